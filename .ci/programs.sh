@@ -1,0 +1,56 @@
+# Finds the programs that the tests need, and installs those that are missing.
+# shellcheck shell=bash
+
+has() { command -v "$1" >/dev/null; }
+
+postgres_folder() {
+  local initdb
+  for initdb in /usr/lib/postgresql/*/bin/initdb /opt/homebrew/opt/postgresql*/bin/initdb \
+    /usr/local/opt/postgresql*/bin/initdb "$(command -v initdb)"; do
+    [ -x "$initdb" ] && dirname "$initdb" && return
+  done
+  return 1
+}
+
+chromium_path() {
+  local name
+  for name in "${DAKA_TEST_CHROMIUM:-}" chromium chromium-browser google-chrome \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    command -v "$name" && return
+  done
+  return 1
+}
+
+has_chinese_font() { [ "$(uname)" = Darwin ] || [ -n "$(fc-list :lang=zh 2>/dev/null)" ]; }
+
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+
+install_missing() {
+  local apt=() dnf=() brew=()
+  need() { # what, and its packages for apt, dnf and brew
+    echo "Missing: $1. Installing it." >&2
+    read -ra words <<<"$2" && apt+=("${words[@]}")
+    read -ra words <<<"$3" && dnf+=("${words[@]}")
+    brew+=("$4")
+  }
+  has redis-server || need Redis redis-server redis redis
+  postgres_folder >/dev/null || need PostgreSQL postgresql postgresql-server postgresql@17
+  chromium_path >/dev/null || need Chromium chromium chromium google-chrome
+  has_chinese_font || need "a Chinese font" "fontconfig fonts-noto-cjk" "fontconfig google-noto-sans-cjk-fonts" ""
+  has cc || need "a C compiler, for the race detector" "gcc libc6-dev" gcc gcc
+  has npm || need "Node.js, for the stylesheet and page checks" "nodejs npm" "nodejs npm" node
+
+  if [ ${#apt[@]} = 0 ]; then
+    return
+  elif has apt-get; then
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${apt[@]}" >&2
+  elif has dnf; then
+    as_root dnf install -y "${dnf[@]}" >&2
+  elif has brew; then
+    brew install "${brew[@]}" >&2
+  else
+    echo "Found no apt-get, dnf or brew. Install the above yourself, and run this again." >&2
+    return 1
+  fi
+}

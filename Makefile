@@ -1,0 +1,49 @@
+GOLANGCI_LINT := v2.15.0
+AIR := v1.67.4
+LINTER := .tools/golangci-lint-$(GOLANGCI_LINT)
+NPM_TOOLS := node_modules/.package-lock.json
+
+ADDR ?= 127.0.0.1:8080
+PACKAGES ?= ./...
+DEMO = serve --demo --data data-demo --addr $(ADDR) $(if $(REDIS),--redis '$(REDIS)')
+
+.DEFAULT_GOAL := help
+.PHONY: help run dev build test lint generate check-generated
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
+
+run: build ## Start the site with a demo campaign (REDIS=redis://… keeps the boards there)
+	./daka $(DEMO)
+
+dev: ## Like run, but regenerate and restart when a file changes
+	go run github.com/air-verse/air@$(AIR) -c .air.toml -- $(DEMO)
+
+build: ## Build ./daka
+	go build -o daka ./cmd/daka
+
+test: $(NPM_TOOLS) ## Run every test, on real Redis, PostgreSQL and Chromium (PACKAGES=… for some)
+	.ci/with-services go test -race -count=1 -timeout 30m $(PACKAGES)
+
+lint: $(LINTER) $(NPM_TOOLS) ## Run go vet, golangci-lint and tsc
+	go vet ./...
+	$(LINTER) run
+	npx tsc
+
+generate: $(NPM_TOOLS) ## Make the templ code and the stylesheet anew
+	go tool templ fmt views
+	go tool templ generate -path views
+	npx tailwindcss --input static/src/site.css --output static/site.css --minify
+
+check-generated: ## Fail if generate would change a file
+	@sums() { find views static -type f -exec cksum {} + | sort; }; \
+	before=$$(sums) && $(MAKE) --no-print-directory generate && [ "$$before" = "$$(sums)" ] || \
+	{ echo "The generated files were stale: commit what make generate writes." >&2; exit 1; }
+
+$(NPM_TOOLS): package-lock.json
+	bash -c 'source .ci/programs.sh && has npm || install_missing'
+	npm ci --no-audit --no-fund
+
+$(LINTER):
+	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)
+	mv .tools/golangci-lint $@

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+
+	"daka/services"
+	"daka/services/access"
+	"daka/services/rankings"
+	"daka/services/store"
+)
+
+type rebuildCommand struct{ campaignFlag }
+
+func (c rebuildCommand) Run(p *process, app *services.App) error {
+	campaigns, err := c.orAll(p)
+	if err != nil {
+		return err
+	}
+	if err := app.Imports.Finish(p.ctx); err != nil {
+		return err
+	}
+	for _, campaign := range campaigns {
+		result := "rebuilt the boards in Redis"
+		if p.config.RedisURL != "" {
+			err = app.Keeper.Rebuild(p.ctx, campaign.ID, p.progress(campaign.Slug))
+		} else {
+			err = app.Keeper.RequestRebuild(p.ctx, access.Operator(), campaign.ID)
+			result = "asked the server to rebuild its boards; one that isn't running does so when it starts"
+		}
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(p.stdout, "%s: %s.\n", campaign.Slug, result)
+	}
+	return nil
+}
+
+type verifyCommand struct{ campaignFlag }
+
+func (c verifyCommand) Run(p *process, app *services.App) error {
+	const mostShown = 20
+	campaigns, err := c.orAll(p)
+	if err != nil {
+		return err
+	}
+	differences := 0
+	for _, campaign := range campaigns {
+		report, err := verify(p, campaign)
+		if err != nil {
+			return fmt.Errorf("%s: %w", campaign.Slug, err)
+		}
+		for _, line := range report.Compared {
+			fmt.Fprintf(p.stdout, "%s: compared %s\n", campaign.Slug, line)
+		}
+		for _, line := range report.Differences[:min(len(report.Differences), mostShown)] {
+			fmt.Fprintf(p.stdout, "%s: DIFFERENT: %s\n", campaign.Slug, line)
+		}
+		differences += len(report.Differences)
+	}
+	if differences > 0 {
+		return fmt.Errorf("differences found: %d; daka rebuild makes the boards anew", differences)
+	}
+	fmt.Fprintf(p.stdout, "No differences. Campaigns checked: %d.\n", len(campaigns))
+	return nil
+}
+
+func verify(p *process, campaign *store.Campaign) (rankings.Report, error) {
+	report, err := p.app.Keeper.VerifyLedger(p.ctx, campaign.ID)
+	if err != nil {
+		return report, err
+	}
+	if p.config.RedisURL == "" {
+		report.Compared = append(report.Compared,
+			"no boards: without --redis none are stored, and a server fills its own from the ledger")
+		return report, nil
+	}
+	boards, err := p.app.Keeper.VerifyBoards(p.ctx, campaign.ID, p.progress(campaign.Slug))
+	report.Compared = append(report.Compared, boards.Compared...)
+	report.Differences = append(report.Differences, boards.Differences...)
+	return report, err
+}

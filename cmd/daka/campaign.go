@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"daka/services"
+	"daka/services/access"
+	"daka/services/campaigns"
+	"daka/services/demo"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+// campaignFlag chooses a campaign.
+type campaignFlag struct {
+	Campaign string `placeholder:"SLUG" help:"The campaign. It may be left out if there is only one."`
+}
+
+func (f campaignFlag) one(p *process) (*store.Campaign, error) {
+	all := p.app.Catalog.All()
+	slugs := make([]string, len(all))
+	for i, campaign := range all {
+		if campaign.Slug == f.Campaign || f.Campaign == "" && len(all) == 1 {
+			return campaign, nil
+		}
+		slugs[i] = campaign.Slug
+	}
+	switch {
+	case len(all) == 0:
+		return nil, problem.New(problem.NotFound, "no_campaigns_yet", "Value", f.Campaign)
+	case f.Campaign == "":
+		return nil, problem.New(problem.Invalid, "choose_campaign", "Choices", strings.Join(slugs, ", "))
+	default:
+		return nil, problem.New(problem.NotFound, "unknown_campaign", "Value", f.Campaign, "Choices", strings.Join(slugs, ", "))
+	}
+}
+
+// orAll is one, but means every campaign if the flag is left out.
+func (f campaignFlag) orAll(p *process) ([]*store.Campaign, error) {
+	if f.Campaign == "" {
+		return p.app.Catalog.All(), nil
+	}
+	campaign, err := f.one(p)
+	return []*store.Campaign{campaign}, err
+}
+
+type createCampaignCommand struct {
+	Slug      string `required:"" help:"The campaign's name in addresses, such as reading-2026."`
+	Title     string `required:"" help:"The title that readers see."`
+	Start     string `required:"" placeholder:"DATE" help:"The first day, such as 2026-12-01."`
+	End       string `required:"" placeholder:"DATE" help:"The last day, which is included."`
+	Zone      string `default:"Asia/Shanghai" help:"The time zone that decides what day it is."`
+	MissedDay string `default:"reset" placeholder:"reset|keep" help:"Whether a missed day resets the overall score (default reset)."`
+}
+
+func (c createCampaignCommand) Run(p *process, app *services.App) error {
+	form := campaigns.NewForm()
+	maps.Copy(form, campaigns.Form{
+		"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End, "zone": c.Zone, "missed_day": c.MissedDay,
+	})
+	campaign, err := app.Campaigns.Create(p.ctx, access.Operator(), form)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(p.stdout, "Created campaign %s, %s to %s.\n", campaign.Slug, campaign.First, campaign.Last)
+	return nil
+}
+
+type seedCommand struct {
+	Campaign string `required:"" placeholder:"SLUG" help:"The slug of the new campaign."`
+	Students int    `default:"2000" help:"How many students."`
+	Schools  int    `default:"30" help:"How many schools."`
+	Days     int    `default:"21" help:"How many days lie behind it."`
+}
+
+func (c seedCommand) Run(p *process, app *services.App) error {
+	size := demo.Size{Students: c.Students, Schools: c.Schools, Days: c.Days}
+	if err := app.Demo.Seed(p.ctx, c.Campaign, size, p.progress("Inventing check-ins")); err != nil {
+		return err
+	}
+	fmt.Fprintf(p.stdout, "Created campaign %s: %d invented students in %d schools, with %d days behind them.\n",
+		c.Campaign, c.Students, c.Schools, c.Days)
+	return nil
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"daka/services"
+	"daka/services/access"
+	"daka/services/rosters"
+	"daka/services/sheet"
+)
+
+// fileFlags name a spreadsheet.
+type fileFlags struct {
+	File     string `arg:"" help:"An xlsx, CSV or tab-separated file."`
+	Encoding string `placeholder:"NAME" help:"The encoding of a text file, such as gb18030 (default UTF-8)."`
+}
+
+func (f fileFlags) load() ([]byte, error) {
+	file, err := os.Open(f.File)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return sheet.Load(file)
+}
+
+type importRosterCommand struct {
+	campaignFlag
+	fileFlags
+	School string `placeholder:"NAME" help:"The school of a file that has no such column."`
+	Moves  string `enum:"ask,confirm,new" default:"ask" help:"What to do with a row that resembles an absent student: ask (stop and say so), confirm (move the student) or new (add another)."`
+	DryRun bool   `help:"Say what would happen, and change nothing."`
+}
+
+func (c importRosterCommand) Run(p *process, app *services.App) error {
+	campaign, err := c.one(p)
+	if err != nil {
+		return err
+	}
+	file, err := c.load()
+	if err != nil {
+		return err
+	}
+	options := rosters.ReadOptions{Encoding: c.Encoding, School: c.School}
+	plan, err := app.Rosters.Plan(p.ctx, access.Operator(), campaign.ID, file, options)
+	if err != nil {
+		return err
+	}
+	if err := plan.Problems.Err(); err != nil {
+		return err
+	}
+	if c.Moves != "ask" {
+		plan.Decide(func(rosters.Match) bool { return c.Moves == "confirm" })
+	}
+	summary := fmt.Sprintf("%d new, %d changed, %d moved, %d unchanged",
+		len(plan.New), len(plan.Changed), len(plan.Moved), len(plan.Unchanged))
+	if c.DryRun {
+		fmt.Fprintf(p.stdout, "Dry run: %s, %d proposed moves. Nothing was changed.\n", summary, len(plan.Proposed))
+		if proposals := plan.Undecided().Err(); proposals != nil {
+			p.report(proposals)
+		}
+		return nil
+	}
+	if err := app.Rosters.Apply(p.ctx, access.Operator(), plan, p.progress("Importing")); err != nil {
+		return err
+	}
+	fmt.Fprintf(p.stdout, "Imported the roster: %s.\n", summary)
+	return nil
+}
+
+type importCheckinsCommand struct {
+	campaignFlag
+	fileFlags
+}
+
+func (c importCheckinsCommand) Run(p *process, app *services.App) error {
+	campaign, err := c.one(p)
+	if err != nil {
+		return err
+	}
+	file, err := c.load()
+	if err != nil {
+		return err
+	}
+	result, err := app.Checkins.Import(p.ctx, access.Operator(), campaign, file, c.Encoding, p.progress("Importing"))
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(p.stdout, "Imported the check-ins: %d new, %d already known.\n", result.Added, result.Known)
+	if result.OutsideWindow > 0 {
+		fmt.Fprintf(p.stdout, "%d of them lie outside the campaign's dates, and count only if those are widened.\n",
+			result.OutsideWindow)
+	}
+	return nil
+}

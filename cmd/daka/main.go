@@ -1,0 +1,130 @@
+// Command daka runs school check-in campaigns.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+	_ "time/tzdata" // the campaign's zone mustn't depend on the machine's files
+
+	"github.com/alecthomas/kong"
+
+	"daka/services"
+	"daka/services/problem"
+	"daka/views"
+)
+
+// storage holds the flags of every command.
+type storage struct {
+	Data   string `default:"./data" env:"DAKA_DATA" placeholder:"DIR" help:"Folder for the SQLite database and the secret (default ./data)."`
+	DB     string `env:"DAKA_DB" placeholder:"URL" help:"PostgreSQL address. Without it, SQLite in the data folder."`
+	Redis  string `env:"DAKA_REDIS" placeholder:"URL" help:"Redis or Valkey address. Without it, boards are kept in the server's memory."`
+	Secret string `env:"DAKA_SECRET" hidden:""`
+}
+
+type commands struct {
+	storage
+
+	Serve    serveCommand `cmd:"" help:"Run the site and its jobs."`
+	Campaign struct {
+		Create createCampaignCommand `cmd:"" help:"Create a campaign."`
+	} `cmd:"" help:"Manage campaigns."`
+	Seed   seedCommand `cmd:"" help:"Create a running campaign of invented students."`
+	Import struct {
+		Roster   importRosterCommand   `cmd:"" help:"Add and update students from a spreadsheet."`
+		Checkins importCheckinsCommand `cmd:"" help:"Add attempts from a spreadsheet."`
+	} `cmd:"" help:"Read a spreadsheet."`
+	Export struct {
+		Roster   exportRosterCommand   `cmd:"" help:"Write every student with their sign-in code."`
+		Checkins exportCheckinsCommand `cmd:"" help:"Write every attempt."`
+		Board    exportBoardCommand    `cmd:"" help:"Write one whole board."`
+	} `cmd:"" help:"Write CSV to standard output."`
+	Admin struct {
+		Reset resetAdminCommand `cmd:"" help:"Print a one-time link that creates or recovers an administrator."`
+	} `cmd:"" help:"Manage administrators."`
+	Verify  verifyCommand  `cmd:"" help:"Recompute from the ledger all that is stored derived."`
+	Rebuild rebuildCommand `cmd:"" help:"Rebuild the boards from the ledger."`
+	Version versionCommand `cmd:"" help:"Print the version."`
+}
+
+// process is what a command is given to run in.
+type process struct {
+	ctx            context.Context
+	config         services.Config
+	stdout, stderr io.Writer
+	app            *services.App // nil unless the command asks for it
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal, a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(run(&process{ctx: ctx, config: services.Config{Now: time.Now}, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
+}
+
+func run(p *process, args []string) int {
+	var cli commands
+	parser := kong.Must(&cli, kong.Name("daka"), kong.Description("Daily check-in campaigns for schools."),
+		kong.Writers(p.stdout, p.stderr), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Bind(p), kong.BindSingletonProvider(p.open))
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(p.stderr, "daka: %v\nRun daka --help to see the commands.\n", err)
+		return 2
+	}
+	p.config.DataDir, p.config.DatabaseURL = cli.Data, cli.DB
+	p.config.RedisURL, p.config.Secret = cli.Redis, cli.Secret
+	err = command.Run()
+	if p.app != nil {
+		err = errors.Join(err, p.app.Close())
+	}
+	if err != nil {
+		p.report(err)
+		return 1
+	}
+	return 0
+}
+
+func (p *process) open() (app *services.App, err error) {
+	p.app, err = services.Open(p.ctx, p.config)
+	return p.app, err
+}
+
+func (p *process) report(err error) {
+	const mostShown = 50
+	problems := problem.All(err)
+	for _, fault := range problems[:min(len(problems), mostShown)] {
+		flag := ""
+		if fault.Field != "" {
+			flag = strings.ReplaceAll(fault.Field, "_", "-") + ": "
+		}
+		fmt.Fprintf(p.stderr, "daka: %s%s\n", flag, views.English.Problem(fault))
+		if hint := views.English.Optional("command_hint." + fault.Key); hint != "" && fault == firstOfKind(problems, fault) {
+			fmt.Fprintf(p.stderr, "      %s\n", hint)
+		}
+	}
+	switch {
+	case len(problems) > mostShown:
+		fmt.Fprintf(p.stderr, "daka: and %d more\n", len(problems)-mostShown)
+	case len(problems) == 0 || problem.Is(err, problem.Unavailable):
+		fmt.Fprintln(p.stderr, "daka:", err)
+	}
+}
+
+func firstOfKind(problems problem.List, like *problem.Problem) *problem.Problem {
+	for _, fault := range problems {
+		if fault.Key == like.Key {
+			return fault
+		}
+	}
+	return nil
+}

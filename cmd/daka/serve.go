@@ -1,0 +1,136 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"daka/handlers"
+	"daka/jobs"
+	"daka/services"
+	"daka/services/store"
+)
+
+const shutdownGrace = 25 * time.Second
+
+type serveCommand struct {
+	Addr           string   `default:"127.0.0.1:8080" env:"DAKA_ADDR" help:"The address to listen on."`
+	BaseURL        string   `name:"base-url" env:"DAKA_BASE_URL" placeholder:"URL" help:"The public address, for links and slips. With https, cookies are sent over it only."`
+	TrustedProxies []string `env:"DAKA_TRUSTED_PROXIES" placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
+	Demo           bool     `env:"DAKA_DEMO" help:"Add an invented campaign that is running today."`
+}
+
+func (c serveCommand) config() (handlers.Config, error) {
+	config := handlers.Config{BaseURL: strings.TrimRight(c.BaseURL, "/")}
+	if base, err := url.Parse(config.BaseURL); c.BaseURL != "" &&
+		(err != nil || base.Scheme != "http" && base.Scheme != "https" || config.BaseURL != base.Scheme+"://"+base.Host) {
+		return config, fmt.Errorf("--base-url: %q isn't an address such as https://daka.example.com, without a path", c.BaseURL)
+	}
+	for _, proxy := range c.TrustedProxies {
+		_, network, err := net.ParseCIDR(proxy)
+		if address := net.ParseIP(proxy); address != nil {
+			network, err = &net.IPNet{IP: address, Mask: net.CIDRMask(8*net.IPv6len, 8*net.IPv6len)}, nil
+		}
+		if err != nil {
+			return config, fmt.Errorf("--trusted-proxies: %w", err)
+		}
+		config.TrustedProxies = append(config.TrustedProxies, network)
+	}
+	return config, nil
+}
+
+func (c serveCommand) Run(p *process, app *services.App) (err error) {
+	config, err := c.config()
+	if err != nil {
+		return err
+	}
+	if p.config.DatabaseURL == "" {
+		folder := flock.New(filepath.Join(p.config.DataDir, "serve.lock"))
+		if alone, err := folder.TryLock(); !alone {
+			return errors.Join(fmt.Errorf("another server is using %s; several need PostgreSQL and Redis", p.config.DataDir), err)
+		}
+		defer folder.Close()
+	}
+	listener, err := new(net.ListenConfig).Listen(p.ctx, "tcp", c.Addr)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	greeting, err := c.prepare(p.ctx, app, cmp.Or(config.BaseURL, localURL(listener)))
+	if err != nil {
+		return err
+	}
+	scheduler, err := jobs.New(app)
+	if err != nil {
+		return err
+	}
+	site, err := handlers.New(app, scheduler, config)
+	if err != nil {
+		return err
+	}
+	scheduler.Start()
+	defer func() { err = errors.Join(err, scheduler.Stop()) }()
+	fmt.Fprint(p.stdout, greeting)
+	return serve(p.ctx, listener, site)
+}
+
+func localURL(listener net.Listener) string {
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + address.String()
+}
+
+// prepare readies a first run, and returns what to tell the operator.
+func (c serveCommand) prepare(ctx context.Context, app *services.App, address string) (string, error) {
+	if err := app.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetBaseURL(ctx, address) }); err != nil {
+		return "", err
+	}
+	greeting := fmt.Sprintf("Daka is at %s (ledger in %s, boards in %s)\n", address, app.DB.Name(), app.Boards.Name())
+	if c.Demo {
+		code, err := app.Demo.Demo(ctx)
+		if err != nil {
+			return "", err
+		}
+		greeting += fmt.Sprintf("Sign in as an invented student with the code %s\n", code.Printed())
+	}
+	token, err := app.Accounts.SetupToken(ctx)
+	if token != "" {
+		greeting += fmt.Sprintf("Set up the first administrator at %s/admin/link/%s\n", address, token)
+	}
+	return greeting, err
+}
+
+// serve answers until ctx ends, and then lets the requests in flight finish.
+func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       20 * time.Second,
+		WriteTimeout:      30 * time.Second,
+		IdleTimeout:       60 * time.Second,
+		MaxHeaderBytes:    16 << 10,
+		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+		defer cancel()
+		return server.Shutdown(ctx)
+	}
+}

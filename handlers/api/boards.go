@@ -1,0 +1,101 @@
+// Package api handles /api/v1.
+package api
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/rankings"
+	"daka/services/scoring"
+	"daka/views"
+)
+
+// Handlers serves the API.
+type Handlers struct {
+	*web.Site
+}
+
+type boardReply struct {
+	AsOf     string `json:"as_of"`
+	Period   string `json:"period"`
+	Total    int64  `json:"total"`
+	MoreTied int64  `json:"more_tied"`
+	Rows     []row  `json:"rows"`
+}
+
+type row struct {
+	Rank   int64  `json:"rank"`
+	Name   string `json:"name"`
+	School string `json:"school"`
+	Score  int64  `json:"score"`
+}
+
+func rowsOf(locale *views.Locale, rows []rankings.Row) []row {
+	replies := make([]row, len(rows))
+	for i, r := range rows {
+		replies[i] = row{r.Rank, cmp.Or(r.Name, locale.T("board.anonymous")), cmp.Or(r.School, r.Name), r.Score}
+	}
+	return replies
+}
+
+type boardKey struct {
+	campaignID int64
+	query      rankings.Query
+	locale     *views.Locale
+}
+
+// PublicBoard sends a board.
+func (h Handlers) PublicBoard(c echo.Context) error {
+	board, _, err := h.Board(c)
+	if err != nil {
+		return err
+	}
+	campaign, locale := web.Campaign(c), web.CookielessLocale(c)
+	asset, err := h.Cache.Get(boardKey{campaign.ID, board.Query, locale}, board.Version, func() (*web.Asset, error) {
+		body, err := json.Marshal(boardReply{
+			AsOf:   board.AsOf.In(campaign.Zone).Format(time.RFC3339),
+			Period: board.Period.String(), Total: board.Total, MoreTied: board.MoreTied, Rows: rowsOf(locale, board.Rows),
+		})
+		return web.NewAsset(echo.MIMEApplicationJSON, body), err
+	})
+	if err != nil {
+		return err
+	}
+	return asset.Send(c, web.CookielessPolicy)
+}
+
+type placeReply struct {
+	Rank  *int64 `json:"rank"`
+	Score int64  `json:"score"`
+	Total int64  `json:"total"`
+}
+
+// OwnRank sends the signed-in student's place.
+func (h Handlers) OwnRank(c echo.Context) error {
+	student, err := h.Student(c)
+	if err != nil {
+		return err
+	}
+	view, period, err := h.Period(c, cmp.Or(c.QueryParam("period"), string(scoring.Overall)))
+	if err != nil {
+		return err
+	}
+	place, err := view.Place(c.Request().Context(), student.ID, period)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, replyOf(place))
+}
+
+func replyOf(place rankings.Place) placeReply {
+	reply := placeReply{Score: place.Score, Total: place.Total}
+	if place.Rank > 0 {
+		reply.Rank = &place.Rank
+	}
+	return reply
+}

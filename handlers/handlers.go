@@ -1,0 +1,62 @@
+// Package handlers is Daka's HTTP side. routes.go lists every route.
+package handlers
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"runtime/debug"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/jobs"
+	"daka/services"
+)
+
+// Config says how the site is reached.
+type Config struct {
+	BaseURL        string
+	TrustedProxies []*net.IPNet
+}
+
+// New returns the whole site.
+func New(app *services.App, scheduler *jobs.Scheduler, config Config) (*echo.Echo, error) {
+	guard, err := web.Guard(config.BaseURL)
+	if err != nil {
+		return nil, err
+	}
+	e := echo.New()
+	e.HTTPErrorHandler = web.HandleError
+	e.IPExtractor = clientAddress(config.TrustedProxies)
+	e.Use(recovering, guard)
+	addRoutes(e, scheduler, &web.Site{
+		App: app, Cache: web.NewCache(), BaseURL: config.BaseURL,
+		Sessions: web.NewSessions(app.Keys, strings.HasPrefix(config.BaseURL, "https:")),
+	})
+	return e, nil
+}
+
+// clientAddress believes X-Forwarded-For from the named proxies only. Echo would believe
+// every private address.
+func clientAddress(proxies []*net.IPNet) echo.IPExtractor {
+	trust := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
+	for _, proxy := range proxies {
+		trust = append(trust, echo.TrustIPRange(proxy))
+	}
+	return echo.ExtractIPFromXFFHeader(trust...)
+}
+
+func recovering(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		defer func() {
+			if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it so
+				panic(cause)
+			} else if cause != nil {
+				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		return next(c)
+	}
+}

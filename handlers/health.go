@@ -1,0 +1,27 @@
+package handlers
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/services/store"
+)
+
+const readyTimeout = 2 * time.Second
+
+func healthy(c echo.Context) error { return c.String(http.StatusOK, "ok\n") }
+
+// ready says whether check-ins can be taken, which needs the database but not Redis.
+func ready(db *store.DB) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		ctx, cancel := context.WithTimeout(c.Request().Context(), readyTimeout)
+		defer cancel()
+		if _, err := db.Installation(ctx); err != nil {
+			return c.String(http.StatusServiceUnavailable, "the database doesn't answer\n")
+		}
+		return healthy(c)
+	}
+}

@@ -1,0 +1,72 @@
+package site
+
+import (
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/rankings"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+// BoardPage shows a public board, with their own row for a signed-in student.
+func (h Handlers) BoardPage(c echo.Context) error {
+	board, view, err := h.Board(c)
+	if err != nil {
+		return err
+	}
+	if own := h.ownRow(c, view, board); own != nil {
+		return web.Render(c, pages.BoardPage(web.Page(c), board, own))
+	}
+	address := "/c/" + web.Campaign(c).Slug + "/boards/" + string(board.Kind) + "/" + c.Param("period")
+	return h.shared(c, address, board.Version, func(p views.Page) templ.Component {
+		return pages.BoardPage(p, board, nil)
+	})
+}
+
+// ownRow returns nil on any failure, since the public board is better than an error page.
+func (h Handlers) ownRow(c echo.Context, view rankings.View, board *rankings.Board) *pages.Own {
+	if c.Request().Header["Cookie"] == nil {
+		return nil
+	}
+	ctx := c.Request().Context()
+	student, err := h.Student(c)
+	if err != nil {
+		return nil
+	}
+	own := &pages.Own{ID: student.ID, Name: student.Name}
+	if board.Kind == rankings.Students {
+		own.Place, err = view.Place(ctx, student.ID, board.Period)
+	} else {
+		own.ID, own.Name = student.SchoolID, student.School
+		own.Place, err = view.SchoolPlace(ctx, student.SchoolID, board.Period)
+	}
+	if err != nil {
+		return nil
+	}
+	return own
+}
+
+type embedKey struct {
+	campaignID int64
+	query      rankings.Query
+	locale     *views.Locale
+}
+
+// Embed shows a board for another site's iframe.
+func (h Handlers) Embed(c echo.Context) error {
+	web.AllowFraming(c, "*")
+	board, _, err := h.Board(c)
+	if err != nil {
+		return err
+	}
+	page := views.Page{Locale: web.CookielessLocale(c), Campaign: web.Campaign(c)}
+	asset, err := h.Cache.Get(embedKey{page.Campaign.ID, board.Query, page.Locale}, board.Version, func() (*web.Asset, error) {
+		return web.HTMLAsset(c.Request().Context(), pages.Embed(page, board))
+	})
+	if err != nil {
+		return err
+	}
+	return asset.Send(c, web.CookielessPolicy)
+}

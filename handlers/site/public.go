@@ -1,0 +1,105 @@
+// Package site handles the pages for readers, students and guardians.
+package site
+
+import (
+	"context"
+	"slices"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/services/rankings"
+	"daka/services/scoring"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+// Handlers serves the public site.
+type Handlers struct {
+	*web.Site
+}
+
+// pageKey names a shared page. Its address is rebuilt from validated parts, never copied from a request.
+type pageKey struct {
+	locale  *views.Locale
+	address string
+}
+
+// shared sends a page that is rendered once for each version of what it shows.
+func (h Handlers) shared(c echo.Context, address string, version any, page func(views.Page) templ.Component) error {
+	asset, err := h.Cache.Get(pageKey{web.Locale(c), address}, version, func() (*web.Asset, error) {
+		return web.HTMLAsset(c.Request().Context(), page(web.PageAt(c, address)))
+	})
+	if err != nil {
+		return err
+	}
+	return asset.Send(c, web.PagePolicy)
+}
+
+// onlyCampaign returns the one running campaign, or else the only one there is, or else nil.
+func (h Handlers) onlyCampaign() *store.Campaign {
+	all := h.Catalog.All()
+	today := slices.DeleteFunc(slices.Clone(all), func(c *store.Campaign) bool { return !c.Includes(c.Today(h.Now())) })
+	for _, candidates := range [][]*store.Campaign{today, all} {
+		if len(candidates) == 1 {
+			return candidates[0]
+		}
+	}
+	return nil
+}
+
+// Home shows the running campaign, or a list of them.
+func (h Handlers) Home(c echo.Context) error {
+	if campaign := h.onlyCampaign(); campaign != nil {
+		web.SetCampaign(c, campaign)
+		return h.Front(c)
+	}
+	return web.Render(c, pages.Home(web.Page(c), h.Catalog.All(), h.Now()))
+}
+
+// Front shows a campaign's front page.
+func (h Handlers) Front(c echo.Context) error {
+	campaign := web.Campaign(c)
+	front, err := h.front(c.Request().Context(), campaign)
+	if problem.Is(err, problem.Unavailable) {
+		return web.Render(c, pages.FrontPage(web.Page(c), pages.Front{Now: h.Now()}))
+	}
+	if err != nil {
+		return err
+	}
+	version := struct {
+		students, schools rankings.Version
+		totals            rankings.Totals
+		phase             scoring.Phase
+		today             scoring.Day
+	}{front.Students.Version, front.Schools.Version, front.Totals, campaign.PhaseAt(front.Now), campaign.Today(front.Now)}
+	return h.shared(c, "/c/"+campaign.Slug, version, func(p views.Page) templ.Component {
+		return pages.FrontPage(p, front)
+	})
+}
+
+func (h Handlers) front(ctx context.Context, campaign *store.Campaign) (pages.Front, error) {
+	front := pages.Front{Now: h.Now()}
+	view, err := h.Rankings.AwaitView(ctx, campaign)
+	if err != nil {
+		return front, err
+	}
+	overall := scoring.Period{Span: scoring.Overall}
+	if front.Students, err = view.Board(ctx, rankings.Query{Kind: rankings.Students, Period: overall}); err != nil {
+		return front, err
+	}
+	if front.Schools, err = view.Board(ctx, rankings.Query{Kind: rankings.Schools, Period: overall}); err != nil {
+		return front, err
+	}
+	front.Totals, err = view.Totals(ctx)
+	return front, err
+}
+
+// Rules shows a campaign's rules.
+func (h Handlers) Rules(c echo.Context) error {
+	campaign := web.Campaign(c)
+	return h.shared(c, "/c/"+campaign.Slug+"/rules", campaign.Revision, pages.RulesPage)
+}

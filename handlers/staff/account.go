@@ -1,0 +1,71 @@
+package staff
+
+import (
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/accounts"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+func anonymous(c echo.Context) pages.Page { return pages.Page{Page: web.Page(c)} }
+
+// SignInForm asks for an email address and a password.
+func (h Handlers) SignInForm(c echo.Context) error {
+	return web.Render(c, pages.SignIn(anonymous(c), views.Form{}))
+}
+
+// SignIn signs a member of staff in.
+func (h Handlers) SignIn(c echo.Context) error {
+	form := web.Posted(c)
+	session, err := h.Accounts.SignIn(c.Request().Context(), form["email"], form["password"], c.RealIP())
+	if err != nil {
+		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.SignIn(anonymous(c), form) })
+	}
+	return h.enter(c, session)
+}
+
+func (h Handlers) enter(c echo.Context, session accounts.Session) error {
+	if err := h.Sessions.SetStaff(c, session); err != nil {
+		return err
+	}
+	return web.Redirect(c, "/admin")
+}
+
+// SignOut signs a member of staff out.
+func (h Handlers) SignOut(r Request) error {
+	if err := h.Accounts.SignOut(r.ctx, r.actor); err != nil {
+		return err
+	}
+	if err := h.Sessions.RemoveStaff(r); err != nil {
+		return err
+	}
+	return web.Redirect(r, "/admin/signin")
+}
+
+// LinkForm is where a one-time link leads.
+func (h Handlers) LinkForm(c echo.Context) error {
+	link, err := h.Accounts.Link(c.Request().Context(), c.Param("token"))
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.SetPassword(anonymous(c), link.Email, views.Form{}))
+}
+
+// RedeemLink sets a password with a one-time link.
+func (h Handlers) RedeemLink(c echo.Context) error {
+	ctx, token, form := c.Request().Context(), c.Param("token"), web.Posted(c)
+	link, err := h.Accounts.Link(ctx, token)
+	if err != nil {
+		return err
+	}
+	session, err := h.Accounts.Redeem(ctx, token, form["email"], form["password"])
+	if err != nil {
+		return web.Refuse(c, err, func(form views.Form) templ.Component {
+			return pages.SetPassword(anonymous(c), link.Email, form)
+		})
+	}
+	return h.enter(c, session)
+}

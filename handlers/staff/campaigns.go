@@ -1,0 +1,77 @@
+package staff
+
+import (
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/campaigns"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// Home lists the campaigns.
+func (h Handlers) Home(r Request) error {
+	return web.Render(r, pages.Campaigns(r.page(), h.Catalog.All(), h.Now()))
+}
+
+// NewCampaignForm shows the defaults of a new campaign.
+func (h Handlers) NewCampaignForm(r Request) error {
+	if err := r.actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	return web.Render(r, pages.NewCampaign(r.page(), filled(campaigns.NewForm())))
+}
+
+// CreateCampaign creates a campaign.
+func (h Handlers) CreateCampaign(r Request) (err error) {
+	if r.campaign, err = h.Campaigns.Create(r.ctx, r.actor, web.Posted(r)); err != nil {
+		return web.Refuse(r, err, func(form views.Form) templ.Component {
+			return pages.NewCampaign(r.pageAt("/admin/new-campaign"), form)
+		})
+	}
+	return r.done(r.at(""), "created")
+}
+
+// Overview shows a campaign.
+func (h Handlers) Overview(r Request) error {
+	enrolled, err := h.DB.CountStudents(r.ctx, r.campaign.ID)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.Overview(r.page(), enrolled, h.Now()))
+}
+
+// SettingsForm shows a campaign's settings.
+func (h Handlers) SettingsForm(r Request) error {
+	if err := r.actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	return web.Render(r, pages.Settings(r.page(), filled(campaigns.FormOf(r.campaign))))
+}
+
+// SaveSettings stores a campaign's settings. If it has begun, it first shows their effect.
+func (h Handlers) SaveSettings(r Request) error {
+	if err := r.actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	values := web.Posted(r)
+	step := values["step"]
+	delete(values, "step")
+	settings := func(form views.Form) templ.Component { return pages.Settings(r.page(), form) }
+	if step == "edit" {
+		return web.Render(r, settings(filled(values)))
+	}
+	if step != "confirm" {
+		effect, err := h.Campaigns.Preview(r.ctx, r.actor, r.campaign, values)
+		if err != nil {
+			return web.Refuse(r, err, settings)
+		}
+		if effect.Begun && len(effect.Changes) > 0 {
+			return web.Render(r, pages.ConfirmSettings(r.page(), filled(values), effect))
+		}
+	}
+	if err := h.Campaigns.Update(r.ctx, r.actor, r.campaign.ID, values); err != nil {
+		return web.Refuse(r, err, settings)
+	}
+	return r.done(r.at("/settings"), "saved")
+}

@@ -1,0 +1,92 @@
+// Package staff handles /admin. The services, not these handlers, decide who may do what.
+package staff
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/jobs"
+	"daka/services/access"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// Handlers serves the staff pages.
+type Handlers struct {
+	*web.Site
+	Jobs *jobs.Scheduler
+}
+
+// Request is a request of a signed-in member of staff.
+type Request struct {
+	echo.Context
+	ctx      context.Context
+	actor    access.Actor
+	campaign *store.Campaign // that of the route's :slug, if it has one
+}
+
+// SignedIn lets in signed-in staff.
+func (h Handlers) SignedIn(handle func(Request) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		r := Request{Context: c, ctx: c.Request().Context()}
+		var err error
+		if r.actor, err = h.Accounts.Resume(r.ctx, h.Sessions.Staff(c)); err != nil {
+			return err
+		}
+		allowTime(c)
+		if slug := c.Param("slug"); slug != "" {
+			if r.campaign, err = h.Campaigns.Open(r.ctx, r.actor, slug); err != nil {
+				return err
+			}
+			web.SetCampaign(c, r.campaign)
+		}
+		return handle(r)
+	}
+}
+
+// allowTime lifts the server's timeouts for staff, whose uploads, exports and previews are large.
+func allowTime(c echo.Context) {
+	const longestTask = 10 * time.Minute
+	connection, deadline := http.NewResponseController(c.Response()), time.Now().Add(longestTask)
+	// A writer without deadlines has nothing to lift.
+	_, _ = connection.SetReadDeadline(deadline), connection.SetWriteDeadline(deadline)
+}
+
+var noticeKey = regexp.MustCompile(`^[a-z_]{1,30}$`)
+
+func (r Request) page() pages.Page {
+	page := pages.Page{Page: web.Page(r), Actor: r.actor}
+	if notice := r.QueryParam("done"); noticeKey.MatchString(notice) {
+		page.Notice = notice
+	}
+	return page
+}
+
+// pageAt is page for a POST that shows the page at another address.
+func (r Request) pageAt(address string) pages.Page {
+	page := r.page()
+	page.Address = address
+	return page
+}
+
+// at returns the path of one of the campaign's staff pages.
+func (r Request) at(rest string) string { return "/admin/campaigns/" + r.campaign.Slug + rest }
+
+// done leads to a page that says what was done.
+func (r Request) done(address, notice string) error {
+	separator := "?"
+	if strings.Contains(address, "?") {
+		separator = "&"
+	}
+	return web.Redirect(r, address+separator+"done="+url.QueryEscape(notice))
+}
+
+func filled(values map[string]string) views.Form { return views.Form{Values: values} }

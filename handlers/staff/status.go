@@ -1,0 +1,26 @@
+package staff
+
+import (
+	"daka/handlers/web"
+	pages "daka/views/staff"
+)
+
+// Status shows the stores, the boards and the jobs.
+func (h Handlers) Status(r Request) error {
+	boards, err := h.Keeper.Statuses(r.ctx, r.actor)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.StatusPage(r.page(), pages.Status{
+		Database: h.DB.Name(), Boards: h.Boards.Name(), Reachable: h.Rankings.Reachable(),
+		Campaigns: boards, Jobs: h.Jobs.Runs(), Now: h.Now(),
+	}))
+}
+
+// Rebuild asks for a campaign's boards to be rebuilt.
+func (h Handlers) Rebuild(r Request) error {
+	if err := h.Keeper.RequestRebuild(r.ctx, r.actor, r.campaign.ID); err != nil {
+		return err
+	}
+	return r.done("/admin/status", "rebuild")
+}

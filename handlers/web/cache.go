@@ -1,0 +1,99 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/klauspost/compress/gzip"
+	"github.com/labstack/echo/v4"
+
+	"daka/services/memo"
+)
+
+const cacheBytes = 32 << 20
+
+// Asset is a reply that is made and compressed once, and sent to many.
+type Asset struct {
+	contentType, etag []string
+	plain, packed     encoded
+}
+
+type encoded struct {
+	body   []byte
+	length []string
+}
+
+func encode(body []byte) encoded { return encoded{body, []string{strconv.Itoa(len(body))}} }
+
+// NewAsset prepares a reply.
+func NewAsset(contentType string, body []byte) *Asset {
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, _ = writer.Write(body) // a buffer takes everything
+	_ = writer.Close()
+	sum := sha256.Sum256(body)
+	// The tag is weak because it stands for both encodings.
+	etag := `W/"` + base64.RawURLEncoding.EncodeToString(sum[:12]) + `"`
+	return &Asset{[]string{contentType}, []string{etag}, encode(body), encode(packed.Bytes())}
+}
+
+// HTMLAsset renders a page into an asset.
+func HTMLAsset(ctx context.Context, page templ.Component) (*Asset, error) {
+	var body bytes.Buffer
+	// Other readers may be waiting for this page, so one reader's leaving mustn't stop it.
+	if err := page.Render(context.WithoutCancel(ctx), &body); err != nil {
+		return nil, err
+	}
+	return NewAsset(echo.MIMETextHTMLCharsetUTF8, body.Bytes()), nil
+}
+
+// Policy tells caches what they may do with an asset.
+type Policy struct {
+	cacheControl, vary []string
+}
+
+// The policies of shared replies. Browsers ask again each time; a CDN asks every other second.
+var (
+	PagePolicy       = Policy{[]string{boardCaching}, []string{"Accept-Encoding, Accept-Language, Cookie"}}
+	CookielessPolicy = Policy{[]string{boardCaching}, []string{"Accept-Encoding, Accept-Language"}}
+	VersionedPolicy  = Policy{[]string{"public, max-age=31536000, immutable"}, []string{"Accept-Encoding"}}
+	HourPolicy       = Policy{[]string{"public, max-age=3600"}, []string{"Accept-Encoding"}}
+
+	gzipEncoding = []string{"gzip"}
+)
+
+const boardCaching = "public, max-age=0, s-maxage=2"
+
+// Send answers with the asset, or with 304 if the client has it.
+func (a *Asset) Send(c echo.Context, policy Policy) error {
+	r, header := c.Request(), c.Response().Header()
+	header["Etag"], header["Vary"] = a.etag, policy.vary
+	if header["Set-Cookie"] == nil {
+		header["Cache-Control"] = policy.cacheControl
+	}
+	if strings.Contains(r.Header.Get("If-None-Match"), a.etag[0][len("W/"):]) {
+		return c.NoContent(http.StatusNotModified)
+	}
+	content := a.plain
+	if acceptsGzip(r) {
+		content, header["Content-Encoding"] = a.packed, gzipEncoding
+	}
+	header["Content-Type"], header["Content-Length"] = a.contentType, content.length
+	_, err := c.Response().Write(content.body)
+	return err
+}
+
+// Cache keeps public replies. Nothing personal may enter it.
+type Cache = memo.Cache[any, any, *Asset]
+
+// NewCache returns a cache of bounded size. Its keys must be made of validated values only.
+func NewCache() *Cache {
+	const overhead = 512
+	return memo.New[any, any](cacheBytes, func(a *Asset) int { return overhead + len(a.plain.body) + len(a.packed.body) })
+}

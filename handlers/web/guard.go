@@ -1,0 +1,61 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/services/problem"
+)
+
+const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; " +
+	"connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
+
+// Every reply starts as private and unframable. Handlers of public ones say otherwise.
+var safeHeaders = http.Header{
+	"Content-Security-Policy": {contentPolicy + "'none'"},
+	"X-Frame-Options":         {"DENY"},
+	"X-Content-Type-Options":  {"nosniff"},
+	// With no-referrer, older browsers send "Origin: null", and every form would be refused.
+	"Referrer-Policy": {"same-origin"},
+	"Cache-Control":   {"private, no-store"},
+}
+
+// Guard returns middleware that sets the security headers, and refuses forged and malformed requests.
+func Guard(baseURL string) (echo.MiddlewareFunc, error) {
+	protection := http.NewCrossOriginProtection()
+	if baseURL != "" {
+		// This keeps forms working behind a proxy that rewrites Host.
+		if err := protection.AddTrustedOrigin(baseURL); err != nil {
+			return nil, err
+		}
+	}
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			r, header := c.Request(), c.Response().Header()
+			for name, value := range safeHeaders {
+				header[name] = value
+			}
+			if protection.Check(r) != nil {
+				return problem.New(problem.Forbidden, "cross_site")
+			}
+			if !ValidText(r.URL.Path) {
+				return problem.New(problem.NotFound, "no_page")
+			}
+			if r.URL.RawQuery != "" {
+				if query, err := url.ParseQuery(r.URL.RawQuery); err != nil || !isText(query) {
+					return problem.New(problem.Invalid, "bad_text")
+				}
+			}
+			return next(c)
+		}
+	}, nil
+}
+
+// AllowFraming lets the given origins, or "*", show the reply in a frame.
+func AllowFraming(c echo.Context, ancestors string) {
+	header := c.Response().Header()
+	header["Content-Security-Policy"] = []string{contentPolicy + ancestors}
+	delete(header, "X-Frame-Options")
+}

@@ -1,0 +1,147 @@
+package web
+
+import (
+	"encoding/binary"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/gorilla/securecookie"
+	"github.com/gorilla/sessions"
+	"github.com/labstack/echo/v4"
+
+	"daka/services/accounts"
+	"daka/services/secret"
+)
+
+const (
+	// A phone keeps the children who signed in last.
+	maxChildren = 8
+	numbersKey  = "numbers"
+)
+
+// Sessions reads and writes the encrypted cookies of students and staff.
+type Sessions struct {
+	students, staff jar
+}
+
+// NewSessions returns cookies that are sent only over HTTPS if secure.
+func NewSessions(keys *secret.Keys, secure bool) *Sessions {
+	const day = 24 * time.Hour
+	return &Sessions{
+		students: newJar(keys, "daka_student", "/", 370*day, secure),
+		staff:    newJar(keys, "daka_staff", "/admin", 14*day, secure),
+	}
+}
+
+// Child is one signed-in student.
+type Child struct {
+	CampaignID, ID, Version int64
+}
+
+// Children returns the students who are signed in on this device, the latest first.
+func (s *Sessions) Children(c echo.Context) []Child {
+	var children []Child
+	for numbers := s.students.read(c); len(numbers) >= 3; numbers = numbers[3:] {
+		children = append(children, Child{numbers[0], numbers[1], numbers[2]})
+	}
+	return children
+}
+
+// AddChild signs a student in beside their siblings.
+func (s *Sessions) AddChild(c echo.Context, child Child) error {
+	children := append([]Child{child}, s.childrenBut(c, child.ID)...)
+	return s.setChildren(c, children[:min(len(children), maxChildren)])
+}
+
+// RemoveChild signs one student out on this device.
+func (s *Sessions) RemoveChild(c echo.Context, id int64) error {
+	return s.setChildren(c, s.childrenBut(c, id))
+}
+
+// RemoveChildren signs every student out on this device.
+func (s *Sessions) RemoveChildren(c echo.Context) error { return s.setChildren(c, nil) }
+
+func (s *Sessions) childrenBut(c echo.Context, id int64) []Child {
+	return slices.DeleteFunc(s.Children(c), func(child Child) bool { return child.ID == id })
+}
+
+func (s *Sessions) setChildren(c echo.Context, children []Child) error {
+	var numbers []int64
+	for _, child := range children {
+		numbers = append(numbers, child.CampaignID, child.ID, child.Version)
+	}
+	return s.students.write(c, numbers...)
+}
+
+// Staff returns the staff session, which is zero if there is none.
+func (s *Sessions) Staff(c echo.Context) accounts.Session {
+	if numbers := s.staff.read(c); len(numbers) == 2 {
+		return accounts.Session{StaffID: numbers[0], Version: numbers[1]}
+	}
+	return accounts.Session{}
+}
+
+// SetStaff signs a member of staff in.
+func (s *Sessions) SetStaff(c echo.Context, session accounts.Session) error {
+	return s.staff.write(c, session.StaffID, session.Version)
+}
+
+// RemoveStaff removes the staff cookie.
+func (s *Sessions) RemoveStaff(c echo.Context) error { return s.staff.write(c) }
+
+// jar is one cookie that holds a list of numbers.
+type jar struct {
+	name  string
+	store *sessions.CookieStore
+}
+
+func newJar(keys *secret.Keys, name, path string, lifetime time.Duration, secure bool) jar {
+	store := sessions.NewCookieStore(keys.For(name+" signing"), keys.For(name+" encryption"))
+	store.Options = &sessions.Options{Path: path, HttpOnly: true, Secure: secure, SameSite: http.SameSiteLaxMode}
+	store.MaxAge(int(lifetime.Seconds()))
+	store.Codecs[0].(*securecookie.SecureCookie).SetSerializer(numberCodec{})
+	return jar{name, store}
+}
+
+// read takes a forged, damaged or expired cookie for none.
+func (j jar) read(c echo.Context) []int64 {
+	session, _ := j.store.New(c.Request(), j.name)
+	numbers, _ := session.Values[numbersKey].([]int64)
+	return numbers
+}
+
+func (j jar) write(c echo.Context, numbers ...int64) error {
+	options := *j.store.Options
+	if len(numbers) == 0 {
+		options.MaxAge = -1
+	}
+	session := sessions.NewSession(j.store, j.name)
+	session.Options, session.Values[numbersKey] = &options, numbers
+	return session.Save(c.Request(), c.Response())
+}
+
+// numberCodec stands in for gob, whose decoder would be built anew for every request.
+type numberCodec struct{}
+
+func (numberCodec) Serialize(values any) ([]byte, error) {
+	var packed []byte
+	for _, number := range values.(map[any]any)[numbersKey].([]int64) {
+		packed = binary.AppendVarint(packed, number)
+	}
+	return packed, nil
+}
+
+func (numberCodec) Deserialize(packed []byte, values any) error {
+	var numbers []int64
+	for len(packed) > 0 {
+		number, size := binary.Varint(packed)
+		if size <= 0 {
+			return errors.New("malformed session")
+		}
+		numbers, packed = append(numbers, number), packed[size:]
+	}
+	(*values.(*map[any]any))[numbersKey] = numbers
+	return nil
+}

@@ -1,0 +1,136 @@
+// Package webtest visits the real site over HTTP, as a browser without JavaScript would.
+package webtest
+
+import (
+	"bytes"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/PuerkitoBio/goquery"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers"
+	"daka/jobs"
+	"daka/services/access"
+	"daka/services/apptest"
+	"daka/services/store"
+	"daka/services/testenv"
+)
+
+// Password is that of every account that these helpers create.
+const Password = "correct horse battery"
+
+// Site is a running site. No job runs by itself: call Settle.
+type Site struct {
+	*apptest.App
+	Echo *echo.Echo
+	URL  string
+	t    *testing.T
+}
+
+// Serve serves an installation on loopback.
+func Serve(t *testing.T, app *apptest.App) *Site {
+	t.Helper()
+	scheduler, err := jobs.New(app.App)
+	testenv.Must(t, err)
+	site, err := handlers.New(app.App, scheduler, handlers.Config{})
+	testenv.Must(t, err)
+	server := httptest.NewServer(site)
+	t.Cleanup(func() {
+		server.Close()
+		testenv.Must(t, scheduler.Stop())
+	})
+	return &Site{app, site, server.URL, t}
+}
+
+// Visitor is one browser, which prefers English.
+type Visitor struct {
+	*http.Client
+	Header http.Header // sent with every request
+	site   *Site
+}
+
+// Visitor returns a browser without cookies.
+func (s *Site) Visitor() *Visitor {
+	jar, _ := cookiejar.New(nil)
+	return &Visitor{&http.Client{Jar: jar}, http.Header{"Accept-Language": {"en"}}, s}
+}
+
+// Student returns a browser in which the students are signed in.
+func (s *Site) Student(students ...store.Student) *Visitor {
+	s.t.Helper()
+	visitor := s.Visitor()
+	for _, student := range students {
+		visitor.Post("/signin", "code", s.Code(student)).Is(http.StatusOK)
+	}
+	return visitor
+}
+
+// Administrator returns a browser in which admin@example.com is signed in.
+func (s *Site) Administrator() *Visitor {
+	s.t.Helper()
+	token, err := s.Accounts.RecoveryToken(s.Ctx, access.Operator(), "admin@example.com")
+	s.Must(err)
+	visitor := s.Visitor()
+	visitor.Post("/admin/link/"+token, "password", Password).Is(http.StatusOK)
+	return visitor
+}
+
+// Staying returns the same browser, but one that doesn't follow redirects.
+func (v *Visitor) Staying() *Visitor {
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Visitor{&http.Client{Jar: v.Jar, CheckRedirect: stay}, v.Header, v.site}
+}
+
+// With returns the same browser, sending one more header.
+func (v *Visitor) With(name, value string) *Visitor {
+	header := v.Header.Clone()
+	header.Set(name, value)
+	return &Visitor{v.Client, header, v.site}
+}
+
+// Get fetches a path.
+func (v *Visitor) Get(path string) *Reply {
+	v.site.t.Helper()
+	return v.Send(http.MethodGet, path, "", nil)
+}
+
+// Post sends a form, given as name, value, name, value.
+func (v *Visitor) Post(path string, fields ...string) *Reply {
+	v.site.t.Helper()
+	form := url.Values{}
+	for i := 0; i+1 < len(fields); i += 2 {
+		form.Add(fields[i], fields[i+1])
+	}
+	return v.Send(http.MethodPost, path, echo.MIMEApplicationForm, []byte(form.Encode()))
+}
+
+// Send makes any request. It fails the test on a 500, and on a page with a missing message.
+func (v *Visitor) Send(method, path, contentType string, body []byte) *Reply {
+	t := v.site.t
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), method, v.site.URL+path, bytes.NewReader(body))
+	testenv.Must(t, err)
+	maps.Copy(request.Header, v.Header)
+	if contentType != "" {
+		request.Header.Set("Content-Type", contentType)
+	}
+	response, err := v.Do(request)
+	testenv.Must(t, err)
+	defer response.Body.Close()
+	content, err := io.ReadAll(response.Body)
+	testenv.Must(t, err)
+	document, err := goquery.NewDocumentFromReader(bytes.NewReader(content))
+	testenv.Must(t, err)
+	reply := &Reply{response.StatusCode, response.Header, response.Request.URL.RequestURI(), string(content), document, v}
+	if reply.Status == http.StatusInternalServerError || strings.Contains(reply.Body, "⁇") || strings.Contains(reply.Body, "no value&gt;") {
+		t.Fatalf("%s %s: status %d, or a broken message, in: %s", method, path, reply.Status, reply.Text("body"))
+	}
+	return reply
+}

@@ -1,0 +1,102 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-co-op/gocron/v2"
+
+	"daka/services"
+)
+
+// Run is what is known of one job on this server.
+type Run struct {
+	Job       string
+	LastRun   time.Time // zero before the first run ends
+	Took      time.Duration
+	Failing   bool
+	LastError string
+	FailedAt  time.Time
+}
+
+// Scheduler runs the jobs of one server.
+type Scheduler struct {
+	app   *services.App
+	cron  gocron.Scheduler
+	mutex sync.Mutex
+	runs  []Run
+}
+
+// New returns a scheduler that is yet to be started.
+func New(app *services.App) (*Scheduler, error) { return schedule(app, list(app)) }
+
+func schedule(app *services.App, jobs []job) (*Scheduler, error) {
+	cron, err := gocron.NewScheduler(gocron.WithLocation(time.UTC))
+	if err != nil {
+		return nil, err
+	}
+	s := &Scheduler{app: app, cron: cron}
+	for index, job := range jobs {
+		s.runs = append(s.runs, Run{Job: job.name})
+		_, err := cron.NewJob(gocron.DurationJob(job.every),
+			gocron.NewTask(func(ctx context.Context) { s.run(ctx, index, job) }),
+			gocron.WithName(job.name),
+			gocron.WithSingletonMode(gocron.LimitModeReschedule),
+			gocron.WithStartAt(gocron.WithStartImmediately()))
+		if err != nil {
+			return nil, errors.Join(err, cron.Shutdown())
+		}
+	}
+	return s, nil
+}
+
+// Start runs every job now, and then on its schedule.
+func (s *Scheduler) Start() { s.cron.Start() }
+
+// Stop cancels the running jobs and waits for them.
+func (s *Scheduler) Stop() error { return s.cron.Shutdown() }
+
+// Runs describes each job.
+func (s *Scheduler) Runs() []Run {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.Clone(s.runs)
+}
+
+func (s *Scheduler) run(ctx context.Context, index int, job job) {
+	started := s.app.Now()
+	err := recovering(ctx, job.run)
+	if ctx.Err() != nil {
+		return // the server is stopping
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	run := &s.runs[index]
+	// Jobs run several times a second, so only a change is worth a line.
+	switch {
+	case err != nil && !run.Failing:
+		slog.Error("job failed", "job", job.name, "error", err)
+	case err == nil && run.Failing:
+		slog.Info("job recovered", "job", job.name)
+	}
+	run.LastRun, run.Took, run.Failing = started, s.app.Now().Sub(started), err != nil
+	if err != nil {
+		run.LastError, run.FailedAt = err.Error(), started
+	}
+}
+
+// recovering keeps a job's panic from ending the process, as gocron would let it.
+func recovering(ctx context.Context, run func(context.Context) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return run(ctx)
+}

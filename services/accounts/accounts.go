@@ -1,0 +1,90 @@
+// Package accounts signs staff in, and gives out the one-time links that set their passwords.
+package accounts
+
+import (
+	"context"
+	"errors"
+	"net/mail"
+	"strings"
+	"time"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/secret"
+	"daka/services/store"
+	"daka/services/throttle"
+)
+
+var (
+	triesPerAccount = throttle.Limit{Name: "tries per account", Hits: 10, Window: 15 * time.Minute}
+	// A whole school shares one address, so this limit is loose.
+	failuresPerAddress = throttle.Limit{Name: "failures per address", Hits: 200, Window: 15 * time.Minute}
+)
+
+// Service manages staff accounts.
+type Service struct {
+	DB       *store.DB
+	Keys     *secret.Keys
+	Throttle throttle.Counter
+	Now      func() time.Time
+}
+
+// Session identifies a signed-in account. It ends when the account's version moves on.
+type Session struct {
+	StaffID, Version int64
+}
+
+func normalEmail(typed string) string { return strings.ToLower(input.Narrow(typed)) }
+
+func readEmail(check *input.Checker, typed string) string {
+	const maxEmail = 254
+	email := normalEmail(typed)
+	if parsed, err := mail.ParseAddress(email); err != nil || parsed.Address != email || len(email) > maxEmail {
+		check.Fail("email", "bad_email")
+	}
+	return email
+}
+
+// SignIn checks an email address and password.
+func (s *Service) SignIn(ctx context.Context, email, password, address string) (Session, error) {
+	email = normalEmail(email)
+	if err := s.Throttle.Check(ctx, failuresPerAddress, address); err != nil {
+		return Session{}, err
+	}
+	// The try is counted before it is judged, so that simultaneous guesses can't slip past the limit.
+	if err := s.Throttle.Hit(ctx, triesPerAccount, email); err != nil {
+		return Session{}, err
+	}
+	staff, err := s.DB.StaffByEmail(ctx, email)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return Session{}, err
+	}
+	matches, err := passwordMatches(ctx, password, staff.PasswordHash)
+	if err != nil {
+		return Session{}, err
+	}
+	if !matches {
+		if err := s.Throttle.Hit(ctx, failuresPerAddress, address); err != nil {
+			return Session{}, err
+		}
+		return Session{}, problem.InField("password", "wrong_password")
+	}
+	return Session{staff.ID, staff.SessionVersion}, s.DB.Write(ctx, func(tx *store.Tx) error {
+		return s.Throttle.Forget(ctx, tx, triesPerAccount, email)
+	})
+}
+
+// Resume returns who is acting in a session, unless it has ended.
+func (s *Service) Resume(ctx context.Context, session Session) (access.Actor, error) {
+	staff, err := s.DB.Staff(ctx, session.StaffID)
+	if errors.Is(err, store.ErrNotFound) || err == nil && staff.SessionVersion != session.Version {
+		return access.Actor{}, problem.New(problem.SignedOut, "signed_out")
+	}
+	return access.Actor{ID: staff.ID, Email: staff.Email, Administrator: staff.Administrator}, err
+}
+
+// SignOut ends all of an account's sessions, since staff often share computers.
+func (s *Service) SignOut(ctx context.Context, actor access.Actor) error {
+	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RevokeStaffSessions(ctx, actor.ID) })
+}

@@ -1,0 +1,118 @@
+package accounts
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"time"
+	"unicode/utf8"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+const (
+	linkLifetime = 72 * time.Hour
+	minPassword  = 10
+	maxPassword  = 200
+)
+
+func (s *Service) tokenHash(token string) []byte { return s.Keys.Hash("links", token) }
+
+func (s *Service) addLink(ctx context.Context, tx *store.Tx, link store.Link) (token string, err error) {
+	token, link.ExpiresAt = rand.Text(), s.Now().Add(linkLifetime).UnixMilli()
+	return token, tx.AddLink(ctx, s.tokenHash(token), link)
+}
+
+// SetupToken returns the token of a link that creates the first administrator,
+// or "" if there is one already.
+func (s *Service) SetupToken(ctx context.Context) (token string, err error) {
+	err = s.DB.Write(ctx, func(tx *store.Tx) error {
+		exists, err := tx.HasAdministrator(ctx)
+		if err == nil && !exists {
+			token, err = s.addLink(ctx, tx, store.Link{Administrator: true})
+		}
+		return err
+	})
+	return token, err
+}
+
+// RecoveryToken returns the token of a link that creates or recovers an administrator.
+func (s *Service) RecoveryToken(ctx context.Context, actor access.Actor, typedEmail string) (token string, err error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return "", err
+	}
+	var check input.Checker
+	email := readEmail(&check, typedEmail)
+	if err := check.Problems.Err(); err != nil {
+		return "", err
+	}
+	err = s.DB.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.DropLinks(ctx, email); err != nil {
+			return err
+		}
+		if token, err = s.addLink(ctx, tx, store.Link{Email: email, Administrator: true}); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, actor.Did(s.Now(), "staff_reset", 0, email))
+	})
+	return token, err
+}
+
+func linkGone() error { return problem.New(problem.NotFound, "link_gone") }
+
+// Link returns what a token is for. Looking doesn't use it up, since chat apps fetch links to preview them.
+func (s *Service) Link(ctx context.Context, token string) (store.Link, error) {
+	link, err := s.DB.Link(ctx, s.tokenHash(token), s.Now().UnixMilli())
+	if errors.Is(err, store.ErrNotFound) {
+		return link, linkGone()
+	}
+	return link, err
+}
+
+// Redeem uses a link to set a password, and signs the account in.
+// The email address counts only for the link of the first administrator.
+func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string) (Session, error) {
+	link, err := s.Link(ctx, token)
+	if err != nil {
+		return Session{}, err
+	}
+	var check input.Checker
+	if link.Email == "" {
+		link.Email = readEmail(&check, typedEmail)
+	}
+	if length := utf8.RuneCountInString(password); length < minPassword || length > maxPassword {
+		check.Fail("password", "password_length", "Min", minPassword, "Max", maxPassword)
+	}
+	if err := check.Problems.Err(); err != nil {
+		return Session{}, err
+	}
+	hash, err := hashPassword(ctx, password)
+	if err != nil {
+		return Session{}, err
+	}
+	var staff store.Staff
+	err = s.DB.Write(ctx, func(tx *store.Tx) error {
+		used, err := tx.UseLink(ctx, s.tokenHash(token))
+		if err != nil {
+			return err
+		}
+		if !used {
+			return linkGone()
+		}
+		if staff, err = tx.SaveStaff(ctx, link.Email, hash, link.Administrator); err != nil {
+			return err
+		}
+		// Once anyone has an account, the set-up links that earlier starts printed are void.
+		if err := tx.DropLinks(ctx, ""); err != nil {
+			return err
+		}
+		if err := s.Throttle.Forget(ctx, tx, triesPerAccount, link.Email); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, access.Actor{Email: link.Email}.Did(s.Now(), "staff_password", 0, ""))
+	})
+	return Session{staff.ID, staff.SessionVersion}, err
+}

@@ -1,0 +1,176 @@
+// Package apptest opens whole installations for tests. No job runs by itself: call Settle.
+package apptest
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"testing"
+
+	"daka/services"
+	"daka/services/access"
+	"daka/services/campaigns"
+	"daka/services/problem"
+	"daka/services/rankings"
+	"daka/services/rosters"
+	"daka/services/sheet"
+	"daka/services/store"
+	"daka/services/testenv"
+)
+
+// Stores chooses an installation's stores. The zero value is SQLite with boards in the process.
+type Stores struct {
+	Postgres, Redis bool
+}
+
+// App is an installation whose clock stands at 2026-12-10 12:00 in Shanghai.
+type App struct {
+	*services.App
+	T      testenv.Failer
+	Ctx    context.Context
+	Config services.Config
+	Clock  *testenv.Clock
+}
+
+// Open returns a new, empty installation.
+func Open(t testing.TB, stores Stores) *App {
+	t.Helper()
+	clock := testenv.NewClock("2026-12-10T12:00:00+08:00")
+	config := services.Config{DataDir: t.TempDir(), Now: clock.Now}
+	if stores.Postgres {
+		config.DatabaseURL = testenv.PostgresURL(t)
+	}
+	if stores.Redis {
+		config.RedisURL = testenv.RedisURL(t)
+	}
+	return (&App{Config: config, Clock: clock}).Another(t)
+}
+
+// Another opens the same installation again, as a second process would.
+func (a *App) Another(t testing.TB) *App {
+	t.Helper()
+	app, err := services.Open(t.Context(), a.Config)
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, app.Close()) })
+	return &App{app, t, t.Context(), a.Config, a.Clock}
+}
+
+// OnBoth runs a test on SQLite with boards in the process, and on PostgreSQL with Redis.
+func OnBoth(t *testing.T, test func(*testing.T, *App)) {
+	t.Helper()
+	for name, stores := range map[string]Stores{"sqlite+memory": {}, "postgres+redis": {true, true}} {
+		t.Run(name, func(t *testing.T) { test(t, Open(t, stores)) })
+	}
+}
+
+// Must stops the test on an error.
+func (a *App) Must(err error) {
+	a.T.Helper()
+	testenv.Must(a.T, err)
+}
+
+// Settle runs every job once.
+func (a *App) Settle() {
+	a.T.Helper()
+	for _, job := range []func(context.Context) error{
+		a.Catalog.Reload, a.Imports.Finish, a.Keeper.Repair, a.Keeper.RollDays, a.Keeper.Refresh, a.Keeper.Repair,
+		a.Rankings.Watch,
+	} {
+		a.Must(job(a.Ctx))
+	}
+}
+
+// Campaign creates a campaign named "read" that runs through December 2026, unless settings say otherwise.
+func (a *App) Campaign(settings campaigns.Form) *store.Campaign {
+	a.T.Helper()
+	form := campaigns.NewForm()
+	maps.Copy(form, campaigns.Form{"slug": "read", "title": "每日阅读", "start": "2026-12-01", "end": "2026-12-31"})
+	maps.Copy(form, settings)
+	campaign, err := a.Campaigns.Create(a.Ctx, access.Operator(), form)
+	a.Must(err)
+	return campaign
+}
+
+// Change changes some of a campaign's settings, and returns it as it then is.
+func (a *App) Change(campaign *store.Campaign, settings campaigns.Form) *store.Campaign {
+	a.T.Helper()
+	form := campaigns.FormOf(a.Latest(campaign))
+	maps.Copy(form, settings)
+	a.Must(a.Campaigns.Update(a.Ctx, access.Operator(), campaign.ID, form))
+	return a.Latest(campaign)
+}
+
+// Latest returns a campaign as it now is.
+func (a *App) Latest(campaign *store.Campaign) *store.Campaign {
+	a.T.Helper()
+	a.Must(a.Catalog.Reload(a.Ctx))
+	latest, err := a.Catalog.ByID(a.Ctx, campaign.ID)
+	a.Must(err)
+	return latest
+}
+
+// Enrol imports rows of school,class,student_no,name, and returns all students in the order added.
+func (a *App) Enrol(campaign *store.Campaign, rows string) []store.Student {
+	a.T.Helper()
+	file := []byte("school,class,student_no,name\n" + rows)
+	plan, err := a.Rosters.Plan(a.Ctx, access.Operator(), campaign.ID, file, rosters.ReadOptions{})
+	a.Must(err)
+	a.Must(a.Rosters.Apply(a.Ctx, access.Operator(), plan, nil))
+	var students []store.Student
+	a.Must(a.DB.EachStudent(a.Ctx, campaign.ID, func(s store.Student) error {
+		students = append(students, s)
+		return nil
+	}))
+	return students
+}
+
+// Consenting gives a guardian's consent, with the public name, and returns the student as they then are.
+func (a *App) Consenting(student store.Student) store.Student {
+	a.T.Helper()
+	a.Must(a.Students.Consent(a.Ctx, student, true, true))
+	student, err := a.DB.Student(a.Ctx, student.ID)
+	a.Must(err)
+	return student
+}
+
+// Code returns a student's sign-in code.
+func (a *App) Code(student store.Student) string { return a.Keys.Unseal(student.SealedCode).Printed() }
+
+// History imports rows of school,student_no,time,score.
+func (a *App) History(campaign *store.Campaign, rows string) {
+	a.T.Helper()
+	_, err := a.Checkins.Import(a.Ctx, access.Operator(), campaign, []byte("school,student_no,time,score\n"+rows), "", nil)
+	a.Must(err)
+}
+
+// Board settles, and returns a public board.
+func (a *App) Board(campaign *store.Campaign, kind rankings.Kind, periodName string) *rankings.Board {
+	a.T.Helper()
+	a.Settle()
+	campaign = a.Latest(campaign)
+	view, err := a.Rankings.View(a.Ctx, campaign)
+	a.Must(err)
+	period, err := rankings.ParsePeriod(campaign, periodName, view.Current())
+	a.Must(err)
+	board, err := view.Board(a.Ctx, rankings.Query{Kind: kind, Period: period})
+	a.Must(err)
+	return board
+}
+
+// CSV returns what write puts into a sheet, without the byte-order mark.
+func (a *App) CSV(write func(sheet.Writer) error) string {
+	a.T.Helper()
+	var text bytes.Buffer
+	out := sheet.NewCSV(&text)
+	a.Must(write(out))
+	a.Must(out.Close())
+	return string(bytes.TrimPrefix(text.Bytes(), []byte("\uFEFF")))
+}
+
+// Refused stops the test unless err is a problem with the given message key.
+func Refused(t testenv.Failer, err error, key string) {
+	t.Helper()
+	if problems := problem.All(err); len(problems) == 0 || problems[0].Key != key {
+		t.Fatalf("got error %v, want %s", err, key)
+	}
+}

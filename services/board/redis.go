@@ -1,0 +1,200 @@
+package board
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// Redis keeps boards in Redis or Valkey. docs/architecture.md lists the keys.
+//
+// Students' scores are stored negated and their ids padded, so that a sorted set's own order is
+// the order of Compare.
+type Redis struct {
+	client       redis.UniversalClient
+	installation string
+}
+
+// NewRedis returns a store whose keys carry the installation's id.
+func NewRedis(client redis.UniversalClient, installation string) *Redis {
+	return &Redis{client, installation}
+}
+
+// Name implements Store.
+func (*Redis) Name() string { return "Redis" }
+
+// keys names one generation's keys. The braces put a campaign's keys in one cluster slot.
+type keys struct {
+	campaign, generation string
+}
+
+func (r *Redis) keys(campaign, generation int64) keys {
+	prefix := "daka:{" + r.installation + ":" + strconv.FormatInt(campaign, 10) + "}:"
+	return keys{prefix, prefix + strconv.FormatInt(generation, 10) + ":"}
+}
+
+func (k keys) published() string         { return k.campaign + "published" }
+func (k keys) generations() string       { return k.campaign + "generations" }
+func (k keys) state() string             { return k.generation + "state" }
+func (k keys) standings() string         { return k.generation + "standings" }
+func (k keys) students(slot Slot) string { return k.generation + "students:" + slot.Name }
+func (k keys) schools(slot Slot) string  { return k.generation + "schools:" + slot.Name }
+func (k keys) holders(slot Slot) string  { return k.generation + "holders:" + slot.Name }
+
+func memberName(id int64) string {
+	const zeros = "0000000000"
+	digits := strconv.FormatInt(id, 10)
+	return zeros[min(len(digits), len(zeros)):] + digits
+}
+
+// Head implements Store.
+func (r *Redis) Head(ctx context.Context, campaign int64) (Head, error) {
+	keys := r.keys(campaign, 0)
+	reply, err := headScript.Run(ctx, r.client, []string{keys.published()}, keys.campaign).StringSlice()
+	if errors.Is(err, redis.Nil) {
+		return Head{}, ErrGone
+	}
+	if err != nil {
+		return Head{}, err
+	}
+	var numbers numberReader
+	head := Head{
+		Campaign:   campaign,
+		Generation: numbers.read(reply[0]),
+		Sequence:   numbers.read(reply[1]),
+		AsOf:       time.UnixMilli(numbers.read(reply[2])),
+		Short:      numbers.read(reply[3]) != 0,
+	}
+	if err := errors.Join(numbers.err, json.Unmarshal([]byte(reply[4]), &head.Layout)); err != nil {
+		return Head{}, fmt.Errorf("%w: %w", ErrGone, err)
+	}
+	return head, nil
+}
+
+// Tables implements Store.
+func (r *Redis) Tables(ctx context.Context, head Head, wants ...Want) ([]Table, error) {
+	type replies struct {
+		leaders, schools *redis.ZSliceCmd
+		holders          *redis.MapStringStringCmd
+	}
+	keys, pending := r.keys(head.Campaign, head.Generation), make([]replies, len(wants))
+	pipe := r.client.TxPipeline()
+	exists := pipe.Exists(ctx, keys.state())
+	for i, want := range wants {
+		slot := head.Slots[want.Slot]
+		pending[i].schools = pipe.ZRangeWithScores(ctx, keys.schools(slot), 0, -1)
+		pending[i].holders = pipe.HGetAll(ctx, keys.holders(slot))
+		if want.Leaders != 0 {
+			pending[i].leaders = pipe.ZRangeWithScores(ctx, keys.students(slot), 0, int64(max(want.Leaders-1, -1)))
+		}
+	}
+	if _, err := pipe.Exec(ctx); err != nil {
+		return nil, err
+	}
+	if exists.Val() == 0 {
+		return nil, ErrGone
+	}
+	var numbers numberReader
+	tables := make([]Table, len(wants))
+	for i, reply := range pending {
+		tables[i] = newTable()
+		for _, school := range reply.schools.Val() {
+			tables[i].Schools[numbers.read(school.Member)] = int64(school.Score)
+		}
+		for score, count := range reply.holders.Val() {
+			tables[i].Holders[numbers.read(score)] = numbers.read(count)
+		}
+		if reply.leaders == nil {
+			continue
+		}
+		for _, leader := range reply.leaders.Val() {
+			tables[i].Leaders = append(tables[i].Leaders, Member{numbers.read(leader.Member), -int64(leader.Score)})
+		}
+	}
+	return tables, numbers.err
+}
+
+// present is a field that every generation's standings hold, so that one command tells
+// an unknown student from a lost key.
+const present = "present"
+
+// Standings implements Store.
+func (r *Redis) Standings(ctx context.Context, head Head, ids ...int64) ([]Standing, error) {
+	fields := make([]string, len(ids), len(ids)+1)
+	for i, id := range ids {
+		fields[i] = strconv.FormatInt(id, 10)
+	}
+	key := r.keys(head.Campaign, head.Generation).standings()
+	values, err := r.client.HMGet(ctx, key, append(fields, present)...).Result()
+	if err != nil {
+		return nil, err
+	}
+	if values[len(ids)] == nil {
+		return nil, ErrGone
+	}
+	standings := make([]Standing, len(ids))
+	for i := range ids {
+		packed, _ := values[i].(string)
+		if standings[i], err = decodeStanding([]byte(packed), len(head.Slots)); err != nil {
+			return nil, err
+		}
+	}
+	return standings, nil
+}
+
+// EachStanding implements Store.
+func (r *Redis) EachStanding(ctx context.Context, head Head, visit func(int64, Standing)) error {
+	const pageSize = 5000
+	seen := map[int64]bool{} // a scan may return a field twice
+	scan := r.client.HScan(ctx, r.keys(head.Campaign, head.Generation).standings(), 0, "", pageSize).Iterator()
+	for scan.Next(ctx) {
+		id, err := strconv.ParseInt(scan.Val(), 10, 64)
+		if !scan.Next(ctx) || err != nil || seen[id] {
+			continue
+		}
+		seen[id] = true
+		standing, err := decodeStanding([]byte(scan.Val()), len(head.Slots))
+		if err != nil {
+			return err
+		}
+		visit(id, standing)
+	}
+	if scan.Err() != nil {
+		return scan.Err()
+	}
+	// The scan of a generation that was dropped meanwhile just ends early.
+	_, err := r.Standings(ctx, head)
+	return err
+}
+
+func (r *Redis) near(ctx context.Context, head Head, slot int, member Member, reach int) ([]Member, error) {
+	keys := r.keys(head.Campaign, head.Generation)
+	reply, err := nearScript.Run(ctx, r.client, []string{keys.state(), keys.students(head.Slots[slot])},
+		memberName(member.ID), -member.Score, reach).StringSlice()
+	if errors.Is(err, redis.Nil) {
+		return nil, ErrGone
+	}
+	var numbers numberReader
+	var members []Member
+	for i := 0; i+1 < len(reply); i += 2 {
+		members = append(members, Member{numbers.read(reply[i]), -numbers.read(reply[i+1])})
+	}
+	return members, errors.Join(err, numbers.err)
+}
+
+// numberReader parses a run of replies and remembers the first that isn't a whole number.
+type numberReader struct{ err error }
+
+func (n *numberReader) read(reply any) int64 {
+	text, _ := reply.(string)
+	number, err := strconv.ParseInt(text, 10, 64)
+	if n.err == nil {
+		n.err = err
+	}
+	return number
+}

@@ -1,0 +1,80 @@
+package board
+
+import "github.com/redis/go-redis/v9"
+
+// Some scripts reach keys that they weren't given. Those share the given keys' hash tag,
+// so they are on the same cluster node.
+
+var headScript = redis.NewScript(`
+	local generation = redis.call('GET', KEYS[1])
+	if not generation then return nil end
+	local state = redis.call('HMGET', ARGV[1] .. generation .. ':state', 'sequence', 'as_of', 'short', 'layout')
+	if not state[4] then return nil end
+	return {generation, unpack(state)}
+`)
+
+var nearScript = redis.NewScript(`
+	local state, students = unpack(KEYS)
+	local member, score, reach = ARGV[1], ARGV[2], tonumber(ARGV[3])
+	if redis.call('EXISTS', state) == 0 then return nil end
+	local low
+	if redis.call('ZSCORE', students, member) == score then
+		low = redis.call('ZRANK', students, member)
+	else
+		-- Find the member's place among those who hold its score.
+		low = redis.call('ZCOUNT', students, '-inf', '(' .. score)
+		local high = redis.call('ZCOUNT', students, '-inf', score)
+		while low < high do
+			local middle = math.floor((low + high) / 2)
+			if redis.call('ZRANGE', students, middle, middle)[1] < member then low = middle + 1 else high = middle end
+		end
+	end
+	return redis.call('ZRANGE', students, math.max(0, low - reach), low + reach, 'WITHSCORES')
+`)
+
+// The generations hash lists each generation's keys, so that none is left behind.
+const dropGenerations = `
+	local function drop_generations(generations, below, spared)
+		for _, generation in ipairs(redis.call('HKEYS', generations)) do
+			if tonumber(generation) < below and generation ~= spared then
+				redis.call('UNLINK', unpack(cjson.decode(redis.call('HGET', generations, generation))))
+				redis.call('HDEL', generations, generation)
+			end
+		end
+	end
+`
+
+var beginScript = redis.NewScript(dropGenerations + `
+	local published, generations, state, standings = unpack(KEYS)
+	local generation, owned, layout, as_of, present = unpack(ARGV)
+	for _, other in ipairs(redis.call('HKEYS', generations)) do
+		if tonumber(other) >= tonumber(generation) then return 0 end
+	end
+	drop_generations(generations, tonumber(generation), redis.call('GET', published))
+	redis.call('HSET', generations, generation, owned)
+	redis.call('HSET', state, 'sequence', 0, 'as_of', as_of, 'short', 0, 'layout', layout)
+	redis.call('HSET', standings, present, 1)
+	return 1
+`)
+
+var publishScript = redis.NewScript(dropGenerations + `
+	local published, generations, state = unpack(KEYS)
+	local generation, sequence = unpack(ARGV)
+	if redis.call('HGET', state, 'sequence') ~= sequence then return 0 end
+	redis.call('SET', published, generation)
+	drop_generations(generations, tonumber(generation))
+	return 1
+`)
+
+// writeScript takes the expected sequence, then for each key after the first:
+// a command, its number of arguments, and those arguments.
+var writeScript = redis.NewScript(`
+	if redis.call('HGET', KEYS[1], 'sequence') ~= ARGV[1] then return 0 end
+	local at = 2
+	for key = 2, #KEYS do
+		local count = tonumber(ARGV[at + 1])
+		redis.call(ARGV[at], KEYS[key], unpack(ARGV, at + 2, at + 1 + count))
+		at = at + 2 + count
+	end
+	return 1
+`)

@@ -1,0 +1,97 @@
+// Package campaigns creates campaigns, changes their settings, and keeps them at hand.
+package campaigns
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"daka/services/access"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+// Service changes campaigns.
+type Service struct {
+	DB      *store.DB
+	Catalog *Catalog
+	Now     func() time.Time
+}
+
+// Create stores a new campaign.
+func (s *Service) Create(ctx context.Context, actor access.Actor, form Form) (*store.Campaign, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return nil, err
+	}
+	campaign, err := form.over(store.Campaign{})
+	if err != nil {
+		return nil, err
+	}
+	err = s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		if campaign.ID, err = tx.CreateCampaign(ctx, campaign); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, actor.Did(s.Now(), "campaign_create", campaign.ID, campaign.Slug))
+	})
+	if errors.Is(err, store.ErrDuplicate) {
+		return nil, problem.InField("slug", "slug_taken", "Value", campaign.Slug)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.Catalog.ByID(ctx, campaign.ID)
+}
+
+// Update stores new settings. The boards notice by themselves if they must be rebuilt.
+func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int64, form Form) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		before, err := tx.LockCampaign(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		after, err := form.over(before)
+		if err != nil {
+			return err
+		}
+		if err := tx.UpdateCampaign(ctx, after); err != nil {
+			return err
+		}
+		var detail []string
+		for _, change := range changesBetween(&before, &after) {
+			detail = append(detail, change.Field+": "+change.From+" → "+change.To)
+		}
+		return tx.Audit(ctx, actor.Did(s.Now(), "campaign_update", campaignID, strings.Join(detail, "; ")))
+	})
+}
+
+// Change is one setting that differs.
+type Change struct {
+	Field, From, To string
+}
+
+func changesBetween(before, after *store.Campaign) []Change {
+	from, to := FormOf(before), FormOf(after)
+	fields := maps.Clone(from)
+	maps.Copy(fields, to)
+	var changes []Change
+	for _, field := range slices.Sorted(maps.Keys(fields)) {
+		if from[field] != to[field] {
+			changes = append(changes, Change{field, from[field], to[field]})
+		}
+	}
+	return changes
+}
+
+// Open finds a campaign that actor has a part in.
+func (s *Service) Open(ctx context.Context, actor access.Actor, slug string) (*store.Campaign, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return nil, err
+	}
+	return s.Catalog.BySlug(ctx, slug)
+}

@@ -1,0 +1,78 @@
+package campaigns
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+// Catalog keeps every campaign's settings in memory, so that a cached page costs no query and
+// can be served while the database is down. Callers must not change what it returns.
+type Catalog struct {
+	db        *store.DB
+	reloading sync.Mutex
+	campaigns atomic.Pointer[[]*store.Campaign]
+}
+
+// NewCatalog returns a loaded catalog.
+func NewCatalog(ctx context.Context, db *store.DB) (*Catalog, error) {
+	catalog := &Catalog{db: db}
+	return catalog, catalog.Reload(ctx)
+}
+
+// Reload picks up changes. A job calls it for those of other processes.
+func (c *Catalog) Reload(ctx context.Context) error {
+	// Without the mutex, a slow older read could overwrite a newer one.
+	c.reloading.Lock()
+	defer c.reloading.Unlock()
+	stored, err := c.db.Campaigns(ctx)
+	if err != nil {
+		return err
+	}
+	campaigns := make([]*store.Campaign, len(stored))
+	for i := range stored {
+		campaigns[i] = &stored[i]
+	}
+	c.campaigns.Store(&campaigns)
+	return nil
+}
+
+// Write runs a transaction that changes campaigns, and shows its effect on this node at once.
+func (c *Catalog) Write(ctx context.Context, work func(tx *store.Tx) error) error {
+	if err := c.db.Write(ctx, work); err != nil {
+		return err
+	}
+	_ = c.Reload(ctx) // the change is stored, and the job will retry
+	return nil
+}
+
+// All lists the campaigns, the latest first.
+func (c *Catalog) All() []*store.Campaign { return *c.campaigns.Load() }
+
+// BySlug finds a campaign.
+func (c *Catalog) BySlug(ctx context.Context, slug string) (*store.Campaign, error) {
+	return c.find(ctx, func(campaign *store.Campaign) bool { return campaign.Slug == slug })
+}
+
+// ByID finds a campaign.
+func (c *Catalog) ByID(ctx context.Context, id int64) (*store.Campaign, error) {
+	return c.find(ctx, func(campaign *store.Campaign) bool { return campaign.ID == id })
+}
+
+func (c *Catalog) find(ctx context.Context, matches func(*store.Campaign) bool) (*store.Campaign, error) {
+	if !slices.ContainsFunc(c.All(), matches) {
+		// Another process may have created it a moment ago.
+		if err := c.Reload(ctx); err != nil {
+			return nil, err
+		}
+	}
+	campaigns := c.All()
+	if index := slices.IndexFunc(campaigns, matches); index >= 0 {
+		return campaigns[index], nil
+	}
+	return nil, problem.New(problem.NotFound, "no_campaign")
+}

@@ -1,0 +1,148 @@
+package campaigns
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"daka/services/input"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// DefaultAccent is vermilion.
+const DefaultAccent = "c2301f"
+
+const (
+	maxDays      = 366
+	maxCredits   = 10_000
+	maxBoardRows = 1000
+	maxTitle     = 80
+)
+
+var slugPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,39}$`)
+
+// Form is a campaign's settings as typed, by field name. Empty fields are errors, not defaults.
+type Form map[string]string
+
+// NewForm returns the default settings, without slug, title or dates.
+func NewForm() Form {
+	return Form{
+		"zone": "Asia/Shanghai", "base_credits": "10", "bonus_every": "0", "bonus_credits": "0",
+		"missed_day": string(scoring.Reset), "student_rows": "200", "school_rows": "100", "accent": "#" + DefaultAccent,
+	}
+}
+
+// FormOf returns a campaign's settings.
+func FormOf(c *store.Campaign) Form {
+	excused := make([]string, len(c.Excused))
+	for i, day := range c.Excused {
+		excused[i] = day.String()
+	}
+	form := Form{
+		"slug": c.Slug, "title": c.Title, "zone": c.Zone.String(), "start": c.First.String(), "end": c.Last.String(),
+		"base_credits": strconv.FormatInt(c.BaseCredits, 10),
+		"bonus_every":  strconv.Itoa(c.BonusEvery), "bonus_credits": strconv.FormatInt(c.BonusCredits, 10),
+		"missed_day": string(c.MissedDay), "excused": strings.Join(excused, "\n"),
+		"student_rows": strconv.Itoa(c.StudentRows), "school_rows": strconv.Itoa(c.SchoolRows),
+		"accent": "#" + c.Accent,
+	}
+	if c.Opens != 0 {
+		form["opens"] = c.Opens.String()
+	}
+	if c.Closes != scoring.EndOfDay {
+		form["closes"] = c.Closes.String()
+	}
+	return form
+}
+
+// over returns c with the form's settings. A stored campaign keeps its slug, which is on slips
+// and in other sites' pages.
+func (f Form) over(c store.Campaign) (store.Campaign, error) {
+	var check input.Checker
+	if c.ID == 0 {
+		if c.Slug = input.Narrow(f["slug"]); !slugPattern.MatchString(c.Slug) {
+			check.Fail("slug", "bad_slug")
+		}
+	}
+	c.Title = check.Required("title", f["title"], maxTitle)
+	c.Zone = f.zone(&check)
+	c.First, c.Last = f.window(&check)
+	c.Opens, c.Closes = f.hours(&check)
+	c.BaseCredits = int64(check.Number("base_credits", f["base_credits"], 1, maxCredits))
+	c.BonusEvery = check.Number("bonus_every", f["bonus_every"], 0, maxDays)
+	c.BonusCredits = int64(check.Number("bonus_credits", f["bonus_credits"], 0, maxCredits))
+	if c.BonusCredits > 0 && c.BonusEvery == 0 {
+		check.Fail("bonus_every", "bonus_needs_days")
+	}
+	c.MissedDay = input.OneOf(&check, "missed_day", f["missed_day"], scoring.Reset, scoring.Keep)
+	c.Excused = f.excused(&check)
+	c.StudentRows = check.Number("student_rows", f["student_rows"], 1, maxBoardRows)
+	c.SchoolRows = check.Number("school_rows", f["school_rows"], 1, maxBoardRows)
+	c.Accent = f.accent(&check)
+	return c, check.Problems.Err()
+}
+
+func (f Form) zone(check *input.Checker) *time.Location {
+	name := input.Narrow(f["zone"])
+	zone, err := time.LoadLocation(name)
+	// Go reads "" as UTC and "Local" as the server's zone, which must never decide the day.
+	if err != nil || name == "" || name == "Local" {
+		check.Fail("zone", "bad_zone", "Value", input.Excerpt(name))
+	}
+	return zone
+}
+
+func (f Form) window(check *input.Checker) (first, last scoring.Day) {
+	known := len(check.Problems)
+	first, last = check.Day("start", f["start"]), check.Day("end", f["end"])
+	switch {
+	case len(check.Problems) > known:
+	case last < first:
+		check.Fail("end", "end_before_start")
+	case last-first >= maxDays:
+		check.Fail("end", "window_too_long", "Max", maxDays)
+	}
+	return first, last
+}
+
+func (f Form) hours(check *input.Checker) (opens, closes scoring.TimeOfDay) {
+	read := func(field string) scoring.TimeOfDay {
+		text := input.Narrow(f[field])
+		clock, ok := scoring.ParseTimeOfDay(text)
+		if text != "" && !ok {
+			check.Fail(field, "bad_clock")
+		}
+		return clock
+	}
+	if opens, closes = read("opens"), read("closes"); closes == 0 {
+		closes = scoring.EndOfDay
+	}
+	if closes <= opens {
+		check.Fail("closes", "closes_before_opens")
+	}
+	return opens, closes
+}
+
+func (f Form) excused(check *input.Checker) []scoring.Day {
+	var days []scoring.Day
+	separator := func(r rune) bool { return strings.ContainsRune(" ,;、", r) }
+	for date := range strings.FieldsFuncSeq(input.Narrow(f["excused"]), separator) {
+		days = append(days, check.Day("excused", date))
+	}
+	if len(days) > maxDays {
+		check.Fail("excused", "too_many_dates", "Max", maxDays)
+	}
+	slices.Sort(days)
+	return slices.Compact(days)
+}
+
+func (f Form) accent(check *input.Checker) string {
+	accent, ok := ParseAccent(f["accent"])
+	if !ok {
+		check.Fail("accent", "bad_accent")
+	}
+	return accent
+}

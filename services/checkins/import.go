@@ -1,0 +1,108 @@
+package checkins
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"daka/services/access"
+	"daka/services/imports"
+	"daka/services/ledger"
+	"daka/services/rosters"
+	"daka/services/sheet"
+	"daka/services/store"
+)
+
+// Imported counts the rows of a file.
+type Imported struct {
+	Added         int
+	Known         int // already in the ledger, or earlier in the file
+	OutsideWindow int // of those added
+}
+
+// Import adds the attempts of a file, all or none.
+func (s *Service) Import(
+	ctx context.Context, actor access.Actor, campaign *store.Campaign, file []byte, encoding string,
+	progress ledger.Progress,
+) (Imported, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return Imported{}, err
+	}
+	sheets, err := sheet.Read(file, encoding)
+	if err != nil {
+		return Imported{}, err
+	}
+	var result Imported
+	var entries []store.Entry
+	err = s.Imports.Snapshot(ctx, func(q store.Queries) error {
+		index, err := rosters.LoadIndex(ctx, q, campaign.ID)
+		if err != nil {
+			return err
+		}
+		all, err := fileReader{s.Keys, campaign, index, campaign.Today(s.Now())}.read(sheets)
+		if err != nil {
+			return err
+		}
+		entries, err = unknownOf(ctx, q, all)
+		result = Imported{Added: len(entries), Known: len(all) - len(entries)}
+		return err
+	})
+	if err != nil || len(entries) == 0 {
+		return result, err
+	}
+	for _, entry := range entries {
+		if !campaign.Includes(entry.Day) {
+			result.OutsideWindow++
+		}
+	}
+	return result, s.Imports.Run(ctx, imports.Job{
+		CampaignID: campaign.ID, Progress: progress,
+		Chunks: func(yield func(imports.Chunk) bool) {
+			for attempts := range slices.Chunk(entries, imports.ChunkRows) {
+				if !yield(imports.Chunk{Attempts: attempts}) {
+					return
+				}
+			}
+		},
+		Commit: func(tx *store.Tx) error {
+			return tx.Audit(ctx, actor.Did(s.Now(), "import_checkins", campaign.ID, fmt.Sprint("new ", len(entries))))
+		},
+	})
+}
+
+// unknownOf drops the attempts that are stored or repeated, and sorts the rest as the ledger is.
+func unknownOf(ctx context.Context, q store.Queries, entries []store.Entry) ([]store.Entry, error) {
+	slices.SortFunc(entries, func(a, b store.Entry) int {
+		return cmp.Or(cmp.Compare(a.StudentID, b.StudentID), cmp.Compare(a.MadeAt, b.MadeAt), cmp.Compare(a.Score, b.Score))
+	})
+	entries = slices.CompactFunc(entries, func(a, b store.Entry) bool {
+		return a.StudentID == b.StudentID && imports.SameAttempt(a, b)
+	})
+	var unknown []store.Entry
+	for batch := range slices.Chunk(entries, imports.ChunkRows) {
+		ids := make([]int64, len(batch))
+		for i, entry := range batch {
+			ids[i] = entry.StudentID
+		}
+		stored, err := entriesByStudent(ctx, q, slices.Compact(ids))
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range batch {
+			if !slices.ContainsFunc(stored[entry.StudentID], func(e store.Entry) bool { return imports.SameAttempt(e, entry) }) {
+				unknown = append(unknown, entry)
+			}
+		}
+	}
+	return unknown, nil
+}
+
+func entriesByStudent(ctx context.Context, q store.Queries, ids []int64) (map[int64][]store.Entry, error) {
+	entries, err := q.Entries(ctx, ids...)
+	byStudent := make(map[int64][]store.Entry, len(ids))
+	for _, entry := range entries {
+		byStudent[entry.StudentID] = append(byStudent[entry.StudentID], entry)
+	}
+	return byStudent, err
+}

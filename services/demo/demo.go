@@ -1,0 +1,85 @@
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"daka/services/access"
+	"daka/services/campaigns"
+	"daka/services/problem"
+	"daka/services/scoring"
+	"daka/services/secret"
+	"daka/services/store"
+)
+
+const (
+	demoSlug     = "demo"
+	inventedMark = "虚构演示"
+	demoTitle    = "书香少年打卡（" + inventedMark + "）"
+)
+
+var demoSize = Size{Students: 2000, Schools: 30, Days: 21}
+
+// Demo makes sure that a lively campaign is running today, and returns the code of a student
+// who is yet to check in. On a later day, it invents the days in between.
+func (s *Service) Demo(ctx context.Context) (secret.Code, error) {
+	campaign, err := s.demoCampaign(ctx)
+	if err != nil {
+		return "", err
+	}
+	today := campaign.Today(s.Now())
+	err = s.act(ctx, campaign, nil, func(index int) (habit, scoring.Day) {
+		random := dice(index, 1)
+		switch {
+		case index == 0:
+			return habit{skill: 0.8}, today - 1
+		case random.IntN(5) < 2:
+			return habit{misses: 0.15 * random.Float64(), skill: random.Float64()}, today - 1
+		default:
+			return habit{misses: 0.08 * random.Float64(), skill: 0.3 + 0.6*random.Float64()}, today
+		}
+	})
+	if err != nil {
+		return "", err
+	}
+	ids, err := s.DB.StudentIDs(ctx, campaign.ID)
+	if err != nil || len(ids) == 0 {
+		return "", errors.Join(errors.New("the demo campaign has no students"), err)
+	}
+	first, err := s.DB.Student(ctx, ids[0])
+	return s.Keys.Unseal(first.SealedCode), err
+}
+
+func (s *Service) demoCampaign(ctx context.Context) (*store.Campaign, error) {
+	campaign, err := s.Campaigns.Catalog.BySlug(ctx, demoSlug)
+	switch {
+	case problem.Is(err, problem.NotFound):
+		settings := campaigns.Form{"title": demoTitle, "bonus_every": "7", "bonus_credits": "20"}
+		if campaign, err = s.create(ctx, demoSlug, settings, demoSize.Days); err != nil {
+			return nil, err
+		}
+		return campaign, s.enrol(ctx, campaign, demoSize, func(index int) int {
+			// The lesser of two throws makes schools of many sizes.
+			random := dice(index, 2)
+			if index < demoSize.Schools*20 {
+				return index % demoSize.Schools
+			}
+			return min(random.IntN(demoSize.Schools), random.IntN(demoSize.Schools))
+		})
+	case err != nil:
+		return nil, err
+	case !strings.Contains(campaign.Title, inventedMark):
+		return nil, fmt.Errorf("a campaign named %q exists, and its title doesn't mark it as invented (%s): "+
+			"use another --data folder for the demo", demoSlug, inventedMark)
+	case campaign.Today(s.Now()) > campaign.Last:
+		form := campaigns.FormOf(campaign)
+		today := campaign.Today(s.Now())
+		form["start"], form["end"] = (today - scoring.Day(demoSize.Days)).String(), (today + daysAhead).String()
+		if err := s.Campaigns.Update(ctx, access.Operator(), campaign.ID, form); err != nil {
+			return nil, err
+		}
+	}
+	return s.Campaigns.Catalog.ByID(ctx, campaign.ID)
+}

@@ -1,0 +1,70 @@
+package demo
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+const classSize = 40
+
+var (
+	surnames   = []rune("王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩冯邓曹彭曾")
+	givenNames = []rune("子梓宇欣雨一浩诗思佳俊嘉晨语明可天若书文安乐涵轩怡然彤泽瑶航妍睿琪博萱辰悦宁")
+	places     = strings.Fields("青禾 望江 云栖 白鹭 松涛 杏坛 晴川 梧桐 临溪 听泉 竹里 映山 朝阳 柳岸 星桥 荷塘 槐序 桂雨 枫林 海棠")
+	kinds      = strings.Fields("小学 实验小学 中心小学 外国语学校 第二小学")
+	grades     = []rune("一二三四五六")
+)
+
+// dice gives the same numbers for the same arguments, so that a demo can be continued later.
+func dice(student int, salt uint64) *rand.Rand { return rand.New(rand.NewPCG(uint64(student), salt)) }
+
+func schoolName(index int) string {
+	name := places[index%len(places)] + kinds[(index+index/len(places))%len(kinds)]
+	if campus := index / (len(places) * len(kinds)); campus > 0 {
+		name += fmt.Sprintf("第%d校区", campus+1)
+	}
+	return name
+}
+
+// inventStudent returns a school's nth student, counting from 0.
+func inventStudent(index, school, nth int) store.Student {
+	random := dice(index, 0)
+	name := []rune{surnames[random.IntN(len(surnames))], givenNames[random.IntN(len(givenNames))]}
+	if random.IntN(4) > 0 {
+		name = append(name, givenNames[random.IntN(len(givenNames))])
+	}
+	class := nth / classSize
+	return store.Student{
+		School: schoolName(school), Name: string(name), PublicName: random.IntN(10) > 0,
+		Class:  fmt.Sprintf("%c年级%d班", grades[class%len(grades)], class/len(grades)+1),
+		Number: fmt.Sprintf("%04d", nth+1),
+	}
+}
+
+// habit says how one invented student behaves.
+type habit struct {
+	misses float64 // the chance of missing a day
+	skill  float64 // the chance of each of five right answers
+}
+
+// inventAttempt returns what a student does on one day, if anything.
+func inventAttempt(index int, h habit, campaign *store.Campaign, day scoring.Day) (store.Entry, bool) {
+	const questions, perAnswer = 5, 2
+	random := dice(index, uint64(day))
+	score := campaign.BaseCredits
+	for range questions {
+		if random.Float64() < h.skill {
+			score += perAnswer
+		}
+	}
+	madeAt := day.Start(campaign.Zone).Add(6*time.Hour + time.Duration(random.Int64N(16*3600))*time.Second)
+	return store.Entry{
+		Entry:  scoring.Entry{Day: day, Kind: scoring.Attempt, Score: score},
+		MadeAt: madeAt.UnixMilli(), Source: store.FromImport,
+	}, random.Float64() >= h.misses
+}

@@ -1,0 +1,96 @@
+package imports
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"daka/services/ledger"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// Chunk is one part of an import. Writing it can't be refused, whatever has changed since it was
+// planned. Students name their school, which is added if it is new.
+//
+// Chunks are stored with encoding/gob and may outlive an upgrade, so don't rename these fields.
+type Chunk struct {
+	Added    []store.Student
+	Changed  []store.Student
+	Moves    bool // some changed student goes to another school
+	Attempts []store.Entry
+}
+
+func (c Chunk) rows() int { return len(c.Added) + len(c.Changed) + len(c.Attempts) }
+
+func (c Chunk) movesScores() bool { return c.Moves || len(c.Attempts) > 0 }
+
+func (c Chunk) write(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time) error {
+	if err := findSchools(ctx, tx, campaignID, c.Added, c.Changed); err != nil {
+		return err
+	}
+	if err := tx.AddStudents(ctx, c.Added); err != nil {
+		return err
+	}
+	if err := placeStudents(ctx, tx, campaignID, c.Changed); err != nil {
+		return err
+	}
+	drafts := make([]ledger.Draft, len(c.Attempts))
+	for i, attempt := range c.Attempts {
+		drafts[i] = ledger.Draft{Entry: attempt, Admit: func(day []store.Entry) ledger.Outcome {
+			if slices.ContainsFunc(day, func(stored store.Entry) bool { return SameAttempt(stored, attempt) }) {
+				return ledger.Already
+			}
+			return ledger.Accepted
+		}}
+	}
+	_, err := ledger.AppendUnmarked(ctx, tx, campaignID, now, drafts)
+	return err
+}
+
+// SameAttempt reports whether an imported attempt repeats one of the same student.
+// Files give times in whole seconds.
+func SameAttempt(stored, imported store.Entry) bool {
+	return stored.Kind == scoring.Attempt && stored.Score == imported.Score &&
+		stored.MadeAt/1000 == imported.MadeAt/1000
+}
+
+func findSchools(ctx context.Context, tx *store.Tx, campaignID int64, groups ...[]store.Student) error {
+	ids := map[string]int64{}
+	for _, students := range groups {
+		for i, student := range students {
+			id, known := ids[student.School]
+			if !known {
+				var err error
+				if id, err = tx.EnsureSchool(ctx, campaignID, student.School); err != nil {
+					return err
+				}
+				ids[student.School] = id
+			}
+			students[i].CampaignID, students[i].SchoolID = campaignID, id
+		}
+	}
+	return nil
+}
+
+func placeStudents(ctx context.Context, tx *store.Tx, campaignID int64, students []store.Student) error {
+	if len(students) == 0 {
+		return nil
+	}
+	ids := make([]int64, len(students))
+	for i, student := range students {
+		ids[i] = student.ID
+	}
+	if err := tx.ExpirePages(ctx, campaignID); err != nil {
+		return err
+	}
+	if _, err := tx.LockStudents(ctx, ids...); err != nil {
+		return err
+	}
+	for _, student := range students {
+		if err := tx.PlaceStudent(ctx, student); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+// Package imports makes a large write all or nothing, without holding check-ins up.
+//
+// An import first stores its chunks, which changes nothing. One small transaction then commits it.
+// From there on it can only finish: each chunk is written and removed in one short transaction,
+// by the process that began it or, if that dies, by the next to look.
+package imports
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"daka/services/ledger"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+// ChunkRows is how many rows a chunk should hold.
+const ChunkRows = 2000
+
+// Service runs imports.
+type Service struct {
+	DB  *store.DB
+	Now func() time.Time
+}
+
+// Job is one import.
+type Job struct {
+	CampaignID int64
+	Chunks     iter.Seq[Chunk]
+	// Commit runs in the transaction that commits the import, and may still refuse it.
+	Commit   func(tx *store.Tx) error
+	Progress ledger.Progress
+}
+
+// Run stores, commits and writes an import.
+func (s *Service) Run(ctx context.Context, job Job) error {
+	staged := store.Import{CampaignID: job.CampaignID}
+	err := s.DB.Write(ctx, func(tx *store.Tx) (err error) {
+		staged.ID, err = tx.StartImport(ctx, job.CampaignID, s.Now().UnixMilli())
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	total, err := s.stage(ctx, staged.ID, job)
+	ctx = context.WithoutCancel(ctx)
+	if err != nil {
+		// If this fails too, the sweep job drops the chunks later.
+		_ = s.DB.Write(ctx, func(tx *store.Tx) error { return tx.DropImport(ctx, staged.ID) })
+		return err
+	}
+	done := 0
+	err = s.finish(ctx, staged, func(rows int) {
+		done += rows
+		job.Progress.Report(done, total)
+	})
+	if err != nil {
+		return fmt.Errorf("%w: %w", problem.New(problem.Unavailable, "import_unfinished"), err)
+	}
+	job.Progress.Report(total, total)
+	return nil
+}
+
+func (s *Service) stage(ctx context.Context, id int64, job Job) (rows int, err error) {
+	pacer, position, movesScores := s.DB.Pacer(), 0, false
+	for chunk := range job.Chunks {
+		var body bytes.Buffer
+		if err := gob.NewEncoder(&body).Encode(chunk); err != nil {
+			return 0, err
+		}
+		err := pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddChunk(ctx, id, position, body.Bytes()) })
+		if err != nil {
+			return 0, err
+		}
+		position++
+		rows += chunk.rows()
+		movesScores = movesScores || chunk.movesScores()
+	}
+	return rows, pacer.Write(ctx, func(tx *store.Tx) error {
+		if err := job.Commit(tx); err != nil {
+			return err
+		}
+		if committed, err := tx.CommitImport(ctx, id); err != nil || !committed {
+			return errors.Join(errors.New("the import could not be committed"), err)
+		}
+		if movesScores {
+			// The boards hold still until the last chunk is written, and are then rebuilt.
+			return tx.RequestRebuild(ctx, job.CampaignID)
+		}
+		return nil
+	})
+}
+
+// Finish writes the rest of every committed import. Whatever must not see half an import
+// calls it first.
+func (s *Service) Finish(ctx context.Context) error {
+	pending, err := s.DB.CommittedImports(ctx)
+	if err != nil {
+		return err
+	}
+	for _, committed := range pending {
+		if err := s.finish(ctx, committed, func(int) {}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) finish(ctx context.Context, committed store.Import, wrote func(rows int)) error {
+	pacer := s.DB.Pacer()
+	for ended := false; !ended; {
+		var chunk Chunk
+		err := pacer.Write(ctx, func(tx *store.Tx) error {
+			body, err := tx.TakeChunk(ctx, committed.ID)
+			if ended = errors.Is(err, store.ErrNotFound); ended {
+				return tx.EndImport(ctx, committed.ID)
+			}
+			if err != nil {
+				return err
+			}
+			if err := gob.NewDecoder(bytes.NewReader(body)).Decode(&chunk); err != nil {
+				return err
+			}
+			return chunk.write(ctx, tx, committed.CampaignID, s.Now())
+		})
+		if err != nil {
+			return err
+		}
+		wrote(chunk.rows())
+	}
+	return nil
+}
+
+// Snapshot runs work on a view of the database in which no import is half written.
+func (s *Service) Snapshot(ctx context.Context, work func(q store.Queries) error) error {
+	for whole := false; !whole; {
+		if err := s.Finish(ctx); err != nil {
+			return err
+		}
+		err := s.DB.Snapshot(ctx, func(q store.Queries) error {
+			pending, err := q.CommittedImports(ctx)
+			if whole = len(pending) == 0; err != nil || !whole {
+				return err
+			}
+			return work(q)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

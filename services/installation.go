@@ -1,0 +1,84 @@
+package services
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"daka/services/secret"
+	"daka/services/store"
+)
+
+const secretFile = "secret.key"
+
+func openDatabase(ctx context.Context, config Config) (*store.DB, error) {
+	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
+		return nil, err
+	}
+	if config.DatabaseURL != "" {
+		return store.OpenPostgres(ctx, config.DatabaseURL)
+	}
+	// goose has no lock for SQLite, and a command may start at the same moment as the server.
+	migrating := flock.New(filepath.Join(config.DataDir, "migrate.lock"))
+	if err := migrating.Lock(); err != nil {
+		return nil, err
+	}
+	defer migrating.Close()
+	return store.OpenSQLite(ctx, filepath.Join(config.DataDir, "daka.db"))
+}
+
+// identify returns the installation and its keys. With another secret than the installation's,
+// every printed code would fail, so that is refused.
+func identify(ctx context.Context, db *store.DB, config Config) (*secret.Keys, store.Installation, error) {
+	installation, err := db.Installation(ctx)
+	isNew := errors.Is(err, store.ErrNotFound)
+	if err != nil && !isNew {
+		return nil, installation, err
+	}
+	keys, err := loadKeys(config, isNew)
+	if err != nil {
+		return nil, installation, err
+	}
+	fingerprint := keys.For("fingerprint")
+	if isNew {
+		err = db.Write(ctx, func(tx *store.Tx) error {
+			if err := tx.Install(ctx, strings.ToLower(rand.Text()[:10]), fingerprint); err != nil {
+				return err
+			}
+			installation, err = tx.Installation(ctx)
+			return err
+		})
+	}
+	if err == nil && !hmac.Equal(installation.Fingerprint, fingerprint) {
+		err = fmt.Errorf("this secret differs from the one that the database was set up with: %s", secretRemedy(config))
+	}
+	return keys, installation, err
+}
+
+func loadKeys(config Config, mayGenerate bool) (*secret.Keys, error) {
+	if config.Secret != "" {
+		return secret.New(config.Secret)
+	}
+	path := filepath.Join(config.DataDir, secretFile)
+	keys, err := secret.Load(path)
+	switch {
+	case !errors.Is(err, fs.ErrNotExist):
+		return keys, err
+	case mayGenerate:
+		return secret.Generate(path)
+	default:
+		return nil, fmt.Errorf("the database is set up, but its secret is missing: %s", secretRemedy(config))
+	}
+}
+
+func secretRemedy(config Config) string {
+	return fmt.Sprintf("copy the installation's %s into %s, or set DAKA_SECRET to its text", secretFile, config.DataDir)
+}

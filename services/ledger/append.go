@@ -1,0 +1,126 @@
+// Package ledger is the one way that entries are added, and the way that all are read.
+package ledger
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// Draft is an entry that is to be added.
+type Draft struct {
+	store.Entry
+	// Admit sees the student's entries of that day, and returns why this one may not join them.
+	// If it is nil, the entry always may.
+	Admit func(day []store.Entry) Outcome
+}
+
+// Outcome says what became of a draft.
+type Outcome string
+
+// The outcomes of a draft.
+const (
+	Accepted       Outcome = "accepted"
+	Already        Outcome = "already_checked_in"
+	UnknownStudent Outcome = "unknown_student"
+)
+
+// Once admits an attempt only to a day that isn't checked in.
+func Once(day []store.Entry) Outcome {
+	if scoring.HasCheckin(store.Scored(day)) {
+		return Already
+	}
+	return Accepted
+}
+
+type studentDay struct {
+	student int64
+	day     scoring.Day
+}
+
+// Append adds drafts to one campaign's ledger, and marks their students for the refresh job.
+func Append(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time, drafts ...Draft) ([]Outcome, error) {
+	outcomes, err := AppendUnmarked(ctx, tx, campaignID, now, drafts)
+	if err != nil {
+		return nil, err
+	}
+	var changed []int64
+	for i, outcome := range outcomes {
+		if outcome == Accepted {
+			changed = append(changed, drafts[i].StudentID)
+		}
+	}
+	return outcomes, tx.MarkChanged(ctx, campaignID, now.UnixMilli(), changed...)
+}
+
+// AppendUnmarked is Append for a caller that has the boards rebuilt afterwards.
+func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time, drafts []Draft) ([]Outcome, error) {
+	if len(drafts) == 0 {
+		return nil, nil
+	}
+	exists, days, err := lockDays(ctx, tx, drafts)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]Outcome, len(drafts))
+	entries := make([]store.Entry, 0, len(drafts))
+	arriving := map[scoring.Day][]int{}
+	for i, draft := range drafts {
+		key := studentDay{draft.StudentID, draft.Day}
+		switch {
+		case !exists[draft.StudentID]:
+			outcomes[i] = UnknownStudent
+		case draft.Admit != nil:
+			outcomes[i] = draft.Admit(days[key])
+		default:
+			outcomes[i] = Accepted
+		}
+		if outcomes[i] != Accepted {
+			continue
+		}
+		if draft.Kind == scoring.Attempt && Once(days[key]) == Accepted {
+			arriving[draft.Day] = append(arriving[draft.Day], len(entries))
+		}
+		draft.Seq, draft.StoredAt = len(days[key]), now.UnixMilli()
+		days[key] = append(days[key], draft.Entry)
+		entries = append(entries, draft.Entry)
+	}
+	for _, day := range slices.Sorted(maps.Keys(arriving)) {
+		first, err := tx.TakeArrivals(ctx, campaignID, day, len(arriving[day]))
+		if err != nil {
+			return nil, err
+		}
+		for offset, index := range arriving[day] {
+			entries[index].Arrival = first + offset
+		}
+	}
+	return outcomes, tx.AddEntries(ctx, campaignID, entries)
+}
+
+// lockDays locks the drafts' students, and reads what their days already hold.
+func lockDays(ctx context.Context, tx *store.Tx, drafts []Draft) (map[int64]bool, map[studentDay][]store.Entry, error) {
+	ids := make([]int64, len(drafts))
+	first, last := drafts[0].Day, drafts[0].Day
+	for i, draft := range drafts {
+		ids[i], first, last = draft.StudentID, min(first, draft.Day), max(last, draft.Day)
+	}
+	ids, err := tx.LockStudents(ctx, slices.Compact(ids)...)
+	if err != nil {
+		return nil, nil, err
+	}
+	exists := make(map[int64]bool, len(ids))
+	for _, id := range ids {
+		exists[id] = true
+	}
+	stored, err := tx.EntriesBetween(ctx, ids, first, last)
+	days := make(map[studentDay][]store.Entry, len(drafts))
+	for _, entry := range stored {
+		key := studentDay{entry.StudentID, entry.Day}
+		days[key] = append(days[key], entry)
+	}
+	return exists, days, err
+}

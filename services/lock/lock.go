@@ -1,0 +1,65 @@
+// Package lock lets one holder at a time do a piece of work, in one process or across many.
+//
+// A lock only saves wasted work. A holder can be paused past its lease, so whatever it writes
+// must be fenced or harmless to repeat.
+package lock
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+// ErrBusy says that another holder has the lock.
+var ErrBusy = errors.New("the lock is held")
+
+// ErrLost is the cause of a work context that was cancelled because its lease ran out.
+var ErrLost = errors.New("the lock was lost")
+
+// Locker hands out named locks.
+type Locker struct {
+	// try takes a lock without waiting. It calls lost if the lock slips away before release.
+	try func(ctx context.Context, name string, lost func()) (release func(), err error)
+}
+
+type held struct {
+	locker *Locker
+	name   string
+}
+
+// Run calls work while it holds the named lock, for which it waits at most wait.
+// Work may call Run for the same name again with the context that it was given.
+func (l *Locker) Run(ctx context.Context, name string, wait time.Duration, work func(context.Context) error) error {
+	if ctx.Value(held{l, name}) != nil {
+		return work(ctx)
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	release, err := l.acquire(ctx, name, wait, func() { cancel(ErrLost) })
+	if err != nil {
+		return err
+	}
+	defer release()
+	err = work(context.WithValue(ctx, held{l, name}, true))
+	if err != nil && errors.Is(context.Cause(ctx), ErrLost) {
+		return errors.Join(ErrLost, err)
+	}
+	return err
+}
+
+func (l *Locker) acquire(ctx context.Context, name string, wait time.Duration, lost func()) (func(), error) {
+	if wait <= 0 {
+		return l.try(ctx, name, lost)
+	}
+	delays := backoff.NewExponentialBackOff()
+	delays.InitialInterval, delays.MaxInterval = 5*time.Millisecond, 100*time.Millisecond
+	return backoff.Retry(ctx, func() (func(), error) {
+		release, err := l.try(ctx, name, lost)
+		if err != nil && !errors.Is(err, ErrBusy) {
+			return nil, backoff.Permanent(err)
+		}
+		return release, err
+	}, backoff.WithBackOff(delays), backoff.WithMaxElapsedTime(wait))
+}

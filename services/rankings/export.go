@@ -1,0 +1,94 @@
+package rankings
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"daka/services/access"
+	"daka/services/board"
+	"daka/services/imports"
+	"daka/services/ledger"
+	"daka/services/scoring"
+	"daka/services/sheet"
+	"daka/services/store"
+)
+
+// Exporter writes whole boards. It works from the ledger, so it needs no board store
+// and is never behind.
+type Exporter struct {
+	DB      *store.DB
+	Imports *imports.Service
+	Now     func() time.Time
+}
+
+// Export writes one whole board, with full names.
+func (e *Exporter) Export(
+	ctx context.Context, actor access.Actor, campaign *store.Campaign, kind Kind, periodName string,
+	out sheet.Writer, progress ledger.Progress,
+) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	cutoff, _ := publishedCutoff(campaign, e.Now())
+	period, err := ParsePeriod(campaign, periodName, campaign.Nearest(cutoff.Current))
+	if err != nil {
+		return err
+	}
+	if err := e.DB.Audit(ctx, actor.Did(e.Now(), "export_board", campaign.ID, string(kind)+" "+period.String())); err != nil {
+		return err
+	}
+	return e.Imports.Snapshot(ctx, func(q store.Queries) error {
+		students, sums, err := rankLedger(ctx, q, campaign, cutoff, period, progress)
+		if err != nil {
+			return err
+		}
+		if kind == Students {
+			return writeStudents(ctx, q, students, out)
+		}
+		schools, err := q.Schools(ctx, campaign.ID)
+		if err != nil {
+			return err
+		}
+		rows, _ := rankSchools(schools, sums)
+		out.Row("rank", "school", "score")
+		for _, row := range rows {
+			out.Row(row.Rank, row.Name, row.Score)
+		}
+		return nil
+	})
+}
+
+// rankLedger returns every ranked student in order, and each school's sum.
+func rankLedger(
+	ctx context.Context, q store.Queries, campaign *store.Campaign, cutoff scoring.Cutoff, period scoring.Period,
+	progress ledger.Progress,
+) ([]board.Member, map[int64]int64, error) {
+	scores, sums := map[int64]int64{}, map[int64]int64{}
+	err := ledger.Scan(ctx, q, campaign.ID, progress, func(ledgers []store.Ledger) error {
+		for _, student := range ledgers {
+			if !student.Disqualified {
+				scores[student.StudentID] = scoring.Evaluate(campaign.Rules, student.Entries, cutoff).Score(period)
+				sums[student.SchoolID] += scores[student.StudentID]
+			}
+		}
+		return nil
+	})
+	return membersOf(scores), sums, err
+}
+
+func writeStudents(ctx context.Context, q store.Queries, members []board.Member, out sheet.Writer) error {
+	ladder := ladderOf(members)
+	out.Row("rank", "school", "class", "student_no", "name", "score")
+	for batch := range slices.Chunk(members, refreshBatch) {
+		students, err := q.StudentsByID(ctx, idsOf(batch))
+		if err != nil {
+			return err
+		}
+		for _, member := range batch {
+			s := students[member.ID]
+			out.Row(ladder.Rank(member.Score), s.School, s.Class, s.Number, s.Name, member.Score)
+		}
+	}
+	return nil
+}

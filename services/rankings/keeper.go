@@ -1,0 +1,124 @@
+package rankings
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"daka/services/board"
+	"daka/services/campaigns"
+	"daka/services/lock"
+	"daka/services/store"
+)
+
+// Keeper is the only writer of boards.
+type Keeper struct {
+	DB      *store.DB
+	Boards  board.Store
+	Locks   *lock.Locker
+	Catalog *campaigns.Catalog
+	Reader  *Reader
+	Now     func() time.Time
+}
+
+// Condition says whether a campaign's boards can be refreshed, or why they must be rebuilt.
+type Condition string
+
+// The conditions of a campaign's boards.
+const (
+	current   Condition = "current"
+	unbuilt   Condition = "unbuilt"
+	lost      Condition = "lost"
+	changed   Condition = "changed"
+	newDay    Condition = "new_day"
+	importing Condition = "importing"
+)
+
+// survey is what SQL and the board store say of one campaign at one moment.
+type survey struct {
+	plan
+	state     store.BoardState
+	head      board.Head // zero if the store has none
+	condition Condition
+}
+
+func (k *Keeper) survey(ctx context.Context, campaign store.Campaign) (survey, error) {
+	now := k.Now()
+	state, err := k.DB.BoardState(ctx, campaign.ID)
+	if err != nil {
+		return survey{}, err
+	}
+	head, err := k.Boards.Head(ctx, campaign.ID)
+	if err != nil && !errors.Is(err, board.ErrGone) {
+		return survey{}, err
+	}
+	s := survey{plan: newPlan(campaign, state.Requests, now), state: state, head: head}
+	s.condition = s.judge()
+	return s, nil
+}
+
+func (s survey) judge() Condition {
+	stored := basisOf(s.head)
+	// The store is written first, so a crash can leave it one step ahead of SQL, but no more.
+	ahead := s.head.Sequence - s.state.Sequence
+	switch {
+	case s.state.Importing && stored.Requests != s.Requests:
+		return importing
+	case s.state.Sequence == 0:
+		return unbuilt
+	case s.head.Generation != s.state.Generation || ahead < 0 || ahead > 1:
+		return lost
+	case stored.Rules != s.Rules || stored.Rows != s.Rows || stored.Requests != s.Requests || s.head.Short:
+		return changed
+	case stored.Cutoff != s.Cutoff:
+		return newDay
+	default:
+		return current
+	}
+}
+
+// exclusively calls work with a survey that no other writer can outdate.
+func (k *Keeper) exclusively(
+	ctx context.Context, campaignID int64, wait time.Duration, work func(context.Context, survey) error,
+) error {
+	return k.Locks.Run(ctx, "boards:"+strconv.FormatInt(campaignID, 10), wait, func(ctx context.Context) error {
+		campaign, err := k.DB.Campaign(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		s, err := k.survey(ctx, campaign)
+		if err != nil {
+			return err
+		}
+		return work(ctx, s)
+	})
+}
+
+// eachCampaign goes on past a failure, and past campaigns that another writer is busy with.
+func (k *Keeper) eachCampaign(work func(*store.Campaign) error) error {
+	var failures []error
+	for _, campaign := range k.Catalog.All() {
+		if err := work(campaign); err != nil && !errors.Is(err, lock.ErrBusy) {
+			failures = append(failures, fmt.Errorf("%s: %w", campaign.Slug, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// record notes in SQL that the store has reached head, and clears the markers that it took in.
+func (k *Keeper) record(ctx context.Context, head board.Head, taken []store.Change) error {
+	k.Reader.saw(head)
+	return k.DB.Write(ctx, func(tx *store.Tx) error {
+		latest, err := tx.RecordSequence(ctx, head.Campaign, head.Generation, head.Sequence)
+		if err != nil {
+			return err
+		}
+		if !latest {
+			// A newer rebuild has begun, and needs the markers.
+			return board.ErrFenced
+		}
+		return tx.ClearChanges(ctx, taken)
+	})
+}

@@ -1,0 +1,39 @@
+package rosters
+
+import (
+	"strings"
+
+	"daka/services/sheet"
+)
+
+// The keys of a roster's columns.
+const (
+	schoolKey = "school"
+	gradeKey  = "grade"
+	classKey  = "class"
+	numberKey = "student_no"
+	nameKey   = "name"
+)
+
+// IdentityColumns returns the columns that say which student a row is about.
+func IdentityColumns() []sheet.Column {
+	return []sheet.Column{
+		{Key: schoolKey, Names: strings.Fields(
+			"school schoolname nameofschool 学校 学校名称 学校全称 校名 所在学校 所属学校 就读学校 學校 學校名稱 单位 单位名称")},
+		{Key: gradeKey, Names: strings.Fields("grade gradelevel yeargroup 年级 年级名称 所在年级 就读年级 年級")},
+		{Key: classKey, Names: strings.Fields(
+			"class classname 班级 班级名称 所在班级 所属班级 就读班级 现班级 年级班级 班别 班次 班号 行政班 班 班級 " +
+				"classno classnumber homeroom classroom form section")},
+		{Key: numberKey, Telling: true, Names: strings.Fields(
+			"studentno studentnumber studentid studentnum 学号 学生学号 班内学号 校内学号 學號 学生编号 " +
+				"学籍号 学籍号码 全国学籍号 学籍辅号 pupilno pupilnumber pupilid rollno rollnumber admissionno " +
+				"座号 考号 编号 number id 身份证号 身份证号码 身份证件号 身份证 证件号码 nationalid idnumber")},
+	}
+}
+
+// Columns returns every column of a roster.
+func Columns() []sheet.Column {
+	return append(IdentityColumns(), sheet.Column{Key: nameKey, Required: true, Telling: true, Names: strings.Fields(
+		"studentname studentsname 学生姓名 學生姓名 name fullname 姓名 名字 学员姓名 幼儿姓名 孩子姓名 " +
+			"nameofstudent pupilname childname childsname student pupil 学生")})
+}

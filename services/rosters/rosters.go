@@ -1,0 +1,153 @@
+// Package rosters brings schools' lists of students in, and gives them out again with codes.
+package rosters
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"daka/services/access"
+	"daka/services/imports"
+	"daka/services/ledger"
+	"daka/services/problem"
+	"daka/services/secret"
+	"daka/services/sheet"
+	"daka/services/store"
+)
+
+// Service imports and exports rosters.
+type Service struct {
+	DB      *store.DB
+	Keys    *secret.Keys
+	Imports *imports.Service
+	Now     func() time.Time
+}
+
+// Plan works out what importing a file would do, and changes nothing.
+// Faults in rows are in the plan; an error means that the file couldn't be read at all.
+func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64, file []byte, options ReadOptions) (Plan, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return Plan{}, err
+	}
+	sheets, err := sheet.Read(file, options.Encoding)
+	if err != nil {
+		return Plan{}, err
+	}
+	rows, problems := read(s.Keys, sheets, options)
+	var result Plan
+	err = s.Imports.Snapshot(ctx, func(q store.Queries) error {
+		campaign, err := q.Campaign(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		index, err := LoadIndex(ctx, q, campaignID)
+		if err != nil {
+			return err
+		}
+		result = plan(index, rows)
+		result.CampaignID, result.Revision = campaignID, campaign.RosterRevision
+		return nil
+	})
+	result.Problems = append(problems, result.Problems...)
+	slices.SortStableFunc(result.Problems, func(a, b *problem.Problem) int {
+		return cmp.Or(cmp.Compare(a.Sheet, b.Sheet), cmp.Compare(a.Row, b.Row))
+	})
+	return result, err
+}
+
+// Decide turns each proposed move into a move, if it is confirmed, or else into a new student.
+func (p *Plan) Decide(confirmed func(Match) bool) {
+	for _, proposal := range p.Proposed {
+		if confirmed(proposal) {
+			p.Moved = append(p.Moved, proposal)
+		} else {
+			p.New = append(p.New, proposal.Row)
+		}
+	}
+	p.Proposed = nil
+}
+
+// Undecided returns a problem for each proposed move.
+func (p *Plan) Undecided() problem.List {
+	var problems problem.List
+	for _, m := range p.Proposed {
+		problems.Add(problem.New(problem.Conflict, "move_unconfirmed",
+			"Name", m.Name, "School", m.Was.School, "Class", m.Was.Class, "Number", m.Was.Number).At(m.Sheet, m.Line))
+	}
+	return problems
+}
+
+// Apply carries out a plan, wholly or not at all.
+func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, progress ledger.Progress) error {
+	if err := append(plan.Problems, plan.Undecided()...).Err(); err != nil {
+		return err
+	}
+	summary := fmt.Sprintf("new %d, changed %d, moved %d", len(plan.New), len(plan.Changed), len(plan.Moved))
+	return s.Imports.Run(ctx, imports.Job{
+		CampaignID: plan.CampaignID,
+		Chunks:     func(yield func(imports.Chunk) bool) { s.chunks(plan, yield) },
+		Progress:   progress,
+		Commit: func(tx *store.Tx) error {
+			campaign, err := tx.LockCampaign(ctx, plan.CampaignID)
+			if err != nil {
+				return err
+			}
+			if campaign.RosterRevision != plan.Revision {
+				return problem.New(problem.Conflict, "roster_changed")
+			}
+			if err := tx.TouchRoster(ctx, campaign.ID); err != nil {
+				return err
+			}
+			return tx.Audit(ctx, actor.Did(s.Now(), "import_roster", campaign.ID, summary))
+		},
+	})
+}
+
+func (s *Service) chunks(plan Plan, yield func(imports.Chunk) bool) {
+	for matches := range slices.Chunk(slices.Concat(plan.Changed, plan.Moved), imports.ChunkRows) {
+		var chunk imports.Chunk
+		for _, match := range matches {
+			student := match.student()
+			student.ID = match.Was.ID
+			chunk.Changed = append(chunk.Changed, student)
+			chunk.Moves = chunk.Moves || match.School != match.Was.School
+		}
+		if !yield(chunk) {
+			return
+		}
+	}
+	for rows := range slices.Chunk(plan.New, imports.ChunkRows) {
+		var chunk imports.Chunk
+		for _, row := range rows {
+			student := row.student()
+			student.SealedCode = s.Keys.Seal(secret.NewCode())
+			chunk.Added = append(chunk.Added, student)
+		}
+		if !yield(chunk) {
+			return
+		}
+	}
+}
+
+func (p Person) student() store.Student {
+	return store.Student{School: p.School, Class: p.Class, Number: p.Number, NumberHash: p.NumberHash, Name: p.Name}
+}
+
+// Export writes every student with their sign-in code.
+func (s *Service) Export(ctx context.Context, actor access.Actor, campaignID int64, out sheet.Writer) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	if err := s.DB.Audit(ctx, actor.Did(s.Now(), "export_roster", campaignID, "")); err != nil {
+		return err
+	}
+	return s.Imports.Snapshot(ctx, func(q store.Queries) error {
+		out.Row(schoolKey, classKey, numberKey, nameKey, "code")
+		return q.EachStudent(ctx, campaignID, func(student store.Student) error {
+			out.Row(student.School, student.Class, student.Number, student.Name, s.Keys.Unseal(student.SealedCode).Printed())
+			return nil
+		})
+	})
+}

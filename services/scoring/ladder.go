@@ -1,0 +1,60 @@
+package scoring
+
+import (
+	"maps"
+	"slices"
+)
+
+// Ladder ranks scores. It knows only how many hold each score, so it stays small however many tie.
+type Ladder struct {
+	scores  []int64 // distinct and ascending
+	atLeast []int64 // how many hold scores[i] or more
+}
+
+// NewLadder takes the number of holders of each positive score.
+func NewLadder(holders map[int64]int64) Ladder {
+	ladder := Ladder{scores: slices.Sorted(maps.Keys(holders))}
+	ladder.atLeast = make([]int64, len(ladder.scores)+1)
+	for i, score := range slices.Backward(ladder.scores) {
+		ladder.atLeast[i] = ladder.atLeast[i+1] + holders[score]
+	}
+	return ladder
+}
+
+// Total returns how many have a rank.
+func (l Ladder) Total() int64 { return l.AtLeast(1) }
+
+// AtLeast returns how many hold score or more.
+func (l Ladder) AtLeast(score int64) int64 {
+	i, _ := slices.BinarySearch(l.scores, score)
+	if i == len(l.scores) {
+		return 0
+	}
+	return l.atLeast[i]
+}
+
+// Rank returns 1 + the number of higher scores, or 0 for a score of 0, which has no rank.
+func (l Ladder) Rank(score int64) int64 {
+	if score <= 0 {
+		return 0
+	}
+	return 1 + l.AtLeast(score+1)
+}
+
+// Gap returns the distance to the next higher score, or 0 at the top.
+func (l Ladder) Gap(score int64) int64 {
+	i, _ := slices.BinarySearch(l.scores, score+1)
+	if i == len(l.scores) {
+		return 0
+	}
+	return l.scores[i] - score
+}
+
+// Sum returns all scores added up.
+func (l Ladder) Sum() int64 {
+	var sum int64
+	for i, score := range l.scores {
+		sum += score * (l.atLeast[i] - l.atLeast[i+1])
+	}
+	return sum
+}

@@ -1,0 +1,100 @@
+package scoring
+
+import (
+	"fmt"
+	"time"
+)
+
+// Span is the length of a period. Its text is also the alias of the current such period.
+type Span string
+
+// The spans that boards cover.
+const (
+	Overall Span = "overall"
+	Daily   Span = "day"
+	Weekly  Span = "week"
+	Monthly Span = "month"
+)
+
+// Spans lists every span in the order that pages show them.
+func Spans() []Span { return []Span{Overall, Daily, Weekly, Monthly} }
+
+// Period is the whole campaign, or one day, ISO week or calendar month.
+type Period struct {
+	Span  Span
+	First Day
+}
+
+// Around returns the period of this span that holds day.
+func (s Span) Around(day Day) Period {
+	switch s {
+	case Daily:
+		return Period{s, day}
+	case Weekly:
+		return Period{s, day.Monday()}
+	case Monthly:
+		return Period{s, day - Day(day.Date().Day()-1)}
+	default:
+		return Period{Span: Overall}
+	}
+}
+
+// ParsePeriod reads overall, 2026-01-02, 2026-W01 or 2026-01. The aliases day, week and month
+// mean the period around current.
+func ParsePeriod(text string, current Day) (Period, bool) {
+	switch span := Span(text); span {
+	case Overall, Daily, Weekly, Monthly:
+		return span.Around(current), true
+	}
+	if day, ok := ParseDay(text); ok {
+		return Daily.Around(day), true
+	}
+	if day, ok := ParseDay(text + "-01"); ok {
+		return Monthly.Around(day), true
+	}
+	var year, week int
+	if _, err := fmt.Sscanf(text, "%4d-W%2d", &year, &week); err != nil {
+		return Period{}, false
+	}
+	// January 4 always lies in week 1.
+	period := Weekly.Around(dayOn(year, time.January, 4) + Day(7*(week-1)))
+	return period, period.String() == text
+}
+
+func (p Period) String() string {
+	switch p.Span {
+	case Daily:
+		return p.First.String()
+	case Weekly:
+		year, week := p.First.Date().ISOWeek()
+		return fmt.Sprintf("%04d-W%02d", year, week)
+	case Monthly:
+		return p.First.Date().Format("2006-01")
+	default:
+		return string(Overall)
+	}
+}
+
+// Last returns the last day of a day, week or month.
+func (p Period) Last() Day {
+	switch p.Span {
+	case Weekly:
+		return p.First + 6
+	case Monthly:
+		return dayOn(p.First.Date().AddDate(0, 1, -1).Date())
+	default:
+		return p.First
+	}
+}
+
+// Between lists the periods of this span that touch the days first to last.
+func (s Span) Between(first, last Day) []Period {
+	if s == Overall {
+		return []Period{{Span: Overall}}
+	}
+	var periods []Period
+	for period := s.Around(first); period.First <= last; period = s.Around(period.Last() + 1) {
+		periods = append(periods, period)
+	}
+	return periods
+}

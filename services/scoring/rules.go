@@ -1,0 +1,84 @@
+package scoring
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// MissedDayRule says what a missed day does to the overall score.
+type MissedDayRule string
+
+// The missed-day rules.
+const (
+	Reset MissedDayRule = "reset"
+	Keep  MissedDayRule = "keep"
+)
+
+// Rules are the settings of a campaign that decide days and credits.
+type Rules struct {
+	Zone          *time.Location
+	First, Last   Day       // both included
+	Opens, Closes TimeOfDay // check-ins are taken from Opens until just before Closes
+	BaseCredits   int64
+	BonusEvery    int // 0 for no run bonus
+	BonusCredits  int64
+	MissedDay     MissedDayRule
+	Excused       []Day // sorted
+}
+
+// Today returns the campaign's date at now.
+func (r Rules) Today(now time.Time) Day { return DayOf(now, r.Zone) }
+
+// Includes reports whether day lies in the window.
+func (r Rules) Includes(day Day) bool { return r.First <= day && day <= r.Last }
+
+// Touches reports whether any day of period lies in the window.
+func (r Rules) Touches(period Period) bool {
+	return period.Span == Overall || period.First <= r.Last && period.Last() >= r.First
+}
+
+// Nearest returns the day of the window that is closest to day.
+func (r Rules) Nearest(day Day) Day { return min(max(day, r.First), r.Last) }
+
+// HasHours reports whether check-ins are limited to part of each day.
+func (r Rules) HasHours() bool { return r.Opens != 0 || r.Closes != EndOfDay }
+
+func (r Rules) excuses(day Day) bool {
+	_, found := slices.BinarySearch(r.Excused, day)
+	return found
+}
+
+// Phase says whether check-ins are taken at some instant, and if not, why.
+type Phase string
+
+// The phases of a campaign.
+const (
+	NotStarted  Phase = "not_started"
+	BeforeHours Phase = "before_hours"
+	Open        Phase = "open"
+	AfterHours  Phase = "after_hours"
+	Ended       Phase = "ended"
+)
+
+// PhaseAt returns the campaign's phase at now.
+func (r Rules) PhaseAt(now time.Time) Phase {
+	today, clock := r.Today(now), timeOfDay(now.In(r.Zone))
+	switch {
+	case today < r.First:
+		return NotStarted
+	case today > r.Last, today == r.Last && clock >= r.Closes:
+		return Ended
+	case clock < r.Opens:
+		return BeforeHours
+	case clock >= r.Closes:
+		return AfterHours
+	default:
+		return Open
+	}
+}
+
+// Fingerprint is equal for two rules that give the same scores from one ledger and cut-off.
+func (r Rules) Fingerprint() string {
+	return fmt.Sprint(r.First, r.Last, r.BonusEvery, r.BonusCredits, r.Excused, r.MissedDay)
+}

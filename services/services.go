@@ -1,0 +1,107 @@
+// Package services opens an installation and wires its use cases together.
+package services
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"daka/services/accounts"
+	"daka/services/board"
+	"daka/services/campaigns"
+	"daka/services/checkins"
+	"daka/services/demo"
+	"daka/services/imports"
+	"daka/services/ledger"
+	"daka/services/lock"
+	"daka/services/rankings"
+	"daka/services/rosters"
+	"daka/services/secret"
+	"daka/services/store"
+	"daka/services/students"
+	"daka/services/throttle"
+)
+
+// Config says where an installation keeps things.
+type Config struct {
+	DataDir     string
+	DatabaseURL string // PostgreSQL; empty for SQLite in DataDir
+	RedisURL    string // empty to keep boards in the process
+	Secret      string // empty to use the file in DataDir
+	Now         func() time.Time
+}
+
+// App holds the services of one process. It has no use case of its own.
+type App struct {
+	Now          func() time.Time
+	DB           *store.DB
+	Keys         *secret.Keys
+	Installation store.Installation
+	Boards       board.Store
+	Locks        *lock.Locker
+
+	Accounts     *accounts.Service
+	BoardExports *rankings.Exporter
+	Campaigns    *campaigns.Service
+	Catalog      *campaigns.Catalog
+	Checkins     *checkins.Service
+	Demo         *demo.Service
+	Imports      *imports.Service
+	Keeper       *rankings.Keeper
+	Rankings     *rankings.Reader
+	Rosters      *rosters.Service
+	Students     *students.Service
+
+	closers []func() error
+}
+
+// Open opens an installation, and creates it if it is new. It doesn't wait for Redis.
+func Open(ctx context.Context, config Config) (*App, error) {
+	app := &App{Now: config.Now}
+	if err := app.open(ctx, config); err != nil {
+		return nil, errors.Join(err, app.Close())
+	}
+	app.wire()
+	return app, nil
+}
+
+func (a *App) open(ctx context.Context, config Config) (err error) {
+	if a.DB, err = openDatabase(ctx, config); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.DB.Close)
+	if a.Keys, a.Installation, err = identify(ctx, a.DB, config); err != nil {
+		return err
+	}
+	if err := a.openBoards(config); err != nil {
+		return err
+	}
+	a.Catalog, err = campaigns.NewCatalog(ctx, a.DB)
+	return err
+}
+
+func (a *App) wire() {
+	db, keys, catalog, now := a.DB, a.Keys, a.Catalog, a.Now
+	counter := throttle.Counter{DB: db, Keys: keys, Now: now}
+	queue := &ledger.Queue{DB: db, Now: now}
+
+	a.Imports = &imports.Service{DB: db, Now: now}
+	a.Rankings = rankings.NewReader(db, a.Boards, catalog)
+	a.Keeper = &rankings.Keeper{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}
+	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Imports, Now: now}
+	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now}
+	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Now: now}
+	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Now: now}
+	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
+	a.Students = &students.Service{DB: db, Keys: keys, Catalog: catalog, Rankings: a.Rankings, Throttle: counter, Now: now}
+	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Now: now}
+}
+
+// Close closes every connection.
+func (a *App) Close() error {
+	var failures []error
+	for _, closer := range a.closers {
+		failures = append(failures, closer())
+	}
+	return errors.Join(failures...)
+}

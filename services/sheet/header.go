@@ -1,0 +1,113 @@
+package sheet
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"daka/services/input"
+	"daka/services/problem"
+)
+
+const headerSearchRows = 30
+
+// Column describes one thing to look for in a sheet.
+type Column struct {
+	Key string
+	// Names are its headers, the most telling first, in lower case and without spaces or punctuation.
+	Names    []string
+	Required bool
+	// Telling marks the columns that make a row count. A row with none of them is passed over.
+	Telling bool
+}
+
+// Header says where a sheet's columns are.
+type Header struct {
+	Row     int            // the number of the header's row, or 0 if the data start at once
+	Columns map[string]int // by key, counting from 0
+	width   int
+}
+
+var (
+	asides    = regexp.MustCompile(`\([^)]*\)|\[[^\]]*\]|【[^】]*】|<[^>]*>`)
+	numbering = regexp.MustCompile(`^\d+[.、)]`)
+)
+
+// FindHeader looks in a sheet's first rows for the one that names the most columns.
+func (s Sheet) FindHeader(columns []Column) (Header, *problem.Problem) {
+	var best Header
+	var twice string
+	for _, row := range s.Rows[:min(len(s.Rows), headerSearchRows)] {
+		if header, repeated := headerIn(row, columns); len(header.Columns) > len(best.Columns) {
+			best, twice = header, repeated
+		}
+	}
+	for _, column := range columns {
+		if _, found := best.Columns[column.Key]; column.Required && !found {
+			return best, problem.New(problem.Invalid, "column_missing", "Column", column.Key).At(s.Name, best.Row)
+		}
+	}
+	if twice != "" {
+		return best, problem.New(problem.Invalid, "column_twice", "Column", twice).At(s.Name, best.Row)
+	}
+	return best, nil
+}
+
+// headerIn also returns the key of a column that two cells name equally well, if there is one.
+func headerIn(row Row, columns []Column) (header Header, twice string) {
+	header = Header{Row: row.Number, Columns: map[string]int{}, width: len(row.Cells)}
+	readings := make([][]string, len(row.Cells))
+	for i, cell := range row.Cells {
+		readings[i] = readingsOf(cell)
+	}
+	for _, column := range columns {
+		var best []int
+		tied := false
+		for index := range row.Cells {
+			fit := column.fit(readings[index])
+			switch order := slices.Compare(fit, best); {
+			case fit == nil:
+			case best == nil || order < 0:
+				header.Columns[column.Key], best, tied = index, fit, false
+			case order == 0:
+				tied = true
+			}
+		}
+		if tied {
+			twice = column.Key
+		}
+	}
+	return header, twice
+}
+
+// fit is nil if no reading names the column, and otherwise lower for a better match.
+func (c Column) fit(readings []string) []int {
+	for rank, name := range c.Names {
+		if index := slices.Index(readings, name); index >= 0 {
+			return []int{rank, index}
+		}
+	}
+	return nil
+}
+
+// readingsOf returns what a header cell may mean, the most literal first: all of it, all but its
+// asides, and each half of one such as "姓名 Name".
+func readingsOf(cell string) []string {
+	text := numbering.ReplaceAllString(strings.ToLower(input.Narrow(cell)), "")
+	bare := letters(asides.ReplaceAllString(text, ""), unicode.Letter, unicode.Digit)
+	readings := []string{letters(text, unicode.Letter, unicode.Digit), bare}
+	if chinese, latin := letters(bare, unicode.Han), letters(bare, unicode.Latin); chinese != "" && latin != "" {
+		readings = append(readings, chinese, latin)
+	}
+	return readings
+}
+
+func letters(text string, kept ...*unicode.RangeTable) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, kept...) {
+			return r
+		}
+		return -1
+	}, text)
+}

@@ -1,0 +1,63 @@
+// Package sheet reads and writes spreadsheets: xlsx, CSV and tab-separated text.
+package sheet
+
+import (
+	"bytes"
+	"io"
+
+	"daka/services/problem"
+)
+
+// The limits of a file.
+const (
+	MaxBytes         = 50 << 20
+	maxRows          = 1_000_000
+	maxColumns       = 256
+	maxUnzippedBytes = 512 << 20
+	// Titles, headers and footers don't count against maxRows.
+	spareRows = 100
+)
+
+// Sheet is one grid of text. A text file is one sheet without a name.
+type Sheet struct {
+	Name string
+	Rows []Row // those that aren't blank
+}
+
+// Row is one line of a sheet.
+type Row struct {
+	Number int // as a spreadsheet program shows it
+	Cells  []string
+}
+
+// Load reads a file of at most MaxBytes.
+func Load(file io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	if err == nil && len(data) > MaxBytes {
+		return nil, problem.New(problem.TooLarge, "file_too_large", "Max", MaxBytes>>20)
+	}
+	return data, err
+}
+
+// Read parses a file. Text is read in the named encoding, or UTF-8, unless it has a byte-order mark.
+func Read(data []byte, encoding string) ([]Sheet, error) {
+	switch {
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return readWorkbook(data)
+	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
+		return nil, problem.New(problem.Invalid, "legacy_xls")
+	default:
+		return readText(data, encoding)
+	}
+}
+
+func tooManyRows() error { return problem.New(problem.TooLarge, "too_many_rows", "Max", maxRows) }
+
+func (s *Sheet) add(number int, cells []string) {
+	for len(cells) > 0 && isBlank(cells[len(cells)-1]) {
+		cells = cells[:len(cells)-1]
+	}
+	if len(cells) > 0 {
+		s.Rows = append(s.Rows, Row{number, cells})
+	}
+}

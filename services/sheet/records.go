@@ -1,0 +1,95 @@
+package sheet
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"daka/services/input"
+	"daka/services/problem"
+)
+
+// remark matches how totals, signatures and notes begin.
+var remark = regexp.MustCompile(`(?i)^(#|[合总小共] ?计|共 ?\d|总?人数|备注|[注附] ?[:\d]|说明|[填制]表|填报|审核|负责人|` +
+	`联系(人|电话)|班主任|(打印|导出)?(日期|时间):|第 ?\d+ ?页|(grand |sub)?totals?\s*($|[:\d(])|(notes?|source|count|date):|` +
+	`(prepared|generated|exported|printed|checked) (by|on|at|from|\d)|page \d|end of |\(?\d+ (rows|students|records))`)
+
+// Record is one row of data.
+type Record struct {
+	sheet  string
+	header *Header
+	Row
+}
+
+// Records yields the rows of data below a header. It passes over footers, repeats of the header,
+// and lines that a form has numbered but nobody filled in.
+func (s Sheet) Records(header Header, columns []Column) iter.Seq[Record] {
+	var titles Record
+	return func(yield func(Record) bool) {
+		for _, row := range s.Rows {
+			record := Record{s.Name, &header, row}
+			if row.Number == header.Row {
+				titles = record
+			}
+			if row.Number > header.Row && record.isData(columns, titles) && !yield(record) {
+				return
+			}
+		}
+	}
+}
+
+func (r Record) isData(columns []Column, titles Record) bool {
+	told, repeats := false, titles.header != nil
+	for _, column := range columns {
+		told = told || column.Telling && !isBlank(r.raw(column.Key))
+		repeats = repeats && r.raw(column.Key) == titles.raw(column.Key)
+	}
+	if !told || repeats {
+		return false
+	}
+	first := slices.IndexFunc(r.Cells, func(cell string) bool { return !isBlank(cell) })
+	if !remark.MatchString(input.Narrow(r.Cells[first])) {
+		return true
+	}
+	// A full row is data even if some unused cell, such as "#1", reads like a remark.
+	full := true
+	for _, index := range r.header.Columns {
+		full = full && index != first && index < len(r.Cells) && !isBlank(r.Cells[index])
+	}
+	return full && strings.HasPrefix(r.Cells[first], "#")
+}
+
+func (r Record) raw(key string) string {
+	if index, ok := r.header.Columns[key]; ok && index < len(r.Cells) {
+		return r.Cells[index]
+	}
+	return ""
+}
+
+// Has reports whether the sheet has a column.
+func (r Record) Has(key string) bool {
+	_, ok := r.header.Columns[key]
+	return ok
+}
+
+// Text returns a column's tidied value, or "".
+func (r Record) Text(key string) string { return cellText(r.raw(key)) }
+
+// Fault returns a problem placed in this row. Its message may name the column's Cell and Value.
+func (r Record) Fault(key, column string, args ...any) *problem.Problem {
+	cell, _ := excelize.CoordinatesToCellName(r.header.Columns[column]+1, r.Number)
+	args = append(args, "Column", column, "Cell", cell, "Value", input.Excerpt(r.raw(column)))
+	return problem.New(problem.Invalid, key, args...).At(r.sheet, r.Number)
+}
+
+// Overflow returns a problem if a text file's row is longer than its header, since its values
+// may then stand under the wrong titles.
+func (r Record) Overflow() *problem.Problem {
+	if r.sheet == "" && r.header.width > 0 && len(r.Cells) > r.header.width {
+		return problem.New(problem.Invalid, "row_too_long", "Count", len(r.Cells), "Max", r.header.width).At("", r.Number)
+	}
+	return nil
+}

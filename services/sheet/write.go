@@ -1,0 +1,88 @@
+package sheet
+
+import (
+	"bufio"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// Writer writes one table. Strings stay text, whatever they look like.
+type Writer interface {
+	// Row adds a row of strings and numbers. Close reports any failure.
+	Row(cells ...any)
+	Close() error
+}
+
+type csvWriter struct {
+	csv   *csv.Writer
+	texts []string
+}
+
+// NewCSV returns a writer of UTF-8 with the byte-order mark that Excel needs.
+// It writes nothing to out before its buffer fills or it is closed.
+func NewCSV(out io.Writer) Writer {
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	_, _ = buffered.WriteString("\uFEFF") // an empty buffer takes it
+	return &csvWriter{csv: csv.NewWriter(buffered)}
+}
+
+func (w *csvWriter) Row(cells ...any) {
+	w.texts = w.texts[:0]
+	for _, cell := range cells {
+		if text, ok := cell.(string); ok {
+			w.texts = append(w.texts, defused(text))
+		} else {
+			w.texts = append(w.texts, fmt.Sprint(cell))
+		}
+	}
+	_ = w.csv.Write(w.texts) // the writer keeps its error for Close
+}
+
+func (w *csvWriter) Close() error {
+	w.csv.Flush()
+	return w.csv.Error()
+}
+
+type xlsxWriter struct {
+	out    io.Writer
+	book   *excelize.File
+	stream *excelize.StreamWriter
+	rows   int
+	err    error
+}
+
+// NewXLSX returns a writer of a workbook. Its first textColumns are formatted as text,
+// so that Excel leaves alone what is typed into them later.
+func NewXLSX(out io.Writer, textColumns int) Writer {
+	const textFormat, styledColumns, columnWidth = 49, 8, 18
+	w := &xlsxWriter{out: out, book: excelize.NewFile()}
+	if w.stream, w.err = w.book.NewStreamWriter("Sheet1"); w.err != nil {
+		return w
+	}
+	w.err = w.stream.SetColWidth(1, styledColumns, columnWidth)
+	if textColumns > 0 {
+		style, err := w.book.NewStyle(&excelize.Style{NumFmt: textFormat})
+		w.err = errors.Join(w.err, err, w.stream.SetColStyle(1, textColumns, style))
+	}
+	return w
+}
+
+func (w *xlsxWriter) Row(cells ...any) {
+	if w.rows++; w.err == nil {
+		w.err = w.stream.SetRow(fmt.Sprint("A", w.rows), cells)
+	}
+}
+
+func (w *xlsxWriter) Close() error {
+	if w.err == nil {
+		w.err = w.stream.Flush()
+	}
+	if w.err == nil {
+		w.err = w.book.Write(w.out)
+	}
+	return errors.Join(w.err, w.book.Close())
+}

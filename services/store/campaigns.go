@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"daka/services/scoring"
+)
+
+// Campaign is one campaign's settings.
+type Campaign struct {
+	ID    int64
+	Slug  string
+	Title string
+	scoring.Rules
+	StudentRows    int
+	SchoolRows     int
+	Accent         string // six hexadecimal digits
+	Revision       int64
+	RosterRevision int64
+}
+
+const campaignSettings = `
+	slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
+	bonus_credits, missed_day, excused, student_rows, school_rows, accent`
+
+// settings serves both for scanning and as arguments, since database/sql follows pointers.
+func (c *Campaign) settings() []any {
+	return []any{
+		&c.Slug, &c.Title, zoneColumn{&c.Zone}, &c.First, &c.Last, &c.Opens, &c.Closes,
+		&c.BaseCredits, &c.BonusEvery, &c.BonusCredits, &c.MissedDay, (*daysColumn)(&c.Excused),
+		&c.StudentRows, &c.SchoolRows, &c.Accent,
+	}
+}
+
+const selectCampaigns = `SELECT id, revision, roster_revision,` + campaignSettings + ` FROM campaigns`
+
+func campaignFields(c *Campaign) []any {
+	return append([]any{&c.ID, &c.Revision, &c.RosterRevision}, c.settings()...)
+}
+
+// Campaigns lists every campaign, the latest first.
+func (q Queries) Campaigns(ctx context.Context) ([]Campaign, error) {
+	return all(ctx, q, campaignFields, selectCampaigns+` ORDER BY first_day DESC, id DESC`)
+}
+
+// Campaign finds a campaign by id.
+func (q Queries) Campaign(ctx context.Context, id int64) (Campaign, error) {
+	return one(ctx, q, campaignFields, selectCampaigns+` WHERE id = $1`, id)
+}
+
+// LockCampaign is Campaign, and keeps other writers of that campaign waiting.
+func (tx *Tx) LockCampaign(ctx context.Context, id int64) (Campaign, error) {
+	return one(ctx, tx.Queries, campaignFields, selectCampaigns+` WHERE id = $1`+tx.dialect.lockRows, id)
+}
+
+// CreateCampaign returns the new id, or ErrDuplicate if the slug is taken.
+func (tx *Tx) CreateCampaign(ctx context.Context, c Campaign) (int64, error) {
+	values := c.settings()
+	id, err := tx.insertID(ctx, `
+		INSERT INTO campaigns (`+campaignSettings+`) VALUES `+placeholders(1, len(values))+`
+		ON CONFLICT DO NOTHING RETURNING id`, values...)
+	if err != nil {
+		return 0, err
+	}
+	return id, tx.exec(ctx, `INSERT INTO board_states (campaign_id) VALUES ($1)`, id)
+}
+
+// UpdateCampaign stores a campaign's settings.
+func (tx *Tx) UpdateCampaign(ctx context.Context, c Campaign) error {
+	values := c.settings()
+	query := fmt.Sprintf(`UPDATE campaigns SET (%s) = %s, revision = revision + 1 WHERE id = $%d`,
+		campaignSettings, placeholders(1, len(values)), len(values)+1)
+	return tx.exec(ctx, query, append(values, c.ID)...)
+}
+
+// DeleteCampaign removes a campaign with all that belongs to it.
+func (tx *Tx) DeleteCampaign(ctx context.Context, id int64) error {
+	if err := tx.exec(ctx, `DELETE FROM students WHERE campaign_id = $1`, id); err != nil {
+		return err
+	}
+	return tx.exec(ctx, `DELETE FROM campaigns WHERE id = $1`, id)
+}
+
+// ExpirePages makes every node render the campaign's public pages anew, even without Redis.
+func (tx *Tx) ExpirePages(ctx context.Context, campaignID int64) error {
+	return tx.exec(ctx, `UPDATE campaigns SET revision = revision + 1 WHERE id = $1`, campaignID)
+}
+
+// TouchRoster marks any import that was planned before now as out of date.
+func (tx *Tx) TouchRoster(ctx context.Context, campaignID int64) error {
+	return tx.exec(ctx, `UPDATE campaigns SET roster_revision = roster_revision + 1 WHERE id = $1`, campaignID)
+}
+
+type zoneColumn struct{ zone **time.Location }
+
+// zones saves reading a zone's file each time that campaigns are reloaded.
+var zones sync.Map
+
+func (c zoneColumn) Value() (driver.Value, error) { return (*c.zone).String(), nil }
+
+func (c zoneColumn) Scan(source any) error {
+	zone, ok := zones.Load(source)
+	if !ok {
+		loaded, err := time.LoadLocation(fmt.Sprint(source))
+		if err != nil {
+			return err
+		}
+		zone, _ = zones.LoadOrStore(source, loaded)
+	}
+	*c.zone = zone.(*time.Location)
+	return nil
+}
+
+type daysColumn []scoring.Day
+
+func (c *daysColumn) Value() (driver.Value, error) {
+	dates := make([]string, len(*c))
+	for i, day := range *c {
+		dates[i] = day.String()
+	}
+	return strings.Join(dates, " "), nil
+}
+
+func (c *daysColumn) Scan(source any) error {
+	*c = nil
+	for date := range strings.FieldsSeq(fmt.Sprint(source)) {
+		day, ok := scoring.ParseDay(date)
+		if !ok {
+			return fmt.Errorf("stored date %q is malformed", date)
+		}
+		*c = append(*c, day)
+	}
+	return nil
+}

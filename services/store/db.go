@@ -1,0 +1,115 @@
+// Package store holds all SQL. Reads are methods of Queries, and writes are methods of Tx.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"sync"
+
+	_ "github.com/jackc/pgx/v5/stdlib" // registers "pgx"
+	_ "modernc.org/sqlite"             // registers "sqlite"
+)
+
+// ErrNotFound says that a query for one row found none.
+var ErrNotFound = errors.New("no such row")
+
+// ErrDuplicate says that a row with the same unique key exists.
+var ErrDuplicate = errors.New("duplicate row")
+
+const (
+	sqliteReaders       = 8
+	postgresConnections = 16
+)
+
+// DB is an open database.
+type DB struct {
+	Queries
+	reader, writer *sql.DB
+	// turn queues this process's writers in order. It is nil for PostgreSQL, which has many.
+	turn chan struct{}
+}
+
+// Tx is a write transaction.
+type Tx struct {
+	Queries
+}
+
+// OpenSQLite opens or creates a database file and brings its schema up to date.
+func OpenSQLite(ctx context.Context, path string) (*DB, error) {
+	file := "file:" + (&url.URL{Path: path}).EscapedPath() + "?_pragma=busy_timeout(10000)"
+	// synchronous=NORMAL could lose a confirmed check-in in a power cut.
+	writer, err := sql.Open("sqlite", file+"&_txlock=immediate&_pragma=journal_mode(WAL)"+
+		"&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)"+
+		"&_pragma=cache_size(-16000)&_pragma=journal_size_limit(67108864)")
+	if err != nil {
+		return nil, err
+	}
+	writer.SetMaxOpenConns(1)
+	reader, err := sql.Open("sqlite", file+"&_pragma=query_only(ON)")
+	if err != nil {
+		return nil, err
+	}
+	reader.SetMaxOpenConns(sqliteReaders)
+	reader.SetMaxIdleConns(sqliteReaders)
+	return open(ctx, &DB{reader: reader, writer: writer, turn: make(chan struct{}, 1)}, sqlite)
+}
+
+// OpenPostgres connects to a database and brings its schema up to date.
+func OpenPostgres(ctx context.Context, address string) (*DB, error) {
+	pool, err := sql.Open("pgx", address)
+	if err != nil {
+		return nil, err
+	}
+	pool.SetMaxOpenConns(postgresConnections)
+	pool.SetMaxIdleConns(postgresConnections)
+	return open(ctx, &DB{reader: pool, writer: pool}, postgres)
+}
+
+func open(ctx context.Context, db *DB, dialect *dialect) (*DB, error) {
+	db.Queries = Queries{db.reader, dialect, new(sync.Map)}
+	if err := db.migrate(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("opening %s: %w", dialect.name, err), db.Close())
+	}
+	return db, nil
+}
+
+// Name says which database this is.
+func (db *DB) Name() string { return db.dialect.name }
+
+// Close closes every connection.
+func (db *DB) Close() error { return errors.Join(db.reader.Close(), db.writer.Close()) }
+
+// Write runs work in one transaction, which is on disk when Write returns nil.
+// Work must use only tx: a second connection could wait for this one for ever.
+func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
+	if db.turn != nil {
+		select {
+		case db.turn <- struct{}{}:
+			defer func() { <-db.turn }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return db.transact(ctx, db.writer, nil, func(q Queries) error { return work(&Tx{q}) })
+}
+
+// Snapshot runs work on a view of the database that doesn't change meanwhile.
+func (db *DB) Snapshot(ctx context.Context, work func(q Queries) error) error {
+	options := &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}
+	return db.transact(ctx, db.reader, options, work)
+}
+
+func (db *DB) transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, work func(Queries) error) error {
+	tx, err := pool.BeginTx(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // after a commit it has nothing to do
+	if err := work(Queries{tx, db.dialect, new(sync.Map)}); err != nil {
+		return err
+	}
+	return tx.Commit()
+}

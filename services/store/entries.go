@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+
+	"daka/services/scoring"
+)
+
+// Source says how an entry reached the ledger. The values are stored.
+type Source int
+
+// The sources of entries.
+const (
+	FromTap    Source = 1
+	FromImport Source = 2
+)
+
+// Entry is one line of the ledger.
+type Entry struct {
+	scoring.Entry
+	StudentID int64
+	MadeAt    int64 // when the attempt was made, which for an import is before it was stored
+	Source    Source
+	Arrival   int
+	StaffID   int64
+	Reason    string
+}
+
+const selectEntries = `
+	SELECT student_id, day, seq, kind, score, voids, stored_at, made_at, source, arrival, staff_id, reason
+	FROM entries`
+
+func entryFields(e *Entry) []any {
+	return []any{
+		&e.StudentID, &e.Day, &e.Seq, &e.Kind, &e.Score, &e.Voids, &e.StoredAt,
+		&e.MadeAt, &e.Source, &e.Arrival, &e.StaffID, &e.Reason,
+	}
+}
+
+// Entries returns the whole ledgers of some students, by student, day and sequence.
+func (q Queries) Entries(ctx context.Context, studentIDs ...int64) ([]Entry, error) {
+	return all(ctx, q, entryFields,
+		selectEntries+` WHERE student_id`+q.dialect.in("$1")+` ORDER BY student_id, day, seq`,
+		q.dialect.list(studentIDs))
+}
+
+// EntriesBetween is Entries for the days first to last.
+func (q Queries) EntriesBetween(ctx context.Context, studentIDs []int64, first, last scoring.Day) ([]Entry, error) {
+	return all(ctx, q, entryFields,
+		selectEntries+` WHERE student_id`+q.dialect.in("$1")+` AND day BETWEEN $2 AND $3
+		ORDER BY student_id, day, seq`,
+		q.dialect.list(studentIDs), first, last)
+}
+
+// Scored strips entries to what scoring needs.
+func Scored(entries []Entry) []scoring.Entry {
+	scored := make([]scoring.Entry, len(entries))
+	for i, entry := range entries {
+		scored[i] = entry.Entry
+	}
+	return scored
+}
+
+// AddEntries appends to the ledger. Its primary key refuses a second entry in the same place.
+func (tx *Tx) AddEntries(ctx context.Context, campaignID int64, entries []Entry) error {
+	const insert = `
+		INSERT INTO entries (campaign_id, student_id, day, seq, kind, score, voids, stored_at,
+		                     made_at, source, arrival, staff_id, reason)`
+	return insertAll(ctx, tx, insert, entries, func(e Entry) []any {
+		return []any{
+			campaignID, e.StudentID, int64(e.Day), int64(e.Seq), int64(e.Kind), e.Score, int64(e.Voids),
+			e.StoredAt, e.MadeAt, int64(e.Source), int64(e.Arrival), e.StaffID, e.Reason,
+		}
+	})
+}
+
+// TakeArrivals reserves the day's next count arrival numbers, and returns the first.
+func (tx *Tx) TakeArrivals(ctx context.Context, campaignID int64, day scoring.Day, count int) (int, error) {
+	latest, err := one(ctx, tx.Queries, itself[int], `
+		INSERT INTO arrivals (campaign_id, day, latest) VALUES ($1, $2, $3)
+		ON CONFLICT (campaign_id, day) DO UPDATE SET latest = arrivals.latest + excluded.latest
+		RETURNING latest`, campaignID, day, count)
+	return latest - count + 1, err
+}
+
+// DaysWithBadArrivals lists the days whose counter is behind the ledger, or that gave a number twice.
+func (q Queries) DaysWithBadArrivals(ctx context.Context, campaignID int64) ([]scoring.Day, error) {
+	return all(ctx, q, itself[scoring.Day], `
+		SELECT e.day
+		FROM students s
+		CROSS JOIN entries e
+		LEFT JOIN arrivals a ON a.campaign_id = s.campaign_id AND a.day = e.day
+		WHERE s.campaign_id = $1 AND e.student_id = s.id AND e.arrival > 0
+		GROUP BY e.day
+		HAVING max(e.arrival) > coalesce(max(a.latest), 0) OR count(DISTINCT e.arrival) < count(*)
+		ORDER BY e.day`, campaignID)
+}

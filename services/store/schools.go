@@ -1,0 +1,35 @@
+package store
+
+import (
+	"context"
+	"errors"
+)
+
+// School is one school of a campaign.
+type School struct {
+	ID         int64
+	CampaignID int64
+	Name       string
+}
+
+const selectSchools = `SELECT id, campaign_id, name FROM schools`
+
+func schoolFields(s *School) []any { return []any{&s.ID, &s.CampaignID, &s.Name} }
+
+// Schools lists a campaign's schools in the order that they were added.
+func (q Queries) Schools(ctx context.Context, campaignID int64) ([]School, error) {
+	return all(ctx, q, schoolFields, selectSchools+` WHERE campaign_id = $1 ORDER BY id`, campaignID)
+}
+
+// EnsureSchool returns the id of the school of that name, and adds it if need be.
+func (tx *Tx) EnsureSchool(ctx context.Context, campaignID int64, name string) (int64, error) {
+	id, err := one(ctx, tx.Queries, itself[int64],
+		`SELECT id FROM schools WHERE campaign_id = $1 AND name = $2`, campaignID, name)
+	if !errors.Is(err, ErrNotFound) {
+		return id, err
+	}
+	return one(ctx, tx.Queries, itself[int64], `
+		INSERT INTO schools (campaign_id, name) VALUES ($1, $2)
+		ON CONFLICT (campaign_id, name) DO UPDATE SET name = excluded.name
+		RETURNING id`, campaignID, name)
+}

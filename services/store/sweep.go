@@ -1,0 +1,26 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// abandonedAfter is far longer than any import takes to store its chunks.
+const abandonedAfter = 2 * time.Hour
+
+// Sweep removes the rows that have served their time.
+func (tx *Tx) Sweep(ctx context.Context, now time.Time) error {
+	for _, stale := range []struct {
+		delete string
+		before time.Time
+	}{
+		{`DELETE FROM links WHERE expires_at <= $1`, now},
+		{`DELETE FROM throttles WHERE expires_at <= $1`, now},
+		{`DELETE FROM imports WHERE started_at <= $1 AND NOT committed`, now.Add(-abandonedAfter)},
+	} {
+		if err := tx.exec(ctx, stale.delete, stale.before.UnixMilli()); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+// Package students serves children and their guardians: signing in, consent, and their own page.
+package students
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"daka/services/campaigns"
+	"daka/services/problem"
+	"daka/services/rankings"
+	"daka/services/secret"
+	"daka/services/store"
+	"daka/services/throttle"
+)
+
+// A whole school shares one address, so the limit is loose.
+var wrongCodes = throttle.Limit{Name: "wrong codes", Hits: 300, Window: 10 * time.Minute}
+
+// Service serves students.
+type Service struct {
+	DB       *store.DB
+	Keys     *secret.Keys
+	Catalog  *campaigns.Catalog
+	Rankings *rankings.Reader
+	Throttle throttle.Counter
+	Now      func() time.Time
+}
+
+// SignIn finds the student who has a code.
+//
+// A right code works even from an address that is over its limit: codes are far too many to
+// guess, and one prankster mustn't lock a school out.
+func (s *Service) SignIn(ctx context.Context, typed, address string) (store.Student, error) {
+	wrong := problem.InField("code", "code_malformed")
+	if code, ok := secret.ParseCode(typed); ok {
+		student, err := s.DB.StudentByCode(ctx, s.Keys.Seal(code))
+		if !errors.Is(err, store.ErrNotFound) {
+			return student, err
+		}
+		wrong = problem.InField("code", "code_unknown")
+	}
+	if err := s.Throttle.Hit(ctx, wrongCodes, address); err != nil {
+		return store.Student{}, err
+	}
+	return store.Student{}, wrong
+}
+
+// Resume returns the student of a session, unless it was revoked.
+func (s *Service) Resume(ctx context.Context, id, sessionVersion int64) (store.Student, error) {
+	student, err := s.DB.Student(ctx, id)
+	if errors.Is(err, store.ErrNotFound) || err == nil && student.SessionVersion != sessionVersion {
+		return store.Student{}, problem.New(problem.SignedOut, "signed_out")
+	}
+	return student, err
+}
+
+// SignOutEverywhere revokes all of a student's sessions. Their code still works.
+func (s *Service) SignOutEverywhere(ctx context.Context, student store.Student) error {
+	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RevokeStudentSessions(ctx, student.ID) })
+}
+
+// Consent records that a guardian agrees, and whether boards may show the masked name.
+func (s *Service) Consent(ctx context.Context, student store.Student, agreed, publicName bool) error {
+	if !agreed {
+		return problem.InField("consent", "consent_needed")
+	}
+	now := s.Now().UnixMilli()
+	if student.PublicName && !publicName {
+		return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+			if err := tx.ExpirePages(ctx, student.CampaignID); err != nil {
+				return err
+			}
+			return tx.Consent(ctx, student.ID, now, false)
+		})
+	}
+	// A name that is to appear can wait for the next refresh.
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.Consent(ctx, student.ID, now, publicName); err != nil {
+			return err
+		}
+		return tx.MarkChanged(ctx, student.CampaignID, now, student.ID)
+	})
+}

@@ -1,0 +1,86 @@
+package views
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"daka/services/scoring"
+)
+
+// Number writes a whole number with thousands separators.
+func Number[T int | int64](n T) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+// Signed is Number with a plus or a minus.
+func Signed(n int64) string {
+	if n < 0 {
+		return "−" + Number(-n)
+	}
+	return "+" + Number(n)
+}
+
+// ID writes an id as links and forms carry it.
+func ID(id int64) string { return strconv.FormatInt(id, 10) }
+
+// Ordinal writes a place in a sequence: 3rd in English, and the bare 3 that Chinese puts after 第.
+func (l *Locale) Ordinal(n int) string {
+	switch {
+	case l == Chinese:
+		return Number(n)
+	case n%100/10 == 1 || n%10 == 0 || n%10 > 3:
+		return Number(n) + "th"
+	default:
+		return Number(n) + []string{"st", "nd", "rd"}[n%10-1]
+	}
+}
+
+// Date writes a day with its year.
+func (l *Locale) Date(day scoring.Day) string { return day.Date().Format(l.T("format.date")) }
+
+// ShortDate writes a day without its year.
+func (l *Locale) ShortDate(day scoring.Day) string {
+	return day.Date().Format(l.T("format.short_date"))
+}
+
+// Window writes a campaign's first and last day.
+func (l *Locale) Window(rules scoring.Rules) string {
+	return l.Date(rules.First) + " – " + l.Date(rules.Last)
+}
+
+// Instant writes a moment as clocks in zone show it.
+func (l *Locale) Instant(instant time.Time, zone *time.Location) string {
+	return instant.In(zone).Format(l.T("format.instant"))
+}
+
+// Weekday writes the short name of a day of the week.
+func (l *Locale) Weekday(day scoring.Day) string {
+	return l.T("weekday." + day.Date().Weekday().String())
+}
+
+// Period names a period.
+func (l *Locale) Period(period scoring.Period) string {
+	switch period.Span {
+	case scoring.Daily:
+		return l.Date(period.First)
+	case scoring.Weekly:
+		return fmt.Sprint(l.ShortDate(period.First), " – ", l.ShortDate(period.Last()))
+	case scoring.Monthly:
+		return period.First.Date().Format(l.T("format.month"))
+	default:
+		return l.T("span.overall")
+	}
+}
+
+// ShortPeriod names a period among others of its campaign.
+func (l *Locale) ShortPeriod(period scoring.Period) string {
+	if period.Span == scoring.Daily {
+		return l.ShortDate(period.First)
+	}
+	return l.Period(period)
+}

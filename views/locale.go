@@ -1,0 +1,132 @@
+// Package views holds what all pages share: languages, layouts and form components. It does no I/O.
+package views
+
+import (
+	"embed"
+	"io/fs"
+	"strconv"
+	"sync"
+
+	"github.com/BurntSushi/toml"
+	"github.com/nicksnyder/go-i18n/v2/i18n"
+	"golang.org/x/text/language"
+
+	"daka/services/problem"
+)
+
+// missingMark surrounds the key of a message that no catalogue has. Tests fail on it.
+const missingMark = "⁇"
+
+//go:embed messages/*.toml
+var catalogues embed.FS
+
+// Locale writes messages, numbers and dates in one language.
+type Locale struct {
+	Tag       string
+	localizer *i18n.Localizer
+	plain     sync.Map // messages without values, by key
+}
+
+var bundle = loadCatalogues()
+
+// The languages of the site.
+var (
+	Chinese = &Locale{Tag: "zh-CN", localizer: i18n.NewLocalizer(bundle, "zh-CN")}
+	English = &Locale{Tag: "en", localizer: i18n.NewLocalizer(bundle, "en")}
+)
+
+func loadCatalogues() *i18n.Bundle {
+	bundle := i18n.NewBundle(language.English)
+	bundle.RegisterUnmarshalFunc("toml", toml.Unmarshal)
+	paths, _ := fs.Glob(catalogues, "messages/*.toml")
+	for _, path := range paths {
+		if _, err := bundle.LoadMessageFileFS(catalogues, path); err != nil {
+			panic(err) // the files are part of the program
+		}
+	}
+	return bundle
+}
+
+// Choose returns the first language of an Accept-Language list, or a single tag, that the site has.
+func Choose(preferences string) (*Locale, bool) {
+	const longestSensible = 200
+	tags, _, _ := language.ParseAcceptLanguage(preferences[:min(len(preferences), longestSensible)])
+	for _, tag := range tags {
+		switch base, _, _ := tag.Raw(); base.String() {
+		case "zh":
+			return Chinese, true
+		case "en":
+			return English, true
+		}
+	}
+	return Chinese, false
+}
+
+// Other returns the language that the site can be switched to.
+func (l *Locale) Other() *Locale {
+	if l == Chinese {
+		return English
+	}
+	return Chinese
+}
+
+// T returns a message. Args alternate names and values; Count also chooses the plural form.
+// The result is plain text, which templates escape.
+func (l *Locale) T(key string, args ...any) string {
+	if text := l.Optional(key, args...); text != "" {
+		return text
+	}
+	return missingMark + key + missingMark
+}
+
+// Optional is T for a message that may not exist.
+func (l *Locale) Optional(key string, args ...any) string {
+	if text, ok := l.plain.Load(key); ok {
+		return text.(string)
+	}
+	config := i18n.LocalizeConfig{MessageID: key}
+	values := make(map[string]any, len(args)/2)
+	for i := 0; i+1 < len(args); i += 2 {
+		name, value := args[i].(string), args[i+1]
+		if name == "Count" {
+			config.PluralCount = value
+		}
+		values[name] = l.show(name, value)
+	}
+	config.TemplateData = values
+	text, _ := l.localizer.Localize(&config) // a missing message gives ""
+	// Keys may come from requests, so only those that exist are kept.
+	if len(args) == 0 && text != "" {
+		l.plain.Store(key, text)
+	}
+	return text
+}
+
+func (l *Locale) show(name string, value any) any {
+	switch typed := value.(type) {
+	case int:
+		return Number(typed)
+	case int64:
+		return Number(typed)
+	case string:
+		if name == "Column" {
+			return l.T("column." + typed)
+		}
+	}
+	return value
+}
+
+// Problem says what is wrong, and where in a file if it is in one.
+func (l *Locale) Problem(p *problem.Problem) string {
+	text := l.T("error."+p.Key, p.Args...)
+	switch row := strconv.Itoa(p.Row); {
+	case p.Sheet != "" && p.Row > 0:
+		return l.T("place.sheet_row", "Sheet", p.Sheet, "Row", row, "Text", text)
+	case p.Sheet != "":
+		return l.T("place.sheet", "Sheet", p.Sheet, "Text", text)
+	case p.Row > 0:
+		return l.T("place.line", "Row", row, "Text", text)
+	default:
+		return text
+	}
+}
