@@ -72,11 +72,7 @@ func (f Form) over(c store.Campaign) (store.Campaign, error) {
 	c.First, c.Last = f.window(&check)
 	c.Opens, c.Closes = f.hours(&check)
 	c.BaseCredits = int64(check.Number("base_credits", f["base_credits"], 1, maxCredits))
-	c.BonusEvery = check.Number("bonus_every", f["bonus_every"], 0, maxDays)
-	c.BonusCredits = int64(check.Number("bonus_credits", f["bonus_credits"], 0, maxCredits))
-	if c.BonusCredits > 0 && c.BonusEvery == 0 {
-		check.Fail("bonus_every", "bonus_needs_days")
-	}
+	c.BonusEvery, c.BonusCredits = f.bonus(&check)
 	c.MissedDay = input.OneOf(&check, "missed_day", f["missed_day"], scoring.Reset, scoring.Keep)
 	c.Excused = f.excused(&check)
 	c.StudentRows = check.Number("student_rows", f["student_rows"], 1, maxBoardRows)
@@ -124,6 +120,16 @@ func (f Form) hours(check *input.Checker) (opens, closes scoring.TimeOfDay) {
 		check.Fail("closes", "closes_before_opens")
 	}
 	return opens, closes
+}
+
+func (f Form) bonus(check *input.Checker) (every int, credits int64) {
+	known := len(check.Problems)
+	every = check.Number("bonus_every", f["bonus_every"], 0, maxDays)
+	credits = int64(check.Number("bonus_credits", f["bonus_credits"], 0, maxCredits))
+	if len(check.Problems) == known && credits > 0 && every == 0 {
+		check.Fail("bonus_every", "bonus_needs_days")
+	}
+	return every, credits
 }
 
 func (f Form) excused(check *input.Checker) []scoring.Day {
