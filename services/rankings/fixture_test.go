@@ -1,0 +1,69 @@
+package rankings_test
+
+import (
+	"fmt"
+	"strings"
+
+	"daka/services/apptest"
+	"daka/services/campaigns"
+	"daka/services/ledger"
+	"daka/services/rankings"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// settled returns a campaign whose three students hold 30, 20 and 10 credits from today.
+func settled(app *apptest.App) (*store.Campaign, []store.Student) {
+	campaign := app.Campaign(campaigns.Form{"missed_day": "keep"})
+	students := app.Enrol(campaign, "东湖小学,1,001,张三\n东湖小学,1,002,李四\n南沙小学,1,003,王五\n")
+	for i, student := range students {
+		score(app, campaign, student, int64(30-10*i))
+	}
+	app.Settle()
+	return app.Latest(campaign), students
+}
+
+func score(app *apptest.App, campaign *store.Campaign, student store.Student, credits int64) {
+	appendEntry(app, campaign, student.ID, scoring.Entry{Day: campaign.Today(app.Now()), Kind: scoring.Attempt, Score: credits})
+}
+
+func appendEntry(app *apptest.App, campaign *store.Campaign, studentID int64, entry scoring.Entry) {
+	draft := ledger.Draft{Entry: store.Entry{Entry: entry, StudentID: studentID, Source: store.FromImport}}
+	app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error {
+		_, err := ledger.Append(app.Ctx, tx, campaign.ID, app.Now(), draft)
+		return err
+	}))
+}
+
+func verify(app *apptest.App, campaign *store.Campaign) []string {
+	report, err := app.Keeper.VerifyBoards(app.Ctx, campaign.ID, nil)
+	app.Must(err)
+	if compared := strings.Join(report.Compared, "; "); strings.Contains(compared, "a rebuild is due") {
+		app.T.Fatalf("verify compared %s", compared)
+	}
+	return report.Differences
+}
+
+// overall returns the scores that a reader sees now, without running any job.
+func overall(app *apptest.App, campaign *store.Campaign, kind rankings.Kind) string {
+	view, err := app.Rankings.View(app.Ctx, campaign)
+	if err != nil {
+		return err.Error()
+	}
+	board, err := view.Board(app.Ctx, rankings.Query{Kind: kind, Period: scoring.Period{Span: scoring.Overall}})
+	if err != nil {
+		return err.Error()
+	}
+	var scores []int64
+	for _, row := range board.Rows {
+		scores = append(scores, row.Score)
+	}
+	return fmt.Sprint(scores)
+}
+
+func expectOverall(app *apptest.App, campaign *store.Campaign, kind rankings.Kind, want string) {
+	app.T.Helper()
+	if got := overall(app, campaign, kind); got != want {
+		app.T.Fatalf("the %s board shows %s, want %s", kind, got, want)
+	}
+}

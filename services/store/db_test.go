@@ -1,0 +1,43 @@
+package store_test
+
+import (
+	"errors"
+	"testing"
+
+	"daka/services/apptest"
+	"daka/services/store"
+)
+
+func TestAFailedWriteLeavesNothing(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		campaign := app.Campaign(nil)
+		err := app.DB.Write(app.Ctx, func(tx *store.Tx) error {
+			_, err := tx.EnsureSchool(app.Ctx, campaign.ID, "东湖小学")
+			app.Must(err)
+			_, err = tx.CreateCampaign(app.Ctx, *campaign)
+			return err
+		})
+		if !errors.Is(err, store.ErrDuplicate) {
+			t.Errorf("got %v, want ErrDuplicate", err)
+		}
+		if schools, err := app.DB.Schools(app.Ctx, campaign.ID); err != nil || len(schools) > 0 {
+			t.Errorf("got %v, %v", schools, err)
+		}
+	})
+}
+
+func TestASnapshotIgnoresLaterWrites(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		campaign := app.Campaign(nil)
+		app.Must(app.DB.Snapshot(app.Ctx, func(q store.Queries) error {
+			before, err := q.CountStudents(app.Ctx, campaign.ID)
+			app.Must(err)
+			app.Enrol(campaign, "东湖小学,1,001,张三\n")
+			after, err := q.CountStudents(app.Ctx, campaign.ID)
+			if after != before {
+				t.Errorf("the snapshot went from %d students to %d", before, after)
+			}
+			return err
+		}))
+	})
+}
