@@ -58,6 +58,7 @@ type Builder struct {
 
 // Begin starts the generation that head describes.
 func Begin(ctx context.Context, store Store, head Head) (*Builder, error) {
+	head.Sequence, head.Short = 0, false
 	// Whole slots go to the store as they come, so the tally needn't hold their members.
 	tally := NewTally(head.Slots, func(slot Slot) int { return max(slot.Keep, 0) })
 	return &Builder{store, head, tally}, store.begin(ctx, head)

@@ -44,5 +44,6 @@ func (c *Cache[Key, Version, Value]) Get(key Key, version Version, build func() 
 	if err != nil && found {
 		return cached.value, nil
 	}
-	return made.(Value), err
+	value, _ := made.(Value) // a nil interface asserts to nothing
+	return value, err
 }

@@ -32,13 +32,20 @@ func (d Day) String() string { return d.Date().Format(time.DateOnly) }
 // Start returns the day's first instant in zone.
 func (d Day) Start(zone *time.Location) time.Time { return d.At(0, zone) }
 
-// At returns the instant at which clocks in zone show the given time on this day.
+// At returns the first instant at which clocks in zone show the given time on this day.
 func (d Day) At(clock TimeOfDay, zone *time.Location) time.Time {
 	year, month, day := d.Date().Date()
 	instant := time.Date(year, month, day, 0, int(clock), 0, 0, zone)
 	if DayOf(instant, zone) < d {
 		// Summer time skipped this midnight, so the day starts when the clocks jump.
 		_, instant = instant.ZoneBounds()
+	}
+	// When clocks go back they show some times twice, and time.Date may pick the second.
+	_, offset := instant.Zone()
+	_, offsetBefore := instant.Add(-24 * time.Hour).Zone()
+	earlier := instant.Add(time.Duration(offset-offsetBefore) * time.Second)
+	if earlier.Before(instant) && timeOfDay(earlier) == timeOfDay(instant) {
+		return earlier
 	}
 	return instant
 }
