@@ -152,13 +152,19 @@ func (r *Redis) EachStanding(ctx context.Context, head Head, visit func(int64, S
 	const pageSize = 5000
 	seen := map[int64]bool{} // a scan may return a field twice
 	scan := r.client.HScan(ctx, r.keys(head.Campaign, head.Generation).standings(), 0, "", pageSize).Iterator()
-	for scan.Next(ctx) {
-		id, err := strconv.ParseInt(scan.Val(), 10, 64)
-		if !scan.Next(ctx) || err != nil || seen[id] {
+	var field string // replies alternate between a field and its value
+	for reply := range scan.Vals(ctx) {
+		if field == "" {
+			field = reply
+			continue
+		}
+		id, err := strconv.ParseInt(field, 10, 64)
+		field = ""
+		if err != nil || seen[id] {
 			continue
 		}
 		seen[id] = true
-		standing, err := decodeStanding([]byte(scan.Val()), len(head.Slots))
+		standing, err := decodeStanding([]byte(reply), len(head.Slots))
 		if err != nil {
 			return err
 		}
