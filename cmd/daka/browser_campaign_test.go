@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"daka/services/testenv"
+)
+
+func TestBrowserRunsACampaignFromSetUpToEmbed(t *testing.T) {
+	s := startServer(t, []string{"--data", t.TempDir(), "--redis", testenv.RedisURL(t)})
+	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2025-12-30", "--end", "2026-01-02")
+	s.daka("import", "roster", "testdata/example/roster.csv")
+	s.daka("import", "checkins", "testdata/example/checkins.csv")
+	code := strings.Split(strings.Split(s.daka("export", "roster"), "\n")[1], ",")[4]
+	b := newBrowser(t)
+
+	b.setUpAdministrator(s)
+	b.follow(`a[href$="/settings"]`)
+	b.fill("#start", "2026-12-10", "#end", "2026-12-01")
+	b.follow("main button")
+	b.sees("#end-error", "can't be before the first day")
+	b.inspect("settings-refused")
+	b.fill("#end", "2026-12-31")
+	b.follow("main button")
+	b.sees("#effect", "4 students' scores change")
+	b.inspect("settings-confirm")
+	b.follow(`button[value="confirm"]`)
+	b.sees(".notice", "Saved")
+
+	b.open(s.url + "/signin")
+	b.fill("#code", strings.ToLower(strings.ReplaceAll(code, "-", " ")))
+	b.follow("main button")
+	b.inspectBoth("consent", s.url+"/c/read/consent")
+	b.consent()
+	b.follow(".stamp-button")
+	b.sees(".today", "陈晓彤", "+10 credits", "A run of 1 day", "You are today's 1st")
+	b.reloadUntil("#ranks", "东湖小学 ranks 1 of 1 school")
+	b.sees(`#ranks [data-span="day"]`, "1 10 credits")
+	b.follow(`.sections a[href*="/boards/"]`)
+	b.sees("#own", "陈晓彤 Rank 1")
+
+	b.open(anotherSite(t, fmt.Sprintf(
+		`<iframe id="board" src="%[1]s/embed/read/students/overall"></iframe><iframe id="desk" src="%[1]s/admin"></iframe>`, s.url)))
+	if embed := b.frameText("#board"); !strings.Contains(embed, "陈*彤") || strings.Contains(embed, "陈晓彤") {
+		t.Errorf("the embed shows %q", embed)
+	}
+	if desk := b.frameText("#desk"); strings.Contains(desk, "Daka desk") {
+		t.Errorf("another site could frame the staff pages: %q", desk)
+	}
+}
+
+func TestBrowserFindsTheDemoPagesAccessible(t *testing.T) {
+	s := startServer(t, []string{"--data", t.TempDir()}, "--demo")
+	s.await("/c/demo", "data-medal")
+	b := newBrowser(t)
+	for name, path := range map[string]string{
+		"front": "/", "signin": "/signin", "rules": "/c/demo/rules", "not-found": "/c/demo/boards/students/2020-01",
+		"schools": "/c/demo/boards/schools/week", "embed": "/embed/demo/schools/overall", "staff-signin": "/admin/signin",
+	} {
+		b.inspectBoth(name, s.url+path)
+	}
+	b.inspectBoth("setup", s.setupLink())
+
+	b.open(s.url + "/signin")
+	b.fill("#code", s.printed(`with the code (\S+)`))
+	b.follow("main button")
+	b.inspectBoth("me", s.url+"/c/demo/me")
+	b.follow(".stamp-button")
+	b.inspectBoth("me-stamped", s.url+"/c/demo/me")
+	b.inspectBoth("students", s.url+"/c/demo/boards/students/day")
+
+	b.setUpAdministrator(s)
+	for name, path := range map[string]string{
+		"desk": "", "status": "/status", "new-campaign": "/new-campaign", "overview": "/campaigns/demo",
+	} {
+		b.inspectBoth(name, s.url+"/admin"+path)
+	}
+}

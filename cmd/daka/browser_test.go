@@ -1,0 +1,205 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"daka/services/testenv"
+)
+
+// browser is one Chromium with its own cookies, set to English.
+type browser struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func newBrowser(t *testing.T) *browser {
+	t.Helper()
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(testenv.Need(t, "DAKA_TEST_CHROMIUM")), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
+		chromedp.Flag("accept-lang", "en"), chromedp.Flag("disable-quic", true), chromedp.Flag("hide-scrollbars", true),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("force-prefers-reduced-motion", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox) // Chromium won't start as root otherwise
+	}
+	ctx, stopTimer := context.WithTimeout(context.WithoutCancel(t.Context()), 10*time.Minute)
+	ctx, stopChromium := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(func() {
+		closeTab()
+		stopChromium()
+		stopTimer()
+	})
+	testenv.Must(t, chromedp.Do(ctx))
+	return &browser{t, ctx}
+}
+
+// patiently ends a wait for an element that never comes.
+func (b *browser) patiently(what string, act func(context.Context) error) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
+	defer cancel()
+	if err := act(ctx); err != nil {
+		page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`location.href + " " + document.body.innerText.replace(/\s+/g, " ").slice(0, 400)`))
+		b.t.Fatalf("%s: %v\n%s", what, err, page)
+	}
+}
+
+func (b *browser) do(what string, steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	b.patiently(what, func(ctx context.Context) error { return chromedp.Do(ctx, steps...) })
+}
+
+func evaluate[T any](b *browser, script string) (result T) {
+	b.t.Helper()
+	b.patiently("running a script", func(ctx context.Context) (err error) {
+		result, err = chromedp.Run(ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+		return err
+	})
+	return result
+}
+
+func (b *browser) open(address string) {
+	b.t.Helper()
+	b.do("opening "+address, chromedp.Navigate(address))
+}
+
+// fill sets fields, given as selector, value, selector, value.
+func (b *browser) fill(fields ...string) {
+	b.t.Helper()
+	for i := 0; i+1 < len(fields); i += 2 {
+		b.do("filling "+fields[i], chromedp.SetValue(chromedp.CSS(fields[i]), fields[i+1]))
+	}
+}
+
+// click clicks something that leaves the page where it is.
+func (b *browser) click(selector string) {
+	b.t.Helper()
+	b.do("clicking "+selector, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// follow clicks a link or a button, and waits for the next page.
+func (b *browser) follow(selector string) {
+	b.t.Helper()
+	b.patiently("following "+selector, func(ctx context.Context) error {
+		_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS(selector)))
+		return err
+	})
+}
+
+func (b *browser) text(selector string) string {
+	b.t.Helper()
+	script := fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.innerText).join(" ")`, selector)
+	return strings.Join(strings.Fields(evaluate[string](b, script)), " ")
+}
+
+func (b *browser) sees(selector string, texts ...string) {
+	b.t.Helper()
+	for _, text := range texts {
+		if got := b.text(selector); !strings.Contains(got, text) {
+			b.t.Fatalf("%s doesn't show %q: %q", selector, text, cmp.Or(got, b.text("body")))
+		}
+	}
+}
+
+// reloadUntil waits for the jobs to bring something to the page.
+func (b *browser) reloadUntil(selector, text string) {
+	b.t.Helper()
+	testenv.Eventually(b.t, selector+" shows "+text, func() bool {
+		b.do("reloading", chromedp.Reload())
+		return strings.Contains(b.text(selector), text)
+	})
+}
+
+// inspect checks the open page with axe-core and for sideways scrolling, on a phone.
+// With DAKA_SCREENSHOTS set to a folder, it also saves the page there at both widths.
+func (b *browser) inspect(name string) {
+	b.t.Helper()
+	language := evaluate[string](b, `document.documentElement.lang`)
+	if folder := os.Getenv("DAKA_SCREENSHOTS"); folder != "" {
+		for _, width := range []int64{1280, 360} {
+			b.do("resizing", chromedp.EmulateViewport(width, 700))
+			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+			testenv.Must(b.t, err)
+			path := filepath.Join(folder, fmt.Sprintf("%s.%s.%d.png", name, language, width))
+			testenv.Must(b.t, os.WriteFile(path, picture, 0o600))
+		}
+	}
+	b.do("resizing", chromedp.EmulateViewport(360, 700))
+	if width := evaluate[int](b, `document.documentElement.scrollWidth`); width > 360 {
+		b.t.Errorf("%s (%s) is %d px wide on a phone", name, language, width)
+	}
+	if strings.Contains(b.text("body"), "⁇") {
+		b.t.Errorf("%s (%s) lacks a message: %s", name, language, b.text("body"))
+	}
+	axe, err := os.ReadFile("../../node_modules/axe-core/axe.min.js")
+	testenv.Must(b.t, err)
+	violations := evaluate[[]string](b, string(axe)+`;
+		axe.run({iframes: false, preload: false, resultTypes: ["violations"],
+			runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]})
+		.then(result => result.violations.map(v => v.id + ": " + v.nodes[0].html + " " + v.nodes[0].failureSummary))`)
+	for _, violation := range violations {
+		b.t.Errorf("%s (%s): %s", name, language, violation)
+	}
+	b.do("resizing", chromedp.EmulateViewport(1280, 900))
+}
+
+// inspectBoth opens a page in Chinese and in English, and inspects each.
+func (b *browser) inspectBoth(name, address string) {
+	b.t.Helper()
+	separator := "?"
+	if strings.Contains(address, "?") {
+		separator = "&"
+	}
+	for _, language := range []string{"zh-CN", "en"} {
+		b.open(address + separator + "lang=" + language)
+		b.inspect(name)
+	}
+}
+
+func (b *browser) setUpAdministrator(s *server) {
+	b.t.Helper()
+	b.open(s.setupLink())
+	b.fill("#email", "editor@example.com", "#new_password", "a long password")
+	b.follow("main button")
+}
+
+func (b *browser) consent() {
+	b.t.Helper()
+	b.click("#consent")
+	b.click("#public_name")
+	b.follow(`form[action$="/consent"] button`)
+}
+
+// anotherSite serves one page from a second origin.
+func anotherSite(t *testing.T, body string) string {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!DOCTYPE html><meta charset="utf-8"><title>News</title><h1>An invented article</h1>`+body)
+	}))
+	t.Cleanup(site.Close)
+	return site.URL
+}
+
+// frameText returns the text in the iframe that selector matches.
+func (b *browser) frameText(selector string) (text string) {
+	b.t.Helper()
+	b.patiently("reading the frame "+selector, func(ctx context.Context) error {
+		frames, err := chromedp.Run(ctx, chromedp.Nodes(chromedp.CSS(selector)))
+		if err == nil {
+			text, err = chromedp.Run(ctx, chromedp.TextContent(chromedp.CSS("body"), chromedp.FromNode(frames[0])))
+		}
+		return err
+	})
+	return strings.Join(strings.Fields(text), " ")
+}
