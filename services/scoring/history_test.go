@@ -84,7 +84,7 @@ func TestRunsAndBonuses(t *testing.T) {
 		"an excused check-in counts":      {checkins(nov30, dec1, dec2), []Day{date(dec1)}, totals{3, 35, 35}},
 		"a make-up mends the bonuses":     {checkins(nov30, dec2, dec3, dec1), nil, totals{4, 50, 50}},
 		"yesterday missed":                {checkins(nov30, dec1), nil, totals{0, 0, 25}},
-		"a void breaks the run":           {append(checkins(nov30, dec1, dec2), void(dec1, 0)), nil, totals{1, 10, 20}},
+		"a void breaks the run":           {append(checkins(dec1, dec2, dec3), void(dec2, 0)), nil, totals{1, 10, 20}},
 		"credits on the missed day":       {append(checkins(dec3), adjust(dec2, 7)), nil, totals{1, 10, 17}},
 	} {
 		rules := window(nov30, "2026-12-31")
