@@ -2,6 +2,7 @@ package rankings_test
 
 import (
 	"flag"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -40,8 +41,8 @@ func TestRefreshedBoardsEqualANaiveRecomputation(t *testing.T) {
 				switch w.draw("event", 0, 7) {
 				case 4, 5:
 					w.passDays()
-				case 6:
-					w.campaign = w.Change(w.campaign, w.drawRules())
+				case 2, 3:
+					w.campaign = w.Change(w.campaign, w.drawRule(w.draw("rule", 0, ruleGroups-1)))
 				}
 				for range w.draw("actions", 2, 8) {
 					actions[w.draw("action", 0, len(actions)-1)]()
@@ -70,7 +71,11 @@ func newWorld(t *rapid.T, app apptest.App) *world {
 	w := &world{App: app, t: t, model: model{lines: map[studentDay][]line{}}}
 	w.today = w.draw("today", 1, 5)
 	w.Clock.Set(nameOf(w.today) + "T00:00:00+08:00")
-	w.campaign = w.Campaign(w.drawRules())
+	settings := campaigns.Form{}
+	for group := range ruleGroups {
+		maps.Copy(settings, w.drawRule(group))
+	}
+	w.campaign = w.Campaign(settings)
 	roster := "东湖小学,1,1,甲\n东湖小学,1,2,乙\n东湖小学,1,3,丙\n南沙小学,1,4,丁\n南沙小学,1,5,戊\n西山小学,1,6,己\n"
 	for _, student := range w.Enrol(w.campaign, roster) {
 		w.students = append(w.students, w.Consenting(student))
@@ -95,21 +100,31 @@ func (w *world) drawPlace() studentDay {
 	return studentDay{w.drawStudent().ID, w.today - w.draw("days ago", 0, w.today)}
 }
 
-func (w *world) drawRules() campaigns.Form {
-	w.first, w.last = w.draw("first", 0, 3), 11-w.draw("days cut", 0, 7)
-	w.bonusEvery = w.draw("bonus every", 0, 3)
-	w.bonusCredits = 5 * min(w.bonusEvery, 1)
-	w.excused = rapid.SliceOfN(rapid.IntRange(0, 11), 0, 3).Draw(w.t, "excused")
-	rule := rapid.SampledFrom([]string{"reset", "keep"}).Draw(w.t, "rule")
-	w.reset = rule == "reset"
-	var excused []string
-	for _, day := range w.excused {
-		excused = append(excused, nameOf(day))
-	}
-	return campaigns.Form{
-		"start": nameOf(w.first), "end": nameOf(w.last), "missed_day": rule, "excused": strings.Join(excused, " "),
-		"bonus_every": strconv.Itoa(w.bonusEvery), "bonus_credits": strconv.Itoa(w.bonusCredits),
-		"student_rows": strconv.Itoa(w.draw("student rows", 1, 6)), "school_rows": strconv.Itoa(w.draw("school rows", 1, 3)),
+const ruleGroups = 5
+
+// drawRule draws one group of settings, so that the rebuild for one change can't hide a missed one.
+func (w *world) drawRule(group int) campaigns.Form {
+	switch group {
+	case 0:
+		w.first, w.last = w.draw("first", 0, 3), 11-w.draw("days cut", 0, 7)
+		return campaigns.Form{"start": nameOf(w.first), "end": nameOf(w.last)}
+	case 1:
+		w.reset = rapid.Bool().Draw(w.t, "reset")
+		return campaigns.Form{"missed_day": map[bool]string{true: "reset", false: "keep"}[w.reset]}
+	case 2:
+		w.bonusEvery = w.draw("bonus every", 0, 3)
+		w.bonusCredits = 5 * min(w.bonusEvery, 1)
+		return campaigns.Form{"bonus_every": strconv.Itoa(w.bonusEvery), "bonus_credits": strconv.Itoa(w.bonusCredits)}
+	case 3:
+		w.excused = rapid.SliceOfN(rapid.IntRange(0, 11), 0, 3).Draw(w.t, "excused")
+		var dates []string
+		for _, day := range w.excused {
+			dates = append(dates, nameOf(day))
+		}
+		return campaigns.Form{"excused": strings.Join(dates, " ")}
+	default:
+		students, schools := w.draw("student rows", 1, 6), w.draw("school rows", 1, 3)
+		return campaigns.Form{"student_rows": strconv.Itoa(students), "school_rows": strconv.Itoa(schools)}
 	}
 }
 

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"testing"
+	"time"
 
 	"daka/services/apptest"
+	"daka/services/campaigns"
 	"daka/services/rankings"
+	"daka/services/scoring"
 )
 
 func TestReadersKeepTheOldBoardDuringARebuildAndChangesArrive(t *testing.T) {
@@ -57,5 +60,21 @@ func TestAnAbandonedRebuildIsDoneAgain(t *testing.T) {
 		score(app, campaign, students[2], 50)
 		app.Settle()
 		expectOverall(app, campaign, rankings.Students, "[50 30 20]")
+	})
+}
+
+func TestAClosedPeriodThatRunsOutOfLeadersIsRebuilt(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		campaign, students := settled(app)
+		day := campaign.Today(app.Now())
+		campaign = app.Change(campaign, campaigns.Form{"student_rows": "1"})
+		app.Clock.Advance(24 * time.Hour)
+		app.Settle()
+		for _, leader := range students[:2] {
+			appendEntry(app, campaign, leader.ID, scoring.Entry{Day: day, Kind: scoring.Void})
+		}
+		if rows := app.Board(campaign, rankings.Students, day.String()).Rows; len(rows) != 1 || rows[0].ID != students[2].ID {
+			t.Errorf("got %+v, want the third student", rows)
+		}
 	})
 }
