@@ -56,7 +56,6 @@ type embedKey struct {
 
 // Embed shows a board for another site's iframe.
 func (h Handlers) Embed(c echo.Context) error {
-	web.AllowFraming(c, "*")
 	board, _, err := h.Board(c)
 	if err != nil {
 		return err

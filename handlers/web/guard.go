@@ -59,3 +59,11 @@ func AllowFraming(c echo.Context, ancestors string) {
 	header["Content-Security-Policy"] = []string{contentPolicy + ancestors}
 	delete(header, "X-Frame-Options")
 }
+
+// Framable is middleware that lets any site frame a route's replies, so that its errors show in the frame too.
+func Framable(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		AllowFraming(c, "*")
+		return next(c)
+	}
+}

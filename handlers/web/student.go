@@ -20,7 +20,8 @@ func (s *Site) Student(c echo.Context) (store.Student, error) {
 		}
 		student, err := s.Students.Resume(c.Request().Context(), child.ID, child.Version)
 		// A page may fall back on a sibling, but a change may not.
-		if !problem.Is(err, problem.SignedOut) || c.Request().Method != echo.GET {
+		reading := c.Request().Method == echo.GET || c.Request().Method == echo.HEAD
+		if !problem.Is(err, problem.SignedOut) || !reading {
 			return student, err
 		}
 	}

@@ -1,0 +1,91 @@
+package handlers_test
+
+import (
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/services/apptest"
+	"daka/services/campaigns"
+	"daka/views"
+)
+
+func TestEveryPostFromAnotherSiteIsRefused(t *testing.T) {
+	f := newFixture(t, nil)
+	visitor := f.Student(f.Consenting(f.zhang))
+	parameter := regexp.MustCompile(`:\w+`)
+	for name, value := range map[string]string{"Sec-Fetch-Site": "cross-site", "Origin": "https://other.example"} {
+		for _, route := range f.Echo.Routes() {
+			if route.Method == http.MethodPost {
+				path := parameter.ReplaceAllString(route.Path, "read")
+				visitor.With(name, value).Post(path).Is(http.StatusForbidden).Shows("body", "came from another site")
+			}
+		}
+	}
+	f.wantEntries(f.zhang, 0)
+	visitor.With("Origin", f.URL).Post(checkInPath).Is(http.StatusOK)
+	f.wantEntries(f.zhang, 1)
+}
+
+func TestBadRequestsAreExplainedInTheVisitorsLanguage(t *testing.T) {
+	period := []any{"First", "2026-12-01", "Last", "2026-12-31"}
+	cases := []struct {
+		path, form string
+		status     int
+		key        string
+		values     []any
+	}{
+		{"/nowhere", "", 404, "no_page", nil},
+		{"/c/typo", "", 404, "no_campaign", nil},
+		{"/c/" + strings.Repeat("长", 500), "", 404, "no_campaign", nil},
+		{"/c/re%00ad", "", 404, "no_page", nil},
+		{"/c/%ff/rules", "", 404, "no_page", nil},
+		{"/c/read/boards/teachers/overall", "", 404, "no_board", nil},
+		{"/c/read/boards/students/2026-02-30", "", 404, "no_period", period},
+		{"/c/read/boards/students/2027-01-01", "", 404, "no_period", period},
+		{"/embed/read/students/2026-W99", "", 404, "no_period", period},
+		{"/api/v1/campaigns/read/boards/students/2026-13", "", 404, "no_period", period},
+		{"/c/read?x=%00", "", 400, "bad_text", nil},
+		{"/admin/link/unknown", "", 404, "link_gone", nil},
+		{"/signin", "code=%zz", 400, "bad_request", nil},
+		{"/signin", "code=a%00b", 400, "bad_text", nil},
+		{"/admin/signin", "email=%ff&password=x", 400, "bad_text", nil},
+		{"/signout", "student=x", 400, "bad_request", nil},
+		{"/signin", "code=" + strings.Repeat("A", 65<<10), 413, "request_too_large", []any{"Max", 64}},
+	}
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := fixtureOn(t, app, nil)
+		for _, locale := range []*views.Locale{views.Chinese, views.English} {
+			visitor := f.Visitor().With("Accept-Language", locale.Tag)
+			for _, c := range cases {
+				method := http.MethodGet
+				if c.form != "" {
+					method = http.MethodPost
+				}
+				visitor.Send(method, c.path, echo.MIMEApplicationForm, []byte(c.form)).
+					Is(c.status).Shows("body", locale.T("error."+c.key, c.values...))
+			}
+		}
+	})
+}
+
+func TestMarkupInNamesStaysText(t *testing.T) {
+	const markup = "<u>x</u>"
+	f := newFixture(t, campaigns.Form{"title": "</title>" + markup})
+	students := f.Enrol(f.campaign, markup+","+markup+",9,"+markup+"\n")
+	student := students[len(students)-1]
+	f.Student(student).Get("/c/read/consent").Shows("main", markup+" of "+markup).Hides(markup)
+	visitor, administrator := f.checkedIn(student), f.Administrator()
+	f.Settle()
+	for _, path := range []string{"/", mePath, boardPath, embedPath, "/c/read/boards/schools/day"} {
+		visitor.Get(path).Shows("table.board", markup).Hides(markup)
+	}
+	for _, path := range []string{"/admin", "/admin/status", settingsPath} {
+		administrator.Get(path).Shows("body", markup).Hides(markup)
+	}
+	visitor.Get(jsonPath).Is(http.StatusOK).Hides(markup)
+	visitor.Post("/signin", "code", `">`+markup).Is(http.StatusBadRequest).Hides(markup)
+}

@@ -1,0 +1,97 @@
+package views
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/BurntSushi/toml"
+	"github.com/nicksnyder/go-i18n/v2/i18n"
+)
+
+// readCatalogue returns a language's messages by key, and fails the test on a key that two files define.
+func readCatalogue(t *testing.T, locale *Locale) map[string]*i18n.Message {
+	t.Helper()
+	messages := map[string]*i18n.Message{}
+	paths, _ := fs.Glob(catalogues, "messages/*."+locale.Tag+".toml")
+	for _, name := range paths {
+		content, _ := catalogues.ReadFile(name)
+		file, err := i18n.ParseMessageFileBytes(content, name, map[string]i18n.UnmarshalFunc{"toml": toml.Unmarshal})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, message := range file.Messages {
+			if messages[message.ID] != nil {
+				t.Errorf("%s defines %s again", name, message.ID)
+			}
+			messages[message.ID] = message
+		}
+	}
+	return messages
+}
+
+var placeholder = regexp.MustCompile(`{{.*?}}`)
+
+func valuesOf(text string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(placeholder.FindAllString(text, -1))))
+}
+
+func TestCataloguesHaveTheSameKeysAndValues(t *testing.T) {
+	chinese, english := readCatalogue(t, Chinese), readCatalogue(t, English)
+	all := maps.Clone(chinese)
+	maps.Copy(all, english)
+	for key := range all {
+		if chinese[key] == nil || english[key] == nil {
+			t.Errorf("%s is in only one language", key)
+			continue
+		}
+		want := valuesOf(chinese[key].Other)
+		for _, form := range []string{english[key].One, english[key].Other} {
+			if got := valuesOf(form); form != "" && !slices.Equal(got, want) {
+				t.Errorf("%s has %v in English, but %v in Chinese", key, got, want)
+			}
+		}
+	}
+}
+
+// keyUses finds whole literal keys. Each pattern comes with the prefix that its function adds.
+var keyUses = map[*regexp.Regexp]string{
+	regexp.MustCompile(`\bT\(\s*"([\w.]+)"\s*[,)]`):                            "",
+	regexp.MustCompile(`\bproblem\.New\(\s*[\w.]+,\s*"(\w+)"\s*[,)]`):          "error.",
+	regexp.MustCompile(`\b(?:InField|Fail)\(\s*[^,()]+,\s*"([a-z_]+)"\s*[,)]`): "error.",
+	regexp.MustCompile(`\bFault\(\s*"(\w+)"\s*,`):                              "error.",
+}
+
+func TestEveryKeyInTheSourceExists(t *testing.T) {
+	messages, source := readCatalogue(t, English), os.DirFS("..")
+	found := map[*regexp.Regexp]bool{}
+	check := func(name string, _ fs.DirEntry, err error) error {
+		written := path.Ext(name) == ".templ" || path.Ext(name) == ".go" && !strings.HasSuffix(name, "_templ.go")
+		if err != nil || !written || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		content, err := fs.ReadFile(source, name)
+		for use, prefix := range keyUses {
+			for _, match := range use.FindAllSubmatch(content, -1) {
+				found[use] = true
+				if key := prefix + string(match[1]); messages[key] == nil {
+					t.Errorf("%s uses %s, which no catalogue has", name, key)
+				}
+			}
+		}
+		return err
+	}
+	for _, root := range []string{"cmd", "handlers", "jobs", "services", "views"} {
+		if err := fs.WalkDir(source, root, check); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(found) != len(keyUses) {
+		t.Errorf("only %d of %d patterns match any source", len(found), len(keyUses))
+	}
+}
