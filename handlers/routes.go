@@ -42,6 +42,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.post("/signout-everywhere", h.SignedIn(h.SignOutEverywhere))
 	campaign.get("/me", h.Consenting(h.Me))
 	campaign.post("/checkin", h.Consenting(h.CheckIn))
+	addFamilyRoutes(pages, campaign, h)
 }
 
 func addAPIRoutes(v1 router, h api.Handlers) {
@@ -70,4 +71,9 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	campaign.get("/settings", h.SettingsForm)
 	campaign.post("/settings", h.SaveSettings)
 	campaign.post("/rebuild", h.Rebuild)
+	addRosterRoutes(desk, campaign, h)
+	addPeopleRoutes(desk, campaign, h)
+	addClassesRoutes(desk, campaign, h)
+	addDisputesRoutes(desk, campaign, h)
+	addStatisticsRoutes(desk, campaign, h)
 }

@@ -7,16 +7,21 @@ import (
 	"time"
 
 	"daka/services/accounts"
+	"daka/services/audit"
 	"daka/services/board"
 	"daka/services/campaigns"
 	"daka/services/checkins"
+	"daka/services/classes"
 	"daka/services/demo"
+	"daka/services/disputes"
 	"daka/services/imports"
 	"daka/services/ledger"
 	"daka/services/lock"
 	"daka/services/rankings"
 	"daka/services/rosters"
+	"daka/services/schools"
 	"daka/services/secret"
+	"daka/services/statistics"
 	"daka/services/store"
 	"daka/services/students"
 	"daka/services/throttle"
@@ -50,6 +55,11 @@ type App struct {
 	Keeper       *rankings.Keeper
 	Rankings     *rankings.Reader
 	Rosters      *rosters.Service
+	Schools      *schools.Service
+	Classes      *classes.Service
+	Disputes     *disputes.Service
+	Statistics   *statistics.Service
+	Audit        *audit.Service
 	Students     *students.Service
 
 	closers []func() error
@@ -94,6 +104,11 @@ func (a *App) wire() {
 	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Now: now}
 	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
 	a.Students = &students.Service{DB: db, Keys: keys, Catalog: catalog, Rankings: a.Rankings, Throttle: counter, Now: now}
+	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
+	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
+	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
+	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Imports, Now: now}
+	a.Audit = &audit.Service{DB: db, Now: now}
 	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Now: now}
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"daka/services/scoring"
+	"daka/services/store"
 )
 
 // Number writes a whole number with thousands separators.
@@ -83,4 +84,9 @@ func (l *Locale) ShortPeriod(period scoring.Period) string {
 		return l.ShortDate(period.First)
 	}
 	return l.Period(period)
+}
+
+// Source says how an entry reached the ledger.
+func (l *Locale) Source(source store.Source) string {
+	return l.T("source.from_" + strconv.Itoa(int(source)))
 }

@@ -81,7 +81,11 @@ func (s *Service) Resume(ctx context.Context, session Session) (access.Actor, er
 	if errors.Is(err, store.ErrNotFound) || err == nil && staff.SessionVersion != session.Version {
 		return access.Actor{}, problem.New(problem.SignedOut, "signed_out")
 	}
-	return access.Actor{ID: staff.ID, Email: staff.Email, Administrator: staff.Administrator}, err
+	actor := access.Actor{ID: staff.ID, Email: staff.Email, Administrator: staff.Administrator}
+	if err == nil && !staff.Administrator {
+		actor.Grants, err = s.DB.Grants(ctx, staff.ID)
+	}
+	return actor, err
 }
 
 // SignOut ends all of an account's sessions, since staff often share computers.

@@ -90,8 +90,17 @@ func changesBetween(before, after *store.Campaign) []Change {
 
 // Open finds a campaign that actor has a part in.
 func (s *Service) Open(ctx context.Context, actor access.Actor, slug string) (*store.Campaign, error) {
-	if err := actor.RequireAdministrator(); err != nil {
-		return nil, err
+	campaign, err := s.Catalog.BySlug(ctx, slug)
+	if err == nil {
+		_, err = actor.Require(access.Teacher, campaign.ID)
 	}
-	return s.Catalog.BySlug(ctx, slug)
+	return campaign, err
+}
+
+// Of lists the campaigns that actor has a part in.
+func (s *Service) Of(actor access.Actor) []*store.Campaign {
+	return slices.DeleteFunc(slices.Clone(s.Catalog.All()), func(campaign *store.Campaign) bool {
+		role, _ := actor.In(campaign.ID)
+		return role == access.Outsider
+	})
 }

@@ -32,6 +32,7 @@ func NewForm() Form {
 	return Form{
 		"zone": "Asia/Shanghai", "base_credits": "10", "bonus_every": "0", "bonus_credits": "0",
 		"missed_day": string(scoring.Reset), "student_rows": "200", "school_rows": "100", "accent": "#" + DefaultAccent,
+		"make_ups": "0", "joining": string(store.RosterOnly),
 	}
 }
 
@@ -47,7 +48,7 @@ func FormOf(c *store.Campaign) Form {
 		"bonus_every":  strconv.Itoa(c.BonusEvery), "bonus_credits": strconv.FormatInt(c.BonusCredits, 10),
 		"missed_day": string(c.MissedDay), "excused": strings.Join(excused, "\n"),
 		"student_rows": strconv.Itoa(c.StudentRows), "school_rows": strconv.Itoa(c.SchoolRows),
-		"accent": "#" + c.Accent,
+		"accent": "#" + c.Accent, "make_ups": strconv.Itoa(c.MakeUps), "joining": string(c.Joining),
 	}
 	if c.Opens != 0 {
 		form["opens"] = c.Opens.String()
@@ -78,6 +79,8 @@ func (f Form) over(c store.Campaign) (store.Campaign, error) {
 	c.StudentRows = check.Number("student_rows", f["student_rows"], 1, maxBoardRows)
 	c.SchoolRows = check.Number("school_rows", f["school_rows"], 1, maxBoardRows)
 	c.Accent = f.accent(&check)
+	c.MakeUps = check.Number("make_ups", f["make_ups"], 0, maxDays)
+	c.Joining = input.OneOf(&check, "joining", f["joining"], store.RosterOnly, store.ByLink)
 	return c, check.Problems.Err()
 }
 

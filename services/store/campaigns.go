@@ -20,20 +20,31 @@ type Campaign struct {
 	StudentRows    int
 	SchoolRows     int
 	Accent         string // six hexadecimal digits
+	MakeUps        int    // how many missed days a student may make up
+	Joining        Joining
 	Revision       int64
 	RosterRevision int64
 }
 
+// Joining says how students get into a campaign.
+type Joining string
+
+// The ways of joining.
+const (
+	RosterOnly Joining = "roster"
+	ByLink     Joining = "link"
+)
+
 const campaignSettings = `
 	slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
-	bonus_credits, missed_day, excused, student_rows, school_rows, accent`
+	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining`
 
 // settings serves both for scanning and as arguments, since database/sql follows pointers.
 func (c *Campaign) settings() []any {
 	return []any{
 		&c.Slug, &c.Title, zoneColumn{&c.Zone}, &c.First, &c.Last, &c.Opens, &c.Closes,
 		&c.BaseCredits, &c.BonusEvery, &c.BonusCredits, &c.MissedDay, (*daysColumn)(&c.Excused),
-		&c.StudentRows, &c.SchoolRows, &c.Accent,
+		&c.StudentRows, &c.SchoolRows, &c.Accent, &c.MakeUps, &c.Joining,
 	}
 }
 

@@ -11,8 +11,11 @@ type Source int
 
 // The sources of entries.
 const (
-	FromTap    Source = 1
-	FromImport Source = 2
+	FromTap        Source = 1
+	FromImport     Source = 2
+	FromMakeUp     Source = 3
+	FromTeacher    Source = 4 // recorded for a child without a phone
+	FromCorrection Source = 5
 )
 
 // Entry is one line of the ledger.

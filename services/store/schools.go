@@ -7,14 +7,23 @@ import (
 
 // School is one school of a campaign.
 type School struct {
-	ID         int64
-	CampaignID int64
-	Name       string
+	ID          int64
+	CampaignID  int64
+	Name        string
+	District    string
+	JoinVersion int64
 }
 
-const selectSchools = `SELECT id, campaign_id, name FROM schools`
+const selectSchools = `SELECT id, campaign_id, name, district, join_version FROM schools`
 
-func schoolFields(s *School) []any { return []any{&s.ID, &s.CampaignID, &s.Name} }
+func schoolFields(s *School) []any {
+	return []any{&s.ID, &s.CampaignID, &s.Name, &s.District, &s.JoinVersion}
+}
+
+// School finds a school by id.
+func (q Queries) School(ctx context.Context, id int64) (School, error) {
+	return one(ctx, q, schoolFields, selectSchools+` WHERE id = $1`, id)
+}
 
 // Schools lists a campaign's schools in the order that they were added.
 func (q Queries) Schools(ctx context.Context, campaignID int64) ([]School, error) {

@@ -1,6 +1,9 @@
 package store
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // Student is one child in one campaign.
 type Student struct {
@@ -17,6 +20,8 @@ type Student struct {
 	ConsentedAt    int64
 	PublicName     bool
 	Disqualified   bool
+	SignedInAt     int64 // the first time; 0 for never
+	JoinedAt       int64 // 0 unless they came by a join link
 }
 
 // Consented reports whether a guardian has agreed to the child's taking part.
@@ -24,13 +29,13 @@ func (s Student) Consented() bool { return s.ConsentedAt != 0 }
 
 const selectStudents = `
 	SELECT s.id, s.campaign_id, s.school_id, schools.name, s.class, s.number, s.number_hash, s.name,
-	       s.sealed_code, s.session_version, s.consented_at, s.public_name, s.disqualified
+	       s.sealed_code, s.session_version, s.consented_at, s.public_name, s.disqualified, s.signed_in_at, s.joined_at
 	FROM students s JOIN schools ON schools.id = s.school_id`
 
 func studentFields(s *Student) []any {
 	return []any{
 		&s.ID, &s.CampaignID, &s.SchoolID, &s.School, &s.Class, &s.Number, &s.NumberHash, &s.Name,
-		&s.SealedCode, &s.SessionVersion, &s.ConsentedAt, &s.PublicName, &s.Disqualified,
+		&s.SealedCode, &s.SessionVersion, &s.ConsentedAt, &s.PublicName, &s.Disqualified, &s.SignedInAt, &s.JoinedAt,
 	}
 }
 
@@ -59,6 +64,11 @@ func (q Queries) EachStudent(ctx context.Context, campaignID int64, visit func(S
 	return each(ctx, q, studentFields, visit, selectStudents+` WHERE s.campaign_id = $1 ORDER BY s.id`, campaignID)
 }
 
+// StudentsOfSchool lists one school's students in the order that they were added.
+func (q Queries) StudentsOfSchool(ctx context.Context, schoolID int64) ([]Student, error) {
+	return all(ctx, q, studentFields, selectStudents+` WHERE s.school_id = $1 ORDER BY s.id`, schoolID)
+}
+
 // StudentIDs lists a campaign's students in the order that they were added.
 func (q Queries) StudentIDs(ctx context.Context, campaignID int64) ([]int64, error) {
 	return all(ctx, q, itself[int64], `SELECT id FROM students WHERE campaign_id = $1 ORDER BY id`, campaignID)
@@ -81,11 +91,11 @@ func (tx *Tx) LockStudents(ctx context.Context, ids ...int64) ([]int64, error) {
 func (tx *Tx) AddStudents(ctx context.Context, students []Student) error {
 	const insert = `
 		INSERT INTO students (campaign_id, school_id, class, number, number_hash, name,
-		                      sealed_code, consented_at, public_name)`
+		                      sealed_code, consented_at, public_name, signed_in_at, joined_at)`
 	return insertAll(ctx, tx, insert, students, func(s Student) []any {
 		return []any{
 			s.CampaignID, s.SchoolID, s.Class, s.Number, s.NumberHash, s.Name,
-			s.SealedCode, s.ConsentedAt, s.PublicName,
+			s.SealedCode, s.ConsentedAt, s.PublicName, s.ConsentedAt, s.JoinedAt,
 		}
 	})
 }
@@ -108,4 +118,13 @@ func (tx *Tx) Consent(ctx context.Context, studentID, at int64, publicName bool)
 // RevokeStudentSessions signs a student out on every device.
 func (tx *Tx) RevokeStudentSessions(ctx context.Context, studentID int64) error {
 	return tx.exec(ctx, `UPDATE students SET session_version = session_version + 1 WHERE id = $1`, studentID)
+}
+
+// DeleteStudent removes a student with their ledger, and takes them off every board and page.
+func (tx *Tx) DeleteStudent(ctx context.Context, s Student, at int64) error {
+	return errors.Join(
+		tx.TouchRoster(ctx, s.CampaignID),
+		tx.ExpirePages(ctx, s.CampaignID),
+		tx.exec(ctx, `DELETE FROM students WHERE id = $1`, s.ID),
+		tx.MarkChanged(ctx, s.CampaignID, at, s.ID))
 }

@@ -1,0 +1,6 @@
+package handlers
+
+import "daka/handlers/staff"
+
+func addStatisticsRoutes(desk, campaign staffRouter, h staff.Handlers) {
+}

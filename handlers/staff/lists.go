@@ -1,0 +1,45 @@
+package staff
+
+import (
+	"mime"
+	"strconv"
+
+	"daka/services/problem"
+	"daka/services/sheet"
+)
+
+// pageNumber reads ?page.
+func (r Request) pageNumber() (int, error) {
+	const lastPage = 1_000_000
+	text := r.QueryParam("page")
+	if text == "" {
+		return 1, nil
+	}
+	number, err := strconv.Atoi(text)
+	if err != nil || number < 1 || number > lastPage {
+		return 0, problem.New(problem.NotFound, "no_page")
+	}
+	return number, nil
+}
+
+// download sends a table as a file, in the format of ?format: csv, or xlsx.
+func (r Request) download(name string, write func(sheet.Writer) error) error {
+	var out sheet.Writer
+	header, format := r.Response().Header(), r.QueryParam("format")
+	switch format {
+	case "", "csv":
+		format, out = "csv", sheet.NewCSV(r.Response())
+		header.Set("Content-Type", "text/csv; charset=utf-8")
+	case "xlsx":
+		out = sheet.NewXLSX(r.Response(), 0)
+		header.Set("Content-Type", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
+	default:
+		return problem.New(problem.Invalid, "bad_choice", "Choices", "csv, xlsx")
+	}
+	fileName := r.campaign.Slug + "-" + name + "." + format
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": fileName}))
+	if err := write(out); err != nil {
+		return err
+	}
+	return out.Close()
+}

@@ -1,0 +1,24 @@
+package store
+
+// PageSize is how many rows a page of a staff list holds.
+const PageSize = 50
+
+// Paged is one page of a list.
+type Paged[T any] struct {
+	Items  []T
+	Number int // counting from 1
+	More   bool
+}
+
+// pageBounds returns a query's LIMIT and OFFSET. The extra row tells whether a page follows.
+func pageBounds(number int) (limit, offset int) { return PageSize + 1, (number - 1) * PageSize }
+
+func paged[T any](rows []T, number int) Paged[T] {
+	return Paged[T]{rows[:min(len(rows), PageSize)], number, len(rows) > PageSize}
+}
+
+// PageOf returns one page of a list that is in memory.
+func PageOf[T any](items []T, number int) Paged[T] {
+	_, offset := pageBounds(number)
+	return paged(items[min(offset, len(items)):], number)
+}
