@@ -11,7 +11,7 @@ import (
 
 // Home lists the campaigns.
 func (h Handlers) Home(r Request) error {
-	return web.Render(r, pages.Campaigns(r.page(), h.Catalog.All(), h.Now()))
+	return web.Render(r, pages.Campaigns(r.page(), h.Campaigns.Of(r.actor), h.Now()))
 }
 
 // NewCampaignForm shows the defaults of a new campaign.
@@ -34,11 +34,11 @@ func (h Handlers) CreateCampaign(r Request) (err error) {
 
 // Overview shows a campaign.
 func (h Handlers) Overview(r Request) error {
-	enrolled, err := h.DB.CountStudents(r.ctx, r.campaign.ID)
+	headcount, err := h.Campaigns.Headcount(r.ctx, r.actor, r.campaign.ID)
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.Overview(r.page(), enrolled, h.Now()))
+	return web.Render(r, pages.Overview(r.page(), headcount, h.Now()))
 }
 
 // SettingsForm shows a campaign's settings.

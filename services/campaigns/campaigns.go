@@ -104,3 +104,12 @@ func (s *Service) Of(actor access.Actor) []*store.Campaign {
 		return role == access.Outsider
 	})
 }
+
+// Headcount counts the students in the actor's scope.
+func (s *Service) Headcount(ctx context.Context, actor access.Actor, campaignID int64) (store.Headcount, error) {
+	scope, err := actor.Require(access.Teacher, campaignID)
+	if err != nil {
+		return store.Headcount{}, err
+	}
+	return s.DB.Headcount(ctx, scope)
+}
