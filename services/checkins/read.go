@@ -1,6 +1,7 @@
 package checkins
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -64,6 +65,11 @@ func (r fileReader) entry(record sheet.Record) (store.Entry, *problem.Problem) {
 	if fault != nil {
 		return store.Entry{}, fault
 	}
+	for _, key := range []string{"school", timeKey, scoreKey} {
+		if record.Text(key) == "" {
+			return store.Entry{}, record.Fault("cell_empty", key)
+		}
+	}
 	students := r.index.Find(person)
 	madeAt, timeOK := parseTime(record.Text(timeKey), r.campaign.Zone)
 	score, scoreOK := parseScore(record.Text(scoreKey))
@@ -87,19 +93,35 @@ func (r fileReader) entry(record sheet.Record) (store.Entry, *problem.Problem) {
 
 var (
 	yearFirst   = regexp.MustCompile(`^(20\d\d)[-/.年](\d\d?)[-/.月](\d\d?)日?[T ]?(.*)$`)
-	wholeNumber = regexp.MustCompile(`^\+?\d+(\.0{1,2})?$`)
+	monthNamed  = regexp.MustCompile(`^(\d\d?[ -][A-Z]{3,9}[ -]20\d\d|[A-Z]{3,9} \d\d?,? 20\d\d),? ?(.*)$`)
+	halfOfDay   = regexp.MustCompile(`^(AM|PM)(.+)$`)
+	plainNumber = regexp.MustCompile(`^\+?(\d+(\.0{1,2})?|\d(\.\d+)?[Ee]\+?\d+)$`)
 	clockForms  = []string{"15:04:05", "15:04:05Z07:00", "15:04", "", "15:04Z07:00", "15:04:05Z0700", "15:04:05Z07", "3:04:05PM", "3:04PM"}
 )
 
-// parseTime takes only dates that begin with the year: 01/02/2026 could be either of two days.
-func parseTime(text string, zone *time.Location) (time.Time, bool) {
-	parts := yearFirst.FindStringSubmatch(strings.ToUpper(input.Narrow(text)))
-	if parts == nil {
-		return time.Time{}, false
+// splitTime takes only dates that begin with the year or name the month: 01/02/2026 could be either of two days.
+func splitTime(text string) (date, clock string) {
+	if parts := yearFirst.FindStringSubmatch(text); parts != nil {
+		return strings.Join(parts[1:4], "-"), parts[4]
 	}
-	clock := strings.NewReplacer(" ", "", "UTC", "Z").Replace(parts[4])
+	if parts := monthNamed.FindStringSubmatch(text); parts != nil {
+		words := strings.NewReplacer("-", " ", ",", "").Replace(parts[1])
+		for _, form := range []string{"2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006"} {
+			if day, err := time.Parse(form, words); err == nil {
+				return day.Format(time.DateOnly), parts[2]
+			}
+		}
+	}
+	return "", ""
+}
+
+var clockSpelling = strings.NewReplacer(" ", "", "UTC", "Z", "上午", "AM", "下午", "PM")
+
+func parseTime(text string, zone *time.Location) (time.Time, bool) {
+	date, clock := splitTime(strings.ToUpper(input.Narrow(text)))
+	clock = halfOfDay.ReplaceAllString(clockSpelling.Replace(clock), "$2$1")
 	for _, form := range clockForms {
-		instant, err := time.ParseInLocation("2006-1-2T"+form, strings.Join(parts[1:4], "-")+"T"+clock, zone)
+		instant, err := time.ParseInLocation("2006-1-2T"+form, date+"T"+clock, zone)
 		if err == nil {
 			return instant, true
 		}
@@ -111,5 +133,5 @@ func parseTime(text string, zone *time.Location) (time.Time, bool) {
 func parseScore(text string) (int64, bool) {
 	text = input.Narrow(text)
 	score, err := strconv.ParseFloat(text, 64)
-	return int64(score), err == nil && wholeNumber.MatchString(text) && score <= scoring.MaxScore
+	return int64(score), err == nil && plainNumber.MatchString(text) && score == math.Trunc(score) && score <= scoring.MaxScore
 }

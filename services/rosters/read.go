@@ -129,10 +129,11 @@ func (r *rowReader) person(record sheet.Record) (Person, *problem.Problem) {
 
 // Identify reads the IdentityColumns of a record.
 func Identify(keys *secret.Keys, record sheet.Record) (Person, *problem.Problem) {
+	if fault := record.Damage(); fault != nil {
+		return Person{}, fault
+	}
 	class, number := tidyChinese(record.Text(classKey)), record.Text(numberKey)
 	switch {
-	case record.Overflow() != nil:
-		return Person{}, record.Overflow()
 	case sheet.LooksLikeDate(class):
 		return Person{}, record.Fault("cell_became_date", classKey)
 	case strings.ContainsAny(number, "月/:") && sheet.LooksLikeDate(number):

@@ -49,8 +49,13 @@ func readWorkbook(data []byte) (sheets []Sheet, err error) {
 		return nil, err
 	}
 	defer book.Close()
+	properties, err := book.GetWorkbookProps()
+	if err != nil {
+		return nil, err
+	}
+	from1904 := properties.Date1904 != nil && *properties.Date1904 // as some workbooks from a Mac count days
 	for _, outline := range outlines {
-		sheet, err := readWorksheet(book, outline)
+		sheet, err := readWorksheet(book, outline, from1904)
 		if err != nil {
 			return nil, err
 		}
@@ -59,7 +64,7 @@ func readWorkbook(data []byte) (sheets []Sheet, err error) {
 	return sheets, nil
 }
 
-func readWorksheet(book *excelize.File, outline outline) (Sheet, error) {
+func readWorksheet(book *excelize.File, outline outline, from1904 bool) (Sheet, error) {
 	sheet := Sheet{Name: outline.name}
 	rows, err := book.Rows(outline.name)
 	if err != nil {
@@ -75,7 +80,7 @@ func readWorksheet(book *excelize.File, outline outline) (Sheet, error) {
 		cells = cells[:min(len(cells), maxColumns)]
 		for column, shown := range cells {
 			if value, ok := outline.numbers[position{number, column}]; ok {
-				cells[column] = plainNumber(shown, value)
+				cells[column] = plainNumber(shown, value, from1904)
 			}
 		}
 		cells, merging = fillDown(cells, above, merging, number)
@@ -103,7 +108,7 @@ func fillDown(cells, above []string, merging []merge, row int) ([]string, []merg
 
 // plainNumber writes a numeric cell as a text file would: dates in ISO form, numbers in full and
 // with the zeros that they show, and in E notation if Excel has cut them.
-func plainNumber(shown string, value float64) string {
+func plainNumber(shown string, value float64, from1904 bool) string {
 	switch {
 	case math.Abs(value) >= math.Pow10(excelDigits):
 		return strconv.FormatFloat(value, 'E', -1, 64)
@@ -112,7 +117,7 @@ func plainNumber(shown string, value float64) string {
 	case shownAsNumber.MatchString(shown):
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	case LooksLikeDate(shown):
-		if date, err := excelize.ExcelDateToTime(value, false); err == nil {
+		if date, err := excelize.ExcelDateToTime(value, from1904); err == nil {
 			return date.Round(time.Second).Format(time.DateTime)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // remark matches how totals, signatures and notes begin.
-var remark = regexp.MustCompile(`(?i)^(#|[合总小共] ?计|共 ?\d|总?人数|备注|[注附] ?[:\d]|说明|[填制]表|填报|审核|负责人|` +
+var remark = regexp.MustCompile(`(?i)^(#($|\D)|[合总小共] ?计|共 ?\d|总?人数|备注|[注附] ?[:\d]|说明|[填制]表|填报|审核|负责人|` +
 	`联系(人|电话)|班主任|(打印|导出)?(日期|时间):|第 ?\d+ ?页|(grand |sub)?totals?\s*($|[:\d(])|(notes?|source|count|date):|` +
 	`(prepared|generated|exported|printed|checked) (by|on|at|from|\d)|page \d|end of |\(?\d+ (rows|students|records))`)
 
@@ -51,10 +51,10 @@ func (r Record) isData(columns []Column, titles Record) bool {
 		return false
 	}
 	first := slices.IndexFunc(r.Cells, func(cell string) bool { return !isBlank(cell) })
-	if !remark.MatchString(input.Narrow(r.Cells[first])) {
+	if text := input.Narrow(r.Cells[first]); !remark.MatchString(text) || formulaError.MatchString(text) {
 		return true
 	}
-	// A full row is data even if some unused cell, such as "#1", reads like a remark.
+	// A full row is data even if some unused cell, such as "#A1", reads like a remark.
 	full := true
 	for _, index := range r.header.Columns {
 		full = full && index != first && index < len(r.Cells) && !isBlank(r.Cells[index])
@@ -85,11 +85,21 @@ func (r Record) Fault(key, column string, args ...any) *problem.Problem {
 	return problem.New(problem.Invalid, key, args...).At(r.sheet, r.Number)
 }
 
-// Overflow returns a problem if a text file's row is longer than its header, since its values
-// may then stand under the wrong titles.
-func (r Record) Overflow() *problem.Problem {
+// Damage returns a problem if a cell holds a formula's error, or if a text file's row is longer
+// than its header, since its values may then stand under the wrong titles.
+func (r Record) Damage() *problem.Problem {
 	if r.sheet == "" && r.header.width > 0 && len(r.Cells) > r.header.width {
 		return problem.New(problem.Invalid, "row_too_long", "Count", len(r.Cells), "Max", r.header.width).At("", r.Number)
+	}
+	broken := ""
+	for key, index := range r.header.Columns {
+		text := strings.TrimSpace(r.raw(key))
+		if strings.HasPrefix(text, "#") && formulaError.MatchString(text) && (broken == "" || index < r.header.Columns[broken]) {
+			broken = key
+		}
+	}
+	if broken != "" {
+		return r.Fault("cell_formula_error", broken)
 	}
 	return nil
 }
