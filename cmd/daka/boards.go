@@ -45,7 +45,7 @@ func (c verifyCommand) Run(p *process, app *services.App) error {
 	}
 	differences := 0
 	for _, campaign := range campaigns {
-		report, err := verify(p, campaign)
+		report, err := verify(p, app, campaign)
 		if err != nil {
 			return fmt.Errorf("%s: %w", campaign.Slug, err)
 		}
@@ -64,8 +64,8 @@ func (c verifyCommand) Run(p *process, app *services.App) error {
 	return nil
 }
 
-func verify(p *process, campaign *store.Campaign) (rankings.Report, error) {
-	report, err := p.app.Keeper.VerifyLedger(p.ctx, campaign.ID)
+func verify(p *process, app *services.App, campaign *store.Campaign) (rankings.Report, error) {
+	report, err := app.Keeper.VerifyLedger(p.ctx, campaign.ID)
 	if err != nil {
 		return report, err
 	}
@@ -74,7 +74,7 @@ func verify(p *process, campaign *store.Campaign) (rankings.Report, error) {
 			"no boards: without --redis none are stored, and a server fills its own from the ledger")
 		return report, nil
 	}
-	boards, err := p.app.Keeper.VerifyBoards(p.ctx, campaign.ID, p.progress(campaign.Slug))
+	boards, err := app.Keeper.VerifyBoards(p.ctx, campaign.ID, p.progress(campaign.Slug))
 	report.Compared = append(report.Compared, boards.Compared...)
 	report.Differences = append(report.Differences, boards.Differences...)
 	return report, err

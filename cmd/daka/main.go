@@ -82,7 +82,8 @@ func run(p *process, args []string) int {
 		return 2
 	}
 	p.config.DataDir, p.config.DatabaseURL = cli.Data, cli.DB
-	p.config.RedisURL, p.config.Secret = cli.Redis, cli.Secret
+	// A secret copied from its file may bring the line end along.
+	p.config.RedisURL, p.config.Secret = cli.Redis, strings.TrimSpace(cli.Secret)
 	err = command.Run()
 	if p.app != nil {
 		err = errors.Join(err, p.app.Close())

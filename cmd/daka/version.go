@@ -16,6 +16,6 @@ func (versionCommand) Run(p *process) error {
 	if build, ok := debug.ReadBuildInfo(); ok && name == "" {
 		name = build.Main.Version
 	}
-	fmt.Fprintf(p.stdout, "daka %s %s %s/%s\n", name, runtime.Version(), runtime.GOOS, runtime.GOARCH)
-	return nil
+	_, err := fmt.Fprintf(p.stdout, "daka %s %s %s/%s\n", name, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return err
 }
