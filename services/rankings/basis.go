@@ -16,9 +16,13 @@ const (
 	participantsSlot = "participants"
 )
 
+// standingFormat goes up when standings change their content, so that an upgrade rebuilds them.
+const standingFormat = 1
+
 // basis is everything but the ledger that a generation's scores depend on.
 // When it changes, the boards are rebuilt.
 type basis struct {
+	Format   int
 	Rules    string
 	Rows     int
 	Requests int64
@@ -44,7 +48,7 @@ type plan struct {
 func newPlan(campaign store.Campaign, requests int64, now time.Time) plan {
 	cutoff, asOf := publishedCutoff(&campaign, now)
 	p := plan{
-		basis:    basis{campaign.Fingerprint(), campaign.StudentRows, requests, cutoff},
+		basis:    basis{standingFormat, campaign.Fingerprint(), campaign.StudentRows, requests, cutoff},
 		campaign: campaign, now: now, asOf: asOf,
 	}
 	for _, span := range scoring.Spans() {
@@ -83,7 +87,11 @@ func (p plan) standing(ledger store.Ledger) board.Standing {
 		scores = append(scores, history.Score(period))
 	}
 	checked := int64(history.CheckedDays)
-	return board.Standing{School: ledger.SchoolID, Scores: append(scores, checked, min(checked, 1))}
+	return board.Standing{
+		School: ledger.SchoolID,
+		Scores: append(scores, checked, min(checked, 1)),
+		Extra:  AttendanceOf(p.campaign.Rules, ledger).Days,
+	}
 }
 
 // standings returns a standing for each of ids and each ledger. One without a ledger was deleted.

@@ -70,7 +70,7 @@ func (s survey) judge() Condition {
 		return unbuilt
 	case s.head.Generation != s.state.Generation || ahead < 0 || ahead > 1:
 		return lost
-	case stored.Rules != s.Rules || stored.Rows != s.Rows || stored.Requests != s.Requests || s.head.Short:
+	case stored.Format != s.Format, stored.Rules != s.Rules || stored.Rows != s.Rows || stored.Requests != s.Requests || s.head.Short:
 		return changed
 	case stored.Cutoff != s.Cutoff:
 		return newDay

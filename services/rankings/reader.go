@@ -33,6 +33,7 @@ type Reader struct {
 	unreachable atomic.Bool
 	tables      *memo.Cache[tableKey, edition, *table]
 	public      *memo.Cache[boardKey, Version, *Board]
+	attendance  *memo.Cache[int64, edition, attendanceAt]
 }
 
 // version is a head, with its basis decoded.
@@ -52,8 +53,9 @@ func (v *version) edition() edition { return edition{v.Generation, v.Sequence, v
 func NewReader(db *store.DB, boards board.Store, catalog *campaigns.Catalog) *Reader {
 	return &Reader{
 		db: db, boards: boards, catalog: catalog,
-		tables: memo.New[tableKey, edition](cachedRows, func(t *table) int { return t.size }),
-		public: memo.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
+		tables:     memo.New[tableKey, edition](cachedRows, func(t *table) int { return t.size }),
+		public:     memo.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
+		attendance: memo.New[int64, edition](cachedAttendance, func(a attendanceAt) int { return len(a.students) }),
 	}
 }
 

@@ -1,0 +1,112 @@
+package staff
+
+import (
+	"net/http"
+
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/services/rankings"
+	"daka/services/sheet"
+	"daka/services/statistics"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// StatisticsPage shows the figures of a range of days.
+func (h Handlers) StatisticsPage(r Request) error {
+	schools, number, err := h.statisticsChoices(r)
+	if err != nil {
+		return err
+	}
+	content := pages.StatisticsContent{Schools: schools, Today: r.campaign.Today(h.Now())}
+	report, err := h.Statistics.Report(r.ctx, r.actor, r.campaign, web.Queried(r))
+	status := http.StatusOK
+	switch {
+	case err == nil:
+		content.Form, content.Report = statisticsForm(report.Filter), &report
+		content.NotStarted = store.PageOf(report.NotStarted(), number)
+	case problem.Is(err, problem.Unavailable):
+		content.Form, content.Delayed = filled(web.Queried(r)), true
+	case web.Mendable(err):
+		content.Form, status = views.Form{Values: web.Queried(r), Problems: problem.All(err)}, http.StatusBadRequest
+	default:
+		return err
+	}
+	return web.RenderStatus(r, status, pages.Statistics(r.page(), content))
+}
+
+// ArrivalsPage lists one day's check-ins in order of arrival.
+func (h Handlers) ArrivalsPage(r Request) error {
+	schools, number, err := h.statisticsChoices(r)
+	if err != nil {
+		return err
+	}
+	arrivals, err := h.Statistics.Arrivals(r.ctx, r.actor, r.campaign, web.Queried(r), number)
+	if web.Mendable(err) {
+		form := views.Form{Values: web.Queried(r), Problems: problem.All(err)}
+		return web.RenderStatus(r, http.StatusBadRequest, pages.Arrivals(r.page(), form, schools, nil))
+	}
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.Arrivals(r.page(), statisticsForm(arrivals.Filter), schools, &arrivals))
+}
+
+// statisticsChoices returns the schools to choose from, and the chosen page.
+func (h Handlers) statisticsChoices(r Request) ([]store.School, int, error) {
+	schools, err := h.Statistics.Schools(r.ctx, r.actor, r.campaign)
+	if err != nil {
+		return nil, 0, err
+	}
+	number, err := r.pageNumber()
+	return schools, number, err
+}
+
+func statisticsForm(filter statistics.Filter) views.Form {
+	return filled(map[string]string{
+		"from": filter.From.String(), "to": filter.To.String(), "day": filter.From.String(), "school": views.ID(filter.School.ID),
+	})
+}
+
+// DownloadStatistics sends one table of the statistics page.
+func (h Handlers) DownloadStatistics(r Request) error {
+	table := r.Param("table")
+	return r.download(table, func(out sheet.Writer) error {
+		return h.Statistics.Export(r.ctx, r.actor, r.campaign, table, web.Queried(r), out)
+	})
+}
+
+// DownloadArrivals sends one day's check-ins.
+func (h Handlers) DownloadArrivals(r Request) error {
+	return r.download("arrivals", func(out sheet.Writer) error {
+		return h.Statistics.ExportArrivals(r.ctx, r.actor, r.campaign, web.Queried(r), out)
+	})
+}
+
+// DownloadBoard sends one whole board.
+func (h Handlers) DownloadBoard(r Request) error {
+	if err := r.actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	kind, err := rankings.ParseKind(r.QueryParam("board"))
+	if err != nil {
+		return err
+	}
+	period := r.QueryParam("period")
+	return r.download(string(kind)+"-"+period, func(out sheet.Writer) error {
+		return h.BoardExports.Export(r.ctx, r.actor, r.campaign, kind, period, out, nil)
+	})
+}
+
+// DownloadCheckins sends every check-in of the campaign.
+func (h Handlers) DownloadCheckins(r Request) error {
+	if r.QueryParam("format") == "xlsx" {
+		if err := h.Statistics.CheckLedgerFitsWorkbook(r.ctx, r.actor, r.campaign.ID); err != nil {
+			return err
+		}
+	}
+	return r.download("checkins", func(out sheet.Writer) error {
+		return h.Checkins.Export(r.ctx, r.actor, r.campaign, out, nil)
+	})
+}

@@ -1,0 +1,85 @@
+package store
+
+import (
+	"context"
+
+	"daka/services/scoring"
+)
+
+// Enrolment is a school, and how many of its students aren't disqualified.
+type Enrolment struct {
+	School
+	Enrolled int64
+}
+
+// Enrolments lists a campaign's schools in the order that they were added, or only one if schoolID isn't 0.
+func (q Queries) Enrolments(ctx context.Context, campaignID, schoolID int64) ([]Enrolment, error) {
+	return all(ctx, q, func(e *Enrolment) []any { return append(schoolFields(&e.School), &e.Enrolled) }, `
+		SELECT id, campaign_id, name, district, join_version,
+		       (SELECT count(*) FROM students s WHERE s.school_id = schools.id AND NOT s.disqualified)
+		FROM schools WHERE campaign_id = $1 AND (id = $2 OR $2 = 0) ORDER BY id`, campaignID, schoolID)
+}
+
+// SchoolLedgers returns the ledgers of one school's students.
+func (q Queries) SchoolLedgers(ctx context.Context, schoolID int64) ([]Ledger, error) {
+	ids, err := all(ctx, q, itself[int64], `SELECT id FROM students WHERE school_id = $1`, schoolID)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	return q.Ledgers(ctx, ids)
+}
+
+// HasMoreEntriesThan reports whether a campaign's ledger is longer than limit, without reading it all.
+func (q Queries) HasMoreEntriesThan(ctx context.Context, campaignID int64, limit int) (bool, error) {
+	beyond, err := all(ctx, q, itself[int], `SELECT 1 FROM entries WHERE campaign_id = $1 LIMIT 1 OFFSET $2`, campaignID, limit)
+	return len(beyond) > 0, err
+}
+
+// Arrival is one student's check-in on one day.
+type Arrival struct {
+	Place                       int
+	MadeAt                      int64
+	Source                      Source
+	StudentID                   int64
+	School, Class, Number, Name string
+}
+
+func arrivalFields(a *Arrival) []any {
+	return []any{&a.Place, &a.MadeAt, &a.Source, &a.StudentID, &a.School, &a.Class, &a.Number, &a.Name}
+}
+
+// arrivalsQuery gives one row per check-in that stands. A day that was voided and checked in again has
+// two arrival numbers, of which the later counts. CROSS JOIN tells SQLite which table to start from.
+func arrivalsQuery(campaignID, schoolID int64, day scoring.Day) (string, []any) {
+	from, owner := `entries e CROSS JOIN students s CROSS JOIN schools WHERE e.campaign_id = $1`, campaignID
+	if schoolID != 0 {
+		from, owner = `schools CROSS JOIN students s CROSS JOIN entries e WHERE schools.id = $1`, schoolID
+	}
+	return `
+		SELECT e.arrival, e.made_at, e.source, s.id, schools.name, s.class, s.number, s.name
+		FROM ` + from + `
+		  AND e.day = $2 AND e.arrival > 0 AND s.id = e.student_id AND schools.id = s.school_id AND NOT s.disqualified
+		  AND NOT EXISTS (
+		      SELECT 1 FROM entries later
+		      WHERE later.student_id = e.student_id AND later.day = e.day AND later.seq > e.seq AND later.arrival > 0)
+		  AND EXISTS (
+		      SELECT 1 FROM entries attempt
+		      WHERE attempt.student_id = e.student_id AND attempt.day = e.day AND attempt.kind = $3 AND NOT EXISTS (
+		          SELECT 1 FROM entries v
+		          WHERE v.student_id = attempt.student_id AND v.day = attempt.day AND v.kind = $4 AND v.voids = attempt.seq))
+		ORDER BY e.arrival`, []any{owner, int64(day), int64(scoring.Attempt), int64(scoring.Void)}
+}
+
+// Arrivals returns one page of a day's check-ins in order of arrival: those of one school, unless schoolID is 0.
+func (q Queries) Arrivals(ctx context.Context, campaignID, schoolID int64, day scoring.Day, page int) (Paged[Arrival], error) {
+	query, args := arrivalsQuery(campaignID, schoolID, day)
+	limit, offset := pageBounds(page)
+	rows, err := all(ctx, q, arrivalFields, query+` LIMIT $5 OFFSET $6`, append(args, limit, offset)...)
+	return paged(rows, page), err
+}
+
+// EachArrival visits every page of Arrivals.
+func (q Queries) EachArrival(ctx context.Context, campaignID, schoolID int64, day scoring.Day, visit func(Arrival) error) error {
+	query, args := arrivalsQuery(campaignID, schoolID, day)
+	return each(ctx, q, arrivalFields, visit, query, args...)
+}

@@ -1,0 +1,85 @@
+package staff
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+
+	"daka/services/scoring"
+	"daka/services/statistics"
+	"daka/services/store"
+	"daka/views"
+)
+
+// StatisticsContent is what the statistics page shows.
+type StatisticsContent struct {
+	Form       views.Form
+	Schools    []store.School
+	Today      scoring.Day
+	Delayed    bool
+	Report     *statistics.Report // nil if the figures are delayed, or the form was refused
+	NotStarted store.Paged[statistics.SchoolFigures]
+}
+
+// statisticsAt returns an address below the statistics page that keeps the chosen school.
+func (p Page) statisticsAt(rest string, school store.School, query url.Values) string {
+	if school.ID != 0 {
+		query.Set("school", views.ID(school.ID))
+	}
+	return p.Admin("/statistics" + rest + "?" + query.Encode())
+}
+
+func (p Page) reportExport(table string, filter statistics.Filter) string {
+	return p.statisticsAt("/export/"+table, filter.School, url.Values{"from": {filter.From.String()}, "to": {filter.To.String()}})
+}
+
+func (p Page) statisticsOfDay(rest string, school store.School, day scoring.Day) string {
+	return p.statisticsAt(rest, school, url.Values{"day": {day.String()}})
+}
+
+func (p Page) statisticsDate(name string) views.Input {
+	return views.Input{Name: name, Key: "statistics_" + name, Type: "date"}.
+		With("min", p.Campaign.First.String(), "max", p.Campaign.Last.String())
+}
+
+func (p Page) statisticsSchools(schools []store.School) []views.Choice {
+	var choices []views.Choice
+	if p.Actor.Administrator {
+		choices = append(choices, views.Choice{Label: p.T("statistics.all_schools")})
+	}
+	for _, school := range schools {
+		choices = append(choices, views.Choice{Value: views.ID(school.ID), Label: school.Name})
+	}
+	return choices
+}
+
+// boardPeriods lists every period that has begun, the longest and latest first.
+func (p Page) boardPeriods(today scoring.Day) []views.Choice {
+	var choices []views.Choice
+	for _, span := range []scoring.Span{scoring.Overall, scoring.Monthly, scoring.Weekly, scoring.Daily} {
+		for _, period := range slices.Backward(span.Between(p.Campaign.First, p.Campaign.Nearest(today))) {
+			choices = append(choices, views.Choice{Value: period.String(), Label: p.Period(period)})
+		}
+	}
+	return choices
+}
+
+func (p Page) checkinsChart(report *statistics.Report) views.Chart {
+	bars := p.DayBars(report.From, report.PerDay)
+	for i := range bars {
+		bars[i].Link = p.statisticsOfDay("/arrivals", report.School, report.From+scoring.Day(i))
+	}
+	return views.Chart{Title: p.T("statistics.per_day"), LabelHeader: p.T("th.day"), ValueHeader: p.T("statistics.checkins"), Bars: bars}
+}
+
+func (p Page) runsChart(report *statistics.Report) views.Chart {
+	chart := views.Chart{Title: p.T("statistics.runs"), LabelHeader: p.T("statistics.longest_run"), ValueHeader: p.T("th.students")}
+	for i, students := range report.Runs {
+		chart.Bars = append(chart.Bars, views.Bar{Label: p.T("statistics.run_days", "Count", i+1), Value: students})
+	}
+	return chart
+}
+
+func participationRate(participation statistics.Participation) string {
+	return strconv.FormatFloat(participation.Percent(), 'f', 1, 64) + "%"
+}
