@@ -1,0 +1,17 @@
+package main
+
+import "testing"
+
+func TestBrowserReadsStatistics(t *testing.T) {
+	s := startServer(t, []string{"--data", t.TempDir()}, "--demo")
+	s.await("/c/demo", "data-medal")
+	b := newBrowser(t)
+	b.setUpAdministrator(s)
+	address := s.url + "/admin/campaigns/demo/statistics"
+	b.open(address)
+	b.sees("#participation", "took part")
+	b.follow("#per-day > p a")
+	b.sees("h1", "Order of arrival")
+	b.inspectBoth("statistics", address)
+	b.inspectBoth("arrivals", address+"/arrivals?day=2026-12-09")
+}
