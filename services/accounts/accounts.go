@@ -1,4 +1,4 @@
-// Package accounts signs staff in, and gives out the one-time links that set their passwords.
+// Package accounts signs staff in, manages their roles, and gives out the one-time links that set their passwords.
 package accounts
 
 import (

@@ -13,16 +13,18 @@ import (
 	"daka/services/store"
 )
 
+// LinkLifetime is how long a one-time link works.
+const LinkLifetime = 72 * time.Hour
+
 const (
-	linkLifetime = 72 * time.Hour
-	minPassword  = 10
-	maxPassword  = 200
+	minPassword = 10
+	maxPassword = 200
 )
 
 func (s *Service) tokenHash(token string) []byte { return s.Keys.Hash("links", token) }
 
 func (s *Service) addLink(ctx context.Context, tx *store.Tx, link store.Link) (token string, err error) {
-	token, link.ExpiresAt = rand.Text(), s.Now().Add(linkLifetime).UnixMilli()
+	token, link.ExpiresAt = rand.Text(), s.Now().Add(LinkLifetime).UnixMilli()
 	return token, tx.AddLink(ctx, s.tokenHash(token), link)
 }
 
@@ -49,11 +51,11 @@ func (s *Service) RecoveryToken(ctx context.Context, actor access.Actor, typedEm
 	if err := check.Problems.Err(); err != nil {
 		return "", err
 	}
-	err = s.DB.Write(ctx, func(tx *store.Tx) error {
+	err = s.write(ctx, func(tx *store.Tx) error {
 		if err := tx.DropLinks(ctx, email); err != nil {
 			return err
 		}
-		if token, err = s.addLink(ctx, tx, store.Link{Email: email, Administrator: true}); err != nil {
+		if token, err = s.addLink(ctx, tx, store.Link{Email: email, Administrator: true, MadeBy: actor.ID}); err != nil {
 			return err
 		}
 		return tx.Audit(ctx, actor.Did(s.Now(), "staff_reset", 0, email))
@@ -94,7 +96,7 @@ func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string
 		return Session{}, err
 	}
 	var staff store.Staff
-	err = s.DB.Write(ctx, func(tx *store.Tx) error {
+	err = s.write(ctx, func(tx *store.Tx) error {
 		used, err := tx.UseLink(ctx, s.tokenHash(token))
 		if err != nil {
 			return err

@@ -38,3 +38,54 @@ type Scope struct {
 func (s Scope) Holds(schoolID int64, class string) bool {
 	return s.SchoolID == 0 || s.SchoolID == schoolID && (s.Classes == nil || slices.Contains(s.Classes, class))
 }
+
+// Post is all that one account was given in one school.
+type Post struct {
+	StaffID       int64
+	CampaignID    int64
+	CampaignSlug  string
+	CampaignTitle string
+	SchoolID      int64
+	School        string
+	Classes       []string // nil for a coordinator
+}
+
+// Coordinates reports whether the post covers the whole school.
+func (p Post) Coordinates() bool { return p.Classes == nil }
+
+// Posts returns the posts of each of the accounts.
+func (q Queries) Posts(ctx context.Context, accounts ...Staff) (map[int64][]Post, error) {
+	type row struct {
+		Post
+		class string
+	}
+	ids := make([]int64, len(accounts))
+	for i, account := range accounts {
+		ids[i] = account.ID
+	}
+	rowFields := func(r *row) []any {
+		return []any{&r.StaffID, &r.CampaignID, &r.CampaignSlug, &r.CampaignTitle, &r.SchoolID, &r.School, &r.class}
+	}
+	posts := map[int64][]Post{}
+	return posts, each(ctx, q, rowFields, func(r row) error {
+		held := posts[r.StaffID]
+		switch last := len(held) - 1; {
+		case last < 0 || held[last].SchoolID != r.SchoolID:
+			if r.class != "" {
+				r.Classes = []string{r.class}
+			}
+			posts[r.StaffID] = append(held, r.Post)
+		case !held[last].Coordinates(): // the empty class sorts first
+			held[last].Classes = append(held[last].Classes, r.class)
+		}
+		return nil
+	}, `SELECT g.staff_id, c.id, c.slug, c.title, s.id, s.name, g.class
+		FROM grants g JOIN schools s ON s.id = g.school_id JOIN campaigns c ON c.id = s.campaign_id
+		WHERE g.staff_id`+q.dialect.in("$1")+` ORDER BY g.school_id, g.class`, q.dialect.list(ids))
+}
+
+// DropGrants takes from an account one class of a school or, with an empty class, all it has there.
+func (tx *Tx) DropGrants(ctx context.Context, staffID, schoolID int64, class string) error {
+	return tx.exec(ctx, `DELETE FROM grants WHERE staff_id = $1 AND school_id = $2 AND ($3 = '' OR class = $3)`,
+		staffID, schoolID, class)
+}

@@ -7,20 +7,22 @@ type Link struct {
 	Email         string // empty for the first administrator, who chooses it
 	Administrator bool
 	ExpiresAt     int64
+	MadeBy        int64 // an account, or 0 for the command line
 }
 
-func linkFields(l *Link) []any { return []any{&l.Email, &l.Administrator, &l.ExpiresAt} }
+func linkFields(l *Link) []any { return []any{&l.Email, &l.Administrator, &l.ExpiresAt, &l.MadeBy} }
 
 // AddLink stores a link under the hash of its token.
 func (tx *Tx) AddLink(ctx context.Context, tokenHash []byte, link Link) error {
-	return tx.exec(ctx, `INSERT INTO links (token_hash, email, administrator, expires_at) VALUES ($1, $2, $3, $4)`,
-		tokenHash, link.Email, link.Administrator, link.ExpiresAt)
+	return tx.exec(ctx, `
+		INSERT INTO links (token_hash, email, administrator, expires_at, made_by) VALUES ($1, $2, $3, $4, $5)`,
+		tokenHash, link.Email, link.Administrator, link.ExpiresAt, link.MadeBy)
 }
 
 // Link finds a link that is still valid at now.
 func (q Queries) Link(ctx context.Context, tokenHash []byte, now int64) (Link, error) {
 	return one(ctx, q, linkFields,
-		`SELECT email, administrator, expires_at FROM links WHERE token_hash = $1 AND expires_at > $2`,
+		`SELECT email, administrator, expires_at, made_by FROM links WHERE token_hash = $1 AND expires_at > $2`,
 		tokenHash, now)
 }
 

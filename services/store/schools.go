@@ -42,3 +42,37 @@ func (tx *Tx) EnsureSchool(ctx context.Context, campaignID int64, name string) (
 		ON CONFLICT (campaign_id, name) DO UPDATE SET name = excluded.name
 		RETURNING id`, campaignID, name)
 }
+
+// SaveSchool stores a school's name and district.
+func (tx *Tx) SaveSchool(ctx context.Context, school School) error {
+	return tx.exec(ctx, `UPDATE schools SET name = $1, district = $2 WHERE id = $3`, school.Name, school.District, school.ID)
+}
+
+// AddSchools stores new schools.
+func (tx *Tx) AddSchools(ctx context.Context, campaignID int64, schools []School) error {
+	return insertAll(ctx, tx, `INSERT INTO schools (campaign_id, name, district)`, schools,
+		func(s School) []any { return []any{campaignID, s.Name, s.District} })
+}
+
+// DeleteSchool removes a school that has no students, with its grants.
+func (tx *Tx) DeleteSchool(ctx context.Context, id int64) error {
+	return tx.exec(ctx, `DELETE FROM schools WHERE id = $1`, id)
+}
+
+// ReplaceJoinLink withdraws a school's join link, which gives it a new one.
+func (tx *Tx) ReplaceJoinLink(ctx context.Context, id int64) error {
+	return tx.exec(ctx, `UPDATE schools SET join_version = join_version + 1 WHERE id = $1`, id)
+}
+
+// SchoolHeadcount returns the size of one school's roster.
+func (q Queries) SchoolHeadcount(ctx context.Context, id int64) (int64, error) {
+	return one(ctx, q, itself[int64], `SELECT count(*) FROM students WHERE school_id = $1`, id)
+}
+
+// KnownClasses lists the classes of a school that have a student or a teacher.
+func (q Queries) KnownClasses(ctx context.Context, schoolID int64) ([]string, error) {
+	return all(ctx, q, itself[string], `
+		SELECT class FROM students WHERE school_id = $1
+		UNION SELECT class FROM grants WHERE school_id = $1 AND class <> ''
+		ORDER BY class`, schoolID)
+}

@@ -1,12 +1,16 @@
 package store
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
-// Staff is one staff account.
+// Staff is one staff account. A removed account keeps its row, without a password or a role,
+// so that the ledger can still say who made an entry.
 type Staff struct {
 	ID             int64
 	Email          string
-	PasswordHash   string
+	PasswordHash   string // empty until an invitation is accepted
 	Administrator  bool
 	SessionVersion int64
 }
@@ -27,9 +31,9 @@ func (q Queries) StaffByEmail(ctx context.Context, email string) (Staff, error) 
 	return one(ctx, q, staffFields, `SELECT `+staffColumns+` FROM staff WHERE email = $1`, email)
 }
 
-// HasAdministrator reports whether the installation has been set up.
+// HasAdministrator reports whether any administrator can sign in.
 func (q Queries) HasAdministrator(ctx context.Context) (bool, error) {
-	return one(ctx, q, itself[bool], `SELECT EXISTS (SELECT 1 FROM staff WHERE administrator)`)
+	return one(ctx, q, itself[bool], `SELECT EXISTS (SELECT 1 FROM staff WHERE administrator AND password_hash <> '')`)
 }
 
 // SaveStaff creates an account, or gives it a new password and ends its sessions.
@@ -47,4 +51,56 @@ func (tx *Tx) SaveStaff(ctx context.Context, email, passwordHash string, adminis
 // RevokeStaffSessions signs an account out on every device.
 func (tx *Tx) RevokeStaffSessions(ctx context.Context, id int64) error {
 	return tx.exec(ctx, `UPDATE staff SET session_version = session_version + 1 WHERE id = $1`, id)
+}
+
+// LockStaff makes changes to accounts, roles and links take turns. Lock a campaign first, if at all.
+func (tx *Tx) LockStaff(ctx context.Context) error {
+	_, err := all(ctx, tx.Queries, itself[int64], `SELECT singleton FROM installation`+tx.dialect.lockRows)
+	return err
+}
+
+// EnsureStaff returns the account of an address, and adds one without a password if need be.
+func (tx *Tx) EnsureStaff(ctx context.Context, email string) (Staff, error) {
+	return one(ctx, tx.Queries, staffFields, `
+		INSERT INTO staff (email, password_hash, administrator) VALUES ($1, '', FALSE)
+		ON CONFLICT (email) DO UPDATE SET email = excluded.email
+		RETURNING `+staffColumns, email)
+}
+
+// SetAdministrator gives or takes the role of administrator.
+func (tx *Tx) SetAdministrator(ctx context.Context, id int64, administrator bool) error {
+	return tx.exec(ctx, `UPDATE staff SET administrator = $1 WHERE id = $2`, administrator, id)
+}
+
+const staffHasRole = `(administrator OR EXISTS (SELECT 1 FROM grants WHERE grants.staff_id = staff.id))`
+
+// AfterLostRole ends an account's sessions, and the links made for it or by it. An account left without
+// a role is removed: otherwise any coordinator could invite it, and then reset its password.
+func (tx *Tx) AfterLostRole(ctx context.Context, staff Staff) error {
+	return errors.Join(
+		tx.RevokeStaffSessions(ctx, staff.ID),
+		tx.exec(ctx, `DELETE FROM links WHERE email = $1 OR made_by = $2`, staff.Email, staff.ID),
+		tx.exec(ctx, `UPDATE staff SET password_hash = '' WHERE id = $1 AND NOT `+staffHasRole, staff.ID))
+}
+
+// SearchStaff lists the accounts whose address, or the name of whose school, holds a lower-case text.
+// Administrators come first.
+func (q Queries) SearchStaff(ctx context.Context, text string, page int) (Paged[Staff], error) {
+	limit, offset := pageBounds(page)
+	// Unlike LIKE, replace has no wildcards, and works alike in both databases.
+	rows, err := all(ctx, q, staffFields, `
+		SELECT `+staffColumns+` FROM staff
+		WHERE (password_hash <> '' OR `+staffHasRole+`)
+		  AND ($1 = '' OR replace(email, $1, '') <> email OR id IN (
+		      SELECT staff_id FROM grants JOIN schools ON schools.id = grants.school_id
+		      WHERE replace(lower(schools.name), $1, '') <> lower(schools.name)))
+		ORDER BY administrator DESC, email LIMIT $2 OFFSET $3`, text, limit, offset)
+	return paged(rows, page), err
+}
+
+// StaffOfSchool lists the accounts that have a role in a school.
+func (q Queries) StaffOfSchool(ctx context.Context, schoolID int64) ([]Staff, error) {
+	return all(ctx, q, staffFields, `
+		SELECT `+staffColumns+` FROM staff
+		WHERE id IN (SELECT staff_id FROM grants WHERE school_id = $1) ORDER BY email`, schoolID)
 }

@@ -1,0 +1,158 @@
+package staff
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/access"
+	"daka/services/accounts"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+const peoplePath = "/admin/people"
+
+// formPage is a page whose data is loaded, and which only lacks the state of its forms.
+type formPage func(views.Form) templ.Component
+
+// refuseOn shows a refused form on its page, which it loads only if the user can mend the error there.
+func (r Request) refuseOn(refusal error, load func(Request, pages.Page) (formPage, error), address string) error {
+	if !web.Mendable(refusal) {
+		return refusal
+	}
+	page, err := load(r, r.pageAt(address))
+	if err != nil {
+		return err
+	}
+	return web.Refuse(r, refusal, page)
+}
+
+func (r Request) showBlank(load func(Request, pages.Page) (formPage, error)) error {
+	page, err := load(r, r.page())
+	if err != nil {
+		return err
+	}
+	return web.Render(r, page(views.Form{}))
+}
+
+func (h Handlers) loadPeople(r Request, page pages.Page) (formPage, error) {
+	number, err := r.pageNumber()
+	if err != nil {
+		return nil, err
+	}
+	people, err := h.Accounts.People(r.ctx, r.actor, r.QueryParam("q"), number)
+	return func(form views.Form) templ.Component { return pages.People(page, people, r.QueryParam("q"), form) }, err
+}
+
+// People lists all staff.
+func (h Handlers) People(r Request) error { return r.showBlank(h.loadPeople) }
+
+// handOver answers the POST itself: a link is shown once, and never enters an address or a log.
+func (h Handlers) handOver(r Request, handover accounts.Handover, back string) error {
+	return web.Render(r, pages.Handover(r.pageAt(back), handover, h.Origin(r)+"/admin/link/"+handover.Token))
+}
+
+// InviteAdministrator makes an address an administrator.
+func (h Handlers) InviteAdministrator(r Request) error {
+	handover, err := h.Accounts.InviteAdministrator(r.ctx, r.actor, web.Posted(r)["email"])
+	if err != nil {
+		return r.refuseOn(err, h.loadPeople, peoplePath)
+	}
+	return h.handOver(r, handover, peoplePath)
+}
+
+// ResetPerson makes a password link for any account.
+func (h Handlers) ResetPerson(r Request) error {
+	id, err := web.ID(r, "person")
+	if err != nil {
+		return err
+	}
+	handover, err := h.Accounts.Reset(r.ctx, r.actor, id)
+	if err != nil {
+		return err
+	}
+	return h.handOver(r, handover, peoplePath)
+}
+
+// DemotePerson takes the role of administrator.
+func (h Handlers) DemotePerson(r Request) error { return r.dismiss(h.Accounts.Demote, "role_removed") }
+
+// RemovePerson removes an account.
+func (h Handlers) RemovePerson(r Request) error {
+	return r.dismiss(h.Accounts.Remove, "account_removed")
+}
+
+func (r Request) dismiss(remove func(context.Context, access.Actor, int64) error, notice string) error {
+	id, err := web.ID(r, "person")
+	if err != nil {
+		return err
+	}
+	if err := remove(r.ctx, r.actor, id); err != nil {
+		return err
+	}
+	return r.done(peoplePath, notice)
+}
+
+// InviteToSchool invites a coordinator or a teacher.
+func (h Handlers) InviteToSchool(r Request) error {
+	id, err := web.ID(r, "school")
+	if err != nil {
+		return err
+	}
+	form := web.Posted(r)
+	var classes []string
+	for _, name := range slices.Sorted(maps.Keys(form)) {
+		if class, ticked := strings.CutPrefix(name, pages.ClassBoxPrefix); ticked {
+			classes = append(classes, class)
+		}
+	}
+	handover, err := h.Accounts.InviteToSchool(r.ctx, r.actor, accounts.Invitation{
+		CampaignID: r.campaign.ID, SchoolID: id, Email: form["email"], Coordinator: form["role"] == "coordinator",
+		Classes: append(classes, strings.Split(form["class"], "\n")...),
+	})
+	if err != nil {
+		return r.refuseOn(err, h.loadSchool, r.schoolPath(id))
+	}
+	return h.handOver(r, handover, r.schoolPath(id))
+}
+
+func (r Request) schoolAndPerson() (schoolID, staffID int64, err error) {
+	if schoolID, err = web.ID(r, "school"); err == nil {
+		staffID, err = web.ID(r, "person")
+	}
+	return schoolID, staffID, err
+}
+
+// ResetInSchool makes a password link for one of a school's staff.
+func (h Handlers) ResetInSchool(r Request) error {
+	schoolID, staffID, err := r.schoolAndPerson()
+	if err != nil {
+		return err
+	}
+	handover, err := h.Accounts.ResetInSchool(r.ctx, r.actor, r.campaign.ID, schoolID, staffID)
+	if err != nil {
+		return err
+	}
+	return h.handOver(r, handover, r.schoolPath(schoolID))
+}
+
+// RemoveFromSchool takes a class, or a whole role, from one of a school's staff.
+func (h Handlers) RemoveFromSchool(r Request) error {
+	schoolID, staffID, err := r.schoolAndPerson()
+	if err != nil {
+		return err
+	}
+	form := web.Posted(r)
+	if err := h.Accounts.RemoveFromSchool(r.ctx, r.actor, r.campaign.ID, schoolID, staffID, form["class"]); err != nil {
+		return err
+	}
+	if form["back"] == "people" {
+		return r.done(peoplePath, "role_removed")
+	}
+	return r.done(r.schoolPath(schoolID), "role_removed")
+}

@@ -1,0 +1,143 @@
+package staff
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/access"
+	"daka/services/problem"
+	"daka/services/schools"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+func (r Request) schoolPath(id int64) string { return r.at("/schools/" + views.ID(id)) }
+
+func (h Handlers) loadSchools(r Request, page pages.Page) (formPage, error) {
+	number, err := r.pageNumber()
+	if err != nil {
+		return nil, err
+	}
+	list := pages.SchoolListing{Query: r.QueryParam("q")}
+	list.Sources = slices.DeleteFunc(slices.Clone(h.Catalog.All()), func(c *store.Campaign) bool { return c.ID == r.campaign.ID })
+	if copied, err := strconv.Atoi(r.QueryParam("copied")); err == nil && copied >= 0 {
+		list.Copied = &copied
+	}
+	list.Paged, err = h.Schools.List(r.ctx, r.actor, r.campaign.ID, list.Query, number)
+	return func(form views.Form) templ.Component { return pages.SchoolList(page, list, form) }, err
+}
+
+// SchoolList lists a campaign's schools, and leads a coordinator to their own.
+func (h Handlers) SchoolList(r Request) error {
+	if role, scope := r.actor.In(r.campaign.ID); role == access.Coordinator {
+		return web.Redirect(r, r.schoolPath(scope.SchoolID))
+	}
+	return r.showBlank(h.loadSchools)
+}
+
+// AddSchool adds a school.
+func (h Handlers) AddSchool(r Request) error {
+	form := web.Posted(r)
+	id, err := h.Schools.Add(r.ctx, r.actor, r.campaign.ID, form["school"], form["district"])
+	if err != nil {
+		return r.refuseOn(err, h.loadSchools, r.at("/schools"))
+	}
+	return r.done(r.schoolPath(id), "school_added")
+}
+
+// CopySchools adds another campaign's schools.
+func (h Handlers) CopySchools(r Request) error {
+	added, err := h.Schools.Copy(r.ctx, r.actor, r.campaign.ID, web.Posted(r)["from"])
+	if err != nil {
+		return r.refuseOn(err, h.loadSchools, r.at("/schools"))
+	}
+	return web.Redirect(r, r.at("/schools?copied="+strconv.Itoa(added)))
+}
+
+func (h Handlers) loadSchool(r Request, page pages.Page) (formPage, error) {
+	id, err := web.ID(r, "school")
+	if err != nil {
+		return nil, err
+	}
+	var school pages.SchoolDesk
+	if school.Profile, err = h.Schools.Profile(r.ctx, r.actor, r.campaign.ID, id); err != nil {
+		return nil, err
+	}
+	if r.campaign.Joining == store.ByLink {
+		school.JoinLink = fmt.Sprintf("%s/c/%s/join/%d/%s", h.Origin(r), r.campaign.Slug, id, schools.JoinToken(h.Keys, school.School))
+	}
+	school.Staff, err = h.Accounts.StaffOf(r.ctx, r.actor, r.campaign.ID, id)
+	return func(form views.Form) templ.Component { return pages.SchoolPage(page, school, form) }, err
+}
+
+// SchoolPage shows one school with its staff.
+func (h Handlers) SchoolPage(r Request) error { return r.showBlank(h.loadSchool) }
+
+// UpdateSchool changes a school's name and district.
+func (h Handlers) UpdateSchool(r Request) error {
+	id, err := web.ID(r, "school")
+	if err != nil {
+		return err
+	}
+	form := web.Posted(r)
+	if err := h.Schools.Update(r.ctx, r.actor, r.campaign.ID, id, form["school"], form["district"]); err != nil {
+		return r.refuseOn(err, h.loadSchool, r.schoolPath(id))
+	}
+	return r.done(r.schoolPath(id), "saved")
+}
+
+// ReplaceJoinLink withdraws a school's join link, and shows the new one.
+func (h Handlers) ReplaceJoinLink(r Request) error {
+	id, err := web.ID(r, "school")
+	if err != nil {
+		return err
+	}
+	if err := h.Schools.ReplaceJoinLink(r.ctx, r.actor, r.campaign.ID, id); err != nil {
+		return err
+	}
+	return r.done(r.schoolPath(id), "join_link_replaced")
+}
+
+// mergeTarget reads the field "into". What isn't a number names no school, and the service says so.
+func (r Request) mergeTarget() int64 {
+	id, _ := strconv.ParseInt(r.FormValue("into"), 10, 64)
+	return id
+}
+
+func (r Request) refuseMerge(id int64, err error) error {
+	if !web.Mendable(err) {
+		return err
+	}
+	return web.RenderStatus(r, http.StatusConflict, pages.MergeRefused(r.pageAt(r.schoolPath(id)), problem.All(err)))
+}
+
+// PreviewMerge asks to confirm a merger.
+func (h Handlers) PreviewMerge(r Request) error {
+	id, err := web.ID(r, "school")
+	if err != nil {
+		return err
+	}
+	merger, err := h.Schools.PreviewMerge(r.ctx, r.actor, r.campaign.ID, id, r.mergeTarget())
+	if err != nil {
+		return r.refuseMerge(id, err)
+	}
+	return web.Render(r, pages.ConfirmMerge(r.page(), merger))
+}
+
+// MergeSchool merges a school into another.
+func (h Handlers) MergeSchool(r Request) error {
+	id, err := web.ID(r, "school")
+	if err != nil {
+		return err
+	}
+	if err := h.Schools.Merge(r.ctx, r.actor, r.campaign.ID, id, r.mergeTarget()); err != nil {
+		return r.refuseMerge(id, err)
+	}
+	return r.done(r.schoolPath(r.mergeTarget()), "school_merged")
+}

@@ -1,0 +1,137 @@
+package schools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/rosters"
+	"daka/services/store"
+)
+
+const maxDistrict = 40
+
+// change runs an administrator's change to a campaign's schools. Imports that were planned before it
+// must look again, and it never meets one that is half written.
+func (s *Service) change(ctx context.Context, actor access.Actor, campaignID int64, work func(tx *store.Tx) error) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	if err := s.Imports.Finish(ctx); err != nil {
+		return err
+	}
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		// This also locks the campaign.
+		if err := errors.Join(tx.TouchRoster(ctx, campaignID), tx.ExpirePages(ctx, campaignID)); err != nil {
+			return err
+		}
+		pending, err := tx.CommittedImports(ctx)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(pending, func(i store.Import) bool { return i.CampaignID == campaignID }) {
+			return problem.New(problem.Conflict, "schools_importing")
+		}
+		return work(tx)
+	})
+}
+
+// retype gives a school a typed name and district, unless another school has that name.
+func retype(ctx context.Context, q store.Queries, school *store.School, name, district string) error {
+	others, err := q.Schools(ctx, school.CampaignID)
+	if err != nil {
+		return err
+	}
+	var check input.Checker
+	school.Name, school.District = rosters.TypedSchool(&check, name), check.Optional("district", district, maxDistrict)
+	for _, other := range others {
+		if other.ID != school.ID && rosters.SameSpelling(other.Name, school.Name) {
+			check.Fail("school", "school_name_taken", "School", other.Name)
+		}
+	}
+	return check.Problems.Err()
+}
+
+func describe(school store.School) string {
+	return strings.TrimSuffix(school.Name+" · "+school.District, " · ")
+}
+
+// Add adds a school, and returns its id.
+func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID int64, name, district string) (int64, error) {
+	school := store.School{CampaignID: campaignID}
+	err := s.change(ctx, actor, campaignID, func(tx *store.Tx) (err error) {
+		if err := retype(ctx, tx.Queries, &school, name, district); err != nil {
+			return err
+		}
+		if school.ID, err = tx.EnsureSchool(ctx, campaignID, school.Name); err != nil {
+			return err
+		}
+		return errors.Join(tx.SaveSchool(ctx, school), tx.Audit(ctx, actor.Did(s.Now(), "school_add", campaignID, describe(school))))
+	})
+	return school.ID, err
+}
+
+// Update changes a school's name and district.
+func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID, id int64, name, district string) error {
+	return s.change(ctx, actor, campaignID, func(tx *store.Tx) error {
+		before, err := actor.School(ctx, tx.Queries, access.Administrator, campaignID, id)
+		if err != nil {
+			return err
+		}
+		school := before
+		if err := retype(ctx, tx.Queries, &school, name, district); err != nil || school == before {
+			return err
+		}
+		detail := describe(before) + " → " + describe(school)
+		return errors.Join(tx.SaveSchool(ctx, school), tx.Audit(ctx, actor.Did(s.Now(), "school_update", campaignID, detail)))
+	})
+}
+
+// Copy adds the names and districts of another campaign's schools, and returns how many were new.
+func (s *Service) Copy(ctx context.Context, actor access.Actor, campaignID int64, fromSlug string) (added int, err error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return 0, err
+	}
+	from, err := s.Catalog.BySlug(ctx, fromSlug)
+	if problem.Is(err, problem.NotFound) || err == nil && from.ID == campaignID {
+		return 0, problem.InField("from", "copy_source")
+	}
+	if err != nil {
+		return 0, err
+	}
+	offered, err := s.DB.Schools(ctx, from.ID)
+	if err != nil {
+		return 0, err
+	}
+	err = s.change(ctx, actor, campaignID, func(tx *store.Tx) error {
+		present, err := tx.Schools(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		taken := map[string]bool{}
+		for _, school := range present {
+			taken[searchKey(school.Name)] = true
+		}
+		fresh := slices.DeleteFunc(offered, func(school store.School) bool { return taken[searchKey(school.Name)] })
+		added = len(fresh)
+		entry := actor.Did(s.Now(), "schools_copy", campaignID, fmt.Sprintf("%s: +%d", from.Slug, added))
+		return errors.Join(tx.AddSchools(ctx, campaignID, fresh), tx.Audit(ctx, entry))
+	})
+	return added, err
+}
+
+// ReplaceJoinLink gives a school a new join link. Those who joined by the old one stay.
+func (s *Service) ReplaceJoinLink(ctx context.Context, actor access.Actor, campaignID, id int64) error {
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		school, err := actor.School(ctx, tx.Queries, access.Coordinator, campaignID, id)
+		if err != nil {
+			return err
+		}
+		return errors.Join(tx.ReplaceJoinLink(ctx, id), tx.Audit(ctx, actor.Did(s.Now(), "join_link_replace", campaignID, school.Name)))
+	})
+}

@@ -1,0 +1,63 @@
+package schools
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/store"
+)
+
+// Listed is a school with the size of its roster.
+type Listed struct {
+	store.School
+	Students int64
+}
+
+// searchKey ignores case, width and spaces.
+func searchKey(text string) string {
+	return strings.ToLower(strings.ReplaceAll(input.Narrow(text), " ", ""))
+}
+
+// List returns a page of the schools whose name or district holds a text.
+func (s *Service) List(ctx context.Context, actor access.Actor, campaignID int64, text string, page int) (store.Paged[Listed], error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return store.Paged[Listed]{}, err
+	}
+	schools, err := s.DB.Schools(ctx, campaignID)
+	wanted := searchKey(text)
+	found := store.PageOf(slices.DeleteFunc(schools, func(school store.School) bool {
+		return !strings.Contains(searchKey(school.Name), wanted) && !strings.Contains(searchKey(school.District), wanted)
+	}), page)
+	listed := make([]Listed, len(found.Items))
+	for i := 0; i < len(listed) && err == nil; i++ {
+		listed[i].School = found.Items[i]
+		listed[i].Students, err = s.DB.SchoolHeadcount(ctx, listed[i].ID)
+	}
+	return store.Paged[Listed]{Items: listed, Number: found.Number, More: found.More}, err
+}
+
+// Profile is what a school's own page shows.
+type Profile struct {
+	Listed
+	Classes []string
+	Others  []store.School // that it could be merged into; only for administrators
+}
+
+// Profile describes a school to its coordinator or to an administrator.
+func (s *Service) Profile(ctx context.Context, actor access.Actor, campaignID, id int64) (profile Profile, err error) {
+	if profile.School, err = actor.School(ctx, s.DB.Queries, access.Coordinator, campaignID, id); err != nil {
+		return profile, err
+	}
+	if profile.Students, err = s.DB.SchoolHeadcount(ctx, id); err != nil {
+		return profile, err
+	}
+	if profile.Classes, err = s.DB.KnownClasses(ctx, id); err != nil || !actor.Administrator {
+		return profile, err
+	}
+	schools, err := s.DB.Schools(ctx, campaignID)
+	profile.Others = slices.DeleteFunc(schools, func(other store.School) bool { return other.ID == id })
+	return profile, err
+}
