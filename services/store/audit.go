@@ -1,6 +1,9 @@
 package store
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // AuditEntry records one thing that staff did. It names students by id only, so that deleting
 // a child leaves no name behind in a log that is never rewritten.
@@ -14,14 +17,82 @@ type AuditEntry struct {
 	Detail     string
 }
 
+const insertAudit = `
+	INSERT INTO audit_log (at, actor, action, campaign_id, student_id, detail) VALUES ($1, $2, $3, $4, $5, $6)`
+
+func (e AuditEntry) values() []any {
+	return []any{e.At, e.Actor, e.Action, e.CampaignID, e.StudentID, e.Detail}
+}
+
 // Audit appends to the audit log.
 func (tx *Tx) Audit(ctx context.Context, e AuditEntry) error {
-	return tx.exec(ctx, `
-		INSERT INTO audit_log (at, actor, action, campaign_id, student_id, detail)
-		VALUES ($1, $2, $3, $4, $5, $6)`, e.At, e.Actor, e.Action, e.CampaignID, e.StudentID, e.Detail)
+	return tx.exec(ctx, insertAudit, e.values()...)
 }
 
 // Audit records an action that changes nothing else, such as an export.
 func (db *DB) Audit(ctx context.Context, e AuditEntry) error {
 	return db.Write(ctx, func(tx *Tx) error { return tx.Audit(ctx, e) })
+}
+
+// AuditWithReason appends an action on one student, with the reason that staff typed.
+// The reason is deleted with the student.
+func (tx *Tx) AuditWithReason(ctx context.Context, e AuditEntry, reason string) error {
+	id, err := tx.insertID(ctx, insertAudit+` RETURNING id`, e.values()...)
+	if err != nil {
+		return err
+	}
+	return tx.exec(ctx, `INSERT INTO audit_reasons (audit_id, student_id, reason) VALUES ($1, $2, $3)`,
+		id, e.StudentID, reason)
+}
+
+// AuditLine is an entry of the log, with what is known of its student for as long as they exist.
+type AuditLine struct {
+	AuditEntry
+	StudentName string
+	Reason      string
+}
+
+// AuditFilter narrows the log. A zero field lets everything through.
+type AuditFilter struct {
+	CampaignID    int64
+	Actor, Action string
+	StudentID     int64
+	Student       SearchWord
+	From, Before  int64 // Unix milliseconds
+}
+
+// AuditLog returns one page of the log, the newest first.
+func (q Queries) AuditLog(ctx context.Context, filter AuditFilter, page int) (Paged[AuditLine], error) {
+	var where searchClause
+	addIfSet(&where, "a.campaign_id = ", filter.CampaignID)
+	addIfSet(&where, "a.actor = ", filter.Actor)
+	addIfSet(&where, "a.action = ", filter.Action)
+	addIfSet(&where, "a.student_id = ", filter.StudentID)
+	addIfSet(&where, "a.at >= ", filter.From)
+	addIfSet(&where, "a.at < ", filter.Before)
+	if filter.Student.Text != "" {
+		where.addWord(q.dialect, filter.Student)
+	}
+	query := `
+		SELECT a.id, a.at, a.actor, a.action, a.campaign_id, a.student_id, a.detail,
+		       coalesce(s.name, ''), coalesce(r.reason, '')
+		FROM audit_log a
+		LEFT JOIN students s ON s.id = a.student_id
+		LEFT JOIN schools ON schools.id = s.school_id
+		LEFT JOIN audit_reasons r ON r.audit_id = a.id` + where.text() + ` ORDER BY a.id DESC` + where.page(page)
+	lines, err := all(ctx, q, func(l *AuditLine) []any {
+		return []any{&l.ID, &l.At, &l.Actor, &l.Action, &l.CampaignID, &l.StudentID, &l.Detail, &l.StudentName, &l.Reason}
+	}, query, where.args...)
+	return paged(lines, page), err
+}
+
+// AuditChoices lists the actors and the actions that the log holds, each sorted.
+func (q Queries) AuditChoices(ctx context.Context) (actors, actions []string, err error) {
+	err = each(ctx, q, func(e *AuditEntry) []any { return []any{&e.Actor, &e.Action} }, func(e AuditEntry) error {
+		actors, actions = append(actors, e.Actor), append(actions, e.Action)
+		return nil
+	}, `SELECT DISTINCT actor, action FROM audit_log`)
+	slices.Sort(actors)
+	slices.Sort(actions)
+	return slices.Compact(actors), slices.Compact(actions), err
 }

@@ -1,0 +1,108 @@
+package staff
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/disputes"
+	"daka/services/problem"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// FindStudents lists the students that match ?q.
+func (h Handlers) FindStudents(r Request) error {
+	number, err := r.pageNumber()
+	if err != nil {
+		return err
+	}
+	found, err := h.Disputes.Search(r.ctx, r.actor, r.campaign.ID, r.QueryParam("q"), number)
+	return r.showFiltered(err, func(form views.Form) templ.Component { return pages.FindStudents(r.page(), form, found) })
+}
+
+// showFiltered shows a list below the form that filters it, with err beside that form's fields.
+func (r Request) showFiltered(err error, page func(views.Form) templ.Component) error {
+	form := views.Form{Values: web.Queried(r), Problems: problem.All(err)}
+	switch {
+	case err == nil:
+		return web.Render(r, page(form))
+	case problem.Is(err, problem.Invalid):
+		return web.RenderStatus(r, http.StatusBadRequest, page(form))
+	default:
+		return err
+	}
+}
+
+// AuditLog shows what staff did.
+func (h Handlers) AuditLog(r Request) error {
+	if err := r.actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	number, err := r.pageNumber()
+	if err != nil {
+		return err
+	}
+	log, err := h.Audit.Read(r.ctx, r.actor, web.Queried(r), number)
+	return r.showFiltered(err, func(form views.Form) templ.Component { return pages.AuditLog(r.page(), form, log) })
+}
+
+// StudentRecord shows one student's ledger. ?day and ?entry fill in its forms.
+func (h Handlers) StudentRecord(r Request) error {
+	id, err := web.ID(r, "student")
+	if err != nil {
+		return err
+	}
+	record, err := h.Disputes.Record(r.ctx, r.actor, r.campaign, id)
+	if err != nil {
+		return err
+	}
+	forms := pages.Corrections{Day: r.QueryParam("day"), Entry: r.QueryParam("entry")}
+	return web.Render(r, pages.StudentRecord(r.page(), record, forms))
+}
+
+// AdjustCredits adds or removes credits.
+func (h Handlers) AdjustCredits(r Request) error { return h.correct(r, "adjust", h.Disputes.Adjust) }
+
+// GrantCheckin grants a check-in.
+func (h Handlers) GrantCheckin(r Request) error { return h.correct(r, "grant", h.Disputes.Grant) }
+
+// VoidEntry voids an entry.
+func (h Handlers) VoidEntry(r Request) error { return h.correct(r, "void", h.Disputes.Void) }
+
+// MoveStudent moves a student to another class or school.
+func (h Handlers) MoveStudent(r Request) error { return h.correct(r, "move", h.Disputes.Move) }
+
+// DisqualifyStudent takes a student off the boards.
+func (h Handlers) DisqualifyStudent(r Request) error {
+	return h.correct(r, "disqualify", h.Disputes.Disqualify)
+}
+
+// ReinstateStudent puts a student back on the boards.
+func (h Handlers) ReinstateStudent(r Request) error {
+	return h.correct(r, "reinstate", h.Disputes.Reinstate)
+}
+
+func (h Handlers) correct(r Request, name string, apply func(context.Context, disputes.Correction) error) error {
+	id, err := web.ID(r, "student")
+	if err != nil {
+		return err
+	}
+	address := r.at("/students/" + views.ID(id))
+	refusal := apply(r.ctx, disputes.Correction{Actor: r.actor, Campaign: r.campaign, StudentID: id, Form: web.Posted(r)})
+	if refusal == nil {
+		return r.done(address, "correct_"+name)
+	}
+	if !web.Mendable(refusal) {
+		return refusal
+	}
+	record, err := h.Disputes.Record(r.ctx, r.actor, r.campaign, id)
+	if err != nil {
+		return err
+	}
+	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
+		return pages.StudentRecord(r.pageAt(address), record, pages.Corrections{Refused: name, Sent: form})
+	})
+}

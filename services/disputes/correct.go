@@ -1,0 +1,167 @@
+package disputes
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/ledger"
+	"daka/services/problem"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// MaxReason is the longest reason, in characters.
+const MaxReason = 200
+
+// The audit log's names for corrections.
+const (
+	actionAdjust     = "correct_credits"
+	actionGrant      = "correct_grant"
+	actionVoid       = "correct_void"
+	actionMove       = "correct_move"
+	actionDisqualify = "correct_disqualify"
+	actionReinstate  = "correct_reinstate"
+)
+
+// Correction is a form that staff sent about one student.
+type Correction struct {
+	Actor     access.Actor
+	Campaign  *store.Campaign
+	StudentID int64
+	// Form always holds "reason". A change to the ledger also needs "seen", the number of entries
+	// that its sender saw, so that a form sent twice applies once.
+	Form map[string]string
+}
+
+func (c Correction) student(ctx context.Context, q store.Queries, least access.Role) (store.Student, error) {
+	return c.Actor.Student(ctx, q, least, c.Campaign.ID, c.StudentID)
+}
+
+// lockedStudent reads the student once nobody else can move or correct them.
+func (c Correction) lockedStudent(ctx context.Context, tx *store.Tx, least access.Role) (store.Student, error) {
+	if _, err := tx.LockStudents(ctx, c.StudentID); err != nil {
+		return store.Student{}, err
+	}
+	return c.student(ctx, tx.Queries, least)
+}
+
+func (c Correction) reason(check *input.Checker) string {
+	return check.Required("reason", c.Form["reason"], MaxReason)
+}
+
+// ledgerChange is an entry to add, and how the audit log tells of it.
+type ledgerChange struct {
+	ledger.Draft
+	action, detail string
+	field          string // that a refusal by Admit is shown beside
+}
+
+// Adjust adds or removes "credits" on "day".
+func (s *Service) Adjust(ctx context.Context, c Correction) error {
+	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
+		change := ledgerChange{action: actionAdjust}
+		change.Kind, change.Day = scoring.Adjustment, s.statedDay(check, c)
+		typed := strings.ReplaceAll(c.Form["credits"], "−", "-") // the minus that the page itself prints
+		credits, err := strconv.ParseInt(input.Narrow(typed), 10, 64)
+		if err != nil || credits == 0 || credits < -scoring.MaxScore || credits > scoring.MaxScore {
+			check.Fail("credits", "correction_credits", "Max", scoring.MaxScore)
+		}
+		change.Score, change.detail = credits, fmt.Sprintf("%s %+d", change.Day, credits)
+		return change
+	})
+}
+
+// Grant checks the student in on "day", for base credits.
+func (s *Service) Grant(ctx context.Context, c Correction) error {
+	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
+		change := ledgerChange{action: actionGrant, field: "day"}
+		change.Kind, change.Day, change.Score = scoring.Attempt, s.statedDay(check, c), c.Campaign.BaseCredits
+		change.Admit, change.detail = ledger.Once, fmt.Sprintf("%s %+d", change.Day, change.Score)
+		return change
+	})
+}
+
+const notVoidable ledger.Outcome = "not_voidable"
+
+// Name is how a form and the audit log refer to the entry: its date, and its place in that day.
+func (l Line) Name() string { return entryName(l.Day, l.Seq) }
+
+func entryName(day scoring.Day, seq int) string { return fmt.Sprintf("%s #%d", day, seq+1) }
+
+// Void cancels the "entry" of that Name, which may lie outside the window.
+func (s *Service) Void(ctx context.Context, c Correction) error {
+	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
+		date, place, _ := strings.Cut(c.Form["entry"], " #")
+		day, isDay := scoring.ParseDay(date)
+		number, err := strconv.Atoi(place)
+		if !isDay || err != nil || number < 1 {
+			check.Fail("entry", "correction_no_entry")
+		}
+		seq := number - 1
+		change := ledgerChange{action: actionVoid, detail: entryName(day, seq), field: "entry"}
+		change.Kind, change.Day, change.Voids = scoring.Void, day, seq
+		change.Admit = func(held []store.Entry) ledger.Outcome {
+			if seq >= len(held) || held[seq].Kind == scoring.Void || held[seq].VoidedIn(store.Scored(held)) {
+				return notVoidable
+			}
+			return ledger.Accepted
+		}
+		return change
+	})
+}
+
+func (s *Service) statedDay(check *input.Checker, c Correction) scoring.Day {
+	before := len(check.Problems)
+	day := check.Day("day", c.Form["day"])
+	switch {
+	case len(check.Problems) > before:
+	case !c.Campaign.Includes(day):
+		check.Fail("day", "correction_outside", "First", c.Campaign.First.String(), "Last", c.Campaign.Last.String())
+	case day > c.Campaign.Today(s.Now()):
+		check.Fail("day", "correction_future")
+	}
+	return day
+}
+
+func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Checker) ledgerChange) error {
+	if _, err := c.student(ctx, s.DB.Queries, access.Coordinator); err != nil {
+		return err
+	}
+	var check input.Checker
+	change, now := read(&check), s.Now()
+	change.StudentID, change.Source, change.StaffID = c.StudentID, store.FromCorrection, c.Actor.ID
+	change.Reason, change.MadeAt = c.reason(&check), now.UnixMilli()
+	if change.Day != c.Campaign.Today(now) {
+		change.MadeAt = change.Day.Start(c.Campaign.Zone).UnixMilli()
+	}
+	if err := check.Problems.Err(); err != nil {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		student, err := c.lockedStudent(ctx, tx, access.Coordinator)
+		if err != nil {
+			return err
+		}
+		entries, err := tx.Entries(ctx, student.ID)
+		if err != nil {
+			return err
+		}
+		if c.Form["seen"] != strconv.Itoa(len(entries)) {
+			return problem.New(problem.Conflict, "correction_stale")
+		}
+		outcomes, err := ledger.Append(ctx, tx, c.Campaign.ID, now, change.Draft)
+		switch {
+		case err != nil:
+			return err
+		case outcomes[0] == ledger.Already:
+			return problem.InField(change.field, "correction_checked_in")
+		case outcomes[0] == notVoidable:
+			return problem.InField(change.field, "correction_no_entry")
+		}
+		return tx.AuditWithReason(ctx, c.Actor.DidTo(now, change.action, student, change.detail), change.Reason)
+	})
+}
