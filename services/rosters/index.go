@@ -3,6 +3,9 @@ package rosters
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"strings"
 
 	"daka/services/store"
@@ -36,15 +39,27 @@ type Index struct {
 
 // LoadIndex reads a campaign's whole roster.
 func LoadIndex(ctx context.Context, db store.Queries, campaignID int64) (*Index, error) {
-	schools, err := db.Schools(ctx, campaignID)
+	return Reach{scope: store.Scope{CampaignID: campaignID}}.loadIndex(ctx, db)
+}
+
+func (r Reach) loadIndex(ctx context.Context, db store.Queries) (*Index, error) {
+	schools, err := db.Schools(ctx, r.scope.CampaignID)
 	if err != nil {
 		return nil, err
 	}
 	index := &Index{schools: schools, byNumber: map[string][]*Enrolled{}}
-	return index, db.EachStudent(ctx, campaignID, func(s store.Student) error {
+	return index, r.eachStudent(ctx, db, func(s store.Student) error {
 		index.add(enrolled(s))
 		return nil
 	})
+}
+
+func (x *Index) fingerprint() string {
+	hash := sha256.New()
+	for _, s := range x.students {
+		fmt.Fprintf(hash, "%d %q %q %q %q\n", s.ID, s.School, s.Class, s.Number, s.Name)
+	}
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 func (x *Index) add(student Enrolled) {

@@ -26,6 +26,11 @@ type Plan struct {
 	Proposed   []Match // rows that resemble an absent student; each is new unless confirmed
 	Unchanged  []Match
 	Problems   problem.List
+	// Fingerprint changes with the students whom the actor reaches. Unlike Revision, it ignores
+	// what other schools do while a preview is open.
+	Fingerprint string
+	Sample      Sample
+	uploadID    string
 }
 
 type planner struct {

@@ -3,6 +3,7 @@ package rosters
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -41,30 +42,40 @@ var (
 
 // read returns the students of a file's sheets, and what is wrong with its other rows.
 // Columns that Daka doesn't need go no further than here.
-func read(keys *secret.Keys, sheets []sheet.Sheet, options ReadOptions) ([]Row, problem.List) {
+func read(keys *secret.Keys, sheets []sheet.Sheet, options ReadOptions, reach Reach) ([]Row, problem.List) {
 	var rows []Row
 	var problems problem.List
-	columns := Columns()
+	// Older Excel adds two empty sheets, which must not make the first one's name a class.
+	sheets = slices.DeleteFunc(sheets, func(s sheet.Sheet) bool { return len(s.Rows) == 0 })
+	columns, school := Columns(), tidyChinese(cmp.Or(options.School, reach.School))
 	for _, s := range sheets {
-		header := options.Header
-		if len(header.Columns) == 0 {
-			var fault *problem.Problem
-			header, fault = s.FindHeader(columns)
-			if len(s.Rows) == 0 || fault != nil && len(sheets) > 1 && isNotes(s) {
-				continue
-			}
-			if problems.Add(fault); fault != nil {
-				continue
-			}
+		header, fault := s.FindHeader(columns)
+		switch {
+		case fault != nil && len(sheets) > 1 && isNotes(s):
+			continue
+		case len(options.Header.Columns) > 0:
+			header = options.Header
+		case fault != nil:
+			problems.Add(fault)
+			continue
 		}
-		if _, ok := header.Columns[schoolKey]; !ok && options.School == "" {
+		if _, ok := header.Columns[schoolKey]; !ok && school == "" {
 			problems.Add(problem.New(problem.Invalid, "school_column_missing").At(s.Name, header.Row))
 			continue
 		}
-		reader := rowReader{keys: keys, school: options.School, class: cmp.Or(classOf(s, len(sheets)), options.Class)}
+		class := cmp.Or(classOf(s, len(sheets)), options.Class, reach.OnlyClass())
+		if len(sheets) == 1 {
+			class = cmp.Or(options.Class, class) // a lone sheet's name is only a guess
+		}
+		reader := rowReader{keys: keys, school: school, class: tidyChinese(class)}
 		for record := range s.Records(header, columns) {
 			person, fault := reader.person(record)
-			if problems.Add(fault); fault == nil {
+			if fault == nil {
+				fault = reach.admit(&person)
+			}
+			if fault != nil {
+				problems.Add(fault.At(s.Name, record.Number))
+			} else {
 				rows = append(rows, Row{s.Name, record.Number, person})
 			}
 		}
@@ -105,11 +116,12 @@ func (r *rowReader) person(record sheet.Record) (Person, *problem.Problem) {
 		return p, fault
 	}
 	p.Name = tidyChinese(record.Text(nameKey))
-	if !record.Has(schoolKey) {
-		p.School = tidyChinese(r.school)
+	// An empty cell takes the default too, unless the row above suggests that it meant another.
+	if p.School == "" && cmp.Or(r.previous.School, r.school) == r.school {
+		p.School = r.school
 	}
-	if !record.Has(classKey) {
-		p.Class = joinClass(p.Class, tidyChinese(r.class))
+	if !record.Has(classKey) || p.Class == "" && cmp.Or(r.previous.Class, r.class) == r.class {
+		p.Class = joinClass(p.Class, r.class)
 	}
 	switch {
 	case p.School == "":

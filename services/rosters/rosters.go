@@ -28,26 +28,29 @@ type Service struct {
 // Plan works out what importing a file would do, and changes nothing.
 // Faults in rows are in the plan; an error means that the file couldn't be read at all.
 func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64, file []byte, options ReadOptions) (Plan, error) {
-	if err := actor.RequireAdministrator(); err != nil {
+	reach, err := s.ReachOf(ctx, actor, campaignID)
+	if err != nil {
 		return Plan{}, err
 	}
 	sheets, err := sheet.Read(file, options.Encoding)
 	if err != nil {
 		return Plan{}, err
 	}
-	rows, problems := read(s.Keys, sheets, options)
+	sample := sampleOf(sheets)
+	rows, problems := read(s.Keys, sheets, options, reach)
 	var result Plan
 	err = s.Imports.Snapshot(ctx, func(q store.Queries) error {
 		campaign, err := q.Campaign(ctx, campaignID)
 		if err != nil {
 			return err
 		}
-		index, err := LoadIndex(ctx, q, campaignID)
+		index, err := reach.loadIndex(ctx, q)
 		if err != nil {
 			return err
 		}
 		result = plan(index, rows)
 		result.CampaignID, result.Revision = campaignID, campaign.RosterRevision
+		result.Fingerprint, result.Sample = index.fingerprint(), sample
 		return nil
 	})
 	result.Problems = append(problems, result.Problems...)
@@ -79,8 +82,19 @@ func (p *Plan) Undecided() problem.List {
 	return problems
 }
 
+// AsPreviewed refuses a plan that wasn't made against the roster of a preview's Fingerprint.
+func (p *Plan) AsPreviewed(fingerprint string) error {
+	if p.Fingerprint != fingerprint {
+		return problem.New(problem.Conflict, "roster_changed")
+	}
+	return nil
+}
+
 // Apply carries out a plan, wholly or not at all.
 func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, progress ledger.Progress) error {
+	if _, err := actor.Require(access.Teacher, plan.CampaignID); err != nil {
+		return err
+	}
 	if err := append(plan.Problems, plan.Undecided()...).Err(); err != nil {
 		return err
 	}
@@ -98,6 +112,9 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, prog
 				return problem.New(problem.Conflict, "roster_changed")
 			}
 			if err := tx.TouchRoster(ctx, campaign.ID); err != nil {
+				return err
+			}
+			if err := tx.DeleteUpload(ctx, plan.uploadID); err != nil {
 				return err
 			}
 			return tx.Audit(ctx, actor.Did(s.Now(), "import_roster", campaign.ID, summary))
@@ -135,17 +152,18 @@ func (p Person) student() store.Student {
 	return store.Student{School: p.School, Class: p.Class, Number: p.Number, NumberHash: p.NumberHash, Name: p.Name}
 }
 
-// Export writes every student with their sign-in code.
+// Export writes every student in the actor's reach, with their sign-in code.
 func (s *Service) Export(ctx context.Context, actor access.Actor, campaignID int64, out sheet.Writer) error {
-	if err := actor.RequireAdministrator(); err != nil {
+	reach, err := s.ReachOf(ctx, actor, campaignID)
+	if err != nil {
 		return err
 	}
-	if err := s.DB.Audit(ctx, actor.Did(s.Now(), "export_roster", campaignID, "")); err != nil {
+	if err := s.DB.Audit(ctx, actor.Did(s.Now(), "export_roster", campaignID, reach.School)); err != nil {
 		return err
 	}
 	return s.Imports.Snapshot(ctx, func(q store.Queries) error {
 		out.Row(schoolKey, classKey, numberKey, nameKey, "code")
-		return q.EachStudent(ctx, campaignID, func(student store.Student) error {
+		return reach.eachStudent(ctx, q, func(student store.Student) error {
 			out.Row(student.School, student.Class, student.Number, student.Name, s.Keys.Unseal(student.SealedCode).Printed())
 			return nil
 		})

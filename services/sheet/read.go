@@ -12,7 +12,7 @@ import (
 const (
 	MaxBytes         = 50 << 20
 	maxRows          = 1_000_000
-	maxColumns       = 256
+	MaxColumns       = 256
 	maxUnzippedBytes = 512 << 20
 	// Titles, headers and footers don't count against maxRows.
 	spareRows = 100

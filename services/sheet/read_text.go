@@ -61,8 +61,8 @@ func parseText(text []byte, separator rune, limit int) (Sheet, error) {
 			return sheet, problem.New(problem.Invalid, "bad_quotes").At("", malformed.StartLine)
 		}
 		line, _ := reader.FieldPos(0)
-		if sheet.add(line, cells); len(cells) > maxColumns {
-			return sheet, problem.New(problem.TooLarge, "too_many_columns", "Max", maxColumns).At("", line)
+		if sheet.add(line, cells); len(cells) > MaxColumns {
+			return sheet, problem.New(problem.TooLarge, "too_many_columns", "Max", MaxColumns).At("", line)
 		}
 	}
 	return sheet, nil
@@ -77,7 +77,7 @@ func separatorOf(text []byte) rune {
 		score := 0
 		for _, row := range sample.Rows {
 			if len(row.Cells) > 1 {
-				score += maxColumns + len(row.Cells)
+				score += MaxColumns + len(row.Cells)
 			}
 		}
 		if score > bestScore {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -17,6 +18,10 @@ import (
 
 // excelDigits is how many digits of a number Excel keeps.
 const excelDigits = 15
+
+// collectEveryRows bounds excelize's garbage, some kilobytes a row. Left alone, the collector lets
+// it grow as large as the whole open workbook.
+const collectEveryRows = 20_000
 
 var (
 	shownAsDigits = regexp.MustCompile(`^\d+$`)
@@ -54,8 +59,13 @@ func readWorkbook(data []byte) (sheets []Sheet, err error) {
 		return nil, err
 	}
 	from1904 := properties.Date1904 != nil && *properties.Date1904 // as some workbooks from a Mac count days
+	rowsRead := 0
 	for _, outline := range outlines {
-		sheet, err := readWorksheet(book, outline, from1904)
+		sheet, err := readWorksheet(book, outline, from1904, func() {
+			if rowsRead++; rowsRead%collectEveryRows == 0 {
+				runtime.GC()
+			}
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +74,7 @@ func readWorkbook(data []byte) (sheets []Sheet, err error) {
 	return sheets, nil
 }
 
-func readWorksheet(book *excelize.File, outline outline, from1904 bool) (Sheet, error) {
+func readWorksheet(book *excelize.File, outline outline, from1904 bool, afterRow func()) (Sheet, error) {
 	sheet := Sheet{Name: outline.name}
 	rows, err := book.Rows(outline.name)
 	if err != nil {
@@ -77,7 +87,7 @@ func readWorksheet(book *excelize.File, outline outline, from1904 bool) (Sheet, 
 		if err != nil {
 			return sheet, err
 		}
-		cells = cells[:min(len(cells), maxColumns)]
+		cells = cells[:min(len(cells), MaxColumns)]
 		for column, shown := range cells {
 			if value, ok := outline.numbers[position{number, column}]; ok {
 				cells[column] = plainNumber(shown, value, from1904)
@@ -87,6 +97,7 @@ func readWorksheet(book *excelize.File, outline outline, from1904 bool) (Sheet, 
 		merging = append(merging, outline.merges[number]...)
 		sheet.add(number, cells)
 		above = cells
+		afterRow()
 	}
 	return sheet, errors.Join(rows.Error(), rows.Close())
 }

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"daka/services/testenv"
+)
+
+func TestBrowserImportsARoster(t *testing.T) {
+	s := startServer(t, []string{"--data", t.TempDir()})
+	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
+	address := s.url + "/admin/campaigns/read/roster"
+	file, err := filepath.Abs("../../services/rosters/testdata/excel-gb18030.csv")
+	testenv.Must(t, err)
+	b := newBrowser(t)
+	b.setUpAdministrator(s)
+
+	b.inspectBoth("roster", address)
+	b.do("choosing the file", chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{file}))
+	b.follow("#preview")
+	b.follow("#gb18030 button")
+	b.sees("#new", "李昊")
+	b.follow("#apply")
+	b.sees(".notice", "6 new")
+	b.inspect("roster-imported")
+
+	b.open(address + "?lang=zh-CN")
+	b.fill("#roster_pasted", "李昊\t新班\t31\n赵六\t新班\t32", "#roster_school", "东湖小学")
+	b.follow("#preview")
+	b.inspect("roster-mapping")
+	b.fill("#roster_column_name", "0", "#roster_column_class", "1", "#roster_column_student_no", "2")
+	b.follow("#mapping button")
+	b.click("#proposed input")
+	b.inspect("roster-preview")
+	b.follow("#apply")
+	b.sees(".notice", "新增 1 人", "转班转校 1 人")
+}

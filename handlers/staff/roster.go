@@ -1,0 +1,169 @@
+package staff
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/services/rosters"
+	"daka/services/sheet"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// RosterForm asks for a file, or for pasted cells.
+func (h Handlers) RosterForm(r Request) error {
+	reach, err := h.Rosters.ReachOf(r.ctx, r.actor, r.campaign.ID)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.RosterUpload(r.page(), reach, views.Form{}))
+}
+
+func (h Handlers) refuseRoster(r Request, refusal error) error {
+	reach, err := h.Rosters.ReachOf(r.ctx, r.actor, r.campaign.ID)
+	if err != nil {
+		return err
+	}
+	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
+		return pages.RosterUpload(r.pageAt(r.at("/roster")), reach, form)
+	})
+}
+
+// RosterTemplate sends an empty workbook whose columns are formatted as text.
+func (h Handlers) RosterTemplate(r Request) error {
+	page := r.page()
+	titles := []any{page.T("th.school"), page.T("th.class"), page.T("roster.number_title"), page.T("th.name")}
+	r.Response().Header().Set("Content-Type", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
+	r.Response().Header().Set("Content-Disposition", `attachment; filename="roster-template.xlsx"`)
+	out := sheet.NewXLSX(r.Response(), len(titles))
+	out.Row(titles...)
+	return out.Close()
+}
+
+// ExportRoster sends the actor's students with their codes.
+func (h Handlers) ExportRoster(r Request) error {
+	return r.download("roster", func(out sheet.Writer) error { return h.Rosters.Export(r.ctx, r.actor, r.campaign.ID, out) })
+}
+
+// UploadRoster keeps a file, and previews it.
+func (h Handlers) UploadRoster(r Request) error {
+	file, err := sentRoster(r)
+	if err != nil {
+		return h.refuseRoster(r, err)
+	}
+	ticket, err := h.Rosters.Upload(r.ctx, r.actor, r.campaign.ID, file)
+	if err != nil {
+		return h.refuseRoster(r, err)
+	}
+	r.Request().PostForm.Set("ticket", string(ticket))
+	return h.PreviewRoster(r)
+}
+
+func sentRoster(r Request) ([]byte, error) {
+	pasted := r.Request().PostFormValue("pasted")
+	if strings.TrimSpace(pasted) == "" {
+		pasted = ""
+	}
+	file, _, err := r.Request().FormFile("file")
+	if errors.Is(err, http.ErrMissingFile) || errors.Is(err, http.ErrNotMultipart) {
+		return []byte(pasted), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if pasted != "" {
+		return nil, problem.InField("pasted", "roster_sent_twice")
+	}
+	return sheet.Load(file)
+}
+
+// PreviewRoster shows what importing an upload would do.
+func (h Handlers) PreviewRoster(r Request) error {
+	return h.withRosterPreview(r, func(preview pages.RosterPreview) error {
+		return web.Render(r, pages.RosterPlan(r.pageAt(r.at("/roster")), preview, filled(web.Posted(r))))
+	})
+}
+
+// withRosterPreview plans the posted upload, and answers by itself if the file or the form is at fault.
+func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) error) error {
+	preview := pages.RosterPreview{Ticked: r.Request().PostForm["move"]}
+	var err error
+	if preview.Reach, err = h.Rosters.ReachOf(r.ctx, r.actor, r.campaign.ID); err != nil {
+		return err
+	}
+	if preview.Page, err = r.pageNumber(); err != nil {
+		return err
+	}
+	posted := web.Posted(r)
+	options, refusal := rosters.ParseOptions(posted)
+	preview.Plan, err = h.Rosters.PlanUpload(r.ctx, r.actor, r.campaign.ID, rosters.Ticket(posted["ticket"]), options)
+	switch {
+	case sheet.IsEncodingProblem(err):
+		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.RosterEncoding(r.pageAt(r.at("/roster")), form) })
+	case err != nil:
+		return h.refuseRoster(r, err)
+	case refusal != nil:
+		preview.Unread = true
+		return refuseRosterPreview(r, preview, refusal)
+	default:
+		return next(preview)
+	}
+}
+
+func refuseRosterPreview(r Request, preview pages.RosterPreview, refusal error) error {
+	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
+		return pages.RosterPlan(r.pageAt(r.at("/roster")), preview, form)
+	})
+}
+
+// ApplyRoster imports an upload as it was previewed. The reply is streamed, to show progress.
+func (h Handlers) ApplyRoster(r Request) error {
+	return h.withRosterPreview(r, func(preview pages.RosterPreview) error {
+		plan := preview.Plan
+		refusal := plan.AsPreviewed(r.Request().PostFormValue("fingerprint"))
+		if refusal == nil && len(plan.Problems) > 0 {
+			refusal = problem.New(problem.Invalid, "roster_has_errors")
+		}
+		if refusal != nil {
+			return refuseRosterPreview(r, preview, refusal)
+		}
+		all := web.Ticked(r, "move_all")
+		plan.Decide(func(match rosters.Match) bool { return all || slices.Contains(preview.Ticked, views.ID(match.Was.ID)) })
+
+		run := &pages.RosterRun{New: len(plan.New), Changed: len(plan.Changed), Moved: len(plan.Moved)}
+		run.Percents = func(yield func(int) bool) {
+			watching := yield(0)
+			err := h.Rosters.Apply(r.ctx, r.actor, plan, func(done, total int) {
+				watching = watching && yield(100*done/max(total, 1))
+			})
+			run.Failure = rosterFailure(err)
+		}
+		r.Response().Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
+		r.Response().Header().Set("X-Accel-Buffering", "no") // or nginx holds the progress back
+		return pages.RosterProgress(r.pageAt(r.at("/roster")), run, filled(web.Posted(r))).Render(r.ctx, r.Response())
+	})
+}
+
+// rosterFailure explains an error that comes too late for the error page.
+func rosterFailure(err error) *problem.Problem {
+	if err == nil {
+		return nil
+	}
+	if !web.Mendable(err) && !errors.Is(err, context.Canceled) {
+		slog.Error("a roster import failed", "error", err)
+	}
+	if problems := problem.All(err); len(problems) > 0 {
+		return problems[0]
+	}
+	return &problem.Problem{Key: "unexpected"}
+}

@@ -1,0 +1,157 @@
+package handlers_test
+
+import (
+	"bytes"
+	"fmt"
+	"mime/multipart"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"daka/handlers/webtest"
+	"daka/services/apptest"
+	"daka/services/sheet"
+	"daka/services/store"
+)
+
+const (
+	rosterPath   = "/admin/campaigns/read/roster"
+	rosterHeader = "学校\t班级\t学号\t姓名\n"
+)
+
+func (f fixture) uploadRoster(visitor *webtest.Visitor, file []byte) *webtest.Reply {
+	f.T.Helper()
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	part, err := form.CreateFormFile("file", "roster")
+	f.Must(err)
+	_, err = part.Write(file)
+	f.Must(err)
+	f.Must(form.Close())
+	return visitor.Send(http.MethodPost, rosterPath, form.FormDataContentType(), body.Bytes())
+}
+
+func pasteRoster(visitor *webtest.Visitor, cells string) *webtest.Reply {
+	return visitor.Post(rosterPath, "pasted", cells)
+}
+
+func (f fixture) wantEnrolled(want int64) {
+	f.T.Helper()
+	if count, err := f.DB.CountStudents(f.Ctx, f.campaign.ID); err != nil || count != want {
+		f.T.Fatalf("%d students, %v; want %d", count, err, want)
+	}
+}
+
+func TestRosterIsPreviewedAndThenAppliedOnce(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := fixtureOn(t, app, nil)
+		preview := pasteRoster(f.Administrator(), rosterHeader+"一小\t向日葵班\tS7001\t张三峰\n一小\t玫瑰班\t1\t李四\n一小\t玫瑰班\t2\t<b>赵六\n")
+		preview.Is(http.StatusOK).Shows("#changed", "张三峰", "was 张三丰").Shows("#new", "<b>赵六").Shows("#proposed", "李四", "向日葵班")
+		f.wantEnrolled(3)
+		preview.Submit("#plan", "move", fmt.Sprint(f.li.ID)).Is(http.StatusOK).Shows(".notice", "1 new, 1 changed, 1 moved")
+		if li, err := f.DB.Student(f.Ctx, f.li.ID); err != nil || li.Class != "玫瑰班" || f.Code(li) != f.Code(f.li) {
+			t.Errorf("got %+v, %v", li, err)
+		}
+		preview.Submit("#plan").Is(http.StatusConflict).Shows(".alert", "imported already")
+		f.wantEnrolled(4)
+	})
+}
+
+func TestRosterMoveThatIsNotTickedAddsAStudent(t *testing.T) {
+	f := newFixture(t, nil)
+	pasteRoster(f.Administrator(), rosterHeader+"一小\t玫瑰班\t1\t李四\n").Submit("#plan").Shows(".notice", "1 new, 0 changed, 0 moved")
+}
+
+func TestRosterPreviewGoesStaleOnlyWithTheActorsOwnStudents(t *testing.T) {
+	f := newFixture(t, nil)
+	coordinator := f.Staff("c@example.com", f.zhang.SchoolID)
+	preview := pasteRoster(coordinator, "班级,姓名\n玫瑰班,赵六\n")
+	f.Enrol(f.campaign, "一小,玫瑰班,1,钱七\n")
+	preview = preview.Submit("#plan").Is(http.StatusConflict).Shows(".alert", "changed meanwhile")
+	f.wantEnrolled(4)
+	f.Enrol(f.campaign, "二小,蒲公英班,1,孙八\n")
+	preview.Submit("#plan").Shows(".notice", "1 new")
+}
+
+func TestRosterInGB18030NeedsOneClick(t *testing.T) {
+	f := newFixture(t, nil)
+	file, err := os.ReadFile("../services/rosters/testdata/excel-gb18030.csv")
+	f.Must(err)
+	f.uploadRoster(f.Administrator(), file).Is(http.StatusBadRequest).
+		Submit("#gb18030").Shows("#new", "李昊").Submit("#plan").Shows(".notice", "6 new")
+}
+
+func TestRosterColumnsCanBeMapped(t *testing.T) {
+	f := newFixture(t, nil)
+	preview := pasteRoster(f.Administrator(), "甲\t乙\n赵六\t09\n").Shows("details[open] #mapping", "赵六")
+	preview.Submit("#plan").Is(http.StatusBadRequest).Shows(".alert", "nothing was imported")
+	preview.Submit("#mapping").Is(http.StatusBadRequest).Shows("#roster_column_name-error", "empty")
+	preview.Submit("#mapping", "column_name", "0", "column_class", "0").Is(http.StatusBadRequest).Shows(".error", "already used")
+	preview.Submit("#mapping", "column_name", "0", "column_student_no", "1", "header_row", "1").Shows("#errors", "which school").
+		Submit("#defaults", "school", "三小", "class", "1班").Shows("#new", "赵六 1班 三小 09").
+		Submit("#plan").Shows(".notice", "1 new")
+}
+
+func TestRosterErrorsArePaged(t *testing.T) {
+	f := newFixture(t, nil)
+	admin := f.Administrator()
+	preview := pasteRoster(admin, rosterHeader+strings.Repeat("一小\t1\t1\t\n", 101)).Shows(".alert", "101 errors").Hides("line 102")
+	next, ticket := preview.Find("[formaction]").AttrOr("formaction", ""), preview.Find("[name=ticket]").AttrOr("value", "")
+	admin.Post(next, "ticket", ticket).Shows("#errors", "line 102", "D102", "Fill it in")
+}
+
+func TestRosterThatCannotBeReadIsRefusedAtTheForm(t *testing.T) {
+	f := newFixture(t, nil)
+	admin := f.Administrator()
+	pasteRoster(admin, " \n").Is(http.StatusBadRequest).Shows("#file-error", "Choose a file")
+	f.uploadRoster(admin, []byte("\xD0\xCF\x11\xE0")).Is(http.StatusBadRequest).Shows(".alert", "Save as .xlsx")
+}
+
+func TestRosterImportAndExportStayInScope(t *testing.T) {
+	f := newFixture(t, nil)
+	const id = "11010120150101001X"
+	f.Enrol(f.campaign, "一小,玫瑰班,"+id+",赵六\n一小,玫瑰班,2,钱七\n")
+	teacher := f.Staff("t@example.com", f.zhang.SchoolID, "向日葵班")
+	outside := pasteRoster(teacher, rosterHeader+"二小\t蒲公英班\t1\t甲\n一小\t玫瑰班\t1\t乙\n")
+	outside.Shows("#errors", "line 2: “二小” isn't your school", "line 3: “玫瑰班” isn't one of your classes")
+	outside.Submit("#plan").Is(http.StatusBadRequest)
+	pasteRoster(teacher, "学号,姓名\n"+id+",赵六\n2,钱七\n").Hides("玫瑰班").Submit("#plan", "move_all", "on").
+		Shows(".notice", "2 new, 0 changed, 0 moved")
+	teacher.Get(rosterPath+"/export").Is(http.StatusOK).Shows("body", f.Code(f.zhang), "****001X").Hides("玫瑰班", "王五")
+	f.Staff("c@example.com", f.wang.SchoolID).Get(rosterPath+"/export").Shows("body", f.Code(f.wang)).Hides("一小")
+}
+
+func TestRosterUploadIsUnreadableAndBelongsToItsSenderForAnHour(t *testing.T) {
+	f := newFixture(t, nil)
+	f.Campaign(map[string]string{"slug": "run"})
+	admin := f.Administrator()
+	preview := pasteRoster(admin, "学校,姓名,电话\n三小,赵六,13912345678\n")
+	ticket := preview.Find("[name=ticket]").AttrOr("value", "")
+	paths, _ := filepath.Glob(filepath.Join(f.Config.DataDir, "*.db*"))
+	if len(paths) == 0 {
+		t.Fatal("found no database")
+	}
+	for _, path := range paths {
+		if stored, _ := os.ReadFile(path); bytes.Contains(stored, []byte("13912345678")) || bytes.Contains(stored, []byte(ticket)) {
+			t.Errorf("%s holds the phone number or the ticket", path)
+		}
+	}
+	f.Staff("c@example.com", f.zhang.SchoolID).Post(rosterPath+"/preview", "ticket", ticket).Is(http.StatusConflict)
+	admin.Post("/admin/campaigns/run/roster/preview", "ticket", ticket).Is(http.StatusConflict)
+	preview.Submit("#defaults").Is(http.StatusOK)
+	f.Must(f.DB.Write(f.Ctx, func(tx *store.Tx) error { return tx.Sweep(f.Ctx, f.Now().Add(time.Hour)) }))
+	preview.Submit("#defaults").Is(http.StatusConflict)
+}
+
+func TestRosterTemplateIsRecognisedInBothLanguages(t *testing.T) {
+	f := newFixture(t, nil)
+	admin := f.Administrator()
+	for _, language := range []string{"zh-CN", "en"} {
+		sheets, err := sheet.Read([]byte(admin.Get(rosterPath+"/template?lang="+language).Body), "")
+		f.Must(err)
+		pasteRoster(admin, strings.Join(sheets[0].Rows[0].Cells, ",")+"\n三小,1班,09,赵六\n").Shows("#new", "赵六 1班 三小 09")
+	}
+}

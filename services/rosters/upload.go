@@ -1,0 +1,96 @@
+package rosters
+
+import (
+	"context"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/rand"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"daka/services/access"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+const (
+	uploadPartBytes = 2 << 20 // small enough that storing one holds no check-in up
+	uploadsPerStaff = 5
+)
+
+// Ticket is the random secret that finds and decrypts an upload. It is never stored, since a
+// school's file may hold phone numbers and national IDs.
+type Ticket string
+
+// envelope is where one upload is kept, and its cipher. Another account or campaign derives
+// another envelope from the same ticket.
+type envelope struct {
+	id     string
+	cipher cipher.AEAD
+}
+
+func (s *Service) envelopeOf(actor access.Actor, campaignID int64, ticket Ticket) (envelope, error) {
+	bound := fmt.Sprintf("%d %d %s", actor.ID, campaignID, ticket)
+	block, err := aes.NewCipher(s.Keys.Hash("upload key", bound))
+	if err != nil {
+		return envelope{}, err
+	}
+	aead, err := cipher.NewGCMWithRandomNonce(block)
+	return envelope{hex.EncodeToString(s.Keys.Hash("upload id", bound)), aead}, err
+}
+
+// Upload keeps a file, encrypted, until it is imported or an hour has passed.
+func (s *Service) Upload(ctx context.Context, actor access.Actor, campaignID int64, file []byte) (Ticket, error) {
+	if _, err := actor.Require(access.Teacher, campaignID); err != nil {
+		return "", err
+	}
+	if len(file) == 0 {
+		return "", problem.InField("file", "roster_nothing_sent")
+	}
+	ticket := Ticket(rand.Text())
+	envelope, err := s.envelopeOf(actor, campaignID, ticket)
+	if err != nil {
+		return "", err
+	}
+	pacer := s.DB.Pacer()
+	if err := pacer.Write(ctx, func(tx *store.Tx) error { return tx.TrimUploads(ctx, actor.ID, uploadsPerStaff-1) }); err != nil {
+		return "", err
+	}
+	part := store.UploadPart{UploadID: envelope.id, StaffID: actor.ID, CreatedAt: s.Now().UnixMilli()}
+	for plain := range slices.Chunk(file, uploadPartBytes) {
+		part.Body = envelope.cipher.Seal(nil, nil, plain, nil)
+		if err := pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddUploadPart(ctx, part) }); err != nil {
+			return "", err
+		}
+		part.Position++
+	}
+	return ticket, nil
+}
+
+// PlanUpload is Plan for an uploaded file. Applying the plan deletes the upload.
+func (s *Service) PlanUpload(ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket, options ReadOptions) (Plan, error) {
+	if _, err := actor.Require(access.Teacher, campaignID); err != nil {
+		return Plan{}, err
+	}
+	envelope, err := s.envelopeOf(actor, campaignID, ticket)
+	if err != nil {
+		return Plan{}, err
+	}
+	parts, err := s.DB.UploadParts(ctx, envelope.id, s.Now())
+	if err != nil {
+		return Plan{}, err
+	}
+	if len(parts) == 0 {
+		return Plan{}, problem.New(problem.Conflict, "roster_upload_gone")
+	}
+	var file []byte
+	for _, part := range parts {
+		if file, err = envelope.cipher.Open(slices.Grow(file, len(part)), nil, part, nil); err != nil {
+			return Plan{}, err
+		}
+	}
+	plan, err := s.Plan(ctx, actor, campaignID, file, options)
+	plan.uploadID = envelope.id
+	return plan, err
+}
