@@ -9,7 +9,7 @@ import (
 	"io/fs"
 )
 
-//go:embed site.css icon.svg
+//go:embed site.css icon.svg *.js
 var files embed.FS
 
 var urls = versionedURLs()

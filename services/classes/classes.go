@@ -2,9 +2,16 @@
 package classes
 
 import (
+	"context"
+	"slices"
+	"strings"
 	"time"
 
+	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/scoring"
 	"daka/services/secret"
 	"daka/services/store"
 )
@@ -15,4 +22,149 @@ type Service struct {
 	Keys    *secret.Keys
 	Catalog *campaigns.Catalog
 	Now     func() time.Time
+}
+
+// Child is a student as their teacher sees them today.
+type Child struct {
+	store.Student
+	Source store.Source // of today's check-in; 0 without one
+}
+
+// Class is one class today. Each child is in exactly one of its lists.
+type Class struct {
+	Name          string
+	Done          []Child
+	NotYet        []Child
+	NeverSignedIn []Child
+	Disqualified  []Child
+}
+
+// Waiting counts those who could still check in.
+func (c Class) Waiting() int { return len(c.NotYet) + len(c.NeverSignedIn) }
+
+// Size counts those who take part.
+func (c Class) Size() int { return len(c.Done) + c.Waiting() }
+
+func (c *Class) add(child Child) {
+	switch {
+	case child.Disqualified:
+		c.Disqualified = append(c.Disqualified, child)
+	case child.Source != 0:
+		c.Done = append(c.Done, child)
+	case child.SignedInAt == 0:
+		c.NeverSignedIn = append(c.NeverSignedIn, child)
+	default:
+		c.NotYet = append(c.NotYet, child)
+	}
+}
+
+// Today is some of one school's classes.
+type Today struct {
+	School  store.School
+	Day     scoring.Day
+	Classes []Class
+}
+
+// Schools lists, for an administrator to choose from, the schools whose name or district holds search.
+func (s *Service) Schools(
+	ctx context.Context, actor access.Actor, campaignID int64, search string, page int,
+) (store.Paged[store.School], error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return store.Paged[store.School]{}, err
+	}
+	schools, err := s.DB.Schools(ctx, campaignID)
+	search = strings.ToLower(input.Narrow(search))
+	schools = slices.DeleteFunc(schools, func(school store.School) bool {
+		return !strings.Contains(strings.ToLower(input.Narrow(school.District+" "+school.Name)), search)
+	})
+	sortNaturally(schools, func(school store.School) string { return school.Name })
+	return store.PageOf(schools, page), err
+}
+
+// All returns the classes of a school that the actor may see.
+func (s *Service) All(ctx context.Context, actor access.Actor, campaign *store.Campaign, schoolID int64) (Today, error) {
+	school, students, err := s.inScope(ctx, actor, campaign.ID, schoolID)
+	if err != nil {
+		return Today{}, err
+	}
+	_, scope := actor.In(campaign.ID)
+	return s.today(ctx, campaign, school, students, scope.Classes)
+}
+
+// One returns one class, which may have no students yet.
+func (s *Service) One(ctx context.Context, actor access.Actor, campaign *store.Campaign, schoolID int64, class string) (Today, error) {
+	school, students, err := s.inClass(ctx, actor, campaign.ID, schoolID, class)
+	if err != nil {
+		return Today{}, err
+	}
+	return s.today(ctx, campaign, school, students, []string{class})
+}
+
+// today sorts students into classes. Those named in evenIfEmpty are listed without students too.
+func (s *Service) today(
+	ctx context.Context, campaign *store.Campaign, school store.School, students []store.Student, evenIfEmpty []string,
+) (Today, error) {
+	today := Today{School: school, Day: campaign.Today(s.Now())}
+	sources, err := s.checkinSources(ctx, students, today.Day)
+	if err != nil {
+		return Today{}, err
+	}
+	members := byClass(students)
+	for _, name := range classNames(members, evenIfEmpty...) {
+		class := Class{Name: name}
+		for _, student := range members[name] {
+			class.add(Child{student, sources[student.ID]})
+		}
+		today.Classes = append(today.Classes, class)
+	}
+	return today, nil
+}
+
+// checkinSources says, for each student who has checked in on day, how they first did.
+func (s *Service) checkinSources(ctx context.Context, students []store.Student, day scoring.Day) (map[int64]store.Source, error) {
+	ids := make([]int64, len(students))
+	for i, student := range students {
+		ids[i] = student.ID
+	}
+	entries, err := s.DB.EntriesBetween(ctx, ids, day, day)
+	days := map[int64][]scoring.Entry{}
+	for _, entry := range entries {
+		days[entry.StudentID] = append(days[entry.StudentID], entry.Entry)
+	}
+	sources := map[int64]store.Source{}
+	for _, entry := range slices.Backward(entries) {
+		if entry.Kind == scoring.Attempt && !entry.VoidedIn(days[entry.StudentID]) {
+			sources[entry.StudentID] = entry.Source
+		}
+	}
+	return sources, err
+}
+
+// inScope returns a school with those of its students that the actor may see.
+func (s *Service) inScope(ctx context.Context, actor access.Actor, campaignID, schoolID int64) (store.School, []store.Student, error) {
+	school, err := actor.School(ctx, s.DB.Queries, access.Teacher, campaignID, schoolID)
+	if err != nil {
+		return school, nil, err
+	}
+	_, scope := actor.In(campaignID)
+	students, err := s.DB.StudentsOfSchool(ctx, schoolID)
+	return school, slices.DeleteFunc(students, func(student store.Student) bool { return !scope.Holds(schoolID, student.Class) }), err
+}
+
+// inClass is inScope for one class, and refuses a class that isn't the actor's.
+func (s *Service) inClass(
+	ctx context.Context, actor access.Actor, campaignID, schoolID int64, class string,
+) (store.School, []store.Student, error) {
+	school, students, err := s.inScope(ctx, actor, campaignID, schoolID)
+	if err == nil {
+		err = requireClass(actor, school, class)
+	}
+	return school, slices.DeleteFunc(students, func(student store.Student) bool { return student.Class != class }), err
+}
+
+func requireClass(actor access.Actor, school store.School, class string) error {
+	if _, scope := actor.In(school.CampaignID); !scope.Holds(school.ID, class) {
+		return problem.New(problem.Forbidden, "forbidden")
+	}
+	return nil
 }

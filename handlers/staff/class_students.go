@@ -1,0 +1,131 @@
+package staff
+
+import (
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/classes"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// NewStudentForm asks for one student.
+func (h Handlers) NewStudentForm(r Request) error {
+	school, names, err := h.classChoices(r)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.NewStudent(r.page(), school, names, filled(map[string]string{"class": r.QueryParam("class")})))
+}
+
+func (h Handlers) classChoices(r Request) (store.School, []string, error) {
+	schoolID, err := web.ID(r, "school")
+	if err != nil {
+		return store.School{}, nil, err
+	}
+	return h.Classes.Choices(r.ctx, r.actor, r.campaign.ID, schoolID)
+}
+
+// AddStudent adds one student, and leads to their slip.
+func (h Handlers) AddStudent(r Request) error {
+	school, names, err := h.classChoices(r)
+	if err != nil {
+		return err
+	}
+	values := web.Posted(r)
+	typed := classes.Newcomer{Class: values["class"], Number: values["student_no"], Name: values["name"]}
+	student, err := h.Classes.Add(r.ctx, r.actor, r.campaign.ID, school.ID, typed)
+	if err != nil {
+		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.NewStudent(r.page(), school, names, form) })
+	}
+	return r.done(r.page().SlipAddress(student), "class_student_added")
+}
+
+func (h Handlers) studentOfClass(r Request) (store.Student, error) {
+	id, err := web.ID(r, "student")
+	if err != nil {
+		return store.Student{}, err
+	}
+	return h.Classes.Student(r.ctx, r.actor, r.campaign.ID, id)
+}
+
+// EditStudentForm offers to fix a name, and to reprint or reissue a code.
+func (h Handlers) EditStudentForm(r Request) error {
+	student, err := h.studentOfClass(r)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.EditStudent(r.page(), student, filled(map[string]string{"name": student.Name})))
+}
+
+// RenameStudent fixes a name.
+func (h Handlers) RenameStudent(r Request) error {
+	student, err := h.studentOfClass(r)
+	if err != nil {
+		return err
+	}
+	address := r.at("/students/" + views.ID(student.ID) + "/edit")
+	if err := h.Classes.Rename(r.ctx, r.actor, r.campaign.ID, student.ID, web.Posted(r)["name"]); err != nil {
+		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.EditStudent(r.pageAt(address), student, form) })
+	}
+	return r.done(address, "saved")
+}
+
+// ReissueCode replaces a code, and leads to the new slip.
+func (h Handlers) ReissueCode(r Request) error {
+	student, err := h.studentOfClass(r)
+	if err != nil {
+		return err
+	}
+	if err := h.Classes.Reissue(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
+		return err
+	}
+	return r.done(r.page().SlipAddress(student), "class_code_reissued")
+}
+
+// JoinedList lists those who came by a join link.
+func (h Handlers) JoinedList(r Request) error {
+	schoolID, err := r.optionalQueryID("school")
+	if err != nil {
+		return err
+	}
+	number, err := r.pageNumber()
+	if err != nil {
+		return err
+	}
+	students, err := h.Classes.Joined(r.ctx, r.actor, r.campaign.ID, schoolID, number)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.JoinedList(r.page(), students))
+}
+
+func (h Handlers) removableStudent(r Request) (store.Student, error) {
+	id, err := web.ID(r, "student")
+	if err != nil {
+		return store.Student{}, err
+	}
+	return h.Classes.Removable(r.ctx, r.actor, r.campaign.ID, id)
+}
+
+// RemoveJoinedForm asks before removing someone who came by a join link.
+func (h Handlers) RemoveJoinedForm(r Request) error {
+	student, err := h.removableStudent(r)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.RemoveJoined(r.page(), student))
+}
+
+// RemoveJoined removes someone who came by a join link.
+func (h Handlers) RemoveJoined(r Request) error {
+	student, err := h.removableStudent(r)
+	if err != nil {
+		return err
+	}
+	if err := h.Classes.Remove(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
+		return err
+	}
+	return r.done(r.at("/joined?school="+views.ID(student.SchoolID)), "joined_removed")
+}

@@ -1,0 +1,126 @@
+package staff
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/access"
+	"daka/services/classes"
+	"daka/services/problem"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// optionalQueryID reads an id from the query, and returns 0 if there is none.
+func (r Request) optionalQueryID(name string) (int64, error) {
+	text := r.QueryParam(name)
+	if text == "" {
+		return 0, nil
+	}
+	id, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || id < 1 {
+		return 0, problem.New(problem.NotFound, "no_page")
+	}
+	return id, nil
+}
+
+// ClassList shows a school's classes. An administrator first chooses the school.
+func (h Handlers) ClassList(r Request) error {
+	schoolID, err := r.optionalQueryID("school")
+	if err != nil {
+		return err
+	}
+	role, scope := r.actor.In(r.campaign.ID)
+	if schoolID = cmp.Or(schoolID, scope.SchoolID); schoolID == 0 {
+		return h.chooseSchoolOfClasses(r)
+	}
+	today, err := h.Classes.All(r.ctx, r.actor, r.campaign, schoolID)
+	if err != nil {
+		return err
+	}
+	if role == access.Teacher && len(today.Classes) == 1 {
+		return web.Redirect(r, r.page().ClassAddress(schoolID, today.Classes[0].Name))
+	}
+	return web.Render(r, pages.ClassList(r.page(), today))
+}
+
+func (h Handlers) chooseSchoolOfClasses(r Request) error {
+	number, err := r.pageNumber()
+	if err != nil {
+		return err
+	}
+	schools, err := h.Classes.Schools(r.ctx, r.actor, r.campaign.ID, r.QueryParam("q"), number)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.ClassSchools(r.page(), filled(web.Queried(r)), schools))
+}
+
+// ClassToday shows who in a class has checked in.
+func (h Handlers) ClassToday(r Request) error {
+	today, err := h.classOf(r)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.ClassToday(r.page(), today, h.Origin(r), views.Form{}, nil))
+}
+
+func (h Handlers) classOf(r Request) (classes.Today, error) {
+	schoolID, err := web.ID(r, "school")
+	if err != nil {
+		return classes.Today{}, err
+	}
+	return h.Classes.One(r.ctx, r.actor, r.campaign, schoolID, r.QueryParam("class"))
+}
+
+// RecordClass checks the ticked children in.
+func (h Handlers) RecordClass(r Request) error {
+	today, err := h.classOf(r)
+	if err != nil {
+		return err
+	}
+	batch := classes.Batch{SchoolID: today.School.ID, Class: today.Classes[0].Name, Day: web.Posted(r)["day"]}
+	for _, text := range r.Request().PostForm["student"] {
+		id, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			return problem.New(problem.Invalid, "bad_request")
+		}
+		batch.Students = append(batch.Students, id)
+	}
+	address := r.page().ClassAddress(batch.SchoolID, batch.Class)
+	switch recorded, err := h.Classes.Record(r.ctx, r.actor, r.campaign, batch); {
+	case err != nil:
+		if batch.Day != today.Day.String() {
+			batch.Students = nil // another day's ticks say nothing about today
+		}
+		return web.Refuse(r, err, func(form views.Form) templ.Component {
+			return pages.ClassToday(r.pageAt(address), today, h.Origin(r), form, batch.Students)
+		})
+	case recorded == 0:
+		return r.done(address, "class_already")
+	default:
+		return r.done(address, "class_recorded")
+	}
+}
+
+// Slips shows sign-in slips, ready to print.
+func (h Handlers) Slips(r Request) (err error) {
+	var printing classes.Printing
+	if printing.SchoolID, err = web.ID(r, "school"); err != nil {
+		return err
+	}
+	if printing.StudentID, err = r.optionalQueryID("student"); err != nil {
+		return err
+	}
+	if class, named := web.Queried(r)["class"]; named {
+		printing.Class = &class
+	}
+	slips, err := h.Classes.Slips(r.ctx, r.actor, r.campaign.ID, printing)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.Slips(r.page(), printing.SchoolID, slips, h.Origin(r)))
+}

@@ -1,0 +1,95 @@
+package classes
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"daka/services/access"
+	"daka/services/ledger"
+	"daka/services/problem"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// Batch is the children of one class that a teacher ticked.
+type Batch struct {
+	SchoolID int64
+	Class    string
+	Day      string // that the teacher's page showed, so that a stale page can't credit another
+	Students []int64
+}
+
+// Record checks a batch in for today, all or none, and returns how many hadn't checked in already.
+// The daily hours don't apply: a teacher hears of these check-ins at school.
+func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *store.Campaign, batch Batch) (recorded int, err error) {
+	if _, _, err := s.inClass(ctx, actor, campaign.ID, batch.SchoolID, batch.Class); err != nil {
+		return 0, err
+	}
+	now := s.Now()
+	switch today := campaign.Today(now); {
+	case !campaign.Includes(today):
+		return 0, problem.New(problem.Conflict, "class_not_running")
+	case batch.Day != today.String():
+		return 0, problem.New(problem.Conflict, "class_stale_day")
+	case len(batch.Students) == 0:
+		return 0, problem.New(problem.Invalid, "class_none_ticked")
+	}
+	err = s.DB.Write(ctx, func(tx *store.Tx) error {
+		students, err := lockBatch(ctx, tx, batch)
+		if err == nil {
+			recorded, err = checkIn(ctx, tx, actor, campaign, students, now)
+		}
+		return err
+	})
+	return recorded, err
+}
+
+// lockBatch returns a batch's students, if all are still in the class and take part.
+func lockBatch(ctx context.Context, tx *store.Tx, batch Batch) ([]store.Student, error) {
+	ids := slices.Compact(slices.Sorted(slices.Values(batch.Students)))
+	if _, err := tx.LockStudents(ctx, ids...); err != nil {
+		return nil, err
+	}
+	found, err := tx.StudentsByID(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	students := make([]store.Student, len(ids))
+	for i, id := range ids {
+		switch students[i] = found[id]; {
+		case students[i].SchoolID != batch.SchoolID || students[i].Class != batch.Class:
+			return nil, problem.New(problem.Conflict, "class_student_left")
+		case students[i].Disqualified:
+			return nil, problem.New(problem.Conflict, "class_student_disqualified", "Name", students[i].Name)
+		}
+	}
+	return students, nil
+}
+
+func checkIn(
+	ctx context.Context, tx *store.Tx, actor access.Actor, campaign *store.Campaign, students []store.Student, now time.Time,
+) (recorded int, err error) {
+	today := campaign.Today(now)
+	drafts := make([]ledger.Draft, len(students))
+	for i, student := range students {
+		drafts[i] = ledger.Draft{Admit: ledger.Once, Entry: store.Entry{
+			Entry:     scoring.Entry{Day: today, Kind: scoring.Attempt, Score: campaign.BaseCredits},
+			StudentID: student.ID, MadeAt: now.UnixMilli(), Source: store.FromTeacher, StaffID: actor.ID,
+		}}
+	}
+	outcomes, err := ledger.Append(ctx, tx, campaign.ID, now, drafts...)
+	if err != nil {
+		return 0, err
+	}
+	for i, outcome := range outcomes {
+		if outcome != ledger.Accepted {
+			continue
+		}
+		if err := tx.Audit(ctx, actor.DidTo(now, "class_record_checkin", students[i], today.String())); err != nil {
+			return 0, err
+		}
+		recorded++
+	}
+	return recorded, nil
+}

@@ -1,0 +1,113 @@
+package classes
+
+import (
+	"context"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/rosters"
+	"daka/services/secret"
+	"daka/services/store"
+)
+
+// Newcomer is a student as a teacher typed them.
+type Newcomer struct {
+	Class, Number, Name string
+}
+
+// Choices returns a school with the names of the classes that the actor can add a student to.
+// A coordinator may also name a new one.
+func (s *Service) Choices(ctx context.Context, actor access.Actor, campaignID, schoolID int64) (store.School, []string, error) {
+	school, students, err := s.inScope(ctx, actor, campaignID, schoolID)
+	_, scope := actor.In(campaignID)
+	return school, classNames(byClass(students), scope.Classes...), err
+}
+
+// Add puts one student on the roster.
+func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID, schoolID int64, typed Newcomer) (store.Student, error) {
+	school, err := actor.School(ctx, s.DB.Queries, access.Teacher, campaignID, schoolID)
+	if err != nil {
+		return store.Student{}, err
+	}
+	if err := requireClass(actor, school, typed.Class); err != nil {
+		return store.Student{}, err
+	}
+	var check input.Checker
+	student := store.Student{
+		CampaignID: campaignID, SchoolID: schoolID, SealedCode: s.Keys.Seal(secret.NewCode()),
+		Class: rosters.TypedClass(&check, typed.Class), Name: rosters.TypedName(&check, typed.Name),
+	}
+	student.Number, student.NumberHash = rosters.TypedNumber(&check, s.Keys, typed.Number)
+	if err := check.Problems.Err(); err != nil {
+		return store.Student{}, err
+	}
+	err = s.DB.Write(ctx, func(tx *store.Tx) (err error) {
+		if err := rosters.Seat(ctx, tx, &student); err != nil {
+			return err
+		}
+		// The class now has its stored spelling, which may not be the one that was granted.
+		if err := requireClass(actor, school, student.Class); err != nil {
+			return err
+		}
+		if err := tx.AddStudents(ctx, []store.Student{student}); err != nil {
+			return err
+		}
+		if student, err = tx.StudentByCode(ctx, student.SealedCode); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, actor.DidTo(s.Now(), "class_add_student", student, place(student)))
+	})
+	return student, err
+}
+
+// Student returns one of the actor's students.
+func (s *Service) Student(ctx context.Context, actor access.Actor, campaignID, id int64) (store.Student, error) {
+	return actor.Student(ctx, s.DB.Queries, access.Teacher, campaignID, id)
+}
+
+// Rename corrects a student's name, on the public boards too.
+func (s *Service) Rename(ctx context.Context, actor access.Actor, campaignID, id int64, name string) error {
+	return s.change(ctx, actor, campaignID, id, "class_rename_student", func(tx *store.Tx, student store.Student) error {
+		var check input.Checker
+		student.Name = rosters.TypedName(&check, name)
+		if err := check.Problems.Err(); err != nil {
+			return err
+		}
+		if err := rosters.Seat(ctx, tx, &student); err != nil {
+			return err
+		}
+		if err := tx.ExpirePages(ctx, campaignID); err != nil {
+			return err
+		}
+		return tx.PlaceStudent(ctx, student)
+	})
+}
+
+// Reissue replaces a student's code, and signs out every device that used the old one.
+func (s *Service) Reissue(ctx context.Context, actor access.Actor, campaignID, id int64) error {
+	return s.change(ctx, actor, campaignID, id, "class_reissue_code", func(tx *store.Tx, student store.Student) error {
+		return tx.ReplaceCode(ctx, student.ID, s.Keys.Seal(secret.NewCode()))
+	})
+}
+
+// change applies and audits a change to one of the actor's students. It reads them under the
+// campaign's lock, so that a move made meanwhile is neither missed nor undone.
+func (s *Service) change(
+	ctx context.Context, actor access.Actor, campaignID, id int64, action string, apply func(*store.Tx, store.Student) error,
+) error {
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		if _, err := tx.LockCampaign(ctx, campaignID); err != nil {
+			return err
+		}
+		student, err := actor.Student(ctx, tx.Queries, access.Teacher, campaignID, id)
+		if err != nil {
+			return err
+		}
+		if err := tx.Audit(ctx, actor.DidTo(s.Now(), action, student, place(student))); err != nil {
+			return err
+		}
+		return apply(tx, student)
+	})
+}
+
+func place(student store.Student) string { return student.School + " " + student.Class }

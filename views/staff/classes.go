@@ -1,0 +1,43 @@
+package staff
+
+import (
+	"cmp"
+	"net/url"
+
+	"daka/services/store"
+	"daka/views"
+)
+
+// ClassAddress returns the address of a class's daily page.
+func (p Page) ClassAddress(schoolID int64, class string) string {
+	return p.forClass(schoolID, "/class", class)
+}
+
+// SlipAddress returns the address of one student's slip.
+func (p Page) SlipAddress(student store.Student) string {
+	return p.inSchool(student.SchoolID, "/slips?student="+views.ID(student.ID))
+}
+
+func (p Page) inSchool(schoolID int64, rest string) string {
+	return p.Admin("/schools/" + views.ID(schoolID) + rest)
+}
+
+func (p Page) forClass(schoolID int64, rest, class string) string {
+	return p.inSchool(schoolID, rest+"?class="+url.QueryEscape(class))
+}
+
+func (p Page) classesOf(schoolID int64) string {
+	return p.Admin("/classes?school=" + views.ID(schoolID))
+}
+
+func (p Page) joinedOf(schoolID int64) string { return p.Admin("/joined?school=" + views.ID(schoolID)) }
+
+func (p Page) classLabel(class string) string { return cmp.Or(class, p.T("classes.unnamed")) }
+
+func classChoices(names []string) []views.Choice {
+	choices := make([]views.Choice, len(names))
+	for i, name := range names {
+		choices[i] = views.Choice{Value: name, Label: name}
+	}
+	return choices
+}
