@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/labstack/echo/v4"
@@ -9,6 +10,7 @@ import (
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
+	"daka/services/students"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -58,7 +60,44 @@ func (h Handlers) Me(c echo.Context, student store.Student) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.MePage(web.Page(c), pages.Me{Student: student, Progress: progress}))
+	siblings, err := h.siblings(c)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.MePage(web.Page(c), pages.Me{Student: student, Progress: progress, Siblings: siblings}))
+}
+
+// siblings returns the children who share this device. Their order is fixed, so that a card stays where the thumb expects it.
+func (h Handlers) siblings(c echo.Context) ([]students.Sibling, error) {
+	ctx, children := c.Request().Context(), h.Sessions.Children(c)
+	if len(children) == 1 {
+		return nil, nil
+	}
+	slices.SortFunc(children, func(a, b web.Child) int { return cmp.Compare(a.ID, b.ID) })
+	var siblings []students.Sibling
+	for _, child := range children {
+		student, err := h.Students.Resume(ctx, child.ID, child.Version)
+		if problem.Is(err, problem.SignedOut) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		sibling, err := h.Students.Sibling(ctx, student)
+		if err != nil {
+			return nil, err
+		}
+		siblings = append(siblings, sibling)
+	}
+	return siblings, nil
+}
+
+// MakeUp checks a student in for a missed day.
+func (h Handlers) MakeUp(c echo.Context, student store.Student) error {
+	if err := h.Checkins.MakeUp(c.Request().Context(), web.Campaign(c), student, c.Request().PostFormValue("day")); err != nil {
+		return err
+	}
+	return h.redirectFor(c, student, "/me")
 }
 
 // CheckIn checks a student in. Whatever the outcome, their page says how things stand.

@@ -24,12 +24,17 @@ func (h Handlers) SignInForm(c echo.Context) error {
 	return web.Render(c, h.signInPage(c, views.Form{}))
 }
 
-// SignIn signs a student in, and leads on to consent or to their page.
+// SignIn signs a student in by a typed code.
 func (h Handlers) SignIn(c echo.Context) error {
-	student, err := h.Students.SignIn(c.Request().Context(), c.Request().PostFormValue("code"), c.RealIP())
+	student, err := h.Students.Identify(c.Request().Context(), c.Request().PostFormValue("code"), c.RealIP())
 	if err != nil {
 		return web.Refuse(c, err, func(form views.Form) templ.Component { return h.signInPage(c, form) })
 	}
+	return h.enter(c, student)
+}
+
+// enter signs a student in, and leads on to consent or to their page.
+func (h Handlers) enter(c echo.Context, student store.Student) error {
 	campaign, err := h.Catalog.ByID(c.Request().Context(), student.CampaignID)
 	if err != nil {
 		return err
@@ -44,7 +49,14 @@ func (h Handlers) SignIn(c echo.Context) error {
 }
 
 func (h Handlers) remember(c echo.Context, student store.Student) error {
-	return h.Sessions.AddChild(c, web.Child{CampaignID: student.CampaignID, ID: student.ID, Version: student.SessionVersion})
+	if err := h.Students.RecordSignIn(c.Request().Context(), student); err != nil {
+		return err
+	}
+	return h.Sessions.AddChild(c, childOf(student))
+}
+
+func childOf(student store.Student) web.Child {
+	return web.Child{CampaignID: student.CampaignID, ID: student.ID, Version: student.SessionVersion}
 }
 
 // SignOut signs out the student whom the form names, or else everyone on this device.

@@ -17,13 +17,14 @@ import (
 
 const (
 	// A phone keeps the children who signed in last.
-	maxChildren = 8
-	numbersKey  = "numbers"
+	maxChildren  = 8
+	numbersKey   = "numbers"
+	scanLifetime = 10 * time.Minute
 )
 
 // Sessions reads and writes the encrypted cookies of students and staff.
 type Sessions struct {
-	students, staff jar
+	students, scans, staff jar
 }
 
 // NewSessions returns cookies that are sent only over HTTPS if secure.
@@ -31,6 +32,7 @@ func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 	const day = 24 * time.Hour
 	return &Sessions{
 		students: newJar(keys, "daka_student", "/", 370*day, secure),
+		scans:    newJar(keys, "daka_scan", "/signin/confirm", scanLifetime, secure),
 		staff:    newJar(keys, "daka_staff", "/admin", 14*day, secure),
 	}
 }
@@ -74,6 +76,22 @@ func (s *Sessions) setChildren(c echo.Context, children []Child) error {
 	}
 	return s.students.write(c, numbers...)
 }
+
+// SetScanned carries the child of a scanned slip to the page that confirms them.
+func (s *Sessions) SetScanned(c echo.Context, child Child, now time.Time) error {
+	return s.scans.write(c, child.CampaignID, child.ID, child.Version, now.Add(scanLifetime).Unix())
+}
+
+// Scanned returns the child whose slip was just scanned, which is zero if there is none.
+func (s *Sessions) Scanned(c echo.Context, now time.Time) Child {
+	if numbers := s.scans.read(c); len(numbers) == 4 && now.Unix() < numbers[3] {
+		return Child{numbers[0], numbers[1], numbers[2]}
+	}
+	return Child{}
+}
+
+// RemoveScanned forgets a scan.
+func (s *Sessions) RemoveScanned(c echo.Context) error { return s.scans.write(c) }
 
 // Staff returns the staff session, which is zero if there is none.
 func (s *Sessions) Staff(c echo.Context) accounts.Session {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"daka/services/checkins"
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/scoring"
@@ -16,6 +17,8 @@ type Progress struct {
 	Today   scoring.DayResult
 	Arrival int // "today's Nth"
 	History scoring.History
+	Entries []store.Entry
+	MakeUps checkins.MakeUpOffer
 	// Standing is nil if the student is on no board, or if the boards are delayed.
 	Standing *rankings.Standing
 }
@@ -29,6 +32,7 @@ func (s *Service) Progress(ctx context.Context, campaign *store.Campaign, studen
 	}
 	now, scored := s.Now(), store.Scored(entries)
 	progress := Progress{Now: now, History: scoring.Evaluate(campaign.Rules, scored, campaign.LiveCutoff(now))}
+	progress.Entries, progress.MakeUps = entries, checkins.OfferMakeUps(campaign, entries, now)
 	progress.Today, _ = progress.History.On(campaign.Today(now))
 	for _, entry := range entries {
 		if entry.Day == progress.Today.Day && entry.Arrival > 0 {

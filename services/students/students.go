@@ -1,4 +1,4 @@
-// Package students serves children and their guardians: signing in, consent, and their own page.
+// Package students serves children and their guardians: joining, signing in, consent, their page and their data.
 package students
 
 import (
@@ -27,11 +27,11 @@ type Service struct {
 	Now      func() time.Time
 }
 
-// SignIn finds the student who has a code.
+// Identify finds the student who has a code.
 //
 // A right code works even from an address that is over its limit: codes are far too many to
 // guess, and one prankster mustn't lock a school out.
-func (s *Service) SignIn(ctx context.Context, typed, address string) (store.Student, error) {
+func (s *Service) Identify(ctx context.Context, typed, address string) (store.Student, error) {
 	wrong := problem.InField("code", "code_malformed")
 	if code, ok := secret.ParseCode(typed); ok {
 		student, err := s.DB.StudentByCode(ctx, s.Keys.Seal(code))
@@ -44,6 +44,14 @@ func (s *Service) SignIn(ctx context.Context, typed, address string) (store.Stud
 		return store.Student{}, err
 	}
 	return store.Student{}, wrong
+}
+
+// RecordSignIn notes a student's first sign-in, which tells their teacher that the slip arrived.
+func (s *Service) RecordSignIn(ctx context.Context, student store.Student) error {
+	if student.SignedInAt != 0 {
+		return nil
+	}
+	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RecordSignIn(ctx, student.ID, s.Now().UnixMilli()) })
 }
 
 // Resume returns the student of a session, unless it was revoked.

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestBrowserTakesSiblingsFromSlipsToDeletion(t *testing.T) {
+	s := startServer(t, []string{"--data", t.TempDir()})
+	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-06", "--end", "2026-12-20")
+	s.daka("import", "roster", "testdata/example/roster.csv")
+	roster := strings.Split(s.daka("export", "roster"), "\n")
+	b := newBrowser(t)
+	b.setUpAdministrator(s)
+	b.follow(`a[href$="/settings"]`)
+	b.fill("#make_ups", "2")
+	b.follow("main button")
+
+	for _, row := range roster[1:3] {
+		b.open(s.url + "/s/" + strings.Split(row, ",")[4])
+		b.sees("h1", strings.Split(row, ",")[3])
+		if row == roster[1] {
+			b.inspectBoth("scan", s.url+"/signin/confirm")
+		}
+		b.follow("main button")
+		b.consent()
+	}
+	b.follow(".siblings a")
+	b.follow(".stamp-button")
+	b.follow("#make-ups button")
+	b.sees(".today", "陈晓彤", "A run of 2 days")
+	b.sees(".siblings", "Done today", "Not yet today")
+	for name, path := range map[string]string{"siblings": "", "guardian": "/data", "code": "/code", "delete": "/delete"} {
+		b.inspectBoth(name, s.url+"/c/read/me"+path+"?student=1")
+	}
+	b.open(s.url + "/c/read/me/delete?student=1")
+	b.click("#erase_child")
+	b.follow("main button")
+	b.sees("h1", "The data is deleted")
+}

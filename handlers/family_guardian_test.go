@@ -1,0 +1,98 @@
+package handlers_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+	"testing"
+
+	"daka/services/apptest"
+	"daka/services/campaigns"
+	"daka/services/ledger"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+func TestAGuardianSeesAndDownloadsEverything(t *testing.T) {
+	f := newFixture(t, campaigns.Form{"make_ups": "1"})
+	f.History(f.campaign, "一小,S7001,2026-12-02 08:15:00,40\n")
+	today := f.campaign.Today(f.Now())
+	staffEntry := func(entry scoring.Entry, source store.Source, reason string) ledger.Draft {
+		return ledger.Draft{Entry: store.Entry{Entry: entry, StudentID: f.zhang.ID, Source: source, Reason: reason}}
+	}
+	f.Must(f.DB.Write(f.Ctx, func(tx *store.Tx) error {
+		_, err := ledger.Append(f.Ctx, tx, f.campaign.ID, f.Now(),
+			staffEntry(scoring.Entry{Day: today - 8, Kind: scoring.Void}, store.FromCorrection, "<b>wrong child</b>"),
+			staffEntry(scoring.Entry{Day: today - 2, Kind: scoring.Attempt, Score: 10}, store.FromTeacher, ""))
+		return err
+	}))
+	visitor := f.checkedIn(f.zhang)
+	visitor.Get(mePath).Shows("#make-ups", "1 more day", "Make up 9 Dec Make up 7 Dec").Submit("#make-ups form").
+		Shows("#days", "9 Dec Checked in +10 Make-up", "8 Dec Checked in +10 Recorded by a teacher").
+		Shows("#make-ups", "used all").Shows(".today", "A run of 3 days")
+	visitor.Get("/c/read/rules").Shows("main", "make up 1 missed day in all")
+
+	visitor.Get(mePath+"/data").Shows("#details", "张三丰", "一小", "向日葵班", "S7001", f.Code(f.zhang), "Consent given").
+		Shows("#entries", "Own check-in", "Make-up", "Imported Voided Made 2 Dec, 08:15:00", "wrong child").Hides("李四", "<b>wrong")
+	download := visitor.Get(mePath + "/data.json").Is(http.StatusOK)
+	wantHeader(t, download, "Cache-Control", "private, no-store")
+	var file struct {
+		Name, Code string
+		Entries    []map[string]any
+	}
+	f.Must(json.Unmarshal([]byte(download.Body), &file))
+	if file.Name != "张三丰" || file.Code != f.Code(f.zhang) || len(file.Entries) != 5 ||
+		file.Entries[0]["made_at"] != "2026-12-02T08:15:00+08:00" || file.Entries[1]["voids"] != 0.0 {
+		t.Errorf("the download is %s", download.Body)
+	}
+	for _, path := range []string{"/data", "/data.json", "/code", "/delete"} {
+		wantAddress(t, f.Visitor().Get(mePath+path), "/signin")
+		wantAddress(t, f.Student(f.li).Get(mePath+path+"?student=1"), "/signin")
+	}
+}
+
+func TestPastBoardsFollowAGuardianAtOnce(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := fixtureOn(t, app, campaigns.Form{"start": "2026-11-01", "missed_day": "keep"})
+		f.History(f.campaign, "一小,S7001,2026-11-03 08:00:00,40\n一小,S7002,2026-11-03 08:00:00,10\n")
+		visitor, reader := f.Student(f.Consenting(f.zhang)), f.Visitor()
+		f.Consenting(f.li)
+		f.Settle()
+		wantName := func(shown bool) {
+			t.Helper()
+			for _, path := range []string{boardPath, embedPath, jsonPath} {
+				for _, period := range []string{"overall", "2026-11-03", "2026-W45", "2026-11"} {
+					reply := reader.Get(strings.Replace(path, "overall", period, 1)).Is(http.StatusOK).Shows("body", "李*")
+					if strings.Contains(reply.Body, "张*丰") != shown {
+						t.Errorf("%s: the name's showing isn't %v", reply.Address, shown)
+					}
+				}
+			}
+		}
+		wantName(true)
+		page := visitor.Get(mePath+"/data").Submit("#public-name form").Shows("#public-name", "A student")
+		wantName(false)
+		page.Submit("#public-name form")
+		wantName(true)
+
+		form := visitor.Get(mePath + "/delete")
+		form.Submit("main form").Is(http.StatusBadRequest).Shows(".error", "Tick the box")
+		f.wantEntries(f.zhang, 1)
+		wantAddress(t, form.Submit("main form", "erase_child", "on"), "/deleted")
+		wantName(false)
+		f.wantEntries(f.zhang, 0)
+		f.Settle()
+		wantRows(t, reader.Get("/c/read/boards/students/2026-11-03"), "1 李* 一小 10")
+		wantRows(t, reader.Get("/embed/read/schools/2026-11"), "1 一小 10")
+		visitor.Post("/signin", "code", f.Code(f.zhang)).Is(http.StatusBadRequest)
+	})
+}
+
+func TestAGuardianMayDeleteWithoutConsenting(t *testing.T) {
+	f := newFixture(t, nil)
+	visitor := f.Student(f.li, f.zhang)
+	visitor.Post(mePath+"/public-name", "public_name", "on").Shows("h1", "For a parent")
+	visitor.Get(mePath+"/data").Shows("#public-name", "A student").Hides("Consent given")
+	wantAddress(t, visitor.Get(mePath+"/delete").Submit("main form", "erase_child", "on"), "/deleted")
+	visitor.Get(mePath+"/data").Shows("h1", "李四")
+}

@@ -1,0 +1,48 @@
+package handlers_test
+
+import (
+	"net/http"
+	"slices"
+	"testing"
+
+	"daka/services/campaigns"
+)
+
+func TestSiblingCardsShowEachChildsDayAcrossCampaigns(t *testing.T) {
+	f := newFixture(t, nil)
+	runner := f.Enrol(f.Campaign(campaigns.Form{"slug": "run", "title": "每日跑步"}), "三小,一班,1,赵六\n")[0]
+	f.Settle()
+	f.Student(f.Consenting(f.zhang)).Get(mePath).Shows("a[href='/signin']", "Add another child").Hides("siblings")
+
+	visitor := f.Student(f.Consenting(runner), f.wang, f.Consenting(f.li), f.zhang)
+	page := visitor.Get(mePath).Submit(checkInForm).Shows(".siblings [aria-current]", "张三丰")
+	want := []string{"张三丰 向日葵班 Done today", "李四 向日葵班 Not yet today", "王五 蒲公英班 Needs consent", "赵六 每日跑步 Not yet today"}
+	if got := page.Texts(".siblings a"); !slices.Equal(got, want) {
+		t.Errorf("the cards are %q", got)
+	}
+	visitor.Get(page.Find(".siblings a").Last().AttrOr("href", "")).Submit(checkInForm).Shows("h1", "赵六")
+	f.wantEntries(runner, 1)
+
+	f.Must(f.Students.SignOutEverywhere(f.Ctx, f.li))
+	visitor.Get(mePath).Is(http.StatusOK).Hides("李四")
+}
+
+func TestEveryFormOfAStaleTabKeepsToItsOwnChild(t *testing.T) {
+	f := newFixture(t, campaigns.Form{"make_ups": "2"})
+	visitor := f.Student(f.Consenting(f.zhang))
+	me, data, deletion := visitor.Get(mePath), visitor.Get(mePath+"/data"), visitor.Get(mePath+"/delete")
+	visitor.Post("/signin", "code", f.Code(f.Consenting(f.li)))
+	me.Submit(checkInForm).Shows("h1", "张三丰")
+	me.Submit("#make-ups form").Shows("h1", "张三丰")
+	data.Submit("#public-name form").Shows("h1", "张三丰")
+	f.wantEntries(f.zhang, 2)
+
+	me.Submit(`form[action="/signout"]`)
+	wantAddress(t, me.Submit(checkInForm), "/signin")
+	wantAddress(t, me.Submit("#make-ups form"), "/signin")
+	wantAddress(t, data.Submit("#public-name form"), "/signin")
+	wantAddress(t, deletion.Submit("main form", "erase_child", "on"), "/signin")
+	visitor.Post(mePath+"/delete", "erase_child", "on").Is(http.StatusBadRequest)
+	visitor.Get(mePath+"/data").Shows("#public-name", "李*")
+	f.wantEntries(f.li, 0)
+}

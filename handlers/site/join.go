@@ -1,0 +1,53 @@
+package site
+
+import (
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/store"
+	"daka/services/students"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+func (h Handlers) invitation(c echo.Context) (students.JoinLink, students.Invitation, error) {
+	schoolID, err := web.ID(c, "school")
+	if err != nil {
+		return students.JoinLink{}, students.Invitation{}, err
+	}
+	link := students.JoinLink{SchoolID: schoolID, Token: c.Param("token")}
+	invitation, err := h.Students.Invitation(c.Request().Context(), web.Campaign(c), link)
+	return link, invitation, err
+}
+
+// JoinForm asks a family for the child's name and class.
+func (h Handlers) JoinForm(c echo.Context) error {
+	_, invitation, err := h.invitation(c)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.Join(web.Page(c), invitation, views.Form{}))
+}
+
+// Join adds a child, signs them in, and leads on to their code.
+func (h Handlers) Join(c echo.Context) error {
+	link, invitation, err := h.invitation(c)
+	if err != nil {
+		return err
+	}
+	posted := web.Posted(c)
+	student, err := h.Students.Join(c.Request().Context(), web.Campaign(c), link, posted["name"], posted["class"], c.RealIP())
+	if err != nil {
+		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.Join(web.Page(c), invitation, form) })
+	}
+	if err := h.remember(c, student); err != nil {
+		return err
+	}
+	return web.Redirect(c, pages.ChildPath(web.Campaign(c), student, "/me/code"))
+}
+
+// KeepCode shows a new student the code to keep.
+func (h Handlers) KeepCode(c echo.Context, student store.Student) error {
+	return web.Render(c, pages.KeepCode(web.Page(c), student, h.Students.Code(student)))
+}

@@ -1,0 +1,110 @@
+package site
+
+import (
+	"errors"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+const confirmPath = "/signin/confirm"
+
+// Scan answers a slip's QR code. It signs nobody in, since messengers fetch links to preview them.
+func (h Handlers) Scan(c echo.Context) error {
+	student, err := h.Students.Identify(c.Request().Context(), c.Param("code"), c.RealIP())
+	if err != nil {
+		return err
+	}
+	if err := h.Sessions.SetScanned(c, childOf(student), h.Now()); err != nil {
+		return err
+	}
+	return leaveScan(c, confirmPath)
+}
+
+// LeaveFailedScans is middleware that turns any failure under /s/ into a redirect. An error page
+// would leave the code in the address bar and in its language switch.
+func (h Handlers) LeaveFailedScans(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		err := next(c)
+		if err == nil || !strings.HasPrefix(c.Request().URL.Path, "/s/") {
+			return err
+		}
+		cause := "code"
+		if _, refused := errors.AsType[*echo.HTTPError](err); !refused && problem.All(err) == nil {
+			slog.Error("request failed", "route", c.Path(), "error", err)
+			cause = "server"
+		}
+		if err := h.Sessions.RemoveScanned(c); err != nil {
+			return err
+		}
+		return leaveScan(c, confirmPath+"?failed="+cause)
+	}
+}
+
+func leaveScan(c echo.Context, address string) error {
+	c.Response().Header().Set("Referrer-Policy", "no-referrer")
+	return web.Redirect(c, address)
+}
+
+func (h Handlers) scanned(c echo.Context) (store.Student, error) {
+	child := h.Sessions.Scanned(c, h.Now())
+	return h.Students.Resume(c.Request().Context(), child.ID, child.Version)
+}
+
+// ConfirmForm names the child whose slip was scanned, or says why there is none.
+func (h Handlers) ConfirmForm(c echo.Context) error {
+	switch c.QueryParam("failed") {
+	case "code":
+		return h.scanFailed(c, http.StatusNotFound, problem.New(problem.NotFound, "scan_unknown"))
+	case "server":
+		return h.scanFailed(c, http.StatusServiceUnavailable, problem.New(problem.Unavailable, "scan_failed"))
+	}
+	student, err := h.scanned(c)
+	if problem.Is(err, problem.SignedOut) {
+		return h.scanFailed(c, http.StatusBadRequest, problem.New(problem.Invalid, "scan_expired"))
+	}
+	if err != nil {
+		return err
+	}
+	page := web.Page(c)
+	if page.Campaign, err = h.Catalog.ByID(c.Request().Context(), student.CampaignID); err != nil {
+		return err
+	}
+	return web.Render(c, pages.ConfirmScan(page, student))
+}
+
+func (h Handlers) scanFailed(c echo.Context, status int, cause *problem.Problem) error {
+	page := web.Page(c)
+	page.Campaign = h.onlyCampaign()
+	return web.RenderStatus(c, status, pages.SignIn(page, views.Form{Problems: problem.List{cause}}))
+}
+
+// Confirm signs in the child whom the page named, and never one whose slip was scanned since.
+func (h Handlers) Confirm(c echo.Context) error {
+	// A child who is signed in already needs no scan, so a second tap on the button is harmless.
+	for _, child := range append(h.Sessions.Children(c), h.Sessions.Scanned(c, h.Now())) {
+		if views.ID(child.ID) != c.FormValue("student") {
+			continue
+		}
+		student, err := h.Students.Resume(c.Request().Context(), child.ID, child.Version)
+		if problem.Is(err, problem.SignedOut) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		if err := h.Sessions.RemoveScanned(c); err != nil {
+			return err
+		}
+		return h.enter(c, student)
+	}
+	return web.Redirect(c, confirmPath)
+}

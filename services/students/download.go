@@ -1,0 +1,74 @@
+package students
+
+import (
+	"encoding/json"
+	"time"
+
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+var (
+	kindNames   = map[scoring.EntryKind]string{scoring.Attempt: "attempt", scoring.Adjustment: "adjustment", scoring.Void: "void"}
+	sourceNames = map[store.Source]string{
+		store.FromTap: "student", store.FromImport: "import", store.FromMakeUp: "make_up",
+		store.FromTeacher: "teacher", store.FromCorrection: "correction",
+	}
+)
+
+type recordFile struct {
+	Campaign     string      `json:"campaign"`
+	ID           int64       `json:"id"`
+	Name         string      `json:"name"`
+	School       string      `json:"school"`
+	Class        string      `json:"class"`
+	Number       string      `json:"student_no"`
+	NumberHashed bool        `json:"student_no_hashed"`
+	Code         string      `json:"code"`
+	PublicName   bool        `json:"public_name"`
+	Disqualified bool        `json:"disqualified"`
+	JoinedAt     string      `json:"joined_at,omitempty"`
+	SignedInAt   string      `json:"first_signed_in_at,omitempty"`
+	ConsentedAt  string      `json:"consented_at,omitempty"`
+	Entries      []entryLine `json:"entries"`
+}
+
+type entryLine struct {
+	Day      string `json:"day"`
+	Sequence int    `json:"sequence"`
+	Kind     string `json:"kind"`
+	Source   string `json:"source"`
+	Score    int64  `json:"score"`
+	Voids    *int   `json:"voids,omitempty"`
+	Arrival  int    `json:"arrival,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	MadeAt   string `json:"made_at,omitempty"`
+	StoredAt string `json:"stored_at"`
+}
+
+// JSON writes the record as the guardian's download, with times in the campaign's zone.
+func (r Record) JSON(campaign *store.Campaign) ([]byte, error) {
+	instant := func(milliseconds int64) string {
+		if milliseconds == 0 {
+			return ""
+		}
+		return time.UnixMilli(milliseconds).In(campaign.Zone).Format(time.RFC3339)
+	}
+	file := recordFile{
+		Campaign: campaign.Title, ID: r.ID, Name: r.Name, School: r.School, Class: r.Class, Code: r.Code,
+		Number: r.Number, NumberHashed: r.NumberHash != "", PublicName: r.PublicName, Disqualified: r.Disqualified,
+		JoinedAt: instant(r.JoinedAt), SignedInAt: instant(r.SignedInAt), ConsentedAt: instant(r.ConsentedAt),
+		Entries: make([]entryLine, len(r.Entries)),
+	}
+	for i, entry := range r.Entries {
+		file.Entries[i] = entryLine{
+			Day: entry.Day.String(), Sequence: entry.Seq, Kind: kindNames[entry.Kind], Source: sourceNames[entry.Source],
+			Score: entry.Score, Arrival: entry.Arrival, Reason: entry.Reason,
+			MadeAt: instant(entry.MadeAt), StoredAt: instant(entry.StoredAt),
+		}
+		if entry.Kind == scoring.Void {
+			file.Entries[i].Voids = &entry.Voids
+		}
+	}
+	return json.MarshalIndent(file, "", "  ")
+}

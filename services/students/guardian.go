@@ -1,0 +1,50 @@
+package students
+
+import (
+	"context"
+
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+// Record is all that is stored on a child.
+type Record struct {
+	store.Student
+	Code    string
+	Entries []store.Entry
+}
+
+// Code returns a signed-in student's own code, as slips show it.
+func (s *Service) Code(student store.Student) string {
+	return s.Keys.Unseal(student.SealedCode).Printed()
+}
+
+// Record gathers a child's data for their guardian.
+func (s *Service) Record(ctx context.Context, student store.Student) (Record, error) {
+	entries, err := s.DB.Entries(ctx, student.ID)
+	return Record{student, s.Code(student), entries}, err
+}
+
+// SetPublicName gives or withdraws the masked name. Every board, past ones too, follows at once.
+func (s *Service) SetPublicName(ctx context.Context, student store.Student, public bool) error {
+	if !student.Consented() {
+		return problem.New(problem.Forbidden, "consent_first")
+	}
+	if student.PublicName == public {
+		return nil
+	}
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.ExpirePages(ctx, student.CampaignID); err != nil {
+			return err
+		}
+		return tx.Consent(ctx, student.ID, student.ConsentedAt, public)
+	})
+}
+
+// Delete removes a child with their whole ledger, for good.
+func (s *Service) Delete(ctx context.Context, student store.Student, confirmed bool) error {
+	if !confirmed {
+		return problem.InField("erase_child", "erase_unconfirmed")
+	}
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error { return tx.DeleteStudent(ctx, student, s.Now().UnixMilli()) })
+}

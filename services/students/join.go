@@ -1,0 +1,102 @@
+package students
+
+import (
+	"context"
+	"crypto/subtle"
+	"errors"
+	"time"
+
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/rosters"
+	"daka/services/schools"
+	"daka/services/scoring"
+	"daka/services/secret"
+	"daka/services/store"
+	"daka/services/throttle"
+)
+
+// A parents' evening may join from one address, so the limit is loose.
+var joins = throttle.Limit{Name: "joins", Hits: 400, Window: 10 * time.Minute}
+
+// JoinLink is what a school's join link says.
+type JoinLink struct {
+	SchoolID int64
+	Token    string
+}
+
+// Invitation is the school of a valid join link, with its classes as staff spell them.
+type Invitation struct {
+	School  store.School
+	Classes []string
+}
+
+// Invitation checks a join link.
+func (s *Service) Invitation(ctx context.Context, campaign *store.Campaign, link JoinLink) (Invitation, error) {
+	school, err := s.invitingSchool(ctx, s.DB.Queries, campaign, link)
+	if err != nil {
+		return Invitation{}, err
+	}
+	classes, err := s.DB.ClassesToJoin(ctx, school.ID)
+	return Invitation{school, classes}, err
+}
+
+func (s *Service) invitingSchool(ctx context.Context, q store.Queries, campaign *store.Campaign, link JoinLink) (store.School, error) {
+	school, err := q.School(ctx, link.SchoolID)
+	genuine := subtle.ConstantTimeCompare([]byte(link.Token), []byte(schools.JoinToken(s.Keys, school))) == 1
+	switch {
+	case err != nil && !errors.Is(err, store.ErrNotFound):
+		return store.School{}, err
+	case school.CampaignID != campaign.ID || !genuine || campaign.Joining != store.ByLink:
+		return store.School{}, problem.New(problem.NotFound, "join_link_unknown")
+	case campaign.PhaseAt(s.Now()) == scoring.Ended:
+		return store.School{}, problem.New(problem.Forbidden, "join_ended")
+	default:
+		return school, nil
+	}
+}
+
+// Join adds a child by a school's join link. It refuses a child whom the class already has:
+// knowing a name must never yield that child's code.
+func (s *Service) Join(ctx context.Context, campaign *store.Campaign, link JoinLink, name, class, address string) (store.Student, error) {
+	if _, err := s.invitingSchool(ctx, s.DB.Queries, campaign, link); err != nil {
+		return store.Student{}, err
+	}
+	var check input.Checker
+	student := store.Student{
+		CampaignID: campaign.ID, SchoolID: link.SchoolID,
+		Name: rosters.TypedName(&check, name), Class: rosters.TypedClass(&check, class),
+		SealedCode: s.Keys.Seal(secret.NewCode()), JoinedAt: s.Now().UnixMilli(),
+	}
+	if err := check.Problems.Err(); err != nil {
+		return store.Student{}, err
+	}
+	if err := s.Throttle.Hit(ctx, joins, address); problem.Is(err, problem.TooMany) {
+		return store.Student{}, problem.New(problem.TooMany, "join_too_many", "Minutes", int(joins.Window.Minutes()))
+	} else if err != nil {
+		return store.Student{}, err
+	}
+	err := s.DB.Write(ctx, func(tx *store.Tx) error { return s.enrol(ctx, tx, link, &student) })
+	return student, err
+}
+
+func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, student *store.Student) error {
+	campaign, err := tx.LockCampaign(ctx, student.CampaignID)
+	if err != nil {
+		return err
+	}
+	// Staff may have closed the link, or merged the school away, a moment ago.
+	if _, err := s.invitingSchool(ctx, tx.Queries, &campaign, link); err != nil {
+		return err
+	}
+	if err := rosters.Seat(ctx, tx, student); problem.Is(err, problem.Invalid) {
+		return problem.InField("name", "join_name_taken")
+	} else if err != nil {
+		return err
+	}
+	if err := tx.AddStudents(ctx, []store.Student{*student}); err != nil {
+		return err
+	}
+	*student, err = tx.StudentByCode(ctx, student.SealedCode)
+	return err
+}

@@ -1,0 +1,27 @@
+package students
+
+import (
+	"context"
+
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// Sibling is one of the children who share a device, and how their day stands.
+type Sibling struct {
+	store.Student
+	Campaign  *store.Campaign
+	Phase     scoring.Phase
+	CheckedIn bool // today, in their own campaign's zone
+}
+
+// Sibling looks up a signed-in child's day.
+func (s *Service) Sibling(ctx context.Context, student store.Student) (Sibling, error) {
+	campaign, err := s.Catalog.ByID(ctx, student.CampaignID)
+	if err != nil {
+		return Sibling{}, err
+	}
+	now := s.Now()
+	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, campaign.Today(now), campaign.Today(now))
+	return Sibling{student, campaign, campaign.PhaseAt(now), scoring.HasCheckin(store.Scored(entries))}, err
+}
