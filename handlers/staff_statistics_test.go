@@ -14,7 +14,7 @@ func TestStatisticsShowAndDownload(t *testing.T) {
 	f.History(f.campaign, "一小,S7001,2026-12-02 08:00,10\n一小,S7002,2026-12-02 08:30,7\n一小,S7001,2026-12-03 08:00,10\n")
 	f.Settle()
 	admin := f.Administrator()
-	admin.Get(statisticsPath+"?to=2026-12-04").Is(http.StatusOK).Shows("#participation", "of 3 took part 2", "66.7%").
+	admin.Get(statisticsPath+"?to=2026-12-04").Is(http.StatusOK).Shows("#participation", "Enrolled 3 Took part 2", "66.7%").
 		Shows("#per-day tbody", "1 Dec 0 2 Dec 2 3 Dec 1 4 Dec 0").Shows("#runs tbody", "1 day 1 2 days 1").Shows("#not-started", "二小")
 	admin.Get(statisticsPath+"/arrivals?day=2026-12-02").Shows("tbody", "1 张三丰 一小 向日葵班 08:00:00 Imported 2 李四")
 	for export, want := range map[string]string{

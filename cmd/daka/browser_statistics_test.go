@@ -9,7 +9,7 @@ func TestBrowserReadsStatistics(t *testing.T) {
 	b.setUpAdministrator(s)
 	address := s.url + "/admin/campaigns/demo/statistics"
 	b.open(address)
-	b.sees("#participation", "took part")
+	b.sees("#participation", "Took part")
 	b.follow("#per-day > p a")
 	b.sees("h1", "Order of arrival")
 	b.inspectBoth("statistics", address)
