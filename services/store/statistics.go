@@ -14,10 +14,18 @@ type Enrolment struct {
 
 // Enrolments lists a campaign's schools in the order that they were added, or only one if schoolID isn't 0.
 func (q Queries) Enrolments(ctx context.Context, campaignID, schoolID int64) ([]Enrolment, error) {
+	// Counting from the index and subtracting the disqualified spares a look-up of each student's row.
+	students, schools, owner := "campaign_id", "campaign_id", campaignID
+	if schoolID != 0 {
+		students, schools, owner = "school_id", "id", schoolID
+	}
 	return all(ctx, q, func(e *Enrolment) []any { return append(schoolFields(&e.School), &e.Enrolled) }, `
 		SELECT id, campaign_id, name, district, join_version,
-		       (SELECT count(*) FROM students s WHERE s.school_id = schools.id AND NOT s.disqualified)
-		FROM schools WHERE campaign_id = $1 AND (id = $2 OR $2 = 0) ORDER BY id`, campaignID, schoolID)
+		       (SELECT count(*) FROM students s WHERE s.school_id = schools.id) - coalesce(barred.total, 0)
+		FROM schools LEFT JOIN (
+		    SELECT school_id, count(*) AS total FROM students WHERE `+students+` = $1 AND disqualified GROUP BY school_id
+		) barred ON barred.school_id = schools.id
+		WHERE schools.`+schools+` = $1 ORDER BY id`, owner)
 }
 
 // SchoolLedgers returns the ledgers of one school's students.
