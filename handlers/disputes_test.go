@@ -1,0 +1,186 @@
+package handlers_test
+
+import (
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"daka/handlers/webtest"
+	"daka/services/access"
+	"daka/services/apptest"
+	"daka/services/campaigns"
+	"daka/services/disputes"
+	"daka/services/rankings"
+	"daka/services/sheet"
+	"daka/services/store"
+	"daka/views"
+)
+
+func recordOf(student store.Student) string {
+	return "/admin/campaigns/read/students/" + views.ID(student.ID)
+}
+
+// onDispute runs a test on both stacks, on the fourth day of a campaign.
+func onDispute(t *testing.T, settings campaigns.Form, test func(*testing.T, fixture, *webtest.Visitor)) {
+	t.Helper()
+	settings["start"] = "2026-12-07"
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := fixtureOn(t, app, settings)
+		test(t, f, f.Administrator())
+	})
+}
+
+func TestDisqualifiedLeaderYieldsToTheRunnerUpEverywhere(t *testing.T) {
+	onDispute(t, campaigns.Form{"missed_day": "keep"}, func(t *testing.T, f fixture, admin *webtest.Visitor) {
+		f.History(f.campaign, "一小,S7001,2026-12-08 08:00,50\n一小,S7002,2026-12-08 09:00,20\n")
+		leader, runnerUp := f.Student(f.Consenting(f.zhang)), f.Student(f.Consenting(f.li))
+		f.Settle()
+		const closedDay = "/c/read/boards/students/2026-12-08"
+		both := []string{"1 张*丰 一小 50", "2 李* 一小 20"}
+		wantRows(t, f.Visitor().Get(closedDay), both...)
+
+		before := admin.Get(recordOf(f.zhang))
+		before.Submit("#disqualify", "reason", "代打卡").Shows("main", "is disqualified", "Reason: 代打卡")
+		before.Submit("#disqualify", "reason", "again").Hides("Reason: again")
+		f.Visitor().Get(closedDay).Hides("张*丰") // before any job has run
+		f.Settle()
+		for period, path := range map[string]string{"overall": boardPath, "2026-12-08": closedDay} {
+			wantRows(t, f.Visitor().Get(path), "1 李* 一小 20")
+			api := f.Visitor().Get("/api/v1/campaigns/read/boards/students/"+period).Hides("张", `"rank":2`)
+			export := f.CSV(func(out sheet.Writer) error {
+				return f.BoardExports.Export(f.Ctx, access.Operator(), f.campaign, rankings.Students, period, out, nil)
+			})
+			if !strings.Contains(api.Body, `"rank":1`) || !strings.Contains(export, "\n1,") || strings.Contains(export, "张") {
+				t.Errorf("%s: the API has %s, and the export %s", period, api.Body, export)
+			}
+		}
+		runnerUp.Get(mePath).Shows(`#ranks [data-span="overall"]`, "1 20 credits")
+		wantRows(t, f.Visitor().Get("/c/read/boards/schools/2026-12-08"), "1 一小 20")
+		leader.Post(checkInPath).Is(http.StatusForbidden)
+
+		admin.Get(recordOf(f.zhang)).Submit("#reinstate", "reason", "误判").Shows(".notice", "reinstated")
+		f.Settle()
+		wantRows(t, f.Visitor().Get(closedDay), both...)
+	})
+}
+
+func TestCorrectedSchoolTakesTheCreditsAlong(t *testing.T) {
+	onDispute(t, campaigns.Form{"missed_day": "keep"}, func(t *testing.T, f fixture, admin *webtest.Visitor) {
+		f.History(f.campaign, "一小,S7001,2026-12-08 08:00,50\n一小,S7002,2026-12-08 09:00,20\n二小,S7003,2026-12-08 09:00,5\n")
+		f.Settle()
+		page := admin.Get(recordOf(f.zhang))
+		page.Submit("#move", "class", "向日葵班", "reason", "x").Shows("#move_class-error", "already in this class")
+		page.Submit("#move", "school", "nowhere").Shows("#move_school-error", "no such school")
+		page.Submit("#move", "school", views.ID(f.wang.SchoolID), "class", "蒲公英班", "student_no", "S7003", "reason", "转学").
+			Is(http.StatusBadRequest).Shows("#move_number-error", "already has this number").
+			Submit("#move", "student_no", "").Shows("#who", "二小 · 蒲公英班 · No. S7001").Shows("#changes", "一小 向日葵班 → 二小 蒲公英班")
+		f.Settle()
+		for _, period := range []string{"overall", "2026-12-08"} {
+			wantRows(t, f.Visitor().Get("/c/read/boards/schools/"+period), "1 二小 55", "2 一小 20")
+		}
+	})
+}
+
+func TestGrantedCheckinMendsTheRunAndItsBonus(t *testing.T) {
+	settings := campaigns.Form{"bonus_every": "3", "bonus_credits": "5"}
+	onDispute(t, settings, func(t *testing.T, f fixture, admin *webtest.Visitor) {
+		f.History(f.campaign, "一小,S7001,2026-12-07 08:00,10\n一小,S7001,2026-12-09 08:00,10\n")
+		page := admin.Get(recordOf(f.zhang)).Shows("#why", "8 Dec was missed").Shows("#day-2026-12-07", "not in the overall score")
+		link, _, _ := strings.Cut(page.Find("#day-2026-12-08 a").AttrOr("href", ""), "#")
+		admin.Get(link).Submit("#grant", "reason", "家长有截图").
+			Shows("#day-2026-12-08", "Check-in +10", "10 Dec, 12:00:00 · Correction by staff · admin@example.com", "家长有截图").
+			Shows("#day-2026-12-09", "15 credits", "bonus for a run of 3 +5").Shows("#why", "No day has been missed")
+		f.Settle()
+		wantRows(t, f.Visitor().Get(boardPath), "1 A student 一小 35")
+		entries, err := f.DB.Entries(f.Ctx, f.zhang.ID)
+		f.Must(err)
+		if granted := entries[1]; granted.MadeAt != granted.Day.Start(f.campaign.Zone).UnixMilli() {
+			t.Errorf("the granted check-in wasn't made on its day: %+v", granted)
+		}
+	})
+}
+
+func TestStudentChecksInAgainAfterAVoid(t *testing.T) {
+	onDispute(t, campaigns.Form{}, func(t *testing.T, f fixture, admin *webtest.Visitor) {
+		student := f.checkedIn(f.zhang)
+		page := admin.Get(recordOf(f.zhang)).Submit("#void", "entry", "2026-12-10 #1", "reason", "点错了孩子").
+			Shows("#day-2026-12-10", "0 credits", "Voided", "Voids #1")
+		f.Settle()
+		wantRows(t, f.Visitor().Get(boardPath))
+		student.Post(checkInPath).Is(http.StatusOK)
+		f.Settle()
+		wantRows(t, f.Visitor().Get(boardPath), "1 张*丰 一小 10")
+		page = admin.Get(page.Address)
+		for _, entry := range []string{"2026-12-10 #1", "2026-12-10 #2", "2026-12-10 #4", "2026-12-10 #0", "2026-12-09 #1", ""} {
+			page.Submit("#void", "entry", entry, "reason", "x").Is(http.StatusBadRequest).Shows("#void_entry-error", "isn't voided yet")
+		}
+		f.wantEntries(f.zhang, 3)
+	})
+}
+
+func TestCorrectionSentManyTimesAppliesOnce(t *testing.T) {
+	onDispute(t, campaigns.Form{}, func(_ *testing.T, f fixture, admin *webtest.Visitor) {
+		page := admin.Get(recordOf(f.zhang))
+		form := map[string]string{"day": "2026-12-10", "credits": "+7", "reason": "朗诵", "seen": "0"}
+		var senders sync.WaitGroup
+		for range 8 {
+			senders.Go(func() {
+				_ = f.Disputes.Adjust(f.Ctx, disputes.Correction{
+					Actor: access.Operator(), Campaign: f.campaign, StudentID: f.zhang.ID, Form: form,
+				})
+			})
+		}
+		senders.Wait()
+		refused := page.Submit("#adjust", "credits", "−9", "reason", "朗诵").Is(http.StatusConflict).Shows("#adjust", "nothing more was saved")
+		f.wantEntries(f.zhang, 1)
+		refused.Submit("#adjust").Shows("#day-2026-12-10", "0 credits", "Not yet", "Credits −9", "can't fall below 0")
+	})
+}
+
+func TestRefusedCorrectionsNameTheirCause(t *testing.T) {
+	f := newFixture(t, nil)
+	f.checkedIn(f.zhang)
+	page := f.Administrator().Get(recordOf(f.zhang))
+	for _, c := range []struct{ form, field, value, want string }{
+		{"adjust", "day", "2026-12-11", "hasn't come yet"},
+		{"adjust", "day", "2026-11-30", "from 2026-12-01 to 2026-12-31"},
+		{"adjust", "day", "Tuesday", "isn't a date"},
+		{"adjust", "credits", "0", "other than 0"},
+		{"adjust", "credits", "-1000001", "at most 1,000,000"},
+		{"adjust", "reason", " ", "can't be empty"},
+		{"grant", "day", "2026-12-10", "already checked in"},
+		{"move", "reason", "", "can't be empty"},
+		{"disqualify", "reason", strings.Repeat("长", 201), "At most 200"},
+	} {
+		page.Submit("#"+c.form, "credits", "5", "reason", "x", c.field, c.value).
+			Is(http.StatusBadRequest).Shows("#"+c.form+"_"+c.field+"-error", c.want)
+	}
+	f.wantEntries(f.zhang, 1)
+}
+
+func TestRecordShowsWhichAttemptCountsAndWhatLiesOutside(t *testing.T) {
+	f := newFixture(t, nil)
+	f.History(f.campaign, "一小,S7001,2026-12-01 07:00,3\n一小,S7001,2026-12-09 08:00,4\n一小,S7001,2026-12-09 23:30,15\n")
+	f.Change(f.campaign, campaigns.Form{"start": "2026-12-05"})
+	f.Administrator().Get(recordOf(f.zhang)).Shows("#who", "never signed in").
+		Shows("#day-2026-12-09", "15 credits", "Check-in +4 08:00:00", "Check-in +15 Counts 23:30:00 · Imported").
+		Shows("#day-2026-12-01", "kept, but not counted", "Check-in +3")
+}
+
+func TestTeachersLookAndCoordinatorsCorrect(t *testing.T) {
+	f := newFixture(t, nil)
+	teacher, coordinator := f.Staff("t@example.com", f.zhang.SchoolID, "向日葵班"), f.Staff("c@example.com", f.zhang.SchoolID)
+	teacher.Get(recordOf(f.zhang)).Is(http.StatusOK).Hides("/adjust", "#grant")
+	for _, action := range []string{"/adjust", "/grant", "/void", "/move", "/disqualify", "/reinstate"} {
+		teacher.Post(recordOf(f.zhang) + action).Is(http.StatusForbidden)
+		coordinator.Post(recordOf(f.wang) + action).Is(http.StatusForbidden)
+	}
+	coordinator.Get(recordOf(f.wang)).Is(http.StatusForbidden)
+	coordinator.Get("/admin/audit").Is(http.StatusForbidden)
+	coordinator.Post(recordOf(f.zhang)+"/disqualify", "reason", "x").Is(http.StatusForbidden)
+	page := coordinator.Get(recordOf(f.zhang)).Hides("二小", "/disqualify")
+	page.Submit("#move", "school", views.ID(f.wang.SchoolID), "class", "新班", "reason", "x").Is(http.StatusForbidden)
+	page.Submit("#move", "class", "新班", "reason", "x").Shows("#who", "一小 · 新班")
+	teacher.Get(recordOf(f.zhang)).Is(http.StatusForbidden)
+}
