@@ -1,0 +1,49 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"daka/services/testenv"
+)
+
+func TestBrowserRecordsAClassAndPrintsItsSlips(t *testing.T) {
+	s := startServer(t, []string{"--data", t.TempDir()})
+	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
+	roster := "school,class,student_no,name\n东湖小学,四年级1班,20260001,阿卜杜热合曼·买买提艾力\n"
+	for number := 1; number <= 11; number++ {
+		roster += fmt.Sprintf("东湖小学,三年级2班,%d,学生%[1]d\n", number)
+	}
+	file := filepath.Join(t.TempDir(), "roster.csv")
+	testenv.Must(t, os.WriteFile(file, []byte(roster), 0o600))
+	s.daka("import", "roster", file)
+	b, desk := newBrowser(t), s.url+"/admin/campaigns/read"
+	b.setUpAdministrator(s)
+
+	b.inspectBoth("classes", desk+"/classes?school=1")
+	b.follow("tbody a")
+	b.click("[data-copy]")
+	testenv.Eventually(t, "the reminder is copied", func() bool { return b.text("[data-copy]") == "Copied" })
+	b.click(`[name="student"]`)
+	b.follow("#record button")
+	b.sees("#class_done", "学生1", "Recorded by a teacher")
+	b.inspectBoth("class", evaluate[string](b, "location.href"))
+	b.follow(`a[href$="/edit"]`)
+	b.inspect("edit-student")
+
+	b.inspectBoth("slips", desk+"/schools/1/slips")
+	pdf, err := chromedp.Call(b.ctx, page.PrintToPDF, page.PrintToPDFParams{PreferCSSPageSize: new(true)})
+	testenv.Must(t, err)
+	if sheets := bytes.Count(pdf.Data, []byte("/Type /Page\n")); sheets != 3 {
+		t.Errorf("classes of 11 and 1 print on %d sheets, want 3", sheets)
+	}
+	if folder := os.Getenv("DAKA_SCREENSHOTS"); folder != "" {
+		testenv.Must(t, os.WriteFile(filepath.Join(folder, "slips.pdf"), pdf.Data, 0o600))
+	}
+}
