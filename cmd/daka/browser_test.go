@@ -51,7 +51,8 @@ func (b *browser) patiently(what string, act func(context.Context) error) {
 	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
 	defer cancel()
 	if err := act(ctx); err != nil {
-		page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`location.href + " " + document.body.innerText.replace(/\s+/g, " ").slice(0, 400)`))
+		const describe = `location.href + " " + document.body.innerText.replace(/\s+/g, " ").slice(0, 600)`
+		page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](describe))
 		b.t.Fatalf("%s: %v\n%s", what, err, page)
 	}
 }

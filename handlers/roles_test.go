@@ -1,0 +1,170 @@
+package handlers_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"daka/handlers/webtest"
+	"daka/services/access"
+	"daka/services/apptest"
+	"daka/services/campaigns"
+	"daka/services/store"
+)
+
+// leastRoles lists every staff route under the lowest role that may use it. ~ is a campaign's pages.
+var leastRoles = map[access.Role]string{
+	access.Outsider: `
+		GET /admin, GET /admin/campaigns, POST /admin/signout`,
+	access.Teacher: `
+		GET ~, GET ~/classes, GET ~/joined, GET ~/joined/:student/remove, POST ~/joined/:student/remove,
+		GET ~/roster, POST ~/roster, GET ~/roster/template, GET ~/roster/export,
+		POST ~/roster/preview, POST ~/roster/apply,
+		GET ~/schools/:school/class, POST ~/schools/:school/class, GET ~/schools/:school/slips,
+		GET ~/schools/:school/new-student, POST ~/schools/:school/new-student,
+		GET ~/students, GET ~/students/:student, GET ~/students/:student/edit,
+		POST ~/students/:student/name, POST ~/students/:student/code`,
+	access.Coordinator: `
+		GET ~/schools, GET ~/schools/:school, POST ~/schools/:school/join-link, POST ~/schools/:school/staff,
+		POST ~/schools/:school/staff/:person/reset, POST ~/schools/:school/staff/:person/remove,
+		POST ~/students/:student/adjust, POST ~/students/:student/grant, POST ~/students/:student/void,
+		POST ~/students/:student/move,
+		GET ~/statistics, GET ~/statistics/arrivals, GET ~/statistics/export/arrivals, GET ~/statistics/export/:table`,
+	access.Administrator: `
+		GET /admin/status, GET /admin/audit, GET /admin/new-campaign, POST /admin/campaigns,
+		GET /admin/people, POST /admin/people, POST /admin/people/:person/reset,
+		POST /admin/people/:person/demote, POST /admin/people/:person/remove,
+		GET ~/settings, POST ~/settings, POST ~/rebuild,
+		POST ~/schools, POST ~/schools/copy, POST ~/schools/:school,
+		GET ~/schools/:school/merge, POST ~/schools/:school/merge,
+		POST ~/students/:student/disqualify, POST ~/students/:student/reinstate,
+		GET ~/statistics/export/board, GET ~/statistics/export/checkins`,
+}
+
+var routesBeforeSignIn = []string{"/admin/signin", "/admin/link/:token"}
+
+// staffRoom has two schools in the campaign "read", and a third in the campaign "other".
+type staffRoom struct {
+	*webtest.Site
+	visitors                                    map[access.Role]*webtest.Visitor
+	own, otherClass, otherSchool, otherCampaign store.Student
+	person                                      int64 // a teacher at the first school
+}
+
+func newStaffRoom(t *testing.T) staffRoom {
+	room := staffRoom{Site: webtest.Serve(t, apptest.Open(t, apptest.Stores{}))}
+	read := room.Campaign(campaigns.Form{"joining": "link"})
+	students := room.Enrol(read, "东湖小学,1班,1,陈晓彤\n东湖小学,2班,1,隔壁班\n南沙小学,1班,1,外校生")
+	room.otherClass, room.otherSchool = students[1], students[2]
+	room.otherCampaign = room.Enrol(room.Campaign(campaigns.Form{"slug": "other"}), "东湖小学,1班,1,别处生")[0]
+	joined := store.Student{
+		CampaignID: read.ID, SchoolID: students[0].SchoolID, Class: "1班", Name: "报名生", SealedCode: []byte{1}, JoinedAt: 1,
+	}
+	room.Must(room.DB.Write(room.Ctx, func(tx *store.Tx) error { return tx.AddStudents(room.Ctx, []store.Student{joined}) }))
+	var err error
+	room.own, err = room.DB.StudentByCode(room.Ctx, joined.SealedCode)
+	room.Must(err)
+
+	room.Staff("colleague@example.com", room.own.SchoolID, "1班")
+	colleague, err := room.DB.StaffByEmail(room.Ctx, "colleague@example.com")
+	room.Must(err)
+	room.person = colleague.ID
+	room.visitors = map[access.Role]*webtest.Visitor{
+		access.Outsider:      room.Staff("outsider@example.com", room.otherCampaign.SchoolID),
+		access.Teacher:       room.Staff("teacher@example.com", room.own.SchoolID, "1班"),
+		access.Coordinator:   room.Staff("coordinator@example.com", room.own.SchoolID),
+		access.Administrator: room.Administrator(),
+	}
+	room.Settle()
+	return room
+}
+
+// try uses a route on one student, their class and their school.
+func (room staffRoom) try(visitor *webtest.Visitor, route string, student store.Student) *webtest.Reply {
+	method, path, _ := strings.Cut(route, " ")
+	path = strings.NewReplacer(
+		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
+		":person", fmt.Sprint(room.person), ":table", "days",
+	).Replace(path)
+	if method == http.MethodPost {
+		return visitor.Staying().Post(path, "class", student.Class, "name", "新同学")
+	}
+	query := fmt.Sprintf("?class=%s&school=%d&into=%d", student.Class, student.SchoolID, room.otherSchool.SchoolID)
+	return visitor.Staying().Get(path + query)
+}
+
+func (room staffRoom) refuses(t *testing.T, role access.Role, route string, student store.Student) {
+	t.Helper()
+	reply := room.try(room.visitors[role], route, student).Hides(student.Name)
+	if reply.Status != http.StatusForbidden && reply.Status != http.StatusNotFound {
+		t.Errorf("role %d got %d for %s on %s", role, reply.Status, route, student.Name)
+	}
+}
+
+func TestEveryStaffRouteAsEveryRole(t *testing.T) {
+	unlisted := map[string]bool{}
+	shared := newStaffRoom(t)
+	for _, route := range shared.Echo.Routes() {
+		if strings.HasPrefix(route.Path, "/admin") && route.Method != http.MethodHead && !slices.Contains(routesBeforeSignIn, route.Path) {
+			unlisted[route.Method+" "+strings.Replace(route.Path, "/admin/campaigns/:slug", "~", 1)] = true
+		}
+	}
+	for least, routes := range leastRoles {
+		for route := range strings.SplitSeq(routes, ",") {
+			route = strings.TrimSpace(route)
+			if !unlisted[route] {
+				t.Errorf("there is no route %s", route)
+			}
+			delete(unlisted, route)
+			checkRefusals(t, shared, least, route)
+			t.Run(route, func(t *testing.T) { checkAdmissions(t, shared, least, route) })
+		}
+	}
+	if len(unlisted) > 0 {
+		t.Errorf("say who may use these routes: %v", unlisted)
+	}
+}
+
+func checkRefusals(t *testing.T, room staffRoom, least access.Role, route string) {
+	if reply := room.try(room.Visitor(), route, room.own); reply.Header.Get("Location") != "/admin/signin" {
+		t.Errorf("someone who isn't signed in got %d for %s", reply.Status, route)
+	}
+	namesStudent, namesSchool := strings.Contains(route, ":student"), strings.Contains(route, ":school")
+	for role := range room.visitors {
+		switch {
+		case role < least:
+			room.refuses(t, role, route, room.own)
+		case namesStudent || namesSchool:
+			room.refuses(t, role, route, room.otherCampaign)
+			if role < access.Administrator {
+				room.refuses(t, role, route, room.otherSchool)
+			}
+			if role == access.Teacher {
+				room.refuses(t, role, route, room.otherClass)
+			}
+		case role < access.Administrator && strings.HasPrefix(route, "GET"):
+			room.try(room.visitors[role], route, room.otherSchool).Hides(room.otherSchool.Name, room.otherCampaign.Name)
+			if role == access.Teacher {
+				room.try(room.visitors[role], route, room.otherClass).Hides(room.otherClass.Name)
+			}
+		}
+	}
+}
+
+func checkAdmissions(t *testing.T, shared staffRoom, least access.Role, route string) {
+	room, isPost := shared, strings.HasPrefix(route, "POST")
+	if isPost && slices.ContainsFunc([]string{"remove", "signout", "demote"}, func(s string) bool { return strings.HasSuffix(route, s) }) {
+		room = newStaffRoom(t)
+	}
+	for role := least; role <= access.Administrator; role++ {
+		reply := room.try(room.visitors[role], route, room.own)
+		// The forms are incomplete, and what the lowest role has removed is gone for the next.
+		mayBeGone := isPost && (role > least || !strings.Contains(route, ":"))
+		if reply.Status == http.StatusForbidden || reply.Status == http.StatusNotFound && !mayBeGone ||
+			!isPost && reply.Status >= http.StatusBadRequest {
+			t.Errorf("role %d got %d: %s", role, reply.Status, reply.Text("main"))
+		}
+	}
+}
