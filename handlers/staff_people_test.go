@@ -1,0 +1,75 @@
+package handlers_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"daka/handlers/webtest"
+	"daka/services/access"
+	"daka/services/apptest"
+	"daka/services/campaigns"
+	"daka/views"
+)
+
+func schoolDeskPath(id int64) string { return "/admin/campaigns/read/schools/" + views.ID(id) }
+
+func (f fixture) handedLink(reply *webtest.Reply) string {
+	return strings.TrimPrefix(reply.Is(http.StatusOK).Text("#link"), f.URL)
+}
+
+func (f fixture) accountID(email string) string {
+	staff, err := f.DB.StaffByEmail(f.Ctx, email)
+	f.Must(err)
+	return views.ID(staff.ID)
+}
+
+func TestAnInvitationOpensNoMoreThanItsMakerGave(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := fixtureOn(t, app, nil)
+		admin, head, school := f.Administrator(), f.Staff("head@example.com", f.zhang.SchoolID), schoolDeskPath(f.zhang.SchoolID)
+		invite := func(email string) *webtest.Reply {
+			return head.Get("/admin/campaigns/read/schools").Submit("#invite", "email", email, "class", "向日葵 班")
+		}
+		link := f.handedLink(invite("t@example.com"))
+		invite("t@example.com").Shows("#invitee-error", "already")
+		f.Visitor().Post(link, "password", webtest.Password).Is(http.StatusOK)
+		head.Get(school).Shows("#staff", "t@example.com Teacher of 向日葵班")
+		admin.Get(schoolDeskPath(f.wang.SchoolID)).Submit("#invite", "email", "t@example.com", "role", "coordinator").
+			Shows("#invitee-error", "another school")
+		head.Post(school+"/staff", "email", "c@example.com", "role", "coordinator").Is(http.StatusForbidden)
+
+		reset := school + "/staff/" + f.accountID("t@example.com") + "/reset"
+		links := map[string]string{"t@example.com": f.handedLink(head.Post(reset)), "new@example.com": f.handedLink(invite("new@example.com"))}
+		for email, earlier := range links {
+			admin.Post("/admin/people", "email", email).Is(http.StatusOK).Hides("/admin/link/")
+			f.Visitor().Get(earlier).Is(http.StatusNotFound)
+		}
+		head.Post(reset).Is(http.StatusForbidden)
+
+		other := f.Enrol(f.Campaign(campaigns.Form{"slug": "run"}), "一小,一班,1,赵六\n")[0]
+		f.Staff("both@example.com", other.SchoolID)
+		invite("both@example.com").Is(http.StatusOK).Hides("/admin/link/")
+		head.Post(school + "/staff/" + f.accountID("both@example.com") + "/reset").Is(http.StatusForbidden)
+	})
+}
+
+func TestRemovalEndsSessionsAndLinks(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := fixtureOn(t, app, nil)
+		admin, head, school := f.Administrator(), f.Staff("head@example.com", f.zhang.SchoolID), schoolDeskPath(f.zhang.SchoolID)
+		made := f.handedLink(head.Get(school).Submit("#invite", "email", "t@example.com", "class:向日葵班", "on", "class", "新班"))
+		admin.Get("/admin/people?q=一小").Shows("#people", "head@example.com", "t@example.com").Hides("admin@example.com")
+		admin.Get("/admin/people?q=%25").Shows(".empty", "Nobody")
+		admin.Post("/admin/people/" + f.accountID("head@example.com") + "/remove").Is(http.StatusOK).Hides("head@example.com")
+		wantAddress(t, head.Get("/admin"), "/admin/signin")
+		f.Visitor().Get(made).Is(http.StatusNotFound)
+		admin.Post(school+"/staff/"+f.accountID("t@example.com")+"/remove", "class", "新班").Shows("#staff", "向日葵班").Hides("新班")
+
+		admin.Post("/admin/people/" + f.accountID("admin@example.com") + "/remove").Is(http.StatusConflict)
+		admin.Post("/admin/people", "email", "head@example.com").Shows("#link", "/admin/link/")
+		only, err := f.DB.StaffByEmail(f.Ctx, "admin@example.com")
+		f.Must(err)
+		apptest.Refused(t, f.Accounts.Remove(f.Ctx, access.Operator(), only.ID), "last_administrator")
+	})
+}

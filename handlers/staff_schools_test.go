@@ -1,0 +1,40 @@
+package handlers_test
+
+import (
+	"net/http"
+	"testing"
+
+	"daka/services/apptest"
+	"daka/services/campaigns"
+	"daka/views"
+)
+
+func TestSchoolsAreAddedCopiedAndRenamed(t *testing.T) {
+	f := newFixture(t, campaigns.Form{"joining": "link"})
+	admin := f.Administrator()
+	list := admin.Get("/admin/campaigns/read/schools").Shows("tbody", "一小 2", "二小 1")
+	list.Submit("#add", "school", "一 小").Shows("#school_name-error", "already has 一小")
+	page := list.Submit("#add", "school", "三小").Submit("#details", "school", "第三小学", "district", "东区").Shows("h1", "第三小学")
+	page.Submit(`form[action$="/join-link"]`).Shows("#join-link", "/c/read/join/").Hides(page.Text("#join-link"))
+	f.Enrol(f.Campaign(campaigns.Form{"slug": "run"}), "一小,一班,1,赵六\n")
+	admin.Get("/admin/campaigns/run/schools").Submit("#copy").Shows(".notice", "2 schools").Shows("tbody", "第三小学 东区 0")
+	admin.Get("/admin/campaigns/run/schools?q=东区").Shows("tbody", "第三小学").Hides("二小")
+}
+
+func TestAMergerMovesCreditsAndWidensNoMovedRole(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := fixtureOn(t, app, nil)
+		clashing := f.Enrol(f.campaign, "二小,向日葵班,S7009,赵六\n三小,向日葵班,S7001,孙七\n")[4]
+		f.checkedIn(f.wang)
+		f.Settle()
+		f.Staff("head@example.com", f.wang.SchoolID)
+		f.Staff("twin@example.com", f.wang.SchoolID, "向日葵班")
+		admin, merge := f.Administrator(), "/merge?into="+views.ID(f.zhang.SchoolID)
+		admin.Post(schoolDeskPath(clashing.SchoolID)+merge).Is(http.StatusConflict).Shows(".alert", "S7001 in 向日葵班")
+		admin.Post(schoolDeskPath(f.zhang.SchoolID) + merge).Is(http.StatusConflict)
+		admin.Get(schoolDeskPath(f.wang.SchoolID)+merge).Shows("#transfers", "twin@example.com No role").Submit("#confirm form").
+			Shows("main", "4 students").Shows("#staff", "head@example.com Teacher of 蒲公英班").Hides("twin@example.com")
+		f.Settle()
+		f.Visitor().Get("/c/read/boards/schools/overall").Shows("table.board", "一小", "10").Hides("二小")
+	})
+}
