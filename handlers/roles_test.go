@@ -3,6 +3,7 @@ package handlers_test
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -56,7 +57,7 @@ type staffRoom struct {
 func newStaffRoom(t *testing.T) staffRoom {
 	room := staffRoom{Site: webtest.Serve(t, apptest.Open(t, apptest.Stores{}))}
 	read := room.Campaign(campaigns.Form{"joining": "link"})
-	students := room.Enrol(read, "东湖小学,1班,1,陈晓彤\n东湖小学,2班,1,隔壁班\n南沙小学,1班,1,外校生")
+	students := room.Enrol(read, "东湖小学,1班,1,陈晓彤\n东湖小学,2班,1,隔壁班\n南沙小学,1班,9,外校生")
 	room.otherClass, room.otherSchool = students[1], students[2]
 	room.otherCampaign = room.Enrol(room.Campaign(campaigns.Form{"slug": "other"}), "东湖小学,1班,1,别处生")[0]
 	joined := store.Student{
@@ -88,11 +89,12 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student store.
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
 		":person", fmt.Sprint(room.person), ":table", "days",
 	).Replace(path)
+	path += fmt.Sprintf("?class=%s&school=%d&into=%d&board=students&period=overall",
+		url.QueryEscape(student.Class), student.SchoolID, room.otherSchool.SchoolID)
 	if method == http.MethodPost {
 		return visitor.Staying().Post(path, "class", student.Class, "name", "新同学")
 	}
-	query := fmt.Sprintf("?class=%s&school=%d&into=%d", student.Class, student.SchoolID, room.otherSchool.SchoolID)
-	return visitor.Staying().Get(path + query)
+	return visitor.Staying().Get(path)
 }
 
 func (room staffRoom) refuses(t *testing.T, role access.Role, route string, student store.Student) {
@@ -141,7 +143,8 @@ func checkRefusals(t *testing.T, room staffRoom, least access.Role, route string
 			if role < access.Administrator {
 				room.refuses(t, role, route, room.otherSchool)
 			}
-			if role == access.Teacher {
+			// The empty form of a new student belongs to no class.
+			if role == access.Teacher && route != "GET ~/schools/:school/new-student" {
 				room.refuses(t, role, route, room.otherClass)
 			}
 		case role < access.Administrator && strings.HasPrefix(route, "GET"):
@@ -161,7 +164,7 @@ func checkAdmissions(t *testing.T, shared staffRoom, least access.Role, route st
 	for role := least; role <= access.Administrator; role++ {
 		reply := room.try(room.visitors[role], route, room.own)
 		// The forms are incomplete, and what the lowest role has removed is gone for the next.
-		mayBeGone := isPost && (role > least || !strings.Contains(route, ":"))
+		mayBeGone := isPost && (role > least || !strings.Contains(route, ":s"))
 		if reply.Status == http.StatusForbidden || reply.Status == http.StatusNotFound && !mayBeGone ||
 			!isPost && reply.Status >= http.StatusBadRequest {
 			t.Errorf("role %d got %d: %s", role, reply.Status, reply.Text("main"))

@@ -8,6 +8,7 @@ import (
 	"daka/handlers/staff"
 	"daka/handlers/web"
 	"daka/jobs"
+	"daka/services/sheet"
 )
 
 const formBytes = 64 << 10
@@ -71,9 +72,99 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	campaign.get("/settings", h.SettingsForm)
 	campaign.post("/settings", h.SaveSettings)
 	campaign.post("/rebuild", h.Rebuild)
-	addRosterRoutes(desk, campaign, h)
+	addRosterRoutes(campaign, h)
 	addPeopleRoutes(desk, campaign, h)
-	addClassesRoutes(desk, campaign, h)
+	addClassesRoutes(campaign, h)
 	addDisputesRoutes(desk, campaign, h)
-	addStatisticsRoutes(desk, campaign, h)
+	addStatisticsRoutes(campaign, h)
+}
+
+func addFamilyRoutes(pages, campaign router, h site.Handlers) {
+	pages.echo.Pre(h.LeaveFailedScans)
+	pages.get("/s/:code", h.Scan)
+	pages.get("/signin/confirm", h.ConfirmForm)
+	pages.post("/signin/confirm", h.Confirm)
+	pages.get("/deleted", h.Deleted)
+
+	campaign.get("/join/:school/:token", h.JoinForm)
+	campaign.post("/join/:school/:token", h.Join)
+	campaign.post("/make-up", h.Consenting(h.MakeUp))
+	campaign.get("/me/code", h.SignedIn(h.KeepCode))
+	campaign.get("/me/data", h.SignedIn(h.Guardian))
+	campaign.get("/me/data.json", h.SignedIn(h.DownloadRecord))
+	campaign.post("/me/public-name", h.Consenting(h.SetPublicName))
+	campaign.get("/me/delete", h.SignedIn(h.DeleteForm))
+	campaign.post("/me/delete", h.SignedIn(h.Delete))
+}
+
+func addRosterRoutes(campaign staffRouter, h staff.Handlers) {
+	campaign.get("/roster", h.RosterForm)
+	campaign.get("/roster/template", h.RosterTemplate)
+	campaign.get("/roster/export", h.ExportRoster)
+	campaign.post("/roster/preview", h.PreviewRoster)
+	campaign.post("/roster/apply", h.ApplyRoster)
+
+	uploads := campaign
+	uploads.formBytes += sheet.MaxBytes
+	uploads.post("/roster", h.UploadRoster)
+}
+
+func addPeopleRoutes(desk, campaign staffRouter, h staff.Handlers) {
+	desk.get("/people", h.People)
+	desk.post("/people", h.InviteAdministrator)
+	desk.post("/people/:person/reset", h.ResetPerson)
+	desk.post("/people/:person/demote", h.DemotePerson)
+	desk.post("/people/:person/remove", h.RemovePerson)
+
+	campaign.get("/schools", h.SchoolList)
+	campaign.post("/schools", h.AddSchool)
+	campaign.post("/schools/copy", h.CopySchools)
+
+	school := campaign.under("/schools/:school")
+	school.get("", h.SchoolPage)
+	school.post("", h.UpdateSchool)
+	school.get("/merge", h.PreviewMerge)
+	school.post("/merge", h.MergeSchool)
+	school.post("/join-link", h.ReplaceJoinLink)
+	school.post("/staff", h.InviteToSchool)
+	school.post("/staff/:person/reset", h.ResetInSchool)
+	school.post("/staff/:person/remove", h.RemoveFromSchool)
+}
+
+func addClassesRoutes(campaign staffRouter, h staff.Handlers) {
+	campaign.get("/classes", h.ClassList)
+	campaign.get("/schools/:school/class", h.ClassToday)
+	campaign.post("/schools/:school/class", h.RecordClass)
+	campaign.get("/schools/:school/new-student", h.NewStudentForm)
+	campaign.post("/schools/:school/new-student", h.AddStudent)
+	campaign.get("/schools/:school/slips", h.Slips)
+	campaign.get("/students/:student/edit", h.EditStudentForm)
+	campaign.post("/students/:student/name", h.RenameStudent)
+	campaign.post("/students/:student/code", h.ReissueCode)
+	campaign.get("/joined", h.JoinedList)
+	campaign.get("/joined/:student/remove", h.RemoveJoinedForm)
+	campaign.post("/joined/:student/remove", h.RemoveJoined)
+}
+
+func addDisputesRoutes(desk, campaign staffRouter, h staff.Handlers) {
+	desk.get("/audit", h.AuditLog)
+	campaign.get("/students", h.FindStudents)
+
+	student := campaign.under("/students/:student")
+	student.get("", h.StudentRecord)
+	student.post("/adjust", h.AdjustCredits)
+	student.post("/grant", h.GrantCheckin)
+	student.post("/void", h.VoidEntry)
+	student.post("/move", h.MoveStudent)
+	student.post("/disqualify", h.DisqualifyStudent)
+	student.post("/reinstate", h.ReinstateStudent)
+}
+
+func addStatisticsRoutes(campaign staffRouter, h staff.Handlers) {
+	campaign.get("/statistics", h.StatisticsPage)
+	campaign.get("/statistics/arrivals", h.ArrivalsPage)
+	campaign.get("/statistics/export/arrivals", h.DownloadArrivals)
+	campaign.get("/statistics/export/board", h.DownloadBoard)
+	campaign.get("/statistics/export/checkins", h.DownloadCheckins)
+	campaign.get("/statistics/export/:table", h.DownloadStatistics)
 }

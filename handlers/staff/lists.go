@@ -39,6 +39,7 @@ func (r Request) download(name string, write func(sheet.Writer) error) error {
 	fileName := r.campaign.Slug + "-" + name + "." + format
 	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": fileName}))
 	if err := write(out); err != nil {
+		out.Discard()
 		return err
 	}
 	return out.Close()

@@ -23,12 +23,12 @@ func enrolled(s store.Student) Enrolled {
 }
 
 // numberID is equal for two people who have the same number.
-func (p Person) numberID() string { return cmp.Or(p.NumberHash, folded(p.Number)) }
+func (p Person) numberID() string { return cmp.Or(p.NumberHash, Folded(p.Number)) }
 
 // masked reports whether the number is only the last four of a national ID, as an export gives it.
 func (p Person) masked() bool { return p.NumberHash == "" && strings.HasPrefix(p.Number, maskedPrefix) }
 
-func (p Person) classID() string { return folded(p.School) + "\x00" + folded(p.Class) }
+func (p Person) classID() string { return Folded(p.School) + "\x00" + Folded(p.Class) }
 
 // Index finds a campaign's students by their school and number.
 type Index struct {
@@ -64,19 +64,19 @@ func (x *Index) fingerprint() string {
 
 func (x *Index) add(student Enrolled) {
 	x.students = append(x.students, &student)
-	numbers := []string{folded(student.Number)}
+	numbers := []string{Folded(student.Number)}
 	if student.NumberHash != "" {
 		numbers = append(numbers, student.NumberHash)
 	}
 	for _, number := range numbers {
-		key := folded(student.School) + "\x00" + number
+		key := Folded(student.School) + "\x00" + number
 		x.byNumber[key] = append(x.byNumber[key], &student)
 	}
 }
 
 // Find returns the students of p's school who have p's number, and p's class if it has one.
 func (x *Index) Find(p Person) []*Enrolled {
-	found := x.byNumber[folded(p.School)+"\x00"+p.numberID()]
+	found := x.byNumber[Folded(p.School)+"\x00"+p.numberID()]
 	if p.Class == "" {
 		return found
 	}
@@ -86,7 +86,7 @@ func (x *Index) Find(p Person) []*Enrolled {
 func inClass(students []*Enrolled, class string) []*Enrolled {
 	var found []*Enrolled
 	for _, student := range students {
-		if student.Class == class || folded(student.Class) == folded(class) {
+		if student.Class == class || Folded(student.Class) == Folded(class) {
 			found = append(found, student)
 		}
 	}

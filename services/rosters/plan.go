@@ -43,14 +43,14 @@ type planner struct {
 func plan(index *Index, rows []Row) Plan {
 	p := &planner{index: index, byName: map[string][]*Enrolled{}, matched: map[*Enrolled]bool{}}
 	for _, student := range index.students {
-		key := student.classID() + "\x00" + folded(student.Name)
+		key := student.classID() + "\x00" + Folded(student.Name)
 		p.byName[key] = append(p.byName[key], student)
 	}
 	respell(index, rows)
 	rows = p.withoutRepeats(rows)
 	listed := map[string]bool{}
 	for _, row := range rows {
-		listed[folded(row.School)] = true
+		listed[Folded(row.School)] = true
 	}
 	// Each pass takes the rows that it can match, so a surer kind of match always wins.
 	rows = slices.DeleteFunc(rows, p.matchByNumber)
@@ -69,13 +69,13 @@ func respell(index *Index, rows []Row) {
 		return spellings[key]
 	}
 	for _, school := range index.schools {
-		first(folded(school.Name), school.Name)
+		first(Folded(school.Name), school.Name)
 	}
 	for _, student := range index.students {
 		first(student.classID(), student.Class)
 	}
 	for i, row := range rows {
-		rows[i].School, rows[i].Class = first(folded(row.School), row.School), first(row.classID(), row.Class)
+		rows[i].School, rows[i].Class = first(Folded(row.School), row.School), first(row.classID(), row.Class)
 	}
 }
 
@@ -91,9 +91,9 @@ func (p *planner) withoutRepeats(rows []Row) []Row {
 		case row.NumberHash != "":
 			key = row.NumberHash
 		case row.masked():
-			key += folded(row.Name)
+			key += Folded(row.Name)
 		case row.Number == "":
-			key, message = key+"\x00"+folded(row.Name), "name_repeated"
+			key, message = key+"\x00"+Folded(row.Name), "name_repeated"
 		}
 		other, repeated := seen[key]
 		if repeated {
@@ -114,7 +114,7 @@ func (p *planner) matchByNumber(row Row) bool {
 		return false
 	}
 	for _, student := range inClass(p.index.Find(row.Person), row.Class) {
-		if !p.matched[student] && (!row.masked() || folded(row.Name) == folded(student.Name)) {
+		if !p.matched[student] && (!row.masked() || Folded(row.Name) == Folded(student.Name)) {
 			p.match(row, student)
 			return true
 		}
@@ -125,7 +125,7 @@ func (p *planner) matchByNumber(row Row) bool {
 // matchByName serves where the row or the stored student has no number.
 func (p *planner) matchByName(row Row) bool {
 	var namesakes []*Enrolled
-	for _, student := range p.byName[row.classID()+"\x00"+folded(row.Name)] {
+	for _, student := range p.byName[row.classID()+"\x00"+Folded(row.Name)] {
 		if !p.matched[student] && (row.Number == "" || student.Number == "") {
 			namesakes = append(namesakes, student)
 		}
@@ -159,7 +159,7 @@ func (p *planner) findMoves(rows []Row, listedSchools map[string]bool) {
 	for _, student := range p.index.students {
 		if !p.matched[student] {
 			byID[student.NumberHash] = student
-			byName[folded(student.Name)] = append(byName[folded(student.Name)], student)
+			byName[Folded(student.Name)] = append(byName[Folded(student.Name)], student)
 		}
 	}
 	rows = slices.DeleteFunc(rows, func(row Row) bool {
@@ -173,7 +173,7 @@ func (p *planner) findMoves(rows []Row, listedSchools map[string]bool) {
 	for _, row := range rows {
 		var best *Enrolled
 		bestLikeness := 0
-		for _, student := range byName[folded(row.Name)] {
+		for _, student := range byName[Folded(row.Name)] {
 			if l := likeness(row.Person, student.Person, listedSchools); l > bestLikeness && !p.matched[student] {
 				best, bestLikeness = student, l
 			}
@@ -197,7 +197,7 @@ func likeness(row, absent Person, listedSchools map[string]bool) int {
 		return 3
 	case row.School == absent.School:
 		return 2
-	case listedSchools[folded(absent.School)]:
+	case listedSchools[Folded(absent.School)]:
 		return 1
 	default:
 		return 0

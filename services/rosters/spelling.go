@@ -55,8 +55,8 @@ func narrow(r rune) rune {
 	return r
 }
 
-// folded is equal for two spellings of one school, class, number or name.
-func folded(text string) string {
+// Folded is equal for two spellings of one school, class, number or name.
+func Folded(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r == ' ' {
 			return -1

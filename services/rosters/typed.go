@@ -31,7 +31,7 @@ func TypedNumber(check *input.Checker, keys *secret.Keys, text string) (number, 
 }
 
 // SameSpelling reports whether two names differ only in case, width or spaces.
-func SameSpelling(a, b string) bool { return folded(a) == folded(b) }
+func SameSpelling(a, b string) bool { return Folded(a) == Folded(b) }
 
 // Seat readies a student for a place in their school: it gives the class its stored spelling, and
 // refuses a number, or without numbers a name, that a classmate has. Call it before storing one

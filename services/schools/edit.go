@@ -115,9 +115,9 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, campaignID int64
 		}
 		taken := map[string]bool{}
 		for _, school := range present {
-			taken[searchKey(school.Name)] = true
+			taken[rosters.Folded(school.Name)] = true
 		}
-		fresh := slices.DeleteFunc(offered, func(school store.School) bool { return taken[searchKey(school.Name)] })
+		fresh := slices.DeleteFunc(offered, func(school store.School) bool { return taken[rosters.Folded(school.Name)] })
 		added = len(fresh)
 		entry := actor.Did(s.Now(), "schools_copy", campaignID, fmt.Sprintf("%s: +%d", from.Slug, added))
 		return errors.Join(tx.AddSchools(ctx, campaignID, fresh), tx.Audit(ctx, entry))

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"daka/services/access"
-	"daka/services/input"
+	"daka/services/rosters"
 	"daka/services/store"
 )
 
@@ -16,20 +16,15 @@ type Listed struct {
 	Students int64
 }
 
-// searchKey ignores case, width and spaces.
-func searchKey(text string) string {
-	return strings.ToLower(strings.ReplaceAll(input.Narrow(text), " ", ""))
-}
-
 // List returns a page of the schools whose name or district holds a text.
 func (s *Service) List(ctx context.Context, actor access.Actor, campaignID int64, text string, page int) (store.Paged[Listed], error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return store.Paged[Listed]{}, err
 	}
 	schools, err := s.DB.Schools(ctx, campaignID)
-	wanted := searchKey(text)
+	wanted := rosters.Folded(text)
 	found := store.PageOf(slices.DeleteFunc(schools, func(school store.School) bool {
-		return !strings.Contains(searchKey(school.Name), wanted) && !strings.Contains(searchKey(school.District), wanted)
+		return !strings.Contains(rosters.Folded(school.Name), wanted) && !strings.Contains(rosters.Folded(school.District), wanted)
 	}), page)
 	listed := make([]Listed, len(found.Items))
 	for i := 0; i < len(listed) && err == nil; i++ {

@@ -15,6 +15,8 @@ type Writer interface {
 	// Row adds a row of strings and numbers. Close reports any failure.
 	Row(cells ...any)
 	Close() error
+	// Discard frees what a writer holds if it won't be closed.
+	Discard()
 }
 
 type csvWriter struct {
@@ -46,6 +48,8 @@ func (w *csvWriter) Close() error {
 	w.csv.Flush()
 	return w.csv.Error()
 }
+
+func (*csvWriter) Discard() {}
 
 type xlsxWriter struct {
 	out    io.Writer
@@ -86,3 +90,5 @@ func (w *xlsxWriter) Close() error {
 	}
 	return errors.Join(w.err, w.book.Close())
 }
+
+func (w *xlsxWriter) Discard() { _ = w.book.Close() }

@@ -78,7 +78,7 @@ CREATE TABLE entries (
     reason      TEXT NOT NULL,
     PRIMARY KEY (student_id, day, seq)
 ) CLUSTERED;
-CREATE INDEX entries_by_arrival ON entries (campaign_id, day, stored_at);
+CREATE INDEX entries_by_arrival ON entries (campaign_id, day, arrival);
 
 CREATE TABLE arrivals (
     campaign_id BIGINT NOT NULL REFERENCES campaigns (id) ON DELETE CASCADE,
