@@ -158,7 +158,7 @@ func checkRefusals(t *testing.T, room staffRoom, least access.Role, route string
 
 func checkAdmissions(t *testing.T, shared staffRoom, least access.Role, route string) {
 	room, isPost := shared, strings.HasPrefix(route, "POST")
-	if isPost && slices.ContainsFunc([]string{"remove", "signout", "demote"}, func(s string) bool { return strings.HasSuffix(route, s) }) {
+	if isPost && slices.Contains([]string{"remove", "signout", "demote", "merge"}, route[strings.LastIndex(route, "/")+1:]) {
 		room = newStaffRoom(t)
 	}
 	for role := least; role <= access.Administrator; role++ {

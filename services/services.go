@@ -108,7 +108,7 @@ func (a *App) wire() {
 	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
 	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Imports, Now: now}
-	a.Audit = &audit.Service{DB: db, Now: now}
+	a.Audit = &audit.Service{DB: db}
 	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Now: now}
 }
 

@@ -64,6 +64,11 @@ func (l *Locale) Weekday(day scoring.Day) string {
 	return l.T("weekday." + day.Date().Weekday().String())
 }
 
+// LongWeekday is Weekday for a line of text, rather than the head of a calendar.
+func (l *Locale) LongWeekday(day scoring.Day) string {
+	return l.T("format.weekday", "Name", l.Weekday(day))
+}
+
 // Period names a period.
 func (l *Locale) Period(period scoring.Period) string {
 	switch period.Span {

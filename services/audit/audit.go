@@ -18,8 +18,7 @@ const maxStudent = 80 // characters
 
 // Service reads the log of what staff did.
 type Service struct {
-	DB  *store.DB
-	Now func() time.Time
+	DB *store.DB
 }
 
 // Log is one page of the log, and what it can be filtered by.
