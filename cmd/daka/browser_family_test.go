@@ -15,6 +15,7 @@ func TestBrowserTakesSiblingsFromSlipsToDeletion(t *testing.T) {
 	b.follow(`a[href$="/settings"]`)
 	b.fill("#make_ups", "2")
 	b.follow("main button")
+	b.follow(`button[value="confirm"]`)
 
 	for _, row := range roster[1:3] {
 		b.open(s.url + "/s/" + strings.Split(row, ",")[4])
