@@ -38,6 +38,7 @@ var leastRoles = map[access.Role]string{
 		GET /admin/people, POST /admin/people, POST /admin/people/:person/reset,
 		POST /admin/people/:person/demote, POST /admin/people/:person/remove,
 		GET ~/settings, POST ~/settings, POST ~/rebuild,
+		GET ~/enrolment, POST ~/enrolment, POST ~/enrolment/:school,
 		POST ~/schools, POST ~/schools/copy, POST ~/schools/:school,
 		GET ~/schools/:school/merge, POST ~/schools/:school/merge,
 		POST ~/students/:student/disqualify, POST ~/students/:student/reinstate,

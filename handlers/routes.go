@@ -23,6 +23,12 @@ func addRoutes(e *echo.Echo, scheduler *jobs.Scheduler, s *web.Site) {
 	addSiteRoutes(root, site.Handlers{Site: s})
 	addAPIRoutes(root.under("/api/v1"), api.Handlers{Site: s})
 	addStaffRoutes(root.under("/admin", web.RememberLanguage), staff.Handlers{Site: s, Jobs: scheduler})
+	h := staff.Handlers{Site: s, Jobs: scheduler}
+	desk := staffRouter{root.under("/admin", web.RememberLanguage), h, formBytes}
+	addEmbedRoutes(root, s, desk, h)
+	addTaskRoutes(root, s, desk, h)
+	addPartnerRoutes(root, s, desk, h)
+	addPublisherRoutes(root, s, desk, h)
 }
 
 func addSiteRoutes(root router, h site.Handlers) {
@@ -38,6 +44,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.get("", h.Front)
 	campaign.get("/rules", h.Rules)
 	campaign.get("/boards/:board/:period", h.BoardPage)
+	campaign.get("/schools/:school", h.SchoolPage)
 	campaign.get("/consent", h.SignedIn(h.ConsentForm))
 	campaign.post("/consent", h.SignedIn(h.Consent))
 	campaign.post("/signout-everywhere", h.SignedIn(h.SignOutEverywhere))
@@ -72,6 +79,9 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	campaign.get("/settings", h.SettingsForm)
 	campaign.post("/settings", h.SaveSettings)
 	campaign.post("/rebuild", h.Rebuild)
+	campaign.get("/enrolment", h.Enrolments)
+	campaign.post("/enrolment", h.LockEnrolments)
+	campaign.post("/enrolment/:school", h.SetEnrolment)
 	addRosterRoutes(campaign, h)
 	addPeopleRoutes(desk, campaign, h)
 	addClassesRoutes(campaign, h)

@@ -17,6 +17,8 @@ import (
 	"daka/services/imports"
 	"daka/services/ledger"
 	"daka/services/lock"
+	"daka/services/partners"
+	"daka/services/publisher"
 	"daka/services/rankings"
 	"daka/services/rosters"
 	"daka/services/schools"
@@ -24,6 +26,7 @@ import (
 	"daka/services/statistics"
 	"daka/services/store"
 	"daka/services/students"
+	"daka/services/tasks"
 	"daka/services/throttle"
 )
 
@@ -60,6 +63,9 @@ type App struct {
 	Disputes     *disputes.Service
 	Statistics   *statistics.Service
 	Audit        *audit.Service
+	Tasks        *tasks.Service
+	Partners     *partners.Service
+	Publisher    *publisher.Service
 	Students     *students.Service
 
 	closers []func() error
@@ -96,7 +102,7 @@ func (a *App) wire() {
 	queue := &ledger.Queue{DB: db, Now: now}
 
 	a.Imports = &imports.Service{DB: db, Now: now}
-	a.Rankings = rankings.NewReader(db, a.Boards, catalog)
+	a.Rankings = rankings.NewReader(db, a.Boards, catalog, now)
 	a.Keeper = &rankings.Keeper{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}
 	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Imports, Now: now}
 	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now}
@@ -109,6 +115,9 @@ func (a *App) wire() {
 	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Imports, Now: now}
 	a.Audit = &audit.Service{DB: db}
+	a.Tasks = &tasks.Service{DB: db, Queue: queue, Now: now}
+	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
+	a.Publisher = &publisher.Service{DB: db, Now: now}
 	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Now: now}
 }
 

@@ -32,13 +32,13 @@ type row struct {
 	Rank   int64  `json:"rank"`
 	Name   string `json:"name"`
 	School string `json:"school"`
-	Score  int64  `json:"score"`
+	Score  any    `json:"score"`
 }
 
-func rowsOf(locale *views.Locale, rows []rankings.Row) []row {
+func rowsOf(locale *views.Locale, kind rankings.Kind, rows []rankings.Row) []row {
 	replies := make([]row, len(rows))
 	for i, r := range rows {
-		replies[i] = row{r.Rank, cmp.Or(r.Name, locale.T("board.anonymous")), cmp.Or(r.School, r.Name), r.Score}
+		replies[i] = row{r.Rank, cmp.Or(r.Name, locale.T("board.anonymous")), cmp.Or(r.School, r.Name), kind.Credits(r.Score)}
 	}
 	return replies
 }
@@ -59,7 +59,7 @@ func (h Handlers) PublicBoard(c echo.Context) error {
 	asset, err := h.Cache.Get(boardKey{campaign.ID, board.Query, locale}, board.Version, func() (*web.Asset, error) {
 		body, err := json.Marshal(boardReply{
 			AsOf:   board.AsOf.In(campaign.Zone).Format(time.RFC3339),
-			Period: board.Period.String(), Total: board.Total, MoreTied: board.MoreTied, Rows: rowsOf(locale, board.Rows),
+			Period: board.Period.String(), Total: board.Total, MoreTied: board.MoreTied, Rows: rowsOf(locale, board.Kind, board.Rows),
 		})
 		return web.NewAsset(echo.MIMEApplicationJSON, body), err
 	})

@@ -19,7 +19,8 @@ func (h Handlers) BoardPage(c echo.Context) error {
 	if own := h.ownRow(c, view, board); own != nil {
 		return web.Render(c, pages.BoardPage(web.Page(c), board, own))
 	}
-	address := "/c/" + web.Campaign(c).Slug + "/boards/" + string(board.Kind) + "/" + c.Param("period")
+	address := "/c/" + web.Campaign(c).Slug + "/boards/" + string(board.Kind) + "/" + c.Param("period") +
+		pages.DistrictQuery(board.District)
 	return h.shared(c, address, board.Version, func(p views.Page) templ.Component {
 		return pages.BoardPage(p, board, nil)
 	})
@@ -40,7 +41,7 @@ func (h Handlers) ownRow(c echo.Context, view rankings.View, board *rankings.Boa
 		own.Place, err = view.Place(ctx, student.ID, board.Period)
 	} else {
 		own.ID, own.Name = student.SchoolID, student.School
-		own.Place, err = view.SchoolPlace(ctx, student.SchoolID, board.Period)
+		own.Place, err = view.SchoolPlace(ctx, student.SchoolID, board.Kind, board.Period)
 	}
 	if err != nil {
 		return nil

@@ -22,7 +22,7 @@ func (s *Site) Period(c echo.Context, name string) (rankings.View, scoring.Perio
 	return view, period, err
 }
 
-// Board returns the board of the route's :board and :period, and the view that it is from.
+// Board returns the board of the route's :board, :period and ?district, and the view that it is from.
 func (s *Site) Board(c echo.Context) (*rankings.Board, rankings.View, error) {
 	kind, err := rankings.ParseKind(c.Param("board"))
 	if err != nil {
@@ -32,6 +32,6 @@ func (s *Site) Board(c echo.Context) (*rankings.Board, rankings.View, error) {
 	if err != nil {
 		return nil, view, err
 	}
-	board, err := view.Board(c.Request().Context(), rankings.Query{Kind: kind, Period: period})
+	board, err := view.Board(c.Request().Context(), rankings.Query{Kind: kind, Period: period, District: c.QueryParam("district")})
 	return board, view, err
 }

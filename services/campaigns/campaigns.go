@@ -26,7 +26,7 @@ func (s *Service) Create(ctx context.Context, actor access.Actor, form Form) (*s
 	if err := actor.RequireAdministrator(); err != nil {
 		return nil, err
 	}
-	campaign, err := form.over(store.Campaign{})
+	campaign, err := form.over(store.Campaign{}, s.Now())
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 		if err != nil {
 			return err
 		}
-		after, err := form.over(before)
+		after, err := form.over(before, s.Now())
 		if err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ func (s *Service) Preview(ctx context.Context, actor access.Actor, before *store
 	if err := actor.RequireAdministrator(); err != nil {
 		return Effect{}, err
 	}
-	after, err := form.over(*before)
+	after, err := form.over(*before, s.Now())
 	if err != nil {
 		return Effect{}, err
 	}

@@ -16,10 +16,11 @@ import (
 const DefaultAccent = "c2301f"
 
 const (
-	maxDays      = 366
-	maxCredits   = 10_000
-	maxBoardRows = 1000
-	maxTitle     = 80
+	maxDays         = 366
+	maxCredits      = 10_000
+	maxBoardRows    = 1000
+	maxMinEnrolment = 10_000
+	maxTitle        = 80
 )
 
 var slugPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,39}$`)
@@ -32,7 +33,7 @@ func NewForm() Form {
 	return Form{
 		"zone": "Asia/Shanghai", "base_credits": "10", "bonus_every": "0", "bonus_credits": "0",
 		"missed_day": string(scoring.Reset), "student_rows": "200", "school_rows": "100", "accent": "#" + DefaultAccent,
-		"make_ups": "0", "joining": string(store.RosterOnly),
+		"make_ups": "0", "joining": string(store.RosterOnly), "publishing": string(store.Live), "min_enrolment": "20",
 	}
 }
 
@@ -49,6 +50,7 @@ func FormOf(c *store.Campaign) Form {
 		"missed_day": string(c.MissedDay), "excused": strings.Join(excused, "\n"),
 		"student_rows": strconv.Itoa(c.StudentRows), "school_rows": strconv.Itoa(c.SchoolRows),
 		"accent": "#" + c.Accent, "make_ups": strconv.Itoa(c.MakeUps), "joining": string(c.Joining),
+		"publishing": string(c.Publishing), "frozen_at": frozenAtText(c), "min_enrolment": strconv.Itoa(c.MinEnrolment),
 	}
 	if c.Opens != 0 {
 		form["opens"] = c.Opens.String()
@@ -61,7 +63,8 @@ func FormOf(c *store.Campaign) Form {
 
 // over returns c with the form's settings. A stored campaign keeps its slug, which is on slips
 // and in other sites' pages.
-func (f Form) over(c store.Campaign) (store.Campaign, error) {
+func (f Form) over(before store.Campaign, now time.Time) (store.Campaign, error) {
+	c := before
 	var check input.Checker
 	if c.ID == 0 {
 		if c.Slug = input.Narrow(f["slug"]); !slugPattern.MatchString(c.Slug) {
@@ -81,6 +84,12 @@ func (f Form) over(c store.Campaign) (store.Campaign, error) {
 	c.Accent = f.accent(&check)
 	c.MakeUps = check.Number("make_ups", f["make_ups"], 0, maxDays)
 	c.Joining = input.OneOf(&check, "joining", f["joining"], store.RosterOnly, store.ByLink)
+	c.MinEnrolment = check.Number("min_enrolment", f["min_enrolment"], 1, maxMinEnrolment)
+	c.Publishing = input.OneOf(&check, "publishing", f["publishing"], store.Live, store.Daily, store.Frozen)
+	c.FrozenAt = f.frozenAt(&check, &before, c.Zone, now)
+	if len(check.Problems) == 0 && before.FrozenBy(now) && c.FrozenBy(now) {
+		refuseRuleChanges(&check, &before, &c)
+	}
 	return c, check.Problems.Err()
 }
 

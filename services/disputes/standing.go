@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rosters"
@@ -31,6 +32,11 @@ func (s *Service) Move(ctx context.Context, c Correction) error {
 		reason := c.reason(&check)
 		if err := check.Problems.Err(); err != nil {
 			return err
+		}
+		if moved.SchoolID != was.SchoolID {
+			if err := campaigns.RefuseIfFrozen(ctx, tx, c.Campaign.ID, s.Now()); err != nil {
+				return err
+			}
 		}
 		if err := rosters.Seat(ctx, tx, &moved); err != nil {
 			for _, clash := range problem.All(err) {

@@ -118,7 +118,8 @@ func (s *Service) finish(ctx context.Context, committed store.Import, wrote func
 		err := pacer.Write(ctx, func(tx *store.Tx) error {
 			body, err := tx.TakeChunk(ctx, committed.ID)
 			if ended = errors.Is(err, store.ErrNotFound); ended {
-				return tx.EndImport(ctx, committed.ID)
+				// What was counted of the roster while the chunks were being written is out of date.
+				return errors.Join(tx.TouchRoster(ctx, committed.CampaignID), tx.EndImport(ctx, committed.ID))
 			}
 			if err != nil {
 				return err

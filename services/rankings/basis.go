@@ -46,7 +46,7 @@ type plan struct {
 }
 
 func newPlan(campaign store.Campaign, requests int64, now time.Time) plan {
-	cutoff, asOf := publishedCutoff(&campaign, now)
+	cutoff, asOf := campaign.PublishedCutoff(now)
 	p := plan{
 		basis:    basis{standingFormat, campaign.Fingerprint(), campaign.StudentRows, requests, cutoff},
 		campaign: campaign, now: now, asOf: asOf,
@@ -55,10 +55,6 @@ func newPlan(campaign store.Campaign, requests int64, now time.Time) plan {
 		p.periods = append(p.periods, span.Between(campaign.First, campaign.Nearest(cutoff.Current))...)
 	}
 	return p
-}
-
-func publishedCutoff(campaign *store.Campaign, now time.Time) (scoring.Cutoff, time.Time) {
-	return campaign.LiveCutoff(now), now
 }
 
 func (p plan) layout() (board.Layout, error) {

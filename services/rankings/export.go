@@ -30,7 +30,7 @@ func (e *Exporter) Export(
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	cutoff, _ := publishedCutoff(campaign, e.Now())
+	cutoff, _ := campaign.PublishedCutoff(e.Now())
 	period, err := ParsePeriod(campaign, periodName, campaign.Nearest(cutoff.Current))
 	if err != nil {
 		return err
@@ -46,14 +46,14 @@ func (e *Exporter) Export(
 		if kind == Students {
 			return writeStudents(ctx, q, students, out)
 		}
-		schools, err := q.Schools(ctx, campaign.ID)
+		schools, err := q.SchoolSizes(ctx, campaign.ID)
 		if err != nil {
 			return err
 		}
-		rows, _ := rankSchools(schools, sums)
+		rows, _ := rankSchools(kind, campaign, schools, sums)
 		out.Row("rank", "school", "score")
 		for _, row := range rows {
-			out.Row(row.Rank, row.Name, row.Score)
+			out.Row(row.Rank, row.Name, kind.Credits(row.Score))
 		}
 		return nil
 	})

@@ -47,15 +47,6 @@ func (v View) Place(ctx context.Context, studentID int64, period scoring.Period)
 	return placeOn(t.students, score), nil
 }
 
-// SchoolPlace returns a school's place on the board of one period.
-func (v View) SchoolPlace(ctx context.Context, schoolID int64, period scoring.Period) (Place, error) {
-	t, err := v.table(ctx, period.String())
-	if err != nil {
-		return Place{}, err
-	}
-	return placeOn(t.schools, t.sums[schoolID]), nil
-}
-
 // Neighbours returns count rows around a student who holds score in one of the current periods.
 func (v View) Neighbours(ctx context.Context, student board.Member, period scoring.Period, count int) ([]Row, error) {
 	slot := period.String()
@@ -121,7 +112,7 @@ func (v View) Standing(ctx context.Context, student store.Student, entries []sco
 		standing.Places[span] = placeOn(t.students, history.Score(period))
 	}
 	var err error
-	if standing.School, err = v.SchoolPlace(ctx, student.SchoolID, standing.Board); err != nil {
+	if standing.School, err = v.SchoolPlace(ctx, student.SchoolID, Schools, standing.Board); err != nil {
 		return standing, err
 	}
 	member := board.Member{ID: student.ID, Score: standing.Places[span].Score}

@@ -16,12 +16,21 @@ type Kind string
 
 // The kinds of board.
 const (
-	Students Kind = "students"
-	Schools  Kind = "schools"
+	Students   Kind = "students"
+	Schools    Kind = "schools"
+	PerStudent Kind = "per-student" // schools, by their sum divided by their enrolment
 )
 
 // Kinds lists every kind in the order that pages show them.
-func Kinds() []Kind { return []Kind{Students, Schools} }
+func Kinds() []Kind { return []Kind{Students, Schools, PerStudent} }
+
+// Credits returns one of this kind's scores in credits: an int64, or for PerStudent a float64.
+func (k Kind) Credits(score int64) any {
+	if k == PerStudent {
+		return float64(score) / hundredths
+	}
+	return score
+}
 
 // ParseKind reads a board's name.
 func ParseKind(text string) (Kind, error) {
@@ -35,8 +44,9 @@ func ParseKind(text string) (Kind, error) {
 
 // Query chooses a public board.
 type Query struct {
-	Kind   Kind
-	Period scoring.Period
+	Kind     Kind
+	Period   scoring.Period
+	District string // empty for all
 }
 
 // Row is one line of a board. It holds nothing that may not be public.
@@ -45,24 +55,25 @@ type Row struct {
 	Rank   int64
 	Name   string // a school's name, a student's masked name, or empty for "A student"
 	School string
-	Score  int64
+	Score  int64 // on the PerStudent board, in hundredths
 }
 
 // Board is the top of one ranking. It is shared, and never changes.
 type Board struct {
 	Query
-	Version  Version
-	Current  scoring.Day
-	AsOf     time.Time
-	Total    int64
-	MoreTied int64 // how many share the last rank shown, but aren't shown
-	Rows     []Row
+	Version   Version
+	Current   scoring.Day
+	AsOf      time.Time
+	Total     int64
+	MoreTied  int64 // how many share the last rank shown, but aren't shown
+	Rows      []Row
+	Districts []string // that the board can be narrowed to
 }
 
 // Version is equal for two boards of one query only if they are the same.
 type Version struct {
-	edition  edition
-	revision int64
+	edition   edition
+	revisions revisions
 }
 
 type boardKey struct {
@@ -72,21 +83,33 @@ type boardKey struct {
 
 // Board returns a public board.
 func (v View) Board(ctx context.Context, query Query) (*Board, error) {
-	t, err := v.table(ctx, query.Period.String())
+	d, err := v.reader.directory(ctx, v.campaign)
 	if err != nil {
 		return nil, err
 	}
-	version := Version{t.edition, v.campaign.Revision}
+	if err := d.check(query.District); err != nil {
+		return nil, err
+	}
+	var t *table
+	if query.Kind == Students && query.District != "" {
+		t, err = v.districtTable(ctx, d, query.District, query.Period)
+	} else {
+		t, err = v.table(ctx, query.Period.String())
+	}
+	if err != nil {
+		return nil, err
+	}
+	version := Version{t.edition, d.revisions}
 	return v.reader.public.Get(boardKey{v.campaign.ID, query}, version, func() (*Board, error) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*storeTimeout)
+		ctx, cancel := shared(ctx)
 		defer cancel()
-		result := &Board{Query: query, Version: version, Current: v.Current(), AsOf: t.asOf}
+		result := &Board{Query: query, Version: version, Current: v.Current(), AsOf: t.asOf, Districts: d.districts}
 		ladder := t.students
 		if query.Kind == Students {
-			leaders := t.leaders[:min(len(t.leaders), v.campaign.StudentRows)]
-			result.Rows, err = v.studentRows(ctx, leaders, ladder)
+			result.Rows, err = v.studentRows(ctx, t.leaders[:min(len(t.leaders), v.campaign.StudentRows)], ladder)
 		} else {
-			result.Rows, ladder, err = v.schoolRows(ctx, t)
+			result.Rows, ladder = rankSchools(query.Kind, v.campaign, d.in(query.District), t.sums)
+			result.Rows = result.Rows[:min(len(result.Rows), v.campaign.SchoolRows)]
 		}
 		result.Total = ladder.Total()
 		if shown := len(result.Rows); shown > 0 {
@@ -116,26 +139,6 @@ func (v View) studentRows(ctx context.Context, members []board.Member, ladder sc
 		rows = append(rows, row)
 	}
 	return rows, err
-}
-
-func (v View) schoolRows(ctx context.Context, t *table) ([]Row, scoring.Ladder, error) {
-	schools, err := v.reader.db.Schools(ctx, v.campaign.ID)
-	rows, ladder := rankSchools(schools, t.sums)
-	return rows[:min(len(rows), v.campaign.SchoolRows)], ladder, err
-}
-
-func rankSchools(schools []store.School, sums map[int64]int64) ([]Row, scoring.Ladder) {
-	names, scores := map[int64]string{}, map[int64]int64{}
-	for _, school := range schools {
-		names[school.ID], scores[school.ID] = school.Name, sums[school.ID]
-	}
-	members := membersOf(scores)
-	ladder := ladderOf(members)
-	rows := make([]Row, len(members))
-	for i, member := range members {
-		rows[i] = Row{ID: member.ID, Rank: ladder.Rank(member.Score), Name: names[member.ID], Score: member.Score}
-	}
-	return rows, ladder
 }
 
 // PublicName returns what boards may show of a student's name, which may be nothing.

@@ -18,8 +18,9 @@ import (
 
 const (
 	// storeTimeout leaves a page time to say that ranks are delayed, within a second.
-	storeTimeout = 400 * time.Millisecond
-	cachedRows   = 400_000
+	storeTimeout  = 400 * time.Millisecond
+	sharedTimeout = 10 * time.Second
+	cachedRows    = 400_000
 )
 
 // Reader answers from the boards. It asks the store once per version, not once per visitor,
@@ -28,11 +29,14 @@ type Reader struct {
 	db      *store.DB
 	boards  board.Store
 	catalog *campaigns.Catalog
+	now     func() time.Time
 
 	versions    sync.Map // campaign id to *version
 	unreachable atomic.Bool
 	tables      *memo.Cache[tableKey, edition, *table]
 	public      *memo.Cache[boardKey, Version, *Board]
+	directories *memo.Cache[int64, revisions, *directory]
+	districts   *memo.Cache[int64, districtVersion, districtTables]
 	attendance  *memo.Cache[int64, edition, attendanceAt]
 }
 
@@ -50,12 +54,14 @@ type edition struct {
 func (v *version) edition() edition { return edition{v.Generation, v.Sequence, v.AsOf.UnixMilli()} }
 
 // NewReader returns a reader that knows no boards until Watch is called.
-func NewReader(db *store.DB, boards board.Store, catalog *campaigns.Catalog) *Reader {
+func NewReader(db *store.DB, boards board.Store, catalog *campaigns.Catalog, now func() time.Time) *Reader {
 	return &Reader{
-		db: db, boards: boards, catalog: catalog,
-		tables:     memo.New[tableKey, edition](cachedRows, func(t *table) int { return t.size }),
-		public:     memo.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
-		attendance: memo.New[int64, edition](cachedAttendance, func(a attendanceAt) int { return len(a.students) }),
+		db: db, boards: boards, catalog: catalog, now: now,
+		directories: memo.New[int64, revisions](cachedRows, func(d *directory) int { return len(d.schools) }),
+		districts:   memo.New[int64, districtVersion](cachedRows/8, func(tables districtTables) int { return len(tables) }),
+		tables:      memo.New[tableKey, edition](cachedRows, func(t *table) int { return t.size }),
+		public:      memo.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
+		attendance:  memo.New[int64, edition](cachedAttendance, func(a attendanceAt) int { return len(a.students) }),
 	}
 }
 

@@ -28,7 +28,7 @@ func (k *Keeper) Refresh(ctx context.Context) error {
 }
 
 func (k *Keeper) cutoffIsOld(campaign *store.Campaign) bool {
-	_, asOf := publishedCutoff(campaign, k.Now())
+	_, asOf := campaign.PublishedCutoff(k.Now())
 	version := k.Reader.known(campaign.ID)
 	return version != nil && asOf.Sub(version.AsOf) >= idleCutoffStep
 }

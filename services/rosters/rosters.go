@@ -111,6 +111,9 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, prog
 			if campaign.RosterRevision != plan.Revision {
 				return problem.New(problem.Conflict, "roster_changed")
 			}
+			if campaign.FrozenBy(s.Now()) && slices.ContainsFunc(plan.Moved, Match.changesSchool) {
+				return problem.New(problem.Conflict, "frozen")
+			}
 			if err := tx.TouchRoster(ctx, campaign.ID); err != nil {
 				return err
 			}
@@ -129,7 +132,7 @@ func (s *Service) chunks(plan Plan, yield func(imports.Chunk) bool) {
 			student := match.student()
 			student.ID = match.Was.ID
 			chunk.Changed = append(chunk.Changed, student)
-			chunk.Moves = chunk.Moves || match.School != match.Was.School
+			chunk.Moves = chunk.Moves || match.changesSchool()
 		}
 		if !yield(chunk) {
 			return
@@ -147,6 +150,8 @@ func (s *Service) chunks(plan Plan, yield func(imports.Chunk) bool) {
 		}
 	}
 }
+
+func (m Match) changesSchool() bool { return m.School != m.Was.School }
 
 func (p Person) student() store.Student {
 	return store.Student{School: p.School, Class: p.Class, Number: p.Number, NumberHash: p.NumberHash, Name: p.Name}

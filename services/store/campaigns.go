@@ -22,6 +22,10 @@ type Campaign struct {
 	Accent         string // six hexadecimal digits
 	MakeUps        int    // how many missed days a student may make up
 	Joining        Joining
+	Publishing     Publishing
+	FrozenAt       int64
+	MinEnrolment   int    // of a school on the per-student board
+	FrameOrigins   string // separated by spaces; empty for any
 	Revision       int64
 	RosterRevision int64
 }
@@ -37,7 +41,8 @@ const (
 
 const campaignSettings = `
 	slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
-	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining`
+	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
+	publishing, frozen_at, min_enrolment, frame_origins`
 
 // settings serves both for scanning and as arguments, since database/sql follows pointers.
 func (c *Campaign) settings() []any {
@@ -45,6 +50,7 @@ func (c *Campaign) settings() []any {
 		&c.Slug, &c.Title, zoneColumn{&c.Zone}, &c.First, &c.Last, &c.Opens, &c.Closes,
 		&c.BaseCredits, &c.BonusEvery, &c.BonusCredits, &c.MissedDay, (*daysColumn)(&c.Excused),
 		&c.StudentRows, &c.SchoolRows, &c.Accent, &c.MakeUps, &c.Joining,
+		&c.Publishing, &c.FrozenAt, &c.MinEnrolment, &c.FrameOrigins,
 	}
 }
 

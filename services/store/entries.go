@@ -16,6 +16,8 @@ const (
 	FromMakeUp     Source = 3
 	FromTeacher    Source = 4 // recorded for a child without a phone
 	FromCorrection Source = 5
+	FromTask       Source = 6
+	FromPartner    Source = 7
 )
 
 // Entry is one line of the ledger.

@@ -1,0 +1,38 @@
+package site
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+// SchoolPage shows one school's ranks, participation and trend.
+func (h Handlers) SchoolPage(c echo.Context) error {
+	ctx, campaign := c.Request().Context(), web.Campaign(c)
+	id, err := web.ID(c, "school")
+	if err != nil {
+		return err
+	}
+	view, err := h.Rankings.AwaitView(ctx, campaign)
+	if err != nil {
+		return err
+	}
+	school, err := view.School(ctx, id)
+	if err != nil {
+		return err
+	}
+	address := "/c/" + campaign.Slug + "/schools/" + views.ID(id)
+	asset, err := h.Cache.Get(pageKey{web.Locale(c), address}, view.Version(), func() (*web.Asset, error) {
+		profile, err := view.Profile(ctx, school)
+		if err != nil {
+			return nil, err
+		}
+		return web.HTMLAsset(ctx, pages.SchoolPage(web.PageAt(c, address), profile))
+	})
+	if err != nil {
+		return err
+	}
+	return asset.Send(c, web.PagePolicy)
+}

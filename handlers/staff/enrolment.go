@@ -1,0 +1,61 @@
+package staff
+
+import (
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// Enrolments shows the sizes that the per-student board divides by.
+func (h Handlers) Enrolments(r Request) error { return h.showEnrolments(r, nil) }
+
+func (h Handlers) showEnrolments(r Request, refusal error) error {
+	schools, err := h.Schools.Enrolments(r.ctx, r.actor, r.campaign.ID)
+	if err != nil {
+		return err
+	}
+	number, err := r.pageNumber()
+	if err != nil {
+		return err
+	}
+	page := func(form views.Form) templ.Component {
+		return pages.Enrolments(r.pageAt(enrolmentsAt(r, number)), store.PageOf(schools, number), form)
+	}
+	if refusal != nil {
+		return web.Refuse(r, refusal, page)
+	}
+	return web.Render(r, page(views.Form{}))
+}
+
+func enrolmentsAt(r Request, number int) string {
+	return r.at("/enrolment?page=" + strconv.Itoa(number))
+}
+
+// LockEnrolments locks or unlocks every school's size.
+func (h Handlers) LockEnrolments(r Request) error {
+	if err := h.Schools.LockEnrolments(r.ctx, r.actor, r.campaign.ID, web.Ticked(r, "locked")); err != nil {
+		return h.showEnrolments(r, err)
+	}
+	return r.done(r.at("/enrolment"), "saved")
+}
+
+// SetEnrolment locks one school's size at a figure.
+func (h Handlers) SetEnrolment(r Request) error {
+	id, err := web.ID(r, "school")
+	if err != nil {
+		return err
+	}
+	number, err := r.pageNumber()
+	if err != nil {
+		return err
+	}
+	if err := h.Schools.SetEnrolment(r.ctx, r.actor, r.campaign.ID, id, r.FormValue("enrolment")); err != nil {
+		return h.showEnrolments(r, err)
+	}
+	return r.done(enrolmentsAt(r, number), "saved")
+}

@@ -1,0 +1,20 @@
+// Package partners serves other organisations' apps.
+package partners
+
+import (
+	"time"
+
+	"daka/services/rankings"
+	"daka/services/secret"
+	"daka/services/statistics"
+	"daka/services/store"
+)
+
+// Service serves other organisations' apps.
+type Service struct {
+	DB         *store.DB
+	Keys       *secret.Keys
+	Rankings   *rankings.Reader
+	Statistics *statistics.Service
+	Now        func() time.Time
+}

@@ -1,0 +1,42 @@
+package store
+
+import (
+	"cmp"
+	"context"
+)
+
+// SchoolSize is a school with its size.
+type SchoolSize struct {
+	SchoolID int64
+	School   string
+	District string
+	Roster   int64
+	Locked   int64 // 0 if the roster is counted
+}
+
+// Size returns what the per-student board divides by.
+func (e SchoolSize) Size() int64 { return cmp.Or(e.Locked, e.Roster) }
+
+// SchoolSizes lists a campaign's schools in the order that they were added.
+func (q Queries) SchoolSizes(ctx context.Context, campaignID int64) ([]SchoolSize, error) {
+	return all(ctx, q, func(e *SchoolSize) []any { return []any{&e.SchoolID, &e.School, &e.District, &e.Locked, &e.Roster} }, `
+		SELECT id, name, district, locked_enrolment, (SELECT count(*) FROM students WHERE school_id = schools.id)
+		FROM schools WHERE campaign_id = $1 ORDER BY id`, campaignID)
+}
+
+// LockEnrolment fixes one school's size, or with 0 lets it follow the roster.
+func (tx *Tx) LockEnrolment(ctx context.Context, schoolID, size int64) error {
+	return tx.exec(ctx, `UPDATE schools SET locked_enrolment = $1 WHERE id = $2`, size, schoolID)
+}
+
+// LockEnrolments fixes the size of each school that has none fixed, at that of its roster.
+func (tx *Tx) LockEnrolments(ctx context.Context, campaignID int64) error {
+	return tx.exec(ctx, `
+		UPDATE schools SET locked_enrolment = (SELECT count(*) FROM students WHERE school_id = schools.id)
+		WHERE campaign_id = $1 AND locked_enrolment = 0`, campaignID)
+}
+
+// UnlockEnrolments lets every school's size follow its roster.
+func (tx *Tx) UnlockEnrolments(ctx context.Context, campaignID int64) error {
+	return tx.exec(ctx, `UPDATE schools SET locked_enrolment = 0 WHERE campaign_id = $1`, campaignID)
+}
