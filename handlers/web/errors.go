@@ -38,11 +38,15 @@ func statusOf(err error) int {
 
 // explain is the one place that maps errors to statuses.
 func explain(err error) (int, problem.List) {
-	if problems := problem.All(err); problems != nil {
-		return statuses[problems[0].Kind], problems
-	}
+	problems := problem.All(err)
 	if refusal, ok := errors.AsType[*echo.HTTPError](err); ok {
-		return refusal.Code, problem.List{{Key: cmp.Or(routerMessages[refusal.Code], "bad_request")}}
+		if problems == nil {
+			problems = problem.List{{Key: cmp.Or(routerMessages[refusal.Code], "bad_request")}}
+		}
+		return refusal.Code, problems
+	}
+	if problems != nil {
+		return statuses[problems[0].Kind], problems
 	}
 	return http.StatusInternalServerError, problem.List{{Key: "unexpected"}}
 }
@@ -65,18 +69,18 @@ func HandleError(err error, c echo.Context) {
 		header.Set("Retry-After", "2")
 	}
 	page := Page(c)
-	reasons := make([]string, len(problems))
-	for i, p := range problems {
-		reasons[i] = page.Problem(p)
-	}
 	switch {
 	case page.Under("/api"):
-		err = sendProblem(c, status, problems[0].Key, strings.Join(reasons, " "))
+		err = sendProblem(c, status, page.Locale, problems)
 	case status == http.StatusUnauthorized && page.Under("/admin"):
 		err = Redirect(c, "/admin/signin")
 	case status == http.StatusUnauthorized:
 		err = Redirect(c, "/signin")
 	default:
+		reasons := make([]string, len(problems))
+		for i, p := range problems {
+			reasons[i] = page.Problem(p)
+		}
 		title := cmp.Or(page.Optional("failure.status_"+strconv.Itoa(status)), page.T("failure.refused"))
 		err = RenderStatus(c, status, views.Failure(page, title, reasons))
 	}
@@ -85,10 +89,33 @@ func HandleError(err error, c echo.Context) {
 	}
 }
 
+// apiMessages replaces the advice that is meant for someone with a browser.
+var apiMessages = map[string]string{"no_page": "error.api_no_route", "wrong_method": "error.api_wrong_method"}
+
+type problemReply struct {
+	Type   string `json:"type"`
+	Title  string `json:"title"`
+	Status int    `json:"status"`
+	Code   string `json:"code"`
+	Field  string `json:"field,omitempty"`
+	Detail string `json:"detail"`
+}
+
 // sendProblem answers as RFC 9457 describes.
-func sendProblem(c echo.Context, status int, code, detail string) error {
+func sendProblem(c echo.Context, status int, locale *views.Locale, problems problem.List) error {
+	reasons := make([]string, len(problems))
+	for i, p := range problems {
+		switch {
+		case apiMessages[p.Key] != "":
+			reasons[i] = locale.T(apiMessages[p.Key])
+		case p.Field != "":
+			reasons[i] = p.Field + ": " + locale.Problem(p)
+		default:
+			reasons[i] = locale.Problem(p)
+		}
+	}
 	c.Response().Header().Set("Content-Type", "application/problem+json")
-	return c.JSON(status, map[string]any{
-		"type": "about:blank", "title": http.StatusText(status), "status": status, "code": code, "detail": detail,
+	return c.JSON(status, problemReply{
+		"about:blank", http.StatusText(status), status, problems[0].Key, problems[0].Field, strings.Join(reasons, " "),
 	})
 }

@@ -2,6 +2,7 @@
 package partners
 
 import (
+	"sync"
 	"time"
 
 	"daka/services/rankings"
@@ -17,4 +18,6 @@ type Service struct {
 	Rankings   *rankings.Reader
 	Statistics *statistics.Service
 	Now        func() time.Time
+
+	limiters sync.Map // a key's id to its *rate.Limiter
 }

@@ -1,0 +1,51 @@
+package api
+
+import (
+	_ "embed" // for the OpenAPI document
+	"maps"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+)
+
+//go:embed openapi.json
+var openAPI []byte
+
+// OpenAPI returns a handler that sends the description of the API.
+func OpenAPI() echo.HandlerFunc {
+	asset := web.NewAsset(echo.MIMEApplicationJSON, openAPI)
+	return func(c echo.Context) error { return asset.Send(c, web.HourPolicy) }
+}
+
+var publicReads = regexp.MustCompile(`^/api/v1/(openapi\.json$|campaigns/[^/]*/boards/)`)
+
+// The same headers go to every origin, and without one, so that a CDN may keep a single copy.
+var (
+	anyOriginHeaders = http.Header{
+		echo.HeaderAccessControlAllowOrigin:   {"*"},
+		echo.HeaderAccessControlExposeHeaders: {"ETag, Retry-After"},
+	}
+	preflightHeaders = http.Header{
+		echo.HeaderAccessControlAllowMethods: {"GET, HEAD"},
+		echo.HeaderAccessControlAllowHeaders: {"*"},
+		echo.HeaderAccessControlMaxAge:       {"86400"},
+	}
+)
+
+// ShareReads is middleware that lets any site's scripts make the public reads. It runs before
+// routing, so that every error is readable too; the router itself answers a preflight.
+func ShareReads(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if path := echo.GetPath(c.Request()); strings.HasPrefix(path, "/api/") && publicReads.MatchString(path) {
+			maps.Copy(c.Response().Header(), anyOriginHeaders)
+			if c.Request().Method == http.MethodOptions {
+				maps.Copy(c.Response().Header(), preflightHeaders)
+			}
+		}
+		return next(c)
+	}
+}

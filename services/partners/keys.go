@@ -1,0 +1,104 @@
+package partners
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+
+	"golang.org/x/time/rate"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+// Each server allows a key CallsPerSecond, and up to CallBurst at once.
+const (
+	CallsPerSecond = 10
+	CallBurst      = 50
+)
+
+const (
+	tokenPrefix  = "daka_"
+	endingLength = 4
+	maxKeyName   = 60
+)
+
+// Partner is a caller whose key works. Only Admit makes one.
+type Partner struct {
+	keyID    int64
+	campaign *store.Campaign
+}
+
+func (s *Service) hashOf(token string) []byte { return s.Keys.Hash("partner key", token) }
+
+// ListKeys lists a campaign's keys.
+func (s *Service) ListKeys(ctx context.Context, actor access.Actor, campaignID int64) ([]store.PartnerKey, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return nil, err
+	}
+	return s.DB.PartnerKeys(ctx, campaignID)
+}
+
+// CreateKey returns the text of a new key, which can't be read again.
+func (s *Service) CreateKey(ctx context.Context, actor access.Actor, campaignID int64, name string) (string, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return "", err
+	}
+	var check input.Checker
+	name = check.Required("name", name, maxKeyName)
+	if err := check.Problems.Err(); err != nil {
+		return "", err
+	}
+	token, now := tokenPrefix+rand.Text(), s.Now()
+	key := store.PartnerKey{CampaignID: campaignID, Name: name, Ending: token[len(token)-endingLength:], CreatedAt: now.UnixMilli()}
+	err := s.DB.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.AddPartnerKey(ctx, key, s.hashOf(token)); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, actor.Did(now, "create_partner_key", campaignID, name))
+	})
+	if errors.Is(err, store.ErrDuplicate) {
+		return "", problem.InField("name", "partner_name_taken")
+	}
+	return token, err
+}
+
+// RevokeKey stops a key from working, on every server at once.
+func (s *Service) RevokeKey(ctx context.Context, actor access.Actor, campaignID, id int64) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		now := s.Now()
+		key, err := tx.RevokePartnerKey(ctx, campaignID, id, now.UnixMilli())
+		if errors.Is(err, store.ErrNotFound) {
+			return problem.New(problem.NotFound, "partner_key_gone")
+		} else if err != nil {
+			return err
+		}
+		return tx.Audit(ctx, actor.Did(now, "revoke_partner_key", campaignID, key.Name))
+	})
+}
+
+// Admit checks the key of one call to a campaign, and counts the call against its limit.
+func (s *Service) Admit(ctx context.Context, campaign *store.Campaign, token string) (Partner, error) {
+	if token == "" {
+		return Partner{}, problem.New(problem.SignedOut, "partner_key_missing")
+	}
+	key, err := s.DB.WorkingPartnerKey(ctx, s.hashOf(token))
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return Partner{}, problem.New(problem.SignedOut, "partner_key_unknown")
+	case err != nil:
+		return Partner{}, err
+	case key.CampaignID != campaign.ID:
+		return Partner{}, problem.New(problem.Forbidden, "partner_other_campaign")
+	}
+	limiter, _ := s.limiters.LoadOrStore(key.ID, rate.NewLimiter(CallsPerSecond, CallBurst))
+	if !limiter.(*rate.Limiter).AllowN(s.Now(), 1) {
+		return Partner{}, problem.New(problem.TooMany, "partner_too_fast", "Max", CallsPerSecond)
+	}
+	return Partner{key.ID, campaign}, nil
+}
