@@ -64,7 +64,11 @@ func (h Handlers) Me(c echo.Context, student store.Student) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.MePage(web.Page(c), pages.Me{Student: student, Progress: progress, Siblings: siblings}))
+	task, err := h.Tasks.Latest(c.Request().Context(), web.Campaign(c), web.Campaign(c).Today(progress.Now), progress.Entries)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.MePage(web.Page(c), pages.Me{Student: student, Progress: progress, Siblings: siblings, Task: task}))
 }
 
 // siblings returns the children who share this device. Their order is fixed, so that a card stays where the thumb expects it.

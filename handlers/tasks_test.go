@@ -1,0 +1,89 @@
+package handlers_test
+
+import (
+	"bytes"
+	"mime/multipart"
+	"net/http"
+	"testing"
+	"time"
+
+	"daka/services/access"
+)
+
+const (
+	taskPath      = "/c/read/task"
+	taskAdminPath = "/admin/campaigns/read/tasks"
+)
+
+func (f fixture) setTask(day, prompt string) {
+	f.T.Helper()
+	f.Must(f.Tasks.Save(f.Ctx, access.Operator(), f.campaign, day, map[string]string{
+		"task_text": "Read about tides", "task_link": "https://example.com/tides", "task_credits": "3", "task_attempts": "2",
+		"task_question_1": prompt, "task_options_1": "Wind\r\nMoon", "task_right_1": "B",
+	}))
+}
+
+func TestTaskKeepsTheHighestAttemptAndShowsAnswersTheDayAfter(t *testing.T) {
+	f := newFixture(t, nil)
+	f.setTask("2026-12-10", "What pulls?")
+	f.setTask("2026-12-11", "Tomorrow's")
+	child := f.Student(f.Consenting(f.zhang))
+	child.Get(mePath).Shows("#task", "Read about tides", "2 attempts left")
+	child.Get(taskPath + "?day=2026-12-11").Is(http.StatusNotFound).Hides("Tomorrow")
+
+	first := child.Get(taskPath).Hides("data-right", "2026-12-11")
+	first.Submit("#quiz").Is(http.StatusBadRequest).Shows(".error", "Choose an answer")
+	second := first.Submit("#quiz", "answer_1", "B").Shows("main", "Attempt 1: 13 credits", "1 attempt left")
+	first.Submit("#quiz", "answer_1", "A").Shows("main", "already in", "1 attempt left")
+	f.setTask("2026-12-10", "What pushes?")
+	changed := second.Submit("#quiz", "answer_1", "A").Is(http.StatusConflict).Shows("main", "have changed", "What pushes?")
+	changed.Submit("#quiz", "answer_1", "A").Shows("main", "Attempt 2: 10 credits", "No attempts").Hides("data-right")
+	child.Get(mePath).Shows(".earned", "+13")
+
+	f.Clock.Advance(24 * time.Hour)
+	first.Submit("#quiz", "answer_1", "B").Is(http.StatusConflict).Shows(".alert", "another day")
+	child.Get(taskPath+"?day=2026-12-10").Shows("[data-right]", "Moon")
+	f.wantEntries(f.zhang, 2)
+}
+
+func TestTaskCreditsTheSiblingWhosePageItWas(t *testing.T) {
+	f := newFixture(t, nil)
+	f.setTask("2026-12-10", "What pulls?")
+	phone := f.Student(f.Consenting(f.zhang))
+	page := phone.Get(taskPath)
+	phone.Post("/signin", "code", f.Code(f.Consenting(f.li)))
+	page.Submit("#quiz", "answer_1", "B").Shows(".kicker", "张三丰")
+	f.wantEntries(f.zhang, 1)
+	f.wantEntries(f.li, 0)
+}
+
+func TestTasksAreEditedExportedRemovedAndImportedAgain(t *testing.T) {
+	f := newFixture(t, nil)
+	admin, day := f.Administrator(), taskAdminPath+"/2026-12-12"
+	refused := admin.Get(day).Submit("#task", "task_question_2", "Half?", "task_options_2", "1/2\n-2", "task_right_2", "C")
+	refused.Shows("#task_right_2-error", "from A to B").Submit("#task", "task_right_2", "A").Shows("#days", "1 question")
+	before := admin.Get(taskAdminPath + "/export").Body
+	for _, query := range []string{"format=csv&lang=en", "format=xlsx&lang=zh-CN"} {
+		var body bytes.Buffer
+		form := multipart.NewWriter(&body)
+		part, err := form.CreateFormFile("file", "tasks")
+		f.Must(err)
+		_, err = part.Write([]byte(admin.Get(taskAdminPath + "/export?" + query).Body))
+		f.Must(err)
+		f.Must(form.Close())
+		admin.Post(day+"/remove").Is(http.StatusOK).Hides("1 question", "1 道题")
+		admin.Send(http.MethodPost, taskAdminPath, form.FormDataContentType(), body.Bytes()).Is(http.StatusOK)
+		if after := admin.Get(taskAdminPath + "/export?lang=en").Body; after != before {
+			t.Errorf("%s came back as\n%swant\n%s", query, after, before)
+		}
+	}
+	admin.Get("/admin/audit").Shows("main", "Saved a task", "Removed a task", "Imported tasks", "Exported tasks")
+
+	coordinator := f.Staff("head@example.com", f.zhang.SchoolID)
+	for _, path := range []string{taskAdminPath, taskAdminPath + "/export", day} {
+		coordinator.Get(path).Is(http.StatusForbidden)
+	}
+	for _, path := range []string{taskAdminPath, day, day + "/remove"} {
+		coordinator.Post(path).Is(http.StatusForbidden)
+	}
+}
