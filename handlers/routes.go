@@ -32,8 +32,6 @@ func addRoutes(e *echo.Echo, scheduler *jobs.Scheduler, s *web.Site) {
 }
 
 func addSiteRoutes(root router, h site.Handlers) {
-	root.under("/embed/:slug", web.Framable, h.WithCampaign).get("/:board/:period", h.Embed)
-
 	pages := root.under("", web.RememberLanguage, web.ParseForm(formBytes))
 	pages.get("/", h.Home)
 	pages.get("/signin", h.SignInForm)

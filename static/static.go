@@ -44,5 +44,9 @@ func AccentURL(hexDigits string) string { return "/static/accent/" + hexDigits +
 // AccentCSS returns that stylesheet.
 func AccentCSS(hexDigits string) []byte {
 	rgb, _ := hex.DecodeString(hexDigits + "000000")
-	return fmt.Appendf(nil, ":root{--accent:%d,%d,%d}", rgb[0], rgb[1], rgb[2])
+	return fmt.Appendf(nil, ":root{--accent:%d,%d,%d}:root.dark{--accent:%d,%d,%d}",
+		rgb[0], rgb[1], rgb[2], lighten(rgb[0]), lighten(rgb[1]), lighten(rgb[2]))
 }
+
+// lighten mixes in so much white that even black reaches WCAG's 4.5 : 1 on a dark embed.
+func lighten(channel byte) int { return int(channel) + (255-int(channel))*55/100 }

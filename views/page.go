@@ -14,6 +14,7 @@ type Page struct {
 	// Address is the page's own path and query, or those of the form that a POST came from.
 	Address  string
 	Campaign *store.Campaign // nil outside a campaign
+	OEmbed   string          // where oEmbed describes the page, if it can be embedded
 }
 
 // At returns the path of one of the campaign's public pages.

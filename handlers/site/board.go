@@ -16,12 +16,15 @@ func (h Handlers) BoardPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if own := h.ownRow(c, view, board); own != nil {
-		return web.Render(c, pages.BoardPage(web.Page(c), board, own))
-	}
 	address := "/c/" + web.Campaign(c).Slug + "/boards/" + string(board.Kind) + "/" + c.Param("period") +
 		pages.DistrictQuery(board.District)
+	if own := h.ownRow(c, view, board); own != nil {
+		page := web.Page(c)
+		page.OEmbed = h.discoveryLink(address)
+		return web.Render(c, pages.BoardPage(page, board, own))
+	}
 	return h.shared(c, address, board.Version, func(p views.Page) templ.Component {
+		p.OEmbed = h.discoveryLink(address)
 		return pages.BoardPage(p, board, nil)
 	})
 }
@@ -47,26 +50,4 @@ func (h Handlers) ownRow(c echo.Context, view rankings.View, board *rankings.Boa
 		return nil
 	}
 	return own
-}
-
-type embedKey struct {
-	campaignID int64
-	query      rankings.Query
-	locale     *views.Locale
-}
-
-// Embed shows a board for another site's iframe.
-func (h Handlers) Embed(c echo.Context) error {
-	board, _, err := h.Board(c)
-	if err != nil {
-		return err
-	}
-	page := views.Page{Locale: web.CookielessLocale(c), Campaign: web.Campaign(c)}
-	asset, err := h.Cache.Get(embedKey{page.Campaign.ID, board.Query, page.Locale}, board.Version, func() (*web.Asset, error) {
-		return web.HTMLAsset(c.Request().Context(), pages.Embed(page, board))
-	})
-	if err != nil {
-		return err
-	}
-	return asset.Send(c, web.CookielessPolicy)
 }

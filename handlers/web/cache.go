@@ -58,10 +58,11 @@ type Policy struct {
 	cacheControl, vary []string
 }
 
-// The policies of shared replies. Browsers ask again each time; a CDN asks every other second.
+// The policies of shared replies. A CDN asks for a board every other second.
 var (
 	PagePolicy       = Policy{[]string{boardCaching}, []string{"Accept-Encoding, Accept-Language, Cookie"}}
 	CookielessPolicy = Policy{[]string{boardCaching}, []string{"Accept-Encoding, Accept-Language"}}
+	EmbedPolicy      = Policy{[]string{embedCaching}, []string{"Accept-Encoding, Accept-Language"}}
 	VersionedPolicy  = Policy{[]string{"public, max-age=31536000, immutable"}, []string{"Accept-Encoding"}}
 	HourPolicy       = Policy{[]string{"public, max-age=3600"}, []string{"Accept-Encoding"}}
 
@@ -69,6 +70,10 @@ var (
 )
 
 const boardCaching = "public, max-age=0, s-maxage=2"
+
+// embedCaching has no s-maxage, which would forbid a CDN to serve anything stale (RFC 9111, 5.2.2.10).
+// With the patience of static/embed-frame.js, it bounds a withdrawn name's life at ten minutes.
+const embedCaching = "public, max-age=2, stale-while-revalidate=10, stale-if-error=300"
 
 // Send answers with the asset, or with 304 if the client has it.
 func (a *Asset) Send(c echo.Context, policy Policy) error {

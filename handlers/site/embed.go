@@ -1,0 +1,49 @@
+package site
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/rankings"
+	"daka/services/scoring"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+type embedKey struct {
+	campaignID int64
+	embedding  views.Embedding
+	locale     *views.Locale
+}
+
+type embedVersion struct {
+	board rankings.Version
+	phase scoring.Phase // which moves on while a frozen board doesn't
+}
+
+// Embed shows a board for another site's iframe. It neither reads nor sets a cookie.
+func (h Handlers) Embed(c echo.Context) error {
+	ctx, campaign := c.Request().Context(), web.Campaign(c)
+	if campaign.FrameOrigins != "" {
+		// 'self' is for the builder's preview.
+		web.AllowFraming(c, "'self' "+campaign.FrameOrigins)
+	}
+	embedding, err := h.Embedding(ctx, campaign, c.Param("board"), c.Param("period"), web.Queried(c))
+	if err != nil {
+		return err
+	}
+	board, _, err := h.Board(c)
+	if err != nil {
+		return err
+	}
+	locale, phase := web.CookielessLocale(c), campaign.PhaseAt(h.Now())
+	key, version := embedKey{campaign.ID, embedding, locale}, embedVersion{board.Version, phase}
+	asset, err := h.Cache.Get(key, version, func() (*web.Asset, error) {
+		page := views.Page{Locale: locale, Campaign: campaign, OEmbed: h.discoveryLink(embedding.Path(campaign))}
+		return web.HTMLAsset(ctx, pages.Embed(page, embedding, board, phase))
+	})
+	if err != nil {
+		return err
+	}
+	return asset.Send(c, web.EmbedPolicy)
+}

@@ -1,0 +1,79 @@
+package staff
+
+import (
+	"maps"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/services/rankings"
+	"daka/services/scoring"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// EmbedBuilder shows the embed that the query describes, with its snippets.
+func (h Handlers) EmbedBuilder(r Request) error {
+	builder, err := h.embedBuilder(r)
+	if err != nil {
+		return err
+	}
+	status := http.StatusOK
+	if builder.Options.Problems != nil {
+		status = http.StatusBadRequest
+	}
+	return web.RenderStatus(r, status, pages.EmbedBuilderPage(r.page(), builder))
+}
+
+func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
+	origins, err := h.Campaigns.FrameOrigins(r.actor, r.campaign)
+	if err != nil {
+		return pages.EmbedBuilder{}, err
+	}
+	values := map[string]string{
+		"board": string(rankings.Students), "period": string(scoring.Overall),
+		"rows": strconv.Itoa(views.UsualEmbedRows), "accent": "#" + r.campaign.Accent,
+	}
+	maps.Copy(values, web.Queried(r))
+	values["lang"] = values["language"] // here, ?lang is the language of the staff page itself
+	builder := pages.EmbedBuilder{Options: filled(values), Origins: filled(map[string]string{"origins": strings.Join(origins, "\n")})}
+	if builder.Districts, err = h.Rankings.Districts(r.ctx, r.campaign); err != nil {
+		return builder, err
+	}
+	embedding, err := h.Embedding(r.ctx, r.campaign, values["board"], values["period"], values)
+	if problem.Is(err, problem.Invalid) || problem.Is(err, problem.NotFound) {
+		builder.Options.Problems = problem.All(err)
+		return builder, nil
+	}
+	if err == nil {
+		builder.Frame = embedding.Frame(web.Locale(r), r.campaign, h.Origin(r))
+	}
+	return builder, err
+}
+
+// SaveFrameOrigins stores the list of sites that may frame the embeds.
+func (h Handlers) SaveFrameOrigins(r Request) error {
+	refusal := h.Campaigns.SetFrameOrigins(r.ctx, r.actor, r.campaign.ID, r.FormValue("origins"))
+	if refusal == nil {
+		return r.done(embedBuilderAt(r), "saved")
+	}
+	builder, err := h.embedBuilder(r)
+	if err != nil {
+		return err
+	}
+	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
+		builder.Origins = form
+		return pages.EmbedBuilderPage(r.pageAt(embedBuilderAt(r)), builder)
+	})
+}
+
+// embedBuilderAt leads back to the embed that was being built.
+func embedBuilderAt(r Request) string {
+	query := r.Request().URL.Query()
+	query.Del("done")
+	return strings.TrimSuffix(r.at("/embed?"+query.Encode()), "?")
+}

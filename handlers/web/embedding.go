@@ -1,0 +1,87 @@
+package web
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"daka/services/campaigns"
+	"daka/services/problem"
+	"daka/services/rankings"
+	"daka/services/store"
+	"daka/views"
+)
+
+// Embedding validates a board, a period and an embed's options. It ignores options that it doesn't know,
+// since sites add their own to addresses.
+func (s *Site) Embedding(
+	ctx context.Context, campaign *store.Campaign, board, periodName string, options map[string]string,
+) (views.Embedding, error) {
+	kind, err := rankings.ParseKind(board)
+	if err != nil {
+		return views.Embedding{}, err
+	}
+	period, err := rankings.ParsePeriod(campaign, periodName, campaign.First)
+	if err != nil {
+		return views.Embedding{}, err
+	}
+	embedding, err := parseEmbedLook(options)
+	if err != nil {
+		return embedding, err
+	}
+	embedding.Kind, embedding.Period, embedding.District = kind, period.String(), options["district"]
+	if periodName == string(period.Span) {
+		embedding.Period = periodName
+	}
+	if embedding.Accent == campaign.Accent {
+		embedding.Accent = ""
+	}
+	if embedding.District == "" {
+		return embedding, nil
+	}
+	districts, err := s.Rankings.Districts(ctx, campaign)
+	if err == nil && !slices.Contains(districts, embedding.District) {
+		err = problem.New(problem.NotFound, "embed_district")
+	}
+	return embedding, err
+}
+
+func parseEmbedLook(options map[string]string) (views.Embedding, error) {
+	var (
+		embedding views.Embedding
+		problems  problem.List
+	)
+	if text := options["rows"]; text != "" {
+		rows, err := strconv.Atoi(text)
+		if embedding.Rows = rows; err != nil || rows < 1 || rows > views.MaxEmbedRows {
+			problems.Add(problem.InField("rows", "embed_rows", "Max", views.MaxEmbedRows))
+		}
+	}
+	switch options["theme"] {
+	case "", "light":
+	case "dark":
+		embedding.Dark = true
+	default:
+		problems.Add(problem.InField("theme", "embed_theme"))
+	}
+	if text := options["accent"]; text != "" {
+		accent, ok := campaigns.ParseAccent(text)
+		if embedding.Accent = accent; !ok {
+			problems.Add(problem.InField("accent", "embed_accent"))
+		}
+	}
+	if text := options["lang"]; text != "" {
+		locale, ok := views.Choose(text)
+		if embedding.Language = locale.Tag; !ok {
+			problems.Add(problem.InField("language", "embed_lang"))
+		}
+	}
+	switch options["tabs"] {
+	case "", "0", "off", "false":
+	case "1", "on", "true":
+		embedding.Tabs = true
+	default:
+		problems.Add(problem.InField("tabs", "embed_tabs"))
+	}
+	return embedding, problems.Err()
+}

@@ -1,0 +1,84 @@
+package campaigns
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"daka/services/access"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+const (
+	maxOrigins = 30
+	// maxOriginBytes keeps the header that lists them all within a proxy's usual buffer of 4 KB.
+	maxOriginBytes = 100
+)
+
+// originSyntax admits nothing that means more in a content security policy than one site and its subdomains.
+var originSyntax = regexp.MustCompile(`^https?://(?:\*\.)?[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::([1-9]\d*))?$`)
+
+func parseOrigins(text string) ([]string, error) {
+	var origins []string
+	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",，、", r) }
+	for _, typed := range strings.FieldsFunc(text, isSeparator) {
+		if len(typed) > maxOriginBytes {
+			return nil, problem.InField("origins", "embed_origin_long", "Max", maxOriginBytes)
+		}
+		origin := strings.ToLower(strings.TrimSuffix(typed, "/"))
+		match := originSyntax.FindStringSubmatch(origin)
+		if match == nil || !isPort(match[1]) {
+			return nil, problem.InField("origins", "embed_origin", "Value", typed)
+		}
+		if !slices.Contains(origins, origin) {
+			origins = append(origins, origin)
+		}
+		if len(origins) > maxOrigins {
+			return nil, problem.InField("origins", "embed_origins_many", "Max", maxOrigins)
+		}
+	}
+	return origins, nil
+}
+
+func isPort(digits string) bool {
+	port, err := strconv.Atoi(digits)
+	return digits == "" || err == nil && port <= math.MaxUint16
+}
+
+// FrameOrigins lists the sites that may frame a campaign's embeds. None means any.
+func (s *Service) FrameOrigins(actor access.Actor, campaign *store.Campaign) ([]string, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return nil, err
+	}
+	return strings.Fields(campaign.FrameOrigins), nil
+}
+
+// SetFrameOrigins replaces that list with the origins in text.
+func (s *Service) SetFrameOrigins(ctx context.Context, actor access.Actor, campaignID int64, text string) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	origins, err := parseOrigins(text)
+	if err != nil {
+		return err
+	}
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		campaign, err := tx.LockCampaign(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		before := campaign.FrameOrigins
+		campaign.FrameOrigins = strings.Join(origins, " ")
+		if err := tx.UpdateCampaign(ctx, campaign); err != nil {
+			return err
+		}
+		detail := cmp.Or(before, "*") + " → " + cmp.Or(campaign.FrameOrigins, "*")
+		return tx.Audit(ctx, actor.Did(s.Now(), "embed_origins", campaignID, detail))
+	})
+}

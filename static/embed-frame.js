@@ -1,0 +1,68 @@
+// Runs inside an embed: reports its height to embed.js, and keeps its board current.
+(() => {
+  const refreshMillis = 10 * 1000;
+  // With the stale-if-error of the embed's Cache-Control, this bounds a withdrawn name's life at ten minutes.
+  const patienceMillis = 4 * 60 * 1000;
+
+  let confirmedAt = Date.now();
+  let shown = document.body.innerHTML;
+  /** @type {AbortController | undefined} */
+  let request;
+
+  function reportHeight() {
+    // Any site that may frame the board may know its height.
+    parent.postMessage({ dakaHeight: Math.ceil(document.body.getBoundingClientRect().height) }, "*");
+  }
+
+  /** @param {HTMLElement} body */
+  function show(body) {
+    if (body.innerHTML === shown) return;
+    const focused = document.activeElement;
+    const links = () => Array.from(document.links);
+    const sameAsFocused = (/** @type {Element} */ link) => focused !== null && link.isEqualNode(focused);
+    const hadFocus = document.hasFocus();
+    document.body.innerHTML = shown = body.innerHTML;
+    const successor = hadFocus && links().find(sameAsFocused);
+    if (successor) successor.focus({ preventScroll: true });
+    reportHeight();
+  }
+
+  function dropOverdueBoard() {
+    const board = document.getElementById("board");
+    if (!board || Date.now() - confirmedAt < patienceMillis) return;
+    const notice = document.createElement("p");
+    notice.className = "empty";
+    notice.textContent = board.dataset.overdue || "";
+    board.replaceWith(notice);
+    shown = "";
+    reportHeight();
+  }
+
+  async function refresh() {
+    dropOverdueBoard();
+    if (document.hidden) return;
+    if (request) request.abort();
+    if (window.AbortController) request = new AbortController();
+    const askedAt = Date.now();
+    try {
+      // "no-cache" has the browser send its copy's ETag, and hand over that copy on a 304.
+      const reply = await fetch(location.href, { cache: "no-cache", signal: request && request.signal });
+      const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+      // A proxy's or a hotspot's page may come with a 200 too.
+      if (!reply.ok || !page.querySelector("body.embed #board")) return;
+      confirmedAt = askedAt;
+      show(page.body);
+    } catch (_) {
+      // The board stays as it is until the next try.
+    }
+  }
+
+  setInterval(refresh, refreshMillis);
+  document.addEventListener("visibilitychange", refresh);
+  addEventListener("message", (event) => {
+    if (event.source === parent && event.data === "daka:measure") reportHeight();
+  });
+  addEventListener("resize", reportHeight);
+  if (window.ResizeObserver) new ResizeObserver(reportHeight).observe(document.body);
+  reportHeight();
+})();
