@@ -23,6 +23,8 @@ var (
 	yearFirst = regexp.MustCompile(`^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?日?(?:[ T]0?0:00(?::00)?)?$`)
 	// dateCell is how a workbook's date is read. In an option, it was typed as something like 1/2.
 	dateCell = regexp.MustCompile(`^\d{4}-\d\d-\d\d 00:00:00$`)
+	// zeroDecimals leaves out 1.000, which may mean a thousand.
+	zeroDecimals = regexp.MustCompile(`\.00?$`)
 )
 
 // fileReader gathers a file's rows into tasks.
@@ -128,11 +130,11 @@ func (r *fileReader) readRecord(record sheet.Record) {
 		agree(linkField, task.Link)
 	}
 	if text := record.Text(creditsField); text != "" {
-		task.Credits = int64(check.Number(creditsField, text, 0, maxCredits))
+		task.Credits = int64(check.Number(creditsField, zeroDecimals.ReplaceAllString(text, ""), 0, maxCredits))
 		agree(creditsField, strconv.FormatInt(task.Credits, 10))
 	}
 	if text := record.Text(attemptsField); text != "" {
-		task.Attempts = check.Number(attemptsField, text, 1, maxAttempts)
+		task.Attempts = check.Number(attemptsField, zeroDecimals.ReplaceAllString(text, ""), 1, maxAttempts)
 		agree(attemptsField, strconv.Itoa(task.Attempts))
 	}
 	addQuestion(&check, record, task)

@@ -17,7 +17,7 @@ func TestImportReplacesOnlyTheDaysThatItFillsIn(t *testing.T) {
 		campaign := app.Campaign(nil)
 		for _, file := range []string{
 			"Date,Text,Question,Option A,Option B,Answer\n2026-12-01,old,Q,x,y,A\n2026-12-02,kept,R,p,q,A\n",
-			"十二月任务\n日期,任务说明,题目,选项A,选项B,正确答案,答题次数\n2026/12/1,新,一,甲,乙,ｂ,3\n2026年12月1日,,二,丙,丁,A,\n2026-12-02,,,,,,\n",
+			"十二月任务\n日期,任务说明,题目,选项A,选项B,正确答案,答题次数\n2026/12/1,新,一,甲,乙,ｂ,3.0\n2026年12月1日,,二,丙,丁,A,\n2026-12-02,,,,,,\n",
 		} {
 			app.Must(app.Tasks.Import(app.Ctx, access.Operator(), campaign, []byte(file), ""))
 		}
