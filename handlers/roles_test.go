@@ -35,6 +35,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/statistics, GET ~/statistics/arrivals, GET ~/statistics/export/arrivals, GET ~/statistics/export/:table`,
 	access.Administrator: `
 		GET /admin/status, GET /admin/audit, GET /admin/new-campaign, POST /admin/campaigns,
+		GET /admin/site, POST /admin/site, POST /admin/site/files, POST /admin/site/files/delete,
 		GET /admin/people, POST /admin/people, POST /admin/people/:person/reset,
 		POST /admin/people/:person/demote, POST /admin/people/:person/remove,
 		GET ~/settings, POST ~/settings, POST ~/rebuild,

@@ -117,7 +117,7 @@ func (a *App) wire() {
 	a.Audit = &audit.Service{DB: db}
 	a.Tasks = &tasks.Service{DB: db, Queue: queue, Now: now}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
-	a.Publisher = &publisher.Service{DB: db, Now: now}
+	a.Publisher = &publisher.Service{DB: db, Catalog: catalog, Now: now}
 	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Now: now}
 }
 

@@ -15,6 +15,7 @@ type Page struct {
 	Address  string
 	Campaign *store.Campaign // nil outside a campaign
 	OEmbed   string          // where oEmbed describes the page, if it can be embedded
+	Site     store.SiteSettings
 }
 
 // At returns the path of one of the campaign's public pages.

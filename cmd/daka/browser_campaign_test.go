@@ -58,6 +58,7 @@ func TestBrowserFindsTheDemoPagesAccessible(t *testing.T) {
 	for name, path := range map[string]string{
 		"front": "/", "signin": "/signin", "rules": "/c/demo/rules", "not-found": "/c/demo/boards/students/2020-01",
 		"schools": "/c/demo/boards/schools/week", "embed": "/embed/demo/schools/overall", "staff-signin": "/admin/signin",
+		"school-page": "/c/demo/schools/1", "per-student": "/c/demo/boards/per-student/week?district=东湖区", "privacy": "/privacy",
 	} {
 		b.inspectBoth(name, s.url+path)
 	}
@@ -74,6 +75,7 @@ func TestBrowserFindsTheDemoPagesAccessible(t *testing.T) {
 	b.setUpAdministrator(s)
 	for name, path := range map[string]string{
 		"desk": "", "status": "/status", "new-campaign": "/new-campaign", "overview": "/campaigns/demo",
+		"site": "/site", "enrolment": "/campaigns/demo/enrolment",
 	} {
 		b.inspectBoth(name, s.url+"/admin"+path)
 	}

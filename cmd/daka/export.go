@@ -39,7 +39,7 @@ func (c exportCheckinsCommand) Run(p *process, app *services.App) error {
 
 type exportBoardCommand struct {
 	campaignFlag
-	Board  string `default:"students" help:"students or schools."`
+	Board  string `default:"students" help:"students, schools or per-student."`
 	Period string `default:"overall" help:"overall, day, week, month, or one such as 2026-12-25, 2026-W52 or 2026-12."`
 }
 

@@ -16,6 +16,7 @@ import (
 
 const (
 	campaignKey    = "campaign"
+	siteKey        = "site"
 	languageCookie = "lang"
 	languageMaxAge = 365 * 24 * 60 * 60
 )
@@ -35,6 +36,14 @@ func (s *Site) Origin(c echo.Context) string {
 		return s.BaseURL
 	}
 	return c.Scheme() + "://" + c.Request().Host
+}
+
+// Attach is middleware that lets any page of the request, even an error's, show the site's settings.
+func (s *Site) Attach(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		c.Set(siteKey, s)
+		return next(c)
+	}
 }
 
 // WithCampaign is middleware that finds the campaign of the route's :slug.
@@ -94,7 +103,11 @@ func RememberLanguage(next echo.HandlerFunc) echo.HandlerFunc {
 func Page(c echo.Context) views.Page {
 	// One leading slash keeps a link to this page from leading to another host.
 	address := "/" + strings.TrimLeft(c.Request().URL.RequestURI(), `/\`)
-	return views.Page{Locale: Locale(c), Address: address, Campaign: Campaign(c)}
+	page := views.Page{Locale: Locale(c), Address: address, Campaign: Campaign(c)}
+	if site, ok := c.Get(siteKey).(*Site); ok {
+		page.Site = *site.Catalog.Site()
+	}
+	return page
 }
 
 // PageAt is Page for a reply that shows the page at another address, or that is shared among readers.

@@ -16,6 +16,7 @@ type Catalog struct {
 	db        *store.DB
 	reloading sync.Mutex
 	campaigns atomic.Pointer[[]*store.Campaign]
+	site      atomic.Pointer[store.SiteSettings]
 }
 
 // NewCatalog returns a loaded catalog.
@@ -33,6 +34,12 @@ func (c *Catalog) Reload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// The site's settings are read later and stored earlier, so no page of a new revision gets old ones.
+	site, err := c.db.SiteSettings(ctx)
+	if err != nil {
+		return err
+	}
+	c.site.Store(&site)
 	campaigns := make([]*store.Campaign, len(stored))
 	for i := range stored {
 		campaigns[i] = &stored[i]
@@ -49,6 +56,9 @@ func (c *Catalog) Write(ctx context.Context, work func(tx *store.Tx) error) erro
 	_ = c.Reload(ctx) // the change is stored, and the job will retry
 	return nil
 }
+
+// Site returns the settings of the whole site.
+func (c *Catalog) Site() *store.SiteSettings { return c.site.Load() }
 
 // All lists the campaigns, the latest first.
 func (c *Catalog) All() []*store.Campaign { return *c.campaigns.Load() }

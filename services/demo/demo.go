@@ -60,7 +60,7 @@ func (s *Service) demoCampaign(ctx context.Context) (*store.Campaign, error) {
 		if campaign, err = s.create(ctx, demoSlug, settings, demoSize.Days); err != nil {
 			return nil, err
 		}
-		return campaign, s.enrol(ctx, campaign, demoSize, func(index int) int {
+		err = s.enrol(ctx, campaign, demoSize, func(index int) int {
 			// The lesser of two throws makes schools of many sizes.
 			random := dice(index, 2)
 			if index < demoSize.Schools*20 {
@@ -68,6 +68,10 @@ func (s *Service) demoCampaign(ctx context.Context) (*store.Campaign, error) {
 			}
 			return min(random.IntN(demoSize.Schools), random.IntN(demoSize.Schools))
 		})
+		if err != nil {
+			return nil, err
+		}
+		return campaign, s.addDistricts(ctx, campaign.ID)
 	case err != nil:
 		return nil, err
 	case !strings.Contains(campaign.Title, inventedMark):
@@ -82,4 +86,16 @@ func (s *Service) demoCampaign(ctx context.Context) (*store.Campaign, error) {
 		}
 	}
 	return s.Campaigns.Catalog.ByID(ctx, campaign.ID)
+}
+
+func (s *Service) addDistricts(ctx context.Context, campaignID int64) error {
+	districts := []string{"东湖区", "西岭区", "南湾区"}
+	return s.Campaigns.Catalog.Write(ctx, func(tx *store.Tx) error {
+		schools, err := tx.Schools(ctx, campaignID)
+		for i, school := range schools {
+			school.District = districts[i%len(districts)]
+			err = errors.Join(err, tx.SaveSchool(ctx, school))
+		}
+		return errors.Join(err, tx.ExpirePages(ctx, campaignID))
+	})
 }

@@ -13,6 +13,7 @@ const (
 	MaxBytes         = 50 << 20
 	maxRows          = 1_000_000
 	MaxColumns       = 256
+	maxValues        = 10 * maxRows
 	maxUnzippedBytes = 512 << 20
 	// Titles, headers and footers don't count against maxRows.
 	spareRows = 100

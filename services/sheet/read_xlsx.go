@@ -3,134 +3,128 @@ package sheet
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/xml"
 	"errors"
 	"fmt"
-	"math"
-	"regexp"
-	"runtime"
-	"strconv"
-	"time"
-
-	"github.com/xuri/excelize/v2"
+	"io"
+	"path"
+	"strings"
 
 	"daka/services/problem"
 )
 
-// excelDigits is how many digits of a number Excel keeps.
-const excelDigits = 15
+// workbook reads the parts of an xlsx file in one pass each. excelize only formats its numbers:
+// to give merged cells, raw values and damage, it would hold a whole sheet in memory.
+type workbook struct {
+	archive  *zip.Reader
+	strings  []string
+	formats  *numberFormats
+	rowsLeft int
+}
 
-// collectEveryRows bounds excelize's garbage, some kilobytes a row. Left alone, the collector lets
-// it grow as large as the whole open workbook.
-const collectEveryRows = 20_000
+type workbookPart struct {
+	Properties struct {
+		From1904 bool `xml:"date1904,attr"` // as some workbooks from a Mac count days
+	} `xml:"workbookPr"`
+	Sheets []struct {
+		Name  string `xml:"name,attr"`
+		State string `xml:"state,attr"`
+		Part  string `xml:"id,attr"`
+	} `xml:"sheets>sheet"`
+}
 
-var (
-	shownAsDigits = regexp.MustCompile(`^\d+$`)
-	shownAsNumber = regexp.MustCompile(`^[\d,. ]+([Ee][+-]?\d+)?$`)
-)
+type relationsPart struct {
+	Parts []struct {
+		ID     string `xml:"Id,attr"`
+		Type   string `xml:"Type,attr"`
+		Target string `xml:"Target,attr"`
+	} `xml:"Relationship"`
+}
 
-func readWorkbook(data []byte) (sheets []Sheet, err error) {
-	defer func() {
-		// excelize indexes by numbers from the file, and panics on some damaged ones.
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-		if err != nil && problem.All(err) == nil {
-			sheets, err = nil, fmt.Errorf("%w: %w", problem.New(problem.Invalid, "damaged_workbook"), err)
-		}
-	}()
+func readWorkbook(data []byte) ([]Sheet, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil, err
+	var sheets []Sheet
+	if err == nil {
+		sheets, err = (&workbook{archive: archive, rowsLeft: maxRows}).read()
 	}
-	outlines, err := outlineWorkbook(archive)
-	if err != nil {
-		return nil, err
+	if err != nil && problem.All(err) == nil {
+		return nil, fmt.Errorf("%w: %w", problem.New(problem.Invalid, "damaged_workbook"), err)
 	}
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
-		// Parts beyond the second limit would be unzipped to the disk, with every private column.
-		UnzipSizeLimit: maxUnzippedBytes, UnzipXMLSizeLimit: maxUnzippedBytes, CultureInfo: excelize.CultureNameZhCN,
-	})
-	if err != nil {
-		return nil, err
-	}
-	defer book.Close()
-	properties, err := book.GetWorkbookProps()
-	if err != nil {
-		return nil, err
-	}
-	from1904 := properties.Date1904 != nil && *properties.Date1904 // as some workbooks from a Mac count days
-	rowsRead := 0
-	for _, outline := range outlines {
-		sheet, err := readWorksheet(book, outline, from1904, func() {
-			if rowsRead++; rowsRead%collectEveryRows == 0 {
-				runtime.GC()
-			}
-		})
-		if err != nil {
-			return nil, err
+	return sheets, err
+}
+
+func (w *workbook) read() ([]Sheet, error) {
+	var unzipped uint64
+	for _, file := range w.archive.File {
+		// archive/zip refuses a file that is larger than it claims.
+		if unzipped += min(file.UncompressedSize64, maxUnzippedBytes+1); unzipped > maxUnzippedBytes {
+			return nil, problem.New(problem.TooLarge, "workbook_too_large", "Max", maxUnzippedBytes>>20)
 		}
-		sheets = append(sheets, sheet)
+	}
+	var book workbookPart
+	var relations relationsPart
+	var styles stylesPart
+	err := errors.Join(w.part("xl/workbook.xml", into(&book)), w.part("xl/_rels/workbook.xml.rels", into(&relations)))
+	worksheets := map[string]string{}
+	for _, part := range relations.Parts {
+		name := path.Join("xl", part.Target)
+		if path.IsAbs(part.Target) {
+			name = part.Target[1:]
+		}
+		switch path.Base(part.Type) {
+		case "worksheet":
+			worksheets[part.ID] = name
+		case "styles":
+			err = errors.Join(err, w.part(name, into(&styles)))
+		case "sharedStrings":
+			err = errors.Join(err, w.part(name, w.readStrings))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	w.formats = newNumberFormats(styles, book.Properties.From1904)
+	var sheets []Sheet
+	for _, listed := range book.Sheets {
+		if name, ok := worksheets[listed.Part]; ok && !strings.Contains(strings.ToLower(listed.State), "hidden") {
+			reader := worksheet{workbook: w, Sheet: Sheet{Name: listed.Name}}
+			if err := w.part(name, reader.read); err != nil {
+				return nil, err
+			}
+			sheets, w.rowsLeft = append(sheets, reader.Sheet), w.rowsLeft-len(reader.Rows)
+		}
 	}
 	return sheets, nil
 }
 
-func readWorksheet(book *excelize.File, outline outline, from1904 bool, afterRow func()) (Sheet, error) {
-	sheet := Sheet{Name: outline.name}
-	rows, err := book.Rows(outline.name)
+func (w *workbook) part(name string, read func(*xml.Decoder) error) error {
+	file, err := w.archive.Open(name)
 	if err != nil {
-		return sheet, err
+		return err
 	}
-	var above []string
-	var merging []merge
-	for number := 1; rows.Next(); number++ {
-		cells, err := rows.Columns()
-		if err != nil {
-			return sheet, err
-		}
-		cells = cells[:min(len(cells), MaxColumns)]
-		for column, shown := range cells {
-			if value, ok := outline.numbers[position{number, column}]; ok {
-				cells[column] = plainNumber(shown, value, from1904)
-			}
-		}
-		cells, merging = fillDown(cells, above, merging, number)
-		merging = append(merging, outline.merges[number]...)
-		sheet.add(number, cells)
-		above = cells
-		afterRow()
+	defer file.Close()
+	if err := read(xml.NewDecoder(file)); err != nil {
+		return err
 	}
-	return sheet, errors.Join(rows.Error(), rows.Close())
+	// The checksum is compared only at the end of the part.
+	_, err = io.Copy(io.Discard, file)
+	return err
 }
 
-// fillDown gives each merged cell the value above it, and returns the merges that go on.
-func fillDown(cells, above []string, merging []merge, row int) ([]string, []merge) {
-	open := merging[:0]
-	for _, m := range merging {
-		if m.column < len(above) {
-			cells = append(cells, make([]string, max(0, m.column+1-len(cells)))...)
-			cells[m.column] = above[m.column]
-		}
-		if row < m.lastRow {
-			open = append(open, m)
-		}
-	}
-	return cells, open
+func into(value any) func(*xml.Decoder) error {
+	return func(decoder *xml.Decoder) error { return decoder.Decode(value) }
 }
 
-// plainNumber writes a numeric cell as a text file would: dates in ISO form, numbers in full and
-// with the zeros that they show, and in E notation if Excel has cut them.
-func plainNumber(shown string, value float64, from1904 bool) string {
-	switch {
-	case math.Abs(value) >= math.Pow10(excelDigits):
-		return strconv.FormatFloat(value, 'E', -1, 64)
-	case shownAsDigits.MatchString(shown) && value == math.Trunc(value):
-		return shown
-	case shownAsNumber.MatchString(shown):
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	case LooksLikeDate(shown):
-		if date, err := excelize.ExcelDateToTime(value, from1904); err == nil {
-			return date.Round(time.Second).Format(time.DateTime)
+func (w *workbook) readStrings(decoder *xml.Decoder) error {
+	return eachElement(decoder, "sst", func(element xml.StartElement) error {
+		if element.Name.Local != "si" {
+			return nil
 		}
-	}
-	return shown
+		if len(w.strings) == maxValues {
+			return tooManyRows()
+		}
+		text, err := textWithin(decoder, "si")
+		w.strings = append(w.strings, text)
+		return err
+	})
 }

@@ -1,0 +1,51 @@
+package site
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/publisher"
+	pages "daka/views/site"
+)
+
+// Privacy shows the site's privacy notice.
+func (h Handlers) Privacy(c echo.Context) error { return web.Render(c, pages.Privacy(web.Page(c))) }
+
+type logoKey struct{}
+
+// Logo sends the site's logo.
+func (h Handlers) Logo(c echo.Context) error {
+	tag := h.Catalog.Site().LogoTag
+	if tag == "" {
+		return echo.ErrNotFound
+	}
+	asset, err := h.Cache.Get(logoKey{}, tag, func() (*web.Asset, error) {
+		file, err := h.DB.Logo(context.WithoutCancel(c.Request().Context()))
+		return web.NewAsset(http.DetectContentType(file), file), err
+	})
+	if err != nil {
+		return err
+	}
+	return asset.Send(c, web.HourPolicy)
+}
+
+// RootFiles is middleware that serves the domain-verification files, always as plain text.
+// As a route with a parameter, it would answer for every mistyped address too.
+func (h Handlers) RootFiles(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		r := c.Request()
+		name := strings.TrimPrefix(r.URL.Path, "/")
+		if r.Method == http.MethodPost || !publisher.IsRootFileName(name) {
+			return next(c)
+		}
+		content, err := h.Publisher.RootFile(r.Context(), name)
+		if err != nil {
+			return err
+		}
+		return c.String(http.StatusOK, content)
+	}
+}

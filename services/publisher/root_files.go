@@ -1,0 +1,73 @@
+package publisher
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+const maxRootFileBytes = 4096
+
+var rootFileName = regexp.MustCompile(`^\w[\w.-]{0,95}\.(txt|html)$`)
+
+// IsRootFileName reports whether a file of this name may stand at the site's root.
+func IsRootFileName(name string) bool {
+	return strings.Contains(name, ".") && rootFileName.MatchString(name)
+}
+
+// RootFile returns a root file's content.
+func (s *Service) RootFile(ctx context.Context, name string) (string, error) {
+	file, err := s.DB.RootFile(ctx, name)
+	if errors.Is(err, store.ErrNotFound) {
+		return "", problem.New(problem.NotFound, "no_page")
+	}
+	return file.Content, err
+}
+
+// RootFiles lists the root files.
+func (s *Service) RootFiles(ctx context.Context, actor access.Actor) ([]store.RootFile, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return nil, err
+	}
+	return s.DB.RootFiles(ctx)
+}
+
+// SaveRootFile adds or replaces a root file.
+func (s *Service) SaveRootFile(ctx context.Context, actor access.Actor, name, content string) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	var check input.Checker
+	file := store.RootFile{Name: input.Narrow(name), Content: strings.TrimSpace(strings.ReplaceAll(content, "\r\n", "\n"))}
+	if !IsRootFileName(file.Name) {
+		check.Fail("root_file_name", "bad_root_file")
+	}
+	if len(file.Content) > maxRootFileBytes {
+		check.Fail("root_file_content", "too_long", "Max", maxRootFileBytes)
+	}
+	if err := check.Problems.Err(); err != nil {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		return errors.Join(tx.SaveRootFile(ctx, file), tx.Audit(ctx, actor.Did(s.Now(), "root_file_save", 0, file.Name)))
+	})
+}
+
+// DeleteRootFile removes a root file.
+func (s *Service) DeleteRootFile(ctx context.Context, actor access.Actor, name string) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	if !IsRootFileName(name) {
+		return problem.New(problem.Invalid, "bad_root_file")
+	}
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		return errors.Join(tx.DeleteRootFile(ctx, name), tx.Audit(ctx, actor.Did(s.Now(), "root_file_delete", 0, name)))
+	})
+}

@@ -1,0 +1,66 @@
+package store
+
+import "context"
+
+// SiteSettings say who publishes the site. Any of them may be empty.
+type SiteSettings struct {
+	Name, Contact, Privacy string
+	ICP, Police            string // filing numbers
+	LogoTag                string
+}
+
+// SiteSettings returns the site's settings.
+func (q Queries) SiteSettings(ctx context.Context) (SiteSettings, error) {
+	return one(ctx, q, func(s *SiteSettings) []any {
+		return []any{&s.Name, &s.Contact, &s.Privacy, &s.ICP, &s.Police, &s.LogoTag}
+	},
+		`SELECT name, contact, privacy, icp, police, logo_tag FROM site_settings`)
+}
+
+// SaveSiteSettings stores all but the logo, and expires every public page.
+func (tx *Tx) SaveSiteSettings(ctx context.Context, s SiteSettings) error {
+	if err := tx.exec(ctx, `UPDATE campaigns SET revision = revision + 1`); err != nil {
+		return err
+	}
+	return tx.exec(ctx, `UPDATE site_settings SET name = $1, contact = $2, privacy = $3, icp = $4, police = $5`,
+		s.Name, s.Contact, s.Privacy, s.ICP, s.Police)
+}
+
+// Logo returns the logo's file.
+func (q Queries) Logo(ctx context.Context) ([]byte, error) {
+	return one(ctx, q, itself[[]byte], `SELECT logo FROM site_settings`)
+}
+
+// SaveLogo stores a logo, or with an empty tag removes it.
+func (tx *Tx) SaveLogo(ctx context.Context, tag string, file []byte) error {
+	return tx.exec(ctx, `UPDATE site_settings SET logo_tag = $1, logo = $2`, tag, file)
+}
+
+// RootFile is a text file at the site's root.
+type RootFile struct {
+	Name, Content string
+}
+
+func rootFileFields(f *RootFile) []any { return []any{&f.Name, &f.Content} }
+
+// RootFiles lists the root files.
+func (q Queries) RootFiles(ctx context.Context) ([]RootFile, error) {
+	return all(ctx, q, rootFileFields, `SELECT name, content FROM root_files ORDER BY name`)
+}
+
+// RootFile finds a root file.
+func (q Queries) RootFile(ctx context.Context, name string) (RootFile, error) {
+	return one(ctx, q, rootFileFields, `SELECT name, content FROM root_files WHERE name = $1`, name)
+}
+
+// SaveRootFile adds or replaces a root file.
+func (tx *Tx) SaveRootFile(ctx context.Context, file RootFile) error {
+	return tx.exec(ctx, `
+		INSERT INTO root_files (name, content) VALUES ($1, $2)
+		ON CONFLICT (name) DO UPDATE SET content = excluded.content`, file.Name, file.Content)
+}
+
+// DeleteRootFile removes a root file, if there is one of that name.
+func (tx *Tx) DeleteRootFile(ctx context.Context, name string) error {
+	return tx.exec(ctx, `DELETE FROM root_files WHERE name = $1`, name)
+}
