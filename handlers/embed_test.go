@@ -17,7 +17,7 @@ func TestAnEmbedFollowsItsOptions(t *testing.T) {
 	f.History(f.campaign, "一小,S7001,2026-12-10 07:41:00,30\n一小,S7002,2026-12-02 07:41:00,10\n二小,S7003,2026-12-10 07:41:00,30\n")
 	f.Settle()
 	reader := f.Visitor()
-	reader.Get(embedPath + "?rows=2").Is(http.StatusOK).Hides("share", "<nav")
+	reader.Get(embedPath+"?rows=2").Is(http.StatusOK).Hides("share", "<nav")
 	embed := reader.Get(embedPath + "?rows=1&theme=dark&accent=1D4ED8&tabs=1&lang=en&utm_source=paper").Hides("utm_source")
 	wantRows(t, embed.Shows("html.dark .footnote", "1 more shares rank 1"), "1 A student 一小 30")
 	wantHeader(t, embed, "Set-Cookie", "")

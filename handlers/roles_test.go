@@ -40,6 +40,8 @@ var leastRoles = map[access.Role]string{
 		POST /admin/people/:person/demote, POST /admin/people/:person/remove,
 		GET ~/settings, POST ~/settings, POST ~/rebuild,
 		GET ~/enrolment, POST ~/enrolment, POST ~/enrolment/:school,
+		GET ~/embed, POST ~/embed/origins, GET ~/keys, POST ~/keys, POST ~/keys/:key/revoke,
+		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		POST ~/schools, POST ~/schools/copy, POST ~/schools/:school,
 		GET ~/schools/:school/merge, POST ~/schools/:school/merge,
 		POST ~/students/:student/disqualify, POST ~/students/:student/reinstate,
@@ -80,6 +82,8 @@ func newStaffRoom(t *testing.T) staffRoom {
 		access.Coordinator:   room.Staff("coordinator@example.com", room.own.SchoolID),
 		access.Administrator: room.Administrator(),
 	}
+	_, err = room.Partners.CreateKey(room.Ctx, access.Operator(), read.ID, "A partner")
+	room.Must(err)
 	room.Settle()
 	return room
 }
@@ -89,7 +93,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student store.
 	method, path, _ := strings.Cut(route, " ")
 	path = strings.NewReplacer(
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
-		":person", fmt.Sprint(room.person), ":table", "days",
+		":person", fmt.Sprint(room.person), ":table", "days", ":day", "2026-12-10", ":key", "1",
 	).Replace(path)
 	path += fmt.Sprintf("?class=%s&school=%d&into=%d&board=students&period=overall",
 		url.QueryEscape(student.Class), student.SchoolID, room.otherSchool.SchoolID)

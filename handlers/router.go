@@ -42,6 +42,12 @@ func (r staffRouter) under(prefix string) staffRouter {
 	return r
 }
 
+// taking allows a form to carry a file of some size.
+func (r staffRouter) taking(fileBytes int64) staffRouter {
+	r.formBytes += fileBytes
+	return r
+}
+
 func (r staffRouter) get(path string, handle func(staff.Request) error) {
 	r.router.get(path, r.handlers.SignedIn(handle))
 }

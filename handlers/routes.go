@@ -11,7 +11,11 @@ import (
 	"daka/services/sheet"
 )
 
-const formBytes = 64 << 10
+const (
+	formBytes     = 64 << 10
+	logoBytes     = 2 << 20
+	taskFileBytes = 5 << 20
+)
 
 func addRoutes(e *echo.Echo, scheduler *jobs.Scheduler, s *web.Site) {
 	root := router{echo: e}
@@ -23,17 +27,17 @@ func addRoutes(e *echo.Echo, scheduler *jobs.Scheduler, s *web.Site) {
 	addSiteRoutes(root, site.Handlers{Site: s})
 	addAPIRoutes(root.under("/api/v1"), api.Handlers{Site: s})
 	addStaffRoutes(root.under("/admin", web.RememberLanguage), staff.Handlers{Site: s, Jobs: scheduler})
-	h := staff.Handlers{Site: s, Jobs: scheduler}
-	desk := staffRouter{root.under("/admin", web.RememberLanguage), h, formBytes}
-	addEmbedRoutes(root, s, desk, h)
-	addTaskRoutes(root, s, desk, h)
-	addPartnerRoutes(root, s, desk, h)
-	addPublisherRoutes(root, s, desk, h)
 }
 
 func addSiteRoutes(root router, h site.Handlers) {
+	root.echo.Use(h.Attach, h.RootFiles)
+	root.get("/logo", h.Logo)
+	root.get("/oembed", h.OEmbed)
+	root.under("/embed/:slug", web.Framable, h.WithCampaign).get("/:board/:period", h.Embed)
+
 	pages := root.under("", web.RememberLanguage, web.ParseForm(formBytes))
 	pages.get("/", h.Home)
+	pages.get("/privacy", h.Privacy)
 	pages.get("/signin", h.SignInForm)
 	pages.post("/signin", h.SignIn)
 	pages.post("/signout", h.SignOut)
@@ -48,13 +52,21 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.post("/signout-everywhere", h.SignedIn(h.SignOutEverywhere))
 	campaign.get("/me", h.Consenting(h.Me))
 	campaign.post("/checkin", h.Consenting(h.CheckIn))
+	campaign.get("/task", h.Consenting(h.Task))
+	campaign.post("/task", h.Consenting(h.AttemptTask))
 	addFamilyRoutes(pages, campaign, h)
 }
 
 func addAPIRoutes(v1 router, h api.Handlers) {
+	v1.echo.Pre(api.ShareReads)
+	v1.get("/openapi.json", api.OpenAPI())
+
 	campaign := v1.under("/campaigns/:slug", h.WithCampaign)
 	campaign.get("/boards/:board/:period", h.PublicBoard)
 	campaign.get("/me/rank", h.OwnRank)
+	campaign.post("/checkins", h.Keyed(h.PostCheckins))
+	campaign.get("/students/rank", h.Keyed(h.StudentRank))
+	campaign.get("/daily-counts", h.Keyed(h.DailyCounts))
 }
 
 func addStaffRoutes(admin router, h staff.Handlers) {
@@ -77,14 +89,14 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	campaign.get("/settings", h.SettingsForm)
 	campaign.post("/settings", h.SaveSettings)
 	campaign.post("/rebuild", h.Rebuild)
-	campaign.get("/enrolment", h.Enrolments)
-	campaign.post("/enrolment", h.LockEnrolments)
-	campaign.post("/enrolment/:school", h.SetEnrolment)
+
 	addRosterRoutes(campaign, h)
 	addPeopleRoutes(desk, campaign, h)
 	addClassesRoutes(campaign, h)
 	addDisputesRoutes(desk, campaign, h)
 	addStatisticsRoutes(campaign, h)
+	addPublishingRoutes(desk, campaign, h)
+	addTaskRoutes(campaign, h)
 }
 
 func addFamilyRoutes(pages, campaign router, h site.Handlers) {
@@ -112,9 +124,7 @@ func addRosterRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.post("/roster/preview", h.PreviewRoster)
 	campaign.post("/roster/apply", h.ApplyRoster)
 
-	uploads := campaign
-	uploads.formBytes += sheet.MaxBytes
-	uploads.post("/roster", h.UploadRoster)
+	campaign.taking(sheet.MaxBytes).post("/roster", h.UploadRoster)
 }
 
 func addPeopleRoutes(desk, campaign staffRouter, h staff.Handlers) {
@@ -175,4 +185,29 @@ func addStatisticsRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/statistics/export/board", h.DownloadBoard)
 	campaign.get("/statistics/export/checkins", h.DownloadCheckins)
 	campaign.get("/statistics/export/:table", h.DownloadStatistics)
+}
+
+func addPublishingRoutes(desk, campaign staffRouter, h staff.Handlers) {
+	desk.get("/site", h.SiteForm)
+	desk.taking(logoBytes).post("/site", h.SaveSite)
+	desk.post("/site/files", h.SaveRootFile)
+	desk.post("/site/files/delete", h.DeleteRootFile)
+
+	campaign.get("/enrolment", h.Enrolments)
+	campaign.post("/enrolment", h.LockEnrolments)
+	campaign.post("/enrolment/:school", h.SetEnrolment)
+	campaign.get("/embed", h.EmbedBuilder)
+	campaign.post("/embed/origins", h.SaveFrameOrigins)
+	campaign.get("/keys", h.PartnerKeys)
+	campaign.post("/keys", h.CreatePartnerKey)
+	campaign.post("/keys/:key/revoke", h.RevokePartnerKey)
+}
+
+func addTaskRoutes(campaign staffRouter, h staff.Handlers) {
+	campaign.get("/tasks", h.TaskList)
+	campaign.taking(taskFileBytes).post("/tasks", h.ImportTasks)
+	campaign.get("/tasks/export", h.ExportTasks)
+	campaign.get("/tasks/:day", h.TaskForm)
+	campaign.post("/tasks/:day", h.SaveTask)
+	campaign.post("/tasks/:day/remove", h.RemoveTask)
 }

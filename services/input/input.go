@@ -17,12 +17,19 @@ import (
 // Tidy trims text, folds each run of white space to one space, and drops invisible characters.
 func Tidy(text string) string {
 	visible := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) || unicode.IsControl(r) && !unicode.IsSpace(r) {
+		if unicode.Is(unicode.Cf, r) && (r != zeroWidthJoiner || !hasSymbols(text)) || unicode.IsControl(r) && !unicode.IsSpace(r) {
 			return -1
 		}
 		return r
 	}, text)
 	return norm.NFC.String(strings.Join(strings.Fields(visible), " "))
+}
+
+// zeroWidthJoiner is invisible litter in a pasted name, but holds an emoji of several parts together.
+const zeroWidthJoiner = '\u200d'
+
+func hasSymbols(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.So, r) })
 }
 
 // Narrow tidies text and turns full-width letters, digits and punctuation into ASCII.

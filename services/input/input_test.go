@@ -56,3 +56,11 @@ func TestExcerptCutsBetweenCharacters(t *testing.T) {
 		t.Errorf("got %q and %q", whole, cut)
 	}
 }
+
+func TestTidyKeepsTheJoinerOnlyInEmoji(t *testing.T) {
+	for text, want := range map[string]string{"👩\u200d🎨": "👩\u200d🎨", "李\u200d昊": "李昊"} {
+		if got := Tidy(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
