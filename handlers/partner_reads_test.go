@@ -45,7 +45,8 @@ func TestPartnerDocumentListsEveryRoute(t *testing.T) {
 			continue
 		}
 		served++
-		if path := p.document.Paths.Value(parameter.ReplaceAllString(route.Path, "{$1}")); path == nil || path.GetOperation(route.Method) == nil {
+		path := p.document.Paths.Value(parameter.ReplaceAllString(route.Path, "{$1}"))
+		if path == nil || path.GetOperation(route.Method) == nil {
 			t.Errorf("%s %s isn't documented", route.Method, route.Path)
 		}
 	}

@@ -37,8 +37,8 @@ func newFixture(app *apptest.App) fixture {
 	return fixture{app, campaign, students}
 }
 
-func (f fixture) append(student, day int, entry scoring.Entry) {
-	entry.Day = f.campaign.First + scoring.Day(day-1)
+func (f fixture) appendOnDayTwo(student int, entry scoring.Entry) {
+	entry.Day = f.campaign.First + 1
 	draft := ledger.Draft{Entry: store.Entry{Entry: entry, StudentID: f.students[student].ID, MadeAt: f.Now().UnixMilli()}}
 	f.Must(f.DB.Write(f.Ctx, func(tx *store.Tx) error {
 		_, err := ledger.Append(f.Ctx, tx, f.campaign.ID, f.Now(), draft)
@@ -111,15 +111,15 @@ func TestAStudentDayCountsOnceWhileAnAttemptStands(t *testing.T) {
 		f.wantArrivals(second, "1甲2乙")
 		f.want(second, "2 of 5 made 2: [2] runs [2] idle [二小 三小]")
 
-		f.append(0, 2, scoring.Entry{Kind: scoring.Void})
-		f.append(1, 2, scoring.Entry{Kind: scoring.Void}) // the second attempt stands
-		f.append(4, 2, scoring.Entry{Kind: scoring.Adjustment, Score: 5})
+		f.appendOnDayTwo(0, scoring.Entry{Kind: scoring.Void})
+		f.appendOnDayTwo(1, scoring.Entry{Kind: scoring.Void}) // the second attempt stands
+		f.appendOnDayTwo(4, scoring.Entry{Kind: scoring.Adjustment, Score: 5})
 		f.Settle()
 		f.wantArrivals(second, "2乙")
 		f.want(second, "1 of 5 made 1: [1] runs [1] idle [二小 三小]")
 
-		f.append(3, 2, scoring.Entry{Kind: scoring.Attempt})
-		f.append(0, 2, scoring.Entry{Kind: scoring.Attempt})
+		f.appendOnDayTwo(3, scoring.Entry{Kind: scoring.Attempt})
+		f.appendOnDayTwo(0, scoring.Entry{Kind: scoring.Attempt})
 		f.Settle()
 		f.wantArrivals(second, "2乙3丁4甲")
 		f.want(second, "3 of 5 made 3: [3] runs [3] idle [三小]")

@@ -1,0 +1,2 @@
+// Package site holds the pages for readers, students and guardians.
+package site

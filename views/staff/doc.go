@@ -1,0 +1,2 @@
+// Package staff holds the pages for administrators, coordinators and teachers.
+package staff
