@@ -224,7 +224,7 @@ func enrolmentRow(p Page, school store.SchoolSize, pageNumber int, form views.Fo
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<input class=\"w-24 rounded border border-muted bg-white px-2 py-1\" name=\"enrolment\" inputmode=\"numeric\" aria-label=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<input class=\"w-16 rounded border border-muted bg-white px-2 py-1\" name=\"enrolment\" inputmode=\"numeric\" aria-label=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
