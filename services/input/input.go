@@ -16,6 +16,9 @@ import (
 
 // Tidy trims text, folds each run of white space to one space, and drops invisible characters.
 func Tidy(text string) string {
+	if IsPlain(text) {
+		return text
+	}
 	visible := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) && (r != zeroWidthJoiner || !hasSymbols(text)) || unicode.IsControl(r) && !unicode.IsSpace(r) {
 			return -1
@@ -33,7 +36,23 @@ func hasSymbols(text string) bool {
 }
 
 // Narrow tidies text and turns full-width letters, digits and punctuation into ASCII.
-func Narrow(text string) string { return Tidy(width.Fold.String(text)) }
+func Narrow(text string) string {
+	if IsPlain(text) {
+		return text
+	}
+	return Tidy(width.Fold.String(text))
+}
+
+// IsPlain reports whether text is only ASCII letters, digits and common Chinese characters.
+// Nearly every cell of a roster is, and so needs no tidying.
+func IsPlain(text string) bool {
+	for _, r := range text {
+		if (r < '\u4e00' || r > '\u9fff') && (r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)) {
+			return false
+		}
+	}
+	return true
+}
 
 // Checker reads the fields of one form, and remembers each problem beside its field.
 type Checker struct {

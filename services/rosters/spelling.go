@@ -30,6 +30,9 @@ var (
 // tidyChinese takes out the spaces that pad 李　昊 to the width of a longer name,
 // and writes the dot of 阿依古丽·买买提 one way.
 func tidyChinese(text string) string {
+	if input.IsPlain(text) {
+		return text
+	}
 	runes := []rune(input.Tidy(text))
 	kept := make([]rune, 0, len(runes))
 	joins := func(r rune) bool { return unicode.Is(unicode.Han, r) || strings.ContainsRune("·•・‧∙", r) }
@@ -49,6 +52,9 @@ func tidyChinese(text string) string {
 }
 
 func narrow(r rune) rune {
+	if r <= unicode.MaxASCII || '\u4e00' <= r && r <= '\u9fff' {
+		return r
+	}
 	if folded := width.LookupRune(r).Folded(); folded != 0 {
 		return folded
 	}
