@@ -15,8 +15,9 @@ type dialect struct {
 	in         func(placeholder string) string // tests membership of a list made by list
 	list       func(ids []int64) any
 	lockRows   string
-	insertRows int  // per statement: round trips cost PostgreSQL more than parsing does
-	prepares   bool // pgx keeps its own prepared statements
+	keepRows   string // holds off deletion only
+	insertRows int    // per statement: round trips cost PostgreSQL more than parsing does
+	prepares   bool   // pgx keeps its own prepared statements
 }
 
 var sqlite = &dialect{
@@ -42,6 +43,7 @@ var postgres = &dialect{
 	in:         func(placeholder string) string { return " = ANY(" + placeholder + ")" },
 	list:       func(ids []int64) any { return ids },
 	lockRows:   " FOR NO KEY UPDATE",
+	keepRows:   " FOR KEY SHARE",
 	insertRows: 250,
 }
 

@@ -18,6 +18,7 @@ func (tx *Tx) Sweep(ctx context.Context, now time.Time) error {
 		{`DELETE FROM throttles WHERE expires_at <= $1`, now},
 		{`DELETE FROM roster_uploads WHERE created_at <= $1`, now.Add(-uploadLife)},
 		{`DELETE FROM partner_replies WHERE created_at <= $1`, now.Add(-partnerReplyLife)},
+		{`DELETE FROM webhook_deliveries WHERE due_at <= $1 AND state <> 'pending'`, now.Add(-DeliveryLife)},
 		{`DELETE FROM imports WHERE started_at <= $1 AND NOT committed`, now.Add(-abandonedAfter)},
 	} {
 		if err := tx.exec(ctx, stale.delete, stale.before.UnixMilli()); err != nil {

@@ -1,0 +1,82 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"daka/services/scoring"
+)
+
+// Endpoint is an address that is told of a campaign's events.
+type Endpoint struct {
+	ID         int64
+	CampaignID int64
+	URL        string
+	Events     string // types, separated by spaces
+	Salt       string
+	NextDay    scoring.Day // the first day whose end it has yet to be told of
+}
+
+// Wants reports whether the endpoint asked for events of a type.
+func (e Endpoint) Wants(event string) bool { return slices.Contains(strings.Fields(e.Events), event) }
+
+const selectEndpoints = `SELECT id, campaign_id, url, events, salt, next_day FROM webhook_endpoints`
+
+func endpointFields(e *Endpoint) []any {
+	return []any{&e.ID, &e.CampaignID, &e.URL, &e.Events, &e.Salt, &e.NextDay}
+}
+
+// AllEndpoints lists the endpoints of every campaign.
+func (q Queries) AllEndpoints(ctx context.Context) ([]Endpoint, error) {
+	return all(ctx, q, endpointFields, selectEndpoints+` ORDER BY id`)
+}
+
+// DueEndpoints lists the endpoints for which a delivery is due.
+func (q Queries) DueEndpoints(ctx context.Context, now int64) ([]Endpoint, error) {
+	return all(ctx, q, endpointFields, selectEndpoints+` e WHERE EXISTS (
+		SELECT 1 FROM webhook_deliveries d WHERE d.endpoint_id = e.id AND d.state = 'pending' AND d.due_at <= $1)`, now)
+}
+
+// HoldEndpoints lists a campaign's endpoints, and makes their removal wait for this transaction.
+// Transactions that hold the same endpoint don't wait for each other.
+func (tx *Tx) HoldEndpoints(ctx context.Context, campaignID int64) ([]Endpoint, error) {
+	return all(ctx, tx.Queries, endpointFields, selectEndpoints+` WHERE campaign_id = $1 ORDER BY id`+tx.dialect.keepRows, campaignID)
+}
+
+// EndpointSummary is an endpoint, and how many of its deliveries haven't arrived.
+type EndpointSummary struct {
+	Endpoint
+	Pending, Failed int64
+}
+
+// EndpointSummaries lists a campaign's endpoints in the order that they were added.
+func (q Queries) EndpointSummaries(ctx context.Context, campaignID int64) ([]EndpointSummary, error) {
+	return all(ctx, q, func(s *EndpointSummary) []any { return append(endpointFields(&s.Endpoint), &s.Pending, &s.Failed) }, `
+		SELECT id, campaign_id, url, events, salt, next_day,
+		       (SELECT count(*) FROM webhook_deliveries d WHERE d.endpoint_id = e.id AND d.state = 'pending'),
+		       (SELECT count(*) FROM webhook_deliveries d WHERE d.endpoint_id = e.id AND d.state = 'failed')
+		FROM webhook_endpoints e WHERE campaign_id = $1 ORDER BY id`, campaignID)
+}
+
+// AddEndpoint returns the new id, or ErrDuplicate if the campaign has an endpoint at that address.
+func (tx *Tx) AddEndpoint(ctx context.Context, e Endpoint) (int64, error) {
+	return tx.insertID(ctx, `
+		INSERT INTO webhook_endpoints (campaign_id, url, events, salt, next_day) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT DO NOTHING RETURNING id`, e.CampaignID, e.URL, e.Events, e.Salt, int64(e.NextDay))
+}
+
+// LockEndpoint finds one of a campaign's endpoints, and keeps its other writers waiting.
+func (tx *Tx) LockEndpoint(ctx context.Context, campaignID, id int64) (Endpoint, error) {
+	return one(ctx, tx.Queries, endpointFields, selectEndpoints+` WHERE campaign_id = $1 AND id = $2`+tx.dialect.lockRows, campaignID, id)
+}
+
+// DeleteEndpoint removes an endpoint with its deliveries.
+func (tx *Tx) DeleteEndpoint(ctx context.Context, id int64) error {
+	return tx.exec(ctx, `DELETE FROM webhook_endpoints WHERE id = $1`, id)
+}
+
+// PassEndpointDay records that an endpoint is told of a day's end. Of all who try for one day, one gets true.
+func (tx *Tx) PassEndpointDay(ctx context.Context, id int64, day scoring.Day) (bool, error) {
+	return tx.affects(ctx, `UPDATE webhook_endpoints SET next_day = $1 WHERE id = $2 AND next_day < $1`, int64(day+1), id)
+}
