@@ -13,6 +13,7 @@ import (
 	"daka/services/apptest"
 	"daka/services/campaigns"
 	"daka/services/store"
+	"daka/services/webhooks"
 )
 
 // leastRoles lists every staff route under the lowest role that may use it. ~ is a campaign's pages.
@@ -41,6 +42,8 @@ var leastRoles = map[access.Role]string{
 		GET ~/settings, POST ~/settings, POST ~/rebuild,
 		GET ~/enrolment, POST ~/enrolment, POST ~/enrolment/:school,
 		GET ~/embed, POST ~/embed/origins, GET ~/keys, POST ~/keys, POST ~/keys/:key/revoke,
+		GET ~/webhooks, POST ~/webhooks, GET ~/webhooks/:hook, POST ~/webhooks/:hook/remove, POST ~/webhooks/:hook/ping,
+		POST ~/webhooks/:hook/resend, POST ~/webhooks/:hook/resend/:delivery,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		POST ~/schools, POST ~/schools/copy, POST ~/schools/:school,
 		GET ~/schools/:school/merge, POST ~/schools/:school/merge,
@@ -84,6 +87,8 @@ func newStaffRoom(t *testing.T) staffRoom {
 	}
 	_, err = room.Partners.CreateKey(room.Ctx, access.Operator(), read.ID, "A partner")
 	room.Must(err)
+	_, err = room.Webhooks.Register(room.Ctx, access.Operator(), read.ID, "https://partner.example", webhooks.DayClosed)
+	room.Must(err)
 	room.Settle()
 	return room
 }
@@ -94,6 +99,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student store.
 	path = strings.NewReplacer(
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
 		":person", fmt.Sprint(room.person), ":table", "days", ":day", "2026-12-10", ":key", "1",
+		":hook", "1", ":delivery", "1",
 	).Replace(path)
 	path += fmt.Sprintf("?class=%s&school=%d&into=%d&board=students&period=overall",
 		url.QueryEscape(student.Class), student.SchoolID, room.otherSchool.SchoolID)

@@ -201,6 +201,17 @@ func addPublishingRoutes(desk, campaign staffRouter, h staff.Handlers) {
 	campaign.get("/keys", h.PartnerKeys)
 	campaign.post("/keys", h.CreatePartnerKey)
 	campaign.post("/keys/:key/revoke", h.RevokePartnerKey)
+	addWebhookRoutes(campaign, h)
+}
+
+func addWebhookRoutes(campaign staffRouter, h staff.Handlers) {
+	campaign.get("/webhooks", h.WebhookList)
+	campaign.post("/webhooks", h.AddWebhook)
+	campaign.get("/webhooks/:hook", h.Webhook)
+	campaign.post("/webhooks/:hook/remove", h.RemoveWebhook)
+	campaign.post("/webhooks/:hook/ping", h.PingWebhook)
+	campaign.post("/webhooks/:hook/resend", h.ResendFailedWebhooks)
+	campaign.post("/webhooks/:hook/resend/:delivery", h.ResendWebhook)
 }
 
 func addTaskRoutes(campaign staffRouter, h staff.Handlers) {

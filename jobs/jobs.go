@@ -24,6 +24,8 @@ func list(app *services.App) []job {
 		{"watch_boards", 200 * time.Millisecond, app.Rankings.Watch},
 		{"watch_settings", 500 * time.Millisecond, app.Catalog.Reload},
 		{"finish_imports", 2 * time.Second, app.Imports.Finish},
+		{"send_webhooks", time.Second, app.Webhooks.Deliver},
+		{"announce_days", 10 * time.Second, app.Webhooks.CloseDays},
 		{"sweep", 10 * time.Minute, func(ctx context.Context) error {
 			return app.DB.Write(ctx, func(tx *store.Tx) error { return tx.Sweep(ctx, app.Now()) })
 		}},

@@ -28,6 +28,7 @@ import (
 	"daka/services/students"
 	"daka/services/tasks"
 	"daka/services/throttle"
+	"daka/services/webhooks"
 )
 
 // Config says where an installation keeps things.
@@ -65,6 +66,7 @@ type App struct {
 	Audit        *audit.Service
 	Tasks        *tasks.Service
 	Partners     *partners.Service
+	Webhooks     *webhooks.Service
 	Publisher    *publisher.Service
 	Students     *students.Service
 
@@ -117,6 +119,7 @@ func (a *App) wire() {
 	a.Audit = &audit.Service{DB: db}
 	a.Tasks = &tasks.Service{DB: db, Queue: queue, Now: now}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
+	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Now: now}
 	a.Publisher = &publisher.Service{DB: db, Catalog: catalog, Now: now}
 	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Now: now}
 }

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -24,10 +25,11 @@ import (
 const shutdownGrace = 25 * time.Second
 
 type serveCommand struct {
-	Addr           string   `default:"127.0.0.1:8080" env:"DAKA_ADDR" help:"The address to listen on."`
-	BaseURL        string   `name:"base-url" env:"DAKA_BASE_URL" placeholder:"URL" help:"The public address, for links and slips. With https, cookies are sent over it only."`
-	TrustedProxies []string `env:"DAKA_TRUSTED_PROXIES" placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
-	Demo           bool     `env:"DAKA_DEMO" help:"Add an invented campaign that is running today."`
+	Addr            string         `default:"127.0.0.1:8080" env:"DAKA_ADDR" help:"The address to listen on."`
+	BaseURL         string         `name:"base-url" env:"DAKA_BASE_URL" placeholder:"URL" help:"The public address, for links and slips. With https, cookies are sent over it only."`
+	TrustedProxies  []string       `env:"DAKA_TRUSTED_PROXIES" placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
+	WebhookNetworks []netip.Prefix `env:"DAKA_WEBHOOK_NETWORKS" placeholder:"CIDR" help:"Private networks that webhooks may call."`
+	Demo            bool           `env:"DAKA_DEMO" help:"Add an invented campaign that is running today."`
 }
 
 func (c serveCommand) config() (handlers.Config, error) {
@@ -70,6 +72,7 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 	if err != nil {
 		return err
 	}
+	app.Webhooks.AllowedNetworks = c.WebhookNetworks
 	scheduler, err := jobs.New(app)
 	if err != nil {
 		return err

@@ -1,4 +1,3 @@
-// Package webhooks tells other organisations' servers what happens in a campaign.
 package webhooks
 
 import (
@@ -23,6 +22,14 @@ const (
 	ResultsFinal    Event = "results.final"
 	ResultsReopened Event = "results.reopened"
 )
+
+// ping goes to one endpoint, when an administrator tests it.
+const ping Event = "ping"
+
+// Events lists what an endpoint can ask for.
+func Events() []Event {
+	return []Event{ClaimCreated, ClaimHandedOver, ClaimCancelled, DayClosed, ResultsFinal, ResultsReopened}
+}
 
 type payload struct {
 	Type      Event     `json:"type"`

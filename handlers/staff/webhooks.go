@@ -1,0 +1,98 @@
+package staff
+
+import (
+	"context"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/access"
+	"daka/services/webhooks"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// WebhookList lists a campaign's endpoints.
+func (h Handlers) WebhookList(r Request) error { return h.showWebhooks(r, nil) }
+
+func (h Handlers) showWebhooks(r Request, refusal error) error {
+	endpoints, err := h.Webhooks.List(r.ctx, r.actor, r.campaign.ID)
+	if err != nil {
+		return err
+	}
+	page := func(form views.Form) templ.Component { return pages.Webhooks(r.page(), endpoints, form) }
+	if refusal != nil {
+		return web.Refuse(r, refusal, page)
+	}
+	return web.Render(r, page(views.Form{}))
+}
+
+// AddWebhook registers an endpoint.
+func (h Handlers) AddWebhook(r Request) error {
+	events := slices.DeleteFunc(webhooks.Events(), func(event webhooks.Event) bool { return !web.Ticked(r, string(event)) })
+	id, err := h.Webhooks.Register(r.ctx, r.actor, r.campaign.ID, r.FormValue("url"), events...)
+	if err != nil {
+		return h.showWebhooks(r, err)
+	}
+	return r.done(r.at("/webhooks/"+views.ID(id)), "webhook_added")
+}
+
+// Webhook shows an endpoint's secret and its deliveries.
+func (h Handlers) Webhook(r Request) error {
+	id, err := web.ID(r, "hook")
+	if err != nil {
+		return err
+	}
+	number, err := r.pageNumber()
+	if err != nil {
+		return err
+	}
+	history, err := h.Webhooks.History(r.ctx, r.actor, r.campaign.ID, id, number)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.Webhook(r.page(), history))
+}
+
+// RemoveWebhook deletes an endpoint.
+func (h Handlers) RemoveWebhook(r Request) error {
+	id, err := web.ID(r, "hook")
+	if err != nil {
+		return err
+	}
+	if err := h.Webhooks.Remove(r.ctx, r.actor, r.campaign.ID, id); err != nil {
+		return err
+	}
+	return r.done(r.at("/webhooks"), "webhook_removed")
+}
+
+// PingWebhook queues a test event.
+func (h Handlers) PingWebhook(r Request) error { return r.queueForWebhook(h.Webhooks.Ping) }
+
+// ResendFailedWebhooks queues again what an endpoint never got.
+func (h Handlers) ResendFailedWebhooks(r Request) error {
+	return r.queueForWebhook(h.Webhooks.ResendFailed)
+}
+
+// ResendWebhook queues one delivery again.
+func (h Handlers) ResendWebhook(r Request) error {
+	deliveryID, err := web.ID(r, "delivery")
+	if err != nil {
+		return err
+	}
+	return r.queueForWebhook(func(ctx context.Context, actor access.Actor, campaignID, id int64) error {
+		return h.Webhooks.Resend(ctx, actor, campaignID, id, deliveryID)
+	})
+}
+
+func (r Request) queueForWebhook(queue func(ctx context.Context, actor access.Actor, campaignID, id int64) error) error {
+	id, err := web.ID(r, "hook")
+	if err != nil {
+		return err
+	}
+	if err := queue(r.ctx, r.actor, r.campaign.ID, id); err != nil {
+		return err
+	}
+	return r.done(r.at("/webhooks/"+views.ID(id)), "webhook_queued")
+}

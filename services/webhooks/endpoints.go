@@ -1,0 +1,142 @@
+package webhooks
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+const (
+	maxEndpoints = 10 // per campaign: each adds a row to the transaction of every claim
+	maxURL       = 500
+)
+
+// List lists a campaign's endpoints.
+func (s *Service) List(ctx context.Context, actor access.Actor, campaignID int64) ([]store.EndpointSummary, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return nil, err
+	}
+	return s.DB.EndpointSummaries(ctx, campaignID)
+}
+
+// Register adds an endpoint, and returns its id. It is told only of what happens from now on.
+func (s *Service) Register(ctx context.Context, actor access.Actor, campaignID int64, address string, events ...Event) (int64, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return 0, err
+	}
+	var check input.Checker
+	endpoint := store.Endpoint{
+		CampaignID: campaignID, URL: s.readURL(&check, address), Events: readEvents(&check, events), Salt: rand.Text(),
+	}
+	if err := check.Problems.Err(); err != nil {
+		return 0, err
+	}
+	err := s.DB.Write(ctx, func(tx *store.Tx) error {
+		campaign, err := tx.LockCampaign(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		if others, err := tx.HoldEndpoints(ctx, campaignID); err != nil {
+			return err
+		} else if len(others) >= maxEndpoints {
+			return problem.New(problem.Conflict, "webhook_too_many", "Max", maxEndpoints)
+		}
+		now := s.Now()
+		endpoint.NextDay = campaign.Today(now)
+		if endpoint.ID, err = tx.AddEndpoint(ctx, endpoint); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, actor.Did(now, "add_webhook", campaignID, auditName(endpoint)+" "+endpoint.Events))
+	})
+	if errors.Is(err, store.ErrDuplicate) {
+		return 0, problem.InField("url", "webhook_url_taken")
+	}
+	return endpoint.ID, err
+}
+
+func (s *Service) readURL(check *input.Checker, text string) string {
+	text = check.Optional("url", text, maxURL)
+	address, err := url.Parse(text)
+	if err != nil || !isWebAddress(address) || strings.ContainsAny(text, " #") {
+		check.Fail("url", "webhook_bad_url")
+		return text
+	}
+	if address.User != nil {
+		check.Fail("url", "webhook_url_password")
+	}
+	// This only says early what connecting would find; a name is checked there alone.
+	if ip, err := netip.ParseAddr(address.Hostname()); err == nil && guard(s.AllowedNetworks).SafeAddr(ip) != nil {
+		check.Fail("url", "webhook_private_url")
+	}
+	return text
+}
+
+func isWebAddress(address *url.URL) bool {
+	port, err := strconv.ParseUint(address.Port(), 10, 16)
+	return (address.Scheme == "https" || address.Scheme == "http") && address.Hostname() != "" &&
+		(address.Port() == "" || err == nil && port > 0)
+}
+
+func readEvents(check *input.Checker, chosen []Event) string {
+	var names []string
+	for _, event := range Events() {
+		if slices.Contains(chosen, event) {
+			names = append(names, string(event))
+		}
+	}
+	if len(names) == 0 {
+		check.Fail("events", "webhook_no_events")
+	}
+	return strings.Join(names, " ")
+}
+
+// auditName leaves out the path and the query, which may hold a token.
+func auditName(endpoint store.Endpoint) string {
+	name := "#" + strconv.FormatInt(endpoint.ID, 10)
+	if address, err := url.Parse(endpoint.URL); err == nil {
+		name += " " + address.Host
+	}
+	return name
+}
+
+// Remove deletes an endpoint, with the deliveries that it has yet to get.
+func (s *Service) Remove(ctx context.Context, actor access.Actor, campaignID, id int64) error {
+	return s.change(ctx, actor, campaignID, id, "remove_webhook", func(tx *store.Tx, _ store.Endpoint, _ time.Time) error {
+		return tx.DeleteEndpoint(ctx, id)
+	})
+}
+
+// change runs an administrator's audited action on one of a campaign's endpoints.
+func (s *Service) change(
+	ctx context.Context, actor access.Actor, campaignID, id int64, action string, work func(*store.Tx, store.Endpoint, time.Time) error,
+) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		endpoint, err := tx.LockEndpoint(ctx, campaignID, id)
+		if errors.Is(err, store.ErrNotFound) {
+			return noEndpoint()
+		} else if err != nil {
+			return err
+		}
+		now := s.Now()
+		if err := work(tx, endpoint, now); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, actor.Did(now, action, campaignID, auditName(endpoint)))
+	})
+}
+
+func noEndpoint() error { return problem.New(problem.NotFound, "webhook_gone") }

@@ -1,0 +1,70 @@
+package webhooks
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"daka/services/access"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+// History is an endpoint with one page of its deliveries.
+type History struct {
+	store.EndpointSummary
+	Secret     string
+	Deliveries store.Paged[store.Delivery]
+	Attempts   map[int64][]store.DeliveryAttempt // by delivery, the latest first
+}
+
+// History describes one of a campaign's endpoints.
+func (s *Service) History(ctx context.Context, actor access.Actor, campaignID, id int64, page int) (History, error) {
+	endpoints, err := s.List(ctx, actor, campaignID)
+	if err != nil {
+		return History{}, err
+	}
+	index := slices.IndexFunc(endpoints, func(e store.EndpointSummary) bool { return e.ID == id })
+	if index < 0 {
+		return History{}, noEndpoint()
+	}
+	history := History{EndpointSummary: endpoints[index], Attempts: map[int64][]store.DeliveryAttempt{}}
+	history.Secret = s.signingSecret(history.Endpoint)
+	if history.Deliveries, err = s.DB.Deliveries(ctx, id, page); err != nil {
+		return History{}, err
+	}
+	var ids []int64
+	for _, delivery := range history.Deliveries.Items {
+		ids = append(ids, delivery.ID)
+	}
+	attempts, err := s.DB.DeliveryAttempts(ctx, ids)
+	for _, attempt := range attempts {
+		history.Attempts[attempt.DeliveryID] = append(history.Attempts[attempt.DeliveryID], attempt)
+	}
+	return history, err
+}
+
+// Ping queues a test event for one endpoint.
+func (s *Service) Ping(ctx context.Context, actor access.Actor, campaignID, id int64) error {
+	return s.change(ctx, actor, campaignID, id, "ping_webhook", func(tx *store.Tx, endpoint store.Endpoint, now time.Time) error {
+		return enqueue(ctx, tx, now, ping, struct{}{}, endpoint)
+	})
+}
+
+// Resend queues a delivery again, under the same message id and with all its retries.
+func (s *Service) Resend(ctx context.Context, actor access.Actor, campaignID, id, deliveryID int64) error {
+	return s.change(ctx, actor, campaignID, id, "resend_webhook", func(tx *store.Tx, _ store.Endpoint, now time.Time) error {
+		found, err := tx.ResendDelivery(ctx, id, deliveryID, now.UnixMilli())
+		if err == nil && !found {
+			return problem.New(problem.NotFound, "webhook_delivery_gone")
+		}
+		return err
+	})
+}
+
+// ResendFailed is Resend for every delivery that was given up.
+func (s *Service) ResendFailed(ctx context.Context, actor access.Actor, campaignID, id int64) error {
+	return s.change(ctx, actor, campaignID, id, "resend_failed_webhooks", func(tx *store.Tx, _ store.Endpoint, now time.Time) error {
+		return tx.ResendFailedDeliveries(ctx, id, now.UnixMilli())
+	})
+}

@@ -1,0 +1,25 @@
+// Package webhooks tells other organisations' servers what happens in a campaign.
+package webhooks
+
+import (
+	"encoding/base64"
+	"net/netip"
+	"time"
+
+	"daka/services/secret"
+	"daka/services/store"
+)
+
+// Service keeps endpoints, and delivers their events.
+type Service struct {
+	DB   *store.DB
+	Keys *secret.Keys
+	Now  func() time.Time
+	// AllowedNetworks may be called although they aren't public. Set it before the jobs start.
+	AllowedNetworks []netip.Prefix
+}
+
+// signingSecret is derived, so that a copy of the database can't sign anything.
+func (s *Service) signingSecret(endpoint store.Endpoint) string {
+	return "whsec_" + base64.StdEncoding.EncodeToString(s.Keys.Hash("webhook secret", endpoint.Salt))
+}
