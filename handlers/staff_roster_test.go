@@ -40,8 +40,8 @@ func pasteRoster(visitor *webtest.Visitor, cells string) *webtest.Reply {
 
 func (f fixture) wantEnrolled(want int64) {
 	f.T.Helper()
-	if count, err := f.DB.CountStudents(f.Ctx, f.campaign.ID); err != nil || count != want {
-		f.T.Fatalf("%d students, %v; want %d", count, err, want)
+	if count, err := f.DB.Headcount(f.Ctx, store.Scope{CampaignID: f.campaign.ID}); err != nil || count.Enrolled != want {
+		f.T.Fatalf("%d students, %v; want %d", count.Enrolled, err, want)
 	}
 }
 

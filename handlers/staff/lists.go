@@ -24,6 +24,11 @@ func (r Request) pageNumber() (int, error) {
 
 // download sends a table as a file, in the format of ?format: csv, or xlsx.
 func (r Request) download(name string, write func(sheet.Writer) error) error {
+	return r.downloadForEditing(name, 0, write)
+}
+
+// downloadForEditing is download with a workbook's first textColumns formatted as text.
+func (r Request) downloadForEditing(name string, textColumns int, write func(sheet.Writer) error) error {
 	var out sheet.Writer
 	header, format := r.Response().Header(), r.QueryParam("format")
 	switch format {
@@ -31,7 +36,7 @@ func (r Request) download(name string, write func(sheet.Writer) error) error {
 		format, out = "csv", sheet.NewCSV(r.Response())
 		header.Set("Content-Type", "text/csv; charset=utf-8")
 	case "xlsx":
-		out = sheet.NewXLSX(r.Response(), 0)
+		out = sheet.NewXLSX(r.Response(), textColumns)
 		header.Set("Content-Type", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
 	default:
 		return problem.New(problem.Invalid, "bad_choice", "Choices", "csv, xlsx")

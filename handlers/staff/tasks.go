@@ -92,17 +92,11 @@ func (h Handlers) ExportTasks(r Request) error {
 	if err != nil {
 		return err
 	}
-	write := func(out sheet.Writer) error {
+	// As text, or Excel would turn an option such as 1/2 into a date.
+	return r.downloadForEditing("tasks", len(rows[0]), func(out sheet.Writer) error {
 		for _, row := range rows {
 			out.Row(row...)
 		}
 		return nil
-	}
-	if r.QueryParam("format") != "xlsx" {
-		return r.download("tasks", write)
-	}
-	r.Response().Header().Set("Content-Type", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
-	r.Response().Header().Set("Content-Disposition", `attachment; filename="`+r.campaign.Slug+`-tasks.xlsx"`)
-	out := sheet.NewXLSX(r.Response(), len(rows[0])) // as text, or Excel would turn an option such as 1/2 into a date
-	return errors.Join(write(out), out.Close())
+	})
 }

@@ -47,12 +47,15 @@ func Narrow(text string) string {
 // Nearly every cell of a roster is, and so needs no tidying.
 func IsPlain(text string) bool {
 	for _, r := range text {
-		if (r < '\u4e00' || r > '\u9fff') && (r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)) {
+		if !IsCommonChinese(r) && (r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)) {
 			return false
 		}
 	}
 	return true
 }
+
+// IsCommonChinese reports whether r is in Unicode's main block of Chinese characters, which have no other width or form.
+func IsCommonChinese(r rune) bool { return '\u4e00' <= r && r <= '\u9fff' }
 
 // Checker reads the fields of one form, and remembers each problem beside its field.
 type Checker struct {

@@ -52,7 +52,7 @@ func tidyChinese(text string) string {
 }
 
 func narrow(r rune) rune {
-	if r <= unicode.MaxASCII || '\u4e00' <= r && r <= '\u9fff' {
+	if r <= unicode.MaxASCII || input.IsCommonChinese(r) {
 		return r
 	}
 	if folded := width.LookupRune(r).Folded(); folded != 0 {

@@ -34,7 +34,8 @@ func (p Participation) Percent() float64 {
 
 // SchoolFigures is one school's part in a report.
 type SchoolFigures struct {
-	store.School
+	ID             int64
+	Name, District string
 	Participation
 	Started bool // someone had checked in by the range's last day
 }
@@ -81,9 +82,11 @@ func count(rules scoring.Rules, filter Filter, schools []store.Enrolment, studen
 	report := Report{Filter: filter, PerDay: make([]int64, days), Schools: make([]SchoolFigures, len(schools))}
 	bySchool := make(map[int64]*SchoolFigures, len(schools))
 	for i, school := range schools {
-		report.Schools[i] = SchoolFigures{School: school.School, Participation: Participation{Enrolled: school.Enrolled}}
+		report.Schools[i] = SchoolFigures{
+			ID: school.SchoolID, Name: school.School, District: school.District, Participation: Participation{Enrolled: school.Enrolled},
+		}
 		report.Enrolled += school.Enrolled
-		bySchool[school.ID] = &report.Schools[i]
+		bySchool[school.SchoolID] = &report.Schools[i]
 	}
 	excused := make([]bool, days)
 	for i := range excused {

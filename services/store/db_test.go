@@ -30,12 +30,12 @@ func TestASnapshotIgnoresLaterWrites(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(nil)
 		app.Must(app.DB.Snapshot(app.Ctx, func(q store.Queries) error {
-			before, err := q.CountStudents(app.Ctx, campaign.ID)
+			before, err := q.Headcount(app.Ctx, store.Scope{CampaignID: campaign.ID})
 			app.Must(err)
 			app.Enrol(campaign, "东湖小学,1,001,张三\n")
-			after, err := q.CountStudents(app.Ctx, campaign.ID)
+			after, err := q.Headcount(app.Ctx, store.Scope{CampaignID: campaign.ID})
 			if after != before {
-				t.Errorf("the snapshot went from %d students to %d", before, after)
+				t.Errorf("the snapshot went from %d students to %d", before.Enrolled, after.Enrolled)
 			}
 			return err
 		}))

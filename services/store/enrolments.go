@@ -19,9 +19,14 @@ func (e SchoolSize) Size() int64 { return cmp.Or(e.Locked, e.Roster) }
 
 // SchoolSizes lists a campaign's schools in the order that they were added.
 func (q Queries) SchoolSizes(ctx context.Context, campaignID int64) ([]SchoolSize, error) {
+	return q.schoolSizes(ctx, "campaign_id", campaignID)
+}
+
+// schoolSizes counts from the index alone, which spares a look-up of each student's row.
+func (q Queries) schoolSizes(ctx context.Context, column string, value int64) ([]SchoolSize, error) {
 	return all(ctx, q, func(e *SchoolSize) []any { return []any{&e.SchoolID, &e.School, &e.District, &e.Locked, &e.Roster} }, `
 		SELECT id, name, district, locked_enrolment, (SELECT count(*) FROM students WHERE school_id = schools.id)
-		FROM schools WHERE campaign_id = $1 ORDER BY id`, campaignID)
+		FROM schools WHERE `+column+` = $1 ORDER BY id`, value)
 }
 
 // LockEnrolment fixes one school's size, or with 0 lets it follow the roster.

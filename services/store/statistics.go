@@ -8,24 +8,30 @@ import (
 
 // Enrolment is a school, and how many of its students aren't disqualified.
 type Enrolment struct {
-	School
+	SchoolSize
 	Enrolled int64
 }
 
 // Enrolments lists a campaign's schools in the order that they were added, or only one if schoolID isn't 0.
 func (q Queries) Enrolments(ctx context.Context, campaignID, schoolID int64) ([]Enrolment, error) {
-	// Counting from the index and subtracting the disqualified spares a look-up of each student's row.
 	students, schools, owner := "campaign_id", "campaign_id", campaignID
 	if schoolID != 0 {
 		students, schools, owner = "school_id", "id", schoolID
 	}
-	return all(ctx, q, func(e *Enrolment) []any { return append(schoolFields(&e.School), &e.Enrolled) }, `
-		SELECT id, campaign_id, name, district, join_version,
-		       (SELECT count(*) FROM students s WHERE s.school_id = schools.id) - coalesce(barred.total, 0)
-		FROM schools LEFT JOIN (
-		    SELECT school_id, count(*) AS total FROM students WHERE `+students+` = $1 AND disqualified GROUP BY school_id
-		) barred ON barred.school_id = schools.id
-		WHERE schools.`+schools+` = $1 ORDER BY id`, owner)
+	barred := map[int64]int64{}
+	err := each(ctx, q, itself[int64], func(school int64) error {
+		barred[school]++
+		return nil
+	}, `SELECT school_id FROM students WHERE `+students+` = $1 AND disqualified`, owner)
+	if err != nil {
+		return nil, err
+	}
+	sizes, err := q.schoolSizes(ctx, schools, owner)
+	enrolments := make([]Enrolment, len(sizes))
+	for i, size := range sizes {
+		enrolments[i] = Enrolment{size, size.Roster - barred[size.SchoolID]}
+	}
+	return enrolments, err
 }
 
 // SchoolLedgers returns the ledgers of one school's students.

@@ -74,11 +74,6 @@ func (q Queries) StudentIDs(ctx context.Context, campaignID int64) ([]int64, err
 	return all(ctx, q, itself[int64], `SELECT id FROM students WHERE campaign_id = $1 ORDER BY id`, campaignID)
 }
 
-// CountStudents returns the size of a campaign's roster.
-func (q Queries) CountStudents(ctx context.Context, campaignID int64) (int64, error) {
-	return one(ctx, q, itself[int64], `SELECT count(*) FROM students WHERE campaign_id = $1`, campaignID)
-}
-
 // LockStudents keeps other writers of these students waiting, and returns the ids that exist.
 // Every writer locks in the same order, so two can't deadlock.
 func (tx *Tx) LockStudents(ctx context.Context, ids ...int64) ([]int64, error) {
