@@ -26,6 +26,7 @@ var leastRoles = map[access.Role]string{
 		POST ~/roster/preview, POST ~/roster/apply,
 		GET ~/schools/:school/class, POST ~/schools/:school/class, GET ~/schools/:school/slips,
 		GET ~/schools/:school/new-student, POST ~/schools/:school/new-student,
+		GET ~/claims, GET ~/claims/export, POST ~/claims/:claim/hand-over, POST ~/claims/:claim/cancel,
 		GET ~/students, GET ~/students/:student, GET ~/students/:student/edit,
 		POST ~/students/:student/name, POST ~/students/:student/code`,
 	access.Coordinator: `
@@ -45,6 +46,8 @@ var leastRoles = map[access.Role]string{
 		GET ~/webhooks, POST ~/webhooks, GET ~/webhooks/:hook, POST ~/webhooks/:hook/remove, POST ~/webhooks/:hook/ping,
 		POST ~/webhooks/:hook/resend, POST ~/webhooks/:hook/resend/:delivery,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
+		GET ~/rewards, POST ~/rewards, GET ~/rewards/:reward, POST ~/rewards/:reward,
+		POST ~/rewards/:reward/withdraw, POST ~/rewards/:reward/restore,
 		POST ~/schools, POST ~/schools/copy, POST ~/schools/:school,
 		GET ~/schools/:school/merge, POST ~/schools/:school/merge,
 		POST ~/students/:student/disqualify, POST ~/students/:student/reinstate,
@@ -75,6 +78,8 @@ func newStaffRoom(t *testing.T) staffRoom {
 	room.own, err = room.DB.StudentByCode(room.Ctx, joined.SealedCode)
 	room.Must(err)
 
+	claimFreeReward(room.App, read, room.own, room.otherClass, room.otherSchool)
+
 	room.Staff("colleague@example.com", room.own.SchoolID, "1班")
 	colleague, err := room.DB.StaffByEmail(room.Ctx, "colleague@example.com")
 	room.Must(err)
@@ -98,6 +103,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student store.
 	method, path, _ := strings.Cut(route, " ")
 	path = strings.NewReplacer(
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
+		":reward", "1", ":claim", "1",
 		":person", fmt.Sprint(room.person), ":table", "days", ":day", "2026-12-10", ":key", "1",
 		":hook", "1", ":delivery", "1",
 	).Replace(path)

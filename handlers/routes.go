@@ -13,7 +13,7 @@ import (
 
 const (
 	formBytes     = 64 << 10
-	logoBytes     = 2 << 20
+	pictureBytes  = 2 << 20
 	taskFileBytes = 5 << 20
 )
 
@@ -54,6 +54,9 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.post("/checkin", h.Consenting(h.CheckIn))
 	campaign.get("/task", h.Consenting(h.Task))
 	campaign.post("/task", h.Consenting(h.AttemptTask))
+	campaign.get("/rewards", h.Consenting(h.RewardShelf))
+	campaign.get("/rewards/:reward/picture", h.RewardPicture)
+	campaign.post("/rewards/:reward/claim", h.Consenting(h.ClaimReward))
 	addFamilyRoutes(pages, campaign, h)
 }
 
@@ -93,6 +96,7 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	addRosterRoutes(campaign, h)
 	addPeopleRoutes(desk, campaign, h)
 	addClassesRoutes(campaign, h)
+	addRewardRoutes(campaign, h)
 	addDisputesRoutes(desk, campaign, h)
 	addStatisticsRoutes(campaign, h)
 	addPublishingRoutes(desk, campaign, h)
@@ -164,6 +168,20 @@ func addClassesRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.post("/joined/:student/remove", h.RemoveJoined)
 }
 
+func addRewardRoutes(campaign staffRouter, h staff.Handlers) {
+	campaign.get("/rewards", h.RewardList)
+	campaign.taking(pictureBytes).post("/rewards", h.AddReward)
+	campaign.get("/rewards/:reward", h.RewardForm)
+	campaign.taking(pictureBytes).post("/rewards/:reward", h.UpdateReward)
+	campaign.post("/rewards/:reward/withdraw", h.WithdrawReward)
+	campaign.post("/rewards/:reward/restore", h.RestoreReward)
+
+	campaign.get("/claims", h.ClaimList)
+	campaign.get("/claims/export", h.ExportClaims)
+	campaign.post("/claims/:claim/hand-over", h.HandOverClaim)
+	campaign.post("/claims/:claim/cancel", h.CancelClaim)
+}
+
 func addDisputesRoutes(desk, campaign staffRouter, h staff.Handlers) {
 	desk.get("/audit", h.AuditLog)
 	campaign.get("/students", h.FindStudents)
@@ -189,7 +207,7 @@ func addStatisticsRoutes(campaign staffRouter, h staff.Handlers) {
 
 func addPublishingRoutes(desk, campaign staffRouter, h staff.Handlers) {
 	desk.get("/site", h.SiteForm)
-	desk.taking(logoBytes).post("/site", h.SaveSite)
+	desk.taking(pictureBytes).post("/site", h.SaveSite)
 	desk.post("/site/files", h.SaveRootFile)
 	desk.post("/site/files/delete", h.DeleteRootFile)
 

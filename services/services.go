@@ -20,6 +20,7 @@ import (
 	"daka/services/partners"
 	"daka/services/publisher"
 	"daka/services/rankings"
+	"daka/services/rewards"
 	"daka/services/rosters"
 	"daka/services/schools"
 	"daka/services/secret"
@@ -58,6 +59,7 @@ type App struct {
 	Imports      *imports.Service
 	Keeper       *rankings.Keeper
 	Rankings     *rankings.Reader
+	Rewards      *rewards.Service
 	Rosters      *rosters.Service
 	Schools      *schools.Service
 	Classes      *classes.Service
@@ -110,6 +112,7 @@ func (a *App) wire() {
 	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now}
 	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Now: now}
 	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Now: now}
+	a.Rewards = &rewards.Service{DB: db, Now: now}
 	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
 	a.Students = &students.Service{DB: db, Keys: keys, Catalog: catalog, Rankings: a.Rankings, Throttle: counter, Now: now}
 	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
@@ -121,7 +124,7 @@ func (a *App) wire() {
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
 	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Now: now}
 	a.Publisher = &publisher.Service{DB: db, Catalog: catalog, Now: now}
-	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Now: now}
+	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Rewards: a.Rewards, Now: now}
 }
 
 // Close closes every connection.

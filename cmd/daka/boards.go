@@ -20,6 +20,9 @@ func (c rebuildCommand) Run(p *process, app *services.App) error {
 		return err
 	}
 	for _, campaign := range campaigns {
+		if err := app.Rewards.Recount(p.ctx, campaign.ID); err != nil {
+			return err
+		}
 		result := "rebuilt the boards in Redis"
 		if p.config.RedisURL != "" {
 			err = app.Keeper.Rebuild(p.ctx, campaign.ID, p.progress(campaign.Slug))
@@ -69,6 +72,12 @@ func verify(p *process, app *services.App, campaign *store.Campaign) (rankings.R
 	if err != nil {
 		return report, err
 	}
+	miscounts, err := app.Rewards.Verify(p.ctx, campaign.ID)
+	if err != nil {
+		return report, err
+	}
+	report.Compared = append(report.Compared, "each reward's count of claims with the claims")
+	report.Differences = append(report.Differences, miscounts...)
 	if p.config.RedisURL == "" {
 		report.Compared = append(report.Compared,
 			"no boards: without --redis none are stored, and a server fills its own from the ledger")

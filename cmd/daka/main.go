@@ -44,7 +44,11 @@ type commands struct {
 		Roster   exportRosterCommand   `cmd:"" help:"Write every student with their sign-in code."`
 		Checkins exportCheckinsCommand `cmd:"" help:"Write every attempt."`
 		Board    exportBoardCommand    `cmd:"" help:"Write one whole board."`
+		Claims   exportClaimsCommand   `cmd:"" help:"Write every claim of a reward."`
 	} `cmd:"" help:"Write CSV to standard output."`
+	Reward struct {
+		Add addRewardCommand `cmd:"" help:"Add a reward, and print its id."`
+	} `cmd:"" help:"Manage rewards."`
 	Admin struct {
 		Reset resetAdminCommand `cmd:"" help:"Print a one-time link that creates or recovers an administrator."`
 	} `cmd:"" help:"Manage administrators."`

@@ -68,7 +68,11 @@ func (h Handlers) Me(c echo.Context, student store.Student) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.MePage(web.Page(c), pages.Me{Student: student, Progress: progress, Siblings: siblings, Task: task}))
+	me := pages.Me{Student: student, Progress: progress, Siblings: siblings, Task: task}
+	if me.Rewards, err = h.Rewards.Glance(c.Request().Context(), student, progress.History); err != nil {
+		return err
+	}
+	return web.Render(c, pages.MePage(web.Page(c), me))
 }
 
 // siblings returns the children who share this device. Their order is fixed, so that a card stays where the thumb expects it.

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"context"
 	"net/http"
 	"strings"
 
@@ -19,18 +18,7 @@ type logoKey struct{}
 
 // Logo sends the site's logo.
 func (h Handlers) Logo(c echo.Context) error {
-	tag := h.Catalog.Site().LogoTag
-	if tag == "" {
-		return echo.ErrNotFound
-	}
-	asset, err := h.Cache.Get(logoKey{}, tag, func() (*web.Asset, error) {
-		file, err := h.DB.Logo(context.WithoutCancel(c.Request().Context()))
-		return web.NewAsset(http.DetectContentType(file), file), err
-	})
-	if err != nil {
-		return err
-	}
-	return asset.Send(c, web.HourPolicy)
+	return h.sendPicture(c, logoKey{}, h.Catalog.Site().LogoTag, h.DB.Logo)
 }
 
 // RootFiles is middleware that serves the domain-verification files, always as plain text.

@@ -1,13 +1,11 @@
 package staff
 
 import (
-	"io"
 	"maps"
 
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/publisher"
 	"daka/services/store"
 	"daka/views"
 	pages "daka/views/staff"
@@ -38,13 +36,9 @@ func (h Handlers) showSite(r Request, refusal error) error {
 
 // SaveSite stores the site's settings.
 func (h Handlers) SaveSite(r Request) error {
-	logo := publisher.Logo{Remove: web.Ticked(r, "site_remove_logo")}
-	if file, _, missing := r.Request().FormFile("site_logo"); missing == nil {
-		defer file.Close()
-		var err error
-		if logo.File, err = io.ReadAll(file); err != nil {
-			return err
-		}
+	logo, err := sentPicture(r, "site_logo", "site_remove_logo")
+	if err != nil {
+		return err
 	}
 	form := web.Posted(r)
 	return h.siteChanged(r, h.Publisher.Save(r.ctx, r.actor, store.SiteSettings{

@@ -10,9 +10,6 @@ import (
 	"daka/services/store"
 )
 
-// instantForm is how a datetime-local field writes an instant.
-const instantForm = "2006-01-02T15:04:05"
-
 var ruleFields = []string{
 	"zone", "start", "end", "opens", "closes", "base_credits", "bonus_every", "bonus_credits",
 	"missed_day", "excused", "make_ups", "min_enrolment",
@@ -39,7 +36,7 @@ func frozenAtText(c *store.Campaign) string {
 	if c.Publishing != store.Frozen {
 		return ""
 	}
-	return time.UnixMilli(c.FrozenAt).In(c.Zone).Format(instantForm)
+	return time.UnixMilli(c.FrozenAt).In(c.Zone).Format(input.InstantForm)
 }
 
 // frozenAt reads the instant of a freeze. Left empty it is now, unless the boards are frozen already.
@@ -53,16 +50,9 @@ func (f Form) frozenAt(check *input.Checker, before *store.Campaign, zone *time.
 	case text == "":
 		return now.UnixMilli()
 	}
-	for _, form := range []string{instantForm, "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04"} {
-		instant, err := time.ParseInLocation(form, text, zone)
-		switch {
-		case err != nil || instant.Year()/100 != 20:
-		case instant.Format(instantForm) == frozenAtText(before):
-			return before.FrozenAt // with the milliseconds that the field doesn't show
-		default:
-			return instant.UnixMilli()
-		}
+	instant := check.Instant("frozen_at", text, zone)
+	if instant.Format(input.InstantForm) == frozenAtText(before) {
+		return before.FrozenAt // with the milliseconds that the field doesn't show
 	}
-	check.Fail("frozen_at", "bad_instant")
-	return 0
+	return instant.UnixMilli()
 }

@@ -7,6 +7,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/problem"
+	"daka/services/rewards"
 	"daka/services/store"
 )
 
@@ -42,6 +43,9 @@ func (s *Service) Removable(ctx context.Context, actor access.Actor, campaignID,
 func (s *Service) Remove(ctx context.Context, actor access.Actor, campaignID, id int64) error {
 	return s.change(ctx, actor, campaignID, id, "class_remove_joined", func(tx *store.Tx, student store.Student) error {
 		if err := requireJoined(student); err != nil {
+			return err
+		}
+		if err := rewards.Release(ctx, tx, student, s.Now()); err != nil {
 			return err
 		}
 		return tx.DeleteStudent(ctx, student, s.Now().UnixMilli())

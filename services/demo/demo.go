@@ -71,7 +71,7 @@ func (s *Service) demoCampaign(ctx context.Context) (*store.Campaign, error) {
 		if err != nil {
 			return nil, err
 		}
-		return campaign, s.addDistricts(ctx, campaign.ID)
+		return campaign, errors.Join(s.addDistricts(ctx, campaign.ID), s.addRewards(ctx, campaign))
 	case err != nil:
 		return nil, err
 	case !strings.Contains(campaign.Title, inventedMark):

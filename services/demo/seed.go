@@ -12,6 +12,7 @@ import (
 	"daka/services/imports"
 	"daka/services/input"
 	"daka/services/ledger"
+	"daka/services/rewards"
 	"daka/services/scoring"
 	"daka/services/secret"
 	"daka/services/store"
@@ -25,6 +26,7 @@ type Service struct {
 	Keys      *secret.Keys
 	Campaigns *campaigns.Service
 	Imports   *imports.Service
+	Rewards   *rewards.Service
 	Now       func() time.Time
 }
 

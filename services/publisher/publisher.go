@@ -2,13 +2,7 @@
 package publisher
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"image"
-	_ "image/jpeg" // a format of logos
-	_ "image/png"  // a format of logos
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -16,6 +10,7 @@ import (
 	"daka/services/access"
 	"daka/services/campaigns"
 	"daka/services/input"
+	"daka/services/picture"
 	"daka/services/store"
 )
 
@@ -24,7 +19,6 @@ const (
 	maxName      = 40
 	maxPrivacy   = 20_000
 	maxLogoBytes = 200 << 10
-	maxLogoSide  = 4000
 )
 
 // Service changes the site's settings.
@@ -34,14 +28,8 @@ type Service struct {
 	Now     func() time.Time
 }
 
-// Logo is what to do with the logo. The zero value leaves it as it is.
-type Logo struct {
-	File   []byte
-	Remove bool
-}
-
 // Save stores the settings as typed.
-func (s *Service) Save(ctx context.Context, actor access.Actor, typed store.SiteSettings, logo Logo) error {
+func (s *Service) Save(ctx context.Context, actor access.Actor, typed store.SiteSettings, logo picture.Change) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
@@ -56,7 +44,7 @@ func (s *Service) Save(ctx context.Context, actor access.Actor, typed store.Site
 	if utf8.RuneCountInString(settings.Privacy) > maxPrivacy {
 		check.Fail("site_privacy", "too_long", "Max", maxPrivacy)
 	}
-	tag := logoTag(&check, logo.File)
+	tag := logo.Tag(&check, "site_logo", maxLogoBytes)
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
@@ -64,24 +52,11 @@ func (s *Service) Save(ctx context.Context, actor access.Actor, typed store.Site
 		if err := tx.SaveSiteSettings(ctx, settings); err != nil {
 			return err
 		}
-		if tag != "" || logo.Remove {
+		if logo.Wanted() {
 			if err := tx.SaveLogo(ctx, tag, logo.File); err != nil {
 				return err
 			}
 		}
 		return tx.Audit(ctx, actor.Did(s.Now(), "site_settings", 0, ""))
 	})
-}
-
-// logoTag takes PNG and JPEG only: an SVG can hold scripts.
-func logoTag(check *input.Checker, file []byte) string {
-	if len(file) == 0 {
-		return ""
-	}
-	picture, _, err := image.DecodeConfig(bytes.NewReader(file))
-	if err != nil || len(file) > maxLogoBytes || max(picture.Width, picture.Height) > maxLogoSide {
-		check.Fail("site_logo", "bad_logo", "Max", maxLogoBytes>>10, "Side", maxLogoSide)
-	}
-	sum := sha256.Sum256(file)
-	return hex.EncodeToString(sum[:6])
 }

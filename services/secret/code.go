@@ -39,13 +39,19 @@ func Readable(length int) string {
 
 // ParseCode reads a code as typed: in any case or width, with any spaces and dashes.
 func ParseCode(typed string) (Code, bool) {
+	code, ok := ParseReadable(typed, codeLength)
+	return Code(code), ok
+}
+
+// ParseReadable is ParseCode for any text that Readable made.
+func ParseReadable(typed string, length int) (string, bool) {
 	code := strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.White_Space, unicode.Dash, unicode.Cf) || r == '_' || r == 'ー' {
 			return -1
 		}
 		return unicode.ToUpper(r)
 	}, width.Fold.String(typed))
-	return Code(code), len(code) == codeLength && strings.Trim(code, codeAlphabet) == ""
+	return code, len(code) == length && strings.Trim(code, codeAlphabet) == ""
 }
 
 // Printed returns the code in groups, as slips show it.

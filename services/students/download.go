@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"daka/services/rewards"
 	"daka/services/scoring"
 	"daka/services/store"
 )
@@ -12,7 +13,7 @@ var (
 	kindNames   = map[scoring.EntryKind]string{scoring.Attempt: "attempt", scoring.Adjustment: "adjustment", scoring.Void: "void"}
 	sourceNames = map[store.Source]string{
 		store.FromTap: "student", store.FromImport: "import", store.FromMakeUp: "make_up",
-		store.FromTeacher: "teacher", store.FromCorrection: "correction",
+		store.FromTeacher: "teacher", store.FromCorrection: "correction", store.FromTask: "task", store.FromPartner: "partner",
 	}
 )
 
@@ -31,6 +32,16 @@ type recordFile struct {
 	SignedInAt   string      `json:"first_signed_in_at,omitempty"`
 	ConsentedAt  string      `json:"consented_at,omitempty"`
 	Entries      []entryLine `json:"entries"`
+	Claims       []claimLine `json:"claims"`
+}
+
+type claimLine struct {
+	Reward    string            `json:"reward"`
+	Cost      int64             `json:"cost"`
+	Code      string            `json:"pick_up_code"`
+	Status    store.ClaimStatus `json:"status"`
+	ClaimedAt string            `json:"claimed_at"`
+	SettledAt string            `json:"settled_at,omitempty"`
 }
 
 type entryLine struct {
@@ -58,7 +69,13 @@ func (r Record) JSON(campaign *store.Campaign) ([]byte, error) {
 		Campaign: campaign.Title, ID: r.ID, Name: r.Name, School: r.School, Class: r.Class, Code: r.Code,
 		Number: r.Number, NumberHashed: r.NumberHash != "", PublicName: r.PublicName, Disqualified: r.Disqualified,
 		JoinedAt: instant(r.JoinedAt), SignedInAt: instant(r.SignedInAt), ConsentedAt: instant(r.ConsentedAt),
-		Entries: make([]entryLine, len(r.Entries)),
+		Entries: make([]entryLine, len(r.Entries)), Claims: make([]claimLine, len(r.Claims)),
+	}
+	for i, claim := range r.Claims {
+		file.Claims[i] = claimLine{
+			Reward: claim.Reward, Cost: claim.Cost, Code: rewards.PrintedCode(claim.Code), Status: claim.Status,
+			ClaimedAt: instant(claim.ClaimedAt), SettledAt: instant(claim.SettledAt),
+		}
 	}
 	for i, entry := range r.Entries {
 		file.Entries[i] = entryLine{

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"daka/services/problem"
+	"daka/services/rewards"
 	"daka/services/store"
 )
 
@@ -12,6 +13,7 @@ type Record struct {
 	store.Student
 	Code    string
 	Entries []store.Entry
+	Claims  []store.Claim
 }
 
 // Code returns a signed-in student's own code, as slips show it.
@@ -22,7 +24,11 @@ func (s *Service) Code(student store.Student) string {
 // Record gathers a child's data for their guardian.
 func (s *Service) Record(ctx context.Context, student store.Student) (Record, error) {
 	entries, err := s.DB.Entries(ctx, student.ID)
-	return Record{student, s.Code(student), entries}, err
+	if err != nil {
+		return Record{}, err
+	}
+	claims, err := s.DB.ClaimsOf(ctx, student.ID)
+	return Record{student, s.Code(student), entries, claims}, err
 }
 
 // SetPublicName gives or withdraws the masked name. Every board, past ones too, follows at once.
@@ -46,5 +52,10 @@ func (s *Service) Delete(ctx context.Context, student store.Student, confirmed b
 	if !confirmed {
 		return problem.InField("erase_child", "erase_unconfirmed")
 	}
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error { return tx.DeleteStudent(ctx, student, s.Now().UnixMilli()) })
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		if err := rewards.Release(ctx, tx, student, s.Now()); err != nil {
+			return err
+		}
+		return tx.DeleteStudent(ctx, student, s.Now().UnixMilli())
+	})
 }

@@ -1,0 +1,67 @@
+package site
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/rewards"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+// RewardShelf shows a student their balance, their claims, and what they can claim.
+func (h Handlers) RewardShelf(c echo.Context, student store.Student) error {
+	shelf, err := h.Rewards.Shelf(c.Request().Context(), web.Campaign(c), student)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.RewardShelf(web.Page(c), shelf, c.QueryParam("claim"), views.Form{}))
+}
+
+// ClaimReward claims a reward, and leads to its pick-up code.
+func (h Handlers) ClaimReward(c echo.Context, student store.Student) error {
+	id, err := web.ID(c, "reward")
+	if err != nil {
+		return err
+	}
+	r, campaign := c.Request(), web.Campaign(c)
+	address := pages.ChildPath(campaign, student, "/rewards")
+	request := rewards.Request{RewardID: id, Seen: r.PostFormValue("seen"), Cost: r.PostFormValue("cost")}
+	made, refusal := h.Rewards.Claim(r.Context(), campaign, student, request)
+	switch {
+	case made:
+		return web.Redirect(c, address+"&claim=made")
+	case refusal == nil:
+		return web.Redirect(c, address+"&claim=repeated")
+	case !web.Mendable(refusal):
+		return refusal
+	}
+	shelf, err := h.Rewards.Shelf(r.Context(), campaign, student)
+	if err != nil {
+		return err
+	}
+	return web.Refuse(c, refusal, func(form views.Form) templ.Component {
+		return pages.RewardShelf(web.PageAt(c, address), shelf, "", form)
+	})
+}
+
+type rewardPictureKey struct{ id int64 }
+
+// RewardPicture sends a reward's picture.
+func (h Handlers) RewardPicture(c echo.Context) error {
+	id, err := web.ID(c, "reward")
+	if err != nil {
+		return err
+	}
+	reward, err := h.Rewards.Find(c.Request().Context(), web.Campaign(c).ID, id)
+	if err != nil {
+		return err
+	}
+	return h.sendPicture(c, rewardPictureKey{id}, reward.PictureTag, func(ctx context.Context) ([]byte, error) {
+		return h.DB.RewardPicture(ctx, id)
+	})
+}

@@ -1,0 +1,73 @@
+package staff
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/access"
+	"daka/services/sheet"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// ClaimList finds claims, by pick-up code or by student.
+func (h Handlers) ClaimList(r Request) error { return h.showClaims(r, nil) }
+
+func (h Handlers) showClaims(r Request, refusal error) error {
+	number, err := r.pageNumber()
+	if err != nil {
+		return err
+	}
+	desk := pages.ClaimDesk{Query: web.Queried(r)}
+	if desk.Found, err = h.Rewards.Claims(r.ctx, r.actor, r.campaign.ID, desk.Query, number); err != nil {
+		refusal = err
+	}
+	if r.actor.Administrator {
+		if desk.Schools, err = h.DB.Schools(r.ctx, r.campaign.ID); err != nil {
+			return err
+		}
+	}
+	page := func(form views.Form) templ.Component {
+		form.Values = desk.Query
+		return pages.ClaimList(r.pageAt(r.at("/claims")+pages.ClaimQuery(desk.Query)), desk, form)
+	}
+	if refusal != nil {
+		return web.Refuse(r, refusal, page)
+	}
+	return web.Render(r, page(views.Form{}))
+}
+
+// HandOverClaim marks a claim as handed over.
+func (h Handlers) HandOverClaim(r Request) error {
+	return h.settleClaim(r, h.Rewards.HandOver, "claim_handed_over")
+}
+
+// CancelClaim returns a claim's stock and credits.
+func (h Handlers) CancelClaim(r Request) error {
+	return h.settleClaim(r, h.Rewards.Cancel, "claim_cancelled")
+}
+
+// settleClaim leads back to the list that the form stood in, whose query its address carries.
+func (h Handlers) settleClaim(r Request, settle func(context.Context, access.Actor, int64, int64) error, notice string) error {
+	id, err := web.ID(r, "claim")
+	if err != nil {
+		return err
+	}
+	switch err := settle(r.ctx, r.actor, r.campaign.ID, id); {
+	case err == nil:
+		return r.done(r.at("/claims")+pages.ClaimQuery(web.Queried(r)), notice)
+	case web.Mendable(err):
+		return h.showClaims(r, err)
+	default:
+		return err
+	}
+}
+
+// ExportClaims sends a pick-up list.
+func (h Handlers) ExportClaims(r Request) error {
+	return r.download("claims", func(out sheet.Writer) error {
+		return h.Rewards.ExportForPickUp(r.ctx, r.actor, r.campaign, web.Queried(r), out)
+	})
+}

@@ -1,0 +1,121 @@
+package rewards
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"daka/services/problem"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// Account is all that decides what one student may claim.
+type Account struct {
+	Student store.Student
+	History scoring.History
+	Claims  []store.Claim // the latest first
+	Now     time.Time
+}
+
+func readAccount(ctx context.Context, q store.Queries, campaign *store.Campaign, student store.Student, now time.Time) (Account, error) {
+	entries, err := q.Entries(ctx, student.ID)
+	if err != nil {
+		return Account{}, err
+	}
+	claims, err := q.ClaimsOf(ctx, student.ID)
+	return Account{student, scoring.Evaluate(campaign.Rules, store.Scored(entries), campaign.LiveCutoff(now)), claims, now}, err
+}
+
+// Spent returns the cost of the claims that aren't cancelled.
+func (a Account) Spent() (credits int64) {
+	for _, claim := range a.Claims {
+		if claim.Status != store.Cancelled {
+			credits += claim.Cost
+		}
+	}
+	return credits
+}
+
+// Balance returns all credits earned, less those spent. A correction can make it negative.
+func (a Account) Balance() int64 { return a.History.Earned - a.Spent() }
+
+// Waiting returns the number of claims that are yet to be picked up.
+func (a Account) Waiting() (count int) {
+	for _, claim := range a.Claims {
+		if claim.Status == store.Claimed {
+			count++
+		}
+	}
+	return count
+}
+
+// ClaimsOf counts the claims of one reward: all that were made, and those that aren't cancelled.
+func (a Account) ClaimsOf(rewardID int64) (made, live int) {
+	for _, claim := range a.Claims {
+		if claim.RewardID != rewardID {
+			continue
+		}
+		if made++; claim.Status != store.Cancelled {
+			live++
+		}
+	}
+	return made, live
+}
+
+// Obstacle returns why the student can't claim a reward now, or nil.
+func (a Account) Obstacle(reward store.Reward) *problem.Problem {
+	_, live := a.ClaimsOf(reward.ID)
+	switch {
+	case !a.Student.Consented():
+		return problem.New(problem.Forbidden, "consent_first")
+	case a.Student.Disqualified:
+		return problem.New(problem.Forbidden, "disqualified")
+	case reward.Withdrawn:
+		return problem.New(problem.Conflict, "reward_withdrawn")
+	case live >= reward.PerStudent:
+		return problem.New(problem.Conflict, "reward_limit", "Count", live)
+	case reward.Left() <= 0:
+		return problem.New(problem.Conflict, "reward_gone")
+	case a.History.CheckedDays < reward.MinDays:
+		return problem.New(problem.Conflict, "reward_needs_days", "Count", reward.MinDays-a.History.CheckedDays)
+	case a.History.LongestRun < reward.MinRun:
+		return problem.New(problem.Conflict, "reward_needs_run", "Need", reward.MinRun, "Longest", a.History.LongestRun)
+	case reward.Cost > 0 && a.Balance() < reward.Cost:
+		return problem.New(problem.Conflict, "reward_needs_credits", "Count", reward.Cost-a.Balance())
+	case a.Now.UnixMilli() < reward.OpensAt:
+		return problem.New(problem.Conflict, "reward_not_open")
+	default:
+		return nil
+	}
+}
+
+// Shelf is a student's account beside the rewards on offer.
+type Shelf struct {
+	Account
+	Rewards []store.Reward
+}
+
+// Shelf returns what a student's rewards page shows.
+func (s *Service) Shelf(ctx context.Context, campaign *store.Campaign, student store.Student) (Shelf, error) {
+	rewards, err := s.DB.Rewards(ctx, campaign.ID)
+	if err != nil {
+		return Shelf{}, err
+	}
+	account, err := readAccount(ctx, s.DB.Queries, campaign, student, s.Now())
+	return Shelf{account, slices.DeleteFunc(rewards, func(r store.Reward) bool { return r.Withdrawn })}, err
+}
+
+// Glance returns the account of a student whose history is at hand, or nil if rewards don't concern them.
+func (s *Service) Glance(ctx context.Context, student store.Student, history scoring.History) (*Account, error) {
+	claims, err := s.DB.ClaimsOf(ctx, student.ID)
+	if err != nil {
+		return nil, err
+	}
+	if len(claims) == 0 {
+		if offered, err := s.DB.OffersRewards(ctx, student.CampaignID); !offered {
+			return nil, err
+		}
+	}
+	return &Account{student, history, claims, s.Now()}, nil
+}

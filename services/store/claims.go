@@ -1,0 +1,104 @@
+package store
+
+import "context"
+
+// ClaimStatus says what became of a claim. The values are stored and exported.
+type ClaimStatus string
+
+// The statuses of a claim. Only the first can change.
+const (
+	Claimed    ClaimStatus = "claimed"
+	HandedOver ClaimStatus = "handed_over"
+	Cancelled  ClaimStatus = "cancelled"
+)
+
+// Claim is one student's claim of one reward.
+type Claim struct {
+	ID, RewardID, StudentID int64
+	Reward                  string // its title
+	Seq                     int    // counts the student's claims of this reward from 0
+	Code                    string
+	Cost                    int64 // at the time of the claim
+	Status                  ClaimStatus
+	ClaimedAt, SettledAt    int64
+}
+
+// ClaimLine is a claim with its student, as they now are.
+type ClaimLine struct {
+	Claim
+	School, Class, Number, Name string
+	Disqualified                bool
+}
+
+const (
+	claimColumns = `SELECT c.id, c.reward_id, c.student_id, r.title, c.seq, c.code, c.cost, c.status, c.claimed_at, c.settled_at`
+	claimTables  = ` FROM claims c JOIN rewards r ON r.id = c.reward_id`
+
+	selectClaimLines = claimColumns + `, schools.name, s.class, s.number, s.name, s.disqualified` + claimTables + `
+		JOIN students s ON s.id = c.student_id JOIN schools ON schools.id = s.school_id`
+)
+
+func claimFields(c *Claim) []any {
+	return []any{&c.ID, &c.RewardID, &c.StudentID, &c.Reward, &c.Seq, &c.Code, &c.Cost, &c.Status, &c.ClaimedAt, &c.SettledAt}
+}
+
+func claimLineFields(l *ClaimLine) []any {
+	return append(claimFields(&l.Claim), &l.School, &l.Class, &l.Number, &l.Name, &l.Disqualified)
+}
+
+// ClaimsOf lists a student's claims, the latest first.
+func (q Queries) ClaimsOf(ctx context.Context, studentID int64) ([]Claim, error) {
+	return all(ctx, q, claimFields, claimColumns+claimTables+` WHERE c.student_id = $1 ORDER BY c.id DESC`, studentID)
+}
+
+// Claim finds one of a campaign's claims, unless its student is deleted.
+func (q Queries) Claim(ctx context.Context, campaignID, id int64) (ClaimLine, error) {
+	return one(ctx, q, claimLineFields, selectClaimLines+` WHERE r.campaign_id = $1 AND c.id = $2`, campaignID, id)
+}
+
+// ClaimFilter chooses among the claims in a scope. A zero field chooses all.
+type ClaimFilter struct {
+	Scope  Scope
+	Status ClaimStatus
+	Code   string
+	Words  []SearchWord // as in a search for students
+}
+
+func (f ClaimFilter) where(d *dialect) *searchClause {
+	where := new(searchClause)
+	where.addScope(f.Scope)
+	addIfSet(where, "c.status = ", string(f.Status))
+	addIfSet(where, "c.code = ", f.Code)
+	for _, word := range f.Words {
+		where.addWord(d, word)
+	}
+	return where
+}
+
+// FindClaims returns one page of claims, the latest first.
+func (q Queries) FindClaims(ctx context.Context, filter ClaimFilter, page int) (Paged[ClaimLine], error) {
+	where := filter.where(q.dialect)
+	query := selectClaimLines + where.text() + " ORDER BY c.id DESC" + where.page(page)
+	lines, err := all(ctx, q, claimLineFields, query, where.args...)
+	return paged(lines, page), err
+}
+
+// EachClaim visits claims, with each school's and each class's together.
+func (q Queries) EachClaim(ctx context.Context, filter ClaimFilter, visit func(ClaimLine) error) error {
+	where := filter.where(q.dialect)
+	query := selectClaimLines + where.text() + " ORDER BY s.school_id, s.class, s.id, c.id"
+	return each(ctx, q, claimLineFields, visit, query, where.args...)
+}
+
+// AddClaim stores a new claim and returns its id, or ErrDuplicate if its code is taken.
+func (tx *Tx) AddClaim(ctx context.Context, c Claim) (int64, error) {
+	return tx.insertID(ctx, `
+		INSERT INTO claims (reward_id, student_id, seq, code, cost, status, claimed_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (code) DO NOTHING RETURNING id`,
+		c.RewardID, c.StudentID, c.Seq, c.Code, c.Cost, string(c.Status), c.ClaimedAt)
+}
+
+// SettleClaim gives a claim its last status. The caller holds the lock of its student.
+func (tx *Tx) SettleClaim(ctx context.Context, id int64, status ClaimStatus, at int64) error {
+	return tx.exec(ctx, `UPDATE claims SET status = $1, settled_at = $2 WHERE id = $3`, string(status), at, id)
+}
