@@ -92,7 +92,7 @@ func TestASchoolFindsAClaimByItsCodeAndSettlesIt(t *testing.T) {
 	found.Submit(`form[action*="/cancel"]`).Is(http.StatusConflict).Shows(".alert", "was handed over")
 	teacher.Get(staffClaimsPath+"?q=S7002").Submit(`form[action*="/cancel"]`).Shows("#claims", "Cancelled")
 	li.Get(shelfPath).Shows("main", "Balance 10", "Cancelled", "3 of 5 left")
-	teacher.Get(staffClaimsPath + "?status=lost").Is(http.StatusUnprocessableEntity)
+	teacher.Get(staffClaimsPath + "?status=lost").Is(http.StatusBadRequest)
 
 	teacher.Get(staffClaimsPath+"/export").Shows("body", "书签,一小,向日葵班,S7001,张三丰,handed_over,"+code, "李四,cancelled").Hides(f.wang.Name)
 	zhang.Get("/c/read/me/data").Shows("#claims", "书签", "Handed over")

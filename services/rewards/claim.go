@@ -103,5 +103,8 @@ func take(ctx context.Context, tx *store.Tx, account Account, reward store.Rewar
 		claim.Code = newCode()
 		claim.ID, err = tx.AddClaim(ctx, claim)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return announce(ctx, tx, account.Student, claim, account.Now)
 }

@@ -74,7 +74,8 @@ func settle(ctx context.Context, tx *store.Tx, student store.Student, claim stor
 			return err
 		}
 	}
-	return nil
+	claim.Status = status
+	return announce(ctx, tx, student, claim, now)
 }
 
 // Release cancels what a student who is about to be deleted hasn't picked up, so that others can claim it.

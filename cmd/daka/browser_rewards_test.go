@@ -1,0 +1,45 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestBrowserClaimsAndHandsOverAReward(t *testing.T) {
+	s := startServer(t, []string{"--data", t.TempDir()})
+	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
+	s.daka("import", "roster", "testdata/example/roster.csv")
+	s.daka("reward", "add", "--title", "科技馆门票", "--cost", "200", "--stock", "40", "--min-days", "14")
+	code := strings.Split(strings.Split(s.daka("export", "roster"), "\n")[1], ",")[4]
+	b := newBrowser(t)
+
+	b.setUpAdministrator(s)
+	b.open(s.url + "/admin/campaigns/read/rewards")
+	b.fill("#reward_title", "书签一套", "#reward_stock", "100", "#reward_cost", "4", "#reward_per_student", "2")
+	b.follow("#reward button")
+	b.inspect("rewards-staff")
+
+	b.open(s.url + "/signin")
+	b.fill("#code", code)
+	b.follow("main button")
+	b.consent()
+	b.follow(".stamp-button")
+	b.inspect("rewards-me")
+	b.follow("#rewards a")
+	b.follow("#reward-2 button")
+	b.sees("#reward-2", "99 of 100 left")
+	pickUp := b.text("#claims code")
+	b.inspectBoth("rewards", s.url+"/c/read/rewards")
+
+	b.open(s.url + "/admin/campaigns/read/claims")
+	b.fill("#claim_search", pickUp)
+	b.follow("#search button")
+	b.inspect("rewards-claims")
+	b.follow(`form[action*="/hand-over"] button`)
+	b.sees("#claims", "书签一套", "Handed over")
+	b.open(s.url + "/c/read/rewards")
+	b.sees("#claims", "Handed over")
+	if claims := s.daka("export", "claims"); !strings.Contains(claims, "\n书签一套,东湖小学,") || !strings.HasSuffix(claims, ",handed_over\n") {
+		t.Errorf("got %q", claims)
+	}
+}
