@@ -27,6 +27,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/schools/:school/class, POST ~/schools/:school/class, GET ~/schools/:school/slips,
 		GET ~/schools/:school/new-student, POST ~/schools/:school/new-student,
 		GET ~/claims, GET ~/claims/export, POST ~/claims/:claim/hand-over, POST ~/claims/:claim/cancel,
+		GET ~/results, GET ~/results/winners, GET ~/results/certificates,
 		GET ~/students, GET ~/students/:student, GET ~/students/:student/edit,
 		POST ~/students/:student/name, POST ~/students/:student/code`,
 	access.Coordinator: `
@@ -41,6 +42,9 @@ var leastRoles = map[access.Role]string{
 		GET /admin/people, POST /admin/people, POST /admin/people/:person/reset,
 		POST /admin/people/:person/demote, POST /admin/people/:person/remove,
 		GET ~/settings, POST ~/settings, POST ~/rebuild,
+		POST ~/results/announce, POST ~/results/finishers, POST ~/results/tiers, POST ~/results/tiers/:tier,
+		POST ~/results/tiers/:tier/remove, POST ~/results/draw, POST ~/results/seed, POST ~/results/withdraw-draw,
+		POST ~/results/confirm, POST ~/results/reopen, POST ~/results/purge,
 		GET ~/enrolment, POST ~/enrolment, POST ~/enrolment/:school,
 		GET ~/embed, POST ~/embed/origins, GET ~/keys, POST ~/keys, POST ~/keys/:key/revoke,
 		GET ~/webhooks, POST ~/webhooks, GET ~/webhooks/:hook, POST ~/webhooks/:hook/remove, POST ~/webhooks/:hook/ping,
@@ -104,7 +108,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student store.
 	path = strings.NewReplacer(
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
 		":reward", "1", ":claim", "1",
-		":person", fmt.Sprint(room.person), ":table", "days", ":day", "2026-12-10", ":key", "1",
+		":person", fmt.Sprint(room.person), ":table", "days", ":tier", "1", ":day", "2026-12-10", ":key", "1",
 		":hook", "1", ":delivery", "1",
 	).Replace(path)
 	path += fmt.Sprintf("?class=%s&school=%d&into=%d&board=students&period=overall",

@@ -57,6 +57,10 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.get("/rewards", h.Consenting(h.RewardShelf))
 	campaign.get("/rewards/:reward/picture", h.RewardPicture)
 	campaign.post("/rewards/:reward/claim", h.Consenting(h.ClaimReward))
+	campaign.get("/results", h.ResultsPage)
+	campaign.get("/results/draws/:draw/:file", h.DrawFile)
+	campaign.get("/certificates/:token", h.VerifyCertificate)
+	campaign.get("/me/certificate", h.SignedIn(h.OwnCertificate))
 	addFamilyRoutes(pages, campaign, h)
 }
 
@@ -99,6 +103,7 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	addRewardRoutes(campaign, h)
 	addDisputesRoutes(desk, campaign, h)
 	addStatisticsRoutes(campaign, h)
+	addResultsRoutes(campaign.under("/results"), h)
 	addPublishingRoutes(desk, campaign, h)
 	addTaskRoutes(campaign, h)
 }
@@ -203,6 +208,23 @@ func addStatisticsRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/statistics/export/board", h.DownloadBoard)
 	campaign.get("/statistics/export/checkins", h.DownloadCheckins)
 	campaign.get("/statistics/export/:table", h.DownloadStatistics)
+}
+
+func addResultsRoutes(results staffRouter, h staff.Handlers) {
+	results.get("", h.ResultsPage)
+	results.get("/winners", h.DownloadWinners)
+	results.get("/certificates", h.PrintCertificates)
+	results.post("/announce", h.AnnounceResults)
+	results.post("/finishers", h.SetFinishDays)
+	results.post("/tiers", h.AddTier)
+	results.post("/tiers/:tier", h.DecideTies)
+	results.post("/tiers/:tier/remove", h.RemoveTier)
+	results.post("/draw", h.FixDraw)
+	results.post("/seed", h.SeedDraw)
+	results.post("/withdraw-draw", h.WithdrawDraw)
+	results.post("/confirm", h.ConfirmResults)
+	results.post("/reopen", h.ReopenResults)
+	results.post("/purge", h.PurgeCampaign)
 }
 
 func addPublishingRoutes(desk, campaign staffRouter, h staff.Handlers) {

@@ -23,6 +23,7 @@ func list(app *services.App) []job {
 		{"rebuild", 500 * time.Millisecond, app.Keeper.Repair},
 		{"watch_boards", 200 * time.Millisecond, app.Rankings.Watch},
 		{"watch_settings", 500 * time.Millisecond, app.Catalog.Reload},
+		{"finish_purges", 2 * time.Second, app.Results.FinishPurges},
 		{"finish_imports", 2 * time.Second, app.Imports.Finish},
 		{"send_webhooks", time.Second, app.Webhooks.Deliver},
 		{"announce_days", 10 * time.Second, app.Webhooks.CloseDays},

@@ -20,6 +20,7 @@ import (
 	"daka/services/partners"
 	"daka/services/publisher"
 	"daka/services/rankings"
+	"daka/services/results"
 	"daka/services/rewards"
 	"daka/services/rosters"
 	"daka/services/schools"
@@ -60,6 +61,7 @@ type App struct {
 	Keeper       *rankings.Keeper
 	Rankings     *rankings.Reader
 	Rewards      *rewards.Service
+	Results      *results.Service
 	Rosters      *rosters.Service
 	Schools      *schools.Service
 	Classes      *classes.Service
@@ -115,6 +117,7 @@ func (a *App) wire() {
 	a.Rewards = &rewards.Service{DB: db, Now: now}
 	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
 	a.Students = &students.Service{DB: db, Keys: keys, Catalog: catalog, Rankings: a.Rankings, Throttle: counter, Now: now}
+	a.Results = &results.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
 	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}

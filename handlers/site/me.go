@@ -72,6 +72,9 @@ func (h Handlers) Me(c echo.Context, student store.Student) error {
 	if me.Rewards, err = h.Rewards.Glance(c.Request().Context(), student, progress.History); err != nil {
 		return err
 	}
+	if me.Result, err = h.Results.Own(c.Request().Context(), web.Campaign(c), student, progress.History); err != nil {
+		return err
+	}
 	return web.Render(c, pages.MePage(web.Page(c), me))
 }
 

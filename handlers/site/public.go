@@ -30,8 +30,17 @@ type pageKey struct {
 
 // shared sends a page that is rendered once for each version of what it shows.
 func (h Handlers) shared(c echo.Context, address string, version any, page func(views.Page) templ.Component) error {
+	return h.sharedFrom(c, address, version, func(p views.Page) (templ.Component, error) { return page(p), nil })
+}
+
+// sharedFrom is shared for a page whose data is read only when it must be rendered.
+func (h Handlers) sharedFrom(c echo.Context, address string, version any, read func(views.Page) (templ.Component, error)) error {
 	asset, err := h.Cache.Get(pageKey{web.Locale(c), address}, version, func() (*web.Asset, error) {
-		return web.HTMLAsset(c.Request().Context(), page(web.PageAt(c, address)))
+		page, err := read(web.PageAt(c, address))
+		if err != nil {
+			return nil, err
+		}
+		return web.HTMLAsset(c.Request().Context(), page)
 	})
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
@@ -24,15 +25,8 @@ func (h Handlers) SchoolPage(c echo.Context) error {
 		return err
 	}
 	address := "/c/" + campaign.Slug + "/schools/" + views.ID(id)
-	asset, err := h.Cache.Get(pageKey{web.Locale(c), address}, view.Version(), func() (*web.Asset, error) {
+	return h.sharedFrom(c, address, view.Version(), func(p views.Page) (templ.Component, error) {
 		profile, err := view.Profile(ctx, school)
-		if err != nil {
-			return nil, err
-		}
-		return web.HTMLAsset(ctx, pages.SchoolPage(web.PageAt(c, address), profile))
+		return pages.SchoolPage(p, profile), err
 	})
-	if err != nil {
-		return err
-	}
-	return asset.Send(c, web.PagePolicy)
 }

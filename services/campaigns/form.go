@@ -87,8 +87,14 @@ func (f Form) over(before store.Campaign, now time.Time) (store.Campaign, error)
 	c.MinEnrolment = check.Number("min_enrolment", f["min_enrolment"], 1, maxMinEnrolment)
 	c.Publishing = input.OneOf(&check, "publishing", f["publishing"], store.Live, store.Daily, store.Frozen)
 	c.FrozenAt = f.frozenAt(&check, &before, c.Zone, now)
-	if len(check.Problems) == 0 && before.FrozenBy(now) && c.FrozenBy(now) {
-		refuseRuleChanges(&check, &before, &c)
+	switch {
+	case len(check.Problems) > 0:
+	case before.Final():
+		refuseRuleChanges(&check, &before, &c, "results_final")
+	case before.FrozenBy(now) && c.FrozenBy(now):
+		refuseRuleChanges(&check, &before, &c, "frozen")
+	case c.StageAt(now) == store.Provisional && c.Publishing != store.Live:
+		check.Fail("publishing", "results_live")
 	}
 	return c, check.Problems.Err()
 }

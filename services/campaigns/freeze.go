@@ -1,6 +1,7 @@
 package campaigns
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -15,19 +16,38 @@ var ruleFields = []string{
 	"missed_day", "excused", "make_ups", "min_enrolment",
 }
 
-// RefuseIfFrozen locks the campaign, and refuses a change that would move its frozen boards.
+// RefuseIfFrozen is Amend for a change that would move frozen boards too.
 func RefuseIfFrozen(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time) error {
-	campaign, err := tx.LockCampaign(ctx, campaignID)
+	campaign, err := Amend(ctx, tx, campaignID)
 	if err == nil && campaign.FrozenBy(now) {
 		return problem.New(problem.Conflict, "frozen")
 	}
 	return err
 }
 
-func refuseRuleChanges(check *input.Checker, before, after *store.Campaign) {
+// Amend comes before any change by staff that could move a result. It locks the campaign, refuses
+// if its results are final, and raises its revision, which stops results from being confirmed unseen.
+func Amend(ctx context.Context, tx *store.Tx, campaignID int64) (store.Campaign, error) {
+	campaign, err := tx.LockCampaign(ctx, campaignID)
+	if err = cmp.Or(err, RefuseIfFinal(&campaign)); err != nil {
+		return campaign, err
+	}
+	return campaign, tx.ExpirePages(ctx, campaignID)
+}
+
+// RefuseIfFinal refuses a change to a campaign whose results are confirmed.
+func RefuseIfFinal(campaign *store.Campaign) error {
+	if campaign.Final() {
+		return problem.New(problem.Conflict, "results_final")
+	}
+	return nil
+}
+
+// refuseRuleChanges gives each changed rule the message of key.
+func refuseRuleChanges(check *input.Checker, before, after *store.Campaign, key string) {
 	for _, change := range changesBetween(before, after) {
 		if slices.Contains(ruleFields, change.Field) {
-			check.Fail(change.Field, "frozen")
+			check.Fail(change.Field, key)
 		}
 	}
 }

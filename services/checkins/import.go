@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/imports"
 	"daka/services/ledger"
 	"daka/services/rosters"
@@ -66,6 +67,9 @@ func (s *Service) Import(
 			}
 		},
 		Commit: func(tx *store.Tx) error {
+			if _, err := campaigns.Amend(ctx, tx, campaign.ID); err != nil {
+				return err
+			}
 			return tx.Audit(ctx, actor.Did(s.Now(), "import_checkins", campaign.ID, fmt.Sprint("new ", len(entries))))
 		},
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/rosters"
 	"daka/services/secret"
@@ -42,6 +43,9 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID, schoo
 		return store.Student{}, err
 	}
 	err = s.DB.Write(ctx, func(tx *store.Tx) (err error) {
+		if _, err := campaigns.Amend(ctx, tx, campaignID); err != nil {
+			return err
+		}
 		if err := rosters.Seat(ctx, tx, &student); err != nil {
 			return err
 		}

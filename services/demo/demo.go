@@ -77,6 +77,8 @@ func (s *Service) demoCampaign(ctx context.Context) (*store.Campaign, error) {
 	case !strings.Contains(campaign.Title, inventedMark):
 		return nil, fmt.Errorf("a campaign named %q exists, and its title doesn't mark it as invented (%s): "+
 			"use another --data folder for the demo", demoSlug, inventedMark)
+	case campaign.Final():
+		return nil, errors.New("the demo campaign's results are final: start without --demo, or use another --data folder")
 	case campaign.Today(s.Now()) > campaign.Last:
 		form := campaigns.FormOf(campaign)
 		today := campaign.Today(s.Now())

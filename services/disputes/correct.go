@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/ledger"
 	"daka/services/problem"
@@ -141,7 +142,10 @@ func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Ch
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *store.Tx) error {
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		if _, err := campaigns.Amend(ctx, tx, c.Campaign.ID); err != nil {
+			return err
+		}
 		student, err := c.lockedStudent(ctx, tx, access.Coordinator)
 		if err != nil {
 			return err

@@ -99,7 +99,7 @@ func (s *Service) changeStanding(
 	}
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
 		// This locks the campaign, which comes before any student.
-		if err := tx.ExpirePages(ctx, c.Campaign.ID); err != nil {
+		if _, err := campaigns.Amend(ctx, tx, c.Campaign.ID); err != nil {
 			return err
 		}
 		student, err := c.lockedStudent(ctx, tx, least)

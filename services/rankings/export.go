@@ -14,8 +14,10 @@ import (
 	"daka/services/store"
 )
 
-// Exporter writes whole boards. It works from the ledger, so it needs no board store
-// and is never behind.
+var studentColumns = []any{"rank", "school", "class", "student_no", "name", "score"}
+
+// Exporter writes whole boards. It works from the ledger or the final results, so it needs no
+// board store and is never behind.
 type Exporter struct {
 	DB      *store.DB
 	Imports *imports.Service
@@ -39,6 +41,9 @@ func (e *Exporter) Export(
 		return err
 	}
 	return e.Imports.Snapshot(ctx, func(q store.Queries) error {
+		if campaign.Final() && (kind != Students || period.Span == scoring.Overall) {
+			return writeFinal(ctx, q, campaign, kind, period, out)
+		}
 		students, sums, err := rankLedger(ctx, q, campaign, cutoff, period, progress)
 		if err != nil {
 			return err
@@ -46,17 +51,36 @@ func (e *Exporter) Export(
 		if kind == Students {
 			return writeStudents(ctx, q, students, out)
 		}
-		schools, err := q.SchoolSizes(ctx, campaign.ID)
+		return writeSchools(ctx, q, campaign, kind, sums, out)
+	})
+}
+
+func writeFinal(ctx context.Context, q store.Queries, campaign *store.Campaign, kind Kind, period scoring.Period, out sheet.Writer) error {
+	if kind != Students {
+		table, err := q.ResultTable(ctx, campaign.ResultsID, period.String())
 		if err != nil {
 			return err
 		}
-		rows, _ := rankSchools(kind, campaign, schools, sums)
-		out.Row("rank", "school", "score")
-		for _, row := range rows {
-			out.Row(row.Rank, row.Name, kind.Credits(row.Score))
-		}
+		return writeSchools(ctx, q, campaign, kind, table.Schools, out)
+	}
+	out.Row(studentColumns...)
+	return q.EachRanked(ctx, campaign.ResultsID, string(kind), func(p store.Placed) error {
+		out.Row(p.Rank, p.School, p.Class, p.Number, p.Name, p.Score)
 		return nil
 	})
+}
+
+func writeSchools(ctx context.Context, q store.Queries, campaign *store.Campaign, kind Kind, sums map[int64]int64, out sheet.Writer) error {
+	schools, err := q.SchoolSizes(ctx, campaign.ID)
+	if err != nil {
+		return err
+	}
+	rows, _ := rankSchools(kind, campaign, schools, sums)
+	out.Row("rank", "school", "score")
+	for _, row := range rows {
+		out.Row(row.Rank, row.Name, kind.Credits(row.Score))
+	}
+	return nil
 }
 
 // rankLedger returns every ranked student in order, and each school's sum.
@@ -79,7 +103,7 @@ func rankLedger(
 
 func writeStudents(ctx context.Context, q store.Queries, members []board.Member, out sheet.Writer) error {
 	ladder := ladderOf(members)
-	out.Row("rank", "school", "class", "student_no", "name", "score")
+	out.Row(studentColumns...)
 	for batch := range slices.Chunk(members, refreshBatch) {
 		students, err := q.StudentsByID(ctx, idsOf(batch))
 		if err != nil {

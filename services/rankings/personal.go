@@ -27,28 +27,38 @@ func placeOn(ladder scoring.Ladder, score int64) Place {
 
 // Place returns a student's place on the board of one period.
 func (v View) Place(ctx context.Context, studentID int64, period scoring.Period) (Place, error) {
-	slot := period.String()
-	var score int64
-	err := v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) error {
-		v.version = from
-		standings, err := v.reader.boards.Standings(ctx, from.Head, studentID)
-		if index, ok := from.Slot(slot); ok && err == nil {
-			score = standings[0].Score(index)
-		}
-		return err
-	})
+	score, err := v.score(ctx, studentID, period)
 	if err != nil {
 		return Place{}, err
 	}
-	t, err := v.table(ctx, slot)
+	t, err := v.table(ctx, period.String())
 	if err != nil {
 		return Place{}, err
 	}
 	return placeOn(t.students, score), nil
 }
 
+// score moves the view on if a rebuild has just replaced its version.
+func (v *View) score(ctx context.Context, studentID int64, period scoring.Period) (score int64, err error) {
+	if v.campaign.Final() {
+		return v.finalScore(ctx, studentID, period)
+	}
+	err = v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) error {
+		v.version = from
+		standings, err := v.reader.boards.Standings(ctx, from.Head, studentID)
+		if index, ok := from.Slot(period.String()); ok && err == nil {
+			score = standings[0].Score(index)
+		}
+		return err
+	})
+	return score, err
+}
+
 // Neighbours returns count rows around a student who holds score in one of the current periods.
 func (v View) Neighbours(ctx context.Context, student board.Member, period scoring.Period, count int) ([]Row, error) {
+	if v.campaign.Final() {
+		return nil, nil
+	}
 	slot := period.String()
 	var members []board.Member
 	err := v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) (err error) {
@@ -100,8 +110,14 @@ func (v View) Standing(ctx context.Context, student store.Student, entries []sco
 	standing := Standing{
 		Places: map[scoring.Span]Place{}, Board: span.Around(v.Current()), AsOf: v.version.AsOf,
 	}
-	if !v.reader.Reachable() {
-		return standing, delayed(errUnreachable)
+	var err error
+	if v.campaign.Final() {
+		history.Overall, err = v.finalScore(ctx, student.ID, scoring.Period{Span: scoring.Overall})
+	} else if !v.reader.Reachable() {
+		err = delayed(errUnreachable)
+	}
+	if err != nil {
+		return standing, err
 	}
 	for _, span := range scoring.Spans() {
 		period := span.Around(v.Current())
@@ -111,7 +127,6 @@ func (v View) Standing(ctx context.Context, student store.Student, entries []sco
 		}
 		standing.Places[span] = placeOn(t.students, history.Score(period))
 	}
-	var err error
 	if standing.School, err = v.SchoolPlace(ctx, student.SchoolID, Schools, standing.Board); err != nil {
 		return standing, err
 	}

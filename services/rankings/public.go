@@ -120,6 +120,9 @@ func (v View) Board(ctx context.Context, query Query) (*Board, error) {
 }
 
 func (v View) studentRows(ctx context.Context, members []board.Member, ladder scoring.Ladder) ([]Row, error) {
+	if v.campaign.Final() {
+		return v.finalRows(ctx, members, ladder)
+	}
 	students, err := v.reader.db.StudentsByID(ctx, idsOf(members))
 	rows := make([]Row, 0, len(members))
 	var removed []int64

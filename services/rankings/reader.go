@@ -155,8 +155,11 @@ type View struct {
 	version  *version
 }
 
-// View returns the campaign's latest boards.
+// View returns the campaign's latest boards, or the snapshot of its final results.
 func (r *Reader) View(ctx context.Context, campaign *store.Campaign) (View, error) {
+	if campaign.Final() {
+		return View{r, campaign, finalVersion(campaign)}, nil
+	}
 	v := r.known(campaign.ID)
 	if v == nil {
 		if !r.Reachable() {

@@ -27,6 +27,9 @@ type tableKey struct {
 
 func (v View) table(ctx context.Context, slot string) (*table, error) {
 	return v.reader.tables.Get(tableKey{v.campaign.ID, slot}, v.version.edition(), func() (*table, error) {
+		if v.campaign.Final() {
+			return v.finalTable(ctx, slot)
+		}
 		var read *table
 		err := v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) error {
 			// A period that hasn't begun has no slot yet, and an empty table.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/imports"
 	"daka/services/ledger"
 	"daka/services/problem"
@@ -104,7 +105,7 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, prog
 		Chunks:     func(yield func(imports.Chunk) bool) { s.chunks(plan, yield) },
 		Progress:   progress,
 		Commit: func(tx *store.Tx) error {
-			campaign, err := tx.LockCampaign(ctx, plan.CampaignID)
+			campaign, err := campaigns.Amend(ctx, tx, plan.CampaignID)
 			if err != nil {
 				return err
 			}

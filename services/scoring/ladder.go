@@ -58,3 +58,13 @@ func (l Ladder) Sum() int64 {
 	}
 	return sum
 }
+
+// ScoreAt returns the score in a position, from 1. Past the end it is the lowest, or 1 if there is none.
+func (l Ladder) ScoreAt(position int64) int64 {
+	for i, score := range slices.Backward(l.scores) {
+		if l.atLeast[i] >= position || i == 0 {
+			return score
+		}
+	}
+	return 1
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -28,6 +29,7 @@ type Campaign struct {
 	FrameOrigins   string // separated by spaces; empty for any
 	Revision       int64
 	RosterRevision int64
+	Ending
 }
 
 // Joining says how students get into a campaign.
@@ -54,10 +56,10 @@ func (c *Campaign) settings() []any {
 	}
 }
 
-const selectCampaigns = `SELECT id, revision, roster_revision,` + campaignSettings + ` FROM campaigns`
+const selectCampaigns = `SELECT id, revision, roster_revision,` + campaignSettings + `, ` + endingColumns + ` FROM campaigns`
 
 func campaignFields(c *Campaign) []any {
-	return append([]any{&c.ID, &c.Revision, &c.RosterRevision}, c.settings()...)
+	return slices.Concat([]any{&c.ID, &c.Revision, &c.RosterRevision}, c.settings(), c.fields())
 }
 
 // Campaigns lists every campaign, the latest first.

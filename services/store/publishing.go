@@ -18,7 +18,7 @@ const (
 
 // FrozenBy reports whether the boards stand still at now. Until the chosen instant, they are live.
 func (c *Campaign) FrozenBy(now time.Time) bool {
-	return c.Publishing == Frozen && now.UnixMilli() >= c.FrozenAt
+	return c.Publishing == Frozen && !c.Final() && now.UnixMilli() >= c.FrozenAt
 }
 
 // PublishedCutoff returns the cut-off of the boards at now, and its instant.
@@ -26,7 +26,7 @@ func (c *Campaign) PublishedCutoff(now time.Time) (scoring.Cutoff, time.Time) {
 	switch {
 	case c.FrozenBy(now):
 		return c.CutoffAt(time.UnixMilli(c.FrozenAt)), time.UnixMilli(c.FrozenAt)
-	case c.Publishing == Daily:
+	case c.Publishing == Daily && !c.Final():
 		midnight := c.Today(now).Start(c.Zone)
 		return c.CutoffAt(midnight), midnight
 	default:

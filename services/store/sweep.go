@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// abandonedAfter is far longer than any import takes to store its chunks.
+// abandonedAfter is far longer than any import or snapshot takes to be stored.
 const abandonedAfter = 2 * time.Hour
 
 // Sweep removes the rows that have served their time.
@@ -20,6 +20,7 @@ func (tx *Tx) Sweep(ctx context.Context, now time.Time) error {
 		{`DELETE FROM partner_replies WHERE created_at <= $1`, now.Add(-partnerReplyLife)},
 		{`DELETE FROM webhook_deliveries WHERE due_at <= $1 AND state <> 'pending'`, now.Add(-DeliveryLife)},
 		{`DELETE FROM imports WHERE started_at <= $1 AND NOT committed`, now.Add(-abandonedAfter)},
+		{`DELETE FROM results WHERE made_at <= $1 AND id NOT IN (SELECT results_id FROM campaigns)`, now.Add(-abandonedAfter)},
 	} {
 		if err := tx.exec(ctx, stale.delete, stale.before.UnixMilli()); err != nil {
 			return err

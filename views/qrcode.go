@@ -1,4 +1,4 @@
-package staff
+package views
 
 import (
 	"context"
@@ -15,8 +15,8 @@ import (
 // quietZone is the blank margin, in modules, that scanners need.
 const quietZone = 4
 
-// qrCode draws text as an inline SVG, which prints sharply and costs no request with a code in it.
-func qrCode(text, label string) templ.Component {
+// QRCode draws text as an inline SVG, which prints sharply and costs no request with a code in it.
+func QRCode(text, label string) templ.Component {
 	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
 		code, err := qr.Encode(text, qr.M, qr.Auto)
 		if err != nil {

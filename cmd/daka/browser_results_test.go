@@ -1,0 +1,63 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestBrowserClosesACampaign(t *testing.T) {
+	s := startServer(t, []string{"--data", t.TempDir()})
+	s.clock.Set("2026-01-05T12:00:00+08:00")
+	s.daka("campaign", "create", "--slug", "read", "--title", "书香少年每日阅读", "--start", "2025-12-30", "--end", "2026-01-02")
+	s.daka("import", "roster", example+"roster.csv")
+	s.daka("import", "checkins", example+"checkins.csv")
+	first := strings.Split(strings.Split(s.daka("export", "roster"), "\n")[1], ",")
+	s.await("/api/v1/campaigns/read/boards/schools/overall", `"score":60`)
+	b, desk := newBrowser(t), s.url+"/admin/campaigns/read/results"
+
+	b.setUpAdministrator(s)
+	b.open(desk)
+	b.fill("#appeal_until", "2026-01-07")
+	b.follow("#announce button")
+	b.fill("#tier_title", "一等奖", "#bound", "1")
+	b.follow("#tier button")
+	b.sees("#tiers", "2 tie on 40 credits, for 1 place")
+	b.follow(`#tiers [value="lots"] + button`)
+	b.fill("#tier_title", "二等奖", "#bound", "3")
+	b.follow("#tier button")
+	b.fill("#tier_title", "优秀组织奖", "#tier_board", "schools", "#bound", "1")
+	b.follow("#tier button")
+	b.inspectBoth("results-provisional-desk", desk)
+	b.fill("#source", "虚构指数 1 月 8 日的收盘点位", "#known_at", "2026-01-08T15:00")
+	b.follow("#draw button")
+	s.clock.Set("2026-01-08T16:00:00+08:00")
+	b.fill("#seed", "3412.07")
+	b.follow("#seed-form button")
+	b.follow("#confirm button")
+	b.sees("main", "The results are final")
+	b.inspectBoth("results-final-desk", desk)
+	b.follow("#certificates button")
+	b.sees("main", "优秀组织奖", first[3])
+	b.inspectBoth("results", s.url+"/c/read/results")
+
+	b.open(s.url + "/signin")
+	b.fill("#code", first[4])
+	b.follow("main button")
+	b.consent()
+	b.inspectBoth("results-me", s.url+"/c/read/me")
+	b.inspectBoth("certificate", evaluate[string](b, `document.querySelector("#result .button").href`))
+	b.sees(".certificate", first[3], "等奖", "rank 1 with 40 credits")
+	b.inspectBoth("certificate-check", evaluate[string](b, `document.querySelector(".certificate-code").href`))
+	b.sees("main", "This certificate is on record", "东湖小学")
+	if strings.Contains(b.text("main"), first[3]) {
+		t.Error("the verification page shows the whole name")
+	}
+
+	b.open(desk)
+	b.fill("#purge", "read")
+	b.follow("#purge-form button")
+	b.reloadUntil("main", "has been deleted")
+	b.open(s.url + "/c/read")
+	b.sees("main", "东湖小学 60", "personal data has been deleted")
+	s.daka("verify")
+}

@@ -1,0 +1,79 @@
+package site
+
+import (
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/services/rankings"
+	"daka/services/results"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+// ResultsPage shows the awards.
+func (h Handlers) ResultsPage(c echo.Context) error {
+	ctx, campaign := c.Request().Context(), web.Campaign(c)
+	view, err := h.Rankings.AwaitView(ctx, campaign)
+	if err != nil {
+		return err
+	}
+	version := struct {
+		boards rankings.Version
+		stage  store.Stage
+	}{view.Version(), campaign.StageAt(h.Now())}
+	return h.sharedFrom(c, "/c/"+campaign.Slug+"/results", version, func(p views.Page) (templ.Component, error) {
+		outlook, err := h.Results.Outlook(ctx, campaign, view)
+		return pages.ResultsPage(p, outlook), err
+	})
+}
+
+type drawKey struct {
+	campaignID, drawID int64
+	file               string
+}
+
+// DrawFile sends the candidates of a draw, or their order.
+func (h Handlers) DrawFile(c echo.Context) error {
+	campaign := web.Campaign(c)
+	id, err := web.ID(c, "draw")
+	if err != nil {
+		return err
+	}
+	key := drawKey{campaign.ID, id, c.Param("file")}
+	asset, err := h.Cache.Get(key, campaign.Revision, func() (*web.Asset, error) {
+		files, err := h.Results.Files(c.Request().Context(), campaign.ID, id)
+		text := map[string]string{"candidates.txt": files.Candidates, "order.txt": files.Order}[key.file]
+		if err == nil && text == "" {
+			err = problem.New(problem.NotFound, "no_page")
+		}
+		return web.NewAsset(echo.MIMETextPlainCharsetUTF8, []byte(text)), err
+	})
+	if err != nil {
+		return err
+	}
+	return asset.Send(c, web.CookielessPolicy)
+}
+
+// OwnCertificate shows a student's certificate.
+func (h Handlers) OwnCertificate(c echo.Context, student store.Student) error {
+	campaign := web.Campaign(c)
+	honour, err := h.Results.Certificate(c.Request().Context(), campaign, student)
+	if err != nil {
+		return err
+	}
+	back := pages.ChildPath(campaign, student, "/me")
+	return web.Render(c, pages.Certificates(web.Page(c), []results.Honour{honour}, h.Origin(c), back))
+}
+
+// VerifyCertificate is where a certificate's QR code leads.
+func (h Handlers) VerifyCertificate(c echo.Context) error {
+	c.Response().Header().Set("X-Robots-Tag", "noindex")
+	honour, err := h.Results.Verify(c.Request().Context(), web.Campaign(c), c.Param("token"))
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.Verification(web.Page(c), honour))
+}

@@ -1,0 +1,154 @@
+package staff
+
+import (
+	"path"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/services/results"
+	"daka/services/sheet"
+	"daka/views"
+	"daka/views/site"
+	pages "daka/views/staff"
+)
+
+// ResultsPage shows how far the campaign is closed, and the next step.
+func (h Handlers) ResultsPage(r Request) error {
+	closing, err := h.closing(r)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.Results(r.page(), closing))
+}
+
+func (h Handlers) closing(r Request) (c pages.Closing, err error) {
+	if r.actor.Administrator {
+		view, err := h.Rankings.AwaitView(r.ctx, r.campaign)
+		if err == nil {
+			c.Outlook, err = h.Results.Outlook(r.ctx, r.campaign, view)
+		}
+		if c.Delayed = problem.Is(err, problem.Unavailable); err != nil && !c.Delayed {
+			return c, err
+		}
+		if c.Schools, err = h.DB.Schools(r.ctx, r.campaign.ID); err != nil {
+			return c, err
+		}
+	}
+	c.Stage = r.campaign.StageAt(h.Now())
+	if r.campaign.Purged() {
+		c.Purging, err = h.DB.HasStudents(r.ctx, r.campaign.ID)
+	}
+	return c, err
+}
+
+// closingStep answers a form of the results page, given what the service made of it.
+func (h Handlers) closingStep(r Request, notice string, refusal error) error {
+	if refusal == nil {
+		return r.done(r.at("/results"), notice)
+	}
+	if !web.Mendable(refusal) {
+		return refusal
+	}
+	closing, err := h.closing(r)
+	if err != nil {
+		return err
+	}
+	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
+		closing.Form, closing.Sent = form, path.Base(r.Path())
+		return pages.Results(r.pageAt(r.at("/results")), closing)
+	})
+}
+
+// AnnounceResults publishes provisional results.
+func (h Handlers) AnnounceResults(r Request) error {
+	return h.closingStep(r, "saved", h.Results.Announce(r.ctx, r.actor, r.campaign.ID, r.FormValue("appeal_until")))
+}
+
+// SetFinishDays says how many days make a finisher.
+func (h Handlers) SetFinishDays(r Request) error {
+	return h.closingStep(r, "saved", h.Results.SetFinishDays(r.ctx, r.actor, r.campaign.ID, r.FormValue("finish_days")))
+}
+
+// AddTier adds an award.
+func (h Handlers) AddTier(r Request) error {
+	return h.closingStep(r, "saved", h.Results.AddTier(r.ctx, r.actor, r.campaign.ID, web.Posted(r)))
+}
+
+// DecideTies includes a tier's tied, or has them draw lots.
+func (h Handlers) DecideTies(r Request) error {
+	id, err := web.ID(r, "tier")
+	if err != nil {
+		return err
+	}
+	return h.closingStep(r, "saved", h.Results.DecideTies(r.ctx, r.actor, r.campaign.ID, id, r.FormValue("ties")))
+}
+
+// RemoveTier removes an award.
+func (h Handlers) RemoveTier(r Request) error {
+	id, err := web.ID(r, "tier")
+	if err != nil {
+		return err
+	}
+	return h.closingStep(r, "saved", h.Results.RemoveTier(r.ctx, r.actor, r.campaign.ID, id))
+}
+
+// FixDraw fixes and publishes a draw's candidates.
+func (h Handlers) FixDraw(r Request) error {
+	return h.closingStep(r, "draw_fixed", h.Results.FixDraw(r.ctx, r.actor, r.campaign, web.Posted(r)))
+}
+
+// SeedDraw enters a draw's public value.
+func (h Handlers) SeedDraw(r Request) error {
+	return h.closingStep(r, "draw_seeded", h.Results.SeedDraw(r.ctx, r.actor, r.campaign.ID, r.FormValue("seed")))
+}
+
+// WithdrawDraw sets a draw aside.
+func (h Handlers) WithdrawDraw(r Request) error {
+	return h.closingStep(r, "saved", h.Results.WithdrawDraw(r.ctx, r.actor, r.campaign.ID))
+}
+
+// ConfirmResults makes the results final.
+func (h Handlers) ConfirmResults(r Request) error {
+	form := results.Confirmation{Seen: r.FormValue("seen"), Early: web.Ticked(r, "early")}
+	return h.closingStep(r, "results_final", h.Results.Confirm(r.ctx, r.actor, r.campaign.ID, form))
+}
+
+// ReopenResults makes final results provisional again.
+func (h Handlers) ReopenResults(r Request) error {
+	return h.closingStep(r, "results_reopened", h.Results.Reopen(r.ctx, r.actor, r.campaign.ID, r.FormValue("reason")))
+}
+
+// PurgeCampaign deletes the campaign's personal data.
+func (h Handlers) PurgeCampaign(r Request) error {
+	return h.closingStep(r, "purge_begun", h.Results.Purge(r.ctx, r.actor, r.campaign.ID, r.FormValue("purge")))
+}
+
+// DownloadWinners sends the winners and finishers.
+func (h Handlers) DownloadWinners(r Request) error {
+	schoolID, err := r.optionalQueryID("school")
+	if err != nil {
+		return err
+	}
+	if !r.campaign.Final() {
+		return web.Redirect(r, r.at("/results"))
+	}
+	return r.download("winners", func(out sheet.Writer) error { return h.Results.Export(r.ctx, r.actor, r.campaign, schoolID, out) })
+}
+
+// PrintCertificates shows the certificates of a school or a class.
+func (h Handlers) PrintCertificates(r Request) error {
+	schoolID, err := r.optionalQueryID("school")
+	if err != nil {
+		return err
+	}
+	if !r.campaign.Final() {
+		return web.Redirect(r, r.at("/results"))
+	}
+	honours, err := h.Results.Certificates(r.ctx, r.actor, r.campaign, schoolID, r.QueryParam("class"))
+	if err != nil {
+		return err
+	}
+	return web.Render(r, site.Certificates(web.Page(r), honours, h.Origin(r), r.at("/results")))
+}

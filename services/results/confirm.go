@@ -1,0 +1,185 @@
+package results
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/rankings"
+	"daka/services/store"
+	"daka/services/webhooks"
+)
+
+const (
+	placingsPerCommit = 2000
+	maxReason         = 200
+)
+
+// working is a campaign's outcome, from its ledger at one moment.
+type working struct {
+	rankings.Reckoning
+	campaign   store.Campaign
+	cuts       []Cut
+	finishers  int64
+	candidates string
+	draw       store.Draw
+}
+
+func (s *Service) workOut(ctx context.Context, campaignID int64) (w working, err error) {
+	err = s.Imports.Snapshot(ctx, func(q store.Queries) error {
+		if w.campaign, err = q.Campaign(ctx, campaignID); err != nil {
+			return err
+		}
+		if err := s.requireProvisional(&w.campaign); err != nil {
+			return err
+		}
+		if w.Reckoning, err = rankings.Reckon(ctx, q, w.campaign, s.Now()); err != nil {
+			return err
+		}
+		tiers, err := q.Tiers(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		draws, err := q.Draws(ctx, campaignID)
+		w.cuts, w.draw = cutsOf(tiers, w.Ladders), inForce(draws)
+		return err
+	})
+	if err != nil {
+		return w, err
+	}
+	days := FinishDays(&w.campaign)
+	for i := range w.Placings {
+		if w.Placings[i].Days >= days {
+			w.Placings[i].Finisher = true
+			w.finishers++
+		}
+	}
+	w.candidates = s.candidates(w.cuts, w.Placings)
+	return w, nil
+}
+
+// outdatedBy holds because whatever can move a result after the last day raises one of the revisions.
+func (w working) outdatedBy(latest *store.Campaign) bool {
+	return latest.Revision != w.campaign.Revision || latest.RosterRevision != w.campaign.RosterRevision
+}
+
+func errMoved() error { return problem.New(problem.Conflict, "results_moved") }
+
+// Confirmation is the form that makes results final.
+type Confirmation struct {
+	Seen  string // the Digest of the Outlook that staff saw
+	Early bool   // they chose to end the appeal period now
+}
+
+func (s *Service) check(w working, form Confirmation) error {
+	switch {
+	case form.Seen != digest(w.cuts, w.finishers):
+		return errMoved()
+	case slices.ContainsFunc(w.cuts, Cut.Open):
+		return problem.New(problem.Conflict, "results_ties_open")
+	case w.draw.ID != 0 && w.draw.Hash != hashOf(w.candidates):
+		return problem.New(problem.Conflict, "draw_outdated")
+	case w.candidates != "" && w.draw.Seed == "":
+		return problem.New(problem.Conflict, "draw_needed")
+	case !form.Early && w.campaign.Today(s.Now()) <= w.campaign.AppealUntil:
+		return problem.InField("early", "results_appeals_open")
+	default:
+		return nil
+	}
+}
+
+// Confirm makes the results final. The snapshot is stored in short transactions, and takes effect in the last.
+func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID int64, form Confirmation) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	w, err := s.workOut(ctx, campaignID)
+	if err != nil {
+		return err
+	}
+	if err := s.check(w, form); err != nil {
+		return err
+	}
+	s.award(w)
+	resultsID, err := s.stage(ctx, w)
+	if err != nil {
+		return err
+	}
+	return s.act(ctx, actor, campaignID, "results_confirm", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+		if w.outdatedBy(campaign) {
+			return "", errMoved()
+		}
+		campaign.ResultsID, campaign.FinalAt = resultsID, s.Now().UnixMilli()
+		var winners int64
+		for _, cut := range w.cuts {
+			winners += cut.Winners
+			if err := tx.SetWinners(ctx, cut.ID, cut.Winners); err != nil {
+				return "", err
+			}
+		}
+		detail := fmt.Sprintf("winners %d, finishers %d, appeals until %s", winners, w.finishers, campaign.AppealUntil)
+		// The per-student board must go on dividing by today's rosters.
+		if err := tx.LockEnrolments(ctx, campaignID); err != nil {
+			return "", err
+		}
+		event := map[string]int64{"results_id": resultsID, "winners": winners, "finishers": w.finishers}
+		return detail, webhooks.Emit(ctx, tx, campaignID, s.Now(), webhooks.ResultsFinal, event)
+	})
+}
+
+func (s *Service) award(w working) {
+	places := map[string]int64{}
+	for _, lot := range drawLots(w.candidates, w.draw.Seed) {
+		places[lot.line] = lot.place
+	}
+	for i, placing := range w.Placings {
+		var lot int64
+		if inDraw(w.cuts, placing) {
+			lot = places[s.candidateLine(placing)]
+		}
+		w.Placings[i].TierID = tierOf(w.cuts, placing, lot)
+	}
+}
+
+// stage stores a snapshot. If it never takes effect, the sweep job removes it.
+func (s *Service) stage(ctx context.Context, w working) (id int64, err error) {
+	pacer := s.DB.Pacer()
+	err = pacer.Write(ctx, func(tx *store.Tx) error {
+		id, err = tx.StartResults(ctx, w.campaign.ID, s.Now().UnixMilli())
+		for i := 0; i < len(w.Tables) && err == nil; i++ {
+			err = tx.AddResultTable(ctx, id, w.Tables[i])
+		}
+		return err
+	})
+	for placings := range slices.Chunk(w.Placings, placingsPerCommit) {
+		if err == nil {
+			err = pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddPlacings(ctx, id, placings) })
+		}
+	}
+	return id, err
+}
+
+// Reopen makes final results provisional again. The reason goes into the audit log.
+func (s *Service) Reopen(ctx context.Context, actor access.Actor, campaignID int64, reason string) error {
+	return s.act(ctx, actor, campaignID, "results_reopen", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+		switch {
+		case campaign.Purged():
+			return "", problem.New(problem.Conflict, "results_purged")
+		case !campaign.Final():
+			return "", errNotFinal()
+		}
+		var check input.Checker
+		reason = check.Required("reason", reason, maxReason)
+		if err := check.Problems.Err(); err != nil {
+			return "", err
+		}
+		event := map[string]int64{"results_id": campaign.ResultsID}
+		campaign.ResultsID, campaign.FinalAt = 0, 0
+		return reason, webhooks.Emit(ctx, tx, campaignID, s.Now(), webhooks.ResultsReopened, event)
+	})
+}
+
+func errNotFinal() error { return problem.New(problem.Conflict, "results_not_final") }

@@ -1,0 +1,196 @@
+package results_test
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+
+	"daka/services/access"
+	"daka/services/apptest"
+	"daka/services/campaigns"
+	"daka/services/disputes"
+	"daka/services/rankings"
+	"daka/services/results"
+	"daka/services/scoring"
+	"daka/services/sheet"
+	"daka/services/store"
+)
+
+func (e ended) adjust(student store.Student, credits string) error {
+	entries, err := e.DB.Entries(e.Ctx, student.ID)
+	e.Must(err)
+	form := map[string]string{"day": "2026-12-01", "credits": credits, "reason": "申诉", "seen": strconv.Itoa(len(entries))}
+	return e.Disputes.Adjust(e.Ctx, disputes.Correction{Actor: operator, Campaign: e.campaign(), StudentID: student.ID, Form: form})
+}
+
+func (e ended) exported(kind rankings.Kind) string {
+	return e.CSV(func(out sheet.Writer) error {
+		return e.BoardExports.Export(e.Ctx, operator, e.campaign(), kind, "overall", out, nil)
+	})
+}
+
+func (e ended) rows(kind rankings.Kind, period string) string {
+	var rows []string
+	for _, row := range e.Board(e.campaign(), kind, period).Rows {
+		rows = append(rows, fmt.Sprint(row.Rank, ":", row.Name, ":", row.Score))
+	}
+	return strings.Join(rows, " ")
+}
+
+func equal[T comparable](t *testing.T, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got:\n%v\nwant:\n%v", got, want)
+	}
+}
+
+func TestTheStagesComeInOrder(t *testing.T) {
+	e := newEnded(apptest.Open(t, apptest.Stores{}))
+	e.Clock.Set("2026-12-02T23:59:59+08:00")
+	apptest.Refused(t, e.Results.Announce(e.Ctx, operator, e.id, "2026-12-12"), "results_running")
+	e.Clock.Set("2026-12-10T12:00:00+08:00")
+	apptest.Refused(t, e.confirm(), "results_not_provisional")
+	apptest.Refused(t, e.Results.Announce(e.Ctx, operator, e.id, "2026-12-09"), "results_appeal_past")
+	e.Change(e.campaign(), campaigns.Form{"publishing": "frozen"})
+	e.announce()
+	equal(t, e.campaign().Publishing, store.Live)
+	apptest.Refused(t, e.Results.Purge(e.Ctx, operator, e.id, "read"), "results_not_final")
+
+	e.tier("金奖", "students", "rank", "3", store.Undecided)
+	apptest.Refused(t, e.confirm(), "results_ties_open")
+	e.Must(e.Results.DecideTies(e.Ctx, operator, e.id, e.outlook().Cuts[0].ID, "include"))
+	onTime := results.Confirmation{Seen: e.outlook().Digest()}
+	apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, onTime), "results_appeals_open")
+
+	e.Must(e.adjust(e.students[6], "10"))
+	e.Clock.Set("2026-12-13T00:00:00+08:00")
+	apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, onTime), "results_moved")
+	e.Must(e.Results.Confirm(e.Ctx, operator, e.id, results.Confirmation{Seen: e.outlook().Digest()}))
+	equal(t, e.outlook().Cuts[0].Winners, 7)
+	apptest.Refused(t, e.confirm(), "results_final")
+}
+
+func TestWinnersAndFinishersExportWithinAScope(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		e := newEnded(app)
+		e.announce()
+		e.tier("优秀奖", "students", "score", "15", store.Undecided)
+		e.tier("冠军", "students", "rank", "1", store.Undecided)
+		e.tier("组织奖", "schools", "rank", "1", store.Undecided)
+		e.tier("人均奖", "per-student", "score", "22.5", store.Undecided)
+		e.Must(e.confirm())
+		const header = "school,class,student_no,name,board,award,rank,score,days,finisher\n"
+		const teachers = "二小,2班,6,学生己,students,优秀奖,2,20,1,\n"
+		equal(t, e.winners(operator), header+
+			"一小,,,,per-student,人均奖,1,22.5,,\n一小,,,,schools,组织奖,1,90,,\n"+
+			"一小,1班,1,学生甲,students,冠军,1,40,2,yes\n一小,1班,3,学生丙,students,优秀奖,2,20,2,yes\n"+
+			"一小,2班,5,学生戊,students,优秀奖,2,20,2,yes\n"+
+			"二小,1班,2,学生乙,students,优秀奖,2,20,2,yes\n二小,1班,4,学生丁,students,优秀奖,2,20,2,yes\n"+teachers)
+		teacher := access.Actor{Grants: []store.Grant{{CampaignID: e.id, SchoolID: e.students[1].SchoolID, Class: "2班"}}}
+		equal(t, e.winners(teacher), header+teachers)
+		_, err := e.Results.Certificates(e.Ctx, teacher, e.campaign(), e.students[0].SchoolID, "")
+		apptest.Refused(t, err, "forbidden")
+	})
+}
+
+func TestNothingMovesFinalResults(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		e := newEnded(app)
+		leader, second := e.Consenting(e.students[0]), e.Consenting(e.students[1])
+		e.announce()
+		e.Must(e.confirm())
+		equal(t, e.rows(rankings.Students, "overall"), "1:学*甲:40 2:学*乙:20 2::20 2::20 2::20 2::20 7::10")
+		exported := e.exported(rankings.Students)
+
+		apptest.Refused(t, e.adjust(second, "50"), "results_final")
+		form := campaigns.FormOf(e.campaign())
+		form["missed_day"] = "reset"
+		apptest.Refused(t, e.Campaigns.Update(e.Ctx, operator, e.id, form), "results_final")
+		_, err := e.Checkins.Import(e.Ctx, operator, e.campaign(), []byte("school,student_no,time,score\n二小,8,2026-12-01 08:00,99"), "", nil)
+		apptest.Refused(t, err, "results_final")
+
+		// Other rules in the database stand in for a later version that scores differently.
+		changed := *e.campaign()
+		changed.MissedDay, changed.BonusEvery, changed.BonusCredits = scoring.Reset, 1, 7
+		e.Must(e.DB.Write(e.Ctx, func(tx *store.Tx) error { return tx.UpdateCampaign(e.Ctx, changed) }))
+		equal(t, e.exported(rankings.Students), exported)
+
+		e.Must(e.Students.Delete(e.Ctx, leader, true))
+		e.Must(e.Students.SetPublicName(e.Ctx, second, false))
+		equal(t, e.rows(rankings.Students, "overall"), "1::40 2::20 2::20 2::20 2::20 2::20 7::10")
+		equal(t, e.rows(rankings.Schools, "2026-12-02"), "1:一小:40 2:二小:20")
+		equal(t, e.rows(rankings.PerStudent, "overall"), "1:一小:2250 2:二小:1500")
+		equal(t, e.exported(rankings.Students), strings.Replace(exported, "1班,1,学生甲", ",,", 1))
+		view, err := e.Rankings.View(e.Ctx, e.campaign())
+		e.Must(err)
+		place, err := view.Place(e.Ctx, second.ID, scoring.Period{Span: scoring.Overall})
+		e.Must(err)
+		equal(t, place, rankings.Place{Rank: 2, Score: 20, Total: 7, Gap: 20})
+	})
+}
+
+func TestACertificateOutlastsAReopening(t *testing.T) {
+	e := newEnded(apptest.Open(t, apptest.Stores{}))
+	e.announce()
+	e.tier("冠军", "students", "rank", "1", store.Undecided)
+	e.Must(e.confirm())
+	certificate, err := e.Results.Certificate(e.Ctx, e.campaign(), e.students[0])
+	e.Must(err)
+	equal(t, certificate.Award, "冠军")
+	_, err = e.Results.Certificate(e.Ctx, e.campaign(), e.students[6])
+	apptest.Refused(t, err, "certificate_none")
+	for _, forged := range []string{"", "x", strings.Repeat("A", len(certificate.Token))} {
+		_, err = e.Results.Verify(e.Ctx, e.campaign(), forged)
+		apptest.Refused(t, err, "certificate_unknown")
+	}
+
+	apptest.Refused(t, e.Results.Reopen(e.Ctx, operator, e.id, " "), "required")
+	e.Must(e.Results.Reopen(e.Ctx, operator, e.id, "漏记一次打卡"))
+	log, err := e.DB.AuditLog(e.Ctx, store.AuditFilter{Action: "results_reopen"}, 1)
+	e.Must(err)
+	equal(t, log.Items[0].Detail, "漏记一次打卡")
+	_, err = e.Results.Verify(e.Ctx, e.campaign(), certificate.Token)
+	apptest.Refused(t, err, "certificate_reopened")
+
+	e.Must(e.adjust(e.students[1], "50"))
+	e.Must(e.confirm())
+	verified, err := e.Results.Verify(e.Ctx, e.campaign(), certificate.Token)
+	e.Must(err)
+	equal(t, fmt.Sprint(verified.Rank, verified.Award, verified.Finisher), "2true")
+}
+
+func TestAPurgeLeavesSchoolResultsAndTotals(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		e := newEnded(app)
+		bystander := e.Enrol(e.Campaign(campaigns.Form{"slug": "other"}), "一小,1班,1,别处生")[0]
+		e.announce()
+		e.tier("冠军", "students", "rank", "1", store.Undecided)
+		e.tier("组织奖", "schools", "rank", "1", store.Undecided)
+		e.Must(e.confirm())
+		before, schools := e.outlook(), e.exported(rankings.PerStudent)
+		certificate, err := e.Results.Certificate(e.Ctx, e.campaign(), e.students[0])
+		e.Must(err)
+
+		apptest.Refused(t, e.Results.Purge(e.Ctx, operator, e.id, "other"), "purge_unconfirmed")
+		e.Must(e.Results.Purge(e.Ctx, operator, e.id, "read"))
+		equal(t, e.rows(rankings.Students, "overall"), "")
+		e.Must(e.Another(t).Results.FinishPurges(e.Ctx))
+
+		left, err := e.DB.Ledgers(e.Ctx, []int64{e.students[0].ID, e.students[7].ID, bystander.ID})
+		e.Must(err)
+		equal(t, fmt.Sprint(len(left), left[0].StudentID), fmt.Sprint(1, bystander.ID))
+		after := e.outlook()
+		equal(t, after.Totals, before.Totals)
+		equal(t, after.Digest(), before.Digest())
+		equal(t, e.exported(rankings.PerStudent), schools)
+		equal(t, e.exported(rankings.Students), "rank,school,class,student_no,name,score\n")
+		equal(t, strings.Count(e.winners(operator), "\n"), 2)
+		attendance, _, err := e.Rankings.Attendance(e.Ctx, e.campaign())
+		e.Must(err)
+		equal(t, len(attendance), 0)
+		_, err = e.Results.Verify(e.Ctx, e.campaign(), certificate.Token)
+		apptest.Refused(t, err, "certificate_gone")
+		apptest.Refused(t, e.Results.Reopen(e.Ctx, operator, e.id, "why"), "results_purged")
+	})
+}

@@ -1,0 +1,127 @@
+package results
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+const (
+	maxSource = 200
+	maxSeed   = 100
+)
+
+// inForce returns the draw that isn't withdrawn, which is zero if there is none.
+func inForce(draws []store.Draw) store.Draw {
+	if len(draws) == 0 || draws[0].WithdrawnAt != 0 {
+		return store.Draw{}
+	}
+	return draws[0]
+}
+
+// FixDraw fixes the candidates and publishes their hash, with the "source" of a public value
+// that nobody can know before "known_at".
+func (s *Service) FixDraw(ctx context.Context, actor access.Actor, campaign *store.Campaign, form map[string]string) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	var check input.Checker
+	draw := store.Draw{Source: check.Required("source", form["source"], maxSource)}
+	draw.KnownAt = check.Instant("known_at", form["known_at"], campaign.Zone).UnixMilli()
+	if err := check.Problems.Err(); err != nil {
+		return err
+	}
+	w, err := s.workOut(ctx, campaign.ID)
+	if err != nil {
+		return err
+	}
+	return s.act(ctx, actor, campaign.ID, "draw_fix", func(tx *store.Tx, locked *store.Campaign) (string, error) {
+		draw.FixedAt, draw.Hash = s.Now().UnixMilli(), hashOf(w.candidates)
+		switch {
+		case w.outdatedBy(locked):
+			return "", errMoved()
+		case w.draw.ID != 0:
+			return "", problem.New(problem.Conflict, "draw_exists")
+		case w.candidates == "":
+			return "", problem.New(problem.Conflict, "draw_needless")
+		case draw.KnownAt <= draw.FixedAt:
+			return "", problem.InField("known_at", "draw_known_already")
+		}
+		return draw.Hash + " " + draw.Source, tx.AddDraw(ctx, campaign.ID, draw, w.candidates)
+	})
+}
+
+// SeedDraw enters the public value, once.
+func (s *Service) SeedDraw(ctx context.Context, actor access.Actor, campaignID int64, value string) error {
+	return s.changeDraw(ctx, actor, campaignID, "draw_seed", func(draw *store.Draw) error {
+		switch {
+		case draw.Seed != "":
+			return problem.New(problem.Conflict, "draw_seeded")
+		case s.Now().UnixMilli() < draw.KnownAt:
+			return problem.InField("seed", "draw_too_early")
+		}
+		var check input.Checker
+		draw.Seed = check.Required("seed", input.Narrow(value), maxSeed)
+		return check.Problems.Err()
+	})
+}
+
+// WithdrawDraw sets the draw aside. It stays on the public page.
+func (s *Service) WithdrawDraw(ctx context.Context, actor access.Actor, campaignID int64) error {
+	return s.changeDraw(ctx, actor, campaignID, "draw_withdraw", func(draw *store.Draw) error {
+		draw.WithdrawnAt = s.Now().UnixMilli()
+		return nil
+	})
+}
+
+func (s *Service) changeDraw(
+	ctx context.Context, actor access.Actor, campaignID int64, action string, change func(*store.Draw) error,
+) error {
+	return s.beforeFinal(ctx, actor, campaignID, action, func(tx *store.Tx, _ *store.Campaign) (string, error) {
+		draws, err := tx.Draws(ctx, campaignID)
+		if err != nil {
+			return "", err
+		}
+		draw := inForce(draws)
+		if draw.ID == 0 {
+			return "", problem.New(problem.Conflict, "draw_none")
+		}
+		if err := change(&draw); err != nil {
+			return "", err
+		}
+		return strings.TrimSpace(draw.Hash + " " + draw.Seed), tx.SaveDraw(ctx, draw)
+	})
+}
+
+// DrawFiles are the public texts of one draw.
+type DrawFiles struct {
+	Candidates string
+	Order      string // empty until the seed is known
+}
+
+// Files returns a draw's list and its outcome.
+func (s *Service) Files(ctx context.Context, campaignID, drawID int64) (DrawFiles, error) {
+	draws, err := s.DB.Draws(ctx, campaignID)
+	if err != nil {
+		return DrawFiles{}, err
+	}
+	index := slices.IndexFunc(draws, func(draw store.Draw) bool { return draw.ID == drawID })
+	if index < 0 {
+		return DrawFiles{}, problem.New(problem.NotFound, "no_page")
+	}
+	candidates, err := s.DB.Candidates(ctx, drawID)
+	if err != nil || draws[index].Seed == "" {
+		return DrawFiles{Candidates: candidates}, err
+	}
+	var order strings.Builder
+	for _, lot := range drawLots(candidates, draws[index].Seed) {
+		fmt.Fprintln(&order, lot.line, lot.ticket, lot.place+1)
+	}
+	return DrawFiles{candidates, order.String()}, nil
+}

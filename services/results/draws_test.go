@@ -1,0 +1,73 @@
+package results_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"daka/services/apptest"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+func (e ended) fixDraw(knownAt string) error {
+	return e.Results.FixDraw(e.Ctx, operator, e.campaign(), map[string]string{"source": "虚构的收盘点位", "known_at": knownAt})
+}
+
+func TestAnyoneCanWorkOutADraw(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		e := newEnded(app)
+		e.announce()
+		apptest.Refused(t, e.fixDraw("2026-12-11T15:00"), "draw_needless")
+		e.tier("金奖", "students", "rank", "2", store.DrawLots)
+		e.tier("银奖", "students", "rank", "4", store.DrawLots)
+		apptest.Refused(t, e.confirm(), "draw_needed")
+		apptest.Refused(t, e.fixDraw("2026-12-10T11:00"), "draw_known_already")
+		e.Must(e.fixDraw("2026-12-11T15:00"))
+		apptest.Refused(t, e.fixDraw("2026-12-11T15:00"), "draw_exists")
+		apptest.Refused(t, e.Results.SeedDraw(e.Ctx, operator, e.id, "1"), "draw_too_early")
+		apptest.Refused(t, e.confirm(), "draw_needed")
+		e.Clock.Set("2026-12-11T15:00:00+08:00")
+		e.Must(e.Results.SeedDraw(e.Ctx, operator, e.id, " ３４１２.０７ "))
+		apptest.Refused(t, e.Results.SeedDraw(e.Ctx, operator, e.id, "2"), "draw_seeded")
+		e.Must(e.confirm())
+
+		draw := e.outlook().Draw()
+		files, err := e.Results.Files(e.Ctx, e.id, draw.ID)
+		e.Must(err)
+		equal(t, fmt.Sprintf("%x", sha256.Sum256([]byte(files.Candidates))), draw.Hash)
+		lines := strings.Split(strings.TrimSpace(files.Candidates), "\n")
+		equal(t, lines[1], "# students 20: the first 3 of 5 are in the top 4")
+		lines = lines[2:]
+		ticket := func(line string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(draw.Hash+" 3412.07 "+line))) }
+		slices.SortFunc(lines, func(a, b string) int { return strings.Compare(ticket(a), ticket(b)) })
+		equal(t, strings.HasPrefix(files.Order, lines[0]+" "+ticket(lines[0])+" 1\n"), true)
+
+		for _, student := range e.students[1:6] {
+			own, err := e.Results.Own(e.Ctx, e.campaign(), student, scoring.History{Overall: 20})
+			e.Must(err)
+			award := ""
+			if own.Honour != nil {
+				award = own.Honour.Award
+			}
+			equal(t, award, []string{"金奖", "银奖", "银奖", "", ""}[slices.Index(lines, "students 20 "+own.LotNumber)])
+		}
+	})
+}
+
+func TestACorrectionAfterTheListIsFixedNeedsANewDraw(t *testing.T) {
+	e := newEnded(apptest.Open(t, apptest.Stores{}))
+	e.announce()
+	e.tier("金奖", "students", "rank", "2", store.DrawLots)
+	e.Must(e.fixDraw("2026-12-11T15:00"))
+	e.Clock.Set("2026-12-11T15:00:00+08:00")
+	e.Must(e.Results.SeedDraw(e.Ctx, operator, e.id, "7"))
+	e.Must(e.adjust(e.students[6], "10"))
+	apptest.Refused(t, e.confirm(), "draw_outdated")
+	e.Must(e.Results.WithdrawDraw(e.Ctx, operator, e.id))
+	e.Must(e.fixDraw("2026-12-12T15:00"))
+	draws := e.outlook().Draws
+	equal(t, len(draws) == 2 && draws[1].WithdrawnAt != 0 && draws[0].Hash != draws[1].Hash, true)
+}

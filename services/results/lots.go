@@ -1,0 +1,83 @@
+package results
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"daka/services/rankings"
+	"daka/services/store"
+)
+
+// The method in this file is public, in docs/results.md. A stored draw must always give the same order.
+
+func hashOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+// lotNumber names a candidate in public. A student's number says nothing of who they are.
+func (s *Service) lotNumber(board string, memberID int64) string {
+	id := strconv.FormatInt(memberID, 10)
+	if rankings.Kind(board) != rankings.Students {
+		return id
+	}
+	return fmt.Sprintf("%x", s.Keys.Hash("lot numbers", id)[:8])
+}
+
+func (s *Service) candidateLine(p store.Placing) string {
+	return fmt.Sprintf("%s %d %s", p.Board, p.Score, s.lotNumber(p.Board, p.MemberID))
+}
+
+func inDraw(cuts []Cut, p store.Placing) bool {
+	return slices.ContainsFunc(cuts, func(cut Cut) bool { return cut.ByLots() && cut.Board == p.Board && cut.Score == p.Score })
+}
+
+// candidates returns the list for a draw, which is empty if none is needed. It begins with the
+// number of places, so that those can't be changed afterwards either.
+func (s *Service) candidates(cuts []Cut, placings []store.Placing) string {
+	var places, lines []string
+	for _, cut := range cuts {
+		if cut.ByLots() {
+			places = append(places,
+				fmt.Sprintf("# %s %d: the first %d of %d are in the top %d\n", cut.Board, cut.Score, cut.Places, cut.Tied, cut.Bound))
+		}
+	}
+	for _, placing := range placings {
+		if inDraw(cuts, placing) {
+			lines = append(lines, s.candidateLine(placing)+"\n")
+		}
+	}
+	slices.Sort(lines)
+	return strings.Join(append(places, lines...), "")
+}
+
+// lot is one candidate's outcome.
+type lot struct {
+	line, ticket string
+	place        int64 // among the candidates of the same board and score, from 0
+}
+
+func (l lot) tie() string { return l.line[:strings.LastIndexByte(l.line, ' ')] }
+
+// drawLots orders each tie in a list by its tickets.
+func drawLots(candidates, seed string) []lot {
+	prefix := hashOf(candidates) + " " + seed + " "
+	var lots []lot
+	for line := range strings.Lines(candidates) {
+		if line = strings.TrimSuffix(line, "\n"); !strings.HasPrefix(line, "#") {
+			lots = append(lots, lot{line: line, ticket: hashOf(prefix + line)})
+		}
+	}
+	slices.SortFunc(lots, func(a, b lot) int {
+		if order := strings.Compare(a.tie(), b.tie()); order != 0 {
+			return order
+		}
+		return strings.Compare(a.ticket, b.ticket)
+	})
+	for i := 1; i < len(lots); i++ {
+		if lots[i].tie() == lots[i-1].tie() {
+			lots[i].place = lots[i-1].place + 1
+		}
+	}
+	return lots
+}

@@ -1,0 +1,69 @@
+package results
+
+import (
+	"context"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+// A student takes a month of entries along, so few fit in a short transaction.
+const studentsPerCommit = 50
+
+// Purge decides that a campaign's personal data goes. Nothing of it is public from then on, and
+// FinishPurges deletes it. To confirm, staff type the campaign's slug.
+func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int64, typed string) error {
+	return s.act(ctx, actor, campaignID, "results_purge", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+		switch {
+		case !campaign.Final():
+			return "", errNotFinal()
+		case input.Narrow(typed) != campaign.Slug:
+			return "", problem.InField("purge", "purge_unconfirmed", "Slug", campaign.Slug)
+		}
+		campaign.PurgedAt = s.Now().UnixMilli()
+		return "", tx.PurgeLeaders(ctx, campaignID)
+	})
+}
+
+// FinishPurges deletes what is left of purged campaigns' students. It goes on after a restart.
+func (s *Service) FinishPurges(ctx context.Context) error {
+	for _, campaign := range s.Catalog.All() {
+		if !campaign.Purged() {
+			continue
+		}
+		left, err := s.DB.HasStudents(ctx, campaign.ID)
+		for pacer := s.DB.Pacer(); left && err == nil; {
+			err = pacer.Write(ctx, func(tx *store.Tx) (err error) {
+				left, err = purgeSome(ctx, tx, campaign.ID)
+				return err
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// purgeSome takes the students last, since their absence is what says that a purge is done.
+func purgeSome(ctx context.Context, tx *store.Tx, campaignID int64) (left bool, err error) {
+	if _, err := tx.LockCampaign(ctx, campaignID); err != nil {
+		return false, err
+	}
+	if left, err = tx.PurgePlacings(ctx, campaignID, placingsPerCommit); left || err != nil {
+		return left, err
+	}
+	if err := tx.PurgeStudents(ctx, campaignID, studentsPerCommit); err != nil {
+		return false, err
+	}
+	if left, err = tx.HasStudents(ctx, campaignID); left || err != nil {
+		return left, err
+	}
+	// The board store still holds each student's scores by id.
+	if err := tx.RequestRebuild(ctx, campaignID); err != nil {
+		return false, err
+	}
+	return false, tx.TouchRoster(ctx, campaignID)
+}

@@ -1,0 +1,112 @@
+// Package results closes a campaign: appeals, awards, lots, the final snapshot, certificates and the purge.
+package results
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"daka/services/access"
+	"daka/services/campaigns"
+	"daka/services/imports"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/secret"
+	"daka/services/store"
+)
+
+// Service closes campaigns.
+type Service struct {
+	DB      *store.DB
+	Keys    *secret.Keys
+	Catalog *campaigns.Catalog
+	Imports *imports.Service
+	Now     func() time.Time
+}
+
+// step changes a locked campaign's ending, and returns what the audit log is to say of it.
+type step func(tx *store.Tx, campaign *store.Campaign) (detail string, err error)
+
+// act takes one of an administrator's steps, which every public page then shows.
+func (s *Service) act(ctx context.Context, actor access.Actor, campaignID int64, action string, take step) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		campaign, err := tx.LockCampaign(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		detail, err := take(tx, &campaign)
+		if err != nil {
+			return err
+		}
+		if err := tx.SaveEnding(ctx, campaign); err != nil {
+			return err
+		}
+		if err := tx.ExpirePages(ctx, campaignID); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, actor.Did(s.Now(), action, campaignID, detail))
+	})
+}
+
+// beforeFinal is act for a step that final results rule out.
+func (s *Service) beforeFinal(ctx context.Context, actor access.Actor, campaignID int64, action string, take step) error {
+	return s.act(ctx, actor, campaignID, action, func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+		if err := campaigns.RefuseIfFinal(campaign); err != nil {
+			return "", err
+		}
+		return take(tx, campaign)
+	})
+}
+
+func (s *Service) requireProvisional(campaign *store.Campaign) error {
+	if err := campaigns.RefuseIfFinal(campaign); err != nil || campaign.StageAt(s.Now()) == store.Provisional {
+		return err
+	}
+	return problem.New(problem.Conflict, "results_not_provisional")
+}
+
+// Announce publishes provisional results, or moves the last day for appeals.
+// The boards become live, so that they show each correction.
+func (s *Service) Announce(ctx context.Context, actor access.Actor, campaignID int64, lastDay string) error {
+	return s.beforeFinal(ctx, actor, campaignID, "results_announce", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+		if campaign.StageAt(s.Now()) == store.Running {
+			return "", problem.New(problem.Conflict, "results_running")
+		}
+		var check input.Checker
+		campaign.AppealUntil = check.Day("appeal_until", lastDay)
+		if len(check.Problems) == 0 && campaign.AppealUntil < campaign.Today(s.Now()) {
+			check.Fail("appeal_until", "results_appeal_past")
+		}
+		if err := check.Problems.Err(); err != nil {
+			return "", err
+		}
+		campaign.Publishing, campaign.FrozenAt = store.Live, 0
+		return campaign.AppealUntil.String(), tx.UpdateCampaign(ctx, *campaign)
+	})
+}
+
+// FinishDays returns how many days make a finisher.
+func FinishDays(campaign *store.Campaign) int {
+	if campaign.FinishDays > 0 {
+		return campaign.FinishDays
+	}
+	days := int(campaign.Last - campaign.First + 1)
+	for _, day := range campaign.Excused {
+		if campaign.Includes(day) {
+			days--
+		}
+	}
+	return max(days, 1)
+}
+
+// SetFinishDays says how many days make a finisher.
+func (s *Service) SetFinishDays(ctx context.Context, actor access.Actor, campaignID int64, days string) error {
+	return s.beforeFinal(ctx, actor, campaignID, "results_finish_days", func(_ *store.Tx, campaign *store.Campaign) (string, error) {
+		var check input.Checker
+		campaign.FinishDays = check.Number("finish_days", days, 1, int(campaign.Last-campaign.First+1))
+		return strconv.Itoa(campaign.FinishDays), check.Problems.Err()
+	})
+}

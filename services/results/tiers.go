@@ -1,0 +1,103 @@
+package results
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"daka/services/access"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/rankings"
+	"daka/services/store"
+)
+
+const (
+	maxTiers = 30
+	maxTitle = 30
+	maxBound = 1_000_000_000
+)
+
+var twoDecimals = regexp.MustCompile(`^\d{1,9}(\.\d{1,2})?$`)
+
+// AddTier adds an award, from the fields "title", "board", "measure" and "bound".
+func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID int64, form map[string]string) error {
+	return s.beforeFinal(ctx, actor, campaignID, "tier_add", func(tx *store.Tx, _ *store.Campaign) (string, error) {
+		tier, err := readTier(form)
+		if err != nil {
+			return "", err
+		}
+		tiers, err := tx.Tiers(ctx, campaignID)
+		if err != nil {
+			return "", err
+		}
+		if len(tiers) >= maxTiers {
+			return "", problem.New(problem.Conflict, "tier_too_many", "Max", maxTiers)
+		}
+		if err = tx.AddTier(ctx, campaignID, tier); errors.Is(err, store.ErrDuplicate) {
+			err = problem.InField("bound", "tier_twice")
+		}
+		return describe(tier), err
+	})
+}
+
+func readTier(form map[string]string) (store.Tier, error) {
+	var check input.Checker
+	tier := store.Tier{Title: check.Required("title", form["title"], maxTitle), Ties: store.Undecided}
+	kind := input.OneOf(&check, "board", form["board"], rankings.Kinds()...)
+	tier.Board, tier.Measure = string(kind), input.OneOf(&check, "measure", form["measure"], store.ByRank, store.ByScore)
+	if kind != rankings.PerStudent || tier.Measure == store.ByRank {
+		tier.Bound = int64(check.Number("bound", form["bound"], 1, maxBound))
+		return tier, check.Problems.Err()
+	}
+	typed := input.Narrow(form["bound"])
+	credits, _ := strconv.ParseFloat(typed, 64) // the pattern is the stricter test
+	if tier.Bound = int64(math.Round(credits * 100)); !twoDecimals.MatchString(typed) || tier.Bound == 0 {
+		check.Fail("bound", "tier_per_student")
+	}
+	return tier, check.Problems.Err()
+}
+
+func describe(tier store.Tier) string {
+	return fmt.Sprintf("%s (%s, %s %d)", tier.Title, tier.Board, tier.Measure, tier.Bound)
+}
+
+// DecideTies says what becomes of those who tie across a tier's last rank.
+func (s *Service) DecideTies(ctx context.Context, actor access.Actor, campaignID, tierID int64, choice string) error {
+	return s.changeTier(ctx, actor, campaignID, tierID, "tier_ties", func(tx *store.Tx, tier store.Tier) (string, error) {
+		var check input.Checker
+		ties := input.OneOf(&check, "", choice, store.IncludeAll, store.DrawLots)
+		if err := check.Problems.Err(); err != nil {
+			return "", err
+		}
+		return describe(tier) + ": " + choice, tx.SetTies(ctx, tier.ID, ties)
+	})
+}
+
+// RemoveTier removes an award.
+func (s *Service) RemoveTier(ctx context.Context, actor access.Actor, campaignID, tierID int64) error {
+	return s.changeTier(ctx, actor, campaignID, tierID, "tier_remove", func(tx *store.Tx, tier store.Tier) (string, error) {
+		return describe(tier), tx.DeleteTier(ctx, tier.ID)
+	})
+}
+
+func (s *Service) changeTier(
+	ctx context.Context, actor access.Actor, campaignID, tierID int64, action string,
+	change func(*store.Tx, store.Tier) (string, error),
+) error {
+	return s.beforeFinal(ctx, actor, campaignID, action, func(tx *store.Tx, _ *store.Campaign) (string, error) {
+		tiers, err := tx.Tiers(ctx, campaignID)
+		if err != nil {
+			return "", err
+		}
+		index := slices.IndexFunc(tiers, func(tier store.Tier) bool { return tier.ID == tierID })
+		if index < 0 {
+			return "", problem.New(problem.NotFound, "tier_gone")
+		}
+		return change(tx, tiers[index])
+	})
+}

@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"daka/services/scoring"
+)
+
+// Ending says how far a campaign has been closed.
+type Ending struct {
+	AppealUntil scoring.Day // 0 until provisional results are announced
+	FinishDays  int         // 0 for as many as aren't excused
+	ResultsID   int64       // 0 until the results are final
+	FinalAt     int64
+	PurgedAt    int64
+}
+
+const endingColumns = `appeal_until, finish_days, results_id, final_at, purged_at`
+
+func (e *Ending) fields() []any {
+	return []any{&e.AppealUntil, &e.FinishDays, &e.ResultsID, &e.FinalAt, &e.PurgedAt}
+}
+
+// Final reports whether the results are confirmed.
+func (e Ending) Final() bool { return e.ResultsID != 0 }
+
+// Purged reports whether the personal data is gone, or going.
+func (e Ending) Purged() bool { return e.PurgedAt != 0 }
+
+// Stage is one step of a campaign's ending.
+type Stage string
+
+// The stages, in order.
+const (
+	Running     Stage = "running"
+	Over        Stage = "over"
+	Provisional Stage = "provisional"
+	Final       Stage = "final"
+)
+
+// Announced reports whether the campaign has provisional or final results.
+// Moving the last day past the appeal period takes the announcement back.
+func (c *Campaign) Announced() bool { return c.Final() || c.AppealUntil > c.Last }
+
+// StageAt returns the campaign's stage. The last day can be missed until its midnight, so it is over only then.
+func (c *Campaign) StageAt(now time.Time) Stage {
+	switch {
+	case c.Final():
+		return Final
+	case c.Today(now) <= c.Last:
+		return Running
+	case c.Announced():
+		return Provisional
+	default:
+		return Over
+	}
+}
+
+// SaveEnding stores how far a campaign has been closed.
+func (tx *Tx) SaveEnding(ctx context.Context, c Campaign) error {
+	return tx.exec(ctx, `UPDATE campaigns SET (`+endingColumns+`) = ($1, $2, $3, $4, $5) WHERE id = $6`,
+		append(c.fields(), c.ID)...)
+}
+
+// PurgeStudents deletes some of a campaign's students with all that is theirs.
+func (tx *Tx) PurgeStudents(ctx context.Context, campaignID int64, limit int) error {
+	return tx.exec(ctx, `
+		DELETE FROM students
+		WHERE id IN (SELECT id FROM students WHERE campaign_id = $1 ORDER BY id LIMIT $2)`, campaignID, limit)
+}
+
+// HasStudents reports whether anyone is on a campaign's roster.
+func (q Queries) HasStudents(ctx context.Context, campaignID int64) (bool, error) {
+	return one(ctx, q, itself[bool], `SELECT EXISTS (SELECT 1 FROM students WHERE campaign_id = $1)`, campaignID)
+}
