@@ -2,10 +2,8 @@
 package handlers
 
 import (
-	"fmt"
+	"log/slog"
 	"net"
-	"net/http"
-	"runtime/debug"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -19,6 +17,8 @@ import (
 type Config struct {
 	BaseURL        string
 	TrustedProxies []*net.IPNet
+	Log            *slog.Logger // nil for the default
+	LogRequests    bool         // all of them, and not only the failed and the slow
 }
 
 // New returns the whole site.
@@ -30,7 +30,7 @@ func New(app *services.App, scheduler *jobs.Scheduler, config Config) (*echo.Ech
 	e := echo.New()
 	e.HTTPErrorHandler = web.HandleError
 	e.IPExtractor = clientAddress(config.TrustedProxies)
-	e.Use(recovering, guard)
+	e.Use(newObserver(app.Metrics, config).middleware, guard)
 	addRoutes(e, scheduler, &web.Site{
 		App: app, Cache: web.NewCache(), BaseURL: config.BaseURL,
 		Sessions: web.NewSessions(app.Keys, strings.HasPrefix(config.BaseURL, "https:")),
@@ -46,17 +46,4 @@ func clientAddress(proxies []*net.IPNet) echo.IPExtractor {
 		trust = append(trust, echo.TrustIPRange(proxy))
 	}
 	return echo.ExtractIPFromXFFHeader(trust...)
-}
-
-func recovering(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) (err error) {
-		defer func() {
-			if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it so
-				panic(cause)
-			} else if cause != nil {
-				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-			}
-		}()
-		return next(c)
-	}
 }

@@ -10,24 +10,34 @@ import (
 	"daka/services/store"
 )
 
+// place says which servers run a job.
+type place bool
+
+const (
+	oneServer place = true
+	// The boards' jobs lock one campaign at a time themselves, and webhooks lease their deliveries.
+	everyServer place = false
+)
+
 type job struct {
 	name  string
+	where place
 	every time.Duration
 	run   func(context.Context) error
 }
 
 func list(app *services.App) []job {
 	return []job{
-		{"refresh", 500 * time.Millisecond, app.Keeper.Refresh},
-		{"roll_day", time.Second, app.Keeper.RollDays},
-		{"rebuild", 500 * time.Millisecond, app.Keeper.Repair},
-		{"watch_boards", 200 * time.Millisecond, app.Rankings.Watch},
-		{"watch_settings", 500 * time.Millisecond, app.Catalog.Reload},
-		{"finish_purges", 2 * time.Second, app.Results.FinishPurges},
-		{"finish_imports", 2 * time.Second, app.Imports.Finish},
-		{"send_webhooks", time.Second, app.Webhooks.Deliver},
-		{"announce_days", 10 * time.Second, app.Webhooks.CloseDays},
-		{"sweep", 10 * time.Minute, func(ctx context.Context) error {
+		{"refresh", everyServer, 500 * time.Millisecond, app.Keeper.Refresh},
+		{"roll_day", everyServer, time.Second, app.Keeper.RollDays},
+		{"rebuild", everyServer, 500 * time.Millisecond, app.Keeper.Repair},
+		{"watch_boards", everyServer, 200 * time.Millisecond, app.Rankings.Watch},
+		{"watch_settings", everyServer, 500 * time.Millisecond, app.Catalog.Reload},
+		{"finish_purges", oneServer, 2 * time.Second, app.Results.FinishPurges},
+		{"finish_imports", oneServer, 2 * time.Second, app.Imports.Finish},
+		{"send_webhooks", everyServer, time.Second, app.Webhooks.Deliver},
+		{"announce_days", oneServer, 10 * time.Second, app.Webhooks.CloseDays},
+		{"sweep", oneServer, 10 * time.Minute, func(ctx context.Context) error {
 			return app.DB.Write(ctx, func(tx *store.Tx) error { return tx.Sweep(ctx, app.Now()) })
 		}},
 	}

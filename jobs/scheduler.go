@@ -44,12 +44,17 @@ func schedule(app *services.App, jobs []job) (*Scheduler, error) {
 	s := &Scheduler{app: app, cron: cron}
 	for index, job := range jobs {
 		s.runs = append(s.runs, Run{Job: job.name})
-		_, err := cron.NewJob(gocron.DurationJob(job.every),
-			gocron.NewTask(func(ctx context.Context) { s.run(ctx, index, job) }),
+		task, options := func(ctx context.Context) { s.run(ctx, index, job) }, []gocron.JobOption{
 			gocron.WithName(job.name),
 			gocron.WithSingletonMode(gocron.LimitModeReschedule),
-			gocron.WithStartAt(gocron.WithStartImmediately()))
-		if err != nil {
+			gocron.WithStartAt(gocron.WithStartImmediately()),
+		}
+		if job.where == oneServer {
+			locker := &jobLocker{locks: app.Locks}
+			task = func(context.Context) { s.run(locker.held, index, job) }
+			options = append(options, gocron.WithDistributedJobLocker(locker))
+		}
+		if _, err := cron.NewJob(gocron.DurationJob(job.every), gocron.NewTask(task), options...); err != nil {
 			return nil, errors.Join(err, cron.Shutdown())
 		}
 	}
@@ -73,7 +78,7 @@ func (s *Scheduler) run(ctx context.Context, index int, job job) {
 	started := s.app.Now()
 	err := recovering(ctx, job.run)
 	if ctx.Err() != nil {
-		return // the server is stopping
+		return // the server is stopping, or another has taken the job over
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -86,6 +91,7 @@ func (s *Scheduler) run(ctx context.Context, index int, job job) {
 		slog.Info("job recovered", "job", job.name)
 	}
 	run.LastRun, run.Took, run.Failing = started, s.app.Now().Sub(started), err != nil
+	s.app.Metrics.Job(job.name, run.Took, run.Failing)
 	if err != nil {
 		run.LastError, run.FailedAt = err.Error(), started
 	}

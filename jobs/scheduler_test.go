@@ -9,14 +9,16 @@ import (
 	"testing"
 	"time"
 
-	"daka/services"
 	"daka/services/apptest"
 	"daka/services/testenv"
 )
 
 func start(t *testing.T, run func(context.Context) error) *Scheduler {
-	app := &services.App{Now: testenv.NewClock("2026-12-10T12:00:00+08:00").Now}
-	scheduler, err := schedule(app, []job{{"trial", 10 * time.Millisecond, run}})
+	return startOn(t, apptest.Open(t, apptest.Stores{}), run)
+}
+
+func startOn(t *testing.T, app *apptest.App, run func(context.Context) error) *Scheduler {
+	scheduler, err := schedule(app.App, []job{{"trial", oneServer, 10 * time.Millisecond, run}})
 	testenv.Must(t, err)
 	scheduler.Start()
 	return scheduler
@@ -77,4 +79,27 @@ func TestEveryJobRunsCleanlyAtStart(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOneServerAtATimeRunsAJob(t *testing.T) {
+	first := apptest.Open(t, apptest.Stores{Redis: true})
+	var running, runs, overlaps atomic.Int64
+	run := func(context.Context) error {
+		if running.Add(1) > 1 {
+			overlaps.Add(1)
+		}
+		time.Sleep(15 * time.Millisecond) // longer than the schedule, so that the other server tries meanwhile
+		running.Add(-1)
+		runs.Add(1)
+		return nil
+	}
+	one, other := startOn(t, first, run), startOn(t, first.Another(t), run)
+	testenv.Eventually(t, "the job has run often", func() bool { return runs.Load() > 20 })
+	testenv.Must(t, one.Stop())
+	before := runs.Load()
+	testenv.Eventually(t, "the other server goes on", func() bool { return runs.Load() > before+2 })
+	testenv.Must(t, other.Stop())
+	if overlaps.Load() > 0 {
+		t.Errorf("%d runs overlapped", overlaps.Load())
+	}
 }

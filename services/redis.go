@@ -8,6 +8,7 @@ import (
 
 	"daka/services/board"
 	"daka/services/lock"
+	"daka/services/redisurl"
 )
 
 // lockLease is how long the jobs stand still after the node that ran them dies.
@@ -18,15 +19,28 @@ func (a *App) openBoards(config Config) error {
 		a.Boards, a.Locks = board.NewMemory(), lock.NewLocal()
 		return nil
 	}
-	options, err := redis.ParseURL(config.RedisURL)
+	clients, err := a.connect("--redis", config.RedisCA, config.RedisURL)
 	if err != nil {
-		return fmt.Errorf("--redis: %w", err)
+		return err
 	}
-	// Without this, a hung server costs each call about 20 s, whatever its context says.
-	options.ContextTimeoutEnabled = true
-	client := redis.NewClient(options)
-	a.closers = append(a.closers, client.Close)
-	a.Boards = board.NewRedis(client, a.Installation.ID)
-	a.Locks = lock.NewRedis("daka:"+a.Installation.ID+":lock:", lockLease, client)
+	a.Boards = board.NewRedis(clients[0], a.Installation.ID)
+	if len(config.RedlockURLs) > 0 {
+		if clients, err = a.connect("--redlock", config.RedisCA, config.RedlockURLs...); err != nil {
+			return err
+		}
+	}
+	a.Locks = lock.NewRedis("daka:"+a.Installation.ID+":lock:", lockLease, clients...)
 	return nil
+}
+
+func (a *App) connect(flag, caFile string, addresses ...string) ([]redis.UniversalClient, error) {
+	var clients []redis.UniversalClient
+	for _, address := range addresses {
+		client, err := redisurl.Open(address, caFile)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", flag, err)
+		}
+		a.closers, clients = append(a.closers, client.Close), append(clients, client)
+	}
+	return clients, nil
 }

@@ -17,6 +17,7 @@ import (
 	"daka/services/imports"
 	"daka/services/ledger"
 	"daka/services/lock"
+	"daka/services/metrics"
 	"daka/services/partners"
 	"daka/services/publisher"
 	"daka/services/rankings"
@@ -36,9 +37,11 @@ import (
 // Config says where an installation keeps things.
 type Config struct {
 	DataDir     string
-	DatabaseURL string // PostgreSQL; empty for SQLite in DataDir
-	RedisURL    string // empty to keep boards in the process
-	Secret      string // empty to use the file in DataDir
+	DatabaseURL string   // PostgreSQL; empty for SQLite in DataDir
+	RedisURL    string   // empty to keep boards in the process
+	RedisCA     string   // a file of the certificates that Redis's TLS trusts; empty for the system's
+	RedlockURLs []string // independent servers for the lock; none to use RedisURL
+	Secret      string   // empty to use the file in DataDir
 	Now         func() time.Time
 }
 
@@ -50,6 +53,7 @@ type App struct {
 	Installation store.Installation
 	Boards       board.Store
 	Locks        *lock.Locker
+	Metrics      *metrics.Metrics
 
 	Accounts     *accounts.Service
 	BoardExports *rankings.Exporter
@@ -109,6 +113,7 @@ func (a *App) wire() {
 
 	a.Imports = &imports.Service{DB: db, Now: now}
 	a.Rankings = rankings.NewReader(db, a.Boards, catalog, now)
+	a.Metrics = metrics.New(db, catalog, a.Rankings, now)
 	a.Keeper = &rankings.Keeper{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}
 	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Imports, Now: now}
 	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now}

@@ -22,10 +22,12 @@ import (
 
 // storage holds the flags of every command.
 type storage struct {
-	Data   string `default:"./data" env:"DAKA_DATA" placeholder:"DIR" help:"Folder for the SQLite database and the secret (default ./data)."`
-	DB     string `env:"DAKA_DB" placeholder:"URL" help:"PostgreSQL address. Without it, SQLite in the data folder."`
-	Redis  string `env:"DAKA_REDIS" placeholder:"URL" help:"Redis or Valkey address. Without it, boards are kept in the server's memory."`
-	Secret string `env:"DAKA_SECRET" hidden:""`
+	Data    string   `default:"./data" env:"DAKA_DATA" placeholder:"DIR" help:"Folder for the SQLite database and the secret (default ./data)."`
+	DB      string   `env:"DAKA_DB" placeholder:"URL" help:"PostgreSQL address. Without it, SQLite in the data folder."`
+	Redis   string   `env:"DAKA_REDIS" placeholder:"URL" help:"Redis or Valkey address. Without it, boards are kept in the server's memory."`
+	RedisCA string   `name:"redis-ca" env:"DAKA_REDIS_CA" placeholder:"FILE" help:"The certificates that Redis's TLS trusts, instead of the system's."`
+	Redlock []string `env:"DAKA_REDLOCK" placeholder:"URL" help:"Independent Redis servers for the lock. Without them, that of --redis."`
+	Secret  string   `env:"DAKA_SECRET" hidden:""`
 }
 
 type commands struct {
@@ -65,11 +67,13 @@ type process struct {
 	app            *services.App // nil unless the command asks for it
 }
 
-func main() {
+func main() { os.Exit(runProcess(time.Now)) }
+
+func runProcess(now func() time.Time) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(run(&process{ctx: ctx, config: services.Config{Now: time.Now}, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
+	return run(&process{ctx: ctx, config: services.Config{Now: now}, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:])
 }
 
 func run(p *process, args []string) int {
@@ -86,6 +90,7 @@ func run(p *process, args []string) int {
 		return 2
 	}
 	p.config.DataDir, p.config.DatabaseURL = cli.Data, cli.DB
+	p.config.RedisCA, p.config.RedlockURLs = cli.RedisCA, cli.Redlock
 	// A secret copied from its file may bring the line end along.
 	p.config.RedisURL, p.config.Secret = cli.Redis, strings.TrimSpace(cli.Secret)
 	err = command.Run()

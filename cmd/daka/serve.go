@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 
 	"daka/handlers"
 	"daka/jobs"
@@ -29,6 +30,9 @@ type serveCommand struct {
 	BaseURL         string         `name:"base-url" env:"DAKA_BASE_URL" placeholder:"URL" help:"The public address, for links and slips. With https, cookies are sent over it only."`
 	TrustedProxies  []string       `env:"DAKA_TRUSTED_PROXIES" placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
 	WebhookNetworks []netip.Prefix `env:"DAKA_WEBHOOK_NETWORKS" placeholder:"CIDR" help:"Private networks that webhooks may call."`
+	MetricsAddr     string         `env:"DAKA_METRICS_ADDR" placeholder:"ADDR" help:"A private address on which to serve Prometheus metrics."`
+	LogFormat       string         `default:"text" enum:"text,json" env:"DAKA_LOG_FORMAT" help:"text or json."`
+	LogRequests     bool           `env:"DAKA_LOG_REQUESTS" help:"Log every request, and not only the failed and the slow."`
 	Demo            bool           `env:"DAKA_DEMO" help:"Add an invented campaign that is running today."`
 }
 
@@ -56,13 +60,13 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 	if err != nil {
 		return err
 	}
-	if p.config.DatabaseURL == "" {
-		folder := flock.New(filepath.Join(p.config.DataDir, "serve.lock"))
-		if alone, err := folder.TryLock(); !alone {
-			return errors.Join(fmt.Errorf("another server is using %s; several need PostgreSQL and Redis", p.config.DataDir), err)
-		}
-		defer folder.Close()
+	config.Log, config.LogRequests = newLogger(p.stderr, c.LogFormat), c.LogRequests
+	slog.SetDefault(config.Log)
+	leave, err := joinServers(p, app)
+	if err != nil {
+		return err
 	}
+	defer leave()
 	listener, err := new(net.ListenConfig).Listen(p.ctx, "tcp", c.Addr)
 	if err != nil {
 		return err
@@ -81,10 +85,40 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 	if err != nil {
 		return err
 	}
+	servers := map[net.Listener]http.Handler{listener: site}
+	if c.MetricsAddr != "" {
+		private, err := new(net.ListenConfig).Listen(p.ctx, "tcp", c.MetricsAddr)
+		if err != nil {
+			return fmt.Errorf("--metrics-addr: %w", err)
+		}
+		defer private.Close()
+		servers[private] = app.Metrics.Handler()
+		greeting += fmt.Sprintf("Metrics are at %s/metrics\n", localURL(private))
+	}
 	scheduler.Start()
 	defer func() { err = errors.Join(err, scheduler.Stop()) }()
 	fmt.Fprint(p.stdout, greeting)
-	return serve(p.ctx, listener, site)
+	group, ctx := errgroup.WithContext(p.ctx)
+	for listener, handler := range servers {
+		group.Go(func() error { return serve(ctx, listener, handler) })
+	}
+	return group.Wait()
+}
+
+// joinServers refuses a server that would keep boards of its own beside another's.
+func joinServers(p *process, app *services.App) (leave func(), err error) {
+	if p.config.DatabaseURL != "" {
+		joined, leave, err := app.DB.JoinServers(p.ctx, p.config.RedisURL != "")
+		if err == nil && !joined {
+			err = errors.New("another server is using this database; several can do so only if each has the same --redis")
+		}
+		return leave, err
+	}
+	folder := flock.New(filepath.Join(p.config.DataDir, "serve.lock"))
+	if alone, err := folder.TryLock(); !alone {
+		return nil, errors.Join(fmt.Errorf("another server is using %s; several need PostgreSQL and Redis", p.config.DataDir), err)
+	}
+	return func() { _ = folder.Close() }, nil
 }
 
 func localURL(listener net.Listener) string {

@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/services/problem"
+	"daka/services/store"
 	"daka/views"
 )
 
@@ -48,20 +48,15 @@ func explain(err error) (int, problem.List) {
 	if problems != nil {
 		return statuses[problems[0].Kind], problems
 	}
+	if store.IsOutage(err) {
+		return http.StatusServiceUnavailable, problem.List{{Key: "try_again"}}
+	}
 	return http.StatusInternalServerError, problem.List{{Key: "unexpected"}}
 }
 
 // HandleError answers a failed request, in the visitor's language.
 func HandleError(err error, c echo.Context) {
 	status, problems := explain(err)
-	if problem.All(err) == nil && status >= http.StatusInternalServerError && !errors.Is(err, context.Canceled) {
-		// The route's pattern is logged, since a path may hold a token.
-		slog.Error("request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
-	}
-	if c.Response().Committed {
-		// Part of a download has gone out. Only a broken connection tells the client that it isn't whole.
-		panic(http.ErrAbortHandler)
-	}
 	header := c.Response().Header()
 	header.Del("Content-Disposition")
 	header.Del("Content-Type")
@@ -80,6 +75,9 @@ func HandleError(err error, c echo.Context) {
 		reasons := make([]string, len(problems))
 		for i, p := range problems {
 			reasons[i] = page.Problem(p)
+		}
+		if status == http.StatusInternalServerError {
+			reasons = append(reasons, page.T("failure.request_id", "ID", header.Get(echo.HeaderXRequestID)))
 		}
 		title := cmp.Or(page.Optional("failure.status_"+strconv.Itoa(status)), page.T("failure.refused"))
 		err = RenderStatus(c, status, views.Failure(page, title, reasons))

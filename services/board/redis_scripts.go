@@ -5,12 +5,25 @@ import "github.com/redis/go-redis/v9"
 // Some scripts reach keys that they weren't given. Those share the given keys' hash tag,
 // so they are on the same cluster node.
 
-var headScript = redis.NewScript(`
+// A generation's state lists its keys and counts those that exist, so that the loss of a single
+// key, say to eviction, reads as the loss of the generation.
+const countKeys = `
+	local function count_keys(state)
+		local owned = redis.call('HGET', state, 'owned')
+		return owned and tostring(redis.call('EXISTS', unpack(cjson.decode(owned))))
+	end
+	local function is_whole(state)
+		local count = count_keys(state)
+		return count and count == redis.call('HGET', state, 'keys')
+	end
+`
+
+var headScript = redis.NewScript(countKeys + `
 	local generation = redis.call('GET', KEYS[1])
 	if not generation then return nil end
-	local state = redis.call('HMGET', ARGV[1] .. generation .. ':state', 'sequence', 'as_of', 'short', 'layout')
-	if not state[4] then return nil end
-	return {generation, unpack(state)}
+	local state = ARGV[1] .. generation .. ':state'
+	if not is_whole(state) then return nil end
+	return {generation, unpack(redis.call('HMGET', state, 'sequence', 'as_of', 'short', 'layout'))}
 `)
 
 var nearScript = redis.NewScript(`
@@ -52,7 +65,7 @@ var beginScript = redis.NewScript(dropGenerations + `
 	end
 	drop_generations(generations, tonumber(generation), redis.call('GET', published))
 	redis.call('HSET', generations, generation, owned)
-	redis.call('HSET', state, 'sequence', 0, 'as_of', as_of, 'short', 0, 'layout', layout)
+	redis.call('HSET', state, 'sequence', 0, 'as_of', as_of, 'short', 0, 'layout', layout, 'owned', owned, 'keys', 2)
 	redis.call('HSET', standings, present, 1)
 	return 1
 `)
@@ -68,13 +81,14 @@ var publishScript = redis.NewScript(dropGenerations + `
 
 // writeScript takes the expected sequence, then for each key after the first:
 // a command, its number of arguments, and those arguments.
-var writeScript = redis.NewScript(`
-	if redis.call('HGET', KEYS[1], 'sequence') ~= ARGV[1] then return 0 end
+var writeScript = redis.NewScript(countKeys + `
+	if redis.call('HGET', KEYS[1], 'sequence') ~= ARGV[1] or not is_whole(KEYS[1]) then return 0 end
 	local at = 2
 	for key = 2, #KEYS do
 		local count = tonumber(ARGV[at + 1])
 		redis.call(ARGV[at], KEYS[key], unpack(ARGV, at + 2, at + 1 + count))
 		at = at + 2 + count
 	end
+	redis.call('HSET', KEYS[1], 'keys', count_keys(KEYS[1]))
 	return 1
 `)

@@ -7,6 +7,7 @@ package lock
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -29,21 +30,32 @@ type held struct {
 	name   string
 }
 
-// Run calls work while it holds the named lock, for which it waits at most wait.
-// Work may call Run for the same name again with the context that it was given.
-func (l *Locker) Run(ctx context.Context, name string, wait time.Duration, work func(context.Context) error) error {
+// Hold takes the named lock, for which it waits at most wait. The context that it returns ends,
+// with the cause ErrLost, if the lock slips away. With that context, the holder can take the lock again.
+func (l *Locker) Hold(ctx context.Context, name string, wait time.Duration) (context.Context, func(), error) {
 	if ctx.Value(held{l, name}) != nil {
-		return work(ctx)
+		return ctx, func() {}, nil
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
 	release, err := l.acquire(ctx, name, wait, func() { cancel(ErrLost) })
+	if err != nil {
+		cancel(err)
+		return nil, nil, err
+	}
+	return context.WithValue(ctx, held{l, name}, true), sync.OnceFunc(func() {
+		cancel(nil)
+		release()
+	}), nil
+}
+
+// Run calls work while it holds the named lock.
+func (l *Locker) Run(ctx context.Context, name string, wait time.Duration, work func(context.Context) error) error {
+	ctx, release, err := l.Hold(ctx, name, wait)
 	if err != nil {
 		return err
 	}
 	defer release()
-	err = work(context.WithValue(ctx, held{l, name}, true))
-	if err != nil && errors.Is(context.Cause(ctx), ErrLost) {
+	if err = work(ctx); err != nil && errors.Is(context.Cause(ctx), ErrLost) {
 		return errors.Join(ErrLost, err)
 	}
 	return err

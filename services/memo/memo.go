@@ -2,21 +2,39 @@
 package memo
 
 import (
-	"fmt"
+	"errors"
+	"sync"
+	"time"
 
 	"github.com/maypok86/otter/v2"
-	"golang.org/x/sync/singleflight"
 )
+
+// patience is how long a caller waits for another's build, if an older value would do.
+const patience = 500 * time.Millisecond
+
+var errAbandoned = errors.New("making a shared value panicked")
 
 // Cache holds one value per key, and the version of the source that it was made from.
 type Cache[Key, Version comparable, Value any] struct {
 	entries *otter.Cache[Key, entry[Version, Value]]
-	making  singleflight.Group
+	// singleflight can't tell those who wait from the one who builds, who mustn't leave early.
+	making sync.Map // order to *making
 }
 
 type entry[Version comparable, Value any] struct {
 	version Version
 	value   Value
+}
+
+type order[Key, Version comparable] struct {
+	key     Key
+	version Version
+}
+
+type making[Value any] struct {
+	done  chan struct{}
+	value Value
+	err   error
 }
 
 // New returns a cache whose values' sizes add up to at most limit.
@@ -28,22 +46,34 @@ func New[Key, Version comparable, Value any](limit uint64, size func(Value) int)
 }
 
 // Get returns the key's value at version. Callers that miss together share one call of build.
-// If that fails and an older value is at hand, Get returns the older value.
+// If that fails or hangs and an older value is at hand, Get returns the older value.
 func (c *Cache[Key, Version, Value]) Get(key Key, version Version, build func() (Value, error)) (Value, error) {
 	cached, found := c.entries.GetIfPresent(key)
 	if found && cached.version == version {
 		return cached.value, nil
 	}
-	made, err, _ := c.making.Do(fmt.Sprintf("%#v %#v", key, version), func() (any, error) {
-		value, err := build()
-		if err == nil {
-			c.entries.Set(key, entry[Version, Value]{version, value})
-		}
-		return value, err
-	})
-	if err != nil && found {
-		return cached.value, nil
+	stored, begun := c.making.LoadOrStore(order[Key, Version]{key, version}, &making[Value]{done: make(chan struct{}), err: errAbandoned})
+	m := stored.(*making[Value])
+	var tired <-chan time.Time
+	if !begun {
+		c.make(key, version, m, build)
+	} else if found {
+		tired = time.After(patience)
 	}
-	value, _ := made.(Value) // a nil interface asserts to nothing
-	return value, err
+	select {
+	case <-m.done:
+		if m.err == nil || !found {
+			return m.value, m.err
+		}
+	case <-tired:
+	}
+	return cached.value, nil
+}
+
+func (c *Cache[Key, Version, Value]) make(key Key, version Version, m *making[Value], build func() (Value, error)) {
+	defer close(m.done)
+	defer c.making.Delete(order[Key, Version]{key, version})
+	if m.value, m.err = build(); m.err == nil {
+		c.entries.Set(key, entry[Version, Value]{version, m.value})
+	}
 }

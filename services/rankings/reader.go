@@ -74,7 +74,24 @@ func (r *Reader) Watch(ctx context.Context) error {
 		}
 	}
 	r.unreachable.Store(false)
+	for _, campaign := range r.catalog.All() {
+		r.keepCurrentTables(ctx, campaign)
+	}
 	return nil
+}
+
+// keepCurrentTables fetches what the current boards are made from before anyone asks, so that
+// they can be shown once the store is away.
+func (r *Reader) keepCurrentTables(ctx context.Context, campaign *store.Campaign) {
+	view := View{r, campaign, r.known(campaign.ID)}
+	if view.version == nil || campaign.Final() {
+		return
+	}
+	// A reader who needs a table that failed here will ask again, and hear why.
+	_, _ = view.table(ctx, checkinsSlot)
+	for _, span := range scoring.Spans() {
+		_, _ = view.table(ctx, span.Around(view.Current()).String())
+	}
 }
 
 // Reachable reports whether the board store answered when it was last asked.

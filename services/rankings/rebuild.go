@@ -115,10 +115,7 @@ func (k *Keeper) Statuses(ctx context.Context, actor access.Actor) ([]Status, er
 	for _, campaign := range k.Catalog.All() {
 		backlog, err := k.DB.Backlog(ctx, campaign.ID)
 		failures = append(failures, err)
-		status := Status{Campaign: campaign, Waiting: backlog.Count}
-		if backlog.Count > 0 {
-			status.Lag = k.Now().Sub(time.UnixMilli(backlog.Oldest))
-		}
+		status := Status{Campaign: campaign, Waiting: backlog.Count, Lag: backlog.Lag(k.Now())}
 		if k.Reader.Reachable() {
 			if s, err := k.survey(ctx, *campaign); err == nil {
 				status.Condition, status.AsOf = s.condition, s.head.AsOf

@@ -1,6 +1,9 @@
 package store
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // BoardState is what SQL knows of a campaign's boards.
 type BoardState struct {
@@ -61,6 +64,14 @@ func (q Queries) Changes(ctx context.Context, campaignID int64, limit int) ([]Ch
 type Backlog struct {
 	Count  int64
 	Oldest int64 // 0 if there are none
+}
+
+// Lag returns the age of the oldest marker.
+func (b Backlog) Lag(now time.Time) time.Duration {
+	if b.Count == 0 {
+		return 0
+	}
+	return max(0, now.Sub(time.UnixMilli(b.Oldest)))
 }
 
 // Backlog returns a campaign's backlog.

@@ -2,15 +2,18 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
 	"sync"
+	"time"
 
-	_ "github.com/jackc/pgx/v5/stdlib" // registers "pgx"
-	_ "modernc.org/sqlite"             // registers "sqlite"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite" // registers "sqlite"
 )
 
 // ErrNotFound says that a query for one row found none.
@@ -22,6 +25,7 @@ var ErrDuplicate = errors.New("duplicate row")
 const (
 	sqliteReaders       = 8
 	postgresConnections = 16
+	connectTimeout      = 5 * time.Second
 )
 
 // DB is an open database.
@@ -59,10 +63,12 @@ func OpenSQLite(ctx context.Context, path string) (*DB, error) {
 
 // OpenPostgres connects to a database and brings its schema up to date.
 func OpenPostgres(ctx context.Context, address string) (*DB, error) {
-	pool, err := sql.Open("pgx", address)
+	config, err := pgx.ParseConfig(address)
 	if err != nil {
 		return nil, err
 	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
+	pool := stdlib.OpenDB(*config)
 	pool.SetMaxOpenConns(postgresConnections)
 	pool.SetMaxIdleConns(postgresConnections)
 	return open(ctx, &DB{reader: pool, writer: pool}, postgres)

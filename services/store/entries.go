@@ -88,6 +88,11 @@ func (tx *Tx) TakeArrivals(ctx context.Context, campaignID int64, day scoring.Da
 	return latest - count + 1, err
 }
 
+// CountArrivals returns how many check-ins a campaign has had.
+func (q Queries) CountArrivals(ctx context.Context, campaignID int64) (int64, error) {
+	return one(ctx, q, itself[int64], `SELECT coalesce(sum(latest), 0) FROM arrivals WHERE campaign_id = $1`, campaignID)
+}
+
 // DaysWithBadArrivals lists the days whose counter is behind the ledger, or that gave a number twice.
 func (q Queries) DaysWithBadArrivals(ctx context.Context, campaignID int64) ([]scoring.Day, error) {
 	return all(ctx, q, itself[scoring.Day], `
