@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/net/netutil"
 	"golang.org/x/sync/errgroup"
 
 	"daka/handlers"
@@ -149,6 +150,9 @@ func (c serveCommand) prepare(ctx context.Context, app *services.App, address st
 	return greeting, err
 }
 
+// maxConnections bounds the memory that slow clients can hold. Further ones wait in the kernel's queue.
+const maxConnections = 16_384
+
 // serve answers until ctx ends, and then lets the requests in flight finish.
 func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{
@@ -161,7 +165,7 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
 	select {
 	case err := <-failed:
 		return err

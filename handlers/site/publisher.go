@@ -30,7 +30,7 @@ func (h Handlers) RootFiles(next echo.HandlerFunc) echo.HandlerFunc {
 		if r.Method == http.MethodPost || !publisher.IsRootFileName(name) {
 			return next(c)
 		}
-		content, err := h.Publisher.RootFile(r.Context(), name)
+		content, err := h.Publisher.RootFile(name)
 		if err != nil {
 			return err
 		}

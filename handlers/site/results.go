@@ -43,6 +43,9 @@ func (h Handlers) DrawFile(c echo.Context) error {
 		return err
 	}
 	key := drawKey{campaign.ID, id, c.Param("file")}
+	if key.file != "candidates.txt" && key.file != "order.txt" {
+		return echo.ErrNotFound // before the lots are drawn for nothing
+	}
 	asset, err := h.Cache.Get(key, campaign.Revision, func() (*web.Asset, error) {
 		files, err := h.Results.Files(c.Request().Context(), campaign.ID, id)
 		text := map[string]string{"candidates.txt": files.Candidates, "order.txt": files.Order}[key.file]

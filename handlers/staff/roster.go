@@ -56,6 +56,9 @@ func (h Handlers) ExportRoster(r Request) error {
 
 // UploadRoster keeps a file, and previews it.
 func (h Handlers) UploadRoster(r Request) error {
+	if _, err := r.pageNumber(); err != nil {
+		return err
+	}
 	file, err := sentRoster(r)
 	if err != nil {
 		return h.refuseRoster(r, err)
@@ -111,6 +114,10 @@ func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) er
 	case sheet.IsEncodingProblem(err):
 		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.RosterEncoding(r.pageAt(r.at("/roster")), form) })
 	case err != nil:
+		if justSent := strings.HasSuffix(r.Path(), "/roster"); justSent {
+			// If this fails too, the upload expires within the hour.
+			_ = h.Rosters.Discard(r.ctx, r.actor, r.campaign.ID, rosters.Ticket(posted["ticket"]))
+		}
 		return h.refuseRoster(r, err)
 	case refusal != nil:
 		preview.Unread = true

@@ -27,7 +27,11 @@ func ParseForm(limit int64) echo.MiddlewareFunc {
 			if err := LimitBody(c, limit); err != nil {
 				return err
 			}
-			var err error
+			release, err := reserveUpload(r.ContentLength, limit)
+			if err != nil {
+				return err
+			}
+			defer release()
 			switch mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); {
 			case mediaType == echo.MIMEMultipartForm:
 				err = r.ParseMultipartForm(limit) // all in memory, so that no roster lands in a temporary file

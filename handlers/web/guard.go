@@ -12,6 +12,9 @@ import (
 const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; " +
 	"connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
 
+// longestHost is a DNS name and a port. Without --base-url, the host goes into links and QR codes.
+const longestHost = 253 + len(":65535")
+
 // Every reply starts as private and unframable. Handlers of public ones say otherwise.
 var safeHeaders = http.Header{
 	"Content-Security-Policy": {contentPolicy + "'none'"},
@@ -39,6 +42,9 @@ func Guard(baseURL string) (echo.MiddlewareFunc, error) {
 			}
 			if protection.Check(r) != nil {
 				return problem.New(problem.Forbidden, "cross_site")
+			}
+			if len(r.Host) > longestHost || !ValidText(r.Host) {
+				return problem.New(problem.Invalid, "bad_request")
 			}
 			if !ValidText(r.URL.Path) {
 				return problem.New(problem.NotFound, "no_page")

@@ -35,7 +35,10 @@ func (s *Site) Origin(c echo.Context) string {
 	if s.BaseURL != "" {
 		return s.BaseURL
 	}
-	return c.Scheme() + "://" + c.Request().Host
+	if c.Scheme() == "https" { // Echo repeats whatever X-Forwarded-Proto says
+		return "https://" + c.Request().Host
+	}
+	return "http://" + c.Request().Host
 }
 
 // Attach is middleware that lets any page of the request, even an error's, show the site's settings.

@@ -17,6 +17,8 @@ type Catalog struct {
 	reloading sync.Mutex
 	campaigns atomic.Pointer[[]*store.Campaign]
 	site      atomic.Pointer[store.SiteSettings]
+	rootFiles atomic.Pointer[[]store.RootFile]
+	misses    atomic.Int64 // unknown slugs since the last Reload
 }
 
 // NewCatalog returns a loaded catalog.
@@ -27,6 +29,11 @@ func NewCatalog(ctx context.Context, db *store.DB) (*Catalog, error) {
 
 // Reload picks up changes. A job calls it for those of other processes.
 func (c *Catalog) Reload(ctx context.Context) error {
+	c.misses.Store(0)
+	return c.load(ctx)
+}
+
+func (c *Catalog) load(ctx context.Context) error {
 	// Without the mutex, a slow older read could overwrite a newer one.
 	c.reloading.Lock()
 	defer c.reloading.Unlock()
@@ -39,7 +46,12 @@ func (c *Catalog) Reload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	rootFiles, err := c.db.RootFiles(ctx)
+	if err != nil {
+		return err
+	}
 	c.site.Store(&site)
+	c.rootFiles.Store(&rootFiles)
 	campaigns := make([]*store.Campaign, len(stored))
 	for i := range stored {
 		campaigns[i] = &stored[i]
@@ -60,26 +72,43 @@ func (c *Catalog) Write(ctx context.Context, work func(tx *store.Tx) error) erro
 // Site returns the settings of the whole site.
 func (c *Catalog) Site() *store.SiteSettings { return c.site.Load() }
 
+// RootFiles returns the files at the site's root.
+func (c *Catalog) RootFiles() []store.RootFile { return *c.rootFiles.Load() }
+
 // All lists the campaigns, the latest first.
 func (c *Catalog) All() []*store.Campaign { return *c.campaigns.Load() }
 
+// missesPerReload is how many unknown slugs may each cost a look at the database. Anyone can invent more.
+const missesPerReload = 4
+
 // BySlug finds a campaign.
 func (c *Catalog) BySlug(ctx context.Context, slug string) (*store.Campaign, error) {
-	return c.find(ctx, func(campaign *store.Campaign) bool { return campaign.Slug == slug })
+	matches := func(campaign *store.Campaign) bool { return campaign.Slug == slug }
+	campaign, err := c.known(matches)
+	if err == nil || !slugPattern.MatchString(slug) || c.misses.Add(1) > missesPerReload {
+		return campaign, err
+	}
+	return c.latest(ctx, matches)
 }
 
 // ByID finds a campaign.
 func (c *Catalog) ByID(ctx context.Context, id int64) (*store.Campaign, error) {
-	return c.find(ctx, func(campaign *store.Campaign) bool { return campaign.ID == id })
+	matches := func(campaign *store.Campaign) bool { return campaign.ID == id }
+	if campaign, err := c.known(matches); err == nil {
+		return campaign, nil
+	}
+	return c.latest(ctx, matches)
 }
 
-func (c *Catalog) find(ctx context.Context, matches func(*store.Campaign) bool) (*store.Campaign, error) {
-	if !slices.ContainsFunc(c.All(), matches) {
-		// Another process may have created it a moment ago.
-		if err := c.Reload(ctx); err != nil {
-			return nil, err
-		}
+// latest finds a campaign that another process may have created a moment ago.
+func (c *Catalog) latest(ctx context.Context, matches func(*store.Campaign) bool) (*store.Campaign, error) {
+	if err := c.load(ctx); err != nil {
+		return nil, err
 	}
+	return c.known(matches)
+}
+
+func (c *Catalog) known(matches func(*store.Campaign) bool) (*store.Campaign, error) {
 	campaigns := c.All()
 	if index := slices.IndexFunc(campaigns, matches); index >= 0 {
 		return campaigns[index], nil

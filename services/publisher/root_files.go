@@ -21,13 +21,14 @@ func IsRootFileName(name string) bool {
 	return strings.Contains(name, ".") && rootFileName.MatchString(name)
 }
 
-// RootFile returns a root file's content.
-func (s *Service) RootFile(ctx context.Context, name string) (string, error) {
-	file, err := s.DB.RootFile(ctx, name)
-	if errors.Is(err, store.ErrNotFound) {
-		return "", problem.New(problem.NotFound, "no_page")
+// RootFile returns a root file's content from memory, since crawlers ask for endless names.
+func (s *Service) RootFile(name string) (string, error) {
+	for _, file := range s.Catalog.RootFiles() {
+		if file.Name == name {
+			return file.Content, nil
+		}
 	}
-	return file.Content, err
+	return "", problem.New(problem.NotFound, "no_page")
 }
 
 // RootFiles lists the root files.
@@ -54,7 +55,7 @@ func (s *Service) SaveRootFile(ctx context.Context, actor access.Actor, name, co
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *store.Tx) error {
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
 		return errors.Join(tx.SaveRootFile(ctx, file), tx.Audit(ctx, actor.Did(s.Now(), "root_file_save", 0, file.Name)))
 	})
 }
@@ -67,7 +68,7 @@ func (s *Service) DeleteRootFile(ctx context.Context, actor access.Actor, name s
 	if !IsRootFileName(name) {
 		return problem.New(problem.Invalid, "bad_root_file")
 	}
-	return s.DB.Write(ctx, func(tx *store.Tx) error {
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
 		return errors.Join(tx.DeleteRootFile(ctx, name), tx.Audit(ctx, actor.Did(s.Now(), "root_file_delete", 0, name)))
 	})
 }

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/semaphore"
+
 	"daka/services/access"
 	"daka/services/problem"
 	"daka/services/store"
@@ -18,6 +20,9 @@ const (
 	uploadPartBytes = 2 << 20 // small enough that storing one holds no check-in up
 	uploadsPerStaff = 5
 )
+
+// planning caps how many uploads are unpacked in memory at once.
+var planning = semaphore.NewWeighted(2)
 
 // Ticket is the random secret that finds and decrypts an upload. It is never stored, since a
 // school's file may hold phone numbers and national IDs.
@@ -68,6 +73,15 @@ func (s *Service) Upload(ctx context.Context, actor access.Actor, campaignID int
 	return ticket, nil
 }
 
+// Discard deletes an upload that turned out to be unreadable.
+func (s *Service) Discard(ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket) error {
+	envelope, err := s.envelopeOf(actor, campaignID, ticket)
+	if err != nil {
+		return err
+	}
+	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.DeleteUpload(ctx, envelope.id) })
+}
+
 // PlanUpload is Plan for an uploaded file. Applying the plan deletes the upload.
 func (s *Service) PlanUpload(ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket, options ReadOptions) (Plan, error) {
 	if _, err := actor.Require(access.Teacher, campaignID); err != nil {
@@ -77,6 +91,10 @@ func (s *Service) PlanUpload(ctx context.Context, actor access.Actor, campaignID
 	if err != nil {
 		return Plan{}, err
 	}
+	if err := planning.Acquire(ctx, 1); err != nil {
+		return Plan{}, err
+	}
+	defer planning.Release(1)
 	parts, err := s.DB.UploadParts(ctx, envelope.id, s.Now())
 	if err != nil {
 		return Plan{}, err

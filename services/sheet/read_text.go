@@ -31,7 +31,10 @@ func readText(data []byte, encodingName string) ([]Sheet, error) {
 		return nil, problem.New(problem.Invalid, "unknown_encoding", "Value", input.Excerpt(encodingName))
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
-	if at := bytes.IndexAny(text, "\uFFFD\x00"); err != nil || at >= 0 {
+	if at := bytes.IndexByte(text, 0); at >= 0 {
+		return nil, problem.New(problem.Invalid, "file_has_nul").At("", 1+bytes.Count(text[:at], []byte("\n")))
+	}
+	if at := bytes.IndexRune(text, '\uFFFD'); err != nil || at >= 0 {
 		line := 1 + bytes.Count(text[:max(at, 0)], []byte("\n"))
 		return nil, problem.New(problem.Invalid, undecodable, "Value", strings.ToUpper(encodingName)).At("", line)
 	}

@@ -80,7 +80,7 @@ func (q Queries) AuditLog(ctx context.Context, filter AuditFilter, page int) (Pa
 		LEFT JOIN students s ON s.id = a.student_id
 		LEFT JOIN schools ON schools.id = s.school_id
 		LEFT JOIN audit_reasons r ON r.audit_id = a.id` + where.text() + ` ORDER BY a.id DESC` + where.page(page)
-	lines, err := all(ctx, q, func(l *AuditLine) []any {
+	lines, err := all(ctx, q.unprepared(), func(l *AuditLine) []any {
 		return []any{&l.ID, &l.At, &l.Actor, &l.Action, &l.CampaignID, &l.StudentID, &l.Detail, &l.StudentName, &l.Reason}
 	}, query, where.args...)
 	return paged(lines, page), err

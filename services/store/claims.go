@@ -79,7 +79,7 @@ func (f ClaimFilter) where(d *dialect) *searchClause {
 func (q Queries) FindClaims(ctx context.Context, filter ClaimFilter, page int) (Paged[ClaimLine], error) {
 	where := filter.where(q.dialect)
 	query := selectClaimLines + where.text() + " ORDER BY c.id DESC" + where.page(page)
-	lines, err := all(ctx, q, claimLineFields, query, where.args...)
+	lines, err := all(ctx, q.unprepared(), claimLineFields, query, where.args...)
 	return paged(lines, page), err
 }
 
@@ -87,7 +87,7 @@ func (q Queries) FindClaims(ctx context.Context, filter ClaimFilter, page int) (
 func (q Queries) EachClaim(ctx context.Context, filter ClaimFilter, visit func(ClaimLine) error) error {
 	where := filter.where(q.dialect)
 	query := selectClaimLines + where.text() + " ORDER BY s.school_id, s.class, s.id, c.id"
-	return each(ctx, q, claimLineFields, visit, query, where.args...)
+	return each(ctx, q.unprepared(), claimLineFields, visit, query, where.args...)
 }
 
 // AddClaim stores a new claim and returns its id, or ErrDuplicate if its code is taken.

@@ -14,7 +14,7 @@ import (
 type Queries struct {
 	conn       connection
 	dialect    *dialect
-	statements *sync.Map // query text to *sql.Stmt; the set of texts is finite
+	statements *sync.Map // query text to *sql.Stmt; nil to keep none
 }
 
 type connection interface {
@@ -38,8 +38,14 @@ func (q Queries) prepared(ctx context.Context, query string) (*sql.Stmt, error) 
 	return kept.(*sql.Stmt), err
 }
 
+// unprepared is for queries whose text a request shapes, since a prepared statement is kept for ever.
+func (q Queries) unprepared() Queries {
+	q.statements = nil
+	return q
+}
+
 func (q Queries) rows(ctx context.Context, query string, args []any) (*sql.Rows, error) {
-	if !q.dialect.prepares {
+	if !q.dialect.prepares || q.statements == nil {
 		return q.conn.QueryContext(ctx, query, args...)
 	}
 	statement, err := q.prepared(ctx, query)

@@ -48,11 +48,6 @@ func (q Queries) RootFiles(ctx context.Context) ([]RootFile, error) {
 	return all(ctx, q, rootFileFields, `SELECT name, content FROM root_files ORDER BY name`)
 }
 
-// RootFile finds a root file.
-func (q Queries) RootFile(ctx context.Context, name string) (RootFile, error) {
-	return one(ctx, q, rootFileFields, `SELECT name, content FROM root_files WHERE name = $1`, name)
-}
-
 // SaveRootFile adds or replaces a root file.
 func (tx *Tx) SaveRootFile(ctx context.Context, file RootFile) error {
 	return tx.exec(ctx, `

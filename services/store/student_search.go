@@ -24,7 +24,7 @@ func (q Queries) SearchStudents(ctx context.Context, scope Scope, words []Search
 		order += "(s.name = " + where.bind(word.Text) + " OR s.number = " + where.bind(word.Number) + ") DESC, "
 	}
 	query := selectStudents + where.text() + order + "s.id" + where.page(page)
-	students, err := all(ctx, q, studentFields, query, where.args...)
+	students, err := all(ctx, q.unprepared(), studentFields, query, where.args...)
 	return paged(students, page), err
 }
 

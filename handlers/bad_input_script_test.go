@@ -1,0 +1,187 @@
+package handlers_test
+
+// validRequests uses every route, in the order of a campaign's life. A line is a method, a route with its query,
+// and a form or JSON. ~ is a campaign's staff pages, and ^ its public ones. The value ? is that of the latest
+// field of its name on a page, and @name is a file. What a line with + stores is kept. AT moves the clock.
+const validRequests = `
+GET /healthz
+GET /readyz
+GET /static/:name
+GET /static/accent/:name
+GET /admin/link/:token
++POST /admin/link/:token email=admin@example.com&password=correct+horse+battery
+GET /admin/signin
+POST /admin/signin email=admin@example.com&password=correct+horse+battery
+POST /admin/signout
+GET /admin?done=saved&lang=en
+GET /admin/campaigns
+GET /admin/status
+GET /admin/audit?page=1&campaign=read&actor=a&action=a&student=a&student_id=1&from=2026-12-01&to=2026-12-10
+GET /admin/new-campaign
+POST /admin/campaigns slug=new&` + validSettings + `
+GET /admin/site
++POST /admin/site site_name=a&site_contact=a&site_privacy=a&site_icp=a&site_police=a&site_logo=@picture&site_remove_logo=
++POST /admin/site/files root_file_name=robots.txt&root_file_content=a
+POST /admin/site/files/delete name=robots.txt
++POST /admin/people email=second@example.com
+GET /admin/people?q=a&page=1
+POST /admin/people/:person/reset
+POST /admin/people/:person/demote
+POST /admin/people/:person/remove
+GET ~
+GET ~/settings
+POST ~/settings step=confirm&` + validSettings + `
+POST ~/rebuild
+GET ~/schools?q=a&page=1&copied=
+POST ~/schools school=三小&district=东区
+POST ~/schools/copy from=other
+GET ~/schools/:school
++POST ~/schools/:school school=一小&district=东区
+GET ~/schools/:school/merge?into=2
+POST ~/schools/:school/merge into=2
+POST ~/schools/:school/join-link
+POST ~/schools/:school/staff email=teacher@example.com&role=teacher&class=1班
+POST ~/schools/:school/staff/:person/reset
+POST ~/schools/:school/staff/:person/remove class=1班&back=people
+GET ~/roster
+GET ~/roster/template
+GET ~/roster/export?format=csv
++POST ~/roster?page=1 file=@roster&pasted=&encoding=utf-8&school=&class=
+POST ~/roster/preview?page=1 ticket=?&mapped=on&header_row=1&column_school=0&column_class=1&column_student_no=2&column_name=3
+POST ~/roster/preview ticket=?&encoding=utf-8&school=&class=
+POST ~/roster/apply ticket=?&fingerprint=?&encoding=utf-8&move=&move_all=
+GET ~/classes?school=1
+GET ~/classes?q=a&page=1
+GET ~/schools/:school/class?class=1班
++POST ~/schools/:school/class?class=1班 day=2026-12-10&student=1
+GET ~/schools/:school/new-student?class=1班
+POST ~/schools/:school/new-student class=1班&student_no=A9&name=新同学
+GET ~/schools/:school/slips?class=1班&student=1
+GET ~/students?q=a&page=1
+GET ~/students/:student?day=&entry=
+GET ~/students/:student/edit
+POST ~/students/:student/name name=新名字
+POST ~/students/:student/code
+POST ~/students/:student/adjust day=2026-12-09&credits=5&reason=a&seen=?
+POST ~/students/:student/grant day=2026-12-09&reason=a&seen=?
+POST ~/students/:student/void entry=2026-12-10+%231&reason=a&seen=?
+POST ~/students/:student/move school=2&class=2班&student_no=A9&reason=a
++POST ~/students/:student/disqualify reason=a
++POST ~/students/:student/reinstate reason=a
+GET ~/enrolment?page=1
++POST ~/enrolment locked=on
+POST ~/enrolment/:school?page=1 enrolment=30
+GET ~/embed?board=students&period=overall&rows=5&theme=dark&accent=112233&language=en&tabs=on&district=东区
+POST ~/embed/origins origins=https://news.example
+GET ~/keys
+POST ~/keys name=a
+POST ~/keys/:key/revoke
+GET ~/webhooks
++POST ~/webhooks url=https://partner.example/hook&day.closed=on
++POST ~/webhooks/:hook/ping
+GET ~/webhooks/:hook?page=1
+POST ~/webhooks/:hook/resend
+POST ~/webhooks/:hook/resend/:delivery
+POST ~/webhooks/:hook/remove
+GET ~/rewards
++POST ~/rewards ` + validReward + `
+GET ~/rewards/:reward
+POST ~/rewards/:reward remove_picture=&` + validReward + `
+POST ~/rewards/:reward/withdraw
+POST ~/rewards/:reward/restore
+
+GET /?lang=en
+GET /logo
+GET /privacy
+GET /deleted
+GET /signin
+GET ^
+GET ^/rules
+GET ^/boards/:board/:period?district=东区
+GET ^/schools/:school
+GET /embed/:slug/:board/:period?rows=5&theme=dark&accent=112233&lang=en&tabs=on&district=东区
+GET /oembed?url=/c/read/boards/students/overall&maxwidth=300&maxheight=300
+GET ^/join/:school/:token
+POST ^/join/:school/:token name=报名生&class=1班
+GET ~/joined?school=1&page=1
+GET ~/joined/:student/remove
+POST ~/joined/:student/remove
++GET /s/:code
+GET /signin/confirm?failed=
+POST /signin/confirm student=1
++POST /signin code=?
+GET ^/consent?student=1
++POST ^/consent student=1&consent=on&public_name=on
+GET ^/me?student=1&period=week
+POST ^/checkin student=1
+POST ^/make-up student=1&day=2026-12-09
+GET ^/me/code
+GET ^/me/data
+GET ^/me/data.json
+POST ^/me/public-name student=1&public_name=on
+GET ^/me/delete
+POST ^/me/delete student=1&erase_child=on
+POST ^/signout-everywhere student=1
+POST /signout student=1
+GET ^/rewards?claim=made
+GET ^/rewards/:reward/picture
++POST ^/rewards/:reward/claim student=1&seen=0&cost=1
+GET ~/claims?q=a&school=1&status=claimed&page=1
+GET ~/claims/export?q=a&school=1&status=claimed&format=csv
+POST ~/claims/:claim/hand-over
+POST ~/claims/:claim/cancel
+
+GET ~/tasks
+POST ~/tasks file=@tasks&encoding=utf-8
+GET ~/tasks/:day
++POST ~/tasks/:day ` + validTask + `
+GET ~/tasks/export?format=csv
+POST ~/tasks/:day/remove
+GET ^/task?day=2026-12-10&repeated=
+POST ^/task student=1&day=2026-12-10&version=?&attempt=1&answer_1=A
+
+GET /api/v1/openapi.json
+GET /api/v1/campaigns/:slug/boards/:board/:period?district=东区&lang=en
+GET /api/v1/campaigns/:slug/me/rank?period=overall&student=1
+GET /api/v1/campaigns/:slug/students/rank?period=overall&school=一小&class=1班&student_no=A1&neighbours=2
+GET /api/v1/campaigns/:slug/daily-counts?from=2026-12-01&to=2026-12-10
+POST /api/v1/campaigns/:slug/checkins {"school":"一小","class":"1班","student_no":"A1","score":5}
++POST /api/v1/campaigns/:slug/checkins {"items":[{"school":"二小","student_no":"A2"}]}
+GET ~/statistics?from=2026-12-01&to=2026-12-10&school=1&page=1
+GET ~/statistics/arrivals?day=2026-12-10&school=1&page=1
+GET ~/statistics/export/arrivals?day=2026-12-10&school=1&format=csv
+GET ~/statistics/export/board?board=students&period=overall&format=csv
+GET ~/statistics/export/checkins?format=csv
+GET ~/statistics/export/:table?from=2026-12-01&to=2026-12-10&school=1&format=csv
+
+AT 2026-12-13T12:00:00+08:00
++POST ~/results/announce appeal_until=2026-12-20
+POST ~/results/finishers finish_days=1
++POST ~/results/tiers title=一等奖&board=students&measure=rank&bound=1
++POST ~/results/tiers title=优秀奖&board=students&measure=score&bound=1
+POST ~/results/tiers/:tier/remove
++POST ~/results/tiers/:tier ties=lots
++POST ~/results/draw source=a&known_at=2026-12-14T12:00
+POST ~/results/withdraw-draw
+AT 2026-12-15T12:00:00+08:00
++POST ~/results/seed seed=a
+GET ~/results
++POST ~/results/confirm seen=?&early=on
+GET ~/results/winners?school=1&format=csv
+GET ~/results/certificates?school=1&class=1班
+GET ^/results
+GET ^/results/draws/:draw/:file
+GET ^/me/certificate
+GET ^/certificates/:token
+POST ~/results/reopen reason=a
+POST ~/results/purge purge=read
+`
+
+const (
+	validSettings = "title=a&zone=Asia/Shanghai&start=2026-12-01&end=2026-12-12&opens=06:00&closes=22:00&base_credits=10" +
+		"&bonus_every=7&bonus_credits=5&missed_day=reset&excused=2026-12-05&student_rows=50&school_rows=50&accent=112233" +
+		"&make_ups=1&joining=link&publishing=frozen&frozen_at=2026-12-11T12:00&min_enrolment=1"
+	validReward = "title=a&stock=5&per_student=1&cost=1&min_days=0&min_run=0&opens_at=2026-12-01T12:00&picture=@picture"
+	validTask   = "task_text=a&task_link=https://news.example&task_credits=2&task_attempts=2" +
+		"&task_question_1=a&task_options_1=a%0Ab&task_right_1=A"
+)
