@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"daka/handlers/site"
 	"daka/handlers/web"
 	"daka/jobs"
 	"daka/services"
@@ -30,11 +31,12 @@ func New(app *services.App, scheduler *jobs.Scheduler, config Config) (*echo.Ech
 	e := echo.New()
 	e.HTTPErrorHandler = web.HandleError
 	e.IPExtractor = clientAddress(config.TrustedProxies)
-	e.Use(newObserver(app.Metrics, config).middleware, guard)
-	addRoutes(e, scheduler, &web.Site{
+	shared := &web.Site{
 		App: app, Cache: web.NewCache(), BaseURL: config.BaseURL,
 		Sessions: web.NewSessions(app.Keys, strings.HasPrefix(config.BaseURL, "https:")),
-	})
+	}
+	e.Use(newObserver(app.Metrics, config).middleware, site.Handlers{Site: shared}.LeaveFailedScans, guard)
+	addRoutes(e, scheduler, shared)
 	return e, nil
 }
 

@@ -109,7 +109,6 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 }
 
 func addFamilyRoutes(pages, campaign router, h site.Handlers) {
-	pages.echo.Pre(h.LeaveFailedScans)
 	pages.get("/s/:code", h.Scan)
 	pages.get("/signin/confirm", h.ConfirmForm)
 	pages.post("/signin/confirm", h.Confirm)

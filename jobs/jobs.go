@@ -15,7 +15,8 @@ type place bool
 
 const (
 	oneServer place = true
-	// The boards' jobs lock one campaign at a time themselves, and webhooks lease their deliveries.
+	// The boards' jobs lock one campaign at a time themselves, webhooks lease their deliveries,
+	// and backups lock their folder.
 	everyServer place = false
 )
 
@@ -37,6 +38,7 @@ func list(app *services.App) []job {
 		{"finish_imports", oneServer, 2 * time.Second, app.Imports.Finish},
 		{"send_webhooks", everyServer, time.Second, app.Webhooks.Deliver},
 		{"announce_days", oneServer, 10 * time.Second, app.Webhooks.CloseDays},
+		{"back_up", everyServer, time.Minute, app.Backups.TakeDue},
 		{"sweep", oneServer, 10 * time.Minute, func(ctx context.Context) error {
 			return app.DB.Write(ctx, func(tx *store.Tx) error { return tx.Sweep(ctx, app.Now()) })
 		}},

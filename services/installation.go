@@ -17,7 +17,14 @@ import (
 	"daka/services/store"
 )
 
-const secretFile = "secret.key"
+// The files of the data folder.
+const (
+	secretFile      = "secret.key"
+	databaseFile    = "daka.db"
+	migrateLockFile = "migrate.lock"
+	// ServeLockFile is held by the one server of a SQLite folder.
+	ServeLockFile = "serve.lock"
+)
 
 func openDatabase(ctx context.Context, config Config) (*store.DB, error) {
 	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
@@ -27,12 +34,12 @@ func openDatabase(ctx context.Context, config Config) (*store.DB, error) {
 		return store.OpenPostgres(ctx, config.DatabaseURL)
 	}
 	// goose has no lock for SQLite, and a command may start at the same moment as the server.
-	migrating := flock.New(filepath.Join(config.DataDir, "migrate.lock"))
+	migrating := flock.New(filepath.Join(config.DataDir, migrateLockFile))
 	if err := migrating.Lock(); err != nil {
 		return nil, err
 	}
 	defer migrating.Close()
-	return store.OpenSQLite(ctx, filepath.Join(config.DataDir, "daka.db"))
+	return store.OpenSQLite(ctx, filepath.Join(config.DataDir, databaseFile))
 }
 
 // identify returns the installation and its keys. With another secret than the installation's,
@@ -47,7 +54,7 @@ func identify(ctx context.Context, db *store.DB, config Config) (*secret.Keys, s
 	if err != nil {
 		return nil, installation, err
 	}
-	fingerprint := keys.For("fingerprint")
+	fingerprint := fingerprintOf(keys)
 	if isNew {
 		err = db.Write(ctx, func(tx *store.Tx) error {
 			if err := tx.Install(ctx, strings.ToLower(rand.Text()[:10]), fingerprint); err != nil {
@@ -62,6 +69,8 @@ func identify(ctx context.Context, db *store.DB, config Config) (*secret.Keys, s
 	}
 	return keys, installation, err
 }
+
+func fingerprintOf(keys *secret.Keys) []byte { return keys.For("fingerprint") }
 
 func loadKeys(config Config, mayGenerate bool) (*secret.Keys, error) {
 	if config.Secret != "" {

@@ -8,6 +8,7 @@ import (
 
 	"daka/services/accounts"
 	"daka/services/audit"
+	"daka/services/backup"
 	"daka/services/board"
 	"daka/services/campaigns"
 	"daka/services/checkins"
@@ -56,6 +57,7 @@ type App struct {
 	Metrics      *metrics.Metrics
 
 	Accounts     *accounts.Service
+	Backups      *backup.Service
 	BoardExports *rankings.Exporter
 	Campaigns    *campaigns.Service
 	Catalog      *campaigns.Catalog
@@ -127,6 +129,7 @@ func (a *App) wire() {
 	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
 	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Imports, Now: now}
+	a.Backups = &backup.Service{DB: db, Keys: keys, InstallationID: a.Installation.ID, Now: now}
 	a.Audit = &audit.Service{DB: db}
 	a.Tasks = &tasks.Service{DB: db, Queue: queue, Now: now}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}

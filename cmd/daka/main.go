@@ -56,6 +56,8 @@ type commands struct {
 	} `cmd:"" help:"Manage administrators."`
 	Verify  verifyCommand  `cmd:"" help:"Recompute from the ledger all that is stored derived."`
 	Rebuild rebuildCommand `cmd:"" help:"Rebuild the boards from the ledger."`
+	Backup  backupCommand  `cmd:"" help:"Write the whole installation, with its secret, to one file."`
+	Restore restoreCommand `cmd:"" help:"Load a backup into an empty installation."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 

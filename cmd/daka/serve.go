@@ -21,6 +21,7 @@ import (
 	"daka/handlers"
 	"daka/jobs"
 	"daka/services"
+	"daka/services/backup"
 	"daka/services/store"
 )
 
@@ -34,6 +35,7 @@ type serveCommand struct {
 	MetricsAddr     string         `env:"DAKA_METRICS_ADDR" placeholder:"ADDR" help:"A private address on which to serve Prometheus metrics."`
 	LogFormat       string         `default:"text" enum:"text,json" env:"DAKA_LOG_FORMAT" help:"text or json."`
 	LogRequests     bool           `env:"DAKA_LOG_REQUESTS" help:"Log every request, and not only the failed and the slow."`
+	Backups         backup.Plan    `env:"DAKA_BACKUPS" placeholder:"DIR[,every=24h][,keep=7]" help:"Take backups into a folder, and keep the latest."`
 	Demo            bool           `env:"DAKA_DEMO" help:"Add an invented campaign that is running today."`
 }
 
@@ -77,6 +79,9 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := app.Backups.Follow(c.Backups); err != nil {
+		return err
+	}
 	app.Webhooks.AllowedNetworks = c.WebhookNetworks
 	scheduler, err := jobs.New(app)
 	if err != nil {
@@ -115,7 +120,7 @@ func joinServers(p *process, app *services.App) (leave func(), err error) {
 		}
 		return leave, err
 	}
-	folder := flock.New(filepath.Join(p.config.DataDir, "serve.lock"))
+	folder := flock.New(filepath.Join(p.config.DataDir, services.ServeLockFile))
 	if alone, err := folder.TryLock(); !alone {
 		return nil, errors.Join(fmt.Errorf("another server is using %s; several need PostgreSQL and Redis", p.config.DataDir), err)
 	}

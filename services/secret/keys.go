@@ -62,6 +62,9 @@ func Generate(path string) (*Keys, error) {
 	return Load(path)
 }
 
+// Reveal returns the secret itself, for a backup.
+func (k *Keys) Reveal() string { return string(k.secret) }
+
 // For returns the 32-byte key of one purpose.
 func (k *Keys) For(purpose string) []byte { return sign(k.secret, purpose) }
 

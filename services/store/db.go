@@ -43,6 +43,15 @@ type Tx struct {
 
 // OpenSQLite opens or creates a database file and brings its schema up to date.
 func OpenSQLite(ctx context.Context, path string) (*DB, error) {
+	db, err := ConnectSQLite(path)
+	if err != nil {
+		return nil, err
+	}
+	return db.migrated(ctx)
+}
+
+// ConnectSQLite is OpenSQLite for a backup or a restore: it leaves the schema as it is.
+func ConnectSQLite(path string) (*DB, error) {
 	file := "file:" + (&url.URL{Path: path}).EscapedPath() + "?_pragma=busy_timeout(10000)"
 	// synchronous=NORMAL could lose a confirmed check-in in a power cut.
 	writer, err := sql.Open("sqlite", file+"&_txlock=immediate&_pragma=journal_mode(WAL)"+
@@ -58,26 +67,36 @@ func OpenSQLite(ctx context.Context, path string) (*DB, error) {
 	}
 	reader.SetMaxOpenConns(sqliteReaders)
 	reader.SetMaxIdleConns(sqliteReaders)
-	return open(ctx, &DB{reader: reader, writer: writer, turn: make(chan struct{}, 1)}, sqlite)
+	return &DB{Queries{reader, sqlite, new(sync.Map)}, reader, writer, make(chan struct{}, 1)}, nil
 }
 
 // OpenPostgres connects to a database and brings its schema up to date.
 func OpenPostgres(ctx context.Context, address string) (*DB, error) {
+	db, err := connectPostgres(address, stdlib.OptionAfterConnect(holdOffRestores))
+	if err != nil {
+		return nil, err
+	}
+	return db.migrated(ctx)
+}
+
+// ConnectPostgres is OpenPostgres for a backup or a restore: it leaves the schema as it is.
+func ConnectPostgres(address string) (*DB, error) { return connectPostgres(address) }
+
+func connectPostgres(address string, options ...stdlib.OptionOpenDB) (*DB, error) {
 	config, err := pgx.ParseConfig(address)
 	if err != nil {
 		return nil, err
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	pool := stdlib.OpenDB(*config)
+	pool := stdlib.OpenDB(*config, options...)
 	pool.SetMaxOpenConns(postgresConnections)
 	pool.SetMaxIdleConns(postgresConnections)
-	return open(ctx, &DB{reader: pool, writer: pool}, postgres)
+	return &DB{Queries{pool, postgres, new(sync.Map)}, pool, pool, nil}, nil
 }
 
-func open(ctx context.Context, db *DB, dialect *dialect) (*DB, error) {
-	db.Queries = Queries{db.reader, dialect, new(sync.Map)}
+func (db *DB) migrated(ctx context.Context) (*DB, error) {
 	if err := db.migrate(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("opening %s: %w", dialect.name, err), db.Close())
+		return nil, errors.Join(fmt.Errorf("opening %s: %w", db.dialect.name, err), db.Close())
 	}
 	return db, nil
 }

@@ -18,6 +18,7 @@ type dialect struct {
 	keepRows   string // holds off deletion only
 	insertRows int    // per statement: round trips cost PostgreSQL more than parsing does
 	prepares   bool   // pgx keeps its own prepared statements
+	catalogue  catalogue
 }
 
 var sqlite = &dialect{
@@ -31,6 +32,7 @@ var sqlite = &dialect{
 	list:       jsonArray,
 	insertRows: 1,
 	prepares:   true,
+	catalogue:  sqliteCatalogue,
 }
 
 var postgres = &dialect{
@@ -45,6 +47,7 @@ var postgres = &dialect{
 	lockRows:   " FOR NO KEY UPDATE",
 	keepRows:   " FOR KEY SHARE",
 	insertRows: 250,
+	catalogue:  postgresCatalogue,
 }
 
 func jsonArray(ids []int64) any {

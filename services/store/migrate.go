@@ -37,18 +37,27 @@ func (db *DB) migrate(ctx context.Context) error {
 	}
 	stored, known, err := provider.GetVersions(ctx)
 	if err == nil && stored > known {
-		return fmt.Errorf("the database has schema %d, but this program knows only up to %d: "+
-			"run a newer daka", stored, known)
+		return errNewerSchema("database", stored, known)
 	}
 	return err
 }
 
-func (d *dialect) migrations() ([]*goose.Migration, error) {
+func errNewerSchema(holder string, stored, known int64) error {
+	return fmt.Errorf("the %s has schema %d, but this program knows only up to %d: run a newer daka", holder, stored, known)
+}
+
+// step is one migration, in one dialect.
+type step struct {
+	version int64
+	text    string
+}
+
+func (d *dialect) steps() ([]step, error) {
 	paths, err := fs.Glob(migrationFiles, "migrations/*.sql")
 	if err != nil {
 		return nil, err
 	}
-	var migrations []*goose.Migration
+	var steps []step
 	for _, path := range paths {
 		version, err := goose.NumericComponent(path)
 		if err != nil {
@@ -58,11 +67,20 @@ func (d *dialect) migrations() ([]*goose.Migration, error) {
 		if err != nil {
 			return nil, err
 		}
+		steps = append(steps, step{version, d.schema.Replace(string(text))})
+	}
+	return steps, nil
+}
+
+func (d *dialect) migrations() ([]*goose.Migration, error) {
+	steps, err := d.steps()
+	var migrations []*goose.Migration
+	for _, step := range steps {
 		up := &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, d.schema.Replace(string(text)))
+			_, err := tx.ExecContext(ctx, step.text)
 			return err
 		}}
-		migrations = append(migrations, goose.NewGoMigration(version, up, nil))
+		migrations = append(migrations, goose.NewGoMigration(step.version, up, nil))
 	}
-	return migrations, nil
+	return migrations, err
 }

@@ -1,0 +1,81 @@
+package backup_test
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"daka/services"
+	"daka/services/testenv"
+)
+
+func TestAReleasedDatabaseOpensWhole(t *testing.T) {
+	onBoth(t, func(t *testing.T, database string) {
+		p := newPlace(t, database)
+		p.Secret = fixtureSecret
+		p.exec(string(read(t, "testdata/schema-12."+database+".sql")))
+		before := p.backup()
+		app := p.open()
+		after := contents(t, p.backup())
+		for table, rows := range contents(t, before) {
+			if len(rows) == 0 || len(after[table]) != len(rows) {
+				t.Errorf("%s had %d rows, and has %d after the upgrade", table, len(rows), len(after[table]))
+			}
+		}
+		holdsTheFixture(t, app)
+	})
+}
+
+func TestAReleasedBackupRestoresWhole(t *testing.T) {
+	onBoth(t, func(t *testing.T, database string) {
+		holdsTheFixture(t, newPlace(t, database).restored(releasedBackup).open())
+	})
+}
+
+func TestABackupOfTheFirstSchemaIsMigratedAfterLoading(t *testing.T) {
+	old := newPlace(t, "sqlite")
+	old.Secret = fixtureSecret
+	old.exec(string(read(t, "testdata/schema-01.sqlite.sql")))
+	path := old.backup()
+	same(t, slices.Max(old.column(`SELECT version_id FROM goose_db_version`)), "1") // a backup doesn't migrate
+	onBoth(t, func(t *testing.T, database string) {
+		p := newPlace(t, database)
+		p.startOnce()
+		same(t, scores(p.restored(path).open(), "read"), "[107]")
+		same(t, len(p.column(`SELECT id FROM students WHERE signed_in_at > 0 AND signed_in_at = consented_at`)), 2)
+	})
+}
+
+func TestANewerSchemaIsRefused(t *testing.T) {
+	onBoth(t, func(t *testing.T, database string) {
+		p := newPlace(t, database)
+		p.startOnce()
+		p.exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, TRUE)`)
+		_, err := services.Open(t.Context(), p.Config)
+		refused(t, err, "schema 9999")
+		_, err = services.Backup(t.Context(), p.Config, saved(t, nil))
+		refused(t, err, "schema 9999")
+		refused(t, p.restore(releasedBackup), "schema 9999")
+	})
+}
+
+// A migration that fails this needs a change to store.Queries.Tables.
+func TestABackupHasEveryTableAfterThoseItRefersTo(t *testing.T) {
+	p := newPlace(t, "sqlite")
+	tables, err := p.open().DB.Tables(t.Context())
+	testenv.Must(t, err)
+	var earlier []string
+	for _, table := range tables {
+		for _, parent := range p.column(`SELECT "table" FROM pragma_foreign_key_list('` + table.Name + `')`) {
+			if !slices.Contains(earlier, parent) {
+				t.Errorf("%s would be restored before %s", table.Name, parent)
+			}
+		}
+		earlier = append(earlier, table.Name)
+	}
+	want := p.column(`SELECT name FROM sqlite_schema
+		WHERE type = 'table' AND name NOT IN ('sqlite_sequence', 'goose_db_version') ORDER BY name`)
+	if got := slices.Sorted(maps.Keys(contents(t, p.backup()))); !slices.Equal(got, want) {
+		t.Errorf("a backup has the tables %v, want %v", got, want)
+	}
+}
