@@ -8,7 +8,7 @@ PACKAGES ?= ./...
 DEMO = serve --demo --data data-demo --addr $(ADDR) $(if $(REDIS),--redis '$(REDIS)')
 
 .DEFAULT_GOAL := help
-.PHONY: help run dev build test lint generate check-generated
+.PHONY: help run dev build dist test faults lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -24,6 +24,9 @@ build: ## Build ./daka
 
 test: $(NPM_TOOLS) ## Run every test, on real Redis, PostgreSQL and Chromium (PACKAGES=… for some)
 	.ci/with-services go test -race -count=1 -timeout 30m $(PACKAGES)
+
+faults: ## Kill, hang and starve real servers under load, and look for lost check-ins
+	DAKA_TEST_FAULTS=full .ci/with-services go test -count=1 -timeout 30m -v -run '^TestFault' ./cmd/daka
 
 lint: $(LINTER) $(NPM_TOOLS) ## Run go vet, golangci-lint and tsc
 	go vet ./...

@@ -66,7 +66,7 @@ func TestBadInputOnEveryRoute(t *testing.T) {
 }
 
 func newBadInputRun(t *testing.T, app *apptest.App) *badInputRun {
-	campaign := app.Campaign(campaigns.Form{"end": "2026-12-12", "joining": "link", "make_ups": "1"})
+	campaign := app.Campaign(campaigns.Form{"end": "2026-12-12", "joining": "link", "make_ups": "1", "missed_day": "keep"})
 	student := app.Enrol(campaign, "一小,1班,A1,张三\n二小,1班,A2,李四")[0]
 	app.Enrol(app.Campaign(campaigns.Form{"slug": "other"}), "别处小学,1班,1,王五")
 	school, err := access.Operator().School(app.Ctx, app.DB.Queries, access.Teacher, campaign.ID, student.SchoolID)
@@ -119,7 +119,7 @@ func (r *badInputRun) parse(line string) draftRequest {
 	segments := strings.Split(route, "/")
 	for i, segment := range segments {
 		if strings.HasPrefix(segment, ":") {
-			d.params[segment] = cmp.Or(r.known[segments[i-1]+"/"+segment], r.known[segment], "1")
+			d.params[segment] = cmp.Or(r.known[segments[i-1]+"/"+segment], r.known[segment], r.firstID(segment))
 		}
 	}
 	if strings.HasPrefix(form, "{") {
@@ -127,6 +127,18 @@ func (r *badInputRun) parse(line string) draftRequest {
 	}
 	d.query, d.form = r.values(query, nil), r.values(form, d.files)
 	return d
+}
+
+// firstID is needed because the ids of rows that were undone aren't given out again.
+func (r *badInputRun) firstID(param string) string {
+	id, table := "1", map[string]string{
+		":hook": "webhook_endpoints", ":delivery": "webhook_deliveries", ":reward": "rewards", ":claim": "claims",
+		":tier": "tiers", ":draw": "draws",
+	}[param]
+	if table != "" {
+		r.Must(r.tables.db.QueryRowContext(r.Ctx, "SELECT coalesce(min(id), 1) FROM "+table).Scan(&id))
+	}
+	return id
 }
 
 func (r *badInputRun) values(encoded string, files map[string]string) map[string]string {
@@ -170,8 +182,8 @@ func (r *badInputRun) send(d draftRequest) *httptest.ResponseRecorder {
 	return reply
 }
 
-func refusedReply(reply *httptest.ResponseRecorder) bool {
-	return reply.Code >= http.StatusBadRequest || path.Base(reply.Header().Get("Location")) == "signin"
+func (d draftRequest) refusedBy(reply *httptest.ResponseRecorder) bool {
+	return reply.Code >= http.StatusBadRequest || path.Base(reply.Header().Get("Location")) == "signin" && d.route != "/admin/signout"
 }
 
 // try sends every variant of a valid request, each to the same rows, and then the request itself.
@@ -186,7 +198,7 @@ func (r *badInputRun) try(valid draftRequest, keep bool) {
 	reply := r.send(valid)
 	page, err := goquery.NewDocumentFromReader(strings.NewReader(reply.Body.String()))
 	r.Must(err)
-	if refusedReply(reply) {
+	if valid.refusedBy(reply) {
 		text := strings.Join(strings.Fields(page.Find(".error, .problems, [role=alert], h1").Text()), " ")
 		r.t.Errorf("%s %s isn't valid: %d %.300s", valid.method, valid.route, reply.Code, text)
 	}
@@ -226,7 +238,7 @@ func (r *badInputRun) faultOf(variant draftRequest, reply *httptest.ResponseReco
 		// An upload waits, encrypted, while its page asks for the encoding or the columns.
 		return table == "throttles" || table == "roster_uploads" && strings.Contains(body, `name="ticket"`)
 	})
-	switch refused := refusedReply(reply); {
+	switch refused := variant.refusedBy(reply); {
 	case reply.Code >= http.StatusInternalServerError:
 		return "the server failed"
 	case strings.Contains(body, "⁇") || strings.Contains(body, "no value&gt;"):

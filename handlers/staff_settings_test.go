@@ -36,6 +36,7 @@ func TestAChangeToARunningCampaignIsPreviewedThenConfirmed(t *testing.T) {
 func TestImpossibleSettingsGetAnErrorBesideTheField(t *testing.T) {
 	f := newFixture(t, nil)
 	form := f.Administrator().Get(settingsPath)
+	revision := f.Latest(f.campaign).Revision
 	for _, c := range []struct{ field, value, want string }{
 		{"end", "2026-11-30", "can't be before the first day"},
 		{"end", "2030-01-01", "at most 366 days"},
@@ -51,7 +52,7 @@ func TestImpossibleSettingsGetAnErrorBesideTheField(t *testing.T) {
 			}
 		}
 	}
-	if f.Latest(f.campaign).Revision != f.campaign.Revision {
+	if f.Latest(f.campaign).Revision != revision {
 		t.Error("refused settings were stored")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -89,9 +90,13 @@ func (h Handlers) scanFailed(c echo.Context, status int, cause *problem.Problem)
 
 // Confirm signs in the child whom the page named, and never one whose slip was scanned since.
 func (h Handlers) Confirm(c echo.Context) error {
+	named, err := strconv.ParseInt(c.FormValue("student"), 10, 64)
+	if err != nil {
+		return problem.New(problem.Invalid, "bad_request")
+	}
 	// A child who is signed in already needs no scan, so a second tap on the button is harmless.
 	for _, child := range append(h.Sessions.Children(c), h.Sessions.Scanned(c, h.Now())) {
-		if views.ID(child.ID) != c.FormValue("student") {
+		if child.ID != named {
 			continue
 		}
 		student, err := h.Students.Resume(c.Request().Context(), child.ID, child.Version)

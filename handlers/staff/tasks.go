@@ -88,15 +88,12 @@ func sentTasks(r Request) ([]byte, error) {
 // ExportTasks sends every day's task, in the form that ImportTasks reads.
 func (h Handlers) ExportTasks(r Request) error {
 	page := r.page()
-	rows, err := h.Tasks.Export(r.ctx, r.actor, r.campaign, func(column string) string { return page.T("column." + column) })
-	if err != nil {
-		return err
-	}
 	// As text, or Excel would turn an option such as 1/2 into a date.
-	return r.downloadForEditing("tasks", len(rows[0]), func(out sheet.Writer) error {
+	return r.downloadForEditing("tasks", tasks.ExportColumns, func(out sheet.Writer) error {
+		rows, err := h.Tasks.Export(r.ctx, r.actor, r.campaign, func(column string) string { return page.T("column." + column) })
 		for _, row := range rows {
 			out.Row(row...)
 		}
-		return nil
+		return err
 	})
 }

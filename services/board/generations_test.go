@@ -96,7 +96,7 @@ func TestABuildMayStartFromACopyOfTheOldHead(t *testing.T) {
 }
 
 func TestARebuildLeavesNoRedisKeysBehind(t *testing.T) {
-	store := openRedis(t)
+	store := openRedis(t, testenv.RedisURL(t))
 	f := fixture{t, store}
 	f.build(1, descending(20))
 	before := len(keysOf(t, store))

@@ -2,7 +2,6 @@ package board
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -10,32 +9,27 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
+	"daka/services/redisurl"
 	"daka/services/testenv"
 )
 
 // stores lists what the conformance suite runs on. One more line here covers one more store.
 var stores = map[string]func(*testing.T) Store{
-	"memory": func(*testing.T) Store { return NewMemory() },
-	"redis":  func(t *testing.T) Store { return openRedis(t) },
+	"memory":  func(*testing.T) Store { return NewMemory() },
+	"redis":   func(t *testing.T) Store { return openRedis(t, testenv.RedisURL(t)) },
+	"cluster": func(t *testing.T) Store { return openRedis(t, testenv.RedisClusterURL(t)) },
 }
 
-func openRedis(t *testing.T) *Redis {
-	options, err := redis.ParseURL(testenv.RedisURL(t))
+func openRedis(t *testing.T, address string) *Redis {
+	client, err := redisurl.Open(address, "")
 	testenv.Must(t, err)
-	store := NewRedis(redis.NewClient(options), rand.Text())
-	t.Cleanup(func() {
-		if keys := keysOf(t, store); len(keys) > 0 {
-			testenv.Must(t, store.client.Del(context.Background(), keys...).Err())
-		}
-		testenv.Must(t, store.client.Close())
-	})
+	store := NewRedis(client, rand.Text())
+	t.Cleanup(func() { testenv.Must(t, client.Close()) })
 	return store
 }
 
 func keysOf(t *testing.T, store *Redis) []string {
-	keys, err := store.client.Keys(context.Background(), "daka:{"+store.installation+":*").Result()
+	keys, err := store.client.Keys(t.Context(), "daka:{"+store.installation+":*").Result()
 	testenv.Must(t, err)
 	return keys
 }

@@ -34,7 +34,7 @@ type held struct {
 // with the cause ErrLost, if the lock slips away. With that context, the holder can take the lock again.
 func (l *Locker) Hold(ctx context.Context, name string, wait time.Duration) (context.Context, func(), error) {
 	if ctx.Value(held{l, name}) != nil {
-		return ctx, func() {}, nil
+		return ctx, func() {}, context.Cause(ctx)
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	release, err := l.acquire(ctx, name, wait, func() { cancel(ErrLost) })

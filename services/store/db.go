@@ -72,11 +72,18 @@ func ConnectSQLite(path string) (*DB, error) {
 
 // OpenPostgres connects to a database and brings its schema up to date.
 func OpenPostgres(ctx context.Context, address string) (*DB, error) {
-	db, err := connectPostgres(address, stdlib.OptionAfterConnect(holdOffRestores))
+	db, err := connectPostgres(address, stdlib.OptionAfterConnect(prepareConnection))
 	if err != nil {
 		return nil, err
 	}
 	return db.migrated(ctx)
+}
+
+// prepareConnection holds restores off, and keeps a node that hangs in a transaction from
+// blocking the others' check-ins for long.
+func prepareConnection(ctx context.Context, conn *pgx.Conn) error {
+	_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '8s'; SELECT pg_advisory_lock_shared`+useLock)
+	return err
 }
 
 // ConnectPostgres is OpenPostgres for a backup or a restore: it leaves the schema as it is.
@@ -124,7 +131,14 @@ func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 // Snapshot runs work on a view of the database that doesn't change meanwhile.
 func (db *DB) Snapshot(ctx context.Context, work func(q Queries) error) error {
 	options := &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}
-	return db.transact(ctx, db.reader, options, work)
+	return db.transact(ctx, db.reader, options, func(q Queries) error {
+		if q.dialect == postgres { // it locks no row, and may be waiting for a slow download
+			if _, err := q.conn.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`); err != nil {
+				return err
+			}
+		}
+		return work(q)
+	})
 }
 
 func (db *DB) transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, work func(Queries) error) error {

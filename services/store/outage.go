@@ -24,12 +24,12 @@ var (
 // IsOutage reports whether err comes from a database that is away, slow or full, rather than
 // from a fault in the program. The same request may succeed later.
 func IsOutage(err error) bool {
-	const readOnly, primaryCode = "25006", 0xff
+	const readOnly, idleTooLong, primaryCode = "25006", "25P03", 0xff
 	if _, refused := errors.AsType[*pgconn.ConnectError](err); refused {
 		return true
 	}
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return failure.Code == readOnly || slices.Contains(postgresOutages, failure.Code[:2])
+		return failure.Code == readOnly || failure.Code == idleTooLong || slices.Contains(postgresOutages, failure.Code[:2])
 	}
 	if failure, ok := errors.AsType[*modernc.Error](err); ok {
 		return slices.Contains(sqliteOutages, failure.Code()&primaryCode)

@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/database"
@@ -27,11 +26,6 @@ const idGap = 1_000_000
 
 // useLock names a PostgreSQL advisory lock that every connection shares, and a restore holds alone.
 const useLock = `(hashtext('daka'), hashtext(coalesce(current_schema(), '')))`
-
-func holdOffRestores(ctx context.Context, conn *pgx.Conn) error {
-	_, err := conn.Exec(ctx, `SELECT pg_advisory_lock_shared`+useLock)
-	return err
-}
 
 // Loader fills the tables of one schema during a restore.
 type Loader struct {

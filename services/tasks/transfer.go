@@ -28,6 +28,9 @@ func (s *Service) Import(ctx context.Context, actor access.Actor, campaign *stor
 	})
 }
 
+// ExportColumns is at least as many columns as Export fills.
+var ExportColumns = len(columns)
+
 // Export returns the rows of a file that Import reads, with headers named by title.
 // A day without a task has a row with only its date, so the file also serves as a template.
 func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *store.Campaign, title func(string) string) ([][]any, error) {

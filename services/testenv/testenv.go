@@ -32,6 +32,9 @@ func Need(t testing.TB, variable string) string {
 // RedisURL returns the address of the tests' shared Redis. Installations don't share keys.
 func RedisURL(t testing.TB) string { return Need(t, "DAKA_TEST_REDIS") }
 
+// RedisClusterURL returns the address of the tests' shared cluster of three nodes.
+func RedisClusterURL(t testing.TB) string { return Need(t, "DAKA_TEST_REDIS_CLUSTER") }
+
 // PostgresURL returns the address of a new, empty schema.
 func PostgresURL(t testing.TB) string {
 	t.Helper()

@@ -1,0 +1,162 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"daka/services/testenv"
+	"daka/services/testenv/daemon"
+)
+
+func TestFaultRedisAway(t *testing.T) {
+	server := daemon.StartRedis(t)
+	f := busyFleet(t, server.URL())
+	for _, fault := range []struct {
+		name        string
+		cause, mend func()
+	}{
+		{"hung", server.Pause, server.Resume},
+		{"stopped, and restarted empty", server.Kill, server.Start},
+	} {
+		usual, student := f.load.confirm(60), newPhone()
+		student.signIn(f.nodes[0], f.load.roster[0][4])
+		fault.cause()
+		began := time.Now()
+		page := student.get(f.nodes[0].url + "/c/read/me")
+		answered := time.Since(began)
+		if !page.ok() || !strings.Contains(page.body, "Your rank is delayed") || !strings.Contains(page.body, `class="figures"`) {
+			t.Errorf("%s: the student's page is %+v", fault.name, page)
+		}
+		t.Logf("%s: the student's page took %v; a check-in took %v, and %v before", fault.name, answered, f.load.confirm(60), usual)
+		for _, n := range f.nodes {
+			for _, period := range []string{"overall", "day", "week", "month"} {
+				if board := newPhone().board(n, period); board.Total <= 0 || board.AsOf.After(began.Add(f.ahead+time.Second)) {
+					t.Errorf("%s: the %s board is %+v", fault.name, period, board)
+				}
+			}
+		}
+		f.nodes[1].Kill()
+		f.nodes[1].start()
+		f.load.confirm(20)
+		fault.mend()
+		f.check()
+	}
+}
+
+func TestFaultRedisLosesData(t *testing.T) {
+	server := daemon.StartRedis(t)
+	f, client := busyFleet(t, server.URL()), server.Client()
+	for name, lose := range map[string]func(){
+		"flushed": func() { testenv.Must(t, client.FlushAll(t.Context()).Err()) },
+		"one key evicted": func() {
+			testenv.Must(t, client.Del(t.Context(), client.Keys(t.Context(), "*:students:overall").Val()...).Err())
+		},
+		"restarted from an old snapshot": func() {
+			testenv.Must(t, client.Save(t.Context()).Err())
+			f.load.confirm(40)
+			f.check()
+			server.Kill()
+			server.Start()
+			testenv.Must(t, os.Remove(filepath.Join(server.Dir, "dump.rdb")))
+		},
+	} {
+		f.load.confirm(20)
+		before, _ := f.boards()
+		lose()
+		f.check()
+		if _, published := f.boards(); published <= before {
+			t.Errorf("%s: the boards weren't rebuilt", name)
+		}
+	}
+}
+
+func TestFaultSentinelFailsOverToAReplicaThatIsBehind(t *testing.T) {
+	onlyInFull(t)
+	primary := daemon.StartRedis(t, "repl-diskless-sync-delay 0")
+	replica, client := daemon.StartRedis(t, "replicaof 127.0.0.1 "+primary.Port), primary.Client()
+	testenv.Eventually(t, "the replica is in step", func() bool { return strings.Contains(client.Info(t.Context()).Val(), "state=online") })
+	sentinel := daemon.StartSentinel(t, primary)
+	f := busyFleet(t, "redis+sentinel://127.0.0.1:"+sentinel.Port+"?master_name=daka")
+	before, _ := f.boards()
+
+	replica.Pause()
+	testenv.Must(t, client.ClientKillByFilter(t.Context(), "TYPE", "replica").Err())
+	f.load.confirm(200)
+	primary.Kill()
+	replica.Resume()
+	f.load.confirm(200)
+	f.check()
+	if _, published := f.boards(); published <= before {
+		t.Error("the boards weren't rebuilt")
+	}
+}
+
+func TestFaultAClusterLosesItsData(t *testing.T) {
+	onlyInFull(t)
+	address := testenv.RedisClusterURL(t)
+	f := busyFleet(t, address)
+	options, err := redis.ParseClusterURL(strings.Replace(address, "+cluster", "", 1))
+	testenv.Must(t, err)
+	cluster := redis.NewClusterClient(options)
+	defer cluster.Close()
+	f.load.confirm(100)
+	before, _ := f.boards()
+	testenv.Must(t, cluster.Del(t.Context(), "daka:{"+f.app.Installation.ID+":1}:published").Err())
+	f.check()
+	if _, published := f.boards(); published <= before {
+		t.Error("the boards weren't rebuilt")
+	}
+}
+
+func TestFaultTheDatabaseGoesDown(t *testing.T) {
+	database := daemon.StartPostgres(t, daemon.Folder(t))
+	f := newFleet(t, t.TempDir(), database.URL, daemon.StartRedis(t).URL()).busy(2)
+	f.outlast(func() func() {
+		database.Crash()
+		testenv.Eventually(t, "the node says that it isn't ready", func() bool { return !f.nodes[0].ready() })
+		return database.Start
+	})
+}
+
+func TestFaultTheDiskIsFull(t *testing.T) {
+	onlyInFull(t)
+	t.Run("SQLite", func(t *testing.T) {
+		disk := daemon.MountDisk(t)
+		newFleet(t, disk.Dir, "", daemon.StartRedis(t).URL()).busy(1).outlast(disk.Fill)
+	})
+	t.Run("PostgreSQL", func(t *testing.T) {
+		disk := daemon.MountDisk(t)
+		database := daemon.StartPostgres(t, disk.Dir)
+		newFleet(t, t.TempDir(), database.URL, daemon.StartRedis(t).URL()).busy(2).outlast(disk.Fill)
+	})
+}
+
+// outlast sees students told to try again, and the boards still served, while the database fails.
+func (f *fleet) outlast(fail func() (mend func())) {
+	f.t.Helper()
+	paths := []string{"/c/read", "/c/read/boards/students/overall", "/embed/read/schools/day", "/api/v1/campaigns/read/boards/students/week"}
+	read := func() {
+		for _, n := range f.nodes {
+			for _, path := range paths {
+				if reply := newPhone().get(n.url + path); !reply.ok() {
+					f.t.Errorf("%s: status %d", path, reply.status)
+				}
+			}
+		}
+	}
+	read()
+	f.load.confirm(60)
+	mend := fail()
+	f.load.awaitRefusals()
+	read()
+	mend()
+	f.load.confirm(40)
+	f.check()
+}
