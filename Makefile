@@ -5,10 +5,11 @@ NPM_TOOLS := node_modules/.package-lock.json
 
 ADDR ?= 127.0.0.1:8080
 PACKAGES ?= ./...
+VERSION ?= $(shell git describe --tags --always --dirty)
 DEMO = serve --demo --data data-demo --addr $(ADDR) $(if $(REDIS),--redis '$(REDIS)')
 
 .DEFAULT_GOAL := help
-.PHONY: help run dev build dist test faults lint generate check-generated
+.PHONY: help run dev build dist test faults bench lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -22,11 +23,18 @@ dev: ## Like run, but regenerate and restart when a file changes
 build: ## Build ./daka
 	go build -o daka ./cmd/daka
 
+dist: ## Build static archives for Linux, macOS and Windows, with checksums, into dist/
+	.ci/dist '$(VERSION)'
+
 test: $(NPM_TOOLS) ## Run every test, on real Redis, PostgreSQL and Chromium (PACKAGES=… for some)
 	.ci/with-services go test -race -count=1 -timeout 30m $(PACKAGES)
 
 faults: ## Kill, hang and starve real servers under load, and look for lost check-ins
 	DAKA_TEST_FAULTS=full .ci/with-services go test -count=1 -timeout 30m -v -run '^TestFault' ./cmd/daka
+
+bench: build ## Load the real program, on Linux (BENCH='--help' lists the options)
+	bash -c 'source .ci/programs.sh && install_missing bench'
+	PATH="$$PATH:/usr/sbin" go run ./cmd/dakabench $(BENCH)
 
 lint: $(LINTER) $(NPM_TOOLS) ## Run go vet, golangci-lint and tsc
 	go vet ./...

@@ -25,7 +25,7 @@ has_chinese_font() { [ "$(uname)" = Darwin ] || [ -n "$(fc-list :lang=zh 2>/dev/
 
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
-install_missing() {
+install_missing() { # with "bench", for the benchmark too
   local apt=() dnf=() brew=()
   need() { # what, and its packages for apt, dnf and brew
     echo "Missing: $1. Installing it." >&2
@@ -39,6 +39,10 @@ install_missing() {
   has_chinese_font || need "a Chinese font" "fontconfig fonts-noto-cjk" "fontconfig google-noto-sans-cjk-fonts" ""
   has cc || need "a C compiler, for the race detector" "gcc libc6-dev" gcc gcc
   has npm || need "Node.js, for the stylesheet and page checks" "nodejs npm" "nodejs npm" node
+  if [ "${1:-}" = bench ]; then
+    has wrk || need wrk wrk wrk wrk
+    has nginx || [ -x /usr/sbin/nginx ] || need nginx nginx-light nginx nginx
+  fi
 
   if [ ${#apt[@]} = 0 ]; then
     return

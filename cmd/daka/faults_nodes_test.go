@@ -116,8 +116,11 @@ func (f *fleet) pauseInImport(n *node, committed bool) {
 	page, err := goquery.NewDocumentFromReader(strings.NewReader(preview.body))
 	testenv.Must(f.t, err)
 	fields := url.Values{}
-	for _, field := range page.Find("main form input[type=hidden]").EachIter() {
+	for _, field := range page.Find("#plan input[type=hidden]").EachIter() {
 		fields.Set(field.AttrOr("name", ""), field.AttrOr("value", ""))
+	}
+	if !fields.Has("fingerprint") {
+		f.t.Fatalf("the preview is %+v", preview)
 	}
 	var applying sync.WaitGroup
 	f.t.Cleanup(applying.Wait)

@@ -12,6 +12,7 @@ import (
 	"daka/services/campaigns"
 	"daka/services/problem"
 	"daka/services/rankings"
+	"daka/services/results"
 	"daka/services/rosters"
 	"daka/services/sheet"
 	"daka/services/store"
@@ -155,6 +156,19 @@ func (a *App) Board(campaign *store.Campaign, kind rankings.Kind, periodName str
 	board, err := view.Board(a.Ctx, rankings.Query{Kind: kind, Period: period})
 	a.Must(err)
 	return board
+}
+
+// Finalise confirms the results of a campaign that has ended.
+func (a *App) Finalise(campaign *store.Campaign) {
+	a.T.Helper()
+	a.Must(a.Results.Announce(a.Ctx, access.Operator(), campaign.ID, campaign.Today(a.Now()).String()))
+	campaign = a.Latest(campaign)
+	a.Settle()
+	view, err := a.Rankings.View(a.Ctx, campaign)
+	a.Must(err)
+	outlook, err := a.Results.Outlook(a.Ctx, campaign, view)
+	a.Must(err)
+	a.Must(a.Results.Confirm(a.Ctx, access.Operator(), campaign.ID, results.Confirmation{Seen: outlook.Digest(), Early: true}))
 }
 
 // CSV returns what write puts into a sheet, without the byte-order mark.

@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"daka/services"
+	"daka/services/campaigns"
 	"daka/services/testenv"
 )
 
@@ -163,5 +164,14 @@ func TestWhatCameAfterTheBackupIsForgotten(t *testing.T) {
 				t.Errorf("a lost student's cookie signs in as %s", other.Name)
 			}
 		})
+	}
+}
+
+func TestTwoRestoresOfOneBackupGiveOutDifferentIDs(t *testing.T) {
+	newID := func() int64 {
+		return newPlace(t, "sqlite").restored(releasedBackup).open().Campaign(campaigns.Form{"slug": "later"}).ID
+	}
+	if first, second := newID(), newID(); first == second || min(first, second) < 1_000_000 {
+		t.Errorf("the ids are %d and %d", first, second)
 	}
 }

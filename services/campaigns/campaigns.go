@@ -62,6 +62,12 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 		if err := tx.UpdateCampaign(ctx, after); err != nil {
 			return err
 		}
+		if after.Last != before.Last { // any provisional results were those of another campaign
+			after.AppealUntil = 0
+			if err := tx.SaveEnding(ctx, after); err != nil {
+				return err
+			}
+		}
 		var detail []string
 		for _, change := range changesBetween(&before, &after) {
 			detail = append(detail, change.Field+": "+change.From+" → "+change.To)

@@ -4,6 +4,7 @@ package metrics
 import (
 	"context"
 	"net/http"
+	"net/http/pprof"
 	"strconv"
 	"time"
 
@@ -47,9 +48,13 @@ func New(db *store.DB, catalog *campaigns.Catalog, boards *rankings.Reader, now 
 	}
 }
 
-// Handler answers a scrape.
+// Handler answers a scrape, and go tool pprof. It leaves out pprof's command line, which may hold a password.
 func (m *Metrics) Handler() http.Handler {
-	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
+	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	routes.Handle("GET /debug/pprof/heap", pprof.Handler("heap"))
+	return routes
 }
 
 // Request counts one request. Route is a pattern, never a path.

@@ -49,7 +49,7 @@ func (e *Exporter) Export(
 			return err
 		}
 		if kind == Students {
-			return writeStudents(ctx, q, students, out)
+			return writeStudents(ctx, q, campaign, period, students, out)
 		}
 		return writeSchools(ctx, q, campaign, kind, sums, out)
 	})
@@ -101,8 +101,17 @@ func rankLedger(
 	return membersOf(scores), sums, err
 }
 
-func writeStudents(ctx context.Context, q store.Queries, members []board.Member, out sheet.Writer) error {
+func writeStudents(
+	ctx context.Context, q store.Queries, campaign *store.Campaign, period scoring.Period, members []board.Member, out sheet.Writer,
+) error {
 	ladder := ladderOf(members)
+	if campaign.Final() { // a deletion has left the ledger, but moves no rank
+		table, err := q.ResultTable(ctx, campaign.ResultsID, period.String())
+		if err != nil {
+			return err
+		}
+		ladder = scoring.NewLadder(table.Holders)
+	}
 	out.Row(studentColumns...)
 	for batch := range slices.Chunk(members, refreshBatch) {
 		students, err := q.StudentsByID(ctx, idsOf(batch))

@@ -26,7 +26,7 @@ type tableKey struct {
 }
 
 func (v View) table(ctx context.Context, slot string) (*table, error) {
-	return v.reader.tables.Get(tableKey{v.campaign.ID, slot}, v.version.edition(), func() (*table, error) {
+	t, err := v.reader.tables.Get(tableKey{v.campaign.ID, slot}, v.version.edition(), func() (*table, error) {
 		if v.campaign.Final() {
 			return v.finalTable(ctx, slot)
 		}
@@ -46,6 +46,11 @@ func (v View) table(ctx context.Context, slot string) (*table, error) {
 		})
 		return read, err
 	})
+	// An older table may stand in while the store is away, but never for final results, which are cached for good.
+	if err == nil && v.campaign.Final() && t.edition != v.version.edition() {
+		return nil, delayed(errOutdated)
+	}
+	return t, err
 }
 
 func newTable(from *version, stored board.Table) *table {

@@ -26,6 +26,7 @@ type working struct {
 	finishers  int64
 	candidates string
 	draw       store.Draw
+	fixed      string // the candidates when the draw was made
 }
 
 func (s *Service) workOut(ctx context.Context, campaignID int64) (w working, err error) {
@@ -45,6 +46,9 @@ func (s *Service) workOut(ctx context.Context, campaignID int64) (w working, err
 		}
 		draws, err := q.Draws(ctx, campaignID)
 		w.cuts, w.draw = cutsOf(tiers, w.Ladders), inForce(draws)
+		if w.draw.ID != 0 {
+			w.fixed, err = q.Candidates(ctx, w.draw.ID)
+		}
 		return err
 	})
 	if err != nil {
@@ -76,11 +80,11 @@ type Confirmation struct {
 
 func (s *Service) check(w working, form Confirmation) error {
 	switch {
-	case form.Seen != digest(w.cuts, w.finishers):
+	case form.Seen != digest(w.cuts, w.finishers, w.campaign.Revision):
 		return errMoved()
 	case slices.ContainsFunc(w.cuts, Cut.Open):
 		return problem.New(problem.Conflict, "results_ties_open")
-	case w.draw.ID != 0 && w.draw.Hash != hashOf(w.candidates):
+	case w.draw.ID != 0 && !covers(w.fixed, w.candidates):
 		return problem.New(problem.Conflict, "draw_outdated")
 	case w.candidates != "" && w.draw.Seed == "":
 		return problem.New(problem.Conflict, "draw_needed")
@@ -131,9 +135,12 @@ func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID in
 }
 
 func (s *Service) award(w working) {
-	places := map[string]int64{}
-	for _, lot := range drawLots(w.candidates, w.draw.Seed) {
-		places[lot.line] = lot.place
+	places, taken, remaining := map[string]int64{}, map[string]int64{}, termsOf(w.candidates)
+	for _, lot := range drawLots(w.fixed, w.draw.Seed) {
+		if remaining[lot.line] {
+			places[lot.line] = taken[lot.tie()]
+			taken[lot.tie()]++
+		}
 	}
 	for i, placing := range w.Placings {
 		var lot int64
@@ -178,6 +185,9 @@ func (s *Service) Reopen(ctx context.Context, actor access.Actor, campaignID int
 		}
 		event := map[string]int64{"results_id": campaign.ResultsID}
 		campaign.ResultsID, campaign.FinalAt = 0, 0
+		if err := goLive(ctx, tx, campaign); err != nil {
+			return "", err
+		}
 		return reason, webhooks.Emit(ctx, tx, campaignID, s.Now(), webhooks.ResultsReopened, event)
 	})
 }

@@ -71,6 +71,21 @@ func TestTheStagesComeInOrder(t *testing.T) {
 	apptest.Refused(t, e.confirm(), "results_final")
 }
 
+func TestStaffLookAgainAfterACorrectionThatMovesNoCutOff(t *testing.T) {
+	e := newEnded(apptest.Open(t, apptest.Stores{}))
+	e.announce()
+	seen := results.Confirmation{Seen: e.outlook().Digest(), Early: true}
+	e.Must(e.adjust(e.students[1], "50"))
+	apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, seen), "results_moved")
+}
+
+func TestMovingTheLastDayTakesTheAnnouncementBack(t *testing.T) {
+	e := newEnded(apptest.Open(t, apptest.Stores{}))
+	e.announce()
+	equal(t, e.Change(e.campaign(), campaigns.Form{"title": "另一个标题"}).Announced(), true)
+	equal(t, e.Change(e.campaign(), campaigns.Form{"end": "2026-12-11"}).Announced(), false)
+}
+
 func TestWinnersAndFinishersExportWithinAScope(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEnded(app)
@@ -117,6 +132,10 @@ func TestNothingMovesFinalResults(t *testing.T) {
 		equal(t, e.exported(rankings.Students), exported)
 
 		e.Must(e.Students.Delete(e.Ctx, leader, true))
+		secondDay := e.CSV(func(out sheet.Writer) error {
+			return e.BoardExports.Export(e.Ctx, operator, e.campaign(), rankings.Students, "2026-12-02", out, nil)
+		})
+		equal(t, strings.Split(secondDay, "\n")[1], "2,二小,1班,2,学生乙,10")
 		e.Must(e.Students.SetPublicName(e.Ctx, second, false))
 		equal(t, e.rows(rankings.Students, "overall"), "1::40 2::20 2::20 2::20 2::20 2::20 7::10")
 		equal(t, e.rows(rankings.Schools, "2026-12-02"), "1:一小:40 2:二小:20")
@@ -146,7 +165,9 @@ func TestACertificateOutlastsAReopening(t *testing.T) {
 	}
 
 	apptest.Refused(t, e.Results.Reopen(e.Ctx, operator, e.id, " "), "required")
+	e.Change(e.campaign(), campaigns.Form{"publishing": "frozen"})
 	e.Must(e.Results.Reopen(e.Ctx, operator, e.id, "漏记一次打卡"))
+	equal(t, e.campaign().Publishing, store.Live)
 	log, err := e.DB.AuditLog(e.Ctx, store.AuditFilter{Action: "results_reopen"}, 1)
 	e.Must(err)
 	equal(t, log.Items[0].Detail, "漏记一次打卡")
@@ -182,7 +203,7 @@ func TestAPurgeLeavesSchoolResultsAndTotals(t *testing.T) {
 		equal(t, fmt.Sprint(len(left), left[0].StudentID), fmt.Sprint(1, bystander.ID))
 		after := e.outlook()
 		equal(t, after.Totals, before.Totals)
-		equal(t, after.Digest(), before.Digest())
+		equal(t, fmt.Sprint(after.Cuts, after.Finishers), fmt.Sprint(before.Cuts, before.Finishers))
 		equal(t, e.exported(rankings.PerStudent), schools)
 		equal(t, e.exported(rankings.Students), "rank,school,class,student_no,name,score\n")
 		equal(t, strings.Count(e.winners(operator), "\n"), 2)

@@ -62,6 +62,7 @@ func tierOf(cuts []Cut, placing store.Placing, lot int64) int64 {
 }
 
 // digest stands for all that staff see of the awards, so that they confirm what they saw.
-func digest(cuts []Cut, finishers int64) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, cuts, finishers)))
+// The campaign's revision stands for corrections that leave the counts as they were.
+func digest(cuts []Cut, finishers, revision int64) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, cuts, finishers, revision)))
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"daka/services/apptest"
+	"daka/services/results"
 	"daka/services/scoring"
 	"daka/services/store"
 )
@@ -70,4 +71,29 @@ func TestACorrectionAfterTheListIsFixedNeedsANewDraw(t *testing.T) {
 	e.Must(e.fixDraw("2026-12-12T15:00"))
 	draws := e.outlook().Draws
 	equal(t, len(draws) == 2 && draws[1].WithdrawnAt != 0 && draws[0].Hash != draws[1].Hash, true)
+}
+
+func TestTheNextInOrderTakesThePlaceOfADeletedWinner(t *testing.T) {
+	e := newEnded(apptest.Open(t, apptest.Stores{}))
+	e.announce()
+	e.tier("金奖", "students", "rank", "2", store.DrawLots)
+	e.Must(e.fixDraw("2026-12-11T15:00"))
+	e.Clock.Set("2026-12-11T15:00:00+08:00")
+	e.Must(e.Results.SeedDraw(e.Ctx, operator, e.id, "7"))
+	files, err := e.Results.Files(e.Ctx, e.id, e.outlook().Draw().ID)
+	e.Must(err)
+	own := func(student store.Student) results.Own {
+		own, err := e.Results.Own(e.Ctx, e.campaign(), student, scoring.History{Overall: 20})
+		e.Must(err)
+		return own
+	}
+	tied := slices.SortedFunc(slices.Values(e.students[1:6]), func(a, b store.Student) int {
+		return strings.Index(files.Order, own(a).LotNumber) - strings.Index(files.Order, own(b).LotNumber)
+	})
+	e.Must(e.Students.Delete(e.Ctx, tied[0], true))
+	e.Must(e.confirm())
+	for place, student := range tied[1:] {
+		honour := own(student).Honour
+		equal(t, honour != nil && honour.Award == "金奖", place == 0)
+	}
 }

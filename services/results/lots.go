@@ -3,6 +3,7 @@ package results
 import (
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,34 @@ func (s *Service) candidates(cuts []Cut, placings []store.Placing) string {
 	}
 	slices.Sort(lines)
 	return strings.Join(append(places, lines...), "")
+}
+
+var placeCounts = regexp.MustCompile(`the first \d+ of \d+`)
+
+// termsOf returns a list's candidates and cut-offs, without the counts that change when somebody leaves.
+func termsOf(candidates string) map[string]bool {
+	terms := map[string]bool{}
+	for line := range strings.Lines(placeCounts.ReplaceAllString(candidates, "")) {
+		terms[strings.TrimSuffix(line, "\n")] = true
+	}
+	return terms
+}
+
+// covers reports whether a draw among fixed still decides among candidates. Somebody may have left a tie,
+// since one guardian's deletion mustn't undo a published draw; but nobody may have joined one.
+func covers(fixed, candidates string) bool {
+	before, now := termsOf(fixed), termsOf(candidates)
+	for term := range now {
+		if !before[term] {
+			return false
+		}
+	}
+	for term := range before {
+		if strings.HasPrefix(term, "#") && !now[term] {
+			return false
+		}
+	}
+	return true
 }
 
 // lot is one candidate's outcome.

@@ -20,17 +20,18 @@ type Outlook struct {
 	Finishers int64
 	Draws     []store.Draw
 	Winners   map[int64][]rankings.Row // the first of each tier, once the results are final
+	revision  int64
 }
 
 // Digest goes into the form that confirms this outlook.
-func (o Outlook) Digest() string { return digest(o.Cuts, o.Finishers) }
+func (o Outlook) Digest() string { return digest(o.Cuts, o.Finishers, o.revision) }
 
 // Draw returns the draw that is in force, which is zero if there is none.
 func (o Outlook) Draw() store.Draw { return inForce(o.Draws) }
 
 // Outlook reads the awards off a campaign's boards.
 func (s *Service) Outlook(ctx context.Context, campaign *store.Campaign, view rankings.View) (o Outlook, err error) {
-	o.Stage = campaign.StageAt(s.Now())
+	o.Stage, o.revision = campaign.StageAt(s.Now()), campaign.Revision
 	ladders, err := view.Ladders(ctx)
 	if err != nil {
 		return o, err

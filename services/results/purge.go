@@ -2,10 +2,12 @@ package results
 
 import (
 	"context"
+	"time"
 
 	"daka/services/access"
 	"daka/services/input"
 	"daka/services/problem"
+	"daka/services/rewards"
 	"daka/services/store"
 )
 
@@ -36,7 +38,7 @@ func (s *Service) FinishPurges(ctx context.Context) error {
 		left, err := s.DB.HasStudents(ctx, campaign.ID)
 		for pacer := s.DB.Pacer(); left && err == nil; {
 			err = pacer.Write(ctx, func(tx *store.Tx) (err error) {
-				left, err = purgeSome(ctx, tx, campaign.ID)
+				left, err = purgeSome(ctx, tx, campaign.ID, s.Now())
 				return err
 			})
 		}
@@ -48,12 +50,19 @@ func (s *Service) FinishPurges(ctx context.Context) error {
 }
 
 // purgeSome takes the students last, since their absence is what says that a purge is done.
-func purgeSome(ctx context.Context, tx *store.Tx, campaignID int64) (left bool, err error) {
+func purgeSome(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time) (left bool, err error) {
 	if _, err := tx.LockCampaign(ctx, campaignID); err != nil {
 		return false, err
 	}
 	if left, err = tx.PurgePlacings(ctx, campaignID, placingsPerCommit); left || err != nil {
 		return left, err
+	}
+	waiting, err := tx.StudentsAwaitingPickUp(ctx, campaignID, studentsPerCommit)
+	for i := 0; i < len(waiting) && err == nil; i++ {
+		err = rewards.Release(ctx, tx, waiting[i], now)
+	}
+	if len(waiting) > 0 || err != nil {
+		return true, err
 	}
 	if err := tx.PurgeStudents(ctx, campaignID, studentsPerCommit); err != nil {
 		return false, err

@@ -69,7 +69,6 @@ func (s *Service) requireProvisional(campaign *store.Campaign) error {
 }
 
 // Announce publishes provisional results, or moves the last day for appeals.
-// The boards become live, so that they show each correction.
 func (s *Service) Announce(ctx context.Context, actor access.Actor, campaignID int64, lastDay string) error {
 	return s.beforeFinal(ctx, actor, campaignID, "results_announce", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
 		if campaign.StageAt(s.Now()) == store.Running {
@@ -83,9 +82,14 @@ func (s *Service) Announce(ctx context.Context, actor access.Actor, campaignID i
 		if err := check.Problems.Err(); err != nil {
 			return "", err
 		}
-		campaign.Publishing, campaign.FrozenAt = store.Live, 0
-		return campaign.AppealUntil.String(), tx.UpdateCampaign(ctx, *campaign)
+		return campaign.AppealUntil.String(), goLive(ctx, tx, campaign)
 	})
+}
+
+// goLive makes the boards of provisional results show each correction.
+func goLive(ctx context.Context, tx *store.Tx, campaign *store.Campaign) error {
+	campaign.Publishing, campaign.FrozenAt = store.Live, 0
+	return tx.UpdateCampaign(ctx, *campaign)
 }
 
 // FinishDays returns how many days make a finisher.

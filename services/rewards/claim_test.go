@@ -106,6 +106,20 @@ func TestDeletingAStudentReturnsOnlyWhatTheyHaventPickedUp(t *testing.T) {
 	})
 }
 
+func TestAPurgeCancelsWhatWasntPickedUp(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		s := newShop(app, 2)
+		id := s.offer(nil)
+		s.Must(s.handOver(s.claim(s.students[0], id)))
+		s.claim(s.students[1], id)
+		s.Clock.Set("2027-03-01T12:00:00+08:00")
+		s.Finalise(s.campaign)
+		s.Must(s.Results.Purge(s.Ctx, operator, s.campaign.ID, s.campaign.Slug))
+		s.Must(s.Results.FinishPurges(s.Ctx))
+		s.wantLeft(id, 1)
+	})
+}
+
 func TestClaimsFollowTheirStudentToAnotherSchool(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s := newShop(app, 2)

@@ -70,7 +70,7 @@ func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *stor
 	return s.export(ctx, actor, campaign, nil, out, false)
 }
 
-// ExportForPickUp is Export with each claim's code and time, for the query's "school" and "status".
+// ExportForPickUp is Export with each claim's code, time and id, for the query's "school" and "status".
 func (s *Service) ExportForPickUp(
 	ctx context.Context, actor access.Actor, campaign *store.Campaign, query map[string]string, out sheet.Writer,
 ) error {
@@ -95,12 +95,14 @@ func (s *Service) export(
 	}
 	header := []any{"reward", "school", "class", "student_no", "name", "status"}
 	if withCodes {
-		header = append(header, "pick_up_code", "claimed_at")
+		header = append(header, "pick_up_code", "claimed_at", "claim_id")
 	}
 	out.Row(header...)
 	return s.DB.EachClaim(ctx, filter, func(line store.ClaimLine) error {
 		claimedAt := time.UnixMilli(line.ClaimedAt).In(campaign.Zone).Format(time.RFC3339)
-		row := []any{line.Reward, line.School, line.Class, line.Number, line.Name, string(line.Status), PrintedCode(line.Code), claimedAt}
+		row := []any{
+			line.Reward, line.School, line.Class, line.Number, line.Name, string(line.Status), PrintedCode(line.Code), claimedAt, line.ID,
+		}
 		out.Row(row[:len(header)]...)
 		return nil
 	})

@@ -93,6 +93,8 @@ func (m *model) settling(status store.ClaimStatus, settle func(int64) error) fun
 		claim, refusal := rapid.SampledFrom(m.claims).Draw(t, "claim"), ""
 		if claim.status != store.Claimed && claim.status != status {
 			refusal = "claim_was_" + string(claim.status)
+		} else if claim.status == store.HandedOver {
+			refusal = "claim_handed_over_twice"
 		}
 		if m.expect(settle(claim.id), refusal) {
 			claim.status = status

@@ -34,8 +34,10 @@ func (s *Service) settleAs(ctx context.Context, actor access.Actor, campaignID, 
 		}
 		student, err := actor.Student(ctx, tx.Queries, access.Teacher, campaignID, claim.StudentID)
 		switch {
-		case err != nil || claim.Status == status:
+		case err != nil || claim.Status == store.Cancelled && status == store.Cancelled:
 			return err
+		case claim.Status == status: // a colleague may have the same claim open
+			return problem.New(problem.Conflict, "claim_handed_over_twice")
 		case claim.Status == store.Cancelled:
 			return problem.New(problem.Conflict, "claim_was_cancelled")
 		case claim.Status == store.HandedOver:

@@ -51,6 +51,13 @@ func (q Queries) ClaimsOf(ctx context.Context, studentID int64) ([]Claim, error)
 	return all(ctx, q, claimFields, claimColumns+claimTables+` WHERE c.student_id = $1 ORDER BY c.id DESC`, studentID)
 }
 
+// StudentsAwaitingPickUp returns some of the students who have a claim that isn't settled.
+func (q Queries) StudentsAwaitingPickUp(ctx context.Context, campaignID int64, limit int) ([]Student, error) {
+	return all(ctx, q, studentFields, selectStudents+`
+		WHERE s.id IN (SELECT c.student_id`+claimTables+` WHERE r.campaign_id = $1 AND c.status = $2)
+		ORDER BY s.id LIMIT $3`, campaignID, string(Claimed), limit)
+}
+
 // Claim finds one of a campaign's claims, unless its student is deleted.
 func (q Queries) Claim(ctx context.Context, campaignID, id int64) (ClaimLine, error) {
 	return one(ctx, q, claimLineFields, selectClaimLines+` WHERE r.campaign_id = $1 AND c.id = $2`, campaignID, id)

@@ -40,8 +40,7 @@ const (
 )
 
 // Announced reports whether the campaign has provisional or final results.
-// Moving the last day past the appeal period takes the announcement back.
-func (c *Campaign) Announced() bool { return c.Final() || c.AppealUntil > c.Last }
+func (c *Campaign) Announced() bool { return c.Final() || c.AppealUntil != 0 }
 
 // StageAt returns the campaign's stage. The last day can be missed until its midnight, so it is over only then.
 func (c *Campaign) StageAt(now time.Time) Stage {

@@ -20,9 +20,9 @@ var ErrInUse = errors.New("a server is using this installation: stop every serve
 // ErrNotEmpty says that a restore would overwrite something.
 var ErrNotEmpty = errors.New("this installation isn't empty: restore into a new folder or database")
 
-// idGap is skipped in every table after a restore. Ids that were handed out after the backup
-// are still in cookies and on paper, and must not come to mean somebody else.
-const idGap = 1_000_000
+// idGap is skipped in every table after a restore. Ids that were handed out after the backup, or after
+// an earlier restore of it, are still in cookies and on paper, and must not come to mean somebody else.
+func idGap() int64 { return 1_000_000 + rand.Int64N(200_000_000) }
 
 // useLock names a PostgreSQL advisory lock that every connection shares, and a restore holds alone.
 const useLock = `(hashtext('daka'), hashtext(coalesce(current_schema(), '')))`
@@ -167,5 +167,5 @@ func (l *Loader) Finish(ctx context.Context, table Table, lastID int64) error {
 			return err
 		}
 	}
-	return l.tx.exec(ctx, statements[len(statements)-1], table.Name, lastID+idGap)
+	return l.tx.exec(ctx, statements[len(statements)-1], table.Name, lastID+idGap())
 }

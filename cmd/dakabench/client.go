@@ -1,0 +1,120 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// transport follows no redirect, and leaves compressed replies as they are.
+var transport = &http.Transport{MaxIdleConnsPerHost: 1024, DisableCompression: true}
+
+type reply struct {
+	http.Header
+	sent, body []byte // as it came, and decompressed
+}
+
+func send(ctx context.Context, method, address, cookie, form string, status int) (reply, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(form))
+	if err != nil {
+		return reply{}, err
+	}
+	request.Header = http.Header{"Accept-Encoding": {"gzip"}, "Content-Type": {"application/x-www-form-urlencoded"}, "Cookie": {cookie}}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return reply{}, err
+	}
+	defer response.Body.Close()
+	sent, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode != status {
+		err = fmt.Errorf("%s %s: %s", method, address, response.Status)
+	}
+	if err != nil || response.Header.Get("Content-Encoding") == "" {
+		return reply{response.Header, sent, sent}, err
+	}
+	unpacked, err := gzip.NewReader(bytes.NewReader(sent))
+	if err != nil {
+		return reply{}, err
+	}
+	body, err := io.ReadAll(unpacked)
+	return reply{response.Header, sent, body}, err
+}
+
+func get(ctx context.Context, address, cookie string) (reply, error) {
+	return send(ctx, http.MethodGet, address, cookie, "", http.StatusOK)
+}
+
+// signIn returns a cookie for each code.
+func (r *run) signIn(ctx context.Context, codes []string) ([]string, error) {
+	cookies := make([]string, len(codes))
+	group, ctx := errgroup.WithContext(ctx)
+	for worker := range connections {
+		group.Go(func() error {
+			for i := worker; i < len(codes); i += connections {
+				reply, err := send(ctx, http.MethodPost, r.site+"/signin", "", "code="+codes[i], http.StatusSeeOther)
+				if err != nil {
+					return err
+				}
+				cookies[i], _, _ = strings.Cut(reply.Get("Set-Cookie"), ";")
+			}
+			return nil
+		})
+	}
+	return cookies, group.Wait()
+}
+
+// checkedInToday asks the public board.
+func (r *run) checkedInToday(ctx context.Context) (int, error) {
+	var board struct{ Total int }
+	reply, err := get(ctx, r.site+"/api/v1/campaigns/"+slug+"/boards/students/day", "")
+	if err == nil {
+		err = json.Unmarshal(reply.body, &board)
+	}
+	return board.Total, err
+}
+
+type tap struct{ due, confirmed time.Time }
+
+// whileCheckingIn has new students check in at a steady rate until work ends, and returns their taps
+// in the order of confirmation. A slow reply doesn't hold the next tap back.
+func (r *run) whileCheckingIn(ctx context.Context, perSecond int, work func() error) (taps []tap, err error) {
+	var mutex sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	working, done := context.WithCancel(ctx)
+	defer done()
+	group.Go(func() error {
+		defer done()
+		return work()
+	})
+	for due := time.Now(); working.Err() == nil && len(r.fresh) > 0; due = due.Add(time.Second / time.Duration(perSecond)) {
+		time.Sleep(time.Until(due))
+		cookie := r.fresh[0]
+		r.fresh = r.fresh[1:]
+		group.Go(func() error {
+			reply, err := send(ctx, http.MethodPost, r.site+checkinPath, cookie, "", http.StatusSeeOther)
+			if err == nil && reply.Get("Location") != mePath {
+				err = fmt.Errorf("a check-in led to %s", reply.Get("Location"))
+			}
+			mutex.Lock()
+			defer mutex.Unlock()
+			taps = append(taps, tap{due, time.Now()})
+			return err
+		})
+	}
+	if err = group.Wait(); err == nil && len(r.fresh) == 0 {
+		err = errNoStudentsLeft
+	}
+	r.confirmed += len(taps)
+	return taps, err
+}

@@ -1,0 +1,152 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/PuerkitoBio/goquery"
+)
+
+const (
+	boardPath   = "/c/" + slug + "/boards/students/overall"
+	embedPath   = "/embed/" + slug + "/students/overall?rows=200"
+	mePath      = "/c/" + slug + "/me"
+	checkinPath = "/c/" + slug + "/checkin"
+	boardRows   = 200
+	eveningRate = 500 // check-ins a second
+)
+
+// count returns how many requests of a route the server says that it has answered with a status.
+func (r *run) count(ctx context.Context, method, route string, status int) (float64, error) {
+	reply, err := get(ctx, r.metrics, "")
+	series := fmt.Sprintf(`daka_http_request_duration_seconds_count{method=%q,route=%q,status="%d"}`, method, route, status)
+	return figure(string(reply.body), series), err
+}
+
+// rate loads a route, and checks by the server's own count that every reply had the right status.
+func (r *run) rate(ctx context.Context, l load, route string, status int) (replies, rate float64, err error) {
+	before, err := r.count(ctx, l.method, route, status)
+	if err != nil {
+		return 0, 0, err
+	}
+	if replies, rate, err = r.wrk(ctx, l); err != nil {
+		return 0, 0, err
+	}
+	after, err := r.count(ctx, l.method, route, status)
+	if err == nil && after-before < replies {
+		err = fmt.Errorf("only %.0f of %.0f replies had the status %d", after-before, replies, status)
+	}
+	return replies, rate, err
+}
+
+// besideNginx measures nginx right before some work, since a shared machine's speed drifts.
+func (r *run) besideNginx(ctx context.Context, name string, measure func() (rate float64, err error)) error {
+	_, nginx, err := r.wrk(ctx, load{method: http.MethodGet, url: r.nginx})
+	if err != nil {
+		return err
+	}
+	rate, err := measure()
+	r.results.add("nginx, sending the board page as a file", "requests/s", nginx)
+	r.results.addRate(name, rate, nginx)
+	return err
+}
+
+// read is one page or reply to measure.
+type read struct {
+	name, path, route string
+	cookies           []string
+	checkinsPerSecond int
+	holds             string // a text that a right reply has,
+	times             int    // so many times
+}
+
+// measureRead checks a sample of the replies' content before and after the load.
+func (r *run) measureRead(ctx context.Context, d read) error {
+	return r.besideNginx(ctx, d.name, func() (rate float64, err error) {
+		work := func() (err error) {
+			_, rate, err = r.rate(ctx, load{http.MethodGet, r.site + d.path, d.cookies}, d.route, http.StatusOK)
+			return errors.Join(err, r.sample(ctx, d))
+		}
+		if err := r.sample(ctx, d); err != nil {
+			return 0, err
+		}
+		if d.checkinsPerSecond == 0 {
+			err = work()
+		} else {
+			_, err = r.whileCheckingIn(ctx, d.checkinsPerSecond, work)
+		}
+		return rate, errors.Join(err, r.settle(ctx))
+	})
+}
+
+func (r *run) sample(ctx context.Context, d read) error {
+	cookies := []string{""}
+	if d.cookies != nil {
+		cookies = d.cookies[:min(len(d.cookies), 100)]
+	}
+	for _, cookie := range cookies {
+		reply, err := get(ctx, r.site+d.path, cookie)
+		if err != nil {
+			return err
+		}
+		if times := bytes.Count(reply.body, []byte(d.holds)); times != d.times {
+			return fmt.Errorf("%s has %s %d times, not %d", d.path, d.holds, times, d.times)
+		}
+	}
+	return nil
+}
+
+func (r *run) pages(ctx context.Context) error {
+	for _, d := range []read{
+		{name: "The board page", path: boardPath, route: "/c/:slug/boards/:board/:period"},
+		{name: "The embed", path: embedPath, route: "/embed/:slug/:board/:period"},
+	} {
+		d.holds, d.times = "<tr", 1+boardRows
+		if err := r.measureRead(ctx, d); err != nil {
+			return err
+		}
+		d.name, d.checkinsPerSecond = fmt.Sprintf("%s, while %d check-ins a second arrive", d.name, eveningRate), eveningRate
+		if err := r.measureRead(ctx, d); err != nil {
+			return err
+		}
+	}
+	return r.firstLoad(ctx)
+}
+
+func (r *run) firstLoad(ctx context.Context) error {
+	reply, err := get(ctx, r.site+boardPath, "")
+	if err != nil {
+		return err
+	}
+	page, err := goquery.NewDocumentFromReader(bytes.NewReader(reply.body))
+	if err != nil {
+		return err
+	}
+	size := len(reply.sent)
+	for _, part := range page.Find("link[rel=stylesheet], link[rel=icon], [src]").EachIter() {
+		if reply, err = get(ctx, r.site+part.AttrOr("href", part.AttrOr("src", "")), ""); err != nil {
+			return err
+		}
+		size += len(reply.sent)
+	}
+	r.results.add("A board page's first load", "KB", float64(size)/1000)
+	return nil
+}
+
+func (r *run) ownRank(ctx context.Context) error {
+	return r.measureRead(ctx, read{
+		name: "Own rank as JSON", path: "/api/v1/campaigns/" + slug + "/me/rank", route: "/api/v1/campaigns/:slug/me/rank",
+		cookies: r.cookies, holds: `"rank":`, times: 1,
+	})
+}
+
+func (r *run) ownPage(ctx context.Context) error {
+	return r.measureRead(ctx, read{
+		name: "The student's page", path: mePath, route: "/c/:slug/me", cookies: r.cookies, holds: "data-span=", times: 4,
+	})
+}

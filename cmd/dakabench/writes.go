@@ -1,0 +1,123 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"daka/services/access"
+	"daka/services/rankings"
+	"daka/services/scoring"
+)
+
+const peakRate = 2000 // check-ins a second
+
+var errNoStudentsLeft = errors.New("every student has checked in; take more --students or a shorter --duration")
+
+func (r *run) checkins(ctx context.Context) error {
+	return r.besideNginx(ctx, "Durable check-ins", func() (float64, error) {
+		replies, rate, err := r.rate(ctx, load{http.MethodPost, r.site + checkinPath, r.fresh}, "/c/:slug/checkin", http.StatusSeeOther)
+		if err != nil {
+			return 0, err
+		}
+		// One of wrk's threads may get ahead of the other, and begin its share again.
+		if int(replies) > len(r.fresh)*9/10 {
+			return 0, errNoStudentsLeft
+		}
+		r.confirmed += int(replies)
+		return rate, r.settle(ctx)
+	})
+}
+
+// lag takes the Nth confirmed check-in to be on the public board when that counts N more students.
+func (r *run) lag(ctx context.Context) error {
+	var (
+		before   = r.confirmed
+		shownAt  []time.Time
+		watching errgroup.Group
+	)
+	watch, stop := context.WithCancel(ctx)
+	defer stop()
+	watching.Go(func() error {
+		return await(ctx, "the last check-in", func() (bool, error) {
+			last := watch.Err() != nil
+			shown, err := r.checkedInToday(ctx)
+			for len(shownAt) < shown-before {
+				shownAt = append(shownAt, time.Now())
+			}
+			return last, err
+		})
+	})
+	taps, err := r.whileCheckingIn(ctx, peakRate, func() error {
+		time.Sleep(r.Duration)
+		return nil
+	})
+	if err == nil {
+		err = r.settle(ctx)
+	}
+	stop()
+	if err := errors.Join(err, watching.Wait()); err != nil {
+		return err
+	}
+	lags := make([]float64, len(taps))
+	for i, tap := range taps {
+		lags[i] = shownAt[i].Sub(tap.due).Seconds()
+	}
+	slices.Sort(lags)
+	r.results.add(fmt.Sprintf("From check-in to board at %d a second, 99th percentile", peakRate), "s", lags[len(lags)*99/100])
+	return nil
+}
+
+func (r *run) rebuild(ctx context.Context) error {
+	if err := r.browse(ctx); err != nil {
+		return err
+	}
+	r.redisMemory(ctx, "Redis's memory, with every period browsed", "used_memory:")
+	id := r.app.Catalog.All()[0].ID
+	state, err := r.app.DB.BoardState(ctx, id)
+	if err != nil {
+		return err
+	}
+	started := time.Now()
+	taps, err := r.whileCheckingIn(ctx, eveningRate, func() error {
+		if err := r.app.Keeper.RequestRebuild(ctx, access.Operator(), id); err != nil {
+			return err
+		}
+		return r.awaitGenerationAfter(ctx, state.Generation)
+	})
+	r.results.add(fmt.Sprintf("A full rebuild, while %d check-ins a second arrive", eveningRate), "s", time.Since(started).Seconds())
+	var slowest time.Duration
+	for _, tap := range taps {
+		slowest = max(slowest, tap.confirmed.Sub(tap.due))
+	}
+	r.results.add("The slowest check-in meanwhile", "s", slowest.Seconds())
+	r.redisMemory(ctx, "Redis's peak memory, while rebuilding", "used_memory_peak:")
+	return errors.Join(err, r.settle(ctx))
+}
+
+func (r *run) browse(ctx context.Context) error {
+	campaign := r.app.Catalog.All()[0]
+	for _, kind := range rankings.Kinds() {
+		for _, span := range scoring.Spans() {
+			for _, period := range span.Between(campaign.First, campaign.Today(time.Now())) {
+				if _, err := get(ctx, fmt.Sprintf("%s/c/%s/boards/%s/%s", r.site, slug, kind, period), ""); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (r *run) redisMemory(ctx context.Context, name, field string) {
+	if r.redis != nil {
+		r.results.add(name, "MB", figure(r.redis.Info(ctx, "memory").Val(), field)/megabyte)
+	}
+}
