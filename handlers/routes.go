@@ -98,13 +98,15 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	campaign.post("/rebuild", h.Rebuild)
 
 	addRosterRoutes(campaign, h)
-	addPeopleRoutes(desk, campaign, h)
+	addPeopleRoutes(desk, h)
+	addSchoolRoutes(campaign, h)
 	addClassesRoutes(campaign, h)
 	addRewardRoutes(campaign, h)
 	addDisputesRoutes(desk, campaign, h)
 	addStatisticsRoutes(campaign, h)
 	addResultsRoutes(campaign.under("/results"), h)
 	addPublishingRoutes(desk, campaign, h)
+	addPartnerRoutes(campaign, h)
 	addTaskRoutes(campaign, h)
 }
 
@@ -135,13 +137,15 @@ func addRosterRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.taking(sheet.MaxBytes).post("/roster", h.UploadRoster)
 }
 
-func addPeopleRoutes(desk, campaign staffRouter, h staff.Handlers) {
+func addPeopleRoutes(desk staffRouter, h staff.Handlers) {
 	desk.get("/people", h.People)
 	desk.post("/people", h.InviteAdministrator)
 	desk.post("/people/:person/reset", h.ResetPerson)
 	desk.post("/people/:person/demote", h.DemotePerson)
 	desk.post("/people/:person/remove", h.RemovePerson)
+}
 
+func addSchoolRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/schools", h.SchoolList)
 	campaign.post("/schools", h.AddSchool)
 	campaign.post("/schools/copy", h.CopySchools)
@@ -237,13 +241,13 @@ func addPublishingRoutes(desk, campaign staffRouter, h staff.Handlers) {
 	campaign.post("/enrolment/:school", h.SetEnrolment)
 	campaign.get("/embed", h.EmbedBuilder)
 	campaign.post("/embed/origins", h.SaveFrameOrigins)
+}
+
+func addPartnerRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/keys", h.PartnerKeys)
 	campaign.post("/keys", h.CreatePartnerKey)
 	campaign.post("/keys/:key/revoke", h.RevokePartnerKey)
-	addWebhookRoutes(campaign, h)
-}
 
-func addWebhookRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/webhooks", h.WebhookList)
 	campaign.post("/webhooks", h.AddWebhook)
 	campaign.get("/webhooks/:hook", h.Webhook)

@@ -6,13 +6,14 @@ import (
 	"net/url"
 	"strconv"
 
+	"daka/services/campaigns"
 	"daka/services/rankings"
 	"daka/services/store"
 )
 
 // The bounds and usual sizes of an embed.
 const (
-	MaxEmbedRows    = 1000
+	MaxEmbedRows    = campaigns.MaxBoardRows
 	UsualEmbedRows  = 10
 	usualEmbedWidth = 640
 )

@@ -62,8 +62,8 @@ func Choose(preferences string) (*Locale, bool) {
 	return Chinese, false
 }
 
-// Other returns the language that the site can be switched to.
-func (l *Locale) Other() *Locale {
+// other returns the language that the site can be switched to.
+func (l *Locale) other() *Locale {
 	if l == Chinese {
 		return English
 	}

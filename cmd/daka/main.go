@@ -114,13 +114,15 @@ func (p *process) open() (app *services.App, err error) {
 func (p *process) report(err error) {
 	const mostShown = 50
 	problems := problem.All(err)
+	hinted := map[string]bool{}
 	for _, fault := range problems[:min(len(problems), mostShown)] {
 		flag := ""
 		if fault.Field != "" {
 			flag = strings.ReplaceAll(fault.Field, "_", "-") + ": "
 		}
 		fmt.Fprintf(p.stderr, "daka: %s%s\n", flag, views.English.Problem(fault))
-		if hint := views.English.Optional("command_hint." + fault.Key); hint != "" && fault == firstOfKind(problems, fault) {
+		if hint := views.English.Optional("command_hint." + fault.Key); hint != "" && !hinted[fault.Key] {
+			hinted[fault.Key] = true
 			fmt.Fprintf(p.stderr, "      %s\n", hint)
 		}
 	}
@@ -130,13 +132,4 @@ func (p *process) report(err error) {
 	case len(problems) == 0 || problem.Is(err, problem.Unavailable):
 		fmt.Fprintln(p.stderr, "daka:", err)
 	}
-}
-
-func firstOfKind(problems problem.List, like *problem.Problem) *problem.Problem {
-	for _, fault := range problems {
-		if fault.Key == like.Key {
-			return fault
-		}
-	}
-	return nil
 }

@@ -29,7 +29,7 @@ func (h Handlers) taskPage(c echo.Context, student store.Student, date string) (
 		return pages.Task{}, err
 	}
 	days, err := h.Tasks.DaysSoFar(ctx, campaign)
-	return pages.Task{Student: student, Offer: offer, Days: days, Now: h.Tasks.Now()}, err
+	return pages.Task{Student: student, Offer: offer, Days: days, Now: h.Now()}, err
 }
 
 // AttemptTask marks a student's answers, and leads to their score.

@@ -33,10 +33,7 @@ func (h Handlers) showClaims(r Request, refusal error) error {
 		form.Values = desk.Query
 		return pages.ClaimList(r.pageAt(r.at("/claims")+pages.ClaimQuery(desk.Query)), desk, form)
 	}
-	if refusal != nil {
-		return web.Refuse(r, refusal, page)
-	}
-	return web.Render(r, page(views.Form{}))
+	return r.show(refusal, page)
 }
 
 // HandOverClaim marks a claim as handed over.

@@ -14,19 +14,6 @@ import (
 	pages "daka/views/staff"
 )
 
-// optionalQueryID reads an id from the query, and returns 0 if there is none.
-func (r Request) optionalQueryID(name string) (int64, error) {
-	text := r.QueryParam(name)
-	if text == "" {
-		return 0, nil
-	}
-	id, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || id < 1 {
-		return 0, problem.New(problem.NotFound, "no_page")
-	}
-	return id, nil
-}
-
 // ClassList shows a school's classes. An administrator first chooses the school.
 func (h Handlers) ClassList(r Request) error {
 	schoolID, err := r.optionalQueryID("school")

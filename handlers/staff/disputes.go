@@ -2,13 +2,11 @@ package staff
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
 	"daka/services/disputes"
-	"daka/services/problem"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -21,19 +19,6 @@ func (h Handlers) FindStudents(r Request) error {
 	}
 	found, err := h.Disputes.Search(r.ctx, r.actor, r.campaign.ID, r.QueryParam("q"), number)
 	return r.showFiltered(err, func(form views.Form) templ.Component { return pages.FindStudents(r.page(), form, found) })
-}
-
-// showFiltered shows a list below the form that filters it, with err beside that form's fields.
-func (r Request) showFiltered(err error, page func(views.Form) templ.Component) error {
-	form := views.Form{Values: web.Queried(r), Problems: problem.All(err)}
-	switch {
-	case err == nil:
-		return web.Render(r, page(form))
-	case problem.Is(err, problem.Invalid):
-		return web.RenderStatus(r, http.StatusBadRequest, page(form))
-	default:
-		return err
-	}
 }
 
 // AuditLog shows what staff did.

@@ -26,10 +26,7 @@ func (h Handlers) showEnrolments(r Request, refusal error) error {
 	page := func(form views.Form) templ.Component {
 		return pages.Enrolments(r.pageAt(enrolmentsAt(r, number)), store.PageOf(schools, number), form)
 	}
-	if refusal != nil {
-		return web.Refuse(r, refusal, page)
-	}
-	return web.Render(r, page(views.Form{}))
+	return r.show(refusal, page)
 }
 
 func enrolmentsAt(r Request, number int) string {

@@ -22,6 +22,19 @@ func (r Request) pageNumber() (int, error) {
 	return number, nil
 }
 
+// optionalQueryID reads an id from the query, and returns 0 if there is none.
+func (r Request) optionalQueryID(name string) (int64, error) {
+	text := r.QueryParam(name)
+	if text == "" {
+		return 0, nil
+	}
+	id, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || id < 1 {
+		return 0, problem.New(problem.NotFound, "no_page")
+	}
+	return id, nil
+}
+
 // download sends a table as a file, in the format of ?format: csv, or xlsx.
 func (r Request) download(name string, write func(sheet.Writer) error) error {
 	return r.downloadForEditing(name, 0, write)

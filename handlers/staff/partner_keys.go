@@ -19,10 +19,7 @@ func (h Handlers) showPartnerKeys(r Request, token string, refusal error) error 
 	page := func(form views.Form) templ.Component {
 		return pages.PartnerKeys(r.pageAt(r.at("/keys")), keys, token, h.Origin(r), form)
 	}
-	if refusal != nil {
-		return web.Refuse(r, refusal, page)
-	}
-	return web.Render(r, page(views.Form{}))
+	return r.show(refusal, page)
 }
 
 // CreatePartnerKey makes a key and shows it. A redirect would have to carry the key, so there is none.

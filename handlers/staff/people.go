@@ -17,29 +17,6 @@ import (
 
 const peoplePath = "/admin/people"
 
-// formPage is a page whose data is loaded, and which only lacks the state of its forms.
-type formPage func(views.Form) templ.Component
-
-// refuseOn shows a refused form on its page, which it loads only if the user can mend the error there.
-func (r Request) refuseOn(refusal error, load func(Request, pages.Page) (formPage, error), address string) error {
-	if !web.Mendable(refusal) {
-		return refusal
-	}
-	page, err := load(r, r.pageAt(address))
-	if err != nil {
-		return err
-	}
-	return web.Refuse(r, refusal, page)
-}
-
-func (r Request) showBlank(load func(Request, pages.Page) (formPage, error)) error {
-	page, err := load(r, r.page())
-	if err != nil {
-		return err
-	}
-	return web.Render(r, page(views.Form{}))
-}
-
 func (h Handlers) loadPeople(r Request, page pages.Page) (formPage, error) {
 	number, err := r.pageNumber()
 	if err != nil {

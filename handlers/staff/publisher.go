@@ -28,10 +28,7 @@ func (h Handlers) showSite(r Request, refusal error) error {
 		maps.Copy(values, form.Values)
 		return pages.SiteSettings(r.pageAt("/admin/site"), views.Form{Values: values, Problems: form.Problems}, files)
 	}
-	if refusal != nil {
-		return web.Refuse(r, refusal, page)
-	}
-	return web.Render(r, page(views.Form{}))
+	return r.show(refusal, page)
 }
 
 // SaveSite stores the site's settings.

@@ -15,7 +15,6 @@ import (
 	"daka/jobs"
 	"daka/services/access"
 	"daka/services/store"
-	"daka/views"
 	pages "daka/views/staff"
 )
 
@@ -88,5 +87,3 @@ func (r Request) done(address, notice string) error {
 	}
 	return web.Redirect(r, address+separator+"done="+url.QueryEscape(notice))
 }
-
-func filled(values map[string]string) views.Form { return views.Form{Values: values} }

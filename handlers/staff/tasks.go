@@ -20,7 +20,7 @@ func (h Handlers) TaskList(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.TaskList(r.page(), days, r.campaign.Today(h.Tasks.Now()), views.Form{}))
+	return web.Render(r, pages.TaskList(r.page(), days, r.campaign.Today(h.Now()), views.Form{}))
 }
 
 // TaskForm shows one day's task for editing.
@@ -29,7 +29,7 @@ func (h Handlers) TaskForm(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.TaskForm(r.page(), task, r.campaign.Today(h.Tasks.Now()), filled(tasks.FormOf(task))))
+	return web.Render(r, pages.TaskForm(r.page(), task, r.campaign.Today(h.Now()), filled(tasks.FormOf(task))))
 }
 
 // SaveTask sets one day's task.
@@ -43,7 +43,7 @@ func (h Handlers) SaveTask(r Request) error {
 		return err
 	}
 	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
-		return pages.TaskForm(r.page(), task, r.campaign.Today(h.Tasks.Now()), form)
+		return pages.TaskForm(r.page(), task, r.campaign.Today(h.Now()), form)
 	})
 }
 
@@ -69,7 +69,7 @@ func (h Handlers) ImportTasks(r Request) error {
 		return r.done(r.at("/tasks"), "tasks_imported")
 	}
 	return web.Refuse(r, err, func(form views.Form) templ.Component {
-		return pages.TaskList(r.page(), days, r.campaign.Today(h.Tasks.Now()), form)
+		return pages.TaskList(r.page(), days, r.campaign.Today(h.Now()), form)
 	})
 }
 

@@ -22,10 +22,7 @@ func (h Handlers) showWebhooks(r Request, refusal error) error {
 		return err
 	}
 	page := func(form views.Form) templ.Component { return pages.Webhooks(r.page(), endpoints, form) }
-	if refusal != nil {
-		return web.Refuse(r, refusal, page)
-	}
-	return web.Render(r, page(views.Form{}))
+	return r.show(refusal, page)
 }
 
 // AddWebhook registers an endpoint.

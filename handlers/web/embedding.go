@@ -41,7 +41,7 @@ func (s *Site) Embedding(
 	}
 	districts, err := s.Rankings.Districts(ctx, campaign)
 	if err == nil && !slices.Contains(districts, embedding.District) {
-		err = problem.New(problem.NotFound, "embed_district")
+		err = problem.New(problem.NotFound, "no_district")
 	}
 	return embedding, err
 }

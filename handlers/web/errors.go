@@ -66,7 +66,7 @@ func HandleError(err error, c echo.Context) {
 	page := Page(c)
 	switch {
 	case page.Under("/api"):
-		err = sendProblem(c, status, page.Locale, problems)
+		err = sendProblem(c, status, CookielessLocale(c), problems)
 	case status == http.StatusUnauthorized && page.Under("/admin"):
 		err = Redirect(c, "/admin/signin")
 	case status == http.StatusUnauthorized:

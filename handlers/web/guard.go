@@ -1,6 +1,7 @@
 package web
 
 import (
+	"maps"
 	"net/http"
 	"net/url"
 
@@ -37,9 +38,7 @@ func Guard(baseURL string) (echo.MiddlewareFunc, error) {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			r, header := c.Request(), c.Response().Header()
-			for name, value := range safeHeaders {
-				header[name] = value
-			}
+			maps.Copy(header, safeHeaders)
 			if protection.Check(r) != nil {
 				return problem.New(problem.Forbidden, "cross_site")
 			}

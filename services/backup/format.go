@@ -52,10 +52,10 @@ type Summary struct {
 	Rows    int64
 }
 
-// ErrDamaged says that a file isn't a whole backup.
-var ErrDamaged = errors.New("the backup is cut off or damaged")
+// errDamaged says that a file isn't a whole backup.
+var errDamaged = errors.New("the backup is cut off or damaged")
 
-func damaged(cause error) error { return fmt.Errorf("%w: %w", ErrDamaged, cause) }
+func damaged(cause error) error { return fmt.Errorf("%w: %w", errDamaged, cause) }
 
 func decodeRow(line []byte, columns []store.Column) ([]any, error) {
 	cells := make([]json.RawMessage, 0, len(columns))

@@ -15,10 +15,12 @@ import (
 // DefaultAccent is vermilion.
 const DefaultAccent = "c2301f"
 
+// MaxBoardRows is the most rows that a board can be set to show.
+const MaxBoardRows = 1000
+
 const (
 	maxDays         = 366
 	maxCredits      = 10_000
-	maxBoardRows    = 1000
 	maxMinEnrolment = 10_000
 	maxTitle        = 80
 )
@@ -79,8 +81,8 @@ func (f Form) over(before store.Campaign, now time.Time) (store.Campaign, error)
 	c.BonusEvery, c.BonusCredits = f.bonus(&check)
 	c.MissedDay = input.OneOf(&check, "missed_day", f["missed_day"], scoring.Reset, scoring.Keep)
 	c.Excused = f.excused(&check)
-	c.StudentRows = check.Number("student_rows", f["student_rows"], 1, maxBoardRows)
-	c.SchoolRows = check.Number("school_rows", f["school_rows"], 1, maxBoardRows)
+	c.StudentRows = check.Number("student_rows", f["student_rows"], 1, MaxBoardRows)
+	c.SchoolRows = check.Number("school_rows", f["school_rows"], 1, MaxBoardRows)
 	c.Accent = f.accent(&check)
 	c.MakeUps = check.Number("make_ups", f["make_ups"], 0, maxDays)
 	c.Joining = input.OneOf(&check, "joining", f["joining"], store.RosterOnly, store.ByLink)

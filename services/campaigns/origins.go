@@ -3,7 +3,6 @@ package campaigns
 import (
 	"cmp"
 	"context"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -47,8 +46,8 @@ func parseOrigins(text string) ([]string, error) {
 }
 
 func isPort(digits string) bool {
-	port, err := strconv.Atoi(digits)
-	return digits == "" || err == nil && port <= math.MaxUint16
+	_, err := strconv.ParseUint(digits, 10, 16)
+	return digits == "" || err == nil
 }
 
 // FrameOrigins lists the sites that may frame a campaign's embeds. None means any.

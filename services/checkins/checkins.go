@@ -7,7 +7,6 @@ import (
 
 	"daka/services/imports"
 	"daka/services/ledger"
-	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/secret"
 	"daka/services/store"
@@ -27,31 +26,13 @@ const Closed ledger.Outcome = "closed"
 
 // Tap checks a student in for today. It returns once that is on disk.
 func (s *Service) Tap(ctx context.Context, campaign *store.Campaign, student store.Student) (ledger.Outcome, error) {
-	if err := mayTakePart(student); err != nil {
+	if err := ledger.MayTakePart(student); err != nil {
 		return "", err
 	}
 	now := s.Now()
 	if campaign.PhaseAt(now) != scoring.Open {
 		return Closed, nil
 	}
-	entry := attempt(student.ID, campaign.Today(now), campaign.BaseCredits, now, store.FromTap)
+	entry := ledger.Attempt(student.ID, campaign.Today(now), campaign.BaseCredits, now, store.FromTap)
 	return s.Queue.Append(ctx, campaign.ID, ledger.Draft{Entry: entry, Admit: ledger.Once})
-}
-
-func mayTakePart(student store.Student) error {
-	switch {
-	case !student.Consented():
-		return problem.New(problem.Forbidden, "consent_first")
-	case student.Disqualified:
-		return problem.New(problem.Forbidden, "disqualified")
-	default:
-		return nil
-	}
-}
-
-func attempt(studentID int64, day scoring.Day, score int64, madeAt time.Time, source store.Source) store.Entry {
-	return store.Entry{
-		Entry:     scoring.Entry{Day: day, Kind: scoring.Attempt, Score: score},
-		StudentID: studentID, MadeAt: madeAt.UnixMilli(), Source: source,
-	}
 }

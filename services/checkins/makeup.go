@@ -47,7 +47,7 @@ func running(campaign *store.Campaign, now time.Time) bool {
 
 // MakeUp checks a student in for a missed day, given as 2026-09-16. A repeat is harmless.
 func (s *Service) MakeUp(ctx context.Context, campaign *store.Campaign, student store.Student, date string) error {
-	if err := mayTakePart(student); err != nil {
+	if err := ledger.MayTakePart(student); err != nil {
 		return err
 	}
 	now := s.Now()
@@ -80,7 +80,7 @@ func (s *Service) MakeUp(ctx context.Context, campaign *store.Campaign, student 
 			return problem.New(problem.Conflict, "make_up_spent")
 		}
 		// An export gives MadeAt, and an import picks the day from it.
-		entry := attempt(student.ID, day, campaign.BaseCredits, day.At(campaign.Opens, campaign.Zone), store.FromMakeUp)
+		entry := ledger.Attempt(student.ID, day, campaign.BaseCredits, day.At(campaign.Opens, campaign.Zone), store.FromMakeUp)
 		_, err = ledger.Append(ctx, tx, campaign.ID, now, ledger.Draft{Entry: entry})
 		return err
 	})

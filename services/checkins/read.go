@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"daka/services/input"
+	"daka/services/ledger"
 	"daka/services/problem"
 	"daka/services/rosters"
 	"daka/services/scoring"
@@ -86,7 +87,7 @@ func (r fileReader) entry(record sheet.Record) (store.Entry, *problem.Problem) {
 	case !scoreOK:
 		fault = record.Fault("bad_score", scoreKey, "Max", scoring.MaxScore)
 	default:
-		return attempt(students[0].ID, r.campaign.Today(madeAt), score, madeAt, store.FromImport), nil
+		return ledger.Attempt(students[0].ID, r.campaign.Today(madeAt), score, madeAt, store.FromImport), nil
 	}
 	return store.Entry{}, fault
 }

@@ -4,13 +4,12 @@ package classes
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"daka/services/access"
 	"daka/services/campaigns"
-	"daka/services/input"
 	"daka/services/problem"
+	"daka/services/rosters"
 	"daka/services/scoring"
 	"daka/services/secret"
 	"daka/services/store"
@@ -73,10 +72,7 @@ func (s *Service) Schools(
 		return store.Paged[store.School]{}, err
 	}
 	schools, err := s.DB.Schools(ctx, campaignID)
-	search = strings.ToLower(input.Narrow(search))
-	schools = slices.DeleteFunc(schools, func(school store.School) bool {
-		return !strings.Contains(strings.ToLower(input.Narrow(school.District+" "+school.Name)), search)
-	})
+	schools = rosters.SchoolsMatching(schools, search)
 	sortNaturally(schools, func(school store.School) string { return school.Name })
 	return store.PageOf(schools, page), err
 }

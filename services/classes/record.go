@@ -8,7 +8,6 @@ import (
 	"daka/services/access"
 	"daka/services/ledger"
 	"daka/services/problem"
-	"daka/services/scoring"
 	"daka/services/store"
 )
 
@@ -73,10 +72,8 @@ func checkIn(
 	today := campaign.Today(now)
 	drafts := make([]ledger.Draft, len(students))
 	for i, student := range students {
-		drafts[i] = ledger.Draft{Admit: ledger.Once, Entry: store.Entry{
-			Entry:     scoring.Entry{Day: today, Kind: scoring.Attempt, Score: campaign.BaseCredits},
-			StudentID: student.ID, MadeAt: now.UnixMilli(), Source: store.FromTeacher, StaffID: actor.ID,
-		}}
+		drafts[i] = ledger.Draft{Admit: ledger.Once, Entry: ledger.Attempt(student.ID, today, campaign.BaseCredits, now, store.FromTeacher)}
+		drafts[i].StaffID = actor.ID
 	}
 	outcomes, err := ledger.Append(ctx, tx, campaign.ID, now, drafts...)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"daka/services/ledger"
 	"daka/services/scoring"
 	"daka/services/store"
 )
@@ -63,8 +64,5 @@ func inventAttempt(index int, h habit, campaign *store.Campaign, day scoring.Day
 		}
 	}
 	madeAt := day.Start(campaign.Zone).Add(6*time.Hour + time.Duration(random.Int64N(16*3600))*time.Second)
-	return store.Entry{
-		Entry:  scoring.Entry{Day: day, Kind: scoring.Attempt, Score: score},
-		MadeAt: madeAt.UnixMilli(), Source: store.FromImport,
-	}, random.Float64() >= h.misses
+	return ledger.Attempt(0, day, score, madeAt, store.FromImport), random.Float64() >= h.misses
 }

@@ -34,7 +34,7 @@ func (s *Service) Move(ctx context.Context, c Correction) error {
 			return err
 		}
 		if moved.SchoolID != was.SchoolID {
-			if err := campaigns.RefuseIfFrozen(ctx, tx, c.Campaign.ID, s.Now()); err != nil {
+			if err := campaigns.AmendUnlessFrozen(ctx, tx, c.Campaign.ID, s.Now()); err != nil {
 				return err
 			}
 		}

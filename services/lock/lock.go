@@ -16,8 +16,8 @@ import (
 // ErrBusy says that another holder has the lock.
 var ErrBusy = errors.New("the lock is held")
 
-// ErrLost is the cause of a work context that was cancelled because its lease ran out.
-var ErrLost = errors.New("the lock was lost")
+// errLost is the cause of a work context that was cancelled because its lease ran out.
+var errLost = errors.New("the lock was lost")
 
 // Locker hands out named locks.
 type Locker struct {
@@ -31,13 +31,13 @@ type held struct {
 }
 
 // Hold takes the named lock, for which it waits at most wait. The context that it returns ends,
-// with the cause ErrLost, if the lock slips away. With that context, the holder can take the lock again.
+// with the cause errLost, if the lock slips away. With that context, the holder can take the lock again.
 func (l *Locker) Hold(ctx context.Context, name string, wait time.Duration) (context.Context, func(), error) {
 	if ctx.Value(held{l, name}) != nil {
 		return ctx, func() {}, context.Cause(ctx)
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	release, err := l.acquire(ctx, name, wait, func() { cancel(ErrLost) })
+	release, err := l.acquire(ctx, name, wait, func() { cancel(errLost) })
 	if err != nil {
 		cancel(err)
 		return nil, nil, err
@@ -55,8 +55,8 @@ func (l *Locker) Run(ctx context.Context, name string, wait time.Duration, work 
 		return err
 	}
 	defer release()
-	if err = work(ctx); err != nil && errors.Is(context.Cause(ctx), ErrLost) {
-		return errors.Join(ErrLost, err)
+	if err = work(ctx); err != nil && errors.Is(context.Cause(ctx), errLost) {
+		return errors.Join(errLost, err)
 	}
 	return err
 }

@@ -60,8 +60,8 @@ func isBusy(t *testing.T, locker *Locker, wait time.Duration) {
 func isLost(held context.Context, t *testing.T) {
 	t.Helper()
 	testenv.Eventually(t, "the work is cancelled", func() bool { return held.Err() != nil })
-	if cause := context.Cause(held); !errors.Is(cause, ErrLost) {
-		t.Fatalf("the cause is %v, want ErrLost", cause)
+	if cause := context.Cause(held); !errors.Is(cause, errLost) {
+		t.Fatalf("the cause is %v, want errLost", cause)
 	}
 }
 
@@ -144,8 +144,8 @@ func TestWorkIsCancelledWhenRedisHangs(t *testing.T) {
 		isLost(ctx, t)
 		return ctx.Err()
 	})
-	if !errors.Is(err, ErrLost) {
-		t.Errorf("got %v, want ErrLost", err)
+	if !errors.Is(err, errLost) {
+		t.Errorf("got %v, want errLost", err)
 	}
 }
 

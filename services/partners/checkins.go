@@ -157,10 +157,8 @@ func record(
 }
 
 func draftOf(campaign *store.Campaign, now time.Time, studentID int64, score *int64) ledger.Draft {
-	draft := ledger.Draft{Admit: ledger.Once, Entry: store.Entry{
-		Entry:     scoring.Entry{Day: campaign.Today(now), Kind: scoring.Attempt, Score: campaign.BaseCredits},
-		StudentID: studentID, MadeAt: now.UnixMilli(), Source: store.FromPartner,
-	}}
+	entry := ledger.Attempt(studentID, campaign.Today(now), campaign.BaseCredits, now, store.FromPartner)
+	draft := ledger.Draft{Entry: entry, Admit: ledger.Once}
 	if score != nil {
 		draft.Score, draft.Admit = *score, nil
 	}

@@ -13,9 +13,9 @@ import (
 	"daka/services/store"
 )
 
-// Each server allows a key CallsPerSecond, and up to CallBurst at once.
+// Each server allows a key callsPerSecond, and up to CallBurst at once.
 const (
-	CallsPerSecond = 10
+	callsPerSecond = 10
 	CallBurst      = 50
 )
 
@@ -96,9 +96,9 @@ func (s *Service) Admit(ctx context.Context, campaign *store.Campaign, token str
 	case key.CampaignID != campaign.ID:
 		return Partner{}, problem.New(problem.Forbidden, "partner_other_campaign")
 	}
-	limiter, _ := s.limiters.LoadOrStore(key.ID, rate.NewLimiter(CallsPerSecond, CallBurst))
+	limiter, _ := s.limiters.LoadOrStore(key.ID, rate.NewLimiter(callsPerSecond, CallBurst))
 	if !limiter.(*rate.Limiter).AllowN(s.Now(), 1) {
-		return Partner{}, problem.New(problem.TooMany, "partner_too_fast", "Max", CallsPerSecond)
+		return Partner{}, problem.New(problem.TooMany, "partner_too_fast", "Max", callsPerSecond)
 	}
 	return Partner{key.ID, campaign}, nil
 }

@@ -7,13 +7,11 @@ import (
 	"time"
 
 	"daka/services/board"
+	"daka/services/campaigns"
 	"daka/services/ledger"
 	"daka/services/scoring"
 	"daka/services/store"
 )
-
-// storedLeaders is the most rows that a board can be set to show.
-const storedLeaders = 1000
 
 // Reckoning is every board of a campaign, worked out from its whole ledger.
 type Reckoning struct {
@@ -36,7 +34,7 @@ func Reckon(ctx context.Context, q store.Queries, campaign store.Campaign, now t
 		if slot.Keep == 0 {
 			return 0
 		}
-		return storedLeaders
+		return campaigns.MaxBoardRows
 	})
 	var r Reckoning
 	err = ledger.Scan(ctx, q, campaign.ID, nil, func(ledgers []store.Ledger) error {
@@ -119,7 +117,7 @@ func PlacedName(p store.Placed) string {
 	if Kind(p.Board) != Students {
 		return p.School
 	}
-	return PublicName(store.Student{Name: p.Name, PublicName: p.PublicName})
+	return publicName(store.Student{Name: p.Name, PublicName: p.PublicName})
 }
 
 // finalScore takes the overall score from the snapshot, and others from the ledger, which is closed.

@@ -2,6 +2,7 @@ package rankings
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,10 +35,8 @@ func (k Kind) Credits(score int64) any {
 
 // ParseKind reads a board's name.
 func ParseKind(text string) (Kind, error) {
-	for _, kind := range Kinds() {
-		if string(kind) == text {
-			return kind, nil
-		}
+	if slices.Contains(Kinds(), Kind(text)) {
+		return Kind(text), nil
 	}
 	return "", problem.New(problem.NotFound, "no_board")
 }
@@ -133,7 +132,7 @@ func (v View) studentRows(ctx context.Context, members []board.Member, ladder sc
 			removed = append(removed, member.Score)
 			continue
 		}
-		row := Row{member.ID, ladder.Rank(member.Score), PublicName(student), student.School, member.Score}
+		row := Row{member.ID, ladder.Rank(member.Score), publicName(student), student.School, member.Score}
 		for _, score := range removed {
 			if score > member.Score {
 				row.Rank--
@@ -144,8 +143,8 @@ func (v View) studentRows(ctx context.Context, members []board.Member, ladder sc
 	return rows, err
 }
 
-// PublicName returns what boards may show of a student's name, which may be nothing.
-func PublicName(student store.Student) string {
+// publicName returns what boards may show of a student's name, which may be nothing.
+func publicName(student store.Student) string {
 	if !student.PublicName {
 		return ""
 	}

@@ -97,6 +97,9 @@ func (p *planner) withoutRepeats(rows []Row) []Row {
 		}
 		other, repeated := seen[key]
 		if repeated {
+			if other.sheet != row.Sheet {
+				message += "_in_sheet"
+			}
 			p.fail(row, message, "Other", other.line, "OtherSheet", other.sheet, "Number", row.Number, "Name", row.Name)
 		} else {
 			seen[key] = place{row.Sheet, row.Line}

@@ -3,6 +3,7 @@ package rosters
 import (
 	"encoding/hex"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,6 +11,7 @@ import (
 
 	"daka/services/input"
 	"daka/services/secret"
+	"daka/services/store"
 )
 
 // The longest values of a roster, in characters.
@@ -87,4 +89,12 @@ func protectNumber(keys *secret.Keys, typed string) (number, hash string) {
 		return number, ""
 	}
 	return maskedPrefix + id[len(id)-4:], hex.EncodeToString(keys.Hash("national id", id)[:hashBytes])
+}
+
+// SchoolsMatching keeps the schools whose district and name hold a text, however it is spelt.
+func SchoolsMatching(schools []store.School, text string) []store.School {
+	wanted := Folded(text)
+	return slices.DeleteFunc(schools, func(school store.School) bool {
+		return !strings.Contains(Folded(school.District+" "+school.Name), wanted)
+	})
 }

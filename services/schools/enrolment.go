@@ -56,7 +56,7 @@ func (s *Service) SetEnrolment(ctx context.Context, actor access.Actor, campaign
 
 func (s *Service) changeEnrolment(ctx context.Context, did store.AuditEntry, change func(*store.Tx) error) error {
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		if err := campaigns.RefuseIfFrozen(ctx, tx, did.CampaignID, s.Now()); err != nil {
+		if err := campaigns.AmendUnlessFrozen(ctx, tx, did.CampaignID, s.Now()); err != nil {
 			return err
 		}
 		if err := change(tx); err != nil {

@@ -3,7 +3,6 @@ package schools
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"daka/services/access"
 	"daka/services/rosters"
@@ -22,10 +21,7 @@ func (s *Service) List(ctx context.Context, actor access.Actor, campaignID int64
 		return store.Paged[Listed]{}, err
 	}
 	schools, err := s.DB.Schools(ctx, campaignID)
-	wanted := rosters.Folded(text)
-	found := store.PageOf(slices.DeleteFunc(schools, func(school store.School) bool {
-		return !strings.Contains(rosters.Folded(school.Name), wanted) && !strings.Contains(rosters.Folded(school.District), wanted)
-	}), page)
+	found := store.PageOf(rosters.SchoolsMatching(schools, text), page)
 	listed := make([]Listed, len(found.Items))
 	for i := 0; i < len(listed) && err == nil; i++ {
 		listed[i].School = found.Items[i]

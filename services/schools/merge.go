@@ -44,7 +44,7 @@ func (s *Service) PreviewMerge(ctx context.Context, actor access.Actor, campaign
 // Merge moves a school's students, with their credits, into another school, and removes it.
 func (s *Service) Merge(ctx context.Context, actor access.Actor, campaignID, fromID, intoID int64) error {
 	return s.change(ctx, actor, campaignID, func(tx *store.Tx) error {
-		if err := campaigns.RefuseIfFrozen(ctx, tx, campaignID, s.Now()); err != nil {
+		if err := campaigns.AmendUnlessFrozen(ctx, tx, campaignID, s.Now()); err != nil {
 			return err
 		}
 		if err := tx.LockStaff(ctx); err != nil {

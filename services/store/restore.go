@@ -17,8 +17,8 @@ import (
 // ErrInUse says that a restore found another process on the database.
 var ErrInUse = errors.New("a server is using this installation: stop every server first")
 
-// ErrNotEmpty says that a restore would overwrite something.
-var ErrNotEmpty = errors.New("this installation isn't empty: restore into a new folder or database")
+// errNotEmpty says that a restore would overwrite something.
+var errNotEmpty = errors.New("this installation isn't empty: restore into a new folder or database")
 
 // idGap is skipped in every table after a restore. Ids that were handed out after the backup, or after
 // an earlier restore of it, are still in cookies and on paper, and must not come to mean somebody else.
@@ -97,14 +97,14 @@ func (tx *Tx) dropUnused(ctx context.Context) (replaced Installation, err error)
 	}
 	if schema > 0 || len(names) > 0 {
 		if schema == 0 || !slices.Contains(names, "installation") {
-			return replaced, ErrNotEmpty // these are another program's tables
+			return replaced, errNotEmpty // these are another program's tables
 		}
 		used, err := one(ctx, tx.Queries, itself[bool], `SELECT EXISTS (SELECT 1 FROM campaigns) OR EXISTS (SELECT 1 FROM staff)`)
 		if err != nil {
 			return replaced, err
 		}
 		if used {
-			return replaced, ErrNotEmpty
+			return replaced, errNotEmpty
 		}
 		if replaced, err = tx.Installation(ctx); err != nil && !errors.Is(err, ErrNotFound) {
 			return replaced, err

@@ -26,11 +26,9 @@ const (
 func (s *Service) Attempt(ctx context.Context, campaign *store.Campaign, student store.Student, answers Answers) (ledger.Outcome, error) {
 	now := s.Now()
 	today := campaign.Today(now)
-	switch {
-	case !student.Consented():
-		return "", problem.New(problem.Forbidden, "consent_first")
-	case student.Disqualified:
-		return "", problem.New(problem.Forbidden, "disqualified")
+	switch err := ledger.MayTakePart(student); {
+	case err != nil:
+		return "", err
 	case campaign.PhaseAt(now) != scoring.Open:
 		return "", problem.New(problem.Conflict, "task_closed")
 	case answers["day"] != today.String():
@@ -48,10 +46,7 @@ func (s *Service) Attempt(ctx context.Context, campaign *store.Campaign, student
 	if err != nil {
 		return "", err
 	}
-	entry := store.Entry{
-		Entry:     scoring.Entry{Day: today, Kind: scoring.Attempt, Score: campaign.BaseCredits + right*task.Credits},
-		StudentID: student.ID, MadeAt: now.UnixMilli(), Source: store.FromTask,
-	}
+	entry := ledger.Attempt(student.ID, today, campaign.BaseCredits+right*task.Credits, now, store.FromTask)
 	outcome, err := s.Queue.Append(ctx, campaign.ID, ledger.Draft{Entry: entry, Admit: admit(number, task.Attempts)})
 	switch outcome {
 	case usedUp:

@@ -24,14 +24,14 @@ type Own struct {
 	rankings.Place
 }
 
-// BoardPath returns the address of a public board.
-func BoardPath(p views.Page, kind rankings.Kind, period string) string {
+// boardPath returns the address of a public board.
+func boardPath(p views.Page, kind rankings.Kind, period string) string {
 	return p.At("/boards/" + string(kind) + "/" + period)
 }
 
 // variant returns the address of another board of the same district.
 func variant(p views.Page, board *rankings.Board, kind rankings.Kind, period string) string {
-	return BoardPath(p, kind, period) + DistrictQuery(board.District)
+	return boardPath(p, kind, period) + DistrictQuery(board.District)
 }
 
 // DistrictQuery returns what narrows a board's address to a district.
@@ -275,7 +275,7 @@ func districts(p views.Page, board *rankings.Board) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if len(board.Districts) > 0 {
-			path := BoardPath(p, board.Kind, periodName(board))
+			path := boardPath(p, board.Kind, periodName(board))
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<details class=\"periods\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

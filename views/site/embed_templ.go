@@ -223,7 +223,7 @@ func embedButton(p views.Page, embedding views.Embedding, phase scoring.Phase) (
 	case scoring.NotStarted:
 		return p.At("/rules"), p.T("embed.see_rules")
 	case scoring.Ended:
-		return BoardPath(p, embedding.Kind, embedding.Period) + DistrictQuery(embedding.District), p.T("embed.see_board")
+		return boardPath(p, embedding.Kind, embedding.Period) + DistrictQuery(embedding.District), p.T("embed.see_board")
 	default:
 		return p.At("/me"), p.T("me.check_in")
 	}

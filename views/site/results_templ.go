@@ -156,7 +156,7 @@ func ResultsPage(p views.Page, outlook results.Outlook) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var6 string
-					templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(BoardPath(p, rankings.Schools, "overall")).ResolveURL(ctx)
+					templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(boardPath(p, rankings.Schools, "overall")).ResolveURL(ctx)
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/results.templ`, Line: 59, Col: 94}
 					}
@@ -253,7 +253,7 @@ func awardsOn(p views.Page, kind rankings.Kind, outlook results.Outlook) templ.C
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var11 string
-		templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(BoardPath(p, kind, "overall")).ResolveURL(ctx)
+		templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(boardPath(p, kind, "overall")).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/results.templ`, Line: 71, Col: 42}
 		}

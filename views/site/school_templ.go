@@ -85,7 +85,7 @@ func SchoolPage(p views.Page, school rankings.Profile) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var4 string
-				templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(BoardPath(p, rankings.Schools, "overall") + DistrictQuery(school.District)).ResolveURL(ctx)
+				templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(boardPath(p, rankings.Schools, "overall") + DistrictQuery(school.District)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/school.templ`, Line: 33, Col: 92}
 				}
@@ -254,7 +254,7 @@ func schoolRanks(p views.Page, school rankings.Profile) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, span := range scoring.Spans() {
-			templ_7745c5c3_Err = rankTile(p, BoardPath(p, rankings.Schools, string(span)), span, school.Places[span], false).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = rankTile(p, boardPath(p, rankings.Schools, string(span)), span, school.Places[span], false).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -269,7 +269,7 @@ func schoolRanks(p views.Page, school rankings.Profile) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var11 string
-			templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(BoardPath(p, rankings.PerStudent, "overall")).ResolveURL(ctx)
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(boardPath(p, rankings.PerStudent, "overall")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/school.templ`, Line: 70, Col: 58}
 			}

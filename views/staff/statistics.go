@@ -47,8 +47,13 @@ func (p Page) statisticsSchools(schools []store.School) []views.Choice {
 	if p.Actor.Administrator {
 		choices = append(choices, views.Choice{Label: p.T("statistics.all_schools")})
 	}
-	for _, school := range schools {
-		choices = append(choices, views.Choice{Value: views.ID(school.ID), Label: school.Name})
+	return append(choices, schoolIDChoices(schools)...)
+}
+
+func schoolIDChoices(schools []store.School) []views.Choice {
+	choices := make([]views.Choice, len(schools))
+	for i, school := range schools {
+		choices[i] = views.Choice{Value: views.ID(school.ID), Label: school.Name}
 	}
 	return choices
 }

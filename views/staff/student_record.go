@@ -109,11 +109,3 @@ func voidChoices(p Page, record disputes.Record) []views.Choice {
 	}
 	return choices
 }
-
-func moveChoices(schools []store.School) []views.Choice {
-	choices := make([]views.Choice, len(schools))
-	for i, school := range schools {
-		choices[i] = views.Choice{Value: views.ID(school.ID), Label: school.Name}
-	}
-	return choices
-}
