@@ -48,11 +48,11 @@ linters:
         foundations:
           list-mode: lax
           files:
-            - "**/services/{store,board,lock,sheet,input,secret,memo,problem}/**"
+            - "**/services/{store,board,lock,sheet,input,secret,memo,batch,problem}/**"
             - "!$test"
           deny:
             - { pkg: daka/, desc: foundations know no use case }
-          allow: [daka/services/scoring, daka/services/problem, daka/services/input]
+          allow: [daka/services/batch, daka/services/scoring, daka/services/problem, daka/services/input]
         scoring:
           list-mode: strict
           files: ["**/services/scoring/**", "!$test"]

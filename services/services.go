@@ -111,7 +111,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 func (a *App) wire() {
 	db, keys, catalog, now := a.DB, a.Keys, a.Catalog, a.Now
 	counter := throttle.Counter{DB: db, Keys: keys, Now: now}
-	queue := &ledger.Queue{DB: db, Now: now}
+	queue := ledger.NewQueue(db, now)
 
 	a.Imports = &imports.Service{DB: db, Now: now}
 	a.Rankings = rankings.NewReader(db, a.Boards, catalog, now)

@@ -4,93 +4,58 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
+	"daka/services/batch"
 	"daka/services/store"
 )
 
-const (
-	maxBatch      = 512
-	commitTimeout = 10 * time.Second
-)
+const commitTimeout = 10 * time.Second
 
 // Queue lets concurrent check-ins share one commit, and so one wait for the disk.
-// It adds no delay: a batch is whatever arrived while the one before was being written.
 type Queue struct {
-	DB  *store.DB
-	Now func() time.Time
-
-	mutex    sync.Mutex
-	waiting  []*request
-	draining bool
+	db      *store.DB
+	now     func() time.Time
+	commits *batch.Queue[request, Outcome]
 }
 
 type request struct {
 	campaignID int64
 	draft      Draft
-	outcome    Outcome
-	done       chan error
+}
+
+// NewQueue returns an empty queue.
+func NewQueue(db *store.DB, now func() time.Time) *Queue {
+	q := &Queue{db: db, now: now}
+	q.commits = batch.New(commitTimeout, q.commit)
+	return q
 }
 
 // Append returns once the draft's fate is on disk. If ctx ends first, it may still be stored.
 func (q *Queue) Append(ctx context.Context, campaignID int64, draft Draft) (Outcome, error) {
-	r := &request{campaignID: campaignID, draft: draft, done: make(chan error, 1)}
-	q.mutex.Lock()
-	q.waiting = append(q.waiting, r)
-	if !q.draining {
-		q.draining = true
-		go q.drain(context.WithoutCancel(ctx))
-	}
-	q.mutex.Unlock()
-	select {
-	case err := <-r.done:
-		return r.outcome, err
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
+	return q.commits.Do(ctx, request{campaignID, draft})
 }
 
-func (q *Queue) drain(ctx context.Context) {
-	for batch := q.next(); len(batch) > 0; batch = q.next() {
-		err := q.commit(ctx, batch)
-		for _, r := range batch {
-			r.done <- err
-		}
+func (q *Queue) commit(ctx context.Context, requests []request) ([]Outcome, error) {
+	drafts := map[int64][]Draft{}
+	for _, r := range requests {
+		drafts[r.campaignID] = append(drafts[r.campaignID], r.draft)
 	}
-}
-
-func (q *Queue) next() []*request {
-	q.mutex.Lock()
-	defer q.mutex.Unlock()
-	size := min(len(q.waiting), maxBatch)
-	batch := q.waiting[:size:size]
-	q.waiting, q.draining = q.waiting[size:], size > 0
-	return batch
-}
-
-func (q *Queue) commit(ctx context.Context, batch []*request) error {
-	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
-	defer cancel()
-	byCampaign := map[int64][]*request{}
-	for _, r := range batch {
-		byCampaign[r.campaignID] = append(byCampaign[r.campaignID], r)
-	}
-	return q.DB.Write(ctx, func(tx *store.Tx) error {
-		for _, campaignID := range slices.Sorted(maps.Keys(byCampaign)) {
-			requests := byCampaign[campaignID]
-			drafts := make([]Draft, len(requests))
-			for i, r := range requests {
-				drafts[i] = r.draft
-			}
-			outcomes, err := Append(ctx, tx, campaignID, q.Now(), drafts...)
-			if err != nil {
+	byCampaign := map[int64][]Outcome{}
+	err := q.db.Write(ctx, func(tx *store.Tx) (err error) {
+		for _, id := range slices.Sorted(maps.Keys(drafts)) {
+			if byCampaign[id], err = Append(ctx, tx, id, q.now(), drafts[id]...); err != nil {
 				return err
-			}
-			for i, r := range requests {
-				r.outcome = outcomes[i]
 			}
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]Outcome, len(requests))
+	for i, r := range requests {
+		outcomes[i], byCampaign[r.campaignID] = byCampaign[r.campaignID][0], byCampaign[r.campaignID][1:]
+	}
+	return outcomes, nil
 }
