@@ -5,6 +5,7 @@ import (
 	"embed"
 	"io/fs"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/BurntSushi/toml"
@@ -49,6 +50,13 @@ func loadCatalogues() *i18n.Bundle {
 
 // Choose returns the first language of an Accept-Language list, or a single tag, that the site has.
 func Choose(preferences string) (*Locale, bool) {
+	// Parsing would cost a cached page a tenth of its time, and nearly every list begins like this.
+	switch first, _, _ := strings.Cut(preferences, ","); first {
+	case "zh-CN", "zh":
+		return Chinese, true
+	case "en-US", "en-GB", "en":
+		return English, true
+	}
 	const longestSensible = 200
 	tags, _, _ := language.ParseAcceptLanguage(preferences[:min(len(preferences), longestSensible)])
 	for _, tag := range tags {

@@ -125,8 +125,12 @@ func newJar(keys *secret.Keys, name, path string, lifetime time.Duration, secure
 
 // read takes a forged, damaged or expired cookie for none.
 func (j jar) read(c echo.Context) []int64 {
-	session, _ := j.store.New(c.Request(), j.name)
-	numbers, _ := session.Values[numbersKey].([]int64)
+	numbers, decoded := c.Get(j.name).([]int64)
+	if !decoded {
+		session, _ := j.store.New(c.Request(), j.name)
+		numbers, _ = session.Values[numbersKey].([]int64)
+		c.Set(j.name, numbers)
+	}
 	return numbers
 }
 

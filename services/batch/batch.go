@@ -50,6 +50,19 @@ func Lookup[Key comparable, Value any](
 	})
 }
 
+// Distinct is New for a read of one key, which many ask for at once.
+func Distinct[Key comparable, Value any](timeout time.Duration, read func(context.Context, Key) (Value, error)) *Queue[Key, Value] {
+	return Lookup(timeout, func(ctx context.Context, keys []Key) (_ map[Key]Value, err error) {
+		found := map[Key]Value{}
+		for _, key := range keys {
+			if _, known := found[key]; !known && err == nil {
+				found[key], err = read(ctx, key)
+			}
+		}
+		return found, err
+	})
+}
+
 // Do returns the result of one input. If ctx ends first, the input may still be run.
 func (q *Queue[In, Out]) Do(ctx context.Context, in In) (out Out, err error) {
 	b, index := q.join(in)

@@ -99,9 +99,9 @@ type Store interface {
 	// EachStanding visits every standing once, in no order.
 	EachStanding(ctx context.Context, head Head, visit func(id int64, standing Standing)) error
 
-	// near returns at least reach members on each side of where member stands or would stand in a
-	// Whole slot, as far as there are so many.
-	near(ctx context.Context, head Head, slot int, member Member, reach int) ([]Member, error)
+	// near returns, for each of members, at least reach others on each side of where it stands or
+	// would stand in a Whole slot, as far as there are so many.
+	near(ctx context.Context, head Head, slot int, members []Member, reach int) ([][]Member, error)
 	// begin makes an empty, unpublished generation, and drops older unpublished ones.
 	begin(ctx context.Context, head Head) error
 	// write applies a patch and stores next, if the generation is still at the sequence of head.

@@ -30,7 +30,7 @@ func TestAReplacedGenerationIsGone(t *testing.T) {
 		f.fails("tables", err, ErrGone)
 		_, err = f.store.Standings(f.Context(), old, 1)
 		f.fails("standings", err, ErrGone)
-		_, err = Neighbours(f.Context(), f.store, old, wholeSlot, Member{1, 30}, 5)
+		_, err = Neighbours(f.Context(), f.store, old, wholeSlot, []Member{{1, 30}}, 5)
 		f.fails("neighbours", err, ErrGone)
 		_, err = Update(f.Context(), f.store, old, descending(1), noon)
 		f.fails("update", err, ErrGone)

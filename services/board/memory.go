@@ -114,14 +114,17 @@ func (m *Memory) EachStanding(_ context.Context, head Head, visit func(int64, St
 	})
 }
 
-func (m *Memory) near(_ context.Context, head Head, slot int, member Member, reach int) ([]Member, error) {
-	var above, below []Member
-	err := m.read(head, func(g *generation) error {
-		g.tables[slot].members.Descend(member, collect(&above, reach+1))
-		g.tables[slot].members.Ascend(member, collect(&below, reach+1))
+func (m *Memory) near(_ context.Context, head Head, slot int, members []Member, reach int) (near [][]Member, err error) {
+	err = m.read(head, func(g *generation) error {
+		for _, member := range members {
+			var above, below []Member
+			g.tables[slot].members.Descend(member, collect(&above, reach+1))
+			g.tables[slot].members.Ascend(member, collect(&below, reach+1))
+			near = append(near, append(above, below...))
+		}
 		return nil
 	})
-	return append(above, below...), err
+	return near, err
 }
 
 func (m *Memory) begin(_ context.Context, head Head) error {

@@ -8,10 +8,11 @@ import (
 
 func (f fixture) neighbours(head Head, member Member, want ...int64) {
 	f.Helper()
-	members, err := Neighbours(f.Context(), f.store, head, wholeSlot, member, 5)
+	// Each of a batch gets their own answer.
+	around, err := Neighbours(f.Context(), f.store, head, wholeSlot, []Member{{99, 1}, member}, 5)
 	testenv.Must(f, err)
 	var ids []int64
-	for _, other := range members {
+	for _, other := range around[1] {
 		if ids = append(ids, other.ID); other.ID == member.ID {
 			f.same("own row", other, member)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -178,19 +179,23 @@ func (r *Redis) EachStanding(ctx context.Context, head Head, visit func(int64, S
 	return err
 }
 
-func (r *Redis) near(ctx context.Context, head Head, slot int, member Member, reach int) ([]Member, error) {
-	keys := r.keys(head.Campaign, head.Generation)
-	reply, err := nearScript.Run(ctx, r.client, []string{keys.state(), keys.students(head.Slots[slot])},
-		memberName(member.ID), -member.Score, reach).StringSlice()
+func (r *Redis) near(ctx context.Context, head Head, slot int, members []Member, reach int) ([][]Member, error) {
+	keys, args := r.keys(head.Campaign, head.Generation), []any{reach}
+	for _, member := range members {
+		args = append(args, memberName(member.ID), -member.Score)
+	}
+	replies, err := nearScript.Run(ctx, r.client, []string{keys.state(), keys.students(head.Slots[slot])}, args...).StringSlice()
 	if errors.Is(err, redis.Nil) {
 		return nil, ErrGone
 	}
 	var numbers numberReader
-	var members []Member
-	for i := 0; i+1 < len(reply); i += 2 {
-		members = append(members, Member{numbers.read(reply[i]), -numbers.read(reply[i+1])})
+	near := make([][]Member, len(replies))
+	for i, reply := range replies {
+		for words := strings.Fields(reply); len(words) >= 2; words = words[2:] {
+			near[i] = append(near[i], Member{numbers.parse(words[0]), -numbers.parse(words[1])})
+		}
 	}
-	return members, errors.Join(err, numbers.err)
+	return near, errors.Join(err, numbers.err)
 }
 
 // numberReader parses a run of replies and remembers the first that isn't a whole number.
@@ -198,6 +203,10 @@ type numberReader struct{ err error }
 
 func (n *numberReader) read(reply any) int64 {
 	text, _ := reply.(string)
+	return n.parse(text)
+}
+
+func (n *numberReader) parse(text string) int64 {
 	number, err := strconv.ParseInt(text, 10, 64)
 	if n.err == nil {
 		n.err = err

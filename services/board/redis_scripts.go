@@ -26,23 +26,27 @@ var headScript = redis.NewScript(countKeys + `
 	return {generation, unpack(redis.call('HMGET', state, 'sequence', 'as_of', 'short', 'layout'))}
 `)
 
+// nearScript takes the reach, then pairs of a member and its score. It returns one line of such pairs for each.
 var nearScript = redis.NewScript(`
 	local state, students = unpack(KEYS)
-	local member, score, reach = ARGV[1], ARGV[2], tonumber(ARGV[3])
 	if redis.call('EXISTS', state) == 0 then return nil end
-	local low
-	if redis.call('ZSCORE', students, member) == score then
-		low = redis.call('ZRANK', students, member)
-	else
+	local function place_of(member, score)
+		if redis.call('ZSCORE', students, member) == score then return redis.call('ZRANK', students, member) end
 		-- Find the member's place among those who hold its score.
-		low = redis.call('ZCOUNT', students, '-inf', '(' .. score)
+		local low = redis.call('ZCOUNT', students, '-inf', '(' .. score)
 		local high = redis.call('ZCOUNT', students, '-inf', score)
 		while low < high do
 			local middle = math.floor((low + high) / 2)
 			if redis.call('ZRANGE', students, middle, middle)[1] < member then low = middle + 1 else high = middle end
 		end
+		return low
 	end
-	return redis.call('ZRANGE', students, math.max(0, low - reach), low + reach, 'WITHSCORES')
+	local reach, lines = tonumber(ARGV[1]), {}
+	for at = 2, #ARGV, 2 do
+		local place = place_of(ARGV[at], ARGV[at + 1])
+		lines[at / 2] = table.concat(redis.call('ZRANGE', students, math.max(0, place - reach), place + reach, 'WITHSCORES'), ' ')
+	end
+	return lines
 `)
 
 // The generations hash lists each generation's keys, so that none is left behind.

@@ -83,7 +83,7 @@ func storedTable(slot string, table board.Table) store.ResultTable {
 func finalVersion(campaign *store.Campaign) *version {
 	at := time.UnixMilli(campaign.FinalAt)
 	head := board.Head{Campaign: campaign.ID, Generation: -campaign.ResultsID, Sequence: campaign.PurgedAt, AsOf: at}
-	return &version{head, campaign.LiveCutoff(at)}
+	return &version{Head: head, cutoff: campaign.LiveCutoff(at)}
 }
 
 func (v View) finalTable(ctx context.Context, slot string) (*table, error) {
@@ -117,7 +117,10 @@ func PlacedName(p store.Placed) string {
 	if Kind(p.Board) != Students {
 		return p.School
 	}
-	return publicName(store.Student{Name: p.Name, PublicName: p.PublicName})
+	if !p.PublicName {
+		return ""
+	}
+	return Mask(p.Name)
 }
 
 // finalScore takes the overall score from the snapshot, and others from the ledger, which is closed.

@@ -45,9 +45,9 @@ func (v *View) score(ctx context.Context, studentID int64, period scoring.Period
 	}
 	err = v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) error {
 		v.version = from
-		standings, err := v.reader.boards.Standings(ctx, from.Head, studentID)
+		standing, err := from.lookups.standings.Do(ctx, studentID)
 		if index, ok := from.Slot(period.String()); ok && err == nil {
-			score = standings[0].Score(index)
+			score = standing.Score(index)
 		}
 		return err
 	})
@@ -63,7 +63,7 @@ func (v View) Neighbours(ctx context.Context, student board.Member, period scori
 	var members []board.Member
 	err := v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) (err error) {
 		if index, ok := from.Slot(slot); ok && student.Score > 0 && from.Slots[index].Keep == board.Whole {
-			members, err = board.Neighbours(ctx, v.reader.boards, from.Head, index, student, count)
+			members, err = from.lookups.around(ctx, student, neighbourhood{index, count})
 		}
 		return err
 	})

@@ -9,7 +9,6 @@ import (
 	"daka/services/board"
 	"daka/services/problem"
 	"daka/services/scoring"
-	"daka/services/store"
 )
 
 // Kind says who is ranked on a board.
@@ -122,17 +121,17 @@ func (v View) studentRows(ctx context.Context, members []board.Member, ladder sc
 	if v.campaign.Final() {
 		return v.finalRows(ctx, members, ladder)
 	}
-	students, err := v.reader.db.StudentsByID(ctx, idsOf(members))
+	students, err := v.reader.db.Shared.Listings(ctx, idsOf(members))
 	rows := make([]Row, 0, len(members))
 	var removed []int64
 	for _, member := range members {
 		// SQL knows of a deletion or disqualification before the store does, or while it is away.
-		student, exists := students[member.ID]
-		if !exists || student.Disqualified {
+		student, listed := students[member.ID]
+		if !listed {
 			removed = append(removed, member.Score)
 			continue
 		}
-		row := Row{member.ID, ladder.Rank(member.Score), publicName(student), student.School, member.Score}
+		row := Row{member.ID, ladder.Rank(member.Score), Mask(student.Name), student.School, member.Score}
 		for _, score := range removed {
 			if score > member.Score {
 				row.Rank--
@@ -143,18 +142,12 @@ func (v View) studentRows(ctx context.Context, members []board.Member, ladder sc
 	return rows, err
 }
 
-// publicName returns what boards may show of a student's name, which may be nothing.
-func publicName(student store.Student) string {
-	if !student.PublicName {
-		return ""
-	}
-	return Mask(student.Name)
-}
-
-// Mask hides the middle of a name: 张* or 张*丰.
+// Mask hides the middle of a name: 张* or 张*丰. No name stays none.
 func Mask(name string) string {
 	switch letters := []rune(name); len(letters) {
-	case 0, 1:
+	case 0:
+		return ""
+	case 1:
 		return "*"
 	case 2:
 		return string(letters[0]) + "*"

@@ -43,7 +43,8 @@ type Reader struct {
 // version is a head, with its basis decoded.
 type version struct {
 	board.Head
-	cutoff scoring.Cutoff
+	cutoff  scoring.Cutoff
+	lookups *lookups // nil for final results
 }
 
 // edition changes whenever anything in a version does.
@@ -110,7 +111,7 @@ func (r *Reader) fetch(ctx context.Context, campaignID int64) (*version, error) 
 
 // saw never goes back, so a store that restarts from an old snapshot can't turn the boards back.
 func (r *Reader) saw(head board.Head) {
-	next := &version{head, basisOf(head).Cutoff}
+	next := &version{head, basisOf(head).Cutoff, newLookups(r.boards, head)}
 	for {
 		previous, loaded := r.versions.LoadOrStore(head.Campaign, next)
 		if !loaded || !next.follows(previous.(*version)) || r.versions.CompareAndSwap(head.Campaign, previous, next) {
@@ -195,8 +196,12 @@ func (r *Reader) AwaitView(ctx context.Context, campaign *store.Campaign) (View,
 	const tries, pause = 30, 50 * time.Millisecond
 	view, err := r.View(ctx, campaign)
 	for try := 0; try < tries && errors.Is(err, board.ErrGone); try++ {
-		time.Sleep(pause)
-		view, err = r.View(ctx, campaign)
+		select {
+		case <-time.After(pause):
+			view, err = r.View(ctx, campaign)
+		case <-ctx.Done():
+			return view, ctx.Err()
+		}
 	}
 	return view, err
 }

@@ -108,12 +108,12 @@ func (s *Service) Shelf(ctx context.Context, campaign *store.Campaign, student s
 
 // Glance returns the account of a student whose history is at hand, or nil if rewards don't concern them.
 func (s *Service) Glance(ctx context.Context, student store.Student, history scoring.History) (*Account, error) {
-	claims, err := s.DB.ClaimsOf(ctx, student.ID)
+	claims, err := s.DB.Shared.Claims(ctx, student.ID)
 	if err != nil {
 		return nil, err
 	}
 	if len(claims) == 0 {
-		if offered, err := s.DB.OffersRewards(ctx, student.CampaignID); !offered {
+		if offered, err := s.DB.Shared.OffersRewards(ctx, student.CampaignID); !offered {
 			return nil, err
 		}
 	}

@@ -51,6 +51,12 @@ func (q Queries) ClaimsOf(ctx context.Context, studentID int64) ([]Claim, error)
 	return all(ctx, q, claimFields, claimColumns+claimTables+` WHERE c.student_id = $1 ORDER BY c.id DESC`, studentID)
 }
 
+func (q Queries) claimsByStudent(ctx context.Context, studentIDs []int64) (map[int64][]Claim, error) {
+	claims, err := all(ctx, q, claimFields,
+		claimColumns+claimTables+` WHERE c.student_id`+q.dialect.in("$1")+` ORDER BY c.student_id, c.id DESC`, q.dialect.list(studentIDs))
+	return runs(claims, func(c Claim) int64 { return c.StudentID }), err
+}
+
 // StudentsAwaitingPickUp returns some of the students who have a claim that isn't settled.
 func (q Queries) StudentsAwaitingPickUp(ctx context.Context, campaignID int64, limit int) ([]Student, error) {
 	return all(ctx, q, studentFields, selectStudents+`

@@ -13,7 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
-	_ "modernc.org/sqlite" // registers "sqlite"
+	modernc "modernc.org/sqlite"
 )
 
 // ErrNotFound says that a query for one row found none.
@@ -31,9 +31,12 @@ const (
 // DB is an open database.
 type DB struct {
 	Queries
+	Shared Shared
+
 	reader, writer *sql.DB
 	// turn queues this process's writers in order. It is nil for PostgreSQL, which has many.
 	turn chan struct{}
+	kept keptStatements // belongs to whoever has the turn
 }
 
 // Tx is a write transaction.
@@ -53,6 +56,8 @@ func OpenSQLite(ctx context.Context, path string) (*DB, error) {
 // ConnectSQLite is OpenSQLite for a backup or a restore: it leaves the schema as it is.
 func ConnectSQLite(path string) (*DB, error) {
 	file := "file:" + (&url.URL{Path: path}).EscapedPath() + "?_pragma=busy_timeout(10000)"
+	// It is as durable as fsync, and SQLite's own choice. Where there is none, fsync stays.
+	_, _ = modernc.Fdatasync(true)
 	// synchronous=NORMAL could lose a confirmed check-in in a power cut.
 	writer, err := sql.Open("sqlite", file+"&_txlock=immediate&_pragma=journal_mode(WAL)"+
 		"&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)"+
@@ -67,7 +72,8 @@ func ConnectSQLite(path string) (*DB, error) {
 	}
 	reader.SetMaxOpenConns(sqliteReaders)
 	reader.SetMaxIdleConns(sqliteReaders)
-	return &DB{Queries{reader, sqlite, new(sync.Map)}, reader, writer, make(chan struct{}, 1)}, nil
+	queries := Queries{reader, sqlite, new(sync.Map)}
+	return &DB{queries, newShared(queries), reader, writer, make(chan struct{}, 1), keptStatements{}}, nil
 }
 
 // OpenPostgres connects to a database and brings its schema up to date.
@@ -98,7 +104,8 @@ func connectPostgres(address string, options ...stdlib.OptionOpenDB) (*DB, error
 	pool := stdlib.OpenDB(*config, options...)
 	pool.SetMaxOpenConns(postgresConnections)
 	pool.SetMaxIdleConns(postgresConnections)
-	return &DB{Queries{pool, postgres, new(sync.Map)}, pool, pool, nil}, nil
+	queries := Queries{pool, postgres, new(sync.Map)}
+	return &DB{Queries: queries, Shared: newShared(queries), reader: pool, writer: pool}, nil
 }
 
 func (db *DB) migrated(ctx context.Context) (*DB, error) {
@@ -124,30 +131,33 @@ func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+		db.kept.prepareWanted(ctx, db.writer)
 	}
-	return db.transact(ctx, db.writer, nil, func(q Queries) error { return work(&Tx{q}) })
+	return transact(ctx, db.writer, nil, func(tx *sql.Tx) error {
+		return work(&Tx{Queries{reusingTx{tx, db.kept}, db.dialect, new(sync.Map)}})
+	})
 }
 
 // Snapshot runs work on a view of the database that doesn't change meanwhile.
 func (db *DB) Snapshot(ctx context.Context, work func(q Queries) error) error {
 	options := &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}
-	return db.transact(ctx, db.reader, options, func(q Queries) error {
-		if q.dialect == postgres { // it locks no row, and may be waiting for a slow download
-			if _, err := q.conn.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`); err != nil {
+	return transact(ctx, db.reader, options, func(tx *sql.Tx) error {
+		if db.dialect == postgres { // it locks no row, and may be waiting for a slow download
+			if _, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`); err != nil {
 				return err
 			}
 		}
-		return work(q)
+		return work(Queries{tx, db.dialect, new(sync.Map)})
 	})
 }
 
-func (db *DB) transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, work func(Queries) error) error {
+func transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, work func(*sql.Tx) error) error {
 	tx, err := pool.BeginTx(ctx, options)
 	if err != nil {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // after a commit it has nothing to do
-	if err := work(Queries{tx, db.dialect, new(sync.Map)}); err != nil {
+	if err := work(tx); err != nil {
 		return err
 	}
 	return tx.Commit()

@@ -37,8 +37,8 @@ const selectEntries = `
 
 func entryFields(e *Entry) []any {
 	return []any{
-		&e.StudentID, &e.Day, &e.Seq, &e.Kind, &e.Score, &e.Voids, &e.StoredAt,
-		&e.MadeAt, &e.Source, &e.Arrival, &e.StaffID, &e.Reason,
+		whole(&e.StudentID), whole(&e.Day), whole(&e.Seq), whole(&e.Kind), whole(&e.Score), whole(&e.Voids), whole(&e.StoredAt),
+		whole(&e.MadeAt), whole(&e.Source), whole(&e.Arrival), whole(&e.StaffID), &e.Reason,
 	}
 }
 
@@ -47,6 +47,11 @@ func (q Queries) Entries(ctx context.Context, studentIDs ...int64) ([]Entry, err
 	return all(ctx, q, entryFields,
 		selectEntries+` WHERE student_id`+q.dialect.in("$1")+` ORDER BY student_id, day, seq`,
 		q.dialect.list(studentIDs))
+}
+
+func (q Queries) entriesByStudent(ctx context.Context, studentIDs []int64) (map[int64][]Entry, error) {
+	entries, err := q.Entries(ctx, studentIDs...)
+	return runs(entries, func(e Entry) int64 { return e.StudentID }), err
 }
 
 // EntriesBetween is Entries for the days first to last.

@@ -17,20 +17,23 @@ type Ledger struct {
 // Ledgers returns the ledgers of those of the students that exist, by id.
 func (q Queries) Ledgers(ctx context.Context, studentIDs []int64) ([]Ledger, error) {
 	ids := q.dialect.list(studentIDs)
-	ledgers, err := all(ctx, q, func(l *Ledger) []any { return []any{&l.StudentID, &l.SchoolID, &l.Disqualified} },
+	ledgers, err := all(ctx, q, func(l *Ledger) []any { return []any{whole(&l.StudentID), whole(&l.SchoolID), &l.Disqualified} },
 		`SELECT id, school_id, disqualified FROM students WHERE id`+q.dialect.in("$1")+` ORDER BY id`, ids)
 	if err != nil {
 		return nil, err
 	}
-	byStudent := make(map[int64]*Ledger, len(ledgers))
-	for i := range ledgers {
-		byStudent[ledgers[i].StudentID] = &ledgers[i]
-	}
+	at, usual := 0, 0
 	return ledgers, each(ctx, q,
 		func(e *Entry) []any { return entryFields(e)[:7] },
 		func(e Entry) error {
-			if ledger := byStudent[e.StudentID]; ledger != nil {
-				ledger.Entries = append(ledger.Entries, e.Entry)
+			for ; at < len(ledgers) && ledgers[at].StudentID < e.StudentID; at++ {
+				usual = len(ledgers[at].Entries)
+			}
+			if at < len(ledgers) && ledgers[at].StudentID == e.StudentID {
+				if ledgers[at].Entries == nil {
+					ledgers[at].Entries = make([]scoring.Entry, 0, usual+usual/4)
+				}
+				ledgers[at].Entries = append(ledgers[at].Entries, e.Entry)
 			}
 			return nil
 		}, `

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,6 +96,21 @@ type fields[T any] func(value *T) []any
 
 func itself[T any](value *T) []any { return []any{value} }
 
+// integer spares database/sql its way through reflection and text, which would cost a rebuild a third of its time.
+type integer[T ~int | ~int64] struct{ to *T }
+
+func whole[T ~int | ~int64](to *T) any { return integer[T]{to} }
+
+// Scan implements sql.Scanner.
+func (i integer[T]) Scan(value any) error {
+	number, ok := value.(int64)
+	if !ok {
+		return fmt.Errorf("a %T isn't a whole number", value)
+	}
+	*i.to = T(number)
+	return nil
+}
+
 func each[T any](ctx context.Context, q Queries, of fields[T], visit func(T) error, query string, args ...any) error {
 	rows, err := q.rows(ctx, query, args)
 	if err != nil {
@@ -121,6 +137,17 @@ func all[T any](ctx context.Context, q Queries, of fields[T], query string, args
 		return nil
 	}, query, args...)
 	return values, err
+}
+
+// runs splits rows that are sorted by a key.
+func runs[T any](rows []T, key func(T) int64) map[int64][]T {
+	byKey := map[int64][]T{}
+	for start, end := 0, 1; start < len(rows); end++ {
+		if end == len(rows) || key(rows[end]) != key(rows[start]) {
+			byKey[key(rows[start])], start = rows[start:end:end], end
+		}
+	}
+	return byKey
 }
 
 func one[T any](ctx context.Context, q Queries, of fields[T], query string, args ...any) (T, error) {

@@ -100,7 +100,6 @@ func (q Queries) TallyClaims(ctx context.Context, rewardID int64) (ClaimTally, e
 		FROM claims WHERE reward_id = $3`, string(Claimed), string(HandedOver), rewardID)
 }
 
-// OffersRewards reports whether a campaign has a reward that isn't withdrawn.
-func (q Queries) OffersRewards(ctx context.Context, campaignID int64) (bool, error) {
+func (q Queries) offersRewards(ctx context.Context, campaignID int64) (bool, error) {
 	return one(ctx, q, itself[bool], `SELECT EXISTS (SELECT 1 FROM rewards WHERE campaign_id = $1 AND NOT withdrawn)`, campaignID)
 }

@@ -34,8 +34,9 @@ const selectStudents = `
 
 func studentFields(s *Student) []any {
 	return []any{
-		&s.ID, &s.CampaignID, &s.SchoolID, &s.School, &s.Class, &s.Number, &s.NumberHash, &s.Name,
-		&s.SealedCode, &s.SessionVersion, &s.ConsentedAt, &s.PublicName, &s.Disqualified, &s.SignedInAt, &s.JoinedAt,
+		whole(&s.ID), whole(&s.CampaignID), whole(&s.SchoolID), &s.School, &s.Class, &s.Number, &s.NumberHash, &s.Name,
+		&s.SealedCode, whole(&s.SessionVersion), whole(&s.ConsentedAt), &s.PublicName, &s.Disqualified,
+		whole(&s.SignedInAt), whole(&s.JoinedAt),
 	}
 }
 
@@ -57,6 +58,27 @@ func (q Queries) StudentsByID(ctx context.Context, ids []int64) (map[int64]Stude
 		return nil
 	}, selectStudents+` WHERE s.id`+q.dialect.in("$1"), q.dialect.list(ids))
 	return students, err
+}
+
+// Listing is what a board needs of a student.
+type Listing struct {
+	Name   string // empty unless a guardian lets it be public
+	School string
+}
+
+func (q Queries) listings(ctx context.Context, ids []int64) (map[int64]Listing, error) {
+	type row struct {
+		id int64
+		Listing
+	}
+	listings := make(map[int64]Listing, len(ids))
+	return listings, each(ctx, q, func(r *row) []any { return []any{whole(&r.id), &r.Name, &r.School} }, func(r row) error {
+		listings[r.id] = r.Listing
+		return nil
+	}, `
+		SELECT s.id, CASE WHEN s.public_name THEN s.name ELSE '' END, schools.name
+		FROM students s JOIN schools ON schools.id = s.school_id
+		WHERE NOT s.disqualified AND s.id`+q.dialect.in("$1"), q.dialect.list(ids))
 }
 
 // EachStudent visits a campaign's students in the order that they were added.

@@ -26,7 +26,7 @@ type Progress struct {
 // Progress returns a student's credits, which are always current, and their ranks.
 // The neighbours are those on the current board of span.
 func (s *Service) Progress(ctx context.Context, campaign *store.Campaign, student store.Student, span scoring.Span) (Progress, error) {
-	entries, err := s.DB.Entries(ctx, student.ID)
+	entries, err := s.DB.Shared.Entries(ctx, student.ID)
 	if err != nil {
 		return Progress{}, err
 	}

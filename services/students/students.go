@@ -17,8 +17,6 @@ import (
 // A whole school shares one address, so the limit is loose.
 var wrongCodes = throttle.Limit{Name: "wrong codes", Hits: 300, Window: 10 * time.Minute}
 
-const resumeTimeout = 5 * time.Second
-
 // Service serves students.
 type Service struct {
 	DB       *store.DB
@@ -58,10 +56,7 @@ func (s *Service) RecordSignIn(ctx context.Context, student store.Student) error
 
 // Resume returns the student of a session, unless it was revoked.
 func (s *Service) Resume(ctx context.Context, id, sessionVersion int64) (store.Student, error) {
-	// This is a request's first query, so it is the one to find that the database hangs.
-	ctx, cancel := context.WithTimeout(ctx, resumeTimeout)
-	defer cancel()
-	student, err := s.DB.Student(ctx, id)
+	student, err := s.DB.Shared.Student(ctx, id)
 	if errors.Is(err, store.ErrNotFound) || err == nil && student.SessionVersion != sessionVersion {
 		return store.Student{}, problem.New(problem.SignedOut, "signed_out")
 	}

@@ -3,8 +3,8 @@ package tasks
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
+	"slices"
 
 	"daka/services/problem"
 	"daka/services/scoring"
@@ -28,6 +28,7 @@ type MadeAttempt struct {
 func offer(task store.Task, today scoring.Day, entries []store.Entry) Offer {
 	o := Offer{Task: task, Past: task.Day < today}
 	if !o.Past {
+		o.Questions = slices.Clone(o.Questions) // other requests may share them
 		for i := range o.Questions {
 			o.Questions[i].Right = ""
 		}
@@ -67,11 +68,11 @@ func versionOf(questions []store.Question) string {
 // Latest returns today's task, or else the last one before it, or else an empty one.
 // It makes one query, as the caller has the student's entries.
 func (s *Service) Latest(ctx context.Context, campaign *store.Campaign, today scoring.Day, entries []store.Entry) (Offer, error) {
-	task, err := s.DB.LatestTask(ctx, campaign.ID, campaign.First, min(today, campaign.Last))
-	if errors.Is(err, store.ErrNotFound) {
-		return Offer{}, nil
+	task, err := s.DB.Shared.LatestTask(ctx, campaign.ID, campaign.First, min(today, campaign.Last))
+	if err != nil || IsEmpty(task) {
+		return Offer{}, err
 	}
-	return offer(task, today, entries), err
+	return offer(task, today, entries), nil
 }
 
 // Show returns the task of a date, or of today if date is "". It is empty if the day has none.

@@ -1,0 +1,84 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"daka/services/batch"
+	"daka/services/scoring"
+)
+
+// sharedTimeout is how soon a student hears that the database hangs.
+const sharedTimeout = 5 * time.Second
+
+// Shared has the reads that every student's request makes. Concurrent calls share one query, which
+// is as fresh as their own would be. They may share its result too, so they must not change it.
+type Shared struct {
+	students *batch.Queue[int64, Student]
+	entries  *batch.Queue[int64, []Entry]
+	claims   *batch.Queue[int64, []Claim]
+	listings *batch.Queue[[]int64, map[int64]Listing]
+	tasks    *batch.Queue[campaignDays, Task]
+	rewards  *batch.Queue[int64, bool]
+}
+
+type campaignDays struct {
+	campaignID  int64
+	first, last scoring.Day
+}
+
+func newShared(q Queries) Shared {
+	return Shared{
+		students: batch.Lookup(sharedTimeout, q.StudentsByID),
+		entries:  batch.Lookup(sharedTimeout, q.entriesByStudent),
+		claims:   batch.Lookup(sharedTimeout, q.claimsByStudent),
+		tasks: batch.Distinct(sharedTimeout, func(ctx context.Context, days campaignDays) (Task, error) {
+			task, err := q.LatestTask(ctx, days.campaignID, days.first, days.last)
+			if errors.Is(err, ErrNotFound) {
+				return Task{}, nil
+			}
+			return task, err
+		}),
+		rewards: batch.Distinct(sharedTimeout, q.offersRewards),
+		listings: batch.New(sharedTimeout, func(ctx context.Context, lists [][]int64) ([]map[int64]Listing, error) {
+			found, err := q.listings(ctx, slices.Concat(lists...))
+			return slices.Repeat([]map[int64]Listing{found}, len(lists)), err
+		}),
+	}
+}
+
+// Student finds a student by id.
+func (s Shared) Student(ctx context.Context, id int64) (Student, error) {
+	student, err := s.students.Do(ctx, id)
+	if err == nil && student.ID == 0 {
+		err = ErrNotFound
+	}
+	return student, err
+}
+
+// Entries returns a student's ledger, by day and sequence.
+func (s Shared) Entries(ctx context.Context, studentID int64) ([]Entry, error) {
+	return s.entries.Do(ctx, studentID)
+}
+
+// Claims lists a student's claims, the latest first.
+func (s Shared) Claims(ctx context.Context, studentID int64) ([]Claim, error) {
+	return s.claims.Do(ctx, studentID)
+}
+
+// Listings holds at least those of the students who exist and aren't disqualified.
+func (s Shared) Listings(ctx context.Context, studentIDs []int64) (map[int64]Listing, error) {
+	return s.listings.Do(ctx, studentIDs)
+}
+
+// LatestTask returns the last task of the days first to last, or the zero Task.
+func (s Shared) LatestTask(ctx context.Context, campaignID int64, first, last scoring.Day) (Task, error) {
+	return s.tasks.Do(ctx, campaignDays{campaignID, first, last})
+}
+
+// OffersRewards reports whether a campaign has a reward that isn't withdrawn.
+func (s Shared) OffersRewards(ctx context.Context, campaignID int64) (bool, error) {
+	return s.rewards.Do(ctx, campaignID)
+}
