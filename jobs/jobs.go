@@ -34,6 +34,7 @@ func list(app *services.App) []job {
 		{"rebuild", everyServer, 500 * time.Millisecond, app.Keeper.Repair},
 		{"watch_boards", everyServer, 200 * time.Millisecond, app.Rankings.Watch},
 		{"watch_settings", everyServer, 500 * time.Millisecond, app.Catalog.Reload},
+		{"checkpoint", everyServer, 500 * time.Millisecond, app.DB.Checkpoint},
 		{"finish_purges", oneServer, 2 * time.Second, app.Results.FinishPurges},
 		{"finish_imports", oneServer, 2 * time.Second, app.Imports.Finish},
 		{"send_webhooks", everyServer, time.Second, app.Webhooks.Deliver},

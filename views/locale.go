@@ -3,6 +3,7 @@ package views
 
 import (
 	"embed"
+	"fmt"
 	"io/fs"
 	"strconv"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 	"github.com/nicksnyder/go-i18n/v2/i18n"
+	"github.com/nicksnyder/go-i18n/v2/i18n/template"
 	"golang.org/x/text/language"
 
 	"daka/services/problem"
@@ -25,7 +27,7 @@ var catalogues embed.FS
 type Locale struct {
 	Tag       string
 	localizer *i18n.Localizer
-	plain     sync.Map // messages without values, by key
+	wordings  sync.Map // wordingKey to string
 }
 
 var bundle = loadCatalogues()
@@ -50,6 +52,9 @@ func loadCatalogues() *i18n.Bundle {
 
 // Choose returns the first language of an Accept-Language list, or a single tag, that the site has.
 func Choose(preferences string) (*Locale, bool) {
+	if preferences == "" {
+		return Chinese, false
+	}
 	// Parsing would cost a cached page a tenth of its time, and nearly every list begins like this.
 	switch first, _, _ := strings.Cut(preferences, ","); first {
 	case "zh-CN", "zh":
@@ -89,29 +94,59 @@ func (l *Locale) T(key string, args ...any) string {
 
 // Optional is T for a message that may not exist.
 func (l *Locale) Optional(key string, args ...any) string {
-	if text, ok := l.plain.Load(key); ok {
+	count := valueOf("Count", args)
+	text := l.wording(wordingKey{key, count == 1 || count == int64(1)})
+	if len(args) == 0 {
+		return text
+	}
+	// A catalogue holds nothing but {{.Name}}, and text/template would take a tenth of a student's page.
+	var filled strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "{{.")
+		if filled.WriteString(before); !found {
+			return filled.String()
+		}
+		var name string
+		name, text, _ = strings.Cut(rest, "}}")
+		filled.WriteString(l.show(name, valueOf(name, args)))
+	}
+}
+
+func valueOf(name string, args []any) any {
+	for i := 0; i+1 < len(args); i += 2 {
+		if args[i] == name {
+			return args[i+1]
+		}
+	}
+	return nil
+}
+
+// Both languages have at most a singular and a plural.
+type wordingKey struct {
+	message  string
+	singular bool
+}
+
+func (l *Locale) wording(key wordingKey) string {
+	if text, ok := l.wordings.Load(key); ok {
 		return text.(string)
 	}
-	config := i18n.LocalizeConfig{MessageID: key}
-	values := make(map[string]any, len(args)/2)
-	for i := 0; i+1 < len(args); i += 2 {
-		name, value := args[i].(string), args[i+1]
-		if name == "Count" {
-			config.PluralCount = value
-		}
-		values[name] = l.show(name, value)
+	config := i18n.LocalizeConfig{MessageID: key.message, TemplateParser: template.IdentityParser{}}
+	if key.singular {
+		config.PluralCount = 1
 	}
-	config.TemplateData = values
 	text, _ := l.localizer.Localize(&config) // a missing message gives ""
 	// Keys may come from requests, so only those that exist are kept.
-	if len(args) == 0 && text != "" {
-		l.plain.Store(key, text)
+	if text != "" {
+		l.wordings.Store(key, text)
 	}
 	return text
 }
 
-func (l *Locale) show(name string, value any) any {
+func (l *Locale) show(name string, value any) string {
 	switch typed := value.(type) {
+	case nil:
+		return missingMark + name + missingMark
 	case int:
 		return Number(typed)
 	case int64:
@@ -120,8 +155,10 @@ func (l *Locale) show(name string, value any) any {
 		if name == "Column" {
 			return l.T("column." + typed)
 		}
+		return typed
+	default:
+		return fmt.Sprint(value)
 	}
-	return value
 }
 
 // Problem says what is wrong, and where in a file if it is in one.

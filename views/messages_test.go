@@ -35,7 +35,10 @@ func readCatalogue(t *testing.T, locale *Locale) map[string]*i18n.Message {
 	return messages
 }
 
-var placeholder = regexp.MustCompile(`{{.*?}}`)
+var (
+	placeholder = regexp.MustCompile(`{{.*?}}`)
+	plainValue  = regexp.MustCompile(`^{{\.\w+}}$`)
+)
 
 func valuesOf(text string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(placeholder.FindAllString(text, -1))))
@@ -51,6 +54,9 @@ func TestCataloguesHaveTheSameKeysAndValues(t *testing.T) {
 			continue
 		}
 		want := valuesOf(chinese[key].Other)
+		if index := slices.IndexFunc(want, func(value string) bool { return !plainValue.MatchString(value) }); index >= 0 {
+			t.Errorf("%s has %s, but only {{.Name}} is filled in", key, want[index])
+		}
 		for _, form := range []string{english[key].One, english[key].Other} {
 			if got := valuesOf(form); form != "" && !slices.Equal(got, want) {
 				t.Errorf("%s has %v in English, but %v in Chinese", key, got, want)
@@ -93,5 +99,17 @@ func TestEveryKeyInTheSourceExists(t *testing.T) {
 	}
 	if len(found) != len(keyUses) {
 		t.Errorf("only %d of %d patterns match any source", len(found), len(keyUses))
+	}
+}
+
+func TestValuesAreFilledInOnceAndChooseThePlural(t *testing.T) {
+	for got, want := range map[string]string{
+		English.T("me.credits", "Count", 1):                                "1 credit",
+		English.T("me.credits", "Count", int64(1200)):                      "1,200 credits",
+		English.T("place.sheet", "Sheet", "{{.Text}}", "Text", "is empty"): "sheet “{{.Text}}”: is empty",
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

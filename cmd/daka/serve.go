@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"net/url"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -19,13 +20,17 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"daka/handlers"
+	"daka/handlers/web"
 	"daka/jobs"
 	"daka/services"
 	"daka/services/backup"
 	"daka/services/store"
 )
 
-const shutdownGrace = 25 * time.Second
+const (
+	shutdownGrace  = 25 * time.Second
+	collectorSlack = 48 << 20
+)
 
 type serveCommand struct {
 	Addr            string         `default:"127.0.0.1:8080" env:"DAKA_ADDR" help:"The address to listen on."`
@@ -101,6 +106,8 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 		servers[private] = app.Metrics.Handler()
 		greeting += fmt.Sprintf("Metrics are at %s/metrics\n", localURL(private))
 	}
+	// Requests keep so little that the collector would run thirty times a second. Untouched, this takes no memory itself.
+	defer runtime.KeepAlive(make([]byte, collectorSlack))
 	scheduler.Start()
 	defer func() { err = errors.Join(err, scheduler.Stop()) }()
 	fmt.Fprint(p.stdout, greeting)
@@ -170,7 +177,7 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
+	go func() { failed <- server.Serve(web.Gather(server, netutil.LimitListener(listener, maxConnections))) }()
 	select {
 	case err := <-failed:
 		return err

@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 	_ "time/tzdata"
@@ -33,6 +34,7 @@ func main() {
 	var o options
 	kong.Parse(&o, kong.Name("dakabench"))
 	log.SetFlags(log.Ltime)
+	runtime.GOMAXPROCS(1) // idle threads would spin on the cores that are being measured
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := o.measure(ctx)
 	stop()

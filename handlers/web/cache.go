@@ -90,8 +90,7 @@ func (a *Asset) Send(c echo.Context, policy Policy) error {
 		content, header["Content-Encoding"] = a.packed, gzipEncoding
 	}
 	header["Content-Type"], header["Content-Length"] = a.contentType, content.length
-	_, err := c.Response().Write(content.body)
-	return err
+	return writeWhole(c, content.body)
 }
 
 // Cache keeps public replies. Nothing personal may enter it.

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"sync"
 	"time"
-
-	"github.com/maypok86/otter/v2"
 )
 
 // patience is how long a caller waits for another's build, if an older value would do.
@@ -16,7 +14,8 @@ var errAbandoned = errors.New("making a shared value panicked")
 
 // Cache holds one value per key, and the version of the source that it was made from.
 type Cache[Key, Version comparable, Value any] struct {
-	entries *otter.Cache[Key, entry[Version, Value]]
+	entries bounded
+	size    func(Value) int
 	// singleflight can't tell those who wait from the one who builds, who mustn't leave early.
 	making sync.Map // order to *making
 }
@@ -39,16 +38,14 @@ type making[Value any] struct {
 
 // New returns a cache whose values' sizes add up to at most limit.
 func New[Key, Version comparable, Value any](limit uint64, size func(Value) int) *Cache[Key, Version, Value] {
-	return &Cache[Key, Version, Value]{entries: otter.Must(&otter.Options[Key, entry[Version, Value]]{
-		MaximumWeight: limit,
-		Weigher:       func(_ Key, e entry[Version, Value]) uint32 { return uint32(max(1, size(e.value))) },
-	})}
+	return &Cache[Key, Version, Value]{entries: newBounded(limit), size: size}
 }
 
 // Get returns the key's value at version. Callers that miss together share one call of build.
 // If that fails or hangs and an older value is at hand, Get returns the older value.
 func (c *Cache[Key, Version, Value]) Get(key Key, version Version, build func() (Value, error)) (Value, error) {
-	cached, found := c.entries.GetIfPresent(key)
+	held, found := c.entries.GetIfPresent(key)
+	cached, _ := held.content.(*entry[Version, Value])
 	if found && cached.version == version {
 		return cached.value, nil
 	}
@@ -74,6 +71,6 @@ func (c *Cache[Key, Version, Value]) make(key Key, version Version, m *making[Va
 	defer close(m.done)
 	defer c.making.Delete(order[Key, Version]{key, version})
 	if m.value, m.err = build(); m.err == nil {
-		c.entries.Set(key, entry[Version, Value]{version, m.value})
+		c.entries.Set(key, sized{&entry[Version, Value]{version, m.value}, c.size(m.value)})
 	}
 }

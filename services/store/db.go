@@ -61,12 +61,12 @@ func ConnectSQLite(path string) (*DB, error) {
 	// synchronous=NORMAL could lose a confirmed check-in in a power cut.
 	writer, err := sql.Open("sqlite", file+"&_txlock=immediate&_pragma=journal_mode(WAL)"+
 		"&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)"+
-		"&_pragma=cache_size(-16000)&_pragma=journal_size_limit(67108864)")
+		"&_pragma=cache_size(-16000)&_pragma=journal_size_limit(67108864)&_pragma=wal_autocheckpoint(16000)")
 	if err != nil {
 		return nil, err
 	}
 	writer.SetMaxOpenConns(1)
-	reader, err := sql.Open("sqlite", file+"&_pragma=query_only(ON)")
+	reader, err := sql.Open("sqlite", file+"&_pragma=query_only(ON)&_pragma=synchronous(FULL)")
 	if err != nil {
 		return nil, err
 	}
@@ -136,6 +136,15 @@ func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 	return transact(ctx, db.writer, nil, func(tx *sql.Tx) error {
 		return work(&Tx{Queries{reusingTx{tx, db.kept}, db.dialect, new(sync.Map)}})
 	})
+}
+
+// Checkpoint copies SQLite's log into the database. Otherwise a commit would, while every check-in waits.
+func (db *DB) Checkpoint(ctx context.Context) error {
+	if db.dialect != sqlite {
+		return nil
+	}
+	_, err := db.reader.ExecContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`)
+	return err
 }
 
 // Snapshot runs work on a view of the database that doesn't change meanwhile.

@@ -31,14 +31,17 @@ type Entry struct {
 	Reason    string
 }
 
+// usualDays sizes slices.
+const usualDays = 32
+
 const selectEntries = `
-	SELECT student_id, day, seq, kind, score, voids, stored_at, made_at, source, arrival, staff_id, reason
+	SELECT student_id, day, seq, kind, score, voids, stored_at, source, arrival, made_at, staff_id, reason
 	FROM entries`
 
 func entryFields(e *Entry) []any {
 	return []any{
 		whole(&e.StudentID), whole(&e.Day), whole(&e.Seq), whole(&e.Kind), whole(&e.Score), whole(&e.Voids), whole(&e.StoredAt),
-		whole(&e.MadeAt), whole(&e.Source), whole(&e.Arrival), whole(&e.StaffID), &e.Reason,
+		whole(&e.Source), whole(&e.Arrival), whole(&e.MadeAt), whole(&e.StaffID), &e.Reason,
 	}
 }
 
@@ -50,7 +53,13 @@ func (q Queries) Entries(ctx context.Context, studentIDs ...int64) ([]Entry, err
 }
 
 func (q Queries) entriesByStudent(ctx context.Context, studentIDs []int64) (map[int64][]Entry, error) {
-	entries, err := q.Entries(ctx, studentIDs...)
+	entries := make([]Entry, 0, usualDays*len(studentIDs))
+	err := each(ctx, q, func(e *Entry) []any { return entryFields(e)[:9] }, func(e Entry) error {
+		entries = append(entries, e)
+		return nil
+	}, `
+		SELECT student_id, day, seq, kind, score, voids, stored_at, source, arrival
+		FROM entries WHERE student_id`+q.dialect.in("$1")+` ORDER BY student_id, day, seq`, q.dialect.list(studentIDs))
 	return runs(entries, func(e Entry) int64 { return e.StudentID }), err
 }
 

@@ -22,16 +22,16 @@ func (q Queries) Ledgers(ctx context.Context, studentIDs []int64) ([]Ledger, err
 	if err != nil {
 		return nil, err
 	}
-	at, usual := 0, 0
+	at := 0
 	return ledgers, each(ctx, q,
 		func(e *Entry) []any { return entryFields(e)[:7] },
 		func(e Entry) error {
-			for ; at < len(ledgers) && ledgers[at].StudentID < e.StudentID; at++ {
-				usual = len(ledgers[at].Entries)
+			for at < len(ledgers) && ledgers[at].StudentID < e.StudentID {
+				at++
 			}
 			if at < len(ledgers) && ledgers[at].StudentID == e.StudentID {
 				if ledgers[at].Entries == nil {
-					ledgers[at].Entries = make([]scoring.Entry, 0, usual+usual/4)
+					ledgers[at].Entries = make([]scoring.Entry, 0, usualDays)
 				}
 				ledgers[at].Entries = append(ledgers[at].Entries, e.Entry)
 			}

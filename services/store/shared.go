@@ -58,7 +58,7 @@ func (s Shared) Student(ctx context.Context, id int64) (Student, error) {
 	return student, err
 }
 
-// Entries returns a student's ledger, by day and sequence.
+// Entries returns a student's ledger, by day and sequence, without MadeAt, StaffID and Reason.
 func (s Shared) Entries(ctx context.Context, studentID int64) ([]Entry, error) {
 	return s.entries.Do(ctx, studentID)
 }
