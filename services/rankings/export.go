@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"daka/services/access"
-	"daka/services/board"
 	"daka/services/imports"
 	"daka/services/ledger"
 	"daka/services/scoring"
@@ -44,12 +43,12 @@ func (e *Exporter) Export(
 		if campaign.Final() && (kind != Students || period.Span == scoring.Overall) {
 			return writeFinal(ctx, q, campaign, kind, period, out)
 		}
-		students, sums, err := rankLedger(ctx, q, campaign, cutoff, period, progress)
+		scores, sums, err := scoreLedger(ctx, q, campaign, cutoff, period, progress)
 		if err != nil {
 			return err
 		}
 		if kind == Students {
-			return writeStudents(ctx, q, campaign, period, students, out)
+			return writeStudents(ctx, q, campaign, period, scores, out)
 		}
 		return writeSchools(ctx, q, campaign, kind, sums, out)
 	})
@@ -83,13 +82,13 @@ func writeSchools(ctx context.Context, q store.Queries, campaign *store.Campaign
 	return nil
 }
 
-// rankLedger returns every ranked student in order, and each school's sum.
-func rankLedger(
+// scoreLedger returns each student's score, and each school's sum.
+func scoreLedger(
 	ctx context.Context, q store.Queries, campaign *store.Campaign, cutoff scoring.Cutoff, period scoring.Period,
 	progress ledger.Progress,
-) ([]board.Member, map[int64]int64, error) {
-	scores, sums := map[int64]int64{}, map[int64]int64{}
-	err := ledger.Scan(ctx, q, campaign.ID, progress, func(ledgers []store.Ledger) error {
+) (scores, sums map[int64]int64, err error) {
+	scores, sums = map[int64]int64{}, map[int64]int64{}
+	err = ledger.Scan(ctx, q, campaign.ID, progress, func(ledgers []store.Ledger) error {
 		for _, student := range ledgers {
 			if !student.Disqualified {
 				scores[student.StudentID] = scoring.Evaluate(campaign.Rules, student.Entries, cutoff).Score(period)
@@ -98,19 +97,25 @@ func rankLedger(
 		}
 		return nil
 	})
-	return membersOf(scores), sums, err
+	return scores, sums, err
 }
 
 func writeStudents(
-	ctx context.Context, q store.Queries, campaign *store.Campaign, period scoring.Period, members []board.Member, out sheet.Writer,
+	ctx context.Context, q store.Queries, campaign *store.Campaign, period scoring.Period, scores map[int64]int64, out sheet.Writer,
 ) error {
+	members := membersOf(scores)
 	ladder := ladderOf(members)
 	if campaign.Final() { // a deletion has left the ledger, but moves no rank
 		table, err := q.ResultTable(ctx, campaign.ResultsID, period.String())
 		if err != nil {
 			return err
 		}
-		ladder = scoring.NewLadder(table.Holders)
+		for _, leader := range table.Leaders {
+			if _, kept := scores[leader[0]]; kept {
+				scores[leader[0]] = leader[1]
+			}
+		}
+		members, ladder = membersOf(scores), scoring.NewLadder(table.Holders)
 	}
 	out.Row(studentColumns...)
 	for batch := range slices.Chunk(members, refreshBatch) {

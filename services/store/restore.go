@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"math"
@@ -128,7 +127,7 @@ func (tx *Tx) migrateBetween(ctx context.Context, from, to int64) error {
 	if err != nil {
 		return err
 	}
-	conn := tx.conn.(*sql.Tx)
+	conn := tx.conn.(reusingTx).Tx
 	if from == 0 {
 		if err := versions.CreateVersionTable(ctx, conn); err != nil {
 			return err
