@@ -1,14 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
-
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/chromedp"
 
 	"daka/services/testenv"
 )
@@ -23,7 +19,7 @@ func TestBrowserRecordsAClassAndPrintsItsSlips(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "roster.csv")
 	testenv.Must(t, os.WriteFile(file, []byte(roster), 0o600))
 	s.daka("import", "roster", file)
-	b, desk := newBrowser(t), s.url+"/admin/campaigns/read"
+	b, desk := newScriptedBrowser(t), s.url+"/admin/campaigns/read"
 	b.setUpAdministrator(s)
 
 	b.inspectBoth("classes", desk+"/classes?school=1")
@@ -38,12 +34,7 @@ func TestBrowserRecordsAClassAndPrintsItsSlips(t *testing.T) {
 	b.inspect("edit-student")
 
 	b.inspectBoth("slips", desk+"/schools/1/slips")
-	pdf, err := chromedp.Call(b.ctx, page.PrintToPDF, page.PrintToPDFParams{PreferCSSPageSize: new(true)})
-	testenv.Must(t, err)
-	if sheets := bytes.Count(pdf.Data, []byte("/Type /Page\n")); sheets != 3 {
+	if sheets := b.printedSheets("slips"); sheets != 3 {
 		t.Errorf("classes of 11 and 1 print on %d sheets, want 3", sheets)
-	}
-	if folder := os.Getenv("DAKA_SCREENSHOTS"); folder != "" {
-		testenv.Must(t, os.WriteFile(filepath.Join(folder, "slips.pdf"), pdf.Data, 0o600))
 	}
 }

@@ -15,7 +15,7 @@ func TestBrowserFitsAndRefreshesEmbedsInAnArticle(t *testing.T) {
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
 	s.daka("import", "roster", "testdata/example/roster.csv")
 	code := strings.Split(strings.Split(s.daka("export", "roster"), "\n")[1], ",")[4]
-	staff, reader := newBrowser(t), newBrowser(t)
+	staff, reader := newScriptedBrowser(t), newScriptedBrowser(t)
 	builder := s.url + "/admin/campaigns/read/embed"
 	snippet := func() string { return evaluate[string](staff, `document.getElementById("embed_fitted").value`) }
 
@@ -66,6 +66,24 @@ func TestBrowserFitsAndRefreshesEmbedsInAnArticle(t *testing.T) {
 		if text := reader.frameText("iframe"); strings.Contains(text, "陈*彤") != allowed {
 			t.Errorf("%s (listed: %v) shows %q", site, allowed, text)
 		}
+	}
+}
+
+func TestBrowserShowsEachStateOfAnEmbed(t *testing.T) {
+	s := startServer(t, []string{"--data", t.TempDir()})
+	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2025-12-30", "--end", "2026-01-02")
+	s.daka("import", "roster", "testdata/example/roster.csv")
+	s.daka("import", "checkins", "testdata/example/checkins.csv")
+	s.daka("campaign", "create", "--slug", "soon", "--title", "寒假运动", "--start", "2027-01-20", "--end", "2027-02-10")
+	s.await("/embed/read/students/overall", "东湖小学")
+	b := newBrowser(t)
+	for _, state := range []struct{ name, path, text string }{
+		{"ended", "read/students/overall", "ended"},
+		{"not-started", "soon/students/overall", "2027"},
+		{"unknown", "read/students/2020-01", "2025-12-30"},
+	} {
+		b.inspectBoth("embed-"+state.name, s.url+"/embed/"+state.path)
+		b.sees("body", state.text)
 	}
 }
 

@@ -39,3 +39,34 @@ func TestBrowserTakesSiblingsFromSlipsToDeletion(t *testing.T) {
 	b.follow("main button")
 	b.sees("h1", "The data is deleted")
 }
+
+func TestBrowserJoinsByALinkAndIsRemoved(t *testing.T) {
+	s := startServer(t, []string{"--data", t.TempDir()})
+	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-06", "--end", "2026-12-20")
+	s.daka("import", "roster", "testdata/example/roster.csv")
+	b, desk := newBrowser(t), s.url+"/admin/campaigns/read"
+	b.setUpAdministrator(s)
+	b.open(desk + "/settings")
+	b.click(`[name="joining"]:not(:checked)`)
+	b.follow("main button")
+	b.follow(`button[value="confirm"]`)
+	b.inspectBoth("merge", desk+"/schools/1/merge?into=2")
+	b.inspectBoth("new-student", desk+"/schools/1/new-student")
+	b.open(desk + "/schools/1")
+	if buttons := evaluate[int](b, `document.querySelectorAll("[data-copy]:not([hidden])").length`); buttons > 0 {
+		t.Error("a script ran, though the browser should load none")
+	}
+
+	b.inspectBoth("join", b.text("#join-link"))
+	b.fill("#child_name", "林小满", "#child_class", "三年级2班")
+	b.follow("main button")
+	b.sees("main", "林小满")
+
+	b.inspectBoth("joined", desk+"/joined")
+	b.follow("#joined .button")
+	b.inspectBoth("joined-remove", evaluate[string](b, "location.href"))
+	b.follow("main button")
+	if roster := s.daka("export", "roster"); strings.Contains(roster, "林小满") {
+		t.Errorf("the roster still has her: %s", roster)
+	}
+}

@@ -47,6 +47,9 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.inspectBoth("results-me", s.url+"/c/read/me")
 	b.inspectBoth("certificate", evaluate[string](b, `document.querySelector("#result .button").href`))
 	b.sees(".certificate", first[3], "等奖", "rank 1 with 40 credits")
+	if sheets := b.printedSheets("certificate"); sheets != 1 {
+		t.Errorf("a certificate prints on %d sheets", sheets)
+	}
 	b.inspectBoth("certificate-check", evaluate[string](b, `document.querySelector(".certificate-code").href`))
 	b.sees("main", "This certificate is on record", "东湖小学")
 	if strings.Contains(b.text("main"), first[3]) {

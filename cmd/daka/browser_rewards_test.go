@@ -1,8 +1,13 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"daka/services/testenv"
 )
 
 func TestBrowserClaimsAndHandsOverAReward(t *testing.T) {
@@ -16,8 +21,12 @@ func TestBrowserClaimsAndHandsOverAReward(t *testing.T) {
 	b.setUpAdministrator(s)
 	b.open(s.url + "/admin/campaigns/read/rewards")
 	b.fill("#reward_title", "书签一套", "#reward_stock", "100", "#reward_cost", "4", "#reward_per_student", "2")
+	picture, err := filepath.Abs("../../docs/screenshot.png")
+	testenv.Must(t, err)
+	b.do("choosing a picture", chromedp.SetUploadFiles(chromedp.CSS("#reward_picture"), []string{picture}))
 	b.follow("#reward button")
-	b.inspect("rewards-staff")
+	b.inspectBoth("rewards-staff", s.url+"/admin/campaigns/read/rewards")
+	b.inspectBoth("reward-form", s.url+"/admin/campaigns/read/rewards/2")
 
 	b.open(s.url + "/signin")
 	b.fill("#code", code)

@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestBrowserSetsAndAnswersATask(t *testing.T) {
@@ -31,4 +32,10 @@ func TestBrowserSetsAndAnswersATask(t *testing.T) {
 	b.follow("#quiz button")
 	b.sees("#scores", "Attempt 1: 12 credits")
 	b.inspectBoth("task", s.url+"/c/read/task")
+
+	s.clock.Advance(24 * time.Hour)
+	b.open(s.url + "/c/read/me")
+	b.follow("#task a")
+	b.sees("main", "月球的引力", "12 credits")
+	b.inspectBoth("task-answers", evaluate[string](b, "location.href"))
 }

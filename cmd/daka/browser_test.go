@@ -7,11 +7,11 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
 	"daka/services/testenv"
@@ -23,7 +23,17 @@ type browser struct {
 	ctx context.Context
 }
 
+// newBrowser loads no script, and the content policy allows no inline one. So every walk shows that it needs none.
 func newBrowser(t *testing.T) *browser {
+	t.Helper()
+	b := newScriptedBrowser(t)
+	scripts := []*network.BlockPattern{{URLPattern: "*://*:*/*.js", Block: true}}
+	_, err := chromedp.Call(b.ctx, network.SetBlockedURLs, network.SetBlockedURLsParams{URLPatterns: scripts})
+	testenv.Must(t, err)
+	return b
+}
+
+func newScriptedBrowser(t *testing.T) *browser {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testenv.Need(t, "DAKA_TEST_CHROMIUM")), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
@@ -121,52 +131,6 @@ func (b *browser) reloadUntil(selector, text string) {
 		b.do("reloading", chromedp.Reload())
 		return strings.Contains(b.text(selector), text)
 	})
-}
-
-// inspect checks the open page with axe-core and for sideways scrolling, on a phone.
-// With DAKA_SCREENSHOTS set to a folder, it also saves the page there at both widths.
-func (b *browser) inspect(name string) {
-	b.t.Helper()
-	language := evaluate[string](b, `document.documentElement.lang`)
-	if folder := os.Getenv("DAKA_SCREENSHOTS"); folder != "" {
-		for _, width := range []int64{1280, 360} {
-			b.do("resizing", chromedp.EmulateViewport(width, 700))
-			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
-			testenv.Must(b.t, err)
-			path := filepath.Join(folder, fmt.Sprintf("%s.%s.%d.png", name, language, width))
-			testenv.Must(b.t, os.WriteFile(path, picture, 0o600))
-		}
-	}
-	b.do("resizing", chromedp.EmulateViewport(360, 700))
-	if width := evaluate[int](b, `document.documentElement.scrollWidth`); width > 360 {
-		b.t.Errorf("%s (%s) is %d px wide on a phone", name, language, width)
-	}
-	if strings.Contains(b.text("body"), "⁇") {
-		b.t.Errorf("%s (%s) lacks a message: %s", name, language, b.text("body"))
-	}
-	axe, err := os.ReadFile("../../node_modules/axe-core/axe.min.js")
-	testenv.Must(b.t, err)
-	violations := evaluate[[]string](b, string(axe)+`;
-		axe.run({iframes: false, preload: false, resultTypes: ["violations"],
-			runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]})
-		.then(result => result.violations.map(v => v.id + ": " + v.nodes[0].html + " " + v.nodes[0].failureSummary))`)
-	for _, violation := range violations {
-		b.t.Errorf("%s (%s): %s", name, language, violation)
-	}
-	b.do("resizing", chromedp.EmulateViewport(1280, 900))
-}
-
-// inspectBoth opens a page in Chinese and in English, and inspects each.
-func (b *browser) inspectBoth(name, address string) {
-	b.t.Helper()
-	separator := "?"
-	if strings.Contains(address, "?") {
-		separator = "&"
-	}
-	for _, language := range []string{"zh-CN", "en"} {
-		b.open(address + separator + "lang=" + language)
-		b.inspect(name)
-	}
 }
 
 func (b *browser) setUpAdministrator(s *server) {

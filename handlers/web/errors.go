@@ -80,7 +80,13 @@ func HandleError(err error, c echo.Context) {
 			reasons = append(reasons, page.T("failure.request_id", "ID", header.Get(echo.HeaderXRequestID)))
 		}
 		title := cmp.Or(page.Optional("failure.status_"+strconv.Itoa(status)), page.T("failure.refused"))
-		err = RenderStatus(c, status, views.Failure(page, title, reasons))
+		failure := views.Failure
+		if page.Under("/embed") {
+			if failure = views.EmbedFailure; status == http.StatusServiceUnavailable {
+				header.Set("Refresh", "10") // an article's reader wouldn't think of reloading a frame
+			}
+		}
+		err = RenderStatus(c, status, failure(page, title, reasons))
 	}
 	if err != nil {
 		slog.Debug("the error page wasn't delivered", "error", err)

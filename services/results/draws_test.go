@@ -3,6 +3,9 @@ package results_test
 import (
 	"crypto/sha256"
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,10 +14,25 @@ import (
 	"daka/services/results"
 	"daka/services/scoring"
 	"daka/services/store"
+	"daka/services/testenv"
 )
 
 func (e ended) fixDraw(knownAt string) error {
 	return e.Results.FixDraw(e.Ctx, operator, e.campaign(), map[string]string{"source": "虚构的收盘点位", "known_at": knownAt})
+}
+
+// runDocumentedMethod runs the script that the manual gives to anyone who wants to check a draw.
+func runDocumentedMethod(t *testing.T, candidates string) []string {
+	manual, err := os.ReadFile("../../docs/results.md")
+	testenv.Must(t, err)
+	_, script, _ := strings.Cut(string(manual), "```sh\n")
+	script, _, _ = strings.Cut(script, "```")
+	shell := exec.CommandContext(t.Context(), "sh", "-c", script)
+	shell.Dir = t.TempDir()
+	testenv.Must(t, os.WriteFile(filepath.Join(shell.Dir, "candidates.txt"), []byte(candidates), 0o600))
+	output, err := shell.Output()
+	testenv.Must(t, err)
+	return strings.Split(strings.TrimSpace(string(output)), "\n")
 }
 
 func TestAnyoneCanWorkOutADraw(t *testing.T) {
@@ -45,6 +63,9 @@ func TestAnyoneCanWorkOutADraw(t *testing.T) {
 		ticket := func(line string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(draw.Hash+" 3412.07 "+line))) }
 		slices.SortFunc(lines, func(a, b string) int { return strings.Compare(ticket(a), ticket(b)) })
 		equal(t, strings.HasPrefix(files.Order, lines[0]+" "+ticket(lines[0])+" 1\n"), true)
+		for i, line := range runDocumentedMethod(t, files.Candidates) {
+			equal(t, line, lines[i]+" "+ticket(lines[i]))
+		}
 
 		for _, student := range e.students[1:6] {
 			own, err := e.Results.Own(e.Ctx, e.campaign(), student, scoring.History{Overall: 20})
