@@ -34,7 +34,8 @@ func TestWebhookFromRegisteringToRemoval(t *testing.T) {
 	page = page.Submit(`form[action$="/ping"]`).Shows("#deliveries", "Test event", "Waiting")
 	site.Must(site.Webhooks.Deliver(site.Ctx))
 	admin.Get(list).Shows(".list", "1 waiting").Hides(secret)
-	admin.Get(page.Address).Shows("#deliveries", "Will retry", "HTTP 503", "<b>busy</b>").Submit("#deliveries form").Shows(".notice", "Queued")
+	admin.Get(page.Address).Shows("#deliveries", "Will retry", "HTTP 503", "<b>busy</b>").
+		Submit("#deliveries form").Shows(".notice", "Queued")
 	site.Must(site.Webhooks.Deliver(site.Ctx))
 	admin.Get(page.Address).Shows("#deliveries summary", "Delivered").Shows("#deliveries", "HTTP 503", "HTTP 200").
 		Submit(`form[action$="/remove"]`).Shows(".empty", "no endpoints")

@@ -171,7 +171,9 @@ func TestFaultANodeThatHangsInATransactionHoldsNobodyUpForLong(t *testing.T) {
 	other.start()
 	student := newPhone()
 	student.signIn(other, f.load.roster[0][4])
-	testenv.Eventually(t, "a check-in gets through", func() bool { return student.post(other.url+"/c/read/checkin", nil).location == "/c/read/me" })
+	testenv.Eventually(t, "a check-in gets through", func() bool {
+		return student.post(other.url+"/c/read/checkin", nil).location == "/c/read/me"
+	})
 	sleeper.Resume()
 	f.load.confirm(40)
 	f.check()

@@ -20,12 +20,16 @@ func TestCuts(t *testing.T) {
 		tiers           []store.Tier
 		winners, places []int64
 	}{
-		"a cut between two scores":      {[]store.Tier{byRank(2, store.DrawLots)}, []int64{2}, []int64{0}},
-		"more places than students":     {[]store.Tier{byRank(99, store.DrawLots)}, []int64{10}, []int64{0}},
-		"two draws in one tie":          {[]store.Tier{byRank(3, store.DrawLots), byRank(6, store.DrawLots)}, []int64{3, 3}, []int64{1, 4}},
-		"a tie that is taken already":   {[]store.Tier{byRank(3, store.IncludeAll), byRank(6, store.DrawLots)}, []int64{7, 0}, []int64{1, 0}},
-		"the losers of a draw":          {[]store.Tier{byRank(3, store.DrawLots), {Measure: store.ByScore, Bound: 20}}, []int64{3, 4}, []int64{1, 0}},
-		"a threshold above those taken": {[]store.Tier{byRank(7, store.IncludeAll), {Measure: store.ByScore, Bound: 25}}, []int64{7, 0}, []int64{0, 0}},
+		"a cut between two scores":    {[]store.Tier{byRank(2, store.DrawLots)}, []int64{2}, []int64{0}},
+		"more places than students":   {[]store.Tier{byRank(99, store.DrawLots)}, []int64{10}, []int64{0}},
+		"two draws in one tie":        {[]store.Tier{byRank(3, store.DrawLots), byRank(6, store.DrawLots)}, []int64{3, 3}, []int64{1, 4}},
+		"a tie that is taken already": {[]store.Tier{byRank(3, store.IncludeAll), byRank(6, store.DrawLots)}, []int64{7, 0}, []int64{1, 0}},
+		"the losers of a draw": {
+			[]store.Tier{byRank(3, store.DrawLots), {Measure: store.ByScore, Bound: 20}}, []int64{3, 4}, []int64{1, 0},
+		},
+		"a threshold above those taken": {
+			[]store.Tier{byRank(7, store.IncludeAll), {Measure: store.ByScore, Bound: 25}}, []int64{7, 0}, []int64{0, 0},
+		},
 	} {
 		for i := range test.tiers {
 			test.tiers[i].ID = int64(i + 1)
@@ -46,7 +50,8 @@ func TestCuts(t *testing.T) {
 			winners, places = append(winners, cut.Winners), append(places, cut.Places)
 		}
 		if !slices.Equal(winners, test.winners) || !slices.Equal(awarded[1:], test.winners) || !slices.Equal(places, test.places) {
-			t.Errorf("%s: %v winners foreseen, %v awarded, %v places; want %v and %v", name, winners, awarded[1:], places, test.winners, test.places)
+			t.Errorf("%s: %v winners foreseen, %v awarded, %v places; want %v and %v",
+				name, winners, awarded[1:], places, test.winners, test.places)
 		}
 	}
 }

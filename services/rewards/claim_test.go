@@ -107,7 +107,7 @@ func TestDeletingAStudentReturnsOnlyWhatTheyHaventPickedUp(t *testing.T) {
 }
 
 func TestAPurgeCancelsWhatWasntPickedUp(t *testing.T) {
-	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		s := newShop(app, 2)
 		id := s.offer(nil)
 		s.Must(s.handOver(s.claim(s.students[0], id)))

@@ -129,7 +129,9 @@ func TestASlowEndpointHoldsUpNoOtherAndAStoppedServersLeaseRunsOut(t *testing.T)
 		emit(app, campaign, webhooks.ResultsFinal, 1)
 		testenv.Eventually(t, "the quick endpoint is called", func() bool { return len(quick.calls()) == 1 })
 		stop()
-		<-stopped
+		if err := <-stopped; err != nil && !errors.Is(err, context.Canceled) {
+			t.Error(err)
+		}
 		slow.wantCalls(4)
 
 		mended.Store(true)

@@ -22,7 +22,9 @@ func TestRegisteringRefusesBadInput(t *testing.T) {
 	}
 	app.Must(register("https://partner.example/0", webhooks.DayClosed))
 	for key, addresses := range map[string][]string{
-		"webhook_bad_url":      {"", "partner.example", "ftp://partner.example", "https://", "https://a.example:99999", "https://a.example/a b"},
+		"webhook_bad_url": {
+			"", "partner.example", "ftp://partner.example", "https://", "https://a.example:99999", "https://a.example/a b",
+		},
 		"webhook_url_password": {"https://name:word@partner.example"},
 		"webhook_url_taken":    {" https://partner.example/0 "},
 		"too_long":             {"https://partner.example/" + strings.Repeat("a", 500)},
