@@ -4,6 +4,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"daka/services"
@@ -41,7 +42,8 @@ func list(app *services.App) []job {
 		{"announce_days", oneServer, 10 * time.Second, app.Webhooks.CloseDays},
 		{"back_up", everyServer, time.Minute, app.Backups.TakeDue},
 		{"sweep", oneServer, 10 * time.Minute, func(ctx context.Context) error {
-			return app.DB.Write(ctx, func(tx *store.Tx) error { return tx.Sweep(ctx, app.Now()) })
+			err := app.DB.Write(ctx, func(tx *store.Tx) error { return tx.Sweep(ctx, app.Now()) })
+			return errors.Join(err, app.DB.EmptyLog(ctx))
 		}},
 	}
 }

@@ -24,14 +24,14 @@ type Queue[In, Out any] struct {
 }
 
 type batch[In, Out any] struct {
-	deadline time.Time
+	deadline time.Time // that of its latest call
 	in       []In
 	out      []Out
 	err      error
 	done     chan struct{}
 }
 
-// New returns a queue whose run gives one result per input, in order. The timeout includes the wait in line.
+// New returns a queue whose run gives one result per input, in order. Each call's timeout includes its wait in line.
 func New[In, Out any](timeout time.Duration, run func(context.Context, []In) ([]Out, error)) *Queue[In, Out] {
 	return &Queue[In, Out]{timeout: timeout, run: run}
 }
@@ -63,15 +63,19 @@ func Distinct[Key comparable, Value any](timeout time.Duration, read func(contex
 	})
 }
 
-// Do returns the result of one input. If ctx ends first, the input may still be run.
+// Do returns the result of one input. If ctx or the time ends first, the input may still be run.
 func (q *Queue[In, Out]) Do(ctx context.Context, in In) (out Out, err error) {
 	b, index := q.join(in)
+	late := time.NewTimer(q.timeout)
+	defer late.Stop()
 	select {
 	case <-b.done:
 		if b.err != nil {
 			return out, b.err
 		}
 		return b.out[index], nil
+	case <-late.C:
+		return out, context.DeadlineExceeded
 	case <-ctx.Done():
 		return out, ctx.Err()
 	}
@@ -81,14 +85,14 @@ func (q *Queue[In, Out]) join(in In) (*batch[In, Out], int) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	if len(q.waiting) == 0 || len(q.waiting[len(q.waiting)-1].in) == mostCalls {
-		q.waiting = append(q.waiting, &batch[In, Out]{deadline: time.Now().Add(q.timeout), done: make(chan struct{})})
+		q.waiting = append(q.waiting, &batch[In, Out]{done: make(chan struct{})})
 	}
 	if !q.draining {
 		q.draining = true
 		go q.drain()
 	}
 	last := q.waiting[len(q.waiting)-1]
-	last.in = append(last.in, in)
+	last.in, last.deadline = append(last.in, in), time.Now().Add(q.timeout)
 	return last, len(last.in) - 1
 }
 

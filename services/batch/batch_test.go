@@ -40,7 +40,7 @@ func TestCallsDuringOneRunShareTheNext(t *testing.T) {
 	})
 }
 
-func TestTheTimeoutIncludesTheWaitInLine(t *testing.T) {
+func TestEachCallGetsItsWholeTimeAndNoMore(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		hung := New(time.Second, func(ctx context.Context, _ []int) ([]int, error) {
 			<-ctx.Done()
@@ -50,13 +50,14 @@ func TestTheTimeoutIncludesTheWaitInLine(t *testing.T) {
 		for range 5 {
 			calls.Go(func() {
 				started := time.Now()
-				if _, err := hung.Do(t.Context(), 0); !errors.Is(err, context.DeadlineExceeded) || time.Since(started) > time.Second {
+				if _, err := hung.Do(t.Context(), 0); !errors.Is(err, context.DeadlineExceeded) || time.Since(started) != time.Second {
 					t.Errorf("%v after %v", err, time.Since(started))
 				}
 			})
 			time.Sleep(300 * time.Millisecond)
 		}
 		calls.Wait()
+		time.Sleep(time.Second) // for the last run to give up
 	})
 }
 

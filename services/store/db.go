@@ -13,6 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+	"golang.org/x/sync/semaphore"
 	modernc "modernc.org/sqlite"
 )
 
@@ -25,6 +26,7 @@ var ErrDuplicate = errors.New("duplicate row")
 const (
 	sqliteReaders       = 8
 	postgresConnections = 16
+	mostSnapshots       = 6
 	connectTimeout      = 5 * time.Second
 )
 
@@ -37,6 +39,8 @@ type DB struct {
 	// turn queues this process's writers in order. It is nil for PostgreSQL, which has many.
 	turn chan struct{}
 	kept keptStatements // belongs to whoever has the turn
+	// snapshots keeps slow downloads from taking the connections that students need.
+	snapshots *semaphore.Weighted
 }
 
 // Tx is a write transaction.
@@ -72,8 +76,14 @@ func ConnectSQLite(path string) (*DB, error) {
 	}
 	reader.SetMaxOpenConns(sqliteReaders)
 	reader.SetMaxIdleConns(sqliteReaders)
-	queries := Queries{reader, sqlite, new(sync.Map)}
-	return &DB{queries, newShared(queries), reader, writer, make(chan struct{}, 1), keptStatements{}}, nil
+	db := newDB(sqlite, reader, writer)
+	db.turn, db.kept = make(chan struct{}, 1), keptStatements{}
+	return db, nil
+}
+
+func newDB(d *dialect, reader, writer *sql.DB) *DB {
+	queries, snapshots := Queries{reader, d, new(sync.Map)}, semaphore.NewWeighted(mostSnapshots)
+	return &DB{Queries: queries, Shared: newShared(queries), reader: reader, writer: writer, snapshots: snapshots}
 }
 
 // OpenPostgres connects to a database and brings its schema up to date.
@@ -104,8 +114,7 @@ func connectPostgres(address string, options ...stdlib.OptionOpenDB) (*DB, error
 	pool := stdlib.OpenDB(*config, options...)
 	pool.SetMaxOpenConns(postgresConnections)
 	pool.SetMaxIdleConns(postgresConnections)
-	queries := Queries{pool, postgres, new(sync.Map)}
-	return &DB{Queries: queries, Shared: newShared(queries), reader: pool, writer: pool}, nil
+	return newDB(postgres, pool, pool), nil
 }
 
 func (db *DB) migrated(ctx context.Context) (*DB, error) {
@@ -138,17 +147,12 @@ func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 	})
 }
 
-// Checkpoint copies SQLite's log into the database. Otherwise a commit would, while every check-in waits.
-func (db *DB) Checkpoint(ctx context.Context) error {
-	if db.dialect != sqlite {
-		return nil
-	}
-	_, err := db.reader.ExecContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`)
-	return err
-}
-
 // Snapshot runs work on a view of the database that doesn't change meanwhile.
 func (db *DB) Snapshot(ctx context.Context, work func(q Queries) error) error {
+	if err := db.snapshots.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer db.snapshots.Release(1)
 	options := &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}
 	return transact(ctx, db.reader, options, func(tx *sql.Tx) error {
 		if db.dialect == postgres { // it locks no row, and may be waiting for a slow download

@@ -1,11 +1,15 @@
 package store_test
 
 import (
+	"bytes"
 	"errors"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"daka/services/apptest"
 	"daka/services/store"
+	"daka/services/testenv"
 )
 
 func TestAFailedWriteLeavesNothing(t *testing.T) {
@@ -39,5 +43,29 @@ func TestASnapshotIgnoresLaterWrites(t *testing.T) {
 			}
 			return err
 		}))
+	})
+}
+
+func TestADeletedChildLeavesNoTraceInSQLitesFiles(t *testing.T) {
+	const name = "欧阳子墨"
+	app := apptest.Open(t, apptest.Stores{})
+	student := app.Enrol(app.Campaign(nil), "东湖小学,1,001,"+name+"\n")[0]
+	stored := func() (found bool) {
+		files, err := filepath.Glob(filepath.Join(app.Config.DataDir, "daka.db*"))
+		app.Must(err)
+		for _, file := range files {
+			content, err := os.ReadFile(file)
+			app.Must(err)
+			found = found || bytes.Contains(content, []byte(name))
+		}
+		return found
+	}
+	if !stored() {
+		t.Fatal("the name isn't there to begin with")
+	}
+	app.Must(app.Students.Delete(app.Ctx, student, true))
+	testenv.Eventually(t, "the name is gone", func() bool {
+		app.Must(app.DB.EmptyLog(app.Ctx))
+		return !stored()
 	})
 }
