@@ -21,38 +21,50 @@ func (p Progress) Report(done, total int) {
 	}
 }
 
-// Scan visits every ledger of a campaign in batches, by student id. It reads the next batch
+// Scan visits every ledger of a campaign in batches, by student id. It reads the next batches
 // while visit works, and holds no transaction open of its own.
 func Scan(ctx context.Context, db store.Queries, campaignID int64, progress Progress, visit func([]store.Ledger) error) error {
 	ids, err := db.StudentIDs(ctx, campaignID)
 	if err != nil {
 		return err
 	}
-	batches := make(chan []store.Ledger, 1)
+	batches := slices.Collect(slices.Chunk(ids, scanBatch))
+	// Reading takes twice as long as all that a rebuild does with the rows.
+	lanes := make([]chan []store.Ledger, 2)
+	if db.InTransaction() {
+		lanes = lanes[:1]
+	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		defer close(batches)
-		for batch := range slices.Chunk(ids, scanBatch) {
-			ledgers, err := db.Ledgers(ctx, batch)
-			if err != nil {
-				return err
+	for lane := range lanes {
+		lanes[lane] = make(chan []store.Ledger)
+		group.Go(func() error {
+			for index := lane; index < len(batches); index += len(lanes) {
+				ledgers, err := db.Ledgers(ctx, batches[index])
+				if err != nil {
+					return err
+				}
+				select {
+				case lanes[lane] <- ledgers:
+				case <-ctx.Done():
+					return ctx.Err()
+				}
 			}
+			return nil
+		})
+	}
+	group.Go(func() error {
+		done := 0
+		for index := range batches {
 			select {
-			case batches <- ledgers:
+			case ledgers := <-lanes[index%len(lanes)]:
+				if err := visit(ledgers); err != nil {
+					return err
+				}
+				done += len(ledgers)
+				progress.Report(done, len(ids))
 			case <-ctx.Done():
 				return ctx.Err()
 			}
-		}
-		return nil
-	})
-	group.Go(func() error {
-		done := 0
-		for ledgers := range batches {
-			if err := visit(ledgers); err != nil {
-				return err
-			}
-			done += len(ledgers)
-			progress.Report(done, len(ids))
 		}
 		return nil
 	})

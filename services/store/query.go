@@ -24,6 +24,12 @@ type connection interface {
 	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
 }
 
+// InTransaction reports whether the queries share one connection, and so must come one at a time.
+func (q Queries) InTransaction() bool {
+	_, pool := q.conn.(*sql.DB)
+	return !pool
+}
+
 func (q Queries) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
 	if statement, ok := q.statements.Load(query); ok {
 		return statement.(*sql.Stmt), nil
