@@ -164,7 +164,13 @@ func (db *DB) Snapshot(ctx context.Context, work func(q Queries) error) error {
 	})
 }
 
-func transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, work func(*sql.Tx) error) error {
+func transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, work func(*sql.Tx) error) (err error) {
+	defer func() {
+		// When ctx ends, database/sql rolls back, and what fails next says only that the transaction is over.
+		if ended := ctx.Err(); err != nil && ended != nil && !errors.Is(err, ended) {
+			err = fmt.Errorf("%w: %w", ended, err)
+		}
+	}()
 	tx, err := pool.BeginTx(ctx, options)
 	if err != nil {
 		return err

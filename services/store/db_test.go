@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -26,6 +27,35 @@ func TestAFailedWriteLeavesNothing(t *testing.T) {
 		}
 		if schools, err := app.DB.Schools(app.Ctx, campaign.ID); err != nil || len(schools) > 0 {
 			t.Errorf("got %v, %v", schools, err)
+		}
+	})
+}
+
+func TestATransactionWhoseContextEndsSaysSo(t *testing.T) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		for _, failsAtCommit := range []bool{false, true} {
+			for name, transact := range map[string]func(context.Context, func(store.Queries) error) error{
+				"a snapshot": app.DB.Snapshot,
+				"a write": func(ctx context.Context, work func(store.Queries) error) error {
+					return app.DB.Write(ctx, func(tx *store.Tx) error { return work(tx.Queries) })
+				},
+			} {
+				ctx, cancel := context.WithCancel(app.Ctx)
+				err := transact(ctx, func(q store.Queries) (err error) {
+					cancel()
+					testenv.Eventually(t, "the transaction is rolled back", func() bool {
+						_, err = q.Installation(app.Ctx)
+						return err != nil
+					})
+					if failsAtCommit {
+						return nil
+					}
+					return err
+				})
+				if !errors.Is(err, context.Canceled) {
+					t.Errorf("%s: got %v, want it cancelled", name, err)
+				}
+			}
 		}
 	})
 }
