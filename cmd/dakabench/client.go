@@ -11,8 +11,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -82,39 +80,4 @@ func (r *run) checkedInToday(ctx context.Context) (int, error) {
 		err = json.Unmarshal(reply.body, &board)
 	}
 	return board.Total, err
-}
-
-type tap struct{ due, confirmed time.Time }
-
-// whileCheckingIn has new students check in at a steady rate until work ends, and returns their taps
-// in the order of confirmation. A slow reply doesn't hold the next tap back.
-func (r *run) whileCheckingIn(ctx context.Context, perSecond int, work func() error) (taps []tap, err error) {
-	var mutex sync.Mutex
-	group, ctx := errgroup.WithContext(ctx)
-	working, done := context.WithCancel(ctx)
-	defer done()
-	group.Go(func() error {
-		defer done()
-		return work()
-	})
-	for due := time.Now(); working.Err() == nil && len(r.fresh) > 0; due = due.Add(time.Second / time.Duration(perSecond)) {
-		time.Sleep(time.Until(due))
-		cookie := r.fresh[0]
-		r.fresh = r.fresh[1:]
-		group.Go(func() error {
-			reply, err := send(ctx, http.MethodPost, r.site+checkinPath, cookie, "", http.StatusSeeOther)
-			if err == nil && reply.Get("Location") != mePath {
-				err = fmt.Errorf("a check-in led to %s", reply.Get("Location"))
-			}
-			mutex.Lock()
-			defer mutex.Unlock()
-			taps = append(taps, tap{due, time.Now()})
-			return err
-		})
-	}
-	if err = group.Wait(); err == nil && len(r.fresh) == 0 {
-		err = errNoStudentsLeft
-	}
-	r.confirmed += len(taps)
-	return taps, err
 }
