@@ -91,6 +91,7 @@ func TestPartnerBadBodiesStoreNothing(t *testing.T) {
 			second(`{"code":"a","score":1.5}`):                           "items[1].score",
 			second(`{"code":"a","score":"1"}`):                           "items[1].score",
 			second(`{"code":"a","score":-1}`):                            "items[1].score",
+			partnerBatch(`{"code":"a","score":-1}`):                      "items[0].score",
 			partnerBatch(slices.Repeat([]string{partnerZhang}, 1001)...): "partner_batch_size",
 		} {
 			p.post(body).Is(http.StatusBadRequest).Shows("body", want)

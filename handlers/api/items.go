@@ -50,6 +50,7 @@ func readItems(c echo.Context) ([]partners.Item, error) {
 		if items[i], err = itemOf(fields); err != nil {
 			return nil, partners.InItem(i, err)
 		}
+		items[i].Listed = true
 	}
 	return items, nil
 }

@@ -25,7 +25,8 @@ var idempotencyKeyForm = regexp.MustCompile(`^[ -~]{1,200}$`)
 // Item is one check-in or, with a score, one scored attempt.
 type Item struct {
 	Who
-	Score *int64
+	Score  *int64
+	Listed bool `json:"-"` // it came in "items", so an error names its place there
 }
 
 // Result says what became of one item.
@@ -88,7 +89,7 @@ func (s *Service) studentsOf(ctx context.Context, campaignID int64, items []Item
 		} else {
 			found[i], err = students.find(ctx, item.Who)
 		}
-		if err != nil && len(items) > 1 {
+		if err != nil && item.Listed {
 			err = InItem(i, err)
 		}
 		if err != nil {
