@@ -59,6 +59,20 @@ func (l *Locale) Instant(instant time.Time, zone *time.Location) string {
 	return instant.In(zone).Format(l.T("format.instant"))
 }
 
+// Duration writes a length of time in whole units, of the largest that it holds twice.
+func (l *Locale) Duration(d time.Duration) string {
+	switch {
+	case d < 2*time.Second:
+		return l.T("format.milliseconds", "Count", max(0, d.Milliseconds()))
+	case d < 2*time.Minute:
+		return l.T("format.seconds", "Count", int(d.Seconds()))
+	case d < 2*time.Hour:
+		return l.T("format.minutes", "Count", int(d.Minutes()))
+	default:
+		return l.T("format.hours", "Count", int(d.Hours()))
+	}
+}
+
 // Weekday writes the short name of a day of the week.
 func (l *Locale) Weekday(day scoring.Day) string {
 	return l.T("weekday." + day.Date().Weekday().String())

@@ -58,7 +58,7 @@ func Arrivals(p Page, form views.Form, schools []store.School, arrivals *statist
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Admin("/statistics/arrivals")).ResolveURL(ctx)
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin("/statistics/arrivals")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/arrivals.templ`, Line: 17, Col: 82}
 			}
@@ -238,7 +238,7 @@ func arrivalsTable(p Page, arrivals *statistics.Arrivals) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var12 string
-				templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Admin("/students/" + views.ID(arrival.StudentID))).ResolveURL(ctx)
+				templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin("/students/" + views.ID(arrival.StudentID))).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/arrivals.templ`, Line: 42, Col: 66}
 				}

@@ -38,11 +38,11 @@ func ClaimQuery(query map[string]string) string {
 }
 
 func (d ClaimDesk) exportPath(p Page, format string) string {
-	return p.Admin("/claims/export?") + url.Values{"school": {d.Query["school"]}, "status": {d.Query["status"]}, "format": {format}}.Encode()
+	return p.admin("/claims/export?") + url.Values{"school": {d.Query["school"]}, "status": {d.Query["status"]}, "format": {format}}.Encode()
 }
 
 func (d ClaimDesk) actionPath(p Page, claim store.ClaimLine, action string) string {
-	return p.Admin("/claims/"+views.ID(claim.ID)+"/"+action) + ClaimQuery(d.Query)
+	return p.admin("/claims/"+views.ID(claim.ID)+"/"+action) + ClaimQuery(d.Query)
 }
 
 func (d ClaimDesk) schoolChoices(p Page) []views.Choice {
@@ -97,7 +97,7 @@ func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Admin("/claims")).ResolveURL(ctx)
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin("/claims")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/claims.templ`, Line: 56, Col: 75}
 			}
@@ -289,7 +289,7 @@ func claimRow(p Page, desk ClaimDesk, claim store.ClaimLine) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var12 string
-		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Admin("/students/" + views.ID(claim.StudentID))).ResolveURL(ctx)
+		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin("/students/" + views.ID(claim.StudentID))).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/claims.templ`, Line: 89, Col: 76}
 		}

@@ -480,7 +480,7 @@ func classRow(p Page, child classes.Child, tickable, ticked bool) templ.Componen
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		address := p.Admin("/students/" + views.ID(child.ID))
+		address := p.admin("/students/" + views.ID(child.ID))
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<li class=\"flex items-center gap-3 border-b border-rule\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

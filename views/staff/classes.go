@@ -19,7 +19,7 @@ func (p Page) SlipAddress(student store.Student) string {
 }
 
 func (p Page) inSchool(schoolID int64, rest string) string {
-	return p.Admin("/schools/" + views.ID(schoolID) + rest)
+	return p.admin("/schools/" + views.ID(schoolID) + rest)
 }
 
 func (p Page) forClass(schoolID int64, rest, class string) string {
@@ -27,10 +27,10 @@ func (p Page) forClass(schoolID int64, rest, class string) string {
 }
 
 func (p Page) classesOf(schoolID int64) string {
-	return p.Admin("/classes?school=" + views.ID(schoolID))
+	return p.admin("/classes?school=" + views.ID(schoolID))
 }
 
-func (p Page) joinedOf(schoolID int64) string { return p.Admin("/joined?school=" + views.ID(schoolID)) }
+func (p Page) joinedOf(schoolID int64) string { return p.admin("/joined?school=" + views.ID(schoolID)) }
 
 func (p Page) classLabel(class string) string { return cmp.Or(class, p.T("classes.unnamed")) }
 

@@ -108,11 +108,11 @@ func Enrolments(p Page, schools store.Paged[store.SchoolSize], form views.Form) 
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = views.Action(p.Admin("/enrolment"), p.T("enrolment.lock_all"), "button").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.Action(p.admin("/enrolment"), p.T("enrolment.lock_all"), "button").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = views.Action(p.Admin("/enrolment"), p.T("enrolment.unlock_all"), "button quiet").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.Action(p.admin("/enrolment"), p.T("enrolment.unlock_all"), "button quiet").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -208,7 +208,7 @@ func enrolmentRow(p Page, school store.SchoolSize, pageNumber int, form views.Fo
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var10 string
-		templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Admin(fmt.Sprintf("/enrolment/%d?page=%d", school.SchoolID, pageNumber))).ResolveURL(ctx)
+		templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin(fmt.Sprintf("/enrolment/%d?page=%d", school.SchoolID, pageNumber))).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/enrolment.templ`, Line: 40, Col: 125}
 		}

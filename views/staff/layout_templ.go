@@ -25,8 +25,8 @@ type Page struct {
 	Notice string       // the key of a message that says what was just done
 }
 
-// Admin returns the path of one of the campaign's staff pages.
-func (p Page) Admin(rest string) string { return "/admin/campaigns/" + p.Campaign.Slug + rest }
+// admin returns the path of one of the campaign's staff pages.
+func (p Page) admin(rest string) string { return "/admin/campaigns/" + p.Campaign.Slug + rest }
 
 // Is reports whether the actor has at least a role in the campaign.
 func (p Page) Is(least access.Role) bool {
@@ -286,7 +286,7 @@ func campaignBar(p Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = views.Tab(p.Admin(""), p.T("overview.title"), p.Path() == p.Admin("")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Tab(p.admin(""), p.T("overview.title"), p.Path() == p.admin("")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -375,7 +375,7 @@ func section(p Page, path, titleKey string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = views.Tab(p.Admin(path), p.T(titleKey), p.section() == path).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Tab(p.admin(path), p.T(titleKey), p.section() == path).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -385,7 +385,7 @@ func section(p Page, path, titleKey string) templ.Component {
 
 // section returns the tab that the page belongs under. A school's classes have addresses under its own.
 func (p Page) section() string {
-	parts := strings.Split(strings.TrimPrefix(p.Path(), p.Admin("/")), "/")
+	parts := strings.Split(strings.TrimPrefix(p.Path(), p.admin("/")), "/")
 	if parts[0] == "joined" || slices.Contains([]string{"class", "slips", "new-student"}, parts[len(parts)-1]) {
 		return "/classes"
 	}

@@ -209,7 +209,7 @@ func PartnerKeys(p Page, keys []store.PartnerKey, token, origin string, form vie
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var13 string
-			templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Admin("/keys")).ResolveURL(ctx)
+			templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin("/keys")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/partner_keys.templ`, Line: 35, Col: 71}
 			}
@@ -370,7 +370,7 @@ func partnerKeyRow(p Page, key store.PartnerKey) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Action(p.Admin("/keys/"+views.ID(key.ID)+"/revoke"), p.T("partner.revoke_now"), "button quiet small").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Action(p.admin("/keys/"+views.ID(key.ID)+"/revoke"), p.T("partner.revoke_now"), "button quiet small").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -16,7 +16,7 @@ import (
 )
 
 func rewardPath(p Page, reward store.Reward) string {
-	return p.Admin("/rewards/" + views.ID(reward.ID))
+	return p.admin("/rewards/" + views.ID(reward.ID))
 }
 
 // RewardList shows the rewards with their stock, and the form for another.
@@ -113,7 +113,7 @@ func RewardList(p Page, list []rewards.Stocked, form views.Form) templ.Component
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var5 string
-			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Admin("/rewards")).ResolveURL(ctx)
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin("/rewards")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/rewards.templ`, Line: 28, Col: 82}
 			}
@@ -490,7 +490,7 @@ func RewardForm(p Page, reward store.Reward, form views.Form) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var23 string
-			templ_7745c5c3_Var23, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Admin("/rewards")).ResolveURL(ctx)
+			templ_7745c5c3_Var23, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin("/rewards")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/rewards.templ`, Line: 84, Col: 34}
 			}

@@ -26,7 +26,7 @@ func (p Page) statisticsAt(rest string, school store.School, query url.Values) s
 	if school.ID != 0 {
 		query.Set("school", views.ID(school.ID))
 	}
-	return p.Admin("/statistics" + rest + "?" + query.Encode())
+	return p.admin("/statistics" + rest + "?" + query.Encode())
 }
 
 func (p Page) reportExport(table string, filter statistics.Filter) string {

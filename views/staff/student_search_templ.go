@@ -15,7 +15,7 @@ import (
 )
 
 func recordPath(p Page, student store.Student) string {
-	return p.Admin("/students/" + views.ID(student.ID))
+	return p.admin("/students/" + views.ID(student.ID))
 }
 
 // FindStudents is the search for students, and its results.
@@ -53,7 +53,7 @@ func FindStudents(p Page, form views.Form, found store.Paged[store.Student]) tem
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Admin("/students")).ResolveURL(ctx)
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin("/students")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/student_search.templ`, Line: 15, Col: 77}
 			}
@@ -171,7 +171,7 @@ func FindStudents(p Page, form views.Form, found store.Paged[store.Student]) tem
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var9 string
-				templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Admin("/roster")).ResolveURL(ctx)
+				templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin("/roster")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/student_search.templ`, Line: 36, Col: 49}
 				}

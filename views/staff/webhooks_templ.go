@@ -18,7 +18,7 @@ import (
 )
 
 func (p Page) webhookPath(id int64, rest string) string {
-	return p.Admin("/webhooks/" + views.ID(id) + rest)
+	return p.admin("/webhooks/" + views.ID(id) + rest)
 }
 
 func (p Page) eventName(event string) string {
@@ -173,7 +173,7 @@ func Webhooks(p Page, endpoints []store.EndpointSummary, form views.Form) templ.
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var8 string
-			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Admin("/webhooks")).ResolveURL(ctx)
+			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin("/webhooks")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/webhooks.templ`, Line: 46, Col: 75}
 			}
