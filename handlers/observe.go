@@ -5,10 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
-	"runtime/debug"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -82,10 +80,6 @@ func (o *observer) record(c echo.Context, id string, took time.Duration, err err
 }
 
 func recovering(next echo.HandlerFunc, c echo.Context) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
+	defer problem.CatchPanic(&err)
 	return next(c)
 }

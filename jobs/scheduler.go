@@ -3,9 +3,7 @@ package jobs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -13,6 +11,7 @@ import (
 	"github.com/go-co-op/gocron/v2"
 
 	"daka/services"
+	"daka/services/problem"
 )
 
 // Run is what is known of one job on this server.
@@ -99,10 +98,6 @@ func (s *Scheduler) run(ctx context.Context, index int, job job) {
 
 // recovering keeps a job's panic from ending the process, as gocron would let it.
 func recovering(ctx context.Context, run func(context.Context) error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
+	defer problem.CatchPanic(&err)
 	return run(ctx)
 }

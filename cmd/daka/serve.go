@@ -106,7 +106,7 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 		servers[private] = app.Metrics.Handler()
 		greeting += fmt.Sprintf("Metrics are at %s/metrics\n", localURL(private))
 	}
-	// Requests keep so little that the collector would run thirty times a second. Untouched, this takes no memory itself.
+	// Requests keep so little that the collector would run too often. Untouched, this takes no memory itself.
 	defer runtime.KeepAlive(make([]byte, collectorSlack))
 	scheduler.Start()
 	defer func() { err = errors.Join(err, scheduler.Stop()) }()

@@ -15,8 +15,8 @@ const (
 	mostGathered  = 16 << 10 // bounds the copy that a slow reader can hold
 )
 
-// Gather lets a server send a cached page in one write. net/http would cut it after 4 KB, and the
-// second write costs a fifth of the page's time. The server must serve the returned listener.
+// Gather lets a server send a cached page in one write. net/http would cut it after 4 KB, and a
+// second write costs more than the copy. The server must serve the returned listener.
 func Gather(server *http.Server, listener net.Listener) net.Listener {
 	server.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
 		return context.WithValue(ctx, connKey{}, conn)

@@ -3,11 +3,11 @@ package batch
 
 import (
 	"context"
-	"fmt"
 	"runtime"
-	"runtime/debug"
 	"sync"
 	"time"
+
+	"daka/services/problem"
 )
 
 const mostCalls = 512
@@ -116,12 +116,7 @@ func (q *Queue[In, Out]) next() *batch[In, Out] {
 
 func (q *Queue[In, Out]) finish(b *batch[In, Out]) {
 	defer close(b.done)
-	defer func() {
-		// No request's own recovery covers this goroutine.
-		if cause := recover(); cause != nil {
-			b.err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
+	defer problem.CatchPanic(&b.err) // no request's own recovery covers this goroutine
 	ctx, cancel := context.WithDeadline(context.Background(), b.deadline)
 	defer cancel()
 	b.out, b.err = q.run(ctx, b.in)

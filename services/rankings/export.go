@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"daka/services/access"
+	"daka/services/board"
 	"daka/services/imports"
 	"daka/services/ledger"
 	"daka/services/scoring"
@@ -103,8 +104,8 @@ func scoreLedger(
 func writeStudents(
 	ctx context.Context, q store.Queries, campaign *store.Campaign, period scoring.Period, scores map[int64]int64, out sheet.Writer,
 ) error {
-	members := membersOf(scores)
-	ladder := ladderOf(members)
+	var members []board.Member
+	var ladder scoring.Ladder
 	if campaign.Final() { // a deletion has left the ledger, but moves no rank
 		table, err := q.ResultTable(ctx, campaign.ResultsID, period.String())
 		if err != nil {
@@ -116,6 +117,9 @@ func writeStudents(
 			}
 		}
 		members, ladder = membersOf(scores), scoring.NewLadder(table.Holders)
+	} else {
+		members = membersOf(scores)
+		ladder = ladderOf(members)
 	}
 	out.Row(studentColumns...)
 	for batch := range slices.Chunk(members, refreshBatch) {

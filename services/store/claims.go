@@ -48,7 +48,8 @@ func claimLineFields(l *ClaimLine) []any {
 
 // ClaimsOf lists a student's claims, the latest first.
 func (q Queries) ClaimsOf(ctx context.Context, studentID int64) ([]Claim, error) {
-	return all(ctx, q, claimFields, claimColumns+claimTables+` WHERE c.student_id = $1 ORDER BY c.id DESC`, studentID)
+	claims, err := q.claimsByStudent(ctx, []int64{studentID})
+	return claims[studentID], err
 }
 
 func (q Queries) claimsByStudent(ctx context.Context, studentIDs []int64) (map[int64][]Claim, error) {

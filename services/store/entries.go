@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"daka/services/scoring"
 )
@@ -34,32 +36,43 @@ type Entry struct {
 // usualDays sizes slices.
 const usualDays = 32
 
-const selectEntries = `
-	SELECT student_id, day, seq, kind, score, voids, stored_at, source, arrival, made_at, staff_id, reason
-	FROM entries`
+// Each column costs a read of many ledgers time, so a query takes only the first few that it needs.
+var entryColumns = []string{
+	"student_id", "day", "seq", "kind", "score", "voids", "stored_at",
+	"source", "arrival",
+	"made_at", "staff_id", "reason",
+}
 
 func entryFields(e *Entry) []any {
 	return []any{
 		whole(&e.StudentID), whole(&e.Day), whole(&e.Seq), whole(&e.Kind), whole(&e.Score), whole(&e.Voids), whole(&e.StoredAt),
-		whole(&e.Source), whole(&e.Arrival), whole(&e.MadeAt), whole(&e.StaffID), &e.Reason,
+		whole(&e.Source), whole(&e.Arrival),
+		whole(&e.MadeAt), whole(&e.StaffID), &e.Reason,
 	}
 }
 
+var selectEntries = `SELECT ` + strings.Join(entryColumns, ", ") + ` FROM entries`
+
+// eachEntry visits the ledgers of some students, by student, day and sequence, and reads the columns up to last.
+func (q Queries) eachEntry(ctx context.Context, studentIDs []int64, last string, visit func(Entry)) error {
+	columns := entryColumns[:slices.Index(entryColumns, last)+1]
+	query := `SELECT ` + strings.Join(columns, ", ") + ` FROM entries
+		WHERE student_id` + q.dialect.in("$1") + ` ORDER BY student_id, day, seq`
+	return each(ctx, q, func(e *Entry) []any { return entryFields(e)[:len(columns)] }, func(e Entry) error {
+		visit(e)
+		return nil
+	}, query, q.dialect.list(studentIDs))
+}
+
 // Entries returns the whole ledgers of some students, by student, day and sequence.
-func (q Queries) Entries(ctx context.Context, studentIDs ...int64) ([]Entry, error) {
-	return all(ctx, q, entryFields,
-		selectEntries+` WHERE student_id`+q.dialect.in("$1")+` ORDER BY student_id, day, seq`,
-		q.dialect.list(studentIDs))
+func (q Queries) Entries(ctx context.Context, studentIDs ...int64) (entries []Entry, err error) {
+	err = q.eachEntry(ctx, studentIDs, "reason", func(e Entry) { entries = append(entries, e) })
+	return entries, err
 }
 
 func (q Queries) entriesByStudent(ctx context.Context, studentIDs []int64) (map[int64][]Entry, error) {
 	entries := make([]Entry, 0, usualDays*len(studentIDs))
-	err := each(ctx, q, func(e *Entry) []any { return entryFields(e)[:9] }, func(e Entry) error {
-		entries = append(entries, e)
-		return nil
-	}, `
-		SELECT student_id, day, seq, kind, score, voids, stored_at, source, arrival
-		FROM entries WHERE student_id`+q.dialect.in("$1")+` ORDER BY student_id, day, seq`, q.dialect.list(studentIDs))
+	err := q.eachEntry(ctx, studentIDs, "arrival", func(e Entry) { entries = append(entries, e) })
 	return runs(entries, func(e Entry) int64 { return e.StudentID }), err
 }
 
