@@ -17,12 +17,12 @@ type jobLocker struct {
 	release func()
 }
 
-// Lock lets the job run unlocked if Redis is away: the lock only saves repeated work, and imports,
-// purges and backups mustn't wait for Redis.
+// Lock lets the job run unlocked if Redis is away: the lock only saves repeated work, and imports
+// and purges mustn't wait for Redis.
 func (l *jobLocker) Lock(ctx context.Context, job string) (gocron.Lock, error) {
 	held, release, err := l.locks.Hold(ctx, "job:"+job, 0)
 	switch {
-	case errors.Is(err, lock.ErrBusy):
+	case errors.Is(err, lock.ErrBusy), err != nil && ctx.Err() != nil:
 		return nil, err
 	case err != nil:
 		held, release = ctx, func() {}

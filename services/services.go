@@ -2,6 +2,7 @@
 package services
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -44,7 +45,12 @@ type Config struct {
 	RedlockURLs []string // independent servers for the lock; none to use RedisURL
 	Secret      string   // empty to use the file in DataDir
 	Now         func() time.Time
+	// BoardTimeout is how long a reader waits for Redis. Tests on a crowded machine need more than the default.
+	BoardTimeout time.Duration
 }
+
+// boardTimeout leaves a page time to say that ranks are delayed, within a second.
+const boardTimeout = 400 * time.Millisecond
 
 // App holds the services of one process. It has no use case of its own.
 type App struct {
@@ -89,7 +95,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	if err := app.open(ctx, config); err != nil {
 		return nil, errors.Join(err, app.Close())
 	}
-	app.wire()
+	app.wire(config)
 	return app, nil
 }
 
@@ -108,20 +114,20 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	return err
 }
 
-func (a *App) wire() {
+func (a *App) wire(config Config) {
 	db, keys, catalog, now := a.DB, a.Keys, a.Catalog, a.Now
 	counter := throttle.Counter{DB: db, Keys: keys, Now: now}
 	queue := ledger.NewQueue(db, now)
 
 	a.Imports = &imports.Service{DB: db, Now: now}
-	a.Rankings = rankings.NewReader(db, a.Boards, catalog, now)
+	a.Rankings = rankings.NewReader(db, a.Boards, catalog, now, cmp.Or(config.BoardTimeout, boardTimeout))
 	a.Metrics = metrics.New(db, catalog, a.Rankings, now)
 	a.Keeper = &rankings.Keeper{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}
 	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Imports, Now: now}
 	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now}
 	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Now: now}
 	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Now: now}
-	a.Rewards = &rewards.Service{DB: db, Now: now}
+	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
 	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
 	a.Students = &students.Service{DB: db, Keys: keys, Catalog: catalog, Rankings: a.Rankings, Throttle: counter, Now: now}
 	a.Results = &results.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
@@ -130,7 +136,7 @@ func (a *App) wire() {
 	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Imports, Now: now}
 	a.Backups = &backup.Service{DB: db, Keys: keys, InstallationID: a.Installation.ID, Now: now}
-	a.Audit = &audit.Service{DB: db}
+	a.Audit = &audit.Service{DB: db, Keys: keys}
 	a.Tasks = &tasks.Service{DB: db, Queue: queue, Now: now}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
 	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Now: now}

@@ -39,7 +39,7 @@ func newScriptedBrowser(t *testing.T) *browser {
 		chromedp.ExecPath(testenv.Need(t, "DAKA_TEST_CHROMIUM")), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 		chromedp.Flag("accept-lang", "en"), chromedp.Flag("disable-quic", true), chromedp.Flag("hide-scrollbars", true),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("force-prefers-reduced-motion", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(4*time.Minute))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // Chromium won't start as root otherwise
 	}

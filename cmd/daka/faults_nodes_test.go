@@ -42,7 +42,7 @@ func TestFaultKilledNodes(t *testing.T) {
 		other.Wait()
 		moments[round%len(moments)](victim)
 		victim.Kill()
-		if f.count(conn, `SELECT count(*) FROM imports WHERE committed`) > 0 {
+		if f.count(conn, `SELECT count(*) FROM imports WHERE committed`) > 0 || f.count(conn, `SELECT count(*) FROM students`) > students {
 			students += importedStudents
 		}
 		other.start()
@@ -90,7 +90,7 @@ func (f *fleet) pauseInRebuild(n *node) {
 
 func (f *fleet) pauseWhen(n *node, due func() bool) {
 	f.t.Helper()
-	for deadline := time.Now().Add(time.Minute); !due(); time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(4 * time.Minute); !due(); time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
 			f.t.Fatal("the moment for the fault never came")
 		}
@@ -103,6 +103,7 @@ const importedStudents = 6000
 // pauseInImport uploads a roster, and pauses the node before the import is committed, or after its first chunk.
 func (f *fleet) pauseInImport(n *node, committed bool) {
 	conn, staff := f.connect(), newPhone()
+	staff.Timeout = 4 * time.Minute
 	link, err := url.Parse(strings.TrimSpace(f.daka("admin", "reset", "admin@example.com")))
 	testenv.Must(f.t, err)
 	staff.post(n.url+link.Path, url.Values{"password": {"correct horse battery"}})

@@ -27,6 +27,7 @@ func TestFaultRedisAway(t *testing.T) {
 	} {
 		usual, student := f.load.confirm(60), newPhone()
 		student.signIn(f.nodes[0], f.load.roster[0][4])
+		f.check() // so that every node has seen some of today's check-ins
 		fault.cause()
 		began := time.Now()
 		page := student.get(f.nodes[0].url + "/c/read/me")

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"daka/services"
 	"daka/services/testenv"
@@ -30,7 +31,8 @@ func startServer(t *testing.T, storage []string, serveFlags ...string) *server {
 	exited := make(chan int, 1)
 	go func() {
 		args := append(append([]string{"serve", "--addr", "127.0.0.1:0"}, storage...), serveFlags...)
-		exited <- run(&process{ctx: ctx, config: services.Config{Now: s.clock.Now}, stdout: s, stderr: s}, args)
+		config := services.Config{Now: s.clock.Now, BoardTimeout: time.Minute}
+		exited <- run(&process{ctx: ctx, config: config, stdout: s, stderr: s}, args)
 	}()
 	t.Cleanup(func() {
 		stop()

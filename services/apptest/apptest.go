@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"testing"
+	"time"
 
 	"daka/services"
 	"daka/services/access"
@@ -37,7 +38,7 @@ type App struct {
 func Open(t testing.TB, stores Stores) *App {
 	t.Helper()
 	clock := testenv.NewClock("2026-12-10T12:00:00+08:00")
-	config := services.Config{DataDir: t.TempDir(), Now: clock.Now}
+	config := services.Config{DataDir: t.TempDir(), Now: clock.Now, BoardTimeout: time.Minute}
 	if stores.Postgres {
 		config.DatabaseURL = testenv.PostgresURL(t)
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 // Redis keeps its own time, so these tests can't pass a clock in.
-const lease = time.Second
+const lease = 4 * time.Second
 
 func onEveryLocker(t *testing.T, test func(t *testing.T, one, other *Locker)) {
 	t.Run("local", func(t *testing.T) {

@@ -17,8 +17,6 @@ import (
 )
 
 const (
-	// storeTimeout leaves a page time to say that ranks are delayed, within a second.
-	storeTimeout  = 400 * time.Millisecond
 	sharedTimeout = 10 * time.Second
 	cachedRows    = 400_000
 )
@@ -30,6 +28,7 @@ type Reader struct {
 	boards  board.Store
 	catalog *campaigns.Catalog
 	now     func() time.Time
+	timeout time.Duration // for the store's answer
 
 	versions    sync.Map // campaign id to *version
 	unreachable atomic.Bool
@@ -55,9 +54,9 @@ type edition struct {
 func (v *version) edition() edition { return edition{v.Generation, v.Sequence, v.AsOf.UnixMilli()} }
 
 // NewReader returns a reader that knows no boards until Watch is called.
-func NewReader(db *store.DB, boards board.Store, catalog *campaigns.Catalog, now func() time.Time) *Reader {
+func NewReader(db *store.DB, boards board.Store, catalog *campaigns.Catalog, now func() time.Time, timeout time.Duration) *Reader {
 	return &Reader{
-		db: db, boards: boards, catalog: catalog, now: now,
+		db: db, boards: boards, catalog: catalog, now: now, timeout: timeout,
 		directories: memo.New[int64, revisions](cachedRows, func(d *directory) int { return len(d.schools) }),
 		districts:   memo.New[int64, districtVersion](cachedRows/8, func(tables districtTables) int { return len(tables) }),
 		tables:      memo.New[tableKey, edition](cachedRows, func(t *table) int { return t.size }),
@@ -99,7 +98,7 @@ func (r *Reader) keepCurrentTables(ctx context.Context, campaign *store.Campaign
 func (r *Reader) Reachable() bool { return !r.unreachable.Load() }
 
 func (r *Reader) fetch(ctx context.Context, campaignID int64) (*version, error) {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()
 	head, err := r.boards.Head(ctx, campaignID)
 	if err != nil {
@@ -111,7 +110,7 @@ func (r *Reader) fetch(ctx context.Context, campaignID int64) (*version, error) 
 
 // saw never goes back, so a store that restarts from an old snapshot can't turn the boards back.
 func (r *Reader) saw(head board.Head) {
-	next := &version{head, basisOf(head).Cutoff, newLookups(r.boards, head)}
+	next := &version{head, basisOf(head).Cutoff, newLookups(r.boards, head, r.timeout)}
 	for {
 		previous, loaded := r.versions.LoadOrStore(head.Campaign, next)
 		if !loaded || !next.follows(previous.(*version)) || r.versions.CompareAndSwap(head.Campaign, previous, next) {
@@ -148,7 +147,7 @@ func (r *Reader) ask(ctx context.Context, v *version, read func(context.Context,
 	if !r.Reachable() {
 		return delayed(errUnreachable)
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), r.timeout)
 	defer cancel()
 	err := read(ctx, v)
 	if errors.Is(err, board.ErrGone) {

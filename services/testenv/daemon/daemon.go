@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -111,10 +112,16 @@ func (p *Process) Output() string {
 	return string(output)
 }
 
+// issued holds the ports of servers that may be yet to start, or down for a while.
+var issued sync.Map
+
 // FreePort returns a port below those that the system gives to clients, so that it stays free while its server is down.
 func FreePort() string {
 	for {
 		port := strconv.Itoa(10_000 + rand.IntN(10_000))
+		if _, taken := issued.LoadOrStore(port, true); taken {
+			continue
+		}
 		if listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:"+port); err == nil {
 			_ = listener.Close()
 			return port
