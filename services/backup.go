@@ -19,22 +19,14 @@ import (
 // Backup writes an installation to path. Unlike Open, it neither creates nor migrates one, so a
 // mistyped folder yields no empty backup, and a new program can save an old database before an upgrade.
 func Backup(ctx context.Context, config Config, path string) (backup.Summary, error) {
-	none := errors.New("there is no installation to back up: check --data and --db")
-	if config.DatabaseURL == "" && isMissing(filepath.Join(config.DataDir, databaseFile)) {
-		return backup.Summary{}, none
+	if err := RequireInstallation(ctx, config); err != nil {
+		return backup.Summary{}, err
 	}
 	db, err := connect(config)
 	if err != nil {
 		return backup.Summary{}, err
 	}
 	defer db.Close()
-	schema, err := db.Schema(ctx)
-	if err != nil {
-		return backup.Summary{}, err
-	}
-	if _, err := db.Installation(ctx); schema == 0 || errors.Is(err, store.ErrNotFound) {
-		return backup.Summary{}, none
-	}
 	keys, _, err := identify(ctx, db, config)
 	if err != nil {
 		return backup.Summary{}, err

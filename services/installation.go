@@ -26,6 +26,27 @@ const (
 	ServeLockFile = "serve.lock"
 )
 
+// RequireInstallation fails if Open would create one, as it would for a mistyped folder. It changes nothing.
+func RequireInstallation(ctx context.Context, config Config) error {
+	none := errors.New("there is no installation here: check --data and --db, or begin one with daka campaign create")
+	if config.DatabaseURL == "" && isMissing(filepath.Join(config.DataDir, databaseFile)) {
+		return none
+	}
+	db, err := connect(config)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	schema, err := db.Schema(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := db.Installation(ctx); schema == 0 || errors.Is(err, store.ErrNotFound) {
+		return none
+	}
+	return nil
+}
+
 func openDatabase(ctx context.Context, config Config) (*store.DB, error) {
 	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
 		return nil, err

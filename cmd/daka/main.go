@@ -30,14 +30,15 @@ type storage struct {
 	Secret  string   `env:"DAKA_SECRET" hidden:""`
 }
 
+// Only the commands tagged "installs" create an installation where there is none.
 type commands struct {
 	storage
 
-	Serve    serveCommand `cmd:"" help:"Run the site and its jobs."`
+	Serve    serveCommand `cmd:"" installs:"" help:"Run the site and its jobs."`
 	Campaign struct {
-		Create createCampaignCommand `cmd:"" help:"Create a campaign."`
+		Create createCampaignCommand `cmd:"" installs:"" help:"Create a campaign."`
 	} `cmd:"" help:"Manage campaigns."`
-	Seed   seedCommand `cmd:"" help:"Create a running campaign of invented students."`
+	Seed   seedCommand `cmd:"" installs:"" help:"Create a running campaign of invented students."`
 	Import struct {
 		Roster   importRosterCommand   `cmd:"" help:"Add and update students from a spreadsheet."`
 		Checkins importCheckinsCommand `cmd:"" help:"Add attempts from a spreadsheet."`
@@ -52,7 +53,7 @@ type commands struct {
 		Add addRewardCommand `cmd:"" help:"Add a reward, and print its id."`
 	} `cmd:"" help:"Manage rewards."`
 	Admin struct {
-		Reset resetAdminCommand `cmd:"" help:"Print a one-time link that creates or recovers an administrator."`
+		Reset resetAdminCommand `cmd:"" installs:"" help:"Print a one-time link that creates or recovers an administrator."`
 	} `cmd:"" help:"Manage administrators."`
 	Verify  verifyCommand  `cmd:"" help:"Recompute from the ledger all that is stored derived."`
 	Rebuild rebuildCommand `cmd:"" help:"Rebuild the boards from the ledger."`
@@ -67,6 +68,7 @@ type process struct {
 	config         services.Config
 	stdout, stderr io.Writer
 	app            *services.App // nil unless the command asks for it
+	mayInstall     bool
 }
 
 func main() { os.Exit(runProcess(time.Now)) }
@@ -95,6 +97,7 @@ func run(p *process, args []string) int {
 	p.config.RedisCA, p.config.RedlockURLs = cli.RedisCA, cli.Redlock
 	// A secret copied from its file may bring the line end along.
 	p.config.RedisURL, p.config.Secret = cli.Redis, strings.TrimSpace(cli.Secret)
+	p.mayInstall = command.Selected().Tag.Has("installs")
 	err = command.Run()
 	if p.app != nil {
 		err = errors.Join(err, p.app.Close())
@@ -107,6 +110,11 @@ func run(p *process, args []string) int {
 }
 
 func (p *process) open() (app *services.App, err error) {
+	if !p.mayInstall {
+		if err := services.RequireInstallation(p.ctx, p.config); err != nil {
+			return nil, err
+		}
+	}
 	p.app, err = services.Open(p.ctx, p.config)
 	return p.app, err
 }

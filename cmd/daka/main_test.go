@@ -47,12 +47,24 @@ func TestVersionCreatesNoData(t *testing.T) {
 	}
 }
 
+func TestCommandsThatNeedAnInstallationCreateNone(t *testing.T) {
+	i := newInstallation(t)
+	for _, command := range [][]string{{"verify"}, {"rebuild"}, {"export", "roster"}, {"import", "roster", "testdata/example/roster.csv"}} {
+		i.refuses("no installation", command...)
+	}
+	if files, err := os.ReadDir(i.dir); err != nil || len(files) != 0 {
+		t.Errorf("got %v, %v", files, err)
+	}
+	i.prints("/admin/link/", "admin", "reset", "admin@example.com")
+	i.refuses("none yet", "export", "roster")
+}
+
 func TestStorageComesFromFlagsAnywhereOrFromVariables(t *testing.T) {
 	i := newInstallation(t)
 	i.importExample("read")
 	i.storage = nil
 	t.Setenv("DAKA_DATA", t.TempDir())
-	i.refuses("none yet", "export", "roster")
+	i.refuses("no installation", "export", "roster")
 	i.prints("李昊", "--data", i.dir, "export", "roster")
 	i.prints("李昊", "export", "roster", "--data", i.dir)
 	t.Setenv("DAKA_DATA", i.dir)
@@ -60,7 +72,7 @@ func TestStorageComesFromFlagsAnywhereOrFromVariables(t *testing.T) {
 	t.Setenv("DAKA_REDIS", testenv.RedisURL(t))
 	i.prints("in Redis", "rebuild")
 	t.Setenv("DAKA_DB", testenv.PostgresURL(t))
-	i.refuses("none yet", "export", "roster")
+	i.refuses("no installation", "export", "roster")
 }
 
 func TestTheDataFolderHoldsNoCodeOrNationalID(t *testing.T) {
