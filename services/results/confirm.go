@@ -84,9 +84,9 @@ func (s *Service) check(w working, form Confirmation) error {
 		return errMoved()
 	case slices.ContainsFunc(w.cuts, Cut.Open):
 		return problem.New(problem.Conflict, "results_ties_open")
-	case w.draw.ID != 0 && !covers(w.fixed, w.candidates):
+	case w.draw.ID != 0 && !covers(w.fixed, w.candidates, w.cuts):
 		return problem.New(problem.Conflict, "draw_outdated")
-	case w.candidates != "" && w.draw.Seed == "":
+	case (w.candidates != "" || w.draw.ID != 0) && w.draw.Seed == "":
 		return problem.New(problem.Conflict, "draw_needed")
 	case !form.Early && w.campaign.Today(s.Now()) <= w.campaign.AppealUntil:
 		return problem.InField("early", "results_appeals_open")

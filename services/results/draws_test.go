@@ -118,3 +118,19 @@ func TestTheNextInOrderTakesThePlaceOfADeletedWinner(t *testing.T) {
 		equal(t, honour != nil && honour.Award == "金奖", place == 0)
 	}
 }
+
+func TestADrawStandsWhenADeletionLeavesRoomForAWholeTie(t *testing.T) {
+	e := newEnded(apptest.Open(t, apptest.Stores{}))
+	e.announce()
+	e.tier("金奖", "students", "rank", "5", store.DrawLots)
+	e.Must(e.fixDraw("2026-12-11T15:00"))
+	e.Clock.Set("2026-12-11T15:00:00+08:00")
+	e.Must(e.Results.SeedDraw(e.Ctx, operator, e.id, "7"))
+	e.Must(e.Students.Delete(e.Ctx, e.students[1], true))
+	e.Must(e.confirm())
+	for _, student := range e.students[2:6] {
+		own, err := e.Results.Own(e.Ctx, e.campaign(), student, scoring.History{Overall: 20})
+		e.Must(err)
+		equal(t, own.Honour != nil && own.Honour.Award == "金奖", true)
+	}
+}

@@ -65,7 +65,7 @@ func termsOf(candidates string) map[string]bool {
 
 // covers reports whether a draw among fixed still decides among candidates. Somebody may have left a tie,
 // since one guardian's deletion mustn't undo a published draw; but nobody may have joined one.
-func covers(fixed, candidates string) bool {
+func covers(fixed, candidates string, cuts []Cut) bool {
 	before, now := termsOf(fixed), termsOf(candidates)
 	for term := range now {
 		if !before[term] {
@@ -73,11 +73,17 @@ func covers(fixed, candidates string) bool {
 		}
 	}
 	for term := range before {
-		if strings.HasPrefix(term, "#") && !now[term] {
+		if strings.HasPrefix(term, "#") && !now[term] && !slices.ContainsFunc(cuts, func(cut Cut) bool { return cut.outgrew(term) }) {
 			return false
 		}
 	}
 	return true
+}
+
+// outgrew reports whether a list's cut-off is that of this tier, which still goes by lots but now has room for everyone.
+func (c Cut) outgrew(term string) bool {
+	return c.Measure == store.ByRank && c.Ties == store.DrawLots && !c.Contested &&
+		strings.HasPrefix(term, "# "+c.Board+" ") && strings.HasSuffix(term, fmt.Sprint(" top ", c.Bound))
 }
 
 // lot is one candidate's outcome.
