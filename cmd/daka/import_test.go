@@ -69,6 +69,7 @@ func TestABadRowIsNamedAndNothingIsImported(t *testing.T) {
 		{"roster", "东湖小学,三年级1班,010,#REF!", "Cell D3 holds a spreadsheet error (#REF!)"},
 		{"checkins", "#N/A,001,2026-01-01 10:00,1", "Cell A3 holds a spreadsheet error"},
 		{"checkins", ",001,2026-01-01 10:00,1", "The school is empty in cell A3"},
+		{"checkins", "东湖小学,,2026-01-01 10:00,1", "The student_no is empty in cell B3"},
 		{"checkins", "东湖小学,777,2026-01-01 10:00,1", "The roster has no student numbered “777”"},
 		{"checkins", "东湖小学,001,01/02/2026 10:00,1", "The time “01/02/2026 10:00” in cell C3 can't be read"},
 		{"checkins", "东湖小学,001,2026-01-06 10:00,1", "The time “2026-01-06 10:00” in cell C3 is on a day that is still in the future"},

@@ -14,7 +14,7 @@ import (
 
 const exportBatch = 500
 
-// Export writes every attempt that stands, in the form that Import reads.
+// Export writes every attempt that stands, in the form that Import reads of students who have a number.
 func (s *Service) Export(
 	ctx context.Context, actor access.Actor, campaign *store.Campaign, out sheet.Writer, progress ledger.Progress,
 ) error {

@@ -66,7 +66,7 @@ func (r fileReader) entry(record sheet.Record) (store.Entry, *problem.Problem) {
 	if fault != nil {
 		return store.Entry{}, fault
 	}
-	for _, key := range []string{"school", timeKey, scoreKey} {
+	for _, key := range []string{"school", "student_no", timeKey, scoreKey} {
 		if record.Text(key) == "" {
 			return store.Entry{}, record.Fault("cell_empty", key)
 		}
