@@ -12,6 +12,8 @@ import (
 	"daka/services/store"
 )
 
+const lostBoards = " has lost boards that it once held"
+
 // Report is what a check compared, and what it found, in words for an operator.
 type Report struct {
 	Compared    []string
@@ -44,7 +46,7 @@ func (k *Keeper) VerifyBoards(ctx context.Context, campaignID int64, progress le
 	case err != nil:
 		return report, err
 	case first.condition == lost:
-		report.Differences = append(report.Differences, k.Boards.Name()+" has lost boards that it once held")
+		report.Differences = append(report.Differences, k.Boards.Name()+lostBoards)
 		return report, nil
 	case first.condition != current:
 		report.Compared = append(report.Compared,
@@ -116,7 +118,18 @@ func (k *Keeper) verifyTables(ctx context.Context, head board.Head, stored map[i
 
 // verifySuspects reports those who still differ, and have no change waiting.
 func (k *Keeper) verifySuspects(ctx context.Context, s survey, suspects []int64, report *Report) error {
-	if s.condition != current {
+	giveUp := func() {
+		report.Compared = append(report.Compared,
+			fmt.Sprintf("%d students only once, because a rebuild became due meanwhile: run verify again", len(suspects)))
+	}
+	switch {
+	case s.condition == lost:
+		report.Differences = append(report.Differences, k.Boards.Name()+lostBoards)
+		return nil
+	case len(suspects) == 0:
+		return nil
+	case s.condition != current:
+		giveUp()
 		return nil
 	}
 	var differing []int64
@@ -142,6 +155,7 @@ func (k *Keeper) verifySuspects(ctx context.Context, s survey, suspects []int64,
 		return err
 	}
 	if state, err := k.DB.BoardState(ctx, s.campaign.ID); err != nil || state.Requests != s.Requests {
+		giveUp()
 		return err
 	}
 	waiting := slices.Sorted(slices.Values(studentsOf(changes)))

@@ -3,10 +3,12 @@ package rankings_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
 
+	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/rankings"
 	"daka/services/store"
@@ -76,4 +78,19 @@ func TestVerifyExcusesAChangeOnlyWhileItWaits(t *testing.T) {
 		app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error { return tx.ClearChanges(app.Ctx, changes) }))
 		expectDifferences(app, campaign, fmt.Sprintf("student %d: scores differ from the ledger", students[2].ID))
 	})
+}
+
+func TestVerifySaysWhenARebuildCutsItShort(t *testing.T) {
+	app := apptest.Open(t, apptest.Stores{})
+	campaign, students := settled(app)
+	score(app, campaign, students[2], 50)
+	report, err := app.Keeper.VerifyBoards(app.Ctx, campaign.ID, func(int, int) {
+		if err := app.Keeper.RequestRebuild(app.Ctx, access.Operator(), campaign.ID); err != nil {
+			t.Error(err)
+		}
+	})
+	app.Must(err)
+	if last := report.Compared[len(report.Compared)-1]; !strings.Contains(last, "run verify again") {
+		t.Errorf("the report ends with %q", last)
+	}
 }
