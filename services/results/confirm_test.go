@@ -149,6 +149,15 @@ func TestNothingMovesFinalResults(t *testing.T) {
 	})
 }
 
+func TestAFirstConsentReachesFinalBoards(t *testing.T) {
+	e := newEnded(apptest.Open(t, apptest.Stores{}))
+	e.announce()
+	e.Must(e.confirm())
+	equal(t, strings.Fields(e.rows(rankings.Students, "overall"))[0], "1::40")
+	e.Must(e.Students.Consent(e.Ctx, e.students[0], true, true))
+	equal(t, strings.Fields(e.rows(rankings.Students, "overall"))[0], "1:学*甲:40")
+}
+
 func TestACertificateOutlastsAReopening(t *testing.T) {
 	e := newEnded(apptest.Open(t, apptest.Stores{}))
 	e.announce()

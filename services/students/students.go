@@ -74,12 +74,17 @@ func (s *Service) Consent(ctx context.Context, student store.Student, agreed, pu
 		return problem.InField("consent", "consent_needed")
 	}
 	now := s.Now().UnixMilli()
-	if student.PublicName && !publicName {
+	campaign, err := s.Catalog.ByID(ctx, student.CampaignID)
+	if err != nil {
+		return err
+	}
+	// No refresh reaches final boards.
+	if student.PublicName != publicName && (!publicName || campaign.Final()) {
 		return s.Catalog.Write(ctx, func(tx *store.Tx) error {
 			if err := tx.ExpirePages(ctx, student.CampaignID); err != nil {
 				return err
 			}
-			return tx.Consent(ctx, student.ID, now, false)
+			return tx.Consent(ctx, student.ID, now, publicName)
 		})
 	}
 	// A name that is to appear can wait for the next refresh.
