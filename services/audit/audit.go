@@ -11,6 +11,7 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rosters"
+	"daka/services/secret"
 	"daka/services/store"
 )
 
@@ -18,7 +19,8 @@ const maxStudent = 80 // characters
 
 // Service reads the log of what staff did.
 type Service struct {
-	DB *store.DB
+	DB   *store.DB
+	Keys *secret.Keys
 }
 
 // Log is one page of the log, and what it can be filtered by.
@@ -62,7 +64,7 @@ func (s *Service) Read(ctx context.Context, actor access.Actor, form map[string]
 		log.Zone = chosen.Zone
 	}
 	var check input.Checker
-	filter := readFilter(&check, form, log.Zone)
+	filter := s.readFilter(&check, form, log.Zone)
 	switch {
 	case form["campaign"] == "":
 	case chosen == nil:
@@ -77,13 +79,12 @@ func (s *Service) Read(ctx context.Context, actor access.Actor, form map[string]
 	return log, err
 }
 
-func readFilter(check *input.Checker, form map[string]string, zone *time.Location) store.AuditFilter {
+func (s *Service) readFilter(check *input.Checker, form map[string]string, zone *time.Location) store.AuditFilter {
 	filter := store.AuditFilter{
 		Actor: input.Tidy(form["actor"]), Action: input.Tidy(form["action"]),
 	}
-	var unheeded input.Checker // the text may be a school's name, which can be longer than a child's
 	if text := check.Optional("student", form["student"], maxStudent); text != "" {
-		filter.Student = store.SearchWord{Text: rosters.TypedName(&unheeded, text), Number: input.Narrow(text)}
+		filter.Student = rosters.SearchWord(s.Keys, text)
 	}
 	if text := form["student_id"]; text != "" {
 		var err error

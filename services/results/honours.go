@@ -114,11 +114,13 @@ func (s *Service) eachHonour(
 	if err := s.DB.Audit(ctx, actor.Did(s.Now(), action, campaign.ID, school.Name)); err != nil {
 		return err
 	}
-	return s.DB.EachHonoured(ctx, campaign.ResultsID, schoolID, func(p store.Placed) error {
-		if !honoured(p) || !scope.Holds(p.SchoolID, p.Class) {
-			return nil
-		}
-		return visit(s.honourOf(campaign.ID, p))
+	return s.Imports.Snapshot(ctx, func(q store.Queries) error {
+		return q.EachHonoured(ctx, campaign.ResultsID, schoolID, func(p store.Placed) error {
+			if !honoured(p) || !scope.Holds(p.SchoolID, p.Class) {
+				return nil
+			}
+			return visit(s.honourOf(campaign.ID, p))
+		})
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"daka/services/ledger"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -65,12 +66,11 @@ func (a Account) ClaimsOf(rewardID int64) (made, live int) {
 
 // Obstacle returns why the student can't claim a reward now, or nil.
 func (a Account) Obstacle(reward store.Reward) *problem.Problem {
+	if refusals := problem.All(ledger.MayTakePart(a.Student)); refusals != nil {
+		return refusals[0]
+	}
 	_, live := a.ClaimsOf(reward.ID)
 	switch {
-	case !a.Student.Consented():
-		return problem.New(problem.Forbidden, "consent_first")
-	case a.Student.Disqualified:
-		return problem.New(problem.Forbidden, "disqualified")
 	case reward.Withdrawn:
 		return problem.New(problem.Conflict, "reward_withdrawn")
 	case live >= reward.PerStudent:

@@ -141,6 +141,25 @@ func TestClaimsFollowTheirStudentToAnotherSchool(t *testing.T) {
 	})
 }
 
+func TestClaimsAndTheAuditLogAreFoundByANationalID(t *testing.T) {
+	const invented = "11010120180101123X"
+	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
+	enrolled := s.Enrol(s.campaign, "学校0,1班,"+invented+",周宁\n")
+	student, reward := s.Consenting(enrolled[len(enrolled)-1]), s.offer(rewards.Form{"cost": "0"})
+	s.Must(s.handOver(s.claim(s.students[0], reward)))
+	s.Must(s.handOver(s.claim(student, reward)))
+	claims, err := s.Rewards.Claims(s.Ctx, operator, s.campaign.ID, map[string]string{"q": invented}, 1)
+	s.Must(err)
+	if len(claims.Items) != 1 || claims.Items[0].Name != "周宁" {
+		t.Errorf("found the claims %v", claims.Items)
+	}
+	log, err := s.Audit.Read(s.Ctx, operator, map[string]string{"student": invented}, 1)
+	s.Must(err)
+	if len(log.Items) != 1 || log.Items[0].StudentName != "周宁" {
+		t.Errorf("found the lines %v", log.Items)
+	}
+}
+
 func TestVerifyFindsAWrongCountAndRecountMendsIt(t *testing.T) {
 	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
 	id := s.offer(nil)

@@ -3,18 +3,13 @@ package rewards
 import (
 	"context"
 	"strconv"
-	"strings"
 	"time"
 
 	"daka/services/access"
 	"daka/services/input"
+	"daka/services/rosters"
 	"daka/services/sheet"
 	"daka/services/store"
-)
-
-const (
-	maxSearch      = 60
-	maxSearchWords = 4
 )
 
 // Claims returns one page of the claims that the actor may see. The query may name a "school" and a
@@ -27,20 +22,16 @@ func (s *Service) Claims(
 		return none, err
 	}
 	var check input.Checker
-	text := check.Optional("q", query["q"], maxSearch)
+	filter.Words = rosters.SearchWords(&check, s.Keys, query["q"])
 	if err := check.Problems.Err(); err != nil {
 		return none, err
 	}
 	// A code finds its claim whatever else was chosen: staff must learn that it was used already.
-	if code, ok := parseCode(text); ok {
+	if code, ok := parseCode(input.Tidy(query["q"])); ok {
 		_, scope := actor.In(campaignID)
 		if found, err := s.DB.FindClaims(ctx, store.ClaimFilter{Scope: scope, Code: code}, 1); err != nil || len(found.Items) > 0 {
 			return found, err
 		}
-	}
-	words := strings.Fields(text)
-	for _, word := range words[:min(len(words), maxSearchWords)] {
-		filter.Words = append(filter.Words, store.SearchWord{Text: word, Number: input.Narrow(word)})
 	}
 	return s.DB.FindClaims(ctx, filter, page)
 }
@@ -98,12 +89,13 @@ func (s *Service) export(
 		header = append(header, "pick_up_code", "claimed_at", "claim_id")
 	}
 	out.Row(header...)
-	return s.DB.EachClaim(ctx, filter, func(line store.ClaimLine) error {
+	write := func(line store.ClaimLine) error {
 		claimedAt := time.UnixMilli(line.ClaimedAt).In(campaign.Zone).Format(time.RFC3339)
 		row := []any{
 			line.Reward, line.School, line.Class, line.Number, line.Name, string(line.Status), PrintedCode(line.Code), claimedAt, line.ID,
 		}
 		out.Row(row[:len(header)]...)
 		return nil
-	})
+	}
+	return s.Imports.Snapshot(ctx, func(q store.Queries) error { return q.EachClaim(ctx, filter, write) })
 }

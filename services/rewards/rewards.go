@@ -8,14 +8,18 @@ import (
 	"errors"
 	"time"
 
+	"daka/services/imports"
 	"daka/services/problem"
+	"daka/services/secret"
 	"daka/services/store"
 )
 
 // Service keeps rewards and their claims.
 type Service struct {
-	DB  *store.DB
-	Now func() time.Time
+	DB      *store.DB
+	Keys    *secret.Keys
+	Imports *imports.Service
+	Now     func() time.Time
 }
 
 // Find returns one of a campaign's rewards. They hold nothing private.
