@@ -1,6 +1,8 @@
 package site
 
 import (
+	"context"
+
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
@@ -25,7 +27,7 @@ func (h Handlers) ResultsPage(c echo.Context) error {
 		stage  store.Stage
 	}{view.Version(), campaign.StageAt(h.Now())}
 	return h.sharedFrom(c, "/c/"+campaign.Slug+"/results", version, func(p views.Page) (templ.Component, error) {
-		outlook, err := h.Results.Outlook(ctx, campaign, view)
+		outlook, err := h.Results.Outlook(context.WithoutCancel(ctx), campaign, view)
 		return pages.ResultsPage(p, outlook), err
 	})
 }
@@ -47,7 +49,7 @@ func (h Handlers) DrawFile(c echo.Context) error {
 		return echo.ErrNotFound // before the lots are drawn for nothing
 	}
 	asset, err := h.Cache.Get(key, campaign.Revision, func() (*web.Asset, error) {
-		files, err := h.Results.Files(c.Request().Context(), campaign.ID, id)
+		files, err := h.Results.Files(context.WithoutCancel(c.Request().Context()), campaign.ID, id)
 		text := map[string]string{"candidates.txt": files.Candidates, "order.txt": files.Order}[key.file]
 		if err == nil && text == "" {
 			err = problem.New(problem.NotFound, "no_page")

@@ -2,7 +2,6 @@ package site
 
 import (
 	"errors"
-	"log/slog"
 	"net/http"
 	"strconv"
 	"strings"
@@ -40,7 +39,7 @@ func (h Handlers) LeaveFailedScans(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		cause := "code"
 		if _, refused := errors.AsType[*echo.HTTPError](err); !refused && problem.All(err) == nil {
-			slog.Error("request failed", "route", c.Path(), "error", err)
+			web.LogFailure(c, err)
 			cause = "server"
 		}
 		if err := h.Sessions.RemoveScanned(c); err != nil {

@@ -8,6 +8,8 @@ import (
 	"daka/services/sheet"
 )
 
+const xlsxType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
 // pageNumber reads ?page.
 func (r Request) pageNumber() (int, error) {
 	const lastPage = 1_000_000
@@ -50,7 +52,7 @@ func (r Request) downloadForEditing(name string, textColumns int, write func(she
 		header.Set("Content-Type", "text/csv; charset=utf-8")
 	case "xlsx":
 		out = sheet.NewXLSX(r.Response(), textColumns)
-		header.Set("Content-Type", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
+		header.Set("Content-Type", xlsxType)
 	default:
 		return problem.New(problem.Invalid, "bad_choice", "Choices", "csv, xlsx")
 	}

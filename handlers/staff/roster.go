@@ -1,9 +1,7 @@
 package staff
 
 import (
-	"context"
 	"errors"
-	"log/slog"
 	"net/http"
 	"slices"
 	"strings"
@@ -42,7 +40,7 @@ func (h Handlers) refuseRoster(r Request, refusal error) error {
 func (h Handlers) RosterTemplate(r Request) error {
 	page := r.page()
 	titles := []any{page.T("th.school"), page.T("th.class"), page.T("roster.number_title"), page.T("th.name")}
-	r.Response().Header().Set("Content-Type", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
+	r.Response().Header().Set("Content-Type", xlsxType)
 	r.Response().Header().Set("Content-Disposition", `attachment; filename="roster-template.xlsx"`)
 	out := sheet.NewXLSX(r.Response(), len(titles))
 	out.Row(titles...)
@@ -153,7 +151,7 @@ func (h Handlers) ApplyRoster(r Request) error {
 			err := h.Rosters.Apply(r.ctx, r.actor, plan, func(done, total int) {
 				watching = watching && yield(100*done/max(total, 1))
 			})
-			run.Failure = rosterFailure(err)
+			run.Failure = r.rosterFailure(err)
 		}
 		r.Response().Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
 		r.Response().Header().Set("X-Accel-Buffering", "no") // or nginx holds the progress back
@@ -162,12 +160,12 @@ func (h Handlers) ApplyRoster(r Request) error {
 }
 
 // rosterFailure explains an error that comes too late for the error page.
-func rosterFailure(err error) *problem.Problem {
+func (r Request) rosterFailure(err error) *problem.Problem {
 	if err == nil {
 		return nil
 	}
-	if !web.Mendable(err) && !errors.Is(err, context.Canceled) {
-		slog.Error("a roster import failed", "error", err)
+	if !web.Mendable(err) {
+		web.LogFailure(r, err)
 	}
 	if problems := problem.All(err); len(problems) > 0 {
 		return problems[0]

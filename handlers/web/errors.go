@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -25,6 +26,9 @@ var statuses = map[problem.Kind]int{
 	problem.TooMany:     http.StatusTooManyRequests,
 	problem.Unavailable: http.StatusServiceUnavailable,
 }
+
+// statusClientLeft is nginx's. It keeps a reader who leaves out of the count of failures, and of successes.
+const statusClientLeft = 499
 
 var routerMessages = map[int]string{
 	http.StatusNotFound:         "no_page",
@@ -60,6 +64,10 @@ func HandleError(err error, c echo.Context) {
 	header := c.Response().Header()
 	header.Del("Content-Disposition")
 	header.Del("Content-Type")
+	if errors.Is(err, context.Canceled) && c.Request().Context().Err() != nil {
+		c.Response().WriteHeader(statusClientLeft)
+		return
+	}
 	if status == http.StatusServiceUnavailable {
 		header.Set("Retry-After", "2")
 	}
@@ -90,6 +98,13 @@ func HandleError(err error, c echo.Context) {
 	}
 	if err != nil {
 		slog.Debug("the error page wasn't delivered", "error", err)
+	}
+}
+
+// LogFailure logs an unexpected error that a handler answers by itself. An outage would log a line for every visitor.
+func LogFailure(c echo.Context, err error) {
+	if !store.IsOutage(err) && !errors.Is(err, context.Canceled) {
+		slog.Error("request", "id", c.Response().Header().Get(echo.HeaderXRequestID), "route", c.Path(), "error", err)
 	}
 }
 
