@@ -89,13 +89,15 @@ func (s *Service) export(
 		header = append(header, "pick_up_code", "claimed_at", "claim_id")
 	}
 	out.Row(header...)
-	write := func(line store.ClaimLine) error {
-		claimedAt := time.UnixMilli(line.ClaimedAt).In(campaign.Zone).Format(time.RFC3339)
-		row := []any{
-			line.Reward, line.School, line.Class, line.Number, line.Name, string(line.Status), PrintedCode(line.Code), claimedAt, line.ID,
-		}
-		out.Row(row[:len(header)]...)
-		return nil
-	}
-	return s.Imports.Snapshot(ctx, func(q store.Queries) error { return q.EachClaim(ctx, filter, write) })
+	return s.Imports.Snapshot(ctx, func(q store.Queries) error {
+		return q.EachClaim(ctx, filter, func(line store.ClaimLine) error {
+			claimedAt := time.UnixMilli(line.ClaimedAt).In(campaign.Zone).Format(time.RFC3339)
+			row := []any{
+				line.Reward, line.School, line.Class, line.Number, line.Name, string(line.Status),
+				PrintedCode(line.Code), claimedAt, line.ID,
+			}
+			out.Row(row[:len(header)]...)
+			return nil
+		})
+	})
 }
