@@ -39,7 +39,9 @@ func (h Handlers) LeaveFailedScans(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		cause := "code"
 		if _, refused := errors.AsType[*echo.HTTPError](err); !refused && problem.All(err) == nil {
-			web.LogFailure(c, err)
+			if !store.IsOutage(err) { // which would log a line for every scan
+				web.LogFailure(c, err)
+			}
 			cause = "server"
 		}
 		if err := h.Sessions.RemoveScanned(c); err != nil {

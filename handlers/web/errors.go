@@ -101,9 +101,9 @@ func HandleError(err error, c echo.Context) {
 	}
 }
 
-// LogFailure logs an unexpected error that a handler answers by itself. An outage would log a line for every visitor.
+// LogFailure logs an unexpected error that a handler answers by itself.
 func LogFailure(c echo.Context, err error) {
-	if !store.IsOutage(err) && !errors.Is(err, context.Canceled) {
+	if !errors.Is(err, context.Canceled) {
 		slog.Error("request", "id", c.Response().Header().Get(echo.HeaderXRequestID), "route", c.Path(), "error", err)
 	}
 }
