@@ -39,11 +39,16 @@ func (s *Service) SetPublicName(ctx context.Context, student store.Student, publ
 	if student.PublicName == public {
 		return nil
 	}
+	return s.consentAtOnce(ctx, student, student.ConsentedAt, public)
+}
+
+// consentAtOnce stores a guardian's choices, and has every page made anew.
+func (s *Service) consentAtOnce(ctx context.Context, student store.Student, at int64, public bool) error {
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
 		if err := tx.ExpirePages(ctx, student.CampaignID); err != nil {
 			return err
 		}
-		return tx.Consent(ctx, student.ID, student.ConsentedAt, public)
+		return tx.Consent(ctx, student.ID, at, public)
 	})
 }
 

@@ -80,12 +80,7 @@ func (s *Service) Consent(ctx context.Context, student store.Student, agreed, pu
 	}
 	// No refresh reaches final boards.
 	if student.PublicName != publicName && (!publicName || campaign.Final()) {
-		return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-			if err := tx.ExpirePages(ctx, student.CampaignID); err != nil {
-				return err
-			}
-			return tx.Consent(ctx, student.ID, now, publicName)
-		})
+		return s.consentAtOnce(ctx, student, now, publicName)
 	}
 	// A name that is to appear can wait for the next refresh.
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
