@@ -19,10 +19,7 @@ import (
 // Backup writes an installation to path. Unlike Open, it neither creates nor migrates one, so a
 // mistyped folder yields no empty backup, and a new program can save an old database before an upgrade.
 func Backup(ctx context.Context, config Config, path string) (backup.Summary, error) {
-	if err := RequireInstallation(ctx, config); err != nil {
-		return backup.Summary{}, err
-	}
-	db, err := connect(config)
+	db, err := connectInstalled(ctx, config)
 	if err != nil {
 		return backup.Summary{}, err
 	}

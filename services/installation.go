@@ -28,23 +28,30 @@ const (
 
 // RequireInstallation fails if Open would create one, as it would for a mistyped folder. It changes nothing.
 func RequireInstallation(ctx context.Context, config Config) error {
+	db, err := connectInstalled(ctx, config)
+	if err != nil {
+		return err
+	}
+	return db.Close()
+}
+
+func connectInstalled(ctx context.Context, config Config) (*store.DB, error) {
 	none := errors.New("there is no installation here: check --data and --db, or begin one with daka campaign create")
 	if config.DatabaseURL == "" && isMissing(filepath.Join(config.DataDir, databaseFile)) {
-		return none
+		return nil, none
 	}
 	db, err := connect(config)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer db.Close()
 	schema, err := db.Schema(ctx)
 	if err != nil {
-		return err
+		return nil, errors.Join(err, db.Close())
 	}
 	if _, err := db.Installation(ctx); schema == 0 || errors.Is(err, store.ErrNotFound) {
-		return none
+		return nil, errors.Join(none, db.Close())
 	}
-	return nil
+	return db, nil
 }
 
 func openDatabase(ctx context.Context, config Config) (*store.DB, error) {
