@@ -21,6 +21,17 @@ func (e ended) fixDraw(knownAt string) error {
 	return e.Results.FixDraw(e.Ctx, operator, e.campaign(), map[string]string{"source": "虚构的收盘点位", "known_at": knownAt})
 }
 
+// newDrawn returns a campaign whose lots are drawn for one award, which goes to the top ranks.
+func newDrawn(t *testing.T, top string) ended {
+	e := newEnded(apptest.Open(t, apptest.Stores{}))
+	e.announce()
+	e.tier("金奖", "students", "rank", top, store.DrawLots)
+	e.Must(e.fixDraw("2026-12-11T15:00"))
+	e.Clock.Set("2026-12-11T15:00:00+08:00")
+	e.Must(e.Results.SeedDraw(e.Ctx, operator, e.id, "7"))
+	return e
+}
+
 // runDocumentedMethod runs the script that the manual gives to anyone who wants to check a draw.
 func runDocumentedMethod(t *testing.T, candidates string) []string {
 	manual, err := os.ReadFile("../../docs/results.md")
@@ -80,12 +91,7 @@ func TestAnyoneCanWorkOutADraw(t *testing.T) {
 }
 
 func TestACorrectionAfterTheListIsFixedNeedsANewDraw(t *testing.T) {
-	e := newEnded(apptest.Open(t, apptest.Stores{}))
-	e.announce()
-	e.tier("金奖", "students", "rank", "2", store.DrawLots)
-	e.Must(e.fixDraw("2026-12-11T15:00"))
-	e.Clock.Set("2026-12-11T15:00:00+08:00")
-	e.Must(e.Results.SeedDraw(e.Ctx, operator, e.id, "7"))
+	e := newDrawn(t, "2")
 	e.Must(e.adjust(e.students[6], "10"))
 	apptest.Refused(t, e.confirm(), "draw_outdated")
 	e.Must(e.Results.WithdrawDraw(e.Ctx, operator, e.id))
@@ -95,12 +101,7 @@ func TestACorrectionAfterTheListIsFixedNeedsANewDraw(t *testing.T) {
 }
 
 func TestTheNextInOrderTakesThePlaceOfADeletedWinner(t *testing.T) {
-	e := newEnded(apptest.Open(t, apptest.Stores{}))
-	e.announce()
-	e.tier("金奖", "students", "rank", "2", store.DrawLots)
-	e.Must(e.fixDraw("2026-12-11T15:00"))
-	e.Clock.Set("2026-12-11T15:00:00+08:00")
-	e.Must(e.Results.SeedDraw(e.Ctx, operator, e.id, "7"))
+	e := newDrawn(t, "2")
 	files, err := e.Results.Files(e.Ctx, e.id, e.outlook().Draw().ID)
 	e.Must(err)
 	own := func(student store.Student) results.Own {
@@ -120,12 +121,7 @@ func TestTheNextInOrderTakesThePlaceOfADeletedWinner(t *testing.T) {
 }
 
 func TestADrawStandsWhenADeletionLeavesRoomForAWholeTie(t *testing.T) {
-	e := newEnded(apptest.Open(t, apptest.Stores{}))
-	e.announce()
-	e.tier("金奖", "students", "rank", "5", store.DrawLots)
-	e.Must(e.fixDraw("2026-12-11T15:00"))
-	e.Clock.Set("2026-12-11T15:00:00+08:00")
-	e.Must(e.Results.SeedDraw(e.Ctx, operator, e.id, "7"))
+	e := newDrawn(t, "5")
 	e.Must(e.Students.Delete(e.Ctx, e.students[1], true))
 	e.Must(e.confirm())
 	for _, student := range e.students[2:6] {
