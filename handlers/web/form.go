@@ -1,12 +1,8 @@
 package web
 
 import (
-	"errors"
-	"mime"
-	"net/http"
 	"net/url"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -14,75 +10,6 @@ import (
 	"daka/services/problem"
 	"daka/views"
 )
-
-// ParseForm returns middleware that reads a form of at most limit bytes. Echo's FormValue would
-// hide the error, and take a cut-off form for an empty one.
-func ParseForm(limit int64) echo.MiddlewareFunc {
-	return func(next echo.HandlerFunc) echo.HandlerFunc {
-		return func(c echo.Context) error {
-			r := c.Request()
-			if r.Method != http.MethodPost {
-				return next(c)
-			}
-			if err := LimitBody(c, limit); err != nil {
-				return err
-			}
-			release, err := reserveUpload(r.ContentLength, limit)
-			if err != nil {
-				return err
-			}
-			defer release()
-			switch mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); {
-			case mediaType == echo.MIMEMultipartForm:
-				err = r.ParseMultipartForm(limit) // all in memory, so that no roster lands in a temporary file
-			case mediaType == echo.MIMEApplicationForm || r.ContentLength == 0:
-				err = r.ParseForm()
-			default:
-				return echo.ErrUnsupportedMediaType
-			}
-			if err != nil {
-				return BadBody(err, limit)
-			}
-			if !isText(r.PostForm) {
-				return problem.New(problem.Invalid, "bad_text")
-			}
-			return next(c)
-		}
-	}
-}
-
-// LimitBody refuses a body of more than limit bytes, at once if it says how long it is.
-func LimitBody(c echo.Context, limit int64) error {
-	r := c.Request()
-	if r.ContentLength > limit {
-		return BadBody(&http.MaxBytesError{}, limit)
-	}
-	r.Body = http.MaxBytesReader(c.Response().Writer, r.Body, limit)
-	return nil
-}
-
-// BadBody says why a request's body couldn't be read.
-func BadBody(err error, limit int64) error {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); !tooLarge {
-		return problem.New(problem.Invalid, "bad_request")
-	}
-	if limit >= 1<<20 {
-		return problem.New(problem.TooLarge, "file_too_large", "Max", limit>>20)
-	}
-	return problem.New(problem.TooLarge, "request_too_large", "Max", limit>>10)
-}
-
-// ValidText reports whether both databases can store text.
-func ValidText(text string) bool { return utf8.ValidString(text) && !strings.Contains(text, "\x00") }
-
-func isText(values url.Values) bool {
-	for name, list := range values {
-		if !ValidText(name) || !ValidText(strings.Join(list, " ")) {
-			return false
-		}
-	}
-	return true
-}
 
 // Posted returns the first value of each posted field.
 func Posted(c echo.Context) map[string]string { return firsts(c.Request().PostForm) }
