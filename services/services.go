@@ -110,7 +110,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	if err := a.openBoards(config); err != nil {
 		return err
 	}
-	a.Catalog, err = campaigns.NewCatalog(ctx, a.DB)
+	a.Catalog, err = campaigns.LoadCatalog(ctx, a.DB, a.Now)
 	return err
 }
 

@@ -3,6 +3,7 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"net/http"
 	"time"
@@ -56,7 +57,8 @@ func (h Handlers) PublicBoard(c echo.Context) error {
 		return err
 	}
 	campaign, locale := web.Campaign(c), web.CookielessLocale(c)
-	asset, err := h.Cache.Get(boardKey{campaign.ID, board.Query, locale}, board.Version, func() (*web.Asset, error) {
+	key := boardKey{campaign.ID, board.Query, locale}
+	asset, err := h.Cache.At(c.Request().Context(), key, board.Version, func(context.Context) (*web.Asset, error) {
 		body, err := json.Marshal(boardReply{
 			AsOf:   board.AsOf.In(campaign.Zone).Format(time.RFC3339),
 			Period: board.Period.String(), Total: board.Total, MoreTied: board.MoreTied, Rows: rowsOf(locale, board.Kind, board.Rows),

@@ -1,6 +1,8 @@
 package site
 
 import (
+	"context"
+
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
@@ -38,7 +40,7 @@ func (h Handlers) Embed(c echo.Context) error {
 	}
 	locale, phase := web.CookielessLocale(c), campaign.PhaseAt(h.Now())
 	key, version := embedKey{campaign.ID, embedding, locale}, embedVersion{board.Version, phase}
-	asset, err := h.Cache.Get(key, version, func() (*web.Asset, error) {
+	asset, err := h.Cache.At(ctx, key, version, func(ctx context.Context) (*web.Asset, error) {
 		page := views.Page{Locale: locale, Campaign: campaign, OEmbed: h.discoveryLink(embedding.Path(campaign))}
 		return web.HTMLAsset(ctx, pages.Embed(page, embedding, board, phase))
 	})

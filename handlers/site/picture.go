@@ -16,8 +16,8 @@ func (h Handlers) sendPicture(c echo.Context, key any, tag string, load func(con
 	if tag == "" {
 		return echo.ErrNotFound
 	}
-	asset, err := h.Cache.Get(key, tag, func() (*web.Asset, error) {
-		file, err := load(context.WithoutCancel(c.Request().Context()))
+	asset, err := h.Cache.AtOrBefore(c.Request().Context(), key, tag, func(ctx context.Context) (*web.Asset, error) {
+		file, err := load(ctx)
 		return web.NewAsset(http.DetectContentType(file), file), err
 	})
 	if errors.Is(err, store.ErrNotFound) {

@@ -22,32 +22,6 @@ type Handlers struct {
 	*web.Site
 }
 
-// pageKey names a shared page. Its address is rebuilt from validated parts, never copied from a request.
-type pageKey struct {
-	locale  *views.Locale
-	address string
-}
-
-// shared sends a page that is rendered once for each version of what it shows.
-func (h Handlers) shared(c echo.Context, address string, version any, page func(views.Page) templ.Component) error {
-	return h.sharedFrom(c, address, version, func(p views.Page) (templ.Component, error) { return page(p), nil })
-}
-
-// sharedFrom is shared for a page whose data is read only when it must be rendered.
-func (h Handlers) sharedFrom(c echo.Context, address string, version any, read func(views.Page) (templ.Component, error)) error {
-	asset, err := h.Cache.Get(pageKey{web.Locale(c), address}, version, func() (*web.Asset, error) {
-		page, err := read(web.PageAt(c, address))
-		if err != nil {
-			return nil, err
-		}
-		return web.HTMLAsset(c.Request().Context(), page)
-	})
-	if err != nil {
-		return err
-	}
-	return asset.Send(c, web.PagePolicy)
-}
-
 // onlyCampaign returns the one running campaign, or else the only one there is, or else nil.
 func (h Handlers) onlyCampaign() *store.Campaign {
 	all := h.Catalog.All()

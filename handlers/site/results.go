@@ -22,14 +22,24 @@ func (h Handlers) ResultsPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	version := struct {
-		boards rankings.Version
-		stage  store.Stage
-	}{view.Version(), campaign.StageAt(h.Now())}
-	return h.sharedFrom(c, "/c/"+campaign.Slug+"/results", version, func(p views.Page) (templ.Component, error) {
-		outlook, err := h.Results.Outlook(context.WithoutCancel(ctx), campaign, view)
+	address := "/c/" + campaign.Slug + "/results"
+	read := func(ctx context.Context, p views.Page) (templ.Component, error) {
+		outlook, err := h.Results.Outlook(ctx, campaign, view)
 		return pages.ResultsPage(p, outlook), err
-	})
+	}
+	if !campaign.Final() { // nobody is named yet
+		return h.sharedOrOlder(c, address, outlookVersion{view.Version(), campaign.StageAt(h.Now())}, read)
+	}
+	version, err := view.NamedVersion(ctx)
+	if err != nil {
+		return err
+	}
+	return h.sharedFrom(c, address, version, read)
+}
+
+type outlookVersion struct {
+	boards rankings.Version
+	stage  store.Stage
 }
 
 type drawKey struct {
@@ -48,8 +58,8 @@ func (h Handlers) DrawFile(c echo.Context) error {
 	if key.file != "candidates.txt" && key.file != "order.txt" {
 		return echo.ErrNotFound // before the lots are drawn for nothing
 	}
-	asset, err := h.Cache.Get(key, campaign.Revision, func() (*web.Asset, error) {
-		files, err := h.Results.Files(context.WithoutCancel(c.Request().Context()), campaign.ID, id)
+	asset, err := h.Cache.AtOrBefore(c.Request().Context(), key, campaign.Revision, func(ctx context.Context) (*web.Asset, error) {
+		files, err := h.Results.Files(ctx, campaign.ID, id)
 		text := map[string]string{"candidates.txt": files.Candidates, "order.txt": files.Order}[key.file]
 		if err == nil && text == "" {
 			err = problem.New(problem.NotFound, "no_page")

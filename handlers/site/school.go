@@ -1,6 +1,8 @@
 package site
 
 import (
+	"context"
+
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
@@ -25,7 +27,7 @@ func (h Handlers) SchoolPage(c echo.Context) error {
 		return err
 	}
 	address := "/c/" + campaign.Slug + "/schools/" + views.ID(id)
-	return h.sharedFrom(c, address, view.Version(), func(p views.Page) (templ.Component, error) {
+	return h.sharedOrOlder(c, address, view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
 		profile, err := view.Profile(ctx, school)
 		return pages.SchoolPage(p, profile), err
 	})

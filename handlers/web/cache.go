@@ -46,8 +46,7 @@ func NewAsset(contentType string, body []byte) *Asset {
 // HTMLAsset renders a page into an asset.
 func HTMLAsset(ctx context.Context, page templ.Component) (*Asset, error) {
 	var body bytes.Buffer
-	// Other readers may be waiting for this page, so one reader's leaving mustn't stop it.
-	if err := page.Render(context.WithoutCancel(ctx), &body); err != nil {
+	if err := page.Render(ctx, &body); err != nil {
 		return nil, err
 	}
 	return NewAsset(echo.MIMETextHTMLCharsetUTF8, body.Bytes()), nil
@@ -93,7 +92,8 @@ func (a *Asset) Send(c echo.Context, policy Policy) error {
 	return writeWhole(c, content.body)
 }
 
-// Cache keeps public replies. Nothing personal may enter it.
+// Cache keeps public replies. Nothing personal may enter it. One with a child's public name must be
+// read with At, under the Version of its board or a NamedVersion.
 type Cache = memo.Cache[any, any, *Asset]
 
 // NewCache returns a cache of bounded size. Its keys must be made of validated values only.

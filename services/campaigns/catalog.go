@@ -2,29 +2,37 @@ package campaigns
 
 import (
 	"context"
+	"errors"
 	"slices"
-	"sync"
 	"sync/atomic"
+	"time"
 
+	"daka/services/batch"
 	"daka/services/problem"
 	"daka/services/store"
 )
+
+const loadTimeout = 5 * time.Second
 
 // Catalog keeps every campaign's settings in memory, so that a cached page costs no query and
 // can be served while the database is down. Callers must not change what it returns.
 type Catalog struct {
 	db        *store.DB
-	reloading sync.Mutex
+	loads     *batch.Queue[struct{}, struct{}] // one at a time, or a slow older read could overwrite a newer one
+	lease     *lease
 	campaigns atomic.Pointer[[]*store.Campaign]
 	site      atomic.Pointer[store.SiteSettings]
 	rootFiles atomic.Pointer[[]store.RootFile]
 	misses    atomic.Int64 // unknown slugs since the last Reload
 }
 
-// NewCatalog returns a loaded catalog.
-func NewCatalog(ctx context.Context, db *store.DB) (*Catalog, error) {
-	catalog := &Catalog{db: db}
-	return catalog, catalog.Reload(ctx)
+// LoadCatalog returns a loaded catalog.
+func LoadCatalog(ctx context.Context, db *store.DB, now func() time.Time) (*Catalog, error) {
+	catalog := &Catalog{db: db, lease: &lease{now: now}}
+	catalog.loads = batch.New(loadTimeout, func(ctx context.Context, calls []struct{}) ([]struct{}, error) {
+		return calls, catalog.read(ctx)
+	})
+	return catalog, catalog.read(ctx)
 }
 
 // Reload picks up changes. A job calls it for those of other processes.
@@ -34,9 +42,15 @@ func (c *Catalog) Reload(ctx context.Context) error {
 }
 
 func (c *Catalog) load(ctx context.Context) error {
-	// Without the mutex, a slow older read could overwrite a newer one.
-	c.reloading.Lock()
-	defer c.reloading.Unlock()
+	_, err := c.loads.Do(ctx, struct{}{})
+	if err != nil && !errors.Is(err, context.Canceled) {
+		c.lease.since.Store(nil)
+	}
+	return err
+}
+
+func (c *Catalog) read(ctx context.Context) error {
+	began := c.lease.now()
 	stored, err := c.db.Campaigns(ctx)
 	if err != nil {
 		return err
@@ -57,6 +71,7 @@ func (c *Catalog) load(ctx context.Context) error {
 		campaigns[i] = &stored[i]
 	}
 	c.campaigns.Store(&campaigns)
+	c.lease.since.Store(&began)
 	return nil
 }
 
@@ -65,7 +80,7 @@ func (c *Catalog) Write(ctx context.Context, work func(tx *store.Tx) error) erro
 	if err := c.db.Write(ctx, work); err != nil {
 		return err
 	}
-	_ = c.Reload(ctx) // the change is stored, and the job will retry
+	_ = c.Reload(context.WithoutCancel(ctx)) // the change is stored, and the job will retry
 	return nil
 }
 

@@ -2,15 +2,23 @@
 package memo
 
 import (
+	"context"
 	"errors"
 	"sync"
 	"time"
 )
 
-// patience is how long a caller waits for another's build, if an older value would do.
-const patience = 500 * time.Millisecond
+const (
+	// patience is how long a caller waits for another's build, if an older value would do.
+	patience = 500 * time.Millisecond
+	// buildTimeout is enough to read every standing of a large campaign.
+	buildTimeout = 20 * time.Second
+)
 
-var errAbandoned = errors.New("making a shared value panicked")
+var (
+	errAbandoned = errors.New("making a shared value panicked")
+	errTired     = errors.New("a shared value is slow to come")
+)
 
 // Cache holds one value per key, and the version of the source that it was made from.
 type Cache[Key, Version comparable, Value any] struct {
@@ -19,6 +27,10 @@ type Cache[Key, Version comparable, Value any] struct {
 	// singleflight can't tell those who wait from the one who builds, who mustn't leave early.
 	making sync.Map // order to *making
 }
+
+// Builder makes a value. Others may be waiting for it, so its context has a time limit of its own,
+// and doesn't end when the caller leaves.
+type Builder[Value any] func(context.Context) (Value, error)
 
 type entry[Version comparable, Value any] struct {
 	version Version
@@ -41,36 +53,69 @@ func New[Key, Version comparable, Value any](limit uint64, size func(Value) int)
 	return &Cache[Key, Version, Value]{entries: newBounded(limit), size: size}
 }
 
-// Get returns the key's value at version. Callers that miss together share one call of build.
-// If that fails or hangs and an older value is at hand, Get returns the older value.
-func (c *Cache[Key, Version, Value]) Get(key Key, version Version, build func() (Value, error)) (Value, error) {
-	held, found := c.entries.GetIfPresent(key)
-	cached, _ := held.content.(*entry[Version, Value])
-	if found && cached.version == version {
-		return cached.value, nil
+// At returns the key's value at version, and never another. Callers that miss together share one call of build.
+func (c *Cache[Key, Version, Value]) At(ctx context.Context, key Key, version Version, build Builder[Value]) (Value, error) {
+	if held := c.held(key); held != nil && held.version == version {
+		return held.value, nil
 	}
-	stored, begun := c.making.LoadOrStore(order[Key, Version]{key, version}, &making[Value]{done: make(chan struct{}), err: errAbandoned})
+	return c.share(ctx, order[Key, Version]{key, version}, build, nil)
+}
+
+// AtOrBefore is At, but returns an older value if the build fails or hangs. The caller answers for
+// whatever that holds and has since been withdrawn, such as a child's name.
+func (c *Cache[Key, Version, Value]) AtOrBefore(ctx context.Context, key Key, version Version, build Builder[Value]) (Value, error) {
+	held := c.held(key)
+	if held == nil {
+		return c.At(ctx, key, version, build)
+	}
+	if held.version != version {
+		if value, err := c.share(ctx, order[Key, Version]{key, version}, build, time.After(patience)); err == nil {
+			return value, nil
+		}
+	}
+	return held.value, nil
+}
+
+// Last returns the key's value at whichever version is at hand, with the caution of AtOrBefore.
+func (c *Cache[Key, Version, Value]) Last(key Key) (value Value, found bool) {
+	if held := c.held(key); held != nil {
+		return held.value, true
+	}
+	return value, false
+}
+
+func (c *Cache[Key, Version, Value]) held(key Key) *entry[Version, Value] {
+	stored, _ := c.entries.GetIfPresent(key)
+	held, _ := stored.content.(*entry[Version, Value])
+	return held
+}
+
+// share builds a value, or waits for whoever began to.
+func (c *Cache[Key, Version, Value]) share(
+	ctx context.Context, o order[Key, Version], build Builder[Value], tired <-chan time.Time,
+) (none Value, err error) {
+	stored, begun := c.making.LoadOrStore(o, &making[Value]{done: make(chan struct{}), err: errAbandoned})
 	m := stored.(*making[Value])
-	var tired <-chan time.Time
 	if !begun {
-		c.make(key, version, m, build)
-	} else if found {
-		tired = time.After(patience)
+		c.make(ctx, o, m, build)
+		return m.value, m.err
 	}
 	select {
 	case <-m.done:
-		if m.err == nil || !found {
-			return m.value, m.err
-		}
+		return m.value, m.err
 	case <-tired:
+		return none, errTired
+	case <-ctx.Done():
+		return none, ctx.Err()
 	}
-	return cached.value, nil
 }
 
-func (c *Cache[Key, Version, Value]) make(key Key, version Version, m *making[Value], build func() (Value, error)) {
+func (c *Cache[Key, Version, Value]) make(ctx context.Context, o order[Key, Version], m *making[Value], build Builder[Value]) {
 	defer close(m.done)
-	defer c.making.Delete(order[Key, Version]{key, version})
-	if m.value, m.err = build(); m.err == nil {
-		c.entries.Set(key, sized{&entry[Version, Value]{version, m.value}, c.size(m.value)})
+	defer c.making.Delete(o)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), buildTimeout)
+	defer cancel()
+	if m.value, m.err = build(ctx); m.err == nil {
+		c.entries.Set(o.key, sized{&entry[Version, Value]{o.version, m.value}, c.size(m.value)})
 	}
 }

@@ -11,11 +11,7 @@ import (
 	"daka/services/store"
 )
 
-const (
-	// scanTimeout is for reading every standing, which takes longer than a public page may wait.
-	scanTimeout      = 20 * time.Second
-	cachedAttendance = 1_000_000
-)
+const cachedAttendance = 1_000_000
 
 var errOutdated = errors.New("the stored standings are out of date")
 
@@ -54,11 +50,6 @@ func AttendanceOf(rules scoring.Rules, ledger store.Ledger) Attendance {
 	return attendance
 }
 
-type attendanceAt struct {
-	edition  edition
-	students []Attendance
-}
-
 // Attendance returns the days of every student who has checked in, and the moment that they hold for.
 // The slice is shared, and never changes.
 func (r *Reader) Attendance(ctx context.Context, campaign *store.Campaign) ([]Attendance, time.Time, error) {
@@ -74,22 +65,16 @@ func (r *Reader) Attendance(ctx context.Context, campaign *store.Campaign) ([]At
 		return nil, time.Time{}, delayed(errOutdated)
 	}
 	latest := edition{generation: v.Generation, sequence: v.Sequence}
-	read, err := r.attendance.Get(campaign.ID, latest, func() (attendanceAt, error) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), scanTimeout)
-		defer cancel()
-		scanned := attendanceAt{edition: latest}
-		err := r.boards.EachStanding(ctx, v.Head, func(_ int64, standing board.Standing) {
+	students, err := r.attendance.At(ctx, campaign.ID, latest, func(ctx context.Context) (students []Attendance, err error) {
+		err = r.boards.EachStanding(ctx, v.Head, func(_ int64, standing board.Standing) {
 			if len(standing.Extra) > 0 {
-				scanned.students = append(scanned.students, Attendance{standing.School, bytes.Clone(standing.Extra)})
+				students = append(students, Attendance{standing.School, bytes.Clone(standing.Extra)})
 			}
 		})
-		return scanned, err
+		return students, err
 	})
-	if err == nil && read.edition != latest {
-		err = errOutdated // the scan failed, and the cache fell back on an older one
-	}
 	if err != nil {
 		return nil, time.Time{}, delayed(err)
 	}
-	return read.students, v.AsOf, nil
+	return students, v.AsOf, nil
 }

@@ -20,9 +20,10 @@ type revisions struct{ pages, roster int64 }
 
 func (r *Reader) directory(ctx context.Context, campaign *store.Campaign) (*directory, error) {
 	version := revisions{campaign.Revision, campaign.RosterRevision}
-	return r.directories.Get(campaign.ID, version, func() (*directory, error) {
-		ctx, cancel := shared(ctx)
-		defer cancel()
+	if last, found := r.directories.Last(campaign.ID); found && (last.revisions == version || !r.catalog.Current(ctx, r.timeout)) {
+		return last, nil // nobody waits for a database that is known to be away
+	}
+	return r.directories.AtOrBefore(ctx, campaign.ID, version, func(ctx context.Context) (*directory, error) {
 		schools, err := r.db.SchoolSizes(ctx, campaign.ID)
 		d := &directory{revisions: version, schools: schools}
 		for _, school := range schools {
@@ -34,11 +35,6 @@ func (r *Reader) directory(ctx context.Context, campaign *store.Campaign) (*dire
 		d.districts = slices.Compact(d.districts)
 		return d, err
 	})
-}
-
-// shared returns the context of work that other readers may be waiting for.
-func shared(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), sharedTimeout)
 }
 
 // Districts lists the districts that a campaign's schools are in.

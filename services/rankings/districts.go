@@ -31,7 +31,7 @@ func (v View) districtTable(ctx context.Context, d *directory, district string, 
 		version.edition = edition{generation: v.version.Generation}
 		version.interval = v.reader.now().Truncate(districtInterval).Unix()
 	}
-	tables, err := v.reader.districts.Get(v.campaign.ID, version, func() (districtTables, error) {
+	tables, err := v.reader.districts.AtOrBefore(ctx, v.campaign.ID, version, func(ctx context.Context) (districtTables, error) {
 		return v.rankDistricts(ctx, d)
 	})
 	if t := tables[districtKey{district, period.String()}]; t != nil || err != nil {
@@ -44,8 +44,6 @@ func (v View) rankDistricts(ctx context.Context, d *directory) (districtTables, 
 	if !v.reader.Reachable() {
 		return nil, delayed(errUnreachable)
 	}
-	ctx, cancel := shared(ctx)
-	defer cancel()
 	from, err := v.reader.fetch(ctx, v.campaign.ID)
 	if err != nil {
 		return nil, delayed(err)

@@ -87,8 +87,6 @@ func finalVersion(campaign *store.Campaign) *version {
 }
 
 func (v View) finalTable(ctx context.Context, slot string) (*table, error) {
-	ctx, cancel := shared(ctx)
-	defer cancel()
 	stored, err := v.reader.db.ResultTable(ctx, v.campaign.ResultsID, slot)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, err

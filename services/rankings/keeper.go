@@ -36,6 +36,9 @@ const (
 	importing Condition = "importing"
 )
 
+// surveyTimeout frees the jobs that look twice a second, although the rebuild that may follow has hours.
+const surveyTimeout = 10 * time.Second
+
 // survey is what SQL and the board store say of one campaign at one moment.
 type survey struct {
 	plan
@@ -45,6 +48,8 @@ type survey struct {
 }
 
 func (k *Keeper) survey(ctx context.Context, campaign store.Campaign) (survey, error) {
+	ctx, cancel := context.WithTimeout(ctx, surveyTimeout)
+	defer cancel()
 	now := k.Now()
 	state, err := k.DB.BoardState(ctx, campaign.ID)
 	if err != nil {

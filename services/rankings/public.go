@@ -72,6 +72,7 @@ type Board struct {
 type Version struct {
 	edition   edition
 	revisions revisions
+	consents  consents // zero if it names no child
 }
 
 type boardKey struct {
@@ -79,8 +80,26 @@ type boardKey struct {
 	query    Query
 }
 
-// Board returns a public board.
+// Board returns a public board. While a store is away it returns the last one, whose students
+// are unnamed unless their names are sure to be public still.
 func (v View) Board(ctx context.Context, query Query) (*Board, error) {
+	if query.Kind != Students {
+		return v.board(ctx, query, consents{})
+	}
+	now := v.reader.consents(ctx, v.campaign.ID)
+	if !now.known {
+		if last, found := v.reader.public.Last(boardKey{v.campaign.ID, query}); found {
+			return last.under(now), nil // and don't wait for the database again
+		}
+	}
+	board, err := v.board(ctx, query, now)
+	if err != nil {
+		return nil, err
+	}
+	return board.under(now), nil
+}
+
+func (v View) board(ctx context.Context, query Query, now consents) (*Board, error) {
 	d, err := v.reader.directory(ctx, v.campaign)
 	if err != nil {
 		return nil, err
@@ -97,10 +116,8 @@ func (v View) Board(ctx context.Context, query Query) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	version := Version{t.edition, d.revisions}
-	return v.reader.public.Get(boardKey{v.campaign.ID, query}, version, func() (*Board, error) {
-		ctx, cancel := shared(ctx)
-		defer cancel()
+	version := Version{t.edition, d.revisions, now}
+	return v.reader.public.AtOrBefore(ctx, boardKey{v.campaign.ID, query}, version, func(ctx context.Context) (*Board, error) {
 		result := &Board{Query: query, Version: version, Current: v.Current(), AsOf: t.asOf, Districts: d.districts}
 		ladder := t.students
 		if query.Kind == Students {

@@ -16,10 +16,7 @@ import (
 	"daka/services/store"
 )
 
-const (
-	sharedTimeout = 10 * time.Second
-	cachedRows    = 400_000
-)
+const cachedRows = 400_000
 
 // Reader answers from the boards. It asks the store once per version, not once per visitor,
 // and goes on answering from the last version while the store is away.
@@ -36,7 +33,7 @@ type Reader struct {
 	public      *memo.Cache[boardKey, Version, *Board]
 	directories *memo.Cache[int64, revisions, *directory]
 	districts   *memo.Cache[int64, districtVersion, districtTables]
-	attendance  *memo.Cache[int64, edition, attendanceAt]
+	attendance  *memo.Cache[int64, edition, []Attendance]
 }
 
 // version is a head, with its basis decoded.
@@ -61,7 +58,7 @@ func NewReader(db *store.DB, boards board.Store, catalog *campaigns.Catalog, now
 		districts:   memo.New[int64, districtVersion](cachedRows/8, func(tables districtTables) int { return len(tables) }),
 		tables:      memo.New[tableKey, edition](cachedRows, func(t *table) int { return t.size }),
 		public:      memo.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
-		attendance:  memo.New[int64, edition](cachedAttendance, func(a attendanceAt) int { return len(a.students) }),
+		attendance:  memo.New[int64, edition](cachedAttendance, func(students []Attendance) int { return len(students) }),
 	}
 }
 
@@ -147,6 +144,7 @@ func (r *Reader) ask(ctx context.Context, v *version, read func(context.Context,
 	if !r.Reachable() {
 		return delayed(errUnreachable)
 	}
+	// Only the store's own slowness may end this context, as that marks it unreachable.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), r.timeout)
 	defer cancel()
 	err := read(ctx, v)

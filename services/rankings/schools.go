@@ -74,9 +74,9 @@ type DayScore struct {
 	Score int64
 }
 
-// Version returns a value that changes whenever anything in the view may have.
+// Version returns a value that changes whenever any score or school in the view may have.
 func (v View) Version() Version {
-	return Version{v.version.edition(), revisions{v.campaign.Revision, v.campaign.RosterRevision}}
+	return Version{edition: v.version.edition(), revisions: revisions{v.campaign.Revision, v.campaign.RosterRevision}}
 }
 
 // School finds one of the campaign's schools.

@@ -26,10 +26,14 @@ type tableKey struct {
 }
 
 func (v View) table(ctx context.Context, slot string) (*table, error) {
-	t, err := v.reader.tables.Get(tableKey{v.campaign.ID, slot}, v.version.edition(), func() (*table, error) {
-		if v.campaign.Final() {
+	key := tableKey{v.campaign.ID, slot}
+	if v.campaign.Final() {
+		// No older table may stand in for final results, which are cached for good.
+		return v.reader.tables.At(ctx, key, v.version.edition(), func(ctx context.Context) (*table, error) {
 			return v.finalTable(ctx, slot)
-		}
+		})
+	}
+	return v.reader.tables.AtOrBefore(ctx, key, v.version.edition(), func(ctx context.Context) (*table, error) {
 		var read *table
 		err := v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) error {
 			// A period that hasn't begun has no slot yet, and an empty table.
@@ -46,11 +50,6 @@ func (v View) table(ctx context.Context, slot string) (*table, error) {
 		})
 		return read, err
 	})
-	// An older table may stand in while the store is away, but never for final results, which are cached for good.
-	if err == nil && v.campaign.Final() && t.edition != v.version.edition() {
-		return nil, delayed(errOutdated)
-	}
-	return t, err
 }
 
 func newTable(from *version, stored board.Table) *table {
