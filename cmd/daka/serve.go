@@ -10,12 +10,10 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"golang.org/x/net/netutil"
 	"golang.org/x/sync/errgroup"
 
@@ -70,11 +68,11 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 	}
 	config.Log, config.LogRequests = newLogger(p.stderr, c.LogFormat), c.LogRequests
 	slog.SetDefault(config.Log)
-	leave, err := joinServers(p, app)
+	serving, leave, err := joinServers(p, app)
 	if err != nil {
 		return err
 	}
-	defer leave()
+	defer func() { err = errors.Join(err, leave()) }()
 	listener, err := new(net.ListenConfig).Listen(p.ctx, "tcp", c.Addr)
 	if err != nil {
 		return err
@@ -111,27 +109,11 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 	scheduler.Start()
 	defer func() { err = errors.Join(err, scheduler.Stop()) }()
 	fmt.Fprint(p.stdout, greeting)
-	group, ctx := errgroup.WithContext(p.ctx)
+	group, ctx := errgroup.WithContext(serving)
 	for listener, handler := range servers {
 		group.Go(func() error { return serve(ctx, listener, handler) })
 	}
 	return group.Wait()
-}
-
-// joinServers refuses a server that would keep boards of its own beside another's.
-func joinServers(p *process, app *services.App) (leave func(), err error) {
-	if p.config.DatabaseURL != "" {
-		joined, leave, err := app.DB.JoinServers(p.ctx, p.config.RedisURL != "")
-		if err == nil && !joined {
-			err = errors.New("another server is using this database; several can do so only if each has the same --redis")
-		}
-		return leave, err
-	}
-	folder := flock.New(filepath.Join(p.config.DataDir, services.ServeLockFile))
-	if alone, err := folder.TryLock(); !alone {
-		return nil, errors.Join(fmt.Errorf("another server is using %s; several need PostgreSQL and Redis", p.config.DataDir), err)
-	}
-	return func() { _ = folder.Close() }, nil
 }
 
 func localURL(listener net.Listener) string {
@@ -184,6 +166,10 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	case <-ctx.Done():
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 		defer cancel()
-		return server.Shutdown(ctx)
+		if err := server.Shutdown(ctx); err != nil {
+			// Closing cancels the requests, and so frees the connections that they wait on.
+			return errors.Join(fmt.Errorf("some requests were cut off: %w", err), server.Close())
+		}
+		return nil
 	}
 }

@@ -2,7 +2,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
 	"golang.org/x/sync/semaphore"
 	modernc "modernc.org/sqlite"
 )
@@ -24,10 +22,9 @@ var ErrNotFound = errors.New("no such row")
 var ErrDuplicate = errors.New("duplicate row")
 
 const (
-	sqliteReaders       = 8
-	postgresConnections = 16
-	mostSnapshots       = 6
-	connectTimeout      = 5 * time.Second
+	sqliteReaders = 8
+	mostSnapshots = 6
+	closeTimeout  = 2 * time.Second
 )
 
 // DB is an open database.
@@ -41,6 +38,9 @@ type DB struct {
 	kept keptStatements // belongs to whoever has the turn
 	// snapshots keeps slow downloads from taking the connections that students need.
 	snapshots *semaphore.Weighted
+
+	postgres *pgx.ConnConfig // nil for SQLite, as is sockets
+	sockets  *sockets
 }
 
 // Tx is a write transaction.
@@ -86,37 +86,6 @@ func newDB(d *dialect, reader, writer *sql.DB) *DB {
 	return &DB{Queries: queries, Shared: newShared(queries), reader: reader, writer: writer, snapshots: snapshots}
 }
 
-// OpenPostgres connects to a database and brings its schema up to date.
-func OpenPostgres(ctx context.Context, address string) (*DB, error) {
-	db, err := connectPostgres(address, stdlib.OptionAfterConnect(prepareConnection))
-	if err != nil {
-		return nil, err
-	}
-	return db.migrated(ctx)
-}
-
-// prepareConnection holds restores off, and keeps a node that hangs in a transaction from
-// blocking the others' check-ins for long.
-func prepareConnection(ctx context.Context, conn *pgx.Conn) error {
-	_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '8s'; SELECT pg_advisory_lock_shared`+useLock)
-	return err
-}
-
-// ConnectPostgres is OpenPostgres for a backup or a restore: it leaves the schema as it is.
-func ConnectPostgres(address string) (*DB, error) { return connectPostgres(address) }
-
-func connectPostgres(address string, options ...stdlib.OptionOpenDB) (*DB, error) {
-	config, err := pgx.ParseConfig(address)
-	if err != nil {
-		return nil, err
-	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	pool := stdlib.OpenDB(*config, options...)
-	pool.SetMaxOpenConns(postgresConnections)
-	pool.SetMaxIdleConns(postgresConnections)
-	return newDB(postgres, pool, pool), nil
-}
-
 func (db *DB) migrated(ctx context.Context) (*DB, error) {
 	if err := db.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", db.dialect.name, err), db.Close())
@@ -127,8 +96,13 @@ func (db *DB) migrated(ctx context.Context) (*DB, error) {
 // Name says which database this is.
 func (db *DB) Name() string { return db.dialect.name }
 
-// Close closes every connection.
-func (db *DB) Close() error { return errors.Join(db.reader.Close(), db.writer.Close()) }
+// Close closes every connection. It doesn't wait long for a query that PostgreSQL leaves unanswered.
+func (db *DB) Close() error {
+	if db.sockets != nil {
+		defer time.AfterFunc(closeTimeout, db.sockets.cut).Stop()
+	}
+	return errors.Join(db.reader.Close(), db.writer.Close())
+}
 
 // Write runs work in one transaction, which is on disk when Write returns nil.
 // Work must use only tx: a second connection could wait for this one for ever.
@@ -142,7 +116,9 @@ func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 		}
 		db.kept.prepareWanted(ctx, db.writer)
 	}
-	return transact(ctx, db.writer, nil, func(tx *sql.Tx) error {
+	// Writers lock rows, and must then see what the former holder wrote, whatever the database's default level.
+	options := &sql.TxOptions{Isolation: sql.LevelReadCommitted}
+	return transact(ctx, db.writer, options, func(tx *sql.Tx) error {
 		return work(&Tx{Queries{reusingTx{tx, db.kept}, db.dialect, new(sync.Map)}})
 	})
 }

@@ -1,26 +1,126 @@
 package store
 
-import "context"
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
 
-// JoinServers registers a server with PostgreSQL until leave is called. Servers can run together only
-// if all of them share their boards, and it reports false if this one can't.
-func (db *DB) JoinServers(ctx context.Context, sharesBoards bool) (joined bool, leave func(), err error) {
-	conn, err := db.writer.Conn(ctx)
-	if err != nil {
-		return false, nil, err
+	"github.com/jackc/pgx/v5"
+)
+
+const (
+	heartbeatInterval = time.Second
+	heartbeatTimeout  = 5 * time.Second
+)
+
+// ErrOtherServer says that this server can't run beside one that has joined.
+var ErrOtherServer = errors.New("another server is using this database; several can do so only if each has the same --redis")
+
+var errFormerSession = errors.New("this server's former session is still ending")
+
+// Membership is a server's place among those that use one PostgreSQL database. Servers can run together
+// only if all of them share their boards. It is an advisory lock, and so ends with its connection.
+type Membership struct {
+	db           *DB
+	sharesBoards bool
+	conn         *pgx.Conn // nil while the place is lost
+	session      struct {  // the latest that held it
+		pid   int64
+		began time.Time
 	}
-	try := "pg_try_advisory_lock"
-	if sharesBoards {
+}
+
+// Join registers a server with PostgreSQL, or returns ErrOtherServer.
+func (db *DB) Join(ctx context.Context, sharesBoards bool) (*Membership, error) {
+	m := &Membership{db: db, sharesBoards: sharesBoards}
+	return m, m.take(ctx)
+}
+
+// Keep watches the connection until ctx ends. When that breaks or falls silent, as in a restart or a
+// failover, it cuts all the others too, and joins again. It returns ErrOtherServer if the place was taken meanwhile.
+func (m *Membership) Keep(ctx context.Context) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(heartbeatInterval):
+		}
+		if m.conn != nil {
+			err := m.heartbeat(ctx)
+			if err == nil || ctx.Err() != nil {
+				continue
+			}
+			slog.Error("the database doesn't answer, so every connection to it is closed", "error", err)
+			m.db.sockets.cut()
+			m.Leave()
+		}
+		if err := m.take(ctx); errors.Is(err, ErrOtherServer) {
+			return err
+		} else if err == nil {
+			slog.Info("the database answers again")
+		}
+	}
+}
+
+func (m *Membership) heartbeat(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, heartbeatTimeout)
+	defer cancel()
+	return m.conn.Ping(ctx)
+}
+
+func (m *Membership) take(ctx context.Context) (err error) {
+	if m.conn, err = pgx.ConnectConfig(ctx, m.db.postgres); err != nil {
+		return err
+	}
+	if err = m.lock(ctx); err != nil {
+		m.Leave()
+	}
+	return err
+}
+
+func (m *Membership) lock(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, heartbeatTimeout)
+	defer cancel()
+	if err := prepareConnection(ctx, m.conn); err != nil {
+		return err
+	}
+	// PostgreSQL may not have noticed that the old connection is gone, and would take its lock for another server's.
+	former, err := m.conn.Exec(ctx, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid = $1 AND backend_start = $2`,
+		m.session.pid, m.session.began)
+	if err != nil {
+		return err
+	}
+	if former.RowsAffected() > 0 {
+		return errFormerSession
+	}
+	// It is noted first, as the lock may be granted although the reply is lost.
+	err = m.conn.QueryRow(ctx, `SELECT pid, backend_start FROM pg_stat_activity WHERE pid = pg_backend_pid()`).
+		Scan(&m.session.pid, &m.session.began)
+	if err != nil {
+		return err
+	}
+	try, joined := "pg_try_advisory_lock", false
+	if m.sharesBoards {
 		try += "_shared"
 	}
-	err = conn.QueryRowContext(ctx, `SELECT `+try+`(hashtext('daka servers ' || current_schema()))`).Scan(&joined)
-	leave = func() {
-		// If the connection is gone, so is its lock.
-		_, _ = conn.ExecContext(context.WithoutCancel(ctx), `SELECT pg_advisory_unlock_all()`)
-		_ = conn.Close()
+	if err = m.conn.QueryRow(ctx, `SELECT `+try+serversLock).Scan(&joined); err == nil && !joined {
+		return ErrOtherServer
 	}
-	if !joined {
-		leave()
+	return err
+}
+
+const serversLock = `(hashtext('daka servers ' || current_schema()))`
+
+// Leave gives the place up. Keep must have returned.
+func (m *Membership) Leave() {
+	if m.conn == nil {
+		return
 	}
-	return joined, leave, err
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
+	// Closing would free it too, but perhaps later than a successor asks.
+	_, _ = m.conn.Exec(ctx, `SELECT pg_advisory_unlock_all()`)
+	_ = m.conn.Close(ctx)
+	m.conn = nil
 }
