@@ -21,27 +21,35 @@ const (
 	everyServer place = false
 )
 
+const (
+	brief = 20 * time.Second
+	// Work that is cut off after lengthy goes on with the next run. A rebuild or a backup must begin again.
+	lengthy   = 10 * time.Minute
+	allAtOnce = 6 * time.Hour
+)
+
 type job struct {
 	name  string
 	where place
 	every time.Duration
+	limit time.Duration // of one run, which would otherwise block all later ones if it hung
 	run   func(context.Context) error
 }
 
 func list(app *services.App) []job {
 	return []job{
-		{"refresh", everyServer, 500 * time.Millisecond, app.Keeper.Refresh},
-		{"roll_day", everyServer, time.Second, app.Keeper.RollDays},
-		{"rebuild", everyServer, 500 * time.Millisecond, app.Keeper.Repair},
-		{"watch_boards", everyServer, 200 * time.Millisecond, app.Rankings.Watch},
-		{"watch_settings", everyServer, 500 * time.Millisecond, app.Catalog.Reload},
-		{"checkpoint", everyServer, 500 * time.Millisecond, app.DB.Checkpoint},
-		{"finish_purges", oneServer, 2 * time.Second, app.Results.FinishPurges},
-		{"finish_imports", oneServer, 2 * time.Second, app.Imports.Finish},
-		{"send_webhooks", everyServer, time.Second, app.Webhooks.Deliver},
-		{"announce_days", oneServer, 10 * time.Second, app.Webhooks.CloseDays},
-		{"back_up", everyServer, time.Minute, app.Backups.TakeDue},
-		{"sweep", oneServer, 10 * time.Minute, func(ctx context.Context) error {
+		{"refresh", everyServer, 500 * time.Millisecond, brief, app.Keeper.Refresh},
+		{"roll_day", everyServer, time.Second, allAtOnce, app.Keeper.RollDays},
+		{"rebuild", everyServer, 500 * time.Millisecond, allAtOnce, app.Keeper.Repair},
+		{"watch_boards", everyServer, 200 * time.Millisecond, brief, app.Rankings.Watch},
+		{"watch_settings", everyServer, 500 * time.Millisecond, brief, app.Catalog.Reload},
+		{"checkpoint", everyServer, 500 * time.Millisecond, lengthy, app.DB.Checkpoint},
+		{"finish_purges", oneServer, 2 * time.Second, lengthy, app.Results.FinishPurges},
+		{"finish_imports", oneServer, 2 * time.Second, lengthy, app.Imports.Finish},
+		{"send_webhooks", everyServer, time.Second, lengthy, app.Webhooks.Deliver},
+		{"announce_days", oneServer, 10 * time.Second, lengthy, app.Webhooks.CloseDays},
+		{"back_up", everyServer, time.Minute, allAtOnce, app.Backups.TakeDue},
+		{"sweep", oneServer, 10 * time.Minute, lengthy, func(ctx context.Context) error {
 			err := app.DB.Write(ctx, func(tx *store.Tx) error { return tx.Sweep(ctx, app.Now()) })
 			return errors.Join(err, app.DB.EmptyLog(ctx))
 		}},

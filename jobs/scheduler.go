@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/go-co-op/gocron/v2"
+	"github.com/jonboulle/clockwork"
 
 	"daka/services"
 	"daka/services/problem"
@@ -33,10 +34,12 @@ type Scheduler struct {
 }
 
 // New returns a scheduler that is yet to be started.
-func New(app *services.App) (*Scheduler, error) { return schedule(app, list(app)) }
+func New(app *services.App) (*Scheduler, error) {
+	return schedule(app, list(app), clockwork.NewRealClock())
+}
 
-func schedule(app *services.App, jobs []job) (*Scheduler, error) {
-	cron, err := gocron.NewScheduler(gocron.WithLocation(time.UTC))
+func schedule(app *services.App, jobs []job, system clockwork.Clock) (*Scheduler, error) {
+	cron, err := gocron.NewScheduler(gocron.WithLocation(time.UTC), gocron.WithClock(steady(system)))
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +66,7 @@ func schedule(app *services.App, jobs []job) (*Scheduler, error) {
 // Start runs every job now, and then on its schedule.
 func (s *Scheduler) Start() { s.cron.Start() }
 
-// Stop cancels the running jobs and waits for them.
+// Stop cancels the running jobs and waits for them, for at most 12 seconds.
 func (s *Scheduler) Stop() error { return s.cron.Shutdown() }
 
 // Runs describes each job.
@@ -75,7 +78,7 @@ func (s *Scheduler) Runs() []Run {
 
 func (s *Scheduler) run(ctx context.Context, index int, job job) {
 	started := s.app.Now()
-	err := recovering(ctx, job.run)
+	err := job.runOnce(ctx)
 	if ctx.Err() != nil {
 		return // the server is stopping, or another has taken the job over
 	}
@@ -96,8 +99,9 @@ func (s *Scheduler) run(ctx context.Context, index int, job job) {
 	}
 }
 
-// recovering keeps a job's panic from ending the process, as gocron would let it.
-func recovering(ctx context.Context, run func(context.Context) error) (err error) {
-	defer problem.CatchPanic(&err)
-	return run(ctx)
+func (j job) runOnce(ctx context.Context) (err error) {
+	defer problem.CatchPanic(&err) // gocron would let it end the process
+	ctx, cancel := context.WithTimeout(ctx, j.limit)
+	defer cancel()
+	return j.run(ctx)
 }

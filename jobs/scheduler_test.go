@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jonboulle/clockwork"
+
 	"daka/services/apptest"
 	"daka/services/testenv"
 )
@@ -18,7 +20,11 @@ func start(t *testing.T, run func(context.Context) error) *Scheduler {
 }
 
 func startOn(t *testing.T, app *apptest.App, run func(context.Context) error) *Scheduler {
-	scheduler, err := schedule(app.App, []job{{"trial", oneServer, 10 * time.Millisecond, run}})
+	return startJob(t, app, job{"trial", oneServer, 10 * time.Millisecond, time.Hour, run}, clockwork.NewRealClock())
+}
+
+func startJob(t *testing.T, app *apptest.App, trial job, system clockwork.Clock) *Scheduler {
+	scheduler, err := schedule(app.App, []job{trial}, system)
 	testenv.Must(t, err)
 	scheduler.Start()
 	return scheduler
@@ -61,6 +67,46 @@ func TestStopCancelsARunningJobWithoutBlamingIt(t *testing.T) {
 	if run := scheduler.Runs()[0]; !ended.Load() || run.Failing {
 		t.Errorf("ended: %v, run: %+v", ended.Load(), run)
 	}
+}
+
+func TestAJobThatHangsIsCutOffRecordedAndRunAgain(t *testing.T) {
+	t.Parallel()
+	var runs atomic.Int64
+	hang := func(ctx context.Context) error {
+		runs.Add(1)
+		<-ctx.Done()
+		return ctx.Err()
+	}
+	trial := job{"trial", oneServer, 10 * time.Millisecond, 10 * time.Millisecond, hang}
+	scheduler := startJob(t, apptest.Open(t, apptest.Stores{}), trial, clockwork.NewRealClock())
+	testenv.Eventually(t, "the job runs again", func() bool { return runs.Load() > 1 })
+	testenv.Must(t, scheduler.Stop())
+	if run := scheduler.Runs()[0]; !run.Failing || !strings.Contains(run.LastError, "deadline") {
+		t.Errorf("the hang isn't recorded: %+v", run)
+	}
+}
+
+// settableClock is like the system's: setting it moves the date, but neither timers nor the time that has passed.
+type settableClock struct {
+	clockwork.Clock
+	setBack atomic.Int64
+}
+
+func (c *settableClock) Now() time.Time { return c.Clock.Now().Add(-time.Duration(c.setBack.Load())) }
+
+func TestJobsGoOnWhenTheClockStepsBack(t *testing.T) {
+	t.Parallel()
+	var runs atomic.Int64
+	system := &settableClock{Clock: clockwork.NewRealClock()}
+	count := func(context.Context) error {
+		if runs.Add(1) == 3 {
+			system.setBack.Store(int64(time.Hour))
+		}
+		return nil
+	}
+	scheduler := startJob(t, apptest.Open(t, apptest.Stores{}), job{"trial", everyServer, 10 * time.Millisecond, time.Hour, count}, system)
+	testenv.Eventually(t, "the job goes on", func() bool { return runs.Load() > 10 })
+	testenv.Must(t, scheduler.Stop())
 }
 
 func TestEveryJobRunsCleanlyAtStart(t *testing.T) {

@@ -61,11 +61,17 @@ func (s *Service) Deliver(ctx context.Context) error {
 			err = cmp.Or(err, end.err)
 		case <-time.After(lookAgainAfter):
 		}
-		if err == nil {
+		if err == nil && hasTimeForMore(ctx) {
 			err = r.startDue(ctx)
 		}
 	}
 	return err
+}
+
+// hasTimeForMore lets a busy run end by itself, before its time limit cuts a request off.
+func hasTimeForMore(ctx context.Context) bool {
+	deadline, limited := ctx.Deadline()
+	return !limited || time.Until(deadline) > leaseLength
 }
 
 func (r round) startDue(ctx context.Context) error {
