@@ -177,3 +177,40 @@ func TestRedlockNeedsAMajority(t *testing.T) {
 		t.Error("one server of three gave a lock")
 	}
 }
+
+func TestRedlockDoesNotWaitForAServerThatHangs(t *testing.T) {
+	t.Parallel()
+	servers, clients := startServers(t, 3)
+	// With this client and this lease, a wait for the hung server would outlast the test.
+	endless := redis.NewClient(&redis.Options{Addr: "127.0.0.1:" + servers[0].Port, ReadTimeout: -1, WriteTimeout: -1})
+	defer endless.Close()
+	servers[0].Pause()
+	locker := NewRedis("", 24*time.Hour, endless, clients[1], clients[2])
+	results := make(chan error, 1)
+	go func() {
+		results <- locker.Run(t.Context(), "job", 0, func(context.Context) error {
+			_, _, err := locker.Hold(t.Context(), "job", 0)
+			return err
+		})
+	}()
+	testenv.Eventually(t, "the lock is taken, refused to another and released", func() bool { return len(results) > 0 })
+	if err := <-results; !errors.Is(err, ErrBusy) {
+		t.Errorf("got %v, want ErrBusy", err)
+	}
+	hold(t, locker)
+}
+
+func TestAReleaseReachesAServerThatIsSlowerThanTheMajority(t *testing.T) {
+	t.Parallel()
+	servers, clients := startServers(t, 3)
+	narrow := redis.NewClient(&redis.Options{Addr: "127.0.0.1:" + servers[0].Port, PoolSize: 1, PoolTimeout: time.Hour})
+	defer narrow.Close()
+	_, release := hold(t, NewRedis("", 24*time.Hour, narrow, clients[1], clients[2]))
+	locked := func() bool { return clients[0].Exists(t.Context(), "job").Val() == 1 }
+	testenv.Eventually(t, "the slow server has the lock too", locked)
+	onlyConnection := narrow.Conn()
+	testenv.Must(t, onlyConnection.Ping(t.Context()).Err())
+	release()
+	testenv.Must(t, onlyConnection.Close())
+	testenv.Eventually(t, "the slow server is unlocked too", func() bool { return !locked() })
+}

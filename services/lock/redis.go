@@ -19,12 +19,12 @@ const extensionsPerLease = 5
 func NewRedis(prefix string, lease time.Duration, servers ...redis.UniversalClient) *Locker {
 	var all []pools.Pool
 	for _, server := range servers {
-		all = append(all, goredis.NewPool(server))
+		all = append(all, thorough{goredis.NewPool(server)})
 	}
 	mutexes := redsync.New(all...)
 	return &Locker{try: func(ctx context.Context, name string, lost func()) (func(), error) {
-		mutex := mutexes.NewMutex(prefix+name,
-			redsync.WithExpiry(lease), redsync.WithTimeoutFactor(1.0/extensionsPerLease))
+		mutex := mutexes.NewMutex(prefix+name, redsync.WithExpiry(lease), redsync.WithTimeoutFactor(1.0/extensionsPerLease),
+			redsync.WithFailFast(true)) // the majority suffices, so a server that hangs delays nobody
 		if err := mutex.TryLockContext(ctx); err != nil {
 			return nil, classify(err)
 		}
