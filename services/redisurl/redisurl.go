@@ -56,7 +56,12 @@ func Open(address, caFile string) (redis.UniversalClient, error) {
 }
 
 func withTrust(config *tls.Config, caFile string, open func() redis.UniversalClient) (redis.UniversalClient, error) {
-	if config != nil && caFile != "" {
+	if config == nil {
+		return open(), nil
+	}
+	// go-redis names the first host here. Without a name, each node is checked against the one that it is dialled by.
+	config.ServerName = ""
+	if caFile != "" {
 		pem, err := os.ReadFile(caFile)
 		if err != nil {
 			return nil, err
