@@ -39,13 +39,3 @@ func New(app *services.App, scheduler *jobs.Scheduler, config Config) (*echo.Ech
 	addRoutes(e, scheduler, shared)
 	return e, nil
 }
-
-// clientAddress believes X-Forwarded-For from the named proxies only. Echo would believe
-// every private address.
-func clientAddress(proxies []*net.IPNet) echo.IPExtractor {
-	trust := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
-	for _, proxy := range proxies {
-		trust = append(trust, echo.TrustIPRange(proxy))
-	}
-	return echo.ExtractIPFromXFFHeader(trust...)
-}

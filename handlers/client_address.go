@@ -1,0 +1,48 @@
+package handlers
+
+import (
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+)
+
+// subscriberBits is the part of an IPv6 address that one household can't choose freely.
+const subscriberBits = 64
+
+// clientAddress returns what a visitor's tries are counted by. It believes X-Forwarded-For from the
+// named proxies only. Echo would believe every private address.
+func clientAddress(proxies []*net.IPNet) echo.IPExtractor {
+	trust := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
+	for _, proxy := range proxies {
+		trust = append(trust, echo.TrustIPRange(proxy))
+	}
+	extract := echo.ExtractIPFromXFFHeader(trust...)
+	return func(r *http.Request) string {
+		hops := withoutPorts(r.Header.Values(echo.HeaderXForwardedFor))
+		return subscriber(extract(&http.Request{RemoteAddr: r.RemoteAddr, Header: http.Header{echo.HeaderXForwardedFor: hops}}))
+	}
+}
+
+// withoutPorts drops the ports that some proxies add, for which Echo would discard the whole header.
+func withoutPorts(forwarded []string) (hops []string) {
+	for _, line := range forwarded {
+		for hop := range strings.SplitSeq(line, ",") {
+			if host, _, err := net.SplitHostPort(strings.TrimSpace(hop)); err == nil {
+				hop = host
+			}
+			hops = append(hops, hop)
+		}
+	}
+	return hops
+}
+
+func subscriber(text string) string {
+	address, err := netip.ParseAddr(text)
+	if err != nil || address.Unmap().Is4() {
+		return text
+	}
+	return netip.PrefixFrom(address, subscriberBits).Masked().String()
+}
