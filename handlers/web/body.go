@@ -5,6 +5,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -22,24 +23,10 @@ func ParseForm(limit int64) echo.MiddlewareFunc {
 			if r.Method != http.MethodPost {
 				return next(c)
 			}
-			if err := LimitBody(c, limit); err != nil {
+			body := newUpload(c.Response().Writer, r.Body, uploadRoom)
+			defer body.release()
+			if err := readForm(c, body, limit); err != nil {
 				return err
-			}
-			release, err := reserveUpload(r.ContentLength, limit)
-			if err != nil {
-				return err
-			}
-			defer release()
-			switch mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); {
-			case mediaType == echo.MIMEMultipartForm:
-				err = r.ParseMultipartForm(limit) // all in memory, so that no roster lands in a temporary file
-			case mediaType == echo.MIMEApplicationForm || r.ContentLength == 0:
-				err = r.ParseForm()
-			default:
-				return echo.ErrUnsupportedMediaType
-			}
-			if err != nil {
-				return BadBody(err, limit)
 			}
 			if !isText(r.PostForm) {
 				return problem.New(problem.Invalid, "bad_text")
@@ -47,6 +34,27 @@ func ParseForm(limit int64) echo.MiddlewareFunc {
 			return next(c)
 		}
 	}
+}
+
+func readForm(c echo.Context, body *upload, limit int64) (err error) {
+	defer body.arrived()
+	r := c.Request()
+	r.Body = body
+	if err := LimitBody(c, limit); err != nil {
+		return err
+	}
+	switch mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); {
+	case mediaType == echo.MIMEMultipartForm:
+		err = r.ParseMultipartForm(limit) // all in memory, so that no roster lands in a temporary file
+	case mediaType == echo.MIMEApplicationForm || r.ContentLength == 0:
+		err = r.ParseForm()
+	default:
+		return echo.ErrUnsupportedMediaType
+	}
+	if err != nil {
+		return BadBody(err, limit)
+	}
+	return nil
 }
 
 // LimitBody refuses a body of more than limit bytes, at once if it says how long it is.
@@ -61,13 +69,18 @@ func LimitBody(c echo.Context, limit int64) error {
 
 // BadBody says why a request's body couldn't be read.
 func BadBody(err error, limit int64) error {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); !tooLarge {
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return echo.ErrRequestTimeout.WithInternal(problem.New(problem.Invalid, "request_stalled"))
+	case errors.Is(err, errNoRoom):
+		return problem.New(problem.TooMany, "uploads_busy")
+	case !tooLarge:
 		return problem.New(problem.Invalid, "bad_request")
-	}
-	if limit >= 1<<20 {
+	case limit >= 1<<20:
 		return problem.New(problem.TooLarge, "file_too_large", "Max", limit>>20)
+	default:
+		return problem.New(problem.TooLarge, "request_too_large", "Max", limit>>10)
 	}
-	return problem.New(problem.TooLarge, "request_too_large", "Max", limit>>10)
 }
 
 // ValidText reports whether both databases can store text.

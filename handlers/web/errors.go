@@ -68,6 +68,8 @@ func HandleError(err error, c echo.Context) {
 		c.Response().WriteHeader(statusClientLeft)
 		return
 	}
+	// net/http ends the context when reading the body fails, but the visitor may still be listening.
+	c.SetRequest(c.Request().WithContext(context.WithoutCancel(c.Request().Context())))
 	if status == http.StatusServiceUnavailable {
 		header.Set("Retry-After", "2")
 	}
@@ -98,6 +100,9 @@ func HandleError(err error, c echo.Context) {
 	}
 	if err != nil {
 		slog.Debug("the error page wasn't delivered", "error", err)
+	}
+	if !c.Response().Committed {
+		c.Response().WriteHeader(status) // or net/http would send a 200
 	}
 }
 
