@@ -7,11 +7,15 @@ package lock
 import (
 	"context"
 	"errors"
+	"net"
 	"sync"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 )
+
+// forgivenTimeouts lets a caller who would wait anyway outlast a slow moment, but not a server that hangs.
+const forgivenTimeouts = 3
 
 // ErrBusy says that another holder has the lock.
 var ErrBusy = errors.New("the lock is held")
@@ -67,11 +71,16 @@ func (l *Locker) acquire(ctx context.Context, name string, wait time.Duration, l
 	}
 	delays := backoff.NewExponentialBackOff()
 	delays.InitialInterval, delays.MaxInterval = 5*time.Millisecond, 100*time.Millisecond
+	timeouts := 0
 	return backoff.Retry(ctx, func() (func(), error) {
 		release, err := l.try(ctx, name, lost)
-		if err != nil && !errors.Is(err, ErrBusy) {
-			return nil, backoff.Permanent(err)
+		if err == nil || errors.Is(err, ErrBusy) {
+			return release, err
 		}
-		return release, err
+		if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() && timeouts < forgivenTimeouts {
+			timeouts++
+			return nil, err
+		}
+		return nil, backoff.Permanent(err)
 	}, backoff.WithBackOff(delays), backoff.WithMaxElapsedTime(wait))
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -213,4 +214,19 @@ func TestAReleaseReachesAServerThatIsSlowerThanTheMajority(t *testing.T) {
 	release()
 	testenv.Must(t, onlyConnection.Close())
 	testenv.Eventually(t, "the slow server is unlocked too", func() bool { return !locked() })
+}
+
+func TestOneWhoWaitsOutlastsASilentConnectionButNotAHungServer(t *testing.T) {
+	t.Parallel()
+	relay := daemon.StartRelay(t, daemon.StartRedis(t).URL())
+	client := redis.NewClient(&redis.Options{Addr: strings.TrimPrefix(relay.URL, "redis://"), ContextTimeoutEnabled: true})
+	defer client.Close()
+	testenv.Must(t, client.Ping(t.Context()).Err())
+	locker := NewRedis("", lease, client)
+	relay.FailOver()
+	hold(t, locker)
+	relay.Pause()
+	if _, _, err := locker.Hold(t.Context(), "another job", time.Hour); err == nil || errors.Is(err, ErrBusy) {
+		t.Errorf("got %v, want a timeout", err)
+	}
 }
