@@ -17,7 +17,7 @@ services:
     volumes: ["data:/data"]
     depends_on:
       postgres: { condition: service_healthy }
-    stop_grace_period: 40s
+    stop_grace_period: 45s
     restart: unless-stopped
 
   postgres:
