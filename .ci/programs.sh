@@ -39,9 +39,9 @@ install_missing() { # with "bench", for the benchmark too
   has_chinese_font || need "a Chinese font" "fontconfig fonts-noto-cjk" "fontconfig google-noto-sans-cjk-fonts" ""
   has cc || need "a C compiler, for the race detector" "gcc libc6-dev" gcc gcc
   has npm || need "Node.js, for the stylesheet and page checks" "nodejs npm" "nodejs npm" node
+  has nginx || [ -x /usr/sbin/nginx ] || need nginx nginx-light nginx nginx
   if [ "${1:-}" = bench ]; then
     has wrk || need wrk wrk wrk wrk
-    has nginx || [ -x /usr/sbin/nginx ] || need nginx nginx-light nginx nginx
   fi
 
   if [ ${#apt[@]} = 0 ]; then

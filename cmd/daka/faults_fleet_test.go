@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
@@ -15,28 +14,18 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"daka/services"
+	"daka/services/rankings"
 	"daka/services/store"
 	"daka/services/testenv"
 	"daka/services/testenv/daemon"
 )
 
-const clockVariable = "DAKA_TEST_CLOCK_AHEAD"
-
-// TestMain lets the test binary be daka itself, on a clock that runs ahead by a given time.
-func TestMain(m *testing.M) {
-	if ahead, err := time.ParseDuration(os.Getenv(clockVariable)); err == nil {
-		os.Exit(runProcess(func() time.Time { return time.Now().Add(ahead) }))
+// sized chooses between the short form of make test and the full one of make faults.
+func sized[T any](short, full T) T {
+	if os.Getenv("DAKA_TEST_FAULTS") == "full" {
+		return full
 	}
-	os.Exit(m.Run())
-}
-
-// inFull is set by make faults. make test runs a short form.
-var inFull = os.Getenv("DAKA_TEST_FAULTS") == "full"
-
-func onlyInFull(t *testing.T) {
-	if !inFull {
-		t.Skip("make faults runs this")
-	}
+	return short
 }
 
 // fleet is an installation whose servers are real processes.
@@ -44,6 +33,8 @@ type fleet struct {
 	*installation
 	ahead    time.Duration
 	config   services.Config
+	program  string
+	secret   string // empty for that in the folder
 	nodes    []*node
 	app      *services.App
 	campaign *store.Campaign
@@ -60,7 +51,10 @@ const fleetDay = "2026-12-10"
 // newFleet returns an empty installation, which is in SQLite if database is empty.
 func newFleet(t *testing.T, dir, database, redis string) *fleet {
 	clock := testenv.NewClock(fleetDay + "T12:00:00+08:00")
+	program, err := plainProgram()
+	testenv.Must(t, err)
 	return &fleet{
+		program:      program,
 		installation: &installation{t, clock, dir, []string{"--data", dir, "--db", database, "--redis", redis}},
 		ahead:        time.Until(clock.Now()),
 		config:       services.Config{DataDir: dir, DatabaseURL: database, RedisURL: redis, Now: clock.Now},
@@ -72,31 +66,43 @@ func busyFleet(t *testing.T, redis string) *fleet {
 	return newFleet(t, t.TempDir(), testenv.PostgresURL(t), redis).busy(2)
 }
 
-func (f *fleet) busy(nodes int) *fleet {
-	students := 600
-	if inFull {
-		students = 20_000
-	}
-	f.daka("seed", "--campaign", "read", "--students", fmt.Sprint(students), "--schools", "20", "--days", "3")
+func (f *fleet) busy(nodes int, flags ...string) *fleet {
+	f.run("seed", "--campaign", "read", "--students", sized("200", "20000"), "--schools", "20", "--days", sized("2", "3"))
 	var err error
 	f.app, err = services.Open(f.t.Context(), f.config)
 	testenv.Must(f.t, err)
 	f.t.Cleanup(func() { _ = f.app.Close() })
 	f.campaign = f.app.Catalog.All()[0]
 	for range nodes {
-		f.addNode().start()
+		f.addNode(flags...).Launch()
 	}
+	for _, n := range f.nodes {
+		n.Await(n.ready)
+	}
+	f.awaitBoards()
 	f.load = newLoad(f)
-	f.check()
+	f.load.start()
 	return f
+}
+
+func (f *fleet) command(args []string) *exec.Cmd {
+	command := exec.Command(f.program, args...)
+	command.Env = append(os.Environ(), clockVariable+"="+f.ahead.String(), "DAKA_SECRET="+f.secret)
+	return command
+}
+
+// run runs a command as a process too.
+func (f *fleet) run(args ...string) {
+	f.t.Helper()
+	if output, err := f.command(slices.Concat(args, f.storage)).CombinedOutput(); err != nil {
+		f.t.Fatalf("daka %v: %v: %s", args, err, output)
+	}
 }
 
 func (f *fleet) addNode(flags ...string) *node {
 	port := daemon.FreePort()
 	n := &node{port: port, url: "http://127.0.0.1:" + port, Process: daemon.New(f.t, func() *exec.Cmd {
-		command := exec.Command(os.Args[0], slices.Concat([]string{"serve", "--addr", "127.0.0.1:" + port}, f.storage, flags)...)
-		command.Env = append(os.Environ(), clockVariable+"="+f.ahead.String())
-		return command
+		return f.command(slices.Concat([]string{"serve", "--addr", "127.0.0.1:" + port}, f.storage, flags))
 	})}
 	f.t.Cleanup(func() {
 		if output := n.Output(); strings.Contains(output, "DATA RACE") || strings.Contains(output, "status=500") {
@@ -113,10 +119,35 @@ func (n *node) start() *node {
 	return n
 }
 
+func (f *fleet) refusesNode(cause string, flags ...string) {
+	f.t.Helper()
+	n := f.addNode(flags...)
+	n.Launch()
+	testenv.Eventually(f.t, "the node exits or serves", func() bool { return !n.Running() || n.ready() })
+	if n.Running() || n.Wait() == 0 || !strings.Contains(n.Output(), cause) {
+		f.t.Errorf("the node printed %q, want a refusal that says %q", n.Output(), cause)
+	}
+}
+
+func (f *fleet) awaitLogs(text string) {
+	f.t.Helper()
+	for _, n := range f.nodes {
+		testenv.Eventually(f.t, "the log says "+text, func() bool { return strings.Contains(n.Output(), text) })
+	}
+}
+
 func (n *node) ready() bool { return newPhone().get(n.url + "/readyz").ok() }
 
 // check finds every confirmed check-in exactly once, in the ledger and on every node's board, and then resumes the load.
 func (f *fleet) check() {
+	f.t.Helper()
+	f.awaitEveryoneOnTheBoards()
+	f.awaitBoards()
+	f.run("verify")
+	f.load.start()
+}
+
+func (f *fleet) awaitEveryoneOnTheBoards() {
 	f.t.Helper()
 	f.load.stop()
 	f.clock.Set(time.Now().Add(f.ahead).Format(time.RFC3339))
@@ -127,14 +158,29 @@ func (f *fleet) check() {
 		}
 	}
 	for _, n := range f.nodes {
-		testenv.Eventually(f.t, "the day's board has everyone", func() bool {
-			// A check-in whose node was killed may still be committing.
-			return !n.Running() || newPhone().board(n, fleetDay).Total == len(f.storedToday())
+		await(f.t, "the day's board has everyone", func() bool {
+			if !n.Running() {
+				return true
+			}
+			total := newPhone().board(n, fleetDay).Total
+			if total > len(stored) {
+				stored = f.storedToday() // a check-in whose node was killed may have committed since
+			}
+			return total == len(stored)
 		})
 	}
-	f.awaitBoards()
-	f.daka("verify")
-	f.load.start()
+}
+
+// await is Eventually with rests, since every look costs the nodes work too.
+func await(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	testenv.Eventually(t, what, func() bool {
+		if done() {
+			return true
+		}
+		time.Sleep(150 * time.Millisecond)
+		return false
+	})
 }
 
 func (f *fleet) storedToday() map[string]int {
@@ -160,10 +206,19 @@ func (f *fleet) boards() (begun, published int64) {
 
 func (f *fleet) awaitBoards() {
 	f.t.Helper()
-	testenv.Eventually(f.t, "the boards are current", func() bool {
-		statuses, err := f.app.Keeper.Statuses(f.t.Context(), operator)
-		return err == nil && statuses[0].Condition == "current" && statuses[0].Waiting == 0
+	await(f.t, "the boards are current", func() bool {
+		status := f.status()
+		return status.Condition == "current" && status.Waiting == 0
 	})
+}
+
+// status is zero if the database doesn't answer.
+func (f *fleet) status() rankings.Status {
+	statuses, err := f.app.Keeper.Statuses(f.t.Context(), operator)
+	if err != nil {
+		return rankings.Status{}
+	}
+	return statuses[0]
 }
 
 // connect returns a connection to the fleet's PostgreSQL.

@@ -31,6 +31,8 @@ type reply struct {
 
 func (r reply) ok() bool { return r.status == http.StatusOK }
 
+func (r reply) confirms() bool { return strings.HasPrefix(r.location, "/c/read/me") }
+
 func newPhone() phone {
 	jar, _ := cookiejar.New(nil)
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
@@ -78,11 +80,12 @@ func (p phone) board(n *node, period string) publicBoard {
 
 // load has students check in, on any node and until they are told that they have, while others read the board.
 type load struct {
-	fleet   *fleet
-	roster  [][]string
-	next    atomic.Int64
-	cancel  func()
-	working sync.WaitGroup
+	fleet               *fleet
+	roster              [][]string
+	fromFirst, fromLast atomic.Int64
+	awaited             atomic.Bool
+	cancel              func()
+	working             sync.WaitGroup
 
 	mutex     sync.Mutex
 	confirmed map[string]bool
@@ -103,7 +106,7 @@ func (l *load) start() {
 	ctx, cancel := context.WithCancel(l.fleet.t.Context())
 	l.cancel = cancel
 	nodes := slices.Clone(l.fleet.nodes)
-	for range 4 {
+	for range sized(2, 4) {
 		l.working.Go(func() {
 			for ctx.Err() == nil {
 				l.checkIn(ctx, nodes)
@@ -120,17 +123,34 @@ func (l *load) stop() {
 	l.working.Wait()
 }
 
-const pace = 25 * time.Millisecond
+// rest paces a visitor. The short form hurries only while the test waits for check-ins.
+func (l *load) rest(ctx context.Context) {
+	const step = 25 * time.Millisecond
+	time.Sleep(step)
+	for range sized(40, 0) {
+		if !l.awaited.Load() && ctx.Err() == nil {
+			time.Sleep(step)
+		}
+	}
+}
 
-// checkIn begins again with the first student after the last, whose taps are then repeats.
+// next takes the first half of the roster again and again, whose taps are then repeats. It keeps
+// the rest for when the test waits, so that a slow machine doesn't run out of new check-ins.
+func (l *load) next() int {
+	if l.awaited.Load() {
+		return len(l.roster) - 1 - int(l.fromLast.Add(1))%len(l.roster)
+	}
+	return int(l.fromFirst.Add(1)) % (len(l.roster) / 2)
+}
+
 func (l *load) checkIn(ctx context.Context, nodes []*node) {
-	index := int(l.next.Add(1)) % len(l.roster)
+	l.rest(ctx)
+	index := l.next()
 	row, browser := l.roster[index], newPhone()
 	for try := index; ctx.Err() == nil; try++ {
-		time.Sleep(pace)
 		reply, started := browser.signIn(nodes[try/2%len(nodes)], row[4]), time.Now()
 		if reply.status == http.StatusSeeOther {
-			if reply = browser.post(nodes[try%len(nodes)].url+"/c/read/checkin", nil); reply.location == "/c/read/me" {
+			if reply = browser.post(nodes[try%len(nodes)].url+"/c/read/checkin", nil); reply.confirms() {
 				l.locked(func() {
 					l.confirmed[strings.Join(row[:3], " ")], l.waits = true, append(l.waits, time.Since(started))
 				})
@@ -142,12 +162,13 @@ func (l *load) checkIn(ctx context.Context, nodes []*node) {
 		} else if reply.status != 0 {
 			l.fleet.t.Errorf("a student got %+v", reply)
 		}
+		l.rest(ctx)
 	}
 }
 
 // read knows a partial board by its total: every student has been on the month's board since before today.
 func (l *load) read(ctx context.Context, n *node) {
-	for most := 0; ctx.Err() == nil; time.Sleep(pace) {
+	for most := 0; ctx.Err() == nil; time.Sleep(sized[time.Duration](250, 25) * time.Millisecond) {
 		total := newPhone().board(n, "month").Total
 		if total >= 0 && total < most {
 			l.fleet.t.Errorf("the board shrank from %d to %d", most, total)
@@ -162,15 +183,23 @@ func (l *load) locked(work func()) {
 	work()
 }
 
-// confirm waits for more confirmations, and returns the median time that they took.
+// await waits for something that new check-ins bring about.
+func (l *load) await(what string, done func() bool) {
+	l.fleet.t.Helper()
+	l.awaited.Store(true)
+	defer l.awaited.Store(false)
+	testenv.Eventually(l.fleet.t, what, done)
+}
+
+// confirm waits for more confirmations, a tenth as many in the short form, and returns the median time that they took.
 func (l *load) confirm(count int) time.Duration {
 	l.fleet.t.Helper()
 	var before int
 	var waits []time.Duration
 	l.locked(func() { before = len(l.waits) })
-	testenv.Eventually(l.fleet.t, "check-ins are confirmed", func() bool {
+	l.await("check-ins are confirmed", func() bool {
 		l.locked(func() { waits = slices.Clone(l.waits[before:]) })
-		return len(waits) >= count
+		return len(waits) >= sized(2+count/10, count)
 	})
 	slices.Sort(waits)
 	return waits[len(waits)/2]
@@ -180,7 +209,7 @@ func (l *load) awaitRefusals() {
 	l.fleet.t.Helper()
 	var before, now int
 	l.locked(func() { before = l.refusals })
-	testenv.Eventually(l.fleet.t, "students are told to try again", func() bool {
+	l.await("students are told to try again", func() bool {
 		l.locked(func() { now = l.refusals })
 		return now >= before+10
 	})

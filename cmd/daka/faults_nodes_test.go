@@ -4,18 +4,14 @@ package main
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/PuerkitoBio/goquery"
 
 	"daka/services/campaigns"
 	"daka/services/testenv"
@@ -23,31 +19,28 @@ import (
 )
 
 func TestFaultKilledNodes(t *testing.T) {
+	t.Parallel()
 	f := busyFleet(t, daemon.StartRedis(t).URL())
-	moments := []func(*node){
-		func(*node) { f.load.confirm(40) },
-		f.pauseInRebuild,
-		func(n *node) { f.pauseInImport(n, true) },
-		func(n *node) { f.pauseInImport(n, false) },
-	}
-	kills := 3
-	if inFull {
-		kills = 20
+	moments := []struct {
+		reach func(*node)
+		adds  int
+	}{
+		{func(*node) { f.load.confirm(40) }, 0},
+		{f.pauseInRebuild, 0},
+		{func(n *node) { f.pauseInImport(n, chunkStored) }, 0},
+		{func(n *node) { f.pauseInImport(n, chunkWritten) }, importedStudents},
 	}
 	conn := f.connect()
-	for round := range kills {
-		victim, other := f.nodes[round%2], f.nodes[1-round%2]
-		students := f.count(conn, `SELECT count(*) FROM students`)
+	for round := range sized(1, 5) * len(moments) {
+		victim, other, moment := f.nodes[round%2], f.nodes[1-round%2], moments[round%len(moments)]
+		students := f.count(conn, `SELECT count(*) FROM students`) + moment.adds
 		other.Signal(syscall.SIGTERM) // so that the victim has the jobs
 		other.Wait()
-		moments[round%len(moments)](victim)
+		moment.reach(victim)
 		victim.Kill()
-		if f.count(conn, `SELECT count(*) FROM imports WHERE committed`) > 0 || f.count(conn, `SELECT count(*) FROM students`) > students {
-			students += importedStudents
-		}
 		other.start()
 		f.load.confirm(20)
-		testenv.Eventually(t, "the other node finishes the import", func() bool {
+		await(t, "the other node finishes the import", func() bool {
 			return f.count(conn, `SELECT count(*) FROM imports WHERE committed`) == 0
 		})
 		if got := f.count(conn, `SELECT count(*) FROM students`); got != students {
@@ -59,9 +52,9 @@ func TestFaultKilledNodes(t *testing.T) {
 }
 
 func TestFaultARunningNodeTakesOverTheJobs(t *testing.T) {
-	onlyInFull(t)
+	t.Parallel()
 	f := busyFleet(t, daemon.StartRedis(t).URL())
-	for round := range 6 {
+	for round := range sized(2, 6) {
 		f.load.confirm(100 + 17*round)
 		f.nodes[round%2].Kill()
 		f.load.confirm(40)
@@ -70,84 +63,15 @@ func TestFaultARunningNodeTakesOverTheJobs(t *testing.T) {
 	}
 }
 
-// pauseInRebuild needs n to be the only node.
-func (f *fleet) pauseInRebuild(n *node) {
-	f.t.Helper()
-	for range 20 {
-		before, _ := f.boards()
-		testenv.Must(f.t, f.app.Keeper.RequestRebuild(f.t.Context(), operator, f.campaign.ID))
-		f.pauseWhen(n, func() bool {
-			begun, _ := f.boards()
-			return begun > before
-		})
-		if begun, published := f.boards(); begun > published {
-			return
-		}
-		n.Resume()
-	}
-	f.t.Fatal("every rebuild was over too soon")
-}
-
-func (f *fleet) pauseWhen(n *node, due func() bool) {
-	f.t.Helper()
-	for deadline := time.Now().Add(4 * time.Minute); !due(); time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
-			f.t.Fatal("the moment for the fault never came")
-		}
-	}
-	n.Pause()
-}
-
-const importedStudents = 6000
-
-// pauseInImport uploads a roster, and pauses the node before the import is committed, or after its first chunk.
-func (f *fleet) pauseInImport(n *node, committed bool) {
-	conn, staff := f.connect(), newPhone()
-	staff.Timeout = 4 * time.Minute
-	link, err := url.Parse(strings.TrimSpace(f.daka("admin", "reset", "admin@example.com")))
-	testenv.Must(f.t, err)
-	staff.post(n.url+link.Path, url.Values{"password": {"correct horse battery"}})
-	students, imports := f.count(conn, `SELECT count(*) FROM students`), f.count(conn, `SELECT coalesce(max(id), 0) FROM imports`)
-	var roster strings.Builder
-	roster.WriteString("school,class,student_no,name\n")
-	for i := range importedStudents {
-		fmt.Fprintf(&roster, "新校%d,一班,%d,生%d\n", students, i, students+i)
-	}
-	preview := staff.post(n.url+"/admin/campaigns/read/roster", url.Values{"pasted": {roster.String()}})
-	page, err := goquery.NewDocumentFromReader(strings.NewReader(preview.body))
-	testenv.Must(f.t, err)
-	fields := url.Values{}
-	for _, field := range page.Find("#plan input[type=hidden]").EachIter() {
-		fields.Set(field.AttrOr("name", ""), field.AttrOr("value", ""))
-	}
-	if !fields.Has("fingerprint") {
-		f.t.Fatalf("the preview is %+v", preview)
-	}
-	var applying sync.WaitGroup
-	f.t.Cleanup(applying.Wait)
-	applying.Go(func() { staff.post(n.url+"/admin/campaigns/read/roster/apply", fields) })
-	f.pauseWhen(n, func() bool {
-		if committed {
-			return f.count(conn, `SELECT count(*) FROM students`) > students
-		}
-		return f.count(conn, fmt.Sprint(`SELECT count(*) FROM import_chunks WHERE import_id > `, imports)) > 0
-	})
-	f.t.Logf("paused with %d of %d students written", f.count(conn, `SELECT count(*) FROM students`)-students, importedStudents)
-}
-
 func TestFaultANodePausedPastItsLeaseIsFenced(t *testing.T) {
-	onlyInFull(t)
+	t.Parallel()
 	f := busyFleet(t, daemon.StartRedis(t).URL())
 	sleeper, other := f.nodes[0], f.nodes[1]
 	other.Kill()
 	f.pauseInRebuild(sleeper)
-	abandoned, _ := f.boards()
 	other.start()
-	var newer int64
-	testenv.Eventually(t, "the other node rebuilds", func() bool {
-		_, newer = f.boards()
-		return newer > abandoned
-	})
+	await(t, "the other node rebuilds", func() bool { return f.status().Condition == "current" })
+	_, newer := f.boards()
 	sleeper.Resume()
 	f.load.confirm(200)
 	f.check()
@@ -157,30 +81,26 @@ func TestFaultANodePausedPastItsLeaseIsFenced(t *testing.T) {
 }
 
 func TestFaultANodeThatHangsInATransactionHoldsNobodyUpForLong(t *testing.T) {
-	onlyInFull(t)
+	t.Parallel()
 	f := busyFleet(t, daemon.StartRedis(t).URL())
-	sleeper, other, conn := f.nodes[0], f.nodes[1], f.connect()
+	sleeper, other := f.nodes[0], f.nodes[1]
 	other.Kill()
-	const holdingArrivals = `SELECT count(*) FROM pg_locks WHERE relation = 'arrivals'::regclass AND mode = 'RowExclusiveLock'`
-	for {
-		f.pauseWhen(sleeper, func() bool { return f.count(conn, holdingArrivals) > 0 })
-		if time.Sleep(100 * time.Millisecond); f.count(conn, holdingArrivals) > 0 {
-			break
-		}
-		sleeper.Resume()
-	}
+	f.pauseAt(sleeper, checkingIn, func() {})
+	began := time.Now()
 	other.start()
 	student := newPhone()
-	student.signIn(other, f.load.roster[0][4])
-	testenv.Eventually(t, "a check-in gets through", func() bool {
-		return student.post(other.url+"/c/read/checkin", nil).location == "/c/read/me"
+	await(t, "a check-in gets through", func() bool {
+		student.signIn(other, f.load.roster[len(f.load.roster)-1][4])
+		return student.post(other.url+"/c/read/checkin", nil).confirms()
 	})
+	t.Logf("a check-in got through after %v", time.Since(began))
 	sleeper.Resume()
 	f.load.confirm(40)
 	f.check()
 }
 
 func TestFaultDownOverTwoMidnightsAndTheEnd(t *testing.T) {
+	t.Parallel()
 	f := newFleet(t, t.TempDir(), "", daemon.StartRedis(t).URL()).busy(1)
 	form := campaigns.FormOf(f.campaign)
 	form["end"] = "2026-12-11"
@@ -196,14 +116,15 @@ func TestFaultDownOverTwoMidnightsAndTheEnd(t *testing.T) {
 	f.clock.Advance(48 * time.Hour)
 	n.start()
 	// Everyone missed the last day, which resets them.
-	testenv.Eventually(t, "the last day is settled", func() bool { return newPhone().board(n, "overall").Total == 0 })
+	await(t, "the last day is settled", func() bool { return newPhone().board(n, "overall").Total == 0 })
 	if got := [2]int{newPhone().board(n, fleetDay).Total, newPhone().board(n, "2026-12-11").Total}; got != [2]int{checkedIn, 0} {
 		t.Errorf("the last two days have %v students, want %d and 0", got, checkedIn)
 	}
-	f.daka("verify")
+	f.run("verify")
 }
 
 func TestFaultSIGTERMLetsARequestFinish(t *testing.T) {
+	t.Parallel()
 	f := newFleet(t, t.TempDir(), "", daemon.StartRedis(t).URL()).busy(1)
 	n, student, row := f.nodes[0], newPhone(), f.load.roster[0]
 	student.signIn(n, row[4])

@@ -16,6 +16,7 @@ import (
 )
 
 func TestFaultRedisAway(t *testing.T) {
+	t.Parallel()
 	server := daemon.StartRedis(t)
 	f := busyFleet(t, server.URL())
 	for _, fault := range []struct {
@@ -52,6 +53,7 @@ func TestFaultRedisAway(t *testing.T) {
 }
 
 func TestFaultRedisLosesData(t *testing.T) {
+	t.Parallel()
 	server := daemon.StartRedis(t)
 	f, client := busyFleet(t, server.URL()), server.Client()
 	for name, lose := range map[string]func(){
@@ -79,7 +81,7 @@ func TestFaultRedisLosesData(t *testing.T) {
 }
 
 func TestFaultSentinelFailsOverToAReplicaThatIsBehind(t *testing.T) {
-	onlyInFull(t)
+	t.Parallel()
 	primary := daemon.StartRedis(t, "repl-diskless-sync-delay 0")
 	replica, client := daemon.StartRedis(t, "replicaof 127.0.0.1 "+primary.Port), primary.Client()
 	testenv.Eventually(t, "the replica is in step", func() bool { return strings.Contains(client.Info(t.Context()).Val(), "state=online") })
@@ -90,6 +92,7 @@ func TestFaultSentinelFailsOverToAReplicaThatIsBehind(t *testing.T) {
 	replica.Pause()
 	testenv.Must(t, client.ClientKillByFilter(t.Context(), "TYPE", "replica").Err())
 	f.load.confirm(200)
+	f.check() // so that the primary has something that the replica lacks
 	primary.Kill()
 	replica.Resume()
 	f.load.confirm(200)
@@ -100,7 +103,7 @@ func TestFaultSentinelFailsOverToAReplicaThatIsBehind(t *testing.T) {
 }
 
 func TestFaultAClusterLosesItsData(t *testing.T) {
-	onlyInFull(t)
+	t.Parallel()
 	address := testenv.RedisClusterURL(t)
 	f := busyFleet(t, address)
 	options, err := redis.ParseClusterURL(strings.Replace(address, "+cluster", "", 1))
@@ -116,48 +119,21 @@ func TestFaultAClusterLosesItsData(t *testing.T) {
 	}
 }
 
-func TestFaultTheDatabaseGoesDown(t *testing.T) {
-	database := daemon.StartPostgres(t, daemon.Folder(t))
-	f := newFleet(t, t.TempDir(), database.URL, daemon.StartRedis(t).URL()).busy(2)
-	f.outlast(func() func() {
-		database.Crash()
-		testenv.Eventually(t, "the node says that it isn't ready", func() bool { return !f.nodes[0].ready() })
-		return database.Start
-	})
-}
-
-func TestFaultTheDiskIsFull(t *testing.T) {
-	onlyInFull(t)
-	t.Run("SQLite", func(t *testing.T) {
-		disk := daemon.MountDisk(t)
-		newFleet(t, disk.Dir, "", daemon.StartRedis(t).URL()).busy(1).outlast(disk.Fill)
-	})
-	t.Run("PostgreSQL", func(t *testing.T) {
-		disk := daemon.MountDisk(t)
-		database := daemon.StartPostgres(t, disk.Dir)
-		newFleet(t, t.TempDir(), database.URL, daemon.StartRedis(t).URL()).busy(2).outlast(disk.Fill)
-	})
-}
-
-// outlast sees students told to try again, and the boards still served, while the database fails.
-func (f *fleet) outlast(fail func() (mend func())) {
-	f.t.Helper()
-	paths := []string{"/c/read", "/c/read/boards/students/overall", "/embed/read/schools/day", "/api/v1/campaigns/read/boards/students/week"}
-	read := func() {
-		for _, n := range f.nodes {
-			for _, path := range paths {
-				if reply := newPhone().get(n.url + path); !reply.ok() {
-					f.t.Errorf("%s: status %d", path, reply.status)
-				}
-			}
+func TestFaultARedlockNodeHangs(t *testing.T) {
+	t.Parallel()
+	hung := daemon.StartRedis(t)
+	f := newFleet(t, t.TempDir(), testenv.PostgresURL(t), testenv.RedisURL(t))
+	f.busy(2, "--redlock", hung.URL()+","+daemon.StartRedis(t).URL()+","+daemon.StartRedis(t).URL())
+	worstLag := func() (worst time.Duration) {
+		for range sized(2, 100) {
+			f.load.confirm(10)
+			f.clock.Set(time.Now().Add(f.ahead).Format(time.RFC3339Nano))
+			worst = max(worst, f.status().Lag)
 		}
+		return worst
 	}
-	read()
-	f.load.confirm(60)
-	mend := fail()
-	f.load.awaitRefusals()
-	read()
-	mend()
-	f.load.confirm(40)
+	before := worstLag()
+	hung.Pause()
+	t.Logf("the boards lagged by at most %v, and %v before", worstLag(), before)
 	f.check()
 }

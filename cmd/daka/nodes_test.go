@@ -5,6 +5,7 @@ package main
 import (
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
 
@@ -14,8 +15,9 @@ import (
 )
 
 func TestNodesThatStartTogetherMigrateOnce(t *testing.T) {
-	t.Setenv("DAKA_SECRET", strings.Repeat("invented", 8))
+	t.Parallel()
 	f := newFleet(t, t.TempDir(), testenv.PostgresURL(t), testenv.RedisURL(t))
+	f.secret = strings.Repeat("invented", 8)
 	for range 3 {
 		f.addNode("--data", t.TempDir()).Launch()
 	}
@@ -26,19 +28,16 @@ func TestNodesThatStartTogetherMigrateOnce(t *testing.T) {
 		t.Errorf("%d migrations ran twice", repeats)
 	}
 
-	refused := func(cause string, flags ...string) {
-		n := f.addNode(flags...)
-		if n.Launch(); n.Wait() == 0 || !strings.Contains(n.Output(), cause) {
-			t.Errorf("the node printed %q, want a refusal that says %q", n.Output(), cause)
-		}
-	}
-	refused("each has the same --redis", "--redis", "")
-	t.Setenv("DAKA_SECRET", strings.Repeat("another!", 8))
-	refused("this secret differs")
+	f.refusesNode("each has the same --redis", "--redis", "")
+	f.secret = strings.Repeat("another!", 8)
+	f.refusesNode("this secret differs")
 }
 
 func TestWhatOneNodeIsToldHoldsOnTheOther(t *testing.T) {
-	f := busyFleet(t, testenv.RedisURL(t))
+	t.Parallel()
+	f := newFleet(t, t.TempDir(), testenv.PostgresURL(t), testenv.RedisURL(t))
+	f.program = os.Args[0] // these nodes keep the race detector
+	f.busy(2).load.confirm(40)
 	f.load.stop()
 	one, other := f.nodes[0], f.nodes[1]
 
@@ -69,6 +68,7 @@ func TestWhatOneNodeIsToldHoldsOnTheOther(t *testing.T) {
 }
 
 func TestLogsAndMetricsTellWhatHappenedButNotToWhom(t *testing.T) {
+	t.Parallel()
 	f, metrics := newFleet(t, t.TempDir(), "", ""), "127.0.0.1:"+daemon.FreePort()
 	f.daka("seed", "--campaign", "read", "--students", "5", "--schools", "1", "--days", "0")
 	n := f.addNode("--metrics-addr", metrics, "--log-format", "json", "--log-requests").start()

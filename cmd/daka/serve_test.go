@@ -102,6 +102,7 @@ func (s *server) await(path, text string) {
 }
 
 func TestPlainServeCreatesNoData(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	if output, code := s.try("export", "roster"); code == 0 || !strings.Contains(output, "has none yet") {
 		t.Errorf("a new installation has a campaign: %s", output)
@@ -115,6 +116,7 @@ func TestPlainServeCreatesNoData(t *testing.T) {
 }
 
 func TestARunningServerShowsWhatCommandsAndMidnightDo(t *testing.T) {
+	t.Parallel()
 	for _, boards := range []string{"memory", "redis"} {
 		t.Run(boards, func(t *testing.T) {
 			storage := []string{"--data", t.TempDir()}

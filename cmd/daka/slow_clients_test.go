@@ -36,6 +36,7 @@ func (l pipeListener) Close() error {
 func (pipeListener) Addr() net.Addr { return new(net.TCPAddr) }
 
 func TestSlowClientsAreCutOff(t *testing.T) {
+	t.Parallel()
 	const head = "POST / HTTP/1.1\r\nHost: a\r\nContent-Length: "
 	for name, sent := range map[string]string{
 		"silent":          "",

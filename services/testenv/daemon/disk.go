@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"testing"
 
@@ -27,12 +28,15 @@ type Disk struct {
 	Dir string
 }
 
-// MountDisk skips the test unless it may mount a tmpfs, which takes root on Linux.
+// MountDisk mounts a tmpfs, which takes root on Linux. For others it skips the test.
 func MountDisk(t testing.TB) Disk {
 	t.Helper()
+	if runtime.GOOS != "linux" || os.Getuid() != 0 {
+		t.Skip("a disk that can be filled needs root on Linux")
+	}
 	dir := Folder(t)
 	if output, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=256m,mode=700", "tmpfs", dir).CombinedOutput(); err != nil {
-		t.Skipf("a disk that can be filled needs a tmpfs: %v: %s", err, output)
+		t.Fatalf("mounting a tmpfs: %v: %s", err, output)
 	}
 	t.Cleanup(func() { testenv.Must(t, exec.Command("umount", dir).Run()) })
 	return Disk{t, dir}
