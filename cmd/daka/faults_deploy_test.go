@@ -51,7 +51,7 @@ func TestFaultNginxPassesOverANodeThatHangs(t *testing.T) {
 	f := newFleet(t, t.TempDir(), testenv.PostgresURL(t), testenv.RedisURL(t))
 	f.run("seed", "--campaign", "read", "--students", "1", "--schools", "1", "--days", "0")
 	code, hung := f.rows("roster")[0][4], f.addNode().start()
-	f.addNode().start()
+	other := f.addNode().start()
 	site, student := f.behindNginx()
 	if reply := student.get(site + "/admin/signin"); !reply.ok() {
 		t.Fatalf("the staff's sign-in is %+v", reply)
@@ -70,6 +70,16 @@ func TestFaultNginxPassesOverANodeThatHangs(t *testing.T) {
 		return student.post(site+"/signin", url.Values{"code": {code}}).status == http.StatusSeeOther &&
 			student.post(site+"/c/read/checkin", nil).confirms()
 	})
+
+	other.Pause()
+	if reply := student.post(site+"/c/read/checkin", nil); reply.status != http.StatusGatewayTimeout {
+		t.Fatalf("with every node hung, a check-in got %+v", reply)
+	}
+	hung.Resume()
+	other.Resume()
+	if reply := student.get(site + "/c/read/rules"); !reply.ok() {
+		t.Errorf("after every node has failed once, nginx answers %+v", reply)
+	}
 }
 
 func TestSystemdNeverGivesUpAndWaitsOutAShutdown(t *testing.T) {

@@ -35,6 +35,39 @@ func (l pipeListener) Close() error {
 
 func (pipeListener) Addr() net.Addr { return new(net.TCPAddr) }
 
+// serveOne serves one client, who has sent some text.
+func serveOne(t *testing.T, handler http.HandlerFunc, sent string) (client net.Conn, stop func() error) {
+	listener := pipeListener{waiting: make(chan net.Conn)}
+	listener.closed, listener.close = context.WithCancel(t.Context())
+	ctx, signal := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() { ended <- serve(ctx, listener, handler) }()
+	client, server := net.Pipe()
+	listener.waiting <- server
+	_, err := io.WriteString(client, sent)
+	testenv.Must(t, err)
+	return client, func() error {
+		signal()
+		return <-ended
+	}
+}
+
+func TestAShutdownCancelsARequestThatOutlastsItsGrace(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		cancelledAfter, began := make(chan time.Duration), time.Now()
+		client, stop := serveOne(t, func(_ http.ResponseWriter, r *http.Request) {
+			<-r.Context().Done()
+			cancelledAfter <- time.Since(began)
+		}, "GET / HTTP/1.1\r\nHost: a\r\n\r\n")
+		defer client.Close()
+		synctest.Wait()
+		if err, after := stop(), <-cancelledAfter; err == nil || after != shutdownGrace {
+			t.Errorf("the request was cancelled after %v, and the server said %v", after, err)
+		}
+	})
+}
+
 func TestSlowClientsAreCutOff(t *testing.T) {
 	t.Parallel()
 	const head = "POST / HTTP/1.1\r\nHost: a\r\nContent-Length: "
@@ -46,23 +79,14 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				listener := pipeListener{waiting: make(chan net.Conn)}
-				listener.closed, listener.close = context.WithCancel(t.Context())
-				ctx, stop := context.WithCancel(t.Context())
-				ended := make(chan error)
-				reading := http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) })
-				go func() { ended <- serve(ctx, listener, reading) }()
-				client, server := net.Pipe()
-				listener.waiting <- server
-				_, err := io.WriteString(client, sent)
-				testenv.Must(t, err)
+				reading := func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }
+				client, stop := serveOne(t, reading, sent)
 				time.Sleep(time.Minute)
 				if client.SetDeadline(time.Now()) == nil {
 					t.Error("the connection is still open after a minute")
 				}
 				client.Close()
-				stop()
-				testenv.Must(t, <-ended)
+				testenv.Must(t, stop())
 			})
 		})
 	}

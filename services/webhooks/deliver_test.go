@@ -146,6 +146,20 @@ func TestASlowEndpointHoldsUpNoOtherAndAStoppedServersLeaseRunsOut(t *testing.T)
 	})
 }
 
+func TestARunNearItsTimeLimitLeavesTheRestToTheNext(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(nil)
+	partner := newReceiver(t, app, campaign, accept, webhooks.ClaimCreated)
+	emit(app, campaign, webhooks.ClaimCreated, 6)
+	ctx, cancel := context.WithTimeout(app.Ctx, time.Minute)
+	defer cancel()
+	app.Must(app.Webhooks.Deliver(ctx))
+	partner.wantCalls(4)
+	deliver(app)
+	partner.wantCalls(6)
+}
+
 func TestAnOvertakenSenderLeavesTheStateAlone(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(nil)
