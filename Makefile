@@ -1,12 +1,19 @@
 GOLANGCI_LINT := v2.15.0
+X_EXP := v0.0.0-20261121134650-e1094eeca1b5
+RELEASE := 459fcb7
 AIR := v1.67.4
 LINTER := .tools/golangci-lint-$(GOLANGCI_LINT)
+APIDIFF := .tools/apidiff-$(X_EXP)
 NPM_TOOLS := node_modules/.package-lock.json
 
 ADDR ?= 127.0.0.1:8080
 PACKAGES ?= ./...
 VERSION ?= $(shell git describe --tags --always --dirty)
 DEMO = serve --demo --data data-demo --addr $(ADDR) $(if $(REDIS),--redis '$(REDIS)')
+
+# The race detector watches Daka and the standard library. Inside SQLite, which is translated C, it only costs time.
+# Without intrinsics, its copies of generic code such as atomic.Pointer still tell the detector what they order.
+RACE := -race -gcflags='modernc.org/...=-race=false -d=checkptr=0,ssa/intrinsics/off'
 
 .DEFAULT_GOAL := help
 .PHONY: help run dev build dist test faults bench lint generate check-generated
@@ -26,8 +33,8 @@ build: ## Build ./daka
 dist: ## Build static archives for Linux, macOS and Windows, with checksums, into dist/
 	.ci/dist '$(VERSION)'
 
-test: $(NPM_TOOLS) ## Run every test, on real Redis, PostgreSQL and Chromium (PACKAGES=… for some)
-	.ci/with-services go test -race -count=1 -timeout 30m $(PACKAGES)
+test: $(NPM_TOOLS) ## Run every test, on real Redis, PostgreSQL and Chromium (PACKAGES=… or TESTFLAGS=… for some)
+	GORACE=atexit_sleep_ms=0 .ci/with-services go test $(RACE) -vet=off -count=1 -parallel 8 -timeout 30m $(TESTFLAGS) $(PACKAGES)
 
 faults: ## Kill, hang and starve real servers under load, and look for lost check-ins
 	DAKA_TEST_FAULTS=full .ci/with-services go test -count=1 -timeout 30m -v -run '^TestFault' ./cmd/daka
@@ -36,10 +43,11 @@ bench: build ## Load the real program, on Linux (BENCH='--help' lists the option
 	bash -c 'source .ci/programs.sh && install_missing bench'
 	PATH="$$PATH:/usr/sbin" go run ./cmd/dakabench $(BENCH)
 
-lint: $(LINTER) $(NPM_TOOLS) ## Run go vet, golangci-lint and tsc
+lint: $(LINTER) $(APIDIFF) $(NPM_TOOLS) ## Run go vet, golangci-lint, tsc, and apidiff against the latest release
 	go vet ./...
 	$(LINTER) run
 	npx tsc
+	.ci/compatible $(APIDIFF) $(RELEASE)
 
 generate: $(NPM_TOOLS) ## Make the templ code and the stylesheet anew
 	go tool templ fmt views
@@ -58,3 +66,7 @@ $(NPM_TOOLS): package-lock.json
 $(LINTER):
 	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)
 	mv .tools/golangci-lint $@
+
+$(APIDIFF):
+	GOBIN=$(CURDIR)/.tools go install golang.org/x/exp/cmd/apidiff@$(X_EXP)
+	mv .tools/apidiff $@
