@@ -3,6 +3,7 @@ package views
 import "testing"
 
 func TestChartScaleEndsAtARoundNumber(t *testing.T) {
+	t.Parallel()
 	for highest, want := range map[int64]int64{0: 2, 1: 2, 3: 4, 17: 20, 25: 30, 100: 100, 154_321: 160_000} {
 		if got := (Chart{Bars: []Bar{{Value: highest}}}).top(); got != want {
 			t.Errorf("the scale for %d ends at %d, want %d", highest, got, want)
@@ -11,6 +12,7 @@ func TestChartScaleEndsAtARoundNumber(t *testing.T) {
 }
 
 func TestChartOfAYearKeepsSmallBarsVisible(t *testing.T) {
+	t.Parallel()
 	counts := make([]int64, 366)
 	counts[0], counts[365] = 200_000, 1
 	chart := Chart{Bars: English.DayBars(0, counts)}

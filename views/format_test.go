@@ -6,6 +6,7 @@ import (
 )
 
 func TestADurationIsWrittenInOneUnit(t *testing.T) {
+	t.Parallel()
 	for d, want := range map[time.Duration][2]string{
 		-time.Second:             {"0 ms", "0 毫秒"},
 		1500 * time.Millisecond:  {"1,500 ms", "1,500 毫秒"},

@@ -45,6 +45,7 @@ func valuesOf(text string) []string {
 }
 
 func TestCataloguesHaveTheSameKeysAndValues(t *testing.T) {
+	t.Parallel()
 	chinese, english := readCatalogue(t, Chinese), readCatalogue(t, English)
 	all := maps.Clone(chinese)
 	maps.Copy(all, english)
@@ -74,6 +75,7 @@ var keyUses = map[*regexp.Regexp]string{
 }
 
 func TestEveryKeyInTheSourceExists(t *testing.T) {
+	t.Parallel()
 	messages, source := readCatalogue(t, English), os.DirFS("..")
 	found := map[*regexp.Regexp]bool{}
 	check := func(name string, _ fs.DirEntry, err error) error {
@@ -103,6 +105,7 @@ func TestEveryKeyInTheSourceExists(t *testing.T) {
 }
 
 func TestValuesAreFilledInOnceAndChooseThePlural(t *testing.T) {
+	t.Parallel()
 	for got, want := range map[string]string{
 		English.T("me.credits", "Count", 1):                                "1 credit",
 		English.T("me.credits", "Count", int64(1200)):                      "1,200 credits",

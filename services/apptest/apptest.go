@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"maps"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -41,6 +42,8 @@ func Open(t testing.TB, stores Stores) *App {
 	config := services.Config{DataDir: t.TempDir(), Now: clock.Now, BoardTimeout: time.Minute}
 	if stores.Postgres {
 		config.DatabaseURL = testenv.PostgresURL(t)
+	} else {
+		cloneSQLite(t, filepath.Join(config.DataDir, "daka.db"))
 	}
 	if stores.Redis {
 		config.RedisURL = testenv.RedisURL(t)
@@ -57,11 +60,14 @@ func (a *App) Another(t testing.TB) *App {
 	return &App{app, t, t.Context(), a.Config, a.Clock}
 }
 
-// OnBoth runs a test on SQLite with boards in the process, and on PostgreSQL with Redis.
+// OnBoth runs a test on SQLite with boards in the process, and on PostgreSQL with Redis, in parallel.
 func OnBoth(t *testing.T, test func(*testing.T, *App)) {
 	t.Helper()
 	for name, stores := range map[string]Stores{"sqlite+memory": {}, "postgres+redis": {true, true}} {
-		t.Run(name, func(t *testing.T) { test(t, Open(t, stores)) })
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, Open(t, stores))
+		})
 	}
 }
 

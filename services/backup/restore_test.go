@@ -33,6 +33,7 @@ func (p place) isUntouched() {
 }
 
 func TestEveryRowSurvivesTheWayToPostgresAndBack(t *testing.T) {
+	t.Parallel()
 	first := newPlace(t, "sqlite").restored(releasedBackup)
 	first.exec(`UPDATE site_settings SET logo = X''; UPDATE entries SET made_at = 9007199254740993`)
 	start := first.backup()
@@ -52,6 +53,7 @@ func TestEveryRowSurvivesTheWayToPostgresAndBack(t *testing.T) {
 }
 
 func TestABadFileLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
 	whole, text := read(t, releasedBackup), unpack(t, releasedBackup)
 	flipped := func(at int) []byte {
 		data := slices.Clone(whole)
@@ -92,6 +94,7 @@ func TestABadFileLeavesNothingBehind(t *testing.T) {
 }
 
 func TestOnlyAnUnusedInstallationIsReplaced(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, database string) {
 		p := newPlace(t, database)
 		p.startOnce()
@@ -111,6 +114,7 @@ func TestOnlyAnUnusedInstallationIsReplaced(t *testing.T) {
 }
 
 func TestAnotherInstallationsSecretIsNotOverwritten(t *testing.T) {
+	t.Parallel()
 	p := newPlace(t, "sqlite")
 	p.startOnce()
 	path := filepath.Join(p.DataDir, "secret.key")
@@ -121,6 +125,7 @@ func TestAnotherInstallationsSecretIsNotOverwritten(t *testing.T) {
 }
 
 func TestARunningServerHoldsOffARestore(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, database string) {
 		p := newPlace(t, database)
 		p.open()
@@ -135,6 +140,7 @@ func TestARunningServerHoldsOffARestore(t *testing.T) {
 }
 
 func TestWhatCameAfterTheBackupIsForgotten(t *testing.T) {
+	t.Parallel()
 	for name, rebuilds := range map[string]int{"Redis is one refresh ahead": 0, "Redis is generations ahead": 3} {
 		t.Run(name, func(t *testing.T) {
 			original := newPlace(t, "sqlite").restored(releasedBackup)
@@ -168,6 +174,7 @@ func TestWhatCameAfterTheBackupIsForgotten(t *testing.T) {
 }
 
 func TestTwoRestoresOfOneBackupGiveOutDifferentIDs(t *testing.T) {
+	t.Parallel()
 	newID := func() int64 {
 		return newPlace(t, "sqlite").restored(releasedBackup).open().Campaign(campaigns.Form{"slug": "later"}).ID
 	}

@@ -19,6 +19,7 @@ import (
 )
 
 func TestABackupIsPrivateAndReplacesOnlyABackup(t *testing.T) {
+	t.Parallel()
 	p := newPlace(t, "sqlite")
 	_, err := services.Backup(t.Context(), p.Config, saved(t, nil))
 	refused(t, err, "no installation")
@@ -47,6 +48,7 @@ func TestABackupIsPrivateAndReplacesOnlyABackup(t *testing.T) {
 }
 
 func TestABackupDuringWritesIsOfOneMoment(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign, path := app.Campaign(nil), saved(t, nil)
 		backingUp, stop := context.WithCancel(app.Ctx)
@@ -75,6 +77,7 @@ func TestABackupDuringWritesIsOfOneMoment(t *testing.T) {
 }
 
 func TestNodesTakeOneBackupPerIntervalAndKeepTheLatest(t *testing.T) {
+	t.Parallel()
 	app, dir := apptest.Open(t, apptest.Stores{}), t.TempDir()
 	prefix := "daka-" + app.Installation.ID + "-"
 	for _, name := range []string{
@@ -106,6 +109,7 @@ func TestNodesTakeOneBackupPerIntervalAndKeepTheLatest(t *testing.T) {
 }
 
 func TestABadPlanIsRefused(t *testing.T) {
+	t.Parallel()
 	for text, cause := range map[string]string{
 		"keep=3": "folder first", "dir,keep=0": "keep=0", "dir,every=1s": "every=1s", "dir,every=daily": "every=daily", "dir,7": `"7"`,
 	} {

@@ -10,6 +10,7 @@ import (
 )
 
 func TestAReleasedDatabaseOpensWhole(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, database string) {
 		p := newPlace(t, database)
 		p.Secret = fixtureSecret
@@ -27,12 +28,14 @@ func TestAReleasedDatabaseOpensWhole(t *testing.T) {
 }
 
 func TestAReleasedBackupRestoresWhole(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, database string) {
 		holdsTheFixture(t, newPlace(t, database).restored(releasedBackup).open())
 	})
 }
 
 func TestABackupOfTheFirstSchemaIsMigratedAfterLoading(t *testing.T) {
+	t.Parallel()
 	old := newPlace(t, "sqlite")
 	old.Secret = fixtureSecret
 	old.exec(string(read(t, "testdata/schema-01.sqlite.sql")))
@@ -47,6 +50,7 @@ func TestABackupOfTheFirstSchemaIsMigratedAfterLoading(t *testing.T) {
 }
 
 func TestANewerSchemaIsRefused(t *testing.T) {
+	t.Parallel()
 	onBoth(t, func(t *testing.T, database string) {
 		p := newPlace(t, database)
 		p.startOnce()
@@ -61,6 +65,7 @@ func TestANewerSchemaIsRefused(t *testing.T) {
 
 // A migration that fails this needs a change to store.Queries.Tables.
 func TestABackupHasEveryTableAfterThoseItRefersTo(t *testing.T) {
+	t.Parallel()
 	p := newPlace(t, "sqlite")
 	tables, err := p.open().DB.Tables(t.Context())
 	testenv.Must(t, err)

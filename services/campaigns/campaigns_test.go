@@ -13,6 +13,7 @@ import (
 )
 
 func TestFormErrorsNameTheirField(t *testing.T) {
+	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	existing := app.Campaign(nil)
 	for _, test := range []struct {
@@ -52,6 +53,7 @@ func TestFormErrorsNameTheirField(t *testing.T) {
 }
 
 func TestSettingsSurviveTheDatabaseAndTheSlugStays(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		want := campaigns.Form{
 			"slug": "renamed", "title": "晨跑", "zone": "America/New_York", "start": "2026-11-01", "end": "2027-11-01",
@@ -67,6 +69,7 @@ func TestSettingsSurviveTheDatabaseAndTheSlugStays(t *testing.T) {
 }
 
 func TestPreviewCountsTheStudentsWhoseScoresWouldChange(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(campaigns.Form{"start": "2026-12-08"})
 		app.Enrol(campaign, "东湖小学,1,001,张三\n东湖小学,1,002,李四\n东湖小学,1,003,王五\n")

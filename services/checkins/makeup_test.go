@@ -42,6 +42,7 @@ func (l latecomer) entries(want int) []store.Entry {
 }
 
 func TestMakeUpLandsOnSeptember16InEveryZone(t *testing.T) {
+	t.Parallel()
 	for _, zone := range []string{"Asia/Shanghai", "America/Los_Angeles", "Pacific/Kiritimati"} {
 		app := apptest.Open(t, apptest.Stores{})
 		app.Clock.Set("2026-09-18T23:30:00Z")
@@ -59,6 +60,7 @@ func TestMakeUpLandsOnSeptember16InEveryZone(t *testing.T) {
 }
 
 func TestMakeUpMendsTheRunAndItsBonus(t *testing.T) {
+	t.Parallel()
 	l := newLatecomer(apptest.Open(t, apptest.Stores{}),
 		campaigns.Form{"start": "2026-12-07", "make_ups": "1", "bonus_every": "3", "bonus_credits": "5"})
 	l.History(l.campaign, "一小,1,2026-12-07,10\n一小,1,2026-12-09,10\n")
@@ -72,6 +74,7 @@ func TestMakeUpMendsTheRunAndItsBonus(t *testing.T) {
 }
 
 func TestMakeUpTakesOnlyRecentMissedDaysWithinTheAllowance(t *testing.T) {
+	t.Parallel()
 	l := newLatecomer(apptest.Open(t, apptest.Stores{}), campaigns.Form{"make_ups": "1", "excused": "2026-12-05"})
 	for _, date := range []string{"2026-12-10", "2026-12-11", "2026-12-02", "2026-12-05", "2026-11-30", "", "yesterday"} {
 		apptest.Refused(t, l.makeUp(date), "make_up_day")
@@ -90,6 +93,7 @@ func TestMakeUpTakesOnlyRecentMissedDaysWithinTheAllowance(t *testing.T) {
 }
 
 func TestMakeUpNeedsARunningCampaignThatAllowsIt(t *testing.T) {
+	t.Parallel()
 	l := newLatecomer(apptest.Open(t, apptest.Stores{}), nil)
 	apptest.Refused(t, l.makeUp("2026-12-09"), "make_up_off")
 	l.campaign = l.Change(l.campaign, campaigns.Form{"make_ups": "3", "end": "2026-12-09"})
@@ -102,6 +106,7 @@ func TestMakeUpNeedsARunningCampaignThatAllowsIt(t *testing.T) {
 }
 
 func TestMakeUpsAtOnceKeepToTheAllowance(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		l := newLatecomer(app, campaigns.Form{"make_ups": "2"})
 		var group sync.WaitGroup

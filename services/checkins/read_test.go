@@ -6,6 +6,7 @@ import (
 )
 
 func TestTimesAreReadUnlessAmbiguous(t *testing.T) {
+	t.Parallel()
 	zone := time.FixedZone("", 8*60*60)
 	want := time.Date(2026, 1, 2, 18, 15, 0, 0, zone)
 	for _, text := range []string{
@@ -24,6 +25,7 @@ func TestTimesAreReadUnlessAmbiguous(t *testing.T) {
 }
 
 func TestScoresAreWholeAndUnambiguous(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"15", "１５", "+15", "15.00", "1.5E+01"} {
 		if got, ok := parseScore(text); !ok || got != 15 {
 			t.Errorf("%s: got %d, %v", text, got, ok)

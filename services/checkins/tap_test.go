@@ -70,6 +70,7 @@ func tapTogether(t *testing.T, app *apptest.App, campaign *store.Campaign, stude
 }
 
 func TestTapYesterdayThenToday(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		s := newTapper(app, nil)
 		s.tapAt("2026-12-10T23:59:59+08:00", ledger.Accepted)
@@ -80,6 +81,7 @@ func TestTapYesterdayThenToday(t *testing.T) {
 }
 
 func TestTapFiftyTimesAtOnceStoresOneEntry(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s := newTapper(app, nil)
 		counts := tapTogether(t, app, s.campaign, slices.Repeat([]store.Student{s.student}, 50))
@@ -91,6 +93,7 @@ func TestTapFiftyTimesAtOnceStoresOneEntry(t *testing.T) {
 }
 
 func TestTapsAtOnceGetArrivalNumbersWithoutGapOrRepeat(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(nil)
 		var roster strings.Builder
@@ -121,6 +124,7 @@ func TestTapsAtOnceGetArrivalNumbersWithoutGapOrRepeat(t *testing.T) {
 }
 
 func TestTapAtBothHalfPastOnesWhenSummerTimeEnds(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		s := newTapper(app, campaigns.Form{
 			"zone": "America/New_York", "start": "2026-10-31", "bonus_every": "3", "bonus_credits": "5",
@@ -135,6 +139,7 @@ func TestTapAtBothHalfPastOnesWhenSummerTimeEnds(t *testing.T) {
 }
 
 func TestTapAgainAfterAVoid(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		s := newTapper(app, nil)
 		s.tapAt("2026-12-10T12:00:00+08:00", ledger.Accepted)
@@ -148,6 +153,7 @@ func TestTapAgainAfterAVoid(t *testing.T) {
 }
 
 func TestTapIsClosedOutsideTheDaysAndHours(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		s := newTapper(app, campaigns.Form{"opens": "06:00", "closes": "22:00", "missed_day": "keep"})
 		s.tapAt("2026-11-30T12:00:00+08:00", checkins.Closed)
@@ -161,6 +167,7 @@ func TestTapIsClosedOutsideTheDaysAndHours(t *testing.T) {
 }
 
 func TestTapNeedsConsentAndGoodStanding(t *testing.T) {
+	t.Parallel()
 	s := newTapper(apptest.Open(t, apptest.Stores{}), nil)
 	for key, student := range map[string]store.Student{
 		"consent_first": {ID: s.student.ID},

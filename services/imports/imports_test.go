@@ -64,6 +64,7 @@ func (f *fixture) expectSchools(want ...string) {
 }
 
 func TestAnImportThatDiesBeforeItsCommitChangesNothing(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := prepare(app)
 		f.job.Commit = func(*store.Tx) error { runtime.Goexit(); return nil }
@@ -74,6 +75,7 @@ func TestAnImportThatDiesBeforeItsCommitChangesNothing(t *testing.T) {
 }
 
 func TestARefusedImportChangesNothing(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f, refusal := prepare(app), errors.New("refused")
 		f.job.Commit = func(*store.Tx) error { return refusal }
@@ -86,6 +88,7 @@ func TestARefusedImportChangesNothing(t *testing.T) {
 }
 
 func TestAnImportThatDiesAfterItsCommitIsFinishedByAnother(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := prepare(app)
 		f.job.Progress = func(int, int) { runtime.Goexit() }
@@ -108,6 +111,7 @@ func TestAnImportThatDiesAfterItsCommitIsFinishedByAnother(t *testing.T) {
 }
 
 func TestASnapshotNeverHoldsHalfAnImport(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := prepare(app)
 		f.job.Progress = func(int, int) { runtime.Goexit() }
@@ -120,6 +124,7 @@ func TestASnapshotNeverHoldsHalfAnImport(t *testing.T) {
 }
 
 func TestTheSameAttemptsAreStoredOnce(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		f := prepare(app)
 		app.Must(app.Imports.Run(app.Ctx, f.job))
@@ -129,6 +134,7 @@ func TestTheSameAttemptsAreStoredOnce(t *testing.T) {
 }
 
 func TestAStudentWhoseSchoolIsCorrectedTakesTheCreditsAlong(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		f := prepare(app)
 		app.Must(app.Imports.Run(app.Ctx, f.job))

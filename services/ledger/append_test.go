@@ -12,6 +12,7 @@ import (
 )
 
 func TestDraftsOfOneBatchSeeEachOther(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(nil)
 		students := app.Enrol(campaign, "东湖小学,1,001,张三\n东湖小学,1,002,李四\n")

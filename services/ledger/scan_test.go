@@ -13,6 +13,7 @@ import (
 )
 
 func TestAScanVisitsEveryStudentOnceAndInOrder(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		var roster strings.Builder
 		for number := range 2001 {

@@ -23,7 +23,7 @@ import (
 
 // TestMain sets defaults that the command line overrides, as in -rapid.seed=0 -rapid.checks=500.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "10", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "40", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -32,6 +32,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestRefreshedBoardsEqualANaiveRecomputation(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		rapid.Check(t, func(t *rapid.T) {
 			w := newWorld(t, *app)

@@ -13,6 +13,7 @@ import (
 )
 
 func TestReadersKeepTheOldBoardDuringARebuildAndChangesArrive(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign, students := settled(app)
 		var during string
@@ -34,6 +35,7 @@ func TestReadersKeepTheOldBoardDuringARebuildAndChangesArrive(t *testing.T) {
 }
 
 func TestAViewOutlivesTheRebuildThatReplacesIt(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign, students := settled(app)
 		view, err := app.Rankings.View(app.Ctx, campaign)
@@ -49,6 +51,7 @@ func TestAViewOutlivesTheRebuildThatReplacesIt(t *testing.T) {
 }
 
 func TestAnAbandonedRebuildIsDoneAgain(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign, students := settled(app)
 		ctx, cancel := context.WithCancel(app.Ctx)
@@ -64,6 +67,7 @@ func TestAnAbandonedRebuildIsDoneAgain(t *testing.T) {
 }
 
 func TestAClosedPeriodThatRunsOutOfLeadersIsRebuilt(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign, students := settled(app)
 		day := campaign.Today(app.Now())

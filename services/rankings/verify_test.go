@@ -35,6 +35,7 @@ func ownKeys(t *testing.T, app *apptest.App, pattern string) (*redis.Client, []s
 }
 
 func TestKeysThatRedisLostAreNoticedAndRebuilt(t *testing.T) {
+	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{Redis: true})
 	campaign, students := settled(app)
 	expectOverall(app, campaign, rankings.Students, "[30 20 10]")
@@ -52,6 +53,7 @@ func TestKeysThatRedisLostAreNoticedAndRebuilt(t *testing.T) {
 }
 
 func TestVerifyReportsATamperedSortedSet(t *testing.T) {
+	t.Parallel()
 	for set, want := range map[string]string{"students": "students' order", "schools": "schools' sums"} {
 		t.Run(set, func(t *testing.T) {
 			app := apptest.Open(t, apptest.Stores{Redis: true})
@@ -68,6 +70,7 @@ func TestVerifyReportsATamperedSortedSet(t *testing.T) {
 }
 
 func TestVerifyExcusesAChangeOnlyWhileItWaits(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		campaign, students := settled(app)
 		score(app, campaign, students[2], 50)
@@ -81,6 +84,7 @@ func TestVerifyExcusesAChangeOnlyWhileItWaits(t *testing.T) {
 }
 
 func TestVerifySaysWhenARebuildCutsItShort(t *testing.T) {
+	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	campaign, students := settled(app)
 	score(app, campaign, students[2], 50)

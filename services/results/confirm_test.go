@@ -46,6 +46,7 @@ func equal[T comparable](t *testing.T, got, want T) {
 }
 
 func TestTheStagesComeInOrder(t *testing.T) {
+	t.Parallel()
 	e := newEnded(apptest.Open(t, apptest.Stores{}))
 	e.Clock.Set("2026-12-02T23:59:59+08:00")
 	apptest.Refused(t, e.Results.Announce(e.Ctx, operator, e.id, "2026-12-12"), "results_running")
@@ -72,6 +73,7 @@ func TestTheStagesComeInOrder(t *testing.T) {
 }
 
 func TestStaffLookAgainAfterACorrectionThatMovesNoCutOff(t *testing.T) {
+	t.Parallel()
 	e := newEnded(apptest.Open(t, apptest.Stores{}))
 	e.announce()
 	seen := results.Confirmation{Seen: e.outlook().Digest(), Early: true}
@@ -80,6 +82,7 @@ func TestStaffLookAgainAfterACorrectionThatMovesNoCutOff(t *testing.T) {
 }
 
 func TestMovingTheLastDayTakesTheAnnouncementBack(t *testing.T) {
+	t.Parallel()
 	e := newEnded(apptest.Open(t, apptest.Stores{}))
 	e.announce()
 	equal(t, e.Change(e.campaign(), campaigns.Form{"title": "另一个标题"}).Announced(), true)
@@ -87,6 +90,7 @@ func TestMovingTheLastDayTakesTheAnnouncementBack(t *testing.T) {
 }
 
 func TestWinnersAndFinishersExportWithinAScope(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEnded(app)
 		e.announce()
@@ -110,6 +114,7 @@ func TestWinnersAndFinishersExportWithinAScope(t *testing.T) {
 }
 
 func TestNothingMovesFinalResults(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEnded(app)
 		leader, second := e.Consenting(e.students[0]), e.Consenting(e.students[1])
@@ -150,6 +155,7 @@ func TestNothingMovesFinalResults(t *testing.T) {
 }
 
 func TestAFirstConsentReachesFinalBoards(t *testing.T) {
+	t.Parallel()
 	e := newEnded(apptest.Open(t, apptest.Stores{}))
 	e.announce()
 	e.Must(e.confirm())
@@ -159,6 +165,7 @@ func TestAFirstConsentReachesFinalBoards(t *testing.T) {
 }
 
 func TestACertificateOutlastsAReopening(t *testing.T) {
+	t.Parallel()
 	e := newEnded(apptest.Open(t, apptest.Stores{}))
 	e.announce()
 	e.tier("冠军", "students", "rank", "1", store.Undecided)
@@ -191,6 +198,7 @@ func TestACertificateOutlastsAReopening(t *testing.T) {
 }
 
 func TestAPurgeLeavesSchoolResultsAndTotals(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEnded(app)
 		bystander := e.Enrol(e.Campaign(campaigns.Form{"slug": "other"}), "一小,1班,1,别处生")[0]

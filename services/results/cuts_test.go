@@ -10,6 +10,7 @@ import (
 )
 
 func TestCuts(t *testing.T) {
+	t.Parallel()
 	// Two have 30, five 20, and three 10.
 	holders := map[int64]int64{30: 2, 20: 5, 10: 3}
 	ladder := scoring.NewLadder(holders)

@@ -47,6 +47,7 @@ func runDocumentedMethod(t *testing.T, candidates string) []string {
 }
 
 func TestAnyoneCanWorkOutADraw(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEnded(app)
 		e.announce()
@@ -91,6 +92,7 @@ func TestAnyoneCanWorkOutADraw(t *testing.T) {
 }
 
 func TestACorrectionAfterTheListIsFixedNeedsANewDraw(t *testing.T) {
+	t.Parallel()
 	e := newDrawn(t, "2")
 	e.Must(e.adjust(e.students[6], "10"))
 	apptest.Refused(t, e.confirm(), "draw_outdated")
@@ -101,6 +103,7 @@ func TestACorrectionAfterTheListIsFixedNeedsANewDraw(t *testing.T) {
 }
 
 func TestTheNextInOrderTakesThePlaceOfADeletedWinner(t *testing.T) {
+	t.Parallel()
 	e := newDrawn(t, "2")
 	files, err := e.Results.Files(e.Ctx, e.id, e.outlook().Draw().ID)
 	e.Must(err)
@@ -121,6 +124,7 @@ func TestTheNextInOrderTakesThePlaceOfADeletedWinner(t *testing.T) {
 }
 
 func TestADrawStandsWhenADeletionLeavesRoomForAWholeTie(t *testing.T) {
+	t.Parallel()
 	e := newDrawn(t, "5")
 	e.Must(e.Students.Delete(e.Ctx, e.students[1], true))
 	e.Must(e.confirm())

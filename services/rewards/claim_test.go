@@ -13,6 +13,7 @@ import (
 )
 
 func TestAClaimAfterTheLastDayLowersTheBalanceAndKeepsTheRank(t *testing.T) {
+	t.Parallel()
 	s := newShop(apptest.Open(t, apptest.Stores{}), 2)
 	s.adjust(s.students[0], 1)
 	s.Clock.Set("2027-01-05T12:00:00+08:00")
@@ -30,6 +31,7 @@ func TestAClaimAfterTheLastDayLowersTheBalanceAndKeepsTheRank(t *testing.T) {
 }
 
 func TestEveryConditionHoldsUntilItIsMet(t *testing.T) {
+	t.Parallel()
 	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
 	student := s.students[0]
 	id := s.offer(rewards.Form{"cost": "103", "min_days": "2", "min_run": "2", "opens_at": "2026-12-10 19:00"})
@@ -54,6 +56,7 @@ func TestEveryConditionHoldsUntilItIsMet(t *testing.T) {
 }
 
 func TestANegativeBalanceBlocksOnlySpending(t *testing.T) {
+	t.Parallel()
 	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
 	student := s.students[0]
 	s.claim(student, s.offer(nil))
@@ -64,6 +67,7 @@ func TestANegativeBalanceBlocksOnlySpending(t *testing.T) {
 }
 
 func TestAnOldFormDoesntClaimAgainAfterACancellation(t *testing.T) {
+	t.Parallel()
 	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
 	id := s.offer(nil)
 	s.Must(s.cancel(s.claim(s.students[0], id)))
@@ -74,6 +78,7 @@ func TestAnOldFormDoesntClaimAgainAfterACancellation(t *testing.T) {
 }
 
 func TestOnlyConsentingQualifiedStudentsOfTheCampaignClaim(t *testing.T) {
+	t.Parallel()
 	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
 	id, student := s.offer(rewards.Form{"cost": "0", "per_student": "2"}), s.students[0]
 	apptest.Refused(t, s.try(s.Enrol(s.campaign, "学校0,1班,9,新同学")[1], id, ""), "consent_first")
@@ -90,6 +95,7 @@ func TestOnlyConsentingQualifiedStudentsOfTheCampaignClaim(t *testing.T) {
 }
 
 func TestDeletingAStudentReturnsOnlyWhatTheyHaventPickedUp(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s := newShop(app, 2)
 		id, student := s.offer(rewards.Form{"stock": "5", "per_student": "2"}), s.students[0]
@@ -107,6 +113,7 @@ func TestDeletingAStudentReturnsOnlyWhatTheyHaventPickedUp(t *testing.T) {
 }
 
 func TestAPurgeCancelsWhatWasntPickedUp(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		s := newShop(app, 2)
 		id := s.offer(nil)
@@ -121,6 +128,7 @@ func TestAPurgeCancelsWhatWasntPickedUp(t *testing.T) {
 }
 
 func TestClaimsFollowTheirStudentToAnotherSchool(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s := newShop(app, 2)
 		from, into := s.students[0].SchoolID, s.students[1].SchoolID
@@ -142,6 +150,7 @@ func TestClaimsFollowTheirStudentToAnotherSchool(t *testing.T) {
 }
 
 func TestClaimsAndTheAuditLogAreFoundByANationalID(t *testing.T) {
+	t.Parallel()
 	const invented = "11010120180101123X"
 	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
 	enrolled := s.Enrol(s.campaign, "学校0,1班,"+invented+",周宁\n")
@@ -161,6 +170,7 @@ func TestClaimsAndTheAuditLogAreFoundByANationalID(t *testing.T) {
 }
 
 func TestVerifyFindsAWrongCountAndRecountMendsIt(t *testing.T) {
+	t.Parallel()
 	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
 	id := s.offer(nil)
 	s.claim(s.students[0], id)

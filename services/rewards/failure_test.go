@@ -61,6 +61,7 @@ func (db rawDatabase) payloads() (payloads []string) {
 }
 
 func TestAFailureAtAnyStepLosesNothing(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s, db := newShop(app, 1), openRaw(t, app)
 		id, student := s.offer(nil), s.students[0]

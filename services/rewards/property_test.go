@@ -130,6 +130,7 @@ func (m *model) check(*rapid.T) {
 }
 
 func TestWhatIsLeftAndLiveClaimsAlwaysMakeTheStock(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		rapid.Check(t, func(t *rapid.T) {
 			own := *app

@@ -28,6 +28,7 @@ func atOnce(calls int, call func(int)) {
 }
 
 func TestAThousandStudentsClaimAHundredTwiceEach(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s := newShop(app, 1000)
 		id := s.offer(rewards.Form{"stock": "100"})
@@ -53,6 +54,7 @@ func TestAThousandStudentsClaimAHundredTwiceEach(t *testing.T) {
 }
 
 func TestTheSameClaimSentManyTimesAtOnceDebitsOnce(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s := newShop(app, 1)
 		id := s.offer(rewards.Form{"stock": "9", "per_student": "9"})
@@ -69,6 +71,7 @@ func TestTheSameClaimSentManyTimesAtOnceDebitsOnce(t *testing.T) {
 }
 
 func TestClaimsOfManyRewardsAtOnceCantOverspend(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s := newShop(app, 1)
 		var ids []int64
@@ -85,6 +88,7 @@ func TestClaimsOfManyRewardsAtOnceCantOverspend(t *testing.T) {
 }
 
 func TestCancellingManyTimesAtOnceReturnsOnce(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s := newShop(app, 2)
 		id := s.offer(nil)
@@ -101,6 +105,7 @@ func TestCancellingManyTimesAtOnceReturnsOnce(t *testing.T) {
 }
 
 func TestASoldOutRewardIsRefusedWithoutAWrite(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s := newShop(app, 2)
 		id := s.offer(rewards.Form{"stock": "1"})

@@ -36,6 +36,7 @@ func outcome(t *testing.T, stored, file string) string {
 }
 
 func TestPlanMatchesRowsWithStudents(t *testing.T) {
+	t.Parallel()
 	const id, otherID = "11010120150101001X", "110101201501010028"
 	for name, c := range map[string]struct{ stored, file, want string }{
 		"the same again":                   {"一小,1,01,张三 / 一小,2,01,李四", "一小,2,01,李四 / 一小,1,01,张三", "same2 same1"},

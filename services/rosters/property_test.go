@@ -88,6 +88,7 @@ func workbookOf(t testenv.Failer, grid [][]string, name string, emptySheets ...s
 }
 
 func TestAnOfficesFileGivesTheStudentsThatItLists(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		people := drawPeople(t)
 		grid := drawOfficeGrid(t, people)
@@ -102,6 +103,7 @@ func TestAnOfficesFileGivesTheStudentsThatItLists(t *testing.T) {
 }
 
 func TestALoneSheetsNameIsNotTakenForTheClass(t *testing.T) {
+	t.Parallel()
 	grid := [][]string{{"学号", "姓名"}, {"1", "张三"}}
 	for _, file := range [][]byte{workbookOf(t, grid, "名册", "Sheet2", "Sheet3"), workbookOf(t, grid, "2026名册")} {
 		if rows, err := rowsIn(file, ReadOptions{School: "一小", Class: "1班"}); err != nil || rows[0].Class != "1班" {

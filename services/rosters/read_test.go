@@ -21,6 +21,7 @@ func sample(t *testing.T, name string) []byte {
 }
 
 func TestEverySampleGivesTheSameSix(t *testing.T) {
+	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	campaign := app.Campaign(nil)
 	want := strings.Fields(string(sample(t, "clean.csv")))[1:]
@@ -40,6 +41,7 @@ func TestEverySampleGivesTheSameSix(t *testing.T) {
 }
 
 func TestBadSamplesAreRefusedWithPlaceAndCause(t *testing.T) {
+	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	campaign := app.Campaign(nil)
 	for name, wants := range map[string][]string{
@@ -69,6 +71,7 @@ func TestBadSamplesAreRefusedWithPlaceAndCause(t *testing.T) {
 }
 
 func TestANumberedSchoolIsNotTakenForAComment(t *testing.T) {
+	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	students := app.Enrol(app.Campaign(nil), "#1 Primary,3A,1,Ann\n# checked,by,Ms,Li\n")
 	if len(students) != 1 || students[0].School != "#1 Primary" {
@@ -77,6 +80,7 @@ func TestANumberedSchoolIsNotTakenForAComment(t *testing.T) {
 }
 
 func TestANationalIDIsStoredMaskedAndHashed(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(nil)
 		before := app.Enrol(campaign, "东湖小学,1班,99010120170307123X,周宁\n东湖小学,1班,99010120170408123X,吴桐\n")

@@ -74,6 +74,7 @@ func (f fixture) wantArrivals(form statistics.Form, want string) {
 }
 
 func TestFiguresMatchTheLedger(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := newFixture(app)
 		_, err := f.Statistics.Report(f.Ctx, access.Operator(), f.campaign, nil)
@@ -104,6 +105,7 @@ func TestFiguresMatchTheLedger(t *testing.T) {
 }
 
 func TestAStudentDayCountsOnceWhileAnAttemptStands(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		f := newFixture(app)
 		f.Settle()

@@ -14,6 +14,7 @@ import (
 )
 
 func TestAFailedWriteLeavesNothing(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(nil)
 		err := app.DB.Write(app.Ctx, func(tx *store.Tx) error {
@@ -32,6 +33,7 @@ func TestAFailedWriteLeavesNothing(t *testing.T) {
 }
 
 func TestATransactionWhoseContextEndsSaysSo(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		for _, failsAtCommit := range []bool{false, true} {
 			for name, transact := range map[string]func(context.Context, func(store.Queries) error) error{
@@ -61,6 +63,7 @@ func TestATransactionWhoseContextEndsSaysSo(t *testing.T) {
 }
 
 func TestASnapshotIgnoresLaterWrites(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(nil)
 		app.Must(app.DB.Snapshot(app.Ctx, func(q store.Queries) error {
@@ -77,6 +80,7 @@ func TestASnapshotIgnoresLaterWrites(t *testing.T) {
 }
 
 func TestADeletedChildLeavesNoTraceInSQLitesFiles(t *testing.T) {
+	t.Parallel()
 	const name = "欧阳子墨"
 	app := apptest.Open(t, apptest.Stores{})
 	student := app.Enrol(app.Campaign(nil), "东湖小学,1,001,"+name+"\n")[0]

@@ -8,6 +8,7 @@ import (
 )
 
 func TestSearchesKeepNoPreparedStatements(t *testing.T) {
+	t.Parallel()
 	ctx, scope := t.Context(), Scope{CampaignID: 1}
 	db, err := OpenSQLite(ctx, filepath.Join(t.TempDir(), "daka.db"))
 	testenv.Must(t, err)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestSimultaneousAttemptsKeepToTheLimit(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(nil)
 		student := app.Enrol(campaign, "一小,一班,1,张三\n")[0]

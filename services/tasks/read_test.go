@@ -13,6 +13,7 @@ import (
 )
 
 func TestImportReplacesOnlyTheDaysThatItFillsIn(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(nil)
 		for _, file := range []string{
@@ -33,6 +34,7 @@ func TestImportReplacesOnlyTheDaysThatItFillsIn(t *testing.T) {
 }
 
 func TestImportReportsEveryFaultAndKeepsNothing(t *testing.T) {
+	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	campaign := app.Campaign(nil)
 	file, want := "text,date,link,question,A,B,C,answer,attempts\nfine,2026-12-01\n", ""
