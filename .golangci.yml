@@ -48,7 +48,7 @@ linters:
         foundations:
           list-mode: lax
           files:
-            - "**/services/{store,board,lock,sheet,input,secret,memo,batch,problem}/**"
+            - "**/services/{store,board,lock,sheet,input,secret,memo,batch,problem,stale}/**"
             - "!$test"
           deny:
             - { pkg: daka/, desc: foundations know no use case }

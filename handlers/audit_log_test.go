@@ -14,6 +14,7 @@ import (
 )
 
 func TestAuditLogFiltersAndForgetsADeletedChild(t *testing.T) {
+	t.Parallel()
 	onDispute(t, campaigns.Form{}, func(t *testing.T, f fixture, admin *webtest.Visitor) {
 		admin.Get(recordOf(f.zhang)).Submit("#adjust", "credits", "5", "reason", "张三丰朗诵").
 			Submit("#move", "class", "新班", "reason", "张三丰转班")

@@ -17,6 +17,7 @@ import (
 )
 
 func TestInventedAddressesNeedNoDatabase(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	f.Settle()
 	visit := func(visitor string, n int) {
@@ -52,6 +53,7 @@ func TestInventedAddressesNeedNoDatabase(t *testing.T) {
 }
 
 func TestACampaignOfAnotherProcessIsFoundAfterInventedOnes(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	for n := range 10 {
 		f.Visitor().Get(fmt.Sprintf("/c/invented-%d", n)).Is(http.StatusNotFound)
@@ -61,7 +63,8 @@ func TestACampaignOfAnotherProcessIsFoundAfterInventedOnes(t *testing.T) {
 	f.Visitor().Get("/c/new/rules").Is(http.StatusOK)
 }
 
-func TestLargeUploadsShareABudget(t *testing.T) {
+func TestStalledUploadsCrowdNoOtherOut(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	site, err := url.Parse(f.URL + "/admin")
 	f.Must(err)
@@ -79,27 +82,25 @@ func TestLargeUploadsShareABudget(t *testing.T) {
 	}
 	var stalled []*io.PipeWriter
 	var uploads sync.WaitGroup
-	for range 2 {
+	for range 3 {
 		body, sender := io.Pipe()
 		uploads.Go(func() { upload(body); body.Close() })
 		_, err := sender.Write([]byte("-")) // which returns once the server is reading
 		f.Must(err)
 		stalled = append(stalled, sender)
 	}
-	if status := upload(strings.NewReader("-")); status != http.StatusTooManyRequests {
-		t.Errorf("a third upload got %d", status)
+	if status := upload(strings.NewReader("-")); status != http.StatusBadRequest {
+		t.Errorf("a fourth upload, cut off, got %d", status)
 	}
 	admin.Post("/admin/campaigns/read/roster", "pasted", "school,class,name\n一小,1班,新同学").Is(http.StatusOK)
 	for _, sender := range stalled {
 		sender.Close()
 	}
 	uploads.Wait()
-	if status := upload(strings.NewReader("-")); status != http.StatusBadRequest {
-		t.Errorf("a cut-off upload got %d once there was room", status)
-	}
 }
 
 func TestAFileWithNULIsNotBlamedOnItsEncoding(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	_, err := f.Rosters.Plan(f.Ctx, access.Operator(), f.campaign.ID, []byte("school,name\n一小,张\x00三"), rosters.ReadOptions{})
 	apptest.Refused(t, err, "file_has_nul")

@@ -13,6 +13,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/labstack/echo/v4"
 )
 
 // draftRequest is a request in parts, any of which can be spoilt.
@@ -22,8 +24,9 @@ type draftRequest struct {
 	header              map[string]string
 	files               map[string]string // contents, by field
 	fileName            string
-	body                string // sent in place of the form
-	length              int64  // declared in place of the true one
+	body                string     // sent in place of the form
+	length              int64      // declared in place of the true one
+	server              *echo.Echo // in place of the walk's own
 	flaw                string
 	mustFail            bool
 }

@@ -10,6 +10,7 @@ import (
 )
 
 func TestBoardsShareRanksAndRevealNothingPrivate(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := fixtureOn(t, app, campaigns.Form{"missed_day": "keep"})
 		f.Consenting(f.zhang)
@@ -39,6 +40,7 @@ func TestBoardsShareRanksAndRevealNothingPrivate(t *testing.T) {
 }
 
 func TestTheOwnRowNeverEntersASharedPage(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	zhang, wang := f.checkedIn(f.zhang), f.checkedIn(f.wang)
 	f.Settle()
@@ -55,6 +57,7 @@ func TestTheOwnRowNeverEntersASharedPage(t *testing.T) {
 }
 
 func TestAnETagHoldsUntilTheBoardChanges(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	tags := map[string]string{}
 	for _, path := range []string{"/c/read", boardPath, embedPath, jsonPath} {
@@ -69,6 +72,7 @@ func TestAnETagHoldsUntilTheBoardChanges(t *testing.T) {
 }
 
 func TestEmbedsUseNoCookie(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	visitor := f.checkedIn(f.zhang)
 	visitor.Get("/signin?lang=zh-CN")
@@ -83,6 +87,7 @@ func TestEmbedsUseNoCookie(t *testing.T) {
 }
 
 func TestOnlyEmbedsCanBeFramed(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	visitor := f.checkedIn(f.zhang)
 	check := func(ancestors, option string, paths ...string) {
@@ -102,6 +107,7 @@ func TestOnlyEmbedsCanBeFramed(t *testing.T) {
 }
 
 func TestTheRulesPageFollowsTheSettings(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	f.Visitor().Get("/c/read/rules").Shows("main", "open all day", "for 10 credits", "starts again from zero")
 	f.Change(f.campaign, campaigns.Form{"opens": "06:30", "closes": "21:00", "missed_day": "keep", "excused": "2026-12-25"})

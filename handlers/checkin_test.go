@@ -9,6 +9,7 @@ import (
 )
 
 func TestOneTapChecksInAndASecondIsHarmless(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := fixtureOn(t, app, nil)
 		f.checkedIn(f.li)
@@ -22,6 +23,7 @@ func TestOneTapChecksInAndASecondIsHarmless(t *testing.T) {
 }
 
 func TestAGetNeverChecksIn(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	visitor := f.Student(f.Consenting(f.zhang))
 	visitor.Get(checkInPath).Is(http.StatusMethodNotAllowed).Shows("main", "use its button")
@@ -30,6 +32,7 @@ func TestAGetNeverChecksIn(t *testing.T) {
 }
 
 func TestAClosedCampaignSaysWhenItOpensOrClosed(t *testing.T) {
+	t.Parallel()
 	for want, settings := range map[string]campaigns.Form{
 		"opens on 11 Dec 2026 at 06:30":                     {"start": "2026-12-11", "opens": "06:30"},
 		"Today's check-in opens at 12:01":                   {"opens": "12:01"},
@@ -44,6 +47,7 @@ func TestAClosedCampaignSaysWhenItOpensOrClosed(t *testing.T) {
 }
 
 func TestAStudentOffThePublicBoardSeesWhereTheyStand(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, campaigns.Form{
 		"missed_day": "keep", "student_rows": "1", "bonus_every": "2", "bonus_credits": "5", "excused": "2026-12-05",
 	})

@@ -41,6 +41,7 @@ func (c classroom) about(student store.Student) string {
 }
 
 func TestClassPageSortsChildrenAndRecordsABatchOnce(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		c := openClassroom(t, app)
 		c.Student(c.chen)
@@ -64,6 +65,7 @@ func TestClassPageSortsChildrenAndRecordsABatchOnce(t *testing.T) {
 }
 
 func TestClassBatchIsRefusedWhole(t *testing.T) {
+	t.Parallel()
 	c := openClassroom(t, apptest.Open(t, apptest.Stores{}))
 	li := views.ID(c.li.ID)
 	c.teacher.Post(c.page, "day", "2026-12-09", "student", li).Shows(".alert", "another day").Hides(`" checked`)
@@ -78,6 +80,7 @@ func TestClassBatchIsRefusedWhole(t *testing.T) {
 }
 
 func TestClassesStandInNaturalOrder(t *testing.T) {
+	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	site, want := webtest.Serve(t, app), []string{"一年级2班", "一年级10班", "二年级1班", "三2班", "三11班", "十一班", "初一", "初二", "高一"}
 	var rows strings.Builder
@@ -93,6 +96,7 @@ func TestClassesStandInNaturalOrder(t *testing.T) {
 }
 
 func TestTeacherAddsRenamesAndReissues(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		c := openClassroom(t, app)
 		form := c.teacher.Get(c.school + "/new-student?class=3A")
@@ -118,6 +122,7 @@ func TestTeacherAddsRenamesAndReissues(t *testing.T) {
 }
 
 func TestSlipsAndClassPagesKeepToTheScope(t *testing.T) {
+	t.Parallel()
 	c := openClassroom(t, apptest.Open(t, apptest.Stores{}))
 	want := []string{c.Code(c.chen), c.Code(c.li), c.Code(c.wang)}
 	if got := c.teacher.Get(c.school + "/slips").Texts(".slip-code"); !slices.Equal(got, want) {
@@ -139,6 +144,7 @@ func TestSlipsAndClassPagesKeepToTheScope(t *testing.T) {
 }
 
 func TestOnlyThoseWhoJoinedByLinkCanBeRemoved(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		c := openClassroom(t, app)
 		var joined []store.Student

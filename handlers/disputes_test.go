@@ -32,6 +32,7 @@ func onDispute(t *testing.T, settings campaigns.Form, test func(*testing.T, fixt
 }
 
 func TestDisqualifiedLeaderYieldsToTheRunnerUpEverywhere(t *testing.T) {
+	t.Parallel()
 	onDispute(t, campaigns.Form{"missed_day": "keep"}, func(t *testing.T, f fixture, admin *webtest.Visitor) {
 		f.History(f.campaign, "一小,S7001,2026-12-08 08:00,50\n一小,S7002,2026-12-08 09:00,20\n")
 		leader, runnerUp := f.Student(f.Consenting(f.zhang)), f.Student(f.Consenting(f.li))
@@ -66,6 +67,7 @@ func TestDisqualifiedLeaderYieldsToTheRunnerUpEverywhere(t *testing.T) {
 }
 
 func TestCorrectedSchoolTakesTheCreditsAlong(t *testing.T) {
+	t.Parallel()
 	onDispute(t, campaigns.Form{"missed_day": "keep"}, func(t *testing.T, f fixture, admin *webtest.Visitor) {
 		f.History(f.campaign, "一小,S7001,2026-12-08 08:00,50\n一小,S7002,2026-12-08 09:00,20\n二小,S7003,2026-12-08 09:00,5\n")
 		f.Settle()
@@ -83,6 +85,7 @@ func TestCorrectedSchoolTakesTheCreditsAlong(t *testing.T) {
 }
 
 func TestGrantedCheckinMendsTheRunAndItsBonus(t *testing.T) {
+	t.Parallel()
 	settings := campaigns.Form{"bonus_every": "3", "bonus_credits": "5"}
 	onDispute(t, settings, func(t *testing.T, f fixture, admin *webtest.Visitor) {
 		f.History(f.campaign, "一小,S7001,2026-12-07 08:00,10\n一小,S7001,2026-12-09 08:00,10\n")
@@ -102,6 +105,7 @@ func TestGrantedCheckinMendsTheRunAndItsBonus(t *testing.T) {
 }
 
 func TestStudentChecksInAgainAfterAVoid(t *testing.T) {
+	t.Parallel()
 	onDispute(t, campaigns.Form{}, func(t *testing.T, f fixture, admin *webtest.Visitor) {
 		student := f.checkedIn(f.zhang)
 		page := admin.Get(recordOf(f.zhang)).Submit("#void", "entry", "2026-12-10 #1", "reason", "点错了孩子").
@@ -120,6 +124,7 @@ func TestStudentChecksInAgainAfterAVoid(t *testing.T) {
 }
 
 func TestCorrectionSentManyTimesAppliesOnce(t *testing.T) {
+	t.Parallel()
 	onDispute(t, campaigns.Form{}, func(_ *testing.T, f fixture, admin *webtest.Visitor) {
 		page := admin.Get(recordOf(f.zhang))
 		form := map[string]string{"day": "2026-12-10", "credits": "+7", "reason": "朗诵", "seen": "0"}
@@ -139,6 +144,7 @@ func TestCorrectionSentManyTimesAppliesOnce(t *testing.T) {
 }
 
 func TestRefusedCorrectionsNameTheirCause(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	f.checkedIn(f.zhang)
 	page := f.Administrator().Get(recordOf(f.zhang))
@@ -160,6 +166,7 @@ func TestRefusedCorrectionsNameTheirCause(t *testing.T) {
 }
 
 func TestRecordShowsWhichAttemptCountsAndWhatLiesOutside(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	f.History(f.campaign, "一小,S7001,2026-12-01 07:00,3\n一小,S7001,2026-12-09 08:00,4\n一小,S7001,2026-12-09 23:30,15\n")
 	f.Change(f.campaign, campaigns.Form{"start": "2026-12-05"})
@@ -169,6 +176,7 @@ func TestRecordShowsWhichAttemptCountsAndWhatLiesOutside(t *testing.T) {
 }
 
 func TestTeachersLookAndCoordinatorsCorrect(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	teacher, coordinator := f.Staff("t@example.com", f.zhang.SchoolID, "向日葵班"), f.Staff("c@example.com", f.zhang.SchoolID)
 	teacher.Get(recordOf(f.zhang)).Is(http.StatusOK).Hides("/adjust", "#grant")

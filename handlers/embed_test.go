@@ -13,6 +13,7 @@ import (
 const embedBuilderPath = "/admin/campaigns/read/embed"
 
 func TestAnEmbedFollowsItsOptions(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, campaigns.Form{"missed_day": "keep"})
 	f.History(f.campaign, "一小,S7001,2026-12-10 07:41:00,30\n一小,S7002,2026-12-02 07:41:00,10\n二小,S7003,2026-12-10 07:41:00,30\n")
 	f.Settle()
@@ -39,6 +40,7 @@ func TestAnEmbedFollowsItsOptions(t *testing.T) {
 }
 
 func TestAnEmbedsButtonSuitsTheCampaignsPhase(t *testing.T) {
+	t.Parallel()
 	for address, settings := range map[string]campaigns.Form{
 		"/c/read/rules": {"start": "2026-12-20"}, mePath: nil, boardPath: {"end": "2026-12-05"},
 	} {
@@ -50,6 +52,7 @@ func TestAnEmbedsButtonSuitsTheCampaignsPhase(t *testing.T) {
 }
 
 func TestTheBuilderMakesSnippetsAndLimitsFraming(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	admin := f.Administrator()
 	address := f.URL + "/embed/read/schools/week?lang=zh-CN&amp;rows=3&amp;theme=dark"
@@ -75,11 +78,12 @@ func TestTheBuilderMakesSnippetsAndLimitsFraming(t *testing.T) {
 	f.Change(f.campaign, campaigns.Form{"student_rows": "7"})
 	wantAncestors("'self' https://a.example https://*.b.example:8443")
 	admin.Get("/admin/audit").Shows("main", "Changed who may embed", "https://a.example")
-	builder.Submit("#origins", "origins", "").Is(http.StatusOK)
+	admin.Get(builder.Address).Submit("#origins", "origins", "").Is(http.StatusOK)
 	wantAncestors("*")
 }
 
 func TestOEmbedDescribesOnlyThisSitesBoards(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	reader := f.Visitor()
 	for _, path := range []string{boardPath, embedPath + "?theme=dark"} {
@@ -99,5 +103,16 @@ func TestOEmbedDescribesOnlyThisSitesBoards(t *testing.T) {
 		f.URL + mePath: 404, "https://other.example" + boardPath: 404, "/embed/%2500/students/day": 404,
 	} {
 		reader.Get("/oembed?url=" + query).Is(status)
+	}
+}
+
+func TestEveryLinkOfAnEmbedKeepsItsLanguage(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	f.checkedIn(f.zhang)
+	f.Settle()
+	links := f.Visitor().Get("/embed/read/schools/overall?lang=zh-CN&tabs=1").Find("a")
+	if kept := links.Filter(`[href*="lang=zh-CN"]`).Length(); kept < 9 || kept != links.Length() {
+		t.Errorf("%d of %d links keep the language", kept, links.Length())
 	}
 }

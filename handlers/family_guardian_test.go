@@ -14,6 +14,7 @@ import (
 )
 
 func TestAGuardianSeesAndDownloadsEverything(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, campaigns.Form{"make_ups": "1"})
 	f.History(f.campaign, "一小,S7001,2026-12-02 08:15:00,40\n")
 	today := f.campaign.Today(f.Now())
@@ -27,7 +28,8 @@ func TestAGuardianSeesAndDownloadsEverything(t *testing.T) {
 		return err
 	}))
 	visitor := f.checkedIn(f.zhang)
-	visitor.Get(mePath).Shows("#make-ups", "1 more day", "Make up 9 Dec Make up 7 Dec").Submit("#make-ups form").
+	visitor.Get(mePath).Shows("#make-ups", "1 more day").Shows("#make-ups summary", "Make up 9 Dec Make up 7 Dec").
+		Submit("#make-ups form").
 		Shows("#days", "9 Dec Checked in +10 Make-up", "8 Dec Checked in +10 Recorded by a teacher").
 		Shows("#make-ups", "used all").Shows(".today", "A run of 3 days")
 	visitor.Get("/c/read/rules").Shows("main", "make up 1 missed day in all")
@@ -52,6 +54,7 @@ func TestAGuardianSeesAndDownloadsEverything(t *testing.T) {
 }
 
 func TestPastBoardsFollowAGuardianAtOnce(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := fixtureOn(t, app, campaigns.Form{"start": "2026-11-01", "missed_day": "keep"})
 		f.History(f.campaign, "一小,S7001,2026-11-03 08:00:00,40\n一小,S7002,2026-11-03 08:00:00,10\n")
@@ -89,6 +92,7 @@ func TestPastBoardsFollowAGuardianAtOnce(t *testing.T) {
 }
 
 func TestAGuardianMayDeleteWithoutConsenting(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	visitor := f.Student(f.li, f.zhang)
 	visitor.Post(mePath+"/public-name", "public_name", "on").Shows("h1", "For a parent")

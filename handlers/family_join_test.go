@@ -19,6 +19,7 @@ func (f fixture) familyJoinPath(schoolID int64) string {
 }
 
 func TestAFamilyJoinsByLinkAndGetsACode(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := fixtureOn(t, app, campaigns.Form{"joining": "link"})
 		visitor := f.Visitor()
@@ -35,6 +36,7 @@ func TestAFamilyJoinsByLinkAndGetsACode(t *testing.T) {
 }
 
 func TestJoiningNeverYieldsAnotherChildsCode(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, campaigns.Form{"joining": "link"})
 	visitor, path := f.Visitor(), f.familyJoinPath(f.zhang.SchoolID)
 	visitor.Post(path, "name", "张 三丰", "class", "向日葵班").Is(http.StatusBadRequest).
@@ -46,6 +48,7 @@ func TestJoiningNeverYieldsAnotherChildsCode(t *testing.T) {
 }
 
 func TestOnlyTheCurrentJoinLinkOfARunningCampaignWorks(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, campaigns.Form{"joining": "link"})
 	refused := func(path string, status int) {
 		t.Helper()
@@ -64,6 +67,7 @@ func TestOnlyTheCurrentJoinLinkOfARunningCampaignWorks(t *testing.T) {
 }
 
 func TestAWholeYearJoinsFromOneAddressButAFloodWaits(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, campaigns.Form{"joining": "link"})
 	visitor, path := f.Visitor().Staying(), f.familyJoinPath(f.zhang.SchoolID)
 	for i := range 400 {

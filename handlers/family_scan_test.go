@@ -23,6 +23,7 @@ func (f fixture) firstSignIn(student store.Student) int64 {
 }
 
 func TestAScanOnlyLeadsToTheConfirmation(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	visitor, code := f.Visitor(), f.Code(f.zhang)
 	scan := visitor.Staying().Get("/s/" + code).Is(http.StatusSeeOther)
@@ -38,6 +39,7 @@ func TestAScanOnlyLeadsToTheConfirmation(t *testing.T) {
 }
 
 func TestASlipSignsInAgainAndAgain(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := fixtureOn(t, app, nil)
 		f.Consenting(f.zhang)
@@ -58,6 +60,7 @@ func TestASlipSignsInAgainAndAgain(t *testing.T) {
 }
 
 func TestAFailedScanLeavesNoCodeBehind(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	code := f.Code(f.zhang)
 	for _, rest := range []string{"33333-33333-33333", code[:11], code + "/more", code + "%00", code + "?from=%zz"} {
@@ -73,6 +76,7 @@ func TestAFailedScanLeavesNoCodeBehind(t *testing.T) {
 }
 
 func TestAScanExpiresAndCanBeRevoked(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	page := f.Visitor().Get("/s/" + f.Code(f.zhang))
 	f.Clock.Advance(10 * time.Minute)
@@ -84,6 +88,7 @@ func TestAScanExpiresAndCanBeRevoked(t *testing.T) {
 }
 
 func TestAStaleConfirmationSignsNobodyIn(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	visitor := f.Visitor()
 	stale := visitor.Get("/s/" + f.Code(f.zhang))

@@ -1,14 +1,17 @@
 package handlers_test
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"testing"
 
+	"daka/handlers/webtest"
 	"daka/services/campaigns"
 )
 
 func TestSiblingCardsShowEachChildsDayAcrossCampaigns(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	runner := f.Enrol(f.Campaign(campaigns.Form{"slug": "run", "title": "每日跑步"}), "三小,一班,1,赵六\n")[0]
 	f.Settle()
@@ -28,6 +31,7 @@ func TestSiblingCardsShowEachChildsDayAcrossCampaigns(t *testing.T) {
 }
 
 func TestEveryFormOfAStaleTabKeepsToItsOwnChild(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, campaigns.Form{"make_ups": "2"})
 	visitor := f.Student(f.Consenting(f.zhang))
 	me, data, deletion := visitor.Get(mePath), visitor.Get(mePath+"/data"), visitor.Get(mePath+"/delete")
@@ -45,4 +49,47 @@ func TestEveryFormOfAStaleTabKeepsToItsOwnChild(t *testing.T) {
 	visitor.Post(mePath+"/delete", "erase_child", "on").Is(http.StatusBadRequest)
 	visitor.Get(mePath+"/data").Shows("#public-name", "李*")
 	f.wantEntries(f.li, 0)
+}
+
+func link(page *webtest.Reply, selector string) string {
+	return page.Find(selector).First().AttrOr("href", "/no-such-link")
+}
+
+func TestASharedPhoneStaysWithTheChosenChild(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	phone := f.Student(f.Consenting(f.zhang), f.li)
+	chosen := phone.Get(link(phone.Get(mePath).Shows("h1", "guardian"), ".siblings a")).Shows("h1", "张三丰")
+
+	boards := phone.Get(link(chosen, `.sections a[href*="/boards/"]`)).Shows("#own", "张三丰")
+	phone.Get(link(boards, `.sections a[href*="/me"]`)).Shows("h1", "张三丰")
+	phone.Get(link(phone.Get("/"), ".lead .button")).Shows("h1", "张三丰")
+	phone.Get(shelfPath).Shows("h1", "张三丰")
+	f.Visitor().Get("/").Hides("student=")
+
+	// Another tab chooses the sibling.
+	phone.Get(link(chosen, ".siblings a:last-child")).Shows("main", "李四 of 一小")
+	phone.Get(link(phone.Get(link(boards, ".sections a")), ".lead .button")).Shows("h1", "张三丰")
+}
+
+func TestANinthChildDisplacesNobodyUnannounced(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, campaigns.Form{"joining": "link"})
+	var roster string
+	for i := range 7 {
+		roster += fmt.Sprintf("三小,一班,%d,孩子%[1]d\n", i)
+	}
+	children := f.Enrol(f.campaign, roster)
+	phone := f.Student(children[:7]...)
+	early := phone.Get("/signin").Hides(`id="displaced"`)
+	phone.Post("/signin", "code", f.Code(children[7]))
+
+	phone.Get(f.familyJoinPath(f.zhang.SchoolID)).Shows("#displaced", "张三丰")
+	phone.Get("/s/"+f.Code(children[8])).Shows("#displaced", "张三丰")
+	phone.Get("/s/" + f.Code(children[3])).Hides(`id="displaced"`)
+	warned := early.Submit("main form", "code", f.Code(children[8])).Is(http.StatusConflict).Shows("#displaced", "张三丰")
+	warned.Submit("main form").Shows(".siblings", "李四", children[8].Name).Hides("张三丰")
+
+	f.Must(f.Students.SignOutEverywhere(f.Ctx, children[5]))
+	phone.Get("/signin").Hides(`id="displaced"`).Submit("main form", "code", f.Code(children[9])).Shows(".siblings", "李四", children[9].Name)
 }

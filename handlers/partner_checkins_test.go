@@ -15,6 +15,7 @@ import (
 )
 
 func TestPartnerGetsAResultPerItem(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		p := newPartnerSite(t, app)
 		p.Enrol(p.campaign, "三小,1班,7,赵一\n三小,2班,7,钱二\n三小,1班,11010120150101123X,孙三\n")
@@ -52,6 +53,7 @@ func TestPartnerGetsAResultPerItem(t *testing.T) {
 }
 
 func TestPartnerRetryAddsNothing(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		const scored = `{"school":"一小","student_no":"S7001","score":30}`
 		p := newPartnerSite(t, app).with("Idempotency-Key", "first")
@@ -75,6 +77,7 @@ func TestPartnerRetryAddsNothing(t *testing.T) {
 }
 
 func TestPartnerBadBodiesStoreNothing(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		p := newPartnerSite(t, app).with("Idempotency-Key", "kept free")
 		second := func(item string) string { return partnerBatch(partnerZhang, item) }

@@ -11,6 +11,7 @@ import (
 )
 
 func TestPartnerKeyFromCreationToRevocation(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		const keysPath = "/admin/campaigns/read/keys"
 		p := newPartnerSite(t, app)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestPartnerReadsRanksAndCounts(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		p := newPartnerSite(t, app)
 		var rows string
@@ -39,6 +40,7 @@ func TestPartnerReadsRanksAndCounts(t *testing.T) {
 }
 
 func TestPartnerDocumentListsEveryRoute(t *testing.T) {
+	t.Parallel()
 	p, parameter, served := newPartnerSite(t, apptest.Open(t, apptest.Stores{})), regexp.MustCompile(`:(\w+)`), 0
 	for _, route := range p.Echo.Routes() {
 		if !strings.HasPrefix(route.Path, "/api/v1") || route.Method == http.MethodHead {
@@ -56,6 +58,7 @@ func TestPartnerDocumentListsEveryRoute(t *testing.T) {
 }
 
 func TestPartnerOnlyPublicReadsAllowOtherOrigins(t *testing.T) {
+	t.Parallel()
 	visitor := newFixture(t, nil).Visitor().With("Origin", "https://news.example")
 	for path, allowed := range map[string]string{
 		jsonPath: "*", "/api/v1/openapi.json": "*", jsonPath + "?district=%00": "*", "/api/v1/campaigns/none/boards/students/day": "*",

@@ -6,6 +6,8 @@ import (
 	"image/png"
 	"mime/multipart"
 	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"daka/handlers/webtest"
@@ -24,6 +26,7 @@ func postLogo(site *webtest.Site, admin *webtest.Visitor, logo []byte) *webtest.
 }
 
 func TestSiteSettingsReachCachedPages(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		site := webtest.Serve(t, app)
 		site.Campaign(nil)
@@ -47,6 +50,7 @@ func TestSiteSettingsReachCachedPages(t *testing.T) {
 }
 
 func TestVerificationFilesAreServedAsPlainText(t *testing.T) {
+	t.Parallel()
 	site := webtest.Serve(t, apptest.Open(t, apptest.Stores{}))
 	reader, form := site.Visitor(), site.Administrator().Get("/admin/site")
 	form.Submit("#root-file", "root_file_name", "../x.txt").Is(http.StatusBadRequest).Shows("#root_file_name-error", ".txt")
@@ -58,4 +62,40 @@ func TestVerificationFilesAreServedAsPlainText(t *testing.T) {
 	}
 	listed.Submit(`form[action$="/delete"]`)
 	reader.Get("/MP_verify_a1.html").Is(http.StatusNotFound)
+}
+
+func TestALogoThatIsTooLargeOrCutShortIsRefusedOnItsForm(t *testing.T) {
+	t.Parallel()
+	site := webtest.Serve(t, apptest.Open(t, apptest.Stores{}))
+	admin, logo := site.Administrator(), []byte(validFile("picture"))
+	postLogo(site, admin, logo[:len(logo)-20]).Is(http.StatusBadRequest).Shows("#site_logo-error", "cut short")
+	postLogo(site, admin, append(logo, make([]byte, 3<<20)...)).Shows("#site_logo-error", "at most 200 KB")
+
+	request := httptest.NewRequestWithContext(site.Ctx, http.MethodPost, site.URL+"/admin/site?lang=en", http.NoBody)
+	request.ContentLength = 30 << 20
+	request.AddCookie(admin.Jar.Cookies(request.URL)[0])
+	reply := httptest.NewRecorder()
+	site.Echo.ServeHTTP(reply, request)
+	if reply.Code != http.StatusRequestEntityTooLarge || !strings.Contains(reply.Body.String(), "picture") {
+		t.Errorf("a huge logo got %d: %s", reply.Code, reply.Body)
+	}
+}
+
+func TestTheSitesNameNoticesAndFilingReachEveryReader(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	admin, reader := f.Administrator(), f.Visitor()
+	admin.Get("/admin/site").Submit("#site", "site_name", "晚报", "site_police", "某公网安备 １１０１０５０２００００００号",
+		"site_privacy", "保存九十天。", "site_privacy_english", "Kept for 90 days.").Shows("title", "晚报")
+	for _, path := range []string{"/", boardPath, embedPath, "/signin", "/no-such-page"} {
+		reader.Get(path).Shows("title", "晚报")
+	}
+	reader.Get("/oembed?url="+boardPath).Shows("body", `"provider_name":"晚报"`)
+	if got := link(reader.Get("/"), `a[href*="mps"]`); !strings.HasSuffix(got, "code=11010502000000") {
+		t.Errorf("the filing number links to %s", got)
+	}
+
+	reader.Get("/privacy").Shows("main", "Kept for 90 days.").Hides("九十天", `id="back"`)
+	family := f.Student(f.zhang).With("Accept-Language", "zh-CN")
+	family.Get(link(family.Get("/privacy").Shows("main", "九十天").Hides("90 days"), "#back")).Shows("h1", "请家长确认")
 }

@@ -62,6 +62,7 @@ func (e edition) exported(kind rankings.Kind) string {
 }
 
 func TestAFrozenBoardStandsStillUntilItIsUnfrozen(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEdition(t, app, campaigns.Form{})
 		e.Change(e.campaign, campaigns.Form{"publishing": "frozen"})
@@ -88,6 +89,7 @@ func TestAFrozenBoardStandsStillUntilItIsUnfrozen(t *testing.T) {
 }
 
 func TestAFreezeRefusesWhatWouldMoveTheBoards(t *testing.T) {
+	t.Parallel()
 	e := newEdition(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{})
 	e.Change(e.campaign, campaigns.Form{"publishing": "frozen"})
 	admin, from, into := e.Administrator(), e.students[2].SchoolID, e.students[0].SchoolID
@@ -108,6 +110,7 @@ func TestAFreezeRefusesWhatWouldMoveTheBoards(t *testing.T) {
 }
 
 func TestAFreezeInTheFutureWaitsForItsMoment(t *testing.T) {
+	t.Parallel()
 	e := newEdition(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-10T18:00"})
 	e.checkIn(0)
 	e.rowsAre(t, "students/day", "1 陈*彤 东湖小学 10")
@@ -118,6 +121,7 @@ func TestAFreezeInTheFutureWaitsForItsMoment(t *testing.T) {
 }
 
 func TestDailyBoardsStopAtTheLastMidnight(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEdition(t, app, campaigns.Form{"publishing": "daily"})
 		e.checkIn(1)
@@ -130,6 +134,7 @@ func TestDailyBoardsStopAtTheLastMidnight(t *testing.T) {
 }
 
 func TestASmallSchoolCanWinPerStudentButNotByTrimming(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEdition(t, app, campaigns.Form{})
 		e.rowsAre(t, "per-student/overall", "1 南沙小学 25.00", "2 东湖小学 16.67")
@@ -150,6 +155,7 @@ func TestASmallSchoolCanWinPerStudentButNotByTrimming(t *testing.T) {
 }
 
 func TestDistrictsAndSchoolPages(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEdition(t, app, campaigns.Form{})
 		school := fmt.Sprint("/schools/", e.students[0].SchoolID)

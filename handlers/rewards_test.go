@@ -44,6 +44,7 @@ func claimFreeReward(app *apptest.App, campaign *store.Campaign, students ...sto
 }
 
 func TestAPlainClaimDebitsOnceWhenRepeated(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	zhang := f.checkedIn(f.zhang)
 	zhang.Get(mePath).Hides("/rewards")
@@ -54,12 +55,14 @@ func TestAPlainClaimDebitsOnceWhenRepeated(t *testing.T) {
 	zhang.Post(claimPath).Is(http.StatusOK).Shows("main", "sent before", "4 of 5 left").Shows("#balance", "Balance 6 Earned 10 Spent 4")
 	zhang.Get(mePath).Shows("#rewards", "Your balance: 6", "1 reward to pick up")
 
-	page := zhang.Get(shelfPath)
+	page, otherTab := zhang.Get(shelfPath), zhang.Get(shelfPath)
 	page.Submit(claimForm).Shows(".notice", "pick-up code")
-	page.Submit(claimForm).Shows("main", "sent before", "Balance 2", "3 of 5 left", "which is the limit")
+	page.Submit(claimForm).Shows("main", "It's yours", "Balance 2", "3 of 5 left", "which is the limit")
+	otherTab.Submit(claimForm).Shows("main", "sent before", "Balance 2")
 }
 
 func TestARefusedClaimSaysWhy(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	offerReward(f.App, f.campaign, rewards.Form{"stock": "1"})
 	zhang, li := f.checkedIn(f.zhang), f.checkedIn(f.li)
@@ -75,6 +78,7 @@ func TestARefusedClaimSaysWhy(t *testing.T) {
 }
 
 func TestASchoolFindsAClaimByItsCodeAndSettlesIt(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	offerReward(f.App, f.campaign, nil)
 	zhang, li := f.checkedIn(f.zhang), f.checkedIn(f.li)
@@ -115,6 +119,7 @@ func postRewardWithPicture(t *testing.T, visitor *webtest.Visitor, file []byte) 
 }
 
 func TestAnAdministratorDefinesEditsAndWithdrawsAReward(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	admin, zhang := f.Administrator(), f.checkedIn(f.zhang)
 	var file bytes.Buffer
@@ -132,6 +137,7 @@ func TestAnAdministratorDefinesEditsAndWithdrawsAReward(t *testing.T) {
 	page.Submit(claimForm).Is(http.StatusConflict).Shows(".alert", "cost has just changed").Submit(claimForm).Shows("#balance", "Spent 5")
 	f.Visitor().Get(address).Is(http.StatusOK)
 
+	form = admin.Get(form.Address)
 	form.Submit("#reward", "stock", "0").Shows("#reward_stock-error", "below the 1 already claimed")
 	form.Submit("#reward", "remove_picture", "on", "opens_at", "2026-12-25T19:00").Shows("#rewards", "Opens 25 Dec 19:00", "1 to pick up")
 	f.Visitor().Get(address).Is(http.StatusNotFound)

@@ -127,7 +127,8 @@ func (room staffRoom) refuses(t *testing.T, role access.Role, route string, stud
 	}
 }
 
-func TestEveryStaffRouteAsEveryRole(t *testing.T) {
+func TestEveryStaffRouteRefusesThoseWhoMayNotUseIt(t *testing.T) {
+	t.Parallel()
 	unlisted := map[string]bool{}
 	shared := newStaffRoom(t)
 	for _, route := range shared.Echo.Routes() {
@@ -143,7 +144,6 @@ func TestEveryStaffRouteAsEveryRole(t *testing.T) {
 			}
 			delete(unlisted, route)
 			checkRefusals(t, shared, least, route)
-			t.Run(route, func(t *testing.T) { checkAdmissions(t, shared, least, route) })
 		}
 	}
 	if len(unlisted) > 0 {
@@ -178,18 +178,41 @@ func checkRefusals(t *testing.T, room staffRoom, least access.Role, route string
 	}
 }
 
-func checkAdmissions(t *testing.T, shared staffRoom, least access.Role, route string) {
-	room, isPost := shared, strings.HasPrefix(route, "POST")
-	if isPost && slices.Contains([]string{"remove", "signout", "demote", "merge"}, route[strings.LastIndex(route, "/")+1:]) {
-		room = newStaffRoom(t)
-	}
-	for role := least; role <= access.Administrator; role++ {
-		reply := room.try(room.visitors[role], route, room.own)
-		// The forms are incomplete, and what the lowest role has removed is gone for the next.
-		mayBeGone := isPost && (role > least || !strings.Contains(route, ":s"))
-		if reply.Status == http.StatusForbidden || reply.Status == http.StatusNotFound && !mayBeGone ||
-			!isPost && reply.Status >= http.StatusBadRequest {
-			t.Errorf("role %d got %d: %s", role, reply.Status, reply.Text("main"))
+func leastRoleOf(route string) (least access.Role, listed bool) {
+	route = strings.Replace(route, "/admin/campaigns/:slug", "~", 1)
+	for least, routes := range leastRoles {
+		for candidate := range strings.SplitSeq(routes, ",") {
+			if strings.TrimSpace(candidate) == route {
+				return least, true
+			}
 		}
+	}
+	return 0, false
+}
+
+// The walk fails on anything but a success. The other walks are an administrator's.
+func TestEveryRoleSucceedsOnEveryRouteThatItMayUse(t *testing.T) {
+	t.Parallel()
+	for role, post := range map[access.Role]store.Post{
+		access.Outsider:    {SchoolID: 3}, // of another campaign
+		access.Teacher:     {SchoolID: 1, Classes: []string{"1班", "2班"}},
+		access.Coordinator: {SchoolID: 1},
+	} {
+		t.Run(fmt.Sprint("role ", role), func(t *testing.T) {
+			t.Parallel()
+			run := newRouteWalk(t, apptest.Open(t, apptest.Stores{}))
+			site := webtest.Serve(t, run.App)
+			desk, err := url.Parse(site.URL + "/admin")
+			run.Must(err)
+			run.role = role
+			run.roleCookie = site.Staff("role@example.com", post.SchoolID, post.Classes...).Jar.Cookies(desk)[0].String()
+			run.settle()
+			run.walk(func(valid draftRequest) {
+				if valid.method == http.MethodGet { // a later line may need a field that only an administrator sees
+					valid.header = withValue(valid.header, cookieHeader(run.cookies), "Cookie")
+					run.learn(run.read(run.send(valid)))
+				}
+			})
+		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"daka/handlers/staff"
 	"daka/handlers/web"
+	"daka/services/problem"
 )
 
 // router is like Echo's Group, but answers HEAD too, and adds no catch-all route that would turn
@@ -16,17 +17,24 @@ type router struct {
 	echo       *echo.Echo
 	prefix     string
 	middleware []echo.MiddlewareFunc
+	site       *web.Site
 }
 
 func (r router) under(prefix string, middleware ...echo.MiddlewareFunc) router {
-	return router{r.echo, r.prefix + prefix, slices.Concat(r.middleware, middleware)}
+	return router{r.echo, r.prefix + prefix, slices.Concat(r.middleware, middleware), r.site}
 }
 
 func (r router) get(path string, handler echo.HandlerFunc) {
 	r.echo.Match([]string{http.MethodGet, http.MethodHead}, r.prefix+path, handler, r.middleware...)
 }
 
+// post adds a form that is carried out once, however often it is sent.
 func (r router) post(path string, handler echo.HandlerFunc) {
+	r.postRepeatable(path, func(c echo.Context) error { return r.site.Once(c, 0, handler) })
+}
+
+// postRepeatable adds a route that gives a repeat the first outcome by its nature, and so needs no receipt.
+func (r router) postRepeatable(path string, handler echo.HandlerFunc) {
 	r.echo.POST(r.prefix+path, handler, r.middleware...)
 }
 
@@ -35,6 +43,7 @@ type staffRouter struct {
 	router    router
 	handlers  staff.Handlers
 	formBytes int64
+	pictures  bool
 }
 
 func (r staffRouter) under(prefix string) staffRouter {
@@ -48,12 +57,26 @@ func (r staffRouter) taking(fileBytes int64) staffRouter {
 	return r
 }
 
+// takingPicture lets a phone's photo through, so that its form can come back with the real limit and all that was typed.
+func (r staffRouter) takingPicture() staffRouter {
+	r.pictures = true
+	return r.taking(photoBytes)
+}
+
 func (r staffRouter) get(path string, handle func(staff.Request) error) {
 	r.router.get(path, r.handlers.SignedIn(handle))
 }
 
 func (r staffRouter) post(path string, handle func(staff.Request) error) {
-	r.router.post(path, r.handlers.SignedIn(func(request staff.Request) error {
-		return web.ParseForm(r.formBytes)(func(echo.Context) error { return handle(request) })(request)
+	r.postRepeatable(path, r.handlers.Once(handle))
+}
+
+func (r staffRouter) postRepeatable(path string, handle func(staff.Request) error) {
+	r.router.postRepeatable(path, r.handlers.SignedIn(func(request staff.Request) error {
+		err := web.ParseForm(r.formBytes)(func(echo.Context) error { return handle(request) })(request)
+		if r.pictures && problem.Is(err, problem.TooLarge) {
+			return problem.New(problem.TooLarge, "picture_too_large")
+		}
+		return err
 	}))
 }

@@ -13,12 +13,12 @@ import (
 
 const (
 	formBytes     = 64 << 10
-	pictureBytes  = 2 << 20
+	photoBytes    = 20 << 20
 	taskFileBytes = 5 << 20
 )
 
 func addRoutes(e *echo.Echo, scheduler *jobs.Scheduler, s *web.Site) {
-	root := router{echo: e}
+	root := router{echo: e, site: s}
 	root.get("/healthz", healthy)
 	root.get("/readyz", ready(s.DB))
 	root.get("/static/:name", staticFiles())
@@ -26,7 +26,7 @@ func addRoutes(e *echo.Echo, scheduler *jobs.Scheduler, s *web.Site) {
 
 	addSiteRoutes(root, site.Handlers{Site: s})
 	addAPIRoutes(root.under("/api/v1"), api.Handlers{Site: s})
-	addStaffRoutes(root.under("/admin", web.RememberLanguage), staff.Handlers{Site: s, Jobs: scheduler})
+	addStaffRoutes(root.under("/admin", web.RememberLanguage, s.ReceiveNotice), staff.Handlers{Site: s, Jobs: scheduler})
 }
 
 func addSiteRoutes(root router, h site.Handlers) {
@@ -35,12 +35,12 @@ func addSiteRoutes(root router, h site.Handlers) {
 	root.get("/oembed", h.OEmbed)
 	root.under("/embed/:slug", web.Framable, h.WithCampaign).get("/:board/:period", h.Embed)
 
-	pages := root.under("", web.RememberLanguage, web.ParseForm(formBytes))
+	pages := root.under("", web.RememberLanguage, h.ReceiveNotice, h.KeepChoice, web.ParseForm(formBytes))
 	pages.get("/", h.Home)
 	pages.get("/privacy", h.Privacy)
 	pages.get("/signin", h.SignInForm)
-	pages.post("/signin", h.SignIn)
-	pages.post("/signout", h.SignOut)
+	pages.postRepeatable("/signin", h.SignIn)
+	pages.postRepeatable("/signout", h.SignOut)
 
 	campaign := pages.under("/c/:slug", h.WithCampaign)
 	campaign.get("", h.Front)
@@ -51,9 +51,9 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.post("/consent", h.SignedIn(h.Consent))
 	campaign.post("/signout-everywhere", h.SignedIn(h.SignOutEverywhere))
 	campaign.get("/me", h.Consenting(h.Me))
-	campaign.post("/checkin", h.Consenting(h.CheckIn))
+	campaign.postRepeatable("/checkin", h.Consenting(h.CheckIn)) // the ledger knows a repeat, of an attempt too
 	campaign.get("/task", h.Consenting(h.Task))
-	campaign.post("/task", h.Consenting(h.AttemptTask))
+	campaign.postRepeatable("/task", h.KeepingAnswers(h.Consenting(h.AttemptTask)))
 	campaign.get("/rewards", h.Consenting(h.RewardShelf))
 	campaign.get("/rewards/:reward/picture", h.RewardPicture)
 	campaign.post("/rewards/:reward/claim", h.Consenting(h.ClaimReward))
@@ -71,7 +71,7 @@ func addAPIRoutes(v1 router, h api.Handlers) {
 	campaign := v1.under("/campaigns/:slug", h.WithCampaign)
 	campaign.get("/boards/:board/:period", h.PublicBoard)
 	campaign.get("/me/rank", h.OwnRank)
-	campaign.post("/checkins", h.Keyed(h.PostCheckins))
+	campaign.postRepeatable("/checkins", h.Keyed(h.PostCheckins))
 	campaign.get("/students/rank", h.Keyed(h.StudentRank))
 	campaign.get("/daily-counts", h.Keyed(h.DailyCounts))
 }
@@ -79,13 +79,13 @@ func addAPIRoutes(v1 router, h api.Handlers) {
 func addStaffRoutes(admin router, h staff.Handlers) {
 	open := admin.under("", web.ParseForm(formBytes))
 	open.get("/signin", h.SignInForm)
-	open.post("/signin", h.SignIn)
+	open.postRepeatable("/signin", h.SignIn)
 	open.get("/link/:token", h.LinkForm)
 	open.post("/link/:token", h.RedeemLink)
 
-	desk := staffRouter{admin, h, formBytes}
+	desk := staffRouter{router: admin, handlers: h, formBytes: formBytes}
 	desk.get("", h.Home)
-	desk.post("/signout", h.SignOut)
+	desk.postRepeatable("/signout", h.SignOut)
 	desk.get("/status", h.Status)
 	desk.get("/new-campaign", h.NewCampaignForm)
 	desk.get("/campaigns", h.Home)
@@ -113,7 +113,7 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 func addFamilyRoutes(pages, campaign router, h site.Handlers) {
 	pages.get("/s/:code", h.Scan)
 	pages.get("/signin/confirm", h.ConfirmForm)
-	pages.post("/signin/confirm", h.Confirm)
+	pages.postRepeatable("/signin/confirm", h.Confirm)
 	pages.get("/deleted", h.Deleted)
 
 	campaign.get("/join/:school/:token", h.JoinForm)
@@ -131,10 +131,10 @@ func addRosterRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/roster", h.RosterForm)
 	campaign.get("/roster/template", h.RosterTemplate)
 	campaign.get("/roster/export", h.ExportRoster)
-	campaign.post("/roster/preview", h.PreviewRoster)
+	campaign.postRepeatable("/roster/preview", h.PreviewRoster)
 	campaign.post("/roster/apply", h.ApplyRoster)
 
-	campaign.taking(sheet.MaxBytes).post("/roster", h.UploadRoster)
+	campaign.taking(sheet.MaxBytes).postRepeatable("/roster", h.UploadRoster)
 }
 
 func addPeopleRoutes(desk staffRouter, h staff.Handlers) {
@@ -178,9 +178,9 @@ func addClassesRoutes(campaign staffRouter, h staff.Handlers) {
 
 func addRewardRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/rewards", h.RewardList)
-	campaign.taking(pictureBytes).post("/rewards", h.AddReward)
+	campaign.takingPicture().post("/rewards", h.AddReward)
 	campaign.get("/rewards/:reward", h.RewardForm)
-	campaign.taking(pictureBytes).post("/rewards/:reward", h.UpdateReward)
+	campaign.takingPicture().post("/rewards/:reward", h.UpdateReward)
 	campaign.post("/rewards/:reward/withdraw", h.WithdrawReward)
 	campaign.post("/rewards/:reward/restore", h.RestoreReward)
 
@@ -232,7 +232,7 @@ func addResultsRoutes(results staffRouter, h staff.Handlers) {
 
 func addPublishingRoutes(desk, campaign staffRouter, h staff.Handlers) {
 	desk.get("/site", h.SiteForm)
-	desk.taking(pictureBytes).post("/site", h.SaveSite)
+	desk.takingPicture().post("/site", h.SaveSite)
 	desk.post("/site/files", h.SaveRootFile)
 	desk.post("/site/files/delete", h.DeleteRootFile)
 

@@ -14,6 +14,7 @@ import (
 )
 
 func TestEveryPostFromAnotherSiteIsRefused(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	visitor := f.Student(f.Consenting(f.zhang))
 	parameter := regexp.MustCompile(`:\w+`)
@@ -31,6 +32,7 @@ func TestEveryPostFromAnotherSiteIsRefused(t *testing.T) {
 }
 
 func TestBadRequestsAreExplainedInTheVisitorsLanguage(t *testing.T) {
+	t.Parallel()
 	period := []any{"First", "2026-12-01", "Last", "2026-12-31"}
 	cases := []struct {
 		path, form string
@@ -73,6 +75,7 @@ func TestBadRequestsAreExplainedInTheVisitorsLanguage(t *testing.T) {
 }
 
 func TestMarkupInNamesStaysText(t *testing.T) {
+	t.Parallel()
 	const markup = "<u>x</u>"
 	f := newFixture(t, campaigns.Form{"title": "</title>" + markup})
 	students := f.Enrol(f.campaign, markup+","+markup+",9,"+markup+"\n")

@@ -12,6 +12,7 @@ import (
 )
 
 func TestCodesMayBeTypedSloppily(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	code := f.Code(f.zhang)
 	for _, typed := range []string{
@@ -23,6 +24,7 @@ func TestCodesMayBeTypedSloppily(t *testing.T) {
 }
 
 func TestWrongCodesAreExplainedBesideTheField(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	for typed, want := range map[string]string{"": "15 letters", "00000-00000-00000": "never 0", "AAAAA-AAAAA-AAAAA": "isn't known"} {
 		reply := f.Visitor().Post("/signin", "code", typed).Is(http.StatusBadRequest).Shows("#code-error", want)
@@ -31,6 +33,7 @@ func TestWrongCodesAreExplainedBesideTheField(t *testing.T) {
 }
 
 func TestAWholeSchoolSignsInFromOneAddress(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	var roster strings.Builder
 	for i := range 347 {
@@ -50,6 +53,7 @@ func TestAWholeSchoolSignsInFromOneAddress(t *testing.T) {
 }
 
 func TestAFloodOfWrongCodesLocksNobodyOut(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	for range 300 {
 		f.Visitor().Post("/signin", "code", "wrong").Is(http.StatusBadRequest)
@@ -60,6 +64,7 @@ func TestAFloodOfWrongCodesLocksNobodyOut(t *testing.T) {
 }
 
 func TestConsentComesFirstAndThePublicNameIsSeparate(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	visitor := f.Student(f.zhang)
 	form := visitor.Post(checkInPath)
@@ -77,6 +82,7 @@ func TestConsentComesFirstAndThePublicNameIsSeparate(t *testing.T) {
 }
 
 func TestSigningOutEverywhereRevokesOtherDevices(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	phone, tablet := f.Student(f.Consenting(f.zhang)), f.Student(f.zhang)
 	phone.Get(mePath).Submit(`form[action$="/signout-everywhere"]`).Is(http.StatusOK)
@@ -87,6 +93,7 @@ func TestSigningOutEverywhereRevokesOtherDevices(t *testing.T) {
 }
 
 func TestDamagedCookiesCountAsNone(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	reply := f.Visitor().Staying().Post("/signin", "code", f.Code(f.Consenting(f.zhang)))
 	cookie, err := http.ParseSetCookie(reply.Header.Get("Set-Cookie"))
@@ -105,6 +112,7 @@ func TestDamagedCookiesCountAsNone(t *testing.T) {
 }
 
 func TestAStaleTabNeverActsForASibling(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	phone := f.Student(f.Consenting(f.zhang), f.Consenting(f.li))
 	tab := phone.Get(mePath+"?student="+views.ID(f.zhang.ID)).Shows("h1", "张三丰")
@@ -115,6 +123,7 @@ func TestAStaleTabNeverActsForASibling(t *testing.T) {
 }
 
 func TestReadingFallsBackOnASiblingButCheckingInDoesNot(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	phone := f.Student(f.Consenting(f.zhang), f.Consenting(f.li))
 	f.Must(f.Students.SignOutEverywhere(f.Ctx, f.li))

@@ -11,6 +11,7 @@ import (
 )
 
 func TestTheFirstAdministratorsLinkWorksOnce(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	earlier, err := f.Accounts.SetupToken(f.Ctx)
 	f.Must(err)
@@ -31,6 +32,7 @@ func TestTheFirstAdministratorsLinkWorksOnce(t *testing.T) {
 }
 
 func TestFailedSignInsAreLimitedPerAccount(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	f.Administrator()
 	signIn := func(email, password string) *webtest.Reply {
@@ -46,6 +48,7 @@ func TestFailedSignInsAreLimitedPerAccount(t *testing.T) {
 }
 
 func TestStaffRoutesNeedALiveStaffSession(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	revoked := f.Administrator()
 	f.Visitor().Post("/admin/signin", "email", "admin@example.com", "password", webtest.Password).Submit(`form[action$="/signout"]`)

@@ -25,6 +25,7 @@ func (f fixture) accountID(email string) string {
 }
 
 func TestAnInvitationOpensNoMoreThanItsMakerGave(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := fixtureOn(t, app, nil)
 		admin, head, school := f.Administrator(), f.Staff("head@example.com", f.zhang.SchoolID), schoolDeskPath(f.zhang.SchoolID)
@@ -55,6 +56,7 @@ func TestAnInvitationOpensNoMoreThanItsMakerGave(t *testing.T) {
 }
 
 func TestRemovalEndsSessionsAndLinks(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := fixtureOn(t, app, nil)
 		admin, head, school := f.Administrator(), f.Staff("head@example.com", f.zhang.SchoolID), schoolDeskPath(f.zhang.SchoolID)

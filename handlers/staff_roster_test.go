@@ -46,6 +46,7 @@ func (f fixture) wantEnrolled(want int64) {
 }
 
 func TestRosterIsPreviewedAndThenAppliedOnce(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := fixtureOn(t, app, nil)
 		preview := pasteRoster(f.Administrator(), rosterHeader+"一小\t向日葵班\tS7001\t张三峰\n一小\t玫瑰班\t1\t李四\n一小\t玫瑰班\t2\t<b>赵六\n")
@@ -61,11 +62,13 @@ func TestRosterIsPreviewedAndThenAppliedOnce(t *testing.T) {
 }
 
 func TestRosterMoveThatIsNotTickedAddsAStudent(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	pasteRoster(f.Administrator(), rosterHeader+"一小\t玫瑰班\t1\t李四\n").Submit("#plan").Shows(".notice", "1 new, 0 changed, 0 moved")
 }
 
 func TestRosterPreviewGoesStaleOnlyWithTheActorsOwnStudents(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	coordinator := f.Staff("c@example.com", f.zhang.SchoolID)
 	preview := pasteRoster(coordinator, "班级,姓名\n玫瑰班,赵六\n")
@@ -77,6 +80,7 @@ func TestRosterPreviewGoesStaleOnlyWithTheActorsOwnStudents(t *testing.T) {
 }
 
 func TestRosterInGB18030NeedsOneClick(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	file, err := os.ReadFile("../services/rosters/testdata/excel-gb18030.csv")
 	f.Must(err)
@@ -85,6 +89,7 @@ func TestRosterInGB18030NeedsOneClick(t *testing.T) {
 }
 
 func TestRosterColumnsCanBeMapped(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	preview := pasteRoster(f.Administrator(), "甲\t乙\n赵六\t09\n").Shows("details[open] #mapping", "赵六")
 	preview.Submit("#plan").Is(http.StatusBadRequest).Shows(".alert", "nothing was imported")
@@ -96,6 +101,7 @@ func TestRosterColumnsCanBeMapped(t *testing.T) {
 }
 
 func TestRosterErrorsArePaged(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	admin := f.Administrator()
 	preview := pasteRoster(admin, rosterHeader+strings.Repeat("一小\t1\t1\t\n", 101)).Shows(".alert", "101 errors").Hides("line 102")
@@ -104,6 +110,7 @@ func TestRosterErrorsArePaged(t *testing.T) {
 }
 
 func TestRosterThatCannotBeReadIsRefusedAtTheForm(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	admin := f.Administrator()
 	pasteRoster(admin, " \n").Is(http.StatusBadRequest).Shows("#file-error", "Choose a file")
@@ -111,6 +118,7 @@ func TestRosterThatCannotBeReadIsRefusedAtTheForm(t *testing.T) {
 }
 
 func TestRosterImportAndExportStayInScope(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	const id = "11010120150101001X"
 	f.Enrol(f.campaign, "一小,玫瑰班,"+id+",赵六\n一小,玫瑰班,2,钱七\n")
@@ -125,6 +133,7 @@ func TestRosterImportAndExportStayInScope(t *testing.T) {
 }
 
 func TestRosterUploadIsUnreadableAndBelongsToItsSenderForAnHour(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	f.Campaign(map[string]string{"slug": "run"})
 	admin := f.Administrator()
@@ -147,6 +156,7 @@ func TestRosterUploadIsUnreadableAndBelongsToItsSenderForAnHour(t *testing.T) {
 }
 
 func TestRosterTemplateIsRecognisedInBothLanguages(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	admin := f.Administrator()
 	for _, language := range []string{"zh-CN", "en"} {

@@ -10,6 +10,7 @@ import (
 )
 
 func TestSchoolsAreAddedCopiedAndRenamed(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, campaigns.Form{"joining": "link"})
 	admin := f.Administrator()
 	list := admin.Get("/admin/campaigns/read/schools").Shows("tbody", "一小 2", "二小 1")
@@ -22,6 +23,7 @@ func TestSchoolsAreAddedCopiedAndRenamed(t *testing.T) {
 }
 
 func TestAMergerMovesCreditsAndWidensNoMovedRole(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := fixtureOn(t, app, nil)
 		clashing := f.Enrol(f.campaign, "二小,向日葵班,S7009,赵六\n三小,向日葵班,S7001,孙七\n")[4]

@@ -10,6 +10,7 @@ import (
 const settingsPath = "/admin/campaigns/read/settings"
 
 func TestCreatingACampaign(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	administrator := f.Administrator()
 	administrator.Get("/admin/new-campaign").
@@ -21,6 +22,7 @@ func TestCreatingACampaign(t *testing.T) {
 }
 
 func TestAChangeToARunningCampaignIsPreviewedThenConfirmed(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	f.History(f.campaign, "一小,S7001,2026-12-02 08:00:00,30\n二小,S7003,2026-12-03 08:00:00,20\n")
 	preview := f.Administrator().Get(settingsPath).Submit("main form", "missed_day", "keep").
@@ -34,6 +36,7 @@ func TestAChangeToARunningCampaignIsPreviewedThenConfirmed(t *testing.T) {
 }
 
 func TestImpossibleSettingsGetAnErrorBesideTheField(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	form := f.Administrator().Get(settingsPath)
 	revision := f.Latest(f.campaign).Revision
@@ -58,6 +61,7 @@ func TestImpossibleSettingsGetAnErrorBesideTheField(t *testing.T) {
 }
 
 func TestTheStatusPageNamesTheStoresAndRebuilds(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := fixtureOn(t, app, nil)
 		stores := "Ledger SQLite Boards In memory"
@@ -68,11 +72,11 @@ func TestTheStatusPageNamesTheStoresAndRebuilds(t *testing.T) {
 		f.Settle()
 		administrator := f.Administrator()
 		administrator.Get("/admin/status").Shows(".figures", stores).
-			Shows("main", "每日阅读 Current", "Refresh lag", "Refresh boards", "Roll the day over", "Last error").
-			Submit(`form[action$="/rebuild"]`).Shows("main", "The rebuild starts", "每日阅读 Rebuild due")
+			Shows("main", "每日阅读 State Current", "Refresh lag", "Refresh boards", "Roll the day over", "Last error").
+			Submit(`form[action$="/rebuild"]`).Shows("main", "The rebuild starts", "每日阅读 State Rebuild due")
 		wantRows(t, f.Visitor().Get(boardPath), "1 张*丰 一小 10")
 		f.Settle()
-		administrator.Get("/admin/status").Shows("main", "每日阅读 Current")
+		administrator.Get("/admin/status").Shows("main", "每日阅读 State Current")
 		wantRows(t, f.Visitor().Get(boardPath), "1 张*丰 一小 10")
 	})
 }

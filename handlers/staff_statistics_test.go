@@ -10,6 +10,7 @@ import (
 const statisticsPath = "/admin/campaigns/read/statistics"
 
 func TestStatisticsShowAndDownload(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	f.History(f.campaign, "一小,S7001,2026-12-02 08:00,10\n一小,S7002,2026-12-02 08:30,7\n一小,S7001,2026-12-03 08:00,10\n")
 	f.Settle()
@@ -41,6 +42,7 @@ func TestStatisticsShowAndDownload(t *testing.T) {
 }
 
 func TestStatisticsKeepToTheCoordinatorsSchool(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	f.History(f.campaign, "一小,S7001,2026-12-10 08:00,10\n二小,S7003,2026-12-10 08:30,7\n")
 	coordinator := f.Staff("coordinator@example.com", f.wang.SchoolID)

@@ -13,6 +13,7 @@ import (
 )
 
 func TestStudentSearch(t *testing.T) {
+	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		const nationalID = "11010120180101123X" // invented
 		f := fixtureOn(t, app, nil)

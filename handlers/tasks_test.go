@@ -24,6 +24,7 @@ func (f fixture) setTask(day, prompt string) {
 }
 
 func TestTaskKeepsTheHighestAttemptAndShowsAnswersTheDayAfter(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	f.setTask("2026-12-10", "What pulls?")
 	f.setTask("2026-12-11", "Tomorrow's")
@@ -47,6 +48,7 @@ func TestTaskKeepsTheHighestAttemptAndShowsAnswersTheDayAfter(t *testing.T) {
 }
 
 func TestTaskCreditsTheSiblingWhosePageItWas(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	f.setTask("2026-12-10", "What pulls?")
 	phone := f.Student(f.Consenting(f.zhang))
@@ -58,6 +60,7 @@ func TestTaskCreditsTheSiblingWhosePageItWas(t *testing.T) {
 }
 
 func TestTasksAreEditedExportedRemovedAndImportedAgain(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, nil)
 	admin, day := f.Administrator(), taskAdminPath+"/2026-12-12"
 	refused := admin.Get(day).Submit("#task", "task_question_2", "Half?", "task_options_2", "1/2\n-2", "task_right_2", "C")

@@ -12,6 +12,7 @@ import (
 )
 
 func TestWebhookFromRegisteringToRemoval(t *testing.T) {
+	t.Parallel()
 	var calls atomic.Int32
 	partner := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		if calls.Add(1) == 1 {

@@ -20,6 +20,7 @@ import (
 	"daka/services/ledger"
 	"daka/services/lock"
 	"daka/services/metrics"
+	"daka/services/once"
 	"daka/services/partners"
 	"daka/services/publisher"
 	"daka/services/rankings"
@@ -69,6 +70,7 @@ type App struct {
 	Catalog      *campaigns.Catalog
 	Checkins     *checkins.Service
 	Demo         *demo.Service
+	Forms        *once.Service
 	Imports      *imports.Service
 	Keeper       *rankings.Keeper
 	Rankings     *rankings.Reader
@@ -119,6 +121,7 @@ func (a *App) wire(config Config) {
 	counter := throttle.Counter{DB: db, Keys: keys, Now: now}
 	queue := ledger.NewQueue(db, now)
 
+	a.Forms = &once.Service{DB: db, Keys: keys, Now: now}
 	a.Imports = &imports.Service{DB: db, Now: now}
 	a.Rankings = rankings.NewReader(db, a.Boards, catalog, now, cmp.Or(config.BoardTimeout, boardTimeout))
 	a.Metrics = metrics.New(db, catalog, a.Rankings, now)

@@ -1,5 +1,6 @@
 // Buttons on staff pages that only a script can work. Pages send them hidden:
-//   <button hidden data-copy="ID" data-copied="Copied"> copies the text of the element with that id
+//   <button hidden data-copy="ID" data-copied="Copied"> copies the text of the element with that id;
+//     while that is aria-busy, it waits for its "daka:ready" event
 //   <button hidden data-print> prints the page
 (() => {
   const confirmationMillis = 2000;
@@ -9,6 +10,9 @@
    * @returns {Promise<boolean>} whether it was copied; if not, it is left selected
    */
   async function copy(source) {
+    if (source.hasAttribute("aria-busy")) {
+      await new Promise((ready) => source.addEventListener("daka:ready", ready, { once: true }));
+    }
     const isField = source instanceof HTMLInputElement || source instanceof HTMLTextAreaElement;
     try {
       await navigator.clipboard.writeText(isField ? source.value : source.innerText);

@@ -57,6 +57,14 @@
     }
   }
 
+  // A frame shares its history with the article, whose Back button would step through the tabs.
+  document.addEventListener("click", (event) => {
+    const tab = event.target instanceof Element && event.target.closest("a[target=_self]");
+    if (!(tab instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    location.replace(tab.href);
+  });
+
   setInterval(refresh, refreshMillis);
   document.addEventListener("visibilitychange", refresh);
   addEventListener("message", (event) => {

@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strings"
 
 	"daka/services/problem"
@@ -12,6 +13,18 @@ import (
 type Form struct {
 	Values   map[string]string
 	Problems problem.List
+	Newer    map[string]string // what someone else saved after the form was first shown
+}
+
+// TokenField holds the random token by which a form that is sent twice is known.
+const TokenField = "_once"
+
+// Over returns the form with stored values in the fields that weren't just posted.
+func (f Form) Over(stored map[string]string) Form {
+	values := maps.Clone(stored)
+	maps.Copy(values, f.Values)
+	f.Values = values
+	return f
 }
 
 // Input describes one field. Its label is the message field.NAME, and its hint is hint.NAME.
@@ -48,6 +61,22 @@ func (f Form) errorOf(p Page, field string) string {
 	return ""
 }
 
+// newerText says what a field was changed to, by the label of its choice if it has one.
+func (f Form) newerText(p Page, input Input, choices []Choice) string {
+	value := f.Newer[input.Name]
+	if at := slices.IndexFunc(choices, func(choice Choice) bool { return choice.Value == value }); at >= 0 {
+		value = choices[at].Label
+	}
+	switch {
+	case value == "":
+		return p.T("form.newer_empty")
+	case input.Type == "file":
+		return p.T("form.newer_picture")
+	default:
+		return p.T("form.newer", "Value", value)
+	}
+}
+
 // attributes ties a control to its hint and its error.
 func (f Form) attributes(p Page, input Input) map[string]any {
 	attrs := map[string]any{"id": input.key(), "name": input.Name}
@@ -58,6 +87,9 @@ func (f Form) attributes(p Page, input Input) map[string]any {
 	if f.errorOf(p, input.Name) != "" {
 		described = append(described, input.key()+"-error")
 		attrs["aria-invalid"] = "true"
+	}
+	if _, changed := f.Newer[input.Name]; changed {
+		described = append(described, input.key()+"-newer")
 	}
 	if len(described) > 0 {
 		attrs["aria-describedby"] = strings.Join(described, " ")

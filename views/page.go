@@ -1,7 +1,9 @@
 package views
 
 import (
+	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 
 	"daka/services/campaigns"
@@ -16,6 +18,45 @@ type Page struct {
 	Campaign *store.Campaign // nil outside a campaign
 	OEmbed   string          // where oEmbed describes the page, if it can be embedded
 	Site     store.SiteSettings
+
+	Done, Warning string // what the page says once, above all else
+	AfterForm     bool   // it answers a POST
+	LinkQuery     string // what its links must carry on: a shared phone's child, or an embed's language
+	Displaced     Displaced
+}
+
+// Displaced is the child whom a device that is full would sign out for the page's form. It is zero if there is room.
+type Displaced struct {
+	ID    int64
+	Name  string
+	Limit int
+}
+
+// SiteName returns the name that staff gave the site, or else Daka's own.
+func (p Page) SiteName() string { return cmp.Or(p.Site.Name, p.T("site.name")) }
+
+// Title returns a document's title: its own, the campaign's, and the name that staff gave the site.
+func (p Page) Title(own string) string {
+	parts := []string{own}
+	if p.Campaign != nil {
+		parts = append(parts, p.Campaign.Title)
+	}
+	if p.Site.Name != "" {
+		parts = append(parts, p.Site.Name)
+	}
+	return strings.Join(slices.Compact(parts), " · ")
+}
+
+// Link returns an address with the page's LinkQuery.
+func (p Page) Link(address string) string {
+	switch {
+	case p.LinkQuery == "":
+		return address
+	case strings.Contains(address, "?"):
+		return address + "&" + p.LinkQuery
+	default:
+		return address + "?" + p.LinkQuery
+	}
 }
 
 // At returns the path of one of the campaign's public pages.

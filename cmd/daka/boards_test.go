@@ -9,6 +9,7 @@ import (
 )
 
 func TestTheWorkedExampleGivesItsBoardsOnEveryStore(t *testing.T) {
+	t.Parallel()
 	for _, stores := range []string{"sqlite", "sqlite+redis", "postgres", "postgres+redis"} {
 		t.Run(stores, func(t *testing.T) {
 			var flags []string
@@ -53,6 +54,7 @@ func (i *installation) hasExampleBoards(rule string) {
 }
 
 func TestExportBoardNamesABadChoice(t *testing.T) {
+	t.Parallel()
 	i := newInstallation(t)
 	i.refuses("daka campaign create", "export", "board")
 	i.create("read")

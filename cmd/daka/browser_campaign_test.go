@@ -9,6 +9,7 @@ import (
 )
 
 func TestBrowserRunsACampaignFromSetUpToEmbed(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir(), "--redis", testenv.RedisURL(t)})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2025-12-30", "--end", "2026-01-02")
 	s.daka("import", "roster", "testdata/example/roster.csv")
@@ -52,6 +53,7 @@ func TestBrowserRunsACampaignFromSetUpToEmbed(t *testing.T) {
 }
 
 func TestBrowserFindsTheDemoPagesAccessible(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()}, "--demo")
 	s.await("/c/demo", "data-medal")
 	b := newBrowser(t)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestBrowserFitsAndRefreshesEmbedsInAnArticle(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
 	s.daka("import", "roster", "testdata/example/roster.csv")
@@ -27,6 +28,19 @@ func TestBrowserFitsAndRefreshesEmbedsInAnArticle(t *testing.T) {
 	testenv.Eventually(t, "the snippet follows the options", func() bool {
 		return strings.Contains(snippet(), "/schools/overall?rows=10&amp;tabs=1&amp;theme=dark")
 	})
+	// The link is slow, and Copy is pressed at once.
+	copied := evaluate[string](staff, `new Promise(copied => {
+		const quick = fetch;
+		window.fetch = address => new Promise(go => window.answer = go).then(() => quick(address));
+		navigator.clipboard.writeText = async text => copied(text);
+		embed_rows.value = 6;
+		embed_rows.dispatchEvent(new Event("change", {bubbles: true}));
+		document.querySelector("[data-copy]").click();
+		answer() })`)
+	if !strings.Contains(copied, "rows=6") {
+		t.Errorf("the builder copied %s", copied)
+	}
+
 	reader.open(anotherSite(t, fmt.Sprintf(`<div id="light">%s</div><div id="dark" style="width:300px">%s</div>`, light, snippet())))
 	fitted := func(text string) func() bool {
 		return func() bool {
@@ -47,6 +61,11 @@ func TestBrowserFitsAndRefreshesEmbedsInAnArticle(t *testing.T) {
 		staff.inspectBoth(name, s.url+"/embed/read/"+path)
 	}
 
+	steps := evaluate[int](staff, "history.length")
+	staff.follow(`.tabs a[href*="/schools/month"]`)
+	if after := evaluate[int](staff, "history.length"); after != steps {
+		t.Errorf("a tab took the history from %d steps to %d", steps, after)
+	}
 	// An hour passes offline, and then the connection returns.
 	evaluate[bool](staff, `window.online = fetch; window.fetch = () => Promise.reject(new Error("offline"));
 		const later = Date.now() + 3600e3; Date.now = () => later; document.dispatchEvent(new Event("visibilitychange"))`)
@@ -70,6 +89,7 @@ func TestBrowserFitsAndRefreshesEmbedsInAnArticle(t *testing.T) {
 }
 
 func TestBrowserShowsEachStateOfAnEmbed(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2025-12-30", "--end", "2026-01-02")
 	s.daka("import", "roster", "testdata/example/roster.csv")

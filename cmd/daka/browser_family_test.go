@@ -6,6 +6,7 @@ import (
 )
 
 func TestBrowserTakesSiblingsFromSlipsToDeletion(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-06", "--end", "2026-12-20")
 	s.daka("import", "roster", "testdata/example/roster.csv")
@@ -28,7 +29,7 @@ func TestBrowserTakesSiblingsFromSlipsToDeletion(t *testing.T) {
 	}
 	b.follow(".siblings a")
 	b.follow(".stamp-button")
-	b.follow("#make-ups button")
+	b.agree("#make-ups")
 	b.sees(".today", "陈晓彤", "A run of 2 days")
 	b.sees(".siblings", "Done today", "Not yet today")
 	for name, path := range map[string]string{"siblings": "", "guardian": "/data", "code": "/code", "delete": "/delete"} {
@@ -41,6 +42,7 @@ func TestBrowserTakesSiblingsFromSlipsToDeletion(t *testing.T) {
 }
 
 func TestBrowserJoinsByALinkAndIsRemoved(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-06", "--end", "2026-12-20")
 	s.daka("import", "roster", "testdata/example/roster.csv")

@@ -31,6 +31,10 @@ func (b *browser) inspect(name string) {
 	if width := evaluate[int](b, `document.documentElement.scrollWidth`); width > 360 {
 		b.t.Errorf("%s (%s) is %d px wide on a phone", name, language, width)
 	}
+	const cramped = `[...document.querySelectorAll(".link")].filter(e => e.checkVisibility() && e.offsetHeight < 44)`
+	if small := evaluate[[]string](b, cramped+`.map(e => e.innerText)`); len(small) > 0 {
+		b.t.Errorf("%s (%s): too small for a thumb: %q", name, language, small)
+	}
 	if strings.Contains(b.text("body"), "⁇") {
 		b.t.Errorf("%s (%s) lacks a message: %s", name, language, b.text("body"))
 	}

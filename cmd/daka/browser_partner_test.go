@@ -3,6 +3,7 @@ package main
 import "testing"
 
 func TestBrowserCreatesAndRevokesAPartnerKey(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2025-12-30", "--end", "2026-01-02")
 	b := newBrowser(t)

@@ -6,6 +6,7 @@ import (
 )
 
 func TestBrowserClosesACampaign(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.clock.Set("2026-01-05T12:00:00+08:00")
 	s.daka("campaign", "create", "--slug", "read", "--title", "书香少年每日阅读", "--start", "2025-12-30", "--end", "2026-01-02")
@@ -22,7 +23,7 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.fill("#tier_title", "一等奖", "#bound", "1")
 	b.follow("#tier button")
 	b.sees("#tiers", "2 tie on 40 credits, for 1 place")
-	b.follow(`#tiers [value="lots"] + button`)
+	b.follow(`#tiers [value="lots"] ~ button`)
 	b.fill("#tier_title", "二等奖", "#bound", "3")
 	b.follow("#tier button")
 	b.fill("#tier_title", "优秀组织奖", "#tier_board", "schools", "#bound", "1")

@@ -11,6 +11,7 @@ import (
 )
 
 func TestBrowserClaimsAndHandsOverAReward(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
 	s.daka("import", "roster", "testdata/example/roster.csv")
@@ -35,6 +36,8 @@ func TestBrowserClaimsAndHandsOverAReward(t *testing.T) {
 	b.follow(".stamp-button")
 	b.inspect("rewards-me")
 	b.follow("#rewards a")
+	b.click("#reward-2 summary")
+	b.inspect("rewards-asking")
 	b.follow("#reward-2 button")
 	b.sees("#reward-2", "99 of 100 left")
 	pickUp := b.text("#claims code")
@@ -44,7 +47,7 @@ func TestBrowserClaimsAndHandsOverAReward(t *testing.T) {
 	b.fill("#claim_search", pickUp)
 	b.follow("#search button")
 	b.inspect("rewards-claims")
-	b.follow(`form[action*="/hand-over"] button`)
+	b.agree("#claims")
 	b.sees("#claims", "书签一套", "Handed over")
 	b.open(s.url + "/c/read/rewards")
 	b.sees("#claims", "Handed over")

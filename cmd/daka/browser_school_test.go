@@ -11,6 +11,7 @@ import (
 )
 
 func TestBrowserGoesFromASpreadsheetToAnAuditedCorrection(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir(), "--redis", testenv.RedisURL(t)})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-08", "--end", "2026-12-31")
 	file, err := filepath.Abs("../../services/rosters/testdata/office-form.xlsx")

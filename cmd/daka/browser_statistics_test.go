@@ -3,6 +3,7 @@ package main
 import "testing"
 
 func TestBrowserReadsStatistics(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()}, "--demo")
 	s.await("/c/demo", "data-medal")
 	b := newBrowser(t)

@@ -7,6 +7,7 @@ import (
 )
 
 func TestBrowserSetsAndAnswersATask(t *testing.T) {
+	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
 	s.daka("import", "roster", "testdata/example/roster.csv")

@@ -109,6 +109,13 @@ func (b *browser) follow(selector string) {
 	})
 }
 
+// agree opens the question of an action that asks first, and answers yes.
+func (b *browser) agree(within string) {
+	b.t.Helper()
+	b.click(within + " .ask summary")
+	b.follow(within + " .ask[open] button")
+}
+
 func (b *browser) text(selector string) string {
 	b.t.Helper()
 	script := fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.innerText).join(" ")`, selector)

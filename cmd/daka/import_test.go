@@ -8,6 +8,7 @@ import (
 const rosterHeader, checkinsHeader = "school,class,student_no,name\n", "school,student_no,time,score\n"
 
 func TestImportingAgainOrImportingAnExportAddsNothing(t *testing.T) {
+	t.Parallel()
 	i := newInstallation(t)
 	i.importExample("read")
 	roster, checkins := i.daka("export", "roster"), i.daka("export", "checkins")
@@ -23,6 +24,7 @@ func TestImportingAgainOrImportingAnExportAddsNothing(t *testing.T) {
 }
 
 func TestExportsDefuseFormulasAndImportsRestoreThem(t *testing.T) {
+	t.Parallel()
 	i := newInstallation(t)
 	i.create("read")
 	i.daka("import", "roster", i.file(rosterHeader+"@East,+A,-1,=1+1\n"))
@@ -35,6 +37,7 @@ func TestExportsDefuseFormulasAndImportsRestoreThem(t *testing.T) {
 }
 
 func TestADryRunChangesNothing(t *testing.T) {
+	t.Parallel()
 	i := newInstallation(t)
 	i.create("read")
 	i.prints("Dry run: 4 new", "import", "roster", example+"roster.csv", "--dry-run")
@@ -44,6 +47,7 @@ func TestADryRunChangesNothing(t *testing.T) {
 }
 
 func TestFlagsSupplyWhatARosterLacks(t *testing.T) {
+	t.Parallel()
 	i := newInstallation(t)
 	i.create("read")
 	file := i.file("class,student_no,name\n3A,1,\xc0\xee\xea\xbb\n")
@@ -54,6 +58,7 @@ func TestFlagsSupplyWhatARosterLacks(t *testing.T) {
 }
 
 func TestABadRowIsNamedAndNothingIsImported(t *testing.T) {
+	t.Parallel()
 	i := newInstallation(t)
 	i.importExample("read")
 	good := map[string]string{
@@ -83,6 +88,7 @@ func TestABadRowIsNamedAndNothingIsImported(t *testing.T) {
 }
 
 func TestAMoveWaitsForConfirmationAndKeepsTheCode(t *testing.T) {
+	t.Parallel()
 	i := newInstallation(t)
 	i.importExample("read")
 	before := i.export("roster")

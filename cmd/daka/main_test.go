@@ -11,6 +11,7 @@ import (
 )
 
 func TestSeedMakesDaysBehindAndNoCheckInToday(t *testing.T) {
+	t.Parallel()
 	i := newInstallation(t)
 	i.refuses("schools: ", "seed", "--campaign", "trial", "--students", "2", "--schools", "3")
 	i.daka("seed", "--campaign", "trial", "--students", "30", "--schools", "3", "--days", "4")
@@ -40,6 +41,7 @@ func TestAdminResetPrintsANewLinkEachTime(t *testing.T) {
 }
 
 func TestVersionCreatesNoData(t *testing.T) {
+	t.Parallel()
 	i := newInstallation(t)
 	i.prints("daka ", "version")
 	if files, err := os.ReadDir(i.dir); err != nil || len(files) != 0 {
@@ -48,6 +50,7 @@ func TestVersionCreatesNoData(t *testing.T) {
 }
 
 func TestCommandsThatNeedAnInstallationCreateNone(t *testing.T) {
+	t.Parallel()
 	i := newInstallation(t)
 	for _, command := range [][]string{{"verify"}, {"rebuild"}, {"export", "roster"}, {"import", "roster", "testdata/example/roster.csv"}} {
 		i.refuses("no installation", command...)
@@ -76,6 +79,7 @@ func TestStorageComesFromFlagsAnywhereOrFromVariables(t *testing.T) {
 }
 
 func TestTheDataFolderHoldsNoCodeOrNationalID(t *testing.T) {
+	t.Parallel()
 	const nationalID = "990101201703071234"
 	i := newInstallation(t)
 	i.importExample("read")

@@ -3,6 +3,7 @@ package main
 import "testing"
 
 func TestRewardAddPrintsOnlyTheID(t *testing.T) {
+	t.Parallel()
 	i := newInstallation(t)
 	i.create("read")
 	i.refuses("stock: ", "reward", "add", "--title", "书签", "--cost", "5", "--stock", "many")

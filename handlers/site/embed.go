@@ -41,7 +41,8 @@ func (h Handlers) Embed(c echo.Context) error {
 	locale, phase := web.CookielessLocale(c), campaign.PhaseAt(h.Now())
 	key, version := embedKey{campaign.ID, embedding, locale}, embedVersion{board.Version, phase}
 	asset, err := h.Cache.At(ctx, key, version, func(ctx context.Context) (*web.Asset, error) {
-		page := views.Page{Locale: locale, Campaign: campaign, OEmbed: h.discoveryLink(embedding.Path(campaign))}
+		page := views.Page{Locale: locale, Campaign: campaign, Site: *h.Catalog.Site()}
+		page.OEmbed = h.discoveryLink(embedding.Path(campaign))
 		return web.HTMLAsset(ctx, pages.Embed(page, embedding, board, phase))
 	})
 	if err != nil {

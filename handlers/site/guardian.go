@@ -39,15 +39,29 @@ func (h Handlers) DownloadRecord(c echo.Context, student store.Student) error {
 
 // SetPublicName gives or withdraws the masked name.
 func (h Handlers) SetPublicName(c echo.Context, student store.Student) error {
-	if err := h.Students.SetPublicName(c.Request().Context(), student, web.Ticked(c, "public_name")); err != nil {
+	public, notice := web.Ticked(c, "public_name"), web.Notice{Key: "name_withdrawn"}
+	if err := h.Students.SetPublicName(c.Request().Context(), student, public); err != nil {
 		return err
 	}
-	return h.redirectFor(c, student, "/me/data")
+	if public {
+		notice.Key = "name_shown"
+	}
+	return web.Tell(c, h.addressFor(c, student, "/me/data"), notice)
 }
 
 // DeleteForm asks before a child is deleted.
 func (h Handlers) DeleteForm(c echo.Context, student store.Student) error {
-	return web.Render(c, pages.DeleteChild(web.Page(c), student, views.Form{}))
+	page, err := h.deletionPage(c, student)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.DeleteChild(page, student, views.Form{}))
+}
+
+func (h Handlers) deletionPage(c echo.Context, student store.Student) (page views.Page, err error) {
+	page = web.PageAt(c, pages.ChildPath(web.Campaign(c), student, "/me/delete"))
+	page.Warning, err = h.WaitingRewards(c, student)
+	return page, err
 }
 
 // Delete removes a child. The form must name them, since this can't be undone.
@@ -55,8 +69,11 @@ func (h Handlers) Delete(c echo.Context, student store.Student) error {
 	if c.FormValue("student") == "" {
 		return problem.New(problem.Invalid, "bad_request")
 	}
+	page, err := h.deletionPage(c, student)
+	if err != nil {
+		return err
+	}
 	if err := h.Students.Delete(c.Request().Context(), student, web.Ticked(c, "erase_child")); err != nil {
-		page := web.PageAt(c, pages.ChildPath(web.Campaign(c), student, "/me/delete"))
 		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.DeleteChild(page, student, form) })
 	}
 	if err := h.Sessions.RemoveChild(c, student.ID); err != nil {

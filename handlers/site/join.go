@@ -27,7 +27,11 @@ func (h Handlers) JoinForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.Join(web.Page(c), invitation, views.Form{}))
+	page, err := h.addingPage(c, 0)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.Join(page, invitation, views.Form{}))
 }
 
 // Join adds a child, signs them in, and leads on to their code.
@@ -36,15 +40,18 @@ func (h Handlers) Join(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	posted := web.Posted(c)
-	student, err := h.Students.Join(c.Request().Context(), web.Campaign(c), link, posted["name"], posted["class"], c.RealIP())
+	var student store.Student
+	page, err := h.addingPage(c, 0)
+	if posted := web.Posted(c); err == nil {
+		student, err = h.Students.Join(c.Request().Context(), web.Campaign(c), link, posted["name"], posted["class"], c.RealIP())
+	}
 	if err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.Join(web.Page(c), invitation, form) })
+		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.Join(page, invitation, form) })
 	}
 	if err := h.remember(c, student); err != nil {
 		return err
 	}
-	return web.Redirect(c, pages.ChildPath(web.Campaign(c), student, "/me/code"))
+	return web.Tell(c, pages.ChildPath(web.Campaign(c), student, "/me/code"), web.Notice{Key: "joined"})
 }
 
 // KeepCode shows a new student the code to keep.

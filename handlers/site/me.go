@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/labstack/echo/v4"
@@ -10,8 +9,6 @@ import (
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
-	"daka/services/students"
-	"daka/views"
 	pages "daka/views/site"
 )
 
@@ -33,6 +30,7 @@ func (h Handlers) SignedIn(handle StudentHandler) echo.HandlerFunc {
 func (h Handlers) Consenting(handle StudentHandler) echo.HandlerFunc {
 	return h.SignedIn(func(c echo.Context, student store.Student) error {
 		if !student.Consented() {
+			h.ComeBack(c, nil)
 			return h.redirectFor(c, student, "/consent")
 		}
 		return handle(c, student)
@@ -41,11 +39,14 @@ func (h Handlers) Consenting(handle StudentHandler) echo.HandlerFunc {
 
 // redirectFor leads to one of the campaign's pages, for this student rather than a sibling.
 func (h Handlers) redirectFor(c echo.Context, student store.Student, path string) error {
-	address := "/c/" + web.Campaign(c).Slug + path
+	return web.Redirect(c, h.addressFor(c, student, path))
+}
+
+func (h Handlers) addressFor(c echo.Context, student store.Student, path string) string {
 	if len(h.Sessions.Children(c)) > 1 {
-		address += "?student=" + views.ID(student.ID)
+		return pages.ChildPath(web.Campaign(c), student, path)
 	}
-	return web.Redirect(c, address)
+	return "/c/" + web.Campaign(c).Slug + path
 }
 
 // Me shows a student's own page.
@@ -78,37 +79,14 @@ func (h Handlers) Me(c echo.Context, student store.Student) error {
 	return web.Render(c, pages.MePage(web.Page(c), me))
 }
 
-// siblings returns the children who share this device. Their order is fixed, so that a card stays where the thumb expects it.
-func (h Handlers) siblings(c echo.Context) ([]students.Sibling, error) {
-	ctx, children := c.Request().Context(), h.Sessions.Children(c)
-	if len(children) == 1 {
-		return nil, nil
-	}
-	slices.SortFunc(children, func(a, b web.Child) int { return cmp.Compare(a.ID, b.ID) })
-	var siblings []students.Sibling
-	for _, child := range children {
-		student, err := h.Students.Resume(ctx, child.ID, child.Version)
-		if problem.Is(err, problem.SignedOut) {
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		sibling, err := h.Students.Sibling(ctx, student)
-		if err != nil {
-			return nil, err
-		}
-		siblings = append(siblings, sibling)
-	}
-	return siblings, nil
-}
-
 // MakeUp checks a student in for a missed day.
 func (h Handlers) MakeUp(c echo.Context, student store.Student) error {
-	if err := h.Checkins.MakeUp(c.Request().Context(), web.Campaign(c), student, c.Request().PostFormValue("day")); err != nil {
+	date := c.Request().PostFormValue("day")
+	if err := h.Checkins.MakeUp(c.Request().Context(), web.Campaign(c), student, date); err != nil {
 		return err
 	}
-	return h.redirectFor(c, student, "/me")
+	day, _ := scoring.ParseDay(date) // which MakeUp has checked
+	return web.Tell(c, h.addressFor(c, student, "/me"), web.Notice{Key: "made_up", Name: web.Locale(c).ShortDate(day)})
 }
 
 // CheckIn checks a student in. Whatever the outcome, their page says how things stand.

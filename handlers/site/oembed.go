@@ -48,7 +48,7 @@ func (h Handlers) OEmbed(c echo.Context) error {
 	}
 	return c.JSON(http.StatusOK, map[string]any{
 		"version": "1.0", "type": "rich", "title": frame.Title, "html": markup, "width": frame.Width, "height": frame.Height,
-		"provider_name": locale.T("site.name"), "provider_url": frame.Origin + "/",
+		"provider_name": views.Page{Locale: locale, Site: *h.Catalog.Site()}.SiteName(), "provider_url": frame.Origin + "/",
 	})
 }
 

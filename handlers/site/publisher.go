@@ -6,13 +6,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/handlers/web"
 	"daka/services/publisher"
-	pages "daka/views/site"
 )
-
-// Privacy shows the site's privacy notice.
-func (h Handlers) Privacy(c echo.Context) error { return web.Render(c, pages.Privacy(web.Page(c))) }
 
 type logoKey struct{}
 

@@ -19,7 +19,11 @@ func (h Handlers) RewardShelf(c echo.Context, student store.Student) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.RewardShelf(web.Page(c), shelf, c.QueryParam("claim"), views.Form{}))
+	outcome := web.Noticed(c).Key
+	if outcome == "made" && shelf.Waiting() == 0 { // a form that is sent again may outlive its claim
+		outcome = "repeated"
+	}
+	return web.Render(c, pages.RewardShelf(web.Page(c), shelf, outcome, views.Form{}))
 }
 
 // ClaimReward claims a reward, and leads to its pick-up code.
@@ -34,9 +38,9 @@ func (h Handlers) ClaimReward(c echo.Context, student store.Student) error {
 	made, refusal := h.Rewards.Claim(r.Context(), campaign, student, request)
 	switch {
 	case made:
-		return web.Redirect(c, address+"&claim=made")
+		return web.Tell(c, address+"&claim=made", web.Notice{Key: "made"})
 	case refusal == nil:
-		return web.Redirect(c, address+"&claim=repeated")
+		return web.Tell(c, address+"&claim=repeated", web.Notice{Key: "repeated"})
 	case !web.Mendable(refusal):
 		return refusal
 	}

@@ -76,7 +76,10 @@ func (h Handlers) ConfirmForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	page := web.Page(c)
+	page, err := h.addingPage(c, student.ID)
+	if err != nil {
+		return err
+	}
 	if page.Campaign, err = h.Catalog.ByID(c.Request().Context(), student.CampaignID); err != nil {
 		return err
 	}
@@ -84,9 +87,7 @@ func (h Handlers) ConfirmForm(c echo.Context) error {
 }
 
 func (h Handlers) scanFailed(c echo.Context, status int, cause *problem.Problem) error {
-	page := web.Page(c)
-	page.Campaign = h.onlyCampaign()
-	return web.RenderStatus(c, status, pages.SignIn(page, views.Form{Problems: problem.List{cause}}))
+	return web.RenderStatus(c, status, h.signInPage(web.Page(c), views.Form{Problems: problem.List{cause}}))
 }
 
 // Confirm signs in the child whom the page named, and never one whose slip was scanned since.
@@ -105,6 +106,11 @@ func (h Handlers) Confirm(c echo.Context) error {
 			continue
 		}
 		if err != nil {
+			return err
+		}
+		if _, err := h.addingPage(c, student.ID); web.Mendable(err) {
+			break // to the same page, which now warns
+		} else if err != nil {
 			return err
 		}
 		if err := h.Sessions.RemoveScanned(c); err != nil {

@@ -37,6 +37,13 @@ func (h Handlers) sharedOrOlder(c echo.Context, address string, version any, rea
 }
 
 func (h Handlers) sendShared(c echo.Context, key pageKey, version any, read pageReader) error {
+	if web.Personal(c) {
+		page, err := read(c.Request().Context(), web.PageAt(c, key.address))
+		if err != nil {
+			return err
+		}
+		return web.Render(c, page)
+	}
 	get := h.Cache.At
 	if key.mayBeLate {
 		get = h.Cache.AtOrBefore

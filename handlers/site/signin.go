@@ -1,7 +1,10 @@
 package site
 
 import (
+	"cmp"
+	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -13,27 +16,31 @@ import (
 	pages "daka/views/site"
 )
 
-func (h Handlers) signInPage(c echo.Context, form views.Form) templ.Component {
-	page := web.PageAt(c, "/signin")
+func (h Handlers) signInPage(page views.Page, form views.Form) templ.Component {
 	page.Campaign = h.onlyCampaign()
 	return pages.SignIn(page, form)
 }
 
 // SignInForm asks for a code.
 func (h Handlers) SignInForm(c echo.Context) error {
-	return web.Render(c, h.signInPage(c, views.Form{}))
+	page, err := h.addingPage(c, 0)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, h.signInPage(page, views.Form{}))
 }
 
 // SignIn signs a student in by a typed code.
 func (h Handlers) SignIn(c echo.Context) error {
-	student, err := h.Students.Identify(c.Request().Context(), c.Request().PostFormValue("code"), c.RealIP())
-	if err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component { return h.signInPage(c, form) })
+	student, wrong := h.Students.Identify(c.Request().Context(), c.Request().PostFormValue("code"), c.RealIP())
+	page, full := h.addingPage(c, student.ID)
+	if err := cmp.Or(wrong, full); err != nil {
+		return web.Refuse(c, err, func(form views.Form) templ.Component { return h.signInPage(page, form) })
 	}
 	return h.enter(c, student)
 }
 
-// enter signs a student in, and leads on to consent or to their page.
+// enter signs a student in, and leads on to consent, or to the page that they came for.
 func (h Handlers) enter(c echo.Context, student store.Student) error {
 	campaign, err := h.Catalog.ByID(c.Request().Context(), student.CampaignID)
 	if err != nil {
@@ -42,21 +49,27 @@ func (h Handlers) enter(c echo.Context, student store.Student) error {
 	if err := h.remember(c, student); err != nil {
 		return err
 	}
+	web.SetCampaign(c, campaign)
 	if !student.Consented() {
 		return web.Redirect(c, "/c/"+campaign.Slug+"/consent")
 	}
-	return web.Redirect(c, "/c/"+campaign.Slug+"/me")
+	return h.goOn(c, student, "/c/"+campaign.Slug+"/me", web.Notice{})
 }
 
-func (h Handlers) remember(c echo.Context, student store.Student) error {
-	if err := h.Students.RecordSignIn(c.Request().Context(), student); err != nil {
-		return err
+// goOn leads to the page that a sign-in or a consent interrupted, unless that was another child's.
+func (h Handlers) goOn(c echo.Context, student store.Student, otherwise string, notice web.Notice) error {
+	address, kept := h.Return(c)
+	asked, err := url.Parse(address)
+	if err != nil || !strings.HasPrefix(asked.Path, "/c/"+web.Campaign(c).Slug+"/") {
+		return web.Tell(c, otherwise, notice)
 	}
-	return h.Sessions.AddChild(c, childOf(student))
-}
-
-func childOf(student store.Student) web.Child {
-	return web.Child{CampaignID: student.CampaignID, ID: student.ID, Version: student.SessionVersion}
+	if named := asked.Query().Get("student"); named != "" && named != views.ID(student.ID) {
+		return web.Tell(c, otherwise, notice)
+	}
+	if kept != nil {
+		notice = web.Notice{Key: "answers_kept", Kept: kept}
+	}
+	return web.Tell(c, address, notice)
 }
 
 // SignOut signs out the student whom the form names, or else everyone on this device.
@@ -72,7 +85,7 @@ func (h Handlers) SignOut(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return web.Redirect(c, "/")
+	return web.Tell(c, "/", web.Notice{Key: "signed_out"})
 }
 
 // SignOutEverywhere revokes all of a student's sessions.
@@ -83,22 +96,5 @@ func (h Handlers) SignOutEverywhere(c echo.Context, student store.Student) error
 	if err := h.Sessions.RemoveChild(c, student.ID); err != nil {
 		return err
 	}
-	return web.Redirect(c, "/")
-}
-
-// ConsentForm asks the guardian, once.
-func (h Handlers) ConsentForm(c echo.Context, student store.Student) error {
-	if student.Consented() {
-		return h.redirectFor(c, student, "/me")
-	}
-	return web.Render(c, pages.Consent(web.Page(c), student, views.Form{}))
-}
-
-// Consent records the guardian's choices.
-func (h Handlers) Consent(c echo.Context, student store.Student) error {
-	err := h.Students.Consent(c.Request().Context(), student, web.Ticked(c, "consent"), web.Ticked(c, "public_name"))
-	if err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.Consent(web.Page(c), student, form) })
-	}
-	return h.redirectFor(c, student, "/me")
+	return web.Tell(c, "/", web.Notice{Key: "signed_out_everywhere", Name: student.Name})
 }

@@ -18,8 +18,23 @@ func (h Handlers) Task(c echo.Context, student store.Student) error {
 	if err != nil {
 		return err
 	}
-	task.Repeated = c.QueryParam("repeated") != ""
-	return web.Render(c, pages.TaskPage(web.Page(c), task, views.Form{}))
+	notice, page := web.Noticed(c), web.Page(c)
+	task.Repeated = notice.Key == "repeated"
+	if notice.Kept != nil && (notice.Kept["day"] != task.Day.String() || notice.Kept["version"] != task.Version()) {
+		notice.Kept, page.Warning = nil, page.T("error.task_changed") // they answer other questions
+	}
+	return web.Render(c, pages.TaskPage(page, task, views.Form{Values: notice.Kept}))
+}
+
+// KeepingAnswers carries a quiz's answers through the sign-in of a student who turns out to be signed out.
+func (h Handlers) KeepingAnswers(attempt echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		err := attempt(c)
+		if problem.Is(err, problem.SignedOut) {
+			return h.AskToSignIn(c, web.Posted(c))
+		}
+		return err
+	}
 }
 
 func (h Handlers) taskPage(c echo.Context, student store.Student, date string) (pages.Task, error) {
@@ -37,8 +52,8 @@ func (h Handlers) AttemptTask(c echo.Context, student store.Student) error {
 	address := pages.ChildPath(web.Campaign(c), student, "/task")
 	outcome, refusal := h.Tasks.Attempt(c.Request().Context(), web.Campaign(c), student, web.Posted(c))
 	switch {
-	case refusal == nil && outcome == ledger.Already:
-		return web.Redirect(c, address+"&repeated=1")
+	case refusal == nil && outcome == ledger.Already && !h.sentTwice(c, student):
+		return web.Tell(c, address+"&repeated=1", web.Notice{Key: "repeated"})
 	case refusal == nil:
 		return web.Redirect(c, address)
 	case !web.Mendable(refusal):
@@ -56,4 +71,9 @@ func (h Handlers) AttemptTask(c echo.Context, student store.Student) error {
 		page.Address = address
 		return pages.TaskPage(page, task, form)
 	})
+}
+
+// sentTwice tells a second tap from another tab's attempt of the same number, which the student must learn was dropped.
+func (h Handlers) sentTwice(c echo.Context, student store.Student) bool {
+	return web.HasToken(c) && h.Tasks.ScoredAlike(c.Request().Context(), web.Campaign(c), student, web.Posted(c))
 }

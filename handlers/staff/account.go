@@ -1,6 +1,8 @@
 package staff
 
 import (
+	"strings"
+
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
@@ -24,14 +26,19 @@ func (h Handlers) SignIn(c echo.Context) error {
 	if err != nil {
 		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.SignIn(anonymous(c), form) })
 	}
-	return h.enter(c, session)
+	return h.enter(c, session, web.Notice{})
 }
 
-func (h Handlers) enter(c echo.Context, session accounts.Session) error {
+// enter signs a member of staff in, and leads to the page that they had asked for.
+func (h Handlers) enter(c echo.Context, session accounts.Session, notice web.Notice) error {
 	if err := h.Sessions.SetStaff(c, session); err != nil {
 		return err
 	}
-	return web.Redirect(c, "/admin")
+	address, _ := h.Return(c)
+	if !strings.HasPrefix(address, "/admin/") {
+		address = "/admin"
+	}
+	return web.Tell(c, address, notice)
 }
 
 // SignOut signs a member of staff out.
@@ -42,7 +49,7 @@ func (h Handlers) SignOut(r Request) error {
 	if err := h.Sessions.RemoveStaff(r); err != nil {
 		return err
 	}
-	return web.Redirect(r, "/admin/signin")
+	return web.Tell(r, "/admin/signin", web.Notice{Key: "signed_out"})
 }
 
 // LinkForm is where a one-time link leads.
@@ -67,5 +74,5 @@ func (h Handlers) RedeemLink(c echo.Context) error {
 			return pages.SetPassword(anonymous(c), link.Email, form)
 		})
 	}
-	return h.enter(c, session)
+	return h.enter(c, session, web.Notice{Key: "password_saved"})
 }

@@ -46,7 +46,7 @@ func (h Handlers) SettingsForm(r Request) error {
 	if err := r.actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	return web.Render(r, pages.Settings(r.page(), filled(campaigns.FormOf(r.campaign))))
+	return web.Render(r, pages.Settings(r.page(), editing(campaigns.FormOf(r.campaign))))
 }
 
 // SaveSettings stores a campaign's settings. If it has begun, it first shows their effect.

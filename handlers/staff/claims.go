@@ -64,7 +64,7 @@ func (h Handlers) settleClaim(r Request, settle func(context.Context, access.Act
 
 // ExportClaims sends a pick-up list.
 func (h Handlers) ExportClaims(r Request) error {
-	return r.download("claims", func(out sheet.Writer) error {
+	return r.downloadToRead("claims", func(out sheet.Writer) error {
 		return h.Rewards.ExportForPickUp(r.ctx, r.actor, r.campaign, web.Queried(r), out)
 	})
 }

@@ -56,7 +56,7 @@ func (h Handlers) EditStudentForm(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.EditStudent(r.page(), student, filled(map[string]string{"name": student.Name})))
+	return web.Render(r, pages.EditStudent(r.page(), student, editing(classes.NameForm(student))))
 }
 
 // RenameStudent fixes a name.
@@ -115,7 +115,11 @@ func (h Handlers) RemoveJoinedForm(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.RemoveJoined(r.page(), student))
+	page := r.page()
+	if page.Warning, err = h.WaitingRewards(r, student); err != nil {
+		return err
+	}
+	return web.Render(r, pages.RemoveJoined(page, student))
 }
 
 // RemoveJoined removes someone who came by a join link.

@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
+	"daka/services/campaigns"
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/scoring"
@@ -30,7 +31,7 @@ func (h Handlers) EmbedBuilder(r Request) error {
 }
 
 func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
-	origins, err := h.Campaigns.FrameOrigins(r.actor, r.campaign)
+	err := r.actor.RequireAdministrator()
 	if err != nil {
 		return pages.EmbedBuilder{}, err
 	}
@@ -40,7 +41,7 @@ func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
 	}
 	maps.Copy(values, web.Queried(r))
 	values["lang"] = values["language"] // here, ?lang is the language of the staff page itself
-	builder := pages.EmbedBuilder{Options: filled(values), Origins: filled(map[string]string{"origins": strings.Join(origins, "\n")})}
+	builder := pages.EmbedBuilder{Options: filled(values), Origins: editing(campaigns.OriginsForm(r.campaign))}
 	if builder.Districts, err = h.Rankings.Districts(r.ctx, r.campaign); err != nil {
 		return builder, err
 	}

@@ -7,11 +7,15 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/problem"
+	"daka/services/stale"
 	"daka/views"
 	pages "daka/views/staff"
 )
 
 func filled(values map[string]string) views.Form { return views.Form{Values: values} }
+
+// editing fills a form with stored values, so that it notices if they change before it is sent.
+func editing(stored stale.Values) views.Form { return filled(stale.Editing(stored)) }
 
 // formPage is a page whose data is loaded, and which only lacks the state of its forms.
 type formPage func(views.Form) templ.Component

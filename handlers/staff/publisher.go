@@ -1,11 +1,11 @@
 package staff
 
 import (
-	"maps"
-
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
+	"daka/services/publisher"
+	"daka/services/stale"
 	"daka/services/store"
 	"daka/views"
 	pages "daka/views/staff"
@@ -20,13 +20,7 @@ func (h Handlers) showSite(r Request, refusal error) error {
 		return err
 	}
 	page := func(form views.Form) templ.Component {
-		stored := h.Catalog.Site()
-		values := map[string]string{
-			"site_name": stored.Name, "site_contact": stored.Contact, "site_privacy": stored.Privacy,
-			"site_icp": stored.ICP, "site_police": stored.Police,
-		}
-		maps.Copy(values, form.Values)
-		return pages.SiteSettings(r.pageAt("/admin/site"), views.Form{Values: values, Problems: form.Problems}, files)
+		return pages.SiteSettings(r.pageAt("/admin/site"), form.Over(stale.Editing(publisher.FormOf(*h.Catalog.Site()))), files)
 	}
 	return r.show(refusal, page)
 }
@@ -38,9 +32,13 @@ func (h Handlers) SaveSite(r Request) error {
 		return err
 	}
 	form := web.Posted(r)
+	english, sent := form["site_privacy_english"]
+	if !sent { // by a script that knows of one notice only
+		english = h.Catalog.Site().PrivacyEnglish
+	}
 	return h.siteChanged(r, h.Publisher.Save(r.ctx, r.actor, store.SiteSettings{
 		Name: form["site_name"], Contact: form["site_contact"], Privacy: form["site_privacy"],
-		ICP: form["site_icp"], Police: form["site_police"],
+		ICP: form["site_icp"], Police: form["site_police"], PrivacyEnglish: english,
 	}, logo))
 }
 

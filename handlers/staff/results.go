@@ -134,7 +134,7 @@ func (h Handlers) DownloadWinners(r Request) error {
 	if !r.campaign.Final() {
 		return web.Redirect(r, r.at("/results"))
 	}
-	return r.download("winners", func(out sheet.Writer) error { return h.Results.Export(r.ctx, r.actor, r.campaign, schoolID, out) })
+	return r.downloadToRead("winners", func(out sheet.Writer) error { return h.Results.Export(r.ctx, r.actor, r.campaign, schoolID, out) })
 }
 
 // PrintCertificates shows the certificates of a school or a class.

@@ -50,7 +50,7 @@ func (h Handlers) RewardForm(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.RewardForm(r.page(), reward, filled(rewards.FormOf(reward, r.campaign.Zone))))
+	return web.Render(r, pages.RewardForm(r.page(), reward, editing(rewards.FormOf(reward, r.campaign.Zone))))
 }
 
 // UpdateReward changes a reward.

@@ -26,8 +26,8 @@ func (h Handlers) loadSchools(r Request, page pages.Page) (formPage, error) {
 	}
 	list := pages.SchoolListing{Query: r.QueryParam("q")}
 	list.Sources = slices.DeleteFunc(slices.Clone(h.Catalog.All()), func(c *store.Campaign) bool { return c.ID == r.campaign.ID })
-	if copied, err := strconv.Atoi(r.QueryParam("copied")); err == nil && copied >= 0 {
-		list.Copied = &copied
+	if notice := web.Noticed(r); notice.Key == "schools_copied" {
+		list.Copied = &notice.Count
 	}
 	list.Paged, err = h.Schools.List(r.ctx, r.actor, r.campaign.ID, list.Query, number)
 	return func(form views.Form) templ.Component { return pages.SchoolList(page, list, form) }, err
@@ -57,7 +57,7 @@ func (h Handlers) CopySchools(r Request) error {
 	if err != nil {
 		return r.refuseOn(err, h.loadSchools, r.at("/schools"))
 	}
-	return web.Redirect(r, r.at("/schools?copied="+strconv.Itoa(added)))
+	return web.Tell(r, r.at("/schools?copied="+strconv.Itoa(added)), web.Notice{Key: "schools_copied", Count: added})
 }
 
 func (h Handlers) loadSchool(r Request, page pages.Page) (formPage, error) {

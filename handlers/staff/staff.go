@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
@@ -51,6 +50,16 @@ func (h Handlers) SignedIn(handle func(Request) error) echo.HandlerFunc {
 	}
 }
 
+// Once carries a form out once, however often it is sent.
+func (h Handlers) Once(handle func(Request) error) func(Request) error {
+	return func(r Request) error {
+		return h.Site.Once(r.Context, r.actor.ID, func(c echo.Context) error {
+			r.ctx = c.Request().Context()
+			return handle(r)
+		})
+	}
+}
+
 // allowTime lifts the server's timeouts for staff, whose uploads, exports and previews are large.
 func allowTime(c echo.Context) {
 	const longestTask = 10 * time.Minute
@@ -59,14 +68,8 @@ func allowTime(c echo.Context) {
 	_, _ = connection.SetReadDeadline(deadline), connection.SetWriteDeadline(deadline)
 }
 
-var noticeKey = regexp.MustCompile(`^[a-z_]{1,30}$`)
-
 func (r Request) page() pages.Page {
-	page := pages.Page{Page: web.Page(r), Actor: r.actor}
-	if notice := r.QueryParam("done"); noticeKey.MatchString(notice) {
-		page.Notice = notice
-	}
-	return page
+	return pages.Page{Page: web.Page(r), Actor: r.actor, Notice: web.Noticed(r).Key}
 }
 
 // pageAt is page for a POST that shows the page at another address.
@@ -79,11 +82,11 @@ func (r Request) pageAt(address string) pages.Page {
 // at returns the path of one of the campaign's staff pages.
 func (r Request) at(rest string) string { return "/admin/campaigns/" + r.campaign.Slug + rest }
 
-// done leads to a page that says what was done.
+// done leads to a page that says what was done. The address names that too, for scripts.
 func (r Request) done(address, notice string) error {
 	separator := "?"
 	if strings.Contains(address, "?") {
 		separator = "&"
 	}
-	return web.Redirect(r, address+separator+"done="+url.QueryEscape(notice))
+	return web.Tell(r, address+separator+"done="+url.QueryEscape(notice), web.Notice{Key: notice})
 }

@@ -72,14 +72,14 @@ func statisticsForm(filter statistics.Filter) views.Form {
 // DownloadStatistics sends one table of the statistics page.
 func (h Handlers) DownloadStatistics(r Request) error {
 	table := r.Param("table")
-	return r.download(table, func(out sheet.Writer) error {
+	return r.downloadToRead(table, func(out sheet.Writer) error {
 		return h.Statistics.Export(r.ctx, r.actor, r.campaign, table, web.Queried(r), out)
 	})
 }
 
 // DownloadArrivals sends one day's check-ins.
 func (h Handlers) DownloadArrivals(r Request) error {
-	return r.download("arrivals", func(out sheet.Writer) error {
+	return r.downloadToRead("arrivals", func(out sheet.Writer) error {
 		return h.Statistics.ExportArrivals(r.ctx, r.actor, r.campaign, web.Queried(r), out)
 	})
 }

@@ -29,7 +29,7 @@ func (h Handlers) TaskForm(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.TaskForm(r.page(), task, r.campaign.Today(h.Now()), filled(tasks.FormOf(task))))
+	return web.Render(r, pages.TaskForm(r.page(), task, r.campaign.Today(h.Now()), editing(tasks.FormOf(task))))
 }
 
 // SaveTask sets one day's task.

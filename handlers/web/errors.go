@@ -73,14 +73,12 @@ func HandleError(err error, c echo.Context) {
 	if status == http.StatusServiceUnavailable {
 		header.Set("Retry-After", "2")
 	}
-	page := Page(c)
+	page, asked := Page(c), views.Page{Address: local(c.Request().URL)}
 	switch {
-	case page.Under("/api"):
+	case asked.Under("/api"):
 		err = sendProblem(c, status, CookielessLocale(c), problems)
-	case status == http.StatusUnauthorized && page.Under("/admin"):
-		err = Redirect(c, "/admin/signin")
 	case status == http.StatusUnauthorized:
-		err = Redirect(c, "/signin")
+		err = siteOf(c).AskToSignIn(c, nil)
 	default:
 		reasons := make([]string, len(problems))
 		for i, p := range problems {
@@ -91,7 +89,7 @@ func HandleError(err error, c echo.Context) {
 		}
 		title := cmp.Or(page.Optional("failure.status_"+strconv.Itoa(status)), page.T("failure.refused"))
 		failure := views.Failure
-		if page.Under("/embed") {
+		if asked.Under("/embed") {
 			if failure = views.EmbedFailure; status == http.StatusServiceUnavailable {
 				header.Set("Refresh", "10") // an article's reader wouldn't think of reloading a frame
 			}

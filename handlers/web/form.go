@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"net/url"
 	"strings"
 
@@ -8,11 +9,16 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/services/problem"
+	"daka/services/stale"
 	"daka/views"
 )
 
 // Posted returns the first value of each posted field.
-func Posted(c echo.Context) map[string]string { return firsts(c.Request().PostForm) }
+func Posted(c echo.Context) map[string]string {
+	posted := firsts(c.Request().PostForm)
+	delete(posted, views.TokenField) // a form that is shown again gets a new one
+	return posted
+}
 
 // Queried returns the first value of each query parameter.
 func Queried(c echo.Context) map[string]string { return firsts(c.QueryParams()) }
@@ -51,5 +57,9 @@ func Refuse(c echo.Context, err error, page func(views.Form) templ.Component) er
 	if !Mendable(err) {
 		return err
 	}
-	return RenderStatus(c, statusOf(err), page(views.Form{Values: Posted(c), Problems: problem.All(err)}))
+	form := views.Form{Values: Posted(c), Problems: problem.All(err)}
+	if conflict, ok := errors.AsType[*stale.Conflict](err); ok {
+		form.Values, form.Newer = conflict.Merged, conflict.Newer
+	}
+	return RenderStatus(c, statusOf(err), page(form))
 }

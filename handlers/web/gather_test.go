@@ -34,6 +34,7 @@ func (c countingConn) Write(part []byte) (int, error) {
 }
 
 func TestACachedPageLeavesInOneWrite(t *testing.T) {
+	t.Parallel()
 	content := bytes.Repeat([]byte("0123456789"), mostGathered)
 	site := echo.New()
 	site.Any("/:size", func(c echo.Context) error {

@@ -4,7 +4,6 @@ package web
 import (
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -49,6 +48,12 @@ func (s *Site) Attach(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
+// siteOf returns nil for a request that was refused before Attach.
+func siteOf(c echo.Context) *Site {
+	site, _ := c.Get(siteKey).(*Site)
+	return site
+}
+
 // WithCampaign is middleware that finds the campaign of the route's :slug.
 func (s *Site) WithCampaign(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
@@ -72,21 +77,31 @@ func Campaign(c echo.Context) *store.Campaign {
 
 // Locale returns the language that ?lang names, or else a cookie, or else the browser.
 func Locale(c echo.Context) *views.Locale {
+	locale, _ := AskedLocale(c)
+	return locale
+}
+
+// AskedLocale is Locale, and reports whether the request named a language at all.
+func AskedLocale(c echo.Context) (*views.Locale, bool) {
 	if cookie, err := c.Cookie(languageCookie); err == nil && c.QueryParam("lang") == "" {
 		if locale, ok := views.Choose(cookie.Value); ok {
-			return locale
+			return locale, true
 		}
 	}
-	return CookielessLocale(c)
+	return cookielessLocale(c)
 }
 
 // CookielessLocale is Locale for a reply that must not depend on cookies.
 func CookielessLocale(c echo.Context) *views.Locale {
-	if locale, ok := views.Choose(c.QueryParam("lang")); ok {
-		return locale
-	}
-	locale, _ := views.Choose(c.Request().Header.Get("Accept-Language"))
+	locale, _ := cookielessLocale(c)
 	return locale
+}
+
+func cookielessLocale(c echo.Context) (*views.Locale, bool) {
+	if locale, ok := views.Choose(c.QueryParam("lang")); ok {
+		return locale, true
+	}
+	return views.Choose(c.Request().Header.Get("Accept-Language"))
 }
 
 // RememberLanguage is middleware that keeps the choice of ?lang in a cookie.
@@ -104,21 +119,28 @@ func RememberLanguage(next echo.HandlerFunc) echo.HandlerFunc {
 
 // Page describes the request to a template.
 func Page(c echo.Context) views.Page {
-	// One leading slash keeps a link to this page from leading to another host.
-	address := "/" + strings.TrimLeft(c.Request().URL.RequestURI(), `/\`)
-	page := views.Page{Locale: Locale(c), Address: address, Campaign: Campaign(c)}
-	if site, ok := c.Get(siteKey).(*Site); ok {
+	page := views.Page{Locale: Locale(c), Address: pageAddress(c), Campaign: Campaign(c)}
+	page.AfterForm = c.Request().Method == http.MethodPost
+	page.LinkQuery, _ = c.Get(childQueryKey).(string)
+	if site := siteOf(c); site != nil {
 		page.Site = *site.Catalog.Site()
+	}
+	if notice := Noticed(c); notice.Key != "" {
+		page.Done = page.Optional("done."+notice.Key, "Count", notice.Count, "Name", notice.Name)
+		page.Warning = page.Optional("warning."+notice.Key, "Count", notice.Count, "Name", notice.Name)
 	}
 	return page
 }
 
-// PageAt is Page for a reply that shows the page at another address, or that is shared among readers.
+// PageAt is Page for a reply that shows the page at another address.
 func PageAt(c echo.Context, address string) views.Page {
 	page := Page(c)
 	page.Address = address
 	return page
 }
+
+// Personal reports whether the request's page says something that other readers mustn't get.
+func Personal(c echo.Context) bool { return Noticed(c).Key != "" || c.Get(childQueryKey) != nil }
 
 // ID reads a route's numeric parameter.
 func ID(c echo.Context, name string) (int64, error) {

@@ -16,24 +16,29 @@ import (
 )
 
 const (
-	// A phone keeps the children who signed in last.
-	maxChildren  = 8
-	numbersKey   = "numbers"
-	scanLifetime = 10 * time.Minute
+	// MaxChildren is how many a device keeps: those who were chosen or signed in last.
+	MaxChildren = 8
+
+	studentCookie = "daka_student"
+	numbersKey    = "numbers"
+	scanLifetime  = 10 * time.Minute
 )
 
 // Sessions reads and writes the encrypted cookies of students and staff.
 type Sessions struct {
 	students, scans, staff jar
+	notices, returns       letterbox
 }
 
 // NewSessions returns cookies that are sent only over HTTPS if secure.
 func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 	const day = 24 * time.Hour
 	return &Sessions{
-		students: newJar(keys, "daka_student", "/", 370*day, secure),
+		students: newJar(keys, studentCookie, "/", 370*day, secure),
 		scans:    newJar(keys, "daka_scan", "/signin/confirm", scanLifetime, secure),
 		staff:    newJar(keys, "daka_staff", "/admin", 14*day, secure),
+		notices:  newLetterbox(keys, "daka_notice", 5*time.Minute, secure),
+		returns:  newLetterbox(keys, "daka_return", 30*time.Minute, secure),
 	}
 }
 
@@ -42,7 +47,7 @@ type Child struct {
 	CampaignID, ID, Version int64
 }
 
-// Children returns the students who are signed in on this device, the latest first.
+// Children returns the students who are signed in on this device, the one who was chosen last first.
 func (s *Sessions) Children(c echo.Context) []Child {
 	var children []Child
 	for numbers := s.students.read(c); len(numbers) >= 3; numbers = numbers[3:] {
@@ -51,10 +56,16 @@ func (s *Sessions) Children(c echo.Context) []Child {
 	return children
 }
 
+// hasChildOf reports whether a student of the request's campaign has signed in on this device.
+func (s *Sessions) hasChildOf(c echo.Context) bool {
+	campaign := Campaign(c)
+	return campaign != nil && slices.ContainsFunc(s.Children(c), func(child Child) bool { return child.CampaignID == campaign.ID })
+}
+
 // AddChild signs a student in beside their siblings.
 func (s *Sessions) AddChild(c echo.Context, child Child) error {
 	children := append([]Child{child}, s.childrenBut(c, child.ID)...)
-	return s.setChildren(c, children[:min(len(children), maxChildren)])
+	return s.setChildren(c, children[:min(len(children), MaxChildren)])
 }
 
 // RemoveChild signs one student out on this device.
@@ -135,6 +146,7 @@ func (j jar) read(c echo.Context) []int64 {
 }
 
 func (j jar) write(c echo.Context, numbers ...int64) error {
+	c.Set(j.name, numbers)
 	options := *j.store.Options
 	if len(numbers) == 0 {
 		options.MaxAge = -1

@@ -21,6 +21,7 @@ import (
 	"daka/services/apptest"
 	"daka/services/store"
 	"daka/services/testenv"
+	"daka/views"
 )
 
 // Password is that of every account that these helpers create.
@@ -111,7 +112,7 @@ func (v *Visitor) Post(path string, fields ...string) *Reply {
 	return v.Send(http.MethodPost, path, echo.MIMEApplicationForm, []byte(form.Encode()))
 }
 
-// Send makes any request. It fails the test on a 500, and on a page with a missing message.
+// Send makes any request. It fails the test on a 500, and on a page with a missing message or a form without its token.
 func (v *Visitor) Send(method, path, contentType string, body []byte) *Reply {
 	t := v.site.t
 	t.Helper()
@@ -132,5 +133,18 @@ func (v *Visitor) Send(method, path, contentType string, body []byte) *Reply {
 	if reply.Status == http.StatusInternalServerError || strings.Contains(reply.Body, "⁇") || strings.Contains(reply.Body, "no value&gt;") {
 		t.Fatalf("%s %s: status %d, or a broken message, in: %s", method, path, reply.Status, reply.Text("body"))
 	}
+	if missing := FormsWithoutToken(document); missing != nil {
+		t.Errorf("%s has forms without one views.Once: %q", path, missing)
+	}
 	return reply
+}
+
+// FormsWithoutToken lists where those forms post that would be carried out twice if they were sent twice.
+func FormsWithoutToken(page *goquery.Document) (actions []string) {
+	for _, form := range page.Find(`form[method="post"]`).EachIter() {
+		if form.Find(`[name="`+views.TokenField+`"]`).Length() != 1 {
+			actions = append(actions, form.AttrOr("action", ""))
+		}
+	}
+	return actions
 }

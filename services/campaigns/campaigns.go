@@ -11,6 +11,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/problem"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -53,6 +54,9 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
 		before, err := tx.LockCampaign(ctx, campaignID)
 		if err != nil {
+			return err
+		}
+		if err := stale.Check(ctx, FormOf(&before)); err != nil {
 			return err
 		}
 		after, err := form.over(before, s.Now())

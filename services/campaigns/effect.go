@@ -7,6 +7,7 @@ import (
 	"daka/services/access"
 	"daka/services/ledger"
 	"daka/services/scoring"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -22,6 +23,14 @@ type Effect struct {
 // Preview works out the effect of new settings, and stores nothing.
 func (s *Service) Preview(ctx context.Context, actor access.Actor, before *store.Campaign, form Form) (Effect, error) {
 	if err := actor.RequireAdministrator(); err != nil {
+		return Effect{}, err
+	}
+	// This server's catalog may be a moment behind the one that showed the form.
+	stored, err := s.DB.Campaign(ctx, before.ID)
+	if err != nil {
+		return Effect{}, err
+	}
+	if err := stale.Check(ctx, FormOf(&stored)); err != nil {
 		return Effect{}, err
 	}
 	after, err := form.over(*before, s.Now())

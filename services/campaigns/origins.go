@@ -11,6 +11,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/problem"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -58,6 +59,11 @@ func (s *Service) FrameOrigins(actor access.Actor, campaign *store.Campaign) ([]
 	return strings.Fields(campaign.FrameOrigins), nil
 }
 
+// OriginsForm returns that list for editing.
+func OriginsForm(campaign *store.Campaign) stale.Values {
+	return stale.Values{"origins": strings.ReplaceAll(campaign.FrameOrigins, " ", "\n")}
+}
+
 // SetFrameOrigins replaces that list with the origins in text.
 func (s *Service) SetFrameOrigins(ctx context.Context, actor access.Actor, campaignID int64, text string) error {
 	if err := actor.RequireAdministrator(); err != nil {
@@ -70,6 +76,9 @@ func (s *Service) SetFrameOrigins(ctx context.Context, actor access.Actor, campa
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
 		campaign, err := tx.LockCampaign(ctx, campaignID)
 		if err != nil {
+			return err
+		}
+		if err := stale.Check(ctx, OriginsForm(&campaign)); err != nil {
 			return err
 		}
 		before := campaign.FrameOrigins

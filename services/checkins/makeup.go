@@ -20,6 +20,15 @@ type MakeUpOffer struct {
 	Days []scoring.Day // the missed days within reach, the latest first
 }
 
+// MakeUpEffect returns a student's history as it would be if they made a day up.
+func MakeUpEffect(campaign *store.Campaign, entries []store.Entry, day scoring.Day, now time.Time) scoring.History {
+	scored := store.Scored(entries)
+	first, _ := slices.BinarySearchFunc(scored, day, func(entry scoring.Entry, day scoring.Day) int { return int(entry.Day - day) })
+	const noEntrysSeq = -1 // which no void can name
+	madeUp := scoring.Entry{Day: day, Seq: noEntrysSeq, Kind: scoring.Attempt, Score: campaign.BaseCredits}
+	return scoring.Evaluate(campaign.Rules, slices.Insert(scored, first, madeUp), campaign.LiveCutoff(now))
+}
+
 // OfferMakeUps works out the offer from a student's whole ledger. A voided make-up goes back to the allowance.
 func OfferMakeUps(campaign *store.Campaign, entries []store.Entry, now time.Time) MakeUpOffer {
 	if campaign.MakeUps == 0 || !running(campaign, now) {

@@ -2,12 +2,14 @@ package classes
 
 import (
 	"context"
+	"encoding/hex"
 
 	"daka/services/access"
 	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/rosters"
 	"daka/services/secret"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -69,9 +71,20 @@ func (s *Service) Student(ctx context.Context, actor access.Actor, campaignID, i
 	return actor.Student(ctx, s.DB.Queries, access.Teacher, campaignID, id)
 }
 
+// NameForm returns a student's name for editing.
+func NameForm(student store.Student) stale.Values { return stale.Values{"name": student.Name} }
+
+// CodeState is what a form that replaces a code depends on: an old one mustn't void a slip that was just printed.
+func CodeState(student store.Student) stale.Values {
+	return stale.Values{"code": hex.EncodeToString(student.SealedCode)}
+}
+
 // Rename corrects a student's name, on the public boards too.
 func (s *Service) Rename(ctx context.Context, actor access.Actor, campaignID, id int64, name string) error {
 	return s.change(ctx, actor, campaignID, id, "class_rename_student", func(tx *store.Tx, student store.Student) error {
+		if err := stale.Check(ctx, NameForm(student)); err != nil {
+			return err
+		}
 		var check input.Checker
 		student.Name = rosters.TypedName(&check, name)
 		if err := check.Problems.Err(); err != nil {
@@ -90,6 +103,9 @@ func (s *Service) Rename(ctx context.Context, actor access.Actor, campaignID, id
 // Reissue replaces a student's code, and signs out every device that used the old one.
 func (s *Service) Reissue(ctx context.Context, actor access.Actor, campaignID, id int64) error {
 	return s.change(ctx, actor, campaignID, id, "class_reissue_code", func(tx *store.Tx, student store.Student) error {
+		if err := stale.Check(ctx, CodeState(student)); err != nil {
+			return err
+		}
 		return tx.ReplaceCode(ctx, student.ID, s.Keys.Seal(secret.NewCode()))
 	})
 }

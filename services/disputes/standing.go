@@ -10,6 +10,7 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rosters"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -17,6 +18,9 @@ import (
 // the id of another "school". A "student_no" replaces one that a new classmate already has.
 func (s *Service) Move(ctx context.Context, c Correction) error {
 	return s.changeStanding(ctx, c, access.Coordinator, func(tx *store.Tx, was store.Student) error {
+		if err := stale.Check(ctx, SeatForm(was)); err != nil {
+			return err
+		}
 		moved, err := c.destination(ctx, tx.Queries, was)
 		if err != nil {
 			return err
@@ -50,6 +54,11 @@ func (s *Service) Move(ctx context.Context, c Correction) error {
 		detail := fmt.Sprintf("%s %s → %s %s", was.School, was.Class, moved.School, moved.Class)
 		return tx.AuditWithReason(ctx, c.Actor.DidTo(s.Now(), actionMove, was, detail), reason)
 	})
+}
+
+// SeatForm returns what a move would replace.
+func SeatForm(student store.Student) stale.Values {
+	return stale.Values{"school": strconv.FormatInt(student.SchoolID, 10), "class": student.Class}
 }
 
 // destination returns the student as they would be in the form's school.

@@ -32,6 +32,8 @@ func (c Change) Tag(check *input.Checker, field string, maxBytes int) string {
 	size, _, err := image.DecodeConfig(bytes.NewReader(c.File))
 	if err != nil || len(c.File) > maxBytes || max(size.Width, size.Height) > maxSide {
 		check.Fail(field, "bad_picture", "Max", maxBytes>>10, "Side", maxSide)
+	} else if _, _, err := image.Decode(bytes.NewReader(c.File)); err != nil {
+		check.Fail(field, "damaged_picture")
 	}
 	sum := sha256.Sum256(c.File)
 	return hex.EncodeToString(sum[:6])

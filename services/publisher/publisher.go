@@ -11,6 +11,7 @@ import (
 	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/picture"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -28,6 +29,22 @@ type Service struct {
 	Now     func() time.Time
 }
 
+// FormOf returns the settings for editing.
+func FormOf(site store.SiteSettings) stale.Values {
+	return stale.Values{
+		"site_name": site.Name, "site_contact": site.Contact, "site_icp": site.ICP, "site_police": site.Police,
+		"site_privacy": site.Privacy, "site_privacy_english": site.PrivacyEnglish, "site_logo": site.LogoTag,
+	}
+}
+
+func readNotice(check *input.Checker, field, typed string) string {
+	notice := strings.TrimSpace(strings.ReplaceAll(typed, "\r\n", "\n"))
+	if utf8.RuneCountInString(notice) > maxPrivacy {
+		check.Fail(field, "too_long", "Max", maxPrivacy)
+	}
+	return notice
+}
+
 // Save stores the settings as typed.
 func (s *Service) Save(ctx context.Context, actor access.Actor, typed store.SiteSettings, logo picture.Change) error {
 	if err := actor.RequireAdministrator(); err != nil {
@@ -37,18 +54,24 @@ func (s *Service) Save(ctx context.Context, actor access.Actor, typed store.Site
 	settings := store.SiteSettings{
 		Name:    check.Optional("site_name", typed.Name, maxName),
 		Contact: check.Optional("site_contact", typed.Contact, maxLine),
-		Privacy: strings.TrimSpace(strings.ReplaceAll(typed.Privacy, "\r\n", "\n")),
+		Privacy: readNotice(&check, "site_privacy", typed.Privacy),
 		ICP:     check.Optional("site_icp", typed.ICP, maxLine),
 		Police:  check.Optional("site_police", typed.Police, maxLine),
-	}
-	if utf8.RuneCountInString(settings.Privacy) > maxPrivacy {
-		check.Fail("site_privacy", "too_long", "Max", maxPrivacy)
+
+		PrivacyEnglish: readNotice(&check, "site_privacy_english", typed.PrivacyEnglish),
 	}
 	tag := logo.Tag(&check, "site_logo", maxLogoBytes)
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		before, err := tx.LockSiteSettings(ctx)
+		if err != nil {
+			return err
+		}
+		if err := stale.Check(ctx, FormOf(before)); err != nil {
+			return err
+		}
 		if err := tx.SaveSiteSettings(ctx, settings); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package rankings
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"daka/services/board"
@@ -101,6 +102,7 @@ type Standing struct {
 	Board      scoring.Period // that of Neighbours and School
 	Neighbours []Row
 	School     Place
+	Tied       bool // someone else holds the same score on Board
 	AsOf       time.Time
 }
 
@@ -125,12 +127,19 @@ func (v View) Standing(ctx context.Context, student store.Student, entries []sco
 		if err != nil {
 			return standing, err
 		}
-		standing.Places[span] = placeOn(t.students, history.Score(period))
+		score := history.Score(period)
+		standing.Places[span] = placeOn(t.students, score)
+		if period == standing.Board {
+			standing.Tied = t.students.AtLeast(score)-t.students.AtLeast(score+1) > 1
+		}
 	}
 	if standing.School, err = v.SchoolPlace(ctx, student.SchoolID, Schools, standing.Board); err != nil {
 		return standing, err
 	}
 	member := board.Member{ID: student.ID, Score: standing.Places[span].Score}
 	standing.Neighbours, err = v.Neighbours(ctx, member, standing.Board, neighbourRows)
+	// The ladder may not count the student's newest score yet.
+	sameScore := func(row Row) bool { return row.ID != member.ID && row.Score == member.Score }
+	standing.Tied = standing.Tied || slices.ContainsFunc(standing.Neighbours, sameScore)
 	return standing, err
 }

@@ -9,6 +9,7 @@ import (
 	"daka/services/access"
 	"daka/services/input"
 	"daka/services/problem"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -57,6 +58,11 @@ func (s *Service) FixDraw(ctx context.Context, actor access.Actor, campaign *sto
 	})
 }
 
+// DrawState is what a form that changes a draw depends on: an old one mustn't act on a later draw, or on its outcome.
+func DrawState(draw store.Draw) stale.Values {
+	return stale.Values{"draw": fmt.Sprint(draw.ID, " ", draw.Seed)}
+}
+
 // SeedDraw enters the public value, once.
 func (s *Service) SeedDraw(ctx context.Context, actor access.Actor, campaignID int64, value string) error {
 	return s.changeDraw(ctx, actor, campaignID, "draw_seed", func(draw *store.Draw) error {
@@ -91,6 +97,9 @@ func (s *Service) changeDraw(
 		draw := inForce(draws)
 		if draw.ID == 0 {
 			return "", problem.New(problem.Conflict, "draw_none")
+		}
+		if err := stale.Check(ctx, DrawState(draw)); err != nil {
+			return "", err
 		}
 		if err := change(&draw); err != nil {
 			return "", err

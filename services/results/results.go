@@ -12,6 +12,7 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/secret"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -68,11 +69,22 @@ func (s *Service) requireProvisional(campaign *store.Campaign) error {
 	return problem.New(problem.Conflict, "results_not_provisional")
 }
 
+// AppealForm returns the last day for appeals, for editing.
+func AppealForm(campaign *store.Campaign) stale.Values {
+	if campaign.AppealUntil == 0 {
+		return stale.Values{"appeal_until": ""}
+	}
+	return stale.Values{"appeal_until": campaign.AppealUntil.String()}
+}
+
 // Announce publishes provisional results, or moves the last day for appeals.
 func (s *Service) Announce(ctx context.Context, actor access.Actor, campaignID int64, lastDay string) error {
 	return s.beforeFinal(ctx, actor, campaignID, "results_announce", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
 		if campaign.StageAt(s.Now()) == store.Running {
 			return "", problem.New(problem.Conflict, "results_running")
+		}
+		if err := stale.Check(ctx, AppealForm(campaign)); err != nil {
+			return "", err
 		}
 		var check input.Checker
 		campaign.AppealUntil = check.Day("appeal_until", lastDay)
@@ -106,9 +118,17 @@ func FinishDays(campaign *store.Campaign) int {
 	return max(days, 1)
 }
 
+// FinishersForm returns the same for editing.
+func FinishersForm(campaign *store.Campaign) stale.Values {
+	return stale.Values{"finish_days": strconv.Itoa(FinishDays(campaign))}
+}
+
 // SetFinishDays says how many days make a finisher.
 func (s *Service) SetFinishDays(ctx context.Context, actor access.Actor, campaignID int64, days string) error {
 	return s.beforeFinal(ctx, actor, campaignID, "results_finish_days", func(_ *store.Tx, campaign *store.Campaign) (string, error) {
+		if err := stale.Check(ctx, FinishersForm(campaign)); err != nil {
+			return "", err
+		}
 		var check input.Checker
 		campaign.FinishDays = check.Number("finish_days", days, 1, int(campaign.Last-campaign.First+1))
 		return strconv.Itoa(campaign.FinishDays), check.Problems.Err()

@@ -13,6 +13,7 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rankings"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -66,12 +67,18 @@ func describe(tier store.Tier) string {
 	return fmt.Sprintf("%s (%s, %s %d)", tier.Title, tier.Board, tier.Measure, tier.Bound)
 }
 
+// TiesState is what a form that decides a tier's ties depends on.
+func TiesState(tier store.Tier) stale.Values { return stale.Values{"ties": string(tier.Ties)} }
+
 // DecideTies says what becomes of those who tie across a tier's last rank.
 func (s *Service) DecideTies(ctx context.Context, actor access.Actor, campaignID, tierID int64, choice string) error {
 	return s.changeTier(ctx, actor, campaignID, tierID, "tier_ties", func(tx *store.Tx, tier store.Tier) (string, error) {
 		var check input.Checker
 		ties := input.OneOf(&check, "", choice, store.IncludeAll, store.DrawLots)
 		if err := check.Problems.Err(); err != nil {
+			return "", err
+		}
+		if err := stale.Check(ctx, TiesState(tier)); err != nil {
 			return "", err
 		}
 		return describe(tier) + ": " + choice, tx.SetTies(ctx, tier.ID, ties)

@@ -6,6 +6,7 @@ import (
 	"daka/services/access"
 	"daka/services/input"
 	"daka/services/picture"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -70,6 +71,9 @@ func (s *Service) Update(
 	ctx context.Context, actor access.Actor, campaign *store.Campaign, id int64, form Form, image picture.Change,
 ) error {
 	return s.edit(ctx, actor, campaign, id, "reward_edit", func(tx *store.Tx, reward *store.Reward) error {
+		if err := stale.Check(ctx, FormOf(*reward, campaign.Zone)); err != nil {
+			return err
+		}
 		var check input.Checker
 		*reward = form.over(&check, *reward, campaign.Zone)
 		tag := image.Tag(&check, "picture", maxPictureBytes)

@@ -33,6 +33,9 @@ func FormOf(reward store.Reward, zone *time.Location) Form {
 	if reward.OpensAt != 0 {
 		form["opens_at"] = time.UnixMilli(reward.OpensAt).In(zone).Format(input.InstantForm)
 	}
+	if reward.PictureTag != "" {
+		form["picture"] = reward.PictureTag
+	}
 	return form
 }
 

@@ -2,7 +2,6 @@ package rosters
 
 import (
 	"context"
-	"crypto/aes"
 	"crypto/cipher"
 	"crypto/rand"
 	"encoding/hex"
@@ -35,14 +34,9 @@ type envelope struct {
 	cipher cipher.AEAD
 }
 
-func (s *Service) envelopeOf(actor access.Actor, campaignID int64, ticket Ticket) (envelope, error) {
+func (s *Service) envelopeOf(actor access.Actor, campaignID int64, ticket Ticket) envelope {
 	bound := fmt.Sprintf("%d %d %s", actor.ID, campaignID, ticket)
-	block, err := aes.NewCipher(s.Keys.Hash("upload key", bound))
-	if err != nil {
-		return envelope{}, err
-	}
-	aead, err := cipher.NewGCMWithRandomNonce(block)
-	return envelope{hex.EncodeToString(s.Keys.Hash("upload id", bound)), aead}, err
+	return envelope{hex.EncodeToString(s.Keys.Hash("upload id", bound)), s.Keys.Cipher("upload key", bound)}
 }
 
 // Upload keeps a file, encrypted, until it is imported or an hour has passed.
@@ -54,10 +48,7 @@ func (s *Service) Upload(ctx context.Context, actor access.Actor, campaignID int
 		return "", problem.InField("file", "roster_nothing_sent")
 	}
 	ticket := Ticket(rand.Text())
-	envelope, err := s.envelopeOf(actor, campaignID, ticket)
-	if err != nil {
-		return "", err
-	}
+	envelope := s.envelopeOf(actor, campaignID, ticket)
 	pacer := s.DB.Pacer()
 	if err := pacer.Write(ctx, func(tx *store.Tx) error { return tx.TrimUploads(ctx, actor.ID, uploadsPerStaff-1) }); err != nil {
 		return "", err
@@ -75,10 +66,7 @@ func (s *Service) Upload(ctx context.Context, actor access.Actor, campaignID int
 
 // Discard deletes an upload that turned out to be unreadable.
 func (s *Service) Discard(ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket) error {
-	envelope, err := s.envelopeOf(actor, campaignID, ticket)
-	if err != nil {
-		return err
-	}
+	envelope := s.envelopeOf(actor, campaignID, ticket)
 	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.DeleteUpload(ctx, envelope.id) })
 }
 
@@ -87,10 +75,7 @@ func (s *Service) PlanUpload(ctx context.Context, actor access.Actor, campaignID
 	if _, err := actor.Require(access.Teacher, campaignID); err != nil {
 		return Plan{}, err
 	}
-	envelope, err := s.envelopeOf(actor, campaignID, ticket)
-	if err != nil {
-		return Plan{}, err
-	}
+	envelope := s.envelopeOf(actor, campaignID, ticket)
 	if err := planning.Acquire(ctx, 1); err != nil {
 		return Plan{}, err
 	}

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"daka/services/access"
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rosters"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -76,11 +78,19 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID int64,
 	return school.ID, err
 }
 
+// FormOf returns a school for editing.
+func FormOf(school store.School) stale.Values {
+	return stale.Values{"school": school.Name, "district": school.District}
+}
+
 // Update changes a school's name and district.
 func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID, id int64, name, district string) error {
 	return s.change(ctx, actor, campaignID, func(tx *store.Tx) error {
 		before, err := actor.School(ctx, tx.Queries, access.Administrator, campaignID, id)
 		if err != nil {
+			return err
+		}
+		if err := stale.Check(ctx, FormOf(before)); err != nil {
 			return err
 		}
 		school := before
@@ -125,11 +135,19 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, campaignID int64
 	return added, err
 }
 
+// JoinLinkState is what a form that replaces the join link depends on.
+func JoinLinkState(school store.School) stale.Values {
+	return stale.Values{"join_link": strconv.FormatInt(school.JoinVersion, 10)}
+}
+
 // ReplaceJoinLink gives a school a new join link. Those who joined by the old one stay.
 func (s *Service) ReplaceJoinLink(ctx context.Context, actor access.Actor, campaignID, id int64) error {
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
 		school, err := actor.School(ctx, tx.Queries, access.Coordinator, campaignID, id)
 		if err != nil {
+			return err
+		}
+		if err := stale.Check(ctx, JoinLinkState(school)); err != nil {
 			return err
 		}
 		return errors.Join(tx.ReplaceJoinLink(ctx, id), tx.Audit(ctx, actor.Did(s.Now(), "join_link_replace", campaignID, school.Name)))

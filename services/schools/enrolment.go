@@ -3,10 +3,12 @@ package schools
 import (
 	"context"
 	"fmt"
+	"strconv"
 
 	"daka/services/access"
 	"daka/services/campaigns"
 	"daka/services/input"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -51,7 +53,24 @@ func (s *Service) SetEnrolment(ctx context.Context, actor access.Actor, campaign
 		return err
 	}
 	did := actor.Did(s.Now(), "enrolment_lock", campaignID, fmt.Sprintf("%s: %d", school.Name, size))
-	return s.changeEnrolment(ctx, did, func(tx *store.Tx) error { return tx.LockEnrolment(ctx, school.ID, int64(size)) })
+	return s.changeEnrolment(ctx, did, func(tx *store.Tx) error {
+		locked, err := tx.LockedEnrolment(ctx, school.ID)
+		if err != nil {
+			return err
+		}
+		if err := stale.Check(ctx, EnrolmentForm(locked)); err != nil {
+			return err
+		}
+		return tx.LockEnrolment(ctx, school.ID, int64(size))
+	})
+}
+
+// EnrolmentForm returns a school's locked size for editing.
+func EnrolmentForm(locked int64) stale.Values {
+	if locked == 0 {
+		return stale.Values{"enrolment": ""}
+	}
+	return stale.Values{"enrolment": strconv.FormatInt(locked, 10)}
 }
 
 func (s *Service) changeEnrolment(ctx context.Context, did store.AuditEntry, change func(*store.Tx) error) error {

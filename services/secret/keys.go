@@ -77,3 +77,10 @@ func sign(key []byte, message string) []byte {
 	mac.Write([]byte(message))
 	return mac.Sum(nil)
 }
+
+// Cipher returns authenticated encryption that only someone who knows both the secret and value can open.
+func (k *Keys) Cipher(purpose, value string) cipher.AEAD {
+	block, _ := aes.NewCipher(k.Hash(purpose, value)) // a hash has the length of a key
+	aead, _ := cipher.NewGCMWithRandomNonce(block)    // and the block is AES
+	return aead
+}

@@ -107,6 +107,7 @@ func (db *DB) Close() error {
 // Write runs work in one transaction, which is on disk when Write returns nil.
 // Work must use only tx: a second connection could wait for this one for ever.
 func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
+	work = afterPrelude(ctx, work)
 	if db.turn != nil {
 		select {
 		case db.turn <- struct{}{}:

@@ -29,6 +29,11 @@ func (q Queries) schoolSizes(ctx context.Context, column string, value int64) ([
 		FROM schools WHERE `+column+` = $1 ORDER BY id`, value)
 }
 
+// LockedEnrolment returns a school's fixed size, or 0.
+func (q Queries) LockedEnrolment(ctx context.Context, schoolID int64) (int64, error) {
+	return one(ctx, q, itself[int64], `SELECT coalesce(max(locked_enrolment), 0) FROM schools WHERE id = $1`, schoolID)
+}
+
 // LockEnrolment fixes one school's size, or with 0 lets it follow the roster.
 func (tx *Tx) LockEnrolment(ctx context.Context, schoolID, size int64) error {
 	return tx.exec(ctx, `UPDATE schools SET locked_enrolment = $1 WHERE id = $2`, size, schoolID)

@@ -7,14 +7,15 @@ type SiteSettings struct {
 	Name, Contact, Privacy string
 	ICP, Police            string // filing numbers
 	LogoTag                string
+	PrivacyEnglish         string // Privacy is for readers of Chinese; either stands in for the other
 }
 
 // SiteSettings returns the site's settings.
 func (q Queries) SiteSettings(ctx context.Context) (SiteSettings, error) {
 	return one(ctx, q, func(s *SiteSettings) []any {
-		return []any{&s.Name, &s.Contact, &s.Privacy, &s.ICP, &s.Police, &s.LogoTag}
+		return []any{&s.Name, &s.Contact, &s.Privacy, &s.ICP, &s.Police, &s.LogoTag, &s.PrivacyEnglish}
 	},
-		`SELECT name, contact, privacy, icp, police, logo_tag FROM site_settings`)
+		`SELECT name, contact, privacy, icp, police, logo_tag, privacy_english FROM site_settings`)
 }
 
 // SaveSiteSettings stores all but the logo, and expires every public page.
@@ -22,8 +23,17 @@ func (tx *Tx) SaveSiteSettings(ctx context.Context, s SiteSettings) error {
 	if err := tx.exec(ctx, `UPDATE campaigns SET revision = revision + 1`); err != nil {
 		return err
 	}
-	return tx.exec(ctx, `UPDATE site_settings SET name = $1, contact = $2, privacy = $3, icp = $4, police = $5`,
-		s.Name, s.Contact, s.Privacy, s.ICP, s.Police)
+	return tx.exec(ctx, `
+		UPDATE site_settings SET name = $1, contact = $2, privacy = $3, icp = $4, police = $5, privacy_english = $6`,
+		s.Name, s.Contact, s.Privacy, s.ICP, s.Police, s.PrivacyEnglish)
+}
+
+// LockSiteSettings is SiteSettings, and keeps their other writers waiting.
+func (tx *Tx) LockSiteSettings(ctx context.Context) (SiteSettings, error) {
+	if err := tx.exec(ctx, `UPDATE site_settings SET name = name`); err != nil {
+		return SiteSettings{}, err
+	}
+	return tx.SiteSettings(ctx)
 }
 
 // Logo returns the logo's file.

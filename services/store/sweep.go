@@ -11,18 +11,20 @@ const abandonedAfter = 2 * time.Hour
 // Sweep removes the rows that have served their time.
 func (tx *Tx) Sweep(ctx context.Context, now time.Time) error {
 	for _, stale := range []struct {
-		delete string
-		before time.Time
+		statement string
+		before    time.Time
 	}{
 		{`DELETE FROM links WHERE expires_at <= $1`, now},
 		{`DELETE FROM throttles WHERE expires_at <= $1`, now},
+		{`DELETE FROM form_receipts WHERE written_at <= $1`, now.Add(-receiptLife)},
+		{`UPDATE form_receipts SET reply = NULL WHERE written_at <= $1 AND reply IS NOT NULL`, now.Add(-replyLife)},
 		{`DELETE FROM roster_uploads WHERE created_at <= $1`, now.Add(-uploadLife)},
 		{`DELETE FROM partner_replies WHERE created_at <= $1`, now.Add(-partnerReplyLife)},
 		{`DELETE FROM webhook_deliveries WHERE due_at <= $1 AND state <> 'pending'`, now.Add(-DeliveryLife)},
 		{`DELETE FROM imports WHERE started_at <= $1 AND NOT committed`, now.Add(-abandonedAfter)},
 		{`DELETE FROM results WHERE made_at <= $1 AND id NOT IN (SELECT results_id FROM campaigns)`, now.Add(-abandonedAfter)},
 	} {
-		if err := tx.exec(ctx, stale.delete, stale.before.UnixMilli()); err != nil {
+		if err := tx.exec(ctx, stale.statement, stale.before.UnixMilli()); err != nil {
 			return err
 		}
 	}

@@ -31,27 +31,6 @@ func (s *Service) Record(ctx context.Context, student store.Student) (Record, er
 	return Record{student, s.Code(student), entries, claims}, err
 }
 
-// SetPublicName gives or withdraws the masked name. Every board, past ones too, follows at once.
-func (s *Service) SetPublicName(ctx context.Context, student store.Student, public bool) error {
-	if !student.Consented() {
-		return problem.New(problem.Forbidden, "consent_first")
-	}
-	if student.PublicName == public {
-		return nil
-	}
-	return s.consentAtOnce(ctx, student, student.ConsentedAt, public)
-}
-
-// consentAtOnce stores a guardian's choices, and has every page made anew.
-func (s *Service) consentAtOnce(ctx context.Context, student store.Student, at int64, public bool) error {
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		if err := tx.ExpirePages(ctx, student.CampaignID); err != nil {
-			return err
-		}
-		return tx.Consent(ctx, student.ID, at, public)
-	})
-}
-
 // Delete removes a child with their whole ledger, for good.
 func (s *Service) Delete(ctx context.Context, student store.Student, confirmed bool) error {
 	if !confirmed {

@@ -97,6 +97,10 @@ func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, studen
 	if err := tx.AddStudents(ctx, []store.Student{*student}); err != nil {
 		return err
 	}
-	*student, err = tx.StudentByCode(ctx, student.SealedCode)
-	return err
+	if *student, err = tx.StudentByCode(ctx, student.SealedCode); err != nil {
+		return err
+	}
+	// Joining signs in, and no later write may fail between the family and their code.
+	student.SignedInAt = student.JoinedAt
+	return tx.RecordSignIn(ctx, student.ID, student.SignedInAt)
 }

@@ -67,26 +67,3 @@ func (s *Service) Resume(ctx context.Context, id, sessionVersion int64) (store.S
 func (s *Service) SignOutEverywhere(ctx context.Context, student store.Student) error {
 	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RevokeStudentSessions(ctx, student.ID) })
 }
-
-// Consent records that a guardian agrees, and whether boards may show the masked name.
-func (s *Service) Consent(ctx context.Context, student store.Student, agreed, publicName bool) error {
-	if !agreed {
-		return problem.InField("consent", "consent_needed")
-	}
-	now := s.Now().UnixMilli()
-	campaign, err := s.Catalog.ByID(ctx, student.CampaignID)
-	if err != nil {
-		return err
-	}
-	// No refresh reaches final boards.
-	if student.PublicName != publicName && (!publicName || campaign.Final()) {
-		return s.consentAtOnce(ctx, student, now, publicName)
-	}
-	// A name that is to appear can wait for the next refresh.
-	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		if err := tx.Consent(ctx, student.ID, now, publicName); err != nil {
-			return err
-		}
-		return tx.MarkChanged(ctx, student.CampaignID, now, student.ID)
-	})
-}

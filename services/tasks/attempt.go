@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"context"
+	"errors"
 	"strconv"
 
 	"daka/services/ledger"
@@ -34,7 +35,7 @@ func (s *Service) Attempt(ctx context.Context, campaign *store.Campaign, student
 	case answers["day"] != today.String():
 		return "", problem.New(problem.Conflict, "task_other_day")
 	}
-	task, err := s.taskOn(ctx, campaign, today)
+	task, err := taskOn(ctx, s.DB.Queries, campaign, today)
 	if err != nil {
 		return "", err
 	}
@@ -46,7 +47,7 @@ func (s *Service) Attempt(ctx context.Context, campaign *store.Campaign, student
 	if err != nil {
 		return "", err
 	}
-	entry := ledger.Attempt(student.ID, today, campaign.BaseCredits+right*task.Credits, now, store.FromTask)
+	entry := ledger.Attempt(student.ID, today, scoreOf(campaign, task, right), now, store.FromTask)
 	outcome, err := s.Queue.Append(ctx, campaign.ID, ledger.Draft{Entry: entry, Admit: admit(number, task.Attempts)})
 	switch outcome {
 	case usedUp:
@@ -58,6 +59,20 @@ func (s *Service) Attempt(ctx context.Context, campaign *store.Campaign, student
 	default:
 		return outcome, err
 	}
+}
+
+func scoreOf(campaign *store.Campaign, task store.Task, right int64) int64 {
+	return campaign.BaseCredits + right*task.Credits
+}
+
+// ScoredAlike reports whether today's attempt of the answers' number is known to have scored what they would.
+func (s *Service) ScoredAlike(ctx context.Context, campaign *store.Campaign, student store.Student, answers Answers) bool {
+	shown, unread := s.Show(ctx, campaign, student, "")
+	task, unfound := taskOn(ctx, s.DB.Queries, campaign, shown.Day)
+	right, unmarked := answers.mark(task.Questions)
+	number, _ := strconv.Atoi(answers["attempt"])
+	return errors.Join(unread, unfound, unmarked) == nil && 1 <= number && number <= len(shown.Made) &&
+		shown.Made[number-1].Score == scoreOf(campaign, task, right)
 }
 
 // mark counts the right answers. Every question needs an answer, so that a slip of the thumb costs no attempt.

@@ -7,6 +7,7 @@ import (
 	"daka/services/access"
 	"daka/services/problem"
 	"daka/services/scoring"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -39,11 +40,11 @@ func (s *Service) Get(ctx context.Context, actor access.Actor, campaign *store.C
 	if err != nil {
 		return store.Task{}, err
 	}
-	return s.taskOn(ctx, campaign, day)
+	return taskOn(ctx, s.DB.Queries, campaign, day)
 }
 
-func (s *Service) taskOn(ctx context.Context, campaign *store.Campaign, day scoring.Day) (store.Task, error) {
-	task, err := s.DB.LatestTask(ctx, campaign.ID, max(day, campaign.First), min(day, campaign.Last))
+func taskOn(ctx context.Context, q store.Queries, campaign *store.Campaign, day scoring.Day) (store.Task, error) {
+	task, err := q.LatestTask(ctx, campaign.ID, max(day, campaign.First), min(day, campaign.Last))
 	if errors.Is(err, store.ErrNotFound) {
 		return emptyTask(day), nil
 	}
@@ -73,11 +74,26 @@ func (s *Service) Save(ctx context.Context, actor access.Actor, campaign *store.
 	}
 	task.Day = day
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		if err := refuseIfStale(ctx, tx, campaign, day); err != nil {
+			return err
+		}
 		if err := tx.SaveTask(ctx, campaign.ID, task); err != nil {
 			return err
 		}
 		return tx.Audit(ctx, actor.Did(s.Now(), "task_saved", campaign.ID, day.String()))
 	})
+}
+
+// refuseIfStale locks the campaign, since a day without a task has no row to lock.
+func refuseIfStale(ctx context.Context, tx *store.Tx, campaign *store.Campaign, day scoring.Day) error {
+	if _, err := tx.LockCampaign(ctx, campaign.ID); err != nil {
+		return err
+	}
+	stored, err := taskOn(ctx, tx.Queries, campaign, day)
+	if err != nil {
+		return err
+	}
+	return stale.Check(ctx, FormOf(stored))
 }
 
 // Remove takes away one day's task, if it has one. Attempts already made keep their scores.
@@ -87,6 +103,9 @@ func (s *Service) Remove(ctx context.Context, actor access.Actor, campaign *stor
 		return err
 	}
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		if err := refuseIfStale(ctx, tx, campaign, day); err != nil {
+			return err
+		}
 		if removed, err := tx.RemoveTask(ctx, campaign.ID, day); err != nil || !removed {
 			return err
 		}

@@ -45,6 +45,17 @@ func isTaskAttempt(entry store.Entry) bool {
 	return entry.Kind == scoring.Attempt && entry.Source == store.FromTask
 }
 
+// Counting returns the index of the attempt that counts, the first of the best, or -1.
+func (o Offer) Counting() int {
+	best := -1
+	for i, made := range o.Made {
+		if !made.Voided && (best < 0 || made.Score > o.Made[best].Score) {
+			best = i
+		}
+	}
+	return best
+}
+
 // Left returns how many more attempts the task allows.
 func (o Offer) Left() int {
 	if o.Past || len(o.Questions) == 0 {
@@ -86,7 +97,7 @@ func (s *Service) Show(ctx context.Context, campaign *store.Campaign, student st
 	if !ok || day > today {
 		return Offer{}, problem.New(problem.NotFound, "task_not_yet")
 	}
-	task, err := s.taskOn(ctx, campaign, day)
+	task, err := taskOn(ctx, s.DB.Queries, campaign, day)
 	if err != nil {
 		return Offer{}, err
 	}

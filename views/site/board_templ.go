@@ -31,7 +31,7 @@ func boardPath(p views.Page, kind rankings.Kind, period string) string {
 
 // variant returns the address of another board of the same district.
 func variant(p views.Page, board *rankings.Board, kind rankings.Kind, period string) string {
-	return boardPath(p, kind, period) + DistrictQuery(board.District)
+	return p.Link(boardPath(p, kind, period) + DistrictQuery(board.District))
 }
 
 // DistrictQuery returns what narrows a board's address to a district.
@@ -316,12 +316,12 @@ func districts(p views.Page, board *rankings.Board) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Tab(path, p.T("board.all_districts"), board.District == "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Tab(p.Link(path), p.T("board.all_districts"), board.District == "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			for _, district := range board.Districts {
-				templ_7745c5c3_Err = views.Tab(path+DistrictQuery(district), district, district == board.District).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.Tab(p.Link(path+DistrictQuery(district)), district, district == board.District).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -74,7 +74,7 @@ func Certificates(p views.Page, honours []results.Honour, origin, back string) t
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = views.Head(p.T("certificate.title")+" · "+p.Campaign.Title, p.Accent()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Head(p.Title(p.T("certificate.title")), p.Accent()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

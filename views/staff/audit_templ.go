@@ -184,7 +184,7 @@ func auditFilterForm(p Page, form views.Form, log audit.Log) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		campaigns := auditChoices(p, log.Campaigns, func(c store.Campaign) (string, string) { return c.Slug, c.Title })
-		actors := auditChoices(p, log.Actors, func(actor string) (string, string) { return actor, actor })
+		actors := auditChoices(p, log.Actors, func(actor string) (string, string) { return actor, auditActor(p, actor) })
 		actions := auditChoices(p, log.Actions, func(key string) (string, string) { return key, auditAction(p, key) })
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<form id=\"filter\" class=\"card stack\" action=\"/admin/audit\">")
 		if templ_7745c5c3_Err != nil {
@@ -409,9 +409,9 @@ func auditLine(p Page, line store.AuditLine, campaign *store.Campaign, zone *tim
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var17 string
-			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(line.Detail)
+			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(auditDetail(p, line.AuditEntry))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/audit.templ`, Line: 94, Col: 36}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/audit.templ`, Line: 94, Col: 56}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 			if templ_7745c5c3_Err != nil {
@@ -459,9 +459,9 @@ func auditLine(p Page, line store.AuditLine, campaign *store.Campaign, zone *tim
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var20 string
-		templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(line.Actor)
+		templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(auditActor(p, line.Actor))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/audit.templ`, Line: 100, Col: 78}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/audit.templ`, Line: 100, Col: 93}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 		if templ_7745c5c3_Err != nil {

@@ -220,6 +220,10 @@ func correctionForm(p Page, record disputes.Record, forms Corrections, id string
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = views.Seen(form).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		templ_7745c5c3_Err = views.Field(p.Page, form, views.Required("reason", "").As(id+"_reason").
 			With("maxlength", strconv.Itoa(disputes.MaxReason), "autocomplete", "off")).Render(ctx, templ_7745c5c3_Buffer)
@@ -233,7 +237,7 @@ func correctionForm(p Page, record disputes.Record, forms Corrections, id string
 		var templ_7745c5c3_Var9 string
 		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("correct." + id))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/corrections.templ`, Line: 70, Col: 48}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/corrections.templ`, Line: 71, Col: 48}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 		if templ_7745c5c3_Err != nil {
@@ -244,6 +248,10 @@ func correctionForm(p Page, record disputes.Record, forms Corrections, id string
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = views.Hidden("seen", strconv.Itoa(record.Entries)).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = views.Once().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"daka/services/disputes"
 	"daka/services/scoring"
+	"daka/services/stale"
 	"daka/services/store"
 	"daka/views"
 )
@@ -91,6 +92,7 @@ func (c Corrections) form(p Page, record disputes.Record, id string) views.Form 
 		return c.Sent
 	}
 	values := map[string]string{"day": c.Day, "entry": c.Entry, "school": views.ID(record.Student.SchoolID)}
+	values[stale.Field] = stale.Seen(disputes.SeatForm(record.Student))
 	if c.Day == "" {
 		values["day"] = p.Campaign.Nearest(record.Today).String()
 	}

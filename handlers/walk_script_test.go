@@ -20,7 +20,7 @@ GET /admin/audit?page=1&campaign=read&actor=a&action=a&student=a&student_id=1&fr
 GET /admin/new-campaign
 POST /admin/campaigns slug=new&` + validSettings + `
 GET /admin/site
-+POST /admin/site site_name=a&site_contact=a&site_privacy=a&site_icp=a&site_police=a&site_logo=@picture&site_remove_logo=
++POST /admin/site site_logo=@picture&site_remove_logo=&` + validSite + `
 +POST /admin/site/files root_file_name=robots.txt&root_file_content=a
 POST /admin/site/files/delete name=robots.txt
 +POST /admin/people email=second@example.com
@@ -65,7 +65,7 @@ POST ~/students/:student/code
 POST ~/students/:student/adjust day=2026-12-09&credits=5&reason=a&seen=?
 POST ~/students/:student/grant day=2026-12-09&reason=a&seen=?
 POST ~/students/:student/void entry=2026-12-10+%231&reason=a&seen=?
-POST ~/students/:student/move school=2&class=2班&student_no=A9&reason=a
+POST ~/students/:student/move school=1&class=2班&student_no=A9&reason=a
 +POST ~/students/:student/disqualify reason=a
 +POST ~/students/:student/reinstate reason=a
 GET ~/enrolment?page=1
@@ -181,6 +181,7 @@ const (
 	validSettings = "title=a&zone=Asia/Shanghai&start=2026-12-01&end=2026-12-12&opens=06:00&closes=22:00&base_credits=10" +
 		"&bonus_every=7&bonus_credits=5&missed_day=reset&excused=2026-12-05&student_rows=50&school_rows=50&accent=112233" +
 		"&make_ups=1&joining=link&publishing=frozen&frozen_at=2026-12-11T12:00&min_enrolment=1"
+	validSite   = "site_name=a&site_contact=a&site_privacy=a&site_privacy_english=a&site_icp=a&site_police=a"
 	validReward = "title=a&stock=5&per_student=1&cost=1&min_days=0&min_run=0&opens_at=2026-12-01T12:00&picture=@picture"
 	validTask   = "task_text=a&task_link=https://news.example&task_credits=2&task_attempts=2" +
 		"&task_question_1=a&task_options_1=a%0Ab&task_right_1=A"

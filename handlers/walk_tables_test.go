@@ -102,3 +102,16 @@ func (k *keptTables) undo() []string {
 	}
 	return changed
 }
+
+// counts gives the rows of each table, but for the receipts of forms.
+func (k *keptTables) counts() map[string]int {
+	counts := map[string]int{}
+	for _, name := range k.names {
+		var count int
+		k.app.Must(k.db.QueryRowContext(k.app.Ctx, "SELECT count(*) FROM "+name).Scan(&count))
+		if name != "form_receipts" && count > 0 {
+			counts[name] = count
+		}
+	}
+	return counts
+}

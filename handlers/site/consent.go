@@ -1,0 +1,57 @@
+package site
+
+import (
+	"slices"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/stale"
+	"daka/services/store"
+	"daka/services/students"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+// ConsentForm asks the guardian, once.
+func (h Handlers) ConsentForm(c echo.Context, student store.Student) error {
+	if student.Consented() {
+		return h.redirectFor(c, student, "/me")
+	}
+	siblings, err := h.siblings(c)
+	if err != nil {
+		return err
+	}
+	form := views.Form{Values: map[string]string{stale.Field: stale.Seen(students.ConsentState(student))}}
+	return web.Render(c, pages.ConsentAmong(web.Page(c), student, siblings, form))
+}
+
+// Consent records the guardian's choices.
+func (h Handlers) Consent(c echo.Context, student store.Student) error {
+	refusal := h.Students.Consent(c.Request().Context(), student, web.Ticked(c, "consent"), web.Ticked(c, "public_name"))
+	if refusal == nil {
+		return h.goOn(c, student, h.addressFor(c, student, "/me"), web.Notice{Key: "consented"})
+	}
+	if !web.Mendable(refusal) {
+		return refusal
+	}
+	siblings, err := h.siblings(c)
+	if err != nil {
+		return err
+	}
+	page := web.PageAt(c, h.addressFor(c, student, "/consent"))
+	return web.Refuse(c, refusal, func(form views.Form) templ.Component { return pages.ConsentAmong(page, student, siblings, form) })
+}
+
+// Privacy shows the site's privacy notice, with the way back for a guardian who has yet to consent.
+func (h Handlers) Privacy(c echo.Context) error {
+	present, _ := h.present(c) // the notice matters more than its link
+	var back string
+	if at := slices.IndexFunc(present, func(s store.Student) bool { return !s.Consented() }); at >= 0 {
+		if campaign, err := h.Catalog.ByID(c.Request().Context(), present[at].CampaignID); err == nil {
+			back = pages.ChildPath(campaign, present[at], "/consent")
+		}
+	}
+	return web.Render(c, pages.PrivacyNotice(web.Page(c), back))
+}

@@ -1,0 +1,99 @@
+package site
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/services/store"
+	"daka/services/students"
+	"daka/views"
+)
+
+// present returns the children whose sign-in on this device still holds, the one who was chosen last first.
+func (h Handlers) present(c echo.Context) ([]store.Student, error) {
+	var present []store.Student
+	for _, child := range h.Sessions.Children(c) {
+		student, err := h.Students.Resume(c.Request().Context(), child.ID, child.Version)
+		if problem.Is(err, problem.SignedOut) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		present = append(present, student)
+	}
+	return present, nil
+}
+
+// siblings returns the children who share this device. Their order is fixed, so that a card stays where the thumb expects it.
+func (h Handlers) siblings(c echo.Context) ([]students.Sibling, error) {
+	if len(h.Sessions.Children(c)) == 1 {
+		return nil, nil
+	}
+	present, err := h.present(c)
+	slices.SortFunc(present, func(a, b store.Student) int { return cmp.Compare(a.ID, b.ID) })
+	siblings := make([]students.Sibling, len(present))
+	for i := 0; i < len(present) && err == nil; i++ {
+		siblings[i], err = h.Students.Sibling(c.Request().Context(), present[i])
+	}
+	return siblings, err
+}
+
+// displaced returns the child who would make room for a newcomer, whose id is 0 if it isn't known yet.
+// It is zero if nobody would.
+func (h Handlers) displaced(c echo.Context, newcomerID int64) (store.Student, error) {
+	if len(h.Sessions.Children(c)) < web.MaxChildren {
+		return store.Student{}, nil
+	}
+	present, err := h.present(c)
+	if len(present) < web.MaxChildren || slices.ContainsFunc(present, func(s store.Student) bool { return s.ID == newcomerID }) {
+		return store.Student{}, err
+	}
+	return present[len(present)-1], nil
+}
+
+// addingPage returns the page of a form that adds a child to this device, which warns if it is full.
+// For a form that was sent without that warning in view, the error is a problem.
+func (h Handlers) addingPage(c echo.Context, newcomerID int64) (views.Page, error) {
+	page := web.Page(c)
+	displaced, err := h.displaced(c, newcomerID)
+	if displaced.ID == 0 {
+		return page, err
+	}
+	page.Displaced = views.Displaced{ID: displaced.ID, Name: displaced.Name, Limit: web.MaxChildren}
+	if web.HasToken(c) && c.Request().PostFormValue("displaced") != views.ID(displaced.ID) {
+		err = problem.New(problem.Conflict, "device_full")
+	}
+	return page, err
+}
+
+// remember signs a student in on this device, in the place of a revoked sign-in before anybody else's.
+func (h Handlers) remember(c echo.Context, student store.Student) error {
+	if err := h.Students.RecordSignIn(c.Request().Context(), student); err != nil {
+		return err
+	}
+	children := h.Sessions.Children(c)
+	if len(children) == web.MaxChildren {
+		present, err := h.present(c)
+		if err != nil {
+			return err
+		}
+		revoked := slices.IndexFunc(children, func(child web.Child) bool {
+			return !slices.ContainsFunc(present, func(s store.Student) bool { return s.ID == child.ID })
+		})
+		if revoked >= 0 {
+			if err := h.Sessions.RemoveChild(c, children[revoked].ID); err != nil {
+				return err
+			}
+		}
+	}
+	return h.Sessions.AddChild(c, childOf(student))
+}
+
+func childOf(student store.Student) web.Child {
+	return web.Child{CampaignID: student.CampaignID, ID: student.ID, Version: student.SessionVersion}
+}

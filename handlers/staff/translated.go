@@ -1,0 +1,44 @@
+package staff
+
+import (
+	"fmt"
+	"slices"
+
+	"daka/handlers/web"
+	"daka/services/sheet"
+	"daka/views"
+)
+
+// downloadToRead is download for a table that people read and no import does, and so is in Chinese for those who ask
+// for that. Anyone else gets the names that scripts rely on.
+func (r Request) downloadToRead(name string, write func(sheet.Writer) error) error {
+	return r.download(name, func(out sheet.Writer) error {
+		if locale, asked := web.AskedLocale(r); asked && locale != views.English {
+			out = &translatedSheet{Writer: out, locale: locale}
+		}
+		return write(out)
+	})
+}
+
+// termPrefixes names the messages of the columns that hold Daka's own words, rather than anybody's text.
+var termPrefixes = map[string]string{"status": "claim_status.", "board": "board.", "finisher": "heading."}
+
+type translatedSheet struct {
+	sheet.Writer
+	locale  *views.Locale
+	columns []string
+}
+
+func (s *translatedSheet) Row(cells ...any) {
+	cells = slices.Clone(cells)
+	isHeader := s.columns == nil
+	for i, cell := range cells {
+		if isHeader {
+			s.columns = append(s.columns, fmt.Sprint(cell))
+			cells[i] = s.locale.T("heading." + s.columns[i])
+		} else if prefix := termPrefixes[s.columns[i]]; prefix != "" && cell != "" {
+			cells[i] = s.locale.T(prefix + fmt.Sprint(cell))
+		}
+	}
+	s.Writer.Row(cells...)
+}

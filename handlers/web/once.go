@@ -1,0 +1,167 @@
+package web
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/services/stale"
+	"daka/views"
+)
+
+// HasToken reports whether a posted form came from one of the site's pages, rather than from a script.
+func HasToken(c echo.Context) bool { return c.Request().PostForm.Get(views.TokenField) != "" }
+
+// Once handles a parsed form so that a repeat gets the first outcome, and a stale one undoes nothing.
+// Only the same member of staff gets a reply again; staffID is 0 where nobody must be signed in.
+func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) error {
+	request, response := c.Request(), c.Response()
+	defer c.SetRequest(request)
+	ctx := stale.WithForm(request.Context(), Posted(c))
+	if !HasToken(c) {
+		c.SetRequest(request.WithContext(ctx))
+		return handle(c)
+	}
+	form, err := formDigest(request, staffID)
+	if err != nil {
+		return err
+	}
+
+	children := s.Sessions.Children(c)
+	var draft *draftReply
+	earlier, err := s.Forms.Do(ctx, form, func(ctx context.Context, writing func() bool) ([]byte, error) {
+		draft = &draftReply{out: response, mayStream: writing, outcome: outcome{Header: http.Header{}}}
+		plain := request.WithContext(ctx)
+		plain.Header = request.Header.Clone()
+		plain.Header.Del("Accept-Encoding") // a kept reply must suit any repeat
+		c.SetRequest(plain)
+		c.SetResponse(echo.NewResponse(draft, c.Echo()))
+		defer c.SetResponse(response)
+		if err := handle(c); err != nil || draft.Status >= http.StatusBadRequest {
+			return nil, err
+		}
+		return json.Marshal(draft.kept(children, s.Sessions.Children(c)))
+	})
+	switch {
+	case err != nil || response.Committed && earlier != nil:
+		return err
+	case earlier != nil:
+		c.Set(studentCookie, nil) // forgets what the discarded work made of it
+		return s.replay(c, earlier)
+	default:
+		return draft.send()
+	}
+}
+
+// formDigest covers all that was sent, so that a form which was changed after going back is a new one.
+func formDigest(r *http.Request, staffID int64) (string, error) {
+	sum := sha256.New()
+	fmt.Fprintln(sum, staffID, r.URL.RequestURI(), r.PostForm.Encode())
+	if r.MultipartForm != nil {
+		for _, field := range slices.Sorted(maps.Keys(r.MultipartForm.File)) {
+			file, header, err := r.FormFile(field)
+			if err != nil {
+				return "", err
+			}
+			fmt.Fprintf(sum, "%q %d\n", field, header.Size)
+			_, err = io.Copy(sum, file)
+			if _ = file.Close(); err != nil {
+				return "", err
+			}
+		}
+	}
+	return string(sum.Sum(nil)), nil
+}
+
+// outcome is a reply as it is kept. It names the children who came and went in place of their cookie,
+// which would undo a sibling's later sign-in.
+type outcome struct {
+	Status              int
+	Header              http.Header
+	Body                []byte
+	SignedIn, SignedOut []Child
+}
+
+func (s *Site) replay(c echo.Context, kept []byte) error {
+	var first outcome
+	if err := json.Unmarshal(kept, &first); err != nil {
+		return err
+	}
+	for _, child := range first.SignedOut {
+		if err := s.Sessions.RemoveChild(c, child.ID); err != nil {
+			return err
+		}
+	}
+	for _, child := range first.SignedIn {
+		if err := s.Sessions.AddChild(c, child); err != nil {
+			return err
+		}
+	}
+	first.writeHead(c.Response())
+	_, err := c.Response().Write(first.Body)
+	return err
+}
+
+func (o outcome) writeHead(out *echo.Response) {
+	header := out.Header()
+	cookies := slices.Concat(header["Set-Cookie"], o.Header["Set-Cookie"])
+	maps.Copy(header, o.Header)
+	header["Set-Cookie"] = cookies
+	out.WriteHeader(o.Status)
+}
+
+// draftReply holds a reply back until it is known to be the first. One that shows progress goes out as it is flushed.
+type draftReply struct {
+	outcome
+	out       *echo.Response
+	mayStream func() bool
+	sent      int
+}
+
+func (d *draftReply) Header() http.Header { return d.outcome.Header }
+
+func (d *draftReply) WriteHeader(status int) { d.Status = status }
+
+func (d *draftReply) Write(part []byte) (int, error) {
+	d.Body = append(d.Body, part...)
+	return len(part), nil
+}
+
+// Flush hides a sender's leaving, since a repeat needs the whole page.
+func (d *draftReply) Flush() {
+	if d.mayStream() && d.send() == nil {
+		d.out.Flush()
+	}
+}
+
+func (d *draftReply) send() error {
+	if !d.out.Committed {
+		d.writeHead(d.out)
+	}
+	unsent := d.Body[d.sent:]
+	d.sent = len(d.Body)
+	_, err := d.out.Write(unsent)
+	return err
+}
+
+func (d *draftReply) kept(before, after []Child) outcome {
+	kept := d.outcome
+	kept.SignedIn, kept.SignedOut = without(after, before), without(before, after)
+	kept.Header = kept.Header.Clone()
+	kept.Header["Set-Cookie"] = slices.DeleteFunc(kept.Header["Set-Cookie"], func(line string) bool {
+		return strings.HasPrefix(line, studentCookie+"=")
+	})
+	return kept
+}
+
+func without(children, others []Child) []Child {
+	return slices.DeleteFunc(slices.Clone(children), func(child Child) bool { return slices.Contains(others, child) })
+}

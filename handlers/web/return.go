@@ -1,0 +1,59 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+)
+
+// download matches the addresses that send a file, and so would leave the sign-in page standing.
+var download = regexp.MustCompile(`/export\b|/template\b|/winners\b|\.json\b`)
+
+// ComeBack notes the page of a request that must wait for a sign-in or a consent, with any fields to fill in there.
+func (s *Site) ComeBack(c echo.Context, kept map[string]string) {
+	address := pageAddress(c)
+	if download.MatchString(address) {
+		address = originOfForm(c)
+	}
+	if student := c.Request().PostForm.Get("student"); student != "" && strings.HasPrefix(address, "/c/") {
+		path, _, _ := strings.Cut(address, "?")
+		address = path + "?student=" + url.QueryEscape(student)
+	}
+	if s.Sessions.returns.write(c, letter{address, Notice{Kept: kept}}) != nil {
+		s.Sessions.returns.remove(c) // it is too long for a cookie
+	}
+}
+
+// AskToSignIn leads to the sign-in page, which says why, and from there back to the request's page.
+func (s *Site) AskToSignIn(c echo.Context, kept map[string]string) error {
+	path := c.Request().URL.Path
+	address, wasSignedIn := "/signin", s.Sessions.hasChildOf(c)
+	if strings.HasPrefix(path, "/admin") {
+		address, wasSignedIn = "/admin/signin", s.Sessions.Staff(c).StaffID != 0
+	}
+	reason := "sign_in_first"
+	switch {
+	case strings.Contains(path, "/signout"): // which they now are
+		return Tell(c, address, Notice{Key: "signed_out"})
+	case kept != nil:
+		reason = "signed_out_answers"
+	case c.Request().Method == http.MethodPost:
+		reason = "signed_out_form"
+	case wasSignedIn:
+		reason = "signed_out_meanwhile"
+	}
+	s.ComeBack(c, kept)
+	return Tell(c, address, Notice{Key: reason})
+}
+
+// Return takes the address and the fields that ComeBack noted. The address is empty if there is none.
+func (s *Site) Return(c echo.Context) (address string, kept map[string]string) {
+	noted := s.Sessions.returns.read(c)
+	if noted.Address != "" {
+		s.Sessions.returns.remove(c)
+	}
+	return noted.Address, noted.Kept
+}

@@ -1,0 +1,20 @@
+package site
+
+import (
+	"github.com/a-h/templ"
+
+	"daka/services/store"
+	"daka/views"
+)
+
+// Consent asks a guardian to agree.
+//
+// Deprecated: Use ConsentAmong, from which the siblings can be reached.
+func Consent(p views.Page, student store.Student, form views.Form) templ.Component {
+	return ConsentAmong(p, student, nil, form)
+}
+
+// Privacy shows the privacy notice.
+//
+// Deprecated: Use PrivacyNotice, which can lead back to consent.
+func Privacy(p views.Page) templ.Component { return PrivacyNotice(p, "") }
