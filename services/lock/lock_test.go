@@ -201,6 +201,32 @@ func TestRedlockDoesNotWaitForAServerThatHangs(t *testing.T) {
 	hold(t, locker)
 }
 
+func TestAMinorityThatHungIsPassedOverUntilItAnswers(t *testing.T) {
+	t.Parallel()
+	servers, clients := startServers(t, 3)
+	voters := votersOf(clients)
+	ask := func(index int, patience time.Duration) error {
+		ctx, cancel := context.WithTimeout(t.Context(), patience)
+		defer cancel()
+		conn, err := voters[index].Get(ctx)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		_, err = conn.Get("job")
+		return err
+	}
+	for index, passedOver := range []bool{true, false} {
+		servers[index].Pause()
+		testenv.Eventually(t, "the server hangs", func() bool { return ask(index, 50*time.Millisecond) != nil })
+		if err := ask(index, 50*time.Millisecond); errors.Is(err, errPassedOver) != passedOver {
+			t.Errorf("server %d then gave %v", index, err)
+		}
+	}
+	servers[0].Resume()
+	testenv.Eventually(t, "the server is asked again", func() bool { return ask(0, time.Minute) == nil })
+}
+
 func TestAReleaseReachesAServerThatIsSlowerThanTheMajority(t *testing.T) {
 	t.Parallel()
 	servers, clients := startServers(t, 3)

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/go-redsync/redsync/v4"
-	pools "github.com/go-redsync/redsync/v4/redis"
-	"github.com/go-redsync/redsync/v4/redis/goredis/v9"
 	"github.com/redis/go-redis/v9"
 )
 
@@ -17,11 +15,7 @@ const extensionsPerLease = 5
 // NewRedis returns a locker that excludes across processes. A lock lapses one lease after its
 // holder dies. Given several independent servers it is Redlock, and needs a majority of them.
 func NewRedis(prefix string, lease time.Duration, servers ...redis.UniversalClient) *Locker {
-	var all []pools.Pool
-	for _, server := range servers {
-		all = append(all, thorough{goredis.NewPool(server)})
-	}
-	mutexes := redsync.New(all...)
+	mutexes := redsync.New(votersOf(servers)...)
 	return &Locker{try: func(ctx context.Context, name string, lost func()) (func(), error) {
 		mutex := mutexes.NewMutex(prefix+name, redsync.WithExpiry(lease), redsync.WithTimeoutFactor(1.0/extensionsPerLease),
 			redsync.WithFailFast(true)) // the majority suffices, so a server that hangs delays nobody
