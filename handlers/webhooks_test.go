@@ -45,3 +45,15 @@ func TestWebhookFromRegisteringToRemoval(t *testing.T) {
 	admin.Get("/admin/audit").Hides(secret, "token123").
 		Shows("main", "Added a webhook endpoint", "Sent a test event", "Resent a webhook", "Removed a webhook endpoint")
 }
+
+func TestStaffSeeThatAWebhookEndpointIsGone(t *testing.T) {
+	t.Parallel()
+	partner := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusGone) }))
+	defer partner.Close()
+	f := newFixture(t, nil)
+	f.Webhooks.AllowedNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
+	admin := f.Administrator()
+	page := admin.Post("/admin/campaigns/read/webhooks", "url", partner.URL, "day.closed", "on").Submit(`form[action$="/ping"]`)
+	f.Must(f.Webhooks.Deliver(f.Ctx))
+	admin.Get(page.Address).Shows("#webhook-gone", "410 Gone").Submit(`form[action$="/ping"]`).Hides("webhook-gone")
+}

@@ -105,6 +105,14 @@ func (tx *Tx) RecordAttempt(ctx context.Context, d Delivery, a DeliveryAttempt) 
 		string(d.State), d.DueAt, d.Failures, d.ID)
 }
 
+// GiveUpIfGone gives up the waiting deliveries of an endpoint that is gone.
+func (tx *Tx) GiveUpIfGone(ctx context.Context, endpointID, now int64) error {
+	return tx.exec(ctx, `
+		UPDATE webhook_deliveries SET state = 'failed', due_at = $1
+		WHERE state = 'pending' AND endpoint_id = (SELECT id FROM webhook_endpoints WHERE id = $2 AND gone`+tx.dialect.lockRows+`)`,
+		now, endpointID)
+}
+
 const resendDeliveries = `
 	UPDATE webhook_deliveries SET state = 'pending', due_at = $1, failures = 0, lease = lease + 1 WHERE endpoint_id = $2`
 

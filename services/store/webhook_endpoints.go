@@ -10,21 +10,23 @@ import (
 
 // Endpoint is an address that is told of a campaign's events.
 type Endpoint struct {
-	ID         int64
-	CampaignID int64
-	URL        string
-	Events     string // types, separated by spaces
-	Salt       string
-	NextDay    scoring.Day // the first day whose end it has yet to be told of
+	ID          int64
+	CampaignID  int64
+	URL         string
+	Events      string // types, separated by spaces
+	Salt        string
+	NextDay     scoring.Day // the first day whose end it has yet to be told of
+	Gone        bool        // it answered 410, and isn't called
+	PausedUntil int64
 }
 
 // Wants reports whether the endpoint asked for events of a type.
 func (e Endpoint) Wants(event string) bool { return slices.Contains(strings.Fields(e.Events), event) }
 
-const selectEndpoints = `SELECT id, campaign_id, url, events, salt, next_day FROM webhook_endpoints`
+const selectEndpoints = `SELECT id, campaign_id, url, events, salt, next_day, gone, paused_until FROM webhook_endpoints`
 
 func endpointFields(e *Endpoint) []any {
-	return []any{&e.ID, &e.CampaignID, &e.URL, &e.Events, &e.Salt, &e.NextDay}
+	return []any{&e.ID, &e.CampaignID, &e.URL, &e.Events, &e.Salt, &e.NextDay, &e.Gone, &e.PausedUntil}
 }
 
 // AllEndpoints lists the endpoints of every campaign.
@@ -32,9 +34,9 @@ func (q Queries) AllEndpoints(ctx context.Context) ([]Endpoint, error) {
 	return all(ctx, q, endpointFields, selectEndpoints+` ORDER BY id`)
 }
 
-// DueEndpoints lists the endpoints for which a delivery is due.
+// DueEndpoints lists the endpoints for which a delivery is due, unless they are paused.
 func (q Queries) DueEndpoints(ctx context.Context, now int64) ([]Endpoint, error) {
-	return all(ctx, q, endpointFields, selectEndpoints+` e WHERE EXISTS (
+	return all(ctx, q, endpointFields, selectEndpoints+` e WHERE (gone OR paused_until <= $1) AND EXISTS (
 		SELECT 1 FROM webhook_deliveries d WHERE d.endpoint_id = e.id AND d.state = 'pending' AND d.due_at <= $1)`, now)
 }
 
@@ -53,7 +55,7 @@ type EndpointSummary struct {
 // EndpointSummaries lists a campaign's endpoints in the order that they were added.
 func (q Queries) EndpointSummaries(ctx context.Context, campaignID int64) ([]EndpointSummary, error) {
 	return all(ctx, q, func(s *EndpointSummary) []any { return append(endpointFields(&s.Endpoint), &s.Pending, &s.Failed) }, `
-		SELECT id, campaign_id, url, events, salt, next_day,
+		SELECT id, campaign_id, url, events, salt, next_day, gone, paused_until,
 		       (SELECT count(*) FROM webhook_deliveries d WHERE d.endpoint_id = e.id AND d.state = 'pending'),
 		       (SELECT count(*) FROM webhook_deliveries d WHERE d.endpoint_id = e.id AND d.state = 'failed')
 		FROM webhook_endpoints e WHERE campaign_id = $1 ORDER BY id`, campaignID)
@@ -69,6 +71,19 @@ func (tx *Tx) AddEndpoint(ctx context.Context, e Endpoint) (int64, error) {
 // LockEndpoint finds one of a campaign's endpoints, and keeps its other writers waiting.
 func (tx *Tx) LockEndpoint(ctx context.Context, campaignID, id int64) (Endpoint, error) {
 	return one(ctx, tx.Queries, endpointFields, selectEndpoints+` WHERE campaign_id = $1 AND id = $2`+tx.dialect.lockRows, campaignID, id)
+}
+
+// SuspendEndpoint marks an endpoint as gone, or pauses it. It lifts neither.
+func (tx *Tx) SuspendEndpoint(ctx context.Context, id int64, gone bool, until int64) error {
+	return tx.exec(ctx, `
+		UPDATE webhook_endpoints
+		SET gone = gone OR $1, paused_until = CASE WHEN paused_until < $2 THEN $2 ELSE paused_until END
+		WHERE id = $3`, gone, until, id)
+}
+
+// ResumeEndpoint undoes SuspendEndpoint.
+func (tx *Tx) ResumeEndpoint(ctx context.Context, id int64) error {
+	return tx.exec(ctx, `UPDATE webhook_endpoints SET gone = FALSE, paused_until = 0 WHERE id = $1`, id)
 }
 
 // DeleteEndpoint removes an endpoint with its deliveries.

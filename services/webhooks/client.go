@@ -70,10 +70,10 @@ func (s *Service) signedRequest(ctx context.Context, endpoint store.Endpoint, de
 }
 
 // post returns what came of a request. Each fault names a message under "webhook_fault." in the catalogues.
-func post(client *http.Client, request *http.Request) store.DeliveryAttempt {
+func post(client *http.Client, request *http.Request, now func() time.Time) (store.DeliveryAttempt, wishes) {
 	response, err := client.Do(request)
 	if err != nil {
-		return store.DeliveryAttempt{Fault: faultOf(err)}
+		return store.DeliveryAttempt{Fault: faultOf(err)}, wishes{}
 	}
 	defer response.Body.Close()
 	start, _ := io.ReadAll(io.LimitReader(response.Body, keptReplyBytes)) // the status alone decides
@@ -87,7 +87,7 @@ func post(client *http.Client, request *http.Request) store.DeliveryAttempt {
 	default:
 		attempt.Fault = "status"
 	}
-	return attempt
+	return attempt, wishesOf(response, now())
 }
 
 func faultOf(err error) string {

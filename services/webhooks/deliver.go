@@ -19,12 +19,13 @@ const (
 	requestsPerEndpoint = 4 // at once, from each server
 	leaseLength         = 4 * requestTimeout
 	lookAgainAfter      = time.Second
+	longestPause        = 12 * time.Hour
 )
 
 // retryDelay returns the wait after so many failures.
 func retryDelay(failures int) (delay time.Duration) {
 	delays := backoff.ExponentialBackOff{
-		InitialInterval: 30 * time.Second, Multiplier: 3, MaxInterval: 12 * time.Hour, RandomizationFactor: 0.2,
+		InitialInterval: 30 * time.Second, Multiplier: 3, MaxInterval: longestPause, RandomizationFactor: 0.2,
 	}
 	delays.Reset()
 	for range failures {
@@ -80,6 +81,13 @@ func (r round) startDue(ctx context.Context) error {
 		return err
 	}
 	for _, endpoint := range endpoints {
+		if endpoint.Gone {
+			// Its events are kept as given up, so that staff can resend them.
+			if err := r.DB.Write(ctx, func(tx *store.Tx) error { return tx.GiveUpIfGone(ctx, endpoint.ID, r.Now().UnixMilli()) }); err != nil {
+				return err
+			}
+			continue
+		}
 		for r.inFlight[endpoint.ID] < requestsPerEndpoint {
 			delivery, err := r.lease(ctx, endpoint.ID)
 			if errors.Is(err, store.ErrNotFound) {
@@ -109,7 +117,7 @@ func (r round) attempt(ctx context.Context, endpoint store.Endpoint, delivery st
 		return err
 	}
 	started := r.Now()
-	attempt := post(r.client, request)
+	attempt, wished := post(r.client, request, r.Now)
 	if ctx.Err() != nil {
 		return ctx.Err() // not the endpoint's failure: the lease runs out, and the delivery is due again
 	}
@@ -119,8 +127,17 @@ func (r round) attempt(ctx context.Context, endpoint store.Endpoint, delivery st
 	if attempt.Fault != "" {
 		delivery.State = store.DeliveryFailed
 		if delivery.Failures++; delivery.Failures < MaxAttempts {
-			delivery.State, delivery.DueAt = store.DeliveryPending, now.Add(retryDelay(delivery.Failures)).UnixMilli()
+			delivery.State, delivery.DueAt = store.DeliveryPending, now.Add(max(retryDelay(delivery.Failures), wished.pause)).UnixMilli()
 		}
 	}
-	return r.DB.Write(ctx, func(tx *store.Tx) error { return tx.RecordAttempt(ctx, delivery, attempt) })
+	return r.DB.Write(ctx, func(tx *store.Tx) error {
+		// The endpoint is locked before its deliveries, as in staff's changes.
+		if err := wished.grant(ctx, tx, endpoint.ID, now); err != nil {
+			return err
+		}
+		if err := tx.RecordAttempt(ctx, delivery, attempt); err != nil || !wished.gone {
+			return err
+		}
+		return tx.GiveUpIfGone(ctx, endpoint.ID, now.UnixMilli())
+	})
 }

@@ -117,10 +117,10 @@ func (s *Service) Remove(ctx context.Context, actor access.Actor, campaignID, id
 	})
 }
 
+type endpointWork func(*store.Tx, store.Endpoint, time.Time) error
+
 // change runs an administrator's audited action on one of a campaign's endpoints.
-func (s *Service) change(
-	ctx context.Context, actor access.Actor, campaignID, id int64, action string, work func(*store.Tx, store.Endpoint, time.Time) error,
-) error {
+func (s *Service) change(ctx context.Context, actor access.Actor, campaignID, id int64, action string, work endpointWork) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}

@@ -34,8 +34,11 @@ func (s *Service) History(ctx context.Context, actor access.Actor, campaignID, i
 		return History{}, err
 	}
 	var ids []int64
-	for _, delivery := range history.Deliveries.Items {
+	for i, delivery := range history.Deliveries.Items {
 		ids = append(ids, delivery.ID)
+		if delivery.State == store.DeliveryPending {
+			history.Deliveries.Items[i].DueAt = max(delivery.DueAt, history.PausedUntil)
+		}
 	}
 	attempts, err := s.DB.DeliveryAttempts(ctx, ids)
 	for _, attempt := range attempts {
@@ -44,16 +47,26 @@ func (s *Service) History(ctx context.Context, actor access.Actor, campaignID, i
 	return history, err
 }
 
+// queue is change for an action that queues a delivery. Staff thereby overrule a 410 or a Retry-After.
+func (s *Service) queue(ctx context.Context, actor access.Actor, campaignID, id int64, action string, work endpointWork) error {
+	return s.change(ctx, actor, campaignID, id, action, func(tx *store.Tx, endpoint store.Endpoint, now time.Time) error {
+		if err := tx.ResumeEndpoint(ctx, id); err != nil {
+			return err
+		}
+		return work(tx, endpoint, now)
+	})
+}
+
 // Ping queues a test event for one endpoint.
 func (s *Service) Ping(ctx context.Context, actor access.Actor, campaignID, id int64) error {
-	return s.change(ctx, actor, campaignID, id, "ping_webhook", func(tx *store.Tx, endpoint store.Endpoint, now time.Time) error {
+	return s.queue(ctx, actor, campaignID, id, "ping_webhook", func(tx *store.Tx, endpoint store.Endpoint, now time.Time) error {
 		return enqueue(ctx, tx, now, ping, struct{}{}, endpoint)
 	})
 }
 
 // Resend queues a delivery again, under the same message id and with all its retries.
 func (s *Service) Resend(ctx context.Context, actor access.Actor, campaignID, id, deliveryID int64) error {
-	return s.change(ctx, actor, campaignID, id, "resend_webhook", func(tx *store.Tx, _ store.Endpoint, now time.Time) error {
+	return s.queue(ctx, actor, campaignID, id, "resend_webhook", func(tx *store.Tx, _ store.Endpoint, now time.Time) error {
 		found, err := tx.ResendDelivery(ctx, id, deliveryID, now.UnixMilli())
 		if err == nil && !found {
 			return problem.New(problem.NotFound, "webhook_delivery_gone")
@@ -64,7 +77,7 @@ func (s *Service) Resend(ctx context.Context, actor access.Actor, campaignID, id
 
 // ResendFailed is Resend for every delivery that was given up.
 func (s *Service) ResendFailed(ctx context.Context, actor access.Actor, campaignID, id int64) error {
-	return s.change(ctx, actor, campaignID, id, "resend_failed_webhooks", func(tx *store.Tx, _ store.Endpoint, now time.Time) error {
+	return s.queue(ctx, actor, campaignID, id, "resend_failed_webhooks", func(tx *store.Tx, _ store.Endpoint, now time.Time) error {
 		return tx.ResendFailedDeliveries(ctx, id, now.UnixMilli())
 	})
 }
