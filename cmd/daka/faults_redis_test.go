@@ -52,6 +52,14 @@ func TestFaultRedisAway(t *testing.T) {
 	}
 }
 
+func (f *fleet) checkRebuiltSince(generation int64, fault string) {
+	f.t.Helper()
+	f.check()
+	if _, published := f.boards(); published <= generation {
+		f.t.Errorf("%s: the boards weren't rebuilt", fault)
+	}
+}
+
 func TestFaultRedisLosesData(t *testing.T) {
 	t.Parallel()
 	server := daemon.StartRedis(t)
@@ -73,10 +81,7 @@ func TestFaultRedisLosesData(t *testing.T) {
 		f.load.confirm(20)
 		before, _ := f.boards()
 		lose()
-		f.check()
-		if _, published := f.boards(); published <= before {
-			t.Errorf("%s: the boards weren't rebuilt", name)
-		}
+		f.checkRebuiltSince(before, name)
 	}
 }
 
@@ -96,10 +101,7 @@ func TestFaultSentinelFailsOverToAReplicaThatIsBehind(t *testing.T) {
 	primary.Kill()
 	replica.Resume()
 	f.load.confirm(200)
-	f.check()
-	if _, published := f.boards(); published <= before {
-		t.Error("the boards weren't rebuilt")
-	}
+	f.checkRebuiltSince(before, "failed over")
 }
 
 func TestFaultAClusterLosesItsData(t *testing.T) {
@@ -113,10 +115,7 @@ func TestFaultAClusterLosesItsData(t *testing.T) {
 	f.load.confirm(100)
 	before, _ := f.boards()
 	testenv.Must(t, cluster.Del(t.Context(), "daka:{"+f.app.Installation.ID+":1}:published").Err())
-	f.check()
-	if _, published := f.boards(); published <= before {
-		t.Error("the boards weren't rebuilt")
-	}
+	f.checkRebuiltSince(before, "one key deleted")
 }
 
 func TestFaultARedlockNodeHangs(t *testing.T) {
