@@ -118,6 +118,17 @@ func TestAWithdrawnNameDoesNotComeBackInAnOutage(t *testing.T) {
 	}
 }
 
+func TestANameWithdrawnWhileAReaderWaitsForTheDatabaseIsNotShown(t *testing.T) {
+	t.Parallel()
+	s := newCutOff(t, false)
+	s.Must(s.other.Keeper.Rebuild(s.Ctx, s.campaign.ID, nil))
+	s.Must(s.Rankings.Watch(s.Ctx)) // so the next reader asks for the names again
+	s.relay.Pause()
+	s.Must(s.other.Students.SetPublicName(s.Ctx, s.zhang, false))
+	defer time.AfterFunc(500*time.Millisecond, func() { s.Clock.Advance(3 * time.Second) }).Stop()
+	s.Visitor().Get(jsonPath).Is(http.StatusOK).Hides(maskedZhang)
+}
+
 func TestPublicNamesReturnWithTheDatabase(t *testing.T) {
 	t.Parallel()
 	s := newCutOff(t, true)

@@ -42,6 +42,9 @@ func (c *Catalog) Reload(ctx context.Context) error {
 }
 
 func (c *Catalog) load(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err // the queue would load for nobody
+	}
 	_, err := c.loads.Do(ctx, struct{}{})
 	if err != nil && !errors.Is(err, context.Canceled) {
 		c.lease.since.Store(nil)

@@ -96,7 +96,8 @@ func (v View) Board(ctx context.Context, query Query) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	return board.under(now), nil
+	// It may have been seconds in coming, if the database hangs.
+	return board.under(v.reader.consents(ctx, v.campaign.ID)), nil
 }
 
 func (v View) board(ctx context.Context, query Query, now consents) (*Board, error) {
