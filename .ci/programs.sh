@@ -12,9 +12,9 @@ postgres_folder() {
   return 1
 }
 
-chromium_path() {
+chromium_path() { # the headless shell first, which needs half the processor time
   local name
-  for name in "${DAKA_TEST_CHROMIUM:-}" chromium chromium-browser google-chrome \
+  for name in "${DAKA_TEST_CHROMIUM:-}" chromium-headless-shell chromium chromium-browser google-chrome \
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
     command -v "$name" && return
   done
@@ -35,7 +35,7 @@ install_missing() { # with "bench", for the benchmark too
   }
   has redis-server || need Redis redis-server redis redis
   postgres_folder >/dev/null || need PostgreSQL postgresql postgresql-server postgresql@17
-  chromium_path >/dev/null || need Chromium chromium chromium google-chrome
+  chromium_path >/dev/null || need Chromium chromium-headless-shell chromium google-chrome
   has_chinese_font || need "a Chinese font" "fontconfig fonts-noto-cjk" "fontconfig google-noto-sans-cjk-fonts" ""
   has cc || need "a C compiler, for the race detector" "gcc libc6-dev" gcc gcc
   has npm || need "Node.js, for the stylesheet and page checks" "nodejs npm" "nodejs npm" node
