@@ -41,7 +41,7 @@ func Open(t testing.TB, stores Stores) *App {
 	clock := testenv.NewClock("2026-12-10T12:00:00+08:00")
 	config := services.Config{DataDir: t.TempDir(), Now: clock.Now, BoardTimeout: time.Minute}
 	if stores.Postgres {
-		config.DatabaseURL = testenv.PostgresURL(t)
+		config.DatabaseURL = clonePostgres(t)
 	} else {
 		cloneSQLite(t, filepath.Join(config.DataDir, "daka.db"))
 	}
