@@ -22,9 +22,9 @@ type letterbox struct {
 	codec  *securecookie.SecureCookie
 }
 
-func newLetterbox(keys *secret.Keys, name string, lifetime time.Duration, secure bool) letterbox {
+func newLetterbox(keys *secret.Keys, name string, lifetime time.Duration, secure bool) *letterbox {
 	seconds := int(lifetime.Seconds())
-	return letterbox{
+	return &letterbox{
 		http.Cookie{Name: name, Path: "/", MaxAge: seconds, HttpOnly: true, Secure: secure, SameSite: http.SameSiteLaxMode},
 		securecookie.New(keys.For(name+" signing"), keys.For(name+" encryption")).
 			MaxAge(seconds).SetSerializer(securecookie.JSONEncoder{}),

@@ -27,7 +27,7 @@ const (
 // Sessions reads and writes the encrypted cookies of students and staff.
 type Sessions struct {
 	students, scans, staff jar
-	notices, returns       letterbox
+	notices, returns       *letterbox
 }
 
 // NewSessions returns cookies that are sent only over HTTPS if secure.
