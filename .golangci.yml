@@ -48,11 +48,17 @@ linters:
         foundations:
           list-mode: lax
           files:
-            - "**/services/{store,board,lock,sheet,input,secret,memo,batch,problem,stale}/**"
+            - "**/services/{store,board,lock,sheet,input,spelling,secret,memo,batch,problem,stale}/**"
             - "!$test"
           deny:
             - { pkg: daka/, desc: foundations know no use case }
-          allow: [daka/services/batch, daka/services/scoring, daka/services/problem, daka/services/input]
+          allow:
+            - daka/services/batch
+            - daka/services/input
+            - daka/services/problem
+            - daka/services/scoring
+            - daka/services/secret
+            - daka/services/spelling
         scoring:
           list-mode: strict
           files: ["**/services/scoring/**", "!$test"]

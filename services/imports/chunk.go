@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,13 +13,12 @@ import (
 
 // Chunk is one part of an import. Writing it can't be refused, whatever has changed since it was
 // planned. Students name their school, which is added if it is new.
-//
-// Chunks are stored with encoding/gob and may outlive an upgrade, so don't rename these fields.
 type Chunk struct {
-	Added    []store.Student
-	Changed  []store.Student
-	Moves    bool // some changed student goes to another school
-	Attempts []store.Entry
+	Added     []store.Student
+	Changed   []store.Student
+	Moves     bool // some changed student goes to another school
+	Attempts  []store.Entry
+	Districts map[string]string // by the name of the school
 }
 
 func (c Chunk) rows() int { return len(c.Added) + len(c.Changed) + len(c.Attempts) }
@@ -35,8 +35,16 @@ func (c Chunk) write(ctx context.Context, tx *store.Tx, campaignID int64, now ti
 	if err := placeStudents(ctx, tx, campaignID, c.Changed); err != nil {
 		return err
 	}
+	if err := setDistricts(ctx, tx, campaignID, c.Districts); err != nil || len(c.Attempts) == 0 {
+		return err
+	}
+	merged, err := tx.MergedStudents(ctx, convert(c.Attempts, func(e store.Entry) int64 { return e.StudentID })...)
+	if err != nil {
+		return err
+	}
 	drafts := make([]ledger.Draft, len(c.Attempts))
 	for i, attempt := range c.Attempts {
+		attempt.StudentID = cmp.Or(merged[attempt.StudentID].StudentID, attempt.StudentID)
 		drafts[i] = ledger.Draft{Entry: attempt, Admit: func(day []store.Entry) ledger.Outcome {
 			if slices.ContainsFunc(day, func(stored store.Entry) bool { return SameAttempt(stored, attempt) }) {
 				return ledger.Already
@@ -44,7 +52,7 @@ func (c Chunk) write(ctx context.Context, tx *store.Tx, campaignID int64, now ti
 			return ledger.Accepted
 		}}
 	}
-	_, err := ledger.AppendUnmarked(ctx, tx, campaignID, now, drafts)
+	_, err = ledger.AppendUnmarked(ctx, tx, campaignID, now, drafts)
 	return err
 }
 
@@ -93,4 +101,20 @@ func placeStudents(ctx context.Context, tx *store.Tx, campaignID int64, students
 		}
 	}
 	return nil
+}
+
+func setDistricts(ctx context.Context, tx *store.Tx, campaignID int64, districts map[string]string) error {
+	for name, district := range districts {
+		id, err := tx.EnsureSchool(ctx, campaignID, name)
+		if err != nil {
+			return err
+		}
+		if err := tx.SaveSchool(ctx, store.School{ID: id, Name: name, District: district}); err != nil {
+			return err
+		}
+	}
+	if len(districts) == 0 {
+		return nil
+	}
+	return tx.ExpirePages(ctx, campaignID)
 }

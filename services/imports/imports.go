@@ -6,12 +6,11 @@
 package imports
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	"daka/services/ledger"
@@ -69,11 +68,11 @@ func (s *Service) Run(ctx context.Context, job Job) error {
 func (s *Service) stage(ctx context.Context, id int64, job Job) (rows int, err error) {
 	pacer, position, movesScores := s.DB.Pacer(), 0, false
 	for chunk := range job.Chunks {
-		var body bytes.Buffer
-		if err := gob.NewEncoder(&body).Encode(chunk); err != nil {
+		body, err := chunk.encode()
+		if err != nil {
 			return 0, err
 		}
-		err := pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddChunk(ctx, id, position, body.Bytes()) })
+		err = pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddChunk(ctx, id, position, body) })
 		if err != nil {
 			return 0, err
 		}
@@ -124,7 +123,7 @@ func (s *Service) finish(ctx context.Context, committed store.Import, wrote func
 			if err != nil {
 				return err
 			}
-			if err := gob.NewDecoder(bytes.NewReader(body)).Decode(&chunk); err != nil {
+			if chunk, err = decode(body); err != nil {
 				return err
 			}
 			return chunk.write(ctx, tx, committed.CampaignID, s.Now())
@@ -155,4 +154,18 @@ func (s *Service) Snapshot(ctx context.Context, work func(q store.Queries) error
 		}
 	}
 	return nil
+}
+
+// LockRoster comes before a change to a campaign's schools or classes, or a merger of students. Imports that
+// were planned before it must look again, and it refuses to meet one that is half written.
+func LockRoster(ctx context.Context, tx *store.Tx, campaignID int64) error {
+	// This also locks the campaign.
+	if err := errors.Join(tx.TouchRoster(ctx, campaignID), tx.ExpirePages(ctx, campaignID)); err != nil {
+		return err
+	}
+	pending, err := tx.CommittedImports(ctx)
+	if slices.ContainsFunc(pending, func(i store.Import) bool { return i.CampaignID == campaignID }) {
+		return problem.New(problem.Conflict, "schools_importing")
+	}
+	return err
 }

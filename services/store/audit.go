@@ -67,18 +67,24 @@ func (q Queries) AuditLog(ctx context.Context, filter AuditFilter, page int) (Pa
 	addIfSet(&where, "a.campaign_id = ", filter.CampaignID)
 	addIfSet(&where, "a.actor = ", filter.Actor)
 	addIfSet(&where, "a.action = ", filter.Action)
-	addIfSet(&where, "a.student_id = ", filter.StudentID)
+	if filter.StudentID != 0 {
+		id := where.bind(filter.StudentID)
+		where.tests = append(where.tests,
+			"a.student_id IN (SELECT CAST("+id+" AS BIGINT) UNION ALL SELECT former_id FROM merged_students WHERE student_id = "+id+")")
+	}
 	addIfSet(&where, "a.at >= ", filter.From)
 	addIfSet(&where, "a.at < ", filter.Before)
 	if filter.Student.Text != "" {
 		where.addWord(q.dialect, filter.Student)
 	}
 	query := `
-		SELECT a.id, a.at, a.actor, a.action, a.campaign_id, a.student_id, a.detail,
+		SELECT a.id, a.at, a.actor, a.action, a.campaign_id, coalesce(merged.student_id, a.student_id), a.detail,
 		       coalesce(s.name, ''), coalesce(r.reason, '')
 		FROM audit_log a
-		LEFT JOIN students s ON s.id = a.student_id
+		LEFT JOIN merged_students merged ON merged.former_id = a.student_id
+		LEFT JOIN students s ON s.id = coalesce(merged.student_id, a.student_id)
 		LEFT JOIN schools ON schools.id = s.school_id
+		LEFT JOIN classes ON classes.id = s.class_id
 		LEFT JOIN audit_reasons r ON r.audit_id = a.id` + where.text() + ` ORDER BY a.id DESC` + where.page(page)
 	lines, err := all(ctx, q.unprepared(), func(l *AuditLine) []any {
 		return []any{&l.ID, &l.At, &l.Actor, &l.Action, &l.CampaignID, &l.StudentID, &l.Detail, &l.StudentName, &l.Reason}

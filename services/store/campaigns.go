@@ -99,7 +99,7 @@ func (tx *Tx) UpdateCampaign(ctx context.Context, c Campaign) error {
 
 // DeleteCampaign removes a campaign with all that belongs to it.
 func (tx *Tx) DeleteCampaign(ctx context.Context, id int64) error {
-	if err := tx.exec(ctx, `DELETE FROM students WHERE campaign_id = $1`, id); err != nil {
+	if err := tx.deleteStudents(ctx, `campaign_id = $1`, id); err != nil {
 		return err
 	}
 	return tx.exec(ctx, `DELETE FROM campaigns WHERE id = $1`, id)

@@ -34,8 +34,8 @@ const (
 	claimColumns = `SELECT c.id, c.reward_id, c.student_id, r.title, c.seq, c.code, c.cost, c.status, c.claimed_at, c.settled_at`
 	claimTables  = ` FROM claims c JOIN rewards r ON r.id = c.reward_id`
 
-	selectClaimLines = claimColumns + `, schools.name, s.class, s.number, s.name, s.disqualified` + claimTables + `
-		JOIN students s ON s.id = c.student_id JOIN schools ON schools.id = s.school_id`
+	selectClaimLines = claimColumns + `, schools.name, classes.label, s.number, s.name, s.disqualified` + claimTables + `
+		JOIN students s ON s.id = c.student_id JOIN schools ON schools.id = s.school_id JOIN classes ON classes.id = s.class_id`
 )
 
 func claimFields(c *Claim) []any {
@@ -100,7 +100,7 @@ func (q Queries) FindClaims(ctx context.Context, filter ClaimFilter, page int) (
 // EachClaim visits claims, with each school's and each class's together.
 func (q Queries) EachClaim(ctx context.Context, filter ClaimFilter, visit func(ClaimLine) error) error {
 	where := filter.where(q.dialect)
-	query := selectClaimLines + where.text() + " ORDER BY s.school_id, s.class, s.id, c.id"
+	query := selectClaimLines + where.text() + " ORDER BY s.school_id, classes.label, s.id, c.id"
 	return each(ctx, q.unprepared(), claimLineFields, visit, query, where.args...)
 }
 

@@ -1,18 +1,178 @@
 package store
 
-import "context"
+import (
+	"context"
+	"errors"
+	"slices"
 
-// JoinedStudents lists one page of a campaign's students who came by a join link, the newest first.
-func (q Queries) JoinedStudents(ctx context.Context, campaignID int64, page int) (Paged[Student], error) {
-	limit, offset := pageBounds(page)
-	rows, err := all(ctx, q, studentFields, selectStudents+`
-		WHERE s.campaign_id = $1 AND s.joined_at <> 0
-		ORDER BY s.joined_at DESC, s.id DESC LIMIT $2 OFFSET $3`, campaignID, limit, offset)
-	return paged(rows, page), err
+	"daka/services/spelling"
+)
+
+// Class is one class of a school.
+type Class struct {
+	ID, SchoolID  int64
+	Label         string // empty for the students who have no class
+	Grade, Number int    // as the label says or staff confirmed; 0 if unknown
+	Students      int
+	Former        []string // its earlier labels, and those of classes that were merged into it
+
+	read spelling.Class
 }
 
-// ReplaceCode gives a student another sign-in code, and signs them out on every device.
-func (tx *Tx) ReplaceCode(ctx context.Context, studentID int64, sealedCode []byte) error {
-	return tx.exec(ctx, `UPDATE students SET sealed_code = $1, session_version = session_version + 1 WHERE id = $2`,
-		sealedCode, studentID)
+// StatesGrade reports whether the grade comes from the label, and so needs nobody to confirm it.
+func (c Class) StatesGrade() bool { return c.read.Grade != 0 }
+
+// Order is what the class sorts by.
+func (c Class) Order() spelling.Class {
+	return spelling.Class{Grade: c.Grade, Number: c.Number, Rest: c.read.Rest}
+}
+
+// confirmed is the class as another label would say it, once staff have given 302 its grade and number.
+func (c Class) confirmed() spelling.Class {
+	if c.StatesGrade() || c.Grade == 0 || c.Number == 0 {
+		return c.read
+	}
+	return spelling.Class{Grade: c.Grade, Number: c.Number}
+}
+
+// Classes are the classes of one school, by grade and number.
+type Classes []Class
+
+// Labels returns the classes' labels.
+func (all Classes) Labels() []string {
+	labels := make([]string, len(all))
+	for i, class := range all {
+		labels[i] = class.Label
+	}
+	return labels
+}
+
+func (all Classes) first(tests ...func(Class) bool) (Class, bool) {
+	for _, test := range tests {
+		if at := slices.IndexFunc(all, test); at >= 0 {
+			return all[at], true
+		}
+	}
+	return Class{}, false
+}
+
+// Find returns the class that a label names, however it is spelt.
+func (all Classes) Find(label string) (Class, bool) {
+	read := spelling.ParseClass(label)
+	return all.first(
+		func(c Class) bool { return c.Label == label },
+		func(c Class) bool { return c.read == read },
+		func(c Class) bool { return c.confirmed() == read })
+}
+
+// Follow is Find for a label that may be from before its class was renamed or merged.
+func (all Classes) Follow(label string) (Class, bool) {
+	if class, found := all.Find(label); found {
+		return class, true
+	}
+	read := spelling.ParseClass(label)
+	return all.first(func(c Class) bool {
+		return slices.ContainsFunc(c.Former, func(former string) bool { return spelling.ParseClass(former) == read })
+	})
+}
+
+// Twins returns a class with the others that differ from it only in spelling, which staff have yet to merge.
+func (all Classes) Twins(class Class) Classes {
+	return slices.DeleteFunc(slices.Clone(all), func(c Class) bool { return c.confirmed() != class.confirmed() })
+}
+
+func (all Classes) sorted() Classes {
+	spelling.SortClasses(all, Class.Order)
+	return all
+}
+
+const classInUse = `(
+	EXISTS (SELECT 1 FROM students WHERE class_id = classes.id) OR EXISTS (SELECT 1 FROM grants WHERE class_id = classes.id))`
+
+// Classes lists the classes of a school that have a student or a teacher.
+func (q Queries) Classes(ctx context.Context, schoolID int64) (Classes, error) {
+	classes, err := q.classes(ctx, `classes.school_id = $1 AND `+classInUse, schoolID)
+	return classes.sorted(), err
+}
+
+// ClassesBySchool is Classes for each school of a scope, in the order that they were added.
+func (q Queries) ClassesBySchool(ctx context.Context, scope Scope) (map[int64]Classes, error) {
+	classes, err := q.classes(ctx, `classes.school_id IN (SELECT id FROM schools WHERE campaign_id = $1 AND (id = $2 OR $2 = 0))
+		AND `+classInUse, scope.CampaignID, scope.SchoolID)
+	bySchool := map[int64]Classes{}
+	for _, class := range classes {
+		bySchool[class.SchoolID] = append(bySchool[class.SchoolID], class)
+	}
+	return bySchool, err
+}
+
+func (q Queries) classes(ctx context.Context, where string, args ...any) (classes Classes, err error) {
+	type row struct {
+		Class
+		former string
+	}
+	rowFields := func(r *row) []any {
+		return []any{&r.ID, &r.SchoolID, &r.Label, &r.Grade, &r.Number, &r.Students, &r.former}
+	}
+	err = each(ctx, q, rowFields, func(r row) error {
+		if len(classes) == 0 || classes[len(classes)-1].ID != r.ID {
+			r.read = spelling.ParseClass(r.Label)
+			classes = append(classes, r.Class)
+		}
+		if last := &classes[len(classes)-1]; r.former != "" {
+			last.Former = append(last.Former, r.former)
+		}
+		return nil
+	}, `SELECT classes.id, classes.school_id, classes.label, classes.grade, classes.number,
+		       (SELECT count(*) FROM students WHERE class_id = classes.id), coalesce(former.label, '')
+		FROM classes LEFT JOIN former_labels former ON former.class_id = classes.id
+		WHERE `+where+` ORDER BY classes.id`, args...)
+	return classes, err
+}
+
+// KnownClasses lists the labels of a school's Classes.
+func (q Queries) KnownClasses(ctx context.Context, schoolID int64) ([]string, error) {
+	classes, err := q.Classes(ctx, schoolID)
+	return classes.Labels(), err
+}
+
+// ensureClass returns the id of the class with just that label, and adds it if need be.
+func (tx *Tx) ensureClass(ctx context.Context, schoolID int64, label string) (int64, error) {
+	id, err := one(ctx, tx.Queries, itself[int64],
+		`SELECT id FROM classes WHERE school_id = $1 AND label = $2`+tx.dialect.keepRows, schoolID, label)
+	if !errors.Is(err, ErrNotFound) {
+		return id, err
+	}
+	read := spelling.ParseClass(label)
+	return one(ctx, tx.Queries, itself[int64], `
+		INSERT INTO classes (school_id, label, grade, number) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (school_id, label) DO UPDATE SET label = excluded.label
+		RETURNING id`, schoolID, label, read.Grade, read.Number)
+}
+
+// SaveClass stores a class's school, label, grade and number. Its students and teachers follow it.
+func (tx *Tx) SaveClass(ctx context.Context, c Class) error {
+	return errors.Join(
+		tx.exec(ctx, `DELETE FROM classes WHERE school_id = $2 AND id <> $1 AND NOT `+classInUse, c.ID, c.SchoolID),
+		tx.exec(ctx, `
+			INSERT INTO former_labels (class_id, label) SELECT id, label FROM classes WHERE id = $1 AND label <> $2
+			ON CONFLICT DO NOTHING`, c.ID, c.Label),
+		tx.exec(ctx, `UPDATE classes SET school_id = $2, label = $3, grade = $4, number = $5 WHERE id = $1`,
+			c.ID, c.SchoolID, c.Label, c.Grade, c.Number),
+		tx.exec(ctx, `UPDATE students SET school_id = $2 WHERE class_id = $1 AND school_id <> $2`, c.ID, c.SchoolID),
+		tx.exec(ctx, `UPDATE grants SET school_id = $2 WHERE class_id = $1`, c.ID, c.SchoolID))
+}
+
+// MergeClasses gives a class's students, teachers and labels to another, and removes it.
+func (tx *Tx) MergeClasses(ctx context.Context, from, into Class) (err error) {
+	for _, label := range append(from.Former, from.Label) {
+		err = errors.Join(err, tx.exec(ctx,
+			`INSERT INTO former_labels (class_id, label) VALUES ($1, $2) ON CONFLICT DO NOTHING`, into.ID, label))
+	}
+	return errors.Join(err,
+		tx.exec(ctx, `UPDATE students SET class_id = $2, school_id = $3 WHERE class_id = $1`, from.ID, into.ID, into.SchoolID),
+		tx.exec(ctx, `DELETE FROM grants WHERE class_id = $1 AND staff_id IN (SELECT staff_id FROM grants WHERE class_id = $2)`,
+			from.ID, into.ID),
+		tx.exec(ctx, `UPDATE grants SET class_id = $2, school_id = $3 WHERE class_id = $1`, from.ID, into.ID, into.SchoolID),
+		tx.exec(ctx, `DELETE FROM classes WHERE id = $1`, from.ID))
 }

@@ -64,9 +64,7 @@ func (tx *Tx) SaveEnding(ctx context.Context, c Campaign) error {
 
 // PurgeStudents deletes some of a campaign's students with all that is theirs.
 func (tx *Tx) PurgeStudents(ctx context.Context, campaignID int64, limit int) error {
-	return tx.exec(ctx, `
-		DELETE FROM students
-		WHERE id IN (SELECT id FROM students WHERE campaign_id = $1 ORDER BY id LIMIT $2)`, campaignID, limit)
+	return tx.deleteStudents(ctx, `id IN (SELECT id FROM students WHERE campaign_id = $1 ORDER BY id LIMIT $2)`, campaignID, limit)
 }
 
 // HasStudents reports whether anyone is on a campaign's roster.

@@ -15,16 +15,24 @@ type Grant struct {
 // Grants lists what one account was given.
 func (q Queries) Grants(ctx context.Context, staffID int64) ([]Grant, error) {
 	return all(ctx, q, func(g *Grant) []any { return []any{&g.CampaignID, &g.SchoolID, &g.Class} }, `
-		SELECT schools.campaign_id, grants.school_id, grants.class
-		FROM grants JOIN schools ON schools.id = grants.school_id
-		WHERE grants.staff_id = $1
-		ORDER BY grants.school_id, grants.class`, staffID)
+		SELECT schools.campaign_id, g.school_id, coalesce(classes.label, '')
+		FROM grants g JOIN schools ON schools.id = g.school_id LEFT JOIN classes ON classes.id = g.class_id
+		WHERE g.staff_id = $1`+grantOrder, staffID)
 }
 
+// grantOrder puts a coordinator's grant first, and then classes by grade and number.
+const grantOrder = ` ORDER BY g.school_id, g.class_id IS NOT NULL, classes.grade = 0, classes.grade, classes.number, classes.label`
+
 // AddGrant gives an account a class or a school, unless it has it.
-func (tx *Tx) AddGrant(ctx context.Context, staffID int64, grant Grant) error {
-	return tx.exec(ctx, `INSERT INTO grants (staff_id, school_id, class) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
-		staffID, grant.SchoolID, grant.Class)
+func (tx *Tx) AddGrant(ctx context.Context, staffID int64, grant Grant) (err error) {
+	var classID any
+	if grant.Class != "" {
+		if classID, err = tx.ensureClass(ctx, grant.SchoolID, grant.Class); err != nil {
+			return err
+		}
+	}
+	return tx.exec(ctx, `INSERT INTO grants (staff_id, school_id, class_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+		staffID, grant.SchoolID, classID)
 }
 
 // Scope is the part of one campaign that someone may see.
@@ -75,17 +83,20 @@ func (q Queries) Posts(ctx context.Context, accounts ...Staff) (map[int64][]Post
 				r.Classes = []string{r.class}
 			}
 			posts[r.StaffID] = append(held, r.Post)
-		case !held[last].Coordinates(): // the empty class sorts first
+		case !held[last].Coordinates(): // a coordinator's grant comes first
 			held[last].Classes = append(held[last].Classes, r.class)
 		}
 		return nil
-	}, `SELECT g.staff_id, c.id, c.slug, c.title, s.id, s.name, g.class
+	}, `SELECT g.staff_id, c.id, c.slug, c.title, s.id, s.name, coalesce(classes.label, '')
 		FROM grants g JOIN schools s ON s.id = g.school_id JOIN campaigns c ON c.id = s.campaign_id
-		WHERE g.staff_id`+q.dialect.in("$1")+` ORDER BY g.school_id, g.class`, q.dialect.list(ids))
+		LEFT JOIN classes ON classes.id = g.class_id
+		WHERE g.staff_id`+q.dialect.in("$1")+grantOrder, q.dialect.list(ids))
 }
 
 // DropGrants takes from an account one class of a school or, with an empty class, all it has there.
 func (tx *Tx) DropGrants(ctx context.Context, staffID, schoolID int64, class string) error {
-	return tx.exec(ctx, `DELETE FROM grants WHERE staff_id = $1 AND school_id = $2 AND ($3 = '' OR class = $3)`,
+	return tx.exec(ctx, `
+		DELETE FROM grants
+		WHERE staff_id = $1 AND school_id = $2 AND ($3 = '' OR class_id = (SELECT id FROM classes WHERE school_id = $2 AND label = $3))`,
 		staffID, schoolID, class)
 }

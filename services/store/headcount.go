@@ -18,8 +18,8 @@ func (q Queries) Headcount(ctx context.Context, scope Scope) (Headcount, error) 
 		where, id = `school_id = $1`, scope.SchoolID
 	}
 	classes, err := all(ctx, q, func(c *class) []any { return []any{&c.name, &c.Enrolled, &c.SignedIn, &c.Consented} }, `
-		SELECT class, count(*), count(nullif(signed_in_at, 0)), count(nullif(consented_at, 0))
-		FROM students WHERE `+where+` GROUP BY class`, id)
+		SELECT (SELECT label FROM classes WHERE id = class_id), count(*), count(nullif(signed_in_at, 0)), count(nullif(consented_at, 0))
+		FROM students WHERE `+where+` GROUP BY class_id`, id)
 	var total Headcount
 	for _, c := range classes {
 		if scope.Holds(scope.SchoolID, c.name) {

@@ -13,6 +13,7 @@ import (
 // catalogue holds the queries with which a database describes itself.
 type catalogue struct {
 	tables    string
+	parents   string // the tables that table $1 refers to
 	counted   string // whether table $1 hands out ids
 	lastID    string
 	setLastID []string // each takes the table and, if it is the last, the id
@@ -20,6 +21,7 @@ type catalogue struct {
 
 var sqliteCatalogue = catalogue{
 	tables:  `SELECT name FROM sqlite_schema WHERE type = 'table'`,
+	parents: `SELECT "table" FROM pragma_foreign_key_list($1)`,
 	counted: `SELECT count(*) > 0 FROM sqlite_schema WHERE name = $1 AND sql LIKE '%AUTOINCREMENT%'`,
 	lastID:  `SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = $1`,
 	setLastID: []string{
@@ -30,6 +32,7 @@ var sqliteCatalogue = catalogue{
 
 var postgresCatalogue = catalogue{
 	tables:    `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`,
+	parents:   `SELECT confrelid::regclass::text FROM pg_constraint WHERE contype = 'f' AND conrelid = to_regclass($1)`,
 	counted:   `SELECT count(*) > 0 FROM pg_attribute WHERE attrelid = to_regclass($1) AND attidentity <> ''`,
 	lastID:    `SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence($1, 'id')::regclass), 0)`,
 	setLastID: []string{`SELECT setval(pg_get_serial_sequence($1, 'id'), $2)`},
@@ -89,7 +92,7 @@ func (d *dialect) knows(holder string, schema int64) error {
 
 var madeTable = regexp.MustCompile(`(?:CREATE TABLE|RENAME TO) (\w+)`)
 
-// tableNames lists the tables that the migrations made, in that order, which puts each after
+// tableNames lists the tables that the migrations made, in that order, but each after
 // those that it refers to. Other programs' tables, such as an extension's, are left alone.
 func (q Queries) tableNames(ctx context.Context) ([]string, error) {
 	present, err := all(ctx, q, itself[string], q.dialect.catalogue.tables)
@@ -105,7 +108,31 @@ func (q Queries) tableNames(ctx context.Context) ([]string, error) {
 			}
 		}
 	}
-	return names, err
+	if err != nil {
+		return nil, err
+	}
+	return q.parentsFirst(ctx, names)
+}
+
+func (q Queries) parentsFirst(ctx context.Context, names []string) (ordered []string, err error) {
+	var add func(name string) error
+	add = func(name string) error {
+		if slices.Contains(ordered, name) {
+			return nil
+		}
+		parents, err := all(ctx, q, itself[string], q.dialect.catalogue.parents, name)
+		for _, other := range names { // so that both databases give one order
+			if err == nil && other != name && slices.Contains(parents, other) {
+				err = add(other)
+			}
+		}
+		ordered = append(ordered, name)
+		return err
+	}
+	for i := 0; i < len(names) && err == nil; i++ {
+		err = add(names[i])
+	}
+	return ordered, err
 }
 
 // Tables describes every table, each after those that it refers to.

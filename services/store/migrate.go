@@ -6,9 +6,13 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
+
+	"daka/services/spelling"
 )
 
 //go:embed migrations/*.sql
@@ -52,6 +56,42 @@ type step struct {
 	text    string
 }
 
+// afterSteps holds the parts of migrations that SQL can't do.
+var afterSteps = map[int64]func(context.Context, *sql.Tx) error{15: readGrades}
+
+func (s step) run(ctx context.Context, tx *sql.Tx) error {
+	if _, err := tx.ExecContext(ctx, s.text); err != nil || afterSteps[s.version] == nil {
+		return err
+	}
+	return afterSteps[s.version](ctx, tx)
+}
+
+func readGrades(ctx context.Context, tx *sql.Tx) error {
+	type row struct {
+		id    int64
+		label string
+	}
+	classes, err := all(ctx, Queries{conn: tx, dialect: &dialect{}}, func(r *row) []any { return []any{&r.id, &r.label} },
+		`SELECT id, label FROM classes`)
+	for i := 0; i < len(classes) && err == nil; i++ {
+		read := spelling.ParseClass(classes[i].label)
+		_, err = tx.ExecContext(ctx, `UPDATE classes SET grade = $1, number = $2 WHERE id = $3`, read.Grade, read.Number, classes[i].id)
+	}
+	return err
+}
+
+// own drops the sections of a migration that are headed "-- for" the other database.
+func (d *dialect) own(migration string) string {
+	sections := strings.Split(migration, "\n-- for ")
+	text := sections[0]
+	for _, section := range sections[1:] {
+		if database, statements, _ := strings.Cut(section, "\n"); slices.Contains([]string{d.name, "both"}, strings.TrimSpace(database)) {
+			text += statements
+		}
+	}
+	return d.schema.Replace(text)
+}
+
 func (d *dialect) steps() ([]step, error) {
 	paths, err := fs.Glob(migrationFiles, "migrations/*.sql")
 	if err != nil {
@@ -67,7 +107,7 @@ func (d *dialect) steps() ([]step, error) {
 		if err != nil {
 			return nil, err
 		}
-		steps = append(steps, step{version, d.schema.Replace(string(text))})
+		steps = append(steps, step{version, d.own(string(text))})
 	}
 	return steps, nil
 }
@@ -76,11 +116,7 @@ func (d *dialect) migrations() ([]*goose.Migration, error) {
 	steps, err := d.steps()
 	var migrations []*goose.Migration
 	for _, step := range steps {
-		up := &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, step.text)
-			return err
-		}}
-		migrations = append(migrations, goose.NewGoMigration(step.version, up, nil))
+		migrations = append(migrations, goose.NewGoMigration(step.version, &goose.GoFunc{RunTx: step.run}, nil))
 	}
 	return migrations, err
 }

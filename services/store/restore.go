@@ -140,7 +140,7 @@ func (tx *Tx) migrateBetween(ctx context.Context, from, to int64) error {
 		if step.version <= from || step.version > to {
 			continue
 		}
-		if _, err := conn.ExecContext(ctx, step.text); err != nil {
+		if err := step.run(ctx, conn); err != nil {
 			return fmt.Errorf("migration %d: %w", step.version, err)
 		}
 		if err := versions.Insert(ctx, conn, database.InsertRequest{Version: step.version}); err != nil {

@@ -67,11 +67,12 @@ type Placed struct {
 const selectPlaced = `
 	SELECT p.board, p.member_id, p.school_id, p.rank, p.score, p.days, p.finisher, p.tier_id,
 	       schools.name, coalesce(tiers.title, ''),
-	       coalesce(s.class, ''), coalesce(s.number, ''), coalesce(s.name, ''), coalesce(s.public_name, FALSE)
+	       coalesce(classes.label, ''), coalesce(s.number, ''), coalesce(s.name, ''), coalesce(s.public_name, FALSE)
 	FROM placings p
 	CROSS JOIN schools
 	LEFT JOIN tiers ON tiers.id = p.tier_id
 	LEFT JOIN students s ON p.board = 'students' AND s.id = p.member_id
+	LEFT JOIN classes ON classes.id = s.class_id
 	WHERE schools.id = p.school_id AND p.results_id = $1`
 
 func placedFields(p *Placed) []any {
@@ -101,7 +102,7 @@ func (q Queries) EachRanked(ctx context.Context, resultsID int64, board string, 
 func (q Queries) EachHonoured(ctx context.Context, resultsID, schoolID int64, visit func(Placed) error) error {
 	return each(ctx, q, placedFields, visit, selectPlaced+`
 		AND (p.tier_id > 0 OR p.finisher) AND (p.school_id = $2 OR $2 = 0)
-		ORDER BY p.school_id, coalesce(s.class, ''), p.rank = 0, p.rank, p.member_id, p.board`, resultsID, schoolID)
+		ORDER BY p.school_id, coalesce(classes.label, ''), p.rank = 0, p.rank, p.member_id, p.board`, resultsID, schoolID)
 }
 
 // Winners lists a tier's first winners.

@@ -45,7 +45,11 @@ func (tx *Tx) EnsureSchool(ctx context.Context, campaignID int64, name string) (
 
 // SaveSchool stores a school's name and district.
 func (tx *Tx) SaveSchool(ctx context.Context, school School) error {
-	return tx.exec(ctx, `UPDATE schools SET name = $1, district = $2 WHERE id = $3`, school.Name, school.District, school.ID)
+	return errors.Join(
+		tx.exec(ctx, `
+			INSERT INTO former_schools (school_id, former_id, name) SELECT id, id, name FROM schools WHERE id = $1 AND name <> $2
+			ON CONFLICT DO NOTHING`, school.ID, school.Name),
+		tx.exec(ctx, `UPDATE schools SET name = $1, district = $2 WHERE id = $3`, school.Name, school.District, school.ID))
 }
 
 // AddSchools stores new schools.
@@ -67,12 +71,4 @@ func (tx *Tx) ReplaceJoinLink(ctx context.Context, id int64) error {
 // SchoolHeadcount returns the size of one school's roster.
 func (q Queries) SchoolHeadcount(ctx context.Context, id int64) (int64, error) {
 	return one(ctx, q, itself[int64], `SELECT count(*) FROM students WHERE school_id = $1`, id)
-}
-
-// KnownClasses lists the classes of a school that have a student or a teacher.
-func (q Queries) KnownClasses(ctx context.Context, schoolID int64) ([]string, error) {
-	return all(ctx, q, itself[string], `
-		SELECT class FROM students WHERE school_id = $1
-		UNION SELECT class FROM grants WHERE school_id = $1 AND class <> ''
-		ORDER BY class`, schoolID)
 }

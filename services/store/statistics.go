@@ -70,7 +70,7 @@ func arrivalsQuery(campaignID, schoolID int64, day scoring.Day) (string, []any) 
 		from, owner = `schools CROSS JOIN students s CROSS JOIN entries e WHERE schools.id = $1`, schoolID
 	}
 	return `
-		SELECT e.arrival, e.made_at, e.source, s.id, schools.name, s.class, s.number, s.name
+		SELECT e.arrival, e.made_at, e.source, s.id, schools.name, (SELECT label FROM classes WHERE id = s.class_id), s.number, s.name
 		FROM ` + from + `
 		  AND e.day = $2 AND e.arrival > 0 AND s.id = e.student_id AND schools.id = s.school_id AND NOT s.disqualified
 		  AND NOT EXISTS (

@@ -4,6 +4,8 @@ import (
 	"context"
 	"strconv"
 	"strings"
+
+	"daka/services/spelling"
 )
 
 // SearchWord is one word of a search for students, spelt as each kind of column would store it.
@@ -58,7 +60,7 @@ func (c *searchClause) addScope(scope Scope) {
 		for i, class := range scope.Classes {
 			classes[i] = c.bind(class)
 		}
-		c.tests = append(c.tests, "s.class IN ("+strings.Join(classes, ", ")+")")
+		c.tests = append(c.tests, "classes.label IN ("+strings.Join(classes, ", ")+")")
 	}
 }
 
@@ -76,8 +78,11 @@ func (c *searchClause) addWord(d *dialect, word SearchWord) {
 	}
 	contains := func(text string) string { return like + c.bind("%"+searchWildcards.Replace(text)+"%") + " ESCAPE '!'" }
 	text := contains(word.Text)
-	c.tests = append(c.tests,
-		"(s.name"+text+" OR s.class"+text+" OR schools.name"+text+" OR s.number"+contains(word.Number)+")")
+	test := "s.name" + text + " OR classes.label" + text + " OR schools.name" + text + " OR s.number" + contains(word.Number)
+	if class := spelling.ParseClass(word.Text); class.Grade > 0 && class.Number > 0 && class.Rest == "" {
+		test += " OR classes.grade = " + c.bind(class.Grade) + " AND classes.number = " + c.bind(class.Number)
+	}
+	c.tests = append(c.tests, "("+test+")")
 }
 
 func (c *searchClause) text() string {

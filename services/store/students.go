@@ -28,9 +28,12 @@ type Student struct {
 func (s Student) Consented() bool { return s.ConsentedAt != 0 }
 
 const selectStudents = `
-	SELECT s.id, s.campaign_id, s.school_id, schools.name, s.class, s.number, s.number_hash, s.name,
-	       s.sealed_code, s.session_version, s.consented_at, s.public_name, s.disqualified, s.signed_in_at, s.joined_at
-	FROM students s JOIN schools ON schools.id = s.school_id`
+	SELECT s.id, s.campaign_id, s.school_id, schools.name, classes.label, s.number, s.number_hash, s.name,
+	       children.sealed_code, children.session_version, s.consented_at, s.public_name, s.disqualified, s.signed_in_at, s.joined_at
+	FROM students s
+	JOIN schools ON schools.id = s.school_id
+	JOIN classes ON classes.id = s.class_id
+	JOIN children ON children.id = s.child_id`
 
 func studentFields(s *Student) []any {
 	return []any{
@@ -43,11 +46,6 @@ func studentFields(s *Student) []any {
 // Student finds a student by id.
 func (q Queries) Student(ctx context.Context, id int64) (Student, error) {
 	return one(ctx, q, studentFields, selectStudents+` WHERE s.id = $1`, id)
-}
-
-// StudentByCode finds a student by sign-in code.
-func (q Queries) StudentByCode(ctx context.Context, sealedCode []byte) (Student, error) {
-	return one(ctx, q, studentFields, selectStudents+` WHERE s.sealed_code = $1`, sealedCode)
 }
 
 // StudentsByID returns those of the students that exist.
@@ -91,6 +89,15 @@ func (q Queries) StudentsOfSchool(ctx context.Context, schoolID int64) ([]Studen
 	return all(ctx, q, studentFields, selectStudents+` WHERE s.school_id = $1 ORDER BY s.id`, schoolID)
 }
 
+// StudentsOfClasses lists the students of some classes in the order that they were added.
+func (q Queries) StudentsOfClasses(ctx context.Context, classes ...Class) ([]Student, error) {
+	ids := make([]int64, len(classes))
+	for i, class := range classes {
+		ids[i] = class.ID
+	}
+	return all(ctx, q, studentFields, selectStudents+` WHERE s.class_id`+q.dialect.in("$1")+` ORDER BY s.id`, q.dialect.list(ids))
+}
+
 // StudentIDs lists a campaign's students in the order that they were added.
 func (q Queries) StudentIDs(ctx context.Context, campaignID int64) ([]int64, error) {
 	return all(ctx, q, itself[int64], `SELECT id FROM students WHERE campaign_id = $1 ORDER BY id`, campaignID)
@@ -104,24 +111,44 @@ func (tx *Tx) LockStudents(ctx context.Context, ids ...int64) ([]int64, error) {
 		tx.dialect.list(ids))
 }
 
-// AddStudents stores new students.
+// AddStudents stores new children as students. A class that their school doesn't have, in just that spelling, is added.
 func (tx *Tx) AddStudents(ctx context.Context, students []Student) error {
+	childIDs, err := tx.addChildren(ctx, students)
+	if err != nil {
+		return err
+	}
+	type place struct {
+		schoolID int64
+		class    string
+	}
+	classIDs := map[place]int64{}
+	for _, s := range students {
+		if key := (place{s.SchoolID, s.Class}); classIDs[key] == 0 {
+			if classIDs[key], err = tx.ensureClass(ctx, s.SchoolID, s.Class); err != nil {
+				return err
+			}
+		}
+	}
 	const insert = `
-		INSERT INTO students (campaign_id, school_id, class, number, number_hash, name,
-		                      sealed_code, consented_at, public_name, signed_in_at, joined_at)`
+		INSERT INTO students (campaign_id, school_id, class_id, child_id, number, number_hash, name,
+		                      consented_at, public_name, signed_in_at, joined_at)`
 	return insertAll(ctx, tx, insert, students, func(s Student) []any {
 		return []any{
-			s.CampaignID, s.SchoolID, s.Class, s.Number, s.NumberHash, s.Name,
-			s.SealedCode, s.ConsentedAt, s.PublicName, s.ConsentedAt, s.JoinedAt,
+			s.CampaignID, s.SchoolID, classIDs[place{s.SchoolID, s.Class}], childIDs[string(s.SealedCode)], s.Number, s.NumberHash, s.Name,
+			s.ConsentedAt, s.PublicName, s.ConsentedAt, s.JoinedAt,
 		}
 	})
 }
 
 // PlaceStudent stores a student's school, class, number and name.
 func (tx *Tx) PlaceStudent(ctx context.Context, s Student) error {
+	classID, err := tx.ensureClass(ctx, s.SchoolID, s.Class)
+	if err != nil {
+		return err
+	}
 	return tx.exec(ctx, `
-		UPDATE students SET school_id = $1, class = $2, number = $3, number_hash = $4, name = $5
-		WHERE id = $6`, s.SchoolID, s.Class, s.Number, s.NumberHash, s.Name, s.ID)
+		UPDATE students SET school_id = $1, class_id = $2, number = $3, number_hash = $4, name = $5
+		WHERE id = $6`, s.SchoolID, classID, s.Number, s.NumberHash, s.Name, s.ID)
 }
 
 // Consent records a guardian's choices. The time of the first consent is kept.
@@ -132,16 +159,29 @@ func (tx *Tx) Consent(ctx context.Context, studentID, at int64, publicName bool)
 		WHERE id = $3`, at, publicName, studentID)
 }
 
-// RevokeStudentSessions signs a student out on every device.
-func (tx *Tx) RevokeStudentSessions(ctx context.Context, studentID int64) error {
-	return tx.exec(ctx, `UPDATE students SET session_version = session_version + 1 WHERE id = $1`, studentID)
-}
-
 // DeleteStudent removes a student with their ledger, and takes them off every board and page.
 func (tx *Tx) DeleteStudent(ctx context.Context, s Student, at int64) error {
 	return errors.Join(
 		tx.TouchRoster(ctx, s.CampaignID),
 		tx.ExpirePages(ctx, s.CampaignID),
-		tx.exec(ctx, `DELETE FROM students WHERE id = $1`, s.ID),
+		tx.deleteStudents(ctx, `id = $1`, s.ID),
 		tx.MarkChanged(ctx, s.CampaignID, at, s.ID))
+}
+
+// deleteStudents also removes the children who are then in no campaign, and the classes that nobody is in or teaches.
+func (tx *Tx) deleteStudents(ctx context.Context, where string, args ...any) error {
+	var childIDs, classIDs []int64
+	err := each(ctx, tx.Queries, func(ids *[2]int64) []any { return []any{&ids[0], &ids[1]} }, func(ids [2]int64) error {
+		childIDs, classIDs = append(childIDs, ids[0]), append(classIDs, ids[1])
+		return nil
+	}, `DELETE FROM students WHERE `+where+` RETURNING child_id, class_id`, args...)
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		tx.exec(ctx, `
+			DELETE FROM children
+			WHERE id`+tx.dialect.in("$1")+` AND NOT EXISTS (SELECT 1 FROM students WHERE child_id = children.id)`,
+			tx.dialect.list(childIDs)),
+		tx.exec(ctx, `DELETE FROM classes WHERE id`+tx.dialect.in("$1")+` AND NOT `+classInUse, tx.dialect.list(classIDs)))
 }

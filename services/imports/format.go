@@ -1,0 +1,81 @@
+package imports
+
+import (
+	"bytes"
+	"encoding/gob"
+
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// These types are the stored format of a chunk. It may outlive an upgrade, and gob goes by
+// the names of fields, so add to them but never rename one.
+type (
+	storedChunk struct {
+		Added, Changed []storedStudent
+		Moves          bool
+		Attempts       []storedAttempt
+		Districts      map[string]string
+	}
+	storedStudent struct {
+		ID                                      int64
+		School, Class, Number, NumberHash, Name string
+		SealedCode                              []byte
+		ConsentedAt, JoinedAt                   int64
+		PublicName                              bool
+	}
+	storedAttempt struct {
+		Entry                      storedScore
+		StudentID, MadeAt, StaffID int64
+		Source                     int
+		Reason                     string
+	}
+	storedScore struct {
+		Day, Kind, Voids int
+		Score            int64
+	}
+)
+
+func (c Chunk) encode() ([]byte, error) {
+	student := func(s store.Student) storedStudent {
+		return storedStudent{s.ID, s.School, s.Class, s.Number, s.NumberHash, s.Name, s.SealedCode, s.ConsentedAt, s.JoinedAt, s.PublicName}
+	}
+	attempt := func(e store.Entry) storedAttempt {
+		return storedAttempt{storedScore{int(e.Day), int(e.Kind), e.Voids, e.Score}, e.StudentID, e.MadeAt, e.StaffID, int(e.Source), e.Reason}
+	}
+	var body bytes.Buffer
+	err := gob.NewEncoder(&body).Encode(storedChunk{
+		Added: convert(c.Added, student), Changed: convert(c.Changed, student), Moves: c.Moves,
+		Attempts: convert(c.Attempts, attempt), Districts: c.Districts,
+	})
+	return body.Bytes(), err
+}
+
+func decode(body []byte) (Chunk, error) {
+	student := func(s storedStudent) store.Student {
+		return store.Student{
+			ID: s.ID, School: s.School, Class: s.Class, Number: s.Number, NumberHash: s.NumberHash, Name: s.Name,
+			SealedCode: s.SealedCode, ConsentedAt: s.ConsentedAt, JoinedAt: s.JoinedAt, PublicName: s.PublicName,
+		}
+	}
+	attempt := func(a storedAttempt) store.Entry {
+		return store.Entry{
+			Entry:     scoring.Entry{Day: scoring.Day(a.Entry.Day), Kind: scoring.EntryKind(a.Entry.Kind), Score: a.Entry.Score, Voids: a.Entry.Voids},
+			StudentID: a.StudentID, MadeAt: a.MadeAt, StaffID: a.StaffID, Source: store.Source(a.Source), Reason: a.Reason,
+		}
+	}
+	var c storedChunk
+	err := gob.NewDecoder(bytes.NewReader(body)).Decode(&c)
+	return Chunk{
+		Added: convert(c.Added, student), Changed: convert(c.Changed, student), Moves: c.Moves,
+		Attempts: convert(c.Attempts, attempt), Districts: c.Districts,
+	}, err
+}
+
+func convert[From, To any](items []From, each func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = each(item)
+	}
+	return converted
+}

@@ -1,0 +1,44 @@
+package spelling
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
+	"daka/services/input"
+)
+
+var digitRun = regexp.MustCompile(`[0-9]+`)
+
+// Sort orders items as a school would list them: numbers by value, and Chinese by pinyin.
+func Sort[T any](items []T, text func(T) string) {
+	if len(items) < 2 {
+		return
+	}
+	collator, buffer := collate.New(language.Chinese), &collate.Buffer{}
+	keys := make(map[string][]byte, len(items))
+	for _, item := range items {
+		padded := digitRun.ReplaceAllStringFunc(input.Narrow(text(item)), func(digits string) string {
+			return fmt.Sprintf("%020s", digits)
+		})
+		keys[text(item)] = collator.KeyFromString(buffer, padded)
+	}
+	slices.SortStableFunc(items, func(a, b T) int { return bytes.Compare(keys[text(a)], keys[text(b)]) })
+}
+
+// SortClasses orders items by grade and number. Classes without a grade come last.
+func SortClasses[T any](items []T, class func(T) Class) {
+	Sort(items, func(item T) string {
+		c := class(item)
+		if c.Grade == 0 {
+			return fmt.Sprint(LastGrade+1, " ", c.Rest, " ", c.Number)
+		}
+		const afterNumbered = 10_000
+		return fmt.Sprint(c.Grade, " ", cmp.Or(c.Number, afterNumbered), " ", c.Rest)
+	})
+}

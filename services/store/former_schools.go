@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"daka/services/spelling"
+)
+
+// CloseSchool removes a school whose students have gone to another, to which its name and its address then lead.
+func (tx *Tx) CloseSchool(ctx context.Context, from, into School) error {
+	return errors.Join(
+		tx.exec(ctx, `UPDATE former_schools SET school_id = $2 WHERE school_id = $1`, from.ID, into.ID),
+		tx.exec(ctx, `INSERT INTO former_schools (school_id, former_id, name) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+			into.ID, from.ID, from.Name),
+		tx.DeleteSchool(ctx, from.ID))
+}
+
+// SchoolAfter returns the id of the school of a campaign that a closed one was merged into.
+func (q Queries) SchoolAfter(ctx context.Context, campaignID, closedID int64) (int64, error) {
+	return one(ctx, q, itself[int64], `
+		SELECT schools.id FROM schools JOIN former_schools former ON former.school_id = schools.id
+		WHERE schools.campaign_id = $1 AND former.former_id = $2 AND former.former_id <> schools.id`, campaignID, closedID)
+}
+
+// NamedSchool is the school that a name leads to.
+type NamedSchool struct {
+	School
+	Closed string // the name, if it is that of a school that was merged into this one
+}
+
+// FollowClass is Classes.Follow among the school's classes, for a label that came with this name.
+func (s NamedSchool) FollowClass(classes Classes, label string) (Class, bool) {
+	if apart, found := classes.Follow(spelling.ClassOfSchool(label, s.Closed)); found && s.Closed != "" {
+		return apart, true
+	}
+	return classes.Follow(label)
+}
+
+// SchoolsByName returns a campaign's schools by their folded names, and by those that they once had.
+func (q Queries) SchoolsByName(ctx context.Context, campaignID int64) (map[string]NamedSchool, error) {
+	type row struct {
+		School
+		formerID   int64
+		formerName string
+	}
+	rows, err := all(ctx, q, func(r *row) []any { return append(schoolFields(&r.School), &r.formerID, &r.formerName) }, `
+		SELECT s.id, s.campaign_id, s.name, s.district, s.join_version, coalesce(former.former_id, s.id), coalesce(former.name, s.name)
+		FROM schools s LEFT JOIN former_schools former ON former.school_id = s.id
+		WHERE s.campaign_id = $1 ORDER BY s.id DESC`, campaignID)
+	named := make(map[string]NamedSchool, len(rows))
+	for _, r := range rows {
+		school := NamedSchool{School: r.School}
+		if r.formerID != r.ID {
+			school.Closed = r.formerName
+		}
+		named[spelling.Folded(r.formerName)] = school
+	}
+	for _, r := range rows {
+		named[spelling.Folded(r.Name)] = NamedSchool{School: r.School}
+	}
+	return named, err
+}

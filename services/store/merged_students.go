@@ -1,0 +1,59 @@
+package store
+
+import (
+	"context"
+	"errors"
+)
+
+// Merged says where a record went that was merged into another.
+type Merged struct {
+	StudentID      int64
+	SessionVersion int64 // of the sign-ins that the former record still has
+}
+
+// MergedStudents returns, by former id, where those of some records went that were merged.
+func (q Queries) MergedStudents(ctx context.Context, formerIDs ...int64) (map[int64]Merged, error) {
+	type row struct {
+		formerID int64
+		Merged
+	}
+	merged := map[int64]Merged{}
+	return merged, each(ctx, q, func(r *row) []any { return []any{&r.formerID, &r.StudentID, &r.SessionVersion} }, func(r row) error {
+		merged[r.formerID] = r.Merged
+		return nil
+	}, `SELECT former_id, student_id, session_version FROM merged_students WHERE former_id`+q.dialect.in("$1"), q.dialect.list(formerIDs))
+}
+
+// MergeStudents deletes one record of a child after handing its claims, codes, sign-ins and former details to another,
+// which is stored with the number, consent and standing given. The caller holds both locks, and has copied the ledger.
+func (tx *Tx) MergeStudents(ctx context.Context, from, into Student, at int64) error {
+	for _, statement := range []string{
+		// A student's claims of a reward count from 0. These pass through negative numbers, so that no two collide.
+		`UPDATE claims SET seq = -1 - seq - (SELECT count(*) FROM claims held WHERE held.student_id = $2 AND held.reward_id = claims.reward_id)
+		 WHERE student_id = $1`,
+		`UPDATE claims SET student_id = $2, seq = -1 - seq WHERE student_id = $1`,
+		`UPDATE audit_reasons SET student_id = $2 WHERE student_id = $1`,
+		`UPDATE merged_students SET student_id = $2 WHERE student_id = $1`,
+		`INSERT INTO merged_students (former_id, student_id, session_version)
+		 SELECT s.id, CAST($2 AS BIGINT), session_version FROM students s JOIN children ON children.id = s.child_id WHERE s.id = $1`,
+		`UPDATE spare_codes SET child_id = (SELECT child_id FROM students WHERE id = $2) WHERE child_id = ` + childOfStudent,
+		`INSERT INTO spare_codes (sealed_code, child_id)
+		 SELECT sealed_code, (SELECT child_id FROM students WHERE id = $2) FROM children WHERE id = ` + childOfStudent,
+		`INSERT INTO former_details (student_id, school, class, number, number_hash, name)
+		 SELECT CAST($2 AS BIGINT), school, class, number, number_hash, name FROM former_details WHERE student_id = $1
+		 ON CONFLICT DO NOTHING`,
+	} {
+		if err := tx.exec(ctx, statement, from.ID, into.ID); err != nil {
+			return err
+		}
+	}
+	return errors.Join(
+		tx.exec(ctx, `
+			UPDATE students
+			SET number = $2, number_hash = $3, consented_at = $4, public_name = $5, disqualified = $6, signed_in_at = $7, joined_at = $8
+			WHERE id = $1`,
+			into.ID, into.Number, into.NumberHash, into.ConsentedAt, into.PublicName, into.Disqualified, into.SignedInAt, into.JoinedAt),
+		tx.rememberDetails(ctx, into.ID, from),
+		tx.DeleteStudent(ctx, from, at),
+		tx.MarkChanged(ctx, into.CampaignID, at, into.ID))
+}
