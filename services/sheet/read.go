@@ -3,6 +3,7 @@ package sheet
 
 import (
 	"bytes"
+	"context"
 	"io"
 
 	"daka/services/problem"
@@ -40,15 +41,21 @@ func Load(file io.Reader) ([]byte, error) {
 	return data, err
 }
 
-// Read parses a file. Text is read in the named encoding, or UTF-8, unless it has a byte-order mark.
-func Read(data []byte, encoding string) ([]Sheet, error) {
+// Book is a file's sheets. Hidden holds those that the workbook hides, with their rows.
+type Book struct{ Sheets, Hidden []Sheet }
+
+// Open parses a file. Text is read in the named encoding, or UTF-8, unless it has a byte-order mark.
+func Open(ctx context.Context, data []byte, encoding string) (Book, error) {
 	switch {
+	case ctx.Err() != nil:
+		return Book{}, ctx.Err()
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return readWorkbook(data)
 	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
-		return nil, problem.New(problem.Invalid, "legacy_xls")
+		return Book{}, problem.New(problem.Invalid, "legacy_xls")
 	default:
-		return readText(data, encoding)
+		sheets, err := readText(data, encoding)
+		return Book{Sheets: sheets}, err
 	}
 }
 

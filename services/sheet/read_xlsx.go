@@ -41,24 +41,24 @@ type relationsPart struct {
 	} `xml:"Relationship"`
 }
 
-func readWorkbook(data []byte) ([]Sheet, error) {
+func readWorkbook(data []byte) (Book, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	var sheets []Sheet
+	var sheets Book
 	if err == nil {
 		sheets, err = (&workbook{archive: archive, rowsLeft: maxRows}).read()
 	}
 	if err != nil && problem.All(err) == nil {
-		return nil, fmt.Errorf("%w: %w", problem.New(problem.Invalid, "damaged_workbook"), err)
+		return Book{}, fmt.Errorf("%w: %w", problem.New(problem.Invalid, "damaged_workbook"), err)
 	}
 	return sheets, err
 }
 
-func (w *workbook) read() ([]Sheet, error) {
+func (w *workbook) read() (Book, error) {
 	var unzipped uint64
 	for _, file := range w.archive.File {
 		// archive/zip refuses a file that is larger than it claims.
 		if unzipped += min(file.UncompressedSize64, maxUnzippedBytes+1); unzipped > maxUnzippedBytes {
-			return nil, problem.New(problem.TooLarge, "workbook_too_large", "Max", maxUnzippedBytes>>20)
+			return Book{}, problem.New(problem.TooLarge, "workbook_too_large", "Max", maxUnzippedBytes>>20)
 		}
 	}
 	var book workbookPart
@@ -81,17 +81,21 @@ func (w *workbook) read() ([]Sheet, error) {
 		}
 	}
 	if err != nil {
-		return nil, err
+		return Book{}, err
 	}
 	w.formats = newNumberFormats(styles, book.Properties.From1904)
-	var sheets []Sheet
+	var sheets Book
 	for _, listed := range book.Sheets {
-		if name, ok := worksheets[listed.Part]; ok && !strings.Contains(strings.ToLower(listed.State), "hidden") {
+		if name, ok := worksheets[listed.Part]; ok {
 			reader := worksheet{workbook: w, Sheet: Sheet{Name: listed.Name}}
 			if err := w.part(name, reader.read); err != nil {
-				return nil, err
+				return Book{}, err
 			}
-			sheets, w.rowsLeft = append(sheets, reader.Sheet), w.rowsLeft-len(reader.Rows)
+			if w.rowsLeft -= len(reader.Rows); strings.Contains(strings.ToLower(listed.State), "hidden") {
+				sheets.Hidden = append(sheets.Hidden, reader.Sheet)
+			} else {
+				sheets.Sheets = append(sheets.Sheets, reader.Sheet)
+			}
 		}
 	}
 	return sheets, nil
