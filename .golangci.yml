@@ -52,7 +52,7 @@ linters:
             - "!$test"
           deny:
             - { pkg: daka/, desc: foundations know no use case }
-          allow: [daka/services/batch, daka/services/scoring, daka/services/problem, daka/services/input]
+          allow: [daka/services/batch, daka/services/scoring, daka/services/problem, daka/services/input, daka/services/sheet/internal]
         scoring:
           list-mode: strict
           files: ["**/services/scoring/**", "!$test"]

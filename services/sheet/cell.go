@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"daka/services/input"
+	"daka/services/sheet/internal/grid"
 )
 
 // formulaStarts are the characters with which a spreadsheet takes text for a formula.
@@ -16,7 +17,7 @@ var (
 	datePattern = regexp.MustCompile(`(?i)^(\d{1,4}[-/]\d{1,2}[-/]\d{2,4}\b|\d{4}[-/]\d\d?[-/]\d|(\d+年)?\d+月\d+日|` +
 		`\d+年\d+月$|\d+[- ]` + monthNames + `([- ]\d+)?$|` + monthNames + `-\d+$)`)
 	cutNumberPattern = regexp.MustCompile(`^\d(\.\d+)?[Ee]\+\d\d$`)
-	formulaError     = regexp.MustCompile(`^(#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)|#{3,})$`)
+	formulaError     = regexp.MustCompile(`^(#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)|#{3,}|` + grid.Uncalculated + `)$`)
 )
 
 // LooksLikeDate reports whether text is what Excel makes of something like 3-2.

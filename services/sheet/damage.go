@@ -4,10 +4,11 @@ import (
 	"strings"
 
 	"daka/services/problem"
+	"daka/services/sheet/internal/grid"
 )
 
-// Damage returns a problem if a cell holds a formula's error, or if a text file's row is longer
-// than its header, since its values may then stand under the wrong titles.
+// Damage returns a problem if a column's cell holds a formula's error or a formula without a value, or if
+// a text file's row is longer than its header, since its values may then stand under the wrong titles.
 func (r Record) Damage() *problem.Problem {
 	if r.sheet == "" && r.header.width > 0 && len(r.Cells) > r.header.width {
 		return problem.New(problem.Invalid, "row_too_long", "Count", len(r.Cells), "Max", r.header.width).At("", r.Number)
@@ -19,8 +20,12 @@ func (r Record) Damage() *problem.Problem {
 			broken = key
 		}
 	}
-	if broken != "" {
+	switch {
+	case broken == "":
+		return nil
+	case r.raw(broken) == grid.Uncalculated:
+		return r.Fault("cell_formula_unsaved", broken)
+	default:
 		return r.Fault("cell_formula_error", broken)
 	}
-	return nil
 }

@@ -1,24 +1,23 @@
-// Package sheet reads and writes spreadsheets: xlsx, CSV and tab-separated text.
+// Package sheet reads and writes spreadsheets. docs/files.md says which formats, and within which limits.
 package sheet
 
 import (
-	"bytes"
 	"context"
 	"io"
 
 	"daka/services/problem"
+	"daka/services/sheet/internal/grid"
+	"daka/services/sheet/internal/plaintext"
 )
 
-// The limits of a file.
+// The limits of a file that callers need to know.
 const (
-	MaxBytes         = 50 << 20
-	maxRows          = 1_000_000
-	MaxColumns       = 256
-	maxValues        = 10 * maxRows
-	maxUnzippedBytes = 512 << 20
-	// Titles, headers and footers don't count against maxRows.
-	spareRows = 100
+	MaxBytes   = 50 << 20
+	MaxColumns = grid.MaxColumns
 )
+
+// Book is a file's sheets. Hidden holds those that the workbook hides, with their rows.
+type Book struct{ Sheets, Hidden []Sheet }
 
 // Sheet is one grid of text. A text file is one sheet without a name.
 type Sheet struct {
@@ -41,31 +40,29 @@ func Load(file io.Reader) ([]byte, error) {
 	return data, err
 }
 
-// Book is a file's sheets. Hidden holds those that the workbook hides, with their rows.
-type Book struct{ Sheets, Hidden []Sheet }
-
-// Open parses a file. Text is read in the named encoding, or UTF-8, unless it has a byte-order mark.
+// Open parses a file, and stops when the context ends. Text is read in the encoding that its
+// byte-order mark names, or else the named one, or else the one that the file declares, or else UTF-8.
 func Open(ctx context.Context, data []byte, encoding string) (Book, error) {
-	switch {
-	case ctx.Err() != nil:
-		return Book{}, ctx.Err()
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return readWorkbook(data)
-	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
-		return Book{}, problem.New(problem.Invalid, "legacy_xls")
-	default:
-		sheets, err := readText(data, encoding)
-		return Book{Sheets: sheets}, err
+	gathered := grid.New(ctx)
+	readAnyFormat(gathered, data, encoding)
+	sheets, err := gathered.Sheets()
+	var book Book
+	for _, found := range sheets {
+		sheet := Sheet{Name: found.Name, Rows: make([]Row, len(found.Rows))}
+		for i, row := range found.Rows {
+			sheet.Rows[i] = Row(row)
+		}
+		if found.Hidden {
+			book.Hidden = append(book.Hidden, sheet)
+		} else {
+			book.Sheets = append(book.Sheets, sheet)
+		}
 	}
+	return book, err
 }
 
-func tooManyRows() error { return problem.New(problem.TooLarge, "too_many_rows", "Max", maxRows) }
-
-func (s *Sheet) add(number int, cells []string) {
-	for len(cells) > 0 && isBlank(cells[len(cells)-1]) {
-		cells = cells[:len(cells)-1]
-	}
-	if len(cells) > 0 {
-		s.Rows = append(s.Rows, Row{number, cells})
-	}
+// IsEncodingProblem reports whether err says that a file isn't in the encoding it was read in.
+func IsEncodingProblem(err error) bool {
+	problems := problem.All(err)
+	return len(problems) > 0 && problems[0].Key == plaintext.UndecodableKey
 }

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"regexp"
@@ -41,15 +42,15 @@ type dayPart struct {
 }
 
 // readFile returns at least one task, in order of day, or every problem in the file.
-func readFile(rules scoring.Rules, file []byte, encoding string) ([]store.Task, error) {
-	sheets, err := sheet.Read(file, encoding)
+func readFile(ctx context.Context, rules scoring.Rules, file []byte, encoding string) ([]store.Task, error) {
+	book, err := sheet.Open(ctx, file, encoding)
 	if err != nil {
 		return nil, err
 	}
 	r := fileReader{rules: rules, tasks: map[scoring.Day]*store.Task{}, given: map[dayPart]string{}}
 	rows := 0
 	var unrelated *problem.Problem
-	for _, grid := range sheets {
+	for _, grid := range book.Sheets {
 		if rows += len(grid.Rows); rows > maxRows {
 			return nil, problem.New(problem.TooLarge, "too_many_rows", "Max", maxRows)
 		}
@@ -129,11 +130,11 @@ func (r *fileReader) readRecord(record sheet.Record) {
 		task.Link = checkLink(&check, text)
 		agree(linkField, task.Link)
 	}
-	if text := record.Text(creditsField); text != "" {
+	if text := record.Unformatted(creditsField); text != "" {
 		task.Credits = int64(check.Number(creditsField, zeroDecimals.ReplaceAllString(text, ""), 0, maxCredits))
 		agree(creditsField, strconv.FormatInt(task.Credits, 10))
 	}
-	if text := record.Text(attemptsField); text != "" {
+	if text := record.Unformatted(attemptsField); text != "" {
 		task.Attempts = check.Number(attemptsField, zeroDecimals.ReplaceAllString(text, ""), 1, maxAttempts)
 		agree(attemptsField, strconv.Itoa(task.Attempts))
 	}

@@ -13,7 +13,7 @@ func (s *Service) Import(ctx context.Context, actor access.Actor, campaign *stor
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	tasks, err := readFile(campaign.Rules, file, encoding)
+	tasks, err := readFile(ctx, campaign.Rules, file, encoding)
 	if err != nil {
 		return err
 	}

@@ -384,12 +384,12 @@ func taskImport(p Page, form views.Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = views.Field(p.Page, form, views.Required("file", "file").As("task_file").With("accept", ".xlsx,.csv,.tsv,.txt")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Field(p.Page, form, views.Required("file", "file").As("task_file").With("accept", ".xlsx,.xls,.csv,.tsv,.txt")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = views.Select(p.Page, form, views.Input{Name: "encoding"}.As("task_encoding"), []views.Choice{
-			{Value: "utf-8", Label: "UTF-8"}, {Value: "gb18030", Label: "GB18030"}, {Value: "big5", Label: "Big5"},
+			{Value: "", Label: "UTF-8"}, {Value: "gb18030", Label: "GB18030"}, {Value: "big5", Label: "Big5"},
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

@@ -1,0 +1,70 @@
+package sheet
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"daka/services/sheet/internal/biff"
+	"daka/services/sheet/internal/delimited"
+	"daka/services/sheet/internal/foreign"
+	"daka/services/sheet/internal/grid"
+	"daka/services/sheet/internal/plaintext"
+	"daka/services/sheet/internal/webpage"
+	"daka/services/sheet/internal/xlsx"
+	"daka/services/sheet/internal/xml2003"
+)
+
+var (
+	// An export often leaves out <html>, and may put a bare title before its table.
+	webPageStart = regexp.MustCompile(`(?is)^\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body|meta|style|table)[\s>]|` +
+		`^\s*[^,;|\t\n"<]*<[a-z!?].*<(?:table|tr)[\s>].*<t[dh][\s>]|^\s*[^,;|\t\n"<]*<table[\s>].*<t[dh][\s>]`)
+	xmlStart    = regexp.MustCompile(`^\s*<(?:\?xml\s|\w+\s[^<>]*xmlns)`)
+	xmlEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w-]+)`)
+)
+
+// readAnyFormat tells the format by the content, since much that is named .xls is something else.
+func readAnyFormat(book *grid.Book, data []byte, encoding string) {
+	head, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data[:min(len(data), foreign.HeadBytes)])
+	switch refusal := foreign.File(head); {
+	case bytes.HasPrefix(data, []byte(xlsx.Signature)):
+		xlsx.Read(book, data)
+	case biff.Begins(data):
+		biff.Read(book, data, encoding)
+	case refusal != nil:
+		book.Fail(refusal)
+	case xml2003.Begins(head):
+		readDecoded(book, data, cmp.Or(encoding, declaredEncoding(head)), xml2003.Read)
+	case webPageStart.Match(head):
+		readDecoded(book, data, cmp.Or(encoding, declaredEncoding(head)), webpage.Read)
+	case xmlStart.Match(head):
+		book.Fail(foreign.Other("XML"))
+	default:
+		readDecoded(book, data, encoding, delimited.Read)
+	}
+}
+
+func readDecoded(book *grid.Book, data []byte, encodingName string, read func(*grid.Book, []byte)) {
+	encoding, err := plaintext.Named(encodingName)
+	if err == nil {
+		data, err = encoding.DecodeFile(data)
+	}
+	if book.Fail(err); err == nil {
+		read(book, data)
+	}
+}
+
+// declaredEncoding returns what an XML declaration or a meta element names, or else UTF-8.
+func declaredEncoding(head []byte) string {
+	// A declaration that can be read as ASCII isn't in UTF-16, whatever it says.
+	if match := xmlEncoding.FindSubmatch(head); match != nil && !bytes.EqualFold(match[1], []byte("utf-16")) {
+		return string(match[1])
+	}
+	// Unless it sees valid UTF-8 beyond ASCII, the library takes an undeclared page for Windows-1252.
+	_, name, _ := charset.DetermineEncoding(append([]byte("é"), bytes.ToValidUTF8(head, nil)...), "")
+	return name
+}

@@ -1,0 +1,102 @@
+package webpage
+
+import "daka/services/sheet/internal/grid"
+
+// maxDepth is far more tables within tables than a page's design needs.
+const maxDepth = 32
+
+// layout finds the places of cells. A table within a cell begins at that cell, and makes it as large as it needs.
+type layout struct {
+	tables [maxDepth + 1]table // the first is the page itself
+	depth  int
+}
+
+// table counts rows from 1 and columns from 0, as the sheet does.
+type table struct {
+	left          int // its first column
+	right, bottom int // the column after its last, and its last row
+	row           int // the open row, or 0
+	column        int // the open cell's
+	nextColumn    int
+	inCell        bool
+	cellFilledTo  int                    // the last row that the open cell's content takes
+	spannedTo     [grid.MaxColumns]int32 // for each column, the last row that a cell above reaches
+}
+
+func (l *layout) table() *table { return &l.tables[l.depth] }
+
+func (l *layout) inCell() bool { return l.table().inCell }
+
+func (l *layout) row() int { return l.table().row }
+
+// openTable reports false if there are too many open.
+func (l *layout) openTable() bool {
+	if !l.inCell() {
+		l.closeTable() // as a browser does
+	}
+	if l.depth == maxDepth {
+		return false
+	}
+	first := l.table().nextPlace()
+	l.depth++
+	*l.table() = table{left: first.Column, right: first.Column, bottom: first.Row - 1}
+	return true
+}
+
+func (l *layout) closeTable() {
+	if l.depth == 0 {
+		return
+	}
+	inner := l.table()
+	l.depth--
+	outer := l.table()
+	outer.cellFilledTo, outer.bottom = inner.bottom, max(outer.bottom, inner.bottom)
+	outer.nextColumn, outer.right = max(outer.nextColumn, inner.right), max(outer.right, inner.right)
+}
+
+func (l *layout) openRow() {
+	t := l.table()
+	t.bottom++
+	t.row, t.nextColumn, t.inCell = t.bottom, t.left, false
+}
+
+func (l *layout) closeRow() { l.table().row, l.table().inCell = 0, false }
+
+// closeGroup ends a caption, a head, a body or a foot, beyond which no cell reaches.
+func (l *layout) closeGroup() {
+	l.closeRow()
+	clear(l.table().spannedTo[:])
+}
+
+func (l *layout) openCell(columns, rows int) grid.Cell {
+	t := l.table()
+	if t.row == 0 {
+		l.openRow()
+	}
+	for t.nextColumn < grid.MaxColumns && int(t.spannedTo[t.nextColumn]) >= t.row {
+		t.nextColumn++
+	}
+	t.column, t.nextColumn = t.nextColumn, min(t.nextColumn+columns, grid.MaxColumns)
+	for column := t.column; column < t.nextColumn; column++ {
+		t.spannedTo[column] = int32(t.row + rows - 1)
+	}
+	t.inCell, t.cellFilledTo, t.right = true, t.row-1, max(t.right, t.nextColumn)
+	return grid.Cell{Row: t.row, Column: t.column}
+}
+
+func (l *layout) closeCell() { l.table().inCell = false }
+
+// placeText takes the next place in the open cell, or else a row of its own.
+func (l *layout) placeText() grid.Cell {
+	t := l.table()
+	at := t.nextPlace()
+	t.cellFilledTo, t.bottom = at.Row, max(t.bottom, at.Row)
+	return at
+}
+
+func (t *table) nextPlace() grid.Cell {
+	if t.inCell {
+		return grid.Cell{Row: t.cellFilledTo + 1, Column: t.column}
+	}
+	return grid.Cell{Row: t.bottom + 1, Column: t.left}
+}
