@@ -58,6 +58,7 @@ linters:
             - daka/services/problem
             - daka/services/scoring
             - daka/services/secret
+            - daka/services/sheet/internal
             - daka/services/spelling
         scoring:
           list-mode: strict

@@ -1,0 +1,31 @@
+package sheet
+
+import (
+	"strings"
+
+	"daka/services/problem"
+	"daka/services/sheet/internal/grid"
+)
+
+// Damage returns a problem if a column's cell holds a formula's error or a formula without a value, or if
+// a text file's row is longer than its header, since its values may then stand under the wrong titles.
+func (r Record) Damage() *problem.Problem {
+	if r.sheet == "" && r.header.width > 0 && len(r.Cells) > r.header.width {
+		return problem.New(problem.Invalid, "row_too_long", "Count", len(r.Cells), "Max", r.header.width).At("", r.Number)
+	}
+	broken := ""
+	for key, index := range r.header.Columns {
+		text := strings.TrimSpace(r.raw(key))
+		if strings.HasPrefix(text, "#") && formulaError.MatchString(text) && (broken == "" || index < r.header.Columns[broken]) {
+			broken = key
+		}
+	}
+	switch {
+	case broken == "":
+		return nil
+	case r.raw(broken) == grid.Uncalculated:
+		return r.Fault("cell_formula_unsaved", broken)
+	default:
+		return r.Fault("cell_formula_error", broken)
+	}
+}
