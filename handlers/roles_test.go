@@ -29,12 +29,16 @@ var leastRoles = map[access.Role]string{
 		GET ~/claims, GET ~/claims/export, POST ~/claims/:claim/hand-over, POST ~/claims/:claim/cancel,
 		GET ~/results, GET ~/results/winners, GET ~/results/certificates,
 		GET ~/students, GET ~/students/:student, GET ~/students/:student/edit,
-		POST ~/students/:student/name, POST ~/students/:student/code`,
+		POST ~/students/:student/name, POST ~/students/:student/code,
+		POST ~/students/:student/number, POST ~/students/:student/untick,
+		GET ~/students/:student/delete, POST ~/students/:student/delete, GET ~/students/:student/merge, POST ~/students/:student/merge`,
 	access.Coordinator: `
 		GET ~/schools, GET ~/schools/:school, POST ~/schools/:school/join-link, POST ~/schools/:school/staff,
 		POST ~/schools/:school/staff/:person/reset, POST ~/schools/:school/staff/:person/remove,
 		POST ~/students/:student/adjust, POST ~/students/:student/grant, POST ~/students/:student/void,
 		POST ~/students/:student/move,
+		GET ~/schools/:school/classes, POST ~/schools/:school/classes, GET ~/schools/:school/classes/:class,
+		POST ~/schools/:school/classes/:class, GET ~/schools/:school/classes/:class/merge, POST ~/schools/:school/classes/:class/merge,
 		GET ~/statistics, GET ~/statistics/arrivals, GET ~/statistics/export/arrivals, GET ~/statistics/export/:table`,
 	access.Administrator: `
 		GET /admin/status, GET /admin/audit, GET /admin/new-campaign, POST /admin/campaigns,
@@ -107,7 +111,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student store.
 	method, path, _ := strings.Cut(route, " ")
 	path = strings.NewReplacer(
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
-		":reward", "1", ":claim", "1",
+		":reward", "1", ":claim", "1", ":class", "1",
 		":person", fmt.Sprint(room.person), ":table", "days", ":tier", "1", ":day", "2026-12-10", ":key", "1",
 		":hook", "1", ":delivery", "1",
 	).Replace(path)

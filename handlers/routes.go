@@ -101,6 +101,7 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	addPeopleRoutes(desk, h)
 	addSchoolRoutes(campaign, h)
 	addClassesRoutes(campaign, h)
+	addMendingRoutes(campaign, h)
 	addRewardRoutes(campaign, h)
 	addDisputesRoutes(desk, campaign, h)
 	addStatisticsRoutes(campaign, h)
@@ -170,10 +171,27 @@ func addClassesRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/schools/:school/slips", h.Slips)
 	campaign.get("/students/:student/edit", h.EditStudentForm)
 	campaign.post("/students/:student/name", h.RenameStudent)
+	campaign.post("/students/:student/number", h.RenumberStudent)
+	campaign.post("/students/:student/untick", h.UntickStudent)
 	campaign.post("/students/:student/code", h.ReissueCode)
 	campaign.get("/joined", h.JoinedList)
 	campaign.get("/joined/:student/remove", h.RemoveJoinedForm)
 	campaign.post("/joined/:student/remove", h.RemoveJoined)
+}
+
+func addMendingRoutes(campaign staffRouter, h staff.Handlers) {
+	campaign.get("/students/:student/delete", h.DeleteRecordForm)
+	campaign.post("/students/:student/delete", h.DeleteRecord)
+	campaign.get("/students/:student/merge", h.MergeRecordForm)
+	campaign.post("/students/:student/merge", h.MergeRecord)
+
+	classes := campaign.under("/schools/:school/classes")
+	classes.get("", h.ManageClasses)
+	classes.post("", h.ConfirmGrades)
+	classes.get("/:class", h.ClassForm)
+	classes.post("/:class", h.UpdateClass)
+	classes.get("/:class/merge", h.PreviewClassMerge)
+	classes.post("/:class/merge", h.MergeClass)
 }
 
 func addRewardRoutes(campaign staffRouter, h staff.Handlers) {

@@ -38,7 +38,7 @@ POST ~/schools/copy from=other
 GET ~/schools/:school
 +POST ~/schools/:school school=一小&district=东区
 GET ~/schools/:school/merge?into=2
-POST ~/schools/:school/merge into=2
+POST ~/schools/:school/merge into=2&apart=on
 POST ~/schools/:school/join-link
 POST ~/schools/:school/staff email=teacher@example.com&role=teacher&class=1班
 POST ~/schools/:school/staff/:person/reset
@@ -48,8 +48,10 @@ GET ~/roster/template
 GET ~/roster/export?format=csv
 +POST ~/roster?page=1 file=@roster&pasted=&encoding=utf-8&school=&class=
 POST ~/roster/preview?page=1 ticket=?&mapped=on&header_row=1&column_school=0&column_class=1&column_student_no=2&column_name=3
-POST ~/roster/preview ticket=?&encoding=utf-8&school=&class=
+POST ~/roster/preview ticket=?&encoding=utf-8&school=&class=&leave_out=&take_in=
 POST ~/roster/apply ticket=?&fingerprint=?&encoding=utf-8&move=&move_all=
+GET ~/students/:student/delete
+POST ~/students/:student/delete
 GET ~/classes?school=1
 GET ~/classes?q=a&page=1
 GET ~/schools/:school/class?class=1班
@@ -61,6 +63,17 @@ GET ~/students?q=a&page=1
 GET ~/students/:student?day=&entry=
 GET ~/students/:student/edit
 POST ~/students/:student/name name=新名字
+POST ~/students/:student/number student_no=A7&swap=
+POST ~/students/:student/untick day=2026-12-10
+GET ~/students/:student/merge?q=a
+GET ~/students/:student/merge?into=4
+POST ~/students/:student/merge into=4
+GET ~/schools/:school/classes
+POST ~/schools/:school/classes grade_1=3&number_1=1
+GET ~/schools/:school/classes/:class
+POST ~/schools/:school/classes/:class class=向日葵班&grade=3&number=1
+GET ~/schools/:school/classes/:class/merge?into=4
+POST ~/schools/:school/classes/:class/merge into=4&same=1
 POST ~/students/:student/code
 POST ~/students/:student/adjust day=2026-12-09&credits=5&reason=a&seen=?
 POST ~/students/:student/grant day=2026-12-09&reason=a&seen=?
@@ -102,7 +115,7 @@ GET ^/schools/:school
 GET /embed/:slug/:board/:period?rows=5&theme=dark&accent=112233&lang=en&tabs=on&district=东区
 GET /oembed?url=/c/read/boards/students/overall&maxwidth=300&maxheight=300
 GET ^/join/:school/:token
-POST ^/join/:school/:token name=报名生&class=1班
+POST ^/join/:school/:token name=报名生&class=1班&other_class=
 GET ~/joined?school=1&page=1
 GET ~/joined/:student/remove
 POST ~/joined/:student/remove
@@ -151,7 +164,7 @@ GET ~/statistics?from=2026-12-01&to=2026-12-10&school=1&page=1
 GET ~/statistics/arrivals?day=2026-12-10&school=1&page=1
 GET ~/statistics/export/arrivals?day=2026-12-10&school=1&format=csv
 GET ~/statistics/export/board?board=students&period=overall&format=csv
-GET ~/statistics/export/checkins?format=csv
+GET ~/statistics/export/checkins?format=csv&all_columns=on
 GET ~/statistics/export/:table?from=2026-12-01&to=2026-12-10&school=1&format=csv
 
 AT 2026-12-13T12:00:00+08:00

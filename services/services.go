@@ -19,6 +19,7 @@ import (
 	"daka/services/imports"
 	"daka/services/ledger"
 	"daka/services/lock"
+	"daka/services/mending"
 	"daka/services/metrics"
 	"daka/services/once"
 	"daka/services/partners"
@@ -79,6 +80,7 @@ type App struct {
 	Rosters      *rosters.Service
 	Schools      *schools.Service
 	Classes      *classes.Service
+	Mending      *mending.Service
 	Disputes     *disputes.Service
 	Statistics   *statistics.Service
 	Audit        *audit.Service
@@ -135,6 +137,7 @@ func (a *App) wire(config Config) {
 	a.Students = &students.Service{DB: db, Keys: keys, Catalog: catalog, Rankings: a.Rankings, Throttle: counter, Now: now}
 	a.Results = &results.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
+	a.Mending = &mending.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
 	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Imports, Now: now}

@@ -163,14 +163,18 @@ func (l *Locale) show(name string, value any) string {
 
 // Problem says what is wrong, and where in a file if it is in one.
 func (l *Locale) Problem(p *problem.Problem) string {
-	text := l.T("error."+p.Key, p.Args...)
-	switch row := strconv.Itoa(p.Row); {
-	case p.Sheet != "" && p.Row > 0:
-		return l.T("place.sheet_row", "Sheet", p.Sheet, "Row", row, "Text", text)
-	case p.Sheet != "":
-		return l.T("place.sheet", "Sheet", p.Sheet, "Text", text)
-	case p.Row > 0:
-		return l.T("place.line", "Row", row, "Text", text)
+	return l.InFile(p.Sheet, p.Row, l.T("error."+p.Key, p.Args...))
+}
+
+// InFile puts a place in a file before a text.
+func (l *Locale) InFile(sheet string, row int, text string) string {
+	switch number := strconv.Itoa(row); {
+	case sheet != "" && row > 0:
+		return l.T("place.sheet_row", "Sheet", sheet, "Row", number, "Text", text)
+	case sheet != "":
+		return l.T("place.sheet", "Sheet", sheet, "Text", text)
+	case row > 0:
+		return l.T("place.line", "Row", number, "Text", text)
 	default:
 		return text
 	}

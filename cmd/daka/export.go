@@ -29,10 +29,16 @@ func (c exportRosterCommand) Run(p *process, app *services.App) error {
 	})
 }
 
-type exportCheckinsCommand struct{ campaignFlag }
+type exportCheckinsCommand struct {
+	campaignFlag
+	AllColumns bool `help:"Add name, record, source and counts. An import then finds every student."`
+}
 
 func (c exportCheckinsCommand) Run(p *process, app *services.App) error {
 	return c.export(p, func(campaign *store.Campaign, out sheet.Writer) error {
+		if c.AllColumns {
+			return app.Checkins.ExportAllColumns(p.ctx, access.Operator(), campaign, out, p.progress("Exporting"))
+		}
 		return app.Checkins.Export(p.ctx, access.Operator(), campaign, out, p.progress("Exporting"))
 	})
 }

@@ -12,7 +12,7 @@ import (
 
 // fileFlags name a spreadsheet.
 type fileFlags struct {
-	File     string `arg:"" help:"An xlsx, CSV or tab-separated file."`
+	File     string `arg:"" help:"An xlsx, xls, CSV or tab-separated file."`
 	Encoding string `placeholder:"NAME" help:"The encoding of a text file, such as gb18030 (default UTF-8)."`
 }
 
@@ -28,9 +28,12 @@ func (f fileFlags) load() ([]byte, error) {
 type importRosterCommand struct {
 	campaignFlag
 	fileFlags
-	School string `placeholder:"NAME" help:"The school of a file that has no such column."`
-	Moves  string `enum:"ask,confirm,new" default:"ask" help:"What to do with a row that resembles an absent student: ask (stop and say so), confirm (move the student) or new (add another)."`
-	DryRun bool   `help:"Say what would happen, and change nothing."`
+	School   string   `placeholder:"NAME" help:"The school of a file that has no such column."`
+	Moves    string   `enum:"ask,confirm,new" default:"ask" help:"What to do with a row that resembles an absent student: ask (stop and say so), confirm (move the student) or new (add another)."`
+	Renames  string   `enum:"ask,confirm,new" default:"ask" help:"What to do with another name at an absent student's number: ask (stop and say so), confirm (the same child) or new (another child)."`
+	LeaveOut []string `sep:"none" placeholder:"PLACE" help:"A sheet, or a row as SHEET!ROW, that isn't students. May be repeated."`
+	TakeIn   []string `sep:"none" placeholder:"PLACE" help:"A sheet or a row that is passed over, but is students. May be repeated."`
+	DryRun   bool     `help:"Say what would happen, and change nothing."`
 }
 
 func (c importRosterCommand) Run(p *process, app *services.App) error {
@@ -42,14 +45,17 @@ func (c importRosterCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	options := rosters.ReadOptions{Encoding: c.Encoding, School: c.School}
+	options := rosters.ReadOptions{Encoding: c.Encoding, School: c.School, LeaveOut: c.LeaveOut, TakeIn: c.TakeIn}
 	plan, err := app.Rosters.Plan(p.ctx, access.Operator(), campaign.ID, file, options)
 	if err != nil {
 		return err
 	}
+	p.accountFor(plan, c.DryRun)
 	if err := plan.Problems.Err(); err != nil {
 		return err
 	}
+	answers := map[string]rosters.Answer{"confirm": rosters.SameChild, "new": rosters.OtherChild}
+	plan.Resolve(func(rosters.Match) rosters.Answer { return answers[c.Renames] })
 	if c.Moves != "ask" {
 		plan.Decide(func(rosters.Match) bool { return c.Moves == "confirm" })
 	}
@@ -57,8 +63,9 @@ func (c importRosterCommand) Run(p *process, app *services.App) error {
 		len(plan.New), len(plan.Changed), len(plan.Moved), len(plan.Unchanged))
 	if c.DryRun {
 		fmt.Fprintf(p.stdout, "Dry run: %s, %d proposed moves. Nothing was changed.\n", summary, len(plan.Proposed))
-		if proposals := plan.Undecided().Err(); proposals != nil {
-			p.report(proposals)
+		p.tellOfSideEffects(plan)
+		if questions := plan.Undecided().Err(); questions != nil {
+			p.report(questions)
 		}
 		return nil
 	}
@@ -66,6 +73,7 @@ func (c importRosterCommand) Run(p *process, app *services.App) error {
 		return err
 	}
 	fmt.Fprintf(p.stdout, "Imported the roster: %s.\n", summary)
+	p.tellOfSideEffects(plan)
 	return nil
 }
 

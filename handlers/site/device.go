@@ -17,8 +17,8 @@ import (
 func (h Handlers) present(c echo.Context) ([]store.Student, error) {
 	var present []store.Student
 	for _, child := range h.Sessions.Children(c) {
-		student, err := h.Students.Resume(c.Request().Context(), child.ID, child.Version)
-		if problem.Is(err, problem.SignedOut) {
+		student, err := h.Resume(c, child)
+		if problem.Is(err, problem.SignedOut) || slices.ContainsFunc(present, func(s store.Student) bool { return s.ID == student.ID }) {
 			continue
 		}
 		if err != nil {

@@ -1,6 +1,9 @@
 package site
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
@@ -43,7 +46,8 @@ func (h Handlers) Join(c echo.Context) error {
 	var student store.Student
 	page, err := h.addingPage(c, 0)
 	if posted := web.Posted(c); err == nil {
-		student, err = h.Students.Join(c.Request().Context(), web.Campaign(c), link, posted["name"], posted["class"], c.RealIP())
+		class := cmp.Or(strings.TrimSpace(posted["other_class"]), posted["class"])
+		student, err = h.Students.Join(c.Request().Context(), web.Campaign(c), link, posted["name"], class, c.RealIP())
 	}
 	if err != nil {
 		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.Join(page, invitation, form) })

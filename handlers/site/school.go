@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -23,6 +24,15 @@ func (h Handlers) SchoolPage(c echo.Context) error {
 		return err
 	}
 	school, err := view.School(ctx, id)
+	if problem.Is(err, problem.NotFound) {
+		remaining, err := h.Schools.After(ctx, campaign.ID, id)
+		if err != nil {
+			return err
+		}
+		if remaining != 0 {
+			return web.Redirect(c, "/c/"+campaign.Slug+"/schools/"+views.ID(remaining))
+		}
+	}
 	if err != nil {
 		return err
 	}

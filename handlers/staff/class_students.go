@@ -35,6 +35,11 @@ func (h Handlers) AddStudent(r Request) error {
 	}
 	values := web.Posted(r)
 	typed := classes.Newcomer{Class: values["class"], Number: values["student_no"], Name: values["name"]}
+	if web.Ticked(r, "namesake") {
+		typed.Namesakes = classes.AddNamesakes
+	} else if web.HasToken(r) { // a script can't be asked
+		typed.Namesakes = classes.AskOfNamesakes
+	}
 	student, err := h.Classes.Add(r.ctx, r.actor, r.campaign.ID, school.ID, typed)
 	if err != nil {
 		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.NewStudent(r.page(), school, names, form) })
@@ -50,26 +55,51 @@ func (h Handlers) studentOfClass(r Request) (store.Student, error) {
 	return h.Classes.Student(r.ctx, r.actor, r.campaign.ID, id)
 }
 
-// EditStudentForm offers to fix a name, and to reprint or reissue a code.
+// EditStudentForm offers to fix a record, and to reprint or reissue a code.
 func (h Handlers) EditStudentForm(r Request) error {
 	student, err := h.studentOfClass(r)
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.EditStudent(r.page(), student, editing(classes.NameForm(student))))
+	return web.Render(r, pages.EditStudent(r.page(), student, views.Form{}))
 }
 
 // RenameStudent fixes a name.
 func (h Handlers) RenameStudent(r Request) error {
+	return h.editStudent(r, func(id int64) error {
+		return h.Classes.Rename(r.ctx, r.actor, r.campaign.ID, id, web.Posted(r)["name"])
+	})
+}
+
+// RenumberStudent fixes a number.
+func (h Handlers) RenumberStudent(r Request) error {
+	return h.editStudent(r, func(id int64) error {
+		return h.Classes.Renumber(r.ctx, r.actor, r.campaign.ID, id, web.Posted(r)["student_no"], web.Ticked(r, "swap"))
+	})
+}
+
+func (h Handlers) editStudent(r Request, edit func(id int64) error) error {
 	student, err := h.studentOfClass(r)
 	if err != nil {
 		return err
 	}
 	address := r.at("/students/" + views.ID(student.ID) + "/edit")
-	if err := h.Classes.Rename(r.ctx, r.actor, r.campaign.ID, student.ID, web.Posted(r)["name"]); err != nil {
+	if err := edit(student.ID); err != nil {
 		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.EditStudent(r.pageAt(address), student, form) })
 	}
 	return r.done(address, "saved")
+}
+
+// UntickStudent undoes a check-in that was recorded by mistake today.
+func (h Handlers) UntickStudent(r Request) error {
+	student, err := h.studentOfClass(r)
+	if err != nil {
+		return err
+	}
+	if err := h.Classes.Untick(r.ctx, r.actor, r.campaign, student.ID, web.Posted(r)["day"]); err != nil {
+		return err
+	}
+	return r.done(r.page().ClassAddress(student.SchoolID, student.Class), "class_unticked")
 }
 
 // ReissueCode replaces a code, and leads to the new slip.

@@ -2,14 +2,12 @@ package staff
 
 import (
 	"cmp"
-	"strconv"
 
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
 	"daka/services/access"
 	"daka/services/classes"
-	"daka/services/problem"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -31,7 +29,15 @@ func (h Handlers) ClassList(r Request) error {
 	if role == access.Teacher && len(today.Classes) == 1 {
 		return web.Redirect(r, r.page().ClassAddress(schoolID, today.Classes[0].Name))
 	}
-	return web.Render(r, pages.ClassList(r.page(), today))
+	page := r.page()
+	if role >= access.Coordinator && !r.campaign.Final() {
+		all, err := h.Mending.Classes(r.ctx, r.actor, r.campaign.ID, schoolID)
+		if err != nil {
+			return err
+		}
+		page.Warning = pages.ClassesToMend(page, all, h.Now())
+	}
+	return web.Render(r, pages.ClassList(page, today))
 }
 
 func (h Handlers) chooseSchoolOfClasses(r Request) error {
@@ -70,12 +76,8 @@ func (h Handlers) RecordClass(r Request) error {
 		return err
 	}
 	batch := classes.Batch{SchoolID: today.School.ID, Class: today.Classes[0].Name, Day: web.Posted(r)["day"]}
-	for _, text := range r.Request().PostForm["student"] {
-		id, err := strconv.ParseInt(text, 10, 64)
-		if err != nil {
-			return problem.New(problem.Invalid, "bad_request")
-		}
-		batch.Students = append(batch.Students, id)
+	if batch.Students, err = r.postedIDs("student"); err != nil {
+		return err
 	}
 	address := r.page().ClassAddress(batch.SchoolID, batch.Class)
 	switch recorded, err := h.Classes.Record(r.ctx, r.actor, r.campaign, batch); {

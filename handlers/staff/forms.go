@@ -2,6 +2,7 @@ package staff
 
 import (
 	"net/http"
+	"strconv"
 
 	"github.com/a-h/templ"
 
@@ -59,4 +60,16 @@ func (r Request) showFiltered(err error, page func(views.Form) templ.Component) 
 	default:
 		return err
 	}
+}
+
+// postedIDs reads the ids of the ticked boxes of one name.
+func (r Request) postedIDs(name string) (ids []int64, err error) {
+	for _, text := range r.Request().PostForm[name] {
+		id, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			return nil, problem.New(problem.Invalid, "bad_request")
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
 }

@@ -1,9 +1,9 @@
 package staff
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -107,7 +107,12 @@ func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) er
 	}
 	posted := web.Posted(r)
 	options, refusal := rosters.ParseOptions(posted)
+	options.LeaveOut, options.TakeIn = r.Request().PostForm["leave_out"], r.Request().PostForm["take_in"]
+	preview.Options = options
 	preview.Plan, err = h.Rosters.PlanUpload(r.ctx, r.actor, r.campaign.ID, rosters.Ticket(posted["ticket"]), options)
+	if posted["fingerprint"] == "" { // no boxes have been offered yet
+		preview.TickLikely()
+	}
 	switch {
 	case sheet.IsEncodingProblem(err):
 		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.RosterEncoding(r.pageAt(r.at("/roster")), form) })
@@ -134,17 +139,21 @@ func refuseRosterPreview(r Request, preview pages.RosterPreview, refusal error) 
 // ApplyRoster imports an upload as it was previewed. The reply is streamed, to show progress.
 func (h Handlers) ApplyRoster(r Request) error {
 	return h.withRosterPreview(r, func(preview pages.RosterPreview) error {
-		plan := preview.Plan
-		refusal := plan.AsPreviewed(r.Request().PostFormValue("fingerprint"))
-		if refusal == nil && len(plan.Problems) > 0 {
+		posted := web.Posted(r)
+		plan := preview.Decided(posted, web.Ticked(r, "move_all"))
+		refusal := plan.AsPreviewed(posted["fingerprint"])
+		switch {
+		case refusal != nil:
+		case len(plan.Problems) > 0:
 			refusal = problem.New(problem.Invalid, "roster_has_errors")
+		case cmp.Or(posted["choices"], preview.Choices()) != preview.Choices():
+			refusal = problem.New(problem.Conflict, "roster_choices_changed")
+		case len(plan.Doubts) > 0:
+			refusal = problem.New(problem.Conflict, "roster_unanswered", "Count", len(plan.Doubts))
 		}
 		if refusal != nil {
 			return refuseRosterPreview(r, preview, refusal)
 		}
-		all := web.Ticked(r, "move_all")
-		plan.Decide(func(match rosters.Match) bool { return all || slices.Contains(preview.Ticked, views.ID(match.Was.ID)) })
-
 		run := &pages.RosterRun{New: len(plan.New), Changed: len(plan.Changed), Moved: len(plan.Moved)}
 		run.Percents = func(yield func(int) bool) {
 			watching := yield(0)

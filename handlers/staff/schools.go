@@ -104,10 +104,14 @@ func (h Handlers) ReplaceJoinLink(r Request) error {
 	return r.done(r.schoolPath(id), "join_link_replaced")
 }
 
-// mergeTarget reads the field "into". What isn't a number names no school, and the service says so.
+// mergeTarget reads the field "into". What isn't a number names nothing, and the service says so.
 func (r Request) mergeTarget() int64 {
 	id, _ := strconv.ParseInt(r.FormValue("into"), 10, 64)
 	return id
+}
+
+func (r Request) merging(id int64) schools.Merging {
+	return schools.Merging{CampaignID: r.campaign.ID, FromID: id, IntoID: r.mergeTarget(), Apart: r.FormValue("apart") != ""}
 }
 
 func (r Request) refuseMerge(id int64, err error) error {
@@ -123,7 +127,7 @@ func (h Handlers) PreviewMerge(r Request) error {
 	if err != nil {
 		return err
 	}
-	merger, err := h.Schools.PreviewMerge(r.ctx, r.actor, r.campaign.ID, id, r.mergeTarget())
+	merger, err := h.Schools.PreviewMerging(r.ctx, r.actor, r.merging(id))
 	if err != nil {
 		return r.refuseMerge(id, err)
 	}
@@ -136,7 +140,7 @@ func (h Handlers) MergeSchool(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Schools.Merge(r.ctx, r.actor, r.campaign.ID, id, r.mergeTarget()); err != nil {
+	if err := h.Schools.CarryOut(r.ctx, r.actor, r.merging(id)); err != nil {
 		return r.refuseMerge(id, err)
 	}
 	return r.done(r.schoolPath(r.mergeTarget()), "school_merged")

@@ -107,6 +107,9 @@ func (h Handlers) DownloadCheckins(r Request) error {
 		}
 	}
 	return r.download("checkins", func(out sheet.Writer) error {
+		if r.QueryParam("all_columns") != "" {
+			return h.Checkins.ExportAllColumns(r.ctx, r.actor, r.campaign, out, nil)
+		}
 		return h.Checkins.Export(r.ctx, r.actor, r.campaign, out, nil)
 	})
 }

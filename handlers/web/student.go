@@ -2,6 +2,7 @@ package web
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -35,15 +36,18 @@ func (s *Site) KeepChoice(next echo.HandlerFunc) echo.HandlerFunc {
 // child isn't signed in, nobody is: a stale tab must not act for a brother or sister.
 // The page's links then name them too, since another tab may choose another child.
 func (s *Site) Student(c echo.Context) (store.Student, error) {
-	campaignID, named := Campaign(c).ID, c.FormValue("student")
-	children := s.Sessions.Children(c)
-	for _, child := range children {
+	campaignID := Campaign(c).ID
+	named, err := s.namedChild(c)
+	if err != nil {
+		return store.Student{}, err
+	}
+	for _, child := range s.Sessions.Children(c) {
 		if child.CampaignID != campaignID || named != "" && named != views.ID(child.ID) {
 			continue
 		}
-		student, err := s.Students.Resume(c.Request().Context(), child.ID, child.Version)
-		if err == nil && len(children) > 1 {
-			c.Set(childQueryKey, "student="+views.ID(child.ID))
+		student, err := s.Resume(c, child)
+		if err == nil && len(s.Sessions.Children(c)) > 1 {
+			c.Set(childQueryKey, "student="+views.ID(student.ID))
 		}
 		// A page may fall back on a sibling, but a change may not.
 		reading := c.Request().Method == echo.GET || c.Request().Method == echo.HEAD
@@ -52,6 +56,34 @@ func (s *Site) Student(c echo.Context) (store.Student, error) {
 		}
 	}
 	return store.Student{}, problem.New(problem.SignedOut, "signed_out")
+}
+
+// namedChild reads the field "student", and follows a record that has been merged since the page was shown.
+func (s *Site) namedChild(c echo.Context) (string, error) {
+	named, children := c.FormValue("student"), s.Sessions.Children(c)
+	id, _ := strconv.ParseInt(named, 10, 64)
+	if id == 0 || len(children) == 0 || slices.ContainsFunc(children, func(child Child) bool { return child.ID == id }) {
+		return named, nil
+	}
+	successor, err := s.Students.Successor(c.Request().Context(), id)
+	if successor != 0 {
+		named = views.ID(successor)
+	}
+	return named, err
+}
+
+// Resume returns the student of one of the device's sign-ins. If their record was merged, the device learns of the one that remains.
+func (s *Site) Resume(c echo.Context, child Child) (store.Student, error) {
+	student, err := s.Students.Resume(c.Request().Context(), child.ID, child.Version)
+	if err != nil || student.ID == child.ID {
+		return student, err
+	}
+	children := slices.DeleteFunc(s.Sessions.Children(c), func(other Child) bool { return other.ID == student.ID })
+	if at := slices.Index(children, child); at >= 0 {
+		children[at] = Child{student.CampaignID, student.ID, student.SessionVersion}
+		err = s.Sessions.setChildren(c, children)
+	}
+	return student, err
 }
 
 // WaitingRewards warns that deleting a student would cancel claims. It is empty if they have nothing to pick up.

@@ -9,7 +9,7 @@ import (
 	"daka/services/access"
 	"daka/services/input"
 	"daka/services/problem"
-	"daka/services/rosters"
+	"daka/services/spelling"
 	"daka/services/store"
 )
 
@@ -90,7 +90,7 @@ func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, asked 
 		if err != nil {
 			return err
 		}
-		known, err := tx.KnownClasses(ctx, school.ID)
+		known, err := tx.Classes(ctx, school.ID)
 		if err != nil {
 			return err
 		}
@@ -117,18 +117,21 @@ func roleDetail(email, school string, classes ...string) string {
 	return strings.TrimSpace(email + " · " + school + " " + strings.Join(classes, ", "))
 }
 
-// readClasses spells each class as the school does, since a grant must match its students' class exactly.
-func readClasses(check *input.Checker, typed, known []string) (classes []string) {
+// readClasses spells each class as the school does.
+func readClasses(check *input.Checker, typed []string, known store.Classes) (classes []string) {
 	typed = slices.DeleteFunc(slices.Clone(typed), func(text string) bool { return input.Tidy(text) == "" })
 	if len(typed) == 0 || len(typed) > maxClassesAtOnce {
 		check.Fail("class", "teacher_classes", "Max", maxClassesAtOnce)
 		return nil
 	}
 	for _, text := range typed {
-		class := rosters.TypedClass(check, text)
-		same := func(other string) bool { return rosters.SameSpelling(other, class) }
-		if at := slices.IndexFunc(known, same); at >= 0 && !slices.Contains(known, class) {
-			class = known[at]
+		class := spelling.TypedClass(check, text)
+		stored, isStored := known.Find(class)
+		if isStored {
+			class = stored.Label
+		}
+		same := func(other string) bool {
+			return other == class || !isStored && spelling.ParseClass(other) == spelling.ParseClass(class)
 		}
 		if !slices.ContainsFunc(classes, same) {
 			classes = append(classes, class)

@@ -14,8 +14,23 @@ import (
 
 const exportBatch = 500
 
-// Export writes every attempt that stands, in the form that Import reads of students who have a number.
+// Export writes every attempt that stands, with the school, class and number of its student.
 func (s *Service) Export(
+	ctx context.Context, actor access.Actor, campaign *store.Campaign, out sheet.Writer, progress ledger.Progress,
+) error {
+	const basicColumns = 5
+	return s.ExportAllColumns(ctx, actor, campaign, firstColumns{out, basicColumns}, progress)
+}
+
+type firstColumns struct {
+	sheet.Writer
+	count int
+}
+
+func (w firstColumns) Row(cells ...any) { w.Writer.Row(cells[:w.count]...) }
+
+// ExportAllColumns is Export with enough for Import to find any student, and with each attempt's source and whether it counts.
+func (s *Service) ExportAllColumns(
 	ctx context.Context, actor access.Actor, campaign *store.Campaign, out sheet.Writer, progress ledger.Progress,
 ) error {
 	if err := actor.RequireAdministrator(); err != nil {
@@ -29,10 +44,10 @@ func (s *Service) Export(
 		if err != nil {
 			return err
 		}
-		out.Row("school", "class", "student_no", timeKey, scoreKey)
+		out.Row("school", "class", "student_no", timeKey, scoreKey, nameKey, recordKey, "source", "counts")
 		done := 0
 		for batch := range slices.Chunk(ids, exportBatch) {
-			if err := writeAttempts(ctx, q, campaign.Zone, batch, out); err != nil {
+			if err := writeAttempts(ctx, q, campaign, batch, out); err != nil {
 				return err
 			}
 			done += len(batch)
@@ -42,7 +57,7 @@ func (s *Service) Export(
 	})
 }
 
-func writeAttempts(ctx context.Context, q store.Queries, zone *time.Location, ids []int64, out sheet.Writer) error {
+func writeAttempts(ctx context.Context, q store.Queries, campaign *store.Campaign, ids []int64, out sheet.Writer) error {
 	students, err := q.StudentsByID(ctx, ids)
 	if err != nil {
 		return err
@@ -53,11 +68,20 @@ func writeAttempts(ctx context.Context, q store.Queries, zone *time.Location, id
 	}
 	for _, id := range ids {
 		student, scored := students[id], store.Scored(entries[id])
-		for _, entry := range entries[id] {
-			if entry.Kind == scoring.Attempt && !entry.VoidedIn(scored) {
-				madeAt := time.UnixMilli(entry.MadeAt).In(zone).Format(time.RFC3339)
-				out.Row(student.School, student.Class, student.Number, madeAt, entry.Score)
+		attempts := slices.DeleteFunc(entries[id], func(e store.Entry) bool { return e.Kind != scoring.Attempt || e.VoidedIn(scored) })
+		best := map[scoring.Day]store.Entry{}
+		for _, entry := range attempts {
+			if held, has := best[entry.Day]; !has || entry.Score > held.Score {
+				best[entry.Day] = entry
 			}
+		}
+		for _, entry := range attempts {
+			counts := "no"
+			if best[entry.Day].Seq == entry.Seq && campaign.Includes(entry.Day) && !student.Disqualified {
+				counts = "yes"
+			}
+			madeAt := time.UnixMilli(entry.MadeAt).In(campaign.Zone).Format(time.RFC3339)
+			out.Row(student.School, student.Class, student.Number, madeAt, entry.Score, student.Name, id, entry.Source.Name(), counts)
 		}
 	}
 	return nil

@@ -30,7 +30,7 @@ func (s *Service) Import(
 	if err := actor.RequireAdministrator(); err != nil {
 		return Imported{}, err
 	}
-	sheets, err := sheet.Read(file, encoding)
+	book, err := sheet.Open(ctx, file, encoding)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -41,7 +41,7 @@ func (s *Service) Import(
 		if err != nil {
 			return err
 		}
-		all, err := fileReader{s.Keys, campaign, index, campaign.Today(s.Now())}.read(sheets)
+		all, err := fileReader{s.Keys, campaign, index, campaign.Today(s.Now())}.read(book.Sheets)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,8 @@
 package checkins
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -15,10 +17,11 @@ import (
 	"daka/services/scoring"
 	"daka/services/secret"
 	"daka/services/sheet"
+	"daka/services/spelling"
 	"daka/services/store"
 )
 
-const timeKey, scoreKey = "time", "score"
+const timeKey, scoreKey, nameKey, recordKey = "time", "score", "name", "record"
 
 func columns() []sheet.Column {
 	identity := rosters.IdentityColumns()
@@ -26,6 +29,8 @@ func columns() []sheet.Column {
 		identity[i].Required = column.Key == "school" || column.Key == "student_no"
 	}
 	return append(identity,
+		sheet.Column{Key: nameKey, Aside: true, Names: strings.Fields("studentname 学生姓名 name 姓名")},
+		sheet.Column{Key: recordKey, Aside: true, Names: []string{recordKey}},
 		sheet.Column{Key: timeKey, Required: true, Telling: true, Names: strings.Fields(
 			"time checkintime datetime timestamp 打卡时间 时间 签到时间 date 打卡日期 日期")},
 		sheet.Column{Key: scoreKey, Required: true, Telling: true, Names: strings.Fields(
@@ -66,20 +71,27 @@ func (r fileReader) entry(record sheet.Record) (store.Entry, *problem.Problem) {
 	if fault != nil {
 		return store.Entry{}, fault
 	}
-	for _, key := range []string{"school", "student_no", timeKey, scoreKey} {
+	for _, key := range []string{"school", timeKey, scoreKey} {
 		if record.Text(key) == "" {
 			return store.Entry{}, record.Fault("cell_empty", key)
 		}
 	}
+	if person.Name = spelling.Tidy(record.Text(nameKey)); person.Name+person.Number == "" {
+		return store.Entry{}, record.Fault("checkin_of_nobody", "student_no")
+	}
 	students := r.index.Find(person)
+	// A record's id means nothing in another campaign, so it only decides among those who fit.
+	if at := slices.IndexFunc(students, func(s *rosters.Enrolled) bool { return fmt.Sprint(s.ID) == record.Text(recordKey) }); at >= 0 {
+		students = students[at : at+1]
+	}
 	madeAt, timeOK := parseTime(record.Text(timeKey), r.campaign.Zone)
-	score, scoreOK := parseScore(record.Text(scoreKey))
+	score, scoreOK := parseScore(record.Unformatted(scoreKey))
 	switch {
 	case len(students) == 0:
 		fault = record.Fault("student_unknown", "student_no",
-			"School", input.Excerpt(person.School+" "+person.Class), "Number", input.Excerpt(person.Number))
+			"School", input.Excerpt(person.School+" "+person.Class), "Number", input.Excerpt(cmp.Or(person.Number, person.Name)))
 	case len(students) > 1:
-		fault = record.Fault("student_ambiguous", "student_no", "School", person.School, "Number", person.Number)
+		fault = record.Fault("student_ambiguous", "student_no", "School", person.School, "Number", cmp.Or(person.Number, person.Name))
 	case !timeOK:
 		fault = record.Fault("bad_time", timeKey)
 	case r.campaign.Today(madeAt) > r.today:
@@ -122,9 +134,13 @@ func parseTime(text string, zone *time.Location) (time.Time, bool) {
 	date, clock := splitTime(strings.ToUpper(input.Narrow(text)))
 	clock = halfOfDay.ReplaceAllString(clockSpelling.Replace(clock), "$2$1")
 	for _, form := range clockForms {
-		instant, err := time.ParseInLocation("2006-1-2T"+form, date+"T"+clock, zone)
-		if err == nil {
+		instant, err := time.Parse("2006-1-2T"+form, date+"T"+clock)
+		switch {
+		case err != nil:
+		case strings.Contains(form, "Z"):
 			return instant, true
+		default:
+			return input.InZone(instant, zone), true
 		}
 	}
 	return time.Time{}, false

@@ -2,6 +2,7 @@
 package classes
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"daka/services/rosters"
 	"daka/services/scoring"
 	"daka/services/secret"
+	"daka/services/spelling"
 	"daka/services/store"
 )
 
@@ -73,7 +75,7 @@ func (s *Service) Schools(
 	}
 	schools, err := s.DB.Schools(ctx, campaignID)
 	schools = rosters.SchoolsMatching(schools, search)
-	sortNaturally(schools, func(school store.School) string { return school.Name })
+	spelling.Sort(schools, func(school store.School) string { return school.Name })
 	return store.PageOf(schools, page), err
 }
 
@@ -89,7 +91,7 @@ func (s *Service) All(ctx context.Context, actor access.Actor, campaign *store.C
 
 // One returns one class, which may have no students yet.
 func (s *Service) One(ctx context.Context, actor access.Actor, campaign *store.Campaign, schoolID int64, class string) (Today, error) {
-	school, students, err := s.inClass(ctx, actor, campaign.ID, schoolID, class)
+	school, students, err := s.inClass(ctx, actor, campaign.ID, schoolID, &class)
 	if err != nil {
 		return Today{}, err
 	}
@@ -106,14 +108,15 @@ func (s *Service) today(
 		return Today{}, err
 	}
 	members := byClass(students)
-	for _, name := range classNames(members, evenIfEmpty...) {
+	names, err := s.classNames(ctx, school.ID, members, evenIfEmpty...)
+	for _, name := range names {
 		class := Class{Name: name}
 		for _, student := range members[name] {
 			class.add(Child{student, sources[student.ID]})
 		}
 		today.Classes = append(today.Classes, class)
 	}
-	return today, nil
+	return today, err
 }
 
 // checkinSources says, for each student who has checked in on day, how they first did.
@@ -147,15 +150,20 @@ func (s *Service) inScope(ctx context.Context, actor access.Actor, campaignID, s
 	return school, slices.DeleteFunc(students, func(student store.Student) bool { return !scope.Holds(schoolID, student.Class) }), err
 }
 
-// inClass is inScope for one class, and refuses a class that isn't the actor's.
+// inClass is inScope for one class, and refuses a class that isn't the actor's. It gives the class the label that it now has.
 func (s *Service) inClass(
-	ctx context.Context, actor access.Actor, campaignID, schoolID int64, class string,
+	ctx context.Context, actor access.Actor, campaignID, schoolID int64, class *string,
 ) (store.School, []store.Student, error) {
 	school, students, err := s.inScope(ctx, actor, campaignID, schoolID)
-	if err == nil {
-		err = requireClass(actor, school, class)
+	if err != nil {
+		return school, nil, err
 	}
-	return school, slices.DeleteFunc(students, func(student store.Student) bool { return student.Class != class }), err
+	classes, err := s.DB.Classes(ctx, schoolID)
+	if found, known := classes.Follow(*class); known {
+		*class = found.Label
+	}
+	students = slices.DeleteFunc(students, func(student store.Student) bool { return student.Class != *class })
+	return school, students, cmp.Or(err, requireClass(actor, school, *class))
 }
 
 func requireClass(actor access.Actor, school store.School, class string) error {

@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/ledger"
 	"daka/services/problem"
+	"daka/services/scoring"
 	"daka/services/store"
 )
 
@@ -22,7 +24,7 @@ type Batch struct {
 // Record checks a batch in for today, all or none, and returns how many hadn't checked in already.
 // The daily hours don't apply: a teacher hears of these check-ins at school.
 func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *store.Campaign, batch Batch) (recorded int, err error) {
-	if _, _, err := s.inClass(ctx, actor, campaign.ID, batch.SchoolID, batch.Class); err != nil {
+	if _, _, err := s.inClass(ctx, actor, campaign.ID, batch.SchoolID, &batch.Class); err != nil {
 		return 0, err
 	}
 	now := s.Now()
@@ -89,4 +91,39 @@ func checkIn(
 		recorded++
 	}
 	return recorded, nil
+}
+
+// Untick undoes the check-in that a teacher recorded for a child today. Day is the one that the page showed.
+func (s *Service) Untick(ctx context.Context, actor access.Actor, campaign *store.Campaign, id int64, day string) error {
+	now := s.Now()
+	today := campaign.Today(now)
+	return s.change(ctx, actor, campaign.ID, id, "class_undo_checkin", func(tx *store.Tx, student store.Student) error {
+		if day != today.String() {
+			return problem.New(problem.Conflict, "class_untick_stale")
+		}
+		if _, err := campaigns.Amend(ctx, tx, campaign.ID); err != nil {
+			return err
+		}
+		if _, err := tx.LockStudents(ctx, id); err != nil {
+			return err
+		}
+		entries, err := tx.EntriesBetween(ctx, []int64{id}, today, today)
+		if err != nil {
+			return err
+		}
+		var voids []ledger.Draft
+		for _, entry := range entries {
+			if entry.Kind == scoring.Attempt && entry.Source == store.FromTeacher && !entry.VoidedIn(store.Scored(entries)) {
+				voids = append(voids, ledger.Draft{Entry: store.Entry{
+					Entry:     scoring.Entry{Day: today, Kind: scoring.Void, Voids: entry.Seq},
+					StudentID: student.ID, MadeAt: now.UnixMilli(), Source: store.FromTeacher, StaffID: actor.ID,
+				}})
+			}
+		}
+		if len(voids) == 0 {
+			return problem.New(problem.Conflict, "class_nothing_to_untick")
+		}
+		_, err = ledger.Append(ctx, tx, campaign.ID, now, voids...)
+		return err
+	})
 }

@@ -37,7 +37,11 @@ func (s *Service) Slips(ctx context.Context, actor access.Actor, campaignID int6
 	}
 	var slips [][]Slip
 	members := byClass(students)
-	for _, name := range classNames(members) {
+	names, err := s.classNames(ctx, students[0].SchoolID, members)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
 		class := make([]Slip, len(members[name]))
 		for i, student := range members[name] {
 			class[i] = Slip{student, s.Keys.Unseal(student.SealedCode)}
@@ -68,7 +72,8 @@ func (s *Service) toPrint(ctx context.Context, actor access.Actor, campaignID in
 		}
 		return []store.Student{student}, err
 	case printing.Class != nil:
-		_, students, err := s.inClass(ctx, actor, campaignID, printing.SchoolID, *printing.Class)
+		class := *printing.Class
+		_, students, err := s.inClass(ctx, actor, campaignID, printing.SchoolID, &class)
 		return students, err
 	default:
 		_, students, err := s.inScope(ctx, actor, campaignID, printing.SchoolID)

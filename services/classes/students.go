@@ -3,12 +3,16 @@ package classes
 import (
 	"context"
 	"encoding/hex"
+	"errors"
+	"strings"
 
 	"daka/services/access"
 	"daka/services/campaigns"
 	"daka/services/input"
+	"daka/services/problem"
 	"daka/services/rosters"
 	"daka/services/secret"
+	"daka/services/spelling"
 	"daka/services/stale"
 	"daka/services/store"
 )
@@ -16,14 +20,41 @@ import (
 // Newcomer is a student as a teacher typed them.
 type Newcomer struct {
 	Class, Number, Name string
+	Namesakes           Namesakes
+}
+
+// Namesakes says what to do if the class has a student of a newcomer's name.
+type Namesakes int
+
+// The choices.
+const (
+	NumberNamesakes Namesakes = iota // add the newcomer if they have a number
+	AskOfNamesakes
+	AddNamesakes // a person has said that this is another child
+)
+
+func seatNewcomer(ctx context.Context, tx *store.Tx, student *store.Student, namesakes Namesakes) error {
+	classmates, err := rosters.Classmates(ctx, tx, student)
+	namesake, named := rosters.Namesake(classmates, *student)
+	if _, taken := rosters.Holder(classmates, *student); taken {
+		return problem.InField("student_no", "number_taken")
+	}
+	if named && (namesakes == AskOfNamesakes || namesakes == NumberNamesakes && student.Number == "") {
+		return problem.InField("name", "class_namesake", "Name", strings.TrimSpace(namesake.Name+" "+namesake.Number))
+	}
+	return err
 }
 
 // Choices returns a school with the names of the classes that the actor can add a student to.
 // A coordinator may also name a new one.
 func (s *Service) Choices(ctx context.Context, actor access.Actor, campaignID, schoolID int64) (store.School, []string, error) {
 	school, students, err := s.inScope(ctx, actor, campaignID, schoolID)
+	if err != nil {
+		return school, nil, err
+	}
 	_, scope := actor.In(campaignID)
-	return school, classNames(byClass(students), scope.Classes...), err
+	names, err := s.classNames(ctx, schoolID, byClass(students), scope.Classes...)
+	return school, names, err
 }
 
 // Add puts one student on the roster.
@@ -32,15 +63,17 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID, schoo
 	if err != nil {
 		return store.Student{}, err
 	}
-	if err := requireClass(actor, school, typed.Class); err != nil {
-		return store.Student{}, err
+	if role, _ := actor.In(campaignID); role == access.Teacher { // who makes no class, so an old label means the renamed one
+		if _, _, err := s.inClass(ctx, actor, campaignID, schoolID, &typed.Class); err != nil {
+			return store.Student{}, err
+		}
 	}
 	var check input.Checker
 	student := store.Student{
 		CampaignID: campaignID, SchoolID: schoolID, SealedCode: s.Keys.Seal(secret.NewCode()),
-		Class: rosters.TypedClass(&check, typed.Class), Name: rosters.TypedName(&check, typed.Name),
+		Class: spelling.TypedClass(&check, typed.Class), Name: spelling.TypedName(&check, typed.Name),
 	}
-	student.Number, student.NumberHash = rosters.TypedNumber(&check, s.Keys, typed.Number)
+	student.Number, student.NumberHash = spelling.TypedNumber(&check, s.Keys, typed.Number)
 	if err := check.Problems.Err(); err != nil {
 		return store.Student{}, err
 	}
@@ -48,7 +81,7 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID, schoo
 		if _, err := campaigns.Amend(ctx, tx, campaignID); err != nil {
 			return err
 		}
-		if err := rosters.Seat(ctx, tx, &student); err != nil {
+		if err := seatNewcomer(ctx, tx, &student, typed.Namesakes); err != nil {
 			return err
 		}
 		// The class now has its stored spelling, which may not be the one that was granted.
@@ -86,7 +119,8 @@ func (s *Service) Rename(ctx context.Context, actor access.Actor, campaignID, id
 			return err
 		}
 		var check input.Checker
-		student.Name = rosters.TypedName(&check, name)
+		was := student
+		student.Name = spelling.TypedName(&check, name)
 		if err := check.Problems.Err(); err != nil {
 			return err
 		}
@@ -96,7 +130,43 @@ func (s *Service) Rename(ctx context.Context, actor access.Actor, campaignID, id
 		if err := tx.ExpirePages(ctx, campaignID); err != nil {
 			return err
 		}
-		return tx.PlaceStudent(ctx, student)
+		return tx.CorrectStudent(ctx, was, student)
+	})
+}
+
+// NumberForm returns a student's number for editing.
+func NumberForm(student store.Student) stale.Values {
+	return stale.Values{"student_no": student.Number}
+}
+
+// Renumber changes or removes a student's number. If a classmate has it, swap lets the two exchange theirs.
+func (s *Service) Renumber(ctx context.Context, actor access.Actor, campaignID, id int64, number string, swap bool) error {
+	return s.change(ctx, actor, campaignID, id, "class_renumber_student", func(tx *store.Tx, was store.Student) error {
+		if err := stale.Check(ctx, NumberForm(was)); err != nil {
+			return err
+		}
+		var check input.Checker
+		student := was
+		student.Number, student.NumberHash = spelling.TypedNumber(&check, s.Keys, number)
+		if err := check.Problems.Err(); err != nil || student.Number == was.Number && student.NumberHash == "" {
+			return err // a masked ID comes back as it was shown
+		}
+		classmates, err := rosters.Classmates(ctx, tx, &student)
+		if err != nil {
+			return err
+		}
+		if holder, taken := rosters.Holder(classmates, student); taken {
+			if !swap {
+				return problem.InField("student_no", "class_number_held", "Name", holder.Name)
+			}
+			swapped := holder
+			swapped.Number, swapped.NumberHash = was.Number, was.NumberHash
+			entry := actor.DidTo(s.Now(), "class_renumber_student", holder, place(holder))
+			if err := errors.Join(tx.CorrectStudent(ctx, holder, swapped), tx.Audit(ctx, entry)); err != nil {
+				return err
+			}
+		}
+		return tx.CorrectStudent(ctx, was, student)
 	})
 }
 

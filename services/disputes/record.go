@@ -69,7 +69,7 @@ func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *stor
 
 func standingChanges(ctx context.Context, q store.Queries, studentID int64) ([]store.AuditLine, error) {
 	var changes []store.AuditLine
-	for _, action := range []string{actionMove, actionDisqualify, actionReinstate} {
+	for _, action := range []string{actionMove, actionDisqualify, actionReinstate, "record_merge"} {
 		lines, err := q.AuditLog(ctx, store.AuditFilter{StudentID: studentID, Action: action}, 1)
 		if err != nil {
 			return nil, err

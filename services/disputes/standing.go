@@ -10,6 +10,7 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rosters"
+	"daka/services/spelling"
 	"daka/services/stale"
 	"daka/services/store"
 )
@@ -26,11 +27,15 @@ func (s *Service) Move(ctx context.Context, c Correction) error {
 			return err
 		}
 		var check input.Checker
-		moved.Class = rosters.TypedClass(&check, c.Form["class"])
-		if number, hash := rosters.TypedNumber(&check, s.Keys, c.Form["student_no"]); number != "" {
+		moved.Class = spelling.TypedClass(&check, c.Form["class"])
+		if number, hash := spelling.TypedNumber(&check, s.Keys, c.Form["student_no"]); number != "" {
 			moved.Number, moved.NumberHash = number, hash
 		}
-		if moved.SchoolID == was.SchoolID && rosters.SameSpelling(moved.Class, was.Class) {
+		classes, err := tx.Classes(ctx, moved.SchoolID)
+		if err != nil {
+			return err
+		}
+		if class, found := classes.Find(moved.Class); found && moved.SchoolID == was.SchoolID && class.Label == was.Class {
 			check.Fail("class", "correction_same_class")
 		}
 		reason := c.reason(&check)
@@ -48,7 +53,7 @@ func (s *Service) Move(ctx context.Context, c Correction) error {
 			}
 			return err
 		}
-		if err := tx.PlaceStudent(ctx, moved); err != nil {
+		if err := tx.CorrectStudent(ctx, was, moved); err != nil {
 			return err
 		}
 		detail := fmt.Sprintf("%s %s → %s %s", was.School, was.Class, moved.School, moved.Class)

@@ -8,6 +8,7 @@ import (
 	"daka/services/input"
 	"daka/services/rosters"
 	"daka/services/secret"
+	"daka/services/spelling"
 	"daka/services/store"
 )
 
@@ -20,7 +21,8 @@ type Who struct {
 type finder struct {
 	service    *Service
 	campaignID int64
-	schools    map[string]int64 // by folded name
+	schools    map[string]store.NamedSchool // by folded name
+	classes    map[int64]store.Classes      // by school
 }
 
 // find returns every student who fits.
@@ -33,11 +35,11 @@ func (f *finder) find(ctx context.Context, who Who) ([]store.Student, error) {
 		}
 		return f.byCode(ctx, who.Code)
 	}
-	person := rosters.Person{School: rosters.TypedSchool(&check, who.School)}
+	person := rosters.Person{School: spelling.TypedSchool(&check, who.School)}
 	if input.Tidy(who.Class) != "" {
-		person.Class = rosters.TypedClass(&check, who.Class)
+		person.Class = spelling.TypedClass(&check, who.Class)
 	}
-	if person.Number, person.NumberHash = rosters.TypedNumber(&check, f.service.Keys, who.Number); person.Number == "" {
+	if person.Number, person.NumberHash = spelling.TypedNumber(&check, f.service.Keys, who.Number); person.Number == "" {
 		check.Fail("student_no", "required")
 	}
 	if err := check.Problems.Err(); err != nil {
@@ -59,24 +61,36 @@ func (f *finder) byCode(ctx context.Context, typed string) ([]store.Student, err
 	return []store.Student{student}, err
 }
 
-func (f *finder) byNumber(ctx context.Context, person rosters.Person) ([]store.Student, error) {
+func (f *finder) byNumber(ctx context.Context, person rosters.Person) (students []store.Student, err error) {
 	if f.schools == nil {
-		schools, err := f.service.DB.Schools(ctx, f.campaignID)
-		if err != nil {
+		if f.schools, err = f.service.DB.SchoolsByName(ctx, f.campaignID); err != nil {
 			return nil, err
 		}
-		f.schools = make(map[string]int64, len(schools))
-		for _, school := range schools {
-			f.schools[rosters.Folded(school.Name)] = school.ID
-		}
 	}
-	schoolID, known := f.schools[rosters.Folded(person.School)]
+	school, known := f.schools[spelling.Folded(person.School)]
 	if !known {
 		return nil, nil
 	}
-	students, err := f.service.DB.StudentsByNumber(ctx, schoolID, person.Number)
-	return slices.DeleteFunc(students, func(student store.Student) bool {
-		return person.NumberHash != "" && student.NumberHash != person.NumberHash ||
-			person.Class != "" && !rosters.SameSpelling(student.Class, person.Class)
-	}), err
+	students, err = f.service.DB.StudentsByNumber(ctx, school.ID, person.Number)
+	students = slices.DeleteFunc(students, func(s store.Student) bool { return person.NumberHash != "" && s.NumberHash != person.NumberHash })
+	if err != nil || person.Class == "" || len(students) == 0 {
+		return students, err
+	}
+	class, err := f.storedLabel(ctx, school, person.Class, students)
+	return slices.DeleteFunc(students, func(s store.Student) bool { return s.Class != class || class == "" }), err
+}
+
+// storedLabel reads the school's classes only if no candidate's is spelt just so.
+func (f *finder) storedLabel(ctx context.Context, school store.NamedSchool, label string, candidates []store.Student) (_ string, err error) {
+	if school.Closed == "" && slices.ContainsFunc(candidates, func(s store.Student) bool { return s.Class == label }) {
+		return label, nil
+	}
+	if f.classes == nil {
+		f.classes = map[int64]store.Classes{}
+	}
+	if f.classes[school.ID] == nil {
+		f.classes[school.ID], err = f.service.DB.Classes(ctx, school.ID)
+	}
+	class, _ := school.FollowClass(f.classes[school.ID], label)
+	return class.Label, err
 }

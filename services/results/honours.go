@@ -12,8 +12,8 @@ import (
 	"daka/services/access"
 	"daka/services/problem"
 	"daka/services/rankings"
-	"daka/services/rosters"
 	"daka/services/sheet"
+	"daka/services/spelling"
 	"daka/services/store"
 )
 
@@ -128,8 +128,16 @@ func (s *Service) eachHonour(
 func (s *Service) Certificates(
 	ctx context.Context, actor access.Actor, campaign *store.Campaign, schoolID int64, class string,
 ) (honours []Honour, err error) {
+	_, scope := actor.In(campaign.ID)
+	classes, err := s.DB.Classes(ctx, cmp.Or(schoolID, scope.SchoolID))
+	if err != nil {
+		return nil, err
+	}
+	if found, known := classes.Follow(class); known && class != "" {
+		class = found.Label
+	}
 	err = s.eachHonour(ctx, actor, campaign, schoolID, "export_certificates", func(honour Honour) error {
-		if class == "" || rosters.SameSpelling(honour.Class, class) {
+		if class == "" || spelling.Same(honour.Class, class) {
 			honours = append(honours, honour)
 		}
 		if len(honours) > maxCertificates {
@@ -137,6 +145,13 @@ func (s *Service) Certificates(
 		}
 		return nil
 	})
+	spelling.SortClasses(honours, func(honour Honour) spelling.Class {
+		if found, known := classes.Find(honour.Class); known {
+			return found.Order()
+		}
+		return spelling.ParseClass(honour.Class)
+	})
+	slices.SortStableFunc(honours, func(a, b Honour) int { return cmp.Compare(a.SchoolID, b.SchoolID) })
 	return honours, err
 }
 

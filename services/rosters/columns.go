@@ -1,6 +1,7 @@
 package rosters
 
 import (
+	"slices"
 	"strings"
 
 	"daka/services/sheet"
@@ -8,11 +9,17 @@ import (
 
 // The keys of a roster's columns.
 const (
-	schoolKey = "school"
-	gradeKey  = "grade"
-	classKey  = "class"
-	numberKey = "student_no"
-	nameKey   = "name"
+	schoolKey   = "school"
+	gradeKey    = "grade"
+	classKey    = "class"
+	numberKey   = "student_no"
+	nameKey     = "name"
+	districtKey = "district"
+	// These are found by their headers only.
+	givenKey  = "given_name"
+	familyKey = "family_name"
+	roleKey   = "role"
+	staffKey  = "staff"
 )
 
 // IdentityColumns returns the columns that say which student a row is about.
@@ -31,9 +38,21 @@ func IdentityColumns() []sheet.Column {
 	}
 }
 
-// Columns returns every column of a roster.
+// Columns returns the columns of a roster that a user can map.
 func Columns() []sheet.Column {
-	return append(IdentityColumns(), sheet.Column{Key: nameKey, Required: true, Telling: true, Names: strings.Fields(
+	district := sheet.Column{Key: districtKey, Names: strings.Fields("district 区县 所在区县 所属区县 学校区县 县区 区县名称 區縣")}
+	name := sheet.Column{Key: nameKey, Required: true, Telling: true, Names: strings.Fields(
 		"studentname studentsname 学生姓名 學生姓名 name fullname 姓名 名字 学员姓名 幼儿姓名 孩子姓名 " +
-			"nameofstudent pupilname childname childsname student pupil 学生")})
+			"nameofstudent pupilname childname childsname " + givenNames + " student pupil 学生")}
+	return slices.Concat([]sheet.Column{district}, IdentityColumns(), []sheet.Column{name})
+}
+
+const givenNames = "givenname firstname forename 名"
+
+func layout() sheet.Layout {
+	return sheet.Layout{Lead: nameKey, Values: strings.Fields("student pupil 学生 名"), Columns: append(Columns(),
+		sheet.Column{Key: givenKey, Aside: true, Names: strings.Fields(givenNames + " 名字")},
+		sheet.Column{Key: familyKey, Aside: true, Names: strings.Fields("familyname lastname surname 姓 姓氏")},
+		sheet.Column{Key: roleKey, Aside: true, Names: strings.Fields("role usertype 角色 身份 人员类型 用户类型 人员类别 type 类型 类别 职务")},
+		sheet.Column{Key: staffKey, Aside: true, Names: strings.Fields("工号 教工号 职称 任教学科 任教科目 任教班级 staffid employeeid jobtitle")})}
 }

@@ -1,6 +1,8 @@
 package rosters
 
 import (
+	"cmp"
+	"context"
 	"flag"
 	"os"
 	"slices"
@@ -24,13 +26,27 @@ func TestMain(m *testing.M) {
 
 var testKeys, _ = secret.New(strings.Repeat("k", 32))
 
-func rowsIn(file []byte, options ReadOptions) ([]Row, error) {
-	sheets, err := sheet.Read(file, options.Encoding)
+func readingOf(file []byte, options ReadOptions) (reading, error) {
+	book, err := sheet.Open(context.Background(), file, options.Encoding)
 	if err != nil {
-		return nil, err
+		return reading{}, err
 	}
-	rows, problems := read(testKeys, sheets, options, Reach{})
-	return rows, problems.Err()
+	content, err := read(context.Background(), testKeys, book, options, Reach{})
+	return content, cmp.Or(err, content.problems.Err())
+}
+
+func rowsIn(file []byte, options ReadOptions) ([]Row, error) {
+	content, err := readingOf(file, options)
+	return content.rows, err
+}
+
+// indexOf numbers its students from 1.
+func indexOf(people ...Person) *Index {
+	index := &Index{former: map[int64][]Person{}}
+	for i, person := range people {
+		index.students = append(index.students, &Enrolled{ID: int64(i + 1), Person: person})
+	}
+	return index
 }
 
 func peopleOf(rows []Row) []Person {

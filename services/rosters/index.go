@@ -1,13 +1,13 @@
 package rosters
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"strings"
+	"slices"
 
+	"daka/services/spelling"
 	"daka/services/store"
 )
 
@@ -18,23 +18,21 @@ type Enrolled struct {
 	Person
 }
 
-func enrolled(s store.Student) Enrolled {
-	return Enrolled{s.ID, s.SchoolID, Person{s.School, s.Class, s.Number, s.NumberHash, s.Name}}
+// Index finds a campaign's students as files name them.
+type Index struct {
+	schools  map[string]store.NamedSchool // by folded name
+	classes  map[int64]store.Classes      // by school
+	students []*Enrolled
+	former   map[int64][]Person // each student's details before they were corrected by hand
+
+	// These are made for the first search, and keyed by the school's id.
+	byNumber, byName map[schoolText][]*Enrolled
+	labels           map[place]string
 }
 
-// numberID is equal for two people who have the same number.
-func (p Person) numberID() string { return cmp.Or(p.NumberHash, Folded(p.Number)) }
-
-// masked reports whether the number is only the last four of a national ID, as an export gives it.
-func (p Person) masked() bool { return p.NumberHash == "" && strings.HasPrefix(p.Number, maskedPrefix) }
-
-func (p Person) classID() string { return Folded(p.School) + "\x00" + Folded(p.Class) }
-
-// Index finds a campaign's students by their school and number.
-type Index struct {
-	schools  []store.School
-	students []*Enrolled
-	byNumber map[string][]*Enrolled
+type schoolText struct {
+	schoolID int64
+	text     string
 }
 
 // LoadIndex reads a campaign's whole roster.
@@ -42,14 +40,23 @@ func LoadIndex(ctx context.Context, db store.Queries, campaignID int64) (*Index,
 	return Reach{scope: store.Scope{CampaignID: campaignID}}.loadIndex(ctx, db)
 }
 
-func (r Reach) loadIndex(ctx context.Context, db store.Queries) (*Index, error) {
-	schools, err := db.Schools(ctx, r.scope.CampaignID)
+func (r Reach) loadIndex(ctx context.Context, db store.Queries) (index *Index, err error) {
+	index = &Index{former: map[int64][]Person{}}
+	if index.schools, err = db.SchoolsByName(ctx, r.scope.CampaignID); err != nil {
+		return nil, err
+	}
+	if index.classes, err = db.ClassesBySchool(ctx, r.scope); err != nil {
+		return nil, err
+	}
+	details, err := db.FormerDetailsIn(ctx, r.scope)
 	if err != nil {
 		return nil, err
 	}
-	index := &Index{schools: schools, byNumber: map[string][]*Enrolled{}}
+	for _, d := range details {
+		index.former[d.StudentID] = append(index.former[d.StudentID], Person{d.School, d.Class, d.Number, d.NumberHash, d.Name})
+	}
 	return index, r.eachStudent(ctx, db, func(s store.Student) error {
-		index.add(enrolled(s))
+		index.students = append(index.students, &Enrolled{s.ID, s.SchoolID, Person{s.School, s.Class, s.Number, s.NumberHash, s.Name}})
 		return nil
 	})
 }
@@ -62,32 +69,58 @@ func (x *Index) fingerprint() string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-func (x *Index) add(student Enrolled) {
-	x.students = append(x.students, &student)
-	numbers := []string{Folded(student.Number)}
-	if student.NumberHash != "" {
-		numbers = append(numbers, student.NumberHash)
+func (x *Index) prepareSearch() {
+	x.byNumber, x.byName, x.labels = map[schoolText][]*Enrolled{}, map[schoolText][]*Enrolled{}, map[place]string{}
+	add := func(to map[schoolText][]*Enrolled, student *Enrolled, texts ...string) {
+		for _, text := range slices.Compact(slices.Sorted(slices.Values(texts))) {
+			if key := (schoolText{student.SchoolID, text}); text != "" {
+				to[key] = append(to[key], student)
+			}
+		}
 	}
-	for _, number := range numbers {
-		key := Folded(student.School) + "\x00" + number
-		x.byNumber[key] = append(x.byNumber[key], &student)
+	for _, student := range x.students {
+		add(x.byNumber, student, spelling.NumberKey(student.Number, ""), student.NumberHash)
+		names := []string{spelling.Folded(student.Name)}
+		for _, former := range x.former[student.ID] {
+			names = append(names, spelling.Folded(former.Name))
+		}
+		add(x.byName, student, names...)
 	}
 }
 
-// Find returns the students of p's school who have p's number, and p's class if it has one.
+// Find returns the students of p's school who fit p: in p's class if it has one, and with p's number.
+// If someone there has p's name, that counts for more, since numbers shift.
 func (x *Index) Find(p Person) []*Enrolled {
-	found := x.byNumber[Folded(p.School)+"\x00"+p.numberID()]
-	if p.Class == "" {
-		return found
+	if x.byNumber == nil {
+		x.prepareSearch()
 	}
-	return inClass(found, p.Class)
+	school := x.schools[spelling.Folded(p.School)]
+	if _, known := x.labels[p.place()]; !known {
+		class, _ := school.FollowClass(x.classes[school.ID], p.Class)
+		x.labels[p.place()] = class.Label
+	}
+	inClass := func(s *Enrolled) bool { return p.Class == "" || s.Class != "" && s.Class == x.labels[p.place()] }
+	numbered := those(x.byNumber[schoolText{school.ID, p.numberKey()}], inClass)
+	named := those(x.byName[schoolText{school.ID, spelling.Folded(p.Name)}], inClass)
+	if both := those(named, func(s *Enrolled) bool { return p.sameNumber(s.Person) || p.Number+s.Number == "" }); len(both) > 0 {
+		named = both
+	} else if len(named) == 0 || p.Class == "" && p.Number != "" { // a namesake might be of any class
+		return preferring(numbered, func(s *Enrolled) bool { return s.Number == p.Number })
+	}
+	return preferring(named, func(s *Enrolled) bool { return s.Class == p.Class })
 }
 
-func inClass(students []*Enrolled, class string) []*Enrolled {
-	var found []*Enrolled
-	for _, student := range students {
-		if student.Class == class || Folded(student.Class) == Folded(class) {
-			found = append(found, student)
+func preferring(students []*Enrolled, best func(*Enrolled) bool) []*Enrolled {
+	if len(students) > 1 && slices.ContainsFunc(students, best) {
+		return those(students, best)
+	}
+	return students
+}
+
+func those[T any](items []T, test func(T) bool) (found []T) {
+	for _, item := range items {
+		if test(item) {
+			found = append(found, item)
 		}
 	}
 	return found

@@ -7,6 +7,7 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/sheet"
+	"daka/services/spelling"
 )
 
 const (
@@ -54,8 +55,8 @@ func ParseOptions(form map[string]string) (ReadOptions, error) {
 	var check input.Checker
 	options := ReadOptions{
 		Encoding: form["encoding"],
-		School:   check.Optional(schoolKey, form[schoolKey], maxSchool),
-		Class:    check.Optional(classKey, form[classKey], maxClass),
+		School:   check.Optional(schoolKey, form[schoolKey], spelling.MaxSchool),
+		Class:    check.Optional(classKey, form[classKey], spelling.MaxClass),
 	}
 	if form["mapped"] == "" {
 		return options, check.Problems.Err()

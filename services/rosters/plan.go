@@ -1,19 +1,23 @@
 package rosters
 
 import (
+	"cmp"
 	"slices"
 
 	"daka/services/problem"
+	"daka/services/spelling"
 )
-
-// uniqueNumberLength is the length from which a number is taken to belong to one child,
-// rather than to a seat in a class.
-const uniqueNumberLength = 6
 
 // Match is a row, and the stored student that it is about.
 type Match struct {
 	Row
 	Was *Enrolled
+	// Likely marks a proposed move that is offered ticked.
+	Likely bool
+	// ByHand says that the file has details which staff have since corrected, and that the correction stays.
+	ByHand bool
+	// Unseats says that the student loses their number if the row is another child.
+	Unseats bool
 }
 
 // Plan is what importing a file would do.
@@ -22,9 +26,15 @@ type Plan struct {
 	Revision   int64 // of the roster that the plan was made against
 	New        []Row
 	Changed    []Match // in name or number
-	Moved      []Match // for certain, by national ID
+	Moved      []Match // for certain
 	Proposed   []Match // rows that resemble an absent student; each is new unless confirmed
+	Doubts     []Match // rows that may be an absent student under another name; each needs an answer
 	Unchanged  []Match
+	Unseated   []*Enrolled // absent students whose numbers the file gives to others; they keep all else
+	Districts  []District
+	Passed     []Passed
+	Sheets     []SheetCount
+	Classes    []ClassCount
 	Problems   problem.List
 	// Fingerprint changes with the students whom the actor reaches. Unlike Revision, it ignores
 	// what other schools do while a preview is open.
@@ -33,76 +43,86 @@ type Plan struct {
 	uploadID    string
 }
 
+// verdict is what a row was found to be.
+type verdict int
+
+const (
+	unmatched verdict = iota
+	sure
+	byHand // sure, by details that have been corrected since
+	proposed
+	likely
+	doubtful
+	duplicate // of a record that was merged into another
+	faulty
+)
+
+// entry is a row while it is matched.
+type entry struct {
+	*Row
+	verdict verdict
+	student *Enrolled
+}
+
 type planner struct {
 	Plan
 	index   *Index
-	byName  map[string][]*Enrolled // by class and name
-	matched map[*Enrolled]bool
+	stored  map[place][]*Enrolled
+	entries []*entry
+	taken   map[*Enrolled]bool
 }
 
-func plan(index *Index, rows []Row) Plan {
-	p := &planner{index: index, byName: map[string][]*Enrolled{}, matched: map[*Enrolled]bool{}}
+func plan(index *Index, file reading, reach Reach) Plan {
+	p := &planner{index: index, stored: map[place][]*Enrolled{}, taken: map[*Enrolled]bool{}}
+	p.Passed, p.Sheets, p.Problems = file.passed, file.sheets, file.problems
 	for _, student := range index.students {
-		key := student.classID() + "\x00" + Folded(student.Name)
-		p.byName[key] = append(p.byName[key], student)
+		p.stored[student.place()] = append(p.stored[student.place()], student)
 	}
-	respell(index, rows)
-	rows = p.withoutRepeats(rows)
-	listed := map[string]bool{}
-	for _, row := range rows {
-		listed[Folded(row.School)] = true
+	rows := p.withoutRepeats(p.respell(file.rows, reach))
+	if reach.School == "" {
+		p.planDistricts(rows)
 	}
-	// Each pass takes the rows that it can match, so a surer kind of match always wins.
-	rows = slices.DeleteFunc(rows, p.matchByNumber)
-	rows = slices.DeleteFunc(rows, p.matchByName)
-	p.findMoves(rows, listed)
+	p.entries = make([]*entry, len(rows))
+	for i := range rows {
+		p.entries[i] = &entry{Row: &rows[i]}
+	}
+	if len(index.students) > 0 {
+		p.match()
+	}
+	p.conclude()
+	p.countClasses()
+	slices.SortStableFunc(p.Problems, func(a, b *problem.Problem) int {
+		return cmp.Or(cmp.Compare(a.Sheet, b.Sheet), cmp.Compare(a.Row, b.Row))
+	})
 	return p.Plan
 }
 
-// respell gives each school and class its stored spelling, or else the file's first.
-func respell(index *Index, rows []Row) {
-	spellings := map[string]string{}
-	first := func(key, spelling string) string {
-		if _, known := spellings[key]; !known {
-			spellings[key] = spelling
-		}
-		return spellings[key]
-	}
-	for _, school := range index.schools {
-		first(Folded(school.Name), school.Name)
-	}
-	for _, student := range index.students {
-		first(student.classID(), student.Class)
-	}
-	for i, row := range rows {
-		rows[i].School, rows[i].Class = first(Folded(row.School), row.School), first(row.classID(), row.Class)
-	}
-}
-
 func (p *planner) withoutRepeats(rows []Row) []Row {
-	type place struct {
-		sheet string
-		line  int
+	type key struct {
+		seat
+		name string
 	}
-	seen := make(map[string]place, len(rows))
+	type line struct {
+		sheet  string
+		number int
+	}
+	seen := make(map[key]line, len(rows))
 	return slices.DeleteFunc(rows, func(row Row) bool {
-		key, message := row.classID()+"\x00"+row.numberID(), "number_repeated"
-		switch {
-		case row.NumberHash != "":
-			key = row.NumberHash
-		case row.masked():
-			key += Folded(row.Name)
-		case row.Number == "":
-			key, message = key+"\x00"+Folded(row.Name), "name_repeated"
+		identity, message := key{seat: row.seat()}, "number_repeated"
+		if !row.numbered() {
+			identity.name = spelling.Folded(row.Name)
 		}
-		other, repeated := seen[key]
+		if row.Number == "" {
+			message = "name_repeated"
+		}
+		other, repeated := seen[identity]
 		if repeated {
 			if other.sheet != row.Sheet {
 				message += "_in_sheet"
 			}
-			p.fail(row, message, "Other", other.line, "OtherSheet", other.sheet, "Number", row.Number, "Name", row.Name)
+			p.fail(row, message, "Other", other.number, "OtherSheet", other.sheet, "Number", row.Number, "Name", row.Name)
 		} else {
-			seen[key] = place{row.Sheet, row.Line}
+			seen[identity] = line{row.Sheet, row.Line}
 		}
 		return repeated
 	})
@@ -112,97 +132,85 @@ func (p *planner) fail(row Row, key string, args ...any) {
 	p.Problems.Add(problem.New(problem.Invalid, key, args...).At(row.Sheet, row.Line))
 }
 
-func (p *planner) matchByNumber(row Row) bool {
-	if row.Number == "" {
-		return false
-	}
-	for _, student := range inClass(p.index.Find(row.Person), row.Class) {
-		if !p.matched[student] && (!row.masked() || Folded(row.Name) == Folded(student.Name)) {
-			p.match(row, student)
-			return true
+// conclude sorts the matched rows into the plan's lists, and sees that no two classmates end up with one number.
+func (p *planner) conclude() {
+	claimed := map[seat]bool{}
+	for _, e := range p.entries {
+		if e.verdict == byHand {
+			p.keepCorrections(e)
+		}
+		if e.numbered() && e.verdict != duplicate && len(p.index.students) > 0 {
+			claimed[e.seat()] = true
 		}
 	}
-	return false
+	loses := func(student *Enrolled) bool { return student.numbered() && claimed[student.seat()] }
+	for _, e := range p.entries {
+		match := Match{Row: *e.Row, Was: e.student, Likely: e.verdict == likely, ByHand: e.verdict == byHand}
+		if e.student != nil {
+			match.Unseats = loses(e.student)
+		}
+		switch e.verdict {
+		case unmatched:
+			p.New = append(p.New, match.Row)
+		case sure, byHand:
+			p.accept(match)
+		case proposed, likely:
+			p.Proposed = append(p.Proposed, match)
+		case doubtful:
+			p.Doubts = append(p.Doubts, match)
+		case duplicate:
+			p.Passed = append(p.Passed, Passed{Sheet: e.Sheet, Line: e.Line, Text: e.Name, Reason: ReasonMerged})
+			p.Sheets[slices.IndexFunc(p.Sheets, func(s SheetCount) bool { return s.Name == e.Sheet })].Students--
+		}
+	}
+	p.Unseated = those(p.index.students, func(student *Enrolled) bool { return !p.taken[student] && loses(student) })
 }
 
-// matchByName serves where the row or the stored student has no number.
-func (p *planner) matchByName(row Row) bool {
-	var namesakes []*Enrolled
-	for _, student := range p.byName[row.classID()+"\x00"+Folded(row.Name)] {
-		if !p.matched[student] && (row.Number == "" || student.Number == "") {
-			namesakes = append(namesakes, student)
-		}
-	}
-	switch len(namesakes) {
-	case 0:
-		return false
-	case 1:
-		p.match(row, namesakes[0])
-	default:
-		p.fail(row, "name_ambiguous", "Name", row.Name)
-	}
-	return true
-}
-
-func (p *planner) match(row Row, student *Enrolled) {
-	p.matched[student] = true
-	if row.Number == "" || row.masked() {
-		row.Number, row.NumberHash = student.Number, student.NumberHash
-	}
-	if row.Person == student.Person {
-		p.Unchanged = append(p.Unchanged, Match{row, student})
-	} else {
-		p.Changed = append(p.Changed, Match{row, student})
-	}
-}
-
-// findMoves looks for the unmatched rows among the students whom the file leaves out.
-func (p *planner) findMoves(rows []Row, listedSchools map[string]bool) {
-	byID, byName := map[string]*Enrolled{}, map[string][]*Enrolled{}
-	for _, student := range p.index.students {
-		if !p.matched[student] {
-			byID[student.NumberHash] = student
-			byName[Folded(student.Name)] = append(byName[Folded(student.Name)], student)
-		}
-	}
-	rows = slices.DeleteFunc(rows, func(row Row) bool {
-		student := byID[row.NumberHash]
-		if row.NumberHash == "" || student == nil {
-			return false
-		}
-		p.matched[student], p.Moved = true, append(p.Moved, Match{row, student})
-		return true
+// keepCorrections takes from a row all that staff have corrected since, so that the student's own details stand in.
+func (p *planner) keepCorrections(e *entry) {
+	outdated := slices.ContainsFunc(p.index.former[e.student.ID], func(former Person) bool {
+		return e.sameNumber(former) && !former.sameNumber(e.student.Person)
 	})
-	for _, row := range rows {
-		var best *Enrolled
-		bestLikeness := 0
-		for _, student := range byName[Folded(row.Name)] {
-			if l := likeness(row.Person, student.Person, listedSchools); l > bestLikeness && !p.matched[student] {
-				best, bestLikeness = student, l
-			}
-		}
-		if best == nil {
-			p.New = append(p.New, row)
-		} else {
-			p.matched[best], p.Proposed = true, append(p.Proposed, Match{row, best})
-		}
+	if outdated || e.place() != e.student.place() {
+		e.Number, e.NumberHash = "", ""
+	}
+	e.School, e.Class, e.Name = e.student.School, e.student.Class, e.student.Name
+}
+
+// accept takes a row for its student. If it has no number of its own, theirs stays, unless it is now another's.
+func (p *Plan) accept(m Match) {
+	keepsSeat := m.place() == m.Was.place() || m.Was.NumberHash != "" || m.Was.longNumber() != ""
+	if !m.numbered() && !m.Unseats && keepsSeat || m.sameNumber(m.Was.Person) && m.Was.numbered() && !m.numbered() {
+		m.Number, m.NumberHash = m.Was.Number, m.Was.NumberHash
+	}
+	switch {
+	case m.Person == m.Was.Person:
+		p.Unchanged = append(p.Unchanged, m)
+	case m.place() == m.Was.place():
+		p.Changed = append(p.Changed, m)
+	default:
+		p.Moved = append(p.Moved, m)
 	}
 }
 
-// likeness is 0 for namesakes who have nothing else in common.
-func likeness(row, absent Person, listedSchools map[string]bool) int {
-	switch {
-	case row.NumberHash != "" && absent.NumberHash != "":
-		return 0
-	case len(row.Number) >= uniqueNumberLength && row.Number == absent.Number:
-		return 4
-	case row.School == absent.School && row.Class == absent.Class:
-		return 3
-	case row.School == absent.School:
-		return 2
-	case listedSchools[Folded(absent.School)]:
-		return 1
-	default:
-		return 0
+func (p *planner) countClasses() {
+	sizes, schools, bySchool := map[place]int{}, []string{}, map[string][]string{}
+	for _, e := range p.entries {
+		if e.verdict == duplicate {
+			continue
+		}
+		if bySchool[e.School] == nil {
+			schools = append(schools, e.School)
+		}
+		if sizes[e.place()]++; sizes[e.place()] == 1 {
+			bySchool[e.School] = append(bySchool[e.School], e.Class)
+		}
+	}
+	for _, school := range schools {
+		stored := p.index.classes[p.index.schools[spelling.Folded(school)].ID].Labels()
+		spelling.SortClasses(bySchool[school], spelling.ParseClass)
+		for _, class := range bySchool[school] {
+			p.Classes = append(p.Classes, ClassCount{school, class, sizes[place{school, class}], !slices.Contains(stored, class)})
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/problem"
+	"daka/services/spelling"
 	"daka/services/store"
 )
 
@@ -49,21 +50,27 @@ func (r Reach) eachStudent(ctx context.Context, q store.Queries, visit func(stor
 	return err
 }
 
-// admit refuses a row outside the reach, and spells any other as the reach does.
-func (r Reach) admit(p *Person) *problem.Problem {
-	if r.School == "" {
+// admit refuses a place outside the reach.
+func (r Reach) admit(at place) *problem.Problem {
+	switch {
+	case r.School != "" && at.school != r.School:
+		return problem.New(problem.Invalid, "roster_other_school", "Value", at.school, "School", r.School)
+	case r.Classes != nil && !slices.Contains(r.Classes, at.class):
+		return problem.New(problem.Invalid, "roster_other_class", "Value", cmp.Or(at.class, "—"), "Choices", strings.Join(r.Classes, ", "))
+	default:
 		return nil
 	}
-	if !SameSpelling(p.School, r.School) {
-		return problem.New(problem.Invalid, "roster_other_school", "Value", p.School, "School", r.School)
+}
+
+// ownClass returns the one class of a teacher's that a label can mean, though it lacks the grade or is spelt as a twin is.
+func (r Reach) ownClass(label string) (string, bool) {
+	read := spelling.ParseClass(label)
+	fitting := those(r.Classes, func(own string) bool {
+		class := spelling.ParseClass(own)
+		return class == read || read.Grade == 0 && label != "" && class.Number == read.Number && class.Rest == read.Rest
+	})
+	if len(fitting) != 1 || slices.Contains(r.Classes, label) {
+		return "", false
 	}
-	if p.School = r.School; r.Classes == nil {
-		return nil
-	}
-	index := slices.IndexFunc(r.Classes, func(class string) bool { return SameSpelling(class, p.Class) })
-	if index < 0 {
-		return problem.New(problem.Invalid, "roster_other_class", "Value", cmp.Or(p.Class, "—"), "Choices", strings.Join(r.Classes, ", "))
-	}
-	p.Class = r.Classes[index]
-	return nil
+	return fitting[0], true
 }

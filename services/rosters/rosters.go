@@ -2,7 +2,7 @@
 package rosters
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -33,12 +33,15 @@ func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64
 	if err != nil {
 		return Plan{}, err
 	}
-	sheets, err := sheet.Read(file, options.Encoding)
+	book, err := sheet.Open(ctx, file, options.Encoding)
 	if err != nil {
 		return Plan{}, err
 	}
-	sample := sampleOf(sheets)
-	rows, problems := read(s.Keys, sheets, options, reach)
+	sample := sampleOf(book.Sheets)
+	content, err := read(ctx, s.Keys, book, options, reach)
+	if err != nil {
+		return Plan{}, err
+	}
 	var result Plan
 	err = s.Imports.Snapshot(ctx, func(q store.Queries) error {
 		campaign, err := q.Campaign(ctx, campaignID)
@@ -49,46 +52,12 @@ func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64
 		if err != nil {
 			return err
 		}
-		result = plan(index, rows)
+		result = plan(index, content, reach)
 		result.CampaignID, result.Revision = campaignID, campaign.RosterRevision
 		result.Fingerprint, result.Sample = index.fingerprint(), sample
 		return nil
 	})
-	result.Problems = append(problems, result.Problems...)
-	slices.SortStableFunc(result.Problems, func(a, b *problem.Problem) int {
-		return cmp.Or(cmp.Compare(a.Sheet, b.Sheet), cmp.Compare(a.Row, b.Row))
-	})
 	return result, err
-}
-
-// Decide turns each proposed move into a move, if it is confirmed, or else into a new student.
-func (p *Plan) Decide(confirmed func(Match) bool) {
-	for _, proposal := range p.Proposed {
-		if confirmed(proposal) {
-			p.Moved = append(p.Moved, proposal)
-		} else {
-			p.New = append(p.New, proposal.Row)
-		}
-	}
-	p.Proposed = nil
-}
-
-// Undecided returns a problem for each proposed move.
-func (p *Plan) Undecided() problem.List {
-	var problems problem.List
-	for _, m := range p.Proposed {
-		problems.Add(problem.New(problem.Conflict, "move_unconfirmed",
-			"Name", m.Name, "School", m.Was.School, "Class", m.Was.Class, "Number", m.Was.Number).At(m.Sheet, m.Line))
-	}
-	return problems
-}
-
-// AsPreviewed refuses a plan that wasn't made against the roster of a preview's Fingerprint.
-func (p *Plan) AsPreviewed(fingerprint string) error {
-	if p.Fingerprint != fingerprint {
-		return problem.New(problem.Conflict, "roster_changed")
-	}
-	return nil
 }
 
 // Apply carries out a plan, wholly or not at all.
@@ -96,7 +65,7 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, prog
 	if _, err := actor.Require(access.Teacher, plan.CampaignID); err != nil {
 		return err
 	}
-	if err := append(plan.Problems, plan.Undecided()...).Err(); err != nil {
+	if err := slices.Concat(plan.Problems, plan.Undecided()).Err(); err != nil {
 		return err
 	}
 	summary := fmt.Sprintf("new %d, changed %d, moved %d", len(plan.New), len(plan.Changed), len(plan.Moved))
@@ -127,7 +96,11 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, prog
 }
 
 func (s *Service) chunks(plan Plan, yield func(imports.Chunk) bool) {
-	for matches := range slices.Chunk(slices.Concat(plan.Changed, plan.Moved), imports.ChunkRows) {
+	changes := slices.Concat(plan.Changed, plan.Moved)
+	for _, student := range plan.Unseated {
+		changes = append(changes, Match{Row: Row{Person: Person{School: student.School, Class: student.Class, Name: student.Name}}, Was: student})
+	}
+	for matches := range slices.Chunk(changes, imports.ChunkRows) {
 		var chunk imports.Chunk
 		for _, match := range matches {
 			student := match.student()
@@ -139,12 +112,22 @@ func (s *Service) chunks(plan Plan, yield func(imports.Chunk) bool) {
 			return
 		}
 	}
+	codes := s.newCodes(len(plan.New))
 	for rows := range slices.Chunk(plan.New, imports.ChunkRows) {
 		var chunk imports.Chunk
 		for _, row := range rows {
 			student := row.student()
-			student.SealedCode = s.Keys.Seal(secret.NewCode())
+			student.SealedCode, codes = codes[0], codes[1:]
 			chunk.Added = append(chunk.Added, student)
+		}
+		if !yield(chunk) {
+			return
+		}
+	}
+	for districts := range slices.Chunk(plan.Districts, imports.ChunkRows) {
+		chunk := imports.Chunk{Districts: map[string]string{}}
+		for _, district := range districts {
+			chunk.Districts[district.School] = district.Now
 		}
 		if !yield(chunk) {
 			return
@@ -152,11 +135,18 @@ func (s *Service) chunks(plan Plan, yield func(imports.Chunk) bool) {
 	}
 }
 
-func (m Match) changesSchool() bool { return m.School != m.Was.School }
-
-func (p Person) student() store.Student {
-	return store.Student{School: p.School, Class: p.Class, Number: p.Number, NumberHash: p.NumberHash, Name: p.Name}
+// newCodes returns sealed codes in the order of their index, so that a chunk writes few of its pages.
+// Without the key, that order says nothing of the codes.
+func (s *Service) newCodes(count int) [][]byte {
+	codes := make([][]byte, count)
+	for i := range codes {
+		codes[i] = s.Keys.Seal(secret.NewCode())
+	}
+	slices.SortFunc(codes, bytes.Compare)
+	return codes
 }
+
+func (m Match) changesSchool() bool { return m.School != m.Was.School }
 
 // Export writes every student in the actor's reach, with their sign-in code.
 func (s *Service) Export(ctx context.Context, actor access.Actor, campaignID int64, out sheet.Writer) error {

@@ -1,10 +1,12 @@
 package rosters
 
 import (
+	"slices"
 	"strings"
 
 	"daka/services/input"
 	"daka/services/secret"
+	"daka/services/spelling"
 	"daka/services/store"
 )
 
@@ -32,6 +34,14 @@ func SearchWords(check *input.Checker, keys *secret.Keys, text string) []store.S
 // SearchWord is SearchWords for a text that is looked for whole.
 func SearchWord(keys *secret.Keys, text string) store.SearchWord {
 	var unheeded input.Checker // a word too long for one column may still match another
-	number, hash := TypedNumber(&unheeded, keys, text)
-	return store.SearchWord{Text: TypedName(&unheeded, text), Number: number, NumberHash: hash}
+	number, hash := spelling.TypedNumber(&unheeded, keys, text)
+	return store.SearchWord{Text: spelling.TypedName(&unheeded, text), Number: number, NumberHash: hash}
+}
+
+// SchoolsMatching keeps the schools whose district and name hold a text, however it is spelt.
+func SchoolsMatching(schools []store.School, text string) []store.School {
+	wanted := spelling.Folded(text)
+	return slices.DeleteFunc(schools, func(school store.School) bool {
+		return !strings.Contains(spelling.Folded(school.District+" "+school.Name), wanted)
+	})
 }

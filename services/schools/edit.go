@@ -9,14 +9,13 @@ import (
 	"strings"
 
 	"daka/services/access"
+	"daka/services/imports"
 	"daka/services/input"
 	"daka/services/problem"
-	"daka/services/rosters"
+	"daka/services/spelling"
 	"daka/services/stale"
 	"daka/services/store"
 )
-
-const maxDistrict = 40
 
 // change runs an administrator's change to a campaign's schools. Imports that were planned before it
 // must look again, and it never meets one that is half written.
@@ -28,16 +27,8 @@ func (s *Service) change(ctx context.Context, actor access.Actor, campaignID int
 		return err
 	}
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		// This also locks the campaign.
-		if err := errors.Join(tx.TouchRoster(ctx, campaignID), tx.ExpirePages(ctx, campaignID)); err != nil {
+		if err := imports.LockRoster(ctx, tx, campaignID); err != nil {
 			return err
-		}
-		pending, err := tx.CommittedImports(ctx)
-		if err != nil {
-			return err
-		}
-		if slices.ContainsFunc(pending, func(i store.Import) bool { return i.CampaignID == campaignID }) {
-			return problem.New(problem.Conflict, "schools_importing")
 		}
 		return work(tx)
 	})
@@ -50,9 +41,9 @@ func retype(ctx context.Context, q store.Queries, school *store.School, name, di
 		return err
 	}
 	var check input.Checker
-	school.Name, school.District = rosters.TypedSchool(&check, name), check.Optional("district", district, maxDistrict)
+	school.Name, school.District = spelling.TypedSchool(&check, name), check.Optional("district", district, spelling.MaxDistrict)
 	for _, other := range others {
-		if other.ID != school.ID && rosters.SameSpelling(other.Name, school.Name) {
+		if other.ID != school.ID && spelling.Same(other.Name, school.Name) {
 			check.Fail("school", "school_name_taken", "School", other.Name)
 		}
 	}
@@ -125,9 +116,9 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, campaignID int64
 		}
 		taken := map[string]bool{}
 		for _, school := range present {
-			taken[rosters.Folded(school.Name)] = true
+			taken[spelling.Folded(school.Name)] = true
 		}
-		fresh := slices.DeleteFunc(offered, func(school store.School) bool { return taken[rosters.Folded(school.Name)] })
+		fresh := slices.DeleteFunc(offered, func(school store.School) bool { return taken[spelling.Folded(school.Name)] })
 		added = len(fresh)
 		entry := actor.Did(s.Now(), "schools_copy", campaignID, fmt.Sprintf("%s: +%d", from.Slug, added))
 		return errors.Join(tx.AddSchools(ctx, campaignID, fresh), tx.Audit(ctx, entry))

@@ -20,6 +20,8 @@ type Column struct {
 	Required bool
 	// Telling marks the columns that make a row count. A row with none of them is passed over.
 	Telling bool
+	// Aside marks a column that only helps to judge rows, so that two of it are no fault.
+	Aside bool
 }
 
 // Header says where a sheet's columns are.
@@ -27,6 +29,8 @@ type Header struct {
 	Row     int            // the number of the header's row, or 0 if the data start at once
 	Columns map[string]int // by key, counting from 0
 	width   int
+	// from and to bound the list's own columns, if others stand beside it. A to of 0 is the end of the row.
+	from, to int
 }
 
 var (
@@ -74,7 +78,7 @@ func headerIn(row Row, columns []Column) (header Header, twice string) {
 				tied = true
 			}
 		}
-		if tied {
+		if tied && !column.Aside {
 			twice = column.Key
 		}
 	}

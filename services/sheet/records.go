@@ -4,9 +4,6 @@ import (
 	"iter"
 	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/xuri/excelize/v2"
 
 	"daka/services/input"
 	"daka/services/problem"
@@ -51,15 +48,20 @@ func (r Record) isData(columns []Column, titles Record) bool {
 		return false
 	}
 	first := slices.IndexFunc(r.Cells, func(cell string) bool { return !isBlank(cell) })
-	if text := input.Narrow(r.Cells[first]); !remark.MatchString(text) || formulaError.MatchString(text) {
+	if !IsRemark(r.Cells[first]) {
 		return true
 	}
-	// A full row is data even if some unused cell, such as "#A1", reads like a remark.
-	full := true
-	for _, index := range r.header.Columns {
-		full = full && index != first && index < len(r.Cells) && !isBlank(r.Cells[index])
-	}
-	return full && strings.HasPrefix(r.Cells[first], "#")
+	// A row with all that is required is data, whatever a column of remarks before it says.
+	return !slices.ContainsFunc(columns, func(column Column) bool {
+		index, has := r.header.Columns[column.Key]
+		return has && (index == first || column.Required && isBlank(r.raw(column.Key)))
+	})
+}
+
+// IsRemark reports whether a cell begins as totals, signatures and notes do.
+func IsRemark(cell string) bool {
+	text := input.Narrow(cell)
+	return remark.MatchString(text) && !formulaError.MatchString(text)
 }
 
 func (r Record) raw(key string) string {
@@ -80,7 +82,6 @@ func (r Record) Text(key string) string { return cellText(r.raw(key)) }
 
 // Fault returns a problem placed in this row. Its message may name the column's Cell and Value.
 func (r Record) Fault(key, column string, args ...any) *problem.Problem {
-	cell, _ := excelize.CoordinatesToCellName(r.header.Columns[column]+1, r.Number)
-	args = append(args, "Column", column, "Cell", cell, "Value", input.Excerpt(r.raw(column)))
+	args = append(args, "Column", column, "Cell", r.Cell(column), "Value", input.Excerpt(r.raw(column)))
 	return problem.New(problem.Invalid, key, args...).At(r.sheet, r.Number)
 }

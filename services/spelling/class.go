@@ -122,6 +122,16 @@ func valueOf(numeral string) int {
 	return value
 }
 
+// IsGrade reports whether a label names a whole grade, such as 三年级 or 2021级, and no class within it.
+func (c Class) IsGrade() bool {
+	return c.Number == 0 && (c.Grade > 0 && c.Rest == "" || strings.HasSuffix(c.Rest, "级") || strings.HasSuffix(c.Rest, "届"))
+}
+
+// NeedsGrade reports whether every grade might have a class of this label, as with 2班 but not 302.
+func (c Class) NeedsGrade() bool {
+	return c.Grade == 0 && c.Number < 100 && !strings.ContainsAny(c.Rest, "级届")
+}
+
 var yearOfEntry = regexp.MustCompile(`(\d\d)年?级`)
 
 // Guess returns what 302 or 2021级2班 means in most schools, for staff to confirm. Its grade is 0 if it has no idea.
@@ -143,10 +153,10 @@ var onlyDigits = regexp.MustCompile(`^\d+$`)
 
 // JoinClass makes one label of a grade and a class, since each grade has its own class 1.
 func JoinClass(grade, class string) string {
-	stated, own := ParseClass(grade), ParseClass(class)
-	switch {
-	case grade == "" || class == "":
+	if grade == "" || class == "" {
 		return grade + class
+	}
+	switch stated, own := ParseClass(grade), ParseClass(class); {
 	case own.Grade > 0 && own.Grade == cmp.Or(stated.Grade, stated.Number),
 		stated.Rest != "" && strings.HasPrefix(class, strings.TrimSuffix(grade, "年级")):
 		return class

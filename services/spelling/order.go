@@ -21,14 +21,21 @@ func Sort[T any](items []T, text func(T) string) {
 		return
 	}
 	collator, buffer := collate.New(language.Chinese), &collate.Buffer{}
-	keys := make(map[string][]byte, len(items))
-	for _, item := range items {
+	type keyed struct {
+		key  []byte
+		item T
+	}
+	sorted := make([]keyed, len(items))
+	for i, item := range items {
 		padded := digitRun.ReplaceAllStringFunc(input.Narrow(text(item)), func(digits string) string {
 			return fmt.Sprintf("%020s", digits)
 		})
-		keys[text(item)] = collator.KeyFromString(buffer, padded)
+		sorted[i] = keyed{collator.KeyFromString(buffer, padded), item}
 	}
-	slices.SortStableFunc(items, func(a, b T) int { return bytes.Compare(keys[text(a)], keys[text(b)]) })
+	slices.SortStableFunc(sorted, func(a, b keyed) int { return bytes.Compare(a.key, b.key) })
+	for i := range sorted {
+		items[i] = sorted[i].item
+	}
 }
 
 // SortClasses orders items by grade and number. Classes without a grade come last.

@@ -153,7 +153,7 @@ func (tx *Tx) ensureClass(ctx context.Context, schoolID int64, label string) (in
 // SaveClass stores a class's school, label, grade and number. Its students and teachers follow it.
 func (tx *Tx) SaveClass(ctx context.Context, c Class) error {
 	return errors.Join(
-		tx.exec(ctx, `DELETE FROM classes WHERE school_id = $2 AND id <> $1 AND NOT `+classInUse, c.ID, c.SchoolID),
+		tx.exec(ctx, `DELETE FROM classes WHERE school_id = $2 AND label = $3 AND id <> $1 AND NOT `+classInUse, c.ID, c.SchoolID, c.Label),
 		tx.exec(ctx, `
 			INSERT INTO former_labels (class_id, label) SELECT id, label FROM classes WHERE id = $1 AND label <> $2
 			ON CONFLICT DO NOTHING`, c.ID, c.Label),

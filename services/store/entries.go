@@ -22,6 +22,14 @@ const (
 	FromPartner    Source = 7
 )
 
+var sourceNames = map[Source]string{
+	FromTap: "student", FromImport: "import", FromMakeUp: "make_up", FromTeacher: "teacher",
+	FromCorrection: "correction", FromTask: "task", FromPartner: "partner",
+}
+
+// Name is how exports and downloads give the source.
+func (s Source) Name() string { return sourceNames[s] }
+
 // Entry is one line of the ledger.
 type Entry struct {
 	scoring.Entry

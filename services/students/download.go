@@ -9,30 +9,34 @@ import (
 	"daka/services/store"
 )
 
-var (
-	kindNames   = map[scoring.EntryKind]string{scoring.Attempt: "attempt", scoring.Adjustment: "adjustment", scoring.Void: "void"}
-	sourceNames = map[store.Source]string{
-		store.FromTap: "student", store.FromImport: "import", store.FromMakeUp: "make_up",
-		store.FromTeacher: "teacher", store.FromCorrection: "correction", store.FromTask: "task", store.FromPartner: "partner",
-	}
-)
+var kindNames = map[scoring.EntryKind]string{scoring.Attempt: "attempt", scoring.Adjustment: "adjustment", scoring.Void: "void"}
 
 type recordFile struct {
-	Campaign     string      `json:"campaign"`
-	ID           int64       `json:"id"`
-	Name         string      `json:"name"`
-	School       string      `json:"school"`
-	Class        string      `json:"class"`
-	Number       string      `json:"student_no"`
-	NumberHashed bool        `json:"student_no_hashed"`
-	Code         string      `json:"code"`
-	PublicName   bool        `json:"public_name"`
-	Disqualified bool        `json:"disqualified"`
-	JoinedAt     string      `json:"joined_at,omitempty"`
-	SignedInAt   string      `json:"first_signed_in_at,omitempty"`
-	ConsentedAt  string      `json:"consented_at,omitempty"`
-	Entries      []entryLine `json:"entries"`
-	Claims       []claimLine `json:"claims"`
+	Campaign     string       `json:"campaign"`
+	ID           int64        `json:"id"`
+	Name         string       `json:"name"`
+	School       string       `json:"school"`
+	Class        string       `json:"class"`
+	Number       string       `json:"student_no"`
+	NumberHashed bool         `json:"student_no_hashed"`
+	Code         string       `json:"code"`
+	PublicName   bool         `json:"public_name"`
+	Disqualified bool         `json:"disqualified"`
+	JoinedAt     string       `json:"joined_at,omitempty"`
+	SignedInAt   string       `json:"first_signed_in_at,omitempty"`
+	ConsentedAt  string       `json:"consented_at,omitempty"`
+	Entries      []entryLine  `json:"entries"`
+	Claims       []claimLine  `json:"claims"`
+	OtherCodes   []string     `json:"other_codes,omitempty"`
+	Former       []formerLine `json:"former_details,omitempty"`
+}
+
+type formerLine struct {
+	Name         string `json:"name"`
+	School       string `json:"school"`
+	Class        string `json:"class"`
+	Number       string `json:"student_no"`
+	NumberHashed bool   `json:"student_no_hashed"`
 }
 
 type claimLine struct {
@@ -69,7 +73,10 @@ func (r Record) JSON(campaign *store.Campaign) ([]byte, error) {
 		Campaign: campaign.Title, ID: r.ID, Name: r.Name, School: r.School, Class: r.Class, Code: r.Code,
 		Number: r.Number, NumberHashed: r.NumberHash != "", PublicName: r.PublicName, Disqualified: r.Disqualified,
 		JoinedAt: instant(r.JoinedAt), SignedInAt: instant(r.SignedInAt), ConsentedAt: instant(r.ConsentedAt),
-		Entries: make([]entryLine, len(r.Entries)), Claims: make([]claimLine, len(r.Claims)),
+		Entries: make([]entryLine, len(r.Entries)), Claims: make([]claimLine, len(r.Claims)), OtherCodes: r.OtherCodes,
+	}
+	for _, was := range r.Former {
+		file.Former = append(file.Former, formerLine{was.Name, was.School, was.Class, was.Number, was.NumberHash != ""})
 	}
 	for i, claim := range r.Claims {
 		file.Claims[i] = claimLine{
@@ -79,7 +86,7 @@ func (r Record) JSON(campaign *store.Campaign) ([]byte, error) {
 	}
 	for i, entry := range r.Entries {
 		file.Entries[i] = entryLine{
-			Day: entry.Day.String(), Sequence: entry.Seq, Kind: kindNames[entry.Kind], Source: sourceNames[entry.Source],
+			Day: entry.Day.String(), Sequence: entry.Seq, Kind: kindNames[entry.Kind], Source: entry.Source.Name(),
 			Score: entry.Score, Arrival: entry.Arrival, Reason: entry.Reason,
 			MadeAt: instant(entry.MadeAt), StoredAt: instant(entry.StoredAt),
 		}

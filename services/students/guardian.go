@@ -2,6 +2,7 @@ package students
 
 import (
 	"context"
+	"errors"
 
 	"daka/services/problem"
 	"daka/services/rewards"
@@ -14,6 +15,9 @@ type Record struct {
 	Code    string
 	Entries []store.Entry
 	Claims  []store.Claim
+	// These come of staff correcting the record, or merging another into it.
+	OtherCodes []string
+	Former     []store.FormerDetails
 }
 
 // Code returns a signed-in student's own code, as slips show it.
@@ -27,8 +31,14 @@ func (s *Service) Record(ctx context.Context, student store.Student) (Record, er
 	if err != nil {
 		return Record{}, err
 	}
-	claims, err := s.DB.ClaimsOf(ctx, student.ID)
-	return Record{student, s.Code(student), entries, claims}, err
+	claims, claimsErr := s.DB.ClaimsOf(ctx, student.ID)
+	former, formerErr := s.DB.FormerDetailsOf(ctx, student.ID)
+	spare, err := s.DB.SpareCodes(ctx, student.ID)
+	record := Record{Student: student, Code: s.Code(student), Entries: entries, Claims: claims, Former: former}
+	for _, sealed := range spare {
+		record.OtherCodes = append(record.OtherCodes, s.Keys.Unseal(sealed).Printed())
+	}
+	return record, errors.Join(claimsErr, formerErr, err)
 }
 
 // Delete removes a child with their whole ledger, for good.

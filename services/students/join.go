@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/subtle"
 	"errors"
+	"slices"
 	"time"
 
 	"daka/services/input"
@@ -12,6 +13,7 @@ import (
 	"daka/services/schools"
 	"daka/services/scoring"
 	"daka/services/secret"
+	"daka/services/spelling"
 	"daka/services/store"
 	"daka/services/throttle"
 )
@@ -65,7 +67,7 @@ func (s *Service) Join(ctx context.Context, campaign *store.Campaign, link JoinL
 	var check input.Checker
 	student := store.Student{
 		CampaignID: campaign.ID, SchoolID: link.SchoolID,
-		Name: rosters.TypedName(&check, name), Class: rosters.TypedClass(&check, class),
+		Name: spelling.TypedName(&check, name), Class: spelling.TypedClass(&check, class),
 		SealedCode: s.Keys.Seal(secret.NewCode()), JoinedAt: s.Now().UnixMilli(),
 	}
 	if err := check.Problems.Err(); err != nil {
@@ -89,9 +91,7 @@ func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, studen
 	if _, err := s.invitingSchool(ctx, tx.Queries, &campaign, link); err != nil {
 		return err
 	}
-	if err := rosters.Seat(ctx, tx, student); problem.Is(err, problem.Invalid) {
-		return problem.InField("name", "join_name_taken")
-	} else if err != nil {
+	if err := refuseIfKnown(ctx, tx, student); err != nil {
 		return err
 	}
 	if err := tx.AddStudents(ctx, []store.Student{*student}); err != nil {
@@ -103,4 +103,47 @@ func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, studen
 	// Joining signs in, and no later write may fail between the family and their code.
 	student.SignedInAt = student.JoinedAt
 	return tx.RecordSignIn(ctx, student.ID, student.SignedInAt)
+}
+
+// refuseIfKnown gives a newcomer's class its stored label, and refuses a child whom the school may already have:
+// in that class, under a name since corrected too, or in any that it might mean if the school has no such class.
+func refuseIfKnown(ctx context.Context, tx *store.Tx, student *store.Student) error {
+	classes, err := tx.Classes(ctx, student.SchoolID)
+	if err != nil {
+		return err
+	}
+	class, isClass := classes.Follow(student.Class)
+	if isClass {
+		student.Class = class.Label
+	}
+	others, err := rosters.Classmates(ctx, tx, student)
+	refusal := problem.InField("name", "join_name_taken")
+	if err == nil && !isClass {
+		others, err = tx.StudentsOfSchool(ctx, student.SchoolID)
+		others = slices.DeleteFunc(others, func(other store.Student) bool {
+			return !spelling.Same(other.Name, student.Name) || plainlyAnother(classes, other.Class, student.Class)
+		})
+		refusal = problem.InField("name", "join_name_elsewhere")
+	}
+	if err != nil {
+		return err
+	}
+	if _, known := rosters.Namesake(others, *student); known {
+		return refusal
+	}
+	former, err := tx.FormerDetailsIn(ctx, store.Scope{SchoolID: student.SchoolID})
+	for _, was := range former {
+		if spelling.Same(was.Name, student.Name) && slices.ContainsFunc(others, func(s store.Student) bool { return s.ID == was.StudentID }) {
+			return refusal
+		}
+	}
+	return err
+}
+
+// plainlyAnother reports whether a typed label and a stored class disagree in a grade or a number that both state.
+func plainlyAnother(classes store.Classes, label, typed string) bool {
+	stored, _ := classes.Find(label)
+	read := spelling.ParseClass(typed)
+	differ := func(a, b int) bool { return a != 0 && b != 0 && a%100 != b%100 } // 302 may be class 2
+	return differ(read.Grade, stored.Grade) || differ(read.Number, stored.Number)
 }

@@ -54,13 +54,35 @@ func (s *Service) RecordSignIn(ctx context.Context, student store.Student) error
 	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RecordSignIn(ctx, student.ID, s.Now().UnixMilli()) })
 }
 
-// Resume returns the student of a session, unless it was revoked.
+// Resume returns the student of a session, unless it was revoked. If their record was merged, it is the one that remains.
 func (s *Service) Resume(ctx context.Context, id, sessionVersion int64) (store.Student, error) {
 	student, err := s.DB.Shared.Student(ctx, id)
+	if errors.Is(err, store.ErrNotFound) && id != 0 {
+		return s.resumeMerged(ctx, id, sessionVersion)
+	}
 	if errors.Is(err, store.ErrNotFound) || err == nil && student.SessionVersion != sessionVersion {
 		return store.Student{}, problem.New(problem.SignedOut, "signed_out")
 	}
 	return student, err
+}
+
+func (s *Service) resumeMerged(ctx context.Context, formerID, sessionVersion int64) (store.Student, error) {
+	merged, err := s.DB.MergedStudents(ctx, formerID)
+	if err != nil {
+		return store.Student{}, err
+	}
+	if into, found := merged[formerID]; found && into.SessionVersion == sessionVersion {
+		if student, err := s.DB.Shared.Student(ctx, into.StudentID); !errors.Is(err, store.ErrNotFound) {
+			return student, err
+		}
+	}
+	return store.Student{}, problem.New(problem.SignedOut, "signed_out")
+}
+
+// Successor returns the id of the record that one was merged into, or 0.
+func (s *Service) Successor(ctx context.Context, formerID int64) (int64, error) {
+	merged, err := s.DB.MergedStudents(ctx, formerID)
+	return merged[formerID].StudentID, err
 }
 
 // SignOutEverywhere revokes all of a student's sessions. Their code still works.

@@ -3,7 +3,10 @@ package staff
 import (
 	"cmp"
 	"net/url"
+	"slices"
 
+	"daka/services/problem"
+	"daka/services/stale"
 	"daka/services/store"
 	"daka/views"
 )
@@ -40,4 +43,16 @@ func classChoices(names []string) []views.Choice {
 		choices[i] = views.Choice{Value: name, Label: name}
 	}
 	return choices
+}
+
+func refusedFor(form views.Form, key string) bool {
+	return slices.ContainsFunc(form.Problems, func(fault *problem.Problem) bool { return fault.Key == key })
+}
+
+// postedOr returns the refused form if it is the one with that field, and otherwise one of stored values.
+func postedOr(form views.Form, field string, stored stale.Values) views.Form {
+	if _, posted := form.Values[field]; posted {
+		return form
+	}
+	return views.Form{Values: stale.Editing(stored)}
 }

@@ -373,7 +373,7 @@ func section(p Page, path, titleKey string) templ.Component {
 // section returns the tab that the page belongs under. A school's classes have addresses under its own.
 func (p Page) section() string {
 	parts := strings.Split(strings.TrimPrefix(p.Path(), p.admin("/")), "/")
-	if parts[0] == "joined" || slices.Contains([]string{"class", "slips", "new-student"}, parts[len(parts)-1]) {
+	if parts[0] == "joined" || slices.Contains(parts, "classes") || slices.Contains([]string{"class", "slips", "new-student"}, parts[len(parts)-1]) {
 		return "/classes"
 	}
 	return "/" + parts[0]

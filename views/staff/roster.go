@@ -1,8 +1,10 @@
 package staff
 
 import (
+	"cmp"
 	"iter"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rosters"
+	"daka/services/stale"
 	"daka/views"
 )
 
@@ -22,11 +25,12 @@ const (
 
 // RosterPreview is one page of a plan.
 type RosterPreview struct {
-	Plan   rosters.Plan
-	Reach  rosters.Reach
-	Page   int
-	Ticked []string // the ids of the students whose moves are confirmed
-	Unread bool     // the user's options were refused, so the plan isn't the one they asked for
+	Plan    rosters.Plan
+	Reach   rosters.Reach
+	Page    int
+	Ticked  []string // the ids of the students whose moves are confirmed
+	Options rosters.ReadOptions
+	Unread  bool // the user's options were refused, so the plan isn't the one they asked for
 }
 
 // RosterRun is an import that happens while its page is sent.
@@ -36,9 +40,64 @@ type RosterRun struct {
 	Failure             *problem.Problem // known once Percents has ended
 }
 
+// DoubtField names the field that answers a doubt.
+func DoubtField(doubt rosters.Match) string { return "doubt_" + views.ID(doubt.Was.ID) }
+
+// TickLikely ticks the moves that a preview proposes ticked.
+func (v *RosterPreview) TickLikely() {
+	for _, match := range v.shownProposals() {
+		if match.Likely {
+			v.Ticked = append(v.Ticked, views.ID(match.Was.ID))
+		}
+	}
+}
+
+func (v RosterPreview) shownProposals() []rosters.Match {
+	return v.Plan.Proposed[:min(len(v.Plan.Proposed), mostProposals)]
+}
+
+// Decided returns the plan as a form's ticks and answers settle it. The totals and the import both come from here.
+func (v RosterPreview) Decided(answers map[string]string, allMoves bool) rosters.Plan {
+	plan := v.Plan
+	plan.New, plan.Changed, plan.Moved = slices.Clip(plan.New), slices.Clip(plan.Changed), slices.Clip(plan.Moved)
+	plan.Unchanged, plan.Unseated = slices.Clip(plan.Unchanged), slices.Clip(plan.Unseated)
+	ticked := map[string]bool{}
+	for _, id := range v.Ticked {
+		ticked[id] = true
+	}
+	for _, unlisted := range plan.Proposed[len(v.shownProposals()):] {
+		if unlisted.Likely {
+			ticked[views.ID(unlisted.Was.ID)] = true
+		}
+	}
+	plan.Decide(func(match rosters.Match) bool { return allMoves || ticked[views.ID(match.Was.ID)] })
+	plan.Resolve(func(doubt rosters.Match) rosters.Answer {
+		return rosters.Answer(cmp.Or(answers[DoubtField(doubt)], answers["doubt_all"]))
+	})
+	return plan
+}
+
+// Choices stands for the sheets and rows that the user has left out or taken in.
+func (v RosterPreview) Choices() string {
+	sorted := func(refs []string) string {
+		return strings.Join(slices.Compact(slices.Sorted(slices.Values(refs))), "\n")
+	}
+	return stale.Seen(stale.Values{"out": sorted(v.Options.LeaveOut), "in": sorted(v.Options.TakeIn)})
+}
+
+func (v RosterPreview) chosen(ref string) bool {
+	return slices.Contains(v.Options.LeaveOut, ref) || slices.Contains(v.Options.TakeIn, ref)
+}
+
 func (v RosterPreview) more() bool {
 	plan := v.Plan
-	return v.Page*rosterPageRows < max(len(plan.Problems), len(plan.New), len(plan.Changed), len(plan.Moved), len(plan.Unchanged))
+	return v.Page*rosterPageRows < max(len(plan.Problems), len(plan.New), len(plan.Changed), len(plan.Moved), len(plan.Unchanged),
+		len(plan.Passed), len(plan.Classes), len(plan.Sheets), len(plan.Unseated), len(plan.Districts))
+}
+
+// isOfOneRow reports whether leaving a row out would end a problem.
+func isOfOneRow(fault *problem.Problem) bool {
+	return fault.Row > 0 && !strings.Contains(fault.Key, "column_") && fault.Key != "roster_class_twice"
 }
 
 func rosterPage[T any](items []T, page int) []T {

@@ -178,7 +178,7 @@ func rosterUpload(p Page, reach rosters.Reach, form views.Form) templ.Component 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Field(p.Page, form, views.Input{Name: "file", Type: "file"}.With("accept", ".xlsx,.xls,.csv,.tsv,.txt")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Field(p.Page, form, views.Input{Name: "file", Type: "file"}.With("accept", ".xlsx,.xlsm,.xls,.csv,.tsv,.txt")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

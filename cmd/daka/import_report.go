@@ -1,0 +1,51 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"daka/services/rosters"
+	"daka/views"
+)
+
+// accountFor lists all of a roster that isn't read as students and, for a dry run, each sheet and class with its count.
+func (p *process) accountFor(plan rosters.Plan, withCounts bool) {
+	out, english := bufio.NewWriter(p.stderr), views.English
+	defer out.Flush()
+	for _, s := range plan.Sheets {
+		switch {
+		case s.Reason != "":
+			fmt.Fprintf(out, "Passed over sheet “%s” (%s): %s\n", s.Name, english.T("roster.rows", "Count", s.Rows), reason(s.Reason))
+		case withCounts && s.Name != "":
+			fmt.Fprintf(out, "Sheet “%s”: %s\n", s.Name, english.T("roster.students", "Count", s.Students))
+		}
+	}
+	for _, row := range plan.Passed {
+		fmt.Fprintln(out, "Passed over", english.InFile(row.Sheet, row.Line, "“"+row.Text+"”, "+reason(row.Reason)))
+	}
+	if slices.ContainsFunc(plan.Passed, func(row rosters.Passed) bool { return row.Ref != "" && row.Reason != rosters.ReasonLeftOut }) {
+		fmt.Fprintln(out, "If one of these is a student, add --take-in ROW or --take-in 'SHEET!ROW'.")
+	}
+	for i := 0; withCounts && i < len(plan.Classes); i++ {
+		class := plan.Classes[i]
+		label := cmp.Or(class.Class, english.T("classes.unnamed"))
+		fmt.Fprintf(out, "%s %s: %s\n", class.School, label, english.T("roster.students", "Count", class.Students))
+	}
+}
+
+func reason(why rosters.Reason) string { return views.English.T("roster_reason." + string(why)) }
+
+// tellOfSideEffects lists what an import changes beside its own rows.
+func (p *process) tellOfSideEffects(plan rosters.Plan) {
+	for _, s := range plan.Unseated {
+		fmt.Fprintf(p.stderr, "%s of %s %s isn't in the file, and gives up the number %s. Their code and credits stay.\n",
+			s.Name, s.School, s.Class, s.Number)
+	}
+	for _, district := range plan.Districts {
+		if district.Was != "" {
+			fmt.Fprintf(p.stderr, "The district of %s changes from %s to %s.\n", district.School, district.Was, district.Now)
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package staff
+
+import (
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/mending"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+func (h Handlers) classesOfSchool(r Request) (mending.SchoolClasses, error) {
+	schoolID, err := web.ID(r, "school")
+	if err != nil {
+		return mending.SchoolClasses{}, err
+	}
+	return h.Mending.Classes(r.ctx, r.actor, r.campaign.ID, schoolID)
+}
+
+func (h Handlers) classOfSchool(r Request) (all mending.SchoolClasses, class store.Class, err error) {
+	if all, err = h.classesOfSchool(r); err != nil {
+		return all, class, err
+	}
+	id, err := web.ID(r, "class")
+	if err == nil {
+		class, err = all.Class(id)
+	}
+	return all, class, err
+}
+
+func (r Request) classesPath(schoolID int64) string { return r.schoolPath(schoolID) + "/classes" }
+
+func (r Request) classPath(class store.Class) string {
+	return r.classesPath(class.SchoolID) + "/" + views.ID(class.ID)
+}
+
+func (h Handlers) loadClasses(r Request, page pages.Page) (formPage, error) {
+	all, err := h.classesOfSchool(r)
+	return func(form views.Form) templ.Component { return pages.ManageClasses(page, all, h.Now(), form) }, err
+}
+
+// ManageClasses lists a school's classes, with those that need a grade or look like one.
+func (h Handlers) ManageClasses(r Request) error { return r.showBlank(h.loadClasses) }
+
+// ConfirmGrades gives classes the grades that their labels don't state.
+func (h Handlers) ConfirmGrades(r Request) error {
+	schoolID, err := web.ID(r, "school")
+	if err != nil {
+		return err
+	}
+	if err := h.Mending.ConfirmGrades(r.ctx, r.actor, r.campaign.ID, schoolID, web.Posted(r)); err != nil {
+		return r.refuseOn(err, h.loadClasses, r.classesPath(schoolID))
+	}
+	return r.done(r.classesPath(schoolID), "saved")
+}
+
+func (h Handlers) loadClass(r Request, page pages.Page) (formPage, error) {
+	all, class, err := h.classOfSchool(r)
+	return func(form views.Form) templ.Component { return pages.EditClass(page, all, class, form) }, err
+}
+
+// ClassForm offers to rename a class, or to merge it.
+func (h Handlers) ClassForm(r Request) error { return r.showBlank(h.loadClass) }
+
+// UpdateClass renames a class, or corrects its grade.
+func (h Handlers) UpdateClass(r Request) error {
+	_, class, err := h.classOfSchool(r)
+	if err != nil {
+		return err
+	}
+	if err := h.Mending.UpdateClass(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, web.Posted(r)); err != nil {
+		return r.refuseOn(err, h.loadClass, r.classPath(class))
+	}
+	return r.done(r.classesPath(class.SchoolID), "saved")
+}
+
+// PreviewClassMerge asks to confirm a merger of classes.
+func (h Handlers) PreviewClassMerge(r Request) error {
+	_, class, err := h.classOfSchool(r)
+	if err != nil {
+		return err
+	}
+	merger, err := h.Mending.PreviewClassMerge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget())
+	if err != nil {
+		return r.refuseOn(err, h.loadClass, r.classPath(class))
+	}
+	return web.Render(r, pages.ConfirmClassMerge(r.page(), merger))
+}
+
+// MergeClass merges a class into another.
+func (h Handlers) MergeClass(r Request) error {
+	_, class, err := h.classOfSchool(r)
+	if err != nil {
+		return err
+	}
+	sameChild, err := r.postedIDs("same")
+	if err == nil {
+		err = h.Mending.MergeClasses(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget(), sameChild)
+	}
+	if err != nil {
+		return r.refuseOn(err, h.loadClass, r.classPath(class))
+	}
+	return r.done(r.classesPath(class.SchoolID), "classes_merged")
+}

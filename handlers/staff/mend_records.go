@@ -1,0 +1,87 @@
+package staff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/mending"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+func (h Handlers) recordOf(r Request) (mending.Record, error) {
+	id, err := web.ID(r, "student")
+	if err != nil {
+		return mending.Record{}, err
+	}
+	return h.Mending.Record(r.ctx, r.actor, r.campaign, id)
+}
+
+func (h Handlers) loadDeletion(r Request, page pages.Page) (formPage, error) {
+	record, err := h.recordOf(r)
+	if err == nil {
+		page.Warning, err = h.WaitingRewards(r, record.Student)
+	}
+	return func(form views.Form) templ.Component { return pages.DeleteRecord(page, record, form) }, err
+}
+
+// DeleteRecordForm asks before a mistaken record is deleted.
+func (h Handlers) DeleteRecordForm(r Request) error { return r.showBlank(h.loadDeletion) }
+
+// DeleteRecord deletes a mistaken record.
+func (h Handlers) DeleteRecord(r Request) error {
+	student, err := h.studentOfClass(r)
+	if err != nil {
+		return err
+	}
+	if err := h.Mending.Delete(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
+		return r.refuseOn(err, h.loadDeletion, r.Request().URL.Path)
+	}
+	return r.done(r.page().ClassAddress(student.SchoolID, student.Class), "record_deleted")
+}
+
+// MergeRecordForm helps to find a child's other record and, given one as "into", says what merging them would do.
+func (h Handlers) MergeRecordForm(r Request) error {
+	student, err := h.studentOfClass(r)
+	if err != nil {
+		return err
+	}
+	if r.QueryParam("into") == "" {
+		return h.findOtherRecord(r, student, nil)
+	}
+	merger, err := h.Mending.PreviewMerge(r.ctx, r.actor, r.campaign, student.ID, r.mergeTarget())
+	if err != nil {
+		return h.findOtherRecord(r, student, err)
+	}
+	return web.Render(r, pages.ConfirmRecordMerge(r.page(), merger))
+}
+
+func (h Handlers) findOtherRecord(r Request, student store.Student, refusal error) error {
+	if refusal != nil && !web.Mendable(refusal) {
+		return refusal
+	}
+	search := cmp.Or(r.QueryParam("q"), student.Name)
+	found, err := h.Disputes.Search(r.ctx, r.actor, r.campaign.ID, search, 1)
+	others := slices.DeleteFunc(found.Items, func(other store.Student) bool { return other.ID == student.ID })
+	page := r.pageAt(r.at("/students/" + views.ID(student.ID) + "/merge"))
+	return r.show(cmp.Or(refusal, err), func(form views.Form) templ.Component {
+		form.Values = map[string]string{"q": search}
+		return pages.FindOtherRecord(page, student, others, form)
+	})
+}
+
+// MergeRecord merges a record into the child's other one.
+func (h Handlers) MergeRecord(r Request) error {
+	student, err := h.studentOfClass(r)
+	if err != nil {
+		return err
+	}
+	if err := h.Mending.Merge(r.ctx, r.actor, r.campaign.ID, student.ID, r.mergeTarget()); err != nil {
+		return h.findOtherRecord(r, student, err)
+	}
+	return r.done(r.at("/students/"+views.ID(r.mergeTarget())), "records_merged")
+}

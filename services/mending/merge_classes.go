@@ -1,0 +1,110 @@
+package mending
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"daka/services/access"
+	"daka/services/problem"
+	"daka/services/rosters"
+	"daka/services/spelling"
+	"daka/services/store"
+)
+
+// ClassMerger is what merging one class into another does.
+type ClassMerger struct {
+	School     store.School
+	From, Into store.Class
+	Pairs      []Pair          // records in both that may be one child's
+	Unseated   []store.Student // who come with a number that the other class has; Pairs too, unless they are merged
+}
+
+// Pair is two records of one name.
+type Pair struct {
+	From, Into store.Student
+}
+
+// Likely reports whether no number tells the two apart.
+func (p Pair) Likely() bool {
+	return p.From.Number == "" || p.Into.Number == "" ||
+		spelling.NumberKey(p.From.Number, p.From.NumberHash) == spelling.NumberKey(p.Into.Number, p.Into.NumberHash)
+}
+
+// PreviewClassMerge says what MergeClasses would do.
+func (s *Service) PreviewClassMerge(ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64) (ClassMerger, error) {
+	all, err := s.Classes(ctx, actor, campaignID, schoolID)
+	if err != nil {
+		return ClassMerger{}, err
+	}
+	return all.planMerger(ctx, s.DB.Queries, fromID, intoID)
+}
+
+// MergeClasses makes one class of two, with the teachers of both. It merges the Pairs whose first record is in sameChild.
+func (s *Service) MergeClasses(ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64, sameChild []int64) error {
+	return s.changeClasses(ctx, actor, campaignID, schoolID, func(tx *store.Tx, campaign *store.Campaign, all SchoolClasses) error {
+		m, err := all.planMerger(ctx, tx.Queries, fromID, intoID)
+		if err != nil {
+			return err
+		}
+		students, err := tx.StudentsOfClasses(ctx, m.From, m.Into)
+		if err != nil {
+			return err
+		}
+		ids := make([]int64, len(students))
+		for i, student := range students {
+			ids[i] = student.ID
+		}
+		if _, err := tx.LockStudents(ctx, ids...); err != nil {
+			return err
+		}
+		for _, student := range m.Unseated {
+			unseated := student
+			unseated.Number, unseated.NumberHash = "", ""
+			err = errors.Join(err, tx.CorrectStudent(ctx, student, unseated))
+		}
+		if err := errors.Join(err, tx.MergeClasses(ctx, m.From, m.Into)); err != nil {
+			return err
+		}
+		for _, pair := range m.Pairs {
+			if !slices.Contains(sameChild, pair.From.ID) {
+				continue
+			}
+			if err := s.merge(ctx, tx, actor, campaign, pair.From.ID, pair.Into.ID); err != nil {
+				return err
+			}
+		}
+		detail := all.School.Name + " " + m.From.Label + " → " + m.Into.Label
+		return tx.Audit(ctx, actor.Did(s.Now(), "class_merge", campaignID, detail))
+	})
+}
+
+func (all SchoolClasses) planMerger(ctx context.Context, q store.Queries, fromID, intoID int64) (m ClassMerger, err error) {
+	m.School = all.School
+	if m.From, err = all.Class(fromID); err != nil {
+		return m, err
+	}
+	if m.Into, err = all.Class(intoID); err != nil || fromID == intoID || m.Into.Label == "" {
+		return m, problem.InField("into", "class_merge_target")
+	}
+	leaving, leavingErr := q.StudentsOfClasses(ctx, m.From)
+	staying, stayingErr := q.StudentsOfClasses(ctx, m.Into)
+	unpaired := slices.Clone(staying)
+	for _, student := range leaving {
+		arriving := student
+		arriving.Class = m.Into.Label
+		holder, taken := rosters.Holder(staying, arriving)
+		if taken {
+			m.Unseated = append(m.Unseated, student)
+		}
+		namesake, named := rosters.Namesake(unpaired, student)
+		if taken && spelling.Same(holder.Name, student.Name) {
+			namesake, named = holder, true
+		}
+		if named {
+			m.Pairs = append(m.Pairs, Pair{student, namesake})
+			unpaired = slices.DeleteFunc(unpaired, func(other store.Student) bool { return other.ID == namesake.ID })
+		}
+	}
+	return m, errors.Join(leavingErr, stayingErr)
+}

@@ -1,0 +1,96 @@
+package rosters
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// Each want has the class and the name of each student, and then each row that is passed over, by line and reason.
+var layouts = map[string]struct{ file, want string }{
+	"footers of any words": {
+		"姓名,学号 / 林小满,1 / 苏念,2 / 此页无其他内容 / 教务处,2026年9月1日 / 应到,2 / 班主任,王建国 / 德育处 / （完）", "林小满 苏念 | 4note 5note 6note 7note 8note 9note"},
+	"footers in the number's column": {"学号,姓名 / 1,林小满 / 合计,1人 / 校长,王建国 / 审核：,李华", "林小满 | 3note 4note 5note"},
+	"English footers": {
+		"Name,Student No / Mia Lin,1 / Ben Stone,2 / End of list / Boys: 1 / Principal signature", "Mia Lin Ben Stone | 4note 5note 6note"},
+	"a signature after a gap":  {"姓名,学号 / 林小满,1 / 苏念,2 / , / 王建国", "林小满 苏念 | 5note"},
+	"children without numbers": {"姓名,学号 / 林小满,1 / 扎西卓玛, / 苏念,3 / 白露, / 唐一诺,", "林小满 扎西卓玛 苏念 白露 唐一诺 |"},
+	"just names":               {"姓名 / 林小满 / 第二组 / 张伟2 / 扎西卓玛 / 以下空白", "林小满 张伟2 扎西卓玛 | 3note 6note"},
+	"names like words":         {"姓名,学号 / 张本科,1 / 李上,2 / 高明,3 / 阿注,4 / 王处,5 / 陈单位,6", "张本科 李上 高明 阿注 王处 陈单位 |"},
+	"remarks first":            {"备注,学号,姓名 / 合计缴费两次,1,林小满 / 班主任推荐,2,苏念 / 合计,,2", "林小满 苏念 | 4note"},
+	"a form's spare lines":     {"学号,姓名 / 1,林小满 / 2, / 3,", "林小满 | 3no_name 4no_name"},
+	"a teacher in the list":    {"姓名,身份,班级 / 周敏,班主任,1班 / 林小满,学生,1班 / 王老师,,1班", "1班林小满 | 2adult 4adult"},
+	"a list of teachers below": {"学号,姓名 / 1,林小满 / 任课教师名单 / 姓名,电话 / 周敏,000", "林小满 | 3title 4header 5adult"},
+	"a list of staff":          {"姓名 / 林小满 / 工号,姓名 / 7,周敏", "林小满 | 3header 4adult"},
+	"a value like a header":    {"编号,类别,姓名 / 1,学生,林小满 / 2,学生,苏念", "林小满 苏念 |"},
+	"a name in two columns":    {"姓,名,学号 / 林,小满,1 / 欧阳,明月,2", "林小满 欧阳明月 |"},
+	"titles without headers": {
+		"学号,姓名 / 三年级1班 / 1,林小满 / 苏念已转入三年级3班 / 2,白露 / 三年级2班（1人） / 1,唐一诺",
+		"三年级1班林小满 三年级1班白露 三年级2班唐一诺 | 2title 4note 6title"},
+	"a title in two cells":      {"班级,三(2)班,班主任,王老师 / 学号,姓名 / 1,林小满", "三(2)班林小满 | 1title"},
+	"a grade above classes":     {"四年级学生名单 / 班级,姓名 / 1班,林小满 / 二班,苏念", "四年级1班林小满 四年级二班苏念 | 1title"},
+	"a grade, then its classes": {"四年级 / 1班 / 姓名 / 林小满 / 2班 / 姓名 / 苏念", "四年级1班林小满 四年级2班苏念 | 1title 2title 5title 6header"},
+	"stacked names":             {"Oak / Name / Mia Lin / Elm / Name / Ben Stone", "OakMia Lin ElmBen Stone | 1title 4title 5header"},
+	"a class once per block":    {"班级,姓名 / 1班,林小满 / ,苏念 / 2班,白露 / ,唐一诺", "1班林小满 1班苏念 2班白露 2班唐一诺 |"},
+	"a class on its own row":    {"班级,学号,姓名 / 1班,, / ,1,林小满 / 2班,, / ,1,白露", "1班林小满 2班白露 | 2title 4title"},
+	"a slip of the hand":        {"班级,姓名 / 1班,林小满 / 1班,苏念 / ,白露 / 2班,唐一诺", "cell_empty"},
+	"a missing grade":           {"年级,班级,姓名 / 三年级,1班,林小满 / 三年级,1班,苏念 / ,1班,白露", "cell_empty"},
+	"a missing name":            {"学号,姓名 / 1,林小满 / 2, / 3,苏念", "cell_empty"},
+	"two classes side by side": {
+		"三年级1班,,,三年级2班 / 学号,姓名,,学号,姓名 / 1,林小满,,1,白露 / ,,,2,唐一诺", "三年级1班林小满 三年级2班白露 三年级2班唐一诺 | 1title"},
+	"three lists with one class": {"班级,姓名1,姓名2,姓名3 / 1班,林小满,苏念,白露", "1班林小满 1班苏念 1班白露 |"},
+	"boys beside girls":          {"序号,姓名(男),序号,姓名(女) / 1,韩子墨,1,苏念", "韩子墨 苏念 |"},
+	"parents beside children":    {"姓名,电话,姓名(父),电话,姓名(母),电话 / 林小满,1,林大山,2,白露,3", "林小满 |"},
+	"parents under a heading":    {"学生,,家长 / 姓名,电话,姓名,电话 / 林小满,1,林大山,2", "林小满 | 1title 3adult"},
+	"a parent's name, unmarked":  {"学号,姓名,性别,姓名,电话 / 1,林小满,女,林大山,2", "column_twice"},
+	"a header of two rows":       {"姓名,家长 / ,姓名,电话 / 林小满,林大山,2", "林小满 | 2header"},
+	"no header":                  {"uid,kind,nom / u1,student,Mia / u2,student,Ben", "column_missing"},
+}
+
+func describe(content reading, err error) string {
+	if err != nil {
+		return strings.Join(keysOf(err), " ")
+	}
+	var words []string
+	for _, row := range content.rows {
+		words = append(words, row.Class+row.Name)
+	}
+	words = append(words, "|")
+	for _, row := range content.passed {
+		words = append(words, fmt.Sprint(row.Line, string(row.Reason)))
+	}
+	return strings.Join(words, " ")
+}
+
+func TestEveryRowIsAStudentOrIsPassedOverWithItsReason(t *testing.T) {
+	t.Parallel()
+	for name, c := range layouts {
+		if got := describe(readingOf([]byte(strings.ReplaceAll(c.file, " / ", "\n")), ReadOptions{School: "一小"})); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestTheUserOverrulesWhatIsReadAsStudents(t *testing.T) {
+	t.Parallel()
+	file := []byte("姓名,学号\n林小满,1\n苏念,2\n,\n扎西卓玛\n")
+	if got := describe(readingOf(file, ReadOptions{School: "一小", LeaveOut: []string{"2"}, TakeIn: []string{"A5"}})); got != "苏念 扎西卓玛 | 2left_out" {
+		t.Errorf("got %q", got)
+	}
+	if got := describe(readingOf(file, ReadOptions{School: "一小", LeaveOut: []string{"9"}})); got != "roster_no_such_row" {
+		t.Errorf("got %q", got)
+	}
+	teachers := sampleFile(t, "offices/teachers-sheet.xlsx")
+	content, err := readingOf(teachers, ReadOptions{School: "一小", LeaveOut: []string{"学生"}, TakeIn: []string{"班主任", "班主任!2"}})
+	if got := describe(content, err); got != "三(2)班周老师 |" || content.sheets[0].Reason != ReasonLeftOut {
+		t.Errorf("got %q of %v", got, content.sheets)
+	}
+}
+
+func TestATitleThatContradictsItsSheetIsRefused(t *testing.T) {
+	t.Parallel()
+	copied := workbookOf(t, [][]string{{"三年级1班名单"}, {"姓名"}, {"林小满"}}, "三2班")
+	if got := describe(readingOf(copied, ReadOptions{School: "一小"})); got != "roster_class_twice" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,109 @@
+package rosters
+
+import (
+	"slices"
+
+	"daka/services/spelling"
+)
+
+// match says which student each row is. Each pass takes the rows that it can, so a surer kind of match always wins.
+func (p *planner) match() {
+	byID := map[string]*Enrolled{}
+	for _, student := range p.index.students {
+		if student.NumberHash != "" {
+			byID[student.NumberHash] = student
+		}
+	}
+	p.matchIDs(byID, spelling.Alike, sure)
+	classes := p.listedClasses()
+	for _, class := range classes {
+		class.matchNames()
+	}
+	p.matchFormerDetails()
+	p.matchIDs(byID, spelling.OneSlip, sure)
+	elsewhere := p.namesElsewhere()
+	for _, class := range classes {
+		class.matchCorrections(elsewhere)
+	}
+	p.matchMoves()
+	p.matchIDs(byID, spelling.Unlike, doubtful)
+	for _, class := range classes {
+		class.findDoubts()
+	}
+	for _, class := range classes {
+		class.reportNamesakes()
+	}
+}
+
+func (p *planner) pair(e *entry, student *Enrolled, v verdict) {
+	e.student, e.verdict, p.taken[student] = student, v, true
+}
+
+func isOpen(e *entry) bool { return e.verdict == unmatched }
+
+func (p *planner) isFree(student *Enrolled) bool { return student != nil && !p.taken[student] }
+
+func (p *planner) matchIDs(byID map[string]*Enrolled, least spelling.Likeness, v verdict) {
+	for _, e := range p.entries {
+		if student := byID[e.NumberHash]; isOpen(e) && p.isFree(student) && spelling.CompareNames(e.Name, student.Name) >= least {
+			p.pair(e, student, v)
+		}
+	}
+}
+
+// matchFormerDetails knows a row that says what a record said before staff corrected, moved or merged it.
+func (p *planner) matchFormerDetails() {
+	type key struct {
+		schoolID int64
+		class    spelling.Class
+		name     string
+	}
+	keyOf := func(school, class, name string) key {
+		return key{p.index.schools[spelling.Folded(school)].ID, spelling.ParseClass(class), spelling.Folded(name)}
+	}
+	known, names := map[key][]Enrolled{}, map[string]bool{}
+	students := map[int64]*Enrolled{}
+	for _, student := range p.index.students {
+		for _, former := range p.index.former[student.ID] {
+			for _, at := range slices.Compact([]place{former.place(), student.place()}) {
+				k := keyOf(at.school, at.class, former.Name)
+				known[k], names[k.name] = append(known[k], Enrolled{ID: student.ID, Person: former}), true
+			}
+			students[student.ID] = student
+		}
+	}
+	for _, e := range p.entries {
+		if !isOpen(e) || !names[spelling.Folded(e.Name)] {
+			continue
+		}
+		for _, was := range known[keyOf(e.School, e.Class, e.Name)] {
+			student := students[was.ID]
+			asItWas := e.sameNumber(was.Person) || e.Number+was.Number == ""
+			// Where only the name was corrected, the old one finds the child at any number.
+			renamed := e.place() == student.place() && !spelling.Same(was.Name, student.Name) && e.NumberHash == ""
+			if p.isFree(student) && (asItWas || renamed) {
+				p.pair(e, student, byHand)
+				break
+			}
+			if asItWas {
+				e.verdict = duplicate
+			}
+		}
+	}
+}
+
+// elsewhere says which names of a school are still to be matched, as a child who changes class leaves them.
+type elsewhere struct{ rows, students map[place]bool }
+
+func (p *planner) namesElsewhere() elsewhere {
+	names := elsewhere{map[place]bool{}, map[place]bool{}}
+	for _, e := range those(p.entries, isOpen) {
+		names.rows[nameInSchool(e.Person)] = true
+	}
+	for _, student := range those(p.index.students, p.isFree) {
+		names.students[nameInSchool(student.Person)] = true
+	}
+	return names
+}
+
+func nameInSchool(p Person) place { return place{p.School, spelling.Folded(p.Name)} }

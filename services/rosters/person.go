@@ -1,0 +1,117 @@
+package rosters
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/secret"
+	"daka/services/sheet"
+	"daka/services/spelling"
+	"daka/services/store"
+)
+
+// Person is a student as a roster names them.
+type Person struct {
+	School, Class, Number, NumberHash, Name string
+}
+
+// place is a class of a school, each as it is stored.
+type place struct{ school, class string }
+
+// seat is equal for two people who can't both have their numbers.
+type seat struct {
+	place  // none for a national ID
+	number string
+}
+
+func (p Person) place() place { return place{p.School, p.Class} }
+
+func (p Person) numberKey() string { return spelling.NumberKey(p.Number, p.NumberHash) }
+
+func (p Person) seat() seat {
+	if p.NumberHash != "" {
+		return seat{number: p.NumberHash}
+	}
+	return seat{p.place(), p.numberKey()}
+}
+
+// masked reports whether the number is only the last four of a national ID, as an export gives it.
+func (p Person) masked() bool { return p.NumberHash == "" && spelling.IsMasked(p.Number) }
+
+// numbered reports whether the person comes with a whole number.
+func (p Person) numbered() bool { return p.Number != "" && !p.masked() }
+
+func (p Person) sameNumber(other Person) bool {
+	return p.Number != "" && (p.numberKey() == other.numberKey() || (p.masked() || other.masked()) && p.Number == other.Number)
+}
+
+// uniqueNumberLength is the length from which a number is taken to belong to one child,
+// rather than to a seat in a class.
+const uniqueNumberLength = 6
+
+func (p Person) longNumber() string {
+	if len(p.Number) < uniqueNumberLength || p.NumberHash != "" {
+		return ""
+	}
+	return p.numberKey()
+}
+
+func (p Person) student() store.Student {
+	return store.Student{School: p.School, Class: p.Class, Number: p.Number, NumberHash: p.NumberHash, Name: p.Name}
+}
+
+// Identify reads the IdentityColumns of a record.
+func Identify(keys *secret.Keys, record sheet.Record) (Person, *problem.Problem) {
+	p, fault := identify(keys, record)
+	p.Class = spelling.JoinClass(spelling.Tidy(record.Text(gradeKey)), p.Class)
+	return p, fault
+}
+
+// identify leaves the grade to its caller.
+func identify(keys *secret.Keys, record sheet.Record) (Person, *problem.Problem) {
+	if fault := record.Damage(); fault != nil {
+		return Person{}, fault
+	}
+	class, number := spelling.Tidy(record.Text(classKey)), record.Text(numberKey)
+	switch {
+	case sheet.LooksLikeDate(class):
+		return Person{}, record.Fault("cell_became_date", classKey)
+	case strings.ContainsAny(number, "月/:") && sheet.LooksLikeDate(number):
+		return Person{}, record.Fault("cell_became_date", numberKey)
+	case sheet.LooksCut(number):
+		return Person{}, record.Fault("number_cut", numberKey)
+	}
+	p := Person{School: spelling.Tidy(record.Text(schoolKey)), Class: class}
+	p.Number, p.NumberHash = spelling.Number(keys, number)
+	return p, nil
+}
+
+// nameIn returns a record's name, which may stand in two columns.
+func nameIn(record sheet.Record) string {
+	name := spelling.Tidy(record.Text(nameKey))
+	if !record.Has(familyKey) || record.Text(givenKey) != record.Text(nameKey) {
+		return name
+	}
+	family := spelling.Tidy(record.Text(familyKey))
+	if strings.ContainsFunc(family, input.IsCommonChinese) {
+		return family + name
+	}
+	return strings.TrimSpace(name + " " + family)
+}
+
+func (r Row) tooLong() (column string, limit int) {
+	for _, field := range []struct {
+		column, text string
+		limit        int
+	}{
+		{schoolKey, r.School, spelling.MaxSchool}, {classKey, r.Class, spelling.MaxClass}, {numberKey, r.Number, spelling.MaxNumber},
+		{nameKey, r.Name, spelling.MaxName}, {districtKey, r.district, spelling.MaxDistrict},
+	} {
+		if utf8.RuneCountInString(field.text) > field.limit {
+			return field.column, field.limit
+		}
+	}
+	return "", 0
+}

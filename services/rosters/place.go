@@ -1,0 +1,151 @@
+package rosters
+
+import (
+	"cmp"
+
+	"daka/services/problem"
+	"daka/services/sheet"
+	"daka/services/spelling"
+)
+
+// placer gives the students of one list their district, school and class.
+type placer struct {
+	*sheetReader
+	// carried holds, for each column that states its value only in a block's first row, the latest value.
+	carried  map[string]string
+	previous map[string]string // each column's latest value
+	tab      string            // the class or grade of the sheet's name
+	labels   map[labelSources]string
+}
+
+type labelSources struct{ grade, class, titleGrade, titleClass string }
+
+var placeKeys = []string{districtKey, schoolKey, gradeKey, classKey}
+
+func newPlacer(r *sheetReader, reasons []Reason, record func(int) sheet.Record) *placer {
+	p := &placer{r, map[string]string{}, map[string]string{}, classOfSheet(r.Name, r.lone), map[labelSources]string{}}
+	for _, key := range placeKeys {
+		if statedOncePerBlock(key, reasons, record) {
+			p.carried[key] = ""
+		}
+	}
+	return p
+}
+
+// statedOncePerBlock tells a column whose gaps mean "as above" from one with a slip of the hand: many of its cells are empty,
+// and none repeats the one above.
+func statedOncePerBlock(key string, reasons []Reason, record func(int) sheet.Record) bool {
+	students, empty, above := 0, 0, ""
+	for i, reason := range reasons {
+		if reason != "" {
+			continue
+		}
+		text := record(i).Text(key)
+		if !record(i).Has(key) || text != "" && text == above {
+			return false
+		}
+		if students, above = students+1, text; text == "" {
+			empty++
+		}
+	}
+	return empty > 0 && 3*empty >= students
+}
+
+// notice looks at a row that is no student, since it may open a block.
+func (p *placer) notice(record sheet.Record, reason Reason) {
+	for key := range p.carried {
+		if text := spelling.Tidy(record.Text(key)); text != "" && reason != ReasonNote {
+			p.carried[key] = text
+		}
+	}
+}
+
+// cell returns a column's value, and whether it is missing where the rows above have one.
+func (p *placer) cell(record sheet.Record, key string) (text string, gap bool) {
+	if !record.Has(key) {
+		return "", false
+	}
+	text = spelling.Tidy(record.Text(key))
+	if carried, carries := p.carried[key]; carries {
+		text = cmp.Or(text, carried)
+		p.carried[key] = text
+	}
+	if text != "" {
+		p.previous[key] = text
+	}
+	return text, text == "" && p.previous[key] != ""
+}
+
+func (r *sheetReader) schoolBelow(said titles) string {
+	return spelling.Tidy(cmp.Or(r.options.School, r.reach.School, said.school))
+}
+
+func (p *placer) place(row *Row, record sheet.Record, said titles) *problem.Problem {
+	row.district, _ = p.cell(record, districtKey)
+	row.schoolStated = record.Has(schoolKey)
+	schoolAbove, usual := p.previous[schoolKey], p.schoolBelow(said)
+	school, _ := p.cell(record, schoolKey)
+	if row.School == "" && usual != "" && cmp.Or(schoolAbove, usual) != usual {
+		return record.Fault("cell_empty", schoolKey) // it might mean the school above, or the usual one
+	}
+	if row.School = cmp.Or(school, usual); row.School == "" {
+		return record.Fault("cell_empty", schoolKey)
+	}
+	if row.School != cmp.Or(schoolAbove, usual) { // another school's classes say nothing of this one's
+		delete(p.previous, gradeKey)
+		delete(p.previous, classKey)
+	}
+	grade, gradeGap := p.cell(record, gradeKey)
+	class, classGap := p.cell(record, classKey)
+	row.Class = p.label(labelSources{grade, class, said.grade, said.class})
+	switch {
+	case classGap && row.Class != p.label(labelSources{grade, p.previous[classKey], said.grade, said.class}):
+		return record.Fault("cell_empty", classKey)
+	case gradeGap && spelling.ParseClass(row.Class).NeedsGrade():
+		return record.Fault("cell_empty", gradeKey)
+	default:
+		return nil
+	}
+}
+
+// label makes a class of what the row says, and then its titles, its sheet's name and the user.
+func (p *placer) label(from labelSources) string {
+	if label, known := p.labels[from]; known {
+		return label
+	}
+	given := spelling.Tidy(p.options.Class)
+	fallbacks := []string{from.titleClass, from.titleGrade, p.tab, given, p.reach.OnlyClass()}
+	if p.lone { // its name is only a guess
+		fallbacks[2], fallbacks[3] = given, p.tab
+	}
+	class := from.class
+	if p.usedTitle = p.usedTitle || class == "" && from.titleClass != ""; class == "" {
+		class = firstLabel(fallbacks, func(read spelling.Class) bool { return !read.IsGrade() })
+	}
+	label := spelling.JoinClass(from.grade, class)
+	if read := spelling.ParseClass(class); from.grade == "" && read.NeedsGrade() {
+		label = withGrade(class, read, fallbacks)
+	}
+	p.labels[from] = label
+	return label
+}
+
+func firstLabel(labels []string, wanted func(spelling.Class) bool) string {
+	for _, label := range labels {
+		if label != "" && wanted(spelling.ParseClass(label)) {
+			return label
+		}
+	}
+	return ""
+}
+
+// withGrade completes a label such as 2班 from the first of others that names a grade, or that very class.
+func withGrade(class string, read spelling.Class, others []string) string {
+	other := firstLabel(others, func(other spelling.Class) bool {
+		return other.IsGrade() || other.Grade > 0 && other.Number == read.Number && other.Rest == read.Rest
+	})
+	if other == "" || spelling.ParseClass(other).IsGrade() {
+		return spelling.JoinClass(other, class)
+	}
+	return other
+}

@@ -1,0 +1,145 @@
+package rosters
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/sheet"
+)
+
+// sheetReader reads the lists of one sheet from top to bottom.
+type sheetReader struct {
+	*fileReader
+	sheet.Sheet
+	taken     bool     // the user asked for this sheet
+	titles    []titles // what has been said above each of the lists that stand side by side
+	stated    []titles // every title that named a class
+	usedTitle bool     // some student has their class from one
+}
+
+func (r *sheetReader) read(ctx context.Context, above []sheet.Row, bands []sheet.Band) error {
+	firstPassed := len(r.passed)
+	named := namedBands(above, bands)
+	for _, row := range above {
+		r.pass(row, ReasonTitle)
+	}
+	for i, band := range bands {
+		if r.problems.Add(band.Fault); i > 0 {
+			r.pass(band.Title, ReasonHeader)
+		}
+		r.readTitles(band, above, named[i])
+		rows := band.Rows
+		if named[i+1] != "" {
+			r.pass(rows[len(rows)-1], ReasonTitle)
+			rows = rows[:len(rows)-1]
+		}
+		lastStudent := -1
+		for at := 0; at < len(band.Headers) && band.Fault == nil; at++ {
+			last, err := r.readList(ctx, rows, &band.Headers[at], &r.titles[at])
+			if lastStudent = max(lastStudent, last); err != nil {
+				return err
+			}
+		}
+		above = band.Rows[lastStudent+1:]
+	}
+	slices.SortStableFunc(r.passed[firstPassed:], func(a, b Passed) int { return cmp.Compare(a.Line, b.Line) })
+	r.problems.Add(r.contradiction())
+	return nil
+}
+
+// pass notes a row that is no part of a list.
+func (r *sheetReader) pass(row sheet.Row, reason Reason) {
+	first := row.Cells[slices.IndexFunc(row.Cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })]
+	r.passed = append(r.passed, Passed{Sheet: r.Name, Line: row.Number, Text: input.Excerpt(first), Reason: reason})
+}
+
+// readList reads the rows below one header, and returns the index of its last student.
+func (r *sheetReader) readList(ctx context.Context, rows []sheet.Row, header *sheet.Header, said *titles) (last int, err error) {
+	record := func(i int) sheet.Record { return r.RecordOf(header, rows[i]) }
+	_, hasSchool := header.Columns[schoolKey]
+	reasons := judge(header, len(rows), record)
+	if !hasSchool && r.schoolBelow(*said) == "" && slices.Contains(reasons, "") {
+		if !slices.ContainsFunc(r.problems, func(p *problem.Problem) bool { return p.Key == "school_column_missing" && p.Sheet == r.Name }) {
+			r.problems.Add(problem.New(problem.Invalid, "school_column_missing").At(r.Name, header.Row))
+		}
+		return len(rows) - 1, nil
+	}
+	places := newPlacer(r, reasons, record)
+	last = -1
+	for i, reason := range reasons {
+		if i%1024 == 0 && ctx.Err() != nil {
+			return last, ctx.Err()
+		}
+		row := Row{Sheet: r.Name, Line: rows[i].Number, column: header.Columns[nameKey]}
+		if row.Name = nameIn(record(i)); reason == "" {
+			last = i
+		}
+		switch {
+		case reason == blank:
+			continue
+		case r.leaveOut.hasRow(row, r.lone) && (reason == "" || reason == ReasonAdult):
+			reason = ReasonLeftOut
+		case r.takeIn.hasRow(row, r.lone) && row.Name != "":
+			reason = ""
+		case reason == "" && !r.taken && (said.adults || headsAdults(header)):
+			reason = ReasonAdult
+		}
+		if reason == "" {
+			r.addStudent(row, record(i), places, *said)
+			continue
+		}
+		places.notice(record(i), reason)
+		if text := textOf(record(i)); reason != ReasonLeftOut && reason != ReasonAdult && isTitle(text) && r.hear(said, text, row.Line) {
+			reason = ReasonTitle
+		}
+		r.passRecord(row, record(i), reason)
+	}
+	return last, nil
+}
+
+func (r *sheetReader) addStudent(row Row, record sheet.Record, places *placer, said titles) {
+	person, fault := identify(r.keys, record)
+	if person.Name = row.Name; fault == nil {
+		row.Person = person
+		fault = places.place(&row, record, said)
+	}
+	if fault == nil && row.Name == "" {
+		fault = record.Fault("cell_empty", nameKey)
+	}
+	if column, limit := row.tooLong(); fault == nil && column != "" {
+		fault = record.Fault("cell_too_long", column, "Max", limit)
+	}
+	if r.problems.Add(fault); fault == nil {
+		r.rows = append(r.rows, row)
+	}
+}
+
+func (r *sheetReader) passRecord(row Row, record sheet.Record, reason Reason) {
+	passed := Passed{Sheet: r.Name, Line: row.Line, Text: row.Name, Reason: reason}
+	if row.Name != "" || reason == ReasonLeftOut {
+		passed.Ref = row.Ref()
+	}
+	for _, cell := range record.Own() {
+		if passed.Text == "" || reason == ReasonNote || reason == ReasonTitle {
+			passed.Text = cell
+		}
+		break
+	}
+	passed.Text = input.Excerpt(passed.Text)
+	r.passed = append(r.passed, passed)
+}
+
+func textOf(record sheet.Record) string {
+	const longestTitle = 400
+	var text strings.Builder
+	for _, cell := range record.Own() {
+		if text.Len()+len(cell) < longestTitle {
+			text.WriteString(cell + " ")
+		}
+	}
+	return input.Narrow(text.String())
+}

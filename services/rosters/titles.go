@@ -1,0 +1,145 @@
+package rosters
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"daka/services/problem"
+	"daka/services/sheet"
+	"daka/services/spelling"
+)
+
+// titles is what the rows above a list say of it.
+type titles struct {
+	school, grade, class string
+	adults               bool
+	line                 int // of the class
+}
+
+const adults = `(班主任|教师|老师|教职工|教职员|教工|职工|家长|监护人|联系人|领队|辅导员|teachers?|staff|faculty|parents?|guardians?|contacts?)`
+
+var (
+	adultsTitle    = regexp.MustCompile(`(?i)` + adults + ` ?(名单|花?名册|信息|通讯录|联系|一览|安排|登记|表|list|directory)|^(各班|全校|任课|本班)?` + adults + `:?$`)
+	aboutChildren  = regexp.MustCompile(`(?i)学生|幼儿|学员|student|pupil`)
+	labelledSchool = regexp.MustCompile(`(?i)(?:学校(?:名称)?|校名|school)(?:\(盖章\))? ?: ?([^:,;(]*?)(?: [^ ]+ ?:|[,;(]|$)`)
+	footnote       = regexp.MustCompile(`(?i)^(备注|注|说明|notes?) ?[:\d]`)
+	likeATitle     = regexp.MustCompile(`(?i)^(班 ?级|年 ?级|学校|class|grade|year)|(名单|名册|表|list|roster|register)$`)
+	// genericName matches the names of sheets and lists that say nothing of a class.
+	genericName = regexp.MustCompile(`(?i)^(sheet|工作表|table|page|表)\s*\d*$|名单|名册|学生|信息|数据|[男女]生|第.{1,2}页|学[期年]|` +
+		`^20\d\d($|[^级届])|[小中]学$|学校$|school|students?|pupils?|roster|list|data|export`)
+)
+
+func listsAdults(title string) bool {
+	return adultsTitle.MatchString(title) && !aboutChildren.MatchString(title)
+}
+
+// headsAdults reports whether a header has a column that only a list of staff would, and no student numbers.
+func headsAdults(header *sheet.Header) bool {
+	_, ofStaff := header.Columns[staffKey]
+	_, numbered := header.Columns[numberKey]
+	return ofStaff && !numbered
+}
+
+// isTitle tells a title within a list from a remark that mentions a class.
+func isTitle(text string) bool {
+	if likeATitle.MatchString(text) || listsAdults(text) {
+		return true
+	}
+	class := spelling.Folded(spelling.ClassIn(text))
+	before, after, _ := strings.Cut(spelling.Folded(text), class)
+	return class != "" && (before == "" || after == "" && genericName.MatchString(before))
+}
+
+// hear takes in a title, and reports whether it said anything.
+func (r *sheetReader) hear(said *titles, text string, line int) bool {
+	before := *said
+	if footnote.MatchString(text) {
+		return false
+	}
+	if parts := labelledSchool.FindStringSubmatch(text); parts != nil {
+		said.school = cmp.Or(spelling.Tidy(strings.Trim(parts[1], "_ ")), said.school)
+	}
+	label := spelling.ClassIn(text)
+	switch read := spelling.ParseClass(label); {
+	case label == "":
+	case !read.IsGrade():
+		said.class, said.line = label, line
+		r.stated = append(r.stated, *said)
+	case read.Grade == 0 || read.Grade != spelling.ParseClass(said.class).Grade:
+		said.grade, said.class = label, ""
+	}
+	if label != "" || listsAdults(text) || aboutChildren.MatchString(text) {
+		said.adults = listsAdults(text)
+	}
+	return label != "" || *said != before
+}
+
+// readTitles gives each list of a band what the rows above say: over its own columns, or else anywhere.
+func (r *sheetReader) readTitles(band sheet.Band, above []sheet.Row, name string) {
+	const mostTitles = 30
+	if len(r.titles) != len(band.Headers) {
+		r.titles = slices.Repeat(append(r.titles, titles{})[:1], len(band.Headers))
+	}
+	for at := range band.Headers {
+		said := &r.titles[at]
+		for _, row := range above[max(0, len(above)-mostTitles):] {
+			if r.hear(said, textOf(r.RecordOf(&band.Headers[at], row)), row.Number) || len(band.Headers) == 1 {
+				continue
+			}
+			if whole := textOf(r.RecordOf(&sheet.Header{}, row)); !listsAdults(whole) {
+				r.hear(said, whole, row.Number)
+			}
+		}
+		if name != "" && spelling.ClassIn(name) == "" {
+			said.class = name
+		}
+	}
+}
+
+// namedBands returns, by band, the titles of stacked lists that are just names, such as Oak and Elm.
+// It finds none unless every list has one of its own.
+func namedBands(above []sheet.Row, bands []sheet.Band) map[int]string {
+	names, seen := map[int]string{}, map[string]bool{}
+	for i, band := range bands {
+		if len(above) == 0 || len(above[len(above)-1].Cells) != 1 || len(bands) == 1 {
+			return nil
+		}
+		name := spelling.Tidy(above[len(above)-1].Cells[0])
+		if seen[name] || genericName.MatchString(name) || listsAdults(name) || sheet.IsRemark(name) || strings.ContainsAny(name, ":：") {
+			return nil
+		}
+		names[i], seen[name], above = name, true, band.Rows
+	}
+	return names
+}
+
+// classOfSheet returns the class or the grade that a sheet's name gives, if any.
+func classOfSheet(name string, lone bool) string {
+	name = spelling.Tidy(name)
+	read, generic := spelling.ParseClass(name), genericName.MatchString(name)
+	switch within := spelling.ClassIn(name); {
+	case !generic && (read.Number > 0 || read.Grade > 0):
+		return name
+	case within != "":
+		return within
+	case !generic && (!lone || strings.Contains(name, "班") || strings.Contains(strings.ToLower(name), "class")):
+		return name
+	default:
+		return ""
+	}
+}
+
+// contradiction finds a sheet whose one title names another class than its tab, as a copied sheet's may.
+func (r *sheetReader) contradiction() *problem.Problem {
+	tab := spelling.ParseClass(classOfSheet(r.Name, r.lone))
+	if len(r.stated) != 1 || !r.usedTitle || tab.Grade == 0 || tab.Number == 0 {
+		return nil
+	}
+	title := spelling.ParseClass(r.stated[0].class)
+	if title.Grade == 0 || title.Grade == tab.Grade && title.Number == tab.Number {
+		return nil
+	}
+	return problem.New(problem.Invalid, "roster_class_twice", "Value", r.stated[0].class).At(r.Name, r.stated[0].line)
+}

@@ -1,0 +1,33 @@
+// Keeps a roster preview's totals in step with its boxes, by asking the server for the same preview.
+(() => {
+  const form = document.querySelector("form#plan");
+  const update = document.querySelector("#update");
+  if (!(form instanceof HTMLFormElement) || !(update instanceof HTMLButtonElement)) return;
+  const apply = document.querySelector("#apply");
+  let latest = 0;
+
+  /** @param {boolean} waiting */
+  function hold(waiting) {
+    if (apply instanceof HTMLButtonElement) apply.disabled = waiting;
+  }
+
+  form.addEventListener("change", async () => {
+    const request = ++latest;
+    const fields = new URLSearchParams();
+    new FormData(form).forEach((value, name) => fields.append(name, String(value)));
+    hold(true);
+    try {
+      const reply = await fetch(update.formAction, { method: "POST", body: fields });
+      const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+      const totals = document.querySelector("#totals");
+      const fresh = page.querySelector("#totals");
+      if (request !== latest) return;
+      if (!totals || !fresh) throw new Error("the reply is no preview");
+      totals.innerHTML = fresh.innerHTML;
+      hold(false);
+    } catch (_) {
+      // The whole page then says what is wrong.
+      if (request === latest) update.click();
+    }
+  });
+})();
