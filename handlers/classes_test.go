@@ -82,7 +82,7 @@ func TestClassBatchIsRefusedWhole(t *testing.T) {
 func TestClassesStandInNaturalOrder(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
-	site, want := webtest.Serve(t, app), []string{"一年级2班", "一年级10班", "二年级1班", "三2班", "三11班", "十一班", "初一", "初二", "高一"}
+	site, want := webtest.Serve(t, app), []string{"一年级2班", "一年级10班", "二年级1班", "三2班", "三11班", "初一", "初二", "高一", "十一班"}
 	var rows strings.Builder
 	for i, class := range slices.Backward(want) {
 		fmt.Fprintf(&rows, "东湖小学,%s,%d,学生%d\n", class, i, i)

@@ -105,7 +105,7 @@ func TestRosterErrorsArePaged(t *testing.T) {
 	f := newFixture(t, nil)
 	admin := f.Administrator()
 	preview := pasteRoster(admin, rosterHeader+strings.Repeat("一小\t1\t1\t\n", 101)).Shows(".alert", "101 errors").Hides("line 102")
-	next, ticket := preview.Find("[formaction]").AttrOr("formaction", ""), preview.Find("[name=ticket]").AttrOr("value", "")
+	next, ticket := preview.Find("nav [formaction]").AttrOr("formaction", ""), preview.Find("[name=ticket]").AttrOr("value", "")
 	admin.Post(next, "ticket", ticket).Shows("#errors", "line 102", "D102", "Fill it in")
 }
 
@@ -114,7 +114,7 @@ func TestRosterThatCannotBeReadIsRefusedAtTheForm(t *testing.T) {
 	f := newFixture(t, nil)
 	admin := f.Administrator()
 	pasteRoster(admin, " \n").Is(http.StatusBadRequest).Shows("#file-error", "Choose a file")
-	f.uploadRoster(admin, []byte("\xD0\xCF\x11\xE0")).Is(http.StatusBadRequest).Shows(".alert", "Save as .xlsx")
+	f.uploadRoster(admin, []byte("\xD0\xCF\x11\xE0")).Is(http.StatusBadRequest).Shows(".alert", "damaged")
 }
 
 func TestRosterImportAndExportStayInScope(t *testing.T) {
@@ -164,4 +164,28 @@ func TestRosterTemplateIsRecognisedInBothLanguages(t *testing.T) {
 		f.Must(err)
 		pasteRoster(admin, strings.Join(sheets[0].Rows[0].Cells, ",")+"\n三小,1班,09,赵六\n").Shows("#new", "赵六 1班 三小 09")
 	}
+}
+
+func TestRosterTotalsSayWhatTheButtonDoes(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	f.Enrol(f.campaign, "一小,玫瑰班,20260001,赵六\n")
+	file := rosterHeader + "一小\t向日葵班\t20260001\t赵六\n一小\t玫瑰班\t2\t李四\n二小\t蒲公英班\tS7003\t韩子墨\n"
+	preview := pasteRoster(f.Administrator(), file).Shows("#totals", "New 1 Changed 0 Moved 1", "1 row above needs your answer")
+	preview = preview.Submit("#plan").Is(http.StatusConflict).Shows(".alert", "1 row still needs")
+	preview.Submit("#plan", "doubt_"+fmt.Sprint(f.wang.ID), "other").Shows(".notice", "2 new, 0 changed, 1 moved")
+	if wang, err := f.DB.Student(f.Ctx, f.wang.ID); err != nil || wang.Name != "王五" || wang.Number != "" {
+		t.Errorf("got %+v, %v", wang, err)
+	}
+}
+
+func TestRosterRowsCanBeLeftOutAndTakenIn(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	teacher := f.Staff("t@example.com", f.zhang.SchoolID, "向日葵班")
+	preview := pasteRoster(teacher, "姓名,学号\n赵六,1\n钱七,2\n,\n扎西卓玛\n以下空白\n").
+		Shows("#passed", "line 5: 扎西卓玛", "line 6: 以下空白", "unlike the students").Shows("#by_class", "向日葵班 一小 2")
+	preview = preview.Submit("#plan", "leave_out", "A2", "take_in", "A5").Is(http.StatusConflict).Shows(".alert", "Nothing was imported yet")
+	f.wantEnrolled(3)
+	preview.Shows("#new", "扎西卓玛").Shows("#passed", "赵六 left out").Submit("#plan").Shows(".notice", "2 new")
 }

@@ -32,11 +32,13 @@ func TestAMergerMovesCreditsAndWidensNoMovedRole(t *testing.T) {
 		f.Staff("head@example.com", f.wang.SchoolID)
 		f.Staff("twin@example.com", f.wang.SchoolID, "向日葵班")
 		admin, merge := f.Administrator(), "/merge?into="+views.ID(f.zhang.SchoolID)
-		admin.Post(schoolDeskPath(clashing.SchoolID)+merge).Is(http.StatusConflict).Shows(".alert", "S7001 in 向日葵班")
+		admin.Get(schoolDeskPath(clashing.SchoolID)+merge).Shows("main", "stay apart", "向日葵班（三小）")
+		admin.Get(schoolDeskPath(f.wang.SchoolID)+merge+"&apart=on").Shows("#transfers", "twin@example.com Teacher of 向日葵班（二小）")
 		admin.Post(schoolDeskPath(f.zhang.SchoolID) + merge).Is(http.StatusConflict)
 		admin.Get(schoolDeskPath(f.wang.SchoolID)+merge).Shows("#transfers", "twin@example.com No role").Submit("#confirm form").
 			Shows("main", "4 students").Shows("#staff", "head@example.com Teacher of 蒲公英班").Hides("twin@example.com")
 		f.Settle()
 		f.Visitor().Get("/c/read/boards/schools/overall").Shows("table.board", "一小", "10").Hides("二小")
+		f.Visitor().Get("/c/read/schools/"+views.ID(f.wang.SchoolID)).Is(http.StatusOK).Shows("h1", "一小")
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -24,19 +23,13 @@ func (h Handlers) SchoolPage(c echo.Context) error {
 		return err
 	}
 	school, err := view.School(ctx, id)
-	if problem.Is(err, problem.NotFound) {
-		remaining, err := h.Schools.After(ctx, campaign.ID, id)
-		if err != nil {
-			return err
-		}
-		if remaining != 0 {
-			return web.Redirect(c, "/c/"+campaign.Slug+"/schools/"+views.ID(remaining))
-		}
-	}
 	if err != nil {
 		return err
 	}
-	address := "/c/" + campaign.Slug + "/schools/" + views.ID(id)
+	address := "/c/" + campaign.Slug + "/schools/" + views.ID(school.SchoolID)
+	if school.SchoolID != id {
+		return web.Redirect(c, address)
+	}
 	return h.sharedOrOlder(c, address, view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
 		profile, err := view.Profile(ctx, school)
 		return pages.SchoolPage(p, profile), err

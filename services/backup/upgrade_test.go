@@ -84,3 +84,28 @@ func TestABackupHasEveryTableAfterThoseItRefersTo(t *testing.T) {
 		t.Errorf("a backup has the tables %v, want %v", got, want)
 	}
 }
+
+func TestTheUpgradeKeepsEveryCodeSignInLabelAndGrant(t *testing.T) {
+	t.Parallel()
+	onBoth(t, func(t *testing.T, database string) {
+		p := newPlace(t, database)
+		p.Secret = fixtureSecret
+		p.exec(string(read(t, "testdata/schema-12."+database+".sql")))
+		p.exec(`UPDATE students SET class = '三年级2班', session_version = 4 WHERE id = 1;
+			UPDATE students SET class = '三(2)班' WHERE id = 2;
+			UPDATE students SET class = '' WHERE id = 3;
+			INSERT INTO grants SELECT min(id), 1, '没有学生的班' FROM staff`)
+		students := p.column(`SELECT id || class || number || name || session_version FROM students ORDER BY id`)
+		codes := p.column(`SELECT sealed_code FROM students ORDER BY id`)
+		grants := p.column(`SELECT staff_id || ' ' || school_id || class FROM grants`)
+		app := p.open()
+		for i, code := range codes {
+			s, err := app.DB.StudentByCode(app.Ctx, []byte(code))
+			app.Must(err)
+			same(t, fmt.Sprintf("%d%s%s%s%d", s.ID, s.Class, s.Number, s.Name, s.SessionVersion), students[i])
+		}
+		after := p.column(`SELECT staff_id || ' ' || grants.school_id || coalesce(label, '') FROM grants LEFT JOIN classes ON id = class_id`)
+		same(t, fmt.Sprint(slices.Sorted(slices.Values(after))), fmt.Sprint(slices.Sorted(slices.Values(grants))))
+		same(t, fmt.Sprint(p.column(`SELECT count(*) FROM classes WHERE grade = 3 AND number = 2`)), "[2]") // nothing is merged
+	})
+}

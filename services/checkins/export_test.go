@@ -14,7 +14,7 @@ import (
 func TestAnExportWithAllColumnsCanBeImportedWhateverTheNumbers(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
-	const roster = "一小,1班,,张三\n一小,1班,99010120170307123X,李四\n一小,1班,99010120170408123X,王五\n一小,,,赵六\n"
+	const roster = "一小,1班,,张三\n一小,1班,99010120170307123X,李四\n一小,1班,99010120170408123X,王五\n二小,,,赵六\n"
 	first, second := app.Campaign(nil), app.Campaign(campaigns.Form{"slug": "again"})
 	for _, student := range app.Enrol(first, roster) {
 		_, err := app.Checkins.Tap(app.Ctx, first, app.Consenting(student))
@@ -33,7 +33,7 @@ func TestAnExportWithAllColumnsCanBeImportedWhateverTheNumbers(t *testing.T) {
 一小,1班,****123X,2026-11-30T00:00:00+08:00,5,王五,3,import,no
 一小,1班,****123X,2026-12-10T12:00:00+08:00,10,王五,3,student,no
 一小,1班,****123X,2026-12-10T08:00:00+08:00,99,王五,3,import,yes
-一小,,,2026-12-10T12:00:00+08:00,10,赵六,4,student,yes
+二小,,,2026-12-10T12:00:00+08:00,10,赵六,4,student,yes
 `
 	if got := export(first); got != want {
 		t.Fatalf("got\n%s", got)

@@ -65,7 +65,7 @@ func TestMergedRecordsKeepEachDaysBestBothClaimsAndBothCodes(t *testing.T) {
 			reward, err := tx.AddReward(app.Ctx, store.Reward{CampaignID: campaign.ID, Title: "书签", Stock: 9, PerStudent: 2})
 			for i, id := range []int64{kept.ID, gone.ID, gone.ID} {
 				app.Must(err)
-				_, err = tx.AddClaim(app.Ctx, store.Claim{RewardID: reward, StudentID: id, Seq: i / 2, Code: fmt.Sprint(i), Status: store.Claimed})
+				_, err = tx.AddClaim(app.Ctx, store.Claim{RewardID: reward, StudentID: id, Seq: i / 2, Code: fmt.Sprint("CODE234", i), Status: store.Claimed})
 			}
 			return err
 		}))

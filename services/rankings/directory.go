@@ -14,6 +14,7 @@ type directory struct {
 	schools   []store.SchoolSize // by id
 	districts []string           // sorted
 	students  int64
+	closed map[int64]int64 // the school that each closed one was merged into
 }
 
 type revisions struct{ pages, roster int64 }
@@ -26,6 +27,9 @@ func (r *Reader) directory(ctx context.Context, campaign *store.Campaign) (*dire
 	return r.directories.AtOrBefore(ctx, campaign.ID, version, func(ctx context.Context) (*directory, error) {
 		schools, err := r.db.SchoolSizes(ctx, campaign.ID)
 		d := &directory{revisions: version, schools: schools}
+		if err == nil {
+			d.closed, err = r.db.ClosedSchools(ctx, campaign.ID)
+		}
 		for _, school := range schools {
 			if d.students += school.Roster; school.District != "" {
 				d.districts = append(d.districts, school.District)

@@ -79,12 +79,13 @@ func (v View) Version() Version {
 	return Version{edition: v.version.edition(), revisions: revisions{v.campaign.Revision, v.campaign.RosterRevision}}
 }
 
-// School finds one of the campaign's schools.
+// School finds one of the campaign's schools, or the one that it was merged into.
 func (v View) School(ctx context.Context, id int64) (store.SchoolSize, error) {
 	d, err := v.reader.directory(ctx, v.campaign)
 	if err != nil {
 		return store.SchoolSize{}, err
 	}
+	id = cmp.Or(d.closed[id], id)
 	if index := slices.IndexFunc(d.schools, func(s store.SchoolSize) bool { return s.SchoolID == id }); index >= 0 {
 		return d.schools[index], nil
 	}

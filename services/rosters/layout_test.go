@@ -41,7 +41,7 @@ var layouts = map[string]struct{ file, want string }{
 	"three lists with one class": {"班级,姓名1,姓名2,姓名3 / 1班,林小满,苏念,白露", "1班林小满 1班苏念 1班白露 |"},
 	"boys beside girls":          {"序号,姓名(男),序号,姓名(女) / 1,韩子墨,1,苏念", "韩子墨 苏念 |"},
 	"parents beside children":    {"姓名,电话,姓名(父),电话,姓名(母),电话 / 林小满,1,林大山,2,白露,3", "林小满 |"},
-	"parents under a heading":    {"学生,,家长 / 姓名,电话,姓名,电话 / 林小满,1,林大山,2", "林小满 | 1title 3adult"},
+	"parents under a heading":    {"学生,,家长 / 姓名,电话,姓名,电话 / 林小满,1,林大山,2", "林小满 | 2header 3adult"},
 	"a parent's name, unmarked":  {"学号,姓名,性别,姓名,电话 / 1,林小满,女,林大山,2", "column_twice"},
 	"a header of two rows":       {"姓名,家长 / ,姓名,电话 / 林小满,林大山,2", "林小满 | 2header"},
 	"no header":                  {"uid,kind,nom / u1,student,Mia / u2,student,Ben", "column_missing"},

@@ -97,7 +97,7 @@ func TestAnOfficesFileGivesTheStudentsThatItLists(t *testing.T) {
 			file = workbookOf(t, grid, "名册", pick(t, "empty sheets", nil, []string{"Sheet2"})...)
 		}
 		if rows, err := rowsIn(file, options); err != nil || !slices.Equal(peopleOf(rows), people) {
-			t.Fatalf("%q\ngives %v, %v\nwant %v", grid, peopleOf(rows), err, people)
+			t.Fatalf("gives %v, %v\nwant %v\nof %q", peopleOf(rows), err, people, grid)
 		}
 	})
 }

@@ -44,7 +44,11 @@ func (r *sheetReader) read(ctx context.Context, above []sheet.Row, bands []sheet
 				return err
 			}
 		}
-		above = band.Rows[lastStudent+1:]
+		if len(band.Rows) == 0 { // it was a title, or the upper half of a header
+			above = append(slices.Clip(above), band.Title)
+		} else {
+			above = band.Rows[lastStudent+1:]
+		}
 	}
 	slices.SortStableFunc(r.passed[firstPassed:], func(a, b Passed) int { return cmp.Compare(a.Line, b.Line) })
 	r.problems.Add(r.contradiction())

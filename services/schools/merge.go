@@ -118,11 +118,3 @@ func moveStaff(ctx context.Context, tx *store.Tx, merger Merger) (err error) {
 	return err
 }
 
-// After returns the id of the school that a closed one was merged into, or 0.
-func (s *Service) After(ctx context.Context, campaignID, closedID int64) (int64, error) {
-	id, err := s.DB.SchoolAfter(ctx, campaignID, closedID)
-	if errors.Is(err, store.ErrNotFound) {
-		return 0, nil
-	}
-	return id, err
-}

@@ -26,9 +26,6 @@ func TestClassesWhoseNumbersClashStayApartAndTheOldFileStillFindsThem(t *testing
 		if got := strings.Join(places, " "); got != "一小三年级1班01 一小四年级1班01 一小三(1)班（二小）01 一小四年级1班02 一小五年级1班01" {
 			t.Errorf("got %s", got)
 		}
-		if after, err := app.Schools.After(app.Ctx, campaign.ID, merging.FromID); err != nil || after != merging.IntoID {
-			t.Errorf("the closed school leads to %d, %v", after, err)
-		}
 	})
 }
 

@@ -16,11 +16,14 @@ func (tx *Tx) CloseSchool(ctx context.Context, from, into School) error {
 		tx.DeleteSchool(ctx, from.ID))
 }
 
-// SchoolAfter returns the id of the school of a campaign that a closed one was merged into.
-func (q Queries) SchoolAfter(ctx context.Context, campaignID, closedID int64) (int64, error) {
-	return one(ctx, q, itself[int64], `
-		SELECT schools.id FROM schools JOIN former_schools former ON former.school_id = schools.id
-		WHERE schools.campaign_id = $1 AND former.former_id = $2 AND former.former_id <> schools.id`, campaignID, closedID)
+// ClosedSchools returns, by the id of each school of a campaign that was merged away, that of the one that remains.
+func (q Queries) ClosedSchools(ctx context.Context, campaignID int64) (map[int64]int64, error) {
+	remaining := map[int64]int64{}
+	return remaining, each(ctx, q, func(ids *[2]int64) []any { return []any{&ids[0], &ids[1]} }, func(ids [2]int64) error {
+		remaining[ids[0]] = ids[1]
+		return nil
+	}, `SELECT former.former_id, schools.id FROM schools JOIN former_schools former ON former.school_id = schools.id
+		WHERE schools.campaign_id = $1 AND former.former_id <> schools.id`, campaignID)
 }
 
 // NamedSchool is the school that a name leads to.

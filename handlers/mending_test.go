@@ -1,0 +1,91 @@
+package handlers_test
+
+func studentDeskPath(student store.Student) string { return "/admin/campaigns/read/students/" + views.ID(student.ID) }
+
+func TestAPhoneAndItsOldTabFollowAMergedRecord(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := fixtureOn(t, app, nil)
+		double := f.Consenting(f.Enrol(f.campaign, "一小,向日葵班,S7009,张三丰\n一小,向日葵班,S7001,张三丰\n")[3])
+		phone := f.Student(f.Consenting(f.li), double)
+		oldTab := phone.Get(mePath + "?student=" + views.ID(double.ID))
+		teacher := f.Staff("t@example.com", f.zhang.SchoolID, "向日葵班")
+		compare := teacher.Get(studentDeskPath(double)+"/merge").Shows("#others", "S7001").Find("#others a").AttrOr("href", "")
+		teacher.Get(compare).Submit("#confirm form").Shows(".notice", "merged")
+
+		phone.Get(mePath).Shows("h1", "张三丰")
+		oldTab.Submit(checkInForm).Is(http.StatusOK).Shows("h1", "张三丰")
+		f.wantEntries(f.zhang, 1)
+		f.wantEntries(f.li, 0)
+		phone.Get("/c/read/me/data").Shows("#details", f.Code(f.zhang), f.Code(double), "S7009")
+		teacher.Get(studentDeskPath(f.zhang) + "/merge?into=" + views.ID(f.wang.ID)).Is(http.StatusForbidden).Hides("王五")
+	})
+}
+
+func TestDeletingARecordTakesNoCheckinUnseen(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	teacher, head := f.Staff("t@example.com", f.zhang.SchoolID, "向日葵班"), f.Staff("c@example.com", f.zhang.SchoolID)
+	teacher.Get(studentDeskPath(f.li)+"/delete").Submit("#confirm form").Shows(".notice", "deleted")
+	oldTab := head.Get(studentDeskPath(f.zhang) + "/delete")
+	f.checkedIn(f.zhang)
+	teacher.Post(studentDeskPath(f.zhang)+"/delete").Is(http.StatusForbidden).Shows("main", "only a coordinator")
+	oldTab.Submit("#confirm form").Is(http.StatusConflict).Submit("#confirm form").Shows(".notice", "deleted")
+	f.wantEnrolled(1)
+	f.Administrator().Get("/admin/audit").Shows("main", "Deleted a mistaken record").Hides("张三丰")
+}
+
+func TestAddingANamesakeAsksFirst(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	admin := f.Administrator()
+	for i, number := range []string{"", "S7050"} {
+		asked := admin.Get(schoolDeskPath(f.zhang.SchoolID)+"/new-student").
+			Submit("main form", "class", "向日葵班", "name", "李四", "student_no", number).
+			Is(http.StatusBadRequest).Shows("#name-error", "already has 李四 S7002")
+		f.wantEnrolled(int64(3 + i))
+		asked.Submit("main form", "namesake", "on").Shows(".notice", "was added")
+	}
+}
+
+func TestAWrongTickIsUndoneOnItsDayOnly(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	teacher := f.Staff("t@example.com", f.zhang.SchoolID, "向日葵班")
+	f.checkedIn(f.zhang)
+	page := teacher.Get("/admin/campaigns/read/classes").Submit("#record", "student", views.ID(f.li.ID)).Shows("#untick", "李四")
+	teacher.Post(studentDeskPath(f.zhang)+"/untick", "day", "2026-12-10").Is(http.StatusConflict).Shows("main", "nothing to undo")
+	teacher.Post(studentDeskPath(f.li)+"/untick", "day", "2026-12-09").Is(http.StatusConflict).Shows("main", "another day")
+	page.Submit("#untick form").Shows(".notice", "undone").Shows("#class_never", "李四")
+	if rows := f.Board(f.campaign, rankings.Students, "day").Rows; len(rows) != 1 {
+		t.Errorf("the day's board has %v", rows)
+	}
+	f.checkedIn(f.li)
+	f.wantEntries(f.li, 3)
+}
+
+func TestATeacherAndTheirBookmarkFollowARenamedClass(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	teacher, head := f.Staff("t@example.com", f.zhang.SchoolID, "向日葵班"), f.Staff("c@example.com", f.zhang.SchoolID)
+	edit := head.Get(schoolDeskPath(f.zhang.SchoolID)+"/classes").Find("#classes a").AttrOr("href", "")
+	oldTab := head.Get(edit)
+	head.Get(edit).Submit("#details", "class", "三(2)班").Shows("#classes", "三(2)班 Grade 3 2")
+	oldTab.Submit("#details", "class", "四1班").Is(http.StatusConflict).Shows(".newer", "三(2)班")
+	teacher.Get(schoolDeskPath(f.zhang.SchoolID)+"/class?class=向日葵班").Shows("h1", "三(2)班").Shows("#class_never", "张三丰")
+	teacher.Get("/admin/campaigns/read/students?q=三年级二班").Shows("main", "张三丰")
+}
+
+func TestAJoinFormKnowsARosteredChildInAnySpellingOfTheClass(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, campaigns.Form{"joining": "link"})
+	f.Enrol(f.campaign, "一小,三年级10班,1,白露\n一小,三年级2班,1,赵六\n")
+	school, err := f.DB.School(f.Ctx, f.zhang.SchoolID)
+	f.Must(err)
+	form := f.Visitor().Get("/c/read/join/"+views.ID(school.ID)+"/"+schools.JoinToken(f.Keys, school)).
+		Shows("select", "三年级2班 三年级10班 向日葵班")
+	for _, class := range []string{"三年级二班", "三(2)", "2班", "302"} {
+		form.Submit("main form", "name", "赵六", "other_class", class).Is(http.StatusBadRequest).Shows("#child_name-error", "the teacher for the code")
+	}
+	form.Submit("main form", "name", "钱七", "other_class", "3-2").Shows("main", "一小 三年级2班")
+}
