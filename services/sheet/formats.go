@@ -19,10 +19,14 @@ import (
 	"daka/services/sheet/internal/xml2003"
 )
 
+// prolog is the declarations and comments before the first element.
+const prolog = `(?is)^\s*(?:(?:<!--.*?-->|<[?!][^>]*>)\s*)*`
+
 var (
+	spreadsheetMLStart = regexp.MustCompile(prolog + `<(?:\w+:)?Workbook[\s>]`)
 	// An export often leaves out <html>, and may put a bare title before its table.
-	webPageStart = regexp.MustCompile(`(?is)^\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body|meta|style|table)[\s>]|` +
-		`^\s*[^,;|\t\n"<]*<[a-z!?].*<(?:table|tr)[\s>].*<t[dh][\s>]|^\s*[^,;|\t\n"<]*<table[\s>].*<t[dh][\s>]`)
+	webPageStart = regexp.MustCompile(prolog + `(?:[^,;|\t\n"<]*\s*<table|<(?:!doctype html|` +
+		`html|head|meta|title|link|style|script|body|form|div|center|h\d|p|br|span|font|b|strong|tr))[\s>/]`)
 	xmlStart    = regexp.MustCompile(`^\s*<(?:\?xml\s|\w+\s[^<>]*xmlns)`)
 	xmlEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w-]+)`)
 )
@@ -37,7 +41,7 @@ func readAnyFormat(book *grid.Book, data []byte, encoding string) {
 		biff.Read(book, data, encoding)
 	case refusal != nil:
 		book.Fail(refusal)
-	case xml2003.Begins(head):
+	case spreadsheetMLStart.Match(head):
 		readDecoded(book, data, cmp.Or(encoding, declaredEncoding(head)), xml2003.Read)
 	case webPageStart.Match(head):
 		readDecoded(book, data, cmp.Or(encoding, declaredEncoding(head)), webpage.Read)
@@ -50,11 +54,13 @@ func readAnyFormat(book *grid.Book, data []byte, encoding string) {
 
 func readDecoded(book *grid.Book, data []byte, encodingName string, read func(*grid.Book, []byte)) {
 	encoding, err := plaintext.Named(encodingName)
-	if err == nil {
-		data, err = encoding.DecodeFile(data)
+	if err != nil {
+		book.Fail(err)
+		return
 	}
-	if book.Fail(err); err == nil {
-		read(book, data)
+	text, err := encoding.DecodeFile(data)
+	if book.Fail(err); book.Reserve(max(0, len(text)-len(data))) {
+		read(book, text)
 	}
 }
 

@@ -13,36 +13,52 @@ import (
 	"daka/services/sheet/internal/grid"
 )
 
-// Read adds the text as one sheet without a name.
+// maxRowBytes is far more than a row of names and numbers needs.
+const maxRowBytes = 4 << 20
+
+var lineFeed = []byte("\n")
+
+// Read adds the text, which it may change, as one sheet without a name.
 func Read(book *grid.Book, text []byte) {
-	if !bytes.Contains(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n")) // Excel for Mac's line ends
+	if !bytes.Contains(text, lineFeed) {
+		for i, c := range text {
+			if c == '\r' { // Excel for Mac's line ends
+				text[i] = '\n'
+			}
+		}
 	}
-	if bytes.Count(text, []byte("\n")) > 2*grid.MaxRows {
+	if bytes.Count(text, lineFeed) > 2*grid.MaxRows {
 		book.Fail(grid.TooManyRows())
 	}
 	book.StartSheet("", false)
 	separator := separatorOf(text)
-	reader := newReader(upToWideRow(text, separator), separator)
+	end, refusal := firstOversizeRow(text, separator)
+	readRows(book, newReader(text[:end], separator))
+	if refusal != nil {
+		book.Fail(refusal.At("", 1+bytes.Count(text[:end], lineFeed)))
+	}
+}
+
+func readRows(book *grid.Book, reader *csv.Reader) {
 	var scratch []byte
 	for book.Err() == nil {
 		cells, err := reader.Read()
 		if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
-			book.Fail(problem.New(problem.Invalid, "bad_quotes").At("", malformed.StartLine))
+			book.Fail(badQuotes().At("", malformed.StartLine))
 		}
 		if err != nil {
 			return
 		}
 		line, _ := reader.FieldPos(0)
-		if len(cells) > grid.MaxColumns {
-			book.Fail(problem.New(problem.TooLarge, "too_many_columns", "Max", grid.MaxColumns).At("", line))
-		}
 		for column, cell := range cells {
-			scratch = append(scratch[:0], cell...)
-			book.PutText(grid.Cell{Row: line, Column: column}, scratch)
+			if scratch = append(scratch[:0], cell...); cell != "" {
+				book.PutText(grid.Cell{Row: line, Column: column}, scratch)
+			}
 		}
 	}
 }
+
+func badQuotes() *problem.Problem { return problem.New(problem.Invalid, "bad_quotes") }
 
 func newReader(text []byte, separator rune) *csv.Reader {
 	reader := csv.NewReader(bytes.NewReader(text))
@@ -50,25 +66,29 @@ func newReader(text []byte, separator rune) *csv.Reader {
 	return reader
 }
 
-// upToWideRow ends the text in the first row that has too many cells, with enough of it left to be refused.
-// encoding/csv takes a hundred bytes for each separator of a row before it returns the row.
-func upToWideRow(text []byte, separator rune) []byte {
+// firstOversizeRow returns the start of the first row that is too wide or too long, or else the text's end.
+// encoding/csv takes a hundred times a row's size before it returns the row.
+func firstOversizeRow(text []byte, separator rune) (start int, refusal *problem.Problem) {
 	mark := utf8.AppendRune(nil, separator)
 	quoted, separators := false, 0
 	for i, c := range text {
 		switch {
+		case i-start > maxRowBytes && bytes.Contains(text[start:i], lineFeed):
+			return start, badQuotes() // one has swallowed the rows after it
+		case i-start > maxRowBytes:
+			return start, grid.LongCell()
 		case c == '"':
 			quoted = !quoted
 		case quoted:
 		case c == '\n':
-			separators = 0
+			start, separators = i+1, 0
 		case c == mark[0] && bytes.HasPrefix(text[i:], mark):
 			if separators++; separators == grid.MaxColumns {
-				return text[:i+len(mark)]
+				return start, problem.New(problem.TooLarge, "too_many_columns", "Max", grid.MaxColumns)
 			}
 		}
 	}
-	return text
+	return len(text), nil
 }
 
 // separatorOf picks the separator that splits the most of the first rows.

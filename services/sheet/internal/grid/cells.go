@@ -26,7 +26,7 @@ func (b *Book) Put(at Cell, text string) {
 	switch {
 	case at.Row < 1 || at.Row > math.MaxInt32 || at.Column < 0:
 		b.Fail(Damaged(errors.New("a cell lies outside its sheet")))
-	case at.Column >= MaxColumns || !b.countShown(len(text)):
+	case !b.countValue(at.Format) || !b.countShown(len(text)) || at.Column >= MaxColumns:
 	case len(text) > maxCharacters && utf8.RuneCountInString(text) > maxCharacters:
 		b.FailLongCell(at.Row)
 	case strings.TrimSpace(text) != "":
@@ -72,9 +72,16 @@ func (b *Book) PutNumeral(at Cell, text []byte) {
 	}
 }
 
-// ParseNumber reads a decimal number. Unlike strconv, it takes no name such as Nan for one.
+// ParseNumber reads a decimal number of a size that people use. strconv alone would take a name such as Nan
+// for one, and works a thousand times longer on the very long, very large or very small.
 func ParseNumber(text []byte) (float64, bool) {
-	if len(text) == 0 || len(bytes.TrimLeft(text, "0123456789.+-eE")) > 0 {
+	const longest, longestExponent = 64, 2
+	isDecimal := !bytes.ContainsFunc(text, func(r rune) bool { return (r < '+' || r > '9') && r != 'e' && r != 'E' })
+	if !isDecimal || len(text) == 0 || len(text) > longest {
+		return 0, false
+	}
+	at := max(bytes.IndexByte(text, 'E'), bytes.IndexByte(text, 'e'))
+	if at >= 0 && len(bytes.TrimLeft(text[at+1:], "+-0")) > longestExponent {
 		return 0, false
 	}
 	value, err := strconv.ParseFloat(string(text), 64)

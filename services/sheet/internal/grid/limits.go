@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"daka/services/problem"
+	"daka/services/sheet/internal/numfmt"
 )
 
 // The limits of a file, whatever its format.
@@ -20,6 +21,10 @@ const (
 	// maxShownBytes bounds the work of those who use the cells: a text that is held once may be shown a million times.
 	maxShownBytes = 192 << 20
 	maxHeldBytes  = 288 << 20
+	// maxMarks bounds the work on XML by its tags and entities. A million rows of ten texts can have 90 million.
+	maxMarks = 100_000_000
+	// maxFormatSteps bounds the work on number formats, which may be long and yet show little.
+	maxFormatSteps = 30 * maxCells
 )
 
 // What things take in memory, with the room that their lists leave for growth.
@@ -30,7 +35,7 @@ const (
 	entryBytes = 128 // of a map
 )
 
-type usage struct{ rows, cells, shownBytes, heldBytes int }
+type usage struct{ rows, cells, values, formatSteps, marks, shownBytes, heldBytes int }
 
 // Damaged is the error for a file that breaks its format's rules.
 func Damaged(cause error) error {
@@ -40,9 +45,17 @@ func Damaged(cause error) error {
 // TooManyRows is the error for a file of more than MaxRows.
 func TooManyRows() error { return problem.New(problem.TooLarge, "too_many_rows", "Max", MaxRows) }
 
-// FailLongCell refuses the file for a text that no cell can hold. The row is 0 if it isn't known.
+// LongCell is the problem of a text that no cell can hold.
+func LongCell() *problem.Problem {
+	return problem.New(problem.TooLarge, "cell_too_large", "Max", maxCharacters)
+}
+
+// TooMuch is the error for a file that would take too much memory or work.
+func TooMuch() error { return problem.New(problem.TooLarge, "too_much_content") }
+
+// FailLongCell refuses the file for a long cell in the current sheet. The row is 0 if it isn't known.
 func (b *Book) FailLongCell(row int) {
-	fault := problem.New(problem.TooLarge, "cell_too_large", "Max", maxCharacters)
+	fault := LongCell()
 	if row > 0 && len(b.sheets) > 0 {
 		fault = fault.At(b.sheet().Name, row)
 	}
@@ -57,20 +70,25 @@ func (b *Book) CheckSheetCount(count int) {
 }
 
 // Reserve counts memory that the file makes its reader hold. Like the other counts, it reports whether to go on.
-func (b *Book) Reserve(bytes int) bool { return b.countSize(&b.used.heldBytes, bytes, maxHeldBytes) }
+func (b *Book) Reserve(bytes int) bool { return b.count(&b.used.heldBytes, bytes, maxHeldBytes) }
 
 // ReserveEntry is Reserve for an entry of a map, with the length of its texts.
 func (b *Book) ReserveEntry(textBytes int) bool { return b.Reserve(entryBytes + textBytes) }
 
 func (b *Book) countShown(bytes int) bool {
-	return b.countSize(&b.used.shownBytes, bytes, maxShownBytes)
+	return b.count(&b.used.shownBytes, bytes, maxShownBytes)
 }
 
-func (b *Book) countSize(used *int, bytes, limit int) bool {
-	if *used += bytes; *used > limit && b.err == nil {
-		b.err = problem.New(problem.TooLarge, "too_much_content")
+func (b *Book) count(used *int, amount, limit int) bool {
+	if *used += amount; *used > limit && b.err == nil {
+		b.err = TooMuch()
 	}
 	return b.err == nil
+}
+
+// countValue bounds the work on values that never become a cell, such as those that replace each other.
+func (b *Book) countValue(format numfmt.Format) bool {
+	return b.count(&b.used.values, 1, maxCells) && b.count(&b.used.formatSteps, format.Steps(), maxFormatSteps)
 }
 
 func (b *Book) countRow() bool {

@@ -18,16 +18,16 @@ const (
 
 var scripts = [...]struct {
 	opening string
-	forms   map[rune]rune
+	forms   *[utf8.RuneSelf]rune // of each ASCII character, or 0
 }{
-	Superscript: {"^(", pairs(" 0123456789+-−=()abcdefghijklmnoprstuvwxyz", " ⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")},
-	Subscript:   {"_(", pairs(" 0123456789+-−=()aehijklmnoprstuvx", " ₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ")},
+	Superscript: {"^(", pairs(" 0123456789+-=()abcdefghijklmnoprstuvwxyz", " ⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")},
+	Subscript:   {"_(", pairs(" 0123456789+-=()aehijklmnoprstuvx", " ₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ")},
 }
 
-func pairs(plain, shifted string) map[rune]rune {
-	forms, shiftedRunes := map[rune]rune{}, []rune(shifted)
-	for i, r := range []rune(plain) {
-		forms[r] = shiftedRunes[i]
+func pairs(plain, shifted string) *[utf8.RuneSelf]rune {
+	forms := new([utf8.RuneSelf]rune)
+	for i, r := range []rune(shifted) {
+		forms[plain[i]] = r
 	}
 	return forms
 }
@@ -35,14 +35,15 @@ func pairs(plain, shifted string) map[rune]rune {
 // Shift raises or lowers the run that begins at start and ends text: 10², or x^(1/2) where Unicode lacks a form.
 // A run without Latin letters or digits, such as a footnote's star, means the same on the line and stays.
 func (s Script) Shift(text []byte, start int) []byte {
-	if s == Baseline {
+	const longest = 64 // a longer run is a small note rather than a power, and shifting is slow
+	if s == Baseline || len(text)-start > longest {
 		return text
 	}
 	script, run := scripts[s], text[start:]
-	if !bytes.ContainsFunc(run, func(r rune) bool { return script.forms[r] == 0 }) {
+	if !bytes.ContainsFunc(run, func(r rune) bool { return r >= utf8.RuneSelf || script.forms[r] == 0 }) {
 		end := len(text)
-		for _, r := range string(run) {
-			text = utf8.AppendRune(text, script.forms[r])
+		for _, c := range run {
+			text = utf8.AppendRune(text, script.forms[c])
 		}
 		return slices.Delete(text, start, end)
 	}

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"bytes"
 	"errors"
 	"io"
 
@@ -34,5 +35,8 @@ func (r watchedReader) Read(into []byte) (int, error) {
 	if err := r.book.Err(); err != nil {
 		return 0, err
 	}
-	return r.source.Read(into)
+	size, err := r.source.Read(into)
+	marks := bytes.Count(into[:size], []byte("<")) + bytes.Count(into[:size], []byte("&"))
+	r.book.count(&r.book.used.marks, marks, maxMarks)
+	return size, err
 }

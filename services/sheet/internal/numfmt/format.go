@@ -24,6 +24,17 @@ func (f Format) IsGeneral() bool {
 	return len(f.numbers) == 0 || slices.Equal(f.numbers[0].tokens, []token{{kind: general}})
 }
 
+// Steps measures the work of showing one value.
+func (f Format) Steps() (steps int) {
+	for i := range f.numbers {
+		steps = max(steps, len(f.numbers[i].tokens))
+	}
+	if f.text != nil {
+		steps = max(steps, len(f.text.tokens))
+	}
+	return steps
+}
+
 // IsDate reports whether the format shows a number as a date.
 func (f Format) IsDate() bool { return len(f.numbers) > 0 && f.numbers[0].has(date) }
 
@@ -83,10 +94,10 @@ func appendGeneral(dst []byte, value float64) []byte {
 	if value == math.Trunc(value) {
 		return strconv.AppendInt(dst, int64(value), 10)
 	}
+	if math.Abs(value) < leastPlain {
+		return strconv.AppendFloat(dst, value, 'E', -1, 64)
+	}
 	var scratch [32]byte
 	kept, _ := strconv.ParseFloat(string(strconv.AppendFloat(scratch[:0], value, 'e', keptDigits-1, 64)), 64)
-	if math.Abs(kept) < leastPlain {
-		return strconv.AppendFloat(dst, kept, 'E', -1, 64)
-	}
 	return strconv.AppendFloat(dst, kept, 'f', -1, 64)
 }

@@ -4,7 +4,9 @@ package plaintext
 import (
 	"bytes"
 	"cmp"
+	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -36,7 +38,9 @@ func Named(name string) (Encoding, error) {
 
 // DecodeFile decodes a whole file, unless its byte-order mark names another encoding.
 func (e Encoding) DecodeFile(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(e.decoder), data)
+	// Measuring first spares the copies of a growing text, which would take several times its size.
+	size, _ := io.Copy(io.Discard, transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(e.decoder)))
+	text, _, err := transform.Append(unicode.BOMOverride(e.decoder), make([]byte, 0, size+utf8.UTFMax), data)
 	lineOf := func(at int) int { return 1 + bytes.Count(text[:max(at, 0)], []byte("\n")) }
 	if at := bytes.IndexByte(text, 0); at >= 0 {
 		return nil, problem.New(problem.Invalid, "file_has_nul").At("", lineOf(at))

@@ -7,6 +7,7 @@ const maxDepth = 32
 
 // layout finds the places of cells. A table within a cell begins at that cell, and makes it as large as it needs.
 type layout struct {
+	book   *grid.Book
 	tables [maxDepth + 1]table // the first is the page itself
 	depth  int
 }
@@ -19,9 +20,12 @@ type table struct {
 	column        int // the open cell's
 	nextColumn    int
 	inCell        bool
-	cellFilledTo  int                    // the last row that the open cell's content takes
-	spannedTo     [grid.MaxColumns]int32 // for each column, the last row that a cell above reaches
+	cellFilledTo  int                   // the last row that the open cell's content takes
+	spans         [grid.MaxColumns]span // of the latest cell in each column
 }
+
+// span is the rows that a cell asks for. It gets those that its group of rows has.
+type span struct{ first, last int32 }
 
 func (l *layout) table() *table { return &l.tables[l.depth] }
 
@@ -47,6 +51,7 @@ func (l *layout) closeTable() {
 	if l.depth == 0 {
 		return
 	}
+	l.closeGroup()
 	inner := l.table()
 	l.depth--
 	outer := l.table()
@@ -65,23 +70,42 @@ func (l *layout) closeRow() { l.table().row, l.table().inCell = 0, false }
 // closeGroup ends a caption, a head, a body or a foot, beyond which no cell reaches.
 func (l *layout) closeGroup() {
 	l.closeRow()
-	clear(l.table().spannedTo[:])
+	for column := l.table().left; column < l.table().right; column++ {
+		l.replaceSpan(column, span{})
+	}
 }
 
-func (l *layout) openCell(columns, rows int) grid.Cell {
+// closeAll ends what a page leaves open.
+func (l *layout) closeAll() {
+	for l.depth > 0 {
+		l.closeTable()
+	}
+	l.closeGroup()
+}
+
+func (l *layout) replaceSpan(column int, next span) {
+	t := l.table()
+	if ended := t.spans[column]; ended.last > ended.first {
+		l.book.Merge(grid.Cell{Row: int(ended.first), Column: column}, min(int(ended.last), t.bottom))
+	}
+	t.spans[column] = next
+}
+
+func (l *layout) openCell(columns, rows int) {
 	t := l.table()
 	if t.row == 0 {
 		l.openRow()
 	}
-	for t.nextColumn < grid.MaxColumns && int(t.spannedTo[t.nextColumn]) >= t.row {
+	for t.nextColumn < grid.MaxColumns && int(t.spans[t.nextColumn].last) >= t.row {
 		t.nextColumn++
 	}
 	t.column, t.nextColumn = t.nextColumn, min(t.nextColumn+columns, grid.MaxColumns)
+	taken := span{int32(t.row), int32(t.row + rows - 1)}
 	for column := t.column; column < t.nextColumn; column++ {
-		t.spannedTo[column] = int32(t.row + rows - 1)
+		l.replaceSpan(column, taken)
+		taken.first = taken.last // the other columns are covered, but have nothing to fill downwards
 	}
 	t.inCell, t.cellFilledTo, t.right = true, t.row-1, max(t.right, t.nextColumn)
-	return grid.Cell{Row: t.row, Column: t.column}
 }
 
 func (l *layout) closeCell() { l.table().inCell = false }

@@ -38,7 +38,7 @@ func Read(book *grid.Book, text []byte) {
 		name = html.UnescapeString(string(match[1]))
 	}
 	book.StartSheet(name, false)
-	p := page{book: book, tokens: html.NewTokenizer(bytes.NewReader(text)), styles: newStyles(book)}
+	p := page{book: book, tokens: html.NewTokenizer(bytes.NewReader(text)), layout: layout{book: book}, styles: newStyles(book)}
 	p.tokens.SetMaxBuf(maxToken)
 	p.readTokens()
 	if errors.Is(p.tokens.Err(), html.ErrBufferExceeded) {
@@ -53,6 +53,7 @@ func (p *page) readTokens() {
 		switch kind := p.tokens.Next(); kind {
 		case html.ErrorToken:
 			p.putText()
+			p.layout.closeAll()
 			return
 		case html.TextToken:
 			p.readText()
@@ -123,9 +124,7 @@ func (p *page) readTableTag(tag atom.Atom, opens bool) {
 		p.layout.closeTable()
 	case isCell && opens:
 		p.hasTable = true
-		columns, rows := p.cell.readAttributes(p.tokens, p.styles)
-		first := p.layout.openCell(columns, rows)
-		p.book.Merge(first, first.Row+rows-1)
+		p.layout.openCell(p.cell.readAttributes(p.tokens, p.styles))
 	case isCell:
 		p.layout.closeCell()
 	case tag == atom.Tr && opens:

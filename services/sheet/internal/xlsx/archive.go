@@ -37,7 +37,7 @@ type relation struct{ id, kind, target string }
 
 func openArchive(book *grid.Book, data []byte) (*archive, error) {
 	if bytes.Count(data, []byte("PK\x01\x02")) > maxParts {
-		return nil, problem.New(problem.TooLarge, "too_much_content")
+		return nil, grid.TooMuch()
 	}
 	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is written to disk

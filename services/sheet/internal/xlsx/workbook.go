@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"strconv"
 
 	"daka/services/sheet/internal/foreign"
 	"daka/services/sheet/internal/grid"
@@ -120,11 +119,11 @@ func (w *workbook) readStyles(xml *xmlscan.Scanner) {
 		switch {
 		case list.Is("numFmts"):
 			for format := range list.Children() {
-				w.book.DefineFormat(numberIn(format.Attr("numFmtId")), string(unescape(format.Attr("formatCode"))))
+				w.book.DefineFormat(xmlscan.Count(format.Attr("numFmtId")), string(unescape(format.Attr("formatCode"))))
 			}
 		case list.Is("cellXfs"):
 			for style := range list.Children() {
-				w.book.AddStyle(numberIn(style.Attr("numFmtId")))
+				w.book.AddStyle(xmlscan.Count(style.Attr("numFmtId")))
 			}
 		}
 	}
@@ -141,15 +140,3 @@ func (w *workbook) readSharedTexts(xml *xmlscan.Scanner) {
 }
 
 func isTrue(text []byte) bool { return string(text) == "1" || bytes.EqualFold(text, []byte("true")) }
-
-// numberIn is 0 for no text, as a missing attribute means, and -1 for one that is no number.
-func numberIn(text []byte) int {
-	if len(text) == 0 {
-		return 0
-	}
-	number, err := strconv.Atoi(string(text))
-	if err != nil {
-		return -1
-	}
-	return number
-}

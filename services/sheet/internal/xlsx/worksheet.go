@@ -45,7 +45,7 @@ func (w *worksheet) read(xml *xmlscan.Scanner) {
 
 func (w *worksheet) readRow(row *xmlscan.Scanner) {
 	w.at = grid.Cell{Row: w.at.Row + 1}
-	if number := numberIn(row.Attr("r")); number != 0 {
+	if number := xmlscan.Count(row.Attr("r")); number != 0 {
 		w.at.Row = number
 	}
 	for cell := range row.Children() {
@@ -55,7 +55,7 @@ func (w *worksheet) readRow(row *xmlscan.Scanner) {
 		if name := cell.Attr("r"); len(name) > 0 {
 			w.at = w.cellNamed(name)
 		}
-		w.at.Format = w.book.Style(numberIn(cell.Attr("s")))
+		w.at.Format = w.book.Style(xmlscan.Count(cell.Attr("s")))
 		w.content.read(cell)
 		if cell.Err() == nil {
 			w.put(&w.content)
@@ -71,7 +71,7 @@ func (w *worksheet) cellNamed(name []byte) grid.Cell {
 	for ; letters < min(len(name), mostLetters) && name[letters]|lowerCase >= 'a' && name[letters]|lowerCase <= 'z'; letters++ {
 		column = column*26 + int(name[letters]|lowerCase-'a') + 1
 	}
-	cell := grid.Cell{Row: numberIn(name[letters:]), Column: column - 1}
+	cell := grid.Cell{Row: xmlscan.Count(name[letters:]), Column: column - 1}
 	if cell.Row < 0 {
 		w.book.Fail(grid.Damaged(errors.New("a cell's name is malformed")))
 	}
@@ -104,7 +104,7 @@ func (w *worksheet) put(c *content) {
 		w.book.Put(w.at, grid.Uncalculated)
 	case len(trimmed) == 0:
 	case string(c.kind) == "s":
-		w.book.PutShared(w.at, numberIn(trimmed))
+		w.book.PutShared(w.at, xmlscan.Count(trimmed))
 	case string(c.kind) == "n" || len(c.kind) == 0:
 		w.book.PutNumeral(w.at, trimmed)
 	case string(c.kind) == "b":

@@ -4,18 +4,11 @@ package xml2003
 import (
 	"bytes"
 	"cmp"
-	"regexp"
-	"strconv"
 
 	"daka/services/sheet/internal/grid"
 	"daka/services/sheet/internal/numfmt"
 	"daka/services/sheet/internal/xmlscan"
 )
-
-var root = regexp.MustCompile(`^\s*(?:<[?!][^>]*>\s*)*<(?:\w+:)?Workbook[\s>]`)
-
-// Begins reports whether a file's head is SpreadsheetML's.
-func Begins(head []byte) bool { return root.Match(head) }
 
 type reader struct {
 	book    *grid.Book
@@ -157,11 +150,5 @@ func placeOf(element *xmlscan.Scanner, before int, spanAttr string) (first, last
 }
 
 func countIn(element *xmlscan.Scanner, attr string) int {
-	const bits = 24
-	text := element.Attr(attr)
-	if len(text) == 0 {
-		return 0
-	}
-	count, _ := strconv.ParseUint(string(text), 10, bits)
-	return int(count)
+	return max(0, xmlscan.Count(element.Attr(attr)))
 }

@@ -2,7 +2,6 @@ package xmlscan
 
 import (
 	"bytes"
-	"strconv"
 	"unicode/utf8"
 )
 
@@ -169,7 +168,7 @@ func unescape(text []byte) []byte {
 }
 
 func entityAt(text []byte) (r rune, size int) {
-	const longest = len("&#x0010FFFF;")
+	const longest = len("&#x00000010FFFF;")
 	if text[0] != '&' {
 		return 0, 0
 	}
@@ -184,12 +183,11 @@ func entityAt(text []byte) (r rune, size int) {
 		}
 		return 0, 0
 	}
-	digits, base := name[1:], 10
-	if digits[0] == 'x' {
-		digits, base = digits[1:], 16
+	code := Count(name[1:])
+	if name[1] == 'x' {
+		code = countInBase(name[2:], 16)
 	}
-	code, err := strconv.ParseUint(string(digits), base, 21)
-	if err != nil {
+	if code <= 0 {
 		return 0, 0
 	}
 	return rune(code), end + 1
