@@ -23,6 +23,7 @@ func webPageCases() []fileCase {
 				<table><caption>三年级1班</caption><tr><th>姓名<tr><td>苏念</table>三年级2班<table><tr><td>唐一诺</table><p>制表：王`),
 			"[Sheet1]\n1: 青禾小学\n2: 三年级1班\n3: 姓名\n4: 苏念\n5: 三年级2班\n6: 唐一诺\n7: 制表：王",
 		},
+		{"what isn't shown", []byte("<table><td><ruby>苏<rt>sū</ruby>念<select><option>删除<tr><td>唐一诺"), "[Sheet1]\n1: 苏念\n2: 唐一诺"},
 		{"a bare title", []byte("名单" + oneName), "[Sheet1]\n1: 名单\n2: 张三"},
 		{
 			"spans", []byte(`<TABLE><TR><TD ROWSPAN=2 colspan="2">a<td>b<td rowspan=9>c<tr><td>d<tbody><tr><td>e<td>&nbsp;<td>f</table>`),

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"daka/services/sheet/internal/numfmt"
+	"daka/services/sheet/internal/xmlscan"
 )
 
 // Sheet is one grid. Its rows are in order, and none is blank or ends in a blank.
@@ -43,7 +44,10 @@ type Book struct {
 	formats map[string]*numfmt.Format // by code
 	defined map[int]*numfmt.Format    // by id
 	styles  []*numfmt.Format
-	scratch []byte
+
+	// These are kept from one use to the next, since garbage would double the memory that a file takes.
+	scanner      xmlscan.Scanner
+	typed, shown []byte
 }
 
 type merge struct{ row, lastRow, column int }

@@ -1,10 +1,8 @@
 package grid
 
 import (
-	"bytes"
 	"errors"
 	"math"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -39,7 +37,7 @@ func (b *Book) PutText(at Cell, text []byte) {
 	if len(text) > utf8.UTFMax*maxCharacters {
 		b.FailLongCell(at.Row)
 	} else if len(text) > 0 && at.Format.ChangesText() {
-		b.putScratch(at, at.Format.AppendText(b.scratch[:0], text))
+		b.putShown(at, at.Format.AppendText(b.shown[:0], text))
 	} else {
 		b.Put(at, b.Keep(text))
 	}
@@ -52,7 +50,8 @@ func (b *Book) PutShared(at Cell, index int) {
 	case !ok:
 		b.Fail(Damaged(errors.New("a cell names a text that the workbook lacks")))
 	case at.Format.ChangesText() && b.countShown(len(text)):
-		b.PutText(at, []byte(text))
+		b.typed = append(b.typed[:0], text...)
+		b.PutText(at, b.typed)
 	default:
 		b.Put(at, text)
 	}
@@ -60,39 +59,23 @@ func (b *Book) PutShared(at Cell, index int) {
 
 // PutNumber fills a cell with a number, which its format may make a date.
 func (b *Book) PutNumber(at Cell, value float64) {
-	b.putScratch(at, at.Format.AppendNumber(b.scratch[:0], value, b.From1904))
+	b.putShown(at, at.Format.AppendNumber(b.shown[:0], value, b.From1904))
 }
 
 // PutNumeral fills a cell with a number that is written out. Some programs write text there without saying so.
 func (b *Book) PutNumeral(at Cell, text []byte) {
-	if value, ok := ParseNumber(text); ok {
+	if value, ok := b.ParseNumber(text); ok {
 		b.PutNumber(at, value)
 	} else {
 		b.PutText(at, text)
 	}
 }
 
-// ParseNumber reads a decimal number of a size that people use. strconv alone would take a name such as Nan
-// for one, and works a thousand times longer on the very long, very large or very small.
-func ParseNumber(text []byte) (float64, bool) {
-	const longest, longestExponent = 64, 2
-	isDecimal := !bytes.ContainsFunc(text, func(r rune) bool { return (r < '+' || r > '9') && r != 'e' && r != 'E' })
-	if !isDecimal || len(text) == 0 || len(text) > longest {
-		return 0, false
-	}
-	at := max(bytes.IndexByte(text, 'E'), bytes.IndexByte(text, 'e'))
-	if at >= 0 && len(bytes.TrimLeft(text[at+1:], "+-0")) > longestExponent {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(string(text), 64)
-	return value, err == nil
-}
-
 // PutInstant fills a cell with a date in ISO 8601 form, or else with the text as it is.
 func (b *Book) PutInstant(at Cell, text []byte) {
-	if shown, ok := at.Format.AppendInstant(b.scratch[:0], text); ok {
-		b.putScratch(at, shown)
-	} else {
+	if shown, ok := at.Format.AppendInstant(b.shown[:0], text); ok {
+		b.putShown(at, shown)
+	} else if b.Reserve(parseErrorBytes) {
 		b.PutText(at, text)
 	}
 }
@@ -106,7 +89,7 @@ func (b *Book) PutBool(at Cell, value bool) {
 	}
 }
 
-func (b *Book) putScratch(at Cell, shown []byte) {
-	b.scratch = shown
+func (b *Book) putShown(at Cell, shown []byte) {
+	b.shown = shown
 	b.Put(at, b.Keep(shown))
 }

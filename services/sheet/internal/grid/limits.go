@@ -23,16 +23,17 @@ const (
 	maxHeldBytes  = 288 << 20
 	// maxMarks bounds the work on XML by its tags and entities. A million rows of ten texts can have 90 million.
 	maxMarks = 100_000_000
-	// maxFormatSteps bounds the work on number formats, which may be long and yet show little.
+	// maxFormatSteps bounds the work on numbers, whose digits and formats may be long and yet show little.
 	maxFormatSteps = 30 * maxCells
 )
 
 // What things take in memory, with the room that their lists leave for growth.
 const (
-	cellBytes  = 16
-	rowBytes   = 64
-	mergeBytes = 96
-	entryBytes = 128 // of a map
+	cellBytes       = 16
+	rowBytes        = 64
+	mergeBytes      = 96
+	entryBytes      = 128 // of a map
+	parseErrorBytes = 128 // garbage, until it is collected
 )
 
 type usage struct{ rows, cells, values, formatSteps, marks, shownBytes, heldBytes int }

@@ -11,8 +11,8 @@ import (
 // ReadXML gives a document to a function that starts at its root. The scanner stops when the book fails.
 func (b *Book) ReadXML(source io.Reader, readRoot func(*xmlscan.Scanner)) {
 	source = watchedReader{b, source}
-	xml := xmlscan.New(source)
-	if xml.Root() {
+	xml := &b.scanner
+	if xml.Reset(source); xml.Root() {
 		readRoot(xml)
 	}
 	err := xml.Err()

@@ -1,6 +1,7 @@
 package numfmt
 
 import (
+	"bytes"
 	"math"
 	"strconv"
 	"strings"
@@ -36,23 +37,21 @@ func appendDate(dst []byte, days float64, from1904 bool) []byte {
 }
 
 // AppendInstant appends a date that a file holds as ISO 8601 text. It reports false if the text is no such date.
+// Like a spreadsheet, it shows the clock as it is written, in whatever zone.
 func (f Format) AppendInstant(dst, text []byte) ([]byte, bool) {
-	layout := "2006-01-02T15:04:05"
-	switch {
-	case len(text) < len(time.DateOnly) || text[len("2006")] != '-':
+	const layout, toMilliseconds = "2006-01-02T15:04:05", len("2006-01-02T15:04:05.000")
+	if len(text) < len(time.DateOnly) {
 		return dst, false
-	case len(text) < len(layout):
-		layout = layout[:len(text)]
-	case strings.ContainsAny(string(text[len(layout):]), "Z+-"):
-		layout = time.RFC3339
 	}
-	instant, err := time.Parse(layout, string(text))
+	if zone := bytes.IndexAny(text[len(time.DateOnly):], "Z+-"); zone >= 0 {
+		text = text[:len(time.DateOnly)+zone]
+	}
+	instant, err := time.Parse(layout[:min(len(layout), len(text))], string(text[:min(len(text), toMilliseconds)]))
 	if err != nil {
 		return dst, false
 	}
 	if s := f.sectionFor(1); s != nil && s.isClock() && !s.has(date) {
-		_, offset := instant.Zone()
-		days := (float64(instant.UnixMilli())/1000 + float64(int64(offset)-dayZero1900)) / secondsPerDay
+		days := (float64(instant.UnixMilli())/1000 - float64(dayZero1900)) / secondsPerDay
 		if days >= 1 && days <= falseLeapDay {
 			days--
 		}

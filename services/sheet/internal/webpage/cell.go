@@ -89,7 +89,7 @@ func (c *cell) put(book *grid.Book, at grid.Cell) {
 	c.setScript(grid.Baseline, false)
 	at.Format = c.format
 	abridged := bytes.Contains(c.text, []byte("E+")) || bytes.HasPrefix(c.text, []byte("##"))
-	if value, ok := grid.ParseNumber(c.value); ok && (!c.format.IsGeneral() || abridged) {
+	if value, ok := book.ParseNumber(c.value); ok && (!c.format.IsGeneral() || abridged) {
 		book.PutNumber(at, value)
 	} else if !c.format.IsGeneral() && !c.format.IsDate() && len(c.text) <= keptDigits {
 		book.PutNumeral(at, c.text) // but 3.2 under a date's format is a date already

@@ -84,22 +84,29 @@ func (p *page) readText() {
 
 func (p *page) readTag(tag atom.Atom, kind html.TokenType) {
 	opens := kind != html.EndTagToken
-	if p.unseenIn != 0 {
-		if tag == p.unseenIn && !opens {
+	switch tag {
+	case atom.Table, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th, atom.Caption:
+		p.unseenIn = 0 // so that an element that is never closed hides no rows
+		p.putText()
+		p.readTableTag(tag, opens)
+	default:
+		if p.unseenIn == 0 {
+			p.readTextTag(tag, kind)
+		} else if !opens && (tag == p.unseenIn || tag == atom.Ruby) {
 			p.unseenIn = 0
 		}
-		return
 	}
+}
+
+func (p *page) readTextTag(tag atom.Atom, kind html.TokenType) {
+	opens := kind != html.EndTagToken
 	switch tag {
-	case atom.Style, atom.Script, atom.Title, atom.Noscript, atom.Noframes, atom.Iframe, atom.Template, atom.Select:
+	case atom.Style, atom.Script, atom.Title, atom.Noscript, atom.Noframes, atom.Iframe, atom.Template, atom.Select, atom.Rt, atom.Rp:
 		if kind == html.StartTagToken {
 			p.unseenIn = tag
 		} else {
 			p.tokens.NextIsNotRawText()
 		}
-	case atom.Table, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th, atom.Caption:
-		p.putText()
-		p.readTableTag(tag, opens)
 	case atom.Br, atom.P, atom.Div, atom.Li, atom.Center, atom.Hr, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		if p.layout.inCell() {
 			p.cell.breakLine()

@@ -31,9 +31,11 @@ type Scanner struct {
 	text    []byte
 }
 
-// New returns a scanner that stands before the root of a UTF-8 document.
-func New(source io.Reader) *Scanner {
-	return &Scanner{source: source, buffer: make([]byte, 16<<10)}
+// Reset puts the scanner before the root of a UTF-8 document. It keeps the memory that it had for the last.
+func (s *Scanner) Reset(source io.Reader) {
+	if *s = (Scanner{source: source, buffer: s.buffer, attrs: s.attrs[:0]}); s.buffer == nil {
+		s.buffer = make([]byte, 16<<10)
+	}
 }
 
 // Err returns the first error. A document that ends inside an element is one.

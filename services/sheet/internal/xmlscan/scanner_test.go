@@ -8,6 +8,12 @@ import (
 	"daka/services/sheet/internal/xmlscan"
 )
 
+func scannerOf(document string) *xmlscan.Scanner {
+	var s xmlscan.Scanner
+	s.Reset(strings.NewReader(document))
+	return &s
+}
+
 // outline writes each element as its attribute v and its content, in brackets.
 func outline(dst []byte, s *xmlscan.Scanner) []byte {
 	dst = append(append(append(dst, '['), s.Attr("v")...), ':')
@@ -52,8 +58,9 @@ func FuzzScanner(f *testing.F) {
 	for cut := range len(seed) {
 		f.Add(seed, uint8(cut))
 	}
+	f.Add("<:/>", uint8(0))
 	f.Fuzz(func(t *testing.T, document string, cut uint8) {
-		s := xmlscan.New(strings.NewReader(strings.Repeat(" ", 16<<10-int(cut)) + document))
+		s := scannerOf(strings.Repeat(" ", 16<<10-int(cut)) + document)
 		var got []byte
 		if s.Root() {
 			got = outline(nil, s)
@@ -68,7 +75,7 @@ func FuzzScanner(f *testing.F) {
 
 func TestChildrenPassesOverWhatIsLeftUnread(t *testing.T) {
 	t.Parallel()
-	s, got := xmlscan.New(strings.NewReader(`<a><b v="1"><b v="2"/></b>text<c v="3"/><b v="4">5</b></a>`)), ""
+	s, got := scannerOf(`<a><b v="1"><b v="2"/></b>text<c v="3"/><b v="4">5</b></a>`), ""
 	s.Root()
 	for child := range s.Children() {
 		if child.Is("b") {
@@ -83,7 +90,7 @@ func TestChildrenPassesOverWhatIsLeftUnread(t *testing.T) {
 func TestBrokenDocumentsFail(t *testing.T) {
 	t.Parallel()
 	for _, document := range []string{"", "</a>", "<a><b>", "<a v=1/>", "<a>1 < 2</a>", "<a><!-- </a>"} {
-		s := xmlscan.New(strings.NewReader(document))
+		s := scannerOf(document)
 		if s.Root() {
 			s.AppendText(nil)
 		}

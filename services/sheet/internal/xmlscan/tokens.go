@@ -83,6 +83,7 @@ func (s *Scanner) scanTo(opening, closing string, found token) token {
 
 func (s *Scanner) scanStartTag() token {
 	name, rest := cutName(s.unread[1:])
+	nameless := len(rest) == len(s.unread)-1
 	s.attrs = s.attrs[:0]
 	for rest = skipSpace(rest); len(rest) > 0 && rest[0] != '>' && rest[0] != '/'; rest = skipSpace(rest) {
 		rest = s.scanAttribute(rest)
@@ -94,7 +95,7 @@ func (s *Scanner) scanStartTag() token {
 	if len(rest) == 0 {
 		return incomplete
 	}
-	if len(name) == 0 || rest[0] != '>' {
+	if nameless || rest[0] != '>' {
 		s.fail(errMalformed)
 		return aside
 	}
