@@ -25,7 +25,7 @@ func TestFilesBeyondTheLimitsAreRefused(t *testing.T) {
 		return xlsxOf(rows).with(sharedPart, "<sst><si><t>"+text+"</t></si></sst>").zipped()
 	}
 	checkFiles(t, []fileCase{
-		{"rows with one cell in column IV", xlsxOf(repeat(`<row><c r="IV"><v>1</v></c></row>`, 50_000)).zipped(), "too_many_cells[Max 12000000]"},
+		{"one cell a row, in column IV", xlsxOf(repeat(`<row><c r="IV"><v>1</v></c></row>`, 50_000)).zipped(), "too_many_cells[Max 12000000]"},
 		{"a line of commas", []byte(repeat(",", 1<<20)), "too_many_columns[Max 256]"},
 		{"a row that runs over many lines", []byte(repeat("\"a\n\",", 300)), "too_many_columns[Max 256]"},
 		{"a quotation that swallows the rows", []byte("a\n\"" + repeat("b,c,d,e\n", 1<<20)), "bad_quotes"},

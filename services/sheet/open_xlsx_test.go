@@ -47,7 +47,8 @@ func TestWorkbookCellsReadAsShown(t *testing.T) {
 		},
 		{
 			"a formula's stand-in zero",
-			xlsxOf(`<row><c><f>1+1</f><v>0</v></c><c><v>0</v></c></row>`).with(workbookPart, listing("", `<calcPr fullCalcOnLoad="1"/>`)).zipped(),
+			xlsxOf(`<row><c><f>1+1</f><v>0</v></c><c><v>0</v></c></row>`).
+				with(workbookPart, listing("", `<calcPr fullCalcOnLoad="1"/>`)).zipped(),
 			"[S]\n1: #FORMULA!|0",
 		},
 		{"an inline text with a value", sampleFile("inline-with-value.xlsx"), "[名单]\n1: 班级|学号|姓名\n2: 三年级1班|1|林小满\n3: 三年级1班|2|苏念"},

@@ -21,6 +21,8 @@ const (
 	styleRecord       = 0x00E0 // XF
 	sheetRecord       = 0x0085 // BoundSheet8
 	sharedTextsRecord = 0x00FC // SST
+	textIndexRecord   = 0x00FF // ExtSST
+	calculatorRecord  = 0x01C1 // RecalcId
 	sharedTextRecord  = 0x00FD // LabelSst
 	textRecord        = 0x0204 // Label
 	richTextRecord    = 0x00D6 // RString

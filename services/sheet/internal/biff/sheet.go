@@ -102,9 +102,11 @@ func (w *workbook) readPackedNumbers() {
 
 // readResult puts a formula's saved value, or reports false if that is a text, which comes later.
 func (w *workbook) readResult(at grid.Cell) bool {
-	const notANumber, textKind, boolKind, errorKind = 0xFFFF, 0, 1, 2
+	const notANumber, textKind, boolKind, errorKind, emptyKind = 0xFFFF, 0, 1, 2, 3
 	result := w.uint64()
 	switch kind := byte(result); {
+	case w.neverCalculated && (result == 0 || result == notANumber<<48|emptyKind):
+		w.book.Put(at, grid.Uncalculated)
 	case result>>48 != notANumber:
 		w.book.PutNumber(at, math.Float64frombits(result))
 	case kind == textKind:

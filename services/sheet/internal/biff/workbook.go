@@ -15,8 +15,10 @@ type workbook struct {
 	isUnicode     bool // since Excel 97
 	encoding      plaintext.Encoding
 	encodingNamed bool // by the user, who then knows better than the file
-	fonts         []grid.Script
-	sheets        []listedSheet
+	// neverCalculated says that a program wrote the formulas, and left it to a spreadsheet to work them out.
+	neverCalculated bool
+	fonts           []grid.Script
+	sheets          []listedSheet
 
 	// These are kept from one text to the next.
 	units            []uint16
@@ -41,6 +43,7 @@ func Read(book *grid.Book, data []byte, encoding string) {
 		return
 	}
 	w.isUnicode = w.uint16() == unicodeVersion
+	w.neverCalculated = w.isUnicode
 	if w.uint16() != workbookKind {
 		book.StartSheet(grid.UnnamedSheet, false)
 		w.readSheet()
@@ -77,6 +80,8 @@ func (w *workbook) readSetting() {
 	case styleRecord:
 		w.skip(2) // the font
 		w.book.AddStyle(w.uint16())
+	case textIndexRecord, calculatorRecord: // which spreadsheets write, and simpler programs don't
+		w.neverCalculated = false
 	case sheetRecord:
 		w.listSheet()
 	case sharedTextsRecord:

@@ -34,11 +34,12 @@ func (b *Book) Put(at Cell, text string) {
 
 // PutText fills a cell with text, of which it keeps a copy.
 func (b *Book) PutText(at Cell, text []byte) {
-	if len(text) > utf8.UTFMax*maxCharacters {
+	switch {
+	case len(text) > utf8.UTFMax*maxCharacters:
 		b.FailLongCell(at.Row)
-	} else if len(text) > 0 && at.Format.ChangesText() {
+	case len(text) > 0 && at.Format.ChangesText():
 		b.putShown(at, at.Format.AppendText(b.shown[:0], text))
-	} else {
+	default:
 		b.Put(at, b.Keep(text))
 	}
 }

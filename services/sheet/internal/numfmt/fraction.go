@@ -22,19 +22,21 @@ func (s *section) asFraction() (f fraction, ok bool) {
 	for len(f.before) > 0 && f.before[len(f.before)-1].kind == digit {
 		f.before = f.before[:len(f.before)-1]
 	}
+	f.fixed = len(f.after) > 0 && isNumeral(f.after[0]) && f.after[0].text != "0"
 	for places := 0; len(f.after) > 0 && places < mostPlaces; places++ {
-		t := f.after[0]
-		if len(t.text) == 1 && t.text <= "9" && (t.text >= "1" || f.fixed && t.text == "0") {
-			f.fixed, f.denominator = true, f.denominator*10+float64(t.text[0]-'0')
-		} else if t.kind == digit && !f.fixed {
-			f.denominator = f.denominator*10 + 9
-		} else {
+		t, largest := f.after[0], 9.0
+		if f.fixed && !isNumeral(t) || !f.fixed && t.kind != digit {
 			break
 		}
-		f.after = f.after[1:]
+		if f.fixed {
+			largest = float64(t.text[0] - '0')
+		}
+		f.denominator, f.after = f.denominator*10+largest, f.after[1:]
 	}
 	return f, len(f.before) < len(before) && f.denominator > 0
 }
+
+func isNumeral(t token) bool { return len(t.text) == 1 && "0" <= t.text && t.text <= "9" }
 
 func (f fraction) append(dst []byte, size float64) []byte {
 	whole, part := math.Modf(size)
