@@ -17,8 +17,11 @@ import (
 	"daka/services/store"
 )
 
-// maxRows is far above what a campaign can need. It bounds the list of errors.
-const maxRows = 10_000
+// These are far above what a campaign can need. They bound the list of errors, and the search for headers.
+const (
+	maxRows      = 10_000
+	maxTextBytes = 16 << 20
+)
 
 var (
 	yearFirst = regexp.MustCompile(`^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?日?(?:[ T]0?0:00(?::00)?)?$`)
@@ -47,12 +50,14 @@ func readFile(ctx context.Context, rules scoring.Rules, file []byte, encoding st
 	if err != nil {
 		return nil, err
 	}
+	if err := checkSize(book.Sheets); err != nil {
+		return nil, err
+	}
 	r := fileReader{rules: rules, tasks: map[scoring.Day]*store.Task{}, given: map[dayPart]string{}}
-	rows := 0
 	var unrelated *problem.Problem
 	for _, grid := range book.Sheets {
-		if rows += len(grid.Rows); rows > maxRows {
-			return nil, problem.New(problem.TooLarge, "too_many_rows", "Max", maxRows)
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
 		switch header, fault := grid.FindHeader(columns); {
 		case len(grid.Rows) == 0:
@@ -72,6 +77,24 @@ func readFile(ctx context.Context, rules scoring.Rules, file []byte, encoding st
 		tasks = append(tasks, *r.tasks[day])
 	}
 	return tasks, r.problems.Err()
+}
+
+func checkSize(sheets []sheet.Sheet) error {
+	rows, textBytes := 0, 0
+	for _, grid := range sheets {
+		if rows += len(grid.Rows); rows > maxRows {
+			return problem.New(problem.TooLarge, "too_many_rows", "Max", maxRows)
+		}
+		for _, row := range grid.Rows {
+			for _, cell := range row.Cells {
+				textBytes += len(cell)
+			}
+		}
+	}
+	if textBytes > maxTextBytes {
+		return problem.New(problem.TooLarge, "too_much_content")
+	}
+	return nil
 }
 
 func (r *fileReader) readSheet(grid sheet.Sheet, header sheet.Header) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -54,6 +55,15 @@ func TestFormattedDatesAndNumbersAreParsed(t *testing.T) {
 	testenv.Must(t, err)
 	if got := tasks[0]; got.Day.String() != "2026-12-05" || got.Credits != 1000 || got.Attempts != 3 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAFileOfMoreTextThanAnyCampaignNeedsIsRefused(t *testing.T) {
+	t.Parallel()
+	page := "<table><td rowspan=1000>" + strings.Repeat("a", 30_000) + strings.Repeat("<tr><td>1", 999)
+	_, err := readFile(t.Context(), winterRules(), []byte(page), "")
+	if !problem.Is(err, problem.TooLarge) {
+		t.Errorf("got %v", err)
 	}
 }
 
