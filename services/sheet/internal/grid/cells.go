@@ -1,10 +1,8 @@
 package grid
 
 import (
-	"bytes"
 	"errors"
 	"math"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -26,7 +24,7 @@ func (b *Book) Put(at Cell, text string) {
 	switch {
 	case at.Row < 1 || at.Row > math.MaxInt32 || at.Column < 0:
 		b.Fail(Damaged(errors.New("a cell lies outside its sheet")))
-	case at.Column >= MaxColumns || !b.countShown(len(text)):
+	case !b.countValue(at.Format) || !b.countShown(len(text)) || at.Column >= MaxColumns:
 	case len(text) > maxCharacters && utf8.RuneCountInString(text) > maxCharacters:
 		b.FailLongCell(at.Row)
 	case strings.TrimSpace(text) != "":
@@ -36,11 +34,12 @@ func (b *Book) Put(at Cell, text string) {
 
 // PutText fills a cell with text, of which it keeps a copy.
 func (b *Book) PutText(at Cell, text []byte) {
-	if len(text) > utf8.UTFMax*maxCharacters {
+	switch {
+	case len(text) > utf8.UTFMax*maxCharacters:
 		b.FailLongCell(at.Row)
-	} else if len(text) > 0 && at.Format.ChangesText() {
-		b.putScratch(at, at.Format.AppendText(b.scratch[:0], text))
-	} else {
+	case len(text) > 0 && at.Format.ChangesText():
+		b.putShown(at, at.Format.AppendText(b.shown[:0], text))
+	default:
 		b.Put(at, b.Keep(text))
 	}
 }
@@ -52,7 +51,8 @@ func (b *Book) PutShared(at Cell, index int) {
 	case !ok:
 		b.Fail(Damaged(errors.New("a cell names a text that the workbook lacks")))
 	case at.Format.ChangesText() && b.countShown(len(text)):
-		b.PutText(at, []byte(text))
+		b.typed = append(b.typed[:0], text...)
+		b.PutText(at, b.typed)
 	default:
 		b.Put(at, text)
 	}
@@ -60,32 +60,23 @@ func (b *Book) PutShared(at Cell, index int) {
 
 // PutNumber fills a cell with a number, which its format may make a date.
 func (b *Book) PutNumber(at Cell, value float64) {
-	b.putScratch(at, at.Format.AppendNumber(b.scratch[:0], value, b.From1904))
+	b.putShown(at, at.Format.AppendNumber(b.shown[:0], value, b.From1904))
 }
 
 // PutNumeral fills a cell with a number that is written out. Some programs write text there without saying so.
 func (b *Book) PutNumeral(at Cell, text []byte) {
-	if value, ok := ParseNumber(text); ok {
+	if value, ok := b.ParseNumber(text); ok {
 		b.PutNumber(at, value)
 	} else {
 		b.PutText(at, text)
 	}
 }
 
-// ParseNumber reads a decimal number. Unlike strconv, it takes no name such as Nan for one.
-func ParseNumber(text []byte) (float64, bool) {
-	if len(text) == 0 || len(bytes.TrimLeft(text, "0123456789.+-eE")) > 0 {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(string(text), 64)
-	return value, err == nil
-}
-
 // PutInstant fills a cell with a date in ISO 8601 form, or else with the text as it is.
 func (b *Book) PutInstant(at Cell, text []byte) {
-	if shown, ok := at.Format.AppendInstant(b.scratch[:0], text); ok {
-		b.putScratch(at, shown)
-	} else {
+	if shown, ok := at.Format.AppendInstant(b.shown[:0], text); ok {
+		b.putShown(at, shown)
+	} else if b.Reserve(parseErrorBytes) {
 		b.PutText(at, text)
 	}
 }
@@ -99,7 +90,7 @@ func (b *Book) PutBool(at Cell, value bool) {
 	}
 }
 
-func (b *Book) putScratch(at Cell, shown []byte) {
-	b.scratch = shown
+func (b *Book) putShown(at Cell, shown []byte) {
+	b.shown = shown
 	b.Put(at, b.Keep(shown))
 }

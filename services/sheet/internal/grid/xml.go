@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"bytes"
 	"errors"
 	"io"
 
@@ -10,8 +11,8 @@ import (
 // ReadXML gives a document to a function that starts at its root. The scanner stops when the book fails.
 func (b *Book) ReadXML(source io.Reader, readRoot func(*xmlscan.Scanner)) {
 	source = watchedReader{b, source}
-	xml := xmlscan.New(source)
-	if xml.Root() {
+	xml := &b.scanner
+	if xml.Reset(source); xml.Root() {
 		readRoot(xml)
 	}
 	err := xml.Err()
@@ -34,5 +35,8 @@ func (r watchedReader) Read(into []byte) (int, error) {
 	if err := r.book.Err(); err != nil {
 		return 0, err
 	}
-	return r.source.Read(into)
+	size, err := r.source.Read(into)
+	marks := bytes.Count(into[:size], []byte("<")) + bytes.Count(into[:size], []byte("&"))
+	r.book.count(&r.book.used.marks, marks, maxMarks)
+	return size, err
 }

@@ -38,7 +38,7 @@ func Read(book *grid.Book, text []byte) {
 		name = html.UnescapeString(string(match[1]))
 	}
 	book.StartSheet(name, false)
-	p := page{book: book, tokens: html.NewTokenizer(bytes.NewReader(text)), styles: newStyles(book)}
+	p := page{book: book, tokens: html.NewTokenizer(bytes.NewReader(text)), layout: layout{book: book}, styles: newStyles(book)}
 	p.tokens.SetMaxBuf(maxToken)
 	p.readTokens()
 	if errors.Is(p.tokens.Err(), html.ErrBufferExceeded) {
@@ -53,6 +53,7 @@ func (p *page) readTokens() {
 		switch kind := p.tokens.Next(); kind {
 		case html.ErrorToken:
 			p.putText()
+			p.layout.closeAll()
 			return
 		case html.TextToken:
 			p.readText()
@@ -83,22 +84,29 @@ func (p *page) readText() {
 
 func (p *page) readTag(tag atom.Atom, kind html.TokenType) {
 	opens := kind != html.EndTagToken
-	if p.unseenIn != 0 {
-		if tag == p.unseenIn && !opens {
+	switch tag {
+	case atom.Table, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th, atom.Caption:
+		p.unseenIn = 0 // so that an element that is never closed hides no rows
+		p.putText()
+		p.readTableTag(tag, opens)
+	default:
+		if p.unseenIn == 0 {
+			p.readTextTag(tag, kind)
+		} else if !opens && (tag == p.unseenIn || tag == atom.Ruby) {
 			p.unseenIn = 0
 		}
-		return
 	}
+}
+
+func (p *page) readTextTag(tag atom.Atom, kind html.TokenType) {
+	opens := kind != html.EndTagToken
 	switch tag {
-	case atom.Style, atom.Script, atom.Title, atom.Noscript, atom.Noframes, atom.Iframe, atom.Template, atom.Select:
+	case atom.Style, atom.Script, atom.Title, atom.Noscript, atom.Noframes, atom.Iframe, atom.Template, atom.Select, atom.Rt, atom.Rp:
 		if kind == html.StartTagToken {
 			p.unseenIn = tag
 		} else {
 			p.tokens.NextIsNotRawText()
 		}
-	case atom.Table, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th, atom.Caption:
-		p.putText()
-		p.readTableTag(tag, opens)
 	case atom.Br, atom.P, atom.Div, atom.Li, atom.Center, atom.Hr, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		if p.layout.inCell() {
 			p.cell.breakLine()
@@ -123,9 +131,7 @@ func (p *page) readTableTag(tag atom.Atom, opens bool) {
 		p.layout.closeTable()
 	case isCell && opens:
 		p.hasTable = true
-		columns, rows := p.cell.readAttributes(p.tokens, p.styles)
-		first := p.layout.openCell(columns, rows)
-		p.book.Merge(first, first.Row+rows-1)
+		p.layout.openCell(p.cell.readAttributes(p.tokens, p.styles))
 	case isCell:
 		p.layout.closeCell()
 	case tag == atom.Tr && opens:
