@@ -1,6 +1,20 @@
 package handlers_test
 
-func studentDeskPath(student store.Student) string { return "/admin/campaigns/read/students/" + views.ID(student.ID) }
+import (
+	"net/http"
+	"testing"
+
+	"daka/services/apptest"
+	"daka/services/campaigns"
+	"daka/services/rankings"
+	"daka/services/schools"
+	"daka/services/store"
+	"daka/views"
+)
+
+func studentDeskPath(student store.Student) string {
+	return "/admin/campaigns/read/students/" + views.ID(student.ID)
+}
 
 func TestAPhoneAndItsOldTabFollowAMergedRecord(t *testing.T) {
 	t.Parallel()

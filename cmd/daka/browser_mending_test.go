@@ -1,5 +1,12 @@
 package main
 
+import (
+	"strings"
+	"testing"
+
+	"daka/services/testenv"
+)
+
 func TestBrowserKeepsARosterPreviewsTotalsInStep(t *testing.T) {
 	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})

@@ -1,5 +1,10 @@
 package main
 
+import (
+	"strings"
+	"testing"
+)
+
 func TestARosterImportNamesWhatItPassesOverAndTheFlagThatAnswers(t *testing.T) {
 	t.Parallel()
 	i := newInstallation(t)

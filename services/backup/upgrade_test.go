@@ -1,6 +1,7 @@
 package backup_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"testing"

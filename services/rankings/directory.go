@@ -14,7 +14,7 @@ type directory struct {
 	schools   []store.SchoolSize // by id
 	districts []string           // sorted
 	students  int64
-	closed map[int64]int64 // the school that each closed one was merged into
+	closed    map[int64]int64 // the school that each closed one was merged into
 }
 
 type revisions struct{ pages, roster int64 }

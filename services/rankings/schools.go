@@ -1,6 +1,7 @@
 package rankings
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"

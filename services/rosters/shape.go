@@ -150,7 +150,7 @@ func (u usualRow) judge(record sheet.Record) Reason {
 		return blank
 	case adultRole.MatchString(record.Text(roleKey)):
 		return ReasonAdult
-	case sheet.IsRemark(firstCell) && (u.reads(first) || fits == 0):
+	case sheet.IsRemark(firstCell) && (u.reads(first) || fits == 0 || name == ""):
 		return ReasonNote
 	case name == "" && kindOf(record.Text(numberKey)) == codeCell:
 		return unsure

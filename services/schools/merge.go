@@ -117,4 +117,3 @@ func moveStaff(ctx context.Context, tx *store.Tx, merger Merger) (err error) {
 	}
 	return err
 }
-
