@@ -60,7 +60,8 @@ func TestBrowserJoinsByALinkAndIsRemoved(t *testing.T) {
 	}
 
 	b.inspectBoth("join", b.text("#join-link"))
-	b.fill("#child_name", "林小满", "#child_class", "三年级2班")
+	b.click("main summary")
+	b.fill("#child_name", "林小满", "#child_other_class", "三年级2班")
 	b.follow("main button")
 	b.sees("main", "林小满")
 

@@ -11,7 +11,7 @@ func TestBrowserKeepsARosterPreviewsTotalsInStep(t *testing.T) {
 	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
-	s.daka("import", "roster", s.file("学校,班级,学号,姓名\n青禾小学,三年级1班,1,林小满\n青禾小学,三年级1班,2,苏念\n"+
+	s.daka("import", "roster", newInstallation(t).file("学校,班级,学号,姓名\n青禾小学,三年级1班,1,林小满\n青禾小学,三年级1班,2,苏念\n"+
 		"青禾小学,三年级1班,3,唐一诺\n青禾小学,三年级1班,4,吴桐\n青禾小学,三年级2班,1,白露\n"))
 	b := newScriptedBrowser(t)
 	b.setUpAdministrator(s)
@@ -39,7 +39,7 @@ func TestBrowserMendsARoster(t *testing.T) {
 	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
-	s.daka("import", "roster", s.file("学校,班级,学号,姓名\n青禾小学,三年级2班,1,林小满\n青禾小学,三年级2班,2,苏念\n"+
+	s.daka("import", "roster", newInstallation(t).file("学校,班级,学号,姓名\n青禾小学,三年级2班,1,林小满\n青禾小学,三年级2班,2,苏念\n"+
 		"青禾小学,三年级2班,3,唐一诺\n青禾小学,302,1,林小满\n青禾小学,302,2,白露\n青禾小学,2021级1班,1,苏念\n"))
 	desk := s.url + "/admin/campaigns/read"
 	b := newBrowser(t)

@@ -46,6 +46,7 @@ type fileReader struct {
 
 func (r fileReader) read(sheets []sheet.Sheet) ([]store.Entry, error) {
 	var entries []store.Entry
+	const mostFaultySheets = 20
 	var problems problem.List
 	wanted := columns()
 	sheets = slices.DeleteFunc(sheets, func(s sheet.Sheet) bool { return len(s.Rows) == 0 })
@@ -54,7 +55,10 @@ func (r fileReader) read(sheets []sheet.Sheet) ([]store.Entry, error) {
 	}
 	for _, s := range sheets {
 		header, fault := s.FindHeader(wanted)
-		if problems.Add(fault); fault != nil {
+		if problems.Add(fault); fault != nil && len(problems) > mostFaultySheets {
+			break // looking for a header is slow, and the file is refused anyway
+		}
+		if fault != nil {
 			continue
 		}
 		for record := range s.Records(header, wanted) {

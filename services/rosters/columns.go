@@ -49,8 +49,8 @@ func Columns() []sheet.Column {
 
 const givenNames = "givenname firstname forename 名"
 
-func layout() sheet.Layout {
-	return sheet.Layout{Lead: nameKey, Values: strings.Fields("student pupil 学生 名"), Columns: append(Columns(),
+func newLayout() *sheet.Layout {
+	return &sheet.Layout{Lead: nameKey, Values: strings.Fields("student pupil 学生 名"), Columns: append(Columns(),
 		sheet.Column{Key: givenKey, Aside: true, Names: strings.Fields(givenNames + " 名字")},
 		sheet.Column{Key: familyKey, Aside: true, Names: strings.Fields("familyname lastname surname 姓 姓氏")},
 		sheet.Column{Key: roleKey, Aside: true, Names: strings.Fields("role usertype 角色 身份 人员类型 用户类型 人员类别 type 类型 类别 职务")},

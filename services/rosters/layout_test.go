@@ -1,9 +1,14 @@
 package rosters
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"daka/services/sheet"
 )
 
 // Each want has the class and the name of each student, and then each row that is passed over, by line and reason.
@@ -92,5 +97,24 @@ func TestATitleThatContradictsItsSheetIsRefused(t *testing.T) {
 	copied := workbookOf(t, [][]string{{"三年级1班名单"}, {"姓名"}, {"林小满"}}, "三2班")
 	if got := describe(readingOf(copied, ReadOptions{School: "一小"})); got != "roster_class_twice" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAFileThatIsPlainlyNoRosterIsRefused(t *testing.T) {
+	t.Parallel()
+	rows := func(count int) sheet.Book {
+		list := sheet.Sheet{Rows: []sheet.Row{{Number: 1, Cells: []string{"学号", "姓名"}}}}
+		for i := range count {
+			list.Rows = append(list.Rows, sheet.Row{Number: i + 2, Cells: []string{"1", "张三"}})
+		}
+		return sheet.Book{Sheets: []sheet.Sheet{list}}
+	}
+	if _, err := read(t.Context(), testKeys, rows(maxSchoolRows), ReadOptions{}, Reach{School: "一小"}); !slices.Equal(keysOf(err), []string{"too_many_rows"}) {
+		t.Errorf("got %v", err)
+	}
+	left, leave := context.WithCancel(t.Context())
+	leave()
+	if _, err := read(left, testKeys, rows(1), ReadOptions{School: "一小"}, Reach{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }

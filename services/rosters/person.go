@@ -74,7 +74,7 @@ func identify(keys *secret.Keys, record sheet.Record) (Person, *problem.Problem)
 	if fault := record.Damage(); fault != nil {
 		return Person{}, fault
 	}
-	class, number := spelling.Tidy(record.Text(classKey)), record.Text(numberKey)
+	class, number := spelling.Tidy(record.Text(classKey)), record.Unformatted(numberKey)
 	switch {
 	case sheet.LooksLikeDate(class):
 		return Person{}, record.Fault("cell_became_date", classKey)

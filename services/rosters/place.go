@@ -126,7 +126,7 @@ func (p *placer) label(from labelSources) string {
 	if read := spelling.ParseClass(class); from.grade == "" && read.NeedsGrade() {
 		label = withGrade(class, read, fallbacks)
 	}
-	p.labels[from] = label
+	p.labels[from], p.classes = label, p.classes+1
 	return label
 }
 

@@ -2,6 +2,7 @@ package rosters
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 
 	"daka/services/problem"
@@ -97,35 +98,39 @@ func plan(index *Index, file reading, reach Reach) Plan {
 	return p.Plan
 }
 
+// identity is equal for two rows of a file that nothing tells apart.
+type identity struct {
+	seat
+	name string
+}
+
+func (r Row) identity() identity {
+	if r.numbered() {
+		return identity{seat: r.seat()}
+	}
+	return identity{r.seat(), spelling.Folded(r.Name)}
+}
+
 func (p *planner) withoutRepeats(rows []Row) []Row {
-	type key struct {
-		seat
-		name string
-	}
-	type line struct {
-		sheet  string
-		number int
-	}
-	seen := make(map[key]line, len(rows))
-	return slices.DeleteFunc(rows, func(row Row) bool {
-		identity, message := key{seat: row.seat()}, "number_repeated"
-		if !row.numbered() {
-			identity.name = spelling.Folded(row.Name)
+	// Hashes take a fifth of the memory that the identities would.
+	seed, seen, kept := maphash.MakeSeed(), make(map[uint64]int, len(rows)), rows[:0]
+	for _, row := range rows {
+		hash := maphash.Comparable(seed, row.identity())
+		at, repeated := seen[hash]
+		if !repeated || kept[at].identity() != row.identity() {
+			seen[hash], kept = len(kept), append(kept, row)
+			continue
 		}
+		other, message := kept[at], "number_repeated"
 		if row.Number == "" {
 			message = "name_repeated"
 		}
-		other, repeated := seen[identity]
-		if repeated {
-			if other.sheet != row.Sheet {
-				message += "_in_sheet"
-			}
-			p.fail(row, message, "Other", other.number, "OtherSheet", other.sheet, "Number", row.Number, "Name", row.Name)
-		} else {
-			seen[identity] = line{row.Sheet, row.Line}
+		if other.Sheet != row.Sheet {
+			message += "_in_sheet"
 		}
-		return repeated
-	})
+		p.fail(row, message, "Other", other.Line, "OtherSheet", other.Sheet, "Number", row.Number, "Name", row.Name)
+	}
+	return kept
 }
 
 func (p *planner) fail(row Row, key string, args ...any) {
@@ -143,6 +148,7 @@ func (p *planner) conclude() {
 			claimed[e.seat()] = true
 		}
 	}
+	p.New = make([]Row, 0, len(those(p.entries, isOpen)))
 	loses := func(student *Enrolled) bool { return student.numbered() && claimed[student.seat()] }
 	for _, e := range p.entries {
 		match := Match{Row: *e.Row, Was: e.student, Likely: e.verdict == likely, ByHand: e.verdict == byHand}

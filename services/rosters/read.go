@@ -46,8 +46,29 @@ type fileReader struct {
 	keys             *secret.Keys
 	options          ReadOptions
 	reach            Reach
+	layout           *sheet.Layout
 	leaveOut, takeIn choices
 	lone             bool // the file has one sheet
+	classes          int  // how many labels it has
+}
+
+// The limits of a roster, beyond those of any file.
+const (
+	maxClasses    = 50_000
+	maxPassed     = 50_000
+	maxSchoolRows = 50_000 // for the staff of one school
+)
+
+// mayGoOn stops the work when the client has left, or when the file is plainly no roster.
+func (r *fileReader) mayGoOn(ctx context.Context) error {
+	switch {
+	case r.classes > maxClasses:
+		return problem.New(problem.TooLarge, "roster_too_many_classes", "Max", maxClasses)
+	case len(r.passed)+len(r.problems) > maxPassed:
+		return problem.New(problem.TooLarge, "roster_too_many_passed", "Max", maxPassed)
+	default:
+		return ctx.Err()
+	}
 }
 
 func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadOptions, reach Reach) (reading, error) {
@@ -55,9 +76,17 @@ func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadO
 	isEmpty := func(s sheet.Sheet) bool { return len(s.Rows) == 0 }
 	shown, hidden := slices.DeleteFunc(book.Sheets, isEmpty), slices.DeleteFunc(book.Hidden, isEmpty)
 	r := &fileReader{
-		keys: keys, options: options, reach: reach, lone: len(shown) == 1,
+		keys: keys, options: options, reach: reach, layout: newLayout(), lone: len(shown) == 1,
 		leaveOut: choicesOf(options.LeaveOut), takeIn: choicesOf(options.TakeIn),
 	}
+	rows := 0
+	for _, s := range shown {
+		rows += len(s.Rows)
+	}
+	if reach.School != "" && rows > maxSchoolRows {
+		return reading{}, problem.New(problem.TooLarge, "too_many_rows", "Max", maxSchoolRows)
+	}
+	r.rows = make([]Row, 0, rows)
 	for i, s := range slices.Concat(shown, hidden) {
 		count := SheetCount{Name: s.Name, Rows: len(s.Rows)}
 		before := len(r.rows)
@@ -91,7 +120,7 @@ func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) 
 	case hidden && !taken:
 		return ReasonHidden, nil
 	}
-	above, bands, err := s.Bands(ctx, layout())
+	above, bands, err := s.Bands(ctx, r.layout)
 	switch {
 	case err != nil:
 		return "", err

@@ -65,7 +65,10 @@ func (r *sheetReader) pass(row sheet.Row, reason Reason) {
 func (r *sheetReader) readList(ctx context.Context, rows []sheet.Row, header *sheet.Header, said *titles) (last int, err error) {
 	record := func(i int) sheet.Record { return r.RecordOf(header, rows[i]) }
 	_, hasSchool := header.Columns[schoolKey]
-	reasons := judge(header, len(rows), record)
+	reasons, err := judge(ctx, header, len(rows), record)
+	if err != nil {
+		return 0, err
+	}
 	if !hasSchool && r.schoolBelow(*said) == "" && slices.Contains(reasons, "") {
 		if !slices.ContainsFunc(r.problems, func(p *problem.Problem) bool { return p.Key == "school_column_missing" && p.Sheet == r.Name }) {
 			r.problems.Add(problem.New(problem.Invalid, "school_column_missing").At(r.Name, header.Row))
@@ -75,8 +78,8 @@ func (r *sheetReader) readList(ctx context.Context, rows []sheet.Row, header *sh
 	places := newPlacer(r, reasons, record)
 	last = -1
 	for i, reason := range reasons {
-		if i%1024 == 0 && ctx.Err() != nil {
-			return last, ctx.Err()
+		if err := r.mayGoOn(ctx); err != nil {
+			return last, err
 		}
 		row := Row{Sheet: r.Name, Line: rows[i].Number, column: header.Columns[nameKey]}
 		if row.Name = nameIn(record(i)); reason == "" {

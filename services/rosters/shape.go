@@ -1,6 +1,7 @@
 package rosters
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strconv"
@@ -117,17 +118,17 @@ var (
 const unsure Reason = "unsure"
 
 // judge says why each row of a list is no student, by its shape beside its neighbours. A student's reason is empty.
-func judge(header *sheet.Header, count int, record func(int) sheet.Record) []Reason {
+func judge(ctx context.Context, header *sheet.Header, count int, record func(int) sheet.Record) ([]Reason, error) {
 	usual := usualRowOf(header, count, record)
 	reasons := make([]Reason, count)
 	last := -1
-	for i := range reasons {
+	for i := 0; i < count && ctx.Err() == nil; i++ {
 		if reasons[i] = usual.judge(record(i)); reasons[i] == "" {
 			last = i
 		}
 	}
 	for i, reason := range reasons {
-		if reason == unsure {
+		if reason == unsure && ctx.Err() == nil {
 			at := position{amid: i < last || last < 0, oneOfSeveral: i+1 < count && reasons[i+1] == unsure || i > last+1}
 			if i > 0 && reasons[i-1] == "" {
 				at.follows, at.counts = record(i).Number == record(i-1).Number+1, countsOn(record(i-1), record(i))
@@ -135,7 +136,7 @@ func judge(header *sheet.Header, count int, record func(int) sheet.Record) []Rea
 			reasons[i] = usual.settle(record(i), at)
 		}
 	}
-	return reasons
+	return reasons, ctx.Err()
 }
 
 func (u usualRow) judge(record sheet.Record) Reason {
@@ -238,7 +239,7 @@ func (u usualRow) settle(record sheet.Record, at position) Reason {
 	shape := spelling.ShapeOfName(name)
 	plain := shape == spelling.ClearName
 	switch {
-	case spelling.ClassIn(name) != "":
+	case !plain && spelling.ClassIn(name) != "", strings.HasSuffix(name, "班"):
 		return ReasonNote
 	case misfits > 0 && (!plain || hasLabel(record)):
 		return ReasonNote

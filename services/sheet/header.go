@@ -5,12 +5,16 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"daka/services/input"
 	"daka/services/problem"
 )
 
-const headerSearchRows = 30
+const (
+	headerSearchRows = 30
+	longestHeader    = 300 // bytes
+)
 
 // Column describes one thing to look for in a sheet.
 type Column struct {
@@ -98,6 +102,12 @@ func (c Column) fit(readings []string) []int {
 // readingsOf returns what a header cell may mean, the most literal first: all of it, all but its
 // asides, and each half of one such as "姓名 Name".
 func readingsOf(cell string) []string {
+	if len(cell) > longestHeader {
+		cell = ""
+	}
+	if input.IsPlain(cell) && (len(cell) == utf8.RuneCountInString(cell) || len(cell) == len("名")*utf8.RuneCountInString(cell)) {
+		return []string{strings.ToLower(cell), strings.ToLower(cell)} // one word of one script
+	}
 	text := numbering.ReplaceAllString(strings.ToLower(input.Narrow(cell)), "")
 	bare := letters(asides.ReplaceAllString(text, ""), unicode.Letter, unicode.Digit)
 	readings := []string{letters(text, unicode.Letter, unicode.Digit), bare}

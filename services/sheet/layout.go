@@ -10,7 +10,6 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"daka/services/input"
 	"daka/services/problem"
 )
 
@@ -22,26 +21,31 @@ type Band struct {
 	Fault   *problem.Problem // that makes the header ambiguous
 }
 
-// Layout tells Bands what to look for.
+// Layout tells Bands what to look for in one file.
 type Layout struct {
 	Columns []Column
 	// Lead is the key of the column that every list has. Its Values are headers that a cell below might also hold.
 	Lead   string
 	Values []string
+
+	examined int // cells that might be headers, in all sheets so far
 }
 
 // Bands finds the lists of a sheet, whether they are stacked or side by side, and returns the rows above the first too.
-func (s Sheet) Bands(ctx context.Context, layout Layout) (above []Row, bands []Band, err error) {
+func (s Sheet) Bands(ctx context.Context, layout *Layout) (above []Row, bands []Band, err error) {
 	above, start := s.Rows, 0
-	fragments := layout.fragments()
+	sieve := layout.sieve()
 	for i, row := range s.Rows {
 		if i%1024 == 0 && ctx.Err() != nil {
 			return nil, nil, ctx.Err()
 		}
-		if !slices.ContainsFunc(row.Cells, func(cell string) bool { return holdsAny(cell, fragments) }) {
+		if !slices.ContainsFunc(row.Cells, sieve.mayLead) || len(bands) > 0 && sieve.onlyValues(row, bands[len(bands)-1]) {
 			continue
 		}
-		band, isHeader := s.bandAt(i, layout, len(bands) == 0)
+		if layout.examined += max(len(row.Cells), leastHeaderCells); layout.examined > maxHeaderCells {
+			return nil, nil, problem.New(problem.TooLarge, "too_many_lists").At(s.Name, row.Number)
+		}
+		band, isHeader := s.bandAt(i, *layout, len(bands) == 0)
 		if !isHeader {
 			continue
 		}
@@ -51,9 +55,7 @@ func (s Sheet) Bands(ctx context.Context, layout Layout) (above []Row, bands []B
 			band.Headers, band.Fault = slices.Clone(bands[last].Headers), bands[last].Fault
 			band.Headers[0].width = max(band.Headers[0].width, len(row.Cells))
 		}
-		if bands, start = append(bands, band), i+1; len(bands) > maxBands {
-			return nil, nil, problem.New(problem.TooLarge, "too_many_lists", "Max", maxBands).At(s.Name, row.Number)
-		}
+		bands, start = append(bands, band), i+1
 	}
 	if len(bands) > 0 {
 		bands[len(bands)-1].Rows = s.Rows[start:]
@@ -61,7 +63,8 @@ func (s Sheet) Bands(ctx context.Context, layout Layout) (above []Row, bands []B
 	return above, bands, nil
 }
 
-const maxBands = 20_000
+// These allow a file 20,000 lists of up to 30 columns.
+const leastHeaderCells, maxHeaderCells = 30, 600_000
 
 // onlyDetails reports whether a header is the lower half of the one above, whose own lead is the right one.
 // It may then name a parent beside the child.
@@ -89,23 +92,6 @@ func (s Sheet) Mapped(header Header) (above []Row, bands []Band) {
 		}
 	}
 	return above, append(bands, band)
-}
-
-// fragments returns the few texts of which every header of the lead column holds one. They spare most rows a closer look.
-func (l Layout) fragments() []string {
-	names := l.Columns[slices.IndexFunc(l.Columns, func(c Column) bool { return c.Key == l.Lead })].Names
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return slices.ContainsFunc(names, func(other string) bool { return other != name && strings.Contains(name, other) })
-	})
-}
-
-func holdsAny(cell string, fragments []string) bool {
-	const longestHeader = 120
-	if len(cell) < 3 || len(cell) > longestHeader {
-		return false
-	}
-	text := strings.ToLower(strings.ReplaceAll(input.Narrow(cell), " ", ""))
-	return slices.ContainsFunc(fragments, func(fragment string) bool { return strings.Contains(text, fragment) })
 }
 
 func (s Sheet) bandAt(i int, layout Layout, first bool) (band Band, isHeader bool) {

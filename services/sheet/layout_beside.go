@@ -9,11 +9,13 @@ import (
 // continued matches how the titles of a second list may differ from the first's.
 var continued = regexp.MustCompile(`(\d+|续表?|cont(d|inued)?|[男女]生?)$`)
 
+func withoutContinuation(title string) string { return continued.ReplaceAllString(title, "") }
+
 // sideBySide splits a header row where its titles begin again. It returns nothing unless each part is a list like the first.
 func sideBySide(row Row, layout Layout) []Header {
 	titles := make([]string, len(row.Cells))
 	for i, cell := range row.Cells {
-		titles[i] = continued.ReplaceAllString(readingsOf(cell)[0], "")
+		titles[i] = withoutContinuation(readingsOf(cell)[0])
 	}
 	starts := []int{0}
 	for i, title := range titles {

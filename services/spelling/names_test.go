@@ -20,7 +20,7 @@ func TestNamesAreComparedBySoundAndBySlip(t *testing.T) {
 
 func TestANumberReadsAsItIsMeant(t *testing.T) {
 	t.Parallel()
-	for typed, want := range map[string]string{"００８": "008", "12.00": "12", "20,230,001": "20230001", "3.10": "3.10", "1,2": "1,2"} {
+	for typed, want := range map[string]string{"００８": "008", "12.00": "12", "3.10": "3.10", "1,2": "1,2"} {
 		if got, _ := Number(nil, typed); got != want {
 			t.Errorf("%s: got %s, want %s", typed, got, want)
 		}

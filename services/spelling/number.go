@@ -13,18 +13,15 @@ const maskedPrefix = "****"
 
 var (
 	nationalID   = regexp.MustCompile(`^[A-Z]?\d{17}[\dX]$`)
-	decimalZeros = regexp.MustCompile(`^([\d,]+)\.0+$`)
-	inThousands  = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)
+	decimalZeros = regexp.MustCompile(`^(\d+)\.0+$`)
 )
 
 // Number returns a student number as it may be stored. A national ID is kept only as its
 // last four, and a keyed hash that matches it again.
 func Number(keys *secret.Keys, typed string) (number, hash string) {
 	number = input.Narrow(typed)
-	if strings.ContainsAny(number, ".,") { // as a spreadsheet shows an amount
-		if number = decimalZeros.ReplaceAllString(number, "$1"); inThousands.MatchString(number) {
-			number = strings.ReplaceAll(number, ",", "")
-		}
+	if strings.HasSuffix(number, "0") && strings.Contains(number, ".") {
+		number = decimalZeros.ReplaceAllString(number, "$1")
 	}
 	const idLength, hashBytes = 18, 16
 	if len(number) < idLength {

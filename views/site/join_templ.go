@@ -101,12 +101,12 @@ func Join(p views.Page, invitation students.Invitation, form views.Form) templ.C
 				return templ_7745c5c3_Err
 			}
 			if len(invitation.Classes) == 0 {
-				templ_7745c5c3_Err = views.Field(p, form, views.Required("class", "").As("child_class")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.Field(p, form, views.Required("class", "").As("child_other_class")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = views.Select(p, form, views.Input{Name: "class", Key: "child_listed_class"}, classesToJoin(p, invitation)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.Select(p, form, views.Input{Name: "class", Key: "child_class"}, classesToJoin(p, invitation)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

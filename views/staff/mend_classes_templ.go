@@ -849,15 +849,15 @@ func ConfirmClassMerge(p Page, merger mending.ClassMerger) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(merger.Unseated) > 0 {
+			if names := unpairedAndUnseated(merger); len(names) > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 62, "<li>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var44 string
-				templ_7745c5c3_Var44, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("mend.unseated", "Names", namesOf(p, merger.Unseated)))
+				templ_7745c5c3_Var44, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("mend.unseated", "Names", strings.Join(names, p.T("format.list_separator"))))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/mend_classes.templ`, Line: 170, Col: 69}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/mend_classes.templ`, Line: 170, Col: 91}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var44))
 				if templ_7745c5c3_Err != nil {
@@ -1080,12 +1080,13 @@ func ConfirmClassMerge(p Page, merger mending.ClassMerger) templ.Component {
 	})
 }
 
-func namesOf(p Page, students []store.Student) string {
-	names := make([]string, len(students))
-	for i, student := range students {
-		names[i] = student.Name
+func unpairedAndUnseated(merger mending.ClassMerger) (names []string) {
+	for _, student := range merger.Unseated {
+		if !slices.ContainsFunc(merger.Pairs, func(pair mending.Pair) bool { return pair.From.ID == student.ID }) {
+			names = append(names, student.Name)
+		}
 	}
-	return strings.Join(names, p.T("format.list_separator"))
+	return names
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -144,6 +144,10 @@ func rosterColumnChoices(p Page, sample rosters.Sample) []views.Choice {
 	return choices
 }
 
-func rosterSeat(person rosters.Person) string {
-	return strings.Join(strings.Fields(person.School+" "+person.Class+" "+person.Number), " ")
+func rosterSeat(p Page, person rosters.Person) string {
+	seat := strings.TrimSpace(person.School + " " + person.Class)
+	if person.Number == "" {
+		return seat
+	}
+	return p.T("roster.seat", "Place", seat, "Value", person.Number)
 }
