@@ -1,6 +1,7 @@
 package rosters
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,7 +50,11 @@ var layouts = map[string]struct{ file, want string }{
 	"parents under a heading":    {"学生,,家长 / 姓名,电话,姓名,电话 / 林小满,1,林大山,2", "林小满 | 2header 3adult"},
 	"a parent's name, unmarked":  {"学号,姓名,性别,姓名,电话 / 1,林小满,女,林大山,2", "column_twice"},
 	"a header of two rows":       {"姓名,家长 / ,姓名,电话 / 林小满,林大山,2", "林小满 | 2header"},
-	"no header":                  {"uid,kind,nom / u1,student,Mia / u2,student,Ben", "column_missing"},
+	"counts in the shape of students": {
+		"班级,姓名,学号 / 1班,林小满,1 / 1班,苏念,2 / 1班,小计,2 / 2班,白露,1 / 2班,本班人数,1 / 2班,女,1", "1班林小满 1班苏念 2班白露 | 4note 6note 7note"},
+	"a teacher at the top": {"学号,姓名,备注 / ,周敏,班主任 / 1,林小满 / 2,苏念,班主任", "林小满 苏念 | 2adult"},
+	"newcomers at the end": {"学号,姓名 / 1,林小满 / 2,苏念 / 3,白露 / ,阿依努尔 / ,周宁 / ,青禾小学", "林小满 苏念 白露 阿依努尔 周宁 | 7note"},
+	"no header":            {"uid,kind,nom / u1,student,Mia / u2,student,Ben", "column_missing"},
 }
 
 func describe(content reading, err error) string {
@@ -116,5 +121,20 @@ func TestAFileThatIsPlainlyNoRosterIsRefused(t *testing.T) {
 	leave()
 	if _, err := read(left, testKeys, rows(1), ReadOptions{School: "一小"}, Reach{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestASheetUnlikeTheOthersIsAQuestion(t *testing.T) {
+	t.Parallel()
+	list := func(name string, header, row []string) sheet.Sheet {
+		return sheet.Sheet{Name: name, Rows: []sheet.Row{{Number: 1, Cells: header}, {Number: 2, Cells: row}}}
+	}
+	for want, takeIn := range map[string][]string{"roster_sheet_unlike": nil, "三1班林小满 周敏 |": {"Sheet2"}} {
+		content, err := read(t.Context(), testKeys, sheet.Book{Sheets: []sheet.Sheet{
+			list("三1班", []string{"学号", "姓名"}, []string{"1", "林小满"}), list("Sheet2", []string{"姓名", "电话"}, []string{"周敏", "000"}),
+		}}, ReadOptions{School: "一小", TakeIn: takeIn}, Reach{})
+		if got := describe(content, cmp.Or(err, content.problems.Err())); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

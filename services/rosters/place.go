@@ -32,8 +32,7 @@ func newPlacer(r *sheetReader, reasons []Reason, record func(int) sheet.Record) 
 	return p
 }
 
-// statedOncePerBlock tells a column whose gaps mean "as above" from one with a slip of the hand: many of its cells are empty,
-// and none repeats the one above.
+// statedOncePerBlock tells a column whose gaps mean "as above" from one with a slip of the hand: no cell repeats the one above.
 func statedOncePerBlock(key string, reasons []Reason, record func(int) sheet.Record) bool {
 	students, empty, above := 0, 0, ""
 	for i, reason := range reasons {
@@ -48,7 +47,8 @@ func statedOncePerBlock(key string, reasons []Reason, record func(int) sheet.Rec
 			empty++
 		}
 	}
-	return empty > 0 && 3*empty >= students
+	// Where each row may be another school's, a few gaps are more likely slips.
+	return empty > 0 && (3*empty >= students || key == gradeKey || key == classKey)
 }
 
 // notice looks at a row that is no student, since it may open a block.

@@ -48,8 +48,10 @@ type fileReader struct {
 	reach            Reach
 	layout           *sheet.Layout
 	leaveOut, takeIn choices
-	lone             bool // the file has one sheet
-	classes          int  // how many labels it has
+	lone             bool     // the file has one sheet
+	numbered         bool     // some list has students and a column of numbers
+	unlike           []string // the sheets that have neither such a column nor a class in their name or title
+	classes          int      // how many labels it has
 }
 
 // The limits of a roster, beyond those of any file.
@@ -99,6 +101,9 @@ func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadO
 	}
 	if !slices.ContainsFunc(r.sheets, func(s SheetCount) bool { return s.Reason == ReasonLeftOut }) { // whose rows weren't looked at
 		r.problems = slices.Concat(r.problems, r.leaveOut.unfound(), r.takeIn.unfound())
+	}
+	for i := 0; r.numbered && i < len(r.unlike); i++ {
+		r.problems.Add(problem.New(problem.Conflict, "roster_sheet_unlike").At(r.unlike[i], 0))
 	}
 	if len(r.rows) == 0 && len(r.problems) == 0 {
 		r.problems.Add(problem.New(problem.Invalid, "no_rows"))

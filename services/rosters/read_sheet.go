@@ -9,6 +9,7 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/sheet"
+	"daka/services/spelling"
 )
 
 // sheetReader reads the lists of one sheet from top to bottom.
@@ -22,7 +23,7 @@ type sheetReader struct {
 }
 
 func (r *sheetReader) read(ctx context.Context, above []sheet.Row, bands []sheet.Band) error {
-	firstPassed := len(r.passed)
+	firstPassed, firstStudent := len(r.passed), len(r.rows)
 	named := namedBands(above, bands)
 	for _, row := range above {
 		r.pass(row, ReasonTitle)
@@ -52,7 +53,23 @@ func (r *sheetReader) read(ctx context.Context, above []sheet.Row, bands []sheet
 	}
 	slices.SortStableFunc(r.passed[firstPassed:], func(a, b Passed) int { return cmp.Compare(a.Line, b.Line) })
 	r.problems.Add(r.contradiction())
+	if len(r.rows) > firstStudent {
+		r.compareWithOthers(bands)
+	}
 	return nil
+}
+
+// compareWithOthers notes a sheet that, beside sheets of numbered students, may well list adults.
+func (r *sheetReader) compareWithOthers(bands []sheet.Band) {
+	numbered := slices.ContainsFunc(bands, func(band sheet.Band) bool {
+		_, has := band.Headers[0].Columns[numberKey]
+		return has
+	})
+	tab := spelling.ParseClass(classOfSheet(r.Name, r.lone))
+	namesClass := tab.Grade+tab.Number > 0 || strings.HasSuffix(r.Name, "班") || len(r.stated) > 0
+	if r.numbered = r.numbered || numbered; !numbered && !namesClass && !r.taken && !aboutChildren.MatchString(r.Name) {
+		r.unlike = append(r.unlike, r.Name)
+	}
 }
 
 // pass notes a row that is no part of a list.

@@ -18,7 +18,7 @@ type titles struct {
 	line                 int // of the class
 }
 
-const adults = `(班主任|教师|老师|教职工|教职员|教工|职工|家长|监护人|联系人|领队|辅导员|teachers?|staff|faculty|parents?|guardians?|contacts?)`
+const adults = `(班主任|教师|老师|教职工|教职员|教工|职工|家长|监护人|联系人|领队|辅导员|家委会|teachers?|staff|faculty|parents?|guardians?|contacts?)`
 
 var (
 	adultsTitle    = regexp.MustCompile(`(?i)` + adults + ` ?(名单|花?名册|信息|通讯录|联系|一览|安排|登记|表|list|directory)|^(各班|全校|任课|本班)?` + adults + `:?$`)
