@@ -16,7 +16,7 @@ const blank Reason = "blank"
 
 var (
 	adultRole   = regexp.MustCompile(`(?i)^副?(` + adults + `|校长|主任|管理员|aide|admin(istrator)?|proctor|relative|principal)$`)
-	teacherMark = regexp.MustCompile(`(?i)^(副?班主任|.{0,4}[教老]师|([a-z]+ )?teacher)$`)
+	teacherMark = regexp.MustCompile(`(?i)^(副?班主任|(..)?[教老]师|([a-z]+ )?teacher)$`)
 	headcount   = regexp.MustCompile(`(?i)^共?[\d.,]+ ?(人|名|位|students?|pupils?)?$`)
 )
 
@@ -99,7 +99,7 @@ func (u usualRow) isMarkedTeacher(record sheet.Record) bool {
 		return false
 	}
 	for column, cell := range record.Own() {
-		if column != u.header.Columns[nameKey] && u.kinds[column] == emptyCell && teacherMark.MatchString(input.Narrow(cell)) {
+		if column != u.header.Columns[nameKey] && teacherMark.MatchString(input.Narrow(cell)) {
 			return true
 		}
 	}

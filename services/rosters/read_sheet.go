@@ -117,7 +117,8 @@ func (r *sheetReader) readList(ctx context.Context, rows []sheet.Row, header *sh
 			continue
 		}
 		places.notice(record(i), reason)
-		if text := textOf(record(i)); reason != ReasonLeftOut && reason != ReasonAdult && isTitle(text) && r.hear(said, text, row.Line) {
+		mayBeTitle := reason == ReasonNoName || reason == ReasonNote && (row.Name == "" || record(i).Text(classKey) == "")
+		if text := textOf(record(i)); mayBeTitle && isTitle(text) && r.hear(said, text, row.Line) {
 			reason = ReasonTitle
 		}
 		r.passRecord(row, record(i), reason)
