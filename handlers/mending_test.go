@@ -32,6 +32,8 @@ func TestAPhoneAndItsOldTabFollowAMergedRecord(t *testing.T) {
 		f.wantEntries(f.zhang, 1)
 		f.wantEntries(f.li, 0)
 		phone.Get("/c/read/me/data").Shows("#details", f.Code(f.zhang), f.Code(double), "S7009")
+		phone.Post("/signout", "student", views.ID(double.ID))
+		phone.Get(mePath).Shows("h1", "李四").Hides("张三丰")
 		teacher.Get(studentDeskPath(f.zhang) + "/merge?into=" + views.ID(f.wang.ID)).Is(http.StatusForbidden).Hides("王五")
 	})
 }

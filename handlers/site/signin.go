@@ -78,7 +78,7 @@ func (h Handlers) SignOut(c echo.Context) error {
 	if named := c.FormValue("student"); named == "" {
 		err = h.Sessions.RemoveChildren(c)
 	} else if id, malformed := strconv.ParseInt(named, 10, 64); malformed == nil {
-		err = h.Sessions.RemoveChild(c, id)
+		err = h.SignOutChild(c, id)
 	} else {
 		err = problem.New(problem.Invalid, "bad_request")
 	}

@@ -56,6 +56,10 @@ func (s *Sessions) Children(c echo.Context) []Child {
 	return children
 }
 
+func (s *Sessions) holds(c echo.Context, id int64) bool {
+	return slices.ContainsFunc(s.Children(c), func(child Child) bool { return child.ID == id })
+}
+
 // hasChildOf reports whether a student of the request's campaign has signed in on this device.
 func (s *Sessions) hasChildOf(c echo.Context) bool {
 	campaign := Campaign(c)

@@ -60,9 +60,9 @@ func (s *Site) Student(c echo.Context) (store.Student, error) {
 
 // namedChild reads the field "student", and follows a record that has been merged since the page was shown.
 func (s *Site) namedChild(c echo.Context) (string, error) {
-	named, children := c.FormValue("student"), s.Sessions.Children(c)
+	named := c.FormValue("student")
 	id, _ := strconv.ParseInt(named, 10, 64)
-	if id == 0 || len(children) == 0 || slices.ContainsFunc(children, func(child Child) bool { return child.ID == id }) {
+	if id == 0 || len(s.Sessions.Children(c)) == 0 || s.Sessions.holds(c, id) {
 		return named, nil
 	}
 	successor, err := s.Students.Successor(c.Request().Context(), id)
@@ -100,4 +100,14 @@ func (s *Site) WaitingRewards(c echo.Context, student store.Student) (string, er
 	}
 	locale := Locale(c)
 	return locale.T("claim.lost_by_deletion", "Count", len(titles), "Titles", strings.Join(titles, locale.T("format.list_separator"))), err
+}
+
+// SignOutChild signs one student out on this device, even from a page that is older than a merger of their record.
+func (s *Site) SignOutChild(c echo.Context, id int64) (err error) {
+	if !s.Sessions.holds(c, id) {
+		if id, err = s.Students.Successor(c.Request().Context(), id); err != nil {
+			return err
+		}
+	}
+	return s.Sessions.RemoveChild(c, id)
 }

@@ -1,7 +1,6 @@
 package rosters
 
 import (
-	"slices"
 	"strings"
 
 	"daka/services/sheet"
@@ -44,7 +43,7 @@ func Columns() []sheet.Column {
 	name := sheet.Column{Key: nameKey, Required: true, Telling: true, Names: strings.Fields(
 		"studentname studentsname 学生姓名 學生姓名 name fullname 姓名 名字 学员姓名 幼儿姓名 孩子姓名 " +
 			"nameofstudent pupilname childname childsname " + givenNames + " student pupil 学生")}
-	return slices.Concat([]sheet.Column{district}, IdentityColumns(), []sheet.Column{name})
+	return append(IdentityColumns(), name, district)
 }
 
 const givenNames = "givenname firstname forename 名"

@@ -13,6 +13,7 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rosters"
+	"daka/services/sheet"
 	"daka/services/stale"
 	"daka/views"
 )
@@ -123,6 +124,13 @@ func rosterMappingForm(form views.Form, sample rosters.Sample) views.Form {
 		form.Values[rosters.ColumnField(key)] = strconv.Itoa(index)
 	}
 	return form
+}
+
+// rosterColumns puts the name first, and the district last.
+func rosterColumns() []sheet.Column {
+	columns := rosters.Columns()
+	slices.Reverse(columns[:len(columns)-1])
+	return columns
 }
 
 func rosterColumnLetter(index int) string {
