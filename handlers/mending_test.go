@@ -101,7 +101,8 @@ func TestAJoinFormKnowsARosteredChildInAnySpellingOfTheClass(t *testing.T) {
 	form := f.Visitor().Get("/c/read/join/"+views.ID(school.ID)+"/"+schools.JoinToken(f.Keys, school)).
 		Shows("select", "三年级2班 三年级10班 向日葵班")
 	for _, class := range []string{"三年级二班", "三(2)", "2班", "302"} {
-		form.Submit("main form", "name", "赵六", "other_class", class).Is(http.StatusBadRequest).Shows("#child_name-error", "the teacher for the code")
+		form.Submit("main form", "name", "赵六", "other_class", class).
+			Is(http.StatusBadRequest).Shows("#child_name-error", "the teacher for the code")
 	}
 	form.Submit("main form", "name", "钱七", "other_class", "3-2").Shows("main", "一小 三年级2班")
 }

@@ -59,8 +59,9 @@ func decode(body []byte) (Chunk, error) {
 		}
 	}
 	attempt := func(a storedAttempt) store.Entry {
+		e := a.Entry
 		return store.Entry{
-			Entry:     scoring.Entry{Day: scoring.Day(a.Entry.Day), Kind: scoring.EntryKind(a.Entry.Kind), Score: a.Entry.Score, Voids: a.Entry.Voids},
+			Entry:     scoring.Entry{Day: scoring.Day(e.Day), Kind: scoring.EntryKind(e.Kind), Score: e.Score, Voids: e.Voids},
 			StudentID: a.StudentID, MadeAt: a.MadeAt, StaffID: a.StaffID, Source: store.Source(a.Source), Reason: a.Reason,
 		}
 	}

@@ -59,13 +59,16 @@ func TestMergedRecordsKeepEachDaysBestBothClaimsAndBothCodes(t *testing.T) {
 		app.Must(app.Students.Consent(app.Ctx, gone, true, false))
 		app.History(campaign, "一小,1,2026-12-01,10\n一小,41,2026-12-01,30\n一小,1,2026-12-02,7\n一小,41,2026-12-02,99\n一小,41,2026-12-03,5\n")
 		app.Must(app.Disputes.Void(app.Ctx, disputes.Correction{
-			Actor: operator, Campaign: campaign, StudentID: gone.ID, Form: map[string]string{"entry": "2026-12-02 #1", "reason": "误录", "seen": "3"},
+			Actor: operator, Campaign: campaign, StudentID: gone.ID,
+			Form: map[string]string{"entry": "2026-12-02 #1", "reason": "误录", "seen": "3"},
 		}))
 		app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error {
 			reward, err := tx.AddReward(app.Ctx, store.Reward{CampaignID: campaign.ID, Title: "书签", Stock: 9, PerStudent: 2})
 			for i, id := range []int64{kept.ID, gone.ID, gone.ID} {
 				app.Must(err)
-				_, err = tx.AddClaim(app.Ctx, store.Claim{RewardID: reward, StudentID: id, Seq: i / 2, Code: fmt.Sprint("CODE234", i), Status: store.Claimed})
+				_, err = tx.AddClaim(app.Ctx, store.Claim{
+					RewardID: reward, StudentID: id, Seq: i / 2, Code: fmt.Sprint("CODE234", i), Status: store.Claimed,
+				})
 			}
 			return err
 		}))
@@ -164,7 +167,8 @@ func TestTheOldFileUndoesNoCorrectionByHand(t *testing.T) {
 		app.Must(app.Disputes.Move(app.Ctx, disputes.Correction{
 			Actor: operator, Campaign: campaign, StudentID: s[3].ID, Form: map[string]string{"class": "三年级二班", "reason": "转班"},
 		}))
-		app.Must(app.Mending.UpdateClass(app.Ctx, operator, campaign.ID, s[0].SchoolID, classOf(app, s[0]).ID, map[string]string{"class": "四1班"}))
+		app.Must(app.Mending.UpdateClass(app.Ctx, operator, campaign.ID, s[0].SchoolID, classOf(app, s[0]).ID,
+			map[string]string{"class": "四1班"}))
 		app.Must(app.Schools.Update(app.Ctx, operator, campaign.ID, s[0].SchoolID, "第一小学", ""))
 		const want = "四1班,1,张三 四1班,,欧阳明月 四1班,5,王五 三2班,4,赵六 四1班,3,周宁 三2班,1,吴桐"
 		same(t, roster(app, campaign), want)
@@ -182,7 +186,9 @@ func TestTwinClassesMergeWithTheirTeachersAndTheirDoubledChildren(t *testing.T) 
 		campaign := app.Campaign(nil)
 		first := app.Enrol(campaign, "一小,三年级2班,1,张三\n一小,三年级2班,2,李四\n一小,三年级2班,3,白露\n")[0]
 		twin := func(number, name string) store.Student {
-			return store.Student{CampaignID: campaign.ID, SchoolID: first.SchoolID, Class: "三(2)班", Number: number, Name: name, SealedCode: []byte(name)}
+			return store.Student{
+				CampaignID: campaign.ID, SchoolID: first.SchoolID, Class: "三(2)班", Number: number, Name: name, SealedCode: []byte(name),
+			}
 		}
 		var teacher store.Staff
 		app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) (err error) {

@@ -32,7 +32,9 @@ func (p Pair) Likely() bool {
 }
 
 // PreviewClassMerge says what MergeClasses would do.
-func (s *Service) PreviewClassMerge(ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64) (ClassMerger, error) {
+func (s *Service) PreviewClassMerge(
+	ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64,
+) (ClassMerger, error) {
 	all, err := s.Classes(ctx, actor, campaignID, schoolID)
 	if err != nil {
 		return ClassMerger{}, err
@@ -41,7 +43,9 @@ func (s *Service) PreviewClassMerge(ctx context.Context, actor access.Actor, cam
 }
 
 // MergeClasses makes one class of two, with the teachers of both. It merges the Pairs whose first record is in sameChild.
-func (s *Service) MergeClasses(ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64, sameChild []int64) error {
+func (s *Service) MergeClasses(
+	ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64, sameChild []int64,
+) error {
 	return s.changeClasses(ctx, actor, campaignID, schoolID, func(tx *store.Tx, campaign *store.Campaign, all SchoolClasses) error {
 		m, err := all.planMerger(ctx, tx.Queries, fromID, intoID)
 		if err != nil {

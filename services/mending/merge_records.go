@@ -21,7 +21,9 @@ type RecordMerger struct {
 }
 
 // PreviewMerge says what Merge would do, or why it would refuse.
-func (s *Service) PreviewMerge(ctx context.Context, actor access.Actor, campaign *store.Campaign, fromID, intoID int64) (RecordMerger, error) {
+func (s *Service) PreviewMerge(
+	ctx context.Context, actor access.Actor, campaign *store.Campaign, fromID, intoID int64,
+) (RecordMerger, error) {
 	return s.planMerger(ctx, s.DB.Queries, actor, campaign, fromID, intoID)
 }
 

@@ -81,7 +81,9 @@ func (f *finder) byNumber(ctx context.Context, person rosters.Person) (students 
 }
 
 // storedLabel reads the school's classes only if no candidate's is spelt just so.
-func (f *finder) storedLabel(ctx context.Context, school store.NamedSchool, label string, candidates []store.Student) (_ string, err error) {
+func (f *finder) storedLabel(
+	ctx context.Context, school store.NamedSchool, label string, candidates []store.Student,
+) (_ string, err error) {
 	if school.Closed == "" && slices.ContainsFunc(candidates, func(s store.Student) bool { return s.Class == label }) {
 		return label, nil
 	}

@@ -84,7 +84,8 @@ func TestEveryRowIsAStudentOrIsPassedOverWithItsReason(t *testing.T) {
 func TestTheUserOverrulesWhatIsReadAsStudents(t *testing.T) {
 	t.Parallel()
 	file := []byte("姓名,学号\n林小满,1\n苏念,2\n,\n扎西卓玛\n")
-	if got := describe(readingOf(file, ReadOptions{School: "一小", LeaveOut: []string{"2"}, TakeIn: []string{"A5"}})); got != "苏念 扎西卓玛 | 2left_out" {
+	options := ReadOptions{School: "一小", LeaveOut: []string{"2"}, TakeIn: []string{"A5"}}
+	if got := describe(readingOf(file, options)); got != "苏念 扎西卓玛 | 2left_out" {
 		t.Errorf("got %q", got)
 	}
 	if got := describe(readingOf(file, ReadOptions{School: "一小", LeaveOut: []string{"9"}})); got != "roster_no_such_row" {
@@ -114,7 +115,8 @@ func TestAFileThatIsPlainlyNoRosterIsRefused(t *testing.T) {
 		}
 		return sheet.Book{Sheets: []sheet.Sheet{list}}
 	}
-	if _, err := read(t.Context(), testKeys, rows(maxSchoolRows), ReadOptions{}, Reach{School: "一小"}); !slices.Equal(keysOf(err), []string{"too_many_rows"}) {
+	_, err := read(t.Context(), testKeys, rows(maxSchoolRows), ReadOptions{}, Reach{School: "一小"})
+	if !slices.Equal(keysOf(err), []string{"too_many_rows"}) {
 		t.Errorf("got %v", err)
 	}
 	left, leave := context.WithCancel(t.Context())

@@ -10,11 +10,13 @@ import (
 // listedClass is a class of the file beside the stored one.
 type listedClass struct {
 	*planner
-	rows     []*entry
-	students []*Enrolled
-	holders  map[string]*Enrolled // by number
-	whole    bool                 // the file lists the class, and not just some newcomers
-	unclear  []*entry             // namesakes whom nothing tells apart
+	rows       []*entry
+	students   []*Enrolled
+	holders    map[string]*Enrolled // by number
+	whole      bool                 // the file lists the class, and not just some newcomers
+	shifted    bool                 // some of those who stay have other numbers
+	lastStayed Person               // of them, the one who had the highest
+	unclear    []*entry             // namesakes whom nothing tells apart
 }
 
 func (p *planner) listedClasses() (classes []*listedClass) {
@@ -70,6 +72,11 @@ func (c *listedClass) matchNames() {
 	stayed := those(c.rows, func(e *entry) bool {
 		return e.verdict == sure && e.numbered() && e.student.numbered() && e.NumberHash == ""
 	})
+	for _, e := range stayed {
+		if c.shifted = c.shifted || !e.sameNumber(e.student.Person); compareNumbers(e.student.Person, c.lastStayed) > 0 {
+			c.lastStayed = e.student.Person
+		}
+	}
 	for _, group := range groups {
 		if len(group.students) > 0 && len(group.rows) > 0 && len(group.rows)+len(group.students) > 2 {
 			c.matchNamesakes(*group, stayed)
@@ -94,7 +101,8 @@ func (c *listedClass) matchOnly(e *entry, student *Enrolled) {
 
 // matchNamesakes goes by number, unless the class was renumbered. Then it goes by who sits around them.
 func (c *listedClass) matchNamesakes(group namesakes, stayed []*entry) {
-	shifted := slices.ContainsFunc(stayed, func(e *entry) bool { return !e.sameNumber(e.student.Person) })
+	// If one of the last two of a class has left, the other may have moved up alone.
+	shifted := c.shifted || c.whole && len(group.rows) < len(group.students) && len(those(group.students, c.sitsLast)) > 1
 	holders := map[string]*Enrolled{}
 	for _, student := range group.students {
 		holders[spelling.NumberKey(student.Number, "")], holders[student.numberKey()] = student, student
@@ -122,6 +130,10 @@ func (c *listedClass) matchNamesakes(group namesakes, stayed []*entry) {
 			e.verdict, c.unclear = faulty, append(c.unclear, e)
 		}
 	}
+}
+
+func (c *listedClass) sitsLast(s *Enrolled) bool {
+	return c.lastStayed.numbered() && s.longNumber()+s.NumberHash == "" && compareNumbers(s.Person, c.lastStayed) > 0
 }
 
 // matchByNeighbours pairs, in order, the namesakes who have the same classmates before them as they had.

@@ -28,7 +28,8 @@ func newSchool(t *testing.T) school {
 func lines(rows string) string { return strings.ReplaceAll(rows, " / ", "\n") }
 
 func (s school) plan(rows string) rosters.Plan {
-	plan, err := s.Rosters.Plan(s.Ctx, access.Operator(), s.campaign.ID, []byte("school,class,student_no,name\n"+lines(rows)), rosters.ReadOptions{})
+	file := []byte("school,class,student_no,name\n" + lines(rows))
+	plan, err := s.Rosters.Plan(s.Ctx, access.Operator(), s.campaign.ID, file, rosters.ReadOptions{})
 	s.Must(err)
 	return plan
 }
@@ -64,23 +65,26 @@ func TestPlanMatchesRowsWithStudents(t *testing.T) {
 	const twins = "一小,1,1,林小满 / 一小,1,2,苏念 / 一小,1,3,张伟 / 一小,1,4,张伟 / 一小,1,5,唐一诺"
 	s := newSchool(t)
 	for name, c := range map[string]struct{ stored, file, want string }{
-		"the same again":                    {"一小,1,01,张三 / 一小,2,01,李四", "一小,2,01,李四 / 一小,1,01,张三", "same2 same1"},
-		"another spelling":                  {"No 1 School,3A,s1,Ann", "no1school,３a,s1,Ann", "same1"},
-		"another spelling of the class":     {"一小,三年级2班,1,张三", "一小,三(二)班,1,张三", "same1"},
-		"a corrected name":                  {"一小,1,01,张三", "一小,1,01,张叁", "changed1"},
-		"a slip in a longer name":           {three, "一小,1,3,唐二诺", "changed3"},
-		"a correction without numbers":      {"一小,1,,林小满 / 一小,1,,苏念 / 一小,1,,唐一诺", "一小,1,,林晓满 / 一小,1,,苏念 / 一小,1,,唐一诺", "same2 same3 changed1"},
-		"a correction while numbers shift":  {three, "一小,1,2,林小满 / 一小,1,3,苏念 / 一小,1,4,唐依诺", "changed1 changed2 changed3"},
-		"another name at a number":          {three, "一小,1,1,林小满 / 一小,1,2,韩子墨", "same1 doubt2"},
-		"one of two characters":             {three, "一小,1,2,苏晴", "doubt2"},
-		"one left, and the rest moved up":   {three, "一小,1,1,苏念 / 一小,1,2,唐一诺", "changed2 changed3 unseated1"},
-		"a newcomer in front":               {three, "一小,1,1,白露 / 一小,1,2,林小满 / 一小,1,3,苏念 / 一小,1,4,唐一诺", "new changed1 changed2 changed3"},
-		"similar names that shift":          {"一小,1,1,王小明 / 一小,1,2,王小红 / 一小,1,3,苏念", "一小,1,1,王小红 / 一小,1,2,苏念", "changed2 changed3 unseated1"},
-		"a similar name from next door":     {"一小,1,1,王小明 / 一小,2,1,王小红", "一小,1,1,王小红", "doubt1"},
-		"a seat left by one who moved":      {"一小,1,1,王小明", "一小,1,1,王小红 / 一小,2,9,王小明", "new proposed1"},
-		"a namesake who joins the class":    {three, "一小,1,4,苏念", "proposed2"},
-		"namesakes who shift together":      {twins, "一小,1,1,苏念 / 一小,1,2,张伟 / 一小,1,3,张伟 / 一小,1,4,唐一诺", "changed2 changed3 changed4 changed5 unseated1"},
-		"one of two namesakes left":         {twins, "一小,1,1,林小满 / 一小,1,2,苏念 / 一小,1,3,张伟 / 一小,1,4,唐一诺", "roster_namesakes_unclear same1 same2 changed5 unseated3 unseated4"},
+		"the same again":                   {"一小,1,01,张三 / 一小,2,01,李四", "一小,2,01,李四 / 一小,1,01,张三", "same2 same1"},
+		"another spelling":                 {"No 1 School,3A,s1,Ann", "no1school,３a,s1,Ann", "same1"},
+		"another spelling of the class":    {"一小,三年级2班,1,张三", "一小,三(二)班,1,张三", "same1"},
+		"a corrected name":                 {"一小,1,01,张三", "一小,1,01,张叁", "changed1"},
+		"a slip in a longer name":          {three, "一小,1,3,唐二诺", "changed3"},
+		"a correction without numbers":     {"一小,1,,林小满 / 一小,1,,苏念 / 一小,1,,唐一诺", "一小,1,,林晓满 / 一小,1,,苏念 / 一小,1,,唐一诺", "same2 same3 changed1"},
+		"a correction while numbers shift": {three, "一小,1,2,林小满 / 一小,1,3,苏念 / 一小,1,4,唐依诺", "changed1 changed2 changed3"},
+		"another name at a number":         {three, "一小,1,1,林小满 / 一小,1,2,韩子墨", "same1 doubt2"},
+		"one of two characters":            {three, "一小,1,2,苏晴", "doubt2"},
+		"one left, and the rest moved up":  {three, "一小,1,1,苏念 / 一小,1,2,唐一诺", "changed2 changed3 unseated1"},
+		"a newcomer in front":              {three, "一小,1,1,白露 / 一小,1,2,林小满 / 一小,1,3,苏念 / 一小,1,4,唐一诺", "new changed1 changed2 changed3"},
+		"similar names that shift":         {"一小,1,1,王小明 / 一小,1,2,王小红 / 一小,1,3,苏念", "一小,1,1,王小红 / 一小,1,2,苏念", "changed2 changed3 unseated1"},
+		"a similar name from next door":    {"一小,1,1,王小明 / 一小,2,1,王小红", "一小,1,1,王小红", "doubt1"},
+		"a seat left by one who moved":     {"一小,1,1,王小明", "一小,1,1,王小红 / 一小,2,9,王小明", "new proposed1"},
+		"a namesake who joins the class":   {three, "一小,1,4,苏念", "proposed2"},
+		"namesakes who shift together": {twins, "一小,1,1,苏念 / 一小,1,2,张伟 / 一小,1,3,张伟 / 一小,1,4,唐一诺",
+			"changed2 changed3 changed4 changed5 unseated1"},
+		"one of two namesakes left": {twins, "一小,1,1,林小满 / 一小,1,2,苏念 / 一小,1,3,张伟 / 一小,1,4,唐一诺",
+			"roster_namesakes_unclear same1 same2 changed5 unseated3 unseated4"},
+		"one of the last two left":          {"一小,1,1,苏念 / 一小,1,2,张伟 / 一小,1,3,张伟", "一小,1,1,苏念 / 一小,1,2,张伟", "roster_namesakes_unclear same1 unseated2"},
 		"a number of another class":         {"一小,1,01,张三", "一小,2,01,李四", "new"},
 		"no numbers":                        {"一小,1,,张三", "一小,1,,张三", "same1"},
 		"a number is added":                 {"一小,1,,张三", "一小,1,07,张三", "changed1"},
@@ -97,8 +101,9 @@ func TestPlanMatchesRowsWithStudents(t *testing.T) {
 		"the same national ID":              {"一小,1," + id + ",张三", "二小,5," + id + ",张三", "moved1"},
 		"another national ID":               {"一小,1," + id + ",张三", "一小,1," + otherID + ",张三", "doubt1"},
 		"another name with a national ID":   {"一小,1," + id + ",张三", "二小,1," + id + ",李四", "doubt1"},
-		"national IDs out of step":          {"一小,1," + id + ",张三 / 一小,1," + otherID + ",李四", "一小,1," + otherID + ",张三 / 一小,1," + id + ",李四", "changed1 changed2"},
-		"an exported national ID":           {"一小,1," + id + ",张三", "一小,1,****001X,张三", "same1"},
+		"national IDs out of step": {"一小,1," + id + ",张三 / 一小,1," + otherID + ",李四",
+			"一小,1," + otherID + ",张三 / 一小,1," + id + ",李四", "changed1 changed2"},
+		"an exported national ID": {"一小,1," + id + ",张三", "一小,1,****001X,张三", "same1"},
 	} {
 		s.campaign = s.Campaign(campaigns.Form{"slug": fmt.Sprint("c", len(s.Catalog.All()))})
 		first := s.Enrol(s.campaign, lines(c.stored))[0].ID

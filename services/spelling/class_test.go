@@ -98,7 +98,8 @@ func FuzzParseClass(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, label := range []string{text, ClassIn(text), JoinClass("三年级", text), ClassOfSchool(text, text)} {
 			class := ParseClass(label)
-			if guess := class.Guess(time.Unix(1_800_000_000, 0)); min(class.Grade, class.Number) < 0 || max(class.Grade, guess.Grade) > LastGrade {
+			guess := class.Guess(time.Unix(1_800_000_000, 0))
+			if min(class.Grade, class.Number) < 0 || max(class.Grade, guess.Grade) > LastGrade {
 				t.Errorf("%q gives %+v", label, class)
 			}
 		}

@@ -35,7 +35,8 @@ var (
 	adultName   = regexp.MustCompile(`(?i)(老师|老師|校长|主任|教练|妈妈|爸爸|家长|先生|女士)$|^(mr|mrs|ms|miss|dr)\b\.? `)
 	twoSurnames = regexp.MustCompile(`^(欧阳|司马|上官|诸葛|东方|皇甫|尉迟|公孙|慕容|司徒|令狐|夏侯|长孙|宇文|端木|南宫|[` + surnames + `]{2})`)
 	formWords   = regexp.MustCompile(`(?i)签[字名章]|[盖公]章|空白|人数|[合总小共]计|名单|单位|时间|日期|年级|班[级长]|教[务导师]|[男女]生|[应实]到|` +
-		`第.[组页批]|([处室局]|[小中]学|学校|幼儿园)$|^[男女]$|\b(end|list|of|the|total|signature|signed|teacher|principal|office|class|grade|boys|girls|students|` +
+		`第.[组页批]|([处室局]|[小中]学|学校|幼儿园)$|^[男女]$|` +
+		`\b(end|list|of|the|total|signature|signed|teacher|principal|office|class|grade|boys|girls|students|` +
 		`pupils|blank|none|nothing|below|continued|approved|date|school|notes?|group|staff)\b`)
 )
 
