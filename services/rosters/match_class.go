@@ -122,7 +122,7 @@ func (c *listedClass) matchNamesakes(group namesakes, stayed []*entry) {
 		rows, students = those(rows, isOpen), those(students, c.isFree)
 	}
 	switch {
-	case len(rows) == 1 && len(students) == 1 && rows[0].Number != "":
+	case len(rows) == 1 && len(students) == 1:
 		c.matchOnly(rows[0], students[0])
 	case len(students) > 0 && (shifted || slices.ContainsFunc(rows, func(e *entry) bool { return e.Number == "" }) ||
 		slices.ContainsFunc(students, func(s *Enrolled) bool { return s.Number == "" })):
