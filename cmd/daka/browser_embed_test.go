@@ -62,7 +62,7 @@ func TestBrowserFitsAndRefreshesEmbedsInAnArticle(t *testing.T) {
 	}
 
 	steps := evaluate[int](staff, "history.length")
-	staff.follow(`.tabs a[href*="/schools/month"]`)
+	staff.follow(`.tabs a[href*="/month"]`)
 	if after := evaluate[int](staff, "history.length"); after != steps {
 		t.Errorf("a tab took the history from %d steps to %d", steps, after)
 	}
