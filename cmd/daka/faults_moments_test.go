@@ -23,7 +23,7 @@ type moment string
 const (
 	inCommit = ` DEFERRABLE INITIALLY DEFERRED FOR EACH ROW`
 
-	checkingIn   moment = `AFTER INSERT ON arrivals FOR EACH ROW`
+	checkingIn   moment = `AFTER INSERT OR UPDATE ON arrivals FOR EACH ROW`
 	rebuildBegun moment = `AFTER UPDATE ON board_states` + inCommit + ` WHEN (NEW.generation > OLD.generation)`
 	chunkStored  moment = `AFTER INSERT ON import_chunks` + inCommit
 	chunkWritten moment = `AFTER DELETE ON import_chunks` + inCommit
