@@ -71,3 +71,18 @@ func TestARemarkBeforeACheckinDoesNotDropIt(t *testing.T) {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
+
+func TestACheckinNeverGoesToAnotherChildWhoNowHasItsNumber(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(nil)
+	students := app.Enrol(campaign, "一小,1班,1,张伟\n一小,1班,2,张伟\n")
+	const header = "school,class,student_no,time,score,name,record\n"
+	_, err := app.Checkins.Import(app.Ctx, access.Operator(), campaign, []byte(header+"一小,1班,2,2026-12-01,10,赵敏,\n"), "", nil)
+	apptest.Refused(t, err, "checkin_of_another")
+	_, err = app.Checkins.Import(app.Ctx, access.Operator(), campaign, []byte(header+"一小,1班,2,2026-12-01,10,张伟,1\n"), "", nil)
+	app.Must(err)
+	if entries, err := app.DB.Entries(app.Ctx, students[0].ID); err != nil || len(entries) != 1 {
+		t.Errorf("got %v, %v", entries, err)
+	}
+}

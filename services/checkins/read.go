@@ -2,7 +2,6 @@ package checkins
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -83,11 +82,8 @@ func (r fileReader) entry(record sheet.Record) (store.Entry, *problem.Problem) {
 	if person.Name = spelling.Tidy(record.Text(nameKey)); person.Name+person.Number == "" {
 		return store.Entry{}, record.Fault("checkin_of_nobody", "student_no")
 	}
-	students := r.index.Find(person)
-	// A record's id means nothing in another campaign, so it only decides among those who fit.
-	if at := slices.IndexFunc(students, func(s *rosters.Enrolled) bool { return fmt.Sprint(s.ID) == record.Text(recordKey) }); at >= 0 {
-		students = students[at : at+1]
-	}
+	id, _ := strconv.ParseInt(record.Unformatted(recordKey), 10, 64) // what isn't a number is nobody's
+	students := r.index.FindRecord(person, id)
 	madeAt, timeOK := parseTime(record.Text(timeKey), r.campaign.Zone)
 	score, scoreOK := parseScore(record.Unformatted(scoreKey))
 	switch {
@@ -96,6 +92,8 @@ func (r fileReader) entry(record sheet.Record) (store.Entry, *problem.Problem) {
 			"School", input.Excerpt(person.School+" "+person.Class), "Number", input.Excerpt(cmp.Or(person.Number, person.Name)))
 	case len(students) > 1:
 		fault = record.Fault("student_ambiguous", "student_no", "School", person.School, "Number", cmp.Or(person.Number, person.Name))
+	case !r.index.MayBeNamed(students[0], person.Name):
+		fault = record.Fault("checkin_of_another", nameKey, "Number", person.Number, "Name", students[0].Name)
 	case !timeOK:
 		fault = record.Fault("bad_time", timeKey)
 	case r.campaign.Today(madeAt) > r.today:

@@ -203,6 +203,8 @@ func TestTwinClassesMergeWithTheirTeachersAndTheirDoubledChildren(t *testing.T) 
 		app.Must(err)
 		app.Must(app.Mending.MergeClasses(app.Ctx, operator, campaign.ID, first.SchoolID, from.ID, into.ID, []int64{merger.Pairs[0].From.ID}))
 		same(t, roster(app, campaign), "三年级2班,1,张三 三年级2班,2,李四 三年级2班,3,白露 三年级2班,,王五")
+		app.Enrol(campaign, "一小,三(2)班,1,张三\n一小,三(2)班,2,王五\n") // the old file takes nobody's number
+		same(t, roster(app, campaign), "三年级2班,1,张三 三年级2班,2,李四 三年级2班,3,白露 三年级2班,,王五")
 		grants, err := app.DB.Grants(app.Ctx, teacher.ID)
 		app.Must(err)
 		same(t, fmt.Sprint(len(grants))+grants[0].Class, "1三年级2班")

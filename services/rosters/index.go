@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 
 	"daka/services/spelling"
 	"daka/services/store"
@@ -90,7 +91,11 @@ func (x *Index) prepareSearch() {
 
 // Find returns the students of p's school who fit p: in p's class if it has one, and with p's number.
 // If someone there has p's name, that counts for more, since numbers shift.
-func (x *Index) Find(p Person) []*Enrolled {
+func (x *Index) Find(p Person) []*Enrolled { return x.FindRecord(p, 0) }
+
+// FindRecord is Find for a row that gives a record's id. That means nothing in another campaign,
+// so it only decides among those of p's name.
+func (x *Index) FindRecord(p Person, id int64) []*Enrolled {
 	if x.byNumber == nil {
 		x.prepareSearch()
 	}
@@ -102,12 +107,22 @@ func (x *Index) Find(p Person) []*Enrolled {
 	inClass := func(s *Enrolled) bool { return p.Class == "" || s.Class != "" && s.Class == x.labels[p.place()] }
 	numbered := those(x.byNumber[schoolText{school.ID, p.numberKey()}], inClass)
 	named := those(x.byName[schoolText{school.ID, spelling.Folded(p.Name)}], inClass)
+	if own := those(named, func(s *Enrolled) bool { return s.ID == id }); len(own) > 0 {
+		return own
+	}
 	if both := those(named, func(s *Enrolled) bool { return p.sameNumber(s.Person) || p.Number+s.Number == "" }); len(both) > 0 {
 		named = both
 	} else if len(named) == 0 || p.Class == "" && p.Number != "" { // a namesake might be of any class
 		return preferring(numbered, func(s *Enrolled) bool { return s.Number == p.Number })
 	}
 	return preferring(named, func(s *Enrolled) bool { return s.Class == p.Class })
+}
+
+// MayBeNamed reports whether a name could be a student's: it is empty, partly hidden, or near one that they have had.
+func (x *Index) MayBeNamed(student *Enrolled, name string) bool {
+	near := func(p Person) bool { return spelling.CompareNames(p.Name, name) > spelling.Unlike }
+	return name == "" || name == student.Name || strings.ContainsAny(name, "*＊×某") || near(student.Person) ||
+		slices.ContainsFunc(x.former[student.ID], near)
 }
 
 func preferring(students []*Enrolled, best func(*Enrolled) bool) []*Enrolled {

@@ -61,7 +61,7 @@ func (u usualRow) judge(record sheet.Record) Reason {
 	switch {
 	case first < 0:
 		return blank
-	case adultRole.MatchString(record.Text(roleKey)), teacherMark.MatchString(record.Text(roleKey)), u.isMarkedTeacher(record):
+	case hasAdultRole(record), u.isMarkedTeacher(record):
 		return ReasonAdult
 	case sheet.IsRemark(firstCell) && (u.reads(first) || fits == 0 || name == ""):
 		return ReasonNote
@@ -91,6 +91,13 @@ func (u usualRow) judge(record sheet.Record) Reason {
 	default:
 		return ReasonNote
 	}
+}
+
+// hasAdultRole spares a numbered pupil whose post in the class is 管理员, or whose parents are 教职工.
+func hasAdultRole(record sheet.Record) bool {
+	role := record.Text(roleKey)
+	mayBePupils := record.Text(numberKey) != "" && strings.ContainsFunc(role, input.IsCommonChinese) && role != "家长"
+	return role != "" && (teacherMark.MatchString(role) || adultRole.MatchString(role) && !mayBePupils)
 }
 
 // isMarkedTeacher finds a row that lacks the number of its neighbours, and says 班主任 beside the name.

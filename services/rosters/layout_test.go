@@ -54,6 +54,9 @@ var layouts = map[string]struct{ file, want string }{
 		"班级,姓名,学号 / 1班,林小满,1 / 1班,苏念,2 / 1班,小计,2 / 2班,白露,1 / 2班,本班人数,1 / 2班,女,1", "1班林小满 1班苏念 2班白露 | 4note 6note 7note"},
 	"a teacher at the top": {"学号,姓名,备注 / ,周敏,班主任 / 1,林小满 / 2,苏念,班主任", "林小满 苏念 | 2adult"},
 	"newcomers at the end": {"学号,姓名 / 1,林小满 / 2,苏念 / 3,白露 / ,阿依努尔 / ,周宁 / ,青禾小学", "林小满 苏念 白露 阿依努尔 周宁 | 7note"},
+	"pupils with posts":    {"学号,姓名,职务 / 1,林小满,管理员 / 2,苏念,领队 / ,王芳（班主任）", "林小满 苏念 | 4adult"},
+	"a list for parents":   {"三年级2班家长联系表 / 学号,姓名,家长电话 / 1,林小满,000", "三年级2班林小满 | 1title"},
+	"unusual names":        {"姓名 / 完颜洪 / Joy Blank / Mary Ann De La Cruz Santos / 体育委员", "完颜洪 Joy Blank Mary Ann De La Cruz Santos | 5note"},
 	"no header":            {"uid,kind,nom / u1,student,Mia / u2,student,Ben", "column_missing"},
 }
 
@@ -138,5 +141,29 @@ func TestASheetUnlikeTheOthersIsAQuestion(t *testing.T) {
 		if got := describe(content, cmp.Or(err, content.problems.Err())); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestASheetsNameAndItsTitleGiveOneClass(t *testing.T) {
+	t.Parallel()
+	for _, c := range [][3]string{
+		{"三年级1班（东校区）", "三年级1班名单", "三年级1班（东校区）"}, {"3-1", "三年级学生名单（共6班）", "3-1"}, {"2班", "三年级2班", "三年级2班"},
+		{"三年级2班（45人）", "名单", "三年级2班"}, {"大一班", "大一班幼儿名单", "大一班"},
+	} {
+		rows, err := rowsIn(workbookOf(t, [][]string{{c[1]}, {"姓名"}, {"林小满"}}, c[0]), ReadOptions{School: "一小"})
+		if err != nil || rows[0].Class != c[2] {
+			t.Errorf("%v: got %v, %v", c, rows, err)
+		}
+	}
+}
+
+func TestAChildOnTwoSheetsIsNotDoubled(t *testing.T) {
+	t.Parallel()
+	child := Person{School: "一小", Class: "1班", Name: "林小满"}
+	numbered := child
+	numbered.Number = "1"
+	file := reading{rows: []Row{{Sheet: "总表", Person: numbered}, {Sheet: "1班", Person: child}}, sheets: make([]SheetCount, 2)}
+	if got := keysOf(plan(indexOf(), file, Reach{}).Problems); !slices.Equal(got, []string{"roster_listed_twice"}) {
+		t.Errorf("got %v", got)
 	}
 }

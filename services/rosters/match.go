@@ -15,12 +15,20 @@ func (p *planner) match() {
 		}
 	}
 	p.matchIDs(byID, spelling.Alike, sure)
+	p.matchLongNumbers()
 	classes := p.listedClasses()
-	for _, class := range classes {
+	whole := map[place]bool{}
+	for _, class := range those(classes, func(c *listedClass) bool { return c.whole }) {
+		class.matchNames()
+		whole[class.rows[0].place()] = true
+	}
+	others := those(classes, func(c *listedClass) bool { return !c.whole })
+	p.matchMovedClasses(others)
+	for _, class := range others {
 		class.matchNames()
 	}
-	p.matchFormerDetails()
-	p.matchIDs(byID, spelling.OneSlip, sure)
+	p.matchFormerDetails(whole)
+	p.matchIDs(byID, spelling.Homophone, sure)
 	elsewhere := p.namesElsewhere()
 	for _, class := range classes {
 		class.matchCorrections(elsewhere)
@@ -52,7 +60,7 @@ func (p *planner) matchIDs(byID map[string]*Enrolled, least spelling.Likeness, v
 }
 
 // matchFormerDetails knows a row that says what a record said before staff corrected, moved or merged it.
-func (p *planner) matchFormerDetails() {
+func (p *planner) matchFormerDetails(whole map[place]bool) {
 	type key struct {
 		schoolID int64
 		class    spelling.Class
@@ -82,7 +90,9 @@ func (p *planner) matchFormerDetails() {
 			// Where only the name was corrected, the old one finds the child at any number.
 			renamed := e.place() == student.place() && !spelling.Same(was.Name, student.Name) && e.NumberHash == ""
 			if p.isFree(student) && (asItWas || renamed) {
-				p.pair(e, student, byHand)
+				if p.pair(e, student, byHand); !asItWas && !whole[e.place()] && e.Number != "" && !e.sameNumber(student.Person) {
+					e.verdict = doubtful // it may be a newcomer
+				}
 				break
 			}
 			if asItWas {

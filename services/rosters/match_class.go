@@ -1,7 +1,6 @@
 package rosters
 
 import (
-	"cmp"
 	"slices"
 
 	"daka/services/spelling"
@@ -14,7 +13,8 @@ type listedClass struct {
 	students   []*Enrolled
 	holders    map[string]*Enrolled // by number
 	whole      bool                 // the file lists the class, and not just some newcomers
-	shifted    bool                 // some of those who stay have other numbers
+	stay       int                  // students whose names the file lists
+	shifted    []*entry             // those of them who have other numbers
 	lastStayed Person               // of them, the one who had the highest
 	unclear    []*entry             // namesakes whom nothing tells apart
 }
@@ -33,6 +33,14 @@ func (p *planner) listedClasses() (classes []*listedClass) {
 		}
 		class.rows = append(class.rows, e)
 	}
+	for _, class := range classes {
+		listed := map[string]bool{}
+		for _, e := range class.rows {
+			listed[spelling.Folded(e.Name)] = true
+		}
+		class.stay = len(those(class.students, func(s *Enrolled) bool { return listed[spelling.Folded(s.Name)] }))
+		class.whole = 2*class.stay > len(class.students) || class.stay >= 2 && 2*class.stay >= len(class.rows)
+	}
 	return classes
 }
 
@@ -45,7 +53,7 @@ type namesakes struct {
 // matchNames matches the class as a whole: where the names stay, the numbers follow them.
 func (c *listedClass) matchNames() {
 	var groups []*namesakes
-	byName, stay := map[string]*namesakes{}, 0
+	byName := map[string]*namesakes{}
 	for _, e := range c.rows {
 		name := spelling.Folded(e.Name)
 		if byName[name] == nil {
@@ -57,13 +65,10 @@ func (c *listedClass) matchNames() {
 		}
 	}
 	for _, student := range c.students {
-		if group := byName[spelling.Folded(student.Name)]; group != nil {
-			if stay++; c.isFree(student) {
-				group.students = append(group.students, student)
-			}
+		if group := byName[spelling.Folded(student.Name)]; group != nil && c.isFree(student) {
+			group.students = append(group.students, student)
 		}
 	}
-	c.whole = 2*stay > len(c.students) || stay >= 2 && 2*stay >= len(c.rows)
 	for _, group := range groups {
 		if len(group.rows) == 1 && len(group.students) == 1 {
 			c.matchOnly(group.rows[0], group.students[0])
@@ -73,7 +78,10 @@ func (c *listedClass) matchNames() {
 		return e.verdict == sure && e.numbered() && e.student.numbered() && e.NumberHash == ""
 	})
 	for _, e := range stayed {
-		if c.shifted = c.shifted || !e.sameNumber(e.student.Person); compareNumbers(e.student.Person, c.lastStayed) > 0 {
+		if !e.sameNumber(e.student.Person) {
+			c.shifted = append(c.shifted, e)
+		}
+		if compareNumbers(e.student.Person, c.lastStayed) > 0 {
 			c.lastStayed = e.student.Person
 		}
 	}
@@ -88,97 +96,14 @@ func (c *listedClass) matchNames() {
 func (c *listedClass) matchOnly(e *entry, student *Enrolled) {
 	wasTheirs := slices.ContainsFunc(c.index.former[student.ID], e.sameNumber)
 	switch known := c.holders[e.numberKey()] != nil; {
+	case wasTheirs && !e.sameNumber(student.Person):
+		c.pair(e, student, byHand)
 	case e.Number == "" || student.Number == "" || e.sameNumber(student.Person):
 		c.pair(e, student, sure)
-	case wasTheirs:
-		c.pair(e, student, byHand)
 	case e.NumberHash != "" && student.NumberHash != "" && !known:
 		c.pair(e, student, doubtful)
-	case c.whole || known:
+	case c.whole || known && len(c.rows) <= 2*c.stay+1:
 		c.pair(e, student, sure)
-	}
-}
-
-// matchNamesakes goes by number, unless the class was renumbered. Then it goes by who sits around them.
-func (c *listedClass) matchNamesakes(group namesakes, stayed []*entry) {
-	// If one of the last two of a class has left, the other may have moved up alone.
-	shifted := c.shifted || c.whole && len(group.rows) < len(group.students) && len(those(group.students, c.sitsLast)) > 1
-	holders := map[string]*Enrolled{}
-	for _, student := range group.students {
-		holders[spelling.NumberKey(student.Number, "")], holders[student.numberKey()] = student, student
-	}
-	delete(holders, "")
-	allKnown := len(group.rows) == len(group.students) &&
-		!slices.ContainsFunc(group.rows, func(e *entry) bool { return holders[e.numberKey()] == nil })
-	for _, e := range group.rows {
-		student := holders[e.numberKey()]
-		if c.isFree(student) && (!shifted || allKnown || e.masked() || len(c.index.former[student.ID]) > 0) {
-			c.pair(e, student, sure)
-		}
-	}
-	rows, students := those(group.rows, isOpen), those(group.students, c.isFree)
-	if shifted {
-		c.matchByNeighbours(rows, students, stayed)
-		rows, students = those(rows, isOpen), those(students, c.isFree)
-	}
-	switch {
-	case len(rows) == 1 && len(students) == 1:
-		c.matchOnly(rows[0], students[0])
-	case len(students) > 0 && (shifted || slices.ContainsFunc(rows, func(e *entry) bool { return e.Number == "" }) ||
-		slices.ContainsFunc(students, func(s *Enrolled) bool { return s.Number == "" })):
-		for _, e := range rows {
-			e.verdict, c.unclear = faulty, append(c.unclear, e)
-		}
-	}
-}
-
-func (c *listedClass) sitsLast(s *Enrolled) bool {
-	return c.lastStayed.numbered() && s.longNumber()+s.NumberHash == "" && compareNumbers(s.Person, c.lastStayed) > 0
-}
-
-// matchByNeighbours pairs, in order, the namesakes who have the same classmates before them as they had.
-func (c *listedClass) matchByNeighbours(rows []*entry, students []*Enrolled, stayed []*entry) {
-	const largestClass = 500
-	if len(c.rows) > largestClass {
-		return
-	}
-	slices.SortFunc(stayed, func(a, b *entry) int { return compareNumbers(a.Person, b.Person) })
-	if !slices.IsSortedFunc(stayed, func(a, b *entry) int { return compareNumbers(a.student.Person, b.student.Person) }) {
-		return
-	}
-	gaps := make([]namesakes, len(stayed)+1)
-	for _, e := range those(rows, func(e *entry) bool { return e.numbered() }) {
-		gap, _ := slices.BinarySearchFunc(stayed, e.Person, func(s *entry, p Person) int { return compareNumbers(s.Person, p) })
-		gaps[gap].rows = append(gaps[gap].rows, e)
-	}
-	for _, student := range those(students, func(s *Enrolled) bool { return s.numbered() }) {
-		gap, _ := slices.BinarySearchFunc(stayed, student.Person, func(s *entry, p Person) int { return compareNumbers(s.student.Person, p) })
-		gaps[gap].students = append(gaps[gap].students, student)
-	}
-	for _, gap := range gaps {
-		if len(gap.rows) != len(gap.students) {
-			continue
-		}
-		slices.SortFunc(gap.rows, func(a, b *entry) int { return compareNumbers(a.Person, b.Person) })
-		slices.SortFunc(gap.students, func(a, b *Enrolled) int { return compareNumbers(a.Person, b.Person) })
-		for i, e := range gap.rows {
-			c.pair(e, gap.students[i], sure)
-		}
-	}
-}
-
-func compareNumbers(a, b Person) int {
-	first, second := a.numberKey(), b.numberKey()
-	return cmp.Or(cmp.Compare(len(first), len(second)), cmp.Compare(first, second))
-}
-
-func (c *listedClass) reportNamesakes() {
-	for _, e := range c.unclear {
-		if e.Number == "" {
-			c.fail(*e.Row, "name_ambiguous", "Name", e.Name)
-		} else {
-			c.fail(*e.Row, "roster_namesakes_unclear", "Name", e.Name, "Number", e.Number)
-		}
 	}
 }
 
@@ -187,15 +112,22 @@ func (c *listedClass) reportNamesakes() {
 func (c *listedClass) matchCorrections(names elsewhere) {
 	for _, e := range those(c.rows, isOpen) {
 		student := c.holders[e.numberKey()]
-		if !c.isFree(student) || names.rows[nameInSchool(student.Person)] || spelling.CompareNames(e.Name, student.Name) < spelling.OneSlip {
+		if !c.isFree(student) || names.rows[nameInSchool(student.Person)] {
 			continue
 		}
-		if names.students[nameInSchool(e.Person)] && e.longNumber() == "" {
+		switch likeness := spelling.CompareNames(e.Name, student.Name); {
+		case likeness < spelling.OneSlip:
+		case names.students[nameInSchool(e.Person)] && e.longNumber() == "", likeness == spelling.OneSlip && c.shiftedBefore(e):
 			c.pair(e, student, doubtful)
-		} else {
+		default:
 			c.pair(e, student, sure)
 		}
 	}
+}
+
+// shiftedBefore reports whether numbers changed below a row's, which may then be an absent student's by chance.
+func (c *listedClass) shiftedBefore(e *entry) bool {
+	return slices.ContainsFunc(c.shifted, func(other *entry) bool { return compareNumbers(other.Person, e.Person) < 0 })
 }
 
 // findDoubts asks about each row that is left with an absent classmate's number, or with nearly their name.
@@ -208,7 +140,7 @@ func (c *listedClass) findDoubts() {
 	for _, e := range rows {
 		least := spelling.SoundAlike
 		if c.whole {
-			least = spelling.OneSlip
+			least = spelling.Homophone
 		}
 		similar := those(absent, func(s *Enrolled) bool {
 			toldApart := e.longNumber() != "" && s.longNumber() != "" || e.NumberHash != "" && s.NumberHash != "" ||

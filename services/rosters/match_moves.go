@@ -51,20 +51,72 @@ func (p *planner) matchMoves() {
 			}
 		}
 	}
-	p.favourWholeClasses()
 }
 
-// favourWholeClasses ticks the moves that take most of a class to one place, as when it gets another label.
-func (p *planner) favourWholeClasses() {
-	type route struct{ from, to place }
-	moves := those(p.entries, func(e *entry) bool { return e.verdict == proposed && e.School == e.student.School })
-	counts := map[route]int{}
-	for _, e := range moves {
-		counts[route{e.student.place(), e.place()}]++
+// matchLongNumbers proposes a row for the student of another class of its school who has both its name and its long number.
+// It comes before names are matched within the class, where a namesake may be leaving.
+func (p *planner) matchLongNumbers() {
+	keyOf := func(s Person) identity {
+		return identity{seat{place{school: s.School}, s.longNumber()}, spelling.Folded(s.Name)}
 	}
-	for _, e := range moves {
-		if count := counts[route{e.student.place(), e.place()}]; count >= 2 && 2*count > len(p.stored[e.student.place()]) {
-			e.verdict = likely
+	students, settled := map[identity]*Enrolled{}, map[identity]bool{}
+	for _, student := range p.index.students {
+		if key := keyOf(student.Person); key.number != "" {
+			students[key], settled[key] = student, students[key] != nil
+		}
+	}
+	for _, e := range p.entries {
+		if student := students[keyOf(e.Person)]; student != nil && student.Class == e.Class {
+			settled[keyOf(e.Person)] = true
+		}
+	}
+	for _, e := range p.entries {
+		student := students[keyOf(e.Person)]
+		if isOpen(e) && p.isFree(student) && !settled[keyOf(e.Person)] && len(p.index.former[student.ID]) == 0 {
+			p.proposeLikely(e, student)
+		}
+	}
+}
+
+// proposeLikely takes a move from one spelling of a class to another for certain.
+func (p *planner) proposeLikely(e *entry, student *Enrolled) {
+	if p.pair(e, student, likely); spelling.ParseClass(e.Class) == spelling.ParseClass(student.Class) {
+		e.verdict = sure
+	}
+}
+
+// matchMovedClasses finds each class of the file that is mostly another stored class, as after a new label or a new year.
+func (p *planner) matchMovedClasses(classes []*listedClass) {
+	const commonestName = 50
+	absent := map[place][]*Enrolled{}
+	for _, student := range p.index.students {
+		if len(classes) > 0 && p.isFree(student) && len(p.index.former[student.ID]) == 0 {
+			absent[nameInSchool(student.Person)] = append(absent[nameInSchool(student.Person)], student)
+		}
+	}
+	for _, class := range classes {
+		rows, counts, source := those(class.rows, isOpen), map[string]int{}, ""
+		namesakes := func(e *entry) []*Enrolled {
+			found := absent[nameInSchool(e.Person)]
+			return those(found[:min(len(found), commonestName)], func(s *Enrolled) bool {
+				return p.isFree(s) && s.Class != e.Class && (e.NumberHash == "" || s.NumberHash == "")
+			})
+		}
+		for _, e := range rows {
+			for _, student := range namesakes(e) {
+				if counts[student.Class]++; counts[student.Class] > counts[source] {
+					source = student.Class
+				}
+			}
+		}
+		if counts[source] < 2 || 2*counts[source] <= len(p.stored[place{class.rows[0].School, source}]) {
+			continue
+		}
+		for _, e := range rows {
+			there := those(namesakes(e), func(s *Enrolled) bool { return s.Class == source })
+			if there = preferring(there, func(s *Enrolled) bool { return e.sameNumber(s.Person) }); len(there) == 1 {
+				p.proposeLikely(e, there[0])
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package rosters
 
 import (
 	"cmp"
+	"strings"
 
 	"daka/services/problem"
 	"daka/services/sheet"
@@ -118,6 +119,9 @@ func (p *placer) label(from labelSources) string {
 	if p.lone { // its name is only a guess
 		fallbacks[2], fallbacks[3] = given, p.tab
 	}
+	if len(p.stated) == 1 && tabSaysMore(p.tab, from.titleClass) {
+		fallbacks[0], fallbacks[1] = p.tab, cmp.Or(from.titleGrade, from.titleClass)
+	}
 	class := from.class
 	if p.usedTitle = p.usedTitle || class == "" && from.titleClass != ""; class == "" {
 		class = firstLabel(fallbacks, func(read spelling.Class) bool { return !read.IsGrade() })
@@ -128,6 +132,15 @@ func (p *placer) label(from labelSources) string {
 	}
 	p.labels[from], p.classes = label, p.classes+1
 	return label
+}
+
+// tabSaysMore reports whether a sheet's name gives the class better than its one title, which may be meant for several sheets.
+func tabSaysMore(tab, title string) bool {
+	fromTab, fromTitle := spelling.ParseClass(tab), spelling.ParseClass(title)
+	if fromTitle.Grade > 0 && fromTitle.Number > 0 {
+		return fromTab.Grade == fromTitle.Grade && fromTab.Number == fromTitle.Number && fromTab.Rest != ""
+	}
+	return fromTab.Grade > 0 && !fromTab.IsGrade() || strings.HasSuffix(tab, "班") && fromTab.Rest != ""
 }
 
 func firstLabel(labels []string, wanted func(spelling.Class) bool) string {

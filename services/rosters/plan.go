@@ -2,7 +2,6 @@ package rosters
 
 import (
 	"cmp"
-	"hash/maphash"
 	"slices"
 
 	"daka/services/problem"
@@ -80,6 +79,9 @@ func plan(index *Index, file reading, reach Reach) Plan {
 		p.stored[student.place()] = append(p.stored[student.place()], student)
 	}
 	rows := p.withoutRepeats(p.respell(file.rows, reach))
+	if len(file.sheets) > 1 {
+		p.refuseListedTwice(rows)
+	}
 	if reach.School == "" {
 		p.planDistricts(rows)
 	}
@@ -98,56 +100,25 @@ func plan(index *Index, file reading, reach Reach) Plan {
 	return p.Plan
 }
 
-// identity is equal for two rows of a file that nothing tells apart.
-type identity struct {
-	seat
-	name string
-}
-
-func (r Row) identity() identity {
-	if r.numbered() {
-		return identity{seat: r.seat()}
-	}
-	return identity{r.seat(), spelling.Folded(r.Name)}
-}
-
-func (p *planner) withoutRepeats(rows []Row) []Row {
-	// Hashes take a fifth of the memory that the identities would.
-	seed, seen, kept := maphash.MakeSeed(), make(map[uint64]int, len(rows)), rows[:0]
-	for _, row := range rows {
-		hash := maphash.Comparable(seed, row.identity())
-		at, repeated := seen[hash]
-		if !repeated || kept[at].identity() != row.identity() {
-			seen[hash], kept = len(kept), append(kept, row)
-			continue
-		}
-		other, message := kept[at], "number_repeated"
-		if row.Number == "" {
-			message = "name_repeated"
-		}
-		if other.Sheet != row.Sheet {
-			message += "_in_sheet"
-		}
-		p.fail(row, message, "Other", other.Line, "OtherSheet", other.Sheet, "Number", row.Number, "Name", row.Name)
-	}
-	return kept
-}
-
 func (p *planner) fail(row Row, key string, args ...any) {
 	p.Problems.Add(problem.New(problem.Invalid, key, args...).At(row.Sheet, row.Line))
 }
 
 // conclude sorts the matched rows into the plan's lists, and sees that no two classmates end up with one number.
 func (p *planner) conclude() {
-	claimed := map[seat]bool{}
+	claimed, dropped := map[seat]bool{}, map[*entry]Person{}
 	for _, e := range p.entries {
 		if e.verdict == byHand {
-			p.keepCorrections(e)
+			inFile := e.Person
+			if p.keepCorrections(e); inFile.numbered() && !e.numbered() && inFile.place() == e.place() {
+				dropped[e] = inFile
+			}
 		}
 		if e.numbered() && e.verdict != duplicate && len(p.index.students) > 0 {
 			claimed[e.seat()] = true
 		}
 	}
+	p.returnNumbers(dropped, claimed)
 	p.New = make([]Row, 0, len(those(p.entries, isOpen)))
 	loses := func(student *Enrolled) bool { return student.numbered() && claimed[student.seat()] }
 	for _, e := range p.entries {
@@ -181,6 +152,25 @@ func (p *planner) keepCorrections(e *entry) {
 		e.Number, e.NumberHash = "", ""
 	}
 	e.School, e.Class, e.Name = e.student.School, e.student.Class, e.student.Name
+}
+
+// returnNumbers gives the file's number after all to a student whose corrected one is gone, if nobody else keeps it.
+func (p *planner) returnNumbers(dropped map[*entry]Person, claimed map[seat]bool) {
+	if len(dropped) == 0 {
+		return
+	}
+	renumbered := map[*Enrolled]bool{}
+	for _, e := range p.entries {
+		renumbered[e.student] = e.numbered() && (e.verdict == sure || e.verdict == byHand)
+	}
+	for e, inFile := range dropped {
+		kept := slices.ContainsFunc(p.stored[e.place()], func(s *Enrolled) bool {
+			return s.sameNumber(inFile) && !renumbered[s] && s != e.student
+		})
+		if (!e.student.numbered() || claimed[e.student.seat()]) && !claimed[inFile.seat()] && !kept {
+			e.Number, e.NumberHash, claimed[inFile.seat()] = inFile.Number, inFile.NumberHash, true
+		}
+	}
 }
 
 // accept takes a row for its student. If it has no number of its own, theirs stays, unless it is now another's.

@@ -105,7 +105,11 @@ func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadO
 	for i := 0; r.numbered && i < len(r.unlike); i++ {
 		r.problems.Add(problem.New(problem.Conflict, "roster_sheet_unlike").At(r.unlike[i], 0))
 	}
-	if len(r.rows) == 0 && len(r.problems) == 0 {
+	switch {
+	case len(r.rows)+len(r.problems) > 0:
+	case slices.ContainsFunc(r.passed, func(row Passed) bool { return row.Ref != "" }):
+		r.problems.Add(problem.New(problem.Invalid, "roster_all_passed"))
+	default:
 		r.problems.Add(problem.New(problem.Invalid, "no_rows"))
 	}
 	return r.reading, nil

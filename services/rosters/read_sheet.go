@@ -109,7 +109,7 @@ func (r *sheetReader) readList(ctx context.Context, rows []sheet.Row, header *sh
 			reason = ReasonLeftOut
 		case r.takeIn.hasRow(row, r.lone) && row.Name != "":
 			reason = ""
-		case reason == "" && !r.taken && (said.adults || headsAdults(header)):
+		case reason == "" && !r.taken && ofAdults(header, *said):
 			reason = ReasonAdult
 		}
 		if reason == "" {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/sheet"
 	"daka/services/spelling"
@@ -15,13 +16,15 @@ import (
 type titles struct {
 	school, grade, class string
 	adults               bool
-	line                 int // of the class
+	teachers             bool // and not parents, beside whom the children may be listed
+	line                 int  // of the class
 }
 
 const adults = `(班主任|教师|老师|教职工|教职员|教工|职工|家长|监护人|联系人|领队|辅导员|家委会|teachers?|staff|faculty|parents?|guardians?|contacts?)`
 
 var (
 	adultsTitle    = regexp.MustCompile(`(?i)` + adults + ` ?(名单|花?名册|信息|通讯录|联系|一览|安排|登记|表|list|directory)|^(各班|全校|任课|本班)?` + adults + `:?$`)
+	aboutParents   = regexp.MustCompile(`(?i)家长|监护人|联系人|parent|guardian|contact`)
 	aboutChildren  = regexp.MustCompile(`(?i)学生|幼儿|学员|student|pupil`)
 	labelledSchool = regexp.MustCompile(`(?i)(?:学校(?:名称)?|校名|school)(?:\(盖章\))? ?: ?([^:,;(]*?)(?: [^ ]+ ?:|[,;(]|$)`)
 	footnote       = regexp.MustCompile(`(?i)^(备注|注|说明|notes?) ?[:\d]`)
@@ -35,11 +38,11 @@ func listsAdults(title string) bool {
 	return adultsTitle.MatchString(title) && !aboutChildren.MatchString(title)
 }
 
-// headsAdults reports whether a header has a column that only a list of staff would, and no student numbers.
-func headsAdults(header *sheet.Header) bool {
+// ofAdults reports whether a list has no student numbers, and a title or a column that only one of adults would have.
+func ofAdults(header *sheet.Header, said titles) bool {
 	_, ofStaff := header.Columns[staffKey]
 	_, numbered := header.Columns[numberKey]
-	return ofStaff && !numbered
+	return (ofStaff || said.adults) && (!numbered || said.teachers)
 }
 
 // isTitle tells a title within a list from a remark that mentions a class.
@@ -72,6 +75,7 @@ func (r *sheetReader) hear(said *titles, text string, line int) bool {
 	}
 	if label != "" || listsAdults(text) || aboutChildren.MatchString(text) {
 		said.adults = listsAdults(text)
+		said.teachers = said.adults && !aboutParents.MatchString(text)
 	}
 	return label != "" || *said != before
 }
@@ -118,6 +122,9 @@ func namedBands(above []sheet.Row, bands []sheet.Band) map[int]string {
 // classOfSheet returns the class or the grade that a sheet's name gives, if any.
 func classOfSheet(name string, lone bool) string {
 	name = spelling.Tidy(name)
+	if bare := spelling.WithoutPadding(name); bare != input.Narrow(name) && spelling.ParseClass(bare).Number > 0 {
+		name = bare
+	}
 	read, generic := spelling.ParseClass(name), genericName.MatchString(name)
 	switch within := spelling.ClassIn(name); {
 	case !generic && (read.Number > 0 || read.Grade > 0):

@@ -39,7 +39,7 @@ var (
 	cohort = regexp.MustCompile(`^(.*?(?:20\d\d|1[3-9]|[23]\d)年?[级届])(.*)$`)
 	// Each of these has four groups: leading text, the stage of school, the grade, and what follows.
 	gradeForms = []*regexp.Regexp{
-		regexp.MustCompile(leadingText + `(小学|初中?|高中?|)` + gradeNumeral + `年级(.*)$`),
+		regexp.MustCompile(leadingText + `((?:小学|初中?|高中?)部?|)` + gradeNumeral + `年级(.*)$`),
 		regexp.MustCompile(leadingText + `(小学|初中?|高中?|)` + gradeNumeral + `[年级](|[(a-z` + anyNumeral + `].*)$`),
 		regexp.MustCompile(leadingText + `(初中?|高中?)([一二三])(|[^班].*)$`),
 		regexp.MustCompile(leadingText + `(初中?|高中?)([123])(|[^\d班].*)$`),

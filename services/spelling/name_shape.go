@@ -33,20 +33,22 @@ const surnames = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高�
 var (
 	aside       = regexp.MustCompile(`\([^)]*\)|[*★☆△▲※]`)
 	adultName   = regexp.MustCompile(`(?i)(老师|老師|校长|主任|教练|妈妈|爸爸|家长|先生|女士)$|^(mr|mrs|ms|miss|dr)\b\.? `)
-	twoSurnames = regexp.MustCompile(`^(欧阳|司马|上官|诸葛|东方|皇甫|尉迟|公孙|慕容|司徒|令狐|夏侯|长孙|宇文|端木|南宫|[` + surnames + `]{2})`)
+	adultAside  = regexp.MustCompile(`(?i)[(（](副?班主任|.{0,2}[教老]师|teacher)[)）]$`)
+	twoSurnames = regexp.MustCompile(`^(欧阳|司马|上官|诸葛|东方|皇甫|尉迟|公孙|慕容|司徒|令狐|夏侯|长孙|宇文|端木|完颜|南宫|[` + surnames + `]{2})`)
 	formWords   = regexp.MustCompile(`(?i)签[字名章]|[盖公]章|空白|人数|[合总小共]计|名单|单位|时间|日期|年级|班[级长]|教[务导师]|[男女]生|[应实]到|` +
-		`第.[组页批]|([处室局]|[小中]学|学校|幼儿园)$|^[男女]$|` +
+		`第.[组页批]|委员|课代表|组长|([处室局]|[小中]学|学校|幼儿园)$|^[男女]$|` +
 		`\b(end|list|of|the|total|signature|signed|teacher|principal|office|class|grade|boys|girls|students|` +
-		`pupils|blank|none|nothing|below|continued|approved|date|school|notes?|group|staff)\b`)
+		`pupils|(?-i:blank)|none|nothing|below|continued|approved|date|school|notes?|group|staff)\b`)
 )
 
 const formCharacters = "以下上无本此共的请表签页完止略空注附报组校部"
 
 // ShapeOfName judges a text that stands where a name would.
 func ShapeOfName(text string) NameShape {
-	if !input.IsPlain(text) {
-		text = strings.TrimSpace(aside.ReplaceAllString(input.Narrow(text), ""))
+	if adultAside.MatchString(text) {
+		return AdultName
 	}
+	text = withoutAside(text)
 	runes := []rune(text)
 	const longest = 40
 	switch {
@@ -59,13 +61,20 @@ func ShapeOfName(text string) NameShape {
 	}
 	words := strings.Fields(text)
 	switch capitalised := !unicode.IsLower(runes[0]) && !unicode.IsLower([]rune(words[len(words)-1])[0]); {
-	case len(words) > 5 || formWords.MatchString(text):
+	case len(words) > 7 || formWords.MatchString(text):
 		return Paperwork
 	case capitalised && len(words) > 1:
 		return ClearName
 	default:
 		return PossibleName
 	}
+}
+
+func withoutAside(name string) string {
+	if input.IsPlain(name) {
+		return name
+	}
+	return strings.TrimSpace(aside.ReplaceAllString(input.Narrow(name), ""))
 }
 
 func neverInName(r rune) bool {

@@ -14,8 +14,9 @@ type Likeness int
 // The degrees of likeness, in order.
 const (
 	Unlike     Likeness = iota
+	Homophone           // the same sounds, with no character in common
 	OneSlip             // a slip of the pen apart, as the names of two siblings may also be
-	SoundAlike          // or the same words in another order
+	SoundAlike          // or the same words in another order, or with a remark added
 	Alike
 )
 
@@ -25,7 +26,12 @@ func CompareNames(first, second string) Likeness {
 	switch {
 	case slices.Equal(a, b):
 		return Alike
-	case slices.EqualFunc(a, b, soundAlike), slices.Equal(sortedWords(first), sortedWords(second)):
+	case slices.Equal(sortedWords(first), sortedWords(second)), Same(withoutAside(first), second), Same(first, withoutAside(second)):
+		return SoundAlike
+	case slices.EqualFunc(a, b, soundAlike):
+		if !strings.ContainsAny(string(a), string(b)) {
+			return Homophone
+		}
 		return SoundAlike
 	case max(len(a), len(b)) >= 3 && oneEditApart(a, b):
 		return OneSlip
