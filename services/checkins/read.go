@@ -1,7 +1,6 @@
 package checkins
 
 import (
-	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -87,11 +86,16 @@ func (r fileReader) entry(record sheet.Record) (store.Entry, *problem.Problem) {
 	madeAt, timeOK := parseTime(record.Text(timeKey), r.campaign.Zone)
 	score, scoreOK := parseScore(record.Unformatted(scoreKey))
 	switch {
+	case len(students) == 0 && person.Number == "":
+		fault = record.Fault("student_name_unknown", nameKey,
+			"School", input.Excerpt(person.School+" "+person.Class), "Name", input.Excerpt(person.Name))
+	case len(students) > 1 && person.Number == "":
+		fault = record.Fault("student_name_ambiguous", nameKey, "School", person.School, "Name", person.Name)
 	case len(students) == 0:
 		fault = record.Fault("student_unknown", "student_no",
-			"School", input.Excerpt(person.School+" "+person.Class), "Number", input.Excerpt(cmp.Or(person.Number, person.Name)))
+			"School", input.Excerpt(person.School+" "+person.Class), "Number", input.Excerpt(person.Number))
 	case len(students) > 1:
-		fault = record.Fault("student_ambiguous", "student_no", "School", person.School, "Number", cmp.Or(person.Number, person.Name))
+		fault = record.Fault("student_ambiguous", "student_no", "School", person.School, "Number", person.Number)
 	case !r.index.MayBeNamed(students[0], person.Name):
 		fault = record.Fault("checkin_of_another", nameKey, "Number", person.Number, "Name", students[0].Name)
 	case !timeOK:
