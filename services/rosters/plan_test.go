@@ -145,7 +145,8 @@ func TestNoCodePassesToAnotherChildHoweverAClassChanges(t *testing.T) {
 			numbers, seen := map[string]string{}, map[string]bool{}
 			s.Must(s.DB.EachStudent(s.Ctx, s.campaign.ID, func(student store.Student) error {
 				code := s.Code(student)
-				if cmp.Or(owners[code], student.Name) != student.Name || seen[student.Name] || student.Number != "" && numbers[student.Number] != "" {
+				shared := student.Number != "" && numbers[student.Number] != ""
+				if cmp.Or(owners[code], student.Name) != student.Name || seen[student.Name] || shared {
 					t.Fatalf("%+v is swapped or doubled, or shares a number", student)
 				}
 				owners[code], seen[student.Name], numbers[student.Number] = student.Name, true, student.Name

@@ -98,7 +98,8 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, prog
 func (s *Service) chunks(plan Plan, yield func(imports.Chunk) bool) {
 	changes := slices.Concat(plan.Changed, plan.Moved)
 	for _, student := range plan.Unseated {
-		changes = append(changes, Match{Row: Row{Person: Person{School: student.School, Class: student.Class, Name: student.Name}}, Was: student})
+		unnumbered := Person{School: student.School, Class: student.Class, Name: student.Name}
+		changes = append(changes, Match{Row: Row{Person: unnumbered}, Was: student})
 	}
 	for matches := range slices.Chunk(changes, imports.ChunkRows) {
 		var chunk imports.Chunk

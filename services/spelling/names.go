@@ -41,7 +41,8 @@ func CompareNames(first, second string) Likeness {
 }
 
 func sortedWords(name string) []string {
-	return slices.Sorted(strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	between := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return slices.Sorted(strings.FieldsFuncSeq(strings.ToLower(name), between))
 }
 
 // southern drops the distinctions that many typists don't hear.
