@@ -26,6 +26,7 @@ const (
 	ReasonHidden  Reason = "hidden"
 	ReasonNoList  Reason = "no_list"
 	ReasonAdults  Reason = "adults"
+	ReasonLeavers Reason = "leavers"
 	ReasonExample Reason = "example"
 )
 

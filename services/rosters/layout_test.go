@@ -57,6 +57,7 @@ var layouts = map[string]struct{ file, want string }{
 	"pupils with posts":    {"学号,姓名,职务 / 1,林小满,管理员 / 2,苏念,领队 / ,王芳（班主任）", "林小满 苏念 | 4adult"},
 	"a list for parents":   {"三年级2班家长联系表 / 学号,姓名,家长电话 / 1,林小满,000", "三年级2班林小满 | 1title"},
 	"unusual names":        {"姓名 / 完颜洪 / Joy Blank / Mary Ann De La Cruz Santos / 体育委员", "完颜洪 Joy Blank Mary Ann De La Cruz Santos | 5note"},
+	"a title below":        {"学号,姓名 / 1,林小满 / 班级：三年级2班", "三年级2班林小满 | 3title"},
 	"no header":            {"uid,kind,nom / u1,student,Mia / u2,student,Ben", "column_missing"},
 }
 
@@ -137,6 +138,7 @@ func TestASheetUnlikeTheOthersIsAQuestion(t *testing.T) {
 	for want, takeIn := range map[string][]string{"roster_sheet_unlike": nil, "三1班林小满 周敏 |": {"Sheet2"}} {
 		content, err := read(t.Context(), testKeys, sheet.Book{Sheets: []sheet.Sheet{
 			list("三1班", []string{"学号", "姓名"}, []string{"1", "林小满"}), list("Sheet2", []string{"姓名", "电话"}, []string{"周敏", "000"}),
+			list("转出学生", []string{"学号", "姓名"}, []string{"9", "王芳"}),
 		}}, ReadOptions{School: "一小", TakeIn: takeIn}, Reach{})
 		if got := describe(content, cmp.Or(err, content.problems.Err())); got != want {
 			t.Errorf("got %q, want %q", got, want)

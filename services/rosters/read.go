@@ -117,6 +117,7 @@ func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadO
 
 var (
 	notesSheetName   = regexp.MustCompile(`(?i)说明|须知|封面|目录|汇总|统计|notes?|instructions?|readme|cover|summary`)
+	leaversSheetName = regexp.MustCompile(`(?i)转出|退学|休学|离校|leavers|withdrawn`)
 	exampleSheetName = regexp.MustCompile(`(?i)示例|样例|范例|样表|example|sample`)
 )
 
@@ -138,6 +139,8 @@ func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) 
 		return ReasonNoList, nil
 	case listsAdults(s.Name):
 		return ReasonAdults, nil
+	case leaversSheetName.MatchString(s.Name):
+		return ReasonLeavers, nil
 	case exampleSheetName.MatchString(s.Name):
 		return ReasonExample, nil
 	}

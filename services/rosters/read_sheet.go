@@ -52,6 +52,7 @@ func (r *sheetReader) read(ctx context.Context, above []sheet.Row, bands []sheet
 		}
 	}
 	slices.SortStableFunc(r.passed[firstPassed:], func(a, b Passed) int { return cmp.Compare(a.Line, b.Line) })
+	r.useTitleBelow(r.rows[firstStudent:])
 	r.problems.Add(r.contradiction())
 	if len(r.rows) > firstStudent {
 		r.compareWithOthers(bands)

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"daka/services/input"
 	"daka/services/problem"
@@ -149,4 +150,15 @@ func (r *sheetReader) contradiction() *problem.Problem {
 		return nil
 	}
 	return problem.New(problem.Invalid, "roster_class_twice", "Value", r.stated[0].class).At(r.Name, r.stated[0].line)
+}
+
+// useTitleBelow gives students who have no class that of a sheet's one title, if it stands below them all.
+func (r *sheetReader) useTitleBelow(students []Row) {
+	if len(r.stated) != 1 || utf8.RuneCountInString(r.stated[0].class) > spelling.MaxClass ||
+		slices.ContainsFunc(students, func(row Row) bool { return row.Class != "" || row.Line > r.stated[0].line }) {
+		return
+	}
+	for i := range students {
+		students[i].Class = r.stated[0].class
+	}
 }
