@@ -27,8 +27,7 @@ type Pair struct {
 
 // Likely reports whether no number tells the two apart.
 func (p Pair) Likely() bool {
-	return p.From.Number == "" || p.Into.Number == "" ||
-		spelling.NumberKey(p.From.Number, p.From.NumberHash) == spelling.NumberKey(p.Into.Number, p.Into.NumberHash)
+	return p.From.Number == "" || p.Into.Number == "" || p.From.NumberKey() == p.Into.NumberKey()
 }
 
 // PreviewClassMerge says what MergeClasses would do.

@@ -37,3 +37,8 @@ func TypedName(check *input.Checker, text string) string { return spelling.Typed
 func TypedNumber(check *input.Checker, keys *secret.Keys, text string) (number, hash string) {
 	return spelling.TypedNumber(check, keys, text)
 }
+
+// Find returns the students of p's school who fit p.
+//
+// Deprecated: use [Index.FindRecord].
+func (x *Index) Find(p Person) []*Enrolled { return x.FindRecord(p, 0) }

@@ -89,12 +89,9 @@ func (x *Index) prepareSearch() {
 	}
 }
 
-// Find returns the students of p's school who fit p: in p's class if it has one, and with p's number.
-// If someone there has p's name, that counts for more, since numbers shift.
-func (x *Index) Find(p Person) []*Enrolled { return x.FindRecord(p, 0) }
-
-// FindRecord is Find for a row that gives a record's id. That means nothing in another campaign,
-// so it only decides among those of p's name.
+// FindRecord returns the students of p's school who fit p: in p's class if it has one, and with p's number.
+// If someone there has p's name, that counts for more, since numbers shift. A record's id, which may be 0,
+// means nothing in another campaign, so it only decides among those of p's name.
 func (x *Index) FindRecord(p Person, id int64) []*Enrolled {
 	if x.byNumber == nil {
 		x.prepareSearch()

@@ -24,11 +24,8 @@ func (p *planner) listedClasses() (classes []*listedClass) {
 	for _, e := range p.entries {
 		class := byPlace[e.place()]
 		if class == nil {
-			class = &listedClass{planner: p, students: p.stored[e.place()], holders: map[string]*Enrolled{}}
-			for _, student := range class.students {
-				class.holders[student.numberKey()], class.holders[spelling.NumberKey(student.Number, "")] = student, student
-			}
-			delete(class.holders, "")
+			students := p.stored[e.place()]
+			class = &listedClass{planner: p, students: students, holders: holdersOf(students)}
 			byPlace[e.place()], classes = class, append(classes, class)
 		}
 		class.rows = append(class.rows, e)
@@ -42,6 +39,16 @@ func (p *planner) listedClasses() (classes []*listedClass) {
 		class.whole = 2*class.stay > len(class.students) || class.stay >= 2 && 2*class.stay >= len(class.rows)
 	}
 	return classes
+}
+
+// holdersOf keys students by their numbers, and those with a national ID by its masked form too.
+func holdersOf(students []*Enrolled) map[string]*Enrolled {
+	holders := map[string]*Enrolled{}
+	for _, student := range students {
+		holders[student.numberKey()], holders[spelling.NumberKey(student.Number, "")] = student, student
+	}
+	delete(holders, "")
+	return holders
 }
 
 // namesakes are the rows and the students of one name in one class.

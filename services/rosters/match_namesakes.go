@@ -3,8 +3,6 @@ package rosters
 import (
 	"cmp"
 	"slices"
-
-	"daka/services/spelling"
 )
 
 // matchNamesakes goes by number, unless the class was renumbered. Then it goes by who sits around them.
@@ -14,11 +12,7 @@ func (c *listedClass) matchNamesakes(group namesakes, stayed []*entry) {
 	shifted := len(c.shifted) > 0 || c.whole && len(last) > 1 && slices.ContainsFunc(last, func(s *Enrolled) bool {
 		return !slices.ContainsFunc(group.rows, func(e *entry) bool { return e.sameNumber(s.Person) })
 	})
-	holders := map[string]*Enrolled{}
-	for _, student := range group.students {
-		holders[spelling.NumberKey(student.Number, "")], holders[student.numberKey()] = student, student
-	}
-	delete(holders, "")
+	holders := holdersOf(group.students)
 	allKnown := len(group.rows) == len(group.students) &&
 		!slices.ContainsFunc(group.rows, func(e *entry) bool { return holders[e.numberKey()] == nil })
 	for _, e := range group.rows {

@@ -28,9 +28,9 @@ func Classmates(ctx context.Context, tx *store.Tx, student *store.Student) ([]st
 
 // Holder returns the classmate who has a student's number.
 func Holder(classmates []store.Student, student store.Student) (store.Student, bool) {
-	number := spelling.NumberKey(student.Number, student.NumberHash)
+	number := student.NumberKey()
 	return firstOf(classmates, func(other store.Student) bool {
-		return number != "" && other.Class == student.Class && spelling.NumberKey(other.Number, other.NumberHash) == number
+		return number != "" && other.Class == student.Class && other.NumberKey() == number
 	})
 }
 

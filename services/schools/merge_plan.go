@@ -79,7 +79,7 @@ func clash(students, classmates []store.Student) bool {
 			if student.Number == "" || other.Number == "" {
 				return spelling.Same(student.Name, other.Name)
 			}
-			return spelling.NumberKey(student.Number, student.NumberHash) == spelling.NumberKey(other.Number, other.NumberHash)
+			return student.NumberKey() == other.NumberKey()
 		})
 	})
 }

@@ -34,8 +34,10 @@ type NamedSchool struct {
 
 // FollowClass is Classes.Follow among the school's classes, for a label that came with this name.
 func (s NamedSchool) FollowClass(classes Classes, label string) (Class, bool) {
-	if apart, found := classes.Follow(spelling.ClassOfSchool(label, s.Closed)); found && s.Closed != "" {
-		return apart, true
+	if s.Closed != "" {
+		if apart, found := classes.Follow(spelling.ClassOfSchool(label, s.Closed)); found {
+			return apart, true
+		}
 	}
 	return classes.Follow(label)
 }

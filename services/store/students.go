@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"errors"
+
+	"daka/services/spelling"
 )
 
 // Student is one child in one campaign.
@@ -26,6 +28,9 @@ type Student struct {
 
 // Consented reports whether a guardian has agreed to the child's taking part.
 func (s Student) Consented() bool { return s.ConsentedAt != 0 }
+
+// NumberKey is equal for two students who have the same number, and empty for one who has none.
+func (s Student) NumberKey() string { return spelling.NumberKey(s.Number, s.NumberHash) }
 
 const selectStudents = `
 	SELECT s.id, s.campaign_id, s.school_id, schools.name, classes.label, s.number, s.number_hash, s.name,

@@ -736,7 +736,7 @@ func classUnticking(p Page, today classes.Today) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = views.Action(p.admin("/students/"+views.ID(child.ID)+"/untick"), p.T("classes.untick", "Name", child.Name), "button quiet small").Render(templ.WithChildren(ctx, templ_7745c5c3_Var37), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = views.Action(recordPath(p, child.Student)+"/untick", p.T("classes.untick", "Name", child.Name), "button quiet small").Render(templ.WithChildren(ctx, templ_7745c5c3_Var37), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
