@@ -35,12 +35,14 @@ type History struct {
 
 // Evaluate is the one function from a ledger to scores. Entries must be sorted by day.
 func Evaluate(rules Rules, entries []Entry, cutoff Cutoff) History {
-	history := History{
-		Days:       make([]DayResult, 0, max(0, cutoff.Current-rules.First+1)),
-		CountsFrom: rules.First,
-	}
+	return History{CountsFrom: rules.First}.continued(rules, rules.First, entries, cutoff)
+}
+
+// continued adds the days from first on.
+func (h History) continued(rules Rules, first Day, entries []Entry, cutoff Cutoff) History {
+	h.Days = make([]DayResult, 0, max(0, cutoff.Current-first+1))
 	var counted []Entry
-	for day := rules.First; day <= cutoff.Current; day++ {
+	for day := first; day <= cutoff.Current; day++ {
 		counted = counted[:0]
 		for ; len(entries) > 0 && entries[0].Day <= day; entries = entries[1:] {
 			if entries[0].Day == day && entries[0].StoredAt < cutoff.StoredBefore {
@@ -55,9 +57,9 @@ func Evaluate(rules Rules, entries []Entry, cutoff Cutoff) History {
 		case day <= cutoff.LastEnded:
 			result.Status = Missed
 		}
-		history.add(rules, result)
+		h.add(rules, result)
 	}
-	return history
+	return h
 }
 
 func tally(day Day, entries []Entry) DayResult {
@@ -114,6 +116,29 @@ func (h History) Score(period Period) int64 {
 	var sum int64
 	for _, day := range h.between(period.First, period.Last()) {
 		sum += day.Credits
+	}
+	return sum
+}
+
+// Sum is what one student, or a group, has in a period.
+type Sum struct {
+	Credits int64
+	Days    int64 // checked in, and not excused
+}
+
+// Plus returns both added up.
+func (s Sum) Plus(other Sum) Sum { return Sum{s.Credits + other.Credits, s.Days + other.Days} }
+
+// Sum returns the student's Score in a period, with their days in it.
+func (h History) Sum(rules Rules, period Period) Sum {
+	sum, days := Sum{Credits: h.Score(period)}, h.Days
+	if period.Span != Overall {
+		days = h.between(period.First, period.Last())
+	}
+	for _, day := range days {
+		if day.Status == CheckedIn && !rules.excuses(day.Day) {
+			sum.Days++
+		}
 	}
 	return sum
 }

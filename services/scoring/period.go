@@ -81,7 +81,7 @@ func (p Period) Last() Day {
 	case Weekly:
 		return p.First + 6
 	case Monthly:
-		return dayOn(p.First.Date().AddDate(0, 1, -1).Date())
+		return Monthly.Around(p.First+31).First - 1
 	default:
 		return p.First
 	}

@@ -130,3 +130,27 @@ func TestLadderAgreesWithCounting(t *testing.T) {
 		}
 	})
 }
+
+func TestACarryResumesToWhatEvaluateGives(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		campaign := drawCampaign(t)
+		rules, cutoff := campaign.Rules, campaign.CutoffAt(campaign.cutoff)
+		carry := rules.Outset()
+		for range 2 {
+			through := min(carry.Through+Day(rapid.IntRange(0, 4).Draw(t, "days carried")), cutoff.LastEnded)
+			carry = carry.Advance(rules, campaign.entries, cutoff.StoredBefore, through)
+		}
+		later := slices.DeleteFunc(slices.Clone(campaign.entries), func(entry Entry) bool { return entry.Day <= carry.Through })
+		resumed, history := carry.Resume(rules, later, cutoff), Evaluate(rules, campaign.entries, cutoff)
+		if resumed.CheckedDays() != history.CheckedDays {
+			t.Fatalf("checked days: got %d, want %d", resumed.CheckedDays(), history.CheckedDays)
+		}
+		for _, span := range Spans() {
+			for _, period := range span.Between(carry.Through+1, campaign.Last) {
+				if got, want := resumed.Sum(rules, period), history.Sum(rules, period); got != want {
+					t.Fatalf("%s: got %v, want %v", period, got, want)
+				}
+			}
+		}
+	})
+}

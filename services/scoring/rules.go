@@ -49,6 +49,20 @@ func (r Rules) excuses(day Day) bool {
 	return found
 }
 
+// DaysDue counts the days of a period that have begun by a cut-off, and aren't excused.
+func (r Rules) DaysDue(period Period, cutoff Cutoff) (days int64) {
+	first, last := r.First, cutoff.Current
+	if period.Span != Overall {
+		first, last = max(first, period.First), min(last, period.Last())
+	}
+	for day := first; day <= last; day++ {
+		if !r.excuses(day) {
+			days++
+		}
+	}
+	return days
+}
+
 // Phase says whether check-ins are taken at some instant, and if not, why.
 type Phase string
 
