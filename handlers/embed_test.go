@@ -20,7 +20,7 @@ func TestAnEmbedFollowsItsOptions(t *testing.T) {
 	reader := f.Visitor()
 	reader.Get(embedPath+"?rows=2").Is(http.StatusOK).Hides("share", "<nav")
 	embed := reader.Get(embedPath + "?rows=1&theme=dark&accent=1D4ED8&tabs=1&lang=en&utm_source=paper").Hides("utm_source")
-	wantRows(t, embed.Shows("html.dark .footnote", "1 more shares rank 1"), "1 A student 一小 30")
+	wantRows(t, embed.Shows("html.dark .footnote", "1 more shares rank 1"), reader.Get(embedPath).Texts("tbody tr")[0])
 	wantHeader(t, embed, "Set-Cookie", "")
 	wantHeader(t, embed, "Cache-Control", "public, max-age=2, stale-while-revalidate=10, stale-if-error=300")
 	reader.Get(embed.Find(`link[href*="/accent/"]`).AttrOr("href", "")).Shows("body", ":root.dark{--accent:153,175,237}")

@@ -3,6 +3,7 @@ package handlers_test
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"daka/handlers/webtest"
@@ -74,7 +75,11 @@ func wantAddress(t *testing.T, reply *webtest.Reply, want string) {
 
 func wantRows(t *testing.T, reply *webtest.Reply, want ...string) {
 	t.Helper()
-	if got := reply.Is(http.StatusOK).Texts("table.board tbody tr"); !slices.Equal(got, want) {
+	got := reply.Is(http.StatusOK).Texts("table.board tbody tr")
+	rank := func(row string) string { return strings.Fields(row)[0] }
+	sameRank := func(a, b string) bool { return rank(a) == rank(b) }
+	// Equals stand by lot.
+	if !slices.EqualFunc(got, want, sameRank) || !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 		t.Errorf("%s: rows are %q, want %q", reply.Address, got, want)
 	}
 }

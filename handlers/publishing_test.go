@@ -3,7 +3,6 @@ package handlers_test
 import (
 	"fmt"
 	"net/http"
-	"strings"
 	"testing"
 	"time"
 
@@ -44,9 +43,7 @@ func (e edition) board(path string) *webtest.Reply {
 
 func (e edition) rowsAre(t *testing.T, path string, want ...string) {
 	t.Helper()
-	if got := e.board(path).Text(".board tbody"); got != strings.Join(want, " ") {
-		t.Errorf("%s shows %q, want %q", path, got, want)
-	}
+	wantRows(t, e.board(path), want...)
 }
 
 func (e edition) checkIn(student int) *webtest.Reply {

@@ -25,6 +25,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/roster, POST ~/roster, GET ~/roster/template, GET ~/roster/export,
 		POST ~/roster/preview, POST ~/roster/apply,
 		GET ~/schools/:school/class, POST ~/schools/:school/class, GET ~/schools/:school/slips,
+		GET ~/schools/:school/class-board,
 		GET ~/schools/:school/new-student, POST ~/schools/:school/new-student,
 		GET ~/claims, GET ~/claims/export, POST ~/claims/:claim/hand-over, POST ~/claims/:claim/cancel,
 		GET ~/results, GET ~/results/winners, GET ~/results/certificates,
@@ -56,7 +57,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		GET ~/rewards, POST ~/rewards, GET ~/rewards/:reward, POST ~/rewards/:reward,
 		POST ~/rewards/:reward/withdraw, POST ~/rewards/:reward/restore,
-		POST ~/schools, POST ~/schools/copy, POST ~/schools/:school,
+		POST ~/schools, POST ~/schools/copy, POST ~/schools/district, POST ~/schools/:school,
 		GET ~/schools/:school/merge, POST ~/schools/:school/merge,
 		POST ~/students/:student/disqualify, POST ~/students/:student/reinstate,
 		GET ~/statistics/export/board, GET ~/statistics/export/checkins`,
@@ -169,8 +170,8 @@ func checkRefusals(t *testing.T, room staffRoom, least access.Role, route string
 			if role < access.Administrator {
 				room.refuses(t, role, route, room.otherSchool)
 			}
-			// The empty form of a new student belongs to no class.
-			if role == access.Teacher && route != "GET ~/schools/:school/new-student" {
+			// The empty form of a new student belongs to no class, and the board of classes to the whole school.
+			if role == access.Teacher && route != "GET ~/schools/:school/new-student" && route != "GET ~/schools/:school/class-board" {
 				room.refuses(t, role, route, room.otherClass)
 			}
 		case role < access.Administrator && strings.HasPrefix(route, "GET"):

@@ -150,6 +150,7 @@ func addSchoolRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/schools", h.SchoolList)
 	campaign.post("/schools", h.AddSchool)
 	campaign.post("/schools/copy", h.CopySchools)
+	campaign.post("/schools/district", h.RenameDistrict)
 
 	school := campaign.under("/schools/:school")
 	school.get("", h.SchoolPage)
@@ -169,6 +170,7 @@ func addClassesRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/schools/:school/new-student", h.NewStudentForm)
 	campaign.post("/schools/:school/new-student", h.AddStudent)
 	campaign.get("/schools/:school/slips", h.Slips)
+	campaign.get("/schools/:school/class-board", h.ClassBoard)
 	campaign.get("/students/:student/edit", h.EditStudentForm)
 	campaign.post("/students/:student/name", h.RenameStudent)
 	campaign.post("/students/:student/number", h.RenumberStudent)

@@ -83,7 +83,8 @@ func TestMarkupInNamesStaysText(t *testing.T) {
 	f.Student(student).Get("/c/read/consent").Shows("main", markup+" of "+markup).Hides(markup)
 	visitor, administrator := f.checkedIn(student), f.Administrator()
 	f.Settle()
-	for _, path := range []string{"/", mePath, boardPath, embedPath, "/c/read/boards/schools/day"} {
+	visitor.Get(mePath).Shows("#ranks", markup).Hides(markup)
+	for _, path := range []string{"/", boardPath, embedPath, "/c/read/boards/schools/day"} {
 		visitor.Get(path).Shows("table.board", markup).Hides(markup)
 	}
 	for _, path := range []string{"/admin", "/admin/status", settingsPath} {

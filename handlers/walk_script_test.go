@@ -37,6 +37,7 @@ POST ~/schools school=三小&district=东区
 POST ~/schools/copy from=other
 GET ~/schools/:school
 +POST ~/schools/:school school=一小&district=东区
+POST ~/schools/district renamed=东区&new_name=新区
 GET ~/schools/:school/merge?into=2
 POST ~/schools/:school/merge into=2&apart=on
 POST ~/schools/:school/join-link
@@ -58,6 +59,7 @@ GET ~/schools/:school/class?class=1班
 +POST ~/schools/:school/class?class=1班 day=2026-12-10&student=1
 GET ~/schools/:school/new-student?class=1班
 POST ~/schools/:school/new-student class=1班&student_no=A9&name=新同学
+GET ~/schools/:school/class-board?period=week
 GET ~/schools/:school/slips?class=1班&student=1
 GET ~/students?q=a&page=1
 GET ~/students/:student?day=&entry=
@@ -110,7 +112,7 @@ GET /deleted
 GET /signin
 GET ^
 GET ^/rules
-GET ^/boards/:board/:period?district=东区
+GET ^/boards/:board/:period?district=东区&division=&school=
 GET ^/schools/:school
 GET /embed/:slug/:board/:period?rows=5&theme=dark&accent=112233&lang=en&tabs=on&district=东区
 GET /oembed?url=/c/read/boards/students/overall&maxwidth=300&maxheight=300
@@ -171,7 +173,7 @@ AT 2026-12-13T12:00:00+08:00
 +POST ~/results/announce appeal_until=2026-12-20
 POST ~/results/finishers finish_days=1
 +POST ~/results/tiers title=一等奖&board=students&measure=rank&bound=1
-+POST ~/results/tiers title=优秀奖&board=students&measure=score&bound=1
++POST ~/results/tiers title=优秀奖&board=students&within=district&measure=score&bound=1
 POST ~/results/tiers/:tier/remove
 +POST ~/results/tiers/:tier ties=lots
 +POST ~/results/draw source=a&known_at=2026-12-14T12:00
@@ -182,6 +184,7 @@ GET ~/results
 +POST ~/results/confirm seen=?&early=on
 GET ~/results/winners?school=1&format=csv
 GET ~/results/certificates?school=1&class=1班
+GET ~/results/certificates?school=1&class=&for=organisers
 GET ^/results
 GET ^/results/draws/:draw/:file
 GET ^/me/certificate
@@ -193,7 +196,8 @@ POST ~/results/purge purge=read
 const (
 	validSettings = "title=a&zone=Asia/Shanghai&start=2026-12-01&end=2026-12-12&opens=06:00&closes=22:00&base_credits=10" +
 		"&bonus_every=7&bonus_credits=5&missed_day=reset&excused=2026-12-05&student_rows=50&school_rows=50&accent=112233" +
-		"&make_ups=1&joining=link&publishing=frozen&frozen_at=2026-12-11T12:00&min_enrolment=1"
+		"&make_ups=1&joining=link&publishing=frozen&frozen_at=2026-12-11T12:00&min_enrolment=1" +
+		"&divisions=低=1-3&class_boards=public"
 	validSite   = "site_name=a&site_contact=a&site_privacy=a&site_privacy_english=a&site_icp=a&site_police=a"
 	validReward = "title=a&stock=5&per_student=1&cost=1&min_days=0&min_run=0&opens_at=2026-12-01T12:00&picture=@picture"
 	validTask   = "task_text=a&task_link=https://news.example&task_credits=2&task_attempts=2" +

@@ -39,7 +39,7 @@ type job struct {
 func list(app *services.App) []job {
 	return []job{
 		{"refresh", everyServer, 500 * time.Millisecond, brief, app.Keeper.Refresh},
-		{"roll_day", everyServer, time.Second, allAtOnce, app.Keeper.RollDays},
+		{"roll_day", everyServer, 200 * time.Millisecond, allAtOnce, app.Keeper.RollDays},
 		{"rebuild", everyServer, 500 * time.Millisecond, allAtOnce, app.Keeper.Repair},
 		{"watch_boards", everyServer, 200 * time.Millisecond, brief, app.Rankings.Watch},
 		{"watch_settings", everyServer, 500 * time.Millisecond, brief, app.Catalog.Reload},

@@ -130,12 +130,12 @@ func (a *App) wire(config Config) {
 	a.Keeper = &rankings.Keeper{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}
 	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Imports, Now: now}
 	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now}
-	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Now: now}
+	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Now: now, Compare: rankings.Compare}
 	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Now: now}
 	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
 	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
 	a.Students = &students.Service{DB: db, Keys: keys, Catalog: catalog, Rankings: a.Rankings, Throttle: counter, Now: now}
-	a.Results = &results.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
+	a.Results = &results.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Now: now}
 	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Mending = &mending.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}

@@ -28,16 +28,45 @@ type Embedding struct {
 	Accent   string // empty for the campaign's
 	Language string // empty for the reader's
 	Tabs     bool
+	Division string // empty for all
+	School   int64  // 0 for all
+}
+
+// Of returns the embed of another kind of board, or with other filters.
+func (e Embedding) Of(query rankings.Query) Embedding {
+	query = query.Fitted()
+	e.Kind, e.District, e.Division, e.School = query.Kind, query.District, query.Division, query.School
+	return e
+}
+
+// Query returns the embed's kind and filters.
+func (e Embedding) Query() rankings.Query {
+	return rankings.Query{Kind: e.Kind, District: e.District, Division: e.Division, School: e.School}
+}
+
+// Filters returns the parameters that narrow a board's address.
+func Filters(query rankings.Query) url.Values {
+	query = query.Fitted()
+	values := url.Values{}
+	setGiven(values, map[string]string{"district": query.District, "division": query.Division})
+	if query.School != 0 {
+		values.Set("school", ID(query.School))
+	}
+	return values
+}
+
+func setGiven(values url.Values, given map[string]string) {
+	for name, value := range given {
+		if value != "" {
+			values.Set(name, value)
+		}
+	}
 }
 
 // Path returns the embed's address, which names only the options that aren't defaults.
 func (e Embedding) Path(campaign *store.Campaign) string {
-	query := url.Values{}
-	for name, value := range map[string]string{"district": e.District, "accent": e.Accent, "lang": e.Language} {
-		if value != "" {
-			query.Set(name, value)
-		}
-	}
+	query := Filters(e.Query())
+	setGiven(query, map[string]string{"accent": e.Accent, "lang": e.Language})
 	if e.Rows > 0 {
 		query.Set("rows", strconv.Itoa(e.Rows))
 	}
@@ -53,10 +82,10 @@ func (e Embedding) Path(campaign *store.Campaign) string {
 
 // Height estimates the pixels that the embed needs on a phone, for a frame that no script fits.
 func (e Embedding) Height(campaign *store.Campaign) int {
-	const surroundings, tabs, studentRow, schoolRow = 240, 100, 57, 45
-	rows, rowHeight, height := campaign.SchoolRows, schoolRow, surroundings
-	if e.Kind == rankings.Students {
-		rows, rowHeight = campaign.StudentRows, studentRow
+	const surroundings, tabs, oneLine, twoLines = 240, 140, 45, 57
+	rows, rowHeight, height := e.Kind.Rows(campaign), oneLine, surroundings
+	if unit := e.Kind.Unit(); unit == rankings.Student || unit == rankings.Class {
+		rowHeight = twoLines
 	}
 	if e.Rows > 0 {
 		rows = min(rows, e.Rows)

@@ -24,9 +24,12 @@ func (c rebuildCommand) Run(p *process, app *services.App) error {
 			return err
 		}
 		result := "rebuilt the boards in Redis"
-		if p.config.RedisURL != "" {
+		switch {
+		case campaign.Final():
+			result = "its results are final, and need no boards"
+		case p.config.RedisURL != "":
 			err = app.Keeper.Rebuild(p.ctx, campaign.ID, p.progress(campaign.Slug))
-		} else {
+		default:
 			err = app.Keeper.RequestRebuild(p.ctx, access.Operator(), campaign.ID)
 			result = "asked the server to rebuild its boards; one that isn't running does so when it starts"
 		}
@@ -61,7 +64,7 @@ func (c verifyCommand) Run(p *process, app *services.App) error {
 		differences += len(report.Differences)
 	}
 	if differences > 0 {
-		return fmt.Errorf("differences found: %d; daka rebuild makes the boards anew", differences)
+		return fmt.Errorf("differences found: %d; daka rebuild makes the boards anew, and final results must be reopened", differences)
 	}
 	fmt.Fprintf(p.stdout, "No differences. Campaigns checked: %d.\n", len(campaigns))
 	return nil
@@ -78,12 +81,15 @@ func verify(p *process, app *services.App, campaign *store.Campaign) (rankings.R
 	}
 	report.Compared = append(report.Compared, "each reward's count of claims with the claims")
 	report.Differences = append(report.Differences, miscounts...)
-	if p.config.RedisURL == "" {
-		report.Compared = append(report.Compared,
-			"no boards: without --redis none are stored, and a server fills its own from the ledger")
-		return report, nil
+	var boards rankings.Report
+	switch {
+	case campaign.Final():
+		boards, err = app.Keeper.VerifyResults(p.ctx, campaign.ID)
+	case p.config.RedisURL == "":
+		boards.Compared = []string{"no boards: without --redis none are stored, and a server fills its own from the ledger"}
+	default:
+		boards, err = app.Keeper.VerifyBoards(p.ctx, campaign.ID, p.progress(campaign.Slug))
 	}
-	boards, err := app.Keeper.VerifyBoards(p.ctx, campaign.ID, p.progress(campaign.Slug))
 	report.Compared = append(report.Compared, boards.Compared...)
 	report.Differences = append(report.Differences, boards.Differences...)
 	return report, err

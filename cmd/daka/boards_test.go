@@ -62,3 +62,16 @@ func TestExportBoardNamesABadChoice(t *testing.T) {
 	i.refuses("2025-12-30 to 2026-01-02", "export", "board", "--period", "2026-02")
 	i.refuses("There are: read", "export", "board", "--campaign", "run")
 }
+
+func TestExportBoardTakesADivisionAndADistrict(t *testing.T) {
+	t.Parallel()
+	i := newInstallation(t)
+	i.importExample("read", "--missed-day", "keep", "--divisions", "低年级=1-3,高年级=4-6")
+	if got := i.export("board", "--board", "schools", "--division", "低年级"); got != "rank,school,score\n1,东湖小学,110\n" {
+		t.Errorf("got %s", got)
+	}
+	i.refuses("no such division", "export", "board", "--division", "初中")
+	i.refuses("no such district", "export", "board", "--district", "东区")
+	i.refuses("share a grade", "campaign", "create", "--slug", "b", "--title", "b", "--start", "2026-01-01", "--end", "2026-01-02",
+		"--divisions", "甲=1-3,乙=3-6")
+}

@@ -15,6 +15,7 @@ func TestBrowserRunsACampaignFromSetUpToEmbed(t *testing.T) {
 	s.daka("import", "roster", "testdata/example/roster.csv")
 	s.daka("import", "checkins", "testdata/example/checkins.csv")
 	code := strings.Split(strings.Split(s.daka("export", "roster"), "\n")[1], ",")[4]
+	s.await("/c/read", "每日阅读")
 	b := newBrowser(t)
 
 	b.setUpAdministrator(s)
@@ -61,6 +62,8 @@ func TestBrowserFindsTheDemoPagesAccessible(t *testing.T) {
 		"front": "/", "signin": "/signin", "rules": "/c/demo/rules", "not-found": "/c/demo/boards/students/2020-01",
 		"schools": "/c/demo/boards/schools/week", "embed": "/embed/demo/schools/overall", "staff-signin": "/admin/signin",
 		"school-page": "/c/demo/schools/1", "per-student": "/c/demo/boards/per-student/week?district=东湖区", "privacy": "/privacy",
+		"classes": "/c/demo/boards/classes/overall?division=低年级", "participation": "/c/demo/boards/participation/month",
+		"districts": "/c/demo/boards/districts/day", "tie": "/embed/demo/students/day?rows=5&tabs=1&theme=dark",
 	} {
 		b.inspectBoth(name, s.url+path)
 	}
@@ -77,7 +80,8 @@ func TestBrowserFindsTheDemoPagesAccessible(t *testing.T) {
 	b.setUpAdministrator(s)
 	for name, path := range map[string]string{
 		"desk": "", "status": "/status", "new-campaign": "/new-campaign", "overview": "/campaigns/demo",
-		"site": "/site", "enrolment": "/campaigns/demo/enrolment",
+		"site": "/site", "enrolment": "/campaigns/demo/enrolment", "class-board": "/campaigns/demo/schools/1/class-board",
+		"district-form": "/campaigns/demo/schools?q=青禾",
 	} {
 		b.inspectBoth(name, s.url+"/admin"+path)
 	}

@@ -39,6 +39,11 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.inspectBoth("results-final-desk", desk)
 	b.follow("#certificates button")
 	b.sees("main", "优秀组织奖", first[3])
+	b.inspectBoth("certificate-organisers", desk+"/certificates?school=1&for=organisers")
+	b.sees("main", "School organiser", "Class organiser")
+	if sheets := b.printedSheets("certificate-organisers"); sheets != 2 {
+		t.Errorf("two organisers' certificates print on %d sheets", sheets)
+	}
 	b.inspectBoth("results", s.url+"/c/read/results")
 
 	b.open(s.url + "/signin")

@@ -53,12 +53,14 @@ type createCampaignCommand struct {
 	End       string `required:"" placeholder:"DATE" help:"The last day, which is included."`
 	Zone      string `default:"Asia/Shanghai" help:"The time zone that decides what day it is."`
 	MissedDay string `default:"reset" placeholder:"reset|keep" help:"Whether a missed day resets the overall score (default reset)."`
+	Divisions string `placeholder:"NAME=1-3,…" help:"Names for ranges of grades, such as 低年级=1-3,高年级=4-6,初中=7-9."`
 }
 
 func (c createCampaignCommand) Run(p *process, app *services.App) error {
 	form := campaigns.NewForm()
 	maps.Copy(form, campaigns.Form{
 		"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End, "zone": c.Zone, "missed_day": c.MissedDay,
+		"divisions": c.Divisions,
 	})
 	campaign, err := app.Campaigns.Create(p.ctx, access.Operator(), form)
 	if err != nil {

@@ -1,6 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"strings"
+	"time"
+
 	"daka/services"
 	"daka/services/access"
 	"daka/services/rankings"
@@ -43,10 +47,21 @@ func (c exportCheckinsCommand) Run(p *process, app *services.App) error {
 	})
 }
 
+func boardNames() string {
+	var names []string
+	for _, kind := range rankings.Kinds() {
+		names = append(names, string(kind))
+	}
+	return strings.Join(names, ", ")
+}
+
 type exportBoardCommand struct {
 	campaignFlag
-	Board  string `default:"students" help:"students, schools or per-student."`
-	Period string `default:"overall" help:"overall, day, week, month, or one such as 2026-12-25, 2026-W52 or 2026-12."`
+	Board      string `default:"students" help:"${boards}."`
+	Period     string `default:"overall" help:"overall, day, week, month, or one such as 2026-12-25, 2026-W52 or 2026-12."`
+	District   string `help:"Rank only this district."`
+	Division   string `help:"Count only this division's students."`
+	AllColumns bool   `help:"Add as_of, the cut-off."`
 }
 
 func (c exportBoardCommand) Run(p *process, app *services.App) error {
@@ -55,6 +70,12 @@ func (c exportBoardCommand) Run(p *process, app *services.App) error {
 		return err
 	}
 	return c.export(p, func(campaign *store.Campaign, out sheet.Writer) error {
-		return app.BoardExports.Export(p.ctx, access.Operator(), campaign, kind, c.Period, out, p.progress("Ranking"))
+		asked := rankings.Download{Kind: kind, Period: c.Period, District: c.District, Division: c.Division, AllColumns: c.AllColumns}
+		cutoff := app.BoardExports.Cutoff(campaign)
+		if err := app.BoardExports.Write(p.ctx, access.Operator(), campaign, asked, out, p.progress("Ranking")); err != nil {
+			return err
+		}
+		fmt.Fprintf(p.stderr, "As of %s.\n", cutoff.Format(time.RFC3339))
+		return nil
 	})
 }

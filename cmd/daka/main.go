@@ -84,7 +84,7 @@ func run(p *process, args []string) int {
 	var cli commands
 	parser := kong.Must(&cli, kong.Name("daka"), kong.Description("Daily check-in campaigns for schools."),
 		kong.Writers(p.stdout, p.stderr), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Bind(p), kong.BindSingletonProvider(p.open))
+		kong.Vars{"boards": boardNames()}, kong.Bind(p), kong.BindSingletonProvider(p.open))
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}

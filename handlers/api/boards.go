@@ -26,7 +26,21 @@ type boardReply struct {
 	Period   string `json:"period"`
 	Total    int64  `json:"total"`
 	MoreTied int64  `json:"more_tied"`
+	Tie      *tie   `json:"tie,omitempty"`
 	Rows     []row  `json:"rows"`
+}
+
+type tie struct {
+	Rank    int64 `json:"rank"`
+	Count   int64 `json:"count"`
+	Schools int64 `json:"schools,omitempty"`
+}
+
+func tieOf(board *rankings.Board) *tie {
+	if overflow, found := board.Overflow(); found {
+		return &tie{overflow.Rank, overflow.Count, overflow.Schools}
+	}
+	return nil
 }
 
 type row struct {
@@ -39,7 +53,10 @@ type row struct {
 func rowsOf(locale *views.Locale, kind rankings.Kind, rows []rankings.Row) []row {
 	replies := make([]row, len(rows))
 	for i, r := range rows {
-		replies[i] = row{r.Rank, cmp.Or(r.Name, locale.T("board.anonymous")), cmp.Or(r.School, r.Name), kind.Credits(r.Score)}
+		replies[i] = row{r.Rank, cmp.Or(r.Name, locale.T("board.anonymous")), r.School, kind.Credits(r.Score)}
+		if kind.Unit() == rankings.School {
+			replies[i].School = r.Name
+		}
 	}
 	return replies
 }
@@ -61,7 +78,8 @@ func (h Handlers) PublicBoard(c echo.Context) error {
 	asset, err := h.Cache.At(c.Request().Context(), key, board.Version, func(context.Context) (*web.Asset, error) {
 		body, err := json.Marshal(boardReply{
 			AsOf:   board.AsOf.In(campaign.Zone).Format(time.RFC3339),
-			Period: board.Period.String(), Total: board.Total, MoreTied: board.MoreTied, Rows: rowsOf(locale, board.Kind, board.Rows),
+			Period: board.Period.String(), Total: board.Total, MoreTied: board.MoreTied, Tie: tieOf(board),
+			Rows: rowsOf(locale, board.Kind, board.Rows),
 		})
 		return web.NewAsset(echo.MIMEApplicationJSON, body), err
 	})

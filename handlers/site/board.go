@@ -6,48 +6,51 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/rankings"
+	"daka/services/store"
 	"daka/views"
 	pages "daka/views/site"
 )
 
 // BoardPage shows a public board, with their own row for a signed-in student.
 func (h Handlers) BoardPage(c echo.Context) error {
-	board, view, err := h.Board(c)
+	query, view, err := h.Query(c)
 	if err != nil {
 		return err
 	}
-	address := "/c/" + web.Campaign(c).Slug + "/boards/" + string(board.Kind) + "/" + c.Param("period") +
-		pages.DistrictQuery(board.District)
-	if own := h.ownRow(c, view, board); own != nil {
-		page := web.Page(c)
-		page.OEmbed = h.discoveryLink(address)
-		return web.Render(c, pages.BoardPage(page, board, own))
+	ctx, campaign := c.Request().Context(), web.Campaign(c)
+	student, signedIn := h.reader(c)
+	var board *rankings.Board
+	if signedIn && query.Kind.Hidden(campaign) != nil {
+		board, err = view.SchoolsClasses(ctx, student.SchoolID, query.Period, query.Division)
+	} else {
+		board, err = view.Board(ctx, query)
 	}
-	return h.shared(c, address, board.Version, func(p views.Page) templ.Component {
-		p.OEmbed = h.discoveryLink(address)
-		return pages.BoardPage(p, board, nil)
-	})
+	if err != nil {
+		return err
+	}
+	address := pages.BoardPath(campaign, board.Query, c.Param("period"))
+	if !signedIn {
+		return h.shared(c, address, board.Version, func(p views.Page) templ.Component {
+			p.OEmbed = h.discoveryLink(address)
+			return pages.BoardPage(p, board, nil)
+		})
+	}
+	own, err := view.Own(ctx, student, board.Query)
+	if err != nil {
+		own = rankings.Own{} // the board is better than an error page
+	}
+	page := web.Page(c)
+	if query.Kind.Hidden(campaign) == nil {
+		page.OEmbed = h.discoveryLink(address)
+	}
+	return web.Render(c, pages.BoardPage(page, board, &pages.Own{ID: own.ID, Name: own.Name, Place: own.Place, Citywide: own.Citywide}))
 }
 
-// ownRow returns nil on any failure, since the public board is better than an error page.
-func (h Handlers) ownRow(c echo.Context, view rankings.View, board *rankings.Board) *pages.Own {
+// reader takes any failure for being signed out.
+func (h Handlers) reader(c echo.Context) (store.Student, bool) {
 	if c.Request().Header["Cookie"] == nil {
-		return nil
+		return store.Student{}, false
 	}
-	ctx := c.Request().Context()
 	student, err := h.Student(c)
-	if err != nil {
-		return nil
-	}
-	own := &pages.Own{ID: student.ID, Name: student.Name}
-	if board.Kind == rankings.Students {
-		own.Place, err = view.Place(ctx, student.ID, board.Period)
-	} else {
-		own.ID, own.Name = student.SchoolID, student.School
-		own.Place, err = view.SchoolPlace(ctx, student.SchoolID, board.Kind, board.Period)
-	}
-	if err != nil {
-		return nil
-	}
-	return own
+	return student, err == nil
 }

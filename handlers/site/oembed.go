@@ -68,7 +68,10 @@ func (h Handlers) frameOf(c echo.Context, text string) (views.Frame, error) {
 	parts := embedAddress.FindStringSubmatch(address.Path)
 	if parts == nil {
 		parts = boardAddress.FindStringSubmatch(address.Path)
-		options = map[string]string{"district": options["district"], "lang": options["lang"], "rows": strconv.Itoa(views.UsualEmbedRows)}
+		options = map[string]string{
+			"district": options["district"], "division": options["division"], "school": options["school"],
+			"lang": options["lang"], "rows": strconv.Itoa(views.UsualEmbedRows),
+		}
 	}
 	if parts == nil {
 		return views.Frame{}, notOurs

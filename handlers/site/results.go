@@ -9,7 +9,6 @@ import (
 	"daka/handlers/web"
 	"daka/services/problem"
 	"daka/services/rankings"
-	"daka/services/results"
 	"daka/services/store"
 	"daka/views"
 	pages "daka/views/site"
@@ -72,15 +71,15 @@ func (h Handlers) DrawFile(c echo.Context) error {
 	return asset.Send(c, web.CookielessPolicy)
 }
 
-// OwnCertificate shows a student's certificate.
+// OwnCertificate shows a student's certificates.
 func (h Handlers) OwnCertificate(c echo.Context, student store.Student) error {
 	campaign := web.Campaign(c)
-	honour, err := h.Results.Certificate(c.Request().Context(), campaign, student)
+	honours, err := h.Results.OwnCertificates(c.Request().Context(), campaign, student)
 	if err != nil {
 		return err
 	}
 	back := pages.ChildPath(campaign, student, "/me")
-	return web.Render(c, pages.Certificates(web.Page(c), []results.Honour{honour}, h.Origin(c), back))
+	return web.Render(c, pages.Certificates(web.Page(c), honours, h.Origin(c), back))
 }
 
 // VerifyCertificate is where a certificate's QR code leads.

@@ -45,6 +45,9 @@ func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
 	if builder.Districts, err = h.Rankings.Districts(r.ctx, r.campaign); err != nil {
 		return builder, err
 	}
+	if builder.Schools, err = h.Statistics.Schools(r.ctx, r.actor, r.campaign); err != nil {
+		return builder, err
+	}
 	embedding, err := h.Embedding(r.ctx, r.campaign, values["board"], values["period"], values)
 	if problem.Is(err, problem.Invalid) || problem.Is(err, problem.NotFound) {
 		builder.Options.Problems = problem.All(err)

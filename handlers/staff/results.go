@@ -9,6 +9,7 @@ import (
 	"daka/services/problem"
 	"daka/services/results"
 	"daka/services/sheet"
+	"daka/services/store"
 	"daka/views"
 	"daka/views/site"
 	pages "daka/views/staff"
@@ -28,6 +29,9 @@ func (h Handlers) closing(r Request) (c pages.Closing, err error) {
 		view, err := h.Rankings.AwaitView(r.ctx, r.campaign)
 		if err == nil {
 			c.Outlook, err = h.Results.Outlook(r.ctx, r.campaign, view)
+		}
+		if err == nil && r.campaign.StageAt(h.Now()) == store.Over && r.campaign.Publishing != store.Live {
+			c.Withheld, err = h.Results.Withheld(r.ctx, r.campaign, c.Totals)
 		}
 		if c.Delayed = problem.Is(err, problem.Unavailable); err != nil && !c.Delayed {
 			return c, err
@@ -137,7 +141,7 @@ func (h Handlers) DownloadWinners(r Request) error {
 	return r.downloadToRead("winners", func(out sheet.Writer) error { return h.Results.Export(r.ctx, r.actor, r.campaign, schoolID, out) })
 }
 
-// PrintCertificates shows the certificates of a school or a class.
+// PrintCertificates shows the certificates of a school or a class, or with ?for those of its organisers, or of the districts.
 func (h Handlers) PrintCertificates(r Request) error {
 	schoolID, err := r.optionalQueryID("school")
 	if err != nil {
@@ -146,7 +150,15 @@ func (h Handlers) PrintCertificates(r Request) error {
 	if !r.campaign.Final() {
 		return web.Redirect(r, r.at("/results"))
 	}
-	honours, err := h.Results.Certificates(r.ctx, r.actor, r.campaign, schoolID, r.QueryParam("class"))
+	var honours []results.Honour
+	switch r.QueryParam("for") {
+	case "organisers":
+		honours, err = h.Results.OrganiserCertificates(r.ctx, r.actor, r.campaign, schoolID, r.QueryParam("class"))
+	case "districts":
+		honours, err = h.Results.DistrictCertificates(r.ctx, r.actor, r.campaign)
+	default:
+		honours, err = h.Results.Certificates(r.ctx, r.actor, r.campaign, schoolID, r.QueryParam("class"))
+	}
 	if err != nil {
 		return err
 	}

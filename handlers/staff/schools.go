@@ -29,6 +29,9 @@ func (h Handlers) loadSchools(r Request, page pages.Page) (formPage, error) {
 	if notice := web.Noticed(r); notice.Key == "schools_copied" {
 		list.Copied = &notice.Count
 	}
+	if list.Districts, err = h.Rankings.Districts(r.ctx, r.campaign); err != nil {
+		return nil, err
+	}
 	list.Paged, err = h.Schools.List(r.ctx, r.actor, r.campaign.ID, list.Query, number)
 	return func(form views.Form) templ.Component { return pages.SchoolList(page, list, form) }, err
 }
@@ -58,6 +61,15 @@ func (h Handlers) CopySchools(r Request) error {
 		return r.refuseOn(err, h.loadSchools, r.at("/schools"))
 	}
 	return web.Tell(r, r.at("/schools?copied="+strconv.Itoa(added)), web.Notice{Key: "schools_copied", Count: added})
+}
+
+// RenameDistrict gives a district another name.
+func (h Handlers) RenameDistrict(r Request) error {
+	form := web.Posted(r)
+	if err := h.Schools.RenameDistrict(r.ctx, r.actor, r.campaign.ID, form["renamed"], form["new_name"]); err != nil {
+		return r.refuseOn(err, h.loadSchools, r.at("/schools"))
+	}
+	return r.done(r.at("/schools"), "district_renamed")
 }
 
 func (h Handlers) loadSchool(r Request, page pages.Page) (formPage, error) {

@@ -2,6 +2,8 @@ package staff
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 
 	"daka/handlers/web"
 	"daka/services/problem"
@@ -19,7 +21,10 @@ func (h Handlers) StatisticsPage(r Request) error {
 	if err != nil {
 		return err
 	}
-	content := pages.StatisticsContent{Schools: schools, Today: r.campaign.Today(h.Now())}
+	content := pages.StatisticsContent{Schools: schools, Today: r.campaign.Today(h.Now()), Cutoff: h.BoardExports.Cutoff(r.campaign)}
+	if content.Districts, err = h.Rankings.Districts(r.ctx, r.campaign); err != nil {
+		return err
+	}
 	report, err := h.Statistics.Report(r.ctx, r.actor, r.campaign, web.Queried(r))
 	status := http.StatusOK
 	switch {
@@ -93,9 +98,15 @@ func (h Handlers) DownloadBoard(r Request) error {
 	if err != nil {
 		return err
 	}
-	period := r.QueryParam("period")
-	return r.download(string(kind)+"-"+period, func(out sheet.Writer) error {
-		return h.BoardExports.Export(r.ctx, r.actor, r.campaign, kind, period, out, nil)
+	asked := rankings.Download{
+		Kind: kind, Period: r.QueryParam("period"), District: r.QueryParam("district"), Division: r.QueryParam("division"),
+		AllColumns: r.QueryParam("all_columns") != "",
+	}
+	cutoff := h.BoardExports.Cutoff(r.campaign).Format("as-of-2006-01-02-1504")
+	name := []string{string(kind), asked.Period, asked.District, asked.Division, cutoff}
+	name = slices.DeleteFunc(name, func(part string) bool { return part == "" })
+	return r.download(strings.Join(name, "-"), func(out sheet.Writer) error {
+		return h.BoardExports.Write(r.ctx, r.actor, r.campaign, asked, out, nil)
 	})
 }
 

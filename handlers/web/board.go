@@ -1,8 +1,11 @@
 package web
 
 import (
+	"strconv"
+
 	"github.com/labstack/echo/v4"
 
+	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/scoring"
 )
@@ -22,16 +25,38 @@ func (s *Site) Period(c echo.Context, name string) (rankings.View, scoring.Perio
 	return view, period, err
 }
 
-// Board returns the board of the route's :board, :period and ?district, and the view that it is from.
-func (s *Site) Board(c echo.Context) (*rankings.Board, rankings.View, error) {
+// Narrowed returns a query with the filters that options give, of those that its kind takes.
+func Narrowed(query rankings.Query, option func(name string) string) (rankings.Query, error) {
+	query.District, query.Division = option("district"), option("division")
+	if text := option("school"); text != "" && query.Kind.Unit() == rankings.Class {
+		id, err := strconv.ParseInt(text, 10, 64)
+		if query.School = id; err != nil || id < 1 {
+			return query, problem.New(problem.NotFound, "no_school")
+		}
+	}
+	return query.Fitted(), nil
+}
+
+// Query reads the route's :board and :period and the filters, and returns the campaign's latest boards with them.
+func (s *Site) Query(c echo.Context) (rankings.Query, rankings.View, error) {
 	kind, err := rankings.ParseKind(c.Param("board"))
 	if err != nil {
-		return nil, rankings.View{}, err
+		return rankings.Query{}, rankings.View{}, err
 	}
 	view, period, err := s.Period(c, c.Param("period"))
 	if err != nil {
+		return rankings.Query{}, view, err
+	}
+	query, err := Narrowed(rankings.Query{Kind: kind, Period: period}, c.QueryParam)
+	return query, view, err
+}
+
+// Board returns the public board of Query, and the view that it is from.
+func (s *Site) Board(c echo.Context) (*rankings.Board, rankings.View, error) {
+	query, view, err := s.Query(c)
+	if err != nil {
 		return nil, view, err
 	}
-	board, err := view.Board(c.Request().Context(), rankings.Query{Kind: kind, Period: period, District: c.QueryParam("district")})
+	board, err := view.Board(c.Request().Context(), query)
 	return board, view, err
 }

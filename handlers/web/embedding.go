@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"daka/services/campaigns"
@@ -29,21 +28,18 @@ func (s *Site) Embedding(
 	if err != nil {
 		return embedding, err
 	}
-	embedding.Kind, embedding.Period, embedding.District = kind, period.String(), options["district"]
+	embedding.Kind, embedding.Period = kind, period.String()
 	if periodName == string(period.Span) {
 		embedding.Period = periodName
 	}
 	if embedding.Accent == campaign.Accent {
 		embedding.Accent = ""
 	}
-	if embedding.District == "" {
-		return embedding, nil
+	query, err := Narrowed(rankings.Query{Kind: kind}, func(name string) string { return options[name] })
+	if err == nil {
+		query, err = s.Rankings.Resolve(ctx, campaign, query)
 	}
-	districts, err := s.Rankings.Districts(ctx, campaign)
-	if err == nil && !slices.Contains(districts, embedding.District) {
-		err = problem.New(problem.NotFound, "no_district")
-	}
-	return embedding, err
+	return embedding.Of(query), err
 }
 
 func parseEmbedLook(options map[string]string) (views.Embedding, error) {

@@ -96,7 +96,10 @@ func (a *App) Campaign(settings campaigns.Form) *store.Campaign {
 	maps.Copy(form, settings)
 	campaign, err := a.Campaigns.Create(a.Ctx, access.Operator(), form)
 	a.Must(err)
-	return campaign
+	salted := *campaign
+	salted.TieSalt = 1 // so that a test's ties fall the same way each time
+	a.Must(a.DB.Write(a.Ctx, func(tx *store.Tx) error { return tx.UpdateCampaign(a.Ctx, salted) }))
+	return a.Latest(campaign)
 }
 
 // Change changes some of a campaign's settings, and returns it as it then is.

@@ -5,8 +5,12 @@ import (
 	"maps"
 	"slices"
 	"testing"
+	"time"
 
 	"daka/services"
+	"daka/services/access"
+	"daka/services/rankings"
+	"daka/services/scoring"
 	"daka/services/testenv"
 )
 
@@ -80,7 +84,7 @@ func TestABackupHasEveryTableAfterThoseItRefersTo(t *testing.T) {
 		earlier = append(earlier, table.Name)
 	}
 	want := p.column(`SELECT name FROM sqlite_schema
-		WHERE type = 'table' AND name NOT IN ('sqlite_sequence', 'goose_db_version') ORDER BY name`)
+		WHERE type = 'table' AND name NOT IN ('sqlite_sequence', 'goose_db_version', 'seals', 'sealings') ORDER BY name`)
 	if got := slices.Sorted(maps.Keys(contents(t, p.backup()))); !slices.Equal(got, want) {
 		t.Errorf("a backup has the tables %v, want %v", got, want)
 	}
@@ -108,5 +112,39 @@ func TestTheUpgradeKeepsEveryCodeSignInLabelAndGrant(t *testing.T) {
 		after := p.column(`SELECT staff_id || ' ' || grants.school_id || coalesce(label, '') FROM grants LEFT JOIN classes ON id = class_id`)
 		same(t, fmt.Sprint(slices.Sorted(slices.Values(after))), fmt.Sprint(slices.Sorted(slices.Values(grants))))
 		same(t, fmt.Sprint(p.column(`SELECT count(*) FROM classes WHERE grade = 3 AND number = 2`)), "[2]") // nothing is merged
+	})
+}
+
+func TestReleasedResultsGainTheNewBoardsAndKeepTheirRanks(t *testing.T) {
+	t.Parallel()
+	onBoth(t, func(t *testing.T, database string) {
+		p := newPlace(t, database)
+		p.Secret = fixtureSecret
+		p.exec(string(read(t, "testdata/schema-12."+database+".sql")))
+		p.exec(`DELETE FROM entries WHERE student_id = 1; DELETE FROM students WHERE id = 1;
+			INSERT INTO audit_log (at, actor, action, campaign_id, student_id, detail)
+			SELECT 1796875200000, 'a', 'campaign_update', id, 0, 'base_credits: 7 → 10; title: a → b' FROM campaigns WHERE slug = 'read'`)
+		app := p.open()
+		running, err := app.Catalog.BySlug(app.Ctx, "read")
+		app.Must(err)
+		today := running.Today(time.UnixMilli(1796875200000))
+		same(t, fmt.Sprintln(running.ClassBoards, running.TieSalt != 0), "school true\n")
+		same(t, fmt.Sprint(running.CreditsOn(today-1), running.CreditsOn(today)), "7 10")
+
+		ended, err := app.Catalog.BySlug(app.Ctx, "ended")
+		app.Must(err)
+		view, err := app.Rankings.View(app.Ctx, ended)
+		app.Must(err)
+		before, err := view.Board(app.Ctx, rankings.Query{Kind: rankings.Schools, Period: scoring.Period{Span: scoring.Overall}})
+		app.Must(err)
+		same(t, scores(app, "ended"), "[40 20 20 10]") // which runs the jobs
+		same(t, fmt.Sprint(app.Board(ended, rankings.Schools, "overall").Rows), fmt.Sprint(before.Rows))
+		same(t, app.Board(ended, rankings.Participation, "overall").Total, before.Total)
+		report, err := app.Keeper.VerifyResults(app.Ctx, ended.ID)
+		app.Must(err)
+		same(t, fmt.Sprint(report.Differences), "[]")
+		figures, err := app.Statistics.Report(app.Ctx, access.Operator(), app.Latest(ended), nil)
+		app.Must(err)
+		same(t, figures.Participants, 3)
 	})
 }

@@ -1,12 +1,11 @@
 // Package board keeps sorted boards, in Redis or in the process.
 //
-// A campaign's boards are a generation: one table per slot (a period, or some other count), and one
-// standing per student. This package works out every difference in Go, and hands a Store a patch of
-// absolute values, which the store applies whole or not at all.
+// A campaign's boards are a generation: one standing per student, and for each slot (an open period, or
+// some other count) a table in parts. This package works out every difference in Go, and hands a Store
+// a patch of absolute values, which the store applies whole or not at all.
 package board
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -19,21 +18,22 @@ var ErrGone = errors.New("the boards are not in the store")
 // ErrFenced says that a write was refused because another writer has been there since.
 var ErrFenced = errors.New("another writer changed the boards")
 
-// Whole is the Keep of a slot that keeps every member in order.
+// Whole is the Keep of a slot that also has every member in a sorted set.
 const Whole = -1
 
 // Slot describes one table of a generation.
 type Slot struct {
 	Name string
-	// Keep is how many leaders stay in order. A slot that isn't Whole still ranks everyone,
-	// from its count of each score, in a small fraction of the memory.
+	// Keep is how many leaders each part lists. For a Whole slot, that is the layout's Leaders.
 	Keep int
 }
 
-// Layout is what stays the same throughout a generation.
+// Layout is what a generation's tables are made by.
 type Layout struct {
-	Basis string // the caller's record of what the scores were computed under
-	Slots []Slot
+	Basis   string // the caller's record of what the scores were computed under
+	Slots   []Slot
+	Leaders int
+	Lots    Lots
 }
 
 // Head identifies one version of a campaign's boards.
@@ -42,7 +42,7 @@ type Head struct {
 	Generation int64
 	Sequence   int64
 	AsOf       time.Time
-	// Short says that so many leaders have left some slot that only a rebuild can refill it.
+	// Short says that so many leaders have left some part that only the standings can refill it.
 	Short bool
 	Layout
 }
@@ -53,37 +53,16 @@ func (l Layout) Slot(name string) (int, bool) {
 	return index, index >= 0
 }
 
-// Member is a student or a school with a positive score.
+func (l Layout) keep(slot int) int {
+	if l.Slots[slot].Keep == Whole {
+		return l.Leaders
+	}
+	return l.Slots[slot].Keep
+}
+
+// Member is a student or a group with a positive score.
 type Member struct {
 	ID, Score int64
-}
-
-// Compare orders members best first, and equals by id.
-func Compare(a, b Member) int {
-	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID))
-}
-
-// Table is the content of one slot.
-type Table struct {
-	Leaders []Member        // the best students, in order
-	Holders map[int64]int64 // how many students hold each score
-	Schools map[int64]int64 // each school's sum
-}
-
-func newTable() Table { return Table{Holders: map[int64]int64{}, Schools: map[int64]int64{}} }
-
-// Total returns how many students have a score.
-func (t Table) Total() int64 {
-	var total int64
-	for _, count := range t.Holders {
-		total += count
-	}
-	return total
-}
-
-// Want asks for one slot's table with at most so many leaders, or Whole for all.
-type Want struct {
-	Slot, Leaders int
 }
 
 // Store is where boards live. Methods that take a Head act on its generation, or return ErrGone.
@@ -92,38 +71,59 @@ type Store interface {
 	Name() string
 	// Head returns the published version of a campaign's boards.
 	Head(ctx context.Context, campaign int64) (Head, error)
-	// Tables reads some slots at one moment.
-	Tables(ctx context.Context, head Head, wants ...Want) ([]Table, error)
 	// Standings reads students' standings. An unknown student has the zero Standing.
 	Standings(ctx context.Context, head Head, ids ...int64) ([]Standing, error)
 	// EachStanding visits every standing once, in no order.
 	EachStanding(ctx context.Context, head Head, visit func(id int64, standing Standing)) error
+	// Drop removes all that the store holds of a campaign.
+	Drop(ctx context.Context, campaign int64) error
+	// Tables reads some slots, each in one piece.
+	//
+	// Deprecated: Use Read and Sorted.
+	Tables(ctx context.Context, head Head, wants ...Want) ([]Table, error)
 
+	// parts reads the named parts of some slots at one moment. No names means all.
+	parts(ctx context.Context, head Head, names map[int][]string) (map[int]map[string][]byte, error)
+	// sorted returns the start of a Whole slot's set, or with Whole all of it. Its members are ring keys.
+	sorted(ctx context.Context, head Head, slot, count int) ([]Member, error)
 	// near returns, for each of members, at least reach others on each side of where it stands or
-	// would stand in a Whole slot, as far as there are so many.
+	// would stand in that set, as far as there are so many.
 	near(ctx context.Context, head Head, slot int, members []Member, reach int) ([][]Member, error)
+
 	// begin makes an empty, unpublished generation, and drops older unpublished ones.
 	begin(ctx context.Context, head Head) error
 	// write applies a patch and stores next, if the generation is still at the sequence of head.
 	write(ctx context.Context, head, next Head, change patch) error
-	// publish switches readers to a generation, unless a newer one is published.
-	publish(ctx context.Context, head Head) error
+	// publish switches readers to a generation, unless a newer one is published. With a forebear, it takes
+	// over that version's standings, and the sorted sets of the slots that both have.
+	publish(ctx context.Context, head Head, forebear *Head) error
 }
 
 // patch holds absolute values. Zero, or nil, removes.
 type patch struct {
 	standings map[int64][]byte
-	tables    map[int]tablePatch
+	moves     map[int][]move // in the sorted sets, by slot
+	parts     map[int]map[string][]byte
 }
 
-func newPatch() patch { return patch{map[int64][]byte{}, map[int]tablePatch{}} }
-
-type tablePatch struct {
-	moves   []move
-	holders map[int64]int64
-	schools map[int64]int64
+func newPatch() patch {
+	return patch{map[int64][]byte{}, map[int][]move{}, map[int]map[string][]byte{}}
 }
 
 type move struct {
-	id, from, to int64
+	key, from, to int64
+}
+
+// move notes a student's new score in a slot's sorted set, if it has one.
+func (p patch) move(layout Layout, slot int, id, from, to int64) {
+	if layout.Slots[slot].Keep == Whole && from != to {
+		p.moves[slot] = append(p.moves[slot], move{layout.Lots.ring(layout.Slots[slot].Name).key(id), from, to})
+	}
+}
+
+func (p patch) setPart(slot int, name string, part Part) {
+	if p.parts[slot] == nil {
+		p.parts[slot] = map[string][]byte{}
+	}
+	p.parts[slot][name] = part.encode()
 }

@@ -2,53 +2,6 @@ package board
 
 import "context"
 
-// Tally adds standings up into tables, from nothing.
-type Tally struct {
-	tables []Table
-	keep   []int
-	cutOff []Member // per slot, a member that no worse one can displace; zero until known
-}
-
-// NewTally returns a tally that lists keep(slot) leaders of each slot, or all for Whole.
-func NewTally(slots []Slot, keep func(Slot) int) *Tally {
-	tally := &Tally{cutOff: make([]Member, len(slots))}
-	for _, slot := range slots {
-		tally.tables = append(tally.tables, newTable())
-		tally.keep = append(tally.keep, keep(slot))
-	}
-	return tally
-}
-
-// Add counts one student.
-func (t *Tally) Add(id int64, standing Standing) {
-	for slot, score := range standing.Scores {
-		if score == 0 {
-			continue
-		}
-		table, keep, member := &t.tables[slot], t.keep[slot], Member{id, score}
-		table.Holders[score]++
-		table.Schools[standing.School] += score
-		if keep == 0 || Compare(member, t.cutOff[slot]) > 0 {
-			continue
-		}
-		table.Leaders = append(table.Leaders, member)
-		if len(table.Leaders) == 2*keep {
-			table.Leaders = best(table.Leaders, keep)
-			t.cutOff[slot] = table.Leaders[keep-1]
-		}
-	}
-}
-
-// Table returns one slot's sums so far.
-func (t *Tally) Table(slot int) Table {
-	table, keep := t.tables[slot], t.keep[slot]
-	if keep == Whole {
-		keep = len(table.Leaders)
-	}
-	table.Leaders = best(table.Leaders, keep)
-	return table
-}
-
 // Builder fills a new generation, which no reader sees until it is published.
 type Builder struct {
 	store Store
@@ -59,49 +12,80 @@ type Builder struct {
 // Begin starts the generation that head describes.
 func Begin(ctx context.Context, store Store, head Head) (*Builder, error) {
 	head.Sequence, head.Short = 0, false
-	// Whole slots go to the store as they come, so the tally needn't hold their members.
-	tally := NewTally(head.Slots, func(slot Slot) int { return max(slot.Keep, 0) })
-	return &Builder{store, head, tally}, store.begin(ctx, head)
+	return &Builder{store, head, head.Tally()}, store.begin(ctx, head)
 }
 
 // Add writes a batch of students, each of whom may be added only once.
 func (b *Builder) Add(ctx context.Context, standings map[int64]Standing) error {
 	change := newPatch()
 	for id, standing := range standings {
-		if standing.Scores != nil {
-			b.tally.Add(id, standing)
-			change.standings[id] = standing.encode()
-		}
-	}
-	for index, slot := range b.head.Slots {
-		if slot.Keep != Whole {
+		if standing.Scores == nil {
 			continue
 		}
-		moves := make([]move, 0, len(standings))
-		for id, standing := range standings {
-			if score := standing.Score(index); score > 0 {
-				moves = append(moves, move{id: id, to: score})
-			}
+		b.tally.Add(id, standing)
+		change.standings[id] = standing.encode()
+		for slot, score := range standing.Scores {
+			change.move(b.head.Layout, slot, id, 0, score)
 		}
-		change.tables[index] = tablePatch{moves: moves}
 	}
 	return b.write(ctx, change)
 }
 
-// Publish writes the sums and switches readers to the new generation in one step.
-func (b *Builder) Publish(ctx context.Context) (Head, error) {
+// Publish writes the tables and switches readers to the new generation in one step.
+func (b *Builder) Publish(ctx context.Context) (Head, error) { return b.publish(ctx, nil) }
+
+func (b *Builder) publish(ctx context.Context, forebear *Head) (Head, error) {
+	change := newPatch()
 	for slot := range b.head.Slots {
-		table := b.tally.Table(slot)
-		sums := tablePatch{movesBetween(nil, table.Leaders), table.Holders, table.Schools}
-		if err := b.write(ctx, patch{tables: map[int]tablePatch{slot: sums}}); err != nil {
-			return Head{}, err
+		for name, part := range b.tally.Parts(slot) {
+			change.setPart(slot, name, part)
 		}
 	}
-	return b.head, b.store.publish(ctx, b.head)
+	if err := b.write(ctx, change); err != nil {
+		return Head{}, err
+	}
+	return b.head, b.store.publish(ctx, b.head, forebear)
 }
 
 func (b *Builder) write(ctx context.Context, change patch) error {
 	previous := b.head
 	b.head.Sequence++
 	return b.store.write(ctx, previous, b.head, change)
+}
+
+// Succeed publishes a generation that has the tally's tables, and takes over the standings and sorted sets
+// of its forebear as they are. That takes no longer for many students than for few. Rewrite must follow.
+func Succeed(ctx context.Context, store Store, forebear, head Head, tally *Tally) (Head, error) {
+	builder, err := Begin(ctx, store, head)
+	if err != nil {
+		return Head{}, err
+	}
+	builder.tally = tally
+	return builder.publish(ctx, &forebear)
+}
+
+// Rewrite replaces some of the standings that head took over by those that its tally counted, once each.
+func Rewrite(ctx context.Context, store Store, forebear, head Head, ids []int64, counted func(Standing) (Standing, error)) (Head, error) {
+	stored, err := store.Standings(ctx, head, ids...)
+	if err != nil {
+		return head, err
+	}
+	change := newPatch()
+	for i, id := range ids {
+		standing, err := counted(stored[i])
+		if err != nil {
+			return head, err
+		}
+		change.standings[id] = standing.encode()
+		for index, slot := range head.Slots {
+			var before int64
+			if inherited, ok := forebear.Slot(slot.Name); ok {
+				before = stored[i].Score(inherited)
+			}
+			change.move(head.Layout, index, id, before, standing.Score(index))
+		}
+	}
+	next := head
+	next.Sequence++
+	return next, store.write(ctx, head, next, change)
 }

@@ -1,6 +1,8 @@
 package board
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,7 +28,7 @@ func TestAReplacedGenerationIsGone(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
 		old := f.build(1, descending(3))
 		f.build(2, descending(3))
-		_, err := f.store.Tables(f.Context(), old, Want{wholeSlot, 1})
+		_, err := Read(f.Context(), f.store, old, wholeSlot)
 		f.fails("tables", err, ErrGone)
 		_, err = f.store.Standings(f.Context(), old, 1)
 		f.fails("standings", err, ErrGone)
@@ -71,7 +73,7 @@ func TestAnOvertakenBuilderIsFenced(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
 		slow := f.begin(9, descending(2))
 		fast := f.begin(10, descending(3))
-		f.fails("add", slow.Add(f.Context(), roster{8: scoring(1)}), ErrFenced)
+		f.fails("add", slow.Add(f.Context(), roster{8: holding(1)}), ErrFenced)
 		head := f.publish(fast)
 		_, err := slow.Publish(f.Context())
 		f.fails("publish", err, ErrFenced)
@@ -97,12 +99,12 @@ func TestABuildMayStartFromACopyOfTheOldHead(t *testing.T) {
 
 func TestARebuildLeavesNoRedisKeysBehind(t *testing.T) {
 	store := openRedis(t, testenv.RedisURL(t))
-	f := fixture{t, store}
+	f := fixture{t, store, layout}
 	f.build(1, descending(20))
 	before := len(keysOf(t, store))
 	abandoned := f.begin(2, descending(20))
 	f.build(3, descending(20))
-	f.fails("a late write", abandoned.Add(t.Context(), roster{99: scoring(1)}), ErrFenced)
+	f.fails("a late write", abandoned.Add(t.Context(), roster{99: holding(1)}), ErrFenced)
 	after := keysOf(t, store)
 	f.same("number of keys", len(after), before)
 	for _, key := range after {
@@ -110,4 +112,39 @@ func TestARebuildLeavesNoRedisKeysBehind(t *testing.T) {
 			t.Errorf("%s is left over", key)
 		}
 	}
+}
+
+func TestASuccessorShowsItsTablesBeforeItsStandingsAreRewritten(t *testing.T) {
+	onEveryStore(t, func(f fixture) {
+		old := f.build(1, descending(10))
+		f.layout.Slots = []Slot{{"overall", Whole}, {"2026-12-02", kept}}
+		reset := func(standing Standing) (Standing, error) {
+			standing.Scores = []int64{standing.Score(wholeSlot) / 50, 1}
+			return standing, nil
+		}
+		next, tally, students := Head{Campaign: 1, Generation: 2, AsOf: noon, Layout: f.layout}, f.layout.Tally(), descending(10)
+		for id, standing := range students {
+			students[id], _ = reset(standing)
+			tally.Add(id, students[id])
+		}
+		_, err := Succeed(f.Context(), f.store, Head{Campaign: 1, Generation: 1, Layout: layout}, next, tally)
+		f.fails("a stale forebear", err, ErrFenced)
+
+		next.Generation++
+		head, err := Succeed(f.Context(), f.store, old, next, tally)
+		testenv.Must(f, err)
+		parts, err := Read(f.Context(), f.store, head, wholeSlot)
+		testenv.Must(f, err)
+		f.same("holders", parts.Merged().Holders, map[int64]int64{1: 5, 2: 1})
+		_, err = f.store.Standings(f.Context(), old, 1)
+		f.fails("the forebear", err, ErrGone)
+
+		head, err = Rewrite(f.Context(), f.store, old, head, slices.Collect(maps.Keys(students)), reset)
+		testenv.Must(f, err)
+		f.shows(head, students)
+
+		testenv.Must(f, f.store.Drop(f.Context(), 1))
+		_, err = f.store.Head(f.Context(), 1)
+		f.fails("after a drop", err, ErrGone)
+	})
 }

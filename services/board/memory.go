@@ -22,8 +22,8 @@ type generation struct {
 }
 
 type memoryTable struct {
-	members          *btree.BTreeG[Member]
-	holders, schools map[int64]int64
+	members *btree.BTreeG[Member]
+	parts   map[string][]byte
 }
 
 // NewMemory returns an empty store.
@@ -62,18 +62,36 @@ func (m *Memory) read(head Head, work func(*generation) error) error {
 	return ErrGone
 }
 
-// Tables implements Store.
-func (m *Memory) Tables(_ context.Context, head Head, wants ...Want) (tables []Table, err error) {
-	err = m.read(head, func(g *generation) error {
-		for _, want := range wants {
-			stored := g.tables[want.Slot]
-			table := Table{Holders: maps.Clone(stored.holders), Schools: maps.Clone(stored.schools)}
-			stored.members.Scan(collect(&table.Leaders, want.Leaders))
-			tables = append(tables, table)
+// Drop implements Store.
+func (m *Memory) Drop(_ context.Context, campaign int64) error {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	delete(m.published, campaign)
+	delete(m.building, campaign)
+	return nil
+}
+
+func (m *Memory) parts(_ context.Context, head Head, names map[int][]string) (map[int]map[string][]byte, error) {
+	tables := map[int]map[string][]byte{}
+	return tables, m.read(head, func(g *generation) error {
+		for slot, wanted := range names {
+			if tables[slot] = map[string][]byte{}; wanted == nil {
+				maps.Copy(tables[slot], g.tables[slot].parts)
+			}
+			for _, name := range wanted {
+				tables[slot][name] = g.tables[slot].parts[name]
+			}
 		}
 		return nil
 	})
-	return tables, err
+}
+
+func (m *Memory) sorted(_ context.Context, head Head, slot, count int) (members []Member, err error) {
+	err = m.read(head, func(g *generation) error {
+		g.tables[slot].members.Scan(collect(&members, count))
+		return nil
+	})
+	return members, err
 }
 
 // collect returns a tree visitor that stops after limit members.
@@ -92,7 +110,7 @@ func (m *Memory) Standings(_ context.Context, head Head, ids ...int64) ([]Standi
 	standings := make([]Standing, len(ids))
 	return standings, m.read(head, func(g *generation) (err error) {
 		for i, id := range ids {
-			if standings[i], err = decodeStanding(g.standings[id], len(head.Slots)); err != nil {
+			if standings[i], err = decodeStanding(g.standings[id]); err != nil {
 				return err
 			}
 		}
@@ -104,7 +122,7 @@ func (m *Memory) Standings(_ context.Context, head Head, ids ...int64) ([]Standi
 func (m *Memory) EachStanding(_ context.Context, head Head, visit func(int64, Standing)) error {
 	return m.read(head, func(g *generation) error {
 		for id, packed := range g.standings {
-			standing, err := decodeStanding(packed, len(head.Slots))
+			standing, err := decodeStanding(packed)
 			if err != nil {
 				return err
 			}
@@ -139,7 +157,7 @@ func (m *Memory) begin(_ context.Context, head Head) error {
 	ahead := func(a, b Member) bool { return Compare(a, b) < 0 }
 	for range head.Slots {
 		members := btree.NewBTreeGOptions(ahead, btree.Options{NoLocks: true})
-		fresh.tables = append(fresh.tables, memoryTable{members, map[int64]int64{}, map[int64]int64{}})
+		fresh.tables = append(fresh.tables, memoryTable{members, map[string][]byte{}})
 	}
 	m.building[head.Campaign] = fresh
 	return nil
@@ -152,46 +170,55 @@ func (m *Memory) write(_ context.Context, head, next Head, change patch) error {
 	if g == nil || g.head.Sequence != head.Sequence {
 		return ErrFenced
 	}
-	for id, packed := range change.standings {
-		if g.standings[id] = packed; packed == nil {
-			delete(g.standings, id)
-		}
+	setAll(g.standings, change.standings)
+	for slot, parts := range change.parts {
+		setAll(g.tables[slot].parts, parts)
 	}
-	for slot, tablePatch := range change.tables {
-		table := g.tables[slot]
-		for _, move := range tablePatch.moves {
+	for slot, moves := range change.moves {
+		for _, move := range moves {
 			if move.from > 0 {
-				table.members.Delete(Member{move.id, move.from})
+				g.tables[slot].members.Delete(Member{move.key, move.from})
 			}
 			if move.to > 0 {
-				table.members.Set(Member{move.id, move.to})
+				g.tables[slot].members.Set(Member{move.key, move.to})
 			}
 		}
-		setCounts(table.holders, tablePatch.holders)
-		setCounts(table.schools, tablePatch.schools)
 	}
 	g.head = next
 	return nil
 }
 
-func setCounts(stored, values map[int64]int64) {
+func setAll[Key comparable](stored, values map[Key][]byte) {
 	for key, value := range values {
-		if stored[key] = value; value == 0 {
+		if stored[key] = value; value == nil {
 			delete(stored, key)
 		}
 	}
 }
 
-func (m *Memory) publish(_ context.Context, head Head) error {
+func (m *Memory) publish(_ context.Context, head Head, forebear *Head) error {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	g := m.find(head)
 	if g == nil || g.head.Sequence != head.Sequence {
 		return ErrFenced
 	}
-	if g == m.building[head.Campaign] {
-		m.published[head.Campaign] = g
-		delete(m.building, head.Campaign)
+	if g != m.building[head.Campaign] {
+		return nil
 	}
+	if forebear != nil {
+		old := m.find(*forebear)
+		if old == nil || old.head.Sequence != forebear.Sequence {
+			return ErrFenced
+		}
+		g.standings = old.standings
+		for index, slot := range head.Slots {
+			if inherited, ok := forebear.Slot(slot.Name); ok {
+				g.tables[index].members = old.tables[inherited].members
+			}
+		}
+	}
+	m.published[head.Campaign] = g
+	delete(m.building, head.Campaign)
 	return nil
 }

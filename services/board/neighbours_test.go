@@ -45,7 +45,7 @@ func TestNeighboursInATieOfTenThousand(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
 		students := roster{}
 		for i := range int64(10_000) {
-			students[2*i+2] = scoring(10)
+			students[2*i+2] = holding(10)
 		}
 		head := f.build(1, students)
 		f.neighbours(head, Member{10_000, 10}, 9996, 9998, 10_000, 10_002, 10_004)

@@ -14,7 +14,7 @@ import (
 
 // Redis keeps boards in Redis or Valkey. docs/architecture.md lists the keys.
 //
-// Students' scores are stored negated and their ids padded, so that a sorted set's own order is
+// Students' scores are stored negated and their ring keys padded, so that a sorted set's own order is
 // the order of Compare.
 type Redis struct {
 	client       redis.UniversalClient
@@ -44,14 +44,12 @@ func (k keys) generations() string       { return k.campaign + "generations" }
 func (k keys) state() string             { return k.generation + "state" }
 func (k keys) standings() string         { return k.generation + "standings" }
 func (k keys) students(slot Slot) string { return k.generation + "students:" + slot.Name }
-func (k keys) schools(slot Slot) string  { return k.generation + "schools:" + slot.Name }
-func (k keys) holders(slot Slot) string  { return k.generation + "holders:" + slot.Name }
+func (k keys) parts(slot Slot) string    { return k.generation + "parts:" + slot.Name }
 
-func memberName(id int64) string {
-	const zeros = "0000000000"
-	digits := strconv.FormatInt(id, 10)
-	return zeros[min(len(digits), len(zeros)):] + digits
-}
+// keyBase writes a ring key in 12 characters, the most that fit one of Redis's 16-byte strings.
+const keyBase = 32
+
+func memberName(key int64) string { return strconv.FormatInt(1<<keyBits|key, keyBase)[1:] }
 
 // Head implements Store.
 func (r *Redis) Head(ctx context.Context, campaign int64) (Head, error) {
@@ -77,21 +75,15 @@ func (r *Redis) Head(ctx context.Context, campaign int64) (Head, error) {
 	return head, nil
 }
 
-// Tables implements Store.
-func (r *Redis) Tables(ctx context.Context, head Head, wants ...Want) ([]Table, error) {
-	type replies struct {
-		leaders, schools *redis.ZSliceCmd
-		holders          *redis.MapStringStringCmd
-	}
-	keys, pending := r.keys(head.Campaign, head.Generation), make([]replies, len(wants))
-	pipe := r.client.TxPipeline()
+func (r *Redis) parts(ctx context.Context, head Head, names map[int][]string) (map[int]map[string][]byte, error) {
+	keys, pipe := r.keys(head.Campaign, head.Generation), r.client.TxPipeline()
 	exists := pipe.Exists(ctx, keys.state())
-	for i, want := range wants {
-		slot := head.Slots[want.Slot]
-		pending[i].schools = pipe.ZRangeWithScores(ctx, keys.schools(slot), 0, -1)
-		pending[i].holders = pipe.HGetAll(ctx, keys.holders(slot))
-		if want.Leaders != 0 {
-			pending[i].leaders = pipe.ZRangeWithScores(ctx, keys.students(slot), 0, int64(max(want.Leaders-1, -1)))
+	all, some := map[int]*redis.MapStringStringCmd{}, map[int]*redis.SliceCmd{}
+	for slot, wanted := range names {
+		if key := keys.parts(head.Slots[slot]); wanted == nil {
+			all[slot] = pipe.HGetAll(ctx, key)
+		} else {
+			some[slot] = pipe.HMGet(ctx, key, wanted...)
 		}
 	}
 	if _, err := pipe.Exec(ctx); err != nil {
@@ -100,24 +92,39 @@ func (r *Redis) Tables(ctx context.Context, head Head, wants ...Want) ([]Table, 
 	if exists.Val() == 0 {
 		return nil, ErrGone
 	}
-	var numbers numberReader
-	tables := make([]Table, len(wants))
-	for i, reply := range pending {
-		tables[i] = newTable()
-		for _, school := range reply.schools.Val() {
-			tables[i].Schools[numbers.read(school.Member)] = int64(school.Score)
+	tables := map[int]map[string][]byte{}
+	for slot, wanted := range names {
+		tables[slot] = map[string][]byte{}
+		if wanted == nil {
+			for name, packed := range all[slot].Val() {
+				tables[slot][name] = []byte(packed)
+			}
 		}
-		for score, count := range reply.holders.Val() {
-			tables[i].Holders[numbers.read(score)] = numbers.read(count)
-		}
-		if reply.leaders == nil {
-			continue
-		}
-		for _, leader := range reply.leaders.Val() {
-			tables[i].Leaders = append(tables[i].Leaders, Member{numbers.read(leader.Member), -int64(leader.Score)})
+		for i, name := range wanted {
+			packed, _ := some[slot].Val()[i].(string)
+			tables[slot][name] = []byte(packed)
 		}
 	}
-	return tables, numbers.err
+	return tables, nil
+}
+
+func (r *Redis) sorted(ctx context.Context, head Head, slot, count int) ([]Member, error) {
+	keys, pipe := r.keys(head.Campaign, head.Generation), r.client.TxPipeline()
+	exists := pipe.Exists(ctx, keys.state())
+	set := pipe.ZRangeWithScores(ctx, keys.students(head.Slots[slot]), 0, int64(max(count-1, -1)))
+	if _, err := pipe.Exec(ctx); err != nil {
+		return nil, err
+	}
+	if exists.Val() == 0 {
+		return nil, ErrGone
+	}
+	var numbers numberReader
+	members := make([]Member, len(set.Val()))
+	for i, member := range set.Val() {
+		name, _ := member.Member.(string)
+		members[i] = Member{numbers.parse(name, keyBase), -int64(member.Score)}
+	}
+	return members, numbers.err
 }
 
 // present is a field that every generation's standings hold, so that one command tells
@@ -141,7 +148,7 @@ func (r *Redis) Standings(ctx context.Context, head Head, ids ...int64) ([]Stand
 	standings := make([]Standing, len(ids))
 	for i := range ids {
 		packed, _ := values[i].(string)
-		if standings[i], err = decodeStanding([]byte(packed), len(head.Slots)); err != nil {
+		if standings[i], err = decodeStanding([]byte(packed)); err != nil {
 			return nil, err
 		}
 	}
@@ -165,7 +172,7 @@ func (r *Redis) EachStanding(ctx context.Context, head Head, visit func(int64, S
 			continue
 		}
 		seen[id] = true
-		standing, err := decodeStanding([]byte(reply), len(head.Slots))
+		standing, err := decodeStanding([]byte(reply))
 		if err != nil {
 			return err
 		}
@@ -192,7 +199,7 @@ func (r *Redis) near(ctx context.Context, head Head, slot int, members []Member,
 	near := make([][]Member, len(replies))
 	for i, reply := range replies {
 		for words := strings.Fields(reply); len(words) >= 2; words = words[2:] {
-			near[i] = append(near[i], Member{numbers.parse(words[0]), -numbers.parse(words[1])})
+			near[i] = append(near[i], Member{numbers.parse(words[0], keyBase), -numbers.read(words[1])})
 		}
 	}
 	return near, errors.Join(err, numbers.err)
@@ -201,13 +208,10 @@ func (r *Redis) near(ctx context.Context, head Head, slot int, members []Member,
 // numberReader parses a run of replies and remembers the first that isn't a whole number.
 type numberReader struct{ err error }
 
-func (n *numberReader) read(reply any) int64 {
-	text, _ := reply.(string)
-	return n.parse(text)
-}
+func (n *numberReader) read(text string) int64 { return n.parse(text, 10) }
 
-func (n *numberReader) parse(text string) int64 {
-	number, err := strconv.ParseInt(text, 10, 64)
+func (n *numberReader) parse(text string, base int) int64 {
+	number, err := strconv.ParseInt(text, base, 64)
 	if n.err == nil {
 		n.err = err
 	}

@@ -74,13 +74,26 @@ var beginScript = redis.NewScript(dropGenerations + `
 	return 1
 `)
 
-var publishScript = redis.NewScript(dropGenerations + `
-	local published, generations, state = unpack(KEYS)
-	local generation, sequence = unpack(ARGV)
+// publishScript may take a forebear's state as its fourth key, and then pairs of a key to take over and its new name.
+var publishScript = redis.NewScript(countKeys + dropGenerations + `
+	local published, generations, state, forebear = unpack(KEYS)
+	local generation, sequence, forebears_sequence = unpack(ARGV)
 	if redis.call('HGET', state, 'sequence') ~= sequence then return 0 end
+	if forebear and redis.call('GET', published) ~= generation then
+		if redis.call('HGET', forebear, 'sequence') ~= forebears_sequence or not is_whole(forebear) then return 0 end
+		for at = 5, #KEYS, 2 do
+			if redis.call('EXISTS', KEYS[at]) == 1 then redis.call('RENAME', KEYS[at], KEYS[at + 1]) end
+		end
+		redis.call('HSET', state, 'keys', count_keys(state))
+	end
 	redis.call('SET', published, generation)
 	drop_generations(generations, tonumber(generation))
 	return 1
+`)
+
+var dropScript = redis.NewScript(dropGenerations + `
+	drop_generations(KEYS[2], math.huge)
+	return redis.call('DEL', KEYS[1])
 `)
 
 // writeScript takes the expected sequence, then for each key after the first:

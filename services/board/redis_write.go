@@ -16,7 +16,7 @@ func (r *Redis) begin(ctx context.Context, head Head) error {
 	keys := r.keys(head.Campaign, head.Generation)
 	owned := []string{keys.state(), keys.standings()}
 	for _, slot := range head.Slots {
-		owned = append(owned, keys.students(slot), keys.schools(slot), keys.holders(slot))
+		owned = append(owned, keys.students(slot), keys.parts(slot))
 	}
 	ownedList, err := json.Marshal(owned)
 	if err != nil {
@@ -27,30 +27,41 @@ func (r *Redis) begin(ctx context.Context, head Head) error {
 		head.Generation, ownedList, layout, head.AsOf.UnixMilli(), present)
 }
 
-func (r *Redis) publish(ctx context.Context, head Head) error {
+func (r *Redis) publish(ctx context.Context, head Head, forebear *Head) error {
 	keys := r.keys(head.Campaign, head.Generation)
-	return r.runFenced(ctx, publishScript, []string{keys.published(), keys.generations(), keys.state()},
-		head.Generation, head.Sequence)
+	names, args := []string{keys.published(), keys.generations(), keys.state()}, []any{head.Generation, head.Sequence}
+	if forebear != nil {
+		old := r.keys(head.Campaign, forebear.Generation)
+		names, args = append(names, old.state(), old.standings(), keys.standings()), append(args, forebear.Sequence)
+		for _, slot := range head.Slots {
+			names = append(names, old.students(slot), keys.students(slot))
+		}
+	}
+	return r.runFenced(ctx, publishScript, names, args...)
+}
+
+// Drop implements Store.
+func (r *Redis) Drop(ctx context.Context, campaign int64) error {
+	keys := r.keys(campaign, 0)
+	return dropScript.Run(ctx, r.client, []string{keys.published(), keys.generations()}).Err()
 }
 
 func (r *Redis) write(ctx context.Context, head, next Head, change patch) error {
+	layout, err := json.Marshal(next.Layout)
+	if err != nil {
+		return err
+	}
 	keys := r.keys(head.Campaign, head.Generation)
 	batch := commandBatch{keys: []string{keys.state()}, args: []any{head.Sequence}}
-	var set, remove []any
-	for id, packed := range change.standings {
-		if packed == nil {
-			remove = append(remove, id)
-		} else {
-			set = append(set, id, packed)
-		}
+	addFields(&batch, keys.standings(), change.standings)
+	for slot, parts := range change.parts {
+		addFields(&batch, keys.parts(head.Slots[slot]), parts)
 	}
-	batch.add("HSET", keys.standings(), set)
-	batch.add("HDEL", keys.standings(), remove)
-	for index, table := range change.tables {
-		batch.addTable(keys, head.Slots[index], table)
+	for slot, moves := range change.moves {
+		batch.addMoves(keys.students(head.Slots[slot]), moves)
 	}
 	batch.add("HSET", keys.state(),
-		[]any{"sequence", next.Sequence, "as_of", next.AsOf.UnixMilli(), "short", next.Short})
+		[]any{"sequence", next.Sequence, "as_of", next.AsOf.UnixMilli(), "short", next.Short, "layout", layout})
 	return r.runFenced(ctx, writeScript, batch.keys, batch.args...)
 }
 
@@ -76,34 +87,28 @@ func (b *commandBatch) add(command, key string, args []any) {
 	}
 }
 
-func (b *commandBatch) addTable(keys keys, slot Slot, table tablePatch) {
+func (b *commandBatch) addMoves(key string, moves []move) {
 	var set, remove []any
-	for _, move := range table.moves {
+	for _, move := range moves {
 		if move.to == 0 {
-			remove = append(remove, memberName(move.id))
+			remove = append(remove, memberName(move.key))
 		} else {
-			set = append(set, -move.to, memberName(move.id))
+			set = append(set, -move.to, memberName(move.key))
 		}
 	}
-	b.add("ZADD", keys.students(slot), set)
-	b.add("ZREM", keys.students(slot), remove)
-
-	set, remove = split(table.schools, func(school, sum int64) []any { return []any{sum, school} })
-	b.add("ZADD", keys.schools(slot), set)
-	b.add("ZREM", keys.schools(slot), remove)
-
-	set, remove = split(table.holders, func(score, count int64) []any { return []any{score, count} })
-	b.add("HSET", keys.holders(slot), set)
-	b.add("HDEL", keys.holders(slot), remove)
+	b.add("ZADD", key, set)
+	b.add("ZREM", key, remove)
 }
 
-func split(values map[int64]int64, pair func(key, value int64) []any) (set, remove []any) {
-	for key, value := range values {
-		if value == 0 {
-			remove = append(remove, key)
+func addFields[Field comparable](b *commandBatch, key string, fields map[Field][]byte) {
+	var set, remove []any
+	for field, packed := range fields {
+		if packed == nil {
+			remove = append(remove, field)
 		} else {
-			set = append(set, pair(key, value)...)
+			set = append(set, field, packed)
 		}
 	}
-	return set, remove
+	b.add("HSET", key, set)
+	b.add("HDEL", key, remove)
 }

@@ -1,56 +1,66 @@
 package board
 
 import (
-	"encoding/binary"
-	"errors"
-	"slices"
-)
+	"bytes"
 
-var errDamaged = errors.New("a stored standing is damaged")
+	"daka/services/scoring"
+)
 
 // Standing is one student's part in a generation. The zero Standing is on no board.
 type Standing struct {
 	School int64
 	Scores []int64 // by slot
 	Extra  []byte  // the caller's own
+	Class  int64
+	Part   string
+	Days   []int64 // by slot
 }
 
 // Score returns the score in one slot.
-func (s Standing) Score(slot int) int64 {
-	if slot >= len(s.Scores) {
+func (s Standing) Score(slot int) int64 { return at(s.Scores, slot) }
+
+// Sum returns the score and the days in one slot.
+func (s Standing) Sum(slot int) scoring.Sum {
+	return scoring.Sum{Credits: s.Score(slot), Days: at(s.Days, slot)}
+}
+
+// Group returns the student's class.
+func (s Standing) Group() Group { return Group{s.School, s.Class} }
+
+func at(numbers []int64, index int) int64 {
+	if index >= len(numbers) {
 		return 0
 	}
-	return s.Scores[slot]
+	return numbers[index]
 }
 
 // Equal reports whether two standings are the same.
-func (s Standing) Equal(other Standing) bool {
-	return s.School == other.School && slices.Equal(s.Scores, other.Scores) && slices.Equal(s.Extra, other.Extra)
-}
+func (s Standing) Equal(other Standing) bool { return bytes.Equal(s.encode(), other.encode()) }
 
-// encode packs a month's campaign into about 50 bytes.
 func (s Standing) encode() []byte {
 	if s.Scores == nil {
 		return nil
 	}
-	packed := binary.AppendUvarint(make([]byte, 0, len(s.Scores)+len(s.Extra)+8), uint64(s.School))
-	for _, score := range s.Scores {
-		packed = binary.AppendUvarint(packed, uint64(score))
-	}
+	packed := make([]byte, 0, 3*len(s.Scores)+len(s.Part)+len(s.Extra)+12)
+	packed = packBytes(Pack(packed, s.School, s.Class), s.Part)
+	packed = Pack(Pack(packed, int64(len(s.Scores))), s.Scores...)
+	packed = Pack(Pack(packed, int64(len(s.Days))), s.Days...)
 	return append(packed, s.Extra...)
 }
 
-func decodeStanding(packed []byte, slots int) (Standing, error) {
+func decodeStanding(packed []byte) (Standing, error) {
 	if len(packed) == 0 {
 		return Standing{}, nil
 	}
-	numbers := make([]int64, 1+slots)
-	for i := range numbers {
-		number, size := binary.Uvarint(packed)
-		if size <= 0 {
-			return Standing{}, errDamaged
+	u := Unpacker{Rest: packed}
+	list := func() []int64 {
+		numbers := make([]int64, u.Length())
+		for i := range numbers {
+			numbers[i] = u.Number()
 		}
-		numbers[i], packed = int64(number), packed[size:]
+		return numbers
 	}
-	return Standing{School: numbers[0], Scores: numbers[1:], Extra: packed}, nil
+	s := Standing{School: u.Number(), Class: u.Number(), Part: string(u.bytes()), Scores: list(), Days: list()}
+	s.Extra = u.Rest
+	return s, u.Err
 }

@@ -1,10 +1,10 @@
 package board
 
 import (
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -37,37 +37,38 @@ func keysOf(t *testing.T, store *Redis) []string {
 const wholeSlot, trimmedSlot, kept = 0, 1, 6
 
 var (
-	layout = Layout{Basis: "规则", Slots: []Slot{{"overall", Whole}, {"2026-12-01", kept}}}
+	layout = Layout{Basis: "规则", Slots: []Slot{{"overall", Whole}, {"2026-12-01", kept}}, Leaders: kept}
 	noon   = time.UnixMilli(1_796_097_600_000)
 )
 
 type roster = map[int64]Standing
 
-func scoring(score int64) Standing { return Standing{School: 1, Scores: []int64{score, score}} }
+func holding(score int64) Standing { return Standing{School: 1, Scores: []int64{score, score}} }
 
 // descending gives student 1 the best score, and student count the worst.
 func descending(count int64) roster {
 	students := roster{}
 	for i := range count {
-		students[i+1] = scoring(10 * (count - i))
+		students[i+1] = holding(10 * (count - i))
 	}
 	return students
 }
 
 type fixture struct {
 	*testing.T
-	store Store
+	store  Store
+	layout Layout
 }
 
 func onEveryStore(t *testing.T, test func(fixture)) {
 	for name, open := range stores {
-		t.Run(name, func(t *testing.T) { test(fixture{t, open(t)}) })
+		t.Run(name, func(t *testing.T) { test(fixture{t, open(t), layout}) })
 	}
 }
 
 func (f fixture) begin(generation int64, students roster) *Builder {
 	f.Helper()
-	builder, err := Begin(f.Context(), f.store, Head{Campaign: 1, Generation: generation, AsOf: noon, Layout: layout})
+	builder, err := Begin(f.Context(), f.store, Head{Campaign: 1, Generation: generation, AsOf: noon, Layout: f.layout})
 	testenv.Must(f, err)
 	testenv.Must(f, builder.Add(f.Context(), students))
 	return builder
@@ -105,17 +106,30 @@ func (f fixture) fails(what string, err, want error) {
 	}
 }
 
-func recompute(students roster, slot int) Table {
-	table := newTable()
+// recompute lists every student of a part, and every tie.
+func (f fixture) recompute(students roster, slot int) Parts {
+	all := Parts{}
 	for id, standing := range students {
-		if score := standing.Score(slot); score > 0 {
-			table.Leaders = append(table.Leaders, Member{id, score})
-			table.Holders[score]++
-			table.Schools[standing.School] += score
+		sum := standing.Sum(slot)
+		if sum.Credits+sum.Days == 0 {
+			continue
 		}
+		part, known := all[standing.Part]
+		if !known {
+			part = NewPart()
+		}
+		part.Groups[standing.Group()] = part.Groups[standing.Group()].Plus(sum)
+		if sum.Credits > 0 {
+			part.Leaders = append(part.Leaders, Member{id, sum.Credits})
+			part.Holders[sum.Credits]++
+			part.Ties[Tie{sum.Credits, standing.School}]++
+		}
+		all[standing.Part] = part
 	}
-	slices.SortFunc(table.Leaders, func(a, b Member) int { return cmp.Or(int(b.Score-a.Score), int(a.ID-b.ID)) })
-	return table
+	for _, part := range all {
+		slices.SortFunc(part.Leaders, f.layout.Lots.Order(f.layout.Slots[slot].Name).Compare)
+	}
+	return all
 }
 
 // shows checks that head is the published version, and that it holds exactly these students.
@@ -125,15 +139,27 @@ func (f fixture) shows(head Head, students roster) {
 	testenv.Must(f, err)
 	f.same("head", published, head)
 
-	tables, err := f.store.Tables(f.Context(), head, Want{wholeSlot, Whole}, Want{trimmedSlot, Whole})
-	testenv.Must(f, err)
-	f.same("whole slot", tables[0], recompute(students, wholeSlot))
-	want, listed := recompute(students, trimmedSlot), len(tables[1].Leaders)
-	if listed > min(kept, len(want.Leaders)) || !head.Short && listed < min(kept/2, len(want.Leaders)) {
-		f.Fatalf("the trimmed slot lists %d of %d, and Short is %v", listed, len(want.Leaders), head.Short)
+	for slot := range head.Slots {
+		got, err := Read(f.Context(), f.store, head, slot)
+		testenv.Must(f, err)
+		want := f.recompute(students, slot)
+		for name, part := range want {
+			listed := len(got[name].Leaders)
+			if listed > min(kept, len(part.Leaders)) || !head.Short && listed < min(kept/2, len(part.Leaders)) {
+				f.Fatalf("part %q lists %d of %d, and Short is %v", name, listed, len(part.Leaders), head.Short)
+			}
+			part.Leaders = part.Leaders[:listed]
+			maps.DeleteFunc(part.Ties, func(tie Tie, _ int64) bool { return listed == 0 || tie.Score < part.Leaders[listed-1].Score })
+			want[name] = part
+		}
+		f.same(head.Slots[slot].Name, got, want)
 	}
-	want.Leaders = want.Leaders[:listed]
-	f.same("trimmed slot", tables[1], want)
+	sorted, err := Sorted(f.Context(), f.store, head, wholeSlot, Whole)
+	testenv.Must(f, err)
+	if !slices.IsSortedFunc(sorted, func(a, b Member) int { return int(b.Score - a.Score) }) {
+		f.Fatalf("the sorted set is %v", sorted)
+	}
+	f.same("sorted set", Order(0).Best(sorted, len(sorted)), Order(0).Best(f.recompute(students, wholeSlot).Merged().Leaders, len(students)))
 
 	stored := roster{}
 	testenv.Must(f, f.store.EachStanding(f.Context(), head, func(id int64, standing Standing) { stored[id] = standing }))

@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"daka/services/scoring"
 )
 
-// Update sets some students' standings in one step, and returns the next version.
+// Update sets some students' standings in one step, and returns the next version. It also stores head's Basis.
 // It returns ErrFenced, and changes nothing, unless head is the generation's latest version.
 func Update(ctx context.Context, store Store, head Head, standings map[int64]Standing, asOf time.Time) (Head, error) {
 	ids := slices.Sorted(maps.Keys(standings))
@@ -15,20 +17,22 @@ func Update(ctx context.Context, store Store, head Head, standings map[int64]Sta
 	if err != nil {
 		return head, err
 	}
-	change := newPatch()
+	change, shifted := newPatch(), shifts{}
 	for i, id := range ids {
-		if !stored[i].Equal(standings[id]) {
-			change.standings[id] = standings[id].encode()
-			change.addDifferences(id, stored[i], standings[id], len(head.Slots))
+		if before, after := stored[i], standings[id]; !before.Equal(after) {
+			change.standings[id] = after.encode()
+			for slot := range head.Slots {
+				change.move(head.Layout, slot, id, before.Score(slot), after.Score(slot))
+				shifted.add(slot, id, before, after)
+			}
 		}
 	}
-	next := head
-	next.Sequence, next.AsOf = head.Sequence+1, asOf
-	short, err := change.makeAbsolute(ctx, store, head)
+	short, err := shifted.apply(ctx, store, head, change)
 	if err != nil {
 		return head, err
 	}
-	next.Short = next.Short || short
+	next := head
+	next.Sequence, next.AsOf, next.Short = head.Sequence+1, asOf, head.Short || short
 	return next, store.write(ctx, head, next, change)
 }
 
@@ -39,99 +43,70 @@ func Touch(ctx context.Context, store Store, head Head, asOf time.Time) (Head, e
 	return next, store.write(ctx, head, next, patch{})
 }
 
-func (p patch) addDifferences(id int64, before, after Standing, slots int) {
-	for slot := range slots {
-		from, to := before.Score(slot), after.Score(slot)
-		if from == to && (to == 0 || before.School == after.School) {
-			continue
-		}
-		table, ok := p.tables[slot]
-		if !ok {
-			table = tablePatch{holders: map[int64]int64{}, schools: map[int64]int64{}}
-		}
-		if from > 0 {
-			table.holders[from]--
-			table.schools[before.School] -= from
-		}
-		if to > 0 {
-			table.holders[to]++
-			table.schools[after.School] += to
-		}
-		table.moves = append(table.moves, move{id, from, to})
-		p.tables[slot] = table
-	}
+// shift is a student's leaving a part (a sign of -1), or entering one.
+type shift struct {
+	id, sign int64
+	group    Group
+	sum      scoring.Sum
 }
 
-// makeAbsolute adds the stored values to the differences, so that the store never increments.
-func (p patch) makeAbsolute(ctx context.Context, store Store, head Head) (short bool, err error) {
-	var wants []Want
-	for slot := range p.tables {
-		wants = append(wants, Want{slot, max(head.Slots[slot].Keep, 0)})
+type partOfSlot struct {
+	slot int
+	part string
+}
+
+type shifts map[partOfSlot][]shift
+
+func (all shifts) add(slot int, id int64, before, after Standing) {
+	if before.Sum(slot) == after.Sum(slot) && before.Group() == after.Group() && before.Part == after.Part {
+		return
 	}
-	stored, err := store.Tables(ctx, head, wants...)
+	note := func(standing Standing, sign int64) {
+		if sum, key := standing.Sum(slot), (partOfSlot{slot, standing.Part}); sum != (scoring.Sum{}) {
+			all[key] = append(all[key], shift{id, sign, standing.Group(), sum})
+		}
+	}
+	note(before, -1)
+	note(after, 1)
+}
+
+// apply puts the parts as they become into a patch, so that the store never increments.
+func (all shifts) apply(ctx context.Context, store Store, head Head, change patch) (short bool, err error) {
+	names := map[int][]string{}
+	for key := range all {
+		names[key.slot] = append(names[key.slot], key.part)
+	}
+	tables, err := readParts(ctx, store, head, names)
 	if err != nil {
 		return false, err
 	}
-	for i, want := range wants {
-		table, total := p.tables[want.Slot], stored[i].Total()
-		newTotal := total
-		for score, difference := range table.holders {
-			newTotal += difference
-			table.holders[score] += stored[i].Holders[score]
-		}
-		for school := range table.schools {
-			table.schools[school] += stored[i].Schools[school]
-		}
-		if keep := head.Slots[want.Slot].Keep; keep != Whole {
-			leaders := nextLeaders(stored[i].Leaders, total, table.moves, keep)
-			table.moves = movesBetween(stored[i].Leaders, leaders)
-			short = short || int64(len(leaders)) < min(int64(keep/2), newTotal)
-		}
-		p.tables[want.Slot] = table
+	for key, shifts := range all {
+		part, keep := tables[key.slot][key.part], head.keep(key.slot)
+		part.shift(shifts, head.Lots.Order(head.Slots[key.slot].Name), keep)
+		short = short || int64(len(part.Leaders)) < min(int64(keep/2), part.Total())
+		change.setPart(key.slot, key.part, part)
 	}
 	return short, nil
 }
 
-// nextLeaders keeps leaders a true prefix of the full order. Nothing is known of the students
-// behind the last leader, so one who moves to a place behind that leader can't be listed.
-func nextLeaders(leaders []Member, total int64, moves []move, keep int) []Member {
-	complete := int64(len(leaders)) == total
-	moved := make(map[int64]bool, len(moves))
-	var next []Member
-	for _, m := range moves {
-		moved[m.id] = true
-		member := Member{m.id, m.to}
-		if m.to > 0 && (complete || len(leaders) > 0 && Compare(member, leaders[len(leaders)-1]) <= 0) {
-			next = append(next, member)
+// shift keeps the leaders a true prefix of the full order. Nothing is known of the students behind
+// the last leader, so one who moves to a place behind that leader can't be listed.
+func (p *Part) shift(shifts []shift, order Order, keep int) {
+	var last Member // zero stands behind everyone
+	complete := int64(len(p.Leaders)) == p.Total()
+	if !complete && len(p.Leaders) > 0 {
+		last = p.Leaders[len(p.Leaders)-1]
+	}
+	var leaders []Member
+	moved := make(map[int64]bool, len(shifts))
+	for _, s := range shifts {
+		p.count(s.group, s.sum, s.sign, last.Score)
+		moved[s.id] = true
+		member := Member{s.id, s.sum.Credits}
+		if s.sign > 0 && member.Score > 0 && (complete || len(p.Leaders) > 0 && order.Compare(member, last) <= 0) {
+			leaders = append(leaders, member)
 		}
 	}
-	for _, leader := range leaders {
-		if !moved[leader.ID] {
-			next = append(next, leader)
-		}
-	}
-	return best(next, keep)
-}
-
-func best(members []Member, count int) []Member {
-	slices.SortFunc(members, Compare)
-	return members[:min(count, len(members))]
-}
-
-func movesBetween(before, after []Member) []move {
-	left := make(map[int64]int64, len(before))
-	for _, member := range before {
-		left[member.ID] = member.Score
-	}
-	var moves []move
-	for _, member := range after {
-		if from := left[member.ID]; from != member.Score {
-			moves = append(moves, move{member.ID, from, member.Score})
-		}
-		delete(left, member.ID)
-	}
-	for id, from := range left {
-		moves = append(moves, move{id, from, 0})
-	}
-	return moves
+	staying := slices.DeleteFunc(p.Leaders, func(leader Member) bool { return moved[leader.ID] })
+	p.list(order.Best(append(staying, leaders...), keep))
 }

@@ -4,19 +4,21 @@ import (
 	"maps"
 	"math/rand/v2"
 	"testing"
-
-	"daka/services/testenv"
 )
 
 func TestUpdatesAgreeWithRecomputing(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
+		f.layout.Lots = Lots{Salt: 7, Day: 1}
 		random := rand.New(rand.NewPCG(1, 2))
 		students, head := roster{}, f.build(1, nil)
 		for range 300 {
 			changes := roster{}
 			for range random.IntN(8) {
-				id := 1 + random.Int64N(25)
-				changes[id] = Standing{1 + random.Int64N(3), []int64{random.Int64N(5), random.Int64N(5)}, []byte{byte(random.Int())}}
+				id := 1 + random.Int64N(40)
+				changes[id] = Standing{
+					School: 1 + random.Int64N(3), Class: random.Int64N(2), Part: []string{"", "1 东湖区"}[random.IntN(2)],
+					Scores: []int64{random.Int64N(5), random.Int64N(5)}, Days: []int64{random.Int64N(2)}, Extra: []byte{byte(random.Int())},
+				}
 				if random.IntN(5) == 0 {
 					changes[id] = Standing{}
 				}
@@ -38,7 +40,7 @@ func TestATrimmedSlotIsShortOnceHalfItsLeadersLeave(t *testing.T) {
 		students := descending(20)
 		head := f.build(1, students)
 		for id := int64(1); id <= kept; id++ {
-			students[id] = scoring(1)
+			students[id] = holding(1)
 			head = f.update(head, roster{id: students[id]})
 			f.same("short", head.Short, id > kept/2)
 			f.shows(head, students)
@@ -49,17 +51,5 @@ func TestATrimmedSlotIsShortOnceHalfItsLeadersLeave(t *testing.T) {
 func TestOneWriteMayHoldThousands(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
 		f.shows(f.update(f.build(1, nil), descending(5001)), descending(5001))
-	})
-}
-
-func TestTablesListOnlyTheLeadersAskedFor(t *testing.T) {
-	onEveryStore(t, func(f fixture) {
-		head := f.build(1, descending(3))
-		for _, count := range []int{0, 1, 3, 4} {
-			tables, err := f.store.Tables(f.Context(), head, Want{wholeSlot, count})
-			testenv.Must(f, err)
-			f.same("leaders", tables[0].Leaders, []Member{{1, 30}, {2, 20}, {3, 10}}[:min(count, 3)])
-			f.same("total", tables[0].Total(), 3)
-		}
 	})
 }

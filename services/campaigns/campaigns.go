@@ -20,6 +20,8 @@ type Service struct {
 	DB      *store.DB
 	Catalog *Catalog
 	Now     func() time.Time
+	// Compare lets a preview say what becomes of the boards. It may be nil.
+	Compare func(before, after *store.Campaign, now time.Time) Comparison
 }
 
 // Create stores a new campaign.
@@ -66,9 +68,12 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 		if err := tx.UpdateCampaign(ctx, after); err != nil {
 			return err
 		}
-		if after.Last != before.Last { // any provisional results were those of another campaign
-			after.AppealUntil = 0
-			if err := tx.SaveEnding(ctx, after); err != nil {
+		if err := tx.SaveEnding(ctx, after); err != nil {
+			return err
+		}
+		for _, division := range before.Divisions {
+			former := store.GroupName{By: store.ByDivision, Name: division.Name}
+			if err := tx.LeadOn(ctx, campaignID, former, successor(division, after.Divisions)); err != nil {
 				return err
 			}
 		}

@@ -60,6 +60,7 @@ func TestSettingsSurviveTheDatabaseAndTheSlugStays(t *testing.T) {
 			"opens": "06:30", "closes": "21:00", "base_credits": "7", "bonus_every": "3", "bonus_credits": "5",
 			"missed_day": "keep", "excused": "2026-11-26\n2026-12-25", "student_rows": "50", "school_rows": "9", "accent": "#123456",
 			"make_ups": "2", "joining": "link", "publishing": "frozen", "frozen_at": "2026-12-24T18:00:00", "min_enrolment": "5",
+			"divisions": "低年级=1-3, 七年级=7", "class_boards": "off",
 		}
 		got := campaigns.FormOf(app.Change(app.Campaign(nil), want))
 		if want["slug"] = "read"; !maps.Equal(got, want) {
@@ -94,4 +95,35 @@ func TestPreviewCountsTheStudentsWhoseScoresWouldChange(t *testing.T) {
 			t.Errorf("a preview stored %v", got)
 		}
 	})
+}
+
+func TestDivisionsAreReadAsPeopleTypeThem(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(nil)
+	for typed, want := range map[string]string{
+		"高年级＝４－６，低年级：1至3年级；\r\n\r\n Junior high = 7 ~ 9 ,": "低年级=1-3, 高年级=4-6, Junior high=7-9",
+		"低年级":          "division_form",
+		"=1-3":         "division_form",
+		"甲=3-1":        "division_grades",
+		"甲=0-3":        "division_grades",
+		"甲=7-13":       "division_grades",
+		"甲=1-3,甲=4":    "division_twice",
+		"甲=1-3\n乙=3-6": "division_overlap",
+	} {
+		form := campaigns.FormOf(campaign)
+		form["divisions"] = typed
+		if err := app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, form); strings.HasPrefix(want, "division_") {
+			apptest.Refused(t, err, want)
+		} else if got := campaigns.FormOf(app.Latest(campaign))["divisions"]; got != want {
+			t.Errorf("%q became %q, %v", typed, got, err)
+		}
+	}
+	older := campaigns.FormOf(app.Change(campaign, campaigns.Form{"class_boards": "off"}))
+	delete(older, "divisions")
+	delete(older, "class_boards")
+	app.Must(app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, older))
+	if kept := app.Latest(campaign); len(kept.Divisions) != 3 || kept.ClassBoards != "off" {
+		t.Errorf("a form from before divisions left %v and %q", kept.Divisions, kept.ClassBoards)
+	}
 }

@@ -3,6 +3,7 @@ package campaigns
 import (
 	"context"
 	"slices"
+	"time"
 
 	"daka/services/access"
 	"daka/services/ledger"
@@ -18,45 +19,115 @@ type Effect struct {
 	Begun bool
 	// Students counts those whose score would change on any board.
 	Students int
+
+	Revealed, Withdrawn Shift // by the change of the boards' cut-off
+	Cutoff              time.Time
+	Boards              []BoardChange
+	LostDivisions       []string // whose boards and embeds would end
+	EndsProvisional     bool
+	FinisherDays        int // 0 if it stays as it is
+}
+
+// Shift counts the entries that the boards would show and don't now, or the reverse, and their students.
+type Shift struct {
+	Entries, Students int
+}
+
+// BoardChange is a public overall board that would rank more or fewer.
+type BoardChange struct {
+	Board     string
+	Now, Then int64
+}
+
+// Comparison adds up the boards that are published now, and those that would be.
+type Comparison interface {
+	Add(student store.Ledger)
+	Boards(ctx context.Context, q store.Queries) ([]BoardChange, error)
 }
 
 // Preview works out the effect of new settings, and stores nothing.
-func (s *Service) Preview(ctx context.Context, actor access.Actor, before *store.Campaign, form Form) (Effect, error) {
+func (s *Service) Preview(ctx context.Context, actor access.Actor, campaign *store.Campaign, form Form) (Effect, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return Effect{}, err
 	}
 	// This server's catalog may be a moment behind the one that showed the form.
-	stored, err := s.DB.Campaign(ctx, before.ID)
+	before, err := s.DB.Campaign(ctx, campaign.ID)
 	if err != nil {
 		return Effect{}, err
 	}
-	if err := stale.Check(ctx, FormOf(&stored)); err != nil {
-		return Effect{}, err
-	}
-	after, err := form.over(*before, s.Now())
-	if err != nil {
+	if err := stale.Check(ctx, FormOf(&before)); err != nil {
 		return Effect{}, err
 	}
 	now := s.Now()
-	effect := Effect{
-		Changes: changesBetween(before, &after),
-		Begun:   before.PhaseAt(now) != scoring.NotStarted || after.PhaseAt(now) != scoring.NotStarted,
+	after, err := form.over(before, now)
+	if err != nil {
+		return Effect{}, err
 	}
-	oldCutoff, newCutoff := before.LiveCutoff(now), after.LiveCutoff(now)
-	if before.Fingerprint() == after.Fingerprint() && oldCutoff == newCutoff {
-		return effect, nil
+	effect := Effect{
+		Changes:         changesBetween(&before, &after),
+		Begun:           before.PhaseAt(now) != scoring.NotStarted || after.PhaseAt(now) != scoring.NotStarted,
+		EndsProvisional: before.Announced() && !after.Announced(),
+	}
+	if days := after.FinisherDays(); days != before.FinisherDays() && before.FinishDays != 0 {
+		effect.FinisherDays = days
+	}
+	for _, division := range before.Divisions {
+		if after.Divisions.Named(division.Name) == 0 && successor(division, after.Divisions) == "" {
+			effect.LostDivisions = append(effect.LostDivisions, division.Name)
+		}
+	}
+	return effect, s.weigh(ctx, &effect, &before, &after, now)
+}
+
+// weigh reads the ledger, if the settings differ in anything that the boards show.
+func (s *Service) weigh(ctx context.Context, effect *Effect, before, after *store.Campaign, now time.Time) (err error) {
+	oldLive, newLive := before.LiveCutoff(now), after.LiveCutoff(now)
+	oldShown, oldInstant := before.PublishedCutoff(now)
+	newShown, newInstant := after.PublishedCutoff(now)
+	if !newShown.Live() && (oldShown != newShown || before.Publishing != after.Publishing) {
+		effect.Cutoff = newInstant
+	}
+	rescored := before.Fingerprint() != after.Fingerprint() || oldLive != newLive
+	if !rescored && oldInstant.UnixMilli() == newInstant.UnixMilli() &&
+		before.MinEnrolment == after.MinEnrolment && before.ClassBoards == after.ClassBoards {
+		return nil
+	}
+	var boards Comparison
+	if s.Compare != nil {
+		boards = s.Compare(before, after, now)
 	}
 	err = ledger.Scan(ctx, s.DB.Queries, before.ID, nil, func(ledgers []store.Ledger) error {
 		for _, student := range ledgers {
-			was := scoring.Evaluate(before.Rules, student.Entries, oldCutoff)
-			would := scoring.Evaluate(after.Rules, student.Entries, newCutoff)
-			if !student.Disqualified && scoresDiffer(was, would) {
+			if student.Disqualified {
+				continue
+			}
+			if rescored && scoresDiffer(
+				scoring.Evaluate(before.Rules, student.Entries, oldLive), scoring.Evaluate(after.Rules, student.Entries, newLive)) {
 				effect.Students++
+			}
+			effect.Revealed.add(student.Entries, oldShown.StoredBefore, newShown.StoredBefore)
+			effect.Withdrawn.add(student.Entries, newShown.StoredBefore, oldShown.StoredBefore)
+			if boards != nil {
+				boards.Add(student)
 			}
 		}
 		return nil
 	})
-	return effect, err
+	if err == nil && boards != nil {
+		effect.Boards, err = boards.Boards(ctx, s.DB.Queries)
+	}
+	return err
+}
+
+// add counts one student's entries that were stored from one instant until just before another.
+func (s *Shift) add(entries []scoring.Entry, from, until int64) {
+	before := s.Entries
+	for _, entry := range entries {
+		if from <= entry.StoredAt && entry.StoredAt < until {
+			s.Entries++
+		}
+	}
+	s.Students += min(1, s.Entries-before)
 }
 
 func scoresDiffer(a, b scoring.History) bool {

@@ -1,6 +1,7 @@
 package campaigns
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -36,6 +37,7 @@ func NewForm() Form {
 		"zone": "Asia/Shanghai", "base_credits": "10", "bonus_every": "0", "bonus_credits": "0",
 		"missed_day": string(scoring.Reset), "student_rows": "200", "school_rows": "100", "accent": "#" + DefaultAccent,
 		"make_ups": "0", "joining": string(store.RosterOnly), "publishing": string(store.Live), "min_enrolment": "20",
+		"divisions": "", "class_boards": string(store.ClassBoardsPublic),
 	}
 }
 
@@ -53,6 +55,7 @@ func FormOf(c *store.Campaign) Form {
 		"student_rows": strconv.Itoa(c.StudentRows), "school_rows": strconv.Itoa(c.SchoolRows),
 		"accent": "#" + c.Accent, "make_ups": strconv.Itoa(c.MakeUps), "joining": string(c.Joining),
 		"publishing": string(c.Publishing), "frozen_at": frozenAtText(c), "min_enrolment": strconv.Itoa(c.MinEnrolment),
+		"divisions": divisionsText(c.Divisions), "class_boards": string(c.ClassBoards),
 	}
 	if c.Opens != 0 {
 		form["opens"] = c.Opens.String()
@@ -89,6 +92,15 @@ func (f Form) over(before store.Campaign, now time.Time) (store.Campaign, error)
 	c.MinEnrolment = check.Number("min_enrolment", f["min_enrolment"], 1, maxMinEnrolment)
 	c.Publishing = input.OneOf(&check, "publishing", f["publishing"], store.Live, store.Daily, store.Frozen)
 	c.FrozenAt = f.frozenAt(&check, &before, c.Zone, now)
+	// A program that is older than these two leaves them out.
+	if typed, sent := f["divisions"]; sent {
+		c.Divisions = parseDivisions(&check, typed)
+	}
+	c.ClassBoards = input.OneOf(&check, "class_boards", cmp.Or(f["class_boards"], string(before.ClassBoards), NewForm()["class_boards"]),
+		store.ClassBoardsPublic, store.ClassBoardsInSchool, store.ClassBoardsOff)
+	if c.ID != 0 && len(check.Problems) == 0 {
+		follow(&before, &c, now)
+	}
 	switch {
 	case len(check.Problems) > 0:
 	case before.Final():
@@ -99,6 +111,21 @@ func (f Form) over(before store.Campaign, now time.Time) (store.Campaign, error)
 		check.Fail("publishing", "results_live")
 	}
 	return c, check.Problems.Err()
+}
+
+// follow gives new settings what they must remember of the old ones.
+func follow(before, after *store.Campaign, now time.Time) {
+	_, shown := before.PublishedCutoff(now)
+	after.BeforeFreeze, after.ShownUntil = before.Pace(), shown.UnixMilli()
+	if after.Publishing == store.Frozen {
+		after.ShownUntil = min(after.ShownUntil, after.FrozenAt)
+	}
+	if today := before.Today(now); after.BaseCredits != before.BaseCredits && today > before.First {
+		after.EarlierCredits = before.EarlierCredits.Ended(before.BaseCredits, today)
+	}
+	if after.Last != before.Last { // any provisional results were those of another campaign
+		after.AppealUntil = 0
+	}
 }
 
 func (f Form) zone(check *input.Checker) *time.Location {

@@ -2,6 +2,7 @@ package campaigns
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"daka/services/input"
@@ -10,7 +11,7 @@ import (
 
 var ruleFields = []string{
 	"zone", "start", "end", "opens", "closes", "base_credits", "bonus_every", "bonus_credits",
-	"missed_day", "excused", "make_ups", "min_enrolment",
+	"missed_day", "excused", "make_ups", "min_enrolment", "divisions",
 }
 
 // refuseRuleChanges gives each changed rule the message of key.
@@ -33,7 +34,13 @@ func frozenAtText(c *store.Campaign) string {
 func (f Form) frozenAt(check *input.Checker, before *store.Campaign, zone *time.Location, now time.Time) int64 {
 	text := input.Narrow(f["frozen_at"])
 	switch {
-	case f["publishing"] != string(store.Frozen) || zone == nil:
+	case zone == nil:
+		return 0
+	case f["publishing"] != string(store.Frozen):
+		// The form shows a freeze's time, which staff needn't clear to end it.
+		if text != "" && !strings.HasPrefix(frozenAtText(before), text) {
+			check.Fail("frozen_at", "frozen_at_unused")
+		}
 		return 0
 	case text == "" && before.FrozenBy(now):
 		return before.FrozenAt

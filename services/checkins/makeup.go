@@ -25,7 +25,7 @@ func MakeUpEffect(campaign *store.Campaign, entries []store.Entry, day scoring.D
 	scored := store.Scored(entries)
 	first, _ := slices.BinarySearchFunc(scored, day, func(entry scoring.Entry, day scoring.Day) int { return int(entry.Day - day) })
 	const noEntrysSeq = -1 // which no void can name
-	madeUp := scoring.Entry{Day: day, Seq: noEntrysSeq, Kind: scoring.Attempt, Score: campaign.BaseCredits}
+	madeUp := scoring.Entry{Day: day, Seq: noEntrysSeq, Kind: scoring.Attempt, Score: campaign.CreditsOn(day)}
 	return scoring.Evaluate(campaign.Rules, slices.Insert(scored, first, madeUp), campaign.LiveCutoff(now))
 }
 
@@ -89,7 +89,7 @@ func (s *Service) MakeUp(ctx context.Context, campaign *store.Campaign, student 
 			return problem.New(problem.Conflict, "make_up_spent")
 		}
 		// An export gives MadeAt, and an import picks the day from it.
-		entry := ledger.Attempt(student.ID, day, campaign.BaseCredits, day.At(campaign.Opens, campaign.Zone), store.FromMakeUp)
+		entry := ledger.Attempt(student.ID, day, campaign.CreditsOn(day), day.At(campaign.Opens, campaign.Zone), store.FromMakeUp)
 		_, err = ledger.Append(ctx, tx, campaign.ID, now, ledger.Draft{Entry: entry})
 		return err
 	})

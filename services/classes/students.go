@@ -88,6 +88,7 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID, schoo
 		if err := requireClass(actor, school, student.Class); err != nil {
 			return err
 		}
+		student.AddedAt = s.Now().UnixMilli()
 		if err := tx.AddStudents(ctx, []store.Student{student}); err != nil {
 			return err
 		}

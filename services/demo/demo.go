@@ -56,7 +56,7 @@ func (s *Service) demoCampaign(ctx context.Context) (*store.Campaign, error) {
 	campaign, err := s.Campaigns.Catalog.BySlug(ctx, demoSlug)
 	switch {
 	case problem.Is(err, problem.NotFound):
-		settings := campaigns.Form{"title": demoTitle, "bonus_every": "7", "bonus_credits": "20"}
+		settings := campaigns.Form{"title": demoTitle, "bonus_every": "7", "bonus_credits": "20", "divisions": "低年级=1-3,高年级=4-6"}
 		if campaign, err = s.create(ctx, demoSlug, settings, demoSize.Days); err != nil {
 			return nil, err
 		}

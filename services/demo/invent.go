@@ -18,7 +18,7 @@ var (
 	givenNames = []rune("子梓宇欣雨一浩诗思佳俊嘉晨语明可天若书文安乐涵轩怡然彤泽瑶航妍睿琪博萱辰悦宁")
 	places     = strings.Fields("青禾 望江 云栖 白鹭 松涛 杏坛 晴川 梧桐 临溪 听泉 竹里 映山 朝阳 柳岸 星桥 荷塘 槐序 桂雨 枫林 海棠")
 	kinds      = strings.Fields("小学 实验小学 中心小学 外国语学校 第二小学")
-	grades     = []rune("一二三四五六")
+	grades     = []rune("一四二五三六") // so that a small school has both divisions
 )
 
 // dice gives the same numbers for the same arguments, so that a demo can be continued later.

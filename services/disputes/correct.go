@@ -76,11 +76,12 @@ func (s *Service) Adjust(ctx context.Context, c Correction) error {
 	})
 }
 
-// Grant checks the student in on "day", for base credits.
+// Grant checks the student in on "day", for the base credits that it paid.
 func (s *Service) Grant(ctx context.Context, c Correction) error {
 	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
 		change := ledgerChange{action: actionGrant, field: "day"}
-		change.Kind, change.Day, change.Score = scoring.Attempt, s.statedDay(check, c), c.Campaign.BaseCredits
+		change.Kind, change.Day = scoring.Attempt, s.statedDay(check, c)
+		change.Score = c.Campaign.CreditsOn(change.Day)
 		change.Admit, change.detail = ledger.Once, fmt.Sprintf("%s %+d", change.Day, change.Score)
 		return change
 	})

@@ -47,6 +47,9 @@ func (s *Service) Move(ctx context.Context, c Correction) error {
 				return err
 			}
 		}
+		if err := campaigns.RefuseIfClassesFrozen(c.Campaign, s.Now()); err != nil {
+			return err
+		}
 		if err := rosters.Seat(ctx, tx, &moved); err != nil {
 			for _, clash := range problem.All(err) {
 				clash.Field = "student_no" // a namesake, too, is told apart by a number

@@ -23,16 +23,19 @@ type Chunk struct {
 
 func (c Chunk) rows() int { return len(c.Added) + len(c.Changed) + len(c.Attempts) }
 
-func (c Chunk) movesScores() bool { return c.Moves || len(c.Attempts) > 0 }
+func (c Chunk) movesScores() bool { return c.Moves || len(c.Attempts) > 0 || len(c.Districts) > 0 }
 
 func (c Chunk) write(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time) error {
 	if err := findSchools(ctx, tx, campaignID, c.Added, c.Changed); err != nil {
 		return err
 	}
+	for i := range c.Added {
+		c.Added[i].AddedAt = now.UnixMilli()
+	}
 	if err := tx.AddStudents(ctx, c.Added); err != nil {
 		return err
 	}
-	if err := placeStudents(ctx, tx, campaignID, c.Changed); err != nil {
+	if err := placeStudents(ctx, tx, campaignID, c.Changed, now); err != nil {
 		return err
 	}
 	if err := setDistricts(ctx, tx, campaignID, c.Districts); err != nil || len(c.Attempts) == 0 {
@@ -81,7 +84,7 @@ func findSchools(ctx context.Context, tx *store.Tx, campaignID int64, groups ...
 	return nil
 }
 
-func placeStudents(ctx context.Context, tx *store.Tx, campaignID int64, students []store.Student) error {
+func placeStudents(ctx context.Context, tx *store.Tx, campaignID int64, students []store.Student, now time.Time) error {
 	if len(students) == 0 {
 		return nil
 	}
@@ -100,7 +103,7 @@ func placeStudents(ctx context.Context, tx *store.Tx, campaignID int64, students
 			return err
 		}
 	}
-	return nil
+	return tx.MarkChanged(ctx, campaignID, now.UnixMilli(), ids...)
 }
 
 func setDistricts(ctx context.Context, tx *store.Tx, campaignID int64, districts map[string]string) error {

@@ -48,13 +48,13 @@ func Append(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time, 
 	if err != nil {
 		return nil, err
 	}
-	var changed []int64
+	var changed []store.Change
 	for i, outcome := range outcomes {
 		if outcome == Accepted {
-			changed = append(changed, drafts[i].StudentID)
+			changed = append(changed, store.Change{StudentID: drafts[i].StudentID, From: drafts[i].Day})
 		}
 	}
-	return outcomes, tx.MarkChanged(ctx, campaignID, now.UnixMilli(), changed...)
+	return outcomes, tx.Mark(ctx, campaignID, now.UnixMilli(), changed...)
 }
 
 // AppendUnmarked is Append for a caller that has the boards rebuilt afterwards.

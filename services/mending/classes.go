@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/spelling"
@@ -87,7 +88,7 @@ func readFigure(check *input.Checker, form map[string]string, field string, most
 
 // UpdateClass stores the label "class" and, unless that states a grade, "grade" and "number". Students and teachers follow it.
 func (s *Service) UpdateClass(ctx context.Context, actor access.Actor, campaignID, schoolID, id int64, form map[string]string) error {
-	return s.changeClasses(ctx, actor, campaignID, schoolID, func(tx *store.Tx, _ *store.Campaign, all SchoolClasses) error {
+	return s.changeClasses(ctx, actor, campaignID, schoolID, func(tx *store.Tx, campaign *store.Campaign, all SchoolClasses) error {
 		was, err := all.Class(id)
 		if err != nil {
 			return err
@@ -114,8 +115,22 @@ func (s *Service) UpdateClass(ctx context.Context, actor access.Actor, campaignI
 			return err
 		}
 		detail := all.School.Name + " " + describe(was) + " → " + describe(class)
-		return errors.Join(tx.SaveClass(ctx, class), tx.Audit(ctx, actor.Did(s.Now(), "class_update", campaignID, detail)))
+		if err := s.saveClass(ctx, tx, campaign, class, was.Grade); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, actor.Did(s.Now(), "class_update", campaignID, detail))
 	})
+}
+
+// saveClass has the boards follow a class whose new grade lies in another division.
+func (s *Service) saveClass(ctx context.Context, tx *store.Tx, campaign *store.Campaign, class store.Class, formerGrade int) error {
+	if campaign.Divisions.Of(class.Grade) == campaign.Divisions.Of(formerGrade) {
+		return tx.SaveClass(ctx, class)
+	}
+	if err := campaigns.RefuseIfClassesFrozen(campaign, s.Now()); err != nil {
+		return err
+	}
+	return errors.Join(tx.SaveClass(ctx, class), tx.MarkRegrouped(ctx, class.SchoolID, class.ID, s.Now().UnixMilli()))
 }
 
 func describe(class store.Class) string {
@@ -132,7 +147,7 @@ func GradeFields(class store.Class) (grade, number string) {
 
 // ConfirmGrades gives grades to those of a school's classes that still have none.
 func (s *Service) ConfirmGrades(ctx context.Context, actor access.Actor, campaignID, schoolID int64, form map[string]string) error {
-	return s.changeClasses(ctx, actor, campaignID, schoolID, func(tx *store.Tx, _ *store.Campaign, all SchoolClasses) error {
+	return s.changeClasses(ctx, actor, campaignID, schoolID, func(tx *store.Tx, campaign *store.Campaign, all SchoolClasses) error {
 		var check input.Checker
 		var confirmed []string
 		for _, class := range all.Ungraded() {
@@ -144,7 +159,7 @@ func (s *Service) ConfirmGrades(ctx context.Context, actor access.Actor, campaig
 				continue
 			}
 			confirmed = append(confirmed, describe(class))
-			if err := tx.SaveClass(ctx, class); err != nil {
+			if err := s.saveClass(ctx, tx, campaign, class, 0); err != nil {
 				return err
 			}
 		}

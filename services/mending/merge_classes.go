@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/problem"
 	"daka/services/rosters"
 	"daka/services/spelling"
@@ -50,6 +51,9 @@ func (s *Service) MergeClasses(
 		if err != nil {
 			return err
 		}
+		if err := campaigns.RefuseIfClassesFrozen(campaign, s.Now()); err != nil {
+			return err
+		}
 		students, err := tx.StudentsOfClasses(ctx, m.From, m.Into)
 		if err != nil {
 			return err
@@ -66,7 +70,8 @@ func (s *Service) MergeClasses(
 			unseated.Number, unseated.NumberHash = "", ""
 			err = errors.Join(err, tx.CorrectStudent(ctx, student, unseated))
 		}
-		if err := errors.Join(err, tx.MergeClasses(ctx, m.From, m.Into)); err != nil {
+		err = errors.Join(err, tx.MergeClasses(ctx, m.From, m.Into), tx.MarkChanged(ctx, campaignID, s.Now().UnixMilli(), ids...))
+		if err != nil {
 			return err
 		}
 		for _, pair := range m.Pairs {

@@ -2,6 +2,7 @@ package rankings
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -29,52 +30,94 @@ func (a Attendance) On(offset int) bool {
 // AttendanceOf takes in every stored entry, whatever cut-off the boards show, so statistics stay live.
 // A disqualified student has no days.
 func AttendanceOf(rules scoring.Rules, ledger store.Ledger) Attendance {
-	attendance := Attendance{School: ledger.SchoolID}
 	if ledger.Disqualified {
-		return attendance
+		return Attendance{School: ledger.SchoolID}
 	}
-	for rest := ledger.Entries; len(rest) > 0; {
-		day, count := rest[0].Day, 1
-		for count < len(rest) && rest[count].Day == day {
+	return Attendance{ledger.SchoolID, attendedAnew(rules, nil, rules.First, ledger.Entries)}
+}
+
+// attendedAnew keeps the days before first, and takes the others from entries.
+func attendedAnew(rules scoring.Rules, before []byte, first scoring.Day, entries []scoring.Entry) []byte {
+	kept := int(first - rules.First)
+	days := bytes.Clone(before[:min(len(before), kept/8+1)])
+	if kept/8 < len(days) {
+		days[kept/8] &= 1<<(kept%8) - 1
+	}
+	for len(entries) > 0 {
+		day, count := entries[0].Day, 1
+		for count < len(entries) && entries[count].Day == day {
 			count++
 		}
-		if rules.Includes(day) && scoring.HasCheckin(rest[:count]) {
+		if rules.Includes(day) && scoring.HasCheckin(entries[:count]) {
 			offset := int(day - rules.First)
-			for len(attendance.Days) <= offset/8 {
-				attendance.Days = append(attendance.Days, 0)
+			for len(days) <= offset/8 {
+				days = append(days, 0)
 			}
-			attendance.Days[offset/8] |= 1 << (offset % 8)
+			days[offset/8] |= 1 << (offset % 8)
 		}
-		rest = rest[count:]
+		entries = entries[count:]
 	}
-	return attendance
+	return bytes.TrimRight(days, "\x00")
 }
 
 // Attendance returns the days of every student who has checked in, and the moment that they hold for.
 // The slice is shared, and never changes.
 func (r *Reader) Attendance(ctx context.Context, campaign *store.Campaign) ([]Attendance, time.Time, error) {
+	if campaign.Final() {
+		students, err := r.finalAttendance(ctx, campaign)
+		return students, time.UnixMilli(campaign.FinalAt), err
+	}
 	if !r.Reachable() {
 		return nil, time.Time{}, delayed(errUnreachable)
+	}
+	now := r.now()
+	backlog, err := r.db.Backlog(ctx, campaign.ID)
+	if err != nil {
+		return nil, time.Time{}, err
 	}
 	v, err := r.fetch(ctx, campaign.ID)
 	if err != nil {
 		return nil, time.Time{}, delayed(err)
 	}
 	// Under other rules, the bits may count from another day.
-	if stored := basisOf(v.Head); stored.Format != standingFormat || stored.Rules != campaign.Fingerprint() {
+	if v.Rules != campaign.Fingerprint() {
 		return nil, time.Time{}, delayed(errOutdated)
 	}
 	latest := edition{generation: v.Generation, sequence: v.Sequence}
-	students, err := r.attendance.At(ctx, campaign.ID, latest, func(ctx context.Context) (students []Attendance, err error) {
-		err = r.boards.EachStanding(ctx, v.Head, func(_ int64, standing board.Standing) {
-			if len(standing.Extra) > 0 {
-				students = append(students, Attendance{standing.School, bytes.Clone(standing.Extra)})
+	students, err := r.attendance.At(ctx, campaign.ID, latest, func(ctx context.Context) (students []Attendance, damage error) {
+		err := r.boards.EachStanding(ctx, v.Head, func(_ int64, standing board.Standing) {
+			kept, err := decodeRecall(standing.Extra)
+			if damage = cmp.Or(damage, err); len(kept.attended) > 0 {
+				students = append(students, Attendance{standing.School, bytes.Clone(kept.attended)})
 			}
 		})
-		return students, err
+		return students, cmp.Or(err, damage)
 	})
 	if err != nil {
 		return nil, time.Time{}, delayed(err)
 	}
-	return students, v.AsOf, nil
+	if v.Cutoff.Live() {
+		return students, v.AsOf, nil
+	}
+	return students, now.Add(-backlog.Lag(now)), nil // the days aren't held back as the boards are
+}
+
+func (r *Reader) finalAttendance(ctx context.Context, campaign *store.Campaign) ([]Attendance, error) {
+	d, err := r.directoryNow(ctx, campaign)
+	if err != nil {
+		return nil, err
+	}
+	if d.partial {
+		return nil, delayed(errPartial)
+	}
+	// A deletion raises the roster's revision.
+	latest := edition{generation: -campaign.ResultsID, sequence: campaign.RosterRevision}
+	return r.attendance.At(ctx, campaign.ID, latest, func(ctx context.Context) (students []Attendance, err error) {
+		err = r.db.EachAttendance(ctx, campaign.ResultsID, func(school int64, days []byte) {
+			if len(days) > 0 {
+				students = append(students, Attendance{school, days})
+			}
+		})
+		return students, err
+	})
 }

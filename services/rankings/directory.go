@@ -1,65 +1,220 @@
 package rankings
 
 import (
+	"cmp"
 	"context"
+	"hash/fnv"
+	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
+	"daka/services/board"
 	"daka/services/problem"
+	"daka/services/scoring"
 	"daka/services/store"
 )
 
-// directory holds a campaign's schools, which change far more rarely than its scores.
+// directory holds a campaign's classes, schools and districts, which change far more rarely than its scores.
 type directory struct {
-	revisions revisions
+	version   directoryVersion
+	divisions store.Divisions
 	schools   []store.SchoolSize // by id
 	districts []string           // sorted
 	students  int64
-	closed    map[int64]int64 // the school that each closed one was merged into
+	// partial says that these are final results from before classes were ranked, which have yet to be completed.
+	partial bool
+	// grouping is equal for two directories that put every class in the same part.
+	grouping uint64
+
+	schoolByID  map[int64]*store.SchoolSize
+	classesOf   map[int64][]store.ClassSize // by school
+	seats       map[int64]seat              // by class
+	districtIDs map[string]int64            // a district goes by the id of its first school
+	closed      map[int64]int64             // the school that each closed one was merged into
+	successors  map[store.GroupName]string
+	enrolled    map[area]int64
 }
 
 type revisions struct{ pages, roster int64 }
 
-func (r *Reader) directory(ctx context.Context, campaign *store.Campaign) (*directory, error) {
-	version := revisions{campaign.Revision, campaign.RosterRevision}
-	if last, found := r.directories.Last(campaign.ID); found && (last.revisions == version || !r.catalog.Current(ctx, r.timeout)) {
+type directoryVersion struct {
+	revisions
+	addedBefore int64
+}
+
+// area is one district and division, where the zero of either stands for all of them, or for none.
+type area struct {
+	district string
+	division int
+}
+
+func (a area) holds(other area) bool {
+	return (a.district == "" || a.district == other.district) && (a.division == 0 || a.division == other.division)
+}
+
+// part names the area's part of a table. Final results keep such names.
+func (a area) part() string { return strconv.Itoa(a.division) + " " + a.district }
+
+type seat struct {
+	area
+	part string
+}
+
+func (r *Reader) directory(ctx context.Context, campaign *store.Campaign, shown scoring.Cutoff) (*directory, error) {
+	version := directoryVersion{revisions{campaign.Revision, campaign.RosterRevision}, shown.StoredBefore}
+	if last, found := r.directories.Last(campaign.ID); found && (last.version == version || !r.catalog.Current(ctx, r.timeout)) {
 		return last, nil // nobody waits for a database that is known to be away
 	}
 	return r.directories.AtOrBefore(ctx, campaign.ID, version, func(ctx context.Context) (*directory, error) {
-		schools, err := r.db.SchoolSizes(ctx, campaign.ID)
-		d := &directory{revisions: version, schools: schools}
-		if err == nil {
-			d.closed, err = r.db.ClosedSchools(ctx, campaign.ID)
-		}
-		for _, school := range schools {
-			if d.students += school.Roster; school.District != "" {
-				d.districts = append(d.districts, school.District)
-			}
-		}
-		slices.Sort(d.districts)
-		d.districts = slices.Compact(d.districts)
-		return d, err
+		return loadDirectory(ctx, r.db.Queries, campaign, shown)
 	})
+}
+
+// loadDirectory counts only the students who were there by the cut-off, so that newcomers move no board that is held back.
+func loadDirectory(ctx context.Context, q store.Queries, campaign *store.Campaign, shown scoring.Cutoff) (d *directory, err error) {
+	d = &directory{
+		version:   directoryVersion{revisions{campaign.Revision, campaign.RosterRevision}, shown.StoredBefore},
+		divisions: campaign.Divisions,
+	}
+	var classes []store.ClassSize
+	if campaign.Final() {
+		classes, err = q.ResultClasses(ctx, campaign.ResultsID)
+		d.partial = classes == nil
+	}
+	if err == nil && classes == nil {
+		classes, err = q.ClassSizes(ctx, campaign.ID, shown.StoredBefore)
+	}
+	if err == nil {
+		d.schools, err = q.UncountedSchools(ctx, campaign.ID)
+	}
+	if err == nil {
+		d.closed, err = q.ClosedSchools(ctx, campaign.ID)
+	}
+	if err == nil {
+		d.successors, err = q.FormerGroups(ctx, campaign.ID)
+	}
+	d.index(classes)
+	return d, err
+}
+
+func (d *directory) index(classes []store.ClassSize) {
+	d.schoolByID, d.districtIDs = make(map[int64]*store.SchoolSize, len(d.schools)), map[string]int64{}
+	for i, school := range slices.Backward(d.schools) {
+		if d.schoolByID[school.SchoolID] = &d.schools[i]; school.District != "" {
+			d.districtIDs[school.District] = school.SchoolID
+		}
+	}
+	d.districts = slices.Sorted(maps.Keys(d.districtIDs))
+	d.classesOf, d.seats, d.enrolled = map[int64][]store.ClassSize{}, make(map[int64]seat, len(classes)), map[area]int64{}
+	grouping := fnv.New64a()
+	for _, class := range classes {
+		school := d.schoolByID[class.SchoolID]
+		if school == nil {
+			continue // it was merged away between the two queries, and a new revision is on its way
+		}
+		in := area{school.District, d.divisions.Of(class.Grade)}
+		d.seats[class.ID], d.classesOf[class.SchoolID] = seat{in, in.part()}, append(d.classesOf[class.SchoolID], class)
+		school.Roster += class.Enrolled
+		d.students += class.Enrolled
+		d.enrolled[in] += class.Enrolled
+		_, _ = grouping.Write(append(board.Pack(nil, class.ID), d.seats[class.ID].part...)) // a hash takes everything
+	}
+	d.grouping = grouping.Sum64()
+}
+
+// seatOf knows no division of a class that has gone.
+func (d *directory) seatOf(group board.Group) seat {
+	found, known := d.seats[group.Class]
+	if !known {
+		if school := d.schoolByID[group.School]; school != nil {
+			found.district = school.District
+		}
+		found.part = found.area.part()
+	}
+	return found
+}
+
+// areaOfPart follows a district that was renamed after the part was named.
+func (d *directory) areaOfPart(part string) area {
+	number, district, _ := strings.Cut(part, " ")
+	division, _ := strconv.Atoi(number) // area.part wrote it
+	return area{d.follow(store.ByDistrict, district, d.districts), division}
+}
+
+func (d *directory) areaOf(query Query) area {
+	return area{query.District, d.divisions.Named(query.Division)}
+}
+
+func (d *directory) enrolledIn(wanted area) (students int64) {
+	for in, enrolled := range d.enrolled {
+		if wanted.holds(in) {
+			students += enrolled
+		}
+	}
+	return students
+}
+
+// follow returns the one of the present names that a name leads to, or nothing.
+func (d *directory) follow(by store.Grouping, name string, present []string) string {
+	for range len(d.successors) + 1 { // former names may lead in a circle
+		if name == "" || slices.Contains(present, name) {
+			return name
+		}
+		name = d.successors[store.GroupName{By: by, Name: name}]
+	}
+	return ""
+}
+
+func (d *directory) school(id int64) (store.SchoolSize, error) {
+	if school := d.schoolByID[cmp.Or(d.closed[id], id)]; school != nil {
+		return *school, nil
+	}
+	return store.SchoolSize{}, problem.New(problem.NotFound, "no_school")
+}
+
+// resolve returns a query with the present names of its filters.
+func (d *directory) resolve(asked Query) (Query, error) {
+	asked = asked.Fitted()
+	query := asked
+	if query.District = d.follow(store.ByDistrict, asked.District, d.districts); query.District == "" && asked.District != "" {
+		return asked, problem.New(problem.NotFound, "no_district")
+	}
+	if asked.Division != "" {
+		if query.Division = d.follow(store.ByDivision, asked.Division, d.divisions.Names()); query.Division == "" {
+			return asked, problem.New(problem.NotFound, "no_division")
+		}
+	}
+	if asked.School == 0 {
+		return query, nil
+	}
+	school, err := d.school(asked.School)
+	query.School = school.SchoolID
+	return query, err
+}
+
+func (r *Reader) directoryNow(ctx context.Context, campaign *store.Campaign) (*directory, error) {
+	shown, _ := campaign.PublishedCutoff(r.now())
+	return r.directory(ctx, campaign, shown)
 }
 
 // Districts lists the districts that a campaign's schools are in.
 func (r *Reader) Districts(ctx context.Context, campaign *store.Campaign) ([]string, error) {
-	d, err := r.directory(ctx, campaign)
+	d, err := r.directoryNow(ctx, campaign)
 	if err != nil {
 		return nil, err
 	}
 	return d.districts, nil
 }
 
-func (d *directory) check(district string) error {
-	if _, known := slices.BinarySearch(d.districts, district); district != "" && !known {
-		return problem.New(problem.NotFound, "no_district")
+// Resolve checks that a query names a public board, and returns it with the present names of its filters.
+func (r *Reader) Resolve(ctx context.Context, campaign *store.Campaign, query Query) (Query, error) {
+	if err := query.Kind.Hidden(campaign); err != nil || query == (Query{Kind: query.Kind, Period: query.Period}) {
+		return query, err
 	}
-	return nil
-}
-
-func (d *directory) in(district string) []store.SchoolSize {
-	if district == "" {
-		return d.schools
+	d, err := r.directoryNow(ctx, campaign)
+	if err != nil {
+		return query, err
 	}
-	return slices.DeleteFunc(slices.Clone(d.schools), func(s store.SchoolSize) bool { return s.District != district })
+	return d.resolve(query)
 }

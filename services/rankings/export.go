@@ -2,19 +2,25 @@ package rankings
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"daka/services/access"
 	"daka/services/board"
 	"daka/services/imports"
 	"daka/services/ledger"
+	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/sheet"
 	"daka/services/store"
 )
 
-var studentColumns = []any{"rank", "school", "class", "student_no", "name", "score"}
+// columns are those of each unit's export, between the rank and the score.
+var columns = map[Unit][]any{
+	Student: {"school", "class", "student_no", "name"}, Class: {"school", "class"}, School: {"school"}, District: {"district"},
+}
 
 // Exporter writes whole boards. It works from the ledger or the final results, so it needs no
 // board store and is never behind.
@@ -24,104 +30,155 @@ type Exporter struct {
 	Now     func() time.Time
 }
 
-// Export writes one whole board, with full names.
+// Download asks for one whole board.
+type Download struct {
+	Kind               Kind
+	Period             string // a name or an alias
+	District, Division string
+	AllColumns         bool // adds the cut-off
+}
+
+// Cutoff returns the instant up to which an export now counts.
+func (e *Exporter) Cutoff(campaign *store.Campaign) time.Time {
+	if campaign.Final() {
+		return time.UnixMilli(campaign.FinalAt).In(campaign.Zone)
+	}
+	_, asOf := campaign.PublishedCutoff(e.Now())
+	return asOf.In(campaign.Zone)
+}
+
+// Export is Write for a board of the whole city.
 func (e *Exporter) Export(
 	ctx context.Context, actor access.Actor, campaign *store.Campaign, kind Kind, periodName string,
 	out sheet.Writer, progress ledger.Progress,
 ) error {
+	return e.Write(ctx, actor, campaign, Download{Kind: kind, Period: periodName}, out, progress)
+}
+
+// Write writes one whole board, with full names. Equals stand in the order that they were added.
+func (e *Exporter) Write(
+	ctx context.Context, actor access.Actor, campaign *store.Campaign, asked Download, out sheet.Writer, progress ledger.Progress,
+) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	cutoff, _ := campaign.PublishedCutoff(e.Now())
-	period, err := ParsePeriod(campaign, periodName, campaign.Nearest(cutoff.Current))
+	x := export{campaign: campaign, out: out, progress: progress}
+	x.cutoff, _ = campaign.PublishedCutoff(e.Now())
+	period, err := ParsePeriod(campaign, asked.Period, campaign.Nearest(x.cutoff.Current))
 	if err != nil {
 		return err
 	}
-	if err := e.DB.Audit(ctx, actor.Did(e.Now(), "export_board", campaign.ID, string(kind)+" "+period.String())); err != nil {
+	if x.query = (Query{Kind: asked.Kind, Period: period, District: asked.District, Division: asked.Division}); x.query != x.query.Fitted() {
+		return problem.New(problem.Invalid, "districts_unsplit")
+	}
+	if asked.AllColumns {
+		x.asOf = e.Cutoff(campaign).Format(time.RFC3339)
+	}
+	if campaign.Final() && needsParts(x.query) {
+		if err := complete(ctx, e.DB, campaign); err != nil {
+			return err
+		}
+	}
+	detail := strings.Join(strings.Fields(fmt.Sprintln(asked.Kind, period, asked.District, asked.Division)), " ")
+	if err := e.DB.Audit(ctx, actor.Did(e.Now(), "export_board", campaign.ID, detail)); err != nil {
 		return err
 	}
-	return e.Imports.Snapshot(ctx, func(q store.Queries) error {
-		if campaign.Final() && (kind != Students || period.Span == scoring.Overall) {
-			return writeFinal(ctx, q, campaign, kind, period, out)
-		}
-		scores, sums, err := scoreLedger(ctx, q, campaign, cutoff, period, progress)
-		if err != nil {
-			return err
-		}
-		if kind == Students {
-			return writeStudents(ctx, q, campaign, period, scores, out)
-		}
-		return writeSchools(ctx, q, campaign, kind, sums, out)
-	})
+	return e.Imports.Snapshot(ctx, func(q store.Queries) error { return x.write(ctx, q) })
 }
 
-func writeFinal(ctx context.Context, q store.Queries, campaign *store.Campaign, kind Kind, period scoring.Period, out sheet.Writer) error {
-	if kind != Students {
-		table, err := q.ResultTable(ctx, campaign.ResultsID, period.String())
-		if err != nil {
-			return err
-		}
-		return writeSchools(ctx, q, campaign, kind, table.Schools, out)
+type export struct {
+	campaign *store.Campaign
+	query    Query
+	cutoff   scoring.Cutoff
+	asOf     string // empty for no such column
+	out      sheet.Writer
+	progress ledger.Progress
+}
+
+func (x export) row(rank, score, asOf any, names ...any) {
+	cells := append(append([]any{rank}, names...), score)
+	if x.asOf != "" {
+		cells = append(cells, asOf)
 	}
-	out.Row(studentColumns...)
-	return q.EachRanked(ctx, campaign.ResultsID, string(kind), func(p store.Placed) error {
-		out.Row(p.Rank, p.School, p.Class, p.Number, p.Name, p.Score)
+	x.out.Row(cells...)
+}
+
+func (x export) write(ctx context.Context, q store.Queries) error {
+	d, err := loadDirectory(ctx, q, x.campaign, x.cutoff)
+	if err != nil {
+		return err
+	}
+	if x.query, err = d.resolve(x.query); err != nil {
+		return err
+	}
+	unit, slot, final := x.query.Kind.Unit(), x.query.Period.String(), x.campaign.Final()
+	placed := final && x.query.Period.Span == scoring.Overall
+	var parts board.Parts
+	var scores map[int64]int64
+	if !final || unit == Student && !placed {
+		parts, scores, err = x.scoreLedger(ctx, q, d.areaOf(x.query))
+	}
+	if err == nil && final { // a deletion has left the ledger, but moves no rank
+		parts, _, err = finalParts(ctx, q, x.campaign, slot)
+	}
+	if err != nil {
+		return err
+	}
+	t := newTable(x.campaign, d, slot, slotParts{Parts: parts, cutoff: x.cutoff})
+	ranked := t.ranking(x.query)
+	x.row("rank", "score", "as_of", columns[unit]...)
+	for _, row := range ranked.rows(x.query.Kind, len(ranked.groups)) {
+		names := []any{row.School, row.Name}
+		x.row(row.Rank, x.query.Kind.Credits(row.Score), x.asOf, names[len(names)-len(columns[unit]):]...)
+	}
+	switch {
+	case unit != Student:
 		return nil
-	})
+	case placed:
+		return q.EachRanked(ctx, x.campaign.ResultsID, string(Students), func(p store.Placed) error {
+			if d.areaOf(x.query).holds(area{p.District, p.Division}) {
+				x.row(ranked.ladder.Rank(p.Score), p.Score, x.asOf, p.School, p.Class, p.Number, p.Name)
+			}
+			return nil
+		})
+	default:
+		return x.writeStudents(ctx, q, t, scores)
+	}
 }
 
-func writeSchools(ctx context.Context, q store.Queries, campaign *store.Campaign, kind Kind, sums map[int64]int64, out sheet.Writer) error {
-	schools, err := q.SchoolSizes(ctx, campaign.ID)
-	if err != nil {
-		return err
-	}
-	rows, _ := rankSchools(kind, campaign, schools, sums)
-	out.Row("rank", "school", "score")
-	for _, row := range rows {
-		out.Row(row.Rank, row.Name, kind.Credits(row.Score))
-	}
-	return nil
-}
-
-// scoreLedger returns each student's score, and each school's sum.
-func scoreLedger(
-	ctx context.Context, q store.Queries, campaign *store.Campaign, cutoff scoring.Cutoff, period scoring.Period,
-	progress ledger.Progress,
-) (scores, sums map[int64]int64, err error) {
-	scores, sums = map[int64]int64{}, map[int64]int64{}
-	err = ledger.Scan(ctx, q, campaign.ID, progress, func(ledgers []store.Ledger) error {
+// scoreLedger returns the period's table, without leaders, and the score of each student in an area.
+func (x export) scoreLedger(ctx context.Context, q store.Queries, wanted area) (board.Parts, map[int64]int64, error) {
+	rules, count, scores := x.campaign.Rules, board.NewCount(0, 0), map[int64]int64{}
+	err := ledger.Scan(ctx, q, x.campaign.ID, x.progress, func(ledgers []store.Ledger) error {
 		for _, student := range ledgers {
-			if !student.Disqualified {
-				scores[student.StudentID] = scoring.Evaluate(campaign.Rules, student.Entries, cutoff).Score(period)
-				sums[student.SchoolID] += scores[student.StudentID]
+			if onNoBoard(student) || !wanted.holds(area{student.District, x.campaign.Divisions.Of(student.Grade)}) {
+				continue
 			}
+			sum, seat := scoring.Evaluate(rules, student.Entries, x.cutoff).Sum(rules, x.query.Period), seated(x.campaign, student)
+			count.Add(student.StudentID, seat.Part, seat.Group(), sum)
+			scores[student.StudentID] = sum.Credits
 		}
 		return nil
 	})
-	return scores, sums, err
+	return count.Parts(), scores, err
 }
 
-func writeStudents(
-	ctx context.Context, q store.Queries, campaign *store.Campaign, period scoring.Period, scores map[int64]int64, out sheet.Writer,
-) error {
-	var members []board.Member
-	var ladder scoring.Ladder
-	if campaign.Final() { // a deletion has left the ledger, but moves no rank
-		table, err := q.ResultTable(ctx, campaign.ResultsID, period.String())
-		if err != nil {
-			return err
-		}
-		for _, leader := range table.Leaders {
-			if _, kept := scores[leader[0]]; kept {
-				scores[leader[0]] = leader[1]
+func (x export) writeStudents(ctx context.Context, q store.Queries, t *table, scores map[int64]int64) error {
+	for part := range t.partsIn(x.query) {
+		for _, leader := range part.Leaders { // of final results, which hold whatever the ledger says
+			if _, kept := scores[leader.ID]; kept {
+				scores[leader.ID] = leader.Score
 			}
 		}
-		members, ladder = membersOf(scores), scoring.NewLadder(table.Holders)
-	} else {
-		members = membersOf(scores)
-		ladder = ladderOf(members)
 	}
-	out.Row(studentColumns...)
+	var members []board.Member
+	for id, score := range scores {
+		if score > 0 {
+			members = append(members, board.Member{ID: id, Score: score})
+		}
+	}
+	slices.SortFunc(members, board.Compare)
+	ladder := t.ranking(x.query).ladder
 	for batch := range slices.Chunk(members, refreshBatch) {
 		students, err := q.StudentsByID(ctx, idsOf(batch))
 		if err != nil {
@@ -129,7 +186,7 @@ func writeStudents(
 		}
 		for _, member := range batch {
 			s := students[member.ID]
-			out.Row(ladder.Rank(member.Score), s.School, s.Class, s.Number, s.Name, member.Score)
+			x.row(ladder.Rank(member.Score), member.Score, x.asOf, s.School, s.Class, s.Number, s.Name)
 		}
 	}
 	return nil

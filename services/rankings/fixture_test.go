@@ -67,3 +67,25 @@ func expectOverall(app *apptest.App, campaign *store.Campaign, kind rankings.Kin
 		app.T.Fatalf("the %s board shows %s, want %s", kind, got, want)
 	}
 }
+
+func boardState(app *apptest.App, campaign *store.Campaign) store.BoardState {
+	state, err := app.DB.BoardState(app.Ctx, campaign.ID)
+	app.Must(err)
+	return state
+}
+
+// rows settles, and gives a board as its scores and names.
+func rows(app *apptest.App, campaign *store.Campaign, kind rankings.Kind, period string) string {
+	var texts []string
+	for _, row := range app.Board(campaign, kind, period).Rows {
+		texts = append(texts, fmt.Sprint(row.Name, row.Score))
+	}
+	return strings.Join(texts, " ")
+}
+
+func expectRows(app *apptest.App, campaign *store.Campaign, kind rankings.Kind, period, want string) {
+	app.T.Helper()
+	if got := rows(app, campaign, kind, period); got != want {
+		app.T.Fatalf("%s of %s: got %q, want %q", kind, period, got, want)
+	}
+}

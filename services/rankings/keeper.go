@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"sync"
 	"time"
 
 	"daka/services/board"
@@ -21,6 +22,8 @@ type Keeper struct {
 	Catalog *campaigns.Catalog
 	Reader  *Reader
 	Now     func() time.Time
+
+	retiredResults sync.Map // the ids of the final results whose boards this process has seen to
 }
 
 // Condition says whether a campaign's boards can be refreshed, or why they must be rebuilt.
@@ -34,6 +37,7 @@ const (
 	changed   Condition = "changed"
 	newDay    Condition = "new_day"
 	importing Condition = "importing"
+	retired   Condition = "retired"
 )
 
 // surveyTimeout frees the jobs that look twice a second, although the rebuild that may follow has hours.
@@ -60,7 +64,7 @@ func (k *Keeper) survey(ctx context.Context, campaign store.Campaign) (survey, e
 		return survey{}, err
 	}
 	s := survey{plan: newPlan(campaign, state.Requests, now), state: state, head: head}
-	s.condition = s.judge()
+	s.Sealed, s.condition = state.Sealed, s.judge()
 	return s, nil
 }
 
@@ -69,16 +73,22 @@ func (s survey) judge() Condition {
 	// The store is written first, so a crash can leave it one step ahead of SQL, but no more.
 	ahead := s.head.Sequence - s.state.Sequence
 	switch {
+	case s.campaign.Final():
+		return retired
 	case s.state.Importing && stored.Requests != s.Requests:
 		return importing
 	case s.state.Sequence == 0:
 		return unbuilt
 	case s.head.Generation != s.state.Generation || ahead < 0 || ahead > 1:
 		return lost
-	case stored.Format != s.Format, stored.Rules != s.Rules || stored.Rows != s.Rows || stored.Requests != s.Requests || s.head.Short:
+	case stored.grounds != s.grounds:
 		return changed
+	case stored.Sealed != s.state.Sealed:
+		return lost
 	case stored.Cutoff != s.Cutoff:
 		return newDay
+	case stored.Rows != s.Rows || stored.Frozen != s.Frozen || s.head.Short:
+		return changed
 	default:
 		return current
 	}
@@ -101,10 +111,13 @@ func (k *Keeper) exclusively(
 	})
 }
 
-// eachCampaign goes on past a failure, and past campaigns that another writer is busy with.
+// eachCampaign visits those that aren't final. It goes on past a failure, and past campaigns that another writer is busy with.
 func (k *Keeper) eachCampaign(work func(*store.Campaign) error) error {
 	var failures []error
 	for _, campaign := range k.Catalog.All() {
+		if campaign.Final() {
+			continue
+		}
 		if err := work(campaign); err != nil && !errors.Is(err, lock.ErrBusy) {
 			failures = append(failures, fmt.Errorf("%s: %w", campaign.Slug, err))
 		}
@@ -116,14 +129,19 @@ func (k *Keeper) eachCampaign(work func(*store.Campaign) error) error {
 func (k *Keeper) record(ctx context.Context, head board.Head, taken []store.Change) error {
 	k.Reader.saw(head)
 	return k.DB.Write(ctx, func(tx *store.Tx) error {
-		latest, err := tx.RecordSequence(ctx, head.Campaign, head.Generation, head.Sequence)
-		if err != nil {
+		// If a newer rebuild has begun, it needs the markers.
+		if err := holdAt(ctx, tx, head); err != nil {
 			return err
-		}
-		if !latest {
-			// A newer rebuild has begun, and needs the markers.
-			return board.ErrFenced
 		}
 		return tx.ClearChanges(ctx, taken)
 	})
+}
+
+// holdAt notes in SQL that the boards are at head, and refuses a writer whom another has overtaken.
+func holdAt(ctx context.Context, tx *store.Tx, head board.Head) error {
+	latest, err := tx.RecordSequence(ctx, head.Campaign, head.Generation, head.Sequence)
+	if err == nil && !latest {
+		return board.ErrFenced
+	}
+	return err
 }

@@ -2,6 +2,8 @@ package rankings_test
 
 import (
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"time"
 )
@@ -14,6 +16,17 @@ type model struct {
 	reset                    bool
 	excused                  []int
 	lines                    map[studentDay][]line
+
+	daily, frozen bool
+	cut           time.Time // of boards that aren't live
+	pupils        map[int64]*pupil
+	districts     map[string]string // by school
+	minEnrolment  int
+}
+
+type pupil struct {
+	school, class string
+	disqualified  bool
 }
 
 type studentDay struct {
@@ -22,8 +35,29 @@ type studentDay struct {
 }
 
 type line struct {
-	attempt, correction, voided bool
-	score                       int64
+	attempt, correction bool
+	score               int64
+	stored, voided      time.Time
+}
+
+var shanghai = time.FixedZone("", 8*60*60)
+
+func dayAt(instant time.Time) int {
+	return int(instant.Sub(time.Date(2025, 12, 26, 0, 0, 0, 0, shanghai)).Hours()) / 24
+}
+
+func (m *model) shows(instant time.Time) bool {
+	return !instant.IsZero() && (!m.daily && !m.frozen || instant.Before(m.cut))
+}
+
+func (m *model) counts(l line) bool { return m.shows(l.stored) && !m.shows(l.voided) }
+
+// shownDays returns the latest day that the boards count, and the latest that they take as ended.
+func (m *model) shownDays() (current, ended int) {
+	if current, ended = m.today, m.today-1; m.daily || m.frozen {
+		current, ended = dayAt(m.cut.Add(-time.Millisecond)), dayAt(m.cut)-1
+	}
+	return min(current, m.last), max(min(ended, m.last), m.first-1)
 }
 
 func dateOf(day int) time.Time { return time.Date(2025, 12, 26+day, 0, 0, 0, 0, time.UTC) }
@@ -45,20 +79,21 @@ func (m *model) periods() []string {
 }
 
 func (m *model) checked(student int64, day int) bool {
-	return slices.ContainsFunc(m.lines[studentDay{student, day}], func(l line) bool { return l.attempt && !l.voided })
+	return slices.ContainsFunc(m.lines[studentDay{student, day}], func(l line) bool { return l.attempt && m.counts(l) })
 }
 
 func (m *model) missed(student int64, day int) bool {
-	return day < m.today && !slices.Contains(m.excused, day) && !m.checked(student, day)
+	_, ended := m.shownDays()
+	return day <= ended && !slices.Contains(m.excused, day) && !m.checked(student, day)
 }
 
 func (m *model) worth(student int64, day int) int64 {
 	var best, extra int64
 	for _, l := range m.lines[studentDay{student, day}] {
-		if l.attempt && !l.voided {
+		if l.attempt && m.counts(l) {
 			best = max(best, l.score)
 		}
-		if l.correction && !l.voided {
+		if l.correction && m.counts(l) {
 			extra += l.score
 		}
 	}
@@ -75,7 +110,7 @@ func (m *model) worth(student int64, day int) int64 {
 }
 
 func (m *model) score(student int64, period string) (sum int64) {
-	for day := min(m.today, m.last); day >= m.first; day-- {
+	for day, _ := m.shownDays(); day >= m.first; day-- {
 		if period == "overall" && m.reset && m.missed(student, day) {
 			break
 		}
@@ -86,21 +121,61 @@ func (m *model) score(student int64, period string) (sum int64) {
 	return sum
 }
 
-type ranked struct{ id, rank, score int64 }
-
-func rankNaively(scores map[int64]int64) []ranked {
-	var rows []ranked
-	for id, score := range scores {
-		row := ranked{id, 1, score}
-		for _, other := range scores {
-			if other > score {
-				row.rank++
-			}
+// attendance returns a student's days in a period, and how many there could have been.
+func (m *model) attendance(student int64, period string) (days, due int64) {
+	for day, _ := m.shownDays(); day >= m.first; day-- {
+		if slices.Contains(m.excused, day) || period != "overall" && !slices.Contains(periodsOf(day), period) {
+			continue
 		}
-		if score > 0 {
-			rows = append(rows, row)
+		if due++; m.checked(student, day) {
+			days++
 		}
 	}
-	slices.SortFunc(rows, func(a, b ranked) int { return slices.Compare([]int64{a.rank, a.id}, []int64{b.rank, b.id}) })
-	return rows
+	return days, due
+}
+
+// scores ranks students by id, and groups by name.
+func (m *model) scores(kind, period, district, division string) map[string]int64 {
+	credits, days, enrolled := map[string]int64{}, map[string]int64{}, map[string]int64{}
+	var due int64
+	for id, p := range m.pupils {
+		inDivision := map[string]string{"一年级1班": "低", "四年级1班": "高"}[p.class]
+		name := map[string]string{"students": fmt.Sprint(id), "classes": p.school + p.class, "districts": m.districts[p.school]}[kind]
+		if name == "" && kind != "districts" {
+			name = p.school
+		}
+		if name == "" || district != "" && district != m.districts[p.school] || division != "" && division != inDivision {
+			continue
+		}
+		var attended int64
+		attended, due = m.attendance(id, period)
+		if enrolled[name]++; !p.disqualified {
+			credits[name] += m.score(id, period)
+			days[name] += attended
+		}
+	}
+	scores := map[string]int64{}
+	for name, size := range enrolled {
+		switch {
+		case kind == "students" || kind == "schools":
+			scores[name] = credits[name]
+		case kind == "classes" && size < 10, (kind == "per-student" || kind == "participation") && size < int64(m.minEnrolment):
+		case kind != "participation":
+			scores[name] = int64(math.Round(float64(100*credits[name]) / float64(size)))
+		case due > 0:
+			scores[name] = int64(math.Round(float64(10_000*days[name]) / float64(size*due)))
+		}
+	}
+	maps.DeleteFunc(scores, func(_ string, score int64) bool { return score == 0 })
+	return scores
+}
+
+func rankAmong(scores map[string]int64, score int64) int64 {
+	rank := int64(1)
+	for _, other := range scores {
+		if other > score {
+			rank++
+		}
+	}
+	return rank
 }

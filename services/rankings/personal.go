@@ -2,17 +2,13 @@ package rankings
 
 import (
 	"context"
-	"slices"
-	"time"
 
 	"daka/services/board"
 	"daka/services/scoring"
 	"daka/services/store"
 )
 
-const neighbourRows = 5
-
-// Place is where a student or a school stands on one board.
+// Place is where a student or a group stands on one board.
 type Place struct {
 	Rank  int64 // 0 for none
 	Score int64
@@ -26,56 +22,122 @@ func placeOn(ladder scoring.Ladder, score int64) Place {
 	return Place{rank, score, max(ladder.Total(), rank), ladder.Gap(score)}
 }
 
-// Place returns a student's place on the board of one period.
+// Place returns a student's place on the city's board of one period.
 func (v View) Place(ctx context.Context, studentID int64, period scoring.Period) (Place, error) {
-	score, err := v.score(ctx, studentID, period)
-	if err != nil {
-		return Place{}, err
-	}
-	t, err := v.table(ctx, period.String())
-	if err != nil {
-		return Place{}, err
-	}
-	return placeOn(t.students, score), nil
+	return v.studentsPlace(ctx, studentID, Query{Kind: Students, Period: period})
 }
+
+func (v View) studentsPlace(ctx context.Context, studentID int64, query Query) (Place, error) {
+	score, err := v.score(ctx, studentID, query.Period)
+	if err != nil {
+		return Place{}, err
+	}
+	t, query, err := v.tableFor(ctx, query)
+	if err != nil {
+		return Place{}, err
+	}
+	return placeOn(t.ranking(query).ladder, score), nil
+}
+
+// Own is the row of a student, or of their class, school or district.
+type Own struct {
+	ID   int64
+	Name string
+	Place
+	Citywide bool // the board leaves them out, so this is their place on the city's
+}
+
+// Own returns a student's own row for a board. Its ID is 0 if they belong to nothing that the board ranks.
+func (v View) Own(ctx context.Context, student store.Student, query Query) (own Own, err error) {
+	t, query, err := v.tableFor(ctx, query)
+	if err != nil {
+		return own, err
+	}
+	d := t.directory
+	group := groupOf(d.classOf(student))
+	if !d.areaOf(query).holds(d.seatOf(group).area) || query.School != 0 && query.School != student.SchoolID {
+		own.Citywide, query = true, Query{Kind: query.Kind, Period: query.Period}
+	}
+	unit := query.Kind.Unit()
+	own.Name = map[Unit]string{Student: student.Name, Class: student.Class, School: student.School, District: d.seatOf(group).district}[unit]
+	if unit == Student {
+		own.ID = student.ID
+		own.Place, err = v.studentsPlace(ctx, student.ID, query)
+	} else if own.Name != "" {
+		own.ID = d.memberOf(unit, group)
+		own.Place = t.ranking(query).place(own.ID)
+	}
+	return own, err
+}
+
+func (r ranking) place(groupID int64) Place { return placeOn(r.ladder, r.scores[groupID]) }
 
 // score moves the view on if a rebuild has just replaced its version.
 func (v *View) score(ctx context.Context, studentID int64, period scoring.Period) (score int64, err error) {
 	if v.campaign.Final() {
 		return v.finalScore(ctx, studentID, period)
 	}
-	err = v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) error {
-		v.version = from
-		standing, err := from.lookups.standings.Do(ctx, studentID)
-		if index, ok := from.Slot(period.String()); ok && err == nil {
-			score = standing.Score(index)
-		}
-		return err
-	})
-	return score, err
+	slot := period.String()
+	_, open := v.version.Slot(slot)
+	if open {
+		err = v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) error {
+			var index int
+			v.version = from
+			if index, open = from.Slot(slot); !open {
+				return nil
+			}
+			standing, err := from.lookups.standings.Do(ctx, studentID)
+			if score = standing.Score(index); err != nil || !from.Rewriting || standing.Scores == nil {
+				return err
+			}
+			kept, err := decodeRecall(standing.Extra)
+			score = kept.carry.Resume(v.campaign.Rules, kept.entries, from.Cutoff).Sum(v.campaign.Rules, period).Credits
+			return err
+		})
+	}
+	if open || err != nil {
+		return score, err
+	}
+	return v.ledgerScore(ctx, studentID, period)
+}
+
+func (v View) ledgerScore(ctx context.Context, studentID int64, period scoring.Period) (int64, error) {
+	ledgers, err := v.reader.db.Ledgers(ctx, []int64{studentID})
+	if err != nil || len(ledgers) == 0 || ledgers[0].Disqualified {
+		return 0, err
+	}
+	return scoring.Evaluate(v.campaign.Rules, ledgers[0].Entries, v.version.Cutoff).Score(period), nil
 }
 
 // Neighbours returns count rows around a student who holds score in one of the current periods.
 func (v View) Neighbours(ctx context.Context, student board.Member, period scoring.Period, count int) ([]Row, error) {
+	rows, _, err := v.neighbours(ctx, student, period, count)
+	return rows, err
+}
+
+func (v View) neighbours(
+	ctx context.Context, student board.Member, period scoring.Period, count int,
+) (rows []Row, students map[int64]store.Listing, err error) {
 	if v.campaign.Final() {
-		return nil, nil
+		return nil, nil, nil
 	}
 	slot := period.String()
 	var members []board.Member
-	err := v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) (err error) {
-		if index, ok := from.Slot(slot); ok && student.Score > 0 && from.Slots[index].Keep == board.Whole {
+	err = v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) (err error) {
+		if index, open := from.Slot(slot); open && student.Score > 0 && !from.Rewriting {
 			members, err = from.lookups.around(ctx, student, neighbourhood{index, count})
 		}
 		return err
 	})
 	if err != nil || len(members) == 0 {
-		return nil, err
+		return nil, nil, err
 	}
 	t, err := v.table(ctx, slot)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	rows, err := v.studentRows(ctx, members, t.students)
+	students, err = v.reader.db.Shared.Listings(ctx, idsOf(members))
+	rows = listedRows(members, t.ranking(Query{Kind: Students}).ladder, students)
 	// The ladder may not count the student's newest score yet, which puts those below one place down.
 	for i := 1; i < len(rows); i++ {
 		if rows[i].Score == rows[i-1].Score {
@@ -84,7 +146,7 @@ func (v View) Neighbours(ctx context.Context, student board.Member, period scori
 			rows[i].Rank = max(rows[i].Rank, rows[i-1].Rank+countTied(rows[:i]))
 		}
 	}
-	return rows, err
+	return rows, students, err
 }
 
 func countTied(rows []Row) (tied int64) {
@@ -94,52 +156,4 @@ func countTied(rows []Row) (tied int64) {
 		}
 	}
 	return tied
-}
-
-// Standing is where one student stands on all the current boards.
-type Standing struct {
-	Places     map[scoring.Span]Place
-	Board      scoring.Period // that of Neighbours and School
-	Neighbours []Row
-	School     Place
-	Tied       bool // someone else holds the same score on Board
-	AsOf       time.Time
-}
-
-// Standing ranks a student by their own ledger, so that a check-in counts before the next refresh.
-func (v View) Standing(ctx context.Context, student store.Student, entries []scoring.Entry, span scoring.Span) (Standing, error) {
-	history := scoring.Evaluate(v.campaign.Rules, entries, v.version.cutoff)
-	standing := Standing{
-		Places: map[scoring.Span]Place{}, Board: span.Around(v.Current()), AsOf: v.version.AsOf,
-	}
-	var err error
-	if v.campaign.Final() {
-		history.Overall, err = v.finalScore(ctx, student.ID, scoring.Period{Span: scoring.Overall})
-	} else if !v.reader.Reachable() {
-		err = delayed(errUnreachable)
-	}
-	if err != nil {
-		return standing, err
-	}
-	for _, span := range scoring.Spans() {
-		period := span.Around(v.Current())
-		t, err := v.table(ctx, period.String())
-		if err != nil {
-			return standing, err
-		}
-		score := history.Score(period)
-		standing.Places[span] = placeOn(t.students, score)
-		if period == standing.Board {
-			standing.Tied = t.students.AtLeast(score)-t.students.AtLeast(score+1) > 1
-		}
-	}
-	if standing.School, err = v.SchoolPlace(ctx, student.SchoolID, Schools, standing.Board); err != nil {
-		return standing, err
-	}
-	member := board.Member{ID: student.ID, Score: standing.Places[span].Score}
-	standing.Neighbours, err = v.Neighbours(ctx, member, standing.Board, neighbourRows)
-	// The ladder may not count the student's newest score yet.
-	sameScore := func(row Row) bool { return row.ID != member.ID && row.Score == member.Score }
-	standing.Tied = standing.Tied || slices.ContainsFunc(standing.Neighbours, sameScore)
-	return standing, err
 }

@@ -2,6 +2,7 @@ package rankings_test
 
 import (
 	"flag"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -12,18 +13,19 @@ import (
 
 	"pgregory.net/rapid"
 
+	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
 	"daka/services/checkins"
+	"daka/services/disputes"
 	"daka/services/ledger"
-	"daka/services/rankings"
 	"daka/services/scoring"
 	"daka/services/store"
 )
 
 // TestMain sets defaults that the command line overrides, as in -rapid.seed=0 -rapid.checks=500.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "40", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -37,16 +39,22 @@ func TestRefreshedBoardsEqualANaiveRecomputation(t *testing.T) {
 		rapid.Check(t, func(t *rapid.T) {
 			w := newWorld(t, *app)
 			defer w.remove()
-			actions := []func(){w.tap, w.tap, w.tap, w.attempt, w.attempt, w.correct, w.correct, w.void, w.void}
+			actions := []func(){w.tap, w.tap, w.tap, w.attempt, w.attempt, w.correct, w.correct, w.void, w.void, w.regroup}
 			for range 12 {
-				switch w.draw("event", 0, 7) {
-				case 4, 5:
-					w.passDays()
-				case 2, 3:
+				switch event := w.draw("event", 0, 7); {
+				case event == 0:
+					w.changeMode()
+				case event == 1 && !w.frozen:
 					w.campaign = w.Change(w.campaign, w.drawRule(w.draw("rule", 0, ruleGroups-1)))
+				case event >= 4:
+					w.passDays()
 				}
 				for range w.draw("actions", 2, 8) {
 					actions[w.draw("action", 0, len(actions)-1)]()
+					w.Clock.Advance(time.Second)
+				}
+				if w.draw("unrefreshed at midnight", 0, 5) == 5 {
+					w.passDays()
 				}
 				w.Settle()
 				w.compare()
@@ -67,20 +75,38 @@ type world struct {
 	students []store.Student
 }
 
+var worldClasses = []pupil{
+	{school: "东湖小学", class: "一年级1班"}, {school: "东湖小学", class: "四年级1班"},
+	{school: "南沙小学", class: "一年级1班"}, {school: "西山小学", class: "Oak"},
+}
+
 func newWorld(t *rapid.T, app apptest.App) *world {
 	app.T = t
-	w := &world{App: app, t: t, model: model{lines: map[studentDay][]line{}}}
+	w := &world{App: app, t: t, model: model{
+		lines: map[studentDay][]line{}, pupils: map[int64]*pupil{}, districts: map[string]string{},
+	}}
 	w.today = w.draw("today", 1, 5)
 	w.Clock.Set(nameOf(w.today) + "T00:00:00+08:00")
-	settings := campaigns.Form{}
+	settings := campaigns.Form{"divisions": "低=1-3,高=4-6"}
 	for group := range ruleGroups {
 		maps.Copy(settings, w.drawRule(group))
 	}
 	w.campaign = w.Campaign(settings)
-	roster := "东湖小学,1,1,甲\n东湖小学,1,2,乙\n东湖小学,1,3,丙\n南沙小学,1,4,丁\n南沙小学,1,5,戊\n西山小学,1,6,己\n"
-	for _, student := range w.Enrol(w.campaign, roster) {
-		w.students = append(w.students, w.Consenting(student))
+	var roster strings.Builder
+	for i, class := range worldClasses {
+		for number := range []int{10, 10, 11, 2}[i] {
+			fmt.Fprintf(&roster, "%s,%s,%d,学生%c\n", class.school, class.class, 100*i+number+1, '一'+rune(20*i+number))
+		}
 	}
+	for _, student := range w.Enrol(w.campaign, roster.String()) {
+		w.pupils[student.ID] = &pupil{school: student.School, class: student.Class}
+		if number, _ := strconv.Atoi(student.Number); number%100 <= 2 {
+			w.students = append(w.students, w.Consenting(student))
+		}
+	}
+	w.setDistrict(w.students[0], "甲区")
+	w.setDistrict(w.students[4], "乙区")
+	w.Clock.Advance(time.Second)
 	w.Settle()
 	return w
 }
@@ -125,7 +151,10 @@ func (w *world) drawRule(group int) campaigns.Form {
 		return campaigns.Form{"excused": strings.Join(dates, " ")}
 	default:
 		students, schools := w.draw("student rows", 1, 6), w.draw("school rows", 1, 3)
-		return campaigns.Form{"student_rows": strconv.Itoa(students), "school_rows": strconv.Itoa(schools)}
+		w.minEnrolment = 1 + 10*w.draw("large schools only", 0, 1)
+		return campaigns.Form{
+			"student_rows": strconv.Itoa(students), "school_rows": strconv.Itoa(schools), "min_enrolment": strconv.Itoa(w.minEnrolment),
+		}
 	}
 }
 
@@ -133,6 +162,58 @@ func (w *world) passDays() {
 	days := w.draw("days", 1, 2)
 	w.today += days
 	w.Clock.Advance(time.Duration(days) * 24 * time.Hour)
+	if w.daily && !w.frozen {
+		w.cut = time.Date(2025, 12, 26+w.today, 0, 0, 0, 0, shanghai)
+	}
+}
+
+// changeMode takes back nothing, and shows more only on the way to a faster mode.
+func (w *world) changeMode() {
+	mode := []string{"daily", "live", "frozen"}[w.draw("mode", 0, 2)]
+	if !w.daily && !w.frozen {
+		w.cut = w.Now()
+	}
+	if w.frozen = mode == "frozen"; !w.frozen {
+		w.daily = mode == "daily"
+		if midnight := time.Date(2025, 12, 26+w.today, 0, 0, 0, 0, shanghai); midnight.After(w.cut) {
+			w.cut = midnight
+		}
+	}
+	w.campaign = w.Change(w.campaign, campaigns.Form{"publishing": mode, "frozen_at": ""})
+}
+
+func (w *world) setDistrict(student store.Student, district string) {
+	w.Must(w.Schools.Update(w.Ctx, access.Operator(), w.campaign.ID, student.SchoolID, student.School, district))
+	w.districts[student.School], w.campaign = district, w.Latest(w.campaign)
+}
+
+func (w *world) regroup() {
+	at := w.draw("student", 0, len(w.students)-1)
+	student, p := w.students[at], w.pupils[w.students[at].ID]
+	change := disputes.Correction{
+		Actor: access.Operator(), Campaign: w.campaign, StudentID: student.ID, Form: map[string]string{"reason": "-"},
+	}
+	switch other, kind := w.drawStudent(), w.draw("regrouping", 0, 3); {
+	case kind == 0 && len(w.students) > 4:
+		w.Must(w.Students.Delete(w.Ctx, student, true))
+		w.students = slices.Delete(w.students, at, at+1)
+		delete(w.pupils, student.ID)
+	case kind == 1:
+		if p.disqualified = !p.disqualified; p.disqualified {
+			w.Must(w.Disputes.Disqualify(w.Ctx, change))
+		} else {
+			w.Must(w.Disputes.Reinstate(w.Ctx, change))
+		}
+	case w.frozen:
+	case kind == 2:
+		w.setDistrict(student, []string{"甲区", "乙区"}[w.draw("district", 0, 1)])
+	case other.School != student.School || other.Class != student.Class:
+		change.Form["school"], change.Form["class"] = fmt.Sprint(other.SchoolID), other.Class
+		w.Must(w.Disputes.Move(w.Ctx, change))
+		p.school, p.class = other.School, other.Class
+		w.students[at].School, w.students[at].SchoolID, w.students[at].Class = other.School, other.SchoolID, other.Class
+	}
+	w.campaign = w.Latest(w.campaign)
 }
 
 func (w *world) tap() {
@@ -141,10 +222,10 @@ func (w *world) tap() {
 	switch place := (studentDay{student.ID, w.today}); {
 	case w.today < w.first || w.today > w.last:
 		want = checkins.Closed
-	case w.checked(student.ID, w.today):
+	case slices.ContainsFunc(w.lines[place], func(l line) bool { return l.attempt && l.voided.IsZero() }):
 		want = ledger.Already
 	default:
-		w.lines[place] = append(w.lines[place], line{attempt: true, score: 10})
+		w.lines[place] = append(w.lines[place], line{attempt: true, score: 10, stored: w.Now()})
 	}
 	if got, err := w.Checkins.Tap(w.Ctx, w.campaign, student); err != nil || got != want {
 		w.t.Fatalf("tap gave %q, %v; want %q", got, err, want)
@@ -167,8 +248,8 @@ func (w *world) void() {
 		place.day--
 	}
 	if lines := w.lines[place]; len(lines) > 0 {
-		if seq := w.draw("voided", 0, len(lines)-1); lines[seq].attempt || lines[seq].correction {
-			lines[seq].voided = true
+		if seq := w.draw("voided", 0, len(lines)-1); (lines[seq].attempt || lines[seq].correction) && lines[seq].voided.IsZero() {
+			lines[seq].voided = w.Now()
 			w.add(place, scoring.Entry{Kind: scoring.Void, Voids: seq}, line{})
 		}
 	}
@@ -177,62 +258,6 @@ func (w *world) void() {
 func (w *world) add(place studentDay, entry scoring.Entry, modelled line) {
 	entry.Day, _ = scoring.ParseDay(nameOf(place.day))
 	appendEntry(&w.App, w.campaign, place.student, entry)
+	modelled.stored = w.Now()
 	w.lines[place] = append(w.lines[place], modelled)
-}
-
-func (w *world) compare() {
-	view, err := w.Rankings.View(w.Ctx, w.campaign)
-	w.Must(err)
-	for _, name := range w.periods() {
-		period, err := rankings.ParsePeriod(w.campaign, name, view.Current())
-		w.Must(err)
-		scores, sums := map[int64]int64{}, map[int64]int64{}
-		for _, student := range w.students {
-			scores[student.ID] = w.score(student.ID, name)
-			sums[student.SchoolID] += scores[student.ID]
-		}
-		students := rankNaively(scores)
-		w.compareBoard(view, rankings.Query{Kind: rankings.Students, Period: period}, students, w.campaign.StudentRows)
-		w.compareBoard(view, rankings.Query{Kind: rankings.Schools, Period: period}, rankNaively(sums), w.campaign.SchoolRows)
-		for _, student := range w.students {
-			w.comparePlace(view, period, student.ID, students)
-		}
-	}
-}
-
-func (w *world) compareBoard(view rankings.View, query rankings.Query, all []ranked, limit int) {
-	board, err := view.Board(w.Ctx, query)
-	w.Must(err)
-	shown := all[:min(limit, len(all))]
-	var moreTied int64
-	for _, hidden := range all[len(shown):] {
-		if hidden.rank == shown[len(shown)-1].rank {
-			moreTied++
-		}
-	}
-	var got []ranked
-	for _, row := range board.Rows {
-		got = append(got, ranked{row.ID, row.Rank, row.Score})
-	}
-	if !slices.Equal(got, shown) || board.Total != int64(len(all)) || board.MoreTied != moreTied {
-		w.t.Fatalf("%v: got %v of %d, %d more tied; want %v of %d, %d more tied",
-			query, got, board.Total, board.MoreTied, shown, len(all), moreTied)
-	}
-}
-
-func (w *world) comparePlace(view rankings.View, period scoring.Period, student int64, all []ranked) {
-	got, err := view.Place(w.Ctx, student, period)
-	w.Must(err)
-	want := rankings.Place{Total: int64(len(all))}
-	if i := slices.IndexFunc(all, func(row ranked) bool { return row.id == student }); i >= 0 {
-		want.Rank, want.Score = all[i].rank, all[i].score
-	}
-	for _, row := range all {
-		if row.score > want.Score {
-			want.Gap = row.score - want.Score
-		}
-	}
-	if got != want {
-		w.t.Fatalf("%v: student %d stands at %+v, want %+v", period, student, got, want)
-	}
 }

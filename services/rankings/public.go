@@ -2,70 +2,69 @@ package rankings
 
 import (
 	"context"
-	"slices"
+	"errors"
 	"strings"
 	"time"
 
 	"daka/services/board"
-	"daka/services/problem"
 	"daka/services/scoring"
+	"daka/services/store"
 )
-
-// Kind says who is ranked on a board.
-type Kind string
-
-// The kinds of board.
-const (
-	Students   Kind = "students"
-	Schools    Kind = "schools"
-	PerStudent Kind = "per-student" // schools, by their sum divided by their enrolment
-)
-
-// Kinds lists every kind in the order that pages show them.
-func Kinds() []Kind { return []Kind{Students, Schools, PerStudent} }
-
-// Credits returns one of this kind's scores in credits: an int64, or for PerStudent a float64.
-func (k Kind) Credits(score int64) any {
-	if k == PerStudent {
-		return float64(score) / hundredths
-	}
-	return score
-}
-
-// ParseKind reads a board's name.
-func ParseKind(text string) (Kind, error) {
-	if slices.Contains(Kinds(), Kind(text)) {
-		return Kind(text), nil
-	}
-	return "", problem.New(problem.NotFound, "no_board")
-}
-
-// Query chooses a public board.
-type Query struct {
-	Kind     Kind
-	Period   scoring.Period
-	District string // empty for all
-}
 
 // Row is one line of a board. It holds nothing that may not be public.
 type Row struct {
 	ID     int64
 	Rank   int64
-	Name   string // a school's name, a student's masked name, or empty for "A student"
-	School string
-	Score  int64 // on the PerStudent board, in hundredths
+	Name   string // a group's name, a student's masked name, or empty for "A student"
+	School string // of a student or a class
+	Score  int64  // in hundredths, if the kind is Fractional
 }
 
 // Board is the top of one ranking. It is shared, and never changes.
 type Board struct {
 	Query
-	Version   Version
-	Current   scoring.Day
-	AsOf      time.Time
-	Total     int64
-	MoreTied  int64 // how many share the last rank shown, but aren't shown
-	Rows      []Row
-	Districts []string // that the board can be narrowed to
+	Version    Version
+	Current    scoring.Day
+	AsOf       time.Time
+	Total      int64
+	MoreTied   int64 // how many share the last rank shown, but aren't shown
+	Rows       []Row
+	Districts  []string // that the board can be narrowed to
+	SchoolName string   // of the query's School
+
+	schools map[int64]int64 // how many schools those who hold each score come from
+}
+
+// Top returns the board cut to so many rows, or with 0 as it is.
+func (b *Board) Top(rows int) *Board {
+	if rows == 0 || rows >= len(b.Rows) {
+		return b
+	}
+	top := *b
+	top.Rows = b.Rows[:rows]
+	for _, row := range b.Rows[rows:] {
+		if row.Score != top.Rows[rows-1].Score {
+			top.MoreTied -= b.MoreTied
+			break
+		}
+		top.MoreTied++
+	}
+	return &top
+}
+
+// Tie is those who share a board's last rank.
+type Tie struct {
+	Rank, Score, Count int64
+	Schools            int64 // that they come from; 0 unless they are students or classes
+}
+
+// Overflow returns the tie that has more members than the board has rows left for, if there is one.
+func (b *Board) Overflow() (Tie, bool) {
+	if b.MoreTied == 0 || len(b.Rows) == 0 {
+		return Tie{}, false
+	}
+	last := b.Rows[len(b.Rows)-1]
+	return Tie{last.Rank, last.Score, countTied(b.Rows) + b.MoreTied, b.schools[last.Score]}, true
 }
 
 // Version is equal for two boards of one query only if they are the same.
@@ -83,13 +82,16 @@ type boardKey struct {
 // Board returns a public board. While a store is away it returns the last one, whose students
 // are unnamed unless their names are sure to be public still.
 func (v View) Board(ctx context.Context, query Query) (*Board, error) {
-	if query.Kind != Students {
+	if err := query.Kind.Hidden(v.campaign); err != nil {
+		return nil, err
+	}
+	if query.Kind.Unit() != Student {
 		return v.board(ctx, query, consents{})
 	}
 	now := v.reader.consents(ctx, v.campaign.ID)
 	if !now.known {
 		if last, found := v.reader.public.Last(boardKey{v.campaign.ID, query}); found {
-			return last.under(now), nil // and don't wait for the database again
+			return last.under(now), v.admit(last.AsOf) // and don't wait for the database again
 		}
 	}
 	board, err := v.board(ctx, query, now)
@@ -100,39 +102,52 @@ func (v View) Board(ctx context.Context, query Query) (*Board, error) {
 	return board.under(v.reader.consents(ctx, v.campaign.ID)), nil
 }
 
+// SchoolsClasses returns the board of one school's classes, for someone who belongs to that school.
+func (v View) SchoolsClasses(ctx context.Context, schoolID int64, period scoring.Period, division string) (*Board, error) {
+	if v.campaign.ClassBoards == store.ClassBoardsOff {
+		return nil, Classes.Hidden(v.campaign)
+	}
+	return v.board(ctx, Query{Kind: Classes, Period: period, Division: division, School: schoolID}, consents{})
+}
+
+var errPartial = errors.New("these final results have yet to be parted by class and district")
+
 func (v View) board(ctx context.Context, query Query, now consents) (*Board, error) {
-	d, err := v.reader.directory(ctx, v.campaign)
+	t, query, err := v.tableFor(ctx, query)
 	if err != nil {
 		return nil, err
 	}
-	if err := d.check(query.District); err != nil {
-		return nil, err
+	if t.directory.partial && needsParts(query) {
+		return nil, delayed(errPartial)
 	}
-	var t *table
-	if query.Kind == Students && query.District != "" {
-		t, err = v.districtTable(ctx, d, query.District, query.Period)
-	} else {
-		t, err = v.table(ctx, query.Period.String())
-	}
-	if err != nil {
-		return nil, err
-	}
-	version := Version{t.edition, d.revisions, now}
-	return v.reader.public.AtOrBefore(ctx, boardKey{v.campaign.ID, query}, version, func(ctx context.Context) (*Board, error) {
-		result := &Board{Query: query, Version: version, Current: v.Current(), AsOf: t.asOf, Districts: d.districts}
-		ladder := t.students
-		if query.Kind == Students {
-			result.Rows, err = v.studentRows(ctx, t.leaders[:min(len(t.leaders), v.campaign.StudentRows)], ladder)
-		} else {
-			result.Rows, ladder = rankSchools(query.Kind, v.campaign, d.in(query.District), t.sums)
-			result.Rows = result.Rows[:min(len(result.Rows), v.campaign.SchoolRows)]
-		}
-		result.Total = ladder.Total()
-		if shown := len(result.Rows); shown > 0 {
-			result.MoreTied = ladder.AtLeast(result.Rows[shown-1].Score) - int64(shown)
-		}
+	version := Version{t.edition, t.directory.version.revisions, now}
+	board, err := v.reader.public.AtOrBefore(ctx, boardKey{v.campaign.ID, query}, version, func(ctx context.Context) (*Board, error) {
+		result, err := v.topOf(ctx, t, query)
+		result.Version = version
 		return result, err
 	})
+	if err != nil {
+		return nil, err
+	}
+	return board, v.admit(board.AsOf)
+}
+
+func (v View) topOf(ctx context.Context, t *table, query Query) (result *Board, err error) {
+	ranked, count := t.ranking(query), query.Kind.Rows(v.campaign)
+	result = &Board{Query: query, Current: v.Current(), AsOf: t.asOf, Districts: t.directory.districts, Total: ranked.ladder.Total()}
+	if query.School != 0 {
+		result.SchoolName, count = t.directory.schoolByID[query.School].School, len(ranked.groups)
+	}
+	if query.Kind.Unit() == Student {
+		result.Rows, err = v.studentRows(ctx, t.leaders(query, count), ranked.ladder)
+	} else {
+		result.Rows = ranked.rows(query.Kind, count)
+	}
+	if shown := len(result.Rows); shown > 0 {
+		last := result.Rows[shown-1].Score
+		result.MoreTied, result.schools = ranked.ladder.AtLeast(last)-int64(shown), t.schoolsByScore(query, last)
+	}
+	return result, err
 }
 
 func (v View) studentRows(ctx context.Context, members []board.Member, ladder scoring.Ladder) ([]Row, error) {
@@ -140,6 +155,10 @@ func (v View) studentRows(ctx context.Context, members []board.Member, ladder sc
 		return v.finalRows(ctx, members, ladder)
 	}
 	students, err := v.reader.db.Shared.Listings(ctx, idsOf(members))
+	return listedRows(members, ladder, students), err
+}
+
+func listedRows(members []board.Member, ladder scoring.Ladder, students map[int64]store.Listing) []Row {
 	rows := make([]Row, 0, len(members))
 	var removed []int64
 	for _, member := range members {
@@ -157,7 +176,7 @@ func (v View) studentRows(ctx context.Context, members []board.Member, ladder sc
 		}
 		rows = append(rows, row)
 	}
-	return rows, err
+	return rows
 }
 
 // Mask hides the middle of a name: 张* or 张*丰. No name stays none.

@@ -12,7 +12,6 @@ import (
 	"daka/services/campaigns"
 	"daka/services/memo"
 	"daka/services/problem"
-	"daka/services/scoring"
 	"daka/services/store"
 )
 
@@ -29,17 +28,18 @@ type Reader struct {
 
 	versions    sync.Map // campaign id to *version
 	unreachable atomic.Bool
-	tables      *memo.Cache[tableKey, edition, *table]
+	open        *memo.Cache[slotKey, edition, slotParts]
+	sealed      *memo.Cache[slotKey, sealVersion, board.Parts]
+	tables      *memo.Cache[slotKey, tableVersion, *table]
 	public      *memo.Cache[boardKey, Version, *Board]
-	directories *memo.Cache[int64, revisions, *directory]
-	districts   *memo.Cache[int64, districtVersion, districtTables]
+	directories *memo.Cache[int64, directoryVersion, *directory]
 	attendance  *memo.Cache[int64, edition, []Attendance]
 }
 
 // version is a head, with its basis decoded.
 type version struct {
 	board.Head
-	cutoff  scoring.Cutoff
+	basis
 	lookups *lookups // nil for final results
 }
 
@@ -50,45 +50,46 @@ type edition struct {
 
 func (v *version) edition() edition { return edition{v.Generation, v.Sequence, v.AsOf.UnixMilli()} }
 
+func (v *version) slot(name string, parts board.Parts) slotParts {
+	return slotParts{parts, v.Lots.Order(name), v.Cutoff, v.edition(), v.AsOf}
+}
+
 // NewReader returns a reader that knows no boards until Watch is called.
 func NewReader(db *store.DB, boards board.Store, catalog *campaigns.Catalog, now func() time.Time, timeout time.Duration) *Reader {
 	return &Reader{
 		db: db, boards: boards, catalog: catalog, now: now, timeout: timeout,
-		directories: memo.New[int64, revisions](cachedRows, func(d *directory) int { return len(d.schools) }),
-		districts:   memo.New[int64, districtVersion](cachedRows/8, func(tables districtTables) int { return len(tables) }),
-		tables:      memo.New[tableKey, edition](cachedRows, func(t *table) int { return t.size }),
+		directories: memo.New[int64, directoryVersion](cachedRows, func(d *directory) int { return len(d.schools) + len(d.seats) }),
+		open:        memo.New[slotKey, edition](4*cachedRows, slotParts.size),
+		sealed:      memo.New[slotKey, sealVersion](cachedRows, func(parts board.Parts) int { return slotParts{Parts: parts}.size() }),
+		tables:      memo.New[slotKey, tableVersion](2*cachedRows, func(t *table) int { return t.size() }),
 		public:      memo.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
 		attendance:  memo.New[int64, edition](cachedAttendance, func(students []Attendance) int { return len(students) }),
 	}
 }
 
-// Watch learns the latest version of every campaign's boards.
+// Watch learns the latest version of the boards of every campaign that isn't final.
 func (r *Reader) Watch(ctx context.Context) error {
+	var watched []*version
 	for _, campaign := range r.catalog.All() {
-		if _, err := r.fetch(ctx, campaign.ID); err != nil && !errors.Is(err, board.ErrGone) {
+		if campaign.Final() {
+			continue
+		}
+		v, err := r.fetch(ctx, campaign.ID)
+		if err == nil {
+			watched = append(watched, v)
+		} else if !errors.Is(err, board.ErrGone) {
 			r.unreachable.Store(true)
 			return err
 		}
 	}
 	r.unreachable.Store(false)
-	for _, campaign := range r.catalog.All() {
-		r.keepCurrentTables(ctx, campaign)
+	// The open periods are fetched before anyone asks, so that they can be shown once the store is away.
+	for _, v := range watched {
+		for _, slot := range v.Slots {
+			_, _ = r.openParts(ctx, v, slot.Name) // a reader who needs one that failed will ask again, and hear why
+		}
 	}
 	return nil
-}
-
-// keepCurrentTables fetches what the current boards are made from before anyone asks, so that
-// they can be shown once the store is away.
-func (r *Reader) keepCurrentTables(ctx context.Context, campaign *store.Campaign) {
-	view := View{r, campaign, r.known(campaign.ID)}
-	if view.version == nil || campaign.Final() {
-		return
-	}
-	// A reader who needs a table that failed here will ask again, and hear why.
-	_, _ = view.table(ctx, checkinsSlot)
-	for _, span := range scoring.Spans() {
-		_, _ = view.table(ctx, span.Around(view.Current()).String())
-	}
 }
 
 // Reachable reports whether the board store answered when it was last asked.
@@ -101,17 +102,26 @@ func (r *Reader) fetch(ctx context.Context, campaignID int64) (*version, error) 
 	if err != nil {
 		return nil, err
 	}
-	r.saw(head)
-	return r.known(campaignID), nil
+	if v := r.saw(head); v != nil {
+		return v, nil
+	}
+	return nil, board.ErrGone
 }
 
-// saw never goes back, so a store that restarts from an old snapshot can't turn the boards back.
-func (r *Reader) saw(head board.Head) {
-	next := &version{head, basisOf(head).Cutoff, newLookups(r.boards, head, r.timeout)}
+// saw returns the latest version. It never goes back, so a store that restarts from an old snapshot can't
+// turn the boards back, and it passes over boards in an older format.
+func (r *Reader) saw(head board.Head) *version {
+	next := &version{Head: head}
 	for {
-		previous, loaded := r.versions.LoadOrStore(head.Campaign, next)
-		if !loaded || !next.follows(previous.(*version)) || r.versions.CompareAndSwap(head.Campaign, previous, next) {
-			return
+		previous := r.known(head.Campaign)
+		if previous != nil && !next.follows(previous) {
+			return previous
+		}
+		if next.basis, next.lookups = basisOf(head), newLookups(r.boards, head, r.timeout); next.Format != standingFormat {
+			return previous
+		}
+		if _, raced := r.versions.LoadOrStore(head.Campaign, next); !raced || r.versions.CompareAndSwap(head.Campaign, previous, next) {
+			return next
 		}
 	}
 }
@@ -161,57 +171,4 @@ func (r *Reader) ask(ctx context.Context, v *version, read func(context.Context,
 		r.unreachable.Store(true)
 	}
 	return delayed(err)
-}
-
-// View is one campaign's boards at one version.
-type View struct {
-	reader   *Reader
-	campaign *store.Campaign
-	version  *version
-}
-
-// View returns the campaign's latest boards, or the snapshot of its final results.
-func (r *Reader) View(ctx context.Context, campaign *store.Campaign) (View, error) {
-	if campaign.Final() {
-		return View{r, campaign, finalVersion(campaign)}, nil
-	}
-	v := r.known(campaign.ID)
-	if v == nil {
-		if !r.Reachable() {
-			return View{}, delayed(errUnreachable)
-		}
-		var err error
-		if v, err = r.fetch(ctx, campaign.ID); err != nil {
-			return View{}, delayed(err)
-		}
-	}
-	return View{r, campaign, v}, nil
-}
-
-// AwaitView is View, but gives a campaign that was only just created time to get its first boards.
-func (r *Reader) AwaitView(ctx context.Context, campaign *store.Campaign) (View, error) {
-	const tries, pause = 30, 50 * time.Millisecond
-	view, err := r.View(ctx, campaign)
-	for try := 0; try < tries && errors.Is(err, board.ErrGone); try++ {
-		select {
-		case <-time.After(pause):
-			view, err = r.View(ctx, campaign)
-		case <-ctx.Done():
-			return view, ctx.Err()
-		}
-	}
-	return view, err
-}
-
-// Current returns the day that the aliases day, week and month refer to.
-func (v View) Current() scoring.Day { return v.campaign.Nearest(v.version.cutoff.Current) }
-
-// ParsePeriod reads the name or alias of one of a campaign's periods.
-func ParsePeriod(campaign *store.Campaign, text string, current scoring.Day) (scoring.Period, error) {
-	period, ok := scoring.ParsePeriod(text, current)
-	if !ok || !campaign.Touches(period) {
-		return period, problem.New(problem.NotFound, "no_period",
-			"First", campaign.First.String(), "Last", campaign.Last.String())
-	}
-	return period, nil
 }

@@ -18,27 +18,41 @@ const (
 	commandWait = 5 * time.Minute
 )
 
-// RollDays rebuilds the boards whose day has ended. This is where the reset rule acts.
-func (k *Keeper) RollDays(ctx context.Context) error { return k.rebuildThose(ctx, newDay) }
-
-// Repair rebuilds the boards that were never built, were lost, or are under old rules.
-func (k *Keeper) Repair(ctx context.Context) error {
-	return k.rebuildThose(ctx, unbuilt, lost, changed)
+// RollDays takes the boards whose day has ended on to the next. This is where the reset rule acts.
+// It asks no store anything until then, so it can run often.
+func (k *Keeper) RollDays(ctx context.Context) error {
+	return k.eachCampaign(func(campaign *store.Campaign) error {
+		cutoff, _ := campaign.PublishedCutoff(k.Now())
+		if known := k.Reader.known(campaign.ID); known != nil && known.Cutoff == cutoff {
+			return nil
+		}
+		return k.mend(ctx, campaign, newDay)
+	})
 }
 
-func (k *Keeper) rebuildThose(ctx context.Context, due ...Condition) error {
-	return k.eachCampaign(func(campaign *store.Campaign) error {
-		// This first look takes no lock, so it can be wrong. The second is sure.
-		s, err := k.survey(ctx, *campaign)
-		if err != nil || !slices.Contains(due, s.condition) {
-			return err
-		}
-		return k.exclusively(ctx, campaign.ID, jobWait, func(ctx context.Context, s survey) error {
-			if !slices.Contains(due, s.condition) {
-				return nil
+// Repair makes the boards anew that were never built, were lost, or are under old rules. It retires those of final results.
+func (k *Keeper) Repair(ctx context.Context) error {
+	err := k.eachCampaign(func(campaign *store.Campaign) error { return k.mend(ctx, campaign, unbuilt, lost, changed) })
+	return errors.Join(err, k.retireFinal(ctx))
+}
+
+func (k *Keeper) mend(ctx context.Context, campaign *store.Campaign, due ...Condition) error {
+	// This first look takes no lock, so it can be wrong. The second is sure.
+	s, err := k.survey(ctx, *campaign)
+	if err != nil || !slices.Contains(due, s.condition) {
+		return err
+	}
+	return k.exclusively(ctx, campaign.ID, jobWait, func(ctx context.Context, s survey) error {
+		switch {
+		case !slices.Contains(due, s.condition):
+			return nil
+		case (s.condition == newDay || s.condition == changed) && basisOf(s.head).leadsTo(s.basis):
+			// A step that fails for a damaged standing would fail again.
+			if err := k.step(ctx, s); !errors.Is(err, board.ErrDamaged) {
+				return err
 			}
-			return k.rebuild(ctx, s, nil)
-		})
+		}
+		return k.rebuild(ctx, s, nil)
 	})
 }
 
@@ -55,33 +69,43 @@ func (k *Keeper) RequestRebuild(ctx context.Context, actor access.Actor, campaig
 	})
 }
 
-// Rebuild rebuilds one campaign's boards now, whatever their condition.
+// Rebuild rebuilds one campaign's boards now, whatever their condition. Final results have none.
 func (k *Keeper) Rebuild(ctx context.Context, campaignID int64, progress ledger.Progress) error {
 	return k.exclusively(ctx, campaignID, commandWait, func(ctx context.Context, s survey) error {
+		if s.condition == retired {
+			return k.retire(ctx, s)
+		}
 		return k.rebuild(ctx, s, progress)
 	})
 }
 
 // rebuild clears no marker, so changes that arrive meanwhile reach the new generation.
 func (k *Keeper) rebuild(ctx context.Context, s survey, progress ledger.Progress) error {
-	layout, err := s.layout()
-	if err != nil {
-		return err
-	}
-	head := board.Head{Campaign: s.campaign.ID, AsOf: s.asOf, Layout: layout}
-	err = k.DB.Write(ctx, func(tx *store.Tx) (err error) {
+	head := board.Head{Campaign: s.campaign.ID, AsOf: s.asOf}
+	err := k.DB.Write(ctx, func(tx *store.Tx) (err error) {
 		head.Generation, err = tx.NextGeneration(ctx, head.Campaign, s.head.Generation)
 		return err
 	})
 	if err != nil {
 		return err
 	}
+	s.Sealed = head.Generation
+	head.Layout = s.layout()
 	builder, err := board.Begin(ctx, k.Boards, head)
 	if err != nil {
 		return err
 	}
+	seals := k.newSealer(s.plan, s.closed, head)
 	err = ledger.Scan(ctx, k.DB.Queries, head.Campaign, progress, func(ledgers []store.Ledger) error {
-		return builder.Add(ctx, s.standings(ledgers))
+		standings := make(map[int64]board.Standing, len(ledgers))
+		for _, ledger := range ledgers {
+			student := s.fromLedger(ledger)
+			if err := seals.add(ctx, ledger.StudentID, student); err != nil {
+				return err
+			}
+			standings[ledger.StudentID] = student.Standing
+		}
+		return builder.Add(ctx, standings)
 	})
 	if err != nil {
 		return err
@@ -90,38 +114,14 @@ func (k *Keeper) rebuild(ctx context.Context, s survey, progress ledger.Progress
 	if err != nil || state.Requests != s.Requests {
 		return err // an import may have been half read; the next rebuild is already due
 	}
+	if err := seals.finish(ctx, func(tx *store.Tx) error { return tx.FinishSealing(ctx, s.sealing()) }); err != nil {
+		return err
+	}
 	if head, err = builder.Publish(ctx); err != nil {
 		return err
 	}
-	return k.record(ctx, head, nil)
-}
-
-// Status describes one campaign's boards to staff.
-type Status struct {
-	Campaign  *store.Campaign
-	Condition Condition // empty if the board store doesn't answer
-	AsOf      time.Time
-	Waiting   int64
-	Lag       time.Duration // the age of the oldest change that the boards don't show
-}
-
-// Statuses describes every campaign's boards.
-func (k *Keeper) Statuses(ctx context.Context, actor access.Actor) ([]Status, error) {
-	if err := actor.RequireAdministrator(); err != nil {
-		return nil, err
+	if err := k.record(ctx, head, nil); err != nil {
+		return err
 	}
-	var statuses []Status
-	var failures []error
-	for _, campaign := range k.Catalog.All() {
-		backlog, err := k.DB.Backlog(ctx, campaign.ID)
-		failures = append(failures, err)
-		status := Status{Campaign: campaign, Waiting: backlog.Count, Lag: backlog.Lag(k.Now())}
-		if k.Reader.Reachable() {
-			if s, err := k.survey(ctx, *campaign); err == nil {
-				status.Condition, status.AsOf = s.condition, s.head.AsOf
-			}
-		}
-		statuses = append(statuses, status)
-	}
-	return statuses, errors.Join(failures...)
+	return k.dropSealsBefore(ctx, s.sealing())
 }

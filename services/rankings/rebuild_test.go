@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"testing"
-	"time"
 
 	"daka/services/apptest"
 	"daka/services/campaigns"
@@ -66,13 +65,12 @@ func TestAnAbandonedRebuildIsDoneAgain(t *testing.T) {
 	})
 }
 
-func TestAClosedPeriodThatRunsOutOfLeadersIsRebuilt(t *testing.T) {
+func TestAPeriodThatRunsOutOfLeadersIsRefilled(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign, students := settled(app)
 		day := campaign.Today(app.Now())
 		campaign = app.Change(campaign, campaigns.Form{"student_rows": "1"})
-		app.Clock.Advance(24 * time.Hour)
 		app.Settle()
 		for _, leader := range students[:2] {
 			appendEntry(app, campaign, leader.ID, scoring.Entry{Day: day, Kind: scoring.Void})

@@ -2,6 +2,8 @@ package rankings
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"daka/services/board"
@@ -10,6 +12,8 @@ import (
 
 const (
 	refreshBatch = 2000
+	// sealedPerBatch bounds the days of seals that one batch may have to correct.
+	sealedPerBatch = 1000
 	// batchesPerTurn keeps one busy campaign from starving the others, or its own rebuild.
 	batchesPerTurn = 5
 	// idleCutoffStep moves a quiet board's cut-off on, yet leaves its ETag alone most of the time.
@@ -37,39 +41,107 @@ func (k *Keeper) refresh(ctx context.Context, s survey) error {
 	if s.condition != current {
 		return nil // the markers wait for the new generation
 	}
-	head := s.head
-	for range batchesPerTurn {
-		changes, err := k.DB.Changes(ctx, s.campaign.ID, refreshBatch)
-		if err != nil {
-			return err
-		}
-		if len(changes) == 0 {
-			if head, err = board.Touch(ctx, k.Boards, head, s.asOf); err == nil {
-				k.Reader.saw(head)
-			}
-			return err
-		}
-		if head, err = k.takeIn(ctx, s.plan, head, changes); err != nil || len(changes) < refreshBatch {
-			return err
-		}
-	}
-	return nil
+	_, err := k.takeTurn(ctx, s.plan, s.head)
+	return err
 }
 
-func (k *Keeper) takeIn(ctx context.Context, p plan, head board.Head, changes []store.Change) (board.Head, error) {
-	ids := studentsOf(changes)
-	ledgers, err := k.DB.Ledgers(ctx, ids)
+func (k *Keeper) takeTurn(ctx context.Context, p plan, head board.Head) (board.Head, error) {
+	for range batchesPerTurn {
+		waiting, err := k.DB.Changes(ctx, p.campaign.ID, refreshBatch)
+		if err != nil {
+			return head, err
+		}
+		if len(waiting) == 0 {
+			if head, err = board.Touch(ctx, k.Boards, head, p.asOf); err == nil {
+				k.Reader.saw(head)
+			}
+			return head, err
+		}
+		changes, asOf := p.affordable(waiting), head.AsOf
+		last := len(changes) == len(waiting) && len(waiting) < refreshBatch
+		if last {
+			asOf = p.asOf // nothing older is left waiting
+		}
+		if head, err = k.takeIn(ctx, p, head, changes, asOf); err != nil || last {
+			return head, err
+		}
+	}
+	return head, nil
+}
+
+// affordable returns the first of some changes, of which those to closed days cost the most.
+func (p plan) affordable(changes []store.Change) []store.Change {
+	days, byShard := 0, map[int64]int{}
+	for i, change := range changes {
+		shard, closed := shardOf(change.StudentID), int(p.current()-max(change.From, p.campaign.First))
+		if closed > byShard[shard] {
+			if days, byShard[shard] = days+closed-byShard[shard], closed; days > sealedPerBatch {
+				return changes[:i]
+			}
+		}
+	}
+	return changes
+}
+
+func (k *Keeper) takeIn(ctx context.Context, p plan, head board.Head, changes []store.Change, asOf time.Time) (board.Head, error) {
+	students, err := k.rescore(ctx, p, head, changes)
 	if err != nil {
 		return head, err
 	}
-	asOf := head.AsOf
-	if len(changes) < refreshBatch {
-		asOf = p.asOf // nothing older is left waiting
+	standings := make(map[int64]board.Standing, len(students))
+	for id, student := range students {
+		if standings[id] = student.Standing; student.from >= p.current() {
+			delete(students, id)
+		}
 	}
-	if head, err = board.Update(ctx, k.Boards, head, p.standings(ledgers, ids...), asOf); err != nil {
+	if len(students) > 0 {
+		if head, err = k.reseal(ctx, p, head, students); err != nil {
+			return head, err
+		}
+	}
+	if head, err = board.Update(ctx, k.Boards, head, standings, asOf); err != nil {
 		return head, err
 	}
 	return head, k.record(ctx, head, changes)
+}
+
+// rescore reads a whole ledger only for a student who has no standing yet, or a change to a closed day.
+// One whose ledger isn't found was deleted.
+func (k *Keeper) rescore(ctx context.Context, p plan, head board.Head, changes []store.Change) (map[int64]correction, error) {
+	students := make(map[int64]correction, len(changes))
+	for _, change := range changes {
+		if other, seen := students[change.StudentID]; !seen || change.From < other.from {
+			students[change.StudentID] = correction{from: change.From}
+		}
+	}
+	ids := slices.Sorted(maps.Keys(students))
+	standings, err := k.Boards.Standings(ctx, head, ids...)
+	if err != nil {
+		return nil, err
+	}
+	var resumed, whole []int64
+	stored := make(map[int64]board.Standing, len(ids))
+	for i, id := range ids {
+		if standings[i].Scores != nil && students[id].from >= p.current() {
+			resumed, stored[id] = append(resumed, id), standings[i]
+		} else {
+			whole = append(whole, id)
+		}
+	}
+	latest, err := k.DB.LedgersFrom(ctx, resumed, p.current())
+	for i := 0; i < len(latest) && err == nil; i++ {
+		student := students[latest[i].StudentID]
+		student.scored, err = p.fromLatest(stored[latest[i].StudentID], latest[i])
+		students[latest[i].StudentID] = student
+	}
+	if err != nil {
+		return nil, err
+	}
+	ledgers, err := k.DB.Ledgers(ctx, whole)
+	for _, ledger := range ledgers {
+		students[ledger.StudentID] = correction{p.fromLedger(ledger), students[ledger.StudentID].from}
+	}
+	return students, err
 }
 
 func studentsOf(changes []store.Change) []int64 {

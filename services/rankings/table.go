@@ -1,79 +1,183 @@
 package rankings
 
 import (
-	"context"
+	"iter"
 	"slices"
+	"sync"
 	"time"
 
 	"daka/services/board"
 	"daka/services/scoring"
+	"daka/services/store"
 )
 
-// table is one slot of one version, ready to rank from.
+// table is one slot with the campaign's directory. Every board of that period is ranked from it, and at most once.
 type table struct {
-	edition  edition
-	asOf     time.Time
-	leaders  []board.Member
-	students scoring.Ladder
-	sums     map[int64]int64
-	schools  scoring.Ladder
-	size     int
+	slotParts
+	campaign  *store.Campaign
+	directory *directory
+	daysDue   int64
+	areas     map[string]area // of the parts
+
+	rankings, sums sync.Map
 }
 
-type tableKey struct {
-	campaign int64
-	slot     string
+// slotParts is one slot as it was stored.
+type slotParts struct {
+	board.Parts
+	order   board.Order
+	cutoff  scoring.Cutoff
+	edition edition
+	asOf    time.Time
 }
 
-func (v View) table(ctx context.Context, slot string) (*table, error) {
-	key := tableKey{v.campaign.ID, slot}
-	if v.campaign.Final() {
-		// No older table may stand in for final results, which are cached for good.
-		return v.reader.tables.At(ctx, key, v.version.edition(), func(ctx context.Context) (*table, error) {
-			return v.finalTable(ctx, slot)
-		})
+func (s slotParts) size() int {
+	size := 10
+	for _, part := range s.Parts {
+		size += len(part.Leaders) + len(part.Holders) + 2*len(part.Groups) + len(part.Ties)
 	}
-	return v.reader.tables.AtOrBefore(ctx, key, v.version.edition(), func(ctx context.Context) (*table, error) {
-		var read *table
-		err := v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) error {
-			// A period that hasn't begun has no slot yet, and an empty table.
-			stored := []board.Table{{}}
-			if index, ok := from.Slot(slot); ok {
-				var err error
-				want := board.Want{Slot: index, Leaders: v.campaign.StudentRows}
-				if stored, err = v.reader.boards.Tables(ctx, from.Head, want); err != nil {
-					return err
+	return size
+}
+
+func newTable(campaign *store.Campaign, d *directory, slot string, parts slotParts) *table {
+	t := &table{slotParts: parts, campaign: campaign, directory: d, areas: make(map[string]area, len(parts.Parts))}
+	if period, ok := scoring.ParsePeriod(slot, 0); ok {
+		t.daysDue = campaign.DaysDue(period, parts.cutoff)
+	}
+	for name := range parts.Parts {
+		t.areas[name] = d.areaOfPart(name)
+	}
+	return t
+}
+
+// ranking is one whole board. It lists no students: there may be millions.
+type ranking struct {
+	ladder scoring.Ladder
+	groups []entrant // in order
+	scores map[int64]int64
+}
+
+// entrant is a class, a school or a district.
+type entrant struct {
+	board.Member
+	name     string
+	school   *store.SchoolSize // a district's first
+	enrolled int64
+}
+
+func remember[Key comparable, Value any](kept *sync.Map, key Key, work func(Key) Value) Value {
+	value, known := kept.Load(key)
+	if !known {
+		value, _ = kept.LoadOrStore(key, sync.OnceValue(func() Value { return work(key) }))
+	}
+	return value.(func() Value)()
+}
+
+// ranking takes a resolved query, whose period is the table's.
+func (t *table) ranking(query Query) ranking {
+	query.Period = scoring.Period{}
+	return remember(&t.rankings, query, t.rank)
+}
+
+func (t *table) rank(query Query) ranking {
+	holders := map[int64]int64{}
+	if query.Kind.Unit() == Student {
+		for part := range t.partsIn(query) {
+			for score, count := range part.Holders {
+				holders[score] += count
+			}
+		}
+		return ranking{ladder: scoring.NewLadder(holders)}
+	}
+	r, sums, smallest := ranking{scores: map[int64]int64{}}, t.sumsOf(query), query.Kind.Smallest(t.campaign)
+	for _, group := range t.directory.entrants(query) {
+		if group.enrolled < smallest {
+			continue
+		}
+		if group.Score = query.Kind.score(sums[group.ID], group.enrolled, t.daysDue); group.Score > 0 {
+			r.groups, r.scores[group.ID] = append(r.groups, group), group.Score
+			holders[group.Score]++
+		}
+	}
+	slices.SortFunc(r.groups, func(a, b entrant) int { return t.order.Compare(a.Member, b.Member) })
+	r.ladder = scoring.NewLadder(holders)
+	return r
+}
+
+func (t *table) partsIn(query Query) iter.Seq[board.Part] {
+	wanted := t.directory.areaOf(query)
+	return func(yield func(board.Part) bool) {
+		for name, part := range t.Parts {
+			if wanted.holds(t.areas[name]) && !yield(part) {
+				return
+			}
+		}
+	}
+}
+
+// leaders returns a board's first students. Each part lists at least as many as a board shows.
+func (t *table) leaders(query Query, count int) (leaders []board.Member) {
+	for part := range t.partsIn(query) {
+		leaders = append(leaders, part.Leaders[:min(count, len(part.Leaders))]...)
+	}
+	return t.order.Best(leaders, count)
+}
+
+// schoolsByScore counts the schools of those who hold each score from least up, which a board's rows must reach.
+func (t *table) schoolsByScore(query Query, least int64) map[int64]int64 {
+	seen, schools := map[board.Tie]bool{}, map[int64]int64{}
+	note := func(tie board.Tie) {
+		if tie.Score >= least && !seen[tie] {
+			seen[tie] = true
+			schools[tie.Score]++
+		}
+	}
+	switch query.Kind.Unit() {
+	case Student:
+		for part := range t.partsIn(query) {
+			for tie := range part.Ties {
+				note(tie)
+			}
+		}
+	case Class:
+		for _, class := range t.ranking(query).groups {
+			note(board.Tie{Score: class.Score, School: class.school.SchoolID})
+		}
+	}
+	return schools
+}
+
+type summing struct {
+	unit     Unit
+	division int
+}
+
+// sumsOf adds the classes up into the groups that a query ranks.
+func (t *table) sumsOf(query Query) map[int64]scoring.Sum {
+	d := t.directory
+	return remember(&t.sums, summing{query.Kind.Unit(), d.areaOf(query).division}, func(by summing) map[int64]scoring.Sum {
+		sums := map[int64]scoring.Sum{}
+		for _, part := range t.Parts {
+			for group, sum := range part.Groups {
+				if by.division == 0 || by.division == d.seatOf(group).division {
+					id := d.memberOf(by.unit, group)
+					sums[id] = sums[id].Plus(sum)
 				}
 			}
-			read = newTable(from, stored[0])
-			return nil
-		})
-		return read, err
+		}
+		return sums
 	})
 }
 
-func newTable(from *version, stored board.Table) *table {
-	return &table{
-		edition:  from.edition(),
-		asOf:     from.AsOf,
-		leaders:  stored.Leaders,
-		students: scoring.NewLadder(stored.Holders),
-		sums:     stored.Schools,
-		schools:  ladderOf(membersOf(stored.Schools)),
-		size:     10 + len(stored.Leaders) + len(stored.Holders) + len(stored.Schools),
-	}
-}
-
-// membersOf returns those with a positive score, in order.
-func membersOf(scores map[int64]int64) []board.Member {
-	members := make([]board.Member, 0, len(scores))
-	for id, score := range scores {
-		if score > 0 {
-			members = append(members, board.Member{ID: id, Score: score})
+func (r ranking) rows(kind Kind, count int) []Row {
+	rows := make([]Row, min(count, len(r.groups)))
+	for i := range rows {
+		group := r.groups[i]
+		if rows[i] = (Row{ID: group.ID, Rank: r.ladder.Rank(group.Score), Name: group.name, Score: group.Score}); kind.Unit() == Class {
+			rows[i].School = group.school.School
 		}
 	}
-	slices.SortFunc(members, board.Compare)
-	return members
+	return rows
 }
 
 func idsOf(members []board.Member) []int64 {
@@ -82,28 +186,4 @@ func idsOf(members []board.Member) []int64 {
 		ids[i] = member.ID
 	}
 	return ids
-}
-
-func ladderOf(members []board.Member) scoring.Ladder {
-	holders := map[int64]int64{}
-	for _, member := range members {
-		holders[member.Score]++
-	}
-	return scoring.NewLadder(holders)
-}
-
-// Totals counts a campaign up to its cut-off.
-type Totals struct {
-	Participants int64
-	Schools      int64
-	Checkins     int64
-}
-
-// Totals returns the campaign's totals.
-func (v View) Totals(ctx context.Context) (Totals, error) {
-	t, err := v.table(ctx, checkinsSlot)
-	if err != nil {
-		return Totals{}, err
-	}
-	return Totals{t.students.Total(), t.schools.Total(), t.students.Sum()}, nil
 }

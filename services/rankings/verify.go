@@ -1,7 +1,9 @@
 package rankings
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -20,12 +22,32 @@ type Report struct {
 	Differences []string
 }
 
+func (r *Report) compared(format string, values ...any) {
+	r.Compared = append(r.Compared, fmt.Sprintf(format, values...))
+}
+
+func (r *Report) differs(format string, values ...any) {
+	r.Differences = append(r.Differences, fmt.Sprintf(format, values...))
+}
+
+// compareParts checks a stored table against one that was just counted. Each part must list least leaders, if it has so many.
+func (r *Report) compareParts(slot string, stored, counted board.Parts, least int) {
+	var wrong []string
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(stored)), slices.Collect(maps.Keys(counted))) {
+		wrong = append(wrong, stored[name].Differences(counted[name], least)...)
+	}
+	slices.Sort(wrong)
+	for _, what := range slices.Compact(wrong) {
+		r.differs("%s: wrong %s", slot, what)
+	}
+}
+
 // VerifyLedger checks what SQL holds beside one campaign's ledger.
 func (k *Keeper) VerifyLedger(ctx context.Context, campaignID int64) (Report, error) {
 	report := Report{Compared: []string{"each day's arrival counter with the ledger"}}
 	days, err := k.DB.DaysWithBadArrivals(ctx, campaignID)
 	for _, day := range days {
-		report.Differences = append(report.Differences, fmt.Sprintf("the arrival numbers of %s are wrong", day))
+		report.differs("the arrival numbers of %s are wrong", day)
 	}
 	return report, err
 }
@@ -37,7 +59,8 @@ func (k *Keeper) VerifyBoards(ctx context.Context, campaignID int64, progress le
 	var first survey
 	stored := map[int64]board.Standing{}
 	err := k.exclusively(ctx, campaignID, commandWait, func(ctx context.Context, s survey) error {
-		if first = s; s.head.Generation == 0 {
+		first = s
+		if made := basisOf(s.head); made.Format != standingFormat || made.Rewriting || s.condition == retired {
 			return nil
 		}
 		return k.verifyTables(ctx, s.head, stored, &report)
@@ -48,38 +71,84 @@ func (k *Keeper) VerifyBoards(ctx context.Context, campaignID int64, progress le
 	case first.condition == lost:
 		report.Differences = append(report.Differences, k.Boards.Name()+lostBoards)
 		return report, nil
+	case first.condition == retired:
+		report.compared("no boards: final results keep none in %s", k.Boards.Name())
+		return report, nil
 	case first.condition != current:
-		report.Compared = append(report.Compared,
-			fmt.Sprintf("no scores with the ledger, because a rebuild is due (%s)", first.condition))
+		report.compared("no scores with the ledger, because a rebuild is due (%s)", first.condition)
 		return report, nil
 	}
-	var suspects []int64
-	students := 0
-	err = ledger.Scan(ctx, k.DB.Queries, campaignID, progress, func(ledgers []store.Ledger) error {
-		for _, student := range ledgers {
-			if !first.standing(student).Equal(stored[student.StudentID]) {
-				suspects = append(suspects, student.StudentID)
-			}
-			delete(stored, student.StudentID)
-		}
-		students += len(ledgers)
-		return nil
-	})
+	suspects, err := k.suspects(ctx, first.plan, stored, progress, &report)
 	if err != nil {
 		return report, err
 	}
-	report.Compared = append(report.Compared,
-		fmt.Sprintf("%d students' scores in %d periods with the ledger", students, len(first.periods)))
-	suspects = slices.AppendSeq(suspects, maps.Keys(stored))
 	err = k.exclusively(ctx, campaignID, commandWait, func(ctx context.Context, s survey) error {
 		return k.verifySuspects(ctx, s, suspects, &report)
 	})
 	return report, err
 }
 
+// suspects lists the students whose standing or seals differ from the ledger, which may be only for the moment.
+func (k *Keeper) suspects(
+	ctx context.Context, p plan, stored map[int64]board.Standing, progress ledger.Progress, report *Report,
+) ([]int64, error) {
+	suspects, present := map[int64]bool{}, map[int64]bool{}
+	err := ledger.Scan(ctx, k.DB.Queries, p.campaign.ID, progress, func(ledgers []store.Ledger) error {
+		ids := make([]int64, len(ledgers))
+		for i, student := range ledgers {
+			ids[i], present[student.StudentID] = student.StudentID, true
+		}
+		return k.compareStudents(ctx, p, ids, ledgers, stored, suspects)
+	})
+	stray := func(id int64) {
+		if !present[id] {
+			suspects[id] = true
+		}
+	}
+	for id := range stored {
+		stray(id)
+	}
+	for i := 0; i < len(p.closed) && err == nil; i++ {
+		err = k.DB.EachSeal(ctx, p.sealing(), p.closed[i].String(), func(seal store.Seal) error {
+			cells, err := decodeCells(seal.Scores)
+			for _, cell := range cells {
+				stray(cell.id)
+			}
+			return err
+		})
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		err = nil // a rebuild has replaced the seals, and the second look is at its own
+	}
+	report.compared("%d students' scores in %d periods with the ledger", len(present), len(p.open)+len(p.closed))
+	return slices.Sorted(maps.Keys(suspects)), err
+}
+
+func (k *Keeper) compareStudents(
+	ctx context.Context, p plan, ids []int64, ledgers []store.Ledger, stored map[int64]board.Standing, differing map[int64]bool,
+) error {
+	students := make(map[int64]correction, len(ids))
+	for _, id := range ids {
+		students[id] = correction{}
+	}
+	for _, student := range ledgers {
+		students[student.StudentID] = correction{scored: p.fromLedger(student)}
+	}
+	for id, student := range students {
+		if !student.Equal(stored[id]) {
+			differing[id] = true
+		}
+	}
+	return k.checkSeals(ctx, p, students, func(_ store.Seal, wrong []int64) {
+		for _, id := range wrong {
+			differing[id] = true
+		}
+	})
+}
+
 // verifyTables copies the standings into stored, and checks that every table is their sum.
 func (k *Keeper) verifyTables(ctx context.Context, head board.Head, stored map[int64]board.Standing, report *Report) error {
-	tally := board.NewTally(head.Slots, func(slot board.Slot) int { return slot.Keep })
+	tally := head.Tally()
 	err := k.Boards.EachStanding(ctx, head, func(id int64, standing board.Standing) {
 		stored[id] = standing
 		tally.Add(id, standing)
@@ -87,40 +156,40 @@ func (k *Keeper) verifyTables(ctx context.Context, head board.Head, stored map[i
 	if err != nil {
 		return err
 	}
+	least := head.Leaders / 2 // corrections may have used up the spare ones
+	if head.Short {
+		least = 0
+	}
 	for index, slot := range head.Slots {
-		tables, err := k.Boards.Tables(ctx, head, board.Want{Slot: index, Leaders: board.Whole})
+		parts, err := board.Read(ctx, k.Boards, head, index)
+		if errors.Is(err, board.ErrDamaged) {
+			report.differs("%s: %v", slot.Name, err)
+			continue
+		}
 		if err != nil {
 			return err
 		}
-		got, want := tables[0], tally.Table(index)
-		if slot.Keep != board.Whole {
-			// Corrections may have used up a closed period's spare leaders, and if Short, more.
-			least := len(got.Leaders)
-			if !head.Short {
-				least = max(least, slot.Keep/2)
-			}
-			want.Leaders = want.Leaders[:min(least, len(want.Leaders))]
+		counted := tally.Parts(index)
+		if report.compareParts(slot.Name, parts, counted, least); slot.Keep != board.Whole {
+			continue
 		}
-		for part, equal := range map[string]bool{
-			"students' order":  slices.Equal(got.Leaders, want.Leaders),
-			"counts of scores": maps.Equal(got.Holders, want.Holders),
-			"schools' sums":    maps.Equal(got.Schools, want.Schools),
-		} {
-			if !equal {
-				report.Differences = append(report.Differences, fmt.Sprintf("%s: wrong %s", slot.Name, part))
-			}
+		members, err := board.Sorted(ctx, k.Boards, head, index, board.Whole)
+		if err != nil {
+			return err
+		}
+		misplaced := func(member board.Member) bool { return stored[member.ID].Score(index) != member.Score }
+		if int64(len(members)) != counted.Merged().Total() || slices.ContainsFunc(members, misplaced) {
+			report.differs("%s: wrong students' order", slot.Name)
 		}
 	}
-	report.Compared = append(report.Compared, fmt.Sprintf(
-		"the order, rank counts and school sums of %d tables in %s", len(head.Slots), k.Boards.Name()))
+	report.compared("the order, rank counts and class sums of %d tables in %s", len(head.Slots), k.Boards.Name())
 	return nil
 }
 
 // verifySuspects reports those who still differ, and have no change waiting.
 func (k *Keeper) verifySuspects(ctx context.Context, s survey, suspects []int64, report *Report) error {
 	giveUp := func() {
-		report.Compared = append(report.Compared,
-			fmt.Sprintf("%d students only once, because a rebuild became due meanwhile: run verify again", len(suspects)))
+		report.compared("%d students only once, because a rebuild became due meanwhile: run verify again", len(suspects))
 	}
 	switch {
 	case s.condition == lost:
@@ -132,21 +201,19 @@ func (k *Keeper) verifySuspects(ctx context.Context, s survey, suspects []int64,
 		giveUp()
 		return nil
 	}
-	var differing []int64
+	differing := map[int64]bool{}
 	for ids := range slices.Chunk(suspects, refreshBatch) {
-		stored, err := k.Boards.Standings(ctx, s.head, ids...)
-		if err != nil {
-			return err
-		}
+		standings, standingsErr := k.Boards.Standings(ctx, s.head, ids...)
 		ledgers, err := k.DB.Ledgers(ctx, ids)
-		if err != nil {
+		if err := cmp.Or(standingsErr, err); err != nil {
 			return err
 		}
-		want := s.standings(ledgers)
+		stored := make(map[int64]board.Standing, len(ids))
 		for i, id := range ids {
-			if !stored[i].Equal(want[id]) {
-				differing = append(differing, id)
-			}
+			stored[id] = standings[i]
+		}
+		if err := k.compareStudents(ctx, s.plan, ids, ledgers, stored, differing); err != nil {
+			return err
 		}
 	}
 	// Read last, the markers cover every change that the ledgers showed.
@@ -159,9 +226,9 @@ func (k *Keeper) verifySuspects(ctx context.Context, s survey, suspects []int64,
 		return err
 	}
 	waiting := slices.Sorted(slices.Values(studentsOf(changes)))
-	for _, id := range differing {
+	for _, id := range slices.Sorted(maps.Keys(differing)) {
 		if _, excused := slices.BinarySearch(waiting, id); !excused {
-			report.Differences = append(report.Differences, fmt.Sprintf("student %d: scores differ from the ledger", id))
+			report.differs("student %d: scores differ from the ledger", id)
 		}
 	}
 	return nil

@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
 	"daka/services/access"
 	"daka/services/apptest"
+	"daka/services/board"
 	"daka/services/rankings"
 	"daka/services/store"
 )
@@ -52,21 +54,31 @@ func TestKeysThatRedisLostAreNoticedAndRebuilt(t *testing.T) {
 	expectDifferences(app, campaign)
 }
 
-func TestVerifyReportsATamperedSortedSet(t *testing.T) {
+func TestVerifyReportsWhatWasTamperedWithInRedis(t *testing.T) {
 	t.Parallel()
-	for set, want := range map[string]string{"students": "students' order", "schools": "schools' sums"} {
-		t.Run(set, func(t *testing.T) {
-			app := apptest.Open(t, apptest.Stores{Redis: true})
-			campaign, _ := settled(app)
-			client, keys := ownKeys(t, app, "*:"+set+":overall")
-			members, err := client.ZRange(app.Ctx, keys[0], 0, 0).Result()
-			app.Must(err)
-			app.Must(client.ZIncrBy(app.Ctx, keys[0], 1, members[0]).Err())
-			expectDifferences(app, campaign, "overall: wrong "+want)
-			app.Must(app.Keeper.Rebuild(app.Ctx, campaign.ID, nil))
-			expectDifferences(app, campaign)
-		})
-	}
+	app := apptest.Open(t, apptest.Stores{Redis: true})
+	campaign, _ := settled(app)
+	client, sets := ownKeys(t, app, "*:students:overall")
+	_, tables := ownKeys(t, app, "*:parts:2026-12")
+	app.Must(client.ZIncrBy(app.Ctx, sets[0], 1, client.ZRange(app.Ctx, sets[0], 0, 0).Val()[0]).Err())
+	app.Must(client.HSet(app.Ctx, tables[0], client.HKeys(app.Ctx, tables[0]).Val()[0], board.Pack(nil, 0, 0, 0, 0)).Err())
+	expectDifferences(app, campaign, "overall: wrong students' order",
+		"2026-12: wrong classes' sums", "2026-12: wrong counts of scores", "2026-12: wrong leaders")
+	app.Must(app.Keeper.Rebuild(app.Ctx, campaign.ID, nil))
+	expectDifferences(app, campaign)
+}
+
+func TestVerifyReportsAWrongSeal(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
+		campaign, students := settled(app)
+		app.Clock.Advance(24 * time.Hour)
+		app.Settle()
+		of := store.Sealing{Campaign: campaign.ID, Generation: boardState(app, campaign).Sealed}
+		stray := store.Seal{Period: "2026-12-09", Scores: board.Pack(nil, 2, students[0].ID, 1, 1, 10, 1, 900, 0, 0, 10, 1)}
+		app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error { return tx.SaveSeals(app.Ctx, of, []store.Seal{stray}) }))
+		expectDifferences(app, campaign, "student 1: scores differ from the ledger", "student 901: scores differ from the ledger")
+	})
 }
 
 func TestVerifyExcusesAChangeOnlyWhileItWaits(t *testing.T) {

@@ -18,60 +18,6 @@ const (
 	maxReason         = 200
 )
 
-// working is a campaign's outcome, from its ledger at one moment.
-type working struct {
-	rankings.Reckoning
-	campaign   store.Campaign
-	cuts       []Cut
-	finishers  int64
-	candidates string
-	draw       store.Draw
-	fixed      string // the candidates when the draw was made
-}
-
-func (s *Service) workOut(ctx context.Context, campaignID int64) (w working, err error) {
-	err = s.Imports.Snapshot(ctx, func(q store.Queries) error {
-		if w.campaign, err = q.Campaign(ctx, campaignID); err != nil {
-			return err
-		}
-		if err := s.requireProvisional(&w.campaign); err != nil {
-			return err
-		}
-		if w.Reckoning, err = rankings.Reckon(ctx, q, w.campaign, s.Now()); err != nil {
-			return err
-		}
-		tiers, err := q.Tiers(ctx, campaignID)
-		if err != nil {
-			return err
-		}
-		draws, err := q.Draws(ctx, campaignID)
-		w.cuts, w.draw = cutsOf(tiers, w.Ladders), inForce(draws)
-		if w.draw.ID != 0 {
-			w.fixed, err = q.Candidates(ctx, w.draw.ID)
-		}
-		return err
-	})
-	if err != nil {
-		return w, err
-	}
-	days := FinishDays(&w.campaign)
-	for i := range w.Placings {
-		if w.Placings[i].Days >= days {
-			w.Placings[i].Finisher = true
-			w.finishers++
-		}
-	}
-	w.candidates = s.candidates(w.cuts, w.Placings)
-	return w, nil
-}
-
-// outdatedBy holds because whatever can move a result after the last day raises one of the revisions.
-func (w working) outdatedBy(latest *store.Campaign) bool {
-	return latest.Revision != w.campaign.Revision || latest.RosterRevision != w.campaign.RosterRevision
-}
-
-func errMoved() error { return problem.New(problem.Conflict, "results_moved") }
-
 // Confirmation is the form that makes results final.
 type Confirmation struct {
 	Seen  string // the Digest of the Outlook that staff saw
@@ -84,7 +30,7 @@ func (s *Service) check(w working, form Confirmation) error {
 		return errMoved()
 	case slices.ContainsFunc(w.cuts, Cut.Open):
 		return problem.New(problem.Conflict, "results_ties_open")
-	case w.draw.ID != 0 && !covers(w.fixed, w.candidates, w.cuts):
+	case w.draw.ID != 0 && !w.drawStands:
 		return problem.New(problem.Conflict, "draw_outdated")
 	case (w.candidates != "" || w.draw.ID != 0) && w.draw.Seed == "":
 		return problem.New(problem.Conflict, "draw_needed")
@@ -100,14 +46,14 @@ func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID in
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	w, err := s.workOut(ctx, campaignID)
+	w, err := s.workOut(ctx, campaignID, true)
 	if err != nil {
 		return err
 	}
 	if err := s.check(w, form); err != nil {
 		return err
 	}
-	s.award(w)
+	w.Placings = s.award(w)
 	resultsID, err := s.stage(ctx, w)
 	if err != nil {
 		return err
@@ -118,11 +64,17 @@ func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID in
 		}
 		campaign.ResultsID, campaign.FinalAt = resultsID, s.Now().UnixMilli()
 		var winners int64
+		byTier := map[int64]int64{}
 		for _, cut := range w.cuts {
 			winners += cut.Winners
-			if err := tx.SetWinners(ctx, cut.ID, cut.Winners); err != nil {
-				return "", err
-			}
+			byTier[cut.ID] += cut.Winners
+		}
+		tiers, err := tx.Tiers(ctx, campaignID)
+		for i := 0; i < len(tiers) && err == nil; i++ {
+			err = tx.SetWinners(ctx, tiers[i].ID, byTier[tiers[i].ID])
+		}
+		if err != nil {
+			return "", err
 		}
 		detail := fmt.Sprintf("winners %d, finishers %d, appeals until %s", winners, w.finishers, campaign.AppealUntil)
 		// The per-student board must go on dividing by today's rosters.
@@ -134,7 +86,8 @@ func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID in
 	})
 }
 
-func (s *Service) award(w working) {
+// award returns the placings with their tiers. Of a district or a division it keeps only the winners.
+func (s *Service) award(w working) []store.Placing {
 	places, taken, remaining := map[string]int64{}, map[string]int64{}, termsOf(w.candidates)
 	for _, lot := range drawLots(w.fixed, w.draw.Seed) {
 		if remaining[lot.line] {
@@ -142,13 +95,15 @@ func (s *Service) award(w working) {
 			taken[lot.tie()]++
 		}
 	}
+	arenas := byArena(w.cuts)
 	for i, placing := range w.Placings {
 		var lot int64
-		if inDraw(w.cuts, placing) {
+		if inDraw(arenas[placing.Board], placing) {
 			lot = places[s.candidateLine(placing)]
 		}
-		w.Placings[i].TierID = tierOf(w.cuts, placing, lot)
+		w.Placings[i].TierID = tierOf(arenas[placing.Board], placing, lot)
 	}
+	return slices.DeleteFunc(w.Placings, func(p store.Placing) bool { return p.TierID == 0 && rankings.ArenaOf(p.Board).By != "" })
 }
 
 // stage stores a snapshot. If it never takes effect, the sweep job removes it.
@@ -156,11 +111,14 @@ func (s *Service) stage(ctx context.Context, w working) (id int64, err error) {
 	pacer := s.DB.Pacer()
 	err = pacer.Write(ctx, func(tx *store.Tx) error {
 		id, err = tx.StartResults(ctx, w.campaign.ID, s.Now().UnixMilli())
-		for i := 0; i < len(w.Tables) && err == nil; i++ {
-			err = tx.AddResultTable(ctx, id, w.Tables[i])
+		if err != nil {
+			return err
 		}
-		return err
+		return tx.SetResultClasses(ctx, id, w.Classes)
 	})
+	for i := 0; i < len(w.Tables) && err == nil; i++ {
+		err = pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddResultTable(ctx, id, w.Tables[i]) })
+	}
 	for placings := range slices.Chunk(w.Placings, placingsPerCommit) {
 		if err == nil {
 			err = pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddPlacings(ctx, id, placings) })

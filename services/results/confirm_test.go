@@ -2,6 +2,7 @@ package results_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -18,9 +19,13 @@ import (
 )
 
 func (e ended) adjust(student store.Student, credits string) error {
+	return e.adjustOn("2026-12-01", student, credits)
+}
+
+func (e ended) adjustOn(day string, student store.Student, credits string) error {
 	entries, err := e.DB.Entries(e.Ctx, student.ID)
 	e.Must(err)
-	form := map[string]string{"day": "2026-12-01", "credits": credits, "reason": "申诉", "seen": strconv.Itoa(len(entries))}
+	form := map[string]string{"day": day, "credits": credits, "reason": "申诉", "seen": strconv.Itoa(len(entries))}
 	return e.Disputes.Adjust(e.Ctx, disputes.Correction{Actor: operator, Campaign: e.campaign(), StudentID: student.ID, Form: form})
 }
 
@@ -35,6 +40,7 @@ func (e ended) rows(kind rankings.Kind, period string) string {
 	for _, row := range e.Board(e.campaign(), kind, period).Rows {
 		rows = append(rows, fmt.Sprint(row.Rank, ":", row.Name, ":", row.Score))
 	}
+	slices.Sort(rows) // equals stand by lot
 	return strings.Join(rows, " ")
 }
 
@@ -120,7 +126,7 @@ func TestNothingMovesFinalResults(t *testing.T) {
 		leader, second := e.Consenting(e.students[0]), e.Consenting(e.students[1])
 		e.announce()
 		e.Must(e.confirm())
-		equal(t, e.rows(rankings.Students, "overall"), "1:学*甲:40 2:学*乙:20 2::20 2::20 2::20 2::20 7::10")
+		equal(t, e.rows(rankings.Students, "overall"), "1:学*甲:40 2::20 2::20 2::20 2::20 2:学*乙:20 7::10")
 		exported := e.exported(rankings.Students)
 
 		apptest.Refused(t, e.adjust(second, "50"), "results_final")

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"daka/services/rankings"
 	"daka/services/scoring"
 	"daka/services/store"
 )
@@ -23,7 +22,7 @@ func TestCuts(t *testing.T) {
 	}{
 		"a cut between two scores":    {[]store.Tier{byRank(2, store.DrawLots)}, []int64{2}, []int64{0}},
 		"more places than students":   {[]store.Tier{byRank(99, store.DrawLots)}, []int64{10}, []int64{0}},
-		"two draws in one tie":        {[]store.Tier{byRank(3, store.DrawLots), byRank(6, store.DrawLots)}, []int64{3, 3}, []int64{1, 4}},
+		"two draws in one tie":        {[]store.Tier{byRank(3, store.DrawLots), byRank(6, store.DrawLots)}, []int64{3, 3}, []int64{1, 3}},
 		"a tie that is taken already": {[]store.Tier{byRank(3, store.IncludeAll), byRank(6, store.DrawLots)}, []int64{7, 0}, []int64{1, 0}},
 		"the losers of a draw": {
 			[]store.Tier{byRank(3, store.DrawLots), {Measure: store.ByScore, Bound: 20}}, []int64{3, 4}, []int64{1, 0},
@@ -35,7 +34,12 @@ func TestCuts(t *testing.T) {
 		for i := range test.tiers {
 			test.tiers[i].ID = int64(i + 1)
 		}
-		cuts := cutsOf(test.tiers, map[rankings.Kind]scoring.Ladder{"": ladder})
+		var cuts []Cut
+		var taken int64
+		for _, tier := range test.tiers {
+			cuts = append(cuts, cutOf(tier, ladder, taken))
+			taken = cuts[len(cuts)-1].reach
+		}
 		awarded := make([]int64, len(cuts)+1)
 		for score, count := range holders {
 			for lot := range count {
@@ -48,7 +52,7 @@ func TestCuts(t *testing.T) {
 		}
 		var winners, places []int64
 		for _, cut := range cuts {
-			winners, places = append(winners, cut.Winners), append(places, cut.Places)
+			winners, places = append(winners, cut.Winners), append(places, cut.Vacant)
 		}
 		if !slices.Equal(winners, test.winners) || !slices.Equal(awarded[1:], test.winners) || !slices.Equal(places, test.places) {
 			t.Errorf("%s: %v winners foreseen, %v awarded, %v places; want %v and %v",

@@ -38,7 +38,7 @@ func (s *Service) FixDraw(ctx context.Context, actor access.Actor, campaign *sto
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
-	w, err := s.workOut(ctx, campaign.ID)
+	w, err := s.workOut(ctx, campaign.ID, false)
 	if err != nil {
 		return err
 	}

@@ -134,3 +134,23 @@ func TestADrawStandsWhenADeletionLeavesRoomForAWholeTie(t *testing.T) {
 		equal(t, own.Honour != nil && own.Honour.Award == "金奖", true)
 	}
 }
+
+func TestACorrectionThatChangesTheNumberOfPlacesNeedsANewDraw(t *testing.T) {
+	t.Parallel()
+	for student, credits := range map[int]string{6: "30", 1: "30", 0: "-20"} {
+		e := newDrawn(t, "3")
+		e.Must(e.adjust(e.students[student], credits))
+		if student == 0 {
+			e.Must(e.adjustOn("2026-12-02", e.students[0], "-15")) // to below the tie
+		}
+		apptest.Refused(t, e.confirm(), "draw_outdated")
+	}
+}
+
+func TestADrawStandsWhenSomeoneAboveTheTieIsDeleted(t *testing.T) {
+	t.Parallel()
+	e := newDrawn(t, "3")
+	e.Must(e.Students.Delete(e.Ctx, e.students[0], true))
+	e.Must(e.confirm())
+	equal(t, strings.Count(e.winners(operator), "金奖"), 3)
+}

@@ -3,11 +3,8 @@ package results
 import (
 	"cmp"
 	"context"
-	"crypto/aes"
-	"crypto/cipher"
-	"encoding/base32"
-	"encoding/binary"
 	"slices"
+	"strings"
 
 	"daka/services/access"
 	"daka/services/problem"
@@ -26,72 +23,51 @@ type Honour struct {
 	Token string // the last part of its verification page's address
 }
 
-// A token is one AES block of a campaign, a board and a member. It is on paper, so this layout
-// never changes. It doesn't depend on the snapshot, and so outlasts a reopening.
-var (
-	tokenBoards   = []rankings.Kind{rankings.Students, rankings.Schools, rankings.PerStudent}
-	tokenEncoding = base32.StdEncoding.WithPadding(base32.NoPadding)
-)
-
-func (s *Service) tokenCipher() cipher.Block {
-	block, _ := aes.NewCipher(s.Keys.For("certificates")) // the key has a valid length
-	return block
-}
-
-func (s *Service) honourOf(campaignID int64, placed store.Placed) Honour {
-	block := binary.BigEndian.AppendUint64(nil, uint64(campaignID))
-	block = binary.BigEndian.AppendUint64(block, uint64(placed.MemberID))
-	block[0] = byte(slices.Index(tokenBoards, rankings.Kind(placed.Board)))
-	s.tokenCipher().Encrypt(block, block)
-	return Honour{placed, tokenEncoding.EncodeToString(block)}
+// Within returns the district or the division in which the honour was won, or nothing for the city.
+func (h Honour) Within(campaign *store.Campaign) string {
+	switch arena := rankings.ArenaOf(h.Board); arena.By {
+	case store.ByDistrict:
+		return h.District
+	case store.ByDivision:
+		return campaign.Divisions.Name(int(arena.Group))
+	default:
+		return ""
+	}
 }
 
 func honoured(p store.Placed) bool {
-	deleted := rankings.Kind(p.Board) == rankings.Students && p.Name == ""
+	deleted := rankings.ArenaOf(p.Board).Kind.Unit() == rankings.Student && p.Name == ""
 	return (p.TierID != 0 || p.Finisher) && !deleted
 }
 
-// honour returns nil for a member without a certificate.
-func (s *Service) honour(ctx context.Context, campaign *store.Campaign, kind rankings.Kind, id int64) (*Honour, error) {
+// honours lists a member's certificates: their awards, the city's first, and else that of a finisher.
+func (s *Service) honours(ctx context.Context, campaign *store.Campaign, kind rankings.Kind, id int64) (honours []Honour, err error) {
 	if !campaign.Final() || campaign.Purged() && kind == rankings.Students {
 		return nil, nil
 	}
-	placed, err := s.DB.PlacedByID(ctx, campaign.ResultsID, string(kind), id)
-	if err != nil || !honoured(placed[id]) {
-		return nil, err
+	city, cityErr := s.DB.PlacedByID(ctx, campaign.ResultsID, string(kind), id)
+	placed, err := s.DB.WonBy(ctx, campaign.ResultsID, id)
+	placed = slices.DeleteFunc(placed, func(p store.Placed) bool { return !strings.HasPrefix(p.Board, string(kind)+"/") })
+	if city[id].TierID != 0 {
+		placed = slices.Insert(placed, 0, city[id])
+	} else {
+		placed = append(placed, city[id])
 	}
-	return new(s.honourOf(campaign.ID, placed[id])), nil
+	for _, p := range placed {
+		if honoured(p) {
+			honours = append(honours, s.honourOf(campaign.ID, p))
+		}
+	}
+	return honours, cmp.Or(cityErr, err)
 }
 
-// Certificate returns a student's own certificate.
-func (s *Service) Certificate(ctx context.Context, campaign *store.Campaign, student store.Student) (Honour, error) {
-	honour, err := s.honour(ctx, campaign, rankings.Students, student.ID)
-	if honour == nil {
-		return Honour{}, cmp.Or[error](err, problem.New(problem.NotFound, "certificate_none"))
+// OwnCertificates returns a student's certificates, the highest first.
+func (s *Service) OwnCertificates(ctx context.Context, campaign *store.Campaign, student store.Student) ([]Honour, error) {
+	honours, err := s.honours(ctx, campaign, rankings.Students, student.ID)
+	if err == nil && len(honours) == 0 {
+		err = problem.New(problem.NotFound, "certificate_none")
 	}
-	return *honour, nil
-}
-
-// Verify finds what a certificate's token stands for today.
-func (s *Service) Verify(ctx context.Context, campaign *store.Campaign, token string) (Honour, error) {
-	unknown := problem.New(problem.NotFound, "certificate_unknown")
-	block, err := tokenEncoding.DecodeString(token)
-	if err != nil || len(block) != aes.BlockSize {
-		return Honour{}, unknown
-	}
-	s.tokenCipher().Decrypt(block, block)
-	board := int(block[0])
-	if block[0] = 0; board >= len(tokenBoards) || int64(binary.BigEndian.Uint64(block)) != campaign.ID {
-		return Honour{}, unknown
-	}
-	if !campaign.Final() {
-		return Honour{}, problem.New(problem.Conflict, "certificate_reopened")
-	}
-	honour, err := s.honour(ctx, campaign, tokenBoards[board], int64(binary.BigEndian.Uint64(block[8:])))
-	if honour == nil {
-		return Honour{}, cmp.Or[error](err, problem.New(problem.NotFound, "certificate_gone"))
-	}
-	return *honour, nil
+	return honours, err
 }
 
 // eachHonour visits the honours in the actor's scope, of one school or with 0 of all, and audits that.
@@ -116,7 +92,9 @@ func (s *Service) eachHonour(
 	}
 	return s.Imports.Snapshot(ctx, func(q store.Queries) error {
 		return q.EachHonoured(ctx, campaign.ResultsID, schoolID, func(p store.Placed) error {
-			if !honoured(p) || !scope.Holds(p.SchoolID, p.Class) {
+			// A district's placing carries the id of its first school, to which it doesn't belong.
+			ofDistrict := rankings.ArenaOf(p.Board).Kind.Unit() == rankings.District
+			if !honoured(p) || !scope.Holds(p.SchoolID, p.Class) || ofDistrict && schoolID != 0 {
 				return nil
 			}
 			return visit(s.honourOf(campaign.ID, p))
@@ -155,6 +133,20 @@ func (s *Service) Certificates(
 	return honours, err
 }
 
+// DistrictCertificates lists those that districts won.
+func (s *Service) DistrictCertificates(ctx context.Context, actor access.Actor, campaign *store.Campaign) (honours []Honour, err error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return nil, err
+	}
+	err = s.eachHonour(ctx, actor, campaign, 0, "export_certificates", func(honour Honour) error {
+		if rankings.ArenaOf(honour.Board).Kind.Unit() == rankings.District {
+			honours = append(honours, honour)
+		}
+		return nil
+	})
+	return honours, err
+}
+
 // Export writes the winners and finishers of one school, or with 0 of all in the actor's scope.
 func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *store.Campaign, schoolID int64, out sheet.Writer) error {
 	out.Row("school", "class", "student_no", "name", "board", "award", "rank", "score", "days", "finisher")
@@ -163,14 +155,20 @@ func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *stor
 		if h.Rank > 0 {
 			rank = h.Rank
 		}
-		kind := rankings.Kind(h.Board)
-		if kind == rankings.Students {
+		kind := rankings.ArenaOf(h.Board).Kind
+		switch kind.Unit() {
+		case rankings.Student:
 			days = h.Days
+		case rankings.District:
+			h.School = h.District
+		}
+		if within := h.Within(campaign); within != "" {
+			h.Award = within + " · " + h.Award
 		}
 		if h.Finisher {
 			finisher = "yes"
 		}
-		out.Row(h.School, h.Class, h.Number, h.Name, h.Board, h.Award, rank, kind.Credits(h.Score), days, finisher)
+		out.Row(h.School, h.Class, h.Number, h.Name, string(kind), h.Award, rank, kind.Credits(h.Score), days, finisher)
 		return nil
 	})
 }

@@ -19,7 +19,7 @@ func hashOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(
 // lotNumber names a candidate in public. A student's number says nothing of who they are.
 func (s *Service) lotNumber(board string, memberID int64) string {
 	id := strconv.FormatInt(memberID, 10)
-	if rankings.Kind(board) != rankings.Students {
+	if rankings.ArenaOf(board).Kind.Unit() != rankings.Student {
 		return id
 	}
 	return fmt.Sprintf("%x", s.Keys.Hash("lot numbers", id)[:8])
@@ -29,8 +29,9 @@ func (s *Service) candidateLine(p store.Placing) string {
 	return fmt.Sprintf("%s %d %s", p.Board, p.Score, s.lotNumber(p.Board, p.MemberID))
 }
 
+// inDraw takes the cuts of the placing's arena.
 func inDraw(cuts []Cut, p store.Placing) bool {
-	return slices.ContainsFunc(cuts, func(cut Cut) bool { return cut.ByLots() && cut.Board == p.Board && cut.Score == p.Score })
+	return slices.ContainsFunc(cuts, func(cut Cut) bool { return cut.ByLots() && cut.Score == p.Score })
 }
 
 // candidates returns the list for a draw, which is empty if none is needed. It begins with the
@@ -40,11 +41,12 @@ func (s *Service) candidates(cuts []Cut, placings []store.Placing) string {
 	for _, cut := range cuts {
 		if cut.ByLots() {
 			places = append(places,
-				fmt.Sprintf("# %s %d: the first %d of %d are in the top %d\n", cut.Board, cut.Score, cut.Places, cut.Tied, cut.Bound))
+				fmt.Sprintf("# %s %d: the first %d of %d are in the top %d\n", cut.Arena, cut.Score, cut.Places, cut.Tied, cut.Bound))
 		}
 	}
+	arenas := byArena(cuts)
 	for _, placing := range placings {
-		if inDraw(cuts, placing) {
+		if inDraw(arenas[placing.Board], placing) {
 			lines = append(lines, s.candidateLine(placing)+"\n")
 		}
 	}
@@ -52,7 +54,18 @@ func (s *Service) candidates(cuts []Cut, placings []store.Placing) string {
 	return strings.Join(append(places, lines...), "")
 }
 
-var placeCounts = regexp.MustCompile(`the first \d+ of \d+`)
+var placeCounts = regexp.MustCompile(`the first (\d+) of \d+`)
+
+// placesOf returns how many places each of a list's cut-offs leaves for its tie.
+func placesOf(candidates string) map[string]int {
+	places := map[string]int{}
+	for line := range strings.Lines(candidates) {
+		if match := placeCounts.FindStringSubmatch(line); match != nil {
+			places[placeCounts.ReplaceAllString(line, "")], _ = strconv.Atoi(match[1]) // the pattern takes only digits
+		}
+	}
+	return places
+}
 
 // termsOf returns a list's candidates and cut-offs, without the counts that change when somebody leaves.
 func termsOf(candidates string) map[string]bool {
@@ -83,7 +96,7 @@ func covers(fixed, candidates string, cuts []Cut) bool {
 // outgrew reports whether a list's cut-off is that of this tier, which still goes by lots but now has room for everyone.
 func (c Cut) outgrew(term string) bool {
 	return c.Measure == store.ByRank && c.Ties == store.DrawLots && !c.Contested &&
-		strings.HasPrefix(term, "# "+c.Board+" ") && strings.HasSuffix(term, fmt.Sprint(" top ", c.Bound))
+		strings.HasPrefix(term, "# "+c.Arena.String()+" ") && strings.HasSuffix(term, fmt.Sprint(" top ", c.Bound))
 }
 
 // lot is one candidate's outcome.

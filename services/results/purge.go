@@ -70,9 +70,5 @@ func purgeSome(ctx context.Context, tx *store.Tx, campaignID int64, now time.Tim
 	if left, err = tx.HasStudents(ctx, campaignID); left || err != nil {
 		return left, err
 	}
-	// The board store still holds each student's scores by id.
-	if err := tx.RequestRebuild(ctx, campaignID); err != nil {
-		return false, err
-	}
 	return false, tx.TouchRoster(ctx, campaignID)
 }

@@ -11,6 +11,7 @@ import (
 	"daka/services/imports"
 	"daka/services/input"
 	"daka/services/problem"
+	"daka/services/rankings"
 	"daka/services/secret"
 	"daka/services/stale"
 	"daka/services/store"
@@ -18,11 +19,12 @@ import (
 
 // Service closes campaigns.
 type Service struct {
-	DB      *store.DB
-	Keys    *secret.Keys
-	Catalog *campaigns.Catalog
-	Imports *imports.Service
-	Now     func() time.Time
+	DB       *store.DB
+	Keys     *secret.Keys
+	Catalog  *campaigns.Catalog
+	Imports  *imports.Service
+	Rankings *rankings.Reader
+	Now      func() time.Time
 }
 
 // step changes a locked campaign's ending, and returns what the audit log is to say of it.
@@ -105,18 +107,7 @@ func goLive(ctx context.Context, tx *store.Tx, campaign *store.Campaign) error {
 }
 
 // FinishDays returns how many days make a finisher.
-func FinishDays(campaign *store.Campaign) int {
-	if campaign.FinishDays > 0 {
-		return campaign.FinishDays
-	}
-	days := int(campaign.Last - campaign.First + 1)
-	for _, day := range campaign.Excused {
-		if campaign.Includes(day) {
-			days--
-		}
-	}
-	return max(days, 1)
-}
+func FinishDays(campaign *store.Campaign) int { return campaign.FinisherDays() }
 
 // FinishersForm returns the same for editing.
 func FinishersForm(campaign *store.Campaign) stale.Values {

@@ -26,9 +26,14 @@ const (
 var twoDecimals = regexp.MustCompile(`^\d{1,9}(\.\d{1,2})?$`)
 
 // AddTier adds an award, from the fields "title", "board", "measure" and "bound".
+// With "within", each district or each division gives it.
 func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID int64, form map[string]string) error {
-	return s.beforeFinal(ctx, actor, campaignID, "tier_add", func(tx *store.Tx, _ *store.Campaign) (string, error) {
-		tier, err := readTier(form)
+	return s.beforeFinal(ctx, actor, campaignID, "tier_add", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+		schools, err := tx.Schools(ctx, campaignID)
+		if err != nil {
+			return "", err
+		}
+		tier, err := readTier(form, campaign, slices.ContainsFunc(schools, func(school store.School) bool { return school.District != "" }))
 		if err != nil {
 			return "", err
 		}
@@ -46,12 +51,27 @@ func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID in
 	})
 }
 
-func readTier(form map[string]string) (store.Tier, error) {
+func readTier(form map[string]string, campaign *store.Campaign, hasDistricts bool) (store.Tier, error) {
 	var check input.Checker
 	tier := store.Tier{Title: check.Required("title", form["title"], maxTitle), Ties: store.Undecided}
 	kind := input.OneOf(&check, "board", form["board"], rankings.Kinds()...)
-	tier.Board, tier.Measure = string(kind), input.OneOf(&check, "measure", form["measure"], store.ByRank, store.ByScore)
-	if kind != rankings.PerStudent || tier.Measure == store.ByRank {
+	within := store.Grouping(form["within"])
+	if within != "" {
+		within = input.OneOf(&check, "within", form["within"], store.ByDistrict, store.ByDivision)
+	}
+	switch {
+	case kind.Unit() == rankings.Class && campaign.ClassBoards == store.ClassBoardsOff:
+		check.Fail("board", "class_boards_off")
+	case within != "" && !kind.Splits(within):
+		check.Fail("within", "districts_unsplit")
+	case within == store.ByDivision && len(campaign.Divisions) == 0:
+		check.Fail("within", "tier_no_divisions")
+	case !hasDistricts && (within == store.ByDistrict || kind.Unit() == rankings.District):
+		check.Fail("within", "tier_no_districts")
+	}
+	tier.Board = rankings.Arena{Kind: kind, By: within}.String()
+	tier.Measure = input.OneOf(&check, "measure", form["measure"], store.ByRank, store.ByScore)
+	if !kind.Fractional() || tier.Measure == store.ByRank {
 		tier.Bound = int64(check.Number("bound", form["bound"], 1, maxBound))
 		return tier, check.Problems.Err()
 	}

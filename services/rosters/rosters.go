@@ -15,6 +15,7 @@ import (
 	"daka/services/problem"
 	"daka/services/secret"
 	"daka/services/sheet"
+	"daka/services/spelling"
 	"daka/services/store"
 )
 
@@ -81,8 +82,8 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, prog
 			if campaign.RosterRevision != plan.Revision {
 				return problem.New(problem.Conflict, "roster_changed")
 			}
-			if campaign.FrozenBy(s.Now()) && slices.ContainsFunc(plan.Moved, Match.changesSchool) {
-				return problem.New(problem.Conflict, "frozen")
+			if err := plan.refuseIfFrozen(ctx, tx, &campaign, s.Now()); err != nil {
+				return err
 			}
 			if err := tx.TouchRoster(ctx, campaign.ID); err != nil {
 				return err
@@ -93,6 +94,25 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, prog
 			return tx.Audit(ctx, actor.Did(s.Now(), "import_roster", campaign.ID, summary))
 		},
 	})
+}
+
+// refuseIfFrozen lets newcomers in, whom frozen boards don't count, but nothing that would move credits.
+func (p Plan) refuseIfFrozen(ctx context.Context, tx *store.Tx, campaign *store.Campaign, now time.Time) error {
+	if !campaign.FrozenBy(now) {
+		return nil
+	}
+	schools, err := tx.SchoolsByName(ctx, campaign.ID)
+	known := func(district District) bool { return schools[spelling.Folded(district.School)].ID != 0 }
+	switch {
+	case err != nil:
+		return err
+	case slices.ContainsFunc(p.Districts, known), slices.ContainsFunc(p.Moved, Match.changesSchool):
+		return problem.New(problem.Conflict, "frozen")
+	case len(p.Moved) > 0:
+		return campaigns.RefuseIfClassesFrozen(campaign, now)
+	default:
+		return nil
+	}
 }
 
 func (s *Service) chunks(plan Plan, yield func(imports.Chunk) bool) {

@@ -88,6 +88,9 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID, id
 		if err := retype(ctx, tx.Queries, &school, name, district); err != nil || school == before {
 			return err
 		}
+		if err := s.regroup(ctx, tx, before, school.District); err != nil {
+			return err
+		}
 		detail := describe(before) + " → " + describe(school)
 		return errors.Join(tx.SaveSchool(ctx, school), tx.Audit(ctx, actor.Did(s.Now(), "school_update", campaignID, detail)))
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -30,6 +31,13 @@ type Campaign struct {
 	Revision       int64
 	RosterRevision int64
 	Ending
+
+	Divisions      Divisions
+	ClassBoards    ClassBoards
+	EarlierCredits Rates
+	BeforeFreeze   Publishing // the mode until FrozenAt
+	ShownUntil     int64      // the cut-off that readers had seen when the settings were last saved
+	TieSalt        int64
 }
 
 // Joining says how students get into a campaign.
@@ -44,7 +52,8 @@ const (
 const campaignSettings = `
 	slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
 	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
-	publishing, frozen_at, min_enrolment, frame_origins`
+	publishing, frozen_at, min_enrolment, frame_origins,
+	divisions, class_boards, earlier_credits, before_freeze, shown_until, tie_salt`
 
 // settings serves both for scanning and as arguments, since database/sql follows pointers.
 func (c *Campaign) settings() []any {
@@ -53,6 +62,7 @@ func (c *Campaign) settings() []any {
 		&c.BaseCredits, &c.BonusEvery, &c.BonusCredits, &c.MissedDay, (*daysColumn)(&c.Excused),
 		&c.StudentRows, &c.SchoolRows, &c.Accent, &c.MakeUps, &c.Joining,
 		&c.Publishing, &c.FrozenAt, &c.MinEnrolment, &c.FrameOrigins,
+		jsonColumn{&c.Divisions}, &c.ClassBoards, jsonColumn{&c.EarlierCredits}, &c.BeforeFreeze, &c.ShownUntil, &c.TieSalt,
 	}
 }
 
@@ -79,6 +89,7 @@ func (tx *Tx) LockCampaign(ctx context.Context, id int64) (Campaign, error) {
 
 // CreateCampaign returns the new id, or ErrDuplicate if the slug is taken.
 func (tx *Tx) CreateCampaign(ctx context.Context, c Campaign) (int64, error) {
+	c.TieSalt = rand.Int64() | 1
 	values := c.settings()
 	id, err := tx.insertID(ctx, `
 		INSERT INTO campaigns (`+campaignSettings+`) VALUES `+placeholders(1, len(values))+`

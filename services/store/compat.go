@@ -15,3 +15,11 @@ func (db *DB) JoinServers(ctx context.Context, sharesBoards bool) (joined bool, 
 	}
 	return err == nil, membership.Leave, err
 }
+
+// Winners lists a tier's first winners.
+//
+// Deprecated: Use TierPlacings, since this order favours those who were added first.
+func (q Queries) Winners(ctx context.Context, resultsID, tierID int64, limit int) ([]Placed, error) {
+	return all(ctx, q, placedFields,
+		selectPlaced+` AND p.tier_id > 0 AND p.tier_id = $2 ORDER BY p.rank, p.member_id LIMIT $3`, resultsID, tierID, limit)
+}

@@ -56,6 +56,15 @@ func (c *Campaign) StageAt(now time.Time) Stage {
 	}
 }
 
+// FinisherDays returns how many days make a finisher. A threshold that a shortened campaign
+// can no longer reach gives way to the default, which is every day that isn't excused.
+func (c *Campaign) FinisherDays() int {
+	if 0 < c.FinishDays && c.FinishDays <= int(c.Last-c.First+1) {
+		return c.FinishDays
+	}
+	return max(1, int(c.DaysDue(scoring.Period{Span: scoring.Overall}, scoring.Cutoff{Current: c.Last})))
+}
+
 // SaveEnding stores how far a campaign has been closed.
 func (tx *Tx) SaveEnding(ctx context.Context, c Campaign) error {
 	return tx.exec(ctx, `UPDATE campaigns SET (`+endingColumns+`) = ($1, $2, $3, $4, $5) WHERE id = $6`,

@@ -50,3 +50,26 @@ func (tx *Tx) LockEnrolments(ctx context.Context, campaignID int64) error {
 func (tx *Tx) UnlockEnrolments(ctx context.Context, campaignID int64) error {
 	return tx.exec(ctx, `UPDATE schools SET locked_enrolment = 0 WHERE campaign_id = $1`, campaignID)
 }
+
+// ClassSize is a class with the size of its roster. Final results keep it as JSON.
+type ClassSize struct {
+	ID       int64  `json:"id"`
+	SchoolID int64  `json:"school"`
+	Label    string `json:"label"`
+	Grade    int    `json:"grade"`
+	Enrolled int64  `json:"enrolled"`
+}
+
+// ClassSizes lists a campaign's classes by id, counting the students who were added before an instant.
+func (q Queries) ClassSizes(ctx context.Context, campaignID, addedBefore int64) ([]ClassSize, error) {
+	return all(ctx, q, func(c *ClassSize) []any { return []any{&c.ID, &c.SchoolID, &c.Label, &c.Grade, &c.Enrolled} }, `
+		SELECT classes.id, school_id, label, grade, (SELECT count(*) FROM students WHERE class_id = classes.id AND added_at < $2)
+		FROM schools JOIN classes ON classes.school_id = schools.id
+		WHERE campaign_id = $1 ORDER BY classes.id`, campaignID, addedBefore)
+}
+
+// UncountedSchools is SchoolSizes with every Roster at 0, for a caller that adds up the classes.
+func (q Queries) UncountedSchools(ctx context.Context, campaignID int64) ([]SchoolSize, error) {
+	return all(ctx, q, func(e *SchoolSize) []any { return []any{&e.SchoolID, &e.School, &e.District, &e.Locked} },
+		`SELECT id, name, district, locked_enrolment FROM schools WHERE campaign_id = $1 ORDER BY id`, campaignID)
+}

@@ -135,12 +135,16 @@ func (q Queries) parentsFirst(ctx context.Context, names []string) (ordered []st
 	return ordered, err
 }
 
-// Tables describes every table, each after those that it refers to.
+// derivedTables are made anew from the others after a restore.
+var derivedTables = []string{"seals", "sealings"}
+
+// Tables describes every table that a backup holds, each after those that it refers to.
 func (q Queries) Tables(ctx context.Context) ([]Table, error) {
 	names, err := q.tableNames(ctx)
 	if err != nil {
 		return nil, err
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(derivedTables, name) })
 	tables := make([]Table, len(names))
 	for i, name := range names {
 		if tables[i], err = q.describe(ctx, name); err != nil {

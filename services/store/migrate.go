@@ -11,8 +11,6 @@ import (
 
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
-
-	"daka/services/spelling"
 )
 
 //go:embed migrations/*.sql
@@ -56,28 +54,11 @@ type step struct {
 	text    string
 }
 
-// afterSteps holds the parts of migrations that SQL can't do.
-var afterSteps = map[int64]func(context.Context, *sql.Tx) error{15: readGrades}
-
 func (s step) run(ctx context.Context, tx *sql.Tx) error {
 	if _, err := tx.ExecContext(ctx, s.text); err != nil || afterSteps[s.version] == nil {
 		return err
 	}
 	return afterSteps[s.version](ctx, tx)
-}
-
-func readGrades(ctx context.Context, tx *sql.Tx) error {
-	type row struct {
-		id    int64
-		label string
-	}
-	classes, err := all(ctx, Queries{conn: tx, dialect: &dialect{}}, func(r *row) []any { return []any{&r.id, &r.label} },
-		`SELECT id, label FROM classes`)
-	for i := 0; i < len(classes) && err == nil; i++ {
-		read := spelling.ParseClass(classes[i].label)
-		_, err = tx.ExecContext(ctx, `UPDATE classes SET grade = $1, number = $2 WHERE id = $3`, read.Grade, read.Number, classes[i].id)
-	}
-	return err
 }
 
 // own drops the sections of a migration that are headed "-- for" the other database.

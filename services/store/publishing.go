@@ -16,20 +16,40 @@ const (
 	Frozen Publishing = "frozen"
 )
 
-// FrozenBy reports whether the boards stand still at now. Until the chosen instant, they are live.
+// FrozenBy reports whether the boards stand still at now.
 func (c *Campaign) FrozenBy(now time.Time) bool {
 	return c.Publishing == Frozen && !c.Final() && now.UnixMilli() >= c.FrozenAt
 }
 
-// PublishedCutoff returns the cut-off of the boards at now, and its instant.
+// Pace returns the mode that holds while the boards aren't frozen: Live or Daily.
+func (c *Campaign) Pace() Publishing {
+	if !c.Final() && (c.Publishing == Daily || c.Publishing == Frozen && c.BeforeFreeze == Daily) {
+		return Daily
+	}
+	return Live
+}
+
+// PublishedCutoff returns the cut-off of the boards at now, and its instant. A freeze keeps what readers saw
+// when it began, and publishing once a day takes back nothing that they saw before.
 func (c *Campaign) PublishedCutoff(now time.Time) (scoring.Cutoff, time.Time) {
-	switch {
-	case c.FrozenBy(now):
-		return c.CutoffAt(time.UnixMilli(c.FrozenAt)), time.UnixMilli(c.FrozenAt)
-	case c.Publishing == Daily && !c.Final():
-		midnight := c.Today(now).Start(c.Zone)
-		return c.CutoffAt(midnight), midnight
-	default:
+	frozen := c.FrozenBy(now)
+	if frozen {
+		now = time.UnixMilli(c.FrozenAt)
+	}
+	if c.Pace() == Daily {
+		now = time.UnixMilli(max(c.Today(now).Start(c.Zone).UnixMilli(), c.ShownUntil))
+	} else if !frozen {
 		return c.LiveCutoff(now), now
 	}
+	return c.CutoffAt(now), now
+}
+
+// FrozenOn reports whether boards with this cut-off are the last before a thaw.
+func (c *Campaign) FrozenOn(asOf time.Time) bool {
+	freeze := time.UnixMilli(c.FrozenAt)
+	if !c.FrozenBy(freeze) {
+		return false
+	}
+	_, last := c.PublishedCutoff(freeze)
+	return !asOf.Before(last)
 }

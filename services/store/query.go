@@ -170,6 +170,11 @@ func one[T any](ctx context.Context, q Queries, of fields[T], query string, args
 
 // insertAll appends VALUES for every item to insert, which names a table and its columns.
 func insertAll[T any](ctx context.Context, tx *Tx, insert string, items []T, values func(T) []any) error {
+	return insertAllOr(ctx, tx, insert, "", items, values)
+}
+
+// insertAllOr is insertAll with an ON CONFLICT clause.
+func insertAllOr[T any](ctx context.Context, tx *Tx, insert, onConflict string, items []T, values func(T) []any) error {
 	var query string
 	var args []any
 	previous := 0
@@ -179,7 +184,7 @@ func insertAll[T any](ctx context.Context, tx *Tx, insert string, items []T, val
 			args = append(args, values(item)...)
 		}
 		if len(batch) != previous {
-			query, previous = insert+" VALUES "+placeholders(len(batch), len(args)/len(batch)), len(batch)
+			query, previous = insert+" VALUES "+placeholders(len(batch), len(args)/len(batch))+onConflict, len(batch)
 		}
 		if err := tx.exec(ctx, query, args...); err != nil {
 			return err

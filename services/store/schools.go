@@ -45,7 +45,12 @@ func (tx *Tx) EnsureSchool(ctx context.Context, campaignID int64, name string) (
 
 // SaveSchool stores a school's name and district.
 func (tx *Tx) SaveSchool(ctx context.Context, school School) error {
+	was, err := tx.School(ctx, school.ID)
+	if err != nil {
+		return err
+	}
 	return errors.Join(
+		tx.LeadOn(ctx, was.CampaignID, GroupName{ByDistrict, was.District}, school.District),
 		tx.exec(ctx, `
 			INSERT INTO former_schools (school_id, former_id, name) SELECT id, id, name FROM schools WHERE id = $1 AND name <> $2
 			ON CONFLICT DO NOTHING`, school.ID, school.Name),

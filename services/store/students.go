@@ -24,6 +24,7 @@ type Student struct {
 	Disqualified   bool
 	SignedInAt     int64 // the first time; 0 for never
 	JoinedAt       int64 // 0 unless they came by a join link
+	AddedAt        int64 // stored, but not read back: boards that are held back count only those added before their cut-off
 }
 
 // Consented reports whether a guardian has agreed to the child's taking part.
@@ -65,8 +66,9 @@ func (q Queries) StudentsByID(ctx context.Context, ids []int64) (map[int64]Stude
 
 // Listing is what a board needs of a student.
 type Listing struct {
-	Name   string // empty unless a guardian lets it be public
-	School string
+	Name    string // empty unless a guardian lets it be public
+	School  string
+	ClassID int64 // never to be shown
 }
 
 func (q Queries) listings(ctx context.Context, ids []int64) (map[int64]Listing, error) {
@@ -75,11 +77,11 @@ func (q Queries) listings(ctx context.Context, ids []int64) (map[int64]Listing, 
 		Listing
 	}
 	listings := make(map[int64]Listing, len(ids))
-	return listings, each(ctx, q, func(r *row) []any { return []any{whole(&r.id), &r.Name, &r.School} }, func(r row) error {
+	return listings, each(ctx, q, func(r *row) []any { return []any{whole(&r.id), &r.Name, &r.School, whole(&r.ClassID)} }, func(r row) error {
 		listings[r.id] = r.Listing
 		return nil
 	}, `
-		SELECT s.id, CASE WHEN s.public_name THEN s.name ELSE '' END, schools.name
+		SELECT s.id, CASE WHEN s.public_name THEN s.name ELSE '' END, schools.name, s.class_id
 		FROM students s JOIN schools ON schools.id = s.school_id
 		WHERE NOT s.disqualified AND s.id`+q.dialect.in("$1"), q.dialect.list(ids))
 }
@@ -136,11 +138,11 @@ func (tx *Tx) AddStudents(ctx context.Context, students []Student) error {
 	}
 	const insert = `
 		INSERT INTO students (campaign_id, school_id, class_id, child_id, number, number_hash, name,
-		                      consented_at, public_name, signed_in_at, joined_at)`
+		                      consented_at, public_name, signed_in_at, joined_at, added_at)`
 	return insertAll(ctx, tx, insert, students, func(s Student) []any {
 		return []any{
 			s.CampaignID, s.SchoolID, classIDs[place{s.SchoolID, s.Class}], childIDs[string(s.SealedCode)], s.Number, s.NumberHash, s.Name,
-			s.ConsentedAt, s.PublicName, s.ConsentedAt, s.JoinedAt,
+			s.ConsentedAt, s.PublicName, s.ConsentedAt, s.JoinedAt, s.AddedAt,
 		}
 	})
 }
@@ -170,6 +172,7 @@ func (tx *Tx) DeleteStudent(ctx context.Context, s Student, at int64) error {
 		tx.TouchRoster(ctx, s.CampaignID),
 		tx.ExpirePages(ctx, s.CampaignID),
 		tx.deleteStudents(ctx, `id = $1`, s.ID),
+		tx.forgetAttendance(ctx, s),
 		tx.MarkChanged(ctx, s.CampaignID, at, s.ID))
 }
 

@@ -22,6 +22,9 @@ func (tx *Tx) Sweep(ctx context.Context, now time.Time) error {
 		{`DELETE FROM partner_replies WHERE created_at <= $1`, now.Add(-partnerReplyLife)},
 		{`DELETE FROM webhook_deliveries WHERE due_at <= $1 AND state <> 'pending'`, now.Add(-DeliveryLife)},
 		{`DELETE FROM imports WHERE started_at <= $1 AND NOT committed`, now.Add(-abandonedAfter)},
+		// Boards that were retired are rebuilt if the results are reopened.
+		{`DELETE FROM changes WHERE at <= $1 AND campaign_id IN (
+		      SELECT id FROM campaigns JOIN board_states ON campaign_id = id WHERE results_id <> 0 AND sequence = 0)`, now},
 		{`DELETE FROM results WHERE made_at <= $1 AND id NOT IN (SELECT results_id FROM campaigns)`, now.Add(-abandonedAfter)},
 	} {
 		if err := tx.exec(ctx, stale.statement, stale.before.UnixMilli()); err != nil {

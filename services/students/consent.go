@@ -40,7 +40,7 @@ func (s *Service) Consent(ctx context.Context, student store.Student, agreed, pu
 		if err := storeConsent(ctx, tx, student.ID, now, publicName); err != nil {
 			return err
 		}
-		return tx.MarkChanged(ctx, student.CampaignID, now, student.ID)
+		return tx.Mark(ctx, student.CampaignID, now, store.Change{StudentID: student.ID, From: store.NoEntries})
 	})
 }
 

@@ -94,6 +94,7 @@ func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, studen
 	if err := refuseIfKnown(ctx, tx, student); err != nil {
 		return err
 	}
+	student.AddedAt = s.Now().UnixMilli()
 	if err := tx.AddStudents(ctx, []store.Student{*student}); err != nil {
 		return err
 	}

@@ -1,8 +1,11 @@
 package site
 
 import (
+	"strings"
+
 	"github.com/a-h/templ"
 
+	"daka/services/rankings"
 	"daka/services/store"
 	"daka/views"
 )
@@ -18,3 +21,10 @@ func Consent(p views.Page, student store.Student, form views.Form) templ.Compone
 //
 // Deprecated: Use PrivacyNotice, which can lead back to consent.
 func Privacy(p views.Page) templ.Component { return PrivacyNotice(p, "") }
+
+// DistrictQuery returns what narrows a board's address to a district.
+//
+// Deprecated: Use BoardPath.
+func DistrictQuery(district string) string {
+	return strings.TrimSuffix("?"+views.Filters(rankings.Query{District: district}).Encode(), "?")
+}

@@ -179,7 +179,7 @@ func Embed(p views.Page, embedding views.Embedding, board *rankings.Board, phase
 			return templ_7745c5c3_Err
 		}
 		if embedding.Tabs {
-			templ_7745c5c3_Err = embedTabs(p, embedding, board.Period.Span).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = embedTabs(p, embedding, board).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -201,7 +201,7 @@ func Embed(p views.Page, embedding views.Embedding, board *rankings.Board, phase
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = boardBody(p, topOf(board, embedding.Rows), 0).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = BoardBody(p, board.Top(embedding.Rows), 0).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -226,30 +226,13 @@ func embedButton(p views.Page, embedding views.Embedding, phase scoring.Phase) (
 	case scoring.NotStarted:
 		return p.At("/rules"), p.T("embed.see_rules")
 	case scoring.Ended:
-		return boardPath(p, embedding.Kind, embedding.Period) + DistrictQuery(embedding.District), p.T("embed.see_board")
+		return BoardPath(p.Campaign, embedding.Query(), embedding.Period), p.T("embed.see_board")
 	default:
 		return p.At("/me"), p.T("me.check_in")
 	}
 }
 
-// topOf returns a board cut to so many rows, counting those that the cut parts from their equals.
-func topOf(board *rankings.Board, rows int) *rankings.Board {
-	if rows == 0 || rows >= len(board.Rows) {
-		return board
-	}
-	top := *board
-	top.Rows = board.Rows[:rows]
-	for _, row := range board.Rows[rows:] {
-		if row.Rank != top.Rows[rows-1].Rank {
-			top.MoreTied -= board.MoreTied
-			break
-		}
-		top.MoreTied++
-	}
-	return &top
-}
-
-func embedTabs(p views.Page, embedding views.Embedding, current scoring.Span) templ.Component {
+func embedTabs(p views.Page, embedding views.Embedding, board *rankings.Board) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -266,14 +249,14 @@ func embedTabs(p views.Page, embedding views.Embedding, current scoring.Span) te
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<div class=\"switches\"><nav class=\"tabs\" aria-label=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<div class=\"switches\"><nav class=\"tabs kinds\" aria-label=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.T("board.kinds")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/embed.templ`, Line: 85, Col: 51}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/embed.templ`, Line: 68, Col: 57}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 		if templ_7745c5c3_Err != nil {
@@ -283,7 +266,7 @@ func embedTabs(p views.Page, embedding views.Embedding, current scoring.Span) te
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, kind := range rankings.Kinds() {
+		for _, kind := range kindsFor(p, board, false) {
 			templ_7745c5c3_Err = embedTab(embedVariant(p, embedding, kind, embedding.Period), p.T("kind."+string(kind)), kind == embedding.Kind).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -296,7 +279,7 @@ func embedTabs(p views.Page, embedding views.Embedding, current scoring.Span) te
 		var templ_7745c5c3_Var13 string
 		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.T("board.spans")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/embed.templ`, Line: 90, Col: 51}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/embed.templ`, Line: 73, Col: 51}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 		if templ_7745c5c3_Err != nil {
@@ -307,7 +290,7 @@ func embedTabs(p views.Page, embedding views.Embedding, current scoring.Span) te
 			return templ_7745c5c3_Err
 		}
 		for _, span := range scoring.Spans() {
-			templ_7745c5c3_Err = embedTab(embedVariant(p, embedding, embedding.Kind, string(span)), p.T("span."+string(span)), span == current).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = embedTab(embedVariant(p, embedding, embedding.Kind, string(span)), p.T("span."+string(span)), span == board.Period.Span).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -349,7 +332,7 @@ func embedTab(href, label string, current bool) templ.Component {
 		var templ_7745c5c3_Var15 string
 		templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(href).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/embed.templ`, Line: 105, Col: 13}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/embed.templ`, Line: 88, Col: 13}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 		if templ_7745c5c3_Err != nil {
@@ -372,7 +355,7 @@ func embedTab(href, label string, current bool) templ.Component {
 		var templ_7745c5c3_Var16 string
 		templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/embed.templ`, Line: 110, Col: 9}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/embed.templ`, Line: 93, Col: 9}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 		if templ_7745c5c3_Err != nil {

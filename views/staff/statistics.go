@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"time"
 
 	"daka/services/scoring"
 	"daka/services/statistics"
@@ -13,6 +14,8 @@ import (
 
 // StatisticsContent is what the statistics page shows.
 type StatisticsContent struct {
+	Districts  []string
+	Cutoff     time.Time // of the boards
 	Form       views.Form
 	Schools    []store.School
 	Today      scoring.Day

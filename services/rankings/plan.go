@@ -1,0 +1,178 @@
+// Package rankings derives the boards from the ledger, keeps them current, and reads them.
+package rankings
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"daka/services/board"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// Two slots follow the open periods, and only count: their sums are the campaign's totals.
+const (
+	checkinsSlot     = "checkins"
+	participantsSlot = "participants"
+)
+
+// standingFormat goes up when standings change their content, so that an upgrade rebuilds them.
+const standingFormat = 2
+
+// basis is all that a generation records of how it was made.
+type basis struct {
+	grounds
+	Rows   int
+	Cutoff scoring.Cutoff
+	Frozen bool // the standings leave out the entries that are held back
+
+	Sealed    int64            // the generation that names the seals
+	Corrected map[string]int64 // the sequence at which each closed period last changed
+	Rewriting bool             // some standings and sorted sets are still those of the generation before
+}
+
+// grounds are what only a pass over the ledger can change.
+type grounds struct {
+	Format    int
+	Rules     string
+	Divisions string
+	Requests  int64
+}
+
+func basisOf(head board.Head) basis {
+	var stored basis
+	// A basis that can't be read stays zero, differs from any real one, and so is rebuilt.
+	_ = json.Unmarshal([]byte(head.Basis), &stored)
+	return stored
+}
+
+func (b basis) encode() string {
+	encoded, _ := json.Marshal(b) // it holds only plain values
+	return string(encoded)
+}
+
+// leadsTo reports whether standings hold all that it takes to work out those of another basis.
+func (b basis) leadsTo(next basis) bool {
+	from, to := b.Cutoff, next.Cutoff
+	return b.grounds == next.grounds && (!b.Frozen || next.Frozen && from == to) &&
+		to.StoredBefore >= from.StoredBefore && to.Current >= from.Current && to.LastEnded >= from.LastEnded
+}
+
+// plan computes standings for one campaign at one moment.
+type plan struct {
+	basis
+	campaign     store.Campaign
+	asOf         time.Time
+	open, closed []scoring.Period
+}
+
+func newPlan(campaign store.Campaign, requests int64, now time.Time) plan {
+	var grades []int
+	for _, division := range campaign.Divisions {
+		grades = append(grades, division.From, division.To)
+	}
+	cutoff, asOf := campaign.PublishedCutoff(now)
+	return planOn(campaign, asOf, basis{
+		grounds: grounds{standingFormat, campaign.Fingerprint(), fmt.Sprint(grades), requests},
+		Rows:    campaign.StudentRows, Cutoff: cutoff, Frozen: campaign.FrozenBy(now),
+	})
+}
+
+func planOn(campaign store.Campaign, asOf time.Time, b basis) plan {
+	p := plan{basis: b, campaign: campaign, asOf: asOf}
+	for _, span := range scoring.Spans() {
+		periods := span.Between(campaign.First, p.current())
+		p.closed, p.open = append(p.closed, periods[:len(periods)-1]...), append(p.open, periods[len(periods)-1])
+	}
+	return p
+}
+
+// current is the day of the open periods.
+func (p plan) current() scoring.Day { return p.campaign.Nearest(p.Cutoff.Current) }
+
+// lotsOf changes at midnight in every mode of publishing, and stands still in a freeze and after the end.
+func lotsOf(campaign *store.Campaign, cutoff scoring.Cutoff) board.Lots {
+	return board.Lots{Salt: campaign.TieSalt, Day: int64(cutoff.LastEnded)}
+}
+
+func (p plan) layout() board.Layout {
+	// Spare leaders let most corrections pass without a look at every standing.
+	layout := board.Layout{Basis: p.encode(), Leaders: 2 * p.Rows, Lots: lotsOf(&p.campaign, p.Cutoff)}
+	for _, period := range p.open {
+		layout.Slots = append(layout.Slots, board.Slot{Name: period.String(), Keep: board.Whole})
+	}
+	layout.Slots = append(layout.Slots, board.Slot{Name: checkinsSlot}, board.Slot{Name: participantsSlot})
+	return layout
+}
+
+// scored is a standing with the days that it was worked out from. It is zero for a student who is on no board.
+type scored struct {
+	board.Standing
+	days scoring.Resumed
+}
+
+func onNoBoard(ledger store.Ledger) bool { return ledger.Disqualified || len(ledger.Entries) == 0 }
+
+func seated(campaign *store.Campaign, ledger store.Ledger) board.Standing {
+	in := area{ledger.District, campaign.Divisions.Of(ledger.Grade)}
+	return board.Standing{School: ledger.SchoolID, Class: ledger.ClassID, Part: in.part()}
+}
+
+// fromLedger scores a whole ledger.
+func (p plan) fromLedger(ledger store.Ledger) scored {
+	if onNoBoard(ledger) {
+		return scored{}
+	}
+	return p.score(seated(&p.campaign, ledger), recall{p.campaign.Outset(), ledger.Entries, AttendanceOf(p.campaign.Rules, ledger).Days})
+}
+
+// fromLatest scores a ledger that holds only the current day and later ones, with the rest from the stored standing.
+func (p plan) fromLatest(stored board.Standing, latest store.Ledger) (scored, error) {
+	kept, err := decodeRecall(stored.Extra)
+	if err != nil || latest.Disqualified {
+		return scored{}, err
+	}
+	kept.entries = slices.DeleteFunc(kept.entries, func(entry scoring.Entry) bool { return entry.Day >= p.current() })
+	kept.entries = append(kept.entries, latest.Entries...)
+	kept.attended = attendedAnew(p.campaign.Rules, kept.attended, p.current(), latest.Entries)
+	return p.score(seated(&p.campaign, latest), kept), nil
+}
+
+// fromStanding works out a standing from that of a basis that leads to this one.
+func (p plan) fromStanding(stored board.Standing) (board.Standing, error) {
+	if stored.Scores == nil {
+		return stored, nil
+	}
+	kept, err := decodeRecall(stored.Extra)
+	return p.score(stored, kept).Standing, err
+}
+
+func (p plan) score(standing board.Standing, kept recall) scored {
+	rules := p.campaign.Rules
+	days := kept.carry.Resume(rules, kept.entries, p.Cutoff)
+	standing.Scores, standing.Days = make([]int64, len(p.open), len(p.open)+2), make([]int64, len(p.open))
+	for slot, period := range p.open {
+		sum := days.Sum(rules, period)
+		standing.Scores[slot], standing.Days[slot] = sum.Credits, sum.Days
+	}
+	checked := int64(days.CheckedDays())
+	standing.Scores, standing.Extra = append(standing.Scores, checked, min(checked, 1)), p.shorten(kept).encode()
+	return scored{standing, days}
+}
+
+// shorten folds into the carry the days that no later cut-off can change.
+func (p plan) shorten(kept recall) recall {
+	rules, through := p.campaign.Rules, min(p.Cutoff.LastEnded, p.Cutoff.Current-1)
+	if day, found := kept.firstHeldBack(p.Cutoff); found && !p.Frozen {
+		through = min(through, day-1)
+	}
+	short := recall{carry: kept.carry.Advance(rules, kept.entries, p.Cutoff.StoredBefore, through), attended: kept.attended}
+	for _, entry := range kept.entries {
+		if entry.Day > short.carry.Through && entry.Day <= rules.Last && (!p.Frozen || entry.StoredAt < p.Cutoff.StoredBefore) {
+			short.entries = append(short.entries, entry)
+		}
+	}
+	return short
+}

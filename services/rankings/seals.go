@@ -1,0 +1,228 @@
+package rankings
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"daka/services/board"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// A closed period's scores are sealed in SQL, a row for each range of students' ids, so that a correction
+// rewrites little, and a reader can draw each day's lots among all who tie.
+const (
+	shardStudents = 1024
+	sealsPerWrite = 100
+	bytesPerWrite = 512 << 10
+)
+
+func shardOf(studentID int64) int64 { return studentID / shardStudents }
+
+// cell is one student in one seal. A student with nothing in the period has none.
+type cell struct {
+	id    int64
+	group board.Group
+	sum   scoring.Sum
+}
+
+func (p plan) cell(id int64, student scored, period scoring.Period) (cell, bool) {
+	sum := student.days.Sum(p.campaign.Rules, period)
+	if sum == (scoring.Sum{}) {
+		return cell{}, false
+	}
+	return cell{id, student.Group(), sum}, true
+}
+
+// encodeCells stores ids as differences, which are small.
+func encodeCells(cells []cell) []byte {
+	const usualCell = 6
+	packed, last := board.Pack(make([]byte, 0, usualCell*len(cells)), int64(len(cells))), cell{}
+	for _, c := range cells {
+		packed = board.Pack(packed, c.id-last.id, c.group.School-last.group.School, c.group.Class-last.group.Class, c.sum.Credits, c.sum.Days)
+		last = c
+	}
+	return packed
+}
+
+func decodeCells(packed []byte) ([]cell, error) {
+	if packed == nil {
+		return nil, nil
+	}
+	u, last := board.Unpacker{Rest: packed}, cell{}
+	cells := make([]cell, u.Length())
+	for i := range cells {
+		last = cell{last.id + u.Number(), board.Group{School: last.group.School + u.Number(), Class: last.group.Class + u.Number()}, u.Sum()}
+		cells[i] = last
+	}
+	return cells, u.Err
+}
+
+func (p plan) sealing() store.Sealing {
+	return store.Sealing{Campaign: p.campaign.ID, Generation: p.Sealed}
+}
+
+// sealer writes the seals of some periods, from students who come by id.
+type sealer struct {
+	plan
+	periods []scoring.Period
+	pacer   *store.Pacer
+	fence   board.Head // the version that SQL must still be at
+
+	shard   int64
+	cells   [][]cell // by period
+	waiting []store.Seal
+	bytes   int
+}
+
+func (k *Keeper) newSealer(p plan, periods []scoring.Period, fence board.Head) *sealer {
+	return &sealer{plan: p, periods: periods, pacer: k.DB.Pacer(), fence: fence, cells: make([][]cell, len(periods))}
+}
+
+func (s *sealer) add(ctx context.Context, id int64, student scored) (err error) {
+	if shardOf(id) != s.shard {
+		if s.closeShard(); s.bytes >= bytesPerWrite {
+			err = s.write(ctx, nil)
+		}
+		s.shard = shardOf(id)
+	}
+	for i, period := range s.periods {
+		if c, took := s.cell(id, student, period); took {
+			s.cells[i] = append(s.cells[i], c)
+		}
+	}
+	return err
+}
+
+func (s *sealer) closeShard() {
+	for i, cells := range s.cells {
+		if len(cells) > 0 {
+			seal := store.Seal{Period: s.periods[i].String(), Shard: s.shard, Scores: encodeCells(cells)}
+			s.waiting, s.bytes, s.cells[i] = append(s.waiting, seal), s.bytes+len(seal.Scores), cells[:0]
+		}
+	}
+}
+
+// finish writes the rest, in one transaction with more.
+func (s *sealer) finish(ctx context.Context, more func(*store.Tx) error) error {
+	s.closeShard()
+	return s.write(ctx, more)
+}
+
+func (s *sealer) write(ctx context.Context, more func(*store.Tx) error) error {
+	seals := s.waiting
+	s.waiting, s.bytes = nil, 0
+	return s.pacer.Write(ctx, func(tx *store.Tx) error {
+		if err := holdAt(ctx, tx, s.fence); err != nil {
+			return err
+		}
+		if err := tx.SaveSeals(ctx, s.sealing(), seals); err != nil || more == nil {
+			return err
+		}
+		return more(tx)
+	})
+}
+
+// dropSealsBefore deletes those of earlier rebuilds, in short transactions.
+func (k *Keeper) dropSealsBefore(ctx context.Context, kept store.Sealing) (err error) {
+	for pacer, left := k.DB.Pacer(), true; left && err == nil; {
+		err = pacer.Write(ctx, func(tx *store.Tx) (err error) {
+			left, err = tx.DropSealsBefore(ctx, kept, sealsPerWrite)
+			return err
+		})
+	}
+	return err
+}
+
+// correction is what a student now has, and the first day on which that may differ from the seals.
+type correction struct {
+	scored
+	from scoring.Day
+}
+
+// checkSeals calls visit with each seal that some students are in, as it should be, and with those of them whom it had wrong.
+func (k *Keeper) checkSeals(ctx context.Context, p plan, students map[int64]correction, visit func(store.Seal, []int64)) error {
+	for _, period := range p.closed {
+		byShard := map[int64][]int64{}
+		for id, student := range students {
+			if student.from <= period.Last() {
+				byShard[shardOf(id)] = append(byShard[shardOf(id)], id)
+			}
+		}
+		if len(byShard) == 0 {
+			continue
+		}
+		stored, err := k.DB.Seals(ctx, p.sealing(), period.String(), slices.Collect(maps.Keys(byShard)))
+		if err != nil {
+			return err
+		}
+		for shard, ids := range byShard {
+			seal := store.Seal{Period: period.String(), Shard: shard}
+			if at := slices.IndexFunc(stored, func(other store.Seal) bool { return other.Shard == shard }); at >= 0 {
+				seal = stored[at]
+			}
+			cells, err := decodeCells(seal.Scores)
+			if err != nil {
+				return err
+			}
+			var wrong []int64
+			for _, id := range ids {
+				var changed bool
+				right, _ := p.cell(id, students[id].scored, period)
+				if cells, changed = withCell(cells, id, right); changed {
+					wrong = append(wrong, id)
+				}
+			}
+			if len(wrong) > 0 {
+				seal.Scores = encodeCells(cells)
+			}
+			visit(seal, wrong)
+		}
+	}
+	return nil
+}
+
+// withCell sets a student's cell, or removes it if that is zero.
+func withCell(cells []cell, id int64, right cell) (_ []cell, changed bool) {
+	at, found := slices.BinarySearchFunc(cells, id, func(c cell, id int64) int { return cmp.Compare(c.id, id) })
+	switch {
+	case found && right == cell{}:
+		return slices.Delete(cells, at, at+1), true
+	case found:
+		changed, cells[at] = cells[at] != right, right
+		return cells, changed
+	case right == cell{}:
+		return cells, false
+	default:
+		return slices.Insert(cells, at, right), true
+	}
+}
+
+// reseal corrects the closed periods, and returns head with a basis that tells readers which.
+func (k *Keeper) reseal(ctx context.Context, p plan, head board.Head, students map[int64]correction) (board.Head, error) {
+	stored, next := basisOf(head), head.Sequence+1
+	if stored.Corrected == nil {
+		stored.Corrected = map[string]int64{}
+	}
+	var seals []store.Seal
+	err := k.checkSeals(ctx, p, students, func(seal store.Seal, wrong []int64) {
+		if len(wrong) > 0 {
+			seal.Sequence = next
+			seals = append(seals, seal)
+		}
+		// So too if a writer corrected it and died before it told anyone.
+		if seal.Sequence == next {
+			stored.Corrected[seal.Period] = next
+		}
+	})
+	writer := k.newSealer(p, nil, head)
+	for batch := range slices.Chunk(seals, sealsPerWrite) {
+		if writer.waiting = batch; err == nil {
+			err = writer.write(ctx, nil)
+		}
+	}
+	head.Basis = stored.encode()
+	return head, err
+}

@@ -1,0 +1,106 @@
+package rankings
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"daka/services/board"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// nearRows is how many neighbours, and how many classes, a student's page shows.
+const nearRows = 5
+
+// Standing is where one student stands on all the current boards.
+type Standing struct {
+	Places     map[scoring.Span]Place
+	Board      scoring.Period // that of all the rest
+	Neighbours []Row          // without classmates
+	School     Place
+	Tied       bool // someone else holds the same score on Board
+	AsOf       time.Time
+
+	Classes            []Row // of their school, around their own; none unless that is ranked
+	ClassID            int64
+	Class              Place
+	Division, District Among
+}
+
+// Among is a student's place in their division or their district. It is zero if they have neither, or no score.
+type Among struct {
+	Name string
+	Place
+	Tenths int64 // of those enrolled there, how many in ten have less
+	Tied   bool
+}
+
+// Standing ranks a student by their own ledger, so that a check-in counts before the next refresh.
+func (v View) Standing(ctx context.Context, student store.Student, entries []scoring.Entry, span scoring.Span) (Standing, error) {
+	history := scoring.Evaluate(v.campaign.Rules, entries, v.version.Cutoff)
+	standing := Standing{Places: map[scoring.Span]Place{}, Board: span.Around(v.Current()), AsOf: v.version.AsOf}
+	var err error
+	if v.campaign.Final() {
+		history.Overall, err = v.finalScore(ctx, student.ID, scoring.Period{Span: scoring.Overall})
+	} else if !v.reader.Reachable() {
+		err = delayed(errUnreachable)
+	}
+	if err != nil {
+		return standing, err
+	}
+	for _, span := range scoring.Spans() {
+		period := span.Around(v.Current())
+		t, err := v.table(ctx, period.String())
+		if err != nil {
+			return standing, err
+		}
+		ladder, score := t.ranking(Query{Kind: Students}).ladder, history.Score(period)
+		if standing.Places[span] = placeOn(ladder, score); period == standing.Board {
+			standing.Tied = isShared(ladder, score)
+			standing.addNear(t, student, score)
+		}
+	}
+	member := board.Member{ID: student.ID, Score: standing.Places[span].Score}
+	rows, students, err := v.neighbours(ctx, member, standing.Board, nearRows)
+	// The ladder may not count the student's newest score yet.
+	standing.Tied = standing.Tied || slices.ContainsFunc(rows, func(row Row) bool { return row.ID != member.ID && row.Score == member.Score })
+	standing.Neighbours = slices.DeleteFunc(rows, func(row Row) bool {
+		return row.ID != student.ID && students[row.ID].ClassID == students[student.ID].ClassID
+	})
+	return standing, err
+}
+
+func isShared(ladder scoring.Ladder, score int64) bool {
+	return ladder.AtLeast(score)-ladder.AtLeast(score+1) > 1
+}
+
+func (s *Standing) addNear(t *table, student store.Student, score int64) {
+	d := t.directory
+	s.School = t.ranking(Query{Kind: Schools}).place(student.SchoolID)
+	class := d.classOf(student)
+	if class.ID == 0 || d.partial {
+		return
+	}
+	if t.campaign.ClassBoards != store.ClassBoardsOff {
+		classes := t.ranking(Query{Kind: Classes, School: student.SchoolID})
+		if at := slices.IndexFunc(classes.groups, func(other entrant) bool { return other.ID == class.ID }); at >= 0 {
+			start := max(0, min(at-nearRows/2, len(classes.groups)-nearRows))
+			s.Classes, s.ClassID, s.Class = classes.rows(Classes, start+nearRows)[start:], class.ID, classes.place(class.ID)
+		}
+	}
+	among := func(name string, query Query) Among {
+		enrolled := d.enrolledIn(d.areaOf(query))
+		if name == "" || score == 0 || enrolled <= class.Enrolled { // that would rank classmates
+			return Among{}
+		}
+		ladder := t.ranking(query).ladder
+		place := placeOn(ladder, score)
+		behind := max(0, enrolled-max(ladder.AtLeast(score), place.Rank))
+		return Among{name, place, 10 * behind / enrolled, isShared(ladder, score)}
+	}
+	in := d.seats[class.ID]
+	division := d.divisions.Name(in.division)
+	s.Division = among(division, Query{Kind: Students, Division: division})
+	s.District = among(in.district, Query{Kind: Students, District: in.district})
+}

@@ -1,0 +1,126 @@
+package rankings
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"daka/services/board"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+const stepBatch = 5000
+
+// step takes the boards to a later cut-off, as at midnight, from the standings alone. It publishes the new
+// tables first, and then rewrites the standings, which takes longer. If it dies before it has begun the new
+// generation, it is simply taken again. After that, SQL says that the boards are unbuilt.
+func (k *Keeper) step(ctx context.Context, s survey) error {
+	before := planOn(s.campaign, s.head.AsOf, basisOf(s.head))
+	// Otherwise those who checked in during the day's last second would seem to have missed it.
+	forebear, err := k.takeTurn(ctx, before, s.head)
+	if err != nil {
+		return err
+	}
+	ids, err := k.withStandings(ctx, s.campaign.ID)
+	if err != nil {
+		return err
+	}
+	s.Sealed, s.Rewriting = before.Sealed, true
+	head := board.Head{Campaign: s.campaign.ID, AsOf: s.asOf, Layout: s.layout()}
+	closing := slices.DeleteFunc(slices.Clone(s.closed), func(period scoring.Period) bool { return period.Last() < before.current() })
+	tally, seals := head.Tally(), k.newSealer(s.plan, closing, forebear)
+	var revealed []store.Change // for periods that were closed already
+	err = k.eachStanding(ctx, forebear, ids, func(id int64, stored board.Standing) error {
+		kept, err := decodeRecall(stored.Extra)
+		if err != nil {
+			return err
+		}
+		if day, found := kept.firstHeldBack(before.Cutoff); found && day < before.current() {
+			revealed = append(revealed, store.Change{StudentID: id, From: day})
+		}
+		student := s.score(stored, kept)
+		tally.Add(id, student.Standing)
+		return seals.add(ctx, id, student)
+	})
+	if err != nil {
+		return err
+	}
+	err = seals.finish(ctx, func(tx *store.Tx) (err error) {
+		head.Generation, err = tx.NextGeneration(ctx, head.Campaign, forebear.Generation)
+		return errors.Join(err, tx.Mark(ctx, head.Campaign, k.Now().UnixMilli(), revealed...))
+	})
+	if err != nil {
+		return err
+	}
+	if head, err = board.Succeed(ctx, k.Boards, forebear, head, tally); err != nil {
+		return err
+	}
+	k.Reader.saw(head)
+	return k.rewrite(ctx, s.plan, forebear, head, ids)
+}
+
+// withStandings lists, by id, at least the students who have a standing. One who was deleted has a marker.
+func (k *Keeper) withStandings(ctx context.Context, campaignID int64) ([]int64, error) {
+	ids, err := k.DB.StudentIDs(ctx, campaignID)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := k.DB.Changes(ctx, campaignID, math.MaxInt32)
+	ids = append(ids, studentsOf(changes)...)
+	slices.Sort(ids)
+	return slices.Compact(ids), err
+}
+
+// eachStanding visits those of some students who have one, in order. It reads the next batch meanwhile.
+func (k *Keeper) eachStanding(ctx context.Context, head board.Head, ids []int64, visit func(int64, board.Standing) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	batches := make(chan []board.Standing, 1)
+	group.Go(func() error {
+		defer close(batches)
+		for batch := range slices.Chunk(ids, stepBatch) {
+			standings, err := k.Boards.Standings(ctx, head, batch...)
+			if err != nil {
+				return err
+			}
+			select {
+			case batches <- standings:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+		return nil
+	})
+	group.Go(func() error {
+		at := 0
+		for standings := range batches {
+			for _, standing := range standings {
+				if at++; standing.Scores == nil {
+					continue
+				}
+				if err := visit(ids[at-1], standing); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+func (k *Keeper) rewrite(ctx context.Context, p plan, forebear, head board.Head, ids []int64) (err error) {
+	for batch := range slices.Chunk(ids, refreshBatch) {
+		if head, err = board.Rewrite(ctx, k.Boards, forebear, head, batch, p.fromStanding); err != nil {
+			return err
+		}
+	}
+	p.Rewriting = false
+	head.Basis = p.encode()
+	if head, err = board.Update(ctx, k.Boards, head, nil, head.AsOf); err != nil {
+		return err
+	}
+	return k.record(ctx, head, nil)
+}

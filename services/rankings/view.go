@@ -1,0 +1,190 @@
+package rankings
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"daka/services/board"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// View is one campaign's boards at one version.
+type View struct {
+	reader   *Reader
+	campaign *store.Campaign
+	version  *version
+	// What the campaign's mode of publishing lets readers see.
+	shown   scoring.Cutoff
+	shownAt time.Time
+}
+
+// View returns the campaign's latest boards, or the snapshot of its final results.
+func (r *Reader) View(ctx context.Context, campaign *store.Campaign) (View, error) {
+	view := View{reader: r, campaign: campaign}
+	if view.shown, view.shownAt = campaign.PublishedCutoff(r.now()); campaign.Final() {
+		view.version = finalVersion(campaign)
+		return view, nil
+	}
+	if view.version = r.known(campaign.ID); view.version == nil {
+		if !r.Reachable() {
+			return View{}, delayed(errUnreachable)
+		}
+		var err error
+		if view.version, err = r.fetch(ctx, campaign.ID); err != nil {
+			return View{}, delayed(err)
+		}
+	}
+	return view, view.admit(view.version.AsOf)
+}
+
+var errAhead = errors.New("the boards show more than their cut-off allows, and have yet to be rebuilt")
+
+// admit refuses scores from after the cut-off, which is what a freeze that is backdated finds.
+func (v View) admit(asOf time.Time) error {
+	// A refresh that began before the settings were saved may end after it.
+	const grace = 250 * time.Millisecond
+	if v.campaign.FrozenBy(v.reader.now()) && asOf.Sub(v.shownAt) > grace {
+		return delayed(errAhead)
+	}
+	return nil
+}
+
+// AwaitView is View, but gives a campaign that was only just created time to get its first boards.
+func (r *Reader) AwaitView(ctx context.Context, campaign *store.Campaign) (View, error) {
+	const tries, pause = 30, 50 * time.Millisecond
+	view, err := r.View(ctx, campaign)
+	for try := 0; try < tries && (errors.Is(err, board.ErrGone) || errors.Is(err, errAhead) && r.Reachable()); try++ {
+		select {
+		case <-time.After(pause):
+			view, err = r.View(ctx, campaign)
+		case <-ctx.Done():
+			return view, ctx.Err()
+		}
+	}
+	return view, err
+}
+
+// Current returns the day that the aliases day, week and month refer to.
+func (v View) Current() scoring.Day { return v.campaign.Nearest(v.version.Cutoff.Current) }
+
+// Version returns a value that changes whenever any score or school in the view may have.
+func (v View) Version() Version {
+	return Version{edition: v.version.edition(), revisions: revisions{v.campaign.Revision, v.campaign.RosterRevision}}
+}
+
+func (v View) directory(ctx context.Context) (*directory, error) {
+	return v.reader.directory(ctx, v.campaign, v.shown)
+}
+
+type slotKey struct {
+	campaign int64
+	slot     string
+}
+
+type tableVersion struct {
+	edition   edition
+	directory directoryVersion
+}
+
+func (v View) table(ctx context.Context, slot string) (*table, error) {
+	d, err := v.directory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	get := v.reader.tables.AtOrBefore
+	if v.campaign.Final() {
+		get = v.reader.tables.At // no older table may stand in for final results
+	}
+	t, err := get(ctx, slotKey{v.campaign.ID, slot}, tableVersion{v.version.edition(), d.version}, func(ctx context.Context) (*table, error) {
+		parts, err := v.parts(ctx, d, slot)
+		return newTable(v.campaign, d, slot, parts), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t, v.admit(t.asOf)
+}
+
+// tableFor returns the table of a query's period, and the query as that table resolves it.
+func (v View) tableFor(ctx context.Context, query Query) (*table, Query, error) {
+	t, err := v.table(ctx, query.Period.String())
+	if err == nil {
+		query, err = t.directory.resolve(query)
+	}
+	return t, query, err
+}
+
+// parts finds a slot where it is kept: in the final results, the board store, or the seals.
+func (v View) parts(ctx context.Context, d *directory, slot string) (slotParts, error) {
+	if v.campaign.Final() {
+		parts, _, err := finalParts(ctx, v.reader.db.Queries, v.campaign, slot)
+		return v.version.slot(slot, parts), err
+	}
+	from := v.version
+	if _, open := from.Slot(slot); open {
+		parts, err := v.reader.openParts(ctx, from, slot)
+		if !errors.Is(err, errClosed) {
+			return parts, err
+		}
+		from = cmp.Or(v.reader.known(v.campaign.ID), from)
+	}
+	parts, err := v.reader.sealedParts(ctx, from, d, slot)
+	if errors.Is(err, store.ErrNotFound) { // a rebuild has just replaced the seals
+		if from, err = v.reader.fetch(ctx, v.campaign.ID); err == nil {
+			parts, err = v.reader.sealedParts(ctx, from, d, slot)
+		}
+		if err != nil {
+			return slotParts{}, delayed(err)
+		}
+	}
+	return from.slot(slot, parts), err
+}
+
+var errClosed = errors.New("the period has just closed")
+
+func (r *Reader) openParts(ctx context.Context, v *version, slot string) (slotParts, error) {
+	var closed bool
+	parts, err := r.open.AtOrBefore(ctx, slotKey{v.Campaign, slot}, v.edition(), func(ctx context.Context) (read slotParts, err error) {
+		err = r.ask(ctx, v, func(ctx context.Context, from *version) error {
+			index, open := from.Slot(slot)
+			if closed = !open; closed {
+				return nil
+			}
+			parts, err := board.Read(ctx, r.boards, from.Head, index)
+			read = from.slot(slot, parts)
+			return err
+		})
+		if closed {
+			err = errClosed
+		}
+		return read, err
+	})
+	if closed {
+		err = errClosed
+	}
+	return parts, err
+}
+
+// sealVersion changes whenever a closed period's table may have. Midnight begins a generation, and draws new lots.
+type sealVersion struct {
+	generation, corrected int64
+	grouping              uint64
+}
+
+func (r *Reader) sealedParts(ctx context.Context, v *version, d *directory, slot string) (board.Parts, error) {
+	version := sealVersion{v.Generation, v.Corrected[slot], d.grouping}
+	return r.sealed.At(ctx, slotKey{v.Campaign, slot}, version, func(ctx context.Context) (board.Parts, error) {
+		count := board.NewCount(v.Lots.Order(slot), v.Rows)
+		err := r.db.EachSeal(ctx, store.Sealing{Campaign: v.Campaign, Generation: v.Sealed}, slot, func(seal store.Seal) error {
+			cells, err := decodeCells(seal.Scores)
+			for _, cell := range cells {
+				count.Add(cell.id, d.seatOf(cell.group).part, cell.group, cell.sum)
+			}
+			return err
+		})
+		return count.Parts(), err
+	})
+}

@@ -1,0 +1,61 @@
+package results
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"daka/services/access"
+	"daka/services/rankings"
+	"daka/services/spelling"
+	"daka/services/store"
+)
+
+// These stand for a board in an organiser's certificate, whose Days are those who took part, and whose Score is their check-ins.
+const (
+	schoolOrganiser rankings.Kind = "school-organiser"
+	classOrganiser  rankings.Kind = "class-organiser"
+)
+
+// ForOrganiser reports whether the certificate is that of a school's coordinator or a class's teacher.
+func (h Honour) ForOrganiser() bool {
+	return h.Board == string(schoolOrganiser) || h.Board == string(classOrganiser)
+}
+
+// organisers lists a certificate for each school, or each class, of which anyone checked in.
+func (s *Service) organisers(ctx context.Context, campaign *store.Campaign, of rankings.Kind) (honours []Honour, err error) {
+	view, err := s.Rankings.View(ctx, campaign)
+	if err != nil {
+		return nil, err
+	}
+	organised := map[rankings.Kind]rankings.Kind{schoolOrganiser: rankings.Schools, classOrganiser: rankings.Classes}
+	turnouts, err := view.Turnouts(ctx, organised[of])
+	for _, t := range turnouts {
+		placing := store.Placing{
+			Board: string(of), MemberID: t.ID, SchoolID: t.SchoolID, Label: t.Class, Score: t.Checkins, Days: int(t.Participants),
+		}
+		honours = append(honours, s.honourOf(campaign.ID, store.Placed{Placing: placing, School: t.School, Class: t.Class}))
+	}
+	return honours, err
+}
+
+// OrganiserCertificates lists those of a school and its classes, or with a class that one's, as far as the actor has them in scope.
+func (s *Service) OrganiserCertificates(
+	ctx context.Context, actor access.Actor, campaign *store.Campaign, schoolID int64, class string,
+) ([]Honour, error) {
+	_, scope := actor.In(campaign.ID)
+	school, err := actor.School(ctx, s.DB.Queries, access.Teacher, campaign.ID, cmp.Or(schoolID, scope.SchoolID))
+	if err != nil {
+		return nil, err
+	}
+	if !campaign.Final() {
+		return nil, errNotFinal()
+	}
+	ofSchools, schoolsErr := s.organisers(ctx, campaign, schoolOrganiser)
+	ofClasses, err := s.organisers(ctx, campaign, classOrganiser)
+	honours := slices.DeleteFunc(append(ofSchools, ofClasses...), func(h Honour) bool {
+		return h.SchoolID != school.ID || !scope.Holds(h.SchoolID, h.Class) ||
+			class != "" && spelling.ParseClass(h.Class) != spelling.ParseClass(class)
+	})
+	return honours, cmp.Or(schoolsErr, err)
+}

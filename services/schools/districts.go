@@ -1,0 +1,64 @@
+package schools
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"daka/services/access"
+	"daka/services/campaigns"
+	"daka/services/input"
+	"daka/services/spelling"
+	"daka/services/store"
+)
+
+// regroup has the boards follow a school into another district. While they are frozen or final,
+// that may be no more than a new name for a district of one school.
+func (s *Service) regroup(ctx context.Context, tx *store.Tx, school store.School, district string) error {
+	if school.District == district {
+		return nil
+	}
+	schools, err := tx.Schools(ctx, school.CampaignID)
+	if err != nil {
+		return err
+	}
+	involved := func(other store.School) bool {
+		return other.ID != school.ID && (other.District == school.District || other.District == district)
+	}
+	if school.District == "" || district == "" || slices.ContainsFunc(schools, involved) {
+		if err := campaigns.AmendUnlessFrozen(ctx, tx, school.CampaignID, s.Now()); err != nil {
+			return err
+		}
+	}
+	return tx.MarkRegrouped(ctx, school.ID, 0, s.Now().UnixMilli())
+}
+
+// RenameDistrict gives all of a district's schools its new name. Addresses with the old one lead on.
+func (s *Service) RenameDistrict(ctx context.Context, actor access.Actor, campaignID int64, district, name string) error {
+	return s.change(ctx, actor, campaignID, func(tx *store.Tx) error {
+		schools, err := tx.Schools(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		var check input.Checker
+		name = check.Required("new_name", name, spelling.MaxDistrict)
+		exists := func(named string) bool {
+			return named != "" && slices.ContainsFunc(schools, func(school store.School) bool { return school.District == named })
+		}
+		if !exists(district) {
+			check.Fail("renamed", "no_district")
+		} else if exists(name) {
+			check.Fail("new_name", "district_taken", "District", name)
+		}
+		if err := check.Problems.Err(); err != nil {
+			return err
+		}
+		for _, school := range schools {
+			if err == nil && school.District == district {
+				school.District = name
+				err = errors.Join(tx.SaveSchool(ctx, school), tx.MarkRegrouped(ctx, school.ID, 0, s.Now().UnixMilli()))
+			}
+		}
+		return errors.Join(err, tx.Audit(ctx, actor.Did(s.Now(), "district_rename", campaignID, district+" → "+name)))
+	})
+}

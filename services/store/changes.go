@@ -1,0 +1,78 @@
+package store
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"daka/services/scoring"
+)
+
+// Change marks a student whose place on the boards may be out of date.
+type Change struct {
+	ID        int64
+	StudentID int64
+	From      scoring.Day // the first day whose entries changed; 0 for all, as after a move or a deletion
+}
+
+// NoEntries is the From of a change that leaves a student's entries and class as they are.
+const NoEntries scoring.Day = math.MaxInt32
+
+// Mark asks the refresh job to take some changes in.
+func (tx *Tx) Mark(ctx context.Context, campaignID, at int64, changes ...Change) error {
+	return insertAll(ctx, tx, `INSERT INTO changes (campaign_id, student_id, at, from_day)`, changes,
+		func(c Change) []any { return []any{campaignID, c.StudentID, at, int64(c.From)} })
+}
+
+// MarkRegrouped asks it to look at the district and division of the students of a school, or of one of its classes.
+func (tx *Tx) MarkRegrouped(ctx context.Context, schoolID, classID, at int64) error {
+	return tx.exec(ctx, `
+		INSERT INTO changes (campaign_id, student_id, at, from_day)
+		SELECT campaign_id, id, CAST($3 AS BIGINT), CAST($4 AS INTEGER) FROM students
+		WHERE school_id = $1 AND (class_id = $2 OR $2 = 0)`, schoolID, classID, at, int64(NoEntries))
+}
+
+// MarkChanged asks it to look at all that these students have.
+func (tx *Tx) MarkChanged(ctx context.Context, campaignID, at int64, studentIDs ...int64) error {
+	changes := make([]Change, len(studentIDs))
+	for i, id := range studentIDs {
+		changes[i].StudentID = id
+	}
+	return tx.Mark(ctx, campaignID, at, changes...)
+}
+
+// Changes returns a campaign's oldest markers.
+func (q Queries) Changes(ctx context.Context, campaignID int64, limit int) ([]Change, error) {
+	return all(ctx, q, func(c *Change) []any { return []any{&c.ID, &c.StudentID, whole(&c.From)} },
+		`SELECT id, student_id, from_day FROM changes WHERE campaign_id = $1 ORDER BY id LIMIT $2`, campaignID, limit)
+}
+
+// Backlog describes the markers that are waiting.
+type Backlog struct {
+	Count  int64
+	Oldest int64 // 0 if there are none
+}
+
+// Lag returns the age of the oldest marker.
+func (b Backlog) Lag(now time.Time) time.Duration {
+	if b.Count == 0 {
+		return 0
+	}
+	return max(0, now.Sub(time.UnixMilli(b.Oldest)))
+}
+
+// Backlog returns a campaign's backlog. Final results have none: their markers wait only for the sweep.
+func (q Queries) Backlog(ctx context.Context, campaignID int64) (Backlog, error) {
+	return one(ctx, q, func(b *Backlog) []any { return []any{&b.Count, &b.Oldest} },
+		`SELECT count(*), coalesce(min(at), 0) FROM changes
+		WHERE campaign_id = $1 AND (SELECT results_id FROM campaigns WHERE id = $1) = 0`, campaignID)
+}
+
+// ClearChanges removes exactly these markers, so that a change made meanwhile keeps its own.
+func (tx *Tx) ClearChanges(ctx context.Context, changes []Change) error {
+	ids := make([]int64, len(changes))
+	for i, change := range changes {
+		ids[i] = change.ID
+	}
+	return tx.exec(ctx, `DELETE FROM changes WHERE id`+tx.dialect.in("$1"), tx.dialect.list(ids))
+}

@@ -1,0 +1,93 @@
+package store
+
+import (
+	"context"
+	"slices"
+)
+
+// Division is a name for a range of grades.
+type Division struct {
+	Name string `json:"name"`
+	From int    `json:"from"`
+	To   int    `json:"to"`
+}
+
+// Overlaps reports whether two divisions share a grade.
+func (d Division) Overlaps(other Division) bool { return d.From <= other.To && other.From <= d.To }
+
+// Divisions are a campaign's divisions, by grade. They are numbered from 1, and 0 stands for none.
+type Divisions []Division
+
+// Of returns the number of a grade's division.
+func (all Divisions) Of(grade int) int {
+	return 1 + slices.IndexFunc(all, func(d Division) bool { return d.From <= grade && grade <= d.To })
+}
+
+// Named returns the number of the division of that name.
+func (all Divisions) Named(name string) int { return 1 + slices.Index(all.Names(), name) }
+
+// Name returns the name of a division, or nothing for none.
+func (all Divisions) Name(number int) string {
+	if number < 1 || number > len(all) {
+		return ""
+	}
+	return all[number-1].Name
+}
+
+// Names lists the divisions' names.
+func (all Divisions) Names() []string {
+	names := make([]string, len(all))
+	for i, division := range all {
+		names[i] = division.Name
+	}
+	return names
+}
+
+// ClassBoards says who sees the boards of classes.
+type ClassBoards string
+
+// The choices of who sees them.
+const (
+	ClassBoardsPublic   ClassBoards = "public"
+	ClassBoardsInSchool ClassBoards = "school"
+	ClassBoardsOff      ClassBoards = "off"
+)
+
+// Grouping is a way to part a city. The values are stored.
+type Grouping string
+
+// The groupings.
+const (
+	ByDistrict Grouping = "district"
+	ByDivision Grouping = "division"
+)
+
+// GroupName is the name of a district or a division.
+type GroupName struct {
+	By   Grouping
+	Name string
+}
+
+// FormerGroups returns, for each name that a campaign's districts and divisions once had, the one that followed it.
+func (q Queries) FormerGroups(ctx context.Context, campaignID int64) (map[GroupName]string, error) {
+	type row struct {
+		GroupName
+		successor string
+	}
+	successors := map[GroupName]string{}
+	return successors, each(ctx, q, func(r *row) []any { return []any{&r.By, &r.Name, &r.successor} }, func(r row) error {
+		successors[r.GroupName] = r.successor
+		return nil
+	}, `SELECT grouped_by, name, successor FROM former_groups WHERE campaign_id = $1`, campaignID)
+}
+
+// LeadOn notes where a name leads, once nothing has it any more.
+func (tx *Tx) LeadOn(ctx context.Context, campaignID int64, former GroupName, successor string) error {
+	if former.Name == "" || successor == "" || former.Name == successor {
+		return nil
+	}
+	return tx.exec(ctx, `
+		INSERT INTO former_groups (campaign_id, grouped_by, name, successor) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (campaign_id, grouped_by, name) DO UPDATE SET successor = excluded.successor`,
+		campaignID, former.By, former.Name, successor)
+}

@@ -1,0 +1,32 @@
+package staff
+
+import "daka/services/campaigns"
+
+// consequencesOf says all that new settings would do, the weightiest first. It says at least one thing.
+func consequencesOf(p Page, effect campaigns.Effect) (texts []string) {
+	say := func(when bool, key string, values ...any) {
+		if when {
+			texts = append(texts, p.T("consequence."+key, values...))
+		}
+	}
+	if effect.Students > 0 {
+		texts = append(texts, p.T("settings.effect", "Count", effect.Students))
+	}
+	say(effect.EndsProvisional, "provisional")
+	say(effect.Revealed.Entries > 0, "revealed", "Count", effect.Revealed.Entries, "Students", effect.Revealed.Students)
+	say(effect.Withdrawn.Entries > 0, "withdrawn", "Count", effect.Withdrawn.Entries, "Students", effect.Withdrawn.Students)
+	for _, board := range effect.Boards {
+		name := p.T("board." + board.Board)
+		say(board.Then == 0, "emptied", "Board", name, "Now", board.Now)
+		say(board.Then > 0, "resized", "Board", name, "Now", board.Now, "Then", board.Then)
+	}
+	for _, division := range effect.LostDivisions {
+		say(true, "lost_division", "Name", division)
+	}
+	say(effect.FinisherDays > 0, "finishers", "Count", effect.FinisherDays)
+	if effect.Students == 0 {
+		texts = append(texts, p.T("settings.no_effect"))
+	}
+	say(!effect.Cutoff.IsZero(), "cutoff", "Time", p.Instant(effect.Cutoff, p.Campaign.Zone))
+	return texts
+}
