@@ -6,10 +6,13 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log"
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 	_ "time/tzdata"
@@ -23,16 +26,27 @@ type options struct {
 	Students int           `default:"200000"`
 	Schools  int           `default:"1000"`
 	Days     int           `default:"30"`
+	LateDay  int           `default:"300" help:"The second day whose midnight is measured; 0 for none. Seeding it takes half an hour."`
 	Runs     int           `default:"3"`
 	Duration time.Duration `default:"8s" help:"How long each load lasts."`
 	Postgres string        `placeholder:"URL" help:"A PostgreSQL server on loopback, in which to create databases. Without it, SQLite."`
 	Boards   string        `default:"redis" enum:"redis,memory" help:"redis or memory."`
-	Only     []string      `enum:"pages,rank,me,lag,rebuild,checkins" help:"Some of pages, rank, me, lag, rebuild and checkins."`
+	Only     []string      `enum:"${steps}" help:"Some of ${steps}."`
+}
+
+// Loads go to the program itself. Costs are measured in this process, whose clock can be moved.
+var (
+	loads = []string{"pages", "rank", "me", "lag", "rebuild", "checkins"}
+	costs = []string{"midnight", "age", "finals"}
+)
+
+func (o options) wants(steps ...string) bool {
+	return o.Only == nil || slices.ContainsFunc(steps, func(step string) bool { return slices.Contains(o.Only, step) })
 }
 
 func main() {
 	var o options
-	kong.Parse(&o, kong.Name("dakabench"))
+	kong.Parse(&o, kong.Name("dakabench"), kong.Vars{"steps": strings.Join(slices.Concat(loads, costs), ",")})
 	log.SetFlags(log.Ltime)
 	runtime.GOMAXPROCS(1) // idle threads would spin on the cores that are being measured
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -44,16 +58,26 @@ func main() {
 }
 
 func (o options) measure(ctx context.Context) error {
-	seeded, err := seed(ctx, o)
-	if err != nil {
-		return err
-	}
 	var results report
-	for number := range o.Runs {
+	for number := 0; number < o.Runs && o.wants(loads...); number++ {
+		seeded, err := seed(ctx, o)
+		if err != nil {
+			return err
+		}
 		log.Printf("run %d of %d", number+1, o.Runs)
 		r := &run{options: o, results: &results}
 		if err := errors.Join(r.measure(ctx, seeded), r.stop()); err != nil {
 			return err
+		}
+	}
+	runtime.GOMAXPROCS(runtime.NumCPU())
+	for _, cost := range costs {
+		measure := map[string]func(context.Context, *report) error{"midnight": o.midnights, "age": o.age, "finals": o.finals}[cost]
+		if !o.wants(cost) {
+			continue
+		}
+		if err := measure(ctx, &results); err != nil {
+			return fmt.Errorf("%s: %w", cost, err)
 		}
 	}
 	return results.print(os.Stdout, o)

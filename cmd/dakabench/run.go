@@ -51,7 +51,7 @@ func (r *run) measure(ctx context.Context, seeded campaign) (err error) {
 	}{
 		{"pages", r.pages}, {"rank", r.ownRank}, {"me", r.ownPage}, {"lag", r.lag}, {"rebuild", r.rebuild}, {"checkins", r.checkins},
 	} {
-		if r.Only != nil && !slices.Contains(r.Only, step.name) {
+		if !r.wants(step.name) {
 			continue
 		}
 		if err := step.measure(ctx); err != nil {
@@ -73,7 +73,7 @@ func (r *run) redisURL() string {
 	return "redis://" + r.redis.Options().Addr
 }
 
-func (r *run) startServers(ctx context.Context, seeded campaign) (err error) {
+func (r *run) startStores(ctx context.Context, seeded campaign) error {
 	r.copy = installation{r.options, "dakabench_run"}
 	if err := r.copy.replace(ctx, seeded.installation); err != nil {
 		return err
@@ -87,6 +87,13 @@ func (r *run) startServers(ctx context.Context, seeded campaign) (err error) {
 			return err
 		}
 		r.closers = append(r.closers, r.redis.Close)
+	}
+	return nil
+}
+
+func (r *run) startServers(ctx context.Context, seeded campaign) (err error) {
+	if err := r.startStores(ctx, seeded); err != nil {
+		return err
 	}
 	site, metrics := freeAddress(), freeAddress()
 	r.site, r.metrics = "http://"+site, "http://"+metrics+"/metrics"

@@ -104,7 +104,7 @@ func (r *run) rebuild(ctx context.Context) error {
 
 func (r *run) browse(ctx context.Context) error {
 	campaign := r.app.Catalog.All()[0]
-	for _, kind := range rankings.Kinds() {
+	for _, kind := range rankings.PublicKinds(campaign, nil) {
 		for _, span := range scoring.Spans() {
 			for _, period := range span.Between(campaign.First, campaign.Today(time.Now())) {
 				if _, err := get(ctx, fmt.Sprintf("%s/c/%s/boards/%s/%s", r.site, slug, kind, period), ""); err != nil {

@@ -1,0 +1,128 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"daka/services/access"
+	"daka/services/campaigns"
+	"daka/services/demo"
+	"daka/services/results"
+)
+
+// A smaller campaign stands in where a whole year, or many campaigns, must be seeded.
+const (
+	smallStudents, smallSchools = 10_000, 50
+	youngDay, oldDay            = 30, 356
+	finalCampaigns              = 30
+)
+
+func (o options) small(days int) options {
+	o.Students, o.Schools, o.Days = smallStudents, smallSchools, days
+	return o
+}
+
+// age measures what grows with a campaign's days.
+func (o options) age(ctx context.Context, figures *report) error {
+	for range o.Runs {
+		for _, day := range []int{youngDay, oldDay} {
+			if err := o.small(day).inLab(ctx, figures, func(l *lab) error { return l.evening(ctx) }); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// evening has everyone check in, in the batches that the refresh job finds at the evening's rate.
+// After each it reads two boards, which are then new.
+func (l *lab) evening(ctx context.Context) error {
+	var refresh, plain, district, reads float64
+	for ids := range slices.Chunk(l.ids, eveningRate/2) {
+		if err := l.checkIn(ctx, ids); err != nil {
+			return err
+		}
+		var city, part shownBoard
+		steps := []struct {
+			total *float64
+			work  func() error
+		}{
+			{&refresh, func() error { return errors.Join(l.app.Keeper.Refresh(ctx), l.app.Rankings.Watch(ctx)) }},
+			{&district, func() (err error) { part, err = l.board(ctx, "students/overall?district=d0"); return err }},
+			{&plain, func() (err error) { city, err = l.board(ctx, "students/overall"); return err }},
+		}
+		for _, step := range steps {
+			spent, err := l.cpu(ctx, step.work)
+			if *step.total += spent; err != nil {
+				return err
+			}
+		}
+		if reads++; part.AsOf != city.AsOf {
+			return fmt.Errorf("the district's board is as of %s, and the city's as of %s", part.AsOf, city.AsOf)
+		}
+	}
+	name := fmt.Sprintf("Day %d, %d students: ", l.Days, l.Students)
+	l.results.add(name+"the refresh's CPU per check-in", "µs", 1000*refresh/float64(len(l.ids)))
+	l.results.add(name+"CPU for a new version of the city's board", "ms", plain/reads)
+	l.results.add(name+"CPU for a new version of a district's board", "ms", district/reads)
+	l.results.add(name+"Redis", "MB", l.redisMegabytes(ctx))
+	return l.verify(ctx)
+}
+
+// finals measures a running campaign alone, and beside many of its size whose results are final.
+func (o options) finals(ctx context.Context, figures *report) error {
+	return o.small(youngDay).inLab(ctx, figures, func(l *lab) error {
+		l.scheduler.Start()
+		l.idle(ctx, "One running campaign")
+		for number := range finalCampaigns {
+			if err := l.addFinal(ctx, fmt.Sprint("final-", number)); err != nil {
+				return err
+			}
+		}
+		l.idle(ctx, fmt.Sprintf("The same beside %d final ones", finalCampaigns))
+		return l.verify(ctx)
+	})
+}
+
+func (l *lab) idle(ctx context.Context, name string) {
+	const settling = 3 * time.Second
+	time.Sleep(settling)
+	before := l.redisFigure(ctx, "stats", "total_commands_processed:")
+	time.Sleep(l.Duration)
+	l.results.add(name+": Redis commands", "a second", (l.redisFigure(ctx, "stats", "total_commands_processed:")-before)/l.Duration.Seconds())
+	l.results.add(name+": Redis", "MB", l.redisMegabytes(ctx))
+}
+
+func (l *lab) addFinal(ctx context.Context, name string) error {
+	const days = 3
+	today, operator := l.campaign().Today(l.now()), access.Operator()
+	err := l.app.Demo.Seed(ctx, name, demo.Size{Students: smallStudents, Schools: smallSchools, Days: days}, nil)
+	if err := errors.Join(err, l.change(ctx, name, campaigns.Form{"end": (today - 1).String()})); err != nil {
+		return err
+	}
+	campaign, err := l.app.Catalog.BySlug(ctx, name)
+	if err != nil {
+		return err
+	}
+	err = l.app.Results.Announce(ctx, operator, campaign.ID, today.String())
+	if err := errors.Join(err, l.app.Keeper.Rebuild(ctx, campaign.ID, nil)); err != nil {
+		return err
+	}
+	if campaign, err = l.app.Catalog.BySlug(ctx, name); err != nil {
+		return err
+	}
+	view, err := l.app.Rankings.View(ctx, campaign)
+	if err != nil {
+		return err
+	}
+	outlook, err := l.app.Results.Outlook(ctx, campaign, view)
+	if err != nil {
+		return err
+	}
+	return l.app.Results.Confirm(ctx, operator, campaign.ID, results.Confirmation{Seen: outlook.Digest(), Early: true})
+}
