@@ -163,7 +163,7 @@ func TestDistrictsAndSchoolPages(t *testing.T) {
 
 		e.checkIn(1)
 		e.rowsAre(t, "students/overall?district=East", "1 陈*彤 东湖小学 30", "1 李* 东湖小学 30")
-		e.Visitor().Get("/c/read"+school).Shows(".figures", "Students taking part 2", "Participation 67%", "Check-ins 3").
+		e.Visitor().Get("/c/read"+school).Shows(".figures", "Students taking part 2", "Share who took part 67%", "Check-ins 3").
 			Shows(".ranks", "Overall 1 60 credits").Shows(".chart tbody", "9 Dec 50 10 Dec 10").Hides("陈", "1班")
 		e.Visitor().Get("/c/read/schools/999").Is(http.StatusNotFound)
 	})
