@@ -29,8 +29,7 @@ func TestBadInputOnEveryRoute(t *testing.T) {
 
 func (r *routeWalk) faultOf(variant draftRequest, reply *httptest.ResponseRecorder) string {
 	var stored []string
-	// The reads that write are exports, which are audited.
-	if variant.method == http.MethodPost || strings.HasPrefix(variant.route, "/s/") || auditedRead.MatchString(variant.route) {
+	if variant.method == http.MethodPost || writingRead.MatchString(variant.route) {
 		stored = r.tables.undo()
 	}
 	body := reply.Body.String()
@@ -52,4 +51,5 @@ func (r *routeWalk) faultOf(variant draftRequest, reply *httptest.ResponseRecord
 	}
 }
 
-var auditedRead = regexp.MustCompile(`/export|/slips|/winners|/certificates$`)
+// Exports are audited, and the links of slips and apps are counted or used up.
+var writingRead = regexp.MustCompile(`^/[sr]/|/export|/slips|/winners|/certificates$`)

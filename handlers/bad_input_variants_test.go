@@ -70,9 +70,11 @@ func validFile(kind string) string {
 	var picture bytes.Buffer
 	_ = png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8)))
 	return map[string]string{
-		"picture": picture.String(),
-		"roster":  "school,class,student_no,name\n一小,1班,A7,新同学\n",
-		"tasks":   "date,text\n2026-12-11,读一篇\n",
+		"picture":  picture.String(),
+		"roster":   "school,class,student_no,name\n一小,1班,A7,新同学\n",
+		"schools":  "school,district,coordinator,email\n一小,东区,周老师,zhou@example.com\n",
+		"teachers": "teacher,email,class\n吴老师,wu@example.com,1班\n",
+		"tasks":    "date,text\n2026-12-11,读一篇\n",
 	}[kind]
 }
 
@@ -141,7 +143,7 @@ func (d draftRequest) spoilHeaders(add addVariant) {
 		add("Host "+bad.name, !strings.HasPrefix(d.route, "/s/"), func(v *draftRequest) { v.header = withValue(d.header, bad.text, "Host") })
 		if strings.HasPrefix(d.route, "/api/") {
 			for _, name := range []string{"Idempotency-Key", "Student-Code"} {
-				mustFail := name == "Idempotency-Key" && d.method == http.MethodPost
+				mustFail := name == "Idempotency-Key" && strings.HasSuffix(d.route, "/checkins")
 				add(name+" "+bad.name, mustFail, func(v *draftRequest) { v.header = withValue(d.header, bad.text, name) })
 			}
 		}

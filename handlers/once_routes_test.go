@@ -16,10 +16,10 @@ import (
 )
 
 // previews keep nothing but an upload that expires, and answer with a page of their own.
-var previews = []string{"/admin/campaigns/:slug/roster", "/admin/campaigns/:slug/roster/preview"}
+var previews = []string{"~/roster", "~/roster/preview", "~/launch/import", "~/schools/:school/teachers"}
 
 // signIns lead to a page whose heading is the result.
-var signIns = []string{"/signin", "/signin/confirm", "/admin/signin"}
+var signIns = []string{"/signin", "/signin/confirm", "/admin/signin", "/admin/signin/code"}
 
 func TestEveryFormSentThriceIsCarriedOutOnceAndSaysSoOnce(t *testing.T) {
 	t.Parallel()
@@ -28,7 +28,7 @@ func TestEveryFormSentThriceIsCarriedOutOnceAndSaysSoOnce(t *testing.T) {
 		otherApp := app.Another(t)
 		otherServer := siteOn(t, otherApp)
 		run.walk(func(form draftRequest) {
-			if form.method != http.MethodPost || strings.HasPrefix(form.route, "/api/") || slices.Contains(previews, form.route) {
+			if form.method != http.MethodPost || strings.HasPrefix(form.route, "/api/") || slices.Contains(previews, abbreviated(form.route)) {
 				return
 			}
 			plain := run.send(form)

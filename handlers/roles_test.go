@@ -19,7 +19,8 @@ import (
 // leastRoles lists every staff route under the lowest role that may use it. ~ is a campaign's pages.
 var leastRoles = map[access.Role]string{
 	access.Outsider: `
-		GET /admin, GET /admin/campaigns, POST /admin/signout`,
+		GET /admin, GET /admin/campaigns, POST /admin/signout,
+		GET /admin/account, POST /admin/account, POST /admin/account/second-factor`,
 	access.Teacher: `
 		GET ~, GET ~/classes, GET ~/joined, GET ~/joined/:student/remove, POST ~/joined/:student/remove,
 		GET ~/roster, POST ~/roster, GET ~/roster/template, GET ~/roster/export,
@@ -37,6 +38,9 @@ var leastRoles = map[access.Role]string{
 		GET ~/schools, GET ~/schools/:school, POST ~/schools/:school/join-link, POST ~/schools/:school/staff,
 		POST ~/schools/:school/staff/:person/reset, POST ~/schools/:school/staff/:person/remove,
 		POST ~/students/:student/adjust, POST ~/students/:student/grant, POST ~/students/:student/void,
+		GET ~/schools/:school/letter, GET ~/schools/:school/invitations/export, POST ~/schools/:school/invitations,
+		GET ~/schools/:school/teachers, GET ~/schools/:school/teachers/template,
+		POST ~/schools/:school/teachers, POST ~/schools/:school/teachers/apply,
 		POST ~/students/:student/move,
 		GET ~/schools/:school/classes, POST ~/schools/:school/classes, GET ~/schools/:school/classes/:class,
 		POST ~/schools/:school/classes/:class, GET ~/schools/:school/classes/:class/merge, POST ~/schools/:school/classes/:class/merge,
@@ -46,7 +50,11 @@ var leastRoles = map[access.Role]string{
 		GET /admin/site, POST /admin/site, POST /admin/site/files, POST /admin/site/files/delete,
 		GET /admin/people, POST /admin/people, POST /admin/people/:person/reset,
 		POST /admin/people/:person/demote, POST /admin/people/:person/remove,
-		GET ~/settings, POST ~/settings, POST ~/rebuild,
+		POST /admin/people/:person/second-factor, POST /admin/site/second-factor,
+		GET ~/settings, POST ~/settings, POST ~/rebuild, GET ~/front, POST ~/front, GET ~/copy, POST ~/copy,
+		GET ~/team, POST ~/team, POST ~/team/:person/remove,
+		GET ~/launch, GET ~/launch/export, GET ~/launch/invitations/export, POST ~/launch/invitations,
+		GET ~/launch/import, GET ~/launch/import/template, POST ~/launch/import, POST ~/launch/import/apply,
 		POST ~/results/announce, POST ~/results/finishers, POST ~/results/tiers, POST ~/results/tiers/:tier,
 		POST ~/results/tiers/:tier/remove, POST ~/results/draw, POST ~/results/seed, POST ~/results/withdraw-draw,
 		POST ~/results/confirm, POST ~/results/reopen, POST ~/results/purge,
@@ -63,12 +71,43 @@ var leastRoles = map[access.Role]string{
 		GET ~/statistics/export/board, GET ~/statistics/export/checkins`,
 }
 
-var routesBeforeSignIn = []string{"/admin/signin", "/admin/link/:token"}
+// officeRoutes lists what those who see no child may use, beyond what an outsider may.
+var officeRoutes = map[store.Office]string{
+	store.Editor: `
+		GET ~, GET ~/front, POST ~/front, GET ~/embed, POST ~/embed/origins,
+		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove`,
+	store.Observer: `
+		GET ~, GET ~/launch, GET ~/launch/export, GET ~/statistics, GET ~/statistics/export/:table`,
+}
+
+var routesBeforeSignIn = []string{"/admin/signin", "/admin/signin/code", "/admin/forgot", "/admin/link/:token"}
+
+func routesIn(list string) []string {
+	return strings.Split(strings.Join(strings.Fields(list), " "), ", ")
+}
+
+func roleMay(role access.Role, route string) bool {
+	for least, routes := range leastRoles {
+		if role >= least && slices.Contains(routesIn(routes), route) {
+			return true
+		}
+	}
+	return false
+}
+
+func officeMay(office store.Office, route string) bool {
+	return roleMay(access.Outsider, route) || slices.Contains(routesIn(officeRoutes[office]), route)
+}
+
+func abbreviated(route string) string {
+	return strings.Replace(route, "/admin/campaigns/:slug", "~", 1)
+}
 
 // staffRoom has two schools in the campaign "read", and a third in the campaign "other".
 type staffRoom struct {
 	*webtest.Site
 	visitors                                    map[access.Role]*webtest.Visitor
+	officers                                    map[store.Office]*webtest.Visitor
 	own, otherClass, otherSchool, otherCampaign store.Student
 	person                                      int64 // a teacher at the first school
 }
@@ -98,6 +137,11 @@ func newStaffRoom(t *testing.T) staffRoom {
 		access.Teacher:       room.Staff("teacher@example.com", room.own.SchoolID, "1班"),
 		access.Coordinator:   room.Staff("coordinator@example.com", room.own.SchoolID),
 		access.Administrator: room.Administrator(),
+	}
+	room.District(read, room.own.SchoolID, "东区")
+	room.officers = map[store.Office]*webtest.Visitor{
+		store.Editor:   room.OnDuty("editor@example.com", store.Duty{CampaignID: read.ID, Office: store.Editor}),
+		store.Observer: room.OnDuty("observer@example.com", store.Duty{CampaignID: read.ID, Office: store.Observer, District: "东区"}),
 	}
 	_, err = room.Partners.CreateKey(room.Ctx, access.Operator(), read.ID, "A partner")
 	room.Must(err)
@@ -138,17 +182,17 @@ func TestEveryStaffRouteRefusesThoseWhoMayNotUseIt(t *testing.T) {
 	shared := newStaffRoom(t)
 	for _, route := range shared.Echo.Routes() {
 		if strings.HasPrefix(route.Path, "/admin") && route.Method != http.MethodHead && !slices.Contains(routesBeforeSignIn, route.Path) {
-			unlisted[route.Method+" "+strings.Replace(route.Path, "/admin/campaigns/:slug", "~", 1)] = true
+			unlisted[route.Method+" "+abbreviated(route.Path)] = true
 		}
 	}
 	for least, routes := range leastRoles {
-		for route := range strings.SplitSeq(routes, ",") {
-			route = strings.TrimSpace(route)
+		for _, route := range routesIn(routes) {
 			if !unlisted[route] {
 				t.Errorf("there is no route %s", route)
 			}
 			delete(unlisted, route)
 			checkRefusals(t, shared, least, route)
+			checkOfficers(t, shared, route)
 		}
 	}
 	if len(unlisted) > 0 {
@@ -183,16 +227,19 @@ func checkRefusals(t *testing.T, room staffRoom, least access.Role, route string
 	}
 }
 
-func leastRoleOf(route string) (least access.Role, listed bool) {
-	route = strings.Replace(route, "/admin/campaigns/:slug", "~", 1)
-	for least, routes := range leastRoles {
-		for candidate := range strings.SplitSeq(routes, ",") {
-			if strings.TrimSpace(candidate) == route {
-				return least, true
-			}
+func checkOfficers(t *testing.T, room staffRoom, route string) {
+	for office, visitor := range room.officers {
+		if officeMay(office, route) && strings.HasPrefix(route, "POST") {
+			continue
+		}
+		reply := room.try(visitor, route, room.own).Hides(room.own.Name, room.otherClass.Name, room.otherSchool.Name, "陈晓彤")
+		if !officeMay(office, route) && reply.Status != http.StatusForbidden && reply.Status != http.StatusNotFound {
+			t.Errorf("an %s got %d for %s", office, reply.Status, route)
+		}
+		if office == store.Observer {
+			room.try(visitor, route, room.otherSchool).Hides(room.otherSchool.School)
 		}
 	}
-	return 0, false
 }
 
 // The walk fails on anything but a success. The other walks are an administrator's.
@@ -206,18 +253,27 @@ func TestEveryRoleSucceedsOnEveryRouteThatItMayUse(t *testing.T) {
 		t.Run(fmt.Sprint("role ", role), func(t *testing.T) {
 			t.Parallel()
 			run := newRouteWalk(t, apptest.Open(t, apptest.Stores{}))
-			site := webtest.Serve(t, run.App)
-			desk, err := url.Parse(site.URL + "/admin")
-			run.Must(err)
-			run.role = role
-			run.roleCookie = site.Staff("role@example.com", post.SchoolID, post.Classes...).Jar.Cookies(desk)[0].String()
-			run.settle()
-			run.walk(func(valid draftRequest) {
-				if valid.method == http.MethodGet { // a later line may need a field that only an administrator sees
-					valid.header = withValue(valid.header, cookieHeader(run.cookies), "Cookie")
-					run.learn(run.read(run.send(valid)))
-				}
-			})
+			visitor := webtest.Serve(t, run.App).Staff("role@example.com", post.SchoolID, post.Classes...)
+			run.walkAs(visitor, func(route string) bool { return roleMay(role, route) })
 		})
 	}
+	for office, district := range map[store.Office]string{store.Editor: "", store.Observer: "东区"} {
+		t.Run(string(office), func(t *testing.T) {
+			t.Parallel()
+			run := newRouteWalk(t, apptest.Open(t, apptest.Stores{}))
+			visitor := webtest.Serve(t, run.App).OnDuty("role@example.com", store.Duty{CampaignID: 1, Office: office, District: district})
+			run.walkAs(visitor, func(route string) bool { return officeMay(office, route) })
+		})
+	}
+}
+
+func (r *routeWalk) walkAs(visitor *webtest.Visitor, mayUse func(route string) bool) {
+	r.mayUse, r.roleCookie = mayUse, visitor.Jar.Cookies(&url.URL{Scheme: "http", Host: "127.0.0.1", Path: "/admin"})[0].String()
+	r.settle()
+	r.walk(func(valid draftRequest) {
+		if valid.method == http.MethodGet { // a later line may need a field that only an administrator sees
+			valid.header = withValue(valid.header, cookieHeader(r.cookies), "Cookie")
+			r.learn(r.read(r.send(valid)))
+		}
+	})
 }

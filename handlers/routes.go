@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	formBytes     = 64 << 10
-	photoBytes    = 20 << 20
-	taskFileBytes = 5 << 20
+	formBytes      = 64 << 10
+	photoBytes     = 20 << 20
+	taskFileBytes  = 5 << 20
+	staffFileBytes = 10 << 20
 )
 
 func addRoutes(e *echo.Echo, scheduler *jobs.Scheduler, s *web.Site) {
@@ -74,12 +75,18 @@ func addAPIRoutes(v1 router, h api.Handlers) {
 	campaign.postRepeatable("/checkins", h.Keyed(h.PostCheckins))
 	campaign.get("/students/rank", h.Keyed(h.StudentRank))
 	campaign.get("/daily-counts", h.Keyed(h.DailyCounts))
+	campaign.postRepeatable("/reader-links", h.ReaderLinks())
+	campaign.get("/reminders", h.Keyed(h.Reminders))
 }
 
 func addStaffRoutes(admin router, h staff.Handlers) {
 	open := admin.under("", web.ParseForm(formBytes))
 	open.get("/signin", h.SignInForm)
 	open.postRepeatable("/signin", h.SignIn)
+	open.get("/signin/code", h.CodeForm)
+	open.post("/signin/code", h.ConfirmCode)
+	open.get("/forgot", h.ForgotForm)
+	open.post("/forgot", h.Forgot)
 	open.get("/link/:token", h.LinkForm)
 	open.post("/link/:token", h.RedeemLink)
 
@@ -96,9 +103,14 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	campaign.get("/settings", h.SettingsForm)
 	campaign.post("/settings", h.SaveSettings)
 	campaign.post("/rebuild", h.Rebuild)
+	campaign.get("/front", h.FrontForm)
+	campaign.post("/front", h.SaveFront)
+	campaign.get("/copy", h.CopyForm)
+	campaign.post("/copy", h.CopyCampaign)
 
 	addRosterRoutes(campaign, h)
-	addPeopleRoutes(desk, h)
+	addPeopleRoutes(desk, campaign, h)
+	addLaunchRoutes(campaign, h)
 	addSchoolRoutes(campaign, h)
 	addClassesRoutes(campaign, h)
 	addMendingRoutes(campaign, h)
@@ -116,6 +128,10 @@ func addFamilyRoutes(pages, campaign router, h site.Handlers) {
 	pages.get("/signin/confirm", h.ConfirmForm)
 	pages.postRepeatable("/signin/confirm", h.Confirm)
 	pages.get("/deleted", h.Deleted)
+	pages.get("/me", h.ChooseCampaign)
+	pages.get("/r/:token", h.Arrive)
+	pages.get("/link", h.LinkForm)
+	pages.post("/link", h.Link)
 
 	campaign.get("/join/:school/:token", h.JoinForm)
 	campaign.post("/join/:school/:token", h.Join)
@@ -124,6 +140,8 @@ func addFamilyRoutes(pages, campaign router, h site.Handlers) {
 	campaign.get("/me/data", h.SignedIn(h.Guardian))
 	campaign.get("/me/data.json", h.SignedIn(h.DownloadRecord))
 	campaign.post("/me/public-name", h.Consenting(h.SetPublicName))
+	campaign.post("/me/links/:link/reminder", h.SignedIn(h.SetReminder))
+	campaign.post("/me/links/:link/remove", h.SignedIn(h.Unlink))
 	campaign.get("/me/delete", h.SignedIn(h.DeleteForm))
 	campaign.post("/me/delete", h.SignedIn(h.Delete))
 }
@@ -138,12 +156,41 @@ func addRosterRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.taking(sheet.MaxBytes).postRepeatable("/roster", h.UploadRoster)
 }
 
-func addPeopleRoutes(desk staffRouter, h staff.Handlers) {
+func addPeopleRoutes(desk, campaign staffRouter, h staff.Handlers) {
 	desk.get("/people", h.People)
 	desk.post("/people", h.InviteAdministrator)
 	desk.post("/people/:person/reset", h.ResetPerson)
 	desk.post("/people/:person/demote", h.DemotePerson)
 	desk.post("/people/:person/remove", h.RemovePerson)
+	desk.post("/people/:person/second-factor", h.RemoveSecondFactor)
+	desk.post("/site/second-factor", h.RequireSecondFactor)
+
+	desk.get("/account", h.Account)
+	desk.post("/account", h.AddSecondFactor)
+	desk.post("/account/second-factor", h.ChangeSecondFactor)
+
+	campaign.get("/team", h.Team)
+	campaign.post("/team", h.InviteToDuty)
+	campaign.post("/team/:person/remove", h.RemoveFromDuty)
+}
+
+func addLaunchRoutes(campaign staffRouter, h staff.Handlers) {
+	launch, school := campaign.under("/launch"), campaign.under("/schools/:school")
+	launch.get("", h.Launch)
+	launch.get("/export", h.ExportLaunch)
+	school.get("/letter", h.ParentsLetter)
+
+	// What an administrator does for schools and their coordinators, a coordinator does for teachers.
+	for _, level := range []staffRouter{launch, school} {
+		level.get("/invitations/export", h.ExportInvitations)
+		level.post("/invitations", h.InviteAgain)
+	}
+	for _, file := range []staffRouter{launch.under("/import"), school.under("/teachers")} {
+		file.get("", h.StaffFileForm)
+		file.get("/template", h.StaffFileTemplate)
+		file.taking(staffFileBytes).postRepeatable("", h.PreviewStaffFile)
+		file.post("/apply", h.ImportStaffFile)
+	}
 }
 
 func addSchoolRoutes(campaign staffRouter, h staff.Handlers) {

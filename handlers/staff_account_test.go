@@ -3,6 +3,7 @@ package handlers_test
 import (
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -55,7 +56,7 @@ func TestStaffRoutesNeedALiveStaffSession(t *testing.T) {
 	parameter := regexp.MustCompile(`:\w+`)
 	for _, visitor := range []*webtest.Visitor{f.Visitor(), f.Student(f.zhang), revoked} {
 		for _, route := range f.Echo.Routes() {
-			if !strings.HasPrefix(route.Path, "/admin") || route.Path == "/admin/signin" || route.Path == "/admin/link/:token" {
+			if !strings.HasPrefix(route.Path, "/admin") || slices.Contains(routesBeforeSignIn, route.Path) {
 				continue
 			}
 			reply := visitor.Staying().Send(route.Method, parameter.ReplaceAllString(route.Path, "read"), "", nil)

@@ -2,7 +2,8 @@ package handlers_test
 
 // validRequests uses every route, in the order of a campaign's life. A line is a method, a route with its query,
 // and a form or JSON. ~ is a campaign's staff pages, and ^ its public ones. The value ? is that of the latest
-// field of its name on a page, and @name is a file. What a line with + stores is kept. AT moves the clock.
+// field of its name on a page, # is the code of an authenticator app, and @name is a file.
+// What a line with + stores is kept. AT moves the clock.
 const validRequests = `
 GET /healthz
 GET /readyz
@@ -13,6 +14,16 @@ GET /admin/link/:token
 GET /admin/signin
 POST /admin/signin email=admin@example.com&password=correct+horse+battery
 POST /admin/signout
+GET /admin/forgot
+POST /admin/forgot email=admin@example.com
+GET /admin/account
++POST /admin/account secret=` + appSecret + `&code=%23&password=correct+horse+battery
+AT 2026-12-10T12:01:00+08:00
+POST /admin/account/second-factor code=%23&remove=
++POST /admin/signin email=guarded@example.com&password=correct+horse+battery
+GET /admin/signin/code
+POST /admin/signin/code code=%23
+POST /admin/site/second-factor second_factor_required=
 GET /admin?done=saved&lang=en
 GET /admin/campaigns
 GET /admin/status
@@ -26,12 +37,17 @@ POST /admin/site/files/delete name=robots.txt
 +POST /admin/people email=second@example.com
 GET /admin/people?q=a&page=1
 POST /admin/people/:person/reset
+POST /admin/people/:person/second-factor
 POST /admin/people/:person/demote
 POST /admin/people/:person/remove
 GET ~
 GET ~/settings
 POST ~/settings step=confirm&` + validSettings + `
 POST ~/rebuild
+GET ~/front
+POST ~/front title=a&accent=112233
+GET ~/copy
+POST ~/copy step=confirm&slug=next&title=a&start=2027-01-01&end=2027-01-31&next_year=
 GET ~/schools?q=a&page=1&copied=
 POST ~/schools school=三小&district=东区
 POST ~/schools/copy from=other
@@ -44,6 +60,24 @@ POST ~/schools/:school/join-link
 POST ~/schools/:school/staff email=teacher@example.com&role=teacher&class=1班
 POST ~/schools/:school/staff/:person/reset
 POST ~/schools/:school/staff/:person/remove class=1班&back=people
+GET ~/team
+POST ~/team email=observer@example.com&office=observer&district=东区
+POST ~/team/:person/remove
+GET ~/launch/import
+GET ~/launch/import/template
++POST ~/launch/import file=@schools&pasted=&encoding=utf-8
++POST ~/launch/import/apply ticket=?&fingerprint=?&encoding=utf-8
+GET ~/launch?district=东区&stage=roster&page=1
+GET ~/launch/export?district=东区&stage=&format=csv
+GET ~/launch/invitations/export?district=东区&stage=&everyone=&format=csv
+POST ~/launch/invitations?district=东区&stage=
+GET ~/schools/:school/teachers
+GET ~/schools/:school/teachers/template
++POST ~/schools/:school/teachers file=@teachers&pasted=&encoding=utf-8
++POST ~/schools/:school/teachers/apply ticket=?&fingerprint=?&encoding=utf-8
+GET ~/schools/:school/invitations/export?format=csv
+POST ~/schools/:school/invitations
+GET ~/schools/:school/letter
 GET ~/roster
 GET ~/roster/template
 GET ~/roster/export?format=csv
@@ -121,10 +155,15 @@ POST ^/join/:school/:token name=报名生&class=1班&other_class=
 GET ~/joined?school=1&page=1
 GET ~/joined/:student/remove
 POST ~/joined/:student/remove
++POST /api/v1/campaigns/:slug/reader-links {"reader":"a"}
++GET /r/:token
 +GET /s/:code
 GET /signin/confirm?failed=
 POST /signin/confirm student=1
 +POST /signin code=?
+GET /link
++POST /link child=1&remind=on
+GET /me
 GET ^/consent?student=1
 +POST ^/consent student=1&consent=on&public_name=on
 GET ^/me?student=1&period=week
@@ -132,7 +171,9 @@ POST ^/checkin student=1
 POST ^/make-up student=1&day=2026-12-09
 GET ^/me/code
 GET ^/me/data
-GET ^/me/data.json
+GET ^/me/data.json?campaigns=all
+POST ^/me/links/:link/reminder student=1&remind=on
+POST ^/me/links/:link/remove student=1
 POST ^/me/public-name student=1&public_name=on
 GET ^/me/delete
 POST ^/me/delete student=1&erase_child=on
@@ -156,6 +197,7 @@ GET ^/task?day=2026-12-10&repeated=
 POST ^/task student=1&day=2026-12-10&version=?&attempt=1&answer_1=A
 
 GET /api/v1/openapi.json
+GET /api/v1/campaigns/:slug/reminders?after=00&limit=10
 GET /api/v1/campaigns/:slug/boards/:board/:period?district=东区&lang=en
 GET /api/v1/campaigns/:slug/me/rank?period=overall&student=1
 GET /api/v1/campaigns/:slug/students/rank?period=overall&school=一小&class=1班&student_no=A1&neighbours=2

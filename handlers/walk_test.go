@@ -8,12 +8,14 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/labstack/echo/v4"
+	"github.com/pquerna/otp/totp"
 
 	"daka/handlers"
 	"daka/handlers/webtest"
@@ -35,7 +37,7 @@ type routeWalk struct {
 	cookies map[string]string
 	key     string
 	// roleCookie replaces the administrator's on the routes that the role may use.
-	role       access.Role
+	mayUse     func(route string) bool
 	roleCookie string
 }
 
@@ -79,13 +81,18 @@ func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 		teacher, err := tx.SaveStaff(app.Ctx, "class@example.com", "none", false)
 		app.Must(err)
 		app.Must(tx.AddGrant(app.Ctx, teacher.ID, store.Grant{SchoolID: school.ID, Class: "1班"}))
+		editor, err := tx.SaveStaff(app.Ctx, "writer@example.com", "none", false)
+		app.Must(err)
+		app.Must(tx.AddDuty(app.Ctx, store.Duty{StaffID: editor.ID, CampaignID: campaign.ID, Office: store.Editor}))
 		return tx.AddStudents(app.Ctx, []store.Student{joined})
 	}))
+	addGuardedAdministrator(app)
 	link, err := app.Accounts.RecoveryToken(app.Ctx, access.Operator(), "admin@example.com")
 	app.Must(err)
 	run := &routeWalk{App: app, t: t, cookies: map[string]string{}, known: map[string]string{
 		":slug": "read", ":board": "students", ":period": "overall", ":day": "2026-12-10", ":table": "days", ":file": "order.txt",
 		"static/:name": "site.css", "accent/:name": "112233.css", "joined/:student": "4", "staff/:person": "2",
+		"team/:person":   "3",
 		"link/:token":    link,
 		":school/:token": schools.JoinToken(app.Keys, school), ":code": app.Code(student), "code": app.Code(student),
 	}}
@@ -95,6 +102,27 @@ func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 	app.Settle()
 	run.tables = newKeptTables(t, app)
 	return run
+}
+
+const appSecret = "INVENTEDINVENTEDINVENTEDINVENTED"
+
+func appCode(app *apptest.App) string {
+	code, err := totp.GenerateCode(appSecret, app.Now())
+	app.Must(err)
+	return code
+}
+
+// addGuardedAdministrator adds guarded@example.com, who has a second factor, and returns its recovery codes.
+func addGuardedAdministrator(app *apptest.App) []string {
+	token, err := app.Accounts.RecoveryToken(app.Ctx, access.Operator(), "guarded@example.com")
+	app.Must(err)
+	session, err := app.Accounts.Redeem(app.Ctx, token, "", webtest.Password)
+	app.Must(err)
+	actor, err := app.Accounts.Resume(app.Ctx, session)
+	app.Must(err)
+	codes, err := app.Accounts.AddSecondFactor(app.Ctx, actor, appSecret, appCode(app), webtest.Password, "")
+	app.Must(err)
+	return codes
 }
 
 func (r *routeWalk) settle() {
@@ -113,7 +141,7 @@ func (r *routeWalk) parse(line string) draftRequest {
 		header: map[string]string{"Accept-Language": "en", "Authorization": "Bearer " + r.key},
 	}
 	d.header["Cookie"] = cookieHeader(r.cookies)
-	if least, listed := leastRoleOf(method + " " + route); listed && r.roleCookie != "" && r.role >= least {
+	if r.roleCookie != "" && r.mayUse(method+" "+abbreviated(route)) {
 		d.header["Cookie"] = r.roleCookie
 	}
 	segments := strings.Split(route, "/")
@@ -133,7 +161,7 @@ func (r *routeWalk) parse(line string) draftRequest {
 func (r *routeWalk) firstID(param string) string {
 	id, table := "1", map[string]string{
 		":hook": "webhook_endpoints", ":delivery": "webhook_deliveries", ":reward": "rewards", ":claim": "claims",
-		":tier": "tiers", ":draw": "draws",
+		":tier": "tiers", ":draw": "draws", ":link": "reader_links",
 	}[param]
 	if table != "" {
 		r.Must(r.tables.db.QueryRowContext(r.Ctx, "SELECT coalesce(min(id), 1) FROM "+table).Scan(&id))
@@ -149,6 +177,8 @@ func (r *routeWalk) values(encoded string, files map[string]string) map[string]s
 		switch value := parsed.Get(name); {
 		case value == "?":
 			values[name] = r.known[name]
+		case value == "#":
+			values[name] = appCode(r.App)
 		case strings.HasPrefix(value, "@"):
 			files[name] = validFile(value[1:])
 		default:
@@ -181,8 +211,11 @@ func (r *routeWalk) send(d draftRequest) *httptest.ResponseRecorder {
 	return reply
 }
 
+var leadToSignIn = []string{"/admin/signout", "/admin/forgot", "/r/:token"}
+
 func (d draftRequest) refusedBy(reply *httptest.ResponseRecorder) bool {
-	return reply.Code >= http.StatusBadRequest || path.Base(reply.Header().Get("Location")) == "signin" && d.route != "/admin/signout"
+	return reply.Code >= http.StatusBadRequest ||
+		path.Base(reply.Header().Get("Location")) == "signin" && !slices.Contains(leadToSignIn, d.route)
 }
 
 func (r *routeWalk) succeed(valid draftRequest, keep bool) {
@@ -225,19 +258,20 @@ func cookieHeader(jar map[string]string) (header string) {
 	return header
 }
 
-var certificateAddress = regexp.MustCompile(`/certificates/([A-Z2-7]{26})`)
+var addressWithToken = regexp.MustCompile(`/(certificates|r)/([\w-]{26,})`)
 
 func (r *routeWalk) learn(page *goquery.Document) {
 	for _, field := range page.Find("input[type=hidden]").EachIter() {
 		r.known[field.AttrOr("name", "")] = field.AttrOr("value", "")
 	}
 	markup, _ := page.Html()
-	if match := certificateAddress.FindStringSubmatch(markup); match != nil {
-		r.known["certificates/:token"] = match[1]
+	if match := addressWithToken.FindStringSubmatch(markup); match != nil {
+		r.known[match[1]+"/:token"] = match[2]
 	}
 }
 
 func siteOn(t *testing.T, app *apptest.App) *echo.Echo {
+	app.Accounts.Mails = true
 	scheduler, err := jobs.New(app.App)
 	app.Must(err)
 	t.Cleanup(func() { app.Must(scheduler.Stop()) })

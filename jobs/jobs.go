@@ -16,7 +16,7 @@ type place bool
 
 const (
 	oneServer place = true
-	// The boards' jobs lock one campaign at a time themselves, webhooks lease their deliveries,
+	// The boards' jobs lock one campaign at a time themselves, webhooks and mails are leased,
 	// and backups lock their folder.
 	everyServer place = false
 )
@@ -47,6 +47,7 @@ func list(app *services.App) []job {
 		{"finish_purges", oneServer, 2 * time.Second, lengthy, app.Results.FinishPurges},
 		{"finish_imports", oneServer, 2 * time.Second, lengthy, app.Imports.Finish},
 		{"send_webhooks", everyServer, time.Second, lengthy, app.Webhooks.Deliver},
+		{"send_mail", everyServer, time.Second, lengthy, app.Mailer.Send},
 		{"announce_days", oneServer, 10 * time.Second, lengthy, app.Webhooks.CloseDays},
 		{"back_up", everyServer, time.Minute, allAtOnce, app.Backups.TakeDue},
 		{"sweep", oneServer, 10 * time.Minute, lengthy, func(ctx context.Context) error {

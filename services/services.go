@@ -14,17 +14,21 @@ import (
 	"daka/services/campaigns"
 	"daka/services/checkins"
 	"daka/services/classes"
+	"daka/services/copying"
 	"daka/services/demo"
 	"daka/services/disputes"
 	"daka/services/imports"
+	"daka/services/launch"
 	"daka/services/ledger"
 	"daka/services/lock"
+	"daka/services/mailer"
 	"daka/services/mending"
 	"daka/services/metrics"
 	"daka/services/once"
 	"daka/services/partners"
 	"daka/services/publisher"
 	"daka/services/rankings"
+	"daka/services/readers"
 	"daka/services/results"
 	"daka/services/rewards"
 	"daka/services/rosters"
@@ -89,6 +93,10 @@ type App struct {
 	Webhooks     *webhooks.Service
 	Publisher    *publisher.Service
 	Students     *students.Service
+	Launching    *launch.Service
+	Copying      *copying.Service
+	Mailer       *mailer.Service
+	Readers      *readers.Service
 
 	closers []func() error
 }
@@ -134,7 +142,9 @@ func (a *App) wire(config Config) {
 	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Now: now}
 	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
 	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
-	a.Students = &students.Service{DB: db, Keys: keys, Catalog: catalog, Rankings: a.Rankings, Throttle: counter, Now: now}
+	a.Students = &students.Service{
+		DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Throttle: counter, Now: now,
+	}
 	a.Results = &results.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Now: now}
 	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Mending = &mending.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}
@@ -147,6 +157,10 @@ func (a *App) wire(config Config) {
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
 	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Now: now}
 	a.Publisher = &publisher.Service{DB: db, Catalog: catalog, Now: now}
+	a.Launching = &launch.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Imports: a.Imports, Now: now}
+	a.Copying = &copying.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}
+	a.Mailer = &mailer.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Now: now}
+	a.Readers = &readers.Service{DB: db, Keys: keys, Now: now}
 	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Rewards: a.Rewards, Now: now}
 }
 

@@ -19,8 +19,9 @@ import (
 
 // browser is one Chromium with its own cookies, set to English.
 type browser struct {
-	t   *testing.T
-	ctx context.Context
+	t       *testing.T
+	ctx     context.Context
+	actions int // fields filled, and clicks
 }
 
 // newBrowser loads no script, and the content policy allows no inline one. So every walk shows that it needs none.
@@ -52,7 +53,7 @@ func newScriptedBrowser(t *testing.T) *browser {
 		stopTimer()
 	})
 	testenv.Must(t, chromedp.Do(ctx))
-	return &browser{t, ctx}
+	return &browser{t: t, ctx: ctx}
 }
 
 // patiently ends a wait for an element that never comes.
@@ -90,6 +91,7 @@ func (b *browser) open(address string) {
 func (b *browser) fill(fields ...string) {
 	b.t.Helper()
 	for i := 0; i+1 < len(fields); i += 2 {
+		b.actions++
 		b.do("filling "+fields[i], chromedp.SetValue(chromedp.CSS(fields[i]), fields[i+1]))
 	}
 }
@@ -97,12 +99,14 @@ func (b *browser) fill(fields ...string) {
 // click clicks something that leaves the page where it is.
 func (b *browser) click(selector string) {
 	b.t.Helper()
+	b.actions++
 	b.do("clicking "+selector, chromedp.Click(chromedp.CSS(selector)))
 }
 
 // follow clicks a link or a button, and waits for the next page.
 func (b *browser) follow(selector string) {
 	b.t.Helper()
+	b.actions++
 	b.patiently("following "+selector, func(ctx context.Context) error {
 		_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS(selector)))
 		return err

@@ -37,17 +37,20 @@ type commands struct {
 	Serve    serveCommand `cmd:"" installs:"" help:"Run the site and its jobs."`
 	Campaign struct {
 		Create createCampaignCommand `cmd:"" installs:"" help:"Create a campaign."`
+		Copy   copyCampaignCommand   `cmd:"" help:"Make the next campaign from an earlier one."`
 	} `cmd:"" help:"Manage campaigns."`
 	Seed   seedCommand `cmd:"" installs:"" help:"Create a running campaign of invented students."`
 	Import struct {
+		Schools  importSchoolsCommand  `cmd:"" help:"Add schools, and invite their coordinators, from a spreadsheet."`
 		Roster   importRosterCommand   `cmd:"" help:"Add and update students from a spreadsheet."`
 		Checkins importCheckinsCommand `cmd:"" help:"Add attempts from a spreadsheet."`
 	} `cmd:"" help:"Read a spreadsheet."`
 	Export struct {
-		Roster   exportRosterCommand   `cmd:"" help:"Write every student with their sign-in code."`
-		Checkins exportCheckinsCommand `cmd:"" help:"Write every attempt."`
-		Board    exportBoardCommand    `cmd:"" help:"Write one whole board."`
-		Claims   exportClaimsCommand   `cmd:"" help:"Write every claim of a reward."`
+		Roster      exportRosterCommand      `cmd:"" help:"Write every student with their sign-in code."`
+		Checkins    exportCheckinsCommand    `cmd:"" help:"Write every attempt."`
+		Board       exportBoardCommand       `cmd:"" help:"Write one whole board."`
+		Claims      exportClaimsCommand      `cmd:"" help:"Write every claim of a reward."`
+		Invitations exportInvitationsCommand `cmd:"" help:"Write the link of everyone who hasn't accepted their invitation."`
 	} `cmd:"" help:"Write CSV to standard output."`
 	Reward struct {
 		Add addRewardCommand `cmd:"" help:"Add a reward, and print its id."`

@@ -21,8 +21,11 @@ import (
 	"daka/handlers/web"
 	"daka/jobs"
 	"daka/services"
+	"daka/services/accounts"
 	"daka/services/backup"
+	"daka/services/mailer"
 	"daka/services/store"
+	"daka/views"
 )
 
 const (
@@ -39,6 +42,8 @@ type serveCommand struct {
 	LogFormat       string         `default:"text" enum:"text,json" env:"DAKA_LOG_FORMAT" help:"text or json."`
 	LogRequests     bool           `env:"DAKA_LOG_REQUESTS" help:"Log every request, and not only the failed and the slow."`
 	Backups         backup.Plan    `env:"DAKA_BACKUPS" placeholder:"DIR[,every=24h][,keep=7]" help:"Take backups into a folder, and keep the latest."`
+	SMTP            string         `name:"smtp" env:"DAKA_SMTP" placeholder:"URL" help:"The mail server for invitations and resets: smtp://USER:PASSWORD@HOST:587 or smtps://…"`
+	MailFrom        string         `env:"DAKA_MAIL_FROM" placeholder:"ADDRESS" help:"The sender of those mails."`
 	Demo            bool           `env:"DAKA_DEMO" help:"Add an invented campaign that is running today."`
 }
 
@@ -61,8 +66,23 @@ func (c serveCommand) config() (handlers.Config, error) {
 	return config, nil
 }
 
+// mailServer is nil without --smtp.
+func (c serveCommand) mailServer() (server *mailer.Server, err error) {
+	switch {
+	case (c.SMTP == "") != (c.MailFrom == ""):
+		err = errors.New("--smtp and --mail-from need each other")
+	case c.SMTP != "":
+		server, err = mailer.NewServer(c.SMTP, c.MailFrom)
+	}
+	return server, err
+}
+
 func (c serveCommand) Run(p *process, app *services.App) (err error) {
 	config, err := c.config()
+	if err != nil {
+		return err
+	}
+	mailServer, err := c.mailServer()
 	if err != nil {
 		return err
 	}
@@ -78,9 +98,14 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 		return err
 	}
 	defer listener.Close()
-	greeting, err := c.prepare(p.ctx, app, cmp.Or(config.BaseURL, localURL(listener)))
+	address := cmp.Or(config.BaseURL, localURL(listener))
+	greeting, err := c.prepare(p.ctx, app, address)
 	if err != nil {
 		return err
+	}
+	if mailServer != nil {
+		app.Mailer.Use(mailServer, address, views.Mail)
+		greeting += fmt.Sprintf("Mail goes out from %s, with links to %s\n", c.MailFrom, address)
 	}
 	if err := app.Backups.Follow(c.Backups); err != nil {
 		return err
@@ -139,7 +164,7 @@ func (c serveCommand) prepare(ctx context.Context, app *services.App, address st
 	}
 	token, err := app.Accounts.SetupToken(ctx)
 	if token != "" {
-		greeting += fmt.Sprintf("Set up the first administrator at %s/admin/link/%s\n", address, token)
+		greeting += fmt.Sprintf("Set up the first administrator at %s\n", accounts.LinkAt(address, token))
 	}
 	return greeting, err
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strings"
 	"time"
@@ -13,16 +14,23 @@ import (
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/scoring"
+	"daka/services/store"
 )
 
 // Keyed lets in calls that bear a key of the route's campaign.
 func (h Handlers) Keyed(handle func(echo.Context, partners.Partner) error) echo.HandlerFunc {
+	return keyed(h.Partners.Admit, handle)
+}
+
+func keyed(
+	admit func(context.Context, *store.Campaign, string) (partners.Partner, error), handle func(echo.Context, partners.Partner) error,
+) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
 		if !strings.EqualFold(scheme, "Bearer") {
 			token = ""
 		}
-		partner, err := h.Partners.Admit(c.Request().Context(), web.Campaign(c), strings.TrimSpace(token))
+		partner, err := admit(c.Request().Context(), web.Campaign(c), strings.TrimSpace(token))
 		switch {
 		case err == nil:
 			return handle(c, partner)

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/a-h/templ"
@@ -19,12 +20,21 @@ func (h Handlers) ConsentForm(c echo.Context, student store.Student) error {
 	if student.Consented() {
 		return h.redirectFor(c, student, "/me")
 	}
-	siblings, err := h.siblings(c)
+	asking, err := h.asking(c, student)
 	if err != nil {
 		return err
 	}
 	form := views.Form{Values: map[string]string{stale.Field: stale.Seen(students.ConsentState(student))}}
-	return web.Render(c, pages.ConsentAmong(web.Page(c), student, siblings, form))
+	if earlier, consented := asking.Others.LatestConsent(); consented {
+		form.Values["public_name"] = students.ConsentState(earlier)["public_name"]
+	}
+	return web.Render(c, pages.AskConsent(web.Page(c), asking, form))
+}
+
+func (h Handlers) asking(c echo.Context, student store.Student) (pages.Asking, error) {
+	siblings, siblingsErr := h.siblings(c)
+	others, err := h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student)
+	return pages.Asking{Student: student, Siblings: siblings, Others: others}, errors.Join(siblingsErr, err)
 }
 
 // Consent records the guardian's choices.
@@ -36,12 +46,12 @@ func (h Handlers) Consent(c echo.Context, student store.Student) error {
 	if !web.Mendable(refusal) {
 		return refusal
 	}
-	siblings, err := h.siblings(c)
+	asking, err := h.asking(c, student)
 	if err != nil {
 		return err
 	}
 	page := web.PageAt(c, h.addressFor(c, student, "/consent"))
-	return web.Refuse(c, refusal, func(form views.Form) templ.Component { return pages.ConsentAmong(page, student, siblings, form) })
+	return web.Refuse(c, refusal, func(form views.Form) templ.Component { return pages.AskConsent(page, asking, form) })
 }
 
 // Privacy shows the site's privacy notice, with the way back for a guardian who has yet to consent.

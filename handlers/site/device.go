@@ -18,7 +18,7 @@ func (h Handlers) present(c echo.Context) ([]store.Student, error) {
 	var present []store.Student
 	for _, child := range h.Sessions.Children(c) {
 		student, err := h.Resume(c, child)
-		if problem.Is(err, problem.SignedOut) || slices.ContainsFunc(present, func(s store.Student) bool { return s.ID == student.ID }) {
+		if problem.Is(err, problem.SignedOut) || slices.ContainsFunc(present, sameChildAs(student)) {
 			continue
 		}
 		if err != nil {
@@ -29,28 +29,32 @@ func (h Handlers) present(c echo.Context) ([]store.Student, error) {
 	return present, nil
 }
 
+func sameChildAs(student store.Student) func(store.Student) bool {
+	return func(other store.Student) bool { return other.ChildID == student.ChildID }
+}
+
 // siblings returns the children who share this device. Their order is fixed, so that a card stays where the thumb expects it.
 func (h Handlers) siblings(c echo.Context) ([]students.Sibling, error) {
 	if len(h.Sessions.Children(c)) == 1 {
 		return nil, nil
 	}
 	present, err := h.present(c)
-	slices.SortFunc(present, func(a, b store.Student) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(present, func(a, b store.Student) int { return cmp.Compare(a.ChildID, b.ChildID) })
 	siblings := make([]students.Sibling, len(present))
 	for i := 0; i < len(present) && err == nil; i++ {
-		siblings[i], err = h.Students.Sibling(c.Request().Context(), present[i])
+		siblings[i], err = h.Students.SiblingBeside(c.Request().Context(), web.Campaign(c), present[i])
 	}
 	return siblings, err
 }
 
-// displaced returns the child who would make room for a newcomer, whose id is 0 if it isn't known yet.
+// displaced returns the child who would make room for a newcomer, whose id as a child is 0 if it isn't known yet.
 // It is zero if nobody would.
 func (h Handlers) displaced(c echo.Context, newcomerID int64) (store.Student, error) {
 	if len(h.Sessions.Children(c)) < web.MaxChildren {
 		return store.Student{}, nil
 	}
 	present, err := h.present(c)
-	if len(present) < web.MaxChildren || slices.ContainsFunc(present, func(s store.Student) bool { return s.ID == newcomerID }) {
+	if len(present) < web.MaxChildren || slices.ContainsFunc(present, func(s store.Student) bool { return s.ChildID == newcomerID }) {
 		return store.Student{}, err
 	}
 	return present[len(present)-1], nil
@@ -76,12 +80,18 @@ func (h Handlers) remember(c echo.Context, student store.Student) error {
 	if err := h.Students.RecordSignIn(c.Request().Context(), student); err != nil {
 		return err
 	}
-	children := h.Sessions.Children(c)
-	if len(children) == web.MaxChildren {
+	// The device may know the child by their record in another campaign.
+	if len(h.Sessions.Children(c)) > 0 {
+		if err := h.SignOutChild(c, student.ID); err != nil {
+			return err
+		}
+	}
+	if len(h.Sessions.Children(c)) == web.MaxChildren {
 		present, err := h.present(c)
 		if err != nil {
 			return err
 		}
+		children := h.Sessions.Children(c)
 		revoked := slices.IndexFunc(children, func(child web.Child) bool {
 			return !slices.ContainsFunc(present, func(s store.Student) bool { return s.ID == child.ID })
 		})
@@ -91,9 +101,5 @@ func (h Handlers) remember(c echo.Context, student store.Student) error {
 			}
 		}
 	}
-	return h.Sessions.AddChild(c, childOf(student))
-}
-
-func childOf(student store.Student) web.Child {
-	return web.Child{CampaignID: student.CampaignID, ID: student.ID, Version: student.SessionVersion}
+	return h.Sessions.AddChild(c, web.ChildOf(student))
 }

@@ -22,17 +22,21 @@ func (h Handlers) Guardian(c echo.Context, student store.Student) error {
 	return web.Render(c, pages.Guardian(web.Page(c), record))
 }
 
-// DownloadRecord sends the same as a file.
+// DownloadRecord sends the same as a file, of this campaign or of all.
 func (h Handlers) DownloadRecord(c echo.Context, student store.Student) error {
 	record, err := h.Students.Record(c.Request().Context(), student)
 	if err != nil {
 		return err
 	}
+	name := web.Campaign(c).Slug + "-student-" + views.ID(student.ID) + ".json"
 	file, err := record.JSON(web.Campaign(c))
+	if c.QueryParam("campaigns") == pages.AllCampaigns {
+		name = "all-campaigns-student-" + views.ID(student.ID) + ".json"
+		file, err = h.Students.WholeJSON(c.Request().Context(), student)
+	}
 	if err != nil {
 		return err
 	}
-	name := web.Campaign(c).Slug + "-student-" + views.ID(student.ID) + ".json"
 	c.Response().Header().Set("Content-Disposition", `attachment; filename="`+name+`"`)
 	return c.Blob(http.StatusOK, "application/json; charset=utf-8", file)
 }
@@ -51,30 +55,51 @@ func (h Handlers) SetPublicName(c echo.Context, student store.Student) error {
 
 // DeleteForm asks before a child is deleted.
 func (h Handlers) DeleteForm(c echo.Context, student store.Student) error {
-	page, err := h.deletionPage(c, student)
+	page, deletion, err := h.deletionPage(c, student)
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.DeleteChild(page, student, views.Form{}))
+	return web.Render(c, pages.AskDeletion(page, deletion, views.Form{}))
 }
 
-func (h Handlers) deletionPage(c echo.Context, student store.Student) (page views.Page, err error) {
+func (h Handlers) deletionPage(c echo.Context, student store.Student) (page views.Page, deletion pages.Deletion, err error) {
 	page = web.PageAt(c, pages.ChildPath(web.Campaign(c), student, "/me/delete"))
-	page.Warning, err = h.WaitingRewards(c, student)
-	return page, err
+	if page.Warning, err = h.WaitingRewards(c, student); err != nil {
+		return page, deletion, err
+	}
+	deletion.Student = student
+	deletion.Others, err = h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student)
+	for i := 0; i < len(deletion.Others) && err == nil; i++ {
+		var waiting string
+		waiting, err = h.WaitingRewards(c, deletion.Others[i].Student)
+		deletion.WaitingElsewhere += waiting
+	}
+	return page, deletion, err
 }
 
-// Delete removes a child. The form must name them, since this can't be undone.
+// Delete removes a child from this campaign or from all. The form must name them, since this can't be undone.
 func (h Handlers) Delete(c echo.Context, student store.Student) error {
 	if c.FormValue("student") == "" {
 		return problem.New(problem.Invalid, "bad_request")
 	}
-	page, err := h.deletionPage(c, student)
+	page, deletion, err := h.deletionPage(c, student)
 	if err != nil {
 		return err
 	}
-	if err := h.Students.Delete(c.Request().Context(), student, web.Ticked(c, "erase_child")); err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.DeleteChild(page, student, form) })
+	ctx, confirmed, scope := c.Request().Context(), web.Ticked(c, "erase_child"), c.FormValue("campaigns")
+	switch {
+	case scope == pages.AllCampaigns:
+		err = h.Students.DeleteEverywhere(ctx, student, confirmed)
+	case scope == "" && len(deletion.Others) > 0 && web.HasToken(c): // the page is older than the child's other campaign
+		err = problem.InField("campaigns", "erase_where")
+	default:
+		err = h.Students.Delete(ctx, student, confirmed)
+	}
+	if err != nil {
+		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.AskDeletion(page, deletion, form) })
+	}
+	if scope != pages.AllCampaigns && len(deletion.Others) > 0 {
+		return web.Redirect(c, "/deleted?others=kept")
 	}
 	if err := h.Sessions.RemoveChild(c, student.ID); err != nil {
 		return err
@@ -83,4 +108,9 @@ func (h Handlers) Delete(c echo.Context, student store.Student) error {
 }
 
 // Deleted tells a guardian that it is done.
-func (h Handlers) Deleted(c echo.Context) error { return web.Render(c, pages.Deleted(web.Page(c))) }
+func (h Handlers) Deleted(c echo.Context) error {
+	if c.QueryParam("others") == "kept" {
+		return web.Render(c, pages.DeletedFromOne(web.Page(c)))
+	}
+	return web.Render(c, pages.Deleted(web.Page(c)))
+}

@@ -76,7 +76,23 @@ func (h Handlers) Me(c echo.Context, student store.Student) error {
 	if me.Result, err = h.Results.Own(c.Request().Context(), web.Campaign(c), student, progress.History); err != nil {
 		return err
 	}
+	if me.Others, err = h.otherCampaigns(c, student); err != nil {
+		return err
+	}
 	return web.Render(c, pages.MePage(web.Page(c), me))
+}
+
+func (h Handlers) otherCampaigns(c echo.Context, student store.Student) ([]pages.OtherCampaign, error) {
+	places, err := h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student)
+	others := make([]pages.OtherCampaign, len(places))
+	for i := 0; i < len(places) && err == nil; i++ {
+		others[i].Place = places[i]
+		others[i].Honours, err = h.Results.OwnCertificates(c.Request().Context(), places[i].Campaign, places[i].Student)
+		if problem.Is(err, problem.NotFound) {
+			err = nil
+		}
+	}
+	return others, err
 }
 
 // MakeUp checks a student in for a missed day.

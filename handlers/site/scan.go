@@ -23,7 +23,7 @@ func (h Handlers) Scan(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Sessions.SetScanned(c, childOf(student), h.Now()); err != nil {
+	if err := h.Sessions.SetScanned(c, web.ChildOf(student), h.Now()); err != nil {
 		return err
 	}
 	return leaveScan(c, confirmPath)
@@ -76,7 +76,7 @@ func (h Handlers) ConfirmForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	page, err := h.addingPage(c, student.ID)
+	page, err := h.addingPage(c, student.ChildID)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (h Handlers) Confirm(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		if _, err := h.addingPage(c, student.ID); web.Mendable(err) {
+		if _, err := h.addingPage(c, student.ChildID); web.Mendable(err) {
 			break // to the same page, which now warns
 		} else if err != nil {
 			return err

@@ -16,7 +16,7 @@ func anonymous(c echo.Context) pages.Page { return pages.Page{Page: web.Page(c)}
 
 // SignInForm asks for an email address and a password.
 func (h Handlers) SignInForm(c echo.Context) error {
-	return web.Render(c, pages.SignIn(anonymous(c), views.Form{}))
+	return web.Render(c, pages.SignInOrReset(anonymous(c), h.Accounts.Mails, views.Form{}))
 }
 
 // SignIn signs a member of staff in.
@@ -24,13 +24,21 @@ func (h Handlers) SignIn(c echo.Context) error {
 	form := web.Posted(c)
 	session, err := h.Accounts.SignIn(c.Request().Context(), form["email"], form["password"], c.RealIP())
 	if err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.SignIn(anonymous(c), form) })
+		return web.Refuse(c, err, func(form views.Form) templ.Component {
+			return pages.SignInOrReset(anonymous(c), h.Accounts.Mails, form)
+		})
 	}
 	return h.enter(c, session, web.Notice{})
 }
 
 // enter signs a member of staff in, and leads to the page that they had asked for.
 func (h Handlers) enter(c echo.Context, session accounts.Session, notice web.Notice) error {
+	if session.Pending {
+		if err := h.Sessions.SetPendingStaff(c, session, h.Now()); err != nil {
+			return err
+		}
+		return web.Tell(c, "/admin/signin/code", notice)
+	}
 	if err := h.Sessions.SetStaff(c, session); err != nil {
 		return err
 	}
@@ -75,4 +83,17 @@ func (h Handlers) RedeemLink(c echo.Context) error {
 		})
 	}
 	return h.enter(c, session, web.Notice{Key: "password_saved"})
+}
+
+// ForgotForm asks whose password is forgotten.
+func (h Handlers) ForgotForm(c echo.Context) error {
+	return web.Render(c, pages.Forgot(anonymous(c), h.Accounts.Mails, views.Form{}))
+}
+
+// Forgot mails a link that sets a new password.
+func (h Handlers) Forgot(c echo.Context) error {
+	if err := h.Accounts.MailReset(c.Request().Context(), web.Posted(c)["email"], c.RealIP()); err != nil {
+		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.Forgot(anonymous(c), h.Accounts.Mails, form) })
+	}
+	return web.Tell(c, "/admin/signin", web.Notice{Key: "reset_mailed", Count: int(accounts.OwnResetLifetime.Hours())})
 }

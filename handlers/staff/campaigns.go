@@ -5,6 +5,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/campaigns"
+	"daka/services/store"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -34,6 +35,14 @@ func (h Handlers) CreateCampaign(r Request) (err error) {
 
 // Overview shows a campaign.
 func (h Handlers) Overview(r Request) error {
+	if !r.actor.Administrator {
+		switch r.actor.DutyIn(r.campaign.ID).Office {
+		case store.Editor:
+			return web.Redirect(r, r.at("/tasks"))
+		case store.Observer:
+			return web.Redirect(r, r.at("/launch"))
+		}
+	}
 	headcount, err := h.Campaigns.Headcount(r.ctx, r.actor, r.campaign.ID)
 	if err != nil {
 		return err
@@ -74,4 +83,20 @@ func (h Handlers) SaveSettings(r Request) error {
 		return web.Refuse(r, err, settings)
 	}
 	return r.done(r.at("/settings"), "saved")
+}
+
+// FrontForm shows what an editor can change of the front page.
+func (h Handlers) FrontForm(r Request) error {
+	if err := r.actor.RequireOffice(store.Editor, r.campaign.ID); err != nil {
+		return err
+	}
+	return web.Render(r, pages.FrontSettings(r.page(), editing(campaigns.FrontForm(r.campaign))))
+}
+
+// SaveFront stores it.
+func (h Handlers) SaveFront(r Request) error {
+	if err := h.Campaigns.SetFront(r.ctx, r.actor, r.campaign.ID, web.Posted(r)); err != nil {
+		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.FrontSettings(r.page(), form) })
+	}
+	return r.done(r.at("/front"), "saved")
 }

@@ -13,6 +13,7 @@ import (
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/scoring"
+	"daka/services/store"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -31,7 +32,7 @@ func (h Handlers) EmbedBuilder(r Request) error {
 }
 
 func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
-	err := r.actor.RequireAdministrator()
+	err := r.actor.RequireOffice(store.Editor, r.campaign.ID)
 	if err != nil {
 		return pages.EmbedBuilder{}, err
 	}
@@ -45,7 +46,7 @@ func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
 	if builder.Districts, err = h.Rankings.Districts(r.ctx, r.campaign); err != nil {
 		return builder, err
 	}
-	if builder.Schools, err = h.Statistics.Schools(r.ctx, r.actor, r.campaign); err != nil {
+	if builder.Schools, err = h.Schools.Names(r.ctx, r.actor, r.campaign.ID); err != nil {
 		return builder, err
 	}
 	embedding, err := h.Embedding(r.ctx, r.campaign, values["board"], values["period"], values)

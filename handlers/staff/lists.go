@@ -64,3 +64,12 @@ func (r Request) downloadForEditing(name string, textColumns int, write func(she
 	}
 	return out.Close()
 }
+
+// sendTemplate sends an empty workbook whose columns are formatted as text.
+func (r Request) sendTemplate(name string, titles ...any) error {
+	r.Response().Header().Set("Content-Type", xlsxType)
+	r.Response().Header().Set("Content-Disposition", `attachment; filename="`+name+`-template.xlsx"`)
+	out := sheet.NewXLSX(r.Response(), len(titles))
+	out.Row(titles...)
+	return out.Close()
+}

@@ -31,7 +31,7 @@ func (h Handlers) People(r Request) error { return r.showBlank(h.loadPeople) }
 
 // handOver answers the POST itself: a link is shown once, and never enters an address or a log.
 func (h Handlers) handOver(r Request, handover accounts.Handover, back string) error {
-	return web.Render(r, pages.Handover(r.pageAt(back), handover, h.Origin(r)+"/admin/link/"+handover.Token))
+	return web.Render(r, pages.Handover(r.pageAt(back), handover, accounts.LinkAt(h.Origin(r), handover.Token)))
 }
 
 // InviteAdministrator makes an address an administrator.

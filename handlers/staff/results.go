@@ -6,6 +6,7 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
+	"daka/services/access"
 	"daka/services/problem"
 	"daka/services/results"
 	"daka/services/sheet"
@@ -25,6 +26,9 @@ func (h Handlers) ResultsPage(r Request) error {
 }
 
 func (h Handlers) closing(r Request) (c pages.Closing, err error) {
+	if _, err := r.actor.Require(access.Teacher, r.campaign.ID); err != nil {
+		return c, err
+	}
 	if r.actor.Administrator {
 		view, err := h.Rankings.AwaitView(r.ctx, r.campaign)
 		if err == nil {
@@ -129,9 +133,16 @@ func (h Handlers) PurgeCampaign(r Request) error {
 	return h.closingStep(r, "purge_begun", h.Results.Purge(r.ctx, r.actor, r.campaign.ID, r.FormValue("purge")))
 }
 
+func (r Request) schoolOfWinners() (int64, error) {
+	if _, err := r.actor.Require(access.Teacher, r.campaign.ID); err != nil {
+		return 0, err
+	}
+	return r.optionalQueryID("school")
+}
+
 // DownloadWinners sends the winners and finishers.
 func (h Handlers) DownloadWinners(r Request) error {
-	schoolID, err := r.optionalQueryID("school")
+	schoolID, err := r.schoolOfWinners()
 	if err != nil {
 		return err
 	}
@@ -143,7 +154,7 @@ func (h Handlers) DownloadWinners(r Request) error {
 
 // PrintCertificates shows the certificates of a school or a class, or with ?for those of its organisers, or of the districts.
 func (h Handlers) PrintCertificates(r Request) error {
-	schoolID, err := r.optionalQueryID("school")
+	schoolID, err := r.schoolOfWinners()
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/access"
 	"daka/services/problem"
 	"daka/services/rosters"
 	"daka/services/sheet"
@@ -36,15 +37,14 @@ func (h Handlers) refuseRoster(r Request, refusal error) error {
 	})
 }
 
-// RosterTemplate sends an empty workbook whose columns are formatted as text.
+// RosterTemplate sends an empty roster.
 func (h Handlers) RosterTemplate(r Request) error {
+	if _, err := r.actor.Require(access.Teacher, r.campaign.ID); err != nil {
+		return err
+	}
 	page := r.page()
 	titles := []any{page.T("th.school"), page.T("th.class"), page.T("roster.number_title"), page.T("th.name")}
-	r.Response().Header().Set("Content-Type", xlsxType)
-	r.Response().Header().Set("Content-Disposition", `attachment; filename="roster-template.xlsx"`)
-	out := sheet.NewXLSX(r.Response(), len(titles))
-	out.Row(titles...)
-	return out.Close()
+	return r.sendTemplate("roster", titles...)
 }
 
 // ExportRoster sends the actor's students with their codes.

@@ -81,11 +81,17 @@ func (h Handlers) loadSchool(r Request, page pages.Page) (formPage, error) {
 	if school.Profile, err = h.Schools.Profile(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return nil, err
 	}
-	if r.campaign.Joining == store.ByLink {
-		school.JoinLink = fmt.Sprintf("%s/c/%s/join/%d/%s", h.Origin(r), r.campaign.Slug, id, schools.JoinToken(h.Keys, school.School))
-	}
+	school.JoinLink, school.Mails = h.joinLink(r, school.School), h.Accounts.Mails
 	school.Staff, err = h.Accounts.StaffOf(r.ctx, r.actor, r.campaign.ID, id)
 	return func(form views.Form) templ.Component { return pages.SchoolPage(page, school, form) }, err
+}
+
+// joinLink is empty unless the campaign lets families join.
+func (h Handlers) joinLink(r Request, school store.School) string {
+	if r.campaign.Joining != store.ByLink {
+		return ""
+	}
+	return fmt.Sprintf("%s/c/%s/join/%d/%s", h.Origin(r), r.campaign.Slug, school.ID, schools.JoinToken(h.Keys, school))
 }
 
 // SchoolPage shows one school with its staff.

@@ -39,6 +39,9 @@ func (h Handlers) SignedIn(handle func(Request) error) echo.HandlerFunc {
 		if r.actor, err = h.Accounts.Resume(r.ctx, h.Sessions.Staff(c)); err != nil {
 			return err
 		}
+		if h.lacksSecondFactor(r.actor) && !strings.HasPrefix(c.Path(), accountPath) && c.Path() != "/admin/signout" {
+			return web.Tell(c, accountPath, web.Notice{Key: "second_factor_needed"})
+		}
 		allowTime(c)
 		if slug := c.Param("slug"); slug != "" {
 			if r.campaign, err = h.Campaigns.Open(r.ctx, r.actor, slug); err != nil {

@@ -16,7 +16,7 @@ type letter struct {
 	Notice
 }
 
-// letterbox is one encrypted cookie that holds a letter.
+// letterbox is one encrypted cookie that holds a letter, or another small value.
 type letterbox struct {
 	cookie http.Cookie
 	codec  *securecookie.SecureCookie
@@ -31,18 +31,17 @@ func newLetterbox(keys *secret.Keys, name string, lifetime time.Duration, secure
 	}
 }
 
-// read takes a forged, damaged or expired cookie for none.
-func (b letterbox) read(c echo.Context) letter {
-	cookie, err := c.Cookie(b.cookie.Name)
-	if err != nil {
-		return letter{}
+func (b letterbox) read(c echo.Context) letter { return readLetter[letter](c, &b) }
+
+// readLetter takes a forged, damaged or expired cookie for none.
+func readLetter[Content any](c echo.Context, b *letterbox) (content Content) {
+	if cookie, err := c.Cookie(b.cookie.Name); err == nil {
+		_ = b.codec.Decode(b.cookie.Name, cookie.Value, &content)
 	}
-	var content letter
-	_ = b.codec.Decode(b.cookie.Name, cookie.Value, &content)
 	return content
 }
 
-func (b letterbox) write(c echo.Context, content letter) (err error) {
+func (b letterbox) write(c echo.Context, content any) (err error) {
 	if b.cookie.Value, err = b.codec.Encode(b.cookie.Name, content); err == nil {
 		c.SetCookie(&b.cookie)
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/labstack/echo/v4"
+
+	"daka/services/store"
 )
 
 // download matches the addresses that send a file, and so would leave the sign-in page standing.
@@ -56,4 +58,9 @@ func (s *Site) Return(c echo.Context) (address string, kept map[string]string) {
 		s.Sessions.returns.remove(c)
 	}
 	return noted.Address, noted.Kept
+}
+
+// ReturnsTo reports whether the address that ComeBack noted is one of a campaign's pages.
+func (s *Site) ReturnsTo(c echo.Context, campaign *store.Campaign) bool {
+	return strings.HasPrefix(s.Sessions.returns.read(c).Address, "/c/"+campaign.Slug+"/")
 }

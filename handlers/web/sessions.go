@@ -13,6 +13,7 @@ import (
 
 	"daka/services/accounts"
 	"daka/services/secret"
+	"daka/services/store"
 )
 
 const (
@@ -21,24 +22,26 @@ const (
 
 	studentCookie = "daka_student"
 	numbersKey    = "numbers"
-	scanLifetime  = 10 * time.Minute
+	stepLifetime  = 10 * time.Minute // between two steps of a sign-in
 )
 
 // Sessions reads and writes the encrypted cookies of students and staff.
 type Sessions struct {
-	students, scans, staff jar
-	notices, returns       *letterbox
+	students, scans, staff, pendingStaff jar
+	notices, returns, readers            *letterbox
 }
 
 // NewSessions returns cookies that are sent only over HTTPS if secure.
 func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 	const day = 24 * time.Hour
 	return &Sessions{
-		students: newJar(keys, studentCookie, "/", 370*day, secure),
-		scans:    newJar(keys, "daka_scan", "/signin/confirm", scanLifetime, secure),
-		staff:    newJar(keys, "daka_staff", "/admin", 14*day, secure),
-		notices:  newLetterbox(keys, "daka_notice", 5*time.Minute, secure),
-		returns:  newLetterbox(keys, "daka_return", 30*time.Minute, secure),
+		students:     newJar(keys, studentCookie, "/", 370*day, secure),
+		scans:        newJar(keys, "daka_scan", "/signin/confirm", stepLifetime, secure),
+		staff:        newJar(keys, "daka_staff", "/admin", 14*day, secure),
+		pendingStaff: newJar(keys, "daka_pending", "/admin", stepLifetime, secure),
+		readers:      newLetterbox(keys, "daka_reader", 370*day, secure),
+		notices:      newLetterbox(keys, "daka_notice", 5*time.Minute, secure),
+		returns:      newLetterbox(keys, "daka_return", 30*time.Minute, secure),
 	}
 }
 
@@ -58,6 +61,25 @@ func (s *Sessions) Children(c echo.Context) []Child {
 
 func (s *Sessions) holds(c echo.Context, id int64) bool {
 	return slices.ContainsFunc(s.Children(c), func(child Child) bool { return child.ID == id })
+}
+
+// ChildOf returns a student as a device remembers them.
+func ChildOf(student store.Student) Child {
+	return Child{student.CampaignID, student.ID, student.SessionVersion}
+}
+
+// replaceChild puts another record of the same child in a sign-in's place.
+func (s *Sessions) replaceChild(c echo.Context, was Child, student store.Student) error {
+	if student.ID == was.ID {
+		return nil
+	}
+	children := s.childrenBut(c, student.ID)
+	at := slices.Index(children, was)
+	if at < 0 {
+		return nil
+	}
+	children[at] = ChildOf(student)
+	return s.setChildren(c, children)
 }
 
 // hasChildOf reports whether a student of the request's campaign has signed in on this device.
@@ -94,7 +116,7 @@ func (s *Sessions) setChildren(c echo.Context, children []Child) error {
 
 // SetScanned carries the child of a scanned slip to the page that confirms them.
 func (s *Sessions) SetScanned(c echo.Context, child Child, now time.Time) error {
-	return s.scans.write(c, child.CampaignID, child.ID, child.Version, now.Add(scanLifetime).Unix())
+	return s.scans.write(c, child.CampaignID, child.ID, child.Version, now.Add(stepLifetime).Unix())
 }
 
 // Scanned returns the child whose slip was just scanned, which is zero if there is none.
@@ -116,8 +138,24 @@ func (s *Sessions) Staff(c echo.Context) accounts.Session {
 	return accounts.Session{}
 }
 
-// SetStaff signs a member of staff in.
+// SetPendingStaff carries a sign-in from its password to its second factor.
+func (s *Sessions) SetPendingStaff(c echo.Context, session accounts.Session, now time.Time) error {
+	return s.pendingStaff.write(c, session.StaffID, session.Version, now.Add(stepLifetime).Unix())
+}
+
+// PendingStaff returns that sign-in, which is zero if there is none.
+func (s *Sessions) PendingStaff(c echo.Context, now time.Time) accounts.Session {
+	if numbers := s.pendingStaff.read(c); len(numbers) == 3 && now.Unix() < numbers[2] {
+		return accounts.Session{StaffID: numbers[0], Version: numbers[1], Pending: true}
+	}
+	return accounts.Session{}
+}
+
+// SetStaff signs a member of staff in, unless the session is pending.
 func (s *Sessions) SetStaff(c echo.Context, session accounts.Session) error {
+	if session.Pending {
+		return errors.New("a sign-in lacks its second factor")
+	}
 	return s.staff.write(c, session.StaffID, session.Version)
 }
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,10 +43,17 @@ func (s *Site) Student(c echo.Context) (store.Student, error) {
 		return store.Student{}, err
 	}
 	for _, child := range s.Sessions.Children(c) {
-		if child.CampaignID != campaignID || named != "" && named != views.ID(child.ID) {
+		here := child.CampaignID == campaignID
+		if here && named != "" && named != views.ID(child.ID) {
 			continue
 		}
-		student, err := s.Resume(c, child)
+		student, err := s.resumeIn(c, child, campaignID)
+		if !here && (problem.Is(err, problem.SignedOut) || err == nil && named != "" && named != views.ID(student.ID)) {
+			continue
+		}
+		if err == nil {
+			err = s.settleOn(c, child, student)
+		}
 		if err == nil && len(s.Sessions.Children(c)) > 1 {
 			c.Set(childQueryKey, "student="+views.ID(student.ID))
 		}
@@ -56,6 +64,29 @@ func (s *Site) Student(c echo.Context) (store.Student, error) {
 		}
 	}
 	return store.Student{}, problem.New(problem.SignedOut, "signed_out")
+}
+
+// resumeIn returns the record that a sign-in's child has in one campaign.
+func (s *Site) resumeIn(c echo.Context, child Child, campaignID int64) (store.Student, error) {
+	ctx := c.Request().Context()
+	student, err := s.Students.Resume(ctx, child.ID, child.Version)
+	if err != nil || student.CampaignID == campaignID {
+		return student, err
+	}
+	places, err := s.Students.Places(ctx, student.ChildID)
+	place, enrolled := places.In(campaignID)
+	if err == nil && !enrolled {
+		err = problem.New(problem.SignedOut, "signed_out")
+	}
+	return place.Student, err
+}
+
+// settleOn has the device remember the record that it is using, which spares its next request the search.
+func (s *Site) settleOn(c echo.Context, was Child, student store.Student) error {
+	if was.ID == student.ID {
+		return nil
+	}
+	return errors.Join(s.Students.RecordSignIn(c.Request().Context(), student), s.Sessions.replaceChild(c, was, student))
 }
 
 // namedChild reads the field "student", and follows a record that has been merged since the page was shown.
@@ -72,23 +103,22 @@ func (s *Site) namedChild(c echo.Context) (string, error) {
 	return named, err
 }
 
-// Resume returns the student of one of the device's sign-ins. If their record was merged, the device learns of the one that remains.
+// Resume returns the student of one of the device's sign-ins. If that record is gone, the device learns of one that remains.
 func (s *Site) Resume(c echo.Context, child Child) (store.Student, error) {
 	student, err := s.Students.Resume(c.Request().Context(), child.ID, child.Version)
-	if err != nil || student.ID == child.ID {
+	if err != nil {
 		return student, err
 	}
-	children := slices.DeleteFunc(s.Sessions.Children(c), func(other Child) bool { return other.ID == student.ID })
-	if at := slices.Index(children, child); at >= 0 {
-		children[at] = Child{student.CampaignID, student.ID, student.SessionVersion}
-		err = s.Sessions.setChildren(c, children)
-	}
-	return student, err
+	return student, s.Sessions.replaceChild(c, child, student)
 }
 
 // WaitingRewards warns that deleting a student would cancel claims. It is empty if they have nothing to pick up.
 func (s *Site) WaitingRewards(c echo.Context, student store.Student) (string, error) {
-	shelf, err := s.Rewards.Shelf(c.Request().Context(), Campaign(c), student)
+	campaign, err := s.Catalog.ByID(c.Request().Context(), student.CampaignID)
+	if err != nil {
+		return "", err
+	}
+	shelf, err := s.Rewards.Shelf(c.Request().Context(), campaign, student)
 	var titles []string
 	for _, claim := range shelf.Claims {
 		if claim.Status == store.Claimed {
@@ -102,12 +132,18 @@ func (s *Site) WaitingRewards(c echo.Context, student store.Student) (string, er
 	return locale.T("claim.lost_by_deletion", "Count", len(titles), "Titles", strings.Join(titles, locale.T("format.list_separator"))), err
 }
 
-// SignOutChild signs one student out on this device, even from a page that is older than a merger of their record.
-func (s *Site) SignOutChild(c echo.Context, id int64) (err error) {
-	if !s.Sessions.holds(c, id) {
-		if id, err = s.Students.Successor(c.Request().Context(), id); err != nil {
-			return err
-		}
+// SignOutChild signs one child out on this device, by the id of any of their records.
+func (s *Site) SignOutChild(c echo.Context, id int64) error {
+	ctx := c.Request().Context()
+	aliases, err := s.Students.Aliases(ctx, id)
+	if err != nil && !s.Sessions.holds(c, id) { // signing out must work while the database is away
+		return err
 	}
-	return s.Sessions.RemoveChild(c, id)
+	return s.Sessions.setChildren(c, slices.DeleteFunc(s.Sessions.childrenBut(c, id), func(child Child) bool {
+		if len(aliases) == 0 {
+			return false
+		}
+		student, _ := s.Students.Resume(ctx, child.ID, child.Version)
+		return slices.Contains(aliases, child.ID) || slices.Contains(aliases, student.ID)
+	}))
 }

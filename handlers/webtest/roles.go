@@ -1,6 +1,7 @@
 package webtest
 
 import (
+	"errors"
 	"net/http"
 
 	"daka/services/store"
@@ -10,17 +11,31 @@ import (
 // a new teacher of those.
 func (s *Site) Staff(email string, schoolID int64, classes ...string) *Visitor {
 	s.t.Helper()
-	s.Must(s.DB.Write(s.Ctx, func(tx *store.Tx) error {
-		staff, err := tx.SaveStaff(s.Ctx, email, passwordHash, false)
-		if len(classes) == 0 {
-			classes = []string{""}
-		}
+	if len(classes) == 0 {
+		classes = []string{""}
+	}
+	return s.signedIn(email, func(tx *store.Tx, staffID int64) (err error) {
 		for _, class := range classes {
-			if err == nil {
-				err = tx.AddGrant(s.Ctx, staff.ID, store.Grant{SchoolID: schoolID, Class: class})
-			}
+			err = errors.Join(err, tx.AddGrant(s.Ctx, staffID, store.Grant{SchoolID: schoolID, Class: class}))
 		}
 		return err
+	})
+}
+
+// OnDuty is Staff for an editor or an observer.
+func (s *Site) OnDuty(email string, duty store.Duty) *Visitor {
+	s.t.Helper()
+	return s.signedIn(email, func(tx *store.Tx, staffID int64) error {
+		duty.StaffID = staffID
+		return tx.AddDuty(s.Ctx, duty)
+	})
+}
+
+func (s *Site) signedIn(email string, appoint func(tx *store.Tx, staffID int64) error) *Visitor {
+	s.t.Helper()
+	s.Must(s.DB.Write(s.Ctx, func(tx *store.Tx) error {
+		staff, err := tx.SaveStaff(s.Ctx, email, passwordHash, false)
+		return errors.Join(err, appoint(tx, staff.ID))
 	}))
 	visitor := s.Visitor()
 	visitor.Staying().Post("/admin/signin", "email", email, "password", Password).Is(http.StatusSeeOther)

@@ -13,6 +13,8 @@ type Actor struct {
 	Email         string
 	Administrator bool
 	Grants        []store.Grant
+	Duties        []store.Duty
+	SecondFactor  bool
 }
 
 // Operator is whoever runs a command. They can read the database anyway, so they may do anything.

@@ -28,16 +28,25 @@ type Service struct {
 	Keys     *secret.Keys
 	Throttle throttle.Counter
 	Now      func() time.Time
+	// Mails says that this server sends mail.
+	Mails bool
 }
 
 // Session identifies a signed-in account. It ends when the account's version moves on.
 type Session struct {
 	StaffID, Version int64
+	// Pending marks a sign-in that opens nothing until Confirm has had its second factor.
+	Pending bool
+}
+
+func sessionOf(staff store.Staff) Session {
+	return Session{staff.ID, staff.SessionVersion, staff.SecondFactor}
 }
 
 func normalEmail(typed string) string { return strings.ToLower(input.Narrow(typed)) }
 
-func readEmail(check *input.Checker, typed string) string {
+// ReadEmail reads the field "email".
+func ReadEmail(check *input.Checker, typed string) string {
 	const maxEmail = 254
 	email := normalEmail(typed)
 	if parsed, err := mail.ParseAddress(email); err != nil || parsed.Address != email || len(email) > maxEmail {
@@ -70,7 +79,7 @@ func (s *Service) SignIn(ctx context.Context, email, password, address string) (
 		}
 		return Session{}, problem.InField("password", "wrong_password")
 	}
-	return Session{staff.ID, staff.SessionVersion}, s.DB.Write(ctx, func(tx *store.Tx) error {
+	return sessionOf(staff), s.DB.Write(ctx, func(tx *store.Tx) error {
 		return s.Throttle.Forget(ctx, tx, triesPerAccount, email)
 	})
 }
@@ -78,14 +87,17 @@ func (s *Service) SignIn(ctx context.Context, email, password, address string) (
 // Resume returns who is acting in a session, unless it has ended.
 func (s *Service) Resume(ctx context.Context, session Session) (access.Actor, error) {
 	staff, err := s.DB.Staff(ctx, session.StaffID)
-	if errors.Is(err, store.ErrNotFound) || err == nil && staff.SessionVersion != session.Version {
+	if errors.Is(err, store.ErrNotFound) || err == nil && (staff.SessionVersion != session.Version || session.Pending) {
 		return access.Actor{}, problem.New(problem.SignedOut, "signed_out")
 	}
-	actor := access.Actor{ID: staff.ID, Email: staff.Email, Administrator: staff.Administrator}
-	if err == nil && !staff.Administrator {
-		actor.Grants, err = s.DB.Grants(ctx, staff.ID)
+	actor := access.Actor{ID: staff.ID, Email: staff.Email, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor}
+	if err != nil || staff.Administrator {
+		return actor, err
 	}
-	return actor, err
+	duties, dutiesErr := s.DB.Duties(ctx, staff)
+	actor.Duties = duties[staff.ID]
+	actor.Grants, err = s.DB.Grants(ctx, staff.ID)
+	return actor, errors.Join(dutiesErr, err)
 }
 
 // SignOut ends all of an account's sessions, since staff often share computers.

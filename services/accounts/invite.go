@@ -20,31 +20,42 @@ type Handover struct {
 	Email   string
 	Token   string // of a one-time link; empty if an existing account only gained a role
 	Invited bool   // the account has no password yet
+	Mailed  bool   // a mail is on its way, with a link of its own if one is needed
 }
 
-// invite gives an address a role. Only a new account gets a link, and a new role voids earlier links:
+// giveRole returns an account as it was before it got a role. A new role voids earlier links:
 // whoever holds a link can therefore never gain more than its maker gave.
-func (s *Service) invite(
-	ctx context.Context, tx *store.Tx, actor access.Actor, email string, give func(Person) error,
-) (Handover, error) {
-	staff, err := tx.EnsureStaff(ctx, email)
-	if err != nil {
-		return Handover{}, err
+func giveRole(ctx context.Context, tx *store.Tx, email string, give func(Person) error) (Person, error) {
+	if _, err := tx.EnsureStaff(ctx, email); err != nil {
+		return Person{}, err
 	}
-	posts, err := tx.Posts(ctx, staff)
-	if err != nil {
-		return Handover{}, err
-	}
-	person := personOf(staff, posts)
-	if person.Administrator {
-		return Handover{}, problem.InField("email", "already_administrator")
+	person, err := PersonAt(ctx, tx.Queries, email)
+	switch {
+	case err != nil:
+		return person, err
+	case person.Administrator:
+		return person, problem.InField("email", "already_administrator")
 	}
 	if err := give(person); err != nil {
+		return person, err
+	}
+	return person, tx.DropLinks(ctx, email)
+}
+
+// invite gives the address of a mail its role. Only of a new account does the actor get a link.
+func (s *Service) invite(
+	ctx context.Context, tx *store.Tx, actor access.Actor, mail store.Mail, give func(Person) error,
+) (Handover, error) {
+	person, err := giveRole(ctx, tx, mail.Email, give)
+	if err != nil {
 		return Handover{}, err
 	}
-	handover := Handover{Email: email, Invited: person.Invited}
-	if err = tx.DropLinks(ctx, email); err == nil && !person.exists() {
-		handover.Token, err = s.addLink(ctx, tx, store.Link{Email: email, MadeBy: actor.ID})
+	handover := Handover{Email: mail.Email, Invited: person.Invited, Mailed: s.Mails}
+	if !person.exists() {
+		handover.Token, err = s.addLink(ctx, tx, store.Link{Email: mail.Email, MadeBy: actor.ID})
+	}
+	if err == nil && s.Mails {
+		err = s.queue(ctx, tx, mail, person.Invited, store.Link{ExpiresAt: s.Now().Add(LinkLifetime).UnixMilli()})
 	}
 	return handover, err
 }
@@ -55,12 +66,12 @@ func (s *Service) InviteAdministrator(ctx context.Context, actor access.Actor, t
 		return handover, err
 	}
 	var check input.Checker
-	email := readEmail(&check, typedEmail)
+	email := ReadEmail(&check, typedEmail)
 	if err := check.Problems.Err(); err != nil {
 		return handover, err
 	}
 	err = s.write(ctx, func(tx *store.Tx) error {
-		handover, err = s.invite(ctx, tx, actor, email, func(person Person) error {
+		handover, err = s.invite(ctx, tx, actor, store.Mail{Email: email, Role: "administrator"}, func(person Person) error {
 			return tx.SetAdministrator(ctx, person.ID, true)
 		})
 		if err != nil {
@@ -95,14 +106,14 @@ func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, asked 
 			return err
 		}
 		var check input.Checker
-		email, classes := readEmail(&check, asked.Email), []string{""}
+		email, classes := ReadEmail(&check, asked.Email), []string{""}
 		if !asked.Coordinator {
 			classes = readClasses(&check, asked.Classes, known)
 		}
 		if err := check.Problems.Err(); err != nil {
 			return err
 		}
-		handover, err = s.invite(ctx, tx, actor, email, func(person Person) error {
+		handover, err = s.invite(ctx, tx, actor, mailOfPost(email, school, classes), func(person Person) error {
 			return appoint(ctx, tx, person, school, classes)
 		})
 		if err != nil {
@@ -111,6 +122,14 @@ func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, asked 
 		return tx.Audit(ctx, actor.Did(s.Now(), action, school.CampaignID, roleDetail(email, school.Name, classes...)))
 	})
 	return handover, err
+}
+
+func mailOfPost(email string, school store.School, classes []string) store.Mail {
+	mail := store.Mail{Email: email, CampaignID: school.CampaignID, Role: "coordinator", Place: school.Name}
+	if named := strings.Join(classes, ", "); named != "" {
+		mail.Role, mail.Place = "teacher", school.Name+" "+named
+	}
+	return mail
 }
 
 func roleDetail(email, school string, classes ...string) string {
@@ -142,11 +161,10 @@ func readClasses(check *input.Checker, typed []string, known store.Classes) (cla
 
 // appoint adds classes to a person's post. The empty class is the whole school.
 func appoint(ctx context.Context, tx *store.Tx, person Person, school store.School, classes []string) (err error) {
-	elsewhere := func(post store.Post) bool { return post.CampaignID == school.CampaignID && post.SchoolID != school.ID }
 	post, held := person.PostIn(school.ID)
 	isNew := func(class string) bool { return !slices.Contains(post.Classes, class) }
 	switch {
-	case slices.ContainsFunc(person.Posts, elsewhere):
+	case person.Elsewhere(school.CampaignID, school.ID):
 		return problem.InField("email", "one_school_each")
 	case held && (post.Coordinates() || !slices.ContainsFunc(classes, isNew)):
 		// Refusing keeps a reloaded page from voiding the link that it has just shown.
@@ -158,60 +176,4 @@ func appoint(ctx context.Context, tx *store.Tx, person Person, school store.Scho
 		err = errors.Join(err, tx.AddGrant(ctx, person.ID, store.Grant{SchoolID: school.ID, Class: class}))
 	}
 	return err
-}
-
-// Reset makes a link with which any account can choose a new password.
-func (s *Service) Reset(ctx context.Context, actor access.Actor, staffID int64) (handover Handover, err error) {
-	if err := actor.RequireAdministrator(); err != nil {
-		return handover, err
-	}
-	err = s.write(ctx, func(tx *store.Tx) error {
-		person, err := findPerson(ctx, tx.Queries, staffID)
-		if err == nil {
-			handover, err = s.reset(ctx, tx, actor, person, 0)
-		}
-		return err
-	})
-	return handover, err
-}
-
-// ResetInSchool is Reset for one of a school's staff, which its coordinator may do too.
-func (s *Service) ResetInSchool(
-	ctx context.Context, actor access.Actor, campaignID, schoolID, staffID int64,
-) (handover Handover, err error) {
-	err = s.write(ctx, func(tx *store.Tx) error {
-		person, err := findColleague(ctx, tx.Queries, actor, campaignID, schoolID, staffID)
-		if err != nil {
-			return err
-		}
-		if !person.MayReset(actor, schoolID) {
-			return problem.New(problem.Forbidden, "reset_needs_administrator")
-		}
-		handover, err = s.reset(ctx, tx, actor, person, campaignID)
-		return err
-	})
-	return handover, err
-}
-
-// findColleague returns one of the staff of a school that the actor manages.
-func findColleague(ctx context.Context, q store.Queries, actor access.Actor, campaignID, schoolID, staffID int64) (Person, error) {
-	if _, err := actor.School(ctx, q, access.Coordinator, campaignID, schoolID); err != nil {
-		return Person{}, err
-	}
-	person, err := findPerson(ctx, q, staffID)
-	if _, held := person.PostIn(schoolID); err == nil && !held {
-		err = noPerson()
-	}
-	return person, err
-}
-
-func (s *Service) reset(ctx context.Context, tx *store.Tx, actor access.Actor, person Person, campaignID int64) (Handover, error) {
-	if err := tx.DropLinks(ctx, person.Email); err != nil {
-		return Handover{}, err
-	}
-	token, err := s.addLink(ctx, tx, store.Link{Email: person.Email, MadeBy: actor.ID})
-	if err != nil {
-		return Handover{}, err
-	}
-	return Handover{person.Email, token, person.Invited}, tx.Audit(ctx, actor.Did(s.Now(), "staff_reset", campaignID, person.Email))
 }

@@ -1,8 +1,10 @@
 package accounts
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/base32"
 	"errors"
 	"time"
 	"unicode/utf8"
@@ -28,6 +30,23 @@ func (s *Service) addLink(ctx context.Context, tx *store.Tx, link store.Link) (t
 	return token, tx.AddLink(ctx, s.tokenHash(token), link)
 }
 
+// TokenOf returns the token of a link that has a seed. A copy of the database doesn't tell it.
+func (s *Service) TokenOf(seed string) string {
+	const tokenBytes = 20
+	return base32.StdEncoding.EncodeToString(s.Keys.Hash("link seeds", seed)[:tokenBytes])
+}
+
+// queue stores a mail. Its link is one that nobody else is shown, and so outlasts the role of whoever had it sent.
+func (s *Service) queue(ctx context.Context, tx *store.Tx, mail store.Mail, withLink bool, link store.Link) error {
+	mail.CreatedAt = s.Now().UnixMilli()
+	if !withLink {
+		return tx.QueueMail(ctx, mail, nil)
+	}
+	link.Email, link.Seed = mail.Email, cmp.Or(link.Seed, rand.Text())
+	hash := s.tokenHash(s.TokenOf(link.Seed))
+	return errors.Join(tx.AddLink(ctx, hash, link), tx.QueueMail(ctx, mail, hash))
+}
+
 // SetupToken returns the token of a link that creates the first administrator,
 // or "" if there is one already.
 func (s *Service) SetupToken(ctx context.Context) (token string, err error) {
@@ -41,13 +60,13 @@ func (s *Service) SetupToken(ctx context.Context) (token string, err error) {
 	return token, err
 }
 
-// RecoveryToken returns the token of a link that creates or recovers an administrator.
+// RecoveryToken returns the token of a link that creates or recovers an administrator, even one who has lost their second factor.
 func (s *Service) RecoveryToken(ctx context.Context, actor access.Actor, typedEmail string) (token string, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return "", err
 	}
 	var check input.Checker
-	email := readEmail(&check, typedEmail)
+	email := ReadEmail(&check, typedEmail)
 	if err := check.Problems.Err(); err != nil {
 		return "", err
 	}
@@ -83,7 +102,7 @@ func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string
 	}
 	var check input.Checker
 	if link.Email == "" {
-		link.Email = readEmail(&check, typedEmail)
+		link.Email = ReadEmail(&check, typedEmail)
 	}
 	if length := utf8.RuneCountInString(password); length < minPassword || length > maxPassword {
 		check.Fail("password", "password_length", "Min", minPassword, "Max", maxPassword)
@@ -107,8 +126,13 @@ func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string
 		if staff, err = tx.SaveStaff(ctx, link.Email, hash, link.Administrator); err != nil {
 			return err
 		}
+		if recovering := link.Administrator; recovering {
+			if staff.SecondFactor, err = false, tx.DropSecondFactor(ctx, staff.ID); err != nil {
+				return err
+			}
+		}
 		// Once anyone has an account, the set-up links that earlier starts printed are void.
-		if err := tx.DropLinks(ctx, ""); err != nil {
+		if err := errors.Join(tx.DropLinks(ctx, link.Email), tx.DropLinks(ctx, "")); err != nil {
 			return err
 		}
 		if err := s.Throttle.Forget(ctx, tx, triesPerAccount, link.Email); err != nil {
@@ -116,5 +140,8 @@ func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string
 		}
 		return tx.Audit(ctx, access.Actor{Email: link.Email}.Did(s.Now(), "staff_password", 0, ""))
 	})
-	return Session{staff.ID, staff.SessionVersion}, err
+	return sessionOf(staff), err
 }
+
+// LinkAt returns the address of a token on the site at origin.
+func LinkAt(origin, token string) string { return origin + "/admin/link/" + token }

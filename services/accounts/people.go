@@ -19,14 +19,52 @@ type Person struct {
 	Administrator bool
 	Invited       bool // and has yet to choose a password
 	Posts         []store.Post
+	Duties        []store.Duty
+	Name          string
+	SecondFactor  bool
 }
 
-func personOf(staff store.Staff, posts map[int64][]store.Post) Person {
-	return Person{staff.ID, staff.Email, staff.Administrator, staff.PasswordHash == "", posts[staff.ID]}
+func peopleOf(ctx context.Context, q store.Queries, accounts ...store.Staff) ([]Person, error) {
+	posts, postsErr := q.Posts(ctx, accounts...)
+	duties, err := q.Duties(ctx, accounts...)
+	people := make([]Person, len(accounts))
+	for i, staff := range accounts {
+		people[i] = Person{
+			ID: staff.ID, Email: staff.Email, Name: staff.Name, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor,
+			Invited: staff.PasswordHash == "", Posts: posts[staff.ID], Duties: duties[staff.ID],
+		}
+	}
+	return people, errors.Join(postsErr, err)
+}
+
+// PersonAt returns the account of an address, which is zero if there never was one.
+func PersonAt(ctx context.Context, q store.Queries, email string) (Person, error) {
+	staff, err := q.StaffByEmail(ctx, email)
+	if errors.Is(err, store.ErrNotFound) {
+		return Person{Invited: true}, nil
+	}
+	people, peopleErr := peopleOf(ctx, q, staff)
+	return people[0], errors.Join(err, peopleErr)
+}
+
+// SchoolStaff lists the coordinators and teachers of a scope's campaign or school.
+func SchoolStaff(ctx context.Context, q store.Queries, scope store.Scope) ([]Person, error) {
+	list, id := q.StaffOfSchools, scope.CampaignID
+	if scope.SchoolID != 0 {
+		list, id = q.StaffOfSchool, scope.SchoolID
+	}
+	accounts, err := list(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return peopleOf(ctx, q, accounts...)
 }
 
 // exists is false for an address that was never invited, or whose account was removed.
-func (p Person) exists() bool { return !p.Invited || p.Administrator || len(p.Posts) > 0 }
+func (p Person) exists() bool { return !p.Invited || p.Administrator || p.Roles() > 0 }
+
+// Roles counts the person's posts and duties.
+func (p Person) Roles() int { return len(p.Posts) + len(p.Duties) }
 
 // PostIn returns the person's post in a school.
 func (p Person) PostIn(schoolID int64) (store.Post, bool) {
@@ -34,6 +72,20 @@ func (p Person) PostIn(schoolID int64) (store.Post, bool) {
 		return p.Posts[at], true
 	}
 	return store.Post{}, false
+}
+
+// PostInCampaign returns the person's one post in a campaign.
+func (p Person) PostInCampaign(campaignID int64) (store.Post, bool) {
+	if at := slices.IndexFunc(p.Posts, func(post store.Post) bool { return post.CampaignID == campaignID }); at >= 0 {
+		return p.Posts[at], true
+	}
+	return store.Post{}, false
+}
+
+// Elsewhere reports whether the person has a part in a campaign other than in one school.
+func (p Person) Elsewhere(campaignID, schoolID int64) bool {
+	post, held := p.PostInCampaign(campaignID)
+	return held && post.SchoolID != schoolID || slices.ContainsFunc(p.Duties, func(d store.Duty) bool { return d.CampaignID == campaignID })
 }
 
 // MayRemove reports whether someone who manages a school's staff may take this person's role there.
@@ -45,7 +97,11 @@ func (p Person) MayRemove(actor access.Actor, schoolID int64) bool {
 // MayReset reports whether someone who manages a school's staff may make a link for this person.
 // Its maker could use the link, so it must open nothing that they don't have already.
 func (p Person) MayReset(actor access.Actor, schoolID int64) bool {
-	return actor.Administrator || p.MayRemove(actor, schoolID) && len(p.Posts) == 1
+	beyondActor := func(post store.Post) bool {
+		role, scope := actor.In(post.CampaignID)
+		return role != access.Coordinator || scope.SchoolID != post.SchoolID || post.Coordinates()
+	}
+	return actor.Administrator || p.MayRemove(actor, schoolID) && len(p.Duties) == 0 && !slices.ContainsFunc(p.Posts, beyondActor)
 }
 
 func noPerson() error { return problem.New(problem.NotFound, "no_person") }
@@ -58,21 +114,11 @@ func findPerson(ctx context.Context, q store.Queries, id int64) (Person, error) 
 	if err != nil {
 		return Person{}, err
 	}
-	posts, err := q.Posts(ctx, staff)
-	person := personOf(staff, posts)
-	if err == nil && !person.exists() {
+	people, err := peopleOf(ctx, q, staff)
+	if err == nil && !people[0].exists() {
 		err = noPerson()
 	}
-	return person, err
-}
-
-func (s *Service) withPosts(ctx context.Context, accounts []store.Staff) ([]Person, error) {
-	posts, err := s.DB.Posts(ctx, accounts...)
-	people := make([]Person, len(accounts))
-	for i, staff := range accounts {
-		people[i] = personOf(staff, posts)
-	}
-	return people, err
+	return people[0], err
 }
 
 // People lists the staff whose address or school holds a text.
@@ -84,7 +130,7 @@ func (s *Service) People(ctx context.Context, actor access.Actor, text string, p
 	if err != nil {
 		return store.Paged[Person]{}, err
 	}
-	people, err := s.withPosts(ctx, found.Items)
+	people, err := peopleOf(ctx, s.DB.Queries, found.Items...)
 	return store.Paged[Person]{Items: people, Number: found.Number, More: found.More}, err
 }
 
@@ -93,11 +139,7 @@ func (s *Service) StaffOf(ctx context.Context, actor access.Actor, campaignID, s
 	if _, err := actor.School(ctx, s.DB.Queries, access.Coordinator, campaignID, schoolID); err != nil {
 		return nil, err
 	}
-	accounts, err := s.DB.StaffOfSchool(ctx, schoolID)
-	if err != nil {
-		return nil, err
-	}
-	return s.withPosts(ctx, accounts)
+	return SchoolStaff(ctx, s.DB.Queries, store.Scope{SchoolID: schoolID})
 }
 
 // write runs a change to accounts, roles or links. They take turns, so what one has checked stays true.

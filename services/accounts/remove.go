@@ -40,6 +40,9 @@ func (s *Service) dismiss(ctx context.Context, actor access.Actor, staffID int64
 			for _, post := range person.Posts {
 				err = errors.Join(err, tx.DropGrants(ctx, staffID, post.SchoolID, ""))
 			}
+			for _, duty := range person.Duties {
+				err = errors.Join(err, tx.DropDuty(ctx, staffID, duty.CampaignID))
+			}
 		} else if !person.Administrator {
 			return problem.New(problem.NotFound, "role_gone")
 		}

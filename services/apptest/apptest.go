@@ -12,6 +12,7 @@ import (
 	"daka/services"
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/launch"
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/results"
@@ -58,6 +59,17 @@ func (a *App) Another(t testing.TB) *App {
 	testenv.Must(t, err)
 	t.Cleanup(func() { testenv.Must(t, app.Close()) })
 	return &App{app, t, t.Context(), a.Config, a.Clock}
+}
+
+// Restored takes a backup, and returns a new installation on SQLite into which it was restored.
+func (a *App) Restored(t testing.TB) *App {
+	t.Helper()
+	path, config := filepath.Join(t.TempDir(), "daka.backup"), services.Config{DataDir: t.TempDir(), Now: a.Clock.Now}
+	_, err := a.Backups.Take(a.Ctx, path)
+	testenv.Must(t, err)
+	_, err = services.Restore(a.Ctx, config, path)
+	testenv.Must(t, err)
+	return (&App{Config: config, Clock: a.Clock}).Another(t)
 }
 
 // OnBoth runs a test on SQLite with boards in the process, and on PostgreSQL with Redis, in parallel.
@@ -127,12 +139,50 @@ func (a *App) Enrol(campaign *store.Campaign, rows string) []store.Student {
 	plan, err := a.Rosters.Plan(a.Ctx, access.Operator(), campaign.ID, file, rosters.ReadOptions{})
 	a.Must(err)
 	a.Must(a.Rosters.Apply(a.Ctx, access.Operator(), plan, nil))
+	return a.Roster(campaign)
+}
+
+// Roster returns a campaign's students in the order added.
+func (a *App) Roster(campaign *store.Campaign) []store.Student {
+	a.T.Helper()
 	var students []store.Student
 	a.Must(a.DB.EachStudent(a.Ctx, campaign.ID, func(s store.Student) error {
 		students = append(students, s)
 		return nil
 	}))
 	return students
+}
+
+// Launch imports rows of school,district,coordinator,email.
+func (a *App) Launch(campaign *store.Campaign, rows string) launch.Plan {
+	a.T.Helper()
+	source := launch.Source{File: []byte("school,district,coordinator,email\n" + rows)}
+	plan, err := a.Launching.Plan(a.Ctx, access.Operator(), campaign.ID, source)
+	a.Must(err)
+	a.Must(a.Launching.Import(a.Ctx, access.Operator(), campaign.ID, source, plan.Fingerprint()))
+	return plan
+}
+
+// District puts a school into a district.
+func (a *App) District(campaign *store.Campaign, schoolID int64, district string) {
+	a.T.Helper()
+	school, err := access.Operator().School(a.Ctx, a.DB.Queries, access.Teacher, campaign.ID, schoolID)
+	a.Must(err)
+	school.District = district
+	a.Must(a.Catalog.Write(a.Ctx, func(tx *store.Tx) error { return tx.SaveSchool(a.Ctx, school) }))
+}
+
+// Copy copies a campaign to one named "next" that runs through January 2027, unless the form says otherwise.
+func (a *App) Copy(from *store.Campaign, changes campaigns.Form) *store.Campaign {
+	a.T.Helper()
+	form := campaigns.Form{"slug": "next", "title": "寒假阅读", "start": "2027-01-01", "end": "2027-01-31"}
+	maps.Copy(form, changes)
+	plan, err := a.Copying.Plan(a.Ctx, access.Operator(), a.Latest(from), form, form["next_year"] != "")
+	a.Must(err)
+	a.Must(a.Copying.Copy(a.Ctx, access.Operator(), plan, nil))
+	next, err := a.Catalog.BySlug(a.Ctx, form["slug"])
+	a.Must(err)
+	return next
 }
 
 // Consenting gives a guardian's consent, with the public name, and returns the student as they then are.

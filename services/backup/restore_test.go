@@ -40,8 +40,8 @@ func TestEveryRowSurvivesTheWayToPostgresAndBack(t *testing.T) {
 	middle := newPlace(t, "postgres").restored(start).backup()
 	end := newPlace(t, "sqlite").restored(middle).backup()
 	want := contents(t, start)
-	delete(want, "board_states") // a restore asks for a rebuild
-	same(t, strings.HasSuffix(want["site_settings"][0], `,""]`+"\n"), true)
+	delete(want, "board_states")                                       // a restore asks for a rebuild
+	same(t, strings.Contains(want["site_settings"][0], `null`), false) // the empty logo isn't a missing one
 	for _, path := range []string{middle, end} {
 		got := contents(t, path)
 		for table, rows := range want {

@@ -34,19 +34,26 @@ func (s *Service) Create(ctx context.Context, actor access.Actor, form Form) (*s
 		return nil, err
 	}
 	err = s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		if campaign.ID, err = tx.CreateCampaign(ctx, campaign); err != nil {
+		if err := Insert(ctx, tx, &campaign); err != nil {
 			return err
 		}
 		return tx.Audit(ctx, actor.Did(s.Now(), "campaign_create", campaign.ID, campaign.Slug))
 	})
-	if errors.Is(err, store.ErrDuplicate) {
-		return nil, problem.InField("slug", "slug_taken", "Value", campaign.Slug)
-	}
 	if err != nil {
 		return nil, err
 	}
 	return s.Catalog.ByID(ctx, campaign.ID)
 }
+
+// Insert stores a new campaign and gives it its id, unless its slug is taken.
+func Insert(ctx context.Context, tx *store.Tx, campaign *store.Campaign) (err error) {
+	if campaign.ID, err = tx.CreateCampaign(ctx, *campaign); errors.Is(err, store.ErrDuplicate) {
+		return slugTaken(campaign.Slug)
+	}
+	return err
+}
+
+func slugTaken(slug string) error { return problem.InField("slug", "slug_taken", "Value", slug) }
 
 // Update stores new settings. The boards notice by themselves if they must be rebuilt.
 func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int64, form Form) error {
@@ -71,18 +78,25 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 		if err := tx.SaveEnding(ctx, after); err != nil {
 			return err
 		}
+		if err := tx.ExtendLaunchLinks(ctx, campaignID, s.Now().UnixMilli(), after.First.Start(after.Zone).UnixMilli()); err != nil {
+			return err
+		}
 		for _, division := range before.Divisions {
 			former := store.GroupName{By: store.ByDivision, Name: division.Name}
 			if err := tx.LeadOn(ctx, campaignID, former, successor(division, after.Divisions)); err != nil {
 				return err
 			}
 		}
-		var detail []string
-		for _, change := range changesBetween(&before, &after) {
-			detail = append(detail, change.Field+": "+change.From+" → "+change.To)
-		}
-		return tx.Audit(ctx, actor.Did(s.Now(), "campaign_update", campaignID, strings.Join(detail, "; ")))
+		return s.auditChanges(ctx, tx, actor, &before, &after)
 	})
+}
+
+func (s *Service) auditChanges(ctx context.Context, tx *store.Tx, actor access.Actor, before, after *store.Campaign) error {
+	var detail []string
+	for _, change := range changesBetween(before, after) {
+		detail = append(detail, change.Field+": "+change.From+" → "+change.To)
+	}
+	return tx.Audit(ctx, actor.Did(s.Now(), "campaign_update", after.ID, strings.Join(detail, "; ")))
 }
 
 // Change is one setting that differs.
@@ -107,7 +121,7 @@ func changesBetween(before, after *store.Campaign) []Change {
 func (s *Service) Open(ctx context.Context, actor access.Actor, slug string) (*store.Campaign, error) {
 	campaign, err := s.Catalog.BySlug(ctx, slug)
 	if err == nil {
-		_, err = actor.Require(access.Teacher, campaign.ID)
+		err = actor.RequirePart(campaign.ID)
 	}
 	return campaign, err
 }
@@ -115,8 +129,7 @@ func (s *Service) Open(ctx context.Context, actor access.Actor, slug string) (*s
 // Of lists the campaigns that actor has a part in.
 func (s *Service) Of(actor access.Actor) []*store.Campaign {
 	return slices.DeleteFunc(slices.Clone(s.Catalog.All()), func(campaign *store.Campaign) bool {
-		role, _ := actor.In(campaign.ID)
-		return role == access.Outsider
+		return actor.RequirePart(campaign.ID) != nil
 	})
 }
 

@@ -53,7 +53,7 @@ func isPort(digits string) bool {
 
 // FrameOrigins lists the sites that may frame a campaign's embeds. None means any.
 func (s *Service) FrameOrigins(actor access.Actor, campaign *store.Campaign) ([]string, error) {
-	if err := actor.RequireAdministrator(); err != nil {
+	if err := actor.RequireOffice(store.Editor, campaign.ID); err != nil {
 		return nil, err
 	}
 	return strings.Fields(campaign.FrameOrigins), nil
@@ -66,7 +66,7 @@ func OriginsForm(campaign *store.Campaign) stale.Values {
 
 // SetFrameOrigins replaces that list with the origins in text.
 func (s *Service) SetFrameOrigins(ctx context.Context, actor access.Actor, campaignID int64, text string) error {
-	if err := actor.RequireAdministrator(); err != nil {
+	if err := actor.RequireOffice(store.Editor, campaignID); err != nil {
 		return err
 	}
 	origins, err := parseOrigins(text)

@@ -43,6 +43,11 @@ type Class struct {
 // Waiting counts those who could still check in.
 func (c Class) Waiting() int { return len(c.NotYet) + len(c.NeverSignedIn) }
 
+// Unconsented reports whether any of them lacks a guardian's consent on the site.
+func (c Class) Unconsented() bool {
+	return slices.ContainsFunc(slices.Concat(c.NotYet, c.NeverSignedIn), func(child Child) bool { return !child.Consented() })
+}
+
 // Size counts those who take part.
 func (c Class) Size() int { return len(c.Done) + c.Waiting() }
 

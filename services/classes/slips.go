@@ -2,6 +2,7 @@ package classes
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"daka/services/access"
@@ -54,7 +55,13 @@ func (s *Service) Slips(ctx context.Context, actor access.Actor, campaignID int6
 	}
 	entry := actor.Did(s.Now(), "export_slips", campaignID, fmt.Sprintf("%s × %d", where, len(students)))
 	entry.StudentID = printing.StudentID
-	if err := s.DB.Audit(ctx, entry); err != nil {
+	if printing.StudentID != 0 {
+		names = nil // one slip isn't the class's
+	}
+	err = s.DB.Write(ctx, func(tx *store.Tx) error {
+		return errors.Join(tx.MarkSlipsPrinted(ctx, students[0].SchoolID, names...), tx.Audit(ctx, entry))
+	})
+	if err != nil {
 		return nil, err
 	}
 	return slips, nil

@@ -19,9 +19,16 @@ type Chunk struct {
 	Moves     bool // some changed student goes to another school
 	Attempts  []store.Entry
 	Districts map[string]string // by the name of the school
+	Carried   []store.Cohort
 }
 
-func (c Chunk) rows() int { return len(c.Added) + len(c.Changed) + len(c.Attempts) }
+func (c Chunk) rows() int {
+	rows := len(c.Added) + len(c.Changed) + len(c.Attempts)
+	for _, cohort := range c.Carried {
+		rows += len(cohort.StudentIDs)
+	}
+	return rows
+}
 
 func (c Chunk) movesScores() bool { return c.Moves || len(c.Attempts) > 0 || len(c.Districts) > 0 }
 
@@ -34,6 +41,11 @@ func (c Chunk) write(ctx context.Context, tx *store.Tx, campaignID int64, now ti
 	}
 	if err := tx.AddStudents(ctx, c.Added); err != nil {
 		return err
+	}
+	for _, cohort := range c.Carried {
+		if err := tx.CarryStudents(ctx, campaignID, cohort, now.UnixMilli()); err != nil {
+			return err
+		}
 	}
 	if err := placeStudents(ctx, tx, campaignID, c.Changed, now); err != nil {
 		return err

@@ -16,6 +16,13 @@ type (
 		Moves          bool
 		Attempts       []storedAttempt
 		Districts      map[string]string
+		Carried        []storedCohort
+	}
+	storedCohort struct {
+		SchoolID   int64
+		Class      string
+		StudentIDs []int64
+		WithFormer bool
 	}
 	storedStudent struct {
 		ID                                      int64
@@ -47,6 +54,7 @@ func (c Chunk) encode() ([]byte, error) {
 	err := gob.NewEncoder(&body).Encode(storedChunk{
 		Added: convert(c.Added, student), Changed: convert(c.Changed, student), Moves: c.Moves,
 		Attempts: convert(c.Attempts, attempt), Districts: c.Districts,
+		Carried: convert(c.Carried, func(cohort store.Cohort) storedCohort { return storedCohort(cohort) }),
 	})
 	return body.Bytes(), err
 }
@@ -70,6 +78,7 @@ func decode(body []byte) (Chunk, error) {
 	return Chunk{
 		Added: convert(c.Added, student), Changed: convert(c.Changed, student), Moves: c.Moves,
 		Attempts: convert(c.Attempts, attempt), Districts: c.Districts,
+		Carried: convert(c.Carried, func(cohort storedCohort) store.Cohort { return store.Cohort(cohort) }),
 	}, err
 }
 

@@ -53,15 +53,49 @@ func (s *Service) Run(ctx context.Context, job Job) error {
 		_ = s.DB.Write(ctx, func(tx *store.Tx) error { return tx.DropImport(ctx, staged.ID) })
 		return err
 	}
+	return s.complete(ctx, staged, total, job.Progress)
+}
+
+// RunAfter is Run for a campaign that begin creates. The chunks share its transaction, so they must be small.
+func (s *Service) RunAfter(
+	ctx context.Context, begin func(*store.Tx) (campaignID int64, chunks []Chunk, err error), progress ledger.Progress,
+) error {
+	var staged store.Import
+	var total int
+	err := s.DB.Write(ctx, func(tx *store.Tx) (err error) {
+		var chunks []Chunk
+		if staged.CampaignID, chunks, err = begin(tx); err != nil {
+			return err
+		}
+		if staged.ID, err = tx.StartImport(ctx, staged.CampaignID, s.Now().UnixMilli()); err != nil {
+			return err
+		}
+		for position, chunk := range chunks {
+			body, err := chunk.encode()
+			if err := errors.Join(err, tx.AddChunk(ctx, staged.ID, position, body)); err != nil {
+				return err
+			}
+			total += chunk.rows()
+		}
+		_, err = tx.CommitImport(ctx, staged.ID)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.complete(context.WithoutCancel(ctx), staged, total, progress)
+}
+
+func (s *Service) complete(ctx context.Context, committed store.Import, total int, progress ledger.Progress) error {
 	done := 0
-	err = s.finish(ctx, staged, func(rows int) {
+	err := s.finish(ctx, committed, func(rows int) {
 		done += rows
-		job.Progress.Report(done, total)
+		progress.Report(done, total)
 	})
 	if err != nil {
 		return fmt.Errorf("%w: %w", problem.New(problem.Unavailable, "import_unfinished"), err)
 	}
-	job.Progress.Report(total, total)
+	progress.Report(total, total)
 	return nil
 }
 

@@ -66,7 +66,9 @@ func (s *Service) CheckIn(ctx context.Context, partner Partner, idempotencyKey s
 	if err != nil {
 		return Receipt{}, err
 	}
-	call := store.PartnerCall{KeyID: partner.keyID, IdempotencyKey: idempotencyKey, RequestHash: s.Keys.Hash("partner call", string(request))}
+	call := store.PartnerCall{
+		KeyID: partner.key.ID, IdempotencyKey: idempotencyKey, RequestHash: s.Keys.Hash("partner call", string(request)),
+	}
 	var receipt Receipt
 	err = s.DB.Write(ctx, func(tx *store.Tx) (err error) {
 		now := s.Now()

@@ -54,8 +54,8 @@ func (f *finder) byCode(ctx context.Context, typed string) ([]store.Student, err
 	if !ok {
 		return nil, nil
 	}
-	student, err := f.service.DB.StudentByCode(ctx, f.service.Keys.Seal(code))
-	if errors.Is(err, store.ErrNotFound) || err == nil && student.CampaignID != f.campaignID {
+	student, err := f.service.DB.StudentByCodeIn(ctx, f.campaignID, f.service.Keys.Seal(code))
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	}
 	return []store.Student{student}, err

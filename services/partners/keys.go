@@ -19,6 +19,15 @@ const (
 	CallBurst      = 50
 )
 
+// allowance is how often a key may make one kind of call.
+type allowance struct{ perSecond, burst int }
+
+var (
+	usualCalls = allowance{callsPerSecond, CallBurst}
+	// Each family that opens the app makes one of these, and they cost no write.
+	readerLinks = allowance{500, 2000}
+)
+
 const (
 	tokenPrefix  = "daka_"
 	endingLength = 4
@@ -27,9 +36,12 @@ const (
 
 // Partner is a caller whose key works. Only Admit makes one.
 type Partner struct {
-	keyID    int64
+	key      store.PartnerKey
 	campaign *store.Campaign
 }
+
+// Key returns the key that the call bore.
+func (p Partner) Key() store.PartnerKey { return p.key }
 
 func (s *Service) hashOf(token string) []byte { return s.Keys.Hash("partner key", token) }
 
@@ -84,6 +96,15 @@ func (s *Service) RevokeKey(ctx context.Context, actor access.Actor, campaignID,
 
 // Admit checks the key of one call to a campaign, and counts the call against its limit.
 func (s *Service) Admit(ctx context.Context, campaign *store.Campaign, token string) (Partner, error) {
+	return s.admit(ctx, campaign, token, usualCalls)
+}
+
+// AdmitForReader is Admit for a call that asks for a reader's link, which has a limit of its own.
+func (s *Service) AdmitForReader(ctx context.Context, campaign *store.Campaign, token string) (Partner, error) {
+	return s.admit(ctx, campaign, token, readerLinks)
+}
+
+func (s *Service) admit(ctx context.Context, campaign *store.Campaign, token string, allowed allowance) (Partner, error) {
 	if token == "" {
 		return Partner{}, problem.New(problem.SignedOut, "partner_key_missing")
 	}
@@ -96,9 +117,9 @@ func (s *Service) Admit(ctx context.Context, campaign *store.Campaign, token str
 	case key.CampaignID != campaign.ID:
 		return Partner{}, problem.New(problem.Forbidden, "partner_other_campaign")
 	}
-	limiter, _ := s.limiters.LoadOrStore(key.ID, rate.NewLimiter(callsPerSecond, CallBurst))
+	limiter, _ := s.limiters.LoadOrStore([2]any{key.ID, allowed}, rate.NewLimiter(rate.Limit(allowed.perSecond), allowed.burst))
 	if !limiter.(*rate.Limiter).AllowN(s.Now(), 1) {
-		return Partner{}, problem.New(problem.TooMany, "partner_too_fast", "Max", callsPerSecond)
+		return Partner{}, problem.New(problem.TooMany, "partner_too_fast", "Max", allowed.perSecond)
 	}
-	return Partner{key.ID, campaign}, nil
+	return Partner{key, campaign}, nil
 }

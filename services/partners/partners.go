@@ -19,5 +19,5 @@ type Service struct {
 	Statistics *statistics.Service
 	Now        func() time.Time
 
-	limiters sync.Map // a key's id to its *rate.Limiter
+	limiters sync.Map // a key's id and an allowance to their *rate.Limiter
 }

@@ -3,6 +3,7 @@ package publisher
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -11,6 +12,7 @@ import (
 	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/picture"
+	"daka/services/problem"
 	"daka/services/stale"
 	"daka/services/store"
 )
@@ -81,5 +83,21 @@ func (s *Service) Save(ctx context.Context, actor access.Actor, typed store.Site
 			}
 		}
 		return tx.Audit(ctx, actor.Did(s.Now(), "site_settings", 0, ""))
+	})
+}
+
+// RequireSecondFactor says whether administrators must have a second factor. Only one who has it can ask that of the others.
+func (s *Service) RequireSecondFactor(ctx context.Context, actor access.Actor, required bool) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	action := "second_factor_optional"
+	if required {
+		if action = "second_factor_require"; !actor.SecondFactor {
+			return problem.New(problem.Conflict, "second_factor_first")
+		}
+	}
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		return errors.Join(tx.RequireSecondFactor(ctx, required), tx.Audit(ctx, actor.Did(s.Now(), action, 0, "")))
 	})
 }

@@ -38,7 +38,8 @@ func TestATieShowsOtherChildrenEachDayAndTheSameAllDay(t *testing.T) {
 		if !slices.Equal(evening, morning[:len(evening)]) || slices.Equal(shown("overall"), shown("week")) {
 			t.Errorf("the morning showed %v, the evening %v, and the week %v", morning, evening, shown("week"))
 		}
-		if tie, _ := app.Board(campaign, rankings.Students, "day").Overflow(); tie != (rankings.Tie{Rank: 1, Score: 10, Count: 100, Schools: 5}) {
+		tie, _ := app.Board(campaign, rankings.Students, "day").Overflow()
+		if tie != (rankings.Tie{Rank: 1, Score: 10, Count: 100, Schools: 5}) {
 			t.Errorf("the tie is %+v", tie)
 		}
 

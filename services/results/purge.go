@@ -36,6 +36,9 @@ func (s *Service) FinishPurges(ctx context.Context) error {
 			continue
 		}
 		left, err := s.DB.HasStudents(ctx, campaign.ID)
+		if left {
+			err = s.Imports.Finish(ctx) // a copy may still be carrying its children over
+		}
 		for pacer := s.DB.Pacer(); left && err == nil; {
 			err = pacer.Write(ctx, func(tx *store.Tx) (err error) {
 				left, err = purgeSome(ctx, tx, campaign.ID, s.Now())

@@ -33,23 +33,16 @@ func newPlacer(r *sheetReader, reasons []Reason, record func(int) sheet.Record) 
 	return p
 }
 
-// statedOncePerBlock tells a column whose gaps mean "as above" from one with a slip of the hand: no cell repeats the one above.
+// statedOncePerBlock tells a column whose gaps mean "as above" from one with a slip of the hand.
 func statedOncePerBlock(key string, reasons []Reason, record func(int) sheet.Record) bool {
-	students, empty, above := 0, 0, ""
-	for i, reason := range reasons {
-		if reason != "" {
-			continue
+	gaps, many := sheet.BlockGaps(key, func(yield func(sheet.Record) bool) {
+		for i, reason := range reasons {
+			if reason == "" && !yield(record(i)) {
+				return
+			}
 		}
-		text := record(i).Text(key)
-		if !record(i).Has(key) || text != "" && text == above {
-			return false
-		}
-		if students, above = students+1, text; text == "" {
-			empty++
-		}
-	}
-	// Where each row may be another school's, a few gaps are more likely slips.
-	return empty > 0 && (3*empty >= students || key == gradeKey || key == classKey)
+	})
+	return many || gaps && (key == gradeKey || key == classKey)
 }
 
 // notice looks at a row that is no student, since it may open a block.

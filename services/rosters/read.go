@@ -135,14 +135,12 @@ func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) 
 	case err != nil:
 		return "", err
 	case taken || r.lone:
-	case len(bands) == 0 && isNotes(s):
-		return ReasonNoList, nil
+	case Aside(s, len(bands) > 0) != "":
+		return Aside(s, len(bands) > 0), nil
 	case listsAdults(s.Name):
 		return ReasonAdults, nil
 	case leaversSheetName.MatchString(s.Name):
 		return ReasonLeavers, nil
-	case exampleSheetName.MatchString(s.Name):
-		return ReasonExample, nil
 	}
 	if len(r.options.Header.Columns) > 0 {
 		above, bands = s.Mapped(r.options.Header)
@@ -152,6 +150,18 @@ func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) 
 		return "", nil
 	}
 	return "", (&sheetReader{fileReader: r, Sheet: s, taken: taken}).read(ctx, above, bands)
+}
+
+// Aside returns why a sheet beside others is passed over in a file of any kind, or nothing if it isn't.
+func Aside(s sheet.Sheet, hasList bool) Reason {
+	switch {
+	case !hasList && isNotes(s):
+		return ReasonNoList
+	case exampleSheetName.MatchString(s.Name):
+		return ReasonExample
+	default:
+		return ""
+	}
 }
 
 // isNotes reports whether a sheet without a header is a cover or instructions rather than a list.

@@ -64,36 +64,46 @@ func (s *Service) Upload(ctx context.Context, actor access.Actor, campaignID int
 	return ticket, nil
 }
 
-// Discard deletes an upload that turned out to be unreadable.
+// Discard deletes an upload that has served, or turned out to be unreadable.
 func (s *Service) Discard(ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket) error {
 	envelope := s.envelopeOf(actor, campaignID, ticket)
 	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.DeleteUpload(ctx, envelope.id) })
 }
 
 // PlanUpload is Plan for an uploaded file. Applying the plan deletes the upload.
-func (s *Service) PlanUpload(ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket, options ReadOptions) (Plan, error) {
+func (s *Service) PlanUpload(
+	ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket, options ReadOptions,
+) (plan Plan, err error) {
+	err = s.WithUpload(ctx, actor, campaignID, ticket, func(file []byte) (err error) {
+		plan, err = s.Plan(ctx, actor, campaignID, file, options)
+		return err
+	})
+	plan.uploadID = s.envelopeOf(actor, campaignID, ticket).id
+	return plan, err
+}
+
+// WithUpload hands an uploaded file to read.
+func (s *Service) WithUpload(ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket, read func(file []byte) error) error {
 	if _, err := actor.Require(access.Teacher, campaignID); err != nil {
-		return Plan{}, err
+		return err
 	}
 	envelope := s.envelopeOf(actor, campaignID, ticket)
 	if err := planning.Acquire(ctx, 1); err != nil {
-		return Plan{}, err
+		return err
 	}
 	defer planning.Release(1)
 	parts, err := s.DB.UploadParts(ctx, envelope.id, s.Now())
 	if err != nil {
-		return Plan{}, err
+		return err
 	}
 	if len(parts) == 0 {
-		return Plan{}, problem.New(problem.Conflict, "roster_upload_gone")
+		return problem.New(problem.Conflict, "roster_upload_gone")
 	}
 	var file []byte
 	for _, part := range parts {
 		if file, err = envelope.cipher.Open(slices.Grow(file, len(part)), nil, part, nil); err != nil {
-			return Plan{}, err
+			return err
 		}
 	}
-	plan, err := s.Plan(ctx, actor, campaignID, file, options)
-	plan.uploadID = envelope.id
-	return plan, err
+	return read(file)
 }

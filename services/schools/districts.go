@@ -29,6 +29,8 @@ func (s *Service) regroup(ctx context.Context, tx *store.Tx, school store.School
 		if err := campaigns.AmendUnlessFrozen(ctx, tx, school.CampaignID, s.Now()); err != nil {
 			return err
 		}
+	} else if err := tx.RenameObserved(ctx, school.CampaignID, school.District, district); err != nil {
+		return err
 	}
 	return tx.MarkRegrouped(ctx, school.ID, 0, s.Now().UnixMilli())
 }
@@ -59,6 +61,7 @@ func (s *Service) RenameDistrict(ctx context.Context, actor access.Actor, campai
 				err = errors.Join(tx.SaveSchool(ctx, school), tx.MarkRegrouped(ctx, school.ID, 0, s.Now().UnixMilli()))
 			}
 		}
-		return errors.Join(err, tx.Audit(ctx, actor.Did(s.Now(), "district_rename", campaignID, district+" → "+name)))
+		return errors.Join(err, tx.RenameObserved(ctx, campaignID, district, name),
+			tx.Audit(ctx, actor.Did(s.Now(), "district_rename", campaignID, district+" → "+name)))
 	})
 }

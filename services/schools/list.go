@@ -52,3 +52,11 @@ func (s *Service) Profile(ctx context.Context, actor access.Actor, campaignID, i
 	profile.Others = slices.DeleteFunc(schools, func(other store.School) bool { return other.ID == id })
 	return profile, err
 }
+
+// Names lists a campaign's schools for those who make its embeds.
+func (s *Service) Names(ctx context.Context, actor access.Actor, campaignID int64) ([]store.School, error) {
+	if err := actor.RequireOffice(store.Editor, campaignID); err != nil {
+		return nil, err
+	}
+	return s.DB.Schools(ctx, campaignID)
+}

@@ -3,7 +3,9 @@ package statistics
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"daka/services/access"
 	"daka/services/input"
@@ -19,6 +21,7 @@ type Form = map[string]string
 type Filter struct {
 	From, To scoring.Day  // both included, and within the campaign
 	School   store.School // zero for the whole campaign
+	District string       // an observer's, to which all is limited
 }
 
 // String describes the filter for the audit log.
@@ -28,13 +31,17 @@ func (f Filter) String() string {
 		days = fmt.Sprint(f.From, " – ", f.To)
 	}
 	if f.School.ID == 0 {
-		return days
+		return strings.TrimSpace(days + " " + f.District)
 	}
 	return days + " " + f.School.Name
 }
 
 // Schools lists the schools that the actor may filter by.
 func (s *Service) Schools(ctx context.Context, actor access.Actor, campaign *store.Campaign) ([]store.School, error) {
+	if district := actor.Observed(campaign.ID); district != "" {
+		schools, err := s.DB.Schools(ctx, campaign.ID)
+		return slices.DeleteFunc(schools, func(school store.School) bool { return school.District != district }), err
+	}
 	scope, err := actor.Require(access.Coordinator, campaign.ID)
 	if err != nil {
 		return nil, err
@@ -61,9 +68,22 @@ func (s *Service) school(ctx context.Context, actor access.Actor, campaignID int
 	return actor.School(ctx, s.DB.Queries, access.Coordinator, campaignID, id)
 }
 
+// schoolOfFigures is school for what names no child, and so is open to the district's observers too.
+func (s *Service) schoolOfFigures(ctx context.Context, actor access.Actor, campaignID int64, chosen string) (store.School, error) {
+	district := actor.Observed(campaignID)
+	if district == "" {
+		return s.school(ctx, actor, campaignID, chosen)
+	}
+	school, err := s.school(ctx, access.Operator(), campaignID, chosen)
+	if err == nil && school.ID != 0 && school.District != district {
+		return store.School{}, problem.New(problem.Forbidden, "forbidden")
+	}
+	return school, err
+}
+
 // rangeFilter reads from, to and school. It cuts the range to the campaign's days.
 func (s *Service) rangeFilter(ctx context.Context, actor access.Actor, campaign *store.Campaign, form Form) (Filter, error) {
-	school, err := s.school(ctx, actor, campaign.ID, form["school"])
+	school, err := s.schoolOfFigures(ctx, actor, campaign.ID, form["school"])
 	if err != nil {
 		return Filter{}, err
 	}
@@ -79,7 +99,7 @@ func (s *Service) rangeFilter(ctx context.Context, actor access.Actor, campaign 
 	case to < from:
 		check.Fail("to", "end_before_start")
 	}
-	return Filter{campaign.Nearest(from), campaign.Nearest(to), school}, check.Problems.Err()
+	return Filter{campaign.Nearest(from), campaign.Nearest(to), school, actor.Observed(campaign.ID)}, check.Problems.Err()
 }
 
 // dayFilter reads day and school.
@@ -93,7 +113,7 @@ func (s *Service) dayFilter(ctx context.Context, actor access.Actor, campaign *s
 	if len(check.Problems) == 0 && !campaign.Includes(day) {
 		failOutside(&check, "day", campaign)
 	}
-	return Filter{day, day, school}, check.Problems.Err()
+	return Filter{From: day, To: day, School: school}, check.Problems.Err()
 }
 
 func dayOr(check *input.Checker, form Form, field string, fallback scoring.Day) scoring.Day {

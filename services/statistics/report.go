@@ -59,6 +59,9 @@ func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *stor
 	if err != nil {
 		return Report{}, err
 	}
+	if filter.District != "" {
+		schools = slices.DeleteFunc(schools, func(school store.Enrolment) bool { return school.District != filter.District })
+	}
 	report := count(campaign.Rules, filter, schools, students)
 	report.AsOf = asOf
 	return report, nil
@@ -93,6 +96,9 @@ func count(rules scoring.Rules, filter Filter, schools []store.Enrolment, studen
 		excused[i] = slices.Contains(rules.Excused, filter.From+scoring.Day(i))
 	}
 	for _, student := range students {
+		if filter.District != "" && bySchool[student.School] == nil {
+			continue
+		}
 		checkins := report.add(student, first, excused)
 		// The boards may still name a school that was just merged into another.
 		if school := bySchool[student.School]; school != nil {

@@ -38,6 +38,7 @@ type Campaign struct {
 	BeforeFreeze   Publishing // the mode until FrozenAt
 	ShownUntil     int64      // the cut-off that readers had seen when the settings were last saved
 	TieSalt        int64
+	CopiedFrom     int64 // 0 unless it began as a copy
 }
 
 // Joining says how students get into a campaign.
@@ -53,7 +54,7 @@ const campaignSettings = `
 	slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
 	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
 	publishing, frozen_at, min_enrolment, frame_origins,
-	divisions, class_boards, earlier_credits, before_freeze, shown_until, tie_salt`
+	divisions, class_boards, earlier_credits, before_freeze, shown_until, tie_salt, copied_from`
 
 // settings serves both for scanning and as arguments, since database/sql follows pointers.
 func (c *Campaign) settings() []any {
@@ -63,6 +64,7 @@ func (c *Campaign) settings() []any {
 		&c.StudentRows, &c.SchoolRows, &c.Accent, &c.MakeUps, &c.Joining,
 		&c.Publishing, &c.FrozenAt, &c.MinEnrolment, &c.FrameOrigins,
 		jsonColumn{&c.Divisions}, &c.ClassBoards, jsonColumn{&c.EarlierCredits}, &c.BeforeFreeze, &c.ShownUntil, &c.TieSalt,
+		&c.CopiedFrom,
 	}
 }
 

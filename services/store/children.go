@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 )
@@ -31,12 +32,49 @@ func (tx *Tx) addChildren(ctx context.Context, students []Student) (map[string]i
 
 const childOfStudent = `(SELECT child_id FROM students WHERE id = $1)`
 
-// StudentByCode finds a student by sign-in code, which may be that of a record that was merged into theirs.
+// sameChild lists the child $1 with those whom a merger of records has found to be the same. They stay apart
+// only while both are in some other campaign.
+const sameChild = `(
+	SELECT CAST($1 AS BIGINT)
+	UNION SELECT spare.child_id FROM children own JOIN spare_codes spare ON spare.sealed_code = own.sealed_code WHERE own.id = $1
+	UNION SELECT twin.id FROM spare_codes spare JOIN children twin ON twin.sealed_code = spare.sealed_code WHERE spare.child_id = $1)`
+
+// StudentsOfChild lists a child's records in every campaign. Where a campaign has two, the child's own comes first.
+func (q Queries) StudentsOfChild(ctx context.Context, childID int64) ([]Student, error) {
+	return all(ctx, q, studentFields, selectStudents+` WHERE s.child_id IN `+sameChild+` ORDER BY s.child_id <> $1, s.id`, childID)
+}
+
+// ChildByCode finds a child by sign-in code, which may be that of a record that was merged into theirs. It returns 0 for none.
+func (q Queries) ChildByCode(ctx context.Context, sealedCode []byte) (int64, error) {
+	return one(ctx, q, itself[int64], `
+		SELECT coalesce((SELECT id FROM children WHERE sealed_code = $1), (SELECT child_id FROM spare_codes WHERE sealed_code = $1), 0)`,
+		sealedCode)
+}
+
+// StudentByCode finds the first record of the child who has a code.
 func (q Queries) StudentByCode(ctx context.Context, sealedCode []byte) (Student, error) {
-	return one(ctx, q, studentFields, selectStudents+`
-		WHERE s.child_id = coalesce(
-		    (SELECT id FROM children WHERE sealed_code = $1),
-		    (SELECT child_id FROM spare_codes WHERE sealed_code = $1))`, sealedCode)
+	return q.StudentByCodeIn(ctx, 0, sealedCode)
+}
+
+// StudentByCodeIn is StudentByCode within one campaign, or with 0 within all.
+func (q Queries) StudentByCodeIn(ctx context.Context, campaignID int64, sealedCode []byte) (Student, error) {
+	childID, err := q.ChildByCode(ctx, sealedCode)
+	if err != nil {
+		return Student{}, err
+	}
+	students, err := q.StudentsOfChild(ctx, childID)
+	for _, student := range students {
+		if campaignID == 0 || student.CampaignID == campaignID {
+			return student, err
+		}
+	}
+	return Student{}, cmp.Or(err, ErrNotFound)
+}
+
+// ChildOfFormerSignIn returns the child whom a sign-in of a deleted student still stands for, or ErrNotFound.
+func (q Queries) ChildOfFormerSignIn(ctx context.Context, studentID, sessionVersion int64) (int64, error) {
+	return one(ctx, q, itself[int64],
+		`SELECT child_id FROM former_sign_ins WHERE student_id = $1 AND session_version = $2`, studentID, sessionVersion)
 }
 
 // SpareCodes lists the sealed codes of the records that were merged into a student's.
@@ -44,17 +82,36 @@ func (q Queries) SpareCodes(ctx context.Context, studentID int64) ([][]byte, err
 	return all(ctx, q, itself[[]byte], `SELECT sealed_code FROM spare_codes WHERE child_id = `+childOfStudent+` ORDER BY 1`, studentID)
 }
 
-// ReplaceCode gives a student one new sign-in code for all that they had, and signs them out on every device.
+// ReplaceCode gives a student one new sign-in code for all that they had. It signs them out on every device, and ends their links to apps.
 func (tx *Tx) ReplaceCode(ctx context.Context, studentID int64, sealedCode []byte) error {
 	return errors.Join(
-		tx.exec(ctx, `UPDATE children SET sealed_code = $2 WHERE id = `+childOfStudent, studentID, sealedCode),
-		tx.exec(ctx, `DELETE FROM spare_codes WHERE child_id = `+childOfStudent, studentID),
-		tx.RevokeStudentSessions(ctx, studentID))
+		tx.RevokeStudentSessions(ctx, studentID),
+		tx.DropReaderLinks(ctx, studentID),
+		tx.exec(ctx, `
+			DELETE FROM spare_codes
+			WHERE child_id = `+childOfStudent+` OR sealed_code = (SELECT sealed_code FROM children WHERE id = `+childOfStudent+`)`, studentID),
+		tx.exec(ctx, `UPDATE children SET sealed_code = $2 WHERE id = `+childOfStudent, studentID, sealedCode))
 }
 
-// RevokeStudentSessions signs a student out on every device.
+// RevokeStudentSessions signs a student's child out on every device, in every campaign.
 func (tx *Tx) RevokeStudentSessions(ctx context.Context, studentID int64) error {
-	return errors.Join(
-		tx.exec(ctx, `UPDATE children SET session_version = session_version + 1 WHERE id = `+childOfStudent, studentID),
-		tx.exec(ctx, `UPDATE merged_students SET session_version = session_version + 1 WHERE student_id = $1`, studentID))
+	return tx.execForChild(ctx, studentID,
+		`UPDATE children SET session_version = session_version + 1 WHERE id IN `+sameChild,
+		`UPDATE merged_students SET session_version = session_version + 1
+		 WHERE student_id IN (SELECT id FROM students WHERE child_id IN `+sameChild+`)`,
+		`DELETE FROM former_sign_ins WHERE child_id IN `+sameChild)
+}
+
+// execForChild runs statements in which $1 is a student's child, if the student exists.
+func (tx *Tx) execForChild(ctx context.Context, studentID int64, statements ...string) error {
+	childID, err := one(ctx, tx.Queries, itself[int64], `SELECT coalesce(`+childOfStudent+`, 0)`, studentID)
+	for i := 0; i < len(statements) && err == nil; i++ {
+		err = tx.exec(ctx, statements[i], childID)
+	}
+	return err
+}
+
+// LockChild keeps those waiting who would revoke or delete a child.
+func (tx *Tx) LockChild(ctx context.Context, id int64) error {
+	return tx.exec(ctx, `SELECT id FROM children WHERE id = $1`+tx.dialect.lockRows, id)
 }

@@ -67,10 +67,6 @@ func (q Queries) Posts(ctx context.Context, accounts ...Staff) (map[int64][]Post
 		Post
 		class string
 	}
-	ids := make([]int64, len(accounts))
-	for i, account := range accounts {
-		ids[i] = account.ID
-	}
 	rowFields := func(r *row) []any {
 		return []any{&r.StaffID, &r.CampaignID, &r.CampaignSlug, &r.CampaignTitle, &r.SchoolID, &r.School, &r.class}
 	}
@@ -90,7 +86,15 @@ func (q Queries) Posts(ctx context.Context, accounts ...Staff) (map[int64][]Post
 	}, `SELECT g.staff_id, c.id, c.slug, c.title, s.id, s.name, coalesce(classes.label, '')
 		FROM grants g JOIN schools s ON s.id = g.school_id JOIN campaigns c ON c.id = s.campaign_id
 		LEFT JOIN classes ON classes.id = g.class_id
-		WHERE g.staff_id`+q.dialect.in("$1")+grantOrder, q.dialect.list(ids))
+		WHERE g.staff_id`+q.dialect.in("$1")+grantOrder, q.dialect.list(idsOfStaff(accounts)))
+}
+
+func idsOfStaff(accounts []Staff) []int64 {
+	ids := make([]int64, len(accounts))
+	for i, account := range accounts {
+		ids[i] = account.ID
+	}
+	return ids
 }
 
 // DropGrants takes from an account one class of a school or, with an empty class, all it has there.

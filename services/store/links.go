@@ -7,23 +7,40 @@ type Link struct {
 	Email         string // empty for the first administrator, who chooses it
 	Administrator bool
 	ExpiresAt     int64
-	MadeBy        int64 // an account, or 0 for the command line
+	MadeBy        int64  // an account, or 0 for the command line, and for one that is only mailed
+	Seed          string // from which its token can be made again
+	CampaignID    int64  // whose launch it is part of, or 0
 }
 
-func linkFields(l *Link) []any { return []any{&l.Email, &l.Administrator, &l.ExpiresAt, &l.MadeBy} }
+const linkColumns = `email, administrator, expires_at, made_by, seed, campaign_id`
 
-// AddLink stores a link under the hash of its token.
+func linkFields(l *Link) []any {
+	return []any{&l.Email, &l.Administrator, &l.ExpiresAt, &l.MadeBy, &l.Seed, &l.CampaignID}
+}
+
+// AddLink stores a link under the hash of its token. One that is stored already lasts until the later time.
 func (tx *Tx) AddLink(ctx context.Context, tokenHash []byte, link Link) error {
 	return tx.exec(ctx, `
-		INSERT INTO links (token_hash, email, administrator, expires_at, made_by) VALUES ($1, $2, $3, $4, $5)`,
-		tokenHash, link.Email, link.Administrator, link.ExpiresAt, link.MadeBy)
+		INSERT INTO links (`+linkColumns+`, token_hash) VALUES ($1, $2, $3, $4, $5, $6, $7)
+		ON CONFLICT (token_hash) DO UPDATE SET expires_at = excluded.expires_at WHERE links.expires_at < excluded.expires_at`,
+		append(linkFields(&link), tokenHash)...)
 }
 
 // Link finds a link that is still valid at now.
 func (q Queries) Link(ctx context.Context, tokenHash []byte, now int64) (Link, error) {
-	return one(ctx, q, linkFields,
-		`SELECT email, administrator, expires_at, made_by FROM links WHERE token_hash = $1 AND expires_at > $2`,
-		tokenHash, now)
+	return one(ctx, q, linkFields, `SELECT `+linkColumns+` FROM links WHERE token_hash = $1 AND expires_at > $2`, tokenHash, now)
+}
+
+// LaunchLinks lists the links of a campaign's launch that are still valid at now.
+func (q Queries) LaunchLinks(ctx context.Context, campaignID, now int64) ([]Link, error) {
+	return all(ctx, q, linkFields, `SELECT `+linkColumns+` FROM links WHERE campaign_id = $1 AND expires_at > $2 ORDER BY seed`,
+		campaignID, now)
+}
+
+// ExtendLaunchLinks makes those links last at least until an instant.
+func (tx *Tx) ExtendLaunchLinks(ctx context.Context, campaignID, now, until int64) error {
+	return tx.exec(ctx, `UPDATE links SET expires_at = $3 WHERE campaign_id = $1 AND expires_at > $2 AND expires_at < $3`,
+		campaignID, now, until)
 }
 
 // UseLink removes a link. It reports false if someone else used it first.

@@ -35,10 +35,8 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into Student, at int64) e
 		`UPDATE audit_reasons SET student_id = $2 WHERE student_id = $1`,
 		`UPDATE merged_students SET student_id = $2 WHERE student_id = $1`,
 		`INSERT INTO merged_students (former_id, student_id, session_version)
-		 SELECT s.id, CAST($2 AS BIGINT), session_version FROM students s JOIN children ON children.id = s.child_id WHERE s.id = $1`,
-		`UPDATE spare_codes SET child_id = (SELECT child_id FROM students WHERE id = $2) WHERE child_id = ` + childOfStudent,
-		`INSERT INTO spare_codes (sealed_code, child_id)
-		 SELECT sealed_code, (SELECT child_id FROM students WHERE id = $2) FROM children WHERE id = ` + childOfStudent,
+		 SELECT s.id, CAST($2 AS BIGINT), session_version + version_shift
+		 FROM students s JOIN children ON children.id = s.child_id WHERE s.id = $1`,
 		`INSERT INTO former_details (student_id, school, class, number, number_hash, name)
 		 SELECT CAST($2 AS BIGINT), school, class, number, number_hash, name FROM former_details WHERE student_id = $1
 		 ON CONFLICT DO NOTHING`,
@@ -54,6 +52,31 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into Student, at int64) e
 			WHERE id = $1`,
 			into.ID, into.Number, into.NumberHash, into.ConsentedAt, into.PublicName, into.Disqualified, into.SignedInAt, into.JoinedAt),
 		tx.rememberDetails(ctx, into.ID, from),
+		tx.mergeChildren(ctx, from.ID, into.ID),
 		tx.DeleteStudent(ctx, from, at),
 		tx.MarkChanged(ctx, into.CampaignID, at, into.ID))
+}
+
+// mergeChildren gives one student's child the codes, links and sign-ins of another's,
+// and their records in the campaigns that it isn't in itself.
+func (tx *Tx) mergeChildren(ctx context.Context, fromID, intoID int64) error {
+	const from, into = childOfStudent, `(SELECT child_id FROM students WHERE id = $2)`
+	versionOf := func(child string) string { return `(SELECT session_version FROM children WHERE id = ` + child + `)` }
+	for _, statement := range []string{
+		`DELETE FROM spare_codes WHERE child_id = ` + from + ` AND sealed_code = (SELECT sealed_code FROM children WHERE id = ` + into + `)`,
+		`UPDATE spare_codes SET child_id = ` + into + ` WHERE child_id = ` + from,
+		`INSERT INTO spare_codes (sealed_code, child_id) SELECT sealed_code, ` + into + ` FROM children WHERE id = ` + from + `
+		 ON CONFLICT DO NOTHING`,
+		`UPDATE former_sign_ins SET child_id = ` + into + ` WHERE child_id = ` + from,
+		`DELETE FROM reader_links
+		 WHERE child_id = ` + from + ` AND reader_hash IN (SELECT reader_hash FROM reader_links WHERE child_id = ` + into + `)`,
+		`UPDATE reader_links SET child_id = ` + into + ` WHERE child_id = ` + from,
+		`UPDATE students SET child_id = ` + into + `, version_shift = version_shift + ` + versionOf(from) + ` - ` + versionOf(into) + `
+		 WHERE child_id = ` + from + ` AND campaign_id NOT IN (SELECT campaign_id FROM students WHERE child_id = ` + into + `)`,
+	} {
+		if err := tx.exec(ctx, statement, fromID, intoID); err != nil {
+			return err
+		}
+	}
+	return nil
 }

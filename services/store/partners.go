@@ -35,6 +35,11 @@ func (q Queries) WorkingPartnerKey(ctx context.Context, hash []byte) (PartnerKey
 	return one(ctx, q, partnerKeyFields, `SELECT `+partnerKeyColumns+` FROM partner_keys WHERE hash = $1 AND revoked_at = 0`, hash)
 }
 
+// WorkingPartnerKeyByID is WorkingPartnerKey by id.
+func (q Queries) WorkingPartnerKeyByID(ctx context.Context, id int64) (PartnerKey, error) {
+	return one(ctx, q, partnerKeyFields, `SELECT `+partnerKeyColumns+` FROM partner_keys WHERE id = $1 AND revoked_at = 0`, id)
+}
+
 // AddPartnerKey stores a key. It returns ErrDuplicate if a working key of the campaign has its name.
 func (tx *Tx) AddPartnerKey(ctx context.Context, key PartnerKey, hash []byte) error {
 	_, err := tx.insertID(ctx, `

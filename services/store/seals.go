@@ -37,7 +37,8 @@ func (q Queries) Seals(ctx context.Context, of Sealing, period string, shards []
 
 // SaveSeals stores or replaces seals.
 func (tx *Tx) SaveSeals(ctx context.Context, of Sealing, seals []Seal) error {
-	const orElse = ` ON CONFLICT (campaign_id, generation, period, shard) DO UPDATE SET sequence = excluded.sequence, scores = excluded.scores`
+	const orElse = `
+		ON CONFLICT (campaign_id, generation, period, shard) DO UPDATE SET sequence = excluded.sequence, scores = excluded.scores`
 	return insertAllOr(ctx, tx, `INSERT INTO seals (campaign_id, generation, period, shard, sequence, scores)`, orElse, seals,
 		func(s Seal) []any { return []any{of.Campaign, of.Generation, s.Period, s.Shard, s.Sequence, s.Scores} })
 }

@@ -8,17 +8,18 @@ type SiteSettings struct {
 	ICP, Police            string // filing numbers
 	LogoTag                string
 	PrivacyEnglish         string // Privacy is for readers of Chinese; either stands in for the other
+	SecondFactorRequired   bool   // of administrators
 }
 
 // SiteSettings returns the site's settings.
 func (q Queries) SiteSettings(ctx context.Context) (SiteSettings, error) {
 	return one(ctx, q, func(s *SiteSettings) []any {
-		return []any{&s.Name, &s.Contact, &s.Privacy, &s.ICP, &s.Police, &s.LogoTag, &s.PrivacyEnglish}
+		return []any{&s.Name, &s.Contact, &s.Privacy, &s.ICP, &s.Police, &s.LogoTag, &s.PrivacyEnglish, &s.SecondFactorRequired}
 	},
-		`SELECT name, contact, privacy, icp, police, logo_tag, privacy_english FROM site_settings`)
+		`SELECT name, contact, privacy, icp, police, logo_tag, privacy_english, second_factor_required FROM site_settings`)
 }
 
-// SaveSiteSettings stores all but the logo, and expires every public page.
+// SaveSiteSettings stores all but the logo and the rule for second factors, and expires every public page.
 func (tx *Tx) SaveSiteSettings(ctx context.Context, s SiteSettings) error {
 	if err := tx.exec(ctx, `UPDATE campaigns SET revision = revision + 1`); err != nil {
 		return err

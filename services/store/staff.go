@@ -13,12 +13,15 @@ type Staff struct {
 	PasswordHash   string // empty until an invitation is accepted
 	Administrator  bool
 	SessionVersion int64
+	Name           string // as a file gave it
+	SecondFactor   bool
 }
 
-const staffColumns = `id, email, password_hash, administrator, session_version`
+const staffColumns = `
+	id, email, password_hash, administrator, session_version, name, EXISTS (SELECT 1 FROM second_factors WHERE staff_id = id)`
 
 func staffFields(s *Staff) []any {
-	return []any{&s.ID, &s.Email, &s.PasswordHash, &s.Administrator, &s.SessionVersion}
+	return []any{&s.ID, &s.Email, &s.PasswordHash, &s.Administrator, &s.SessionVersion, &s.Name, &s.SecondFactor}
 }
 
 // Staff finds an account by id.
@@ -72,7 +75,8 @@ func (tx *Tx) SetAdministrator(ctx context.Context, id int64, administrator bool
 	return tx.exec(ctx, `UPDATE staff SET administrator = $1 WHERE id = $2`, administrator, id)
 }
 
-const staffHasRole = `(administrator OR EXISTS (SELECT 1 FROM grants WHERE grants.staff_id = staff.id))`
+const staffHasRole = `(
+	administrator OR EXISTS (SELECT 1 FROM grants WHERE staff_id = staff.id) OR EXISTS (SELECT 1 FROM duties WHERE staff_id = staff.id))`
 
 // AfterLostRole ends an account's sessions, and the links made for it or by it. An account left without
 // a role is removed: otherwise any coordinator could invite it, and then reset its password.
@@ -80,7 +84,9 @@ func (tx *Tx) AfterLostRole(ctx context.Context, staff Staff) error {
 	return errors.Join(
 		tx.RevokeStaffSessions(ctx, staff.ID),
 		tx.exec(ctx, `DELETE FROM links WHERE email = $1 OR made_by = $2`, staff.Email, staff.ID),
-		tx.exec(ctx, `UPDATE staff SET password_hash = '' WHERE id = $1 AND NOT `+staffHasRole, staff.ID))
+		tx.exec(ctx, `DELETE FROM mails WHERE email = $1`, staff.Email),
+		tx.exec(ctx, `DELETE FROM second_factors WHERE staff_id = (SELECT id FROM staff WHERE id = $1 AND NOT `+staffHasRole+`)`, staff.ID),
+		tx.exec(ctx, `UPDATE staff SET password_hash = '', name = '' WHERE id = $1 AND NOT `+staffHasRole, staff.ID))
 }
 
 // SearchStaff lists the accounts whose address, or the name of whose school, holds a lower-case text.
@@ -103,4 +109,29 @@ func (q Queries) StaffOfSchool(ctx context.Context, schoolID int64) ([]Staff, er
 	return all(ctx, q, staffFields, `
 		SELECT `+staffColumns+` FROM staff
 		WHERE id IN (SELECT staff_id FROM grants WHERE school_id = $1) ORDER BY email`, schoolID)
+}
+
+// StaffOfSchools is StaffOfSchool for all of a campaign's schools.
+func (q Queries) StaffOfSchools(ctx context.Context, campaignID int64) ([]Staff, error) {
+	return all(ctx, q, staffFields, `
+		SELECT `+staffColumns+` FROM staff
+		WHERE id IN (SELECT staff_id FROM grants JOIN schools ON schools.id = school_id WHERE campaign_id = $1) ORDER BY email`, campaignID)
+}
+
+// NameStaff stores what an account's holder is called.
+func (tx *Tx) NameStaff(ctx context.Context, id int64, name string) error {
+	return tx.exec(ctx, `UPDATE staff SET name = $2 WHERE id = $1`, id, name)
+}
+
+// EachCoordinator visits the coordinators of a campaign's schools, by address.
+func (q Queries) EachCoordinator(ctx context.Context, campaignID int64, visit func(schoolID int64, staff Staff)) error {
+	type row struct {
+		Staff
+		schoolID int64
+	}
+	return each(ctx, q, func(r *row) []any { return append(staffFields(&r.Staff), &r.schoolID) }, func(r row) error {
+		visit(r.schoolID, r.Staff)
+		return nil
+	}, `SELECT `+staffColumns+`, school_id FROM staff JOIN grants ON grants.staff_id = staff.id
+		WHERE class_id IS NULL AND school_id IN (SELECT id FROM schools WHERE campaign_id = $1) ORDER BY email`, campaignID)
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 
 	"daka/services/scoring"
 )
@@ -62,6 +63,14 @@ func arrivalFields(a *Arrival) []any {
 	return []any{&a.Place, &a.MadeAt, &a.Source, &a.StudentID, &a.School, &a.Class, &a.Number, &a.Name}
 }
 
+// checkedInOnDay is scoring.HasCheckin for the student s and the day $2.
+var checkedInOnDay = fmt.Sprintf(`EXISTS (
+	SELECT 1 FROM entries attempt
+	WHERE attempt.student_id = s.id AND attempt.day = $2 AND attempt.kind = %d AND NOT EXISTS (
+	    SELECT 1 FROM entries v
+	    WHERE v.student_id = attempt.student_id AND v.day = attempt.day AND v.kind = %d AND v.voids = attempt.seq))`,
+	scoring.Attempt, scoring.Void)
+
 // arrivalsQuery gives one row per check-in that stands. A day that was voided and checked in again has
 // two arrival numbers, of which the later counts. CROSS JOIN tells SQLite which table to start from.
 func arrivalsQuery(campaignID, schoolID int64, day scoring.Day) (string, []any) {
@@ -76,19 +85,15 @@ func arrivalsQuery(campaignID, schoolID int64, day scoring.Day) (string, []any) 
 		  AND NOT EXISTS (
 		      SELECT 1 FROM entries later
 		      WHERE later.student_id = e.student_id AND later.day = e.day AND later.seq > e.seq AND later.arrival > 0)
-		  AND EXISTS (
-		      SELECT 1 FROM entries attempt
-		      WHERE attempt.student_id = e.student_id AND attempt.day = e.day AND attempt.kind = $3 AND NOT EXISTS (
-		          SELECT 1 FROM entries v
-		          WHERE v.student_id = attempt.student_id AND v.day = attempt.day AND v.kind = $4 AND v.voids = attempt.seq))
-		ORDER BY e.arrival`, []any{owner, int64(day), int64(scoring.Attempt), int64(scoring.Void)}
+		  AND ` + checkedInOnDay + `
+		ORDER BY e.arrival`, []any{owner, int64(day)}
 }
 
 // Arrivals returns one page of a day's check-ins in order of arrival: those of one school, unless schoolID is 0.
 func (q Queries) Arrivals(ctx context.Context, campaignID, schoolID int64, day scoring.Day, page int) (Paged[Arrival], error) {
 	query, args := arrivalsQuery(campaignID, schoolID, day)
 	limit, offset := pageBounds(page)
-	rows, err := all(ctx, q, arrivalFields, query+` LIMIT $5 OFFSET $6`, append(args, limit, offset)...)
+	rows, err := all(ctx, q, arrivalFields, query+` LIMIT $3 OFFSET $4`, append(args, limit, offset)...)
 	return paged(rows, page), err
 }
 

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 
 	"daka/services/spelling"
 )
@@ -25,6 +24,7 @@ type Student struct {
 	SignedInAt     int64 // the first time; 0 for never
 	JoinedAt       int64 // 0 unless they came by a join link
 	AddedAt        int64 // stored, but not read back: boards that are held back count only those added before their cut-off
+	ChildID        int64
 }
 
 // Consented reports whether a guardian has agreed to the child's taking part.
@@ -35,7 +35,8 @@ func (s Student) NumberKey() string { return spelling.NumberKey(s.Number, s.Numb
 
 const selectStudents = `
 	SELECT s.id, s.campaign_id, s.school_id, schools.name, classes.label, s.number, s.number_hash, s.name,
-	       children.sealed_code, children.session_version, s.consented_at, s.public_name, s.disqualified, s.signed_in_at, s.joined_at
+	       children.sealed_code, children.session_version + s.version_shift,
+	       s.consented_at, s.public_name, s.disqualified, s.signed_in_at, s.joined_at, s.child_id
 	FROM students s
 	JOIN schools ON schools.id = s.school_id
 	JOIN classes ON classes.id = s.class_id
@@ -45,7 +46,7 @@ func studentFields(s *Student) []any {
 	return []any{
 		whole(&s.ID), whole(&s.CampaignID), whole(&s.SchoolID), &s.School, &s.Class, &s.Number, &s.NumberHash, &s.Name,
 		&s.SealedCode, whole(&s.SessionVersion), whole(&s.ConsentedAt), &s.PublicName, &s.Disqualified,
-		whole(&s.SignedInAt), whole(&s.JoinedAt),
+		whole(&s.SignedInAt), whole(&s.JoinedAt), whole(&s.ChildID),
 	}
 }
 
@@ -77,7 +78,8 @@ func (q Queries) listings(ctx context.Context, ids []int64) (map[int64]Listing, 
 		Listing
 	}
 	listings := make(map[int64]Listing, len(ids))
-	return listings, each(ctx, q, func(r *row) []any { return []any{whole(&r.id), &r.Name, &r.School, whole(&r.ClassID)} }, func(r row) error {
+	fields := func(r *row) []any { return []any{whole(&r.id), &r.Name, &r.School, whole(&r.ClassID)} }
+	return listings, each(ctx, q, fields, func(r row) error {
 		listings[r.id] = r.Listing
 		return nil
 	}, `
@@ -164,32 +166,4 @@ func (tx *Tx) Consent(ctx context.Context, studentID, at int64, publicName bool)
 		UPDATE students
 		SET consented_at = CASE WHEN consented_at = 0 THEN $1 ELSE consented_at END, public_name = $2
 		WHERE id = $3`, at, publicName, studentID)
-}
-
-// DeleteStudent removes a student with their ledger, and takes them off every board and page.
-func (tx *Tx) DeleteStudent(ctx context.Context, s Student, at int64) error {
-	return errors.Join(
-		tx.TouchRoster(ctx, s.CampaignID),
-		tx.ExpirePages(ctx, s.CampaignID),
-		tx.deleteStudents(ctx, `id = $1`, s.ID),
-		tx.forgetAttendance(ctx, s),
-		tx.MarkChanged(ctx, s.CampaignID, at, s.ID))
-}
-
-// deleteStudents also removes the children who are then in no campaign, and the classes that nobody is in or teaches.
-func (tx *Tx) deleteStudents(ctx context.Context, where string, args ...any) error {
-	var childIDs, classIDs []int64
-	err := each(ctx, tx.Queries, func(ids *[2]int64) []any { return []any{&ids[0], &ids[1]} }, func(ids [2]int64) error {
-		childIDs, classIDs = append(childIDs, ids[0]), append(classIDs, ids[1])
-		return nil
-	}, `DELETE FROM students WHERE `+where+` RETURNING child_id, class_id`, args...)
-	if err != nil {
-		return err
-	}
-	return errors.Join(
-		tx.exec(ctx, `
-			DELETE FROM children
-			WHERE id`+tx.dialect.in("$1")+` AND NOT EXISTS (SELECT 1 FROM students WHERE child_id = children.id)`,
-			tx.dialect.list(childIDs)),
-		tx.exec(ctx, `DELETE FROM classes WHERE id`+tx.dialect.in("$1")+` AND NOT `+classInUse, tx.dialect.list(classIDs)))
 }

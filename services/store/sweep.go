@@ -15,6 +15,8 @@ func (tx *Tx) Sweep(ctx context.Context, now time.Time) error {
 		before    time.Time
 	}{
 		{`DELETE FROM links WHERE expires_at <= $1`, now},
+		{`DELETE FROM mails WHERE created_at <= $1 AND link_hash IS NULL`, now.Add(-noticeLife)},
+		{`DELETE FROM used_tickets WHERE expires_at <= $1`, now.Add(-time.Hour)}, // servers' clocks may differ
 		{`DELETE FROM throttles WHERE expires_at <= $1`, now},
 		{`DELETE FROM form_receipts WHERE written_at <= $1`, now.Add(-receiptLife)},
 		{`UPDATE form_receipts SET reply = NULL WHERE written_at <= $1 AND reply IS NOT NULL`, now.Add(-replyLife)},

@@ -1,6 +1,7 @@
 package students
 
 import (
+	"context"
 	"encoding/json"
 	"time"
 
@@ -29,6 +30,14 @@ type recordFile struct {
 	Claims       []claimLine  `json:"claims"`
 	OtherCodes   []string     `json:"other_codes,omitempty"`
 	Former       []formerLine `json:"former_details,omitempty"`
+	Links        []linkLine   `json:"app_links,omitempty"`
+}
+
+type linkLine struct {
+	App      string `json:"app"`
+	LinkedAt string `json:"linked_at"`
+	Remind   bool   `json:"reminder"`
+	Reader   string `json:"reader,omitempty"`
 }
 
 type formerLine struct {
@@ -63,6 +72,27 @@ type entryLine struct {
 
 // JSON writes the record as the guardian's download, with times in the campaign's zone.
 func (r Record) JSON(campaign *store.Campaign) ([]byte, error) {
+	return json.MarshalIndent(r.file(campaign), "", "  ")
+}
+
+// WholeJSON is the guardian's download of every campaign that a child is in.
+func (s *Service) WholeJSON(ctx context.Context, student store.Student) ([]byte, error) {
+	places, err := s.records(ctx, student.ChildID)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]recordFile, len(places))
+	for i, place := range places {
+		record, err := s.Record(ctx, place.Student)
+		if err != nil {
+			return nil, err
+		}
+		files[i] = record.file(place.Campaign)
+	}
+	return json.MarshalIndent(map[string]any{"campaigns": files}, "", "  ")
+}
+
+func (r Record) file(campaign *store.Campaign) recordFile {
 	instant := func(milliseconds int64) string {
 		if milliseconds == 0 {
 			return ""
@@ -77,6 +107,9 @@ func (r Record) JSON(campaign *store.Campaign) ([]byte, error) {
 	}
 	for _, was := range r.Former {
 		file.Former = append(file.Former, formerLine{was.Name, was.School, was.Class, was.Number, was.NumberHash != ""})
+	}
+	for _, link := range r.Links {
+		file.Links = append(file.Links, linkLine{link.Partner, instant(link.LinkedAt), link.Remind, r.Reminded[link.ID]})
 	}
 	for i, claim := range r.Claims {
 		file.Claims[i] = claimLine{
@@ -94,5 +127,5 @@ func (r Record) JSON(campaign *store.Campaign) ([]byte, error) {
 			file.Entries[i].Voids = &entry.Voids
 		}
 	}
-	return json.MarshalIndent(file, "", "  ")
+	return file
 }

@@ -1,10 +1,13 @@
 package students
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"daka/services/problem"
+	"daka/services/readers"
 	"daka/services/rewards"
 	"daka/services/store"
 )
@@ -18,6 +21,10 @@ type Record struct {
 	// These come of staff correcting the record, or merging another into it.
 	OtherCodes []string
 	Former     []store.FormerDetails
+	Links      []store.ReaderLink
+	// Reminded holds, by link, the reader's id where it is kept for reminders.
+	Reminded map[int64]string
+	Others   Places // the child's other campaigns
 }
 
 // Code returns a signed-in student's own code, as slips show it.
@@ -38,18 +45,49 @@ func (s *Service) Record(ctx context.Context, student store.Student) (Record, er
 	for _, sealed := range spare {
 		record.OtherCodes = append(record.OtherCodes, s.Keys.Unseal(sealed).Printed())
 	}
-	return record, errors.Join(claimsErr, formerErr, err)
+	if err := errors.Join(claimsErr, formerErr, err); err != nil {
+		return Record{}, err
+	}
+	if record.Others, err = s.records(ctx, student.ChildID); err != nil {
+		return Record{}, err
+	}
+	record.Others = slices.DeleteFunc(record.Others, func(place Place) bool { return place.ID == student.ID })
+	record.Links, err = s.DB.LinksOfChild(ctx, student.ChildID)
+	record.Reminded = map[int64]string{}
+	for _, link := range record.Links {
+		if link.SealedReader != nil && err == nil {
+			record.Reminded[link.ID], err = readers.Unseal(s.Keys, link)
+		}
+	}
+	return record, err
 }
 
-// Delete removes a child with their whole ledger, for good.
+// Delete removes a child from one campaign with their whole ledger there, for good.
 func (s *Service) Delete(ctx context.Context, student store.Student, confirmed bool) error {
+	return s.delete(ctx, confirmed, func(*store.Tx) ([]store.Student, error) { return []store.Student{student}, nil })
+}
+
+// DeleteEverywhere is Delete for all of a child's campaigns, and so removes their code and their links too.
+func (s *Service) DeleteEverywhere(ctx context.Context, student store.Student, confirmed bool) error {
+	if err := s.Imports.Finish(ctx); err != nil { // a copy may be carrying the child over
+		return err
+	}
+	return s.delete(ctx, confirmed, func(tx *store.Tx) ([]store.Student, error) { return tx.StudentsOfChild(ctx, student.ChildID) })
+}
+
+func (s *Service) delete(ctx context.Context, confirmed bool, list func(*store.Tx) ([]store.Student, error)) error {
 	if !confirmed {
 		return problem.InField("erase_child", "erase_unconfirmed")
 	}
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		if err := rewards.Release(ctx, tx, student, s.Now()); err != nil {
-			return err
+		students, err := list(tx)
+		slices.SortFunc(students, func(a, b store.Student) int { return cmp.Compare(a.CampaignID, b.CampaignID) })
+		for i := 0; i < len(students) && err == nil; i++ { // which takes every campaign's lock before the child's
+			err = rewards.Release(ctx, tx, students[i], s.Now())
 		}
-		return tx.DeleteStudent(ctx, student, s.Now().UnixMilli())
+		for i := 0; i < len(students) && err == nil; i++ {
+			err = tx.DeleteStudent(ctx, students[i], s.Now().UnixMilli())
+		}
+		return err
 	})
 }

@@ -25,3 +25,19 @@ func (s *Service) Sibling(ctx context.Context, student store.Student) (Sibling, 
 	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, campaign.Today(now), campaign.Today(now))
 	return Sibling{student, campaign, campaign.PhaseAt(now), scoring.HasCheckin(store.Scored(entries))}, err
 }
+
+// SiblingBeside is Sibling for a page of one campaign. It shows the child's record there, or else their nearest.
+func (s *Service) SiblingBeside(ctx context.Context, campaign *store.Campaign, student store.Student) (Sibling, error) {
+	if student.CampaignID != campaign.ID {
+		places, err := s.Places(ctx, student.ChildID)
+		if err != nil {
+			return Sibling{}, err
+		}
+		if place, enrolled := places.In(campaign.ID); enrolled {
+			student = place.Student
+		} else if len(places) > 0 {
+			student = places[0].Student
+		}
+	}
+	return s.Sibling(ctx, student)
+}

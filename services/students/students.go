@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"daka/services/campaigns"
+	"daka/services/imports"
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/secret"
@@ -22,20 +23,24 @@ type Service struct {
 	DB       *store.DB
 	Keys     *secret.Keys
 	Catalog  *campaigns.Catalog
+	Imports  *imports.Service
 	Rankings *rankings.Reader
 	Throttle throttle.Counter
 	Now      func() time.Time
 }
 
-// Identify finds the student who has a code.
+// Identify finds the student to whom a code leads.
 //
 // A right code works even from an address that is over its limit: codes are far too many to
 // guess, and one prankster mustn't lock a school out.
 func (s *Service) Identify(ctx context.Context, typed, address string) (store.Student, error) {
 	wrong := problem.InField("code", "code_malformed")
 	if code, ok := secret.ParseCode(typed); ok {
-		student, err := s.DB.StudentByCode(ctx, s.Keys.Seal(code))
-		if !errors.Is(err, store.ErrNotFound) {
+		childID, err := s.DB.ChildByCode(ctx, s.Keys.Seal(code))
+		if err != nil {
+			return store.Student{}, err
+		}
+		if student, err := s.Leading(ctx, childID); !problem.Is(err, problem.SignedOut) {
 			return student, err
 		}
 		wrong = problem.InField("code", "code_unknown")
@@ -55,10 +60,11 @@ func (s *Service) RecordSignIn(ctx context.Context, student store.Student) error
 }
 
 // Resume returns the student of a session, unless it was revoked. If their record was merged, it is the one that remains.
+// If it was deleted, it is the child's in another campaign.
 func (s *Service) Resume(ctx context.Context, id, sessionVersion int64) (store.Student, error) {
 	student, err := s.DB.Shared.Student(ctx, id)
 	if errors.Is(err, store.ErrNotFound) && id != 0 {
-		return s.resumeMerged(ctx, id, sessionVersion)
+		return s.resumeFormer(ctx, id, sessionVersion)
 	}
 	if errors.Is(err, store.ErrNotFound) || err == nil && student.SessionVersion != sessionVersion {
 		return store.Student{}, problem.New(problem.SignedOut, "signed_out")
@@ -66,7 +72,7 @@ func (s *Service) Resume(ctx context.Context, id, sessionVersion int64) (store.S
 	return student, err
 }
 
-func (s *Service) resumeMerged(ctx context.Context, formerID, sessionVersion int64) (store.Student, error) {
+func (s *Service) resumeFormer(ctx context.Context, formerID, sessionVersion int64) (store.Student, error) {
 	merged, err := s.DB.MergedStudents(ctx, formerID)
 	if err != nil {
 		return store.Student{}, err
@@ -76,7 +82,11 @@ func (s *Service) resumeMerged(ctx context.Context, formerID, sessionVersion int
 			return student, err
 		}
 	}
-	return store.Student{}, problem.New(problem.SignedOut, "signed_out")
+	childID, err := s.DB.ChildOfFormerSignIn(ctx, formerID, sessionVersion)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return store.Student{}, err
+	}
+	return s.Leading(ctx, childID)
 }
 
 // Successor returns the id of the record that one was merged into, or 0.
@@ -85,7 +95,9 @@ func (s *Service) Successor(ctx context.Context, formerID int64) (int64, error) 
 	return merged[formerID].StudentID, err
 }
 
-// SignOutEverywhere revokes all of a student's sessions. Their code still works.
+// SignOutEverywhere revokes all of a child's sessions, and the links by which apps would sign in again. Their code still works.
 func (s *Service) SignOutEverywhere(ctx context.Context, student store.Student) error {
-	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RevokeStudentSessions(ctx, student.ID) })
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		return errors.Join(tx.RevokeStudentSessions(ctx, student.ID), tx.DropReaderLinks(ctx, student.ID))
+	})
 }

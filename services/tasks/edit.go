@@ -13,7 +13,7 @@ import (
 
 // Days returns a task for every day of the window. Those of days without one are empty.
 func (s *Service) Days(ctx context.Context, actor access.Actor, campaign *store.Campaign) ([]store.Task, error) {
-	if err := actor.RequireAdministrator(); err != nil {
+	if err := actor.RequireOffice(store.Editor, campaign.ID); err != nil {
 		return nil, err
 	}
 	stored, err := s.DB.Tasks(ctx, campaign.ID, campaign.First, campaign.Last)
@@ -52,7 +52,7 @@ func taskOn(ctx context.Context, q store.Queries, campaign *store.Campaign, day 
 }
 
 func editableDay(actor access.Actor, campaign *store.Campaign, date string) (scoring.Day, error) {
-	if err := actor.RequireAdministrator(); err != nil {
+	if err := actor.RequireOffice(store.Editor, campaign.ID); err != nil {
 		return 0, err
 	}
 	day, ok := scoring.ParseDay(date)

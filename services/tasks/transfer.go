@@ -10,7 +10,7 @@ import (
 
 // Import replaces the tasks of the days that a spreadsheet fills in. If any row is at fault, it changes nothing.
 func (s *Service) Import(ctx context.Context, actor access.Actor, campaign *store.Campaign, file []byte, encoding string) error {
-	if err := actor.RequireAdministrator(); err != nil {
+	if err := actor.RequireOffice(store.Editor, campaign.ID); err != nil {
 		return err
 	}
 	tasks, err := readFile(ctx, campaign.Rules, file, encoding)

@@ -7,6 +7,7 @@ import (
 
 	"daka/services/rankings"
 	"daka/services/store"
+	"daka/services/students"
 	"daka/views"
 )
 
@@ -27,4 +28,18 @@ func Privacy(p views.Page) templ.Component { return PrivacyNotice(p, "") }
 // Deprecated: Use BoardPath.
 func DistrictQuery(district string) string {
 	return strings.TrimSuffix("?"+views.Filters(rankings.Query{District: district}).Encode(), "?")
+}
+
+// ConsentAmong is AskConsent for a child who is in no other campaign.
+//
+// Deprecated: use [AskConsent].
+func ConsentAmong(p views.Page, student store.Student, others []students.Sibling, form views.Form) templ.Component {
+	return AskConsent(p, Asking{Student: student, Siblings: others}, form)
+}
+
+// DeleteChild is AskDeletion for a child who is in no other campaign.
+//
+// Deprecated: use [AskDeletion].
+func DeleteChild(p views.Page, student store.Student, form views.Form) templ.Component {
+	return AskDeletion(p, Deletion{Student: student}, form)
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"daka/services/access"
 	"daka/services/scoring"
 	"daka/services/statistics"
 	"daka/services/store"
@@ -49,6 +50,8 @@ func (p Page) statisticsSchools(schools []store.School) []views.Choice {
 	var choices []views.Choice
 	if p.Actor.Administrator {
 		choices = append(choices, views.Choice{Label: p.T("statistics.all_schools")})
+	} else if district := p.Actor.Observed(p.Campaign.ID); district != "" {
+		choices = append(choices, views.Choice{Label: district})
 	}
 	return append(choices, schoolIDChoices(schools)...)
 }
@@ -75,7 +78,9 @@ func (p Page) boardPeriods(today scoring.Day) []views.Choice {
 func (p Page) checkinsChart(report *statistics.Report) views.Chart {
 	bars := p.DayBars(report.From, report.PerDay)
 	for i := range bars {
-		bars[i].Link = p.statisticsOfDay("/arrivals", report.School, report.From+scoring.Day(i))
+		if p.Is(access.Coordinator) {
+			bars[i].Link = p.statisticsOfDay("/arrivals", report.School, report.From+scoring.Day(i))
+		}
 	}
 	return views.Chart{Title: p.T("statistics.per_day"), LabelHeader: p.T("th.day"), ValueHeader: p.T("statistics.checkins"), Bars: bars}
 }

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"daka/services"
+	"daka/services/access"
+	"daka/services/campaigns"
+	"daka/services/launch"
+	"daka/services/sheet"
+	"daka/services/store"
+	"daka/views"
+)
+
+type importSchoolsCommand struct {
+	campaignFlag
+	fileFlags
+	DryRun bool `help:"Say what would happen, and change nothing."`
+}
+
+func (c importSchoolsCommand) Run(p *process, app *services.App) error {
+	campaign, err := c.one(p)
+	if err != nil {
+		return err
+	}
+	source := launch.Source{Encoding: c.Encoding}
+	if source.File, err = c.load(); err != nil {
+		return err
+	}
+	plan, err := app.Launching.Plan(p.ctx, access.Operator(), campaign.ID, source)
+	if err != nil {
+		return err
+	}
+	for _, row := range plan.Passed {
+		fmt.Fprintln(p.stderr, "Passed over", views.English.InFile(row.Sheet, row.Line, views.English.PassedOver(row)))
+	}
+	if err := plan.Problems.Err(); err != nil {
+		return err
+	}
+	p.tellOfSchools(plan)
+	summary := fmt.Sprintf("%d new, %d in another district; coordinators: %d invited, %d with an account, %d unchanged",
+		plan.NewSchools(), plan.Regrouped(), plan.Count(launch.Invited), plan.Count(launch.Appointed), plan.Count(launch.Unchanged))
+	if c.DryRun {
+		fmt.Fprintf(p.stdout, "Dry run: %s. Nothing was changed.\n", summary)
+		return nil
+	}
+	if err := app.Launching.Import(p.ctx, access.Operator(), campaign.ID, source, plan.Fingerprint()); err != nil {
+		return err
+	}
+	fmt.Fprintf(p.stdout, "Imported the schools: %s.\n", summary)
+	if plan.Count(launch.Invited) > 0 {
+		fmt.Fprintln(p.stderr, "A server with --smtp mails the invitations. daka export invitations lists their links.")
+	}
+	return nil
+}
+
+func (p *process) tellOfSchools(plan launch.Plan) {
+	for _, line := range plan.Lines {
+		if line.Outcome == launch.NoEmail && line.Name != "" {
+			fmt.Fprintf(p.stderr, "%s of %s has no email address, and so isn't invited.\n", line.Name, line.School.Name)
+		}
+		if line.Outcome == launch.Administrator {
+			fmt.Fprintf(p.stderr, "%s is an administrator, and so isn't invited to %s.\n", line.Email, line.School.Name)
+		}
+		if line.WasDistrict != "" && line.WasDistrict != line.School.District {
+			fmt.Fprintf(p.stderr, "The district of %s changes from %s to %s.\n", line.School.Name, line.WasDistrict, line.School.District)
+		}
+	}
+	for _, withdrawal := range plan.Withdrawals {
+		fmt.Fprintln(p.stderr, views.English.T("staff_file.withdrawn", "Email", withdrawal.Email, "School", withdrawal.School))
+	}
+}
+
+type exportInvitationsCommand struct {
+	campaignFlag
+	siteFlag
+}
+
+func (c exportInvitationsCommand) Run(p *process, app *services.App) error {
+	return c.export(p, func(campaign *store.Campaign, out sheet.Writer) error {
+		return app.Launching.ExportInvitations(p.ctx, access.Operator(), campaign, launch.Audience{}, c.origin(app), out)
+	})
+}
+
+type copyCampaignCommand struct {
+	From     string `required:"" placeholder:"SLUG" help:"The campaign to copy."`
+	Slug     string `required:"" help:"The new campaign's name in addresses."`
+	Title    string `required:"" help:"Its title."`
+	Start    string `required:"" placeholder:"DATE" help:"Its first day."`
+	End      string `required:"" placeholder:"DATE" help:"Its last day, which is included."`
+	NextYear bool   `help:"Move classes up a grade, and leave out each school's top grade."`
+	DryRun   bool   `help:"Say what would happen, and change nothing."`
+}
+
+func (c copyCampaignCommand) Run(p *process, app *services.App) error {
+	from, err := app.Catalog.BySlug(p.ctx, c.From)
+	if err != nil {
+		_, named := campaignFlag{c.From}.one(p)
+		return cmp.Or(named, err)
+	}
+	form := campaigns.Form{"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End}
+	plan, err := app.Copying.Plan(p.ctx, access.Operator(), from, form, c.NextYear)
+	if err != nil {
+		return err
+	}
+	for _, line := range views.English.CopyNotes(plan) {
+		fmt.Fprintln(p.stderr, line)
+	}
+	summary := fmt.Sprintf("%d schools, %d classes, %d staff and %d students", plan.Schools, plan.Classes, plan.Staff, plan.Children)
+	if c.DryRun {
+		fmt.Fprintf(p.stdout, "Dry run: %s. Nothing was changed.\n", summary)
+		return nil
+	}
+	if err := app.Copying.Copy(p.ctx, access.Operator(), plan, p.progress("Copying")); err != nil {
+		return err
+	}
+	fmt.Fprintf(p.stdout, "Created campaign %s, %s to %s, with %s.\n", plan.Campaign.Slug, plan.Campaign.First, plan.Campaign.Last, summary)
+	return nil
+}

@@ -1,0 +1,185 @@
+package handlers_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"daka/handlers/webtest"
+	"daka/services/access"
+	"daka/services/apptest"
+	"daka/services/campaigns"
+	"daka/services/store"
+)
+
+func (p partnerSite) linkFor(reader string) string {
+	p.T.Helper()
+	var link struct{ URL string }
+	reply := p.caller.Send(http.MethodPost, partnerRoot+"/reader-links", "application/json", []byte(`{"reader":"`+reader+`"}`))
+	p.Must(json.Unmarshal([]byte(p.documented(http.MethodPost, reply).Is(http.StatusOK).Body), &link))
+	return strings.TrimPrefix(link.URL, p.URL)
+}
+
+// linked returns the web view in which a reader has just linked some children.
+func (p partnerSite) linked(reader, remind string, children ...store.Student) *webtest.Visitor {
+	p.T.Helper()
+	view := p.Visitor()
+	view.Get(p.linkFor(reader))
+	for _, child := range children {
+		view.Post("/signin", "code", p.Code(p.Consenting(child))).Submit(`form[action="/link"]`, "remind", remind).Is(http.StatusOK)
+	}
+	return view
+}
+
+func (p partnerSite) wantReminders(want ...string) {
+	p.T.Helper()
+	var got []string
+	for query := "?limit=1"; query != ""; {
+		var page struct {
+			Readers []string
+			Next    string
+		}
+		p.Clock.Advance(time.Second) // which keeps within the rate limit
+		p.Must(json.Unmarshal([]byte(p.get("/reminders"+query).Is(http.StatusOK).Hides("张三丰", "李四").Body), &page))
+		if got, query = append(got, page.Readers...), ""; page.Next != "" {
+			query = "?limit=1&after=" + page.Next
+		}
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		p.T.Fatalf("the reminders are for %v, want %v", got, want)
+	}
+}
+
+func TestAReaderLinksOnceAndThenArrivesWithAllTheirChildren(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		p := newPartnerSite(t, app)
+		view := p.Visitor()
+		first := view.Get(p.linkFor("reader-1")).Shows("main", "The first time from Invented app")
+		asked := first.Submit("main form", "code", p.Code(p.zhang)).Shows("h1", "Link 张三丰 to your account in Invented app?")
+		asked.Submit("main form").Submit(consentForm, "consent", "on")
+		view.Get("/s/"+p.Code(p.li)).Submit("main form").Shows("h1", "Link 李四").Submit("main form")
+
+		p.Visitor().Get(p.linkFor("reader-1")).Shows(".today", "张三丰").Shows(".siblings", "李四").Submit(checkInForm)
+		p.wantEntries(p.zhang, 1)
+		wantAddress(t, p.Visitor().Get(p.linkFor("reader-2")), "/signin")
+	})
+}
+
+func TestAReadersLinkWorksOnceWithinTwoMinutes(t *testing.T) {
+	t.Parallel()
+	p := newPartnerSite(t, apptest.Open(t, apptest.Stores{}))
+	p.linked("reader-1", "", p.zhang)
+	used, late, revoked, view := p.linkFor("reader-1"), p.linkFor("reader-1"), "", p.Visitor()
+	p.Clock.Advance(119 * time.Second)
+	view.Send(http.MethodHead, used, "", nil)
+	wantAddress(t, view.Get(used), mePath)
+	wantAddress(t, view.Get(used), mePath) // the web view's back button
+	p.Visitor().Get(used).Is(http.StatusNotFound).Shows("main", "Go back to the app")
+	p.Clock.Advance(time.Second)
+	p.Visitor().Get(late).Is(http.StatusNotFound)
+
+	revoked = p.linkFor("reader-1")
+	p.Must(p.Partners.RevokeKey(p.Ctx, access.Operator(), p.campaign.ID, 1))
+	p.Visitor().Get(revoked).Is(http.StatusNotFound)
+}
+
+func TestSomeoneElsesLinkTakesNoChildWhoIsMerelySignedIn(t *testing.T) {
+	t.Parallel()
+	p := newPartnerSite(t, apptest.Open(t, apptest.Stores{}))
+	phone := p.checkedIn(p.zhang)
+	phone.Get(p.linkFor("stranger"))
+	phone.Post("/link", "child", fmt.Sprint(p.zhang.ChildID)).Is(http.StatusConflict)
+	wantAddress(t, p.Visitor().Get(p.linkFor("stranger")), "/signin")
+}
+
+func TestTheNextReaderOnAPhoneDoesNotGetTheLastOnesChildren(t *testing.T) {
+	t.Parallel()
+	p := newPartnerSite(t, apptest.Open(t, apptest.Stores{}))
+	p.linked("reader-2", "", p.wang)
+	p.linked("reader-1", "", p.zhang).Get(p.linkFor("reader-2")).Shows("main", "王五").Hides("张三丰")
+}
+
+func TestALinkEndsWhenRemovedOrWithANewCode(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		p := newPartnerSite(t, app)
+		view, home := p.linked("reader-1", "", p.zhang), p.Student(p.zhang)
+		data := home.Get(mePath+"/data").Shows("#links", "Invented app", "No reminders")
+		data.Submit(`#links form[action$="/remove"]`).Shows("main", "The link was removed", "张三丰").Hides("Invented app")
+		wantAddress(t, view.Get(p.linkFor("reader-1")), "/signin")
+		view.Get(mePath).Hides("张三丰")
+
+		p.linked("reader-2", "on", p.li)
+		p.Must(p.Classes.Reissue(p.Ctx, access.Operator(), p.campaign.ID, p.li.ID))
+		wantAddress(t, p.Visitor().Get(p.linkFor("reader-2")), "/signin")
+		p.wantReminders()
+	})
+}
+
+func TestALinkFollowsAMergerAndACopyForAKeyOfTheSameName(t *testing.T) {
+	t.Parallel()
+	p := newPartnerSite(t, apptest.Open(t, apptest.Stores{}))
+	p.linked("reader-1", "", p.zhang)
+	p.Must(p.Mending.Merge(p.Ctx, access.Operator(), p.campaign.ID, p.zhang.ID, p.li.ID))
+	next := p.Copy(p.campaign, nil)
+	p.Clock.Set(january)
+	for name, want := range map[string]string{"Invented app": "/c/next/consent", "Another app": "/signin"} {
+		key, err := p.Partners.CreateKey(p.Ctx, access.Operator(), next.ID, name)
+		p.Must(err)
+		reply := p.Visitor().With("Authorization", "Bearer "+key).
+			Send(http.MethodPost, "/api/v1/campaigns/next/reader-links", "application/json", []byte(`{"reader":"reader-1"}`))
+		wantAddress(t, p.Visitor().Get(addressWithToken.FindString(reply.Body)), want)
+	}
+}
+
+func TestRemindersListThoseWhoAskedAndHaveAChildYetToCheckIn(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		p := newPartnerSite(t, app)
+		mother := p.linked("mother", "on", p.zhang, p.li)
+		p.linked("father", "on", p.zhang)
+		p.linked("uncle", "", p.wang)
+		p.wantReminders("father", "mother")
+		p.checkedIn(p.zhang)
+		p.wantReminders("mother")
+
+		// The uncle's id isn't kept, so his reminders wait until he next comes from the app.
+		p.Student(p.wang).Get(mePath+"/data").Submit(`#links form[action$="/reminder"]`).Shows("#links", "Reminders begin once")
+		p.wantReminders("mother")
+		p.Visitor().Get(p.linkFor("uncle"))
+		mother.Get(mePath + "/data").Submit(`#links form[action$="/reminder"]`)
+		p.wantReminders("uncle")
+
+		p.Change(p.campaign, campaigns.Form{"excused": "2026-12-11"})
+		p.Clock.Advance(24 * time.Hour)
+		p.wantReminders()
+		p.Clock.Advance(24 * time.Hour)
+		p.Must(p.Students.Delete(p.Ctx, p.wang, true))
+		p.wantReminders("father", "mother")
+		p.Clock.Set(january)
+		p.wantReminders()
+	})
+}
+
+func TestAReadersIDIsNeverStoredReadablyAndSurvivesARestore(t *testing.T) {
+	t.Parallel()
+	p := newPartnerSite(t, apptest.Open(t, apptest.Stores{}))
+	p.linked("reminded-reader", "on", p.zhang).Get(mePath+"/data.json").Shows("body", "Invented app", "reminded-reader")
+	p.linked("quiet-reader", "", p.li).Get(mePath+"/data.json").Shows("body", "Invented app").Hides("quiet-reader")
+	for table, rows := range newKeptTables(t, p.App).kept {
+		if strings.Contains(rows, "-reader") || strings.Contains(rows, fmt.Sprintf("%X", "-reader")) {
+			t.Errorf("%s holds a reader's id", table)
+		}
+	}
+
+	key := p.caller.Header.Get("Authorization")
+	p.Site = webtest.Serve(t, p.Restored(t))
+	p.caller = p.Visitor().With("Authorization", key)
+	p.wantReminders("reminded-reader")
+	p.Visitor().Get(p.linkFor("quiet-reader")).Shows(".today", "李四")
+}

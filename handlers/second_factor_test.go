@@ -1,0 +1,90 @@
+package handlers_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pquerna/otp/totp"
+
+	"daka/handlers/webtest"
+	"daka/services/access"
+	"daka/services/apptest"
+)
+
+func guardedSite(t *testing.T, app *apptest.App) (site *webtest.Site, recoveryCodes []string) {
+	site, recoveryCodes = webtest.Serve(t, app), addGuardedAdministrator(app)
+	app.Clock.Advance(time.Minute)
+	return site, recoveryCodes
+}
+
+func givePassword(visitor *webtest.Visitor) *webtest.Reply {
+	return visitor.Post("/admin/signin", "email", "guarded@example.com", "password", webtest.Password)
+}
+
+func TestAPasswordAloneOpensNothingAndEachCodeWorksOnce(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		site, recovery := guardedSite(t, app)
+		visitor := site.Visitor()
+		asked := givePassword(visitor)
+		wantAddress(t, visitor.Get("/admin/people"), "/admin/signin")
+		asked.Submit("main form", "code", "000000").Shows("main", "isn't the right code")
+		code := appCode(app)
+		wantAddress(t, asked.Submit("main form", "code", code[:3]+" "+code[3:]), "/admin/people")
+
+		again := givePassword(site.Visitor()).Submit("main form", "code", code).Shows("main", "was just used")
+		wantAddress(t, again.Submit("main form", "code", strings.ToLower(recovery[0])), "/admin")
+		givePassword(site.Visitor()).Submit("main form", "code", recovery[0]).Shows("main", "isn't the right code")
+
+		visitor.Get("/admin/account").Shows("#change", "9 recovery codes").Submit("#change", "code", recovery[1]).Shows("h1", "Recovery codes")
+		givePassword(site.Visitor()).Submit("main form", "code", recovery[2]).Shows("main", "isn't the right code")
+	})
+}
+
+func TestCodesCannotBeGuessedOrGivenLate(t *testing.T) {
+	t.Parallel()
+	site, _ := guardedSite(t, apptest.Open(t, apptest.Stores{}))
+	asked := givePassword(site.Visitor())
+	for range 10 {
+		asked.Submit("main form", "code", "000000")
+	}
+	givePassword(site.Visitor()).Submit("main form", "code", appCode(site.App)).Is(http.StatusTooManyRequests)
+	site.Clock.Advance(16 * time.Minute)
+	wantAddress(t, asked.Submit("main form", "code", appCode(site.App)), "/admin/signin")
+}
+
+func TestAResetLinkKeepsTheSecondFactorAndTheOperatorsRecoversTheAccount(t *testing.T) {
+	t.Parallel()
+	site, _ := guardedSite(t, apptest.Open(t, apptest.Stores{}))
+	link := site.Administrator().Post("/admin/people/1/reset").Text("#link")
+	wantAddress(t, site.Visitor().Post(strings.TrimPrefix(link, site.URL), "password", webtest.Password), "/admin/signin/code")
+
+	token, err := site.Accounts.RecoveryToken(site.Ctx, access.Operator(), "guarded@example.com")
+	site.Must(err)
+	wantAddress(t, site.Visitor().Post("/admin/link/"+token, "password", webtest.Password), "/admin")
+	wantAddress(t, givePassword(site.Visitor()), "/admin")
+}
+
+func TestTheSiteCanRequireASecondFactorOfAdministrators(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	addGuardedAdministrator(f.App)
+	f.Clock.Advance(time.Minute)
+	guarded, plain, coordinator := f.Visitor(), f.Administrator(), f.Staff("coordinator@example.com", f.zhang.SchoolID)
+	givePassword(guarded).Submit("main form", "code", appCode(f.App))
+	plain.Post("/admin/site/second-factor", "second_factor_required", "on").Shows("main", "set up your own first")
+	guarded.Get("/admin/site").Submit("#second-factor form").Shows("#second-factor", "must have one")
+
+	const roster = "/admin/campaigns/read/roster/export"
+	coordinator.Get(roster).Shows("body", "张三丰")
+	setUp := plain.Get(roster).Hides("张三丰").Shows("main", "requires a second factor")
+	code, err := totp.GenerateCode(setUp.Text("#secret"), f.Now())
+	f.Must(err)
+	refused := setUp.Submit("#set-up", "code", code, "password", "not the password").Shows("#secret", setUp.Text("#secret"))
+	if codes := refused.Submit("#set-up", "code", code, "password", webtest.Password).Texts("#codes li"); len(codes) != 10 {
+		t.Errorf("got the recovery codes %v", codes)
+	}
+	plain.Get(roster).Shows("body", "张三丰")
+}

@@ -1,0 +1,108 @@
+package site
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/services/store"
+	"daka/services/students"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+// enter signs in a child whose slip was entered. Within a partner's app, it then offers to link them.
+func (h Handlers) enter(c echo.Context, student store.Student) error {
+	places, err := h.Students.Places(c.Request().Context(), student.ChildID)
+	if err != nil {
+		return err
+	}
+	if place, _ := h.wanted(c, places, 0); place != nil {
+		student = place.Student
+	}
+	if err := h.remember(c, student); err != nil {
+		return err
+	}
+	if offered, err := h.offerLink(c, student); err != nil {
+		return err
+	} else if offered {
+		return web.Redirect(c, linkPath)
+	}
+	return h.lead(c, places, 0, web.Notice{})
+}
+
+// wanted returns the place that a family came for, and whether that is certain. It is nil if the child has none.
+func (h Handlers) wanted(c echo.Context, places students.Places, appCampaignID int64) (*students.Place, bool) {
+	if at := slices.IndexFunc(places, func(place students.Place) bool { return h.ReturnsTo(c, place.Campaign) }); at >= 0 {
+		return &places[at], true
+	}
+	if place, enrolled := places.In(appCampaignID); enrolled && place.Running {
+		return &place, true
+	}
+	if len(places) == 0 {
+		return nil, false
+	}
+	return &places[0], !places.NeedChoice()
+}
+
+// lead goes on to consent, to the page that a signed-in child came for, or to a choice among their campaigns.
+func (h Handlers) lead(c echo.Context, places students.Places, appCampaignID int64, notice web.Notice) error {
+	place, certain := h.wanted(c, places, appCampaignID)
+	switch {
+	case place == nil:
+		return problem.New(problem.SignedOut, "signed_out")
+	case !certain:
+		return web.Tell(c, "/me", notice)
+	}
+	web.SetCampaign(c, place.Campaign)
+	if !place.Consented() {
+		return web.Tell(c, "/c/"+place.Campaign.Slug+"/consent", notice)
+	}
+	return h.goOn(c, place.Student, "/c/"+place.Campaign.Slug+"/me", notice)
+}
+
+// ChooseCampaign leads the device's chosen child to their campaign, or asks which if several run.
+func (h Handlers) ChooseCampaign(c echo.Context) error {
+	present, err := h.present(c)
+	if err != nil {
+		return err
+	}
+	if len(present) == 0 {
+		return web.Redirect(c, "/signin")
+	}
+	places, err := h.Students.Places(c.Request().Context(), present[0].ChildID)
+	if err != nil {
+		return err
+	}
+	if !places.NeedChoice() {
+		return h.lead(c, places, 0, web.Noticed(c))
+	}
+	days := make([]students.Sibling, len(places))
+	for i := 0; i < len(places) && err == nil; i++ {
+		days[i], err = h.Students.Sibling(c.Request().Context(), places[i].Student)
+	}
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.ChooseCampaign(web.Page(c), days))
+}
+
+// goOn leads to the page that a sign-in or a consent interrupted, unless that was another child's.
+func (h Handlers) goOn(c echo.Context, student store.Student, otherwise string, notice web.Notice) error {
+	address, kept := h.Return(c)
+	asked, err := url.Parse(address)
+	if err != nil || !strings.HasPrefix(asked.Path, "/c/"+web.Campaign(c).Slug+"/") {
+		return web.Tell(c, otherwise, notice)
+	}
+	if named := asked.Query().Get("student"); named != "" && named != views.ID(student.ID) {
+		return web.Tell(c, otherwise, notice)
+	}
+	if kept != nil {
+		notice = web.Notice{Key: "answers_kept", Kept: kept}
+	}
+	return web.Tell(c, address, notice)
+}

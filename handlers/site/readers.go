@@ -1,0 +1,184 @@
+package site
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/services/readers"
+	"daka/services/store"
+	"daka/services/students"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+const (
+	linkPath = "/link"
+	// timeToFindSlip is how long after an arrival a child can be linked to the reader.
+	timeToFindSlip = time.Hour
+)
+
+// Arrive answers the link that a partner's app opens. Its token leaves the address bar at once.
+func (h Handlers) Arrive(c echo.Context) error {
+	if c.Request().Method == http.MethodHead { // which must not use the link up
+		return c.NoContent(http.StatusOK)
+	}
+	ctx := c.Request().Context()
+	arrival, err := h.Readers.Arrive(ctx, c.Param("token"))
+	if problem.Is(err, problem.NotFound) && len(h.Sessions.Children(c)) > 0 && h.visiting(c).ID != "" {
+		return web.Redirect(c, "/me") // the web view went back, or loaded the link twice
+	}
+	if err != nil {
+		return err
+	}
+	if err := h.signOutLastReader(c, arrival.Reader); err != nil {
+		return err
+	}
+	if err := h.Sessions.SetVisit(c, web.Visit{Reader: arrival.Reader, Until: h.Now().Add(timeToFindSlip).Unix()}); err != nil {
+		return err
+	}
+	if len(arrival.Children) == 0 {
+		return web.Tell(c, "/signin", web.Notice{Key: "reader_new", Name: arrival.Partner})
+	}
+	var places students.Places
+	for _, childID := range h.inOrderOfChoice(c, arrival.Children) {
+		if places, err = h.Students.Places(ctx, childID); err != nil {
+			return err
+		}
+		if place, _ := h.wanted(c, places, arrival.CampaignID); place != nil {
+			if err := h.remember(c, place.Student); err != nil {
+				return err
+			}
+		}
+	}
+	return h.lead(c, places, arrival.CampaignID, web.Notice{})
+}
+
+// inOrderOfChoice puts last the child who is to be shown: the one whom the device chose, or else the first to be linked.
+func (h Handlers) inOrderOfChoice(c echo.Context, childIDs []int64) []int64 {
+	slices.Reverse(childIDs)
+	if present, _ := h.present(c); len(present) > 0 && slices.Contains(childIDs, present[0].ChildID) {
+		return append(slices.DeleteFunc(childIDs, func(id int64) bool { return id == present[0].ChildID }), present[0].ChildID)
+	}
+	return childIDs
+}
+
+// signOutLastReader keeps one reader's children from the next who uses the app on this device.
+func (h Handlers) signOutLastReader(c echo.Context, arriving readers.Reader) error {
+	last := h.Sessions.Visit(c).Reader
+	if last.ID == "" || last == arriving {
+		return nil
+	}
+	theirs, theirsErr := h.Readers.Children(c.Request().Context(), last)
+	present, err := h.present(c)
+	for _, student := range present {
+		if err == nil && slices.Contains(theirs, student.ChildID) {
+			err = h.SignOutChild(c, student.ID)
+		}
+	}
+	return errors.Join(theirsErr, err)
+}
+
+// visiting returns the device's visit for as long as children can be linked to it.
+func (h Handlers) visiting(c echo.Context) web.Visit {
+	if visit := h.Sessions.Visit(c); h.Now().Unix() < visit.Until {
+		return visit
+	}
+	return web.Visit{}
+}
+
+// offerLink reports whether a child, whose slip was just entered, is yet to be linked to a visiting reader.
+func (h Handlers) offerLink(c echo.Context, student store.Student) (bool, error) {
+	visit := h.visiting(c)
+	if visit.ID == "" {
+		return false, nil
+	}
+	linked, err := h.Readers.Children(c.Request().Context(), visit.Reader)
+	if err != nil || slices.Contains(linked, student.ChildID) {
+		return false, err
+	}
+	visit.Offered = student.ChildID
+	return true, h.Sessions.SetVisit(c, visit)
+}
+
+// offered returns the child of the offer. Being signed in isn't enough: anyone could send a family their own link.
+func (h Handlers) offered(c echo.Context) (web.Visit, store.Student, error) {
+	visit := h.visiting(c)
+	present, err := h.present(c)
+	at := slices.IndexFunc(present, func(student store.Student) bool { return student.ChildID == visit.Offered })
+	if err != nil || at < 0 {
+		return visit, store.Student{}, cmp.Or(err, error(problem.New(problem.Conflict, "reader_offer_gone")))
+	}
+	return visit, present[at], nil
+}
+
+// LinkForm asks the guardian whether the reader may come in as their child.
+func (h Handlers) LinkForm(c echo.Context) error {
+	visit, student, err := h.offered(c)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.LinkReader(web.Page(c), student, visit.Partner))
+}
+
+// Link records that they agree.
+func (h Handlers) Link(c echo.Context) error {
+	ctx := c.Request().Context()
+	visit, student, err := h.offered(c)
+	if err != nil {
+		return err
+	}
+	if c.FormValue("child") != views.ID(student.ChildID) { // a sibling's slip was entered since
+		return problem.New(problem.Conflict, "reader_offer_gone")
+	}
+	if err := h.Readers.Link(ctx, visit.Reader, student, web.Ticked(c, "remind")); err != nil {
+		return err
+	}
+	places, err := h.Students.Places(ctx, student.ChildID)
+	if err != nil {
+		return err
+	}
+	if child := web.ChildOf(student); h.Sessions.Children(c)[0] != child { // a sibling was chosen in another tab
+		if err := h.Sessions.AddChild(c, child); err != nil {
+			return err
+		}
+	}
+	return h.lead(c, places, 0, web.Notice{Key: "reader_linked", Name: visit.Partner})
+}
+
+// SetReminder turns a link's reminder on or off.
+func (h Handlers) SetReminder(c echo.Context, student store.Student) error {
+	id, err := web.ID(c, "link")
+	if err != nil {
+		return err
+	}
+	remind, notice := web.Ticked(c, "remind"), web.Notice{Key: "reminder_off"}
+	if err := h.Readers.SetReminder(c.Request().Context(), student, id, remind, h.Sessions.Visit(c).Reader); err != nil {
+		return err
+	}
+	if remind {
+		notice.Key = "reminder_on"
+	}
+	return web.Tell(c, h.addressFor(c, student, "/me/data"), notice)
+}
+
+// Unlink removes a link. Of the child's devices, only this one stays signed in.
+func (h Handlers) Unlink(c echo.Context, student store.Student) error {
+	id, err := web.ID(c, "link")
+	if err != nil {
+		return err
+	}
+	if student, err = h.Readers.Unlink(c.Request().Context(), student, id); err != nil {
+		return err
+	}
+	if err := h.Sessions.AddChild(c, web.ChildOf(student)); err != nil {
+		return err
+	}
+	return web.Tell(c, h.addressFor(c, student, "/me/data"), web.Notice{Key: "reader_unlinked"})
+}

@@ -1,0 +1,88 @@
+package staff
+
+import (
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/launch"
+	"daka/services/sheet"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// Launch shows how far each school has come.
+func (h Handlers) Launch(r Request) error {
+	number, err := r.pageNumber()
+	if err != nil {
+		return err
+	}
+	progress, err := h.Launching.Progress(r.ctx, r.actor, r.campaign, web.Queried(r))
+	content := pages.LaunchContent{Progress: progress, Shown: store.PageOf(progress.Schools, number), Mails: h.Accounts.Mails}
+	return r.showFiltered(err, func(form views.Form) templ.Component { return pages.Launch(r.page(), content, form) })
+}
+
+// ExportLaunch sends the same as a file.
+func (h Handlers) ExportLaunch(r Request) error {
+	return r.download("launch", func(out sheet.Writer) error {
+		return h.Launching.ExportProgress(r.ctx, r.actor, r.campaign, web.Queried(r), out)
+	})
+}
+
+// schoolIfAny returns the route's school, or 0 for a route of the whole campaign.
+func (r Request) schoolIfAny() (int64, error) {
+	if r.Param("school") == "" {
+		return 0, nil
+	}
+	return web.ID(r, "school")
+}
+
+// audience is a school's teachers, or the coordinators of the schools that the launch page lists.
+func (r Request) audience() (who launch.Audience, back string, err error) {
+	if who.SchoolID, err = r.schoolIfAny(); who.SchoolID != 0 {
+		return who, r.schoolPath(who.SchoolID), err
+	}
+	if r.QueryParam("everyone") == "" {
+		who.Filter = web.Queried(r)
+	}
+	return who, strings.TrimSuffix(r.at("/launch?"+pages.LaunchQuery(web.Queried(r)).Encode()), "?"), err
+}
+
+// ExportInvitations sends the links of those who haven't accepted.
+func (h Handlers) ExportInvitations(r Request) error {
+	who, _, err := r.audience()
+	if err != nil {
+		return err
+	}
+	return r.download("invitations", func(out sheet.Writer) error {
+		return h.Launching.ExportInvitations(r.ctx, r.actor, r.campaign, who, h.Origin(r), out)
+	})
+}
+
+// InviteAgain mails them.
+func (h Handlers) InviteAgain(r Request) error {
+	who, back, err := r.audience()
+	if err != nil {
+		return err
+	}
+	count, err := h.Launching.InviteAgain(r.ctx, r.actor, r.campaign, who)
+	if err != nil {
+		return err
+	}
+	return web.Tell(r, back, web.Notice{Key: "invited_again", Count: count})
+}
+
+// ParentsLetter shows a school's letter to parents, ready to print.
+func (h Handlers) ParentsLetter(r Request) error {
+	id, err := web.ID(r, "school")
+	if err != nil {
+		return err
+	}
+	profile, err := h.Schools.Profile(r.ctx, r.actor, r.campaign.ID, id)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.ParentsLetter(r.page(), profile.School, h.Origin(r), h.joinLink(r, profile.School)))
+}

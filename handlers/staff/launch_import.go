@@ -1,0 +1,110 @@
+package staff
+
+import (
+	"cmp"
+
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/launch"
+	"daka/services/rosters"
+	"daka/services/sheet"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// withStaffFile handles a route that imports schools or, below a school, its teachers.
+func (h Handlers) withStaffFile(r Request, next func(pages.StaffFile) error) error {
+	id, err := r.schoolIfAny()
+	if err != nil {
+		return err
+	}
+	file := pages.StaffFile{Path: r.at("/launch/import"), Back: r.at("/launch"), Mails: h.Accounts.Mails}
+	if file.School, err = h.Launching.School(r.ctx, r.actor, r.campaign.ID, id); err != nil {
+		return err
+	}
+	if id != 0 {
+		file.Path, file.Back = r.schoolPath(id)+"/teachers", r.schoolPath(id)
+	}
+	return next(file)
+}
+
+// StaffFileForm asks for the file.
+func (h Handlers) StaffFileForm(r Request) error {
+	return h.withStaffFile(r, func(file pages.StaffFile) error {
+		return web.Render(r, pages.StaffFileUpload(r.page(), file, views.Form{}))
+	})
+}
+
+// StaffFileTemplate sends an empty one.
+func (h Handlers) StaffFileTemplate(r Request) error {
+	return h.withStaffFile(r, func(file pages.StaffFile) error {
+		page := r.page()
+		if file.School.ID == 0 {
+			return r.sendTemplate("schools", page.T("th.school"), page.T("th.district"), page.T("th.coordinator"), page.T("th.email"))
+		}
+		return r.sendTemplate("teachers", page.T("th.teacher"), page.T("th.email"), page.T("th.class"))
+	})
+}
+
+// PreviewStaffFile keeps a file, unless the form has its ticket, and shows what importing it would do.
+func (h Handlers) PreviewStaffFile(r Request) error {
+	return h.withStaffFile(r, func(file pages.StaffFile) error {
+		if file.Ticket = rosters.Ticket(web.Posted(r)["ticket"]); file.Ticket != "" {
+			return h.previewStaffFile(r, file, nil)
+		}
+		sent, err := sentRoster(r)
+		if err == nil {
+			file.Ticket, err = h.Rosters.Upload(r.ctx, r.actor, r.campaign.ID, sent)
+		}
+		if err != nil {
+			return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.StaffFileUpload(r.page(), file, form) })
+		}
+		return h.previewStaffFile(r, file, nil)
+	})
+}
+
+func (h Handlers) withSource(r Request, file pages.StaffFile, use func(launch.Source) error) error {
+	return h.Rosters.WithUpload(r.ctx, r.actor, r.campaign.ID, file.Ticket, func(content []byte) error {
+		return use(launch.Source{File: content, Encoding: web.Posted(r)["encoding"], SchoolID: file.School.ID})
+	})
+}
+
+func (h Handlers) previewStaffFile(r Request, file pages.StaffFile, refusal error) error {
+	var plan launch.Plan
+	err := h.withSource(r, file, func(source launch.Source) (err error) {
+		plan, err = h.Launching.Plan(r.ctx, r.actor, r.campaign.ID, source)
+		return err
+	})
+	page := r.pageAt(file.Path)
+	if err = cmp.Or(err, plan.Problems.Err()); err == nil {
+		return r.show(refusal, func(form views.Form) templ.Component {
+			return pages.StaffFilePlan(page, file, plan, form.Over(web.Posted(r)))
+		})
+	}
+	if file.Undecodable = sheet.IsEncodingProblem(err); !file.Undecodable && web.Posted(r)["ticket"] == "" {
+		_ = h.Rosters.Discard(r.ctx, r.actor, r.campaign.ID, file.Ticket) // or else it expires within the hour
+	}
+	return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.StaffFileUpload(page, file, form) })
+}
+
+// ImportStaffFile imports the file as it was previewed.
+func (h Handlers) ImportStaffFile(r Request) error {
+	return h.withStaffFile(r, func(file pages.StaffFile) error {
+		file.Ticket = rosters.Ticket(web.Posted(r)["ticket"])
+		err := h.withSource(r, file, func(source launch.Source) error {
+			return h.Launching.Import(r.ctx, r.actor, r.campaign.ID, source, web.Posted(r)["fingerprint"])
+		})
+		if web.Mendable(err) {
+			return h.previewStaffFile(r, file, err)
+		}
+		if err != nil {
+			return err
+		}
+		_ = h.Rosters.Discard(r.ctx, r.actor, r.campaign.ID, file.Ticket) // or else it expires within the hour
+		if h.Accounts.Mails {
+			return r.done(file.Back, "staff_imported_mailed")
+		}
+		return r.done(file.Back, "staff_imported")
+	})
+}

@@ -1,0 +1,93 @@
+package staff
+
+import (
+	"cmp"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/access"
+	"daka/services/accounts"
+	"daka/services/problem"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+const accountPath = "/admin/account"
+
+func (h Handlers) lacksSecondFactor(actor access.Actor) bool {
+	return actor.Administrator && !actor.SecondFactor && h.Catalog.Site().SecondFactorRequired
+}
+
+// CodeForm asks for the second factor of a sign-in whose password was right.
+func (h Handlers) CodeForm(c echo.Context) error {
+	if !h.Sessions.PendingStaff(c, h.Now()).Pending {
+		return web.Tell(c, "/admin/signin", web.Notice{Key: "sign_in_first"})
+	}
+	return web.Render(c, pages.AskCode(anonymous(c), views.Form{}))
+}
+
+// ConfirmCode completes that sign-in.
+func (h Handlers) ConfirmCode(c echo.Context) error {
+	session, err := h.Accounts.Confirm(c.Request().Context(), h.Sessions.PendingStaff(c, h.Now()), web.Posted(c)["code"])
+	if problem.Is(err, problem.SignedOut) {
+		return web.Tell(c, "/admin/signin", web.Notice{Key: "sign_in_first"})
+	}
+	if err != nil {
+		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.AskCode(anonymous(c), form) })
+	}
+	return h.enter(c, session, web.Notice{})
+}
+
+func (h Handlers) loadAccount(r Request, page pages.Page) (formPage, error) {
+	var account pages.Account
+	var err error
+	if r.actor.SecondFactor {
+		account.RecoveryCodesLeft, err = h.Accounts.RecoveryCodesLeft(r.ctx, r.actor)
+	} else {
+		account.Authenticator, err = accounts.NewAuthenticator(cmp.Or(page.Site.Name, "Daka"), r.actor.Email, web.Posted(r)["secret"])
+	}
+	return func(form views.Form) templ.Component { return pages.AccountPage(page, account, form) }, err
+}
+
+// Account shows the actor's second factor, or offers one.
+func (h Handlers) Account(r Request) error { return r.showBlank(h.loadAccount) }
+
+// AddSecondFactor turns it on.
+func (h Handlers) AddSecondFactor(r Request) error {
+	form := web.Posted(r)
+	codes, err := h.Accounts.AddSecondFactor(r.ctx, r.actor, form["secret"], form["code"], form["password"], r.RealIP())
+	return h.showRecoveryCodes(r, codes, err)
+}
+
+// ChangeSecondFactor gives new recovery codes or, with "remove", turns the second factor off.
+func (h Handlers) ChangeSecondFactor(r Request) error {
+	form := web.Posted(r)
+	if form["remove"] == "" {
+		codes, err := h.Accounts.RenewRecoveryCodes(r.ctx, r.actor, form["code"])
+		return h.showRecoveryCodes(r, codes, err)
+	}
+	if err := h.Accounts.RemoveOwnSecondFactor(r.ctx, r.actor, form["code"]); err != nil {
+		return r.refuseOn(err, h.loadAccount, accountPath)
+	}
+	return r.done(accountPath, "second_factor_removed")
+}
+
+// showRecoveryCodes answers the POST itself, since they are shown once.
+func (h Handlers) showRecoveryCodes(r Request, codes []string, refusal error) error {
+	if refusal != nil {
+		return r.refuseOn(refusal, h.loadAccount, accountPath)
+	}
+	return web.Render(r, pages.RecoveryCodes(r.pageAt(accountPath), codes))
+}
+
+// RemoveSecondFactor turns off a colleague's.
+func (h Handlers) RemoveSecondFactor(r Request) error {
+	return r.dismiss(h.Accounts.RemoveSecondFactor, "second_factor_removed")
+}
+
+// RequireSecondFactor stores whether administrators must have one.
+func (h Handlers) RequireSecondFactor(r Request) error {
+	return h.siteChanged(r, h.Publisher.RequireSecondFactor(r.ctx, r.actor, web.Ticked(r, "second_factor_required")))
+}

@@ -1,0 +1,22 @@
+package web
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"daka/services/readers"
+)
+
+// Visit is the reader of a partner's app who last came to this device.
+type Visit struct {
+	readers.Reader
+	// Until this instant, a child whose slip is entered here may be linked to the reader.
+	Until int64
+	// Offered is the child whose slip was entered since the arrival.
+	Offered int64
+}
+
+// Visit returns the device's visit, which is zero if there was none.
+func (s *Sessions) Visit(c echo.Context) Visit { return readLetter[Visit](c, s.readers) }
+
+// SetVisit stores it.
+func (s *Sessions) SetVisit(c echo.Context, visit Visit) error { return s.readers.write(c, visit) }

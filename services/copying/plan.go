@@ -1,0 +1,139 @@
+package copying
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"daka/services/accounts"
+	"daka/services/spelling"
+	"daka/services/store"
+)
+
+// Plan is what a copy carries, and what it leaves behind.
+type Plan struct {
+	Campaign          store.Campaign
+	NextYear          bool
+	Schools, Children int
+	Classes           int
+	Staff             int
+	Leaving           []Leavers // by grade
+	IdleTeachers      int       // who teach none but classes that leave
+	Ungraded          []Move    // classes that stay as they are in a new year, since their grade is unknown
+	Examples          []Move    // of new labels, one for each grade
+
+	classes     []carriedClass
+	exemplified [spelling.LastGrade + 1]bool
+}
+
+// Leavers are the children of the schools whose top grade is Grade.
+type Leavers struct {
+	Grade, Schools, Children int
+}
+
+// Move is what becomes of one class.
+type Move struct {
+	School, From, To string
+}
+
+// carriedClass is a class as it will be, under the ids that it and its school have in the original.
+type carriedClass struct {
+	store.Class
+	students []int64
+}
+
+func plan(ctx context.Context, q store.Queries, from *store.Campaign, next store.Campaign, nextYear bool) (Plan, error) {
+	scope := store.Scope{CampaignID: from.ID}
+	schools, schoolsErr := q.Schools(ctx, from.ID)
+	classes, classesErr := q.ClassesBySchool(ctx, scope)
+	members, membersErr := q.Members(ctx, from.ID)
+	staff, staffErr := accounts.SchoolStaff(ctx, q, scope)
+	onDuty, err := q.StaffOnDuty(ctx, from.ID)
+	if err := errors.Join(schoolsErr, classesErr, membersErr, staffErr, err); err != nil {
+		return Plan{}, err
+	}
+	if from.Purged() {
+		members = nil
+	}
+	p := Plan{Campaign: next, NextYear: nextYear, Schools: len(schools), Staff: len(staff) + len(onDuty)}
+	staying := map[int64][]string{}
+	for _, school := range schools {
+		kept := classes[school.ID]
+		if nextYear {
+			kept = p.withoutLeavers(kept, members)
+		}
+		if staying[school.ID] = kept.Labels(); nextYear {
+			kept = p.movedUp(school, kept)
+		}
+		for _, class := range kept {
+			p.classes, p.Children = append(p.classes, carriedClass{class, members[class.ID]}), p.Children+len(members[class.ID])
+		}
+	}
+	for _, person := range staff {
+		post, _ := person.PostInCampaign(from.ID)
+		stays := func(label string) bool { return slices.Contains(staying[post.SchoolID], label) }
+		if !post.Coordinates() && !slices.ContainsFunc(post.Classes, stays) {
+			p.Staff, p.IdleTeachers = p.Staff-1, p.IdleTeachers+1
+		}
+	}
+	p.Classes = len(p.classes)
+	slices.SortFunc(p.Leaving, func(a, b Leavers) int { return cmp.Compare(a.Grade, b.Grade) })
+	return p, nil
+}
+
+// withoutLeavers takes out a school's top grade.
+func (p *Plan) withoutLeavers(classes store.Classes, members map[int64][]int64) store.Classes {
+	top, children := 0, 0
+	for _, class := range classes {
+		top = max(top, class.Grade)
+	}
+	if top == 0 {
+		return classes
+	}
+	classes = slices.DeleteFunc(classes, func(class store.Class) bool {
+		if class.Grade == top {
+			children += len(members[class.ID])
+		}
+		return class.Grade == top
+	})
+	at := slices.IndexFunc(p.Leaving, func(leavers Leavers) bool { return leavers.Grade == top })
+	if at < 0 {
+		at, p.Leaving = len(p.Leaving), append(p.Leaving, Leavers{Grade: top})
+	}
+	p.Leaving[at].Schools++
+	p.Leaving[at].Children += children
+	return classes
+}
+
+// movedUp relabels a school's classes. Their former labels stay behind, since those now mean other children.
+func (p *Plan) movedUp(school store.School, classes store.Classes) store.Classes {
+	classes = slices.Clone(classes)
+	slices.SortStableFunc(classes, func(a, b store.Class) int { return cmp.Compare(b.Grade, a.Grade) }) // unknown grades yield their labels
+	taken := map[string]bool{}
+	for i, was := range classes {
+		label := was.Label
+		if was.Grade > 0 {
+			label = spelling.NextYear(was.Label, was.Grade)
+			classes[i].Grade++
+		}
+		classes[i].Label, classes[i].Former = label, nil
+		for suffix := 2; taken[classes[i].Label]; suffix++ {
+			classes[i].Label = spelling.ClassOfSchool(label, strconv.Itoa(suffix))
+		}
+		taken[classes[i].Label] = true
+		p.note(Move{school.Name, was.Label, classes[i].Label}, was.Grade)
+	}
+	slices.SortFunc(classes, func(a, b store.Class) int { return cmp.Compare(a.ID, b.ID) })
+	return classes
+}
+
+func (p *Plan) note(move Move, grade int) {
+	switch {
+	case grade == 0:
+		p.Ungraded = append(p.Ungraded, move)
+	case !p.exemplified[grade]:
+		p.Examples, p.exemplified[grade] = append(p.Examples, move), true
+	}
+}

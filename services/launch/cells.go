@@ -1,0 +1,75 @@
+package launch
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"daka/services/accounts"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/sheet"
+	"daka/services/spelling"
+)
+
+var (
+	// around matches what pasting from a mail program leaves around an address.
+	around   = regexp.MustCompile(`(?i)^[^@]*<|^mailto:|[>;,.、\s]+$`)
+	dotted   = regexp.MustCompile(`@[a-z0-9-]+(\.[a-z0-9-]+)+$`)
+	unfilled = regexp.MustCompile(`(?i)^(|无|暂无|待定|[-—/]+|n/a|none|tbd)$`)
+)
+
+// emailIn returns a row's address, which may be missing.
+func emailIn(record sheet.Record) (string, *problem.Problem) {
+	text := strings.ReplaceAll(input.Narrow(record.Text(emailKey)), "。", ".")
+	if unfilled.MatchString(text) {
+		return "", nil
+	}
+	var check input.Checker
+	email := accounts.ReadEmail(&check, around.ReplaceAllString(text, ""))
+	switch {
+	case strings.Count(text, "@") > 1:
+		return "", record.Fault("cell_several_emails", emailKey)
+	case len(check.Problems) > 0 || !dotted.MatchString(email):
+		return "", record.Fault("cell_not_email", emailKey)
+	default:
+		return email, nil
+	}
+}
+
+var betweenClasses = regexp.MustCompile(`[、,，;；]+`)
+
+// classesIn reads one or several classes. In 三年级1、2班, the second has the grade of the first.
+func classesIn(record sheet.Record, grade string) (classes []string, fault *problem.Problem) {
+	text := record.Text(classKey)
+	if sheet.LooksLikeDate(text) {
+		return nil, record.Fault("cell_became_date", classKey)
+	}
+	parts := betweenClasses.Split(strings.NewReplacer("班 ", "班、", "班/", "班、", "班和", "班、").Replace(text), -1)
+	for _, part := range parts {
+		label := spelling.Tidy(part)
+		read := spelling.ParseClass(label)
+		if strings.HasSuffix(text, "班") && read.Number > 0 && read.Rest == "" && !strings.HasSuffix(label, "班") {
+			label += "班"
+		}
+		switch {
+		case label == "":
+			continue
+		case read.IsGrade() && len(parts) > 1:
+			grade = label
+			continue
+		case read.Grade > 0:
+			grade = spelling.GradeLabel(read.Grade, label)
+		case read.NeedsGrade():
+			label = spelling.JoinClass(grade, label)
+		}
+		if utf8.RuneCountInString(label) > spelling.MaxClass {
+			return nil, record.Fault("cell_too_long", classKey, "Max", spelling.MaxClass)
+		}
+		classes = append(classes, label)
+	}
+	if len(classes) == 0 {
+		return nil, record.Fault("cell_empty", classKey)
+	}
+	return classes, nil
+}

@@ -1,0 +1,120 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"daka/services/access"
+	"daka/services/accounts"
+	"daka/services/campaigns"
+	"daka/services/imports"
+	"daka/services/problem"
+	"daka/services/spelling"
+	"daka/services/store"
+)
+
+// schoolOf returns the school of a file of teachers, or none for a file of schools, if the actor may import it.
+func schoolOf(ctx context.Context, q store.Queries, actor access.Actor, campaignID, schoolID int64) (store.School, error) {
+	if schoolID == 0 {
+		return store.School{}, actor.RequireAdministrator()
+	}
+	return actor.School(ctx, q, access.Coordinator, campaignID, schoolID)
+}
+
+// School returns the school whose teachers the actor may import or, with 0, checks that they may import schools.
+func (s *Service) School(ctx context.Context, actor access.Actor, campaignID, schoolID int64) (store.School, error) {
+	return schoolOf(ctx, s.DB.Queries, actor, campaignID, schoolID)
+}
+
+func (s *Service) read(ctx context.Context, actor access.Actor, campaignID int64, source Source) (store.School, reading, error) {
+	school, err := s.School(ctx, actor, campaignID, source.SchoolID)
+	if err != nil {
+		return school, reading{}, err
+	}
+	content, err := read(ctx, source.File, source.Encoding, school.ID != 0)
+	return school, content, err
+}
+
+// Plan works out what importing a file would do, and changes nothing.
+// Faults in rows are in the plan; an error means that the file couldn't be read at all.
+func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64, source Source) (p Plan, err error) {
+	school, content, err := s.read(ctx, actor, campaignID, source)
+	if err != nil {
+		return p, err
+	}
+	err = s.Imports.Snapshot(ctx, func(q store.Queries) (err error) {
+		p, err = plan(ctx, q, campaignID, school, content)
+		return err
+	})
+	return p, err
+}
+
+// Import carries a file out in one transaction, if it would still do what the plan of that fingerprint said.
+func (s *Service) Import(ctx context.Context, actor access.Actor, campaignID int64, source Source, fingerprint string) error {
+	_, content, err := s.read(ctx, actor, campaignID, source)
+	if err := cmp.Or(err, s.Imports.Finish(ctx)); err != nil {
+		return err
+	}
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		campaign, err := tx.LockCampaign(ctx, campaignID)
+		if err := errors.Join(err, tx.LockStaff(ctx)); err != nil {
+			return err
+		}
+		school, err := schoolOf(ctx, tx.Queries, actor, campaignID, source.SchoolID)
+		if err != nil {
+			return err
+		}
+		p, err := plan(ctx, tx.Queries, campaignID, school, content)
+		if err := cmp.Or(err, p.Problems.Err()); err != nil {
+			return err
+		}
+		if p.Fingerprint() != fingerprint {
+			return problem.New(problem.Conflict, "launch_changed")
+		}
+		if err := s.saveSchools(ctx, tx, campaignID, p); err != nil {
+			return err
+		}
+		if err := s.saveStaff(ctx, tx, actor, &campaign, p); err != nil {
+			return err
+		}
+		if school.ID != 0 {
+			return tx.Audit(ctx, actor.Did(s.Now(), "import_teachers", campaignID, school.Name))
+		}
+		return tx.Audit(ctx, actor.Did(s.Now(), "import_schools", campaignID, fmt.Sprint("+", len(p.added))))
+	})
+}
+
+func (s *Service) saveSchools(ctx context.Context, tx *store.Tx, campaignID int64, p Plan) (err error) {
+	if len(p.added)+len(p.regrouped) == 0 {
+		return nil
+	}
+	if err = imports.LockRoster(ctx, tx, campaignID); err == nil && len(p.regrouped) > 0 {
+		err = cmp.Or(campaigns.AmendUnlessFrozen(ctx, tx, campaignID, s.Now()), tx.RequestRebuild(ctx, campaignID))
+	}
+	for i := 0; i < len(p.regrouped) && err == nil; i++ {
+		err = tx.SaveSchool(ctx, p.regrouped[i])
+	}
+	if err != nil {
+		return err
+	}
+	return tx.AddSchools(ctx, campaignID, p.added)
+}
+
+func (s *Service) saveStaff(ctx context.Context, tx *store.Tx, actor access.Actor, campaign *store.Campaign, p Plan) error {
+	schools, err := tx.SchoolsByName(ctx, campaign.ID)
+	for i := 0; i < len(p.Withdrawals) && err == nil; i++ {
+		err = s.Accounts.Withdraw(ctx, tx, actor, p.Withdrawals[i].person, p.Withdrawals[i].post)
+	}
+	for _, line := range p.Lines {
+		if err == nil && (line.Outcome == Invited || line.Outcome == Appointed) {
+			nominee := accounts.Nominee{School: line.School, Email: line.Email, Name: line.Name, Classes: line.Classes}
+			if nominee.School.ID == 0 {
+				nominee.School = schools[spelling.Folded(line.School.Name)].School
+			}
+			err = s.Accounts.Nominate(ctx, tx, actor, campaign, nominee)
+		}
+	}
+	return err
+}

@@ -1,0 +1,126 @@
+package launch
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"daka/services/accounts"
+	"daka/services/problem"
+	"daka/services/rosters"
+	"daka/services/store"
+)
+
+// Source is a file of schools with their coordinators or, for one school, of teachers with their classes.
+type Source struct {
+	File     []byte
+	Encoding string
+	SchoolID int64 // 0 for a file of schools
+}
+
+// Outcome is what an import does for one line.
+type Outcome string
+
+// The outcomes.
+const (
+	Invited       Outcome = "invited"       // they get a link that sets a password
+	Appointed     Outcome = "appointed"     // they have an account, and gain the role
+	Unchanged     Outcome = "unchanged"     // they have the role
+	Administrator Outcome = "administrator" // and so need none
+	NoEmail       Outcome = "no_email"
+)
+
+// Line is one school with one coordinator, or one teacher.
+type Line struct {
+	School      store.School // as it will be; without an id if it is new
+	WasDistrict string
+	Name, Email string
+	Classes     []string
+	NewClasses  []string // those of them that the school doesn't have yet
+	Outcome     Outcome
+}
+
+// Withdrawal is an open invitation to coordinate a school for which the file names someone else.
+type Withdrawal struct {
+	School, Email string
+	person        accounts.Person
+	post          store.Post
+}
+
+// Plan is what importing a file would do. It can't be applied while it has problems.
+type Plan struct {
+	Lines       []Line
+	Withdrawals []Withdrawal
+	Passed      []rosters.Passed
+	Problems    problem.List
+
+	added, regrouped []store.School
+}
+
+// NewSchools counts the schools that the plan adds.
+func (p Plan) NewSchools() int { return len(p.added) }
+
+// Regrouped counts the schools whose district it changes.
+func (p Plan) Regrouped() int { return len(p.regrouped) }
+
+// Count counts the lines that have an outcome.
+func (p Plan) Count(outcome Outcome) (count int) {
+	for _, line := range p.Lines {
+		if line.Outcome == outcome {
+			count++
+		}
+	}
+	return count
+}
+
+// Fingerprint is equal for two plans that do the same.
+func (p Plan) Fingerprint() string {
+	sum := sha256.New()
+	fmt.Fprint(sum, p.Lines)
+	for _, withdrawal := range p.Withdrawals {
+		fmt.Fprint(sum, withdrawal.post.SchoolID, withdrawal.Email)
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+func (p *Plan) fail(at row, key string, args ...any) {
+	p.Problems.Add(problem.New(problem.Invalid, key, args...).At(at.sheet, at.line))
+}
+
+func plan(ctx context.Context, q store.Queries, campaignID int64, school store.School, content reading) (Plan, error) {
+	p := Plan{Passed: content.passed, Problems: slices.Clone(content.problems)}
+	known, err := q.SchoolsByName(ctx, campaignID)
+	switch {
+	case err != nil:
+	case school.ID != 0:
+		err = p.planTeachers(ctx, q, school, known, content.rows)
+	default:
+		err = p.planSchools(ctx, q, campaignID, known, content.rows)
+	}
+	return p, err
+}
+
+// add finds what becomes of a line's address.
+func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) error {
+	person, err := accounts.PersonAt(ctx, q, line.Email)
+	post, held := person.PostIn(line.School.ID)
+	lacks := func(class string) bool { return !slices.Contains(post.Classes, class) }
+	switch {
+	case line.Email == "":
+		line.Outcome = NoEmail
+	case person.Administrator:
+		line.Outcome = Administrator
+	case person.Elsewhere(line.School.CampaignID, line.School.ID):
+		p.fail(at, "launch_elsewhere", "Email", line.Email)
+	case held && (post.Coordinates() || line.Classes != nil && !slices.ContainsFunc(line.Classes, lacks)):
+		line.Outcome = Unchanged
+	case person.Invited:
+		line.Outcome = Invited
+	default:
+		line.Outcome = Appointed
+	}
+	p.Lines = append(p.Lines, line)
+	return err
+}

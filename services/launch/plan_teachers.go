@@ -1,0 +1,54 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"daka/services/spelling"
+	"daka/services/store"
+)
+
+// planTeachers makes one line of all the rows that have one address.
+func (p *Plan) planTeachers(
+	ctx context.Context, q store.Queries, school store.School, known map[string]store.NamedSchool, rows []row,
+) error {
+	classes, err := q.Classes(ctx, school.ID)
+	if err != nil {
+		return err
+	}
+	var lines []Line
+	var firstRows []row
+	lineOf, newLabels := map[string]int{}, map[spelling.Class]string{}
+	for _, r := range rows {
+		if r.school != "" && known[spelling.Folded(r.school)].ID != school.ID {
+			p.fail(r, "roster_other_school", "Value", r.school, "School", school.Name)
+			continue
+		}
+		if _, seen := lineOf[r.email]; !seen || r.email == "" {
+			lineOf[r.email] = len(lines)
+			lines, firstRows = append(lines, Line{School: school, Name: r.name, Email: r.email}), append(firstRows, r)
+		}
+		line := &lines[lineOf[r.email]]
+		if line.Name = cmp.Or(line.Name, r.name); r.name != "" && !spelling.Same(r.name, line.Name) {
+			p.fail(r, "launch_two_teachers", "Email", r.email, "Name", line.Name)
+		}
+		for _, label := range r.classes {
+			class, stored := classes.Follow(label)
+			if read := spelling.ParseClass(label); !stored {
+				newLabels[read] = cmp.Or(newLabels[read], label)
+				class.Label = newLabels[read]
+			}
+			if slices.Contains(line.Classes, class.Label) {
+				continue
+			}
+			if line.Classes = append(line.Classes, class.Label); !stored {
+				line.NewClasses = append(line.NewClasses, class.Label)
+			}
+		}
+	}
+	for i := 0; i < len(lines) && err == nil; i++ {
+		err = p.add(ctx, q, firstRows[i], lines[i])
+	}
+	return err
+}

@@ -1,0 +1,93 @@
+package readers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+// maxChildren is as many as one device holds.
+const maxChildren = 8
+
+// Children lists the ids of the children who are linked to a reader.
+func (s *Service) Children(ctx context.Context, reader Reader) ([]int64, error) {
+	return s.childrenOf(ctx, s.DB.Queries, reader)
+}
+
+func (s *Service) childrenOf(ctx context.Context, q store.Queries, reader Reader) ([]int64, error) {
+	links, err := q.LinksOfReader(ctx, s.hashOf(reader))
+	ids := make([]int64, len(links))
+	for i, link := range links {
+		ids[i] = link.ChildID
+	}
+	return ids, err
+}
+
+// Link records that a guardian lets a reader in as their child.
+func (s *Service) Link(ctx context.Context, reader Reader, student store.Student, remind bool) error {
+	link := store.ReaderLink{
+		ChildID: student.ChildID, Partner: reader.Partner, ReaderHash: s.hashOf(reader), LinkedAt: s.Now().UnixMilli(), Remind: remind,
+	}
+	if remind {
+		link.SealedReader = s.seal(reader)
+	}
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		// A new code, a moment ago, must end this link too.
+		if err := tx.LockChild(ctx, student.ChildID); err != nil {
+			return err
+		}
+		now, err := tx.Student(ctx, student.ID)
+		if errors.Is(err, store.ErrNotFound) || err == nil && now.SessionVersion != student.SessionVersion {
+			return problem.New(problem.SignedOut, "signed_out")
+		}
+		linked, linkedErr := s.childrenOf(ctx, tx.Queries, reader)
+		if err = errors.Join(err, linkedErr); err == nil && len(linked) >= maxChildren && !slices.Contains(linked, student.ChildID) {
+			err = problem.New(problem.Conflict, "reader_full", "Max", maxChildren)
+		}
+		if err != nil {
+			return err
+		}
+		return tx.SaveReaderLink(ctx, link)
+	})
+}
+
+func (s *Service) change(ctx context.Context, student store.Student, linkID int64, work func(*store.Tx, store.ReaderLink) error) error {
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		links, err := tx.LinksOfChild(ctx, student.ChildID)
+		at := slices.IndexFunc(links, func(link store.ReaderLink) bool { return link.ID == linkID })
+		if err != nil || at < 0 {
+			return cmp.Or(err, error(problem.New(problem.NotFound, "reader_unlinked")))
+		}
+		return work(tx, links[at])
+	})
+}
+
+// SetReminder turns a link's reminder on or off. It needs the reader's id, and so waits for their next arrival
+// unless here, the reader who last came to this device, is they.
+func (s *Service) SetReminder(ctx context.Context, student store.Student, linkID int64, remind bool, here Reader) error {
+	return s.change(ctx, student, linkID, func(tx *store.Tx, link store.ReaderLink) error {
+		switch link.Remind = remind; {
+		case !remind:
+			link.SealedReader = nil
+		case s.Is(here, link):
+			link.SealedReader = s.seal(here)
+		}
+		return tx.SetReminder(ctx, link)
+	})
+}
+
+// Unlink removes a link. The reader may still be signed in, so it signs the child out everywhere, and returns them as they then are.
+func (s *Service) Unlink(ctx context.Context, student store.Student, linkID int64) (now store.Student, err error) {
+	err = s.change(ctx, student, linkID, func(tx *store.Tx, link store.ReaderLink) (err error) {
+		if err := errors.Join(tx.RevokeStudentSessions(ctx, student.ID), tx.DropReaderLink(ctx, link.ID)); err != nil {
+			return err
+		}
+		now, err = tx.Student(ctx, student.ID)
+		return err
+	})
+	return now, err
+}

@@ -1,0 +1,77 @@
+package readers
+
+import (
+	"cmp"
+	"context"
+	"crypto/cipher"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+	"unicode"
+
+	"daka/services/partners"
+	"daka/services/problem"
+	"daka/services/store"
+)
+
+const (
+	ticketLifetime = 2 * time.Minute
+	maxReaderBytes = 200
+)
+
+// ticket travels encrypted in a link, so nothing is stored of a reader who never opens it or never agrees.
+type ticket struct {
+	KeyID     int64  `json:"k"`
+	ReaderID  []byte `json:"r"`
+	ExpiresAt int64  `json:"e"`
+}
+
+func (s *Service) ticketCipher() cipher.AEAD { return s.Keys.Cipher("reader tickets", "") }
+
+// Issue returns the token of a link for one of a partner's readers.
+func (s *Service) Issue(partner partners.Partner, readerID string) (token string, expiresAt time.Time, err error) {
+	if strings.TrimSpace(readerID) == "" || len(readerID) > maxReaderBytes || strings.ContainsFunc(readerID, unicode.IsControl) {
+		return "", expiresAt, problem.InField("reader", "reader_id", "Max", maxReaderBytes)
+	}
+	expiresAt = s.Now().Add(ticketLifetime).Truncate(time.Second)
+	plain, err := json.Marshal(ticket{partner.Key().ID, []byte(readerID), expiresAt.UnixMilli()})
+	return base64.RawURLEncoding.EncodeToString(s.ticketCipher().Seal(nil, nil, plain, nil)), expiresAt, err
+}
+
+// Arrival is a reader who has just come from the app.
+type Arrival struct {
+	Reader
+	CampaignID int64   // that the app asked for
+	Children   []int64 // who are linked to the reader
+}
+
+// Arrive uses a ticket up.
+func (s *Service) Arrive(ctx context.Context, token string) (arrival Arrival, err error) {
+	gone := problem.New(problem.NotFound, "reader_link_gone")
+	sealed, decodeErr := base64.RawURLEncoding.DecodeString(token)
+	plain, openErr := s.ticketCipher().Open(nil, nil, sealed, nil)
+	var t ticket
+	if cmp.Or(decodeErr, openErr, json.Unmarshal(plain, &t)) != nil || s.Now().UnixMilli() >= t.ExpiresAt {
+		return arrival, gone
+	}
+	err = s.DB.Write(ctx, func(tx *store.Tx) error {
+		key, err := tx.WorkingPartnerKeyByID(ctx, t.KeyID)
+		if errors.Is(err, store.ErrNotFound) {
+			return gone
+		}
+		if err != nil {
+			return err
+		}
+		if first, err := tx.UseTicket(ctx, s.Keys.Hash("used tickets", string(sealed)), t.ExpiresAt); err != nil || !first {
+			return cmp.Or(err, error(gone))
+		}
+		arrival = Arrival{Reader: Reader{key.Name, string(t.ReaderID)}, CampaignID: key.CampaignID}
+		if arrival.Children, err = s.childrenOf(ctx, tx.Queries, arrival.Reader); err != nil {
+			return err
+		}
+		return tx.CompleteReminders(ctx, s.hashOf(arrival.Reader), s.seal(arrival.Reader))
+	})
+	return arrival, err
+}
