@@ -31,6 +31,7 @@ type run struct {
 	server               *exec.Cmd
 	site, metrics, nginx string
 	closers              []func() error
+	campaignID           int64
 
 	cookies   []string
 	fresh     []string // the cookies of those who haven't checked in
@@ -49,7 +50,8 @@ func (r *run) measure(ctx context.Context, seeded campaign) (err error) {
 		name    string
 		measure func(context.Context) error
 	}{
-		{"pages", r.pages}, {"rank", r.ownRank}, {"me", r.ownPage}, {"lag", r.lag}, {"rebuild", r.rebuild}, {"checkins", r.checkins},
+		{"pages", r.pages}, {"rank", r.ownRank}, {"me", r.ownPage}, {"lag", r.lag}, {"rebuild", r.rebuild},
+		{"launch", r.launch}, {"checkins", r.checkins},
 	} {
 		if !r.wants(step.name) {
 			continue
@@ -104,7 +106,7 @@ func (r *run) startServers(ctx context.Context, seeded campaign) (err error) {
 	if r.app, err = services.Open(ctx, services.Config{DataDir: r.copy.dir(), DatabaseURL: r.copy.databaseURL(), Now: time.Now}); err != nil {
 		return err
 	}
-	r.closers = append(r.closers, r.app.Close)
+	r.closers, r.campaignID = append(r.closers, r.app.Close), r.app.Catalog.All()[0].ID
 	if err := r.awaitGenerationAfter(ctx, 0); err != nil {
 		return err
 	}
@@ -117,7 +119,7 @@ func (r *run) startServers(ctx context.Context, seeded campaign) (err error) {
 
 func (r *run) awaitGenerationAfter(ctx context.Context, generation int64) error {
 	return await(ctx, "a rebuild", func() (bool, error) {
-		state, err := r.app.DB.BoardState(ctx, r.app.Catalog.All()[0].ID)
+		state, err := r.app.DB.BoardState(ctx, r.campaignID)
 		return state.Generation > generation && state.Sequence > 0, err
 	})
 }
@@ -129,7 +131,7 @@ func (r *run) settle(ctx context.Context) error {
 		if err != nil {
 			return false, err
 		}
-		backlog, err := r.app.DB.Backlog(ctx, r.app.Catalog.All()[0].ID)
+		backlog, err := r.app.DB.Backlog(ctx, r.campaignID)
 		return shown >= r.confirmed && backlog.Count == 0, err
 	})
 }

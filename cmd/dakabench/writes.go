@@ -80,25 +80,30 @@ func (r *run) rebuild(ctx context.Context) error {
 		return err
 	}
 	r.redisMemory(ctx, "Redis's memory, with every period browsed", "used_memory:")
-	id := r.app.Catalog.All()[0].ID
+	id := r.campaignID
 	state, err := r.app.DB.BoardState(ctx, id)
 	if err != nil {
 		return err
 	}
-	started := time.Now()
-	taps, err := r.whileCheckingIn(ctx, eveningRate, func() error {
+	err = r.timeAmidCheckins(ctx, "A full rebuild", func() error {
 		if err := r.app.Keeper.RequestRebuild(ctx, access.Operator(), id); err != nil {
 			return err
 		}
 		return r.awaitGenerationAfter(ctx, state.Generation)
 	})
-	r.results.add(fmt.Sprintf("A full rebuild, while %d check-ins a second arrive", eveningRate), "s", time.Since(started).Seconds())
+	r.redisMemory(ctx, "Redis's peak memory, while rebuilding", "used_memory_peak:")
+	return err
+}
+
+func (r *run) timeAmidCheckins(ctx context.Context, name string, work func() error) error {
+	started := time.Now()
+	taps, err := r.whileCheckingIn(ctx, eveningRate, work)
+	r.results.add(fmt.Sprintf("%s, while %d check-ins a second arrive", name, eveningRate), "s", time.Since(started).Seconds())
 	var slowest time.Duration
 	for _, tap := range taps {
 		slowest = max(slowest, tap.confirmed.Sub(tap.due))
 	}
-	r.results.add("The slowest check-in meanwhile", "s", slowest.Seconds())
-	r.redisMemory(ctx, "Redis's peak memory, while rebuilding", "used_memory_peak:")
+	r.results.add(name+": the slowest check-in meanwhile", "s", slowest.Seconds())
 	return errors.Join(err, r.settle(ctx))
 }
 

@@ -1,0 +1,54 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"daka/services/access"
+	"daka/services/launch"
+)
+
+// launch invites a coordinator for every school, reads the launch page's figures, and copies the campaign.
+func (r *run) launch(ctx context.Context) error {
+	campaign, operator := r.app.Catalog.All()[0], access.Operator()
+	schools, err := r.app.DB.Schools(ctx, campaign.ID)
+	if err != nil {
+		return err
+	}
+	source := launch.Source{File: []byte("school,email\n")}
+	for _, school := range schools {
+		source.File = fmt.Appendf(source.File, "%s,school%d@example.com\n", school.Name, school.ID)
+	}
+	for _, step := range []struct {
+		name string
+		work func() error
+	}{
+		{"Inviting every school", func() error {
+			plan, err := r.app.Launching.Plan(ctx, operator, campaign.ID, source)
+			return errors.Join(err, r.app.Launching.Import(ctx, operator, campaign.ID, source, plan.Fingerprint()))
+		}},
+		{"The launch page's figures", func() error {
+			_, err := r.app.Launching.Progress(ctx, operator, campaign, nil)
+			return err
+		}},
+		{"Copying the campaign", func() error {
+			plan, err := r.app.Copying.Plan(ctx, operator, campaign, r.app.Catalog.SuccessorForm(campaign, time.Now()), false)
+			if err != nil {
+				return err
+			}
+			return r.app.Copying.Copy(ctx, operator, plan, nil)
+		}},
+	} {
+		if err := r.timeAmidCheckins(ctx, step.name, step.work); err != nil {
+			return err
+		}
+	}
+	return await(ctx, "the copy's boards", func() (bool, error) { // or they would be built during the next load
+		state, err := r.app.DB.BoardState(ctx, r.campaignID+1)
+		return state.Sequence > 0, err
+	})
+}
