@@ -168,7 +168,7 @@ func (d draftRequest) spoilBody(add addVariant) {
 	}
 }
 
-var tooLongForm = "a=" + strings.Repeat("b", 65<<10)
+var tooLongForm = "a=" + strings.Repeat("b", 129<<10)
 
 func (d draftRequest) spoilFiles(add addVariant) {
 	for name, valid := range d.files {

@@ -28,7 +28,7 @@ func TestAGuardianSeesAndDownloadsEverything(t *testing.T) {
 		return err
 	}))
 	visitor := f.checkedIn(f.zhang)
-	visitor.Get(mePath).Shows("#make-ups", "1 more day").Shows("#make-ups summary", "Make up 9 Dec Make up 7 Dec").
+	visitor.Get(mePath).Shows("#make-ups", "1 more day").Shows("#make-ups .ask summary", "Make up 9 Dec Make up 7 Dec").
 		Submit("#make-ups form").
 		Shows("#days", "9 Dec Checked in +10 Make-up", "8 Dec Checked in +10 Recorded by a teacher").
 		Shows("#make-ups", "used all").Shows(".today", "A run of 3 days")

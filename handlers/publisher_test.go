@@ -25,6 +25,14 @@ func postLogo(site *webtest.Site, admin *webtest.Visitor, logo []byte) *webtest.
 	return admin.Send(http.MethodPost, "/admin/site", form.FormDataContentType(), body.Bytes())
 }
 
+func wantPicture(t *testing.T, sent *webtest.Reply, width, height int) {
+	t.Helper()
+	size, format, err := image.DecodeConfig(strings.NewReader(sent.Body))
+	if err != nil || size.Width != width || size.Height != height || sent.Header.Get("Content-Type") != "image/"+format {
+		t.Errorf("the picture came as %d, %s, %d × %d: %v", sent.Status, sent.Header.Get("Content-Type"), size.Width, size.Height, err)
+	}
+}
+
 func TestSiteSettingsReachCachedPages(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
@@ -40,9 +48,7 @@ func TestSiteSettingsReachCachedPages(t *testing.T) {
 			"site_icp", "某ICP备00000000号", "site_police", "某公网安备00000000000000号", "site_privacy", "Kept for 90 days.")
 
 		page := reader.Get("/c/read/rules").Hides("<b>晚报").Shows("footer", "desk@example.com", "某ICP备", "某公网安备")
-		if sent := reader.Get(page.Find(".strip img").AttrOr("src", "/none")); sent.Body != logo.String() {
-			t.Errorf("the logo came back as %d, %s", sent.Status, sent.Header.Get("Content-Type"))
-		}
+		wantPicture(t, reader.Get(page.Find(".strip img").AttrOr("src", "/none")), 8, 8)
 		reader.Get("/privacy").Shows("main", "Kept for 90 days.")
 		admin.Get("/admin/site").Submit("#site", "site_remove_logo", "on")
 		reader.Get("/logo").Is(http.StatusNotFound)
@@ -69,7 +75,6 @@ func TestALogoThatIsTooLargeOrCutShortIsRefusedOnItsForm(t *testing.T) {
 	site := webtest.Serve(t, apptest.Open(t, apptest.Stores{}))
 	admin, logo := site.Administrator(), []byte(validFile("picture"))
 	postLogo(site, admin, logo[:len(logo)-20]).Is(http.StatusBadRequest).Shows("#site_logo-error", "cut short")
-	postLogo(site, admin, append(logo, make([]byte, 3<<20)...)).Shows("#site_logo-error", "at most 200 KB")
 
 	request := httptest.NewRequestWithContext(site.Ctx, http.MethodPost, site.URL+"/admin/site?lang=en", http.NoBody)
 	request.ContentLength = 30 << 20

@@ -129,9 +129,7 @@ func TestAnAdministratorDefinesEditsAndWithdrawsAReward(t *testing.T) {
 
 	page := zhang.Get(shelfPath).Hides("<b>门票")
 	address := page.Find("#rewards img").AttrOr("src", "")
-	if sent := f.Visitor().Get(address).Is(http.StatusOK); sent.Body != file.String() {
-		t.Errorf("the picture came as %q", sent.Body)
-	}
+	wantPicture(t, f.Visitor().Get(address), 4, 3)
 	form := admin.Get(staffRewardsPath + "/1")
 	form.Submit("#reward", "cost", "5").Is(http.StatusOK)
 	page.Submit(claimForm).Is(http.StatusConflict).Shows(".alert", "cost has just changed").Submit(claimForm).Shows("#balance", "Spent 5")

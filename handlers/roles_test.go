@@ -26,7 +26,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/roster, POST ~/roster, GET ~/roster/template, GET ~/roster/export,
 		POST ~/roster/preview, POST ~/roster/apply,
 		GET ~/schools/:school/class, POST ~/schools/:school/class, GET ~/schools/:school/slips,
-		GET ~/schools/:school/class-board,
+		GET ~/schools/:school/class-board, GET ~/schools/:school/class-goal,
 		GET ~/schools/:school/new-student, POST ~/schools/:school/new-student,
 		GET ~/claims, GET ~/claims/export, POST ~/claims/:claim/hand-over, POST ~/claims/:claim/cancel,
 		GET ~/results, GET ~/results/winners, GET ~/results/certificates,
@@ -63,6 +63,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/webhooks, POST ~/webhooks, GET ~/webhooks/:hook, POST ~/webhooks/:hook/remove, POST ~/webhooks/:hook/ping,
 		POST ~/webhooks/:hook/resend, POST ~/webhooks/:hook/resend/:delivery,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
+		POST ~/tasks/:day/picture, GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges,
 		GET ~/rewards, POST ~/rewards, GET ~/rewards/:reward, POST ~/rewards/:reward,
 		POST ~/rewards/:reward/withdraw, POST ~/rewards/:reward/restore,
 		POST ~/schools, POST ~/schools/copy, POST ~/schools/district, POST ~/schools/:school,
@@ -75,7 +76,8 @@ var leastRoles = map[access.Role]string{
 var officeRoutes = map[store.Office]string{
 	store.Editor: `
 		GET ~, GET ~/front, POST ~/front, GET ~/embed, POST ~/embed/origins,
-		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove`,
+		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
+		POST ~/tasks/:day/picture, GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
 	store.Observer: `
 		GET ~, GET ~/launch, GET ~/launch/export, GET ~/statistics, GET ~/statistics/export/:table`,
 }

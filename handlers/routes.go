@@ -9,6 +9,7 @@ import (
 	"daka/handlers/web"
 	"daka/jobs"
 	"daka/services/sheet"
+	sitepages "daka/views/site"
 )
 
 const (
@@ -34,7 +35,12 @@ func addSiteRoutes(root router, h site.Handlers) {
 	root.echo.Use(h.Attach, h.RootFiles)
 	root.get("/logo", h.Logo)
 	root.get("/oembed", h.OEmbed)
-	root.under("/embed/:slug", web.Framable, h.WithCampaign).get("/:board/:period", h.Embed)
+	root.get("/static/art/:accent/:picture/:stage", h.Art)
+	root.under("/c/:slug", h.WithCampaign).get("/pictures/:tag", h.Picture)
+
+	embeds := root.under("/embed/:slug", web.Framable, h.WithCampaign)
+	embeds.get("/:board/:period", h.Embed)
+	embeds.get("/goal", h.GoalEmbed)
 
 	pages := root.under("", web.RememberLanguage, h.ReceiveNotice, h.KeepChoice, web.ParseForm(formBytes))
 	pages.get("/", h.Home)
@@ -63,6 +69,17 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.get("/certificates/:token", h.VerifyCertificate)
 	campaign.get("/me/certificate", h.SignedIn(h.OwnCertificate))
 	addFamilyRoutes(pages, campaign, h)
+	addProgressRoutes(campaign, h)
+}
+
+func addProgressRoutes(campaign router, h site.Handlers) {
+	campaign.get("/me/badges", h.OwnPage(sitepages.AlbumPage))
+	campaign.get("/me/books", h.OwnPage(sitepages.ShelfPage))
+	campaign.get("/me/days", h.OwnPage(sitepages.DaysPage))
+	campaign.get("/me/mistakes", h.Consenting(h.Mistakes))
+	campaign.get("/me/keepsake", h.Consenting(h.Keepsake))
+	campaign.get("/me/keepsake.svg", h.Consenting(h.KeepsakePicture))
+	campaign.post("/reading", h.Consenting(h.NoteReading))
 }
 
 func addAPIRoutes(v1 router, h api.Handlers) {
@@ -104,7 +121,9 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	campaign.post("/settings", h.SaveSettings)
 	campaign.post("/rebuild", h.Rebuild)
 	campaign.get("/front", h.FrontForm)
-	campaign.post("/front", h.SaveFront)
+	campaign.takingPicture().post("/front", h.SaveFront)
+	campaign.get("/badges", h.BadgesForm)
+	campaign.post("/badges", h.SaveBadges)
 	campaign.get("/copy", h.CopyForm)
 	campaign.post("/copy", h.CopyCampaign)
 
@@ -218,6 +237,7 @@ func addClassesRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.post("/schools/:school/new-student", h.AddStudent)
 	campaign.get("/schools/:school/slips", h.Slips)
 	campaign.get("/schools/:school/class-board", h.ClassBoard)
+	campaign.get("/schools/:school/class-goal", h.ClassGoal)
 	campaign.get("/students/:student/edit", h.EditStudentForm)
 	campaign.post("/students/:student/name", h.RenameStudent)
 	campaign.post("/students/:student/number", h.RenumberStudent)
@@ -329,6 +349,9 @@ func addTaskRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.taking(taskFileBytes).post("/tasks", h.ImportTasks)
 	campaign.get("/tasks/export", h.ExportTasks)
 	campaign.get("/tasks/:day", h.TaskForm)
-	campaign.post("/tasks/:day", h.SaveTask)
-	campaign.post("/tasks/:day/remove", h.RemoveTask)
+	campaign.taking(taskFileBytes).post("/tasks/:day", h.SaveTask)
+	campaign.taking(formBytes).post("/tasks/:day/remove", h.RemoveTask) // which carries the digests of a whole pool
+	campaign.takingPicture().post("/tasks/:day/picture", h.SaveTaskPicture)
+	campaign.get("/tasks/:day/preview", h.PreviewTask)
+	campaign.get("/tasks/:day/answers", h.TaskShares)
 }

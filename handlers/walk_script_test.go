@@ -9,6 +9,7 @@ GET /healthz
 GET /readyz
 GET /static/:name
 GET /static/accent/:name
+GET /static/art/:accent/:picture/:stage
 GET /admin/link/:token
 +POST /admin/link/:token email=admin@example.com&password=correct+horse+battery
 GET /admin/signin
@@ -28,8 +29,8 @@ GET /admin?done=saved&lang=en
 GET /admin/campaigns
 GET /admin/status
 GET /admin/audit?page=1&campaign=read&actor=a&action=a&student=a&student_id=1&from=2026-12-01&to=2026-12-10
-GET /admin/new-campaign
-POST /admin/campaigns slug=new&` + validSettings + `
+GET /admin/new-campaign?kind=reading
+POST /admin/campaigns slug=new&kind=quiz&` + validSettings + `
 GET /admin/site
 +POST /admin/site site_logo=@picture&site_remove_logo=&` + validSite + `
 +POST /admin/site/files root_file_name=robots.txt&root_file_content=a
@@ -45,7 +46,10 @@ GET ~/settings
 POST ~/settings step=confirm&` + validSettings + `
 POST ~/rebuild
 GET ~/front
-POST ~/front title=a&accent=112233
++POST ~/front title=a&accent=112233&introduction=a&cover=@picture&backer_name_1=a&backer_role_1=sponsor&backer_logo_1=@picture
+GET ^/pictures/:tag
+GET ~/badges
+POST ~/badges badge_name_1=a&badge_motif_1=kite&badge_measure_1=days&badge_need_1=2&badge_remove_1=
 GET ~/copy
 POST ~/copy step=confirm&slug=next&title=a&start=2027-01-01&end=2027-01-31&next_year=
 GET ~/schools?q=a&page=1&copied=
@@ -94,6 +98,7 @@ GET ~/schools/:school/class?class=1班
 GET ~/schools/:school/new-student?class=1班
 POST ~/schools/:school/new-student class=1班&student_no=A9&name=新同学
 GET ~/schools/:school/class-board?period=week
+GET ~/schools/:school/class-goal?class=1班
 GET ~/schools/:school/slips?class=1班&student=1
 GET ~/students?q=a&page=1
 GET ~/students/:student?day=&entry=
@@ -149,6 +154,7 @@ GET ^/rules
 GET ^/boards/:board/:period?district=东区&division=&school=
 GET ^/schools/:school
 GET /embed/:slug/:board/:period?rows=5&theme=dark&accent=112233&lang=en&tabs=on&district=东区
+GET /embed/:slug/goal?theme=dark&accent=112233&lang=en
 GET /oembed?url=/c/read/boards/students/overall&maxwidth=300&maxheight=300
 GET ^/join/:school/:token
 POST ^/join/:school/:token name=报名生&class=1班&other_class=
@@ -168,6 +174,12 @@ GET ^/consent?student=1
 +POST ^/consent student=1&consent=on&public_name=on
 GET ^/me?student=1&period=week
 POST ^/checkin student=1
+POST ^/reading student=1&day=2026-12-10&book=a&minutes=5
+GET ^/me/badges
+GET ^/me/books
+GET ^/me/days
+GET ^/me/mistakes?at=0&answer_1=A
+GET ^/me/keepsake?name=on&certificate=0
 POST ^/make-up student=1&day=2026-12-09
 GET ^/me/code
 GET ^/me/data
@@ -191,7 +203,10 @@ GET ~/tasks
 POST ~/tasks file=@tasks&encoding=utf-8
 GET ~/tasks/:day
 +POST ~/tasks/:day ` + validTask + `
-GET ~/tasks/export?format=csv
+POST ~/tasks/:day/picture task_picture=@picture&remove_task_picture=
+GET ~/tasks/:day/preview?division=&past=
+GET ~/tasks/:day/answers?division=
+GET ~/tasks/export?format=csv&all_columns=on
 POST ~/tasks/:day/remove
 GET ^/task?day=2026-12-10&repeated=
 POST ^/task student=1&day=2026-12-10&version=?&attempt=1&answer_1=A
@@ -230,6 +245,7 @@ GET ~/results/certificates?school=1&class=&for=organisers
 GET ^/results
 GET ^/results/draws/:draw/:file
 GET ^/me/certificate
+GET ^/me/keepsake.svg?name=on&certificate=1
 GET ^/certificates/:token
 POST ~/results/reopen reason=a
 POST ~/results/purge purge=read
@@ -239,9 +255,9 @@ const (
 	validSettings = "title=a&zone=Asia/Shanghai&start=2026-12-01&end=2026-12-12&opens=06:00&closes=22:00&base_credits=10" +
 		"&bonus_every=7&bonus_credits=5&missed_day=reset&excused=2026-12-05&student_rows=50&school_rows=50&accent=112233" +
 		"&make_ups=1&joining=link&publishing=frozen&frozen_at=2026-12-11T12:00&min_enrolment=1" +
-		"&divisions=低=1-3&class_boards=public"
+		"&divisions=低=1-3&class_boards=public&checking_in=task&reading_cap=60&goal=minutes&goal_each=5&goal_city=50"
 	validSite   = "site_name=a&site_contact=a&site_privacy=a&site_privacy_english=a&site_icp=a&site_police=a"
 	validReward = "title=a&stock=5&per_student=1&cost=1&min_days=0&min_run=0&opens_at=2026-12-01T12:00&picture=@picture"
 	validTask   = "task_text=a&task_link=https://news.example&task_credits=2&task_attempts=2" +
-		"&task_question_1=a&task_options_1=a%0Ab&task_right_1=A"
+		"&task_question_1=a&task_options_1=a%0Ab&task_right_1=A&task_explanation_1=a&task_fixed_1=B&task_struck_1=&task_draw=1"
 )

@@ -68,7 +68,9 @@ func (r *routeWalk) walk(try func(valid draftRequest)) {
 }
 
 func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
-	campaign := app.Campaign(campaigns.Form{"end": "2026-12-12", "joining": "link", "make_ups": "1", "missed_day": "keep"})
+	campaign := app.Campaign(campaigns.Form{
+		"end": "2026-12-12", "joining": "link", "make_ups": "1", "missed_day": "keep", "reading_cap": "60",
+	})
 	student := app.Enrol(campaign, "一小,1班,A1,张三\n二小,1班,A2,李四")[0]
 	app.Enrol(app.Campaign(campaigns.Form{"slug": "other"}), "别处小学,1班,1,王五")
 	school, err := access.Operator().School(app.Ctx, app.DB.Queries, access.Teacher, campaign.ID, student.SchoolID)
@@ -92,7 +94,7 @@ func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 	run := &routeWalk{App: app, t: t, cookies: map[string]string{}, known: map[string]string{
 		":slug": "read", ":board": "students", ":period": "overall", ":day": "2026-12-10", ":table": "days", ":file": "order.txt",
 		"static/:name": "site.css", "accent/:name": "112233.css", "joined/:student": "4", "staff/:person": "2",
-		"team/:person":   "3",
+		"team/:person": "3", ":accent": "112233", ":picture": "tree", ":stage": "12",
 		"link/:token":    link,
 		":school/:token": schools.JoinToken(app.Keys, school), ":code": app.Code(student), "code": app.Code(student),
 	}}
@@ -144,6 +146,7 @@ func (r *routeWalk) parse(line string) draftRequest {
 	if r.roleCookie != "" && r.mayUse(method+" "+abbreviated(route)) {
 		d.header["Cookie"] = r.roleCookie
 	}
+	r.known[":tag"] = r.Catalog.All()[1].Face.Cover
 	segments := strings.Split(route, "/")
 	for i, segment := range segments {
 		if strings.HasPrefix(segment, ":") {

@@ -46,6 +46,7 @@ func list(app *services.App) []job {
 		{"checkpoint", everyServer, 500 * time.Millisecond, lengthy, app.DB.Checkpoint},
 		{"finish_purges", oneServer, 2 * time.Second, lengthy, app.Results.FinishPurges},
 		{"finish_imports", oneServer, 2 * time.Second, lengthy, app.Imports.Finish},
+		{"remark_attempts", oneServer, 5 * time.Second, lengthy, app.Tasks.FinishRemarking},
 		{"send_webhooks", everyServer, time.Second, lengthy, app.Webhooks.Deliver},
 		{"send_mail", everyServer, time.Second, lengthy, app.Mailer.Send},
 		{"announce_days", oneServer, 10 * time.Second, lengthy, app.Webhooks.CloseDays},

@@ -17,6 +17,7 @@ import (
 	"daka/services/copying"
 	"daka/services/demo"
 	"daka/services/disputes"
+	"daka/services/goals"
 	"daka/services/imports"
 	"daka/services/launch"
 	"daka/services/ledger"
@@ -97,6 +98,7 @@ type App struct {
 	Copying      *copying.Service
 	Mailer       *mailer.Service
 	Readers      *readers.Service
+	Goals        *goals.Service
 
 	closers []func() error
 }
@@ -139,11 +141,14 @@ func (a *App) wire(config Config) {
 	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Imports, Now: now}
 	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now}
 	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Now: now, Compare: rankings.Compare}
-	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Now: now}
+	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Queue: queue, Now: now}
+	a.Goals = goals.New(db, now)
+	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Tasks: a.Tasks, Now: now}
 	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
 	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
 	a.Students = &students.Service{
-		DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Throttle: counter, Now: now,
+		DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,
+		Throttle: counter, Now: now,
 	}
 	a.Results = &results.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Now: now}
 	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
@@ -153,7 +158,6 @@ func (a *App) wire(config Config) {
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Imports, Now: now}
 	a.Backups = &backup.Service{DB: db, Keys: keys, InstallationID: a.Installation.ID, Now: now}
 	a.Audit = &audit.Service{DB: db, Keys: keys}
-	a.Tasks = &tasks.Service{DB: db, Queue: queue, Now: now}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
 	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Now: now}
 	a.Publisher = &publisher.Service{DB: db, Catalog: catalog, Now: now}
@@ -161,7 +165,7 @@ func (a *App) wire(config Config) {
 	a.Copying = &copying.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Mailer = &mailer.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Now: now}
 	a.Readers = &readers.Service{DB: db, Keys: keys, Now: now}
-	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Rewards: a.Rewards, Now: now}
+	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Rewards: a.Rewards, Tasks: a.Tasks, Now: now}
 }
 
 // Close closes every connection.

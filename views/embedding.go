@@ -93,7 +93,16 @@ func (e Embedding) Height(campaign *store.Campaign) int {
 	if e.Tabs {
 		height += tabs
 	}
-	return height + rows*rowHeight
+	return height + rows*rowHeight + backersHeight(campaign)
+}
+
+func backersHeight(campaign *store.Campaign) int { return 50 * min(1, len(campaign.Face.Backers)) }
+
+// GoalFrame returns the frame of the city's goal.
+func GoalFrame(l *Locale, campaign *store.Campaign, origin string) Frame {
+	const height = 370
+	title := campaign.Title + " · " + l.T("goals.city")
+	return Frame{origin, "/embed/" + campaign.Slug + "/goal", title, usualEmbedWidth, height + backersHeight(campaign)}
 }
 
 // Frame is the markup that shows an embed on another site.

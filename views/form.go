@@ -33,9 +33,12 @@ type Input struct {
 	Key   string // of the messages, if it isn't Name
 	Type  string // text if empty
 	Attrs map[string]any
+	Like  string // the key of the messages alone, for one of many fields that share them
 }
 
 func (i Input) key() string { return cmp.Or(i.Key, i.Name) }
+
+func (i Input) wording() string { return cmp.Or(i.Like, i.key()) }
 
 // Choice is one option of a field.
 type Choice struct {
@@ -81,7 +84,7 @@ func (f Form) newerText(p Page, input Input, choices []Choice) string {
 func (f Form) attributes(p Page, input Input) map[string]any {
 	attrs := map[string]any{"id": input.key(), "name": input.Name}
 	var described []string
-	if p.Optional("hint."+input.key()) != "" {
+	if p.Optional("hint."+input.wording()) != "" {
 		described = append(described, input.key()+"-hint")
 	}
 	if f.errorOf(p, input.Name) != "" {

@@ -18,6 +18,7 @@ type Page struct {
 	Campaign *store.Campaign // nil outside a campaign
 	OEmbed   string          // where oEmbed describes the page, if it can be embedded
 	Site     store.SiteSettings
+	BaseURL  string // empty unless the operator gave one
 
 	Done, Warning string // what the page says once, above all else
 	AfterForm     bool   // it answers a POST

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"strings"
@@ -52,15 +53,21 @@ type createCampaignCommand struct {
 	Start     string `required:"" placeholder:"DATE" help:"The first day, such as 2026-12-01."`
 	End       string `required:"" placeholder:"DATE" help:"The last day, which is included."`
 	Zone      string `default:"Asia/Shanghai" help:"The time zone that decides what day it is."`
-	MissedDay string `default:"reset" placeholder:"reset|keep" help:"Whether a missed day resets the overall score (default reset)."`
+	MissedDay string `placeholder:"reset|keep" help:"Whether a missed day resets the overall score (default reset; with --kind, keep)."`
+	Kind      string `placeholder:"daily|reading|quiz" help:"Start from the settings that suit a kind of campaign."`
 	Divisions string `placeholder:"NAME=1-3,…" help:"Names for ranges of grades, such as 低年级=1-3,高年级=4-6,初中=7-9."`
 }
 
-func (c createCampaignCommand) Run(p *process, app *services.App) error {
+func (c createCampaignCommand) Run(p *process, app *services.App) (err error) {
 	form := campaigns.NewForm()
+	if c.Kind != "" {
+		if form, err = campaigns.FormOfKind(c.Kind); err != nil {
+			return err
+		}
+	}
 	maps.Copy(form, campaigns.Form{
-		"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End, "zone": c.Zone, "missed_day": c.MissedDay,
-		"divisions": c.Divisions,
+		"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End, "zone": c.Zone,
+		"missed_day": cmp.Or(c.MissedDay, form["missed_day"]), "divisions": c.Divisions,
 	})
 	campaign, err := app.Campaigns.Create(p.ctx, access.Operator(), form)
 	if err != nil {

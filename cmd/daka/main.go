@@ -44,6 +44,7 @@ type commands struct {
 		Schools  importSchoolsCommand  `cmd:"" help:"Add schools, and invite their coordinators, from a spreadsheet."`
 		Roster   importRosterCommand   `cmd:"" help:"Add and update students from a spreadsheet."`
 		Checkins importCheckinsCommand `cmd:"" help:"Add attempts from a spreadsheet."`
+		Tasks    importTasksCommand    `cmd:"" help:"Set daily tasks from a spreadsheet."`
 	} `cmd:"" help:"Read a spreadsheet."`
 	Export struct {
 		Roster      exportRosterCommand      `cmd:"" help:"Write every student with their sign-in code."`

@@ -6,8 +6,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/goals"
 	"daka/services/rankings"
 	"daka/services/scoring"
+	"daka/services/store"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -26,10 +28,7 @@ type embedVersion struct {
 // Embed shows a board for another site's iframe. It neither reads nor sets a cookie.
 func (h Handlers) Embed(c echo.Context) error {
 	ctx, campaign := c.Request().Context(), web.Campaign(c)
-	if campaign.FrameOrigins != "" {
-		// 'self' is for the builder's preview.
-		web.AllowFraming(c, "'self' "+campaign.FrameOrigins)
-	}
+	limitFraming(c)
 	embedding, err := h.Embedding(ctx, campaign, c.Param("board"), c.Param("period"), web.Queried(c))
 	if err != nil {
 		return err
@@ -44,6 +43,46 @@ func (h Handlers) Embed(c echo.Context) error {
 		page := views.Page{Locale: locale, Campaign: campaign, Site: *h.Catalog.Site()}
 		page.OEmbed = h.discoveryLink(embedding.Path(campaign))
 		return web.HTMLAsset(ctx, pages.Embed(page, embedding, board, phase))
+	})
+	if err != nil {
+		return err
+	}
+	return asset.Send(c, web.EmbedPolicy)
+}
+
+func limitFraming(c echo.Context) {
+	if origins := web.Campaign(c).FrameOrigins; origins != "" {
+		web.AllowFraming(c, "'self' "+origins) // 'self' is for the builder's preview
+	}
+}
+
+type goalVersion struct {
+	revision int64
+	goal     goals.Goal
+	phase    scoring.Phase
+}
+
+// GoalEmbed is Embed for the city's goal.
+func (h Handlers) GoalEmbed(c echo.Context) error {
+	ctx, campaign := c.Request().Context(), web.Campaign(c)
+	limitFraming(c)
+	embedding, err := web.EmbedLook(web.Queried(c))
+	if err != nil {
+		return err
+	}
+	view, err := h.Rankings.AwaitView(ctx, campaign)
+	if err != nil {
+		return err
+	}
+	shared, err := h.Goals.Of(ctx, campaign, view, store.ClassOfSchool{})
+	if err != nil {
+		return err
+	}
+	key := embedKey{campaign.ID, embedding, web.CookielessLocale(c)}
+	version := goalVersion{campaign.Revision, shared.City, campaign.PhaseAt(h.Now())}
+	asset, err := h.Cache.At(ctx, key, version, func(ctx context.Context) (*web.Asset, error) {
+		page := views.Page{Locale: key.locale, Campaign: campaign, Site: *h.Catalog.Site()}
+		return web.HTMLAsset(ctx, pages.GoalEmbed(page, embedding, shared.City, version.phase))
 	})
 	if err != nil {
 		return err

@@ -6,6 +6,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/checkins"
+	"daka/services/ledger"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -51,35 +53,39 @@ func (h Handlers) addressFor(c echo.Context, student store.Student, path string)
 
 // Me shows a student's own page.
 func (h Handlers) Me(c echo.Context, student store.Student) error {
-	span := scoring.Overall
-	if named := c.QueryParam("period"); named != "" {
-		if span = scoring.Span(named); !slices.Contains(scoring.Spans(), span) {
-			return problem.New(problem.NotFound, "no_board")
-		}
-	}
-	progress, err := h.Students.Progress(c.Request().Context(), web.Campaign(c), student, span)
+	me, err := h.me(c, student)
 	if err != nil {
-		return err
-	}
-	siblings, err := h.siblings(c)
-	if err != nil {
-		return err
-	}
-	task, err := h.Tasks.Latest(c.Request().Context(), web.Campaign(c), web.Campaign(c).Today(progress.Now), progress.Entries)
-	if err != nil {
-		return err
-	}
-	me := pages.Me{Student: student, Progress: progress, Siblings: siblings, Task: task}
-	if me.Rewards, err = h.Rewards.Glance(c.Request().Context(), student, progress.History); err != nil {
-		return err
-	}
-	if me.Result, err = h.Results.Own(c.Request().Context(), web.Campaign(c), student, progress.History); err != nil {
-		return err
-	}
-	if me.Others, err = h.otherCampaigns(c, student); err != nil {
 		return err
 	}
 	return web.Render(c, pages.MePage(web.Page(c), me))
+}
+
+func (h Handlers) me(c echo.Context, student store.Student) (me pages.Me, err error) {
+	span := scoring.Overall
+	if named := c.QueryParam("period"); named != "" {
+		if span = scoring.Span(named); !slices.Contains(scoring.Spans(), span) {
+			return me, problem.New(problem.NotFound, "no_board")
+		}
+	}
+	ctx, campaign := c.Request().Context(), web.Campaign(c)
+	me.Student = student
+	if me.Progress, err = h.Students.Progress(ctx, campaign, student, span); err != nil {
+		return me, err
+	}
+	if me.Siblings, err = h.siblings(c); err != nil {
+		return me, err
+	}
+	if me.Task, err = h.Tasks.Current(ctx, campaign, student, me.Entries); err != nil {
+		return me, err
+	}
+	if me.Rewards, err = h.Rewards.Glance(ctx, student, me.History); err != nil {
+		return me, err
+	}
+	if me.Result, err = h.Results.Own(ctx, campaign, student, me.History); err != nil {
+		return me, err
+	}
+	me.Others, err = h.otherCampaigns(c, student)
+	return me, err
 }
 
 func (h Handlers) otherCampaigns(c echo.Context, student store.Student) ([]pages.OtherCampaign, error) {
@@ -107,8 +113,17 @@ func (h Handlers) MakeUp(c echo.Context, student store.Student) error {
 
 // CheckIn checks a student in. Whatever the outcome, their page says how things stand.
 func (h Handlers) CheckIn(c echo.Context, student store.Student) error {
-	if _, err := h.Checkins.Tap(c.Request().Context(), web.Campaign(c), student); err != nil {
+	outcome, err := h.Checkins.Tap(c.Request().Context(), web.Campaign(c), student)
+	form := c.Request().PostForm
+	switch {
+	case err != nil:
 		return err
+	case outcome == checkins.TaskFirst:
+		return web.Tell(c, h.addressFor(c, student, "/task"), web.Notice{Key: "task_first"})
+	// An old tab has only the last book filled in, which mustn't replace today's note.
+	case outcome == ledger.Accepted && form.Get("book") != "", outcome != checkins.Closed && form.Get("minutes") != "":
+		return h.noteReading(c, student, web.Notice{})
+	default:
+		return h.redirectFor(c, student, "/me")
 	}
-	return h.redirectFor(c, student, "/me")
 }

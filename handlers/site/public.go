@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/goals"
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/scoring"
@@ -58,7 +59,8 @@ func (h Handlers) Front(c echo.Context) error {
 		totals            rankings.Totals
 		phase             scoring.Phase
 		today             scoring.Day
-	}{front.Students.Version, front.Schools.Version, front.Totals, campaign.PhaseAt(front.Now), campaign.Today(front.Now)}
+		goal              goals.Goal
+	}{front.Students.Version, front.Schools.Version, front.Totals, campaign.PhaseAt(front.Now), campaign.Today(front.Now), front.Goal}
 	return h.shared(c, "/c/"+campaign.Slug, version, func(p views.Page) templ.Component {
 		return pages.FrontPage(p, front)
 	})
@@ -75,6 +77,10 @@ func (h Handlers) front(ctx context.Context, campaign *store.Campaign) (pages.Fr
 		return front, err
 	}
 	if front.Schools, err = view.Board(ctx, rankings.Query{Kind: rankings.Schools, Period: overall}); err != nil {
+		return front, err
+	}
+	shared, err := h.Goals.Of(ctx, campaign, view, store.ClassOfSchool{})
+	if front.Goal = shared.City; err != nil {
 		return front, err
 	}
 	front.Totals, err = view.Totals(ctx)

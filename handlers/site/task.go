@@ -1,6 +1,9 @@
 package site
 
 import (
+	"net/url"
+	"strings"
+
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
@@ -8,6 +11,7 @@ import (
 	"daka/services/ledger"
 	"daka/services/problem"
 	"daka/services/store"
+	"daka/services/tasks"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -26,12 +30,24 @@ func (h Handlers) Task(c echo.Context, student store.Student) error {
 	return web.Render(c, pages.TaskPage(page, task, views.Form{Values: notice.Kept}))
 }
 
+// answersIn joins the boxes that were ticked for one question.
+func answersIn(fields url.Values) tasks.Answers {
+	answers := tasks.Answers{}
+	for name, values := range fields {
+		if answers[name] = values[0]; strings.HasPrefix(name, "answer_") {
+			answers[name] = strings.Join(values, "")
+		}
+	}
+	delete(answers, views.TokenField)
+	return answers
+}
+
 // KeepingAnswers carries a quiz's answers through the sign-in of a student who turns out to be signed out.
 func (h Handlers) KeepingAnswers(attempt echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		err := attempt(c)
 		if problem.Is(err, problem.SignedOut) {
-			return h.AskToSignIn(c, web.Posted(c))
+			return h.AskToSignIn(c, answersIn(c.Request().PostForm))
 		}
 		return err
 	}
@@ -43,19 +59,21 @@ func (h Handlers) taskPage(c echo.Context, student store.Student, date string) (
 	if err != nil {
 		return pages.Task{}, err
 	}
-	days, err := h.Tasks.DaysSoFar(ctx, campaign)
+	days, err := h.Tasks.DaysOf(ctx, campaign, student)
 	return pages.Task{Student: student, Offer: offer, Days: days, Now: h.Now()}, err
 }
 
 // AttemptTask marks a student's answers, and leads to their score.
 func (h Handlers) AttemptTask(c echo.Context, student store.Student) error {
 	address := pages.ChildPath(web.Campaign(c), student, "/task")
-	outcome, refusal := h.Tasks.Attempt(c.Request().Context(), web.Campaign(c), student, web.Posted(c))
+	outcome, refusal := h.Tasks.Attempt(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
 	switch {
 	case refusal == nil && outcome == ledger.Already && !h.sentTwice(c, student):
 		return web.Tell(c, address+"&repeated=1", web.Notice{Key: "repeated"})
-	case refusal == nil:
+	case refusal == nil && c.Request().PostForm.Has(tasks.AnswerField(0)):
 		return web.Redirect(c, address)
+	case refusal == nil: // there were no questions, and so there is only the stamp to show
+		return h.redirectFor(c, student, "/me")
 	case !web.Mendable(refusal):
 		return refusal
 	}
@@ -64,7 +82,7 @@ func (h Handlers) AttemptTask(c echo.Context, student store.Student) error {
 		return err
 	}
 	return web.Refuse(c, refusal, func(form views.Form) templ.Component {
-		if problem.Is(refusal, problem.Conflict) {
+		if form.Values = answersIn(c.Request().PostForm); problem.Is(refusal, problem.Conflict) {
 			form.Values = nil // they answer other questions
 		}
 		page := web.Page(c)
@@ -75,5 +93,5 @@ func (h Handlers) AttemptTask(c echo.Context, student store.Student) error {
 
 // sentTwice tells a second tap from another tab's attempt of the same number, which the student must learn was dropped.
 func (h Handlers) sentTwice(c echo.Context, student store.Student) bool {
-	return web.HasToken(c) && h.Tasks.ScoredAlike(c.Request().Context(), web.Campaign(c), student, web.Posted(c))
+	return web.HasToken(c) && h.Tasks.ScoredAlike(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
 }

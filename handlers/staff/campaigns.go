@@ -1,6 +1,8 @@
 package staff
 
 import (
+	"cmp"
+
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
@@ -15,12 +17,16 @@ func (h Handlers) Home(r Request) error {
 	return web.Render(r, pages.Campaigns(r.page(), h.Campaigns.Of(r.actor), h.Now()))
 }
 
-// NewCampaignForm shows the defaults of a new campaign.
+// NewCampaignForm shows the settings that suit a kind of campaign.
 func (h Handlers) NewCampaignForm(r Request) error {
 	if err := r.actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	return web.Render(r, pages.NewCampaign(r.page(), filled(campaigns.NewForm())))
+	form, err := campaigns.FormOfKind(cmp.Or(r.QueryParam("kind"), string(store.DailyKind)))
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.NewCampaign(r.page(), filled(form)))
 }
 
 // CreateCampaign creates a campaign.
@@ -83,20 +89,4 @@ func (h Handlers) SaveSettings(r Request) error {
 		return web.Refuse(r, err, settings)
 	}
 	return r.done(r.at("/settings"), "saved")
-}
-
-// FrontForm shows what an editor can change of the front page.
-func (h Handlers) FrontForm(r Request) error {
-	if err := r.actor.RequireOffice(store.Editor, r.campaign.ID); err != nil {
-		return err
-	}
-	return web.Render(r, pages.FrontSettings(r.page(), editing(campaigns.FrontForm(r.campaign))))
-}
-
-// SaveFront stores it.
-func (h Handlers) SaveFront(r Request) error {
-	if err := h.Campaigns.SetFront(r.ctx, r.actor, r.campaign.ID, web.Posted(r)); err != nil {
-		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.FrontSettings(r.page(), form) })
-	}
-	return r.done(r.at("/front"), "saved")
 }

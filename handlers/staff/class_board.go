@@ -5,6 +5,8 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/scoring"
+	"daka/services/store"
+	"daka/views/site"
 	pages "daka/views/staff"
 )
 
@@ -23,4 +25,26 @@ func (h Handlers) ClassBoard(r Request) error {
 		return err
 	}
 	return web.Render(r, pages.ClassBoard(r.page(), board))
+}
+
+// ClassGoal shows a class's goal on the classroom's screen, and has the browser keep it current.
+func (h Handlers) ClassGoal(r Request) error {
+	id, err := web.ID(r, "school")
+	if err != nil {
+		return err
+	}
+	school, class, err := h.Classes.Find(r.ctx, r.actor, r.campaign.ID, id, r.QueryParam("class"))
+	if err != nil {
+		return err
+	}
+	r.Response().Header().Set("Refresh", "60")
+	view, err := h.Rankings.AwaitView(r.ctx, r.campaign)
+	if err != nil {
+		return err
+	}
+	shared, err := h.Goals.Of(r.ctx, r.campaign, view, store.ClassOfSchool{SchoolID: id, Label: class})
+	if err != nil {
+		return err
+	}
+	return web.Render(r, site.Classroom(web.Page(r), school.Name, class, shared.Class, r.page().ClassAddress(id, class)))
 }

@@ -46,6 +46,7 @@ func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
 	if builder.Districts, err = h.Rankings.Districts(r.ctx, r.campaign); err != nil {
 		return builder, err
 	}
+	builder.Goal = views.GoalFrame(web.Locale(r), r.campaign, h.Origin(r))
 	if builder.Schools, err = h.Schools.Names(r.ctx, r.actor, r.campaign.ID); err != nil {
 		return builder, err
 	}

@@ -2,75 +2,125 @@ package staff
 
 import (
 	"errors"
+	"math/rand/v2"
 	"net/http"
+	"net/url"
+	"slices"
 
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
 	"daka/services/problem"
 	"daka/services/sheet"
+	"daka/services/stale"
+	"daka/services/store"
 	"daka/services/tasks"
 	"daka/views"
+	"daka/views/site"
 	pages "daka/views/staff"
 )
 
+func (r Request) slot() tasks.Slot {
+	return tasks.Slot{Date: r.Param("day"), Division: r.QueryParam("division")}
+}
+
+// agreesToRemark is true of a program too, which has no page on which to be asked.
+func (r Request) agreesToRemark() bool { return web.Ticked(r, "remark") || !web.HasToken(r) }
+
+func (h Handlers) loadTasks(r Request, page pages.Page) (formPage, error) {
+	days, err := h.Tasks.Calendar(r.ctx, r.actor, r.campaign)
+	return func(form views.Form) templ.Component {
+		return pages.TaskList(page, slices.Concat(days...), r.campaign.Today(h.Now()), form)
+	}, err
+}
+
 // TaskList shows the window's days with their tasks.
-func (h Handlers) TaskList(r Request) error {
-	days, err := h.Tasks.Days(r.ctx, r.actor, r.campaign)
-	if err != nil {
-		return err
-	}
-	return web.Render(r, pages.TaskList(r.page(), days, r.campaign.Today(h.Now()), views.Form{}))
+func (h Handlers) TaskList(r Request) error { return r.showBlank(h.loadTasks) }
+
+// loadTask fills in the stored task, unless it is that form which was refused.
+func (h Handlers) loadTask(r Request, page pages.Page) (formPage, error) {
+	task, err := h.Tasks.Open(r.ctx, r.actor, r.campaign, r.slot())
+	return func(form views.Form) templ.Component {
+		if _, sent := form.Values["task_attempts"]; !sent {
+			form = form.Over(stale.Editing(tasks.FormOf(task)))
+		}
+		return pages.TaskForm(page, task, r.campaign.Today(h.Now()), form)
+	}, err
 }
 
-// TaskForm shows one day's task for editing.
-func (h Handlers) TaskForm(r Request) error {
-	task, err := h.Tasks.Get(r.ctx, r.actor, r.campaign, r.Param("day"))
-	if err != nil {
-		return err
+// TaskForm shows one task for editing.
+func (h Handlers) TaskForm(r Request) error { return r.showBlank(h.loadTask) }
+
+func (r Request) taskAddress() string {
+	address := r.at("/tasks/" + url.PathEscape(r.Param("day")))
+	if division := r.slot().Division; division != "" {
+		address += "?division=" + url.QueryEscape(division)
 	}
-	return web.Render(r, pages.TaskForm(r.page(), task, r.campaign.Today(h.Now()), editing(tasks.FormOf(task))))
+	return address
 }
 
-// SaveTask sets one day's task.
+// SaveTask sets one task. A correction that reaches attempts first shows its effect.
 func (h Handlers) SaveTask(r Request) error {
-	refusal := h.Tasks.Save(r.ctx, r.actor, r.campaign, r.Param("day"), web.Posted(r))
-	if refusal == nil {
-		return r.done(r.at("/tasks"), "task_saved")
+	if err := h.Tasks.Set(r.ctx, r.actor, r.campaign, r.slot(), web.Posted(r), r.agreesToRemark()); err != nil {
+		return r.refuseOn(err, h.loadTask, r.taskAddress())
 	}
-	task, err := h.Tasks.Get(r.ctx, r.actor, r.campaign, r.Param("day"))
-	if err != nil {
-		return err
-	}
-	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
-		return pages.TaskForm(r.page(), task, r.campaign.Today(h.Now()), form)
-	})
+	return r.done(r.at("/tasks"), "task_saved")
 }
 
-// RemoveTask takes away one day's task.
+// SaveTaskPicture changes a task's picture.
+func (h Handlers) SaveTaskPicture(r Request) error {
+	change, err := sentPicture(r, "task_picture", "remove_task_picture")
+	if err == nil {
+		err = h.Tasks.SetPicture(r.ctx, r.actor, r.campaign, r.slot(), change)
+	}
+	if err != nil {
+		return r.refuseOn(err, h.loadTask, r.taskAddress())
+	}
+	return r.done(r.taskAddress(), "saved")
+}
+
+// RemoveTask takes away one task.
 func (h Handlers) RemoveTask(r Request) error {
-	if err := h.Tasks.Remove(r.ctx, r.actor, r.campaign, r.Param("day")); err != nil {
+	if err := h.Tasks.Clear(r.ctx, r.actor, r.campaign, r.slot()); err != nil {
 		return err
 	}
 	return r.done(r.at("/tasks"), "task_removed")
 }
 
-// ImportTasks takes tasks from a spreadsheet.
-func (h Handlers) ImportTasks(r Request) error {
-	days, err := h.Tasks.Days(r.ctx, r.actor, r.campaign)
+// PreviewTask shows a day as a child would see it. Each look draws anew.
+func (h Handlers) PreviewTask(r Request) error {
+	offer, err := h.Tasks.Preview(r.ctx, r.actor, r.campaign, r.slot(), rand.Int(), r.QueryParam("past") != "")
 	if err != nil {
 		return err
 	}
-	file, err := sentTasks(r)
-	if err == nil {
-		err = h.Tasks.Import(r.ctx, r.actor, r.campaign, file, r.Request().PostFormValue("encoding"))
+	task := site.Task{Student: store.Student{Name: r.slot().Division}, Offer: offer, Now: h.Now(), Preview: r.taskAddress()}
+	return web.Render(r, site.TaskPage(web.Page(r), task, views.Form{}))
+}
+
+// TaskShares shows how a task's questions have been answered.
+func (h Handlers) TaskShares(r Request) error {
+	task, err := h.Tasks.Open(r.ctx, r.actor, r.campaign, r.slot())
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		return r.done(r.at("/tasks"), "tasks_imported")
+	shares, err := h.Tasks.Shares(r.ctx, r.actor, r.campaign, r.slot())
+	if err != nil {
+		return err
 	}
-	return web.Refuse(r, err, func(form views.Form) templ.Component {
-		return pages.TaskList(r.page(), days, r.campaign.Today(h.Now()), form)
-	})
+	return web.Render(r, pages.TaskShares(r.page(), task, shares))
+}
+
+// ImportTasks takes tasks from a spreadsheet.
+func (h Handlers) ImportTasks(r Request) error {
+	content, err := sentTasks(r)
+	if err == nil {
+		file := tasks.File{Content: content, Encoding: r.Request().PostFormValue("encoding"), Agreed: r.agreesToRemark()}
+		_, err = h.Tasks.ImportFile(r.ctx, r.actor, r.campaign, file)
+	}
+	if err != nil {
+		return r.refuseOn(err, h.loadTasks, r.at("/tasks"))
+	}
+	return r.done(r.at("/tasks"), "tasks_imported")
 }
 
 func sentTasks(r Request) ([]byte, error) {
@@ -87,10 +137,13 @@ func sentTasks(r Request) ([]byte, error) {
 
 // ExportTasks sends every day's task, in the form that ImportTasks reads.
 func (h Handlers) ExportTasks(r Request) error {
-	page := r.page()
+	page, export := r.page(), h.Tasks.Export
+	if r.QueryParam("all_columns") != "" {
+		export = h.Tasks.ExportAll
+	}
 	// As text, or Excel would turn an option such as 1/2 into a date.
 	return r.downloadForEditing("tasks", tasks.ExportColumns, func(out sheet.Writer) error {
-		rows, err := h.Tasks.Export(r.ctx, r.actor, r.campaign, func(column string) string { return page.T("column." + column) })
+		rows, err := export(r.ctx, r.actor, r.campaign, func(column string) string { return page.T("column." + column) })
 		for _, row := range rows {
 			out.Row(row...)
 		}

@@ -24,7 +24,7 @@ func (s *Site) Embedding(
 	if err != nil {
 		return views.Embedding{}, err
 	}
-	embedding, err := parseEmbedLook(options)
+	embedding, err := EmbedLook(options)
 	if err != nil {
 		return embedding, err
 	}
@@ -42,7 +42,8 @@ func (s *Site) Embedding(
 	return embedding.Of(query), err
 }
 
-func parseEmbedLook(options map[string]string) (views.Embedding, error) {
+// EmbedLook validates the options that don't choose a board.
+func EmbedLook(options map[string]string) (views.Embedding, error) {
 	var (
 		embedding views.Embedding
 		problems  problem.List

@@ -63,3 +63,6 @@ func acceptsGzip(r *http.Request) bool {
 	_, weight, weighted := strings.Cut(weight, "q=")
 	return named && (!weighted || strings.Trim(weight, "0. ") != "")
 }
+
+// SVG is the type of a drawing.
+const SVG = "image/svg+xml; charset=utf-8"

@@ -123,7 +123,7 @@ func Page(c echo.Context) views.Page {
 	page.AfterForm = c.Request().Method == http.MethodPost
 	page.LinkQuery, _ = c.Get(childQueryKey).(string)
 	if site := siteOf(c); site != nil {
-		page.Site = *site.Catalog.Site()
+		page.Site, page.BaseURL = *site.Catalog.Site(), site.BaseURL
 	}
 	if notice := Noticed(c); notice.Key != "" {
 		page.Done = page.Optional("done."+notice.Key, "Count", notice.Count, "Name", notice.Name)

@@ -87,16 +87,12 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 				return err
 			}
 		}
-		return s.auditChanges(ctx, tx, actor, &before, &after)
+		var detail []string
+		for _, change := range changesBetween(&before, &after) {
+			detail = append(detail, change.Field+": "+change.From+" → "+change.To)
+		}
+		return tx.Audit(ctx, actor.Did(s.Now(), "campaign_update", campaignID, strings.Join(detail, "; ")))
 	})
-}
-
-func (s *Service) auditChanges(ctx context.Context, tx *store.Tx, actor access.Actor, before, after *store.Campaign) error {
-	var detail []string
-	for _, change := range changesBetween(before, after) {
-		detail = append(detail, change.Field+": "+change.From+" → "+change.To)
-	}
-	return tx.Audit(ctx, actor.Did(s.Now(), "campaign_update", after.ID, strings.Join(detail, "; ")))
 }
 
 // Change is one setting that differs.

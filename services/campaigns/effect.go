@@ -68,7 +68,7 @@ func (s *Service) Preview(ctx context.Context, actor access.Actor, campaign *sto
 		Begun:           before.PhaseAt(now) != scoring.NotStarted || after.PhaseAt(now) != scoring.NotStarted,
 		EndsProvisional: before.Announced() && !after.Announced(),
 	}
-	if days := after.FinisherDays(); days != before.FinisherDays() && before.FinishDays != 0 {
+	if days := after.FinisherDays(); days != before.FinisherDays() && (before.FinishDays != 0 || before.Kind != "") {
 		effect.FinisherDays = days
 	}
 	for _, division := range before.Divisions {

@@ -1,7 +1,7 @@
 package campaigns
 
 import (
-	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -38,6 +38,8 @@ func NewForm() Form {
 		"missed_day": string(scoring.Reset), "student_rows": "200", "school_rows": "100", "accent": "#" + DefaultAccent,
 		"make_ups": "0", "joining": string(store.RosterOnly), "publishing": string(store.Live), "min_enrolment": "20",
 		"divisions": "", "class_boards": string(store.ClassBoardsPublic),
+		"kind": "", "checking_in": string(store.ByButton), "reading_cap": "0",
+		"goal": string(store.CheckinGoal), "goal_each": "", "goal_city": "",
 	}
 }
 
@@ -56,6 +58,8 @@ func FormOf(c *store.Campaign) Form {
 		"accent": "#" + c.Accent, "make_ups": strconv.Itoa(c.MakeUps), "joining": string(c.Joining),
 		"publishing": string(c.Publishing), "frozen_at": frozenAtText(c), "min_enrolment": strconv.Itoa(c.MinEnrolment),
 		"divisions": divisionsText(c.Divisions), "class_boards": string(c.ClassBoards),
+		"checking_in": string(c.CheckingIn), "reading_cap": strconv.Itoa(c.ReadingCap),
+		"goal": string(c.Goal.Measure), "goal_each": unlessZero(c.Goal.Each), "goal_city": unlessZero(c.Goal.City),
 	}
 	if c.Opens != 0 {
 		form["opens"] = c.Opens.String()
@@ -69,7 +73,7 @@ func FormOf(c *store.Campaign) Form {
 // over returns c with the form's settings. A stored campaign keeps its slug, which is on slips
 // and in other sites' pages.
 func (f Form) over(before store.Campaign, now time.Time) (store.Campaign, error) {
-	c := before
+	c, f := before, f.completed(&before)
 	var check input.Checker
 	if c.ID == 0 {
 		if c.Slug = input.Narrow(f["slug"]); !slugPattern.MatchString(c.Slug) {
@@ -92,12 +96,10 @@ func (f Form) over(before store.Campaign, now time.Time) (store.Campaign, error)
 	c.MinEnrolment = check.Number("min_enrolment", f["min_enrolment"], 1, maxMinEnrolment)
 	c.Publishing = input.OneOf(&check, "publishing", f["publishing"], store.Live, store.Daily, store.Frozen)
 	c.FrozenAt = f.frozenAt(&check, &before, c.Zone, now)
-	// A program that is older than these two leaves them out.
-	if typed, sent := f["divisions"]; sent {
-		c.Divisions = parseDivisions(&check, typed)
-	}
-	c.ClassBoards = input.OneOf(&check, "class_boards", cmp.Or(f["class_boards"], string(before.ClassBoards), NewForm()["class_boards"]),
+	c.Divisions = parseDivisions(&check, f["divisions"])
+	c.ClassBoards = input.OneOf(&check, "class_boards", f["class_boards"],
 		store.ClassBoardsPublic, store.ClassBoardsInSchool, store.ClassBoardsOff)
+	f.readMotivation(&check, &c)
 	if c.ID != 0 && len(check.Problems) == 0 {
 		follow(&before, &c, now)
 	}
@@ -111,6 +113,22 @@ func (f Form) over(before store.Campaign, now time.Time) (store.Campaign, error)
 		check.Fail("publishing", "results_live")
 	}
 	return c, check.Problems.Err()
+}
+
+// laterFields are those that a program may be older than.
+var laterFields = []string{"divisions", "class_boards", "checking_in", "reading_cap", "goal", "goal_each", "goal_city"}
+
+// completed gives the later fields that were left out their stored values, or their defaults.
+func (f Form) completed(before *store.Campaign) Form {
+	known, whole := NewForm(), Form{}
+	if before.ID != 0 {
+		known = FormOf(before)
+	}
+	for _, field := range laterFields {
+		whole[field] = known[field]
+	}
+	maps.Copy(whole, f)
+	return whole
 }
 
 // follow gives new settings what they must remember of the old ones.

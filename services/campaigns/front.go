@@ -4,35 +4,111 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"daka/services/access"
+	"daka/services/badges"
 	"daka/services/input"
+	"daka/services/picture"
 	"daka/services/stale"
 	"daka/services/store"
 )
 
-// FrontForm returns what the front page shows of the settings, for editing.
-func FrontForm(c *store.Campaign) stale.Values {
-	settings := FormOf(c)
-	return stale.Values{"title": settings["title"], "accent": settings["accent"]}
+// MaxBackers is how many organisers and sponsors a campaign can name.
+const MaxBackers = 6
+
+const (
+	maxIntroduction = 4000
+	maxBackerName   = 40
+)
+
+// BackerFields returns the names of the fields of the backer at an index.
+func BackerFields(index int) (name, role, logo string) {
+	suffix := "_" + strconv.Itoa(index+1)
+	return "backer_name" + suffix, "backer_role" + suffix, "backer_logo" + suffix
 }
 
-// SetFront stores the fields of FrontForm, which an editor may change too.
-func (s *Service) SetFront(ctx context.Context, actor access.Actor, campaignID int64, form Form) error {
+// FrontForm returns what the front page shows of a campaign, for editing. A picture's value is its tag.
+func FrontForm(c *store.Campaign) stale.Values {
+	form := stale.Values{"title": c.Title, "accent": "#" + c.Accent, "introduction": c.Face.Introduction, "cover": c.Face.Cover}
+	for i, backer := range c.Face.Backers {
+		name, role, logo := BackerFields(i)
+		form[name], form[role], form[logo] = backer.Name, string(backer.Role), backer.Logo
+	}
+	return form
+}
+
+// SetFront stores the fields of FrontForm, with the changes of its pictures by field.
+func (s *Service) SetFront(ctx context.Context, actor access.Actor, campaignID int64, form Form, pictures map[string]picture.Change) error {
 	if err := actor.RequireOffice(store.Editor, campaignID); err != nil {
 		return err
 	}
+	var check input.Checker
+	fitted := map[string]picture.Fitted{}
+	for field, change := range pictures {
+		side := picture.Logo
+		if field == "cover" {
+			side = picture.Wide
+		}
+		fitted[field] = change.Fit(&check, field, side)
+	}
+	return s.present(ctx, actor, campaignID, "campaign_front", func(tx *store.Tx, c *store.Campaign) error {
+		stored := FrontForm(c)
+		tagOf := func(field string) string { return pictures[field].Over(stored[field], fitted[field]) }
+		c.Title, c.Accent, c.Face = check.Required("title", form["title"], maxTitle), form.accent(&check), form.face(&check, tagOf)
+		err := cmp.Or(stale.Check(ctx, stored), check.Problems.Err())
+		for _, added := range fitted {
+			err = cmp.Or(err, tx.AddPicture(ctx, campaignID, added.Tag, added.Content))
+		}
+		return err
+	})
+}
+
+func (f Form) face(check *input.Checker, tagOf func(field string) string) store.Face {
+	face := store.Face{Introduction: strings.TrimSpace(strings.ReplaceAll(f["introduction"], "\r\n", "\n")), Cover: tagOf("cover")}
+	if utf8.RuneCountInString(face.Introduction) > maxIntroduction {
+		check.Fail("introduction", "too_long", "Max", maxIntroduction)
+	}
+	for i := range MaxBackers {
+		name, role, logo := BackerFields(i)
+		if input.Tidy(f[name]) != "" || tagOf(logo) != "" {
+			face.Backers = append(face.Backers, store.Backer{
+				Name: check.Required(name, f[name], maxBackerName), Logo: tagOf(logo),
+				Role: input.OneOf(check, role, cmp.Or(f[role], string(store.Organiser)), store.Organiser, store.Sponsor),
+			})
+		}
+	}
+	return face
+}
+
+// SetBadges stores the badges of a form, which an editor may change too.
+func (s *Service) SetBadges(ctx context.Context, actor access.Actor, campaignID int64, form Form) error {
+	if err := actor.RequireOffice(store.Editor, campaignID); err != nil {
+		return err
+	}
+	return s.present(ctx, actor, campaignID, "campaign_badges", func(_ *store.Tx, c *store.Campaign) error {
+		stored := badges.FormOf(c)
+		var err error
+		c.Badges, err = badges.Parse(form)
+		return cmp.Or(stale.Check(ctx, stored), err)
+	})
+}
+
+// present changes how a campaign looks, which moves no score.
+func (s *Service) present(
+	ctx context.Context, actor access.Actor, campaignID int64, action string, change func(*store.Tx, *store.Campaign) error,
+) error {
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		before, err := tx.LockCampaign(ctx, campaignID)
+		campaign, err := tx.LockCampaign(ctx, campaignID)
 		if err != nil {
 			return err
 		}
-		var check input.Checker
-		after := before
-		after.Title, after.Accent = check.Required("title", form["title"], maxTitle), form.accent(&check)
-		if err := cmp.Or(stale.Check(ctx, FrontForm(&before)), check.Problems.Err()); err != nil {
+		if err := change(tx, &campaign); err != nil {
 			return err
 		}
-		return errors.Join(tx.UpdateCampaign(ctx, after), s.auditChanges(ctx, tx, actor, &before, &after))
+		return errors.Join(tx.UpdateCampaign(ctx, campaign), tx.DropUnusedPictures(ctx, campaignID),
+			tx.Audit(ctx, actor.Did(s.Now(), action, campaignID, campaign.Title)))
 	})
 }

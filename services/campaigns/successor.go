@@ -35,7 +35,8 @@ func (c *Catalog) Successor(from *store.Campaign, typed Form, now time.Time) (st
 		form[field] = typed[field]
 	}
 	form["publishing"], form["frozen_at"] = string(from.Pace()), ""
-	next, err := form.over(store.Campaign{CopiedFrom: from.ID, FrameOrigins: from.FrameOrigins}, now)
+	kept := store.Campaign{CopiedFrom: from.ID, FrameOrigins: from.FrameOrigins, Kind: from.Kind, Face: from.Face, Badges: from.Badges}
+	next, err := form.over(kept, now)
 	if err == nil && c.has(next.Slug) {
 		err = slugTaken(next.Slug)
 	}

@@ -58,6 +58,7 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, p Plan, progress
 		if from.Purged() && p.Children > 0 {
 			return 0, nil, changedMeanwhile()
 		}
+		next.Face = from.Face // whose pictures may have been replaced since the plan
 		if err := campaigns.Insert(ctx, tx, &next); err != nil {
 			return 0, nil, err
 		}
@@ -70,7 +71,7 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, p Plan, progress
 			action = "campaign_copy_next_year"
 		}
 		entry := actor.Did(s.Now(), action, next.ID, fmt.Sprintf("%s → %s: +%d", from.Slug, next.Slug, p.Children))
-		return next.ID, chunks, errors.Join(tx.SaveEnding(ctx, next), tx.Audit(ctx, entry))
+		return next.ID, chunks, errors.Join(tx.SaveEnding(ctx, next), tx.CopyFacePictures(ctx, from.ID, next.ID), tx.Audit(ctx, entry))
 	}, progress)
 }
 

@@ -1,9 +1,12 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"daka/services/access"
@@ -29,34 +32,41 @@ func (s *Service) Demo(ctx context.Context) (secret.Code, error) {
 	if err != nil {
 		return "", err
 	}
-	today := campaign.Today(s.Now())
-	err = s.act(ctx, campaign, nil, func(index int) (habit, scoring.Day) {
-		random := dice(index, 1)
-		switch {
-		case index == 0:
-			return habit{skill: 0.8}, today - 1
-		case random.IntN(5) < 2:
-			return habit{misses: 0.15 * random.Float64(), skill: random.Float64()}, today - 1
-		default:
-			return habit{misses: 0.08 * random.Float64(), skill: 0.3 + 0.6*random.Float64()}, today
-		}
+	var students []store.Student
+	err = s.DB.EachStudent(ctx, campaign.ID, func(student store.Student) error {
+		students = append(students, student)
+		return nil
 	})
+	if err != nil || len(students) == 0 {
+		return "", errors.Join(errors.New("the demo campaign has no students"), err)
+	}
+	slices.SortFunc(students, func(a, b store.Student) int { return cmp.Compare(a.ID, b.ID) })
+	calendar, err := s.ensureTasks(ctx, campaign)
 	if err != nil {
 		return "", err
 	}
-	ids, err := s.DB.StudentIDs(ctx, campaign.ID)
-	if err != nil || len(ids) == 0 {
-		return "", errors.Join(errors.New("the demo campaign has no students"), err)
-	}
-	first, err := s.DB.Student(ctx, ids[0])
-	return s.Keys.Unseal(first.SealedCode), err
+	today := campaign.Today(s.Now())
+	err = s.act(ctx, campaign, nil, func(index int) (habit, scoring.Day) {
+		random, division := dice(index, 1), campaign.Divisions.Of(students[index].Grade)
+		taskOn := func(day scoring.Day) store.Task { return calendar[day-campaign.First][division] }
+		switch {
+		case index == 0:
+			return habit{0, 0.8, taskOn}, today - 1
+		case random.IntN(5) < 2:
+			return habit{0.15 * random.Float64(), random.Float64(), taskOn}, today - 1
+		default:
+			return habit{0.08 * random.Float64(), 0.3 + 0.6*random.Float64(), taskOn}, today
+		}
+	})
+	return s.Keys.Unseal(students[0].SealedCode), cmp.Or(err, s.addReadings(ctx, campaign, students))
 }
 
 func (s *Service) demoCampaign(ctx context.Context) (*store.Campaign, error) {
 	campaign, err := s.Campaigns.Catalog.BySlug(ctx, demoSlug)
 	switch {
 	case problem.Is(err, problem.NotFound):
-		settings := campaigns.Form{"title": demoTitle, "bonus_every": "7", "bonus_credits": "20", "divisions": "低年级=1-3,高年级=4-6"}
+		settings, _ := campaigns.FormOfKind(string(store.ReadingKind)) // which is one of them
+		maps.Copy(settings, campaigns.Form{"title": demoTitle, "bonus_credits": "20", "divisions": "低年级=1-3,高年级=4-6"})
 		if campaign, err = s.create(ctx, demoSlug, settings, demoSize.Days); err != nil {
 			return nil, err
 		}
@@ -71,7 +81,9 @@ func (s *Service) demoCampaign(ctx context.Context) (*store.Campaign, error) {
 		if err != nil {
 			return nil, err
 		}
-		return campaign, errors.Join(s.addDistricts(ctx, campaign.ID), s.addRewards(ctx, campaign))
+		if err := errors.Join(s.addDistricts(ctx, campaign.ID), s.addRewards(ctx, campaign), s.addFace(ctx, campaign)); err != nil {
+			return nil, err
+		}
 	case err != nil:
 		return nil, err
 	case !strings.Contains(campaign.Title, inventedMark):

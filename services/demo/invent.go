@@ -9,6 +9,7 @@ import (
 	"daka/services/ledger"
 	"daka/services/scoring"
 	"daka/services/store"
+	"daka/services/tasks"
 )
 
 const classSize = 40
@@ -49,20 +50,42 @@ func inventStudent(index, school, nth int) store.Student {
 
 // habit says how one invented student behaves.
 type habit struct {
-	misses float64 // the chance of missing a day
-	skill  float64 // the chance of each of five right answers
+	misses float64                      // the chance of missing a day
+	skill  float64                      // the chance of each of five right answers
+	taskOn func(scoring.Day) store.Task // nil in a campaign without tasks
 }
 
 // inventAttempt returns what a student does on one day, if anything.
 func inventAttempt(index int, h habit, campaign *store.Campaign, day scoring.Day) (store.Entry, bool) {
 	const questions, perAnswer = 5, 2
 	random := dice(index, uint64(day))
-	score := campaign.BaseCredits
-	for range questions {
-		if random.Float64() < h.skill {
-			score += perAnswer
-		}
+	var knows [questions]bool
+	for i := range knows {
+		knows[i] = random.Float64() < h.skill
 	}
 	madeAt := day.Start(campaign.Zone).Add(6*time.Hour + time.Duration(random.Int64N(16*3600))*time.Second)
-	return ledger.Attempt(0, day, score, madeAt, store.FromImport), random.Float64() >= h.misses
+	attempt, comes := ledger.Attempt(0, day, campaign.BaseCredits, madeAt, store.FromImport), random.Float64() >= h.misses
+	if h.taskOn != nil && h.taskOn(day).Draw > 0 {
+		attempt.Source = store.FromTask
+		return attempt.Answered(inventSheet(h.taskOn(day), knows[:], random)), comes
+	}
+	for _, right := range knows {
+		if right {
+			attempt.Score += perAnswer
+		}
+	}
+	return attempt, comes
+}
+
+func inventSheet(task store.Task, knows []bool, random *rand.Rand) store.AnswerSheet {
+	sheet := store.AnswerSheet{Number: 1, Grade: task.Grade, Credits: task.Credits}
+	for i, at := range random.Perm(len(task.Questions))[:task.Draw] {
+		question := task.Questions[at]
+		chosen := question.Right
+		for !knows[i%len(knows)] && chosen == question.Right {
+			chosen = tasks.Letter(random.IntN(len(question.Options)))
+		}
+		sheet.Answers = append(sheet.Answers, store.Answer{Question: question.ID, Chosen: chosen, Right: chosen == question.Right})
+	}
+	return sheet
 }

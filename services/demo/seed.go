@@ -16,6 +16,7 @@ import (
 	"daka/services/scoring"
 	"daka/services/secret"
 	"daka/services/store"
+	"daka/services/tasks"
 )
 
 const daysAhead = 9
@@ -27,6 +28,7 @@ type Service struct {
 	Campaigns *campaigns.Service
 	Imports   *imports.Service
 	Rewards   *rewards.Service
+	Tasks     *tasks.Service
 	Now       func() time.Time
 }
 
@@ -82,8 +84,8 @@ func (s *Service) create(ctx context.Context, slug string, settings campaigns.Fo
 		return nil, err
 	}
 	today := scoring.DayOf(s.Now(), zone)
-	form["slug"], form["start"], form["end"] = slug, (today - scoring.Day(daysBehind)).String(), (today + daysAhead).String()
 	maps.Copy(form, settings)
+	form["slug"], form["start"], form["end"] = slug, (today - scoring.Day(daysBehind)).String(), (today + daysAhead).String()
 	return s.Campaigns.Create(ctx, access.Operator(), form)
 }
 

@@ -35,7 +35,8 @@ type (
 		Entry                      storedScore
 		StudentID, MadeAt, StaffID int64
 		Source                     int
-		Reason                     string
+		Reason, Answers            string
+		RightAnswers               int
 	}
 	storedScore struct {
 		Day, Kind, Voids int
@@ -48,7 +49,8 @@ func (c Chunk) encode() ([]byte, error) {
 		return storedStudent{s.ID, s.School, s.Class, s.Number, s.NumberHash, s.Name, s.SealedCode, s.ConsentedAt, s.JoinedAt, s.PublicName}
 	}
 	attempt := func(e store.Entry) storedAttempt {
-		return storedAttempt{storedScore{int(e.Day), int(e.Kind), e.Voids, e.Score}, e.StudentID, e.MadeAt, e.StaffID, int(e.Source), e.Reason}
+		score := storedScore{int(e.Day), int(e.Kind), e.Voids, e.Score}
+		return storedAttempt{score, e.StudentID, e.MadeAt, e.StaffID, int(e.Source), e.Reason, e.Answers, e.RightAnswers}
 	}
 	var body bytes.Buffer
 	err := gob.NewEncoder(&body).Encode(storedChunk{
@@ -71,6 +73,7 @@ func decode(body []byte) (Chunk, error) {
 		return store.Entry{
 			Entry:     scoring.Entry{Day: scoring.Day(e.Day), Kind: scoring.EntryKind(e.Kind), Score: e.Score, Voids: e.Voids},
 			StudentID: a.StudentID, MadeAt: a.MadeAt, StaffID: a.StaffID, Source: store.Source(a.Source), Reason: a.Reason,
+			Answers: a.Answers, RightAnswers: a.RightAnswers,
 		}
 	}
 	var c storedChunk

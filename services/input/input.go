@@ -125,3 +125,17 @@ func Excerpt(text string) string {
 	}
 	return string(runes)
 }
+
+// Paragraphs is Optional for text whose lines are paragraphs.
+func (c *Checker) Paragraphs(field, text string, limit int) string {
+	var lines []string
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if line = Tidy(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	if text = strings.Join(lines, "\n"); utf8.RuneCountInString(text) > limit {
+		c.Fail(field, "too_long", "Max", limit)
+	}
+	return text
+}

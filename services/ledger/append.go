@@ -3,6 +3,7 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -69,6 +70,7 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 	outcomes := make([]Outcome, len(drafts))
 	entries := make([]store.Entry, 0, len(drafts))
 	arriving := map[scoring.Day][]int{}
+	var disputed []int64 // a void, or a check-in after one, changes which days' reading counts
 	for i, draft := range drafts {
 		key := studentDay{draft.StudentID, draft.Day}
 		switch {
@@ -88,6 +90,9 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 		draft.Seq, draft.StoredAt = len(days[key]), now.UnixMilli()
 		days[key] = append(days[key], draft.Entry)
 		entries = append(entries, draft.Entry)
+		if slices.ContainsFunc(days[key], func(e store.Entry) bool { return e.Kind == scoring.Void && e.Source != store.FromRemarking }) {
+			disputed = append(disputed, draft.StudentID)
+		}
 	}
 	for _, day := range slices.Sorted(maps.Keys(arriving)) {
 		first, err := tx.TakeArrivals(ctx, campaignID, day, len(arriving[day]))
@@ -98,7 +103,7 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 			entries[index].Arrival = first + offset
 		}
 	}
-	return outcomes, tx.AddEntries(ctx, campaignID, entries)
+	return outcomes, errors.Join(tx.AddEntries(ctx, campaignID, entries), tx.RecountMinutes(ctx, disputed))
 }
 
 // lockDays locks the drafts' students, and reads what their days already hold.

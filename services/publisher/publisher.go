@@ -18,10 +18,9 @@ import (
 )
 
 const (
-	maxLine      = 120
-	maxName      = 40
-	maxPrivacy   = 20_000
-	maxLogoBytes = 200 << 10
+	maxLine    = 120
+	maxName    = 40
+	maxPrivacy = 20_000
 )
 
 // Service changes the site's settings.
@@ -62,7 +61,7 @@ func (s *Service) Save(ctx context.Context, actor access.Actor, typed store.Site
 
 		PrivacyEnglish: readNotice(&check, "site_privacy_english", typed.PrivacyEnglish),
 	}
-	tag := logo.Tag(&check, "site_logo", maxLogoBytes)
+	fitted := logo.Fit(&check, "site_logo", picture.Logo)
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
@@ -78,7 +77,7 @@ func (s *Service) Save(ctx context.Context, actor access.Actor, typed store.Site
 			return err
 		}
 		if logo.Wanted() {
-			if err := tx.SaveLogo(ctx, tag, logo.File); err != nil {
+			if err := tx.SaveLogo(ctx, fitted.Tag, fitted.Content); err != nil {
 				return err
 			}
 		}

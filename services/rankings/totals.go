@@ -3,6 +3,8 @@ package rankings
 import (
 	"cmp"
 	"context"
+
+	"daka/services/store"
 )
 
 // Totals counts a campaign up to its cut-off.
@@ -60,4 +62,25 @@ func (v View) Turnouts(ctx context.Context, kind Kind) ([]Turnout, error) {
 		}
 	}
 	return turnouts, nil
+}
+
+// Effort is a group's check-ins up to the cut-off, and how many it has to make them.
+type Effort struct {
+	Checkins, Enrolled int64
+}
+
+// Efforts returns those of a class, its school and the city. A class or a school that isn't known has none.
+func (v View) Efforts(ctx context.Context, of store.ClassOfSchool) (class, school, city Effort, err error) {
+	t, err := v.table(ctx, checkinsSlot)
+	if err != nil {
+		return class, school, city, err
+	}
+	d := t.directory
+	if size := d.schoolByID[of.SchoolID]; size != nil {
+		school = Effort{t.sumsOf(Query{Kind: Schools})[of.SchoolID].Credits, size.Roster}
+	}
+	if size := d.classOf(store.Student{SchoolID: of.SchoolID, Class: of.Label}); size.ID != 0 && !d.partial {
+		class = Effort{t.sumsOf(Query{Kind: Classes})[size.ID].Credits, size.Enrolled}
+	}
+	return class, school, Effort{t.ranking(Query{Kind: Students}).ladder.Sum(), d.students}, nil
 }

@@ -50,7 +50,7 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaign *store.C
 	}
 	var check input.Checker
 	reward := form.over(&check, store.Reward{CampaignID: campaign.ID}, campaign.Zone)
-	tag := image.Tag(&check, "picture", maxPictureBytes)
+	fitted := image.Fit(&check, "picture", picture.Small)
 	if err := check.Problems.Err(); err != nil {
 		return 0, err
 	}
@@ -58,7 +58,7 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaign *store.C
 		if reward.ID, err = tx.AddReward(ctx, reward); err != nil {
 			return err
 		}
-		if err := tx.SaveRewardPicture(ctx, reward.ID, tag, image.File); err != nil {
+		if err := tx.SaveRewardPicture(ctx, reward.ID, fitted.Tag, fitted.Content); err != nil {
 			return err
 		}
 		return tx.Audit(ctx, actor.Did(s.Now(), "reward_add", campaign.ID, auditDetail(reward, campaign.Zone)))
@@ -76,11 +76,11 @@ func (s *Service) Update(
 		}
 		var check input.Checker
 		*reward = form.over(&check, *reward, campaign.Zone)
-		tag := image.Tag(&check, "picture", maxPictureBytes)
+		fitted := image.Fit(&check, "picture", picture.Small)
 		if err := check.Problems.Err(); err != nil || !image.Wanted() {
 			return err
 		}
-		return tx.SaveRewardPicture(ctx, id, tag, image.File)
+		return tx.SaveRewardPicture(ctx, id, fitted.Tag, fitted.Content)
 	})
 }
 

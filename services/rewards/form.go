@@ -10,12 +10,11 @@ import (
 )
 
 const (
-	maxTitle        = 60
-	maxStock        = 10_000_000
-	maxPerStudent   = 100
-	maxCost         = 100_000_000
-	maxDays         = 366
-	maxPictureBytes = 500 << 10
+	maxTitle      = 60
+	maxStock      = 10_000_000
+	maxPerStudent = 100
+	maxCost       = 100_000_000
+	maxDays       = 366
 )
 
 // Form is a reward as typed.

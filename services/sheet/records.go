@@ -4,6 +4,7 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"strings"
 
 	"daka/services/input"
 	"daka/services/problem"
@@ -79,6 +80,15 @@ func (r Record) Has(key string) bool {
 
 // Text returns a column's tidied value, or "".
 func (r Record) Text(key string) string { return cellText(r.raw(key)) }
+
+// Lines is Text, but keeps the cell's line breaks.
+func (r Record) Lines(key string) string {
+	lines := strings.Split(r.raw(key), "\n")
+	for i, line := range lines {
+		lines[i] = cellText(line)
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
 
 // Fault returns a problem placed in this row. Its message may name the column's Cell and Value.
 func (r Record) Fault(key, column string, args ...any) *problem.Problem {

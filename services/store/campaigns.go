@@ -39,6 +39,13 @@ type Campaign struct {
 	ShownUntil     int64      // the cut-off that readers had seen when the settings were last saved
 	TieSalt        int64
 	CopiedFrom     int64 // 0 unless it began as a copy
+
+	Kind       Kind
+	CheckingIn CheckingIn
+	ReadingCap int // minutes a day; 0 if no reading is noted
+	Goal       Goal
+	Face       Face
+	Badges     []Badge // nil for the shipped ones
 }
 
 // Joining says how students get into a campaign.
@@ -54,7 +61,8 @@ const campaignSettings = `
 	slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
 	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
 	publishing, frozen_at, min_enrolment, frame_origins,
-	divisions, class_boards, earlier_credits, before_freeze, shown_until, tie_salt, copied_from`
+	divisions, class_boards, earlier_credits, before_freeze, shown_until, tie_salt, copied_from,
+	kind, checking_in, reading_cap, goal, goal_each, goal_city, face, badges`
 
 // settings serves both for scanning and as arguments, since database/sql follows pointers.
 func (c *Campaign) settings() []any {
@@ -65,6 +73,7 @@ func (c *Campaign) settings() []any {
 		&c.Publishing, &c.FrozenAt, &c.MinEnrolment, &c.FrameOrigins,
 		jsonColumn{&c.Divisions}, &c.ClassBoards, jsonColumn{&c.EarlierCredits}, &c.BeforeFreeze, &c.ShownUntil, &c.TieSalt,
 		&c.CopiedFrom,
+		&c.Kind, &c.CheckingIn, &c.ReadingCap, &c.Goal.Measure, &c.Goal.Each, &c.Goal.City, jsonColumn{&c.Face}, jsonColumn{&c.Badges},
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 // Ending says how far a campaign has been closed.
 type Ending struct {
 	AppealUntil scoring.Day // 0 until provisional results are announced
-	FinishDays  int         // 0 for as many as aren't excused
+	FinishDays  int         // 0 for the default
 	ResultsID   int64       // 0 until the results are final
 	FinalAt     int64
 	PurgedAt    int64
@@ -56,13 +56,22 @@ func (c *Campaign) StageAt(now time.Time) Stage {
 	}
 }
 
-// FinisherDays returns how many days make a finisher. A threshold that a shortened campaign
-// can no longer reach gives way to the default, which is every day that isn't excused.
+// FinisherDays returns how many days make a finisher. A threshold that a shortened campaign can no longer reach gives way to
+// the default: every day that isn't excused or, in a campaign of some kind, four in five of them.
 func (c *Campaign) FinisherDays() int {
-	if 0 < c.FinishDays && c.FinishDays <= int(c.Last-c.First+1) {
+	switch {
+	case 0 < c.FinishDays && c.FinishDays <= int(c.Last-c.First+1):
 		return c.FinishDays
+	case c.Kind != "":
+		return max(1, c.DaysInAll()*4/5)
+	default:
+		return max(1, c.DaysInAll())
 	}
-	return max(1, int(c.DaysDue(scoring.Period{Span: scoring.Overall}, scoring.Cutoff{Current: c.Last})))
+}
+
+// DaysInAll counts the campaign's days that aren't excused.
+func (c *Campaign) DaysInAll() int {
+	return int(c.DaysDue(scoring.Period{Span: scoring.Overall}, scoring.Cutoff{Current: c.Last}))
 }
 
 // SaveEnding stores how far a campaign has been closed.

@@ -20,11 +20,12 @@ const (
 	FromCorrection Source = 5
 	FromTask       Source = 6
 	FromPartner    Source = 7
+	FromRemarking  Source = 8 // replaces a task's attempt after its key was corrected
 )
 
 var sourceNames = map[Source]string{
 	FromTap: "student", FromImport: "import", FromMakeUp: "make_up", FromTeacher: "teacher",
-	FromCorrection: "correction", FromTask: "task", FromPartner: "partner",
+	FromCorrection: "correction", FromTask: "task", FromPartner: "partner", FromRemarking: "remarking",
 }
 
 // Name is how exports and downloads give the source.
@@ -39,6 +40,9 @@ type Entry struct {
 	Arrival   int
 	StaffID   int64
 	Reason    string
+
+	RightAnswers int
+	Answers      string // an AnswerSheet, if it is an attempt at a task
 }
 
 // usualDays sizes slices.
@@ -47,15 +51,15 @@ const usualDays = 32
 // Each column costs a read of many ledgers time, so a query takes only the first few that it needs.
 var entryColumns = []string{
 	"student_id", "day", "seq", "kind", "score", "voids", "stored_at",
-	"source", "arrival",
-	"made_at", "staff_id", "reason",
+	"source", "arrival", "right_answers",
+	"made_at", "staff_id", "reason", "answers",
 }
 
 func entryFields(e *Entry) []any {
 	return []any{
 		whole(&e.StudentID), whole(&e.Day), whole(&e.Seq), whole(&e.Kind), whole(&e.Score), whole(&e.Voids), whole(&e.StoredAt),
-		whole(&e.Source), whole(&e.Arrival),
-		whole(&e.MadeAt), whole(&e.StaffID), &e.Reason,
+		whole(&e.Source), whole(&e.Arrival), whole(&e.RightAnswers),
+		whole(&e.MadeAt), whole(&e.StaffID), &e.Reason, &e.Answers,
 	}
 }
 
@@ -74,13 +78,13 @@ func (q Queries) eachEntry(ctx context.Context, studentIDs []int64, last string,
 
 // Entries returns the whole ledgers of some students, by student, day and sequence.
 func (q Queries) Entries(ctx context.Context, studentIDs ...int64) (entries []Entry, err error) {
-	err = q.eachEntry(ctx, studentIDs, "reason", func(e Entry) { entries = append(entries, e) })
+	err = q.eachEntry(ctx, studentIDs, "answers", func(e Entry) { entries = append(entries, e) })
 	return entries, err
 }
 
 func (q Queries) entriesByStudent(ctx context.Context, studentIDs []int64) (map[int64][]Entry, error) {
 	entries := make([]Entry, 0, usualDays*len(studentIDs))
-	err := q.eachEntry(ctx, studentIDs, "arrival", func(e Entry) { entries = append(entries, e) })
+	err := q.eachEntry(ctx, studentIDs, "right_answers", func(e Entry) { entries = append(entries, e) })
 	return runs(entries, func(e Entry) int64 { return e.StudentID }), err
 }
 
@@ -103,14 +107,20 @@ func Scored(entries []Entry) []scoring.Entry {
 
 // AddEntries appends to the ledger. Its primary key refuses a second entry in the same place.
 func (tx *Tx) AddEntries(ctx context.Context, campaignID int64, entries []Entry) error {
-	const insert = `
-		INSERT INTO entries (campaign_id, student_id, day, seq, kind, score, voids, stored_at,
-		                     made_at, source, arrival, staff_id, reason)`
-	return insertAll(ctx, tx, insert, entries, func(e Entry) []any {
-		return []any{
+	columns := "campaign_id, student_id, day, seq, kind, score, voids, stored_at, made_at, source, arrival, staff_id, reason"
+	answered := slices.ContainsFunc(entries, func(e Entry) bool { return e.Answers != "" }) // plain taps are spared two values each
+	if answered {
+		columns += ", right_answers, answers"
+	}
+	return insertAll(ctx, tx, `INSERT INTO entries (`+columns+`)`, entries, func(e Entry) []any {
+		values := []any{
 			campaignID, e.StudentID, int64(e.Day), int64(e.Seq), int64(e.Kind), e.Score, int64(e.Voids),
 			e.StoredAt, e.MadeAt, int64(e.Source), int64(e.Arrival), e.StaffID, e.Reason,
 		}
+		if answered {
+			return append(values, int64(e.RightAnswers), e.Answers)
+		}
+		return values
 	})
 }
 

@@ -24,7 +24,7 @@ func (q Queries) MergedStudents(ctx context.Context, formerIDs ...int64) (map[in
 	}, `SELECT former_id, student_id, session_version FROM merged_students WHERE former_id`+q.dialect.in("$1"), q.dialect.list(formerIDs))
 }
 
-// MergeStudents deletes one record of a child after handing its claims, codes, sign-ins and former details to another,
+// MergeStudents deletes one record of a child after handing its claims, readings, codes, sign-ins and former details to another,
 // which is stored with the number, consent and standing given. The caller holds both locks, and has copied the ledger.
 func (tx *Tx) MergeStudents(ctx context.Context, from, into Student, at int64) error {
 	for _, statement := range []string{
@@ -32,6 +32,9 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into Student, at int64) e
 		`UPDATE claims SET seq = -1 - seq - (SELECT count(*) FROM claims held WHERE held.student_id = $2 AND held.reward_id = claims.reward_id)
 		 WHERE student_id = $1`,
 		`UPDATE claims SET student_id = $2, seq = -1 - seq WHERE student_id = $1`,
+		`DELETE FROM readings
+		 WHERE student_id = $2 AND minutes < (SELECT minutes FROM readings other WHERE other.student_id = $1 AND other.day = readings.day)`,
+		`UPDATE readings SET student_id = $2 WHERE student_id = $1 AND day NOT IN (SELECT day FROM readings WHERE student_id = $2)`,
 		`UPDATE audit_reasons SET student_id = $2 WHERE student_id = $1`,
 		`UPDATE merged_students SET student_id = $2 WHERE student_id = $1`,
 		`INSERT INTO merged_students (former_id, student_id, session_version)
@@ -52,6 +55,7 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into Student, at int64) e
 			WHERE id = $1`,
 			into.ID, into.Number, into.NumberHash, into.ConsentedAt, into.PublicName, into.Disqualified, into.SignedInAt, into.JoinedAt),
 		tx.rememberDetails(ctx, into.ID, from),
+		tx.RecountMinutes(ctx, []int64{into.ID}),
 		tx.mergeChildren(ctx, from.ID, into.ID),
 		tx.DeleteStudent(ctx, from, at),
 		tx.MarkChanged(ctx, into.CampaignID, at, into.ID))

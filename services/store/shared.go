@@ -2,12 +2,10 @@ package store
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"daka/services/batch"
-	"daka/services/scoring"
 )
 
 // sharedTimeout is how soon a student hears that the database hangs.
@@ -20,13 +18,9 @@ type Shared struct {
 	entries  *batch.Queue[int64, []Entry]
 	claims   *batch.Queue[int64, []Claim]
 	listings *batch.Queue[[]int64, map[int64]Listing]
-	tasks    *batch.Queue[campaignDays, Task]
+	readings *batch.Queue[int64, []Reading]
 	rewards  *batch.Queue[int64, bool]
-}
-
-type campaignDays struct {
-	campaignID  int64
-	first, last scoring.Day
+	queries  *Queries
 }
 
 func newShared(q Queries) Shared {
@@ -34,14 +28,9 @@ func newShared(q Queries) Shared {
 		students: batch.Lookup(sharedTimeout, q.StudentsByID),
 		entries:  batch.Lookup(sharedTimeout, q.entriesByStudent),
 		claims:   batch.Lookup(sharedTimeout, q.claimsByStudent),
-		tasks: batch.Distinct(sharedTimeout, func(ctx context.Context, days campaignDays) (Task, error) {
-			task, err := q.LatestTask(ctx, days.campaignID, days.first, days.last)
-			if errors.Is(err, ErrNotFound) {
-				return Task{}, nil
-			}
-			return task, err
-		}),
-		rewards: batch.Distinct(sharedTimeout, q.offersRewards),
+		readings: batch.Lookup(sharedTimeout, q.readingsByStudent),
+		queries:  &q,
+		rewards:  batch.Distinct(sharedTimeout, q.offersRewards),
 		listings: batch.New(sharedTimeout, func(ctx context.Context, lists [][]int64) ([]map[int64]Listing, error) {
 			found, err := q.listings(ctx, slices.Concat(lists...))
 			return slices.Repeat([]map[int64]Listing{found}, len(lists)), err
@@ -58,7 +47,7 @@ func (s Shared) Student(ctx context.Context, id int64) (Student, error) {
 	return student, err
 }
 
-// Entries returns a student's ledger, by day and sequence, without MadeAt, StaffID and Reason.
+// Entries returns a student's ledger, by day and sequence, without MadeAt, StaffID, Reason and Answers.
 func (s Shared) Entries(ctx context.Context, studentID int64) ([]Entry, error) {
 	return s.entries.Do(ctx, studentID)
 }
@@ -73,12 +62,12 @@ func (s Shared) Listings(ctx context.Context, studentIDs []int64) (map[int64]Lis
 	return s.listings.Do(ctx, studentIDs)
 }
 
-// LatestTask returns the last task of the days first to last, or the zero Task.
-func (s Shared) LatestTask(ctx context.Context, campaignID int64, first, last scoring.Day) (Task, error) {
-	return s.tasks.Do(ctx, campaignDays{campaignID, first, last})
-}
-
 // OffersRewards reports whether a campaign has a reward that isn't withdrawn.
 func (s Shared) OffersRewards(ctx context.Context, campaignID int64) (bool, error) {
 	return s.rewards.Do(ctx, campaignID)
+}
+
+// Readings lists what a student noted, by day.
+func (s Shared) Readings(ctx context.Context, studentID int64) ([]Reading, error) {
+	return s.readings.Do(ctx, studentID)
 }

@@ -63,13 +63,17 @@ func arrivalFields(a *Arrival) []any {
 	return []any{&a.Place, &a.MadeAt, &a.Source, &a.StudentID, &a.School, &a.Class, &a.Number, &a.Name}
 }
 
-// checkedInOnDay is scoring.HasCheckin for the student s and the day $2.
-var checkedInOnDay = fmt.Sprintf(`EXISTS (
-	SELECT 1 FROM entries attempt
-	WHERE attempt.student_id = s.id AND attempt.day = $2 AND attempt.kind = %d AND NOT EXISTS (
-	    SELECT 1 FROM entries v
-	    WHERE v.student_id = attempt.student_id AND v.day = attempt.day AND v.kind = %d AND v.voids = attempt.seq))`,
-	scoring.Attempt, scoring.Void)
+// checkedInOn is scoring.HasCheckin for the student s.
+func checkedInOn(day string) string {
+	return fmt.Sprintf(`EXISTS (
+		SELECT 1 FROM entries attempt
+		WHERE attempt.student_id = s.id AND attempt.day = %s AND attempt.kind = %d AND NOT EXISTS (
+		    SELECT 1 FROM entries v
+		    WHERE v.student_id = attempt.student_id AND v.day = attempt.day AND v.kind = %d AND v.voids = attempt.seq))`,
+		day, scoring.Attempt, scoring.Void)
+}
+
+var checkedInOnDay = checkedInOn("$2")
 
 // arrivalsQuery gives one row per check-in that stands. A day that was voided and checked in again has
 // two arrival numbers, of which the later counts. CROSS JOIN tells SQLite which table to start from.

@@ -25,6 +25,7 @@ type Student struct {
 	JoinedAt       int64 // 0 unless they came by a join link
 	AddedAt        int64 // stored, but not read back: boards that are held back count only those added before their cut-off
 	ChildID        int64
+	Grade          int // their class's; 0 if it isn't known
 }
 
 // Consented reports whether a guardian has agreed to the child's taking part.
@@ -36,7 +37,7 @@ func (s Student) NumberKey() string { return spelling.NumberKey(s.Number, s.Numb
 const selectStudents = `
 	SELECT s.id, s.campaign_id, s.school_id, schools.name, classes.label, s.number, s.number_hash, s.name,
 	       children.sealed_code, children.session_version + s.version_shift,
-	       s.consented_at, s.public_name, s.disqualified, s.signed_in_at, s.joined_at, s.child_id
+	       s.consented_at, s.public_name, s.disqualified, s.signed_in_at, s.joined_at, s.child_id, classes.grade
 	FROM students s
 	JOIN schools ON schools.id = s.school_id
 	JOIN classes ON classes.id = s.class_id
@@ -46,7 +47,7 @@ func studentFields(s *Student) []any {
 	return []any{
 		whole(&s.ID), whole(&s.CampaignID), whole(&s.SchoolID), &s.School, &s.Class, &s.Number, &s.NumberHash, &s.Name,
 		&s.SealedCode, whole(&s.SessionVersion), whole(&s.ConsentedAt), &s.PublicName, &s.Disqualified,
-		whole(&s.SignedInAt), whole(&s.JoinedAt), whole(&s.ChildID),
+		whole(&s.SignedInAt), whole(&s.JoinedAt), whole(&s.ChildID), whole(&s.Grade),
 	}
 }
 

@@ -2,78 +2,66 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"encoding/json"
+	"errors"
 
 	"daka/services/scoring"
 )
 
-// Task is what staff have set for one day.
+// Task is what staff have set for one day, for one division or for everyone else.
 type Task struct {
 	Day        scoring.Day
-	Text, Link string
+	Text, Link string // each line of the text is a paragraph
 	Questions  []Question
 	Credits    int64 // for each right answer
 	Attempts   int
+	Grade      int // one of its division's; 0 for everyone else
+	Draw       int // how many questions an attempt draws and shuffles; 0 for all of them, as they are
+	Picture    string
 }
 
 // Question is one multiple-choice question.
 type Question struct {
 	Prompt  string   `json:"prompt"`
 	Options []string `json:"options"`
-	Right   string   `json:"right"` // the letter of an option, from A
+	Right   string   `json:"right"` // the letters of the options that must be chosen, from A and in order
+
+	// ID outlasts corrections. It is empty in a question that was stored before answers were.
+	ID          string `json:"id,omitempty"`
+	Truth       bool   `json:"truth,omitempty"` // its options are true and false
+	Fixed       string `json:"fixed,omitempty"` // the letters of the options that are never shuffled
+	Explanation string `json:"explanation,omitempty"`
+	Struck      bool   `json:"struck,omitempty"` // it is no longer asked, and counts as right
 }
 
-type questionsColumn struct{ questions *[]Question }
+const taskColumns = `day, grade, body, link, questions, credits, attempts, draw, picture`
 
-// Scan implements sql.Scanner.
-func (c questionsColumn) Scan(value any) error {
-	var text sql.NullString
-	if err := text.Scan(value); err != nil {
-		return err
-	}
-	*c.questions = nil // or Unmarshal would write over those of the row before
-	return json.Unmarshal([]byte(text.String), c.questions)
-}
-
-const selectTasks = `
-	SELECT day, body, link, questions, credits, attempts FROM tasks
-	WHERE campaign_id = $1 AND day BETWEEN $2 AND $3`
+const selectTasks = `SELECT ` + taskColumns + ` FROM tasks WHERE campaign_id = $1 AND day BETWEEN $2 AND $3`
 
 func taskFields(t *Task) []any {
-	return []any{&t.Day, &t.Text, &t.Link, questionsColumn{&t.Questions}, &t.Credits, &t.Attempts}
+	return []any{&t.Day, &t.Grade, &t.Text, &t.Link, jsonColumn{&t.Questions}, &t.Credits, &t.Attempts, &t.Draw, &t.Picture}
 }
 
-// Tasks returns the tasks of the days first to last, in order.
+// Tasks returns the tasks of the days first to last, by day and grade.
 func (q Queries) Tasks(ctx context.Context, campaignID int64, first, last scoring.Day) ([]Task, error) {
-	return all(ctx, q, taskFields, selectTasks+` ORDER BY day`, campaignID, first, last)
+	return all(ctx, q, taskFields, selectTasks+` ORDER BY day, grade`, campaignID, first, last)
 }
 
-// LatestTask returns the last of those tasks, or ErrNotFound.
-func (q Queries) LatestTask(ctx context.Context, campaignID int64, first, last scoring.Day) (Task, error) {
-	return one(ctx, q, taskFields, selectTasks+` ORDER BY day DESC LIMIT 1`, campaignID, first, last)
+// TaskOutlines is Tasks with only the day and the grade of each.
+func (q Queries) TaskOutlines(ctx context.Context, campaignID int64, first, last scoring.Day) ([]Task, error) {
+	return all(ctx, q, func(t *Task) []any { return taskFields(t)[:2] },
+		`SELECT day, grade FROM tasks WHERE campaign_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, grade`, campaignID, first, last)
 }
 
-// TaskDays returns the days from first to last that have a task, the latest first.
-func (q Queries) TaskDays(ctx context.Context, campaignID int64, first, last scoring.Day) ([]scoring.Day, error) {
-	return all(ctx, q, itself[scoring.Day],
-		`SELECT day FROM tasks WHERE campaign_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day DESC`, campaignID, first, last)
-}
-
-// SaveTask sets a day's task, in place of any that it had.
+// SaveTask stores a task, in place of any of its day and grade.
 func (tx *Tx) SaveTask(ctx context.Context, campaignID int64, task Task) error {
-	questions, err := json.Marshal(task.Questions)
-	if err != nil {
-		return err
-	}
-	return tx.exec(ctx, `
-		INSERT INTO tasks (campaign_id, day, body, link, questions, credits, attempts) VALUES ($1, $2, $3, $4, $5, $6, $7)
-		ON CONFLICT (campaign_id, day) DO UPDATE SET body = excluded.body, link = excluded.link,
-			questions = excluded.questions, credits = excluded.credits, attempts = excluded.attempts`,
-		campaignID, task.Day, task.Text, task.Link, string(questions), task.Credits, task.Attempts)
+	values := append([]any{campaignID}, taskFields(&task)...)
+	_, err := tx.RemoveTasks(ctx, campaignID, task.Day, task.Grade, task.Grade)
+	return errors.Join(err,
+		tx.exec(ctx, `INSERT INTO tasks (campaign_id, `+taskColumns+`) VALUES `+placeholders(1, len(values)), values...))
 }
 
-// RemoveTask reports whether the day had a task.
-func (tx *Tx) RemoveTask(ctx context.Context, campaignID int64, day scoring.Day) (bool, error) {
-	return tx.affects(ctx, `DELETE FROM tasks WHERE campaign_id = $1 AND day = $2`, campaignID, day)
+// RemoveTasks reports whether a day had a task for some of the grades.
+func (tx *Tx) RemoveTasks(ctx context.Context, campaignID int64, day scoring.Day, fromGrade, toGrade int) (bool, error) {
+	return tx.affects(ctx, `DELETE FROM tasks WHERE campaign_id = $1 AND day = $2 AND grade BETWEEN $3 AND $4`,
+		campaignID, day, fromGrade, toGrade)
 }

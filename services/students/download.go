@@ -13,24 +13,41 @@ import (
 var kindNames = map[scoring.EntryKind]string{scoring.Attempt: "attempt", scoring.Adjustment: "adjustment", scoring.Void: "void"}
 
 type recordFile struct {
-	Campaign     string       `json:"campaign"`
-	ID           int64        `json:"id"`
-	Name         string       `json:"name"`
-	School       string       `json:"school"`
-	Class        string       `json:"class"`
-	Number       string       `json:"student_no"`
-	NumberHashed bool         `json:"student_no_hashed"`
-	Code         string       `json:"code"`
-	PublicName   bool         `json:"public_name"`
-	Disqualified bool         `json:"disqualified"`
-	JoinedAt     string       `json:"joined_at,omitempty"`
-	SignedInAt   string       `json:"first_signed_in_at,omitempty"`
-	ConsentedAt  string       `json:"consented_at,omitempty"`
-	Entries      []entryLine  `json:"entries"`
-	Claims       []claimLine  `json:"claims"`
-	OtherCodes   []string     `json:"other_codes,omitempty"`
-	Former       []formerLine `json:"former_details,omitempty"`
-	Links        []linkLine   `json:"app_links,omitempty"`
+	Campaign     string        `json:"campaign"`
+	ID           int64         `json:"id"`
+	Name         string        `json:"name"`
+	School       string        `json:"school"`
+	Class        string        `json:"class"`
+	Number       string        `json:"student_no"`
+	NumberHashed bool          `json:"student_no_hashed"`
+	Code         string        `json:"code"`
+	PublicName   bool          `json:"public_name"`
+	Disqualified bool          `json:"disqualified"`
+	JoinedAt     string        `json:"joined_at,omitempty"`
+	SignedInAt   string        `json:"first_signed_in_at,omitempty"`
+	ConsentedAt  string        `json:"consented_at,omitempty"`
+	Entries      []entryLine   `json:"entries"`
+	Claims       []claimLine   `json:"claims"`
+	OtherCodes   []string      `json:"other_codes,omitempty"`
+	Former       []formerLine  `json:"former_details,omitempty"`
+	Links        []linkLine    `json:"app_links,omitempty"`
+	Readings     []readingLine `json:"readings,omitempty"`
+	Answers      []answerLine  `json:"answers,omitempty"`
+}
+
+type readingLine struct {
+	Day     string `json:"day"`
+	Book    string `json:"book"`
+	Minutes int    `json:"minutes"`
+}
+
+// answerLine doesn't say what is right, which would give away a day that is still open.
+type answerLine struct {
+	Day      string   `json:"day"`
+	Attempt  int      `json:"attempt"`
+	Question string   `json:"question"` // empty if staff have since removed it
+	Letters  string   `json:"letters"`
+	Chosen   []string `json:"chosen"`
 }
 
 type linkLine struct {
@@ -107,6 +124,12 @@ func (r Record) file(campaign *store.Campaign) recordFile {
 	}
 	for _, was := range r.Former {
 		file.Former = append(file.Former, formerLine{was.Name, was.School, was.Class, was.Number, was.NumberHash != ""})
+	}
+	for _, reading := range r.Readings {
+		file.Readings = append(file.Readings, readingLine{reading.Day.String(), reading.Title, reading.Minutes})
+	}
+	for _, given := range r.Answers {
+		file.Answers = append(file.Answers, answerLine{given.Day.String(), given.Attempt, given.Prompt, given.Chosen, given.ChosenOptions()})
 	}
 	for _, link := range r.Links {
 		file.Links = append(file.Links, linkLine{link.Partner, instant(link.LinkedAt), link.Remind, r.Reminded[link.ID]})

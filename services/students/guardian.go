@@ -10,6 +10,7 @@ import (
 	"daka/services/readers"
 	"daka/services/rewards"
 	"daka/services/store"
+	"daka/services/tasks"
 )
 
 // Record is all that is stored on a child.
@@ -25,6 +26,8 @@ type Record struct {
 	// Reminded holds, by link, the reader's id where it is kept for reminders.
 	Reminded map[int64]string
 	Others   Places // the child's other campaigns
+	Readings []store.Reading
+	Answers  []tasks.Given
 }
 
 // Code returns a signed-in student's own code, as slips show it.
@@ -45,7 +48,10 @@ func (s *Service) Record(ctx context.Context, student store.Student) (Record, er
 	for _, sealed := range spare {
 		record.OtherCodes = append(record.OtherCodes, s.Keys.Unseal(sealed).Printed())
 	}
-	if err := errors.Join(claimsErr, formerErr, err); err != nil {
+	var readingsErr, answersErr error
+	record.Readings, readingsErr = s.DB.Shared.Readings(ctx, student.ID)
+	record.Answers, answersErr = s.Tasks.Answered(ctx, student.CampaignID, entries)
+	if err := errors.Join(claimsErr, formerErr, readingsErr, answersErr, err); err != nil {
 		return Record{}, err
 	}
 	if record.Others, err = s.records(ctx, student.ChildID); err != nil {

@@ -7,11 +7,13 @@ import (
 	"time"
 
 	"daka/services/campaigns"
+	"daka/services/goals"
 	"daka/services/imports"
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/secret"
 	"daka/services/store"
+	"daka/services/tasks"
 	"daka/services/throttle"
 )
 
@@ -25,6 +27,8 @@ type Service struct {
 	Catalog  *campaigns.Catalog
 	Imports  *imports.Service
 	Rankings *rankings.Reader
+	Goals    *goals.Service
+	Tasks    *tasks.Service
 	Throttle throttle.Counter
 	Now      func() time.Time
 }

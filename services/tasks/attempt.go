@@ -11,7 +11,7 @@ import (
 	"daka/services/store"
 )
 
-// Answers is a student's form: day, version, attempt (its number, from 1), and a letter in each AnswerField.
+// Answers is a student's form: day, version, attempt (its number, from 1), and the chosen letters in each AnswerField.
 type Answers map[string]string
 
 // AnswerField names the field that answers the question at an index.
@@ -35,20 +35,15 @@ func (s *Service) Attempt(ctx context.Context, campaign *store.Campaign, student
 	case answers["day"] != today.String():
 		return "", problem.New(problem.Conflict, "task_other_day")
 	}
-	task, err := taskOn(ctx, s.DB.Queries, campaign, today)
+	entry, task, err := s.marked(ctx, campaign, student, answers)
 	if err != nil {
 		return "", err
 	}
-	number, err := strconv.Atoi(answers["attempt"])
-	if err != nil || number < 1 {
-		return "", problem.New(problem.Invalid, "bad_request")
+	draft := ledger.Draft{Entry: entry, Admit: admit(entry.Sheet().Number, task.Attempts)}
+	if sizeOf(task) == 0 {
+		draft.Entry.Source, draft.Entry.Answers, draft.Admit = store.FromTap, "", ledger.Once
 	}
-	right, err := answers.mark(task.Questions)
-	if err != nil {
-		return "", err
-	}
-	entry := ledger.Attempt(student.ID, today, scoreOf(campaign, task, right), now, store.FromTask)
-	outcome, err := s.Queue.Append(ctx, campaign.ID, ledger.Draft{Entry: entry, Admit: admit(number, task.Attempts)})
+	outcome, err := s.Queue.Append(ctx, campaign.ID, draft)
 	switch outcome {
 	case usedUp:
 		return "", problem.New(problem.Conflict, "task_used_up")
@@ -61,35 +56,32 @@ func (s *Service) Attempt(ctx context.Context, campaign *store.Campaign, student
 	}
 }
 
-func scoreOf(campaign *store.Campaign, task store.Task, right int64) int64 {
-	return campaign.BaseCredits + right*task.Credits
+// marked returns the entry that answers would make. A task without questions is handed in only where that is the way to check in.
+func (s *Service) marked(
+	ctx context.Context, campaign *store.Campaign, student store.Student, answers Answers,
+) (entry store.Entry, task store.Task, err error) {
+	now := s.Now()
+	if task, err = s.taskFor(ctx, campaign, student, campaign.Today(now)); err != nil {
+		return entry, task, err
+	}
+	sheet := store.AnswerSheet{Grade: task.Grade, Credits: task.Credits}
+	if sheet.Number, err = strconv.Atoi(answers["attempt"]); err != nil || sheet.Number < 1 {
+		return entry, task, problem.New(problem.Invalid, "bad_request")
+	}
+	if sizeOf(task) == 0 && (IsEmpty(task) || campaign.CheckingIn != store.ByTask) {
+		return entry, task, taskChanged()
+	}
+	sheet.Answers, err = s.paperFor(task, student.ID, sheet.Number).mark(answers)
+	return ledger.Attempt(student.ID, task.Day, campaign.BaseCredits, now, store.FromTask).Answered(sheet), task, err
 }
 
 // ScoredAlike reports whether today's attempt of the answers' number is known to have scored what they would.
 func (s *Service) ScoredAlike(ctx context.Context, campaign *store.Campaign, student store.Student, answers Answers) bool {
 	shown, unread := s.Show(ctx, campaign, student, "")
-	task, unfound := taskOn(ctx, s.DB.Queries, campaign, shown.Day)
-	right, unmarked := answers.mark(task.Questions)
-	number, _ := strconv.Atoi(answers["attempt"])
-	return errors.Join(unread, unfound, unmarked) == nil && 1 <= number && number <= len(shown.Made) &&
-		shown.Made[number-1].Score == scoreOf(campaign, task, right)
-}
-
-// mark counts the right answers. Every question needs an answer, so that a slip of the thumb costs no attempt.
-func (a Answers) mark(questions []store.Question) (right int64, err error) {
-	if len(questions) == 0 || a["version"] != versionOf(questions) {
-		return 0, problem.New(problem.Conflict, "task_changed")
-	}
-	var unanswered problem.List
-	for i, question := range questions {
-		switch letter := a[AnswerField(i)]; {
-		case !namesOption(letter, question.Options):
-			unanswered.Add(problem.InField(AnswerField(i), "task_unanswered"))
-		case letter == question.Right:
-			right++
-		}
-	}
-	return right, unanswered.Err()
+	entry, task, unmarked := s.marked(ctx, campaign, student, answers)
+	number := entry.Sheet().Number
+	return errors.Join(unread, unmarked) == nil &&
+		(sizeOf(task) == 0 || number <= len(shown.Made) && shown.Made[number-1].Score == entry.Score)
 }
 
 // admit lets in only the next attempt. It runs while the student's row is locked.

@@ -1,114 +1,146 @@
 package tasks
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"daka/services/access"
+	"daka/services/input"
+	"daka/services/picture"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/stale"
 	"daka/services/store"
 )
 
-// Days returns a task for every day of the window. Those of days without one are empty.
-func (s *Service) Days(ctx context.Context, actor access.Actor, campaign *store.Campaign) ([]store.Task, error) {
+// Slot is the place of one task: a date and the name of a division, which is empty for everyone else.
+type Slot struct {
+	Date, Division string
+}
+
+// Calendar returns the tasks of every day of the window. Everyone's comes first, and then each division's, even if they are empty.
+func (s *Service) Calendar(ctx context.Context, actor access.Actor, campaign *store.Campaign) ([][]store.Task, error) {
 	if err := actor.RequireOffice(store.Editor, campaign.ID); err != nil {
 		return nil, err
 	}
 	stored, err := s.DB.Tasks(ctx, campaign.ID, campaign.First, campaign.Last)
-	if err != nil {
-		return nil, err
-	}
-	days := make([]store.Task, campaign.Last-campaign.First+1)
-	for i := range days {
-		days[i] = emptyTask(campaign.First + scoring.Day(i))
-	}
+	byDay := map[scoring.Day][]store.Task{}
 	for _, task := range stored {
-		days[task.Day-campaign.First] = task
+		byDay[task.Day] = append(byDay[task.Day], task)
 	}
-	return days, nil
+	days := make([][]store.Task, campaign.Last-campaign.First+1)
+	for i := range days {
+		day := campaign.First + scoring.Day(i)
+		for division := range len(campaign.Divisions) + 1 {
+			task, _ := ownOf(byDay[day], campaign, day, division)
+			days[i] = append(days[i], task)
+		}
+	}
+	return days, err
 }
 
-func emptyTask(day scoring.Day) store.Task {
-	return store.Task{Day: day, Credits: defaultCredits, Attempts: defaultAttempts}
-}
-
-// Get returns one day's task with its answers, or an empty one.
-func (s *Service) Get(ctx context.Context, actor access.Actor, campaign *store.Campaign, date string) (store.Task, error) {
-	day, err := editableDay(actor, campaign, date)
-	if err != nil {
+// Open returns a slot's own task with its answers, or an empty one.
+func (s *Service) Open(ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot) (store.Task, error) {
+	if err := actor.RequireOffice(store.Editor, campaign.ID); err != nil {
 		return store.Task{}, err
 	}
-	return taskOn(ctx, s.DB.Queries, campaign, day)
+	return taskIn(ctx, s.DB.Queries, campaign, slot)
 }
 
-func taskOn(ctx context.Context, q store.Queries, campaign *store.Campaign, day scoring.Day) (store.Task, error) {
-	task, err := q.LatestTask(ctx, campaign.ID, max(day, campaign.First), min(day, campaign.Last))
-	if errors.Is(err, store.ErrNotFound) {
-		return emptyTask(day), nil
+func taskIn(ctx context.Context, q store.Queries, campaign *store.Campaign, slot Slot) (store.Task, error) {
+	day, ok := scoring.ParseDay(slot.Date)
+	if !ok || !campaign.Includes(day) {
+		return store.Task{}, problem.New(problem.NotFound, "task_no_day", "First", campaign.First.String(), "Last", campaign.Last.String())
 	}
+	division := campaign.Divisions.Named(slot.Division)
+	if division == 0 && slot.Division != "" {
+		return store.Task{}, problem.New(problem.NotFound, "no_division")
+	}
+	tasks, err := storedOn(ctx, q, campaign, day)
+	task, _ := ownOf(tasks, campaign, day, division)
 	return task, err
 }
 
-func editableDay(actor access.Actor, campaign *store.Campaign, date string) (scoring.Day, error) {
-	if err := actor.RequireOffice(store.Editor, campaign.ID); err != nil {
-		return 0, err
-	}
-	day, ok := scoring.ParseDay(date)
-	if !ok || !campaign.Includes(day) {
-		return 0, problem.New(problem.NotFound, "task_no_day", "First", campaign.First.String(), "Last", campaign.Last.String())
-	}
-	return day, nil
+// refuseIfStale returns a slot's task, unless it has changed since the context's form showed it.
+func refuseIfStale(ctx context.Context, q store.Queries, campaign *store.Campaign, slot Slot) (store.Task, error) {
+	stored, err := taskIn(ctx, q, campaign, slot)
+	return stored, cmp.Or(err, stale.Check(ctx, FormOf(stored)))
 }
 
-// Save sets one day's task. Attempts already made keep their scores.
-func (s *Service) Save(ctx context.Context, actor access.Actor, campaign *store.Campaign, date string, form Form) error {
-	day, err := editableDay(actor, campaign, date)
+func (s *Service) did(actor access.Actor, action string, campaign *store.Campaign, slot Slot) store.AuditEntry {
+	return actor.Did(s.Now(), action, campaign.ID, strings.TrimSpace(slot.Date+" "+slot.Division))
+}
+
+// write changes tasks under the campaign's lock, since a slot without a task has no row to lock.
+func (s *Service) write(ctx context.Context, did store.AuditEntry, change func(tx *store.Tx, locked *store.Campaign) error) error {
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		locked, err := tx.LockCampaign(ctx, did.CampaignID)
+		if err == nil {
+			err = change(tx, &locked)
+		}
+		if err != nil {
+			return err
+		}
+		return errors.Join(tx.DropUnusedPictures(ctx, locked.ID), tx.ExpirePages(ctx, locked.ID), tx.Audit(ctx, did))
+	})
+}
+
+// Set stores a slot's task. A correction that reaches attempts returns *Unconfirmed unless it is agreed to.
+func (s *Service) Set(ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot, form Form, agreed bool) error {
+	stored, err := s.Open(ctx, actor, campaign, slot)
 	if err != nil {
 		return err
 	}
 	task, err := form.parse()
-	if err != nil {
+	if err := cmp.Or(err, stale.Check(ctx, FormOf(stored))); err != nil {
 		return err
 	}
-	task.Day = day
-	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		if err := refuseIfStale(ctx, tx, campaign, day); err != nil {
+	task.Day, task.Grade = stored.Day, stored.Grade
+	return s.replace(ctx, campaign, replacement{
+		tasks: []store.Task{task}, agreed: agreed, staffID: actor.ID, did: s.did(actor, "task_saved", campaign, slot),
+		guard: func(tx *store.Tx) error {
+			_, err := refuseIfStale(ctx, tx.Queries, campaign, slot)
 			return err
-		}
-		if err := tx.SaveTask(ctx, campaign.ID, task); err != nil {
-			return err
-		}
-		return tx.Audit(ctx, actor.Did(s.Now(), "task_saved", campaign.ID, day.String()))
+		},
 	})
 }
 
-// refuseIfStale locks the campaign, since a day without a task has no row to lock.
-func refuseIfStale(ctx context.Context, tx *store.Tx, campaign *store.Campaign, day scoring.Day) error {
-	if _, err := tx.LockCampaign(ctx, campaign.ID); err != nil {
-		return err
+// Clear takes away a slot's task, if it has one. Attempts already made keep their scores.
+func (s *Service) Clear(ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot) error {
+	if stored, err := s.Open(ctx, actor, campaign, slot); err != nil || IsEmpty(stored) {
+		return cmp.Or(err, stale.Check(ctx, FormOf(stored)))
 	}
-	stored, err := taskOn(ctx, tx.Queries, campaign, day)
-	if err != nil {
+	return s.write(ctx, s.did(actor, "task_removed", campaign, slot), func(tx *store.Tx, _ *store.Campaign) error {
+		stored, err := refuseIfStale(ctx, tx.Queries, campaign, slot)
+		if err == nil {
+			from, to := gradesOf(campaign, campaign.Divisions.Named(slot.Division))
+			_, err = tx.RemoveTasks(ctx, campaign.ID, stored.Day, from, to)
+		}
 		return err
-	}
-	return stale.Check(ctx, FormOf(stored))
+	})
 }
 
-// Remove takes away one day's task, if it has one. Attempts already made keep their scores.
-func (s *Service) Remove(ctx context.Context, actor access.Actor, campaign *store.Campaign, date string) error {
-	day, err := editableDay(actor, campaign, date)
-	if err != nil {
+// SetPicture changes the picture of a slot's task.
+func (s *Service) SetPicture(ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot, change picture.Change) error {
+	if _, err := s.Open(ctx, actor, campaign, slot); err != nil {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		if err := refuseIfStale(ctx, tx, campaign, day); err != nil {
-			return err
+	var check input.Checker
+	fitted := change.Fit(&check, "task_picture", picture.Wide)
+	if !change.Wanted() {
+		check.Fail("task_picture", "required")
+	}
+	if err := check.Problems.Err(); err != nil {
+		return err
+	}
+	return s.write(ctx, s.did(actor, "task_saved", campaign, slot), func(tx *store.Tx, _ *store.Campaign) error {
+		task, err := taskIn(ctx, tx.Queries, campaign, slot)
+		if err != nil || IsEmpty(task) {
+			return cmp.Or(err, error(problem.New(problem.Conflict, "task_gone")))
 		}
-		if removed, err := tx.RemoveTask(ctx, campaign.ID, day); err != nil || !removed {
-			return err
-		}
-		return tx.Audit(ctx, actor.Did(s.Now(), "task_removed", campaign.ID, day.String()))
+		task.Picture = fitted.Tag
+		return errors.Join(tx.AddPicture(ctx, campaign.ID, fitted.Tag, fitted.Content), tx.SaveTask(ctx, campaign.ID, task))
 	})
 }

@@ -1,8 +1,8 @@
 package tasks
 
 import (
+	"cmp"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,15 +12,18 @@ import (
 
 // The limits of a task.
 const (
-	MaxQuestions = 5
-	MaxOptions   = 6
-	minOptions   = 2
-	maxText      = 500
-	maxLink      = 1000
-	maxPrompt    = 200
-	maxOption    = 100
-	maxCredits   = 10_000
-	maxAttempts  = 10
+	MaxQuestions   = 5 // that are all asked; of a larger pool, an attempt draws as many unless staff say otherwise
+	MaxPool        = 200
+	maxDraw        = 20
+	maxExplanation = 500
+	MaxOptions     = 6
+	minOptions     = 2
+	maxText        = 3000
+	maxLink        = 1000
+	maxPrompt      = 200
+	maxOption      = 100
+	maxCredits     = 10_000
+	maxAttempts    = 10
 
 	defaultCredits  = 2
 	defaultAttempts = 2
@@ -36,59 +39,85 @@ const (
 	promptField   = "task_question"
 	optionsField  = "task_options"
 	rightField    = "task_right"
-)
 
-// Letter names the option at an index: A, B, C and so on.
-func Letter(index int) string { return string(rune('A' + index)) }
+	divisionField    = "task_division"
+	drawField        = "task_draw"
+	explanationField = "task_explanation"
+	fixedField       = "task_fixed"
+	struckField      = "task_struck"
+)
 
 // Form is a task as staff type it. A question's fields end in its number, and its options are one a line.
 type Form map[string]string
 
-// QuestionFields returns the names of the fields of the question at an index.
-func QuestionFields(index int) (prompt, options, right string) {
-	suffix := "_" + strconv.Itoa(index+1)
-	return promptField + suffix, optionsField + suffix, rightField + suffix
-}
+// QuestionField returns the name of a field, such as task_question, of the question at an index.
+func QuestionField(name string, index int) string { return name + "_" + strconv.Itoa(index+1) }
 
 // FormOf returns the form that would save a task.
 func FormOf(task store.Task) Form {
 	form := Form{
-		textField: task.Text, linkField: task.Link,
+		textField: task.Text, linkField: task.Link, drawField: drawText(task),
 		creditsField: strconv.FormatInt(task.Credits, 10), attemptsField: strconv.Itoa(task.Attempts),
 	}
 	for i, question := range task.Questions {
-		prompt, options, right := QuestionFields(i)
-		form[prompt], form[options], form[right] = question.Prompt, strings.Join(question.Options, "\n"), question.Right
+		options, right := keyOf(question)
+		for name, value := range map[string]string{
+			promptField: question.Prompt, optionsField: strings.Join(options, "\n"), rightField: right,
+			explanationField: question.Explanation, fixedField: question.Fixed, struckField: map[bool]string{true: "on"}[question.Struck],
+		} {
+			if value != "" {
+				form[QuestionField(name, i)] = value
+			}
+		}
 	}
 	return form
+}
+
+func drawText(task store.Task) string {
+	if task.Draw == 0 {
+		return ""
+	}
+	return strconv.Itoa(task.Draw)
 }
 
 func (f Form) parse() (store.Task, error) {
 	var check input.Checker
 	task := store.Task{
-		Text: check.Optional(textField, f[textField], maxText), Link: checkLink(&check, f[linkField]),
+		Text: check.Paragraphs(textField, f[textField], maxText), Link: checkLink(&check, f[linkField]),
 		Credits:  int64(check.Number(creditsField, f[creditsField], 0, maxCredits)),
 		Attempts: check.Number(attemptsField, f[attemptsField], 1, maxAttempts),
+		Draw:     check.Number(drawField, cmp.Or(input.Tidy(f[drawField]), "0"), 0, maxDraw),
 	}
-	for i := range MaxQuestions {
-		prompt, options, right := QuestionFields(i)
-		if input.Tidy(f[prompt]+f[options]) == "" {
+	for i := range MaxPool {
+		field := func(name string) string { return QuestionField(name, i) }
+		typed := typedQuestion{field: field, text: func(name string) string { return f[field(name)] }}
+		if input.Tidy(typed.text(promptField)+typed.text(optionsField)) == "" {
 			continue
 		}
-		question := store.Question{Prompt: check.Required(prompt, f[prompt], maxPrompt)}
-		for line := range strings.Lines(f[options]) {
-			if option := check.Optional(options, line, maxOption); option != "" {
-				question.Options = append(question.Options, option)
+		for line := range strings.Lines(typed.text(optionsField)) {
+			if option := check.Optional(field(optionsField), line, maxOption); option != "" {
+				typed.options = append(typed.options, option)
 			}
 		}
-		checkOptions(&check, options, question.Options)
-		question.Right = checkRight(&check, right, f[right], question.Options)
-		task.Questions = append(task.Questions, question)
+		task.Questions = append(task.Questions, typed.parse(&check))
 	}
 	if IsEmpty(task) {
 		check.Fail(textField, "task_empty")
 	}
+	settleDraw(&check, &task)
 	return task, check.Problems.Err()
+}
+
+// settleDraw gives a pool its draw if it has none.
+func settleDraw(check *input.Checker, task *store.Task) {
+	switch pool := len(task.Questions); {
+	case pool == 0:
+		task.Draw = 0
+	case task.Draw > pool:
+		check.Fail(drawField, "task_draw", "Draw", task.Draw, "Count", pool)
+	case task.Draw == 0 && pool > MaxQuestions:
+		task.Draw = MaxQuestions
+	}
 }
 
 // IsEmpty reports whether there is nothing to read or to answer, as on a day without a task.
@@ -107,25 +136,4 @@ func checkLink(check *input.Checker, text string) string {
 		check.Fail(linkField, "task_link", "Value", input.Excerpt(link))
 	}
 	return link
-}
-
-func checkOptions(check *input.Checker, field string, options []string) {
-	switch {
-	case len(options) < minOptions || len(options) > MaxOptions:
-		check.Fail(field, "task_option_count", "Min", minOptions, "Max", MaxOptions)
-	case len(slices.Compact(slices.Sorted(slices.Values(options)))) < len(options):
-		check.Fail(field, "task_option_twice")
-	}
-}
-
-func checkRight(check *input.Checker, field, text string, options []string) string {
-	letter := strings.ToUpper(input.Narrow(text))
-	if len(options) >= minOptions && !namesOption(letter, options) {
-		check.Fail(field, "task_right", "Last", Letter(min(len(options), MaxOptions)-1))
-	}
-	return letter
-}
-
-func namesOption(letter string, options []string) bool {
-	return len(letter) == 1 && letter[0] >= 'A' && int(letter[0]-'A') < len(options)
 }

@@ -2,47 +2,88 @@ package tasks
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
+	"errors"
 	"slices"
 
+	"daka/services/access"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
 )
 
 // Offer is a task as one student may see it. Until its day has ended, it holds no right answers.
+// Its questions are those of the next attempt or, once the day has ended, those that the student met.
 type Offer struct {
 	store.Task
 	Past bool
 	// Made holds the student's attempts. A voided one still counts against the limit.
 	Made []MadeAttempt
+
+	Size      int    // how many questions an attempt is asked
+	Several   []bool // for each question, whether it has several right options
+	Review    []Given
+	CheckedIn bool
 }
 
-// MadeAttempt is what one attempt scored.
+// MadeAttempt is what one attempt scores, after any correction of the key.
 type MadeAttempt struct {
-	Score  int64
-	Voided bool
+	Score        int64
+	Voided       bool
+	RightAnswers int
+	Remarked     bool
 }
 
-func offer(task store.Task, today scoring.Day, entries []store.Entry) Offer {
-	o := Offer{Task: task, Past: task.Day < today}
-	if !o.Past {
-		o.Questions = slices.Clone(o.Questions) // other requests may share them
-		for i := range o.Questions {
-			o.Questions[i].Right = ""
-		}
-	}
+// outline returns an offer without its questions.
+func outline(task store.Task, today scoring.Day, entries []store.Entry) Offer {
+	o := Offer{Task: task, Past: task.Day < today, Size: sizeOf(task)}
+	o.Questions = nil
+	entries = slices.DeleteFunc(slices.Clone(entries), func(entry store.Entry) bool { return entry.Day != task.Day })
+	scored := store.Scored(entries)
 	for _, entry := range entries {
-		if entry.Day == task.Day && isTaskAttempt(entry) {
-			o.Made = append(o.Made, MadeAttempt{entry.Score, entry.VoidedIn(store.Scored(entries))})
+		if isTaskAttempt(entry) {
+			now := latestMarking(entry, entries)
+			o.Made = append(o.Made, MadeAttempt{now.Score, now.VoidedIn(scored), now.RightAnswers, now.Seq != entry.Seq})
 		}
 	}
+	o.CheckedIn = scoring.HasCheckin(scored)
 	return o
 }
 
 func isTaskAttempt(entry store.Entry) bool {
 	return entry.Kind == scoring.Attempt && entry.Source == store.FromTask
+}
+
+// latestMarking returns the one of a day's entries that now stands for an attempt.
+func latestMarking(attempt store.Entry, day []store.Entry) store.Entry {
+	for _, entry := range day {
+		if entry.Source == store.FromRemarking && entry.Answers != "" &&
+			entry.MadeAt == attempt.MadeAt && entry.Sheet().Number == attempt.Sheet().Number {
+			attempt = entry
+		}
+	}
+	return attempt
+}
+
+func (s *Service) offer(task store.Task, today scoring.Day, studentID int64, entries []store.Entry) Offer {
+	o := outline(task, today, entries)
+	if !o.Past {
+		next := s.paperFor(task, studentID, len(o.Made)+1)
+		o.Questions = next.shown()
+		for _, question := range next.asked {
+			o.Several = append(o.Several, len(question.Right) > 1)
+		}
+		return o
+	}
+	// A pool may serve on other days too, so nobody is shown all of it.
+	if o.Review = lastAnswers(givenIn(entries, []store.Task{task})); len(o.Review) == 0 {
+		for _, question := range s.paperFor(task, studentID, 1).asked {
+			o.Review = append(o.Review, Given{Day: task.Day, Question: question.Question})
+		}
+	}
+	for _, given := range o.Review {
+		o.Questions = append(o.Questions, given.Question)
+	}
+	return o
 }
 
 // Counting returns the index of the attempt that counts, the first of the best, or -1.
@@ -58,7 +99,7 @@ func (o Offer) Counting() int {
 
 // Left returns how many more attempts the task allows.
 func (o Offer) Left() int {
-	if o.Past || len(o.Questions) == 0 {
+	if o.Past || o.Size+len(o.Questions) == 0 {
 		return 0
 	}
 	return max(0, o.Attempts-len(o.Made))
@@ -67,23 +108,14 @@ func (o Offer) Left() int {
 // Version changes when the questions or their options do.
 func (o Offer) Version() string { return versionOf(o.Questions) }
 
-// versionOf leaves out the right answers: they are so few that a hash of them would give them away.
-func versionOf(questions []store.Question) string {
-	var shown []byte
-	for _, question := range questions {
-		shown = fmt.Appendf(shown, "%q%q", question.Prompt, question.Options)
-	}
-	return fmt.Sprintf("%.8x", sha256.Sum256(shown))
-}
-
-// Latest returns today's task, or else the last one before it, or else an empty one.
-// It makes one query, as the caller has the student's entries.
-func (s *Service) Latest(ctx context.Context, campaign *store.Campaign, today scoring.Day, entries []store.Entry) (Offer, error) {
-	task, err := s.DB.Shared.LatestTask(ctx, campaign.ID, campaign.First, min(today, campaign.Last))
-	if err != nil || IsEmpty(task) {
+// Current outlines today's task, or else the student's last one before it, or else an empty one.
+func (s *Service) Current(ctx context.Context, campaign *store.Campaign, student store.Student, entries []store.Entry) (Offer, error) {
+	days, err := s.DaysOf(ctx, campaign, student)
+	if err != nil || len(days) == 0 {
 		return Offer{}, err
 	}
-	return offer(task, today, entries), nil
+	task, err := s.taskFor(ctx, campaign, student, days[0])
+	return outline(task, campaign.Today(s.Now()), entries), err
 }
 
 // Show returns the task of a date, or of today if date is "". It is empty if the day has none.
@@ -94,18 +126,25 @@ func (s *Service) Show(ctx context.Context, campaign *store.Campaign, student st
 	if date != "" {
 		day, ok = scoring.ParseDay(date)
 	}
-	if !ok || day > today {
+	if !ok || day > today || day == 0 {
 		return Offer{}, problem.New(problem.NotFound, "task_not_yet")
 	}
-	task, err := taskOn(ctx, s.DB.Queries, campaign, day)
+	task, taskErr := s.taskFor(ctx, campaign, student, day)
+	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, day, day)
+	return s.offer(task, today, student.ID, entries), errors.Join(taskErr, err)
+}
+
+// Preview returns a slot's task as a child there would see it on its day, at some attempt or, if past, on the day after.
+func (s *Service) Preview(
+	ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot, draw int, past bool,
+) (Offer, error) {
+	own, err := s.Open(ctx, actor, campaign, slot)
 	if err != nil {
 		return Offer{}, err
 	}
-	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, day, day)
-	return offer(task, today, entries), err
-}
-
-// DaysSoFar returns the days up to today that have a task, the latest first.
-func (s *Service) DaysSoFar(ctx context.Context, campaign *store.Campaign) ([]scoring.Day, error) {
-	return s.DB.TaskDays(ctx, campaign.ID, campaign.First, min(campaign.Today(s.Now()), campaign.Last))
+	task, err := s.taskFor(ctx, campaign, store.Student{Grade: own.Grade}, own.Day)
+	if past {
+		own.Day++
+	}
+	return s.offer(task, own.Day, -int64(draw), nil), err
 }

@@ -14,12 +14,13 @@ import (
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/sheet"
+	"daka/services/spelling"
 	"daka/services/store"
 )
 
-// These are far above what a campaign can need. They bound the list of errors, and the search for headers.
+// These bound the list of errors, and the search for headers.
 const (
-	maxRows      = 10_000
+	maxRows      = 30_000
 	maxTextBytes = 16 << 20
 )
 
@@ -33,19 +34,25 @@ var (
 
 // fileReader gathers a file's rows into tasks.
 type fileReader struct {
-	rules    scoring.Rules
-	tasks    map[scoring.Day]*store.Task
-	given    map[dayPart]string
+	campaign *store.Campaign
+	tasks    map[place]*store.Task
+	given    map[taskPart]string
+	drawRows map[*store.Task]sheet.Record
 	problems problem.List
 }
 
-type dayPart struct {
-	day    scoring.Day
+type place struct {
+	day      scoring.Day
+	division int
+}
+
+type taskPart struct {
+	task   *store.Task
 	column string
 }
 
 // readFile returns at least one task, in order of day, or every problem in the file.
-func readFile(ctx context.Context, rules scoring.Rules, file []byte, encoding string) ([]store.Task, error) {
+func readFile(ctx context.Context, campaign *store.Campaign, file []byte, encoding string) ([]store.Task, error) {
 	book, err := sheet.Open(ctx, file, encoding)
 	if err != nil {
 		return nil, err
@@ -53,7 +60,9 @@ func readFile(ctx context.Context, rules scoring.Rules, file []byte, encoding st
 	if err := checkSize(book.Sheets); err != nil {
 		return nil, err
 	}
-	r := fileReader{rules: rules, tasks: map[scoring.Day]*store.Task{}, given: map[dayPart]string{}}
+	r := fileReader{
+		campaign: campaign, tasks: map[place]*store.Task{}, given: map[taskPart]string{}, drawRows: map[*store.Task]sheet.Record{},
+	}
 	var unrelated *problem.Problem
 	for _, grid := range book.Sheets {
 		if err := ctx.Err(); err != nil {
@@ -73,8 +82,12 @@ func readFile(ctx context.Context, rules scoring.Rules, file []byte, encoding st
 		return nil, cmp.Or(unrelated, problem.New(problem.Invalid, "task_file_empty"))
 	}
 	var tasks []store.Task
-	for _, day := range slices.Sorted(maps.Keys(r.tasks)) {
-		tasks = append(tasks, *r.tasks[day])
+	inOrder := func(a, b *store.Task) int { return cmp.Or(cmp.Compare(a.Day, b.Day), a.Grade-b.Grade) }
+	for _, task := range slices.SortedFunc(maps.Values(r.tasks), inOrder) {
+		var check input.Checker
+		settleDraw(&check, task)
+		r.report(r.drawRows[task], check)
+		tasks = append(tasks, *task)
 	}
 	return tasks, r.problems.Err()
 }
@@ -136,32 +149,42 @@ func parseDate(text string) (scoring.Day, bool) {
 
 func (r *fileReader) readRecord(record sheet.Record) {
 	var check input.Checker
-	task := r.taskFor(&check, record.Text(dayField))
-	// A day's own parts may stand in any of its rows, or in all of them alike.
+	task := r.taskFor(&check, record.Text(dayField), record.Text(divisionField))
+	// A task's own parts may stand in any of its rows, or in all of them alike.
 	agree := func(column, value string) {
-		part := dayPart{task.Day, column}
-		if before, ok := r.given[part]; ok && before != value && r.tasks[task.Day] == task {
+		part := taskPart{task, column}
+		if before, ok := r.given[part]; ok && before != value {
 			check.Fail(column, "task_cell_differs")
 		}
 		r.given[part] = cmp.Or(r.given[part], value)
 	}
-	if text := record.Text(textField); text != "" {
-		task.Text = check.Optional(textField, text, maxText)
+	if text := record.Lines(textField); text != "" {
+		task.Text = check.Paragraphs(textField, text, maxText)
 		agree(textField, task.Text)
 	}
 	if text := record.Text(linkField); text != "" {
 		task.Link = checkLink(&check, text)
 		agree(linkField, task.Link)
 	}
-	if text := record.Unformatted(creditsField); text != "" {
-		task.Credits = int64(check.Number(creditsField, zeroDecimals.ReplaceAllString(text, ""), 0, maxCredits))
-		agree(creditsField, strconv.FormatInt(task.Credits, 10))
+	number := func(column string, stored, least, most int) int {
+		text := record.Unformatted(column)
+		if text == "" {
+			return stored
+		}
+		value := check.Number(column, zeroDecimals.ReplaceAllString(text, ""), least, most)
+		agree(column, strconv.Itoa(value))
+		return value
 	}
-	if text := record.Unformatted(attemptsField); text != "" {
-		task.Attempts = check.Number(attemptsField, zeroDecimals.ReplaceAllString(text, ""), 1, maxAttempts)
-		agree(attemptsField, strconv.Itoa(task.Attempts))
+	task.Credits = int64(number(creditsField, int(task.Credits), 0, maxCredits))
+	task.Attempts = number(attemptsField, task.Attempts, 1, maxAttempts)
+	if task.Draw = number(drawField, task.Draw, 0, maxDraw); record.Text(drawField) != "" {
+		r.drawRows[task] = record
 	}
 	addQuestion(&check, record, task)
+	r.report(record, check)
+}
+
+func (r *fileReader) report(record sheet.Record, check input.Checker) {
 	for _, fault := range check.Problems {
 		r.problems.Add(record.Fault(cmp.Or(cellKeys[fault.Key], fault.Key), fault.Field, fault.Args...))
 	}
@@ -170,20 +193,26 @@ func (r *fileReader) readRecord(record sheet.Record) {
 // cellKeys replaces messages that stand beside a field with those that name a cell.
 var cellKeys = map[string]string{"required": "cell_empty", "too_long": "cell_too_long", "number_range": "task_cell_number"}
 
-// taskFor returns the task that a row adds to. A bad date gets one that isn't kept, so that the rest is still checked.
-func (r *fileReader) taskFor(check *input.Checker, date string) *store.Task {
+var everyone = regexp.MustCompile(`(?i)^(|全部|所有|全体|通用|不限|全部组别|all|everyone)$`)
+
+// taskFor returns the task that a row adds to. A bad date or division gets one that isn't kept, so that the rest is still checked.
+func (r *fileReader) taskFor(check *input.Checker, date, divisionName string) *store.Task {
 	day, ok := parseDate(date)
-	task := emptyTask(day)
+	names := r.campaign.Divisions.Names()
+	at := place{day, 1 + slices.IndexFunc(names, func(name string) bool { return spelling.Same(name, divisionName) })}
+	task, _ := ownOf(nil, r.campaign, day, at.division)
 	switch {
 	case date == "":
 		check.Fail(dayField, "required")
 	case !ok:
 		check.Fail(dayField, "task_cell_date")
-	case !r.rules.Includes(day):
-		check.Fail(dayField, "task_no_day", "First", r.rules.First.String(), "Last", r.rules.Last.String())
+	case !r.campaign.Includes(day):
+		check.Fail(dayField, "task_no_day", "First", r.campaign.First.String(), "Last", r.campaign.Last.String())
+	case at.division == 0 && !everyone.MatchString(divisionName):
+		check.Fail(divisionField, "task_cell_division", "Choices", cmp.Or(strings.Join(names, ", "), "–"))
 	default:
-		r.tasks[day] = cmp.Or(r.tasks[day], &task)
-		return r.tasks[day]
+		r.tasks[at] = cmp.Or(r.tasks[at], &task)
+		return r.tasks[at]
 	}
 	return &task
 }
@@ -196,23 +225,16 @@ func addQuestion(check *input.Checker, record sheet.Record, task *store.Task) {
 		}
 		return
 	}
-	question := store.Question{Prompt: record.Text(promptField), Options: options}
-	if record.Has(promptField) {
-		check.Required(promptField, question.Prompt, maxPrompt)
-	} else {
+	if !record.Has(promptField) {
 		check.Fail(promptField, "column_missing")
+		return
 	}
-	if !slices.Contains(options, "") {
-		checkOptions(check, optionColumn(0), options)
-	}
-	question.Right = checkRight(check, rightField, record.Text(rightField), options)
-	repeats := func(other store.Question) bool {
-		return other.Prompt == question.Prompt && slices.Equal(other.Options, options)
-	}
+	column := func(name string) string { return strings.Replace(name, optionsField, optionColumn(0), 1) }
+	question := typedQuestion{options, record.Text, column}.parse(check)
 	switch {
-	case len(task.Questions) >= MaxQuestions:
-		check.Fail(promptField, "task_question_count", "Max", MaxQuestions)
-	case slices.ContainsFunc(task.Questions, repeats):
+	case len(task.Questions) >= MaxPool:
+		check.Fail(promptField, "task_question_count", "Max", MaxPool)
+	case slices.ContainsFunc(task.Questions, func(other store.Question) bool { return sameWording(other, question) }):
 		check.Fail(promptField, "task_question_twice")
 	default:
 		task.Questions = append(task.Questions, question)

@@ -24,6 +24,9 @@ func TestImportReplacesOnlyTheDaysThatItFillsIn(t *testing.T) {
 		}
 		got, err := app.DB.Tasks(app.Ctx, campaign.ID, campaign.First, campaign.Last)
 		app.Must(err)
+		for i := range got[0].Questions {
+			got[0].Questions[i].ID = ""
+		}
 		want := store.Task{Day: campaign.First, Text: "新", Credits: 2, Attempts: 3, Questions: []store.Question{
 			{Prompt: "一", Options: []string{"甲", "乙"}, Right: "B"}, {Prompt: "二", Options: []string{"丙", "丁"}, Right: "A"},
 		}}
@@ -50,7 +53,7 @@ func TestImportReportsEveryFaultAndKeepsNothing(t *testing.T) {
 		{",2026-12-06,,Q,x,x,,A", "task_option_twice"},
 		{",2026-12-07,,Q,x,y,,A,0", "task_cell_number"},
 		{",2026-12-08,,Q,2026-01-02 00:00:00,y,,A", "cell_became_date"},
-		{strings.Repeat("长", 501) + ",2026-12-09", "cell_too_long"},
+		{strings.Repeat("长", 3001) + ",2026-12-09", "cell_too_long"},
 		{"说明文阅读,2026-12-10", "task_like_note"},
 	} {
 		file, want = file+row[0]+"\n", want+fmt.Sprintln(i+3, row[1])

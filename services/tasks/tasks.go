@@ -2,15 +2,115 @@
 package tasks
 
 import (
+	"context"
+	"slices"
+	"sync"
 	"time"
 
+	"daka/services/campaigns"
 	"daka/services/ledger"
+	"daka/services/memo"
+	"daka/services/scoring"
+	"daka/services/secret"
 	"daka/services/store"
 )
 
+const cachedQuestions = 20_000
+
 // Service keeps each day's task, and scores attempts at it.
 type Service struct {
-	DB    *store.DB
-	Queue *ledger.Queue
-	Now   func() time.Time
+	DB      *store.DB
+	Keys    *secret.Keys
+	Catalog *campaigns.Catalog
+	Queue   *ledger.Queue
+	Now     func() time.Time
+
+	start sync.Once
+	cache *memo.Cache[campaignDay, int64, []store.Task]
+}
+
+// campaignDay without a day stands for the outlines of all the campaign's tasks.
+type campaignDay struct {
+	campaignID int64
+	day        scoring.Day
+}
+
+// cached spares students' requests the reading of whole pools. Each change of a task raises the campaign's revision.
+func (s *Service) cached(ctx context.Context, key campaignDay) ([]store.Task, error) {
+	s.start.Do(func() {
+		s.cache = memo.New[campaignDay, int64](cachedQuestions, func(tasks []store.Task) (size int) {
+			for _, task := range tasks {
+				size += 1 + len(task.Questions)
+			}
+			return size
+		})
+	})
+	campaign, err := s.Catalog.ByID(ctx, key.campaignID)
+	if err != nil {
+		return nil, err
+	}
+	return s.cache.At(ctx, key, campaign.Revision, func(ctx context.Context) ([]store.Task, error) {
+		if key.day == 0 {
+			return s.DB.TaskOutlines(ctx, campaign.ID, campaign.First, campaign.Last)
+		}
+		return storedOn(ctx, s.DB.Queries, campaign, key.day)
+	})
+}
+
+// storedOn returns a day's tasks, with an id for every question. A day outside the campaign has none.
+func storedOn(ctx context.Context, q store.Queries, campaign *store.Campaign, day scoring.Day) ([]store.Task, error) {
+	tasks, err := q.Tasks(ctx, campaign.ID, max(day, campaign.First), min(day, campaign.Last))
+	for _, task := range tasks {
+		identify(task.Questions)
+	}
+	return tasks, err
+}
+
+// gradesOf returns the grades under which a division's task may be stored. Division 0 is everyone else.
+func gradesOf(campaign *store.Campaign, division int) (from, to int) {
+	if division == 0 {
+		return 0, 0
+	}
+	return campaign.Divisions[division-1].From, campaign.Divisions[division-1].To
+}
+
+// ownOf returns a division's own among a day's tasks, or else an empty one for it.
+func ownOf(tasks []store.Task, campaign *store.Campaign, day scoring.Day, division int) (task store.Task, found bool) {
+	from, to := gradesOf(campaign, division)
+	if at := slices.IndexFunc(tasks, func(t store.Task) bool { return from <= t.Grade && t.Grade <= to }); at >= 0 {
+		return tasks[at], true
+	}
+	return store.Task{Day: day, Grade: from, Credits: defaultCredits, Attempts: defaultAttempts}, false
+}
+
+// taskFor returns what a student gets on a day: their division's task, or else everyone's, or else an empty one.
+func (s *Service) taskFor(ctx context.Context, campaign *store.Campaign, student store.Student, day scoring.Day) (store.Task, error) {
+	tasks, err := s.cached(ctx, campaignDay{campaign.ID, day})
+	task, found := ownOf(tasks, campaign, day, campaign.Divisions.Of(student.Grade))
+	if !found {
+		task, _ = ownOf(tasks, campaign, day, 0)
+	}
+	return task, err
+}
+
+// DaysOf returns the days up to today on which a student has a task, the latest first.
+func (s *Service) DaysOf(ctx context.Context, campaign *store.Campaign, student store.Student) (days []scoring.Day, err error) {
+	outlines, err := s.cached(ctx, campaignDay{campaignID: campaign.ID})
+	from, to := gradesOf(campaign, campaign.Divisions.Of(student.Grade))
+	today := campaign.Today(s.Now())
+	for _, task := range slices.Backward(outlines) {
+		if task.Day <= today && (task.Grade == 0 || from <= task.Grade && task.Grade <= to) {
+			days = append(days, task.Day)
+		}
+	}
+	return slices.Compact(days), err
+}
+
+// Due reports whether only the task can check a student in on a day. Without a task, the button still does.
+func (s *Service) Due(ctx context.Context, campaign *store.Campaign, student store.Student, day scoring.Day) (bool, error) {
+	if campaign.CheckingIn != store.ByTask {
+		return false, nil
+	}
+	task, err := s.taskFor(ctx, campaign, student, day)
+	return !IsEmpty(task), err
 }

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -8,62 +9,95 @@ import (
 	"daka/services/store"
 )
 
-// Import replaces the tasks of the days that a spreadsheet fills in. If any row is at fault, it changes nothing.
-func (s *Service) Import(ctx context.Context, actor access.Actor, campaign *store.Campaign, file []byte, encoding string) error {
-	if err := actor.RequireOffice(store.Editor, campaign.ID); err != nil {
-		return err
-	}
-	tasks, err := readFile(ctx, campaign.Rules, file, encoding)
-	if err != nil {
-		return err
-	}
-	detail := fmt.Sprintf("%s – %s (%d)", tasks[0].Day, tasks[len(tasks)-1].Day, len(tasks))
-	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		for _, task := range tasks {
-			if err := tx.SaveTask(ctx, campaign.ID, task); err != nil {
-				return err
-			}
-		}
-		return tx.Audit(ctx, actor.Did(s.Now(), "tasks_imported", campaign.ID, detail))
-	})
+// File is a spreadsheet of tasks.
+type File struct {
+	Content  []byte
+	Encoding string
+	Agreed   bool // to marking attempts again
 }
 
-// ExportColumns is at least as many columns as Export fills.
+// ImportFile replaces the tasks that a spreadsheet fills in, and returns how many. If any row is at fault, it changes nothing.
+// A correction that reaches attempts returns *Unconfirmed unless it is agreed to.
+func (s *Service) ImportFile(ctx context.Context, actor access.Actor, campaign *store.Campaign, file File) (int, error) {
+	if err := actor.RequireOffice(store.Editor, campaign.ID); err != nil {
+		return 0, err
+	}
+	tasks, err := readFile(ctx, campaign, file.Content, file.Encoding)
+	if err != nil {
+		return 0, err
+	}
+	did := actor.Did(s.Now(), "tasks_imported", campaign.ID, fmt.Sprintf("%s – %s (%d)", tasks[0].Day, tasks[len(tasks)-1].Day, len(tasks)))
+	return len(tasks), s.replace(ctx, campaign, replacement{tasks: tasks, agreed: file.Agreed, staffID: actor.ID, did: did})
+}
+
+// ExportColumns is at least as many columns as an export fills.
 var ExportColumns = len(columns)
 
-// Export returns the rows of a file that Import reads, with headers named by title.
-// A day without a task has a row with only its date, so the file also serves as a template.
+// Export is ExportAll with only the tasks for everyone, and without the columns from the division on.
 func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *store.Campaign, title func(string) string) ([][]any, error) {
-	days, err := s.Days(ctx, actor, campaign)
+	all, err := s.ExportAll(ctx, actor, campaign, title)
+	var rows [][]any
+	for i, row := range all {
+		if last := len(row) - len(laterColumns); i == 0 || row[last] == "" {
+			rows = append(rows, withoutEmptyEnd(row[:last]))
+		}
+	}
+	return rows, err
+}
+
+func withoutEmptyEnd(row []any) []any {
+	const dayColumns = 5
+	for len(row) > dayColumns && row[len(row)-1] == "" {
+		row = row[:len(row)-1]
+	}
+	return row
+}
+
+// ExportAll returns the rows of a file that ImportFile reads, with headers named by title.
+// A day without a task has a row with only its date, so the file also serves as a template.
+func (s *Service) ExportAll(ctx context.Context, actor access.Actor, campaign *store.Campaign, title func(string) string) ([][]any, error) {
+	days, err := s.Calendar(ctx, actor, campaign)
 	if err != nil {
 		return nil, err
 	}
-	var header []any
-	for _, column := range columns {
-		if column.Key != optionColumn(MaxOptions) {
-			header = append(header, title(column.Key))
+	rows := [][]any{rowOf(func(column string) any { return title(column) })}
+	for _, tasks := range days {
+		for division, task := range tasks {
+			if division == 0 || !IsEmpty(task) {
+				rows = append(rows, rowsOf(task, campaign.Divisions.Name(division))...)
+			}
 		}
-	}
-	rows := [][]any{header}
-	for _, task := range days {
-		rows = append(rows, rowsOf(task)...)
 	}
 	return rows, s.DB.Audit(ctx, actor.Did(s.Now(), "tasks_exported", campaign.ID, ""))
 }
 
-func rowsOf(task store.Task) [][]any {
-	rows := make([][]any, max(1, len(task.Questions)))
-	for i := range rows {
-		rows[i] = []any{task.Day.String(), "", "", "", ""}
-	}
-	if !IsEmpty(task) {
-		rows[0] = []any{task.Day.String(), task.Text, task.Link, task.Credits, task.Attempts}
-	}
-	for i, question := range task.Questions {
-		rows[i] = append(rows[i], question.Prompt, question.Right)
-		for _, option := range question.Options {
-			rows[i] = append(rows[i], option)
+func rowOf(cell func(column string) any) (row []any) {
+	for _, column := range columns {
+		if column.Key != optionColumn(MaxOptions) {
+			row = append(row, cmp.Or(cell(column.Key), any("")))
 		}
+	}
+	return row
+}
+
+func rowsOf(task store.Task, division string) (rows [][]any) {
+	for i := range max(1, len(task.Questions)) {
+		cells := map[string]any{dayField: task.Day.String(), divisionField: division}
+		if i == 0 && !IsEmpty(task) {
+			cells[textField], cells[linkField], cells[drawField] = task.Text, task.Link, drawText(task)
+			cells[creditsField], cells[attemptsField] = task.Credits, task.Attempts
+		}
+		if i < len(task.Questions) {
+			question := task.Questions[i]
+			options, right := keyOf(question)
+			cells[promptField], cells[rightField] = question.Prompt, right
+			cells[explanationField], cells[fixedField] = question.Explanation, question.Fixed
+			cells[struckField] = map[bool]string{true: truthOptions[0]}[question.Struck]
+			for at, option := range options {
+				cells[optionColumn(at)] = option
+			}
+		}
+		rows = append(rows, rowOf(func(column string) any { return cells[column] }))
 	}
 	return rows
 }

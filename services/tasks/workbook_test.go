@@ -12,14 +12,15 @@ import (
 
 	"daka/services/problem"
 	"daka/services/scoring"
+	"daka/services/store"
 	"daka/services/testenv"
 )
 
-func winterRules() scoring.Rules {
-	var rules scoring.Rules
-	rules.First, _ = scoring.ParseDay("2026-12-01")
-	rules.Last, _ = scoring.ParseDay("2027-01-31")
-	return rules
+func winter() *store.Campaign {
+	campaign := &store.Campaign{}
+	campaign.First, _ = scoring.ParseDay("2026-12-01")
+	campaign.Last, _ = scoring.ParseDay("2027-01-31")
+	return campaign
 }
 
 func TestQuestionsReadAsTheWorkbookShowsThem(t *testing.T) {
@@ -31,9 +32,13 @@ func TestQuestionsReadAsTheWorkbookShowsThem(t *testing.T) {
 	} {
 		file, err := os.ReadFile("testdata/" + name)
 		testenv.Must(t, err)
-		tasks, err := readFile(t.Context(), winterRules(), file, "")
+		tasks, err := readFile(t.Context(), winter(), file, "")
 		testenv.Must(t, err)
-		if got := fmt.Sprintf("%q", tasks[0].Questions); got != want {
+		var questions []string
+		for _, question := range tasks[0].Questions {
+			questions = append(questions, fmt.Sprintf("{%q %q %q}", question.Prompt, question.Options, question.Right))
+		}
+		if got := fmt.Sprint(questions); got != want {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}
@@ -51,7 +56,7 @@ func TestFormattedDatesAndNumbersAreParsed(t *testing.T) {
 	}
 	file, err := book.WriteToBuffer()
 	testenv.Must(t, err)
-	tasks, err := readFile(t.Context(), winterRules(), file.Bytes(), "")
+	tasks, err := readFile(t.Context(), winter(), file.Bytes(), "")
 	testenv.Must(t, err)
 	if got := tasks[0]; got.Day.String() != "2026-12-05" || got.Credits != 1000 || got.Attempts != 3 {
 		t.Errorf("got %+v", got)
@@ -61,7 +66,7 @@ func TestFormattedDatesAndNumbersAreParsed(t *testing.T) {
 func TestAFileOfMoreTextThanAnyCampaignNeedsIsRefused(t *testing.T) {
 	t.Parallel()
 	page := "<table><td rowspan=1000>" + strings.Repeat("a", 30_000) + strings.Repeat("<tr><td>1", 999)
-	_, err := readFile(t.Context(), winterRules(), []byte(page), "")
+	_, err := readFile(t.Context(), winter(), []byte(page), "")
 	if !problem.Is(err, problem.TooLarge) {
 		t.Errorf("got %v", err)
 	}
@@ -70,7 +75,7 @@ func TestAFileOfMoreTextThanAnyCampaignNeedsIsRefused(t *testing.T) {
 func FuzzReadFile(f *testing.F) {
 	f.Add([]byte("十二月\n日期,任务说明,链接,分值,次数,题目,答案,A,B,C\n2026/12/1,读,https://example.com,2.0,2,问,ｂ,甲,乙,\n2026年12月1日,,,,,二,A,1,2,3\n"))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		tasks, err := readFile(t.Context(), winterRules(), file, "")
+		tasks, err := readFile(t.Context(), winter(), file, "")
 		if err != nil {
 			if problem.All(err) == nil {
 				t.Errorf("the refusal has no message: %v", err)
@@ -78,7 +83,7 @@ func FuzzReadFile(f *testing.F) {
 			return
 		}
 		for _, task := range tasks {
-			if _, err := FormOf(task).parse(); err != nil || !winterRules().Includes(task.Day) {
+			if _, err := FormOf(task).parse(); err != nil || !winter().Includes(task.Day) {
 				t.Errorf("the form wouldn't take %+v: %v", task, err)
 			}
 		}

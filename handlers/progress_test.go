@@ -1,0 +1,171 @@
+package handlers_test
+
+import (
+	"encoding/xml"
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"daka/services/access"
+	"daka/services/apptest"
+	"daka/services/campaigns"
+	"daka/services/store"
+	"daka/services/tasks"
+)
+
+var readingSettings = campaigns.Form{"reading_cap": "60", "goal": "minutes", "goal_each": "50", "goal_city": "1000"}
+
+func TestACheckInNotesReadingForTheShelfAndTheGoalsButNotTheRanks(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := fixtureOn(t, app, readingSettings)
+		phone := f.Student(f.Consenting(f.zhang))
+		oldTab := phone.Get(mePath)
+		refused := oldTab.Submit(checkInForm, "book", "《<b>小王子》", "minutes", "61").Shows("#minutes-error", "60").Shows(".today", "+10")
+		refused.Submit("#reading form", "minutes", "40").Shows("#reading", "“<b>小王子”, 40 minutes").Shows("#next", "A new seal: Open Book")
+		oldTab.Submit(checkInForm, "book", "昨天的书").Shows("#reading", "小王子")
+		f.Student(f.Consenting(f.wang)).Post(checkInPath, "minutes", "5")
+
+		yesterdays := phone.Get(mePath)
+		f.Clock.Advance(24 * time.Hour)
+		phone.Get(mePath).Submit(checkInForm, "minutes", "20")
+		yesterdays.Submit("#reading form", "minutes", "60").Shows("main", "for another day")
+		phone.Get(mePath+"/books").Shows("#shelf", "<b>小王子 2 days, 60 min")
+		f.Clock.Advance(time.Minute)
+		f.Settle()
+		phone.Get(mePath).Shows(`[data-goal="lanterns"]`, "60 of 100 minutes").Shows(`[data-goal="skyline"]`, "65 of 1,000")
+		wantRows(t, f.Visitor().Get("/c/read/boards/schools/week"), "1 一小 20", "2 二小 10")
+
+		teacher := f.Staff("teacher@example.com", f.zhang.SchoolID, "向日葵班")
+		teacher.Get("/admin/campaigns/read/schools/1/class-goal?class=向日葵班").Shows("main", "60 of 100").Hides("张三丰", "小王子")
+		for _, path := range []string{"/c/read", "/embed/read/goal"} {
+			f.Visitor().Get(path).Shows(".goal", "65 of 1,000 minutes").Hides("小王子")
+		}
+		phone.Get(mePath+"/data").Shows("#readings", "小王子")
+		phone.Get(mePath+"/data.json").Shows("body", "小王子", `"minutes": 40`)
+	})
+}
+
+func TestMinutesFollowAVoidAMergerAndADeletion(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := fixtureOn(t, app, readingSettings)
+		expect := func(minutes string) {
+			t.Helper()
+			f.Clock.Advance(time.Minute)
+			f.Settle()
+			f.Visitor().Get("/embed/read/goal").Shows(".goal", minutes+" of 1,000")
+		}
+		for minutes, student := range map[string]store.Student{"30": f.zhang, "20": f.li, "5": f.wang} {
+			f.Student(f.Consenting(student)).Post(checkInPath, "book", "书"+minutes, "minutes", minutes)
+		}
+		expect("55")
+		f.Administrator().Get(recordOf(f.wang)).Submit("#void", "entry", "2026-12-10 #1", "reason", "a").Is(http.StatusOK)
+		expect("50")
+		f.Student(f.wang).Post(checkInPath)
+		expect("55")
+		f.Must(f.Mending.Merge(f.Ctx, access.Operator(), f.campaign.ID, f.zhang.ID, f.li.ID))
+		expect("35")
+		f.Must(f.Students.Delete(f.Ctx, f.li, true))
+		expect("5")
+		if left := newKeptTables(t, app).counts()["readings"]; left != 1 {
+			t.Errorf("%d readings are left", left)
+		}
+	})
+}
+
+func TestAGoalOfCheckInsStandsStillInAFreeze(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	phone := f.checkedIn(f.zhang)
+	f.Clock.Advance(time.Minute)
+	f.Change(f.campaign, campaigns.Form{"publishing": "frozen"})
+	f.checkedIn(f.li)
+	f.Settle()
+	phone.Get(mePath).Shows(`[data-goal="lanterns"]`, "1 of 40 check-ins").Shows(`[data-goal="skyline"]`, "1 of 60 check-ins")
+	f.Change(f.campaign, campaigns.Form{"goal": "off"})
+	phone.Get(mePath).Hides(`id="goals"`)
+}
+
+func TestAnEditorRenamesAddsAndRemovesBadges(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	phone, editor := f.checkedIn(f.zhang), f.OnDuty("editor@example.com", store.Duty{CampaignID: f.campaign.ID, Office: store.Editor})
+	form := editor.Get("/admin/campaigns/read/badges")
+	form.Submit("#badges", "badge_name_1", "<起步>", "badge_remove_2", "on",
+		"badge_name_14", "两天", "badge_motif_14", "fish", "badge_need_14", "2").Shows(".notice", "Saved")
+	phone.Get(mePath+"/badges").Shows("[data-earned]", "<起步>").Hides("New Leaf", "Swallow")
+	phone.Get(mePath).Shows("#next", "Next seal: 两天")
+	form.Submit("#badges", "badge_need_3", "8").Is(http.StatusConflict)
+}
+
+func TestASixMonthCampaignsPageIsNoLongerThanAMonths(t *testing.T) {
+	t.Parallel()
+	lengths := map[string]int{}
+	for _, start := range []string{"2026-11-11", "2026-06-11"} {
+		f := newFixture(t, campaigns.Form{"start": start, "end": "2026-12-10"})
+		var history string
+		for day := f.campaign.First; day < f.campaign.Last; day++ {
+			history += fmt.Sprintf("一小,S7001,%s,10\n", day)
+		}
+		f.History(f.campaign, history)
+		f.Settle()
+		phone := f.Student(f.Consenting(f.zhang))
+		lengths[start] = phone.Get(mePath).Find("main tr, main li, main p").Length()
+		if rows, days := phone.Get(mePath+"/days").Find("#days tbody tr").Length(), f.campaign.DaysInAll(); rows != days {
+			t.Errorf("all %d days are %d rows", days, rows)
+		}
+	}
+	if lengths["2026-06-11"] > lengths["2026-11-11"] {
+		t.Errorf("the pages have %v lines", lengths)
+	}
+}
+
+func TestAKeepsakeHoldsNoCodeAndANameOnlyByChoice(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, campaigns.Form{"title": "<读> & 写", "start": "2026-12-10", "end": "2026-12-10"})
+	phone := f.checkedIn(f.zhang)
+	f.Clock.Advance(48 * time.Hour)
+	f.Finalise(f.campaign)
+	f.Settle()
+	for query, text := range map[string]string{"certificate=0": "1 day checked in", "certificate=1": "Certificate"} {
+		picture := phone.Get(mePath+"/keepsake.svg?"+query).Shows("svg", "<读> & 写", text)
+		picture.Hides("张三丰", "一小", "向日葵班", "/certificates/", f.Code(f.zhang)[:5])
+		wantHeader(t, picture, "Content-Type", "image/svg+xml; charset=utf-8")
+		wantHeader(t, picture, "Cache-Control", "private, no-store")
+		f.Must(xml.Unmarshal([]byte(picture.Body), new(any)))
+		phone.Get(mePath+"/keepsake.svg?name=on&"+query).Shows("svg", "张三丰")
+	}
+	phone.Get(phone.Get(mePath+"/certificate").Find("#keepsake").AttrOr("href", "")).Shows("#naming", "no name")
+}
+
+func TestAChildGoesOverAMistakeForNoCredit(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, campaigns.Form{"checking_in": "task"})
+	const file = "date,question,answer,explanation,A,B,C\n2026-12-10,哪些是行星,AC,月亮是卫星,火星,月亮,金星\n"
+	_, err := f.Tasks.ImportFile(f.Ctx, access.Operator(), f.campaign, tasks.File{Content: []byte(file)})
+	f.Must(err)
+	phone := f.Student(f.Consenting(f.zhang))
+	phone.Get(mePath).Shows("a.stamp-button", "Today's task").Hides("/checkin")
+	quiz := phone.Post(checkInPath).Shows("main", "the task is how you check in").Hides("月亮是卫星")
+	version := quiz.Find(`[name="version"]`).AttrOr("value", "")
+	phone.Post("/c/read/task", "day", "2026-12-10", "version", version, "attempt", "1", "answer_1", "A", "answer_1", "B").
+		Shows("#scores", "10 credits")
+	phone.Get(mePath+"/mistakes").Shows("main", "nothing to go over")
+	phone.Get(mePath+"/data.json").Shows("body", "哪些是行星", `"letters": "AB"`).Hides("金星")
+
+	f.Clock.Advance(24 * time.Hour)
+	phone.Get(mePath+"/mistakes").Shows("#practice", "哪些是行星").Hides("月亮是卫星")
+	phone.Get(mePath+"/mistakes?answer_1=A&answer_1=C").Shows("main", "That's it!", "月亮是卫星")
+	f.wantEntries(f.zhang, 1)
+
+	form := f.Administrator().Get("/admin/campaigns/read/tasks/2026-12-10")
+	preview := form.Submit("#task", "task_right_1", "AB").Shows(".alert", "marks again: 1", "gains credits: 1")
+	f.wantEntries(f.zhang, 1)
+	for range 2 {
+		preview.Submit("#task", "remark", "on").Shows(".notice", "saved")
+	}
+	f.wantEntries(f.zhang, 3)
+	phone.Get("/c/read/task?day=2026-12-10").Shows("#scores", "12 credits", "marked again")
+}

@@ -1,0 +1,107 @@
+package site
+
+import (
+	"cmp"
+	"encoding/base64"
+	"math"
+	"net/http"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/input"
+	"daka/services/problem"
+	"daka/services/store"
+	"daka/services/tasks"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+// OwnPage shows a page that is made of a student's own progress.
+func (h Handlers) OwnPage(page func(views.Page, pages.Me) templ.Component) echo.HandlerFunc {
+	return h.Consenting(func(c echo.Context, student store.Student) error {
+		progress, err := h.Students.Own(c.Request().Context(), web.Campaign(c), student)
+		if err != nil {
+			return err
+		}
+		return web.Render(c, page(web.Page(c), pages.Me{Student: student, Progress: progress}))
+	})
+}
+
+// NoteReading stores today's book and minutes.
+func (h Handlers) NoteReading(c echo.Context, student store.Student) error {
+	return h.noteReading(c, student, web.Notice{Key: "reading_noted"})
+}
+
+func (h Handlers) noteReading(c echo.Context, student store.Student, notice web.Notice) error {
+	address := h.addressFor(c, student, "/me")
+	refusal := h.Students.NoteReading(c.Request().Context(), web.Campaign(c), student, web.Posted(c))
+	if refusal == nil {
+		return web.Tell(c, address, notice)
+	}
+	me, err := h.me(c, student)
+	if err != nil {
+		return err
+	}
+	return web.Refuse(c, refusal, func(form views.Form) templ.Component {
+		me.Note = form
+		return pages.MePage(web.PageAt(c, address), me)
+	})
+}
+
+// Mistakes asks one of the questions that a student got wrong, and marks the answer in the query.
+func (h Handlers) Mistakes(c echo.Context, student store.Student) error {
+	mistakes, err := h.Tasks.Mistakes(c.Request().Context(), web.Campaign(c), student)
+	var check input.Checker
+	at := check.Number("at", cmp.Or(c.QueryParam("at"), "0"), 0, math.MaxInt32)
+	if err := cmp.Or(err, check.Problems.Err()); err != nil {
+		return err
+	}
+	practice := pages.Practice{Student: student, Mistakes: mistakes}
+	if at < len(mistakes) { // or else a correction has shortened the list
+		practice.At, practice.Chosen = at, answersIn(c.QueryParams())[tasks.AnswerField(0)]
+	}
+	return web.Render(c, pages.MistakesPage(web.Page(c), practice))
+}
+
+func (h Handlers) keepsake(c echo.Context, student store.Student) (k pages.Keepsake, err error) {
+	ctx, campaign := c.Request().Context(), web.Campaign(c)
+	k.Student, k.Named = student, c.QueryParam("name") == "on"
+	if k.Progress, err = h.Students.Own(ctx, campaign, student); err != nil {
+		return k, err
+	}
+	if k.Honours, err = h.Results.OwnCertificates(ctx, campaign, student); err != nil && !problem.Is(err, problem.NotFound) {
+		return k, err
+	}
+	var check input.Checker
+	k.Honour = check.Number("certificate", cmp.Or(c.QueryParam("certificate"), "0"), 0, len(k.Honours))
+	return k, check.Problems.Err()
+}
+
+// Keepsake offers a student's card or certificate as a picture.
+func (h Handlers) Keepsake(c echo.Context, student store.Student) error {
+	k, err := h.keepsake(c, student)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.KeepsakePage(web.Page(c), k))
+}
+
+// KeepsakePicture sends that picture.
+func (h Handlers) KeepsakePicture(c echo.Context, student store.Student) error {
+	k, err := h.keepsake(c, student)
+	k.Logos = map[string]string{}
+	for _, backer := range web.Campaign(c).Face.Backers {
+		if backer.Logo != "" && err == nil {
+			var logo []byte
+			logo, err = h.DB.Picture(c.Request().Context(), student.CampaignID, backer.Logo)
+			k.Logos[backer.Logo] = "data:" + http.DetectContentType(logo) + ";base64," + base64.StdEncoding.EncodeToString(logo)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("Content-Type", web.SVG)
+	return web.Render(c, pages.KeepsakePicture(web.Page(c), k))
+}

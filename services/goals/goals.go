@@ -1,0 +1,84 @@
+// Package goals says how far a class, its school and the city have come towards their shared goals.
+package goals
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"daka/services/memo"
+	"daka/services/rankings"
+	"daka/services/store"
+)
+
+const (
+	// minutesEachDay is the reading that a goal expects of a child.
+	minutesEachDay = 15
+	// minutesLifetime is how long the sums of minutes are kept.
+	minutesLifetime = 20 * time.Second
+	cachedClasses   = 200_000
+)
+
+type minutes = map[store.ClassOfSchool]int64
+
+// Service measures goals.
+type Service struct {
+	db      *store.DB
+	now     func() time.Time
+	minutes *memo.Cache[int64, time.Time, minutes]
+}
+
+// New returns the service.
+func New(db *store.DB, now func() time.Time) *Service {
+	return &Service{db, now, memo.New[int64, time.Time](cachedClasses, func(sums minutes) int { return len(sums) })}
+}
+
+// Goal is one group's way to its target. It is zero if the group has none.
+type Goal struct {
+	Done, Target int64
+}
+
+// Percent is rounded down, so that only a goal that is reached has 100.
+func (g Goal) Percent() int { return int(min(100, 100*g.Done/max(1, g.Target))) }
+
+// Goals are those that one child has a part in.
+type Goals struct {
+	Class, School, City Goal
+}
+
+// each returns what a goal expects of one student: by default, two in three days.
+func each(c *store.Campaign) int64 {
+	days := max(1, c.DaysInAll()*2/3)
+	if c.Goal.Measure == store.MinuteGoal {
+		return int64(cmp.Or(c.Goal.Each, days*min(minutesEachDay, c.ReadingCap)))
+	}
+	return int64(cmp.Or(c.Goal.Each, days))
+}
+
+// rounded keeps two digits of a large number, as people would who set a target.
+func rounded(target int64) int64 {
+	if target < 100 {
+		return target
+	}
+	return 10 * rounded(target/10)
+}
+
+// Of returns the goals of a class, of its school and of the city. Check-ins count up to the boards' cut-off.
+func (s *Service) Of(ctx context.Context, c *store.Campaign, view rankings.View, class store.ClassOfSchool) (Goals, error) {
+	if c.Goal.Measure == store.NoGoal || c.Goal.Measure == store.MinuteGoal && c.Purged() {
+		return Goals{}, nil
+	}
+	ofClass, ofSchool, ofCity, err := view.Efforts(ctx, class)
+	goalOf := func(effort rankings.Effort) Goal { return Goal{effort.Checkins, rounded(effort.Enrolled * each(c))} }
+	goals := Goals{goalOf(ofClass), goalOf(ofSchool), goalOf(ofCity)}
+	goals.City.Target = cmp.Or(int64(c.Goal.City), goals.City.Target)
+	if err != nil || c.Goal.Measure != store.MinuteGoal {
+		return goals, err
+	}
+	read, err := s.minutes.AtOrBefore(ctx, c.ID, s.now().Truncate(minutesLifetime).UTC(), func(ctx context.Context) (minutes, error) {
+		return s.db.MinutesRead(ctx, c.ID)
+	})
+	goals.Class.Done, goals.School.Done = read[class], read[store.ClassOfSchool{SchoolID: class.SchoolID}]
+	goals.City.Done = read[store.ClassOfSchool{}]
+	return goals, err
+}

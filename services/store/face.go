@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+	"slices"
+)
+
+// Face is how a campaign presents itself. Its pictures are given by their tags.
+type Face struct {
+	Introduction string   `json:"introduction,omitempty"` // Markdown
+	Cover        string   `json:"cover,omitempty"`
+	Backers      []Backer `json:"backers,omitempty"`
+}
+
+// Backer is an organiser or a sponsor.
+type Backer struct {
+	Name string     `json:"name"`
+	Role BackerRole `json:"role"`
+	Logo string     `json:"logo,omitempty"`
+}
+
+// BackerRole is a backer's part in the campaign.
+type BackerRole string
+
+// The roles of backers.
+const (
+	Organiser BackerRole = "organiser"
+	Sponsor   BackerRole = "sponsor"
+)
+
+// In lists the backers who have a role.
+func (f Face) In(role BackerRole) []Backer {
+	return slices.DeleteFunc(slices.Clone(f.Backers), func(backer Backer) bool { return backer.Role != role })
+}
+
+// Picture returns one of a campaign's pictures.
+func (q Queries) Picture(ctx context.Context, campaignID int64, tag string) ([]byte, error) {
+	return one(ctx, q, itself[[]byte], `SELECT content FROM pictures WHERE campaign_id = $1 AND tag = $2`, campaignID, tag)
+}
+
+// AddPicture stores a picture, if there is one.
+func (tx *Tx) AddPicture(ctx context.Context, campaignID int64, tag string, content []byte) error {
+	if len(content) == 0 {
+		return nil
+	}
+	return tx.exec(ctx, `INSERT INTO pictures (campaign_id, tag, content) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+		campaignID, tag, content)
+}
+
+// shownInFace looks for a picture's tag in the JSON of its campaign's face.
+const shownInFace = `EXISTS (SELECT 1 FROM campaigns WHERE id = pictures.campaign_id AND face LIKE '%"' || pictures.tag || '"%')`
+
+// DropUnusedPictures removes those that neither the campaign's face nor a task shows. The caller holds the campaign's lock.
+func (tx *Tx) DropUnusedPictures(ctx context.Context, campaignID int64) error {
+	return tx.exec(ctx, `
+		DELETE FROM pictures
+		WHERE campaign_id = $1 AND NOT `+shownInFace+` AND tag NOT IN (SELECT picture FROM tasks WHERE campaign_id = $1)`, campaignID)
+}
+
+// CopyFacePictures gives a campaign the cover and the logos of another.
+func (tx *Tx) CopyFacePictures(ctx context.Context, fromID, intoID int64) error {
+	return tx.exec(ctx, `
+		INSERT INTO pictures (campaign_id, tag, content)
+		SELECT CAST($2 AS BIGINT), tag, content FROM pictures WHERE campaign_id = $1 AND `+shownInFace, fromID, intoID)
+}

@@ -1,0 +1,131 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"daka/services/access"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+// Given is one answer of a student's, with its question as that now is. The question is zero if staff have removed it.
+type Given struct {
+	Day     scoring.Day
+	Attempt int
+	store.Question
+	Chosen string
+}
+
+// Wrong reports whether the answer earns nothing.
+func (g Given) Wrong() bool { return g.ID != "" && !earns(g.Question, g.Chosen) }
+
+// ChosenOptions returns the text of what was chosen.
+func (g Given) ChosenOptions() (options []string) {
+	for i, option := range g.Options {
+		if strings.Contains(g.Chosen, Letter(i)) {
+			options = append(options, option)
+		}
+	}
+	return options
+}
+
+// questionOf finds the question that an answer on a sheet is to, among the tasks of its day.
+func questionOf(tasks []store.Task, sheet store.AnswerSheet, answer store.Answer) (store.Question, bool) {
+	for _, task := range tasks {
+		at := slices.IndexFunc(task.Questions, func(question store.Question) bool { return question.ID == answer.Question })
+		if task.Grade == sheet.Grade && at >= 0 {
+			return task.Questions[at], true
+		}
+	}
+	return store.Question{}, false
+}
+
+// givenIn lists the answers in some entries of one day.
+func givenIn(entries []store.Entry, tasks []store.Task) (all []Given) {
+	for _, entry := range entries {
+		sheet := entry.Sheet()
+		for _, answer := range sheet.Answers {
+			if question, _ := questionOf(tasks, sheet, answer); isTaskAttempt(entry) && answer.Chosen != "" {
+				all = append(all, Given{entry.Day, sheet.Number, question, answer.Chosen})
+			}
+		}
+	}
+	return all
+}
+
+// lastAnswers keeps the last answer to each question that is still there.
+func lastAnswers(all []Given) (last []Given) {
+	for _, given := range all {
+		if at := slices.IndexFunc(last, func(earlier Given) bool { return earlier.ID == given.ID }); at >= 0 {
+			last[at] = given
+		} else if given.ID != "" {
+			last = append(last, given)
+		}
+	}
+	return last
+}
+
+// Answered lists every answer in a student's whole ledger.
+func (s *Service) Answered(ctx context.Context, campaignID int64, entries []store.Entry) (all []Given, err error) {
+	for _, entry := range entries {
+		if entry.Answers != "" {
+			tasks, err := s.cached(ctx, campaignDay{campaignID, entry.Day})
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, givenIn([]store.Entry{entry}, tasks)...)
+		}
+	}
+	return all, nil
+}
+
+// Mistakes lists the questions that a student last got wrong, the latest first. Today's wait until it has ended.
+func (s *Service) Mistakes(ctx context.Context, campaign *store.Campaign, student store.Student) ([]Given, error) {
+	entries, entriesErr := s.DB.EntriesBetween(ctx, []int64{student.ID}, campaign.First, campaign.Today(s.Now())-1)
+	all, err := s.Answered(ctx, campaign.ID, entries)
+	mistakes := slices.DeleteFunc(lastAnswers(all), func(given Given) bool { return !given.Wrong() })
+	slices.SortStableFunc(mistakes, func(a, b Given) int { return cmp.Compare(b.Day, a.Day) })
+	return mistakes, errors.Join(entriesErr, err)
+}
+
+// Share is how one question has been answered.
+type Share struct {
+	store.Question
+	Answers, Correct int
+	Choices          [MaxOptions]int
+}
+
+// Shares counts the answers to each question of a slot's task, in all attempts that stand.
+func (s *Service) Shares(ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot) ([]Share, error) {
+	task, err := s.Open(ctx, actor, campaign, slot)
+	if err != nil {
+		return nil, err
+	}
+	shares, byID := make([]Share, len(task.Questions)), map[string]*Share{}
+	for i, question := range task.Questions {
+		shares[i].Question, byID[question.ID] = question, &shares[i]
+	}
+	return shares, s.eachLedger(ctx, campaign.ID, task.Day, func(day []store.Entry) {
+		for _, attempt := range standingSheets(day) {
+			sheet := attempt.Sheet()
+			for _, answer := range sheet.Answers {
+				if share := byID[answer.Question]; share != nil && sheet.Grade == task.Grade && answer.Chosen != "" {
+					share.add(answer.Chosen)
+				}
+			}
+		}
+	})
+}
+
+func (s *Share) add(chosen string) {
+	if s.Answers++; chosen == s.Right {
+		s.Correct++
+	}
+	for _, letter := range chosen {
+		s.Choices[letter-'A']++
+	}
+}

@@ -1,0 +1,32 @@
+package art
+
+import (
+	"encoding/xml"
+	"strings"
+	"testing"
+
+	"daka/services/badges"
+	"daka/services/store"
+)
+
+func TestEveryMotifAndEveryDayOfTheTreeIsDrawnDifferently(t *testing.T) {
+	t.Parallel()
+	drawings := map[string]bool{Seal(store.Badge{Measure: badges.Days}, true): true}
+	add := func(name any, shapes string) {
+		if err := xml.Unmarshal(Document("c2301f", shapes), new(any)); err != nil || drawings[shapes] || strings.Contains(shapes, "%!") {
+			t.Errorf("%v is malformed, or like another: %v", name, err)
+		}
+		drawings[shapes] = true
+	}
+	for _, motif := range badges.Motifs() {
+		add(motif, Seal(store.Badge{Motif: motif, Measure: badges.Days}, true))
+	}
+	for days := range 367 {
+		add(days, Tree.Shapes(days))
+	}
+	for _, picture := range []Picture{Lanterns, Garden, Skyline} {
+		for _, percent := range []int{0, 1, 50, 99, 100} {
+			add(picture, picture.Shapes(percent))
+		}
+	}
+}
