@@ -29,7 +29,8 @@ func TestACheckInNotesReadingForTheShelfAndTheGoalsButNotTheRanks(t *testing.T) 
 
 		yesterdays := phone.Get(mePath)
 		f.Clock.Advance(24 * time.Hour)
-		phone.Get(mePath).Submit(checkInForm, "minutes", "20")
+		phone.Get(mePath).Submit(checkInForm).Shows("#reading", "How many minutes did you read “<b>小王子”?").
+			Submit("#reading form", "minutes", "20")
 		yesterdays.Submit("#reading form", "minutes", "60").Shows("main", "for another day")
 		phone.Get(mePath+"/books").Shows("#shelf", "<b>小王子 2 days, 60 min")
 		f.Clock.Advance(time.Minute)

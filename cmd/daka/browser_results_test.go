@@ -17,6 +17,9 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b, desk := newBrowser(t), s.url+"/admin/campaigns/read/results"
 
 	b.setUpAdministrator(s)
+	b.open(s.url + "/admin/campaigns/read/front")
+	b.fill("#backer_name_1", "江城晚报（虚构）")
+	b.follow(`form[action$="/front"] button`)
 	b.open(desk)
 	b.fill("#appeal_until", "2026-01-07")
 	b.follow("#announce button")
@@ -52,7 +55,8 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.consent()
 	b.inspectBoth("results-me", s.url+"/c/read/me")
 	b.inspectBoth("certificate", evaluate[string](b, `document.querySelector("#result .button").href`))
-	b.sees(".certificate", first[3], "等奖", "rank 1 with 40 credits")
+	b.sees(".certificate", first[3], "等奖", "rank 1 with 40 credits", "江城晚报")
+	keepsake := evaluate[string](b, `document.getElementById("keepsake").href`)
 	if sheets := b.printedSheets("certificate"); sheets != 1 {
 		t.Errorf("a certificate prints on %d sheets", sheets)
 	}
@@ -61,6 +65,7 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	if strings.Contains(b.text("main"), first[3]) {
 		t.Error("the verification page shows the whole name")
 	}
+	b.inspectBoth("certificate-keepsake", keepsake)
 
 	b.open(desk)
 	b.fill("#purge", "read")

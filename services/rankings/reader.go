@@ -15,7 +15,11 @@ import (
 	"daka/services/store"
 )
 
-const cachedRows = 400_000
+const (
+	cachedRows = 400_000
+	// Closed periods are many, seldom read, and quick to read again.
+	cachedClosedRows = 160_000
+)
 
 // Reader answers from the boards. It asks the store once per version, not once per visitor,
 // and goes on answering from the last version while the store is away.
@@ -26,14 +30,15 @@ type Reader struct {
 	now     func() time.Time
 	timeout time.Duration // for the store's answer
 
-	versions    sync.Map // campaign id to *version
-	unreachable atomic.Bool
-	open        *memo.Cache[slotKey, edition, slotParts]
-	sealed      *memo.Cache[slotKey, sealVersion, board.Parts]
-	tables      *memo.Cache[slotKey, tableVersion, *table]
-	public      *memo.Cache[boardKey, Version, *Board]
-	directories *memo.Cache[int64, directoryVersion, *directory]
-	attendance  *memo.Cache[int64, edition, []Attendance]
+	versions     sync.Map // campaign id to *version
+	unreachable  atomic.Bool
+	open         *memo.Cache[slotKey, edition, slotParts]
+	sealed       *memo.Cache[slotKey, sealVersion, board.Parts]
+	tables       *memo.Cache[slotKey, tableVersion, *table]
+	closedTables *memo.Cache[slotKey, tableVersion, *table]
+	public       *memo.Cache[boardKey, Version, *Board]
+	directories  *memo.Cache[int64, directoryVersion, *directory]
+	attendance   *memo.Cache[int64, edition, []Attendance]
 }
 
 // version is a head, with its basis decoded.
@@ -58,12 +63,13 @@ func (v *version) slot(name string, parts board.Parts) slotParts {
 func NewReader(db *store.DB, boards board.Store, catalog *campaigns.Catalog, now func() time.Time, timeout time.Duration) *Reader {
 	return &Reader{
 		db: db, boards: boards, catalog: catalog, now: now, timeout: timeout,
-		directories: memo.New[int64, directoryVersion](cachedRows, func(d *directory) int { return len(d.schools) + len(d.seats) }),
-		open:        memo.New[slotKey, edition](4*cachedRows, slotParts.size),
-		sealed:      memo.New[slotKey, sealVersion](cachedRows, func(parts board.Parts) int { return slotParts{Parts: parts}.size() }),
-		tables:      memo.New[slotKey, tableVersion](2*cachedRows, func(t *table) int { return t.size() }),
-		public:      memo.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
-		attendance:  memo.New[int64, edition](cachedAttendance, func(students []Attendance) int { return len(students) }),
+		directories:  memo.New[int64, directoryVersion](cachedRows, func(d *directory) int { return len(d.schools) + len(d.seats) }),
+		open:         memo.New[slotKey, edition](4*cachedRows, slotParts.size),
+		sealed:       memo.New[slotKey, sealVersion](cachedClosedRows, func(parts board.Parts) int { return slotParts{Parts: parts}.size() }),
+		tables:       memo.New[slotKey, tableVersion](2*cachedRows, (*table).size),
+		closedTables: memo.New[slotKey, tableVersion](cachedClosedRows, (*table).size),
+		public:       memo.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
+		attendance:   memo.New[int64, edition](cachedAttendance, func(students []Attendance) int { return len(students) }),
 	}
 }
 

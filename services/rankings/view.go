@@ -97,6 +97,8 @@ func (v View) table(ctx context.Context, slot string) (*table, error) {
 	get := v.reader.tables.AtOrBefore
 	if v.campaign.Final() {
 		get = v.reader.tables.At // no older table may stand in for final results
+	} else if _, open := v.version.Slot(slot); !open {
+		get = v.reader.closedTables.AtOrBefore
 	}
 	t, err := get(ctx, slotKey{v.campaign.ID, slot}, tableVersion{v.version.edition(), d.version}, func(ctx context.Context) (*table, error) {
 		parts, err := v.parts(ctx, d, slot)
