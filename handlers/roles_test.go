@@ -44,7 +44,8 @@ var leastRoles = map[access.Role]string{
 		POST ~/students/:student/move,
 		GET ~/schools/:school/classes, POST ~/schools/:school/classes, GET ~/schools/:school/classes/:class,
 		POST ~/schools/:school/classes/:class, GET ~/schools/:school/classes/:class/merge, POST ~/schools/:school/classes/:class/merge,
-		GET ~/statistics, GET ~/statistics/arrivals, GET ~/statistics/export/arrivals, GET ~/statistics/export/:table`,
+		GET ~/statistics, GET ~/statistics/arrivals, GET ~/statistics/export/arrivals, GET ~/statistics/export/:table,
+		GET ~/report, GET ~/report/export`,
 	access.Administrator: `
 		GET /admin/status, GET /admin/audit, GET /admin/new-campaign, POST /admin/campaigns,
 		GET /admin/site, POST /admin/site, POST /admin/site/files, POST /admin/site/files/delete,
@@ -69,6 +70,8 @@ var leastRoles = map[access.Role]string{
 		POST ~/schools, POST ~/schools/copy, POST ~/schools/district, POST ~/schools/:school,
 		GET ~/schools/:school/merge, POST ~/schools/:school/merge,
 		POST ~/students/:student/disqualify, POST ~/students/:student/reinstate,
+		GET ~/review, GET ~/review/export, GET ~/review/schools/:school, POST ~/review/schools/:school,
+		POST ~/review/schools/:school/preview, POST ~/review/rulings/:ruling/reverse,
 		GET ~/statistics/export/board, GET ~/statistics/export/checkins`,
 }
 
@@ -79,7 +82,7 @@ var officeRoutes = map[store.Office]string{
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		POST ~/tasks/:day/picture, GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
 	store.Observer: `
-		GET ~, GET ~/launch, GET ~/launch/export, GET ~/statistics, GET ~/statistics/export/:table`,
+		GET ~, GET ~/launch, GET ~/launch/export, GET ~/statistics, GET ~/statistics/export/:table, GET ~/report, GET ~/report/export`,
 }
 
 var routesBeforeSignIn = []string{"/admin/signin", "/admin/signin/code", "/admin/forgot", "/admin/link/:token"}
@@ -160,7 +163,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student store.
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
 		":reward", "1", ":claim", "1", ":class", "1",
 		":person", fmt.Sprint(room.person), ":table", "days", ":tier", "1", ":day", "2026-12-10", ":key", "1",
-		":hook", "1", ":delivery", "1",
+		":hook", "1", ":delivery", "1", ":ruling", "1",
 	).Replace(path)
 	path += fmt.Sprintf("?class=%s&school=%d&into=%d&board=students&period=overall",
 		url.QueryEscape(student.Class), student.SchoolID, room.otherSchool.SchoolID)

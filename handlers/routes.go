@@ -36,11 +36,16 @@ func addSiteRoutes(root router, h site.Handlers) {
 	root.get("/logo", h.Logo)
 	root.get("/oembed", h.OEmbed)
 	root.get("/static/art/:accent/:picture/:stage", h.Art)
-	root.under("/c/:slug", h.WithCampaign).get("/pictures/:tag", h.Picture)
+
+	pictures := root.under("/c/:slug", h.WithCampaign)
+	pictures.get("/pictures/:tag", h.Picture)
+	pictures.get("/boards/:board/:period/picture.svg", h.BoardPicture)
+	pictures.get("/bulletin/:day/picture.svg", h.BulletinPicture)
 
 	embeds := root.under("/embed/:slug", web.Framable, h.WithCampaign)
 	embeds.get("/:board/:period", h.Embed)
 	embeds.get("/goal", h.GoalEmbed)
+	embeds.get("/bulletin/:day", h.BulletinEmbed)
 
 	pages := root.under("", web.RememberLanguage, h.ReceiveNotice, h.KeepChoice, web.ParseForm(formBytes))
 	pages.get("/", h.Home)
@@ -53,6 +58,10 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.get("", h.Front)
 	campaign.get("/rules", h.Rules)
 	campaign.get("/boards/:board/:period", h.BoardPage)
+	campaign.get("/boards/:board/:period/picture", h.BoardPicturePage)
+	campaign.get("/bulletin", h.BulletinPage)
+	campaign.get("/bulletin/:day", h.BulletinPage)
+	campaign.get("/bulletin/:day/picture", h.BulletinPicturePage)
 	campaign.get("/schools/:school", h.SchoolPage)
 	campaign.get("/consent", h.SignedIn(h.ConsentForm))
 	campaign.post("/consent", h.SignedIn(h.Consent))
@@ -88,6 +97,7 @@ func addAPIRoutes(v1 router, h api.Handlers) {
 
 	campaign := v1.under("/campaigns/:slug", h.WithCampaign)
 	campaign.get("/boards/:board/:period", h.PublicBoard)
+	campaign.get("/bulletin/:day", h.PublicBulletin)
 	campaign.get("/me/rank", h.OwnRank)
 	campaign.postRepeatable("/checkins", h.Keyed(h.PostCheckins))
 	campaign.get("/students/rank", h.Keyed(h.StudentRank))
@@ -136,6 +146,7 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	addRewardRoutes(campaign, h)
 	addDisputesRoutes(desk, campaign, h)
 	addStatisticsRoutes(campaign, h)
+	addReviewRoutes(campaign.under("/review"), h)
 	addResultsRoutes(campaign.under("/results"), h)
 	addPublishingRoutes(desk, campaign, h)
 	addPartnerRoutes(campaign, h)
@@ -298,6 +309,17 @@ func addStatisticsRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/statistics/export/board", h.DownloadBoard)
 	campaign.get("/statistics/export/checkins", h.DownloadCheckins)
 	campaign.get("/statistics/export/:table", h.DownloadStatistics)
+	campaign.get("/report", h.ReportPage)
+	campaign.get("/report/export", h.DownloadReport)
+}
+
+func addReviewRoutes(review staffRouter, h staff.Handlers) {
+	review.get("", h.ReviewPage)
+	review.get("/export", h.ExportReview)
+	review.get("/schools/:school", h.DossierPage)
+	review.postRepeatable("/schools/:school/preview", h.PreviewRuling)
+	review.post("/schools/:school", h.Rule)
+	review.post("/rulings/:ruling/reverse", h.ReverseRuling)
 }
 
 func addResultsRoutes(results staffRouter, h staff.Handlers) {

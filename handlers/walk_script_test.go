@@ -225,8 +225,24 @@ GET ~/statistics/export/arrivals?day=2026-12-10&school=1&format=csv
 GET ~/statistics/export/board?board=students&period=overall&format=csv
 GET ~/statistics/export/checkins?format=csv&all_columns=on
 GET ~/statistics/export/:table?from=2026-12-01&to=2026-12-10&school=1&format=csv
+GET ~/report?district=东区&school=
+GET ~/report/export?district=&school=1&table=&format=xlsx
+GET ~/review?page=1
+GET ~/review/export?format=csv
+GET ~/review/schools/:school?class_id=
+POST ~/review/schools/:school/preview?class_id= kind=void&from=2026-12-01&to=2026-12-10&flagged=&student=1
++POST ~/review/schools/:school?class_id= kind=void&from=2026-12-01&to=2026-12-10&flagged=&reason=a&seen=?
++POST ~/review/rulings/:ruling/reverse reason=a
 
 AT 2026-12-13T12:00:00+08:00
+GET ^/bulletin
+GET ^/bulletin/:day
+GET ^/bulletin/:day/picture
+GET ^/bulletin/:day/picture.svg?lang=en
+GET ^/boards/:board/:period/picture?district=东区
+GET ^/boards/:board/:period/picture.svg?district=东区&lang=en
+GET /embed/:slug/bulletin/:day?theme=dark&accent=112233&lang=en
+GET /api/v1/campaigns/:slug/bulletin/:day?lang=en
 +POST ~/results/announce appeal_until=2026-12-20
 POST ~/results/finishers finish_days=1
 +POST ~/results/tiers title=一等奖&board=students&measure=rank&bound=1

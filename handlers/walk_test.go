@@ -164,7 +164,7 @@ func (r *routeWalk) parse(line string) draftRequest {
 func (r *routeWalk) firstID(param string) string {
 	id, table := "1", map[string]string{
 		":hook": "webhook_endpoints", ":delivery": "webhook_deliveries", ":reward": "rewards", ":claim": "claims",
-		":tier": "tiers", ":draw": "draws", ":link": "reader_links",
+		":tier": "tiers", ":draw": "draws", ":link": "reader_links", ":ruling": "rulings",
 	}[param]
 	if table != "" {
 		r.Must(r.tables.db.QueryRowContext(r.Ctx, "SELECT coalesce(min(id), 1) FROM "+table).Scan(&id))

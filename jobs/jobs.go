@@ -44,12 +44,15 @@ func list(app *services.App) []job {
 		{"watch_boards", everyServer, 200 * time.Millisecond, brief, app.Rankings.Watch},
 		{"watch_settings", everyServer, 500 * time.Millisecond, brief, app.Catalog.Reload},
 		{"checkpoint", everyServer, 500 * time.Millisecond, lengthy, app.DB.Checkpoint},
-		{"finish_purges", oneServer, 2 * time.Second, lengthy, app.Results.FinishPurges},
+		{"finish_purges", oneServer, 2 * time.Second, allAtOnce, app.Results.FinishPurges},
 		{"finish_imports", oneServer, 2 * time.Second, lengthy, app.Imports.Finish},
 		{"remark_attempts", oneServer, 5 * time.Second, lengthy, app.Tasks.FinishRemarking},
 		{"send_webhooks", everyServer, time.Second, lengthy, app.Webhooks.Deliver},
 		{"send_mail", everyServer, time.Second, lengthy, app.Mailer.Send},
 		{"announce_days", oneServer, 10 * time.Second, lengthy, app.Webhooks.CloseDays},
+		{"announce_bulletins", oneServer, 10 * time.Second, lengthy, app.Webhooks.PublishBulletins},
+		{"prepare_reviews", oneServer, 2 * time.Second, allAtOnce, app.Review.PrepareWanted},
+		{"prepare_reports", oneServer, 2 * time.Second, allAtOnce, app.Reports.PrepareWanted},
 		{"back_up", everyServer, time.Minute, allAtOnce, app.Backups.TakeDue},
 		{"sweep", oneServer, 10 * time.Minute, lengthy, func(ctx context.Context) error {
 			err := app.DB.Write(ctx, func(tx *store.Tx) error { return tx.Sweep(ctx, app.Now()) })

@@ -11,6 +11,7 @@ import (
 	"daka/services/audit"
 	"daka/services/backup"
 	"daka/services/board"
+	"daka/services/bulletin"
 	"daka/services/campaigns"
 	"daka/services/checkins"
 	"daka/services/classes"
@@ -30,7 +31,9 @@ import (
 	"daka/services/publisher"
 	"daka/services/rankings"
 	"daka/services/readers"
+	"daka/services/report"
 	"daka/services/results"
+	"daka/services/review"
 	"daka/services/rewards"
 	"daka/services/rosters"
 	"daka/services/schools"
@@ -38,6 +41,7 @@ import (
 	"daka/services/statistics"
 	"daka/services/store"
 	"daka/services/students"
+	"daka/services/survey"
 	"daka/services/tasks"
 	"daka/services/throttle"
 	"daka/services/webhooks"
@@ -99,6 +103,9 @@ type App struct {
 	Mailer       *mailer.Service
 	Readers      *readers.Service
 	Goals        *goals.Service
+	Bulletins    *bulletin.Service
+	Reports      *report.Service
+	Review       *review.Service
 
 	closers []func() error
 }
@@ -150,7 +157,13 @@ func (a *App) wire(config Config) {
 		DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,
 		Throttle: counter, Now: now,
 	}
-	a.Results = &results.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Now: now}
+	surveys := &survey.Service{DB: db, Imports: a.Imports, Now: now}
+	a.Reports = &report.Service{Service: surveys, Catalog: catalog}
+	a.Review = &review.Service{Service: surveys, Catalog: catalog}
+	a.Bulletins = &bulletin.Service{Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks}
+	a.Results = &results.Service{
+		DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports, Now: now,
+	}
 	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Mending = &mending.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
@@ -159,7 +172,7 @@ func (a *App) wire(config Config) {
 	a.Backups = &backup.Service{DB: db, Keys: keys, InstallationID: a.Installation.ID, Now: now}
 	a.Audit = &audit.Service{DB: db, Keys: keys}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
-	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Now: now}
+	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Bulletins: a.Bulletins, Now: now}
 	a.Publisher = &publisher.Service{DB: db, Catalog: catalog, Now: now}
 	a.Launching = &launch.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Copying = &copying.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}

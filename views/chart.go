@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"strconv"
 
 	"daka/services/scoring"
@@ -21,7 +22,10 @@ type Bar struct {
 	Label string
 	Value int64
 	Link  string // where the bar's row in the table leads, if anywhere
+	Text  string // in place of the value, if that may not be shown
 }
+
+func (b Bar) text() string { return cmp.Or(b.Text, Number(b.Value)) }
 
 // DayBars returns a bar for each count, starting at the day first.
 func (l *Locale) DayBars(first scoring.Day, counts []int64) []Bar {

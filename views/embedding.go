@@ -8,6 +8,7 @@ import (
 
 	"daka/services/campaigns"
 	"daka/services/rankings"
+	"daka/services/scoring"
 	"daka/services/store"
 )
 
@@ -103,6 +104,13 @@ func GoalFrame(l *Locale, campaign *store.Campaign, origin string) Frame {
 	const height = 370
 	title := campaign.Title + " · " + l.T("goals.city")
 	return Frame{origin, "/embed/" + campaign.Slug + "/goal", title, usualEmbedWidth, height + backersHeight(campaign)}
+}
+
+// BulletinFrame returns the frame of the latest day's or week's bulletin.
+func BulletinFrame(l *Locale, campaign *store.Campaign, origin string, span scoring.Span) Frame {
+	const height = 900
+	title := campaign.Title + " · " + l.T("nav.bulletin")
+	return Frame{origin, "/embed/" + campaign.Slug + "/bulletin/" + string(span), title, usualEmbedWidth, height + backersHeight(campaign)}
 }
 
 // Frame is the markup that shows an embed on another site.

@@ -171,7 +171,7 @@ func (p Page) isShared() bool {
 	}
 	isUnder := func(section string) bool { return p.Under(p.At(section)) }
 	return slices.Contains([]string{p.At(""), "/", "/signin"}, p.Path()) ||
-		slices.ContainsFunc([]string{"/rules", "/boards", "/schools", "/results", "/join"}, isUnder)
+		slices.ContainsFunc([]string{"/rules", "/boards", "/bulletin", "/schools", "/results", "/join"}, isUnder)
 }
 
 // linkPreview describes the campaign to the apps in which a link is posted. It never speaks of a child.

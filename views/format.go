@@ -1,8 +1,8 @@
 package views
 
 import (
-	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"daka/services/scoring"
@@ -24,6 +24,37 @@ func Signed(n int64) string {
 		return "−" + Number(-n)
 	}
 	return "+" + Number(n)
+}
+
+// Decimal writes a number with thousands separators, rounded to at most so many places.
+func Decimal(value float64, places int) string {
+	whole, fraction, _ := strings.Cut(strconv.FormatFloat(value, 'f', places, 64), ".")
+	number, _ := strconv.ParseInt(whole, 10, 64) // it was just written
+	return strings.TrimSuffix(Number(number)+"."+strings.TrimRight(fraction, "0"), ".")
+}
+
+// List writes some names as a sentence would.
+func (l *Locale) List(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return l.T("format.list_end", "Others", strings.Join(names[:len(names)-1], l.T("format.list_separator")), "Last", names[len(names)-1])
+}
+
+// Sentences joins some into a paragraph.
+func (l *Locale) Sentences(sentences ...string) string {
+	if l == Chinese {
+		return strings.Join(sentences, "")
+	}
+	return strings.Join(sentences, " ")
+}
+
+// Days writes a day, or a range of them, without the year.
+func (l *Locale) Days(first, last scoring.Day) string {
+	if first == last {
+		return l.ShortDate(first)
+	}
+	return l.ShortDate(first) + " – " + l.ShortDate(last)
 }
 
 // ID writes an id as links and forms carry it.
@@ -89,7 +120,7 @@ func (l *Locale) Period(period scoring.Period) string {
 	case scoring.Daily:
 		return l.Date(period.First)
 	case scoring.Weekly:
-		return fmt.Sprint(l.ShortDate(period.First), " – ", l.ShortDate(period.Last()))
+		return l.Days(period.First, period.Last())
 	case scoring.Monthly:
 		return period.First.Date().Format(l.T("format.month"))
 	default:

@@ -10,6 +10,7 @@ import (
 	"daka/services/rankings"
 	"daka/services/sheet"
 	"daka/services/store"
+	"daka/views"
 )
 
 // export writes one of a campaign's tables to standard output.
@@ -77,5 +78,17 @@ func (c exportBoardCommand) Run(p *process, app *services.App) error {
 		}
 		fmt.Fprintf(p.stderr, "As of %s.\n", cutoff.Format(time.RFC3339))
 		return nil
+	})
+}
+
+type exportReviewCommand struct {
+	campaignFlag
+	Lang string `default:"en" enum:"en,zh-CN" help:"The language of the evidence: en or zh-CN."`
+}
+
+func (c exportReviewCommand) Run(p *process, app *services.App) error {
+	locale, _ := views.Choose(c.Lang)
+	return c.export(p, func(campaign *store.Campaign, out sheet.Writer) error {
+		return app.Review.Export(p.ctx, access.Operator(), campaign, locale.Evidence(campaign.Zone), out)
 	})
 }

@@ -51,6 +51,7 @@ type commands struct {
 		Checkins    exportCheckinsCommand    `cmd:"" help:"Write every attempt."`
 		Board       exportBoardCommand       `cmd:"" help:"Write one whole board."`
 		Claims      exportClaimsCommand      `cmd:"" help:"Write every claim of a reward."`
+		Review      exportReviewCommand      `cmd:"" help:"Write each open flag of the fair-play review."`
 		Invitations exportInvitationsCommand `cmd:"" help:"Write the link of everyone who hasn't accepted their invitation."`
 	} `cmd:"" help:"Write CSV to standard output."`
 	Reward struct {

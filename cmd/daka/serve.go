@@ -103,6 +103,7 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 	if err != nil {
 		return err
 	}
+	app.Bulletins.Words = views.StoryTexts
 	if mailServer != nil {
 		app.Mailer.Use(mailServer, address, views.Mail)
 		greeting += fmt.Sprintf("Mail goes out from %s, with links to %s\n", c.MailFrom, address)

@@ -51,7 +51,7 @@ func (r *run) measure(ctx context.Context, seeded campaign) (err error) {
 		measure func(context.Context) error
 	}{
 		{"pages", r.pages}, {"rank", r.ownRank}, {"me", r.ownPage}, {"lag", r.lag}, {"rebuild", r.rebuild},
-		{"launch", r.launch}, {"checkins", r.checkins},
+		{"surveys", r.surveys}, {"launch", r.launch}, {"checkins", r.checkins},
 	} {
 		if !r.wants(step.name) {
 			continue

@@ -21,7 +21,7 @@ func OpenAPI() echo.HandlerFunc {
 	return func(c echo.Context) error { return asset.Send(c, web.HourPolicy) }
 }
 
-var publicReads = regexp.MustCompile(`^/api/v1/(openapi\.json$|campaigns/[^/]*/boards/)`)
+var publicReads = regexp.MustCompile(`^/api/v1/(openapi\.json$|campaigns/[^/]*/(boards|bulletin)/)`)
 
 // The same headers go to every origin, and without one, so that a CDN may keep a single copy.
 var (

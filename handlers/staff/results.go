@@ -37,6 +37,9 @@ func (h Handlers) closing(r Request) (c pages.Closing, err error) {
 		if err == nil && r.campaign.StageAt(h.Now()) == store.Over && r.campaign.Publishing != store.Live {
 			c.Withheld, err = h.Results.Withheld(r.ctx, r.campaign, c.Totals)
 		}
+		if err == nil && c.Stage == store.Provisional {
+			c.Doubts, err = h.Results.Doubts(r.ctx, r.actor, r.campaign, c.Outlook)
+		}
 		if c.Delayed = problem.Is(err, problem.Unavailable); err != nil && !c.Delayed {
 			return c, err
 		}
@@ -120,6 +123,7 @@ func (h Handlers) WithdrawDraw(r Request) error {
 // ConfirmResults makes the results final.
 func (h Handlers) ConfirmResults(r Request) error {
 	form := results.Confirmation{Seen: r.FormValue("seen"), Early: web.Ticked(r, "early")}
+	form.HeedDoubts = r.FormValue(views.TokenField) != "" && !web.Ticked(r, "despite_flags") // a program reads no warning
 	return h.closingStep(r, "results_final", h.Results.Confirm(r.ctx, r.actor, r.campaign.ID, form))
 }
 

@@ -45,11 +45,16 @@ func NewAsset(contentType string, body []byte) *Asset {
 
 // HTMLAsset renders a page into an asset.
 func HTMLAsset(ctx context.Context, page templ.Component) (*Asset, error) {
+	return RenderedAsset(ctx, echo.MIMETextHTMLCharsetUTF8, page)
+}
+
+// RenderedAsset is HTMLAsset for any type of content.
+func RenderedAsset(ctx context.Context, contentType string, page templ.Component) (*Asset, error) {
 	var body bytes.Buffer
 	if err := page.Render(ctx, &body); err != nil {
 		return nil, err
 	}
-	return NewAsset(echo.MIMETextHTMLCharsetUTF8, body.Bytes()), nil
+	return NewAsset(contentType, body.Bytes()), nil
 }
 
 // Policy tells caches what they may do with an asset.

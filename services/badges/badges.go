@@ -144,8 +144,9 @@ func tally(day scoring.Day, entries []store.Entry) (right int, punctual bool, la
 	scored := store.Scored(entries[:count])
 	for _, entry := range entries[:count] {
 		if entry.Kind == scoring.Attempt && !entry.VoidedIn(scored) {
+			source := entry.Origin(entries[:count])
 			right = max(right, entry.RightAnswers)
-			punctual = punctual || entry.Source != store.FromMakeUp && entry.Source != store.FromCorrection
+			punctual = punctual || source != store.FromMakeUp && source != store.FromCorrection
 		}
 	}
 	return right, punctual, entries[count:]

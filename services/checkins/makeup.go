@@ -36,7 +36,7 @@ func OfferMakeUps(campaign *store.Campaign, entries []store.Entry, now time.Time
 	}
 	offer, scored := MakeUpOffer{Left: campaign.MakeUps}, store.Scored(entries)
 	for _, entry := range entries {
-		if entry.Source == store.FromMakeUp && !entry.VoidedIn(scored) {
+		if entry.Origin(entries) == store.FromMakeUp && !entry.VoidedIn(scored) {
 			offer.Left = max(0, offer.Left-1)
 		}
 	}

@@ -21,6 +21,8 @@ const (
 	demoSlug     = "demo"
 	inventedMark = "虚构演示"
 	demoTitle    = "书香少年打卡（" + inventedMark + "）"
+	// scriptedSchool has a class whose check-ins aren't the children's own.
+	scriptedSchool = 7
 )
 
 var demoSize = Size{Students: 2000, Schools: 30, Days: 21}
@@ -45,17 +47,20 @@ func (s *Service) Demo(ctx context.Context) (secret.Code, error) {
 	if err != nil {
 		return "", err
 	}
-	today := campaign.Today(s.Now())
+	today, turn := campaign.Today(s.Now()), 0
 	err = s.act(ctx, campaign, nil, func(index int) (habit, scoring.Day) {
 		random, division := dice(index, 1), campaign.Divisions.Of(students[index].Grade)
 		taskOn := func(day scoring.Day) store.Task { return calendar[day-campaign.First][division] }
-		switch {
+		switch student := students[index]; {
 		case index == 0:
-			return habit{0, 0.8, taskOn}, today - 1
+			return habit{0, 0.8, taskOn, 0}, today - 1
+		case student.School == schoolName(scriptedSchool) && student.Class == students[0].Class:
+			turn++
+			return habit{0.1, 0.7, taskOn, turn}, today - 1
 		case random.IntN(5) < 2:
-			return habit{0.15 * random.Float64(), random.Float64(), taskOn}, today - 1
+			return habit{0.15 * random.Float64(), random.Float64(), taskOn, 0}, today - 1
 		default:
-			return habit{0.08 * random.Float64(), 0.3 + 0.6*random.Float64(), taskOn}, today
+			return habit{0.08 * random.Float64(), 0.3 + 0.6*random.Float64(), taskOn, 0}, today
 		}
 	})
 	return s.Keys.Unseal(students[0].SealedCode), cmp.Or(err, s.addReadings(ctx, campaign, students))

@@ -53,6 +53,7 @@ type habit struct {
 	misses float64                      // the chance of missing a day
 	skill  float64                      // the chance of each of five right answers
 	taskOn func(scoring.Day) store.Task // nil in a campaign without tasks
+	turn   int                          // from 1, if a script checks them in each evening, for the review to find
 }
 
 // inventAttempt returns what a student does on one day, if anything.
@@ -64,6 +65,9 @@ func inventAttempt(index int, h habit, campaign *store.Campaign, day scoring.Day
 		knows[i] = random.Float64() < h.skill
 	}
 	madeAt := day.Start(campaign.Zone).Add(6*time.Hour + time.Duration(random.Int64N(16*3600))*time.Second)
+	if h.turn > 0 {
+		madeAt = day.At(21*60, campaign.Zone).Add(time.Duration(int(day)%600+4*h.turn) * time.Second)
+	}
 	attempt, comes := ledger.Attempt(0, day, campaign.BaseCredits, madeAt, store.FromImport), random.Float64() >= h.misses
 	if h.taskOn != nil && h.taskOn(day).Draw > 0 {
 		attempt.Source = store.FromTask

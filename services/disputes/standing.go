@@ -100,7 +100,13 @@ func (s *Service) setDisqualified(ctx context.Context, c Correction, disqualifie
 		if err := check.Problems.Err(); err != nil || student.Disqualified == disqualified {
 			return err
 		}
-		if err := tx.SetDisqualified(ctx, student.ID, disqualified); err != nil {
+		var err error
+		if disqualified {
+			err = tx.SetDisqualified(ctx, student.ID, true)
+		} else {
+			err = tx.Reinstate(ctx, student.ID)
+		}
+		if err != nil {
 			return err
 		}
 		return tx.AuditWithReason(ctx, c.Actor.DidTo(s.Now(), action, student, ""), reason)

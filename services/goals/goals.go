@@ -8,6 +8,7 @@ import (
 
 	"daka/services/memo"
 	"daka/services/rankings"
+	"daka/services/scoring"
 	"daka/services/store"
 )
 
@@ -16,7 +17,10 @@ const (
 	minutesEachDay = 15
 	// minutesLifetime is how long the sums of minutes are kept.
 	minutesLifetime = 20 * time.Second
-	cachedClasses   = 200_000
+	// pastLifetime is the same for the sums up to an ended day, which take longer and hardly change.
+	pastLifetime  = 30 * time.Minute
+	cachedClasses = 200_000
+	cachedDays    = 10_000
 )
 
 type minutes = map[store.ClassOfSchool]int64
@@ -26,11 +30,15 @@ type Service struct {
 	db      *store.DB
 	now     func() time.Time
 	minutes *memo.Cache[int64, time.Time, minutes]
+	past    *memo.Cache[campaignDay, time.Time, int64]
 }
 
 // New returns the service.
 func New(db *store.DB, now func() time.Time) *Service {
-	return &Service{db, now, memo.New[int64, time.Time](cachedClasses, func(sums minutes) int { return len(sums) })}
+	return &Service{
+		db, now, memo.New[int64, time.Time](cachedClasses, func(sums minutes) int { return len(sums) }),
+		memo.New[campaignDay, time.Time](cachedDays, func(int64) int { return 1 }),
+	}
 }
 
 // Goal is one group's way to its target. It is zero if the group has none.
@@ -81,4 +89,22 @@ func (s *Service) Of(ctx context.Context, c *store.Campaign, view rankings.View,
 	goals.Class.Done, goals.School.Done = read[class], read[store.ClassOfSchool{SchoolID: class.SchoolID}]
 	goals.City.Done = read[store.ClassOfSchool{}]
 	return goals, err
+}
+
+type campaignDay struct {
+	campaignID int64
+	day        scoring.Day
+}
+
+// CityBy returns the city's goal as it stood at the end of a day, by which there had been so many check-ins.
+func (s *Service) CityBy(ctx context.Context, c *store.Campaign, view rankings.View, day scoring.Day, checkins int64) (Goal, error) {
+	goals, err := s.Of(ctx, c, view, store.ClassOfSchool{})
+	if goals.City.Done = checkins; err != nil || goals.City.Target == 0 || c.Goal.Measure != store.MinuteGoal {
+		return goals.City, err
+	}
+	now := s.now()
+	goals.City.Done, err = s.past.AtOrBefore(ctx, campaignDay{c.ID, day}, now.Truncate(pastLifetime).UTC(), func(ctx context.Context) (int64, error) {
+		return s.db.MinutesReadBy(ctx, c, day, c.Nearest(c.Today(now)))
+	})
+	return goals.City, err
 }

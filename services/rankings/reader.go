@@ -19,6 +19,7 @@ const (
 	cachedRows = 400_000
 	// Closed periods are many, seldom read, and quick to read again.
 	cachedClosedRows = 160_000
+	cachedDays       = 10_000
 )
 
 // Reader answers from the boards. It asks the store once per version, not once per visitor,
@@ -38,6 +39,7 @@ type Reader struct {
 	closedTables *memo.Cache[slotKey, tableVersion, *table]
 	public       *memo.Cache[boardKey, Version, *Board]
 	directories  *memo.Cache[int64, directoryVersion, *directory]
+	dayCounts    *memo.Cache[slotKey, sealVersion, dayCount]
 	attendance   *memo.Cache[int64, edition, []Attendance]
 }
 
@@ -69,6 +71,7 @@ func NewReader(db *store.DB, boards board.Store, catalog *campaigns.Catalog, now
 		tables:       memo.New[slotKey, tableVersion](2*cachedRows, (*table).size),
 		closedTables: memo.New[slotKey, tableVersion](cachedClosedRows, (*table).size),
 		public:       memo.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
+		dayCounts:    memo.New[slotKey, sealVersion](cachedDays, func(dayCount) int { return 1 }),
 		attendance:   memo.New[int64, edition](cachedAttendance, func(students []Attendance) int { return len(students) }),
 	}
 }

@@ -80,15 +80,10 @@ func (t *table) ranking(query Query) ranking {
 }
 
 func (t *table) rank(query Query) ranking {
-	holders := map[int64]int64{}
 	if query.Kind.Unit() == Student {
-		for part := range t.partsIn(query) {
-			for score, count := range part.Holders {
-				holders[score] += count
-			}
-		}
-		return ranking{ladder: scoring.NewLadder(holders)}
+		return ranking{ladder: scoring.NewLadder(t.holders(query))}
 	}
+	holders := map[int64]int64{}
 	r, sums, smallest := ranking{scores: map[int64]int64{}}, t.sumsOf(query), query.Kind.Smallest(t.campaign)
 	for _, group := range t.directory.entrants(query) {
 		if group.enrolled < smallest {
@@ -102,6 +97,17 @@ func (t *table) rank(query Query) ranking {
 	slices.SortFunc(r.groups, func(a, b entrant) int { return t.order.Compare(a.Member, b.Member) })
 	r.ladder = scoring.NewLadder(holders)
 	return r
+}
+
+// holders counts the students who have each score.
+func (t *table) holders(query Query) map[int64]int64 {
+	holders := map[int64]int64{}
+	for part := range t.partsIn(query) {
+		for score, count := range part.Holders {
+			holders[score] += count
+		}
+	}
+	return holders
 }
 
 func (t *table) partsIn(query Query) iter.Seq[board.Part] {

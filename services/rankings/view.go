@@ -94,11 +94,13 @@ func (v View) table(ctx context.Context, slot string) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	get := v.reader.tables.AtOrBefore
+	cache := v.reader.closedTables
+	if _, open := v.version.Slot(slot); open {
+		cache = v.reader.tables
+	}
+	get := cache.AtOrBefore
 	if v.campaign.Final() {
-		get = v.reader.tables.At // no older table may stand in for final results
-	} else if _, open := v.version.Slot(slot); !open {
-		get = v.reader.closedTables.AtOrBefore
+		get = cache.At // no older table may stand in for final results
 	}
 	t, err := get(ctx, slotKey{v.campaign.ID, slot}, tableVersion{v.version.edition(), d.version}, func(ctx context.Context) (*table, error) {
 		parts, err := v.parts(ctx, d, slot)

@@ -2,6 +2,7 @@ package results
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rankings"
+	"daka/services/scoring"
 	"daka/services/store"
 	"daka/services/webhooks"
 )
@@ -22,6 +24,8 @@ const (
 type Confirmation struct {
 	Seen  string // the Digest of the Outlook that staff saw
 	Early bool   // they chose to end the appeal period now
+	// HeedDoubts refuses while there are Doubts. Staff who have read those can go on without it.
+	HeedDoubts bool
 }
 
 func (s *Service) check(w working, form Confirmation) error {
@@ -52,6 +56,15 @@ func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID in
 	}
 	if err := s.check(w, form); err != nil {
 		return err
+	}
+	if form.HeedDoubts {
+		doubts, err := s.Doubts(ctx, actor, &w.campaign, Outlook{Cuts: w.cuts, contest: w.contest})
+		if err != nil {
+			return err
+		}
+		if doubts.Any() {
+			return problem.InField("despite_flags", "results_flags_open")
+		}
 	}
 	w.Placings = s.award(w)
 	resultsID, err := s.stage(ctx, w)
@@ -95,8 +108,15 @@ func (s *Service) award(w working) []store.Placing {
 			taken[lot.tie()]++
 		}
 	}
-	arenas := byArena(w.cuts)
+	arenas, ladders := byArena(w.cuts), map[string]scoring.Ladder{}
+	for name, cuts := range arenas {
+		ladders[name] = w.contest.Ladder(cuts[0].Arena)
+	}
 	for i, placing := range w.Placings {
+		if w.contest.Bars(placing) {
+			continue
+		}
+		placing.Rank = ladders[placing.Board].Rank(placing.Score) // among those who can win
 		var lot int64
 		if inDraw(arenas[placing.Board], placing) {
 			lot = places[s.candidateLine(placing)]
@@ -114,7 +134,7 @@ func (s *Service) stage(ctx context.Context, w working) (id int64, err error) {
 		if err != nil {
 			return err
 		}
-		return tx.SetResultClasses(ctx, id, w.Classes)
+		return errors.Join(tx.SetResultClasses(ctx, id, w.Classes), tx.SetResultBarred(ctx, id, w.contest.Barred))
 	})
 	for i := 0; i < len(w.Tables) && err == nil; i++ {
 		err = pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddResultTable(ctx, id, w.Tables[i]) })

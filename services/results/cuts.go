@@ -31,7 +31,7 @@ func (c Cut) ByLots() bool { return c.Contested && c.Ties == store.DrawLots }
 func (c Cut) Open() bool { return c.Contested && c.Ties == store.Undecided }
 
 // cutsOf takes tiers in the store's order, and gives each a cut in every arena that it stands for.
-func cutsOf(tiers []store.Tier, league rankings.League) (cuts []Cut) {
+func cutsOf(tiers []store.Tier, league rankings.Contest) (cuts []Cut) {
 	taken := map[rankings.Arena]int64{}
 	for _, tier := range tiers {
 		for _, arena := range league.Each(rankings.ArenaOf(tier.Board)) {

@@ -27,6 +27,7 @@ type Outlook struct {
 	Tiers     []store.Tier
 	named     map[cutKey][]rankings.Row
 	revision  int64
+	contest   rankings.Contest
 }
 
 type cutKey struct {
@@ -44,6 +45,9 @@ func (o Outlook) CutsOf(tier store.Tier) []Cut {
 	return slices.DeleteFunc(slices.Clone(o.Cuts), func(cut Cut) bool { return cut.ID != tier.ID })
 }
 
+// PassesOver reports whether the awards leave somebody on the boards out, so that a winner's rank may be lower than their award's.
+func (o Outlook) PassesOver() bool { return len(o.contest.Barred.Schools) > 0 }
+
 // Digest goes into the form that confirms this outlook.
 func (o Outlook) Digest() string { return digest(o.Cuts, o.Finishers, o.revision) }
 
@@ -57,10 +61,13 @@ func (s *Service) Outlook(ctx context.Context, campaign *store.Campaign, view ra
 	if err != nil {
 		return o, err
 	}
+	if o.contest, err = league.Contest(ctx, s.DB.Queries); err != nil {
+		return o, err
+	}
 	if o.Tiers, err = s.DB.Tiers(ctx, campaign.ID); err != nil {
 		return o, err
 	}
-	o.Cuts = cutsOf(o.Tiers, league)
+	o.Cuts = cutsOf(o.Tiers, o.contest)
 	if o.Totals, err = view.Totals(ctx); err != nil {
 		return o, err
 	}

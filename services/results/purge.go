@@ -2,6 +2,7 @@ package results
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"daka/services/access"
@@ -23,9 +24,11 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 			return "", errNotFinal()
 		case input.Narrow(typed) != campaign.Slug:
 			return "", problem.InField("purge", "purge_unconfirmed", "Slug", campaign.Slug)
+		case campaign.Purged(): // and the report that was kept must stay
+			return "", nil
 		}
 		campaign.PurgedAt = s.Now().UnixMilli()
-		return "", tx.PurgeLeaders(ctx, campaignID)
+		return "", errors.Join(tx.PurgeLeaders(ctx, campaignID), tx.DropSurveys(ctx, campaignID), tx.ForgetReasons(ctx, campaignID))
 	})
 }
 
@@ -37,7 +40,8 @@ func (s *Service) FinishPurges(ctx context.Context) error {
 		}
 		left, err := s.DB.HasStudents(ctx, campaign.ID)
 		if left {
-			err = s.Imports.Finish(ctx) // a copy may still be carrying its children over
+			// A copy may still be carrying its children over.
+			err = errors.Join(s.Imports.Finish(ctx), s.Reports.Keep(ctx, campaign.ID))
 		}
 		for pacer := s.DB.Pacer(); left && err == nil; {
 			err = pacer.Write(ctx, func(tx *store.Tx) (err error) {

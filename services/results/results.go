@@ -12,6 +12,8 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rankings"
+	"daka/services/report"
+	"daka/services/review"
 	"daka/services/secret"
 	"daka/services/stale"
 	"daka/services/store"
@@ -25,6 +27,8 @@ type Service struct {
 	Imports  *imports.Service
 	Rankings *rankings.Reader
 	Now      func() time.Time
+	Review   *review.Service
+	Reports  *report.Service
 }
 
 // step changes a locked campaign's ending, and returns what the audit log is to say of it.

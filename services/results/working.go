@@ -16,6 +16,7 @@ import (
 type working struct {
 	rankings.Reckoning
 	campaign   store.Campaign
+	contest    rankings.Contest
 	cuts       []Cut
 	finishers  int64
 	candidates string
@@ -41,14 +42,17 @@ func (s *Service) workOut(ctx context.Context, campaignID int64, everyPeriod boo
 		if err != nil {
 			return err
 		}
+		if w.contest, err = w.League.Contest(ctx, q); err != nil {
+			return err
+		}
 		tiers, tiersErr := q.Tiers(ctx, campaignID)
 		draws, err := q.Draws(ctx, campaignID)
 		if err := cmp.Or(tiersErr, err); err != nil {
 			return err
 		}
-		w.cuts, w.draw = cutsOf(tiers, w.League), inForce(draws)
+		w.cuts, w.draw = cutsOf(tiers, w.contest), inForce(draws)
 		w.place()
-		if w.candidates = s.candidates(w.cuts, w.Placings); w.draw.ID == 0 {
+		if w.candidates = s.candidates(w.cuts, slices.DeleteFunc(slices.Clone(w.Placings), w.contest.Bars)); w.draw.ID == 0 {
 			return nil
 		}
 		if w.fixed, err = q.Candidates(ctx, w.draw.ID); err == nil && covers(w.fixed, w.candidates, w.cuts) {
@@ -94,7 +98,8 @@ func (s *Service) placesStand(ctx context.Context, q store.Queries, w working, t
 	if err != nil {
 		return false, err
 	}
-	return maps.Equal(now, placesOf(s.candidates(cutsOf(tiers, uncorrected.League), nil))), nil
+	contest, err := uncorrected.League.Contest(ctx, q)
+	return maps.Equal(now, placesOf(s.candidates(cutsOf(tiers, contest), nil))), err
 }
 
 // outdatedBy holds because whatever can move a result after the last day raises one of the revisions.

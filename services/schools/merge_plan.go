@@ -23,6 +23,15 @@ func planMerger(ctx context.Context, q store.Queries, actor access.Actor, asked 
 	if err != nil {
 		return m, err
 	}
+	barred, err := q.BarredSchools(ctx, asked.CampaignID)
+	for _, school := range []store.School{m.From, m.Into} {
+		if slices.Contains(barred, school.ID) {
+			return m, problem.InField("into", "merge_barred", "School", school.Name)
+		}
+	}
+	if err != nil {
+		return m, err
+	}
 	if err := m.planClasses(ctx, q, asked.Apart); err != nil {
 		return m, err
 	}

@@ -52,7 +52,7 @@ func (h History) continued(rules Rules, first Day, entries []Entry, cutoff Cutof
 		result := tally(day, counted)
 		switch {
 		case result.Status == CheckedIn:
-		case rules.excuses(day):
+		case rules.Excuses(day):
 			result.Status = Excused
 		case day <= cutoff.LastEnded:
 			result.Status = Missed
@@ -136,7 +136,7 @@ func (h History) Sum(rules Rules, period Period) Sum {
 		days = h.between(period.First, period.Last())
 	}
 	for _, day := range days {
-		if day.Status == CheckedIn && !rules.excuses(day.Day) {
+		if day.Status == CheckedIn && !rules.Excuses(day.Day) {
 			sum.Days++
 		}
 	}

@@ -44,7 +44,8 @@ func (r Rules) Nearest(day Day) Day { return min(max(day, r.First), r.Last) }
 // HasHours reports whether check-ins are limited to part of each day.
 func (r Rules) HasHours() bool { return r.Opens != 0 || r.Closes != EndOfDay }
 
-func (r Rules) excuses(day Day) bool {
+// Excuses reports whether a day may be missed at no cost.
+func (r Rules) Excuses(day Day) bool {
 	_, found := slices.BinarySearch(r.Excused, day)
 	return found
 }
@@ -56,7 +57,7 @@ func (r Rules) DaysDue(period Period, cutoff Cutoff) (days int64) {
 		first, last = max(first, period.First), min(last, period.Last())
 	}
 	for day := first; day <= last; day++ {
-		if !r.excuses(day) {
+		if !r.Excuses(day) {
 			days++
 		}
 	}

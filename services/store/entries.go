@@ -21,11 +21,13 @@ const (
 	FromTask       Source = 6
 	FromPartner    Source = 7
 	FromRemarking  Source = 8 // replaces a task's attempt after its key was corrected
+	FromRuling     Source = 9 // voids a class's entries, or puts them back
 )
 
 var sourceNames = map[Source]string{
 	FromTap: "student", FromImport: "import", FromMakeUp: "make_up", FromTeacher: "teacher",
 	FromCorrection: "correction", FromTask: "task", FromPartner: "partner", FromRemarking: "remarking",
+	FromRuling: "review",
 }
 
 // Name is how exports and downloads give the source.
@@ -43,6 +45,18 @@ type Entry struct {
 
 	RightAnswers int
 	Answers      string // an AnswerSheet, if it is an attempt at a task
+}
+
+// Origin returns the source of the entry in a student's ledger that this one stands in for, or else its own.
+func (e Entry) Origin(ledger []Entry) Source {
+	if e.Source == FromRemarking || e.Source == FromRuling {
+		for _, first := range ledger {
+			if first.Day == e.Day && first.Kind == e.Kind && first.MadeAt == e.MadeAt {
+				return first.Source
+			}
+		}
+	}
+	return e.Source
 }
 
 // usualDays sizes slices.
@@ -82,9 +96,18 @@ func (q Queries) Entries(ctx context.Context, studentIDs ...int64) (entries []En
 	return entries, err
 }
 
+// TimedEntries returns some students' ledgers without StaffID, Reason and Answers.
+func (q Queries) TimedEntries(ctx context.Context, studentIDs []int64) (map[int64][]Entry, error) {
+	return q.entriesUpTo(ctx, studentIDs, "made_at")
+}
+
 func (q Queries) entriesByStudent(ctx context.Context, studentIDs []int64) (map[int64][]Entry, error) {
+	return q.entriesUpTo(ctx, studentIDs, "right_answers")
+}
+
+func (q Queries) entriesUpTo(ctx context.Context, studentIDs []int64, lastColumn string) (map[int64][]Entry, error) {
 	entries := make([]Entry, 0, usualDays*len(studentIDs))
-	err := q.eachEntry(ctx, studentIDs, "right_answers", func(e Entry) { entries = append(entries, e) })
+	err := q.eachEntry(ctx, studentIDs, lastColumn, func(e Entry) { entries = append(entries, e) })
 	return runs(entries, func(e Entry) int64 { return e.StudentID }), err
 }
 

@@ -13,6 +13,7 @@ func (tx *Tx) CloseSchool(ctx context.Context, from, into School) error {
 		tx.exec(ctx, `UPDATE former_schools SET school_id = $2 WHERE school_id = $1`, from.ID, into.ID),
 		tx.exec(ctx, `INSERT INTO former_schools (school_id, former_id, name) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
 			into.ID, from.ID, from.Name),
+		tx.exec(ctx, `UPDATE rulings SET school_id = $2 WHERE school_id = $1`, from.ID, into.ID),
 		tx.LeadOn(ctx, from.CampaignID, GroupName{ByDistrict, from.District}, into.District),
 		tx.DeleteSchool(ctx, from.ID))
 }

@@ -36,6 +36,8 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into Student, at int64) e
 		 WHERE student_id = $2 AND minutes < (SELECT minutes FROM readings other WHERE other.student_id = $1 AND other.day = readings.day)`,
 		`UPDATE readings SET student_id = $2 WHERE student_id = $1 AND day NOT IN (SELECT day FROM readings WHERE student_id = $2)`,
 		`UPDATE audit_reasons SET student_id = $2 WHERE student_id = $1`,
+		`UPDATE ruled_students SET student_id = $2
+		 WHERE student_id = $1 AND ruling_id NOT IN (SELECT ruling_id FROM ruled_students WHERE student_id = $2)`,
 		`UPDATE merged_students SET student_id = $2 WHERE student_id = $1`,
 		`INSERT INTO merged_students (former_id, student_id, session_version)
 		 SELECT s.id, CAST($2 AS BIGINT), session_version + version_shift

@@ -108,10 +108,12 @@ func (q Queries) WonBy(ctx context.Context, resultsID, memberID int64) ([]Placed
 	return all(ctx, q, placedFields, selectPlaced+` AND p.tier_id > 0 AND p.member_id = $2 ORDER BY p.tier_id`, resultsID, memberID)
 }
 
-// TierPlacings returns the board, member and score of all of a tier's winners.
+// TierPlacings returns the board, member, school and score of all of a tier's winners.
 func (q Queries) TierPlacings(ctx context.Context, resultsID, tierID int64) ([]Placing, error) {
-	return all(ctx, q, func(p *Placing) []any { return []any{&p.Board, whole(&p.MemberID), whole(&p.Score)} },
-		`SELECT board, member_id, score FROM placings WHERE results_id = $1 AND tier_id > 0 AND tier_id = $2`, resultsID, tierID)
+	return all(ctx, q, func(p *Placing) []any {
+		return []any{&p.Board, whole(&p.MemberID), whole(&p.SchoolID), whole(&p.Score)}
+	},
+		`SELECT board, member_id, school_id, score FROM placings WHERE results_id = $1 AND tier_id > 0 AND tier_id = $2`, resultsID, tierID)
 }
 
 // SetWinners notes how many won a tier, which outlasts a purge.

@@ -16,7 +16,8 @@ type Reading struct {
 	Minutes   int
 }
 
-func (q Queries) readingsByStudent(ctx context.Context, studentIDs []int64) (map[int64][]Reading, error) {
+// Readings lists what some students noted, by day.
+func (q Queries) Readings(ctx context.Context, studentIDs []int64) (map[int64][]Reading, error) {
 	readings, err := all(ctx, q, func(r *Reading) []any { return []any{whole(&r.StudentID), whole(&r.Day), &r.Title, whole(&r.Minutes)} },
 		`SELECT student_id, day, title, minutes FROM readings WHERE student_id`+q.dialect.in("$1")+` ORDER BY student_id, day`,
 		q.dialect.list(studentIDs))
@@ -75,4 +76,18 @@ func (q Queries) MinutesRead(ctx context.Context, campaignID int64) (map[ClassOf
 		FROM (SELECT class_id, CAST(sum(minutes_read) AS BIGINT) AS minutes FROM students
 		      WHERE campaign_id = $1 AND minutes_read > 0 AND NOT disqualified GROUP BY class_id) sums
 		JOIN classes ON classes.id = class_id`, campaignID)
+}
+
+// MinutesReadBy adds up the city's minutes to the end of a day. It reads the readings on whichever side of it has fewer days.
+func (q Queries) MinutesReadBy(ctx context.Context, c *Campaign, day, today scoring.Day) (int64, error) {
+	const counted = `s.campaign_id = $1 AND s.minutes_read > 0 AND NOT s.disqualified`
+	sumOf := func(days string) string {
+		return `(SELECT coalesce(sum(r.minutes), 0) FROM students s CROSS JOIN readings r
+		         WHERE ` + counted + ` AND r.student_id = s.id AND ` + days + ` AND ` + checkedInOn("r.day") + `)`
+	}
+	sum := sumOf("r.day <= $2")
+	if today-day < day-c.First {
+		sum = `(SELECT coalesce(sum(minutes_read), 0) FROM students s WHERE ` + counted + `) - ` + sumOf("r.day > $2")
+	}
+	return one(ctx, q, itself[int64], `SELECT CAST(`+sum+` AS BIGINT)`, c.ID, int64(day))
 }

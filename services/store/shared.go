@@ -28,7 +28,7 @@ func newShared(q Queries) Shared {
 		students: batch.Lookup(sharedTimeout, q.StudentsByID),
 		entries:  batch.Lookup(sharedTimeout, q.entriesByStudent),
 		claims:   batch.Lookup(sharedTimeout, q.claimsByStudent),
-		readings: batch.Lookup(sharedTimeout, q.readingsByStudent),
+		readings: batch.Lookup(sharedTimeout, q.Readings),
 		queries:  &q,
 		rewards:  batch.Distinct(sharedTimeout, q.offersRewards),
 		listings: batch.New(sharedTimeout, func(ctx context.Context, lists [][]int64) ([]map[int64]Listing, error) {

@@ -18,15 +18,17 @@ type Endpoint struct {
 	NextDay     scoring.Day // the first day whose end it has yet to be told of
 	Gone        bool        // it answered 410, and isn't called
 	PausedUntil int64
+
+	NextBulletin scoring.Day // the first day whose bulletin it has yet to get
 }
 
 // Wants reports whether the endpoint asked for events of a type.
 func (e Endpoint) Wants(event string) bool { return slices.Contains(strings.Fields(e.Events), event) }
 
-const selectEndpoints = `SELECT id, campaign_id, url, events, salt, next_day, gone, paused_until FROM webhook_endpoints`
+const selectEndpoints = `SELECT id, campaign_id, url, events, salt, next_day, gone, paused_until, next_bulletin FROM webhook_endpoints`
 
 func endpointFields(e *Endpoint) []any {
-	return []any{&e.ID, &e.CampaignID, &e.URL, &e.Events, &e.Salt, &e.NextDay, &e.Gone, &e.PausedUntil}
+	return []any{&e.ID, &e.CampaignID, &e.URL, &e.Events, &e.Salt, &e.NextDay, &e.Gone, &e.PausedUntil, &e.NextBulletin}
 }
 
 // AllEndpoints lists the endpoints of every campaign.
@@ -55,7 +57,7 @@ type EndpointSummary struct {
 // EndpointSummaries lists a campaign's endpoints in the order that they were added.
 func (q Queries) EndpointSummaries(ctx context.Context, campaignID int64) ([]EndpointSummary, error) {
 	return all(ctx, q, func(s *EndpointSummary) []any { return append(endpointFields(&s.Endpoint), &s.Pending, &s.Failed) }, `
-		SELECT id, campaign_id, url, events, salt, next_day, gone, paused_until,
+		SELECT id, campaign_id, url, events, salt, next_day, gone, paused_until, next_bulletin,
 		       (SELECT count(*) FROM webhook_deliveries d WHERE d.endpoint_id = e.id AND d.state = 'pending'),
 		       (SELECT count(*) FROM webhook_deliveries d WHERE d.endpoint_id = e.id AND d.state = 'failed')
 		FROM webhook_endpoints e WHERE campaign_id = $1 ORDER BY id`, campaignID)
@@ -64,7 +66,7 @@ func (q Queries) EndpointSummaries(ctx context.Context, campaignID int64) ([]End
 // AddEndpoint returns the new id, or ErrDuplicate if the campaign has an endpoint at that address.
 func (tx *Tx) AddEndpoint(ctx context.Context, e Endpoint) (int64, error) {
 	return tx.insertID(ctx, `
-		INSERT INTO webhook_endpoints (campaign_id, url, events, salt, next_day) VALUES ($1, $2, $3, $4, $5)
+		INSERT INTO webhook_endpoints (campaign_id, url, events, salt, next_day, next_bulletin) VALUES ($1, $2, $3, $4, $5, $5)
 		ON CONFLICT DO NOTHING RETURNING id`, e.CampaignID, e.URL, e.Events, e.Salt, int64(e.NextDay))
 }
 
@@ -94,4 +96,9 @@ func (tx *Tx) DeleteEndpoint(ctx context.Context, id int64) error {
 // PassEndpointDay records that an endpoint is told of a day's end. Of all who try for one day, one gets true.
 func (tx *Tx) PassEndpointDay(ctx context.Context, id int64, day scoring.Day) (bool, error) {
 	return tx.affects(ctx, `UPDATE webhook_endpoints SET next_day = $1 WHERE id = $2 AND next_day < $1`, int64(day+1), id)
+}
+
+// PassEndpointBulletin is PassEndpointDay for that day's bulletin.
+func (tx *Tx) PassEndpointBulletin(ctx context.Context, id int64, day scoring.Day) (bool, error) {
+	return tx.affects(ctx, `UPDATE webhook_endpoints SET next_bulletin = $1 WHERE id = $2 AND next_bulletin < $1`, int64(day+1), id)
 }

@@ -33,6 +33,14 @@ type recordFile struct {
 	Links        []linkLine    `json:"app_links,omitempty"`
 	Readings     []readingLine `json:"readings,omitempty"`
 	Answers      []answerLine  `json:"answers,omitempty"`
+	Rulings      []rulingLine  `json:"rulings,omitempty"`
+}
+
+type rulingLine struct {
+	Kind       store.RulingKind `json:"kind"`
+	Reason     string           `json:"reason"`
+	MadeAt     string           `json:"made_at"`
+	ReversedAt string           `json:"reversed_at,omitempty"`
 }
 
 type readingLine struct {
@@ -130,6 +138,9 @@ func (r Record) file(campaign *store.Campaign) recordFile {
 	}
 	for _, given := range r.Answers {
 		file.Answers = append(file.Answers, answerLine{given.Day.String(), given.Attempt, given.Prompt, given.Chosen, given.ChosenOptions()})
+	}
+	for _, ruling := range r.Rulings {
+		file.Rulings = append(file.Rulings, rulingLine{ruling.Kind, ruling.Made.Reason, instant(ruling.Made.At), instant(ruling.Reversed.At)})
 	}
 	for _, link := range r.Links {
 		file.Links = append(file.Links, linkLine{link.Partner, instant(link.LinkedAt), link.Remind, r.Reminded[link.ID]})

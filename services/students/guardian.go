@@ -28,6 +28,7 @@ type Record struct {
 	Others   Places // the child's other campaigns
 	Readings []store.Reading
 	Answers  []tasks.Given
+	Rulings  []store.Ruling
 }
 
 // Code returns a signed-in student's own code, as slips show it.
@@ -48,10 +49,11 @@ func (s *Service) Record(ctx context.Context, student store.Student) (Record, er
 	for _, sealed := range spare {
 		record.OtherCodes = append(record.OtherCodes, s.Keys.Unseal(sealed).Printed())
 	}
-	var readingsErr, answersErr error
+	var readingsErr, answersErr, rulingsErr error
+	record.Rulings, rulingsErr = s.DB.RulingsOn(ctx, student.ID)
 	record.Readings, readingsErr = s.DB.Shared.Readings(ctx, student.ID)
 	record.Answers, answersErr = s.Tasks.Answered(ctx, student.CampaignID, entries)
-	if err := errors.Join(claimsErr, formerErr, readingsErr, answersErr, err); err != nil {
+	if err := errors.Join(claimsErr, formerErr, readingsErr, answersErr, rulingsErr, err); err != nil {
 		return Record{}, err
 	}
 	if record.Others, err = s.records(ctx, student.ChildID); err != nil {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"daka/services/access"
 	"daka/services/scoring"
 	"daka/services/store"
 )
@@ -90,42 +89,4 @@ func (s *Service) Mistakes(ctx context.Context, campaign *store.Campaign, studen
 	mistakes := slices.DeleteFunc(lastAnswers(all), func(given Given) bool { return !given.Wrong() })
 	slices.SortStableFunc(mistakes, func(a, b Given) int { return cmp.Compare(b.Day, a.Day) })
 	return mistakes, errors.Join(entriesErr, err)
-}
-
-// Share is how one question has been answered.
-type Share struct {
-	store.Question
-	Answers, Correct int
-	Choices          [MaxOptions]int
-}
-
-// Shares counts the answers to each question of a slot's task, in all attempts that stand.
-func (s *Service) Shares(ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot) ([]Share, error) {
-	task, err := s.Open(ctx, actor, campaign, slot)
-	if err != nil {
-		return nil, err
-	}
-	shares, byID := make([]Share, len(task.Questions)), map[string]*Share{}
-	for i, question := range task.Questions {
-		shares[i].Question, byID[question.ID] = question, &shares[i]
-	}
-	return shares, s.eachLedger(ctx, campaign.ID, task.Day, func(day []store.Entry) {
-		for _, attempt := range standingSheets(day) {
-			sheet := attempt.Sheet()
-			for _, answer := range sheet.Answers {
-				if share := byID[answer.Question]; share != nil && sheet.Grade == task.Grade && answer.Chosen != "" {
-					share.add(answer.Chosen)
-				}
-			}
-		}
-	})
-}
-
-func (s *Share) add(chosen string) {
-	if s.Answers++; chosen == s.Right {
-		s.Correct++
-	}
-	for _, letter := range chosen {
-		s.Choices[letter-'A']++
-	}
 }

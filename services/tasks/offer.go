@@ -56,7 +56,7 @@ func isTaskAttempt(entry store.Entry) bool {
 // latestMarking returns the one of a day's entries that now stands for an attempt.
 func latestMarking(attempt store.Entry, day []store.Entry) store.Entry {
 	for _, entry := range day {
-		if entry.Source == store.FromRemarking && entry.Answers != "" &&
+		if (entry.Source == store.FromRemarking || entry.Source == store.FromRuling) && entry.Answers != "" &&
 			entry.MadeAt == attempt.MadeAt && entry.Sheet().Number == attempt.Sheet().Number {
 			attempt = entry
 		}

@@ -25,8 +25,9 @@ type Service struct {
 	Queue   *ledger.Queue
 	Now     func() time.Time
 
-	start sync.Once
-	cache *memo.Cache[campaignDay, int64, []store.Task]
+	start   sync.Once
+	cache   *memo.Cache[campaignDay, int64, []store.Task]
+	hardest *memo.Cache[campaignDay, hardestVersion, Share]
 }
 
 // campaignDay without a day stands for the outlines of all the campaign's tasks.
@@ -38,6 +39,7 @@ type campaignDay struct {
 // cached spares students' requests the reading of whole pools. Each change of a task raises the campaign's revision.
 func (s *Service) cached(ctx context.Context, key campaignDay) ([]store.Task, error) {
 	s.start.Do(func() {
+		s.hardest = memo.New[campaignDay, hardestVersion](cachedQuestions, func(Share) int { return 1 })
 		s.cache = memo.New[campaignDay, int64](cachedQuestions, func(tasks []store.Task) (size int) {
 			for _, task := range tasks {
 				size += 1 + len(task.Questions)

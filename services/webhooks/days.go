@@ -12,6 +12,10 @@ import (
 // midnightGrace lets the check-ins of a day's last seconds reach the ledger before they are counted.
 const midnightGrace = time.Minute
 
+func (s *Service) lastEnded(campaign *store.Campaign) scoring.Day {
+	return min(campaign.Today(s.Now().Add(-midnightGrace))-1, campaign.Last)
+}
+
 type closedDay struct {
 	Day      string `json:"day"`
 	Checkins int64  `json:"checkins"`
@@ -35,8 +39,7 @@ func (s *Service) closeDaysFor(ctx context.Context, endpoint store.Endpoint) err
 	if err != nil {
 		return err
 	}
-	lastEnded := min(campaign.Today(s.Now().Add(-midnightGrace))-1, campaign.Last)
-	for day := max(endpoint.NextDay, campaign.First); day <= lastEnded; day++ {
+	for day := max(endpoint.NextDay, campaign.First); day <= s.lastEnded(&campaign); day++ {
 		totals, err := s.countDay(ctx, campaign.ID, day)
 		if err != nil {
 			return err

@@ -21,6 +21,8 @@ const (
 	DayClosed       Event = "day.closed"
 	ResultsFinal    Event = "results.final"
 	ResultsReopened Event = "results.reopened"
+
+	BulletinPublished Event = "bulletin.published"
 )
 
 // ping goes to one endpoint, when an administrator tests it.
@@ -28,7 +30,7 @@ const ping Event = "ping"
 
 // Events lists what an endpoint can ask for.
 func Events() []Event {
-	return []Event{ClaimCreated, ClaimHandedOver, ClaimCancelled, DayClosed, ResultsFinal, ResultsReopened}
+	return []Event{ClaimCreated, ClaimHandedOver, ClaimCancelled, DayClosed, BulletinPublished, ResultsFinal, ResultsReopened}
 }
 
 type payload struct {

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"time"
 
+	"daka/services/bulletin"
 	"daka/services/secret"
 	"daka/services/store"
 )
@@ -15,6 +16,8 @@ type Service struct {
 	DB   *store.DB
 	Keys *secret.Keys
 	Now  func() time.Time
+
+	Bulletins *bulletin.Service
 	// AllowedNetworks may be called although they aren't public. Set it before the jobs start.
 	AllowedNetworks []netip.Prefix
 }

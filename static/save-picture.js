@@ -1,15 +1,17 @@
-// Turns the keepsake's SVG into a PNG in its place. WeChat saves only such an <img>, by a long press.
+// Turns the SVG of an <img data-png> into a PNG in its place. WeChat saves only such an <img>, by a long press.
 (() => {
   const pixelsWide = 1080;
-  const picture = document.getElementById("keepsake");
+  const mostPixels = 16e6; // of a canvas on an iPhone
+  const picture = document.querySelector("[data-png]");
   const saving = document.getElementById("saving");
   const link = saving && saving.querySelector("a");
   if (!(picture instanceof HTMLImageElement) || !saving || !link) return;
 
   const draw = () => {
     const canvas = document.createElement("canvas");
-    canvas.width = pixelsWide;
-    canvas.height = (pixelsWide * picture.naturalHeight) / picture.naturalWidth;
+    const tallness = picture.naturalHeight / picture.naturalWidth;
+    canvas.width = Math.min(pixelsWide, Math.sqrt(mostPixels / tallness));
+    canvas.height = canvas.width * tallness;
     const context = canvas.getContext("2d");
     if (!context) return;
     context.drawImage(picture, 0, 0, canvas.width, canvas.height);

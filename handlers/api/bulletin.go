@@ -1,0 +1,62 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/bulletin"
+	"daka/services/scoring"
+	"daka/views"
+)
+
+type bulletinReply struct {
+	bulletin.Bulletin
+	FirstDay string         `json:"first_day"`
+	LastDay  string         `json:"last_day"`
+	Title    string         `json:"title"`
+	Headline string         `json:"headline"`
+	Sections []storySection `json:"sections"`
+	Text     string         `json:"text"`
+}
+
+type storySection struct {
+	Name       string   `json:"name"`
+	Heading    string   `json:"heading"`
+	Paragraphs []string `json:"paragraphs"`
+}
+
+type bulletinKey struct {
+	campaignID int64
+	period     scoring.Period
+	locale     *views.Locale
+}
+
+// PublicBulletin sends a day's or a week's story, in figures and in words.
+func (h Handlers) PublicBulletin(c echo.Context) error {
+	view, period, err := h.Bulletin(c)
+	if err != nil {
+		return err
+	}
+	campaign := web.Campaign(c)
+	key := bulletinKey{campaign.ID, period, web.CookielessLocale(c)}
+	asset, err := h.Cache.At(c.Request().Context(), key, view.Version(), func(ctx context.Context) (*web.Asset, error) {
+		b, err := h.Bulletins.Of(ctx, campaign, view, period)
+		if err != nil {
+			return nil, err
+		}
+		story := key.locale.Story(campaign, b)
+		reply := bulletinReply{b, b.First.String(), b.Last.String(), story.Title, story.Headline, nil, story.Text()}
+		for _, section := range story.Sections {
+			reply.Sections = append(reply.Sections, storySection(section))
+		}
+		body, err := json.Marshal(reply)
+		return web.NewAsset(echo.MIMEApplicationJSON, body), err
+	})
+	if err != nil {
+		return err
+	}
+	return asset.Send(c, web.CookielessPolicy)
+}

@@ -1,0 +1,69 @@
+package site
+
+import (
+	"context"
+	"errors"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/services/bulletin"
+	"daka/services/rankings"
+	"daka/services/scoring"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+// BulletinPage shows a day's or a week's story.
+func (h Handlers) BulletinPage(c echo.Context) error {
+	campaign := web.Campaign(c)
+	view, period, err := h.Bulletin(c)
+	if errors.Is(err, bulletin.ErrNotYet) && c.Param("day") == "" {
+		return web.Render(c, pages.NoBulletinPage(web.Page(c)))
+	}
+	if err != nil {
+		return err
+	}
+	return h.sharedFrom(c, pages.BulletinPath(campaign, period), view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
+		b, err := h.Bulletins.Of(ctx, campaign, view, period)
+		return pages.BulletinPage(p, b, bulletin.Published(campaign, view, scoring.Daily), bulletin.Published(campaign, view, scoring.Weekly)), err
+	})
+}
+
+type bulletinEmbedVersion struct {
+	boards rankings.Version
+	phase  scoring.Phase
+}
+
+// BulletinEmbed is Embed for a bulletin. An article can hold it before it is published.
+func (h Handlers) BulletinEmbed(c echo.Context) error {
+	campaign := web.Campaign(c)
+	limitFraming(c)
+	embedding, err := web.EmbedLook(web.Queried(c))
+	if err != nil {
+		return err
+	}
+	view, period, err := h.Bulletin(c)
+	published := err == nil
+	if !published && !errors.Is(err, bulletin.ErrNotYet) {
+		return err
+	}
+	embedding.Period = period.String()
+	key, version := embedKey{campaign.ID, embedding, web.CookielessLocale(c)}, bulletinEmbedVersion{view.Version(), campaign.PhaseAt(h.Now())}
+	asset, err := h.Cache.At(c.Request().Context(), key, version, func(ctx context.Context) (*web.Asset, error) {
+		page := views.Page{Locale: key.locale, Campaign: campaign, Site: *h.Catalog.Site()}
+		if !published {
+			return web.HTMLAsset(ctx, pages.BulletinEmbed(page, embedding, nil, version.phase))
+		}
+		b, err := h.Bulletins.Of(ctx, campaign, view, period)
+		if err != nil {
+			return nil, err
+		}
+		return web.HTMLAsset(ctx, pages.BulletinEmbed(page, embedding, &b, version.phase))
+	})
+	if err != nil {
+		return err
+	}
+	return asset.Send(c, web.EmbedPolicy)
+}

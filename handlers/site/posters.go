@@ -1,0 +1,82 @@
+package site
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"daka/handlers/web"
+	"daka/views"
+	pages "daka/views/site"
+)
+
+// BulletinPicturePage offers a bulletin as a PNG.
+func (h Handlers) BulletinPicturePage(c echo.Context) error {
+	_, period, err := h.Bulletin(c)
+	if err != nil {
+		return err
+	}
+	address := pages.BulletinPath(web.Campaign(c), period)
+	return picturePage(c, address+"/picture.svg", period.String(), address)
+}
+
+// BulletinPicture sends the SVG from which that is drawn.
+func (h Handlers) BulletinPicture(c echo.Context) error {
+	campaign := web.Campaign(c)
+	view, period, err := h.Bulletin(c)
+	if err != nil {
+		return err
+	}
+	return h.sendPoster(c, pages.BulletinPath(campaign, period), view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
+		b, err := h.Bulletins.Of(ctx, campaign, view, period)
+		return pages.BulletinPicture(p, b), err
+	})
+}
+
+// BoardPicturePage offers a public board as a PNG.
+func (h Handlers) BoardPicturePage(c echo.Context) error {
+	board, _, err := h.Board(c)
+	if err != nil {
+		return err
+	}
+	campaign, period := web.Campaign(c), board.Period.String()
+	return picturePage(c, pages.BoardPath(campaign, board.Query, period+"/picture.svg"), string(board.Kind)+"-"+period,
+		pages.BoardPath(campaign, board.Query, period))
+}
+
+// BoardPicture sends the SVG from which that is drawn.
+func (h Handlers) BoardPicture(c echo.Context) error {
+	board, _, err := h.Board(c)
+	if err != nil {
+		return err
+	}
+	address := pages.BoardPath(web.Campaign(c), board.Query, board.Period.String())
+	return h.sendPoster(c, address, board.Version, func(_ context.Context, p views.Page) (templ.Component, error) {
+		return pages.BoardPicture(p, board), nil
+	})
+}
+
+func picturePage(c echo.Context, picture, name, back string) error {
+	page := web.Page(c)
+	inItsLanguage := views.Page{Address: picture}.With("lang", page.Tag)
+	return web.Render(c, pages.PicturePage(page, inItsLanguage, page.Campaign.Slug+"-"+name, back))
+}
+
+// posterKey names the picture of a page.
+type posterKey pageKey
+
+func (h Handlers) sendPoster(c echo.Context, address string, version any, read pageReader) error {
+	key := posterKey{locale: web.CookielessLocale(c), address: address}
+	asset, err := h.Cache.At(c.Request().Context(), key, version, func(ctx context.Context) (*web.Asset, error) {
+		picture, err := read(ctx, views.Page{Locale: key.locale, Campaign: web.Campaign(c), Site: *h.Catalog.Site()})
+		if err != nil {
+			return nil, err
+		}
+		return web.RenderedAsset(ctx, web.SVG, picture)
+	})
+	if err != nil {
+		return err
+	}
+	return asset.Send(c, web.CookielessPolicy)
+}

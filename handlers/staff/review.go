@@ -1,0 +1,125 @@
+package staff
+
+import (
+	"github.com/a-h/templ"
+
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/services/review"
+	"daka/services/sheet"
+	"daka/services/store"
+	"daka/views"
+	pages "daka/views/staff"
+)
+
+// ReviewPage lists the classes and schools that deserve a look.
+func (h Handlers) ReviewPage(r Request) error { return r.showBlank(h.reviewPage) }
+
+func (h Handlers) reviewPage(r Request, page pages.Page) (formPage, error) {
+	const casesOnAPage = 10
+	docket, err := h.Review.Docket(r.ctx, r.actor, r.campaign)
+	if err != nil {
+		return nil, err
+	}
+	content := pages.ReviewContent{Docket: docket}
+	if content.Number, err = r.pageNumber(); err != nil {
+		return nil, err
+	}
+	rest := docket.Cases[min(len(docket.Cases), (content.Number-1)*casesOnAPage):]
+	content.More = len(rest) > casesOnAPage
+	for _, c := range rest[:min(len(rest), casesOnAPage)] {
+		exhibits, err := h.Review.Exhibits(r.ctx, r.campaign, docket, c.Flags)
+		if err != nil {
+			return nil, err
+		}
+		content.Items = append(content.Items, exhibits)
+	}
+	return func(form views.Form) templ.Component { return pages.Review(page, content, form) }, nil
+}
+
+// ExportReview sends each open flag.
+func (h Handlers) ExportReview(r Request) error {
+	return r.download("review", func(out sheet.Writer) error {
+		return h.Review.Export(r.ctx, r.actor, r.campaign, web.Locale(r).Evidence(r.campaign.Zone), out)
+	})
+}
+
+// proposal reads the place in the address, and any form about it.
+func (r Request) proposal() (p review.Proposal, err error) {
+	if err := r.actor.RequireAdministrator(); err != nil {
+		return p, err
+	}
+	p.Form = web.Posted(r)
+	if p.SchoolID, err = web.ID(r, "school"); err != nil {
+		return p, err
+	}
+	if p.ClassID, err = r.optionalQueryID("class_id"); err != nil {
+		return p, err
+	}
+	p.Students, err = r.postedIDs("student")
+	return p, err
+}
+
+// DossierPage shows one place's evidence, and what can be done about it.
+func (h Handlers) DossierPage(r Request) error { return r.showBlank(h.dossierPage) }
+
+func (h Handlers) dossierPage(r Request, page pages.Page) (formPage, error) {
+	p, err := r.proposal()
+	if err != nil {
+		return nil, err
+	}
+	dossier, err := h.Review.Dossier(r.ctx, r.actor, r.campaign, p.SchoolID, p.ClassID)
+	return func(form views.Form) templ.Component { return pages.Dossier(page, dossier, form) }, err
+}
+
+// PreviewRuling says what a ruling would do, and asks for its reason.
+func (h Handlers) PreviewRuling(r Request) error { return h.previewRuling(r, nil) }
+
+func (h Handlers) previewRuling(r Request, refusal error) error {
+	p, err := r.proposal()
+	if err != nil {
+		return err
+	}
+	address := pages.DossierPath(r.campaign, p.SchoolID, p.ClassID, "")
+	preview := pages.RulingPreview{Proposal: p}
+	if preview.Effect, err = h.Review.Preview(r.ctx, r.actor, r.campaign, p); err != nil {
+		return r.refuseOn(err, h.dossierPage, address)
+	}
+	if preview.Kind != store.Dismissal {
+		preview.Stakes, err = h.Results.StakesOf(r.ctx, r.campaign, p.SchoolID)
+		if preview.Delayed = problem.Is(err, problem.Unavailable); err != nil && !preview.Delayed {
+			return err
+		}
+	}
+	return r.show(refusal, func(form views.Form) templ.Component { return pages.PreviewRuling(r.pageAt(address), preview, form) })
+}
+
+// Rule carries a ruling out.
+func (h Handlers) Rule(r Request) error {
+	p, err := r.proposal()
+	if err != nil {
+		return err
+	}
+	switch refusal := h.Review.Rule(r.ctx, r.actor, r.campaign, p); {
+	case refusal == nil:
+		return r.done(r.at("/review"), "review_"+p.Form["kind"])
+	case !web.Mendable(refusal):
+		return refusal
+	case p.Form["kind"] == string(store.Dismissal):
+		return r.refuseOn(refusal, h.dossierPage, pages.DossierPath(r.campaign, p.SchoolID, p.ClassID, ""))
+	default:
+		return h.previewRuling(r, refusal)
+	}
+}
+
+// ReverseRuling undoes one.
+func (h Handlers) ReverseRuling(r Request) error {
+	id, err := web.ID(r, "ruling")
+	if err != nil {
+		return err
+	}
+	if refusal := h.Review.Reverse(r.ctx, r.actor, r.campaign.ID, id, r.FormValue("reason")); refusal != nil {
+		return r.refuseOn(refusal, h.reviewPage, r.at("/review"))
+	}
+	return r.done(r.at("/review"), "review_reversed")
+}

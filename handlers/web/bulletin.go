@@ -1,0 +1,21 @@
+package web
+
+import (
+	"cmp"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/services/bulletin"
+	"daka/services/rankings"
+	"daka/services/scoring"
+)
+
+// Bulletin reads the route's :day, which may be a week too, and returns the campaign's latest boards with it.
+func (s *Site) Bulletin(c echo.Context) (rankings.View, scoring.Period, error) {
+	view, err := s.Rankings.AwaitView(c.Request().Context(), Campaign(c))
+	if err != nil {
+		return view, scoring.Period{}, err
+	}
+	period, err := bulletin.Find(Campaign(c), view, cmp.Or(c.Param("day"), "latest"))
+	return view, period, err
+}

@@ -1,0 +1,84 @@
+package site
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+)
+
+const posterMargin = (cardWidth - cardLine) / 2
+
+// poster lays a long picture out, from the top down.
+type poster struct {
+	height float64
+	texts  []posterText
+	boxes  []posterBox
+}
+
+// pen is a way to write.
+type pen struct {
+	size   float64
+	colour string
+	bold   bool
+	anchor string // start if empty
+}
+
+type posterText struct {
+	pen
+	x, y float64
+	text string
+}
+
+type posterBox struct {
+	x, y, width, height float64
+	colour              string
+}
+
+// wrapped breaks a text into lines of at most so many ems, where Unicode allows it: no line begins with a comma.
+func wrapped(text string, ems float64) (lines []string) {
+	var line, piece string
+	for state := -1; text != ""; {
+		piece, text, _, state = uniseg.FirstLineSegmentInString(text, state)
+		if line != "" && emsOf(strings.TrimRightFunc(line+piece, unicode.IsSpace)) > ems {
+			lines, line = append(lines, strings.TrimSpace(line)), ""
+		}
+		for _, letter := range piece { // a word may be longer than a line
+			if !unicode.IsSpace(letter) && emsOf(line+string(letter)) > ems {
+				lines, line = append(lines, line), ""
+			}
+			line += string(letter)
+		}
+	}
+	return append(lines, strings.TrimSpace(line))
+}
+
+func (p *poster) skip(height float64) { p.height += height }
+
+// put writes on the line that is next, without moving on.
+func (p *poster) put(text string, x float64, with pen) {
+	p.texts = append(p.texts, posterText{with, x, p.height + 1.15*with.size, text})
+}
+
+// column writes a text in as many lines of some width as it takes.
+func (p *poster) column(text string, x, width float64, with pen) {
+	if text == "" {
+		return
+	}
+	for _, line := range wrapped(text, width/with.size) {
+		p.put(line, x, with)
+		p.skip(1.6 * with.size)
+	}
+}
+
+func (p *poster) paragraph(text string, with pen) { p.column(text, posterMargin, cardLine, with) }
+
+func (p *poster) centred(text string, with pen) {
+	with.anchor = "middle"
+	p.column(text, cardWidth/2, cardLine, with)
+}
+
+func (p *poster) rule(thickness float64, colour string) {
+	p.boxes = append(p.boxes, posterBox{posterMargin, p.height, cardLine, thickness, colour})
+	p.skip(thickness)
+}
