@@ -12,6 +12,7 @@ import (
 	"daka/handlers/web"
 	"daka/jobs"
 	"daka/services"
+	"daka/views"
 )
 
 // Config says how the site is reached.
@@ -32,7 +33,7 @@ func New(app *services.App, scheduler *jobs.Scheduler, config Config) (*echo.Ech
 	e.HTTPErrorHandler = web.HandleError
 	e.IPExtractor = clientAddress(config.TrustedProxies)
 	shared := &web.Site{
-		App: app, Cache: web.NewCache(), BaseURL: config.BaseURL,
+		App: app, Cache: web.NewCache(), Parts: views.NewParts(), BaseURL: config.BaseURL,
 		Sessions: web.NewSessions(app.Keys, strings.HasPrefix(config.BaseURL, "https:")),
 	}
 	e.Use(newObserver(app.Metrics, config).middleware, site.Handlers{Site: shared}.LeaveFailedScans, guard)

@@ -43,6 +43,7 @@ func list(app *services.App) []job {
 		{"rebuild", everyServer, 500 * time.Millisecond, allAtOnce, app.Keeper.Repair},
 		{"watch_boards", everyServer, 200 * time.Millisecond, brief, app.Rankings.Watch},
 		{"watch_settings", everyServer, 500 * time.Millisecond, brief, app.Catalog.Reload},
+		{"watch_sign_ins", everyServer, 200 * time.Millisecond, brief, app.Students.WatchSignIns},
 		{"checkpoint", everyServer, 500 * time.Millisecond, lengthy, app.DB.Checkpoint},
 		{"finish_purges", oneServer, 2 * time.Second, allAtOnce, app.Results.FinishPurges},
 		{"finish_imports", oneServer, 2 * time.Second, lengthy, app.Imports.Finish},

@@ -7,11 +7,9 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/BurntSushi/toml"
 	"github.com/nicksnyder/go-i18n/v2/i18n"
-	"github.com/nicksnyder/go-i18n/v2/i18n/template"
 	"golang.org/x/text/language"
 
 	"daka/services/problem"
@@ -25,29 +23,30 @@ var catalogues embed.FS
 
 // Locale writes messages, numbers and dates in one language.
 type Locale struct {
-	Tag       string
-	localizer *i18n.Localizer
-	wordings  sync.Map // wordingKey to string
+	Tag      string
+	messages map[string]*i18n.Message
 }
-
-var bundle = loadCatalogues()
 
 // The languages of the site.
 var (
-	Chinese = &Locale{Tag: "zh-CN", localizer: i18n.NewLocalizer(bundle, "zh-CN")}
-	English = &Locale{Tag: "en", localizer: i18n.NewLocalizer(bundle, "en")}
+	Chinese = loadLocale("zh-CN")
+	English = loadLocale("en")
 )
 
-func loadCatalogues() *i18n.Bundle {
-	bundle := i18n.NewBundle(language.English)
-	bundle.RegisterUnmarshalFunc("toml", toml.Unmarshal)
-	paths, _ := fs.Glob(catalogues, "messages/*.toml")
+func loadLocale(tag string) *Locale {
+	locale := &Locale{Tag: tag, messages: map[string]*i18n.Message{}}
+	paths, _ := fs.Glob(catalogues, "messages/*."+tag+".toml")
 	for _, path := range paths {
-		if _, err := bundle.LoadMessageFileFS(catalogues, path); err != nil {
+		content, _ := catalogues.ReadFile(path)
+		file, err := i18n.ParseMessageFileBytes(content, path, map[string]i18n.UnmarshalFunc{"toml": toml.Unmarshal})
+		if err != nil {
 			panic(err) // the files are part of the program
 		}
+		for _, message := range file.Messages {
+			locale.messages[message.ID] = message
+		}
 	}
-	return bundle
+	return locale
 }
 
 // Choose returns the first language of an Accept-Language list, or a single tag, that the site has.
@@ -94,13 +93,20 @@ func (l *Locale) T(key string, args ...any) string {
 
 // Optional is T for a message that may not exist.
 func (l *Locale) Optional(key string, args ...any) string {
-	count := valueOf("Count", args)
-	text := l.wording(wordingKey{key, count == 1 || count == int64(1)})
+	message := l.messages[key]
+	if message == nil {
+		return ""
+	}
+	text := message.Other
 	if len(args) == 0 {
 		return text
 	}
+	if count := valueOf("Count", args); message.One != "" && (count == 1 || count == int64(1)) { // neither language has more forms
+		text = message.One
+	}
 	// A catalogue holds nothing but {{.Name}}, and text/template would take a tenth of a student's page.
 	var filled strings.Builder
+	filled.Grow(len(text))
 	for {
 		before, rest, found := strings.Cut(text, "{{.")
 		if filled.WriteString(before); !found {
@@ -119,28 +125,6 @@ func valueOf(name string, args []any) any {
 		}
 	}
 	return nil
-}
-
-// Both languages have at most a singular and a plural.
-type wordingKey struct {
-	message  string
-	singular bool
-}
-
-func (l *Locale) wording(key wordingKey) string {
-	if text, ok := l.wordings.Load(key); ok {
-		return text.(string)
-	}
-	config := i18n.LocalizeConfig{MessageID: key.message, TemplateParser: template.IdentityParser{}}
-	if key.singular {
-		config.PluralCount = 1
-	}
-	text, _ := l.localizer.Localize(&config) // a missing message gives ""
-	// Keys may come from requests, so only those that exist are kept.
-	if text != "" {
-		l.wordings.Store(key, text)
-	}
-	return text
 }
 
 func (l *Locale) show(name string, value any) string {

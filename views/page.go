@@ -24,6 +24,7 @@ type Page struct {
 	AfterForm     bool   // it answers a POST
 	LinkQuery     string // what its links must carry on: a shared phone's child, or an embed's language
 	Displaced     Displaced
+	Parts         *Parts // nil to render everything anew
 }
 
 // Displaced is the child whom a device that is full would sign out for the page's form. It is zero if there is room.

@@ -102,7 +102,7 @@ func (l *lab) addFinal(ctx context.Context, name string) error {
 	const days = 3
 	today, operator := l.campaign().Today(l.now()), access.Operator()
 	err := l.app.Demo.Seed(ctx, name, demo.Size{Students: smallStudents, Schools: smallSchools, Days: days}, nil)
-	if err := errors.Join(err, l.change(ctx, name, campaigns.Form{"end": (today - 1).String()})); err != nil {
+	if err := errors.Join(err, change(ctx, l.app, name, campaigns.Form{"end": (today - 1).String()})); err != nil {
 		return err
 	}
 	campaign, err := l.app.Catalog.BySlug(ctx, name)

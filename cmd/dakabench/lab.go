@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"net/http/httptest"
 	"slices"
@@ -18,13 +17,9 @@ import (
 	"daka/handlers"
 	"daka/jobs"
 	"daka/services"
-	"daka/services/access"
-	"daka/services/campaigns"
 	"daka/services/ledger"
 	"daka/services/store"
 )
-
-const labDistricts = 10
 
 // lab is a copy of a seeded campaign, in ten districts and two divisions, that this process serves under a clock that can be moved.
 type lab struct {
@@ -71,20 +66,10 @@ func (l *lab) open(ctx context.Context, seeded campaign) (err error) {
 	server := httptest.NewServer(site)
 	l.site, l.closers = server.URL, append(l.closers, func() error { server.Close(); return nil })
 
-	id := l.campaign().ID
-	err = l.app.Catalog.Write(ctx, func(tx *store.Tx) error {
-		schools, err := tx.Schools(ctx, id)
-		for i, school := range schools {
-			school.District = fmt.Sprint("d", i%labDistricts)
-			err = errors.Join(err, tx.SaveSchool(ctx, school))
-		}
-		return err
-	})
-	settings := campaigns.Form{"divisions": "lower=1-3,upper=4-6", "class_boards": "public"}
-	if err := errors.Join(err, l.change(ctx, slug, settings)); err != nil {
+	if err := addGroups(ctx, l.app); err != nil {
 		return err
 	}
-	l.ids, err = l.app.DB.StudentIDs(ctx, id)
+	l.ids, err = l.app.DB.StudentIDs(ctx, l.campaign().ID)
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(l.ids), func(i, j int) { l.ids[i], l.ids[j] = l.ids[j], l.ids[i] })
 	return errors.Join(err, l.app.Keeper.Repair(ctx))
 }
@@ -92,16 +77,6 @@ func (l *lab) open(ctx context.Context, seeded campaign) (err error) {
 func (l *lab) campaign() *store.Campaign {
 	all := l.app.Catalog.All()
 	return all[slices.IndexFunc(all, func(c *store.Campaign) bool { return c.Slug == slug })]
-}
-
-func (l *lab) change(ctx context.Context, slug string, settings campaigns.Form) error {
-	campaign, err := l.app.Catalog.BySlug(ctx, slug)
-	if err != nil {
-		return err
-	}
-	form := campaigns.FormOf(campaign)
-	maps.Copy(form, settings)
-	return l.app.Campaigns.Update(ctx, access.Operator(), campaign.ID, form)
 }
 
 func (l *lab) checkIn(ctx context.Context, ids []int64) error {

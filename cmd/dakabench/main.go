@@ -36,7 +36,7 @@ type options struct {
 
 // Loads go to the program itself. Costs are measured in this process, whose clock can be moved.
 var (
-	loads = []string{"pages", "rank", "me", "lag", "rebuild", "surveys", "launch", "checkins"}
+	loads = []string{"pages", "rank", "me", "lag", "rebuild", "surveys", "launch", "checkins", "quiz"}
 	costs = []string{"midnight", "age", "finals"}
 )
 

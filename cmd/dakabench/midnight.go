@@ -24,7 +24,7 @@ func (o options) midnights(ctx context.Context, results *report) error {
 		err := o.inLab(ctx, results, func(l *lab) error {
 			l.scheduler.Start()
 			for _, mode := range []store.Publishing{store.Live, store.Daily} {
-				if err := l.change(ctx, slug, campaigns.Form{"publishing": string(mode)}); err != nil {
+				if err := change(ctx, l.app, slug, campaigns.Form{"publishing": string(mode)}); err != nil {
 					return err
 				}
 				for range o.Runs {

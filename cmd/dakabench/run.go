@@ -51,7 +51,7 @@ func (r *run) measure(ctx context.Context, seeded campaign) (err error) {
 		measure func(context.Context) error
 	}{
 		{"pages", r.pages}, {"rank", r.ownRank}, {"me", r.ownPage}, {"lag", r.lag}, {"rebuild", r.rebuild},
-		{"surveys", r.surveys}, {"launch", r.launch}, {"checkins", r.checkins},
+		{"surveys", r.surveys}, {"launch", r.launch}, {"checkins", r.checkins}, {"quiz", r.quiz},
 	} {
 		if !r.wants(step.name) {
 			continue
@@ -97,16 +97,19 @@ func (r *run) startServers(ctx context.Context, seeded campaign) (err error) {
 	if err := r.startStores(ctx, seeded); err != nil {
 		return err
 	}
+	if r.app, err = services.Open(ctx, services.Config{DataDir: r.copy.dir(), DatabaseURL: r.copy.databaseURL(), Now: time.Now}); err != nil {
+		return err
+	}
+	r.closers, r.campaignID = append(r.closers, r.app.Close), r.app.Catalog.All()[0].ID
+	if err := addFeatures(ctx, r.app); err != nil {
+		return err
+	}
 	site, metrics := freeAddress(), freeAddress()
 	r.site, r.metrics = "http://"+site, "http://"+metrics+"/metrics"
 	r.server = r.copy.command(context.WithoutCancel(ctx), "serve", "--addr", site, "--metrics-addr", metrics, "--redis", r.redisURL())
 	if err := r.start(ctx, site, r.server); err != nil {
 		return err
 	}
-	if r.app, err = services.Open(ctx, services.Config{DataDir: r.copy.dir(), DatabaseURL: r.copy.databaseURL(), Now: time.Now}); err != nil {
-		return err
-	}
-	r.closers, r.campaignID = append(r.closers, r.app.Close), r.app.Catalog.All()[0].ID
 	if err := r.awaitGenerationAfter(ctx, 0); err != nil {
 		return err
 	}

@@ -97,7 +97,7 @@ type placeReply struct {
 
 // OwnRank sends the signed-in student's place.
 func (h Handlers) OwnRank(c echo.Context) error {
-	student, err := h.Student(c)
+	studentID, err := h.StudentID(c)
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (h Handlers) OwnRank(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	place, err := view.Place(c.Request().Context(), student.ID, period)
+	place, err := view.Place(c.Request().Context(), studentID, period)
 	if err != nil {
 		return err
 	}

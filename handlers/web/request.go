@@ -25,6 +25,7 @@ type Site struct {
 	*services.App
 	Sessions *Sessions
 	Cache    *Cache
+	Parts    *views.Parts
 	// BaseURL is the public address, without a final slash. It may be empty.
 	BaseURL string
 }
@@ -123,7 +124,7 @@ func Page(c echo.Context) views.Page {
 	page.AfterForm = c.Request().Method == http.MethodPost
 	page.LinkQuery, _ = c.Get(childQueryKey).(string)
 	if site := siteOf(c); site != nil {
-		page.Site, page.BaseURL = *site.Catalog.Site(), site.BaseURL
+		page.Site, page.BaseURL, page.Parts = *site.Catalog.Site(), site.BaseURL, site.Parts
 	}
 	if notice := Noticed(c); notice.Key != "" {
 		page.Done = page.Optional("done."+notice.Key, "Count", notice.Count, "Name", notice.Name)

@@ -66,6 +66,18 @@ func (s *Site) Student(c echo.Context) (store.Student, error) {
 	return store.Student{}, problem.New(problem.SignedOut, "signed_out")
 }
 
+// StudentID is Student for a read that needs nothing else of them. It may be a second late in hearing of a revocation.
+func (s *Site) StudentID(c echo.Context) (int64, error) {
+	if children := s.Sessions.Children(c); len(children) > 0 && children[0].CampaignID == Campaign(c).ID {
+		chosen, named := children[0], c.QueryParam("student")
+		if (named == "" || named == views.ID(chosen.ID)) && s.Students.Holds(chosen.CampaignID, store.SignIn{StudentID: chosen.ID, Version: chosen.Version}) {
+			return chosen.ID, nil
+		}
+	}
+	student, err := s.Student(c)
+	return student.ID, err
+}
+
 // resumeIn returns the record that a sign-in's child has in one campaign.
 func (s *Site) resumeIn(c echo.Context, child Child, campaignID int64) (store.Student, error) {
 	ctx := c.Request().Context()

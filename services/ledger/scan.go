@@ -9,7 +9,10 @@ import (
 	"daka/services/store"
 )
 
-const scanBatch = 1000
+const (
+	scanBatch = 1000
+	readAhead = 3 // batches, so that reading goes on while a visit waits for a store
+)
 
 // Progress hears how far a long task has come. It may be nil.
 type Progress func(done, total int)
@@ -36,7 +39,7 @@ func Scan(ctx context.Context, db store.Queries, campaignID int64, progress Prog
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for lane := range lanes {
-		lanes[lane] = make(chan []store.Ledger)
+		lanes[lane] = make(chan []store.Ledger, readAhead)
 		group.Go(func() error {
 			for index := lane; index < len(batches); index += len(lanes) {
 				ledgers, err := db.Ledgers(ctx, batches[index])

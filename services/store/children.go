@@ -95,6 +95,9 @@ func (tx *Tx) ReplaceCode(ctx context.Context, studentID int64, sealedCode []byt
 
 // RevokeStudentSessions signs a student's child out on every device, in every campaign.
 func (tx *Tx) RevokeStudentSessions(ctx context.Context, studentID int64) error {
+	if err := tx.noteRevocation(ctx); err != nil {
+		return err
+	}
 	return tx.execForChild(ctx, studentID,
 		`UPDATE children SET session_version = session_version + 1 WHERE id IN `+sameChild,
 		`UPDATE merged_students SET session_version = session_version + 1

@@ -14,6 +14,7 @@ type dialect struct {
 	schema     *strings.Replacer
 	in         func(placeholder string) string // tests membership of a list made by list
 	list       func(ids []int64) any
+	joined     string // aggregates the number %s into a text, with spaces
 	lockRows   string
 	keepRows   string // holds off deletion only
 	insertRows int    // per statement: round trips cost PostgreSQL more than parsing does
@@ -30,6 +31,7 @@ var sqlite = &dialect{
 	),
 	in:         func(placeholder string) string { return " IN (SELECT value FROM json_each(" + placeholder + "))" },
 	list:       jsonArray,
+	joined:     `group_concat(%s, ' ')`,
 	insertRows: 1,
 	prepares:   true,
 	catalogue:  sqliteCatalogue,
@@ -46,6 +48,7 @@ var postgres = &dialect{
 	list:       func(ids []int64) any { return ids },
 	lockRows:   " FOR NO KEY UPDATE",
 	keepRows:   " FOR KEY SHARE",
+	joined:     `string_agg(CAST(%s AS TEXT), ' ')`,
 	insertRows: 250,
 	catalogue:  postgresCatalogue,
 }

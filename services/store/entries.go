@@ -2,8 +2,8 @@ package store
 
 import (
 	"context"
+	"math"
 	"slices"
-	"strings"
 
 	"daka/services/scoring"
 )
@@ -59,16 +59,6 @@ func (e Entry) Origin(ledger []Entry) Source {
 	return e.Source
 }
 
-// usualDays sizes slices.
-const usualDays = 32
-
-// Each column costs a read of many ledgers time, so a query takes only the first few that it needs.
-var entryColumns = []string{
-	"student_id", "day", "seq", "kind", "score", "voids", "stored_at",
-	"source", "arrival", "right_answers",
-	"made_at", "staff_id", "reason", "answers",
-}
-
 func entryFields(e *Entry) []any {
 	return []any{
 		whole(&e.StudentID), whole(&e.Day), whole(&e.Seq), whole(&e.Kind), whole(&e.Score), whole(&e.Voids), whole(&e.StoredAt),
@@ -77,38 +67,13 @@ func entryFields(e *Entry) []any {
 	}
 }
 
-var selectEntries = `SELECT ` + strings.Join(entryColumns, ", ") + ` FROM entries`
-
-// eachEntry visits the ledgers of some students, by student, day and sequence, and reads the columns up to last.
-func (q Queries) eachEntry(ctx context.Context, studentIDs []int64, last string, visit func(Entry)) error {
-	columns := entryColumns[:slices.Index(entryColumns, last)+1]
-	query := `SELECT ` + strings.Join(columns, ", ") + ` FROM entries
-		WHERE student_id` + q.dialect.in("$1") + ` ORDER BY student_id, day, seq`
-	return each(ctx, q, func(e *Entry) []any { return entryFields(e)[:len(columns)] }, func(e Entry) error {
-		visit(e)
-		return nil
-	}, query, q.dialect.list(studentIDs))
-}
+const selectEntries = `
+	SELECT student_id, day, seq, kind, score, voids, stored_at, source, arrival, right_answers, made_at, staff_id, reason, answers
+	FROM entries`
 
 // Entries returns the whole ledgers of some students, by student, day and sequence.
-func (q Queries) Entries(ctx context.Context, studentIDs ...int64) (entries []Entry, err error) {
-	err = q.eachEntry(ctx, studentIDs, "answers", func(e Entry) { entries = append(entries, e) })
-	return entries, err
-}
-
-// TimedEntries returns some students' ledgers without StaffID, Reason and Answers.
-func (q Queries) TimedEntries(ctx context.Context, studentIDs []int64) (map[int64][]Entry, error) {
-	return q.entriesUpTo(ctx, studentIDs, "made_at")
-}
-
-func (q Queries) entriesByStudent(ctx context.Context, studentIDs []int64) (map[int64][]Entry, error) {
-	return q.entriesUpTo(ctx, studentIDs, "right_answers")
-}
-
-func (q Queries) entriesUpTo(ctx context.Context, studentIDs []int64, lastColumn string) (map[int64][]Entry, error) {
-	entries := make([]Entry, 0, usualDays*len(studentIDs))
-	err := q.eachEntry(ctx, studentIDs, lastColumn, func(e Entry) { entries = append(entries, e) })
-	return runs(entries, func(e Entry) int64 { return e.StudentID }), err
+func (q Queries) Entries(ctx context.Context, studentIDs ...int64) ([]Entry, error) {
+	return q.EntriesBetween(ctx, studentIDs, allDays, math.MaxInt32)
 }
 
 // EntriesBetween is Entries for the days first to last.

@@ -48,5 +48,5 @@ func (tx *Tx) deleteStudents(ctx context.Context, where string, args ...any) err
 			return err
 		}
 	}
-	return nil
+	return tx.noteRevocation(ctx)
 }

@@ -4,6 +4,7 @@ package students
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"daka/services/campaigns"
@@ -31,6 +32,8 @@ type Service struct {
 	Tasks    *tasks.Service
 	Throttle throttle.Counter
 	Now      func() time.Time
+
+	watched sync.Map // campaign id to *watchedCampaign
 }
 
 // Identify finds the student to whom a code leads.

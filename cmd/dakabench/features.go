@@ -1,0 +1,60 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	"daka/services"
+	"daka/services/access"
+	"daka/services/campaigns"
+	"daka/services/store"
+	"daka/services/tasks"
+)
+
+const districts = 10
+
+func change(ctx context.Context, app *services.App, slug string, settings campaigns.Form) error {
+	campaign, err := app.Catalog.BySlug(ctx, slug)
+	if err != nil {
+		return err
+	}
+	form := campaigns.FormOf(campaign)
+	maps.Copy(form, settings)
+	return app.Campaigns.Update(ctx, access.Operator(), campaign.ID, form)
+}
+
+// addGroups gives a seeded campaign districts, divisions and public class boards.
+func addGroups(ctx context.Context, app *services.App) error {
+	campaign, err := app.Catalog.BySlug(ctx, slug)
+	if err != nil {
+		return err
+	}
+	err = app.Catalog.Write(ctx, func(tx *store.Tx) error {
+		schools, err := tx.Schools(ctx, campaign.ID)
+		for i, school := range schools {
+			school.District = fmt.Sprint("d", i%districts)
+			err = errors.Join(err, tx.SaveSchool(ctx, school))
+		}
+		return err
+	})
+	return errors.Join(err, change(ctx, app, slug, campaigns.Form{"divisions": "lower=1-3,upper=4-6", "class_boards": "public"}))
+}
+
+// addFeatures adds those, and reading, make-ups and a pool of questions for today. Badges and goals are on already.
+func addFeatures(ctx context.Context, app *services.App) error {
+	const pool, drawn = 20, 5
+	if err := errors.Join(addGroups(ctx, app), change(ctx, app, slug, campaigns.Form{"reading_cap": "120", "make_ups": "3"})); err != nil {
+		return err
+	}
+	campaign, file := app.Catalog.All()[0], []byte("date,text,question,A,B,C,answer,draw\n")
+	for number := range pool {
+		file = fmt.Appendf(file, "%s,An invented task,Question %d,one,two,three,B,%d\n", campaign.Today(time.Now()), number, drawn)
+	}
+	_, err := app.Tasks.ImportFile(ctx, access.Operator(), campaign, tasks.File{Content: file})
+	return err
+}

@@ -1,0 +1,41 @@
+package handlers_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"daka/services/apptest"
+	"daka/services/store"
+)
+
+func TestARevocationElsewhereEndsWritesAtOnceAndReadsWithinASecond(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f, other := fixtureOn(t, app, nil), app.Another(t)
+		watch := func() { f.Must(f.Students.WatchSignIns(f.Ctx)) }
+		for _, revocation := range []struct {
+			student store.Student
+			revoke  func(store.Student) error
+			then    func()
+		}{
+			{f.zhang, func(s store.Student) error { return other.Students.SignOutEverywhere(f.Ctx, s) }, watch},
+			{f.li, func(s store.Student) error { return other.Students.Delete(f.Ctx, s, true) }, watch},
+			// The job may hang, or the database be away.
+			{f.wang, func(s store.Student) error { return other.Students.SignOutEverywhere(f.Ctx, s) }, func() { f.Clock.Advance(time.Second) }},
+		} {
+			f.Clock.Advance(time.Minute)
+			phone := f.Student(f.Consenting(revocation.student))
+			phone.Get(rankPath).Is(http.StatusOK)
+			watch()
+			f.Must(revocation.revoke(revocation.student))
+			phone.Get(rankPath).Is(http.StatusOK) // which shows that it asks SQL nothing
+			phone.Post(checkInPath)
+			f.wantEntries(revocation.student, 0)
+			revocation.then()
+			phone.Get(rankPath).Is(http.StatusUnauthorized)
+			watch()
+			phone.Get(rankPath).Is(http.StatusUnauthorized)
+		}
+	})
+}
