@@ -9,6 +9,7 @@ linters:
     - bodyclose
     - depguard
     - errorlint
+    - forbidigo
     - gocritic
     - lll
     - nolintlint
@@ -18,6 +19,9 @@ linters:
     - unparam
     - usetesting
   settings:
+    forbidigo:
+      forbid:
+        - { pattern: '^(h|s|app)\.DB\b', msg: handlers call use cases }
     lll:
       line-length: 140
       tab-width: 2
@@ -45,21 +49,48 @@ linters:
           files: ["$all", "!**/services/store/**", "!**/services/testenv/**", "!$test"]
           deny:
             - { pkg: database/sql, desc: all SQL is in services/store }
-        foundations:
+        # The groups of services/, which docs/architecture.md describes. A package that no rule names is a subject.
+        vocabulary:
           list-mode: lax
-          files:
-            - "**/services/{store,board,lock,sheet,input,spelling,secret,memo,batch,problem,stale}/**"
-            - "!$test"
+          files: ["**/services/{input,problem,scoring,secret,spelling}/**", "!$test"]
           deny:
-            - { pkg: daka/, desc: foundations know no use case }
-          allow:
-            - daka/services/batch
-            - daka/services/input
-            - daka/services/problem
-            - daka/services/scoring
-            - daka/services/secret
-            - daka/services/sheet/internal
-            - daka/services/spelling
+            - { pkg: daka/, desc: "the vocabulary knows only itself" }
+          allow: [
+            daka/services/input, daka/services/problem, daka/services/scoring, daka/services/secret, daka/services/spelling,
+          ]
+        plumbing:
+          list-mode: lax
+          files: ["**/services/{batch,lock,memo,picture,redisurl,sheet,stale}/**", "!$test"]
+          deny:
+            - { pkg: daka/, desc: "plumbing knows nothing of campaigns" }
+          allow: [
+            daka/services/input, daka/services/problem, daka/services/sheet/internal,
+          ]
+        storage:
+          list-mode: lax
+          files: ["**/services/{board,store}/**", "!$test"]
+          deny:
+            - { pkg: daka/, desc: "storage knows no use case" }
+          allow: [
+            daka/services/batch, daka/services/scoring, daka/services/spelling,
+          ]
+        core:
+          list-mode: lax
+          files: ["**/services/{access,badges,campaigns,imports,ledger,once,survey,throttle}/**", "!$test"]
+          deny:
+            - { pkg: daka/, desc: "the core knows no subject" }
+          allow: [
+            daka/services/input, daka/services/problem, daka/services/scoring, daka/services/secret, daka/services/spelling,
+            daka/services/batch, daka/services/picture, daka/services/stale, daka/services/store, daka/services/access,
+            daka/services/badges, daka/services/campaigns, daka/services/imports, daka/services/ledger, daka/services/once,
+            daka/services/survey, daka/services/throttle,
+          ]
+        test-helpers:
+          files: ["$all", "!$test", "!**/services/{apptest,testenv}/**", "!**/handlers/webtest/**"]
+          deny:
+            - { pkg: daka/services/apptest, desc: only tests use it }
+            - { pkg: daka/services/testenv, desc: only tests use it }
+            - { pkg: daka/handlers/webtest, desc: only tests use it }
         scoring:
           list-mode: strict
           files: ["**/services/scoring/**", "!$test"]
@@ -68,8 +99,16 @@ linters:
     generated: lax
     presets: [std-error-handling]
     rules:
+      - linters: [forbidigo]
+        path-except: ^handlers/
+      - linters: [forbidigo]
+        path: _test\.go$|/webtest/
       - linters: [lll]
         source: "help:\""
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
 
 formatters:
   enable: [gofmt]

@@ -69,7 +69,9 @@ func TestBulletinTellsOneStoryInEveryForm(t *testing.T) {
 			if copied := reader.Get("/c/read/bulletin/2026-12-03").Find("textarea").Text(); story.Text != thirdDay || copied != thirdDay {
 				t.Errorf("the JSON says\n%s\nand the page\n%s", story.Text, copied)
 			}
-			for _, path := range []string{"/c/read/bulletin/2026-12-03", "/embed/read/bulletin/2026-12-03", "/c/read/bulletin/2026-12-03/picture.svg"} {
+			for _, path := range []string{
+				"/c/read/bulletin/2026-12-03", "/embed/read/bulletin/2026-12-03", "/c/read/bulletin/2026-12-03/picture.svg",
+			} {
 				reader.Get(path+"?lang=zh-CN").Is(http.StatusOK).Shows("body", "望江小学进步最快").Hides("落后小学", "云栖小学", "欧")
 			}
 		}
@@ -87,9 +89,11 @@ func TestBulletinSaysOnlyWhatIsTrueOfTiesFallsRestDaysAndWeeks(t *testing.T) {
 	site, _ := bulletinCity(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"excused": "2026-12-02,2026-12-06"})
 	reader := site.Visitor()
 	reader.Get("/c/read/bulletin/2026-12-01").Hides("day before", "improved", "record", "now had")
-	reader.Get("/c/read/bulletin/2026-12-02").Shows("#turnout", "a day off, and still 39 students").Hides("day before", "highest participation")
+	reader.Get("/c/read/bulletin/2026-12-02").Shows("#turnout", "a day off, and still 39 students").
+		Hides("day before", "highest participation")
 	reader.Get("/c/read/bulletin/2026-12-03").Shows("#turnout", "14 more students than on 1 Dec")
-	reader.Get("/c/read/bulletin/2026-12-04").Shows("#turnout", "11 fewer students").Shows("#schools", "shared the most credits, with 200 each")
+	reader.Get("/c/read/bulletin/2026-12-04").Shows("#turnout", "11 fewer students").
+		Shows("#schools", "shared the most credits, with 200 each")
 	reader.Get("/c/read/bulletin/2026-12-05").Shows("h1", "No check-ins").Hides("fewer", "小学")
 	reader.Get("/c/read/bulletin/2026-12-06").Shows("#turnout", "Nobody had to check in")
 	reader.Get("/c/read/bulletin/week").Shows("#turnout", "week of 1 Dec – 6 Dec, 55 students from 4 schools made 170 check-ins")
@@ -108,7 +112,9 @@ func TestBulletinsAndPicturesObeyClassBoardsAndNameNoStudent(t *testing.T) {
 	reader.Get(boardPath+"/picture.svg").Shows("svg", "A student 青禾小学").Hides("欧", "三年级")
 	reader.Get("/c/read/boards/classes/overall/picture.svg").Shows("svg", "三年级1班")
 	site.Change(campaign, campaigns.Form{"class_boards": "school"})
-	for _, path := range []string{"/c/read/bulletin/2026-12-03", "/api/v1/campaigns/read/bulletin/2026-12-03", "/c/read/bulletin/2026-12-03/picture.svg"} {
+	for _, path := range []string{
+		"/c/read/bulletin/2026-12-03", "/api/v1/campaigns/read/bulletin/2026-12-03", "/c/read/bulletin/2026-12-03/picture.svg",
+	} {
 		reader.Get(path).Is(http.StatusOK).Hides("三年级", "Every student")
 	}
 	reader.Get("/c/read/boards/classes/overall/picture.svg").Is(http.StatusNotFound)

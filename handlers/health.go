@@ -7,7 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/store"
+	"daka/services"
 )
 
 const readyTimeout = 2 * time.Second
@@ -15,11 +15,11 @@ const readyTimeout = 2 * time.Second
 func healthy(c echo.Context) error { return c.String(http.StatusOK, "ok\n") }
 
 // ready says whether check-ins can be taken, which needs the database but not Redis.
-func ready(db *store.DB) echo.HandlerFunc {
+func ready(app *services.App) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), readyTimeout)
 		defer cancel()
-		if _, err := db.Installation(ctx); err != nil {
+		if err := app.Ping(ctx); err != nil {
 			return c.String(http.StatusServiceUnavailable, "the database doesn't answer\n")
 		}
 		return healthy(c)

@@ -30,7 +30,8 @@ type newsroom struct {
 }
 
 func newNewsroom(t *testing.T, app *apptest.App) newsroom {
-	room := newsroom{Site: webtest.Serve(t, app), campaign: app.Campaign(campaigns.Form{"end": "2026-12-10", "missed_day": "keep", "bonus_every": "0"})}
+	room := newsroom{Site: webtest.Serve(t, app)}
+	room.campaign = app.Campaign(campaigns.Form{"end": "2026-12-10", "missed_day": "keep", "bonus_every": "0"})
 	random := rand.New(rand.NewPCG(1, 1))
 	var roster, history strings.Builder
 	for i := range 72 {
@@ -87,7 +88,8 @@ func TestAScriptedSchoolIsFlaggedWithItsEvidenceAndNothingElseChanges(t *testing
 	page := room.admin.Get(reviewPath).Hides("东湖小学", "南沙小学", "学生1号")
 	page.Shows(".case", "脚本小学 三年级1班", "脚本小学 三年级2班", "always 4 seconds apart", "in the order of the roster", "on 9 days (1 Dec – 9 Dec)")
 	page.Shows(`[data-signal="perfect_scores"]`, "108 had the day's top score: 100%")
-	if dots := page.Find(".plot.flagged").First().Find("circle").Length(); dots != 12 || page.Find(".plot:not(.flagged) circle").Length() == 0 {
+	if dots := page.Find(".plot.flagged").First().Find("circle").Length(); dots != 12 ||
+		page.Find(".plot:not(.flagged) circle").Length() == 0 {
 		t.Errorf("the picture has %d dots, or no usual class", dots)
 	}
 	file := room.admin.Get(reviewPath + "/export").Body
@@ -148,7 +150,8 @@ func TestVoidingIsPreviewedAuditedAndReversedEvenAfterAMergerADeletionAndARestor
 			t.Errorf("the guardian's download lacks the ruling: %s", download)
 		}
 		family.Get("/c/read/me/delete").Submit(`form[action$="/delete"]`, "erase_child", "on")
-		room.admin.Post(fmt.Sprintf("/admin/campaigns/read/students/%d/merge", room.students[1].ID), "into", fmt.Sprint(room.students[0].ID)).Is(http.StatusOK)
+		room.admin.Post(fmt.Sprintf("/admin/campaigns/read/students/%d/merge", room.students[1].ID), "into",
+			fmt.Sprint(room.students[0].ID)).Is(http.StatusOK)
 
 		room.Site = webtest.Serve(t, room.Restored(t))
 		room.admin = room.Administrator()
@@ -163,7 +166,8 @@ func TestDisqualifyingASelectionLeavesLaterDecisionsAloneWhenReversed(t *testing
 	room := newNewsroom(t, apptest.Open(t, apptest.Stores{}))
 	dossier, outsider := room.firstCase(), fmt.Sprint(room.students[30].ID)
 	dossier.Submit("#disqualify").Is(http.StatusBadRequest).Shows("main", "Tick the students")
-	preview := room.admin.Post(dossier.Find("#disqualify").AttrOr("action", ""), "kind", "disqualify", "student", "1", "student", "2", "student", outsider)
+	preview := room.admin.Post(dossier.Find("#disqualify").AttrOr("action", ""),
+		"kind", "disqualify", "student", "1", "student", "2", "student", outsider)
 	preview.Shows("#effect", "学生1号 and 学生2号", "Overall credits lost 360").Submit("#rule", "reason", "代打卡")
 	room.wantScriptedCredits(22 * 9 * 20)
 	room.admin.Post("/admin/campaigns/read/students/1/reinstate", "reason", "申诉成立").Is(http.StatusOK)

@@ -22,7 +22,7 @@ const (
 func addRoutes(e *echo.Echo, scheduler *jobs.Scheduler, s *web.Site) {
 	root := router{echo: e, site: s}
 	root.get("/healthz", healthy)
-	root.get("/readyz", ready(s.DB))
+	root.get("/readyz", ready(s.App))
 	root.get("/static/:name", staticFiles())
 	root.get("/static/accent/:name", accentStylesheet)
 
@@ -50,6 +50,8 @@ func addSiteRoutes(root router, h site.Handlers) {
 	pages := root.under("", web.RememberLanguage, h.ReceiveNotice, h.KeepChoice, web.ParseForm(formBytes))
 	pages.get("/", h.Home)
 	pages.get("/privacy", h.Privacy)
+	pages.get("/help", h.Help)
+	pages.get("/help/:guide", h.Help)
 	pages.get("/signin", h.SignInForm)
 	pages.postRepeatable("/signin", h.SignIn)
 	pages.postRepeatable("/signout", h.SignOut)

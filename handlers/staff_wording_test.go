@@ -63,7 +63,7 @@ func TestAfterAPurgeNoPageAsksForARoster(t *testing.T) {
 	f.Must(f.Results.FinishPurges(f.Ctx))
 	f.Settle()
 	for _, path := range []string{"", "/classes?school=1", "/students", "/roster", "/schools/1/slips", "/statistics", "/enrolment"} {
-		if text := admin.Get(desk + path).Is(http.StatusOK).Text("main :not(h1)"); strings.Contains(text, "Import a roster") {
+		if text := admin.Get(desk + path).Is(http.StatusOK).Text("main :not(:has(h1), h1)"); strings.Contains(text, "Import a roster") {
 			t.Errorf("%s says %q", path, text)
 		}
 	}

@@ -147,6 +147,8 @@ POST ~/rewards/:reward/restore
 GET /?lang=en
 GET /logo
 GET /privacy
+GET /help
+GET /help/:guide
 GET /deleted
 GET /signin
 GET ^

@@ -181,6 +181,15 @@ func (a *App) wire(config Config) {
 	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Rewards: a.Rewards, Tasks: a.Tasks, Now: now}
 }
 
+// DatabaseName says which database holds the ledger.
+func (a *App) DatabaseName() string { return a.DB.Name() }
+
+// Ping reports whether that answers.
+func (a *App) Ping(ctx context.Context) error {
+	_, err := a.DB.Installation(ctx)
+	return err
+}
+
 // Close closes every connection.
 func (a *App) Close() error {
 	var failures []error

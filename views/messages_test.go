@@ -12,6 +12,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 	"github.com/nicksnyder/go-i18n/v2/i18n"
+
+	"daka/docs/manual"
 )
 
 // readCatalogue returns a language's messages by key, and fails the test on a key that two files define.
@@ -113,6 +115,29 @@ func TestValuesAreFilledInOnceAndChooseThePlural(t *testing.T) {
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+var boldWords = regexp.MustCompile(`\*\*(.+?)\*\*`)
+
+func TestTheManualNamesOnlyLabelsThatThePagesHave(t *testing.T) {
+	t.Parallel()
+	for _, locale := range []*Locale{Chinese, English} {
+		labels := map[string]bool{}
+		for _, message := range locale.messages {
+			labels[message.Other] = true
+		}
+		for _, guide := range manual.Guides() {
+			named := boldWords.FindAllStringSubmatch(manual.Source(guide, locale.Tag), -1)
+			if len(named) == 0 {
+				t.Errorf("there is no guide for %s in %s", guide, locale.Tag)
+			}
+			for _, match := range named {
+				if !labels[match[1]] {
+					t.Errorf("the guide for %s speaks of %q, which no page says", guide, match[1])
+				}
+			}
 		}
 	}
 }

@@ -18,7 +18,9 @@ func TestBrowserPublishesTheDemosBulletinAndPictures(t *testing.T) {
 	b.sees("article", "9 Dec", "minutes of reading", "The hardest question", "The answer:")
 	b.inspectBoth("bulletin-week", s.url+"/c/demo/bulletin/week")
 	b.inspectBoth("bulletin-embed", s.url+"/embed/demo/bulletin/day?theme=dark")
-	for name, path := range map[string]string{"bulletin": "/bulletin/latest", "classes": "/boards/classes/week", "students": "/boards/students/overall"} {
+	for name, path := range map[string]string{
+		"bulletin": "/bulletin/latest", "classes": "/boards/classes/week", "students": "/boards/students/overall",
+	} {
 		for _, language := range []string{"zh-CN", "en"} {
 			b.open(s.url + "/c/demo" + path + "/picture?lang=" + language)
 			testenv.Eventually(t, "the picture is drawn", func() bool { return b.text("#saving:not([hidden])") != "" })
@@ -38,6 +40,8 @@ func TestBrowserPrintsTheReportAndRulesOnAFlag(t *testing.T) {
 	s.await("/c/demo", "data-medal")
 	b, desk := newBrowser(t), s.url+"/admin/campaigns/demo"
 	b.setUpAdministrator(s)
+	b.inspectBoth("help-families", s.url+"/help/families")
+	b.inspectBoth("help-office", s.url+"/help/office")
 	b.inspectBoth("report", desk+"/report")
 	b.sees(".report", "2,000", "Minutes read", "Right answers", "东湖区")
 	if sheets := b.printedSheets("report"); sheets < 2 || sheets > 5 {

@@ -14,7 +14,7 @@ import (
 
 // launch invites a coordinator for every school, reads the launch page's figures, and copies the campaign.
 func (r *run) launch(ctx context.Context) error {
-	campaign, operator := r.app.Catalog.All()[0], access.Operator()
+	campaign, operator := r.campaign, access.Operator()
 	schools, err := r.app.DB.Schools(ctx, campaign.ID)
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func (r *run) launch(ctx context.Context) error {
 		}
 	}
 	return await(ctx, "the copy's boards", func() (bool, error) { // or they would be built during the next load
-		state, err := r.app.DB.BoardState(ctx, r.campaignID+1)
+		state, err := r.app.DB.BoardState(ctx, r.campaign.ID+1)
 		return state.Sequence > 0, err
 	})
 }

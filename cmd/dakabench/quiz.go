@@ -39,7 +39,7 @@ func (r *run) quiz(ctx context.Context) error {
 
 func (r *run) answerPapers(ctx context.Context, cookies []string) ([]string, error) {
 	const answers = "attempt=1&answer_1=A&answer_2=B&answer_3=C&answer_4=A&answer_5=B"
-	forms, today := slices.Clone(cookies), r.app.Catalog.All()[0].Today(time.Now())
+	forms, today := slices.Clone(cookies), r.campaign.Today(time.Now())
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(connections)
 	for i, cookie := range cookies {

@@ -16,6 +16,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"daka/services"
+	"daka/services/store"
 )
 
 const megabyte = 1e6
@@ -31,7 +32,7 @@ type run struct {
 	server               *exec.Cmd
 	site, metrics, nginx string
 	closers              []func() error
-	campaignID           int64
+	campaign             *store.Campaign
 
 	cookies   []string
 	fresh     []string // the cookies of those who haven't checked in
@@ -100,7 +101,7 @@ func (r *run) startServers(ctx context.Context, seeded campaign) (err error) {
 	if r.app, err = services.Open(ctx, services.Config{DataDir: r.copy.dir(), DatabaseURL: r.copy.databaseURL(), Now: time.Now}); err != nil {
 		return err
 	}
-	r.closers, r.campaignID = append(r.closers, r.app.Close), r.app.Catalog.All()[0].ID
+	r.closers, r.campaign = append(r.closers, r.app.Close), r.app.Catalog.All()[0]
 	if err := addFeatures(ctx, r.app); err != nil {
 		return err
 	}
@@ -122,7 +123,7 @@ func (r *run) startServers(ctx context.Context, seeded campaign) (err error) {
 
 func (r *run) awaitGenerationAfter(ctx context.Context, generation int64) error {
 	return await(ctx, "a rebuild", func() (bool, error) {
-		state, err := r.app.DB.BoardState(ctx, r.campaignID)
+		state, err := r.app.DB.BoardState(ctx, r.campaign.ID)
 		return state.Generation > generation && state.Sequence > 0, err
 	})
 }
@@ -134,7 +135,7 @@ func (r *run) settle(ctx context.Context) error {
 		if err != nil {
 			return false, err
 		}
-		backlog, err := r.app.DB.Backlog(ctx, r.campaignID)
+		backlog, err := r.app.DB.Backlog(ctx, r.campaign.ID)
 		return shown >= r.confirmed && backlog.Count == 0, err
 	})
 }

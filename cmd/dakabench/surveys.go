@@ -11,7 +11,7 @@ import (
 
 // surveys has the server prepare the review and the report, and then reads each as its page does.
 func (r *run) surveys(ctx context.Context) error {
-	campaign, operator := r.app.Catalog.All()[0], access.Operator()
+	campaign, operator := r.campaign, access.Operator()
 	for _, survey := range []struct {
 		name string
 		open func() (prepared bool, err error)

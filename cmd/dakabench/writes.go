@@ -80,7 +80,7 @@ func (r *run) rebuild(ctx context.Context) error {
 		return err
 	}
 	r.redisMemory(ctx, "Redis's memory, with every period browsed", "used_memory:")
-	id := r.campaignID
+	id := r.campaign.ID
 	state, err := r.app.DB.BoardState(ctx, id)
 	if err != nil {
 		return err
@@ -108,7 +108,7 @@ func (r *run) timeAmidCheckins(ctx context.Context, name string, work func() err
 }
 
 func (r *run) browse(ctx context.Context) error {
-	campaign := r.app.Catalog.All()[0]
+	campaign := r.campaign
 	for _, kind := range rankings.PublicKinds(campaign, nil) {
 		for _, span := range scoring.Spans() {
 			for _, period := range span.Between(campaign.First, campaign.Today(time.Now())) {

@@ -25,10 +25,12 @@ func (h Handlers) BulletinPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.sharedFrom(c, pages.BulletinPath(campaign, period), view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
+	read := func(ctx context.Context, p views.Page) (templ.Component, error) {
 		b, err := h.Bulletins.Of(ctx, campaign, view, period)
-		return pages.BulletinPage(p, b, bulletin.Published(campaign, view, scoring.Daily), bulletin.Published(campaign, view, scoring.Weekly)), err
-	})
+		days, weeks := bulletin.Published(campaign, view, scoring.Daily), bulletin.Published(campaign, view, scoring.Weekly)
+		return pages.BulletinPage(p, b, days, weeks), err
+	}
+	return h.sharedFrom(c, pages.BulletinPath(campaign, period), view.Version(), read)
 }
 
 type bulletinEmbedVersion struct {

@@ -40,7 +40,9 @@ type pictureKey struct {
 // Picture sends a cover, a logo or a task's picture. Nobody can guess the address of one that no page has shown yet.
 func (h Handlers) Picture(c echo.Context) error {
 	key := pictureKey{web.Campaign(c).ID, c.Param("tag")}
-	return h.sendPicture(c, key, key.tag, func(ctx context.Context) ([]byte, error) { return h.DB.Picture(ctx, key.campaignID, key.tag) })
+	return h.sendPicture(c, key, key.tag, func(ctx context.Context) ([]byte, error) {
+		return h.Campaigns.Picture(ctx, key.campaignID, key.tag)
+	})
 }
 
 // Art sends a growing picture.

@@ -28,7 +28,8 @@ func (h Handlers) BulletinPicture(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.sendPoster(c, pages.BulletinPath(campaign, period), view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
+	address := pages.BulletinPath(campaign, period)
+	return h.sendPoster(c, address, view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
 		b, err := h.Bulletins.Of(ctx, campaign, view, period)
 		return pages.BulletinPicture(p, b), err
 	})

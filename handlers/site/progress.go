@@ -95,7 +95,7 @@ func (h Handlers) KeepsakePicture(c echo.Context, student store.Student) error {
 	for _, backer := range web.Campaign(c).Face.Backers {
 		if backer.Logo != "" && err == nil {
 			var logo []byte
-			logo, err = h.DB.Picture(c.Request().Context(), student.CampaignID, backer.Logo)
+			logo, err = h.Campaigns.Picture(c.Request().Context(), student.CampaignID, backer.Logo)
 			k.Logos[backer.Logo] = "data:" + http.DetectContentType(logo) + ";base64," + base64.StdEncoding.EncodeToString(logo)
 		}
 	}

@@ -13,7 +13,7 @@ type logoKey struct{}
 
 // Logo sends the site's logo.
 func (h Handlers) Logo(c echo.Context) error {
-	return h.sendPicture(c, logoKey{}, h.Catalog.Site().LogoTag, h.DB.Logo)
+	return h.sendPicture(c, logoKey{}, h.Catalog.Site().LogoTag, h.Publisher.Logo)
 }
 
 // RootFiles is middleware that serves the domain-verification files, always as plain text.

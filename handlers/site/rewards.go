@@ -66,6 +66,6 @@ func (h Handlers) RewardPicture(c echo.Context) error {
 		return err
 	}
 	return h.sendPicture(c, rewardPictureKey{id}, reward.PictureTag, func(ctx context.Context) ([]byte, error) {
-		return h.DB.RewardPicture(ctx, id)
+		return h.Rewards.Picture(ctx, reward)
 	})
 }

@@ -25,7 +25,7 @@ func (h Handlers) showClaims(r Request, refusal error) error {
 		refusal = err
 	}
 	if r.actor.Administrator {
-		if desk.Schools, err = h.DB.Schools(r.ctx, r.campaign.ID); err != nil {
+		if desk.Schools, err = h.Schools.Names(r.ctx, r.actor, r.campaign.ID); err != nil {
 			return err
 		}
 	}

@@ -43,14 +43,12 @@ func (h Handlers) closing(r Request) (c pages.Closing, err error) {
 		if c.Delayed = problem.Is(err, problem.Unavailable); err != nil && !c.Delayed {
 			return c, err
 		}
-		if c.Schools, err = h.DB.Schools(r.ctx, r.campaign.ID); err != nil {
+		if c.Schools, err = h.Schools.Names(r.ctx, r.actor, r.campaign.ID); err != nil {
 			return c, err
 		}
 	}
 	c.Stage = r.campaign.StageAt(h.Now())
-	if r.campaign.Purged() {
-		c.Purging, err = h.DB.HasStudents(r.ctx, r.campaign.ID)
-	}
+	c.Purging, err = h.Results.Purging(r.ctx, r.campaign)
 	return c, err
 }
 

@@ -12,7 +12,7 @@ func (h Handlers) Status(r Request) error {
 		return err
 	}
 	return web.Render(r, pages.StatusPage(r.page(), pages.Status{
-		Database: h.DB.Name(), Boards: h.Boards.Name(), Reachable: h.Rankings.Reachable(),
+		Database: h.DatabaseName(), Boards: h.Boards.Name(), Reachable: h.Rankings.Reachable(),
 		Campaigns: boards, Jobs: h.Jobs.Runs(), Now: h.Now(),
 	}))
 }

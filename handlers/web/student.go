@@ -70,7 +70,8 @@ func (s *Site) Student(c echo.Context) (store.Student, error) {
 func (s *Site) StudentID(c echo.Context) (int64, error) {
 	if children := s.Sessions.Children(c); len(children) > 0 && children[0].CampaignID == Campaign(c).ID {
 		chosen, named := children[0], c.QueryParam("student")
-		if (named == "" || named == views.ID(chosen.ID)) && s.Students.Holds(chosen.CampaignID, store.SignIn{StudentID: chosen.ID, Version: chosen.Version}) {
+		signIn := store.SignIn{StudentID: chosen.ID, Version: chosen.Version}
+		if (named == "" || named == views.ID(chosen.ID)) && s.Students.Holds(chosen.CampaignID, signIn) {
 			return chosen.ID, nil
 		}
 	}

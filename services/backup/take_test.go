@@ -60,7 +60,7 @@ func TestABackupDuringWritesIsOfOneMoment(t *testing.T) {
 					if _, err := tx.EnsureSchool(app.Ctx, campaign.ID, fmt.Sprint("学校", i)); err != nil {
 						return err
 					}
-					return tx.MarkChanged(app.Ctx, campaign.ID, 1, 1)
+					return tx.Edited(app.Ctx, campaign.ID, store.StandingsEdit(1, 1))
 				})
 			}
 			return err

@@ -25,7 +25,7 @@ func Amend(ctx context.Context, tx *store.Tx, campaignID int64) (store.Campaign,
 	if err = cmp.Or(err, RefuseIfFinal(&campaign)); err != nil {
 		return campaign, err
 	}
-	return campaign, tx.ExpirePages(ctx, campaignID)
+	return campaign, tx.Edited(ctx, campaignID, store.ContentEdit())
 }
 
 // RefuseIfClassesFrozen refuses to move credits between classes while a frozen board would show that.

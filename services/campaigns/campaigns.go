@@ -4,7 +4,6 @@ package campaigns
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -101,15 +100,13 @@ type Change struct {
 }
 
 func changesBetween(before, after *store.Campaign) []Change {
-	from, to := FormOf(before), FormOf(after)
-	fields := maps.Clone(from)
-	maps.Copy(fields, to)
 	var changes []Change
-	for _, field := range slices.Sorted(maps.Keys(fields)) {
-		if from[field] != to[field] {
-			changes = append(changes, Change{field, from[field], to[field]})
+	for _, setting := range settings() {
+		if from, to := setting.show(before), setting.show(after); from != to {
+			changes = append(changes, Change{setting.Name, from, to})
 		}
 	}
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Field, b.Field) })
 	return changes
 }
 

@@ -112,3 +112,8 @@ func (s *Service) present(
 			tx.Audit(ctx, actor.Did(s.Now(), action, campaignID, campaign.Title)))
 	})
 }
+
+// Picture returns a cover, a logo or a task's picture. Anyone who knows its tag may have it.
+func (s *Service) Picture(ctx context.Context, campaignID int64, tag string) ([]byte, error) {
+	return s.DB.Picture(ctx, campaignID, tag)
+}

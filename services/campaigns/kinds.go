@@ -1,19 +1,11 @@
 package campaigns
 
 import (
-	"cmp"
 	"maps"
-	"strconv"
 
 	"daka/services/input"
 	"daka/services/scoring"
 	"daka/services/store"
-)
-
-const (
-	maxReadingCap = 600
-	maxGoalEach   = 100_000
-	maxGoalCity   = 2_000_000_000
 )
 
 // Kinds lists what a campaign can start from.
@@ -32,27 +24,4 @@ func FormOfKind(kind string) (Form, error) {
 	maps.Copy(form, kindSettings[input.OneOf(&check, "kind", kind, Kinds()...)])
 	form["kind"], form["missed_day"] = kind, string(scoring.Keep)
 	return form, check.Problems.Err()
-}
-
-func (f Form) readMotivation(check *input.Checker, c *store.Campaign) {
-	if c.ID == 0 && f["kind"] != "" {
-		c.Kind = input.OneOf(check, "kind", f["kind"], Kinds()...)
-	}
-	c.CheckingIn = input.OneOf(check, "checking_in", f["checking_in"], store.ByButton, store.ByTask)
-	c.ReadingCap = check.Number("reading_cap", f["reading_cap"], 0, maxReadingCap)
-	c.Goal = store.Goal{
-		Measure: input.OneOf(check, "goal", f["goal"], store.CheckinGoal, store.MinuteGoal, store.NoGoal),
-		Each:    check.Number("goal_each", cmp.Or(input.Tidy(f["goal_each"]), "0"), 0, maxGoalEach),
-		City:    check.Number("goal_city", cmp.Or(input.Tidy(f["goal_city"]), "0"), 0, maxGoalCity),
-	}
-	if c.Goal.Measure == store.MinuteGoal && c.ReadingCap == 0 {
-		check.Fail("goal", "goal_needs_reading")
-	}
-}
-
-func unlessZero(number int) string {
-	if number == 0 {
-		return ""
-	}
-	return strconv.Itoa(number)
 }

@@ -128,7 +128,7 @@ func (s *Service) Rename(ctx context.Context, actor access.Actor, campaignID, id
 		if err := rosters.Seat(ctx, tx, &student); err != nil {
 			return err
 		}
-		if err := tx.ExpirePages(ctx, campaignID); err != nil {
+		if err := tx.Edited(ctx, campaignID, store.ContentEdit()); err != nil {
 			return err
 		}
 		return tx.CorrectStudent(ctx, was, student)

@@ -115,6 +115,6 @@ func (s *Service) addDistricts(ctx context.Context, campaignID int64) error {
 			school.District = districts[i%len(districts)]
 			err = errors.Join(err, tx.SaveSchool(ctx, school))
 		}
-		return errors.Join(err, tx.ExpirePages(ctx, campaignID))
+		return errors.Join(err, tx.Edited(ctx, campaignID, store.ContentEdit()))
 	})
 }

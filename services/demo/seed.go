@@ -126,7 +126,7 @@ func (s *Service) run(
 ) error {
 	return s.Imports.Run(ctx, imports.Job{
 		CampaignID: campaign.ID, Progress: progress,
-		Commit: func(tx *store.Tx) error { return tx.TouchRoster(ctx, campaign.ID) },
+		Commit: func(tx *store.Tx) error { return tx.Edited(ctx, campaign.ID, store.RosterEdit()) },
 		Chunks: func(yield func(imports.Chunk) bool) {
 			var chunk imports.Chunk
 			for index := range students {

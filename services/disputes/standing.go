@@ -132,6 +132,6 @@ func (s *Service) changeStanding(
 		if err := change(tx, student); err != nil {
 			return err
 		}
-		return tx.MarkChanged(ctx, c.Campaign.ID, s.Now().UnixMilli(), student.ID)
+		return tx.Edited(ctx, c.Campaign.ID, store.StandingsEdit(s.Now().UnixMilli(), student.ID))
 	})
 }

@@ -103,7 +103,8 @@ func (s *Service) CityBy(ctx context.Context, c *store.Campaign, view rankings.V
 		return goals.City, err
 	}
 	now := s.now()
-	goals.City.Done, err = s.past.AtOrBefore(ctx, campaignDay{c.ID, day}, now.Truncate(pastLifetime).UTC(), func(ctx context.Context) (int64, error) {
+	since := now.Truncate(pastLifetime).UTC()
+	goals.City.Done, err = s.past.AtOrBefore(ctx, campaignDay{c.ID, day}, since, func(ctx context.Context) (int64, error) {
 		return s.db.MinutesReadBy(ctx, c, day, c.Nearest(c.Today(now)))
 	})
 	return goals.City, err

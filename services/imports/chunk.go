@@ -104,7 +104,7 @@ func placeStudents(ctx context.Context, tx *store.Tx, campaignID int64, students
 	for i, student := range students {
 		ids[i] = student.ID
 	}
-	if err := tx.ExpirePages(ctx, campaignID); err != nil {
+	if err := tx.Edited(ctx, campaignID, store.ContentEdit()); err != nil {
 		return err
 	}
 	if _, err := tx.LockStudents(ctx, ids...); err != nil {
@@ -115,7 +115,7 @@ func placeStudents(ctx context.Context, tx *store.Tx, campaignID int64, students
 			return err
 		}
 	}
-	return tx.MarkChanged(ctx, campaignID, now.UnixMilli(), ids...)
+	return tx.Edited(ctx, campaignID, store.StandingsEdit(now.UnixMilli(), ids...))
 }
 
 func setDistricts(ctx context.Context, tx *store.Tx, campaignID int64, districts map[string]string) error {
@@ -131,5 +131,5 @@ func setDistricts(ctx context.Context, tx *store.Tx, campaignID int64, districts
 	if len(districts) == 0 {
 		return nil
 	}
-	return tx.ExpirePages(ctx, campaignID)
+	return tx.Edited(ctx, campaignID, store.ContentEdit())
 }

@@ -123,7 +123,7 @@ func (s *Service) stage(ctx context.Context, id int64, job Job) (rows int, err e
 		}
 		if movesScores {
 			// The boards hold still until the last chunk is written, and are then rebuilt.
-			return tx.RequestRebuild(ctx, job.CampaignID)
+			return tx.Edited(ctx, job.CampaignID, store.HistoryEdit())
 		}
 		return nil
 	})
@@ -152,7 +152,7 @@ func (s *Service) finish(ctx context.Context, committed store.Import, wrote func
 			body, err := tx.TakeChunk(ctx, committed.ID)
 			if ended = errors.Is(err, store.ErrNotFound); ended {
 				// What was counted of the roster while the chunks were being written is out of date.
-				return errors.Join(tx.TouchRoster(ctx, committed.CampaignID), tx.EndImport(ctx, committed.ID))
+				return errors.Join(tx.Edited(ctx, committed.CampaignID, store.RosterEdit()), tx.EndImport(ctx, committed.ID))
 			}
 			if err != nil {
 				return err
@@ -194,7 +194,7 @@ func (s *Service) Snapshot(ctx context.Context, work func(q store.Queries) error
 // were planned before it must look again, and it refuses to meet one that is half written.
 func LockRoster(ctx context.Context, tx *store.Tx, campaignID int64) error {
 	// This also locks the campaign.
-	if err := errors.Join(tx.TouchRoster(ctx, campaignID), tx.ExpirePages(ctx, campaignID)); err != nil {
+	if err := tx.Edited(ctx, campaignID, store.SchoolsEdit()); err != nil {
 		return err
 	}
 	pending, err := tx.CommittedImports(ctx)

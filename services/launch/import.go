@@ -91,7 +91,7 @@ func (s *Service) saveSchools(ctx context.Context, tx *store.Tx, campaignID int6
 		return nil
 	}
 	if err = imports.LockRoster(ctx, tx, campaignID); err == nil && len(p.regrouped) > 0 {
-		err = cmp.Or(campaigns.AmendUnlessFrozen(ctx, tx, campaignID, s.Now()), tx.RequestRebuild(ctx, campaignID))
+		err = cmp.Or(campaigns.AmendUnlessFrozen(ctx, tx, campaignID, s.Now()), tx.Edited(ctx, campaignID, store.HistoryEdit()))
 	}
 	for i := 0; i < len(p.regrouped) && err == nil; i++ {
 		err = tx.SaveSchool(ctx, p.regrouped[i])

@@ -130,7 +130,8 @@ func (s *Service) saveClass(ctx context.Context, tx *store.Tx, campaign *store.C
 	if err := campaigns.RefuseIfClassesFrozen(campaign, s.Now()); err != nil {
 		return err
 	}
-	return errors.Join(tx.SaveClass(ctx, class), tx.MarkRegrouped(ctx, class.SchoolID, class.ID, s.Now().UnixMilli()))
+	return errors.Join(tx.SaveClass(ctx, class),
+		tx.Edited(ctx, campaign.ID, store.GroupingEdit(s.Now().UnixMilli(), class.SchoolID, class.ID)))
 }
 
 func describe(class store.Class) string {

@@ -70,7 +70,8 @@ func (s *Service) MergeClasses(
 			unseated.Number, unseated.NumberHash = "", ""
 			err = errors.Join(err, tx.CorrectStudent(ctx, student, unseated))
 		}
-		err = errors.Join(err, tx.MergeClasses(ctx, m.From, m.Into), tx.MarkChanged(ctx, campaignID, s.Now().UnixMilli(), ids...))
+		err = errors.Join(err, tx.MergeClasses(ctx, m.From, m.Into),
+			tx.Edited(ctx, campaignID, store.StandingsEdit(s.Now().UnixMilli(), ids...)))
 		if err != nil {
 			return err
 		}

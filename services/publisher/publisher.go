@@ -100,3 +100,6 @@ func (s *Service) RequireSecondFactor(ctx context.Context, actor access.Actor, r
 		return errors.Join(tx.RequireSecondFactor(ctx, required), tx.Audit(ctx, actor.Did(s.Now(), action, 0, "")))
 	})
 }
+
+// Logo returns the site's, which is public.
+func (s *Service) Logo(ctx context.Context) ([]byte, error) { return s.DB.Logo(ctx) }

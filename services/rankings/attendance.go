@@ -83,7 +83,7 @@ func (r *Reader) Attendance(ctx context.Context, campaign *store.Campaign) ([]At
 	if v.Rules != campaign.Fingerprint() {
 		return nil, time.Time{}, delayed(errOutdated)
 	}
-	latest := edition{generation: v.Generation, sequence: v.Sequence}
+	latest := scoresStamp{generation: v.Generation, sequence: v.Sequence}
 	students, err := r.attendance.At(ctx, campaign.ID, latest, func(ctx context.Context) (students []Attendance, damage error) {
 		err := r.boards.EachStanding(ctx, v.Head, func(_ int64, standing board.Standing) {
 			kept, err := decodeRecall(standing.Extra)
@@ -111,7 +111,7 @@ func (r *Reader) finalAttendance(ctx context.Context, campaign *store.Campaign) 
 		return nil, delayed(errPartial)
 	}
 	// A deletion raises the roster's revision.
-	latest := edition{generation: -campaign.ResultsID, sequence: campaign.RosterRevision}
+	latest := scoresStamp{generation: -campaign.ResultsID, sequence: campaign.RosterRevision}
 	return r.attendance.At(ctx, campaign.ID, latest, func(ctx context.Context) (students []Attendance, err error) {
 		err = r.db.EachAttendance(ctx, campaign.ResultsID, func(school int64, days []byte) {
 			if len(days) > 0 {

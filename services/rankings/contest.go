@@ -48,7 +48,8 @@ func (l League) StudentsOf(ctx context.Context, q store.Queries, schoolID int64)
 		score := scoring.Evaluate(campaign.Rules, student.Entries, l.table.cutoff).Overall
 		if score > 0 && !student.Disqualified && l.table.directory.schoolByID[schoolID] != nil {
 			students = append(students, Contender{store.Placing{
-				Board: string(Students), MemberID: student.StudentID, SchoolID: schoolID, Score: score, Division: campaign.Divisions.Of(student.Grade),
+				Board: string(Students), MemberID: student.StudentID, SchoolID: schoolID, Score: score,
+				Division: campaign.Divisions.Of(student.Grade),
 			}, student.ClassID})
 		}
 	}

@@ -36,10 +36,11 @@ type directory struct {
 	enrolled    map[area]int64
 }
 
-type revisions struct{ pages, roster int64 }
+// campaignStamp changes whenever staff change what SQL holds of a campaign: what its pages say, or its roster.
+type campaignStamp struct{ pages, roster int64 }
 
 type directoryVersion struct {
-	revisions
+	campaignStamp
 	addedBefore int64
 }
 
@@ -62,7 +63,7 @@ type seat struct {
 }
 
 func (r *Reader) directory(ctx context.Context, campaign *store.Campaign, shown scoring.Cutoff) (*directory, error) {
-	version := directoryVersion{revisions{campaign.Revision, campaign.RosterRevision}, shown.StoredBefore}
+	version := directoryVersion{campaignStamp{campaign.Revision, campaign.RosterRevision}, shown.StoredBefore}
 	if last, found := r.directories.Last(campaign.ID); found && (last.version == version || !r.catalog.Current(ctx, r.timeout)) {
 		return last, nil // nobody waits for a database that is known to be away
 	}
@@ -74,7 +75,7 @@ func (r *Reader) directory(ctx context.Context, campaign *store.Campaign, shown 
 // loadDirectory counts only the students who were there by the cut-off, so that newcomers move no board that is held back.
 func loadDirectory(ctx context.Context, q store.Queries, campaign *store.Campaign, shown scoring.Cutoff) (d *directory, err error) {
 	d = &directory{
-		version:   directoryVersion{revisions{campaign.Revision, campaign.RosterRevision}, shown.StoredBefore},
+		version:   directoryVersion{campaignStamp{campaign.Revision, campaign.RosterRevision}, shown.StoredBefore},
 		divisions: campaign.Divisions,
 	}
 	var classes []store.ClassSize

@@ -11,13 +11,13 @@ import (
 	"daka/services/store"
 )
 
-// finalVersion stands for a campaign's snapshot. Its generation can't be that of any store.
-func finalVersion(campaign *store.Campaign) *version {
+// finalBoards stands for a campaign's snapshot. Its generation can't be that of any store.
+func finalBoards(campaign *store.Campaign) *storedBoards {
 	at := time.UnixMilli(campaign.FinalAt)
 	head := board.Head{Campaign: campaign.ID, Generation: -campaign.ResultsID, Sequence: campaign.PurgedAt, AsOf: at}
 	cutoff := campaign.LiveCutoff(at)
 	head.Lots = lotsOf(campaign, cutoff)
-	return &version{Head: head, basis: basis{Cutoff: cutoff}}
+	return &storedBoards{Head: head, basis: basis{Cutoff: cutoff}}
 }
 
 func finalParts(ctx context.Context, q store.Queries, campaign *store.Campaign, slot string) (board.Parts, store.ResultTable, error) {
@@ -25,7 +25,7 @@ func finalParts(ctx context.Context, q store.Queries, campaign *store.Campaign, 
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, stored, err
 	}
-	parts, err := partsOf(stored, finalVersion(campaign).Lots.Order(slot))
+	parts, err := partsOf(stored, finalBoards(campaign).Lots.Order(slot))
 	return parts, stored, err
 }
 

@@ -40,35 +40,35 @@ const (
 	retired   Condition = "retired"
 )
 
-// surveyTimeout frees the jobs that look twice a second, although the rebuild that may follow has hours.
-const surveyTimeout = 10 * time.Second
+// inspectionTimeout frees the jobs that look twice a second, although the rebuild that may follow has hours.
+const inspectionTimeout = 10 * time.Second
 
-// survey is what SQL and the board store say of one campaign at one moment.
-type survey struct {
+// inspection is what SQL and the board store say of one campaign at one moment.
+type inspection struct {
 	plan
 	state     store.BoardState
 	head      board.Head // zero if the store has none
 	condition Condition
 }
 
-func (k *Keeper) survey(ctx context.Context, campaign store.Campaign) (survey, error) {
-	ctx, cancel := context.WithTimeout(ctx, surveyTimeout)
+func (k *Keeper) inspect(ctx context.Context, campaign store.Campaign) (inspection, error) {
+	ctx, cancel := context.WithTimeout(ctx, inspectionTimeout)
 	defer cancel()
 	now := k.Now()
 	state, err := k.DB.BoardState(ctx, campaign.ID)
 	if err != nil {
-		return survey{}, err
+		return inspection{}, err
 	}
 	head, err := k.Boards.Head(ctx, campaign.ID)
 	if err != nil && !errors.Is(err, board.ErrGone) {
-		return survey{}, err
+		return inspection{}, err
 	}
-	s := survey{plan: newPlan(campaign, state.Requests, now), state: state, head: head}
+	s := inspection{plan: newPlan(campaign, state.Requests, now), state: state, head: head}
 	s.Sealed, s.condition = state.Sealed, s.judge()
 	return s, nil
 }
 
-func (s survey) judge() Condition {
+func (s inspection) judge() Condition {
 	stored := basisOf(s.head)
 	// The store is written first, so a crash can leave it one step ahead of SQL, but no more.
 	ahead := s.head.Sequence - s.state.Sequence
@@ -94,16 +94,16 @@ func (s survey) judge() Condition {
 	}
 }
 
-// exclusively calls work with a survey that no other writer can outdate.
+// exclusively calls work with an inspection that no other writer can outdate.
 func (k *Keeper) exclusively(
-	ctx context.Context, campaignID int64, wait time.Duration, work func(context.Context, survey) error,
+	ctx context.Context, campaignID int64, wait time.Duration, work func(context.Context, inspection) error,
 ) error {
 	return k.Locks.Run(ctx, "boards:"+strconv.FormatInt(campaignID, 10), wait, func(ctx context.Context) error {
 		campaign, err := k.DB.Campaign(ctx, campaignID)
 		if err != nil {
 			return err
 		}
-		s, err := k.survey(ctx, campaign)
+		s, err := k.inspect(ctx, campaign)
 		if err != nil {
 			return err
 		}

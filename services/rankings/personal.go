@@ -78,11 +78,11 @@ func (v *View) score(ctx context.Context, studentID int64, period scoring.Period
 		return v.finalScore(ctx, studentID, period)
 	}
 	slot := period.String()
-	_, open := v.version.Slot(slot)
+	_, open := v.stored.Slot(slot)
 	if open {
-		err = v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) error {
+		err = v.reader.ask(ctx, v.stored, func(ctx context.Context, from *storedBoards) error {
 			var index int
-			v.version = from
+			v.stored = from
 			if index, open = from.Slot(slot); !open {
 				return nil
 			}
@@ -106,7 +106,7 @@ func (v View) ledgerScore(ctx context.Context, studentID int64, period scoring.P
 	if err != nil || len(ledgers) == 0 || ledgers[0].Disqualified {
 		return 0, err
 	}
-	return scoring.Evaluate(v.campaign.Rules, ledgers[0].Entries, v.version.Cutoff).Score(period), nil
+	return scoring.Evaluate(v.campaign.Rules, ledgers[0].Entries, v.stored.Cutoff).Score(period), nil
 }
 
 // Neighbours returns count rows around a student who holds score in one of the current periods.
@@ -123,7 +123,7 @@ func (v View) neighbours(
 	}
 	slot := period.String()
 	var members []board.Member
-	err = v.reader.ask(ctx, v.version, func(ctx context.Context, from *version) (err error) {
+	err = v.reader.ask(ctx, v.stored, func(ctx context.Context, from *storedBoards) (err error) {
 		if index, open := from.Slot(slot); open && student.Score > 0 && !from.Rewriting {
 			members, err = from.lookups.around(ctx, student, neighbourhood{index, count})
 		}

@@ -67,11 +67,11 @@ func (b *Board) Overflow() (Tie, bool) {
 	return Tie{last.Rank, last.Score, countTied(b.Rows) + b.MoreTied, b.schools[last.Score]}, true
 }
 
-// Version is equal for two boards of one query only if they are the same.
+// Version is what a cache of pages goes by. It is equal for two boards of one query only if they are the same.
 type Version struct {
-	edition   edition
-	revisions revisions
-	consents  consents // zero if it names no child
+	scores   scoresStamp
+	campaign campaignStamp
+	consents consents // zero if it names no child
 }
 
 type boardKey struct {
@@ -120,7 +120,7 @@ func (v View) board(ctx context.Context, query Query, now consents) (*Board, err
 	if t.directory.partial && needsParts(query) {
 		return nil, delayed(errPartial)
 	}
-	version := Version{t.edition, t.directory.version.revisions, now}
+	version := Version{t.scores, t.directory.version.campaignStamp, now}
 	board, err := v.reader.public.AtOrBefore(ctx, boardKey{v.campaign.ID, query}, version, func(ctx context.Context) (*Board, error) {
 		result, err := v.topOf(ctx, t, query)
 		result.Version = version

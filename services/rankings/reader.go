@@ -31,34 +31,36 @@ type Reader struct {
 	now     func() time.Time
 	timeout time.Duration // for the store's answer
 
-	versions     sync.Map // campaign id to *version
+	latest       sync.Map // campaign id to *storedBoards
 	unreachable  atomic.Bool
-	open         *memo.Cache[slotKey, edition, slotParts]
+	open         *memo.Cache[slotKey, scoresStamp, slotParts]
 	sealed       *memo.Cache[slotKey, sealVersion, board.Parts]
 	tables       *memo.Cache[slotKey, tableVersion, *table]
 	closedTables *memo.Cache[slotKey, tableVersion, *table]
 	public       *memo.Cache[boardKey, Version, *Board]
 	directories  *memo.Cache[int64, directoryVersion, *directory]
 	dayCounts    *memo.Cache[slotKey, sealVersion, dayCount]
-	attendance   *memo.Cache[int64, edition, []Attendance]
+	attendance   *memo.Cache[int64, scoresStamp, []Attendance]
 }
 
-// version is a head, with its basis decoded.
-type version struct {
+// storedBoards is what the board store held of one campaign at one moment: a head, with its basis decoded.
+type storedBoards struct {
 	board.Head
 	basis
 	lookups *lookups // nil for final results
 }
 
-// edition changes whenever anything in a version does.
-type edition struct {
+// scoresStamp changes whenever any stored score does, or the cut-off.
+type scoresStamp struct {
 	generation, sequence, asOf int64
 }
 
-func (v *version) edition() edition { return edition{v.Generation, v.Sequence, v.AsOf.UnixMilli()} }
+func (v *storedBoards) stamp() scoresStamp {
+	return scoresStamp{v.Generation, v.Sequence, v.AsOf.UnixMilli()}
+}
 
-func (v *version) slot(name string, parts board.Parts) slotParts {
-	return slotParts{parts, v.Lots.Order(name), v.Cutoff, v.edition(), v.AsOf}
+func (v *storedBoards) slot(name string, parts board.Parts) slotParts {
+	return slotParts{parts, v.Lots.Order(name), v.Cutoff, v.stamp(), v.AsOf}
 }
 
 // NewReader returns a reader that knows no boards until Watch is called.
@@ -66,19 +68,19 @@ func NewReader(db *store.DB, boards board.Store, catalog *campaigns.Catalog, now
 	return &Reader{
 		db: db, boards: boards, catalog: catalog, now: now, timeout: timeout,
 		directories:  memo.New[int64, directoryVersion](cachedRows, func(d *directory) int { return len(d.schools) + len(d.seats) }),
-		open:         memo.New[slotKey, edition](4*cachedRows, slotParts.size),
+		open:         memo.New[slotKey, scoresStamp](4*cachedRows, slotParts.size),
 		sealed:       memo.New[slotKey, sealVersion](cachedClosedRows, func(parts board.Parts) int { return slotParts{Parts: parts}.size() }),
 		tables:       memo.New[slotKey, tableVersion](2*cachedRows, (*table).size),
 		closedTables: memo.New[slotKey, tableVersion](cachedClosedRows, (*table).size),
 		public:       memo.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
 		dayCounts:    memo.New[slotKey, sealVersion](cachedDays, func(dayCount) int { return 1 }),
-		attendance:   memo.New[int64, edition](cachedAttendance, func(students []Attendance) int { return len(students) }),
+		attendance:   memo.New[int64, scoresStamp](cachedAttendance, func(students []Attendance) int { return len(students) }),
 	}
 }
 
 // Watch learns the latest version of the boards of every campaign that isn't final.
 func (r *Reader) Watch(ctx context.Context) error {
-	var watched []*version
+	var watched []*storedBoards
 	for _, campaign := range r.catalog.All() {
 		if campaign.Final() {
 			continue
@@ -104,7 +106,7 @@ func (r *Reader) Watch(ctx context.Context) error {
 // Reachable reports whether the board store answered when it was last asked.
 func (r *Reader) Reachable() bool { return !r.unreachable.Load() }
 
-func (r *Reader) fetch(ctx context.Context, campaignID int64) (*version, error) {
+func (r *Reader) fetch(ctx context.Context, campaignID int64) (*storedBoards, error) {
 	ctx, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()
 	head, err := r.boards.Head(ctx, campaignID)
@@ -119,8 +121,8 @@ func (r *Reader) fetch(ctx context.Context, campaignID int64) (*version, error) 
 
 // saw returns the latest version. It never goes back, so a store that restarts from an old snapshot can't
 // turn the boards back, and it passes over boards in an older format.
-func (r *Reader) saw(head board.Head) *version {
-	next := &version{Head: head}
+func (r *Reader) saw(head board.Head) *storedBoards {
+	next := &storedBoards{Head: head}
 	for {
 		previous := r.known(head.Campaign)
 		if previous != nil && !next.follows(previous) {
@@ -129,13 +131,13 @@ func (r *Reader) saw(head board.Head) *version {
 		if next.basis, next.lookups = basisOf(head), newLookups(r.boards, head, r.timeout); next.Format != standingFormat {
 			return previous
 		}
-		if _, raced := r.versions.LoadOrStore(head.Campaign, next); !raced || r.versions.CompareAndSwap(head.Campaign, previous, next) {
+		if _, raced := r.latest.LoadOrStore(head.Campaign, next); !raced || r.latest.CompareAndSwap(head.Campaign, previous, next) {
 			return next
 		}
 	}
 }
 
-func (v *version) follows(other *version) bool {
+func (v *storedBoards) follows(other *storedBoards) bool {
 	if v.Generation != other.Generation {
 		return v.Generation > other.Generation
 	}
@@ -145,9 +147,9 @@ func (v *version) follows(other *version) bool {
 	return v.AsOf.UnixMilli() > other.AsOf.UnixMilli()
 }
 
-func (r *Reader) known(campaignID int64) *version {
-	if v, ok := r.versions.Load(campaignID); ok {
-		return v.(*version)
+func (r *Reader) known(campaignID int64) *storedBoards {
+	if v, ok := r.latest.Load(campaignID); ok {
+		return v.(*storedBoards)
 	}
 	return nil
 }
@@ -159,7 +161,7 @@ func delayed(cause error) error {
 var errUnreachable = errors.New("the board store doesn't answer")
 
 // ask reads from the store. If a rebuild has just replaced v, it asks the new generation instead.
-func (r *Reader) ask(ctx context.Context, v *version, read func(context.Context, *version) error) error {
+func (r *Reader) ask(ctx context.Context, v *storedBoards, read func(context.Context, *storedBoards) error) error {
 	if !r.Reachable() {
 		return delayed(errUnreachable)
 	}

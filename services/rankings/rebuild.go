@@ -38,11 +38,11 @@ func (k *Keeper) Repair(ctx context.Context) error {
 
 func (k *Keeper) mend(ctx context.Context, campaign *store.Campaign, due ...Condition) error {
 	// This first look takes no lock, so it can be wrong. The second is sure.
-	s, err := k.survey(ctx, *campaign)
+	s, err := k.inspect(ctx, *campaign)
 	if err != nil || !slices.Contains(due, s.condition) {
 		return err
 	}
-	return k.exclusively(ctx, campaign.ID, jobWait, func(ctx context.Context, s survey) error {
+	return k.exclusively(ctx, campaign.ID, jobWait, func(ctx context.Context, s inspection) error {
 		switch {
 		case !slices.Contains(due, s.condition):
 			return nil
@@ -62,7 +62,7 @@ func (k *Keeper) RequestRebuild(ctx context.Context, actor access.Actor, campaig
 		return err
 	}
 	return k.DB.Write(ctx, func(tx *store.Tx) error {
-		if err := tx.RequestRebuild(ctx, campaignID); err != nil {
+		if err := tx.Edited(ctx, campaignID, store.HistoryEdit()); err != nil {
 			return err
 		}
 		return tx.Audit(ctx, actor.Did(k.Now(), "rebuild", campaignID, ""))
@@ -71,7 +71,7 @@ func (k *Keeper) RequestRebuild(ctx context.Context, actor access.Actor, campaig
 
 // Rebuild rebuilds one campaign's boards now, whatever their condition. Final results have none.
 func (k *Keeper) Rebuild(ctx context.Context, campaignID int64, progress ledger.Progress) error {
-	return k.exclusively(ctx, campaignID, commandWait, func(ctx context.Context, s survey) error {
+	return k.exclusively(ctx, campaignID, commandWait, func(ctx context.Context, s inspection) error {
 		if s.condition == retired {
 			return k.retire(ctx, s)
 		}
@@ -80,7 +80,7 @@ func (k *Keeper) Rebuild(ctx context.Context, campaignID int64, progress ledger.
 }
 
 // rebuild clears no marker, so changes that arrive meanwhile reach the new generation.
-func (k *Keeper) rebuild(ctx context.Context, s survey, progress ledger.Progress) error {
+func (k *Keeper) rebuild(ctx context.Context, s inspection, progress ledger.Progress) error {
 	head := board.Head{Campaign: s.campaign.ID, AsOf: s.asOf}
 	err := k.DB.Write(ctx, func(tx *store.Tx) (err error) {
 		head.Generation, err = tx.NextGeneration(ctx, head.Campaign, s.head.Generation)

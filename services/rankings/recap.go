@@ -27,7 +27,7 @@ type Showing struct {
 }
 
 // LastEnded returns the latest day whose end the boards show.
-func (v View) LastEnded() scoring.Day { return min(v.version.Cutoff.LastEnded, v.shown.LastEnded) }
+func (v View) LastEnded() scoring.Day { return min(v.stored.Cutoff.LastEnded, v.shown.LastEnded) }
 
 // Recap returns that of a period.
 func (v View) Recap(ctx context.Context, period scoring.Period) (Recap, error) {
@@ -99,10 +99,10 @@ func countOf(parts board.Parts) (count dayCount) {
 // checkinsOn spares a closed day the making of its table, as there may be hundreds.
 func (v View) checkinsOn(ctx context.Context, day scoring.Day) (int64, error) {
 	slot := day.String()
-	version := sealVersion{generation: v.version.Generation, corrected: v.version.Corrected[slot]}
-	_, open := v.version.Slot(slot)
+	version := sealVersion{generation: v.stored.Generation, corrected: v.stored.Corrected[slot]}
+	_, open := v.stored.Slot(slot)
 	if open {
-		version.corrected = -v.version.Sequence
+		version.corrected = -v.stored.Sequence
 	}
 	count, err := v.reader.dayCounts.At(ctx, slotKey{v.campaign.ID, slot}, version, func(ctx context.Context) (count dayCount, err error) {
 		if open || v.campaign.Final() {
@@ -113,7 +113,8 @@ func (v View) checkinsOn(ctx context.Context, day scoring.Day) (int64, error) {
 			read, err := v.parts(ctx, d, slot)
 			return countOf(read.Parts), err
 		}
-		err = v.reader.db.EachSeal(ctx, store.Sealing{Campaign: v.campaign.ID, Generation: v.version.Sealed}, slot, func(seal store.Seal) error {
+		sealing := store.Sealing{Campaign: v.campaign.ID, Generation: v.stored.Sealed}
+		err = v.reader.db.EachSeal(ctx, sealing, slot, func(seal store.Seal) error {
 			cells, err := decodeCells(seal.Scores)
 			for _, cell := range cells {
 				count = dayCount{count.checkins + cell.sum.Days, count.earners + min(cell.sum.Credits, 1)}

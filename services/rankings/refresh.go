@@ -33,11 +33,11 @@ func (k *Keeper) Refresh(ctx context.Context) error {
 
 func (k *Keeper) cutoffIsOld(campaign *store.Campaign) bool {
 	_, asOf := campaign.PublishedCutoff(k.Now())
-	version := k.Reader.known(campaign.ID)
-	return version != nil && asOf.Sub(version.AsOf) >= idleCutoffStep
+	stored := k.Reader.known(campaign.ID)
+	return stored != nil && asOf.Sub(stored.AsOf) >= idleCutoffStep
 }
 
-func (k *Keeper) refresh(ctx context.Context, s survey) error {
+func (k *Keeper) refresh(ctx context.Context, s inspection) error {
 	if s.condition != current {
 		return nil // the markers wait for the new generation
 	}

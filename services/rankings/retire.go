@@ -29,7 +29,7 @@ func (k *Keeper) retireFinal(ctx context.Context) error {
 	return errors.Join(failures...)
 }
 
-func (k *Keeper) retire(ctx context.Context, s survey) error {
+func (k *Keeper) retire(ctx context.Context, s inspection) error {
 	if s.condition != retired {
 		return nil
 	}
@@ -93,7 +93,7 @@ func complete(ctx context.Context, db *store.DB, campaign *store.Campaign) error
 		return err
 	}
 	return write(func(tx *store.Tx) error {
-		return errors.Join(tx.SetResultClasses(ctx, campaign.ResultsID, r.Classes), tx.ExpirePages(ctx, campaign.ID))
+		return errors.Join(tx.SetResultClasses(ctx, campaign.ResultsID, r.Classes), tx.Edited(ctx, campaign.ID, store.ContentEdit()))
 	})
 }
 
@@ -103,7 +103,7 @@ func completeTable(ctx context.Context, tx *store.Tx, campaign *store.Campaign, 
 	if err != nil {
 		return err
 	}
-	order := finalVersion(campaign).Lots.Order(counted.Slot)
+	order := finalBoards(campaign).Lots.Order(counted.Slot)
 	parts, err := partsOf(counted, order)
 	if err != nil {
 		return err

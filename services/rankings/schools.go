@@ -49,7 +49,7 @@ func (v View) School(ctx context.Context, id int64) (store.SchoolSize, error) {
 
 // Profile returns a school's ranks, participation and latest days.
 func (v View) Profile(ctx context.Context, school store.SchoolSize) (Profile, error) {
-	profile := Profile{SchoolSize: school, AsOf: v.version.AsOf, Places: map[scoring.Span]Place{}}
+	profile := Profile{SchoolSize: school, AsOf: v.stored.AsOf, Places: map[scoring.Span]Place{}}
 	var failure error
 	place := func(slot string, query Query) Place {
 		t, err := v.table(ctx, slot)
@@ -68,7 +68,7 @@ func (v View) Profile(ctx context.Context, school store.SchoolSize) (Profile, er
 		profile.InDistrict = place(overall, Query{Kind: Schools, District: school.District})
 	}
 	profile.Participants, profile.Checkins = place(participantsSlot, schools).Score, place(checkinsSlot, schools).Score
-	for day := max(v.campaign.First, v.Current()-trendDays+1); day <= v.version.Cutoff.Current; day++ {
+	for day := max(v.campaign.First, v.Current()-trendDays+1); day <= v.stored.Cutoff.Current; day++ {
 		profile.Trend = append(profile.Trend, DayScore{day, place(day.String(), schools).Score})
 	}
 	return profile, failure

@@ -38,8 +38,8 @@ type Among struct {
 
 // Standing ranks a student by their own ledger, so that a check-in counts before the next refresh.
 func (v View) Standing(ctx context.Context, student store.Student, entries []scoring.Entry, span scoring.Span) (Standing, error) {
-	history := scoring.Evaluate(v.campaign.Rules, entries, v.version.Cutoff)
-	standing := Standing{Places: map[scoring.Span]Place{}, Board: span.Around(v.Current()), AsOf: v.version.AsOf}
+	history := scoring.Evaluate(v.campaign.Rules, entries, v.stored.Cutoff)
+	standing := Standing{Places: map[scoring.Span]Place{}, Board: span.Around(v.Current()), AsOf: v.stored.AsOf}
 	var err error
 	if v.campaign.Final() {
 		history.Overall, err = v.finalScore(ctx, student.ID, scoring.Period{Span: scoring.Overall})

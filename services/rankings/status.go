@@ -32,7 +32,7 @@ func (k *Keeper) Statuses(ctx context.Context, actor access.Actor) ([]Status, er
 		if campaign.Final() {
 			status.Condition, status.AsOf = retired, time.UnixMilli(campaign.FinalAt)
 		} else if k.Reader.Reachable() {
-			if s, err := k.survey(ctx, *campaign); err == nil {
+			if s, err := k.inspect(ctx, *campaign); err == nil {
 				status.Condition, status.AsOf = s.condition, s.head.AsOf
 			}
 		}

@@ -18,7 +18,7 @@ const stepBatch = 5000
 // step takes the boards to a later cut-off, as at midnight, from the standings alone. It publishes the new
 // tables first, and then rewrites the standings, which takes longer. If it dies before it has begun the new
 // generation, it is simply taken again. After that, SQL says that the boards are unbuilt.
-func (k *Keeper) step(ctx context.Context, s survey) error {
+func (k *Keeper) step(ctx context.Context, s inspection) error {
 	before := planOn(s.campaign, s.head.AsOf, basisOf(s.head))
 	// Otherwise those who checked in during the day's last second would seem to have missed it.
 	forebear, err := k.takeTurn(ctx, before, s.head)

@@ -25,10 +25,10 @@ type table struct {
 // slotParts is one slot as it was stored.
 type slotParts struct {
 	board.Parts
-	order   board.Order
-	cutoff  scoring.Cutoff
-	edition edition
-	asOf    time.Time
+	order  board.Order
+	cutoff scoring.Cutoff
+	scores scoresStamp
+	asOf   time.Time
 }
 
 func (s slotParts) size() int {

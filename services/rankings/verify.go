@@ -56,9 +56,9 @@ func (k *Keeper) VerifyLedger(ctx context.Context, campaignID int64) (Report, er
 // It holds the refresh job up only while it copies them, and while it looks again at suspects.
 func (k *Keeper) VerifyBoards(ctx context.Context, campaignID int64, progress ledger.Progress) (Report, error) {
 	var report Report
-	var first survey
+	var first inspection
 	stored := map[int64]board.Standing{}
-	err := k.exclusively(ctx, campaignID, commandWait, func(ctx context.Context, s survey) error {
+	err := k.exclusively(ctx, campaignID, commandWait, func(ctx context.Context, s inspection) error {
 		first = s
 		if made := basisOf(s.head); made.Format != standingFormat || made.Rewriting || s.condition == retired {
 			return nil
@@ -82,7 +82,7 @@ func (k *Keeper) VerifyBoards(ctx context.Context, campaignID int64, progress le
 	if err != nil {
 		return report, err
 	}
-	err = k.exclusively(ctx, campaignID, commandWait, func(ctx context.Context, s survey) error {
+	err = k.exclusively(ctx, campaignID, commandWait, func(ctx context.Context, s inspection) error {
 		return k.verifySuspects(ctx, s, suspects, &report)
 	})
 	return report, err
@@ -187,7 +187,7 @@ func (k *Keeper) verifyTables(ctx context.Context, head board.Head, stored map[i
 }
 
 // verifySuspects reports those who still differ, and have no change waiting.
-func (k *Keeper) verifySuspects(ctx context.Context, s survey, suspects []int64, report *Report) error {
+func (k *Keeper) verifySuspects(ctx context.Context, s inspection, suspects []int64, report *Report) error {
 	giveUp := func() {
 		report.compared("%d students only once, because a rebuild became due meanwhile: run verify again", len(suspects))
 	}

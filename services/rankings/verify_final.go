@@ -27,7 +27,7 @@ func (k *Keeper) VerifyResults(ctx context.Context, campaignID int64) (report Re
 		if campaign, err = q.Campaign(ctx, campaignID); err != nil || !campaign.Final() {
 			return err
 		}
-		check := finalCheck{q: q, campaign: &campaign, version: finalVersion(&campaign), Report: &report}
+		check := finalCheck{q: q, campaign: &campaign, stored: finalBoards(&campaign), Report: &report}
 		return check.run(ctx)
 	})
 	return report, err
@@ -37,18 +37,18 @@ type finalCheck struct {
 	*Report
 	q         store.Queries
 	campaign  *store.Campaign
-	version   *version
+	stored    *storedBoards
 	directory *directory
 	deleted   int64
 }
 
 func (c *finalCheck) run(ctx context.Context) (err error) {
-	if c.directory, err = loadDirectory(ctx, c.q, c.campaign, c.version.Cutoff); err != nil {
+	if c.directory, err = loadDirectory(ctx, c.q, c.campaign, c.stored.Cutoff); err != nil {
 		return err
 	}
 	var counted Reckoning
 	if !c.campaign.Purged() {
-		if counted, err = Reckon(ctx, c.q, *c.campaign, c.version.AsOf); err != nil {
+		if counted, err = Reckon(ctx, c.q, *c.campaign, c.stored.AsOf); err != nil {
 			return err
 		}
 	}
@@ -72,7 +72,7 @@ func (c *finalCheck) placings(ctx context.Context, counted []store.Placing) erro
 	if err != nil {
 		return err
 	}
-	league, students := League{newTable(c.campaign, c.directory, overall, c.version.slot(overall, parts))}, map[int64]store.Placing{}
+	league, students := League{newTable(c.campaign, c.directory, overall, c.stored.slot(overall, parts))}, map[int64]store.Placing{}
 	for _, placing := range counted {
 		if placing.Board == string(Students) {
 			students[placing.MemberID] = placing

@@ -15,7 +15,7 @@ import (
 type View struct {
 	reader   *Reader
 	campaign *store.Campaign
-	version  *version
+	stored   *storedBoards
 	// What the campaign's mode of publishing lets readers see.
 	shown   scoring.Cutoff
 	shownAt time.Time
@@ -25,19 +25,19 @@ type View struct {
 func (r *Reader) View(ctx context.Context, campaign *store.Campaign) (View, error) {
 	view := View{reader: r, campaign: campaign}
 	if view.shown, view.shownAt = campaign.PublishedCutoff(r.now()); campaign.Final() {
-		view.version = finalVersion(campaign)
+		view.stored = finalBoards(campaign)
 		return view, nil
 	}
-	if view.version = r.known(campaign.ID); view.version == nil {
+	if view.stored = r.known(campaign.ID); view.stored == nil {
 		if !r.Reachable() {
 			return View{}, delayed(errUnreachable)
 		}
 		var err error
-		if view.version, err = r.fetch(ctx, campaign.ID); err != nil {
+		if view.stored, err = r.fetch(ctx, campaign.ID); err != nil {
 			return View{}, delayed(err)
 		}
 	}
-	return view, view.admit(view.version.AsOf)
+	return view, view.admit(view.stored.AsOf)
 }
 
 var errAhead = errors.New("the boards show more than their cut-off allows, and have yet to be rebuilt")
@@ -68,11 +68,11 @@ func (r *Reader) AwaitView(ctx context.Context, campaign *store.Campaign) (View,
 }
 
 // Current returns the day that the aliases day, week and month refer to.
-func (v View) Current() scoring.Day { return v.campaign.Nearest(v.version.Cutoff.Current) }
+func (v View) Current() scoring.Day { return v.campaign.Nearest(v.stored.Cutoff.Current) }
 
 // Version returns a value that changes whenever any score or school in the view may have.
 func (v View) Version() Version {
-	return Version{edition: v.version.edition(), revisions: revisions{v.campaign.Revision, v.campaign.RosterRevision}}
+	return Version{scores: v.stored.stamp(), campaign: campaignStamp{v.campaign.Revision, v.campaign.RosterRevision}}
 }
 
 func (v View) directory(ctx context.Context) (*directory, error) {
@@ -85,7 +85,7 @@ type slotKey struct {
 }
 
 type tableVersion struct {
-	edition   edition
+	scores    scoresStamp
 	directory directoryVersion
 }
 
@@ -95,14 +95,14 @@ func (v View) table(ctx context.Context, slot string) (*table, error) {
 		return nil, err
 	}
 	cache := v.reader.closedTables
-	if _, open := v.version.Slot(slot); open {
+	if _, open := v.stored.Slot(slot); open {
 		cache = v.reader.tables
 	}
 	get := cache.AtOrBefore
 	if v.campaign.Final() {
 		get = cache.At // no older table may stand in for final results
 	}
-	t, err := get(ctx, slotKey{v.campaign.ID, slot}, tableVersion{v.version.edition(), d.version}, func(ctx context.Context) (*table, error) {
+	t, err := get(ctx, slotKey{v.campaign.ID, slot}, tableVersion{v.stored.stamp(), d.version}, func(ctx context.Context) (*table, error) {
 		parts, err := v.parts(ctx, d, slot)
 		return newTable(v.campaign, d, slot, parts), err
 	})
@@ -125,9 +125,9 @@ func (v View) tableFor(ctx context.Context, query Query) (*table, Query, error) 
 func (v View) parts(ctx context.Context, d *directory, slot string) (slotParts, error) {
 	if v.campaign.Final() {
 		parts, _, err := finalParts(ctx, v.reader.db.Queries, v.campaign, slot)
-		return v.version.slot(slot, parts), err
+		return v.stored.slot(slot, parts), err
 	}
-	from := v.version
+	from := v.stored
 	if _, open := from.Slot(slot); open {
 		parts, err := v.reader.openParts(ctx, from, slot)
 		if !errors.Is(err, errClosed) {
@@ -149,10 +149,10 @@ func (v View) parts(ctx context.Context, d *directory, slot string) (slotParts, 
 
 var errClosed = errors.New("the period has just closed")
 
-func (r *Reader) openParts(ctx context.Context, v *version, slot string) (slotParts, error) {
+func (r *Reader) openParts(ctx context.Context, v *storedBoards, slot string) (slotParts, error) {
 	var closed bool
-	parts, err := r.open.AtOrBefore(ctx, slotKey{v.Campaign, slot}, v.edition(), func(ctx context.Context) (read slotParts, err error) {
-		err = r.ask(ctx, v, func(ctx context.Context, from *version) error {
+	parts, err := r.open.AtOrBefore(ctx, slotKey{v.Campaign, slot}, v.stamp(), func(ctx context.Context) (read slotParts, err error) {
+		err = r.ask(ctx, v, func(ctx context.Context, from *storedBoards) error {
 			index, open := from.Slot(slot)
 			if closed = !open; closed {
 				return nil
@@ -178,7 +178,7 @@ type sealVersion struct {
 	grouping              uint64
 }
 
-func (r *Reader) sealedParts(ctx context.Context, v *version, d *directory, slot string) (board.Parts, error) {
+func (r *Reader) sealedParts(ctx context.Context, v *storedBoards, d *directory, slot string) (board.Parts, error) {
 	version := sealVersion{v.Generation, v.Corrected[slot], d.grouping}
 	return r.sealed.At(ctx, slotKey{v.Campaign, slot}, version, func(ctx context.Context) (board.Parts, error) {
 		count := board.NewCount(v.Lots.Order(slot), v.Rows)

@@ -141,7 +141,8 @@ func (f *figures) countRewards(ctx context.Context, q store.Queries, c *store.Ca
 	for _, s := range f.Schools {
 		byName[s.Name] = s
 	}
-	return errors.Join(rewardsErr, q.EachClaim(ctx, store.ClaimFilter{Scope: store.Scope{CampaignID: c.ID}}, func(claim store.ClaimLine) error {
+	all := store.ClaimFilter{Scope: store.Scope{CampaignID: c.ID}}
+	return errors.Join(rewardsErr, q.EachClaim(ctx, all, func(claim store.ClaimLine) error {
 		if s, known := byName[claim.School]; known && claim.Status != store.Cancelled && !claim.Disqualified {
 			s.Claimed[claim.RewardID]++
 			s.Handed[claim.RewardID] += one(claim.Status == store.HandedOver)

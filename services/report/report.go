@@ -95,7 +95,9 @@ func (s *Service) compare(ctx context.Context, r *Report, own area) error {
 		if err != nil {
 			return err
 		}
-		counted.Schools = slices.DeleteFunc(counted.Schools, func(was school) bool { return names[spelling.Folded(was.Name)].ID != r.School.ID })
+		counted.Schools = slices.DeleteFunc(counted.Schools, func(was school) bool {
+			return names[spelling.Folded(was.Name)].ID != r.School.ID
+		})
 		scope = Scope{}
 	}
 	if before := areaOf(counted, earlier, scope); before.whole().Enrolled >= SmallestGroup {

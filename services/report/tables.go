@@ -95,7 +95,9 @@ func (a area) activity() Table {
 		}
 		return sum
 	})
-	for _, row := range []Row{figure("right_answers", count(all.RightAnswers)), figure("minutes", count(all.Minutes)), figure("badges", count(earned))} {
+	for _, row := range []Row{
+		figure("right_answers", count(all.RightAnswers)), figure("minutes", count(all.Minutes)), figure("badges", count(earned)),
+	} {
 		if row.Cells[0].Value > 0 {
 			rows = append(rows, row)
 		}
@@ -106,8 +108,8 @@ func (a area) activity() Table {
 func (a area) byDay() Table {
 	table, enrolled := Table{Name: "days", Columns: []string{"checked_in", "of_enrolled"}}, a.whole().Enrolled
 	for index := range a.Days {
-		students := a.checkinsOn(index)
-		table.Rows = append(table.Rows, Row{Label{First: a.day(index), Last: a.day(index)}, []Cell{heads(students), shareOfHeads(students, enrolled)}})
+		students, day := a.checkinsOn(index), a.day(index)
+		table.Rows = append(table.Rows, Row{Label{First: day, Last: day}, []Cell{heads(students), shareOfHeads(students, enrolled)}})
 	}
 	return table
 }
@@ -209,7 +211,9 @@ func (a area) retention() Table {
 		days := slices.Concat(pool...)
 		row := Row{Label{First: a.day(days[0]), Last: a.day(days[len(days)-1])}, []Cell{heads(joinedOn(days))}}
 		for at, later := range returns {
-			due := slices.DeleteFunc(slices.Clone(days), func(index int) bool { return index+later >= a.Ended || a.campaign.Excuses(a.day(index+later)) })
+			due := slices.DeleteFunc(slices.Clone(days), func(index int) bool {
+				return index+later >= a.Ended || a.campaign.Excuses(a.day(index+later))
+			})
 			var back int64
 			for _, index := range due {
 				back += a.sum(func(s school) int64 { return s.Cohorts[index].Back[at] })
@@ -262,7 +266,8 @@ func (a area) badges() Table {
 func (a area) rewards() Table {
 	table := Table{Name: "rewards", Columns: []string{"claimed", "handed_over"}}
 	for _, reward := range a.Rewards {
-		claimed, handed := a.sum(func(s school) int64 { return s.Claimed[reward.ID] }), a.sum(func(s school) int64 { return s.Handed[reward.ID] })
+		claimed := a.sum(func(s school) int64 { return s.Claimed[reward.ID] })
+		handed := a.sum(func(s school) int64 { return s.Handed[reward.ID] })
 		table.Rows = append(table.Rows, Row{Label{Names: []string{reward.Title}}, []Cell{heads(claimed), heads(handed)}})
 	}
 	return table
@@ -287,7 +292,8 @@ func (a area) comparison(earlier area) Table {
 		all := side.whole()
 		column := []Row{
 			figure("days", count(int64(side.Days))), figure("enrolled", heads(all.Enrolled)), figure("took_part", heads(all.TookPart)),
-			figure("took_part_share", shareOfHeads(all.TookPart, all.Enrolled)), figure("finished_share", shareOfHeads(all.Finished, all.Enrolled)),
+			figure("took_part_share", shareOfHeads(all.TookPart, all.Enrolled)),
+			figure("finished_share", shareOfHeads(all.Finished, all.Enrolled)),
 		}
 		for _, row := range []Row{
 			figure("checkins", count(all.Checkins)), figure("participation", side.participation(side.Days)),

@@ -32,13 +32,18 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 	})
 }
 
+// Purging reports whether a purge has begun, and has students left to delete.
+func (s *Service) Purging(ctx context.Context, campaign *store.Campaign) (bool, error) {
+	if !campaign.Purged() {
+		return false, nil
+	}
+	return s.DB.HasStudents(ctx, campaign.ID)
+}
+
 // FinishPurges deletes what is left of purged campaigns' students. It goes on after a restart.
 func (s *Service) FinishPurges(ctx context.Context) error {
 	for _, campaign := range s.Catalog.All() {
-		if !campaign.Purged() {
-			continue
-		}
-		left, err := s.DB.HasStudents(ctx, campaign.ID)
+		left, err := s.Purging(ctx, campaign)
 		if left {
 			// A copy may still be carrying its children over.
 			err = errors.Join(s.Imports.Finish(ctx), s.Reports.Keep(ctx, campaign.ID))
@@ -77,5 +82,5 @@ func purgeSome(ctx context.Context, tx *store.Tx, campaignID int64, now time.Tim
 	if left, err = tx.HasStudents(ctx, campaignID); left || err != nil {
 		return left, err
 	}
-	return false, tx.TouchRoster(ctx, campaignID)
+	return false, tx.Edited(ctx, campaignID, store.RosterEdit())
 }

@@ -51,7 +51,7 @@ func (s *Service) act(ctx context.Context, actor access.Actor, campaignID int64,
 		if err := tx.SaveEnding(ctx, campaign); err != nil {
 			return err
 		}
-		if err := tx.ExpirePages(ctx, campaignID); err != nil {
+		if err := tx.Edited(ctx, campaignID, store.ContentEdit()); err != nil {
 			return err
 		}
 		return tx.Audit(ctx, actor.Did(s.Now(), action, campaignID, detail))

@@ -90,5 +90,6 @@ func (s *Service) Doubts(ctx context.Context, actor access.Actor, campaign *stor
 			return stake.SchoolID == c.SchoolID && (c.ClassID == 0 || stake.Classes[0] == 0 || slices.Contains(stake.Classes, c.ClassID))
 		})
 	}
-	return Doubts{slices.DeleteFunc(docket.Cases, winsNothing), docket.Coming && !docket.AsOf.After((campaign.Last + 1).Start(campaign.Zone))}, err
+	coversEveryDay := docket.AsOf.After((campaign.Last + 1).Start(campaign.Zone))
+	return Doubts{slices.DeleteFunc(docket.Cases, winsNothing), docket.Coming && !coversEveryDay}, err
 }

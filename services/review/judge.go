@@ -37,7 +37,10 @@ type sums struct{ checkins, moments, recorded, corrected int }
 func sumOf(places ...*observed) (s sums) {
 	for _, place := range places {
 		for _, day := range place.days {
-			s = sums{s.checkins + int(day.checkins), s.moments + int(day.moments), s.recorded + int(day.recorded), s.corrected + int(day.corrected)}
+			s.checkins += int(day.checkins)
+			s.moments += int(day.moments)
+			s.recorded += int(day.recorded)
+			s.corrected += int(day.corrected)
 		}
 	}
 	return s

@@ -129,7 +129,8 @@ func (t *tally) add(checkin store.Entry) {
 func (o *observer) countAdditions(place *observed, entries []store.Entry) {
 	for _, entry := range entries {
 		index := int(entry.Day - o.First)
-		if entry.Kind == scoring.Adjustment && entry.Score > 0 && 0 <= index && index < len(place.days) && !entry.VoidedIn(store.Scored(entries)) {
+		if entry.Kind == scoring.Adjustment && entry.Score > 0 && 0 <= index && index < len(place.days) &&
+			!entry.VoidedIn(store.Scored(entries)) {
 			place.days[index].corrected++
 		}
 	}

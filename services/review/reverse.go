@@ -63,7 +63,8 @@ func (c *change) askRemarking(ctx context.Context, tx *store.Tx, actor access.Ac
 	for _, entry := range c.entries {
 		if entry.Answers != "" && !asked[entry.Day] {
 			asked[entry.Day] = true
-			err = errors.Join(err, tx.AskRemarking(ctx, store.Remarking{CampaignID: c.CampaignID, Day: entry.Day, StaffID: actor.ID, DueAt: c.deed.At}))
+			err = errors.Join(err, tx.AskRemarking(ctx,
+				store.Remarking{CampaignID: c.CampaignID, Day: entry.Day, StaffID: actor.ID, DueAt: c.deed.At}))
 		}
 	}
 	return err

@@ -86,7 +86,9 @@ func (s *Service) docketOf(ctx context.Context, campaign *store.Campaign, found 
 }
 
 // Export writes each open flag of a review that is made for the purpose. Evidence puts one into words.
-func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *store.Campaign, evidence func(Flag) string, out sheet.Writer) error {
+func (s *Service) Export(
+	ctx context.Context, actor access.Actor, campaign *store.Campaign, evidence func(Flag) string, out sheet.Writer,
+) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
@@ -120,7 +122,9 @@ type Dossier struct {
 }
 
 // Dossier returns that of a class, or with 0 of the rest of its school.
-func (s *Service) Dossier(ctx context.Context, actor access.Actor, campaign *store.Campaign, schoolID, classID int64) (d Dossier, err error) {
+func (s *Service) Dossier(
+	ctx context.Context, actor access.Actor, campaign *store.Campaign, schoolID, classID int64,
+) (d Dossier, err error) {
 	if d.Place, d.Students, err = findPlace(ctx, s.DB.Queries, actor, campaign.ID, schoolID, classID); err != nil {
 		return d, err
 	}

@@ -275,7 +275,8 @@ func (s *Service) apply(ctx context.Context, tx *store.Tx, actor access.Actor, c
 	// The reason for touching a child goes with that child, and the log itself is never rewritten.
 	for _, student := range c.students {
 		if c.Kind == store.Disqualification {
-			err = errors.Join(err, tx.SetDisqualified(ctx, student.ID, c.Stands()), tx.MarkChanged(ctx, c.CampaignID, now.UnixMilli(), student.ID))
+			err = errors.Join(err, tx.SetDisqualified(ctx, student.ID, c.Stands()),
+				tx.Edited(ctx, c.CampaignID, store.StandingsEdit(now.UnixMilli(), student.ID)))
 		}
 		err = errors.Join(err, tx.AuditWithReason(ctx, actor.DidTo(now, c.action, student, detail), c.deed.Reason))
 	}

@@ -139,10 +139,12 @@ var honest = map[string]func(classDay){
 			c.visits[i].at += c.between(10*time.Second, 40*time.Second)
 		}
 	},
-	"a reminder in the class's chat":     func(c classDay) { c.within(c.absent(), 20*time.Hour, 15*time.Minute, store.FromImport) },
-	"a partner's batch, at night":        func(c classDay) { c.within(c.everyone(), 2*time.Hour, 0, store.FromPartner) },
-	"a file of bare dates":               func(c classDay) { c.rounded(24 * time.Hour) },
-	"a teacher recording a few children": func(c classDay) { c.within([]int{1, 4, 5, 9, 12, 17}, 16*time.Hour, time.Minute, store.FromTeacher) },
+	"a reminder in the class's chat": func(c classDay) { c.within(c.absent(), 20*time.Hour, 15*time.Minute, store.FromImport) },
+	"a partner's batch, at night":    func(c classDay) { c.within(c.everyone(), 2*time.Hour, 0, store.FromPartner) },
+	"a file of bare dates":           func(c classDay) { c.rounded(24 * time.Hour) },
+	"a teacher recording a few children": func(c classDay) {
+		c.within([]int{1, 4, 5, 9, 12, 17}, 16*time.Hour, time.Minute, store.FromTeacher)
+	},
 	"one day granted after an outage": func(c classDay) {
 		if c.day == 9 {
 			c.within(c.everyone(), 0, 0, store.FromCorrection)
@@ -174,8 +176,10 @@ var dishonest = map[string]func(classDay){
 			c.within(c.everyone(), c.between(time.Hour, 3*time.Hour), time.Hour, store.FromImport)
 		}
 	},
-	"the absent, just before midnight": func(c classDay) { c.within(c.absent(), 23*time.Hour+30*time.Minute, 29*time.Minute, store.FromImport) },
-	"full marks, nearly always":        func(c classDay) { c.skilled(0.995) },
+	"the absent, just before midnight": func(c classDay) {
+		c.within(c.absent(), 23*time.Hour+30*time.Minute, 29*time.Minute, store.FromImport)
+	},
+	"full marks, nearly always": func(c classDay) { c.skilled(0.995) },
 	"full marks, in the last third": func(c classDay) {
 		if c.day >= *simulatedDays*2/3 {
 			c.skilled(1)
@@ -208,7 +212,8 @@ func simulate(random *rand.Rand, c *store.Campaign, id int64, habit func(classDa
 			}
 			for seat, v := range today.visits {
 				if child := &children[first+seat]; v.source != 0 {
-					child.Entries = append(child.Entries, ledger.Attempt(0, day, v.score, day.Start(c.Zone).Add(v.at.Truncate(time.Second)), v.source))
+					child.Entries = append(child.Entries,
+						ledger.Attempt(0, day, v.score, day.Start(c.Zone).Add(v.at.Truncate(time.Second)), v.source))
 				}
 			}
 		}
@@ -251,7 +256,8 @@ func TestSimulatedCityIsJudgedWithinItsAims(t *testing.T) {
 		t.Logf("honest %-5t %-40s %d of %d", honest[name] != nil, name, flagged[name], *simulatedSchools)
 	}
 	cheats, innocents, alarms := len(dishonest)**simulatedSchools, len(honest)**simulatedSchools, len(counted)-found
-	t.Logf("found %d of %d dishonest classes, and flagged %d of %d honest schools and %d bystanders", found, cheats, alarms, innocents, bystanders)
+	t.Logf("found %d of %d dishonest classes, and flagged %d of %d honest schools and %d bystanders", found, cheats, alarms,
+		innocents, bystanders)
 	if 100*found < 95*cheats || 100*(alarms+bystanders) >= 2*innocents {
 		t.Error("that misses the aims: 95% found, and under 2% flagged")
 	}

@@ -116,3 +116,8 @@ func (s *Service) edit(
 		return tx.Audit(ctx, actor.Did(s.Now(), action, campaign.ID, auditDetail(reward, campaign.Zone)))
 	})
 }
+
+// Picture returns a reward's, which is public.
+func (s *Service) Picture(ctx context.Context, reward store.Reward) ([]byte, error) {
+	return s.DB.RewardPicture(ctx, reward.ID)
+}

@@ -85,7 +85,7 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, prog
 			if err := plan.refuseIfFrozen(ctx, tx, &campaign, s.Now()); err != nil {
 				return err
 			}
-			if err := tx.TouchRoster(ctx, campaign.ID); err != nil {
+			if err := tx.Edited(ctx, campaign.ID, store.RosterEdit()); err != nil {
 				return err
 			}
 			if err := tx.DeleteUpload(ctx, plan.uploadID); err != nil {

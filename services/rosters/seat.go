@@ -13,7 +13,7 @@ import (
 // Call it before storing one student; it also makes any import that was planned earlier look again.
 func Classmates(ctx context.Context, tx *store.Tx, student *store.Student) ([]store.Student, error) {
 	// This locks the campaign, so two callers can't both take one seat.
-	if err := tx.TouchRoster(ctx, student.CampaignID); err != nil {
+	if err := tx.Edited(ctx, student.CampaignID, store.RosterEdit()); err != nil {
 		return nil, err
 	}
 	classes, err := tx.Classes(ctx, student.SchoolID)

@@ -32,7 +32,7 @@ func (s *Service) regroup(ctx context.Context, tx *store.Tx, school store.School
 	} else if err := tx.RenameObserved(ctx, school.CampaignID, school.District, district); err != nil {
 		return err
 	}
-	return tx.MarkRegrouped(ctx, school.ID, 0, s.Now().UnixMilli())
+	return tx.Edited(ctx, school.CampaignID, store.GroupingEdit(s.Now().UnixMilli(), school.ID, 0))
 }
 
 // RenameDistrict gives all of a district's schools its new name. Addresses with the old one lead on.
@@ -58,7 +58,8 @@ func (s *Service) RenameDistrict(ctx context.Context, actor access.Actor, campai
 		for _, school := range schools {
 			if err == nil && school.District == district {
 				school.District = name
-				err = errors.Join(tx.SaveSchool(ctx, school), tx.MarkRegrouped(ctx, school.ID, 0, s.Now().UnixMilli()))
+				err = errors.Join(tx.SaveSchool(ctx, school),
+					tx.Edited(ctx, school.CampaignID, store.GroupingEdit(s.Now().UnixMilli(), school.ID, 0)))
 			}
 		}
 		return errors.Join(err, tx.RenameObserved(ctx, campaignID, district, name),

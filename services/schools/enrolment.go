@@ -81,7 +81,7 @@ func (s *Service) changeEnrolment(ctx context.Context, did store.AuditEntry, cha
 		if err := change(tx); err != nil {
 			return err
 		}
-		if err := tx.ExpirePages(ctx, did.CampaignID); err != nil {
+		if err := tx.Edited(ctx, did.CampaignID, store.ContentEdit()); err != nil {
 			return err
 		}
 		return tx.Audit(ctx, did)

@@ -103,7 +103,7 @@ func (s *Service) moveClasses(ctx context.Context, tx *store.Tx, merger Merger) 
 			err = tx.MergeClasses(ctx, move.was, move.now)
 		}
 	}
-	return cmp.Or(err, tx.MarkChanged(ctx, merger.Into.CampaignID, s.Now().UnixMilli(), ids...))
+	return cmp.Or(err, tx.Edited(ctx, merger.Into.CampaignID, store.StandingsEdit(s.Now().UnixMilli(), ids...)))
 }
 
 func moveStaff(ctx context.Context, tx *store.Tx, merger Merger) (err error) {

@@ -94,6 +94,8 @@ func (r Rules) PhaseAt(now time.Time) Phase {
 }
 
 // Fingerprint is equal for two rules that give the same scores from one ledger and cut-off.
+// It leaves out only what acts when an entry is made, so a new rule counts unless it is named here.
 func (r Rules) Fingerprint() string {
-	return fmt.Sprint(r.First, r.Last, r.BonusEvery, r.BonusCredits, r.Excused, r.MissedDay)
+	r.Zone, r.Opens, r.Closes, r.BaseCredits = nil, 0, 0, 0
+	return fmt.Sprint(r)
 }

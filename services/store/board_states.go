@@ -22,11 +22,6 @@ func (q Queries) BoardState(ctx context.Context, campaignID int64) (BoardState, 
 		FROM board_states WHERE campaign_id = $1`, campaignID)
 }
 
-// RequestRebuild asks whichever node is free to rebuild a campaign's boards.
-func (tx *Tx) RequestRebuild(ctx context.Context, campaignID int64) error {
-	return tx.exec(ctx, `UPDATE board_states SET requests = requests + 1 WHERE campaign_id = $1`, campaignID)
-}
-
 // NextGeneration returns a fencing token that is higher than any before it, and than seen.
 func (tx *Tx) NextGeneration(ctx context.Context, campaignID, seen int64) (int64, error) {
 	return one(ctx, tx.Queries, itself[int64], `

@@ -127,16 +127,6 @@ func (tx *Tx) DeleteCampaign(ctx context.Context, id int64) error {
 	return tx.exec(ctx, `DELETE FROM campaigns WHERE id = $1`, id)
 }
 
-// ExpirePages makes every node render the campaign's public pages anew, even without Redis.
-func (tx *Tx) ExpirePages(ctx context.Context, campaignID int64) error {
-	return tx.exec(ctx, `UPDATE campaigns SET revision = revision + 1 WHERE id = $1`, campaignID)
-}
-
-// TouchRoster marks any import that was planned before now as out of date.
-func (tx *Tx) TouchRoster(ctx context.Context, campaignID int64) error {
-	return tx.exec(ctx, `UPDATE campaigns SET roster_revision = roster_revision + 1 WHERE id = $1`, campaignID)
-}
-
 type zoneColumn struct{ zone **time.Location }
 
 // zones saves reading a zone's file each time that campaigns are reloaded.

@@ -24,23 +24,6 @@ func (tx *Tx) Mark(ctx context.Context, campaignID, at int64, changes ...Change)
 		func(c Change) []any { return []any{campaignID, c.StudentID, at, int64(c.From)} })
 }
 
-// MarkRegrouped asks it to look at the district and division of the students of a school, or of one of its classes.
-func (tx *Tx) MarkRegrouped(ctx context.Context, schoolID, classID, at int64) error {
-	return tx.exec(ctx, `
-		INSERT INTO changes (campaign_id, student_id, at, from_day)
-		SELECT campaign_id, id, CAST($3 AS BIGINT), CAST($4 AS INTEGER) FROM students
-		WHERE school_id = $1 AND (class_id = $2 OR $2 = 0)`, schoolID, classID, at, int64(NoEntries))
-}
-
-// MarkChanged asks it to look at all that these students have.
-func (tx *Tx) MarkChanged(ctx context.Context, campaignID, at int64, studentIDs ...int64) error {
-	changes := make([]Change, len(studentIDs))
-	for i, id := range studentIDs {
-		changes[i].StudentID = id
-	}
-	return tx.Mark(ctx, campaignID, at, changes...)
-}
-
 // Changes returns a campaign's oldest markers.
 func (q Queries) Changes(ctx context.Context, campaignID int64, limit int) ([]Change, error) {
 	return all(ctx, q, func(c *Change) []any { return []any{&c.ID, &c.StudentID, whole(&c.From)} },

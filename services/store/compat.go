@@ -58,3 +58,31 @@ func (q Queries) TaskDays(ctx context.Context, campaignID int64, first, last sco
 func (tx *Tx) RemoveTask(ctx context.Context, campaignID int64, day scoring.Day) (bool, error) {
 	return tx.RemoveTasks(ctx, campaignID, day, 0, 0)
 }
+
+// ExpirePages makes every node render the campaign's public pages anew.
+//
+// Deprecated: Use Edited with a ContentEdit.
+func (tx *Tx) ExpirePages(ctx context.Context, campaignID int64) error {
+	return tx.Edited(ctx, campaignID, ContentEdit())
+}
+
+// TouchRoster marks any import that was planned before now as out of date.
+//
+// Deprecated: Use Edited with a RosterEdit.
+func (tx *Tx) TouchRoster(ctx context.Context, campaignID int64) error {
+	return tx.Edited(ctx, campaignID, RosterEdit())
+}
+
+// MarkChanged asks the refresh job to look at all that these students have.
+//
+// Deprecated: Use Edited with a StandingsEdit.
+func (tx *Tx) MarkChanged(ctx context.Context, campaignID, at int64, studentIDs ...int64) error {
+	return tx.Edited(ctx, campaignID, StandingsEdit(at, studentIDs...))
+}
+
+// RequestRebuild asks whichever node is free to rebuild a campaign's boards.
+//
+// Deprecated: Use Edited with a HistoryEdit.
+func (tx *Tx) RequestRebuild(ctx context.Context, campaignID int64) error {
+	return tx.Edited(ctx, campaignID, HistoryEdit())
+}

@@ -60,7 +60,7 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into Student, at int64) e
 		tx.RecountMinutes(ctx, []int64{into.ID}),
 		tx.mergeChildren(ctx, from.ID, into.ID),
 		tx.DeleteStudent(ctx, from, at),
-		tx.MarkChanged(ctx, into.CampaignID, at, into.ID))
+		tx.Edited(ctx, into.CampaignID, StandingsEdit(at, into.ID)))
 }
 
 // mergeChildren gives one student's child the codes, links and sign-ins of another's,

@@ -93,7 +93,9 @@ func (q Queries) eachLedger(ctx context.Context, studentIDs []int64, first scori
 
 func (q Queries) ledgersByStudent(ctx context.Context, studentIDs []int64, wanted detail) (map[int64][]Entry, error) {
 	ledgers := make(map[int64][]Entry, len(studentIDs))
-	return ledgers, q.eachLedger(ctx, studentIDs, allDays, wanted, func(ledger []Entry) { ledgers[ledger[0].StudentID] = slices.Clone(ledger) })
+	return ledgers, q.eachLedger(ctx, studentIDs, allDays, wanted, func(ledger []Entry) {
+		ledgers[ledger[0].StudentID] = slices.Clone(ledger)
+	})
 }
 
 // TimedEntries returns some students' ledgers without StaffID, Reason and Answers.

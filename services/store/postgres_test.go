@@ -68,7 +68,7 @@ func TestWritersWaitForEachOtherWhateverTheDefaultIsolation(t *testing.T) {
 		app := apptest.Open(t, apptest.Stores{Postgres: true})
 		campaign := app.Campaign(nil)
 		db := openPostgres(t, app.Config.DatabaseURL+"&default_transaction_isolation="+level)
-		expire := func(tx *store.Tx) error { return tx.ExpirePages(t.Context(), campaign.ID) }
+		expire := func(tx *store.Tx) error { return tx.Edited(t.Context(), campaign.ID, store.ContentEdit()) }
 		err := db.Write(t.Context(), func(tx *store.Tx) error {
 			_, err := tx.Campaign(t.Context(), campaign.ID) // a stricter level would stay with what it sees now
 			return errors.Join(err, app.DB.Write(t.Context(), expire), expire(tx))

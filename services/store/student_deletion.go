@@ -8,11 +8,9 @@ import (
 // DeleteStudent removes a student with their ledger, and takes them off every board and page.
 func (tx *Tx) DeleteStudent(ctx context.Context, s Student, at int64) error {
 	return errors.Join(
-		tx.TouchRoster(ctx, s.CampaignID),
-		tx.ExpirePages(ctx, s.CampaignID),
+		tx.Edited(ctx, s.CampaignID, deletionEdit(at, s.ID)), // first, since it locks the campaign
 		tx.deleteStudents(ctx, `id = $1`, s.ID),
-		tx.forgetAttendance(ctx, s),
-		tx.MarkChanged(ctx, s.CampaignID, at, s.ID))
+		tx.forgetAttendance(ctx, s))
 }
 
 // deleteStudents also removes the children who are then in no campaign, and the classes that nobody is in or teaches.

@@ -20,7 +20,8 @@ func (q Queries) Survey(ctx context.Context, campaignID int64, subject string) (
 	survey, err := one(ctx, q, func(s *Survey) []any {
 		return []any{&s.CampaignID, &s.Subject, &s.Basis, &s.MadeAt, &s.Wanted, &s.Content}
 	},
-		`SELECT campaign_id, subject, basis, made_at, wanted, content FROM surveys WHERE campaign_id = $1 AND subject = $2`, campaignID, subject)
+		`SELECT campaign_id, subject, basis, made_at, wanted, content FROM surveys WHERE campaign_id = $1 AND subject = $2`,
+		campaignID, subject)
 	if errors.Is(err, ErrNotFound) {
 		return survey, nil
 	}

@@ -58,7 +58,7 @@ func (s *Service) SetPublicName(ctx context.Context, student store.Student, publ
 // consentAtOnce stores a guardian's choices, and has every page made anew.
 func (s *Service) consentAtOnce(ctx context.Context, student store.Student, at int64, public bool) error {
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		if err := tx.ExpirePages(ctx, student.CampaignID); err != nil {
+		if err := tx.Edited(ctx, student.CampaignID, store.ContentEdit()); err != nil {
 			return err
 		}
 		return storeConsent(ctx, tx, student.ID, at, public)

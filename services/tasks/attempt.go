@@ -41,7 +41,7 @@ func (s *Service) Attempt(ctx context.Context, campaign *store.Campaign, student
 	}
 	draft := ledger.Draft{Entry: entry, Admit: admit(entry.Sheet().Number, task.Attempts)}
 	if sizeOf(task) == 0 {
-		draft.Entry.Source, draft.Entry.Answers, draft.Admit = store.FromTap, "", ledger.Once
+		draft.Source, draft.Answers, draft.Admit = store.FromTap, "", ledger.Once
 	}
 	outcome, err := s.Queue.Append(ctx, campaign.ID, draft)
 	switch outcome {

@@ -83,7 +83,7 @@ func (s *Service) write(ctx context.Context, did store.AuditEntry, change func(t
 		if err != nil {
 			return err
 		}
-		return errors.Join(tx.DropUnusedPictures(ctx, locked.ID), tx.ExpirePages(ctx, locked.ID), tx.Audit(ctx, did))
+		return errors.Join(tx.DropUnusedPictures(ctx, locked.ID), tx.Edited(ctx, locked.ID, store.ContentEdit()), tx.Audit(ctx, did))
 	})
 }
 

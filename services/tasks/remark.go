@@ -140,7 +140,7 @@ func (s *Service) remarkSome(ctx context.Context, tx *store.Tx, asked store.Rema
 		return err
 	}
 	_, err = ledger.Append(ctx, tx, campaign.ID, s.Now(), drafts...)
-	return errors.Join(err, tx.ExpirePages(ctx, campaign.ID))
+	return errors.Join(err, tx.Edited(ctx, campaign.ID, store.ContentEdit()))
 }
 
 // FinishRemarking goes over each corrected day once more, for the attempts that were on their way, and for a server that died.

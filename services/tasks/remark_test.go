@@ -88,7 +88,7 @@ func TestAStruckQuestionCountsForEveryoneBeforeAndAfter(t *testing.T) {
 func TestACorrectionFollowsARewordingButNotAnotherQuestion(t *testing.T) {
 	t.Parallel()
 	q := misKeyed(apptest.Open(t, apptest.Stores{}))
-	changed := func(old, new string) string { return strings.Replace(keyed("B", ""), old, new, 1) }
+	changed := func(from, to string) string { return strings.Replace(keyed("B", ""), from, to, 1) }
 	q.expectEffect(changed("因何而起", "因何而生"), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
 	q.expectEffect(changed("月亮", "月球"), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
 	q.expectEffect(changed("海风,月亮", "月亮,海风"), tasks.Effect{Detached: 2})

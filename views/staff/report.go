@@ -108,7 +108,8 @@ func reportChart(p Page, table report.Table) views.Chart {
 }
 
 func reportNotes(p Page, r report.Report) []string {
-	return []string{p.T("report.as_of", "Time", p.Instant(r.AsOf, p.Campaign.Zone)), p.T("report.small_groups", "Count", report.SmallestGroup)}
+	return []string{p.T("report.as_of", "Time", p.Instant(r.AsOf, p.Campaign.Zone)),
+		p.T("report.small_groups", "Count", report.SmallestGroup)}
 }
 
 // ReportSheet returns the rows of a spreadsheet that holds a report's tables, one below the other, with their definitions.

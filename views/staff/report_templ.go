@@ -241,8 +241,8 @@ func reportChoice(p Page, r report.Report) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		every := views.Choice{Label: p.T("closing.every_school")}
-		templ_7745c5c3_Err = views.Select(p.Page, chosen, views.Input{Name: "school", Key: "statistics_school"}, append([]views.Choice{every}, schoolIDChoices(r.Choices)...)).Render(ctx, templ_7745c5c3_Buffer)
+		schools := append([]views.Choice{{Label: p.T("closing.every_school")}}, schoolIDChoices(r.Choices)...)
+		templ_7745c5c3_Err = views.Select(p.Page, chosen, views.Input{Name: "school", Key: "statistics_school"}, schools).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -1,0 +1,23 @@
+package site
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"daka/docs/manual"
+	"daka/handlers/web"
+	"daka/services/problem"
+	"daka/views"
+)
+
+// Help shows one of the manuals. Those for staff hold no secret, and may be needed before signing in.
+func (h Handlers) Help(c echo.Context) error {
+	guide := cmp.Or(c.Param("guide"), manual.Guides()[0])
+	if !slices.Contains(manual.Guides(), guide) {
+		return problem.New(problem.NotFound, "no_page")
+	}
+	web.SetCampaign(c, h.onlyCampaign()) // so that its tabs lead back
+	return web.Render(c, views.Guide(web.PageAt(c, "/help/"+guide), guide))
+}

@@ -1,0 +1,165 @@
+package campaigns
+
+import (
+	"cmp"
+	"strconv"
+
+	"daka/services/input"
+	"daka/services/scoring"
+	"daka/services/store"
+)
+
+const (
+	maxDays         = 366
+	maxCredits      = 10_000
+	maxMinEnrolment = 10_000
+	maxReadingCap   = 600
+	maxGoalEach     = 100_000
+	maxGoalCity     = 2_000_000_000
+)
+
+// Field is how the settings page asks for one setting. Its label is the message field.NAME, and a choice's NAME.CHOICE.
+type Field struct {
+	Name     string
+	Input    string // a type of <input>, or textarea; empty if it has Choices
+	Choices  []string
+	Least    int // of a number
+	Optional bool
+}
+
+// Section is some fields under the message of a key.
+type Section struct {
+	Title  string
+	Fields []Field
+}
+
+// standing says when a setting may change.
+type standing bool
+
+const (
+	// A rule can move a score or a rank, and so stays as it is while boards are frozen or results final.
+	rule   standing = true
+	always standing = false
+)
+
+// setting is all that there is to say of one.
+type setting struct {
+	Field
+	standing standing
+	preset   string // in a new campaign
+	// A form must hold the settings that the first release had. It may leave the others out, as an older program does.
+	inFirstRelease bool
+	show           func(*store.Campaign) string
+	read           func(*reading) // which may use the settings before it
+}
+
+type section struct {
+	title    string
+	settings []setting
+}
+
+// sections describes each setting once. The defaults, the page, the checks, the preview and the audit log all go by it.
+var sections = []section{
+	{"settings.identity", []setting{
+		first(typed(Field{Name: "title", Input: "text"}, always, "", showTitle, (*reading).title)),
+		first(typed(Field{Name: "accent", Input: "color"}, always, "#"+DefaultAccent, showAccent, (*reading).accent)),
+	}},
+	{"rules.when", []setting{
+		first(typed(Field{Name: "start", Input: "date"}, rule, "", showStart, (*reading).start)),
+		first(typed(Field{Name: "end", Input: "date"}, rule, "", showEnd, (*reading).end)),
+		first(typed(Field{Name: "opens", Input: "time", Optional: true}, rule, "", showOpens, (*reading).opens)),
+		first(typed(Field{Name: "closes", Input: "time", Optional: true}, rule, "", showCloses, (*reading).closes)),
+		first(typed(Field{Name: "zone", Input: "text"}, rule, "Asia/Shanghai", showZone, (*reading).zone)),
+	}},
+	{"rules.credits", []setting{
+		first(number("base_credits", rule, "10", 1, maxCredits, func(c *store.Campaign) *int64 { return &c.BaseCredits })),
+		first(number("bonus_every", rule, "0", 0, maxDays, func(c *store.Campaign) *int { return &c.BonusEvery })),
+		first(number("bonus_credits", rule, "0", 0, maxCredits, func(c *store.Campaign) *int64 { return &c.BonusCredits })),
+	}},
+	{"rules.missed", []setting{
+		first(choice("missed_day", rule, func(c *store.Campaign) *scoring.MissedDayRule { return &c.MissedDay }, scoring.Reset, scoring.Keep)),
+		first(typed(Field{Name: "excused", Input: "textarea", Optional: true}, rule, "", showExcused, (*reading).excused)),
+		first(number("make_ups", rule, "0", 0, maxDays, func(c *store.Campaign) *int { return &c.MakeUps })),
+	}},
+	{"settings.each_day", []setting{
+		choice("checking_in", always, func(c *store.Campaign) *store.CheckingIn { return &c.CheckingIn }, store.ByButton, store.ByTask),
+		number("reading_cap", always, "0", 0, maxReadingCap, func(c *store.Campaign) *int { return &c.ReadingCap }),
+	}},
+	{"goals.title", []setting{
+		choice("goal", always, func(c *store.Campaign) *store.GoalMeasure { return &c.Goal.Measure },
+			store.CheckinGoal, store.MinuteGoal, store.NoGoal),
+		number("goal_each", always, "", 0, maxGoalEach, func(c *store.Campaign) *int { return &c.Goal.Each }),
+		number("goal_city", always, "", 0, maxGoalCity, func(c *store.Campaign) *int { return &c.Goal.City }),
+	}},
+	{"kind.students", []setting{
+		first(choice("joining", always, func(c *store.Campaign) *store.Joining { return &c.Joining }, store.RosterOnly, store.ByLink)),
+	}},
+	{"nav.boards", []setting{
+		first(number("student_rows", always, "200", 1, MaxBoardRows, func(c *store.Campaign) *int { return &c.StudentRows })),
+		first(number("school_rows", always, "100", 1, MaxBoardRows, func(c *store.Campaign) *int { return &c.SchoolRows })),
+		first(number("min_enrolment", rule, "20", 1, maxMinEnrolment, func(c *store.Campaign) *int { return &c.MinEnrolment })),
+		typed(Field{Name: "divisions", Input: "textarea", Optional: true}, rule, "", showDivisions, (*reading).divisions),
+		choice("class_boards", always, func(c *store.Campaign) *store.ClassBoards { return &c.ClassBoards },
+			store.ClassBoardsPublic, store.ClassBoardsInSchool, store.ClassBoardsOff),
+		first(choice("publishing", always, func(c *store.Campaign) *store.Publishing { return &c.Publishing },
+			store.Live, store.Daily, store.Frozen)),
+		first(typed(Field{Name: "frozen_at", Input: "datetime-local", Optional: true}, always, "", frozenAtText, (*reading).frozenAt)),
+	}},
+}
+
+func settings() (all []setting) {
+	for _, section := range sections {
+		all = append(all, section.settings...)
+	}
+	return all
+}
+
+// Sections lists the settings as their page shows them.
+func Sections() []Section {
+	all := make([]Section, len(sections))
+	for i, section := range sections {
+		all[i].Title = section.title
+		for _, setting := range section.settings {
+			all[i].Fields = append(all[i].Fields, setting.Field)
+		}
+	}
+	return all
+}
+
+func first(s setting) setting {
+	s.inFirstRelease = true
+	return s
+}
+
+// typed is a setting with a notation of its own, which notations.go has.
+func typed(field Field, standing standing, preset string, show func(*store.Campaign) string, read func(*reading)) setting {
+	return setting{Field: field, standing: standing, preset: preset, show: show, read: read}
+}
+
+// number is a whole number. Without a preset it is optional, and left empty for 0.
+func number[T int | int64](name string, standing standing, preset string, least, most int, in func(*store.Campaign) *T) setting {
+	optional := preset == ""
+	return typed(Field{Name: name, Input: "number", Least: least, Optional: optional}, standing, preset, func(c *store.Campaign) string {
+		if optional && *in(c) == 0 {
+			return ""
+		}
+		return strconv.FormatInt(int64(*in(c)), 10)
+	}, func(r *reading) {
+		text := r.form[name]
+		if optional {
+			text = cmp.Or(input.Tidy(text), "0")
+		}
+		*in(r.after) = T(r.Number(name, text, least, most))
+	})
+}
+
+// choice is one of some values, of which the first is the preset.
+func choice[T ~string](name string, standing standing, in func(*store.Campaign) *T, values ...T) setting {
+	field := Field{Name: name}
+	for _, value := range values {
+		field.Choices = append(field.Choices, string(value))
+	}
+	return typed(field, standing, field.Choices[0], func(c *store.Campaign) string { return string(*in(c)) }, func(r *reading) {
+		*in(r.after) = input.OneOf(&r.Checker, name, r.form[name], values...)
+	})
+}
