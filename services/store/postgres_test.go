@@ -111,7 +111,10 @@ func TestAServerCutsSilentConnectionsAndIsNotLockedOutByItsOwn(t *testing.T) {
 	if err := hangInQuery(t, db, relay.FailOver)(); !store.IsOutage(err) {
 		t.Errorf("the query ended with %v, want an outage", err)
 	}
-	testenv.Eventually(t, "the place is taken again", func() bool { return len(kept) > 0 || holder() != 0 && holder() != before })
+	testenv.Eventually(t, "the place is taken again", func() bool {
+		now := holder()
+		return len(kept) > 0 || now != 0 && now != before
+	})
 	if _, err := openPostgres(t, address).Join(t.Context(), true); !errors.Is(err, store.ErrOtherServer) || len(kept) > 0 {
 		t.Errorf("a second server got %v, and the first stopped %d times", err, len(kept))
 	}
