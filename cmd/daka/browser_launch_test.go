@@ -45,6 +45,12 @@ func TestBrowserLaunchesAThousandSchoolsAndCopiesTheCampaign(t *testing.T) {
 	b.sees("#stages", "1,000 Invited")
 }
 
+func mailedLink(t *testing.T, box *mailbox.Server, number int) string {
+	t.Helper()
+	testenv.Eventually(t, "a mail arrives", func() bool { return len(box.Mails()) >= number })
+	return box.Mails()[number-1].Link()
+}
+
 func TestBrowserGoesFromAMailedInvitationToTheParentsLetter(t *testing.T) {
 	t.Parallel()
 	box := mailbox.Start(t)
@@ -61,10 +67,6 @@ func TestBrowserGoesFromAMailedInvitationToTheParentsLetter(t *testing.T) {
 		}
 		b.follow("#apply button")
 	}
-	mailed := func(number int) string {
-		testenv.Eventually(t, "a mail arrives", func() bool { return len(box.Mails()) >= number })
-		return box.Mails()[number-1].Link()
-	}
 	b.setUpAdministrator(s)
 	b.inspectBoth("launch-empty", desk+"/launch")
 	paste("launch-preview", desk+"/launch", "学校联系人名单\n"+schoolsFile)
@@ -74,7 +76,7 @@ func TestBrowserGoesFromAMailedInvitationToTheParentsLetter(t *testing.T) {
 	b.inspectBoth("team", desk+"/team")
 	b.inspectBoth("front-settings", desk+"/front")
 
-	b.open(mailed(1))
+	b.open(mailedLink(t, box, 1))
 	if body := box.Mails()[0].Body; !strings.Contains(body, "coordinate 书香少年每日阅读 at 东湖小学") || strings.Contains(body, "⁇") {
 		t.Errorf("the invitation says %s", body)
 	}
@@ -89,11 +91,11 @@ func TestBrowserGoesFromAMailedInvitationToTheParentsLetter(t *testing.T) {
 			t.Errorf("the letter prints on %d sheets in %s", sheets, language)
 		}
 	}
-	mailed(2)
+	mailedLink(t, box, 2)
 	b.inspectBoth("forgot", s.url+"/admin/forgot")
 	b.fill("#email", "zhou@example.com")
 	b.follow("main button")
-	b.open(mailed(3))
+	b.open(mailedLink(t, box, 3))
 	b.sees("main", "zhou@example.com")
 }
 

@@ -72,10 +72,6 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	t.Parallel()
 	box := mailbox.Start(t)
 	s := startServer(t, []string{"--data", t.TempDir()}, "--smtp", box.URL(), "--mail-from", "daka@example.com")
-	mailed := func(number int) string {
-		testenv.Eventually(t, "a mail arrives", func() bool { return len(box.Mails()) >= number })
-		return box.Mails()[number-1].Link()
-	}
 	office, school, family := newReader(t, "office"), newReader(t, "coordinators", "teachers"), newReader(t, "families")
 	family.do("resizing", chromedp.EmulateViewport(360, 700))
 	_, err := chromedp.Call(family.ctx, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{
@@ -94,7 +90,7 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	office.fill("#reward_title", "书签", "#reward_stock", "5", "#reward_cost", "10")
 	office.choose("添加奖品")
 
-	school.accept(mailed(1))
+	school.accept(mailedLink(t, box, 1))
 	school.open(s.url + "/admin/campaigns/read")
 	school.choose("学校")
 	school.choose("导入教师")
@@ -102,7 +98,7 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	school.follow("#apply button")
 
 	teacher := newReader(t, "teachers")
-	teacher.accept(mailed(2))
+	teacher.accept(mailedLink(t, box, 2))
 	teacher.open(s.url + "/admin/campaigns/read")
 	teacher.choose("导入名单")
 	teacher.paste("学号\t姓名\n1\t林小满\n2\t苏念")
