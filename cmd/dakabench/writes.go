@@ -92,7 +92,24 @@ func (r *run) rebuild(ctx context.Context) error {
 		return r.awaitGenerationAfter(ctx, state.Generation)
 	})
 	r.redisMemory(ctx, "Redis's peak memory, while rebuilding", "used_memory_peak:")
-	return err
+	if err != nil || r.redis == nil {
+		return err
+	}
+	return r.loseRedis(ctx)
+}
+
+// loseRedis includes the time that the server takes to notice.
+func (r *run) loseRedis(ctx context.Context) error {
+	state, err := r.app.DB.BoardState(ctx, r.campaign.ID)
+	if err != nil {
+		return err
+	}
+	return r.timeAmidCheckins(ctx, "A rebuild after Redis is lost", func() error {
+		if err := r.redis.FlushAllAsync(ctx).Err(); err != nil {
+			return err
+		}
+		return r.awaitGenerationAfter(ctx, state.Generation)
+	})
 }
 
 func (r *run) timeAmidCheckins(ctx context.Context, name string, work func() error) error {

@@ -1,18 +1,26 @@
 package board
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// A sorted set takes members in twice as fast when many come in its own order. They go in short writes, since readers wait for each.
+const sortedAtOnce, membersPerWrite = 25_000, 5000
 
 // Builder fills a new generation, which no reader sees until it is published.
 type Builder struct {
-	store Store
-	head  Head
-	tally *Tally
+	store   Store
+	head    Head
+	tally   *Tally
+	waiting patch // the members that aren't in their sorted sets yet
 }
 
 // Begin starts the generation that head describes.
 func Begin(ctx context.Context, store Store, head Head) (*Builder, error) {
 	head.Sequence, head.Short = 0, false
-	return &Builder{store, head, head.Tally()}, store.begin(ctx, head)
+	return &Builder{store, head, head.Tally(), newPatch()}, store.begin(ctx, head)
 }
 
 // Add writes a batch of students, each of whom may be added only once.
@@ -25,16 +33,39 @@ func (b *Builder) Add(ctx context.Context, standings map[int64]Standing) error {
 		b.tally.Add(id, standing)
 		change.standings[id] = standing.encode()
 		for slot, score := range standing.Scores {
-			change.move(b.head.Layout, slot, id, 0, score)
+			b.waiting.move(b.head.Layout, slot, id, 0, score)
 		}
 	}
-	return b.write(ctx, change)
+	if err := b.write(ctx, change); err != nil {
+		return err
+	}
+	return b.writeMembers(ctx, sortedAtOnce)
+}
+
+// writeMembers fills the sets for which at least so many are waiting.
+func (b *Builder) writeMembers(ctx context.Context, least int) error {
+	for slot, waiting := range b.waiting.moves {
+		if len(waiting) < least {
+			continue
+		}
+		slices.SortFunc(waiting, func(a, b move) int { return cmp.Or(cmp.Compare(b.to, a.to), cmp.Compare(a.key, b.key)) })
+		for moves := range slices.Chunk(waiting, membersPerWrite) {
+			if err := b.write(ctx, patch{moves: map[int][]move{slot: moves}}); err != nil {
+				return err
+			}
+		}
+		b.waiting.moves[slot] = waiting[:0]
+	}
+	return nil
 }
 
 // Publish writes the tables and switches readers to the new generation in one step.
 func (b *Builder) Publish(ctx context.Context) (Head, error) { return b.publish(ctx, nil) }
 
 func (b *Builder) publish(ctx context.Context, forebear *Head) (Head, error) {
+	if err := b.writeMembers(ctx, 1); err != nil {
+		return Head{}, err
+	}
 	change := newPatch()
 	for slot := range b.head.Slots {
 		for name, part := range b.tally.Parts(slot) {
@@ -65,14 +96,16 @@ func Succeed(ctx context.Context, store Store, forebear, head Head, tally *Tally
 }
 
 // Rewrite replaces some of the standings that head took over by those that its tally counted, once each.
-func Rewrite(ctx context.Context, store Store, forebear, head Head, ids []int64, counted func(Standing) (Standing, error)) (Head, error) {
+func Rewrite(
+	ctx context.Context, store Store, forebear, head Head, ids []int64, counted func(id int64, stored Standing) (Standing, error),
+) (Head, error) {
 	stored, err := store.Standings(ctx, head, ids...)
 	if err != nil {
 		return head, err
 	}
 	change := newPatch()
 	for i, id := range ids {
-		standing, err := counted(stored[i])
+		standing, err := counted(id, stored[i])
 		if err != nil {
 			return head, err
 		}

@@ -118,13 +118,13 @@ func TestASuccessorShowsItsTablesBeforeItsStandingsAreRewritten(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
 		old := f.build(1, descending(10))
 		f.layout.Slots = []Slot{{"overall", Whole}, {"2026-12-02", kept}}
-		reset := func(standing Standing) (Standing, error) {
+		reset := func(_ int64, standing Standing) (Standing, error) {
 			standing.Scores = []int64{standing.Score(wholeSlot) / 50, 1}
 			return standing, nil
 		}
 		next, tally, students := Head{Campaign: 1, Generation: 2, AsOf: noon, Layout: f.layout}, f.layout.Tally(), descending(10)
 		for id, standing := range students {
-			students[id], _ = reset(standing)
+			students[id], _ = reset(0, standing)
 			tally.Add(id, students[id])
 		}
 		_, err := Succeed(f.Context(), f.store, Head{Campaign: 1, Generation: 1, Layout: layout}, next, tally)

@@ -55,7 +55,8 @@ func (u *Unpacker) Length() int {
 	return int(length)
 }
 
-func (u *Unpacker) bytes() []byte {
+// Bytes reads a length, and so many bytes.
+func (u *Unpacker) Bytes() []byte {
 	length := u.Length()
 	bytes := u.Rest[:length]
 	u.Rest = u.Rest[length:]
@@ -126,8 +127,8 @@ func (all Parts) Encode() []byte {
 func DecodeParts(packed []byte) (Parts, error) {
 	u, all := Unpacker{Rest: packed}, Parts{}
 	for range u.Length() {
-		name := string(u.bytes())
-		part, err := decodePart(u.bytes())
+		name := string(u.Bytes())
+		part, err := decodePart(u.Bytes())
 		if err != nil {
 			return nil, err
 		}

@@ -60,7 +60,7 @@ func decodeStanding(packed []byte) (Standing, error) {
 		}
 		return numbers
 	}
-	s := Standing{School: u.Number(), Class: u.Number(), Part: string(u.bytes()), Scores: list(), Days: list()}
+	s := Standing{School: u.Number(), Class: u.Number(), Part: string(u.Bytes()), Scores: list(), Days: list()}
 	s.Extra = u.Rest
 	return s, u.Err
 }

@@ -27,27 +27,35 @@ func (p Progress) Report(done, total int) {
 // Scan visits every ledger of a campaign in batches, by student id. It reads the next batches
 // while visit works, and holds no transaction open of its own.
 func Scan(ctx context.Context, db store.Queries, campaignID int64, progress Progress, visit func([]store.Ledger) error) error {
+	return ScanWith(ctx, db, campaignID, progress, db.Ledgers, visit)
+}
+
+// ScanWith is Scan for whatever read makes of a batch of students. Two reads may run at once.
+func ScanWith[Batch any](
+	ctx context.Context, db store.Queries, campaignID int64, progress Progress,
+	read func(ctx context.Context, studentIDs []int64) (Batch, error), visit func(Batch) error,
+) error {
 	ids, err := db.StudentIDs(ctx, campaignID)
 	if err != nil {
 		return err
 	}
 	batches := slices.Collect(slices.Chunk(ids, scanBatch))
 	// Reading takes twice as long as all that a rebuild does with the rows.
-	lanes := make([]chan []store.Ledger, 2)
+	lanes := make([]chan Batch, 2)
 	if db.InTransaction() {
 		lanes = lanes[:1]
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for lane := range lanes {
-		lanes[lane] = make(chan []store.Ledger, readAhead)
+		lanes[lane] = make(chan Batch, readAhead)
 		group.Go(func() error {
 			for index := lane; index < len(batches); index += len(lanes) {
-				ledgers, err := db.Ledgers(ctx, batches[index])
+				batch, err := read(ctx, batches[index])
 				if err != nil {
 					return err
 				}
 				select {
-				case lanes[lane] <- ledgers:
+				case lanes[lane] <- batch:
 				case <-ctx.Done():
 					return ctx.Err()
 				}
@@ -59,11 +67,11 @@ func Scan(ctx context.Context, db store.Queries, campaignID int64, progress Prog
 		done := 0
 		for index := range batches {
 			select {
-			case ledgers := <-lanes[index%len(lanes)]:
-				if err := visit(ledgers); err != nil {
+			case batch := <-lanes[index%len(lanes)]:
+				if err := visit(batch); err != nil {
 					return err
 				}
-				done += len(ledgers)
+				done += len(batches[index])
 				progress.Report(done, len(ids))
 			case <-ctx.Done():
 				return ctx.Err()

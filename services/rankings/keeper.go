@@ -63,7 +63,7 @@ func (k *Keeper) inspect(ctx context.Context, campaign store.Campaign) (inspecti
 	if err != nil && !errors.Is(err, board.ErrGone) {
 		return inspection{}, err
 	}
-	s := inspection{plan: newPlan(campaign, state.Requests, now), state: state, head: head}
+	s := inspection{plan: newPlan(&campaign, state.Requests, now), state: state, head: head}
 	s.Sealed, s.condition = state.Sealed, s.judge()
 	return s, nil
 }
@@ -93,6 +93,9 @@ func (s inspection) judge() Condition {
 		return current
 	}
 }
+
+// spared reports whether SQL holds spares that fit the boards as they should now be.
+func (s inspection) spared() bool { return s.state.Spares == s.sparesLabel() }
 
 // exclusively calls work with an inspection that no other writer can outdate.
 func (k *Keeper) exclusively(

@@ -63,12 +63,12 @@ func (b basis) leadsTo(next basis) bool {
 // plan computes standings for one campaign at one moment.
 type plan struct {
 	basis
-	campaign     store.Campaign
+	campaign     *store.Campaign
 	asOf         time.Time
 	open, closed []scoring.Period
 }
 
-func newPlan(campaign store.Campaign, requests int64, now time.Time) plan {
+func newPlan(campaign *store.Campaign, requests int64, now time.Time) plan {
 	var grades []int
 	for _, division := range campaign.Divisions {
 		grades = append(grades, division.From, division.To)
@@ -80,7 +80,7 @@ func newPlan(campaign store.Campaign, requests int64, now time.Time) plan {
 	})
 }
 
-func planOn(campaign store.Campaign, asOf time.Time, b basis) plan {
+func planOn(campaign *store.Campaign, asOf time.Time, b basis) plan {
 	p := plan{basis: b, campaign: campaign, asOf: asOf}
 	for _, span := range scoring.Spans() {
 		periods := span.Between(campaign.First, p.current())
@@ -99,7 +99,7 @@ func lotsOf(campaign *store.Campaign, cutoff scoring.Cutoff) board.Lots {
 
 func (p plan) layout() board.Layout {
 	// Spare leaders let most corrections pass without a look at every standing.
-	layout := board.Layout{Basis: p.encode(), Leaders: 2 * p.Rows, Lots: lotsOf(&p.campaign, p.Cutoff)}
+	layout := board.Layout{Basis: p.encode(), Leaders: 2 * p.Rows, Lots: lotsOf(p.campaign, p.Cutoff)}
 	for _, period := range p.open {
 		layout.Slots = append(layout.Slots, board.Slot{Name: period.String(), Keep: board.Whole})
 	}
@@ -125,19 +125,19 @@ func (p plan) fromLedger(ledger store.Ledger) scored {
 	if onNoBoard(ledger) {
 		return scored{}
 	}
-	return p.score(seated(&p.campaign, ledger), recall{p.campaign.Outset(), ledger.Entries, AttendanceOf(p.campaign.Rules, ledger).Days})
+	return p.score(seated(p.campaign, ledger), recall{p.campaign.Outset(), ledger.Entries, AttendanceOf(p.campaign.Rules, ledger).Days})
 }
 
-// fromLatest scores a ledger that holds only the current day and later ones, with the rest from the stored standing.
-func (p plan) fromLatest(stored board.Standing, latest store.Ledger) (scored, error) {
-	kept, err := decodeRecall(stored.Extra)
+// fromLatest scores a ledger that holds only the current day and later ones, with the rest from an encoded recall.
+func (p plan) fromLatest(recalled []byte, latest store.Ledger) (scored, error) {
+	kept, err := decodeRecall(recalled)
 	if err != nil || latest.Disqualified {
 		return scored{}, err
 	}
 	kept.entries = slices.DeleteFunc(kept.entries, func(entry scoring.Entry) bool { return entry.Day >= p.current() })
 	kept.entries = append(kept.entries, latest.Entries...)
 	kept.attended = attendedAnew(p.campaign.Rules, kept.attended, p.current(), latest.Entries)
-	return p.score(seated(&p.campaign, latest), kept), nil
+	return p.score(seated(p.campaign, latest), kept), nil
 }
 
 // fromStanding works out a standing from that of a basis that leads to this one.

@@ -56,7 +56,14 @@ func TestRefreshedBoardsEqualANaiveRecomputation(t *testing.T) {
 				if w.draw("unrefreshed at midnight", 0, 5) == 5 {
 					w.passDays()
 				}
+				if w.draw("lost with changes waiting", 0, 5) == 5 {
+					w.Must(w.Boards.Drop(w.Ctx, w.campaign.ID))
+				}
 				w.Settle()
+				if w.draw("lost", 0, 3) == 3 {
+					w.Must(w.Boards.Drop(w.Ctx, w.campaign.ID))
+					w.Settle()
+				}
 				w.compare()
 				if differences := verify(&w.App, w.campaign); len(differences) > 0 {
 					t.Fatalf("verify found %q", differences)

@@ -51,6 +51,10 @@ func (k *Keeper) mend(ctx context.Context, campaign *store.Campaign, due ...Cond
 			if err := k.step(ctx, s); !errors.Is(err, board.ErrDamaged) {
 				return err
 			}
+		case s.condition == lost && s.spared():
+			if err := k.recoverBoards(ctx, s); !errors.Is(err, board.ErrDamaged) {
+				return err
+			}
 		}
 		return k.rebuild(ctx, s, nil)
 	})
@@ -81,11 +85,7 @@ func (k *Keeper) Rebuild(ctx context.Context, campaignID int64, progress ledger.
 
 // rebuild clears no marker, so changes that arrive meanwhile reach the new generation.
 func (k *Keeper) rebuild(ctx context.Context, s inspection, progress ledger.Progress) error {
-	head := board.Head{Campaign: s.campaign.ID, AsOf: s.asOf}
-	err := k.DB.Write(ctx, func(tx *store.Tx) (err error) {
-		head.Generation, err = tx.NextGeneration(ctx, head.Campaign, s.head.Generation)
-		return err
-	})
+	head, err := k.nextHead(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (k *Keeper) rebuild(ctx context.Context, s inspection, progress ledger.Prog
 	if err != nil {
 		return err
 	}
-	seals := k.newSealer(s.plan, s.closed, head)
+	seals := k.newSealer(s.plan, s.closed, head).withSpares()
 	err = ledger.Scan(ctx, k.DB.Queries, head.Campaign, progress, func(ledgers []store.Ledger) error {
 		standings := make(map[int64]board.Standing, len(ledgers))
 		for _, ledger := range ledgers {
@@ -110,18 +110,75 @@ func (k *Keeper) rebuild(ctx context.Context, s inspection, progress ledger.Prog
 	if err != nil {
 		return err
 	}
-	state, err := k.DB.BoardState(ctx, head.Campaign)
-	if err != nil || state.Requests != s.Requests {
-		return err // an import may have been half read; the next rebuild is already due
-	}
-	if err := seals.finish(ctx, func(tx *store.Tx) error { return tx.FinishSealing(ctx, s.sealing()) }); err != nil {
+	if outdated, err := k.outdated(ctx, s); outdated || err != nil {
 		return err
 	}
-	if head, err = builder.Publish(ctx); err != nil {
+	err = seals.finish(ctx, func(tx *store.Tx) error {
+		return errors.Join(tx.FinishSealing(ctx, s.sealing()), tx.LabelSpares(ctx, s.sealing(), s.sparesLabel()))
+	})
+	if err != nil {
 		return err
 	}
-	if err := k.record(ctx, head, nil); err != nil {
+	if err := k.publish(ctx, builder); err != nil {
 		return err
 	}
 	return k.dropSealsBefore(ctx, s.sealing())
+}
+
+// recoverBoards is a rebuild that keeps the seals, and reads of most ledgers only the current day.
+func (k *Keeper) recoverBoards(ctx context.Context, s inspection) error {
+	head, err := k.nextHead(ctx, s)
+	if err != nil {
+		return err
+	}
+	head.Layout = s.layout()
+	builder, err := board.Begin(ctx, k.Boards, head)
+	if err != nil {
+		return err
+	}
+	read := func(ctx context.Context, ids []int64) (map[int64]board.Standing, error) {
+		recalled, err := k.sparesOf(ctx, s.plan, ids)
+		if err != nil {
+			return nil, err
+		}
+		students, err := k.resume(ctx, s.plan, ids, recalled)
+		standings := make(map[int64]board.Standing, len(students))
+		for id, student := range students {
+			standings[id] = student.Standing
+		}
+		return standings, err
+	}
+	err = ledger.ScanWith(ctx, k.DB.Queries, head.Campaign, nil, read, func(standings map[int64]board.Standing) error {
+		return builder.Add(ctx, standings)
+	})
+	if err != nil {
+		return err
+	}
+	if outdated, err := k.outdated(ctx, s); outdated || err != nil {
+		return err
+	}
+	return k.publish(ctx, builder)
+}
+
+func (k *Keeper) nextHead(ctx context.Context, s inspection) (board.Head, error) {
+	head := board.Head{Campaign: s.campaign.ID, AsOf: s.asOf}
+	err := k.DB.Write(ctx, func(tx *store.Tx) (err error) {
+		head.Generation, err = tx.NextGeneration(ctx, head.Campaign, s.head.Generation)
+		return err
+	})
+	return head, err
+}
+
+// outdated reports whether an import may have been half read. The next rebuild is then already due.
+func (k *Keeper) outdated(ctx context.Context, s inspection) (bool, error) {
+	state, err := k.DB.BoardState(ctx, s.campaign.ID)
+	return state.Requests != s.Requests, err
+}
+
+func (k *Keeper) publish(ctx context.Context, builder *board.Builder) error {
+	head, err := builder.Publish(ctx)
+	if err != nil {
+		return err
+	}
+	return k.record(ctx, head, nil)
 }

@@ -38,7 +38,7 @@ func reckon(
 	ctx context.Context, q store.Queries, campaign store.Campaign, cutoff scoring.Cutoff, everyPeriod bool,
 ) (r Reckoning, err error) {
 	periods, lots := []scoring.Period{{Span: scoring.Overall}}, lotsOf(&campaign, cutoff)
-	if p := planOn(campaign, time.Time{}, basis{Cutoff: cutoff}); everyPeriod {
+	if p := planOn(&campaign, time.Time{}, basis{Cutoff: cutoff}); everyPeriod {
 		periods = slices.Concat(p.open, p.closed)
 	}
 	layout := board.Layout{Lots: lots}

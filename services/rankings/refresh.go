@@ -105,8 +105,7 @@ func (k *Keeper) takeIn(ctx context.Context, p plan, head board.Head, changes []
 	return head, k.record(ctx, head, changes)
 }
 
-// rescore reads a whole ledger only for a student who has no standing yet, or a change to a closed day.
-// One whose ledger isn't found was deleted.
+// rescore resumes each student's standing, unless a closed day has changed. One whose ledger isn't found was deleted.
 func (k *Keeper) rescore(ctx context.Context, p plan, head board.Head, changes []store.Change) (map[int64]correction, error) {
 	students := make(map[int64]correction, len(changes))
 	for _, change := range changes {
@@ -119,27 +118,40 @@ func (k *Keeper) rescore(ctx context.Context, p plan, head board.Head, changes [
 	if err != nil {
 		return nil, err
 	}
-	var resumed, whole []int64
-	stored := make(map[int64]board.Standing, len(ids))
+	recalled := make(map[int64][]byte, len(ids))
 	for i, id := range ids {
-		if standings[i].Scores != nil && students[id].from >= p.current() {
-			resumed, stored[id] = append(resumed, id), standings[i]
+		if students[id].from >= p.current() {
+			recalled[id] = standings[i].Extra
+		}
+	}
+	found, err := k.resume(ctx, p, ids, recalled)
+	for id, student := range found {
+		students[id] = correction{student, students[id].from}
+	}
+	return students, err
+}
+
+// resume scores those of some students who exist. It reads a whole ledger only if nothing of it is recalled.
+func (k *Keeper) resume(ctx context.Context, p plan, ids []int64, recalled map[int64][]byte) (map[int64]scored, error) {
+	var resumed, whole []int64
+	for _, id := range ids {
+		if len(recalled[id]) > 0 {
+			resumed = append(resumed, id)
 		} else {
 			whole = append(whole, id)
 		}
 	}
+	students := make(map[int64]scored, len(ids))
 	latest, err := k.DB.LedgersFrom(ctx, resumed, p.current())
 	for i := 0; i < len(latest) && err == nil; i++ {
-		student := students[latest[i].StudentID]
-		student.scored, err = p.fromLatest(stored[latest[i].StudentID], latest[i])
-		students[latest[i].StudentID] = student
+		students[latest[i].StudentID], err = p.fromLatest(recalled[latest[i].StudentID], latest[i])
 	}
 	if err != nil {
 		return nil, err
 	}
 	ledgers, err := k.DB.Ledgers(ctx, whole)
 	for _, ledger := range ledgers {
-		students[ledger.StudentID] = correction{p.fromLedger(ledger), students[ledger.StudentID].from}
+		students[ledger.StudentID] = p.fromLedger(ledger)
 	}
 	return students, err
 }

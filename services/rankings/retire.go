@@ -42,7 +42,7 @@ func (k *Keeper) retire(ctx context.Context, s inspection) error {
 	if err != nil {
 		return err
 	}
-	err = errors.Join(k.Boards.Drop(ctx, s.campaign.ID), k.dropSealsBefore(ctx, kept), complete(ctx, k.DB, &s.campaign))
+	err = errors.Join(k.Boards.Drop(ctx, s.campaign.ID), k.dropSealsBefore(ctx, kept), complete(ctx, k.DB, s.campaign))
 	if err == nil {
 		k.retiredResults.Store(s.campaign.ResultsID, true)
 	}

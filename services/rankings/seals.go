@@ -73,6 +73,7 @@ type sealer struct {
 
 	shard   int64
 	cells   [][]cell // by period
+	spares  []byte   // nil if it writes none
 	waiting []store.Seal
 	bytes   int
 }
@@ -81,12 +82,20 @@ func (k *Keeper) newSealer(p plan, periods []scoring.Period, fence board.Head) *
 	return &sealer{plan: p, periods: periods, pacer: k.DB.Pacer(), fence: fence, cells: make([][]cell, len(periods))}
 }
 
+func (s *sealer) withSpares() *sealer {
+	s.spares = []byte{}
+	return s
+}
+
 func (s *sealer) add(ctx context.Context, id int64, student scored) (err error) {
 	if shardOf(id) != s.shard {
 		if s.closeShard(); s.bytes >= bytesPerWrite {
 			err = s.write(ctx, nil)
 		}
 		s.shard = shardOf(id)
+	}
+	if s.spares != nil {
+		s.spares = packSpare(s.spares, id, student.Extra)
 	}
 	for i, period := range s.periods {
 		if c, took := s.cell(id, student, period); took {
@@ -99,10 +108,18 @@ func (s *sealer) add(ctx context.Context, id int64, student scored) (err error) 
 func (s *sealer) closeShard() {
 	for i, cells := range s.cells {
 		if len(cells) > 0 {
-			seal := store.Seal{Period: s.periods[i].String(), Shard: s.shard, Scores: encodeCells(cells)}
-			s.waiting, s.bytes, s.cells[i] = append(s.waiting, seal), s.bytes+len(seal.Scores), cells[:0]
+			s.queue(s.periods[i].String(), encodeCells(cells))
+			s.cells[i] = cells[:0]
 		}
 	}
+	if s.spares != nil { // even if empty, it replaces yesterday's
+		s.queue(sparesPeriod, s.spares)
+		s.spares = make([]byte, 0, len(s.spares))
+	}
+}
+
+func (s *sealer) queue(period string, packed []byte) {
+	s.waiting, s.bytes = append(s.waiting, store.Seal{Period: period, Shard: s.shard, Scores: packed}), s.bytes+len(packed)
 }
 
 // finish writes the rest, in one transaction with more.
@@ -206,8 +223,11 @@ func (k *Keeper) reseal(ctx context.Context, p plan, head board.Head, students m
 	if stored.Corrected == nil {
 		stored.Corrected = map[string]int64{}
 	}
-	var seals []store.Seal
-	err := k.checkSeals(ctx, p, students, func(seal store.Seal, wrong []int64) {
+	seals, err := k.withoutSpares(ctx, p, slices.Collect(maps.Keys(students)))
+	if err != nil {
+		return head, err
+	}
+	err = k.checkSeals(ctx, p, students, func(seal store.Seal, wrong []int64) {
 		if len(wrong) > 0 {
 			seal.Sequence = next
 			seals = append(seals, seal)

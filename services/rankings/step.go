@@ -112,10 +112,22 @@ func (k *Keeper) eachStanding(ctx context.Context, head board.Head, ids []int64,
 }
 
 func (k *Keeper) rewrite(ctx context.Context, p plan, forebear, head board.Head, ids []int64) (err error) {
+	// At sequence 0, SQL goes on saying that the boards are unbuilt.
+	seals := k.newSealer(p, nil, board.Head{Campaign: head.Campaign, Generation: head.Generation}).withSpares()
+	counted := func(id int64, stored board.Standing) (board.Standing, error) {
+		standing, err := p.fromStanding(stored)
+		if err != nil {
+			return standing, err
+		}
+		return standing, seals.add(ctx, id, scored{Standing: standing})
+	}
 	for batch := range slices.Chunk(ids, refreshBatch) {
-		if head, err = board.Rewrite(ctx, k.Boards, forebear, head, batch, p.fromStanding); err != nil {
+		if head, err = board.Rewrite(ctx, k.Boards, forebear, head, batch, counted); err != nil {
 			return err
 		}
+	}
+	if err := seals.finish(ctx, func(tx *store.Tx) error { return tx.LabelSpares(ctx, p.sealing(), p.sparesLabel()) }); err != nil {
+		return err
 	}
 	p.Rewriting = false
 	head.Basis = p.encode()

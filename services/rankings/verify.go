@@ -11,6 +11,7 @@ import (
 
 	"daka/services/board"
 	"daka/services/ledger"
+	"daka/services/scoring"
 	"daka/services/store"
 )
 
@@ -78,7 +79,7 @@ func (k *Keeper) VerifyBoards(ctx context.Context, campaignID int64, progress le
 		report.compared("no scores with the ledger, because a rebuild is due (%s)", first.condition)
 		return report, nil
 	}
-	suspects, err := k.suspects(ctx, first.plan, stored, progress, &report)
+	suspects, err := k.suspects(ctx, first, stored, progress, &report)
 	if err != nil {
 		return report, err
 	}
@@ -90,15 +91,15 @@ func (k *Keeper) VerifyBoards(ctx context.Context, campaignID int64, progress le
 
 // suspects lists the students whose standing or seals differ from the ledger, which may be only for the moment.
 func (k *Keeper) suspects(
-	ctx context.Context, p plan, stored map[int64]board.Standing, progress ledger.Progress, report *Report,
+	ctx context.Context, s inspection, stored map[int64]board.Standing, progress ledger.Progress, report *Report,
 ) ([]int64, error) {
 	suspects, present := map[int64]bool{}, map[int64]bool{}
-	err := ledger.Scan(ctx, k.DB.Queries, p.campaign.ID, progress, func(ledgers []store.Ledger) error {
+	err := ledger.Scan(ctx, k.DB.Queries, s.campaign.ID, progress, func(ledgers []store.Ledger) error {
 		ids := make([]int64, len(ledgers))
 		for i, student := range ledgers {
 			ids[i], present[student.StudentID] = student.StudentID, true
 		}
-		return k.compareStudents(ctx, p, ids, ledgers, stored, suspects)
+		return k.compareStudents(ctx, s, ids, ledgers, stored, suspects)
 	})
 	stray := func(id int64) {
 		if !present[id] {
@@ -108,8 +109,8 @@ func (k *Keeper) suspects(
 	for id := range stored {
 		stray(id)
 	}
-	for i := 0; i < len(p.closed) && err == nil; i++ {
-		err = k.DB.EachSeal(ctx, p.sealing(), p.closed[i].String(), func(seal store.Seal) error {
+	for i := 0; i < len(s.closed) && err == nil; i++ {
+		err = k.DB.EachSeal(ctx, s.sealing(), s.closed[i].String(), func(seal store.Seal) error {
 			cells, err := decodeCells(seal.Scores)
 			for _, cell := range cells {
 				stray(cell.id)
@@ -120,30 +121,53 @@ func (k *Keeper) suspects(
 	if errors.Is(err, store.ErrNotFound) {
 		err = nil // a rebuild has replaced the seals, and the second look is at its own
 	}
-	report.compared("%d students' scores in %d periods with the ledger", len(present), len(p.open)+len(p.closed))
+	report.compared("%d students' scores in %d periods with the ledger", len(present), len(s.open)+len(s.closed))
 	return slices.Sorted(maps.Keys(suspects)), err
 }
 
 func (k *Keeper) compareStudents(
-	ctx context.Context, p plan, ids []int64, ledgers []store.Ledger, stored map[int64]board.Standing, differing map[int64]bool,
+	ctx context.Context, s inspection, ids []int64, ledgers []store.Ledger, stored map[int64]board.Standing, differing map[int64]bool,
 ) error {
 	students := make(map[int64]correction, len(ids))
 	for _, id := range ids {
 		students[id] = correction{}
 	}
 	for _, student := range ledgers {
-		students[student.StudentID] = correction{scored: p.fromLedger(student)}
+		students[student.StudentID] = correction{scored: s.fromLedger(student)}
 	}
 	for id, student := range students {
 		if !student.Equal(stored[id]) {
 			differing[id] = true
 		}
 	}
-	return k.checkSeals(ctx, p, students, func(_ store.Seal, wrong []int64) {
+	if s.spared() {
+		if err := k.compareSpares(ctx, s.plan, ids, ledgers, students, differing); err != nil {
+			return err
+		}
+	}
+	return k.checkSeals(ctx, s.plan, students, func(_ store.Seal, wrong []int64) {
 		for _, id := range wrong {
 			differing[id] = true
 		}
 	})
+}
+
+func (k *Keeper) compareSpares(
+	ctx context.Context, p plan, ids []int64, ledgers []store.Ledger, right map[int64]correction, differing map[int64]bool,
+) error {
+	recalled, err := k.sparesOf(ctx, p, ids)
+	if errors.Is(err, board.ErrDamaged) {
+		return nil // such spares are never used
+	}
+	for _, latest := range ledgers {
+		if id := latest.StudentID; recalled[id] != nil {
+			latest.Entries = slices.DeleteFunc(slices.Clone(latest.Entries), func(entry scoring.Entry) bool { return entry.Day < p.current() })
+			if resumed, err := p.fromLatest(recalled[id], latest); err != nil || !resumed.Equal(right[id].Standing) {
+				differing[id] = true
+			}
+		}
+	}
+	return err
 }
 
 // verifyTables copies the standings into stored, and checks that every table is their sum.
@@ -212,7 +236,7 @@ func (k *Keeper) verifySuspects(ctx context.Context, s inspection, suspects []in
 		for i, id := range ids {
 			stored[id] = standings[i]
 		}
-		if err := k.compareStudents(ctx, s.plan, ids, ledgers, stored, differing); err != nil {
+		if err := k.compareStudents(ctx, s, ids, ledgers, stored, differing); err != nil {
 			return err
 		}
 	}

@@ -7,18 +7,20 @@ type BoardState struct {
 	Requests   int64
 	Generation int64
 	Sequence   int64
-	Importing  bool  // a committed import is still being written
-	Sealed     int64 // the latest generation whose seals are all there
+	Importing  bool   // a committed import is still being written
+	Sealed     int64  // the latest generation whose seals are all there
+	Spares     string // the label of that generation's spares
 }
 
 // BoardState returns the state of one campaign's boards.
 func (q Queries) BoardState(ctx context.Context, campaignID int64) (BoardState, error) {
 	return one(ctx, q, func(s *BoardState) []any {
-		return []any{&s.Requests, &s.Generation, &s.Sequence, &s.Importing, &s.Sealed}
+		return []any{&s.Requests, &s.Generation, &s.Sequence, &s.Importing, &s.Sealed, &s.Spares}
 	}, `
 		SELECT requests, generation, sequence,
 		       EXISTS (SELECT 1 FROM imports WHERE campaign_id = $1 AND committed),
-		       (SELECT coalesce(max(generation), 0) FROM sealings WHERE campaign_id = $1)
+		       (SELECT coalesce(max(generation), 0) FROM sealings WHERE campaign_id = $1),
+		       coalesce((SELECT spares FROM sealings WHERE campaign_id = $1 ORDER BY generation DESC LIMIT 1), '')
 		FROM board_states WHERE campaign_id = $1`, campaignID)
 }
 
