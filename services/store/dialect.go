@@ -16,9 +16,10 @@ type dialect struct {
 	list       func(ids []int64) any
 	joined     string // aggregates the number %s into a text, with spaces
 	lockRows   string
-	keepRows   string // holds off deletion only
-	insertRows int    // per statement: round trips cost PostgreSQL more than parsing does
-	prepares   bool   // pgx keeps its own prepared statements
+	keepRows   string                         // holds off deletion only
+	insertRows int                            // per statement. SQLite keeps one prepared for each count.
+	tuples     func(rows, columns int) string // the placeholders of so many rows
+	prepares   bool                           // pgx keeps its own prepared statements
 	catalogue  catalogue
 }
 
@@ -32,7 +33,8 @@ var sqlite = &dialect{
 	in:         func(placeholder string) string { return " IN (SELECT value FROM json_each(" + placeholder + "))" },
 	list:       jsonArray,
 	joined:     `group_concat(%s, ' ')`,
-	insertRows: 1,
+	insertRows: 8,
+	tuples:     namelessPlaceholders,
 	prepares:   true,
 	catalogue:  sqliteCatalogue,
 }
@@ -50,6 +52,7 @@ var postgres = &dialect{
 	keepRows:   " FOR KEY SHARE",
 	joined:     `string_agg(CAST(%s AS TEXT), ' ')`,
 	insertRows: 250,
+	tuples:     placeholders,
 	catalogue:  postgresCatalogue,
 }
 
@@ -62,4 +65,10 @@ func jsonArray(ids []int64) any {
 		text = strconv.AppendInt(text, id, 10)
 	}
 	return string(append(text, ']'))
+}
+
+// namelessPlaceholders spare SQLite a search through all the names for each value.
+func namelessPlaceholders(rows, columns int) string {
+	tuple := ", (?" + strings.Repeat(", ?", columns-1) + ")"
+	return strings.Repeat(tuple, rows)[len(", "):]
 }

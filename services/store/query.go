@@ -184,7 +184,7 @@ func insertAllOr[T any](ctx context.Context, tx *Tx, insert, onConflict string, 
 			args = append(args, values(item)...)
 		}
 		if len(batch) != previous {
-			query, previous = insert+" VALUES "+placeholders(len(batch), len(args)/len(batch))+onConflict, len(batch)
+			query, previous = insert+" VALUES "+tx.dialect.tuples(len(batch), len(args)/len(batch))+onConflict, len(batch)
 		}
 		if err := tx.exec(ctx, query, args...); err != nil {
 			return err
