@@ -4,7 +4,6 @@ import (
 	_ "embed" // for the OpenAPI document
 	"maps"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -21,7 +20,14 @@ func OpenAPI() echo.HandlerFunc {
 	return func(c echo.Context) error { return asset.Send(c, web.HourPolicy) }
 }
 
-var publicReads = regexp.MustCompile(`^/api/v1/(openapi\.json$|campaigns/[^/]*/(boards|bulletin)/)`)
+func isPublicRead(path string) bool {
+	slugAndRest, ofCampaign := strings.CutPrefix(path, "/api/v1/campaigns/")
+	if !ofCampaign {
+		return path == "/api/v1/openapi.json"
+	}
+	_, rest, _ := strings.Cut(slugAndRest, "/")
+	return strings.HasPrefix(rest, "boards/") || strings.HasPrefix(rest, "bulletin/")
+}
 
 // The same headers go to every origin, and without one, so that a CDN may keep a single copy.
 var (
@@ -40,7 +46,7 @@ var (
 // routing, so that every error is readable too; the router itself answers a preflight.
 func ShareReads(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if path := echo.GetPath(c.Request()); strings.HasPrefix(path, "/api/") && publicReads.MatchString(path) {
+		if path := echo.GetPath(c.Request()); isPublicRead(path) {
 			maps.Copy(c.Response().Header(), anyOriginHeaders)
 			if c.Request().Method == http.MethodOptions {
 				maps.Copy(c.Response().Header(), preflightHeaders)

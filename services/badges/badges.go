@@ -88,10 +88,12 @@ type Album struct {
 // Collect returns a student's album. Entries and readings must be sorted by day.
 func Collect(c *store.Campaign, history scoring.History, entries []store.Entry, readings []store.Reading) Album {
 	album := Album{DaysLeft: int(c.Last-c.First+1) - len(history.Days)}
-	for _, badge := range Of(c) {
-		album.Badges = append(album.Badges, Held{Badge: badge})
+	offered := Of(c)
+	album.Badges = make([]Held, len(offered))
+	for i, badge := range offered {
+		album.Badges[i].Badge = badge
 	}
-	have := map[string]int{}
+	var have totals
 	for _, day := range history.Days {
 		var right int
 		var punctual bool
@@ -101,32 +103,50 @@ func Collect(c *store.Campaign, history scoring.History, entries []store.Entry, 
 		}
 		switch {
 		case punctual && album.away:
-			have[Returns], album.away = have[Returns]+1, false
+			have.returns, album.away = have.returns+1, false
 		case day.Status == scoring.Pending:
 			album.DaysLeft++
 		// A day that was made up later still was a gap, or making it up would take a badge away.
-		case !punctual && day.Status != scoring.Excused && have[Days] > 0:
+		case !punctual && day.Status != scoring.Excused && have.days > 0:
 			album.away = true
 		}
 		if day.Status != scoring.CheckedIn {
 			continue
 		}
-		have[Days], have[Run], have[Right] = have[Days]+1, day.Run, have[Right]+right
+		have.days, have.run, have.right = have.days+1, day.Run, have.right+right
 		if len(readings) > 0 && readings[0].Day == day.Day {
-			have[Minutes] += readings[0].Minutes
+			have.minutes += readings[0].Minutes
 		}
 		album.award(have, day.Day)
 	}
-	have[Run], album.RightAnswers, album.Minutes = history.Run, have[Right], have[Minutes]
+	have.run, album.RightAnswers, album.Minutes = history.Run, have.right, have.minutes
 	for i, badge := range album.Badges {
-		album.Badges[i].Have = have[badge.Measure]
+		album.Badges[i].Have = have.of(badge.Measure)
 	}
 	return album
 }
 
-func (a *Album) award(have map[string]int, day scoring.Day) {
+// totals is how far a student has come in each measure.
+type totals struct{ days, run, right, minutes, returns int }
+
+func (t totals) of(measure string) int {
+	switch measure {
+	case Days:
+		return t.days
+	case Run:
+		return t.run
+	case Right:
+		return t.right
+	case Minutes:
+		return t.minutes
+	default:
+		return t.returns
+	}
+}
+
+func (a *Album) award(have totals, day scoring.Day) {
 	for i := range a.Badges {
-		if badge := &a.Badges[i]; !badge.Earned && have[badge.Measure] >= badge.Need {
+		if badge := &a.Badges[i]; !badge.Earned && have.of(badge.Measure) >= badge.Need {
 			badge.Earned, badge.EarnedOn = true, day
 		}
 	}

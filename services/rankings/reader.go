@@ -161,13 +161,13 @@ func delayed(cause error) error {
 var errUnreachable = errors.New("the board store doesn't answer")
 
 // ask reads from the store. If a rebuild has just replaced v, it asks the new generation instead.
+// Each read must give up after r.timeout, as the lookups do.
 func (r *Reader) ask(ctx context.Context, v *storedBoards, read func(context.Context, *storedBoards) error) error {
 	if !r.Reachable() {
 		return delayed(errUnreachable)
 	}
-	// Only the store's own slowness may end this context, as that marks it unreachable.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), r.timeout)
-	defer cancel()
+	// Only the store's own slowness may end a read, as that marks it unreachable.
+	ctx, started := context.WithoutCancel(ctx), time.Now()
 	err := read(ctx, v)
 	if errors.Is(err, board.ErrGone) {
 		if v, err = r.fetch(ctx, v.Campaign); err == nil {
@@ -177,7 +177,7 @@ func (r *Reader) ask(ctx context.Context, v *storedBoards, read func(context.Con
 	if err == nil {
 		return nil
 	}
-	if ctx.Err() != nil {
+	if time.Since(started) >= r.timeout {
 		// Spare everyone the same wait, until Watch hears from the store again.
 		r.unreachable.Store(true)
 	}

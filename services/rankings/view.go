@@ -157,6 +157,8 @@ func (r *Reader) openParts(ctx context.Context, v *storedBoards, slot string) (s
 			if closed = !open; closed {
 				return nil
 			}
+			ctx, cancel := context.WithTimeout(ctx, r.timeout)
+			defer cancel()
 			parts, err := board.Read(ctx, r.boards, from.Head, index)
 			read = from.slot(slot, parts)
 			return err

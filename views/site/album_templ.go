@@ -127,14 +127,14 @@ func lacking(p views.Page, badge badges.Held) string {
 	return p.T("badge_lacks."+badge.Measure, "Count", badge.Need-badge.Have)
 }
 
-func earnedToday(me Me) []badges.Held {
+func earnedToday(me *Me) []badges.Held {
 	const most = 3
 	fresh := slices.DeleteFunc(me.Album.Earned(), func(badge badges.Held) bool { return badge.EarnedOn != me.Today.Day })
 	return fresh[:min(len(fresh), most)]
 }
 
 // nextBadge shows what today has brought, and the next thing within reach.
-func nextBadge(p views.Page, me Me) templ.Component {
+func nextBadge(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -259,7 +259,7 @@ func nextBadge(p views.Page, me Me) templ.Component {
 	})
 }
 
-func tree(p views.Page, me Me) templ.Component {
+func tree(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -338,7 +338,7 @@ func tree(p views.Page, me Me) templ.Component {
 }
 
 // treasures leads to all that a child keeps.
-func treasures(p views.Page, me Me) templ.Component {
+func treasures(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -39,7 +39,7 @@ func statusOn(p views.Page, history scoring.History, day, firstDay scoring.Day) 
 const beforeJoining scoring.DayStatus = "before_joining"
 
 // firstDay returns the day on which the child first signed in or had an entry.
-func (me Me) firstDay(p views.Page) scoring.Day {
+func (me *Me) firstDay(p views.Page) scoring.Day {
 	first := p.Campaign.Today(time.UnixMilli(me.Student.SignedInAt))
 	if len(me.Entries) > 0 {
 		first = min(first, me.Entries[0].Day)
@@ -61,7 +61,7 @@ const (
 	recentRows  = 7
 )
 
-func recentDays(p views.Page, me Me) templ.Component {
+func recentDays(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -171,7 +171,7 @@ func DaysPage(p views.Page, me Me) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = calendar(p, me, p.Campaign.First.Monday(), p.Campaign.Last).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = calendar(p, &me, p.Campaign.First.Monday(), p.Campaign.Last).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -179,7 +179,7 @@ func DaysPage(p views.Page, me Me) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = dayByDay(p, me, me.daysSinceJoining(p)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = dayByDay(p, &me, me.daysSinceJoining(p)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -203,7 +203,7 @@ type week struct {
 	statuses      [daysPerWeek]scoring.DayStatus
 }
 
-func (me Me) weeks(p views.Page, first, last scoring.Day) (weeks []week) {
+func (me *Me) weeks(p views.Page, first, last scoring.Day) (weeks []week) {
 	joined := me.firstDay(p)
 	for monday := first; monday <= last; monday += daysPerWeek {
 		w := week{monday: monday, today: me.Today.Day}
@@ -215,7 +215,7 @@ func (me Me) weeks(p views.Page, first, last scoring.Day) (weeks []week) {
 	return weeks
 }
 
-func calendar(p views.Page, me Me, first, last scoring.Day) templ.Component {
+func calendar(p views.Page, me *Me, first, last scoring.Day) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -534,12 +534,12 @@ func labelledDays(entries []store.Entry) map[scoring.Day]store.Source {
 	return sources
 }
 
-func (me Me) daysSinceJoining(p views.Page) []scoring.DayResult {
+func (me *Me) daysSinceJoining(p views.Page) []scoring.DayResult {
 	days := me.History.Days
 	return days[min(len(days), max(0, int(me.firstDay(p)-p.Campaign.First))):]
 }
 
-func dayByDay(p views.Page, me Me, days []scoring.DayResult) templ.Component {
+func dayByDay(p views.Page, me *Me, days []scoring.DayResult) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

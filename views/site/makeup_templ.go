@@ -33,7 +33,7 @@ func makeUpEffect(p views.Page, now, then scoring.History) (effects []string) {
 	return effects
 }
 
-func makeUps(p views.Page, me Me) templ.Component {
+func makeUps(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -151,7 +151,7 @@ func makeUps(p views.Page, me Me) templ.Component {
 	})
 }
 
-func makeUpDay(p views.Page, me Me, day scoring.Day) templ.Component {
+func makeUpDay(p views.Page, me *Me, day scoring.Day) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

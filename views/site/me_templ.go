@@ -65,7 +65,7 @@ func MePage(p views.Page, me Me) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = onward(p, me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = onward(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -112,7 +112,7 @@ func MePage(p views.Page, me Me) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = today(p, me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = today(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -120,19 +120,19 @@ func MePage(p views.Page, me Me) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ownResult(p, me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ownResult(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = nextBadge(p, me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = nextBadge(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = readingNote(p, me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = readingNote(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = taskCard(p, me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = taskCard(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -140,7 +140,7 @@ func MePage(p views.Page, me Me) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = tree(p, me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tree(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -148,7 +148,7 @@ func MePage(p views.Page, me Me) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = treasures(p, me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = treasures(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -156,7 +156,7 @@ func MePage(p views.Page, me Me) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = makeUps(p, me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = makeUps(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -164,7 +164,7 @@ func MePage(p views.Page, me Me) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ownGoals(p, me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ownGoals(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -173,12 +173,12 @@ func MePage(p views.Page, me Me) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if !me.Student.Disqualified {
-				templ_7745c5c3_Err = standing(p, me).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = standing(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = recentDays(p, me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = recentDays(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -276,7 +276,7 @@ func totals(p views.Page, history scoring.History) templ.Component {
 	})
 }
 
-func today(p views.Page, me Me) templ.Component {
+func today(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

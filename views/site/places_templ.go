@@ -167,7 +167,7 @@ func ChooseCampaign(p views.Page, days []students.Sibling) templ.Component {
 }
 
 // onward leads from a campaign that isn't running, as an old bookmark opens it, to one that is or will be.
-func onward(p views.Page, me Me) templ.Component {
+func onward(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -20,7 +20,7 @@ import (
 )
 
 // readingForm starts from today's note, or else from the last book.
-func (me Me) readingForm() (form views.Form, noted bool) {
+func (me *Me) readingForm() (form views.Form, noted bool) {
 	stored := map[string]string{}
 	if len(me.Readings) > 0 {
 		last := me.Readings[len(me.Readings)-1]
@@ -31,7 +31,7 @@ func (me Me) readingForm() (form views.Form, noted bool) {
 	return me.Note.Over(stored), noted
 }
 
-func readingFields(p views.Page, me Me) templ.Component {
+func readingFields(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -73,7 +73,7 @@ func readingFields(p views.Page, me Me) templ.Component {
 }
 
 // readingNote lets a child who has checked in note their reading, or correct it.
-func readingNote(p views.Page, me Me) templ.Component {
+func readingNote(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -29,7 +29,7 @@ func withOwnName(rows []rankings.Row, student store.Student) []rankings.Row {
 	return rows
 }
 
-func standing(p views.Page, me Me) templ.Component {
+func standing(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -259,7 +259,7 @@ func rankTile(p views.Page, href string, span scoring.Span, place rankings.Place
 }
 
 // noRank says why a student has no rank, and when one comes.
-func noRank(p views.Page, me Me) string {
+func noRank(p views.Page, me *Me) string {
 	state, span := publishingState(p.Campaign, me.Standing.AsOf), me.Standing.Board.Span
 	held, earned := state == "daily" || state == "frozen", me.History.Score(span.Around(p.Campaign.Nearest(me.Today.Day))) > 0
 	switch {
@@ -274,7 +274,7 @@ func noRank(p views.Page, me Me) string {
 	}
 }
 
-func neighbours(p views.Page, me Me, standing rankings.Standing) templ.Component {
+func neighbours(p views.Page, me *Me, standing rankings.Standing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

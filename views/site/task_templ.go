@@ -45,7 +45,7 @@ func taskDayPath(p views.Page, student store.Student, day scoring.Day) string {
 }
 
 // taskCard leads from a student's page to the task.
-func taskCard(p views.Page, me Me) templ.Component {
+func taskCard(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
