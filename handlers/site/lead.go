@@ -16,18 +16,15 @@ import (
 )
 
 // enter signs in a child whose slip was entered. Within a partner's app, it then offers to link them.
-func (h Handlers) enter(c echo.Context, student store.Student) error {
-	places, err := h.Students.Places(c.Request().Context(), student.ChildID)
-	if err != nil {
+func (h Handlers) enter(c echo.Context, places students.Places) error {
+	place, _ := h.wanted(c, places, 0)
+	if place == nil {
+		return problem.New(problem.SignedOut, "signed_out")
+	}
+	if err := h.remember(c, place.Student); err != nil {
 		return err
 	}
-	if place, _ := h.wanted(c, places, 0); place != nil {
-		student = place.Student
-	}
-	if err := h.remember(c, student); err != nil {
-		return err
-	}
-	if offered, err := h.offerLink(c, student); err != nil {
+	if offered, err := h.offerLink(c, place.Student); err != nil {
 		return err
 	} else if offered {
 		return web.Redirect(c, linkPath)

@@ -116,7 +116,11 @@ func (h Handlers) Confirm(c echo.Context) error {
 		if err := h.Sessions.RemoveScanned(c); err != nil {
 			return err
 		}
-		return h.enter(c, student)
+		places, err := h.Students.Places(c.Request().Context(), student.ChildID)
+		if err != nil {
+			return err
+		}
+		return h.enter(c, places)
 	}
 	return web.Redirect(c, confirmPath)
 }

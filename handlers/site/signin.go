@@ -30,12 +30,12 @@ func (h Handlers) SignInForm(c echo.Context) error {
 
 // SignIn signs a student in by a typed code.
 func (h Handlers) SignIn(c echo.Context) error {
-	student, wrong := h.Students.Identify(c.Request().Context(), c.Request().PostFormValue("code"), c.RealIP())
-	page, full := h.addingPage(c, student.ChildID)
+	places, wrong := h.Students.PlacesOfCode(c.Request().Context(), c.Request().PostFormValue("code"), c.RealIP())
+	page, full := h.addingPage(c, places.First().ChildID)
 	if err := cmp.Or(wrong, full); err != nil {
 		return web.Refuse(c, err, func(form views.Form) templ.Component { return h.signInPage(page, form) })
 	}
-	return h.enter(c, student)
+	return h.enter(c, places)
 }
 
 // SignOut signs out the student whom the form names, or else everyone on this device.

@@ -30,6 +30,14 @@ func (all Places) In(campaignID int64) (Place, bool) {
 	return Place{}, false
 }
 
+// First returns the student in the first place, who is zero if there is none.
+func (all Places) First() store.Student {
+	if len(all) == 0 {
+		return store.Student{}
+	}
+	return all[0].Student
+}
+
 // NeedChoice reports whether several of the campaigns run.
 func (all Places) NeedChoice() bool { return len(all) > 1 && all[1].Running }
 
@@ -82,8 +90,8 @@ func nearness(campaign *store.Campaign, now time.Time) []scoring.Day {
 	}
 }
 
-// Leading returns the student in a child's first place, or says that nobody is signed in.
-func (s *Service) Leading(ctx context.Context, childID int64) (store.Student, error) {
+// leading returns the student in a child's first place, or says that nobody is signed in.
+func (s *Service) leading(ctx context.Context, childID int64) (store.Student, error) {
 	places, err := s.Places(ctx, childID)
 	if len(places) == 0 {
 		return store.Student{}, cmp.Or(err, error(problem.New(problem.SignedOut, "signed_out")))

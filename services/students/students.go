@@ -36,26 +36,32 @@ type Service struct {
 	watched sync.Map // campaign id to *watchedCampaign
 }
 
-// Identify finds the student to whom a code leads.
+// Identify finds the student to whom a code leads: the first of PlacesOfCode.
+func (s *Service) Identify(ctx context.Context, typed, address string) (store.Student, error) {
+	places, err := s.PlacesOfCode(ctx, typed, address)
+	return places.First(), err
+}
+
+// PlacesOfCode finds the campaigns of the child whose code was typed. Unless it fails, there is at least one.
 //
 // A right code works even from an address that is over its limit: codes are far too many to
 // guess, and one prankster mustn't lock a school out.
-func (s *Service) Identify(ctx context.Context, typed, address string) (store.Student, error) {
+func (s *Service) PlacesOfCode(ctx context.Context, typed, address string) (Places, error) {
 	wrong := problem.InField("code", "code_malformed")
 	if code, ok := secret.ParseCode(typed); ok {
 		childID, err := s.DB.ChildByCode(ctx, s.Keys.Seal(code))
 		if err != nil {
-			return store.Student{}, err
+			return nil, err
 		}
-		if student, err := s.Leading(ctx, childID); !problem.Is(err, problem.SignedOut) {
-			return student, err
+		if places, err := s.Places(ctx, childID); len(places) > 0 || err != nil {
+			return places, err
 		}
 		wrong = problem.InField("code", "code_unknown")
 	}
 	if err := s.Throttle.Hit(ctx, wrongCodes, address); err != nil {
-		return store.Student{}, err
+		return nil, err
 	}
-	return store.Student{}, wrong
+	return nil, wrong
 }
 
 // RecordSignIn notes a student's first sign-in, which tells their teacher that the slip arrived.
@@ -93,7 +99,7 @@ func (s *Service) resumeFormer(ctx context.Context, formerID, sessionVersion int
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return store.Student{}, err
 	}
-	return s.Leading(ctx, childID)
+	return s.leading(ctx, childID)
 }
 
 // Successor returns the id of the record that one was merged into, or 0.
