@@ -139,10 +139,16 @@ func (r *run) firstLoad(ctx context.Context) error {
 }
 
 func (r *run) ownRank(ctx context.Context) error {
-	return r.measureRead(ctx, read{
-		name: "Own rank as JSON", path: "/api/v1/campaigns/" + slug + "/me/rank", route: "/api/v1/campaigns/:slug/me/rank",
+	d := read{
+		name: "Own rank as JSON, from a cold start", path: "/api/v1/campaigns/" + slug + "/me/rank", route: "/api/v1/campaigns/:slug/me/rank",
 		cookies: r.cookies, holds: `"rank":`, times: 1,
-	})
+	}
+	// The first question has the server read every sign-in, and ask SQL meanwhile.
+	if err := r.measureRead(ctx, d); err != nil {
+		return err
+	}
+	d.name = "Own rank as JSON"
+	return r.measureRead(ctx, d)
 }
 
 func (r *run) ownPage(ctx context.Context) error {
