@@ -86,7 +86,7 @@ func verify(p *process, app *services.App, campaign *store.Campaign) (rankings.R
 	case campaign.Final():
 		boards, err = app.Keeper.VerifyResults(p.ctx, campaign.ID)
 	case p.config.RedisURL == "":
-		boards.Compared = []string{"no boards: without --redis none are stored, and a server fills its own from the ledger"}
+		boards.Compared = []string{"no boards: without --redis only the server has them; daka rebuild has it fill them anew from the ledger"}
 	default:
 		boards, err = app.Keeper.VerifyBoards(p.ctx, campaign.ID, p.progress(campaign.Slug))
 	}

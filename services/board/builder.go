@@ -48,7 +48,7 @@ func (b *Builder) writeMembers(ctx context.Context, least int) error {
 		if len(waiting) < least {
 			continue
 		}
-		slices.SortFunc(waiting, func(a, b move) int { return cmp.Or(cmp.Compare(b.to, a.to), cmp.Compare(a.key, b.key)) })
+		slices.SortFunc(waiting, func(x, y move) int { return cmp.Or(cmp.Compare(y.to, x.to), cmp.Compare(x.key, y.key)) })
 		for moves := range slices.Chunk(waiting, membersPerWrite) {
 			if err := b.write(ctx, patch{moves: map[int][]move{slot: moves}}); err != nil {
 				return err

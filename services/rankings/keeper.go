@@ -94,8 +94,8 @@ func (s inspection) judge() Condition {
 	}
 }
 
-// spared reports whether SQL holds spares that fit the boards as they should now be.
-func (s inspection) spared() bool { return s.state.Spares == s.sparesLabel() }
+// hasReserves reports whether SQL holds reserves that fit the boards as they should now be.
+func (s inspection) hasReserves() bool { return s.state.Reserves == s.reservesLabel() }
 
 // exclusively calls work with an inspection that no other writer can outdate.
 func (k *Keeper) exclusively(

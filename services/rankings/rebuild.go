@@ -51,7 +51,7 @@ func (k *Keeper) mend(ctx context.Context, campaign *store.Campaign, due ...Cond
 			if err := k.step(ctx, s); !errors.Is(err, board.ErrDamaged) {
 				return err
 			}
-		case s.condition == lost && s.spared():
+		case s.condition == lost && s.hasReserves():
 			if err := k.recoverBoards(ctx, s); !errors.Is(err, board.ErrDamaged) {
 				return err
 			}
@@ -95,7 +95,7 @@ func (k *Keeper) rebuild(ctx context.Context, s inspection, progress ledger.Prog
 	if err != nil {
 		return err
 	}
-	seals := k.newSealer(s.plan, s.closed, head).withSpares()
+	seals := k.newSealer(s.plan, s.closed, head).withReserves()
 	err = ledger.Scan(ctx, k.DB.Queries, head.Campaign, progress, func(ledgers []store.Ledger) error {
 		standings := make(map[int64]board.Standing, len(ledgers))
 		for _, ledger := range ledgers {
@@ -114,15 +114,12 @@ func (k *Keeper) rebuild(ctx context.Context, s inspection, progress ledger.Prog
 		return err
 	}
 	err = seals.finish(ctx, func(tx *store.Tx) error {
-		return errors.Join(tx.FinishSealing(ctx, s.sealing()), tx.LabelSpares(ctx, s.sealing(), s.sparesLabel()))
+		return errors.Join(tx.FinishSealing(ctx, s.sealing()), tx.LabelReserves(ctx, s.sealing(), s.reservesLabel()))
 	})
 	if err != nil {
 		return err
 	}
-	if err := k.publish(ctx, builder); err != nil {
-		return err
-	}
-	return k.dropSealsBefore(ctx, s.sealing())
+	return k.publish(ctx, s.plan, builder)
 }
 
 // recoverBoards is a rebuild that keeps the seals, and reads of most ledgers only the current day.
@@ -131,13 +128,16 @@ func (k *Keeper) recoverBoards(ctx context.Context, s inspection) error {
 	if err != nil {
 		return err
 	}
+	if head.Generation != max(s.state.Generation, s.head.Generation)+1 {
+		return board.ErrFenced // another writer has been here since the inspection, and may have replaced the reserves
+	}
 	head.Layout = s.layout()
 	builder, err := board.Begin(ctx, k.Boards, head)
 	if err != nil {
 		return err
 	}
 	read := func(ctx context.Context, ids []int64) (map[int64]board.Standing, error) {
-		recalled, err := k.sparesOf(ctx, s.plan, ids)
+		recalled, err := k.reservesOf(ctx, s.plan, ids)
 		if err != nil {
 			return nil, err
 		}
@@ -157,7 +157,7 @@ func (k *Keeper) recoverBoards(ctx context.Context, s inspection) error {
 	if outdated, err := k.outdated(ctx, s); outdated || err != nil {
 		return err
 	}
-	return k.publish(ctx, builder)
+	return k.publish(ctx, s.plan, builder)
 }
 
 func (k *Keeper) nextHead(ctx context.Context, s inspection) (board.Head, error) {
@@ -175,10 +175,13 @@ func (k *Keeper) outdated(ctx context.Context, s inspection) (bool, error) {
 	return state.Requests != s.Requests, err
 }
 
-func (k *Keeper) publish(ctx context.Context, builder *board.Builder) error {
+func (k *Keeper) publish(ctx context.Context, p plan, builder *board.Builder) error {
 	head, err := builder.Publish(ctx)
 	if err != nil {
 		return err
 	}
-	return k.record(ctx, head, nil)
+	if err := k.record(ctx, head, nil); err != nil {
+		return err
+	}
+	return k.dropSealsBefore(ctx, p.sealing())
 }

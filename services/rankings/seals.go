@@ -67,23 +67,24 @@ func (p plan) sealing() store.Sealing {
 // sealer writes the seals of some periods, from students who come by id.
 type sealer struct {
 	plan
-	periods []scoring.Period
-	pacer   *store.Pacer
-	fence   board.Head // the version that SQL must still be at
+	periods       []scoring.Period
+	pacer         *store.Pacer
+	fence         board.Head // the version that SQL must still be at
+	keepsReserves bool
 
-	shard   int64
-	cells   [][]cell // by period
-	spares  []byte   // nil if it writes none
-	waiting []store.Seal
-	bytes   int
+	shard          int64
+	cells          [][]cell // by period
+	packedReserves []byte
+	waiting        []store.Seal
+	bytes          int
 }
 
 func (k *Keeper) newSealer(p plan, periods []scoring.Period, fence board.Head) *sealer {
 	return &sealer{plan: p, periods: periods, pacer: k.DB.Pacer(), fence: fence, cells: make([][]cell, len(periods))}
 }
 
-func (s *sealer) withSpares() *sealer {
-	s.spares = []byte{}
+func (s *sealer) withReserves() *sealer {
+	s.keepsReserves, s.packedReserves = true, []byte{}
 	return s
 }
 
@@ -94,8 +95,8 @@ func (s *sealer) add(ctx context.Context, id int64, student scored) (err error) 
 		}
 		s.shard = shardOf(id)
 	}
-	if s.spares != nil {
-		s.spares = packSpare(s.spares, id, student.Extra)
+	if s.keepsReserves {
+		s.packedReserves = packReserve(s.packedReserves, id, student.Extra)
 	}
 	for i, period := range s.periods {
 		if c, took := s.cell(id, student, period); took {
@@ -112,9 +113,9 @@ func (s *sealer) closeShard() {
 			s.cells[i] = cells[:0]
 		}
 	}
-	if s.spares != nil { // even if empty, it replaces yesterday's
-		s.queue(sparesPeriod, s.spares)
-		s.spares = make([]byte, 0, len(s.spares))
+	if s.keepsReserves { // even if empty, it replaces yesterday's
+		s.queue(reservesPeriod, s.packedReserves)
+		s.packedReserves = make([]byte, 0, len(s.packedReserves))
 	}
 }
 
@@ -223,11 +224,11 @@ func (k *Keeper) reseal(ctx context.Context, p plan, head board.Head, students m
 	if stored.Corrected == nil {
 		stored.Corrected = map[string]int64{}
 	}
-	seals, err := k.withoutSpares(ctx, p, slices.Collect(maps.Keys(students)))
-	if err != nil {
+	if err := k.dropReserves(ctx, p, head, slices.Collect(maps.Keys(students))); err != nil {
 		return head, err
 	}
-	err = k.checkSeals(ctx, p, students, func(seal store.Seal, wrong []int64) {
+	var seals []store.Seal
+	err := k.checkSeals(ctx, p, students, func(seal store.Seal, wrong []int64) {
 		if len(wrong) > 0 {
 			seal.Sequence = next
 			seals = append(seals, seal)

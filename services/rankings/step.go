@@ -112,8 +112,8 @@ func (k *Keeper) eachStanding(ctx context.Context, head board.Head, ids []int64,
 }
 
 func (k *Keeper) rewrite(ctx context.Context, p plan, forebear, head board.Head, ids []int64) (err error) {
-	// At sequence 0, SQL goes on saying that the boards are unbuilt.
-	seals := k.newSealer(p, nil, board.Head{Campaign: head.Campaign, Generation: head.Generation}).withSpares()
+	// Each write records its fence. With sequence 0 there, SQL says "unbuilt" until the end, so half-written reserves are never used.
+	seals := k.newSealer(p, nil, board.Head{Campaign: head.Campaign, Generation: head.Generation}).withReserves()
 	counted := func(id int64, stored board.Standing) (board.Standing, error) {
 		standing, err := p.fromStanding(stored)
 		if err != nil {
@@ -126,7 +126,7 @@ func (k *Keeper) rewrite(ctx context.Context, p plan, forebear, head board.Head,
 			return err
 		}
 	}
-	if err := seals.finish(ctx, func(tx *store.Tx) error { return tx.LabelSpares(ctx, p.sealing(), p.sparesLabel()) }); err != nil {
+	if err := seals.finish(ctx, func(tx *store.Tx) error { return tx.LabelReserves(ctx, p.sealing(), p.reservesLabel()) }); err != nil {
 		return err
 	}
 	p.Rewriting = false
@@ -134,5 +134,8 @@ func (k *Keeper) rewrite(ctx context.Context, p plan, forebear, head board.Head,
 	if head, err = board.Update(ctx, k.Boards, head, nil, head.AsOf); err != nil {
 		return err
 	}
-	return k.record(ctx, head, nil)
+	if err := k.record(ctx, head, nil); err != nil {
+		return err
+	}
+	return k.dropSealsBefore(ctx, p.sealing()) // a rebuild may have been stopped while it did
 }

@@ -11,7 +11,6 @@ import (
 
 	"daka/services/board"
 	"daka/services/ledger"
-	"daka/services/scoring"
 	"daka/services/store"
 )
 
@@ -118,6 +117,19 @@ func (k *Keeper) suspects(
 			return err
 		})
 	}
+	if err == nil {
+		err = k.DB.EachSeal(ctx, s.sealing(), reservesPeriod, func(seal store.Seal) error {
+			held := reserves{}
+			if held.unpack(seal) != nil {
+				report.differs("the reserves from student %d on are damaged", seal.Shard*shardStudents)
+				clear(held)
+			}
+			for id := range held {
+				stray(id)
+			}
+			return nil
+		})
+	}
 	if errors.Is(err, store.ErrNotFound) {
 		err = nil // a rebuild has replaced the seals, and the second look is at its own
 	}
@@ -140,8 +152,8 @@ func (k *Keeper) compareStudents(
 			differing[id] = true
 		}
 	}
-	if s.spared() {
-		if err := k.compareSpares(ctx, s.plan, ids, ledgers, students, differing); err != nil {
+	if s.hasReserves() {
+		if err := k.compareReserves(ctx, s.plan, ledgers, students, differing); err != nil {
 			return err
 		}
 	}
@@ -150,24 +162,6 @@ func (k *Keeper) compareStudents(
 			differing[id] = true
 		}
 	})
-}
-
-func (k *Keeper) compareSpares(
-	ctx context.Context, p plan, ids []int64, ledgers []store.Ledger, right map[int64]correction, differing map[int64]bool,
-) error {
-	recalled, err := k.sparesOf(ctx, p, ids)
-	if errors.Is(err, board.ErrDamaged) {
-		return nil // such spares are never used
-	}
-	for _, latest := range ledgers {
-		if id := latest.StudentID; recalled[id] != nil {
-			latest.Entries = slices.DeleteFunc(slices.Clone(latest.Entries), func(entry scoring.Entry) bool { return entry.Day < p.current() })
-			if resumed, err := p.fromLatest(recalled[id], latest); err != nil || !resumed.Equal(right[id].Standing) {
-				differing[id] = true
-			}
-		}
-	}
-	return err
 }
 
 // verifyTables copies the standings into stored, and checks that every table is their sum.

@@ -9,18 +9,18 @@ type BoardState struct {
 	Sequence   int64
 	Importing  bool   // a committed import is still being written
 	Sealed     int64  // the latest generation whose seals are all there
-	Spares     string // the label of that generation's spares
+	Reserves   string // the label of that generation's reserves
 }
 
 // BoardState returns the state of one campaign's boards.
 func (q Queries) BoardState(ctx context.Context, campaignID int64) (BoardState, error) {
 	return one(ctx, q, func(s *BoardState) []any {
-		return []any{&s.Requests, &s.Generation, &s.Sequence, &s.Importing, &s.Sealed, &s.Spares}
+		return []any{&s.Requests, &s.Generation, &s.Sequence, &s.Importing, &s.Sealed, &s.Reserves}
 	}, `
 		SELECT requests, generation, sequence,
 		       EXISTS (SELECT 1 FROM imports WHERE campaign_id = $1 AND committed),
 		       (SELECT coalesce(max(generation), 0) FROM sealings WHERE campaign_id = $1),
-		       coalesce((SELECT spares FROM sealings WHERE campaign_id = $1 ORDER BY generation DESC LIMIT 1), '')
+		       coalesce((SELECT reserves FROM sealings WHERE campaign_id = $1 ORDER BY generation DESC LIMIT 1), '')
 		FROM board_states WHERE campaign_id = $1`, campaignID)
 }
 

@@ -48,9 +48,9 @@ func (tx *Tx) FinishSealing(ctx context.Context, of Sealing) error {
 	return tx.exec(ctx, `INSERT INTO sealings (campaign_id, generation) VALUES ($1, $2)`, of.Campaign, of.Generation)
 }
 
-// LabelSpares says that the spares among some seals are all there, and what they were worked out under.
-func (tx *Tx) LabelSpares(ctx context.Context, of Sealing, label string) error {
-	return tx.exec(ctx, `UPDATE sealings SET spares = $3 WHERE campaign_id = $1 AND generation = $2`, of.Campaign, of.Generation, label)
+// LabelReserves says that the reserves among some seals are all there, and what they were worked out under.
+func (tx *Tx) LabelReserves(ctx context.Context, of Sealing, label string) error {
+	return tx.exec(ctx, `UPDATE sealings SET reserves = $3 WHERE campaign_id = $1 AND generation = $2`, of.Campaign, of.Generation, label)
 }
 
 // DropSealsBefore deletes some of the seals of earlier rebuilds, and reports whether there were any.
