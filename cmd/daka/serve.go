@@ -10,7 +10,9 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -28,10 +30,7 @@ import (
 	"daka/views"
 )
 
-const (
-	shutdownGrace  = 25 * time.Second
-	collectorSlack = 48 << 20
-)
+const shutdownGrace = 25 * time.Second
 
 type serveCommand struct {
 	Addr            string         `default:"127.0.0.1:8080" env:"DAKA_ADDR" help:"The address to listen on."`
@@ -130,8 +129,7 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 		servers[private] = app.Metrics.Handler()
 		greeting += fmt.Sprintf("Metrics are at %s/metrics\n", localURL(private))
 	}
-	// Requests keep so little that the collector would run too often. Untouched, this takes no memory itself.
-	defer runtime.KeepAlive(make([]byte, collectorSlack))
+	defer runtime.KeepAlive(paceCollector())
 	scheduler.Start()
 	defer func() { err = errors.Join(err, scheduler.Stop()) }()
 	fmt.Fprint(p.stdout, greeting)
@@ -140,6 +138,16 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 		group.Go(func() error { return serve(ctx, listener, handler) })
 	}
 	return group.Wait()
+}
+
+// paceCollector lets garbage grow to 48 MB and half of what is in use. Requests keep so little that Go's own pace would be
+// too fast for them, and it would double a rebuild's memory. The ballast takes no memory itself, as nothing touches it.
+func paceCollector() (ballast []byte) {
+	if os.Getenv("GOGC") != "" {
+		return nil
+	}
+	debug.SetGCPercent(50)
+	return make([]byte, 96<<20)
 }
 
 func localURL(listener net.Listener) string {
