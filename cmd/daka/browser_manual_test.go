@@ -68,6 +68,40 @@ func (r reader) paste(rows string) {
 	r.follow("#preview")
 }
 
+// shareTheWork has an editor set the last day's task, and an observer look at the district.
+func (r reader) shareTheWork(s *server, box *mailbox.Server) {
+	r.t.Helper()
+	invite := func(office string, mail int) reader {
+		r.choose("团队")
+		r.fill("#invitee", office+"@example.org", "#observed_district", "东湖区")
+		r.click(`#invite [value="` + office + `"]`)
+		r.follow("#invite button")
+		colleague := newReader(r.t, "office")
+		colleague.accept(mailedLink(r.t, box, mail))
+		colleague.open(s.url + "/admin/campaigns/read")
+		return colleague
+	}
+	editor := invite("editor", 3)
+	editor.choose("每日任务")
+	editor.follow(`#days a[href$="2026-12-10"]`)
+	editor.fill("#task_text", "读一篇关于潮汐的文章。")
+	editor.follow("#task button")
+	editor.follow(`#days a[href$="2026-12-10"]`)
+	editor.choose("以孩子的视角预览")
+	editor.sees("main", "潮汐")
+
+	observer := invite("observer", 4)
+	for page, shown := range map[string]string{"启动进度": "东湖小学", "统计": "东湖", "活动报告": "不足 10 人"} {
+		if observer.choose(page); strings.Contains(observer.text("body"), "林小满") {
+			r.t.Errorf("%s names a child to an observer", page)
+		}
+		observer.sees("main", shown)
+	}
+	observer.choose("启动进度")
+	observer.follow("#help")
+	observer.sees(":target", "区县观察员")
+}
+
 func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	t.Parallel()
 	box := mailbox.Start(t)
@@ -122,6 +156,8 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	teacher.choose("班级")
 	teacher.click(`#record [name="student"]`)
 	teacher.choose("为勾选的学生代打卡")
+
+	office.shareTheWork(s, box)
 
 	s.clock.Set("2026-12-11T00:10:00+08:00")
 	office.choose("结果")

@@ -40,8 +40,9 @@ func TestBrowserPrintsTheReportAndRulesOnAFlag(t *testing.T) {
 	s.await("/c/demo", "data-medal")
 	b, desk := newBrowser(t), s.url+"/admin/campaigns/demo"
 	b.setUpAdministrator(s)
-	b.inspectBoth("help-families", s.url+"/help/families")
-	b.inspectBoth("help-office", s.url+"/help/office")
+	for _, guide := range []string{"families", "teachers", "coordinators", "office"} {
+		b.inspectBoth("help-"+guide, s.url+"/help/"+guide)
+	}
 	b.inspectBoth("report", desk+"/report")
 	b.sees(".report", "2,000", "Minutes read", "Right answers", "东湖区")
 	if sheets := b.printedSheets("report"); sheets < 2 || sheets > 5 {

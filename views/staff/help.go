@@ -47,6 +47,9 @@ func (p Page) help() string {
 		}
 		return "/help/teachers"
 	}
+	if p.Actor.Observed(p.Campaign.ID) != "" {
+		return "/help/office#observing"
+	}
 	t := topics[p.section()]
 	if last := path.Base(p.Path()); p.Path() != p.admin("/"+last) {
 		t = cmp.Or(topics[last], t)
