@@ -139,8 +139,10 @@ func (t totals) of(measure string) int {
 		return t.right
 	case Minutes:
 		return t.minutes
-	default:
+	case Returns:
 		return t.returns
+	default:
+		return 0
 	}
 }
 

@@ -102,3 +102,14 @@ func TestAPlainMonthHasADozenBadges(t *testing.T) {
 		t.Errorf("got %v", all)
 	}
 }
+
+func TestAnUnknownMeasureCountsNothing(t *testing.T) {
+	t.Parallel()
+	campaign := &store.Campaign{Rules: scoring.Rules{First: 1, Last: 40, MissedDay: scoring.Reset}}
+	campaign.Badges = []store.Badge{{Motif: "swallow", Measure: badges.Returns, Need: 1}, {Motif: "star", Measure: "other", Need: 1}}
+	entries := []store.Entry{ledger.Attempt(1, 1, 10, time.Time{}, store.FromTap), ledger.Attempt(1, 3, 10, time.Time{}, store.FromTap)}
+	history := scoring.Evaluate(campaign.Rules, store.Scored(entries), scoring.Cutoff{StoredBefore: 1, Current: 3, LastEnded: 2})
+	if earned := motifs(badges.Collect(campaign, history, entries, nil)); !slices.Equal(earned, []string{"swallow"}) {
+		t.Errorf("earned %v", earned)
+	}
+}
