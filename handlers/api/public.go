@@ -46,7 +46,7 @@ var (
 // routing, so that every error is readable too; the router itself answers a preflight.
 func ShareReads(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if path := echo.GetPath(c.Request()); isPublicRead(path) {
+		if isPublicRead(echo.GetPath(c.Request())) {
 			maps.Copy(c.Response().Header(), anyOriginHeaders)
 			if c.Request().Method == http.MethodOptions {
 				maps.Copy(c.Response().Header(), preflightHeaders)

@@ -180,6 +180,11 @@ func (k *Keeper) publish(ctx context.Context, p plan, builder *board.Builder) er
 	if err != nil {
 		return err
 	}
+	return k.finishGeneration(ctx, p, head)
+}
+
+// finishGeneration records that head is whole. It then drops all older seals, also those that a stopped rebuild left.
+func (k *Keeper) finishGeneration(ctx context.Context, p plan, head board.Head) error {
 	if err := k.record(ctx, head, nil); err != nil {
 		return err
 	}

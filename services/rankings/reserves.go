@@ -33,11 +33,15 @@ func packReserve(packed []byte, studentID int64, recalled []byte) []byte {
 	return append(board.Pack(packed, studentID%shardStudents, int64(len(recalled))), recalled...)
 }
 
+// unpack adds the reserves of a seal. A damaged one leaves none at all.
 func (all reserves) unpack(seal store.Seal) error {
 	u := board.Unpacker{Rest: seal.Scores}
 	for len(u.Rest) > 0 {
 		id := seal.Shard*shardStudents + u.Number()
 		all[id] = u.Bytes()
+	}
+	if u.Err != nil {
+		clear(all)
 	}
 	return u.Err
 }
@@ -86,9 +90,7 @@ func (k *Keeper) dropReserves(ctx context.Context, p plan, head board.Head, stud
 func withoutStudents(seals []store.Seal, studentIDs []int64) (changed []store.Seal) {
 	for _, seal := range seals {
 		kept := reserves{}
-		if kept.unpack(seal) != nil {
-			clear(kept) // their ledgers will do instead
-		}
+		_ = kept.unpack(seal) // if it is damaged, their ledgers will do instead
 		for _, id := range studentIDs {
 			delete(kept, id)
 		}

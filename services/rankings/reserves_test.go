@@ -55,6 +55,12 @@ func replaceReserves(app *apptest.App, campaign *store.Campaign, packed []byte) 
 	app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error { return tx.SaveSeals(app.Ctx, of, []store.Seal{seal}) }))
 }
 
+// misfileReserve leaves only one student's reserve, under another id.
+func misfileReserve(app *apptest.App, campaign *store.Campaign, of, under int64) {
+	_, right := reserves(app, campaign)
+	replaceReserves(app, campaign, append(board.Pack(nil, under, int64(len(right[of]))), right[of]...))
+}
+
 func TestLostBoardsComeBackFromReservesWithAllThatHappenedSinceMidnight(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
@@ -111,9 +117,7 @@ func TestVerifyFindsAWrongReserveAndARebuildMendsIt(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	campaign, students := secondDay(app)
-	_, right := reserves(app, campaign)
-	others := right[students[0].ID]
-	replaceReserves(app, campaign, append(board.Pack(nil, students[1].ID, int64(len(others))), others...))
+	misfileReserve(app, campaign, students[0].ID, students[1].ID)
 	expectDifferences(app, campaign, fmt.Sprintf("student %d: scores differ from the ledger", students[1].ID))
 	app.Must(app.Keeper.Rebuild(app.Ctx, campaign.ID, nil))
 	expectDifferences(app, campaign)
@@ -123,9 +127,7 @@ func TestVerifyFindsAReserveOfNobodyAndADamagedOne(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	campaign, students := secondDay(app)
-	_, right := reserves(app, campaign)
-	stray := right[students[0].ID]
-	replaceReserves(app, campaign, append(board.Pack(nil, 99, int64(len(stray))), stray...))
+	misfileReserve(app, campaign, students[0].ID, 99)
 	expectDifferences(app, campaign, "student 99: scores differ from the ledger")
 	replaceReserves(app, campaign, []byte{2, 100})
 	expectDifferences(app, campaign, "the reserves from student 0 on are damaged")

@@ -134,8 +134,5 @@ func (k *Keeper) rewrite(ctx context.Context, p plan, forebear, head board.Head,
 	if head, err = board.Update(ctx, k.Boards, head, nil, head.AsOf); err != nil {
 		return err
 	}
-	if err := k.record(ctx, head, nil); err != nil {
-		return err
-	}
-	return k.dropSealsBefore(ctx, p.sealing()) // a rebuild may have been stopped while it did
+	return k.finishGeneration(ctx, p, head)
 }

@@ -122,7 +122,6 @@ func (k *Keeper) suspects(
 			held := reserves{}
 			if held.unpack(seal) != nil {
 				report.differs("the reserves from student %d on are damaged", seal.Shard*shardStudents)
-				clear(held)
 			}
 			for id := range held {
 				stray(id)

@@ -96,7 +96,7 @@ func (s *Service) leading(ctx context.Context, childID int64) (store.Student, er
 	if len(places) == 0 {
 		return store.Student{}, cmp.Or(err, error(problem.New(problem.SignedOut, "signed_out")))
 	}
-	return places[0].Student, nil
+	return places.First(), nil
 }
 
 // OtherPlaces returns a student's other campaigns. It costs nothing in a campaign that neither is a copy nor has one.
