@@ -75,7 +75,7 @@ func (r *reader) readSheet(ctx context.Context, s sheet.Sheet, lone bool) error 
 		r.passed = append(r.passed, rosters.Passed{Sheet: s.Name, Reason: reason})
 		return nil
 	case len(bands) == 0:
-		r.problems.Add(problem.New(problem.Invalid, "column_missing", "Column", r.layout.Lead).At(s.Name, 0))
+		r.problems.Add(s.MissingHeader(r.layout.Lead))
 		return nil
 	}
 	for _, title := range above {
@@ -146,7 +146,7 @@ func (r *reader) judge(record sheet.Record, lastBeforeHeader bool) rosters.Reaso
 		subject = record.Text(classKey)
 	}
 	switch spans := len(cells) == 1 && len(ownCells(record)) > 1; {
-	case strings.ContainsAny(record.Text(emailKey), "@＠") && !spans:
+	case strings.ContainsAny(record.Text(emailKey), "@＠") && !spans, sheet.IsUndecodable(subject) && !sheet.IsRemark(cells[0]):
 		return ""
 	case !strings.ContainsFunc(strings.Join(cells, ""), unicode.IsLetter) && !strings.ContainsAny(subject, "0123456789"):
 		return ReasonRemark

@@ -71,7 +71,7 @@ func (u usualRow) judge(record sheet.Record) Reason {
 		return ReasonNoName
 	case name == "":
 		return ReasonNote
-	case strings.HasPrefix(name, "#") && record.Damage() != nil:
+	case sheet.IsUndecodable(name), strings.HasPrefix(name, "#") && record.Damage() != nil:
 		return ""
 	}
 	full := fits > 2*misfits && 2*fits >= len(u.kinds)

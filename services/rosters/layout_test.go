@@ -52,13 +52,17 @@ var layouts = map[string]struct{ file, want string }{
 	"a header of two rows":       {"姓名,家长 / ,姓名,电话 / 林小满,林大山,2", "林小满 | 2header"},
 	"counts in the shape of students": {
 		"班级,姓名,学号 / 1班,林小满,1 / 1班,苏念,2 / 1班,小计,2 / 2班,白露,1 / 2班,本班人数,1 / 2班,女,1", "1班林小满 1班苏念 2班白露 | 4note 6note 7note"},
-	"a teacher at the top": {"学号,姓名,备注 / ,周敏,班主任 / 1,林小满 / 2,苏念,班主任", "林小满 苏念 | 2adult"},
-	"newcomers at the end": {"学号,姓名 / 1,林小满 / 2,苏念 / 3,白露 / ,阿依努尔 / ,周宁 / ,青禾小学", "林小满 苏念 白露 阿依努尔 周宁 | 7note"},
-	"pupils with posts":    {"学号,姓名,职务 / 1,林小满,管理员 / 2,苏念,领队 / ,王芳（班主任）", "林小满 苏念 | 4adult"},
-	"a list for parents":   {"三年级2班家长联系表 / 学号,姓名,家长电话 / 1,林小满,000", "三年级2班林小满 | 1title"},
-	"unusual names":        {"姓名 / 完颜洪 / Joy Blank / Mary Ann De La Cruz Santos / 体育委员", "完颜洪 Joy Blank Mary Ann De La Cruz Santos | 5note"},
-	"a title below":        {"学号,姓名 / 1,林小满 / 班级：三年级2班", "三年级2班林小满 | 3title"},
-	"no header":            {"uid,kind,nom / u1,student,Mia / u2,student,Ben", "column_missing"},
+	"a teacher at the top":              {"学号,姓名,备注 / ,周敏,班主任 / 1,林小满 / 2,苏念,班主任", "林小满 苏念 | 2adult"},
+	"newcomers at the end":              {"学号,姓名 / 1,林小满 / 2,苏念 / 3,白露 / ,阿依努尔 / ,周宁 / ,青禾小学", "林小满 苏念 白露 阿依努尔 周宁 | 7note"},
+	"pupils with posts":                 {"学号,姓名,职务 / 1,林小满,管理员 / 2,苏念,领队 / ,王芳（班主任）", "林小满 苏念 | 4adult"},
+	"a list for parents":                {"三年级2班家长联系表 / 学号,姓名,家长电话 / 1,林小满,000", "三年级2班林小满 | 1title"},
+	"unusual names":                     {"姓名 / 完颜洪 / Joy Blank / Mary Ann De La Cruz Santos / 体育委员", "完颜洪 Joy Blank Mary Ann De La Cruz Santos | 5note"},
+	"a title below":                     {"学号,姓名 / 1,林小满 / 班级：三年级2班", "三年级2班林小满 | 3title"},
+	"a garbled address":                 {"姓名,住址 / 林小满,\uFFFD村", "林小满 |"},
+	"a garbled name":                    {"姓名 / 林小满 / 苏\uFFFD", "bad_encoding"},
+	"a garbled title":                   {"三\uFFFD级\uFFFD班 / 姓名 / 林小满", "bad_encoding"},
+	"a garbled title that isn't needed": {"\uFFFD名单 / 班级,姓名 / 1班,林小满", "1班林小满 | 1title"},
+	"no header":                         {"uid,kind,nom / u1,student,Mia / u2,student,Ben", "column_missing"},
 }
 
 func describe(content reading, err error) string {
@@ -167,5 +171,28 @@ func TestAChildOnTwoSheetsIsNotDoubled(t *testing.T) {
 	file := reading{rows: []Row{{Sheet: "总表", Person: numbered}, {Sheet: "1班", Person: child}}, sheets: make([]SheetCount, 2)}
 	if got := keysOf(plan(indexOf(), file, Reach{}).Problems); !slices.Equal(got, []string{"roster_listed_twice"}) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAPrivateUseCharacterInAnUnusedColumnIsNoFault(t *testing.T) {
+	t.Parallel()
+	got := describe(readingOf(sampleFile(t, "gb-private-use.csv"), ReadOptions{Encoding: "gb18030"}))
+	if want := "四年级2班许知远 四年级2班何雨桐 |"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestSeventyTwoClassesSideBySideAreAllRead(t *testing.T) {
+	t.Parallel()
+	grid := make([][]string, 4)
+	for i := range 72 {
+		grid[0] = append(grid[0], fmt.Sprintf("%d年级%d班", i/12+1, i%12+1), "", "", "")
+		grid[1] = append(grid[1], "学号", "姓名", "性别", "")
+		grid[2] = append(grid[2], "1", "林小满", "女", "")
+		grid[3] = append(grid[3], "2", "苏念", "女", "")
+	}
+	rows, err := rowsIn(workbookOf(t, grid, "名单"), ReadOptions{School: "一小"})
+	if err != nil || len(rows) != 144 || rows[143].Class != "6年级12班" {
+		t.Errorf("got %d rows, %v", len(rows), err)
 	}
 }

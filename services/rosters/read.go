@@ -66,6 +66,8 @@ func (r *fileReader) mayGoOn(ctx context.Context) error {
 	switch {
 	case r.classes > maxClasses:
 		return problem.New(problem.TooLarge, "roster_too_many_classes", "Max", maxClasses)
+	case len(r.problems) > maxPassed && sheet.IsEncodingProblem(r.problems[0]):
+		return r.problems[0]
 	case len(r.passed)+len(r.problems) > maxPassed:
 		return problem.New(problem.TooLarge, "roster_too_many_passed", "Max", maxPassed)
 	default:
@@ -146,7 +148,11 @@ func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) 
 		above, bands = s.Mapped(r.options.Header)
 	}
 	if len(bands) == 0 {
-		r.problems.Add(problem.New(problem.Invalid, "column_missing", "Column", nameKey).At(s.Name, 0))
+		fault := s.MissingHeader(nameKey)
+		if sheet.IsEncodingProblem(fault) {
+			return "", fault
+		}
+		r.problems.Add(fault)
 		return "", nil
 	}
 	return "", (&sheetReader{fileReader: r, Sheet: s, taken: taken}).read(ctx, above, bands)

@@ -33,6 +33,7 @@ func (r *sheetReader) read(ctx context.Context, above []sheet.Row, bands []sheet
 			r.pass(band.Title, ReasonHeader)
 		}
 		r.readTitles(band, above, named[i])
+		r.checkTitles(band, above)
 		rows := band.Rows
 		if named[i+1] != "" {
 			r.pass(rows[len(rows)-1], ReasonTitle)
@@ -138,6 +139,9 @@ func (r *sheetReader) addStudent(row Row, record sheet.Record, places *placer, s
 	}
 	if column, limit := row.tooLong(); fault == nil && column != "" {
 		fault = record.Fault("cell_too_long", column, "Max", limit)
+	}
+	if fault == nil && sheet.IsUndecodable(row.School+row.Class+row.district) { // from a row above, or the sheet's name
+		fault = problem.New(problem.Invalid, "roster_place_garbled", "Value", row.School+" "+row.Class).At(r.Name, row.Line)
 	}
 	if r.problems.Add(fault); fault == nil {
 		r.rows = append(r.rows, row)

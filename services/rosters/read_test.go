@@ -45,7 +45,7 @@ func TestBadSamplesAreRefusedWithPlaceAndCause(t *testing.T) {
 	app := apptest.Open(t, apptest.Stores{})
 	campaign := app.Campaign(nil)
 	for name, wants := range map[string][]string{
-		"excel-gb18030.csv":          {"bad_encoding", "UTF-8"},
+		"excel-gb18030.csv":          {"bad_encoding", "Cell B1"},
 		"bad-long-numbers.xlsx":      {"row 2: number_cut", "Cell C2", "row 3: number_cut", "Cell C3"},
 		"bad-class-became-date.xlsx": {"cell_became_date", "Cell B2"},
 		"bad-repeated-number.csv":    {"row 4: number_repeated", "Other 3"},

@@ -103,6 +103,19 @@ func (r *sheetReader) readTitles(band sheet.Band, above []sheet.Row, name string
 	}
 }
 
+// checkTitles refuses an undecodable title above a list that needs a title for its class.
+func (r *sheetReader) checkTitles(band sheet.Band, above []sheet.Row) {
+	_, hasClass := band.Headers[0].Columns[classKey]
+	if hasClass || r.titles[0].class != "" || r.options.Class != "" || len(band.Rows) == 0 {
+		return
+	}
+	for _, row := range above {
+		if !r.leaveOut.hasRow(Row{Sheet: r.Name, Line: row.Number}, r.lone) {
+			r.problems.Add(r.Undecodable(row))
+		}
+	}
+}
+
 // namedBands returns, by band, the titles of stacked lists that are just names, such as Oak and Elm.
 // It finds none unless every list has one of its own.
 func namedBands(above []sheet.Row, bands []sheet.Band) map[int]string {

@@ -7,7 +7,7 @@ import (
 	"daka/services/sheet/internal/grid"
 )
 
-// Damage returns a problem if a column's cell holds a formula's error or a formula without a value, or if
+// Damage returns a problem if a column's cell holds an undecodable character, a formula's error or a formula without a value, or if
 // a text file's row is longer than its header, since its values may then stand under the wrong titles.
 func (r Record) Damage() *problem.Problem {
 	if r.sheet == "" && r.header.width > 0 && len(r.Cells) > r.header.width {
@@ -16,13 +16,16 @@ func (r Record) Damage() *problem.Problem {
 	broken := ""
 	for key, index := range r.header.Columns {
 		text := strings.TrimSpace(r.raw(key))
-		if strings.HasPrefix(text, "#") && formulaError.MatchString(text) && (broken == "" || index < r.header.Columns[broken]) {
+		damaged := IsUndecodable(text) || strings.HasPrefix(text, "#") && formulaError.MatchString(text)
+		if damaged && (broken == "" || index < r.header.Columns[broken]) {
 			broken = key
 		}
 	}
 	switch {
 	case broken == "":
 		return nil
+	case IsUndecodable(r.raw(broken)):
+		return r.undecodableAt(r.header.Columns[broken])
 	case r.raw(broken) == grid.Uncalculated:
 		return r.Fault("cell_formula_unsaved", broken)
 	default:

@@ -5,15 +5,14 @@ import (
 	"cmp"
 	"regexp"
 
-	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"daka/services/problem"
 	"daka/services/sheet/internal/biff"
 	"daka/services/sheet/internal/delimited"
 	"daka/services/sheet/internal/foreign"
 	"daka/services/sheet/internal/grid"
-	"daka/services/sheet/internal/plaintext"
 	"daka/services/sheet/internal/webpage"
 	"daka/services/sheet/internal/xlsx"
 	"daka/services/sheet/internal/xml2003"
@@ -28,7 +27,7 @@ var (
 	webPageStart = regexp.MustCompile(prolog + `(?:[^,;|\t\n"<]*\s*<table|<(?:!doctype html|` +
 		`html|head|meta|title|link|style|script|body|form|div|center|h\d|p|br|span|font|b|strong|tr))[\s>/]`)
 	xmlStart    = regexp.MustCompile(`^\s*<(?:\?xml\s|\w+\s[^<>]*xmlns)`)
-	xmlEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w-]+)`)
+	declaration = regexp.MustCompile(`(?i)<(?:\?xml[^>]*\sencoding|meta[^>]*charset)\s*=\s*["']?([\w-]+)`)
 )
 
 // readAnyFormat tells the format by the content, since much that is named .xls is something else.
@@ -52,25 +51,22 @@ func readAnyFormat(book *grid.Book, data []byte, encoding string) {
 	}
 }
 
-func readDecoded(book *grid.Book, data []byte, encodingName string, read func(*grid.Book, []byte)) {
-	encoding, err := plaintext.Named(encodingName)
-	if err != nil {
-		book.Fail(err)
-		return
+func readDecoded(book *grid.Book, data []byte, encoding string, read func(*grid.Book, []byte)) {
+	text := book.Decode(data, encoding)
+	if at := bytes.IndexByte(text, 0); at >= 0 {
+		book.Fail(problem.New(problem.Invalid, "file_has_nul").At("", 1+bytes.Count(text[:at], []byte("\n"))))
 	}
-	text, err := encoding.DecodeFile(data)
-	if book.Fail(err); book.Reserve(max(0, len(text)-len(data))) {
+	if book.Reserve(max(0, len(text)-len(data))) {
 		read(book, text)
 	}
 }
 
-// declaredEncoding returns what an XML declaration or a meta element names, or else UTF-8.
+// declaredEncoding returns what an XML declaration or a meta element names, if anything.
 func declaredEncoding(head []byte) string {
-	// A declaration that can be read as ASCII isn't in UTF-16, whatever it says.
-	if match := xmlEncoding.FindSubmatch(head); match != nil && !bytes.EqualFold(match[1], []byte("utf-16")) {
-		return string(match[1])
+	match := declaration.FindSubmatch(head)
+	// A declaration that can be read as ASCII isn't in UTF-16, whatever it says. Excel calls that "unicode".
+	if match == nil || bytes.EqualFold(match[1], []byte("utf-16")) || bytes.EqualFold(match[1], []byte("unicode")) {
+		return ""
 	}
-	// Unless it sees valid UTF-8 beyond ASCII, the library takes an undeclared page for Windows-1252.
-	_, name, _ := charset.DetermineEncoding(append([]byte("é"), bytes.ToValidUTF8(head, nil)...), "")
-	return name
+	return string(match[1])
 }

@@ -46,13 +46,21 @@ var (
 func (s Sheet) FindHeader(columns []Column) (Header, *problem.Problem) {
 	var best Header
 	var twice string
+	var title Row
 	for _, row := range s.Rows[:min(len(s.Rows), headerSearchRows)] {
 		if header, repeated := headerIn(row, columns); len(header.Columns) > len(best.Columns) {
-			best, twice = header, repeated
+			best, twice, title = header, repeated, row
 		}
 	}
+	if fault := s.Undecodable(title); fault != nil {
+		return best, fault
+	}
 	for _, column := range columns {
-		if _, found := best.Columns[column.Key]; column.Required && !found {
+		switch _, found := best.Columns[column.Key]; {
+		case found || !column.Required:
+		case len(best.Columns) == 0:
+			return best, s.MissingHeader(column.Key)
+		default:
 			return best, problem.New(problem.Invalid, "column_missing", "Column", column.Key).At(s.Name, best.Row)
 		}
 	}
@@ -102,9 +110,7 @@ func (c Column) fit(readings []string) []int {
 // readingsOf returns what a header cell may mean, the most literal first: all of it, all but its
 // asides, and each half of one such as "姓名 Name".
 func readingsOf(cell string) []string {
-	if len(cell) > longestHeader {
-		cell = ""
-	}
+	cell = withoutLongNote(cell)
 	if input.IsPlain(cell) && (len(cell) == utf8.RuneCountInString(cell) || len(cell) == len("名")*utf8.RuneCountInString(cell)) {
 		return []string{strings.ToLower(cell), strings.ToLower(cell)} // one word of one script
 	}
@@ -115,6 +121,14 @@ func readingsOf(cell string) []string {
 		readings = append(readings, chinese, latin)
 	}
 	return readings
+}
+
+// withoutLongNote cuts the instructions from a header that is too long to examine whole, as in "学号（请按……填写）".
+func withoutLongNote(cell string) string {
+	if len(cell) <= longestHeader {
+		return cell
+	}
+	return cell[:max(0, strings.IndexAny(cell[:longestHeader], "(（[【\n"))]
 }
 
 func letters(text string, kept ...*unicode.RangeTable) string {

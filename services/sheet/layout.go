@@ -18,7 +18,7 @@ type Band struct {
 	Title   Row      // the header row
 	Headers []Header // one for each list that stands side by side
 	Rows    []Row
-	Fault   *problem.Problem // that makes the header ambiguous
+	Fault   *problem.Problem // that makes the header ambiguous or unreadable
 }
 
 // Layout tells Bands what to look for in one file.
@@ -49,6 +49,7 @@ func (s Sheet) Bands(ctx context.Context, layout *Layout) (above []Row, bands []
 		if !isHeader {
 			continue
 		}
+		band.Fault = cmp.Or(s.Undecodable(row), band.Fault)
 		if last := len(bands) - 1; last < 0 {
 			above = s.Rows[:i]
 		} else if bands[last].Rows = s.Rows[start:i]; start == i && band.onlyDetails(bands[last], layout.Lead) {
@@ -127,7 +128,9 @@ func (s Sheet) amongItsLike(i, column int) bool {
 func isNumber(cell string) bool { return cell != "" && strings.Trim(cell, "0123456789") == "" }
 
 // RecordOf reads a row by a header.
-func (s Sheet) RecordOf(header *Header, row Row) Record { return Record{s.Name, header, row} }
+func (s Sheet) RecordOf(header *Header, row Row) Record {
+	return Record{sheet: s.Name, header: header, decoding: s.decoding, Row: row}
+}
 
 // Own yields the index and the text of each filled cell that belongs to the record's list, and not to one beside it.
 func (r Record) Own() iter.Seq2[int, string] {
@@ -141,7 +144,9 @@ func (r Record) Own() iter.Seq2[int, string] {
 }
 
 // Cell returns the address of a column's cell, such as C12.
-func (r Record) Cell(key string) string {
-	cell, _ := excelize.CoordinatesToCellName(r.header.Columns[key]+1, r.Number)
+func (r Record) Cell(key string) string { return cellName(r.header.Columns[key], r.Number) }
+
+func cellName(column, row int) string {
+	cell, _ := excelize.CoordinatesToCellName(column+1, row)
 	return cell
 }

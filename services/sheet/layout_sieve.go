@@ -24,7 +24,7 @@ func (l Layout) sieve() sieve {
 
 // mayLead reports whether a cell could be the header of the lead column.
 func (s sieve) mayLead(cell string) bool {
-	if len(cell) < len("名") || len(cell) > longestHeader {
+	if cell = withoutLongNote(cell); len(cell) < len("名") {
 		return false
 	}
 	text := strings.ToLower(strings.ReplaceAll(input.Narrow(cell), " ", ""))

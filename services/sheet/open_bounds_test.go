@@ -26,8 +26,17 @@ func TestFilesBeyondTheLimitsAreRefused(t *testing.T) {
 	}
 	checkFiles(t, []fileCase{
 		{"one cell a row, in column IV", xlsxOf(repeat(`<row><c r="IV"><v>1</v></c></row>`, 50_000)).zipped(), "too_many_cells[Max 12000000]"},
-		{"a line of commas", []byte(repeat(",", 1<<20)), "too_many_columns[Max 256]"},
-		{"a row that runs over many lines", []byte(repeat("\"a\n\",", 300)), "too_many_columns[Max 256]"},
+		{"a line of commas", []byte(repeat(",", 1<<20)), "too_many_columns[Max 1024]"},
+		{"a row that runs over many lines", []byte(repeat("\"a\n\",", 1100)), "too_many_columns[Max 1024]"},
+		{"a workbook's value too far right", xlsxRow(`<c r="AMK1"><v>1</v></c>`), "too_many_columns[Max 1024]"},
+		{"a blank too far right", xlsxRow(`<c><v>1</v></c><c r="XFD1" t="str"><v> </v></c>`), "[S]\n1: 1"},
+		{"the last column", xlsxRow(`<c r="AMJ1"><v>1</v></c>`), "[S]\n1: " + repeat("|", 1023) + "1"},
+		{"a page's value too far right", []byte("<table>" + repeat("<td>a", 1025)), "too_many_columns[Max 1024]"},
+		{
+			"SpreadsheetML's value too far right",
+			[]byte(spreadsheetMLOf("UTF-8", `<Worksheet><Table><Row><Cell ss:Index="1025"><Data>a</Data></Cell></Row></Table></Worksheet>`)),
+			"too_many_columns[Max 1024]",
+		},
 		{"a quotation that swallows the rows", []byte("a\n\"" + repeat("b,c,d,e\n", 1<<20)), "bad_quotes"},
 		{"a line of spaces", []byte(repeat(" ", 5<<20) + "a\nb"), longCell},
 		{"empty lines", []byte(repeat("\n", 2_000_001)), "too_many_rows[Max 1000000]"},

@@ -51,7 +51,7 @@ func webPageCases() []fileCase {
 		},
 		{"UTF-8 after a long head", []byte("<html>" + strings.Repeat(" ", 5000) + oneName), "[Sheet1]\n1: 张三"},
 		{"UTF-16", encodedAs(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), oneName), "[Sheet1]\n1: 张三"},
-		{"no charset", encodedAs(simplifiedchinese.GBK, oneName), "bad_encoding[Value UTF-8]"},
+		{"no charset", encodedAs(simplifiedchinese.GBK, oneName), "[Sheet1]\n1: \uFFFD\uFFFD\uFFFD\uFFFD"},
 		{"no table", []byte("<!DOCTYPE html><p>请先登录"), "page_without_table"},
 	}
 }

@@ -33,7 +33,7 @@ func xlsCases() []fileCase {
 		{"a chart's own cells", biffOf(excel97, 1, nil,
 			biffRecord(0x0809, excel97, 0x0020), biffRecord(0x0203, 0, 0, 0, 1.0), biffEnd, biffRecord(0x0203, 1, 0, 0, 2.0)), "[S]\n2: 2"},
 		{"Excel 95's code page", biffOf(excel95, 1, biffRecord(0x0042, 936), biffRecord(label, 0, 0, 0, 4, zhangSanInGBK)), "[S]\n1: 张三"},
-		{"no code page", biffOf(excel95, 1, nil, biffRecord(label, 0, 0, 0, 4, zhangSanInGBK)), "bad_encoding[Value UTF-8]"},
+		{"no code page", biffOf(excel95, 1, nil, biffRecord(label, 0, 0, 0, 4, zhangSanInGBK)), "[S]\n1: \uFFFD\uFFFD\uFFFD\uFFFD"},
 		{"one bare sheet", slices.Concat(biffRecord(0x0809, 0, 0x0010, 0, 0), biffRecord(label, 0, 0, 0, 6, "张三"),
 			biffRecord(0x0002, 0, 1, "\x00\x00\x00", 7), biffRecord(0x0004, 0, 2, "\x00\x00\x00\x02ab"), biffEnd), "[Sheet1]\n1: 张三|7|ab"},
 		{"a password", biffOf(excel97, 1, biffRecord(0x002F, 1)), "file_has_password"},

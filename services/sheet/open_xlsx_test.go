@@ -60,7 +60,7 @@ func TestWorkbookCellsFindTheirPlaces(t *testing.T) {
 	t.Parallel()
 	checkFiles(t, []fileCase{
 		{
-			"gaps and disorder", xlsxOf(`<row r="5"><c r="c5"><v>3</v></c><c><v>4</v></c><c r="XFD5"><v>9</v></c></row>` +
+			"gaps and disorder", xlsxOf(`<row r="5"><c r="c5"><v>3</v></c><c><v>4</v></c></row>` +
 				`<row r="2"><c><v>1</v></c></row><row><c r="B3"><v>2</v></c></row><row r="5"><c r="A5"><v>5</v></c></row>`).zipped(),
 			"[S]\n2: 1\n3: |2\n5: 5||3|4",
 		},
@@ -108,6 +108,5 @@ func TestADamagedWorkbookIsNeverReadInPart(t *testing.T) {
 		{"no shared texts", plain.with(sharedPart, "").zipped(), damaged},
 		{"no main part", plain.with(workbookPart, "").zipped(), damaged},
 		{"a bad cell name", xlsxRow(`<c r="7B"><v>1</v></c>`), damaged},
-		{"bad UTF-8", xlsxRow("<c t=\"str\"><v>\xd5\xc5</v></c>"), damaged},
 	})
 }

@@ -7,7 +7,6 @@ import (
 
 	"daka/services/problem"
 	"daka/services/sheet/internal/grid"
-	"daka/services/sheet/internal/plaintext"
 )
 
 // The limits of a file that callers need to know.
@@ -23,6 +22,8 @@ type Book struct{ Sheets, Hidden []Sheet }
 type Sheet struct {
 	Name string
 	Rows []Row // those that aren't blank
+
+	decoding grid.Decoding
 }
 
 // Row is one line of a sheet.
@@ -48,7 +49,7 @@ func Open(ctx context.Context, data []byte, encoding string) (Book, error) {
 	sheets, err := gathered.Sheets()
 	var book Book
 	for _, found := range sheets {
-		sheet := Sheet{Name: found.Name, Rows: make([]Row, len(found.Rows))}
+		sheet := Sheet{Name: found.Name, Rows: make([]Row, len(found.Rows)), decoding: gathered.Decoding}
 		for i, row := range found.Rows {
 			sheet.Rows[i] = Row(row)
 		}
@@ -59,10 +60,4 @@ func Open(ctx context.Context, data []byte, encoding string) (Book, error) {
 		}
 	}
 	return book, err
-}
-
-// IsEncodingProblem reports whether err says that a file isn't in the encoding it was read in.
-func IsEncodingProblem(err error) bool {
-	problems := problem.All(err)
-	return len(problems) > 0 && problems[0].Key == plaintext.UndecodableKey
 }

@@ -8,6 +8,7 @@ import (
 
 	"daka/services/input"
 	"daka/services/problem"
+	"daka/services/sheet/internal/grid"
 )
 
 // remark matches how totals, signatures and notes begin.
@@ -17,8 +18,9 @@ var remark = regexp.MustCompile(`(?i)^(#($|\D)|[合总小共] ?计|共 ?\d|总?�
 
 // Record is one row of data.
 type Record struct {
-	sheet  string
-	header *Header
+	sheet    string
+	header   *Header
+	decoding grid.Decoding
 	Row
 }
 
@@ -28,7 +30,7 @@ func (s Sheet) Records(header Header, columns []Column) iter.Seq[Record] {
 	var titles Record
 	return func(yield func(Record) bool) {
 		for _, row := range s.Rows {
-			record := Record{s.Name, &header, row}
+			record := s.RecordOf(&header, row)
 			if row.Number == header.Row {
 				titles = record
 			}

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"daka/services/sheet/internal/grid"
-	"daka/services/sheet/internal/plaintext"
 )
 
 // The flags of a Unicode text.
@@ -90,10 +89,7 @@ func (w *workbook) encodedText(length int) []byte {
 	for w.encoded = w.encoded[:0]; len(w.encoded) < length && w.book.Err() == nil; {
 		w.encoded = append(w.encoded, w.byte())
 	}
-	var err error
-	w.decoded, err = w.encoding.Append(w.decoded[:0], w.encoded)
-	w.book.Fail(err)
-	return w.decoded
+	return w.book.Decode(w.encoded, w.encoding)
 }
 
 var codePageNames = map[int]string{
@@ -106,13 +102,5 @@ func (w *workbook) useCodePage(number int) {
 	if !ok {
 		name = fmt.Sprint("windows-", number)
 	}
-	w.useEncoding(name)
-}
-
-func (w *workbook) useEncoding(name string) {
-	if encoding, err := plaintext.Named(name); err != nil {
-		w.book.Fail(err)
-	} else {
-		w.encoding = encoding
-	}
+	w.encoding = name
 }

@@ -7,13 +7,12 @@ import (
 
 	"daka/services/sheet/internal/foreign"
 	"daka/services/sheet/internal/grid"
-	"daka/services/sheet/internal/plaintext"
 )
 
 type workbook struct {
 	records
 	isUnicode     bool // since Excel 97
-	encoding      plaintext.Encoding
+	encoding      string
 	encodingNamed bool // by the user, who then knows better than the file
 	// neverCalculated says that a program wrote the formulas, and left it to a spreadsheet to work them out.
 	neverCalculated bool
@@ -38,8 +37,8 @@ func Read(book *grid.Book, data []byte, encoding string) {
 	if book.Fail(err); err != nil {
 		return
 	}
-	w := workbook{records: records{book: book, rest: stream}, encodingNamed: encoding != ""}
-	if w.useEncoding(encoding); !w.begin() {
+	w := workbook{records: records{book: book, rest: stream}, encoding: encoding, encodingNamed: encoding != ""}
+	if !w.begin() {
 		return
 	}
 	w.isUnicode = w.uint16() == unicodeVersion

@@ -84,7 +84,7 @@ func firstOversizeRow(text []byte, separator rune) (start int, refusal *problem.
 			start, separators = i+1, 0
 		case c == mark[0] && bytes.HasPrefix(text[i:], mark):
 			if separators++; separators == grid.MaxColumns {
-				return start, problem.New(problem.TooLarge, "too_many_columns", "Max", grid.MaxColumns)
+				return start, grid.TooManyColumns()
 			}
 		}
 	}

@@ -30,6 +30,7 @@ const UnnamedSheet = "Sheet1"
 // Book takes a file's sheets one after another. After an error it takes nothing more.
 type Book struct {
 	From1904 bool // as some workbooks from a Mac count days
+	Decoding Decoding
 
 	ctx  context.Context
 	err  error

@@ -12,7 +12,7 @@ import (
 // Uncalculated stands in a cell whose formula has no saved value.
 const Uncalculated = "#FORMULA!"
 
-// Cell says where a value goes, and how it is shown. Values beyond MaxColumns are left out.
+// Cell says where a value goes, and how it is shown.
 type Cell struct {
 	Row    int // from 1
 	Column int // from 0
@@ -24,10 +24,13 @@ func (b *Book) Put(at Cell, text string) {
 	switch {
 	case at.Row < 1 || at.Row > math.MaxInt32 || at.Column < 0:
 		b.Fail(Damaged(errors.New("a cell lies outside its sheet")))
-	case !b.countValue(at.Format) || !b.countShown(len(text)) || at.Column >= MaxColumns:
+	case !b.countValue(at.Format) || !b.countShown(len(text)):
 	case len(text) > maxCharacters && utf8.RuneCountInString(text) > maxCharacters:
 		b.FailLongCell(at.Row)
-	case strings.TrimSpace(text) != "":
+	case strings.TrimSpace(text) == "":
+	case at.Column >= MaxColumns:
+		b.Fail(TooManyColumns().At(b.sheet().Name, at.Row))
+	default:
 		b.place(at, text)
 	}
 }

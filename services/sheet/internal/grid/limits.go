@@ -10,7 +10,7 @@ import (
 // The limits of a file, whatever its format.
 const (
 	MaxRows    = 1_000_000
-	MaxColumns = 256
+	MaxColumns = 1024
 
 	spareRows = 100 // titles, headers and footers don't count against MaxRows
 	maxSheets = 10_000
@@ -45,6 +45,11 @@ func Damaged(cause error) error {
 
 // TooManyRows is the error for a file of more than MaxRows.
 func TooManyRows() error { return problem.New(problem.TooLarge, "too_many_rows", "Max", MaxRows) }
+
+// TooManyColumns is the problem of a row with a value beyond MaxColumns.
+func TooManyColumns() *problem.Problem {
+	return problem.New(problem.TooLarge, "too_many_columns", "Max", MaxColumns)
+}
 
 // LongCell is the problem of a text that no cell can hold.
 func LongCell() *problem.Problem {

@@ -1,7 +1,6 @@
 package grid
 
 import (
-	"errors"
 	"hash/maphash"
 	"strings"
 	"unicode/utf8"
@@ -28,13 +27,10 @@ func (b *Book) Keep(text []byte) string {
 	if *slot == string(text) {
 		return *slot
 	}
-	if !utf8.Valid(text) {
-		b.Fail(Damaged(errors.New("a text isn't UTF-8")))
-	}
 	if !b.Reserve(len(text) + allocationUnit) {
 		return ""
 	}
-	*slot = strings.ReplaceAll(string(text), "\x00", "")
+	*slot = strings.ToValidUTF8(strings.ReplaceAll(string(text), "\x00", ""), "\uFFFD")
 	return *slot
 }
 

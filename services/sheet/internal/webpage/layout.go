@@ -20,8 +20,8 @@ type table struct {
 	column        int // the open cell's
 	nextColumn    int
 	inCell        bool
-	cellFilledTo  int                   // the last row that the open cell's content takes
-	spans         [grid.MaxColumns]span // of the latest cell in each column
+	cellFilledTo  int    // the last row that the open cell's content takes
+	spans         []span // of the latest cell in each column, from left
 }
 
 // span is the rows that a cell asks for. It gets those that its group of rows has.
@@ -43,7 +43,7 @@ func (l *layout) openTable() bool {
 	}
 	first := l.table().nextPlace()
 	l.depth++
-	*l.table() = table{left: first.Column, right: first.Column, bottom: first.Row - 1}
+	*l.table() = table{left: first.Column, right: first.Column, bottom: first.Row - 1, spans: l.table().spans[:0]}
 	return true
 }
 
@@ -70,7 +70,7 @@ func (l *layout) closeRow() { l.table().row, l.table().inCell = 0, false }
 // closeGroup ends a caption, a head, a body or a foot, beyond which no cell reaches.
 func (l *layout) closeGroup() {
 	l.closeRow()
-	for column := l.table().left; column < l.table().right; column++ {
+	for column := l.table().left; column < l.table().left+len(l.table().spans); column++ {
 		l.replaceSpan(column, span{})
 	}
 }
@@ -85,10 +85,20 @@ func (l *layout) closeAll() {
 
 func (l *layout) replaceSpan(column int, next span) {
 	t := l.table()
-	if ended := t.spans[column]; ended.last > ended.first {
+	if ended := t.spanAt(column); ended.last > ended.first {
 		l.book.Merge(grid.Cell{Row: int(ended.first), Column: column}, min(int(ended.last), t.bottom))
 	}
-	t.spans[column] = next
+	for len(t.spans) <= column-t.left {
+		t.spans = append(t.spans, span{})
+	}
+	t.spans[column-t.left] = next
+}
+
+func (t *table) spanAt(column int) span {
+	if column-t.left >= len(t.spans) {
+		return span{}
+	}
+	return t.spans[column-t.left]
 }
 
 func (l *layout) openCell(columns, rows int) {
@@ -96,7 +106,7 @@ func (l *layout) openCell(columns, rows int) {
 	if t.row == 0 {
 		l.openRow()
 	}
-	for t.nextColumn < grid.MaxColumns && int(t.spans[t.nextColumn].last) >= t.row {
+	for int(t.spanAt(t.nextColumn).last) >= t.row {
 		t.nextColumn++
 	}
 	t.column, t.nextColumn = t.nextColumn, min(t.nextColumn+columns, grid.MaxColumns)
