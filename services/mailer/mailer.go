@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"github.com/wneessen/go-mail"
-	"github.com/wneessen/go-mail/smtp"
 
+	"daka/services/access"
 	"daka/services/accounts"
 	"daka/services/campaigns"
-	"daka/services/input"
 	"daka/services/store"
 )
 
@@ -44,101 +43,135 @@ type Service struct {
 	server *Server
 	origin string
 	word   func(Letter) (subject, body string)
+	// failingSince is when the queue first paused after the last delivery, or zero. Only Send uses it, one call at a time.
+	failingSince time.Time
 }
 
 // Use has this process send through a server, with links to the site at origin. Call it before the jobs start.
+// While origin is empty, mail is queued but not sent.
 func (s *Service) Use(server *Server, origin string, word func(Letter) (subject, body string)) {
 	s.server, s.origin, s.word, s.Accounts.Mails = server, origin, word, true
 }
 
-// Send sends all that is due over one connection. While the server is away, everything waits, longer each time.
+// LacksAddress reports whether mail is held because its links would lead nowhere.
+// The address never comes from a request, whose sender could then point a reset link at their own site.
+func (s *Service) LacksAddress() bool { return s.server != nil && s.origin == "" }
+
+// Backlog returns what is waiting to go out.
+func (s *Service) Backlog(ctx context.Context, actor access.Actor) (store.MailBacklog, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return store.MailBacklog{}, err
+	}
+	return s.DB.MailBacklog(ctx, s.Now())
+}
+
+// Send sends all that is due, until a failure that isn't about one recipient pauses the queue.
 func (s *Service) Send(ctx context.Context) error {
-	if s.server == nil {
+	if s.server == nil || s.LacksAddress() {
 		return nil
 	}
-	var connection *smtp.Client
 	for {
-		next, err := s.DB.NextMail(ctx, s.Now())
+		_, err := s.DB.NextMail(ctx, s.Now())
 		if errors.Is(err, store.ErrNotFound) {
 			return nil
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("looking for mail: %w", err)
 		}
-		if connection == nil {
-			if connection, err = s.server.client.DialToSMTPClientWithContext(ctx); err != nil {
-				return s.postponeAll(ctx, next, err)
-			}
-			defer connection.Close()
-			defer s.server.client.CloseWithSMTPClient(connection) //nolint:errcheck // what was sent is recorded
-		}
-		if err := s.sendOne(ctx, connection, next); err != nil {
+		if err := s.sendOverOneConnection(ctx); err != nil {
 			return err
 		}
 	}
 }
 
-func (s *Service) retryAt(failures int) int64 {
+// sendOverOneConnection ends at the first refusal, since the RSET that follows one may leave stray bytes behind.
+func (s *Service) sendOverOneConnection(ctx context.Context) error {
+	server, err := s.server.connect(ctx, s.origin)
+	if err != nil {
+		return s.pause(ctx, err)
+	}
+	defer server.close()
+	for {
+		queued, err := s.leaseNext(ctx)
+		if errors.Is(err, store.ErrNotFound) {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("leasing a mail: %w", err)
+		}
+		result, failure := s.attempt(ctx, server, queued)
+		if err := s.record(ctx, queued, result, failure); err != nil {
+			return fmt.Errorf("recording a mail's outcome: %w", err)
+		}
+		if result == serverFault {
+			return s.pause(ctx, failure)
+		}
+		if result != delivered {
+			return nil
+		}
+		s.failingSince = time.Time{}
+	}
+}
+
+// leaseNext returns a due mail that no other server is sending, or store.ErrNotFound.
+func (s *Service) leaseNext(ctx context.Context) (store.Mail, error) {
+	for {
+		next, err := s.DB.NextMail(ctx, s.Now())
+		if err != nil {
+			return next, err
+		}
+		var leased bool
+		err = s.DB.Write(ctx, func(tx *store.Tx) (err error) {
+			leased, err = tx.LeaseMail(ctx, next.ID, s.Now().UnixMilli(), s.Now().Add(lease).UnixMilli())
+			return err
+		})
+		if err != nil || leased {
+			return next, err
+		}
+	}
+}
+
+func (s *Service) attempt(ctx context.Context, server *connection, queued store.Mail) (outcome, error) {
+	message, err := s.compose(ctx, queued)
+	if err != nil {
+		return badRecipient, err // only the address can be malformed
+	}
+	err = server.client.SendWithSMTPClient(server.session, message)
+	return classify(err), err
+}
+
+func (s *Service) record(ctx context.Context, queued store.Mail, result outcome, failure error) error {
 	const mostDoublings = 10
-	return s.Now().Add(min(firstRetry<<min(failures, mostDoublings), lastRetry)).UnixMilli()
-}
-
-func (s *Service) postponeAll(ctx context.Context, first store.Mail, failure error) error {
-	return errors.Join(fmt.Errorf("the mail server: %w", failure), s.DB.Write(ctx, func(tx *store.Tx) error {
-		return tx.PostponeMails(ctx, faultOf(failure), s.Now().UnixMilli(), s.retryAt(first.Failures))
-	}))
-}
-
-// sendOne returns an error only if the connection is of no further use.
-func (s *Service) sendOne(ctx context.Context, connection *smtp.Client, queued store.Mail) error {
-	var leased bool
-	err := s.DB.Write(ctx, func(tx *store.Tx) (err error) {
-		leased, err = tx.LeaseMail(ctx, queued.ID, s.Now().UnixMilli(), s.Now().Add(lease).UnixMilli())
-		return err
-	})
-	if err != nil || !leased {
-		return err
+	dueAt := s.Now() // after a server's fault, pause sets the time
+	if result == busyRecipient {
+		dueAt = dueAt.Add(min(firstRetry<<min(queued.Failures, mostDoublings), lastRetry))
 	}
-	message, failure := s.compose(ctx, queued)
-	code := 550 // an address that the library refuses is as good as one that the server does
-	if failure == nil {
-		failure = s.server.client.SendWithSMTPClient(connection, message)
-		code = refusalCode(failure)
-	}
-	dueAt := s.retryAt(queued.Failures)
-	switch {
-	case message.IsDelivered():
+	if result == delivered {
 		queued.State, queued.Fault = store.DeliveryDelivered, ""
-	case code >= 500:
-		queued.State = store.DeliveryFailed
-		fallthrough
-	default:
+	} else {
 		queued.Failures, queued.Fault = queued.Failures+1, faultOf(failure)
+	}
+	if result == badRecipient {
+		queued.State = store.DeliveryFailed
 	}
 	// A mail that went out must be recorded, even while the process is stopping.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), replyTimeout)
 	defer cancel()
-	err = s.DB.Write(ctx, func(tx *store.Tx) error { return tx.SettleMail(ctx, queued, dueAt) })
-	if err == nil && failure != nil && code == 0 {
-		return s.postponeAll(ctx, queued, failure)
-	}
-	return err
+	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.SettleMail(ctx, queued, dueAt.UnixMilli()) })
 }
 
-// refusalCode returns the status with which the server refused this one mail, or 0 for a fault that others would share.
-func refusalCode(failure error) int {
-	refusal, ok := errors.AsType[*mail.SendError](failure)
-	if ok && (refusal.Reason == mail.ErrSMTPRcptTo || refusal.Reason == mail.ErrSMTPDataClose) {
-		return refusal.ErrorCode()
+// pause postpones the queue for as long as it has been failing, so that the wait doubles only while nothing gets through.
+func (s *Service) pause(ctx context.Context, failure error) error {
+	now := s.Now()
+	if s.failingSince.IsZero() {
+		s.failingSince = now
 	}
-	return 0
-}
-
-func faultOf(failure error) string {
-	const longest = 200
-	reason, _, _ := strings.Cut(failure.Error(), ", affected ") // the library goes on to repeat the mail's address and id
-	text := []rune(input.Tidy(strings.ToValidUTF8(reason, "")))
-	return string(text[:min(len(text), longest)])
+	until := now.Add(min(firstRetry+now.Sub(s.failingSince), lastRetry))
+	err := s.DB.Write(ctx, func(tx *store.Tx) error { return tx.PostponeMails(ctx, faultOf(failure), until.UnixMilli()) })
+	if err != nil {
+		return fmt.Errorf("pausing the mail queue: %w", err)
+	}
+	return fmt.Errorf("the mail server: %s", faultOf(failure))
 }
 
 func (s *Service) compose(ctx context.Context, queued store.Mail) (*mail.Msg, error) {

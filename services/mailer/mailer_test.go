@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	gomail "github.com/wneessen/go-mail"
 	"golang.org/x/sync/errgroup"
 
 	"daka/services/access"
@@ -26,19 +27,24 @@ type office struct {
 	box      *mailbox.Server
 }
 
-func newOffice(t *testing.T, app *apptest.App) office {
-	o := office{app, app.Campaign(campaigns.Form{"start": "2027-03-01", "end": "2027-03-31"}), mailbox.Start(t)}
+func newOffice(t *testing.T, app *apptest.App) office { return officeWith(app, mailbox.Start(t)) }
+
+func officeWith(app *apptest.App, box *mailbox.Server) office {
+	o := office{app, app.Campaign(campaigns.Form{"start": "2027-03-01", "end": "2027-03-31"}), box}
 	o.connect(app, o.box.URL())
 	app.Launch(o.campaign, "一小,东区,周老师,zhou@example.com\n二小,东区,吴老师,wu@example.com\n三小,西区,郑老师,zheng@example.com\n")
 	return o
 }
 
-func (o office) connect(app *apptest.App, address string) {
+func (o office) connect(app *apptest.App, address string, options ...gomail.Option) {
 	server, err := mailer.NewServer(address, "晚报教育部 <daka@example.com>")
 	o.Must(err)
-	app.Mailer.Use(server, "https://daka.example.com", func(letter mailer.Letter) (subject, body string) {
-		return letter.Campaign, letter.Role + " at " + letter.Place + "\n" + letter.Address
-	})
+	server.AddOptions(options...)
+	app.Mailer.Use(server, "https://daka.example.com", word)
+}
+
+func word(letter mailer.Letter) (subject, body string) {
+	return letter.Campaign, letter.Role + " at " + letter.Place + "\n" + letter.Address
 }
 
 func (o office) expect(want ...string) []mailbox.Mail {
@@ -110,6 +116,24 @@ func TestMailWaitsForAServerThatIsDown(t *testing.T) {
 	})
 }
 
+func TestMailWaitsUntilTheSitesAddressIsKnown(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		o := newOffice(t, app)
+		server, err := mailer.NewServer(o.box.URL(), "daka@example.com")
+		o.Must(err)
+		o.Mailer.Use(server, "", word)
+		o.Must(o.Mailer.Send(o.Ctx))
+		o.expect()
+		if backlog, err := o.Mailer.Backlog(o.Ctx, access.Operator()); err != nil || backlog.Waiting != 3 || !o.Mailer.LacksAddress() {
+			t.Errorf("got %+v, %v", backlog, err)
+		}
+		o.connect(app, o.box.URL())
+		o.Must(o.Mailer.Send(o.Ctx))
+		o.expect("wu", "zheng", "zhou")
+	})
+}
+
 func TestAWrongPasswordLosesNoMail(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, apptest.Open(t, apptest.Stores{}))
@@ -152,8 +176,8 @@ func TestAMailThatIsCutOffComesAgainAsTheSameMail(t *testing.T) {
 	o.box.Resume()
 	o.Clock.Advance(time.Minute)
 	o.Must(o.Mailer.Send(o.Ctx))
-	if mails := o.expect("wu", "zheng", "zhou", "zhou"); mails[0] != mails[1] {
-		t.Errorf("the repeat differs: %+v", mails[:2])
+	if mails := o.expect("wu", "zheng", "zhou", "zhou"); mails[0] != mails[3] {
+		t.Errorf("the repeat differs: %+v", mails)
 	}
 }
 

@@ -17,7 +17,7 @@ type Mail struct {
 	Role, Place string // that the account was given; empty for a reset
 	CreatedAt   int64
 	State       DeliveryState
-	Failures    int
+	Failures    int // of attempts at this mail, and not of the queue
 	Fault       string
 	Seed        string // of its link, if it has one
 	ExpiresAt   int64  // of its link
@@ -40,11 +40,27 @@ func (tx *Tx) QueueMail(ctx context.Context, m Mail, linkHash []byte) error {
 			m.Email, linkHash, m.CampaignID, m.Role, m.Place, m.CreatedAt))
 }
 
-// NextMail returns the mail that has been due longest, or ErrNotFound. Somebody is waiting for a reset, so those go first.
+// mailIsWaiting selects the mails that have yet to go out. $1 is the time, and $2 is noticeLife.
+const mailIsWaiting = ` WHERE state = 'pending' AND coalesce(expires_at, created_at + $2) > $1`
+
+// NextMail returns a mail that is due, or ErrNotFound. Somebody is waiting for a reset, so those go first, for three attempts.
+// Mail that was refused goes behind the rest, so that one which the server never takes holds no other back.
 func (q Queries) NextMail(ctx context.Context, now time.Time) (Mail, error) {
-	return one(ctx, q, mailFields, selectMails+`
-		WHERE state = 'pending' AND due_at <= $1 AND coalesce(expires_at, created_at + $2) > $1
-		ORDER BY role <> '', due_at, m.id LIMIT 1`, now.UnixMilli(), noticeLife.Milliseconds())
+	return one(ctx, q, mailFields, selectMails+mailIsWaiting+` AND due_at <= $1
+		ORDER BY role <> '' OR failures >= 3, failures, m.id LIMIT 1`, now.UnixMilli(), noticeLife.Milliseconds())
+}
+
+// MailBacklog is the mail that has yet to go out.
+type MailBacklog struct {
+	Waiting int
+	Fault   string // of one of them, if sending has failed
+}
+
+// MailBacklog counts the waiting mail of all campaigns.
+func (q Queries) MailBacklog(ctx context.Context, now time.Time) (MailBacklog, error) {
+	return one(ctx, q, func(b *MailBacklog) []any { return []any{&b.Waiting, &b.Fault} },
+		`SELECT count(*), coalesce(max(fault), '') FROM mails m LEFT JOIN links ON links.token_hash = m.link_hash`+mailIsWaiting,
+		now.UnixMilli(), noticeLife.Milliseconds())
 }
 
 // LeaseMail hides a mail from other senders until a given time. It reports false if another was quicker, or the mail is gone.
@@ -58,10 +74,9 @@ func (tx *Tx) SettleMail(ctx context.Context, m Mail, dueAt int64) error {
 		m.ID, m.State, m.Failures, m.Fault, dueAt)
 }
 
-// PostponeMails counts a failure for every mail that is due.
-func (tx *Tx) PostponeMails(ctx context.Context, fault string, now, until int64) error {
-	return tx.exec(ctx, `UPDATE mails SET failures = failures + 1, fault = $1, due_at = $3 WHERE state = 'pending' AND due_at <= $2`,
-		fault, now, until)
+// PostponeMails makes every queued mail wait at least until a given time, and notes why.
+func (tx *Tx) PostponeMails(ctx context.Context, fault string, until int64) error {
+	return tx.exec(ctx, `UPDATE mails SET fault = $1, due_at = $2 WHERE state = 'pending' AND due_at < $2`, fault, until)
 }
 
 // Mails lists the mails about a campaign, the oldest first.

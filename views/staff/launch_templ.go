@@ -819,7 +819,7 @@ func launchRow(p Page, school launch.School, mails bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if coordinator.Mail.State == store.DeliveryFailed && !coordinator.Accepted {
+			if coordinator.Mail.Failures > 0 && coordinator.Mail.Fault != "" && !coordinator.Accepted {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 50, "<small class=\"max-w-xs whitespace-normal\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

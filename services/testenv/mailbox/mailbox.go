@@ -2,13 +2,10 @@
 package mailbox
 
 import (
-	"errors"
+	"crypto/tls"
 	"io"
 	"log"
-	"mime"
-	"mime/quotedprintable"
 	"net"
-	"net/mail"
 	"regexp"
 	"slices"
 	"sync"
@@ -23,6 +20,8 @@ import (
 // Mail is one message, decoded.
 type Mail struct {
 	To, ID, Subject, Body string
+	Greeting              string // the name in EHLO
+	Encrypted             bool
 }
 
 var staffAddress = regexp.MustCompile(`http\S+/admin/\S+`)
@@ -30,25 +29,60 @@ var staffAddress = regexp.MustCompile(`http\S+/admin/\S+`)
 // Link returns the address that the mail leads to.
 func (m Mail) Link() string { return staffAddress.FindString(m.Body) }
 
+// Habits are the ways in which providers differ. The zero value is a lenient relay.
+type Habits struct {
+	TLS           *tls.Config // offers STARTTLS, and takes a password only after it
+	Offers        []string    // the mechanisms of AUTH; PLAIN if empty
+	Accepts       string      // the only one of them that works; PLAIN if empty
+	PerConnection int         // answers 421 after so many mails
+	StrayBytes    bool        // follow the reply to RSET
+}
+
+// Step is a command at which a mail can be refused.
+type Step string
+
+// The steps of one mail.
+const (
+	AtSender    Step = "MAIL"
+	AtRecipient Step = "RCPT"
+	AtEnd       Step = "DATA"
+)
+
 // Server takes mail from the user "daka" with the password "p@ss".
 type Server struct {
 	t       testing.TB
+	habits  Habits
 	address string
 	running *smtp.Server
 
 	mutex    sync.Mutex
 	mails    []Mail
-	refusals map[string]int
+	refusals map[refusalKey]*smtp.SMTPError
+	refused  int
 	onMail   func()
 }
 
+type refusalKey struct {
+	step      Step
+	recipient string
+}
+
 // Start starts a server that stops with the test.
-func Start(t testing.TB) *Server {
-	s := &Server{t: t, address: "127.0.0.1:0", refusals: map[string]int{}}
+func Start(t testing.TB) *Server { return StartWith(t, Habits{}) }
+
+// StartWith is Start for a server with a provider's habits.
+func StartWith(t testing.TB, habits Habits) *Server {
+	if habits.Accepts == "" {
+		habits.Offers, habits.Accepts = []string{sasl.Plain}, sasl.Plain
+	}
+	s := &Server{t: t, habits: habits, address: "127.0.0.1:0", refusals: map[refusalKey]*smtp.SMTPError{}}
 	s.Resume()
 	t.Cleanup(s.Stop)
 	return s
 }
+
+// Address returns the host and port.
+func (s *Server) Address() string { return s.address }
 
 // URL returns the value of --smtp.
 func (s *Server) URL() string { return "smtp://daka:p%40ss@" + s.address }
@@ -60,8 +94,11 @@ func (s *Server) Stop() { _ = s.running.Close() } // it may be closed already
 func (s *Server) Resume() {
 	listener, err := new(net.ListenConfig).Listen(s.t.Context(), "tcp", s.address)
 	testenv.Must(s.t, err)
-	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{server: s}, nil }))
-	server.AllowInsecureAuth, server.ErrorLog = true, log.New(io.Discard, "", 0)
+	server := smtp.NewServer(smtp.BackendFunc(func(c *smtp.Conn) (smtp.Session, error) { return &session{server: s, conn: c}, nil }))
+	server.TLSConfig, server.AllowInsecureAuth, server.ErrorLog = s.habits.TLS, s.habits.TLS == nil, log.New(io.Discard, "", 0)
+	if s.habits.StrayBytes {
+		listener = strayListener{listener}
+	}
 	s.address, s.running = listener.Addr().String(), server
 	go server.Serve(listener) //nolint:errcheck // it ends when Stop closes it
 	greeted, err := smtp.Dial(s.address)
@@ -71,9 +108,38 @@ func (s *Server) Resume() {
 
 // Refuse answers a recipient with a status or, with 0, accepts them again.
 func (s *Server) Refuse(recipient string, status int) {
+	s.Answer(AtRecipient, recipient, status, "no such mailbox")
+}
+
+// Answer refuses the mail to a recipient, or with "" all mail, at one step. The status 0 ends that.
+func (s *Server) Answer(step Step, recipient string, status int, text string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.refusals[recipient] = status
+	key := refusalKey{step: step, recipient: recipient}
+	if status == 0 {
+		delete(s.refusals, key)
+		return
+	}
+	s.refusals[key] = &smtp.SMTPError{Code: status, EnhancedCode: smtp.NoEnhancedCode, Message: text}
+}
+
+// Refused counts the attempts that Answer has refused.
+func (s *Server) Refused() int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.refused
+}
+
+func (s *Server) refusal(step Step, recipient string) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, whom := range []string{"", recipient} {
+		if refusal := s.refusals[refusalKey{step: step, recipient: whom}]; refusal != nil {
+			s.refused++
+			return refusal
+		}
+	}
+	return nil
 }
 
 // OnMail has work done after each mail is kept, and before its sender is told.
@@ -88,55 +154,4 @@ func (s *Server) Mails() []Mail {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return slices.Clone(s.mails)
-}
-
-type session struct {
-	server    *Server
-	signedIn  bool
-	recipient string
-}
-
-func (*session) Reset()                   {}
-func (*session) Logout() error            { return nil }
-func (*session) AuthMechanisms() []string { return []string{sasl.Plain} }
-
-func (s *session) Auth(string) (sasl.Server, error) {
-	return sasl.NewPlainServer(func(_, user, password string) error {
-		if s.signedIn = user == "daka" && password == "p@ss"; !s.signedIn {
-			return smtp.ErrAuthFailed
-		}
-		return nil
-	}), nil
-}
-
-func (s *session) Mail(string, *smtp.MailOptions) error {
-	if !s.signedIn {
-		return smtp.ErrAuthRequired
-	}
-	return nil
-}
-
-func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
-	s.server.mutex.Lock()
-	defer s.server.mutex.Unlock()
-	if s.recipient = to; s.server.refusals[to] != 0 {
-		return &smtp.SMTPError{Code: s.server.refusals[to], Message: "no such mailbox"}
-	}
-	return nil
-}
-
-func (s *session) Data(content io.Reader) error {
-	message, err := mail.ReadMessage(content)
-	if err != nil {
-		return err
-	}
-	subject, subjectErr := new(mime.WordDecoder).DecodeHeader(message.Header.Get("Subject"))
-	body, err := io.ReadAll(quotedprintable.NewReader(message.Body))
-	s.server.mutex.Lock()
-	defer s.server.mutex.Unlock()
-	s.server.mails = append(s.server.mails, Mail{s.recipient, message.Header.Get("Message-ID"), subject, string(body)})
-	if s.server.onMail != nil {
-		s.server.onMail()
-	}
-	return errors.Join(subjectErr, err)
 }
