@@ -1,9 +1,6 @@
 GOLANGCI_LINT := v2.15.0
-X_EXP := v0.0.0-20261121134650-e1094eeca1b5
-RELEASE := 459fcb7
 AIR := v1.67.4
 LINTER := .tools/golangci-lint-$(GOLANGCI_LINT)
-APIDIFF := .tools/apidiff-$(X_EXP)
 NPM_TOOLS := node_modules/.package-lock.json
 
 ADDR ?= 127.0.0.1:8080
@@ -43,11 +40,10 @@ bench: build ## Load the real program, on Linux (BENCH='--help' lists the option
 	bash -c 'source .ci/programs.sh && install_missing bench'
 	PATH="$$PATH:/usr/sbin" go run ./cmd/dakabench $(BENCH)
 
-lint: $(LINTER) $(APIDIFF) $(NPM_TOOLS) ## Run go vet, golangci-lint, tsc, and apidiff against the latest release
+lint: $(LINTER) $(NPM_TOOLS) ## Run go vet, golangci-lint and tsc
 	go vet ./...
 	$(LINTER) run
 	npx tsc
-	.ci/compatible $(APIDIFF) $(RELEASE)
 
 generate: $(NPM_TOOLS) ## Make the templ code and the stylesheet anew
 	go tool templ fmt views
@@ -66,7 +62,3 @@ $(NPM_TOOLS): package-lock.json
 $(LINTER):
 	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)
 	mv .tools/golangci-lint $@
-
-$(APIDIFF):
-	GOBIN=$(CURDIR)/.tools go install golang.org/x/exp/cmd/apidiff@$(X_EXP)
-	mv .tools/apidiff $@

@@ -13,6 +13,7 @@ const (
 	maxDays         = 366
 	maxCredits      = 10_000
 	maxMinEnrolment = 10_000
+	maxMinNamed     = 100
 	maxReadingCap   = 600
 	maxGoalEach     = 100_000
 	maxGoalCity     = 2_000_000_000
@@ -98,6 +99,7 @@ var sections = []section{
 		first(number("student_rows", always, "200", 1, MaxBoardRows, func(c *store.Campaign) *int { return &c.StudentRows })),
 		first(number("school_rows", always, "100", 1, MaxBoardRows, func(c *store.Campaign) *int { return &c.SchoolRows })),
 		first(number("min_enrolment", rule, "20", 1, maxMinEnrolment, func(c *store.Campaign) *int { return &c.MinEnrolment })),
+		number("min_named_school", always, "5", 1, maxMinNamed, func(c *store.Campaign) *int { return &c.MinNamedSchool }),
 		typed(Field{Name: "divisions", Input: "textarea", Optional: true}, rule, "", showDivisions, (*reading).divisions),
 		choice("class_boards", always, func(c *store.Campaign) *store.ClassBoards { return &c.ClassBoards },
 			store.ClassBoardsPublic, store.ClassBoardsInSchool, store.ClassBoardsOff),

@@ -149,15 +149,15 @@ func (s *Service) stage(ctx context.Context, w working) (id int64, err error) {
 
 // Reopen makes final results provisional again. The reason goes into the audit log.
 func (s *Service) Reopen(ctx context.Context, actor access.Actor, campaignID int64, reason string) error {
-	return s.act(ctx, actor, campaignID, "results_reopen", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+	var check input.Checker
+	reason = check.Required("reason", reason, maxReason)
+	return s.actWithReason(ctx, actor, campaignID, "results_reopen", reason, func(tx *store.Tx, campaign *store.Campaign) (string, error) {
 		switch {
 		case campaign.Purged():
 			return "", problem.New(problem.Conflict, "results_purged")
 		case !campaign.Final():
 			return "", errNotFinal()
 		}
-		var check input.Checker
-		reason = check.Required("reason", reason, maxReason)
 		if err := check.Problems.Err(); err != nil {
 			return "", err
 		}
@@ -166,7 +166,7 @@ func (s *Service) Reopen(ctx context.Context, actor access.Actor, campaignID int
 		if err := goLive(ctx, tx, campaign); err != nil {
 			return "", err
 		}
-		return reason, webhooks.Emit(ctx, tx, campaignID, s.Now(), webhooks.ResultsReopened, event)
+		return "", webhooks.Emit(ctx, tx, campaignID, s.Now(), webhooks.ResultsReopened, event)
 	})
 }
 

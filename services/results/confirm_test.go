@@ -192,7 +192,7 @@ func TestACertificateOutlastsAReopening(t *testing.T) {
 	equal(t, e.campaign().Publishing, store.Live)
 	log, err := e.DB.AuditLog(e.Ctx, store.AuditFilter{Action: "results_reopen"}, 1)
 	e.Must(err)
-	equal(t, log.Items[0].Detail, "漏记一次打卡")
+	equal(t, log.Items[0].Reason, "漏记一次打卡")
 	_, err = e.Results.Verify(e.Ctx, e.campaign(), certificate.Token)
 	apptest.Refused(t, err, "certificate_reopened")
 

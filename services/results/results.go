@@ -36,6 +36,11 @@ type step func(tx *store.Tx, campaign *store.Campaign) (detail string, err error
 
 // act takes one of an administrator's steps, which every public page then shows.
 func (s *Service) act(ctx context.Context, actor access.Actor, campaignID int64, action string, take step) error {
+	return s.actWithReason(ctx, actor, campaignID, action, "", take)
+}
+
+// actWithReason is act with the reason that the administrator typed, if the step needs one.
+func (s *Service) actWithReason(ctx context.Context, actor access.Actor, campaignID int64, action, reason string, take step) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
@@ -54,7 +59,11 @@ func (s *Service) act(ctx context.Context, actor access.Actor, campaignID int64,
 		if err := tx.Edited(ctx, campaignID, store.ContentEdit()); err != nil {
 			return err
 		}
-		return tx.Audit(ctx, actor.Did(s.Now(), action, campaignID, detail))
+		entry := actor.Did(s.Now(), action, campaignID, detail)
+		if reason != "" {
+			return tx.AuditWithReason(ctx, entry, reason)
+		}
+		return tx.Audit(ctx, entry)
 	})
 }
 

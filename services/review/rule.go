@@ -272,7 +272,6 @@ func (s *Service) apply(ctx context.Context, tx *store.Tx, actor access.Actor, c
 	if c.Kind == store.Barring {
 		detail = c.School
 	}
-	// The reason for touching a child goes with that child, and the log itself is never rewritten.
 	for _, student := range c.students {
 		if c.Kind == store.Disqualification {
 			err = errors.Join(err, tx.SetDisqualified(ctx, student.ID, c.Stands()),
@@ -281,7 +280,7 @@ func (s *Service) apply(ctx context.Context, tx *store.Tx, actor access.Actor, c
 		err = errors.Join(err, tx.AuditWithReason(ctx, actor.DidTo(now, c.action, student, detail), c.deed.Reason))
 	}
 	if len(c.students) == 0 {
-		err = tx.Audit(ctx, actor.Did(now, c.action, c.CampaignID, detail+": "+c.deed.Reason))
+		err = tx.AuditWithReason(ctx, actor.Did(now, c.action, c.CampaignID, detail), c.deed.Reason)
 	}
 	if err == nil && c.Kind != store.Dismissal {
 		_, err = campaigns.Amend(ctx, tx, c.CampaignID)

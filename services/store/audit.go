@@ -34,17 +34,6 @@ func (db *DB) Audit(ctx context.Context, e AuditEntry) error {
 	return db.Write(ctx, func(tx *Tx) error { return tx.Audit(ctx, e) })
 }
 
-// AuditWithReason appends an action on one student, with the reason that staff typed.
-// The reason is deleted with the student.
-func (tx *Tx) AuditWithReason(ctx context.Context, e AuditEntry, reason string) error {
-	id, err := tx.insertID(ctx, insertAudit+` RETURNING id`, e.values()...)
-	if err != nil {
-		return err
-	}
-	return tx.exec(ctx, `INSERT INTO audit_reasons (audit_id, student_id, reason) VALUES ($1, $2, $3)`,
-		id, e.StudentID, reason)
-}
-
 // AuditLine is an entry of the log, with what is known of its student for as long as they exist.
 type AuditLine struct {
 	AuditEntry
@@ -79,13 +68,14 @@ func (q Queries) AuditLog(ctx context.Context, filter AuditFilter, page int) (Pa
 	}
 	query := `
 		SELECT a.id, a.at, a.actor, a.action, a.campaign_id, coalesce(merged.student_id, a.student_id), a.detail,
-		       coalesce(s.name, ''), coalesce(r.reason, '')
+		       coalesce(s.name, ''), coalesce(r.reason, cr.reason, '')
 		FROM audit_log a
 		LEFT JOIN merged_students merged ON merged.former_id = a.student_id
 		LEFT JOIN students s ON s.id = coalesce(merged.student_id, a.student_id)
 		LEFT JOIN schools ON schools.id = s.school_id
 		LEFT JOIN classes ON classes.id = s.class_id
-		LEFT JOIN audit_reasons r ON r.audit_id = a.id` + where.text() + ` ORDER BY a.id DESC` + where.page(page)
+		LEFT JOIN audit_reasons r ON r.audit_id = a.id
+		LEFT JOIN campaign_reasons cr ON cr.audit_id = a.id` + where.text() + ` ORDER BY a.id DESC` + where.page(page)
 	lines, err := all(ctx, q.unprepared(), func(l *AuditLine) []any {
 		return []any{&l.ID, &l.At, &l.Actor, &l.Action, &l.CampaignID, &l.StudentID, &l.Detail, &l.StudentName, &l.Reason}
 	}, query, where.args...)

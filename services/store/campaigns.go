@@ -27,6 +27,7 @@ type Campaign struct {
 	Publishing     Publishing
 	FrozenAt       int64
 	MinEnrolment   int    // of a school on the per-student board
+	MinNamedSchool int    // public pages name no school that has fewer students
 	FrameOrigins   string // separated by spaces; empty for any
 	Revision       int64
 	RosterRevision int64
@@ -60,7 +61,7 @@ const (
 const campaignSettings = `
 	slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
 	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
-	publishing, frozen_at, min_enrolment, frame_origins,
+	publishing, frozen_at, min_enrolment, min_named_school, frame_origins,
 	divisions, class_boards, earlier_credits, before_freeze, shown_until, tie_salt, copied_from,
 	kind, checking_in, reading_cap, goal, goal_each, goal_city, face, badges`
 
@@ -70,7 +71,7 @@ func (c *Campaign) settings() []any {
 		&c.Slug, &c.Title, zoneColumn{&c.Zone}, &c.First, &c.Last, &c.Opens, &c.Closes,
 		&c.BaseCredits, &c.BonusEvery, &c.BonusCredits, &c.MissedDay, (*daysColumn)(&c.Excused),
 		&c.StudentRows, &c.SchoolRows, &c.Accent, &c.MakeUps, &c.Joining,
-		&c.Publishing, &c.FrozenAt, &c.MinEnrolment, &c.FrameOrigins,
+		&c.Publishing, &c.FrozenAt, &c.MinEnrolment, &c.MinNamedSchool, &c.FrameOrigins,
 		jsonColumn{&c.Divisions}, &c.ClassBoards, jsonColumn{&c.EarlierCredits}, &c.BeforeFreeze, &c.ShownUntil, &c.TieSalt,
 		&c.CopiedFrom,
 		&c.Kind, &c.CheckingIn, &c.ReadingCap, &c.Goal.Measure, &c.Goal.Each, &c.Goal.City, jsonColumn{&c.Face}, jsonColumn{&c.Badges},

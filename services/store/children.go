@@ -108,10 +108,25 @@ func (tx *Tx) RevokeStudentSessions(ctx context.Context, studentID int64) error 
 // execForChild runs statements in which $1 is a student's child, if the student exists.
 func (tx *Tx) execForChild(ctx context.Context, studentID int64, statements ...string) error {
 	childID, err := one(ctx, tx.Queries, itself[int64], `SELECT coalesce(`+childOfStudent+`, 0)`, studentID)
-	for i := 0; i < len(statements) && err == nil; i++ {
-		err = tx.exec(ctx, statements[i], childID)
+	if err != nil {
+		return err
 	}
-	return err
+	return tx.execEach(ctx, []any{childID}, statements...)
+}
+
+// WithdrawName takes a child's masked name off the boards of every campaign that they are in.
+func (tx *Tx) WithdrawName(ctx context.Context, childID int64) error {
+	campaignIDs, err := all(ctx, tx.Queries, itself[int64],
+		`SELECT DISTINCT campaign_id FROM students WHERE child_id IN `+sameChild+` ORDER BY 1`, childID)
+	if err != nil {
+		return err
+	}
+	for _, id := range campaignIDs {
+		if err := tx.Edited(ctx, id, ContentEdit()); err != nil {
+			return err
+		}
+	}
+	return tx.exec(ctx, `UPDATE students SET public_name = FALSE WHERE child_id IN `+sameChild, childID)
 }
 
 // LockChild keeps those waiting who would revoke or delete a child.

@@ -59,7 +59,7 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into Student, at int64) e
 		tx.rememberDetails(ctx, into.ID, from),
 		tx.RecountMinutes(ctx, []int64{into.ID}),
 		tx.mergeChildren(ctx, from.ID, into.ID),
-		tx.DeleteStudent(ctx, from, at),
+		tx.removeRecord(ctx, from, at),
 		tx.Edited(ctx, into.CampaignID, StandingsEdit(at, into.ID)))
 }
 

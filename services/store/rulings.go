@@ -90,11 +90,6 @@ func (tx *Tx) ReverseRuling(ctx context.Context, id int64, reversal Deed) error 
 		id, reversal.At, reversal.By, reversal.Reason)
 }
 
-// ForgetReasons empties what staff typed into a campaign's rulings, in which they may have named a child.
-func (tx *Tx) ForgetReasons(ctx context.Context, campaignID int64) error {
-	return tx.exec(ctx, `UPDATE rulings SET reason = '', reversal_reason = '' WHERE campaign_id = $1`, campaignID)
-}
-
 // Barred is who is on a campaign's boards, but wins no award. Final results keep it as JSON.
 type Barred struct {
 	Schools []int64       `json:"schools,omitempty"`

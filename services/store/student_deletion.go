@@ -5,8 +5,19 @@ import (
 	"errors"
 )
 
-// DeleteStudent removes a student with their ledger, and takes them off every board and page.
+// DeleteStudent removes a student with their ledger and what staff wrote of them, and takes them off every board and page.
 func (tx *Tx) DeleteStudent(ctx context.Context, s Student, at int64) error {
+	if _, err := tx.LockCampaign(ctx, s.CampaignID); err != nil {
+		return err
+	}
+	if err := tx.forgetReasonsAbout(ctx, s); err != nil {
+		return err
+	}
+	return tx.removeRecord(ctx, s, at)
+}
+
+// removeRecord is the part of a deletion that a merger needs too.
+func (tx *Tx) removeRecord(ctx context.Context, s Student, at int64) error {
 	return errors.Join(
 		tx.Edited(ctx, s.CampaignID, deletionEdit(at, s.ID)), // first, since it locks the campaign
 		tx.deleteStudents(ctx, `id = $1`, s.ID),

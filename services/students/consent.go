@@ -3,6 +3,7 @@ package students
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"daka/services/problem"
 	"daka/services/stale"
@@ -31,9 +32,14 @@ func (s *Service) Consent(ctx context.Context, student store.Student, agreed, pu
 	if err != nil {
 		return err
 	}
-	// No refresh reaches final boards.
-	if student.PublicName != publicName && (!publicName || campaign.Final()) {
-		return s.consentAtOnce(ctx, student, now, publicName)
+	if student.PublicName && !publicName {
+		if err := stale.Check(ctx, ConsentState(student)); err != nil {
+			return err
+		}
+		return s.withdrawName(ctx, student)
+	}
+	if !student.PublicName && publicName && campaign.Final() { // no refresh reaches final boards
+		return s.showName(ctx, student, now)
 	}
 	// A name that is to appear can wait for the next refresh.
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
@@ -44,25 +50,37 @@ func (s *Service) Consent(ctx context.Context, student store.Student, agreed, pu
 	})
 }
 
-// SetPublicName gives or withdraws the masked name. Every board, past ones too, follows at once.
+// SetPublicName gives the masked name in one campaign, or withdraws it in all of the child's. Every board, past ones too, follows at once.
 func (s *Service) SetPublicName(ctx context.Context, student store.Student, public bool) error {
-	if !student.Consented() {
+	switch {
+	case !student.Consented():
 		return problem.New(problem.Forbidden, "consent_first")
-	}
-	if student.PublicName == public {
+	case !public:
+		return s.withdrawName(ctx, student)
+	case student.PublicName:
 		return nil
+	default:
+		return s.showName(ctx, student, student.ConsentedAt)
 	}
-	return s.consentAtOnce(ctx, student, student.ConsentedAt, public)
 }
 
-// consentAtOnce stores a guardian's choices, and has every page made anew.
-func (s *Service) consentAtOnce(ctx context.Context, student store.Student, at int64, public bool) error {
+// showName stores a guardian's consent with the masked name, and has every page made anew.
+func (s *Service) showName(ctx context.Context, student store.Student, at int64) error {
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
 		if err := tx.Edited(ctx, student.CampaignID, store.ContentEdit()); err != nil {
 			return err
 		}
-		return storeConsent(ctx, tx, student.ID, at, public)
+		return storeConsent(ctx, tx, student.ID, at, true)
 	})
+}
+
+// withdrawName writes nothing if no campaign shows the name, since a write has every page of those campaigns made anew.
+func (s *Service) withdrawName(ctx context.Context, student store.Student) error {
+	records, err := s.DB.StudentsOfChild(ctx, student.ChildID)
+	if err != nil || !slices.ContainsFunc(records, func(record store.Student) bool { return record.PublicName }) {
+		return err
+	}
+	return s.Catalog.Write(ctx, func(tx *store.Tx) error { return tx.WithdrawName(ctx, student.ChildID) })
 }
 
 func storeConsent(ctx context.Context, tx *store.Tx, studentID, at int64, public bool) error {
