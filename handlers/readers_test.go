@@ -121,20 +121,33 @@ func TestALinkEndsWhenRemovedOrWithANewCode(t *testing.T) {
 	})
 }
 
-func TestALinkFollowsAMergerAndACopyForAKeyOfTheSameName(t *testing.T) {
+func TestALinkFollowsAMergerAndACopyForItsOwnPartnerOnly(t *testing.T) {
 	t.Parallel()
-	p := newPartnerSite(t, apptest.Open(t, apptest.Stores{}))
-	p.linked("reader-1", "", p.zhang)
-	p.Must(p.Mending.Merge(p.Ctx, access.Operator(), p.campaign.ID, p.zhang.ID, p.li.ID))
-	next := p.Copy(p.campaign, nil)
-	p.Clock.Set(january)
-	for name, want := range map[string]string{"Invented app": "/c/next/consent", "Another app": "/signin"} {
-		key, err := p.Partners.CreateKey(p.Ctx, access.Operator(), next.ID, name)
-		p.Must(err)
-		reply := p.Visitor().With("Authorization", "Bearer "+key).
-			Send(http.MethodPost, "/api/v1/campaigns/next/reader-links", "application/json", []byte(`{"reader":"reader-1"}`))
-		wantAddress(t, p.Visitor().Get(addressWithToken.FindString(reply.Body)), want)
-	}
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		p := newPartnerSite(t, app)
+		p.linked("1001", "on", p.zhang)
+		p.Must(p.Mending.Merge(p.Ctx, access.Operator(), p.campaign.ID, p.zhang.ID, p.li.ID))
+		p.Copy(p.campaign, nil)
+		p.Clock.Set(january)
+		keys := p.Administrator().Get("/admin/campaigns/next/keys").Shows("#partners", "Invented app", "每日阅读")
+		callerOf := func(made *webtest.Reply) *webtest.Visitor {
+			return p.Visitor().With("Authorization", "Bearer "+made.Is(http.StatusOK).Text("#new-key"))
+		}
+		namesake := callerOf(keys.Submit("#new-partner", "name", "Invented app").Shows("#namesake", "no family is linked"))
+		same := callerOf(keys.Submit("#partners form").Hides(`id="namesake"`))
+		keys.Submit("#partners form", "partner", "999").Is(http.StatusNotFound)
+		arrive := func(caller *webtest.Visitor) *webtest.Reply {
+			reply := caller.Send(http.MethodPost, "/api/v1/campaigns/next/reader-links", "application/json", []byte(`{"reader":"1001"}`))
+			return p.Visitor().Get(addressWithToken.FindString(reply.Body))
+		}
+
+		wantAddress(t, arrive(namesake).Hides("李四"), "/signin")
+		asked := arrive(same)
+		wantAddress(t, asked, "/c/next/consent")
+		asked.Submit(consentForm, "consent", "on")
+		same.Get("/api/v1/campaigns/next/reminders").Shows("body", `"1001"`)
+		namesake.Get("/api/v1/campaigns/next/reminders").Shows("body", `"readers":[]`)
+	})
 }
 
 func TestRemindersListThoseWhoAskedAndHaveAChildYetToCheckIn(t *testing.T) {

@@ -129,6 +129,7 @@ GET ~/embed?board=students&period=overall&rows=5&theme=dark&accent=112233&langua
 POST ~/embed/origins origins=https://news.example
 GET ~/keys
 POST ~/keys name=a
+POST ~/keys partner=1
 POST ~/keys/:key/revoke
 GET ~/webhooks
 +POST ~/webhooks url=https://partner.example/hook&day.closed=on

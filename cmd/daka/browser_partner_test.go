@@ -13,6 +13,8 @@ func TestBrowserCreatesAndRevokesAPartnerKey(t *testing.T) {
 	b.fill("#partner_name", "阅读小程序")
 	b.follow(`form[action$="/keys"] button`)
 	b.sees("#new-key", "daka_")
+	b.follow("#partners button")
+	b.sees("#new-key", "daka_")
 	b.click("main summary")
 	b.inspect("partner-key-new")
 	b.follow(`form[action$="/revoke"] button`)

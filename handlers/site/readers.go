@@ -44,7 +44,7 @@ func (h Handlers) Arrive(c echo.Context) error {
 		return err
 	}
 	if len(arrival.Children) == 0 {
-		return web.Tell(c, "/signin", web.Notice{Key: "reader_new", Name: arrival.Partner})
+		return web.Tell(c, "/signin", web.Notice{Key: "reader_new", Name: arrival.PartnerName})
 	}
 	var places students.Places
 	for _, childID := range h.inOrderOfChoice(c, arrival.Children) {
@@ -124,7 +124,11 @@ func (h Handlers) LinkForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.LinkReader(web.Page(c), student, visit.Partner))
+	partner, err := h.Readers.PartnerOf(c.Request().Context(), visit.Reader)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.LinkReader(web.Page(c), student, partner.Name))
 }
 
 // Link records that they agree.
@@ -137,7 +141,11 @@ func (h Handlers) Link(c echo.Context) error {
 	if c.FormValue("child") != views.ID(student.ChildID) { // a sibling's slip was entered since
 		return problem.New(problem.Conflict, "reader_offer_gone")
 	}
-	if err := h.Readers.Link(ctx, visit.Reader, student, web.Ticked(c, "remind")); err != nil {
+	partner, err := h.Readers.PartnerOf(ctx, visit.Reader)
+	if err != nil {
+		return err
+	}
+	if err := h.Readers.Link(ctx, partner, visit.ID, student, web.Ticked(c, "remind")); err != nil {
 		return err
 	}
 	places, err := h.Students.Places(ctx, student.ChildID)
@@ -149,7 +157,7 @@ func (h Handlers) Link(c echo.Context) error {
 			return err
 		}
 	}
-	return h.lead(c, places, 0, web.Notice{Key: "reader_linked", Name: visit.Partner})
+	return h.lead(c, places, 0, web.Notice{Key: "reader_linked", Name: partner.Name})
 }
 
 // SetReminder turns a link's reminder on or off.

@@ -1,6 +1,8 @@
 package staff
 
 import (
+	"strconv"
+
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
@@ -16,19 +18,28 @@ func (h Handlers) showPartnerKeys(r Request, token string, refusal error) error 
 	if err != nil {
 		return err
 	}
-	page := func(form views.Form) templ.Component {
-		return pages.PartnerKeys(r.pageAt(r.at("/keys")), keys, token, h.Origin(r), form)
+	known, err := h.Partners.ListPartners(r.ctx, r.actor)
+	if err != nil {
+		return err
 	}
-	return r.show(refusal, page)
+	shown := pages.Keys{Keys: keys, Partners: known, Origin: h.Origin(r), Token: token, ForNewPartner: r.FormValue("partner") == ""}
+	return r.show(refusal, func(form views.Form) templ.Component { return pages.PartnerKeys(r.pageAt(r.at("/keys")), shown, form) })
 }
 
 // CreatePartnerKey makes a key and shows it. A redirect would have to carry the key, so there is none.
 func (h Handlers) CreatePartnerKey(r Request) error {
-	token, err := h.Partners.CreateKey(r.ctx, r.actor, r.campaign.ID, r.FormValue("name"))
-	if err != nil {
-		return h.showPartnerKeys(r, "", err)
+	token, err := h.createPartnerKey(r)
+	return h.showPartnerKeys(r, token, err)
+}
+
+// createPartnerKey serves the partner whom the form chose, or else a new one.
+func (h Handlers) createPartnerKey(r Request) (string, error) {
+	chosen := r.FormValue("partner")
+	if chosen == "" {
+		return h.Partners.CreateKey(r.ctx, r.actor, r.campaign.ID, r.FormValue("name"))
 	}
-	return h.showPartnerKeys(r, token, nil)
+	id, _ := strconv.ParseInt(chosen, 10, 64) // what isn't a number is no partner's id
+	return h.Partners.CreateKeyFor(r.ctx, r.actor, r.campaign.ID, id)
 }
 
 // RevokePartnerKey stops a key from working.

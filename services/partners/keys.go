@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	"slices"
 
 	"golang.org/x/time/rate"
 
@@ -29,9 +31,9 @@ var (
 )
 
 const (
-	tokenPrefix  = "daka_"
-	endingLength = 4
-	maxKeyName   = 60
+	tokenPrefix    = "daka_"
+	endingLength   = 4
+	maxPartnerName = 60
 )
 
 // Partner is a caller whose key works. Only Admit makes one.
@@ -53,28 +55,86 @@ func (s *Service) ListKeys(ctx context.Context, actor access.Actor, campaignID i
 	return s.DB.PartnerKeys(ctx, campaignID)
 }
 
-// CreateKey returns the text of a new key, which can't be read again.
+// Listing is a partner, with the titles of the campaigns in which it has or had a key.
+type Listing struct {
+	store.Partner
+	Campaigns []string
+}
+
+// ListPartners lists the partners of every campaign, the oldest first.
+func (s *Service) ListPartners(ctx context.Context, actor access.Actor) ([]Listing, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return nil, err
+	}
+	uses, err := s.DB.PartnerUses(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("listing partners: %w", err)
+	}
+	var listings []Listing
+	for i, use := range uses {
+		if i == 0 || uses[i-1].Partner.ID != use.Partner.ID {
+			listings = append(listings, Listing{Partner: use.Partner})
+		}
+		last := &listings[len(listings)-1]
+		last.Campaigns = append(last.Campaigns, use.CampaignTitle)
+	}
+	return listings, nil
+}
+
+// CreateKey adds a new partner, and returns the text of its first key, which can't be read again.
+// The partner has no readers, whatever its name.
 func (s *Service) CreateKey(ctx context.Context, actor access.Actor, campaignID int64, name string) (string, error) {
+	return s.issueKey(ctx, actor, campaignID, func(tx *store.Tx) (store.Partner, error) {
+		var check input.Checker
+		partner := store.Partner{Name: check.Required("name", name, maxPartnerName), ReaderScope: rand.Text(), CreatedAt: s.Now().UnixMilli()}
+		keys, err := tx.PartnerKeys(ctx, campaignID)
+		if err != nil {
+			return partner, fmt.Errorf("listing keys: %w", err)
+		}
+		if slices.ContainsFunc(keys, func(key store.PartnerKey) bool { return key.RevokedAt == 0 && key.Partner.Name == partner.Name }) {
+			check.Fail("name", "partner_name_taken")
+		}
+		if err := check.Problems.Err(); err != nil {
+			return partner, err
+		}
+		partner.ID, err = tx.AddPartner(ctx, partner)
+		return partner, err
+	})
+}
+
+// CreateKeyFor is CreateKey for an existing partner, whose readers keep their links.
+func (s *Service) CreateKeyFor(ctx context.Context, actor access.Actor, campaignID, partnerID int64) (string, error) {
+	return s.issueKey(ctx, actor, campaignID, func(tx *store.Tx) (store.Partner, error) {
+		partner, err := tx.Partner(ctx, partnerID)
+		if errors.Is(err, store.ErrNotFound) {
+			return partner, problem.New(problem.NotFound, "partner_unknown")
+		}
+		return partner, err
+	})
+}
+
+func (s *Service) issueKey(
+	ctx context.Context, actor access.Actor, campaignID int64, owner func(*store.Tx) (store.Partner, error),
+) (string, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return "", err
 	}
-	var check input.Checker
-	name = check.Required("name", name, maxKeyName)
-	if err := check.Problems.Err(); err != nil {
-		return "", err
-	}
 	token, now := tokenPrefix+rand.Text(), s.Now()
-	key := store.PartnerKey{CampaignID: campaignID, Name: name, Ending: token[len(token)-endingLength:], CreatedAt: now.UnixMilli()}
 	err := s.DB.Write(ctx, func(tx *store.Tx) error {
-		if err := tx.AddPartnerKey(ctx, key, s.hashOf(token)); err != nil {
+		partner, err := owner(tx)
+		if err != nil {
 			return err
 		}
-		return tx.Audit(ctx, actor.Did(now, "create_partner_key", campaignID, name))
+		key := store.PartnerKey{CampaignID: campaignID, Partner: partner, Ending: token[len(token)-endingLength:], CreatedAt: now.UnixMilli()}
+		if err := tx.AddPartnerKey(ctx, key, s.hashOf(token)); err != nil {
+			return fmt.Errorf("storing the key: %w", err)
+		}
+		return tx.Audit(ctx, actor.Did(now, "create_partner_key", campaignID, partner.Name))
 	})
-	if errors.Is(err, store.ErrDuplicate) {
-		return "", problem.InField("name", "partner_name_taken")
+	if err != nil {
+		return "", err
 	}
-	return token, err
+	return token, nil
 }
 
 // RevokeKey stops a key from working, on every server at once.
@@ -90,7 +150,7 @@ func (s *Service) RevokeKey(ctx context.Context, actor access.Actor, campaignID,
 		} else if err != nil {
 			return err
 		}
-		return tx.Audit(ctx, actor.Did(now, "revoke_partner_key", campaignID, key.Name))
+		return tx.Audit(ctx, actor.Did(now, "revoke_partner_key", campaignID, key.Partner.Name))
 	})
 }
 

@@ -28,9 +28,10 @@ func (s *Service) childrenOf(ctx context.Context, q store.Queries, reader Reader
 }
 
 // Link records that a guardian lets a reader in as their child.
-func (s *Service) Link(ctx context.Context, reader Reader, student store.Student, remind bool) error {
+func (s *Service) Link(ctx context.Context, partner store.Partner, readerID string, student store.Student, remind bool) error {
+	reader := Reader{Scope: partner.ReaderScope, ID: readerID}
 	link := store.ReaderLink{
-		ChildID: student.ChildID, Partner: reader.Partner, ReaderHash: s.hashOf(reader), LinkedAt: s.Now().UnixMilli(), Remind: remind,
+		ChildID: student.ChildID, PartnerID: partner.ID, ReaderHash: s.hashOf(reader), LinkedAt: s.Now().UnixMilli(), Remind: remind,
 	}
 	if remind {
 		link.SealedReader = s.seal(reader)

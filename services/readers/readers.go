@@ -3,9 +3,12 @@ package readers
 
 import (
 	"bytes"
+	"context"
 	"crypto/cipher"
+	"errors"
 	"time"
 
+	"daka/services/problem"
 	"daka/services/secret"
 	"daka/services/store"
 )
@@ -17,13 +20,24 @@ type Service struct {
 	Now  func() time.Time
 }
 
-// Reader is one user of a partner's app. A partner is known by the name of its keys, which outlasts a key and a campaign.
+// Reader is one user of a partner's app.
 type Reader struct {
-	Partner, ID string
+	// Scope is the partner's ReaderScope. Phones' cookies hold it under the name Partner.
+	Scope string `json:"Partner"`
+	ID    string
+}
+
+// PartnerOf returns the partner whose app a reader uses.
+func (s *Service) PartnerOf(ctx context.Context, reader Reader) (store.Partner, error) {
+	partner, err := s.DB.PartnerByReaderScope(ctx, reader.Scope)
+	if errors.Is(err, store.ErrNotFound) { // a restore went back to before the partner was added
+		return partner, problem.New(problem.Conflict, "reader_offer_gone")
+	}
+	return partner, err
 }
 
 func (s *Service) hashOf(reader Reader) []byte {
-	return s.Keys.Hash("reader", reader.Partner+"\x00"+reader.ID)
+	return s.Keys.Hash("reader", reader.Scope+"\x00"+reader.ID)
 }
 
 // Is reports whether a link is this reader's.

@@ -41,7 +41,7 @@ func (s *Service) Reminders(
 		return page, check.Problems.Err()
 	}
 	// A reader comes up once for each child, so a page and one more reader take up to this many links.
-	links, err := s.DB.LinksToRemind(ctx, campaign.ID, page.Day, partner.Key().Name, append([]byte{}, cursor...), size*maxChildren+1)
+	links, err := s.DB.LinksToRemind(ctx, campaign.ID, page.Day, partner.Key().Partner.ID, append([]byte{}, cursor...), size*maxChildren+1)
 	more := len(links) > size*maxChildren
 	links = slices.CompactFunc(links, func(a, b store.ReaderLink) bool { return bytes.Equal(a.ReaderHash, b.ReaderHash) })
 	if more || len(links) > size {

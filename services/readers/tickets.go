@@ -43,8 +43,9 @@ func (s *Service) Issue(partner partners.Partner, readerID string) (token string
 // Arrival is a reader who has just come from the app.
 type Arrival struct {
 	Reader
-	CampaignID int64   // that the app asked for
-	Children   []int64 // who are linked to the reader
+	PartnerName string
+	CampaignID  int64   // that the app asked for
+	Children    []int64 // who are linked to the reader
 }
 
 // Arrive uses a ticket up.
@@ -67,7 +68,8 @@ func (s *Service) Arrive(ctx context.Context, token string) (arrival Arrival, er
 		if first, err := tx.UseTicket(ctx, s.Keys.Hash("used tickets", string(sealed)), t.ExpiresAt); err != nil || !first {
 			return cmp.Or(err, error(gone))
 		}
-		arrival = Arrival{Reader: Reader{key.Name, string(t.ReaderID)}, CampaignID: key.CampaignID}
+		reader := Reader{Scope: key.Partner.ReaderScope, ID: string(t.ReaderID)}
+		arrival = Arrival{Reader: reader, PartnerName: key.Partner.Name, CampaignID: key.CampaignID}
 		if arrival.Children, err = s.childrenOf(ctx, tx.Queries, arrival.Reader); err != nil {
 			return err
 		}

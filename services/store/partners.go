@@ -8,51 +8,100 @@ import (
 // partnerReplyLife is how long a partner may safely retry a call.
 const partnerReplyLife = 48 * time.Hour
 
-// PartnerKey lets another organisation's app act on one campaign.
+// Partner is an organisation with an app. Its keys, in any campaign, share its readers' links.
+type Partner struct {
+	ID   int64
+	Name string // families see it, and two partners may have the same
+	// ReaderScope is hashed with each reader's id, which keeps two partners' readers apart.
+	ReaderScope string
+	CreatedAt   int64
+}
+
+const partnerColumns = `p.id, p.name, p.reader_scope, p.created_at`
+
+func partnerFields(p *Partner) []any { return []any{&p.ID, &p.Name, &p.ReaderScope, &p.CreatedAt} }
+
+// Partner finds a partner by id.
+func (q Queries) Partner(ctx context.Context, id int64) (Partner, error) {
+	return one(ctx, q, partnerFields, `SELECT `+partnerColumns+` FROM partners p WHERE id = $1`, id)
+}
+
+// PartnerByReaderScope finds the partner of a reader.
+func (q Queries) PartnerByReaderScope(ctx context.Context, scope string) (Partner, error) {
+	return one(ctx, q, partnerFields, `SELECT `+partnerColumns+` FROM partners p WHERE reader_scope = $1`, scope)
+}
+
+// AddPartner stores a partner, and returns its id.
+func (tx *Tx) AddPartner(ctx context.Context, p Partner) (int64, error) {
+	return tx.insertID(ctx, `INSERT INTO partners (name, reader_scope, created_at) VALUES ($1, $2, $3) RETURNING id`,
+		p.Name, p.ReaderScope, p.CreatedAt)
+}
+
+// PartnerUse says that a partner has or had a key in a campaign.
+type PartnerUse struct {
+	Partner       Partner
+	CampaignTitle string
+}
+
+// PartnerUses lists them by partner and campaign, the oldest first.
+func (q Queries) PartnerUses(ctx context.Context) ([]PartnerUse, error) {
+	return all(ctx, q, func(u *PartnerUse) []any { return append(partnerFields(&u.Partner), &u.CampaignTitle) }, `
+		SELECT `+partnerColumns+`, c.title
+		FROM (SELECT DISTINCT partner_id, campaign_id FROM partner_keys) k
+		JOIN partners p ON p.id = k.partner_id JOIN campaigns c ON c.id = k.campaign_id
+		ORDER BY p.id, c.id`)
+}
+
+// PartnerKey lets a partner's app act on one campaign.
 type PartnerKey struct {
 	ID         int64
 	CampaignID int64
-	Name       string
+	Partner    Partner
 	Ending     string
 	CreatedAt  int64
 	RevokedAt  int64 // 0 while it works
 }
 
-const partnerKeyColumns = `id, campaign_id, name, ending, created_at, revoked_at`
+const selectPartnerKeys = `
+	SELECT k.id, k.campaign_id, k.ending, k.created_at, k.revoked_at, ` + partnerColumns + `
+	FROM partner_keys k JOIN partners p ON p.id = k.partner_id`
 
 func partnerKeyFields(k *PartnerKey) []any {
-	return []any{&k.ID, &k.CampaignID, &k.Name, &k.Ending, &k.CreatedAt, &k.RevokedAt}
+	return append([]any{&k.ID, &k.CampaignID, &k.Ending, &k.CreatedAt, &k.RevokedAt}, partnerFields(&k.Partner)...)
 }
 
 // PartnerKeys lists a campaign's keys: those that work first, and then the newest first.
 func (q Queries) PartnerKeys(ctx context.Context, campaignID int64) ([]PartnerKey, error) {
-	return all(ctx, q, partnerKeyFields,
-		`SELECT `+partnerKeyColumns+` FROM partner_keys WHERE campaign_id = $1 ORDER BY revoked_at <> 0, id DESC`, campaignID)
+	return all(ctx, q, partnerKeyFields, selectPartnerKeys+` WHERE campaign_id = $1 ORDER BY revoked_at <> 0, k.id DESC`, campaignID)
 }
 
 // WorkingPartnerKey finds a key that hasn't been revoked.
 func (q Queries) WorkingPartnerKey(ctx context.Context, hash []byte) (PartnerKey, error) {
-	return one(ctx, q, partnerKeyFields, `SELECT `+partnerKeyColumns+` FROM partner_keys WHERE hash = $1 AND revoked_at = 0`, hash)
+	return one(ctx, q, partnerKeyFields, selectPartnerKeys+` WHERE hash = $1 AND revoked_at = 0`, hash)
 }
 
 // WorkingPartnerKeyByID is WorkingPartnerKey by id.
 func (q Queries) WorkingPartnerKeyByID(ctx context.Context, id int64) (PartnerKey, error) {
-	return one(ctx, q, partnerKeyFields, `SELECT `+partnerKeyColumns+` FROM partner_keys WHERE id = $1 AND revoked_at = 0`, id)
+	return one(ctx, q, partnerKeyFields, selectPartnerKeys+` WHERE k.id = $1 AND revoked_at = 0`, id)
 }
 
-// AddPartnerKey stores a key. It returns ErrDuplicate if a working key of the campaign has its name.
+// AddPartnerKey stores a key.
 func (tx *Tx) AddPartnerKey(ctx context.Context, key PartnerKey, hash []byte) error {
-	_, err := tx.insertID(ctx, `
-		INSERT INTO partner_keys (campaign_id, name, hash, ending, created_at) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT DO NOTHING RETURNING id`, key.CampaignID, key.Name, hash, key.Ending, key.CreatedAt)
-	return err
+	return tx.exec(ctx, `INSERT INTO partner_keys (campaign_id, partner_id, hash, ending, created_at) VALUES ($1, $2, $3, $4, $5)`,
+		key.CampaignID, key.Partner.ID, hash, key.Ending, key.CreatedAt)
 }
 
 // RevokePartnerKey revokes a campaign's key. It returns ErrNotFound unless the key was working.
 func (tx *Tx) RevokePartnerKey(ctx context.Context, campaignID, id, at int64) (PartnerKey, error) {
-	return one(ctx, tx.Queries, partnerKeyFields, `
-		UPDATE partner_keys SET revoked_at = $1 WHERE campaign_id = $2 AND id = $3 AND revoked_at = 0
-		RETURNING `+partnerKeyColumns, at, campaignID, id)
+	revoked, err := tx.affects(ctx,
+		`UPDATE partner_keys SET revoked_at = $1 WHERE campaign_id = $2 AND id = $3 AND revoked_at = 0`, at, campaignID, id)
+	if err != nil {
+		return PartnerKey{}, err
+	}
+	if !revoked {
+		return PartnerKey{}, ErrNotFound
+	}
+	return one(ctx, tx.Queries, partnerKeyFields, selectPartnerKeys+` WHERE k.id = $1`, id)
 }
 
 // PartnerCall is a call that bore an idempotency key.

@@ -9,17 +9,20 @@ import (
 // ReaderLink lets one reader of a partner's app in as a child.
 type ReaderLink struct {
 	ID, ChildID  int64
-	Partner      string
+	PartnerID    int64
+	PartnerName  string
 	ReaderHash   []byte
 	LinkedAt     int64
 	Remind       bool
 	SealedReader []byte // nil unless Remind, and until the reader has come by since it was set
 }
 
-const selectReaderLinks = `SELECT l.id, l.child_id, partner, reader_hash, linked_at, remind, sealed_reader FROM reader_links l`
+const selectReaderLinks = `
+	SELECT l.id, l.child_id, partner_id, (SELECT name FROM partners WHERE id = partner_id), reader_hash, linked_at, remind, sealed_reader
+	FROM reader_links l`
 
 func readerLinkFields(l *ReaderLink) []any {
-	return []any{&l.ID, &l.ChildID, &l.Partner, &l.ReaderHash, &l.LinkedAt, &l.Remind, &l.SealedReader}
+	return []any{&l.ID, &l.ChildID, &l.PartnerID, &l.PartnerName, &l.ReaderHash, &l.LinkedAt, &l.Remind, &l.SealedReader}
 }
 
 // LinksOfReader lists one reader's links, the oldest first.
@@ -35,9 +38,9 @@ func (q Queries) LinksOfChild(ctx context.Context, childID int64) ([]ReaderLink,
 // SaveReaderLink adds a link, or stores its choice of reminders.
 func (tx *Tx) SaveReaderLink(ctx context.Context, l ReaderLink) error {
 	return tx.exec(ctx, `
-		INSERT INTO reader_links (child_id, partner, reader_hash, linked_at, remind, sealed_reader) VALUES ($1, $2, $3, $4, $5, $6)
+		INSERT INTO reader_links (child_id, partner_id, reader_hash, linked_at, remind, sealed_reader) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (reader_hash, child_id) DO UPDATE SET remind = excluded.remind, sealed_reader = excluded.sealed_reader`,
-		l.ChildID, l.Partner, l.ReaderHash, l.LinkedAt, l.Remind, l.SealedReader)
+		l.ChildID, l.PartnerID, l.ReaderHash, l.LinkedAt, l.Remind, l.SealedReader)
 }
 
 // SetReminder stores a choice of reminders, and leaves a link that is gone so.
@@ -64,12 +67,12 @@ func (tx *Tx) DropReaderLinks(ctx context.Context, studentID int64) error {
 // LinksToRemind lists, by hash, the links of a partner whose child takes part in a campaign and hasn't checked in on a day.
 // CROSS JOIN tells SQLite to start from the links.
 func (q Queries) LinksToRemind(
-	ctx context.Context, campaignID int64, day scoring.Day, partner string, afterHash []byte, limit int,
+	ctx context.Context, campaignID int64, day scoring.Day, partnerID int64, afterHash []byte, limit int,
 ) ([]ReaderLink, error) {
 	return all(ctx, q, readerLinkFields, selectReaderLinks+` CROSS JOIN students s
 		WHERE s.child_id = l.child_id AND s.campaign_id = $1 AND s.consented_at <> 0 AND NOT s.disqualified
-		  AND partner = $3 AND reader_hash > $4 AND sealed_reader IS NOT NULL AND NOT `+checkedInOnDay+`
-		ORDER BY reader_hash LIMIT $5`, campaignID, int64(day), partner, afterHash, limit)
+		  AND partner_id = $3 AND reader_hash > $4 AND sealed_reader IS NOT NULL AND NOT `+checkedInOnDay+`
+		ORDER BY reader_hash LIMIT $5`, campaignID, int64(day), partnerID, afterHash, limit)
 }
 
 // UseTicket reports whether this is the first use of a ticket.

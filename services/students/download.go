@@ -143,7 +143,7 @@ func (r Record) file(campaign *store.Campaign) recordFile {
 		file.Rulings = append(file.Rulings, rulingLine{ruling.Kind, ruling.Made.Reason, instant(ruling.Made.At), instant(ruling.Reversed.At)})
 	}
 	for _, link := range r.Links {
-		file.Links = append(file.Links, linkLine{link.Partner, instant(link.LinkedAt), link.Remind, r.Reminded[link.ID]})
+		file.Links = append(file.Links, linkLine{link.PartnerName, instant(link.LinkedAt), link.Remind, r.Reminded[link.ID]})
 	}
 	for i, claim := range r.Claims {
 		file.Claims[i] = claimLine{
