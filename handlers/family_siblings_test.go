@@ -41,7 +41,7 @@ func TestEveryFormOfAStaleTabKeepsToItsOwnChild(t *testing.T) {
 	data.Submit("#public-name form").Shows("h1", "张三丰")
 	f.wantEntries(f.zhang, 2)
 
-	me.Submit(`form[action="/signout"]`)
+	visitor.Get(mePath + "?student=" + fmt.Sprint(f.zhang.ID)).Submit(signOutOneForm)
 	wantAddress(t, me.Submit(checkInForm), "/signin")
 	wantAddress(t, me.Submit("#make-ups form"), "/signin")
 	wantAddress(t, data.Submit("#public-name form"), "/signin")

@@ -66,7 +66,7 @@ func TestAFamilyChoosesWhenSeveralCampaignsRun(t *testing.T) {
 	f.wantEntries(f.zhang, 1)
 	f.wantEntries(f.li, 0)
 
-	page.Submit(`form[action="/signout"]`)
+	page.Submit(signOutOneForm)
 	phone.Get(mePath).Shows("main", "李四").Hides("张三丰")
 }
 

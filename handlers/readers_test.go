@@ -97,13 +97,6 @@ func TestSomeoneElsesLinkTakesNoChildWhoIsMerelySignedIn(t *testing.T) {
 	wantAddress(t, p.Visitor().Get(p.linkFor("stranger")), "/signin")
 }
 
-func TestTheNextReaderOnAPhoneDoesNotGetTheLastOnesChildren(t *testing.T) {
-	t.Parallel()
-	p := newPartnerSite(t, apptest.Open(t, apptest.Stores{}))
-	p.linked("reader-2", "", p.wang)
-	p.linked("reader-1", "", p.zhang).Get(p.linkFor("reader-2")).Shows("main", "王五").Hides("张三丰")
-}
-
 func TestALinkEndsWhenRemovedOrWithANewCode(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {

@@ -116,7 +116,7 @@ func TestAStaleTabNeverActsForASibling(t *testing.T) {
 	f := newFixture(t, nil)
 	phone := f.Student(f.Consenting(f.zhang), f.Consenting(f.li))
 	tab := phone.Get(mePath+"?student="+views.ID(f.zhang.ID)).Shows("h1", "张三丰")
-	tab.Submit(`form[action="/signout"]`)
+	tab.Submit(signOutOneForm)
 	wantAddress(t, tab.Submit(checkInForm), "/signin")
 	f.wantEntries(f.zhang, 0)
 	f.wantEntries(f.li, 0)

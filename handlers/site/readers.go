@@ -2,7 +2,6 @@ package site
 
 import (
 	"cmp"
-	"errors"
 	"net/http"
 	"slices"
 	"time"
@@ -11,7 +10,6 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/problem"
-	"daka/services/readers"
 	"daka/services/store"
 	"daka/services/students"
 	"daka/views"
@@ -30,14 +28,19 @@ func (h Handlers) Arrive(c echo.Context) error {
 		return c.NoContent(http.StatusOK)
 	}
 	ctx := c.Request().Context()
+	last, sender := h.Sessions.Visit(c).Reader, h.Readers.IssuedTo(c.Param("token"))
 	arrival, err := h.Readers.Arrive(ctx, c.Param("token"))
-	if problem.Is(err, problem.NotFound) && len(h.Sessions.Children(c)) > 0 && h.visiting(c).ID != "" {
+	// Another reader gets nobody who is signed in here. A link that failed shows a change of reader too,
+	// but signs out no device that no reader has used: it may have been forwarded to a whole class.
+	if err == nil && arrival.Reader != last || err != nil && last.ID != "" && sender.ID != "" && sender != last {
+		if err := h.Sessions.SignOutAll(c); err != nil {
+			return err
+		}
+	}
+	if problem.Is(err, problem.NotFound) && sender == last && len(h.Sessions.Children(c)) > 0 && h.visiting(c).ID != "" {
 		return web.Redirect(c, "/me") // the web view went back, or loaded the link twice
 	}
 	if err != nil {
-		return err
-	}
-	if err := h.signOutLastReader(c, arrival.Reader); err != nil {
 		return err
 	}
 	if err := h.Sessions.SetVisit(c, web.Visit{Reader: arrival.Reader, Until: h.Now().Add(timeToFindSlip).Unix()}); err != nil {
@@ -67,22 +70,6 @@ func (h Handlers) inOrderOfChoice(c echo.Context, childIDs []int64) []int64 {
 		return append(slices.DeleteFunc(childIDs, func(id int64) bool { return id == present[0].ChildID }), present[0].ChildID)
 	}
 	return childIDs
-}
-
-// signOutLastReader keeps one reader's children from the next who uses the app on this device.
-func (h Handlers) signOutLastReader(c echo.Context, arriving readers.Reader) error {
-	last := h.Sessions.Visit(c).Reader
-	if last.ID == "" || last == arriving {
-		return nil
-	}
-	theirs, theirsErr := h.Readers.Children(c.Request().Context(), last)
-	present, err := h.present(c)
-	for _, student := range present {
-		if err == nil && slices.Contains(theirs, student.ChildID) {
-			err = h.SignOutChild(c, student.ID)
-		}
-	}
-	return errors.Join(theirsErr, err)
 }
 
 // visiting returns the device's visit for as long as children can be linked to it.

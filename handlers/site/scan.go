@@ -87,7 +87,7 @@ func (h Handlers) ConfirmForm(c echo.Context) error {
 }
 
 func (h Handlers) scanFailed(c echo.Context, status int, cause *problem.Problem) error {
-	return web.RenderStatus(c, status, h.signInPage(web.Page(c), views.Form{Problems: problem.List{cause}}))
+	return web.RenderStatus(c, status, h.signInPage(c, web.Page(c), views.Form{Problems: problem.List{cause}}))
 }
 
 // Confirm signs in the child whom the page named, and never one whose slip was scanned since.

@@ -14,9 +14,9 @@ import (
 	pages "daka/views/site"
 )
 
-func (h Handlers) signInPage(page views.Page, form views.Form) templ.Component {
+func (h Handlers) signInPage(c echo.Context, page views.Page, form views.Form) templ.Component {
 	page.Campaign = h.onlyCampaign()
-	return pages.SignIn(page, form)
+	return pages.SignIn(page, form, h.Sessions.SignOutMark(c))
 }
 
 // SignInForm asks for a code.
@@ -25,41 +25,52 @@ func (h Handlers) SignInForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(c, h.signInPage(page, views.Form{}))
+	return web.Render(c, h.signInPage(c, page, views.Form{}))
 }
 
 // SignIn signs a student in by a typed code.
 func (h Handlers) SignIn(c echo.Context) error {
+	// A browser's history can send a refused form again, with the code that the last family typed.
+	if form := c.Request().PostForm; form.Has("mark") && h.Sessions.SignedOutSince(c, form.Get("mark")) {
+		return web.Tell(c, "/signin", web.Notice{Key: "signin_outdated"})
+	}
 	places, wrong := h.Students.PlacesOfCode(c.Request().Context(), c.Request().PostFormValue("code"), c.RealIP())
 	page, full := h.addingPage(c, places.First().ChildID)
 	if err := cmp.Or(wrong, full); err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component { return h.signInPage(page, form) })
+		return web.Refuse(c, err, func(form views.Form) templ.Component { return h.signInPage(c, page, form) })
 	}
 	return h.enter(c, places)
 }
 
-// SignOut signs out the student whom the form names, or else everyone on this device.
+// SignOut signs out everyone on this device, or only the student whom the form names.
 func (h Handlers) SignOut(c echo.Context) error {
-	var err error
-	if named := c.FormValue("student"); named == "" {
-		err = h.Sessions.RemoveChildren(c)
-	} else if id, malformed := strconv.ParseInt(named, 10, 64); malformed == nil {
-		err = h.SignOutChild(c, id)
-	} else {
-		err = problem.New(problem.Invalid, "bad_request")
+	if named := c.FormValue("student"); named != "" {
+		id, err := strconv.ParseInt(named, 10, 64)
+		if err != nil {
+			return problem.New(problem.Invalid, "bad_request")
+		}
+		if err := h.SignOutChild(c, id); err != nil {
+			return err
+		}
+		if len(h.Sessions.Children(c)) > 0 {
+			if err := h.Sessions.ForgetSteps(c); err != nil {
+				return err
+			}
+			return web.Tell(c, "/", web.Notice{Key: "signed_out_one"})
+		}
 	}
-	if err != nil {
+	if err := h.Sessions.SignOutAll(c); err != nil {
 		return err
 	}
 	return web.Tell(c, "/", web.Notice{Key: "signed_out"})
 }
 
-// SignOutEverywhere revokes all of a student's sessions.
+// SignOutEverywhere revokes all of a student's sessions, and signs everyone out on this device.
 func (h Handlers) SignOutEverywhere(c echo.Context, student store.Student) error {
 	if err := h.Students.SignOutEverywhere(c.Request().Context(), student); err != nil {
 		return err
 	}
-	if err := h.Sessions.RemoveChild(c, student.ID); err != nil {
+	if err := h.Sessions.SignOutAll(c); err != nil {
 		return err
 	}
 	return web.Tell(c, "/", web.Notice{Key: "signed_out_everywhere", Name: student.Name})

@@ -33,8 +33,11 @@ func newLetterbox(keys *secret.Keys, name string, lifetime time.Duration, secure
 
 func (b letterbox) read(c echo.Context) letter { return readLetter[letter](c, &b) }
 
-// readLetter takes a forged, damaged or expired cookie for none.
+// readLetter takes a forged, damaged or expired cookie for none, and one that this request has removed.
 func readLetter[Content any](c echo.Context, b *letterbox) (content Content) {
+	if removed, _ := c.Get(b.cookie.Name).(bool); removed {
+		return content
+	}
 	if cookie, err := c.Cookie(b.cookie.Name); err == nil {
 		_ = b.codec.Decode(b.cookie.Name, cookie.Value, &content)
 	}
@@ -49,6 +52,7 @@ func (b letterbox) write(c echo.Context, content any) (err error) {
 }
 
 func (b letterbox) remove(c echo.Context) {
+	c.Set(b.cookie.Name, true)
 	b.cookie.MaxAge = -1
 	c.SetCookie(&b.cookie)
 }

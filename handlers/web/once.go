@@ -48,7 +48,9 @@ func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) erro
 		if err := handle(c); err != nil || draft.Status >= http.StatusBadRequest {
 			return nil, err
 		}
-		return json.Marshal(draft.kept(children, s.Sessions.Children(c)))
+		kept := draft.kept(children, s.Sessions.Children(c))
+		kept.SignOutMark = s.Sessions.SignOutMark(c)
+		return json.Marshal(kept)
 	})
 	switch {
 	case err != nil || response.Committed && earlier != nil:
@@ -88,12 +90,16 @@ type outcome struct {
 	Header              http.Header
 	Body                []byte
 	SignedIn, SignedOut []Child
+	SignOutMark         string // the device's, when the form was first sent
 }
 
 func (s *Site) replay(c echo.Context, kept []byte) error {
 	var first outcome
 	if err := json.Unmarshal(kept, &first); err != nil {
 		return err
+	}
+	if s.Sessions.SignedOutSince(c, first.SignOutMark) { // the Back button mustn't undo a sign-out
+		first.SignedIn = nil
 	}
 	for _, child := range first.SignedOut {
 		if err := s.Sessions.RemoveChild(c, child.ID); err != nil {

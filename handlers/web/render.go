@@ -11,6 +11,8 @@ import (
 	"github.com/a-h/templ"
 	"github.com/klauspost/compress/gzip"
 	"github.com/labstack/echo/v4"
+
+	"daka/views"
 )
 
 var (
@@ -29,7 +31,7 @@ func RenderStatus(c echo.Context, status int, page templ.Component) error {
 	body := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(body)
 	body.Reset()
-	if err := page.Render(c.Request().Context(), body); err != nil {
+	if err := page.Render(views.Private(c.Request().Context()), body); err != nil {
 		return err
 	}
 	header := c.Response().Header()

@@ -38,7 +38,12 @@ func (s *Site) AskToSignIn(c echo.Context, kept map[string]string) error {
 	}
 	reason := "sign_in_first"
 	switch {
-	case strings.Contains(path, "/signout"): // which they now are
+	case strings.Contains(path, "/signout"): // which they now are, but their siblings aren't yet
+		if address == "/signin" {
+			if err := s.Sessions.SignOutAll(c); err != nil {
+				return err
+			}
+		}
 		return Tell(c, address, Notice{Key: "signed_out"})
 	case kept != nil:
 		reason = "signed_out_answers"

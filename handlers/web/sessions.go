@@ -29,6 +29,7 @@ const (
 type Sessions struct {
 	students, scans, staff, pendingStaff jar
 	notices, returns, readers            *letterbox
+	secure                               bool
 }
 
 // NewSessions returns cookies that are sent only over HTTPS if secure.
@@ -42,6 +43,7 @@ func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 		readers:      newLetterbox(keys, "daka_reader", 370*day, secure),
 		notices:      newLetterbox(keys, "daka_notice", 5*time.Minute, secure),
 		returns:      newLetterbox(keys, "daka_return", 30*time.Minute, secure),
+		secure:       secure,
 	}
 }
 
@@ -98,9 +100,6 @@ func (s *Sessions) AddChild(c echo.Context, child Child) error {
 func (s *Sessions) RemoveChild(c echo.Context, id int64) error {
 	return s.setChildren(c, s.childrenBut(c, id))
 }
-
-// RemoveChildren signs every student out on this device.
-func (s *Sessions) RemoveChildren(c echo.Context) error { return s.setChildren(c, nil) }
 
 func (s *Sessions) childrenBut(c echo.Context, id int64) []Child {
 	return slices.DeleteFunc(s.Children(c), func(child Child) bool { return child.ID == id })

@@ -24,6 +24,7 @@ const (
 // ticket travels encrypted in a link, so nothing is stored of a reader who never opens it or never agrees.
 type ticket struct {
 	KeyID     int64  `json:"k"`
+	Scope     string `json:"s"`
 	ReaderID  []byte `json:"r"`
 	ExpiresAt int64  `json:"e"`
 }
@@ -36,8 +37,30 @@ func (s *Service) Issue(partner partners.Partner, readerID string) (token string
 		return "", expiresAt, problem.InField("reader", "reader_id", "Max", maxReaderBytes)
 	}
 	expiresAt = s.Now().Add(ticketLifetime).Truncate(time.Second)
-	plain, err := json.Marshal(ticket{partner.Key().ID, []byte(readerID), expiresAt.UnixMilli()})
+	plain, err := json.Marshal(ticket{
+		KeyID: partner.Key().ID, Scope: partner.Key().Partner.ReaderScope, ReaderID: []byte(readerID), ExpiresAt: expiresAt.UnixMilli(),
+	})
 	return base64.RawURLEncoding.EncodeToString(s.ticketCipher().Seal(nil, nil, plain, nil)), expiresAt, err
+}
+
+// openTicket returns a token's ticket with its encrypted bytes. It reports false for a token that Issue didn't make.
+func (s *Service) openTicket(token string) (t ticket, sealed []byte, ok bool) {
+	sealed, err := base64.RawURLEncoding.DecodeString(token)
+	if err != nil {
+		return t, nil, false
+	}
+	plain, err := s.ticketCipher().Open(nil, nil, sealed, nil)
+	if err != nil {
+		return t, nil, false
+	}
+	err = json.Unmarshal(plain, &t)
+	return t, sealed, err == nil
+}
+
+// IssuedTo returns the reader of a token, even of a used or expired one. It is zero for a token that Issue didn't make.
+func (s *Service) IssuedTo(token string) Reader {
+	t, _, _ := s.openTicket(token)
+	return Reader{Scope: t.Scope, ID: string(t.ReaderID)}
 }
 
 // Arrival is a reader who has just come from the app.
@@ -51,10 +74,8 @@ type Arrival struct {
 // Arrive uses a ticket up.
 func (s *Service) Arrive(ctx context.Context, token string) (arrival Arrival, err error) {
 	gone := problem.New(problem.NotFound, "reader_link_gone")
-	sealed, decodeErr := base64.RawURLEncoding.DecodeString(token)
-	plain, openErr := s.ticketCipher().Open(nil, nil, sealed, nil)
-	var t ticket
-	if cmp.Or(decodeErr, openErr, json.Unmarshal(plain, &t)) != nil || s.Now().UnixMilli() >= t.ExpiresAt {
+	t, sealed, ok := s.openTicket(token)
+	if !ok || s.Now().UnixMilli() >= t.ExpiresAt {
 		return arrival, gone
 	}
 	err = s.DB.Write(ctx, func(tx *store.Tx) error {
