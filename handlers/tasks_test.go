@@ -7,7 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"daka/handlers/webtest"
 	"daka/services/access"
+	"daka/services/tasks"
 )
 
 const (
@@ -17,10 +19,10 @@ const (
 
 func (f fixture) setTask(day, prompt string) {
 	f.T.Helper()
-	f.Must(f.Tasks.Save(f.Ctx, access.Operator(), f.campaign, day, map[string]string{
+	f.Must(f.Tasks.Set(f.Ctx, access.Operator(), f.campaign, tasks.Slot{Date: day}, map[string]string{
 		"task_text": "Read about tides", "task_link": "https://example.com/tides", "task_credits": "3", "task_attempts": "2",
 		"task_question_1": prompt, "task_options_1": "Wind\r\nMoon", "task_right_1": "B",
-	}))
+	}, true))
 }
 
 func TestTaskKeepsTheHighestAttemptAndShowsAnswersTheDayAfter(t *testing.T) {
@@ -89,4 +91,24 @@ func TestTasksAreEditedExportedRemovedAndImportedAgain(t *testing.T) {
 	for _, path := range []string{taskAdminPath, day, day + "/remove"} {
 		coordinator.Post(path).Is(http.StatusForbidden)
 	}
+}
+
+func TestRedrawnDivisionsArePreviewedEvenBeforeTheCampaignBegins(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, map[string]string{"start": "2026-12-20", "divisions": "Lower=1-3,Upper=4-6,Junior=7-9"})
+	const file = "date,division,text\n2026-12-20,Lower,a\n2026-12-20,Upper,b\n2026-12-21,Upper,c\n"
+	_, err := f.Tasks.ImportFile(f.Ctx, access.Operator(), f.campaign, tasks.File{Content: []byte(file)})
+	f.Must(err)
+	f.Must(f.Results.AddTier(f.Ctx, access.Operator(), f.campaign.ID,
+		map[string]string{"title": "Gold", "board": "students", "within": "division", "measure": "rank", "bound": "1"}))
+	admin := f.Administrator()
+	redraw := func(divisions string) *webtest.Reply {
+		return admin.Get("/admin/campaigns/read/settings").Submit(`main form[action$="/settings"]`, "divisions", divisions)
+	}
+	redraw("Lower=1-2,Middle=3-4,Senior=5-6,Secondary=7-9").Shows("#effect",
+		"Lower keeps its task, which then goes to its new grades, 1-2", "Upper ends, and nobody gets its 2 tasks",
+		"embeds of Upper then show Senior", "Junior is renamed Secondary", "Middle has no tasks", "Awards that are given in each division",
+	).Submit("main form", "step", "confirm")
+	admin.Get(taskAdminPath).Shows("main", "2 tasks are kept for the former division Upper")
+	redraw("Upper=1-6").Shows("#effect", "Upper gets back the 2 tasks", "awards of Secondary end")
 }

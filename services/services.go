@@ -162,7 +162,8 @@ func (a *App) wire(config Config) {
 	a.Review = &review.Service{Service: surveys, Catalog: catalog}
 	a.Bulletins = &bulletin.Service{Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks}
 	a.Results = &results.Service{
-		DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports, Now: now,
+		DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
+		Tasks: a.Tasks, Now: now,
 	}
 	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Mending = &mending.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"daka/services"
 	"daka/services/access"
@@ -21,6 +22,9 @@ func (c rebuildCommand) Run(p *process, app *services.App) error {
 	}
 	for _, campaign := range campaigns {
 		if err := app.Rewards.Recount(p.ctx, campaign.ID); err != nil {
+			return err
+		}
+		if err := app.Tasks.RemarkAll(p.ctx, campaign.ID); err != nil {
 			return err
 		}
 		result := "rebuilt the boards in Redis"
@@ -64,7 +68,7 @@ func (c verifyCommand) Run(p *process, app *services.App) error {
 		differences += len(report.Differences)
 	}
 	if differences > 0 {
-		return fmt.Errorf("differences found: %d; daka rebuild makes the boards anew, and final results must be reopened", differences)
+		return fmt.Errorf("differences found: %d; daka rebuild makes marks and boards anew, and final results must be reopened", differences)
 	}
 	fmt.Fprintf(p.stdout, "No differences. Campaigns checked: %d.\n", len(campaigns))
 	return nil
@@ -79,8 +83,12 @@ func verify(p *process, app *services.App, campaign *store.Campaign) (rankings.R
 	if err != nil {
 		return report, err
 	}
-	report.Compared = append(report.Compared, "each reward's count of claims with the claims")
-	report.Differences = append(report.Differences, miscounts...)
+	mismarks, err := app.Tasks.Verify(p.ctx, campaign.ID)
+	if err != nil {
+		return report, err
+	}
+	report.Compared = append(report.Compared, "each reward's count of claims with the claims", "each attempt's marks with its task's answers")
+	report.Differences = slices.Concat(report.Differences, miscounts, mismarks)
 	var boards rankings.Report
 	switch {
 	case campaign.Final():

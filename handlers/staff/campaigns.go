@@ -64,7 +64,7 @@ func (h Handlers) SettingsForm(r Request) error {
 	return web.Render(r, pages.Settings(r.page(), editing(campaigns.FormOf(r.campaign))))
 }
 
-// SaveSettings stores a campaign's settings. If it has begun, it first shows their effect.
+// SaveSettings stores a campaign's settings. If it has begun, or its divisions hold something, it first shows their effect.
 func (h Handlers) SaveSettings(r Request) error {
 	if err := r.actor.RequireAdministrator(); err != nil {
 		return err
@@ -81,7 +81,7 @@ func (h Handlers) SaveSettings(r Request) error {
 		if err != nil {
 			return web.Refuse(r, err, settings)
 		}
-		if effect.Begun && len(effect.Changes) > 0 {
+		if effect.NeedsConfirming() {
 			return web.Render(r, pages.ConfirmSettings(r.page(), filled(values), effect))
 		}
 	}

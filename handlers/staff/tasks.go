@@ -29,8 +29,12 @@ func (r Request) agreesToRemark() bool { return web.Ticked(r, "remark") || !web.
 
 func (h Handlers) loadTasks(r Request, page pages.Page) (formPage, error) {
 	days, err := h.Tasks.Calendar(r.ctx, r.actor, r.campaign)
+	if err != nil {
+		return nil, err
+	}
+	setAside, err := h.Tasks.SetAside(r.ctx, r.actor, r.campaign)
 	return func(form views.Form) templ.Component {
-		return pages.TaskList(page, slices.Concat(days...), r.campaign.Today(h.Now()), form)
+		return pages.TaskList(page, slices.Concat(days...), setAside, r.campaign.Today(h.Now()), form)
 	}, err
 }
 

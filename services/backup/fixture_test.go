@@ -18,6 +18,7 @@ import (
 	"daka/services/apptest"
 	"daka/services/rankings"
 	"daka/services/sheet"
+	"daka/services/tasks"
 	"daka/services/testenv"
 )
 
@@ -198,7 +199,7 @@ func holdsTheFixture(t *testing.T, app *apptest.App) {
 	draw, err := app.Results.Files(ctx, ended.ID, 1)
 	app.Must(err)
 	same(t, strings.Count(draw.Order, "\n"), 2)
-	task, err := app.Tasks.Get(ctx, operator, running, "2026-12-11")
+	task, err := app.Tasks.Open(ctx, operator, running, tasks.Slot{Date: "2026-12-11"})
 	app.Must(err)
 	same(t, fmt.Sprint(task.Text, len(task.Questions)), "读一首诗1")
 	claims := app.CSV(func(out sheet.Writer) error { return app.Rewards.Export(ctx, operator, running, out) })

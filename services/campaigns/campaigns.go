@@ -80,11 +80,8 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 		if err := tx.ExtendLaunchLinks(ctx, campaignID, s.Now().UnixMilli(), after.First.Start(after.Zone).UnixMilli()); err != nil {
 			return err
 		}
-		for _, division := range before.Divisions {
-			former := store.GroupName{By: store.ByDivision, Name: division.Name}
-			if err := tx.LeadOn(ctx, campaignID, former, successor(division, after.Divisions)); err != nil {
-				return err
-			}
+		if err := redraw(ctx, tx, &before, &after); err != nil {
+			return err
 		}
 		var detail []string
 		for _, change := range changesBetween(&before, &after) {

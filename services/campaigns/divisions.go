@@ -2,7 +2,6 @@ package campaigns
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,14 +52,7 @@ func parseDivisions(check *input.Checker, text string) store.Divisions {
 func divisionsText(divisions store.Divisions) string {
 	texts := make([]string, len(divisions))
 	for i, division := range divisions {
-		if texts[i] = fmt.Sprintf("%s=%d", division.Name, division.From); division.To > division.From {
-			texts[i] += fmt.Sprintf("-%d", division.To)
-		}
+		texts[i] = division.Name + "=" + division.Grades()
 	}
 	return strings.Join(texts, ", ")
-}
-
-// successor returns the name of the division that takes a former one's first grades, if one does.
-func successor(former store.Division, divisions store.Divisions) string {
-	return divisions.Name(1 + slices.IndexFunc(divisions, former.Overlaps))
 }

@@ -23,9 +23,14 @@ type Effect struct {
 	Revealed, Withdrawn Shift // by the change of the boards' cut-off
 	Cutoff              time.Time
 	Boards              []BoardChange
-	LostDivisions       []string // whose boards and embeds would end
+	Redrawing           Redrawing
 	EndsProvisional     bool
 	FinisherDays        int // 0 if it stays as it is
+}
+
+// NeedsConfirming reports whether staff must see the effect before the settings are stored.
+func (e Effect) NeedsConfirming() bool {
+	return e.Begun && len(e.Changes) > 0 || e.Redrawing.HasTasks || e.Redrawing.HasAwards
 }
 
 // Shift counts the entries that the boards would show and don't now, or the reverse, and their students.
@@ -71,10 +76,8 @@ func (s *Service) Preview(ctx context.Context, actor access.Actor, campaign *sto
 	if days := after.FinisherDays(); days != before.FinisherDays() && (before.FinishDays != 0 || before.Kind != "") {
 		effect.FinisherDays = days
 	}
-	for _, division := range before.Divisions {
-		if after.Divisions.Named(division.Name) == 0 && successor(division, after.Divisions) == "" {
-			effect.LostDivisions = append(effect.LostDivisions, division.Name)
-		}
+	if effect.Redrawing, err = planRedrawing(ctx, s.DB.Queries, &before, &after); err != nil {
+		return Effect{}, err
 	}
 	return effect, s.weigh(ctx, &effect, &before, &after, now)
 }

@@ -82,7 +82,7 @@ func inventAttempt(index int, h habit, campaign *store.Campaign, day scoring.Day
 }
 
 func inventSheet(task store.Task, knows []bool, random *rand.Rand) store.AnswerSheet {
-	sheet := store.AnswerSheet{Number: 1, Grade: task.Grade, Credits: task.Credits}
+	sheet := store.AnswerSheet{Number: 1, TaskKey: task.Key, Credits: task.Credits}
 	for i, at := range random.Perm(len(task.Questions))[:task.Draw] {
 		question := task.Questions[at]
 		chosen := question.Right

@@ -32,7 +32,8 @@ func (c Chunk) rows() int {
 
 func (c Chunk) movesScores() bool { return c.Moves || len(c.Attempts) > 0 || len(c.Districts) > 0 }
 
-func (c Chunk) write(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time) error {
+func (c Chunk) write(ctx context.Context, tx *store.Tx, of store.Import, now time.Time) error {
+	campaignID := of.CampaignID
 	if err := findSchools(ctx, tx, campaignID, c.Added, c.Changed); err != nil {
 		return err
 	}
@@ -60,7 +61,7 @@ func (c Chunk) write(ctx context.Context, tx *store.Tx, campaignID int64, now ti
 	drafts := make([]ledger.Draft, len(c.Attempts))
 	for i, attempt := range c.Attempts {
 		attempt.StudentID = cmp.Or(merged[attempt.StudentID].StudentID, attempt.StudentID)
-		drafts[i] = ledger.Draft{Entry: attempt, Admit: func(day []store.Entry) ledger.Outcome {
+		drafts[i] = ledger.Draft{Entry: attempt, DecidedAt: of.CommittedAt, Admit: func(day []store.Entry) ledger.Outcome {
 			if slices.ContainsFunc(day, func(stored store.Entry) bool { return SameAttempt(stored, attempt) }) {
 				return ledger.Already
 			}

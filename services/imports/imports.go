@@ -46,7 +46,7 @@ func (s *Service) Run(ctx context.Context, job Job) error {
 	if err != nil {
 		return err
 	}
-	total, err := s.stage(ctx, staged.ID, job)
+	total, err := s.stage(ctx, &staged, job)
 	ctx = context.WithoutCancel(ctx)
 	if err != nil {
 		// If this fails too, the sweep job drops the chunks later.
@@ -77,7 +77,8 @@ func (s *Service) RunAfter(
 			}
 			total += chunk.rows()
 		}
-		_, err = tx.CommitImport(ctx, staged.ID)
+		staged.CommittedAt = s.Now().UnixMilli()
+		_, err = tx.CommitImport(ctx, staged.ID, staged.CommittedAt)
 		return err
 	})
 	if err != nil {
@@ -99,14 +100,14 @@ func (s *Service) complete(ctx context.Context, committed store.Import, total in
 	return nil
 }
 
-func (s *Service) stage(ctx context.Context, id int64, job Job) (rows int, err error) {
+func (s *Service) stage(ctx context.Context, staged *store.Import, job Job) (rows int, err error) {
 	pacer, position, movesScores := s.DB.Pacer(), 0, false
 	for chunk := range job.Chunks {
 		body, err := chunk.encode()
 		if err != nil {
 			return 0, err
 		}
-		err = pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddChunk(ctx, id, position, body) })
+		err = pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddChunk(ctx, staged.ID, position, body) })
 		if err != nil {
 			return 0, err
 		}
@@ -118,7 +119,8 @@ func (s *Service) stage(ctx context.Context, id int64, job Job) (rows int, err e
 		if err := job.Commit(tx); err != nil {
 			return err
 		}
-		if committed, err := tx.CommitImport(ctx, id); err != nil || !committed {
+		staged.CommittedAt = s.Now().UnixMilli()
+		if committed, err := tx.CommitImport(ctx, staged.ID, staged.CommittedAt); err != nil || !committed {
 			return errors.Join(errors.New("the import could not be committed"), err)
 		}
 		if movesScores {
@@ -160,7 +162,7 @@ func (s *Service) finish(ctx context.Context, committed store.Import, wrote func
 			if chunk, err = decode(body); err != nil {
 				return err
 			}
-			return chunk.write(ctx, tx, committed.CampaignID, s.Now())
+			return chunk.write(ctx, tx, committed, s.Now())
 		})
 		if err != nil {
 			return err

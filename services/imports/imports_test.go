@@ -110,6 +110,19 @@ func TestAnImportThatDiesAfterItsCommitIsFinishedByAnother(t *testing.T) {
 	})
 }
 
+func TestAFreezeThatOvertakesAnImportShowsAllOfIt(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := prepare(app)
+		f.job.Progress = func(int, int) { runtime.Goexit() }
+		f.runUntilDeath(t)
+		app.Clock.Advance(time.Minute)
+		app.Change(f.campaign, map[string]string{"publishing": "frozen"})
+		app.Clock.Advance(time.Minute)
+		f.expectSchools("东湖小学 20", "南沙小学 10")
+	})
+}
+
 func TestASnapshotNeverHoldsHalfAnImport(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {

@@ -18,6 +18,21 @@ type Draft struct {
 	// Admit sees the student's entries of that day, and returns why this one may not join them.
 	// If it is nil, the entry always may.
 	Admit func(day []store.Entry) Outcome
+	// DecidedAt is set by work that takes many transactions. Its entries all count from that moment,
+	// so that a freeze or a midnight which overtakes the work shows the whole of it or none.
+	DecidedAt int64
+}
+
+// storedAt returns the moment from which the entry counts, which is never before the entries that it follows.
+func (d Draft) storedAt(day []store.Entry, now time.Time) int64 {
+	if d.DecidedAt == 0 {
+		return now.UnixMilli()
+	}
+	at := d.DecidedAt
+	for _, earlier := range day {
+		at = max(at, earlier.StoredAt)
+	}
+	return at
 }
 
 // Outcome says what became of a draft.
@@ -87,7 +102,7 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 		if draft.Kind == scoring.Attempt && Once(days[key]) == Accepted {
 			arriving[draft.Day] = append(arriving[draft.Day], len(entries))
 		}
-		draft.Seq, draft.StoredAt = len(days[key]), now.UnixMilli()
+		draft.Seq, draft.StoredAt = len(days[key]), draft.storedAt(days[key], now)
 		days[key] = append(days[key], draft.Entry)
 		entries = append(entries, draft.Entry)
 		if slices.ContainsFunc(days[key], func(e store.Entry) bool { return e.Kind == scoring.Void && e.Source != store.FromRemarking }) {

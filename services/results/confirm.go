@@ -166,6 +166,10 @@ func (s *Service) Reopen(ctx context.Context, actor access.Actor, campaignID int
 		if err := goLive(ctx, tx, campaign); err != nil {
 			return "", err
 		}
+		// Marks can't be mended while the results are final.
+		if err := tx.AskRemarkingOfAll(ctx, campaignID, actor.ID, s.Now().UnixMilli()); err != nil {
+			return "", err
+		}
 		return "", webhooks.Emit(ctx, tx, campaignID, s.Now(), webhooks.ResultsReopened, event)
 	})
 }

@@ -17,6 +17,7 @@ import (
 	"daka/services/secret"
 	"daka/services/stale"
 	"daka/services/store"
+	"daka/services/tasks"
 )
 
 // Service closes campaigns.
@@ -29,6 +30,7 @@ type Service struct {
 	Now      func() time.Time
 	Review   *review.Service
 	Reports  *report.Service
+	Tasks    *tasks.Service
 }
 
 // step changes a locked campaign's ending, and returns what the audit log is to say of it.

@@ -52,7 +52,7 @@ func (s *Service) Verify(ctx context.Context, campaign *store.Campaign, token st
 	}
 	block := make([]byte, aes.BlockSize)
 	s.tokenCipher().Decrypt(block, sealed)
-	board := int(block[0])
+	board, byDivision := int(block[0]), int(block[1]) == slices.Index(tokenGroupings, store.ByDivision)
 	if clear(block[:3]); board >= len(tokenBoards) || int64(binary.BigEndian.Uint64(block)) != campaign.ID {
 		return Honour{}, unknown
 	}
@@ -66,6 +66,10 @@ func (s *Service) Verify(ctx context.Context, campaign *store.Campaign, token st
 		honours, err = s.honours(ctx, campaign, kind, int64(binary.BigEndian.Uint64(block[8:])))
 	}
 	at := slices.IndexFunc(honours, func(honour Honour) bool { return honour.Token == tokenEncoding.EncodeToString(sealed) })
+	// A student or a class is in only one division, whose number changes if the results are reopened and another is added.
+	if unit := tokenBoards[board].Unit(); at < 0 && byDivision && (unit == rankings.Student || unit == rankings.Class) {
+		at = slices.IndexFunc(honours, func(honour Honour) bool { return rankings.ArenaOf(honour.Board).By == store.ByDivision })
+	}
 	if err != nil || at < 0 {
 		return Honour{}, cmp.Or[error](err, problem.New(problem.NotFound, "certificate_gone"))
 	}

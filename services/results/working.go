@@ -3,6 +3,7 @@ package results
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/store"
+	"daka/services/tasks"
 )
 
 // working is a campaign's outcome, from its ledger at one moment.
@@ -25,14 +27,23 @@ type working struct {
 	drawStands bool
 }
 
-// workOut needs the tables of every period only for a snapshot.
+// workOut first finishes the pending work that could move a result. It needs the tables of every period only for a snapshot.
 func (s *Service) workOut(ctx context.Context, campaignID int64, everyPeriod bool) (w working, err error) {
+	if err := s.Tasks.CatchUp(ctx, campaignID); err != nil {
+		return w, fmt.Errorf("finishing the re-marking: %w", err)
+	}
 	err = s.Imports.Snapshot(ctx, func(q store.Queries) error {
 		if w.campaign, err = q.Campaign(ctx, campaignID); err != nil {
 			return err
 		}
 		if err := s.requireProvisional(&w.campaign); err != nil {
 			return err
+		}
+		switch waiting, err := tasks.AwaitsRemarking(ctx, q, campaignID); {
+		case err != nil:
+			return err
+		case waiting: // a key was corrected a moment ago
+			return errMoved()
 		}
 		if everyPeriod {
 			w.Reckoning, err = rankings.Reckon(ctx, q, w.campaign, s.Now())

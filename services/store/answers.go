@@ -11,8 +11,8 @@ import (
 
 // AnswerSheet is what a student handed in, and how it was marked.
 type AnswerSheet struct {
-	Number  int   // of the attempt, from 1
-	Grade   int   // of the task
+	Number  int // of the attempt, from 1
+	TaskKey int
 	Credits int64 // that each right answer paid
 	Answers []Answer
 }
@@ -27,7 +27,7 @@ type Answer struct {
 // Sheet returns an entry's answers, of which there are none unless it is an attempt at a task.
 func (e Entry) Sheet() (sheet AnswerSheet) {
 	header, answers, _ := strings.Cut(e.Answers, ";")
-	_, _ = fmt.Sscan(header, &sheet.Number, &sheet.Grade, &sheet.Credits) // Answered wrote it
+	_, _ = fmt.Sscan(header, &sheet.Number, &sheet.TaskKey, &sheet.Credits) // Answered wrote it
 	for answer := range strings.FieldsSeq(answers) {
 		question, chosen, _ := strings.Cut(answer, ":")
 		chosen, right := strings.CutSuffix(chosen, "+")
@@ -40,7 +40,7 @@ func (e Entry) Sheet() (sheet AnswerSheet) {
 // Millions are stored, and so as briefly as in "1 0 2; 9f2c01:AC+ 77ab3e:B".
 func (e Entry) Answered(sheet AnswerSheet) Entry {
 	before := e.RightAnswers
-	e.Answers, e.RightAnswers = fmt.Sprintf("%d %d %d;", sheet.Number, sheet.Grade, sheet.Credits), 0
+	e.Answers, e.RightAnswers = fmt.Sprintf("%d %d %d;", sheet.Number, sheet.TaskKey, sheet.Credits), 0
 	for _, answer := range sheet.Answers {
 		if e.Answers += " " + answer.Question + ":" + answer.Chosen; answer.Right {
 			e.Answers, e.RightAnswers = e.Answers+"+", e.RightAnswers+1
@@ -73,10 +73,19 @@ func (tx *Tx) AskRemarking(ctx context.Context, r Remarking) error {
 		r.CampaignID, int64(r.Day), r.StaffID, r.DueAt)
 }
 
-// Remarkings lists those that are due.
-func (q Queries) Remarkings(ctx context.Context, now int64) ([]Remarking, error) {
-	return all(ctx, q, func(r *Remarking) []any { return []any{&r.CampaignID, &r.Day, &r.StaffID, &r.DueAt} },
-		`SELECT campaign_id, day, staff_id, due_at FROM remarkings WHERE due_at <= $1`, now)
+// AskRemarkingOfAll asks for one of each day that has a task, unless that day waits for one already.
+func (tx *Tx) AskRemarkingOfAll(ctx context.Context, campaignID, staffID, dueAt int64) error {
+	return tx.exec(ctx, `
+		INSERT INTO remarkings (campaign_id, day, staff_id, due_at)
+		SELECT DISTINCT campaign_id, day, CAST($2 AS BIGINT), CAST($3 AS BIGINT) FROM tasks WHERE campaign_id = $1
+		ON CONFLICT DO NOTHING`, campaignID, staffID, dueAt)
+}
+
+// Remarkings lists those that are pending, due or not. It leaves out those of final results, which wait for a reopening.
+func (q Queries) Remarkings(ctx context.Context) ([]Remarking, error) {
+	return all(ctx, q, func(r *Remarking) []any { return []any{&r.CampaignID, &r.Day, &r.StaffID, &r.DueAt} }, `
+		SELECT r.campaign_id, r.day, r.staff_id, r.due_at FROM remarkings r JOIN campaigns c ON c.id = r.campaign_id
+		WHERE c.results_id = 0 ORDER BY r.due_at DESC, r.day`)
 }
 
 // EndRemarking removes one, unless it was asked for again meanwhile.

@@ -2,7 +2,9 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strconv"
 )
 
 // Division is a name for a range of grades.
@@ -14,6 +16,14 @@ type Division struct {
 
 // Overlaps reports whether two divisions share a grade.
 func (d Division) Overlaps(other Division) bool { return d.From <= other.To && other.From <= d.To }
+
+// Grades returns the range as staff type it, such as 1-3 or 7.
+func (d Division) Grades() string {
+	if d.From == d.To {
+		return strconv.Itoa(d.From)
+	}
+	return fmt.Sprintf("%d-%d", d.From, d.To)
+}
 
 // Divisions are a campaign's divisions, by grade. They are numbered from 1, and 0 stands for none.
 type Divisions []Division
@@ -90,4 +100,10 @@ func (tx *Tx) LeadOn(ctx context.Context, campaignID int64, former GroupName, su
 		INSERT INTO former_groups (campaign_id, grouped_by, name, successor) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (campaign_id, grouped_by, name) DO UPDATE SET successor = excluded.successor`,
 		campaignID, former.By, former.Name, successor)
+}
+
+// ForgetLead makes a former name lead nowhere.
+func (tx *Tx) ForgetLead(ctx context.Context, campaignID int64, former GroupName) error {
+	return tx.exec(ctx, `DELETE FROM former_groups WHERE campaign_id = $1 AND grouped_by = $2 AND name = $3`,
+		campaignID, former.By, former.Name)
 }

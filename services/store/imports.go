@@ -4,8 +4,9 @@ import "context"
 
 // Import is a large write that is stored in chunks before any of it takes effect.
 type Import struct {
-	ID         int64
-	CampaignID int64
+	ID          int64
+	CampaignID  int64
+	CommittedAt int64
 }
 
 // StartImport returns the id of a new, uncommitted import.
@@ -20,15 +21,15 @@ func (tx *Tx) AddChunk(ctx context.Context, importID int64, position int, body [
 		importID, position, body)
 }
 
-// CommitImport decides that an import happens. It reports false if the import was dropped.
-func (tx *Tx) CommitImport(ctx context.Context, id int64) (bool, error) {
-	return tx.affects(ctx, `UPDATE imports SET committed = TRUE WHERE id = $1`, id)
+// CommitImport decides that an import happens, and notes when. It reports false if the import was dropped.
+func (tx *Tx) CommitImport(ctx context.Context, id, at int64) (bool, error) {
+	return tx.affects(ctx, `UPDATE imports SET committed = TRUE, started_at = $2 WHERE id = $1`, id, at)
 }
 
 // CommittedImports lists the imports that have chunks left to write, oldest first.
 func (q Queries) CommittedImports(ctx context.Context) ([]Import, error) {
-	return all(ctx, q, func(i *Import) []any { return []any{&i.ID, &i.CampaignID} },
-		`SELECT id, campaign_id FROM imports WHERE committed ORDER BY id`)
+	return all(ctx, q, func(i *Import) []any { return []any{&i.ID, &i.CampaignID, &i.CommittedAt} },
+		`SELECT id, campaign_id, started_at FROM imports WHERE committed ORDER BY id`)
 }
 
 // TakeChunk removes and returns an import's next chunk, or ErrNotFound when none is left.

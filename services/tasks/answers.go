@@ -36,7 +36,7 @@ func (g Given) ChosenOptions() (options []string) {
 func questionOf(tasks []store.Task, sheet store.AnswerSheet, answer store.Answer) (store.Question, bool) {
 	for _, task := range tasks {
 		at := slices.IndexFunc(task.Questions, func(question store.Question) bool { return question.ID == answer.Question })
-		if task.Grade == sheet.Grade && at >= 0 {
+		if task.Key == sheet.TaskKey && at >= 0 {
 			return task.Questions[at], true
 		}
 	}

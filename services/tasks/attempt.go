@@ -61,10 +61,10 @@ func (s *Service) marked(
 	ctx context.Context, campaign *store.Campaign, student store.Student, answers Answers,
 ) (entry store.Entry, task store.Task, err error) {
 	now := s.Now()
-	if task, err = s.taskFor(ctx, campaign, student, campaign.Today(now)); err != nil {
+	if task, err = s.taskFor(ctx, campaign, divisionOf(campaign, student), campaign.Today(now)); err != nil {
 		return entry, task, err
 	}
-	sheet := store.AnswerSheet{Grade: task.Grade, Credits: task.Credits}
+	sheet := store.AnswerSheet{TaskKey: task.Key, Credits: task.Credits}
 	if sheet.Number, err = strconv.Atoi(answers["attempt"]); err != nil || sheet.Number < 1 {
 		return entry, task, problem.New(problem.Invalid, "bad_request")
 	}

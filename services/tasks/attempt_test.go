@@ -5,7 +5,6 @@ import (
 	"sync"
 	"testing"
 
-	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/tasks"
 )
@@ -16,7 +15,7 @@ func TestSimultaneousAttemptsKeepToTheLimit(t *testing.T) {
 		campaign := app.Campaign(nil)
 		student := app.Enrol(campaign, "一小,一班,1,张三\n")[0]
 		file := "date,question,A,B,answer,credits,attempts\n2026-12-10,Q,x,y,B,3,2\n"
-		app.Must(app.Tasks.Import(app.Ctx, access.Operator(), campaign, []byte(file), ""))
+		app.Must(quiz{App: app, campaign: campaign}.load(file, true))
 		offer, err := app.Tasks.Show(app.Ctx, campaign, student, "")
 		app.Must(err)
 		if offer.Questions[0].Right != "" {

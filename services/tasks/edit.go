@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"strings"
 
 	"daka/services/access"
@@ -34,11 +35,21 @@ func (s *Service) Calendar(ctx context.Context, actor access.Actor, campaign *st
 	for i := range days {
 		day := campaign.First + scoring.Day(i)
 		for division := range len(campaign.Divisions) + 1 {
-			task, _ := ownOf(byDay[day], campaign, day, division)
+			task, _ := ownOf(byDay[day], day, campaign.Divisions.Name(division))
 			days[i] = append(days[i], task)
 		}
 	}
 	return days, err
+}
+
+// SetAside counts the tasks that are kept for each division that the campaign no longer has.
+func (s *Service) SetAside(ctx context.Context, actor access.Actor, campaign *store.Campaign) (map[string]int, error) {
+	if err := actor.RequireOffice(store.Editor, campaign.ID); err != nil {
+		return nil, err
+	}
+	counts, err := s.DB.CountTasks(ctx, campaign.ID)
+	maps.DeleteFunc(counts, func(name string, _ int) bool { return hasDivision(campaign, name) })
+	return counts, err
 }
 
 // Open returns a slot's own task with its answers, or an empty one.
@@ -54,13 +65,17 @@ func taskIn(ctx context.Context, q store.Queries, campaign *store.Campaign, slot
 	if !ok || !campaign.Includes(day) {
 		return store.Task{}, problem.New(problem.NotFound, "task_no_day", "First", campaign.First.String(), "Last", campaign.Last.String())
 	}
-	division := campaign.Divisions.Named(slot.Division)
-	if division == 0 && slot.Division != "" {
+	if !hasDivision(campaign, slot.Division) {
 		return store.Task{}, problem.New(problem.NotFound, "no_division")
 	}
 	tasks, err := storedOn(ctx, q, campaign, day)
-	task, _ := ownOf(tasks, campaign, day, division)
+	task, _ := ownOf(tasks, day, slot.Division)
 	return task, err
+}
+
+// hasDivision reports whether a name is that of one of a campaign's divisions, or is empty for everyone.
+func hasDivision(campaign *store.Campaign, name string) bool {
+	return name == "" || campaign.Divisions.Named(name) != 0
 }
 
 // refuseIfStale returns a slot's task, unless it has changed since the context's form showed it.
@@ -97,11 +112,11 @@ func (s *Service) Set(ctx context.Context, actor access.Actor, campaign *store.C
 	if err := cmp.Or(err, stale.Check(ctx, FormOf(stored))); err != nil {
 		return err
 	}
-	task.Day, task.Grade = stored.Day, stored.Grade
+	task.Day, task.Division = stored.Day, stored.Division
 	return s.replace(ctx, campaign, replacement{
 		tasks: []store.Task{task}, agreed: agreed, staffID: actor.ID, did: s.did(actor, "task_saved", campaign, slot),
-		guard: func(tx *store.Tx) error {
-			_, err := refuseIfStale(ctx, tx.Queries, campaign, slot)
+		guard: func() error {
+			_, err := refuseIfStale(ctx, s.DB.Queries, campaign, slot)
 			return err
 		},
 	})
@@ -109,16 +124,18 @@ func (s *Service) Set(ctx context.Context, actor access.Actor, campaign *store.C
 
 // Clear takes away a slot's task, if it has one. Attempts already made keep their scores.
 func (s *Service) Clear(ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot) error {
-	if stored, err := s.Open(ctx, actor, campaign, slot); err != nil || IsEmpty(stored) {
+	stored, err := s.Open(ctx, actor, campaign, slot)
+	if err != nil || IsEmpty(stored) {
 		return cmp.Or(err, stale.Check(ctx, FormOf(stored)))
 	}
-	return s.write(ctx, s.did(actor, "task_removed", campaign, slot), func(tx *store.Tx, _ *store.Campaign) error {
-		stored, err := refuseIfStale(ctx, tx.Queries, campaign, slot)
-		if err == nil {
-			from, to := gradesOf(campaign, campaign.Divisions.Named(slot.Division))
-			_, err = tx.RemoveTasks(ctx, campaign.ID, stored.Day, from, to)
-		}
+	if err := s.catchUpOn(ctx, campaign.ID, stored.Day, stored.Day); err != nil {
 		return err
+	}
+	return s.write(ctx, s.did(actor, "task_removed", campaign, slot), func(tx *store.Tx, locked *store.Campaign) error {
+		if _, err := refuseIfStale(ctx, tx.Queries, locked, slot); err != nil {
+			return err
+		}
+		return tx.RemoveTask(ctx, campaign.ID, stored.Day, stored.Division)
 	})
 }
 
@@ -135,12 +152,19 @@ func (s *Service) SetPicture(ctx context.Context, actor access.Actor, campaign *
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
-	return s.write(ctx, s.did(actor, "task_saved", campaign, slot), func(tx *store.Tx, _ *store.Campaign) error {
-		task, err := taskIn(ctx, tx.Queries, campaign, slot)
+	return s.write(ctx, s.did(actor, "task_saved", campaign, slot), func(tx *store.Tx, locked *store.Campaign) error {
+		task, err := taskIn(ctx, tx.Queries, locked, slot)
 		if err != nil || IsEmpty(task) {
 			return cmp.Or(err, error(problem.New(problem.Conflict, "task_gone")))
 		}
 		task.Picture = fitted.Tag
-		return errors.Join(tx.AddPicture(ctx, campaign.ID, fitted.Tag, fitted.Content), tx.SaveTask(ctx, campaign.ID, task))
+		encoded, err := task.Encode()
+		if err != nil {
+			return err
+		}
+		if err := tx.AddPicture(ctx, campaign.ID, fitted.Tag, fitted.Content); err != nil {
+			return err
+		}
+		return tx.SaveTask(ctx, locked, encoded)
 	})
 }

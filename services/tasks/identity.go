@@ -5,13 +5,15 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 
 	"daka/services/store"
 )
 
-func sameWording(a, b store.Question) bool {
-	return a.Prompt == b.Prompt && slices.Equal(a.Options, b.Options)
-}
+// wordingOf is the same for questions with the same prompt and options, neither of which can hold a line break.
+func wordingOf(question store.Question) string { return question.Prompt + "\n" + optionsOf(question) }
+
+func optionsOf(question store.Question) string { return strings.Join(question.Options, "\n") }
 
 // identify gives the questions that have no id one that their wording yields, and that no other has.
 func identify(questions []store.Question) {
@@ -33,50 +35,80 @@ func identify(questions []store.Question) {
 
 // lettersHold reports whether the letters that students chose of one question still mean the same in another:
 // it has the same options in the same places, but for the wording of fewer than all of them.
-func lettersHold(was, now store.Question) bool {
+func lettersHold(was, now []string) bool {
 	kept := 0
-	for i, option := range was.Options {
-		switch at := slices.Index(now.Options, option); {
+	for i, option := range was {
+		switch at := slices.Index(now, option); {
 		case at == i:
 			kept++
 		case at >= 0:
 			return false
 		}
 	}
-	return kept > 0 && len(was.Options) == len(now.Options)
+	return kept > 0 && len(was) == len(now)
 }
 
-// inherit gives new questions the ids of the stored ones that they correct, and the others ids of their own.
-// It reports whether an answer to a stored one could now be marked otherwise, or not at all.
-func inherit(stored, questions []store.Question) (corrected bool) {
-	left := slices.Clone(stored)
+// candidate is a question that has yet to find its counterpart.
+type candidate struct {
+	*store.Question
+	prompt []rune
+}
+
+// likenesses are the ways in which a new question may correct a stored one, the surest first.
+// Only questions of the same group are compared.
+var likenesses = []struct {
+	group    func(store.Question) string
+	corrects func(was, now candidate) bool
+}{
+	{group: wordingOf, corrects: func(_, _ candidate) bool { return true }},
+	{
+		group:    func(question store.Question) string { return question.Prompt },
+		corrects: func(was, now candidate) bool { return lettersHold(was.Options, now.Options) },
+	},
+	{group: optionsOf, corrects: func(was, now candidate) bool { return reworded(was.prompt, now.prompt) }},
+}
+
+func candidatesOf(questions []store.Question) []candidate {
+	candidates := make([]candidate, len(questions))
+	for i := range questions {
+		candidates[i] = candidate{Question: &questions[i], prompt: []rune(questions[i].Prompt)}
+	}
+	return candidates
+}
+
+// inherit gives new questions the ids of the stored ones that they correct, and the others ids of their own. It reports
+// whether an answer to a stored one could now be marked otherwise, or not at all, and whether any question is new.
+func inherit(stored, questions []store.Question) (corrected, added bool) {
 	for i := range questions {
 		questions[i].ID = ""
 	}
-	for _, corrects := range []func(was, now store.Question) bool{
-		sameWording,
-		func(was, now store.Question) bool { return was.Prompt == now.Prompt && lettersHold(was, now) },
-		func(was, now store.Question) bool {
-			return slices.Equal(was.Options, now.Options) && reworded(was.Prompt, now.Prompt)
-		},
-	} {
-		for i, question := range questions {
-			at := slices.IndexFunc(left, func(was store.Question) bool { return question.ID == "" && corrects(was, question) })
-			if at >= 0 {
-				corrected = corrected || left[at].Right != question.Right || left[at].Struck != question.Struck
-				questions[i].ID = left[at].ID
-				left = slices.Delete(left, at, at+1)
-			}
+	left, open, taken := candidatesOf(stored), candidatesOf(questions), map[string]bool{}
+	for _, likeness := range likenesses {
+		groups := map[string][]candidate{}
+		for _, was := range left {
+			key := likeness.group(*was.Question)
+			groups[key] = append(groups[key], was)
 		}
+		for _, now := range open {
+			key := likeness.group(*now.Question)
+			at := slices.IndexFunc(groups[key], func(was candidate) bool { return likeness.corrects(was, now) })
+			if at < 0 {
+				continue
+			}
+			was := groups[key][at]
+			corrected = corrected || was.Right != now.Right || was.Struck != now.Struck
+			now.ID, taken[was.ID], groups[key] = was.ID, true, slices.Delete(groups[key], at, at+1)
+		}
+		left = slices.DeleteFunc(left, func(was candidate) bool { return taken[was.ID] })
+		open = slices.DeleteFunc(open, func(now candidate) bool { return now.ID != "" })
 	}
 	identify(questions)
-	return corrected || len(left) > 0
+	return corrected || len(left) > 0, len(open) > 0
 }
 
 // reworded reports whether two prompts differ in one stretch of at most a third of their length.
 // Their options alone can't tell: every true-or-false question has the same.
-func reworded(was, now string) bool {
-	a, b := []rune(was), []rune(now)
+func reworded(a, b []rune) bool {
 	length := max(len(a), len(b))
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
 		a, b = a[1:], b[1:]

@@ -2,7 +2,6 @@ package tasks
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"daka/services/access"
@@ -114,7 +113,7 @@ func (s *Service) Current(ctx context.Context, campaign *store.Campaign, student
 	if err != nil || len(days) == 0 {
 		return Offer{}, err
 	}
-	task, err := s.taskFor(ctx, campaign, student, days[0])
+	task, err := s.taskFor(ctx, campaign, divisionOf(campaign, student), days[0])
 	return outline(task, campaign.Today(s.Now()), entries), err
 }
 
@@ -129,9 +128,38 @@ func (s *Service) Show(ctx context.Context, campaign *store.Campaign, student st
 	if !ok || day > today || day == 0 {
 		return Offer{}, problem.New(problem.NotFound, "task_not_yet")
 	}
-	task, taskErr := s.taskFor(ctx, campaign, student, day)
+	task, err := s.taskFor(ctx, campaign, divisionOf(campaign, student), day)
+	if err != nil {
+		return Offer{}, err
+	}
 	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, day, day)
-	return s.offer(task, today, student.ID, entries), errors.Join(taskErr, err)
+	if err != nil {
+		return Offer{}, err
+	}
+	if day < today { // the student may have been in another division then
+		tasks, err := s.cached(ctx, campaignDay{campaign.ID, day})
+		if err != nil {
+			return Offer{}, err
+		}
+		if answered, found := lastAnswered(tasks, entries); found {
+			task = answered
+		}
+	}
+	return s.offer(task, today, student.ID, entries), nil
+}
+
+// lastAnswered returns the one of a day's tasks that a student's last attempt was at.
+func lastAnswered(tasks []store.Task, entries []store.Entry) (store.Task, bool) {
+	for _, entry := range slices.Backward(entries) {
+		if !isTaskAttempt(entry) || entry.Answers == "" {
+			continue
+		}
+		key := entry.Sheet().TaskKey
+		if at := slices.IndexFunc(tasks, func(task store.Task) bool { return task.Key == key }); at >= 0 {
+			return tasks[at], true
+		}
+	}
+	return store.Task{}, false
 }
 
 // Preview returns a slot's task as a child there would see it on its day, at some attempt or, if past, on the day after.
@@ -142,7 +170,7 @@ func (s *Service) Preview(
 	if err != nil {
 		return Offer{}, err
 	}
-	task, err := s.taskFor(ctx, campaign, store.Student{Grade: own.Grade}, own.Day)
+	task, err := s.taskFor(ctx, campaign, own.Division, own.Day)
 	if past {
 		own.Day++
 	}

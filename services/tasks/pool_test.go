@@ -138,7 +138,7 @@ func TestADivisionHasItsOwnTaskUnderAnyName(t *testing.T) {
 		const file = "日期,组别,任务说明\n2026-12-10,,大家读\n2026-12-10,低年级,\"第一段\r\n\r\n第二段\"\n"
 		apptest.Refused(t, q.load(file+"2026-12-10,初中,读\n", false), "task_cell_division")
 		q.Must(q.load(file, false))
-		q.Change(q.campaign, campaigns.Form{"divisions": "小=1-2,大=3-6"})
+		q.Change(q.campaign, campaigns.Form{"divisions": "小=1-3,大=4-6"})
 		for student, want := range []string{"第一段\n第二段", "第一段\n第二段", "大家读", "大家读"} {
 			if got := q.offer(student, "").Text; got != want {
 				t.Errorf("student %d reads %q", student, got)

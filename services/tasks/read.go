@@ -82,7 +82,9 @@ func readFile(ctx context.Context, campaign *store.Campaign, file []byte, encodi
 		return nil, cmp.Or(unrelated, problem.New(problem.Invalid, "task_file_empty"))
 	}
 	var tasks []store.Task
-	inOrder := func(a, b *store.Task) int { return cmp.Or(cmp.Compare(a.Day, b.Day), a.Grade-b.Grade) }
+	inOrder := func(a, b *store.Task) int {
+		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Division, b.Division))
+	}
 	for _, task := range slices.SortedFunc(maps.Values(r.tasks), inOrder) {
 		var check input.Checker
 		settleDraw(&check, task)
@@ -200,7 +202,7 @@ func (r *fileReader) taskFor(check *input.Checker, date, divisionName string) *s
 	day, ok := parseDate(date)
 	names := r.campaign.Divisions.Names()
 	at := place{day, 1 + slices.IndexFunc(names, func(name string) bool { return spelling.Same(name, divisionName) })}
-	task, _ := ownOf(nil, r.campaign, day, at.division)
+	task, _ := ownOf(nil, day, r.campaign.Divisions.Name(at.division))
 	switch {
 	case date == "":
 		check.Fail(dayField, "required")
@@ -234,7 +236,7 @@ func addQuestion(check *input.Checker, record sheet.Record, task *store.Task) {
 	switch {
 	case len(task.Questions) >= MaxPool:
 		check.Fail(promptField, "task_question_count", "Max", MaxPool)
-	case slices.ContainsFunc(task.Questions, func(other store.Question) bool { return sameWording(other, question) }):
+	case slices.ContainsFunc(task.Questions, func(other store.Question) bool { return wordingOf(other) == wordingOf(question) }):
 		check.Fail(promptField, "task_question_twice")
 	default:
 		task.Questions = append(task.Questions, question)

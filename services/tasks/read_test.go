@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/problem"
 	"daka/services/store"
@@ -20,7 +19,7 @@ func TestImportReplacesOnlyTheDaysThatItFillsIn(t *testing.T) {
 			"Date,Text,Question,Option A,Option B,Answer\n2026-12-01,old,Q,x,y,A\n2026-12-02,kept,R,p,q,A\n",
 			"十二月任务\n日期,任务说明,题目,选项A,选项B,正确答案,答题次数\n2026/12/1,新,一,甲,乙,ｂ,3.0\n2026年12月1日,,二,丙,丁,A,\n2026-12-02,,,,,,\n",
 		} {
-			app.Must(app.Tasks.Import(app.Ctx, access.Operator(), campaign, []byte(file), ""))
+			app.Must(quiz{App: app, campaign: campaign}.load(file, true))
 		}
 		got, err := app.DB.Tasks(app.Ctx, campaign.ID, campaign.First, campaign.Last)
 		app.Must(err)
@@ -59,7 +58,7 @@ func TestImportReportsEveryFaultAndKeepsNothing(t *testing.T) {
 		file, want = file+row[0]+"\n", want+fmt.Sprintln(i+3, row[1])
 	}
 	got := ""
-	for _, fault := range problem.All(app.Tasks.Import(app.Ctx, access.Operator(), campaign, []byte(file), "")) {
+	for _, fault := range problem.All(quiz{App: app, campaign: campaign}.load(file, true)) {
 		got += fmt.Sprintln(fault.Row, fault.Key)
 	}
 	kept, err := app.DB.Tasks(app.Ctx, campaign.ID, campaign.First, campaign.Last)

@@ -29,24 +29,21 @@ func (s *Service) Shares(ctx context.Context, actor access.Actor, campaign *stor
 
 // shares takes tasks of one day.
 func (s *Service) shares(ctx context.Context, campaignID int64, tasks ...store.Task) (shares []Share, err error) {
-	type asking struct {
-		grade    int
-		question string
-	}
-	places := map[asking]int{}
+	places := map[questionRef]int{}
 	for _, task := range tasks {
 		for _, question := range task.Questions {
-			places[asking{task.Grade, question.ID}], shares = len(shares), append(shares, Share{Question: question})
+			places[questionRef{taskKey: task.Key, id: question.ID}] = len(shares)
+			shares = append(shares, Share{Question: question})
 		}
 	}
 	if len(shares) == 0 {
 		return nil, nil
 	}
-	return shares, s.eachLedger(ctx, campaignID, tasks[0].Day, func(day []store.Entry) {
+	return shares, eachLedger(ctx, s.DB.Queries, campaignID, tasks[0].Day, func(day []store.Entry) {
 		for _, attempt := range standingSheets(day) {
 			sheet := attempt.Sheet()
 			for _, answer := range sheet.Answers {
-				if at, asked := places[asking{sheet.Grade, answer.Question}]; asked && answer.Chosen != "" {
+				if at, asked := places[questionRef{taskKey: sheet.TaskKey, id: answer.Question}]; asked && answer.Chosen != "" {
 					shares[at].add(answer.Chosen)
 				}
 			}

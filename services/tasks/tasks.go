@@ -53,44 +53,52 @@ func (s *Service) cached(ctx context.Context, key campaignDay) ([]store.Task, er
 	}
 	return s.cache.At(ctx, key, campaign.Revision, func(ctx context.Context) ([]store.Task, error) {
 		if key.day == 0 {
-			return s.DB.TaskOutlines(ctx, campaign.ID, campaign.First, campaign.Last)
+			outlines, err := s.DB.TaskOutlines(ctx, campaign.ID, campaign.First, campaign.Last)
+			tasks := make([]store.Task, len(outlines))
+			for i, outline := range outlines {
+				tasks[i] = store.Task{Day: outline.Day, Division: outline.Division}
+			}
+			return tasks, err
 		}
 		return storedOn(ctx, s.DB.Queries, campaign, key.day)
 	})
 }
 
-// storedOn returns a day's tasks, with an id for every question. A day outside the campaign has none.
+// storedOn returns a day's tasks. A day outside the campaign has none.
 func storedOn(ctx context.Context, q store.Queries, campaign *store.Campaign, day scoring.Day) ([]store.Task, error) {
-	tasks, err := q.Tasks(ctx, campaign.ID, max(day, campaign.First), min(day, campaign.Last))
+	if !campaign.Includes(day) {
+		return nil, nil
+	}
+	return readDay(ctx, q, campaign.ID, day)
+}
+
+// readDay returns a day's tasks, even the hidden ones, with an id for every question.
+func readDay(ctx context.Context, q store.Queries, campaignID int64, day scoring.Day) ([]store.Task, error) {
+	tasks, err := q.Tasks(ctx, campaignID, day, day)
 	for _, task := range tasks {
 		identify(task.Questions)
 	}
 	return tasks, err
 }
 
-// gradesOf returns the grades under which a division's task may be stored. Division 0 is everyone else.
-func gradesOf(campaign *store.Campaign, division int) (from, to int) {
-	if division == 0 {
-		return 0, 0
-	}
-	return campaign.Divisions[division-1].From, campaign.Divisions[division-1].To
+func divisionOf(campaign *store.Campaign, student store.Student) string {
+	return campaign.Divisions.Name(campaign.Divisions.Of(student.Grade))
 }
 
 // ownOf returns a division's own among a day's tasks, or else an empty one for it.
-func ownOf(tasks []store.Task, campaign *store.Campaign, day scoring.Day, division int) (task store.Task, found bool) {
-	from, to := gradesOf(campaign, division)
-	if at := slices.IndexFunc(tasks, func(t store.Task) bool { return from <= t.Grade && t.Grade <= to }); at >= 0 {
+func ownOf(tasks []store.Task, day scoring.Day, division string) (task store.Task, found bool) {
+	if at := slices.IndexFunc(tasks, func(t store.Task) bool { return t.Division == division }); at >= 0 {
 		return tasks[at], true
 	}
-	return store.Task{Day: day, Grade: from, Credits: defaultCredits, Attempts: defaultAttempts}, false
+	return store.Task{Day: day, Division: division, Credits: defaultCredits, Attempts: defaultAttempts}, false
 }
 
-// taskFor returns what a student gets on a day: their division's task, or else everyone's, or else an empty one.
-func (s *Service) taskFor(ctx context.Context, campaign *store.Campaign, student store.Student, day scoring.Day) (store.Task, error) {
+// taskFor returns what a division gets on a day: its own task, or else everyone's, or else an empty one.
+func (s *Service) taskFor(ctx context.Context, campaign *store.Campaign, division string, day scoring.Day) (store.Task, error) {
 	tasks, err := s.cached(ctx, campaignDay{campaign.ID, day})
-	task, found := ownOf(tasks, campaign, day, campaign.Divisions.Of(student.Grade))
+	task, found := ownOf(tasks, day, division)
 	if !found {
-		task, _ = ownOf(tasks, campaign, day, 0)
+		task, _ = ownOf(tasks, day, "")
 	}
 	return task, err
 }
@@ -98,10 +106,9 @@ func (s *Service) taskFor(ctx context.Context, campaign *store.Campaign, student
 // DaysOf returns the days up to today on which a student has a task, the latest first.
 func (s *Service) DaysOf(ctx context.Context, campaign *store.Campaign, student store.Student) (days []scoring.Day, err error) {
 	outlines, err := s.cached(ctx, campaignDay{campaignID: campaign.ID})
-	from, to := gradesOf(campaign, campaign.Divisions.Of(student.Grade))
-	today := campaign.Today(s.Now())
+	division, today := divisionOf(campaign, student), campaign.Today(s.Now())
 	for _, task := range slices.Backward(outlines) {
-		if task.Day <= today && (task.Grade == 0 || from <= task.Grade && task.Grade <= to) {
+		if task.Day <= today && (task.Division == "" || task.Division == division) {
 			days = append(days, task.Day)
 		}
 	}
@@ -113,6 +120,6 @@ func (s *Service) Due(ctx context.Context, campaign *store.Campaign, student sto
 	if campaign.CheckingIn != store.ByTask {
 		return false, nil
 	}
-	task, err := s.taskFor(ctx, campaign, student, day)
+	task, err := s.taskFor(ctx, campaign, divisionOf(campaign, student), day)
 	return !IsEmpty(task), err
 }

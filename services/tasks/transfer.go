@@ -62,9 +62,9 @@ func (s *Service) ExportAll(ctx context.Context, actor access.Actor, campaign *s
 	}
 	rows := [][]any{rowOf(func(column string) any { return title(column) })}
 	for _, tasks := range days {
-		for division, task := range tasks {
-			if division == 0 || !IsEmpty(task) {
-				rows = append(rows, rowsOf(task, campaign.Divisions.Name(division))...)
+		for _, task := range tasks {
+			if task.Division == "" || !IsEmpty(task) {
+				rows = append(rows, rowsOf(task)...)
 			}
 		}
 	}
@@ -80,9 +80,9 @@ func rowOf(cell func(column string) any) (row []any) {
 	return row
 }
 
-func rowsOf(task store.Task, division string) (rows [][]any) {
+func rowsOf(task store.Task) (rows [][]any) {
 	for i := range max(1, len(task.Questions)) {
-		cells := map[string]any{dayField: task.Day.String(), divisionField: division}
+		cells := map[string]any{dayField: task.Day.String(), divisionField: task.Division}
 		if i == 0 && !IsEmpty(task) {
 			cells[textField], cells[linkField], cells[drawField] = task.Text, task.Link, drawText(task)
 			cells[creditsField], cells[attemptsField] = task.Credits, task.Attempts

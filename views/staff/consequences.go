@@ -20,9 +20,23 @@ func consequencesOf(p Page, effect campaigns.Effect) (texts []string) {
 		say(board.Then == 0, "emptied", "Board", name, "Now", board.Now)
 		say(board.Then > 0, "resized", "Board", name, "Now", board.Now, "Then", board.Then)
 	}
-	for _, division := range effect.LostDivisions {
-		say(true, "lost_division", "Name", division)
+	for _, change := range effect.Redrawing.Changes {
+		was, now := change.Was.Name, change.Now.Name
+		switch change.Kind {
+		case campaigns.DivisionRegraded:
+			say(change.Tasks > 0, "division_regraded", "Name", now, "Count", change.Tasks, "Grades", change.Now.Grades())
+		case campaigns.DivisionRenamed:
+			say(true, "division_renamed", "Name", was, "New", now)
+		case campaigns.DivisionEnded:
+			say(change.Tasks > 0, "division_set_aside", "Name", was, "Count", change.Tasks)
+			say(now == "", "lost_division", "Name", was)
+			say(now != "", "division_leads_on", "Name", was, "New", now)
+		case campaigns.DivisionAdded:
+			say(change.Tasks > 0, "division_returns", "Name", now, "Count", change.Tasks)
+			say(change.Tasks == 0 && effect.Redrawing.HasTasks, "division_without_tasks", "Name", now)
+		}
 	}
+	say(effect.Redrawing.HasAwards, "division_awards")
 	say(effect.FinisherDays > 0, "finishers", "Count", effect.FinisherDays)
 	if effect.Students == 0 {
 		texts = append(texts, p.T("settings.no_effect"))

@@ -428,12 +428,12 @@ func taskLinks(p Page, task store.Task, today scoring.Day) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Tab(p.taskAt(store.Task{Day: task.Day}, ""), p.T("task.everyone"), task.Grade == 0).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Tab(p.taskAt(store.Task{Day: task.Day}, ""), p.T("task.everyone"), task.Division == "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			for _, division := range p.Campaign.Divisions {
-				templ_7745c5c3_Err = views.Tab(p.taskAt(store.Task{Day: task.Day, Grade: division.From}, ""), division.Name, division.Name == p.divisionOf(task)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.Tab(p.taskAt(store.Task{Day: task.Day, Division: division.Name}, ""), division.Name, division.Name == task.Division).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -730,9 +730,9 @@ func TaskShares(p Page, task store.Task, shares []tasks.Share) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var34 string
-			templ_7745c5c3_Var34, templ_7745c5c3_Err = templ.JoinStringErrs(p.divisionOf(task))
+			templ_7745c5c3_Var34, templ_7745c5c3_Err = templ.JoinStringErrs(task.Division)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/task_form.templ`, Line: 144, Col: 105}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/task_form.templ`, Line: 144, Col: 100}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var34))
 			if templ_7745c5c3_Err != nil {
