@@ -17,7 +17,7 @@ type place bool
 const (
 	oneServer place = true
 	// The boards' jobs lock one campaign at a time themselves, webhooks and mails are leased,
-	// and backups lock their folder.
+	// backups lock their folder, and each server keeps notes in its own.
 	everyServer place = false
 )
 
@@ -55,6 +55,7 @@ func list(app *services.App) []job {
 		{"prepare_reviews", oneServer, 2 * time.Second, allAtOnce, app.Review.PrepareWanted},
 		{"prepare_reports", oneServer, 2 * time.Second, allAtOnce, app.Reports.PrepareWanted},
 		{"back_up", everyServer, time.Minute, allAtOnce, app.Backups.TakeDue},
+		{"copy_notes", everyServer, 5 * time.Second, lengthy, app.Backups.CopyNotes},
 		{"sweep", oneServer, 10 * time.Minute, lengthy, func(ctx context.Context) error {
 			err := app.DB.Write(ctx, func(tx *store.Tx) error { return tx.Sweep(ctx, app.Now()) })
 			return errors.Join(err, app.DB.EmptyLog(ctx))

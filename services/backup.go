@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 
@@ -24,11 +25,33 @@ func Backup(ctx context.Context, config Config, path string) (backup.Summary, er
 		return backup.Summary{}, err
 	}
 	defer db.Close()
-	keys, _, err := identify(ctx, db, config)
+	keys, installation, err := identify(ctx, db, config)
 	if err != nil {
 		return backup.Summary{}, err
 	}
-	return (&backup.Service{DB: db, Keys: keys, Now: config.Now}).Take(ctx, path)
+	backups, err := newBackups(db, keys, installation, config)
+	if err != nil {
+		return backup.Summary{}, err
+	}
+	summary, err := backups.Take(ctx, path)
+	if err != nil {
+		return summary, err
+	}
+	// Without a file of notes, a restore couldn't tell that nothing was taken away since.
+	if noting, err := db.HasRestoreNotes(ctx); err != nil || !noting {
+		return summary, err
+	}
+	if err := backups.CopyNotes(ctx); err != nil {
+		slog.Warn("the backup is written, but the notes for restores aren't in every folder", "error", err)
+	}
+	return summary, nil
+}
+
+func newBackups(db *store.DB, keys *secret.Keys, installation store.Installation, config Config) (*backup.Service, error) {
+	dataDir, err := filepath.Abs(config.DataDir)
+	return &backup.Service{
+		DB: db, Keys: keys, InstallationID: installation.ID, DataDir: dataDir, Now: config.Now, FreeSpace: backup.FreeSpace,
+	}, err
 }
 
 func connect(config Config) (*store.DB, error) {
@@ -43,27 +66,53 @@ func isMissing(path string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// Restore loads the backup at path into an empty installation. If it fails, it leaves nothing behind.
-func Restore(ctx context.Context, config Config, path string) (backup.Summary, error) {
+// Restore loads the backup at path into an empty installation, and repeats the later acts that took access or data away.
+// If it fails, it leaves nothing behind, unless its error is ErrRestoreUnfinished.
+func Restore(ctx context.Context, config Config, path string, options backup.RestoreOptions) (backup.Report, error) {
+	dataDir, err := filepath.Abs(config.DataDir)
+	if err != nil {
+		return backup.Report{}, err
+	}
 	file, err := backup.Open(path)
 	if err != nil {
-		return backup.Summary{}, err
+		return backup.Report{}, err
 	}
 	defer file.Close()
 	if config.Secret != "" && config.Secret != file.Secret {
-		return backup.Summary{}, file.Explain(errors.New("DAKA_SECRET differs from the backup's secret: unset it, and restore again"))
+		return backup.Report{}, file.Explain(errors.New("DAKA_SECRET differs from the backup's secret: unset it, and restore again"))
 	}
 	created := missingPaths(config.DataDir)
-	summary, err := restore(ctx, config, file)
-	if err == nil || errors.Is(err, errSecretUnsaved) {
-		return summary, err
-	}
-	if !errors.Is(err, store.ErrInUse) { // otherwise the files are a server's that started meanwhile
-		for _, path := range created {
-			_ = os.Remove(path) // most were never made
+	reconciler := &backup.Reconciler{RestoreOptions: options, File: file, DataDir: dataDir, Now: config.Now()}
+	err = restore(ctx, config, reconciler)
+	if err != nil && !errors.Is(err, ErrRestoreUnfinished) {
+		if !errors.Is(err, store.ErrInUse) { // otherwise the files are a server's that started meanwhile
+			for _, path := range created {
+				_ = os.Remove(path) // most were never made
+			}
 		}
+		return backup.Report{}, file.Explain(err)
 	}
-	return summary, file.Explain(err)
+	reconciler.LeaveAddress()
+	if err != nil {
+		return reconciler.Report, err
+	}
+	if err := finishRestore(ctx, config); err != nil {
+		return reconciler.Report, fmt.Errorf("%w: a server will finish its purges and write its notes: %w", ErrRestoreUnfinished, err)
+	}
+	return reconciler.Report, nil
+}
+
+// finishRestore does at once what a server's jobs would, so that no command sees the children of a purged campaign.
+func finishRestore(ctx context.Context, config Config) (err error) {
+	app, err := Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, app.Close()) }()
+	if err := app.Results.FinishPurges(ctx); err != nil {
+		return err
+	}
+	return app.Backups.CopyNotes(ctx)
 }
 
 // missingPaths lists what a restore may create, innermost first.
@@ -83,46 +132,47 @@ func missingPaths(dir string) (paths []string) {
 	return paths
 }
 
-var errSecretUnsaved = errors.New("the data is restored, but the secret isn't in place")
+// ErrRestoreUnfinished says that a restore failed after its data was stored.
+var ErrRestoreUnfinished = errors.New("the data is restored, but a last step failed")
 
-func restore(ctx context.Context, config Config, file *backup.File) (summary backup.Summary, err error) {
+func restore(ctx context.Context, config Config, reconciler *backup.Reconciler) error {
 	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
-		return summary, err
+		return err
 	}
 	if config.DatabaseURL == "" {
 		for _, name := range []string{ServeLockFile, migrateLockFile} {
 			held := flock.New(filepath.Join(config.DataDir, name))
 			if alone, err := held.TryLock(); err != nil {
-				return summary, err
+				return err
 			} else if !alone {
-				return summary, store.ErrInUse
+				return store.ErrInUse
 			}
 			defer held.Close()
 		}
 	}
 	db, err := connect(config)
 	if err != nil {
-		return summary, err
+		return err
 	}
 	defer db.Close()
-	var draft string
+	file, draft := reconciler.File, ""
 	err = db.Restore(ctx, file.Schema, func(loader *store.Loader) (err error) {
 		if draft, err = draftSecret(config, file.Secret, loader.Replaced); err != nil {
 			return err
 		}
-		summary, err = file.Load(ctx, loader)
+		reconciler.Report.Summary, err = file.Load(ctx, loader)
 		return err
-	})
+	}, func(tx *store.Tx) error { return reconciler.Apply(ctx, tx) })
 	if draft == "" {
-		return summary, err
+		return err
 	}
 	if err != nil {
-		return summary, errors.Join(err, os.Remove(draft))
+		return errors.Join(err, os.Remove(draft))
 	}
 	if err := backup.Publish(draft, filepath.Join(config.DataDir, secretFile)); err != nil {
-		return summary, fmt.Errorf("%w: %w", errSecretUnsaved, err)
+		return fmt.Errorf("%w: the secret isn't in place: %w", ErrRestoreUnfinished, err)
 	}
-	return summary, nil
+	return nil
 }
 
 // draftSecret writes the backup's secret beside its place, and returns that path, or "" if there is no need.

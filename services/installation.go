@@ -58,6 +58,8 @@ func openDatabase(ctx context.Context, config Config) (*store.DB, error) {
 	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
 		return nil, err
 	}
+	store.MakePrivate(filepath.Join(config.DataDir, secretFile))
+	store.MakePrivateSQLite(filepath.Join(config.DataDir, databaseFile)) // one that a move to PostgreSQL left behind too
 	if config.DatabaseURL != "" {
 		return store.OpenPostgres(ctx, config.DatabaseURL)
 	}

@@ -128,6 +128,13 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	if a.Keys, a.Installation, err = identify(ctx, a.DB, config); err != nil {
 		return err
 	}
+	if a.Backups, err = newBackups(a.DB, a.Keys, a.Installation, config); err != nil {
+		return err
+	}
+	a.DB.KeepNotes(a.Now, a.Backups.WriteNotes)
+	if err := a.Backups.CatchUp(ctx); err != nil {
+		return err
+	}
 	if err := a.openBoards(config); err != nil {
 		return err
 	}
@@ -170,7 +177,6 @@ func (a *App) wire(config Config) {
 	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
 	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Imports, Now: now}
-	a.Backups = &backup.Service{DB: db, Keys: keys, InstallationID: a.Installation.ID, Now: now}
 	a.Audit = &audit.Service{DB: db, Keys: keys}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
 	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Bulletins: a.Bulletins, Now: now}

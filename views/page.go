@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"daka/services/campaigns"
 	"daka/services/store"
@@ -19,6 +20,8 @@ type Page struct {
 	OEmbed   string          // where oEmbed describes the page, if it can be embedded
 	Site     store.SiteSettings
 	BaseURL  string // empty unless the operator gave one
+	// CopiesExpire is when the scheduled backups would last hold what is deleted now. It is zero if there are none.
+	CopiesExpire time.Time
 
 	Done, Warning string // what the page says once, above all else
 	AfterForm     bool   // it answers a POST

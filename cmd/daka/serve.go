@@ -40,7 +40,7 @@ type serveCommand struct {
 	MetricsAddr     string         `env:"DAKA_METRICS_ADDR" placeholder:"ADDR" help:"A private address on which to serve Prometheus metrics."`
 	LogFormat       string         `default:"text" enum:"text,json" env:"DAKA_LOG_FORMAT" help:"text or json."`
 	LogRequests     bool           `env:"DAKA_LOG_REQUESTS" help:"Log every request, and not only the failed and the slow."`
-	Backups         backup.Plan    `env:"DAKA_BACKUPS" placeholder:"DIR[,every=24h][,keep=7]" help:"Take backups into a folder, and keep the latest."`
+	Backups         backup.Plan    `env:"DAKA_BACKUPS" placeholder:"DIR[,every=24h][,keep=7]" help:"Where to keep backups, or off. On SQLite the default is daily, in backups under --data."`
 	SMTP            string         `name:"smtp" env:"DAKA_SMTP" placeholder:"URL" help:"The mail server for invitations and resets: smtp://USER:PASSWORD@HOST:587 or smtps://…"`
 	MailFrom        string         `env:"DAKA_MAIL_FROM" placeholder:"ADDRESS" help:"The sender of those mails."`
 	Demo            bool           `env:"DAKA_DEMO" help:"Add an invented campaign that is running today."`
@@ -107,8 +107,11 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 		app.Mailer.Use(mailServer, address, views.Mail)
 		greeting += fmt.Sprintf("Mail goes out from %s, with links to %s\n", c.MailFrom, address)
 	}
-	if err := app.Backups.Follow(c.Backups); err != nil {
+	if err := app.Backups.Follow(p.ctx, c.Backups); err != nil {
 		return err
+	}
+	if plan := app.Backups.Plan(); plan.Dir != "" {
+		greeting += fmt.Sprintf("Backups go to %s, which keeps the latest %d\n", plan.Dir, plan.Keep)
 	}
 	app.Webhooks.AllowedNetworks = c.WebhookNetworks
 	scheduler, err := jobs.New(app)

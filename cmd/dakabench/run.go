@@ -107,7 +107,8 @@ func (r *run) startServers(ctx context.Context, seeded campaign) (err error) {
 	}
 	site, metrics := freeAddress(), freeAddress()
 	r.site, r.metrics = "http://"+site, "http://"+metrics+"/metrics"
-	r.server = r.copy.command(context.WithoutCancel(ctx), "serve", "--addr", site, "--metrics-addr", metrics, "--redis", r.redisURL())
+	r.server = r.copy.command(context.WithoutCancel(ctx),
+		"serve", "--backups", "off", "--addr", site, "--metrics-addr", metrics, "--redis", r.redisURL())
 	if err := r.start(ctx, site, r.server); err != nil {
 		return err
 	}

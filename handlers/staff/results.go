@@ -48,6 +48,9 @@ func (h Handlers) closing(r Request) (c pages.Closing, err error) {
 		}
 	}
 	c.Stage = r.campaign.StageAt(h.Now())
+	if c.Copies, err = h.Results.PurgedCopiesExpire(r.ctx, r.campaign); err != nil {
+		return c, err
+	}
 	c.Purging, err = h.Results.Purging(r.ctx, r.campaign)
 	return c, err
 }

@@ -4,6 +4,7 @@ package web
 import (
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -125,6 +126,9 @@ func Page(c echo.Context) views.Page {
 	page.LinkQuery, _ = c.Get(childQueryKey).(string)
 	if site := siteOf(c); site != nil {
 		page.Site, page.BaseURL, page.Parts = *site.Catalog.Site(), site.BaseURL, site.Parts
+		if keptFor := page.Site.BackupsKeptFor; keptFor > 0 {
+			page.CopiesExpire = site.Now().Add(time.Duration(keptFor) * time.Millisecond)
+		}
 	}
 	if notice := Noticed(c); notice.Key != "" {
 		page.Done = page.Optional("done."+notice.Key, "Count", notice.Count, "Name", notice.Name)

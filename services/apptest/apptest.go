@@ -11,6 +11,7 @@ import (
 
 	"daka/services"
 	"daka/services/access"
+	"daka/services/backup"
 	"daka/services/campaigns"
 	"daka/services/launch"
 	"daka/services/problem"
@@ -67,7 +68,7 @@ func (a *App) Restored(t testing.TB) *App {
 	path, config := filepath.Join(t.TempDir(), "daka.backup"), services.Config{DataDir: t.TempDir(), Now: a.Clock.Now}
 	_, err := a.Backups.Take(a.Ctx, path)
 	testenv.Must(t, err)
-	_, err = services.Restore(a.Ctx, config, path)
+	_, err = services.Restore(a.Ctx, config, path, backup.RestoreOptions{})
 	testenv.Must(t, err)
 	return (&App{Config: config, Clock: a.Clock}).Another(t)
 }

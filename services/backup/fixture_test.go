@@ -16,6 +16,7 @@ import (
 	"daka/services"
 	"daka/services/access"
 	"daka/services/apptest"
+	"daka/services/backup"
 	"daka/services/rankings"
 	"daka/services/sheet"
 	"daka/services/tasks"
@@ -54,7 +55,7 @@ func (p place) open() *apptest.App {
 }
 
 func (p place) restore(path string) error {
-	_, err := services.Restore(p.t.Context(), p.Config, path)
+	_, err := services.Restore(p.t.Context(), p.Config, path, backup.RestoreOptions{})
 	return err
 }
 

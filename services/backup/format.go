@@ -22,6 +22,7 @@ type Header struct {
 	Schema  int64     `json:"schema"`
 	TakenAt time.Time `json:"taken_at"`
 	Secret  string    `json:"secret"`
+	DataDir string    `json:"data_dir,omitempty"` // where a restore may find the notes of later acts
 }
 
 // heading comes before a table's rows. The last one has only End and Rows.

@@ -29,6 +29,8 @@ type File struct {
 	file  *os.File
 	lines *bufio.Scanner
 	rows  int64
+
+	hasNotes bool // its schema has restore notes; known after Load
 }
 
 // Open reads a backup's header.
@@ -83,6 +85,7 @@ func (f *File) Load(ctx context.Context, loader *store.Loader) (Summary, error) 
 		return Summary{}, err
 	}
 	for _, table := range loader.Tables {
+		f.hasNotes = f.hasNotes || table.Name == store.RestoreNotesTable
 		var h heading
 		if json.Unmarshal(line, &h) != nil || h.Table != table.Name || !slices.Equal(h.Columns, headingOf(table).Columns) {
 			return Summary{}, damaged(fmt.Errorf("table %s is missing, or isn't as in schema %d", table.Name, f.Schema))

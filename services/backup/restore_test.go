@@ -36,9 +36,13 @@ func TestEveryRowSurvivesTheWayToPostgresAndBack(t *testing.T) {
 	t.Parallel()
 	first := newPlace(t, "sqlite").restored(releasedBackup)
 	first.exec(`UPDATE site_settings SET logo = X''; UPDATE entries SET made_at = 9007199254740993`)
-	start := first.backup()
-	middle := newPlace(t, "postgres").restored(start).backup()
-	end := newPlace(t, "sqlite").restored(middle).backup()
+	backUp := func(p place) string {
+		p.exec(`UPDATE staff SET session_version = 0`) // a restore moves it on
+		return p.backup()
+	}
+	start := backUp(first)
+	middle := backUp(newPlace(t, "postgres").restored(start))
+	end := backUp(newPlace(t, "sqlite").restored(middle))
 	want := contents(t, start)
 	delete(want, "board_states")                                       // a restore asks for a rebuild
 	same(t, strings.Contains(want["site_settings"][0], `null`), false) // the empty logo isn't a missing one

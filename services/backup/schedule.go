@@ -13,19 +13,43 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"daka/services/access"
+	"daka/services/store"
 )
 
-// Plan says where scheduled backups go, how often, and how many stay. The zero value takes none.
+// DefaultFolder is where, under the data folder, backups go unless the operator names a folder.
+const DefaultFolder = "backups"
+
+// ErrNoRoom says that a scheduled backup was skipped to spare the disk.
+var ErrNoRoom = errors.New("the backup would leave less free space than the database takes")
+
+// Plan says where scheduled backups go, how often, and how many stay. The zero value is the operator's silence.
 type Plan struct {
+	Off   bool
 	Dir   string
 	Every time.Duration
 	Keep  int
 }
 
-// UnmarshalText reads DIR[,every=24h][,keep=7].
+func dailyPlan(dir string) Plan { return Plan{Dir: dir, Every: 24 * time.Hour, Keep: 7} }
+
+// keptFor is how long the plan keeps a backup while none is missed.
+func (p Plan) keptFor() time.Duration {
+	const century = 100 * 365 * 24 * time.Hour
+	return p.Every * min(time.Duration(p.Keep), max(1, century/p.Every))
+}
+
+// UnmarshalText reads "off", or DIR[,every=24h][,keep=7].
 func (p *Plan) UnmarshalText(text []byte) (err error) {
 	parts := strings.Split(string(text), ",")
-	*p = Plan{Dir: parts[0], Every: 24 * time.Hour, Keep: 7}
+	if parts[0] == "off" {
+		if *p = (Plan{Off: true}); len(parts) > 1 {
+			return errors.New("off takes no options; for a folder of that name, write ./off")
+		}
+		return nil
+	}
+	*p = dailyPlan(parts[0])
 	if len(text) > 0 && (p.Dir == "" || strings.HasPrefix(p.Dir, "every=") || strings.HasPrefix(p.Dir, "keep=")) {
 		return errors.New("name the folder first, as in /var/backups/daka,every=6h,keep=28")
 	}
@@ -47,23 +71,42 @@ func (p *Plan) UnmarshalText(text []byte) (err error) {
 }
 
 // Follow sets the plan, before the jobs start. It fails at once if the folder can't be written.
-func (s *Service) Follow(plan Plan) error {
+// SQLite is backed up daily unless the plan says otherwise; PostgreSQL usually has backups of its own.
+func (s *Service) Follow(ctx context.Context, plan Plan) (err error) {
+	if plan.Dir == "" && !plan.Off && s.DB.IsSQLite() {
+		plan = dailyPlan(filepath.Join(s.DataDir, DefaultFolder))
+	}
 	if s.plan = plan; plan.Dir == "" {
 		return nil
 	}
-	if err := s.withFolder(func() error { return nil }); err != nil {
+	if s.plan.Dir, err = filepath.Abs(plan.Dir); err != nil {
+		return err
+	}
+	if err := withFolder(s.plan.Dir, func() error { return nil }); err != nil {
 		return fmt.Errorf("the folder for backups: %w", err)
 	}
-	return nil
+	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.SaveBackupFolder(ctx, s.DataDir, s.plan.Dir, plan.keptFor()) })
+}
+
+// Plan returns the plan in force. Its Dir is empty if this server takes no backups.
+func (s *Service) Plan() Plan { return s.plan }
+
+// backupFolders lists those folders that exist of all that this data folder's server has ever kept backups in.
+func (s *Service) backupFolders(ctx context.Context) ([]string, error) {
+	folders, err := s.DB.BackupFolders(ctx, s.DataDir)
+	return slices.DeleteFunc(folders, func(dir string) bool {
+		_, err := os.Stat(dir)
+		return errors.Is(err, os.ErrNotExist)
+	}), err
 }
 
 // withFolder skips work if another node is at it. The lock is in the folder, so that nodes that
 // share one take turns, nodes with their own each fill theirs, and none needs Redis for it.
-func (s *Service) withFolder(work func() error) error {
-	if err := os.MkdirAll(s.plan.Dir, 0o700); err != nil {
+func withFolder(dir string, work func() error) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	folder := flock.New(filepath.Join(s.plan.Dir, ".daka.lock"))
+	folder := flock.New(filepath.Join(dir, ".daka.lock"))
 	if alone, err := folder.TryLock(); !alone {
 		return err
 	}
@@ -71,34 +114,120 @@ func (s *Service) withFolder(work func() error) error {
 	return work()
 }
 
-// TakeDue takes a backup unless the folder has one of the current interval, and then removes the oldest.
+// TakeDue takes a backup unless the folder has one of the current interval, and removes those that have had their time.
 func (s *Service) TakeDue(ctx context.Context) error {
-	if s.plan.Dir == "" {
-		return nil
+	var err error
+	if s.plan.Dir != "" {
+		err = withFolder(s.plan.Dir, func() error { return s.rotate(ctx) })
 	}
-	return s.withFolder(func() error {
-		taken, err := s.tidy()
-		if err != nil {
+	return errors.Join(err, s.expire(ctx)) // whether or not a new one could be taken
+}
+
+func (s *Service) rotate(ctx context.Context) error {
+	if err := s.tidy(s.plan.Dir); err != nil {
+		return err
+	}
+	taken, err := s.list(s.plan.Dir)
+	if err != nil {
+		return err
+	}
+	now := s.Now().UTC()
+	start := now.Truncate(s.plan.Every)
+	// One that a wrong clock dated ahead must neither stop backups nor push real ones out.
+	taken = slices.DeleteFunc(taken, func(at time.Time) bool { return !at.Before(start.Add(s.plan.Every)) })
+	if len(taken) == 0 || taken[len(taken)-1].Before(start) {
+		if err := s.takeIfRoom(ctx, now); err != nil {
 			return err
 		}
-		now := s.Now().UTC()
-		start := now.Truncate(s.plan.Every)
-		// One that a wrong clock dated ahead must neither stop backups nor push real ones out.
-		taken = slices.DeleteFunc(taken, func(at time.Time) bool { return !at.Before(start.Add(s.plan.Every)) })
-		if len(taken) == 0 || taken[len(taken)-1].Before(start) {
-			summary, err := s.Take(ctx, s.pathAt(now))
+		taken = append(taken, now)
+	}
+	s.skipped.Store(false)
+	return s.remove(s.plan.Dir, taken[:max(0, len(taken)-s.plan.Keep)])
+}
+
+// takeIfRoom leaves as much free space as the database takes, so that a backup never stops check-ins.
+func (s *Service) takeIfRoom(ctx context.Context, now time.Time) error {
+	size, err := s.DB.Size(ctx)
+	if err != nil {
+		return fmt.Errorf("measuring the database: %w", err)
+	}
+	free, err := s.FreeSpace(s.plan.Dir)
+	if err != nil {
+		return fmt.Errorf("measuring the free space in %s: %w", s.plan.Dir, err)
+	}
+	room, summary := free-size, Summary{}
+	if err = ErrNoRoom; room > s.needs.Load() {
+		summary, err = s.take(ctx, s.pathAt(s.plan.Dir, now), room)
+	}
+	if errors.Is(err, ErrNoRoom) {
+		if room > s.needs.Load() {
+			s.needs.Store(room + room/4) // or each minute would write most of a backup in vain
+		}
+		if !s.skipped.Swap(true) {
+			slog.Warn("backup skipped: "+ErrNoRoom.Error(), "folder", s.plan.Dir, "free_bytes", free, "database_bytes", size)
+		}
+		return ErrNoRoom
+	}
+	if err != nil {
+		return err
+	}
+	s.needs.Store(0)
+	slog.Info("backup taken", "file", s.pathAt(s.plan.Dir, now), "rows", summary.Rows)
+	return nil
+}
+
+// commitTime is more than a deletion takes from its note to its commit, during which a backup may still see the child.
+const commitTime = 10 * time.Second
+
+// expire keeps the date that the deletion and purge pages gave. Rotation usually does, but not when
+// backups were missed or skipped, or have been turned off or moved.
+func (s *Service) expire(ctx context.Context) error {
+	deleted, err := s.DB.LastExpiredDeletion(ctx, s.Now().UnixMilli())
+	if err != nil || deleted == 0 {
+		return err
+	}
+	folders, err := s.backupFolders(ctx)
+	for _, dir := range folders {
+		err = errors.Join(err, withFolder(dir, func() error {
+			if err := s.tidy(dir); err != nil {
+				return err
+			}
+			taken, err := s.list(dir)
 			if err != nil {
 				return err
 			}
-			slog.Info("backup taken", "file", s.pathAt(now), "rows", summary.Rows)
-			taken = append(taken, now)
+			return s.remove(dir, slices.DeleteFunc(taken, time.UnixMilli(deleted).Add(commitTime).Before))
+		}))
+	}
+	return err
+}
+
+// State is what one server knows of its scheduled backups.
+type State struct {
+	Plan
+	Newest  time.Time // zero if there is no file
+	Skipped bool      // for want of room
+	Fault   error     // why a folder can't be read
+}
+
+// State looks at the files, since a job that ran may have taken none.
+func (s *Service) State(ctx context.Context, actor access.Actor) (State, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return State{}, err
+	}
+	state := State{Plan: s.plan, Skipped: s.skipped.Load()}
+	folders, err := s.backupFolders(ctx)
+	horizon := s.Now().Add(time.Minute) // a file that a wrong clock dated ahead would hide that backups have stopped
+	for _, dir := range folders {
+		taken, fault := s.list(dir)
+		state.Fault = errors.Join(state.Fault, fault)
+		for _, at := range taken {
+			if at.After(state.Newest) && at.Before(horizon) {
+				state.Newest = at
+			}
 		}
-		var failures []error
-		for _, at := range taken[:max(0, len(taken)-s.plan.Keep)] {
-			failures = append(failures, os.Remove(s.pathAt(at)))
-		}
-		return errors.Join(failures...)
-	})
+	}
+	return state, err
 }
 
 const stampLayout = "20060102T150405Z.backup"
@@ -106,21 +235,41 @@ const stampLayout = "20060102T150405Z.backup"
 // Names carry the installation's id, so that retention touches nothing else in the folder.
 func (s *Service) prefix() string { return "daka-" + s.InstallationID + "-" }
 
-func (s *Service) pathAt(at time.Time) string {
-	return filepath.Join(s.plan.Dir, s.prefix()+at.Format(stampLayout))
+func (s *Service) pathAt(dir string, at time.Time) string {
+	return filepath.Join(dir, s.prefix()+at.Format(stampLayout))
 }
 
-// tidy removes the drafts of killed servers, and returns the times of the backups, oldest first.
-func (s *Service) tidy() ([]time.Time, error) {
-	files, err := os.ReadDir(s.plan.Dir)
+// list returns the times of a folder's backups, oldest first.
+func (s *Service) list(dir string) ([]time.Time, error) {
+	files, err := os.ReadDir(dir)
 	var taken []time.Time
 	for _, file := range files {
 		stamp, ours := strings.CutPrefix(file.Name(), s.prefix())
 		if at, fault := time.Parse(stampLayout, stamp); ours && fault == nil {
 			taken = append(taken, at)
-		} else if ours && strings.HasSuffix(stamp, draftSuffix) {
-			err = errors.Join(err, os.Remove(filepath.Join(s.plan.Dir, file.Name())))
 		}
 	}
 	return taken, err
+}
+
+func (s *Service) remove(dir string, taken []time.Time) (err error) {
+	for _, at := range taken {
+		err = errors.Join(err, os.Remove(s.pathAt(dir, at)))
+	}
+	return err
+}
+
+// tidy removes the drafts of killed servers, and makes private again the backups that were copied in. The folder must be locked.
+func (s *Service) tidy(dir string) error {
+	files, err := os.ReadDir(dir)
+	for _, file := range files {
+		switch path := filepath.Join(dir, file.Name()); {
+		case !strings.HasPrefix(file.Name(), s.prefix()):
+		case strings.HasSuffix(path, draftSuffix):
+			err = errors.Join(err, os.Remove(path))
+		default:
+			store.MakePrivate(path)
+		}
+	}
+	return err
 }

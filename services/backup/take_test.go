@@ -90,7 +90,7 @@ func TestNodesTakeOneBackupPerIntervalAndKeepTheLatest(t *testing.T) {
 	for range 5 { // from 04:00 to 16:00 UTC, each time after a restart
 		var nodes errgroup.Group
 		for _, node := range []*apptest.App{app.Another(t), app.Another(t)} {
-			app.Must(node.Backups.Follow(plan))
+			app.Must(node.Backups.Follow(app.Ctx, plan))
 			nodes.Go(func() error { return node.Backups.TakeDue(app.Ctx) })
 		}
 		app.Must(nodes.Wait())
@@ -112,8 +112,9 @@ func TestABadPlanIsRefused(t *testing.T) {
 	t.Parallel()
 	for text, cause := range map[string]string{
 		"keep=3": "folder first", "dir,keep=0": "keep=0", "dir,every=1s": "every=1s", "dir,every=daily": "every=daily", "dir,7": `"7"`,
+		"off,keep=3": "no options",
 	} {
 		refused(t, new(backup.Plan).UnmarshalText([]byte(text)), cause)
 	}
-	refused(t, new(backup.Service).Follow(backup.Plan{Dir: saved(t, nil)}), "folder for backups")
+	refused(t, new(backup.Service).Follow(t.Context(), backup.Plan{Dir: saved(t, nil)}), "folder for backups")
 }

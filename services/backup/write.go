@@ -8,8 +8,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/klauspost/compress/gzip"
@@ -20,19 +23,29 @@ import (
 
 const draftSuffix = ".partial"
 
-// Service takes backups.
+// Service takes backups, and keeps the notes that a restore of them needs.
 type Service struct {
 	DB             *store.DB
 	Keys           *secret.Keys
 	InstallationID string
+	DataDir        string // absolute
 	Now            func() time.Time
+	FreeSpace      func(dir string) (int64, error)
 
-	plan Plan
+	plan    Plan
+	needs   atomic.Int64 // bytes that the next scheduled backup is thought to take, after one has found too few
+	skipped atomic.Bool  // the one that is due found too few
+	copied  sync.Map     // the path of a file of notes to its copyState
 }
 
 // Take writes a backup to path, which appears whole or not at all, and only its owner can read.
 // It replaces an earlier backup, but nothing else.
 func (s *Service) Take(ctx context.Context, path string) (Summary, error) {
+	return s.take(ctx, path, math.MaxInt64)
+}
+
+// take gives up with ErrNoRoom before the file exceeds room bytes.
+func (s *Service) take(ctx context.Context, path string, room int64) (Summary, error) {
 	if err := mayReplace(path); err != nil {
 		return Summary{}, err
 	}
@@ -41,11 +54,23 @@ func (s *Service) Take(ctx context.Context, path string) (Summary, error) {
 		return Summary{}, err
 	}
 	defer os.Remove(draft.Name())
-	summary, err := s.write(ctx, draft)
+	summary, err := s.write(ctx, &limitedWriter{to: draft, room: room})
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return Summary{}, err
 	}
 	return summary, Publish(draft.Name(), path)
+}
+
+type limitedWriter struct {
+	to   io.Writer
+	room int64
+}
+
+func (w *limitedWriter) Write(data []byte) (int, error) {
+	if w.room -= int64(len(data)); w.room < 0 {
+		return 0, ErrNoRoom
+	}
+	return w.to.Write(data)
 }
 
 // Publish renames a finished draft, so that the new name survives a power cut.
@@ -53,11 +78,15 @@ func Publish(draft, path string) error {
 	if err := os.Rename(draft, path); err != nil {
 		return err
 	}
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+	syncFolder(filepath.Dir(path))
+	return nil
+}
+
+func syncFolder(dir string) {
+	if folder, err := os.Open(dir); err == nil {
 		defer folder.Close()
 		_ = folder.Sync() // Windows and some network file systems can't
 	}
-	return nil
 }
 
 func mayReplace(path string) error {
@@ -95,7 +124,8 @@ func (s *Service) write(ctx context.Context, file io.Writer) (Summary, error) {
 		if err != nil {
 			return err
 		}
-		if err := lines.Encode(Header{format, schema, summary.TakenAt, s.Keys.Reveal()}); err != nil {
+		header := Header{Format: format, Schema: schema, TakenAt: summary.TakenAt, Secret: s.Keys.Reveal(), DataDir: s.DataDir}
+		if err := lines.Encode(header); err != nil {
 			return err
 		}
 		for _, table := range tables {

@@ -28,8 +28,59 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 			return "", nil
 		}
 		campaign.PurgedAt = s.Now().UnixMilli()
-		return "", errors.Join(tx.PurgeLeaders(ctx, campaignID), tx.DropSurveys(ctx, campaignID), tx.ForgetReasons(ctx, campaignID))
+		return "", beginPurge(ctx, tx, campaignID)
 	})
+}
+
+// beginPurge deletes what a purge can't leave to FinishPurges.
+func beginPurge(ctx context.Context, tx *store.Tx, campaignID int64) error {
+	for _, step := range []func(context.Context, int64) error{tx.NotePurge, tx.PurgeLeaders, tx.DropSurveys, tx.ForgetReasons} {
+		if err := step(ctx, campaignID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// PurgeAgain is Purge for a restored campaign with final results, which was purged after its backup.
+func PurgeAgain(ctx context.Context, tx *store.Tx, campaign store.Campaign, at int64) error {
+	campaign.PurgedAt = at
+	if err := beginPurge(ctx, tx, campaign.ID); err != nil {
+		return err
+	}
+	if err := tx.SaveEnding(ctx, campaign); err != nil {
+		return err
+	}
+	return tx.Edited(ctx, campaign.ID, store.ContentEdit())
+}
+
+// PurgeUnconfirmed is PurgeAgain for a backup that is older than the final results too.
+// Only final results can stand without their students, so it leaves an empty campaign.
+func PurgeUnconfirmed(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time) (err error) {
+	if err := beginPurge(ctx, tx, campaignID); err != nil {
+		return err
+	}
+	for left := true; left; {
+		if left, err = purgeSome(ctx, tx, campaignID, now); err != nil {
+			return err
+		}
+	}
+	if err := tx.Edited(ctx, campaignID, store.ContentEdit()); err != nil {
+		return err
+	}
+	return tx.Edited(ctx, campaignID, store.HistoryEdit())
+}
+
+// PurgedCopiesExpire returns when the last scheduled backup that holds a purged campaign's students is gone. It is zero without any.
+func (s *Service) PurgedCopiesExpire(ctx context.Context, campaign *store.Campaign) (time.Time, error) {
+	if !campaign.Purged() {
+		return time.Time{}, nil
+	}
+	at, err := s.DB.PurgedCopiesExpireAt(ctx, campaign.ID)
+	if err != nil || at == 0 {
+		return time.Time{}, err
+	}
+	return time.UnixMilli(at), nil
 }
 
 // Purging reports whether a purge has begun, and has students left to delete.
@@ -81,6 +132,9 @@ func purgeSome(ctx context.Context, tx *store.Tx, campaignID int64, now time.Tim
 	}
 	if left, err = tx.HasStudents(ctx, campaignID); left || err != nil {
 		return left, err
+	}
+	if err := tx.NotePurge(ctx, campaignID); err != nil {
+		return false, err
 	}
 	return false, tx.Edited(ctx, campaignID, store.RosterEdit())
 }

@@ -114,6 +114,11 @@ func (tx *Tx) CreateCampaign(ctx context.Context, c Campaign) (int64, error) {
 
 // UpdateCampaign stores a campaign's settings.
 func (tx *Tx) UpdateCampaign(ctx context.Context, c Campaign) error {
+	if c.Joining == RosterOnly {
+		if err := tx.takeAway(ctx, JoiningClosed, c.ID); err != nil {
+			return err
+		}
+	}
 	values := c.settings()
 	query := fmt.Sprintf(`UPDATE campaigns SET (%s) = %s, revision = revision + 1 WHERE id = $%d`,
 		campaignSettings, placeholders(1, len(values)), len(values)+1)
@@ -122,6 +127,9 @@ func (tx *Tx) UpdateCampaign(ctx context.Context, c Campaign) error {
 
 // DeleteCampaign removes a campaign with all that belongs to it.
 func (tx *Tx) DeleteCampaign(ctx context.Context, id int64) error {
+	if err := tx.noteCampaign(ctx, CampaignDeleted, id); err != nil {
+		return err
+	}
 	if err := tx.deleteStudents(ctx, `campaign_id = $1`, id); err != nil {
 		return err
 	}

@@ -87,15 +87,29 @@ func (tx *Tx) ReplaceCode(ctx context.Context, studentID int64, sealedCode []byt
 	return errors.Join(
 		tx.RevokeStudentSessions(ctx, studentID),
 		tx.DropReaderLinks(ctx, studentID),
-		tx.exec(ctx, `
-			DELETE FROM spare_codes
-			WHERE child_id = `+childOfStudent+` OR sealed_code = (SELECT sealed_code FROM children WHERE id = `+childOfStudent+`)`, studentID),
-		tx.exec(ctx, `UPDATE children SET sealed_code = $2 WHERE id = `+childOfStudent, studentID, sealedCode))
+		tx.SetCode(ctx, studentID, sealedCode))
+}
+
+// SetCode is the part of ReplaceCode that changes the code.
+func (tx *Tx) SetCode(ctx context.Context, studentID int64, sealedCode []byte) error {
+	if err := tx.noteChild(ctx, CodeReplaced, studentID); err != nil {
+		return err
+	}
+	err := tx.exec(ctx, `
+		DELETE FROM spare_codes
+		WHERE child_id = `+childOfStudent+` OR sealed_code = (SELECT sealed_code FROM children WHERE id = `+childOfStudent+`)`, studentID)
+	if err != nil {
+		return err
+	}
+	return tx.exec(ctx, `UPDATE children SET sealed_code = $2 WHERE id = `+childOfStudent, studentID, sealedCode)
 }
 
 // RevokeStudentSessions signs a student's child out on every device, in every campaign.
 func (tx *Tx) RevokeStudentSessions(ctx context.Context, studentID int64) error {
 	if err := tx.noteRevocation(ctx); err != nil {
+		return err
+	}
+	if err := tx.noteChild(ctx, ChildSignedOut, studentID); err != nil {
 		return err
 	}
 	return tx.execForChild(ctx, studentID,
@@ -125,6 +139,9 @@ func (tx *Tx) WithdrawName(ctx context.Context, childID int64) error {
 		if err := tx.Edited(ctx, id, ContentEdit()); err != nil {
 			return err
 		}
+	}
+	if err := tx.noteStudents(ctx, NameWithdrawn, `child_id IN `+sameChild, childID); err != nil {
+		return err
 	}
 	return tx.exec(ctx, `UPDATE students SET public_name = FALSE WHERE child_id IN `+sameChild, childID)
 }

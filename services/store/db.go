@@ -41,11 +41,17 @@ type DB struct {
 
 	postgres *pgx.ConnConfig // nil for SQLite, as is sockets
 	sockets  *sockets
+
+	// KeepNotes sets these.
+	now            func() time.Time
+	notesCommitted func(context.Context, []RestoreNote)
 }
 
 // Tx is a write transaction.
 type Tx struct {
 	Queries
+	now   func() time.Time // nil if it makes no restore notes
+	notes []RestoreNote
 }
 
 // OpenSQLite opens or creates a database file and brings its schema up to date.
@@ -59,6 +65,9 @@ func OpenSQLite(ctx context.Context, path string) (*DB, error) {
 
 // ConnectSQLite is OpenSQLite for a backup or a restore: it leaves the schema as it is.
 func ConnectSQLite(path string) (*DB, error) {
+	if err := createPrivateSQLite(path); err != nil {
+		return nil, err
+	}
 	file := "file:" + (&url.URL{Path: path}).EscapedPath() + "?_pragma=busy_timeout(10000)"
 	// It is as durable as fsync, and SQLite's own choice. Where there is none, fsync stays.
 	_, _ = modernc.Fdatasync(true)
@@ -107,7 +116,17 @@ func (db *DB) Close() error {
 // Write runs work in one transaction, which is on disk when Write returns nil.
 // Work must use only tx: a second connection could wait for this one for ever.
 func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
-	work = afterPrelude(ctx, work)
+	tx := &Tx{now: db.now}
+	if err := db.write(ctx, tx, afterPrelude(ctx, work)); err != nil {
+		return err
+	}
+	if len(tx.notes) > 0 {
+		db.notesCommitted(ctx, tx.notes)
+	}
+	return nil
+}
+
+func (db *DB) write(ctx context.Context, tx *Tx, work func(tx *Tx) error) error {
 	if db.turn != nil {
 		select {
 		case db.turn <- struct{}{}:
@@ -119,8 +138,9 @@ func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 	}
 	// Writers lock rows, and must then see what the former holder wrote, whatever the database's default level.
 	options := &sql.TxOptions{Isolation: sql.LevelReadCommitted}
-	return transact(ctx, db.writer, options, func(tx *sql.Tx) error {
-		return work(&Tx{Queries{reusingTx{tx, db.kept}, db.dialect, new(sync.Map)}})
+	return transact(ctx, db.writer, options, func(begun *sql.Tx) error {
+		tx.Queries = Queries{reusingTx{begun, db.kept}, db.dialect, new(sync.Map)}
+		return work(tx)
 	})
 }
 

@@ -45,10 +45,10 @@ func (tx *Tx) ExtendLaunchLinks(ctx context.Context, campaignID, now, until int6
 
 // UseLink removes a link. It reports false if someone else used it first.
 func (tx *Tx) UseLink(ctx context.Context, tokenHash []byte) (bool, error) {
-	return tx.affects(ctx, `DELETE FROM links WHERE token_hash = $1`, tokenHash)
+	return tx.deleteNoted(ctx, LinkEnded, `token_hash = $1`, tokenHash)
 }
 
 // DropLinks removes every link for an email address.
 func (tx *Tx) DropLinks(ctx context.Context, email string) error {
-	return tx.exec(ctx, `DELETE FROM links WHERE email = $1`, email)
+	return tx.dropNoted(ctx, LinkEnded, `email = $1`, email)
 }

@@ -101,6 +101,9 @@ func (tx *Tx) RevokePartnerKey(ctx context.Context, campaignID, id, at int64) (P
 	if !revoked {
 		return PartnerKey{}, ErrNotFound
 	}
+	if err := tx.note(ctx, KeyRevoked, id); err != nil {
+		return PartnerKey{}, err
+	}
 	return one(ctx, tx.Queries, partnerKeyFields, selectPartnerKeys+` WHERE k.id = $1`, id)
 }
 

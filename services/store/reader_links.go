@@ -45,6 +45,9 @@ func (tx *Tx) SaveReaderLink(ctx context.Context, l ReaderLink) error {
 
 // SetReminder stores a choice of reminders, and leaves a link that is gone so.
 func (tx *Tx) SetReminder(ctx context.Context, l ReaderLink) error {
+	if !l.Remind {
+		return tx.takeAway(ctx, ReminderStopped, l.ID)
+	}
 	return tx.exec(ctx, `UPDATE reader_links SET remind = $2, sealed_reader = $3 WHERE id = $1`, l.ID, l.Remind, l.SealedReader)
 }
 
@@ -56,11 +59,14 @@ func (tx *Tx) CompleteReminders(ctx context.Context, readerHash, sealedReader []
 
 // DropReaderLink removes one link.
 func (tx *Tx) DropReaderLink(ctx context.Context, id int64) error {
-	return tx.exec(ctx, `DELETE FROM reader_links WHERE id = $1`, id)
+	return tx.takeAway(ctx, ReaderUnlinked, id)
 }
 
 // DropReaderLinks removes every link of a student's child.
 func (tx *Tx) DropReaderLinks(ctx context.Context, studentID int64) error {
+	if err := tx.noteChild(ctx, ChildUnlinked, studentID); err != nil {
+		return err
+	}
 	return tx.execForChild(ctx, studentID, `DELETE FROM reader_links WHERE child_id IN `+sameChild)
 }
 

@@ -33,9 +33,9 @@ type Loader struct {
 	tx       *Tx
 }
 
-// Restore replaces an empty database by one of the given schema, lets load fill it, and migrates
-// it the rest of the way. All of that is one transaction.
-func (db *DB) Restore(ctx context.Context, schema int64, load func(*Loader) error) error {
+// Restore replaces an empty database by one of the given schema, lets load fill it, migrates
+// it the rest of the way, and lets amend change it. All of that is one transaction.
+func (db *DB) Restore(ctx context.Context, schema int64, load func(*Loader) error, amend func(*Tx) error) error {
 	if err := db.dialect.knows("backup", schema); err != nil {
 		return err
 	}
@@ -63,6 +63,9 @@ func (db *DB) Restore(ctx context.Context, schema int64, load func(*Loader) erro
 			return err
 		}
 		if err := tx.migrateBetween(ctx, schema, math.MaxInt64); err != nil {
+			return err
+		}
+		if err := amend(tx); err != nil {
 			return err
 		}
 		// Redis may hold boards from after the backup, whose counters happen to fit the restored ones.

@@ -70,7 +70,7 @@ func (tx *Tx) DeleteSchool(ctx context.Context, id int64) error {
 
 // ReplaceJoinLink withdraws a school's join link, which gives it a new one.
 func (tx *Tx) ReplaceJoinLink(ctx context.Context, id int64) error {
-	return tx.exec(ctx, `UPDATE schools SET join_version = join_version + 1 WHERE id = $1`, id)
+	return tx.takeAway(ctx, JoinLinkReplaced, id)
 }
 
 // SchoolHeadcount returns the size of one school's roster.

@@ -22,12 +22,15 @@ func (tx *Tx) AddSecondFactor(ctx context.Context, staffID int64, sealedSecret [
 	_, err := tx.insertID(ctx, `
 		INSERT INTO second_factors (staff_id, sealed_secret, last_step) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING staff_id`,
 		staffID, sealedSecret, step)
-	return err
+	if err != nil {
+		return err
+	}
+	return tx.note(ctx, SecondFactorAdded, staffID)
 }
 
 // DropSecondFactor removes an account's second factor with its recovery codes.
 func (tx *Tx) DropSecondFactor(ctx context.Context, staffID int64) error {
-	return tx.exec(ctx, `DELETE FROM second_factors WHERE staff_id = $1`, staffID)
+	return tx.takeAway(ctx, SecondFactorRemoved, staffID)
 }
 
 // UseStep reports whether no code of this period, or of a later one, was used before.
@@ -38,16 +41,21 @@ func (tx *Tx) UseStep(ctx context.Context, staffID, step int64) (bool, error) {
 // SetRecoveryCodes replaces the hashes of an account's recovery codes.
 func (tx *Tx) SetRecoveryCodes(ctx context.Context, staffID int64, hashes [][]byte) error {
 	return errors.Join(
-		tx.exec(ctx, `DELETE FROM recovery_codes WHERE staff_id = $1`, staffID),
+		tx.dropNoted(ctx, RecoveryCodesEnded, `staff_id = $1`, staffID),
 		insertAll(ctx, tx, `INSERT INTO recovery_codes (staff_id, hash)`, hashes, func(hash []byte) []any { return []any{staffID, hash} }))
 }
 
 // UseRecoveryCode reports whether the account had that code, which it then no longer has.
 func (tx *Tx) UseRecoveryCode(ctx context.Context, staffID int64, hash []byte) (bool, error) {
-	return tx.affects(ctx, `DELETE FROM recovery_codes WHERE staff_id = $1 AND hash = $2`, staffID, hash)
+	return tx.deleteNoted(ctx, RecoveryCodesEnded, `staff_id = $1 AND hash = $2`, staffID, hash)
 }
 
 // RequireSecondFactor stores whether administrators must have one.
 func (tx *Tx) RequireSecondFactor(ctx context.Context, required bool) error {
+	if required {
+		if err := tx.note(ctx, SecondFactorRequired); err != nil {
+			return err
+		}
+	}
 	return tx.exec(ctx, `UPDATE site_settings SET second_factor_required = $1`, required)
 }

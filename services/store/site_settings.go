@@ -9,14 +9,17 @@ type SiteSettings struct {
 	LogoTag                string
 	PrivacyEnglish         string // Privacy is for readers of Chinese; either stands in for the other
 	SecondFactorRequired   bool   // of administrators
+	BackupsKeptFor         int64  // milliseconds; 0 without scheduled backups. The servers set it, and staff don't.
 }
 
 // SiteSettings returns the site's settings.
 func (q Queries) SiteSettings(ctx context.Context) (SiteSettings, error) {
 	return one(ctx, q, func(s *SiteSettings) []any {
-		return []any{&s.Name, &s.Contact, &s.Privacy, &s.ICP, &s.Police, &s.LogoTag, &s.PrivacyEnglish, &s.SecondFactorRequired}
+		return []any{
+			&s.Name, &s.Contact, &s.Privacy, &s.ICP, &s.Police, &s.LogoTag, &s.PrivacyEnglish, &s.SecondFactorRequired, &s.BackupsKeptFor,
+		}
 	},
-		`SELECT name, contact, privacy, icp, police, logo_tag, privacy_english, second_factor_required FROM site_settings`)
+		`SELECT name, contact, privacy, icp, police, logo_tag, privacy_english, second_factor_required, `+backupsKeptFor+` FROM site_settings`)
 }
 
 // SaveSiteSettings stores all but the logo and the rule for second factors, and expires every public page.
@@ -68,5 +71,5 @@ func (tx *Tx) SaveRootFile(ctx context.Context, file RootFile) error {
 
 // DeleteRootFile removes a root file, if there is one of that name.
 func (tx *Tx) DeleteRootFile(ctx context.Context, name string) error {
-	return tx.exec(ctx, `DELETE FROM root_files WHERE name = $1`, name)
+	return tx.dropNoted(ctx, RootFileDeleted, `name = $1`, name)
 }

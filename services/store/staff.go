@@ -42,13 +42,17 @@ func (q Queries) HasAdministrator(ctx context.Context) (bool, error) {
 // SaveStaff creates an account, or gives it a new password and ends its sessions.
 // It may make the account an administrator, but never the reverse.
 func (tx *Tx) SaveStaff(ctx context.Context, email, passwordHash string, administrator bool) (Staff, error) {
-	return one(ctx, tx.Queries, staffFields, `
+	staff, err := one(ctx, tx.Queries, staffFields, `
 		INSERT INTO staff (email, password_hash, administrator) VALUES ($1, $2, $3)
 		ON CONFLICT (email) DO UPDATE
 		SET password_hash = excluded.password_hash,
 		    administrator = staff.administrator OR excluded.administrator,
 		    session_version = staff.session_version + 1
 		RETURNING `+staffColumns, email, passwordHash, administrator)
+	if err != nil {
+		return staff, err
+	}
+	return staff, tx.note(ctx, PasswordChanged, staff.ID)
 }
 
 // RevokeStaffSessions signs an account out on every device.
@@ -83,7 +87,8 @@ const staffHasRole = `(
 func (tx *Tx) AfterLostRole(ctx context.Context, staff Staff) error {
 	return errors.Join(
 		tx.RevokeStaffSessions(ctx, staff.ID),
-		tx.exec(ctx, `DELETE FROM links WHERE email = $1 OR made_by = $2`, staff.Email, staff.ID),
+		tx.noteRolesLeft(ctx, staff.ID),
+		tx.dropNoted(ctx, LinkEnded, `email = $1 OR made_by = $2`, staff.Email, staff.ID),
 		tx.exec(ctx, `DELETE FROM mails WHERE email = $1`, staff.Email),
 		tx.exec(ctx, `DELETE FROM second_factors WHERE staff_id = (SELECT id FROM staff WHERE id = $1 AND NOT `+staffHasRole+`)`, staff.ID),
 		tx.exec(ctx, `UPDATE staff SET password_hash = '', name = '' WHERE id = $1 AND NOT `+staffHasRole, staff.ID))

@@ -10,6 +10,9 @@ func (tx *Tx) DeleteStudent(ctx context.Context, s Student, at int64) error {
 	if _, err := tx.LockCampaign(ctx, s.CampaignID); err != nil {
 		return err
 	}
+	if err := tx.noteStudents(ctx, StudentDeleted, `id = $1`, s.ID); err != nil {
+		return err
+	}
 	if err := tx.forgetReasonsAbout(ctx, s); err != nil {
 		return err
 	}

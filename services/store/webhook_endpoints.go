@@ -90,7 +90,7 @@ func (tx *Tx) ResumeEndpoint(ctx context.Context, id int64) error {
 
 // DeleteEndpoint removes an endpoint with its deliveries.
 func (tx *Tx) DeleteEndpoint(ctx context.Context, id int64) error {
-	return tx.exec(ctx, `DELETE FROM webhook_endpoints WHERE id = $1`, id)
+	return tx.takeAway(ctx, EndpointRemoved, id)
 }
 
 // PassEndpointDay records that an endpoint is told of a day's end. Of all who try for one day, one gets true.

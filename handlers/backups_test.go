@@ -1,0 +1,50 @@
+package handlers_test
+
+import (
+	"testing"
+	"time"
+
+	"daka/services/backup"
+)
+
+func TestStatusShowsTheNewestBackupOrThatThereIsNone(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	administrator := f.Administrator()
+	f.Must(f.Backups.Follow(f.Ctx, backup.Plan{Off: true}))
+	administrator.Get("/admin/status").Shows("#backups", "There is no backup", "--backups off").Hides("whether a backup is due")
+
+	f.Must(f.Backups.Follow(f.Ctx, backup.Plan{}))
+	f.Backups.FreeSpace = func(string) (int64, error) { return 0, nil }
+	if f.Backups.TakeDue(f.Ctx) == nil {
+		t.Error("a backup was taken on a full disk")
+	}
+	administrator.Get("/admin/status").Shows("#backups", "There is no backup", "was skipped")
+
+	f.Backups.FreeSpace = backup.FreeSpace
+	f.Must(f.Backups.TakeDue(f.Ctx))
+	f.Clock.Advance(time.Hour)
+	administrator.Get("/admin/status").Shows("#backups", "The newest backup", "04:00", "the latest 7").Hides("was skipped")
+}
+
+func TestDeletionAndPurgePagesSayWhenTheLastCopyExpires(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	family := f.Student(f.Consenting(f.zhang))
+	family.Get(mePath+"/delete").Shows("#copies", "keeps no automatic backups")
+
+	f.Must(f.Backups.Follow(f.Ctx, backup.Plan{}))
+	f.Settle()
+	administrator := f.Administrator()
+	administrator.Get(studentDeskPath(f.li)+"/delete").Shows("#copies", "17 Dec 2026")
+	family.Get(mePath+"/delete").Shows("#copies", "17 Dec 2026").Submit("main form", "erase_child", "on").Shows("#copies", "7 days")
+
+	f.Clock.Advance(31 * 24 * time.Hour)
+	f.Finalise(f.campaign)
+	const results = "/admin/campaigns/read/results"
+	administrator = f.Administrator()
+	administrator.Get(results).Shows("#copies", "17 Jan 2027").Submit("#purge-form", "purge", "read")
+	f.Must(f.Results.FinishPurges(f.Ctx))
+	f.Clock.Advance(24 * time.Hour)
+	f.Administrator().Get(results).Shows("#copies", "17 Jan 2027")
+}

@@ -1,0 +1,339 @@
+package backup_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"daka/services"
+	"daka/services/access"
+	"daka/services/accounts"
+	"daka/services/apptest"
+	"daka/services/backup"
+	"daka/services/campaigns"
+	"daka/services/readers"
+	"daka/services/store"
+	"daka/services/webhooks"
+)
+
+const visitor = "192.0.2.1"
+
+// site is an installation with three consenting students.
+type site struct {
+	*apptest.App
+	t               *testing.T
+	campaign        *store.Campaign
+	zhang, li, wang store.Student
+}
+
+func newSite(t *testing.T, app *apptest.App) site {
+	s := site{App: app, t: t, campaign: app.Campaign(nil)}
+	all := app.Enrol(s.campaign, "一小,1班,S7001,张三丰\n一小,2班,S7002,李四\n二小,1班,S7003,王五\n")
+	s.zhang, s.li, s.wang = app.Consenting(all[0]), app.Consenting(all[1]), app.Consenting(all[2])
+	return s
+}
+
+func (s site) write(work func(*store.Tx) error) {
+	s.t.Helper()
+	s.Must(s.Catalog.Write(s.Ctx, work))
+}
+
+func (s site) backup() string {
+	s.t.Helper()
+	return place{Config: s.Config, t: s.t}.backup()
+}
+
+// restore loads a backup into a new installation on the site's kind of database.
+func (s site) restore(path string, options backup.RestoreOptions) (site, backup.Report) {
+	s.t.Helper()
+	p := newPlace(s.t, "sqlite")
+	if s.Config.DatabaseURL != "" {
+		p = newPlace(s.t, "postgres")
+	}
+	p.clock, p.Now = s.Clock, s.Clock.Now
+	report, err := services.Restore(s.Ctx, p.Config, path, options)
+	s.Must(err)
+	same(s.t, report.Unknown, 0)
+	s.App = p.open()
+	return s, report
+}
+
+// names lists a campaign's students, with a star for a public name.
+func (s site) names(campaign *store.Campaign) string {
+	var names []string
+	for _, student := range s.Roster(campaign) {
+		if student.PublicName {
+			student.Name += "*"
+		}
+		names = append(names, student.Name)
+	}
+	return strings.Join(names, " ")
+}
+
+func (s site) opens(code string) bool {
+	_, err := s.Students.Identify(s.Ctx, code, visitor)
+	return err == nil
+}
+
+func (s site) isSignedIn(student store.Student) bool {
+	_, err := s.Students.Resume(s.Ctx, student.ID, student.SessionVersion)
+	return err == nil
+}
+
+func (s site) invite(email string, classes ...string) (token string) {
+	s.t.Helper()
+	handover, err := s.Accounts.InviteToSchool(s.Ctx, access.Operator(),
+		accounts.Invitation{CampaignID: s.campaign.ID, SchoolID: s.zhang.SchoolID, Email: email, Classes: classes})
+	s.Must(err)
+	return handover.Token
+}
+
+func (s site) redeem(token, password string) accounts.Session {
+	s.t.Helper()
+	session, err := s.Accounts.Redeem(s.Ctx, token, "", password)
+	s.Must(err)
+	return session
+}
+
+func (s site) admits(email, password string) bool {
+	_, err := s.Accounts.SignIn(s.Ctx, email, password, visitor)
+	return err == nil
+}
+
+func (s site) notesIn(dir string) string {
+	return filepath.Join(dir, "notes-"+s.Installation.ID+".jsonl")
+}
+
+func repeated(report backup.Report, act store.Act) backup.Repeated {
+	for _, r := range report.Repeated {
+		if r.Act == act {
+			return r
+		}
+	}
+	return backup.Repeated{}
+}
+
+func TestARestoreRepeatsWhatWasTakenFromChildren(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		s := newSite(t, app)
+		next := s.Copy(s.campaign, nil)
+		for _, student := range s.Roster(next) {
+			s.Consenting(student)
+		}
+		s.Must(s.Students.SetPublicName(s.Ctx, s.wang, false)) // before the backup, and given again
+		s.Consenting(s.Roster(s.campaign)[2])
+		path := s.backup()
+		s.Must(s.Students.DeleteEverywhere(s.Ctx, s.zhang, true))
+		s.Must(s.Students.SetPublicName(s.Ctx, s.li, false))
+		s.Must(s.Classes.Reissue(s.Ctx, access.Operator(), s.campaign.ID, s.li.ID))
+
+		back, report := s.restore(path, backup.RestoreOptions{})
+		same(t, back.names(s.campaign), "李四 王五*")
+		same(t, back.names(next), "李四 王五")
+		same(t, back.opens(s.Code(s.zhang)) || back.isSignedIn(s.zhang), false)
+		same(t, back.opens(s.Code(s.li)) || back.isSignedIn(s.li), false)
+		same(t, back.opens(back.Code(back.Roster(s.campaign)[0])), true)
+		same(t, back.opens(s.Code(s.wang)) && back.isSignedIn(s.wang), true)
+		same(t, repeated(report, store.StudentDeleted).Count, 2)
+		same(t, repeated(report, store.CodeReplaced).Count, 1)
+
+		notes := string(read(t, s.notesIn(s.Config.DataDir)))
+		for _, private := range []string{"张三丰", "李四", "S7001", "一小", s.Code(s.li)} {
+			same(t, strings.Contains(notes, private), false)
+		}
+	})
+}
+
+func TestARestoreRepeatsWhatWasTakenFromStaff(t *testing.T) {
+	t.Parallel()
+	const first, second = "plum kettle under ninety bridges", "ochre lantern beside eleven ferries"
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		s, operator := newSite(t, app), access.Operator()
+		stays := s.redeem(s.invite("stays@example.com", "1班", "2班"), first)
+		leaves := s.redeem(s.invite("leaves@example.com", "1班"), first)
+		forgets := s.redeem(s.invite("forgets@example.com", "1班"), first)
+		link := s.invite("late@example.com", "1班")
+		path := s.backup()
+		s.Must(s.Accounts.RemoveFromSchool(s.Ctx, operator, s.campaign.ID, s.zhang.SchoolID, stays.StaffID, "2班"))
+		s.Must(s.Accounts.Remove(s.Ctx, operator, leaves.StaffID))
+		reset, err := s.Accounts.Reset(s.Ctx, operator, forgets.StaffID)
+		s.Must(err)
+		s.redeem(reset.Token, second)
+		s.redeem(link, second)
+		later, err := s.Accounts.SignIn(s.Ctx, "stays@example.com", first, visitor)
+		s.Must(err)
+
+		back, report := s.restore(path, backup.RestoreOptions{})
+		for _, session := range []accounts.Session{stays, leaves, forgets, later} {
+			if _, err := back.Accounts.Resume(s.Ctx, session); err == nil {
+				t.Errorf("session %v outlived the restore", session)
+			}
+		}
+		same(t, back.admits("stays@example.com", first), true)
+		same(t, back.admits("leaves@example.com", first) || back.admits("forgets@example.com", first), false)
+		grants, err := back.DB.Grants(s.Ctx, stays.StaffID)
+		s.Must(err)
+		same(t, len(grants) == 1 && grants[0].Class == "1班", true)
+		if _, err := back.Accounts.Link(s.Ctx, link); err == nil {
+			t.Error("a used link works again")
+		}
+		listed := slices.Sorted(slices.Values(repeated(report, store.PasswordChanged).Subjects))
+		same(t, fmt.Sprint(listed), "[forgets@example.com late@example.com]")
+		reset, err = back.Accounts.Reset(s.Ctx, operator, forgets.StaffID)
+		s.Must(err)
+		back.redeem(reset.Token, second)
+		same(t, strings.Contains(string(read(t, s.notesIn(s.Config.DataDir))), "example.com"), false)
+	})
+}
+
+func TestARestoreRepeatsWhatWasDoneToSecondFactors(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		s, ids := newSite(t, app), map[string]int64{}
+		s.write(func(tx *store.Tx) error {
+			for _, name := range []string{"lost", "used", "added"} {
+				staff, err := tx.SaveStaff(s.Ctx, name+"@example.com", "hash", true)
+				s.Must(err)
+				ids[name] = staff.ID
+			}
+			s.Must(tx.AddSecondFactor(s.Ctx, ids["lost"], []byte("secret"), 0))
+			s.Must(tx.AddSecondFactor(s.Ctx, ids["used"], []byte("secret"), 0))
+			return tx.SetRecoveryCodes(s.Ctx, ids["used"], [][]byte{[]byte("one"), []byte("two")})
+		})
+		uses := func(s site, code string) (valid bool) {
+			s.write(func(tx *store.Tx) (err error) {
+				valid, err = tx.UseRecoveryCode(s.Ctx, ids["used"], []byte(code))
+				return err
+			})
+			return valid
+		}
+		path := s.backup()
+		s.Must(s.Accounts.RemoveSecondFactor(s.Ctx, access.Operator(), ids["lost"]))
+		uses(s, "one")
+		s.write(func(tx *store.Tx) error {
+			s.Must(tx.AddSecondFactor(s.Ctx, ids["added"], []byte("secret"), 0))
+			return tx.RequireSecondFactor(s.Ctx, true)
+		})
+
+		back, report := s.restore(path, backup.RestoreOptions{})
+		lost, err := back.DB.Staff(s.Ctx, ids["lost"])
+		s.Must(err)
+		same(t, lost.SecondFactor, false)
+		same(t, !uses(back, "one") && uses(back, "two"), true)
+		same(t, fmt.Sprint(repeated(report, store.SecondFactorAdded).Subjects), "[added@example.com]")
+		settings, err := back.DB.SiteSettings(s.Ctx)
+		s.Must(err)
+		same(t, settings.SecondFactorRequired, true)
+	})
+}
+
+func TestARestoreRepeatsWhatWasTakenFromPartnersAndLinks(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		s, operator := newSite(t, app), access.Operator()
+		s.Change(s.campaign, campaigns.Form{"joining": string(store.ByLink)})
+		token, err := s.Partners.CreateKey(s.Ctx, operator, s.campaign.ID, "晚报")
+		s.Must(err)
+		partner, err := s.Partners.Admit(s.Ctx, s.campaign, token)
+		s.Must(err)
+		endpoint, err := s.Webhooks.Register(s.Ctx, operator, s.campaign.ID, "https://partner.example/daka", webhooks.Events()...)
+		s.Must(err)
+		s.Must(s.Publisher.SaveRootFile(s.Ctx, operator, "MP_verify_invented.txt", "invented"))
+		reader := readers.Reader{Scope: partner.Key().Partner.ReaderScope, ID: "1001"}
+		for _, student := range []store.Student{s.zhang, s.li, s.wang} {
+			s.Must(s.Readers.Link(s.Ctx, partner.Key().Partner, reader.ID, student, true))
+		}
+		linksOf := func(s site, student store.Student) []store.ReaderLink {
+			links, err := s.DB.LinksOfChild(s.Ctx, student.ChildID)
+			s.Must(err)
+			return links
+		}
+		path := s.backup()
+		_, err = s.Readers.Unlink(s.Ctx, s.zhang, linksOf(s, s.zhang)[0].ID)
+		s.Must(err)
+		s.Must(s.Students.SignOutEverywhere(s.Ctx, s.li))
+		s.Must(s.Readers.SetReminder(s.Ctx, s.wang, linksOf(s, s.wang)[0].ID, false, reader))
+		s.Must(s.Partners.RevokeKey(s.Ctx, operator, s.campaign.ID, partner.Key().ID))
+		s.Must(s.Webhooks.Remove(s.Ctx, operator, s.campaign.ID, endpoint))
+		s.Must(s.Publisher.DeleteRootFile(s.Ctx, operator, "MP_verify_invented.txt"))
+		s.Must(s.Schools.ReplaceJoinLink(s.Ctx, operator, s.campaign.ID, s.zhang.SchoolID))
+		s.Change(s.campaign, campaigns.Form{"joining": string(store.RosterOnly)})
+
+		back, _ := s.restore(path, backup.RestoreOptions{})
+		if _, err := back.Partners.Admit(s.Ctx, s.campaign, token); err == nil {
+			t.Error("a revoked key works again")
+		}
+		same(t, back.isSignedIn(s.zhang) || back.isSignedIn(s.li), false)
+		same(t, len(linksOf(back, s.zhang))+len(linksOf(back, s.li)), 0)
+		same(t, linksOf(back, s.wang)[0].Remind, false)
+		same(t, back.Latest(s.campaign).Joining, store.RosterOnly)
+		want, got := contents(t, s.backup()), contents(t, back.backup())
+		for _, table := range []string{"webhook_endpoints", "root_files", "schools", "partner_keys", "restore_notes"} {
+			same(t, fmt.Sprint(got[table]), fmt.Sprint(want[table]))
+		}
+	})
+}
+
+func TestARestoreRepeatsAPurge(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		s := newSite(t, app)
+		s.History(s.campaign, "一小,S7001,2026-12-02,7\n")
+		running := s.backup()
+		s.Clock.Advance(40 * 24 * time.Hour)
+		s.Finalise(s.campaign)
+		final := s.backup()
+		s.Must(s.Results.Purge(s.Ctx, access.Operator(), s.campaign.ID, "read"))
+		s.Must(s.Results.FinishPurges(s.Ctx))
+		for path, purged := range map[string]bool{running: false, final: true} {
+			back, report := s.restore(path, backup.RestoreOptions{})
+			same(t, back.names(s.campaign), "")
+			same(t, back.Latest(s.campaign).Purged(), purged)
+			same(t, repeated(report, store.CampaignPurged).Count, 1)
+			same(t, strings.Contains(unpack(t, back.backup()), "张三丰"), false)
+		}
+	})
+}
+
+func TestARestoreRepeatsACampaignsDeletion(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, apptest.Open(t, apptest.Stores{}))
+	path := s.backup()
+	s.write(func(tx *store.Tx) error { return tx.DeleteCampaign(s.Ctx, s.campaign.ID) })
+	back, _ := s.restore(path, backup.RestoreOptions{})
+	tables := contents(t, back.backup())
+	same(t, len(tables["campaigns"])+len(tables["children"]), 0)
+}
+
+func TestAMergerIsNoDeletionButADeletionCoversTheMergedRecord(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, apptest.Open(t, apptest.Stores{}))
+	path := s.backup()
+	s.Must(s.Mending.Merge(s.Ctx, access.Operator(), s.campaign.ID, s.li.ID, s.zhang.ID))
+	back, _ := s.restore(path, backup.RestoreOptions{})
+	same(t, back.names(s.campaign), "张三丰* 李四* 王五*")
+	s.Must(s.Students.Delete(s.Ctx, s.zhang, true))
+	back, _ = s.restore(path, backup.RestoreOptions{})
+	same(t, back.names(s.campaign), "王五*")
+}
+
+func TestADeletionByMistakeCanBeLeftOut(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, apptest.Open(t, apptest.Stores{}))
+	path := s.backup()
+	s.Must(s.Students.Delete(s.Ctx, s.zhang, true))
+	notes, err := s.DB.RestoreNotes(s.Ctx)
+	s.Must(err)
+	s.Must(s.Students.Delete(s.Ctx, s.li, true))
+	back, _ := s.restore(path, backup.RestoreOptions{Except: []string{notes[0].ID}})
+	same(t, back.names(s.campaign), "张三丰* 王五*")
+
+	p := newPlace(t, "sqlite")
+	_, err = services.Restore(s.Ctx, p.Config, path, backup.RestoreOptions{Except: []string{"typo"}})
+	refused(t, err, `no note after this backup has the id "typo"`)
+	p.isUntouched()
+}
