@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"image"
 	"sync"
 
 	"github.com/disintegration/imaging"
@@ -19,10 +18,7 @@ const (
 	Logo  = 320
 )
 
-const (
-	maxMegapixels = 52
-	jpegQuality   = 80
-)
+const jpegQuality = 80
 
 // decoding lets one photo at a time take its hundreds of megabytes.
 var decoding sync.Mutex
@@ -39,9 +35,8 @@ func (c Change) Fit(check *input.Checker, field string, side int) Fitted {
 	if len(c.File) == 0 {
 		return Fitted{}
 	}
-	size, format, err := image.DecodeConfig(bytes.NewReader(c.File))
-	if err != nil || format != "png" && format != "jpeg" || int64(size.Width)*int64(size.Height) > maxMegapixels*1e6 {
-		check.Fail(field, "not_a_picture", "Max", maxMegapixels)
+	format, ok := checkLimits(check, field, c.File)
+	if !ok {
 		return Fitted{}
 	}
 	decoding.Lock()

@@ -70,13 +70,16 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaign *store.C
 func (s *Service) Update(
 	ctx context.Context, actor access.Actor, campaign *store.Campaign, id int64, form Form, image picture.Change,
 ) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	var check input.Checker
+	fitted := image.Fit(&check, "picture", picture.Small) // outside the transaction, which check-ins would wait for
 	return s.edit(ctx, actor, campaign, id, "reward_edit", func(tx *store.Tx, reward *store.Reward) error {
 		if err := stale.Check(ctx, FormOf(*reward, campaign.Zone)); err != nil {
 			return err
 		}
-		var check input.Checker
 		*reward = form.over(&check, *reward, campaign.Zone)
-		fitted := image.Fit(&check, "picture", picture.Small)
 		if err := check.Problems.Err(); err != nil || !image.Wanted() {
 			return err
 		}
