@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -49,6 +50,34 @@ func TestPartnerGetsAResultPerItem(t *testing.T) {
 		p.Clock.Set("2027-01-01T00:00:00+08:00")
 		p.post(partnerZhang).Shows("body", `"closed"`)
 		p.wantEntries(p.zhang, 3)
+	})
+}
+
+func TestPartnersAddFiftyAttemptsToAStudentsDay(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		const low, high = `{"school":"一小","student_no":"S7001","score":30}`, `{"school":"一小","student_no":"S7001","score":99}`
+		p := newPartnerSite(t, app)
+		p.Student(p.Consenting(p.zhang)).Get(mePath).Submit(checkInForm) // the child's own tap uses none up
+		var group sync.WaitGroup
+		var accepted atomic.Int64
+		for range 4 {
+			group.Go(func() {
+				accepted.Add(int64(strings.Count(p.post(partnerBatch(slices.Repeat([]string{low}, 20)...)).Body, `"accepted"`)))
+			})
+		}
+		group.Wait()
+		if accepted.Load() != 50 {
+			t.Errorf("%d of 80 attempts were accepted, want 50", accepted.Load())
+		}
+		p.post(partnerBatch(high, partnerZhang, `{"code":"`+p.Code(p.li)+`","score":5}`)).
+			Shows("body", `[{"result":"no_attempts_left"},{"result":"already_checked_in"},{"result":"accepted"}]`)
+		p.wantEntries(p.zhang, 51)
+		p.Settle()
+		p.get("/students/rank?school=一小&student_no=S7001").Shows("body", `"score":30`)
+
+		p.Clock.Advance(24 * time.Hour)
+		p.post(high).Shows("body", `"accepted"`)
 	})
 }
 

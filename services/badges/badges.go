@@ -163,9 +163,9 @@ func tally(day scoring.Day, entries []store.Entry) (right int, punctual bool, la
 	for count < len(entries) && entries[count].Day == day {
 		count++
 	}
-	scored := store.Scored(entries[:count])
+	voids := store.Voids(entries[:count])
 	for _, entry := range entries[:count] {
-		if entry.Kind == scoring.Attempt && !entry.VoidedIn(scored) {
+		if entry.Kind == scoring.Attempt && !entry.VoidedIn(voids) {
 			source := entry.Origin(entries[:count])
 			right = max(right, entry.RightAnswers)
 			punctual = punctual || source != store.FromMakeUp && source != store.FromCorrection

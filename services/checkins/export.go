@@ -67,8 +67,8 @@ func writeAttempts(ctx context.Context, q store.Queries, campaign *store.Campaig
 		return err
 	}
 	for _, id := range ids {
-		student, scored := students[id], store.Scored(entries[id])
-		attempts := slices.DeleteFunc(entries[id], func(e store.Entry) bool { return e.Kind != scoring.Attempt || e.VoidedIn(scored) })
+		student, voids := students[id], store.Voids(entries[id])
+		attempts := slices.DeleteFunc(entries[id], func(e store.Entry) bool { return e.Kind != scoring.Attempt || e.VoidedIn(voids) })
 		best := map[scoring.Day]store.Entry{}
 		for _, entry := range attempts {
 			if held, has := best[entry.Day]; !has || entry.Score > held.Score {

@@ -98,9 +98,9 @@ func explainDays(history scoring.History, entries []store.Entry, authors map[int
 }
 
 func explainDay(day Day, entries []store.Entry, authors map[int64]string) Day {
-	scored, seekingBest := store.Scored(entries), day.Scored
+	voids, seekingBest := store.Voids(entries), day.Scored
 	for _, entry := range entries {
-		line := Line{Entry: entry, Author: authors[entry.StaffID], Voided: entry.VoidedIn(scored)}
+		line := Line{Entry: entry, Author: authors[entry.StaffID], Voided: entry.VoidedIn(voids)}
 		if seekingBest && line.Kind == scoring.Attempt && !line.Voided && line.Score == day.Best {
 			line.Best, seekingBest = true, false
 		}

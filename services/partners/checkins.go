@@ -18,7 +18,13 @@ import (
 // MaxItems is the size of the largest batch.
 const MaxItems = 1000
 
-const disqualified ledger.Outcome = "disqualified"
+// MaxDailyAttempts is how many entries partners may add to one student's day. Every further one reads and scores them all.
+const MaxDailyAttempts = 50
+
+const (
+	disqualified   ledger.Outcome = "disqualified"
+	noAttemptsLeft ledger.Outcome = "no_attempts_left"
+)
 
 var idempotencyKeyForm = regexp.MustCompile(`^[ -~]{1,200}$`)
 
@@ -163,7 +169,21 @@ func draftOf(campaign *store.Campaign, now time.Time, studentID int64, score *in
 	entry := ledger.Attempt(studentID, campaign.Today(now), campaign.BaseCredits, now, store.FromPartner)
 	draft := ledger.Draft{Entry: entry, Admit: ledger.Once}
 	if score != nil {
-		draft.Score, draft.Admit = *score, nil
+		draft.Score, draft.Admit = *score, withinDailyLimit
 	}
 	return draft
+}
+
+// withinDailyLimit admits a scored attempt until the day holds MaxDailyAttempts from partners, voided or not.
+func withinDailyLimit(day []store.Entry) ledger.Outcome {
+	made := 0
+	for _, entry := range day {
+		if entry.Source == store.FromPartner {
+			made++
+		}
+		if made == MaxDailyAttempts {
+			return noAttemptsLeft
+		}
+	}
+	return ledger.Accepted
 }

@@ -64,9 +64,15 @@ func (h History) continued(rules Rules, first Day, entries []Entry, cutoff Cutof
 
 func tally(day Day, entries []Entry) DayResult {
 	result := DayResult{Day: day, Status: Pending}
+	var voids []Entry // looking among these alone keeps a day of many attempts linear
+	for _, entry := range entries {
+		if entry.Kind == Void {
+			voids = append(voids, entry)
+		}
+	}
 	for _, entry := range entries {
 		switch {
-		case entry.VoidedIn(entries):
+		case entry.VoidedIn(voids):
 		case entry.Kind == Attempt:
 			result.Status = CheckedIn
 			result.Best = max(result.Best, entry.Score)

@@ -140,3 +140,14 @@ func TestCutoffs(t *testing.T) {
 	equal(t, "live", live.Live(), true)
 	equal(t, "an entry from a clock that runs ahead", Evaluate(rules, entries, live).Overall, 20)
 }
+
+func BenchmarkEvaluateADayOf40000Attempts(b *testing.B) {
+	rules, day := window("2026-12-01", "2026-12-31"), date("2026-12-01")
+	entries := make([]Entry, 40_000)
+	for seq := range entries {
+		entries[seq] = Entry{Day: day, Seq: seq, Kind: Attempt, Score: 10}
+	}
+	for b.Loop() {
+		Evaluate(rules, entries, Cutoff{StoredBefore: 1, Current: day, LastEnded: day})
+	}
+}

@@ -93,6 +93,16 @@ func Scored(entries []Entry) []scoring.Entry {
 	return scored
 }
 
+// Voids returns the voids among entries. A loop that asks VoidedIn of these alone stays linear on a day of many attempts.
+func Voids(entries []Entry) (voids []scoring.Entry) {
+	for _, entry := range entries {
+		if entry.Kind == scoring.Void {
+			voids = append(voids, entry.Entry)
+		}
+	}
+	return voids
+}
+
 // AddEntries appends to the ledger. Its primary key refuses a second entry in the same place.
 func (tx *Tx) AddEntries(ctx context.Context, campaignID int64, entries []Entry) error {
 	columns := "campaign_id, student_id, day, seq, kind, score, voids, stored_at, made_at, source, arrival, staff_id, reason"

@@ -47,9 +47,9 @@ func earliest(day []store.Entry) (first store.Entry, found bool) {
 	if len(day) == 1 {
 		return day[0], day[0].Kind == scoring.Attempt
 	}
-	scored := store.Scored(day)
+	voids := store.Voids(day)
 	for _, entry := range day {
-		if entry.Kind == scoring.Attempt && !entry.VoidedIn(scored) && (!found || entry.MadeAt < first.MadeAt) {
+		if entry.Kind == scoring.Attempt && !entry.VoidedIn(voids) && (!found || entry.MadeAt < first.MadeAt) {
 			first, found = entry, true
 		}
 	}

@@ -667,7 +667,7 @@ func storedEntries(p views.Page, entries []store.Entry) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		scored := store.Scored(entries)
+		voids := store.Voids(entries)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<section id=\"entries\" class=\"stack\"><h2 class=\"heading\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -748,7 +748,7 @@ func storedEntries(p views.Page, entries []store.Entry) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, entry := range slices.Backward(entries) {
-				templ_7745c5c3_Err = storedEntry(p, entry, entry.VoidedIn(scored)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = storedEntry(p, entry, entry.VoidedIn(voids)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
