@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/labstack/echo/v4"
+
+	"daka/services/throttle"
 )
 
 // subscriberBits is the part of an IPv6 address that one household can't choose freely.
@@ -24,6 +26,20 @@ func clientAddress(proxies []*net.IPNet) echo.IPExtractor {
 		hops := withoutPorts(r.Header.Values(echo.HeaderXForwardedFor))
 		return subscriber(extract(&http.Request{RemoteAddr: r.RemoteAddr, Header: http.Header{echo.HeaderXForwardedFor: hops}}))
 	}
+}
+
+// addressFromLocalProxy is clientAddress for a server on loopback, which only a proxy on the same machine can reach.
+// That proxy adds the last forwarded address; any before it are the visitor's own claims.
+func addressFromLocalProxy(r *http.Request) string {
+	hops := withoutPorts(r.Header.Values(echo.HeaderXForwardedFor))
+	if len(hops) == 0 {
+		return throttle.UnknownAddress
+	}
+	last, err := netip.ParseAddr(strings.Trim(hops[len(hops)-1], "[] \t"))
+	if err != nil || last.IsLoopback() { // a second local proxy hides the visitor
+		return throttle.UnknownAddress
+	}
+	return subscriber(last.Unmap().String())
 }
 
 // withoutPorts drops the ports that some proxies add, for which Echo would discard the whole header.

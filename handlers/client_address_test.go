@@ -4,6 +4,8 @@ import (
 	"net"
 	"net/http"
 	"testing"
+
+	"daka/services/throttle"
 )
 
 func TestVisitorsAreCountedByTheirOwnAddressOrNetwork(t *testing.T) {
@@ -32,6 +34,28 @@ func TestVisitorsAreCountedByTheirOwnAddressOrNetwork(t *testing.T) {
 		request := &http.Request{RemoteAddr: c.peer, Header: http.Header{"X-Forwarded-For": c.forwarded}}
 		if got := clientAddress([]*net.IPNet{proxies})(request); got != c.want {
 			t.Errorf("%s forwarding %q counts as %s, want %s", c.peer, c.forwarded, got, c.want)
+		}
+	}
+}
+
+func TestOnlyTheLastAddressOfALocalProxyIsBelieved(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		forwarded []string
+		want      string
+	}{
+		{[]string{"203.0.113.7"}, "203.0.113.7"},
+		{[]string{"198.51.100.1, 203.0.113.7"}, "203.0.113.7"},
+		{[]string{"198.51.100.1", "10.0.0.7:5000"}, "10.0.0.7"},
+		{[]string{"::ffff:203.0.113.7"}, "203.0.113.7"},
+		{[]string{"198.51.100.1, [2001:db8:1:2::9]"}, "2001:db8:1:2::/64"},
+		{[]string{"198.51.100.1, 127.0.0.1"}, throttle.UnknownAddress},
+		{[]string{"198.51.100.1, unknown"}, throttle.UnknownAddress},
+		{nil, throttle.UnknownAddress},
+	} {
+		request := &http.Request{RemoteAddr: "127.0.0.1:5000", Header: http.Header{"X-Forwarded-For": c.forwarded}}
+		if got := addressFromLocalProxy(request); got != c.want {
+			t.Errorf("forwarding %q counts as %q, want %q", c.forwarded, got, c.want)
 		}
 	}
 }

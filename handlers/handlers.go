@@ -19,6 +19,7 @@ import (
 type Config struct {
 	BaseURL        string
 	TrustedProxies []*net.IPNet
+	LocalProxy     bool         // believes whoever connects, in place of TrustedProxies; only for a server on loopback
 	Log            *slog.Logger // nil for the default
 	LogRequests    bool         // all of them, and not only the failed and the slow
 }
@@ -32,6 +33,9 @@ func New(app *services.App, scheduler *jobs.Scheduler, config Config) (*echo.Ech
 	e := echo.New()
 	e.HTTPErrorHandler = web.HandleError
 	e.IPExtractor = clientAddress(config.TrustedProxies)
+	if config.LocalProxy {
+		e.IPExtractor = addressFromLocalProxy
+	}
 	shared := &web.Site{
 		App: app, Cache: web.NewCache(), Parts: views.NewParts(), BaseURL: config.BaseURL,
 		Sessions: web.NewSessions(app.Keys, strings.HasPrefix(config.BaseURL, "https:")),

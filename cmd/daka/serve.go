@@ -35,7 +35,7 @@ const shutdownGrace = 25 * time.Second
 type serveCommand struct {
 	Addr            string         `default:"127.0.0.1:8080" env:"DAKA_ADDR" help:"The address to listen on."`
 	BaseURL         string         `name:"base-url" env:"DAKA_BASE_URL" placeholder:"URL" help:"The public address, for links and slips. With https, cookies are sent over it only."`
-	TrustedProxies  []string       `env:"DAKA_TRUSTED_PROXIES" placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
+	TrustedProxies  []string       `env:"DAKA_TRUSTED_PROXIES" placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed, or none (default: the local one, when listening on loopback)."`
 	WebhookNetworks []netip.Prefix `env:"DAKA_WEBHOOK_NETWORKS" placeholder:"CIDR" help:"Private networks that webhooks may call."`
 	MetricsAddr     string         `env:"DAKA_METRICS_ADDR" placeholder:"ADDR" help:"A private address on which to serve Prometheus metrics."`
 	LogFormat       string         `default:"text" enum:"text,json" env:"DAKA_LOG_FORMAT" help:"text or json."`
@@ -52,17 +52,9 @@ func (c serveCommand) config() (handlers.Config, error) {
 		(err != nil || base.Scheme != "http" && base.Scheme != "https" || config.BaseURL != base.Scheme+"://"+base.Host) {
 		return config, fmt.Errorf("--base-url: %q isn't an address such as https://daka.example.com, without a path", c.BaseURL)
 	}
-	for _, proxy := range c.TrustedProxies {
-		_, network, err := net.ParseCIDR(proxy)
-		if address := net.ParseIP(proxy); address != nil {
-			network, err = &net.IPNet{IP: address, Mask: net.CIDRMask(8*net.IPv6len, 8*net.IPv6len)}, nil
-		}
-		if err != nil {
-			return config, fmt.Errorf("--trusted-proxies: %w", err)
-		}
-		config.TrustedProxies = append(config.TrustedProxies, network)
-	}
-	return config, nil
+	proxies, err := parseProxies(c.TrustedProxies)
+	config.TrustedProxies = proxies
+	return config, err
 }
 
 // mailServer is nil without --smtp.
@@ -97,6 +89,7 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 		return err
 	}
 	defer listener.Close()
+	config.LocalProxy = len(c.TrustedProxies) == 0 && listener.Addr().(*net.TCPAddr).IP.IsLoopback()
 	address := cmp.Or(config.BaseURL, localURL(listener))
 	greeting, err := c.prepare(p.ctx, app, address)
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 var (
 	triesPerAccount = throttle.Limit{Name: "tries per account", Hits: 10, Window: 15 * time.Minute}
 	// A whole school shares one address, so this limit is loose.
-	failuresPerAddress = throttle.Limit{Name: "failures per address", Hits: 200, Window: 15 * time.Minute}
+	failuresPerAddress = throttle.Limit{Name: "failures per address", Hits: 200, Overall: 10_000, Window: 15 * time.Minute}
 )
 
 // Service manages staff accounts.

@@ -80,7 +80,7 @@ const OwnResetLifetime = 2 * time.Hour
 
 var (
 	resetsPerAccount = throttle.Limit{Name: "resets per account", Hits: 3, Window: time.Hour}
-	resetsPerAddress = throttle.Limit{Name: "resets per address", Hits: 60, Window: time.Hour}
+	resetsPerAddress = throttle.Limit{Name: "resets per address", Hits: 60, Overall: 3_000, Window: time.Hour}
 )
 
 // MailReset mails a link to an account's own address. It answers alike whether or not there is one,

@@ -18,8 +18,12 @@ import (
 	"daka/services/throttle"
 )
 
-// A parents' evening may join from one address, so the limit is loose.
-var joins = throttle.Limit{Name: "joins", Hits: 400, Window: 10 * time.Minute}
+var (
+	// A parents' evening may join from one address, so the limit is loose.
+	joins = throttle.Limit{Name: "joins", Hits: 400, Overall: 40_000, Window: 10 * time.Minute}
+	// joinsPerLink keeps one leaked link from using up the overall limit, whatever addresses its holder claims.
+	joinsPerLink = throttle.Limit{Name: "joins per link", Hits: 3_000, Window: 10 * time.Minute}
+)
 
 // JoinLink is what a school's join link says.
 type JoinLink struct {
@@ -73,13 +77,26 @@ func (s *Service) Join(ctx context.Context, campaign *store.Campaign, link JoinL
 	if err := check.Problems.Err(); err != nil {
 		return store.Student{}, err
 	}
-	if err := s.Throttle.Hit(ctx, joins, address); problem.Is(err, problem.TooMany) {
-		return store.Student{}, problem.New(problem.TooMany, "join_too_many", "Minutes", int(joins.Window.Minutes()))
-	} else if err != nil {
+	if err := s.countJoin(ctx, link, address); err != nil {
 		return store.Student{}, err
 	}
 	err := s.DB.Write(ctx, func(tx *store.Tx) error { return s.enrol(ctx, tx, link, &student) })
 	return student, err
+}
+
+// countJoin applies the limits so that a join which one of them refuses counts against neither.
+func (s *Service) countJoin(ctx context.Context, link JoinLink, address string) error {
+	if err := s.Throttle.Check(ctx, joinsPerLink, link.Token); err != nil {
+		return err
+	}
+	err := s.Throttle.Hit(ctx, joins, address)
+	if problem.Is(err, problem.TooMany) {
+		return problem.New(problem.TooMany, "join_too_many", "Minutes", int(joins.Window.Minutes()))
+	}
+	if err != nil {
+		return err
+	}
+	return s.Throttle.Hit(ctx, joinsPerLink, link.Token)
 }
 
 func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, student *store.Student) error {

@@ -19,7 +19,7 @@ import (
 )
 
 // A whole school shares one address, so the limit is loose.
-var wrongCodes = throttle.Limit{Name: "wrong codes", Hits: 300, Window: 10 * time.Minute}
+var wrongCodes = throttle.Limit{Name: "wrong codes", Hits: 300, Overall: 30_000, Window: 10 * time.Minute}
 
 // Service serves students.
 type Service struct {
