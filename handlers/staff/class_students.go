@@ -136,7 +136,7 @@ func (h Handlers) removableStudent(r Request) (store.Student, error) {
 	if err != nil {
 		return store.Student{}, err
 	}
-	return h.Classes.Removable(r.ctx, r.actor, r.campaign.ID, id)
+	return h.Mending.RemovableJoined(r.ctx, r.actor, r.campaign, id)
 }
 
 // RemoveJoinedForm asks before removing someone who came by a join link.
@@ -158,7 +158,7 @@ func (h Handlers) RemoveJoined(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Classes.Remove(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
+	if err := h.Mending.RemoveJoined(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
 		return err
 	}
 	return r.done(r.at("/joined?school="+views.ID(student.SchoolID)), "joined_removed")

@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"daka/services/access"
-	"daka/services/problem"
-	"daka/services/rewards"
 	"daka/services/store"
 )
 
@@ -28,33 +26,4 @@ func (s *Service) Joined(
 		return cmp.Or(cmp.Compare(b.JoinedAt, a.JoinedAt), cmp.Compare(b.ID, a.ID))
 	})
 	return store.PageOf(students, page), err
-}
-
-// Removable returns a student that Remove would take.
-func (s *Service) Removable(ctx context.Context, actor access.Actor, campaignID, id int64) (store.Student, error) {
-	student, err := s.Student(ctx, actor, campaignID, id)
-	if err != nil {
-		return student, err
-	}
-	return student, requireJoined(student)
-}
-
-// Remove deletes a student who came by a join link, with their check-ins.
-func (s *Service) Remove(ctx context.Context, actor access.Actor, campaignID, id int64) error {
-	return s.change(ctx, actor, campaignID, id, "class_remove_joined", func(tx *store.Tx, student store.Student) error {
-		if err := requireJoined(student); err != nil {
-			return err
-		}
-		if err := rewards.Release(ctx, tx, student, s.Now()); err != nil {
-			return err
-		}
-		return tx.DeleteStudent(ctx, student, s.Now().UnixMilli())
-	})
-}
-
-func requireJoined(student store.Student) error {
-	if student.JoinedAt == 0 {
-		return problem.New(problem.Conflict, "joined_only")
-	}
-	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/problem"
 	"daka/services/rewards"
 	"daka/services/scoring"
@@ -17,6 +18,7 @@ import (
 type Record struct {
 	rewards.Account
 	entries []store.Entry
+	frozen  bool // the campaign's boards
 }
 
 func (s *Service) record(ctx context.Context, q store.Queries, actor access.Actor, campaign *store.Campaign, id int64) (Record, error) {
@@ -34,7 +36,8 @@ func (s *Service) record(ctx context.Context, q store.Queries, actor access.Acto
 
 func (s *Service) recordOf(campaign *store.Campaign, student store.Student, entries []store.Entry, claims []store.Claim) Record {
 	history := scoring.Evaluate(campaign.Rules, store.Scored(entries), campaign.LiveCutoff(s.Now()))
-	return Record{rewards.Account{Student: student, History: history, Claims: claims, Now: s.Now()}, entries}
+	account := rewards.Account{Student: student, History: history, Claims: claims, Now: s.Now()}
+	return Record{Account: account, entries: entries, frozen: campaign.FrozenBy(s.Now())}
 }
 
 // Record returns one of the actor's students.
@@ -46,11 +49,13 @@ func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *stor
 func (r Record) State() stale.Values { return stale.Values{"entries": strconv.Itoa(len(r.entries))} }
 
 // MayDelete returns why an actor can't delete the record, or nil. A teacher can't take a rostered child's check-ins,
-// and only an administrator can end a disqualification.
+// and only an administrator can end a disqualification, or take someone who joined by link off frozen boards.
 func (r Record) MayDelete(actor access.Actor) *problem.Problem {
 	switch role, _ := actor.In(r.Student.CampaignID); {
 	case r.Student.Disqualified && role < access.Administrator:
 		return problem.New(problem.Forbidden, "record_disqualified")
+	case r.frozen && r.Student.JoinedAt != 0 && role < access.Administrator:
+		return problem.New(problem.Conflict, "record_frozen")
 	case r.History.CheckedDays > 0 && r.Student.JoinedAt == 0 && role < access.Coordinator:
 		return problem.New(problem.Forbidden, "record_has_checkins")
 	default:
@@ -60,6 +65,38 @@ func (r Record) MayDelete(actor access.Actor) *problem.Problem {
 
 // Delete removes a mistaken record, with all that is stored on it.
 func (s *Service) Delete(ctx context.Context, actor access.Actor, campaignID, id int64) error {
+	return s.delete(ctx, actor, campaignID, id, "record_delete", func(record Record) error { return stale.Check(ctx, record.State()) })
+}
+
+// RemoveJoined is Delete for a student who came by a join link.
+func (s *Service) RemoveJoined(ctx context.Context, actor access.Actor, campaignID, id int64) error {
+	return s.delete(ctx, actor, campaignID, id, "class_remove_joined", requireJoined)
+}
+
+// RemovableJoined returns the student whom RemoveJoined would delete, or the reason why it would refuse.
+func (s *Service) RemovableJoined(ctx context.Context, actor access.Actor, campaign *store.Campaign, id int64) (store.Student, error) {
+	record, err := s.Record(ctx, actor, campaign, id)
+	if err != nil {
+		return store.Student{}, err
+	}
+	if err := campaigns.RefuseIfFinal(campaign); err != nil {
+		return store.Student{}, err
+	}
+	if refusal := record.MayDelete(actor); refusal != nil {
+		return store.Student{}, refusal
+	}
+	return record.Student, requireJoined(record)
+}
+
+func requireJoined(record Record) error {
+	if record.Student.JoinedAt == 0 {
+		return problem.New(problem.Conflict, "joined_only")
+	}
+	return nil
+}
+
+// delete is the only way in which staff delete a student. Its caller adds a check of its own, and names the audit action.
+func (s *Service) delete(ctx context.Context, actor access.Actor, campaignID, id int64, action string, check func(Record) error) error {
 	if _, err := actor.Student(ctx, s.DB.Queries, access.Teacher, campaignID, id); err != nil {
 		return err
 	}
@@ -74,13 +111,13 @@ func (s *Service) Delete(ctx context.Context, actor access.Actor, campaignID, id
 		if refusal := record.MayDelete(actor); refusal != nil {
 			return refusal
 		}
-		if err := stale.Check(ctx, record.State()); err != nil {
+		if err := check(record); err != nil {
 			return err
 		}
 		if err := rewards.Release(ctx, tx, record.Student, s.Now()); err != nil {
 			return err
 		}
-		entry := actor.DidTo(s.Now(), "record_delete", record.Student, place(record.Student))
+		entry := actor.DidTo(s.Now(), action, record.Student, place(record.Student))
 		return errors.Join(tx.DeleteStudent(ctx, record.Student, s.Now().UnixMilli()), tx.Audit(ctx, entry))
 	})
 }
