@@ -88,3 +88,32 @@ func TestTheSiteCanRequireASecondFactorOfAdministrators(t *testing.T) {
 	}
 	plain.Get(roster).Shows("body", "张三丰")
 }
+
+func TestTurningASecondFactorOffSignsTheLostPhoneOut(t *testing.T) {
+	t.Parallel()
+	for name, turnOff := range map[string]func(*webtest.Site, []string){
+		"by its owner": func(site *webtest.Site, recovery []string) {
+			computer := site.Visitor()
+			givePassword(computer).Submit("main form", "code", recovery[0])
+			computer.Get("/admin/account").Submit("#change", "code", recovery[1], "remove", "on").Shows("main", "The second factor is off")
+			computer.Get("/admin/account").Shows("main", "Set up a second factor")
+		},
+		"by an administrator": func(site *webtest.Site, _ []string) {
+			site.Administrator().Post("/admin/people/1/second-factor").Shows("main", "The second factor is off")
+		},
+		"by the operator": func(site *webtest.Site, _ []string) {
+			token, err := site.Accounts.RecoveryToken(site.Ctx, access.Operator(), "guarded@example.com")
+			site.Must(err)
+			site.Visitor().Post("/admin/link/"+token, "password", webtest.Password).Is(http.StatusOK)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site, recovery := guardedSite(t, apptest.Open(t, apptest.Stores{}))
+			phone := site.Visitor()
+			wantAddress(t, givePassword(phone).Submit("main form", "code", appCode(site.App)), "/admin")
+			turnOff(site, recovery)
+			wantAddress(t, phone.Get("/admin/people"), "/admin/signin")
+		})
+	}
+}

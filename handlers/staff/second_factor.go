@@ -68,8 +68,12 @@ func (h Handlers) ChangeSecondFactor(r Request) error {
 		codes, err := h.Accounts.RenewRecoveryCodes(r.ctx, r.actor, form["code"])
 		return h.showRecoveryCodes(r, codes, err)
 	}
-	if err := h.Accounts.RemoveOwnSecondFactor(r.ctx, r.actor, form["code"]); err != nil {
+	session, err := h.Accounts.RemoveOwnSecondFactor(r.ctx, r.actor, form["code"])
+	if err != nil {
 		return r.refuseOn(err, h.loadAccount, accountPath)
+	}
+	if err := h.Sessions.SetStaff(r, session); err != nil {
+		return err
 	}
 	return r.done(accountPath, "second_factor_removed")
 }

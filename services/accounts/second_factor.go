@@ -164,11 +164,28 @@ func (s *Service) newRecoveryCodes(ctx context.Context, tx *store.Tx, actor acce
 	return codes, errors.Join(tx.SetRecoveryCodes(ctx, actor.ID, hashes), tx.Audit(ctx, actor.Did(s.Now(), action, 0, "")))
 }
 
-// RemoveOwnSecondFactor turns the actor's second factor off.
-func (s *Service) RemoveOwnSecondFactor(ctx context.Context, actor access.Actor, code string) error {
-	return s.withSecondFactor(ctx, actor.ID, code, func(tx *store.Tx) error {
-		return errors.Join(tx.DropSecondFactor(ctx, actor.ID), tx.Audit(ctx, actor.Did(s.Now(), "second_factor_remove", 0, actor.Email)))
+// turnOffSecondFactor also ends the account's sessions, since the phone that was lost may be signed in.
+func (s *Service) turnOffSecondFactor(ctx context.Context, tx *store.Tx, actor access.Actor, staffID int64, email string) error {
+	if err := tx.DropSecondFactor(ctx, staffID); err != nil {
+		return err
+	}
+	if err := tx.RevokeStaffSessions(ctx, staffID); err != nil {
+		return err
+	}
+	return tx.Audit(ctx, actor.Did(s.Now(), "second_factor_remove", 0, email))
+}
+
+// RemoveOwnSecondFactor turns the actor's second factor off. It returns a new session, which is then the account's only one.
+func (s *Service) RemoveOwnSecondFactor(ctx context.Context, actor access.Actor, code string) (session Session, err error) {
+	err = s.withSecondFactor(ctx, actor.ID, code, func(tx *store.Tx) error {
+		if err := s.turnOffSecondFactor(ctx, tx, actor, actor.ID, actor.Email); err != nil {
+			return err
+		}
+		staff, err := tx.Staff(ctx, actor.ID)
+		session = sessionOf(staff)
+		return err
 	})
+	return session, err
 }
 
 // RemoveSecondFactor turns off that of a colleague who has lost it, and signs them out.
@@ -184,7 +201,6 @@ func (s *Service) RemoveSecondFactor(ctx context.Context, actor access.Actor, st
 		if err != nil {
 			return err
 		}
-		return errors.Join(tx.DropSecondFactor(ctx, staffID), tx.RevokeStaffSessions(ctx, staffID),
-			tx.Audit(ctx, actor.Did(s.Now(), "second_factor_remove", 0, person.Email)))
+		return s.turnOffSecondFactor(ctx, tx, actor, staffID, person.Email)
 	})
 }
