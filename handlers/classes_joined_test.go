@@ -27,8 +27,10 @@ func TestATeacherCannotRemoveAJoinedStudentWhoIsDisqualifiedFrozenOrFinal(t *tes
 			status: http.StatusForbidden, says: "disqualified", byAdministrator: http.StatusOK,
 		},
 		"frozen": {
-			arrange: func(room classroom, _ store.Student) { room.Change(room.campaign, campaigns.Form{"publishing": "frozen"}) },
-			status:  http.StatusConflict, says: "boards are frozen", byAdministrator: http.StatusOK,
+			arrange: func(room classroom, _ store.Student) {
+				room.Change(room.campaign, campaigns.Form{"publishing": "frozen"})
+			},
+			status: http.StatusConflict, says: "boards are frozen", byAdministrator: http.StatusOK,
 		},
 		"final": {
 			arrange: func(room classroom, _ store.Student) {

@@ -68,7 +68,7 @@ func (p *process) tellOfSchools(plan launch.Plan) {
 		}
 	}
 	for _, withdrawal := range plan.Withdrawals {
-		fmt.Fprintln(p.stderr, views.English.T("staff_file.withdrawn", "Email", withdrawal.Email, "School", withdrawal.School))
+		fmt.Fprintln(p.stderr, views.English.T("staff_file.withdrawn", "Email", withdrawal.Email, "School", withdrawal.Place()))
 	}
 }
 

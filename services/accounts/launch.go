@@ -47,12 +47,22 @@ func (s *Service) Nominate(ctx context.Context, tx *store.Tx, actor access.Actor
 	return errors.Join(s.queue(ctx, tx, mail, person.Invited, s.launchLink(campaign)), tx.Audit(ctx, entry))
 }
 
-// Withdraw takes back the invitation of someone who hasn't accepted it. The caller holds the lock on staff.
-func (s *Service) Withdraw(ctx context.Context, tx *store.Tx, actor access.Actor, person Person, post store.Post) error {
-	if err := tx.DropGrants(ctx, person.ID, post.SchoolID, ""); err != nil {
-		return err
+// Withdraw takes back a post that went to the wrong address, or only some of its classes. The caller holds the lock on staff.
+func (s *Service) Withdraw(ctx context.Context, tx *store.Tx, actor access.Actor, person Person, post store.Post, classes []string) error {
+	entry := actor.Did(s.Now(), "remove_role", post.CampaignID, roleDetail(person.Email, post.School, classes...))
+	if len(classes) == len(post.Classes) {
+		if err := tx.DropGrants(ctx, person.ID, post.SchoolID, ""); err != nil {
+			return err
+		}
+		return afterRemoval(ctx, tx, person, entry)
 	}
-	return afterRemoval(ctx, tx, person, actor.Did(s.Now(), "remove_role", post.CampaignID, roleDetail(person.Email, post.School)))
+	// The invitation's link stays, and opens the classes that are left.
+	for _, class := range classes {
+		if err := tx.DropGrants(ctx, person.ID, post.SchoolID, class); err != nil {
+			return err
+		}
+	}
+	return tx.Audit(ctx, entry)
 }
 
 // Invitee is one of a school's staff who has yet to choose a password.

@@ -105,7 +105,7 @@ func (s *Service) saveSchools(ctx context.Context, tx *store.Tx, campaignID int6
 func (s *Service) saveStaff(ctx context.Context, tx *store.Tx, actor access.Actor, campaign *store.Campaign, p Plan) error {
 	schools, err := tx.SchoolsByName(ctx, campaign.ID)
 	for i := 0; i < len(p.Withdrawals) && err == nil; i++ {
-		err = s.Accounts.Withdraw(ctx, tx, actor, p.Withdrawals[i].person, p.Withdrawals[i].post)
+		err = s.Accounts.Withdraw(ctx, tx, actor, p.Withdrawals[i].person, p.Withdrawals[i].post, p.Withdrawals[i].classes)
 	}
 	for _, line := range p.Lines {
 		if err == nil && (line.Outcome == Invited || line.Outcome == Appointed) {

@@ -42,13 +42,6 @@ type Line struct {
 	Outcome     Outcome
 }
 
-// Withdrawal is an open invitation to coordinate a school for which the file names someone else.
-type Withdrawal struct {
-	School, Email string
-	person        accounts.Person
-	post          store.Post
-}
-
 // Plan is what importing a file would do. It can't be applied while it has problems.
 type Plan struct {
 	Lines       []Line
@@ -80,7 +73,7 @@ func (p Plan) Fingerprint() string {
 	sum := sha256.New()
 	fmt.Fprint(sum, p.Lines)
 	for _, withdrawal := range p.Withdrawals {
-		fmt.Fprint(sum, withdrawal.post.SchoolID, withdrawal.Email)
+		fmt.Fprint(sum, withdrawal.post.SchoolID, withdrawal.Email, withdrawal.classes)
 	}
 	return hex.EncodeToString(sum.Sum(nil))
 }

@@ -6,14 +6,13 @@ import (
 	"maps"
 	"slices"
 
-	"daka/services/accounts"
 	"daka/services/spelling"
 	"daka/services/store"
 )
 
 func (p *Plan) planSchools(ctx context.Context, q store.Queries, campaignID int64, known map[string]store.NamedSchool, rows []row) error {
 	schools := p.placeSchools(campaignID, known, rows)
-	schoolOf, listed, withEmail := map[string]string{}, map[string]bool{}, map[int64]bool{}
+	schoolOf, listed := map[string]string{}, map[string]bool{}
 	for i, r := range rows {
 		school := schools[i]
 		switch earlier := schoolOf[r.email]; {
@@ -22,7 +21,7 @@ func (p *Plan) planSchools(ctx context.Context, q store.Queries, campaignID int6
 		case r.email != "" && earlier != "":
 			p.fail(r, "launch_two_schools", "Email", r.email, "School", earlier)
 		case r.email != "":
-			schoolOf[r.email], withEmail[school.ID] = school.Name, true
+			schoolOf[r.email] = school.Name
 		}
 		listed[school.Name] = true
 		line := Line{School: *school, WasDistrict: known[spelling.Folded(school.Name)].District, Name: r.name, Email: r.email}
@@ -30,15 +29,7 @@ func (p *Plan) planSchools(ctx context.Context, q store.Queries, campaignID int6
 			return err
 		}
 	}
-	// A corrected address must not leave a working link with whoever has the wrong one.
-	people, err := accounts.SchoolStaff(ctx, q, store.Scope{CampaignID: campaignID})
-	for _, person := range people {
-		post, _ := person.PostInCampaign(campaignID)
-		if person.Invited && post.Coordinates() && withEmail[post.SchoolID] && schoolOf[person.Email] == "" {
-			p.Withdrawals = append(p.Withdrawals, Withdrawal{post.School, person.Email, person, post})
-		}
-	}
-	return err
+	return p.planWithdrawals(ctx, q, store.Scope{CampaignID: campaignID})
 }
 
 // placeSchools returns each row's school as it will be. A row without a district leaves the stored one.

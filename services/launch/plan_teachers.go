@@ -47,8 +47,10 @@ func (p *Plan) planTeachers(
 			}
 		}
 	}
-	for i := 0; i < len(lines) && err == nil; i++ {
-		err = p.add(ctx, q, firstRows[i], lines[i])
+	for i, line := range lines {
+		if err := p.add(ctx, q, firstRows[i], line); err != nil {
+			return err
+		}
 	}
-	return err
+	return p.planWithdrawals(ctx, q, store.Scope{CampaignID: school.CampaignID, SchoolID: school.ID})
 }
