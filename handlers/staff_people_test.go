@@ -43,7 +43,7 @@ func TestAnInvitationOpensNoMoreThanItsMakerGave(t *testing.T) {
 		reset := school + "/staff/" + f.accountID("t@example.com") + "/reset"
 		links := map[string]string{"t@example.com": f.handedLink(head.Post(reset)), "new@example.com": f.handedLink(invite("new@example.com"))}
 		for email, earlier := range links {
-			admin.Post("/admin/people", "email", email).Is(http.StatusOK).Hides("/admin/link/")
+			admin.Post("/admin/people", "email", email).Is(http.StatusOK)
 			f.Visitor().Get(earlier).Is(http.StatusNotFound)
 		}
 		head.Post(reset).Is(http.StatusForbidden)
@@ -53,6 +53,19 @@ func TestAnInvitationOpensNoMoreThanItsMakerGave(t *testing.T) {
 		invite("both@example.com").Is(http.StatusOK).Hides("/admin/link/")
 		head.Post(school + "/staff/" + f.accountID("both@example.com") + "/reset").Is(http.StatusForbidden)
 	})
+}
+
+func TestACoordinatorWhoOpenedATeachersLinkDoesNotBecomeAnAdministrator(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	head, taken, owner := f.Staff("head@example.com", f.zhang.SchoolID), f.Visitor(), f.Visitor()
+	link := f.handedLink(head.Post(schoolDeskPath(f.zhang.SchoolID)+"/staff", "email", "t@example.com", "class", "一班"))
+	taken.Post(link, "password", webtest.Password).Is(http.StatusOK)
+	fresh := f.handedLink(f.Administrator().Post("/admin/people", "email", "t@example.com").Shows("#voided", "must choose a new password"))
+	wantAddress(t, taken.Get("/admin/people"), "/admin/signin")
+	taken.Post("/admin/signin", "email", "t@example.com", "password", webtest.Password).Is(http.StatusBadRequest)
+	owner.Post(fresh, "password", "plum kettle on the roof")
+	owner.Get("/admin/people").Shows("main", "head@example.com")
 }
 
 func TestRemovalEndsSessionsAndLinks(t *testing.T) {

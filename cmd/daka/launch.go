@@ -63,6 +63,9 @@ func (p *process) tellOfSchools(plan launch.Plan) {
 		if line.Outcome == launch.Administrator {
 			fmt.Fprintf(p.stderr, "%s is an administrator, and so isn't invited to %s.\n", line.Email, line.School.Name)
 		}
+		if line.Voids {
+			fmt.Fprintln(p.stderr, views.English.T("staff_file.voids", "Email", line.Email))
+		}
 		if line.WasDistrict != "" && line.WasDistrict != line.School.District {
 			fmt.Fprintf(p.stderr, "The district of %s changes from %s to %s.\n", line.School.Name, line.WasDistrict, line.School.District)
 		}

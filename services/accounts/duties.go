@@ -52,12 +52,12 @@ func (s *Service) InviteToDuty(
 			return err
 		}
 		mail := store.Mail{Email: email, CampaignID: campaignID, Role: string(duty.Office), Place: duty.District}
-		handover, err = s.invite(ctx, tx, actor, mail, func(person Person) error {
+		handover, err = s.invite(ctx, tx, actor, newRole{mail: mail, give: func(person Person) error {
 			if duty.StaffID = person.ID; person.Elsewhere(campaignID, 0) {
 				return problem.InField("email", "one_role_each")
 			}
 			return tx.AddDuty(ctx, duty)
-		})
+		}})
 		if err != nil {
 			return err
 		}

@@ -21,41 +21,62 @@ type Handover struct {
 	Token   string // of a one-time link; empty if an existing account only gained a role
 	Invited bool   // the account has no password yet
 	Mailed  bool   // a mail is on its way, with a link of its own if one is needed
+	Voided  bool   // the new role has ended the account's password and sessions
 }
 
-// giveRole returns an account as it was before it got a role. A new role voids earlier links:
-// whoever holds a link can therefore never gain more than its maker gave.
-func giveRole(ctx context.Context, tx *store.Tx, email string, give func(Person) error) (Person, error) {
+// newRole is a role on its way to the address of its mail.
+type newRole struct {
+	mail      store.Mail
+	teachesIn int64 // as NeedsFreshLink takes it
+	give      func(Person) error
+}
+
+// giveRole is the only way in which an account gains a role. It returns the account as it was before, and whether its
+// password is now void. A new role also voids earlier links: nobody gains through a link more than its maker could give.
+func (s *Service) giveRole(ctx context.Context, tx *store.Tx, actor access.Actor, role newRole) (person Person, voided bool, err error) {
+	email := role.mail.Email
 	if _, err := tx.EnsureStaff(ctx, email); err != nil {
-		return Person{}, err
+		return person, false, err
 	}
-	person, err := PersonAt(ctx, tx.Queries, email)
+	person, err = PersonAt(ctx, tx.Queries, email)
 	switch {
 	case err != nil:
-		return person, err
+		return person, false, err
 	case person.Administrator:
-		return person, problem.InField("email", "already_administrator")
+		return person, false, problem.InField("email", "already_administrator")
 	}
-	if err := give(person); err != nil {
-		return person, err
+	if voided, err = person.NeedsFreshLink(ctx, tx.Queries, role.teachesIn); err != nil {
+		return person, false, err
 	}
-	return person, tx.DropLinks(ctx, email)
+	if err := role.give(person); err != nil {
+		return person, false, err
+	}
+	if voided {
+		if !s.MayVoidPassword(actor, person) {
+			return person, false, problem.InField("email", "fresh_link_needs_administrator", "Email", email)
+		}
+		if err := tx.VoidPassword(ctx, person.ID); err != nil {
+			return person, false, err
+		}
+		if err := tx.Audit(ctx, actor.Did(s.Now(), "password_voided", role.mail.CampaignID, email)); err != nil {
+			return person, false, err
+		}
+	}
+	return person, voided, tx.DropLinks(ctx, email)
 }
 
-// invite gives the address of a mail its role. Only of a new account does the actor get a link.
-func (s *Service) invite(
-	ctx context.Context, tx *store.Tx, actor access.Actor, mail store.Mail, give func(Person) error,
-) (Handover, error) {
-	person, err := giveRole(ctx, tx, mail.Email, give)
+// invite gives a role. The actor gets a link only of a new account, or of one within their reach whose password is now void.
+func (s *Service) invite(ctx context.Context, tx *store.Tx, actor access.Actor, role newRole) (Handover, error) {
+	person, voided, err := s.giveRole(ctx, tx, actor, role)
 	if err != nil {
 		return Handover{}, err
 	}
-	handover := Handover{Email: mail.Email, Invited: person.Invited, Mailed: s.Mails}
-	if !person.exists() {
-		handover.Token, err = s.addLink(ctx, tx, store.Link{Email: mail.Email, MadeBy: actor.ID})
+	handover := Handover{Email: person.Email, Invited: person.Invited || voided, Mailed: s.Mails, Voided: voided}
+	if !person.exists() || voided && mayHoldLink(actor, person) {
+		handover.Token, err = s.addLink(ctx, tx, store.Link{Email: person.Email, MadeBy: actor.ID})
 	}
 	if err == nil && s.Mails {
-		err = s.queue(ctx, tx, mail, person.Invited, store.Link{ExpiresAt: s.Now().Add(LinkLifetime).UnixMilli()})
+		err = s.queue(ctx, tx, role.mail, handover.Invited, store.Link{ExpiresAt: s.Now().Add(LinkLifetime).UnixMilli()})
 	}
 	return handover, err
 }
@@ -71,8 +92,9 @@ func (s *Service) InviteAdministrator(ctx context.Context, actor access.Actor, t
 		return handover, err
 	}
 	err = s.write(ctx, func(tx *store.Tx) error {
-		handover, err = s.invite(ctx, tx, actor, store.Mail{Email: email, Role: "administrator"}, func(person Person) error {
-			return tx.SetAdministrator(ctx, person.ID, true)
+		handover, err = s.invite(ctx, tx, actor, newRole{
+			mail: store.Mail{Email: email, Role: "administrator"},
+			give: func(person Person) error { return tx.SetAdministrator(ctx, person.ID, true) },
 		})
 		if err != nil {
 			return err
@@ -113,15 +135,25 @@ func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, asked 
 		if err := check.Problems.Err(); err != nil {
 			return err
 		}
-		handover, err = s.invite(ctx, tx, actor, mailOfPost(email, school, classes), func(person Person) error {
-			return appoint(ctx, tx, person, school, classes)
-		})
+		handover, err = s.invite(ctx, tx, actor, newPost(ctx, tx, email, school, classes))
 		if err != nil {
 			return err
 		}
 		return tx.Audit(ctx, actor.Did(s.Now(), action, school.CampaignID, roleDetail(email, school.Name, classes...)))
 	})
 	return handover, err
+}
+
+// newPost is the role of a teacher of some classes or, with the empty class, of a coordinator.
+func newPost(ctx context.Context, tx *store.Tx, email string, school store.School, classes []string) newRole {
+	role := newRole{
+		mail: mailOfPost(email, school, classes),
+		give: func(person Person) error { return appoint(ctx, tx, person, school, classes) },
+	}
+	if classes[0] != "" {
+		role.teachesIn = school.ID
+	}
+	return role
 }
 
 func mailOfPost(email string, school store.School, classes []string) store.Mail {

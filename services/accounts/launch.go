@@ -35,16 +35,16 @@ func (s *Service) Nominate(ctx context.Context, tx *store.Tx, actor access.Actor
 	if n.Classes == nil {
 		n.Classes = []string{""}
 	}
-	person, err := giveRole(ctx, tx, n.Email, func(person Person) error { return appoint(ctx, tx, person, n.School, n.Classes) })
+	role := newPost(ctx, tx, n.Email, n.School, n.Classes)
+	person, voided, err := s.giveRole(ctx, tx, actor, role)
 	if err == nil && person.Name == "" {
 		err = tx.NameStaff(ctx, person.ID, n.Name)
 	}
 	if err != nil {
 		return err
 	}
-	mail := mailOfPost(n.Email, n.School, n.Classes)
-	entry := actor.Did(s.Now(), "invite_"+mail.Role, campaign.ID, roleDetail(n.Email, n.School.Name, n.Classes...))
-	return errors.Join(s.queue(ctx, tx, mail, person.Invited, s.launchLink(campaign)), tx.Audit(ctx, entry))
+	entry := actor.Did(s.Now(), "invite_"+role.mail.Role, campaign.ID, roleDetail(n.Email, n.School.Name, n.Classes...))
+	return errors.Join(s.queue(ctx, tx, role.mail, person.Invited || voided, s.launchLink(campaign)), tx.Audit(ctx, entry))
 }
 
 // Withdraw takes back a post that went to the wrong address, or only some of its classes. The caller holds the lock on staff.

@@ -126,6 +126,9 @@ func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string
 		if staff, err = tx.SaveStaff(ctx, link.Email, hash, link.Administrator); err != nil {
 			return err
 		}
+		if err := tx.NoteLinkMaker(ctx, staff.ID, link.MadeBy); err != nil {
+			return err
+		}
 		if recovering := link.Administrator; recovering {
 			if staff.SecondFactor, err = false, tx.DropSecondFactor(ctx, staff.ID); err != nil {
 				return err

@@ -22,6 +22,8 @@ type Person struct {
 	Duties        []store.Duty
 	Name          string
 	SecondFactor  bool
+
+	linkMaker int64
 }
 
 func peopleOf(ctx context.Context, q store.Queries, accounts ...store.Staff) ([]Person, error) {
@@ -31,7 +33,7 @@ func peopleOf(ctx context.Context, q store.Queries, accounts ...store.Staff) ([]
 	for i, staff := range accounts {
 		people[i] = Person{
 			ID: staff.ID, Email: staff.Email, Name: staff.Name, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor,
-			Invited: staff.PasswordHash == "", Posts: posts[staff.ID], Duties: duties[staff.ID],
+			Invited: staff.PasswordHash == "", Posts: posts[staff.ID], Duties: duties[staff.ID], linkMaker: staff.LinkMaker,
 		}
 	}
 	return people, errors.Join(postsErr, err)
@@ -97,11 +99,16 @@ func (p Person) MayRemove(actor access.Actor, schoolID int64) bool {
 // MayReset reports whether someone who manages a school's staff may make a link for this person.
 // Its maker could use the link, so it must open nothing that they don't have already.
 func (p Person) MayReset(actor access.Actor, schoolID int64) bool {
+	return actor.Administrator || p.MayRemove(actor, schoolID) && p.teachesOnlyFor(actor)
+}
+
+// teachesOnlyFor reports whether the person is no more than a teacher in schools that the actor coordinates.
+func (p Person) teachesOnlyFor(actor access.Actor) bool {
 	beyondActor := func(post store.Post) bool {
 		role, scope := actor.In(post.CampaignID)
 		return role != access.Coordinator || scope.SchoolID != post.SchoolID || post.Coordinates()
 	}
-	return actor.Administrator || p.MayRemove(actor, schoolID) && len(p.Duties) == 0 && !slices.ContainsFunc(p.Posts, beyondActor)
+	return !p.Administrator && len(p.Duties) == 0 && !slices.ContainsFunc(p.Posts, beyondActor)
 }
 
 func noPerson() error { return problem.New(problem.NotFound, "no_person") }

@@ -68,7 +68,7 @@ func (s *Service) reset(ctx context.Context, tx *store.Tx, actor access.Actor, p
 		return Handover{}, err
 	}
 	entry := actor.Did(s.Now(), "staff_reset", campaignID, person.Email)
-	return Handover{person.Email, token, person.Invited, s.Mails}, tx.Audit(ctx, entry)
+	return Handover{Email: person.Email, Token: token, Invited: person.Invited, Mailed: s.Mails}, tx.Audit(ctx, entry)
 }
 
 func (s *Service) queueReset(ctx context.Context, tx *store.Tx, email string, lifetime time.Duration) error {

@@ -45,7 +45,7 @@ func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64
 		return p, err
 	}
 	err = s.Imports.Snapshot(ctx, func(q store.Queries) (err error) {
-		p, err = plan(ctx, q, campaignID, school, content)
+		p, err = s.plan(ctx, q, actor, campaignID, school, content)
 		return err
 	})
 	return p, err
@@ -66,7 +66,7 @@ func (s *Service) Import(ctx context.Context, actor access.Actor, campaignID int
 		if err != nil {
 			return err
 		}
-		p, err := plan(ctx, tx.Queries, campaignID, school, content)
+		p, err := s.plan(ctx, tx.Queries, actor, campaignID, school, content)
 		if err := cmp.Or(err, p.Problems.Err()); err != nil {
 			return err
 		}

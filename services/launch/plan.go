@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"daka/services/access"
 	"daka/services/accounts"
 	"daka/services/problem"
 	"daka/services/rosters"
@@ -40,6 +41,7 @@ type Line struct {
 	Classes     []string
 	NewClasses  []string // those of them that the school doesn't have yet
 	Outcome     Outcome
+	Voids       bool // they are Invited although they have a password, which the new role ends
 }
 
 // Plan is what importing a file would do. It can't be applied while it has problems.
@@ -50,6 +52,7 @@ type Plan struct {
 	Problems    problem.List
 
 	added, regrouped []store.School
+	mayVoidPassword  func(accounts.Person) bool
 }
 
 // NewSchools counts the schools that the plan adds.
@@ -82,8 +85,11 @@ func (p *Plan) fail(at row, key string, args ...any) {
 	p.Problems.Add(problem.New(problem.Invalid, key, args...).At(at.sheet, at.line))
 }
 
-func plan(ctx context.Context, q store.Queries, campaignID int64, school store.School, content reading) (Plan, error) {
+func (s *Service) plan(
+	ctx context.Context, q store.Queries, actor access.Actor, campaignID int64, school store.School, content reading,
+) (Plan, error) {
 	p := Plan{Passed: content.passed, Problems: slices.Clone(content.problems)}
+	p.mayVoidPassword = func(person accounts.Person) bool { return s.Accounts.MayVoidPassword(actor, person) }
 	known, err := q.SchoolsByName(ctx, campaignID)
 	switch {
 	case err != nil:
@@ -98,6 +104,14 @@ func plan(ctx context.Context, q store.Queries, campaignID int64, school store.S
 // add finds what becomes of a line's address.
 func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) error {
 	person, err := accounts.PersonAt(ctx, q, line.Email)
+	if err != nil {
+		return err
+	}
+	var teachesIn int64
+	if line.Classes != nil {
+		teachesIn = line.School.ID
+	}
+	voids, err := person.NeedsFreshLink(ctx, q, teachesIn)
 	post, held := person.PostIn(line.School.ID)
 	lacks := func(class string) bool { return !slices.Contains(post.Classes, class) }
 	switch {
@@ -109,8 +123,10 @@ func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) erro
 		p.fail(at, "launch_elsewhere", "Email", line.Email)
 	case held && (post.Coordinates() || line.Classes != nil && !slices.ContainsFunc(line.Classes, lacks)):
 		line.Outcome = Unchanged
-	case person.Invited:
-		line.Outcome = Invited
+	case voids && !p.mayVoidPassword(person):
+		p.fail(at, "fresh_link_needs_administrator", "Email", line.Email)
+	case voids || person.Invited:
+		line.Outcome, line.Voids = Invited, voids
 	default:
 		line.Outcome = Appointed
 	}

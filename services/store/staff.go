@@ -15,13 +15,19 @@ type Staff struct {
 	SessionVersion int64
 	Name           string // as a file gave it
 	SecondFactor   bool
+	// LinkMaker is the Link.MadeBy of the link that set the password, or UnknownMaker. They could have chosen it themselves.
+	LinkMaker int64
 }
 
+// UnknownMaker is the LinkMaker of a password that any member of staff may have chosen.
+const UnknownMaker = -1
+
 const staffColumns = `
-	id, email, password_hash, administrator, session_version, name, EXISTS (SELECT 1 FROM second_factors WHERE staff_id = id)`
+	id, email, password_hash, administrator, session_version, name, EXISTS (SELECT 1 FROM second_factors WHERE staff_id = id),
+	link_maker`
 
 func staffFields(s *Staff) []any {
-	return []any{&s.ID, &s.Email, &s.PasswordHash, &s.Administrator, &s.SessionVersion, &s.Name, &s.SecondFactor}
+	return []any{&s.ID, &s.Email, &s.PasswordHash, &s.Administrator, &s.SessionVersion, &s.Name, &s.SecondFactor, &s.LinkMaker}
 }
 
 // Staff finds an account by id.
@@ -53,6 +59,26 @@ func (tx *Tx) SaveStaff(ctx context.Context, email, passwordHash string, adminis
 		return staff, err
 	}
 	return staff, tx.note(ctx, PasswordChanged, staff.ID)
+}
+
+// NoteLinkMaker stores an account's LinkMaker. A link that the account made for itself leaves the earlier one.
+func (tx *Tx) NoteLinkMaker(ctx context.Context, id, maker int64) error {
+	return tx.exec(ctx, `UPDATE staff SET link_maker = $2 WHERE id = $1 AND id <> $2`, id, maker)
+}
+
+// VoidPassword takes from an account all that someone who held it could have kept: its password, sessions and
+// second factor, the links that it made, and the trust in the passwords that those have set.
+func (tx *Tx) VoidPassword(ctx context.Context, id int64) error {
+	for _, statement := range []string{
+		`UPDATE staff SET password_hash = '', session_version = session_version + 1 WHERE id = $1`,
+		`DELETE FROM second_factors WHERE staff_id = $1`,
+		`DELETE FROM links WHERE made_by = $1`,
+	} {
+		if err := tx.exec(ctx, statement, id); err != nil {
+			return err
+		}
+	}
+	return tx.exec(ctx, `UPDATE staff SET link_maker = $2 WHERE link_maker = $1`, id, UnknownMaker)
 }
 
 // RevokeStaffSessions signs an account out on every device.
