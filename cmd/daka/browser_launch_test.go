@@ -80,7 +80,7 @@ func TestBrowserGoesFromAMailedInvitationToTheParentsLetter(t *testing.T) {
 	if body := box.Mails()[0].Body; !strings.Contains(body, "coordinate 书香少年每日阅读 at 东湖小学") || strings.Contains(body, "⁇") {
 		t.Errorf("the invitation says %s", body)
 	}
-	b.fill("#new_password", "a long password")
+	b.fill("#new_password", "plum kettle on the roof")
 	b.follow("main button")
 	paste("teachers-preview", desk+"/schools/1/teachers", "教师,邮箱,班级\n唐老师,tang@example.com,三年级2、3班")
 	b.inspectBoth("school-teachers", desk+"/schools/1")
@@ -97,6 +97,52 @@ func TestBrowserGoesFromAMailedInvitationToTheParentsLetter(t *testing.T) {
 	b.follow("main button")
 	b.open(mailedLink(t, box, 3))
 	b.sees("main", "zhou@example.com")
+	paste("teachers-corrected", desk+"/schools/1/teachers", "教师,邮箱,班级\n唐老师,tanglan@example.com,三年级2、3班")
+	if staff := b.text("main"); !strings.Contains(staff, "tanglan@") || strings.Contains(staff, "tang@") {
+		t.Errorf("the school's page says %s", staff)
+	}
+}
+
+func TestBrowserPromotesWithAFreshLink(t *testing.T) {
+	t.Parallel()
+	s, b := startServer(t, []string{"--data", t.TempDir()}), newBrowser(t)
+	s.daka("campaign", "create", "--slug", "read", "--title", "书香少年每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
+	s.daka("import", "roster", example+"roster.csv")
+	school, languages := s.url+"/admin/campaigns/read/schools/1", []string{"zh-CN", "en"}
+	invite := func(page, email string, fields ...string) (link string) {
+		b.open(page)
+		b.fill(append(fields, "#invitee", email)...)
+		b.follow("#invite button")
+		return b.text("#link")
+	}
+	accept := func(link, password string) {
+		b.open(link)
+		b.fill("#new_password", password)
+		b.follow("main button")
+	}
+	b.setUpAdministrator(s)
+	b.open(school)
+	b.click(`#invite input[value="coordinator"]`)
+	b.fill("#invitee", "head@example.com")
+	b.follow("#invite button")
+	accept(b.text("#link"), "plum kettle on the roof")
+	var links []string
+	for _, language := range languages {
+		links = append(links, invite(school, language+"@example.com", "#invited_new_classes", "六年级9班"))
+	}
+	for i, language := range languages {
+		accept(links[i]+"?lang="+language, "woaini1314")
+		b.inspect("password-weak")
+		accept(links[i], "plum kettle on the roof")
+	}
+	b.follow(`form[action$="/signout"] button`)
+	b.fill("#email", "editor@example.com", "#password", "plum kettle on the roof")
+	b.follow("main button")
+	for _, language := range languages {
+		invite(s.url+"/admin/people?lang="+language, language+"@example.com")
+		b.sees("#voided", strings.ToLower(language)+"@example.com")
+		b.inspect("fresh-link")
+	}
 }
 
 func TestBrowserSetsUpASecondFactor(t *testing.T) {
@@ -106,13 +152,13 @@ func TestBrowserSetsUpASecondFactor(t *testing.T) {
 	b.inspectBoth("second-factor-set-up", s.url+"/admin/account")
 	code, err := totp.GenerateCode(b.text("#secret"), s.clock.Now())
 	testenv.Must(t, err)
-	b.fill("#first_code", code, "#password", "a long password")
+	b.fill("#first_code", code, "#password", "plum kettle on the roof")
 	b.follow("#set-up button")
 	b.inspect("recovery-codes")
 	recoveryCode := b.text("#codes li:first-child")
 	b.inspectBoth("second-factor", s.url+"/admin/account")
 	b.follow(`form[action$="/signout"] button`)
-	b.fill("#email", "editor@example.com", "#password", "a long password")
+	b.fill("#email", "editor@example.com", "#password", "plum kettle on the roof")
 	b.follow("main button")
 	b.inspectBoth("second-factor-code", s.url+"/admin/signin/code")
 	b.fill("#second_factor", recoveryCode)

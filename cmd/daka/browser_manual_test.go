@@ -58,7 +58,7 @@ func (r reader) choose(steps ...string) {
 func (r reader) accept(link string) {
 	r.t.Helper()
 	r.open(link + "?lang=zh-CN")
-	r.fill("#new_password", "a long password")
+	r.fill("#new_password", "plum kettle on the roof")
 	r.follow("main button")
 }
 

@@ -76,7 +76,7 @@ func TestBrowserTapsTwiceOnASlowLink(t *testing.T) {
 	}
 
 	b.open(strings.Replace(s.setupLink(), s.url, site, 1))
-	b.fill("#email", "editor@example.com", "#new_password", "a long password")
+	b.fill("#email", "editor@example.com", "#new_password", "plum kettle on the roof")
 	tapTwice("main button")
 	b.sees(".notice", "password is saved")
 

@@ -147,7 +147,7 @@ func (b *browser) reloadUntil(selector, text string) {
 func (b *browser) setUpAdministrator(s *server) {
 	b.t.Helper()
 	b.open(s.setupLink())
-	b.fill("#email", "editor@example.com", "#new_password", "a long password")
+	b.fill("#email", "editor@example.com", "#new_password", "plum kettle on the roof")
 	b.follow("main button")
 }
 

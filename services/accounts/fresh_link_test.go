@@ -27,6 +27,7 @@ type office struct {
 func openOffice(app *apptest.App) *office {
 	o := &office{App: app, campaign: app.Campaign(nil), next: app.Campaign(campaigns.Form{"slug": "run"})}
 	o.school, o.nextSchool = o.Enrol(o.campaign, "一小,1班,1,林小满")[0].SchoolID, o.Enrol(o.next, "一小,1班,1,苏念")[0].SchoolID
+	o.accept(o.promote("first@example.com"))
 	o.head = o.actor(o.accept(o.invite(access.Operator(), o.campaign, o.school, "head@example.com")))
 	o.session = o.accept(o.invite(o.head, o.campaign, o.school, teacher, "1班"))
 	return o

@@ -7,7 +7,6 @@ import (
 	"encoding/base32"
 	"errors"
 	"time"
-	"unicode/utf8"
 
 	"daka/services/access"
 	"daka/services/input"
@@ -17,11 +16,6 @@ import (
 
 // LinkLifetime is how long a one-time link works.
 const LinkLifetime = 72 * time.Hour
-
-const (
-	minPassword = 10
-	maxPassword = 200
-)
 
 func (s *Service) tokenHash(token string) []byte { return s.Keys.Hash("links", token) }
 
@@ -104,8 +98,15 @@ func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string
 	if link.Email == "" {
 		link.Email = ReadEmail(&check, typedEmail)
 	}
-	if length := utf8.RuneCountInString(password); length < minPassword || length > maxPassword {
-		check.Fail("password", "password_length", "Min", minPassword, "Max", maxPassword)
+	owner, err := PersonAt(ctx, s.DB.Queries, link.Email)
+	if err != nil {
+		return Session{}, err
+	}
+	var refusal *problem.Problem
+	if err := checkPassword(ctx, password, link.Email, owner.Name); errors.As(err, &refusal) {
+		check.Problems.Add(refusal)
+	} else if err != nil {
+		return Session{}, err
 	}
 	if err := check.Problems.Err(); err != nil {
 		return Session{}, err

@@ -50,7 +50,7 @@ func (d desk) invitations() map[string]string {
 }
 
 func (d desk) accept(token string) error {
-	_, err := d.Accounts.Redeem(d.Ctx, token, "", "a long password")
+	_, err := d.Accounts.Redeem(d.Ctx, token, "", "plum kettle on the roof")
 	return err
 }
 
@@ -206,4 +206,16 @@ func TestTeachersFilesAsSchoolsWriteThemReadAlike(t *testing.T) {
 			apptest.Refused(t, d.plan(school, "school,teacher,email,class\n"+rows).Problems.Err(), key)
 		}
 	})
+}
+
+func TestAnInviteeCannotChooseTheirOwnNameOrAddressAsAPassword(t *testing.T) {
+	t.Parallel()
+	d := newDesk(apptest.Open(t, apptest.Stores{}))
+	d.Launch(d.campaign, "一小,东区,阮楷岐,kq77@example.com\n")
+	link := d.invitations()["kq77@example.com"]
+	for _, password := range []string{"1234567890", "kq77@example.com", "ruankaiqi123"} {
+		_, err := d.Accounts.Redeem(d.Ctx, link, "", password)
+		apptest.Refused(t, err, "password_weak")
+	}
+	d.Must(d.accept(link))
 }

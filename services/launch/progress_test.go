@@ -67,7 +67,7 @@ func TestAnObserverSeesOnlyTheirDistrictUnderItsNewName(t *testing.T) {
 	form := map[string]string{"email": "observer@example.com", "office": "observer", "district": "东区"}
 	handover, err := d.Accounts.InviteToDuty(d.Ctx, access.Operator(), d.campaign.ID, form)
 	d.Must(err)
-	session, err := d.Accounts.Redeem(d.Ctx, handover.Token, "", "a long password")
+	session, err := d.Accounts.Redeem(d.Ctx, handover.Token, "", "plum kettle on the roof")
 	d.Must(err)
 	d.Must(d.Schools.RenameDistrict(d.Ctx, access.Operator(), d.campaign.ID, "东区", "新区"))
 	observer, err := d.Accounts.Resume(d.Ctx, session)

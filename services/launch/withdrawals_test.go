@@ -65,7 +65,7 @@ func TestACoordinatorsNewAddressReplacesOneThatWasAccepted(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		d := newDesk(app)
 		d.Launch(d.campaign, "一小,东区,周宁,wrong@example.com\n")
-		stranger, err := d.Accounts.Redeem(d.Ctx, d.invitations()["wrong@example.com"], "", "a long password")
+		stranger, err := d.Accounts.Redeem(d.Ctx, d.invitations()["wrong@example.com"], "", "plum kettle on the roof")
 		d.Must(err)
 		d.Launch(d.campaign, "一小,东区,周宁,zhou@example.com\n")
 		_, err = d.Accounts.Resume(d.Ctx, stranger)

@@ -66,7 +66,7 @@ func (o office) progress() launch.Progress {
 }
 
 func (o office) redeem(mail mailbox.Mail) error {
-	_, err := o.Accounts.Redeem(o.Ctx, path.Base(mail.Link()), "", "a long password")
+	_, err := o.Accounts.Redeem(o.Ctx, path.Base(mail.Link()), "", "plum kettle on the roof")
 	return err
 }
 
