@@ -57,10 +57,8 @@ func (s *Service) Withdraw(ctx context.Context, tx *store.Tx, actor access.Actor
 		return afterRemoval(ctx, tx, person, entry)
 	}
 	// The invitation's link stays, and opens the classes that are left.
-	for _, class := range classes {
-		if err := tx.DropGrants(ctx, person.ID, post.SchoolID, class); err != nil {
-			return err
-		}
+	if err := tx.DropClasses(ctx, person.ID, post.SchoolID, classes); err != nil {
+		return err
 	}
 	return tx.Audit(ctx, entry)
 }

@@ -104,3 +104,13 @@ func (tx *Tx) DropGrants(ctx context.Context, staffID, schoolID int64, class str
 		WHERE staff_id = $1 AND school_id = $2 AND ($3 = '' OR class_id = (SELECT id FROM classes WHERE school_id = $2 AND label = $3))`,
 		staffID, schoolID, class)
 }
+
+// DropClasses takes some of a school's classes from an account that keeps others, and leaves its links working.
+func (tx *Tx) DropClasses(ctx context.Context, staffID, schoolID int64, classes []string) error {
+	for _, class := range classes {
+		if err := tx.DropGrants(ctx, staffID, schoolID, class); err != nil {
+			return err
+		}
+	}
+	return tx.noteRolesLeft(ctx, staffID)
+}

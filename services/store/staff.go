@@ -69,14 +69,17 @@ func (tx *Tx) NoteLinkMaker(ctx context.Context, id, maker int64) error {
 // VoidPassword takes from an account all that someone who held it could have kept: its password, sessions and
 // second factor, the links that it made, and the trust in the passwords that those have set.
 func (tx *Tx) VoidPassword(ctx context.Context, id int64) error {
-	for _, statement := range []string{
-		`UPDATE staff SET password_hash = '', session_version = session_version + 1 WHERE id = $1`,
-		`DELETE FROM second_factors WHERE staff_id = $1`,
-		`DELETE FROM links WHERE made_by = $1`,
-	} {
-		if err := tx.exec(ctx, statement, id); err != nil {
-			return err
-		}
+	if err := tx.exec(ctx, `UPDATE staff SET password_hash = '', session_version = session_version + 1 WHERE id = $1`, id); err != nil {
+		return err
+	}
+	if err := tx.note(ctx, PasswordChanged, id); err != nil {
+		return err
+	}
+	if err := tx.DropSecondFactor(ctx, id); err != nil {
+		return err
+	}
+	if err := tx.dropNoted(ctx, LinkEnded, `made_by = $1`, id); err != nil {
+		return err
 	}
 	return tx.exec(ctx, `UPDATE staff SET link_maker = $2 WHERE link_maker = $1`, id, UnknownMaker)
 }
