@@ -12,10 +12,14 @@ import (
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/store"
+	"daka/services/throttle"
 )
 
 // LinkLifetime is how long a one-time link works.
 const LinkLifetime = 72 * time.Hour
+
+// A refused password leaves its link unused, and judging one takes a turn from sign-ins.
+var triesPerLink = throttle.Limit{Name: "tries per link", Hits: 30, Window: 15 * time.Minute}
 
 func (s *Service) tokenHash(token string) []byte { return s.Keys.Hash("links", token) }
 
@@ -92,6 +96,9 @@ func (s *Service) Link(ctx context.Context, token string) (store.Link, error) {
 func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string) (Session, error) {
 	link, err := s.Link(ctx, token)
 	if err != nil {
+		return Session{}, err
+	}
+	if err := s.Throttle.Hit(ctx, triesPerLink, token); err != nil {
 		return Session{}, err
 	}
 	var check input.Checker

@@ -217,5 +217,11 @@ func TestAnInviteeCannotChooseTheirOwnNameOrAddressAsAPassword(t *testing.T) {
 		_, err := d.Accounts.Redeem(d.Ctx, link, "", password)
 		apptest.Refused(t, err, "password_weak")
 	}
+	for range 27 {
+		_, err := d.Accounts.Redeem(d.Ctx, link, "", "short")
+		apptest.Refused(t, err, "password_length")
+	}
+	apptest.Refused(t, d.accept(link), "too_many_tries")
+	d.Clock.Advance(15 * time.Minute)
 	d.Must(d.accept(link))
 }
