@@ -50,9 +50,10 @@ func TestRosterIsPreviewedAndThenAppliedOnce(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := fixtureOn(t, app, nil)
 		preview := pasteRoster(f.Administrator(), rosterHeader+"一小\t向日葵班\tS7001\t张三峰\n一小\t玫瑰班\t1\t李四\n一小\t玫瑰班\t2\t<b>赵六\n")
-		preview.Is(http.StatusOK).Shows("#changed", "张三峰", "was 张三丰").Shows("#new", "<b>赵六").Shows("#proposed", "李四", "向日葵班")
+		preview.Is(http.StatusOK).Shows("#plan", "张三丰 becomes 张三峰").Shows("#new", "<b>赵六").Shows("#proposed", "李四", "向日葵班")
 		f.wantEnrolled(3)
-		preview.Submit("#plan", "move", fmt.Sprint(f.li.ID)).Is(http.StatusOK).Shows(".notice", "1 new, 1 changed, 1 moved")
+		preview.Submit("#plan", "move", fmt.Sprint(f.li.ID), "doubt_"+fmt.Sprint(f.zhang.ID), "same").
+			Is(http.StatusOK).Shows(".notice", "1 new, 1 changed, 1 moved")
 		if li, err := f.DB.Student(f.Ctx, f.li.ID); err != nil || li.Class != "玫瑰班" || f.Code(li) != f.Code(f.li) {
 			t.Errorf("got %+v, %v", li, err)
 		}
@@ -188,4 +189,18 @@ func TestRosterRowsCanBeLeftOutAndTakenIn(t *testing.T) {
 	preview = preview.Submit("#plan", "leave_out", "A2", "take_in", "A5").Is(http.StatusConflict).Shows(".alert", "Nothing was imported yet")
 	f.wantEnrolled(3)
 	preview.Shows("#new", "扎西卓玛").Shows("#passed", "赵六 left out").Submit("#plan").Shows(".notice", "2 new")
+}
+
+func TestRosterAsksAboutNearNamesAndOtherLongNumbers(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	f.Enrol(f.campaign, "三小,1班,20260001,赵六\n三小,1班,20260002,钱七\n三小,2班,1,王子涵\n三小,2班,2,苏念\n三小,2班,3,白露\n")
+	file := rosterHeader + "三小\t1班\t20270001\t赵六\n三小\t1班\t20270002\t钱七\n三小\t2班\t1\t王子轩\n"
+	preview := pasteRoster(f.Administrator(), file).
+		Shows("#plan", "3 rows need your answer", "Another child of that name", "add 王子轩 without a number")
+	preview = preview.Submit("#plan", "doubt_names", "on").Is(http.StatusConflict).Shows(".alert", "1 row still needs")
+	preview.Submit("#plan", "doubt_all", "other").Shows(".notice", "1 new, 2 changed")
+	if students := f.Roster(f.campaign); students[5].Number+students[5].Name+students[8].Number+students[8].Name != "1王子涵王子轩" {
+		t.Errorf("got %+v", students)
+	}
 }

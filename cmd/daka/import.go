@@ -30,7 +30,7 @@ type importRosterCommand struct {
 	fileFlags
 	School   string   `placeholder:"NAME" help:"The school of a file that has no such column."`
 	Moves    string   `enum:"ask,confirm,new" default:"ask" help:"What to do with a row that resembles an absent student: ask (stop and say so), confirm (move the student) or new (add another)."`
-	Renames  string   `enum:"ask,confirm,new" default:"ask" help:"What to do with another name at an absent student's number: ask (stop and say so), confirm (the same child) or new (another child)."`
+	Renames  string   `enum:"ask,confirm,new" default:"ask" help:"What to do with a student's number under another name, or their name with another long number: ask (stop and say so), confirm (the same child) or new (another child)."`
 	LeaveOut []string `sep:"none" placeholder:"PLACE" help:"A sheet, or a row as SHEET!ROW, that isn't students. May be repeated."`
 	TakeIn   []string `sep:"none" placeholder:"PLACE" help:"A sheet or a row that is passed over, but is students. May be repeated."`
 	DryRun   bool     `help:"Say what would happen, and change nothing."`
@@ -94,6 +94,9 @@ func (c importCheckinsCommand) Run(p *process, app *services.App) error {
 	result, err := app.Checkins.Import(p.ctx, access.Operator(), campaign, file, c.Encoding, p.progress("Importing"))
 	if err != nil {
 		return err
+	}
+	for _, name := range result.Hidden {
+		fmt.Fprintf(p.stderr, "Passed over sheet “%s”: %s\n", name, reason(rosters.ReasonHidden))
 	}
 	fmt.Fprintf(p.stdout, "Imported the check-ins: %d new, %d already known.\n", result.Added, result.Known)
 	if result.OutsideWindow > 0 {

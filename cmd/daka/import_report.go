@@ -43,6 +43,12 @@ func (p *process) tellOfSideEffects(plan rosters.Plan) {
 		fmt.Fprintf(p.stderr, "%s of %s %s isn't in the file, and gives up the number %s. Their code and credits stay.\n",
 			s.Name, s.School, s.Class, s.Number)
 	}
+	for _, row := range plan.Withheld {
+		fmt.Fprintln(p.stderr, views.English.T("roster.withheld", "Name", row.Name, "Value", row.Number, "Other", row.Was.Name))
+	}
+	for _, class := range plan.Handovers() {
+		fmt.Fprintln(p.stderr, views.English.T("roster.handover", "School", class.School, "Class", class.From.Label, "Into", class.To))
+	}
 	for _, district := range plan.Districts {
 		if district.Was != "" {
 			fmt.Fprintf(p.stderr, "The district of %s changes from %s to %s.\n", district.School, district.Was, district.Now)

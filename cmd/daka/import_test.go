@@ -51,7 +51,7 @@ func TestFlagsSupplyWhatARosterLacks(t *testing.T) {
 	i := newInstallation(t)
 	i.create("read")
 	file := i.file("class,student_no,name\n3A,1,\xc0\xee\xea\xbb\n")
-	i.refuses("--encoding gb18030", "import", "roster", file)
+	i.refuses("--encoding gb18030", "import", "roster", file, "--school", "东湖小学")
 	i.refuses("--school", "import", "roster", file, "--encoding", "gb18030")
 	i.daka("import", "roster", file, "--encoding", "gb18030", "--school", "东湖小学")
 	i.prints("东湖小学,3A,1,李昊,", "export", "roster")

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
+
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
@@ -84,5 +86,45 @@ func TestACheckinNeverGoesToAnotherChildWhoNowHasItsNumber(t *testing.T) {
 	app.Must(err)
 	if entries, err := app.DB.Entries(app.Ctx, students[0].ID); err != nil || len(entries) != 1 {
 		t.Errorf("got %v, %v", entries, err)
+	}
+}
+
+func TestOnlyALongNumberVouchesForACheckinUnderANearName(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(nil)
+	app.Enrol(campaign, "一小,1班,3,王子涵\n一小,2班,20260001,李子涵\n")
+	for row, refusal := range map[string]string{
+		"1班,3,王子轩": "checkin_of_another", "1班,3,李*": "checkin_of_another", "2班,20260002,李子涵": "student_unknown",
+		"1班,3,王*涵": "", "2班,20260001,李梓涵": "",
+	} {
+		file := "school,class,student_no,name,time,score\n一小," + row + ",2026-12-01,10\n"
+		result, err := app.Checkins.Import(app.Ctx, access.Operator(), campaign, []byte(file), "", nil)
+		if refusal != "" {
+			apptest.Refused(t, err, refusal)
+		} else if err != nil || result.Added != 1 {
+			t.Errorf("%s: got %+v, %v", row, result, err)
+		}
+	}
+}
+
+func TestAnImportNamesTheHiddenSheetsThatItDoesNotRead(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(nil)
+	app.Enrol(campaign, "一小,1班,1,张三\n")
+	book := excelize.NewFile()
+	for name, day := range map[string]string{"Sheet1": "2026-12-01", "旧记录": "2026-11-30"} {
+		_, err := book.NewSheet(name)
+		app.Must(err)
+		app.Must(book.SetSheetRow(name, "A1", &[]string{"school", "student_no", "time", "score"}))
+		app.Must(book.SetSheetRow(name, "A2", &[]string{"一小", "1", day, "10"}))
+	}
+	app.Must(book.SetSheetVisible("旧记录", false))
+	file, err := book.WriteToBuffer()
+	app.Must(err)
+	result, err := app.Checkins.Import(app.Ctx, access.Operator(), campaign, file.Bytes(), "", nil)
+	if err != nil || result.Added != 1 || strings.Join(result.Hidden, " ") != "旧记录" {
+		t.Errorf("got %+v, %v", result, err)
 	}
 }

@@ -20,6 +20,8 @@ type Imported struct {
 	Added         int
 	Known         int // already in the ledger, or earlier in the file
 	OutsideWindow int // of those added
+	// Hidden names the hidden sheets that hold anything. They aren't read.
+	Hidden []string
 }
 
 // Import adds the attempts of a file, all or none.
@@ -49,6 +51,11 @@ func (s *Service) Import(
 		result = Imported{Added: len(entries), Known: len(all) - len(entries)}
 		return err
 	})
+	for _, hidden := range book.Hidden {
+		if len(hidden.Rows) > 0 {
+			result.Hidden = append(result.Hidden, hidden.Name)
+		}
+	}
 	if err != nil || len(entries) == 0 {
 		return result, err
 	}

@@ -96,7 +96,7 @@ func (r fileReader) entry(record sheet.Record) (store.Entry, *problem.Problem) {
 			"School", input.Excerpt(person.School+" "+person.Class), "Number", input.Excerpt(person.Number))
 	case len(students) > 1:
 		fault = record.Fault("student_ambiguous", "student_no", "School", person.School, "Number", person.Number)
-	case !r.index.MayBeNamed(students[0], person.Name):
+	case !r.index.MayBe(person, students[0]):
 		fault = record.Fault("checkin_of_another", nameKey, "Number", person.Number, "Name", students[0].Name)
 	case !timeOK:
 		fault = record.Fault("bad_time", timeKey)

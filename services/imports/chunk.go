@@ -112,7 +112,7 @@ func placeStudents(ctx context.Context, tx *store.Tx, campaignID int64, students
 		return err
 	}
 	for _, student := range students {
-		if err := tx.PlaceStudent(ctx, student); err != nil {
+		if err := tx.ImportStudent(ctx, student); err != nil {
 			return err
 		}
 	}

@@ -16,18 +16,21 @@ type Reason string
 
 // The reasons.
 const (
-	ReasonTitle   Reason = "title"
-	ReasonHeader  Reason = "header"
-	ReasonNote    Reason = "note"
-	ReasonNoName  Reason = "no_name"
-	ReasonAdult   Reason = "adult"
-	ReasonMerged  Reason = "merged"
-	ReasonLeftOut Reason = "left_out"
-	ReasonHidden  Reason = "hidden"
-	ReasonNoList  Reason = "no_list"
-	ReasonAdults  Reason = "adults"
-	ReasonLeavers Reason = "leavers"
-	ReasonExample Reason = "example"
+	ReasonTitle    Reason = "title"
+	ReasonHeader   Reason = "header"
+	ReasonNote     Reason = "note"
+	ReasonNoName   Reason = "no_name"
+	ReasonAdult    Reason = "adult"
+	ReasonMerged   Reason = "merged"
+	ReasonLeaver   Reason = "leaver"
+	ReasonUnplaced Reason = "unplaced"
+	ReasonMoved    Reason = "moved"
+	ReasonLeftOut  Reason = "left_out"
+	ReasonHidden   Reason = "hidden"
+	ReasonNoList   Reason = "no_list"
+	ReasonAdults   Reason = "adults"
+	ReasonLeavers  Reason = "leavers"
+	ReasonExample  Reason = "example"
 )
 
 // Passed is a row that isn't read as a student.

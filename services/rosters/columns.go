@@ -33,7 +33,7 @@ func IdentityColumns() []sheet.Column {
 		{Key: numberKey, Telling: true, Names: strings.Fields(
 			"studentno studentnumber studentid studentnum 学号 学生学号 班内学号 校内学号 學號 学生编号 " +
 				"学籍号 学籍号码 全国学籍号 学籍辅号 pupilno pupilnumber pupilid rollno rollnumber admissionno " +
-				"座号 考号 编号 number id 身份证号 身份证号码 身份证件号 身份证 证件号码 nationalid idnumber")},
+				"座号 考号 编号 number id " + nationalIDs)},
 	}
 }
 
@@ -46,10 +46,14 @@ func Columns() []sheet.Column {
 	return append(IdentityColumns(), name, district)
 }
 
-const givenNames = "givenname firstname forename 名"
+const (
+	givenNames  = "givenname firstname forename 名"
+	nationalIDs = "身份证号 身份证号码 身份证件号 身份证 证件号码 nationalid idnumber"
+)
 
 func newLayout() *sheet.Layout {
-	return &sheet.Layout{Lead: nameKey, Values: strings.Fields("student pupil 学生 名"), Columns: append(Columns(),
+	values, distinct := strings.Fields("student pupil 学生 名"), strings.Fields(nationalIDs+" "+givenNames)
+	return &sheet.Layout{Lead: nameKey, Values: values, Distinct: distinct, Columns: append(Columns(),
 		sheet.Column{Key: givenKey, Aside: true, Names: strings.Fields(givenNames + " 名字")},
 		sheet.Column{Key: familyKey, Aside: true, Names: strings.Fields("familyname lastname surname 姓 姓氏")},
 		sheet.Column{Key: roleKey, Aside: true, Names: strings.Fields("role usertype 角色 身份 人员类型 用户类型 人员类别 type 类型 类别 职务")},

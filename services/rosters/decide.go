@@ -41,6 +41,9 @@ func (p *Plan) settle(m Match, sameChild bool) {
 		p.accept(m)
 		return
 	}
+	if m.HolderStays {
+		p.withhold(&m.Row, m.Was)
+	}
 	if p.New = append(p.New, m.Row); m.Unseats {
 		p.Unseated = append(p.Unseated, m.Was)
 	}
@@ -54,7 +57,11 @@ func (p *Plan) Undecided() problem.List {
 			"School", m.Was.School, "Class", m.Was.Class, "Number", cmp.Or(m.Was.Number, "—")).At(m.Sheet, m.Line))
 	}
 	for _, doubt := range p.Doubts {
-		ask("rename_unconfirmed", doubt)
+		if doubt.Renames() {
+			ask("rename_unconfirmed", doubt)
+		} else {
+			ask("namesake_unconfirmed", doubt)
+		}
 	}
 	for _, proposal := range p.Proposed {
 		ask("move_unconfirmed", proposal)

@@ -21,10 +21,12 @@ type Enrolled struct {
 
 // Index finds a campaign's students as files name them.
 type Index struct {
-	schools  map[string]store.NamedSchool // by folded name
-	classes  map[int64]store.Classes      // by school
-	students []*Enrolled
-	former   map[int64][]Person // each student's details before they were corrected by hand
+	schools    map[string]store.NamedSchool // by folded name
+	classes    map[int64]store.Classes      // by school
+	students   []*Enrolled
+	former     map[int64][]Person // each student's details before they were corrected by hand
+	movedFrom  map[int64][]Person // and before imports moved them
+	departures []departure
 
 	// These are made for the first search, and keyed by the school's id.
 	byNumber, byName map[schoolText][]*Enrolled
@@ -42,7 +44,7 @@ func LoadIndex(ctx context.Context, db store.Queries, campaignID int64) (*Index,
 }
 
 func (r Reach) loadIndex(ctx context.Context, db store.Queries) (index *Index, err error) {
-	index = &Index{former: map[int64][]Person{}}
+	index = &Index{former: map[int64][]Person{}, movedFrom: map[int64][]Person{}}
 	if index.schools, err = db.SchoolsByName(ctx, r.scope.CampaignID); err != nil {
 		return nil, err
 	}
@@ -54,7 +56,14 @@ func (r Reach) loadIndex(ctx context.Context, db store.Queries) (index *Index, e
 		return nil, err
 	}
 	for _, d := range details {
-		index.former[d.StudentID] = append(index.former[d.StudentID], Person{d.School, d.Class, d.Number, d.NumberHash, d.Name})
+		byStudent := index.former
+		if d.Imported {
+			byStudent = index.movedFrom
+		}
+		byStudent[d.StudentID] = append(byStudent[d.StudentID], formerPerson(d))
+	}
+	if err := r.loadDepartures(ctx, db, index); err != nil {
+		return nil, err
 	}
 	return index, r.eachStudent(ctx, db, func(s store.Student) error {
 		index.students = append(index.students, &Enrolled{s.ID, s.SchoolID, Person{s.School, s.Class, s.Number, s.NumberHash, s.Name}})
@@ -107,6 +116,7 @@ func (x *Index) FindRecord(p Person, id int64) []*Enrolled {
 	if own := those(named, func(s *Enrolled) bool { return s.ID == id }); len(own) > 0 {
 		return own
 	}
+	named = those(named, func(s *Enrolled) bool { return !x.toldApart(p, s) })
 	if both := those(named, func(s *Enrolled) bool { return p.sameNumber(s.Person) || p.Number+s.Number == "" }); len(both) > 0 {
 		named = both
 	} else if len(named) == 0 || p.Class == "" && p.Number != "" { // a namesake might be of any class
@@ -115,11 +125,30 @@ func (x *Index) FindRecord(p Person, id int64) []*Enrolled {
 	return preferring(named, func(s *Enrolled) bool { return s.Class == p.Class })
 }
 
-// MayBeNamed reports whether a name could be a student's: it is empty, partly hidden, or near one that they have had.
-func (x *Index) MayBeNamed(student *Enrolled, name string) bool {
-	near := func(p Person) bool { return spelling.CompareNames(p.Name, name) > spelling.Unlike }
-	return name == "" || name == student.Name || strings.ContainsAny(name, "*＊×某") || near(student.Person) ||
-		slices.ContainsFunc(x.former[student.ID], near)
+// toldApart reports whether p's long number or national ID is neither a student's, nor one that staff have corrected.
+func (x *Index) toldApart(p Person, student *Enrolled) bool {
+	return p.toldApart(student.Person) && !slices.ContainsFunc(x.former[student.ID], p.sameNumber)
+}
+
+// MayBe reports whether p's name could be a student's: it is empty, or one that they have had, even if partly hidden.
+// A name that is only near theirs may be a classmate's, unless a national ID or a long number vouches for it.
+func (x *Index) MayBe(p Person, student *Enrolled) bool {
+	least := spelling.Alike
+	if p.sharesOwnNumber(student.Person) {
+		least = spelling.Homophone
+	}
+	fits := func(known Person) bool {
+		return spelling.CompareNames(known.Name, p.Name) >= least || hides(p.Name, known.Name)
+	}
+	return p.Name == "" || p.Name == student.Name || fits(student.Person) || slices.ContainsFunc(x.former[student.ID], fits)
+}
+
+// hides reports whether a name such as 王*涵 could be the whole one with some characters hidden.
+func hides(masked, whole string) bool {
+	const masks = "*＊×某"
+	masked, whole = spelling.Folded(masked), spelling.Folded(whole)
+	return strings.ContainsAny(masked, masks) &&
+		!strings.ContainsFunc(masked, func(r rune) bool { return !strings.ContainsRune(masks+whole, r) })
 }
 
 func preferring(students []*Enrolled, best func(*Enrolled) bool) []*Enrolled {

@@ -1,6 +1,7 @@
 package rosters
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strconv"
@@ -48,7 +49,37 @@ func judge(ctx context.Context, header *sheet.Header, count int, record func(int
 			reasons[i] = usual.settle(record(i), at)
 		}
 	}
+	markUnplaced(header, reasons, record)
 	return reasons, ctx.Err()
+}
+
+// markUnplaced finds the rows that have neither a class nor a number, among students of their school who all state their class.
+func markUnplaced(header *sheet.Header, reasons []Reason, record func(int) sheet.Record) {
+	_, hasClass := header.Columns[classKey]
+	if _, hasNumber := header.Columns[numberKey]; !hasClass || !hasNumber {
+		return
+	}
+	unplaced, placed := map[string][]int{}, map[string]int{} // by school
+	school := ""
+	for i, reason := range reasons {
+		if reason != "" {
+			continue
+		}
+		school = cmp.Or(record(i).Text(schoolKey), school)
+		switch class, number := record(i).Text(classKey), record(i).Text(numberKey); {
+		case class == "" && number != "":
+			return
+		case class == "":
+			unplaced[school] = append(unplaced[school], i)
+		case number != "":
+			placed[school]++
+		}
+	}
+	for school, rows := range unplaced {
+		for i := 0; i < len(rows) && placed[school] > len(rows); i++ {
+			reasons[rows[i]] = ReasonUnplaced
+		}
+	}
 }
 
 func (u usualRow) judge(record sheet.Record) Reason {
@@ -61,6 +92,8 @@ func (u usualRow) judge(record sheet.Record) Reason {
 	switch {
 	case first < 0:
 		return blank
+	case listsLeavers(name), fits == 0 && aboutStayers.MatchString(name):
+		return ReasonNote
 	case hasAdultRole(record), u.isMarkedTeacher(record):
 		return ReasonAdult
 	case sheet.IsRemark(firstCell) && (u.reads(first) || fits == 0 || name == ""):

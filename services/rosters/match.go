@@ -16,7 +16,8 @@ func (p *planner) match() {
 	}
 	p.matchIDs(byID, spelling.Alike, sure)
 	p.matchLongNumbers()
-	classes := p.listedClasses()
+	p.classes = p.listedClasses()
+	classes := p.classes
 	whole := map[place]bool{}
 	for _, class := range those(classes, func(c *listedClass) bool { return c.whole }) {
 		class.matchNames()
@@ -29,9 +30,9 @@ func (p *planner) match() {
 	}
 	p.matchFormerDetails(whole)
 	p.matchIDs(byID, spelling.Homophone, sure)
-	elsewhere := p.namesElsewhere()
+	openNames := p.openNames()
 	for _, class := range classes {
-		class.matchCorrections(elsewhere)
+		class.matchCorrections(openNames)
 	}
 	p.matchMoves()
 	p.matchIDs(byID, spelling.Unlike, doubtful)
@@ -40,6 +41,23 @@ func (p *planner) match() {
 	}
 	for _, class := range classes {
 		class.reportNamesakes()
+	}
+	p.questionMatches()
+}
+
+// questionMatches asks, whichever pass made a match, if the row has another long number or would undo a move.
+func (p *planner) questionMatches() {
+	for _, e := range p.entries {
+		switch {
+		case e.student == nil:
+		case p.index.toldApart(e.Person, e.student):
+			e.verdict = doubtful
+		case e.verdict != proposed && e.verdict != likely || !p.movedFrom(e):
+		case p.byTeacher: // whose list is likelier to be old than the coordinator's move to be wrong
+			e.verdict = doubtful
+		default:
+			e.verdict = likely
+		}
 	}
 }
 
@@ -102,16 +120,11 @@ func (p *planner) matchFormerDetails(whole map[place]bool) {
 	}
 }
 
-// elsewhere says which names of a school are still to be matched, as a child who changes class leaves them.
-type elsewhere struct{ rows, students map[place]bool }
-
-func (p *planner) namesElsewhere() elsewhere {
-	names := elsewhere{map[place]bool{}, map[place]bool{}}
+// openNames says which names of a school's rows are still to be matched, as a child who changes class leaves theirs.
+func (p *planner) openNames() map[place]bool {
+	names := map[place]bool{}
 	for _, e := range those(p.entries, isOpen) {
-		names.rows[nameInSchool(e.Person)] = true
-	}
-	for _, student := range those(p.index.students, p.isFree) {
-		names.students[nameInSchool(student.Person)] = true
+		names[nameInSchool(e.Person)] = true
 	}
 	return names
 }

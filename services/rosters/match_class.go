@@ -12,8 +12,10 @@ type listedClass struct {
 	rows       []*entry
 	students   []*Enrolled
 	holders    map[string]*Enrolled // by number
-	whole      bool                 // the file lists the class, and not just some newcomers
-	stay       int                  // students whose names the file lists
+	covered    bool                 // the file has rows for most of the class, so that those whom it lacks are absent
+	whole      bool                 // and they are mostly the same children
+	names      map[string]bool      // that the file lists, folded
+	stay       int                  // students who have one
 	shifted    []*entry             // those of them who have other numbers
 	lastStayed Person               // of them, the one who had the highest
 	unclear    []*entry             // namesakes whom nothing tells apart
@@ -35,11 +37,17 @@ func (p *planner) listedClasses() (classes []*listedClass) {
 		for _, e := range class.rows {
 			listed[spelling.Folded(e.Name)] = true
 		}
+		class.names = listed
 		class.stay = len(those(class.students, func(s *Enrolled) bool { return listed[spelling.Folded(s.Name)] }))
-		class.whole = 2*class.stay > len(class.students) || class.stay >= 2 && 2*class.stay >= len(class.rows)
+		mostStay := 2*class.stay > len(class.students)
+		class.covered = mostStay || covers(len(class.rows), len(class.students))
+		class.whole = mostStay || class.covered && class.stay >= 2 && 2*class.stay >= len(class.rows)
 	}
 	return classes
 }
+
+// covers reports whether a list is long enough to be a whole class of that many students.
+func covers(rows, students int) bool { return 4*rows >= 3*students }
 
 // holdersOf keys students by their numbers, and those with a national ID by its masked form too.
 func holdersOf(students []*Enrolled) map[string]*Enrolled {
@@ -82,7 +90,7 @@ func (c *listedClass) matchNames() {
 		}
 	}
 	stayed := those(c.rows, func(e *entry) bool {
-		return e.verdict == sure && e.numbered() && e.student.numbered() && e.NumberHash == ""
+		return (e.verdict == sure || e.verdict == doubtful) && e.numbered() && e.student.numbered() && e.NumberHash == ""
 	})
 	for _, e := range stayed {
 		if !e.sameNumber(e.student.Person) {
@@ -102,34 +110,39 @@ func (c *listedClass) matchNames() {
 // matchOnly matches the one row and the one student of a name.
 func (c *listedClass) matchOnly(e *entry, student *Enrolled) {
 	wasTheirs := slices.ContainsFunc(c.index.former[student.ID], e.sameNumber)
-	switch known := c.holders[e.numberKey()] != nil; {
+	switch holder := c.holders[e.numberKey()]; {
 	case wasTheirs && !e.sameNumber(student.Person):
 		c.pair(e, student, byHand)
 	case e.Number == "" || student.Number == "" || e.sameNumber(student.Person):
 		c.pair(e, student, sure)
-	case e.NumberHash != "" && student.NumberHash != "" && !known:
+	case e.toldApart(student.Person):
 		c.pair(e, student, doubtful)
-	case c.whole || known && len(c.rows) <= 2*c.stay+1:
+	case c.whole || holder != nil && (c.covered || c.names[spelling.Folded(holder.Name)]) && len(c.rows) <= 2*c.stay+1:
 		c.pair(e, student, sure)
 	}
 }
 
-// matchCorrections takes a small change of the name at a known number for a correction, unless either name is that of a child
-// who may be changing class.
-func (c *listedClass) matchCorrections(names elsewhere) {
+// matchCorrections takes a small change of the name for a correction if the child's own number vouches for it,
+// and its holder isn't changing class. At a seat's number it is left to findDoubts, since classmates' names are often that close.
+func (c *listedClass) matchCorrections(openNames map[place]bool) {
 	for _, e := range those(c.rows, isOpen) {
 		student := c.holders[e.numberKey()]
-		if !c.isFree(student) || names.rows[nameInSchool(student.Person)] {
+		if !c.isFree(student) || openNames[nameInSchool(student.Person)] {
 			continue
 		}
-		switch likeness := spelling.CompareNames(e.Name, student.Name); {
-		case likeness < spelling.OneSlip:
-		case names.students[nameInSchool(e.Person)] && e.longNumber() == "", likeness == spelling.OneSlip && c.shiftedBefore(e):
-			c.pair(e, student, doubtful)
-		default:
+		near := spelling.CompareNames(e.Name, student.Name) >= spelling.OneSlip
+		if near && e.sharesOwnNumber(student.Person) && !c.shiftedBefore(e) && !c.isSeatNumber(student) {
 			c.pair(e, student, sure)
 		}
 	}
+}
+
+// isSeatNumber reports whether a student's long number is also another's in their school, and so belongs to no child.
+func (p *planner) isSeatNumber(student *Enrolled) bool {
+	if p.index.byNumber == nil {
+		p.index.prepareSearch()
+	}
+	return len(p.index.byNumber[schoolText{schoolID: student.SchoolID, text: student.numberKey()}]) > 1
 }
 
 // shiftedBefore reports whether numbers changed below a row's, which may then be an absent student's by chance.
@@ -150,14 +163,10 @@ func (c *listedClass) findDoubts() {
 			least = spelling.Homophone
 		}
 		similar := those(absent, func(s *Enrolled) bool {
-			toldApart := e.longNumber() != "" && s.longNumber() != "" || e.NumberHash != "" && s.NumberHash != "" ||
-				!c.whole && e.numbered() && s.numbered()
+			toldApart := e.toldApart(s.Person) || !c.whole && e.numbered() && s.numbered()
 			return c.isFree(s) && !toldApart && spelling.CompareNames(e.Name, s.Name) >= least
 		})
-		switch {
-		case len(similar) == 1 && c.whole && spelling.CompareNames(e.Name, similar[0].Name) == spelling.SoundAlike:
-			c.pair(e, similar[0], sure)
-		case len(similar) > 0:
+		if similar = preferring(similar, func(s *Enrolled) bool { return e.sameNumber(s.Person) }); len(similar) > 0 {
 			c.pair(e, similar[0], doubtful)
 		}
 	}

@@ -55,7 +55,32 @@ func (p Person) longNumber() string {
 	if len(p.Number) < uniqueNumberLength || p.NumberHash != "" {
 		return ""
 	}
-	return p.numberKey()
+	key := p.numberKey() // without the zeros that pad a seat's number
+	if utf8.RuneCountInString(key) < uniqueNumberLength || !strings.ContainsAny(key, "0123456789") {
+		return ""
+	}
+	return key
+}
+
+// hasOwnNumber reports whether the number is a national ID or a long one, which belongs to the child and not to a seat.
+func (p Person) hasOwnNumber() bool { return p.NumberHash != "" || p.longNumber() != "" }
+
+// toldApart reports whether two people have different numbers of their own.
+func (p Person) toldApart(other Person) bool {
+	return p.hasOwnNumber() && other.hasOwnNumber() && !p.sameNumber(other)
+}
+
+// sharesOwnNumber reports whether two people have the same number of their own, in full.
+func (p Person) sharesOwnNumber(other Person) bool {
+	return p.hasOwnNumber() && p.numbered() && other.numbered() && p.sameNumber(other)
+}
+
+func (p Person) nameInClass() identity {
+	return identity{seat: seat{place: p.place()}, name: spelling.Folded(p.Name)}
+}
+
+func formerPerson(d store.FormerDetails) Person {
+	return Person{School: d.School, Class: d.Class, Number: d.Number, NumberHash: d.NumberHash, Name: d.Name}
 }
 
 func (p Person) student() store.Student {

@@ -48,7 +48,7 @@ func statedOncePerBlock(key string, reasons []Reason, record func(int) sheet.Rec
 // notice looks at a row that is no student, since it may open a block.
 func (p *placer) notice(record sheet.Record, reason Reason) {
 	for key := range p.carried {
-		if text := spelling.Tidy(record.Text(key)); text != "" && reason != ReasonNote {
+		if text := spelling.Tidy(record.Text(key)); text != "" && reason != ReasonNote && reason != ReasonLeaver {
 			p.carried[key] = text
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"daka/services/problem"
 	"daka/services/spelling"
+	"daka/services/store"
 )
 
 // Match is a row, and the stored student that it is about.
@@ -18,7 +19,12 @@ type Match struct {
 	ByHand bool
 	// Unseats says that the student loses their number if the row is another child.
 	Unseats bool
+	// HolderStays says that the student keeps their number, and the row gets none, if the row is another child.
+	HolderStays bool
 }
+
+// Renames reports whether the row has another name than the student.
+func (m Match) Renames() bool { return !spelling.Same(m.Name, m.Was.Name) }
 
 // Plan is what importing a file would do.
 type Plan struct {
@@ -28,9 +34,10 @@ type Plan struct {
 	Changed    []Match // in name or number
 	Moved      []Match // for certain
 	Proposed   []Match // rows that resemble an absent student; each is new unless confirmed
-	Doubts     []Match // rows that may be an absent student under another name; each needs an answer
+	Doubts     []Match // rows that may be a student under another name or long number; each needs an answer
 	Unchanged  []Match
 	Unseated   []*Enrolled // absent students whose numbers the file gives to others; they keep all else
+	Withheld   []Match     // rows that don't get their number, each with the classmate who keeps it
 	Districts  []District
 	Passed     []Passed
 	Sheets     []SheetCount
@@ -38,9 +45,10 @@ type Plan struct {
 	Problems   problem.List
 	// Fingerprint changes with the students whom the actor reaches. Unlike Revision, it ignores
 	// what other schools do while a preview is open.
-	Fingerprint string
-	Sample      Sample
-	uploadID    string
+	Fingerprint   string
+	Sample        Sample
+	uploadID      string
+	storedClasses map[int64]store.Classes // by school
 }
 
 // verdict is what a row was found to be.
@@ -54,26 +62,33 @@ const (
 	likely
 	doubtful
 	duplicate // of a record that was merged into another
+	departed  // a student who has been moved out of the importer's reach
 	faulty
 )
 
 // entry is a row while it is matched.
 type entry struct {
 	*Row
-	verdict verdict
-	student *Enrolled
+	verdict     verdict
+	student     *Enrolled
+	holderStays bool
 }
+
+func (e *entry) passedOver() bool { return e.verdict == duplicate || e.verdict == departed }
 
 type planner struct {
 	Plan
-	index   *Index
-	stored  map[place][]*Enrolled
-	entries []*entry
-	taken   map[*Enrolled]bool
+	index     *Index
+	stored    map[place][]*Enrolled
+	entries   []*entry
+	taken     map[*Enrolled]bool
+	classes   []*listedClass
+	byTeacher bool
 }
 
 func plan(index *Index, file reading, reach Reach) Plan {
-	p := &planner{index: index, stored: map[place][]*Enrolled{}, taken: map[*Enrolled]bool{}}
+	p := &planner{index: index, stored: map[place][]*Enrolled{}, taken: map[*Enrolled]bool{}, byTeacher: reach.Classes != nil}
+	p.storedClasses = index.classes
 	p.Passed, p.Sheets, p.Problems = file.passed, file.sheets, file.problems
 	for _, student := range index.students {
 		p.stored[student.place()] = append(p.stored[student.place()], student)
@@ -89,6 +104,7 @@ func plan(index *Index, file reading, reach Reach) Plan {
 	for i := range rows {
 		p.entries[i] = &entry{Row: &rows[i]}
 	}
+	p.matchDepartures()
 	if len(index.students) > 0 {
 		p.match()
 	}
@@ -114,7 +130,10 @@ func (p *planner) conclude() {
 				dropped[e] = inFile
 			}
 		}
-		if e.numbered() && e.verdict != duplicate && len(p.index.students) > 0 {
+	}
+	p.withholdNumbers()
+	for _, e := range p.entries {
+		if e.numbered() && !e.passedOver() && len(p.index.students) > 0 {
 			claimed[e.seat()] = true
 		}
 	}
@@ -122,9 +141,9 @@ func (p *planner) conclude() {
 	p.New = make([]Row, 0, len(those(p.entries, isOpen)))
 	loses := func(student *Enrolled) bool { return student.numbered() && claimed[student.seat()] }
 	for _, e := range p.entries {
-		match := Match{Row: *e.Row, Was: e.student, Likely: e.verdict == likely, ByHand: e.verdict == byHand}
+		match := Match{Row: *e.Row, Was: e.student, Likely: e.verdict == likely, ByHand: e.verdict == byHand, HolderStays: e.holderStays}
 		if e.student != nil {
-			match.Unseats = loses(e.student)
+			match.Unseats = loses(e.student) && !e.holderStays
 		}
 		switch e.verdict {
 		case unmatched:
@@ -136,11 +155,17 @@ func (p *planner) conclude() {
 		case doubtful:
 			p.Doubts = append(p.Doubts, match)
 		case duplicate:
-			p.Passed = append(p.Passed, Passed{Sheet: e.Sheet, Line: e.Line, Text: e.Name, Reason: ReasonMerged})
-			p.Sheets[slices.IndexFunc(p.Sheets, func(s SheetCount) bool { return s.Name == e.Sheet })].Students--
+			p.passOver(Passed{Sheet: e.Sheet, Line: e.Line, Text: e.Name, Reason: ReasonMerged})
+		case departed:
+			p.passOver(Passed{Sheet: e.Sheet, Line: e.Line, Text: e.Name, Reason: ReasonMoved, Ref: e.Ref()})
 		}
 	}
 	p.Unseated = those(p.index.students, func(student *Enrolled) bool { return !p.taken[student] && loses(student) })
+}
+
+func (p *planner) passOver(row Passed) {
+	p.Passed = append(p.Passed, row)
+	p.Sheets[slices.IndexFunc(p.Sheets, func(s SheetCount) bool { return s.Name == row.Sheet })].Students--
 }
 
 // keepCorrections takes from a row all that staff have corrected since, so that the student's own details stand in.
@@ -192,7 +217,7 @@ func (p *Plan) accept(m Match) {
 func (p *planner) countClasses() {
 	sizes, schools, bySchool := map[place]int{}, []string{}, map[string][]string{}
 	for _, e := range p.entries {
-		if e.verdict == duplicate {
+		if e.passedOver() {
 			continue
 		}
 		if bySchool[e.School] == nil {

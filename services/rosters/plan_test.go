@@ -3,6 +3,7 @@ package rosters_test
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,16 +69,16 @@ func TestPlanMatchesRowsWithStudents(t *testing.T) {
 		"the same again":                   {"一小,1,01,张三 / 一小,2,01,李四", "一小,2,01,李四 / 一小,1,01,张三", "same2 same1"},
 		"another spelling":                 {"No 1 School,3A,s1,Ann", "no1school,３a,s1,Ann", "same1"},
 		"another spelling of the class":    {"一小,三年级2班,1,张三", "一小,三(二)班,1,张三", "same1"},
-		"a corrected name":                 {"一小,1,01,张三", "一小,1,01,张叁", "changed1"},
-		"a slip in a longer name":          {three, "一小,1,3,唐二诺", "changed3"},
-		"a correction without numbers":     {"一小,1,,林小满 / 一小,1,,苏念 / 一小,1,,唐一诺", "一小,1,,林晓满 / 一小,1,,苏念 / 一小,1,,唐一诺", "same2 same3 changed1"},
-		"a correction while numbers shift": {three, "一小,1,2,林小满 / 一小,1,3,苏念 / 一小,1,4,唐依诺", "changed1 changed2 changed3"},
+		"a corrected name":                 {"一小,1,01,张三", "一小,1,01,张叁", "doubt1"},
+		"a slip in a longer name":          {three, "一小,1,3,唐二诺", "doubt3"},
+		"a correction without numbers":     {"一小,1,,林小满 / 一小,1,,苏念 / 一小,1,,唐一诺", "一小,1,,林晓满 / 一小,1,,苏念 / 一小,1,,唐一诺", "same2 same3 doubt1"},
+		"a correction while numbers shift": {three, "一小,1,2,林小满 / 一小,1,3,苏念 / 一小,1,4,唐依诺", "changed1 changed2 doubt3"},
 		"another name at a number":         {three, "一小,1,1,林小满 / 一小,1,2,韩子墨", "same1 doubt2"},
 		"one of two characters":            {three, "一小,1,2,苏晴", "doubt2"},
 		"one left, and the rest moved up":  {three, "一小,1,1,苏念 / 一小,1,2,唐一诺", "changed2 changed3 unseated1"},
 		"a newcomer in front":              {three, "一小,1,1,白露 / 一小,1,2,林小满 / 一小,1,3,苏念 / 一小,1,4,唐一诺", "new changed1 changed2 changed3"},
 		"similar names that shift":         {"一小,1,1,王小明 / 一小,1,2,王小红 / 一小,1,3,苏念", "一小,1,1,王小红 / 一小,1,2,苏念", "changed2 changed3 unseated1"},
-		"a similar name from next door":    {"一小,1,1,王小明 / 一小,2,1,王小红", "一小,1,1,王小红", "doubt1"},
+		"a similar name from next door":    {"一小,1,1,王小明 / 一小,2,1,王小红", "一小,1,1,王小红", "proposed2 unseated1"},
 		"a seat left by one who moved":     {"一小,1,1,王小明", "一小,1,1,王小红 / 一小,2,9,王小明", "new proposed1"},
 		"a namesake who joins the class":   {three, "一小,1,4,苏念", "proposed2"},
 		"namesakes who shift together": {twins, "一小,1,1,苏念 / 一小,1,2,张伟 / 一小,1,3,张伟 / 一小,1,4,唐一诺",
@@ -92,7 +93,7 @@ func TestPlanMatchesRowsWithStudents(t *testing.T) {
 			"一小,1,2,苏念 / 一小,1,3,唐一诺 / 一小,1,4,章薇", "same2 same3 doubt1"},
 		"a slip at a shifted number": {"一小,1,1,林小满 / 一小,1,2,苏念 / 一小,1,3,王子涵 / 一小,1,4,白露",
 			"一小,1,1,苏念 / 一小,1,2,白露 / 一小,1,3,王子轩", "changed2 changed4 doubt3 unseated1"},
-		"a remark beside a name": {three, "一小,1,1,苏念(班长) / 一小,1,2,唐一诺 / 一小,1,3,林小满", "changed2 changed3 changed1"},
+		"a remark beside a name": {three, "一小,1,1,苏念(班长) / 一小,1,2,唐一诺 / 一小,1,3,林小满", "changed3 changed1 doubt2"},
 		"classes that move up": {"一小,3-1,1,苏念 / 一小,3-1,2,白露 / 一小,3-1,3,张伟 / 一小,4-1,1,周宁 / 一小,4-1,2,吴桐 / 一小,4-1,3,张伟",
 			"一小,4-1,1,苏念 / 一小,4-1,2,白露 / 一小,4-1,3,张伟 / 一小,5-1,1,周宁 / 一小,5-1,2,吴桐 / 一小,5-1,3,张伟",
 			"ticked1 ticked2 ticked3 ticked4 ticked5 ticked6"},
@@ -113,8 +114,22 @@ func TestPlanMatchesRowsWithStudents(t *testing.T) {
 		"another national ID":               {"一小,1," + id + ",张三", "一小,1," + otherID + ",张三", "doubt1"},
 		"another name with a national ID":   {"一小,1," + id + ",张三", "二小,1," + id + ",李四", "doubt1"},
 		"national IDs out of step": {"一小,1," + id + ",张三 / 一小,1," + otherID + ",李四",
-			"一小,1," + otherID + ",张三 / 一小,1," + id + ",李四", "changed1 changed2"},
-		"an exported national ID": {"一小,1," + id + ",张三", "一小,1,****001X,张三", "same1"},
+			"一小,1," + otherID + ",张三 / 一小,1," + id + ",李四", "doubt1 doubt2"},
+		"a near name at a leaver's number":   {three + " / 一小,1,4,王子涵", three + " / 一小,1,4,王子轩", "same1 same2 same3 doubt4"},
+		"a near name with the long number":   {"一小,1,20260001,王子涵", "一小,1,20260001,王梓涵", "changed1"},
+		"a near name with the national ID":   {"一小,1," + id + ",王子涵", "一小,1," + id + ",王梓涵", "changed1"},
+		"another name with the long number":  {"一小,1,20260001,王子涵", "一小,1,20260001,苏念", "doubt1"},
+		"a seat's number padded with zeros":  {"一小,1,000004,王子涵", "一小,1,000004,王子轩", "doubt1"},
+		"a long number that each class uses": {"一小,1,202601,王子涵 / 一小,2,202601,苏念", "一小,1,202601,王子轩", "doubt1"},
+		"the name with another long number": {"一小,1,20260001,张伟 / 一小,1,20260002,苏念 / 一小,1,20260003,白露",
+			"一小,1,20260009,张伟 / 一小,1,20260002,苏念 / 一小,1,20260003,白露", "same2 same3 doubt1"},
+		"another long number in another class": {"一小,1,20260001,张伟", "一小,2,20260009,张伟", "doubt1"},
+		"a few who take the numbers of others": {twins + " / 一小,1,6,白露", "一小,1,1,周宁 / 一小,1,7,吴桐", "new doubt1"},
+		"a class as three digits":              {"一小,四(1)班,1,苏念 / 一小,四(1)班,2,白露", "一小,401,1,苏念 / 一小,401,2,白露", "same1 same2"},
+		"three digits for other children": {"一小,三(1)班,1,苏念 / 一小,三(1)班,2,白露 / 一小,三(1)班,3,周宁",
+			"一小,301,1,吴桐 / 一小,301,2,李昊 / 一小,301,3,韩子墨", "new new new"},
+		"three digits for a newcomer": {"一小,三(1)班,1,苏念 / 一小,三(1)班,2,白露", "一小,301,1,吴桐", "doubt1"},
+		"an exported national ID":     {"一小,1," + id + ",张三", "一小,1,****001X,张三", "same1"},
 	} {
 		s.campaign = s.Campaign(campaigns.Form{"slug": fmt.Sprint("c", len(s.Catalog.All()))})
 		first := s.Enrol(s.campaign, lines(c.stored))[0].ID
@@ -128,7 +143,7 @@ func TestPlanMatchesRowsWithStudents(t *testing.T) {
 func TestNoCodePassesToAnotherChildHoweverAClassChanges(t *testing.T) {
 	t.Parallel()
 	s := newSchool(t)
-	pool := strings.Fields("林小满 苏念 唐一诺 韩子墨 白露 王小明 李昊 陈晓彤 周宁 吴桐 欧阳明月 赵天宇")
+	pool := strings.Fields("林小满 林晓满 苏念 唐一诺 王子涵 王子轩 王梓涵 李昊 李浩 周宁 欧阳明月 赵天宇")
 	rapid.Check(t, func(t *rapid.T) {
 		s.campaign = s.Campaign(campaigns.Form{"slug": fmt.Sprint("c", len(s.Catalog.All()))})
 		owners := map[string]string{}
@@ -152,6 +167,9 @@ func TestNoCodePassesToAnotherChildHoweverAClassChanges(t *testing.T) {
 				owners[code], seen[student.Name], numbers[student.Number] = student.Name, true, student.Name
 				return nil
 			}))
+			for _, row := range plan.Withheld {
+				names[slices.Index(names, row.Name)] = row.Was.Name
+			}
 			for i, name := range names {
 				if numbers[fmt.Sprint(i+1)] != name {
 					t.Fatalf("the numbers are %v, want %v", numbers, names)

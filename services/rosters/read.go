@@ -20,6 +20,7 @@ type Row struct {
 	column       int // of the name
 	district     string
 	schoolStated bool // in a column
+	takenIn      bool // the user said that this row is a student
 }
 
 // ReadOptions fill in what a file doesn't say.
@@ -136,6 +137,8 @@ func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) 
 	switch {
 	case err != nil:
 		return "", err
+	case !taken && listsLeavers(s.Name):
+		return ReasonLeavers, nil
 	case taken || r.lone:
 	case Aside(s, len(bands) > 0) != "":
 		return Aside(s, len(bands) > 0), nil
@@ -155,7 +158,10 @@ func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) 
 		r.problems.Add(fault)
 		return "", nil
 	}
-	return "", (&sheetReader{fileReader: r, Sheet: s, taken: taken}).read(ctx, above, bands)
+	reader := &sheetReader{
+		fileReader: r, Sheet: s, taken: taken, ofLeavers: leaversSheetName.MatchString(s.Name), classesAbove: map[[2]string]bool{},
+	}
+	return "", reader.read(ctx, above, bands)
 }
 
 // Aside returns why a sheet beside others is passed over in a file of any kind, or nothing if it isn't.

@@ -17,9 +17,12 @@ type sheetReader struct {
 	*fileReader
 	sheet.Sheet
 	taken     bool     // the user asked for this sheet
+	ofLeavers bool     // its name or its first title says that they have all left
 	titles    []titles // what has been said above each of the lists that stand side by side
 	stated    []titles // every title that named a class
 	usedTitle bool     // some student has their class from one
+	// classesAbove holds the grade and class cells of the students so far.
+	classesAbove map[[2]string]bool
 }
 
 func (r *sheetReader) read(ctx context.Context, above []sheet.Row, bands []sheet.Band) error {
@@ -32,7 +35,7 @@ func (r *sheetReader) read(ctx context.Context, above []sheet.Row, bands []sheet
 		if r.problems.Add(band.Fault); i > 0 {
 			r.pass(band.Title, ReasonHeader)
 		}
-		r.readTitles(band, above, named[i])
+		r.readTitles(band, above, named[i], i == 0)
 		r.checkTitles(band, above)
 		rows := band.Rows
 		if named[i+1] != "" {
@@ -83,6 +86,12 @@ func (r *sheetReader) pass(row sheet.Row, reason Reason) {
 // readList reads the rows below one header, and returns the index of its last student.
 func (r *sheetReader) readList(ctx context.Context, rows []sheet.Row, header *sheet.Header, said *titles) (last int, err error) {
 	record := func(i int) sheet.Record { return r.RecordOf(header, rows[i]) }
+	recordAfter := func(i int) sheet.Record {
+		if i+1 == len(rows) {
+			return r.RecordOf(header, sheet.Row{})
+		}
+		return record(i + 1)
+	}
 	_, hasSchool := header.Columns[schoolKey]
 	reasons, err := judge(ctx, header, len(rows), record)
 	if err != nil {
@@ -104,13 +113,16 @@ func (r *sheetReader) readList(ctx context.Context, rows []sheet.Row, header *sh
 		if row.Name = nameIn(record(i)); reason == "" {
 			last = i
 		}
+		if (reason == "" || reason == ReasonUnplaced) && r.hasLeft(record(i), recordAfter(i), header, said) {
+			reason = ReasonLeaver
+		}
 		switch {
 		case reason == blank:
 			continue
 		case r.leaveOut.hasRow(row, r.lone) && (reason == "" || reason == ReasonAdult):
 			reason = ReasonLeftOut
 		case r.takeIn.hasRow(row, r.lone) && row.Name != "":
-			reason = ""
+			reason, row.takenIn = "", true
 		case reason == "" && !r.taken && ofAdults(header, *said):
 			reason = ReasonAdult
 		}
@@ -118,9 +130,12 @@ func (r *sheetReader) readList(ctx context.Context, rows []sheet.Row, header *sh
 			r.addStudent(row, record(i), places, *said)
 			continue
 		}
-		places.notice(record(i), reason)
+		text := textOf(record(i))
+		if !listsLeavers(text) {
+			places.notice(record(i), reason)
+		}
 		mayBeTitle := reason == ReasonNoName || reason == ReasonNote && (row.Name == "" || record(i).Text(classKey) == "")
-		if text := textOf(record(i)); mayBeTitle && isTitle(text) && r.hear(said, text, row.Line) {
+		if (listsLeavers(text) || mayBeTitle && isTitle(text)) && r.hear(said, text, row.Line) {
 			reason = ReasonTitle
 		}
 		r.passRecord(row, record(i), reason)

@@ -44,16 +44,15 @@ func (p *planner) withoutRepeats(rows []Row) []Row {
 // refuseListedTwice finds a child who has a number on one sheet and none on another, as beside a sheet of the whole school.
 func (p *planner) refuseListedTwice(rows []Row) {
 	unnumbered := map[identity]Row{}
-	nameOf := func(row Row) identity { return identity{seat{place: row.place()}, spelling.Folded(row.Name)} }
 	for _, row := range rows {
 		if row.Number == "" {
-			unnumbered[nameOf(row)] = row
+			unnumbered[row.nameInClass()] = row
 		}
 	}
 	for i := 0; i < len(rows) && len(unnumbered) > 0; i++ {
-		if twice, found := unnumbered[nameOf(rows[i])]; found && twice.Sheet != rows[i].Sheet {
+		if twice, found := unnumbered[rows[i].nameInClass()]; found && twice.Sheet != rows[i].Sheet {
 			p.fail(twice, "roster_listed_twice", "Name", twice.Name, "Other", rows[i].Line, "OtherSheet", rows[i].Sheet)
-			delete(unnumbered, nameOf(twice))
+			delete(unnumbered, twice.nameInClass())
 		}
 	}
 }

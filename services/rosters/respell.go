@@ -64,15 +64,29 @@ func (p *planner) storedClass(school store.NamedSchool, label string, rows []*Ro
 	if own, isOwn := reach.ownClass(label); isOwn && (!found || !slices.Contains(reach.Classes, class.Label) && class.Label != label) {
 		return own, true
 	}
-	if _, current := classes.Find(label); !found || current || school.Closed != "" || reach.Classes != nil {
+	if !found || school.Closed != "" || reach.Classes != nil {
 		return class.Label, found
 	}
-	// A label that a class once had may now be another's. It still means that class if the children are its.
+	students := p.stored[place{school.Name, class.Label}]
+	if _, current := classes.Find(label); !current {
+		// A label that a class once had may now be another's. It still means that class if the children are its.
+		return class.Label, 2*countKnown(rows, students) >= len(rows)
+	}
+	// In a school of nine grades, 301 may be 初三1班. A whole list of strangers is therefore not 三(1)班.
+	const fewestStrangers = 3
+	if class.IsAbridgedBy(label) && min(len(rows), len(students)) >= fewestStrangers && covers(len(rows), len(students)) {
+		return class.Label, 4*countKnown(rows, students) >= len(students)
+	}
+	return class.Label, true
+}
+
+// countKnown counts the rows that have one of the students' names.
+func countKnown(rows []*Row, students []*Enrolled) int {
 	names := map[string]bool{}
-	for _, student := range p.stored[place{school.Name, class.Label}] {
+	for _, student := range students {
 		names[spelling.Folded(student.Name)] = true
 	}
-	return class.Label, 2*len(those(rows, func(row *Row) bool { return names[spelling.Folded(row.Name)] })) >= len(rows)
+	return len(those(rows, func(row *Row) bool { return names[spelling.Folded(row.Name)] }))
 }
 
 // District is a school whose district an import sets.

@@ -85,6 +85,9 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, prog
 			if err := plan.refuseIfFrozen(ctx, tx, &campaign, s.Now()); err != nil {
 				return err
 			}
+			if err := plan.handOver(ctx, tx); err != nil {
+				return err
+			}
 			if err := tx.Edited(ctx, campaign.ID, store.RosterEdit()); err != nil {
 				return err
 			}

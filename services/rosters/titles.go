@@ -18,7 +18,8 @@ type titles struct {
 	school, grade, class string
 	adults               bool
 	teachers             bool // and not parents, beside whom the children may be listed
-	line                 int  // of the class
+	leavers              bool
+	line                 int // of the class
 }
 
 const adults = `(班主任|教师|老师|教职工|教职员|教工|职工|家长|监护人|联系人|领队|辅导员|家委会|teachers?|staff|faculty|parents?|guardians?|contacts?)`
@@ -27,6 +28,7 @@ var (
 	adultsTitle    = regexp.MustCompile(`(?i)` + adults + ` ?(名单|花?名册|信息|通讯录|联系|一览|安排|登记|表|list|directory)|^(各班|全校|任课|本班)?` + adults + `:?$`)
 	aboutParents   = regexp.MustCompile(`(?i)家长|监护人|联系人|parent|guardian|contact`)
 	aboutChildren  = regexp.MustCompile(`(?i)学生|幼儿|学员|student|pupil`)
+	aboutStayers   = regexp.MustCompile(`(?i)^(本学期)?新?(转入|插班|在[读校籍]|新生)(学?生)?(名单)?:?$|^(new|current) (students|pupils):?$`)
 	labelledSchool = regexp.MustCompile(`(?i)(?:学校(?:名称)?|校名|school)(?:\(盖章\))? ?: ?([^:,;(]*?)(?: [^ ]+ ?:|[,;(]|$)`)
 	footnote       = regexp.MustCompile(`(?i)^(备注|注|说明|notes?) ?[:\d]`)
 	likeATitle     = regexp.MustCompile(`(?i)^(班 ?级|年 ?级|学校|class|grade|year)|(名单|名册|表|list|roster|register)$`)
@@ -48,7 +50,7 @@ func ofAdults(header *sheet.Header, said titles) bool {
 
 // isTitle tells a title within a list from a remark that mentions a class.
 func isTitle(text string) bool {
-	if likeATitle.MatchString(text) || listsAdults(text) {
+	if likeATitle.MatchString(text) || listsAdults(text) || aboutStayers.MatchString(text) {
 		return true
 	}
 	class := spelling.Folded(spelling.ClassIn(text))
@@ -74,30 +76,40 @@ func (r *sheetReader) hear(said *titles, text string, line int) bool {
 	case read.Grade == 0 || read.Grade != spelling.ParseClass(said.class).Grade:
 		said.grade, said.class = label, ""
 	}
+	leavers := listsLeavers(text)
+	if label != "" || leavers || aboutChildren.MatchString(text) || aboutStayers.MatchString(text) {
+		said.leavers = leavers
+	}
 	if label != "" || listsAdults(text) || aboutChildren.MatchString(text) {
 		said.adults = listsAdults(text)
 		said.teachers = said.adults && !aboutParents.MatchString(text)
 	}
-	return label != "" || *said != before
+	return label != "" || leavers || *said != before
 }
 
 // readTitles gives each list of a band what the rows above say: over its own columns, or else anywhere.
-func (r *sheetReader) readTitles(band sheet.Band, above []sheet.Row, name string) {
+func (r *sheetReader) readTitles(band sheet.Band, above []sheet.Row, name string, first bool) {
 	const mostTitles = 30
 	if len(r.titles) != len(band.Headers) {
 		r.titles = slices.Repeat(append(r.titles, titles{})[:1], len(band.Headers))
 	}
 	for at := range band.Headers {
 		said := &r.titles[at]
+		headsLeavers := false
 		for _, row := range above[max(0, len(above)-mostTitles):] {
-			if r.hear(said, textOf(r.RecordOf(&band.Headers[at], row)), row.Number) || len(band.Headers) == 1 {
+			own := textOf(r.RecordOf(&band.Headers[at], row))
+			headsLeavers = headsLeavers || listsLeavers(own)
+			if r.hear(said, own, row.Number) || len(band.Headers) == 1 {
 				continue
 			}
-			if whole := textOf(r.RecordOf(&sheet.Header{}, row)); !listsAdults(whole) {
+			if whole := textOf(r.RecordOf(&sheet.Header{}, row)); !listsAdults(whole) && !listsLeavers(whole) {
 				r.hear(said, whole, row.Number)
 			}
 		}
-		if name != "" && spelling.ClassIn(name) == "" {
+		if first && headsLeavers { // a class below the sheet's title only says whose leavers they are
+			said.leavers, r.ofLeavers = true, true
+		}
+		if name != "" && !listsLeavers(name) && spelling.ClassIn(name) == "" {
 			said.class = name
 		}
 	}

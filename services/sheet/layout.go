@@ -27,7 +27,10 @@ type Layout struct {
 	// Lead is the key of the column that every list has. Its Values are headers that a cell below might also hold.
 	Lead   string
 	Values []string
+	// Distinct are headers that are no mere rewording of their column's others, so that none begins a list beside one of those.
+	Distinct []string
 
+	crossed  int // rows, each counted once for every list that stands beside another
 	examined int // cells that might be headers, in all sheets so far
 }
 
@@ -46,6 +49,10 @@ func (s Sheet) Bands(ctx context.Context, layout *Layout) (above []Row, bands []
 			return nil, nil, problem.New(problem.TooLarge, "too_many_lists").At(s.Name, row.Number)
 		}
 		band, isHeader := s.bandAt(i, *layout, len(bands) == 0)
+		if len(bands) > 0 && beginsBeside(row, bands[len(bands)-1], *layout) {
+			fault := problem.New(problem.Invalid, "lists_out_of_step").At(s.Name, row.Number)
+			band, isHeader = Band{Title: row, Headers: bands[len(bands)-1].Headers, Fault: fault}, true
+		}
 		if !isHeader {
 			continue
 		}
@@ -61,11 +68,19 @@ func (s Sheet) Bands(ctx context.Context, layout *Layout) (above []Row, bands []
 	if len(bands) > 0 {
 		bands[len(bands)-1].Rows = s.Rows[start:]
 	}
+	for _, band := range bands {
+		if layout.crossed += len(band.Rows) * (len(band.Headers) - 1); layout.crossed > maxCrossedRows {
+			return nil, nil, problem.New(problem.TooLarge, "too_many_lists").At(s.Name, band.Title.Number)
+		}
+	}
 	return above, bands, nil
 }
 
 // These allow a file 20,000 lists of up to 30 columns.
 const leastHeaderCells, maxHeaderCells = 30, 600_000
+
+// maxCrossedRows bounds the work on lists side by side, each of which looks at every row.
+const maxCrossedRows = 2_000_000
 
 // onlyDetails reports whether a header is the lower half of the one above, whose own lead is the right one.
 // It may then name a parent beside the child.

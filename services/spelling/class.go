@@ -132,6 +132,15 @@ func (c Class) NeedsGrade() bool {
 	return c.Grade == 0 && c.Number < 100 && !strings.ContainsAny(c.Rest, "级届")
 }
 
+// Unabridged reads a bare 401 as class 1 of grade 4, and leaves any other class as it is.
+func (c Class) Unabridged() Class {
+	grade, number := c.Number/100, c.Number%100
+	if c.Grade != 0 || c.Rest != "" || grade < 1 || grade > LastGrade || number == 0 {
+		return c
+	}
+	return Class{Grade: grade, Number: number}
+}
+
 var yearOfEntry = regexp.MustCompile(`(\d\d)年?级`)
 
 // Guess returns what 302 or 2021级2班 means in most schools, for staff to confirm. Its grade is 0 if it has no idea.

@@ -35,6 +35,12 @@ func (c Class) confirmed() spelling.Class {
 	return spelling.Class{Grade: c.Grade, Number: c.Number}
 }
 
+// IsAbridgedBy reports whether a label names the class only if 401 is taken for 四(1)班, in either direction.
+func (c Class) IsAbridgedBy(label string) bool {
+	read := spelling.ParseClass(label)
+	return c.read != read && c.confirmed() != read && c.confirmed().Unabridged() == read.Unabridged()
+}
+
 // Classes are the classes of one school, by grade and number.
 type Classes []Class
 
@@ -62,7 +68,8 @@ func (all Classes) Find(label string) (Class, bool) {
 	return all.first(
 		func(c Class) bool { return c.Label == label },
 		func(c Class) bool { return c.read == read },
-		func(c Class) bool { return c.confirmed() == read })
+		func(c Class) bool { return c.confirmed() == read },
+		func(c Class) bool { return c.confirmed().Unabridged() == read.Unabridged() })
 }
 
 // Follow is Find for a label that may be from before its class was renamed or merged.
@@ -161,6 +168,17 @@ func (tx *Tx) SaveClass(ctx context.Context, c Class) error {
 			c.ID, c.SchoolID, c.Label, c.Grade, c.Number),
 		tx.exec(ctx, `UPDATE students SET school_id = $2 WHERE class_id = $1 AND school_id <> $2`, c.ID, c.SchoolID),
 		tx.exec(ctx, `UPDATE grants SET school_id = $2 WHERE class_id = $1`, c.ID, c.SchoolID))
+}
+
+// ShareTeachers gives a class's teachers the class of another label too, which it adds if need be.
+func (tx *Tx) ShareTeachers(ctx context.Context, from Class, label string) (Class, error) {
+	id, err := tx.ensureClass(ctx, from.SchoolID, label)
+	if err != nil {
+		return Class{}, err
+	}
+	return Class{ID: id, SchoolID: from.SchoolID, Label: label}, tx.exec(ctx, `
+		INSERT INTO grants (staff_id, school_id, class_id) SELECT staff_id, school_id, CAST($2 AS BIGINT) FROM grants WHERE class_id = $1
+		ON CONFLICT DO NOTHING`, from.ID, id)
 }
 
 // MergeClasses gives a class's students, teachers and labels to another, and removes it.

@@ -87,8 +87,8 @@ func (tx *Tx) CarryStudents(ctx context.Context, campaignID int64, cohort Cohort
 		return err
 	}
 	return tx.exec(ctx, `
-		INSERT INTO former_details (student_id, school, class, number, number_hash, name)
-		SELECT new.id, d.school, d.class, d.number, d.number_hash, d.name
+		INSERT INTO former_details (student_id, school, class, number, number_hash, name, imported)
+		SELECT new.id, d.school, d.class, d.number, d.number_hash, d.name, d.imported
 		FROM former_details d CROSS JOIN students old CROSS JOIN students new
 		WHERE d.student_id`+tx.dialect.in("$1")+` AND old.id = d.student_id AND new.child_id = old.child_id AND new.campaign_id = $2
 		ON CONFLICT DO NOTHING`, ids, campaignID)

@@ -42,8 +42,8 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into Student, at int64) e
 		`INSERT INTO merged_students (former_id, student_id, session_version)
 		 SELECT s.id, CAST($2 AS BIGINT), session_version + version_shift
 		 FROM students s JOIN children ON children.id = s.child_id WHERE s.id = $1`,
-		`INSERT INTO former_details (student_id, school, class, number, number_hash, name)
-		 SELECT CAST($2 AS BIGINT), school, class, number, number_hash, name FROM former_details WHERE student_id = $1
+		`INSERT INTO former_details (student_id, school, class, number, number_hash, name, imported)
+		 SELECT CAST($2 AS BIGINT), school, class, number, number_hash, name, imported FROM former_details WHERE student_id = $1
 		 ON CONFLICT DO NOTHING`,
 	} {
 		if err := tx.exec(ctx, statement, from.ID, into.ID); err != nil {

@@ -1,7 +1,6 @@
 package staff
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -62,6 +61,7 @@ func (v RosterPreview) Decided(answers map[string]string, allMoves bool) rosters
 	plan := v.Plan
 	plan.New, plan.Changed, plan.Moved = slices.Clip(plan.New), slices.Clip(plan.Changed), slices.Clip(plan.Moved)
 	plan.Unchanged, plan.Unseated = slices.Clip(plan.Unchanged), slices.Clip(plan.Unseated)
+	plan.Withheld = slices.Clip(plan.Withheld)
 	ticked := map[string]bool{}
 	for _, id := range v.Ticked {
 		ticked[id] = true
@@ -73,9 +73,38 @@ func (v RosterPreview) Decided(answers map[string]string, allMoves bool) rosters
 	}
 	plan.Decide(func(match rosters.Match) bool { return allMoves || ticked[views.ID(match.Was.ID)] })
 	plan.Resolve(func(doubt rosters.Match) rosters.Answer {
-		return rosters.Answer(cmp.Or(answers[DoubtField(doubt)], answers["doubt_all"]))
+		answer := rosters.Answer(answers[DoubtField(doubt)])
+		if answer == "" && !doubt.Renames() && answers["doubt_names"] != "" {
+			return rosters.SameChild
+		}
+		if answer == "" && answers["doubt_all"] != "" {
+			return rosters.OtherChild
+		}
+		return answer
 	})
 	return plan
+}
+
+// namesakeDoubts counts the questions about a row that has its student's name.
+func (v RosterPreview) namesakeDoubts() (count int) {
+	for _, doubt := range v.Plan.Doubts {
+		if !doubt.Renames() {
+			count++
+		}
+	}
+	return count
+}
+
+// answerKey returns the message that says what an answer does.
+func answerKey(doubt rosters.Match, answer string) string {
+	switch {
+	case !doubt.Renames():
+		return "roster.answer_" + answer + "_namesake"
+	case doubt.HolderStays && answer == string(rosters.OtherChild):
+		return "roster.answer_other_unnumbered"
+	default:
+		return "roster.answer_" + answer
+	}
 }
 
 // Choices stands for the sheets and rows that the user has left out or taken in.
