@@ -71,6 +71,22 @@ func TestAPasswordIsSentOnlyOverTrustedSTARTTLS(t *testing.T) {
 	}
 }
 
+func TestSMTPSEncryptsFromTheStartAndChecksTheCertificate(t *testing.T) {
+	t.Parallel()
+	secure, trust := providerTLS(t)
+	o := officeWith(apptest.Open(t, apptest.Stores{}), mailbox.StartWith(t, mailbox.Habits{TLS: secure, Implicit: true}))
+	address := "smtps://daka:p%40ss@" + o.box.Address()
+	o.connect(o.App, address)
+	if err := o.Mailer.Send(o.Ctx); err == nil || !strings.Contains(err.Error(), "certificate") {
+		t.Errorf("an untrusted server gave %v", err)
+	}
+	o.connect(o.App, address, trust)
+	o.secondsToSend(3)
+	if mail := o.expect("wu", "zheng", "zhou")[0]; !mail.Encrypted {
+		t.Errorf("got %+v", mail)
+	}
+}
+
 func TestSigningInFindsTheMechanismThatWorks(t *testing.T) {
 	t.Parallel()
 	secure, _ := providerTLS(t)

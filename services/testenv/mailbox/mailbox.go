@@ -32,6 +32,7 @@ func (m Mail) Link() string { return staffAddress.FindString(m.Body) }
 // Habits are the ways in which providers differ. The zero value is a lenient relay.
 type Habits struct {
 	TLS           *tls.Config // offers STARTTLS, and takes a password only after it
+	Implicit      bool        // speaks TLS from the first byte instead, as on port 465
 	Offers        []string    // the mechanisms of AUTH; PLAIN if empty
 	Accepts       string      // the only one of them that works; PLAIN if empty
 	PerConnection int         // answers 421 after so many mails
@@ -99,9 +100,14 @@ func (s *Server) Resume() {
 	if s.habits.StrayBytes {
 		listener = strayListener{listener}
 	}
+	dial := smtp.Dial
+	if s.habits.Implicit {
+		listener = tls.NewListener(listener, s.habits.TLS)
+		dial = func(address string) (*smtp.Client, error) { return smtp.DialTLS(address, &tls.Config{InsecureSkipVerify: true}) }
+	}
 	s.address, s.running = listener.Addr().String(), server
 	go server.Serve(listener) //nolint:errcheck // it ends when Stop closes it
-	greeted, err := smtp.Dial(s.address)
+	greeted, err := dial(s.address)
 	testenv.Must(s.t, err)
 	testenv.Must(s.t, greeted.Quit()) // only now does Stop know of the listener
 }
