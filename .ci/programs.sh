@@ -37,6 +37,8 @@ install_missing() { # with "bench", for the benchmark too
   postgres_folder >/dev/null || need PostgreSQL postgresql postgresql-server postgresql@17
   chromium_path >/dev/null || need Chromium chromium-headless-shell chromium google-chrome
   has_chinese_font || need "a Chinese font" "fontconfig fonts-noto-cjk" "fontconfig google-noto-sans-cjk-fonts" ""
+  has pdftoppm || need "Poppler, to look at printed pages" poppler-utils poppler-utils poppler
+  has zbarimg || need "ZBar, to read their QR codes" zbar-tools zbar zbar
   has cc || need "a C compiler, for the race detector" "gcc libc6-dev" gcc gcc
   has npm || need "Node.js, for the stylesheet and page checks" "nodejs npm" "nodejs npm" node
   has nginx || [ -x /usr/sbin/nginx ] || need nginx nginx-light nginx nginx

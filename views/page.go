@@ -23,6 +23,8 @@ type Page struct {
 	// CopiesExpire is when the scheduled backups would last hold what is deleted now. It is zero if there are none.
 	CopiesExpire time.Time
 
+	MailLacksAddress bool // there is a mail server, but no BaseURL for the links
+
 	Done, Warning string // what the page says once, above all else
 	AfterForm     bool   // it answers a POST
 	LinkQuery     string // what its links must carry on: a shared phone's child, or an embed's language

@@ -4,11 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
-
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
 
 	"daka/services/testenv"
 )
@@ -20,10 +16,6 @@ func TestBrowserRecordsAClassAndPrintsItsSlips(t *testing.T) {
 	roster := "school,class,student_no,name\n东湖小学,四年级1班,20260001,阿卜杜热合曼·买买提艾力\n"
 	for number := 1; number <= 11; number++ {
 		roster += fmt.Sprintf("东湖小学,三年级2班,%d,学生%[1]d\n", number)
-	}
-	for _, length := range []int{14, 20, 26, 40} {
-		text := strings.Repeat("阿", length)
-		roster += fmt.Sprintf("%[1]s%[1]s,%[1]s,%[2]s,%[1]s%.20[1]s\n", text, strings.Repeat("8", length))
 	}
 	file := filepath.Join(t.TempDir(), "roster.csv")
 	testenv.Must(t, os.WriteFile(file, []byte(roster), 0o600))
@@ -46,14 +38,4 @@ func TestBrowserRecordsAClassAndPrintsItsSlips(t *testing.T) {
 	if sheets := b.printedSheets("slips"); sheets != 3 {
 		t.Errorf("classes of 11 and 1 print on %d sheets, want 3", sheets)
 	}
-	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
-	testenv.Must(t, err)
-	for school := 1; school <= 5; school++ {
-		b.open(fmt.Sprintf("%s/schools/%d/slips", desk, school))
-		const overflows = `[...document.querySelectorAll(".slip, .slip-who > *")].filter(e => e.scrollHeight > e.clientHeight + 4)`
-		if cut := evaluate[[]string](b, overflows+`.map(e => e.innerText)`); len(cut) > 0 {
-			t.Errorf("a slip doesn't hold %q", cut)
-		}
-	}
-	b.printedSheets("slips-longest")
 }

@@ -72,15 +72,23 @@ func (b *browser) tabThrough(name string) {
 	}
 }
 
-// printedSheets prints the open page, and saves that beside the screenshots.
+// printedSheets prints the open page, and counts the sheets.
 func (b *browser) printedSheets(name string) int {
+	b.t.Helper()
+	return sheetsIn(b.print(name))
+}
+
+func sheetsIn(pdf []byte) int { return bytes.Count(pdf, []byte("/Type /Page\n")) }
+
+// print returns the open page as a PDF, and saves that beside the screenshots.
+func (b *browser) print(name string) []byte {
 	b.t.Helper()
 	pdf, err := chromedp.Call(b.ctx, page.PrintToPDF, page.PrintToPDFParams{PreferCSSPageSize: new(true)})
 	testenv.Must(b.t, err)
 	if folder := os.Getenv("DAKA_SCREENSHOTS"); folder != "" {
 		testenv.Must(b.t, os.WriteFile(filepath.Join(folder, name+".pdf"), pdf.Data, 0o600))
 	}
-	return bytes.Count(pdf.Data, []byte("/Type /Page\n"))
+	return pdf.Data
 }
 
 // inspectBoth opens a page in Chinese and in English, and inspects each.

@@ -1,3 +1,5 @@
+//go:build unix
+
 package main
 
 import (
@@ -55,7 +57,7 @@ func TestBrowserGoesFromAMailedInvitationToTheParentsLetter(t *testing.T) {
 	t.Parallel()
 	box := mailbox.Start(t)
 	box.Refuse("wu@example.com", 550)
-	s := startServer(t, []string{"--data", t.TempDir()}, "--smtp", box.URL(), "--mail-from", "daka@example.com")
+	s := startMailingServer(t, box)
 	s.daka("campaign", "create", "--slug", "read", "--title", "书香少年每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
 	b, desk := newBrowser(t), s.url+"/admin/campaigns/read"
 	paste := func(name, address, rows string) {

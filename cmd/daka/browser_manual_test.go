@@ -1,3 +1,5 @@
+//go:build unix
+
 package main
 
 import (
@@ -105,7 +107,7 @@ func (r reader) shareTheWork(s *server, box *mailbox.Server) {
 func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	t.Parallel()
 	box := mailbox.Start(t)
-	s := startServer(t, []string{"--data", t.TempDir()}, "--smtp", box.URL(), "--mail-from", "daka@example.com")
+	s := startMailingServer(t, box)
 	office, school, family := newReader(t, "office"), newReader(t, "coordinators", "teachers"), newReader(t, "families")
 	family.do("resizing", chromedp.EmulateViewport(360, 700))
 	_, err := chromedp.Call(family.ctx, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{

@@ -50,7 +50,7 @@ func (c importSchoolsCommand) Run(p *process, app *services.App) error {
 	}
 	fmt.Fprintf(p.stdout, "Imported the schools: %s.\n", summary)
 	if plan.Count(launch.Invited) > 0 {
-		fmt.Fprintln(p.stderr, "A server with --smtp mails the invitations. daka export invitations lists their links.")
+		fmt.Fprintln(p.stderr, "A server with --smtp and --base-url mails the invitations. daka export invitations lists their links.")
 	}
 	return nil
 }
@@ -81,8 +81,12 @@ type exportInvitationsCommand struct {
 }
 
 func (c exportInvitationsCommand) Run(p *process, app *services.App) error {
+	origin, err := c.origin(p, app)
+	if err != nil {
+		return err
+	}
 	return c.export(p, func(campaign *store.Campaign, out sheet.Writer) error {
-		return app.Launching.ExportInvitations(p.ctx, access.Operator(), campaign, launch.Audience{}, c.origin(app), out)
+		return app.Launching.ExportInvitations(p.ctx, access.Operator(), campaign, launch.Audience{}, origin, out)
 	})
 }
 

@@ -9,11 +9,9 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"os"
 	"runtime"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"golang.org/x/net/netutil"
@@ -34,7 +32,7 @@ const shutdownGrace = 25 * time.Second
 
 type serveCommand struct {
 	Addr            string         `default:"127.0.0.1:8080" env:"DAKA_ADDR" help:"The address to listen on."`
-	BaseURL         string         `name:"base-url" env:"DAKA_BASE_URL" placeholder:"URL" help:"The public address, for links and slips. With https, cookies are sent over it only."`
+	BaseURL         string         `name:"base-url" env:"DAKA_BASE_URL" placeholder:"URL" help:"The public address, for links, slips and mail. With https, cookies are sent over it only."`
 	TrustedProxies  []string       `env:"DAKA_TRUSTED_PROXIES" placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed, or none (default: the local one, when listening on loopback)."`
 	WebhookNetworks []netip.Prefix `env:"DAKA_WEBHOOK_NETWORKS" placeholder:"CIDR" help:"Private networks that webhooks may call."`
 	MetricsAddr     string         `env:"DAKA_METRICS_ADDR" placeholder:"ADDR" help:"A private address on which to serve Prometheus metrics."`
@@ -47,14 +45,12 @@ type serveCommand struct {
 }
 
 func (c serveCommand) config() (handlers.Config, error) {
-	config := handlers.Config{BaseURL: strings.TrimRight(c.BaseURL, "/")}
-	if base, err := url.Parse(config.BaseURL); c.BaseURL != "" &&
-		(err != nil || base.Scheme != "http" && base.Scheme != "https" || config.BaseURL != base.Scheme+"://"+base.Host) {
-		return config, fmt.Errorf("--base-url: %q isn't an address such as https://daka.example.com, without a path", c.BaseURL)
+	baseURL, err := parseBaseURL(c.BaseURL)
+	if err != nil {
+		return handlers.Config{}, err
 	}
 	proxies, err := parseProxies(c.TrustedProxies)
-	config.TrustedProxies = proxies
-	return config, err
+	return handlers.Config{BaseURL: baseURL, TrustedProxies: proxies}, err
 }
 
 // mailServer is nil without --smtp.
@@ -95,9 +91,12 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 	if err != nil {
 		return err
 	}
+	c.warnOfAddress(config.Log, address)
 	app.Bulletins.Words = views.StoryTexts
 	if mailServer != nil {
-		app.Mailer.Use(mailServer, address, views.Mail)
+		app.Mailer.Use(mailServer, config.BaseURL, views.Mail)
+	}
+	if mailServer != nil && config.BaseURL != "" {
 		greeting += fmt.Sprintf("Mail goes out from %s, with links to %s\n", c.MailFrom, address)
 	}
 	if err := app.Backups.Follow(p.ctx, c.Backups); err != nil {

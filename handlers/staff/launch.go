@@ -21,6 +21,9 @@ func (h Handlers) Launch(r Request) error {
 	}
 	progress, err := h.Launching.Progress(r.ctx, r.actor, r.campaign, web.Queried(r))
 	content := pages.LaunchContent{Progress: progress, Shown: store.PageOf(progress.Schools, number), Mails: h.Accounts.Mails}
+	if r.actor.Administrator {
+		h.WarnIfUnreachable(r) // for the invitations' links
+	}
 	return r.showFiltered(err, func(form views.Form) templ.Component { return pages.Launch(r.page(), content, form) })
 }
 

@@ -81,6 +81,7 @@ func (h Handlers) loadSchool(r Request, page pages.Page) (formPage, error) {
 	if school.Profile, err = h.Schools.Profile(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return nil, err
 	}
+	h.WarnIfUnreachable(r) // for the invitations' links
 	school.JoinLink, school.Mails = h.joinLink(r, school.School), h.Accounts.Mails
 	school.Staff, err = h.Accounts.StaffOf(r.ctx, r.actor, r.campaign.ID, id)
 	return func(form views.Form) templ.Component { return pages.SchoolPage(page, school, form) }, err

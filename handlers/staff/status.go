@@ -15,9 +15,13 @@ func (h Handlers) Status(r Request) error {
 	if err != nil {
 		return err
 	}
+	address, err := h.addressStatus(r)
+	if err != nil {
+		return err
+	}
 	return web.Render(r, pages.StatusPage(r.page(), pages.Status{
 		Database: h.DatabaseName(), Boards: h.Boards.Name(), Reachable: h.Rankings.Reachable(),
-		Campaigns: boards, Jobs: h.Jobs.Runs(), Backups: backups, Now: h.Now(),
+		Campaigns: boards, Jobs: h.Jobs.Runs(), Backups: backups, Address: address, Now: h.Now(),
 	}))
 }
 

@@ -31,7 +31,7 @@ func RenderStatus(c echo.Context, status int, page templ.Component) error {
 	body := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(body)
 	body.Reset()
-	if err := page.Render(views.Private(c.Request().Context()), body); err != nil {
+	if err := page.Render(views.Private(renderContext(c)), body); err != nil {
 		return err
 	}
 	header := c.Response().Header()

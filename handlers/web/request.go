@@ -31,17 +31,6 @@ type Site struct {
 	BaseURL string
 }
 
-// Origin returns the site's public address, or else the one that this request came to.
-func (s *Site) Origin(c echo.Context) string {
-	if s.BaseURL != "" {
-		return s.BaseURL
-	}
-	if c.Scheme() == "https" { // Echo repeats whatever X-Forwarded-Proto says
-		return "https://" + c.Request().Host
-	}
-	return "http://" + c.Request().Host
-}
-
 // Attach is middleware that lets any page of the request, even an error's, show the site's settings.
 func (s *Site) Attach(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
@@ -129,6 +118,7 @@ func Page(c echo.Context) views.Page {
 		if keptFor := page.Site.BackupsKeptFor; keptFor > 0 {
 			page.CopiesExpire = site.Now().Add(time.Duration(keptFor) * time.Millisecond)
 		}
+		page.MailLacksAddress = site.Mailer.LacksAddress()
 	}
 	if notice := Noticed(c); notice.Key != "" {
 		page.Done = page.Optional("done."+notice.Key, "Count", notice.Count, "Name", notice.Name)
