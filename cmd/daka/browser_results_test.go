@@ -67,10 +67,12 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	}
 	b.inspectBoth("certificate-keepsake", keepsake)
 
-	b.open(desk)
+	b.inspectBoth("results-purge", desk)
 	b.fill("#purge", "read")
 	b.follow("#purge-form button")
 	b.reloadUntil("main", "has been deleted")
+	b.sees("#copies", "The last copy")
+	b.inspectBoth("status-backups", s.url+"/admin/status")
 	b.open(s.url + "/c/read")
 	b.sees("main", "东湖小学 60", "personal data has been deleted")
 	s.daka("verify")
