@@ -56,7 +56,11 @@ var repetitions = []repetition{
 		advice: "Invite again whoever was given another role since.",
 	},
 	{
-		act: store.PasswordChanged, label: "Changed passwords voided", repeat: onEach(findStaff, (*replayer).blockPassword),
+		act: store.PasswordVoided, label: "Passwords that a new role ended", repeat: onEach(findStaff, (*replayer).voidPassword),
+		advice: "Give these accounts that role again, and a link.",
+	},
+	{
+		act: store.PasswordChanged, label: "Changed passwords blocked", repeat: onEach(findStaff, (*replayer).blockPassword),
 		advice: "Notes hold no passwords. Give these accounts a link under People, or an administrator with daka admin reset EMAIL.",
 	},
 	{act: store.SecondFactorRemoved, label: "Second factors turned off", repeat: (*replayer).onRows},
@@ -290,6 +294,11 @@ func (r *replayer) takeRoles(ctx context.Context, note store.RestoreNote, staff 
 	}
 	r.list("%s", staff.Email)
 	return r.tx.AfterLostRole(ctx, staff)
+}
+
+func (r *replayer) voidPassword(ctx context.Context, _ store.RestoreNote, staff store.Staff) error {
+	r.list("%s", staff.Email)
+	return r.tx.VoidPassword(ctx, staff.ID)
 }
 
 func (r *replayer) blockPassword(ctx context.Context, _ store.RestoreNote, staff store.Staff) error {

@@ -190,6 +190,32 @@ func TestARestoreRepeatsWhatWasTakenFromStaff(t *testing.T) {
 	})
 }
 
+func TestARestoreRepeatsAVoidedPasswordAndAWithdrawnClass(t *testing.T) {
+	t.Parallel()
+	const password = "plum kettle under ninety bridges"
+	s := newSite(t, apptest.Open(t, apptest.Stores{}))
+	promoted := s.redeem(s.invite("promoted@example.com", "1班"), password).StaffID
+	teacher := s.redeem(s.invite("teacher@example.com", "1班", "2班"), password).StaffID
+	s.write(func(tx *store.Tx) error {
+		s.Must(tx.NoteLinkMaker(s.Ctx, promoted, store.UnknownMaker))
+		return tx.NoteLinkMaker(s.Ctx, teacher, promoted)
+	})
+	path := s.backup()
+	handover, err := s.Accounts.InviteAdministrator(s.Ctx, access.Operator(), "promoted@example.com")
+	s.Must(err)
+	same(t, handover.Voided, true)
+	s.write(func(tx *store.Tx) error { return tx.DropClasses(s.Ctx, teacher, s.zhang.SchoolID, []string{"2班"}) })
+
+	back, _ := s.restore(path, backup.RestoreOptions{})
+	same(t, back.admits("promoted@example.com", password), false)
+	grants, err := back.DB.Grants(s.Ctx, teacher)
+	s.Must(err)
+	same(t, len(grants) == 1 && grants[0].Class == "1班", true)
+	staff, err := back.DB.Staff(s.Ctx, teacher)
+	s.Must(err)
+	same(t, staff.LinkMaker, store.UnknownMaker)
+}
+
 func TestARestoreRepeatsWhatWasDoneToSecondFactors(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {

@@ -34,6 +34,7 @@ const (
 	RootFileDeleted      Act = "root_file_deleted"      // the digestID of its name
 	RoleLost             Act = "role_lost"              // an account
 	PasswordChanged      Act = "password_changed"       // an account
+	PasswordVoided       Act = "password_voided"        // an account
 	LinkEnded            Act = "link_ended"             // the digestID of each one-time link's hash
 	SecondFactorAdded    Act = "second_factor_added"    // an account
 	SecondFactorRemoved  Act = "second_factor_removed"  // an account

@@ -72,7 +72,7 @@ func (tx *Tx) VoidPassword(ctx context.Context, id int64) error {
 	if err := tx.exec(ctx, `UPDATE staff SET password_hash = '', session_version = session_version + 1 WHERE id = $1`, id); err != nil {
 		return err
 	}
-	if err := tx.note(ctx, PasswordChanged, id); err != nil {
+	if err := tx.note(ctx, PasswordVoided, id); err != nil {
 		return err
 	}
 	if err := tx.DropSecondFactor(ctx, id); err != nil {
