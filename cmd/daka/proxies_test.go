@@ -19,7 +19,9 @@ func TestAProxyOnLoopbackIsBelievedUnlessTheFlagSaysOtherwise(t *testing.T) {
 		"another visitor":         {typist: first, other: second, want: http.StatusBadRequest},
 		"a visitor's own claim":   {typist: first, other: second + ", " + first, want: http.StatusTooManyRequests},
 		"a proxy that names none": {want: http.StatusBadRequest},
-		"turned off":              {flags: []string{"--trusted-proxies", "none"}, typist: first, other: second, want: http.StatusTooManyRequests},
+		"turned off": {
+			flags: []string{"--trusted-proxies", "none"}, typist: first, other: second, want: http.StatusTooManyRequests,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -29,10 +29,12 @@ func TestTeachersImportedAgainLeaveNoClassWithAWrongAddress(t *testing.T) {
 		"corrected with the name":    {second: "周凝,c@example.com,1班、2班", want: []string{"b 3班", "c 1班 2班"}, linkOfAEnds: true},
 		"corrected with the class":   {second: "周宁,c@example.com,4班", want: []string{"b 3班", "c 4班"}, linkOfAEnds: true},
 		"corrected after acceptance": {accepted: true, second: "周宁,c@example.com,1班", want: []string{"b 3班", "c 1班"}, linkOfAEnds: true},
-		"swapped":                    {second: "周宁,b@example.com,1班、2班\n吴桐,a@example.com,3班", want: []string{"a 3班", "b 1班 2班"}, linkOfAEnds: true},
-		"one class handed on":        {second: "郑好,c@example.com,2班", want: []string{"a 1班", "b 3班", "c 2班"}},
-		"two teachers of a class":    {second: first + "郑好,c@example.com,2班", want: []string{"a 1班 2班", "b 3班", "c 2班"}},
-		"a row without an address":   {second: "周宁,,1班\n郑好,c@example.com,4班", want: []string{"a 1班 2班", "b 3班", "c 4班"}},
+		"swapped": {
+			second: "周宁,b@example.com,1班、2班\n吴桐,a@example.com,3班", want: []string{"a 3班", "b 1班 2班"}, linkOfAEnds: true,
+		},
+		"one class handed on":      {second: "郑好,c@example.com,2班", want: []string{"a 1班", "b 3班", "c 2班"}},
+		"two teachers of a class":  {second: first + "郑好,c@example.com,2班", want: []string{"a 1班 2班", "b 3班", "c 2班"}},
+		"a row without an address": {second: "周宁,,1班\n郑好,c@example.com,4班", want: []string{"a 1班 2班", "b 3班", "c 4班"}},
 		"a colleague who has accepted": {
 			accepted: true, second: "郑好,c@example.com,2班", want: []string{"a 1班 2班", "b 3班", "c 2班"}, linkOfAEnds: true,
 		},
