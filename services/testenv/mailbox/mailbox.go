@@ -103,7 +103,9 @@ func (s *Server) Resume() {
 	dial := smtp.Dial
 	if s.habits.Implicit {
 		listener = tls.NewListener(listener, s.habits.TLS)
-		dial = func(address string) (*smtp.Client, error) { return smtp.DialTLS(address, &tls.Config{InsecureSkipVerify: true}) }
+		dial = func(address string) (*smtp.Client, error) {
+			return smtp.DialTLS(address, &tls.Config{InsecureSkipVerify: true})
+		}
 	}
 	s.address, s.running = listener.Addr().String(), server
 	go server.Serve(listener) //nolint:errcheck // it ends when Stop closes it
