@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 	"time"
 )
 
@@ -22,6 +24,14 @@ func TestBrowserSetsAndAnswersATask(t *testing.T) {
 	b.inspect("task-form")
 	b.follow("#task button")
 	b.inspect("task-list")
+	file := newInstallation(t).file("十二月每日任务\n序号,日期,任务说明\n1,2026-12-30,读一首诗\n制表：编辑部\n")
+	for _, language := range []string{"zh-CN", "en"} {
+		b.open(s.url + "/admin/campaigns/read/tasks?lang=" + language)
+		b.do("choosing the file", chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{file}))
+		b.follow("form[enctype] button")
+		b.sees("#passed", "十二月每日任务", "序号", "制表")
+		b.inspect("tasks-imported")
+	}
 
 	b.open(s.url + "/signin")
 	b.fill("#code", code)
@@ -39,4 +49,24 @@ func TestBrowserSetsAndAnswersATask(t *testing.T) {
 	b.follow("#task a")
 	b.sees("main", "月球的引力", "12 credits")
 	b.inspectBoth("task-answers", evaluate[string](b, "location.href"))
+}
+
+func TestBrowserSaysWhatBecomesOfARedrawnDivisionsTasks(t *testing.T) {
+	t.Parallel()
+	s := startServer(t, []string{"--data", t.TempDir()})
+	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31",
+		"--divisions", "低年级=1-3,高年级=4-6")
+	s.daka("import", "tasks", newInstallation(t).file("日期,年级,任务说明\n2026-12-30,低年级,读儿歌\n2026-12-30,高年级,读古诗\n"))
+	b := newBrowser(t)
+	b.setUpAdministrator(s)
+	for _, language := range []string{"en", "zh-CN"} {
+		b.open(s.url + "/admin/campaigns/read/settings?lang=" + language)
+		b.fill("#divisions", "低年级=1-2,中年级=3-5")
+		b.follow(`main form[action$="/settings"] button`)
+		b.sees("#effect", "低年级", "中年级", "高年级")
+		b.inspect("divisions-redrawn")
+	}
+	b.follow("main button[value=confirm]")
+	b.inspectBoth("tasks-set-aside", s.url+"/admin/campaigns/read/tasks")
+	b.sees("main .state", "高年级")
 }

@@ -7,6 +7,7 @@ import (
 	"daka/services"
 	"daka/services/access"
 	"daka/services/tasks"
+	"daka/views"
 )
 
 type importTasksCommand struct {
@@ -24,12 +25,16 @@ func (c importTasksCommand) Run(p *process, app *services.App) error {
 	if file.Content, err = c.load(); err != nil {
 		return err
 	}
-	count, err := app.Tasks.ImportFile(p.ctx, access.Operator(), campaign, file)
+	imported, err := app.Tasks.ImportFile(p.ctx, access.Operator(), campaign, file)
 	if _, unconfirmed := errors.AsType[*tasks.Unconfirmed](err); unconfirmed {
 		fmt.Fprintln(p.stderr, "Nothing was imported. To agree to the following, add --remark.")
 	}
-	if err == nil {
-		fmt.Fprintf(p.stdout, "Imported the tasks: %d.\n", count)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, part := range imported.Passed {
+		fmt.Fprintln(p.stderr, "Passed over", views.English.InFile(part.Sheet, part.Line, views.English.PassedOver(part)))
+	}
+	fmt.Fprintf(p.stdout, "Imported the tasks: %d.\n", imported.Tasks)
+	return nil
 }

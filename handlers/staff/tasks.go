@@ -114,17 +114,22 @@ func (h Handlers) TaskShares(r Request) error {
 	return web.Render(r, pages.TaskShares(r.page(), task, shares))
 }
 
-// ImportTasks takes tasks from a spreadsheet.
+// ImportTasks takes tasks from a spreadsheet, and lists whatever it passed over.
 func (h Handlers) ImportTasks(r Request) error {
 	content, err := sentTasks(r)
-	if err == nil {
-		file := tasks.File{Content: content, Encoding: r.Request().PostFormValue("encoding"), Agreed: r.agreesToRemark()}
-		_, err = h.Tasks.ImportFile(r.ctx, r.actor, r.campaign, file)
-	}
 	if err != nil {
 		return r.refuseOn(err, h.loadTasks, r.at("/tasks"))
 	}
-	return r.done(r.at("/tasks"), "tasks_imported")
+	file := tasks.File{Content: content, Encoding: r.Request().PostFormValue("encoding"), Agreed: r.agreesToRemark()}
+	imported, err := h.Tasks.ImportFile(r.ctx, r.actor, r.campaign, file)
+	switch {
+	case err != nil:
+		return r.refuseOn(err, h.loadTasks, r.at("/tasks"))
+	case len(imported.Passed) > 0: // which is too much for a notice's cookie
+		return web.Render(r, pages.TasksImported(r.pageAt(r.at("/tasks")), imported))
+	default:
+		return r.done(r.at("/tasks"), "tasks_imported")
+	}
 }
 
 func sentTasks(r Request) ([]byte, error) {

@@ -97,6 +97,9 @@ func headerIn(row Row, columns []Column) (header Header, twice string) {
 	return header, twice
 }
 
+// Heads reports whether a header cell names the column.
+func (c Column) Heads(cell string) bool { return c.fit(readingsOf(cell)) != nil }
+
 // fit is nil if no reading names the column, and otherwise lower for a better match.
 func (c Column) fit(readings []string) []int {
 	for rank, name := range c.Names {

@@ -15,19 +15,30 @@ var columns = slices.Concat([]sheet.Column{
 	{Key: creditsField, Names: []string{
 		"每题积分", "每题学分", "每题分值", "每题得分", "分值", "积分", "学分", "分数",
 		"creditsperrightanswer", "creditsperanswer", "credits", "points", "score",
-	}},
-	{Key: attemptsField, Names: []string{"答题次数", "作答次数", "次数", "attempts", "tries"}},
-	{Key: promptField, Names: []string{"题目", "问题", "题干", "question"}, Telling: true},
-	{Key: rightField, Names: []string{"正确答案", "正确选项", "答案", "rightanswer", "correctanswer", "answer", "correct"}, Telling: true},
+	}, Telling: true},
+	{Key: attemptsField, Names: []string{"答题次数", "作答次数", "次数", "attempts", "tries"}, Telling: true},
+	{Key: promptField, Names: []string{"题目", "问题", "题干", "试题", "题目内容", "问题内容", "试题内容", "question"}, Telling: true},
+	{Key: rightField, Names: []string{
+		"正确答案", "正确选项", "标准答案", "参考答案", "答案", "rightanswer", "correctanswer", "answer", "correct",
+	}, Telling: true},
 }, optionColumns(), laterColumns)
 
 var laterColumns = []sheet.Column{
-	{Key: divisionField, Names: []string{"组别", "分组", "学段", "組別", "division"}},
-	{Key: drawField, Names: []string{"抽题数", "抽题数量", "抽题", "每次题数", "抽題數", "draw"}},
-	{Key: explanationField, Names: []string{"解析", "答案解析", "题目解析", "解释", "explanation"}},
+	{Key: divisionField, Names: []string{
+		"组别", "分组", "学段", "組別", "division", "年级组", "年级段", "年段", "适用年级", "年级", "年級", "grades", "grade", "group",
+	}},
+	{Key: drawField, Names: []string{"抽题数", "抽题数量", "抽题", "每次题数", "抽題數", "draw"}, Telling: true},
+	{Key: explanationField, Names: []string{"解析", "答案解析", "题目解析", "解释", "explanation"}, Telling: true},
 	{Key: fixedField, Names: []string{"固定选项", "fixedoptions", "fixed"}},
 	{Key: struckField, Names: []string{"作废", "是否作废", "struck"}},
 }
+
+// contentFields are the columns of which a task needs one.
+var contentFields = []string{textField, linkField, promptField}
+
+// notesColumn has the headers of the only columns that may be passed over: no task would differ by them.
+var notesColumn = sheet.Column{Names: strings.Fields(`备注 序号 题号 编号 星期 题型 类型 难度 分类 标签 知识点 来源 出处 出题人 审核人
+	note notes remark remarks comment comments no number id weekday type difficulty category topic tag tags source author`)}
 
 func optionColumn(index int) string { return "task_option_" + strings.ToLower(Letter(index)) }
 

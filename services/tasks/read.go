@@ -12,9 +12,9 @@ import (
 
 	"daka/services/input"
 	"daka/services/problem"
+	"daka/services/rosters"
 	"daka/services/scoring"
 	"daka/services/sheet"
-	"daka/services/spelling"
 	"daka/services/store"
 )
 
@@ -35,15 +35,24 @@ var (
 // fileReader gathers a file's rows into tasks.
 type fileReader struct {
 	campaign *store.Campaign
+	lone     bool // the file shows one sheet
 	tasks    map[place]*store.Task
 	given    map[taskPart]string
 	drawRows map[*store.Task]sheet.Record
+	bareRows []bareRow
+	passed   []rosters.Passed
 	problems problem.List
 }
 
 type place struct {
 	day      scoring.Day
-	division int
+	division string
+}
+
+// bareRow gives only a task's numbers. It is passed over if no other row gives that task any content.
+type bareRow struct {
+	task   *store.Task
+	passed rosters.Passed
 }
 
 type taskPart struct {
@@ -51,37 +60,50 @@ type taskPart struct {
 	column string
 }
 
-// readFile returns at least one task, in order of day, or every problem in the file.
-func readFile(ctx context.Context, campaign *store.Campaign, file []byte, encoding string) ([]store.Task, error) {
+// reading is what a file holds.
+type reading struct {
+	tasks  []store.Task // by day
+	passed []rosters.Passed
+}
+
+// readFile returns at least one task, or every problem in the file.
+func readFile(ctx context.Context, campaign *store.Campaign, file []byte, encoding string) (reading, error) {
 	book, err := sheet.Open(ctx, file, encoding)
 	if err != nil {
-		return nil, err
+		return reading{}, err
 	}
 	if err := checkSize(book.Sheets); err != nil {
-		return nil, err
+		return reading{}, err
 	}
+	isBlank := func(grid sheet.Sheet) bool { return len(grid.Rows) == 0 }
+	shown := slices.DeleteFunc(book.Sheets, isBlank)
 	r := fileReader{
-		campaign: campaign, tasks: map[place]*store.Task{}, given: map[taskPart]string{}, drawRows: map[*store.Task]sheet.Record{},
+		campaign: campaign, lone: len(shown) == 1,
+		tasks: map[place]*store.Task{}, given: map[taskPart]string{}, drawRows: map[*store.Task]sheet.Record{},
 	}
-	var unrelated *problem.Problem
-	for _, grid := range book.Sheets {
+	for _, grid := range shown {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return reading{}, err
 		}
-		switch header, fault := grid.FindHeader(columns); {
-		case len(grid.Rows) == 0:
-		case fault == nil:
-			r.readSheet(grid, header)
-		case len(header.Columns) < 2: // such as a sheet of instructions
-			unrelated = cmp.Or(unrelated, fault)
-		default:
-			r.problems.Add(fault)
+		r.readSheet(grid)
+	}
+	for _, grid := range slices.DeleteFunc(book.Hidden, isBlank) {
+		r.passed = append(r.passed, rosters.Passed{Sheet: grid.Name, Reason: rosters.ReasonHidden})
+	}
+	return r.finish()
+}
+
+func (r *fileReader) finish() (reading, error) {
+	for _, row := range r.bareRows {
+		if IsEmpty(*row.task) {
+			r.passed = append(r.passed, row.passed)
 		}
 	}
+	maps.DeleteFunc(r.tasks, func(_ place, task *store.Task) bool { return IsEmpty(*task) })
 	if len(r.problems) == 0 && len(r.tasks) == 0 {
-		return nil, cmp.Or(unrelated, problem.New(problem.Invalid, "task_file_empty"))
+		return reading{}, problem.New(problem.Invalid, "task_file_empty")
 	}
-	var tasks []store.Task
+	found := reading{passed: r.passed}
 	inOrder := func(a, b *store.Task) int {
 		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Division, b.Division))
 	}
@@ -89,9 +111,9 @@ func readFile(ctx context.Context, campaign *store.Campaign, file []byte, encodi
 		var check input.Checker
 		settleDraw(&check, task)
 		r.report(r.drawRows[task], check)
-		tasks = append(tasks, *task)
+		found.tasks = append(found.tasks, *task)
 	}
-	return tasks, r.problems.Err()
+	return found, r.problems.Err()
 }
 
 func checkSize(sheets []sheet.Sheet) error {
@@ -112,35 +134,6 @@ func checkSize(sheets []sheet.Sheet) error {
 	return nil
 }
 
-func (r *fileReader) readSheet(grid sheet.Sheet, header sheet.Header) {
-	read := map[int]bool{}
-	for record := range grid.Records(header, columns) {
-		read[record.Number] = true
-		if fault := record.Damage(); fault != nil {
-			r.problems.Add(fault)
-		} else {
-			r.readRecord(record)
-		}
-	}
-	// Records passes over a row that begins like a footnote. One with a date and a task in it isn't one.
-	for _, row := range grid.Rows {
-		if row.Number > header.Row && !read[row.Number] && holdsTask(row, header) {
-			r.problems.Add(problem.New(problem.Invalid, "task_like_note").At(grid.Name, row.Number))
-		}
-	}
-}
-
-func holdsTask(row sheet.Row, header sheet.Header) bool {
-	cell := func(key string) string {
-		if index, ok := header.Columns[key]; ok && index < len(row.Cells) {
-			return input.Tidy(row.Cells[index])
-		}
-		return ""
-	}
-	_, dated := parseDate(cell(dayField))
-	return dated && cell(textField)+cell(linkField)+cell(promptField) != ""
-}
-
 func parseDate(text string) (scoring.Day, bool) {
 	parts := yearFirst.FindStringSubmatch(input.Narrow(text))
 	if parts == nil {
@@ -149,16 +142,16 @@ func parseDate(text string) (scoring.Day, bool) {
 	return scoring.ParseDay(fmt.Sprintf("%s-%02s-%02s", parts[1], parts[2], parts[3]))
 }
 
-func (r *fileReader) readRecord(record sheet.Record) {
+func (s sheetReader) readRecord(record sheet.Record) {
 	var check input.Checker
-	task := r.taskFor(&check, record.Text(dayField), record.Text(divisionField))
+	task := s.taskFor(&check, record.Text(dayField), cmp.Or(record.Text(divisionField), s.division))
 	// A task's own parts may stand in any of its rows, or in all of them alike.
 	agree := func(column, value string) {
 		part := taskPart{task, column}
-		if before, ok := r.given[part]; ok && before != value {
+		if before, ok := s.given[part]; ok && before != value {
 			check.Fail(column, "task_cell_differs")
 		}
-		r.given[part] = cmp.Or(r.given[part], value)
+		s.given[part] = cmp.Or(s.given[part], value)
 	}
 	if text := record.Lines(textField); text != "" {
 		task.Text = check.Paragraphs(textField, text, maxText)
@@ -180,10 +173,12 @@ func (r *fileReader) readRecord(record sheet.Record) {
 	task.Credits = int64(number(creditsField, int(task.Credits), 0, maxCredits))
 	task.Attempts = number(attemptsField, task.Attempts, 1, maxAttempts)
 	if task.Draw = number(drawField, task.Draw, 0, maxDraw); record.Text(drawField) != "" {
-		r.drawRows[task] = record
+		s.drawRows[task] = record
 	}
-	addQuestion(&check, record, task)
-	r.report(record, check)
+	if asks := addQuestion(&check, record, task); !asks && !holdsTask(record) {
+		s.bareRows = append(s.bareRows, bareRow{task: task, passed: s.passedRow(record.Row, reasonNoTask)})
+	}
+	s.report(record, check)
 }
 
 func (r *fileReader) report(record sheet.Record, check input.Checker) {
@@ -195,14 +190,11 @@ func (r *fileReader) report(record sheet.Record, check input.Checker) {
 // cellKeys replaces messages that stand beside a field with those that name a cell.
 var cellKeys = map[string]string{"required": "cell_empty", "too_long": "cell_too_long", "number_range": "task_cell_number"}
 
-var everyone = regexp.MustCompile(`(?i)^(|全部|所有|全体|通用|不限|全部组别|all|everyone)$`)
-
 // taskFor returns the task that a row adds to. A bad date or division gets one that isn't kept, so that the rest is still checked.
 func (r *fileReader) taskFor(check *input.Checker, date, divisionName string) *store.Task {
 	day, ok := parseDate(date)
-	names := r.campaign.Divisions.Names()
-	at := place{day, 1 + slices.IndexFunc(names, func(name string) bool { return spelling.Same(name, divisionName) })}
-	task, _ := ownOf(nil, day, r.campaign.Divisions.Name(at.division))
+	at := place{day: day, division: divisionIn(r.campaign.Divisions, divisionName)}
+	task, _ := ownOf(nil, day, at.division)
 	switch {
 	case date == "":
 		check.Fail(dayField, "required")
@@ -210,8 +202,8 @@ func (r *fileReader) taskFor(check *input.Checker, date, divisionName string) *s
 		check.Fail(dayField, "task_cell_date")
 	case !r.campaign.Includes(day):
 		check.Fail(dayField, "task_no_day", "First", r.campaign.First.String(), "Last", r.campaign.Last.String())
-	case at.division == 0 && !everyone.MatchString(divisionName):
-		check.Fail(divisionField, "task_cell_division", "Choices", cmp.Or(strings.Join(names, ", "), "–"))
+	case at.division == "" && !everyone.MatchString(divisionName):
+		check.Fail(divisionField, "task_cell_division", "Choices", cmp.Or(strings.Join(r.campaign.Divisions.Names(), ", "), "–"))
 	default:
 		r.tasks[at] = cmp.Or(r.tasks[at], &task)
 		return r.tasks[at]
@@ -219,28 +211,30 @@ func (r *fileReader) taskFor(check *input.Checker, date, divisionName string) *s
 	return &task
 }
 
-func addQuestion(check *input.Checker, record sheet.Record, task *store.Task) {
+// addQuestion reports whether the row has any part of a question.
+func addQuestion(check *input.Checker, record sheet.Record, task *store.Task) bool {
 	options := readOptions(check, record)
-	if record.Text(promptField)+record.Text(rightField) == "" && len(options) == 0 {
-		if IsEmpty(*task) {
-			check.Fail(dayField, "task_empty")
-		}
-		return
+	if record.Text(promptField)+record.Text(rightField)+record.Text(explanationField) == "" && len(options) == 0 {
+		return false
 	}
 	if !record.Has(promptField) {
 		check.Fail(promptField, "column_missing")
-		return
+		return true
 	}
 	column := func(name string) string { return strings.Replace(name, optionsField, optionColumn(0), 1) }
 	question := typedQuestion{options, record.Text, column}.parse(check)
+	repeats := func(other store.Question) bool {
+		return other.Prompt == question.Prompt && slices.Equal(other.Options, question.Options)
+	}
 	switch {
 	case len(task.Questions) >= MaxPool:
 		check.Fail(promptField, "task_question_count", "Max", MaxPool)
-	case slices.ContainsFunc(task.Questions, func(other store.Question) bool { return wordingOf(other) == wordingOf(question) }):
+	case slices.ContainsFunc(task.Questions, repeats):
 		check.Fail(promptField, "task_question_twice")
 	default:
 		task.Questions = append(task.Questions, question)
 	}
+	return true
 }
 
 // readOptions refuses a gap, since closing it would change what the answer's letter means.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"daka/services/access"
+	"daka/services/rosters"
 	"daka/services/store"
 )
 
@@ -16,18 +17,29 @@ type File struct {
 	Agreed   bool // to marking attempts again
 }
 
-// ImportFile replaces the tasks that a spreadsheet fills in, and returns how many. If any row is at fault, it changes nothing.
+// Imported is what became of a file.
+type Imported struct {
+	Tasks  int
+	Passed []rosters.Passed // the sheets, columns and rows that hold no part of a task
+}
+
+// ImportFile replaces the tasks that a spreadsheet fills in. If any part of it is at fault, it changes nothing.
 // A correction that reaches attempts returns *Unconfirmed unless it is agreed to.
-func (s *Service) ImportFile(ctx context.Context, actor access.Actor, campaign *store.Campaign, file File) (int, error) {
+func (s *Service) ImportFile(ctx context.Context, actor access.Actor, campaign *store.Campaign, file File) (Imported, error) {
 	if err := actor.RequireOffice(store.Editor, campaign.ID); err != nil {
-		return 0, err
+		return Imported{}, err
 	}
-	tasks, err := readFile(ctx, campaign, file.Content, file.Encoding)
+	found, err := readFile(ctx, campaign, file.Content, file.Encoding)
 	if err != nil {
-		return 0, err
+		return Imported{}, err
 	}
-	did := actor.Did(s.Now(), "tasks_imported", campaign.ID, fmt.Sprintf("%s – %s (%d)", tasks[0].Day, tasks[len(tasks)-1].Day, len(tasks)))
-	return len(tasks), s.replace(ctx, campaign, replacement{tasks: tasks, agreed: file.Agreed, staffID: actor.ID, did: did})
+	r := replacement{tasks: found.tasks, agreed: file.Agreed, staffID: actor.ID}
+	first, last := r.days()
+	r.did = actor.Did(s.Now(), "tasks_imported", campaign.ID, fmt.Sprintf("%s – %s (%d)", first, last, len(r.tasks)))
+	if err := s.replace(ctx, campaign, r); err != nil {
+		return Imported{}, err
+	}
+	return Imported{Tasks: len(r.tasks), Passed: found.passed}, nil
 }
 
 // ExportColumns is at least as many columns as an export fills.

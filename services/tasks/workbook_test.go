@@ -32,10 +32,10 @@ func TestQuestionsReadAsTheWorkbookShowsThem(t *testing.T) {
 	} {
 		file, err := os.ReadFile("testdata/" + name)
 		testenv.Must(t, err)
-		tasks, err := readFile(t.Context(), winter(), file, "")
+		found, err := readFile(t.Context(), winter(), file, "")
 		testenv.Must(t, err)
 		var questions []string
-		for _, question := range tasks[0].Questions {
+		for _, question := range found.tasks[0].Questions {
 			questions = append(questions, fmt.Sprintf("{%q %q %q}", question.Prompt, question.Options, question.Right))
 		}
 		if got := fmt.Sprint(questions); got != want {
@@ -56,9 +56,9 @@ func TestFormattedDatesAndNumbersAreParsed(t *testing.T) {
 	}
 	file, err := book.WriteToBuffer()
 	testenv.Must(t, err)
-	tasks, err := readFile(t.Context(), winter(), file.Bytes(), "")
+	found, err := readFile(t.Context(), winter(), file.Bytes(), "")
 	testenv.Must(t, err)
-	if got := tasks[0]; got.Day.String() != "2026-12-05" || got.Credits != 1000 || got.Attempts != 3 {
+	if got := found.tasks[0]; got.Day.String() != "2026-12-05" || got.Credits != 1000 || got.Attempts != 3 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -75,14 +75,14 @@ func TestAFileOfMoreTextThanAnyCampaignNeedsIsRefused(t *testing.T) {
 func FuzzReadFile(f *testing.F) {
 	f.Add([]byte("十二月\n日期,任务说明,链接,分值,次数,题目,答案,A,B,C\n2026/12/1,读,https://example.com,2.0,2,问,ｂ,甲,乙,\n2026年12月1日,,,,,二,A,1,2,3\n"))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		tasks, err := readFile(t.Context(), winter(), file, "")
+		found, err := readFile(t.Context(), winter(), file, "")
 		if err != nil {
 			if problem.All(err) == nil {
 				t.Errorf("the refusal has no message: %v", err)
 			}
 			return
 		}
-		for _, task := range tasks {
+		for _, task := range found.tasks {
 			if _, err := FormOf(task).parse(); err != nil || !winter().Includes(task.Day) {
 				t.Errorf("the form wouldn't take %+v: %v", task, err)
 			}
