@@ -76,14 +76,14 @@ linters:
           ]
         core:
           list-mode: lax
-          files: ["**/services/{access,badges,campaigns,imports,ledger,once,survey,throttle}/**", "!$test"]
+          files: ["**/services/{access,badges,campaigns,imports,ledger,once,privacy,survey,throttle}/**", "!$test"]
           deny:
             - { pkg: daka/, desc: "the core knows no subject" }
           allow: [
             daka/services/input, daka/services/problem, daka/services/scoring, daka/services/secret, daka/services/spelling,
             daka/services/batch, daka/services/picture, daka/services/stale, daka/services/store, daka/services/access,
             daka/services/badges, daka/services/campaigns, daka/services/imports, daka/services/ledger, daka/services/once,
-            daka/services/survey, daka/services/throttle,
+            daka/services/privacy, daka/services/survey, daka/services/throttle,
           ]
         test-helpers:
           files: ["$all", "!$test", "!**/services/{apptest,testenv}/**", "!**/handlers/webtest/**"]

@@ -61,7 +61,7 @@ func TestAStudentOffThePublicBoardSeesWhereTheyStand(t *testing.T) {
 		Shows("#ranks", "Rank 3 of 3: 15 credits behind", "一小 ranks 2 of 2 schools").
 		Shows(".calendar [data-status=checked]", "9 Checked in 10 Checked in").Shows(".calendar [data-status=excused]", "5").
 		Shows("#days", "10 Dec Checked in +10, bonus for a run of 2 +5 15").Hides("李四", "王五")
-	wantRows(t, page, "1 A student 二小 90", "3 张三丰 一小 25") // 李四 is a classmate
+	wantRows(t, page) // the ranks missing among other children's rows would be classmates
 	wantHeader(t, page, "Cache-Control", "private, no-store")
 	visitor.Get(mePath+"?period=day").Shows("#ranks", "You are first of 1!")
 	visitor.Get(mePath + "?period=year").Is(http.StatusNotFound)

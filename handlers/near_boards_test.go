@@ -54,9 +54,10 @@ func TestEveryKindOfBoardIsOnPagesEmbedsAndTheAPI(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		c := newCity(t, app, nil)
+		c.Clock.Advance(24 * time.Hour)
+		c.Settle()
 		for _, final := range []bool{false, true} {
 			if final {
-				c.Clock.Advance(24 * time.Hour)
 				c.Finalise(c.campaign)
 				c.Settle()
 			}
@@ -129,7 +130,7 @@ func TestAChildsPageLeadsWithWhatIsNear(t *testing.T) {
 	// The only class of its division, and of its district.
 	c.Student(c.Consenting(c.students[20])).Get(mePath).Hides("高年级")
 	c.Student(c.Consenting(c.students[30])).Get(mePath).Hides("西区")
-	c.Student(c.students[1]).Get("/c/read/consent").Shows("main", "range of grades, which in a small school may be just one class")
+	c.Student(c.students[1]).Get("/c/read/consent").Shows("main", "range of grades")
 	c.Student(c.students[20]).Get(boardPath+"?division=高年级").Shows("#own", "Rank 1 · 10 credits")
 	c.Student(c.students[20]).Get(boardPath+"?district=西区").Shows("#own", "Rank 2 · 10 credits (in the whole city)")
 	c.Visitor().Get("/c/read/schools/2").Shows("main", "ranks in the whole city", "In 西区: rank 1 of 1 school")

@@ -53,10 +53,11 @@ type row struct {
 func rowsOf(locale *views.Locale, kind rankings.Kind, rows []rankings.Row) []row {
 	replies := make([]row, len(rows))
 	for i, r := range rows {
-		replies[i] = row{r.Rank, cmp.Or(r.Name, locale.T("board.anonymous")), r.School, kind.Credits(r.Score)}
+		name, school := locale.RowNames(kind.Unit(), r)
 		if kind.Unit() == rankings.School {
-			replies[i].School = r.Name
+			school = name
 		}
+		replies[i] = row{Rank: r.Rank, Name: name, School: school, Score: kind.Credits(r.Score)}
 	}
 	return replies
 }
@@ -77,7 +78,7 @@ func (h Handlers) PublicBoard(c echo.Context) error {
 	key := boardKey{campaign.ID, board.Query, locale}
 	asset, err := h.Cache.At(c.Request().Context(), key, board.Version, func(context.Context) (*web.Asset, error) {
 		body, err := json.Marshal(boardReply{
-			AsOf:   board.AsOf.In(campaign.Zone).Format(time.RFC3339),
+			AsOf:   board.CountedTo().In(campaign.Zone).Format(time.RFC3339),
 			Period: board.Period.String(), Total: board.Total, MoreTied: board.MoreTied, Tie: tieOf(board),
 			Rows: rowsOf(locale, board.Kind, board.Rows),
 		})

@@ -20,8 +20,9 @@ func (h Handlers) BoardPage(c echo.Context) error {
 	ctx, campaign := c.Request().Context(), web.Campaign(c)
 	student, signedIn := h.reader(c)
 	var board *rankings.Board
-	if signedIn && query.Kind.Hidden(campaign) != nil {
-		board, err = view.SchoolsClasses(ctx, student.SchoolID, query.Period, query.Division)
+	if signedIn && (query.Kind.Hidden(campaign) != nil || query.School == student.SchoolID) {
+		query.InSchool = true
+		board, err = view.SchoolsClasses(ctx, student.SchoolID, web.Dated(c, view, query).Period, query.Division)
 	} else {
 		board, err = view.Board(ctx, query)
 	}

@@ -34,7 +34,9 @@ func (h Handlers) ConsentForm(c echo.Context, student store.Student) error {
 func (h Handlers) asking(c echo.Context, student store.Student) (pages.Asking, error) {
 	siblings, siblingsErr := h.siblings(c)
 	others, err := h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student)
-	return pages.Asking{Student: student, Siblings: siblings, Others: others}, errors.Join(siblingsErr, err)
+	appearance, appearanceErr := h.Students.Appearance(c.Request().Context(), student)
+	asking := pages.Asking{Student: student, Siblings: siblings, Others: others, Withheld: appearance.Withheld}
+	return asking, errors.Join(siblingsErr, appearanceErr, err)
 }
 
 // Consent records the guardian's choices.

@@ -48,7 +48,15 @@ func (s *Site) Query(c echo.Context) (rankings.Query, rankings.View, error) {
 		return rankings.Query{}, view, err
 	}
 	query, err := Narrowed(rankings.Query{Kind: kind, Period: period}, c.QueryParam)
-	return query, view, err
+	return Dated(c, view, query), view, err
+}
+
+// Dated gives a query the period that the route's alias stands for on its board.
+func Dated(c echo.Context, view rankings.View, query rankings.Query) rankings.Query {
+	if span := query.Period.Span; string(span) == c.Param("period") {
+		query.Period = span.Around(view.CurrentOn(query))
+	}
+	return query
 }
 
 // Board returns the public board of Query, and the view that it is from.

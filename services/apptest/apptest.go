@@ -106,6 +106,7 @@ func (a *App) Campaign(settings campaigns.Form) *store.Campaign {
 	a.T.Helper()
 	form := campaigns.NewForm()
 	maps.Copy(form, campaigns.Form{"slug": "read", "title": "每日阅读", "start": "2026-12-01", "end": "2026-12-31"})
+	form["min_named_school"] = "1" // most tests have a few students, and tell their rows apart by school
 	maps.Copy(form, settings)
 	campaign, err := a.Campaigns.Create(a.Ctx, access.Operator(), form)
 	a.Must(err)
@@ -212,7 +213,7 @@ func (a *App) Board(campaign *store.Campaign, kind rankings.Kind, periodName str
 	campaign = a.Latest(campaign)
 	view, err := a.Rankings.View(a.Ctx, campaign)
 	a.Must(err)
-	period, err := rankings.ParsePeriod(campaign, periodName, view.Current())
+	period, err := rankings.ParsePeriod(campaign, periodName, view.CurrentOn(rankings.Query{Kind: kind}))
 	a.Must(err)
 	board, err := view.Board(a.Ctx, rankings.Query{Kind: kind, Period: period})
 	a.Must(err)

@@ -42,9 +42,11 @@ const (
 )
 
 func honoursOf(now, before rankings.Recap) []Honour {
-	// A school of a few children would tell too much of each.
 	credits := func(s rankings.Showing) int64 {
-		return s.Credits * hundredths * min(s.Enrolled/rankings.SmallestClass, 1)
+		if s.School == "" { // it is too small to be mentioned
+			return 0
+		}
+		return s.Credits * hundredths
 	}
 	honours := []Honour{
 		leading(TopSchools, now.Schools, credits),

@@ -9,6 +9,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/input"
+	"daka/services/privacy"
 	"daka/services/sheet"
 	"daka/services/spelling"
 	"daka/services/store"
@@ -26,6 +27,7 @@ func Stages() []Stage {
 type School struct {
 	store.SchoolProgress
 	Coordinators []Coordinator
+	Withheld     bool // it is too small for an observer to learn who signed in or checked in
 }
 
 // Coordinator is one of a school's coordinators. An observer learns only whether they have accepted.
@@ -78,7 +80,11 @@ func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *st
 		if figures.District != "" && !slices.Contains(progress.Districts, figures.District) {
 			progress.Districts = append(progress.Districts, figures.District)
 		}
-		if school := (School{figures, coordinators[figures.ID]}); form["district"] == "" || form["district"] == school.District {
+		school := School{SchoolProgress: figures, Coordinators: coordinators[figures.ID]}
+		if observed != "" && privacy.TooSmall(campaign, int64(figures.Students)) {
+			school.SignedIn, school.CheckedIn, school.Withheld = 0, 0, true
+		}
+		if form["district"] == "" || form["district"] == school.District {
 			if progress.AtStage[school.Stage()]++; form["stage"] == "" || Stage(form["stage"]) == school.Stage() {
 				progress.Schools = append(progress.Schools, school)
 			}
@@ -137,9 +143,13 @@ func (s *Service) ExportProgress(
 		for _, coordinator := range school.Coordinators {
 			names, emails = append(names, coordinator.Name), append(emails, coordinator.Email)
 		}
+		var signedIn, checkedIn any = school.SignedIn, school.CheckedIn
+		if school.Withheld {
+			signedIn, checkedIn = "", ""
+		}
 		out.Row(school.Name, school.District, string(school.Stage()), listed(names), listed(emails),
 			yes[len(school.Coordinators) > 0], yes[school.Accepted()],
-			school.Students, school.Classes, school.Printed, school.SignedIn, school.CheckedIn)
+			school.Students, school.Classes, school.Printed, signedIn, checkedIn)
 	}
 	return s.DB.Audit(ctx, actor.Did(s.Now(), "export_launch", campaign.ID, strings.TrimSpace(form["district"])))
 }

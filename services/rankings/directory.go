@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"daka/services/board"
+	"daka/services/privacy"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -22,6 +23,7 @@ type directory struct {
 	schools   []store.SchoolSize // by id
 	districts []string           // sorted
 	students  int64
+	rule      privacy.Rule
 	// partial says that these are final results from before classes were ranked, which have yet to be completed.
 	partial bool
 	// grouping is equal for two directories that put every class in the same part.
@@ -41,7 +43,14 @@ type campaignStamp struct{ pages, roster int64 }
 
 type directoryVersion struct {
 	campaignStamp
-	addedBefore int64
+	addedBefore, joinedSince int64
+}
+
+func directoryVersionOf(campaign *store.Campaign, shown scoring.Cutoff) directoryVersion {
+	return directoryVersion{
+		campaignStamp: campaignStamp{campaign.Revision, campaign.RosterRevision},
+		addedBefore:   shown.StoredBefore, joinedSince: (shown.LastEnded + 1).Start(campaign.Zone).UnixMilli(),
+	}
 }
 
 // area is one district and division, where the zero of either stands for all of them, or for none.
@@ -59,11 +68,12 @@ func (a area) part() string { return strconv.Itoa(a.division) + " " + a.district
 
 type seat struct {
 	area
-	part string
+	part   string
+	joined int64 // students who came by link since the last day ended
 }
 
 func (r *Reader) directory(ctx context.Context, campaign *store.Campaign, shown scoring.Cutoff) (*directory, error) {
-	version := directoryVersion{campaignStamp{campaign.Revision, campaign.RosterRevision}, shown.StoredBefore}
+	version := directoryVersionOf(campaign, shown)
 	if last, found := r.directories.Last(campaign.ID); found && (last.version == version || !r.catalog.Current(ctx, r.timeout)) {
 		return last, nil // nobody waits for a database that is known to be away
 	}
@@ -74,17 +84,14 @@ func (r *Reader) directory(ctx context.Context, campaign *store.Campaign, shown 
 
 // loadDirectory counts only the students who were there by the cut-off, so that newcomers move no board that is held back.
 func loadDirectory(ctx context.Context, q store.Queries, campaign *store.Campaign, shown scoring.Cutoff) (d *directory, err error) {
-	d = &directory{
-		version:   directoryVersion{campaignStamp{campaign.Revision, campaign.RosterRevision}, shown.StoredBefore},
-		divisions: campaign.Divisions,
-	}
+	d = &directory{version: directoryVersionOf(campaign, shown), divisions: campaign.Divisions}
 	var classes []store.ClassSize
 	if campaign.Final() {
 		classes, err = q.ResultClasses(ctx, campaign.ResultsID)
 		d.partial = classes == nil
 	}
 	if err == nil && classes == nil {
-		classes, err = q.ClassSizes(ctx, campaign.ID, shown.StoredBefore)
+		classes, err = q.ClassSizes(ctx, campaign.ID, d.version.addedBefore, d.version.joinedSince)
 	}
 	if err == nil {
 		d.schools, err = q.UncountedSchools(ctx, campaign.ID)
@@ -96,6 +103,12 @@ func loadDirectory(ctx context.Context, q store.Queries, campaign *store.Campaig
 		d.successors, err = q.FormerGroups(ctx, campaign.ID)
 	}
 	d.index(classes)
+	if campaign.Purged() && len(classes) == 0 { // the results are older than classes, and only the locked enrolments are left
+		for _, school := range d.schools {
+			classes = append(classes, store.ClassSize{SchoolID: school.SchoolID, Enrolled: school.Locked})
+		}
+	}
+	d.rule = privacy.New(campaign, classes)
 	return d, err
 }
 
@@ -115,7 +128,7 @@ func (d *directory) index(classes []store.ClassSize) {
 			continue // it was merged away between the two queries, and a new revision is on its way
 		}
 		in := area{school.District, d.divisions.Of(class.Grade)}
-		d.seats[class.ID], d.classesOf[class.SchoolID] = seat{in, in.part()}, append(d.classesOf[class.SchoolID], class)
+		d.seats[class.ID], d.classesOf[class.SchoolID] = seat{area: in, part: in.part(), joined: class.Joined}, append(d.classesOf[class.SchoolID], class)
 		school.Roster += class.Enrolled
 		d.students += class.Enrolled
 		d.enrolled[in] += class.Enrolled
@@ -174,6 +187,15 @@ func (d *directory) school(id int64) (store.SchoolSize, error) {
 	return store.SchoolSize{}, problem.New(problem.NotFound, "no_school")
 }
 
+// publicSchool treats a school that is too small to be named as one that doesn't exist.
+func (d *directory) publicSchool(id int64) (store.SchoolSize, error) {
+	school, err := d.school(id)
+	if err == nil && !d.rule.NamesSchool(school.SchoolID) {
+		return store.SchoolSize{}, problem.New(problem.NotFound, "no_school")
+	}
+	return school, err
+}
+
 // resolve returns a query with the present names of its filters.
 func (d *directory) resolve(asked Query) (Query, error) {
 	asked = asked.Fitted()
@@ -190,6 +212,9 @@ func (d *directory) resolve(asked Query) (Query, error) {
 		return query, nil
 	}
 	school, err := d.school(asked.School)
+	if !asked.InSchool {
+		school, err = d.publicSchool(asked.School)
+	}
 	query.School = school.SchoolID
 	return query, err
 }

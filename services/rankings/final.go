@@ -1,7 +1,6 @@
 package rankings
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -32,32 +31,6 @@ func finalParts(ctx context.Context, q store.Queries, campaign *store.Campaign, 
 // needsParts reports whether a board takes more than a snapshot without parts holds.
 func needsParts(query Query) bool {
 	return query.Kind.Unit() == Class || query.Kind.Measure() == Percent || query.Kind.Unit() == Student && query.District != ""
-}
-
-// finalRows keeps the row of a deleted student, without a name, so that no rank moves.
-func (v View) finalRows(ctx context.Context, members []board.Member, ladder scoring.Ladder) ([]Row, error) {
-	placed, err := v.reader.db.PlacedByID(ctx, v.campaign.ResultsID, string(Students), idsOf(members)...)
-	var rows []Row
-	for _, member := range members {
-		if p, kept := placed[member.ID]; kept {
-			rows = append(rows, Row{member.ID, ladder.Rank(member.Score), PlacedName(p), p.School, member.Score})
-		}
-	}
-	return rows, err
-}
-
-// PlacedName returns what public pages may call a placed student or group, which may be nothing.
-func PlacedName(p store.Placed) string {
-	switch unit := ArenaOf(p.Board).Kind.Unit(); {
-	case unit == Student && p.PublicName:
-		return Mask(p.Name)
-	case unit == Student:
-		return ""
-	case unit == District:
-		return p.District
-	default:
-		return cmp.Or(p.Label, p.School)
-	}
 }
 
 // finalScore takes the overall score from the snapshot, and others from the ledger, which is closed.

@@ -28,7 +28,11 @@ func score(app *apptest.App, campaign *store.Campaign, student store.Student, cr
 }
 
 func appendEntry(app *apptest.App, campaign *store.Campaign, studentID int64, entry scoring.Entry) {
-	draft := ledger.Draft{Entry: store.Entry{Entry: entry, StudentID: studentID, Source: store.FromImport}}
+	appendFrom(app, campaign, studentID, entry, store.FromImport)
+}
+
+func appendFrom(app *apptest.App, campaign *store.Campaign, studentID int64, entry scoring.Entry, source store.Source) {
+	draft := ledger.Draft{Entry: store.Entry{Entry: entry, StudentID: studentID, Source: source}}
 	app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error {
 		_, err := ledger.Append(app.Ctx, tx, campaign.ID, app.Now(), draft)
 		return err

@@ -85,7 +85,7 @@ func (s inspection) judge() Condition {
 		return changed
 	case stored.Sealed != s.state.Sealed:
 		return lost
-	case stored.Cutoff != s.Cutoff:
+	case stored.Cutoff != s.Cutoff || stored.Midnight != s.Midnight:
 		return newDay
 	case stored.Rows != s.Rows || stored.Frozen != s.Frozen || s.head.Short:
 		return changed

@@ -3,6 +3,7 @@ package rankings
 import (
 	"slices"
 
+	"daka/services/privacy"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -57,9 +58,6 @@ var kinds = []traits{
 	{Participation, School, Percent},
 	{Districts, District, PerHead},
 }
-
-// SmallestClass is the least enrolment of a ranked class. A smaller one's score says too much about each child.
-const SmallestClass = 10
 
 const hundredths = 100
 
@@ -120,7 +118,7 @@ func (k Kind) Smallest(campaign *store.Campaign) int64 {
 	case !k.Fractional():
 		return 0
 	case k.Unit() == Class:
-		return SmallestClass
+		return privacy.SmallestGroup
 	case k.Unit() == School:
 		return int64(max(1, campaign.MinEnrolment))
 	default:
@@ -170,7 +168,11 @@ type Query struct {
 	District string // empty for all, as is Division
 	Division string
 	School   int64 // 0 for all
+	InSchool bool  // the reader belongs to School
 }
+
+// WaitsForMidnight reports whether the board leaves today out, as public class boards do.
+func (q Query) WaitsForMidnight() bool { return q.Kind.Unit() == Class && !q.InSchool }
 
 // Fitted returns the query without the filters that its kind doesn't take.
 func (q Query) Fitted() Query {
@@ -178,7 +180,7 @@ func (q Query) Fitted() Query {
 		q.District = ""
 	}
 	if q.Kind.Unit() != Class {
-		q.School = 0
+		q.School, q.InSchool = 0, false
 	}
 	return q
 }

@@ -22,6 +22,7 @@ type model struct {
 	pupils        map[int64]*pupil
 	districts     map[string]string // by school
 	minEnrolment  int
+	untilMidnight bool // as public class boards count
 }
 
 type pupil struct {
@@ -35,9 +36,10 @@ type studentDay struct {
 }
 
 type line struct {
-	attempt, correction bool
-	score               int64
-	stored, voided      time.Time
+	attempt, correction  bool
+	score                int64
+	stored, voided       time.Time
+	byHand, voidedByHand bool
 }
 
 var shanghai = time.FixedZone("", 8*60*60)
@@ -46,16 +48,26 @@ func dayAt(instant time.Time) int {
 	return int(instant.Sub(time.Date(2025, 12, 26, 0, 0, 0, 0, shanghai)).Hours()) / 24
 }
 
-func (m *model) shows(instant time.Time) bool {
-	return !instant.IsZero() && (!m.daily && !m.frozen || instant.Before(m.cut))
+func (m *model) shows(instant time.Time, byHand bool) bool {
+	today := m.today
+	if m.daily || m.frozen {
+		today = dayAt(m.cut)
+	}
+	waits := m.untilMidnight && byHand && dayAt(instant) >= today
+	return !instant.IsZero() && !waits && (!m.daily && !m.frozen || instant.Before(m.cut))
 }
 
-func (m *model) counts(l line) bool { return m.shows(l.stored) && !m.shows(l.voided) }
+func (m *model) counts(l line) bool {
+	return m.shows(l.stored, l.byHand) && !m.shows(l.voided, l.voidedByHand)
+}
 
 // shownDays returns the latest day that the boards count, and the latest that they take as ended.
 func (m *model) shownDays() (current, ended int) {
 	if current, ended = m.today, m.today-1; m.daily || m.frozen {
 		current, ended = dayAt(m.cut.Add(-time.Millisecond)), dayAt(m.cut)-1
+	}
+	if m.untilMidnight {
+		current = ended
 	}
 	return min(current, m.last), max(min(ended, m.last), m.first-1)
 }

@@ -111,33 +111,26 @@ func (v View) ledgerScore(ctx context.Context, studentID int64, period scoring.P
 
 // Neighbours returns count rows around a student who holds score in one of the current periods.
 func (v View) Neighbours(ctx context.Context, student board.Member, period scoring.Period, count int) ([]Row, error) {
-	rows, _, err := v.neighbours(ctx, student, period, count)
-	return rows, err
-}
-
-func (v View) neighbours(
-	ctx context.Context, student board.Member, period scoring.Period, count int,
-) (rows []Row, students map[int64]store.Listing, err error) {
 	if v.campaign.Final() {
-		return nil, nil, nil
+		return nil, nil
 	}
 	slot := period.String()
 	var members []board.Member
-	err = v.reader.ask(ctx, v.stored, func(ctx context.Context, from *storedBoards) (err error) {
+	err := v.reader.ask(ctx, v.stored, func(ctx context.Context, from *storedBoards) (err error) {
 		if index, open := from.Slot(slot); open && student.Score > 0 && !from.Rewriting {
 			members, err = from.lookups.around(ctx, student, neighbourhood{index, count})
 		}
 		return err
 	})
 	if err != nil || len(members) == 0 {
-		return nil, nil, err
+		return nil, err
 	}
 	t, err := v.table(ctx, slot)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	students, err = v.reader.db.Shared.Listings(ctx, idsOf(members))
-	rows = listedRows(members, t.ranking(Query{Kind: Students}).ladder, students)
+	students, err := v.reader.db.Shared.Listings(ctx, idsOf(members))
+	rows := t.directory.listedRows(members, t.ranking(Query{Kind: Students}).ladder, students)
 	// The ladder may not count the student's newest score yet, which puts those below one place down.
 	for i := 1; i < len(rows); i++ {
 		if rows[i].Score == rows[i-1].Score {
@@ -146,7 +139,7 @@ func (v View) neighbours(
 			rows[i].Rank = max(rows[i].Rank, rows[i-1].Rank+countTied(rows[:i]))
 		}
 	}
-	return rows, students, err
+	return rows, err
 }
 
 func countTied(rows []Row) (tied int64) {

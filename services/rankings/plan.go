@@ -12,21 +12,22 @@ import (
 	"daka/services/store"
 )
 
-// Two slots follow the open periods, and only count: their sums are the campaign's totals.
+// Two slots follow those of the open periods, and only count: their sums are the campaign's totals.
 const (
 	checkinsSlot     = "checkins"
 	participantsSlot = "participants"
 )
 
 // standingFormat goes up when standings change their content, so that an upgrade rebuilds them.
-const standingFormat = 2
+const standingFormat = 3
 
 // basis is all that a generation records of how it was made.
 type basis struct {
 	grounds
-	Rows   int
-	Cutoff scoring.Cutoff
-	Frozen bool // the standings leave out the entries that are held back
+	Rows     int
+	Cutoff   scoring.Cutoff
+	Midnight int64 // the last one, in Unix milliseconds
+	Frozen   bool  // the standings leave out the entries that are held back
 
 	Sealed    int64            // the generation that names the seals
 	Corrected map[string]int64 // the sequence at which each closed period last changed
@@ -57,7 +58,7 @@ func (b basis) encode() string {
 func (b basis) leadsTo(next basis) bool {
 	from, to := b.Cutoff, next.Cutoff
 	return b.grounds == next.grounds && (!b.Frozen || next.Frozen && from == to) &&
-		to.StoredBefore >= from.StoredBefore && to.Current >= from.Current && to.LastEnded >= from.LastEnded
+		to.StoredBefore >= from.StoredBefore && to.Current >= from.Current && to.LastEnded >= from.LastEnded && next.Midnight >= b.Midnight
 }
 
 // plan computes standings for one campaign at one moment.
@@ -76,7 +77,7 @@ func newPlan(campaign *store.Campaign, requests int64, now time.Time) plan {
 	cutoff, asOf := campaign.PublishedCutoff(now)
 	return planOn(campaign, asOf, basis{
 		grounds: grounds{standingFormat, campaign.Fingerprint(), fmt.Sprint(grades), requests},
-		Rows:    campaign.StudentRows, Cutoff: cutoff, Frozen: campaign.FrozenBy(now),
+		Rows:    campaign.StudentRows, Cutoff: cutoff, Midnight: lastMidnight(campaign, asOf), Frozen: campaign.FrozenBy(now),
 	})
 }
 
@@ -103,6 +104,9 @@ func (p plan) layout() board.Layout {
 	for _, period := range p.open {
 		layout.Slots = append(layout.Slots, board.Slot{Name: period.String(), Keep: board.Whole})
 	}
+	for _, period := range p.open {
+		layout.Slots = append(layout.Slots, board.Slot{Name: endedPrefix + period.String()})
+	}
 	layout.Slots = append(layout.Slots, board.Slot{Name: checkinsSlot}, board.Slot{Name: participantsSlot})
 	return layout
 }
@@ -110,7 +114,8 @@ func (p plan) layout() board.Layout {
 // scored is a standing with the days that it was worked out from. It is zero for a student who is on no board.
 type scored struct {
 	board.Standing
-	days scoring.Resumed
+	days  scoring.Resumed
+	ended *scoring.Resumed // nil unless an entry waits for midnight
 }
 
 func onNoBoard(ledger store.Ledger) bool { return ledger.Disqualified || len(ledger.Entries) == 0 }
@@ -151,21 +156,26 @@ func (p plan) fromStanding(stored board.Standing) (board.Standing, error) {
 
 func (p plan) score(standing board.Standing, kept recall) scored {
 	rules := p.campaign.Rules
-	days := kept.carry.Resume(rules, kept.entries, p.Cutoff)
-	standing.Scores, standing.Days = make([]int64, len(p.open), len(p.open)+2), make([]int64, len(p.open))
+	student := scored{Standing: standing, days: kept.carry.Resume(rules, kept.entries, p.Cutoff), ended: p.withoutWaiting(kept)}
+	open := len(p.open)
+	scores, days := make([]int64, 2*open, 2*open+2), make([]int64, 2*open)
 	for slot, period := range p.open {
-		sum := days.Sum(rules, period)
-		standing.Scores[slot], standing.Days[slot] = sum.Credits, sum.Days
+		sum := student.days.Sum(rules, period)
+		ended := p.endedSum(student, period, sum)
+		scores[slot], days[slot], scores[open+slot], days[open+slot] = sum.Credits, sum.Days, ended.Credits, ended.Days
 	}
-	checked := int64(days.CheckedDays())
-	standing.Scores, standing.Extra = append(standing.Scores, checked, min(checked, 1)), p.shorten(kept).encode()
-	return scored{standing, days}
+	checked := int64(student.days.CheckedDays())
+	student.Scores, student.Days, student.Extra = append(scores, checked, min(checked, 1)), days, p.shorten(kept).encode()
+	return student
 }
 
 // shorten folds into the carry the days that no later cut-off can change.
 func (p plan) shorten(kept recall) recall {
 	rules, through := p.campaign.Rules, min(p.Cutoff.LastEnded, p.Cutoff.Current-1)
 	if day, found := kept.firstHeldBack(p.Cutoff); found && !p.Frozen {
+		through = min(through, day-1)
+	}
+	if day, found := p.firstWaiting(kept); found {
 		through = min(through, day-1)
 	}
 	short := recall{carry: kept.carry.Advance(rules, kept.entries, p.Cutoff.StoredBefore, through), attended: kept.attended}

@@ -256,15 +256,17 @@ func (w *world) void() {
 	}
 	if lines := w.lines[place]; len(lines) > 0 {
 		if seq := w.draw("voided", 0, len(lines)-1); (lines[seq].attempt || lines[seq].correction) && lines[seq].voided.IsZero() {
-			lines[seq].voided = w.Now()
-			w.add(place, scoring.Entry{Kind: scoring.Void, Voids: seq}, line{})
+			byHand := w.add(place, scoring.Entry{Kind: scoring.Void, Voids: seq}, line{})
+			w.lines[place][seq].voided, w.lines[place][seq].voidedByHand = w.Now(), byHand
 		}
 	}
 }
 
-func (w *world) add(place studentDay, entry scoring.Entry, modelled line) {
+func (w *world) add(place studentDay, entry scoring.Entry, modelled line) (byHand bool) {
 	entry.Day, _ = scoring.ParseDay(nameOf(place.day))
-	appendEntry(&w.App, w.campaign, place.student, entry)
-	modelled.stored = w.Now()
+	source := []store.Source{store.FromImport, store.FromCorrection}[w.draw("by hand", 0, 1)]
+	appendFrom(&w.App, w.campaign, place.student, entry, source)
+	modelled.stored, modelled.byHand = w.Now(), source == store.FromCorrection
 	w.lines[place] = append(w.lines[place], modelled)
+	return modelled.byHand
 }

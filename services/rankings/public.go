@@ -3,10 +3,8 @@ package rankings
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
-	"daka/services/board"
 	"daka/services/scoring"
 	"daka/services/store"
 )
@@ -15,8 +13,8 @@ import (
 type Row struct {
 	ID     int64
 	Rank   int64
-	Name   string // a group's name, a student's masked name, or empty for "A student"
-	School string // of a student or a class
+	Name   string // a group's name or a student's masked name; empty for "A student" or "A small school"
+	School string // of a student or a class; empty for "A small school"
 	Score  int64  // in hundredths, if the kind is Fractional
 }
 
@@ -26,6 +24,7 @@ type Board struct {
 	Version    Version
 	Current    scoring.Day
 	AsOf       time.Time
+	Midnight   time.Time // up to which it counts, if it leaves today out
 	Total      int64
 	MoreTied   int64 // how many share the last rank shown, but aren't shown
 	Rows       []Row
@@ -33,6 +32,14 @@ type Board struct {
 	SchoolName string   // of the query's School
 
 	schools map[int64]int64 // how many schools those who hold each score come from
+}
+
+// CountedTo returns the moment that the board's scores hold for.
+func (b *Board) CountedTo() time.Time {
+	if b.Midnight.IsZero() {
+		return b.AsOf
+	}
+	return b.Midnight
 }
 
 // Top returns the board cut to so many rows, or with 0 as it is.
@@ -85,7 +92,7 @@ func (v View) Board(ctx context.Context, query Query) (*Board, error) {
 	if err := query.Kind.Hidden(v.campaign); err != nil {
 		return nil, err
 	}
-	if query.Kind.Unit() != Student {
+	if query.InSchool = false; query.Kind.Unit() != Student {
 		return v.board(ctx, query, consents{})
 	}
 	now := v.reader.consents(ctx, v.campaign.ID)
@@ -102,12 +109,12 @@ func (v View) Board(ctx context.Context, query Query) (*Board, error) {
 	return board.under(v.reader.consents(ctx, v.campaign.ID)), nil
 }
 
-// SchoolsClasses returns the board of one school's classes, for someone who belongs to that school.
+// SchoolsClasses returns the live board of one school's classes, for someone who belongs to that school.
 func (v View) SchoolsClasses(ctx context.Context, schoolID int64, period scoring.Period, division string) (*Board, error) {
 	if v.campaign.ClassBoards == store.ClassBoardsOff {
 		return nil, Classes.Hidden(v.campaign)
 	}
-	return v.board(ctx, Query{Kind: Classes, Period: period, Division: division, School: schoolID}, consents{})
+	return v.board(ctx, Query{Kind: Classes, Period: period, Division: division, School: schoolID, InSchool: true}, consents{})
 }
 
 var errPartial = errors.New("these final results have yet to be parted by class and district")
@@ -134,61 +141,21 @@ func (v View) board(ctx context.Context, query Query, now consents) (*Board, err
 
 func (v View) topOf(ctx context.Context, t *table, query Query) (result *Board, err error) {
 	ranked, count := t.ranking(query), query.Kind.Rows(v.campaign)
-	result = &Board{Query: query, Current: v.Current(), AsOf: t.asOf, Districts: t.directory.districts, Total: ranked.ladder.Total()}
+	result = &Board{
+		Query: query, Current: v.CurrentOn(query), AsOf: t.asOf, Midnight: t.midnight,
+		Districts: t.directory.districts, Total: ranked.ladder.Total(),
+	}
 	if query.School != 0 {
 		result.SchoolName, count = t.directory.schoolByID[query.School].School, len(ranked.groups)
 	}
 	if query.Kind.Unit() == Student {
-		result.Rows, err = v.studentRows(ctx, t.leaders(query, count), ranked.ladder)
+		result.Rows, err = v.studentRows(ctx, t, t.leaders(query, count), ranked.ladder)
 	} else {
-		result.Rows = ranked.rows(query.Kind, count)
+		result.Rows = t.publicRows(query, count)
 	}
 	if shown := len(result.Rows); shown > 0 {
 		last := result.Rows[shown-1].Score
 		result.MoreTied, result.schools = ranked.ladder.AtLeast(last)-int64(shown), t.schoolsByScore(query, last)
 	}
 	return result, err
-}
-
-func (v View) studentRows(ctx context.Context, members []board.Member, ladder scoring.Ladder) ([]Row, error) {
-	if v.campaign.Final() {
-		return v.finalRows(ctx, members, ladder)
-	}
-	students, err := v.reader.db.Shared.Listings(ctx, idsOf(members))
-	return listedRows(members, ladder, students), err
-}
-
-func listedRows(members []board.Member, ladder scoring.Ladder, students map[int64]store.Listing) []Row {
-	rows := make([]Row, 0, len(members))
-	var removed []int64
-	for _, member := range members {
-		// SQL knows of a deletion or disqualification before the store does, or while it is away.
-		student, listed := students[member.ID]
-		if !listed {
-			removed = append(removed, member.Score)
-			continue
-		}
-		row := Row{member.ID, ladder.Rank(member.Score), Mask(student.Name), student.School, member.Score}
-		for _, score := range removed {
-			if score > member.Score {
-				row.Rank--
-			}
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-// Mask hides the middle of a name: 张* or 张*丰. No name stays none.
-func Mask(name string) string {
-	switch letters := []rune(name); len(letters) {
-	case 0:
-		return ""
-	case 1:
-		return "*"
-	case 2:
-		return string(letters[0]) + "*"
-	default:
-		return string(letters[0]) + strings.Repeat("*", min(len(letters)-2, 2)) + string(letters[len(letters)-1])
-	}
 }

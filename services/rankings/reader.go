@@ -60,7 +60,12 @@ func (v *storedBoards) stamp() scoresStamp {
 }
 
 func (v *storedBoards) slot(name string, parts board.Parts) slotParts {
-	return slotParts{parts, v.Lots.Order(name), v.Cutoff, v.stamp(), v.AsOf}
+	period, ended := periodOfSlot(name)
+	read := slotParts{Parts: parts, order: v.Lots.Order(period), cutoff: v.Cutoff, scores: v.stamp(), asOf: v.AsOf}
+	if ended {
+		read.cutoff, read.midnight = endedCutoff(v.Cutoff), time.UnixMilli(min(v.Midnight, v.AsOf.UnixMilli()))
+	}
+	return read
 }
 
 // NewReader returns a reader that knows no boards until Watch is called.

@@ -22,8 +22,8 @@ const (
 // It asks no store anything until then, so it can run often.
 func (k *Keeper) RollDays(ctx context.Context) error {
 	return k.eachCampaign(func(campaign *store.Campaign) error {
-		cutoff, _ := campaign.PublishedCutoff(k.Now())
-		if known := k.Reader.known(campaign.ID); known != nil && known.Cutoff == cutoff {
+		cutoff, asOf := campaign.PublishedCutoff(k.Now())
+		if known := k.Reader.known(campaign.ID); known != nil && known.Cutoff == cutoff && known.Midnight == lastMidnight(campaign, asOf) {
 			return nil
 		}
 		return k.mend(ctx, campaign, newDay)

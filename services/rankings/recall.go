@@ -23,13 +23,17 @@ func (r recall) firstHeldBack(cutoff scoring.Cutoff) (scoring.Day, bool) {
 }
 
 func (r recall) encode() []byte {
-	const usualCarry, usualEntry = 16, 12
+	const usualCarry, usualEntry = 16, 13
 	c := r.carry
 	packed := board.Pack(make([]byte, 0, usualCarry+usualEntry*len(r.entries)+len(r.attended)),
 		int64(c.Through), int64(c.Run), int64(c.CheckedDays),
 		c.Overall.Credits, c.Overall.Days, c.Week.Credits, c.Week.Days, c.Month.Credits, c.Month.Days, int64(len(r.entries)))
 	for _, e := range r.entries {
-		packed = board.Pack(packed, int64(e.Day-c.Through), int64(e.Seq), int64(e.Kind), e.Score, int64(e.Voids), e.StoredAt)
+		var byHand int64
+		if e.ByHand {
+			byHand = 1
+		}
+		packed = board.Pack(packed, int64(e.Day-c.Through), int64(e.Seq), int64(e.Kind), e.Score, int64(e.Voids), e.StoredAt, byHand)
 	}
 	return append(packed, r.attended...)
 }
@@ -43,7 +47,7 @@ func decodeRecall(packed []byte) (r recall, err error) {
 	for i := range r.entries {
 		r.entries[i] = scoring.Entry{
 			Day: r.carry.Through + scoring.Day(u.Number()), Seq: int(u.Number()), Kind: scoring.EntryKind(u.Number()),
-			Score: u.Number(), Voids: int(u.Number()), StoredAt: u.Number(),
+			Score: u.Number(), Voids: int(u.Number()), StoredAt: u.Number(), ByHand: u.Number() == 1,
 		}
 	}
 	r.attended = u.Rest

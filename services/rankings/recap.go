@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"daka/services/board"
+	"daka/services/privacy"
 	"daka/services/scoring"
 	"daka/services/store"
 )
@@ -17,7 +18,7 @@ type Recap struct {
 	Schools, Classes []Showing
 }
 
-// Showing is what one school or class did.
+// Showing is what one school or class did. It has no names if it is too small to be mentioned.
 type Showing struct {
 	ID            int64
 	School, Class string
@@ -39,27 +40,32 @@ func (v View) Recap(ctx context.Context, period scoring.Period) (Recap, error) {
 		return Recap{}, delayed(errPartial)
 	}
 	recap := Recap{Students: t.ranking(Query{Kind: Students}).ladder.Total(), DaysDue: t.daysDue, Schools: t.showings(PerStudent)}
-	if Classes.Hidden(v.campaign) == nil {
+	if Classes.Hidden(v.campaign) != nil {
+		return recap, nil
+	}
+	if t, err = v.table(ctx, endedSlot(v.campaign, period)); err == nil {
 		recap.Classes = t.showings(Classes)
 	}
-	return recap, nil
+	return recap, err
 }
 
 func (t *table) showings(kind Kind) (all []Showing) {
 	query := Query{Kind: kind}
 	sums, groups, members := t.sumsOf(query), map[int64]entrant{}, []board.Member(nil)
-	for _, group := range t.directory.entrants(query) {
+	for _, group := range t.entrants(query) {
 		if sums[group.ID] != (scoring.Sum{}) {
 			groups[group.ID], members = group, append(members, group.Member)
 		}
 	}
 	for _, member := range t.order.Best(members, len(members)) {
 		group := groups[member.ID]
-		s := Showing{ID: group.ID, School: group.school.School, Enrolled: group.enrolled, Sum: sums[group.ID]}
-		if kind.Unit() == Class {
-			s.Class = group.name
+		s := Showing{ID: group.ID, Enrolled: group.enrolled, Sum: sums[group.ID]}
+		if t.directory.rule.Mentions(group.school.SchoolID) && group.enrolled >= privacy.SmallestGroup {
+			if s.School = group.school.School; kind.Unit() == Class {
+				s.Class = group.name
+			}
 		}
-		if group.enrolled >= max(kind.Smallest(t.campaign), SmallestClass) {
+		if s.School != "" && group.enrolled >= kind.Smallest(t.campaign) {
 			s.PerHead, s.Percent = kind.score(s.Sum, s.Enrolled, t.daysDue), Participation.score(s.Sum, s.Enrolled, t.daysDue)
 		}
 		all = append(all, s)

@@ -74,7 +74,7 @@ func reckon(
 		r.Tables = append(r.Tables, storedTable(slot.Name, tally.Parts(index), lots.Order(slot.Name)))
 	}
 	campaign.ResultsID = 0 // so that the directory is the present one
-	d, err := loadDirectory(ctx, q, &campaign, scoring.Cutoff{StoredBefore: math.MaxInt64})
+	d, err := loadDirectory(ctx, q, &campaign, scoring.Cutoff{StoredBefore: math.MaxInt64, LastEnded: campaign.Last})
 	if err != nil {
 		return r, err
 	}

@@ -22,7 +22,7 @@ type reserves map[int64][]byte
 
 // reservesLabel is equal for two bases under which the same ledger gives the same recall.
 func (b basis) reservesLabel() string {
-	label, _ := json.Marshal([]any{b.grounds, b.Cutoff, b.Frozen}) // it holds only plain values
+	label, _ := json.Marshal([]any{b.grounds, b.Cutoff, b.Midnight, b.Frozen}) // it holds only plain values
 	return string(label)
 }
 

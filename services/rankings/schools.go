@@ -10,15 +10,6 @@ import (
 
 const trendDays = 14
 
-// SchoolPlace returns a school's place on a school board.
-func (v View) SchoolPlace(ctx context.Context, schoolID int64, kind Kind, period scoring.Period) (Place, error) {
-	t, err := v.table(ctx, period.String())
-	if err != nil {
-		return Place{}, err
-	}
-	return t.ranking(Query{Kind: kind}).place(schoolID), nil
-}
-
 // Profile is what is public of one school. Its places are city-wide, but for InDistrict.
 type Profile struct {
 	store.SchoolSize
@@ -38,13 +29,13 @@ type DayScore struct {
 	Score int64
 }
 
-// School finds one of the campaign's schools, or the one that it was merged into.
+// School finds a school that has a public page, or the one that it was merged into.
 func (v View) School(ctx context.Context, id int64) (store.SchoolSize, error) {
 	d, err := v.directory(ctx)
 	if err != nil {
 		return store.SchoolSize{}, err
 	}
-	return d.school(id)
+	return d.publicSchool(id)
 }
 
 // Profile returns a school's ranks, participation and latest days.

@@ -23,26 +23,32 @@ func shardOf(studentID int64) int64 { return studentID / shardStudents }
 
 // cell is one student in one seal. A student with nothing in the period has none.
 type cell struct {
-	id    int64
-	group board.Group
-	sum   scoring.Sum
+	id         int64
+	group      board.Group
+	sum, ended scoring.Sum
 }
 
 func (p plan) cell(id int64, student scored, period scoring.Period) (cell, bool) {
 	sum := student.days.Sum(p.campaign.Rules, period)
-	if sum == (scoring.Sum{}) {
+	ended := p.endedSum(student, period, sum)
+	if sum == (scoring.Sum{}) && ended == sum {
 		return cell{}, false
 	}
-	return cell{id, student.Group(), sum}, true
+	return cell{id: id, group: student.Group(), sum: sum, ended: ended}, true
 }
 
-// encodeCells stores ids as differences, which are small.
+// encodeCells stores ids as differences, which are small. The few ended sums that differ follow at the end.
 func encodeCells(cells []cell) []byte {
 	const usualCell = 6
 	packed, last := board.Pack(make([]byte, 0, usualCell*len(cells)), int64(len(cells))), cell{}
 	for _, c := range cells {
 		packed = board.Pack(packed, c.id-last.id, c.group.School-last.group.School, c.group.Class-last.group.Class, c.sum.Credits, c.sum.Days)
 		last = c
+	}
+	for i, c := range cells {
+		if c.ended != c.sum {
+			packed = board.Pack(packed, int64(i), c.ended.Credits, c.ended.Days)
+		}
 	}
 	return packed
 }
@@ -54,8 +60,18 @@ func decodeCells(packed []byte) ([]cell, error) {
 	u, last := board.Unpacker{Rest: packed}, cell{}
 	cells := make([]cell, u.Length())
 	for i := range cells {
-		last = cell{last.id + u.Number(), board.Group{School: last.group.School + u.Number(), Class: last.group.Class + u.Number()}, u.Sum()}
+		last = cell{
+			id: last.id + u.Number(), group: board.Group{School: last.group.School + u.Number(), Class: last.group.Class + u.Number()}, sum: u.Sum(),
+		}
+		last.ended = last.sum
 		cells[i] = last
+	}
+	for len(u.Rest) > 0 && u.Err == nil {
+		at := u.Number()
+		if at < 0 || at >= int64(len(cells)) {
+			return nil, board.ErrDamaged
+		}
+		cells[at].ended = u.Sum()
 	}
 	return cells, u.Err
 }

@@ -5,20 +5,19 @@ import (
 	"slices"
 	"time"
 
-	"daka/services/board"
 	"daka/services/scoring"
 	"daka/services/store"
 )
 
-// nearRows is how many neighbours, and how many classes, a student's page shows.
+// nearRows is how many classes a student's page shows.
 const nearRows = 5
 
 // Standing is where one student stands on all the current boards.
 type Standing struct {
 	Places     map[scoring.Span]Place
 	Board      scoring.Period // that of all the rest
-	Neighbours []Row          // without classmates
 	School     Place
+	SchoolPage bool // the school is large enough to have one
 	Tied       bool // someone else holds the same score on Board
 	AsOf       time.Time
 
@@ -57,18 +56,22 @@ func (v View) Standing(ctx context.Context, student store.Student, entries []sco
 		}
 		ladder, score := t.ranking(Query{Kind: Students}).ladder, history.Score(period)
 		if standing.Places[span] = placeOn(ladder, score); period == standing.Board {
-			standing.Tied = isShared(ladder, score)
 			standing.addNear(t, student, score)
+			if standing.Tied, err = v.sharesScore(ctx, student.ID, period, ladder, score); err != nil {
+				return standing, err
+			}
 		}
 	}
-	member := board.Member{ID: student.ID, Score: standing.Places[span].Score}
-	rows, students, err := v.neighbours(ctx, member, standing.Board, nearRows)
-	// The ladder may not count the student's newest score yet.
-	standing.Tied = standing.Tied || slices.ContainsFunc(rows, func(row Row) bool { return row.ID != member.ID && row.Score == member.Score })
-	standing.Neighbours = slices.DeleteFunc(rows, func(row Row) bool {
-		return row.ID != student.ID && students[row.ID].ClassID == students[student.ID].ClassID
-	})
-	return standing, err
+	return standing, nil
+}
+
+// sharesScore allows for a ladder that doesn't count the student's newest score yet, so that its one holder is someone else.
+func (v View) sharesScore(ctx context.Context, studentID int64, period scoring.Period, ladder scoring.Ladder, score int64) (bool, error) {
+	if holders := ladder.AtLeast(score) - ladder.AtLeast(score+1); holders != 1 {
+		return holders > 1, nil
+	}
+	counted, err := v.score(ctx, studentID, period)
+	return counted != score, err
 }
 
 func isShared(ladder scoring.Ladder, score int64) bool {
@@ -77,7 +80,7 @@ func isShared(ladder scoring.Ladder, score int64) bool {
 
 func (s *Standing) addNear(t *table, student store.Student, score int64) {
 	d := t.directory
-	s.School = t.ranking(Query{Kind: Schools}).place(student.SchoolID)
+	s.School, s.SchoolPage = t.ranking(Query{Kind: Schools}).place(student.SchoolID), d.rule.NamesSchool(student.SchoolID)
 	class := d.classOf(student)
 	if class.ID == 0 || d.partial {
 		return

@@ -42,6 +42,9 @@ func (k *Keeper) step(ctx context.Context, s inspection) error {
 		if day, found := kept.firstHeldBack(before.Cutoff); found && day < before.current() {
 			revealed = append(revealed, store.Change{StudentID: id, From: day})
 		}
+		if day, found := before.firstWaiting(kept); found && day < before.current() {
+			revealed = append(revealed, store.Change{StudentID: id, From: day})
+		}
 		student := s.score(stored, kept)
 		tally.Add(id, student.Standing)
 		return seals.add(ctx, id, student)

@@ -25,10 +25,11 @@ type table struct {
 // slotParts is one slot as it was stored.
 type slotParts struct {
 	board.Parts
-	order  board.Order
-	cutoff scoring.Cutoff
-	scores scoresStamp
-	asOf   time.Time
+	order    board.Order
+	cutoff   scoring.Cutoff
+	scores   scoresStamp
+	asOf     time.Time
+	midnight time.Time // up to which it counts; zero unless it holds ended sums
 }
 
 func (s slotParts) size() int {
@@ -41,7 +42,8 @@ func (s slotParts) size() int {
 
 func newTable(campaign *store.Campaign, d *directory, slot string, parts slotParts) *table {
 	t := &table{slotParts: parts, campaign: campaign, directory: d, areas: make(map[string]area, len(parts.Parts))}
-	if period, ok := scoring.ParsePeriod(slot, 0); ok {
+	name, _ := periodOfSlot(slot)
+	if period, ok := scoring.ParsePeriod(name, 0); ok {
 		t.daysDue = campaign.DaysDue(period, parts.cutoff)
 	}
 	for name := range parts.Parts {
@@ -85,7 +87,7 @@ func (t *table) rank(query Query) ranking {
 	}
 	holders := map[int64]int64{}
 	r, sums, smallest := ranking{scores: map[int64]int64{}}, t.sumsOf(query), query.Kind.Smallest(t.campaign)
-	for _, group := range t.directory.entrants(query) {
+	for _, group := range t.entrants(query) {
 		if group.enrolled < smallest {
 			continue
 		}
@@ -97,6 +99,15 @@ func (t *table) rank(query Query) ranking {
 	slices.SortFunc(r.groups, func(a, b entrant) int { return t.order.Compare(a.Member, b.Member) })
 	r.ladder = scoring.NewLadder(holders)
 	return r
+}
+
+// entrants leaves out of ended sums those who joined today, since a class that grew with a new name on the boards would be theirs.
+func (t *table) entrants(query Query) []entrant {
+	entrants := t.directory.entrants(query)
+	for i := 0; i < len(entrants) && !t.midnight.IsZero(); i++ {
+		entrants[i].enrolled -= t.directory.seats[entrants[i].ID].joined
+	}
+	return entrants
 }
 
 // holders counts the students who have each score.

@@ -114,7 +114,11 @@ func (v View) table(ctx context.Context, slot string) (*table, error) {
 
 // tableFor returns the table of a query's period, and the query as that table resolves it.
 func (v View) tableFor(ctx context.Context, query Query) (*table, Query, error) {
-	t, err := v.table(ctx, query.Period.String())
+	slot := query.Period.String()
+	if query.WaitsForMidnight() {
+		slot = endedSlot(v.campaign, query.Period)
+	}
+	t, err := v.table(ctx, slot)
 	if err == nil {
 		query, err = t.directory.resolve(query)
 	}
@@ -181,12 +185,16 @@ type sealVersion struct {
 }
 
 func (r *Reader) sealedParts(ctx context.Context, v *storedBoards, d *directory, slot string) (board.Parts, error) {
-	version := sealVersion{v.Generation, v.Corrected[slot], d.grouping}
+	period, ended := periodOfSlot(slot)
+	version := sealVersion{v.Generation, v.Corrected[period], d.grouping}
 	return r.sealed.At(ctx, slotKey{v.Campaign, slot}, version, func(ctx context.Context) (board.Parts, error) {
-		count := board.NewCount(v.Lots.Order(slot), v.Rows)
-		err := r.db.EachSeal(ctx, store.Sealing{Campaign: v.Campaign, Generation: v.Sealed}, slot, func(seal store.Seal) error {
+		count := board.NewCount(v.Lots.Order(period), v.Rows)
+		err := r.db.EachSeal(ctx, store.Sealing{Campaign: v.Campaign, Generation: v.Sealed}, period, func(seal store.Seal) error {
 			cells, err := decodeCells(seal.Scores)
 			for _, cell := range cells {
+				if ended {
+					cell.sum = cell.ended
+				}
 				count.Add(cell.id, d.seatOf(cell.group).part, cell.group, cell.sum)
 			}
 			return err

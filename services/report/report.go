@@ -45,11 +45,12 @@ func (s Scope) holds(candidate school) bool {
 	return s.District == "" || candidate.District == s.District
 }
 
-// Report is a scope's tables. There are none if it has fewer students than SmallestGroup.
+// Report is a scope's tables. There are none if it has too few students.
 type Report struct {
 	Scope
 	survey.Age
 	Tables  []Table
+	LeftOut int             // schools that are too small to be counted
 	Earlier *store.Campaign // that it is compared with
 	Choices []store.School  // of which the actor may ask for one
 }
@@ -67,10 +68,10 @@ func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *stor
 		r.Coming, err = s.DB.HasStudents(ctx, campaign.ID)
 	}
 	own := areaOf(counted, campaign, r.Scope)
-	if err != nil || own.whole().Enrolled < SmallestGroup {
+	if err != nil || own.whole().Enrolled == 0 {
 		return r, err
 	}
-	if r.Tables = own.tables(); campaign.CopiedFrom == 0 {
+	if r.Tables, r.LeftOut = own.tables(), own.leftOut; campaign.CopiedFrom == 0 {
 		return r, nil
 	}
 	return r, s.compare(ctx, &r, own)
@@ -100,7 +101,7 @@ func (s *Service) compare(ctx context.Context, r *Report, own area) error {
 		})
 		scope = Scope{}
 	}
-	if before := areaOf(counted, earlier, scope); before.whole().Enrolled >= SmallestGroup {
+	if before := areaOf(counted, earlier, scope); before.whole().Enrolled > 0 {
 		r.Earlier, r.Tables = earlier, append(r.Tables, own.comparison(before))
 	}
 	return nil

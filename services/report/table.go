@@ -1,12 +1,10 @@
 package report
 
 import (
+	"daka/services/privacy"
 	"daka/services/scoring"
 	"daka/services/store"
 )
-
-// SmallestGroup is the fewest students of whom a report gives a figure.
-const SmallestGroup = 10
 
 // Table is one part of a report. Its name, and those of its columns, are keys of messages.
 type Table struct {
@@ -21,7 +19,7 @@ type Row struct {
 	Cells []Cell
 }
 
-// Label says what a row is about. One of its parts is set.
+// Label says what a row is about. One of its parts is set, unless it is a pool of groups.
 type Label struct {
 	Figure      string   // the name of a figure, which has a definition
 	Names       []string // of districts, schools, divisions or a prize; an empty one stands for none
@@ -30,7 +28,8 @@ type Label struct {
 	Run         int
 	Badge       store.Badge
 
-	Board string // beside the name of an award
+	Board  string // beside the name of an award
+	Within string // the division of a row of small groups
 }
 
 // Form says how a cell is shown.
@@ -42,7 +41,7 @@ const (
 	Count
 	Percent
 	Average
-	Few    // more than none, and fewer than SmallestGroup
+	Few    // more than none, and fewer than privacy.SmallestGroup
 	Hidden // it would give a Few away
 )
 
@@ -54,14 +53,25 @@ type Cell struct {
 
 func count(n int64) Cell { return Cell{Count, float64(n)} }
 
-func few(students int64) bool { return 0 < students && students < SmallestGroup }
-
 // heads is a count of students.
 func heads(students int64) Cell {
-	if few(students) {
+	if privacy.Few(students) {
 		return Cell{Form: Few}
 	}
 	return count(students)
+}
+
+// covered returns counts of students whose total the reader knows, with enough of them hidden that no Few can be worked out.
+// It hides none before the index from. If that wouldn't do, it returns false.
+func covered(counts []int64, from int) (cells []Cell, ok bool) {
+	for _, students := range counts {
+		cells = append(cells, heads(students))
+	}
+	hidden, ok := privacy.Cover(counts, from)
+	for i := 0; i < len(hidden) && ok; i++ {
+		cells[hidden[i]] = Cell{Form: Hidden}
+	}
+	return cells, ok
 }
 
 func percent(part, whole int64) Cell {
@@ -73,7 +83,7 @@ func percent(part, whole int64) Cell {
 
 // shareOfHeads is percent for students.
 func shareOfHeads(part, whole int64) Cell {
-	if few(part) || few(whole) {
+	if privacy.Few(part) || privacy.Few(whole) {
 		return Cell{Form: Hidden}
 	}
 	return percent(part, whole)
@@ -83,7 +93,7 @@ func average(sum, students int64) Cell {
 	switch {
 	case students == 0:
 		return Cell{}
-	case few(students):
+	case privacy.Few(students):
 		return Cell{Form: Hidden}
 	default:
 		return Cell{Average, float64(sum) / float64(students)}
@@ -98,7 +108,7 @@ func pooled[Group any](groups []Group, size func(Group) int64) (pools [][]Group)
 		if size(group) == 0 {
 			continue
 		}
-		if waiting, students = append(waiting, group), students+size(group); students >= SmallestGroup {
+		if waiting, students = append(waiting, group), students+size(group); students >= privacy.SmallestGroup {
 			pools, waiting, students = append(pools, waiting), nil, 0
 		}
 	}

@@ -1,64 +1,11 @@
 package report
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
+	"daka/services/privacy"
 	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/store"
 )
-
-// area is the figures of the schools that one report covers.
-type area struct {
-	figures
-	campaign *store.Campaign
-	scope    Scope
-}
-
-func areaOf(f figures, campaign *store.Campaign, scope Scope) area {
-	f.Schools = slices.DeleteFunc(slices.Clone(f.Schools), func(s school) bool { return !scope.holds(s) })
-	return area{f, campaign, scope}
-}
-
-func (a area) sum(of func(school) int64) (sum int64) {
-	for _, s := range a.Schools {
-		sum += of(s)
-	}
-	return sum
-}
-
-// countsOf adds up the grades and schools that pass a test.
-func (a area) countsOf(within func(s school, grade int) bool) (sum counts) {
-	for _, s := range a.Schools {
-		for grade, c := range s.Grades {
-			if within(s, grade) {
-				sum = sum.plus(c)
-			}
-		}
-	}
-	return sum
-}
-
-func (a area) whole() counts { return a.countsOf(func(school, int) bool { return true }) }
-
-func (a area) day(index int) scoring.Day { return a.campaign.First + scoring.Day(index) }
-
-func (a area) checkinsOn(index int) int64 {
-	return a.sum(func(s school) int64 { return s.Checkins[index] })
-}
-
-// participation is as on its board, over the first so many days.
-func (a area) participation(days int) Cell {
-	var checkins, due int64
-	for index := range days {
-		if !a.campaign.Excuses(a.day(index)) {
-			checkins, due = checkins+a.checkinsOn(index), due+1
-		}
-	}
-	return percent(checkins, due*a.whole().Enrolled)
-}
 
 func (a area) tables() []Table {
 	divisions, grades := a.byAge()
@@ -82,19 +29,18 @@ func (a area) reach() Table {
 
 func (a area) activity() Table {
 	all := a.whole()
-	if few(all.TookPart) {
+	if privacy.Few(all.TookPart) {
 		return Table{}
 	}
 	rows := []Row{
-		figure("checkins", count(all.Checkins)), figure("participation", a.participation(a.Days)),
-		figure("days_each", average(all.Checkins, all.TookPart)), figure("recorded", percent(all.Recorded, all.Checkins)),
+		figure("checkins", a.ofCheckins(count(all.Checkins))), figure("participation", a.participation(a.Days)),
+		figure("days_each", a.ofCheckins(average(all.Checkins, all.TookPart))),
+		figure("recorded", a.ofCheckins(percent(all.Recorded, all.Checkins))),
 	}
-	earned := a.sum(func(s school) (sum int64) {
-		for _, students := range s.Badges {
-			sum += students
-		}
-		return sum
-	})
+	var earned int64
+	for _, badge := range a.badges().Rows {
+		earned += int64(badge.Cells[0].Value) // without the Few, which the total would give away
+	}
 	for _, row := range []Row{
 		figure("right_answers", count(all.RightAnswers)), figure("minutes", count(all.Minutes)), figure("badges", count(earned)),
 	} {
@@ -107,87 +53,14 @@ func (a area) activity() Table {
 
 func (a area) byDay() Table {
 	table, enrolled := Table{Name: "days", Columns: []string{"checked_in", "of_enrolled"}}, a.whole().Enrolled
-	for index := range a.Days {
-		students, day := a.checkinsOn(index), a.day(index)
-		table.Rows = append(table.Rows, Row{Label{First: day, Last: day}, []Cell{heads(students), shareOfHeads(students, enrolled)}})
+	for index, students := range a.days {
+		share, day := shareOfHeads(a.checkinsOn(index), enrolled), a.day(index)
+		if students.Form == Hidden {
+			share = students
+		}
+		table.Rows = append(table.Rows, Row{Label{First: day, Last: day}, []Cell{students, share}})
 	}
 	return table
-}
-
-// group is a district, a school, a division or a grade.
-type group struct {
-	Label
-	counts
-}
-
-func sizeOf(g group) int64 { return g.Enrolled }
-
-// breakdown has no rows if there would be only one, which would repeat the whole.
-func (a area) breakdown(name string, pools [][]group) Table {
-	table := Table{Name: name, Columns: []string{"enrolled", "took_part", "finished", "participation"}}
-	due := a.campaign.DaysDue(scoring.Period{Span: scoring.Overall}, scoring.Cutoff{Current: a.day(a.Days - 1)})
-	for _, pool := range pools {
-		var all group
-		for _, g := range pool {
-			all.Names, all.Grades, all.counts = append(all.Names, g.Names...), append(all.Grades, g.Grades...), all.plus(g.counts)
-		}
-		participation := percent(all.OnDueDays, due*all.Enrolled)
-		if few(all.TookPart) {
-			participation = Cell{Form: Hidden}
-		}
-		table.Rows = append(table.Rows, Row{all.Label, []Cell{heads(all.Enrolled), heads(all.TookPart), heads(all.Finished), participation}})
-	}
-	if len(pools) < 2 {
-		return Table{}
-	}
-	return table
-}
-
-// byPlace parts the campaign into districts, and a district into schools. The small come last, where they pool with each other.
-func (a area) byPlace() Table {
-	name, nameOf := "districts", func(s school) string { return s.District }
-	if a.scope.District != "" {
-		name, nameOf = "schools", func(s school) string { return s.Name }
-	}
-	sums := map[string]counts{}
-	for _, s := range a.Schools {
-		for _, c := range s.Grades {
-			sums[nameOf(s)] = sums[nameOf(s)].plus(c)
-		}
-	}
-	var groups []group
-	for _, place := range slices.Sorted(maps.Keys(sums)) {
-		groups = append(groups, group{Label{Names: []string{place}}, sums[place]})
-	}
-	slices.SortStableFunc(groups, func(x, y group) int { return cmp.Compare(y.Enrolled, x.Enrolled) })
-	return a.breakdown(name, pooled(groups, sizeOf))
-}
-
-// byAge pools grades only within a row of the divisions, so that neither table undoes the other's pools.
-func (a area) byAge() (divisions, grades Table) {
-	const lastGrade = 12
-	all := a.campaign.Divisions
-	var numbers []int
-	for number := range len(all) + 1 {
-		numbers = append(numbers, (number+1)%(len(all)+1)) // those in none come last
-	}
-	ofDivision := func(number int) group {
-		return group{Label{Names: []string{all.Name(number)}}, a.countsOf(func(_ school, grade int) bool { return all.Of(grade) == number })}
-	}
-	var divisionPools, gradePools [][]group
-	for _, pool := range pooled(numbers, func(number int) int64 { return ofDivision(number).Enrolled }) {
-		var members, within []group
-		for _, number := range pool {
-			members = append(members, ofDivision(number))
-		}
-		for index := range lastGrade + 1 {
-			if grade := (index + 1) % (lastGrade + 1); slices.Contains(pool, all.Of(grade)) {
-				within = append(within, group{Label{Grades: []int{grade}}, a.countsOf(func(_ school, own int) bool { return own == grade })})
-			}
-		}
-		divisionPools, gradePools = append(divisionPools, members), append(gradePools, pooled(within, sizeOf)...)
-	}
-	return a.breakdown("divisions", divisionPools), a.breakdown("grades", gradePools)
 }
 
 // retention has a row for each of the first month's days of joining, and for each week after that.
@@ -296,10 +169,10 @@ func (a area) comparison(earlier area) Table {
 			figure("finished_share", shareOfHeads(all.Finished, all.Enrolled)),
 		}
 		for _, row := range []Row{
-			figure("checkins", count(all.Checkins)), figure("participation", side.participation(side.Days)),
+			figure("checkins", side.ofCheckins(count(all.Checkins))), figure("participation", side.participation(side.Days)),
 			figure("participation_alike", side.participation(days)),
 		} {
-			if few(all.TookPart) {
+			if privacy.Few(all.TookPart) {
 				row.Cells[0] = Cell{Form: Hidden}
 			}
 			column = append(column, row)

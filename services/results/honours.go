@@ -23,6 +23,20 @@ type Honour struct {
 	Token string // the last part of its verification page's address
 }
 
+// Unit returns what holds the certificate, or whose organiser does.
+func (h Honour) Unit() rankings.Unit {
+	kind := rankings.ArenaOf(h.Board).Kind
+	return cmp.Or(organised[kind], kind).Unit()
+}
+
+// Holder returns the name that the certificate bears.
+func (h Honour) Holder() string {
+	if h.Unit() == rankings.District {
+		return h.District
+	}
+	return cmp.Or(h.Name, h.Label, h.School)
+}
+
 // Within returns the district or the division in which the honour was won, or nothing for the city.
 func (h Honour) Within(campaign *store.Campaign) string {
 	switch arena := rankings.ArenaOf(h.Board); arena.By {

@@ -17,6 +17,8 @@ const (
 	classOrganiser  rankings.Kind = "class-organiser"
 )
 
+var organised = map[rankings.Kind]rankings.Kind{schoolOrganiser: rankings.Schools, classOrganiser: rankings.Classes}
+
 // ForOrganiser reports whether the certificate is that of a school's coordinator or a class's teacher.
 func (h Honour) ForOrganiser() bool {
 	return h.Board == string(schoolOrganiser) || h.Board == string(classOrganiser)
@@ -28,7 +30,6 @@ func (s *Service) organisers(ctx context.Context, campaign *store.Campaign, of r
 	if err != nil {
 		return nil, err
 	}
-	organised := map[rankings.Kind]rankings.Kind{schoolOrganiser: rankings.Schools, classOrganiser: rankings.Classes}
 	turnouts, err := view.Turnouts(ctx, organised[of])
 	for _, t := range turnouts {
 		placing := store.Placing{

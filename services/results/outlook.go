@@ -83,7 +83,7 @@ func (s *Service) Outlook(ctx context.Context, campaign *store.Campaign, view ra
 		if kind.Hidden(campaign) != nil || campaign.Purged() && kind.Unit() == rankings.Student {
 			continue
 		}
-		if err := s.nameWinners(ctx, &o, campaign.ResultsID, tier, league.Order()); err != nil {
+		if err := s.nameWinners(ctx, &o, campaign.ResultsID, tier, league); err != nil {
 			return o, err
 		}
 	}
@@ -91,7 +91,7 @@ func (s *Service) Outlook(ctx context.Context, campaign *store.Campaign, view ra
 }
 
 // nameWinners lists equals as the boards do, so that those who were added first aren't the ones who are named.
-func (s *Service) nameWinners(ctx context.Context, o *Outlook, resultsID int64, tier store.Tier, order board.Order) error {
+func (s *Service) nameWinners(ctx context.Context, o *Outlook, resultsID int64, tier store.Tier, league rankings.League) error {
 	placings, err := s.DB.TierPlacings(ctx, resultsID, tier.ID)
 	if err != nil {
 		return err
@@ -103,7 +103,7 @@ func (s *Service) nameWinners(ctx context.Context, o *Outlook, resultsID int64, 
 	for _, cut := range o.CutsOf(tier) {
 		key := cutKey{tier.ID, cut.Arena.String()}
 		var ids []int64
-		for _, member := range order.Best(winners[key.arena], namedWinners) {
+		for _, member := range league.Order().Best(winners[key.arena], namedWinners) {
 			ids = append(ids, member.ID)
 		}
 		placed, err := s.DB.PlacedByID(ctx, resultsID, key.arena, ids...)
@@ -111,9 +111,7 @@ func (s *Service) nameWinners(ctx context.Context, o *Outlook, resultsID int64, 
 			return err
 		}
 		for _, id := range ids {
-			p := placed[id]
-			row := rankings.Row{ID: id, Rank: p.Rank, Name: rankings.PlacedName(p), School: p.School, Score: p.Score}
-			o.named[key] = append(o.named[key], row)
+			o.named[key] = append(o.named[key], league.PublicRow(placed[id]))
 		}
 		o.Winners[tier.ID] = append(o.Winners[tier.ID], o.named[key]...)
 	}

@@ -43,8 +43,30 @@ func (s *Service) honourOf(campaignID int64, placed store.Placed) Honour {
 	return Honour{placed, tokenEncoding.EncodeToString(block)}
 }
 
+// Verified is a certificate as anyone may see it.
+type Verified struct {
+	Honour
+	Public rankings.Row
+}
+
 // Verify finds what a certificate's token stands for today.
-func (s *Service) Verify(ctx context.Context, campaign *store.Campaign, token string) (Honour, error) {
+func (s *Service) Verify(ctx context.Context, campaign *store.Campaign, token string) (Verified, error) {
+	honour, err := s.honourByToken(ctx, campaign, token)
+	if err != nil {
+		return Verified{}, err
+	}
+	view, err := s.Rankings.View(ctx, campaign)
+	if err != nil {
+		return Verified{}, err
+	}
+	league, err := view.League(ctx)
+	if err != nil {
+		return Verified{}, err
+	}
+	return Verified{Honour: honour, Public: league.PublicRow(honour.Placed)}, nil
+}
+
+func (s *Service) honourByToken(ctx context.Context, campaign *store.Campaign, token string) (Honour, error) {
 	unknown := problem.New(problem.NotFound, "certificate_unknown")
 	sealed, err := tokenEncoding.DecodeString(token)
 	if err != nil || len(sealed) != aes.BlockSize {

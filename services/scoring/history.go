@@ -135,6 +135,9 @@ type Sum struct {
 // Plus returns both added up.
 func (s Sum) Plus(other Sum) Sum { return Sum{s.Credits + other.Credits, s.Days + other.Days} }
 
+// Minus returns what is left without a part.
+func (s Sum) Minus(part Sum) Sum { return Sum{s.Credits - part.Credits, s.Days - part.Days} }
+
 // Sum returns the student's Score in a period, with their days in it.
 func (h History) Sum(rules Rules, period Period) Sum {
 	sum, days := Sum{Credits: h.Score(period)}, h.Days

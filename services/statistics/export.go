@@ -25,7 +25,7 @@ var tables = map[string]func(Report, sheet.Writer){
 func (s *Service) Export(
 	ctx context.Context, actor access.Actor, campaign *store.Campaign, table string, form Form, out sheet.Writer,
 ) error {
-	if _, err := s.schoolOfFigures(ctx, actor, campaign.ID, ""); err != nil {
+	if _, err := s.schoolOfFigures(ctx, actor, campaign, ""); err != nil {
 		return err
 	}
 	write := tables[table]

@@ -9,6 +9,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/input"
+	"daka/services/privacy"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -39,8 +40,12 @@ func (f Filter) String() string {
 // Schools lists the schools that the actor may filter by.
 func (s *Service) Schools(ctx context.Context, actor access.Actor, campaign *store.Campaign) ([]store.School, error) {
 	if district := actor.Observed(campaign.ID); district != "" {
-		schools, err := s.DB.Schools(ctx, campaign.ID)
-		return slices.DeleteFunc(schools, func(school store.School) bool { return school.District != district }), err
+		observed, err := s.observed(ctx, campaign, district)
+		var schools []store.School
+		for _, school := range observed {
+			schools = append(schools, store.School{ID: school.SchoolID, CampaignID: campaign.ID, Name: school.School, District: district})
+		}
+		return schools, err
 	}
 	scope, err := actor.Require(access.Coordinator, campaign.ID)
 	if err != nil {
@@ -51,6 +56,14 @@ func (s *Service) Schools(ctx context.Context, actor access.Actor, campaign *sto
 	}
 	school, err := s.DB.School(ctx, scope.SchoolID)
 	return []store.School{school}, err
+}
+
+// observed lists the schools whose figures a district's observer sees. The others are in no sum either, or it would give them away.
+func (s *Service) observed(ctx context.Context, campaign *store.Campaign, district string) ([]store.Enrolment, error) {
+	schools, err := s.DB.Enrolments(ctx, campaign.ID, 0)
+	return slices.DeleteFunc(schools, func(school store.Enrolment) bool {
+		return school.District != district || privacy.TooSmall(campaign, school.Enrolled)
+	}), err
 }
 
 // school returns the chosen school. Without a choice, that is all that the actor may see.
@@ -69,13 +82,17 @@ func (s *Service) school(ctx context.Context, actor access.Actor, campaignID int
 }
 
 // schoolOfFigures is school for what names no child, and so is open to the district's observers too.
-func (s *Service) schoolOfFigures(ctx context.Context, actor access.Actor, campaignID int64, chosen string) (store.School, error) {
-	district := actor.Observed(campaignID)
+func (s *Service) schoolOfFigures(ctx context.Context, actor access.Actor, campaign *store.Campaign, chosen string) (store.School, error) {
+	district := actor.Observed(campaign.ID)
 	if district == "" {
-		return s.school(ctx, actor, campaignID, chosen)
+		return s.school(ctx, actor, campaign.ID, chosen)
 	}
-	school, err := s.school(ctx, access.Operator(), campaignID, chosen)
-	if err == nil && school.ID != 0 && school.District != district {
+	school, err := s.school(ctx, access.Operator(), campaign.ID, chosen)
+	if err != nil || school.ID == 0 {
+		return school, err
+	}
+	observed, err := s.observed(ctx, campaign, district)
+	if err == nil && !slices.ContainsFunc(observed, func(other store.Enrolment) bool { return other.SchoolID == school.ID }) {
 		return store.School{}, problem.New(problem.Forbidden, "forbidden")
 	}
 	return school, err
@@ -83,7 +100,7 @@ func (s *Service) schoolOfFigures(ctx context.Context, actor access.Actor, campa
 
 // rangeFilter reads from, to and school. It cuts the range to the campaign's days.
 func (s *Service) rangeFilter(ctx context.Context, actor access.Actor, campaign *store.Campaign, form Form) (Filter, error) {
-	school, err := s.schoolOfFigures(ctx, actor, campaign.ID, form["school"])
+	school, err := s.schoolOfFigures(ctx, actor, campaign, form["school"])
 	if err != nil {
 		return Filter{}, err
 	}

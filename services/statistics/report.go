@@ -55,12 +55,14 @@ func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *stor
 	if err != nil {
 		return Report{}, err
 	}
-	schools, err := s.DB.Enrolments(ctx, campaign.ID, filter.School.ID)
+	var schools []store.Enrolment
+	if filter.District != "" && filter.School.ID == 0 {
+		schools, err = s.observed(ctx, campaign, filter.District)
+	} else {
+		schools, err = s.DB.Enrolments(ctx, campaign.ID, filter.School.ID)
+	}
 	if err != nil {
 		return Report{}, err
-	}
-	if filter.District != "" {
-		schools = slices.DeleteFunc(schools, func(school store.Enrolment) bool { return school.District != filter.District })
 	}
 	report := count(campaign.Rules, filter, schools, students)
 	report.AsOf = asOf

@@ -58,14 +58,23 @@ type ClassSize struct {
 	Label    string `json:"label"`
 	Grade    int    `json:"grade"`
 	Enrolled int64  `json:"enrolled"`
+	Joined   int64  `json:"-"` // of those enrolled, how many came lately by a join link
 }
 
-// ClassSizes lists a campaign's classes by id, counting the students who were added before an instant.
-func (q Queries) ClassSizes(ctx context.Context, campaignID, addedBefore int64) ([]ClassSize, error) {
-	return all(ctx, q, func(c *ClassSize) []any { return []any{&c.ID, &c.SchoolID, &c.Label, &c.Grade, &c.Enrolled} }, `
-		SELECT classes.id, school_id, label, grade, (SELECT count(*) FROM students WHERE class_id = classes.id AND added_at < $2)
+// ClassSizes lists a campaign's classes by id. It counts the students who were added before an instant, and as Joined those since another.
+func (q Queries) ClassSizes(ctx context.Context, campaignID, addedBefore, joinedSince int64) ([]ClassSize, error) {
+	return all(ctx, q, func(c *ClassSize) []any { return []any{&c.ID, &c.SchoolID, &c.Label, &c.Grade, &c.Enrolled, &c.Joined} }, `
+		SELECT classes.id, school_id, label, grade, (SELECT count(*) FROM students WHERE class_id = classes.id AND added_at < $2),
+		       (SELECT count(*) FROM students WHERE class_id = classes.id AND joined_at <> 0 AND joined_at >= $3 AND added_at < $2)
 		FROM schools JOIN classes ON classes.school_id = schools.id
-		WHERE campaign_id = $1 ORDER BY classes.id`, campaignID, addedBefore)
+		WHERE campaign_id = $1 ORDER BY classes.id`, campaignID, addedBefore, joinedSince)
+}
+
+// ClassSizesOfSchool lists one school's classes as they are now.
+func (q Queries) ClassSizesOfSchool(ctx context.Context, schoolID int64) ([]ClassSize, error) {
+	return all(ctx, q, func(c *ClassSize) []any { return []any{&c.ID, &c.SchoolID, &c.Label, &c.Grade, &c.Enrolled} }, `
+		SELECT id, school_id, label, grade, (SELECT count(*) FROM students WHERE class_id = classes.id)
+		FROM classes WHERE school_id = $1 ORDER BY id`, schoolID)
 }
 
 // UncountedSchools is SchoolSizes with every Roster at 0, for a caller that adds up the classes.

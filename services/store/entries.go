@@ -33,6 +33,10 @@ var sourceNames = map[Source]string{
 // Name is how exports and downloads give the source.
 func (s Source) Name() string { return sourceNames[s] }
 
+func (s Source) byHand() bool {
+	return s == FromMakeUp || s == FromTeacher || s == FromCorrection || s == FromRuling
+}
+
 // Entry is one line of the ledger.
 type Entry struct {
 	scoring.Entry
@@ -89,6 +93,7 @@ func Scored(entries []Entry) []scoring.Entry {
 	scored := make([]scoring.Entry, len(entries))
 	for i, entry := range entries {
 		scored[i] = entry.Entry
+		scored[i].ByHand = entry.Source.byHand()
 	}
 	return scored
 }

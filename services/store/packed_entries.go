@@ -19,8 +19,8 @@ import (
 type detail int
 
 const (
-	forScoring detail = 2 // a scoring.Entry
-	forPages   detail = 3 // and Source, Arrival and RightAnswers
+	forScoring detail = 2 // a scoring.Entry, and Source
+	forPages   detail = 3 // and Arrival and RightAnswers
 	withTimes  detail = 4 // and MadeAt
 )
 
@@ -32,9 +32,10 @@ const (
 
 // A void has no score, and nothing else voids anything, so the two share a place.
 var packedNumbers = [withTimes]string{
-	fmt.Sprintf(`(CAST(score + voids AS BIGINT) << %d) + (kind << %d) + day`, kindBits+dayBits, dayBits),
+	fmt.Sprintf(`(CAST(score + voids AS BIGINT) << %d) + (source << %d) + (kind << %d) + day`,
+		sourceBits+kindBits+dayBits, kindBits+dayBits, dayBits),
 	fmt.Sprintf(`(stored_at << %d) + seq`, seqBits),
-	fmt.Sprintf(`(CAST(arrival AS BIGINT) << %d) + (right_answers << %d) + source`, answerBits+sourceBits, sourceBits),
+	fmt.Sprintf(`(CAST(arrival AS BIGINT) << %d) + right_answers`, answerBits),
 	`made_at`,
 }
 
@@ -42,10 +43,10 @@ func split(number int64, bits int) (high, low int64) { return number >> bits, nu
 
 func unpack(studentID int64, numbers [withTimes]int64) Entry {
 	rest, day := split(numbers[0], dayBits)
-	score, kind := split(rest, kindBits)
+	rest, kind := split(rest, kindBits)
+	score, source := split(rest, sourceBits)
 	storedAt, seq := split(numbers[1], seqBits)
-	rest, source := split(numbers[2], sourceBits)
-	arrival, right := split(rest, answerBits)
+	arrival, right := split(numbers[2], answerBits)
 	e := Entry{
 		Entry:     scoring.Entry{Day: scoring.Day(day), Seq: int(seq), Kind: scoring.EntryKind(kind), Score: score, StoredAt: storedAt},
 		StudentID: studentID, MadeAt: numbers[3], Source: Source(source), Arrival: int(arrival), RightAnswers: int(right),

@@ -68,9 +68,10 @@ func (q Queries) StudentsByID(ctx context.Context, ids []int64) (map[int64]Stude
 
 // Listing is what a board needs of a student.
 type Listing struct {
-	Name    string // empty unless a guardian lets it be public
-	School  string
-	ClassID int64 // never to be shown
+	Name     string // empty unless a guardian lets it be public
+	School   string
+	SchoolID int64
+	ClassID  int64 // never to be shown
 }
 
 func (q Queries) listings(ctx context.Context, ids []int64) (map[int64]Listing, error) {
@@ -79,12 +80,14 @@ func (q Queries) listings(ctx context.Context, ids []int64) (map[int64]Listing, 
 		Listing
 	}
 	listings := make(map[int64]Listing, len(ids))
-	fields := func(r *row) []any { return []any{whole(&r.id), &r.Name, &r.School, whole(&r.ClassID)} }
+	fields := func(r *row) []any {
+		return []any{whole(&r.id), &r.Name, &r.School, whole(&r.SchoolID), whole(&r.ClassID)}
+	}
 	return listings, each(ctx, q, fields, func(r row) error {
 		listings[r.id] = r.Listing
 		return nil
 	}, `
-		SELECT s.id, CASE WHEN s.public_name THEN s.name ELSE '' END, schools.name, s.class_id
+		SELECT s.id, CASE WHEN s.public_name THEN s.name ELSE '' END, schools.name, s.school_id, s.class_id
 		FROM students s JOIN schools ON schools.id = s.school_id
 		WHERE NOT s.disqualified AND s.id`+q.dialect.in("$1"), q.dialect.list(ids))
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"daka/services/privacy"
 	"daka/services/problem"
 	"daka/services/stale"
 	"daka/services/store"
@@ -20,6 +21,27 @@ func ConsentState(student store.Student) stale.Values {
 	default:
 		return stale.Values{"public_name": ""}
 	}
+}
+
+// Appearance is how a child stands on public boards. An empty name is withheld.
+type Appearance struct {
+	ShownName, ShownSchool string
+	Withheld               privacy.Withheld
+}
+
+// Appearance goes by the child's school as it is now.
+func (s *Service) Appearance(ctx context.Context, student store.Student) (Appearance, error) {
+	campaign, err := s.Catalog.ByID(ctx, student.CampaignID)
+	if err != nil {
+		return Appearance{}, err
+	}
+	classes, err := s.DB.ClassSizesOfSchool(ctx, student.SchoolID)
+	if err != nil {
+		return Appearance{}, err
+	}
+	rule := privacy.New(campaign, classes)
+	name, school := rule.Show(rule.ChildOf(student))
+	return Appearance{ShownName: name, ShownSchool: school, Withheld: rule.Withheld(rule.ChildOf(student))}, nil
 }
 
 // Consent records that a guardian agrees, and whether boards may show the masked name.
@@ -53,10 +75,10 @@ func (s *Service) Consent(ctx context.Context, student store.Student, agreed, pu
 // SetPublicName gives the masked name in one campaign, or withdraws it in all of the child's. Every board, past ones too, follows at once.
 func (s *Service) SetPublicName(ctx context.Context, student store.Student, public bool) error {
 	switch {
-	case !student.Consented():
-		return problem.New(problem.Forbidden, "consent_first")
 	case !public:
 		return s.withdrawName(ctx, student)
+	case !student.Consented():
+		return problem.New(problem.Forbidden, "consent_first")
 	case student.PublicName:
 		return nil
 	default:

@@ -29,6 +29,12 @@ type Record struct {
 	Readings []store.Reading
 	Answers  []tasks.Given
 	Rulings  []store.Ruling
+	Appearance
+}
+
+// NamedAnywhere reports whether a guardian lets any campaign show the child's masked name.
+func (r Record) NamedAnywhere() bool {
+	return r.PublicName || slices.ContainsFunc(r.Others, func(place Place) bool { return place.PublicName })
 }
 
 // Code returns a signed-in student's own code, as slips show it.
@@ -54,6 +60,9 @@ func (s *Service) Record(ctx context.Context, student store.Student) (Record, er
 	record.Readings, readingsErr = s.DB.Shared.Readings(ctx, student.ID)
 	record.Answers, answersErr = s.Tasks.Answered(ctx, student.CampaignID, entries)
 	if err := errors.Join(claimsErr, formerErr, readingsErr, answersErr, rulingsErr, err); err != nil {
+		return Record{}, err
+	}
+	if record.Appearance, err = s.Appearance(ctx, student); err != nil {
 		return Record{}, err
 	}
 	if record.Others, err = s.records(ctx, student.ChildID); err != nil {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"daka/services/privacy"
 	"daka/services/report"
 	"daka/services/store"
 	"daka/views"
@@ -42,9 +43,10 @@ func rowLabel(p Page, label report.Label) string {
 	for _, grade := range label.Grades {
 		names = append(names, cmp.Or(p.Optional("grade_name."+strconv.Itoa(grade)), p.T("report.unassigned")))
 	}
+	if label.Figure != "" {
+		names = append(names, strings.TrimPrefix(label.Within+" · "+p.T("figure."+label.Figure), " · "))
+	}
 	switch {
-	case label.Figure != "":
-		return p.T("figure." + label.Figure)
 	case label.First != 0:
 		return p.Days(label.First, label.Last)
 	case label.Run != 0:
@@ -87,7 +89,7 @@ func cellText(cell report.Cell) string {
 	case report.Average:
 		return strconv.FormatFloat(cell.Value, 'f', 1, 64)
 	case report.Few:
-		return "<" + strconv.Itoa(report.SmallestGroup)
+		return "<" + strconv.Itoa(privacy.SmallestGroup)
 	case report.Hidden:
 		return "*"
 	default:
@@ -108,8 +110,13 @@ func reportChart(p Page, table report.Table) views.Chart {
 }
 
 func reportNotes(p Page, r report.Report) []string {
-	return []string{p.T("report.as_of", "Time", p.Instant(r.AsOf, p.Campaign.Zone)),
-		p.T("report.small_groups", "Count", report.SmallestGroup)}
+	notes := []string{
+		p.T("report.as_of", "Time", p.Instant(r.AsOf, p.Campaign.Zone)), p.T("report.small_groups", "Count", privacy.SmallestGroup),
+	}
+	if r.LeftOut > 0 {
+		notes = append(notes, p.T("report.left_out", "Count", r.LeftOut, "Number", privacy.SmallestMentioned(p.Campaign)))
+	}
+	return notes
 }
 
 // ReportSheet returns the rows of a spreadsheet that holds a report's tables, one below the other, with their definitions.
