@@ -246,3 +246,10 @@ func TestReasonsGoWithTheChildAndWithThePurge(t *testing.T) {
 		room.admin.Get("/admin/audit").Is(http.StatusOK).Hides("申诉")
 	})
 }
+
+func TestAnImportSaysWhatTheBoardsWillWithhold(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, campaigns.Form{"min_named_school": "5", "divisions": "低=1-3,高=4-6"})
+	pasteRoster(f.Administrator(), rosterHeader+"一小\t五年级1班\t1\t赵六\n").Submit("#plan").
+		Shows("main", "2 schools have fewer than 5 students", "2 classes are their school's only one")
+}

@@ -8,6 +8,7 @@ import (
 	"daka/services/access"
 	"daka/services/rosters"
 	"daka/services/sheet"
+	"daka/views"
 )
 
 // fileFlags name a spreadsheet.
@@ -74,7 +75,11 @@ func (c importRosterCommand) Run(p *process, app *services.App) error {
 	}
 	fmt.Fprintf(p.stdout, "Imported the roster: %s.\n", summary)
 	p.tellOfSideEffects(plan)
-	return nil
+	unnamed, err := app.Rosters.Unnamed(p.ctx, access.Operator(), campaign)
+	for _, note := range views.English.UnnamedNotes(campaign, unnamed) {
+		fmt.Fprintln(p.stderr, note)
+	}
+	return err
 }
 
 type importCheckinsCommand struct {

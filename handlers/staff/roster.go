@@ -160,7 +160,9 @@ func (h Handlers) ApplyRoster(r Request) error {
 			err := h.Rosters.Apply(r.ctx, r.actor, plan, func(done, total int) {
 				watching = watching && yield(100*done/max(total, 1))
 			})
-			run.Failure = r.rosterFailure(err)
+			if run.Failure = r.rosterFailure(err); err == nil {
+				run.Unnamed, _ = h.Rosters.Unnamed(r.ctx, r.actor, r.campaign) // the import stands without the note
+			}
 		}
 		r.Response().Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
 		r.Response().Header().Set("X-Accel-Buffering", "no") // or nginx holds the progress back

@@ -10,6 +10,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"daka/services/input"
+	"daka/services/privacy"
 	"daka/services/problem"
 	"daka/services/rosters"
 	"daka/services/sheet"
@@ -37,7 +38,8 @@ type RosterPreview struct {
 type RosterRun struct {
 	New, Changed, Moved int
 	Percents            iter.Seq[int]
-	Failure             *problem.Problem // known once Percents has ended
+	Failure             *problem.Problem // known once Percents has ended, as is Unnamed
+	Unnamed             privacy.Extent
 }
 
 // DoubtField names the field that answers a doubt.
