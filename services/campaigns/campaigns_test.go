@@ -60,7 +60,8 @@ func TestSettingsSurviveTheDatabaseAndTheSlugStays(t *testing.T) {
 			"opens": "06:30", "closes": "21:00", "base_credits": "7", "bonus_every": "3", "bonus_credits": "5",
 			"missed_day": "keep", "excused": "2026-11-26\n2026-12-25", "student_rows": "50", "school_rows": "9", "accent": "#123456",
 			"make_ups": "2", "joining": "link", "publishing": "frozen", "frozen_at": "2026-12-24T18:00:00", "min_enrolment": "5",
-			"divisions": "低年级=1-3, 七年级=7", "class_boards": "off",
+			"min_named_school": "3",
+			"divisions":        "低年级=1-3, 七年级=7", "class_boards": "off",
 			"checking_in": "task", "reading_cap": "90", "goal": "minutes", "goal_each": "200", "goal_city": "1000000",
 		}
 		got := campaigns.FormOf(app.Change(app.Campaign(nil), want))
