@@ -95,7 +95,7 @@ func TestAGuardianMayDeleteWithoutConsenting(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, nil)
 	visitor := f.Student(f.li, f.zhang)
-	visitor.Post(mePath+"/public-name", "public_name", "on").Shows("h1", "For a parent")
+	visitor.Post(mePath+"/public-name", "public_name", "on").Is(http.StatusForbidden)
 	visitor.Get(mePath+"/data").Shows("#public-name", "A student").Hides("Consent given")
 	wantAddress(t, visitor.Get(mePath+"/delete").Submit("main form", "erase_child", "on"), "/deleted")
 	visitor.Get(mePath+"/data").Shows("h1", "李四")

@@ -3,6 +3,7 @@ package handlers_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"daka/handlers/webtest"
@@ -28,8 +29,8 @@ func districtWith(t *testing.T, roster string, days ...[]int) *webtest.Visitor {
 	return webtest.Serve(t, app).Administrator()
 }
 
-func span(first, last int) (numbers []int) {
-	for number := first; number <= last; number++ {
+func upTo(last int) (numbers []int) {
+	for number := 1; number <= last; number++ {
 		numbers = append(numbers, number)
 	}
 	return numbers
@@ -37,7 +38,7 @@ func span(first, last int) (numbers []int) {
 
 func wantTable(t *testing.T, page *webtest.Reply, name string, want ...string) {
 	t.Helper()
-	if got := page.Texts("#" + name + " tbody tr"); !slices.EqualFunc(got, want, func(a, b string) bool { return len(a) >= len(b) && a[:len(b)] == b }) {
+	if got := page.Texts("#" + name + " tbody tr"); !slices.EqualFunc(got, want, strings.HasPrefix) {
 		t.Errorf("%s: got %q, want rows that begin %q", name, got, want)
 	}
 }
@@ -46,23 +47,31 @@ func TestADistrictsReportLessItsSchoolsGivesNoSmallGroup(t *testing.T) {
 	t.Parallel()
 	roster := classOf("一小,一年级1班", 1, 20) + classOf("一小,二年级1班", 21, 3) + classOf("二小,二年级1班", 24, 20) + classOf("独苗小学,一年级1班", 44, 1) +
 		classOf("山村小学,一年级1班", 45, 6) + classOf("河口小学,五年级1班", 51, 7)
-	page := districtWith(t, roster, span(1, 57)).Get(reportPath + "?district=东区")
+	page := districtWith(t, roster, upTo(57)).Get(reportPath + "?district=东区")
 	// 独苗 isn't pooled with the two whose public figures could be subtracted, nor 一小's three with 二小's grade.
 	wantTable(t, page.Shows("#reach", "roster 56").Hides("独苗小学 "), "schools", "一小 23", "二小 20", "山村小学 + 河口小学 13")
 	wantTable(t, page, "grades", "Grade 2 20", "低 · Pooled groups", "Pooled groups")
 	page.Shows("#grades", "together 23 23", "together 13 13")
 }
 
+func TestADistrictsReportLeavesOutWhatItsStatisticsDo(t *testing.T) {
+	t.Parallel()
+	roster := classOf("一小,一年级1班", 1, 20) + classOf("山村小学,一年级1班", 21, 4) + classOf("河口小学,一年级1班", 25, 4) + classOf("湖边小学,一年级1班", 29, 4)
+	admin := districtWith(t, roster, upTo(32))
+	admin.Get(reportPath+"?district=东区").Shows("#reach", "roster 20").Shows(".report footer", "3 schools of fewer than 10")
+	wantTable(t, admin.Get(reportPath).Shows("#reach", "roster 32"), "districts", "东区 20", "Small schools")
+}
+
 func TestACountBelowTenCannotBeWorkedOutFromItsTotal(t *testing.T) {
 	t.Parallel()
 	roster := classOf("一小,一年级1班", 1, 20) + classOf("二小,二年级1班", 21, 20) + classOf("三小,五年级1班", 41, 20)
-	page := districtWith(t, roster, span(1, 43), span(1, 30), span(1, 4), span(1, 12), span(1, 25)).Get(reportPath + "?district=东区")
+	page := districtWith(t, roster, upTo(43), upTo(30), upTo(4), upTo(12), upTo(25)).Get(reportPath + "?district=东区")
 	page.Shows("#reach", "43 71.7%").Shows("#activity", "day 114")
 	wantTable(t, page, "schools", "一小 20 * 0 *", "三小 20 <10 0 *", "二小 20 20 0")
 	wantTable(t, page, "divisions", "低 40 * 0 *", "高 20 <10 0 *")
 	wantTable(t, page, "grades", "Grade 1 20 * 0 *", "Grade 2 20 * 0 *", "Grade 5 20 <10 0 *")
 	page.Shows("#days table", "8 Dec <10 9 Dec * 10 Dec 25")
 
-	page = districtWith(t, roster, span(1, 43), span(1, 4)).Get(reportPath)
+	page = districtWith(t, roster, upTo(43), upTo(4)).Get(reportPath)
 	page.Shows("#days table", "7 Dec <10").Shows("#activity", "day *", "excused days *", "took part *")
 }

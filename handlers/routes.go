@@ -171,7 +171,7 @@ func addFamilyRoutes(pages, campaign router, h site.Handlers) {
 	campaign.get("/me/code", h.SignedIn(h.KeepCode))
 	campaign.get("/me/data", h.SignedIn(h.Guardian))
 	campaign.get("/me/data.json", h.SignedIn(h.DownloadRecord))
-	campaign.post("/me/public-name", h.Consenting(h.SetPublicName))
+	campaign.post("/me/public-name", h.SignedIn(h.SetPublicName))
 	campaign.post("/me/links/:link/reminder", h.SignedIn(h.SetReminder))
 	campaign.post("/me/links/:link/remove", h.SignedIn(h.Unlink))
 	campaign.get("/me/delete", h.SignedIn(h.DeleteForm))

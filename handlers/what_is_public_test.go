@@ -37,6 +37,10 @@ func TestAWithdrawalCoversEveryCampaignOfTheChild(t *testing.T) {
 		f := fixtureOn(t, app, nil)
 		phone := f.checkedIn(f.zhang)
 		f.Copy(f.campaign, campaigns.Form{"start": "2026-12-08"})
+		phone.Get(nextMePath + "/data").Submit("#public-name form") // before any consent there
+		f.Settle()
+		wantRows(t, f.Visitor().Get(boardPath), "1 A student 一小 10")
+		phone.Post(mePath+"/public-name", "public_name", "on").Is(http.StatusOK)
 		phone.Get(nextMePath).Submit(consentForm).Submit(checkInForm)
 		f.Settle()
 		boards := []string{boardPath, "/c/next/boards/students/overall"}
@@ -59,7 +63,9 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		site := webtest.Serve(t, app)
-		campaign := app.Campaign(campaigns.Form{"end": "2026-12-11", "missed_day": "keep", "bonus_every": "0", "make_ups": "2", "joining": "link"})
+		campaign := app.Campaign(campaigns.Form{
+			"end": "2026-12-11", "missed_day": "keep", "bonus_every": "0", "make_ups": "2", "joining": "link",
+		})
 		students := app.Enrol(campaign, classOf("一小,一年级1班", 1, 10)+classOf("一小,一年级2班", 11, 10))
 		app.History(campaign, "一小,1,2026-12-09 08:00,10\n一小,11,2026-12-09 08:00,20\n")
 		look := func() (seen string) {
@@ -91,7 +97,7 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 			t.Errorf("the recovered class boards moved from\n%s to\n%s", before, after)
 		}
 		wantRows(t, child.Get("/c/read/boards/classes/day?school=1"), "1 一年级1班 1.00")
-		wantRows(t, child.Get(classesPath+"?school=1").Hides("counted yet"), "1 一年级1班 4.00", "2 一年级2班 1.82")
+		wantRows(t, child.Get(classesPath+"?school=1").Hides("counted yet", "/picture"), "1 一年级1班 4.00", "2 一年级2班 1.82")
 
 		app.History(campaign, "一小,12,2026-12-08 08:00,10\n")
 		look()
@@ -140,8 +146,8 @@ func TestAChildWhoseDivisionWouldGiveTheirClassAwayIsUnnamed(t *testing.T) {
 		}
 		c.Visitor().Get(boardPath + "?division=高年级").Hides("学*生")
 	}
-	verification := guardian.Get(mePath+"/certificate").Find(".certificate-code").AttrOr("href", "")
-	c.Visitor().Get(verification[strings.Index(verification, "/c/"):]).Shows(".facts", "A student", "一小")
+	_, token, _ := strings.Cut(guardian.Get(mePath+"/certificate").Find(".certificate-code").AttrOr("href", ""), "/certificates/")
+	c.Visitor().Get("/c/read/certificates/"+token).Shows(".facts", "A student", "一小")
 }
 
 // hamlets has a school of one pupil, one with four in the upper division, and one of twelve. The first of each checked in yesterday.

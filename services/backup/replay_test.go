@@ -174,6 +174,7 @@ func TestARestoreRepeatsWhatWasTakenFromStaff(t *testing.T) {
 			}
 		}
 		same(t, back.admits("stays@example.com", first), true)
+		same(t, back.admits("forgets@example.com", second), false)
 		same(t, back.admits("leaves@example.com", first) || back.admits("forgets@example.com", first), false)
 		grants, err := back.DB.Grants(s.Ctx, stays.StaffID)
 		s.Must(err)

@@ -81,7 +81,7 @@ func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *st
 			progress.Districts = append(progress.Districts, figures.District)
 		}
 		school := School{SchoolProgress: figures, Coordinators: coordinators[figures.ID]}
-		if observed != "" && privacy.TooSmall(campaign, int64(figures.Students)) {
+		if observed != "" && privacy.TooSmall(campaign, figures.Students) {
 			school.SignedIn, school.CheckedIn, school.Withheld = 0, 0, true
 		}
 		if form["district"] == "" || form["district"] == school.District {

@@ -128,7 +128,8 @@ func (d *directory) index(classes []store.ClassSize) {
 			continue // it was merged away between the two queries, and a new revision is on its way
 		}
 		in := area{school.District, d.divisions.Of(class.Grade)}
-		d.seats[class.ID], d.classesOf[class.SchoolID] = seat{area: in, part: in.part(), joined: class.Joined}, append(d.classesOf[class.SchoolID], class)
+		d.seats[class.ID] = seat{area: in, part: in.part(), joined: class.Joined}
+		d.classesOf[class.SchoolID] = append(d.classesOf[class.SchoolID], class)
 		school.Roster += class.Enrolled
 		d.students += class.Enrolled
 		d.enrolled[in] += class.Enrolled

@@ -165,7 +165,8 @@ func (p plan) score(standing board.Standing, kept recall) scored {
 		scores[slot], days[slot], scores[open+slot], days[open+slot] = sum.Credits, sum.Days, ended.Credits, ended.Days
 	}
 	checked := int64(student.days.CheckedDays())
-	student.Scores, student.Days, student.Extra = append(scores, checked, min(checked, 1)), days, p.shorten(kept).encode()
+	scores = append(scores, checked, min(checked, 1))
+	student.Scores, student.Days, student.Extra = scores, days, p.shorten(kept).encode()
 	return student
 }
 

@@ -61,7 +61,8 @@ func decodeCells(packed []byte) ([]cell, error) {
 	cells := make([]cell, u.Length())
 	for i := range cells {
 		last = cell{
-			id: last.id + u.Number(), group: board.Group{School: last.group.School + u.Number(), Class: last.group.Class + u.Number()}, sum: u.Sum(),
+			id: last.id + u.Number(), group: board.Group{School: last.group.School + u.Number(), Class: last.group.Class + u.Number()},
+			sum: u.Sum(),
 		}
 		last.ended = last.sum
 		cells[i] = last

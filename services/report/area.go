@@ -15,8 +15,8 @@ type area struct {
 	scope    Scope
 
 	smallPools  [][]int64 // of schools that have no report of their own
-	apart       []int64   // schools that their districts' reports leave out
-	leftOut     int       // how many of those this one leaves out too
+	apart       []int64   // schools that their districts' reports leave out, and this one pools
+	leftOut     int       // how many such schools this one leaves out
 	days        []Cell    // the students who checked in on each
 	hidesTotals bool      // sums of check-ins would give a day's Few away
 }
@@ -36,7 +36,11 @@ func (a *area) sortOutSmallSchools() {
 		if byDistrict[s.District] == nil {
 			byDistrict[s.District] = map[int64]int64{}
 		}
-		byDistrict[s.District][s.ID] = s.whole().Enrolled
+		if students := s.whole().Enrolled; privacy.TooSmall(a.campaign, students) {
+			apart[s.ID] = students // as in an observer's statistics, which could be subtracted
+		} else {
+			byDistrict[s.District][s.ID] = students
+		}
 	}
 	for _, students := range byDistrict {
 		pools, left := privacy.SmallSchools(a.campaign, students)
@@ -45,9 +49,12 @@ func (a *area) sortOutSmallSchools() {
 			apart[id] = students[id]
 		}
 	}
-	pools, left := privacy.SmallSchools(a.campaign, apart)
-	a.apart, a.leftOut = slices.Concat(pools...), len(left)
-	a.Schools = slices.DeleteFunc(a.Schools, func(s school) bool { return slices.Contains(left, s.ID) })
+	if a.scope.District == "" {
+		pools, _ := privacy.SmallSchools(a.campaign, apart)
+		a.apart = slices.Concat(pools...)
+	}
+	a.leftOut = len(apart) - len(a.apart)
+	a.Schools = slices.DeleteFunc(a.Schools, func(s school) bool { return apart[s.ID] > 0 && !slices.Contains(a.apart, s.ID) })
 }
 
 // coverDays takes the days due and the excused ones apart, since participation gives the sum of the former.

@@ -20,9 +20,9 @@ func schoolOn(app *apptest.App, rows string) (school, []store.Student) {
 	return s, s.Enrol(s.campaign, lines(rows))
 }
 
-func (s school) planAs(actor access.Actor, rows string, takeIn ...string) rosters.Plan {
+func (s school) planFourOne(actor access.Actor, takeIn ...string) rosters.Plan {
 	s.T.Helper()
-	file := []byte("school,class,student_no,name\n" + lines(rows))
+	file := []byte("school,class,student_no,name\n" + lines(fourOne))
 	plan, err := s.Rosters.Plan(s.Ctx, actor, s.campaign.ID, file, rosters.ReadOptions{TakeIn: takeIn})
 	s.Must(err)
 	return plan
@@ -125,13 +125,13 @@ func TestATeachersOldListDoesNotDoubleAChildWhoWasMoved(t *testing.T) {
 		const want = "四(1)班1林小满 四(2)班2苏念 四(2)班9王子涵 四(1)班4白露 四(2)班1周宁"
 		s.wantRoster(want)
 
-		plan := s.planAs(teacher, fourOne)
+		plan := s.planFourOne(teacher)
 		if len(plan.Passed) != 2 || plan.Passed[0].Reason != rosters.ReasonMoved || plan.Passed[1].Text != "王子涵" {
 			t.Fatalf("passed over %+v", plan.Passed)
 		}
 		s.apply(teacher, plan, "")
 		s.wantRoster(want)
-		s.apply(teacher, s.planAs(teacher, fourOne, plan.Passed[1].Ref), "")
+		s.apply(teacher, s.planFourOne(teacher, plan.Passed[1].Ref), "")
 		s.wantRoster(want + " 四(1)班3王子涵")
 	})
 }
@@ -142,7 +142,7 @@ func TestAnOldListAsksBeforeItUndoesAMoveWithinTheImportersReach(t *testing.T) {
 	s.staff("t@example.com", store.Grant{SchoolID: students[0].SchoolID, Class: "四(1)班"})
 	teacher := s.staff("t@example.com", store.Grant{SchoolID: students[0].SchoolID, Class: "四(2)班"})
 	s.apply(access.Operator(), s.plan("一小,四(2)班,9,王子涵"), "")
-	got := outcome(s.planAs(teacher, fourOne), students[0].ID) + ", " + outcome(s.plan(fourOne), students[0].ID)
+	got := outcome(s.planFourOne(teacher), students[0].ID) + ", " + outcome(s.plan(fourOne), students[0].ID)
 	if got != "same1 same2 same4 doubt3, same1 same2 same4 ticked3" {
 		t.Errorf("got %q", got)
 	}
@@ -153,7 +153,7 @@ func TestASchoolsOldListDoesNotDoubleAChildWhoChangedSchools(t *testing.T) {
 	s, students := schoolOn(apptest.Open(t, apptest.Stores{}), fourOne)
 	coordinator := s.staff("c@example.com", store.Grant{SchoolID: students[0].SchoolID})
 	s.apply(access.Operator(), s.plan("一小,四(1)班,1,林小满 / 二小,四(5)班,9,王子涵"), "")
-	s.apply(coordinator, s.planAs(coordinator, fourOne), "")
+	s.apply(coordinator, s.planFourOne(coordinator), "")
 	s.wantRoster("四(1)班1林小满 四(1)班2苏念 四(5)班9王子涵 四(1)班4白露")
 }
 

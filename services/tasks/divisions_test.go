@@ -33,7 +33,7 @@ func (q quiz) expectTexts(want string) {
 
 func TestTasksStayWithTheirDivisionHoweverItIsRedrawn(t *testing.T) {
 	t.Parallel()
-	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		q := newQuiz(app, campaigns.Form{"divisions": twoDivisions})
 		q.Must(q.load(byDivision, false))
 		for _, step := range [][2]string{

@@ -78,10 +78,10 @@ func hasDivision(campaign *store.Campaign, name string) bool {
 	return name == "" || campaign.Divisions.Named(name) != 0
 }
 
-// refuseIfStale returns a slot's task, unless it has changed since the context's form showed it.
-func refuseIfStale(ctx context.Context, q store.Queries, campaign *store.Campaign, slot Slot) (store.Task, error) {
+// refuseIfStale refuses if a slot's task has changed since the context's form showed it.
+func refuseIfStale(ctx context.Context, q store.Queries, campaign *store.Campaign, slot Slot) error {
 	stored, err := taskIn(ctx, q, campaign, slot)
-	return stored, cmp.Or(err, stale.Check(ctx, FormOf(stored)))
+	return cmp.Or(err, stale.Check(ctx, FormOf(stored)))
 }
 
 func (s *Service) did(actor access.Actor, action string, campaign *store.Campaign, slot Slot) store.AuditEntry {
@@ -116,8 +116,7 @@ func (s *Service) Set(ctx context.Context, actor access.Actor, campaign *store.C
 	return s.replace(ctx, campaign, replacement{
 		tasks: []store.Task{task}, agreed: agreed, staffID: actor.ID, did: s.did(actor, "task_saved", campaign, slot),
 		guard: func() error {
-			_, err := refuseIfStale(ctx, s.DB.Queries, campaign, slot)
-			return err
+			return refuseIfStale(ctx, s.DB.Queries, campaign, slot)
 		},
 	})
 }
@@ -132,7 +131,7 @@ func (s *Service) Clear(ctx context.Context, actor access.Actor, campaign *store
 		return err
 	}
 	return s.write(ctx, s.did(actor, "task_removed", campaign, slot), func(tx *store.Tx, locked *store.Campaign) error {
-		if _, err := refuseIfStale(ctx, tx.Queries, locked, slot); err != nil {
+		if err := refuseIfStale(ctx, tx.Queries, locked, slot); err != nil {
 			return err
 		}
 		return tx.RemoveTask(ctx, campaign.ID, stored.Day, stored.Division)

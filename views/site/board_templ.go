@@ -201,7 +201,7 @@ func BoardPage(p views.Page, board *rankings.Board, own *Own) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(board.Rows) > 0 && board.Kind.Hidden(p.Campaign) == nil {
+			if len(board.Rows) > 0 && !board.InSchool {
 				picture := boardLink(p, board.Query, board.Period.String()+"/picture")
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<p><a class=\"link\" rel=\"nofollow\" href=\"")
 				if templ_7745c5c3_Err != nil {
