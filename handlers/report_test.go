@@ -98,7 +98,7 @@ func TestReportEqualsAnIndependentCalculation(t *testing.T) {
 		site, _, city := reportedCity(t, app)
 		admin := site.Administrator()
 		admin.Post("/admin/campaigns/read/students/184/disqualify", "reason", "a").Is(http.StatusOK)
-		city = city[:180]
+		city = city[:183]
 		for query, all := range map[string]pupils{"": city, "?district=东区": city[:120], "?school=3": city[120:180]} {
 			page, active := admin.Get(reportPath+query).Is(http.StatusOK).Hides("姓名"), len(all.withDays(1))
 			_, participation := shown(all.checkins(false), 9*len(all))
@@ -125,17 +125,17 @@ func TestReportEqualsAnIndependentCalculation(t *testing.T) {
 			} else {
 				page.Shows("#grades", fmt.Sprint("Grade 2 ", len(second), " ", len(second.withDays(1)), " * "))
 			}
-			page.Shows("#divisions", all.where(func(p pupil) bool { return p.grade > 3 }).breakdown("高"))
+			upper := all.where(func(p pupil) bool { return p.grade > 3 })
+			page.Shows("#divisions", "高", upper.breakdown(""))
 		}
-		// The three children of 北区 and grade 6 can't be found by subtraction.
-		page := admin.Get(reportPath).Shows("#districts", city[:120].breakdown("东区"), city[120:].breakdown("西区"))
-		page.Shows(".report footer", "1 school of fewer than 10 students is left out").Hides("Grade 6")
+		// The three children of 北区 and grade 6 have no row of their own.
+		page := admin.Get(reportPath).Shows("#districts", city[:120].breakdown("东区"), "西区 + Small schools").Hides("Grade 6")
 		admin.Get(reportPath+"?school=4").Shows("main", "fewer than 10 students").Hides(`class="report"`)
 
 		book, err := excelize.OpenReader(bytes.NewReader([]byte(admin.Get(page.Find("#reach .heading a").AttrOr("href", "")).Body)))
 		site.Must(err)
 		rows, err := book.GetRows("Sheet1")
-		if site.Must(err); !slices.Equal(rows[3], []string{"Enrolled", "180", "100", "On the roster"}) || rows[2][2] != "Of the enrolled (%)" {
+		if site.Must(err); !slices.Equal(rows[3], []string{"Enrolled", "183", "100", "On the roster"}) || rows[2][2] != "Of the enrolled (%)" {
 			t.Errorf("the workbook has %q", rows)
 		}
 	})

@@ -96,7 +96,7 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 		if after := look(); after != before {
 			t.Errorf("the recovered class boards moved from\n%s to\n%s", before, after)
 		}
-		wantRows(t, child.Get("/c/read/boards/classes/day?school=1"), "1 一年级1班 1.00")
+		wantRows(t, child.Get(child.Get("/c/read/boards/classes/day").Find("#live").AttrOr("href", "")), "1 一年级1班 1.00")
 		wantRows(t, child.Get(classesPath+"?school=1").Hides("counted yet", "/picture"), "1 一年级1班 4.00", "2 一年级2班 1.82")
 
 		app.History(campaign, "一小,12,2026-12-08 08:00,10\n")
@@ -124,7 +124,7 @@ func TestAChildWhoseDivisionWouldGiveTheirClassAwayIsUnnamed(t *testing.T) {
 	t.Parallel()
 	c := newCity(t, apptest.Open(t, apptest.Stores{}), nil)
 	lone := c.students[20]
-	c.Student(lone).Get("/c/read/consent").Shows("main", "a name would give the class away")
+	c.Student(lone).Get("/c/read/consent").Shows("main", "a name would give the class away").Hides("If you choose")
 	c.Student(c.students[0]).Get("/c/read/consent").Hides("give the class away")
 	guardian := c.Student(c.Consenting(lone))
 	c.Consenting(c.students[30]) // whose school has only one class
@@ -257,5 +257,5 @@ func TestAnImportSaysWhatTheBoardsWillWithhold(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, campaigns.Form{"min_named_school": "5", "divisions": "低=1-3,高=4-6"})
 	pasteRoster(f.Administrator(), rosterHeader+"一小\t五年级1班\t1\t赵六\n").Submit("#plan").
-		Shows("main", "2 schools have fewer than 5 students", "2 classes are their school's only one")
+		Shows("main", "2 schools have fewer than 5 students", "1 school has only one class in some division: 一小.")
 }

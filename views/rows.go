@@ -1,8 +1,10 @@
 package views
 
 import (
-	"daka/services/privacy"
+	"strings"
+
 	"daka/services/rankings"
+	"daka/services/rosters"
 	"daka/services/store"
 )
 
@@ -22,12 +24,22 @@ func (l *Locale) RowNames(unit rankings.Unit, row rankings.Row) (name, school st
 }
 
 // UnnamedNotes tells staff who have imported a roster what the public boards withhold.
-func (l *Locale) UnnamedNotes(campaign *store.Campaign, extent privacy.Extent) (notes []string) {
-	if extent.SmallSchools > 0 {
-		notes = append(notes, l.T("roster.small_schools", "Count", extent.SmallSchools, "Number", campaign.MinNamedSchool))
+func (l *Locale) UnnamedNotes(campaign *store.Campaign, unnamed rosters.Unnamed) (notes []string) {
+	const mostNamed = 10
+	list := func(names []string) string {
+		if len(names) > mostNamed {
+			names = append(names[:mostNamed:mostNamed], "…")
+		}
+		return strings.Join(names, l.T("format.list_separator"))
 	}
-	if extent.LoneClasses > 0 {
-		notes = append(notes, l.T("roster.lone_classes", "Count", extent.LoneClasses))
+	if count, key := len(unnamed.Small), "roster.small_schools"; count > 0 {
+		if len(campaign.Divisions) > 0 {
+			key = "roster.small_shares"
+		}
+		notes = append(notes, l.T(key, "Count", count, "Number", campaign.MinNamedSchool, "Names", list(unnamed.Small)))
+	}
+	if count := len(unnamed.LoneClass); count > 0 {
+		notes = append(notes, l.T("roster.lone_classes", "Count", count, "Names", list(unnamed.LoneClass)))
 	}
 	return notes
 }

@@ -13,7 +13,8 @@ import (
 func TestBrowserFitsAndRefreshesEmbedsInAnArticle(t *testing.T) {
 	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
-	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
+	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31",
+		"--min-named-school", "1")
 	s.daka("import", "roster", "testdata/example/roster.csv")
 	code := strings.Split(strings.Split(s.daka("export", "roster"), "\n")[1], ",")[4]
 	staff, reader := newScriptedBrowser(t), newScriptedBrowser(t)
@@ -91,7 +92,8 @@ func TestBrowserFitsAndRefreshesEmbedsInAnArticle(t *testing.T) {
 func TestBrowserShowsEachStateOfAnEmbed(t *testing.T) {
 	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
-	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2025-12-30", "--end", "2026-01-02")
+	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2025-12-30", "--end", "2026-01-02",
+		"--min-named-school", "1")
 	s.daka("import", "roster", "testdata/example/roster.csv")
 	s.daka("import", "checkins", "testdata/example/checkins.csv")
 	s.daka("campaign", "create", "--slug", "soon", "--title", "寒假运动", "--start", "2027-01-20", "--end", "2027-02-10")

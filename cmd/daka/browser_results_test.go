@@ -9,7 +9,8 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.clock.Set("2026-01-05T12:00:00+08:00")
-	s.daka("campaign", "create", "--slug", "read", "--title", "书香少年每日阅读", "--start", "2025-12-30", "--end", "2026-01-02")
+	s.daka("campaign", "create", "--slug", "read", "--title", "书香少年每日阅读", "--start", "2025-12-30", "--end", "2026-01-02",
+		"--min-named-school", "1")
 	s.daka("import", "roster", example+"roster.csv")
 	s.daka("import", "checkins", example+"checkins.csv")
 	first := strings.Split(strings.Split(s.daka("export", "roster"), "\n")[1], ",")

@@ -125,7 +125,8 @@ func TestARunningServerShowsWhatCommandsAndMidnightDo(t *testing.T) {
 			}
 			s := startServer(t, storage)
 			s.clock.Set("2026-01-02T23:59:59+08:00")
-			s.daka("campaign", "create", "--slug", "read", "--title", "T", "--start", "2025-12-30", "--end", "2026-01-02")
+			s.daka("campaign", "create", "--slug", "read", "--title", "T", "--start", "2025-12-30", "--end", "2026-01-02",
+				"--min-named-school", "1")
 			s.daka("import", "roster", "testdata/example/roster.csv")
 			s.daka("import", "checkins", "testdata/example/checkins.csv")
 			const schools = "/api/v1/campaigns/read/boards/schools/overall"

@@ -44,7 +44,8 @@ func (h Handlers) BoardPage(c echo.Context) error {
 	if query.Kind.Hidden(campaign) == nil {
 		page.OEmbed = h.discoveryLink(address)
 	}
-	return web.Render(c, pages.BoardPage(page, board, &pages.Own{ID: own.ID, Name: own.Name, Place: own.Place, Citywide: own.Citywide}))
+	row := pages.Own{ID: own.ID, Name: own.Name, Place: own.Place, SchoolID: student.SchoolID, Citywide: own.Citywide}
+	return web.Render(c, pages.BoardPage(page, board, &row))
 }
 
 // reader takes any failure for being signed out.

@@ -28,12 +28,16 @@ var (
 	reply = regexp.MustCompile(`\b[45]\d\d\b.*`)
 	// quoted matches the addresses and links in a reply, whose letters say nothing of the cause.
 	quoted = regexp.MustCompile(`\S+@\S+|https?://\S+`)
-	// aboutSender matches limits, spam filters and missing permissions, which every mail would meet.
-	aboutSender = regexp.MustCompile(`(?i)frequen|\brate|\blimit|too (many|fast|much)|throttl|sender|\bsending\b|mail from|\bauth|` +
-		`permission|denied|relay(ing)? (access|not|check)|spam|\bblock|\bblack|频|限制|上限|发件|发信`)
-	// aboutRecipient matches the enhanced codes of RFC 3463 for a bad address or mailbox, and the words for one.
-	aboutRecipient = regexp.MustCompile(`(?i)\b[45]\.(1\.(1|2|3|6|10)|2\.[12])\b|user|mailbox|recipient|rcpt to|address|account|domain|` +
-		`收件|用户|邮箱|地址`)
+	// namesSender matches a refusal of the sender's own address, which may be worded like that of a recipient.
+	namesSender = regexp.MustCompile(`(?i)sender|mail from|发件|发信`)
+	// noSuchMailbox matches the enhanced codes of RFC 3463 for a bad address or mailbox, and the words that can mean nothing else.
+	noSuchMailbox = regexp.MustCompile(`(?i)\b[45]\.(1\.(1|2|3|6|10)|2\.[12])\b|\b5\.4\.1\b.*recipient address rejected|` +
+		`(user|mailbox|recipient) (is )?(unknown|not found|does not exist|full)|(no such|unknown) (user|mailbox|recipient)|收件\S*不存在`)
+	// aboutLimits matches limits, spam filters and missing permissions, which every mail would meet.
+	aboutLimits = regexp.MustCompile(`(?i)frequen|\brate|\blimit|too (many|fast|much)|throttl|exceed|\bsending\b|\bauth|permission|denied|` +
+		`locked|suspend|not verified|relay(ing)? (access|not|check)|spam|\bblack|\bblock|频|限制|上限`)
+	// aboutAddress is enough to blame the recipient only in the reply to RCPT. Later, the address may be the sender's.
+	aboutAddress = regexp.MustCompile(`(?i)user|mailbox|recipient|rcpt to|address|account|domain|收件|用户|邮箱|地址`)
 )
 
 // classify blames the recipient only where the server does. Any other refusal pauses the queue, which loses nothing.
@@ -46,8 +50,10 @@ func classify(failure error) outcome {
 		return serverFault
 	}
 	words := quoted.ReplaceAllString(reply.FindString(faultOf(failure)), "")
+	blamed := noSuchMailbox.MatchString(words) ||
+		refusal.Reason == mail.ErrSMTPRcptTo && aboutAddress.MatchString(words) && !aboutLimits.MatchString(words)
 	switch code := refusal.ErrorCode(); {
-	case code == 0 || code == closingChannel || aboutSender.MatchString(words) || !aboutRecipient.MatchString(words):
+	case code == 0 || code == closingChannel || namesSender.MatchString(words) || !blamed:
 		return serverFault
 	case code >= 500:
 		return badRecipient

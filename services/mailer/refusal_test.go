@@ -1,6 +1,7 @@
 package mailer_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -97,7 +98,16 @@ func TestOnlyARefusalOfTheRecipientIsFinal(t *testing.T) {
 		status        int
 		text          string
 		final, pauses bool
+		step          mailbox.Step
 	}{
+		{status: 550, text: "Mailbox not found or access denied", final: true},
+		{status: 550, text: "5.4.1 Recipient address rejected: Access denied", final: true},
+		{status: 550, text: "No such user here", step: mailbox.AtEnd, final: true},
+		{status: 554, text: "5.7.1 Recipient address rejected: Access denied", pauses: true},
+		{status: 550, text: "5.1.0 Sender address rejected: User unknown", pauses: true},
+		{status: 550, text: "Domain example.org has exceeded the max emails per hour", pauses: true},
+		{status: 554, text: "5.7.0 Your account is closed", step: mailbox.AtEnd, pauses: true},
+		{status: 554, text: "Message rejected: Email address is not verified", step: mailbox.AtEnd, pauses: true},
 		{status: 550, text: "User not found: rate.limit@example.com", final: true},
 		{status: 550, text: "Mailbox not found. http://mail.example/help?topic=spam", final: true},
 		{status: 550, text: "5.1.1 <zhou@example.com>: Recipient address rejected: User unknown in relay recipient table", final: true},
@@ -120,7 +130,7 @@ func TestOnlyARefusalOfTheRecipientIsFinal(t *testing.T) {
 		t.Run(c.text, func(t *testing.T) {
 			t.Parallel()
 			o := newOffice(t, apptest.Open(t, apptest.Stores{}))
-			o.box.Answer(mailbox.AtRecipient, "zhou@example.com", c.status, c.text)
+			o.box.Answer(cmp.Or(c.step, mailbox.AtRecipient), "zhou@example.com", c.status, c.text)
 			err := o.Mailer.Send(o.Ctx)
 			mail := o.progress().Schools[0].Coordinators[0].Mail
 			paused := len(o.box.Mails()) == 0

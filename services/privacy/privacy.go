@@ -3,6 +3,8 @@
 package privacy
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"daka/services/store"
@@ -132,24 +134,23 @@ func Mask(name string) string {
 	}
 }
 
-// Extent counts the schools of which something is withheld, for the staff who have just enrolled them.
+// Extent lists, by id, the schools of which something is withheld.
 type Extent struct {
-	SmallSchools int // that go unnamed, in all or in a division
-	LoneClasses  int // whose children go unnamed
+	Small     []int64 // that go unnamed, in all or in a division
+	LoneClass []int64 // that have a class whose children go unnamed
 }
 
 // Extent covers the schools that have students.
-func (r Rule) Extent() (extent Extent) {
-	small := map[int64]bool{}
+func (r Rule) Extent() Extent {
+	small, lone := map[int64]bool{}, map[int64]bool{}
 	for in, g := range r.shares {
 		withheld := r.Withheld(Child{SchoolID: in.schoolID, Division: in.division})
 		if g.students > 0 && withheld.School {
 			small[in.schoolID] = true
 		}
 		if withheld.Name {
-			extent.LoneClasses++
+			lone[in.schoolID] = true
 		}
 	}
-	extent.SmallSchools = len(small)
-	return extent
+	return Extent{Small: slices.Sorted(maps.Keys(small)), LoneClass: slices.Sorted(maps.Keys(lone))}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"maps"
 	"slices"
 
 	"daka/services/privacy"
@@ -49,12 +50,12 @@ func (a *area) sortOutSmallSchools() {
 			apart[id] = students[id]
 		}
 	}
-	if a.scope.District == "" {
-		pools, _ := privacy.SmallSchools(a.campaign, apart)
-		a.apart = slices.Concat(pools...)
+	if a.scope.District == "" && a.scope.School.ID == 0 { // which must agree with the public totals
+		a.apart = slices.Collect(maps.Keys(apart))
+		return
 	}
-	a.leftOut = len(apart) - len(a.apart)
-	a.Schools = slices.DeleteFunc(a.Schools, func(s school) bool { return apart[s.ID] > 0 && !slices.Contains(a.apart, s.ID) })
+	a.leftOut = len(apart)
+	a.Schools = slices.DeleteFunc(a.Schools, func(s school) bool { return apart[s.ID] > 0 })
 }
 
 // coverDays takes the days due and the excused ones apart, since participation gives the sum of the former.

@@ -8,6 +8,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/privacy"
 	"daka/services/problem"
 	"daka/services/spelling"
 	"daka/services/store"
@@ -68,7 +69,7 @@ func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *stor
 		r.Coming, err = s.DB.HasStudents(ctx, campaign.ID)
 	}
 	own := areaOf(counted, campaign, r.Scope)
-	if err != nil || own.whole().Enrolled == 0 {
+	if err != nil || own.whole().Enrolled < privacy.SmallestMentioned(campaign) {
 		return r, err
 	}
 	if r.Tables, r.LeftOut = own.tables(), own.leftOut; campaign.CopiedFrom == 0 {
@@ -101,7 +102,7 @@ func (s *Service) compare(ctx context.Context, r *Report, own area) error {
 		})
 		scope = Scope{}
 	}
-	if before := areaOf(counted, earlier, scope); before.whole().Enrolled > 0 {
+	if before := areaOf(counted, earlier, scope); before.whole().Enrolled >= privacy.SmallestMentioned(earlier) {
 		r.Earlier, r.Tables = earlier, append(r.Tables, own.comparison(before))
 	}
 	return nil

@@ -15,15 +15,16 @@ const leaving = `(已经?)?(转出|轉出|转走|退学|退學|休学|休學|离
 var (
 	// leaversTitle matches a heading, and no remark such as 苏念已转出.
 	leaversTitle = regexp.MustCompile(`(?i)^(\d+\.|[一二三四五六七八九\d]+、|附件?\d?:?|以下[为是]?)?([^含除]*(学期|学年|年度?|月份?|年级|班|学校|[小中]学)|本校|本期)?` +
-		leaving + `([、及和或/,]?` + leaving + `)*的?(学生|學生|同学|人员|幼儿|生)?(名单|名單|花?名册|情况|信息|登记|一览)?表?(如下)?$|` +
+		leaving + `([、及和或/,]?` + leaving + `)*的?(学生|學生|同学|人员|幼儿|生)?(名单|名單|花?名册|情况|信息|登记|一览)?表?(如下|有)?$|` +
+		`^已(毕业|畢業)的?(学生|學生|同学)(名单|名單)?$|` +
 		`^((students?|pupils?)(who)?(have)?)?(leavers|withdrawn|withdrawals|transferredout|transfersout)(students?|pupils?)?(list)?$`)
 	leaverMark  = regexp.MustCompile(`(?i)^(` + leaving + `|withdrawn|transferred out)$`)
-	titleAsides = regexp.MustCompile(`\([^)]*\d[^)]*\)$|[\s()【】\[\]*=—-]|:\s*$`)
+	titleAsides = regexp.MustCompile(`,?共?\d+\s*[人名]:?$|\([^)]*\d[^)]*\)$|[\s()【】\[\]*=—-]|:\s*$`)
 )
 
 // mayNameLeavers spares nearly all cells the patterns.
 func mayNameLeavers(text string) bool {
-	if strings.ContainsAny(text, "转轉退休离離") {
+	if strings.ContainsAny(text, "转轉退休离離毕畢") {
 		return true
 	}
 	if len(text) < len("leavers") || text[0] > unicode.MaxASCII || !unicode.IsLetter(rune(text[0])) {

@@ -3,17 +3,21 @@ package rosters
 import (
 	"context"
 	"math"
+	"slices"
 
 	"daka/services/access"
 	"daka/services/privacy"
 	"daka/services/store"
 )
 
-// Unnamed says how much of the actor's schools the public boards leave unnamed, so that nobody takes that for a fault.
-func (s *Service) Unnamed(ctx context.Context, actor access.Actor, campaign *store.Campaign) (privacy.Extent, error) {
+// Unnamed is privacy.Extent with the schools' names.
+type Unnamed struct{ Small, LoneClass []string }
+
+// Unnamed says what the public boards withhold of the actor's schools, so that nobody takes that for a fault.
+func (s *Service) Unnamed(ctx context.Context, actor access.Actor, campaign *store.Campaign) (unnamed Unnamed, err error) {
 	scope, err := actor.Require(access.Teacher, campaign.ID)
 	if err != nil {
-		return privacy.Extent{}, err
+		return unnamed, err
 	}
 	var classes []store.ClassSize
 	if scope.SchoolID != 0 {
@@ -21,5 +25,18 @@ func (s *Service) Unnamed(ctx context.Context, actor access.Actor, campaign *sto
 	} else {
 		classes, err = s.DB.ClassSizes(ctx, campaign.ID, math.MaxInt64, math.MaxInt64)
 	}
-	return privacy.New(campaign, classes).Extent(), err
+	if err != nil {
+		return unnamed, err
+	}
+	extent := privacy.New(campaign, classes).Extent()
+	schools, err := s.DB.Schools(ctx, campaign.ID)
+	for _, school := range schools {
+		if _, small := slices.BinarySearch(extent.Small, school.ID); small {
+			unnamed.Small = append(unnamed.Small, school.Name)
+		}
+		if _, lone := slices.BinarySearch(extent.LoneClass, school.ID); lone {
+			unnamed.LoneClass = append(unnamed.LoneClass, school.Name)
+		}
+	}
+	return unnamed, err
 }

@@ -144,9 +144,9 @@ func AskConsent(p views.Page, asking Asking, form views.Form) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("consent.shown", "Masked", privacy.Mask(student.Name)))
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(whatIsShown(p, student, asking.Withheld))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/consent.templ`, Line: 41, Col: 68}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/consent.templ`, Line: 41, Col: 50}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -480,6 +480,17 @@ func otherGuardiansChoice(p views.Page, student store.Student, named bool) templ
 		}
 		return nil
 	})
+}
+
+func whatIsShown(p views.Page, student store.Student, withheld privacy.Withheld) string {
+	shown := p.T("consent.shown")
+	if withheld.School {
+		shown = p.T("guardian.shown_as", "Shown", p.T("board.anonymous"), "School", p.T("board.small_school"))
+	}
+	if withheld.Name {
+		return shown
+	}
+	return p.Sentences(shown, p.T("consent.if_chosen", "Masked", privacy.Mask(student.Name)))
 }
 
 // withheldReasons tells a guardian why the boards show less of their child than they may allow.

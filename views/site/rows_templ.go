@@ -398,14 +398,14 @@ func emptyBoard(p views.Page, board *rankings.Board) string {
 		return p.T("board.purged")
 	case today < p.Campaign.First:
 		return p.T("board.not_started", "Date", p.Date(p.Campaign.First))
-	case board.Period.First > board.Current && board.Period.First == today:
-		return p.T("board.empty_until_midnight")
+	case !board.Midnight.IsZero() && board.Period.First == today:
+		return p.T("board.empty_until_midnight", "Number", board.Kind.Smallest(p.Campaign))
 	case board.Period.First > board.Current:
 		return p.T("board.future")
 	case p.Campaign.Pace() == store.Daily || p.Campaign.FrozenOn(board.AsOf):
 		return p.T("board.empty_waiting")
 	case !board.Midnight.IsZero() && today == p.Campaign.First:
-		return p.T("board.empty_until_midnight")
+		return p.T("board.empty_until_midnight", "Number", board.Kind.Smallest(p.Campaign))
 	case board.Kind.Smallest(p.Campaign) > 1:
 		return p.T("board.empty_groups")
 	case today > p.Campaign.Last || board.Period != board.Period.Span.Around(board.Current):

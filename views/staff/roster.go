@@ -10,7 +10,6 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"daka/services/input"
-	"daka/services/privacy"
 	"daka/services/problem"
 	"daka/services/rosters"
 	"daka/services/sheet"
@@ -39,7 +38,7 @@ type RosterRun struct {
 	New, Changed, Moved int
 	Percents            iter.Seq[int]
 	Failure             *problem.Problem // known once Percents has ended, as is Unnamed
-	Unnamed             privacy.Extent
+	Unnamed             rosters.Unnamed
 }
 
 // DoubtField names the field that answers a doubt.
