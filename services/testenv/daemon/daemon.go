@@ -5,6 +5,7 @@
 package daemon
 
 import (
+	"bytes"
 	"context"
 	"math/rand/v2"
 	"net"
@@ -100,8 +101,15 @@ func (p *Process) Kill() {
 	}
 }
 
-// Pause makes the program hang.
-func (p *Process) Pause() { p.Signal(syscall.SIGSTOP) }
+// Pause makes the program hang. It waits for that, since a busy machine lets the program run on after the signal.
+func (p *Process) Pause() {
+	p.t.Helper()
+	p.Signal(syscall.SIGSTOP)
+	testenv.Eventually(p.t, "the program stops", func() bool {
+		stat, err := os.ReadFile("/proc/" + strconv.Itoa(p.running.Process.Pid) + "/stat")
+		return err != nil || bytes.Contains(stat, []byte(") T ")) // only Linux has the file
+	})
+}
 
 // Resume undoes Pause.
 func (p *Process) Resume() { p.Signal(syscall.SIGCONT) }
