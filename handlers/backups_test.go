@@ -1,6 +1,8 @@
 package handlers_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -25,6 +27,27 @@ func TestStatusShowsTheNewestBackupOrThatThereIsNone(t *testing.T) {
 	f.Must(f.Backups.TakeDue(f.Ctx))
 	f.Clock.Advance(time.Hour)
 	administrator.Get("/admin/status").Shows("#backups", "The newest backup", "04:00", "the latest 7").Hides("was skipped")
+}
+
+func TestStatusSaysThatBackupsFailAndThatTheLastOneIsKept(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	dir := filepath.Join(f.Backups.DataDir, backup.DefaultFolder)
+	f.Must(os.WriteFile(dir, nil, 0o600))
+	f.Must(f.Backups.Follow(f.Ctx, backup.Plan{}))
+	f.Administrator().Get("/admin/status").Shows("#backups", "Backups are failing", "not a directory")
+
+	f.Must(os.Remove(dir))
+	f.Must(f.Backups.TakeDue(f.Ctx))
+	f.Settle()
+	f.Administrator().Get(studentDeskPath(f.li)+"/delete").Shows("#copies", "the last one stays until one can")
+	f.Must(f.Students.Delete(f.Ctx, f.li, true))
+	f.Clock.Advance(8 * 24 * time.Hour)
+	f.Backups.FreeSpace = func(string) (int64, error) { return 0, nil }
+	if f.Backups.TakeDue(f.Ctx) == nil {
+		t.Error("a backup was taken on a full disk")
+	}
+	f.Administrator().Get("/admin/status").Shows("#backups", "was skipped", "kept until a newer one succeeds").Hides("Backups are failing")
 }
 
 func TestDeletionAndPurgePagesSayWhenTheLastCopyExpires(t *testing.T) {

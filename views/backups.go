@@ -16,7 +16,8 @@ func (p Page) BackupNoticeUntil(expire time.Time) string {
 	}
 	// A job removes the files, and may first have a backup to take.
 	expire = expire.Add(time.Hour)
-	return p.Sentences(p.T("backups.expire", "Date", p.Date(scoring.DayOf(expire, p.Campaign.Zone))), p.T("backups.others"))
+	date := p.Date(scoring.DayOf(expire, p.Campaign.Zone))
+	return p.Sentences(p.T("backups.expire", "Date", date), p.T("backups.unless"), p.T("backups.others"))
 }
 
 // BackupPolicy says for how long backups outlast a deletion.
@@ -25,5 +26,5 @@ func (p Page) BackupPolicy() string {
 		return p.T("backups.none_kept")
 	}
 	day := (24 * time.Hour).Milliseconds()
-	return p.Sentences(p.T("backups.policy", "Count", (p.Site.BackupsKeptFor+day-1)/day), p.T("backups.others"))
+	return p.Sentences(p.T("backups.policy", "Count", (p.Site.BackupsKeptFor+day-1)/day), p.T("backups.unless"), p.T("backups.others"))
 }

@@ -102,7 +102,7 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 	if err := app.Backups.Follow(p.ctx, c.Backups); err != nil {
 		return err
 	}
-	if plan := app.Backups.Plan(); plan.Dir != "" {
+	if plan, usable := app.Backups.Plan(); usable {
 		greeting += fmt.Sprintf("Backups go to %s, which keeps the latest %d\n", plan.Dir, plan.Keep)
 	}
 	app.Webhooks.AllowedNetworks = c.WebhookNetworks

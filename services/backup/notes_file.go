@@ -28,6 +28,8 @@ type entry struct {
 	Database []byte `json:"database,omitempty"`
 	// RestoredInto is the data folder of a restore, where the notes go on.
 	RestoredInto string `json:"restored_into,omitempty"`
+	// RestoredAt is when that restore ran.
+	RestoredAt int64 `json:"restored_at,omitempty"`
 }
 
 type signedLine struct {

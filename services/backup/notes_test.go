@@ -107,6 +107,53 @@ func TestASecondRestoreFindsTheNotesMadeAfterTheFirst(t *testing.T) {
 	same(t, second.names(s.campaign), "王五*")
 }
 
+func TestARehearsalsDeletionsStayThere(t *testing.T) {
+	t.Parallel()
+	for _, since := range []string{"a note", "a scheduled backup", "the restored backup"} {
+		t.Run(since, func(t *testing.T) {
+			s := newSite(t, apptest.Open(t, apptest.Stores{}))
+			path := s.withBackupsIn(t.TempDir())
+			s.Must(s.Backups.CopyNotes(s.Ctx))
+			staging, _ := s.restore(path, backup.RestoreOptions{})
+			s.Must(staging.Students.Delete(s.Ctx, s.li, true))
+			switch since {
+			case "a note":
+				s.Must(s.Students.SignOutEverywhere(s.Ctx, s.wang))
+			case "a scheduled backup":
+				s.Clock.Advance(day)
+				s.Must(s.Backups.TakeDue(s.Ctx))
+			default:
+				s.Clock.Advance(time.Minute)
+				path = s.backup()
+			}
+			back, report := s.restore(path, backup.RestoreOptions{})
+			same(t, back.names(s.campaign), "张三丰* 李四* 王五*")
+			passed := strings.Join(report.Passed, "\n")
+			if !strings.HasPrefix(passed, staging.Config.DataDir+" looks like a rehearsal") || !strings.Contains(passed, "--notes") {
+				t.Errorf("passed over: %q", passed)
+			}
+
+			back, report = s.restore(path, backup.RestoreOptions{Notes: []string{staging.Config.DataDir}})
+			same(t, back.names(s.campaign), "张三丰* 王五*")
+			same(t, len(report.Passed), 0)
+		})
+	}
+}
+
+func TestARestoreThatTookOverTheFolderForBackupsIsNoRehearsal(t *testing.T) {
+	t.Parallel()
+	s, dir := newSite(t, apptest.Open(t, apptest.Stores{})), t.TempDir()
+	path := s.withBackupsIn(dir)
+	s.Must(s.Backups.CopyNotes(s.Ctx))
+	first, _ := s.restore(path, backup.RestoreOptions{})
+	s.Clock.Advance(day)
+	first.withBackupsIn(dir)
+	s.Must(first.Students.Delete(s.Ctx, s.li, true))
+	second, report := s.restore(path, backup.RestoreOptions{})
+	same(t, second.names(s.campaign), "张三丰* 王五*")
+	same(t, len(report.Passed), 0)
+}
+
 func TestADatabaseThatIsCopiedBackCatchesUp(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, apptest.Open(t, apptest.Stores{}))

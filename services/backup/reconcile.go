@@ -49,8 +49,8 @@ type Reconciler struct {
 	Now     time.Time
 	Report  Report
 
-	format  notesFormat
-	entries []entry
+	format notesFormat
+	files  [][]entry // the entries of each file that was read
 }
 
 // Apply finds the notes, repeats those acts that the database lacks, and ends every staff session.
@@ -71,7 +71,7 @@ func (r *Reconciler) Apply(ctx context.Context, tx *store.Tx) error {
 	if err := r.search(known); err != nil {
 		return err
 	}
-	later, unknown, err := notesMissingFrom(ctx, tx.Queries, r.entries)
+	later, unknown, err := notesMissingFrom(ctx, tx.Queries, slices.Concat(r.files...))
 	if err != nil {
 		return err
 	}
@@ -102,18 +102,22 @@ func (r *Reconciler) search(known []string) error {
 	if filepath.Base(beside) == DefaultFolder { // of a data folder that may have been moved
 		places = append(places, filepath.Dir(beside))
 	}
-	places = slices.Concat(places, withDefaultFolder(r.DataDir), withDefaultFolder(r.File.DataDir), known)
-	for i := 0; i < len(places); i++ {
-		place, err := filepath.Abs(places[i])
+	if err := r.look(slices.Concat(places, withDefaultFolder(r.DataDir), withDefaultFolder(r.File.DataDir), known)); err != nil {
+		return err
+	}
+	return r.followAddresses()
+}
+
+// look reads the notes in those of the places where it hasn't looked yet.
+func (r *Reconciler) look(places []string) error {
+	for _, path := range places {
+		place, err := filepath.Abs(path)
 		if err != nil {
 			return err
 		}
-		if slices.Contains(r.Report.Looked, place) {
-			continue
-		}
-		r.Report.Looked = append(r.Report.Looked, place)
-		for _, e := range r.readPlace(place) {
-			r.entries, places = append(r.entries, e), append(places, withDefaultFolder(e.RestoredInto)...)
+		if !slices.Contains(r.Report.Looked, place) {
+			r.Report.Looked = append(r.Report.Looked, place)
+			r.readPlace(place)
 		}
 	}
 	return nil
@@ -126,9 +130,10 @@ func withDefaultFolder(dataDir string) []string {
 	return []string{dataDir, filepath.Join(dataDir, DefaultFolder)}
 }
 
-func (r *Reconciler) readPlace(place string) (entries []entry) {
+func (r *Reconciler) readPlace(place string) {
 	if info, err := os.Stat(place); err == nil && !info.IsDir() {
-		return r.readFile(place)
+		r.readFile(place)
+		return
 	}
 	files, err := os.ReadDir(place)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -136,17 +141,16 @@ func (r *Reconciler) readPlace(place string) (entries []entry) {
 	}
 	for _, file := range files {
 		if strings.HasPrefix(file.Name(), notesPrefix) && strings.HasSuffix(file.Name(), notesSuffix) {
-			entries = append(entries, r.readFile(filepath.Join(place, file.Name()))...)
+			r.readFile(filepath.Join(place, file.Name()))
 		}
 	}
-	return entries
 }
 
-func (r *Reconciler) readFile(path string) []entry {
+func (r *Reconciler) readFile(path string) {
 	info, err := os.Stat(path)
 	if err != nil {
 		r.Report.Passed = append(r.Report.Passed, err.Error())
-		return nil
+		return
 	}
 	entries, unreadable, err := r.format.read(path)
 	switch {
@@ -156,16 +160,7 @@ func (r *Reconciler) readFile(path string) []entry {
 		r.Report.Passed = append(r.Report.Passed, path+" is another installation's, or wholly damaged")
 	default:
 		r.Report.Found = append(r.Report.Found, NotesFile{Path: path, Written: info.ModTime(), Unreadable: unreadable})
-	}
-	return entries
-}
-
-// LeaveAddress tells each file of notes where they go on, so that a second restore of the same backup finds those too.
-func (r *Reconciler) LeaveAddress() {
-	for _, file := range r.Report.Found {
-		if filepath.Dir(file.Path) != r.DataDir {
-			_ = r.format.append(file.Path, []entry{{RestoredInto: r.DataDir}}) // the file may be on a read-only medium
-		}
+		r.files = append(r.files, entries)
 	}
 }
 

@@ -237,15 +237,16 @@ func (r *replayer) deleteCampaign(ctx context.Context, note store.RestoreNote, c
 }
 
 func (r *replayer) purge(ctx context.Context, note store.RestoreNote, campaign store.Campaign) error {
-	if campaign.Purged() {
-		return nil
+	importing, err := r.tx.DropImportsOf(ctx, campaign.ID) // or they would add its students again
+	if err != nil || campaign.Purged() {
+		return err
 	}
 	if campaign.Final() {
 		r.list("%s (note %s)", campaign.Slug, note.ID)
 		return results.PurgeAgain(ctx, r.tx, campaign, note.At)
 	}
 	left, err := r.tx.HasStudents(ctx, campaign.ID)
-	if err != nil || !left {
+	if err != nil || (!left && !importing) {
 		return err
 	}
 	r.list("%s (note %s), whose results weren't final in this backup, and so are gone too", campaign.Slug, note.ID)

@@ -2,9 +2,12 @@ package backup_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -14,6 +17,7 @@ import (
 	"daka/services/apptest"
 	"daka/services/backup"
 	"daka/services/campaigns"
+	"daka/services/imports"
 	"daka/services/readers"
 	"daka/services/store"
 	"daka/services/webhooks"
@@ -346,6 +350,90 @@ func TestAMergerIsNoDeletionButADeletionCoversTheMergedRecord(t *testing.T) {
 	s.Must(s.Students.Delete(s.Ctx, s.zhang, true))
 	back, _ = s.restore(path, backup.RestoreOptions{})
 	same(t, back.names(s.campaign), "王五*")
+}
+
+func TestALinkThatAMergerDroppedStaysGone(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		s, operator := newSite(t, app), access.Operator()
+		token, err := s.Partners.CreateKey(s.Ctx, operator, s.campaign.ID, "晚报")
+		s.Must(err)
+		partner, err := s.Partners.Admit(s.Ctx, s.campaign, token)
+		s.Must(err)
+		for _, student := range []store.Student{s.zhang, s.li, s.wang} {
+			s.Must(s.Readers.Link(s.Ctx, partner.Key().Partner, "1001", student, false))
+		}
+		path := s.backup()
+		s.Must(s.Mending.Merge(s.Ctx, operator, s.campaign.ID, s.li.ID, s.zhang.ID))
+		links, err := s.DB.LinksOfChild(s.Ctx, s.zhang.ChildID)
+		s.Must(err)
+		_, err = s.Readers.Unlink(s.Ctx, s.zhang, links[0].ID)
+		s.Must(err)
+
+		back, _ := s.restore(path, backup.RestoreOptions{})
+		links, err = back.DB.LinksOfReader(s.Ctx, links[0].ReaderHash)
+		s.Must(err)
+		same(t, len(links) == 1 && links[0].ChildID == s.wang.ChildID, true)
+	})
+}
+
+// leaveImport commits an import of one student, and dies before it writes them.
+func (s site) leaveImport(campaign *store.Campaign, name string) {
+	added := store.Student{School: "一小", Class: "1班", Number: "S7004", NumberHash: "S7004", Name: name, SealedCode: []byte("code")}
+	var importer sync.WaitGroup
+	importer.Go(func() {
+		s.t.Errorf("the import survived, with %v", s.Imports.Run(s.Ctx, imports.Job{
+			CampaignID: campaign.ID,
+			Chunks:     slices.Values([]imports.Chunk{{}, {Added: []store.Student{added}}}),
+			Commit:     func(*store.Tx) error { return nil },
+			Progress:   func(int, int) { runtime.Goexit() },
+		}))
+	})
+	importer.Wait()
+}
+
+func TestAChildWhoWasBeingImportedDuringTheBackupStaysDeleted(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		s := newSite(t, app)
+		s.leaveImport(s.campaign, "赵六")
+		path := s.backup()
+		s.Must(s.Imports.Finish(s.Ctx))
+		roster := s.Roster(s.campaign)
+		s.Must(s.Students.Delete(s.Ctx, roster[slices.IndexFunc(roster, func(s store.Student) bool { return s.Name == "赵六" })], true))
+
+		back, _ := s.restore(path, backup.RestoreOptions{})
+		s.Must(back.Imports.Finish(s.Ctx))
+		same(t, back.names(s.campaign), "张三丰* 李四* 王五*")
+	})
+}
+
+func TestARepeatedPurgeDropsTheCampaignsUnwrittenImports(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	s := site{App: app, t: t, campaign: app.Campaign(nil)}
+	s.leaveImport(s.campaign, "赵六")
+	s.Must(s.DB.EmptyLog(s.Ctx))
+	p := newPlace(t, "sqlite")
+	s.Must(os.CopyFS(p.DataDir, os.DirFS(s.Config.DataDir)))
+	s.Must(s.Imports.Finish(s.Ctx))
+	s.Clock.Advance(40 * day)
+	s.Finalise(s.campaign)
+	s.Must(s.Results.Purge(s.Ctx, access.Operator(), s.campaign.ID, "read"))
+
+	s.Must(os.WriteFile(s.notesIn(p.DataDir), read(t, s.notesIn(s.Config.DataDir)), 0o600))
+	s.App = p.open()
+	s.Must(s.Imports.Finish(s.Ctx))
+	same(t, s.names(s.campaign), "")
+}
+
+func TestAnImportThatCannotBeFinishedStopsNoBackup(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, apptest.Open(t, apptest.Stores{}))
+	s.leaveImport(s.campaign, "赵六")
+	place{Config: s.Config, t: t}.exec(`UPDATE import_chunks SET body = x'ff'`)
+	tables := contents(t, s.backup())
+	same(t, fmt.Sprint(len(tables["students"]), len(tables["import_chunks"])), "3 1")
 }
 
 func TestADeletionByMistakeCanBeLeftOut(t *testing.T) {

@@ -70,26 +70,45 @@ func (p *Plan) UnmarshalText(text []byte) (err error) {
 	return nil
 }
 
-// Follow sets the plan, before the jobs start. It fails at once if the folder can't be written.
+// Follow sets the plan, before the jobs start. It fails at once if a folder that the operator named can't be written.
 // SQLite is backed up daily unless the plan says otherwise; PostgreSQL usually has backups of its own.
 func (s *Service) Follow(ctx context.Context, plan Plan) (err error) {
-	if plan.Dir == "" && !plan.Off && s.DB.IsSQLite() {
+	byDefault := plan.Dir == "" && !plan.Off && s.DB.IsSQLite()
+	if byDefault {
 		plan = dailyPlan(filepath.Join(s.DataDir, DefaultFolder))
 	}
+	s.claimed.Store(false)
+	s.failure.Store(nil)
 	if s.plan = plan; plan.Dir == "" {
 		return nil
 	}
 	if s.plan.Dir, err = filepath.Abs(plan.Dir); err != nil {
 		return err
 	}
+	failure := s.claimFolder(ctx)
+	if failure == nil || !byDefault {
+		return failure
+	}
+	slog.Warn("no backups are taken until their folder is mended, or --backups names another", "folder", s.plan.Dir, "error", failure)
+	s.failure.Store(&failure)
+	return nil
+}
+
+// claimFolder records the plan's folder once it can be written. Notes go there from then on.
+func (s *Service) claimFolder(ctx context.Context) error {
+	if s.claimed.Load() {
+		return nil
+	}
 	if err := withFolder(s.plan.Dir, func() error { return nil }); err != nil {
 		return fmt.Errorf("the folder for backups: %w", err)
 	}
-	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.SaveBackupFolder(ctx, s.DataDir, s.plan.Dir, plan.keptFor()) })
+	err := s.DB.Write(ctx, func(tx *store.Tx) error { return tx.SaveBackupFolder(ctx, s.DataDir, s.plan.Dir, s.plan.keptFor()) })
+	s.claimed.Store(err == nil)
+	return err
 }
 
-// Plan returns the plan in force. Its Dir is empty if this server takes no backups.
-func (s *Service) Plan() Plan { return s.plan }
+// Plan returns the plan in force, and whether this server has a folder that it can take backups into.
+func (s *Service) Plan() (plan Plan, usable bool) { return s.plan, s.claimed.Load() }
 
 // backupFolders lists those folders that exist of all that this data folder's server has ever kept backups in.
 func (s *Service) backupFolders(ctx context.Context) ([]string, error) {
@@ -118,7 +137,10 @@ func withFolder(dir string, work func() error) error {
 func (s *Service) TakeDue(ctx context.Context) error {
 	var err error
 	if s.plan.Dir != "" {
-		err = withFolder(s.plan.Dir, func() error { return s.rotate(ctx) })
+		if err = s.claimFolder(ctx); err == nil {
+			err = withFolder(s.plan.Dir, func() error { return s.rotate(ctx) })
+		}
+		s.failure.Store(&err)
 	}
 	return errors.Join(err, s.expire(ctx)) // whether or not a new one could be taken
 }
@@ -131,18 +153,22 @@ func (s *Service) rotate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	expired, err := s.expiredUntil(ctx)
+	if err != nil {
+		return err
+	}
 	now := s.Now().UTC()
 	start := now.Truncate(s.plan.Every)
 	// One that a wrong clock dated ahead must neither stop backups nor push real ones out.
 	taken = slices.DeleteFunc(taken, func(at time.Time) bool { return !at.Before(start.Add(s.plan.Every)) })
-	if len(taken) == 0 || taken[len(taken)-1].Before(start) {
+	if len(taken) == 0 || taken[len(taken)-1].Before(start) || !taken[len(taken)-1].After(expired) {
 		if err := s.takeIfRoom(ctx, now); err != nil {
 			return err
 		}
 		taken = append(taken, now)
 	}
 	s.skipped.Store(false)
-	return s.remove(s.plan.Dir, taken[:max(0, len(taken)-s.plan.Keep)])
+	return s.remove(s.plan.Dir, taken[:max(0, len(taken)-s.plan.Keep)], "newer ones replace it")
 }
 
 // takeIfRoom leaves as much free space as the database takes, so that a backup never stops check-ins.
@@ -179,14 +205,28 @@ func (s *Service) takeIfRoom(ctx context.Context, now time.Time) error {
 // commitTime is more than a deletion takes from its note to its commit, during which a backup may still see the child.
 const commitTime = 10 * time.Second
 
-// expire keeps the date that the deletion and purge pages gave. Rotation usually does, but not when
-// backups were missed or skipped, or have been turned off or moved.
-func (s *Service) expire(ctx context.Context) error {
+// expiredUntil returns the time up to which backups may hold deleted data whose date has passed. It is zero if none do.
+func (s *Service) expiredUntil(ctx context.Context) (time.Time, error) {
 	deleted, err := s.DB.LastExpiredDeletion(ctx, s.Now().UnixMilli())
 	if err != nil || deleted == 0 {
+		return time.Time{}, err
+	}
+	return time.UnixMilli(deleted).Add(commitTime), nil
+}
+
+// expire keeps the date that the deletion and purge pages gave. Rotation usually does, but not when
+// backups were missed or skipped, or have been turned off or moved. While they are on, it spares the newest:
+// if no newer one can be taken, that may be the last good copy.
+func (s *Service) expire(ctx context.Context) error {
+	expired, err := s.expiredUntil(ctx)
+	if err != nil || expired.IsZero() {
 		return err
 	}
 	folders, err := s.backupFolders(ctx)
+	var spared time.Time
+	if s.plan.Dir != "" {
+		spared, _ = s.newest(folders) // the loop reports a folder that can't be read
+	}
 	for _, dir := range folders {
 		err = errors.Join(err, withFolder(dir, func() error {
 			if err := s.tidy(dir); err != nil {
@@ -196,7 +236,8 @@ func (s *Service) expire(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			return s.remove(dir, slices.DeleteFunc(taken, time.UnixMilli(deleted).Add(commitTime).Before))
+			taken = slices.DeleteFunc(taken, func(at time.Time) bool { return at.After(expired) || at.Equal(spared) })
+			return s.remove(dir, taken, "it holds deleted data whose date has passed")
 		}))
 	}
 	return err
@@ -206,7 +247,9 @@ func (s *Service) expire(ctx context.Context) error {
 type State struct {
 	Plan
 	Newest  time.Time // zero if there is no file
+	Overdue bool      // the newest holds deleted data whose date has passed, and stays until a newer one is taken
 	Skipped bool      // for want of room
+	Failure error     // why else the last try failed
 	Fault   error     // why a folder can't be read
 }
 
@@ -216,24 +259,40 @@ func (s *Service) State(ctx context.Context, actor access.Actor) (State, error) 
 		return State{}, err
 	}
 	state := State{Plan: s.plan, Skipped: s.skipped.Load()}
+	if failure := s.failure.Load(); failure != nil && !errors.Is(*failure, ErrNoRoom) {
+		state.Failure = *failure
+	}
 	folders, err := s.backupFolders(ctx)
+	if err != nil {
+		return state, err
+	}
+	state.Newest, state.Fault = s.newest(folders)
+	expired, err := s.expiredUntil(ctx)
+	state.Overdue = s.plan.Dir != "" && !state.Newest.IsZero() && !state.Newest.After(expired)
+	return state, err
+}
+
+// newest returns the time of the latest backup in those of the folders that can be read, or zero.
+func (s *Service) newest(folders []string) (newest time.Time, err error) {
 	horizon := s.Now().Add(time.Minute) // a file that a wrong clock dated ahead would hide that backups have stopped
 	for _, dir := range folders {
 		taken, fault := s.list(dir)
-		state.Fault = errors.Join(state.Fault, fault)
+		err = errors.Join(err, fault)
 		for _, at := range taken {
-			if at.After(state.Newest) && at.Before(horizon) {
-				state.Newest = at
+			if at.After(newest) && at.Before(horizon) {
+				newest = at
 			}
 		}
 	}
-	return state, err
+	return newest, err
 }
 
 const stampLayout = "20060102T150405Z.backup"
 
 // Names carry the installation's id, so that retention touches nothing else in the folder.
-func (s *Service) prefix() string { return "daka-" + s.InstallationID + "-" }
+func backupPrefix(installationID string) string { return "daka-" + installationID + "-" }
+
+func (s *Service) prefix() string { return backupPrefix(s.InstallationID) }
 
 func (s *Service) pathAt(dir string, at time.Time) string {
 	return filepath.Join(dir, s.prefix()+at.Format(stampLayout))
@@ -252,9 +311,13 @@ func (s *Service) list(dir string) ([]time.Time, error) {
 	return taken, err
 }
 
-func (s *Service) remove(dir string, taken []time.Time) (err error) {
+func (s *Service) remove(dir string, taken []time.Time, reason string) (err error) {
 	for _, at := range taken {
-		err = errors.Join(err, os.Remove(s.pathAt(dir, at)))
+		fault := os.Remove(s.pathAt(dir, at))
+		if fault == nil {
+			slog.Info("backup removed", "file", s.pathAt(dir, at), "reason", reason)
+		}
+		err = errors.Join(err, fault)
 	}
 	return err
 }

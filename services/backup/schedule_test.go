@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -104,6 +105,61 @@ func TestADeletedChildLeavesTheBackupsOnTimeEvenIfNoNewOnesCome(t *testing.T) {
 	s.Must(s.Backups.TakeDue(s.Ctx))
 	left := backupsIn(t, dir)
 	same(t, len(left) == 1 && left[0] == both[1], true)
+}
+
+func TestTheLastBackupStaysUntilANewerOneSucceeds(t *testing.T) {
+	t.Parallel()
+	for name, fault := range map[string]error{"skipped": nil, "failing": errors.New("the disk doesn't answer")} {
+		t.Run(name, func(t *testing.T) {
+			s, dir := newSite(t, apptest.Open(t, apptest.Stores{})), t.TempDir()
+			s.withBackupsIn(dir)
+			s.Clock.Advance(day)
+			s.Must(s.Backups.TakeDue(s.Ctx))
+			newest := backupsIn(t, dir)[1]
+			s.Must(s.Students.Delete(s.Ctx, s.zhang, true))
+			same(t, stateOf(s.App).Overdue, false)
+
+			s.Backups.FreeSpace = func(string) (int64, error) { return 0, fault }
+			s.Clock.Advance(8 * day)
+			same(t, s.Backups.TakeDue(s.Ctx) != nil, true)
+			same(t, strings.Join(backupsIn(t, dir), " "), newest)
+			same(t, stateOf(s.App).Overdue, true)
+			same(t, errors.Is(stateOf(s.App).Failure, fault), true)
+
+			s.Backups.FreeSpace = backup.FreeSpace
+			s.Must(s.Backups.TakeDue(s.Ctx))
+			left := backupsIn(t, dir)
+			same(t, len(left) == 1 && left[0] != newest, true)
+			same(t, stateOf(s.App).Overdue || stateOf(s.App).Failure != nil, false)
+		})
+	}
+}
+
+func TestAnExpiredBackupIsReplacedBeforeTheNextIsDue(t *testing.T) {
+	t.Parallel()
+	s, dir := newSite(t, apptest.Open(t, apptest.Stores{})), t.TempDir()
+	s.Must(s.Backups.Follow(s.Ctx, backup.Plan{Dir: dir, Every: time.Hour, Keep: 1}))
+	s.Must(s.Backups.TakeDue(s.Ctx))
+	s.Must(s.Students.Delete(s.Ctx, s.zhang, true))
+	s.Clock.Advance(time.Hour)
+	same(t, strings.Contains(unpack(t, s.withBackupsIn(dir)), "张三丰"), false)
+}
+
+func TestAnUnusableDefaultFolderStopsOnlyBackups(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	dir := filepath.Join(app.Config.DataDir, "backups")
+	app.Must(os.WriteFile(dir, nil, 0o600))
+	refused(t, app.Backups.Follow(app.Ctx, backup.Plan{Dir: dir, Every: day, Keep: 7}), "folder for backups")
+	app.Must(app.Backups.Follow(app.Ctx, backup.Plan{}))
+	refused(t, stateOf(app).Failure, dir)
+	refused(t, app.Backups.TakeDue(app.Ctx), dir)
+	app.Must(app.Backups.CopyNotes(app.Ctx))
+
+	app.Must(os.Remove(dir))
+	app.Must(app.Backups.TakeDue(app.Ctx))
+	app.Must(stateOf(app).Failure)
+	same(t, stateOf(app).Newest.Equal(app.Now()), true)
 }
 
 func TestOnlyTheOwnerReadsTheDataInAFolderThatExists(t *testing.T) {

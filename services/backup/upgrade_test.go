@@ -22,10 +22,9 @@ func TestAReleasedDatabaseOpensWhole(t *testing.T) {
 		p.exec(string(read(t, "testdata/schema-12."+database+".sql")))
 		before := p.backup()
 		app := p.open()
-		after := contents(t, p.backup())
-		for table, rows := range contents(t, before) {
-			if len(rows) == 0 || len(after[table]) != len(rows) {
-				t.Errorf("%s had %d rows, and has %d after the upgrade", table, len(rows), len(after[table]))
+		for table, rows := range contents(t, before) { // another backup would finish the fixture's import
+			if after := p.column(`SELECT 1 FROM ` + table); len(rows) == 0 || len(after) != len(rows) {
+				t.Errorf("%s had %d rows, and has %d after the upgrade", table, len(rows), len(after))
 			}
 		}
 		holdsTheFixture(t, app)

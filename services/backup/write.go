@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"math"
 	"os"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"daka/services/imports"
 	"daka/services/secret"
 	"daka/services/store"
 )
@@ -33,9 +35,11 @@ type Service struct {
 	FreeSpace      func(dir string) (int64, error)
 
 	plan    Plan
-	needs   atomic.Int64 // bytes that the next scheduled backup is thought to take, after one has found too few
-	skipped atomic.Bool  // the one that is due found too few
-	copied  sync.Map     // the path of a file of notes to its copyState
+	claimed atomic.Bool           // the plan's folder could be written, and the database knows it
+	failure atomic.Pointer[error] // how the last try at a scheduled backup ended
+	needs   atomic.Int64          // bytes that the next scheduled backup is thought to take, after one has found too few
+	skipped atomic.Bool           // the one that is due found too few
+	copied  sync.Map              // the path of a file of notes to its copyState
 }
 
 // Take writes a backup to path, which appears whole or not at all, and only its owner can read.
@@ -108,14 +112,34 @@ func mayReplace(path string) error {
 	return fmt.Errorf("%s exists and isn't a backup: choose another name", path)
 }
 
-// write needn't wait for imports: their unwritten chunks are rows too, and the restored server finishes them.
+// snapshot first finishes committed imports, since the children in unwritten chunks have no ids by which a note could name them.
+// Where that can't be done, a backup with the chunks is better than none, and the restored server writes them.
+func (s *Service) snapshot(ctx context.Context, work func(store.Queries) error) error {
+	current, err := s.DB.HasCurrentSchema(ctx)
+	if err != nil {
+		return err
+	}
+	if current { // this program mustn't write to a database that it hasn't migrated
+		begun := false
+		err := (&imports.Service{DB: s.DB, Now: s.Now}).Snapshot(ctx, func(q store.Queries) error {
+			begun = true
+			return work(q)
+		})
+		if begun || ctx.Err() != nil {
+			return err
+		}
+		slog.Warn("the backup holds an import that couldn't be finished", "error", err)
+	}
+	return s.DB.Snapshot(ctx, work)
+}
+
 func (s *Service) write(ctx context.Context, file io.Writer) (Summary, error) {
 	summary := Summary{TakenAt: s.Now().UTC().Truncate(time.Second)}
 	buffer := bufio.NewWriter(file)
 	packed := gzip.NewWriter(buffer)
 	lines := json.NewEncoder(packed)
 	lines.SetEscapeHTML(false)
-	err := s.DB.Snapshot(ctx, func(q store.Queries) error {
+	err := s.snapshot(ctx, func(q store.Queries) error {
 		schema, err := q.Schema(ctx)
 		if err != nil {
 			return err

@@ -82,6 +82,16 @@ func (q Queries) Schema(ctx context.Context) (int64, error) {
 	return stored, q.dialect.knows("database", stored)
 }
 
+// HasCurrentSchema reports whether the database has had every migration of this program.
+func (q Queries) HasCurrentSchema(ctx context.Context) (bool, error) {
+	schema, err := q.Schema(ctx)
+	if err != nil {
+		return false, err
+	}
+	steps, err := q.dialect.steps()
+	return err == nil && schema == steps[len(steps)-1].version, err
+}
+
 func (d *dialect) knows(holder string, schema int64) error {
 	steps, err := d.steps()
 	if err == nil && schema > steps[len(steps)-1].version {

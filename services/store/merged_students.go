@@ -67,6 +67,16 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into Student, at int64) e
 // and their records in the campaigns that it isn't in itself.
 func (tx *Tx) mergeChildren(ctx context.Context, fromID, intoID int64) error {
 	const from, into = childOfStudent, `(SELECT child_id FROM students WHERE id = $2)`
+	// A reader of both keeps one link. The other is noted, since a later unlinking names only the one that is left.
+	doubled, err := all(ctx, tx.Queries, itself[int64], `
+		SELECT id FROM reader_links
+		WHERE child_id = `+from+` AND reader_hash IN (SELECT reader_hash FROM reader_links WHERE child_id = `+into+`)`, fromID, intoID)
+	for i := 0; i < len(doubled) && err == nil; i++ {
+		err = tx.DropReaderLink(ctx, doubled[i])
+	}
+	if err != nil {
+		return err
+	}
 	versionOf := func(child string) string { return `(SELECT session_version FROM children WHERE id = ` + child + `)` }
 	for _, statement := range []string{
 		`DELETE FROM spare_codes WHERE child_id = ` + from + ` AND sealed_code = (SELECT sealed_code FROM children WHERE id = ` + into + `)`,
@@ -74,8 +84,6 @@ func (tx *Tx) mergeChildren(ctx context.Context, fromID, intoID int64) error {
 		`INSERT INTO spare_codes (sealed_code, child_id) SELECT sealed_code, ` + into + ` FROM children WHERE id = ` + from + `
 		 ON CONFLICT DO NOTHING`,
 		`UPDATE former_sign_ins SET child_id = ` + into + ` WHERE child_id = ` + from,
-		`DELETE FROM reader_links
-		 WHERE child_id = ` + from + ` AND reader_hash IN (SELECT reader_hash FROM reader_links WHERE child_id = ` + into + `)`,
 		`UPDATE reader_links SET child_id = ` + into + ` WHERE child_id = ` + from,
 		`UPDATE students SET child_id = ` + into + `, version_shift = version_shift + ` + versionOf(from) + ` - ` + versionOf(into) + `
 		 WHERE child_id = ` + from + ` AND campaign_id NOT IN (SELECT campaign_id FROM students WHERE child_id = ` + into + `)`,

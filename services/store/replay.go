@@ -115,3 +115,8 @@ func (tx *Tx) WithdrawNameAgain(ctx context.Context, s Student) (bool, error) {
 func (q Queries) HasRole(ctx context.Context, staffID int64) (bool, error) {
 	return one(ctx, q, itself[bool], `SELECT `+staffHasRole+` FROM staff WHERE id = $1`, staffID)
 }
+
+// DropImportsOf removes a campaign's imports with their unwritten chunks, committed or not, and reports whether there were any.
+func (tx *Tx) DropImportsOf(ctx context.Context, campaignID int64) (bool, error) {
+	return tx.affects(ctx, `DELETE FROM imports WHERE campaign_id = $1`, campaignID)
+}

@@ -1,0 +1,91 @@
+package backup
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// LeaveAddress tells each file of notes where they go on, so that a second restore of the same backup finds those too.
+func (r *Reconciler) LeaveAddress() {
+	address := []entry{{RestoredInto: r.DataDir, RestoredAt: r.Now.UnixMilli()}}
+	for _, file := range r.Report.Found {
+		if filepath.Dir(file.Path) != r.DataDir {
+			_ = r.format.append(file.Path, address) // the file may be on a read-only medium
+		}
+	}
+}
+
+// followAddresses reads the notes where earlier restores went, unless the installation carried on without
+// such a copy. That was a rehearsal, and what was deleted there must stay.
+func (r *Reconciler) followAddresses() error {
+	judged := map[string]bool{"": true}
+	for i := 0; i < len(r.files); i++ { // which grows
+		for _, e := range r.files[i] {
+			dir := e.RestoredInto
+			if judged[dir] || slices.Contains(r.Report.Looked, dir) {
+				continue
+			}
+			judged[dir] = true
+			there := Reconciler{format: r.format}
+			if err := there.look(withDefaultFolder(dir)); err != nil {
+				return err
+			}
+			if !r.notedWithout(dir, slices.Concat(there.files...)) && !r.backedUpWithout(dir) {
+				if err := r.look(withDefaultFolder(dir)); err != nil {
+					return err
+				}
+			} else if len(there.files) > 0 {
+				r.Report.Passed = append(r.Report.Passed, fmt.Sprintf("%s looks like a rehearsal, since the installation carried on "+
+					"elsewhere after the restore into it. If it was in real use, restore again with --notes and that folder.", dir))
+			}
+		}
+	}
+	return nil
+}
+
+// notedWithout reports whether a file has, below dir's address, a note that dir lacks.
+// One that dir has may be its own, written into a folder for backups that it took over.
+func (r *Reconciler) notedWithout(dir string, there []entry) bool {
+	has := map[string]bool{"": true} // an entry without an id is no note
+	for _, e := range there {
+		has[e.ID] = true
+	}
+	return slices.ContainsFunc(r.files, func(entries []entry) bool {
+		address := slices.IndexFunc(entries, func(e entry) bool { return e.RestoredInto == dir })
+		return address >= 0 && slices.ContainsFunc(entries[address:], func(e entry) bool { return !has[e.ID] })
+	})
+}
+
+// backedUpWithout reports whether another data folder's server has taken a backup since the last restore into dir.
+func (r *Reconciler) backedUpWithout(dir string) bool {
+	var restoredAt int64
+	for _, e := range slices.Concat(r.files...) {
+		if e.RestoredInto == dir {
+			restoredAt = max(restoredAt, e.RestoredAt)
+		}
+	}
+	return slices.ContainsFunc(r.backupsSeen(), func(h Header) bool {
+		return h.DataDir != dir && h.TakenAt.UnixMilli() > restoredAt && !h.TakenAt.After(r.Now) // or a wrong clock dated it ahead
+	})
+}
+
+// backupsSeen returns the headers of the backup that is being restored, and of the scheduled ones in the folders looked in.
+func (r *Reconciler) backupsSeen() []Header {
+	headers := []Header{r.File.Header}
+	for _, place := range r.Report.Looked {
+		files, _ := os.ReadDir(place) // readPlace has reported it
+		for _, file := range files {
+			if !strings.HasPrefix(file.Name(), backupPrefix(r.format.installationID)) {
+				continue
+			}
+			if other, err := Open(filepath.Join(place, file.Name())); err == nil {
+				headers = append(headers, other.Header)
+				_ = other.Close()
+			}
+		}
+	}
+	return headers
+}
