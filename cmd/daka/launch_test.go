@@ -56,7 +56,7 @@ func TestACampaignIsCopiedWithItsCodes(t *testing.T) {
 func TestTheDocumentedPartnerLetsAReaderInAndRemindsThem(t *testing.T) {
 	t.Parallel()
 	testenv.Need(t, "DAKA_TEST_CHROMIUM") // which comes with Node.js
-	page, err := os.ReadFile("../../docs/readers.md")
+	page, err := os.ReadFile("../../docs/integrating/partner-apps.md")
 	testenv.Must(t, err)
 	script := filepath.Join(t.TempDir(), "partner.mjs")
 	testenv.Must(t, os.WriteFile(script, regexp.MustCompile("(?s)```js\n(.*?)```").FindSubmatch(page)[1], 0o600))

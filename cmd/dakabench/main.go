@@ -1,6 +1,6 @@
 //go:build linux
 
-// Command dakabench loads a real daka server over loopback. docs/performance.md describes the method.
+// Command dakabench loads a real daka server over loopback. docs/developing/performance.md describes the method.
 package main
 
 import (

@@ -10,7 +10,7 @@ FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /daka /daka
 COPY --from=build --chown=65532:65532 /data /data
-# Large xlsx files are unpacked there.
+# SQLite may write temporary files there.
 COPY --from=build --chown=65532:65532 /data /tmp
 USER 65532:65532
 ENV DAKA_DATA=/data DAKA_ADDR=:8080

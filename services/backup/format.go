@@ -1,6 +1,6 @@
 // Package backup writes an installation to one file, and reads it back into either database.
 //
-// The file is gzip around lines of JSON, as docs/operations.md describes. Released files must
+// The file is gzip around lines of JSON, as docs/operating/backups.md describes. Released files must
 // always stay readable, so a change of layout takes a new format number.
 package backup
 

@@ -34,7 +34,7 @@ func newDrawn(t *testing.T, top string) ended {
 
 // runDocumentedMethod runs the script that the manual gives to anyone who wants to check a draw.
 func runDocumentedMethod(t *testing.T, candidates string) []string {
-	manual, err := os.ReadFile("../../docs/results.md")
+	manual, err := os.ReadFile("../../docs/campaigns/results.md")
 	testenv.Must(t, err)
 	_, script, _ := strings.Cut(string(manual), "```sh\n")
 	script, _, _ = strings.Cut(script, "```")

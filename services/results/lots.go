@@ -12,7 +12,7 @@ import (
 	"daka/services/store"
 )
 
-// The method in this file is public, in docs/results.md. A stored draw must always give the same order.
+// The method in this file is public, in docs/campaigns/results.md. A stored draw must always give the same order.
 
 func hashOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 

@@ -222,7 +222,7 @@ func simulate(random *rand.Rand, c *store.Campaign, id int64, habit func(classDa
 	return school
 }
 
-// docs/review.md has the figures of a larger run: go test ./services/review -run Simulat -v -schools 100
+// docs/campaigns/fair-play.md has the figures of a larger run: go test ./services/review -run Simulat -v -schools 100
 func TestSimulatedCityIsJudgedWithinItsAims(t *testing.T) {
 	t.Parallel()
 	random, first := rand.New(rand.NewPCG(1, 2)), scoring.Day(20_800)

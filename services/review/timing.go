@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// The tests in this file look at one day's check-ins, sorted by time. docs/review.md gives their reasons.
+// The tests in this file look at one day's check-ins, sorted by time. docs/campaigns/fair-play.md gives their reasons.
 
 const (
 	second = int64(time.Second / time.Millisecond)

@@ -1,4 +1,4 @@
-// Package sheet reads and writes spreadsheets. docs/files.md says which formats, and within which limits.
+// Package sheet reads and writes spreadsheets. docs/campaigns/spreadsheets.md lists the formats and limits.
 package sheet
 
 import (
