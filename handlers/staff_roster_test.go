@@ -161,9 +161,9 @@ func TestRosterTemplateIsRecognisedInBothLanguages(t *testing.T) {
 	f := newFixture(t, nil)
 	admin := f.Administrator()
 	for _, language := range []string{"zh-CN", "en"} {
-		sheets, err := sheet.Read([]byte(admin.Get(rosterPath+"/template?lang="+language).Body), "")
+		book, err := sheet.Open(t.Context(), []byte(admin.Get(rosterPath+"/template?lang="+language).Body), "")
 		f.Must(err)
-		pasteRoster(admin, strings.Join(sheets[0].Rows[0].Cells, ",")+"\n三小,1班,09,赵六\n").Shows("#new", "赵六 1班 三小 09")
+		pasteRoster(admin, strings.Join(book.Sheets[0].Rows[0].Cells, ",")+"\n三小,1班,09,赵六\n").Shows("#new", "赵六 1班 三小 09")
 	}
 }
 

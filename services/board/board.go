@@ -77,10 +77,6 @@ type Store interface {
 	EachStanding(ctx context.Context, head Head, visit func(id int64, standing Standing)) error
 	// Drop removes all that the store holds of a campaign.
 	Drop(ctx context.Context, campaign int64) error
-	// Tables reads some slots, each in one piece.
-	//
-	// Deprecated: Use Read and Sorted.
-	Tables(ctx context.Context, head Head, wants ...Want) ([]Table, error)
 
 	// parts reads the named parts of some slots at one moment. No names means all.
 	parts(ctx context.Context, head Head, names map[int][]string) (map[int]map[string][]byte, error)

@@ -106,16 +106,11 @@ func (r *reading) refuseRuleChanges(key string) {
 	}
 }
 
-// completed gives the settings that may be left out, and were, their stored values or their presets.
+// completed gives the settings that the form leaves out their stored values, or in a new campaign their presets.
 func (f Form) completed(before *store.Campaign) Form {
-	known, whole := NewForm(), Form{}
+	whole := NewForm()
 	if before.ID != 0 {
-		known = FormOf(before)
-	}
-	for _, setting := range settings() {
-		if !setting.inFirstRelease {
-			whole[setting.Name] = known[setting.Name]
-		}
+		whole = FormOf(before)
 	}
 	maps.Copy(whole, f)
 	return whole

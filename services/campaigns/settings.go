@@ -48,10 +48,8 @@ type setting struct {
 	Field
 	standing standing
 	preset   string // in a new campaign
-	// A form must hold the settings that the first release had. It may leave the others out, as an older program does.
-	inFirstRelease bool
-	show           func(*store.Campaign) string
-	read           func(*reading) // which may use the settings before it
+	show     func(*store.Campaign) string
+	read     func(*reading) // which may use the settings before it
 }
 
 type section struct {
@@ -62,25 +60,25 @@ type section struct {
 // sections describes each setting once. The defaults, the page, the checks, the preview and the audit log all go by it.
 var sections = []section{
 	{"settings.identity", []setting{
-		first(typed(Field{Name: "title", Input: "text"}, always, "", showTitle, (*reading).title)),
-		first(typed(Field{Name: "accent", Input: "color"}, always, "#"+DefaultAccent, showAccent, (*reading).accent)),
+		typed(Field{Name: "title", Input: "text"}, always, "", showTitle, (*reading).title),
+		typed(Field{Name: "accent", Input: "color"}, always, "#"+DefaultAccent, showAccent, (*reading).accent),
 	}},
 	{"rules.when", []setting{
-		first(typed(Field{Name: "start", Input: "date"}, rule, "", showStart, (*reading).start)),
-		first(typed(Field{Name: "end", Input: "date"}, rule, "", showEnd, (*reading).end)),
-		first(typed(Field{Name: "opens", Input: "time", Optional: true}, rule, "", showOpens, (*reading).opens)),
-		first(typed(Field{Name: "closes", Input: "time", Optional: true}, rule, "", showCloses, (*reading).closes)),
-		first(typed(Field{Name: "zone", Input: "text"}, rule, "Asia/Shanghai", showZone, (*reading).zone)),
+		typed(Field{Name: "start", Input: "date"}, rule, "", showStart, (*reading).start),
+		typed(Field{Name: "end", Input: "date"}, rule, "", showEnd, (*reading).end),
+		typed(Field{Name: "opens", Input: "time", Optional: true}, rule, "", showOpens, (*reading).opens),
+		typed(Field{Name: "closes", Input: "time", Optional: true}, rule, "", showCloses, (*reading).closes),
+		typed(Field{Name: "zone", Input: "text"}, rule, "Asia/Shanghai", showZone, (*reading).zone),
 	}},
 	{"rules.credits", []setting{
-		first(number("base_credits", rule, "10", 1, maxCredits, func(c *store.Campaign) *int64 { return &c.BaseCredits })),
-		first(number("bonus_every", rule, "0", 0, maxDays, func(c *store.Campaign) *int { return &c.BonusEvery })),
-		first(number("bonus_credits", rule, "0", 0, maxCredits, func(c *store.Campaign) *int64 { return &c.BonusCredits })),
+		number("base_credits", rule, "10", 1, maxCredits, func(c *store.Campaign) *int64 { return &c.BaseCredits }),
+		number("bonus_every", rule, "0", 0, maxDays, func(c *store.Campaign) *int { return &c.BonusEvery }),
+		number("bonus_credits", rule, "0", 0, maxCredits, func(c *store.Campaign) *int64 { return &c.BonusCredits }),
 	}},
 	{"rules.missed", []setting{
-		first(choice("missed_day", rule, func(c *store.Campaign) *scoring.MissedDayRule { return &c.MissedDay }, scoring.Reset, scoring.Keep)),
-		first(typed(Field{Name: "excused", Input: "textarea", Optional: true}, rule, "", showExcused, (*reading).excused)),
-		first(number("make_ups", rule, "0", 0, maxDays, func(c *store.Campaign) *int { return &c.MakeUps })),
+		choice("missed_day", rule, func(c *store.Campaign) *scoring.MissedDayRule { return &c.MissedDay }, scoring.Reset, scoring.Keep),
+		typed(Field{Name: "excused", Input: "textarea", Optional: true}, rule, "", showExcused, (*reading).excused),
+		number("make_ups", rule, "0", 0, maxDays, func(c *store.Campaign) *int { return &c.MakeUps }),
 	}},
 	{"settings.each_day", []setting{
 		choice("checking_in", always, func(c *store.Campaign) *store.CheckingIn { return &c.CheckingIn }, store.ByButton, store.ByTask),
@@ -93,19 +91,19 @@ var sections = []section{
 		number("goal_city", always, "", 0, maxGoalCity, func(c *store.Campaign) *int { return &c.Goal.City }),
 	}},
 	{"kind.students", []setting{
-		first(choice("joining", always, func(c *store.Campaign) *store.Joining { return &c.Joining }, store.RosterOnly, store.ByLink)),
+		choice("joining", always, func(c *store.Campaign) *store.Joining { return &c.Joining }, store.RosterOnly, store.ByLink),
 	}},
 	{"nav.boards", []setting{
-		first(number("student_rows", always, "200", 1, MaxBoardRows, func(c *store.Campaign) *int { return &c.StudentRows })),
-		first(number("school_rows", always, "100", 1, MaxBoardRows, func(c *store.Campaign) *int { return &c.SchoolRows })),
-		first(number("min_enrolment", rule, "20", 1, maxMinEnrolment, func(c *store.Campaign) *int { return &c.MinEnrolment })),
+		number("student_rows", always, "200", 1, MaxBoardRows, func(c *store.Campaign) *int { return &c.StudentRows }),
+		number("school_rows", always, "100", 1, MaxBoardRows, func(c *store.Campaign) *int { return &c.SchoolRows }),
+		number("min_enrolment", rule, "20", 1, maxMinEnrolment, func(c *store.Campaign) *int { return &c.MinEnrolment }),
 		number("min_named_school", always, "5", 1, maxMinNamed, func(c *store.Campaign) *int { return &c.MinNamedSchool }),
 		typed(Field{Name: "divisions", Input: "textarea", Optional: true}, rule, "", showDivisions, (*reading).divisions),
 		choice("class_boards", always, func(c *store.Campaign) *store.ClassBoards { return &c.ClassBoards },
 			store.ClassBoardsPublic, store.ClassBoardsInSchool, store.ClassBoardsOff),
-		first(choice("publishing", always, func(c *store.Campaign) *store.Publishing { return &c.Publishing },
-			store.Live, store.Daily, store.Frozen)),
-		first(typed(Field{Name: "frozen_at", Input: "datetime-local", Optional: true}, always, "", frozenAtText, (*reading).frozenAt)),
+		choice("publishing", always, func(c *store.Campaign) *store.Publishing { return &c.Publishing },
+			store.Live, store.Daily, store.Frozen),
+		typed(Field{Name: "frozen_at", Input: "datetime-local", Optional: true}, always, "", frozenAtText, (*reading).frozenAt),
 	}},
 }
 
@@ -126,11 +124,6 @@ func Sections() []Section {
 		}
 	}
 	return all
-}
-
-func first(s setting) setting {
-	s.inFirstRelease = true
-	return s
 }
 
 // typed is a setting with a notation of its own, which notations.go has.

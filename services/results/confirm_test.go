@@ -176,10 +176,11 @@ func TestACertificateOutlastsAReopening(t *testing.T) {
 	e.announce()
 	e.tier("冠军", "students", "rank", "1", store.Undecided)
 	e.Must(e.confirm())
-	certificate, err := e.Results.Certificate(e.Ctx, e.campaign(), e.students[0])
+	certificates, err := e.Results.OwnCertificates(e.Ctx, e.campaign(), e.students[0])
 	e.Must(err)
+	certificate := certificates[0]
 	equal(t, certificate.Award, "冠军")
-	_, err = e.Results.Certificate(e.Ctx, e.campaign(), e.students[6])
+	_, err = e.Results.OwnCertificates(e.Ctx, e.campaign(), e.students[6])
 	apptest.Refused(t, err, "certificate_none")
 	for _, forged := range []string{"", "x", strings.Repeat("A", len(certificate.Token))} {
 		_, err = e.Results.Verify(e.Ctx, e.campaign(), forged)
@@ -213,8 +214,9 @@ func TestAPurgeLeavesSchoolResultsAndTotals(t *testing.T) {
 		e.tier("组织奖", "schools", "rank", "1", store.Undecided)
 		e.Must(e.confirm())
 		before, schools := e.outlook(), e.exported(rankings.PerStudent)
-		certificate, err := e.Results.Certificate(e.Ctx, e.campaign(), e.students[0])
+		certificates, err := e.Results.OwnCertificates(e.Ctx, e.campaign(), e.students[0])
 		e.Must(err)
+		certificate := certificates[0]
 
 		apptest.Refused(t, e.Results.Purge(e.Ctx, operator, e.id, "other"), "purge_unconfirmed")
 		e.Must(e.Results.Purge(e.Ctx, operator, e.id, "read"))
