@@ -80,6 +80,7 @@ type App struct {
 	Catalog      *campaigns.Catalog
 	Checkins     *checkins.Service
 	Demo         *demo.Service
+	Editor       *campaigns.Editor
 	Forms        *once.Service
 	Imports      *imports.Service
 	Keeper       *rankings.Keeper
@@ -149,6 +150,7 @@ func (a *App) wire(config Config) {
 
 	a.Forms = &once.Service{DB: db, Keys: keys, Now: now}
 	a.Imports = &imports.Service{DB: db, Now: now}
+	a.Editor = &campaigns.Editor{Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Rankings = rankings.NewReader(db, a.Boards, catalog, now, cmp.Or(config.BoardTimeout, boardTimeout))
 	a.Metrics = metrics.New(db, catalog, a.Rankings, now)
 	a.Keeper = &rankings.Keeper{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}

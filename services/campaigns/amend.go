@@ -27,19 +27,3 @@ func Amend(ctx context.Context, tx *store.Tx, campaignID int64) (store.Campaign,
 	}
 	return campaign, tx.Edited(ctx, campaignID, store.ContentEdit())
 }
-
-// RefuseIfClassesFrozen refuses to move credits between classes while a frozen board would show that.
-func RefuseIfClassesFrozen(campaign *store.Campaign, now time.Time) error {
-	if campaign.FrozenBy(now) && (campaign.ClassBoards != store.ClassBoardsOff || len(campaign.Divisions) > 0) {
-		return problem.New(problem.Conflict, "frozen")
-	}
-	return nil
-}
-
-// RefuseIfFinal refuses a change to a campaign whose results are confirmed.
-func RefuseIfFinal(campaign *store.Campaign) error {
-	if campaign.Final() {
-		return problem.New(problem.Conflict, "results_final")
-	}
-	return nil
-}
