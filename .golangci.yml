@@ -60,7 +60,7 @@ linters:
           ]
         plumbing:
           list-mode: lax
-          files: ["**/services/{batch,lock,memo,picture,redisurl,sheet,stale}/**", "!$test"]
+          files: ["**/services/{batch,lock,memo,paths,picture,redisurl,sheet,stale}/**", "!$test"]
           deny:
             - { pkg: daka/, desc: "plumbing knows nothing of campaigns" }
           allow: [

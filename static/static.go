@@ -7,6 +7,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io/fs"
+
+	"daka/services/paths"
 )
 
 //go:embed site.css icon.svg *.js
@@ -19,7 +21,7 @@ func versionedURLs() map[string]string {
 	urls := map[string]string{}
 	for name, content := range Files() {
 		sum := sha256.Sum256(content)
-		urls[name] = "/static/" + name + "?v=" + hex.EncodeToString(sum[:5])
+		urls[name] = paths.WithQuery(paths.Static(name), "v", hex.EncodeToString(sum[:5]))
 	}
 	return urls
 }
@@ -39,7 +41,7 @@ func URL(name string) string { return urls[name] }
 
 // AccentURL returns the address of the stylesheet that sets an accent colour.
 // It is a file of its own because the content security policy allows no inline style.
-func AccentURL(hexDigits string) string { return "/static/accent/" + hexDigits + ".css" }
+func AccentURL(hexDigits string) string { return paths.AccentStylesheet(hexDigits) }
 
 // AccentCSS returns that stylesheet.
 func AccentCSS(hexDigits string) []byte {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"daka/services/campaigns"
+	"daka/services/paths"
 	"daka/services/rankings"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -77,8 +78,7 @@ func (e Embedding) Path(campaign *store.Campaign) string {
 	if e.Tabs {
 		query.Set("tabs", "1")
 	}
-	address := url.URL{Path: "/embed/" + campaign.Slug + "/" + string(e.Kind) + "/" + e.Period, RawQuery: query.Encode()}
-	return address.String()
+	return paths.WithValues(paths.Embed(campaign.Slug).Board(string(e.Kind), e.Period), query)
 }
 
 // Height estimates the pixels that the embed needs on a phone, for a frame that no script fits.
@@ -103,14 +103,16 @@ func backersHeight(campaign *store.Campaign) int { return 50 * min(1, len(campai
 func GoalFrame(l *Locale, campaign *store.Campaign, origin string) Frame {
 	const height = 370
 	title := campaign.Title + " · " + l.T("goals.city")
-	return Frame{origin, "/embed/" + campaign.Slug + "/goal", title, usualEmbedWidth, height + backersHeight(campaign)}
+	path := paths.Embed(campaign.Slug).Goal()
+	return Frame{Origin: origin, Path: path, Title: title, Width: usualEmbedWidth, Height: height + backersHeight(campaign)}
 }
 
 // BulletinFrame returns the frame of the latest day's or week's bulletin.
 func BulletinFrame(l *Locale, campaign *store.Campaign, origin string, span scoring.Span) Frame {
 	const height = 900
 	title := campaign.Title + " · " + l.T("nav.bulletin")
-	return Frame{origin, "/embed/" + campaign.Slug + "/bulletin/" + string(span), title, usualEmbedWidth, height + backersHeight(campaign)}
+	path := paths.Embed(campaign.Slug).Bulletin(string(span))
+	return Frame{Origin: origin, Path: path, Title: title, Width: usualEmbedWidth, Height: height + backersHeight(campaign)}
 }
 
 // Frame is the markup that shows an embed on another site.
@@ -125,7 +127,7 @@ func (e Embedding) Frame(l *Locale, campaign *store.Campaign, origin string) Fra
 		l = chosen
 	}
 	title := campaign.Title + " · " + l.T("board."+string(e.Kind))
-	return Frame{origin, e.Path(campaign), title, usualEmbedWidth, e.Height(campaign)}
+	return Frame{Origin: origin, Path: e.Path(campaign), Title: title, Width: usualEmbedWidth, Height: e.Height(campaign)}
 }
 
 func (f Frame) iframe(marker string) string {
@@ -139,5 +141,5 @@ func (f Frame) Plain() string { return f.iframe("") }
 // Fitted returns an iframe and the script that fits its height. The script's address has no version,
 // since it stays in articles for good.
 func (f Frame) Fitted() string {
-	return f.iframe(" data-daka") + "\n" + `<script async src="` + html.EscapeString(f.Origin) + `/static/embed.js"></script>`
+	return f.iframe(" data-daka") + "\n" + `<script async src="` + html.EscapeString(f.Origin+paths.Static("embed.js")) + `"></script>`
 }

@@ -14,12 +14,13 @@ import (
 	"slices"
 	"strings"
 
+	"daka/services/paths"
 	"daka/services/store"
 	"daka/views/art"
 )
 
 // Picture returns the address of one of the campaign's pictures.
-func (p Page) Picture(tag string) string { return p.At("/pictures/" + tag) }
+func (p Page) Picture(tag string) string { return p.Paths().Picture(tag) }
 
 // BackerNames lists those who have a role after its name, or is empty.
 func (p Page) BackerNames(role store.BackerRole) string {
@@ -101,7 +102,7 @@ func Backers(p Page, class string) templ.Component {
 					var templ_7745c5c3_Var4 string
 					templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("backers." + string(role)))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `face.templ`, Line: 34, Col: 41}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `face.templ`, Line: 35, Col: 41}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 					if templ_7745c5c3_Err != nil {
@@ -124,7 +125,7 @@ func Backers(p Page, class string) templ.Component {
 							var templ_7745c5c3_Var5 string
 							templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Picture(backer.Logo)).ResolveURL(ctx)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `face.templ`, Line: 38, Col: 42}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `face.templ`, Line: 39, Col: 42}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 							if templ_7745c5c3_Err != nil {
@@ -138,7 +139,7 @@ func Backers(p Page, class string) templ.Component {
 						var templ_7745c5c3_Var6 string
 						templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(backer.Name)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `face.templ`, Line: 40, Col: 21}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `face.templ`, Line: 41, Col: 21}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 						if templ_7745c5c3_Err != nil {
@@ -169,9 +170,8 @@ func (p Page) isShared() bool {
 	if p.Campaign == nil {
 		return false
 	}
-	isUnder := func(section string) bool { return p.Under(p.At(section)) }
-	return slices.Contains([]string{p.At(""), "/", "/signin"}, p.Path()) ||
-		slices.ContainsFunc([]string{"/rules", "/boards", "/bulletin", "/schools", "/results", "/join"}, isUnder)
+	return slices.Contains([]string{p.Paths().Front(), paths.Home, paths.SignIn}, p.Path()) ||
+		slices.Contains([]string{"rules", "boards", "bulletin", "schools", "results", "join"}, p.Paths().Section(p.Path()))
 }
 
 // linkPreview describes the campaign to the apps in which a link is posted. It never speaks of a child.

@@ -18,6 +18,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 
 	"daka/docs/manual"
+	"daka/services/paths"
 )
 
 // manualMarkdown takes a heading's id from {#id}, so that it is the same in both languages.
@@ -80,7 +81,7 @@ func Guide(p Page, guide string) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.T("nav.help")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `manual.templ`, Line: 35, Col: 60}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `manual.templ`, Line: 36, Col: 60}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -91,7 +92,7 @@ func Guide(p Page, guide string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, other := range manual.Guides() {
-				templ_7745c5c3_Err = Tab("/help/"+other, p.guideTitle(other), other == guide).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Tab(paths.Guide(other), p.guideTitle(other), other == guide).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -117,7 +118,7 @@ var familyTopics = map[string]string{
 
 // familyHelp returns the part of the families' guide that explains the page.
 func (p Page) familyHelp() string {
-	return strings.TrimSuffix("/help/families#"+familyTopics[p.Path()[strings.LastIndexByte(p.Path(), '/')+1:]], "#")
+	return strings.TrimSuffix(paths.Guide("families")+"#"+familyTopics[p.Path()[strings.LastIndexByte(p.Path(), '/')+1:]], "#")
 }
 
 var _ = templruntime.GeneratedTemplate

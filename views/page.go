@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"daka/services/campaigns"
+	"daka/services/paths"
 	"daka/services/store"
 )
 
@@ -55,19 +56,13 @@ func (p Page) Title(own string) string {
 }
 
 // Link returns an address with the page's LinkQuery.
-func (p Page) Link(address string) string {
-	switch {
-	case p.LinkQuery == "":
-		return address
-	case strings.Contains(address, "?"):
-		return address + "&" + p.LinkQuery
-	default:
-		return address + "?" + p.LinkQuery
-	}
-}
+func (p Page) Link(address string) string { return paths.WithRawQuery(address, p.LinkQuery) }
+
+// Paths builds the addresses of the campaign's public pages.
+func (p Page) Paths() paths.CampaignPages { return paths.Campaign(p.Campaign.Slug) }
 
 // At returns the path of one of the campaign's public pages.
-func (p Page) At(rest string) string { return "/c/" + p.Campaign.Slug + rest }
+func (p Page) At(rest string) string { return p.Paths().Front() + rest }
 
 // Path returns the page's own path.
 func (p Page) Path() string {

@@ -50,7 +50,7 @@ func Shared(p Page, content any) templ.Component {
 
 // frame names the top or the bottom of a child's own page, or is nil for any other page.
 func (p Page) frame(part string) any {
-	if p.Campaign == nil || p.LinkQuery != "" || p.Address != p.At("/me") {
+	if p.Campaign == nil || p.LinkQuery != "" || p.Address != p.Paths().Me() {
 		return nil
 	}
 	return part

@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 )
 
 //go:embed openapi.json
@@ -21,9 +22,9 @@ func OpenAPI() echo.HandlerFunc {
 }
 
 func isPublicRead(path string) bool {
-	slugAndRest, ofCampaign := strings.CutPrefix(path, "/api/v1/campaigns/")
+	slugAndRest, ofCampaign := strings.CutPrefix(path, paths.APICampaignPrefix)
 	if !ofCampaign {
-		return path == "/api/v1/openapi.json"
+		return path == paths.OpenAPI
 	}
 	_, rest, _ := strings.Cut(slugAndRest, "/")
 	return strings.HasPrefix(rest, "boards/") || strings.HasPrefix(rest, "bulletin/")

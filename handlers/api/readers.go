@@ -9,6 +9,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/partners"
+	"daka/services/paths"
 	"daka/services/problem"
 )
 
@@ -32,7 +33,8 @@ func (h Handlers) ReaderLinks() echo.HandlerFunc {
 		if err != nil {
 			return err
 		}
-		return c.JSON(http.StatusOK, readerLinkReply{h.Origin(c) + "/r/" + token, expiresAt.In(web.Campaign(c).Zone).Format(time.RFC3339)})
+		link := h.Origin(c) + paths.ReaderLink(token)
+		return c.JSON(http.StatusOK, readerLinkReply{link, expiresAt.In(web.Campaign(c).Zone).Format(time.RFC3339)})
 	})
 }
 

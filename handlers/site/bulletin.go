@@ -30,7 +30,7 @@ func (h Handlers) BulletinPage(c echo.Context) error {
 		days, weeks := bulletin.Published(campaign, view, scoring.Daily), bulletin.Published(campaign, view, scoring.Weekly)
 		return pages.BulletinPage(p, b, days, weeks), err
 	}
-	return h.sharedFrom(c, pages.BulletinPath(campaign, period), view.Version(), read)
+	return h.sharedFrom(c, campaignPaths(c).Bulletin(period.String()), view.Version(), read)
 }
 
 type bulletinEmbedVersion struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/services/stale"
 	"daka/services/store"
 	"daka/services/students"
@@ -18,7 +19,7 @@ import (
 // ConsentForm asks the guardian, once.
 func (h Handlers) ConsentForm(c echo.Context, student store.Student) error {
 	if student.Consented() {
-		return h.redirectFor(c, student, "/me")
+		return web.Redirect(c, h.pathsFor(c, student).Me())
 	}
 	asking, err := h.asking(c, student)
 	if err != nil {
@@ -43,7 +44,7 @@ func (h Handlers) asking(c echo.Context, student store.Student) (pages.Asking, e
 func (h Handlers) Consent(c echo.Context, student store.Student) error {
 	refusal := h.Students.Consent(c.Request().Context(), student, web.Ticked(c, "consent"), web.Ticked(c, "public_name"))
 	if refusal == nil {
-		return h.goOn(c, student, h.addressFor(c, student, "/me"), web.Notice{Key: "consented"})
+		return h.goOn(c, student, h.pathsFor(c, student).Me(), web.Notice{Key: "consented"})
 	}
 	if !web.Mendable(refusal) {
 		return refusal
@@ -52,7 +53,7 @@ func (h Handlers) Consent(c echo.Context, student store.Student) error {
 	if err != nil {
 		return err
 	}
-	page := web.PageAt(c, h.addressFor(c, student, "/consent"))
+	page := web.PageAt(c, h.pathsFor(c, student).Consent())
 	return web.Refuse(c, refusal, func(form views.Form) templ.Component { return pages.AskConsent(page, asking, form) })
 }
 
@@ -62,7 +63,7 @@ func (h Handlers) Privacy(c echo.Context) error {
 	var back string
 	if at := slices.IndexFunc(present, func(s store.Student) bool { return !s.Consented() }); at >= 0 {
 		if campaign, err := h.Catalog.ByID(c.Request().Context(), present[at].CampaignID); err == nil {
-			back = pages.ChildPath(campaign, present[at], "/consent")
+			back = paths.Campaign(campaign.Slug).For(present[at].ID).Consent()
 		}
 	}
 	return web.Render(c, pages.PrivacyNotice(web.Page(c), back))

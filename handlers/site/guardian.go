@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/services/store"
 	"daka/views"
@@ -50,7 +51,7 @@ func (h Handlers) SetPublicName(c echo.Context, student store.Student) error {
 	if public {
 		notice.Key = "name_shown"
 	}
-	return web.Tell(c, h.addressFor(c, student, "/me/data"), notice)
+	return web.Tell(c, h.pathsFor(c, student).Data(), notice)
 }
 
 // DeleteForm asks before a child is deleted.
@@ -63,7 +64,7 @@ func (h Handlers) DeleteForm(c echo.Context, student store.Student) error {
 }
 
 func (h Handlers) deletionPage(c echo.Context, student store.Student) (page views.Page, deletion pages.Deletion, err error) {
-	page = web.PageAt(c, pages.ChildPath(web.Campaign(c), student, "/me/delete"))
+	page = web.PageAt(c, campaignPaths(c).For(student.ID).Delete())
 	if page.Warning, err = h.WaitingRewards(c, student); err != nil {
 		return page, deletion, err
 	}
@@ -99,12 +100,12 @@ func (h Handlers) Delete(c echo.Context, student store.Student) error {
 		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.AskDeletion(page, deletion, form) })
 	}
 	if scope != pages.AllCampaigns && len(deletion.Others) > 0 {
-		return web.Redirect(c, "/deleted?others=kept")
+		return web.Redirect(c, paths.WithQuery(paths.Deleted, "others", "kept"))
 	}
 	if err := h.Sessions.RemoveChild(c, student.ID); err != nil {
 		return err
 	}
-	return web.Redirect(c, "/deleted")
+	return web.Redirect(c, paths.Deleted)
 }
 
 // Deleted tells a guardian that it is done.

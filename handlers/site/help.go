@@ -8,6 +8,7 @@ import (
 
 	"daka/docs/manual"
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/views"
 )
@@ -19,5 +20,5 @@ func (h Handlers) Help(c echo.Context) error {
 		return problem.New(problem.NotFound, "no_page")
 	}
 	web.SetCampaign(c, h.onlyCampaign()) // so that its tabs lead back
-	return web.Render(c, views.Guide(web.PageAt(c, "/help/"+guide), guide))
+	return web.Render(c, views.Guide(web.PageAt(c, paths.Guide(guide)), guide))
 }

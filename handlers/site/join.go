@@ -55,7 +55,7 @@ func (h Handlers) Join(c echo.Context) error {
 	if err := h.remember(c, student); err != nil {
 		return err
 	}
-	return web.Tell(c, pages.ChildPath(web.Campaign(c), student, "/me/code"), web.Notice{Key: "joined"})
+	return web.Tell(c, campaignPaths(c).For(student.ID).Code(), web.Notice{Key: "joined"})
 }
 
 // KeepCode shows a new student the code to keep.

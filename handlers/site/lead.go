@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/services/store"
 	"daka/services/students"
@@ -27,7 +28,7 @@ func (h Handlers) enter(c echo.Context, places students.Places) error {
 	if offered, err := h.offerLink(c, place.Student); err != nil {
 		return err
 	} else if offered {
-		return web.Redirect(c, linkPath)
+		return web.Redirect(c, paths.LinkReader)
 	}
 	return h.lead(c, places, 0, web.Notice{})
 }
@@ -53,13 +54,13 @@ func (h Handlers) lead(c echo.Context, places students.Places, appCampaignID int
 	case place == nil:
 		return problem.New(problem.SignedOut, "signed_out")
 	case !certain:
-		return web.Tell(c, "/me", notice)
+		return web.Tell(c, paths.ChooseCampaign, notice)
 	}
 	web.SetCampaign(c, place.Campaign)
 	if !place.Consented() {
-		return web.Tell(c, "/c/"+place.Campaign.Slug+"/consent", notice)
+		return web.Tell(c, campaignPaths(c).Consent(), notice)
 	}
-	return h.goOn(c, place.Student, "/c/"+place.Campaign.Slug+"/me", notice)
+	return h.goOn(c, place.Student, campaignPaths(c).Me(), notice)
 }
 
 // ChooseCampaign leads the device's chosen child to their campaign, or asks which if several run.
@@ -69,7 +70,7 @@ func (h Handlers) ChooseCampaign(c echo.Context) error {
 		return err
 	}
 	if len(present) == 0 {
-		return web.Redirect(c, "/signin")
+		return web.Redirect(c, paths.SignIn)
 	}
 	places, err := h.Students.Places(c.Request().Context(), present[0].ChildID)
 	if err != nil {
@@ -92,7 +93,7 @@ func (h Handlers) ChooseCampaign(c echo.Context) error {
 func (h Handlers) goOn(c echo.Context, student store.Student, otherwise string, notice web.Notice) error {
 	address, kept := h.Return(c)
 	asked, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(asked.Path, "/c/"+web.Campaign(c).Slug+"/") {
+	if err != nil || !strings.HasPrefix(asked.Path, campaignPaths(c).Front()+"/") {
 		return web.Tell(c, otherwise, notice)
 	}
 	if named := asked.Query().Get("student"); named != "" && named != views.ID(student.ID) {

@@ -8,6 +8,7 @@ import (
 	"daka/handlers/web"
 	"daka/services/checkins"
 	"daka/services/ledger"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -33,22 +34,21 @@ func (h Handlers) Consenting(handle StudentHandler) echo.HandlerFunc {
 	return h.SignedIn(func(c echo.Context, student store.Student) error {
 		if !student.Consented() {
 			h.ComeBack(c, nil)
-			return h.redirectFor(c, student, "/consent")
+			return web.Redirect(c, h.pathsFor(c, student).Consent())
 		}
 		return handle(c, student)
 	})
 }
 
-// redirectFor leads to one of the campaign's pages, for this student rather than a sibling.
-func (h Handlers) redirectFor(c echo.Context, student store.Student, path string) error {
-	return web.Redirect(c, h.addressFor(c, student, path))
-}
+// campaignPaths builds the addresses of the request's campaign.
+func campaignPaths(c echo.Context) paths.CampaignPages { return paths.Campaign(web.Campaign(c).Slug) }
 
-func (h Handlers) addressFor(c echo.Context, student store.Student, path string) string {
+// pathsFor is campaignPaths, whose addresses name the student if the device has several children.
+func (h Handlers) pathsFor(c echo.Context, student store.Student) paths.CampaignPages {
 	if len(h.Sessions.Children(c)) > 1 {
-		return pages.ChildPath(web.Campaign(c), student, path)
+		return campaignPaths(c).For(student.ID)
 	}
-	return "/c/" + web.Campaign(c).Slug + path
+	return campaignPaths(c)
 }
 
 // Me shows a student's own page.
@@ -108,7 +108,7 @@ func (h Handlers) MakeUp(c echo.Context, student store.Student) error {
 		return err
 	}
 	day, _ := scoring.ParseDay(date) // which MakeUp has checked
-	return web.Tell(c, h.addressFor(c, student, "/me"), web.Notice{Key: "made_up", Name: web.Locale(c).ShortDate(day)})
+	return web.Tell(c, h.pathsFor(c, student).Me(), web.Notice{Key: "made_up", Name: web.Locale(c).ShortDate(day)})
 }
 
 // CheckIn checks a student in. Whatever the outcome, their page says how things stand.
@@ -119,11 +119,11 @@ func (h Handlers) CheckIn(c echo.Context, student store.Student) error {
 	case err != nil:
 		return err
 	case outcome == checkins.TaskFirst:
-		return web.Tell(c, h.addressFor(c, student, "/task"), web.Notice{Key: "task_first"})
+		return web.Tell(c, h.pathsFor(c, student).Task(), web.Notice{Key: "task_first"})
 	// An old tab has only the last book filled in, which mustn't replace today's note.
 	case outcome == ledger.Accepted && form.Get("book") != "", outcome != checkins.Closed && form.Get("minutes") != "":
 		return h.noteReading(c, student, web.Notice{})
 	default:
-		return h.redirectFor(c, student, "/me")
+		return web.Redirect(c, h.pathsFor(c, student).Me())
 	}
 }

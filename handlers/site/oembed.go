@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/views"
 )
@@ -22,7 +23,7 @@ var (
 // discoveryLink returns where oEmbed describes a page. Without a base URL it is relative, because
 // a page that caches share must not repeat what one request said of its host.
 func (h Handlers) discoveryLink(address string) string {
-	return h.BaseURL + "/oembed?format=json&url=" + url.QueryEscape(h.BaseURL+address)
+	return h.BaseURL + paths.WithQuery(paths.OEmbed, "format", "json", "url", h.BaseURL+address)
 }
 
 // OEmbed describes one of this site's boards or embeds to an oEmbed consumer.
@@ -48,7 +49,7 @@ func (h Handlers) OEmbed(c echo.Context) error {
 	}
 	return c.JSON(http.StatusOK, map[string]any{
 		"version": "1.0", "type": "rich", "title": frame.Title, "html": markup, "width": frame.Width, "height": frame.Height,
-		"provider_name": views.Page{Locale: locale, Site: *h.Catalog.Site()}.SiteName(), "provider_url": frame.Origin + "/",
+		"provider_name": views.Page{Locale: locale, Site: *h.Catalog.Site()}.SiteName(), "provider_url": frame.Origin + paths.Home,
 	})
 }
 

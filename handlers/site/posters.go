@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -17,8 +18,8 @@ func (h Handlers) BulletinPicturePage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	address := pages.BulletinPath(web.Campaign(c), period)
-	return picturePage(c, address+"/picture.svg", period.String(), address)
+	name := period.String()
+	return picturePage(c, campaignPaths(c).BulletinPicture(name), name, campaignPaths(c).Bulletin(name))
 }
 
 // BulletinPicture sends the SVG from which that is drawn.
@@ -28,7 +29,7 @@ func (h Handlers) BulletinPicture(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	address := pages.BulletinPath(campaign, period)
+	address := campaignPaths(c).Bulletin(period.String())
 	return h.sendPoster(c, address, view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
 		b, err := h.Bulletins.Of(ctx, campaign, view, period)
 		return pages.BulletinPicture(p, b), err
@@ -42,8 +43,8 @@ func (h Handlers) BoardPicturePage(c echo.Context) error {
 		return err
 	}
 	campaign, period := web.Campaign(c), board.Period.String()
-	return picturePage(c, pages.BoardPath(campaign, board.Query, period+"/picture.svg"), string(board.Kind)+"-"+period,
-		pages.BoardPath(campaign, board.Query, period))
+	picture := paths.WithValues(campaignPaths(c).BoardPicture(string(board.Kind), period), views.Filters(board.Query))
+	return picturePage(c, picture, string(board.Kind)+"-"+period, pages.BoardPath(campaign, board.Query, period))
 }
 
 // BoardPicture sends the SVG from which that is drawn.

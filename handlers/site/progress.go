@@ -35,7 +35,7 @@ func (h Handlers) NoteReading(c echo.Context, student store.Student) error {
 }
 
 func (h Handlers) noteReading(c echo.Context, student store.Student, notice web.Notice) error {
-	address := h.addressFor(c, student, "/me")
+	address := h.pathsFor(c, student).Me()
 	refusal := h.Students.NoteReading(c.Request().Context(), web.Campaign(c), student, web.Posted(c))
 	if refusal == nil {
 		return web.Tell(c, address, notice)

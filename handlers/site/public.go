@@ -10,6 +10,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/goals"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/scoring"
@@ -61,7 +62,7 @@ func (h Handlers) Front(c echo.Context) error {
 		today             scoring.Day
 		goal              goals.Goal
 	}{front.Students.Version, front.Schools.Version, front.Totals, campaign.PhaseAt(front.Now), campaign.Today(front.Now), front.Goal}
-	return h.shared(c, "/c/"+campaign.Slug, version, func(p views.Page) templ.Component {
+	return h.shared(c, paths.Campaign(campaign.Slug).Front(), version, func(p views.Page) templ.Component {
 		return pages.FrontPage(p, front)
 	})
 }
@@ -90,5 +91,5 @@ func (h Handlers) front(ctx context.Context, campaign *store.Campaign) (pages.Fr
 // Rules shows a campaign's rules.
 func (h Handlers) Rules(c echo.Context) error {
 	campaign := web.Campaign(c)
-	return h.shared(c, "/c/"+campaign.Slug+"/rules", campaign.Revision, pages.RulesPage)
+	return h.shared(c, paths.Campaign(campaign.Slug).Rules(), campaign.Revision, pages.RulesPage)
 }

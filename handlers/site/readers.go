@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/services/store"
 	"daka/services/students"
@@ -16,11 +17,8 @@ import (
 	pages "daka/views/site"
 )
 
-const (
-	linkPath = "/link"
-	// timeToFindSlip is how long after an arrival a child can be linked to the reader.
-	timeToFindSlip = time.Hour
-)
+// timeToFindSlip is how long after an arrival a child can be linked to the reader.
+const timeToFindSlip = time.Hour
 
 // Arrive answers the link that a partner's app opens. Its token leaves the address bar at once.
 func (h Handlers) Arrive(c echo.Context) error {
@@ -38,7 +36,7 @@ func (h Handlers) Arrive(c echo.Context) error {
 		}
 	}
 	if problem.Is(err, problem.NotFound) && sender == last && len(h.Sessions.Children(c)) > 0 && h.visiting(c).ID != "" {
-		return web.Redirect(c, "/me") // the web view went back, or loaded the link twice
+		return web.Redirect(c, paths.ChooseCampaign) // the web view went back, or loaded the link twice
 	}
 	if err != nil {
 		return err
@@ -47,7 +45,7 @@ func (h Handlers) Arrive(c echo.Context) error {
 		return err
 	}
 	if len(arrival.Children) == 0 {
-		return web.Tell(c, "/signin", web.Notice{Key: "reader_new", Name: arrival.PartnerName})
+		return web.Tell(c, paths.SignIn, web.Notice{Key: "reader_new", Name: arrival.PartnerName})
 	}
 	var places students.Places
 	for _, childID := range h.inOrderOfChoice(c, arrival.Children) {
@@ -160,7 +158,7 @@ func (h Handlers) SetReminder(c echo.Context, student store.Student) error {
 	if remind {
 		notice.Key = "reminder_on"
 	}
-	return web.Tell(c, h.addressFor(c, student, "/me/data"), notice)
+	return web.Tell(c, h.pathsFor(c, student).Data(), notice)
 }
 
 // Unlink removes a link. Of the child's devices, only this one stays signed in.
@@ -175,5 +173,5 @@ func (h Handlers) Unlink(c echo.Context, student store.Student) error {
 	if err := h.Sessions.AddChild(c, web.ChildOf(student)); err != nil {
 		return err
 	}
-	return web.Tell(c, h.addressFor(c, student, "/me/data"), web.Notice{Key: "reader_unlinked"})
+	return web.Tell(c, h.pathsFor(c, student).Data(), web.Notice{Key: "reader_unlinked"})
 }

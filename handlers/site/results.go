@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/store"
@@ -21,7 +22,7 @@ func (h Handlers) ResultsPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	address := "/c/" + campaign.Slug + "/results"
+	address := paths.Campaign(campaign.Slug).Results()
 	read := func(ctx context.Context, p views.Page) (templ.Component, error) {
 		outlook, err := h.Results.Outlook(ctx, campaign, view)
 		return pages.ResultsPage(p, outlook), err
@@ -78,7 +79,7 @@ func (h Handlers) OwnCertificate(c echo.Context, student store.Student) error {
 	if err != nil {
 		return err
 	}
-	back := pages.ChildPath(campaign, student, "/me")
+	back := paths.Campaign(campaign.Slug).For(student.ID).Me()
 	return web.Render(c, pages.Certificates(web.Page(c), honours, h.Origin(c), back))
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/services/rewards"
 	"daka/services/store"
 	"daka/views"
@@ -33,14 +34,14 @@ func (h Handlers) ClaimReward(c echo.Context, student store.Student) error {
 		return err
 	}
 	r, campaign := c.Request(), web.Campaign(c)
-	address := pages.ChildPath(campaign, student, "/rewards")
+	address := paths.Campaign(campaign.Slug).For(student.ID).Rewards()
 	request := rewards.Request{RewardID: id, Seen: r.PostFormValue("seen"), Cost: r.PostFormValue("cost")}
 	made, refusal := h.Rewards.Claim(r.Context(), campaign, student, request)
 	switch {
 	case made:
-		return web.Tell(c, address+"&claim=made", web.Notice{Key: "made"})
+		return web.Tell(c, paths.WithQuery(address, "claim", "made"), web.Notice{Key: "made"})
 	case refusal == nil:
-		return web.Tell(c, address+"&claim=repeated", web.Notice{Key: "repeated"})
+		return web.Tell(c, paths.WithQuery(address, "claim", "repeated"), web.Notice{Key: "repeated"})
 	case !web.Mendable(refusal):
 		return refusal
 	}

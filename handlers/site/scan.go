@@ -9,13 +9,12 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/services/store"
 	"daka/views"
 	pages "daka/views/site"
 )
-
-const confirmPath = "/signin/confirm"
 
 // Scan answers a slip's QR code. It signs nobody in, since messengers fetch links to preview them.
 func (h Handlers) Scan(c echo.Context) error {
@@ -26,7 +25,7 @@ func (h Handlers) Scan(c echo.Context) error {
 	if err := h.Sessions.SetScanned(c, web.ChildOf(student), h.Now()); err != nil {
 		return err
 	}
-	return leaveScan(c, confirmPath)
+	return leaveScan(c, paths.ConfirmSignIn)
 }
 
 // LeaveFailedScans is middleware that turns any failure under /s/ into a redirect. An error page
@@ -34,7 +33,7 @@ func (h Handlers) Scan(c echo.Context) error {
 func (h Handlers) LeaveFailedScans(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		err := next(c)
-		if err == nil || !strings.HasPrefix(c.Request().URL.Path, "/s/") {
+		if err == nil || !strings.HasPrefix(c.Request().URL.Path, paths.Scan("")) {
 			return err
 		}
 		cause := "code"
@@ -47,7 +46,7 @@ func (h Handlers) LeaveFailedScans(next echo.HandlerFunc) echo.HandlerFunc {
 		if err := h.Sessions.RemoveScanned(c); err != nil {
 			return err
 		}
-		return leaveScan(c, confirmPath+"?failed="+cause)
+		return leaveScan(c, paths.WithQuery(paths.ConfirmSignIn, "failed", cause))
 	}
 }
 
@@ -122,5 +121,5 @@ func (h Handlers) Confirm(c echo.Context) error {
 		}
 		return h.enter(c, places)
 	}
-	return web.Redirect(c, confirmPath)
+	return web.Redirect(c, paths.ConfirmSignIn)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -26,7 +27,7 @@ func (h Handlers) SchoolPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	address := "/c/" + campaign.Slug + "/schools/" + views.ID(school.SchoolID)
+	address := paths.Campaign(campaign.Slug).School(school.SchoolID)
 	if school.SchoolID != id {
 		return web.Redirect(c, address)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/services/store"
 	"daka/views"
@@ -32,7 +33,7 @@ func (h Handlers) SignInForm(c echo.Context) error {
 func (h Handlers) SignIn(c echo.Context) error {
 	// A browser's history can send a refused form again, with the code that the last family typed.
 	if form := c.Request().PostForm; form.Has("mark") && h.Sessions.SignedOutSince(c, form.Get("mark")) {
-		return web.Tell(c, "/signin", web.Notice{Key: "signin_outdated"})
+		return web.Tell(c, paths.SignIn, web.Notice{Key: "signin_outdated"})
 	}
 	places, wrong := h.Students.PlacesOfCode(c.Request().Context(), c.Request().PostFormValue("code"), c.RealIP())
 	page, full := h.addingPage(c, places.First().ChildID)
@@ -56,13 +57,13 @@ func (h Handlers) SignOut(c echo.Context) error {
 			if err := h.Sessions.ForgetSteps(c); err != nil {
 				return err
 			}
-			return web.Tell(c, "/", web.Notice{Key: "signed_out_one"})
+			return web.Tell(c, paths.Home, web.Notice{Key: "signed_out_one"})
 		}
 	}
 	if err := h.Sessions.SignOutAll(c); err != nil {
 		return err
 	}
-	return web.Tell(c, "/", web.Notice{Key: "signed_out"})
+	return web.Tell(c, paths.Home, web.Notice{Key: "signed_out"})
 }
 
 // SignOutEverywhere revokes all of a student's sessions, and signs everyone out on this device.
@@ -73,5 +74,5 @@ func (h Handlers) SignOutEverywhere(c echo.Context, student store.Student) error
 	if err := h.Sessions.SignOutAll(c); err != nil {
 		return err
 	}
-	return web.Tell(c, "/", web.Notice{Key: "signed_out_everywhere", Name: student.Name})
+	return web.Tell(c, paths.Home, web.Notice{Key: "signed_out_everywhere", Name: student.Name})
 }

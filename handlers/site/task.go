@@ -9,6 +9,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/ledger"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/services/store"
 	"daka/services/tasks"
@@ -65,15 +66,15 @@ func (h Handlers) taskPage(c echo.Context, student store.Student, date string) (
 
 // AttemptTask marks a student's answers, and leads to their score.
 func (h Handlers) AttemptTask(c echo.Context, student store.Student) error {
-	address := pages.ChildPath(web.Campaign(c), student, "/task")
+	address := campaignPaths(c).For(student.ID).Task()
 	outcome, refusal := h.Tasks.Attempt(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
 	switch {
 	case refusal == nil && outcome == ledger.Already && !h.sentTwice(c, student):
-		return web.Tell(c, address+"&repeated=1", web.Notice{Key: "repeated"})
+		return web.Tell(c, paths.WithQuery(address, "repeated", "1"), web.Notice{Key: "repeated"})
 	case refusal == nil && c.Request().PostForm.Has(tasks.AnswerField(0)):
 		return web.Redirect(c, address)
 	case refusal == nil: // there were no questions, and so there is only the stamp to show
-		return h.redirectFor(c, student, "/me")
+		return web.Redirect(c, h.pathsFor(c, student).Me())
 	case !web.Mendable(refusal):
 		return refusal
 	}

@@ -10,6 +10,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/input"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/services/store"
 	"daka/services/throttle"
@@ -155,4 +156,4 @@ func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string
 }
 
 // LinkAt returns the address of a token on the site at origin.
-func LinkAt(origin, token string) string { return origin + "/admin/link/" + token }
+func LinkAt(origin, token string) string { return origin + paths.AdminLink(token) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"daka/services/access"
+	"daka/services/paths"
 	"daka/services/results"
 	"daka/services/rewards"
 	"daka/services/secret"
@@ -271,7 +272,7 @@ func (r *replayer) replaceCode(ctx context.Context, _ store.RestoreNote, student
 	if err != nil {
 		return err
 	}
-	r.list("/admin/campaigns/%s/students/%d/edit", campaign.Slug, student.ID)
+	r.list("%s", paths.Staff(campaign.Slug).EditStudent(student.ID))
 	return r.tx.SetCode(ctx, student.ID, r.keys.Seal(secret.NewCode()))
 }
 

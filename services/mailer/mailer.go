@@ -13,6 +13,7 @@ import (
 	"daka/services/access"
 	"daka/services/accounts"
 	"daka/services/campaigns"
+	"daka/services/paths"
 	"daka/services/store"
 )
 
@@ -176,7 +177,7 @@ func (s *Service) pause(ctx context.Context, failure error) error {
 
 func (s *Service) compose(ctx context.Context, queued store.Mail) (*mail.Msg, error) {
 	letter := Letter{
-		Site: s.Catalog.Site().Name, Role: queued.Role, Place: queued.Place, Address: s.origin + "/admin/signin",
+		Site: s.Catalog.Site().Name, Role: queued.Role, Place: queued.Place, Address: s.origin + paths.AdminSignIn,
 		SetsPassword: queued.Seed != "", Until: time.UnixMilli(queued.ExpiresAt).UTC(),
 	}
 	if letter.SetsPassword {

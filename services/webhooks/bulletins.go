@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"daka/services/bulletin"
+	"daka/services/paths"
 	"daka/services/problem"
 	"daka/services/rankings"
 	"daka/services/scoring"
@@ -68,7 +69,7 @@ func (s *Service) bulletinsEndingOn(
 		if day != min(period.Last(), campaign.Last) {
 			continue
 		}
-		event := publishedBulletin{Path: "/c/" + campaign.Slug + "/bulletin/" + period.String()}
+		event := publishedBulletin{Path: paths.Campaign(campaign.Slug).Bulletin(period.String())}
 		if event.Bulletin, err = s.Bulletins.Of(ctx, campaign, view, period); err != nil {
 			return nil, err
 		}

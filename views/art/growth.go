@@ -3,8 +3,9 @@ package art
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
+
+	"daka/services/paths"
 )
 
 // Picture names a growing picture.
@@ -41,7 +42,7 @@ var pictures = map[Picture]struct {
 
 // URL returns the address of a picture at a stage.
 func (p Picture) URL(accent string, stage int) string {
-	return "/static/art/" + accent + "/" + string(p) + "/" + strconv.Itoa(stage) + "?v=" + edition
+	return paths.WithQuery(paths.Art(accent, string(p), stage), "v", edition)
 }
 
 // Shapes returns what a picture has at a stage, in the current colour. It is empty if there is no such picture or stage.

@@ -282,11 +282,11 @@ func embedAccent(p views.Page, embedding views.Embedding) string {
 func embedButton(p views.Page, embedding views.Embedding, phase scoring.Phase) (address, label string) {
 	switch phase {
 	case scoring.NotStarted:
-		return p.At("/rules"), p.T("embed.see_rules")
+		return p.Paths().Rules(), p.T("embed.see_rules")
 	case scoring.Ended:
 		return BoardPath(p.Campaign, embedding.Query(), embedding.Period), p.T("embed.see_board")
 	default:
-		return p.At("/me"), p.T("me.check_in")
+		return p.Paths().Me(), p.T("me.check_in")
 	}
 }
 

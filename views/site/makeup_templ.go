@@ -279,7 +279,7 @@ func makeUpDay(p views.Page, me *Me, day scoring.Day) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = views.Action(p.At("/make-up"), p.T("make_up.confirm", "Date", p.ShortDate(day)), "button").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Action(p.Paths().MakeUp(), p.T("make_up.confirm", "Date", p.ShortDate(day)), "button").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -174,7 +174,7 @@ func readingNote(p views.Page, me *Me) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = views.Action(p.At("/reading"), p.T("reading.save"), "button quiet").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Action(p.Paths().Reading(), p.T("reading.save"), "button quiet").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
