@@ -156,34 +156,34 @@ func (a *App) wire(config Config) {
 	a.Keeper = &rankings.Keeper{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}
 	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Imports, Now: now}
 	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now}
-	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Now: now, Compare: rankings.Compare}
+	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Editor: a.Editor, Now: now, Compare: rankings.Compare}
 	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Queue: queue, Now: now}
 	a.Goals = goals.New(db, now)
-	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Tasks: a.Tasks, Now: now}
+	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Tasks: a.Tasks, Editor: a.Editor, Now: now}
 	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
-	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
+	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Imports, Editor: a.Editor, Now: now}
 	a.Students = &students.Service{
 		DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,
 		Throttle: counter, Now: now,
 	}
 	surveys := &survey.Service{DB: db, Imports: a.Imports, Now: now}
 	a.Reports = &report.Service{Service: surveys, Catalog: catalog}
-	a.Review = &review.Service{Service: surveys, Catalog: catalog}
+	a.Review = &review.Service{Service: surveys, Catalog: catalog, Editor: a.Editor}
 	a.Bulletins = &bulletin.Service{Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks}
 	a.Results = &results.Service{
 		DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
-		Tasks: a.Tasks, Now: now,
+		Tasks: a.Tasks, Editor: a.Editor, Now: now,
 	}
-	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Now: now}
+	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Editor: a.Editor, Now: now}
 	a.Mending = &mending.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}
-	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
-	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Now: now}
+	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Now: now}
+	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Now: now}
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Imports, Now: now}
 	a.Audit = &audit.Service{DB: db, Keys: keys}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
-	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Bulletins: a.Bulletins, Now: now}
+	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Bulletins: a.Bulletins, Editor: a.Editor, Now: now}
 	a.Publisher = &publisher.Service{DB: db, Catalog: catalog, Now: now}
-	a.Launching = &launch.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Imports: a.Imports, Now: now}
+	a.Launching = &launch.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Imports: a.Imports, Editor: a.Editor, Now: now}
 	a.Copying = &copying.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}
 	a.Mailer = &mailer.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Now: now}
 	a.Readers = &readers.Service{DB: db, Keys: keys, Now: now}

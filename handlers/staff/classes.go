@@ -7,6 +7,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/classes"
 	"daka/views"
 	pages "daka/views/staff"
@@ -30,7 +31,7 @@ func (h Handlers) ClassList(r Request) error {
 		return web.Redirect(r, r.page().ClassAddress(schoolID, today.Classes[0].Name))
 	}
 	page := r.page()
-	if role >= access.Coordinator && !r.campaign.Final() {
+	if role >= access.Coordinator && campaigns.Editable(r.campaign) {
 		all, err := h.Mending.Classes(r.ctx, r.actor, r.campaign.ID, schoolID)
 		if err != nil {
 			return err

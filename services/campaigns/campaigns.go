@@ -18,6 +18,7 @@ import (
 type Service struct {
 	DB      *store.DB
 	Catalog *Catalog
+	Editor  *Editor
 	Now     func() time.Time
 	// Compare lets a preview say what becomes of the boards. It may be nil.
 	Compare func(before, after *store.Campaign, now time.Time) Comparison
@@ -59,11 +60,9 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		before, err := tx.LockCampaign(ctx, campaignID)
-		if err != nil {
-			return err
-		}
+	edit := Edit{CampaignID: campaignID, Actor: actor, Action: "campaign_update", AfterFinal: true} // form.over refuses to change rules
+	return s.Editor.Edit(ctx, edit, func(tx *EditTx) error {
+		before := *tx.Campaign
 		if err := stale.Check(ctx, FormOf(&before)); err != nil {
 			return err
 		}
@@ -80,14 +79,15 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 		if err := tx.ExtendLaunchLinks(ctx, campaignID, s.Now().UnixMilli(), after.First.Start(after.Zone).UnixMilli()); err != nil {
 			return err
 		}
-		if err := redraw(ctx, tx, &before, &after); err != nil {
+		if err := redraw(ctx, tx.Tx, &before, &after); err != nil {
 			return err
 		}
 		var detail []string
 		for _, change := range changesBetween(&before, &after) {
 			detail = append(detail, change.Field+": "+change.From+" → "+change.To)
 		}
-		return tx.Audit(ctx, actor.Did(s.Now(), "campaign_update", campaignID, strings.Join(detail, "; ")))
+		tx.Detail = strings.Join(detail, "; ")
+		return nil
 	})
 }
 

@@ -68,7 +68,7 @@ func (f Form) over(before store.Campaign, now time.Time) (store.Campaign, error)
 		return after, r.Problems.Err()
 	}
 	switch follow(&before, &after, now); {
-	case before.Final():
+	case !Editable(&before):
 		r.refuseRuleChanges("results_final")
 	case before.FrozenBy(now) && after.FrozenBy(now):
 		r.refuseRuleChanges("frozen")

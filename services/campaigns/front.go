@@ -3,7 +3,6 @@ package campaigns
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -54,15 +53,28 @@ func (s *Service) SetFront(ctx context.Context, actor access.Actor, campaignID i
 		}
 		fitted[field] = change.Fit(&check, field, side)
 	}
-	return s.present(ctx, actor, campaignID, "campaign_front", func(tx *store.Tx, c *store.Campaign) error {
+	edit := Edit{CampaignID: campaignID, Actor: actor, Action: "campaign_front", AfterFinal: true}
+	return s.Editor.Edit(ctx, edit, func(tx *EditTx) error {
+		c := tx.Campaign
 		stored := FrontForm(c)
 		tagOf := func(field string) string { return pictures[field].Over(stored[field], fitted[field]) }
 		c.Title, c.Accent, c.Face = check.Required("title", form["title"], maxTitle), form.accent(&check), form.face(&check, tagOf)
-		err := cmp.Or(stale.Check(ctx, stored), check.Problems.Err())
-		for _, added := range fitted {
-			err = cmp.Or(err, tx.AddPicture(ctx, campaignID, added.Tag, added.Content))
+		if err := stale.Check(ctx, stored); err != nil {
+			return err
 		}
-		return err
+		if err := check.Problems.Err(); err != nil {
+			return err
+		}
+		for _, added := range fitted {
+			if err := tx.AddPicture(ctx, campaignID, added.Tag, added.Content); err != nil {
+				return err
+			}
+		}
+		tx.Detail = c.Title
+		if err := tx.UpdateCampaign(ctx, *c); err != nil {
+			return err
+		}
+		return tx.DropUnusedPictures(ctx, campaignID)
 	})
 }
 
@@ -88,28 +100,17 @@ func (s *Service) SetBadges(ctx context.Context, actor access.Actor, campaignID 
 	if err := actor.RequireOffice(store.Editor, campaignID); err != nil {
 		return err
 	}
-	return s.present(ctx, actor, campaignID, "campaign_badges", func(_ *store.Tx, c *store.Campaign) error {
-		stored := badges.FormOf(c)
-		var err error
-		c.Badges, err = badges.Parse(form)
-		return cmp.Or(stale.Check(ctx, stored), err)
-	})
-}
-
-// present changes how a campaign looks, which moves no score.
-func (s *Service) present(
-	ctx context.Context, actor access.Actor, campaignID int64, action string, change func(*store.Tx, *store.Campaign) error,
-) error {
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		campaign, err := tx.LockCampaign(ctx, campaignID)
+	edit := Edit{CampaignID: campaignID, Actor: actor, Action: "campaign_badges", AfterFinal: true}
+	return s.Editor.Edit(ctx, edit, func(tx *EditTx) error {
+		if err := stale.Check(ctx, badges.FormOf(tx.Campaign)); err != nil {
+			return err
+		}
+		parsed, err := badges.Parse(form)
 		if err != nil {
 			return err
 		}
-		if err := change(tx, &campaign); err != nil {
-			return err
-		}
-		return errors.Join(tx.UpdateCampaign(ctx, campaign), tx.DropUnusedPictures(ctx, campaignID),
-			tx.Audit(ctx, actor.Did(s.Now(), action, campaignID, campaign.Title)))
+		tx.Campaign.Badges, tx.Detail = parsed, tx.Campaign.Title
+		return tx.UpdateCampaign(ctx, *tx.Campaign)
 	})
 }
 

@@ -73,20 +73,14 @@ func (s *Service) SetFrameOrigins(ctx context.Context, actor access.Actor, campa
 	if err != nil {
 		return err
 	}
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		campaign, err := tx.LockCampaign(ctx, campaignID)
-		if err != nil {
+	edit := Edit{CampaignID: campaignID, Actor: actor, Action: "embed_origins", AfterFinal: true}
+	return s.Editor.Edit(ctx, edit, func(tx *EditTx) error {
+		if err := stale.Check(ctx, OriginsForm(tx.Campaign)); err != nil {
 			return err
 		}
-		if err := stale.Check(ctx, OriginsForm(&campaign)); err != nil {
-			return err
-		}
-		before := campaign.FrameOrigins
-		campaign.FrameOrigins = strings.Join(origins, " ")
-		if err := tx.UpdateCampaign(ctx, campaign); err != nil {
-			return err
-		}
-		detail := cmp.Or(before, "*") + " → " + cmp.Or(campaign.FrameOrigins, "*")
-		return tx.Audit(ctx, actor.Did(s.Now(), "embed_origins", campaignID, detail))
+		before, after := tx.Campaign.FrameOrigins, strings.Join(origins, " ")
+		tx.Campaign.FrameOrigins = after
+		tx.Detail = cmp.Or(before, "*") + " → " + cmp.Or(after, "*")
+		return tx.UpdateCampaign(ctx, *tx.Campaign)
 	})
 }

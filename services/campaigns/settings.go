@@ -26,6 +26,7 @@ type Field struct {
 	Choices  []string
 	Least    int // of a number
 	Optional bool
+	Rule     bool // it can't change while boards are frozen or results final
 }
 
 // Section is some fields under the message of a key.
@@ -120,7 +121,9 @@ func Sections() []Section {
 	for i, section := range sections {
 		all[i].Title = section.title
 		for _, setting := range section.settings {
-			all[i].Fields = append(all[i].Fields, setting.Field)
+			field := setting.Field
+			field.Rule = setting.standing == rule
+			all[i].Fields = append(all[i].Fields, field)
 		}
 	}
 	return all

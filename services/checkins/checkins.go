@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"daka/services/campaigns"
 	"daka/services/imports"
 	"daka/services/ledger"
 	"daka/services/scoring"
@@ -20,6 +21,7 @@ type Service struct {
 	Queue   *ledger.Queue
 	Imports *imports.Service
 	Tasks   *tasks.Service
+	Editor  *campaigns.Editor
 	Now     func() time.Time
 }
 

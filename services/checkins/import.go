@@ -74,10 +74,11 @@ func (s *Service) Import(
 			}
 		},
 		Commit: func(tx *store.Tx) error {
-			if _, err := campaigns.Amend(ctx, tx, campaign.ID); err != nil {
-				return err
-			}
-			return tx.Audit(ctx, actor.Did(s.Now(), "import_checkins", campaign.ID, fmt.Sprint("new ", len(entries))))
+			edit := campaigns.Edit{CampaignID: campaign.ID, Actor: actor, Action: "import_checkins"}
+			return s.Editor.EditIn(ctx, tx, edit, func(tx *campaigns.EditTx) error {
+				tx.Detail = fmt.Sprint("new ", len(entries))
+				return nil
+			})
 		},
 	})
 }

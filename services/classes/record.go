@@ -97,12 +97,10 @@ func checkIn(
 func (s *Service) Untick(ctx context.Context, actor access.Actor, campaign *store.Campaign, id int64, day string) error {
 	now := s.Now()
 	today := campaign.Today(now)
-	return s.change(ctx, actor, campaign.ID, id, "class_undo_checkin", func(tx *store.Tx, student store.Student) error {
+	edit := campaigns.Edit{CampaignID: campaign.ID, Actor: actor, Action: "class_undo_checkin"}
+	return s.editStudent(ctx, edit, id, func(tx *campaigns.EditTx, student store.Student) error {
 		if day != today.String() {
 			return problem.New(problem.Conflict, "class_untick_stale")
-		}
-		if _, err := campaigns.Amend(ctx, tx, campaign.ID); err != nil {
-			return err
 		}
 		if _, err := tx.LockStudents(ctx, id); err != nil {
 			return err
@@ -123,7 +121,7 @@ func (s *Service) Untick(ctx context.Context, actor access.Actor, campaign *stor
 		if len(voids) == 0 {
 			return problem.New(problem.Conflict, "class_nothing_to_untick")
 		}
-		_, err = ledger.Append(ctx, tx, campaign.ID, now, voids...)
+		_, err = ledger.Append(ctx, tx.Tx, campaign.ID, now, voids...)
 		return err
 	})
 }

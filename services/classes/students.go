@@ -3,7 +3,6 @@ package classes
 import (
 	"context"
 	"encoding/hex"
-	"errors"
 	"strings"
 
 	"daka/services/access"
@@ -77,11 +76,9 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID, schoo
 	if err := check.Problems.Err(); err != nil {
 		return store.Student{}, err
 	}
-	err = s.DB.Write(ctx, func(tx *store.Tx) (err error) {
-		if _, err := campaigns.Amend(ctx, tx, campaignID); err != nil {
-			return err
-		}
-		if err := seatNewcomer(ctx, tx, &student, typed.Namesakes); err != nil {
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "class_add_student"}
+	err = s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) (err error) {
+		if err := seatNewcomer(ctx, tx.Tx, &student, typed.Namesakes); err != nil {
 			return err
 		}
 		// The class now has its stored spelling, which may not be the one that was granted.
@@ -95,7 +92,8 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID, schoo
 		if student, err = tx.StudentByCode(ctx, student.SealedCode); err != nil {
 			return err
 		}
-		return tx.Audit(ctx, actor.DidTo(s.Now(), "class_add_student", student, place(student)))
+		tx.StudentID, tx.Detail = student.ID, place(student)
+		return nil
 	})
 	return student, err
 }
@@ -115,7 +113,8 @@ func CodeState(student store.Student) stale.Values {
 
 // Rename corrects a student's name, on the public boards too.
 func (s *Service) Rename(ctx context.Context, actor access.Actor, campaignID, id int64, name string) error {
-	return s.change(ctx, actor, campaignID, id, "class_rename_student", func(tx *store.Tx, student store.Student) error {
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "class_rename_student", AfterFinal: true}
+	return s.editStudent(ctx, edit, id, func(tx *campaigns.EditTx, student store.Student) error {
 		if err := stale.Check(ctx, NameForm(student)); err != nil {
 			return err
 		}
@@ -125,10 +124,7 @@ func (s *Service) Rename(ctx context.Context, actor access.Actor, campaignID, id
 		if err := check.Problems.Err(); err != nil {
 			return err
 		}
-		if err := rosters.Seat(ctx, tx, &student); err != nil {
-			return err
-		}
-		if err := tx.Edited(ctx, campaignID, store.ContentEdit()); err != nil {
+		if err := rosters.Seat(ctx, tx.Tx, &student); err != nil {
 			return err
 		}
 		return tx.CorrectStudent(ctx, was, student)
@@ -142,7 +138,8 @@ func NumberForm(student store.Student) stale.Values {
 
 // Renumber changes or removes a student's number. If a classmate has it, swap lets the two exchange theirs.
 func (s *Service) Renumber(ctx context.Context, actor access.Actor, campaignID, id int64, number string, swap bool) error {
-	return s.change(ctx, actor, campaignID, id, "class_renumber_student", func(tx *store.Tx, was store.Student) error {
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "class_renumber_student", AfterFinal: true, KeepRevision: true}
+	return s.editStudent(ctx, edit, id, func(tx *campaigns.EditTx, was store.Student) error {
 		if err := stale.Check(ctx, NumberForm(was)); err != nil {
 			return err
 		}
@@ -152,7 +149,7 @@ func (s *Service) Renumber(ctx context.Context, actor access.Actor, campaignID, 
 		if err := check.Problems.Err(); err != nil || student.Number == was.Number && student.NumberHash == "" {
 			return err // a masked ID comes back as it was shown
 		}
-		classmates, err := rosters.Classmates(ctx, tx, &student)
+		classmates, err := rosters.Classmates(ctx, tx.Tx, &student)
 		if err != nil {
 			return err
 		}
@@ -163,7 +160,10 @@ func (s *Service) Renumber(ctx context.Context, actor access.Actor, campaignID, 
 			swapped := holder
 			swapped.Number, swapped.NumberHash = was.Number, was.NumberHash
 			entry := actor.DidTo(s.Now(), "class_renumber_student", holder, place(holder))
-			if err := errors.Join(tx.CorrectStudent(ctx, holder, swapped), tx.Audit(ctx, entry)); err != nil {
+			if err := tx.CorrectStudent(ctx, holder, swapped); err != nil {
+				return err
+			}
+			if err := tx.Audit(ctx, entry); err != nil {
 				return err
 			}
 		}
@@ -173,7 +173,8 @@ func (s *Service) Renumber(ctx context.Context, actor access.Actor, campaignID, 
 
 // Reissue replaces a student's code, and signs out every device that used the old one.
 func (s *Service) Reissue(ctx context.Context, actor access.Actor, campaignID, id int64) error {
-	return s.change(ctx, actor, campaignID, id, "class_reissue_code", func(tx *store.Tx, student store.Student) error {
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "class_reissue_code", AfterFinal: true, KeepRevision: true}
+	return s.editStudent(ctx, edit, id, func(tx *campaigns.EditTx, student store.Student) error {
 		if err := stale.Check(ctx, CodeState(student)); err != nil {
 			return err
 		}
@@ -181,23 +182,21 @@ func (s *Service) Reissue(ctx context.Context, actor access.Actor, campaignID, i
 	})
 }
 
-// change applies and audits a change to one of the actor's students. It reads them under the
+// editStudent edits one of the actor's students. It reads them again under the
 // campaign's lock, so that a move made meanwhile is neither missed nor undone.
-func (s *Service) change(
-	ctx context.Context, actor access.Actor, campaignID, id int64, action string, apply func(*store.Tx, store.Student) error,
+func (s *Service) editStudent(
+	ctx context.Context, edit campaigns.Edit, id int64, change func(*campaigns.EditTx, store.Student) error,
 ) error {
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		if _, err := tx.LockCampaign(ctx, campaignID); err != nil {
-			return err
-		}
-		student, err := actor.Student(ctx, tx.Queries, access.Teacher, campaignID, id)
+	if _, err := s.Student(ctx, edit.Actor, edit.CampaignID, id); err != nil {
+		return err
+	}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		student, err := edit.Actor.Student(ctx, tx.Queries, access.Teacher, edit.CampaignID, id)
 		if err != nil {
 			return err
 		}
-		if err := tx.Audit(ctx, actor.DidTo(s.Now(), action, student, place(student))); err != nil {
-			return err
-		}
-		return apply(tx, student)
+		tx.StudentID, tx.Detail = student.ID, place(student)
+		return change(tx, student)
 	})
 }
 

@@ -143,11 +143,9 @@ func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Ch
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		if _, err := campaigns.Amend(ctx, tx, c.Campaign.ID); err != nil {
-			return err
-		}
-		student, err := c.lockedStudent(ctx, tx, access.Coordinator)
+	edit := campaigns.Edit{CampaignID: c.Campaign.ID, Actor: c.Actor, Action: change.action}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		student, err := c.lockedStudent(ctx, tx.Tx, access.Coordinator)
 		if err != nil {
 			return err
 		}
@@ -158,7 +156,7 @@ func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Ch
 		if c.Form["seen"] != strconv.Itoa(len(entries)) {
 			return problem.New(problem.Conflict, "correction_stale")
 		}
-		outcomes, err := ledger.Append(ctx, tx, c.Campaign.ID, now, change.Draft)
+		outcomes, err := ledger.Append(ctx, tx.Tx, c.Campaign.ID, now, change.Draft)
 		switch {
 		case err != nil:
 			return err
@@ -167,6 +165,7 @@ func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Ch
 		case outcomes[0] == notVoidable:
 			return problem.InField(change.field, "correction_no_entry")
 		}
-		return tx.AuditWithReason(ctx, c.Actor.DidTo(now, change.action, student, change.detail), change.Reason)
+		tx.StudentID, tx.Detail, tx.Reason = student.ID, change.detail, change.Reason
+		return nil
 	})
 }

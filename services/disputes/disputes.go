@@ -14,5 +14,6 @@ type Service struct {
 	DB      *store.DB
 	Keys    *secret.Keys
 	Catalog *campaigns.Catalog
+	Editor  *campaigns.Editor
 	Now     func() time.Time
 }

@@ -18,7 +18,7 @@ import (
 // Move puts a student in another "class", with all their credits. An administrator may also give
 // the id of another "school". A "student_no" replaces one that a new classmate already has.
 func (s *Service) Move(ctx context.Context, c Correction) error {
-	return s.changeStanding(ctx, c, access.Coordinator, func(tx *store.Tx, was store.Student) error {
+	return s.changeStanding(ctx, c, access.Coordinator, actionMove, func(tx *campaigns.EditTx, was store.Student) error {
 		if err := stale.Check(ctx, SeatForm(was)); err != nil {
 			return err
 		}
@@ -38,29 +38,26 @@ func (s *Service) Move(ctx context.Context, c Correction) error {
 		if class, found := classes.Find(moved.Class); found && moved.SchoolID == was.SchoolID && class.Label == was.Class {
 			check.Fail("class", "correction_same_class")
 		}
-		reason := c.reason(&check)
+		tx.Reason = c.reason(&check)
 		if err := check.Problems.Err(); err != nil {
 			return err
 		}
 		if moved.SchoolID != was.SchoolID {
-			if err := campaigns.AmendUnlessFrozen(ctx, tx, c.Campaign.ID, s.Now()); err != nil {
+			if err := campaigns.RefuseIfFrozen(tx.Campaign, s.Now()); err != nil {
 				return err
 			}
 		}
-		if err := campaigns.RefuseIfClassesFrozen(c.Campaign, s.Now()); err != nil {
+		if err := campaigns.RefuseIfClassesFrozen(tx.Campaign, s.Now()); err != nil {
 			return err
 		}
-		if err := rosters.Seat(ctx, tx, &moved); err != nil {
+		if err := rosters.Seat(ctx, tx.Tx, &moved); err != nil {
 			for _, clash := range problem.All(err) {
 				clash.Field = "student_no" // a namesake, too, is told apart by a number
 			}
 			return err
 		}
-		if err := tx.CorrectStudent(ctx, was, moved); err != nil {
-			return err
-		}
-		detail := fmt.Sprintf("%s %s → %s %s", was.School, was.Class, moved.School, moved.Class)
-		return tx.AuditWithReason(ctx, c.Actor.DidTo(s.Now(), actionMove, was, detail), reason)
+		tx.Detail = fmt.Sprintf("%s %s → %s %s", was.School, was.Class, moved.School, moved.Class)
+		return tx.CorrectStudent(ctx, was, moved)
 	})
 }
 
@@ -94,41 +91,38 @@ func (s *Service) Reinstate(ctx context.Context, c Correction) error {
 }
 
 func (s *Service) setDisqualified(ctx context.Context, c Correction, disqualified bool, action string) error {
-	return s.changeStanding(ctx, c, access.Administrator, func(tx *store.Tx, student store.Student) error {
+	return s.changeStanding(ctx, c, access.Administrator, action, func(tx *campaigns.EditTx, student store.Student) error {
 		var check input.Checker
-		reason := c.reason(&check)
-		if err := check.Problems.Err(); err != nil || student.Disqualified == disqualified {
+		tx.Reason = c.reason(&check)
+		if err := check.Problems.Err(); err != nil {
 			return err
 		}
-		var err error
-		if disqualified {
-			err = tx.SetDisqualified(ctx, student.ID, true)
-		} else {
-			err = tx.Reinstate(ctx, student.ID)
+		switch {
+		case student.Disqualified == disqualified:
+			tx.SkipAudit = true
+			return nil
+		case disqualified:
+			return tx.SetDisqualified(ctx, student.ID, true)
+		default:
+			return tx.Reinstate(ctx, student.ID)
 		}
-		if err != nil {
-			return err
-		}
-		return tx.AuditWithReason(ctx, c.Actor.DidTo(s.Now(), action, student, ""), reason)
 	})
 }
 
 // changeStanding changes where a student stands on the boards, and has the public pages follow.
 func (s *Service) changeStanding(
-	ctx context.Context, c Correction, least access.Role, change func(*store.Tx, store.Student) error,
+	ctx context.Context, c Correction, least access.Role, action string, change func(*campaigns.EditTx, store.Student) error,
 ) error {
 	if _, err := c.student(ctx, s.DB.Queries, least); err != nil {
 		return err
 	}
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		// This locks the campaign, which comes before any student.
-		if _, err := campaigns.Amend(ctx, tx, c.Campaign.ID); err != nil {
-			return err
-		}
-		student, err := c.lockedStudent(ctx, tx, least)
+	edit := campaigns.Edit{CampaignID: c.Campaign.ID, Actor: c.Actor, Action: action}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		student, err := c.lockedStudent(ctx, tx.Tx, least)
 		if err != nil {
 			return err
 		}
+		tx.StudentID = student.ID
 		if err := change(tx, student); err != nil {
 			return err
 		}

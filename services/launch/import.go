@@ -3,7 +3,6 @@ package launch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"daka/services/access"
@@ -54,12 +53,16 @@ func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64
 // Import carries a file out in one transaction, if it would still do what the plan of that fingerprint said.
 func (s *Service) Import(ctx context.Context, actor access.Actor, campaignID int64, source Source, fingerprint string) error {
 	_, content, err := s.read(ctx, actor, campaignID, source)
-	if err := cmp.Or(err, s.Imports.Finish(ctx)); err != nil {
+	if err != nil {
 		return err
 	}
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		campaign, err := tx.LockCampaign(ctx, campaignID)
-		if err := errors.Join(err, tx.LockStaff(ctx)); err != nil {
+	// Staff are in no result. saveSchools refuses new districts after final results, and raises the revision for new schools.
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "import_schools", AfterFinal: true, KeepRevision: true}
+	if source.SchoolID != 0 {
+		edit.Action = "import_teachers"
+	}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		if err := tx.LockStaff(ctx); err != nil {
 			return err
 		}
 		school, err := schoolOf(ctx, tx.Queries, actor, campaignID, source.SchoolID)
@@ -73,33 +76,38 @@ func (s *Service) Import(ctx context.Context, actor access.Actor, campaignID int
 		if p.Fingerprint() != fingerprint {
 			return problem.New(problem.Conflict, "launch_changed")
 		}
-		if err := s.saveSchools(ctx, tx, campaignID, p); err != nil {
+		if err := s.saveSchools(ctx, tx, p); err != nil {
 			return err
 		}
-		if err := s.saveStaff(ctx, tx, actor, &campaign, p); err != nil {
-			return err
-		}
-		if school.ID != 0 {
-			return tx.Audit(ctx, actor.Did(s.Now(), "import_teachers", campaignID, school.Name))
-		}
-		return tx.Audit(ctx, actor.Did(s.Now(), "import_schools", campaignID, fmt.Sprint("+", len(p.added))))
+		tx.Detail = cmp.Or(school.Name, fmt.Sprint("+", len(p.added)))
+		return s.saveStaff(ctx, tx.Tx, actor, tx.Campaign, p)
 	})
 }
 
-func (s *Service) saveSchools(ctx context.Context, tx *store.Tx, campaignID int64, p Plan) (err error) {
+func (s *Service) saveSchools(ctx context.Context, tx *campaigns.EditTx, p Plan) error {
 	if len(p.added)+len(p.regrouped) == 0 {
 		return nil
 	}
-	if err = imports.LockRoster(ctx, tx, campaignID); err == nil && len(p.regrouped) > 0 {
-		err = cmp.Or(campaigns.AmendUnlessFrozen(ctx, tx, campaignID, s.Now()), tx.Edited(ctx, campaignID, store.HistoryEdit()))
-	}
-	for i := 0; i < len(p.regrouped) && err == nil; i++ {
-		err = tx.SaveSchool(ctx, p.regrouped[i])
-	}
-	if err != nil {
+	if err := imports.LockRoster(ctx, tx.Tx, tx.Campaign.ID); err != nil {
 		return err
 	}
-	return tx.AddSchools(ctx, campaignID, p.added)
+	if len(p.regrouped) > 0 {
+		if err := campaigns.RefuseIfFinal(tx.Campaign); err != nil {
+			return err
+		}
+		if err := campaigns.RefuseIfFrozen(tx.Campaign, s.Now()); err != nil {
+			return err
+		}
+		if err := tx.Edited(ctx, tx.Campaign.ID, store.HistoryEdit()); err != nil {
+			return err
+		}
+	}
+	for _, school := range p.regrouped {
+		if err := tx.SaveSchool(ctx, school); err != nil {
+			return err
+		}
+	}
+	return tx.AddSchools(ctx, tx.Campaign.ID, p.added)
 }
 
 func (s *Service) saveStaff(ctx context.Context, tx *store.Tx, actor access.Actor, campaign *store.Campaign, p Plan) error {

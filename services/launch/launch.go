@@ -16,5 +16,6 @@ type Service struct {
 	Accounts *accounts.Service
 	Catalog  *campaigns.Catalog
 	Imports  *imports.Service
+	Editor   *campaigns.Editor
 	Now      func() time.Time
 }

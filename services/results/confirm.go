@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rankings"
@@ -71,9 +72,11 @@ func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID in
 	if err != nil {
 		return err
 	}
-	return s.act(ctx, actor, campaignID, "results_confirm", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "results_confirm"}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		campaign := tx.Campaign
 		if w.outdatedBy(campaign) {
-			return "", errMoved()
+			return errMoved()
 		}
 		campaign.ResultsID, campaign.FinalAt = resultsID, s.Now().UnixMilli()
 		var winners int64
@@ -87,15 +90,18 @@ func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID in
 			err = tx.SetWinners(ctx, tiers[i].ID, byTier[tiers[i].ID])
 		}
 		if err != nil {
-			return "", err
+			return err
 		}
-		detail := fmt.Sprintf("winners %d, finishers %d, appeals until %s", winners, w.finishers, campaign.AppealUntil)
+		tx.Detail = fmt.Sprintf("winners %d, finishers %d, appeals until %s", winners, w.finishers, campaign.AppealUntil)
+		if err := tx.SaveEnding(ctx, *campaign); err != nil {
+			return err
+		}
 		// The per-student board must go on dividing by today's rosters.
 		if err := tx.LockEnrolments(ctx, campaignID); err != nil {
-			return "", err
+			return err
 		}
 		event := map[string]int64{"results_id": resultsID, "winners": winners, "finishers": w.finishers}
-		return detail, webhooks.Emit(ctx, tx, campaignID, s.Now(), webhooks.ResultsFinal, event)
+		return webhooks.Emit(ctx, tx.Tx, campaignID, s.Now(), webhooks.ResultsFinal, event)
 	})
 }
 
@@ -149,28 +155,34 @@ func (s *Service) stage(ctx context.Context, w working) (id int64, err error) {
 
 // Reopen makes final results provisional again. The reason goes into the audit log.
 func (s *Service) Reopen(ctx context.Context, actor access.Actor, campaignID int64, reason string) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
 	var check input.Checker
 	reason = check.Required("reason", reason, maxReason)
-	return s.actWithReason(ctx, actor, campaignID, "results_reopen", reason, func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "results_reopen", AfterFinal: true}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		campaign := tx.Campaign
+		tx.Reason = reason
 		switch {
 		case campaign.Purged():
-			return "", problem.New(problem.Conflict, "results_purged")
+			return problem.New(problem.Conflict, "results_purged")
 		case !campaign.Final():
-			return "", errNotFinal()
+			return errNotFinal()
 		}
 		if err := check.Problems.Err(); err != nil {
-			return "", err
+			return err
 		}
 		event := map[string]int64{"results_id": campaign.ResultsID}
 		campaign.ResultsID, campaign.FinalAt = 0, 0
-		if err := goLive(ctx, tx, campaign); err != nil {
-			return "", err
+		if err := goLive(ctx, tx.Tx, campaign); err != nil {
+			return err
 		}
 		// Marks can't be mended while the results are final.
 		if err := tx.AskRemarkingOfAll(ctx, campaignID, actor.ID, s.Now().UnixMilli()); err != nil {
-			return "", err
+			return err
 		}
-		return "", webhooks.Emit(ctx, tx, campaignID, s.Now(), webhooks.ResultsReopened, event)
+		return webhooks.Emit(ctx, tx.Tx, campaignID, s.Now(), webhooks.ResultsReopened, event)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/stale"
@@ -42,19 +43,21 @@ func (s *Service) FixDraw(ctx context.Context, actor access.Actor, campaign *sto
 	if err != nil {
 		return err
 	}
-	return s.act(ctx, actor, campaign.ID, "draw_fix", func(tx *store.Tx, locked *store.Campaign) (string, error) {
+	edit := campaigns.Edit{CampaignID: campaign.ID, Actor: actor, Action: "draw_fix"}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		draw.FixedAt, draw.Hash = s.Now().UnixMilli(), hashOf(w.candidates)
 		switch {
-		case w.outdatedBy(locked):
-			return "", errMoved()
+		case w.outdatedBy(tx.Campaign):
+			return errMoved()
 		case w.draw.ID != 0:
-			return "", problem.New(problem.Conflict, "draw_exists")
+			return problem.New(problem.Conflict, "draw_exists")
 		case w.candidates == "":
-			return "", problem.New(problem.Conflict, "draw_needless")
+			return problem.New(problem.Conflict, "draw_needless")
 		case draw.KnownAt <= draw.FixedAt:
-			return "", problem.InField("known_at", "draw_known_already")
+			return problem.InField("known_at", "draw_known_already")
 		}
-		return draw.Hash + " " + draw.Source, tx.AddDraw(ctx, campaign.ID, draw, w.candidates)
+		tx.Detail = draw.Hash + " " + draw.Source
+		return tx.AddDraw(ctx, campaign.ID, draw, w.candidates)
 	})
 }
 
@@ -89,22 +92,27 @@ func (s *Service) WithdrawDraw(ctx context.Context, actor access.Actor, campaign
 func (s *Service) changeDraw(
 	ctx context.Context, actor access.Actor, campaignID int64, action string, change func(*store.Draw) error,
 ) error {
-	return s.beforeFinal(ctx, actor, campaignID, action, func(tx *store.Tx, _ *store.Campaign) (string, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: action}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		draws, err := tx.Draws(ctx, campaignID)
 		if err != nil {
-			return "", err
+			return err
 		}
 		draw := inForce(draws)
 		if draw.ID == 0 {
-			return "", problem.New(problem.Conflict, "draw_none")
+			return problem.New(problem.Conflict, "draw_none")
 		}
 		if err := stale.Check(ctx, DrawState(draw)); err != nil {
-			return "", err
+			return err
 		}
 		if err := change(&draw); err != nil {
-			return "", err
+			return err
 		}
-		return strings.TrimSpace(draw.Hash + " " + draw.Seed), tx.SaveDraw(ctx, draw)
+		tx.Detail = strings.TrimSpace(draw.Hash + " " + draw.Seed)
+		return tx.SaveDraw(ctx, draw)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rewards"
@@ -18,17 +19,25 @@ const studentsPerCommit = 50
 // Purge decides that a campaign's personal data goes. Nothing of it is public from then on, and
 // FinishPurges deletes it. To confirm, staff type the campaign's slug.
 func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int64, typed string) error {
-	return s.act(ctx, actor, campaignID, "results_purge", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "results_purge", AfterFinal: true}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		campaign := tx.Campaign
 		switch {
 		case !campaign.Final():
-			return "", errNotFinal()
+			return errNotFinal()
 		case input.Narrow(typed) != campaign.Slug:
-			return "", problem.InField("purge", "purge_unconfirmed", "Slug", campaign.Slug)
+			return problem.InField("purge", "purge_unconfirmed", "Slug", campaign.Slug)
 		case campaign.Purged(): // and the report that was kept must stay
-			return "", nil
+			return nil
 		}
 		campaign.PurgedAt = s.Now().UnixMilli()
-		return "", beginPurge(ctx, tx, campaignID)
+		if err := beginPurge(ctx, tx.Tx, campaignID); err != nil {
+			return err
+		}
+		return tx.SaveEnding(ctx, *campaign)
 	})
 }
 

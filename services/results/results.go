@@ -27,56 +27,11 @@ type Service struct {
 	Catalog  *campaigns.Catalog
 	Imports  *imports.Service
 	Rankings *rankings.Reader
+	Editor   *campaigns.Editor
 	Now      func() time.Time
 	Review   *review.Service
 	Reports  *report.Service
 	Tasks    *tasks.Service
-}
-
-// step changes a locked campaign's ending, and returns what the audit log is to say of it.
-type step func(tx *store.Tx, campaign *store.Campaign) (detail string, err error)
-
-// act takes one of an administrator's steps, which every public page then shows.
-func (s *Service) act(ctx context.Context, actor access.Actor, campaignID int64, action string, take step) error {
-	return s.actWithReason(ctx, actor, campaignID, action, "", take)
-}
-
-// actWithReason is act with the reason that the administrator typed, if the step needs one.
-func (s *Service) actWithReason(ctx context.Context, actor access.Actor, campaignID int64, action, reason string, take step) error {
-	if err := actor.RequireAdministrator(); err != nil {
-		return err
-	}
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		campaign, err := tx.LockCampaign(ctx, campaignID)
-		if err != nil {
-			return err
-		}
-		detail, err := take(tx, &campaign)
-		if err != nil {
-			return err
-		}
-		if err := tx.SaveEnding(ctx, campaign); err != nil {
-			return err
-		}
-		if err := tx.Edited(ctx, campaignID, store.ContentEdit()); err != nil {
-			return err
-		}
-		entry := actor.Did(s.Now(), action, campaignID, detail)
-		if reason != "" {
-			return tx.AuditWithReason(ctx, entry, reason)
-		}
-		return tx.Audit(ctx, entry)
-	})
-}
-
-// beforeFinal is act for a step that final results rule out.
-func (s *Service) beforeFinal(ctx context.Context, actor access.Actor, campaignID int64, action string, take step) error {
-	return s.act(ctx, actor, campaignID, action, func(tx *store.Tx, campaign *store.Campaign) (string, error) {
-		if err := campaigns.RefuseIfFinal(campaign); err != nil {
-			return "", err
-		}
-		return take(tx, campaign)
-	})
 }
 
 func (s *Service) requireProvisional(campaign *store.Campaign) error {
@@ -96,12 +51,17 @@ func AppealForm(campaign *store.Campaign) stale.Values {
 
 // Announce publishes provisional results, or moves the last day for appeals.
 func (s *Service) Announce(ctx context.Context, actor access.Actor, campaignID int64, lastDay string) error {
-	return s.beforeFinal(ctx, actor, campaignID, "results_announce", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "results_announce"}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		campaign := tx.Campaign
 		if campaign.StageAt(s.Now()) == store.Running {
-			return "", problem.New(problem.Conflict, "results_running")
+			return problem.New(problem.Conflict, "results_running")
 		}
 		if err := stale.Check(ctx, AppealForm(campaign)); err != nil {
-			return "", err
+			return err
 		}
 		var check input.Checker
 		campaign.AppealUntil = check.Day("appeal_until", lastDay)
@@ -109,16 +69,20 @@ func (s *Service) Announce(ctx context.Context, actor access.Actor, campaignID i
 			check.Fail("appeal_until", "results_appeal_past")
 		}
 		if err := check.Problems.Err(); err != nil {
-			return "", err
+			return err
 		}
-		return campaign.AppealUntil.String(), goLive(ctx, tx, campaign)
+		tx.Detail = campaign.AppealUntil.String()
+		return goLive(ctx, tx.Tx, campaign)
 	})
 }
 
-// goLive makes the boards of provisional results show each correction.
+// goLive stores a campaign whose results are provisional, and makes its boards show each correction.
 func goLive(ctx context.Context, tx *store.Tx, campaign *store.Campaign) error {
 	campaign.Publishing, campaign.FrozenAt = store.Live, 0
-	return tx.UpdateCampaign(ctx, *campaign)
+	if err := tx.UpdateCampaign(ctx, *campaign); err != nil {
+		return err
+	}
+	return tx.SaveEnding(ctx, *campaign)
 }
 
 // FinishDays returns how many days make a finisher.
@@ -131,12 +95,21 @@ func FinishersForm(campaign *store.Campaign) stale.Values {
 
 // SetFinishDays says how many days make a finisher.
 func (s *Service) SetFinishDays(ctx context.Context, actor access.Actor, campaignID int64, days string) error {
-	return s.beforeFinal(ctx, actor, campaignID, "results_finish_days", func(_ *store.Tx, campaign *store.Campaign) (string, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "results_finish_days"}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		campaign := tx.Campaign
 		if err := stale.Check(ctx, FinishersForm(campaign)); err != nil {
-			return "", err
+			return err
 		}
 		var check input.Checker
 		campaign.FinishDays = check.Number("finish_days", days, 1, int(campaign.Last-campaign.First+1))
-		return strconv.Itoa(campaign.FinishDays), check.Problems.Err()
+		if err := check.Problems.Err(); err != nil {
+			return err
+		}
+		tx.Detail = strconv.Itoa(campaign.FinishDays)
+		return tx.SaveEnding(ctx, *campaign)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rankings"
@@ -28,26 +29,32 @@ var twoDecimals = regexp.MustCompile(`^\d{1,9}(\.\d{1,2})?$`)
 // AddTier adds an award, from the fields "title", "board", "measure" and "bound".
 // With "within", each district or each division gives it.
 func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID int64, form map[string]string) error {
-	return s.beforeFinal(ctx, actor, campaignID, "tier_add", func(tx *store.Tx, campaign *store.Campaign) (string, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "tier_add"}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		campaign := tx.Campaign
 		schools, err := tx.Schools(ctx, campaignID)
 		if err != nil {
-			return "", err
+			return err
 		}
 		tier, err := readTier(form, campaign, slices.ContainsFunc(schools, func(school store.School) bool { return school.District != "" }))
 		if err != nil {
-			return "", err
+			return err
 		}
 		tiers, err := tx.Tiers(ctx, campaignID)
 		if err != nil {
-			return "", err
+			return err
 		}
 		if len(tiers) >= maxTiers {
-			return "", problem.New(problem.Conflict, "tier_too_many", "Max", maxTiers)
+			return problem.New(problem.Conflict, "tier_too_many", "Max", maxTiers)
 		}
 		if err = tx.AddTier(ctx, campaignID, tier); errors.Is(err, store.ErrDuplicate) {
 			err = problem.InField("bound", "tier_twice")
 		}
-		return describe(tier), err
+		tx.Detail = describe(tier)
+		return err
 	})
 }
 
@@ -92,38 +99,44 @@ func TiesState(tier store.Tier) stale.Values { return stale.Values{"ties": strin
 
 // DecideTies says what becomes of those who tie across a tier's last rank.
 func (s *Service) DecideTies(ctx context.Context, actor access.Actor, campaignID, tierID int64, choice string) error {
-	return s.changeTier(ctx, actor, campaignID, tierID, "tier_ties", func(tx *store.Tx, tier store.Tier) (string, error) {
+	return s.changeTier(ctx, actor, campaignID, tierID, "tier_ties", func(tx *campaigns.EditTx, tier store.Tier) error {
 		var check input.Checker
 		ties := input.OneOf(&check, "", choice, store.IncludeAll, store.DrawLots)
 		if err := check.Problems.Err(); err != nil {
-			return "", err
+			return err
 		}
 		if err := stale.Check(ctx, TiesState(tier)); err != nil {
-			return "", err
+			return err
 		}
-		return describe(tier) + ": " + choice, tx.SetTies(ctx, tier.ID, ties)
+		tx.Detail = describe(tier) + ": " + choice
+		return tx.SetTies(ctx, tier.ID, ties)
 	})
 }
 
 // RemoveTier removes an award.
 func (s *Service) RemoveTier(ctx context.Context, actor access.Actor, campaignID, tierID int64) error {
-	return s.changeTier(ctx, actor, campaignID, tierID, "tier_remove", func(tx *store.Tx, tier store.Tier) (string, error) {
-		return describe(tier), tx.DeleteTier(ctx, tier.ID)
+	return s.changeTier(ctx, actor, campaignID, tierID, "tier_remove", func(tx *campaigns.EditTx, tier store.Tier) error {
+		tx.Detail = describe(tier)
+		return tx.DeleteTier(ctx, tier.ID)
 	})
 }
 
 func (s *Service) changeTier(
 	ctx context.Context, actor access.Actor, campaignID, tierID int64, action string,
-	change func(*store.Tx, store.Tier) (string, error),
+	change func(*campaigns.EditTx, store.Tier) error,
 ) error {
-	return s.beforeFinal(ctx, actor, campaignID, action, func(tx *store.Tx, _ *store.Campaign) (string, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: action}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		tiers, err := tx.Tiers(ctx, campaignID)
 		if err != nil {
-			return "", err
+			return err
 		}
 		index := slices.IndexFunc(tiers, func(tier store.Tier) bool { return tier.ID == tierID })
 		if index < 0 {
-			return "", problem.New(problem.NotFound, "tier_gone")
+			return problem.New(problem.NotFound, "tier_gone")
 		}
 		return change(tx, tiers[index])
 	})

@@ -18,6 +18,7 @@ import (
 type Service struct {
 	*survey.Service
 	Catalog *campaigns.Catalog
+	Editor  *campaigns.Editor
 }
 
 func (s *Service) subject() survey.Subject[findings] {

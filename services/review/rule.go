@@ -241,12 +241,11 @@ func (s *Service) decide(
 	if err := cmp.Or(actor.RequireAdministrator(), check.Problems.Err()); err != nil {
 		return err
 	}
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		c, err := tx.LockCampaign(ctx, campaignID)
-		if err != nil {
-			return err
-		}
-		return work(tx, &c, deed)
+	// Only a dismissal is allowed after final results, and keeps the revision: refuseIfClosed and apply go by the ruling's kind.
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, AfterFinal: true, KeepRevision: true}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		tx.SkipAudit = true // apply writes an entry for each student
+		return work(tx.Tx, tx.Campaign, deed)
 	})
 }
 
@@ -282,8 +281,8 @@ func (s *Service) apply(ctx context.Context, tx *store.Tx, actor access.Actor, c
 	if len(c.students) == 0 {
 		err = tx.AuditWithReason(ctx, actor.Did(now, c.action, c.CampaignID, detail), c.deed.Reason)
 	}
-	if err == nil && c.Kind != store.Dismissal {
-		_, err = campaigns.Amend(ctx, tx, c.CampaignID)
+	if err != nil || c.Kind == store.Dismissal {
+		return err
 	}
-	return err
+	return tx.Edited(ctx, c.CampaignID, store.ContentEdit())
 }

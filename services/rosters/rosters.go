@@ -24,6 +24,7 @@ type Service struct {
 	DB      *store.DB
 	Keys    *secret.Keys
 	Imports *imports.Service
+	Editor  *campaigns.Editor
 	Now     func() time.Time
 }
 
@@ -75,26 +76,24 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, prog
 		Chunks:     func(yield func(imports.Chunk) bool) { s.chunks(plan, yield) },
 		Progress:   progress,
 		Commit: func(tx *store.Tx) error {
-			campaign, err := campaigns.Amend(ctx, tx, plan.CampaignID)
-			if err != nil {
-				return err
-			}
-			if campaign.RosterRevision != plan.Revision {
-				return problem.New(problem.Conflict, "roster_changed")
-			}
-			if err := plan.refuseIfFrozen(ctx, tx, &campaign, s.Now()); err != nil {
-				return err
-			}
-			if err := plan.handOver(ctx, tx); err != nil {
-				return err
-			}
-			if err := tx.Edited(ctx, campaign.ID, store.RosterEdit()); err != nil {
-				return err
-			}
-			if err := tx.DeleteUpload(ctx, plan.uploadID); err != nil {
-				return err
-			}
-			return tx.Audit(ctx, actor.Did(s.Now(), "import_roster", campaign.ID, summary))
+			edit := campaigns.Edit{CampaignID: plan.CampaignID, Actor: actor, Action: "import_roster"}
+			return s.Editor.EditIn(ctx, tx, edit, func(tx *campaigns.EditTx) error {
+				campaign := tx.Campaign
+				if campaign.RosterRevision != plan.Revision {
+					return problem.New(problem.Conflict, "roster_changed")
+				}
+				if err := plan.refuseIfFrozen(ctx, tx.Tx, campaign, s.Now()); err != nil {
+					return err
+				}
+				if err := plan.handOver(ctx, tx.Tx); err != nil {
+					return err
+				}
+				if err := tx.Edited(ctx, campaign.ID, store.RosterEdit()); err != nil {
+					return err
+				}
+				tx.Detail = summary
+				return tx.DeleteUpload(ctx, plan.uploadID)
+			})
 		},
 	})
 }

@@ -2,7 +2,6 @@ package schools
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"daka/services/access"
@@ -14,7 +13,7 @@ import (
 
 // regroup has the boards follow a school into another district. While they are frozen or final,
 // that may be no more than a new name for a district of one school.
-func (s *Service) regroup(ctx context.Context, tx *store.Tx, school store.School, district string) error {
+func (s *Service) regroup(ctx context.Context, tx *campaigns.EditTx, school store.School, district string) error {
 	if school.District == district {
 		return nil
 	}
@@ -26,7 +25,10 @@ func (s *Service) regroup(ctx context.Context, tx *store.Tx, school store.School
 		return other.ID != school.ID && (other.District == school.District || other.District == district)
 	}
 	if school.District == "" || district == "" || slices.ContainsFunc(schools, involved) {
-		if err := campaigns.AmendUnlessFrozen(ctx, tx, school.CampaignID, s.Now()); err != nil {
+		if err := campaigns.RefuseIfFinal(tx.Campaign); err != nil {
+			return err
+		}
+		if err := campaigns.RefuseIfFrozen(tx.Campaign, s.Now()); err != nil {
 			return err
 		}
 	} else if err := tx.RenameObserved(ctx, school.CampaignID, school.District, district); err != nil {
@@ -37,7 +39,11 @@ func (s *Service) regroup(ctx context.Context, tx *store.Tx, school store.School
 
 // RenameDistrict gives all of a district's schools its new name. Addresses with the old one lead on.
 func (s *Service) RenameDistrict(ctx context.Context, actor access.Actor, campaignID int64, district, name string) error {
-	return s.change(ctx, actor, campaignID, func(tx *store.Tx) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "district_rename", Roster: true, AfterFinal: true}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		schools, err := tx.Schools(ctx, campaignID)
 		if err != nil {
 			return err
@@ -56,13 +62,18 @@ func (s *Service) RenameDistrict(ctx context.Context, actor access.Actor, campai
 			return err
 		}
 		for _, school := range schools {
-			if err == nil && school.District == district {
-				school.District = name
-				err = errors.Join(tx.SaveSchool(ctx, school),
-					tx.Edited(ctx, school.CampaignID, store.GroupingEdit(s.Now().UnixMilli(), school.ID, 0)))
+			if school.District != district {
+				continue
+			}
+			school.District = name
+			if err := tx.SaveSchool(ctx, school); err != nil {
+				return err
+			}
+			if err := tx.Edited(ctx, campaignID, store.GroupingEdit(s.Now().UnixMilli(), school.ID, 0)); err != nil {
+				return err
 			}
 		}
-		return errors.Join(err, tx.RenameObserved(ctx, campaignID, district, name),
-			tx.Audit(ctx, actor.Did(s.Now(), "district_rename", campaignID, district+" → "+name)))
+		tx.Detail = district + " → " + name
+		return tx.RenameObserved(ctx, campaignID, district, name)
 	})
 }

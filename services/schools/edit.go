@@ -2,37 +2,19 @@ package schools
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"daka/services/access"
-	"daka/services/imports"
+	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/spelling"
 	"daka/services/stale"
 	"daka/services/store"
 )
-
-// change runs an administrator's change to a campaign's schools. Imports that were planned before it
-// must look again, and it never meets one that is half written.
-func (s *Service) change(ctx context.Context, actor access.Actor, campaignID int64, work func(tx *store.Tx) error) error {
-	if err := actor.RequireAdministrator(); err != nil {
-		return err
-	}
-	if err := s.Imports.Finish(ctx); err != nil {
-		return err
-	}
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		if err := imports.LockRoster(ctx, tx, campaignID); err != nil {
-			return err
-		}
-		return work(tx)
-	})
-}
 
 // retype gives a school a typed name and district, unless another school has that name.
 func retype(ctx context.Context, q store.Queries, school *store.School, name, district string) error {
@@ -56,15 +38,20 @@ func describe(school store.School) string {
 
 // Add adds a school, and returns its id.
 func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID int64, name, district string) (int64, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return 0, err
+	}
 	school := store.School{CampaignID: campaignID}
-	err := s.change(ctx, actor, campaignID, func(tx *store.Tx) (err error) {
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "school_add", Roster: true, AfterFinal: true}
+	err := s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) (err error) {
 		if err := retype(ctx, tx.Queries, &school, name, district); err != nil {
 			return err
 		}
 		if school.ID, err = tx.EnsureSchool(ctx, campaignID, school.Name); err != nil {
 			return err
 		}
-		return errors.Join(tx.SaveSchool(ctx, school), tx.Audit(ctx, actor.Did(s.Now(), "school_add", campaignID, describe(school))))
+		tx.Detail = describe(school)
+		return tx.SaveSchool(ctx, school)
 	})
 	return school.ID, err
 }
@@ -76,7 +63,11 @@ func FormOf(school store.School) stale.Values {
 
 // Update changes a school's name and district.
 func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID, id int64, name, district string) error {
-	return s.change(ctx, actor, campaignID, func(tx *store.Tx) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "school_update", Roster: true, AfterFinal: true}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		before, err := actor.School(ctx, tx.Queries, access.Administrator, campaignID, id)
 		if err != nil {
 			return err
@@ -85,14 +76,18 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID, id
 			return err
 		}
 		school := before
-		if err := retype(ctx, tx.Queries, &school, name, district); err != nil || school == before {
+		if err := retype(ctx, tx.Queries, &school, name, district); err != nil {
 			return err
+		}
+		if school == before {
+			tx.SkipAudit = true
+			return nil
 		}
 		if err := s.regroup(ctx, tx, before, school.District); err != nil {
 			return err
 		}
-		detail := describe(before) + " → " + describe(school)
-		return errors.Join(tx.SaveSchool(ctx, school), tx.Audit(ctx, actor.Did(s.Now(), "school_update", campaignID, detail)))
+		tx.Detail = describe(before) + " → " + describe(school)
+		return tx.SaveSchool(ctx, school)
 	})
 }
 
@@ -112,7 +107,8 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, campaignID int64
 	if err != nil {
 		return 0, err
 	}
-	err = s.change(ctx, actor, campaignID, func(tx *store.Tx) error {
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "schools_copy", Roster: true, AfterFinal: true}
+	err = s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		present, err := tx.Schools(ctx, campaignID)
 		if err != nil {
 			return err
@@ -123,8 +119,8 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, campaignID int64
 		}
 		fresh := slices.DeleteFunc(offered, func(school store.School) bool { return taken[spelling.Folded(school.Name)] })
 		added = len(fresh)
-		entry := actor.Did(s.Now(), "schools_copy", campaignID, fmt.Sprintf("%s: +%d", from.Slug, added))
-		return errors.Join(tx.AddSchools(ctx, campaignID, fresh), tx.Audit(ctx, entry))
+		tx.Detail = fmt.Sprintf("%s: +%d", from.Slug, added)
+		return tx.AddSchools(ctx, campaignID, fresh)
 	})
 	return added, err
 }
@@ -136,7 +132,11 @@ func JoinLinkState(school store.School) stale.Values {
 
 // ReplaceJoinLink gives a school a new join link. Those who joined by the old one stay.
 func (s *Service) ReplaceJoinLink(ctx context.Context, actor access.Actor, campaignID, id int64) error {
-	return s.DB.Write(ctx, func(tx *store.Tx) error {
+	if _, err := actor.School(ctx, s.DB.Queries, access.Coordinator, campaignID, id); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "join_link_replace", AfterFinal: true, KeepRevision: true}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		school, err := actor.School(ctx, tx.Queries, access.Coordinator, campaignID, id)
 		if err != nil {
 			return err
@@ -144,6 +144,7 @@ func (s *Service) ReplaceJoinLink(ctx context.Context, actor access.Actor, campa
 		if err := stale.Check(ctx, JoinLinkState(school)); err != nil {
 			return err
 		}
-		return errors.Join(tx.ReplaceJoinLink(ctx, id), tx.Audit(ctx, actor.Did(s.Now(), "join_link_replace", campaignID, school.Name)))
+		tx.Detail = school.Name
+		return tx.ReplaceJoinLink(ctx, id)
 	})
 }

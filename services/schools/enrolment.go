@@ -28,12 +28,14 @@ func (s *Service) LockEnrolments(ctx context.Context, actor access.Actor, campai
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "enrolment_lock", UnlessFrozen: true}
 	if !locked {
-		return s.changeEnrolment(ctx, actor.Did(s.Now(), "enrolment_unlock", campaignID, ""), func(tx *store.Tx) error {
-			return tx.UnlockEnrolments(ctx, campaignID)
-		})
+		edit.Action = "enrolment_unlock"
 	}
-	return s.changeEnrolment(ctx, actor.Did(s.Now(), "enrolment_lock", campaignID, ""), func(tx *store.Tx) error {
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		if !locked {
+			return tx.UnlockEnrolments(ctx, campaignID)
+		}
 		return tx.LockEnrolments(ctx, campaignID)
 	})
 }
@@ -52,8 +54,8 @@ func (s *Service) SetEnrolment(ctx context.Context, actor access.Actor, campaign
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
-	did := actor.Did(s.Now(), "enrolment_lock", campaignID, fmt.Sprintf("%s: %d", school.Name, size))
-	return s.changeEnrolment(ctx, did, func(tx *store.Tx) error {
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "enrolment_lock", UnlessFrozen: true}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		locked, err := tx.LockedEnrolment(ctx, school.ID)
 		if err != nil {
 			return err
@@ -61,6 +63,7 @@ func (s *Service) SetEnrolment(ctx context.Context, actor access.Actor, campaign
 		if err := stale.Check(ctx, EnrolmentForm(locked)); err != nil {
 			return err
 		}
+		tx.Detail = fmt.Sprintf("%s: %d", school.Name, size)
 		return tx.LockEnrolment(ctx, school.ID, int64(size))
 	})
 }
@@ -71,19 +74,4 @@ func EnrolmentForm(locked int64) stale.Values {
 		return stale.Values{"enrolment": ""}
 	}
 	return stale.Values{"enrolment": strconv.FormatInt(locked, 10)}
-}
-
-func (s *Service) changeEnrolment(ctx context.Context, did store.AuditEntry, change func(*store.Tx) error) error {
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		if err := campaigns.AmendUnlessFrozen(ctx, tx, did.CampaignID, s.Now()); err != nil {
-			return err
-		}
-		if err := change(tx); err != nil {
-			return err
-		}
-		if err := tx.Edited(ctx, did.CampaignID, store.ContentEdit()); err != nil {
-			return err
-		}
-		return tx.Audit(ctx, did)
-	})
 }

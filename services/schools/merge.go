@@ -57,10 +57,11 @@ func (s *Service) PreviewMerging(ctx context.Context, actor access.Actor, asked 
 
 // CarryOut moves a school's students, with their credits, into another school, and removes it.
 func (s *Service) CarryOut(ctx context.Context, actor access.Actor, asked Merging) error {
-	return s.change(ctx, actor, asked.CampaignID, func(tx *store.Tx) error {
-		if err := campaigns.AmendUnlessFrozen(ctx, tx, asked.CampaignID, s.Now()); err != nil {
-			return err
-		}
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: asked.CampaignID, Actor: actor, Action: "school_merge", Roster: true, UnlessFrozen: true}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		if err := tx.LockStaff(ctx); err != nil {
 			return err
 		}
@@ -73,18 +74,17 @@ func (s *Service) CarryOut(ctx context.Context, actor access.Actor, asked Mergin
 				return err
 			}
 		}
-		if err := s.moveClasses(ctx, tx, merger); err != nil {
+		if err := s.moveClasses(ctx, tx.Tx, merger); err != nil {
 			return err
 		}
-		err = errors.Join(tx.CloseSchool(ctx, merger.From, merger.Into), tx.LockEnrolment(ctx, asked.IntoID, merger.Enrolment))
-		if err != nil {
+		if err := tx.CloseSchool(ctx, merger.From, merger.Into); err != nil {
 			return err
 		}
-		if err := moveStaff(ctx, tx, merger); err != nil {
+		if err := tx.LockEnrolment(ctx, asked.IntoID, merger.Enrolment); err != nil {
 			return err
 		}
-		detail := fmt.Sprintf("%s → %s: +%d", merger.From.Name, merger.Into.Name, len(merger.Students))
-		return tx.Audit(ctx, actor.Did(s.Now(), "school_merge", asked.CampaignID, detail))
+		tx.Detail = fmt.Sprintf("%s → %s: +%d", merger.From.Name, merger.Into.Name, len(merger.Students))
+		return moveStaff(ctx, tx.Tx, merger)
 	})
 }
 

@@ -16,5 +16,6 @@ type Service struct {
 	Keys    *secret.Keys
 	Catalog *campaigns.Catalog
 	Imports *imports.Service
+	Editor  *campaigns.Editor
 	Now     func() time.Time
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/store"
@@ -42,22 +43,19 @@ func (s *Service) Register(ctx context.Context, actor access.Actor, campaignID i
 	if err := check.Problems.Err(); err != nil {
 		return 0, err
 	}
-	err := s.DB.Write(ctx, func(tx *store.Tx) error {
-		campaign, err := tx.LockCampaign(ctx, campaignID)
-		if err != nil {
-			return err
-		}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "add_webhook", AfterFinal: true, KeepRevision: true}
+	err := s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) (err error) {
 		if others, err := tx.HoldEndpoints(ctx, campaignID); err != nil {
 			return err
 		} else if len(others) >= maxEndpoints {
 			return problem.New(problem.Conflict, "webhook_too_many", "Max", maxEndpoints)
 		}
-		now := s.Now()
-		endpoint.NextDay = campaign.Today(now)
+		endpoint.NextDay = tx.Campaign.Today(s.Now())
 		if endpoint.ID, err = tx.AddEndpoint(ctx, endpoint); err != nil {
 			return err
 		}
-		return tx.Audit(ctx, actor.Did(now, "add_webhook", campaignID, auditName(endpoint)+" "+endpoint.Events))
+		tx.Detail = auditName(endpoint) + " " + endpoint.Events
+		return nil
 	})
 	if errors.Is(err, store.ErrDuplicate) {
 		return 0, problem.InField("url", "webhook_url_taken")

@@ -7,15 +7,17 @@ import (
 	"time"
 
 	"daka/services/bulletin"
+	"daka/services/campaigns"
 	"daka/services/secret"
 	"daka/services/store"
 )
 
 // Service keeps endpoints, and delivers their events.
 type Service struct {
-	DB   *store.DB
-	Keys *secret.Keys
-	Now  func() time.Time
+	DB     *store.DB
+	Keys   *secret.Keys
+	Editor *campaigns.Editor
+	Now    func() time.Time
 
 	Bulletins *bulletin.Service
 	// AllowedNetworks may be called although they aren't public. Set it before the jobs start.

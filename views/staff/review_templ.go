@@ -523,7 +523,7 @@ func rulings(p Page, all []store.Ruling) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if ruling.Stands() && !p.Campaign.Purged() && (ruling.Kind == store.Dismissal || !p.Campaign.Final()) {
+				if ruling.Stands() && !p.Campaign.Purged() && (ruling.Kind == store.Dismissal || p.editable()) {
 					templ_7745c5c3_Err = reversalForm(p, ruling).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -49,7 +49,7 @@ func StudentRecord(p Page, record disputes.Record, forms Corrections) templ.Comp
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if forms.Refused != "" {
+			if forms.Refused != "" && p.editable() {
 				templ_7745c5c3_Err = correctionForm(p, record, forms, forms.Refused).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -256,7 +256,7 @@ func recordSummary(p Page, record disputes.Record) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.Is(access.Coordinator) {
+		if p.Is(access.Coordinator) && p.editable() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<a class=\"link\" href=\"#corrections\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -374,7 +374,7 @@ func recordSummary(p Page, record disputes.Record) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if !p.Is(access.Coordinator) {
+		if !p.Is(access.Coordinator) && p.editable() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<p class=\"hint\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -716,7 +716,7 @@ func recordDay(p Page, day disputes.Day, beforeReset bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if day.Scored && day.Status != scoring.CheckedIn && p.Is(access.Coordinator) {
+		if day.Scored && day.Status != scoring.CheckedIn && p.Is(access.Coordinator) && p.editable() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 59, "<a class=\"link shrink-0\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -915,7 +915,7 @@ func recordLine(p Page, line disputes.Line, amongOthers bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if line.Voidable() && p.Is(access.Coordinator) {
+		if line.Voidable() && p.Is(access.Coordinator) && p.editable() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 79, "<a class=\"link shrink-0\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -131,7 +131,7 @@ func tiers(p Page, c Closing) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if c.Stage != store.Final {
+		if p.editable() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<div class=\"pair items-start\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -385,7 +385,7 @@ func tierRow(p Page, tier store.Tier, cuts []results.Cut) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if !p.Campaign.Final() {
+		if p.editable() {
 			for _, ties := range []store.Ties{store.IncludeAll, store.DrawLots} {
 				if len(contested) > 0 && tier.Ties != ties {
 					templ_7745c5c3_Err = tiesChoice(p, contested[0], ties, address).Render(ctx, templ_7745c5c3_Buffer)
