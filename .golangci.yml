@@ -22,6 +22,7 @@ linters:
     forbidigo:
       forbid:
         - { pattern: '^(h|s|app)\.DB\b', msg: handlers call use cases }
+        - { pattern: '\.LockCampaign$', msg: staff change a campaign through campaigns.Editor }
     lll:
       line-length: 140
       tab-width: 2
@@ -100,6 +101,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
+        text: handlers call use cases
         path-except: ^handlers/
       - linters: [forbidigo]
         path: _test\.go$|/webtest/

@@ -49,7 +49,7 @@ func TestNoStaffPageOffersWhatFinalResultsRefuse(t *testing.T) {
 	}))
 	tier := map[string]string{"title": "一等奖", "board": "students", "measure": "rank", "bound": "1"}
 	app.Must(app.Results.AddTier(app.Ctx, access.Operator(), campaign.ID, tier))
-	app.History(campaign, "一小,1班,A1,2026-12-10,10")
+	app.History(campaign, "一小,A1,2026-12-10 08:00,10")
 	app.Clock.Set("2026-12-13T12:00:00+08:00")
 	admin := webtest.Serve(t, app).Administrator()
 	earlier := admin.Get(finalPages + "/students/1")

@@ -190,7 +190,7 @@ func findStaff(ctx context.Context, tx *store.Tx, subject store.NoteSubject) ([]
 
 // findCampaign passes over a campaign that has students from after the act, and so can't be the one in question.
 func findCampaign(ctx context.Context, tx *store.Tx, subject store.NoteSubject) ([]store.Campaign, error) {
-	campaign, err := tx.LockCampaign(ctx, subject.IDs[0])
+	campaign, err := tx.LockCampaign(ctx, subject.IDs[0]) //nolint:forbidigo // a restore
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func TestEditRefusesWhatItsOptionsSay(t *testing.T) {
 }
 
 // commitRename leaves an import that renames a student committed but unwritten, as a server that died would.
-func commitRename(app *apptest.App, student store.Student, name string) {
+func commitRename(t *testing.T, app *apptest.App, student store.Student, name string) {
 	student.Name = name
 	job := imports.Job{
 		CampaignID: student.CampaignID,
@@ -77,7 +77,7 @@ func commitRename(app *apptest.App, student store.Student, name string) {
 		Progress:   func(int, int) { runtime.Goexit() },
 	}
 	var group sync.WaitGroup
-	group.Go(func() { app.T.Errorf("the import survived, with %v", app.Imports.Run(app.Ctx, job)) })
+	group.Go(func() { t.Errorf("the import survived, with %v", app.Imports.Run(app.Ctx, job)) })
 	group.Wait()
 }
 
@@ -107,7 +107,7 @@ func TestAHalfWrittenImportDoesNotUndoALaterEdit(t *testing.T) {
 			app := apptest.Open(t, apptest.Stores{})
 			campaign := app.Campaign(nil)
 			student := app.Enrol(campaign, "一小,1班,A1,张三")[0]
-			commitRename(app, student, "张山")
+			commitRename(t, app, student, "张山")
 			app.Must(test.edit(app, campaign, student))
 			app.Settle()
 			if got := app.Roster(campaign)[0]; got.Class+" "+got.Number+" "+got.Name != test.want {

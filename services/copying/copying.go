@@ -51,7 +51,7 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, p Plan, progress
 	defer s.Catalog.Reload(context.WithoutCancel(ctx)) //nolint:errcheck // its job will retry
 	return s.Imports.RunAfter(ctx, func(tx *store.Tx) (int64, []imports.Chunk, error) {
 		next := p.Campaign
-		from, err := tx.LockCampaign(ctx, next.CopiedFrom)
+		from, err := tx.LockCampaign(ctx, next.CopiedFrom) //nolint:forbidigo // a copy only reads its source
 		if err := errors.Join(err, tx.LockStaff(ctx)); err != nil {
 			return 0, nil, err
 		}

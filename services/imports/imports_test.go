@@ -114,11 +114,11 @@ func TestAFreezeThatOvertakesAnImportShowsAllOfIt(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := prepare(app)
+		// The freeze is set beforehand, since saving the settings would finish the import.
+		app.Change(f.campaign, map[string]string{"publishing": "frozen", "frozen_at": "2026-12-10T12:01"})
 		f.job.Progress = func(int, int) { runtime.Goexit() }
 		f.runUntilDeath(t)
-		app.Clock.Advance(time.Minute)
-		app.Change(f.campaign, map[string]string{"publishing": "frozen"})
-		app.Clock.Advance(time.Minute)
+		app.Clock.Advance(2 * time.Minute)
 		f.expectSchools("东湖小学 20", "南沙小学 10")
 	})
 }

@@ -61,7 +61,7 @@ func complete(ctx context.Context, db *store.DB, campaign *store.Campaign) error
 	write := func(work func(tx *store.Tx) error) error {
 		return pacer.Write(ctx, func(tx *store.Tx) error {
 			// Nothing of a child may come back after a deletion or a purge.
-			now, err := tx.LockCampaign(ctx, campaign.ID)
+			now, err := tx.LockCampaign(ctx, campaign.ID) //nolint:forbidigo // a job
 			if err == nil && (now.RosterRevision != campaign.RosterRevision || now.Ending != campaign.Ending) {
 				err = errMoved
 			}

@@ -123,7 +123,7 @@ func (s *Service) FinishPurges(ctx context.Context) error {
 
 // purgeSome takes the students last, since their absence is what says that a purge is done.
 func purgeSome(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time) (left bool, err error) {
-	if _, err := tx.LockCampaign(ctx, campaignID); err != nil {
+	if _, err := tx.LockCampaign(ctx, campaignID); err != nil { //nolint:forbidigo // a job
 		return false, err
 	}
 	if left, err = tx.PurgePlacings(ctx, campaignID, placingsPerCommit); left || err != nil {

@@ -83,7 +83,7 @@ func settle(ctx context.Context, tx *store.Tx, student store.Student, claim stor
 // Release cancels what a student who is about to be deleted hasn't picked up, so that others can claim it.
 func Release(ctx context.Context, tx *store.Tx, student store.Student, now time.Time) error {
 	// The deletion needs the campaign's lock, which comes before any student's.
-	if _, err := tx.LockCampaign(ctx, student.CampaignID); err != nil {
+	if _, err := tx.LockCampaign(ctx, student.CampaignID); err != nil { //nolint:forbidigo // only for the order of locks
 		return err
 	}
 	if _, err := tx.LockStudents(ctx, student.ID); err != nil {

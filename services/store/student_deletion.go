@@ -7,7 +7,7 @@ import (
 
 // DeleteStudent removes a student with their ledger and what staff wrote of them, and takes them off every board and page.
 func (tx *Tx) DeleteStudent(ctx context.Context, s Student, at int64) error {
-	if _, err := tx.LockCampaign(ctx, s.CampaignID); err != nil {
+	if _, err := tx.LockCampaign(ctx, s.CampaignID); err != nil { //nolint:forbidigo // only for the order of locks
 		return err
 	}
 	if err := tx.noteStudents(ctx, StudentDeleted, `id = $1`, s.ID); err != nil {

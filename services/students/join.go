@@ -100,7 +100,7 @@ func (s *Service) countJoin(ctx context.Context, link JoinLink, address string) 
 }
 
 func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, student *store.Student) error {
-	campaign, err := tx.LockCampaign(ctx, student.CampaignID)
+	campaign, err := tx.LockCampaign(ctx, student.CampaignID) //nolint:forbidigo // a family joins
 	if err != nil {
 		return err
 	}

@@ -140,7 +140,7 @@ func (s Subject[Findings]) save(ctx context.Context, campaignID int64, basis str
 	}
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
 		// A purge may have begun meanwhile, and taken some of the students away.
-		if c, err := tx.LockCampaign(ctx, campaignID); err != nil || c.Purged() && basis != lastBasis {
+		if c, err := tx.LockCampaign(ctx, campaignID); err != nil || c.Purged() && basis != lastBasis { //nolint:forbidigo // a job
 			return err
 		}
 		return tx.SaveSurvey(ctx, store.Survey{
