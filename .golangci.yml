@@ -61,7 +61,7 @@ linters:
           ]
         plumbing:
           list-mode: lax
-          files: ["**/services/{batch,lock,memo,paths,picture,redisurl,sheet,stale}/**", "!$test"]
+          files: ["**/services/{batch,confirm,lock,memo,paths,picture,redisurl,sheet,stale}/**", "!$test"]
           deny:
             - { pkg: daka/, desc: "plumbing knows nothing of campaigns" }
           allow: [
@@ -82,7 +82,8 @@ linters:
             - { pkg: daka/, desc: "the core knows no subject" }
           allow: [
             daka/services/input, daka/services/problem, daka/services/scoring, daka/services/secret, daka/services/spelling,
-            daka/services/batch, daka/services/picture, daka/services/stale, daka/services/store, daka/services/access,
+            daka/services/batch, daka/services/confirm, daka/services/picture, daka/services/stale, daka/services/store,
+            daka/services/access,
             daka/services/badges, daka/services/campaigns, daka/services/imports, daka/services/ledger, daka/services/once,
             daka/services/privacy, daka/services/survey, daka/services/throttle,
           ]

@@ -2,6 +2,9 @@ module daka
 
 go 1.26.8
 
+// The form of a task with a full pool has some 1,200 fields beside its picture.
+godebug multipartmaxparts=2000
+
 require (
 	code.dny.dev/ssrf v0.3.0
 	github.com/BurntSushi/toml v1.6.0

@@ -13,6 +13,7 @@ import (
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/rankings"
 	"daka/services/store"
 	"daka/services/testenv"
@@ -175,7 +176,7 @@ func TestBoardsFollowAClassThatIsGradedOrMerged(t *testing.T) {
 		for _, period := range []string{"overall", "2026-12-10"} {
 			c.Visitor().Get("/c/read/boards/students/"+period+"?division=高年级").Shows(".footnote", "9 ranked")
 		}
-		c.Must(c.Mending.MergeClasses(c.Ctx, operator, c.campaign.ID, 1, classes[1].ID, classes[0].ID, nil))
+		c.Must(c.Mending.MergeClasses(c.Ctx, operator, c.campaign.ID, 1, classes[1].ID, classes[0].ID, nil, confirm.Anything()))
 		c.Settle()
 		wantRows(t, c.Visitor().Get("/c/read/boards/classes/2026-12-10?school=1"), "1 一年级1班 8.00", "2 五年级1班 3.00")
 		report, err := c.Keeper.VerifyBoards(c.Ctx, c.campaign.ID, nil)

@@ -10,6 +10,7 @@ import (
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/store"
 	"daka/services/tasks"
 )
@@ -66,7 +67,7 @@ func TestMinutesFollowAVoidAMergerAndADeletion(t *testing.T) {
 		expect("50")
 		f.Student(f.wang).Post(checkInPath)
 		expect("55")
-		f.Must(f.Mending.Merge(f.Ctx, access.Operator(), f.campaign.ID, f.zhang.ID, f.li.ID))
+		f.Must(f.Mending.Merge(f.Ctx, access.Operator(), f.campaign.ID, f.zhang.ID, f.li.ID, confirm.Anything()))
 		expect("35")
 		f.Must(f.Students.Delete(f.Ctx, f.li, true))
 		expect("5")
@@ -165,7 +166,7 @@ func TestAChildGoesOverAMistakeForNoCredit(t *testing.T) {
 	preview := form.Submit("#task", "task_right_1", "AB").Shows(".alert", "marks again: 1", "gains credits: 1")
 	f.wantEntries(f.zhang, 1)
 	for range 2 {
-		preview.Submit("#task", "remark", "on").Shows(".notice", "saved")
+		preview.Submit("#task").Shows(".notice", "saved")
 	}
 	f.wantEntries(f.zhang, 3)
 	phone.Get("/c/read/task?day=2026-12-10").Shows("#scores", "12 credits", "marked again")

@@ -10,6 +10,7 @@ import (
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/rankings"
 	"daka/services/rosters"
 	"daka/services/schools"
@@ -98,7 +99,7 @@ func TestAFreezeRefusesWhatWouldMoveTheBoards(t *testing.T) {
 	admin.Post(fmt.Sprintf("/admin/campaigns/read/students/%d/move", e.students[2].ID),
 		"school", fmt.Sprint(into), "class", "2班", "reason", "moved").Is(http.StatusConflict).Shows("main", "frozen")
 	merging := schools.Merging{CampaignID: e.campaign.ID, FromID: from, IntoID: into}
-	apptest.Refused(t, e.Schools.CarryOut(e.Ctx, access.Operator(), merging), "frozen")
+	apptest.Refused(t, e.Schools.CarryOut(e.Ctx, access.Operator(), merging, confirm.Anything()), "frozen")
 	apptest.Refused(t, e.Schools.LockEnrolments(e.Ctx, access.Operator(), e.campaign.ID, true), "frozen")
 
 	file := []byte("school,class,student_no,name\n东湖小学,2班,3,黄思远\n南沙小学,1班,9,新同学")

@@ -150,8 +150,8 @@ func TestVoidingIsPreviewedAuditedAndReversedEvenAfterAMergerADeletionAndARestor
 			t.Errorf("the guardian's download lacks the ruling: %s", download)
 		}
 		family.Get("/c/read/me/delete").Submit(`form[action$="/delete"]`, "erase_child", "on")
-		room.admin.Post(fmt.Sprintf("/admin/campaigns/read/students/%d/merge", room.students[1].ID), "into",
-			fmt.Sprint(room.students[0].ID)).Is(http.StatusOK)
+		room.admin.Get(fmt.Sprintf("/admin/campaigns/read/students/%d/merge?into=%d", room.students[1].ID, room.students[0].ID)).
+			Submit("#confirm form").Is(http.StatusOK)
 
 		room.Site = webtest.Serve(t, room.Restored(t))
 		room.admin = room.Administrator()

@@ -64,7 +64,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/webhooks, POST ~/webhooks, GET ~/webhooks/:hook, POST ~/webhooks/:hook/remove, POST ~/webhooks/:hook/ping,
 		POST ~/webhooks/:hook/resend, POST ~/webhooks/:hook/resend/:delivery,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
-		POST ~/tasks/:day/picture, GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges,
+		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges,
 		GET ~/rewards, POST ~/rewards, GET ~/rewards/:reward, POST ~/rewards/:reward,
 		POST ~/rewards/:reward/withdraw, POST ~/rewards/:reward/restore,
 		POST ~/schools, POST ~/schools/copy, POST ~/schools/district, POST ~/schools/:school,
@@ -80,7 +80,7 @@ var officeRoutes = map[store.Office]string{
 	store.Editor: `
 		GET ~, GET ~/front, POST ~/front, GET ~/embed, POST ~/embed/origins,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
-		POST ~/tasks/:day/picture, GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
+		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
 	store.Observer: `
 		GET ~, GET ~/launch, GET ~/launch/export, GET ~/statistics, GET ~/statistics/export/:table, GET ~/report, GET ~/report/export`,
 }

@@ -373,9 +373,8 @@ func addTaskRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.taking(taskFileBytes).post("/tasks", h.ImportTasks)
 	campaign.get("/tasks/export", h.ExportTasks)
 	campaign.get("/tasks/:day", h.TaskForm)
-	campaign.taking(taskFileBytes).post("/tasks/:day", h.SaveTask)
+	campaign.taking(taskFileBytes).takingPicture().post("/tasks/:day", h.SaveTask)
 	campaign.taking(formBytes).post("/tasks/:day/remove", h.RemoveTask) // which carries the digests of a whole pool
-	campaign.takingPicture().post("/tasks/:day/picture", h.SaveTaskPicture)
 	campaign.get("/tasks/:day/preview", h.PreviewTask)
 	campaign.get("/tasks/:day/answers", h.TaskShares)
 }

@@ -9,6 +9,7 @@ import (
 
 	"daka/handlers/webtest"
 	"daka/services/access"
+	"daka/services/confirm"
 	"daka/services/tasks"
 )
 
@@ -19,10 +20,10 @@ const (
 
 func (f fixture) setTask(day, prompt string) {
 	f.T.Helper()
-	f.Must(f.Tasks.Set(f.Ctx, access.Operator(), f.campaign, tasks.Slot{Date: day}, map[string]string{
+	f.Must(f.Tasks.Set(f.Ctx, access.Operator(), f.campaign, tasks.Slot{Date: day}, tasks.Edit{Form: tasks.Form{
 		"task_text": "Read about tides", "task_link": "https://example.com/tides", "task_credits": "3", "task_attempts": "2",
 		"task_question_1": prompt, "task_options_1": "Wind\r\nMoon", "task_right_1": "B",
-	}, true))
+	}, Answer: confirm.Anything()}))
 }
 
 func TestTaskKeepsTheHighestAttemptAndShowsAnswersTheDayAfter(t *testing.T) {

@@ -58,8 +58,8 @@ POST ~/schools/copy from=other
 GET ~/schools/:school
 +POST ~/schools/:school school=一小&district=东区
 POST ~/schools/district renamed=东区&new_name=新区
-GET ~/schools/:school/merge?into=2
-POST ~/schools/:school/merge into=2&apart=on
+GET ~/schools/:school/merge?into=2&apart=on
+POST ~/schools/:school/merge into=2&apart=on&_confirm=?
 POST ~/schools/:school/join-link
 POST ~/schools/:school/staff email=teacher@example.com&role=teacher&class=1班
 POST ~/schools/:school/staff/:person/reset
@@ -108,13 +108,13 @@ POST ~/students/:student/number student_no=A7&swap=
 POST ~/students/:student/untick day=2026-12-10
 GET ~/students/:student/merge?q=a
 GET ~/students/:student/merge?into=4
-POST ~/students/:student/merge into=4
+POST ~/students/:student/merge into=4&_confirm=?
 GET ~/schools/:school/classes
 POST ~/schools/:school/classes grade_1=3&number_1=1
 GET ~/schools/:school/classes/:class
 POST ~/schools/:school/classes/:class class=向日葵班&grade=3&number=1
 GET ~/schools/:school/classes/:class/merge?into=4
-POST ~/schools/:school/classes/:class/merge into=4&same=1
+POST ~/schools/:school/classes/:class/merge into=4&same=1&_confirm=?
 POST ~/students/:student/code
 POST ~/students/:student/adjust day=2026-12-09&credits=5&reason=a&seen=?
 POST ~/students/:student/grant day=2026-12-09&reason=a&seen=?
@@ -205,8 +205,7 @@ POST ~/claims/:claim/cancel
 GET ~/tasks
 POST ~/tasks file=@tasks&encoding=utf-8
 GET ~/tasks/:day
-+POST ~/tasks/:day ` + validTask + `
-POST ~/tasks/:day/picture task_picture=@picture&remove_task_picture=
++POST ~/tasks/:day task_picture=@picture&remove_task_picture=&` + validTask + `
 GET ~/tasks/:day/preview?division=&past=
 GET ~/tasks/:day/answers?division=
 GET ~/tasks/export?format=csv&all_columns=on

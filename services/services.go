@@ -157,7 +157,7 @@ func (a *App) wire(config Config) {
 	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Imports, Now: now}
 	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now}
 	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Editor: a.Editor, Now: now, Compare: rankings.Compare}
-	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Queue: queue, Now: now}
+	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Queue: queue, Now: now}
 	a.Goals = goals.New(db, now)
 	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Tasks: a.Tasks, Editor: a.Editor, Now: now}
 	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
@@ -175,7 +175,7 @@ func (a *App) wire(config Config) {
 		Tasks: a.Tasks, Editor: a.Editor, Now: now,
 	}
 	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Editor: a.Editor, Now: now}
-	a.Mending = &mending.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}
+	a.Mending = &mending.Service{DB: db, Editor: a.Editor, Now: now}
 	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Now: now}
 	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Now: now}
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Imports, Now: now}

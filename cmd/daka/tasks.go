@@ -6,6 +6,7 @@ import (
 
 	"daka/services"
 	"daka/services/access"
+	"daka/services/confirm"
 	"daka/services/tasks"
 	"daka/views"
 )
@@ -21,13 +22,17 @@ func (c importTasksCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	file := tasks.File{Encoding: c.Encoding, Agreed: c.Remark}
+	file := tasks.File{Encoding: c.Encoding}
+	if c.Remark {
+		file.Answer = confirm.Anything()
+	}
 	if file.Content, err = c.load(); err != nil {
 		return err
 	}
 	imported, err := app.Tasks.ImportFile(p.ctx, access.Operator(), campaign, file)
-	if _, unconfirmed := errors.AsType[*tasks.Unconfirmed](err); unconfirmed {
+	if preview, ok := errors.AsType[*tasks.Unconfirmed](err); ok {
 		fmt.Fprintln(p.stderr, "Nothing was imported. To agree to the following, add --remark.")
+		return preview.Summary()
 	}
 	if err != nil {
 		return err

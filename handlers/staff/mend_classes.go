@@ -4,6 +4,7 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
+	"daka/services/confirm"
 	"daka/services/mending"
 	"daka/services/store"
 	"daka/views"
@@ -81,11 +82,16 @@ func (h Handlers) PreviewClassMerge(r Request) error {
 	if err != nil {
 		return err
 	}
+	return h.previewClassMerge(r, class, nil)
+}
+
+func (h Handlers) previewClassMerge(r Request, class store.Class, refusal error) error {
 	merger, err := h.Mending.PreviewClassMerge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget())
 	if err != nil {
 		return r.refuseOn(err, h.loadClass, r.classPath(class))
 	}
-	return web.Render(r, pages.ConfirmClassMerge(r.page(), merger))
+	page := r.pageAt(r.classPath(class) + "/merge?into=" + views.ID(r.mergeTarget()))
+	return r.show(refusal, func(form views.Form) templ.Component { return pages.ConfirmClassMerge(page, merger, form) })
 }
 
 // MergeClass merges a class into another.
@@ -95,8 +101,12 @@ func (h Handlers) MergeClass(r Request) error {
 		return err
 	}
 	sameChild, err := r.postedIDs("same")
-	if err == nil {
-		err = h.Mending.MergeClasses(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget(), sameChild)
+	if err != nil {
+		return r.refuseOn(err, h.loadClass, r.classPath(class))
+	}
+	err = h.Mending.MergeClasses(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget(), sameChild, r.confirmation())
+	if confirm.Needed(err) {
+		return h.previewClassMerge(r, class, err)
 	}
 	if err != nil {
 		return r.refuseOn(err, h.loadClass, r.classPath(class))

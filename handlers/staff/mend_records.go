@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
+	"daka/services/confirm"
 	"daka/services/mending"
 	"daka/services/store"
 	"daka/views"
@@ -53,11 +54,16 @@ func (h Handlers) MergeRecordForm(r Request) error {
 	if r.QueryParam("into") == "" {
 		return h.findOtherRecord(r, student, nil)
 	}
+	return h.previewRecordMerge(r, student, nil)
+}
+
+func (h Handlers) previewRecordMerge(r Request, student store.Student, refusal error) error {
 	merger, err := h.Mending.PreviewMerge(r.ctx, r.actor, r.campaign, student.ID, r.mergeTarget())
 	if err != nil {
 		return h.findOtherRecord(r, student, err)
 	}
-	return web.Render(r, pages.ConfirmRecordMerge(r.page(), merger))
+	page := r.pageAt(r.Request().URL.Path + "?into=" + views.ID(r.mergeTarget()))
+	return r.show(refusal, func(form views.Form) templ.Component { return pages.ConfirmRecordMerge(page, merger, form) })
 }
 
 func (h Handlers) findOtherRecord(r Request, student store.Student, refusal error) error {
@@ -80,7 +86,11 @@ func (h Handlers) MergeRecord(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Mending.Merge(r.ctx, r.actor, r.campaign.ID, student.ID, r.mergeTarget()); err != nil {
+	err = h.Mending.Merge(r.ctx, r.actor, r.campaign.ID, student.ID, r.mergeTarget(), r.confirmation())
+	if confirm.Needed(err) {
+		return h.previewRecordMerge(r, student, err)
+	}
+	if err != nil {
 		return h.findOtherRecord(r, student, err)
 	}
 	return r.done(r.at("/students/"+views.ID(r.mergeTarget())), "records_merged")

@@ -10,6 +10,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/access"
+	"daka/services/confirm"
 	"daka/services/problem"
 	"daka/services/schools"
 	"daka/services/store"
@@ -146,11 +147,19 @@ func (h Handlers) PreviewMerge(r Request) error {
 	if err != nil {
 		return err
 	}
+	return h.previewMerge(r, id, nil)
+}
+
+func (h Handlers) previewMerge(r Request, id int64, refusal error) error {
 	merger, err := h.Schools.PreviewMerging(r.ctx, r.actor, r.merging(id))
 	if err != nil {
 		return r.refuseMerge(id, err)
 	}
-	return web.Render(r, pages.ConfirmMerge(r.page(), merger))
+	page := r.page()
+	if refusal != nil {
+		page = r.pageAt(r.schoolPath(id) + "/merge?into=" + views.ID(r.mergeTarget()))
+	}
+	return r.show(refusal, func(form views.Form) templ.Component { return pages.ConfirmMerge(page, merger, form) })
 }
 
 // MergeSchool merges a school into another.
@@ -159,7 +168,11 @@ func (h Handlers) MergeSchool(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Schools.CarryOut(r.ctx, r.actor, r.merging(id)); err != nil {
+	err = h.Schools.CarryOut(r.ctx, r.actor, r.merging(id), r.confirmation())
+	if confirm.Needed(err) {
+		return h.previewMerge(r, id, err)
+	}
+	if err != nil {
 		return r.refuseMerge(id, err)
 	}
 	return r.done(r.schoolPath(r.mergeTarget()), "school_merged")

@@ -24,36 +24,39 @@ func (r Request) slot() tasks.Slot {
 	return tasks.Slot{Date: r.Param("day"), Division: r.QueryParam("division")}
 }
 
-// agreesToRemark is true of a program too, which has no page on which to be asked.
-func (r Request) agreesToRemark() bool { return web.Ticked(r, "remark") || !web.HasToken(r) }
+type pageLoader = func(Request, pages.Page) (formPage, error)
 
-func (h Handlers) loadTasks(r Request, page pages.Page) (formPage, error) {
-	days, err := h.Tasks.Calendar(r.ctx, r.actor, r.campaign)
-	if err != nil {
-		return nil, err
+func (h Handlers) taskListPage(preview *tasks.Unconfirmed) pageLoader {
+	return func(r Request, page pages.Page) (formPage, error) {
+		days, err := h.Tasks.Calendar(r.ctx, r.actor, r.campaign)
+		if err != nil {
+			return nil, err
+		}
+		setAside, err := h.Tasks.SetAside(r.ctx, r.actor, r.campaign)
+		return func(form views.Form) templ.Component {
+			return pages.TaskList(page, slices.Concat(days...), setAside, r.campaign.Today(h.Now()), form, preview)
+		}, err
 	}
-	setAside, err := h.Tasks.SetAside(r.ctx, r.actor, r.campaign)
-	return func(form views.Form) templ.Component {
-		return pages.TaskList(page, slices.Concat(days...), setAside, r.campaign.Today(h.Now()), form)
-	}, err
 }
 
 // TaskList shows the window's days with their tasks.
-func (h Handlers) TaskList(r Request) error { return r.showBlank(h.loadTasks) }
+func (h Handlers) TaskList(r Request) error { return r.showBlank(h.taskListPage(nil)) }
 
-// loadTask fills in the stored task, unless it is that form which was refused.
-func (h Handlers) loadTask(r Request, page pages.Page) (formPage, error) {
-	task, err := h.Tasks.Open(r.ctx, r.actor, r.campaign, r.slot())
-	return func(form views.Form) templ.Component {
-		if _, sent := form.Values["task_attempts"]; !sent {
-			form = form.Over(stale.Editing(tasks.FormOf(task)))
-		}
-		return pages.TaskForm(page, task, r.campaign.Today(h.Now()), form)
-	}, err
+// taskPage fills in the stored task, unless it is that form which was sent.
+func (h Handlers) taskPage(preview *tasks.Unconfirmed) pageLoader {
+	return func(r Request, page pages.Page) (formPage, error) {
+		task, err := h.Tasks.Open(r.ctx, r.actor, r.campaign, r.slot())
+		return func(form views.Form) templ.Component {
+			if _, sent := form.Values["task_attempts"]; !sent {
+				form = form.Over(stale.Editing(tasks.FormOf(task)))
+			}
+			return pages.TaskForm(page, task, r.campaign.Today(h.Now()), form, preview)
+		}, err
+	}
 }
 
 // TaskForm shows one task for editing.
-func (h Handlers) TaskForm(r Request) error { return r.showBlank(h.loadTask) }
+func (h Handlers) TaskForm(r Request) error { return r.showBlank(h.taskPage(nil)) }
 
 func (r Request) taskAddress() string {
 	address := r.at("/tasks/" + url.PathEscape(r.Param("day")))
@@ -63,24 +66,30 @@ func (r Request) taskAddress() string {
 	return address
 }
 
-// SaveTask sets one task. A correction that reaches attempts first shows its effect.
+// SaveTask sets one task with its picture. A correction that reaches attempts first shows its effect.
 func (h Handlers) SaveTask(r Request) error {
-	if err := h.Tasks.Set(r.ctx, r.actor, r.campaign, r.slot(), web.Posted(r), r.agreesToRemark()); err != nil {
-		return r.refuseOn(err, h.loadTask, r.taskAddress())
+	image, err := sentPicture(r, "task_picture", "remove_task_picture")
+	if err != nil {
+		return err
+	}
+	edit := tasks.Edit{Form: web.Posted(r), Picture: image, Answer: r.confirmation()}
+	if err := h.Tasks.Set(r.ctx, r.actor, r.campaign, r.slot(), edit); err != nil {
+		return r.refuseTasks(err, h.taskPage, r.taskAddress())
 	}
 	return r.done(r.at("/tasks"), "task_saved")
 }
 
-// SaveTaskPicture changes a task's picture.
-func (h Handlers) SaveTaskPicture(r Request) error {
-	change, err := sentPicture(r, "task_picture", "remove_task_picture")
-	if err == nil {
-		err = h.Tasks.SetPicture(r.ctx, r.actor, r.campaign, r.slot(), change)
+// refuseTasks shows a form of tasks again: with the preview of a correction, or else with its errors.
+func (r Request) refuseTasks(refusal error, load func(*tasks.Unconfirmed) pageLoader, address string) error {
+	preview, ok := errors.AsType[*tasks.Unconfirmed](refusal)
+	if !ok {
+		return r.refuseOn(refusal, load(nil), address)
 	}
+	page, err := load(preview)(r, r.pageAt(address))
 	if err != nil {
-		return r.refuseOn(err, h.loadTask, r.taskAddress())
+		return err
 	}
-	return r.done(r.taskAddress(), "saved")
+	return r.showPreview(refusal, page)
 }
 
 // RemoveTask takes away one task.
@@ -118,13 +127,13 @@ func (h Handlers) TaskShares(r Request) error {
 func (h Handlers) ImportTasks(r Request) error {
 	content, err := sentTasks(r)
 	if err != nil {
-		return r.refuseOn(err, h.loadTasks, r.at("/tasks"))
+		return r.refuseTasks(err, h.taskListPage, r.at("/tasks"))
 	}
-	file := tasks.File{Content: content, Encoding: r.Request().PostFormValue("encoding"), Agreed: r.agreesToRemark()}
+	file := tasks.File{Content: content, Encoding: r.Request().PostFormValue("encoding"), Answer: r.confirmation()}
 	imported, err := h.Tasks.ImportFile(r.ctx, r.actor, r.campaign, file)
 	switch {
 	case err != nil:
-		return r.refuseOn(err, h.loadTasks, r.at("/tasks"))
+		return r.refuseTasks(err, h.taskListPage, r.at("/tasks"))
 	case len(imported.Passed) > 0: // which is too much for a notice's cookie
 		return web.Render(r, pages.TasksImported(r.pageAt(r.at("/tasks")), imported))
 	default:

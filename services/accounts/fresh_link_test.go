@@ -8,6 +8,7 @@ import (
 	"daka/services/accounts"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/launch"
 	"daka/services/schools"
 	"daka/services/store"
@@ -111,7 +112,7 @@ func TestARoleThatTheLinksMakerCouldNotGiveEndsThePassword(t *testing.T) {
 					merging.IntoID = student.SchoolID
 				}
 			}
-			o.Must(o.Schools.CarryOut(o.Ctx, operator, merging))
+			o.Must(o.Schools.CarryOut(o.Ctx, operator, merging, confirm.Anything()))
 			o.given(o.invite(operator, o.campaign, merging.IntoID, teacher, "2班"))
 		},
 		"after a reset by the coordinator": func(o *office) {

@@ -38,17 +38,24 @@ func (s *Service) ensureTasks(ctx context.Context, campaign *store.Campaign) ([]
 		return calendar, nil
 	}
 	var file bytes.Buffer
-	err = csv.NewWriter(&file).WriteAll(rows)
-	if err == nil {
-		_, err = s.Tasks.ImportFile(ctx, access.Operator(), campaign, tasks.File{Content: file.Bytes()})
+	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
+		return nil, err
+	}
+	if _, err := s.Tasks.ImportFile(ctx, access.Operator(), campaign, tasks.File{Content: file.Bytes()}); err != nil {
+		return nil, err
 	}
 	for _, slot := range slots {
-		if err == nil && slot.Date == campaign.Today(s.Now()).String() {
-			err = s.Tasks.SetPicture(ctx, access.Operator(), campaign, slot, picture.Change{File: invented("cover.jpg")})
+		if slot.Date != campaign.Today(s.Now()).String() {
+			continue
 		}
-	}
-	if err != nil {
-		return nil, err
+		task, err := s.Tasks.Open(ctx, access.Operator(), campaign, slot)
+		if err != nil {
+			return nil, err
+		}
+		edit := tasks.Edit{Form: tasks.FormOf(task), Picture: picture.Change{File: invented("cover.jpg")}}
+		if err := s.Tasks.Set(ctx, access.Operator(), campaign, slot, edit); err != nil {
+			return nil, err
+		}
 	}
 	return s.Tasks.Calendar(ctx, access.Operator(), campaign)
 }

@@ -3,7 +3,6 @@ package mending
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -88,7 +87,7 @@ func readFigure(check *input.Checker, form map[string]string, field string, most
 
 // UpdateClass stores the label "class" and, unless that states a grade, "grade" and "number". Students and teachers follow it.
 func (s *Service) UpdateClass(ctx context.Context, actor access.Actor, campaignID, schoolID, id int64, form map[string]string) error {
-	return s.changeClasses(ctx, actor, campaignID, schoolID, func(tx *store.Tx, campaign *store.Campaign, all SchoolClasses) error {
+	return s.changeClasses(ctx, actor, campaignID, schoolID, "class_update", func(tx *campaigns.EditTx, all SchoolClasses) error {
 		was, err := all.Class(id)
 		if err != nil {
 			return err
@@ -114,24 +113,24 @@ func (s *Service) UpdateClass(ctx context.Context, actor access.Actor, campaignI
 		if err := check.Problems.Err(); err != nil {
 			return err
 		}
-		detail := all.School.Name + " " + describe(was) + " → " + describe(class)
-		if err := s.saveClass(ctx, tx, campaign, class, was.Grade); err != nil {
-			return err
-		}
-		return tx.Audit(ctx, actor.Did(s.Now(), "class_update", campaignID, detail))
+		tx.Detail = all.School.Name + " " + describe(was) + " → " + describe(class)
+		return s.saveClass(ctx, tx, class, was.Grade)
 	})
 }
 
 // saveClass has the boards follow a class whose new grade lies in another division.
-func (s *Service) saveClass(ctx context.Context, tx *store.Tx, campaign *store.Campaign, class store.Class, formerGrade int) error {
+func (s *Service) saveClass(ctx context.Context, tx *campaigns.EditTx, class store.Class, formerGrade int) error {
+	campaign := tx.Campaign
 	if campaign.Divisions.Of(class.Grade) == campaign.Divisions.Of(formerGrade) {
 		return tx.SaveClass(ctx, class)
 	}
 	if err := campaigns.RefuseIfClassesFrozen(campaign, s.Now()); err != nil {
 		return err
 	}
-	return errors.Join(tx.SaveClass(ctx, class),
-		tx.Edited(ctx, campaign.ID, store.GroupingEdit(s.Now().UnixMilli(), class.SchoolID, class.ID)))
+	if err := tx.SaveClass(ctx, class); err != nil {
+		return err
+	}
+	return tx.Edited(ctx, campaign.ID, store.GroupingEdit(s.Now().UnixMilli(), class.SchoolID, class.ID))
 }
 
 func describe(class store.Class) string {
@@ -148,7 +147,7 @@ func GradeFields(class store.Class) (grade, number string) {
 
 // ConfirmGrades gives grades to those of a school's classes that still have none.
 func (s *Service) ConfirmGrades(ctx context.Context, actor access.Actor, campaignID, schoolID int64, form map[string]string) error {
-	return s.changeClasses(ctx, actor, campaignID, schoolID, func(tx *store.Tx, campaign *store.Campaign, all SchoolClasses) error {
+	return s.changeClasses(ctx, actor, campaignID, schoolID, "class_grades", func(tx *campaigns.EditTx, all SchoolClasses) error {
 		var check input.Checker
 		var confirmed []string
 		for _, class := range all.Ungraded() {
@@ -160,29 +159,30 @@ func (s *Service) ConfirmGrades(ctx context.Context, actor access.Actor, campaig
 				continue
 			}
 			confirmed = append(confirmed, describe(class))
-			if err := s.saveClass(ctx, tx, campaign, class, 0); err != nil {
+			if err := s.saveClass(ctx, tx, class, 0); err != nil {
 				return err
 			}
 		}
 		if len(confirmed) == 0 && len(check.Problems) == 0 {
 			return problem.New(problem.Invalid, "class_no_grade_given")
 		}
-		detail := all.School.Name + " " + strings.Join(confirmed, ", ")
-		return cmp.Or(check.Problems.Err(), tx.Audit(ctx, actor.Did(s.Now(), "class_grades", campaignID, detail)))
+		tx.Detail = all.School.Name + " " + strings.Join(confirmed, ", ")
+		return check.Problems.Err()
 	})
 }
 
 func (s *Service) changeClasses(
-	ctx context.Context, actor access.Actor, campaignID, schoolID int64, work func(*store.Tx, *store.Campaign, SchoolClasses) error,
+	ctx context.Context, actor access.Actor, campaignID, schoolID int64, action string, work func(*campaigns.EditTx, SchoolClasses) error,
 ) error {
 	if _, err := actor.School(ctx, s.DB.Queries, access.Coordinator, campaignID, schoolID); err != nil {
 		return err
 	}
-	return s.change(ctx, campaignID, func(tx *store.Tx, campaign *store.Campaign) error {
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: action, Roster: true}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		all, err := classesOf(ctx, tx.Queries, actor, campaignID, schoolID)
 		if err != nil {
 			return err
 		}
-		return work(tx, campaign, all)
+		return work(tx, all)
 	})
 }

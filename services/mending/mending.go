@@ -2,38 +2,18 @@
 package mending
 
 import (
-	"context"
 	"strings"
 	"time"
 
 	"daka/services/campaigns"
-	"daka/services/imports"
 	"daka/services/store"
 )
 
 // Service mends rosters.
 type Service struct {
-	DB      *store.DB
-	Catalog *campaigns.Catalog
-	Imports *imports.Service
-	Now     func() time.Time
-}
-
-// change runs work under the campaign's lock, while no import is half written and the results aren't final.
-func (s *Service) change(ctx context.Context, campaignID int64, work func(*store.Tx, *store.Campaign) error) error {
-	if err := s.Imports.Finish(ctx); err != nil {
-		return err
-	}
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		campaign, err := campaigns.Amend(ctx, tx, campaignID)
-		if err != nil {
-			return err
-		}
-		if err := imports.LockRoster(ctx, tx, campaignID); err != nil {
-			return err
-		}
-		return work(tx, &campaign)
-	})
+	DB     *store.DB
+	Editor *campaigns.Editor
+	Now    func() time.Time
 }
 
 func place(student store.Student) string {

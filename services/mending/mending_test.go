@@ -11,6 +11,7 @@ import (
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/disputes"
 	"daka/services/mending"
 	"daka/services/rankings"
@@ -74,7 +75,7 @@ func TestMergedRecordsKeepEachDaysBestBothClaimsAndBothCodes(t *testing.T) {
 		}))
 		same(t, scores(app, campaign, rankings.Students), "[35 17]")
 
-		app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, gone.ID, kept.ID))
+		app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, gone.ID, kept.ID, confirm.Anything()))
 		same(t, scores(app, campaign, rankings.Students), "[42]")
 		same(t, scores(app, campaign, rankings.Schools), "[42]")
 		for _, student := range []store.Student{kept, gone} {
@@ -124,8 +125,8 @@ func TestADeletionAndAPurgeLeaveNothingOfAMendedChild(t *testing.T) {
 		campaign := app.Campaign(campaigns.Form{"end": "2026-12-09"})
 		students := app.Enrol(campaign, "一小,1班,1,张三\n一小,1班,2,张叁\n一小,2班,1,李四\n一小,2班,2,李肆\n")
 		tables := strings.Fields("children classes spare_codes merged_students former_details")
-		app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, students[1].ID, students[0].ID))
-		app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, students[3].ID, students[2].ID))
+		app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, students[1].ID, students[0].ID, confirm.Anything()))
+		app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, students[3].ID, students[2].ID, confirm.Anything()))
 		same(t, rowCounts(app, tables...), "[2 2 2 2 2]")
 		app.Must(app.Students.Delete(app.Ctx, students[0], true))
 		same(t, rowCounts(app, tables...), "[1 1 1 1 1]")
@@ -149,8 +150,8 @@ func TestAFreezeAllowsAMergerWithinASchoolOnly(t *testing.T) {
 	campaign = app.Change(campaign, campaigns.Form{"publishing": "frozen"})
 	app.Clock.Advance(time.Minute)
 	app.History(campaign, "一小,2,2026-12-02,50\n")
-	apptest.Refused(t, app.Mending.Merge(app.Ctx, operator, campaign.ID, students[2].ID, students[0].ID), "frozen")
-	app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, students[1].ID, students[0].ID))
+	apptest.Refused(t, app.Mending.Merge(app.Ctx, operator, campaign.ID, students[2].ID, students[0].ID, confirm.Anything()), "frozen")
+	app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, students[1].ID, students[0].ID, confirm.Anything()))
 	same(t, scores(app, campaign, rankings.Students), "[10]")
 }
 
@@ -201,7 +202,7 @@ func TestTwinClassesMergeWithTheirTeachersAndTheirDoubledChildren(t *testing.T) 
 		from, into := all.Twins()[0][0], all.Twins()[0][1]
 		merger, err := app.Mending.PreviewClassMerge(app.Ctx, operator, campaign.ID, first.SchoolID, from.ID, into.ID)
 		app.Must(err)
-		app.Must(app.Mending.MergeClasses(app.Ctx, operator, campaign.ID, first.SchoolID, from.ID, into.ID, []int64{merger.Pairs[0].From.ID}))
+		app.Must(app.Mending.MergeClasses(app.Ctx, operator, campaign.ID, first.SchoolID, from.ID, into.ID, []int64{merger.Pairs[0].From.ID}, confirm.Anything()))
 		same(t, roster(app, campaign), "三年级2班,1,张三 三年级2班,2,李四 三年级2班,3,白露 三年级2班,,王五")
 		app.Enrol(campaign, "一小,三(2)班,1,张三\n一小,三(2)班,2,王五\n") // the old file takes nobody's number
 		same(t, roster(app, campaign), "三年级2班,1,张三 三年级2班,2,李四 三年级2班,3,白露 三年级2班,,王五")

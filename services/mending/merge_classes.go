@@ -7,6 +7,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/problem"
 	"daka/services/rosters"
 	"daka/services/spelling"
@@ -19,6 +20,18 @@ type ClassMerger struct {
 	From, Into store.Class
 	Pairs      []Pair          // records in both that may be one child's
 	Unseated   []store.Student // who come with a number that the other class has; Pairs too, unless they are merged
+}
+
+// Digest stands for the merger as the preview shows it.
+func (m ClassMerger) Digest() confirm.Digest {
+	var pairs, unseated []confirm.Digest
+	for _, pair := range m.Pairs {
+		pairs = append(pairs, seatDigest(pair.From), seatDigest(pair.Into))
+	}
+	for _, student := range m.Unseated {
+		unseated = append(unseated, seatDigest(student))
+	}
+	return confirm.DigestOf(m.From.ID, m.From.Label, m.From.Students, m.Into.ID, m.Into.Label, pairs, unseated)
 }
 
 // Pair is two records of one name.
@@ -44,14 +57,17 @@ func (s *Service) PreviewClassMerge(
 
 // MergeClasses makes one class of two, with the teachers of both. It merges the Pairs whose first record is in sameChild.
 func (s *Service) MergeClasses(
-	ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64, sameChild []int64,
+	ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64, sameChild []int64, answer confirm.Answer,
 ) error {
-	return s.changeClasses(ctx, actor, campaignID, schoolID, func(tx *store.Tx, campaign *store.Campaign, all SchoolClasses) error {
+	return s.changeClasses(ctx, actor, campaignID, schoolID, "class_merge", func(tx *campaigns.EditTx, all SchoolClasses) error {
 		m, err := all.planMerger(ctx, tx.Queries, fromID, intoID)
 		if err != nil {
 			return err
 		}
-		if err := campaigns.RefuseIfClassesFrozen(campaign, s.Now()); err != nil {
+		if err := campaigns.RefuseIfClassesFrozen(tx.Campaign, s.Now()); err != nil {
+			return err
+		}
+		if err := answer.Check(m.Digest()); err != nil {
 			return err
 		}
 		students, err := tx.StudentsOfClasses(ctx, m.From, m.Into)
@@ -68,23 +84,26 @@ func (s *Service) MergeClasses(
 		for _, student := range m.Unseated {
 			unseated := student
 			unseated.Number, unseated.NumberHash = "", ""
-			err = errors.Join(err, tx.CorrectStudent(ctx, student, unseated))
+			if err := tx.CorrectStudent(ctx, student, unseated); err != nil {
+				return err
+			}
 		}
-		err = errors.Join(err, tx.MergeClasses(ctx, m.From, m.Into),
-			tx.Edited(ctx, campaignID, store.StandingsEdit(s.Now().UnixMilli(), ids...)))
-		if err != nil {
+		if err := tx.MergeClasses(ctx, m.From, m.Into); err != nil {
+			return err
+		}
+		if err := tx.Edited(ctx, campaignID, store.StandingsEdit(s.Now().UnixMilli(), ids...)); err != nil {
 			return err
 		}
 		for _, pair := range m.Pairs {
 			if !slices.Contains(sameChild, pair.From.ID) {
 				continue
 			}
-			if err := s.merge(ctx, tx, actor, campaign, pair.From.ID, pair.Into.ID); err != nil {
+			if err := s.merge(ctx, tx.Tx, actor, tx.Campaign, pair.From.ID, pair.Into.ID, confirm.Anything()); err != nil {
 				return err
 			}
 		}
-		detail := all.School.Name + " " + m.From.Label + " → " + m.Into.Label
-		return tx.Audit(ctx, actor.Did(s.Now(), "class_merge", campaignID, detail))
+		tx.Detail = all.School.Name + " " + m.From.Label + " → " + m.Into.Label
+		return nil
 	})
 }
 

@@ -3,11 +3,11 @@ package mending
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/ledger"
 	"daka/services/problem"
 	"daka/services/store"
@@ -20,6 +20,22 @@ type RecordMerger struct {
 	added      []store.Entry
 }
 
+// Digest stands for the three records as the preview shows them.
+func (m RecordMerger) Digest() confirm.Digest {
+	return confirm.DigestOf(m.From.digest(), m.Into.digest(), m.Result.digest())
+}
+
+func (r Record) digest() confirm.Digest {
+	s := r.Student
+	return confirm.DigestOf(
+		seatDigest(s), s.PublicName, s.Disqualified, s.SignedInAt != 0, r.History.CheckedDays, r.History.Overall, len(r.Claims), r.Balance(),
+	)
+}
+
+func seatDigest(s store.Student) confirm.Digest {
+	return confirm.DigestOf(s.ID, s.School, s.Class, s.Number, s.Name)
+}
+
 // PreviewMerge says what Merge would do, or why it would refuse.
 func (s *Service) PreviewMerge(
 	ctx context.Context, actor access.Actor, campaign *store.Campaign, fromID, intoID int64,
@@ -28,16 +44,19 @@ func (s *Service) PreviewMerge(
 }
 
 // Merge makes one record of two. It has the place and the name of the second, each day's best, all claims, and both codes.
-func (s *Service) Merge(ctx context.Context, actor access.Actor, campaignID, fromID, intoID int64) error {
+func (s *Service) Merge(ctx context.Context, actor access.Actor, campaignID, fromID, intoID int64, answer confirm.Answer) error {
 	if _, err := actor.Student(ctx, s.DB.Queries, access.Teacher, campaignID, fromID); err != nil {
 		return err
 	}
-	return s.change(ctx, campaignID, func(tx *store.Tx, campaign *store.Campaign) error {
-		return s.merge(ctx, tx, actor, campaign, fromID, intoID)
+	return s.Editor.Edit(ctx, campaigns.Edit{CampaignID: campaignID, Actor: actor, Roster: true}, func(tx *campaigns.EditTx) error {
+		tx.SkipAudit = true // merge writes the entry, as it does for each pair of two classes
+		return s.merge(ctx, tx.Tx, actor, tx.Campaign, fromID, intoID, answer)
 	})
 }
 
-func (s *Service) merge(ctx context.Context, tx *store.Tx, actor access.Actor, campaign *store.Campaign, fromID, intoID int64) error {
+func (s *Service) merge(
+	ctx context.Context, tx *store.Tx, actor access.Actor, campaign *store.Campaign, fromID, intoID int64, answer confirm.Answer,
+) error {
 	if _, err := tx.LockStudents(ctx, fromID, intoID); err != nil {
 		return err
 	}
@@ -45,12 +64,17 @@ func (s *Service) merge(ctx context.Context, tx *store.Tx, actor access.Actor, c
 	if err != nil {
 		return err
 	}
+	if err := answer.Check(m.Digest()); err != nil {
+		return err
+	}
 	from, into := m.From.Student, m.Result.Student
 	if err := tx.AddEntries(ctx, campaign.ID, m.added); err != nil {
 		return err
 	}
-	entry := actor.DidTo(s.Now(), "record_merge", into, place(from)+" → "+place(into))
-	return errors.Join(tx.MergeStudents(ctx, from, into, s.Now().UnixMilli()), tx.Audit(ctx, entry))
+	if err := tx.MergeStudents(ctx, from, into, s.Now().UnixMilli()); err != nil {
+		return err
+	}
+	return tx.Audit(ctx, actor.DidTo(s.Now(), "record_merge", into, place(from)+" → "+place(into)))
 }
 
 func (s *Service) planMerger(

@@ -2,7 +2,6 @@ package mending
 
 import (
 	"context"
-	"errors"
 	"strconv"
 
 	"daka/services/access"
@@ -100,11 +99,12 @@ func (s *Service) delete(ctx context.Context, actor access.Actor, campaignID, id
 	if _, err := actor.Student(ctx, s.DB.Queries, access.Teacher, campaignID, id); err != nil {
 		return err
 	}
-	return s.change(ctx, campaignID, func(tx *store.Tx, campaign *store.Campaign) error {
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: action, Roster: true}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		if _, err := tx.LockStudents(ctx, id); err != nil {
 			return err
 		}
-		record, err := s.record(ctx, tx.Queries, actor, campaign, id)
+		record, err := s.record(ctx, tx.Queries, actor, tx.Campaign, id)
 		if err != nil {
 			return err
 		}
@@ -114,10 +114,10 @@ func (s *Service) delete(ctx context.Context, actor access.Actor, campaignID, id
 		if err := check(record); err != nil {
 			return err
 		}
-		if err := rewards.Release(ctx, tx, record.Student, s.Now()); err != nil {
+		if err := rewards.Release(ctx, tx.Tx, record.Student, s.Now()); err != nil {
 			return err
 		}
-		entry := actor.DidTo(s.Now(), action, record.Student, place(record.Student))
-		return errors.Join(tx.DeleteStudent(ctx, record.Student, s.Now().UnixMilli()), tx.Audit(ctx, entry))
+		tx.StudentID, tx.Detail = id, place(record.Student)
+		return tx.DeleteStudent(ctx, record.Student, s.Now().UnixMilli())
 	})
 }

@@ -91,11 +91,6 @@ func (s StaffPages) RemoveTask(day string) string {
 	return s.at("/tasks" + segment(day) + "/remove")
 }
 
-// TaskPicture takes a task's picture.
-func (s StaffPages) TaskPicture(day string) string {
-	return s.at("/tasks" + segment(day) + "/picture")
-}
-
 // PreviewTask shows a task as a student sees it.
 func (s StaffPages) PreviewTask(day string) string {
 	return s.at("/tasks" + segment(day) + "/preview")

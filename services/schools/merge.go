@@ -8,6 +8,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/store"
 )
 
@@ -21,6 +22,15 @@ type Merger struct {
 	Staff      []Transfer
 
 	classes []classMove
+}
+
+// Digest stands for the merger as the preview shows it.
+func (m Merger) Digest() confirm.Digest {
+	var staff []confirm.Digest
+	for _, transfer := range m.Staff {
+		staff = append(staff, confirm.DigestOf(transfer.Staff.ID, transfer.Classes))
+	}
+	return confirm.DigestOf(m.From.ID, m.From.Name, m.Into.ID, m.Into.Name, len(m.Students), m.Shared, m.Apart, m.Enrolment, staff)
 }
 
 // classMove is a class of the closing school as it will be, or else the one that takes it in.
@@ -56,7 +66,7 @@ func (s *Service) PreviewMerging(ctx context.Context, actor access.Actor, asked 
 }
 
 // CarryOut moves a school's students, with their credits, into another school, and removes it.
-func (s *Service) CarryOut(ctx context.Context, actor access.Actor, asked Merging) error {
+func (s *Service) CarryOut(ctx context.Context, actor access.Actor, asked Merging, answer confirm.Answer) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
@@ -67,6 +77,9 @@ func (s *Service) CarryOut(ctx context.Context, actor access.Actor, asked Mergin
 		}
 		merger, err := planMerger(ctx, tx.Queries, actor, asked)
 		if err != nil {
+			return err
+		}
+		if err := answer.Check(merger.Digest()); err != nil {
 			return err
 		}
 		for _, transfer := range merger.Staff {

@@ -7,6 +7,7 @@ import (
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/rankings"
 	"daka/services/schools"
 )
@@ -18,7 +19,7 @@ func TestClassesWhoseNumbersClashStayApartAndTheOldFileStillFindsThem(t *testing
 		const file = "一小,三年级1班,01,张三\n一小,四年级1班,01,白露\n二小,三(1)班,01,李四\n二小,四年级1班,02,王五\n二小,五年级1班,01,赵六\n"
 		students := app.Enrol(campaign, file)
 		merging := schools.Merging{CampaignID: campaign.ID, FromID: students[2].SchoolID, IntoID: students[0].SchoolID}
-		app.Must(app.Schools.CarryOut(app.Ctx, access.Operator(), merging))
+		app.Must(app.Schools.CarryOut(app.Ctx, access.Operator(), merging, confirm.Anything()))
 		var places []string
 		for _, student := range app.Enrol(campaign, file) {
 			places = append(places, student.School+student.Class+student.Number)
@@ -39,7 +40,7 @@ func TestAMergerAddsLockedEnrolments(t *testing.T) {
 		app.Must(app.Schools.SetEnrolment(app.Ctx, access.Operator(), campaign.ID, student.SchoolID, "24"))
 	}
 	merging := schools.Merging{CampaignID: campaign.ID, FromID: students[1].SchoolID, IntoID: students[0].SchoolID}
-	app.Must(app.Schools.CarryOut(app.Ctx, access.Operator(), merging))
+	app.Must(app.Schools.CarryOut(app.Ctx, access.Operator(), merging, confirm.Anything()))
 	if rows := app.Board(campaign, rankings.PerStudent, "overall").Rows; len(rows) != 2 || rows[1].Score != 4052 || rows[1].Rank != 2 {
 		t.Errorf("got %+v, want 40.52 in last place", rows)
 	}

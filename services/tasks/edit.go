@@ -1,13 +1,13 @@
 package tasks
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"strings"
 
 	"daka/services/access"
+	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/input"
 	"daka/services/picture"
 	"daka/services/problem"
@@ -81,89 +81,64 @@ func hasDivision(campaign *store.Campaign, name string) bool {
 // refuseIfStale refuses if a slot's task has changed since the context's form showed it.
 func refuseIfStale(ctx context.Context, q store.Queries, campaign *store.Campaign, slot Slot) error {
 	stored, err := taskIn(ctx, q, campaign, slot)
-	return cmp.Or(err, stale.Check(ctx, FormOf(stored)))
+	if err != nil {
+		return err
+	}
+	return stale.Check(ctx, FormOf(stored))
 }
 
-func (s *Service) did(actor access.Actor, action string, campaign *store.Campaign, slot Slot) store.AuditEntry {
-	return actor.Did(s.Now(), action, campaign.ID, strings.TrimSpace(slot.Date+" "+slot.Division))
-}
+func (s Slot) String() string { return strings.TrimSpace(s.Date + " " + s.Division) }
 
-// write changes tasks under the campaign's lock, since a slot without a task has no row to lock.
-func (s *Service) write(ctx context.Context, did store.AuditEntry, change func(tx *store.Tx, locked *store.Campaign) error) error {
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		locked, err := tx.LockCampaign(ctx, did.CampaignID)
-		if err == nil {
-			err = change(tx, &locked)
-		}
-		if err != nil {
-			return err
-		}
-		return errors.Join(tx.DropUnusedPictures(ctx, locked.ID), tx.Edited(ctx, locked.ID, store.ContentEdit()), tx.Audit(ctx, did))
-	})
+// Edit is what staff send to save one task.
+type Edit struct {
+	Form    Form
+	Picture picture.Change
+	Answer  confirm.Answer // to marking attempts again
 }
 
 // Set stores a slot's task. A correction that reaches attempts returns *Unconfirmed unless it is agreed to.
-func (s *Service) Set(ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot, form Form, agreed bool) error {
+func (s *Service) Set(ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot, edit Edit) error {
 	stored, err := s.Open(ctx, actor, campaign, slot)
 	if err != nil {
 		return err
 	}
-	task, err := form.parse()
-	if err := cmp.Or(err, stale.Check(ctx, FormOf(stored))); err != nil {
+	var check input.Checker
+	task, fitted := edit.Form.parse(&check), edit.Picture.Fit(&check, "task_picture", picture.Wide)
+	if err := check.Problems.Err(); err != nil {
 		return err
 	}
 	task.Day, task.Division = stored.Day, stored.Division
-	return s.replace(ctx, campaign, replacement{
-		tasks: []store.Task{task}, agreed: agreed, staffID: actor.ID, did: s.did(actor, "task_saved", campaign, slot),
-		guard: func() error {
-			return refuseIfStale(ctx, s.DB.Queries, campaign, slot)
-		},
-	})
+	r := replacement{
+		tasks: []store.Task{task}, answer: edit.Answer, actor: actor, action: "task_saved", detail: slot.String(),
+		guard: func() error { return refuseIfStale(ctx, s.DB.Queries, campaign, slot) },
+	}
+	if edit.Picture.Wanted() {
+		r.picture = &fitted
+	}
+	return s.replace(ctx, campaign, r)
 }
 
 // Clear takes away a slot's task, if it has one. Attempts already made keep their scores.
 func (s *Service) Clear(ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot) error {
 	stored, err := s.Open(ctx, actor, campaign, slot)
-	if err != nil || IsEmpty(stored) {
-		return cmp.Or(err, stale.Check(ctx, FormOf(stored)))
+	if err != nil {
+		return err
+	}
+	if IsEmpty(stored) {
+		return stale.Check(ctx, FormOf(stored))
 	}
 	if err := s.catchUpOn(ctx, campaign.ID, stored.Day, stored.Day); err != nil {
 		return err
 	}
-	return s.write(ctx, s.did(actor, "task_removed", campaign, slot), func(tx *store.Tx, locked *store.Campaign) error {
-		if err := refuseIfStale(ctx, tx.Queries, locked, slot); err != nil {
+	edit := campaigns.Edit{CampaignID: campaign.ID, Actor: actor, Action: "task_removed"}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		if err := refuseIfStale(ctx, tx.Queries, tx.Campaign, slot); err != nil {
 			return err
 		}
-		return tx.RemoveTask(ctx, campaign.ID, stored.Day, stored.Division)
-	})
-}
-
-// SetPicture changes the picture of a slot's task.
-func (s *Service) SetPicture(ctx context.Context, actor access.Actor, campaign *store.Campaign, slot Slot, change picture.Change) error {
-	if _, err := s.Open(ctx, actor, campaign, slot); err != nil {
-		return err
-	}
-	var check input.Checker
-	fitted := change.Fit(&check, "task_picture", picture.Wide)
-	if !change.Wanted() {
-		check.Fail("task_picture", "required")
-	}
-	if err := check.Problems.Err(); err != nil {
-		return err
-	}
-	return s.write(ctx, s.did(actor, "task_saved", campaign, slot), func(tx *store.Tx, locked *store.Campaign) error {
-		task, err := taskIn(ctx, tx.Queries, locked, slot)
-		if err != nil || IsEmpty(task) {
-			return cmp.Or(err, error(problem.New(problem.Conflict, "task_gone")))
-		}
-		task.Picture = fitted.Tag
-		encoded, err := task.Encode()
-		if err != nil {
+		if err := tx.RemoveTask(ctx, campaign.ID, stored.Day, stored.Division); err != nil {
 			return err
 		}
-		if err := tx.AddPicture(ctx, campaign.ID, fitted.Tag, fitted.Content); err != nil {
-			return err
-		}
-		return tx.SaveTask(ctx, locked, encoded)
+		tx.Detail = slot.String()
+		return tx.DropUnusedPictures(ctx, campaign.ID)
 	})
 }

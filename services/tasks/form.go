@@ -80,10 +80,9 @@ func drawText(task store.Task) string {
 	return strconv.Itoa(task.Draw)
 }
 
-func (f Form) parse() (store.Task, error) {
-	var check input.Checker
+func (f Form) parse(check *input.Checker) store.Task {
 	task := store.Task{
-		Text: check.Paragraphs(textField, f[textField], maxText), Link: checkLink(&check, f[linkField]),
+		Text: check.Paragraphs(textField, f[textField], maxText), Link: checkLink(check, f[linkField]),
 		Credits:  int64(check.Number(creditsField, f[creditsField], 0, maxCredits)),
 		Attempts: check.Number(attemptsField, f[attemptsField], 1, maxAttempts),
 		Draw:     check.Number(drawField, cmp.Or(input.Tidy(f[drawField]), "0"), 0, maxDraw),
@@ -99,13 +98,13 @@ func (f Form) parse() (store.Task, error) {
 				typed.options = append(typed.options, option)
 			}
 		}
-		task.Questions = append(task.Questions, typed.parse(&check))
+		task.Questions = append(task.Questions, typed.parse(check))
 	}
 	if IsEmpty(task) {
 		check.Fail(textField, "task_empty")
 	}
-	settleDraw(&check, &task)
-	return task, check.Problems.Err()
+	settleDraw(check, &task)
+	return task
 }
 
 // settleDraw gives a pool its draw if it has none.

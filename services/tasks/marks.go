@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"daka/services/confirm"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -18,14 +19,33 @@ type Effect struct {
 	Detached   int // attempts that keep their mark for a question that is removed or rewritten
 }
 
-// Unconfirmed refuses a correction until its effect has been seen.
-type Unconfirmed struct{ Effect }
+func (e Effect) plus(other Effect) Effect {
+	return Effect{
+		Attempts: e.Attempts + other.Attempts, Gain: e.Gain + other.Gain, Lose: e.Lose + other.Lose, Detached: e.Detached + other.Detached,
+	}
+}
 
-func (u *Unconfirmed) Error() string { return u.Unwrap().Error() }
+// kinds says which of the counts aren't zero.
+func (e Effect) kinds() Effect {
+	return Effect{Attempts: min(e.Attempts, 1), Gain: min(e.Gain, 1), Lose: min(e.Lose, 1), Detached: min(e.Detached, 1)}
+}
 
-// Unwrap makes it a problem like any other.
-func (u *Unconfirmed) Unwrap() error {
-	return problem.New(problem.Conflict, "task_remarks", "Count", u.Attempts, "Gain", u.Gain, "Lose", u.Lose, "Detached", u.Detached)
+// Unconfirmed refuses a correction until its effect has been agreed to, and holds the preview of it.
+type Unconfirmed struct {
+	Effect
+	Growing bool // the effect includes today's attempts, of which more may come
+	Digest  confirm.Digest
+	refusal error
+}
+
+func (u *Unconfirmed) Error() string { return u.refusal.Error() }
+
+// Unwrap returns the refusal of confirm.Answer.Check.
+func (u *Unconfirmed) Unwrap() error { return u.refusal }
+
+// Summary puts the effect into words.
+func (e Effect) Summary() *problem.Problem {
+	return problem.New(problem.Conflict, "task_remarks", "Count", e.Attempts, "Gain", e.Gain, "Lose", e.Lose, "Detached", e.Detached)
 }
 
 // standingSheets returns those of a student's entries of one day that hold answers and aren't voided.

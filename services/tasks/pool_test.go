@@ -12,6 +12,7 @@ import (
 	"daka/services/apptest"
 	"daka/services/campaigns"
 	"daka/services/checkins"
+	"daka/services/confirm"
 	"daka/services/ledger"
 	"daka/services/sheet"
 	"daka/services/store"
@@ -35,7 +36,14 @@ func newQuiz(app *apptest.App, settings campaigns.Form) quiz {
 }
 
 func (q quiz) load(file string, agreed bool) error {
-	_, err := q.Tasks.ImportFile(q.Ctx, access.Operator(), q.Latest(q.campaign), tasks.File{Content: []byte(file), Agreed: agreed})
+	if agreed {
+		return q.confirmLoad(file, confirm.Anything())
+	}
+	return q.confirmLoad(file, confirm.Answer{})
+}
+
+func (q quiz) confirmLoad(file string, answer confirm.Answer) error {
+	_, err := q.Tasks.ImportFile(q.Ctx, access.Operator(), q.Latest(q.campaign), tasks.File{Content: []byte(file), Answer: answer})
 	return err
 }
 

@@ -45,7 +45,7 @@ func (s *Service) remark(ctx context.Context, asked store.Remarking) error {
 		for ids := range slices.Chunk(studentIDs, studentsAtOnce) {
 			final := false
 			err := pacer.Write(ctx, func(tx *store.Tx) error {
-				campaign, err := tx.LockCampaign(ctx, asked.CampaignID)
+				campaign, err := tx.LockCampaign(ctx, asked.CampaignID) //nolint:forbidigo // a job, in many short transactions
 				if final = campaign.Final(); err != nil || final {
 					return err
 				}

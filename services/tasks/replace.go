@@ -1,13 +1,15 @@
 package tasks
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
+	"daka/services/picture"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -15,11 +17,13 @@ import (
 
 // replacement is some tasks that take the places of the stored ones.
 type replacement struct {
-	tasks   []store.Task // by day
-	agreed  bool
-	staffID int64
-	did     store.AuditEntry
+	tasks   []store.Task    // by day
+	picture *picture.Fitted // of the only task; nil keeps the stored pictures, and an empty one removes it
+	answer  confirm.Answer
 	guard   func() error // may refuse the stored tasks; may be nil
+
+	actor          access.Actor
+	action, detail string // for the audit log
 }
 
 func (r replacement) days() (first, last scoring.Day) {
@@ -28,30 +32,56 @@ func (r replacement) days() (first, last scoring.Day) {
 
 // replacementPlan is all the work of a replacement that can be done outside a transaction.
 type replacementPlan struct {
-	basis     []store.TaskOutline // the stored tasks that it was made against
-	encoded   []store.EncodedTask
-	corrected []scoring.Day
-	effect    Effect
+	basis       []store.TaskOutline // the stored tasks that it was made against
+	encoded     []store.EncodedTask
+	corrected   []scoring.Day
+	past, today Effect
+}
+
+func (p replacementPlan) effect() Effect { return p.past.plus(p.today) }
+
+// confirm refuses a plan that reaches attempts, unless it is the one that was agreed to.
+// Today's counts grow with each attempt, so of them only the kinds of change are agreed to.
+func (p replacementPlan) confirm(input confirm.Digest, answer confirm.Answer) error {
+	if p.effect() == (Effect{}) {
+		return nil
+	}
+	digest := confirm.DigestOf(input, p.basis, p.past, p.today.kinds())
+	if err := answer.Check(digest); err != nil {
+		return &Unconfirmed{Effect: p.effect(), Growing: p.today != Effect{}, Digest: digest, refusal: err}
+	}
+	return nil
 }
 
 // replace stores the tasks in one short transaction, and then marks the attempts of the corrected days again.
 func (s *Service) replace(ctx context.Context, campaign *store.Campaign, r replacement) error {
-	plan, err := s.plan(ctx, campaign, r)
-	switch {
-	case err != nil:
+	if err := campaigns.RefuseIfFinal(campaign); err != nil {
 		return err
-	case plan.effect.Attempts > 0 && campaign.Final():
-		return campaigns.RefuseIfFinal(campaign)
-	case plan.effect != Effect{} && !r.agreed:
-		return &Unconfirmed{plan.effect}
-	case plan.effect.Attempts > 0:
-		r.did.Detail += fmt.Sprintf(" ↻ %d", plan.effect.Attempts)
 	}
-	err = s.write(ctx, r.did, func(tx *store.Tx, locked *store.Campaign) error { return s.commit(ctx, tx, locked, r, plan) })
+	input := confirm.DigestOf(r.tasks) // before planning gives the questions their ids
+	if r.picture != nil {
+		input = confirm.DigestOf(input, r.picture.Tag)
+	}
+	plan, err := s.plan(ctx, campaign, r)
+	if err != nil {
+		return err
+	}
+	remarked := plan.effect().Attempts
+	// Weighing is too slow for a transaction. Under the lock, commit checks that the plan's basis still holds.
+	if err := plan.confirm(input, r.answer); err != nil {
+		return err
+	}
+	if remarked > 0 {
+		r.detail += fmt.Sprintf(" ↻ %d", remarked)
+	}
+	edit := campaigns.Edit{CampaignID: campaign.ID, Actor: r.actor, Action: r.action}
+	err = s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error { return s.commit(ctx, tx, r, plan) })
 	if errors.Is(err, errOvertaken) && r.guard != nil {
-		return cmp.Or(r.guard(), err) // the guard can show what changed
+		if conflict := r.guard(); conflict != nil { // which can show what changed
+			return conflict
+		}
 	}
-	if err != nil || plan.effect.Attempts == 0 {
+	if err != nil || remarked == 0 {
 		return err
 	}
 	first, last := r.days()
@@ -77,7 +107,7 @@ func (s *Service) plan(ctx context.Context, campaign *store.Campaign, r replacem
 		for count < len(rest) && rest[count].Day == rest[0].Day {
 			count++
 		}
-		if err := s.planDay(ctx, campaign, rest[:count], &plan); err != nil {
+		if err := s.planDay(ctx, campaign, rest[:count], r.picture, &plan); err != nil {
 			return plan, fmt.Errorf("comparing the tasks of %s: %w", rest[0].Day, err)
 		}
 		rest = rest[count:]
@@ -86,7 +116,9 @@ func (s *Service) plan(ctx context.Context, campaign *store.Campaign, r replacem
 }
 
 // planDay gives each of a day's new tasks the key, the picture and the ids of the one that it replaces, and weighs the effect.
-func (s *Service) planDay(ctx context.Context, campaign *store.Campaign, tasks []store.Task, plan *replacementPlan) error {
+func (s *Service) planDay(
+	ctx context.Context, campaign *store.Campaign, tasks []store.Task, newPicture *picture.Fitted, plan *replacementPlan,
+) error {
 	day := tasks[0].Day
 	before, err := readDay(ctx, s.DB.Queries, campaign.ID, day)
 	if err != nil {
@@ -98,6 +130,9 @@ func (s *Service) planDay(ctx context.Context, campaign *store.Campaign, tasks [
 		if task.Key, task.Picture = was.Key, was.Picture; !found {
 			task.Key = freeKey(campaign, task.Division, after)
 		}
+		if newPicture != nil {
+			task.Picture = newPicture.Tag
+		}
 		corrects, adds := inherit(was.Questions, task.Questions)
 		corrected, added = corrected || corrects, added || adds
 		after = append(slices.DeleteFunc(after, func(other store.Task) bool { return other.Key == task.Key }), task)
@@ -108,12 +143,17 @@ func (s *Service) planDay(ctx context.Context, campaign *store.Campaign, tasks [
 		plan.encoded = append(plan.encoded, encoded)
 	}
 	// A question that is added may be one that was answered and then removed.
-	if !corrected && !added || day > campaign.Today(s.Now()) {
+	today := campaign.Today(s.Now())
+	if !corrected && !added || day > today {
 		return nil
 	}
-	was, now, earlier := answerKeyOf(before), answerKeyOf(after), plan.effect.Attempts
-	err = eachLedger(ctx, s.DB.Queries, campaign.ID, day, func(entries []store.Entry) { plan.effect.add(was, now, entries) })
-	if corrected || plan.effect.Attempts > earlier {
+	effect := &plan.past
+	if day == today {
+		effect = &plan.today
+	}
+	was, now, earlier := answerKeyOf(before), answerKeyOf(after), effect.Attempts
+	err = eachLedger(ctx, s.DB.Queries, campaign.ID, day, func(entries []store.Entry) { effect.add(was, now, entries) })
+	if corrected || effect.Attempts > earlier {
 		plan.corrected = append(plan.corrected, day)
 	}
 	return err
@@ -134,7 +174,8 @@ func freeKey(campaign *store.Campaign, division string, others []store.Task) int
 var errOvertaken error = problem.New(problem.Conflict, "task_overtaken")
 
 // commit stores a plan, unless the tasks or the divisions are no longer those that it was made against.
-func (s *Service) commit(ctx context.Context, tx *store.Tx, locked *store.Campaign, r replacement, plan replacementPlan) error {
+func (s *Service) commit(ctx context.Context, tx *campaigns.EditTx, r replacement, plan replacementPlan) error {
+	locked := tx.Campaign
 	first, last := r.days()
 	stored, err := tx.TaskOutlines(ctx, locked.ID, first, last)
 	lostDivision := func(task store.Task) bool { return !hasDivision(locked, task.Division) }
@@ -143,8 +184,11 @@ func (s *Service) commit(ctx context.Context, tx *store.Tx, locked *store.Campai
 		return err
 	case !slices.Equal(stored, plan.basis) || slices.ContainsFunc(r.tasks, lostDivision):
 		return errOvertaken
-	case plan.effect.Attempts > 0 && locked.Final():
-		return campaigns.RefuseIfFinal(locked)
+	}
+	if r.picture != nil {
+		if err := tx.AddPicture(ctx, locked.ID, r.picture.Tag, r.picture.Content); err != nil {
+			return err
+		}
 	}
 	for _, task := range plan.encoded {
 		if err := tx.SaveTask(ctx, locked, task); err != nil {
@@ -153,9 +197,10 @@ func (s *Service) commit(ctx context.Context, tx *store.Tx, locked *store.Campai
 	}
 	dueAt := s.Now().Add(stragglers).UnixMilli()
 	for _, day := range plan.corrected {
-		if err := tx.AskRemarking(ctx, store.Remarking{CampaignID: locked.ID, Day: day, StaffID: r.staffID, DueAt: dueAt}); err != nil {
+		if err := tx.AskRemarking(ctx, store.Remarking{CampaignID: locked.ID, Day: day, StaffID: r.actor.ID, DueAt: dueAt}); err != nil {
 			return err
 		}
 	}
-	return nil
+	tx.Detail = r.detail
+	return tx.DropUnusedPictures(ctx, locked.ID)
 }

@@ -22,6 +22,7 @@ type Service struct {
 	DB      *store.DB
 	Keys    *secret.Keys
 	Catalog *campaigns.Catalog
+	Editor  *campaigns.Editor
 	Queue   *ledger.Queue
 	Now     func() time.Time
 

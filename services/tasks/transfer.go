@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"daka/services/access"
+	"daka/services/confirm"
 	"daka/services/rosters"
 	"daka/services/store"
 )
@@ -14,7 +15,7 @@ import (
 type File struct {
 	Content  []byte
 	Encoding string
-	Agreed   bool // to marking attempts again
+	Answer   confirm.Answer // to marking attempts again
 }
 
 // Imported is what became of a file.
@@ -33,9 +34,9 @@ func (s *Service) ImportFile(ctx context.Context, actor access.Actor, campaign *
 	if err != nil {
 		return Imported{}, err
 	}
-	r := replacement{tasks: found.tasks, agreed: file.Agreed, staffID: actor.ID}
+	r := replacement{tasks: found.tasks, answer: file.Answer, actor: actor, action: "tasks_imported"}
 	first, last := r.days()
-	r.did = actor.Did(s.Now(), "tasks_imported", campaign.ID, fmt.Sprintf("%s – %s (%d)", first, last, len(r.tasks)))
+	r.detail = fmt.Sprintf("%s – %s (%d)", first, last, len(r.tasks))
 	if err := s.replace(ctx, campaign, r); err != nil {
 		return Imported{}, err
 	}

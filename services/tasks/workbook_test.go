@@ -10,6 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -83,7 +84,9 @@ func FuzzReadFile(f *testing.F) {
 			return
 		}
 		for _, task := range found.tasks {
-			if _, err := FormOf(task).parse(); err != nil || !winter().Includes(task.Day) {
+			var check input.Checker
+			FormOf(task).parse(&check)
+			if err := check.Problems.Err(); err != nil || !winter().Includes(task.Day) {
 				t.Errorf("the form wouldn't take %+v: %v", task, err)
 			}
 		}

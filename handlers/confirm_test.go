@@ -1,0 +1,180 @@
+package handlers_test
+
+import (
+	"bytes"
+	"fmt"
+	"mime/multipart"
+	"net/http"
+	"testing"
+	"time"
+
+	"daka/handlers/webtest"
+	"daka/services/access"
+	"daka/services/confirm"
+	"daka/services/store"
+	"daka/services/tasks"
+	"daka/views"
+)
+
+const (
+	todaysTaskPath = taskAdminPath + "/2026-12-10"
+	previewChanged = "no longer what the preview showed"
+)
+
+func (f fixture) postWithFile(visitor *webtest.Visitor, path string, values map[string]string, field, content string) *webtest.Reply {
+	f.T.Helper()
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	for name, value := range values {
+		f.Must(form.WriteField(name, value))
+	}
+	f.Must(form.WriteField(views.TokenField, "token"))
+	part, err := form.CreateFormFile(field, "file")
+	f.Must(err)
+	_, err = part.Write([]byte(content))
+	f.Must(err)
+	f.Must(form.Close())
+	return visitor.Send(http.MethodPost, path, form.FormDataContentType(), body.Bytes())
+}
+
+func (f fixture) todaysTask() store.Task {
+	f.T.Helper()
+	task, err := f.Tasks.Open(f.Ctx, access.Operator(), f.campaign, tasks.Slot{Date: "2026-12-10"})
+	f.Must(err)
+	return task
+}
+
+// withAnsweredTask has one child who gave the key's answer, B.
+func withAnsweredTask(t *testing.T) fixture {
+	f := newFixture(t, nil)
+	f.setTask("2026-12-10", "What pulls?")
+	f.Student(f.Consenting(f.zhang)).Get(taskPath).Submit("#quiz", "answer_1", "B")
+	return f
+}
+
+func TestAnEditAfterATasksPreviewIsPreviewedToo(t *testing.T) {
+	t.Parallel()
+	f := withAnsweredTask(t)
+	preview := f.Administrator().Get(todaysTaskPath).Submit("#task", "task_right_1", "A").Shows("#effect", "loses credits: 1")
+	again := preview.Submit("#task", "task_right_1", "AB").Is(http.StatusConflict).Shows(".alert", previewChanged)
+	if right := f.todaysTask().Questions[0].Right; right != "B" {
+		t.Errorf("the key became %s unseen", right)
+	}
+	f.wantEntries(f.zhang, 1)
+	again.Submit("#task").Shows(".notice", "saved")
+	if right := f.todaysTask().Questions[0].Right; right != "AB" {
+		t.Errorf("the key is %s, want AB", right)
+	}
+}
+
+func TestAnotherFileOfTasksIsPreviewedAnew(t *testing.T) {
+	t.Parallel()
+	f := withAnsweredTask(t)
+	admin := f.Administrator()
+	send := func(answer string, preview *webtest.Reply) *webtest.Reply {
+		values := map[string]string{confirm.Field: preview.Find(`#import [name="_confirm"]`).AttrOr("value", "")}
+		return f.postWithFile(admin, taskAdminPath, values, "file", "date,question,answer,A,B\n2026-12-10,What pulls?,"+answer+",Wind,Moon\n")
+	}
+	preview := send("A", admin.Get(taskAdminPath)).Shows("#effect", "loses credits: 1")
+	again := send("AB", preview).Is(http.StatusConflict).Shows(".alert", previewChanged)
+	f.wantEntries(f.zhang, 1)
+	send("AB", again).Is(http.StatusOK)
+	f.wantEntries(f.zhang, 3)
+}
+
+func TestATaskAndItsPictureAreSavedTogether(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	admin := f.Administrator()
+	fullPool := map[string]string{"task_text": "Tides", "task_credits": "2", "task_attempts": "2"}
+	for i := range tasks.MaxPool {
+		for name, value := range map[string]string{
+			"task_question": fmt.Sprint("Question ", i), "task_options": "Wind\nMoon", "task_right": "B",
+			"task_fixed": "", "task_explanation": "", "task_struck": "",
+		} {
+			fullPool[tasks.QuestionField(name, i)] = value
+		}
+	}
+	f.postWithFile(admin, todaysTaskPath, fullPool, "task_picture", validFile("picture")).Is(http.StatusOK)
+	saved := f.todaysTask()
+	if saved.Text != "Tides" || len(saved.Questions) != tasks.MaxPool || saved.Picture == "" {
+		t.Fatalf("saved %q with %d questions and the picture %q", saved.Text, len(saved.Questions), saved.Picture)
+	}
+	admin.Get("/c/read/pictures/" + saved.Picture).Is(http.StatusOK)
+
+	admin.Get(todaysTaskPath).Submit("#task", "task_text", "Waves")
+	if task := f.todaysTask(); task.Text != "Waves" || task.Picture != saved.Picture {
+		t.Errorf("without a new picture, got %q and the picture %q", task.Text, task.Picture)
+	}
+	admin.Get(todaysTaskPath).Submit("#task", "task_text", "Foam", "remove_task_picture", "on")
+	if task := f.todaysTask(); task.Text != "Foam" || task.Picture != "" {
+		t.Errorf("after removing the picture, got %q and the picture %q", task.Text, task.Picture)
+	}
+}
+
+func (f fixture) classMergePath() string {
+	all, err := f.Mending.Classes(f.Ctx, access.Operator(), f.campaign.ID, f.li.SchoolID)
+	f.Must(err)
+	from, _ := all.Classes.Find("向日葵班")
+	into, _ := all.Classes.Find("玫瑰班")
+	return fmt.Sprintf("/admin/campaigns/read/schools/%d/classes/%d/merge?into=%d", f.li.SchoolID, from.ID, into.ID)
+}
+
+func TestFinalResultsLeaveNoMergerAndNoTaskToSave(t *testing.T) {
+	t.Parallel()
+	f := withAnsweredTask(t)
+	f.Enrol(f.campaign, "一小,玫瑰班,1,钱七\n")
+	f.Clock.Advance(60 * 24 * time.Hour)
+	f.Finalise(f.Latest(f.campaign))
+	admin := f.Administrator()
+	for _, path := range []string{
+		taskAdminPath, todaysTaskPath, f.classMergePath(), studentDeskPath(f.li) + "/merge?into=" + views.ID(f.zhang.ID),
+		fmt.Sprintf("/admin/campaigns/read/schools/%d/merge?into=%d", f.li.SchoolID, f.wang.SchoolID),
+	} {
+		if buttons := admin.Get(path).Shows("main", "final").Texts(`main form[method="post"] button`); len(buttons) > 0 {
+			t.Errorf("%s offers %q", path, buttons)
+		}
+	}
+	admin.Get(todaysTaskPath).Submit("#task", "task_text", "Late").Is(http.StatusConflict)
+}
+
+func TestAMergerThatChangedIsPreviewedAnew(t *testing.T) {
+	t.Parallel()
+	newcomer := func(f fixture) { f.Enrol(f.campaign, "一小,向日葵班,S7010,赵六\n") }
+	for name, c := range map[string]struct {
+		address   func(fixture) string
+		meanwhile func(fixture)
+	}{
+		"records": {
+			address:   func(f fixture) string { return studentDeskPath(f.li) + "/merge?into=" + views.ID(f.zhang.ID) },
+			meanwhile: func(f fixture) { f.checkedIn(f.li) },
+		},
+		"classes": {
+			address: func(f fixture) string {
+				f.Enrol(f.campaign, "一小,玫瑰班,1,钱七\n")
+				return f.classMergePath()
+			},
+			meanwhile: newcomer,
+		},
+		"schools": {
+			address: func(f fixture) string {
+				return fmt.Sprintf("/admin/campaigns/read/schools/%d/merge?into=%d", f.li.SchoolID, f.wang.SchoolID)
+			},
+			meanwhile: newcomer,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			const form = "form#confirm, #confirm form"
+			f := newFixture(t, nil)
+			preview := f.Administrator().Get(c.address(f))
+			c.meanwhile(f)
+			revision := f.Latest(f.campaign).Revision
+			again := preview.Submit(form).Is(http.StatusConflict).Shows(".alert", previewChanged)
+			if f.Latest(f.campaign).Revision != revision {
+				t.Error("the refused merger changed the campaign")
+			}
+			again.Submit(form).Is(http.StatusOK).Shows(".notice", "merged")
+		})
+	}
+}

@@ -1,0 +1,21 @@
+package staff
+
+import (
+	"errors"
+
+	"daka/handlers/web"
+	"daka/services/confirm"
+)
+
+// confirmation returns what the posted form agrees to.
+func (r Request) confirmation() confirm.Answer {
+	return confirm.To(confirm.Digest(r.Request().PostFormValue(confirm.Field)))
+}
+
+// showPreview answers a form that confirm.Needed refused. Only a preview that replaces an earlier one is shown as a refusal.
+func (r Request) showPreview(refusal error, preview formPage) error {
+	if errors.Is(refusal, confirm.ErrUnseen) {
+		return web.Render(r, preview(filled(web.Posted(r))))
+	}
+	return web.Refuse(r, refusal, preview)
+}
