@@ -3,9 +3,11 @@ package handlers_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -87,10 +89,7 @@ func (w *finalWalk) isNew(method, address string) bool {
 	if err != nil || !strings.HasPrefix(parsed.Path, finalPages) || parsed.Query().Has("lang") {
 		return false
 	}
-	kind := method + " " + idsInPath.ReplaceAllString(parsed.Path, "N")
-	if parsed.Query().Has("into") {
-		kind += "?into"
-	}
+	kind := fmt.Sprint(method, " ", idsInPath.ReplaceAllString(parsed.Path, "N"), slices.Sorted(maps.Keys(parsed.Query())))
 	seen := w.seen[kind]
 	w.seen[kind] = true
 	return !seen
