@@ -79,7 +79,8 @@ func validFile(kind string) string {
 }
 
 func withValue(values map[string]string, text string, names ...string) map[string]string {
-	changed := maps.Clone(values)
+	changed := map[string]string{}
+	maps.Copy(changed, values)
 	for _, name := range names {
 		changed[name] = text
 	}
@@ -131,7 +132,7 @@ func (d draftRequest) spoilHeaders(add addVariant) {
 			v.header = withValue(d.header, bad.text,
 				"Accept-Language", "Accept-Encoding", "X-Forwarded-For", "X-Forwarded-Proto", "If-None-Match")
 			v.header["Cookie"] += "; lang=" + bad.text
-			v.query = withValue(d.query, bad.text, "lang", "done", "unknown")
+			v.query = withValue(d.query, bad.text, "lang", "unknown")
 			if bad.notText {
 				v.query = d.query
 			}

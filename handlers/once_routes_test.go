@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/PuerkitoBio/goquery"
+
 	"daka/services/apptest"
 	"daka/views"
 )
@@ -28,7 +30,7 @@ func TestEveryFormSentThriceIsCarriedOutOnceAndSaysSoOnce(t *testing.T) {
 		otherApp := app.Another(t)
 		otherServer := siteOn(t, otherApp)
 		run.walk(func(form draftRequest) {
-			if form.method != http.MethodPost || strings.HasPrefix(form.route, "/api/") || slices.Contains(previews, abbreviated(form.route)) {
+			if !form.isForm() {
 				return
 			}
 			plain := run.send(form)
@@ -59,6 +61,54 @@ func TestEveryFormSentThriceIsCarriedOutOnceAndSaysSoOnce(t *testing.T) {
 			}
 		})
 	})
+}
+
+// needNoToken are the routes, besides previews and the API, for which a repeat is harmless by its nature.
+var needNoToken = []string{
+	"/signin", "/signin/confirm", "/signout", "/admin/signin", "/admin/signout",
+	"/c/:slug/checkin", "/c/:slug/task", "/c/:slug/rewards/:reward/claim",
+}
+
+func TestEveryFormWithoutItsTokenIsShownAgainAndDoesNothing(t *testing.T) {
+	t.Parallel()
+	run := newRouteWalk(t, apptest.Open(t, apptest.Stores{}))
+	run.walk(func(form draftRequest) {
+		if !form.isForm() || slices.Contains(needNoToken, form.route) {
+			return
+		}
+		form.form = withValue(form.form, "", views.TokenField)
+		reply := run.send(form)
+		page := run.read(reply)
+		if changed := run.tables.undo(); len(changed) > 0 {
+			t.Errorf("%s changed %v", form.route, changed)
+		}
+		if reply.Code != http.StatusBadRequest || !strings.Contains(page.Text(), views.English.T("error.form_without_token")) {
+			t.Errorf("%s answered %d, and didn't ask for the form again: %.200s", form.route, reply.Code, page.Find("[role=alert]").Text())
+		}
+		for name, value := range form.form {
+			if value != "" && !holds(page, name, value) {
+				t.Errorf("%s lost %s=%s", form.route, name, value)
+			}
+		}
+	})
+}
+
+// isForm reports whether the request is a page's form that does more than preview.
+func (d draftRequest) isForm() bool {
+	return d.method == http.MethodPost && !strings.HasPrefix(d.route, "/api/") && !slices.Contains(previews, abbreviated(d.route))
+}
+
+// holds reports whether a page's forms would send a value again. A password never comes back, so its field is enough.
+func holds(page *goquery.Document, name, value string) bool {
+	for _, field := range page.Find(`[name="` + name + `"]`).EachIter() {
+		switch {
+		case field.Is("[type=checkbox]:not([checked]), [type=radio]:not([checked])"):
+		case field.Is("[type=password]"), field.AttrOr("value", "") == value,
+			field.Is("textarea") && field.Text() == value, field.Find("option[selected]").AttrOr("value", "") == value:
+			return true
+		}
+	}
+	return false
 }
 
 // outcomeOf names the cookies that are set, without their values, which are encrypted anew each time.

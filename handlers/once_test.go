@@ -24,7 +24,7 @@ func TestAFamilyWhoseReplyWasLostGetsTheCodeAndKeepsTheirOtherChild(t *testing.T
 	phone.Get("/c/read/consent").Shows(".siblings", "李四", "赵六")
 
 	f.Visitor().Post(path, "name", "赵六", "class", "一班", views.TokenField, "a stranger's").Is(http.StatusBadRequest).Hides(code)
-	f.Visitor().Post(path, fields[:4]...).Is(http.StatusBadRequest).Hides(code)
+	f.Visitor().Post(path, append(fields[:5:5], "")...).Is(http.StatusBadRequest).Hides(code)
 }
 
 func TestReloadingAResetLinkShowsItAgainAndNeverVoidsIt(t *testing.T) {

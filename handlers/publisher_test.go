@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"image"
 	"image/png"
-	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -13,17 +12,6 @@ import (
 	"daka/handlers/webtest"
 	"daka/services/apptest"
 )
-
-func postLogo(site *webtest.Site, admin *webtest.Visitor, logo []byte) *webtest.Reply {
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	file, err := form.CreateFormFile("site_logo", "logo.png")
-	site.Must(err)
-	_, err = file.Write(logo)
-	site.Must(err)
-	site.Must(form.Close())
-	return admin.Send(http.MethodPost, "/admin/site", form.FormDataContentType(), body.Bytes())
-}
 
 func wantPicture(t *testing.T, sent *webtest.Reply, width, height int) {
 	t.Helper()
@@ -43,11 +31,11 @@ func TestSiteSettingsReachCachedPages(t *testing.T) {
 
 		var logo bytes.Buffer
 		site.Must(png.Encode(&logo, image.NewGray(image.Rect(0, 0, 8, 8))))
-		postLogo(site, admin, []byte(`<svg onload="alert(1)"/>`)).Is(http.StatusBadRequest).Shows("#site_logo-error", "PNG or JPEG")
+		admin.Upload("/admin/site", "site_logo", []byte(`<svg onload="alert(1)"/>`)).Is(http.StatusBadRequest).Shows("#site_logo-error", "PNG or JPEG")
 		var strip bytes.Buffer
 		site.Must(png.Encode(&strip, image.NewGray(image.Rect(0, 0, 30_001, 1))))
-		postLogo(site, admin, strip.Bytes()).Is(http.StatusBadRequest).Shows("#site_logo-error", "× 1 pixels", "52 megapixels", "pixels a side")
-		postLogo(site, admin, logo.Bytes()).Submit("#site", "site_name", "<b>晚报</b>", "site_contact", "desk@example.com",
+		admin.Upload("/admin/site", "site_logo", strip.Bytes()).Is(http.StatusBadRequest).Shows("#site_logo-error", "× 1 pixels", "52 megapixels", "pixels a side")
+		admin.Upload("/admin/site", "site_logo", logo.Bytes()).Submit("#site", "site_name", "<b>晚报</b>", "site_contact", "desk@example.com",
 			"site_icp", "某ICP备00000000号", "site_police", "某公网安备00000000000000号", "site_privacy", "Kept for 90 days.")
 
 		page := reader.Get("/c/read/rules").Hides("<b>晚报").Shows("footer", "desk@example.com", "某ICP备", "某公网安备")
@@ -77,7 +65,7 @@ func TestALogoThatIsTooLargeOrCutShortIsRefusedOnItsForm(t *testing.T) {
 	t.Parallel()
 	site := webtest.Serve(t, apptest.Open(t, apptest.Stores{}))
 	admin, logo := site.Administrator(), []byte(validFile("picture"))
-	postLogo(site, admin, logo[:len(logo)-20]).Is(http.StatusBadRequest).Shows("#site_logo-error", "cut short")
+	admin.Upload("/admin/site", "site_logo", logo[:len(logo)-20]).Is(http.StatusBadRequest).Shows("#site_logo-error", "cut short")
 
 	request := httptest.NewRequestWithContext(site.Ctx, http.MethodPost, site.URL+"/admin/site?lang=en", http.NoBody)
 	request.ContentLength = 30 << 20

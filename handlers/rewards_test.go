@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/png"
 	"maps"
-	"mime/multipart"
 	"net/http"
 	"strings"
 	"testing"
@@ -104,18 +103,12 @@ func TestASchoolFindsAClaimByItsCodeAndSettlesIt(t *testing.T) {
 	f.Administrator().Get("/admin/audit").Shows("main", "Handed over a reward", "Cancelled a claim", "Exported claims")
 }
 
-func postRewardWithPicture(t *testing.T, visitor *webtest.Visitor, file []byte) *webtest.Reply {
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
+func postRewardWithPicture(visitor *webtest.Visitor, file []byte) *webtest.Reply {
+	var fields []string
 	for name, value := range rewards.FormOf(store.Reward{Title: "<b>门票</b>", Stock: 3, PerStudent: 1, Cost: 4}, nil) {
-		_ = form.WriteField(name, value)
+		fields = append(fields, name, value)
 	}
-	part, _ := form.CreateFormFile("picture", "picture.png")
-	_, _ = part.Write(file)
-	if err := form.Close(); err != nil {
-		t.Fatal(err)
-	}
-	return visitor.Send(http.MethodPost, staffRewardsPath, form.FormDataContentType(), body.Bytes())
+	return visitor.Upload(staffRewardsPath, "picture", file, fields...)
 }
 
 func TestAnAdministratorDefinesEditsAndWithdrawsAReward(t *testing.T) {
@@ -124,8 +117,8 @@ func TestAnAdministratorDefinesEditsAndWithdrawsAReward(t *testing.T) {
 	admin, zhang := f.Administrator(), f.checkedIn(f.zhang)
 	var file bytes.Buffer
 	f.Must(png.Encode(&file, image.NewGray(image.Rect(0, 0, 4, 3))))
-	postRewardWithPicture(t, admin, []byte("<svg/>")).Shows("#reward_picture-error", "PNG or JPEG")
-	postRewardWithPicture(t, admin, file.Bytes()).Shows("#rewards", "3 of 3 left")
+	postRewardWithPicture(admin, []byte("<svg/>")).Shows("#reward_picture-error", "PNG or JPEG")
+	postRewardWithPicture(admin, file.Bytes()).Shows("#rewards", "3 of 3 left")
 
 	page := zhang.Get(shelfPath).Hides("<b>门票")
 	address := page.Find("#rewards img").AttrOr("src", "")

@@ -21,16 +21,26 @@ type router struct {
 }
 
 func (r router) under(prefix string, middleware ...echo.MiddlewareFunc) router {
-	return router{r.echo, r.prefix + prefix, slices.Concat(r.middleware, middleware), r.site}
+	return router{echo: r.echo, prefix: r.prefix + prefix, middleware: slices.Concat(r.middleware, middleware), site: r.site}
 }
 
 func (r router) get(path string, handler echo.HandlerFunc) {
 	r.echo.Match([]string{http.MethodGet, http.MethodHead}, r.prefix+path, handler, r.middleware...)
 }
 
-// post adds a form that is carried out once, however often it is sent.
+// post adds a form that is carried out once, however often it is sent. Without its token, it is shown again.
 func (r router) post(path string, handler echo.HandlerFunc) {
 	r.postRepeatable(path, func(c echo.Context) error { return r.site.Once(c, 0, handler) })
+}
+
+// postTokenOptional is post for a documented route that programs may call, and whose use case knows a repeat by itself.
+func (r router) postTokenOptional(path string, handler echo.HandlerFunc) {
+	r.postRepeatable(path, func(c echo.Context) error {
+		if !web.HasToken(c) {
+			return handler(c)
+		}
+		return r.site.Once(c, 0, handler)
+	})
 }
 
 // postRepeatable adds a route that gives a repeat the first outcome by its nature, and so needs no receipt.

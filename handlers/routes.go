@@ -74,7 +74,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.postRepeatable("/task", h.KeepingAnswers(h.Consenting(h.AttemptTask)))
 	campaign.get("/rewards", h.Consenting(h.RewardShelf))
 	campaign.get("/rewards/:reward/picture", h.RewardPicture)
-	campaign.post("/rewards/:reward/claim", h.Consenting(h.ClaimReward))
+	campaign.postTokenOptional("/rewards/:reward/claim", h.Consenting(h.ClaimReward)) // see docs/rewards.md
 	campaign.get("/results", h.ResultsPage)
 	campaign.get("/results/draws/:draw/:file", h.DrawFile)
 	campaign.get("/certificates/:token", h.VerifyCertificate)

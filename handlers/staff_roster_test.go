@@ -3,7 +3,6 @@ package handlers_test
 import (
 	"bytes"
 	"fmt"
-	"mime/multipart"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -24,14 +23,7 @@ const (
 
 func (f fixture) uploadRoster(visitor *webtest.Visitor, file []byte) *webtest.Reply {
 	f.T.Helper()
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	part, err := form.CreateFormFile("file", "roster")
-	f.Must(err)
-	_, err = part.Write(file)
-	f.Must(err)
-	f.Must(form.Close())
-	return visitor.Send(http.MethodPost, rosterPath, form.FormDataContentType(), body.Bytes())
+	return visitor.Upload(rosterPath, "file", file)
 }
 
 func pasteRoster(visitor *webtest.Visitor, cells string) *webtest.Reply {

@@ -1,8 +1,6 @@
 package handlers_test
 
 import (
-	"bytes"
-	"mime/multipart"
 	"net/http"
 	"testing"
 	"time"
@@ -70,15 +68,9 @@ func TestTasksAreEditedExportedRemovedAndImportedAgain(t *testing.T) {
 	refused.Shows("#task_right_2-error", "from A to B").Submit("#task", "task_right_2", "A").Shows("#days", "1 question")
 	before := admin.Get(taskAdminPath + "/export").Body
 	for _, query := range []string{"format=csv&lang=en", "format=xlsx&lang=zh-CN"} {
-		var body bytes.Buffer
-		form := multipart.NewWriter(&body)
-		part, err := form.CreateFormFile("file", "tasks")
-		f.Must(err)
-		_, err = part.Write([]byte(admin.Get(taskAdminPath + "/export?" + query).Body))
-		f.Must(err)
-		f.Must(form.Close())
+		file := admin.Get(taskAdminPath + "/export?" + query).Body
 		admin.Post(day+"/remove").Is(http.StatusOK).Hides("1 question", "1 道题")
-		admin.Send(http.MethodPost, taskAdminPath, form.FormDataContentType(), body.Bytes()).Is(http.StatusOK)
+		admin.Upload(taskAdminPath, "file", []byte(file)).Is(http.StatusOK)
 		if after := admin.Get(taskAdminPath + "/export?lang=en").Body; after != before {
 			t.Errorf("%s came back as\n%swant\n%s", query, after, before)
 		}

@@ -25,7 +25,7 @@ POST /admin/account/second-factor code=%23&remove=
 GET /admin/signin/code
 POST /admin/signin/code code=%23
 POST /admin/site/second-factor second_factor_required=
-GET /admin?done=saved&lang=en
+GET /admin?lang=en
 GET /admin/campaigns
 GET /admin/status
 GET /admin/audit?page=1&campaign=read&actor=a&action=a&student=a&student_id=1&from=2026-12-01&to=2026-12-10

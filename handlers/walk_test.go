@@ -2,6 +2,7 @@ package handlers_test
 
 import (
 	"cmp"
+	"crypto/rand"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -25,6 +26,7 @@ import (
 	"daka/services/campaigns"
 	"daka/services/schools"
 	"daka/services/store"
+	"daka/views"
 )
 
 // routeWalk uses every route rightly. It calls the handlers without a socket, so it also sends what Go's own client and server would stop.
@@ -197,6 +199,9 @@ func (r *routeWalk) send(d draftRequest) *httptest.ResponseRecorder {
 		if value, ok := d.params[segment]; ok {
 			segments[i] = url.PathEscape(value)
 		}
+	}
+	if _, named := d.form[views.TokenField]; !named {
+		d.form = withValue(d.form, rand.Text(), views.TokenField) // each sending is a new form, as from a page just opened
 	}
 	contentType, body := d.content()
 	address := strings.Join(segments, "/") + "?" + encodedValues(d.query)

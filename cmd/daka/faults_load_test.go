@@ -4,8 +4,10 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -17,6 +19,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/testenv"
+	"daka/views"
 )
 
 var operator = access.Operator()
@@ -41,8 +44,11 @@ func newPhone() phone {
 
 func (p phone) get(address string) reply { return p.send(http.MethodGet, address, nil) }
 
+// post adds a token to the fields, as a page would.
 func (p phone) post(address string, fields url.Values) reply {
-	return p.send(http.MethodPost, address, fields)
+	form := url.Values{views.TokenField: {rand.Text()}}
+	maps.Copy(form, fields)
+	return p.send(http.MethodPost, address, form)
 }
 
 func (p phone) send(method, address string, fields url.Values) reply {

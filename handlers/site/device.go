@@ -69,7 +69,7 @@ func (h Handlers) addingPage(c echo.Context, newcomerID int64) (views.Page, erro
 		return page, err
 	}
 	page.Displaced = views.Displaced{ID: displaced.ID, Name: displaced.Name, Limit: web.MaxChildren}
-	if web.HasToken(c) && c.Request().PostFormValue("displaced") != views.ID(displaced.ID) {
+	if c.Request().Method == echo.POST && c.Request().PostFormValue("displaced") != views.ID(displaced.ID) {
 		err = problem.New(problem.Conflict, "device_full")
 	}
 	return page, err

@@ -91,7 +91,7 @@ func (h Handlers) Delete(c echo.Context, student store.Student) error {
 	switch {
 	case scope == pages.AllCampaigns:
 		err = h.Students.DeleteEverywhere(ctx, student, confirmed)
-	case scope == "" && len(deletion.Others) > 0 && web.HasToken(c): // the page is older than the child's other campaign
+	case scope == "" && len(deletion.Others) > 0: // the page is older than the child's other campaign
 		err = problem.InField("campaigns", "erase_where")
 	default:
 		err = h.Students.Delete(ctx, student, confirmed)

@@ -94,5 +94,5 @@ func (h Handlers) AttemptTask(c echo.Context, student store.Student) error {
 
 // sentTwice tells a second tap from another tab's attempt of the same number, which the student must learn was dropped.
 func (h Handlers) sentTwice(c echo.Context, student store.Student) bool {
-	return web.HasToken(c) && h.Tasks.ScoredAlike(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
+	return h.Tasks.ScoredAlike(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
 }

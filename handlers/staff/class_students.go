@@ -35,10 +35,9 @@ func (h Handlers) AddStudent(r Request) error {
 	}
 	values := web.Posted(r)
 	typed := classes.Newcomer{Class: values["class"], Number: values["student_no"], Name: values["name"]}
+	typed.Namesakes = classes.AskOfNamesakes
 	if web.Ticked(r, "namesake") {
 		typed.Namesakes = classes.AddNamesakes
-	} else if web.HasToken(r) { // a script can't be asked
-		typed.Namesakes = classes.AskOfNamesakes
 	}
 	student, err := h.Classes.Add(r.ctx, r.actor, r.campaign.ID, school.ID, typed)
 	if err != nil {

@@ -81,7 +81,5 @@ func (h Handlers) SaveFrameOrigins(r Request) error {
 
 // embedBuilderAt leads back to the embed that was being built.
 func embedBuilderAt(r Request) string {
-	query := r.Request().URL.Query()
-	query.Del("done")
-	return strings.TrimSuffix(r.at("/embed?"+query.Encode()), "?")
+	return strings.TrimSuffix(r.at("/embed?"+r.QueryParams().Encode()), "?")
 }

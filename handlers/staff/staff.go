@@ -4,7 +4,6 @@ package staff
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -85,11 +84,7 @@ func (r Request) pageAt(address string) pages.Page {
 // at returns the path of one of the campaign's staff pages.
 func (r Request) at(rest string) string { return "/admin/campaigns/" + r.campaign.Slug + rest }
 
-// done leads to a page that says what was done. The address names that too, for scripts.
+// done leads to a page that says what was done.
 func (r Request) done(address, notice string) error {
-	separator := "?"
-	if strings.Contains(address, "?") {
-		separator = "&"
-	}
-	return web.Tell(r, address+separator+"done="+url.QueryEscape(notice), web.Notice{Key: notice})
+	return web.Tell(r, address, web.Notice{Key: notice})
 }

@@ -13,11 +13,13 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"daka/services/problem"
 	"daka/services/stale"
+	"daka/services/store"
 	"daka/views"
 )
 
-// HasToken reports whether a posted form came from one of the site's pages, rather than from a script.
+// HasToken reports whether a posted form carries the token that views.Once puts in it.
 func HasToken(c echo.Context) bool { return c.Request().PostForm.Get(views.TokenField) != "" }
 
 // Once handles a parsed form so that a repeat gets the first outcome, and a stale one undoes nothing.
@@ -27,7 +29,8 @@ func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) erro
 	defer c.SetRequest(request)
 	ctx := stale.WithForm(request.Context(), Posted(c))
 	if !HasToken(c) {
-		c.SetRequest(request.WithContext(ctx))
+		// The handler's write is refused like any other, so it shows its own form again, with a token.
+		c.SetRequest(request.WithContext(store.WithRollback(ctx, problem.New(problem.Invalid, "form_without_token"))))
 		return handle(c)
 	}
 	form, err := formDigest(request, staffID)

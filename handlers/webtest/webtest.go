@@ -3,8 +3,10 @@ package webtest
 
 import (
 	"bytes"
+	"crypto/rand"
 	"io"
 	"maps"
+	"mime/multipart"
 	"net/http"
 	"net/http/cookiejar"
 	"net/http/httptest"
@@ -102,14 +104,40 @@ func (v *Visitor) Get(path string) *Reply {
 	return v.Send(http.MethodGet, path, "", nil)
 }
 
-// Post sends a form, given as name, value, name, value.
+// Post sends a form, given as name, value, name, value. It adds a new token, as a page would, unless the fields name one.
 func (v *Visitor) Post(path string, fields ...string) *Reply {
 	v.site.t.Helper()
+	return v.Send(http.MethodPost, path, echo.MIMEApplicationForm, []byte(formOf(fields).Encode()))
+}
+
+// Upload is Post for a form with a file in one field.
+func (v *Visitor) Upload(path, fileField string, file []byte, fields ...string) *Reply {
+	t := v.site.t
+	t.Helper()
+	var body bytes.Buffer
+	parts := multipart.NewWriter(&body)
+	for name, values := range formOf(fields) {
+		for _, value := range values {
+			testenv.Must(t, parts.WriteField(name, value))
+		}
+	}
+	part, err := parts.CreateFormFile(fileField, "upload")
+	testenv.Must(t, err)
+	_, err = part.Write(file)
+	testenv.Must(t, err)
+	testenv.Must(t, parts.Close())
+	return v.Send(http.MethodPost, path, parts.FormDataContentType(), body.Bytes())
+}
+
+func formOf(fields []string) url.Values {
 	form := url.Values{}
 	for i := 0; i+1 < len(fields); i += 2 {
 		form.Add(fields[i], fields[i+1])
 	}
-	return v.Send(http.MethodPost, path, echo.MIMEApplicationForm, []byte(form.Encode()))
+	if !form.Has(views.TokenField) {
+		form.Set(views.TokenField, rand.Text())
+	}
+	return form
 }
 
 // Send makes any request. It fails the test on a 500, and on a page with a missing message or a form without its token.

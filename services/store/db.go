@@ -117,7 +117,7 @@ func (db *DB) Close() error {
 // Work must use only tx: a second connection could wait for this one for ever.
 func (db *DB) Write(ctx context.Context, work func(tx *Tx) error) error {
 	tx := &Tx{now: db.now}
-	if err := db.write(ctx, tx, afterPrelude(ctx, work)); err != nil {
+	if err := db.write(ctx, tx, withHooks(ctx, work)); err != nil {
 		return err
 	}
 	if len(tx.notes) > 0 {

@@ -53,7 +53,24 @@ func WithPrelude(ctx context.Context, prelude func(context.Context, *Tx) error) 
 	return context.WithValue(ctx, preludeKey{}, prelude)
 }
 
-func afterPrelude(ctx context.Context, work func(*Tx) error) func(*Tx) error {
+type rollbackKey struct{}
+
+// WithRollback returns a context in which no Write commits: one that would have fails with reason.
+// Its work runs first, so a refusal of its own, such as a lack of permission, takes precedence.
+func WithRollback(ctx context.Context, reason error) context.Context {
+	return context.WithValue(ctx, rollbackKey{}, reason)
+}
+
+// withHooks adds to work what WithPrelude or WithRollback asked for.
+func withHooks(ctx context.Context, work func(*Tx) error) func(*Tx) error {
+	if reason, ok := ctx.Value(rollbackKey{}).(error); ok {
+		return func(tx *Tx) error {
+			if err := work(tx); err != nil {
+				return err
+			}
+			return reason
+		}
+	}
 	prelude, ok := ctx.Value(preludeKey{}).(func(context.Context, *Tx) error)
 	if !ok {
 		return work
