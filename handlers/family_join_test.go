@@ -71,7 +71,7 @@ func TestAWholeYearJoinsFromOneAddressButAFloodWaits(t *testing.T) {
 	f := newFixture(t, campaigns.Form{"joining": "link"})
 	visitor, path := f.Visitor().Staying(), f.familyJoinPath(f.zhang.SchoolID)
 	for i := range 400 {
-		visitor.Post(path, "name", fmt.Sprint("学生", i), "class", "一班").Is(http.StatusSeeOther)
+		f.Visitor().Staying().Post(path, "name", fmt.Sprint("学生", i), "class", "一班").Is(http.StatusSeeOther)
 	}
 	visitor.Post(path, "name", "赵六", "class", "一班").Is(http.StatusTooManyRequests).Shows(".alert", "10 minutes")
 	f.Clock.Advance(11 * time.Minute)

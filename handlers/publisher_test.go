@@ -31,10 +31,12 @@ func TestSiteSettingsReachCachedPages(t *testing.T) {
 
 		var logo bytes.Buffer
 		site.Must(png.Encode(&logo, image.NewGray(image.Rect(0, 0, 8, 8))))
-		admin.Upload("/admin/site", "site_logo", []byte(`<svg onload="alert(1)"/>`)).Is(http.StatusBadRequest).Shows("#site_logo-error", "PNG or JPEG")
+		admin.Upload("/admin/site", "site_logo", []byte(`<svg onload="alert(1)"/>`)).
+			Is(http.StatusBadRequest).Shows("#site_logo-error", "PNG or JPEG")
 		var strip bytes.Buffer
 		site.Must(png.Encode(&strip, image.NewGray(image.Rect(0, 0, 30_001, 1))))
-		admin.Upload("/admin/site", "site_logo", strip.Bytes()).Is(http.StatusBadRequest).Shows("#site_logo-error", "× 1 pixels", "52 megapixels", "pixels a side")
+		admin.Upload("/admin/site", "site_logo", strip.Bytes()).
+			Is(http.StatusBadRequest).Shows("#site_logo-error", "× 1 pixels", "52 megapixels", "pixels a side")
 		admin.Upload("/admin/site", "site_logo", logo.Bytes()).Submit("#site", "site_name", "<b>晚报</b>", "site_contact", "desk@example.com",
 			"site_icp", "某ICP备00000000号", "site_police", "某公网安备00000000000000号", "site_privacy", "Kept for 90 days.")
 

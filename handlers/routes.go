@@ -28,7 +28,7 @@ func addRoutes(e *echo.Echo, scheduler *jobs.Scheduler, s *web.Site) {
 
 	addSiteRoutes(root, site.Handlers{Site: s})
 	addAPIRoutes(root.under("/api/v1"), api.Handlers{Site: s})
-	addStaffRoutes(root.under("/admin", web.RememberLanguage, s.ReceiveNotice), staff.Handlers{Site: s, Jobs: scheduler})
+	addStaffRoutes(root.under("/admin", web.RememberLanguage, s.ReceiveFlash), staff.Handlers{Site: s, Jobs: scheduler})
 }
 
 func addSiteRoutes(root router, h site.Handlers) {
@@ -47,7 +47,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	embeds.get("/goal", h.GoalEmbed)
 	embeds.get("/bulletin/:day", h.BulletinEmbed)
 
-	pages := root.under("", web.RememberLanguage, h.ReceiveNotice, h.KeepChoice, web.ParseForm(formBytes))
+	pages := root.under("", web.RememberLanguage, h.ReceiveFlash, h.KeepChoice, web.ParseForm(formBytes))
 	pages.get("/", h.Home)
 	pages.get("/privacy", h.Privacy)
 	pages.get("/help", h.Help)
@@ -74,7 +74,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.postRepeatable("/task", h.KeepingAnswers(h.Consenting(h.AttemptTask)))
 	campaign.get("/rewards", h.Consenting(h.RewardShelf))
 	campaign.get("/rewards/:reward/picture", h.RewardPicture)
-	campaign.postTokenOptional("/rewards/:reward/claim", h.Consenting(h.ClaimReward)) // see docs/rewards.md
+	campaign.postTokenOptional("/rewards/:reward/claim", h.Consenting(h.ClaimReward)) // see docs/campaigns/rewards.md
 	campaign.get("/results", h.ResultsPage)
 	campaign.get("/results/draws/:draw/:file", h.DrawFile)
 	campaign.get("/certificates/:token", h.VerifyCertificate)

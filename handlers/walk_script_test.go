@@ -189,7 +189,7 @@ GET ^/me/data
 GET ^/me/data.json?campaigns=all
 POST ^/me/links/:link/reminder student=1&remind=on
 POST ^/me/links/:link/remove student=1
-POST ^/me/public-name student=1&public_name=on
+POST ^/me/public-name student=1&public_name=
 GET ^/me/delete
 POST ^/me/delete student=1&erase_child=on
 POST ^/signout-everywhere student=1

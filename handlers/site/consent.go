@@ -44,9 +44,9 @@ func (h Handlers) asking(c echo.Context, student store.Student) (pages.Asking, e
 func (h Handlers) Consent(c echo.Context, student store.Student) error {
 	refusal := h.Students.Consent(c.Request().Context(), student, web.Ticked(c, "consent"), web.Ticked(c, "public_name"))
 	if refusal == nil {
-		return h.goOn(c, student, h.pathsFor(c, student).Me(), web.Notice{Key: "consented"})
+		return h.goOn(c, student, h.pathsFor(c, student).Me(), web.Flash{Key: "consented"})
 	}
-	if !web.Mendable(refusal) {
+	if !web.IsUserError(refusal) {
 		return refusal
 	}
 	asking, err := h.asking(c, student)
@@ -54,7 +54,7 @@ func (h Handlers) Consent(c echo.Context, student store.Student) error {
 		return err
 	}
 	page := web.PageAt(c, h.pathsFor(c, student).Consent())
-	return web.Refuse(c, refusal, func(form views.Form) templ.Component { return pages.AskConsent(page, asking, form) })
+	return web.RenderFormError(c, refusal, func(form views.Form) templ.Component { return pages.AskConsent(page, asking, form) })
 }
 
 // Privacy shows the site's privacy notice, with the way back for a guardian who has yet to consent.

@@ -44,14 +44,14 @@ func (h Handlers) DownloadRecord(c echo.Context, student store.Student) error {
 
 // SetPublicName gives or withdraws the masked name.
 func (h Handlers) SetPublicName(c echo.Context, student store.Student) error {
-	public, notice := web.Ticked(c, "public_name"), web.Notice{Key: "name_withdrawn"}
+	public, notice := web.Ticked(c, "public_name"), web.Flash{Key: "name_withdrawn"}
 	if err := h.Students.SetPublicName(c.Request().Context(), student, public); err != nil {
 		return err
 	}
 	if public {
 		notice.Key = "name_shown"
 	}
-	return web.Tell(c, h.pathsFor(c, student).Data(), notice)
+	return web.RedirectWithFlash(c, h.pathsFor(c, student).Data(), notice)
 }
 
 // DeleteForm asks before a child is deleted.
@@ -97,7 +97,7 @@ func (h Handlers) Delete(c echo.Context, student store.Student) error {
 		err = h.Students.Delete(ctx, student, confirmed)
 	}
 	if err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.AskDeletion(page, deletion, form) })
+		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return pages.AskDeletion(page, deletion, form) })
 	}
 	if scope != pages.AllCampaigns && len(deletion.Others) > 0 {
 		return web.Redirect(c, paths.WithQuery(paths.Deleted, "others", "kept"))

@@ -50,12 +50,12 @@ func (h Handlers) Join(c echo.Context) error {
 		student, err = h.Students.Join(c.Request().Context(), web.Campaign(c), link, posted["name"], class, c.RealIP())
 	}
 	if err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.Join(page, invitation, form) })
+		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return pages.Join(page, invitation, form) })
 	}
 	if err := h.remember(c, student); err != nil {
 		return err
 	}
-	return web.Tell(c, campaignPaths(c).For(student.ID).Code(), web.Notice{Key: "joined"})
+	return web.RedirectWithFlash(c, campaignPaths(c).For(student.ID).Code(), web.Flash{Key: "joined"})
 }
 
 // KeepCode shows a new student the code to keep.

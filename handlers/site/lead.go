@@ -30,7 +30,7 @@ func (h Handlers) enter(c echo.Context, places students.Places) error {
 	} else if offered {
 		return web.Redirect(c, paths.LinkReader)
 	}
-	return h.lead(c, places, 0, web.Notice{})
+	return h.lead(c, places, 0, web.Flash{})
 }
 
 // wanted returns the place that a family came for, and whether that is certain. It is nil if the child has none.
@@ -48,17 +48,17 @@ func (h Handlers) wanted(c echo.Context, places students.Places, appCampaignID i
 }
 
 // lead goes on to consent, to the page that a signed-in child came for, or to a choice among their campaigns.
-func (h Handlers) lead(c echo.Context, places students.Places, appCampaignID int64, notice web.Notice) error {
+func (h Handlers) lead(c echo.Context, places students.Places, appCampaignID int64, notice web.Flash) error {
 	place, certain := h.wanted(c, places, appCampaignID)
 	switch {
 	case place == nil:
 		return problem.New(problem.SignedOut, "signed_out")
 	case !certain:
-		return web.Tell(c, paths.ChooseCampaign, notice)
+		return web.RedirectWithFlash(c, paths.ChooseCampaign, notice)
 	}
 	web.SetCampaign(c, place.Campaign)
 	if !place.Consented() {
-		return web.Tell(c, campaignPaths(c).Consent(), notice)
+		return web.RedirectWithFlash(c, campaignPaths(c).Consent(), notice)
 	}
 	return h.goOn(c, place.Student, campaignPaths(c).Me(), notice)
 }
@@ -77,7 +77,7 @@ func (h Handlers) ChooseCampaign(c echo.Context) error {
 		return err
 	}
 	if !places.NeedChoice() {
-		return h.lead(c, places, 0, web.Noticed(c))
+		return h.lead(c, places, 0, web.FlashOf(c))
 	}
 	days := make([]students.Sibling, len(places))
 	for i := 0; i < len(places) && err == nil; i++ {
@@ -90,17 +90,17 @@ func (h Handlers) ChooseCampaign(c echo.Context) error {
 }
 
 // goOn leads to the page that a sign-in or a consent interrupted, unless that was another child's.
-func (h Handlers) goOn(c echo.Context, student store.Student, otherwise string, notice web.Notice) error {
+func (h Handlers) goOn(c echo.Context, student store.Student, otherwise string, notice web.Flash) error {
 	address, kept := h.Return(c)
 	asked, err := url.Parse(address)
 	if err != nil || !strings.HasPrefix(asked.Path, campaignPaths(c).Front()+"/") {
-		return web.Tell(c, otherwise, notice)
+		return web.RedirectWithFlash(c, otherwise, notice)
 	}
 	if named := asked.Query().Get("student"); named != "" && named != views.ID(student.ID) {
-		return web.Tell(c, otherwise, notice)
+		return web.RedirectWithFlash(c, otherwise, notice)
 	}
 	if kept != nil {
-		notice = web.Notice{Key: "answers_kept", Kept: kept}
+		notice = web.Flash{Key: "answers_kept", Kept: kept}
 	}
-	return web.Tell(c, address, notice)
+	return web.RedirectWithFlash(c, address, notice)
 }

@@ -108,7 +108,7 @@ func (h Handlers) MakeUp(c echo.Context, student store.Student) error {
 		return err
 	}
 	day, _ := scoring.ParseDay(date) // which MakeUp has checked
-	return web.Tell(c, h.pathsFor(c, student).Me(), web.Notice{Key: "made_up", Name: web.Locale(c).ShortDate(day)})
+	return web.RedirectWithFlash(c, h.pathsFor(c, student).Me(), web.Flash{Key: "made_up", Name: web.Locale(c).ShortDate(day)})
 }
 
 // CheckIn checks a student in. Whatever the outcome, their page says how things stand.
@@ -119,10 +119,10 @@ func (h Handlers) CheckIn(c echo.Context, student store.Student) error {
 	case err != nil:
 		return err
 	case outcome == checkins.TaskFirst:
-		return web.Tell(c, h.pathsFor(c, student).Task(), web.Notice{Key: "task_first"})
+		return web.RedirectWithFlash(c, h.pathsFor(c, student).Task(), web.Flash{Key: "task_first"})
 	// An old tab has only the last book filled in, which mustn't replace today's note.
 	case outcome == ledger.Accepted && form.Get("book") != "", outcome != checkins.Closed && form.Get("minutes") != "":
-		return h.noteReading(c, student, web.Notice{})
+		return h.noteReading(c, student, web.Flash{})
 	default:
 		return web.Redirect(c, h.pathsFor(c, student).Me())
 	}

@@ -31,20 +31,20 @@ func (h Handlers) OwnPage(page func(views.Page, pages.Me) templ.Component) echo.
 
 // NoteReading stores today's book and minutes.
 func (h Handlers) NoteReading(c echo.Context, student store.Student) error {
-	return h.noteReading(c, student, web.Notice{Key: "reading_noted"})
+	return h.noteReading(c, student, web.Flash{Key: "reading_noted"})
 }
 
-func (h Handlers) noteReading(c echo.Context, student store.Student, notice web.Notice) error {
+func (h Handlers) noteReading(c echo.Context, student store.Student, notice web.Flash) error {
 	address := h.pathsFor(c, student).Me()
 	refusal := h.Students.NoteReading(c.Request().Context(), web.Campaign(c), student, web.Posted(c))
 	if refusal == nil {
-		return web.Tell(c, address, notice)
+		return web.RedirectWithFlash(c, address, notice)
 	}
 	me, err := h.me(c, student)
 	if err != nil {
 		return err
 	}
-	return web.Refuse(c, refusal, func(form views.Form) templ.Component {
+	return web.RenderFormError(c, refusal, func(form views.Form) templ.Component {
 		me.Note = form
 		return pages.MePage(web.PageAt(c, address), me)
 	})

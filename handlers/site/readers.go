@@ -31,9 +31,7 @@ func (h Handlers) Arrive(c echo.Context) error {
 	// Another reader gets nobody who is signed in here. A link that failed shows a change of reader too,
 	// but signs out no device that no reader has used: it may have been forwarded to a whole class.
 	if err == nil && arrival.Reader != last || err != nil && last.ID != "" && sender.ID != "" && sender != last {
-		if err := h.Sessions.SignOutAll(c); err != nil {
-			return err
-		}
+		h.Sessions.SignOutAll(c)
 	}
 	if problem.Is(err, problem.NotFound) && sender == last && len(h.Sessions.Children(c)) > 0 && h.visiting(c).ID != "" {
 		return web.Redirect(c, paths.ChooseCampaign) // the web view went back, or loaded the link twice
@@ -45,7 +43,7 @@ func (h Handlers) Arrive(c echo.Context) error {
 		return err
 	}
 	if len(arrival.Children) == 0 {
-		return web.Tell(c, paths.SignIn, web.Notice{Key: "reader_new", Name: arrival.PartnerName})
+		return web.RedirectWithFlash(c, paths.SignIn, web.Flash{Key: "reader_new", Name: arrival.PartnerName})
 	}
 	var places students.Places
 	for _, childID := range h.inOrderOfChoice(c, arrival.Children) {
@@ -58,7 +56,7 @@ func (h Handlers) Arrive(c echo.Context) error {
 			}
 		}
 	}
-	return h.lead(c, places, arrival.CampaignID, web.Notice{})
+	return h.lead(c, places, arrival.CampaignID, web.Flash{})
 }
 
 // inOrderOfChoice puts last the child who is to be shown: the one whom the device chose, or else the first to be linked.
@@ -142,7 +140,7 @@ func (h Handlers) Link(c echo.Context) error {
 			return err
 		}
 	}
-	return h.lead(c, places, 0, web.Notice{Key: "reader_linked", Name: partner.Name})
+	return h.lead(c, places, 0, web.Flash{Key: "reader_linked", Name: partner.Name})
 }
 
 // SetReminder turns a link's reminder on or off.
@@ -151,14 +149,14 @@ func (h Handlers) SetReminder(c echo.Context, student store.Student) error {
 	if err != nil {
 		return err
 	}
-	remind, notice := web.Ticked(c, "remind"), web.Notice{Key: "reminder_off"}
+	remind, notice := web.Ticked(c, "remind"), web.Flash{Key: "reminder_off"}
 	if err := h.Readers.SetReminder(c.Request().Context(), student, id, remind, h.Sessions.Visit(c).Reader); err != nil {
 		return err
 	}
 	if remind {
 		notice.Key = "reminder_on"
 	}
-	return web.Tell(c, h.pathsFor(c, student).Data(), notice)
+	return web.RedirectWithFlash(c, h.pathsFor(c, student).Data(), notice)
 }
 
 // Unlink removes a link. Of the child's devices, only this one stays signed in.
@@ -173,5 +171,5 @@ func (h Handlers) Unlink(c echo.Context, student store.Student) error {
 	if err := h.Sessions.AddChild(c, web.ChildOf(student)); err != nil {
 		return err
 	}
-	return web.Tell(c, h.pathsFor(c, student).Data(), web.Notice{Key: "reader_unlinked"})
+	return web.RedirectWithFlash(c, h.pathsFor(c, student).Data(), web.Flash{Key: "reader_unlinked"})
 }

@@ -20,7 +20,7 @@ func (h Handlers) RewardShelf(c echo.Context, student store.Student) error {
 	if err != nil {
 		return err
 	}
-	outcome := web.Noticed(c).Key
+	outcome := web.FlashOf(c).Key
 	if outcome == "made" && shelf.Waiting() == 0 { // a form that is sent again may outlive its claim
 		outcome = "repeated"
 	}
@@ -39,17 +39,17 @@ func (h Handlers) ClaimReward(c echo.Context, student store.Student) error {
 	made, refusal := h.Rewards.Claim(r.Context(), campaign, student, request)
 	switch {
 	case made:
-		return web.Tell(c, paths.WithQuery(address, "claim", "made"), web.Notice{Key: "made"})
+		return web.RedirectWithFlash(c, paths.WithQuery(address, "claim", "made"), web.Flash{Key: "made"})
 	case refusal == nil:
-		return web.Tell(c, paths.WithQuery(address, "claim", "repeated"), web.Notice{Key: "repeated"})
-	case !web.Mendable(refusal):
+		return web.RedirectWithFlash(c, paths.WithQuery(address, "claim", "repeated"), web.Flash{Key: "repeated"})
+	case !web.IsUserError(refusal):
 		return refusal
 	}
 	shelf, err := h.Rewards.Shelf(r.Context(), campaign, student)
 	if err != nil {
 		return err
 	}
-	return web.Refuse(c, refusal, func(form views.Form) templ.Component {
+	return web.RenderFormError(c, refusal, func(form views.Form) templ.Component {
 		return pages.RewardShelf(web.PageAt(c, address), shelf, "", form)
 	})
 }

@@ -43,9 +43,7 @@ func (h Handlers) LeaveFailedScans(next echo.HandlerFunc) echo.HandlerFunc {
 			}
 			cause = "server"
 		}
-		if err := h.Sessions.RemoveScanned(c); err != nil {
-			return err
-		}
+		h.Sessions.RemoveScanned(c)
 		return leaveScan(c, paths.WithQuery(paths.ConfirmSignIn, "failed", cause))
 	}
 }
@@ -107,14 +105,12 @@ func (h Handlers) Confirm(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		if _, err := h.addingPage(c, student.ChildID); web.Mendable(err) {
+		if _, err := h.addingPage(c, student.ChildID); web.IsUserError(err) {
 			break // to the same page, which now warns
 		} else if err != nil {
 			return err
 		}
-		if err := h.Sessions.RemoveScanned(c); err != nil {
-			return err
-		}
+		h.Sessions.RemoveScanned(c)
 		places, err := h.Students.Places(c.Request().Context(), student.ChildID)
 		if err != nil {
 			return err

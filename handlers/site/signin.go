@@ -33,12 +33,12 @@ func (h Handlers) SignInForm(c echo.Context) error {
 func (h Handlers) SignIn(c echo.Context) error {
 	// A browser's history can send a refused form again, with the code that the last family typed.
 	if form := c.Request().PostForm; form.Has("mark") && h.Sessions.SignedOutSince(c, form.Get("mark")) {
-		return web.Tell(c, paths.SignIn, web.Notice{Key: "signin_outdated"})
+		return web.RedirectWithFlash(c, paths.SignIn, web.Flash{Key: "signin_outdated"})
 	}
 	places, wrong := h.Students.PlacesOfCode(c.Request().Context(), c.Request().PostFormValue("code"), c.RealIP())
 	page, full := h.addingPage(c, places.First().ChildID)
 	if err := cmp.Or(wrong, full); err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component { return h.signInPage(c, page, form) })
+		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return h.signInPage(c, page, form) })
 	}
 	return h.enter(c, places)
 }
@@ -54,16 +54,12 @@ func (h Handlers) SignOut(c echo.Context) error {
 			return err
 		}
 		if len(h.Sessions.Children(c)) > 0 {
-			if err := h.Sessions.ForgetSteps(c); err != nil {
-				return err
-			}
-			return web.Tell(c, paths.Home, web.Notice{Key: "signed_out_one"})
+			h.Sessions.ForgetSteps(c)
+			return web.RedirectWithFlash(c, paths.Home, web.Flash{Key: "signed_out_one"})
 		}
 	}
-	if err := h.Sessions.SignOutAll(c); err != nil {
-		return err
-	}
-	return web.Tell(c, paths.Home, web.Notice{Key: "signed_out"})
+	h.Sessions.SignOutAll(c)
+	return web.RedirectWithFlash(c, paths.Home, web.Flash{Key: "signed_out"})
 }
 
 // SignOutEverywhere revokes all of a student's sessions, and signs everyone out on this device.
@@ -71,8 +67,6 @@ func (h Handlers) SignOutEverywhere(c echo.Context, student store.Student) error
 	if err := h.Students.SignOutEverywhere(c.Request().Context(), student); err != nil {
 		return err
 	}
-	if err := h.Sessions.SignOutAll(c); err != nil {
-		return err
-	}
-	return web.Tell(c, paths.Home, web.Notice{Key: "signed_out_everywhere", Name: student.Name})
+	h.Sessions.SignOutAll(c)
+	return web.RedirectWithFlash(c, paths.Home, web.Flash{Key: "signed_out_everywhere", Name: student.Name})
 }

@@ -23,7 +23,7 @@ func (h Handlers) Task(c echo.Context, student store.Student) error {
 	if err != nil {
 		return err
 	}
-	notice, page := web.Noticed(c), web.Page(c)
+	notice, page := web.FlashOf(c), web.Page(c)
 	task.Repeated = notice.Key == "repeated"
 	if notice.Kept != nil && (notice.Kept["day"] != task.Day.String() || notice.Kept["version"] != task.Version()) {
 		notice.Kept, page.Warning = nil, page.T("error.task_changed") // they answer other questions
@@ -70,19 +70,19 @@ func (h Handlers) AttemptTask(c echo.Context, student store.Student) error {
 	outcome, refusal := h.Tasks.Attempt(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
 	switch {
 	case refusal == nil && outcome == ledger.Already && !h.sentTwice(c, student):
-		return web.Tell(c, paths.WithQuery(address, "repeated", "1"), web.Notice{Key: "repeated"})
+		return web.RedirectWithFlash(c, paths.WithQuery(address, "repeated", "1"), web.Flash{Key: "repeated"})
 	case refusal == nil && c.Request().PostForm.Has(tasks.AnswerField(0)):
 		return web.Redirect(c, address)
 	case refusal == nil: // there were no questions, and so there is only the stamp to show
 		return web.Redirect(c, h.pathsFor(c, student).Me())
-	case !web.Mendable(refusal):
+	case !web.IsUserError(refusal):
 		return refusal
 	}
 	task, err := h.taskPage(c, student, "")
 	if err != nil {
 		return err
 	}
-	return web.Refuse(c, refusal, func(form views.Form) templ.Component {
+	return web.RenderFormError(c, refusal, func(form views.Form) templ.Component {
 		if form.Values = answersIn(c.Request().PostForm); problem.Is(refusal, problem.Conflict) {
 			form.Values = nil // they answer other questions
 		}

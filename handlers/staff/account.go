@@ -14,6 +14,15 @@ import (
 
 func anonymous(c echo.Context) pages.Page { return pages.Page{Page: web.Page(c)} }
 
+type credentialsForm struct {
+	Email    string `form:"email"`
+	Password string `form:"password"`
+}
+
+type emailForm struct {
+	Email string `form:"email"`
+}
+
 // SignInForm asks for an email address and a password.
 func (h Handlers) SignInForm(c echo.Context) error {
 	return web.Render(c, pages.SignInOrReset(anonymous(c), h.Accounts.Mails, views.Form{}))
@@ -21,23 +30,26 @@ func (h Handlers) SignInForm(c echo.Context) error {
 
 // SignIn signs a member of staff in.
 func (h Handlers) SignIn(c echo.Context) error {
-	form := web.Posted(c)
-	session, err := h.Accounts.SignIn(c.Request().Context(), form["email"], form["password"], c.RealIP())
+	form, err := web.BindForm[credentialsForm](c)
 	if err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component {
+		return err
+	}
+	session, err := h.Accounts.SignIn(c.Request().Context(), form.Email, form.Password, c.RealIP())
+	if err != nil {
+		return web.RenderFormError(c, err, func(form views.Form) templ.Component {
 			return pages.SignInOrReset(anonymous(c), h.Accounts.Mails, form)
 		})
 	}
-	return h.enter(c, session, web.Notice{})
+	return h.enter(c, session, web.Flash{})
 }
 
 // enter signs a member of staff in, and leads to the page that they had asked for.
-func (h Handlers) enter(c echo.Context, session accounts.Session, notice web.Notice) error {
+func (h Handlers) enter(c echo.Context, session accounts.Session, notice web.Flash) error {
 	if session.Pending {
 		if err := h.Sessions.SetPendingStaff(c, session, h.Now()); err != nil {
 			return err
 		}
-		return web.Tell(c, "/admin/signin/code", notice)
+		return web.RedirectWithFlash(c, "/admin/signin/code", notice)
 	}
 	if err := h.Sessions.SetStaff(c, session); err != nil {
 		return err
@@ -46,7 +58,7 @@ func (h Handlers) enter(c echo.Context, session accounts.Session, notice web.Not
 	if !strings.HasPrefix(address, "/admin/") {
 		address = "/admin"
 	}
-	return web.Tell(c, address, notice)
+	return web.RedirectWithFlash(c, address, notice)
 }
 
 // SignOut signs a member of staff out.
@@ -54,10 +66,8 @@ func (h Handlers) SignOut(r Request) error {
 	if err := h.Accounts.SignOut(r.ctx, r.actor); err != nil {
 		return err
 	}
-	if err := h.Sessions.RemoveStaff(r); err != nil {
-		return err
-	}
-	return web.Tell(r, "/admin/signin", web.Notice{Key: "signed_out"})
+	h.Sessions.RemoveStaff(r)
+	return web.RedirectWithFlash(r, "/admin/signin", web.Flash{Key: "signed_out"})
 }
 
 // LinkForm is where a one-time link leads.
@@ -71,18 +81,22 @@ func (h Handlers) LinkForm(c echo.Context) error {
 
 // RedeemLink sets a password with a one-time link.
 func (h Handlers) RedeemLink(c echo.Context) error {
-	ctx, token, form := c.Request().Context(), c.Param("token"), web.Posted(c)
+	form, err := web.BindForm[credentialsForm](c)
+	if err != nil {
+		return err
+	}
+	ctx, token := c.Request().Context(), c.Param("token")
 	link, err := h.Accounts.Link(ctx, token)
 	if err != nil {
 		return err
 	}
-	session, err := h.Accounts.Redeem(ctx, token, form["email"], form["password"])
+	session, err := h.Accounts.Redeem(ctx, token, form.Email, form.Password)
 	if err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component {
+		return web.RenderFormError(c, err, func(form views.Form) templ.Component {
 			return pages.SetPassword(anonymous(c), link.Email, form)
 		})
 	}
-	return h.enter(c, session, web.Notice{Key: "password_saved"})
+	return h.enter(c, session, web.Flash{Key: "password_saved"})
 }
 
 // ForgotForm asks whose password is forgotten.
@@ -92,8 +106,12 @@ func (h Handlers) ForgotForm(c echo.Context) error {
 
 // Forgot mails a link that sets a new password.
 func (h Handlers) Forgot(c echo.Context) error {
-	if err := h.Accounts.MailReset(c.Request().Context(), web.Posted(c)["email"], c.RealIP()); err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.Forgot(anonymous(c), h.Accounts.Mails, form) })
+	form, err := web.BindForm[emailForm](c)
+	if err != nil {
+		return err
 	}
-	return web.Tell(c, "/admin/signin", web.Notice{Key: "reset_mailed", Count: int(accounts.OwnResetLifetime.Hours())})
+	if err := h.Accounts.MailReset(c.Request().Context(), form.Email, c.RealIP()); err != nil {
+		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return pages.Forgot(anonymous(c), h.Accounts.Mails, form) })
+	}
+	return web.RedirectWithFlash(c, "/admin/signin", web.Flash{Key: "reset_mailed", Count: int(accounts.OwnResetLifetime.Hours())})
 }

@@ -32,7 +32,7 @@ func (h Handlers) NewCampaignForm(r Request) error {
 // CreateCampaign creates a campaign.
 func (h Handlers) CreateCampaign(r Request) (err error) {
 	if r.campaign, err = h.Campaigns.Create(r.ctx, r.actor, web.Posted(r)); err != nil {
-		return web.Refuse(r, err, func(form views.Form) templ.Component {
+		return web.RenderFormError(r, err, func(form views.Form) templ.Component {
 			return pages.NewCampaign(r.pageAt("/admin/new-campaign"), form)
 		})
 	}
@@ -79,14 +79,14 @@ func (h Handlers) SaveSettings(r Request) error {
 	if step != "confirm" {
 		effect, err := h.Campaigns.Preview(r.ctx, r.actor, r.campaign, values)
 		if err != nil {
-			return web.Refuse(r, err, settings)
+			return web.RenderFormError(r, err, settings)
 		}
 		if effect.NeedsConfirming() {
 			return web.Render(r, pages.ConfirmSettings(r.page(), filled(values), effect))
 		}
 	}
 	if err := h.Campaigns.Update(r.ctx, r.actor, r.campaign.ID, values); err != nil {
-		return web.Refuse(r, err, settings)
+		return web.RenderFormError(r, err, settings)
 	}
 	return r.done(r.at("/settings"), "saved")
 }

@@ -33,7 +33,7 @@ func (h Handlers) showClaims(r Request, refusal error) error {
 		form.Values = desk.Query
 		return pages.ClaimList(r.pageAt(r.at("/claims")+pages.ClaimQuery(desk.Query)), desk, form)
 	}
-	return r.show(refusal, page)
+	return web.RenderFormError(r, refusal, page)
 }
 
 // HandOverClaim marks a claim as handed over.
@@ -55,7 +55,7 @@ func (h Handlers) settleClaim(r Request, settle func(context.Context, access.Act
 	switch err := settle(r.ctx, r.actor, r.campaign.ID, id); {
 	case err == nil:
 		return r.done(r.at("/claims")+pages.ClaimQuery(web.Queried(r)), notice)
-	case web.Mendable(err):
+	case web.IsUserError(err):
 		return h.showClaims(r, err)
 	default:
 		return err

@@ -41,7 +41,7 @@ func (h Handlers) AddStudent(r Request) error {
 	}
 	student, err := h.Classes.Add(r.ctx, r.actor, r.campaign.ID, school.ID, typed)
 	if err != nil {
-		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.NewStudent(r.page(), school, names, form) })
+		return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.NewStudent(r.page(), school, names, form) })
 	}
 	return r.done(r.page().SlipAddress(student), "class_student_added")
 }
@@ -84,7 +84,7 @@ func (h Handlers) editStudent(r Request, edit func(id int64) error) error {
 	}
 	address := r.at("/students/" + views.ID(student.ID) + "/edit")
 	if err := edit(student.ID); err != nil {
-		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.EditStudent(r.pageAt(address), student, form) })
+		return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.EditStudent(r.pageAt(address), student, form) })
 	}
 	return r.done(address, "saved")
 }

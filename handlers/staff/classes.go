@@ -86,7 +86,7 @@ func (h Handlers) RecordClass(r Request) error {
 		if batch.Day != today.Day.String() {
 			batch.Students = nil // another day's ticks say nothing about today
 		}
-		return web.Refuse(r, err, func(form views.Form) templ.Component {
+		return web.RenderFormError(r, err, func(form views.Form) templ.Component {
 			return pages.ClassToday(r.pageAt(address), today, h.Origin(r), form, batch.Students)
 		})
 	case recorded == 0:

@@ -17,5 +17,5 @@ func (r Request) showPreview(refusal error, preview formPage) error {
 	if errors.Is(refusal, confirm.ErrUnseen) {
 		return web.Render(r, preview(filled(web.Posted(r))))
 	}
-	return web.Refuse(r, refusal, preview)
+	return web.RenderFormError(r, refusal, preview)
 }

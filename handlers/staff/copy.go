@@ -25,14 +25,14 @@ func (h Handlers) CopyCampaign(r Request) error {
 	plan, err := h.Copying.Plan(r.ctx, r.actor, r.campaign, values, web.Ticked(r, "next_year"))
 	switch {
 	case err != nil:
-		return web.Refuse(r, err, ask)
+		return web.RenderFormError(r, err, ask)
 	case step == "edit":
 		return web.Render(r, ask(filled(values)))
 	case step != "confirm":
 		return web.Render(r, pages.ConfirmCopy(r.page(), filled(values), plan))
 	}
 	if err := h.Copying.Copy(r.ctx, r.actor, plan, nil); err != nil {
-		return web.Refuse(r, err, ask)
+		return web.RenderFormError(r, err, ask)
 	}
 	return r.done("/admin/campaigns/"+plan.Campaign.Slug, "campaign_copied")
 }

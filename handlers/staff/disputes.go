@@ -18,7 +18,10 @@ func (h Handlers) FindStudents(r Request) error {
 		return err
 	}
 	found, err := h.Disputes.Search(r.ctx, r.actor, r.campaign.ID, r.QueryParam("q"), number)
-	return r.showFiltered(err, func(form views.Form) templ.Component { return pages.FindStudents(r.page(), form, found) })
+	return web.RenderFormError(r, err, func(form views.Form) templ.Component {
+		form.Values = web.Queried(r)
+		return pages.FindStudents(r.page(), form, found)
+	})
 }
 
 // AuditLog shows what staff did.
@@ -31,7 +34,10 @@ func (h Handlers) AuditLog(r Request) error {
 		return err
 	}
 	log, err := h.Audit.Read(r.ctx, r.actor, web.Queried(r), number)
-	return r.showFiltered(err, func(form views.Form) templ.Component { return pages.AuditLog(r.page(), form, log) })
+	return web.RenderFormError(r, err, func(form views.Form) templ.Component {
+		form.Values = web.Queried(r)
+		return pages.AuditLog(r.page(), form, log)
+	})
 }
 
 // StudentRecord shows one student's ledger. ?day and ?entry fill in its forms.
@@ -80,14 +86,14 @@ func (h Handlers) correct(r Request, name string, apply func(context.Context, di
 	if refusal == nil {
 		return r.done(address, "correct_"+name)
 	}
-	if !web.Mendable(refusal) {
+	if !web.IsUserError(refusal) {
 		return refusal
 	}
 	record, err := h.Disputes.Record(r.ctx, r.actor, r.campaign, id)
 	if err != nil {
 		return err
 	}
-	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
 		return pages.StudentRecord(r.pageAt(address), record, pages.Corrections{Refused: name, Sent: form})
 	})
 }

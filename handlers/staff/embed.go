@@ -73,7 +73,7 @@ func (h Handlers) SaveFrameOrigins(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
 		builder.Origins = form
 		return pages.EmbedBuilderPage(r.pageAt(embedBuilderAt(r)), builder)
 	})

@@ -24,9 +24,10 @@ func (h Handlers) showEnrolments(r Request, refusal error) error {
 		return err
 	}
 	page := func(form views.Form) templ.Component {
+		form = form.Over(map[string]string{"row": r.Param("school")}) // whose form was refused
 		return pages.Enrolments(r.pageAt(enrolmentsAt(r, number)), store.PageOf(schools, number), form)
 	}
-	return r.show(refusal, page)
+	return web.RenderFormError(r, refusal, page)
 }
 
 func enrolmentsAt(r Request, number int) string {

@@ -1,7 +1,6 @@
 package staff
 
 import (
-	"net/http"
 	"strconv"
 
 	"github.com/a-h/templ"
@@ -21,16 +20,16 @@ func editing(stored stale.Values) views.Form { return filled(stale.Editing(store
 // formPage is a page whose data is loaded, and which only lacks the state of its forms.
 type formPage func(views.Form) templ.Component
 
-// refuseOn shows a refused form on its page, which it loads only if the user can mend the error there.
-func (r Request) refuseOn(refusal error, load func(Request, pages.Page) (formPage, error), address string) error {
-	if !web.Mendable(refusal) {
+// renderFormError is web.RenderFormError for a page that must be loaded first, which it does only for a user's error.
+func (r Request) renderFormError(refusal error, load func(Request, pages.Page) (formPage, error), address string) error {
+	if !web.IsUserError(refusal) {
 		return refusal
 	}
 	page, err := load(r, r.pageAt(address))
 	if err != nil {
 		return err
 	}
-	return web.Refuse(r, refusal, page)
+	return web.RenderFormError(r, refusal, page)
 }
 
 func (r Request) showBlank(load func(Request, pages.Page) (formPage, error)) error {
@@ -39,27 +38,6 @@ func (r Request) showBlank(load func(Request, pages.Page) (formPage, error)) err
 		return err
 	}
 	return web.Render(r, page(views.Form{}))
-}
-
-// show shows a page with blank forms, or with the one that was refused.
-func (r Request) show(refusal error, page formPage) error {
-	if refusal != nil {
-		return web.Refuse(r, refusal, page)
-	}
-	return web.Render(r, page(views.Form{}))
-}
-
-// showFiltered shows a list below the form that filters it, with err beside that form's fields.
-func (r Request) showFiltered(err error, page func(views.Form) templ.Component) error {
-	form := views.Form{Values: web.Queried(r), Problems: problem.All(err)}
-	switch {
-	case err == nil:
-		return web.Render(r, page(form))
-	case problem.Is(err, problem.Invalid):
-		return web.RenderStatus(r, http.StatusBadRequest, page(form))
-	default:
-		return err
-	}
 }
 
 // postedIDs reads the ids of the ticked boxes of one name.

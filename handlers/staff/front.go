@@ -33,7 +33,7 @@ func (h Handlers) SaveFront(r Request) (err error) {
 		}
 	}
 	if err := h.Campaigns.SetFront(r.ctx, r.actor, r.campaign.ID, web.Posted(r), pictures); err != nil {
-		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.FrontSettings(r.page(), form) })
+		return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.FrontSettings(r.page(), form) })
 	}
 	return r.done(r.at("/front"), "saved")
 }
@@ -49,7 +49,7 @@ func (h Handlers) BadgesForm(r Request) error {
 // SaveBadges stores them.
 func (h Handlers) SaveBadges(r Request) error {
 	if err := h.Campaigns.SetBadges(r.ctx, r.actor, r.campaign.ID, web.Posted(r)); err != nil {
-		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.BadgeSettings(r.page(), form) })
+		return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.BadgeSettings(r.page(), form) })
 	}
 	return r.done(r.at("/badges"), "saved")
 }

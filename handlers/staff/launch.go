@@ -24,7 +24,10 @@ func (h Handlers) Launch(r Request) error {
 	if r.actor.Administrator {
 		h.WarnIfUnreachable(r) // for the invitations' links
 	}
-	return r.showFiltered(err, func(form views.Form) templ.Component { return pages.Launch(r.page(), content, form) })
+	return web.RenderFormError(r, err, func(form views.Form) templ.Component {
+		form.Values = web.Queried(r)
+		return pages.Launch(r.page(), content, form)
+	})
 }
 
 // ExportLaunch sends the same as a file.
@@ -74,7 +77,7 @@ func (h Handlers) InviteAgain(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Tell(r, back, web.Notice{Key: "invited_again", Count: count})
+	return web.RedirectWithFlash(r, back, web.Flash{Key: "invited_again", Count: count})
 }
 
 // ParentsLetter shows a school's letter to parents, ready to print.

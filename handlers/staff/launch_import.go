@@ -58,7 +58,7 @@ func (h Handlers) PreviewStaffFile(r Request) error {
 			file.Ticket, err = h.Rosters.Upload(r.ctx, r.actor, r.campaign.ID, sent)
 		}
 		if err != nil {
-			return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.StaffFileUpload(r.page(), file, form) })
+			return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.StaffFileUpload(r.page(), file, form) })
 		}
 		return h.previewStaffFile(r, file, nil)
 	})
@@ -78,14 +78,14 @@ func (h Handlers) previewStaffFile(r Request, file pages.StaffFile, refusal erro
 	})
 	page := r.pageAt(file.Path)
 	if err = cmp.Or(err, plan.Problems.Err()); err == nil {
-		return r.show(refusal, func(form views.Form) templ.Component {
+		return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
 			return pages.StaffFilePlan(page, file, plan, form.Over(web.Posted(r)))
 		})
 	}
 	if file.Undecodable = sheet.IsEncodingProblem(err); !file.Undecodable && web.Posted(r)["ticket"] == "" {
 		_ = h.Rosters.Discard(r.ctx, r.actor, r.campaign.ID, file.Ticket) // or else it expires within the hour
 	}
-	return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.StaffFileUpload(page, file, form) })
+	return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.StaffFileUpload(page, file, form) })
 }
 
 // ImportStaffFile imports the file as it was previewed.
@@ -95,7 +95,7 @@ func (h Handlers) ImportStaffFile(r Request) error {
 		err := h.withSource(r, file, func(source launch.Source) error {
 			return h.Launching.Import(r.ctx, r.actor, r.campaign.ID, source, web.Posted(r)["fingerprint"])
 		})
-		if web.Mendable(err) {
+		if web.IsUserError(err) {
 			return h.previewStaffFile(r, file, err)
 		}
 		if err != nil {

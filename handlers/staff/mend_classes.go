@@ -51,7 +51,7 @@ func (h Handlers) ConfirmGrades(r Request) error {
 		return err
 	}
 	if err := h.Mending.ConfirmGrades(r.ctx, r.actor, r.campaign.ID, schoolID, web.Posted(r)); err != nil {
-		return r.refuseOn(err, h.loadClasses, r.classesPath(schoolID))
+		return r.renderFormError(err, h.loadClasses, r.classesPath(schoolID))
 	}
 	return r.done(r.classesPath(schoolID), "saved")
 }
@@ -71,7 +71,7 @@ func (h Handlers) UpdateClass(r Request) error {
 		return err
 	}
 	if err := h.Mending.UpdateClass(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, web.Posted(r)); err != nil {
-		return r.refuseOn(err, h.loadClass, r.classPath(class))
+		return r.renderFormError(err, h.loadClass, r.classPath(class))
 	}
 	return r.done(r.classesPath(class.SchoolID), "saved")
 }
@@ -88,10 +88,10 @@ func (h Handlers) PreviewClassMerge(r Request) error {
 func (h Handlers) previewClassMerge(r Request, class store.Class, refusal error) error {
 	merger, err := h.Mending.PreviewClassMerge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget())
 	if err != nil {
-		return r.refuseOn(err, h.loadClass, r.classPath(class))
+		return r.renderFormError(err, h.loadClass, r.classPath(class))
 	}
 	page := r.pageAt(r.classPath(class) + "/merge?into=" + views.ID(r.mergeTarget()))
-	return r.show(refusal, func(form views.Form) templ.Component { return pages.ConfirmClassMerge(page, merger, form) })
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component { return pages.ConfirmClassMerge(page, merger, form) })
 }
 
 // MergeClass merges a class into another.
@@ -102,14 +102,14 @@ func (h Handlers) MergeClass(r Request) error {
 	}
 	sameChild, err := r.postedIDs("same")
 	if err != nil {
-		return r.refuseOn(err, h.loadClass, r.classPath(class))
+		return r.renderFormError(err, h.loadClass, r.classPath(class))
 	}
 	err = h.Mending.MergeClasses(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget(), sameChild, r.confirmation())
 	if confirm.Needed(err) {
 		return h.previewClassMerge(r, class, err)
 	}
 	if err != nil {
-		return r.refuseOn(err, h.loadClass, r.classPath(class))
+		return r.renderFormError(err, h.loadClass, r.classPath(class))
 	}
 	return r.done(r.classesPath(class.SchoolID), "classes_merged")
 }

@@ -40,7 +40,7 @@ func (h Handlers) DeleteRecord(r Request) error {
 		return err
 	}
 	if err := h.Mending.Delete(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
-		return r.refuseOn(err, h.loadDeletion, r.Request().URL.Path)
+		return r.renderFormError(err, h.loadDeletion, r.Request().URL.Path)
 	}
 	return r.done(r.page().ClassAddress(student.SchoolID, student.Class), "record_deleted")
 }
@@ -63,18 +63,18 @@ func (h Handlers) previewRecordMerge(r Request, student store.Student, refusal e
 		return h.findOtherRecord(r, student, err)
 	}
 	page := r.pageAt(r.Request().URL.Path + "?into=" + views.ID(r.mergeTarget()))
-	return r.show(refusal, func(form views.Form) templ.Component { return pages.ConfirmRecordMerge(page, merger, form) })
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component { return pages.ConfirmRecordMerge(page, merger, form) })
 }
 
 func (h Handlers) findOtherRecord(r Request, student store.Student, refusal error) error {
-	if refusal != nil && !web.Mendable(refusal) {
+	if refusal != nil && !web.IsUserError(refusal) {
 		return refusal
 	}
 	search := cmp.Or(r.QueryParam("q"), student.Name)
 	found, err := h.Disputes.Search(r.ctx, r.actor, r.campaign.ID, search, 1)
 	others := slices.DeleteFunc(found.Items, func(other store.Student) bool { return other.ID == student.ID })
 	page := r.pageAt(r.at("/students/" + views.ID(student.ID) + "/merge"))
-	return r.show(cmp.Or(refusal, err), func(form views.Form) templ.Component {
+	return web.RenderFormError(r, cmp.Or(refusal, err), func(form views.Form) templ.Component {
 		form.Values = map[string]string{"q": search}
 		return pages.FindOtherRecord(page, student, others, form)
 	})

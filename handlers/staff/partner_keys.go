@@ -1,8 +1,6 @@
 package staff
 
 import (
-	"strconv"
-
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
@@ -11,35 +9,42 @@ import (
 )
 
 // PartnerKeys lists the keys of partners' apps.
-func (h Handlers) PartnerKeys(r Request) error { return h.showPartnerKeys(r, "", nil) }
+func (h Handlers) PartnerKeys(r Request) error {
+	return h.showPartnerKeys(r, pages.Keys{ForNewPartner: true}, nil)
+}
 
-func (h Handlers) showPartnerKeys(r Request, token string, refusal error) error {
-	keys, err := h.Partners.ListKeys(r.ctx, r.actor, r.campaign.ID)
-	if err != nil {
+func (h Handlers) showPartnerKeys(r Request, shown pages.Keys, refusal error) (err error) {
+	if shown.Keys, err = h.Partners.ListKeys(r.ctx, r.actor, r.campaign.ID); err != nil {
 		return err
 	}
-	known, err := h.Partners.ListPartners(r.ctx, r.actor)
-	if err != nil {
+	if shown.Partners, err = h.Partners.ListPartners(r.ctx, r.actor); err != nil {
 		return err
 	}
-	shown := pages.Keys{Keys: keys, Partners: known, Origin: h.Origin(r), Token: token, ForNewPartner: r.FormValue("partner") == ""}
-	return r.show(refusal, func(form views.Form) templ.Component { return pages.PartnerKeys(r.pageAt(r.at("/keys")), shown, form) })
+	shown.Origin = h.Origin(r)
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
+		return pages.PartnerKeys(r.pageAt(r.at("/keys")), shown, form)
+	})
+}
+
+// partnerKeyForm names either a known partner or a new one.
+type partnerKeyForm struct {
+	PartnerID int64  `form:"partner"`
+	Name      string `form:"name"`
 }
 
 // CreatePartnerKey makes a key and shows it. A redirect would have to carry the key, so there is none.
 func (h Handlers) CreatePartnerKey(r Request) error {
-	token, err := h.createPartnerKey(r)
-	return h.showPartnerKeys(r, token, err)
-}
-
-// createPartnerKey serves the partner whom the form chose, or else a new one.
-func (h Handlers) createPartnerKey(r Request) (string, error) {
-	chosen := r.FormValue("partner")
-	if chosen == "" {
-		return h.Partners.CreateKey(r.ctx, r.actor, r.campaign.ID, r.FormValue("name"))
+	form, err := web.BindForm[partnerKeyForm](r)
+	if err != nil {
+		return err // the id is a hidden field, which the user can't correct
 	}
-	id, _ := strconv.ParseInt(chosen, 10, 64) // what isn't a number is no partner's id
-	return h.Partners.CreateKeyFor(r.ctx, r.actor, r.campaign.ID, id)
+	shown := pages.Keys{ForNewPartner: form.PartnerID == 0}
+	if shown.ForNewPartner {
+		shown.Token, err = h.Partners.CreateKey(r.ctx, r.actor, r.campaign.ID, form.Name)
+	} else {
+		shown.Token, err = h.Partners.CreateKeyFor(r.ctx, r.actor, r.campaign.ID, form.PartnerID)
+	}
+	return h.showPartnerKeys(r, shown, err)
 }
 
 // RevokePartnerKey stops a key from working.

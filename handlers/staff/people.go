@@ -36,9 +36,13 @@ func (h Handlers) handOver(r Request, handover accounts.Handover, back string) e
 
 // InviteAdministrator makes an address an administrator.
 func (h Handlers) InviteAdministrator(r Request) error {
-	handover, err := h.Accounts.InviteAdministrator(r.ctx, r.actor, web.Posted(r)["email"])
+	form, err := web.BindForm[emailForm](r)
 	if err != nil {
-		return r.refuseOn(err, h.loadPeople, peoplePath)
+		return err
+	}
+	handover, err := h.Accounts.InviteAdministrator(r.ctx, r.actor, form.Email)
+	if err != nil {
+		return r.renderFormError(err, h.loadPeople, peoplePath)
 	}
 	return h.handOver(r, handover, peoplePath)
 }
@@ -75,33 +79,44 @@ func (r Request) dismiss(remove func(context.Context, access.Actor, int64) error
 	return r.done(peoplePath, notice)
 }
 
+// schoolInvitationForm also has a box for each class that the school has, named after it.
+type schoolInvitationForm struct {
+	Email   string `form:"email"`
+	Role    string `form:"role"`
+	Classes string `form:"class"` // one on each line
+}
+
 // InviteToSchool invites a coordinator or a teacher.
 func (h Handlers) InviteToSchool(r Request) error {
 	id, err := web.ID(r, "school")
 	if err != nil {
 		return err
 	}
-	form := web.Posted(r)
+	form, err := web.BindForm[schoolInvitationForm](r)
+	if err != nil {
+		return err
+	}
 	var classes []string
-	for _, name := range slices.Sorted(maps.Keys(form)) {
+	for _, name := range slices.Sorted(maps.Keys(r.Request().PostForm)) {
 		if class, ticked := strings.CutPrefix(name, pages.ClassBoxPrefix); ticked {
 			classes = append(classes, class)
 		}
 	}
 	handover, err := h.Accounts.InviteToSchool(r.ctx, r.actor, accounts.Invitation{
-		CampaignID: r.campaign.ID, SchoolID: id, Email: form["email"], Coordinator: form["role"] == "coordinator",
-		Classes: append(classes, strings.Split(form["class"], "\n")...),
+		CampaignID: r.campaign.ID, SchoolID: id, Email: form.Email, Coordinator: form.Role == "coordinator",
+		Classes: append(classes, strings.Split(form.Classes, "\n")...),
 	})
 	if err != nil {
-		return r.refuseOn(err, h.loadSchool, r.schoolPath(id))
+		return r.renderFormError(err, h.loadSchool, r.schoolPath(id))
 	}
 	return h.handOver(r, handover, r.schoolPath(id))
 }
 
 func (r Request) schoolAndPerson() (schoolID, staffID int64, err error) {
-	if schoolID, err = web.ID(r, "school"); err == nil {
-		staffID, err = web.ID(r, "person")
+	if schoolID, err = web.ID(r, "school"); err != nil {
+		return 0, 0, err
 	}
+	staffID, err = web.ID(r, "person")
 	return schoolID, staffID, err
 }
 
@@ -118,17 +133,25 @@ func (h Handlers) ResetInSchool(r Request) error {
 	return h.handOver(r, handover, r.schoolPath(schoolID))
 }
 
+type removeFromSchoolForm struct {
+	Class string `form:"class"`
+	Back  string `form:"back"`
+}
+
 // RemoveFromSchool takes a class, or a whole role, from one of a school's staff.
 func (h Handlers) RemoveFromSchool(r Request) error {
 	schoolID, staffID, err := r.schoolAndPerson()
 	if err != nil {
 		return err
 	}
-	form := web.Posted(r)
-	if err := h.Accounts.RemoveFromSchool(r.ctx, r.actor, r.campaign.ID, schoolID, staffID, form["class"]); err != nil {
+	form, err := web.BindForm[removeFromSchoolForm](r)
+	if err != nil {
 		return err
 	}
-	if form["back"] == "people" {
+	if err := h.Accounts.RemoveFromSchool(r.ctx, r.actor, r.campaign.ID, schoolID, staffID, form.Class); err != nil {
+		return err
+	}
+	if form.Back == "people" {
 		return r.done(peoplePath, "role_removed")
 	}
 	return r.done(r.schoolPath(schoolID), "role_removed")

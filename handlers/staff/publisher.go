@@ -22,7 +22,7 @@ func (h Handlers) showSite(r Request, refusal error) error {
 	page := func(form views.Form) templ.Component {
 		return pages.SiteSettings(r.pageAt("/admin/site"), form.Over(stale.Editing(publisher.FormOf(*h.Catalog.Site()))), files)
 	}
-	return r.show(refusal, page)
+	return web.RenderFormError(r, refusal, page)
 }
 
 // SaveSite stores the site's settings.

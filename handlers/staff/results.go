@@ -60,14 +60,14 @@ func (h Handlers) closingStep(r Request, notice string, refusal error) error {
 	if refusal == nil {
 		return r.done(r.at("/results"), notice)
 	}
-	if !web.Mendable(refusal) {
+	if !web.IsUserError(refusal) {
 		return refusal
 	}
 	closing, err := h.closing(r)
 	if err != nil {
 		return err
 	}
-	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
 		closing.Form, closing.Sent = form, path.Base(r.Path())
 		return pages.Results(r.pageAt(r.at("/results")), closing)
 	})

@@ -34,7 +34,9 @@ func (h Handlers) reviewPage(r Request, page pages.Page) (formPage, error) {
 		}
 		content.Items = append(content.Items, exhibits)
 	}
-	return func(form views.Form) templ.Component { return pages.Review(page, content, form) }, nil
+	return func(form views.Form) templ.Component {
+		return pages.Review(page, content, form.Over(map[string]string{"row": r.Param("ruling")})) // whose reversal was refused
+	}, nil
 }
 
 // ExportReview sends each open flag.
@@ -83,7 +85,7 @@ func (h Handlers) previewRuling(r Request, refusal error) error {
 	address := pages.DossierPath(r.campaign, p.SchoolID, p.ClassID, "")
 	preview := pages.RulingPreview{Proposal: p}
 	if preview.Effect, err = h.Review.Preview(r.ctx, r.actor, r.campaign, p); err != nil {
-		return r.refuseOn(err, h.dossierPage, address)
+		return r.renderFormError(err, h.dossierPage, address)
 	}
 	if preview.Kind != store.Dismissal {
 		preview.Stakes, err = h.Results.StakesOf(r.ctx, r.campaign, p.SchoolID)
@@ -91,7 +93,9 @@ func (h Handlers) previewRuling(r Request, refusal error) error {
 			return err
 		}
 	}
-	return r.show(refusal, func(form views.Form) templ.Component { return pages.PreviewRuling(r.pageAt(address), preview, form) })
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
+		return pages.PreviewRuling(r.pageAt(address), preview, form)
+	})
 }
 
 // Rule carries a ruling out.
@@ -103,10 +107,10 @@ func (h Handlers) Rule(r Request) error {
 	switch refusal := h.Review.Rule(r.ctx, r.actor, r.campaign, p); {
 	case refusal == nil:
 		return r.done(r.at("/review"), "review_"+p.Form["kind"])
-	case !web.Mendable(refusal):
+	case !web.IsUserError(refusal):
 		return refusal
 	case p.Form["kind"] == string(store.Dismissal):
-		return r.refuseOn(refusal, h.dossierPage, pages.DossierPath(r.campaign, p.SchoolID, p.ClassID, ""))
+		return r.renderFormError(refusal, h.dossierPage, pages.DossierPath(r.campaign, p.SchoolID, p.ClassID, ""))
 	default:
 		return h.previewRuling(r, refusal)
 	}
@@ -119,7 +123,7 @@ func (h Handlers) ReverseRuling(r Request) error {
 		return err
 	}
 	if refusal := h.Review.Reverse(r.ctx, r.actor, r.campaign.ID, id, r.FormValue("reason")); refusal != nil {
-		return r.refuseOn(refusal, h.reviewPage, r.at("/review"))
+		return r.renderFormError(refusal, h.reviewPage, r.at("/review"))
 	}
 	return r.done(r.at("/review"), "review_reversed")
 }

@@ -33,7 +33,7 @@ func (h Handlers) AddReward(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Refuse(r, refusal, func(form views.Form) templ.Component { return pages.RewardList(r.page(), list, form) })
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component { return pages.RewardList(r.page(), list, form) })
 }
 
 func (h Handlers) routedReward(r Request) (store.Reward, error) {
@@ -64,7 +64,7 @@ func (h Handlers) UpdateReward(r Request) error {
 		return err
 	}
 	if err := h.Rewards.Update(r.ctx, r.actor, r.campaign, reward.ID, web.Posted(r), image); err != nil {
-		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.RewardForm(r.page(), reward, form) })
+		return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.RewardForm(r.page(), reward, form) })
 	}
 	return r.done(r.at("/rewards"), "reward_saved")
 }

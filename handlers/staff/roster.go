@@ -32,7 +32,7 @@ func (h Handlers) refuseRoster(r Request, refusal error) error {
 	if err != nil {
 		return err
 	}
-	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
 		return pages.RosterUpload(r.pageAt(r.at("/roster")), reach, form)
 	})
 }
@@ -115,7 +115,9 @@ func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) er
 	}
 	switch {
 	case sheet.IsEncodingProblem(err):
-		return web.Refuse(r, err, func(form views.Form) templ.Component { return pages.RosterEncoding(r.pageAt(r.at("/roster")), form) })
+		return web.RenderFormError(r, err, func(form views.Form) templ.Component {
+			return pages.RosterEncoding(r.pageAt(r.at("/roster")), form)
+		})
 	case err != nil:
 		if justSent := strings.HasSuffix(r.Path(), "/roster"); justSent {
 			// If this fails too, the upload expires within the hour.
@@ -131,7 +133,7 @@ func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) er
 }
 
 func refuseRosterPreview(r Request, preview pages.RosterPreview, refusal error) error {
-	return web.Refuse(r, refusal, func(form views.Form) templ.Component {
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
 		return pages.RosterPlan(r.pageAt(r.at("/roster")), preview, form)
 	})
 }
@@ -175,7 +177,7 @@ func (r Request) rosterFailure(err error) *problem.Problem {
 	if err == nil {
 		return nil
 	}
-	if !web.Mendable(err) {
+	if !web.IsUserError(err) {
 		web.LogFailure(r, err)
 	}
 	if problems := problem.All(err); len(problems) > 0 {

@@ -27,7 +27,7 @@ func (h Handlers) loadSchools(r Request, page pages.Page) (formPage, error) {
 	}
 	list := pages.SchoolListing{Query: r.QueryParam("q")}
 	list.Sources = slices.DeleteFunc(slices.Clone(h.Catalog.All()), func(c *store.Campaign) bool { return c.ID == r.campaign.ID })
-	if notice := web.Noticed(r); notice.Key == "schools_copied" {
+	if notice := web.FlashOf(r); notice.Key == "schools_copied" {
 		list.Copied = &notice.Count
 	}
 	if list.Districts, err = h.Rankings.Districts(r.ctx, r.campaign); err != nil {
@@ -50,7 +50,7 @@ func (h Handlers) AddSchool(r Request) error {
 	form := web.Posted(r)
 	id, err := h.Schools.Add(r.ctx, r.actor, r.campaign.ID, form["school"], form["district"])
 	if err != nil {
-		return r.refuseOn(err, h.loadSchools, r.at("/schools"))
+		return r.renderFormError(err, h.loadSchools, r.at("/schools"))
 	}
 	return r.done(r.schoolPath(id), "school_added")
 }
@@ -59,16 +59,16 @@ func (h Handlers) AddSchool(r Request) error {
 func (h Handlers) CopySchools(r Request) error {
 	added, err := h.Schools.Copy(r.ctx, r.actor, r.campaign.ID, web.Posted(r)["from"])
 	if err != nil {
-		return r.refuseOn(err, h.loadSchools, r.at("/schools"))
+		return r.renderFormError(err, h.loadSchools, r.at("/schools"))
 	}
-	return web.Tell(r, r.at("/schools?copied="+strconv.Itoa(added)), web.Notice{Key: "schools_copied", Count: added})
+	return web.RedirectWithFlash(r, r.at("/schools?copied="+strconv.Itoa(added)), web.Flash{Key: "schools_copied", Count: added})
 }
 
 // RenameDistrict gives a district another name.
 func (h Handlers) RenameDistrict(r Request) error {
 	form := web.Posted(r)
 	if err := h.Schools.RenameDistrict(r.ctx, r.actor, r.campaign.ID, form["renamed"], form["new_name"]); err != nil {
-		return r.refuseOn(err, h.loadSchools, r.at("/schools"))
+		return r.renderFormError(err, h.loadSchools, r.at("/schools"))
 	}
 	return r.done(r.at("/schools"), "district_renamed")
 }
@@ -107,7 +107,7 @@ func (h Handlers) UpdateSchool(r Request) error {
 	}
 	form := web.Posted(r)
 	if err := h.Schools.Update(r.ctx, r.actor, r.campaign.ID, id, form["school"], form["district"]); err != nil {
-		return r.refuseOn(err, h.loadSchool, r.schoolPath(id))
+		return r.renderFormError(err, h.loadSchool, r.schoolPath(id))
 	}
 	return r.done(r.schoolPath(id), "saved")
 }
@@ -135,7 +135,7 @@ func (r Request) merging(id int64) schools.Merging {
 }
 
 func (r Request) refuseMerge(id int64, err error) error {
-	if !web.Mendable(err) {
+	if !web.IsUserError(err) {
 		return err
 	}
 	return web.RenderStatus(r, http.StatusConflict, pages.MergeRefused(r.pageAt(r.schoolPath(id)), problem.All(err)))
@@ -159,7 +159,7 @@ func (h Handlers) previewMerge(r Request, id int64, refusal error) error {
 	if refusal != nil {
 		page = r.pageAt(r.schoolPath(id) + "/merge?into=" + views.ID(r.mergeTarget()))
 	}
-	return r.show(refusal, func(form views.Form) templ.Component { return pages.ConfirmMerge(page, merger, form) })
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component { return pages.ConfirmMerge(page, merger, form) })
 }
 
 // MergeSchool merges a school into another.

@@ -16,6 +16,25 @@ import (
 
 const accountPath = "/admin/account"
 
+type codeForm struct {
+	Code string `form:"code"`
+}
+
+type addSecondFactorForm struct {
+	Secret   string `form:"secret"`
+	Code     string `form:"code"`
+	Password string `form:"password"`
+}
+
+type changeSecondFactorForm struct {
+	Code   string       `form:"code"`
+	Remove web.Checkbox `form:"remove"`
+}
+
+type requireSecondFactorForm struct {
+	Required web.Checkbox `form:"second_factor_required"`
+}
+
 func (h Handlers) lacksSecondFactor(actor access.Actor) bool {
 	return actor.Administrator && !actor.SecondFactor && h.Catalog.Site().SecondFactorRequired
 }
@@ -23,30 +42,37 @@ func (h Handlers) lacksSecondFactor(actor access.Actor) bool {
 // CodeForm asks for the second factor of a sign-in whose password was right.
 func (h Handlers) CodeForm(c echo.Context) error {
 	if !h.Sessions.PendingStaff(c, h.Now()).Pending {
-		return web.Tell(c, "/admin/signin", web.Notice{Key: "sign_in_first"})
+		return web.RedirectWithFlash(c, "/admin/signin", web.Flash{Key: "sign_in_first"})
 	}
 	return web.Render(c, pages.AskCode(anonymous(c), views.Form{}))
 }
 
 // ConfirmCode completes that sign-in.
 func (h Handlers) ConfirmCode(c echo.Context) error {
-	session, err := h.Accounts.Confirm(c.Request().Context(), h.Sessions.PendingStaff(c, h.Now()), web.Posted(c)["code"])
+	form, err := web.BindForm[codeForm](c)
+	if err != nil {
+		return err
+	}
+	session, err := h.Accounts.Confirm(c.Request().Context(), h.Sessions.PendingStaff(c, h.Now()), form.Code)
 	if problem.Is(err, problem.SignedOut) {
-		return web.Tell(c, "/admin/signin", web.Notice{Key: "sign_in_first"})
+		return web.RedirectWithFlash(c, "/admin/signin", web.Flash{Key: "sign_in_first"})
 	}
 	if err != nil {
-		return web.Refuse(c, err, func(form views.Form) templ.Component { return pages.AskCode(anonymous(c), form) })
+		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return pages.AskCode(anonymous(c), form) })
 	}
-	return h.enter(c, session, web.Notice{})
+	return h.enter(c, session, web.Flash{})
 }
 
 func (h Handlers) loadAccount(r Request, page pages.Page) (formPage, error) {
+	posted, err := web.BindForm[addSecondFactorForm](r) // a refused form keeps the secret that the app has scanned
+	if err != nil {
+		return nil, err
+	}
 	var account pages.Account
-	var err error
 	if r.actor.SecondFactor {
 		account.RecoveryCodesLeft, err = h.Accounts.RecoveryCodesLeft(r.ctx, r.actor)
 	} else {
-		account.Authenticator, err = accounts.NewAuthenticator(cmp.Or(page.Site.Name, "Daka"), r.actor.Email, web.Posted(r)["secret"])
+		account.Authenticator, err = accounts.NewAuthenticator(cmp.Or(page.Site.Name, "Daka"), r.actor.Email, posted.Secret)
 	}
 	return func(form views.Form) templ.Component { return pages.AccountPage(page, account, form) }, err
 }
@@ -56,21 +82,27 @@ func (h Handlers) Account(r Request) error { return r.showBlank(h.loadAccount) }
 
 // AddSecondFactor turns it on.
 func (h Handlers) AddSecondFactor(r Request) error {
-	form := web.Posted(r)
-	codes, err := h.Accounts.AddSecondFactor(r.ctx, r.actor, form["secret"], form["code"], form["password"], r.RealIP())
+	form, err := web.BindForm[addSecondFactorForm](r)
+	if err != nil {
+		return err
+	}
+	codes, err := h.Accounts.AddSecondFactor(r.ctx, r.actor, form.Secret, form.Code, form.Password, r.RealIP())
 	return h.showRecoveryCodes(r, codes, err)
 }
 
 // ChangeSecondFactor gives new recovery codes or, with "remove", turns the second factor off.
 func (h Handlers) ChangeSecondFactor(r Request) error {
-	form := web.Posted(r)
-	if form["remove"] == "" {
-		codes, err := h.Accounts.RenewRecoveryCodes(r.ctx, r.actor, form["code"])
+	form, err := web.BindForm[changeSecondFactorForm](r)
+	if err != nil {
+		return err
+	}
+	if !form.Remove {
+		codes, err := h.Accounts.RenewRecoveryCodes(r.ctx, r.actor, form.Code)
 		return h.showRecoveryCodes(r, codes, err)
 	}
-	session, err := h.Accounts.RemoveOwnSecondFactor(r.ctx, r.actor, form["code"])
+	session, err := h.Accounts.RemoveOwnSecondFactor(r.ctx, r.actor, form.Code)
 	if err != nil {
-		return r.refuseOn(err, h.loadAccount, accountPath)
+		return r.renderFormError(err, h.loadAccount, accountPath)
 	}
 	if err := h.Sessions.SetStaff(r, session); err != nil {
 		return err
@@ -81,7 +113,7 @@ func (h Handlers) ChangeSecondFactor(r Request) error {
 // showRecoveryCodes answers the POST itself, since they are shown once.
 func (h Handlers) showRecoveryCodes(r Request, codes []string, refusal error) error {
 	if refusal != nil {
-		return r.refuseOn(refusal, h.loadAccount, accountPath)
+		return r.renderFormError(refusal, h.loadAccount, accountPath)
 	}
 	return web.Render(r, pages.RecoveryCodes(r.pageAt(accountPath), codes))
 }
@@ -93,5 +125,9 @@ func (h Handlers) RemoveSecondFactor(r Request) error {
 
 // RequireSecondFactor stores whether administrators must have one.
 func (h Handlers) RequireSecondFactor(r Request) error {
-	return h.siteChanged(r, h.Publisher.RequireSecondFactor(r.ctx, r.actor, web.Ticked(r, "second_factor_required")))
+	form, err := web.BindForm[requireSecondFactorForm](r)
+	if err != nil {
+		return err
+	}
+	return h.siteChanged(r, h.Publisher.RequireSecondFactor(r.ctx, r.actor, bool(form.Required)))
 }

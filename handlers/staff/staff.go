@@ -39,7 +39,7 @@ func (h Handlers) SignedIn(handle func(Request) error) echo.HandlerFunc {
 			return err
 		}
 		if h.lacksSecondFactor(r.actor) && !strings.HasPrefix(c.Path(), accountPath) && c.Path() != "/admin/signout" {
-			return web.Tell(c, accountPath, web.Notice{Key: "second_factor_needed"})
+			return web.RedirectWithFlash(c, accountPath, web.Flash{Key: "second_factor_needed"})
 		}
 		allowTime(c)
 		if slug := c.Param("slug"); slug != "" {
@@ -71,7 +71,7 @@ func allowTime(c echo.Context) {
 }
 
 func (r Request) page() pages.Page {
-	return pages.Page{Page: web.Page(r), Actor: r.actor, Notice: web.Noticed(r).Key}
+	return pages.Page{Page: web.Page(r), Actor: r.actor, Notice: web.FlashOf(r).Key}
 }
 
 // pageAt is page for a POST that shows the page at another address.
@@ -86,5 +86,5 @@ func (r Request) at(rest string) string { return "/admin/campaigns/" + r.campaig
 
 // done leads to a page that says what was done.
 func (r Request) done(address, notice string) error {
-	return web.Tell(r, address, web.Notice{Key: notice})
+	return web.RedirectWithFlash(r, address, web.Flash{Key: notice})
 }

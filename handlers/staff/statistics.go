@@ -33,7 +33,7 @@ func (h Handlers) StatisticsPage(r Request) error {
 		content.NotStarted = store.PageOf(report.NotStarted(), number)
 	case problem.Is(err, problem.Unavailable):
 		content.Form, content.Delayed = filled(web.Queried(r)), true
-	case web.Mendable(err):
+	case web.IsUserError(err):
 		content.Form, status = views.Form{Values: web.Queried(r), Problems: problem.All(err)}, http.StatusBadRequest
 	default:
 		return err
@@ -48,7 +48,7 @@ func (h Handlers) ArrivalsPage(r Request) error {
 		return err
 	}
 	arrivals, err := h.Statistics.Arrivals(r.ctx, r.actor, r.campaign, web.Queried(r), number)
-	if web.Mendable(err) {
+	if web.IsUserError(err) {
 		form := views.Form{Values: web.Queried(r), Problems: problem.All(err)}
 		return web.RenderStatus(r, http.StatusBadRequest, pages.Arrivals(r.page(), form, schools, nil))
 	}

@@ -83,7 +83,7 @@ func (h Handlers) SaveTask(r Request) error {
 func (r Request) refuseTasks(refusal error, load func(*tasks.Unconfirmed) pageLoader, address string) error {
 	preview, ok := errors.AsType[*tasks.Unconfirmed](refusal)
 	if !ok {
-		return r.refuseOn(refusal, load(nil), address)
+		return r.renderFormError(refusal, load(nil), address)
 	}
 	page, err := load(preview)(r, r.pageAt(address))
 	if err != nil {

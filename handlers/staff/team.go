@@ -4,6 +4,7 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
+	"daka/services/accounts"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -20,11 +21,21 @@ func (h Handlers) loadTeam(r Request, page pages.Page) (formPage, error) {
 // Team lists a campaign's editors and observers.
 func (h Handlers) Team(r Request) error { return r.showBlank(h.loadTeam) }
 
+type teamInvitationForm struct {
+	Email    string `form:"email"`
+	Office   string `form:"office"`
+	District string `form:"district"`
+}
+
 // InviteToDuty invites one.
 func (h Handlers) InviteToDuty(r Request) error {
-	handover, err := h.Accounts.InviteToDuty(r.ctx, r.actor, r.campaign.ID, web.Posted(r))
+	form, err := web.BindForm[teamInvitationForm](r)
 	if err != nil {
-		return r.refuseOn(err, h.loadTeam, r.at("/team"))
+		return err
+	}
+	handover, err := h.Accounts.InviteToDuty(r.ctx, r.actor, r.campaign.ID, accounts.TeamInvitation(form))
+	if err != nil {
+		return r.renderFormError(err, h.loadTeam, r.at("/team"))
 	}
 	return h.handOver(r, handover, r.at("/team"))
 }

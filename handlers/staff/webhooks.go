@@ -22,13 +22,22 @@ func (h Handlers) showWebhooks(r Request, refusal error) error {
 		return err
 	}
 	page := func(form views.Form) templ.Component { return pages.Webhooks(r.page(), endpoints, form) }
-	return r.show(refusal, page)
+	return web.RenderFormError(r, refusal, page)
+}
+
+// webhookForm also has a box for each event, named after it.
+type webhookForm struct {
+	URL string `form:"url"`
 }
 
 // AddWebhook registers an endpoint.
 func (h Handlers) AddWebhook(r Request) error {
+	form, err := web.BindForm[webhookForm](r)
+	if err != nil {
+		return err
+	}
 	events := slices.DeleteFunc(webhooks.Events(), func(event webhooks.Event) bool { return !web.Ticked(r, string(event)) })
-	id, err := h.Webhooks.Register(r.ctx, r.actor, r.campaign.ID, r.FormValue("url"), events...)
+	id, err := h.Webhooks.Register(r.ctx, r.actor, r.campaign.ID, form.URL, events...)
 	if err != nil {
 		return h.showWebhooks(r, err)
 	}

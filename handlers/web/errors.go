@@ -138,6 +138,7 @@ func sendProblem(c echo.Context, status int, locale *views.Locale, problems prob
 	}
 	c.Response().Header().Set("Content-Type", "application/problem+json")
 	return c.JSON(status, problemReply{
-		"about:blank", http.StatusText(status), status, problems[0].Key, problems[0].Field, strings.Join(reasons, " "),
+		Type: "about:blank", Title: http.StatusText(status), Status: status,
+		Code: problems[0].Key, Field: problems[0].Field, Detail: strings.Join(reasons, " "),
 	})
 }

@@ -13,7 +13,7 @@ import (
 	"daka/views"
 )
 
-// Posted returns the first value of each posted field.
+// Posted returns the first value of each posted field. A form whose fields are fixed uses BindForm instead.
 func Posted(c echo.Context) map[string]string {
 	posted := firsts(c.Request().PostForm)
 	delete(posted, views.TokenField) // a form that is shown again gets a new one
@@ -32,8 +32,10 @@ func firsts(values url.Values) map[string]string {
 }
 
 // Ticked reports whether a posted box was ticked.
-func Ticked(c echo.Context, name string) bool {
-	switch strings.ToLower(c.Request().PostFormValue(name)) {
+func Ticked(c echo.Context, name string) bool { return isTicked(c.Request().PostFormValue(name)) }
+
+func isTicked(value string) bool {
+	switch strings.ToLower(value) {
 	case "", "0", "off", "no", "false":
 		return false
 	default:
@@ -41,8 +43,8 @@ func Ticked(c echo.Context, name string) bool {
 	}
 }
 
-// Mendable reports whether err is something that the user can put right in the form that they sent.
-func Mendable(err error) bool {
+// IsUserError reports whether err is something that the user can put right in the form that they sent.
+func IsUserError(err error) bool {
 	for _, kind := range []problem.Kind{problem.Invalid, problem.Conflict, problem.TooMany, problem.TooLarge} {
 		if problem.Is(err, kind) {
 			return true
@@ -51,10 +53,13 @@ func Mendable(err error) bool {
 	return false
 }
 
-// Refuse shows a form again, with its values and with err beside its fields.
-// An error that the user can't mend there goes to the error page.
-func Refuse(c echo.Context, err error, page func(views.Form) templ.Component) error {
-	if !Mendable(err) {
+// RenderFormError shows a form again, with what was posted and with err beside its fields. An error that isn't
+// the user's goes to the error page. A nil err leaves the form blank, so one function can serve a page's GET and POST.
+func RenderFormError(c echo.Context, err error, page func(views.Form) templ.Component) error {
+	if err == nil {
+		return Render(c, page(views.Form{}))
+	}
+	if !IsUserError(err) {
 		return err
 	}
 	form := views.Form{Values: Posted(c), Problems: problem.All(err)}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -29,9 +30,7 @@ func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) erro
 	defer c.SetRequest(request)
 	ctx := stale.WithForm(request.Context(), Posted(c))
 	if !HasToken(c) {
-		// The handler's write is refused like any other, so it shows its own form again, with a token.
-		c.SetRequest(request.WithContext(store.WithRollback(ctx, problem.New(problem.Invalid, "form_without_token"))))
-		return handle(c)
+		return showAgain(ctx, c, handle)
 	}
 	form, err := formDigest(request, staffID)
 	if err != nil {
@@ -64,6 +63,17 @@ func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) erro
 	default:
 		return draft.send()
 	}
+}
+
+// showAgain answers a form that lacks its token. The handler's write is refused like any other, so it shows its own form again.
+// A form of one button has no such page, and gets one that offers to send its hidden fields again.
+func showAgain(ctx context.Context, c echo.Context, handle echo.HandlerFunc) error {
+	request, noToken := c.Request(), problem.New(problem.Invalid, "form_without_token")
+	c.SetRequest(request.WithContext(store.WithRollback(ctx, noToken)))
+	if err := handle(c); !errors.Is(err, noToken) {
+		return err
+	}
+	return RenderStatus(c, statusOf(noToken), views.SendAgain(Page(c), noToken, local(request.URL), request.PostForm))
 }
 
 // formDigest covers all that was sent, so that a form which was changed after going back is a new one.

@@ -120,9 +120,9 @@ func Page(c echo.Context) views.Page {
 		}
 		page.MailLacksAddress = site.Mailer.LacksAddress()
 	}
-	if notice := Noticed(c); notice.Key != "" {
-		page.Done = page.Optional("done."+notice.Key, "Count", notice.Count, "Name", notice.Name)
-		page.Warning = page.Optional("warning."+notice.Key, "Count", notice.Count, "Name", notice.Name)
+	if flash := FlashOf(c); flash.Key != "" {
+		page.Done = page.Optional("done."+flash.Key, "Count", flash.Count, "Name", flash.Name)
+		page.Warning = page.Optional("warning."+flash.Key, "Count", flash.Count, "Name", flash.Name)
 	}
 	return page
 }
@@ -135,7 +135,7 @@ func PageAt(c echo.Context, address string) views.Page {
 }
 
 // Personal reports whether the request's page says something that other readers mustn't get.
-func Personal(c echo.Context) bool { return Noticed(c).Key != "" || c.Get(childQueryKey) != nil }
+func Personal(c echo.Context) bool { return FlashOf(c).Key != "" || c.Get(childQueryKey) != nil }
 
 // ID reads a route's numeric parameter.
 func ID(c echo.Context, name string) (int64, error) {

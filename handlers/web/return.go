@@ -24,7 +24,7 @@ func (s *Site) ComeBack(c echo.Context, kept map[string]string) {
 		path, _, _ := strings.Cut(address, "?")
 		address = path + "?student=" + url.QueryEscape(student)
 	}
-	if s.Sessions.returns.write(c, letter{address, Notice{Kept: kept}}) != nil {
+	if s.Sessions.returns.write(c, addressedFlash{Address: address, Flash: Flash{Kept: kept}}) != nil {
 		s.Sessions.returns.remove(c) // it is too long for a cookie
 	}
 }
@@ -40,11 +40,9 @@ func (s *Site) AskToSignIn(c echo.Context, kept map[string]string) error {
 	switch {
 	case strings.Contains(path, "/signout"): // which they now are, but their siblings aren't yet
 		if address == "/signin" {
-			if err := s.Sessions.SignOutAll(c); err != nil {
-				return err
-			}
+			s.Sessions.SignOutAll(c)
 		}
-		return Tell(c, address, Notice{Key: "signed_out"})
+		return RedirectWithFlash(c, address, Flash{Key: "signed_out"})
 	case kept != nil:
 		reason = "signed_out_answers"
 	case c.Request().Method == http.MethodPost:
@@ -53,7 +51,7 @@ func (s *Site) AskToSignIn(c echo.Context, kept map[string]string) error {
 		reason = "signed_out_meanwhile"
 	}
 	s.ComeBack(c, kept)
-	return Tell(c, address, Notice{Key: reason})
+	return RedirectWithFlash(c, address, Flash{Key: reason})
 }
 
 // Return takes the address and the fields that ComeBack noted. The address is empty if there is none.

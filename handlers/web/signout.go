@@ -31,21 +31,19 @@ func (s *Sessions) SignedOutSince(c echo.Context, mark string) bool {
 }
 
 // SignOutAll leaves nothing of any family on this device. It needs no database.
-func (s *Sessions) SignOutAll(c echo.Context) error {
-	if err := s.setChildren(c, nil); err != nil {
-		return err
-	}
+func (s *Sessions) SignOutAll(c echo.Context) {
+	s.students.remove(c)
 	s.readers.remove(c)
-	return s.ForgetSteps(c)
+	s.ForgetSteps(c)
 }
 
 // ForgetSteps drops what a child who was signed out may have left half done: a scanned slip, kept answers and open pages.
-func (s *Sessions) ForgetSteps(c echo.Context) error {
+func (s *Sessions) ForgetSteps(c echo.Context) {
 	s.returns.remove(c)
-	s.notices.remove(c)
+	s.flashes.remove(c)
 	c.SetCookie(&http.Cookie{
 		Name: signOutCookie, Value: rand.Text(), Path: "/", MaxAge: int(signOutLifetime.Seconds()),
 		Secure: s.secure, SameSite: http.SameSiteLaxMode,
 	})
-	return s.RemoveScanned(c)
+	s.RemoveScanned(c)
 }

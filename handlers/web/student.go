@@ -1,7 +1,6 @@
 package web
 
 import (
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -99,7 +98,10 @@ func (s *Site) settleOn(c echo.Context, was Child, student store.Student) error 
 	if was.ID == student.ID {
 		return nil
 	}
-	return errors.Join(s.Students.RecordSignIn(c.Request().Context(), student), s.Sessions.replaceChild(c, was, student))
+	if err := s.Students.RecordSignIn(c.Request().Context(), student); err != nil {
+		return err
+	}
+	return s.Sessions.replaceChild(c, was, student)
 }
 
 // namedChild reads the field "student", and follows a record that has been merged since the page was shown.

@@ -16,7 +16,7 @@ type Visit struct {
 }
 
 // Visit returns the device's visit, which is zero if there was none.
-func (s *Sessions) Visit(c echo.Context) Visit { return readLetter[Visit](c, s.readers) }
+func (s *Sessions) Visit(c echo.Context) Visit { return s.readers.read(c) }
 
 // SetVisit stores it.
 func (s *Sessions) SetVisit(c echo.Context, visit Visit) error { return s.readers.write(c, visit) }

@@ -27,9 +27,14 @@ func (s *Service) OnDuty(ctx context.Context, actor access.Actor, campaignID int
 	return slices.DeleteFunc(people, func(person Person) bool { return len(person.Duties) == 0 }), err
 }
 
+// TeamInvitation is the invitation of an editor or an observer, as it was typed.
+type TeamInvitation struct {
+	Email, Office, District string
+}
+
 // InviteToDuty makes an address an editor or an observer, from the fields "email", "office" and "district".
 func (s *Service) InviteToDuty(
-	ctx context.Context, actor access.Actor, campaignID int64, form map[string]string,
+	ctx context.Context, actor access.Actor, campaignID int64, form TeamInvitation,
 ) (handover Handover, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return handover, err
@@ -40,10 +45,10 @@ func (s *Service) InviteToDuty(
 			return err
 		}
 		var check input.Checker
-		email := ReadEmail(&check, form["email"])
-		duty := store.Duty{CampaignID: campaignID, Office: input.OneOf(&check, "office", form["office"], store.Editor, store.Observer)}
+		email := ReadEmail(&check, form.Email)
+		duty := store.Duty{CampaignID: campaignID, Office: input.OneOf(&check, "office", form.Office, store.Editor, store.Observer)}
 		if duty.Office == store.Observer {
-			duty.District = form["district"]
+			duty.District = form.District
 			if duty.District == "" || !slices.ContainsFunc(schools, func(school store.School) bool { return school.District == duty.District }) {
 				check.Fail("district", "observer_district")
 			}

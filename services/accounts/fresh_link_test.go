@@ -96,7 +96,7 @@ func TestARoleThatTheLinksMakerCouldNotGiveEndsThePassword(t *testing.T) {
 		"coordinator":                 func(o *office) { o.given(o.invite(operator, o.campaign, o.school, teacher)) },
 		"teacher in another campaign": func(o *office) { o.given(o.invite(operator, o.next, o.nextSchool, teacher, "1班")) },
 		"editor": func(o *office) {
-			o.given(o.Accounts.InviteToDuty(o.Ctx, operator, o.next.ID, map[string]string{"email": teacher, "office": "editor"}))
+			o.given(o.Accounts.InviteToDuty(o.Ctx, operator, o.next.ID, accounts.TeamInvitation{Email: teacher, Office: "editor"}))
 		},
 		"imported as a coordinator": func(o *office) { o.importFile(0, "school,email\n一小,"+teacher) },
 		"imported as a teacher":     func(o *office) { o.importFile(o.nextSchool, "teacher,email,class\n周宁,"+teacher+",1班") },

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"daka/services/access"
+	"daka/services/accounts"
 	"daka/services/apptest"
 	"daka/services/classes"
 	"daka/services/sheet"
@@ -64,7 +65,7 @@ func TestAnObserverSeesOnlyTheirDistrictUnderItsNewName(t *testing.T) {
 	t.Parallel()
 	d := newDesk(apptest.Open(t, apptest.Stores{}))
 	d.Launch(d.campaign, "一小,东区,周宁,zhou@example.com\n二小,西区,,\n")
-	form := map[string]string{"email": "observer@example.com", "office": "observer", "district": "东区"}
+	form := accounts.TeamInvitation{Email: "observer@example.com", Office: "observer", District: "东区"}
 	handover, err := d.Accounts.InviteToDuty(d.Ctx, access.Operator(), d.campaign.ID, form)
 	d.Must(err)
 	session, err := d.Accounts.Redeem(d.Ctx, handover.Token, "", "plum kettle on the roof")

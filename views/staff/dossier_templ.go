@@ -223,7 +223,7 @@ func Dossier(p Page, d review.Dossier, form views.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = rulings(p, d.Rulings).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = rulings(p, d.Rulings, views.Form{}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
