@@ -10,6 +10,7 @@ import (
 
 	"daka/handlers/webtest"
 	"daka/services/access"
+	"daka/services/campaigns"
 	"daka/services/confirm"
 	"daka/services/store"
 	"daka/services/tasks"
@@ -176,5 +177,38 @@ func TestAMergerThatChangedIsPreviewedAnew(t *testing.T) {
 			}
 			again.Submit(form).Is(http.StatusOK).Shows(".notice", "merged")
 		})
+	}
+}
+
+func TestSettingsThatDifferFromTheirPreviewArePreviewedAnew(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	preview := f.Administrator().Get(settingsPath).Submit("main form", "base_credits", "20")
+	again := preview.Submit("main form", "base_credits", "30").Is(http.StatusConflict).Shows("main", previewChanged, "30")
+	if credits := campaigns.FormOf(f.Latest(f.campaign))["base_credits"]; credits != "10" {
+		t.Errorf("a check-in earns %s before anything was confirmed", credits)
+	}
+	f.checkedIn(f.zhang)
+	again.Submit("main form").Shows(".notice", "Saved")
+}
+
+func TestAFreezeFromNowCanBeConfirmedLater(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	preview := f.Administrator().Get(settingsPath).Submit("main form", "publishing", "frozen")
+	f.Clock.Advance(time.Minute)
+	preview.Submit("main form").Shows(".notice", "Saved")
+}
+
+func TestACopyThatChangedIsPreviewedAnew(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, nil)
+	preview := f.Administrator().Get("/admin/campaigns/read/copy").Submit("main form")
+	f.Enrol(f.campaign, "三小,1班,1,钱七\n")
+	again := preview.Submit("main form").Is(http.StatusConflict).Shows(".alert", previewChanged)
+	f.Enrol(f.campaign, "三小,1班,2,孙八\n")
+	again.Submit("main form").Is(http.StatusOK)
+	if count := len(f.Catalog.All()); count != 2 {
+		t.Errorf("got %d campaigns, want the original and one copy", count)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"daka/services/disputes"
 	"daka/services/rankings"
 	"daka/services/sheet"
+	"daka/services/stale"
 	"daka/services/store"
 	"daka/views"
 )
@@ -127,11 +128,12 @@ func TestCorrectionSentManyTimesAppliesOnce(t *testing.T) {
 	t.Parallel()
 	onDispute(t, campaigns.Form{}, func(_ *testing.T, f fixture, admin *webtest.Visitor) {
 		page := admin.Get(recordOf(f.zhang))
-		form := map[string]string{"day": "2026-12-10", "credits": "+7", "reason": "朗诵", "seen": "0"}
+		form := map[string]string{"day": "2026-12-10", "credits": "+7", "reason": "朗诵"}
+		ctx := stale.WithForm(f.Ctx, stale.Values{stale.Field: stale.Seen(disputes.LedgerState(0))})
 		var senders sync.WaitGroup
 		for range 8 {
 			senders.Go(func() {
-				_ = f.Disputes.Adjust(f.Ctx, disputes.Correction{
+				_ = f.Disputes.Adjust(ctx, disputes.Correction{
 					Actor: access.Operator(), Campaign: f.campaign, StudentID: f.zhang.ID, Form: form,
 				})
 			})

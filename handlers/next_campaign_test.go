@@ -25,7 +25,7 @@ func TestAnAdministratorCopiesACampaignAfterAPreview(t *testing.T) {
 		t.Error("the preview made the copy")
 	}
 	for range 2 {
-		wantAddress(t, preview.Submit("main form", "step", "confirm"), "/admin/campaigns/read-2")
+		wantAddress(t, preview.Submit("main form"), "/admin/campaigns/read-2")
 	}
 }
 

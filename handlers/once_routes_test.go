@@ -73,9 +73,9 @@ var needNoToken = []string{
 var askedAnew = map[string][]string{
 	"/admin/link/:token":                     {"email"},    // this link already names its address
 	"~/tasks":                                {"encoding"}, // asked only of a file that can't be decoded
-	"~/settings":                             {"step"},
-	"~/copy":                                 {"step"},
-	"~/roster/apply":                         {"fingerprint"},
+	"~/settings":                             {"_confirm"},
+	"~/copy":                                 {"_confirm"},
+	"~/roster/apply":                         {"_confirm"},
 	"~/students/:student/merge":              {"into", "_confirm"},
 	"~/schools/:school/merge":                {"into", "apart", "_confirm"},
 	"~/schools/:school/classes/:class/merge": {"same", "_confirm"},
@@ -107,6 +107,9 @@ func TestEveryFormWithoutItsTokenIsShownAgainAndDoesNothing(t *testing.T) {
 
 // isForm reports whether the request is a page's form that does more than preview.
 func (d draftRequest) isForm() bool {
+	if _, previewStep := d.form["step"]; previewStep {
+		return false
+	}
 	return d.method == http.MethodPost && !strings.HasPrefix(d.route, "/api/") && !slices.Contains(previews, abbreviated(d.route))
 }
 

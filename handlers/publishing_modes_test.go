@@ -10,6 +10,7 @@ import (
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/rankings"
 	"daka/services/rosters"
 )
@@ -20,7 +21,7 @@ func (e edition) previewed(changes ...string) *webtest.Reply {
 }
 
 func confirmed(preview *webtest.Reply) {
-	preview.Submit("main form", "step", "confirm").Shows(".notice", "Saved")
+	preview.Submit("main form").Shows(".notice", "Saved")
 }
 
 func TestAFreezeShowsNothingThatOnceADayHeldBack(t *testing.T) {
@@ -88,7 +89,7 @@ func TestNoRosterMovesFrozenBoards(t *testing.T) {
 		plan, err := e.Rosters.Plan(e.Ctx, operator, e.campaign.ID,
 			[]byte("school,district,class,student_no,name\n东湖小学,南区,1班,1,陈晓彤"), rosters.ReadOptions{})
 		e.Must(err)
-		apptest.Refused(t, e.Rosters.Apply(e.Ctx, operator, plan, nil), "frozen")
+		apptest.Refused(t, e.Rosters.Apply(e.Ctx, operator, plan, confirm.Anything(), nil), "frozen")
 		e.Administrator().Post(fmt.Sprintf("/admin/campaigns/read/students/%d/move", east.ID), "class", "2班", "reason", "moved").
 			Is(http.StatusConflict).Shows("main", "frozen")
 

@@ -94,8 +94,8 @@ func TestAFreezeRefusesWhatWouldMoveTheBoards(t *testing.T) {
 	admin, from, into := e.Administrator(), e.students[2].SchoolID, e.students[0].SchoolID
 
 	settings := admin.Get("/admin/campaigns/read/settings")
-	settings.Submit("main form", "missed_day", "keep", "step", "confirm").Is(http.StatusBadRequest).Shows("#missed_day-error", "frozen")
-	settings.Submit("main form", "title", "New title", "step", "confirm").Shows(".notice", "Saved")
+	settings.Submit("main form", "missed_day", "keep").Is(http.StatusBadRequest).Shows("#missed_day-error", "frozen")
+	settings.Submit("main form", "title", "New title").Submit("main form").Shows(".notice", "Saved")
 	admin.Post(fmt.Sprintf("/admin/campaigns/read/students/%d/move", e.students[2].ID),
 		"school", fmt.Sprint(into), "class", "2班", "reason", "moved").Is(http.StatusConflict).Shows("main", "frozen")
 	merging := schools.Merging{CampaignID: e.campaign.ID, FromID: from, IntoID: into}
@@ -106,7 +106,7 @@ func TestAFreezeRefusesWhatWouldMoveTheBoards(t *testing.T) {
 	plan, err := e.Rosters.Plan(e.Ctx, access.Operator(), e.campaign.ID, file, rosters.ReadOptions{})
 	e.Must(err)
 	plan.Decide(func(rosters.Match) bool { return true })
-	apptest.Refused(t, e.Rosters.Apply(e.Ctx, access.Operator(), plan, nil), "frozen")
+	apptest.Refused(t, e.Rosters.Apply(e.Ctx, access.Operator(), plan, confirm.Anything(), nil), "frozen")
 }
 
 func TestAFreezeInTheFutureWaitsForItsMoment(t *testing.T) {

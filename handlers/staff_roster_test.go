@@ -66,7 +66,7 @@ func TestRosterPreviewGoesStaleOnlyWithTheActorsOwnStudents(t *testing.T) {
 	coordinator := f.Staff("c@example.com", f.zhang.SchoolID)
 	preview := pasteRoster(coordinator, "班级,姓名\n玫瑰班,赵六\n")
 	f.Enrol(f.campaign, "一小,玫瑰班,1,钱七\n")
-	preview = preview.Submit("#plan").Is(http.StatusConflict).Shows(".alert", "changed meanwhile")
+	preview = preview.Submit("#plan").Is(http.StatusConflict).Shows(".alert", previewChanged)
 	f.wantEnrolled(4)
 	f.Enrol(f.campaign, "二小,蒲公英班,1,孙八\n")
 	preview.Submit("#plan").Shows(".notice", "1 new")
@@ -178,7 +178,7 @@ func TestRosterRowsCanBeLeftOutAndTakenIn(t *testing.T) {
 	teacher := f.Staff("t@example.com", f.zhang.SchoolID, "向日葵班")
 	preview := pasteRoster(teacher, "姓名,学号\n赵六,1\n钱七,2\n,\n扎西卓玛\n以下空白\n").
 		Shows("#passed", "line 5: 扎西卓玛", "line 6: 以下空白", "unlike the students").Shows("#by_class", "向日葵班 一小 2")
-	preview = preview.Submit("#plan", "leave_out", "A2", "take_in", "A5").Is(http.StatusConflict).Shows(".alert", "Nothing was imported yet")
+	preview = preview.Submit("#plan", "leave_out", "A2", "take_in", "A5").Is(http.StatusConflict).Shows(".alert", previewChanged)
 	f.wantEnrolled(3)
 	preview.Shows("#new", "扎西卓玛").Shows("#passed", "赵六 left out").Submit("#plan").Shows(".notice", "2 new")
 }

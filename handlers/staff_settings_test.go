@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"daka/services/apptest"
+	"daka/services/confirm"
 )
 
 const settingsPath = "/admin/campaigns/read/settings"
@@ -30,7 +31,7 @@ func TestAChangeToARunningCampaignIsPreviewedThenConfirmed(t *testing.T) {
 	preview = preview.Submit("main form", "step", "edit").Submit("main form").Shows("#effect", "2 students'")
 	f.Settle()
 	wantRows(t, f.Visitor().Get(boardPath))
-	preview.Submit("main form", "step", "confirm").Is(http.StatusOK).Shows("main", "Saved.")
+	preview.Submit("main form").Is(http.StatusOK).Shows("main", "Saved.")
 	f.Settle()
 	wantRows(t, f.Visitor().Get(boardPath), "1 A student 一小 30", "2 A student 二小 20")
 }
@@ -48,8 +49,9 @@ func TestImpossibleSettingsGetAnErrorBesideTheField(t *testing.T) {
 		{"closes", "25:00", "Give a time"},
 		{"base_credits", "99999999999999999999", "whole number"},
 	} {
-		for _, step := range []string{"", "confirm"} {
-			reply := form.Submit("main form", c.field, c.value, "step", step).Is(http.StatusBadRequest).Shows("#"+c.field+"-error", c.want)
+		for _, digest := range []string{"", "of a preview"} {
+			reply := form.Submit("main form", c.field, c.value, confirm.Field, digest).
+				Is(http.StatusBadRequest).Shows("#"+c.field+"-error", c.want)
 			if got := reply.Find("#"+c.field).AttrOr("value", ""); got != c.value {
 				t.Errorf("%s came back as %q, want %q", c.field, got, c.value)
 			}

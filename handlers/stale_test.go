@@ -65,10 +65,10 @@ func TestAnOldSettingsTabNeitherThawsNorRestoresARule(t *testing.T) {
 	previewed := old.Submit("main form", "title", "新标题").Shows("h1", "Confirm")
 	f.Change(f.campaign, campaigns.Form{"publishing": "frozen", "missed_day": "keep", "end": "2026-12-20"})
 
-	previewed.Submit("main form", "step", "confirm").Is(http.StatusConflict)
+	previewed.Submit("main form").Is(http.StatusConflict)
 	refused := old.Submit("main form", "title", "新标题").Is(http.StatusConflict).
 		Shows("#newer", "Last day: 2026-12-20", "Publishing: Frozen", "After a missed day: Keep credits").Shows("#publishing-newer", "Frozen")
-	refused.Submit("main form").Submit("main form", "step", "confirm").Shows(".notice", "Saved")
+	refused.Submit("main form").Submit("main form").Shows(".notice", "Saved")
 	if c := f.Latest(f.campaign); c.Title != "新标题" || c.Publishing != store.Frozen || c.MissedDay != scoring.Keep {
 		t.Errorf("the campaign is %+v", c)
 	}

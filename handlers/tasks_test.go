@@ -101,7 +101,7 @@ func TestRedrawnDivisionsArePreviewedEvenBeforeTheCampaignBegins(t *testing.T) {
 	redraw("Lower=1-2,Middle=3-4,Senior=5-6,Secondary=7-9").Shows("#effect",
 		"Lower keeps its 1 task, which then goes to its new grades, 1-2", "Upper ends, and nobody gets its 2 tasks",
 		"embeds of Upper then show Senior", "Junior is renamed Secondary", "Middle has no tasks", "Awards that are given in each division",
-	).Submit("main form", "step", "confirm")
+	).Submit("main form")
 	admin.Get(taskAdminPath).Shows("main", "2 tasks are kept for the former division Upper")
 	redraw("Upper=1-6").Shows("#effect", "Upper gets back the 2 tasks", "awards of Secondary end")
 }

@@ -43,7 +43,8 @@ POST /admin/people/:person/demote
 POST /admin/people/:person/remove
 GET ~
 GET ~/settings
-POST ~/settings step=confirm&` + validSettings + `
+POST ~/settings step=&` + validSettings + `
+POST ~/settings _confirm=?&` + validSettings + `
 POST ~/rebuild
 GET ~/front
 +POST ~/front title=a&accent=112233&introduction=a&cover=@picture&backer_name_1=a&backer_role_1=sponsor&backer_logo_1=@picture
@@ -51,7 +52,8 @@ GET ^/pictures/:tag
 GET ~/badges
 POST ~/badges badge_name_1=a&badge_motif_1=kite&badge_measure_1=days&badge_need_1=2&badge_remove_1=
 GET ~/copy
-POST ~/copy step=confirm&slug=next&title=a&start=2027-01-01&end=2027-01-31&next_year=
+POST ~/copy step=&slug=next&title=a&start=2027-01-01&end=2027-01-31&next_year=
+POST ~/copy _confirm=?&slug=next&title=a&start=2027-01-01&end=2027-01-31&next_year=
 GET ~/schools?q=a&page=1&copied=
 POST ~/schools school=三小&district=东区
 POST ~/schools/copy from=other
@@ -70,7 +72,7 @@ POST ~/team/:person/remove
 GET ~/launch/import
 GET ~/launch/import/template
 +POST ~/launch/import file=@schools&pasted=&encoding=utf-8
-+POST ~/launch/import/apply ticket=?&fingerprint=?&encoding=utf-8
++POST ~/launch/import/apply ticket=?&_confirm=?&encoding=utf-8
 GET ~/launch?district=东区&stage=roster&page=1
 GET ~/launch/export?district=东区&stage=&format=csv
 GET ~/launch/invitations/export?district=东区&stage=&everyone=&format=csv
@@ -78,7 +80,7 @@ POST ~/launch/invitations?district=东区&stage=
 GET ~/schools/:school/teachers
 GET ~/schools/:school/teachers/template
 +POST ~/schools/:school/teachers file=@teachers&pasted=&encoding=utf-8
-+POST ~/schools/:school/teachers/apply ticket=?&fingerprint=?&encoding=utf-8
++POST ~/schools/:school/teachers/apply ticket=?&_confirm=?&encoding=utf-8
 GET ~/schools/:school/invitations/export?format=csv
 POST ~/schools/:school/invitations
 GET ~/schools/:school/letter
@@ -88,7 +90,7 @@ GET ~/roster/export?format=csv
 +POST ~/roster?page=1 file=@roster&pasted=&encoding=utf-8&school=&class=
 POST ~/roster/preview?page=1 ticket=?&mapped=on&header_row=1&column_school=0&column_class=1&column_student_no=2&column_name=3
 POST ~/roster/preview ticket=?&encoding=utf-8&school=&class=&leave_out=&take_in=
-POST ~/roster/apply ticket=?&fingerprint=?&encoding=utf-8&move=&move_all=
+POST ~/roster/apply ticket=?&_confirm=?&encoding=utf-8&move=&move_all=
 GET ~/students/:student/delete
 POST ~/students/:student/delete
 GET ~/classes?school=1
@@ -116,9 +118,9 @@ POST ~/schools/:school/classes/:class class=向日葵班&grade=3&number=1
 GET ~/schools/:school/classes/:class/merge?into=4
 POST ~/schools/:school/classes/:class/merge into=4&same=1&_confirm=?
 POST ~/students/:student/code
-POST ~/students/:student/adjust day=2026-12-09&credits=5&reason=a&seen=?
-POST ~/students/:student/grant day=2026-12-09&reason=a&seen=?
-POST ~/students/:student/void entry=2026-12-10+%231&reason=a&seen=?
+POST ~/students/:student/adjust day=2026-12-09&credits=5&reason=a
+POST ~/students/:student/grant day=2026-12-09&reason=a
+POST ~/students/:student/void entry=2026-12-10+%231&reason=a
 POST ~/students/:student/move school=1&class=2班&student_no=A9&reason=a
 +POST ~/students/:student/disqualify reason=a
 +POST ~/students/:student/reinstate reason=a
@@ -233,7 +235,7 @@ GET ~/review?page=1
 GET ~/review/export?format=csv
 GET ~/review/schools/:school?class_id=
 POST ~/review/schools/:school/preview?class_id= kind=void&from=2026-12-01&to=2026-12-10&flagged=&student=1
-+POST ~/review/schools/:school?class_id= kind=void&from=2026-12-01&to=2026-12-10&flagged=&reason=a&seen=?
++POST ~/review/schools/:school?class_id= kind=void&from=2026-12-01&to=2026-12-10&flagged=&reason=a&_confirm=?
 +POST ~/review/rulings/:ruling/reverse reason=a
 
 AT 2026-12-13T12:00:00+08:00
@@ -256,7 +258,7 @@ POST ~/results/withdraw-draw
 AT 2026-12-15T12:00:00+08:00
 +POST ~/results/seed seed=a
 GET ~/results
-+POST ~/results/confirm seen=?&early=on
++POST ~/results/confirm _confirm=?&early=on
 GET ~/results/winners?school=1&format=csv
 GET ~/results/certificates?school=1&class=1班
 GET ~/results/certificates?school=1&class=&for=organisers

@@ -12,6 +12,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
+	"daka/services/confirm"
 	"daka/services/imports"
 	"daka/services/testenv"
 )
@@ -85,7 +86,7 @@ func (f *fleet) pauseInImport(n *node, at moment) {
 	for _, field := range page.Find("#plan input[type=hidden]").EachIter() {
 		fields.Set(field.AttrOr("name", ""), field.AttrOr("value", ""))
 	}
-	if !fields.Has("fingerprint") {
+	if !fields.Has(confirm.Field) {
 		f.t.Fatalf("the preview is %+v", preview)
 	}
 	var applying sync.WaitGroup

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/testenv"
 	"daka/services/testenv/daemon"
 )
@@ -104,7 +105,7 @@ func TestFaultDownOverTwoMidnightsAndTheEnd(t *testing.T) {
 	f := newFleet(t, t.TempDir(), "", daemon.StartRedis(t).URL()).busy(1)
 	form := campaigns.FormOf(f.campaign)
 	form["end"] = "2026-12-11"
-	testenv.Must(t, f.app.Campaigns.Update(t.Context(), operator, f.campaign.ID, form))
+	testenv.Must(t, f.app.Campaigns.Update(t.Context(), operator, f.campaign.ID, form, confirm.Anything()))
 	f.load.confirm(40)
 	f.check()
 	f.load.stop()

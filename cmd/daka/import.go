@@ -6,6 +6,7 @@ import (
 
 	"daka/services"
 	"daka/services/access"
+	"daka/services/confirm"
 	"daka/services/rosters"
 	"daka/services/sheet"
 	"daka/views"
@@ -70,7 +71,7 @@ func (c importRosterCommand) Run(p *process, app *services.App) error {
 		}
 		return nil
 	}
-	if err := app.Rosters.Apply(p.ctx, access.Operator(), plan, p.progress("Importing")); err != nil {
+	if err := app.Rosters.Apply(p.ctx, access.Operator(), plan, confirm.Anything(), p.progress("Importing")); err != nil {
 		return err
 	}
 	fmt.Fprintf(p.stdout, "Imported the roster: %s.\n", summary)

@@ -7,6 +7,7 @@ import (
 	"daka/services"
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/launch"
 	"daka/services/sheet"
 	"daka/services/store"
@@ -45,7 +46,7 @@ func (c importSchoolsCommand) Run(p *process, app *services.App) error {
 		fmt.Fprintf(p.stdout, "Dry run: %s. Nothing was changed.\n", summary)
 		return nil
 	}
-	if err := app.Launching.Import(p.ctx, access.Operator(), campaign.ID, source, plan.Fingerprint()); err != nil {
+	if err := app.Launching.Import(p.ctx, access.Operator(), campaign.ID, source, confirm.To(plan.Digest())); err != nil {
 		return err
 	}
 	fmt.Fprintf(p.stdout, "Imported the schools: %s.\n", summary)
@@ -119,7 +120,7 @@ func (c copyCampaignCommand) Run(p *process, app *services.App) error {
 		fmt.Fprintf(p.stdout, "Dry run: %s. Nothing was changed.\n", summary)
 		return nil
 	}
-	if err := app.Copying.Copy(p.ctx, access.Operator(), plan, p.progress("Copying")); err != nil {
+	if err := app.Copying.Copy(p.ctx, access.Operator(), plan, confirm.Anything(), p.progress("Copying")); err != nil {
 		return err
 	}
 	fmt.Fprintf(p.stdout, "Created campaign %s, %s to %s, with %s.\n", plan.Campaign.Slug, plan.Campaign.First, plan.Campaign.Last, summary)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/testenv"
 	"daka/services/testenv/daemon"
 )
@@ -43,7 +44,7 @@ func TestWhatOneNodeIsToldHoldsOnTheOther(t *testing.T) {
 
 	form := campaigns.FormOf(f.campaign)
 	form["title"] = "A new title"
-	testenv.Must(t, f.app.Campaigns.Update(t.Context(), operator, f.campaign.ID, form))
+	testenv.Must(t, f.app.Campaigns.Update(t.Context(), operator, f.campaign.ID, form, confirm.Anything()))
 	for _, n := range f.nodes {
 		testenv.Eventually(t, "the title shows", func() bool { return strings.Contains(newPhone().get(n.url+"/c/read").body, "A new title") })
 	}

@@ -11,6 +11,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/demo"
 	"daka/services/results"
 )
@@ -124,5 +125,5 @@ func (l *lab) addFinal(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return l.app.Results.Confirm(ctx, operator, campaign.ID, results.Confirmation{Seen: outlook.Digest(), Early: true})
+	return l.app.Results.Confirm(ctx, operator, campaign.ID, results.Confirmation{Answer: confirm.To(outlook.Digest()), Early: true})
 }

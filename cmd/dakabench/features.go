@@ -12,6 +12,7 @@ import (
 	"daka/services"
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/store"
 	"daka/services/tasks"
 )
@@ -25,7 +26,7 @@ func change(ctx context.Context, app *services.App, slug string, settings campai
 	}
 	form := campaigns.FormOf(campaign)
 	maps.Copy(form, settings)
-	return app.Campaigns.Update(ctx, access.Operator(), campaign.ID, form)
+	return app.Campaigns.Update(ctx, access.Operator(), campaign.ID, form, confirm.Anything())
 }
 
 // addGroups gives a seeded campaign districts, divisions and public class boards.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"daka/services/access"
+	"daka/services/confirm"
 	"daka/services/launch"
 )
 
@@ -29,7 +30,7 @@ func (r *run) launch(ctx context.Context) error {
 	}{
 		{"Inviting every school", func() error {
 			plan, err := r.app.Launching.Plan(ctx, operator, campaign.ID, source)
-			return errors.Join(err, r.app.Launching.Import(ctx, operator, campaign.ID, source, plan.Fingerprint()))
+			return errors.Join(err, r.app.Launching.Import(ctx, operator, campaign.ID, source, confirm.To(plan.Digest())))
 		}},
 		{"The launch page's figures", func() error {
 			_, err := r.app.Launching.Progress(ctx, operator, campaign, nil)
@@ -40,7 +41,7 @@ func (r *run) launch(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			return r.app.Copying.Copy(ctx, operator, plan, nil)
+			return r.app.Copying.Copy(ctx, operator, plan, confirm.Anything(), nil)
 		}},
 	} {
 		if err := r.timeAmidCheckins(ctx, step.name, step.work); err != nil {

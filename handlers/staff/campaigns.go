@@ -7,6 +7,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/store"
 	"daka/views"
 	pages "daka/views/staff"
@@ -70,23 +71,20 @@ func (h Handlers) SaveSettings(r Request) error {
 		return err
 	}
 	values := web.Posted(r)
-	step := values["step"]
-	delete(values, "step")
 	settings := func(form views.Form) templ.Component { return pages.Settings(r.page(), form) }
-	if step == "edit" {
+	if r.returnsToForm() {
 		return web.Render(r, settings(filled(values)))
 	}
-	if step != "confirm" {
-		effect, err := h.Campaigns.Preview(r.ctx, r.actor, r.campaign, values)
-		if err != nil {
-			return web.RenderFormError(r, err, settings)
-		}
-		if effect.NeedsConfirming() {
-			return web.Render(r, pages.ConfirmSettings(r.page(), filled(values), effect))
-		}
+	refusal := h.Campaigns.Update(r.ctx, r.actor, r.campaign.ID, values, r.confirmation())
+	if refusal == nil {
+		return r.done(r.at("/settings"), "saved")
 	}
-	if err := h.Campaigns.Update(r.ctx, r.actor, r.campaign.ID, values); err != nil {
+	if !confirm.Needed(refusal) {
+		return web.RenderFormError(r, refusal, settings)
+	}
+	effect, err := h.Campaigns.Preview(r.ctx, r.actor, r.campaign, values)
+	if err != nil {
 		return web.RenderFormError(r, err, settings)
 	}
-	return r.done(r.at("/settings"), "saved")
+	return r.showPreview(refusal, func(form views.Form) templ.Component { return pages.ConfirmSettings(r.page(), form, effect) })
 }

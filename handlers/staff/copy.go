@@ -4,6 +4,7 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
+	"daka/services/confirm"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -19,19 +20,19 @@ func (h Handlers) CopyForm(r Request) error {
 // CopyCampaign shows what a copy would carry and, once that is confirmed, makes it.
 func (h Handlers) CopyCampaign(r Request) error {
 	values := web.Posted(r)
-	step := values["step"]
-	delete(values, "step")
 	ask := func(form views.Form) templ.Component { return pages.CopyCampaign(r.page(), form) }
 	plan, err := h.Copying.Plan(r.ctx, r.actor, r.campaign, values, web.Ticked(r, "next_year"))
-	switch {
-	case err != nil:
+	if err != nil {
 		return web.RenderFormError(r, err, ask)
-	case step == "edit":
-		return web.Render(r, ask(filled(values)))
-	case step != "confirm":
-		return web.Render(r, pages.ConfirmCopy(r.page(), filled(values), plan))
 	}
-	if err := h.Copying.Copy(r.ctx, r.actor, plan, nil); err != nil {
+	if r.returnsToForm() {
+		return web.Render(r, ask(filled(values)))
+	}
+	err = h.Copying.Copy(r.ctx, r.actor, plan, r.confirmation(), nil)
+	if confirm.Needed(err) {
+		return r.showPreview(err, func(form views.Form) templ.Component { return pages.ConfirmCopy(r.page(), form, plan) })
+	}
+	if err != nil {
 		return web.RenderFormError(r, err, ask)
 	}
 	return r.done("/admin/campaigns/"+plan.Campaign.Slug, "campaign_copied")

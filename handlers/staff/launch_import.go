@@ -93,7 +93,7 @@ func (h Handlers) ImportStaffFile(r Request) error {
 	return h.withStaffFile(r, func(file pages.StaffFile) error {
 		file.Ticket = rosters.Ticket(web.Posted(r)["ticket"])
 		err := h.withSource(r, file, func(source launch.Source) error {
-			return h.Launching.Import(r.ctx, r.actor, r.campaign.ID, source, web.Posted(r)["fingerprint"])
+			return h.Launching.Import(r.ctx, r.actor, r.campaign.ID, source, r.confirmation())
 		})
 		if web.IsUserError(err) {
 			return h.previewStaffFile(r, file, err)

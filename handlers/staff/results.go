@@ -123,7 +123,7 @@ func (h Handlers) WithdrawDraw(r Request) error {
 
 // ConfirmResults makes the results final.
 func (h Handlers) ConfirmResults(r Request) error {
-	form := results.Confirmation{Seen: r.FormValue("seen"), Early: web.Ticked(r, "early"), HeedDoubts: !web.Ticked(r, "despite_flags")}
+	form := results.Confirmation{Answer: r.confirmation(), Early: web.Ticked(r, "early"), HeedDoubts: !web.Ticked(r, "despite_flags")}
 	return h.closingStep(r, "results_final", h.Results.Confirm(r.ctx, r.actor, r.campaign.ID, form))
 }
 

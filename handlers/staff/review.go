@@ -51,7 +51,7 @@ func (r Request) proposal() (p review.Proposal, err error) {
 	if err := r.actor.RequireAdministrator(); err != nil {
 		return p, err
 	}
-	p.Form = web.Posted(r)
+	p.Form, p.Answer = web.Posted(r), r.confirmation()
 	if p.SchoolID, err = web.ID(r, "school"); err != nil {
 		return p, err
 	}

@@ -1,7 +1,6 @@
 package staff
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/access"
+	"daka/services/confirm"
 	"daka/services/problem"
 	"daka/services/rosters"
 	"daka/services/sheet"
@@ -110,7 +110,7 @@ func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) er
 	options.LeaveOut, options.TakeIn = r.Request().PostForm["leave_out"], r.Request().PostForm["take_in"]
 	preview.Options = options
 	preview.Plan, err = h.Rosters.PlanUpload(r.ctx, r.actor, r.campaign.ID, rosters.Ticket(posted["ticket"]), options)
-	if posted["fingerprint"] == "" { // no boxes have been offered yet
+	if posted[confirm.Field] == "" { // no boxes have been offered yet
 		preview.TickLikely()
 	}
 	switch {
@@ -143,13 +143,11 @@ func (h Handlers) ApplyRoster(r Request) error {
 	return h.withRosterPreview(r, func(preview pages.RosterPreview) error {
 		posted := web.Posted(r)
 		plan := preview.Decided(posted, web.Ticked(r, "move_all"))
-		refusal := plan.AsPreviewed(posted["fingerprint"])
+		refusal := r.confirmation().Check(plan.Digest) // Apply would refuse too, but only once the reply has begun
 		switch {
 		case refusal != nil:
 		case len(plan.Problems) > 0:
 			refusal = problem.New(problem.Invalid, "roster_has_errors")
-		case cmp.Or(posted["choices"], preview.Choices()) != preview.Choices():
-			refusal = problem.New(problem.Conflict, "roster_choices_changed")
 		case len(plan.Doubts) > 0:
 			refusal = problem.New(problem.Conflict, "roster_unanswered", "Count", len(plan.Doubts))
 		}
@@ -159,7 +157,7 @@ func (h Handlers) ApplyRoster(r Request) error {
 		run := &pages.RosterRun{New: len(plan.New), Changed: len(plan.Changed), Moved: len(plan.Moved)}
 		run.Percents = func(yield func(int) bool) {
 			watching := yield(0)
-			err := h.Rosters.Apply(r.ctx, r.actor, plan, func(done, total int) {
+			err := h.Rosters.Apply(r.ctx, r.actor, plan, r.confirmation(), func(done, total int) {
 				watching = watching && yield(100*done/max(total, 1))
 			})
 			if run.Failure = r.rosterFailure(err); err == nil {

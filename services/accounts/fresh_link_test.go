@@ -72,7 +72,7 @@ func (o *office) importFile(schoolID int64, file string) {
 	if line := plan.Lines[0]; line.Outcome != launch.Invited || !line.Voids {
 		o.Must(fmt.Errorf("the preview says %+v", line))
 	}
-	o.Must(o.Launching.Import(o.Ctx, access.Operator(), o.next.ID, source, plan.Fingerprint()))
+	o.Must(o.Launching.Import(o.Ctx, access.Operator(), o.next.ID, source, confirm.To(plan.Digest())))
 }
 
 func (o *office) wantPassword(kept bool) {

@@ -13,6 +13,7 @@ import (
 	"daka/services/access"
 	"daka/services/backup"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/launch"
 	"daka/services/problem"
 	"daka/services/rankings"
@@ -121,7 +122,7 @@ func (a *App) Change(campaign *store.Campaign, settings campaigns.Form) *store.C
 	a.T.Helper()
 	form := campaigns.FormOf(a.Latest(campaign))
 	maps.Copy(form, settings)
-	a.Must(a.Campaigns.Update(a.Ctx, access.Operator(), campaign.ID, form))
+	a.Must(a.Campaigns.Update(a.Ctx, access.Operator(), campaign.ID, form, confirm.Anything()))
 	return a.Latest(campaign)
 }
 
@@ -140,7 +141,7 @@ func (a *App) Enrol(campaign *store.Campaign, rows string) []store.Student {
 	file := []byte("school,class,student_no,name\n" + rows)
 	plan, err := a.Rosters.Plan(a.Ctx, access.Operator(), campaign.ID, file, rosters.ReadOptions{})
 	a.Must(err)
-	a.Must(a.Rosters.Apply(a.Ctx, access.Operator(), plan, nil))
+	a.Must(a.Rosters.Apply(a.Ctx, access.Operator(), plan, confirm.Anything(), nil))
 	return a.Roster(campaign)
 }
 
@@ -161,7 +162,7 @@ func (a *App) Launch(campaign *store.Campaign, rows string) launch.Plan {
 	source := launch.Source{File: []byte("school,district,coordinator,email\n" + rows)}
 	plan, err := a.Launching.Plan(a.Ctx, access.Operator(), campaign.ID, source)
 	a.Must(err)
-	a.Must(a.Launching.Import(a.Ctx, access.Operator(), campaign.ID, source, plan.Fingerprint()))
+	a.Must(a.Launching.Import(a.Ctx, access.Operator(), campaign.ID, source, confirm.To(plan.Digest())))
 	return plan
 }
 
@@ -181,7 +182,7 @@ func (a *App) Copy(from *store.Campaign, changes campaigns.Form) *store.Campaign
 	maps.Copy(form, changes)
 	plan, err := a.Copying.Plan(a.Ctx, access.Operator(), a.Latest(from), form, form["next_year"] != "")
 	a.Must(err)
-	a.Must(a.Copying.Copy(a.Ctx, access.Operator(), plan, nil))
+	a.Must(a.Copying.Copy(a.Ctx, access.Operator(), plan, confirm.Anything(), nil))
 	next, err := a.Catalog.BySlug(a.Ctx, form["slug"])
 	a.Must(err)
 	return next
@@ -230,7 +231,7 @@ func (a *App) Finalise(campaign *store.Campaign) {
 	a.Must(err)
 	outlook, err := a.Results.Outlook(a.Ctx, campaign, view)
 	a.Must(err)
-	a.Must(a.Results.Confirm(a.Ctx, access.Operator(), campaign.ID, results.Confirmation{Seen: outlook.Digest(), Early: true}))
+	a.Must(a.Results.Confirm(a.Ctx, access.Operator(), campaign.ID, results.Confirmation{Answer: confirm.To(outlook.Digest()), Early: true}))
 }
 
 // CSV returns what write puts into a sheet, without the byte-order mark.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"daka/services/access"
+	"daka/services/confirm"
 	"daka/services/problem"
 	"daka/services/stale"
 	"daka/services/store"
@@ -55,8 +56,9 @@ func Insert(ctx context.Context, tx *store.Tx, campaign *store.Campaign) (err er
 
 func slugTaken(slug string) error { return problem.InField("slug", "slug_taken", "Value", slug) }
 
-// Update stores new settings. The boards notice by themselves if they must be rebuilt.
-func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int64, form Form) error {
+// Update stores new settings, if their effect needs no confirming or has been agreed to.
+// The boards notice by themselves if they must be rebuilt.
+func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int64, form Form, answer confirm.Answer) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
@@ -70,6 +72,15 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 		if err != nil {
 			return err
 		}
+		effect, err := form.effect(ctx, tx.Queries, &before, &after, s.Now())
+		if err != nil {
+			return err
+		}
+		if effect.NeedsConfirming() {
+			if err := answer.Check(effect.Digest); err != nil {
+				return err
+			}
+		}
 		if err := tx.UpdateCampaign(ctx, after); err != nil {
 			return err
 		}
@@ -79,11 +90,11 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 		if err := tx.ExtendLaunchLinks(ctx, campaignID, s.Now().UnixMilli(), after.First.Start(after.Zone).UnixMilli()); err != nil {
 			return err
 		}
-		if err := redraw(ctx, tx.Tx, &before, &after); err != nil {
+		if err := redraw(ctx, tx.Tx, campaignID, effect.Redrawing); err != nil {
 			return err
 		}
 		var detail []string
-		for _, change := range changesBetween(&before, &after) {
+		for _, change := range effect.Changes {
 			detail = append(detail, change.Field+": "+change.From+" → "+change.To)
 		}
 		tx.Detail = strings.Join(detail, "; ")

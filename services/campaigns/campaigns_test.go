@@ -9,6 +9,7 @@ import (
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/problem"
 )
 
@@ -115,7 +116,7 @@ func TestDivisionsAreReadAsPeopleTypeThem(t *testing.T) {
 	} {
 		form := campaigns.FormOf(campaign)
 		form["divisions"] = typed
-		if err := app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, form); strings.HasPrefix(want, "division_") {
+		if err := app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, form, confirm.Anything()); strings.HasPrefix(want, "division_") {
 			apptest.Refused(t, err, want)
 		} else if got := campaigns.FormOf(app.Latest(campaign))["divisions"]; got != want {
 			t.Errorf("%q became %q, %v", typed, got, err)
@@ -124,7 +125,7 @@ func TestDivisionsAreReadAsPeopleTypeThem(t *testing.T) {
 	older := campaigns.FormOf(app.Change(campaign, campaigns.Form{"class_boards": "off"}))
 	delete(older, "divisions")
 	delete(older, "class_boards")
-	app.Must(app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, older))
+	app.Must(app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, older, confirm.Anything()))
 	if kept := app.Latest(campaign); len(kept.Divisions) != 3 || kept.ClassBoards != "off" {
 		t.Errorf("a form from before divisions left %v and %q", kept.Divisions, kept.ClassBoards)
 	}

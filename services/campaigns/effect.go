@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"daka/services/access"
+	"daka/services/confirm"
 	"daka/services/ledger"
 	"daka/services/scoring"
 	"daka/services/stale"
@@ -26,6 +27,9 @@ type Effect struct {
 	Redrawing           Redrawing
 	EndsProvisional     bool
 	FinisherDays        int // 0 if it stays as it is
+
+	// Digest covers the changes and their consequences, but not the counts from the ledger, which every check-in moves.
+	Digest confirm.Digest
 }
 
 // NeedsConfirming reports whether staff must see the effect before the settings are stored.
@@ -68,18 +72,32 @@ func (s *Service) Preview(ctx context.Context, actor access.Actor, campaign *sto
 	if err != nil {
 		return Effect{}, err
 	}
-	effect := Effect{
-		Changes:         changesBetween(&before, &after),
+	effect, err := form.effect(ctx, s.DB.Queries, &before, &after, now)
+	if err != nil {
+		return Effect{}, err
+	}
+	return effect, s.weigh(ctx, &effect, &before, &after, now)
+}
+
+// effect works out all that needs no pass over the ledger.
+func (f Form) effect(ctx context.Context, q store.Queries, before, after *store.Campaign, now time.Time) (effect Effect, err error) {
+	effect = Effect{
+		Changes:         changesBetween(before, after),
 		Begun:           before.PhaseAt(now) != scoring.NotStarted || after.PhaseAt(now) != scoring.NotStarted,
 		EndsProvisional: before.Announced() && !after.Announced(),
 	}
 	if days := after.FinisherDays(); days != before.FinisherDays() && (before.FinishDays != 0 || before.Kind != "") {
 		effect.FinisherDays = days
 	}
-	if effect.Redrawing, err = planRedrawing(ctx, s.DB.Queries, &before, &after); err != nil {
+	if effect.Redrawing, err = planRedrawing(ctx, q, before, after); err != nil {
 		return Effect{}, err
 	}
-	return effect, s.weigh(ctx, &effect, &before, &after, now)
+	typed := slices.Clone(effect.Changes)
+	for i, change := range typed {
+		typed[i].To = f[change.Field] // an empty instant of a freeze means now, which differs every second
+	}
+	effect.Digest = confirm.DigestOf(typed, effect.Begun, effect.EndsProvisional, effect.FinisherDays, effect.Redrawing)
+	return effect, nil
 }
 
 // weigh reads the ledger, if the settings differ in anything that the boards show.

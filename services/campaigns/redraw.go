@@ -96,22 +96,18 @@ func heirOf(former store.Division, divisions store.Divisions) (heir store.Divisi
 }
 
 // redraw has tasks follow a division that is renamed, and links follow each name that goes.
-func redraw(ctx context.Context, tx *store.Tx, before, after *store.Campaign) error {
-	redrawing, err := planRedrawing(ctx, tx.Queries, before, after)
-	if err != nil {
-		return err
-	}
+func redraw(ctx context.Context, tx *store.Tx, campaignID int64, redrawing Redrawing) error {
 	for _, change := range redrawing.Changes {
 		if change.Kind == DivisionRenamed {
-			if err := tx.RenameTaskDivision(ctx, before.ID, change.Was.Name, change.Now.Name); err != nil {
+			if err := tx.RenameTaskDivision(ctx, campaignID, change.Was.Name, change.Now.Name); err != nil {
 				return fmt.Errorf("renaming the division of tasks: %w", err)
 			}
 		}
 		former := store.GroupName{By: store.ByDivision, Name: change.Was.Name}
-		if err := tx.ForgetLead(ctx, before.ID, former); err != nil {
+		if err := tx.ForgetLead(ctx, campaignID, former); err != nil {
 			return err
 		}
-		if err := tx.LeadOn(ctx, before.ID, former, change.Now.Name); err != nil {
+		if err := tx.LeadOn(ctx, campaignID, former, change.Now.Name); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/imports"
 	"daka/services/ledger"
 	"daka/services/problem"
@@ -44,8 +45,11 @@ func (s *Service) Plan(
 
 // Copy carries a plan out. One transaction makes the campaign with its schools, classes and staff.
 // The children follow as an import does, which another process finishes if this one dies.
-func (s *Service) Copy(ctx context.Context, actor access.Actor, p Plan, progress ledger.Progress) error {
+func (s *Service) Copy(ctx context.Context, actor access.Actor, p Plan, answer confirm.Answer, progress ledger.Progress) error {
 	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	if err := answer.Check(p.Digest()); err != nil {
 		return err
 	}
 	defer s.Catalog.Reload(context.WithoutCancel(ctx)) //nolint:errcheck // its job will retry

@@ -137,7 +137,8 @@ func TestACopyThatDiesHalfwayIsFinishedByAnotherProcess(t *testing.T) {
 		app.Must(err)
 		var dying sync.WaitGroup
 		dying.Go(func() {
-			t.Errorf("the copy survived, with %v", app.Copying.Copy(app.Ctx, access.Operator(), plan, func(int, int) { runtime.Goexit() }))
+			err := app.Copying.Copy(app.Ctx, access.Operator(), plan, confirm.Anything(), func(int, int) { runtime.Goexit() })
+			t.Errorf("the copy survived, with %v", err)
 		})
 		dying.Wait()
 
@@ -149,7 +150,7 @@ func TestACopyThatDiesHalfwayIsFinishedByAnotherProcess(t *testing.T) {
 		}
 		app.Must(other.Students.Delete(app.Ctx, students[len(students)-1], true))
 		app.Must(other.Imports.Finish(app.Ctx))
-		apptest.Refused(t, other.Copying.Copy(app.Ctx, access.Operator(), plan, nil), "slug_taken")
+		apptest.Refused(t, other.Copying.Copy(app.Ctx, access.Operator(), plan, confirm.Anything(), nil), "slug_taken")
 		if carried := len(other.Roster(next)); carried != len(students)-1 {
 			t.Errorf("%d of %d were carried, one having been deleted", carried, len(students))
 		}

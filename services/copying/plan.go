@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"daka/services/accounts"
+	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/spelling"
 	"daka/services/store"
 )
@@ -26,6 +28,18 @@ type Plan struct {
 
 	classes     []carriedClass
 	exemplified [spelling.LastGrade + 1]bool
+}
+
+// Digest stands for the plan as its preview shows it. It leaves out the counts of children, who may be joining by link.
+func (p Plan) Digest() confirm.Digest {
+	leaving := slices.Clone(p.Leaving)
+	for i := range leaving {
+		leaving[i].Children = 0
+	}
+	return confirm.DigestOf(
+		p.Campaign.Slug, campaigns.FormOf(&p.Campaign), p.NextYear, p.Schools, p.Classes, p.Staff, p.Children > 0,
+		leaving, p.IdleTeachers, p.Ungraded, p.Examples,
+	)
 }
 
 // Leavers are the children of the schools whose top grade is Grade.

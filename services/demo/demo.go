@@ -11,6 +11,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/problem"
 	"daka/services/scoring"
 	"daka/services/secret"
@@ -100,7 +101,7 @@ func (s *Service) demoCampaign(ctx context.Context) (*store.Campaign, error) {
 		form := campaigns.FormOf(campaign)
 		today := campaign.Today(s.Now())
 		form["start"], form["end"] = (today - scoring.Day(demoSize.Days)).String(), (today + daysAhead).String()
-		if err := s.Campaigns.Update(ctx, access.Operator(), campaign.ID, form); err != nil {
+		if err := s.Campaigns.Update(ctx, access.Operator(), campaign.ID, form, confirm.Anything()); err != nil {
 			return nil, err
 		}
 	}

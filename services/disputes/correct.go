@@ -12,6 +12,7 @@ import (
 	"daka/services/ledger"
 	"daka/services/problem"
 	"daka/services/scoring"
+	"daka/services/stale"
 	"daka/services/store"
 )
 
@@ -33,10 +34,12 @@ type Correction struct {
 	Actor     access.Actor
 	Campaign  *store.Campaign
 	StudentID int64
-	// Form always holds "reason". A change to the ledger also needs "seen", the number of entries
-	// that its sender saw, so that a form sent twice applies once.
+	// Form always holds "reason".
 	Form map[string]string
 }
+
+// LedgerState is what a form that adds to a student's ledger depends on, so that two people don't make one correction twice.
+func LedgerState(entries int) stale.Values { return stale.Values{"entries": strconv.Itoa(entries)} }
 
 func (c Correction) student(ctx context.Context, q store.Queries, least access.Role) (store.Student, error) {
 	return c.Actor.Student(ctx, q, least, c.Campaign.ID, c.StudentID)
@@ -153,7 +156,7 @@ func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Ch
 		if err != nil {
 			return err
 		}
-		if c.Form["seen"] != strconv.Itoa(len(entries)) {
+		if stale.Check(ctx, LedgerState(len(entries))) != nil {
 			return problem.New(problem.Conflict, "correction_stale")
 		}
 		outcomes, err := ledger.Append(ctx, tx.Tx, c.Campaign.ID, now, change.Draft)

@@ -16,7 +16,7 @@ type Record struct {
 	History scoring.History
 	Today   scoring.Day
 	Days    []Day // the latest first
-	Entries int   // how many there are; a correction carries this as Seen
+	Entries int   // how many there are, for LedgerState
 	// Changes are the latest things that staff did to the student, other than through the ledger.
 	Changes []store.AuditLine
 	Schools []store.School // where the actor may move them, if there is a choice

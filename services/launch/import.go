@@ -8,8 +8,8 @@ import (
 	"daka/services/access"
 	"daka/services/accounts"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/imports"
-	"daka/services/problem"
 	"daka/services/spelling"
 	"daka/services/store"
 )
@@ -50,8 +50,8 @@ func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64
 	return p, err
 }
 
-// Import carries a file out in one transaction, if it would still do what the plan of that fingerprint said.
-func (s *Service) Import(ctx context.Context, actor access.Actor, campaignID int64, source Source, fingerprint string) error {
+// Import carries a file out in one transaction, if it would still do what was agreed to.
+func (s *Service) Import(ctx context.Context, actor access.Actor, campaignID int64, source Source, answer confirm.Answer) error {
 	_, content, err := s.read(ctx, actor, campaignID, source)
 	if err != nil {
 		return err
@@ -73,8 +73,8 @@ func (s *Service) Import(ctx context.Context, actor access.Actor, campaignID int
 		if err := cmp.Or(err, p.Problems.Err()); err != nil {
 			return err
 		}
-		if p.Fingerprint() != fingerprint {
-			return problem.New(problem.Conflict, "launch_changed")
+		if err := answer.Check(p.Digest()); err != nil {
+			return err
 		}
 		if err := s.saveSchools(ctx, tx, p); err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/launch"
 	"daka/services/problem"
 	"daka/services/sheet"
@@ -32,8 +33,9 @@ func (d desk) plan(schoolID int64, file string) launch.Plan {
 	return plan
 }
 
-func (d desk) apply(schoolID int64, file, fingerprint string) error {
-	return d.Launching.Import(d.Ctx, access.Operator(), d.campaign.ID, launch.Source{File: []byte(file), SchoolID: schoolID}, fingerprint)
+func (d desk) apply(schoolID int64, file string, digest confirm.Digest) error {
+	source := launch.Source{File: []byte(file), SchoolID: schoolID}
+	return d.Launching.Import(d.Ctx, access.Operator(), d.campaign.ID, source, confirm.To(digest))
 }
 
 // invitations returns the links by address.
@@ -101,7 +103,7 @@ func TestABadRowIsNamedAndNothingIsImported(t *testing.T) {
 		if len(plan.Problems) != 1 || plan.Problems[0].Key != key || plan.Problems[0].Row != 5 {
 			t.Errorf("%s: got %v, want %s in row 5", row, plan.Problems, key)
 		}
-		apptest.Refused(t, d.apply(0, file, plan.Fingerprint()), key)
+		apptest.Refused(t, d.apply(0, file, plan.Digest()), key)
 	}
 	if schools, err := d.DB.Schools(d.Ctx, d.campaign.ID); err != nil || len(schools) > 0 {
 		t.Errorf("got %v, %v", schools, err)
@@ -138,9 +140,9 @@ func TestAPreviewThatNoLongerHoldsImportsNothing(t *testing.T) {
 	t.Parallel()
 	d := newDesk(apptest.Open(t, apptest.Stores{}))
 	const file = "school,email\n一小,zhou@example.com\n"
-	seen := d.plan(0, file).Fingerprint()
+	seen := d.plan(0, file).Digest()
 	d.Launch(d.campaign, "一小,东区,吴桐,wu@example.com\n")
-	apptest.Refused(t, d.apply(0, file, seen), "launch_changed")
+	apptest.Refused(t, d.apply(0, file, seen), "preview_changed")
 }
 
 func TestAFreezeTakesNewSchoolsButNoChangeOfDistrict(t *testing.T) {
@@ -150,7 +152,7 @@ func TestAFreezeTakesNewSchoolsButNoChangeOfDistrict(t *testing.T) {
 	d.Change(d.campaign, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-09T12:00"})
 	d.Launch(d.campaign, "二小,西区,,\n")
 	const file = "school,district\n一小,西区\n"
-	if err := d.apply(0, file, d.plan(0, file).Fingerprint()); !problem.Is(err, problem.Conflict) {
+	if err := d.apply(0, file, d.plan(0, file).Digest()); !problem.Is(err, problem.Conflict) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -193,7 +195,7 @@ func TestTeachersFilesAsSchoolsWriteThemReadAlike(t *testing.T) {
 				t.Errorf("%s: got %q, %v", file, summary(plan), plan.Problems)
 			}
 		}
-		d.Must(d.apply(school, file, d.plan(school, file).Fingerprint()))
+		d.Must(d.apply(school, file, d.plan(school, file).Digest()))
 		if again := d.plan(school, file); again.Count(launch.Unchanged) != 2 || len(d.invitations()) != 2 {
 			t.Errorf("got %+v", again)
 		}

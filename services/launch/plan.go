@@ -2,13 +2,11 @@ package launch
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"slices"
 
 	"daka/services/access"
 	"daka/services/accounts"
+	"daka/services/confirm"
 	"daka/services/problem"
 	"daka/services/rosters"
 	"daka/services/store"
@@ -71,14 +69,13 @@ func (p Plan) Count(outcome Outcome) (count int) {
 	return count
 }
 
-// Fingerprint is equal for two plans that do the same.
-func (p Plan) Fingerprint() string {
-	sum := sha256.New()
-	fmt.Fprint(sum, p.Lines)
+// Digest is equal for two plans that do the same.
+func (p Plan) Digest() confirm.Digest {
+	var withdrawals []confirm.Digest
 	for _, withdrawal := range p.Withdrawals {
-		fmt.Fprint(sum, withdrawal.post.SchoolID, withdrawal.Email, withdrawal.classes)
+		withdrawals = append(withdrawals, confirm.DigestOf(withdrawal.post.SchoolID, withdrawal.Email, withdrawal.classes))
 	}
-	return hex.EncodeToString(sum.Sum(nil))
+	return confirm.DigestOf(p.Lines, withdrawals)
 }
 
 func (p *Plan) fail(at row, key string, args ...any) {

@@ -13,7 +13,7 @@ import (
 func (d desk) importTeachers(schoolID int64, rows string) {
 	d.T.Helper()
 	file := "teacher,email,class\n" + rows
-	d.Must(d.apply(schoolID, file, d.plan(schoolID, file).Fingerprint()))
+	d.Must(d.apply(schoolID, file, d.plan(schoolID, file).Digest()))
 }
 
 func TestTeachersImportedAgainLeaveNoClassWithAWrongAddress(t *testing.T) {

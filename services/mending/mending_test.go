@@ -61,7 +61,7 @@ func TestMergedRecordsKeepEachDaysBestBothClaimsAndBothCodes(t *testing.T) {
 		app.History(campaign, "一小,1,2026-12-01,10\n一小,41,2026-12-01,30\n一小,1,2026-12-02,7\n一小,41,2026-12-02,99\n一小,41,2026-12-03,5\n")
 		app.Must(app.Disputes.Void(app.Ctx, disputes.Correction{
 			Actor: operator, Campaign: campaign, StudentID: gone.ID,
-			Form: map[string]string{"entry": "2026-12-02 #1", "reason": "误录", "seen": "3"},
+			Form: map[string]string{"entry": "2026-12-02 #1", "reason": "误录"},
 		}))
 		app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error {
 			reward, err := tx.AddReward(app.Ctx, store.Reward{CampaignID: campaign.ID, Title: "书签", Stock: 9, PerStudent: 2})
@@ -202,7 +202,8 @@ func TestTwinClassesMergeWithTheirTeachersAndTheirDoubledChildren(t *testing.T) 
 		from, into := all.Twins()[0][0], all.Twins()[0][1]
 		merger, err := app.Mending.PreviewClassMerge(app.Ctx, operator, campaign.ID, first.SchoolID, from.ID, into.ID)
 		app.Must(err)
-		app.Must(app.Mending.MergeClasses(app.Ctx, operator, campaign.ID, first.SchoolID, from.ID, into.ID, []int64{merger.Pairs[0].From.ID}, confirm.Anything()))
+		sameChild := []int64{merger.Pairs[0].From.ID}
+		app.Must(app.Mending.MergeClasses(app.Ctx, operator, campaign.ID, first.SchoolID, from.ID, into.ID, sameChild, confirm.To(merger.Digest())))
 		same(t, roster(app, campaign), "三年级2班,1,张三 三年级2班,2,李四 三年级2班,3,白露 三年级2班,,王五")
 		app.Enrol(campaign, "一小,三(2)班,1,张三\n一小,三(2)班,2,王五\n") // the old file takes nobody's number
 		same(t, roster(app, campaign), "三年级2班,1,张三 三年级2班,2,李四 三年级2班,3,白露 三年级2班,,王五")

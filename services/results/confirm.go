@@ -8,6 +8,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/input"
 	"daka/services/problem"
 	"daka/services/rankings"
@@ -23,16 +24,17 @@ const (
 
 // Confirmation is the form that makes results final.
 type Confirmation struct {
-	Seen  string // the Digest of the Outlook that staff saw
-	Early bool   // they chose to end the appeal period now
+	Answer confirm.Answer // to an Outlook
+	Early  bool           // they chose to end the appeal period now
 	// HeedDoubts refuses while there are Doubts. Staff who have read those can go on without it.
 	HeedDoubts bool
 }
 
 func (s *Service) check(w working, form Confirmation) error {
+	if err := form.Answer.Check(digest(w.cuts, w.finishers, w.campaign.Revision)); err != nil {
+		return err
+	}
 	switch {
-	case form.Seen != digest(w.cuts, w.finishers, w.campaign.Revision):
-		return errMoved()
 	case slices.ContainsFunc(w.cuts, Cut.Open):
 		return problem.New(problem.Conflict, "results_ties_open")
 	case w.draw.ID != 0 && !w.drawStands:

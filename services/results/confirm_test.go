@@ -3,13 +3,13 @@ package results_test
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/disputes"
 	"daka/services/rankings"
 	"daka/services/results"
@@ -23,9 +23,7 @@ func (e ended) adjust(student store.Student, credits string) error {
 }
 
 func (e ended) adjustOn(day string, student store.Student, credits string) error {
-	entries, err := e.DB.Entries(e.Ctx, student.ID)
-	e.Must(err)
-	form := map[string]string{"day": day, "credits": credits, "reason": "申诉", "seen": strconv.Itoa(len(entries))}
+	form := map[string]string{"day": day, "credits": credits, "reason": "申诉"}
 	return e.Disputes.Adjust(e.Ctx, disputes.Correction{Actor: operator, Campaign: e.campaign(), StudentID: student.ID, Form: form})
 }
 
@@ -67,13 +65,13 @@ func TestTheStagesComeInOrder(t *testing.T) {
 	e.tier("金奖", "students", "rank", "3", store.Undecided)
 	apptest.Refused(t, e.confirm(), "results_ties_open")
 	e.Must(e.Results.DecideTies(e.Ctx, operator, e.id, e.outlook().Cuts[0].ID, "include"))
-	onTime := results.Confirmation{Seen: e.outlook().Digest()}
+	onTime := results.Confirmation{Answer: confirm.To(e.outlook().Digest())}
 	apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, onTime), "results_appeals_open")
 
 	e.Must(e.adjust(e.students[6], "10"))
 	e.Clock.Set("2026-12-13T00:00:00+08:00")
-	apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, onTime), "results_moved")
-	e.Must(e.Results.Confirm(e.Ctx, operator, e.id, results.Confirmation{Seen: e.outlook().Digest()}))
+	apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, onTime), "preview_changed")
+	e.Must(e.Results.Confirm(e.Ctx, operator, e.id, results.Confirmation{Answer: confirm.To(e.outlook().Digest())}))
 	equal(t, e.outlook().Cuts[0].Winners, 7)
 	apptest.Refused(t, e.confirm(), "results_final")
 }
@@ -82,9 +80,9 @@ func TestStaffLookAgainAfterACorrectionThatMovesNoCutOff(t *testing.T) {
 	t.Parallel()
 	e := newEnded(apptest.Open(t, apptest.Stores{}))
 	e.announce()
-	seen := results.Confirmation{Seen: e.outlook().Digest(), Early: true}
+	seen := results.Confirmation{Answer: confirm.To(e.outlook().Digest()), Early: true}
 	e.Must(e.adjust(e.students[1], "50"))
-	apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, seen), "results_moved")
+	apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, seen), "preview_changed")
 }
 
 func TestMovingTheLastDayTakesTheAnnouncementBack(t *testing.T) {
@@ -132,7 +130,7 @@ func TestNothingMovesFinalResults(t *testing.T) {
 		apptest.Refused(t, e.adjust(second, "50"), "results_final")
 		form := campaigns.FormOf(e.campaign())
 		form["missed_day"] = "reset"
-		apptest.Refused(t, e.Campaigns.Update(e.Ctx, operator, e.id, form), "results_final")
+		apptest.Refused(t, e.Campaigns.Update(e.Ctx, operator, e.id, form, confirm.Anything()), "results_final")
 		_, err := e.Checkins.Import(e.Ctx, operator, e.campaign(), []byte("school,student_no,time,score\n二小,8,2026-12-01 08:00,99"), "", nil)
 		apptest.Refused(t, err, "results_final")
 

@@ -1,9 +1,7 @@
 package results
 
 import (
-	"crypto/sha256"
-	"fmt"
-
+	"daka/services/confirm"
 	"daka/services/rankings"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -85,6 +83,6 @@ func tierOf(cuts []Cut, placing store.Placing, lot int64) int64 {
 
 // digest stands for all that staff see of the awards, so that they confirm what they saw.
 // The campaign's revision stands for corrections that leave the counts as they were.
-func digest(cuts []Cut, finishers, revision int64) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, cuts, finishers, revision)))
+func digest(cuts []Cut, finishers, revision int64) confirm.Digest {
+	return confirm.DigestOf(cuts, finishers, revision)
 }

@@ -7,6 +7,7 @@ import (
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/results"
 	"daka/services/sheet"
 	"daka/services/store"
@@ -60,7 +61,7 @@ func (e ended) tier(title, board, measure, bound string, ties store.Ties) {
 }
 
 func (e ended) confirm() error {
-	return e.Results.Confirm(e.Ctx, operator, e.id, results.Confirmation{Seen: e.outlook().Digest(), Early: true})
+	return e.Results.Confirm(e.Ctx, operator, e.id, results.Confirmation{Answer: confirm.To(e.outlook().Digest()), Early: true})
 }
 
 func (e ended) winners(actor access.Actor) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"daka/services/board"
+	"daka/services/confirm"
 	"daka/services/rankings"
 	"daka/services/scoring"
 	"daka/services/store"
@@ -49,7 +50,7 @@ func (o Outlook) CutsOf(tier store.Tier) []Cut {
 func (o Outlook) PassesOver() bool { return len(o.contest.Barred.Schools) > 0 }
 
 // Digest goes into the form that confirms this outlook.
-func (o Outlook) Digest() string { return digest(o.Cuts, o.Finishers, o.revision) }
+func (o Outlook) Digest() confirm.Digest { return digest(o.Cuts, o.Finishers, o.revision) }
 
 // Draw returns the draw that is in force, which is zero if there is none.
 func (o Outlook) Draw() store.Draw { return inForce(o.Draws) }

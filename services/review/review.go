@@ -9,6 +9,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/sheet"
 	"daka/services/store"
 	"daka/services/survey"
@@ -119,7 +120,7 @@ type Dossier struct {
 	Students []store.Student
 	Rulings  []store.Ruling // on its school
 	// Dismissal is the Digest of dismissing its flags, which needs no preview.
-	Dismissal string
+	Dismissal confirm.Digest
 }
 
 // Dossier returns that of a class, or with 0 of the rest of its school.

@@ -3,14 +3,13 @@ package review
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/input"
 	"daka/services/ledger"
 	"daka/services/problem"
@@ -28,9 +27,10 @@ const (
 type Proposal struct {
 	SchoolID, ClassID int64
 	// Form holds the "kind". To void, it holds the days "from" and "to", and may limit them to the "flagged".
-	// To be carried out, it needs a "reason", and as "seen" the Digest of its Effect.
+	// To be carried out, it needs a "reason".
 	Form     map[string]string
-	Students []int64 // to disqualify
+	Students []int64        // to disqualify
+	Answer   confirm.Answer // to its Effect
 }
 
 // Effect is what a ruling would do.
@@ -57,9 +57,8 @@ func (e Effect) Names() (names []string) {
 }
 
 // Digest stands for all that staff saw of the effect.
-func (e Effect) Digest() string {
-	seen := fmt.Append(nil, e.Kind, e.Signals, e.Days, idsOf(e.touched), e.Checkins, e.Credits, e.Finishers)
-	return fmt.Sprintf("%.12x", sha256.Sum256(seen))
+func (e Effect) Digest() confirm.Digest {
+	return confirm.DigestOf(e.SchoolID, e.ClassID, e.Kind, e.Signals, e.Days, idsOf(e.touched), e.Checkins, e.Credits, e.Finishers)
 }
 
 // dismissalOf is what every ruling does: it settles the flags on its place.
@@ -198,8 +197,8 @@ func (s *Service) Rule(ctx context.Context, actor access.Actor, campaign *store.
 		if err != nil {
 			return err
 		}
-		if p.Form["seen"] != e.Digest() {
-			return problem.New(problem.Conflict, "review_moved")
+		if err := p.Answer.Check(e.Digest()); err != nil {
+			return err
 		}
 		ruling, err := e.ruling(ctx, tx, c.ID, deed)
 		if err != nil {

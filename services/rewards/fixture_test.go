@@ -103,9 +103,7 @@ func (s shop) account(student store.Student) rewards.Account {
 }
 
 func (s shop) correction(student store.Student, form map[string]string) disputes.Correction {
-	entries, err := s.DB.Entries(s.Ctx, student.ID)
-	s.Must(err)
-	all := map[string]string{"reason": "A test", "seen": strconv.Itoa(len(entries))}
+	all := map[string]string{"reason": "A test"}
 	maps.Copy(all, form)
 	return disputes.Correction{Actor: operator, Campaign: s.campaign, StudentID: student.ID, Form: all}
 }

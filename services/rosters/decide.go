@@ -68,11 +68,3 @@ func (p *Plan) Undecided() problem.List {
 	}
 	return problems
 }
-
-// AsPreviewed refuses a plan that wasn't made against the roster of a preview's Fingerprint.
-func (p *Plan) AsPreviewed(fingerprint string) error {
-	if p.Fingerprint != fingerprint {
-		return problem.New(problem.Conflict, "roster_changed")
-	}
-	return nil
-}

@@ -8,6 +8,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/apptest"
+	"daka/services/confirm"
 	"daka/services/disputes"
 	"daka/services/rosters"
 	"daka/services/store"
@@ -33,7 +34,7 @@ func (s school) apply(actor access.Actor, plan rosters.Plan, answer rosters.Answ
 	s.T.Helper()
 	plan.Decide(func(rosters.Match) bool { return true })
 	plan.Resolve(func(rosters.Match) rosters.Answer { return answer })
-	s.Must(s.Rosters.Apply(s.Ctx, actor, plan, nil))
+	s.Must(s.Rosters.Apply(s.Ctx, actor, plan, confirm.Anything(), nil))
 }
 
 // wantRoster compares all students, in the order added, with their class, number and name.
@@ -73,7 +74,7 @@ func TestANewcomerWithALeaversNumberAndANearNameGetsNothingOfHers(t *testing.T) 
 	t.Parallel()
 	s, before := schoolOn(apptest.Open(t, apptest.Stores{}), fourOne)
 	plan := s.plan(strings.Replace(fourOne, "王子涵", "王子轩", 1))
-	apptest.Refused(t, s.Rosters.Apply(s.Ctx, access.Operator(), plan, nil), "rename_unconfirmed")
+	apptest.Refused(t, s.Rosters.Apply(s.Ctx, access.Operator(), plan, confirm.Anything(), nil), "rename_unconfirmed")
 	s.apply(access.Operator(), plan, rosters.OtherChild)
 	s.wantRoster("四(1)班1林小满 四(1)班2苏念 四(1)班王子涵 四(1)班4白露 四(1)班3王子轩")
 	if after := s.Roster(s.campaign); s.Code(after[2]) != s.Code(before[2]) || after[4].ChildID == before[2].ChildID {
@@ -85,7 +86,7 @@ func TestAListOfAFewMakesNobodyAbsent(t *testing.T) {
 	t.Parallel()
 	s, _ := schoolOn(apptest.Open(t, apptest.Stores{}), fourOne)
 	const newcomer, kept = "一小,四(1)班,3,王子轩", "四(1)班1林小满 四(1)班2苏念 四(1)班3王子涵 四(1)班4白露 四(1)班王子轩"
-	apptest.Refused(t, s.Rosters.Apply(s.Ctx, access.Operator(), s.plan(newcomer), nil), "rename_unconfirmed")
+	apptest.Refused(t, s.Rosters.Apply(s.Ctx, access.Operator(), s.plan(newcomer), confirm.Anything(), nil), "rename_unconfirmed")
 	s.apply(access.Operator(), s.plan(newcomer), rosters.OtherChild)
 	s.wantRoster(kept)
 	s.Enrol(s.campaign, newcomer)
@@ -104,7 +105,7 @@ func TestANamesakeWithAnotherLongNumberIsAQuestion(t *testing.T) {
 	} {
 		s, _ := schoolOn(apptest.Open(t, apptest.Stores{}), "一小,1班,20260001,张伟"+others)
 		plan := s.plan("一小,1班,20260009,张伟" + others)
-		apptest.Refused(t, s.Rosters.Apply(s.Ctx, access.Operator(), plan, nil), "namesake_unconfirmed")
+		apptest.Refused(t, s.Rosters.Apply(s.Ctx, access.Operator(), plan, confirm.Anything(), nil), "namesake_unconfirmed")
 		s.apply(access.Operator(), plan, answer)
 		s.wantRoster(want)
 		s.Enrol(s.campaign, lines("一小,1班,20260009,张伟"+others))

@@ -7,6 +7,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/apptest"
+	"daka/services/confirm"
 	"daka/services/rosters"
 )
 
@@ -19,6 +20,6 @@ func BenchmarkImport100000Students(b *testing.B) {
 		app := apptest.Open(b, apptest.Stores{})
 		plan, err := app.Rosters.Plan(app.Ctx, access.Operator(), app.Campaign(nil).ID, file.Bytes(), rosters.ReadOptions{})
 		app.Must(err)
-		app.Must(app.Rosters.Apply(app.Ctx, access.Operator(), plan, nil))
+		app.Must(app.Rosters.Apply(app.Ctx, access.Operator(), plan, confirm.Anything(), nil))
 	}
 }

@@ -2,9 +2,6 @@ package rosters
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -69,14 +66,6 @@ func (r Reach) loadIndex(ctx context.Context, db store.Queries) (index *Index, e
 		index.students = append(index.students, &Enrolled{s.ID, s.SchoolID, Person{s.School, s.Class, s.Number, s.NumberHash, s.Name}})
 		return nil
 	})
-}
-
-func (x *Index) fingerprint() string {
-	hash := sha256.New()
-	for _, s := range x.students {
-		fmt.Fprintf(hash, "%d %q %q %q %q\n", s.ID, s.School, s.Class, s.Number, s.Name)
-	}
-	return hex.EncodeToString(hash.Sum(nil))
 }
 
 func (x *Index) prepareSearch() {

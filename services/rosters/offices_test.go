@@ -9,6 +9,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/rosters"
 	"daka/services/store"
 	"daka/services/testenv"
@@ -31,7 +32,7 @@ func TestEveryOfficesFilesGiveTheRightClasses(t *testing.T) {
 			if s.Must(err); c.MayAsk {
 				plan.Resolve(func(rosters.Match) rosters.Answer { return rosters.OtherChild })
 			}
-			if err := s.Rosters.Apply(s.Ctx, access.Operator(), plan, nil); err != nil {
+			if err := s.Rosters.Apply(s.Ctx, access.Operator(), plan, confirm.Anything(), nil); err != nil {
 				t.Errorf("%s: %v", file, err)
 			}
 			classes = map[string][]string{}

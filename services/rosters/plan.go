@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"daka/services/confirm"
 	"daka/services/problem"
 	"daka/services/spelling"
 	"daka/services/store"
@@ -43,12 +44,28 @@ type Plan struct {
 	Sheets     []SheetCount
 	Classes    []ClassCount
 	Problems   problem.List
-	// Fingerprint changes with the students whom the actor reaches. Unlike Revision, it ignores
-	// what other schools do while a preview is open.
-	Fingerprint   string
+	// Digest stands for the plan before its questions are answered. Only the plan of an upload has one.
+	Digest        confirm.Digest
 	Sample        Sample
 	uploadID      string
 	storedClasses map[int64]store.Classes // by school
+}
+
+// digest ignores changes to the roster that leave the plan as it was, such as children who join elsewhere.
+func (p *Plan) digest() confirm.Digest {
+	values := []any{p.uploadID, p.New, p.Districts, p.Passed, p.Sheets, p.Classes, len(p.Problems), len(p.Unchanged)}
+	for _, matches := range [][]Match{p.Changed, p.Moved, p.Proposed, p.Doubts, p.Withheld} {
+		values = append(values, len(matches))
+		for _, match := range matches {
+			was := *match.Was
+			match.Was = nil
+			values = append(values, match, was)
+		}
+	}
+	for _, student := range p.Unseated {
+		values = append(values, *student)
+	}
+	return confirm.DigestOf(values...)
 }
 
 // verdict is what a row was found to be.

@@ -12,6 +12,7 @@ import (
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/rosters"
 	"daka/services/store"
 )
@@ -156,7 +157,7 @@ func TestNoCodePassesToAnotherChildHoweverAClassChanges(t *testing.T) {
 			plan := s.plan(rows)
 			plan.Decide(func(rosters.Match) bool { return true })
 			plan.Resolve(func(rosters.Match) rosters.Answer { return rosters.OtherChild })
-			s.Must(s.Rosters.Apply(s.Ctx, access.Operator(), plan, nil))
+			s.Must(s.Rosters.Apply(s.Ctx, access.Operator(), plan, confirm.Anything(), nil))
 			numbers, seen := map[string]string{}, map[string]bool{}
 			s.Must(s.DB.EachStudent(s.Ctx, s.campaign.ID, func(student store.Student) error {
 				code := s.Code(student)
@@ -188,7 +189,7 @@ func TestADistrictColumnSetsDistrictsButNeverJoinsTwoSchools(t *testing.T) {
 		return plan
 	}
 	apptest.Refused(t, planOf("区县,学校,姓名 / 东区,实验小学,张三 / 西区,实验小学,李四").Problems, "roster_two_districts")
-	s.Must(s.Rosters.Apply(s.Ctx, access.Operator(), planOf("区县,学校,姓名 / 东区,一小,张三 / ,二小,李四 / 西区,三小,王五"), nil))
+	s.Must(s.Rosters.Apply(s.Ctx, access.Operator(), planOf("区县,学校,姓名 / 东区,一小,张三 / ,二小,李四 / 西区,三小,王五"), confirm.Anything(), nil))
 	schools, err := s.DB.Schools(s.Ctx, s.campaign.ID)
 	if s.Must(err); schools[0].District+schools[1].District+schools[2].District != "东区东区西区" {
 		t.Errorf("got %v", schools)

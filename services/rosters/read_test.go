@@ -9,6 +9,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/apptest"
+	"daka/services/confirm"
 	"daka/services/problem"
 	"daka/services/rosters"
 	"daka/services/testenv"
@@ -52,7 +53,7 @@ func TestBadSamplesAreRefusedWithPlaceAndCause(t *testing.T) {
 	} {
 		plan, err := app.Rosters.Plan(app.Ctx, access.Operator(), campaign.ID, sample(t, name), rosters.ReadOptions{})
 		if err == nil {
-			err = app.Rosters.Apply(app.Ctx, access.Operator(), plan, nil)
+			err = app.Rosters.Apply(app.Ctx, access.Operator(), plan, confirm.Anything(), nil)
 		}
 		var messages []string
 		for _, fault := range problem.All(err) {

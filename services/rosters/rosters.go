@@ -10,6 +10,7 @@ import (
 
 	"daka/services/access"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/imports"
 	"daka/services/ledger"
 	"daka/services/problem"
@@ -56,15 +57,18 @@ func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64
 		}
 		result = plan(index, content, reach)
 		result.CampaignID, result.Revision = campaignID, campaign.RosterRevision
-		result.Fingerprint, result.Sample = index.fingerprint(), sample
+		result.Sample = sample
 		return nil
 	})
 	return result, err
 }
 
 // Apply carries out a plan, wholly or not at all.
-func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, progress ledger.Progress) error {
+func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answer confirm.Answer, progress ledger.Progress) error {
 	if _, err := actor.Require(access.Teacher, plan.CampaignID); err != nil {
+		return err
+	}
+	if err := answer.Check(plan.Digest); err != nil { // the roster's revision holds the plan to that under the lock
 		return err
 	}
 	if err := slices.Concat(plan.Problems, plan.Undecided()).Err(); err != nil {

@@ -79,6 +79,7 @@ func (s *Service) PlanUpload(
 		return err
 	})
 	plan.uploadID = s.envelopeOf(actor, campaignID, ticket).id
+	plan.Digest = plan.digest()
 	return plan, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"daka/services/access"
 	"daka/services/apptest"
 	"daka/services/campaigns"
+	"daka/services/confirm"
 	"daka/services/rankings"
 	"daka/services/results"
 	"daka/services/store"
@@ -68,7 +69,7 @@ func TestConfirmingFinishesAKilledRemarkingAndAsksToLookAgain(t *testing.T) {
 		q.Must(err)
 		outlook, err := q.Results.Outlook(q.Ctx, q.Latest(q.campaign), view)
 		q.Must(err)
-		seen := results.Confirmation{Seen: outlook.Digest(), Early: true}
+		seen := results.Confirmation{Answer: confirm.To(outlook.Digest()), Early: true}
 		apptest.Refused(t, q.Results.Confirm(q.Ctx, access.Operator(), q.campaign.ID, seen), "results_moved")
 		q.Finalise(q.Latest(q.campaign))
 		q.expectLeader(0, "overall")

@@ -269,9 +269,11 @@ func correctionForm(p Page, record disputes.Record, forms Corrections, id string
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = views.Hidden("seen", strconv.Itoa(record.Entries)).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
+		if id == "grant" || id == "adjust" || id == "void" {
+			templ_7745c5c3_Err = views.Saw(disputes.LedgerState(record.Entries)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		templ_7745c5c3_Err = views.Once().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

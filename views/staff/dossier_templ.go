@@ -305,7 +305,7 @@ func dismissalForm(p Page, d review.Dossier, form views.Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = views.Hidden("seen", d.Dismissal).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Confirms(d.Dismissal).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -816,7 +816,7 @@ func PreviewRuling(p Page, r RulingPreview, form views.Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = views.Hidden("seen", r.Digest()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Confirms(r.Digest()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -478,7 +478,7 @@ func confirmForm(p Page, c Closing) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = views.Hidden("seen", c.Digest()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Confirms(c.Digest()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -13,7 +13,6 @@ import (
 	"daka/services/problem"
 	"daka/services/rosters"
 	"daka/services/sheet"
-	"daka/services/stale"
 	"daka/views"
 )
 
@@ -106,14 +105,6 @@ func answerKey(doubt rosters.Match, answer string) string {
 	default:
 		return "roster.answer_" + answer
 	}
-}
-
-// Choices stands for the sheets and rows that the user has left out or taken in.
-func (v RosterPreview) Choices() string {
-	sorted := func(refs []string) string {
-		return strings.Join(slices.Compact(slices.Sorted(slices.Values(refs))), "\n")
-	}
-	return stale.Seen(stale.Values{"out": sorted(v.Options.LeaveOut), "in": sorted(v.Options.TakeIn)})
 }
 
 func (v RosterPreview) chosen(ref string) bool {

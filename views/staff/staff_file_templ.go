@@ -428,7 +428,7 @@ func StaffFilePlan(p Page, file StaffFile, plan launch.Plan, form views.Form) te
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = views.Hidden("fingerprint", plan.Fingerprint()).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.Confirms(plan.Digest()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
