@@ -21,20 +21,23 @@ linters:
   settings:
     forbidigo:
       forbid:
-        - { pattern: '^(h|s|app)\.DB\b', msg: handlers call use cases }
         - { pattern: '\.LockCampaign$', msg: staff change a campaign through campaigns.Editor }
     lll:
       line-length: 140
       tab-width: 2
     depguard:
-      # Imports run one way: cmd, handlers, views, jobs, services, and then the services' own foundations.
+      # Imports run one way: cmd, handlers, views and jobs, then the groups of services. docs/architecture.md draws them.
       rules:
+        handlers-and-views:
+          files: ["**/handlers/**", "**/views/**", "**/static/**", "!**/handlers/webtest/**", "!$test"]
+          deny:
+            - { pkg: daka/services/storage, desc: "call a use case, and take types from the model" }
         views:
           files: ["**/views/**", "**/static/**"]
           deny:
             - pkg: daka/handlers
+            - pkg: daka/jobs
             - { pkg: net/http, desc: views do no I/O }
-            - { pkg: database/sql, desc: views do no I/O }
         jobs-and-services:
           files: ["**/jobs/**", "**/services/**"]
           deny:
@@ -42,68 +45,108 @@ linters:
             - pkg: daka/views
             - pkg: daka/static
             - pkg: github.com/labstack/echo
-        services:
-          files: ["**/services/**"]
-          deny:
-            - pkg: daka/jobs
         sql:
-          files: ["$all", "!**/services/store/**", "!**/services/testenv/**", "!$test"]
+          files: ["$all", "!**/services/storage/store/**", "!**/services/testkit/**", "!$test"]
           deny:
-            - { pkg: database/sql, desc: all SQL is in services/store }
-        # The groups of services/, which docs/architecture.md describes. A package that no rule names is a subject.
-        vocabulary:
-          list-mode: lax
-          files: ["**/services/{input,problem,scoring,secret,spelling}/**", "!$test"]
-          deny:
-            - { pkg: daka/, desc: "the vocabulary knows only itself" }
-          allow: [
-            daka/services/input, daka/services/problem, daka/services/scoring, daka/services/secret, daka/services/spelling,
-          ]
-        plumbing:
-          list-mode: lax
-          files: ["**/services/{batch,confirm,lock,memo,paths,picture,redisurl,sheet,stale}/**", "!$test"]
-          deny:
-            - { pkg: daka/, desc: "plumbing knows nothing of campaigns" }
-          allow: [
-            daka/services/input, daka/services/problem, daka/services/sheet/internal,
-          ]
-        storage:
-          list-mode: lax
-          files: ["**/services/{board,store}/**", "!$test"]
-          deny:
-            - { pkg: daka/, desc: "storage knows no use case" }
-          allow: [
-            daka/services/batch, daka/services/scoring, daka/services/spelling,
-          ]
-        core:
-          list-mode: lax
-          files: ["**/services/{access,badges,campaigns,imports,ledger,once,privacy,survey,throttle}/**", "!$test"]
-          deny:
-            - { pkg: daka/, desc: "the core knows no subject" }
-          allow: [
-            daka/services/input, daka/services/problem, daka/services/scoring, daka/services/secret, daka/services/spelling,
-            daka/services/batch, daka/services/confirm, daka/services/picture, daka/services/stale, daka/services/store,
-            daka/services/access,
-            daka/services/badges, daka/services/campaigns, daka/services/imports, daka/services/ledger, daka/services/once,
-            daka/services/privacy, daka/services/survey, daka/services/throttle,
-          ]
+            - { pkg: database/sql, desc: all SQL is in services/storage/store }
         test-helpers:
-          files: ["$all", "!$test", "!**/services/{apptest,testenv}/**", "!**/handlers/webtest/**"]
+          files: ["$all", "!$test", "!**/services/testkit/**", "!**/handlers/webtest/**"]
           deny:
-            - { pkg: daka/services/apptest, desc: only tests use it }
-            - { pkg: daka/services/testenv, desc: only tests use it }
+            - { pkg: daka/services/testkit, desc: only tests use it }
             - { pkg: daka/handlers/webtest, desc: only tests use it }
         scoring:
           list-mode: strict
-          files: ["**/services/scoring/**", "!$test"]
-          allow: [cmp, fmt, maps, math, slices, time]
+          files: ["**/services/domain/scoring/**", "!$test"]
+          allow: [cmp, fmt, maps, math, slices, time, daka/services/platform/civil]
+        # One rule for each group of services, which lists the groups that it may import.
+        platform:
+          list-mode: lax
+          files: ["**/services/platform/**", "!$test"]
+          deny: &other-groups [{ pkg: daka/, desc: see the map in docs/architecture.md }]
+          allow: [daka/services/platform/]
+        domain:
+          list-mode: lax
+          files: ["**/services/domain/**", "!$test"]
+          deny: *other-groups
+          allow: [daka/services/platform/, daka/services/domain/]
+        storage:
+          list-mode: lax
+          files: ["**/services/storage/**", "!$test"]
+          deny: *other-groups
+          allow: [daka/services/platform/, daka/services/domain/, daka/services/storage/]
+        core:
+          list-mode: lax
+          files: ["**/services/core/**", "!$test"]
+          deny: *other-groups
+          allow: [daka/services/platform/, daka/services/domain/, daka/services/storage/, daka/services/core/]
+        boards:
+          list-mode: lax
+          files: ["**/services/boards/**", "!$test"]
+          deny: *other-groups
+          allow: [
+            daka/services/platform/, daka/services/domain/, daka/services/storage/, daka/services/core/,
+            daka/services/boards/,
+          ]
+        activity:
+          list-mode: lax
+          files: ["**/services/activity/**", "!$test"]
+          deny: *other-groups
+          allow: [
+            daka/services/platform/, daka/services/domain/, daka/services/storage/, daka/services/core/,
+            daka/services/activity/,
+          ]
+        staff:
+          list-mode: lax
+          files: ["**/services/staff/**", "!$test"]
+          deny: *other-groups
+          allow: [
+            daka/services/platform/, daka/services/domain/, daka/services/storage/, daka/services/core/,
+            daka/services/staff/,
+          ]
+        school:
+          list-mode: lax
+          files: ["**/services/school/**", "!$test"]
+          deny: *other-groups
+          allow: [
+            daka/services/platform/, daka/services/domain/, daka/services/storage/, daka/services/core/,
+            daka/services/boards/, daka/services/activity/, daka/services/staff/, daka/services/school/,
+          ]
+        outcome:
+          list-mode: lax
+          files: ["**/services/outcome/**", "!$test"]
+          deny: *other-groups
+          allow: [
+            daka/services/platform/, daka/services/domain/, daka/services/storage/, daka/services/core/,
+            daka/services/boards/, daka/services/activity/, daka/services/outcome/,
+          ]
+        partner:
+          list-mode: lax
+          files: ["**/services/partner/**", "!$test"]
+          deny: *other-groups
+          allow: [
+            daka/services/platform/, daka/services/domain/, daka/services/storage/, daka/services/core/,
+            daka/services/boards/, daka/services/activity/, daka/services/outcome/, daka/services/partner/,
+          ]
+        family:
+          list-mode: lax
+          files: ["**/services/family/**", "!$test"]
+          deny: *other-groups
+          allow: [
+            daka/services/platform/, daka/services/domain/, daka/services/storage/, daka/services/core/,
+            daka/services/boards/, daka/services/activity/, daka/services/school/, daka/services/partner/, daka/services/family/,
+          ]
+        ops:
+          list-mode: lax
+          files: ["**/services/ops/**", "!$test"]
+          deny: *other-groups
+          allow: [
+            daka/services/platform/, daka/services/domain/, daka/services/storage/, daka/services/core/,
+            daka/services/boards/, daka/services/activity/, daka/services/outcome/, daka/services/ops/,
+          ]
   exclusions:
     generated: lax
     presets: [std-error-handling]
     rules:
-      - linters: [forbidigo]
-        text: handlers call use cases
-        path-except: ^handlers/
       - linters: [forbidigo]
         path: _test\.go$|/webtest/
       - linters: [lll]

@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/campaigns"
+	"daka/services/core/campaigns"
 	"daka/static"
 )
 

@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/campaigns"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/storage/store"
 	"daka/views"
 )
 
@@ -20,7 +21,7 @@ func TestAuditLogFiltersAndForgetsADeletedChild(t *testing.T) {
 			Submit("#move", "class", "新班", "reason", "张三丰转班")
 		f.Campaign(campaigns.Form{"slug": "other"})
 		justAfterMidnight := time.Date(2026, 12, 11, 0, 1, 0, 0, f.campaign.Zone)
-		f.Must(f.DB.Audit(f.Ctx, access.Actor{Email: "b@example.com"}.Did(justAfterMidnight, "unlabelled", 0, "")))
+		f.Must(f.DB.Audit(f.Ctx, access.Actor{Email: "b@example.com"}.AuditEntry(justAfterMidnight, "unlabelled", 0, "")))
 
 		const corrections = "Moved Adjusted credits"
 		for query, want := range map[string]string{
@@ -45,8 +46,8 @@ func TestAuditLogFiltersAndForgetsADeletedChild(t *testing.T) {
 		f.Must(f.DB.Write(f.Ctx, func(tx *store.Tx) error { return tx.DeleteStudent(f.Ctx, f.zhang, 0) }))
 		admin.Get("/admin/audit").Shows("#log", "Adjusted credits a deleted student 2026-12-10 +5").Hides("张三丰")
 
-		for range store.PageSize {
-			f.Must(f.DB.Audit(f.Ctx, access.Operator().Did(justAfterMidnight, "rebuild", f.campaign.ID, "")))
+		for range model.PageSize {
+			f.Must(f.DB.Audit(f.Ctx, access.Operator().AuditEntry(justAfterMidnight, "rebuild", f.campaign.ID, "")))
 		}
 		next := admin.Get("/admin/audit").Hides("a deleted student").Find("[rel=next]")
 		admin.Get(next.AttrOr("href", "")).Shows("#log", "a deleted student")

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/testkit/apptest"
 )
 
 const closingPath = "/admin/campaigns/read/results"
@@ -62,7 +62,7 @@ func TestAwardsGoToAnyBoardAndToEachDistrictOrDivision(t *testing.T) {
 
 		c.Change(c.campaign, campaigns.Form{"class_boards": "school"})
 		c.Visitor().Get("/c/read/results").Hides("书香班", "1班")
-		report, err := c.Keeper.VerifyResults(c.Ctx, c.campaign.ID)
+		report, err := c.BoardUpdater.VerifyResults(c.Ctx, c.campaign.ID)
 		if err != nil || len(report.Differences) > 0 {
 			t.Errorf("verify found %q, %v", report.Differences, err)
 		}

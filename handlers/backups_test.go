@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/backup"
+	"daka/services/ops/backup"
 )
 
 func TestStatusShowsTheNewestBackupOrThatThereIsNone(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 	"sync"
 	"testing"
 
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/rosters"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/school/rosters"
+	"daka/services/testkit/apptest"
 )
 
 func TestInventedAddressesNeedNoDatabase(t *testing.T) {

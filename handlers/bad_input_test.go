@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/apptest"
+	"daka/services/testkit/apptest"
 )
 
 func TestBadInputOnEveryRoute(t *testing.T) {

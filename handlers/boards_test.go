@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/apptest"
-	"daka/services/campaigns"
+	"daka/services/core/campaigns"
+	"daka/services/testkit/apptest"
 )
 
 func TestBoardsShareRanksAndRevealNothingPrivate(t *testing.T) {

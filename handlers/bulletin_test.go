@@ -8,16 +8,16 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/store"
-	"daka/services/webhooks"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/core/outbox"
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
 	"daka/views"
 )
 
 // bulletinCity has four schools of one class of 20, and says how many of each checked in from 1 December on.
-func bulletinCity(t *testing.T, app *apptest.App, settings campaigns.Form) (*webtest.Site, *store.Campaign) {
+func bulletinCity(t *testing.T, app *apptest.App, settings campaigns.Form) (*webtest.Site, *model.Campaign) {
 	campaign := app.Campaign(settings)
 	var roster, history strings.Builder
 	for _, school := range []struct {
@@ -124,7 +124,7 @@ func TestAFreezeHoldsBulletinsAndTheirEventsBackUntilItEnds(t *testing.T) {
 	t.Parallel()
 	site, campaign := bulletinCity(t, apptest.Open(t, apptest.Stores{}), nil)
 	site.Bulletins.Words = views.StoryTexts
-	hook, err := site.Webhooks.Register(site.Ctx, access.Operator(), campaign.ID, "https://partner.example", webhooks.BulletinPublished)
+	hook, err := site.Webhooks.Register(site.Ctx, access.Operator(), campaign.ID, "https://partner.example", outbox.BulletinPublished)
 	site.Must(err)
 	sent := func(want ...string) {
 		t.Helper()

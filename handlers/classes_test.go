@@ -8,18 +8,19 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/rankings"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/storage/store"
+	"daka/services/testkit/apptest"
 	"daka/views"
 )
 
 // classroom is class 3A of one school, with its teacher, another class and another school.
 type classroom struct {
 	*webtest.Site
-	campaign                         *store.Campaign
-	chen, li, wang, nextDoor, remote store.Student
+	campaign                         *model.Campaign
+	chen, li, wang, nextDoor, remote model.Student
 	teacher                          *webtest.Visitor
 	school, page                     string
 }
@@ -36,7 +37,7 @@ func openClassroom(t *testing.T, app *apptest.App) classroom {
 	return c
 }
 
-func (c classroom) about(student store.Student) string {
+func (c classroom) about(student model.Student) string {
 	return classroomDesk + "/students/" + views.ID(student.ID)
 }
 
@@ -58,7 +59,7 @@ func TestClassPageSortsChildrenAndRecordsABatchOnce(t *testing.T) {
 		page.Submit("#record", "student", li).Shows(".notice", "nothing was added")
 		entries, err := c.DB.Entries(c.Ctx, c.chen.ID, c.li.ID)
 		c.Must(err)
-		if len(entries) != 2 || entries[1].Source != store.FromTeacher || entries[1].StaffID == 0 || entries[1].Score != 10 {
+		if len(entries) != 2 || entries[1].Source != model.FromTeacher || entries[1].StaffID == 0 || entries[1].Score != 10 {
 			t.Errorf("the ledger holds %+v", entries)
 		}
 	})
@@ -147,11 +148,11 @@ func TestOnlyThoseWhoJoinedByLinkCanBeRemoved(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		c := openClassroom(t, app)
-		var joined []store.Student
+		var joined []model.Student
 		for i, class := range []string{"3A", "3B", "3A"} {
-			joined = append(joined, store.Student{
+			joined = append(joined, model.Student{
 				CampaignID: c.campaign.ID, SchoolID: c.chen.SchoolID, Class: class,
-				Name: fmt.Sprint("新生", i), SealedCode: []byte{byte(i)}, JoinedAt: int64(i + 1),
+				Name: fmt.Sprint("新生", i), EncryptedCode: []byte{byte(i)}, JoinedAt: int64(i + 1),
 			})
 		}
 		c.Must(c.DB.Write(c.Ctx, func(tx *store.Tx) error { return tx.AddStudents(c.Ctx, joined) }))

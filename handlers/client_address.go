@@ -8,7 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/throttle"
+	"daka/services/core/ratelimit"
 )
 
 // subscriberBits is the part of an IPv6 address that one household can't choose freely.
@@ -33,11 +33,11 @@ func clientAddress(proxies []*net.IPNet) echo.IPExtractor {
 func addressFromLocalProxy(r *http.Request) string {
 	hops := withoutPorts(r.Header.Values(echo.HeaderXForwardedFor))
 	if len(hops) == 0 {
-		return throttle.UnknownAddress
+		return ratelimit.UnknownAddress
 	}
 	last, err := netip.ParseAddr(strings.Trim(hops[len(hops)-1], "[] \t"))
 	if err != nil || last.IsLoopback() { // a second local proxy hides the visitor
-		return throttle.UnknownAddress
+		return ratelimit.UnknownAddress
 	}
 	return subscriber(last.Unmap().String())
 }

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"testing"
 
-	"daka/services/throttle"
+	"daka/services/core/ratelimit"
 )
 
 func TestVisitorsAreCountedByTheirOwnAddressOrNetwork(t *testing.T) {
@@ -49,9 +49,9 @@ func TestOnlyTheLastAddressOfALocalProxyIsBelieved(t *testing.T) {
 		{[]string{"198.51.100.1", "10.0.0.7:5000"}, "10.0.0.7"},
 		{[]string{"::ffff:203.0.113.7"}, "203.0.113.7"},
 		{[]string{"198.51.100.1, [2001:db8:1:2::9]"}, "2001:db8:1:2::/64"},
-		{[]string{"198.51.100.1, 127.0.0.1"}, throttle.UnknownAddress},
-		{[]string{"198.51.100.1, unknown"}, throttle.UnknownAddress},
-		{nil, throttle.UnknownAddress},
+		{[]string{"198.51.100.1, 127.0.0.1"}, ratelimit.UnknownAddress},
+		{[]string{"198.51.100.1, unknown"}, ratelimit.UnknownAddress},
+		{nil, ratelimit.UnknownAddress},
 	} {
 		request := &http.Request{RemoteAddr: "127.0.0.1:5000", Header: http.Header{"X-Forwarded-For": c.forwarded}}
 		if got := addressFromLocalProxy(request); got != c.want {

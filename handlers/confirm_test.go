@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/store"
-	"daka/services/tasks"
+	"daka/services/activity/tasks"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
 	"daka/views"
 )
 
@@ -38,7 +38,7 @@ func (f fixture) postWithFile(visitor *webtest.Visitor, path string, values map[
 	return visitor.Send(http.MethodPost, path, form.FormDataContentType(), body.Bytes())
 }
 
-func (f fixture) todaysTask() store.Task {
+func (f fixture) todaysTask() model.Task {
 	f.T.Helper()
 	task, err := f.Tasks.Open(f.Ctx, access.Operator(), f.campaign, tasks.Slot{Date: "2026-12-10"})
 	f.Must(err)

@@ -7,18 +7,18 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/disputes"
-	"daka/services/rankings"
-	"daka/services/sheet"
-	"daka/services/stale"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/editconflict"
+	"daka/services/platform/sheet"
+	"daka/services/school/records"
+	"daka/services/testkit/apptest"
 	"daka/views"
 )
 
-func recordOf(student store.Student) string {
+func recordOf(student model.Student) string {
 	return "/admin/campaigns/read/students/" + views.ID(student.ID)
 }
 
@@ -129,11 +129,11 @@ func TestCorrectionSentManyTimesAppliesOnce(t *testing.T) {
 	onDispute(t, campaigns.Form{}, func(_ *testing.T, f fixture, admin *webtest.Visitor) {
 		page := admin.Get(recordOf(f.zhang))
 		form := map[string]string{"day": "2026-12-10", "credits": "+7", "reason": "朗诵"}
-		ctx := stale.WithForm(f.Ctx, stale.Values{stale.Field: stale.Seen(disputes.LedgerState(0))})
+		ctx := editconflict.WithForm(f.Ctx, editconflict.Values{editconflict.Field: editconflict.Seen(records.LedgerState(0))})
 		var senders sync.WaitGroup
 		for range 8 {
 			senders.Go(func() {
-				_ = f.Disputes.Adjust(ctx, disputes.Correction{
+				_ = f.Disputes.Adjust(ctx, records.Correction{
 					Actor: access.Operator(), Campaign: f.campaign, StudentID: f.zhang.ID, Form: form,
 				})
 			})

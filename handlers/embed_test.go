@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/campaigns"
+	"daka/services/core/campaigns"
 )
 
 const embedBuilderPath = "/admin/campaigns/read/embed"

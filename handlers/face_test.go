@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/picture"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/platform/picture"
+	"daka/services/storage/store"
+	"daka/services/testkit/apptest"
 )
 
 func TestACampaignsFaceShowsEverywhereAndIsCopied(t *testing.T) {
@@ -50,10 +50,10 @@ func TestACampaignsFaceShowsEverywhereAndIsCopied(t *testing.T) {
 		}
 
 		admin.Get("/admin/campaigns/read/front").Submit("main form", "remove_cover", "on").Shows(".notice", "Saved")
-		if _, err := f.DB.Picture(f.Ctx, f.campaign.ID, next.Face.Cover); !errors.Is(err, store.ErrNotFound) {
+		if _, err := f.DB.Picture(f.Ctx, f.campaign.ID, next.Branding.Cover); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("the removed cover gives %v", err)
 		}
-		f.Visitor().Get("/c/next/pictures/" + next.Face.Cover).Is(http.StatusOK)
+		f.Visitor().Get("/c/next/pictures/" + next.Branding.Cover).Is(http.StatusOK)
 	})
 }
 

@@ -6,11 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/ledger"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/core/campaigns"
+	"daka/services/core/ledger"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/storage/store"
+	"daka/services/testkit/apptest"
 )
 
 func TestAGuardianSeesAndDownloadsEverything(t *testing.T) {
@@ -18,13 +19,13 @@ func TestAGuardianSeesAndDownloadsEverything(t *testing.T) {
 	f := newFixture(t, campaigns.Form{"make_ups": "1"})
 	f.History(f.campaign, "一小,S7001,2026-12-02 08:15:00,40\n")
 	today := f.campaign.Today(f.Now())
-	staffEntry := func(entry scoring.Entry, source store.Source, reason string) ledger.Draft {
-		return ledger.Draft{Entry: store.Entry{Entry: entry, StudentID: f.zhang.ID, Source: source, Reason: reason}}
+	staffEntry := func(entry scoring.Entry, source model.EntrySource, reason string) ledger.Draft {
+		return ledger.Draft{Entry: model.Entry{Entry: entry, StudentID: f.zhang.ID, Source: source, Reason: reason}}
 	}
 	f.Must(f.DB.Write(f.Ctx, func(tx *store.Tx) error {
 		_, err := ledger.Append(f.Ctx, tx, f.campaign.ID, f.Now(),
-			staffEntry(scoring.Entry{Day: today - 8, Kind: scoring.Void}, store.FromCorrection, "<b>wrong child</b>"),
-			staffEntry(scoring.Entry{Day: today - 2, Kind: scoring.Attempt, Score: 10}, store.FromTeacher, ""))
+			staffEntry(scoring.Entry{Day: today - 8, Kind: scoring.Void}, model.FromCorrection, "<b>wrong child</b>"),
+			staffEntry(scoring.Entry{Day: today - 2, Kind: scoring.Attempt, Score: 10}, model.FromTeacher, ""))
 		return err
 	}))
 	visitor := f.checkedIn(f.zhang)

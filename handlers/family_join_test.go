@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/schools"
+	"daka/services/core/campaigns"
+	"daka/services/school/schools"
+	"daka/services/testkit/apptest"
 )
 
 func (f fixture) familyJoinPath(schoolID int64) string {

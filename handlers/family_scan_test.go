@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/apptest"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 	scanConfirmForm = `form[action="/signin/confirm"]`
 )
 
-func (f fixture) firstSignIn(student store.Student) int64 {
+func (f fixture) firstSignIn(student model.Student) int64 {
 	f.T.Helper()
 	stored, err := f.DB.Student(f.Ctx, student.ID)
 	f.Must(err)

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/campaigns"
+	"daka/services/core/campaigns"
 )
 
 func TestSiblingCardsShowEachChildsDayAcrossCampaigns(t *testing.T) {

@@ -14,10 +14,11 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/storage/store"
+	"daka/services/testkit/apptest"
 )
 
 const finalPages = "/admin/campaigns/read"
@@ -45,9 +46,9 @@ func TestNoStaffPageOffersWhatFinalResultsRefuse(t *testing.T) {
 	students := app.Enrol(campaign, "一小,1班,A1,张三\n一小,1班,A2,张四\n一小,2班,A3,王五\n二小,1班,A4,赵六")
 	app.District(campaign, students[0].SchoolID, "东区")
 	app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error {
-		joined := store.Student{CampaignID: campaign.ID, SchoolID: students[0].SchoolID, Class: "2班", Name: "报名生", JoinedAt: 1}
-		joined.SealedCode = []byte{1}
-		return tx.AddStudents(app.Ctx, []store.Student{joined})
+		joined := model.Student{CampaignID: campaign.ID, SchoolID: students[0].SchoolID, Class: "2班", Name: "报名生", JoinedAt: 1}
+		joined.EncryptedCode = []byte{1}
+		return tx.AddStudents(app.Ctx, []model.Student{joined})
 	}))
 	tier := map[string]string{"title": "一等奖", "board": "students", "measure": "rank", "bound": "1"}
 	app.Must(app.Results.AddTier(app.Ctx, access.Operator(), campaign.ID, tier))

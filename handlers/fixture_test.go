@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/store"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
 )
 
 const (
@@ -25,8 +25,8 @@ const (
 // fixture is a site with the campaign "read" and three invented students, none of whom has consent yet.
 type fixture struct {
 	*webtest.Site
-	campaign        *store.Campaign
-	zhang, li, wang store.Student
+	campaign        *model.Campaign
+	zhang, li, wang model.Student
 }
 
 func newFixture(t *testing.T, settings campaigns.Form) fixture {
@@ -43,14 +43,14 @@ func fixtureOn(t *testing.T, app *apptest.App, settings campaigns.Form) fixture 
 }
 
 // checkedIn returns the browser of a student who has just checked in.
-func (f fixture) checkedIn(student store.Student) *webtest.Visitor {
+func (f fixture) checkedIn(student model.Student) *webtest.Visitor {
 	f.T.Helper()
 	visitor := f.Student(f.Consenting(student))
 	visitor.Post(checkInPath).Is(http.StatusOK)
 	return visitor
 }
 
-func (f fixture) wantEntries(student store.Student, want int) {
+func (f fixture) wantEntries(student model.Student, want int) {
 	f.T.Helper()
 	entries, err := f.DB.Entries(f.Ctx, student.ID)
 	f.Must(err)

@@ -37,10 +37,10 @@ func New(app *services.App, scheduler *jobs.Scheduler, config Config) (*echo.Ech
 		e.IPExtractor = addressFromLocalProxy
 	}
 	shared := &web.Site{
-		App: app, Cache: web.NewCache(), Parts: views.NewParts(), BaseURL: config.BaseURL,
+		Services: web.ServicesOf(app), Cache: web.NewCache(), Parts: views.NewParts(), BaseURL: config.BaseURL,
 		Sessions: web.NewSessions(app.Keys, strings.HasPrefix(config.BaseURL, "https:")),
 	}
-	e.Use(newObserver(app.Metrics, config).middleware, site.Handlers{Site: shared}.LeaveFailedScans, guard)
-	addRoutes(e, scheduler, shared)
+	e.Use(newObserver(app.Metrics, config).middleware, site.Handlers{Site: shared, Services: site.ServicesOf(app)}.LeaveFailedScans, guard)
+	addRoutes(e, app, scheduler, shared)
 	return e, nil
 }

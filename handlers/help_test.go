@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
+	"daka/services/core/access"
 )
 
 func TestEveryPageLinksToAPartOfTheManualThatExistsInBothLanguages(t *testing.T) {

@@ -4,15 +4,15 @@ import (
 	"net/http"
 	"testing"
 
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/rankings"
-	"daka/services/schools"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/school/schools"
+	"daka/services/testkit/apptest"
 	"daka/views"
 )
 
-func studentDeskPath(student store.Student) string {
+func studentDeskPath(student model.Student) string {
 	return "/admin/campaigns/read/students/" + views.ID(student.ID)
 }
 

@@ -10,20 +10,20 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/rankings"
-	"daka/services/store"
-	"daka/services/testenv"
+	"daka/services/boards/rankings"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/testkit/apptest"
+	"daka/services/testkit/testenv"
 )
 
 // city has four classes of ten. Today, the first 9, 6, 3 and 1 of them have scored 10, and its very first student 20.
 type city struct {
 	*webtest.Site
-	campaign *store.Campaign
-	students []store.Student
+	campaign *model.Campaign
+	students []model.Student
 }
 
 func newCity(t *testing.T, app *apptest.App, settings campaigns.Form) city {
@@ -179,7 +179,7 @@ func TestBoardsFollowAClassThatIsGradedOrMerged(t *testing.T) {
 		c.Must(c.Mending.MergeClasses(c.Ctx, operator, c.campaign.ID, 1, classes[1].ID, classes[0].ID, nil, confirm.Anything()))
 		c.Settle()
 		wantRows(t, c.Visitor().Get("/c/read/boards/classes/2026-12-10?school=1"), "1 一年级1班 8.00", "2 五年级1班 3.00")
-		report, err := c.Keeper.VerifyBoards(c.Ctx, c.campaign.ID, nil)
+		report, err := c.BoardUpdater.VerifyBoards(c.Ctx, c.campaign.ID, nil)
 		if err != nil || len(report.Differences) > 0 {
 			t.Errorf("verify found %q, %v", report.Differences, err)
 		}

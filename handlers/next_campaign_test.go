@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"testing"
 
-	"daka/services/apptest"
-	"daka/services/campaigns"
+	"daka/services/core/campaigns"
+	"daka/services/testkit/apptest"
 )
 
 const (

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"daka/handlers/web"
-	"daka/services/metrics"
-	"daka/services/problem"
+	"daka/services/ops/metrics"
+	"daka/services/platform/problem"
 )
 
 const slowRequest = 2 * time.Second

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/apptest"
+	"daka/services/testkit/apptest"
 )
 
 func TestAVisitorWhoLeavesIsNeitherAFailureNorASuccess(t *testing.T) {

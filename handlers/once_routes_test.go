@@ -13,7 +13,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"daka/services/apptest"
+	"daka/services/testkit/apptest"
 	"daka/views"
 )
 

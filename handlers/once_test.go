@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/campaigns"
-	"daka/services/store"
+	"daka/services/core/campaigns"
+	"daka/services/storage/store"
 	"daka/views"
 )
 

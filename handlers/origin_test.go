@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/campaigns"
-	"daka/services/mailer"
-	"daka/services/testenv/mailbox"
+	"daka/services/core/campaigns"
+	"daka/services/staff/mailer"
+	"daka/services/testkit/testenv/mailbox"
 	"daka/views"
 )
 

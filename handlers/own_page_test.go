@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/access"
-	"daka/services/campaigns"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
 )
 
 func TestEachMakeUpDaySaysWhatItWouldChange(t *testing.T) {

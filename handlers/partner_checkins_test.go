@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/store"
+	"daka/services/core/campaigns"
+	"daka/services/storage/store"
+	"daka/services/testkit/apptest"
 )
 
 func TestPartnerGetsAResultPerItem(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"github.com/getkin/kin-openapi/routers/legacy"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
+	"daka/services/core/access"
+	"daka/services/testkit/apptest"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/partners"
+	"daka/services/core/campaigns"
+	"daka/services/partner/partners"
+	"daka/services/testkit/apptest"
 )
 
 func TestPartnerKeyFromCreationToRevocation(t *testing.T) {

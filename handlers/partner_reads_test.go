@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/apptest"
+	"daka/services/testkit/apptest"
 )
 
 func TestPartnerReadsRanksAndCounts(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/webtest"
-	"daka/services/apptest"
-	"daka/services/paths"
+	"daka/services/platform/paths"
+	"daka/services/testkit/apptest"
 )
 
 // oddParameter would change an address's route or begin its query, unless it is escaped.

@@ -7,12 +7,12 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/store"
-	"daka/services/tasks"
+	"daka/services/activity/tasks"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/testkit/apptest"
 )
 
 var readingSettings = campaigns.Form{"reading_cap": "60", "goal": "minutes", "goal_each": "50", "goal_city": "1000"}
@@ -59,7 +59,7 @@ func TestMinutesFollowAVoidAMergerAndADeletion(t *testing.T) {
 			f.Settle()
 			f.Visitor().Get("/embed/read/goal").Shows(".goal", minutes+" of 1,000")
 		}
-		for minutes, student := range map[string]store.Student{"30": f.zhang, "20": f.li, "5": f.wang} {
+		for minutes, student := range map[string]model.Student{"30": f.zhang, "20": f.li, "5": f.wang} {
 			f.Student(f.Consenting(student)).Post(checkInPath, "book", "书"+minutes, "minutes", minutes)
 		}
 		expect("55")
@@ -93,7 +93,7 @@ func TestAGoalOfCheckInsStandsStillInAFreeze(t *testing.T) {
 func TestAnEditorRenamesAddsAndRemovesBadges(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, nil)
-	phone, editor := f.checkedIn(f.zhang), f.OnDuty("editor@example.com", store.Duty{CampaignID: f.campaign.ID, Office: store.Editor})
+	phone, editor := f.checkedIn(f.zhang), f.WithCampaignRole("editor@example.com", model.RoleAssignment{CampaignID: f.campaign.ID, Role: model.Editor})
 	form := editor.Get("/admin/campaigns/read/badges")
 	form.Submit("#badges", "badge_name_1", "<起步>", "badge_remove_2", "on",
 		"badge_name_14", "两天", "badge_motif_14", "fish", "badge_need_14", "2").Shows(".notice", "Saved")

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/apptest"
+	"daka/services/testkit/apptest"
 )
 
 func wantPicture(t *testing.T, sent *webtest.Reply, width, height int) {

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/rankings"
-	"daka/services/rosters"
+	"daka/services/boards/rankings"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/platform/confirm"
+	"daka/services/school/rosters"
+	"daka/services/testkit/apptest"
 )
 
 // previewed returns the confirmation that staff get for some settings.

@@ -7,23 +7,24 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/rankings"
-	"daka/services/rosters"
-	"daka/services/schools"
-	"daka/services/sheet"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/platform/sheet"
+	"daka/services/school/rosters"
+	"daka/services/school/schools"
+	"daka/services/storage/store"
+	"daka/services/testkit/apptest"
 )
 
 // edition is a campaign on its second day. Yesterday 陈晓彤 and 李昊 of 东湖小学 scored 30 and 20,
 // and 黄思远, alone at 南沙小学, 25. 王一 of 东湖小学 has never checked in.
 type edition struct {
 	*webtest.Site
-	campaign *store.Campaign
-	students []store.Student
+	campaign *model.Campaign
+	students []model.Student
 }
 
 func newEdition(t *testing.T, app *apptest.App, settings campaigns.Form) edition {

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/testkit/apptest"
 )
 
 func (p partnerSite) linkFor(reader string) string {
@@ -26,7 +26,7 @@ func (p partnerSite) linkFor(reader string) string {
 }
 
 // linked returns the web view in which a reader has just linked some children.
-func (p partnerSite) linked(reader, remind string, children ...store.Student) *webtest.Visitor {
+func (p partnerSite) linked(reader, remind string, children ...model.Student) *webtest.Visitor {
 	p.T.Helper()
 	view := p.Visitor()
 	view.Get(p.linkFor(reader))

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/apptest"
-	"daka/services/campaigns"
+	"daka/services/core/campaigns"
+	"daka/services/testkit/apptest"
 )
 
 // districtWith has all of a roster in 东区. On each day, the students with those numbers checked in.

@@ -12,10 +12,10 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
 )
 
 const reportPath = "/admin/campaigns/read/report"
@@ -64,7 +64,7 @@ func (all pupils) breakdown(label string) string {
 	return fmt.Sprint(label, " ", len(all), " ", len(all.withDays(1)), " ", finished, " ", participation)
 }
 
-func reportedCity(t *testing.T, app *apptest.App) (*webtest.Site, *store.Campaign, pupils) {
+func reportedCity(t *testing.T, app *apptest.App) (*webtest.Site, *model.Campaign, pupils) {
 	campaign := app.Campaign(campaigns.Form{"end": "2026-12-10", "excused": "2026-12-05", "divisions": "低=1-3,高=4-6"})
 	random := rand.New(rand.NewPCG(3, 3))
 	var all pupils
@@ -146,7 +146,7 @@ func TestReportCountsWhatTeachersRecordedAndRewards(t *testing.T) {
 	site, campaign, city := reportedCity(t, apptest.Open(t, apptest.Stores{}))
 	admin, students := site.Administrator(), site.Roster(campaign)
 	fields := []string{"day", "2026-12-10"}
-	var class []store.Student
+	var class []model.Student
 	for i := 0; i < 60; i += 3 {
 		fields, class = append(fields, "student", fmt.Sprint(students[i].ID)), append(class, students[i])
 	}
@@ -159,7 +159,7 @@ func TestReportCountsWhatTeachersRecordedAndRewards(t *testing.T) {
 func TestReportShowsEachRoleOnlyItsOwnPart(t *testing.T) {
 	t.Parallel()
 	site, campaign, _ := reportedCity(t, apptest.Open(t, apptest.Stores{}))
-	observer := site.OnDuty("observer@example.com", store.Duty{CampaignID: campaign.ID, Office: store.Observer, District: "东区"})
+	observer := site.WithCampaignRole("observer@example.com", model.RoleAssignment{CampaignID: campaign.ID, Role: model.Observer, District: "东区"})
 	observer.Get(reportPath).Shows("#reach", "120").Shows("#schools", "学校0", "学校1").Hides("学校2", "西区")
 	coordinator := site.Staff("coordinator@example.com", 3)
 	coordinator.Get(reportPath).Shows(".report header", "学校2").Hides("学校0")

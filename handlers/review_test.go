@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/rankings"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
 )
 
 const (
@@ -24,8 +24,8 @@ const (
 // newsroom has three schools of 24, with nine days behind them. A script checks the first in, with full marks.
 type newsroom struct {
 	*webtest.Site
-	campaign *store.Campaign
-	students []store.Student
+	campaign *model.Campaign
+	students []model.Student
 	admin    *webtest.Visitor
 }
 
@@ -106,10 +106,10 @@ func TestADismissalHoldsUntilAsMuchNewEvidenceGathers(t *testing.T) {
 	t.Parallel()
 	room := newNewsroom(t, apptest.Open(t, apptest.Stores{}))
 	room.Change(room.campaign, campaigns.Form{"end": "2026-12-31"})
-	dossier := room.firstCase()
-	dossier.Submit("#dismiss", "reason", " ").Is(http.StatusBadRequest)
+	caseDetail := room.firstCase()
+	caseDetail.Submit("#dismiss", "reason", " ").Is(http.StatusBadRequest)
 	for range 2 {
-		dossier.Submit("#dismiss", "reason", "共用一台平板").Shows("#rulings", "flags dismissed", "共用一台平板", "admin@example.com")
+		caseDetail.Submit("#dismiss", "reason", "共用一台平板").Shows("#rulings", "flags dismissed", "共用一台平板", "admin@example.com")
 	}
 	room.wantCases(1)
 	room.reverse()
@@ -164,9 +164,9 @@ func TestVoidingIsPreviewedAuditedAndReversedEvenAfterAMergerADeletionAndARestor
 func TestDisqualifyingASelectionLeavesLaterDecisionsAloneWhenReversed(t *testing.T) {
 	t.Parallel()
 	room := newNewsroom(t, apptest.Open(t, apptest.Stores{}))
-	dossier, outsider := room.firstCase(), fmt.Sprint(room.students[30].ID)
-	dossier.Submit("#disqualify").Is(http.StatusBadRequest).Shows("main", "Tick the students")
-	preview := room.admin.Post(dossier.Find("#disqualify").AttrOr("action", ""),
+	caseDetail, outsider := room.firstCase(), fmt.Sprint(room.students[30].ID)
+	caseDetail.Submit("#disqualify").Is(http.StatusBadRequest).Shows("main", "Tick the students")
+	preview := room.admin.Post(caseDetail.Find("#disqualify").AttrOr("action", ""),
 		"kind", "disqualify", "student", "1", "student", "2", "student", outsider)
 	preview.Shows("#effect", "学生1号 and 学生2号", "Overall credits lost 360").Submit("#rule", "reason", "代打卡")
 	room.wantScriptedCredits(22 * 9 * 20)
@@ -217,7 +217,7 @@ func TestABarredSchoolStaysOnTheBoardsAndItsAwardsPassToTheNext(t *testing.T) {
 			strings.Contains(winners, "脚本") {
 			t.Errorf("the winners are %s", winners)
 		}
-		report, err := room.Keeper.VerifyResults(room.Ctx, room.campaign.ID)
+		report, err := room.BoardUpdater.VerifyResults(room.Ctx, room.campaign.ID)
 		if room.Must(err); len(report.Differences) > 0 {
 			t.Error(report.Differences)
 		}

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/apptest"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
 )
 
 func TestARevocationElsewhereEndsWritesAtOnceAndReadsWithinASecond(t *testing.T) {
@@ -15,14 +15,14 @@ func TestARevocationElsewhereEndsWritesAtOnceAndReadsWithinASecond(t *testing.T)
 		f, other := fixtureOn(t, app, nil), app.Another(t)
 		watch := func() { f.Must(f.Students.WatchSignIns(f.Ctx)) }
 		for _, revocation := range []struct {
-			student store.Student
-			revoke  func(store.Student) error
+			student model.Student
+			revoke  func(model.Student) error
 			then    func()
 		}{
-			{f.zhang, func(s store.Student) error { return other.Students.SignOutEverywhere(f.Ctx, s) }, watch},
-			{f.li, func(s store.Student) error { return other.Students.Delete(f.Ctx, s, true) }, watch},
+			{f.zhang, func(s model.Student) error { return other.Students.SignOutEverywhere(f.Ctx, s) }, watch},
+			{f.li, func(s model.Student) error { return other.Students.Delete(f.Ctx, s, true) }, watch},
 			// The job may hang, or the database be away.
-			{f.wang, func(s store.Student) error { return other.Students.SignOutEverywhere(f.Ctx, s) }, func() { f.Clock.Advance(time.Second) }},
+			{f.wang, func(s model.Student) error { return other.Students.SignOutEverywhere(f.Ctx, s) }, func() { f.Clock.Advance(time.Second) }},
 		} {
 			f.Clock.Advance(time.Minute)
 			phone := f.Student(f.Consenting(revocation.student))

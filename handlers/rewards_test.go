@@ -10,11 +10,11 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/picture"
-	"daka/services/rewards"
-	"daka/services/store"
+	"daka/services/activity/rewards"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/platform/picture"
+	"daka/services/testkit/apptest"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 	staffClaimsPath  = "/admin/campaigns/read/claims"
 )
 
-func offerReward(app *apptest.App, campaign *store.Campaign, terms rewards.Form) int64 {
+func offerReward(app *apptest.App, campaign *model.Campaign, terms rewards.Form) int64 {
 	form := rewards.NewForm()
 	maps.Copy(form, rewards.Form{"title": "书签", "cost": "4", "stock": "5"})
 	maps.Copy(form, terms)
@@ -34,7 +34,7 @@ func offerReward(app *apptest.App, campaign *store.Campaign, terms rewards.Form)
 	return id
 }
 
-func claimFreeReward(app *apptest.App, campaign *store.Campaign, students ...store.Student) {
+func claimFreeReward(app *apptest.App, campaign *model.Campaign, students ...model.Student) {
 	id := offerReward(app, campaign, rewards.Form{"cost": "0"})
 	for _, student := range students {
 		_, err := app.Rewards.Claim(app.Ctx, campaign, app.Consenting(student), rewards.Request{RewardID: id})
@@ -105,7 +105,7 @@ func TestASchoolFindsAClaimByItsCodeAndSettlesIt(t *testing.T) {
 
 func postRewardWithPicture(visitor *webtest.Visitor, file []byte) *webtest.Reply {
 	var fields []string
-	for name, value := range rewards.FormOf(store.Reward{Title: "<b>门票</b>", Stock: 3, PerStudent: 1, Cost: 4}, nil) {
+	for name, value := range rewards.FormOf(model.Reward{Title: "<b>门票</b>", Stock: 3, PerStudent: 1, Cost: 4}, nil) {
 		fields = append(fields, name, value)
 	}
 	return visitor.Upload(staffRewardsPath, "picture", file, fields...)

@@ -9,11 +9,12 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/store"
-	"daka/services/webhooks"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/core/outbox"
+	"daka/services/domain/model"
+	"daka/services/storage/store"
+	"daka/services/testkit/apptest"
 )
 
 // leastRoles lists every staff route under the lowest role that may use it. ~ is a campaign's pages.
@@ -76,12 +77,12 @@ var leastRoles = map[access.Role]string{
 }
 
 // officeRoutes lists what those who see no child may use, beyond what an outsider may.
-var officeRoutes = map[store.Office]string{
-	store.Editor: `
+var officeRoutes = map[model.CampaignRole]string{
+	model.Editor: `
 		GET ~, GET ~/front, POST ~/front, GET ~/embed, POST ~/embed/origins,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
-	store.Observer: `
+	model.Observer: `
 		GET ~, GET ~/launch, GET ~/launch/export, GET ~/statistics, GET ~/statistics/export/:table, GET ~/report, GET ~/report/export`,
 }
 
@@ -100,7 +101,7 @@ func roleMay(role access.Role, route string) bool {
 	return false
 }
 
-func officeMay(office store.Office, route string) bool {
+func officeMay(office model.CampaignRole, route string) bool {
 	return roleMay(access.Outsider, route) || slices.Contains(routesIn(officeRoutes[office]), route)
 }
 
@@ -112,8 +113,8 @@ func abbreviated(route string) string {
 type staffRoom struct {
 	*webtest.Site
 	visitors                                    map[access.Role]*webtest.Visitor
-	officers                                    map[store.Office]*webtest.Visitor
-	own, otherClass, otherSchool, otherCampaign store.Student
+	officers                                    map[model.CampaignRole]*webtest.Visitor
+	own, otherClass, otherSchool, otherCampaign model.Student
 	person                                      int64 // a teacher at the first school
 }
 
@@ -123,12 +124,12 @@ func newStaffRoom(t *testing.T) staffRoom {
 	students := room.Enrol(read, "东湖小学,1班,1,陈晓彤\n东湖小学,2班,1,隔壁班\n南沙小学,1班,9,外校生")
 	room.otherClass, room.otherSchool = students[1], students[2]
 	room.otherCampaign = room.Enrol(room.Campaign(campaigns.Form{"slug": "other"}), "东湖小学,1班,1,别处生")[0]
-	joined := store.Student{
-		CampaignID: read.ID, SchoolID: students[0].SchoolID, Class: "1班", Name: "报名生", SealedCode: []byte{1}, JoinedAt: 1,
+	joined := model.Student{
+		CampaignID: read.ID, SchoolID: students[0].SchoolID, Class: "1班", Name: "报名生", EncryptedCode: []byte{1}, JoinedAt: 1,
 	}
-	room.Must(room.DB.Write(room.Ctx, func(tx *store.Tx) error { return tx.AddStudents(room.Ctx, []store.Student{joined}) }))
+	room.Must(room.DB.Write(room.Ctx, func(tx *store.Tx) error { return tx.AddStudents(room.Ctx, []model.Student{joined}) }))
 	var err error
-	room.own, err = room.DB.StudentByCode(room.Ctx, joined.SealedCode)
+	room.own, err = room.DB.StudentByCode(room.Ctx, joined.EncryptedCode)
 	room.Must(err)
 
 	claimFreeReward(room.App, read, room.own, room.otherClass, room.otherSchool)
@@ -144,20 +145,20 @@ func newStaffRoom(t *testing.T) staffRoom {
 		access.Administrator: room.Administrator(),
 	}
 	room.District(read, room.own.SchoolID, "东区")
-	room.officers = map[store.Office]*webtest.Visitor{
-		store.Editor:   room.OnDuty("editor@example.com", store.Duty{CampaignID: read.ID, Office: store.Editor}),
-		store.Observer: room.OnDuty("observer@example.com", store.Duty{CampaignID: read.ID, Office: store.Observer, District: "东区"}),
+	room.officers = map[model.CampaignRole]*webtest.Visitor{
+		model.Editor:   room.WithCampaignRole("editor@example.com", model.RoleAssignment{CampaignID: read.ID, Role: model.Editor}),
+		model.Observer: room.WithCampaignRole("observer@example.com", model.RoleAssignment{CampaignID: read.ID, Role: model.Observer, District: "东区"}),
 	}
 	_, err = room.Partners.CreateKey(room.Ctx, access.Operator(), read.ID, "A partner")
 	room.Must(err)
-	_, err = room.Webhooks.Register(room.Ctx, access.Operator(), read.ID, "https://partner.example", webhooks.DayClosed)
+	_, err = room.Webhooks.Register(room.Ctx, access.Operator(), read.ID, "https://partner.example", outbox.DayClosed)
 	room.Must(err)
 	room.Settle()
 	return room
 }
 
 // try uses a route on one student, their class and their school.
-func (room staffRoom) try(visitor *webtest.Visitor, route string, student store.Student) *webtest.Reply {
+func (room staffRoom) try(visitor *webtest.Visitor, route string, student model.Student) *webtest.Reply {
 	method, path, _ := strings.Cut(route, " ")
 	path = strings.NewReplacer(
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
@@ -173,7 +174,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student store.
 	return visitor.Staying().Get(path)
 }
 
-func (room staffRoom) refuses(t *testing.T, role access.Role, route string, student store.Student) {
+func (room staffRoom) refuses(t *testing.T, role access.Role, route string, student model.Student) {
 	t.Helper()
 	reply := room.try(room.visitors[role], route, student).Hides(student.Name)
 	if reply.Status != http.StatusForbidden && reply.Status != http.StatusNotFound {
@@ -241,7 +242,7 @@ func checkOfficers(t *testing.T, room staffRoom, route string) {
 		if !officeMay(office, route) && reply.Status != http.StatusForbidden && reply.Status != http.StatusNotFound {
 			t.Errorf("an %s got %d for %s", office, reply.Status, route)
 		}
-		if office == store.Observer {
+		if office == model.Observer {
 			room.try(visitor, route, room.otherSchool).Hides(room.otherSchool.School)
 		}
 	}
@@ -250,7 +251,7 @@ func checkOfficers(t *testing.T, room staffRoom, route string) {
 // The walk fails on anything but a success. The other walks are an administrator's.
 func TestEveryRoleSucceedsOnEveryRouteThatItMayUse(t *testing.T) {
 	t.Parallel()
-	for role, post := range map[access.Role]store.Post{
+	for role, post := range map[access.Role]model.SchoolRole{
 		access.Outsider:    {SchoolID: 3}, // of another campaign
 		access.Teacher:     {SchoolID: 1, Classes: []string{"1班", "2班"}},
 		access.Coordinator: {SchoolID: 1},
@@ -262,11 +263,11 @@ func TestEveryRoleSucceedsOnEveryRouteThatItMayUse(t *testing.T) {
 			run.walkAs(visitor, func(route string) bool { return roleMay(role, route) })
 		})
 	}
-	for office, district := range map[store.Office]string{store.Editor: "", store.Observer: "东区"} {
+	for office, district := range map[model.CampaignRole]string{model.Editor: "", model.Observer: "东区"} {
 		t.Run(string(office), func(t *testing.T) {
 			t.Parallel()
 			run := newRouteWalk(t, apptest.Open(t, apptest.Stores{}))
-			visitor := webtest.Serve(t, run.App).OnDuty("role@example.com", store.Duty{CampaignID: 1, Office: office, District: district})
+			visitor := webtest.Serve(t, run.App).WithCampaignRole("role@example.com", model.RoleAssignment{CampaignID: 1, Role: office, District: district})
 			run.walkAs(visitor, func(route string) bool { return officeMay(office, route) })
 		})
 	}

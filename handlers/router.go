@@ -8,7 +8,7 @@ import (
 
 	"daka/handlers/staff"
 	"daka/handlers/web"
-	"daka/services/problem"
+	"daka/services/platform/problem"
 )
 
 // router is like Echo's Group, but answers HEAD too, and adds no catch-all route that would turn

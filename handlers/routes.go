@@ -8,7 +8,8 @@ import (
 	"daka/handlers/staff"
 	"daka/handlers/web"
 	"daka/jobs"
-	"daka/services/sheet"
+	"daka/services"
+	"daka/services/platform/sheet"
 	sitepages "daka/views/site"
 )
 
@@ -19,16 +20,16 @@ const (
 	staffFileBytes = 10 << 20
 )
 
-func addRoutes(e *echo.Echo, scheduler *jobs.Scheduler, s *web.Site) {
+func addRoutes(e *echo.Echo, app *services.App, scheduler *jobs.Scheduler, s *web.Site) {
 	root := router{echo: e, site: s}
 	root.get("/healthz", healthy)
-	root.get("/readyz", ready(s.App))
+	root.get("/readyz", ready(app))
 	root.get("/static/:name", staticFiles())
 	root.get("/static/accent/:name", accentStylesheet)
 
-	addSiteRoutes(root, site.Handlers{Site: s})
-	addAPIRoutes(root.under("/api/v1"), api.Handlers{Site: s})
-	addStaffRoutes(root.under("/admin", web.RememberLanguage, s.ReceiveFlash), staff.Handlers{Site: s, Jobs: scheduler})
+	addSiteRoutes(root, site.Handlers{Site: s, Services: site.ServicesOf(app)})
+	addAPIRoutes(root.under("/api/v1"), api.Handlers{Site: s, Services: api.ServicesOf(app)})
+	addStaffRoutes(root.under("/admin", web.RememberLanguage, s.ReceiveFlash), staff.Handlers{Site: s, Services: staff.ServicesOf(app), Jobs: scheduler})
 }
 
 func addSiteRoutes(root router, h site.Handlers) {
@@ -202,8 +203,8 @@ func addPeopleRoutes(desk, campaign staffRouter, h staff.Handlers) {
 	desk.post("/account/second-factor", h.ChangeSecondFactor)
 
 	campaign.get("/team", h.Team)
-	campaign.post("/team", h.InviteToDuty)
-	campaign.post("/team/:person/remove", h.RemoveFromDuty)
+	campaign.post("/team", h.InviteToCampaign)
+	campaign.post("/team/:person/remove", h.RemoveFromCampaign)
 }
 
 func addLaunchRoutes(campaign staffRouter, h staff.Handlers) {
@@ -318,7 +319,7 @@ func addStatisticsRoutes(campaign staffRouter, h staff.Handlers) {
 func addReviewRoutes(review staffRouter, h staff.Handlers) {
 	review.get("", h.ReviewPage)
 	review.get("/export", h.ExportReview)
-	review.get("/schools/:school", h.DossierPage)
+	review.get("/schools/:school", h.CaseDetailPage)
 	review.postRepeatable("/schools/:school/preview", h.PreviewRuling)
 	review.post("/schools/:school", h.Rule)
 	review.post("/rulings/:ruling/reverse", h.ReverseRuling)

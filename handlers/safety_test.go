@@ -8,8 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/apptest"
-	"daka/services/campaigns"
+	"daka/services/core/campaigns"
+	"daka/services/testkit/apptest"
 	"daka/views"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/pquerna/otp/totp"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
+	"daka/services/core/access"
+	"daka/services/testkit/apptest"
 )
 
 func guardedSite(t *testing.T, app *apptest.App) (site *webtest.Site, recoveryCodes []string) {

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
 	"daka/views"
 )
 
@@ -20,7 +20,7 @@ const (
 )
 
 // wantSignedOut fails unless a phone reaches none of the children's pages and codes.
-func (f fixture) wantSignedOut(phone *webtest.Visitor, children ...store.Student) {
+func (f fixture) wantSignedOut(phone *webtest.Visitor, children ...model.Student) {
 	f.T.Helper()
 	for _, child := range children {
 		for _, path := range []string{mePath, mePath + "/code", mePath + "/data", mePath + "/data.json"} {
@@ -78,7 +78,7 @@ func TestAFormFromBeforeASignOutSignsNobodyIn(t *testing.T) {
 }
 
 // notNow returns the web view of a reader who entered a child's slip, and didn't link them.
-func (p partnerSite) notNow(reader string, child store.Student) *webtest.Visitor {
+func (p partnerSite) notNow(reader string, child model.Student) *webtest.Visitor {
 	p.T.Helper()
 	view := p.Visitor()
 	asked := view.Get(p.linkFor(reader)).Submit("main form", "code", p.Code(p.Consenting(child)))

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/campaigns"
-	"daka/services/store"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
 )
 
 const launchPath = "/admin/campaigns/read/launch"
@@ -56,7 +56,7 @@ func TestAnObserversStatisticsCountOnlyTheirDistrict(t *testing.T) {
 	f.checkedIn(f.zhang)
 	f.checkedIn(f.wang)
 	f.Settle()
-	observer := f.OnDuty("observer@example.com", store.Duty{CampaignID: f.campaign.ID, Office: store.Observer, District: "东区"})
+	observer := f.WithCampaignRole("observer@example.com", model.RoleAssignment{CampaignID: f.campaign.ID, Role: model.Observer, District: "东区"})
 	const statistics = "/admin/campaigns/read/statistics"
 	observer.Get(statistics).Shows("#participation", "Enrolled 2", "Check-ins 1").Hides("二小", "/arrivals")
 	observer.Get(statistics+"/export/days?from=2026-12-10&to=2026-12-10").Shows("body", "2026-12-10,1")

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/testkit/apptest"
 	"daka/views"
 )
 

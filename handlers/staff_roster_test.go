@@ -11,9 +11,10 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/apptest"
-	"daka/services/sheet"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/sheet"
+	"daka/services/storage/store"
+	"daka/services/testkit/apptest"
 )
 
 const (
@@ -32,7 +33,7 @@ func pasteRoster(visitor *webtest.Visitor, cells string) *webtest.Reply {
 
 func (f fixture) wantEnrolled(want int64) {
 	f.T.Helper()
-	if count, err := f.DB.Headcount(f.Ctx, store.Scope{CampaignID: f.campaign.ID}); err != nil || count.Enrolled != want {
+	if count, err := f.DB.Headcount(f.Ctx, model.Scope{CampaignID: f.campaign.ID}); err != nil || count.Enrolled != want {
 		f.T.Fatalf("%d students, %v; want %d", count.Enrolled, err, want)
 	}
 }
@@ -75,7 +76,7 @@ func TestRosterPreviewGoesStaleOnlyWithTheActorsOwnStudents(t *testing.T) {
 func TestRosterInGB18030NeedsOneClick(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, nil)
-	file, err := os.ReadFile("../services/rosters/testdata/excel-gb18030.csv")
+	file, err := os.ReadFile("../services/school/rosters/testdata/excel-gb18030.csv")
 	f.Must(err)
 	f.uploadRoster(f.Administrator(), file).Is(http.StatusBadRequest).
 		Submit("#gb18030").Shows("#new", "李昊").Submit("#plan").Shows(".notice", "6 new")

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"testing"
 
-	"daka/services/apptest"
-	"daka/services/confirm"
+	"daka/services/platform/confirm"
+	"daka/services/testkit/apptest"
 )
 
 const settingsPath = "/admin/campaigns/read/settings"

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/access"
-	"daka/services/campaigns"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
 )
 
 func TestTheClassPageCountsEveryoneWhoHasNotCheckedIn(t *testing.T) {

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/testkit/apptest"
 )
 
 const desk = "/admin/campaigns/read"
@@ -69,7 +69,7 @@ func TestAnOldSettingsTabNeitherThawsNorRestoresARule(t *testing.T) {
 	refused := old.Submit("main form", "title", "新标题").Is(http.StatusConflict).
 		Shows("#newer", "Last day: 2026-12-20", "Publishing: Frozen", "After a missed day: Keep credits").Shows("#publishing-newer", "Frozen")
 	refused.Submit("main form").Submit("main form").Shows(".notice", "Saved")
-	if c := f.Latest(f.campaign); c.Title != "新标题" || c.Publishing != store.Frozen || c.MissedDay != scoring.Keep {
+	if c := f.Latest(f.campaign); c.Title != "新标题" || c.Publishing != model.PublishFrozen || c.MissedDay != scoring.Keep {
 		t.Errorf("the campaign is %+v", c)
 	}
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/testenv"
+	"daka/services/core/access"
+	"daka/services/testkit/testenv"
 	"daka/views"
 )
 

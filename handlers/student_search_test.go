@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/apptest"
-	"daka/services/campaigns"
+	"daka/services/core/campaigns"
+	"daka/services/testkit/apptest"
 )
 
 func TestStudentSearch(t *testing.T) {

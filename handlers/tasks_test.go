@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/confirm"
-	"daka/services/tasks"
+	"daka/services/activity/tasks"
+	"daka/services/core/access"
+	"daka/services/platform/confirm"
 )
 
 const (

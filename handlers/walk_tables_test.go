@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/apptest"
+	"daka/services/testkit/apptest"
 )
 
 // keptTables notices any change to an installation's rows, and can undo it.

@@ -21,11 +21,12 @@ import (
 	"daka/handlers"
 	"daka/handlers/webtest"
 	"daka/jobs"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/schools"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/school/schools"
+	"daka/services/storage/store"
+	"daka/services/testkit/apptest"
 	"daka/views"
 )
 
@@ -77,18 +78,18 @@ func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 	app.Enrol(app.Campaign(campaigns.Form{"slug": "other"}), "别处小学,1班,1,王五")
 	school, err := access.Operator().School(app.Ctx, app.DB.Queries, access.Teacher, campaign.ID, student.SchoolID)
 	app.Must(err)
-	joined := store.Student{CampaignID: campaign.ID, SchoolID: school.ID, Class: "2班", Name: "赵六", SealedCode: []byte{1}, JoinedAt: 1}
+	joined := model.Student{CampaignID: campaign.ID, SchoolID: school.ID, Class: "2班", Name: "赵六", EncryptedCode: []byte{1}, JoinedAt: 1}
 	app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error {
 		colleague, err := tx.SaveStaff(app.Ctx, "colleague@example.com", "none", true)
 		app.Must(err)
-		app.Must(tx.AddGrant(app.Ctx, colleague.ID, store.Grant{SchoolID: school.ID, Class: "1班"}))
+		app.Must(tx.AddGrant(app.Ctx, colleague.ID, model.Grant{SchoolID: school.ID, Class: "1班"}))
 		teacher, err := tx.SaveStaff(app.Ctx, "class@example.com", "none", false)
 		app.Must(err)
-		app.Must(tx.AddGrant(app.Ctx, teacher.ID, store.Grant{SchoolID: school.ID, Class: "1班"}))
+		app.Must(tx.AddGrant(app.Ctx, teacher.ID, model.Grant{SchoolID: school.ID, Class: "1班"}))
 		editor, err := tx.SaveStaff(app.Ctx, "writer@example.com", "none", false)
 		app.Must(err)
-		app.Must(tx.AddDuty(app.Ctx, store.Duty{StaffID: editor.ID, CampaignID: campaign.ID, Office: store.Editor}))
-		return tx.AddStudents(app.Ctx, []store.Student{joined})
+		app.Must(tx.AssignRole(app.Ctx, model.RoleAssignment{StaffID: editor.ID, CampaignID: campaign.ID, Role: model.Editor}))
+		return tx.AddStudents(app.Ctx, []model.Student{joined})
 	}))
 	addGuardedAdministrator(app)
 	link, err := app.Accounts.RecoveryToken(app.Ctx, access.Operator(), "admin@example.com")
@@ -148,7 +149,7 @@ func (r *routeWalk) parse(line string) draftRequest {
 	if r.roleCookie != "" && r.mayUse(method+" "+abbreviated(route)) {
 		d.header["Cookie"] = r.roleCookie
 	}
-	r.known[":tag"] = r.Catalog.All()[1].Face.Cover
+	r.known[":tag"] = r.Catalog.All()[1].Branding.Cover
 	segments := strings.Split(route, "/")
 	for i, segment := range segments {
 		if strings.HasPrefix(segment, ":") {

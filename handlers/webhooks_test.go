@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
-	"daka/services/apptest"
+	"daka/services/testkit/apptest"
 )
 
 func TestWebhookFromRegisteringToRemoval(t *testing.T) {

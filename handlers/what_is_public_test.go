@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
 )
 
 // everywhere lists the page, the embed, the JSON and the picture of one board.
@@ -79,7 +79,7 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 		day := site.Visitor().Get("/c/read/boards/classes/day").Shows("h1", "9 Dec").Shows("main", "Today isn't counted yet")
 		wantRows(t, day, "1 一年级2班 一小 2.00", "2 一年级1班 一小 1.00")
 
-		grant := func(student store.Student, day string) {
+		grant := func(student model.Student, day string) {
 			record := site.Administrator().Get(fmt.Sprint("/admin/campaigns/read/students/", student.ID))
 			record.Submit(`form[action$="/grant"]`, "day", day, "reason", "a").Is(http.StatusOK)
 		}
@@ -151,7 +151,7 @@ func TestAChildWhoseDivisionWouldGiveTheirClassAwayIsUnnamed(t *testing.T) {
 }
 
 // hamlets has a school of one pupil, one with four in the upper division, and one of twelve. The first of each checked in yesterday.
-func hamlets(t *testing.T) (*webtest.Site, *store.Campaign, []store.Student) {
+func hamlets(t *testing.T) (*webtest.Site, *model.Campaign, []model.Student) {
 	app := apptest.Open(t, apptest.Stores{})
 	campaign := app.Campaign(campaigns.Form{
 		"min_named_school": campaigns.NewForm()["min_named_school"], "divisions": "低=1-3,高=4-6", "end": "2026-12-10", "missed_day": "keep",
@@ -207,7 +207,7 @@ func TestASmallSchoolKeepsItsRowsButNotItsNameOrPage(t *testing.T) {
 func TestAnObserverLearnsNothingOfASmallSchoolsPupil(t *testing.T) {
 	t.Parallel()
 	site, campaign, _ := hamlets(t)
-	observer := site.OnDuty("observer@example.com", store.Duty{CampaignID: campaign.ID, Office: store.Observer, District: "东区"})
+	observer := site.WithCampaignRole("observer@example.com", model.RoleAssignment{CampaignID: campaign.ID, Role: model.Observer, District: "东区"})
 	const desk = "/admin/campaigns/read"
 	look := func() (seen string) {
 		site.Settle()

@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/campaigns"
-	"daka/services/testenv"
-	"daka/services/testenv/daemon"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/testkit/apptest"
+	"daka/services/testkit/testenv"
+	"daka/services/testkit/testenv/daemon"
 )
 
 const (
@@ -121,7 +121,7 @@ func TestAWithdrawnNameDoesNotComeBackInAnOutage(t *testing.T) {
 func TestANameWithdrawnWhileAReaderWaitsForTheDatabaseIsNotShown(t *testing.T) {
 	t.Parallel()
 	s := newCutOff(t, false)
-	s.Must(s.other.Keeper.Rebuild(s.Ctx, s.campaign.ID, nil))
+	s.Must(s.other.BoardUpdater.Rebuild(s.Ctx, s.campaign.ID, nil))
 	s.Must(s.Rankings.Watch(s.Ctx)) // so the next reader asks for the names again
 	s.relay.Pause()
 	s.Must(s.other.Students.SetPublicName(s.Ctx, s.zhang, false))

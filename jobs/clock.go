@@ -13,6 +13,8 @@ type steadyClock struct {
 	began time.Time
 }
 
-func steady(system clockwork.Clock) steadyClock { return steadyClock{system, system.Now()} }
+func steady(system clockwork.Clock) steadyClock {
+	return steadyClock{Clock: system, began: system.Now()}
+}
 
 func (c steadyClock) Now() time.Time { return c.began.Add(c.Since(c.began)) }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"daka/services"
-	"daka/services/store"
+	"daka/services/storage/store"
 )
 
 // place says which servers run a job.
@@ -38,25 +38,25 @@ type job struct {
 
 func list(app *services.App) []job {
 	return []job{
-		{"refresh", everyServer, 500 * time.Millisecond, brief, app.Keeper.Refresh},
-		{"roll_day", everyServer, 200 * time.Millisecond, allAtOnce, app.Keeper.RollDays},
-		{"rebuild", everyServer, 500 * time.Millisecond, allAtOnce, app.Keeper.Repair},
-		{"watch_boards", everyServer, 200 * time.Millisecond, brief, app.Rankings.Watch},
-		{"watch_settings", everyServer, 500 * time.Millisecond, brief, app.Catalog.Reload},
-		{"watch_sign_ins", everyServer, 200 * time.Millisecond, brief, app.Students.WatchSignIns},
-		{"checkpoint", everyServer, 500 * time.Millisecond, lengthy, app.DB.Checkpoint},
-		{"finish_purges", oneServer, 2 * time.Second, allAtOnce, app.Results.FinishPurges},
-		{"finish_imports", oneServer, 2 * time.Second, lengthy, app.Imports.Finish},
-		{"remark_attempts", oneServer, 5 * time.Second, lengthy, app.Tasks.FinishRemarking},
-		{"send_webhooks", everyServer, time.Second, lengthy, app.Webhooks.Deliver},
-		{"send_mail", everyServer, time.Second, lengthy, app.Mailer.Send},
-		{"announce_days", oneServer, 10 * time.Second, lengthy, app.Webhooks.CloseDays},
-		{"announce_bulletins", oneServer, 10 * time.Second, lengthy, app.Webhooks.PublishBulletins},
-		{"prepare_reviews", oneServer, 2 * time.Second, allAtOnce, app.Review.PrepareWanted},
-		{"prepare_reports", oneServer, 2 * time.Second, allAtOnce, app.Reports.PrepareWanted},
-		{"back_up", everyServer, time.Minute, allAtOnce, app.Backups.TakeDue},
-		{"copy_notes", everyServer, 5 * time.Second, lengthy, app.Backups.CopyNotes},
-		{"sweep", oneServer, 10 * time.Minute, lengthy, func(ctx context.Context) error {
+		{name: "refresh", where: everyServer, every: 500 * time.Millisecond, limit: brief, run: app.BoardUpdater.Refresh},
+		{name: "roll_day", where: everyServer, every: 200 * time.Millisecond, limit: allAtOnce, run: app.BoardUpdater.RollDays},
+		{name: "rebuild", where: everyServer, every: 500 * time.Millisecond, limit: allAtOnce, run: app.BoardUpdater.Repair},
+		{name: "watch_boards", where: everyServer, every: 200 * time.Millisecond, limit: brief, run: app.Rankings.Watch},
+		{name: "watch_settings", where: everyServer, every: 500 * time.Millisecond, limit: brief, run: app.Catalog.Reload},
+		{name: "watch_sign_ins", where: everyServer, every: 200 * time.Millisecond, limit: brief, run: app.Students.WatchSignIns},
+		{name: "checkpoint", where: everyServer, every: 500 * time.Millisecond, limit: lengthy, run: app.DB.CheckpointWAL},
+		{name: "finish_purges", where: oneServer, every: 2 * time.Second, limit: allAtOnce, run: app.Results.FinishPurges},
+		{name: "finish_imports", where: oneServer, every: 2 * time.Second, limit: lengthy, run: app.Bulk.Finish},
+		{name: "remark_attempts", where: oneServer, every: 5 * time.Second, limit: lengthy, run: app.Tasks.FinishRegrade},
+		{name: "send_webhooks", where: everyServer, every: time.Second, limit: lengthy, run: app.Webhooks.Deliver},
+		{name: "send_mail", where: everyServer, every: time.Second, limit: lengthy, run: app.Mailer.Send},
+		{name: "announce_days", where: oneServer, every: 10 * time.Second, limit: lengthy, run: app.Webhooks.CloseDays},
+		{name: "announce_bulletins", where: oneServer, every: 10 * time.Second, limit: lengthy, run: app.Webhooks.PublishBulletins},
+		{name: "prepare_reviews", where: oneServer, every: 2 * time.Second, limit: allAtOnce, run: app.Review.PrepareWanted},
+		{name: "prepare_reports", where: oneServer, every: 2 * time.Second, limit: allAtOnce, run: app.Reports.PrepareWanted},
+		{name: "back_up", where: everyServer, every: time.Minute, limit: allAtOnce, run: app.Backups.TakeDue},
+		{name: "copy_notes", where: everyServer, every: 5 * time.Second, limit: lengthy, run: app.Backups.CopyNotes},
+		{name: "sweep", where: oneServer, every: 10 * time.Minute, limit: lengthy, run: func(ctx context.Context) error {
 			err := app.DB.Write(ctx, func(tx *store.Tx) error { return tx.Sweep(ctx, app.Now()) })
 			return errors.Join(err, app.DB.EmptyLog(ctx))
 		}},

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-co-op/gocron/v2"
 
-	"daka/services/lock"
+	"daka/services/platform/lock"
 )
 
 // jobLocker is gocron's locker for one job, which gocron never runs twice at once.

@@ -12,25 +12,16 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"daka/services"
-	"daka/services/problem"
+	"daka/services/domain/model"
+	"daka/services/platform/problem"
 )
-
-// Run is what is known of one job on this server.
-type Run struct {
-	Job       string
-	LastRun   time.Time // zero before the first run ends
-	Took      time.Duration
-	Failing   bool
-	LastError string
-	FailedAt  time.Time
-}
 
 // Scheduler runs the jobs of one server.
 type Scheduler struct {
 	app   *services.App
 	cron  gocron.Scheduler
 	mutex sync.Mutex
-	runs  []Run
+	runs  []model.JobRun
 }
 
 // New returns a scheduler that is yet to be started.
@@ -45,7 +36,7 @@ func schedule(app *services.App, jobs []job, system clockwork.Clock) (*Scheduler
 	}
 	s := &Scheduler{app: app, cron: cron}
 	for index, job := range jobs {
-		s.runs = append(s.runs, Run{Job: job.name})
+		s.runs = append(s.runs, model.JobRun{Job: job.name})
 		task, options := func(ctx context.Context) { s.run(ctx, index, job) }, []gocron.JobOption{
 			gocron.WithName(job.name),
 			gocron.WithSingletonMode(gocron.LimitModeReschedule),
@@ -70,7 +61,7 @@ func (s *Scheduler) Start() { s.cron.Start() }
 func (s *Scheduler) Stop() error { return s.cron.Shutdown() }
 
 // Runs describes each job.
-func (s *Scheduler) Runs() []Run {
+func (s *Scheduler) Runs() []model.JobRun {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return slices.Clone(s.runs)

@@ -11,8 +11,9 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
-	"daka/services/apptest"
-	"daka/services/testenv"
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
+	"daka/services/testkit/testenv"
 )
 
 func start(t *testing.T, run func(context.Context) error) *Scheduler {
@@ -116,7 +117,7 @@ func TestEveryJobRunsCleanlyAtStart(t *testing.T) {
 		testenv.Must(t, err)
 		scheduler.Start()
 		testenv.Eventually(t, "every job has run", func() bool {
-			return !slices.ContainsFunc(scheduler.Runs(), func(run Run) bool { return run.LastRun.IsZero() })
+			return !slices.ContainsFunc(scheduler.Runs(), func(run model.JobRun) bool { return run.LastRun.IsZero() })
 		})
 		testenv.Must(t, scheduler.Stop())
 		for _, run := range scheduler.Runs() {

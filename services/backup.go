@@ -12,9 +12,10 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"daka/services/backup"
-	"daka/services/secret"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/ops/backup"
+	"daka/services/platform/secret"
+	"daka/services/storage/store"
 )
 
 // Backup writes an installation to path. Unlike Open, it neither creates nor migrates one, so a
@@ -47,7 +48,7 @@ func Backup(ctx context.Context, config Config, path string) (backup.Summary, er
 	return summary, nil
 }
 
-func newBackups(db *store.DB, keys *secret.Keys, installation store.Installation, config Config) (*backup.Service, error) {
+func newBackups(db *store.DB, keys *secret.Keys, installation model.Installation, config Config) (*backup.Service, error) {
 	dataDir, err := filepath.Abs(config.DataDir)
 	return &backup.Service{
 		DB: db, Keys: keys, InstallationID: installation.ID, DataDir: dataDir, Now: config.Now, FreeSpace: backup.FreeSpace,
@@ -176,7 +177,7 @@ func restore(ctx context.Context, config Config, reconciler *backup.Reconciler) 
 }
 
 // draftSecret writes the backup's secret beside its place, and returns that path, or "" if there is no need.
-func draftSecret(config Config, text string, replaced store.Installation) (string, error) {
+func draftSecret(config Config, text string, replaced model.Installation) (string, error) {
 	if _, err := secret.New(text); err != nil || config.Secret != "" {
 		return "", err
 	}

@@ -13,8 +13,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"daka/services/secret"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/secret"
+	"daka/services/storage/store"
 )
 
 // The files of the data folder.
@@ -74,7 +75,7 @@ func openDatabase(ctx context.Context, config Config) (*store.DB, error) {
 
 // identify returns the installation and its keys. With another secret than the installation's,
 // every printed code would fail, so that is refused.
-func identify(ctx context.Context, db *store.DB, config Config) (*secret.Keys, store.Installation, error) {
+func identify(ctx context.Context, db *store.DB, config Config) (*secret.Keys, model.Installation, error) {
 	installation, err := db.Installation(ctx)
 	isNew := errors.Is(err, store.ErrNotFound)
 	if err != nil && !isNew {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daka/services/board"
-	"daka/services/lock"
-	"daka/services/redisurl"
+	"daka/services/platform/lock"
+	"daka/services/platform/redisurl"
+	"daka/services/storage/boardstore"
 )
 
 // lockLease is how long the jobs stand still after the node that ran them dies.
@@ -16,14 +16,14 @@ const lockLease = 4 * time.Second
 
 func (a *App) openBoards(config Config) error {
 	if config.RedisURL == "" {
-		a.Boards, a.Locks = board.NewMemory(), lock.NewLocal()
+		a.Boards, a.Locks = boardstore.NewMemory(), lock.NewLocal()
 		return nil
 	}
 	clients, err := a.connect("--redis", config.RedisCA, config.RedisURL)
 	if err != nil {
 		return err
 	}
-	a.Boards = board.NewRedis(clients[0], a.Installation.ID)
+	a.Boards = boardstore.NewRedis(clients[0], a.Installation.ID)
 	if len(config.RedlockURLs) > 0 {
 		if clients, err = a.connect("--redlock", config.RedisCA, config.RedlockURLs...); err != nil {
 			return err

@@ -7,44 +7,46 @@ import (
 	"errors"
 	"time"
 
-	"daka/services/accounts"
-	"daka/services/audit"
-	"daka/services/backup"
-	"daka/services/board"
-	"daka/services/bulletin"
-	"daka/services/campaigns"
-	"daka/services/checkins"
-	"daka/services/classes"
-	"daka/services/copying"
-	"daka/services/demo"
-	"daka/services/disputes"
-	"daka/services/goals"
-	"daka/services/imports"
-	"daka/services/launch"
-	"daka/services/ledger"
-	"daka/services/lock"
-	"daka/services/mailer"
-	"daka/services/mending"
-	"daka/services/metrics"
-	"daka/services/once"
-	"daka/services/partners"
-	"daka/services/publisher"
-	"daka/services/rankings"
-	"daka/services/readers"
-	"daka/services/report"
-	"daka/services/results"
-	"daka/services/review"
-	"daka/services/rewards"
-	"daka/services/rosters"
-	"daka/services/schools"
-	"daka/services/secret"
-	"daka/services/statistics"
-	"daka/services/store"
-	"daka/services/students"
-	"daka/services/survey"
-	"daka/services/tasks"
-	"daka/services/throttle"
-	"daka/services/webhooks"
+	"daka/services/activity/checkins"
+	"daka/services/activity/rewards"
+	"daka/services/activity/tasks"
+	"daka/services/boards/goals"
+	"daka/services/boards/rankings"
+	"daka/services/boards/statistics"
+	"daka/services/core/bulk"
+	"daka/services/core/campaigns"
+	"daka/services/core/idempotency"
+	"daka/services/core/ledger"
+	"daka/services/core/precompute"
+	"daka/services/core/ratelimit"
+	"daka/services/domain/model"
+	"daka/services/family/students"
+	"daka/services/ops/backup"
+	"daka/services/ops/demo"
+	"daka/services/ops/metrics"
+	"daka/services/ops/sitesettings"
+	"daka/services/outcome/bulletin"
+	"daka/services/outcome/report"
+	"daka/services/outcome/results"
+	"daka/services/outcome/review"
+	"daka/services/partner/partners"
+	"daka/services/partner/readers"
+	"daka/services/partner/webhooks"
+	"daka/services/platform/lock"
+	"daka/services/platform/secret"
+	"daka/services/school/checkinfile"
+	"daka/services/school/classes"
+	"daka/services/school/mending"
+	"daka/services/school/onboarding"
+	"daka/services/school/records"
+	"daka/services/school/rollover"
+	"daka/services/school/rosters"
+	"daka/services/school/schools"
+	"daka/services/staff/accounts"
+	"daka/services/staff/audit"
+	"daka/services/staff/mailer"
+	"daka/services/storage/boardstore"
+	"daka/services/storage/store"
 )
 
 // Config says where an installation keeps things.
@@ -68,8 +70,8 @@ type App struct {
 	Now          func() time.Time
 	DB           *store.DB
 	Keys         *secret.Keys
-	Installation store.Installation
-	Boards       board.Store
+	Installation model.Installation
+	Boards       boardstore.Store
 	Locks        *lock.Locker
 	Metrics      *metrics.Metrics
 
@@ -79,11 +81,12 @@ type App struct {
 	Campaigns    *campaigns.Service
 	Catalog      *campaigns.Catalog
 	Checkins     *checkins.Service
+	CheckinFiles *checkinfile.Service
 	Demo         *demo.Service
 	Editor       *campaigns.Editor
-	Forms        *once.Service
-	Imports      *imports.Service
-	Keeper       *rankings.Keeper
+	Idempotency  *idempotency.Service
+	Bulk         *bulk.Service
+	BoardUpdater *rankings.Updater
 	Rankings     *rankings.Reader
 	Rewards      *rewards.Service
 	Results      *results.Service
@@ -91,16 +94,16 @@ type App struct {
 	Schools      *schools.Service
 	Classes      *classes.Service
 	Mending      *mending.Service
-	Disputes     *disputes.Service
+	Disputes     *records.Service
 	Statistics   *statistics.Service
 	Audit        *audit.Service
 	Tasks        *tasks.Service
 	Partners     *partners.Service
 	Webhooks     *webhooks.Service
-	Publisher    *publisher.Service
+	SiteSettings *sitesettings.Service
 	Students     *students.Service
-	Launching    *launch.Service
-	Copying      *copying.Service
+	Onboarding   *onboarding.Service
+	Rollover     *rollover.Service
 	Mailer       *mailer.Service
 	Readers      *readers.Service
 	Goals        *goals.Service
@@ -145,49 +148,50 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 
 func (a *App) wire(config Config) {
 	db, keys, catalog, now := a.DB, a.Keys, a.Catalog, a.Now
-	counter := throttle.Counter{DB: db, Keys: keys, Now: now}
+	counter := ratelimit.Counter{DB: db, Keys: keys, Now: now}
 	queue := ledger.NewQueue(db, now)
 
-	a.Forms = &once.Service{DB: db, Keys: keys, Now: now}
-	a.Imports = &imports.Service{DB: db, Now: now}
-	a.Editor = &campaigns.Editor{Catalog: catalog, Imports: a.Imports, Now: now}
+	a.Idempotency = &idempotency.Service{DB: db, Keys: keys, Now: now}
+	a.Bulk = &bulk.Service{DB: db, Now: now}
+	a.Editor = &campaigns.Editor{Catalog: catalog, Imports: a.Bulk, Now: now}
 	a.Rankings = rankings.NewReader(db, a.Boards, catalog, now, cmp.Or(config.BoardTimeout, boardTimeout))
 	a.Metrics = metrics.New(db, catalog, a.Rankings, now)
-	a.Keeper = &rankings.Keeper{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}
-	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Imports, Now: now}
+	a.BoardUpdater = &rankings.Updater{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}
+	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Bulk, Now: now}
 	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now}
 	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Editor: a.Editor, Now: now, Compare: rankings.Compare}
 	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Queue: queue, Now: now}
 	a.Goals = goals.New(db, now)
-	a.Checkins = &checkins.Service{DB: db, Keys: keys, Queue: queue, Imports: a.Imports, Tasks: a.Tasks, Editor: a.Editor, Now: now}
-	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Imports, Now: now}
-	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Imports, Editor: a.Editor, Now: now}
+	a.Checkins = &checkins.Service{DB: db, Queue: queue, Tasks: a.Tasks, Now: now}
+	a.CheckinFiles = &checkinfile.Service{DB: db, Keys: keys, Editor: a.Editor, Imports: a.Bulk, Now: now}
+	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Bulk, Now: now}
+	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Bulk, Editor: a.Editor, Now: now}
 	a.Students = &students.Service{
-		DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,
+		DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,
 		Throttle: counter, Now: now,
 	}
-	surveys := &survey.Service{DB: db, Imports: a.Imports, Now: now}
+	surveys := &precompute.Service{DB: db, Imports: a.Bulk, Now: now}
 	a.Reports = &report.Service{Service: surveys, Catalog: catalog}
 	a.Review = &review.Service{Service: surveys, Catalog: catalog, Editor: a.Editor}
 	a.Bulletins = &bulletin.Service{Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks}
 	a.Results = &results.Service{
-		DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
+		DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
 		Tasks: a.Tasks, Editor: a.Editor, Now: now,
 	}
-	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Imports, Editor: a.Editor, Now: now}
+	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Editor: a.Editor, Now: now}
 	a.Mending = &mending.Service{DB: db, Editor: a.Editor, Now: now}
 	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Now: now}
-	a.Disputes = &disputes.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Now: now}
-	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Imports, Now: now}
+	a.Disputes = &records.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Now: now}
+	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Bulk, Now: now}
 	a.Audit = &audit.Service{DB: db, Keys: keys}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
 	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Bulletins: a.Bulletins, Editor: a.Editor, Now: now}
-	a.Publisher = &publisher.Service{DB: db, Catalog: catalog, Now: now}
-	a.Launching = &launch.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Imports: a.Imports, Editor: a.Editor, Now: now}
-	a.Copying = &copying.Service{DB: db, Catalog: catalog, Imports: a.Imports, Now: now}
+	a.SiteSettings = &sitesettings.Service{DB: db, Catalog: catalog, Now: now}
+	a.Onboarding = &onboarding.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Imports: a.Bulk, Editor: a.Editor, Now: now}
+	a.Rollover = &rollover.Service{DB: db, Catalog: catalog, Imports: a.Bulk, Now: now}
 	a.Mailer = &mailer.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Now: now}
 	a.Readers = &readers.Service{DB: db, Keys: keys, Now: now}
-	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Imports, Rewards: a.Rewards, Tasks: a.Tasks, Now: now}
+	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Bulk, Rewards: a.Rewards, Tasks: a.Tasks, Now: now}
 }
 
 // DatabaseName says which database holds the ledger.
@@ -198,6 +202,9 @@ func (a *App) Ping(ctx context.Context) error {
 	_, err := a.DB.Installation(ctx)
 	return err
 }
+
+// IsOutage reports whether an error means that the database can't be reached or written just now.
+func IsOutage(err error) bool { return store.IsOutage(err) }
 
 // Close closes every connection.
 func (a *App) Close() error {

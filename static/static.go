@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"daka/services/paths"
+	"daka/services/platform/paths"
 )
 
 //go:embed site.css icon.svg *.js

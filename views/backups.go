@@ -3,7 +3,7 @@ package views
 import (
 	"time"
 
-	"daka/services/scoring"
+	"daka/services/platform/civil"
 )
 
 // BackupNotice says, on a campaign's page, until when backups hold data that is deleted now.
@@ -16,7 +16,7 @@ func (p Page) BackupNoticeUntil(expire time.Time) string {
 	}
 	// A job removes the files, and may first have a backup to take.
 	expire = expire.Add(time.Hour)
-	date := p.Date(scoring.DayOf(expire, p.Campaign.Zone))
+	date := p.Date(civil.DayOf(expire, p.Campaign.Zone))
 	return p.Sentences(p.T("backups.expire", "Date", date), p.T("backups.unless"), p.T("backups.others"))
 }
 

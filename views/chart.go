@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
-	"daka/services/scoring"
+	"daka/services/platform/civil"
 )
 
 // labelledBars is how many labels fit side by side on a phone.
@@ -28,10 +28,10 @@ type Bar struct {
 func (b Bar) text() string { return cmp.Or(b.Text, Number(b.Value)) }
 
 // DayBars returns a bar for each count, starting at the day first.
-func (l *Locale) DayBars(first scoring.Day, counts []int64) []Bar {
+func (l *Locale) DayBars(first civil.Day, counts []int64) []Bar {
 	bars := make([]Bar, len(counts))
 	for i, count := range counts {
-		bars[i] = Bar{Label: l.ShortDate(first + scoring.Day(i)), Value: count}
+		bars[i] = Bar{Label: l.ShortDate(first + civil.Day(i)), Value: count}
 	}
 	return bars
 }

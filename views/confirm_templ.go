@@ -13,7 +13,7 @@ import (
 	"maps"
 	"slices"
 
-	"daka/services/confirm"
+	"daka/services/platform/confirm"
 )
 
 // Confirms belongs in the form that carries out a preview.

@@ -6,11 +6,11 @@ import (
 	"net/url"
 	"strconv"
 
-	"daka/services/campaigns"
-	"daka/services/paths"
-	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/paths"
 )
 
 // The bounds and usual sizes of an embed.
@@ -66,7 +66,7 @@ func setGiven(values url.Values, given map[string]string) {
 }
 
 // Path returns the embed's address, which names only the options that aren't defaults.
-func (e Embedding) Path(campaign *store.Campaign) string {
+func (e Embedding) Path(campaign *model.Campaign) string {
 	query := Filters(e.Query())
 	setGiven(query, map[string]string{"accent": e.Accent, "lang": e.Language})
 	if e.Rows > 0 {
@@ -82,7 +82,7 @@ func (e Embedding) Path(campaign *store.Campaign) string {
 }
 
 // Height estimates the pixels that the embed needs on a phone, for a frame that no script fits.
-func (e Embedding) Height(campaign *store.Campaign) int {
+func (e Embedding) Height(campaign *model.Campaign) int {
 	const surroundings, tabs, oneLine, twoLines = 240, 140, 45, 57
 	rows, rowHeight, height := e.Kind.Rows(campaign), oneLine, surroundings
 	if unit := e.Kind.Unit(); unit == rankings.Student || unit == rankings.Class {
@@ -97,10 +97,10 @@ func (e Embedding) Height(campaign *store.Campaign) int {
 	return height + rows*rowHeight + backersHeight(campaign)
 }
 
-func backersHeight(campaign *store.Campaign) int { return 50 * min(1, len(campaign.Face.Backers)) }
+func backersHeight(campaign *model.Campaign) int { return 50 * min(1, len(campaign.Branding.Backers)) }
 
 // GoalFrame returns the frame of the city's goal.
-func GoalFrame(l *Locale, campaign *store.Campaign, origin string) Frame {
+func GoalFrame(l *Locale, campaign *model.Campaign, origin string) Frame {
 	const height = 370
 	title := campaign.Title + " · " + l.T("goals.city")
 	path := paths.Embed(campaign.Slug).Goal()
@@ -108,7 +108,7 @@ func GoalFrame(l *Locale, campaign *store.Campaign, origin string) Frame {
 }
 
 // BulletinFrame returns the frame of the latest day's or week's bulletin.
-func BulletinFrame(l *Locale, campaign *store.Campaign, origin string, span scoring.Span) Frame {
+func BulletinFrame(l *Locale, campaign *model.Campaign, origin string, span scoring.Span) Frame {
 	const height = 900
 	title := campaign.Title + " · " + l.T("nav.bulletin")
 	path := paths.Embed(campaign.Slug).Bulletin(string(span))
@@ -122,7 +122,7 @@ type Frame struct {
 }
 
 // Frame returns the embed's frame at its usual size.
-func (e Embedding) Frame(l *Locale, campaign *store.Campaign, origin string) Frame {
+func (e Embedding) Frame(l *Locale, campaign *model.Campaign, origin string) Frame {
 	if chosen, ok := Choose(e.Language); ok {
 		l = chosen
 	}

@@ -3,8 +3,8 @@ package views
 import (
 	"time"
 
-	"daka/services/review"
-	"daka/services/scoring"
+	"daka/services/outcome/review"
+	"daka/services/platform/civil"
 )
 
 // Evidence returns what puts a flag into words, with times as clocks in zone show them.
@@ -45,5 +45,5 @@ func ClockAtEnd(at int64, zone *time.Location) string {
 	if clock := Clock(at, zone); clock != "00:00" {
 		return clock
 	}
-	return scoring.EndOfDay.String()
+	return civil.EndOfDay.String()
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"daka/services/problem"
+	"daka/services/platform/problem"
 )
 
 // Form is a form's values, and what was wrong with them.
@@ -50,7 +50,7 @@ func Choices[T ~string](l *Locale, prefix string, values ...T) []Choice {
 	choices := make([]Choice, len(values))
 	for i, value := range values {
 		key := prefix + "." + string(value)
-		choices[i] = Choice{string(value), l.T(key), l.Optional(key + "_detail")}
+		choices[i] = Choice{Value: string(value), Label: l.T(key), Detail: l.Optional(key + "_detail")}
 	}
 	return choices
 }

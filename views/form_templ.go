@@ -14,8 +14,8 @@ import (
 	"crypto/rand"
 	"net/url"
 
-	"daka/services/problem"
-	"daka/services/stale"
+	"daka/services/platform/editconflict"
+	"daka/services/platform/problem"
 )
 
 // Errors announces that a form was refused, and lists the problems that belong to no field.
@@ -979,7 +979,7 @@ func Once() templ.Component {
 	})
 }
 
-// Seen belongs in every form that edits stored values, which stale.Editing gave it.
+// Seen belongs in every form that edits stored values, which editconflict.Editing gave it.
 func Seen(form Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -997,7 +997,7 @@ func Seen(form Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Hidden(stale.Field, form.Values[stale.Field]).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Hidden(editconflict.Field, form.Values[editconflict.Field]).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -1006,7 +1006,7 @@ func Seen(form Form) templ.Component {
 }
 
 // Saw is Seen for a form whose fields don't hold the values that it depends on.
-func Saw(shown stale.Values) templ.Component {
+func Saw(shown editconflict.Values) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1023,7 +1023,7 @@ func Saw(shown stale.Values) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Hidden(stale.Field, stale.Seen(shown)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Hidden(editconflict.Field, editconflict.Seen(shown)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

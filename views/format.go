@@ -5,8 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
 )
 
 // Number writes a whole number with thousands separators.
@@ -50,7 +51,7 @@ func (l *Locale) Sentences(sentences ...string) string {
 }
 
 // Days writes a day, or a range of them, without the year.
-func (l *Locale) Days(first, last scoring.Day) string {
+func (l *Locale) Days(first, last civil.Day) string {
 	if first == last {
 		return l.ShortDate(first)
 	}
@@ -73,10 +74,10 @@ func (l *Locale) Ordinal(n int) string {
 }
 
 // Date writes a day with its year.
-func (l *Locale) Date(day scoring.Day) string { return day.Date().Format(l.T("format.date")) }
+func (l *Locale) Date(day civil.Day) string { return day.Date().Format(l.T("format.date")) }
 
 // ShortDate writes a day without its year.
-func (l *Locale) ShortDate(day scoring.Day) string {
+func (l *Locale) ShortDate(day civil.Day) string {
 	return day.Date().Format(l.T("format.short_date"))
 }
 
@@ -105,12 +106,12 @@ func (l *Locale) Duration(d time.Duration) string {
 }
 
 // Weekday writes the short name of a day of the week.
-func (l *Locale) Weekday(day scoring.Day) string {
+func (l *Locale) Weekday(day civil.Day) string {
 	return l.T("weekday." + day.Date().Weekday().String())
 }
 
 // LongWeekday is Weekday for a line of text, rather than the head of a calendar.
-func (l *Locale) LongWeekday(day scoring.Day) string {
+func (l *Locale) LongWeekday(day civil.Day) string {
 	return l.T("format.weekday", "Name", l.Weekday(day))
 }
 
@@ -137,6 +138,6 @@ func (l *Locale) ShortPeriod(period scoring.Period) string {
 }
 
 // Source says how an entry reached the ledger.
-func (l *Locale) Source(source store.Source) string {
+func (l *Locale) Source(source model.EntrySource) string {
 	return l.T("source.from_" + strconv.Itoa(int(source)))
 }

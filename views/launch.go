@@ -3,12 +3,12 @@ package views
 import (
 	"strings"
 
-	"daka/services/copying"
-	"daka/services/rosters"
+	"daka/services/domain/skipped"
+	"daka/services/school/rollover"
 )
 
 // PassedOver says why a row, or a whole sheet, of a file isn't read.
-func (l *Locale) PassedOver(row rosters.Passed) string {
+func (l *Locale) PassedOver(row skipped.Entry) string {
 	reason := l.T("roster_reason." + string(row.Reason))
 	if row.Text == "" {
 		return reason
@@ -17,7 +17,7 @@ func (l *Locale) PassedOver(row rosters.Passed) string {
 }
 
 // CopyNotes says what a new year does to a copy.
-func (l *Locale) CopyNotes(plan copying.Plan) (notes []string) {
+func (l *Locale) CopyNotes(plan rollover.Plan) (notes []string) {
 	const mostNamed = 5
 	for _, leavers := range plan.Leaving {
 		notes = append(notes, l.T("copy.leaving", "Grade", leavers.Grade, "Schools", leavers.Schools, "Count", leavers.Children))

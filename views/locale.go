@@ -12,7 +12,7 @@ import (
 	"github.com/nicksnyder/go-i18n/v2/i18n"
 	"golang.org/x/text/language"
 
-	"daka/services/problem"
+	"daka/services/platform/problem"
 )
 
 // missingMark surrounds the key of a message that no catalogue has. Tests fail on it.

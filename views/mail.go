@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"strings"
 
-	"daka/services/mailer"
+	"daka/services/domain/model"
 )
 
 // Mail words a mail to staff in both languages, since nobody knows which a newcomer reads.
-func Mail(letter mailer.Letter) (subject, body string) {
+func Mail(letter model.MailContent) (subject, body string) {
 	chineseSubject, chinese := Chinese.mail(letter)
 	englishSubject, english := English.mail(letter)
 	return chineseSubject + " / " + englishSubject, chinese + "\n\n" + english + "\n"
 }
 
-func (l *Locale) mail(letter mailer.Letter) (subject, body string) {
+func (l *Locale) mail(letter model.MailContent) (subject, body string) {
 	site := cmp.Or(letter.Site, l.T("site.name"))
 	subject, opening := l.T("mail.reset_subject", "Site", site), l.T("mail.reset", "Site", site)
 	if letter.Role != "" {

@@ -18,7 +18,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 
 	"daka/docs/manual"
-	"daka/services/paths"
+	"daka/services/platform/paths"
 )
 
 // manualMarkdown takes a heading's id from {#id}, so that it is the same in both languages.

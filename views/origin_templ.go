@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"context"
 
-	"daka/services/input"
+	"daka/services/platform/input"
 )
 
 type originKey struct{}

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"daka/services/campaigns"
-	"daka/services/paths"
-	"daka/services/store"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/paths"
 )
 
 // Page is what every page knows of its request.
@@ -17,9 +17,9 @@ type Page struct {
 	*Locale
 	// Address is the page's own path and query, or those of the form that a POST came from.
 	Address  string
-	Campaign *store.Campaign // nil outside a campaign
+	Campaign *model.Campaign // nil outside a campaign
 	OEmbed   string          // where oEmbed describes the page, if it can be embedded
-	Site     store.SiteSettings
+	Site     model.SiteSettings
 	BaseURL  string // empty unless the operator gave one
 	// CopiesExpire is when the scheduled backups would last hold what is deleted now. It is zero if there are none.
 	CopiesExpire time.Time

@@ -7,13 +7,13 @@ import (
 
 	"github.com/a-h/templ"
 
-	"daka/services/memo"
+	"daka/services/platform/cache"
 )
 
 const partsBytes = 4 << 20
 
 // Parts keeps rendered pieces of personal pages that many children have in common, such as a week of a calendar.
-type Parts = memo.Cache[partKey, int64, []byte]
+type Parts = cache.Cache[partKey, int64, []byte]
 
 type partKey struct {
 	locale     *Locale
@@ -24,7 +24,7 @@ type partKey struct {
 // NewParts returns an empty cache of bounded size.
 func NewParts() *Parts {
 	const overhead = 256
-	return memo.New[partKey, int64](partsBytes, func(part []byte) int { return overhead + len(part) })
+	return cache.New[partKey, int64](partsBytes, func(part []byte) int { return overhead + len(part) })
 }
 
 // Shared renders its children once for each language and revision of the page's campaign, and each value of content.
@@ -36,7 +36,9 @@ func Shared(p Page, content any) templ.Component {
 		if ctx = templ.ClearChildren(ctx); parts == nil || campaign == nil || content == nil {
 			return children.Render(ctx, out)
 		}
-		part, err := parts.At(ctx, partKey{locale, campaign.ID, content}, campaign.Revision, func(ctx context.Context) ([]byte, error) {
+		part, err := parts.At(ctx, partKey{
+			locale: locale, campaignID: campaign.ID, content: content,
+		}, campaign.Revision, func(ctx context.Context) ([]byte, error) {
 			var part bytes.Buffer
 			err := children.Render(ctx, &part)
 			return part.Bytes(), err

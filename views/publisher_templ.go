@@ -13,8 +13,8 @@ import (
 	"regexp"
 	"strings"
 
-	"daka/services/input"
-	"daka/services/paths"
+	"daka/services/platform/input"
+	"daka/services/platform/paths"
 )
 
 var filingDigits = regexp.MustCompile(`\d{6,}`)

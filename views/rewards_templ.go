@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"daka/services/paths"
-	"daka/services/rewards"
-	"daka/services/store"
+	"daka/services/activity/rewards"
+	"daka/services/domain/model"
+	"daka/services/platform/paths"
 )
 
 // Minute writes a stored instant, without seconds, as the campaign's clocks show it.
@@ -24,7 +24,7 @@ func (p Page) Minute(milliseconds int64) string {
 }
 
 // RewardTerms says what a reward costs and asks for.
-func (p Page) RewardTerms(reward store.Reward) string {
+func (p Page) RewardTerms(reward model.Reward) string {
 	terms := []string{p.T("reward.free")}
 	if reward.Cost > 0 {
 		terms[0] = p.T("reward.credits", "Count", reward.Cost)
@@ -39,7 +39,7 @@ func (p Page) RewardTerms(reward store.Reward) string {
 }
 
 // RewardPicture shows a reward's picture, if it has one. The title beside it says what it shows.
-func RewardPicture(p Page, reward store.Reward) templ.Component {
+func RewardPicture(p Page, reward model.Reward) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -80,7 +80,7 @@ func RewardPicture(p Page, reward store.Reward) templ.Component {
 }
 
 // ClaimState shows a claim's pick-up code while it waits, and otherwise what became of it.
-func ClaimState(p Page, claim store.Claim) templ.Component {
+func ClaimState(p Page, claim model.Claim) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -97,7 +97,7 @@ func ClaimState(p Page, claim store.Claim) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if claim.Status == store.Claimed {
+		if claim.Status == model.ClaimWaiting {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"pick-up\"><small>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -3,9 +3,9 @@ package views
 import (
 	"strings"
 
-	"daka/services/rankings"
-	"daka/services/rosters"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/school/rosters"
 )
 
 // RowNames returns a public row's name and school, with words in the place of what is withheld.
@@ -24,7 +24,7 @@ func (l *Locale) RowNames(unit rankings.Unit, row rankings.Row) (name, school st
 }
 
 // UnnamedNotes tells staff who have imported a roster what the public boards withhold.
-func (l *Locale) UnnamedNotes(campaign *store.Campaign, unnamed rosters.Unnamed) (notes []string) {
+func (l *Locale) UnnamedNotes(campaign *model.Campaign, unnamed rosters.Unnamed) (notes []string) {
 	const mostNamed = 10
 	list := func(names []string) string {
 		if len(names) > mostNamed {

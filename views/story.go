@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"daka/services/bulletin"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/outcome/bulletin"
 )
 
 // Story is a bulletin in words. Its page, its text and its picture all say just this.
@@ -32,12 +32,12 @@ func (s Story) Text() string {
 }
 
 // StoryTexts returns a bulletin's text in each language.
-func StoryTexts(c *store.Campaign, b bulletin.Bulletin) map[string]string {
+func StoryTexts(c *model.Campaign, b bulletin.Bulletin) map[string]string {
 	return map[string]string{Chinese.Tag: Chinese.Story(c, b).Text(), English.Tag: English.Story(c, b).Text()}
 }
 
 // Story puts a bulletin into words.
-func (l *Locale) Story(c *store.Campaign, b bulletin.Bulletin) Story {
+func (l *Locale) Story(c *model.Campaign, b bulletin.Bulletin) Story {
 	span := string(b.Period.Span)
 	story := Story{Title: l.T("bulletin.title_"+span, "Campaign", c.Title, "Number", b.Number), Headline: l.headline(b)}
 	var schools, classes []string
@@ -49,11 +49,11 @@ func (l *Locale) Story(c *store.Campaign, b bulletin.Bulletin) Story {
 		}
 	}
 	story.Sections = slices.DeleteFunc([]StorySection{
-		{"turnout", "", l.turnout(c, b)},
-		{"goal", l.T("bulletin.goal"), l.goalReached(b.Goal)},
-		{"schools", l.T("bulletin.schools"), schools},
-		{"classes", l.T("bulletin.classes"), classes},
-		{"question", l.T("bulletin.question"), l.question(b.Question)},
+		{Name: "turnout", Heading: "", Paragraphs: l.turnout(c, b)},
+		{Name: "goal", Heading: l.T("bulletin.goal"), Paragraphs: l.goalReached(b.Goal)},
+		{Name: "schools", Heading: l.T("bulletin.schools"), Paragraphs: schools},
+		{Name: "classes", Heading: l.T("bulletin.classes"), Paragraphs: classes},
+		{Name: "question", Heading: l.T("bulletin.question"), Paragraphs: l.question(b.Question)},
 	}, func(section StorySection) bool { return len(section.Paragraphs) == 0 })
 	return story
 }
@@ -73,7 +73,7 @@ func (l *Locale) headline(b bulletin.Bulletin) string {
 	}
 }
 
-func (l *Locale) turnout(c *store.Campaign, b bulletin.Bulletin) []string {
+func (l *Locale) turnout(c *model.Campaign, b bulletin.Bulletin) []string {
 	days, schools := l.Days(b.First, b.Last), l.T("bulletin.school_count", "Count", b.Schools)
 	var today, overall []string
 	switch {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"daka/services"
-	"daka/services/access"
-	"daka/services/accounts"
+	"daka/services/core/access"
+	"daka/services/staff/accounts"
 )
 
 type resetAdminCommand struct {

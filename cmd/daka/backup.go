@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"daka/services"
-	"daka/services/backup"
+	"daka/services/ops/backup"
 )
 
 type backupCommand struct {

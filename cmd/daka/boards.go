@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"daka/services"
-	"daka/services/access"
-	"daka/services/rankings"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/access"
+	"daka/services/domain/model"
 )
 
 type rebuildCommand struct{ campaignFlag }
@@ -17,7 +17,7 @@ func (c rebuildCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	if err := app.Imports.Finish(p.ctx); err != nil {
+	if err := app.Bulk.Finish(p.ctx); err != nil {
 		return err
 	}
 	for _, campaign := range campaigns {
@@ -32,9 +32,9 @@ func (c rebuildCommand) Run(p *process, app *services.App) error {
 		case campaign.Final():
 			result = "its results are final, and need no boards"
 		case p.config.RedisURL != "":
-			err = app.Keeper.Rebuild(p.ctx, campaign.ID, p.progress(campaign.Slug))
+			err = app.BoardUpdater.Rebuild(p.ctx, campaign.ID, p.progress(campaign.Slug))
 		default:
-			err = app.Keeper.RequestRebuild(p.ctx, access.Operator(), campaign.ID)
+			err = app.BoardUpdater.RequestRebuild(p.ctx, access.Operator(), campaign.ID)
 			result = "asked the server to rebuild its boards; one that isn't running does so when it starts"
 		}
 		if err != nil {
@@ -74,8 +74,8 @@ func (c verifyCommand) Run(p *process, app *services.App) error {
 	return nil
 }
 
-func verify(p *process, app *services.App, campaign *store.Campaign) (rankings.Report, error) {
-	report, err := app.Keeper.VerifyLedger(p.ctx, campaign.ID)
+func verify(p *process, app *services.App, campaign *model.Campaign) (rankings.Verification, error) {
+	report, err := app.BoardUpdater.VerifyLedger(p.ctx, campaign.ID)
 	if err != nil {
 		return report, err
 	}
@@ -89,14 +89,14 @@ func verify(p *process, app *services.App, campaign *store.Campaign) (rankings.R
 	}
 	report.Compared = append(report.Compared, "each reward's count of claims with the claims", "each attempt's marks with its task's answers")
 	report.Differences = slices.Concat(report.Differences, miscounts, mismarks)
-	var boards rankings.Report
+	var boards rankings.Verification
 	switch {
 	case campaign.Final():
-		boards, err = app.Keeper.VerifyResults(p.ctx, campaign.ID)
+		boards, err = app.BoardUpdater.VerifyResults(p.ctx, campaign.ID)
 	case p.config.RedisURL == "":
 		boards.Compared = []string{"no boards: without --redis only the server has them; daka rebuild has it fill them anew from the ledger"}
 	default:
-		boards, err = app.Keeper.VerifyBoards(p.ctx, campaign.ID, p.progress(campaign.Slug))
+		boards, err = app.BoardUpdater.VerifyBoards(p.ctx, campaign.ID, p.progress(campaign.Slug))
 	}
 	report.Compared = append(report.Compared, boards.Compared...)
 	report.Differences = append(report.Differences, boards.Differences...)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 func TestTheWorkedExampleGivesItsBoardsOnEveryStore(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 func TestBrowserRecordsAClassAndPrintsItsSlips(t *testing.T) {

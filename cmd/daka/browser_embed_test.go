@@ -7,7 +7,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 func TestBrowserFitsAndRefreshesEmbedsInAnArticle(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/pquerna/otp/totp"
 
-	"daka/services/testenv"
-	"daka/services/testenv/mailbox"
+	"daka/services/testkit/testenv"
+	"daka/services/testkit/testenv/mailbox"
 )
 
 func TestBrowserLaunchesAThousandSchoolsAndCopiesTheCampaign(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"daka/docs/manual"
-	"daka/services/testenv"
-	"daka/services/testenv/mailbox"
+	"daka/services/testkit/testenv"
+	"daka/services/testkit/testenv/mailbox"
 )
 
 // reader finds their way by the words that their guide prints in bold.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 func TestBrowserKeepsARosterPreviewsTotalsInStep(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 func TestBrowserPublishesTheDemosBulletinAndPictures(t *testing.T) {

@@ -16,9 +16,9 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
-	"daka/services/campaigns"
-	"daka/services/spelling"
-	"daka/services/testenv"
+	"daka/services/core/campaigns"
+	"daka/services/domain/normalize"
+	"daka/services/testkit/testenv"
 )
 
 // dotsPerInch is the resolution of a poor printer.
@@ -125,8 +125,8 @@ func TestBrowserPrintsQRCodesThatScanBesideSixSponsors(t *testing.T) {
 	longest := func(letter string) texts {
 		n := func(length int) string { return strings.Repeat(letter, length) }
 		return texts{
-			slug: strings.Repeat("w", 40), title: n(80), school: n(spelling.MaxSchool), class: n(spelling.MaxClass),
-			number: strings.Repeat("8", spelling.MaxNumber-1), name: n(spelling.MaxName - 1), backer: n(40), award: n(30),
+			slug: strings.Repeat("w", 40), title: n(80), school: n(normalize.MaxSchool), class: n(normalize.MaxClass),
+			number: strings.Repeat("8", normalize.MaxNumber-1), name: n(normalize.MaxName - 1), backer: n(40), award: n(30),
 			site: n(40), contact: n(120), slipSheets: 3, letterSheets: 2,
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 // bytesLoaded adds up what the open page and all that it loaded took on the wire, without uploaded pictures.

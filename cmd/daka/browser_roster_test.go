@@ -6,7 +6,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 func TestBrowserImportsARoster(t *testing.T) {
@@ -14,7 +14,7 @@ func TestBrowserImportsARoster(t *testing.T) {
 	s := startServer(t, []string{"--data", t.TempDir()})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-01", "--end", "2026-12-31")
 	address := s.url + "/admin/campaigns/read/roster"
-	file, err := filepath.Abs("../../services/rosters/testdata/excel-gb18030.csv")
+	file, err := filepath.Abs("../../services/school/rosters/testdata/excel-gb18030.csv")
 	testenv.Must(t, err)
 	b := newBrowser(t)
 	b.setUpAdministrator(s)

@@ -7,14 +7,14 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 func TestBrowserGoesFromASpreadsheetToAnAuditedCorrection(t *testing.T) {
 	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir(), "--redis", testenv.RedisURL(t)})
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-08", "--end", "2026-12-31")
-	file, err := filepath.Abs("../../services/rosters/testdata/office-form.xlsx")
+	file, err := filepath.Abs("../../services/school/rosters/testdata/office-form.xlsx")
 	testenv.Must(t, err)
 	desk := s.url + "/admin/campaigns/read"
 	b := newBrowser(t)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 func TestBrowserEmptiesAnOpenPageAfterASignOut(t *testing.T) {

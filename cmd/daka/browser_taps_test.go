@@ -12,7 +12,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 // slowLink puts a server behind a proxy that holds each form's reply until its sender gives up on it, or else

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 // browser is one Chromium with its own cookies, set to English.

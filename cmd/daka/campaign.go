@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"daka/services"
-	"daka/services/access"
-	"daka/services/campaigns"
-	"daka/services/demo"
-	"daka/services/problem"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/ops/demo"
+	"daka/services/platform/problem"
 )
 
 // campaignFlag chooses a campaign.
@@ -19,7 +19,7 @@ type campaignFlag struct {
 	Campaign string `placeholder:"SLUG" help:"The campaign. It may be left out if there is only one."`
 }
 
-func (f campaignFlag) one(p *process) (*store.Campaign, error) {
+func (f campaignFlag) one(p *process) (*model.Campaign, error) {
 	all := p.app.Catalog.All()
 	slugs := make([]string, len(all))
 	for i, campaign := range all {
@@ -39,12 +39,12 @@ func (f campaignFlag) one(p *process) (*store.Campaign, error) {
 }
 
 // orAll is one, but means every campaign if the flag is left out.
-func (f campaignFlag) orAll(p *process) ([]*store.Campaign, error) {
+func (f campaignFlag) orAll(p *process) ([]*model.Campaign, error) {
 	if f.Campaign == "" {
 		return p.app.Catalog.All(), nil
 	}
 	campaign, err := f.one(p)
-	return []*store.Campaign{campaign}, err
+	return []*model.Campaign{campaign}, err
 }
 
 type createCampaignCommand struct {

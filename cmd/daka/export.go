@@ -6,15 +6,15 @@ import (
 	"time"
 
 	"daka/services"
-	"daka/services/access"
-	"daka/services/rankings"
-	"daka/services/sheet"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/platform/sheet"
 	"daka/views"
 )
 
 // export writes one of a campaign's tables to standard output.
-func (f campaignFlag) export(p *process, write func(*store.Campaign, sheet.Writer) error) error {
+func (f campaignFlag) export(p *process, write func(*model.Campaign, sheet.Writer) error) error {
 	campaign, err := f.one(p)
 	if err != nil {
 		return err
@@ -29,7 +29,7 @@ func (f campaignFlag) export(p *process, write func(*store.Campaign, sheet.Write
 type exportRosterCommand struct{ campaignFlag }
 
 func (c exportRosterCommand) Run(p *process, app *services.App) error {
-	return c.export(p, func(campaign *store.Campaign, out sheet.Writer) error {
+	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
 		return app.Rosters.Export(p.ctx, access.Operator(), campaign.ID, out)
 	})
 }
@@ -40,11 +40,11 @@ type exportCheckinsCommand struct {
 }
 
 func (c exportCheckinsCommand) Run(p *process, app *services.App) error {
-	return c.export(p, func(campaign *store.Campaign, out sheet.Writer) error {
+	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
 		if c.AllColumns {
-			return app.Checkins.ExportAllColumns(p.ctx, access.Operator(), campaign, out, p.progress("Exporting"))
+			return app.CheckinFiles.ExportAllColumns(p.ctx, access.Operator(), campaign, out, p.progress("Exporting"))
 		}
-		return app.Checkins.Export(p.ctx, access.Operator(), campaign, out, p.progress("Exporting"))
+		return app.CheckinFiles.Export(p.ctx, access.Operator(), campaign, out, p.progress("Exporting"))
 	})
 }
 
@@ -70,8 +70,8 @@ func (c exportBoardCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	return c.export(p, func(campaign *store.Campaign, out sheet.Writer) error {
-		asked := rankings.Download{Kind: kind, Period: c.Period, District: c.District, Division: c.Division, AllColumns: c.AllColumns}
+	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
+		asked := rankings.ExportRequest{Kind: kind, Period: c.Period, District: c.District, Division: c.Division, AllColumns: c.AllColumns}
 		cutoff := app.BoardExports.Cutoff(campaign)
 		if err := app.BoardExports.Write(p.ctx, access.Operator(), campaign, asked, out, p.progress("Ranking")); err != nil {
 			return err
@@ -88,7 +88,7 @@ type exportReviewCommand struct {
 
 func (c exportReviewCommand) Run(p *process, app *services.App) error {
 	locale, _ := views.Choose(c.Lang)
-	return c.export(p, func(campaign *store.Campaign, out sheet.Writer) error {
+	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
 		return app.Review.Export(p.ctx, access.Operator(), campaign, locale.Evidence(campaign.Zone), out)
 	})
 }

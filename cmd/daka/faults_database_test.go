@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/testenv"
-	"daka/services/testenv/daemon"
+	"daka/services/testkit/testenv"
+	"daka/services/testkit/testenv/daemon"
 )
 
 func TestFaultTheDatabaseGoesDown(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/testenv"
-	"daka/services/testenv/daemon"
+	"daka/services/testkit/testenv"
+	"daka/services/testkit/testenv/daemon"
 )
 
 func deployed(t *testing.T, name string) string {
@@ -89,8 +89,8 @@ func TestSystemdNeverGivesUpAndWaitsOutAShutdown(t *testing.T) {
 		t.Error("systemd would give up while the database is down")
 	}
 	const afterRequests = 12*time.Second + 2*time.Second + 2*time.Second // the jobs, the membership and the connections
-	patience, err := time.ParseDuration(regexp.MustCompile(`\nTimeoutStopSec=(\d+)\n`).FindStringSubmatch(service)[1] + "s")
-	if err != nil || patience <= shutdownGrace+afterRequests {
-		t.Errorf("systemd kills a stopping server after %v (%v)", patience, err)
+	waitTimeout, err := time.ParseDuration(regexp.MustCompile(`\nTimeoutStopSec=(\d+)\n`).FindStringSubmatch(service)[1] + "s")
+	if err != nil || waitTimeout <= shutdownGrace+afterRequests {
+		t.Errorf("systemd kills a stopping server after %v (%v)", waitTimeout, err)
 	}
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"daka/services"
-	"daka/services/rankings"
-	"daka/services/store"
-	"daka/services/testenv"
-	"daka/services/testenv/daemon"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/testkit/testenv"
+	"daka/services/testkit/testenv/daemon"
 )
 
 // sized chooses between the short form of make test and the full one of make faults.
@@ -37,7 +37,7 @@ type fleet struct {
 	secret   string // empty for that in the folder
 	nodes    []*node
 	app      *services.App
-	campaign *store.Campaign
+	campaign *model.Campaign
 	load     *load
 }
 
@@ -214,7 +214,7 @@ func (f *fleet) awaitBoards() {
 
 // status is zero if the database doesn't answer.
 func (f *fleet) status() rankings.Status {
-	statuses, err := f.app.Keeper.Statuses(f.t.Context(), operator)
+	statuses, err := f.app.BoardUpdater.Statuses(f.t.Context(), operator)
 	if err != nil {
 		return rankings.Status{}
 	}

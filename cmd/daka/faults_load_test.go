@@ -17,8 +17,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"daka/services/access"
-	"daka/services/testenv"
+	"daka/services/core/access"
+	"daka/services/testkit/testenv"
 	"daka/views"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"daka/services/confirm"
-	"daka/services/imports"
-	"daka/services/testenv"
+	"daka/services/core/bulk"
+	"daka/services/platform/confirm"
+	"daka/services/testkit/testenv"
 )
 
 // moment is a place in a node's work, as the start of a PostgreSQL trigger. A deferred one fires
@@ -57,14 +57,14 @@ func (f *fleet) pauseAt(n *node, at moment, cause func()) {
 
 func (f *fleet) pauseInRebuild(n *node) {
 	f.t.Helper()
-	f.pauseAt(n, rebuildBegun, func() { testenv.Must(f.t, f.app.Keeper.RequestRebuild(f.t.Context(), operator, f.campaign.ID)) })
+	f.pauseAt(n, rebuildBegun, func() { testenv.Must(f.t, f.app.BoardUpdater.RequestRebuild(f.t.Context(), operator, f.campaign.ID)) })
 	if begun, published := f.boards(); begun <= published {
 		f.t.Fatalf("generation %d isn't waiting to replace %d", begun, published)
 	}
 }
 
 // importedStudents fill more than one chunk.
-var importedStudents = sized(imports.ChunkRows+1, 3*imports.ChunkRows)
+var importedStudents = sized(bulk.ChunkRows+1, 3*bulk.ChunkRows)
 
 // pauseInImport uploads the roster of a new school.
 func (f *fleet) pauseInImport(n *node, at moment) {

@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/testenv"
-	"daka/services/testenv/daemon"
+	"daka/services/core/campaigns"
+	"daka/services/platform/confirm"
+	"daka/services/testkit/testenv"
+	"daka/services/testkit/testenv/daemon"
 )
 
 func TestFaultKilledNodes(t *testing.T) {

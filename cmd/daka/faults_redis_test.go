@@ -11,8 +11,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"daka/services/testenv"
-	"daka/services/testenv/daemon"
+	"daka/services/testkit/testenv"
+	"daka/services/testkit/testenv/daemon"
 )
 
 func TestFaultRedisAway(t *testing.T) {

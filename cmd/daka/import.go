@@ -5,10 +5,11 @@ import (
 	"os"
 
 	"daka/services"
-	"daka/services/access"
-	"daka/services/confirm"
-	"daka/services/rosters"
-	"daka/services/sheet"
+	"daka/services/core/access"
+	"daka/services/domain/skipped"
+	"daka/services/platform/confirm"
+	"daka/services/platform/sheet"
+	"daka/services/school/rosters"
 	"daka/views"
 )
 
@@ -97,12 +98,12 @@ func (c importCheckinsCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	result, err := app.Checkins.Import(p.ctx, access.Operator(), campaign, file, c.Encoding, p.progress("Importing"))
+	result, err := app.CheckinFiles.Import(p.ctx, access.Operator(), campaign, file, c.Encoding, p.progress("Importing"))
 	if err != nil {
 		return err
 	}
 	for _, name := range result.Hidden {
-		fmt.Fprintf(p.stderr, "Passed over sheet “%s”: %s\n", name, reason(rosters.ReasonHidden))
+		fmt.Fprintf(p.stderr, "Passed over sheet “%s”: %s\n", name, reason(skipped.ReasonHidden))
 	}
 	fmt.Fprintf(p.stdout, "Imported the check-ins: %d new, %d already known.\n", result.Added, result.Known)
 	if result.OutsideWindow > 0 {

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"daka/services/rosters"
+	"daka/services/domain/skipped"
+	"daka/services/school/rosters"
 	"daka/views"
 )
 
@@ -25,7 +26,7 @@ func (p *process) accountFor(plan rosters.Plan, withCounts bool) {
 	for _, row := range plan.Passed {
 		fmt.Fprintln(out, "Passed over", english.InFile(row.Sheet, row.Line, "“"+row.Text+"”, "+reason(row.Reason)))
 	}
-	if slices.ContainsFunc(plan.Passed, func(row rosters.Passed) bool { return row.Ref != "" && row.Reason != rosters.ReasonLeftOut }) {
+	if slices.ContainsFunc(plan.Passed, func(row skipped.Entry) bool { return row.Ref != "" && row.Reason != skipped.ReasonLeftOut }) {
 		fmt.Fprintln(out, "If one of these is a student, add --take-in ROW or --take-in 'SHEET!ROW'.")
 	}
 	for i := 0; withCounts && i < len(plan.Classes); i++ {
@@ -35,7 +36,7 @@ func (p *process) accountFor(plan rosters.Plan, withCounts bool) {
 	}
 }
 
-func reason(why rosters.Reason) string { return views.English.T("roster_reason." + string(why)) }
+func reason(why skipped.Reason) string { return views.English.T("roster_reason." + string(why)) }
 
 // tellOfSideEffects lists what an import changes beside its own rows.
 func (p *process) tellOfSideEffects(plan rosters.Plan) {

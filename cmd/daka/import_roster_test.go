@@ -9,7 +9,7 @@ func TestARosterImportNamesWhatItPassesOverAndTheFlagThatAnswers(t *testing.T) {
 	t.Parallel()
 	i := newInstallation(t)
 	i.create("read")
-	const offices = "../../services/rosters/testdata/offices/"
+	const offices = "../../services/school/rosters/testdata/offices/"
 	_, said, code := i.try("import", "roster", offices+"footers.xlsx", "--school", "青禾小学", "--dry-run", "--leave-out", "三2班!3")
 	for _, want := range []string{"row 3: “苏念”, left out", "row 4: “以下空白”, unlike", "--take-in", "青禾小学 三2班: 1 student"} {
 		if code != 0 || !strings.Contains(said, want) {

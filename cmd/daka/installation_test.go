@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"daka/services"
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 const example = "testdata/example/"

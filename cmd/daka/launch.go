@@ -5,12 +5,12 @@ import (
 	"fmt"
 
 	"daka/services"
-	"daka/services/access"
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/launch"
-	"daka/services/sheet"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/platform/sheet"
+	"daka/services/school/onboarding"
 	"daka/views"
 )
 
@@ -25,11 +25,11 @@ func (c importSchoolsCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	source := launch.Source{Encoding: c.Encoding}
+	source := onboarding.Source{Encoding: c.Encoding}
 	if source.File, err = c.load(); err != nil {
 		return err
 	}
-	plan, err := app.Launching.Plan(p.ctx, access.Operator(), campaign.ID, source)
+	plan, err := app.Onboarding.Plan(p.ctx, access.Operator(), campaign.ID, source)
 	if err != nil {
 		return err
 	}
@@ -41,27 +41,27 @@ func (c importSchoolsCommand) Run(p *process, app *services.App) error {
 	}
 	p.tellOfSchools(plan)
 	summary := fmt.Sprintf("%d new, %d in another district; coordinators: %d invited, %d with an account, %d unchanged",
-		plan.NewSchools(), plan.Regrouped(), plan.Count(launch.Invited), plan.Count(launch.Appointed), plan.Count(launch.Unchanged))
+		plan.NewSchools(), plan.Regrouped(), plan.Count(onboarding.Invited), plan.Count(onboarding.Appointed), plan.Count(onboarding.Unchanged))
 	if c.DryRun {
 		fmt.Fprintf(p.stdout, "Dry run: %s. Nothing was changed.\n", summary)
 		return nil
 	}
-	if err := app.Launching.Import(p.ctx, access.Operator(), campaign.ID, source, confirm.To(plan.Digest())); err != nil {
+	if err := app.Onboarding.Import(p.ctx, access.Operator(), campaign.ID, source, confirm.To(plan.Digest())); err != nil {
 		return err
 	}
 	fmt.Fprintf(p.stdout, "Imported the schools: %s.\n", summary)
-	if plan.Count(launch.Invited) > 0 {
+	if plan.Count(onboarding.Invited) > 0 {
 		fmt.Fprintln(p.stderr, "A server with --smtp and --base-url mails the invitations. daka export invitations lists their links.")
 	}
 	return nil
 }
 
-func (p *process) tellOfSchools(plan launch.Plan) {
+func (p *process) tellOfSchools(plan onboarding.Plan) {
 	for _, line := range plan.Lines {
-		if line.Outcome == launch.NoEmail && line.Name != "" {
+		if line.Outcome == onboarding.NoEmail && line.Name != "" {
 			fmt.Fprintf(p.stderr, "%s of %s has no email address, and so isn't invited.\n", line.Name, line.School.Name)
 		}
-		if line.Outcome == launch.Administrator {
+		if line.Outcome == onboarding.Administrator {
 			fmt.Fprintf(p.stderr, "%s is an administrator, and so isn't invited to %s.\n", line.Email, line.School.Name)
 		}
 		if line.Voids {
@@ -86,8 +86,8 @@ func (c exportInvitationsCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	return c.export(p, func(campaign *store.Campaign, out sheet.Writer) error {
-		return app.Launching.ExportInvitations(p.ctx, access.Operator(), campaign, launch.Audience{}, origin, out)
+	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
+		return app.Onboarding.ExportInvitations(p.ctx, access.Operator(), campaign, onboarding.Audience{}, origin, out)
 	})
 }
 
@@ -104,11 +104,11 @@ type copyCampaignCommand struct {
 func (c copyCampaignCommand) Run(p *process, app *services.App) error {
 	from, err := app.Catalog.BySlug(p.ctx, c.From)
 	if err != nil {
-		_, named := campaignFlag{c.From}.one(p)
+		_, named := campaignFlag{Campaign: c.From}.one(p)
 		return cmp.Or(named, err)
 	}
 	form := campaigns.Form{"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End}
-	plan, err := app.Copying.Plan(p.ctx, access.Operator(), from, form, c.NextYear)
+	plan, err := app.Rollover.Plan(p.ctx, access.Operator(), from, form, c.NextYear)
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (c copyCampaignCommand) Run(p *process, app *services.App) error {
 		fmt.Fprintf(p.stdout, "Dry run: %s. Nothing was changed.\n", summary)
 		return nil
 	}
-	if err := app.Copying.Copy(p.ctx, access.Operator(), plan, confirm.Anything(), p.progress("Copying")); err != nil {
+	if err := app.Rollover.Copy(p.ctx, access.Operator(), plan, confirm.Anything(), p.progress("Copying")); err != nil {
 		return err
 	}
 	fmt.Fprintf(p.stdout, "Created campaign %s, %s to %s, with %s.\n", plan.Campaign.Slug, plan.Campaign.First, plan.Campaign.Last, summary)

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 const schoolsFile = "学校名称,区县,联系人,邮箱\n东湖小学,东湖区,周宁,zhou@example.com\n南沙小学,南沙区,=吴桐,wu@example.com\n北山小学,,郑好,\n"

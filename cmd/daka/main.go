@@ -16,7 +16,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"daka/services"
-	"daka/services/problem"
+	"daka/services/platform/problem"
 	"daka/views"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 func TestSeedMakesDaysBehindAndNoCheckInToday(t *testing.T) {

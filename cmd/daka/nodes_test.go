@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/testenv"
-	"daka/services/testenv/daemon"
+	"daka/services/core/campaigns"
+	"daka/services/platform/confirm"
+	"daka/services/testkit/testenv"
+	"daka/services/testkit/testenv/daemon"
 )
 
 func TestNodesThatStartTogetherMigrateOnce(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"daka/services"
-	"daka/services/input"
+	"daka/services/platform/input"
 )
 
 // parseBaseURL returns the value of --base-url without a final slash. It may be empty.

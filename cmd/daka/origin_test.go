@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/testenv/daemon"
-	"daka/services/testenv/mailbox"
+	"daka/services/testkit/testenv/daemon"
+	"daka/services/testkit/testenv/mailbox"
 )
 
 // startMailingServer is a trial on one machine, whose mail leads to its own port.

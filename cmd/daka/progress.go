@@ -7,7 +7,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"daka/services/ledger"
+	"daka/services/core/ledger"
 )
 
 // progress returns a bar on standard error if that is a terminal, and otherwise nil.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 
 	"daka/services"
-	"daka/services/access"
-	"daka/services/picture"
-	"daka/services/rewards"
-	"daka/services/sheet"
-	"daka/services/store"
+	"daka/services/activity/rewards"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/platform/picture"
+	"daka/services/platform/sheet"
 )
 
 type addRewardCommand struct {
@@ -41,7 +41,7 @@ func (c addRewardCommand) Run(p *process, app *services.App) error {
 type exportClaimsCommand struct{ campaignFlag }
 
 func (c exportClaimsCommand) Run(p *process, app *services.App) error {
-	return c.export(p, func(campaign *store.Campaign, out sheet.Writer) error {
+	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
 		return app.Rewards.Export(p.ctx, access.Operator(), campaign, out)
 	})
 }

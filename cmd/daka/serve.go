@@ -21,10 +21,10 @@ import (
 	"daka/handlers/web"
 	"daka/jobs"
 	"daka/services"
-	"daka/services/accounts"
-	"daka/services/backup"
-	"daka/services/mailer"
-	"daka/services/store"
+	"daka/services/ops/backup"
+	"daka/services/staff/accounts"
+	"daka/services/staff/mailer"
+	"daka/services/storage/store"
 	"daka/views"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"daka/services"
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 // server is `daka serve` with its real jobs, on a clock that the test moves.

@@ -9,7 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"daka/services/testenv"
+	"daka/services/testkit/testenv"
 )
 
 // pipeListener serves connections in memory, whose deadlines follow synctest's clock.

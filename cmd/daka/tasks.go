@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"daka/services"
-	"daka/services/access"
-	"daka/services/confirm"
-	"daka/services/tasks"
+	"daka/services/activity/tasks"
+	"daka/services/core/access"
+	"daka/services/platform/confirm"
 	"daka/views"
 )
 

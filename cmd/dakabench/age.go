@@ -9,11 +9,11 @@ import (
 	"slices"
 	"time"
 
-	"daka/services/access"
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/demo"
-	"daka/services/results"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/ops/demo"
+	"daka/services/outcome/results"
+	"daka/services/platform/confirm"
 )
 
 // A smaller campaign stands in where a whole year, or many campaigns, must be seeded.
@@ -53,7 +53,7 @@ func (l *lab) evening(ctx context.Context) error {
 			total *float64
 			work  func() error
 		}{
-			{&refresh, func() error { return errors.Join(l.app.Keeper.Refresh(ctx), l.app.Rankings.Watch(ctx)) }},
+			{&refresh, func() error { return errors.Join(l.app.BoardUpdater.Refresh(ctx), l.app.Rankings.Watch(ctx)) }},
 			{&district, func() (err error) { part, err = l.board(ctx, "students/overall?district=d0"); return err }},
 			{&plain, func() (err error) { city, err = l.board(ctx, "students/overall"); return err }},
 		}
@@ -111,7 +111,7 @@ func (l *lab) addFinal(ctx context.Context, name string) error {
 		return err
 	}
 	err = l.app.Results.Announce(ctx, operator, campaign.ID, today.String())
-	if err := errors.Join(err, l.app.Keeper.Rebuild(ctx, campaign.ID, nil)); err != nil {
+	if err := errors.Join(err, l.app.BoardUpdater.Rebuild(ctx, campaign.ID, nil)); err != nil {
 		return err
 	}
 	if campaign, err = l.app.Catalog.BySlug(ctx, name); err != nil {
@@ -121,7 +121,7 @@ func (l *lab) addFinal(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	outlook, err := l.app.Results.Outlook(ctx, campaign, view)
+	outlook, err := l.app.Results.Awards(ctx, campaign, view)
 	if err != nil {
 		return err
 	}

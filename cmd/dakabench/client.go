@@ -39,14 +39,14 @@ func send(ctx context.Context, method, address, cookie, form string, status int)
 		err = fmt.Errorf("%s %s: %s", method, address, response.Status)
 	}
 	if err != nil || response.Header.Get("Content-Encoding") == "" {
-		return reply{response.Header, sent, sent}, err
+		return reply{Header: response.Header, sent: sent, body: sent}, err
 	}
 	unpacked, err := gzip.NewReader(bytes.NewReader(sent))
 	if err != nil {
 		return reply{}, err
 	}
 	body, err := io.ReadAll(unpacked)
-	return reply{response.Header, sent, body}, err
+	return reply{Header: response.Header, sent: sent, body: body}, err
 }
 
 func get(ctx context.Context, address, cookie string) (reply, error) {

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"daka/services"
-	"daka/services/access"
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/store"
-	"daka/services/tasks"
+	"daka/services/activity/tasks"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/platform/confirm"
+	"daka/services/storage/store"
 )
 
 const districts = 10

@@ -17,8 +17,9 @@ import (
 	"daka/handlers"
 	"daka/jobs"
 	"daka/services"
-	"daka/services/ledger"
-	"daka/services/store"
+	"daka/services/core/ledger"
+	"daka/services/domain/model"
+	"daka/services/storage/store"
 )
 
 // lab is a copy of a seeded campaign, in ten districts and two divisions, that this process serves under a clock that can be moved.
@@ -71,19 +72,19 @@ func (l *lab) open(ctx context.Context, seeded campaign) (err error) {
 	}
 	l.ids, err = l.app.DB.StudentIDs(ctx, l.campaign().ID)
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(l.ids), func(i, j int) { l.ids[i], l.ids[j] = l.ids[j], l.ids[i] })
-	return errors.Join(err, l.app.Keeper.Repair(ctx))
+	return errors.Join(err, l.app.BoardUpdater.Repair(ctx))
 }
 
-func (l *lab) campaign() *store.Campaign {
+func (l *lab) campaign() *model.Campaign {
 	all := l.app.Catalog.All()
-	return all[slices.IndexFunc(all, func(c *store.Campaign) bool { return c.Slug == slug })]
+	return all[slices.IndexFunc(all, func(c *model.Campaign) bool { return c.Slug == slug })]
 }
 
 func (l *lab) checkIn(ctx context.Context, ids []int64) error {
 	campaign, now := l.campaign(), l.now()
 	drafts := make([]ledger.Draft, len(ids))
 	for i, id := range ids {
-		drafts[i] = ledger.Draft{Entry: ledger.Attempt(id, campaign.Today(now), campaign.BaseCredits+id%11, now, store.FromTask)}
+		drafts[i] = ledger.Draft{Entry: ledger.Attempt(id, campaign.Today(now), campaign.BaseCredits+id%11, now, model.FromTask)}
 	}
 	return l.app.DB.Write(ctx, func(tx *store.Tx) error {
 		_, err := ledger.Append(ctx, tx, campaign.ID, now, drafts...)
@@ -130,7 +131,7 @@ func (l *lab) cpu(ctx context.Context, work func() error) (float64, error) {
 }
 
 func (l *lab) verify(ctx context.Context) error {
-	report, err := l.app.Keeper.VerifyBoards(ctx, l.campaign().ID, nil)
+	report, err := l.app.BoardUpdater.VerifyBoards(ctx, l.campaign().ID, nil)
 	if len(report.Differences) > 0 {
 		return fmt.Errorf("verify found %d differences, the first being %s", len(report.Differences), report.Differences[0])
 	}

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"time"
 
-	"daka/services/access"
-	"daka/services/confirm"
-	"daka/services/launch"
+	"daka/services/core/access"
+	"daka/services/platform/confirm"
+	"daka/services/school/onboarding"
 )
 
 // launch invites a coordinator for every school, reads the launch page's figures, and copies the campaign.
@@ -20,7 +20,7 @@ func (r *run) launch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	source := launch.Source{File: []byte("school,email\n")}
+	source := onboarding.Source{File: []byte("school,email\n")}
 	for _, school := range schools {
 		source.File = fmt.Appendf(source.File, "%s,school%d@example.com\n", school.Name, school.ID)
 	}
@@ -29,19 +29,19 @@ func (r *run) launch(ctx context.Context) error {
 		work func() error
 	}{
 		{"Inviting every school", func() error {
-			plan, err := r.app.Launching.Plan(ctx, operator, campaign.ID, source)
-			return errors.Join(err, r.app.Launching.Import(ctx, operator, campaign.ID, source, confirm.To(plan.Digest())))
+			plan, err := r.app.Onboarding.Plan(ctx, operator, campaign.ID, source)
+			return errors.Join(err, r.app.Onboarding.Import(ctx, operator, campaign.ID, source, confirm.To(plan.Digest())))
 		}},
 		{"The launch page's figures", func() error {
-			_, err := r.app.Launching.Progress(ctx, operator, campaign, nil)
+			_, err := r.app.Onboarding.Progress(ctx, operator, campaign, nil)
 			return err
 		}},
 		{"Copying the campaign", func() error {
-			plan, err := r.app.Copying.Plan(ctx, operator, campaign, r.app.Catalog.SuccessorForm(campaign, time.Now()), false)
+			plan, err := r.app.Rollover.Plan(ctx, operator, campaign, r.app.Catalog.SuccessorForm(campaign, time.Now()), false)
 			if err != nil {
 				return err
 			}
-			return r.app.Copying.Copy(ctx, operator, plan, confirm.Anything(), nil)
+			return r.app.Rollover.Copy(ctx, operator, plan, confirm.Anything(), nil)
 		}},
 	} {
 		if err := r.timeAmidCheckins(ctx, step.name, step.work); err != nil {

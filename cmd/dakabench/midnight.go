@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"daka/services/access"
-	"daka/services/campaigns"
-	"daka/services/rankings"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
 )
 
 // midnights measures live boards for as many days as there are runs, and then as many of publishing once a day.
@@ -23,7 +23,7 @@ func (o options) midnights(ctx context.Context, results *report) error {
 		}
 		err := o.inLab(ctx, results, func(l *lab) error {
 			l.scheduler.Start()
-			for _, mode := range []store.Publishing{store.Live, store.Daily} {
+			for _, mode := range []model.PublishingMode{model.PublishLive, model.PublishDaily} {
 				if err := change(ctx, l.app, slug, campaigns.Form{"publishing": string(mode)}); err != nil {
 					return err
 				}
@@ -70,7 +70,7 @@ func (l *lab) midnight(ctx context.Context, name string) error {
 	}
 	l.results.add(name+": until check-ins are taken in again", "s", l.now().Sub(midnight).Seconds())
 	after, err := l.app.DB.BoardState(ctx, campaign.ID)
-	if err == nil && after.Sealed != before.Sealed {
+	if err == nil && after.Snapshots != before.Snapshots {
 		return errors.New("midnight took a pass over the ledger")
 	}
 	return err
@@ -78,7 +78,7 @@ func (l *lab) midnight(ctx context.Context, name string) error {
 
 func (l *lab) awaitCurrent(ctx context.Context) error {
 	return await(ctx, "the boards to be current", func() (bool, error) {
-		statuses, err := l.app.Keeper.Statuses(ctx, access.Operator())
+		statuses, err := l.app.BoardUpdater.Statuses(ctx, access.Operator())
 		return !slices.ContainsFunc(statuses, func(s rankings.Status) bool { return s.Condition != "current" || s.Waiting > 0 }), err
 	})
 }

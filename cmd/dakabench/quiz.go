@@ -29,7 +29,9 @@ func (r *run) quiz(ctx context.Context) error {
 		return err
 	}
 	return r.besideNginx(ctx, "Durable quiz attempts", func() (float64, error) {
-		replies, rate, err := r.rate(ctx, load{http.MethodPost, r.site + taskPath, forms}, "/c/:slug/task", http.StatusSeeOther)
+		replies, rate, err := r.rate(ctx, load{
+			method: http.MethodPost, url: r.site + taskPath, cookies: forms,
+		}, "/c/:slug/task", http.StatusSeeOther)
 		if err == nil && int(replies) > len(forms)*9/10 {
 			err = errNoStudentsLeft
 		}

@@ -69,7 +69,7 @@ type read struct {
 func (r *run) measureRead(ctx context.Context, d read) error {
 	return r.besideNginx(ctx, d.name, func() (rate float64, err error) {
 		work := func() (err error) {
-			_, rate, err = r.rate(ctx, load{http.MethodGet, r.site + d.path, d.cookies}, d.route, http.StatusOK)
+			_, rate, err = r.rate(ctx, load{method: http.MethodGet, url: r.site + d.path, cookies: d.cookies}, d.route, http.StatusOK)
 			return errors.Join(err, r.sample(ctx, d))
 		}
 		if err := r.sample(ctx, d); err != nil {

@@ -16,7 +16,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"daka/services"
-	"daka/services/store"
+	"daka/services/domain/model"
 )
 
 const megabyte = 1e6
@@ -32,7 +32,7 @@ type run struct {
 	server               *exec.Cmd
 	site, metrics, nginx string
 	closers              []func() error
-	campaign             *store.Campaign
+	campaign             *model.Campaign
 
 	cookies   []string
 	fresh     []string // the cookies of those who haven't checked in
@@ -77,7 +77,7 @@ func (r *run) redisURL() string {
 }
 
 func (r *run) startStores(ctx context.Context, seeded campaign) error {
-	r.copy = installation{r.options, "dakabench_run"}
+	r.copy = installation{options: r.options, name: "dakabench_run"}
 	if err := r.copy.replace(ctx, seeded.installation); err != nil {
 		return err
 	}

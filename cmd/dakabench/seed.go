@@ -88,7 +88,7 @@ type campaign struct {
 
 func seed(ctx context.Context, o options) (campaign, error) {
 	today := time.Now().In(time.FixedZone("Shanghai", 8*60*60)).Format("20060102")
-	c := campaign{installation: installation{o, fmt.Sprintf("dakabench_%d_%d_%d_%s", o.Students, o.Schools, o.Days, today)}}
+	c := campaign{installation: installation{options: o, name: fmt.Sprintf("dakabench_%d_%d_%d_%s", o.Students, o.Schools, o.Days, today)}}
 	if o.Postgres != "" {
 		c.name += "_postgres"
 	}

@@ -6,7 +6,7 @@ import (
 	"context"
 	"time"
 
-	"daka/services/access"
+	"daka/services/core/access"
 )
 
 // surveys has the server prepare the review and the report, and then reads each as its page does.
@@ -17,7 +17,7 @@ func (r *run) surveys(ctx context.Context) error {
 		open func() (prepared bool, err error)
 	}{
 		{"review", func() (bool, error) {
-			docket, err := r.app.Review.Docket(ctx, operator, campaign)
+			docket, err := r.app.Review.Queue(ctx, operator, campaign)
 			return !docket.Missing(), err
 		}},
 		{"report", func() (bool, error) {

@@ -27,7 +27,7 @@ type tap struct{ due, confirmed time.Time }
 // in the order of confirmation. A slow reply doesn't hold the next tap back.
 func (r *run) whileCheckingIn(ctx context.Context, perSecond int, work func() error) (taps []tap, err error) {
 	var mutex sync.Mutex
-	phones := phones{strings.TrimPrefix(r.site, "http://"), make(chan phone, mostIdle)}
+	phones := phones{address: strings.TrimPrefix(r.site, "http://"), idle: make(chan phone, mostIdle)}
 	defer phones.hangUp()
 	group, ctx := errgroup.WithContext(ctx)
 	working, done := context.WithCancel(ctx)
@@ -44,7 +44,7 @@ func (r *run) whileCheckingIn(ctx context.Context, perSecond int, work func() er
 			err := phones.checkIn(ctx, cookie)
 			mutex.Lock()
 			defer mutex.Unlock()
-			taps = append(taps, tap{due, time.Now()})
+			taps = append(taps, tap{due: due, confirmed: time.Now()})
 			return err
 		})
 	}
@@ -75,7 +75,7 @@ func (all phones) checkIn(ctx context.Context, cookie string) error {
 		if err != nil {
 			return err
 		}
-		p = phone{conn, bufio.NewReader(conn)}
+		p = phone{Conn: conn, replies: bufio.NewReader(conn)}
 	}
 	if err := p.post(cookie); err != nil {
 		return errors.Join(err, p.Close())

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"daka/services/access"
-	"daka/services/rankings"
-	"daka/services/scoring"
+	"daka/services/boards/rankings"
+	"daka/services/core/access"
+	"daka/services/domain/scoring"
 )
 
 const peakRate = 2000 // check-ins a second
@@ -23,7 +23,9 @@ var errNoStudentsLeft = errors.New("every student has checked in; take more --st
 
 func (r *run) checkins(ctx context.Context) error {
 	return r.besideNginx(ctx, "Durable check-ins", func() (float64, error) {
-		replies, rate, err := r.rate(ctx, load{http.MethodPost, r.site + checkinPath, r.fresh}, "/c/:slug/checkin", http.StatusSeeOther)
+		replies, rate, err := r.rate(ctx, load{
+			method: http.MethodPost, url: r.site + checkinPath, cookies: r.fresh,
+		}, "/c/:slug/checkin", http.StatusSeeOther)
 		if err != nil {
 			return 0, err
 		}
@@ -86,7 +88,7 @@ func (r *run) rebuild(ctx context.Context) error {
 		return err
 	}
 	err = r.timeAmidCheckins(ctx, "A full rebuild", func() error {
-		if err := r.app.Keeper.RequestRebuild(ctx, access.Operator(), id); err != nil {
+		if err := r.app.BoardUpdater.RequestRebuild(ctx, access.Operator(), id); err != nil {
 			return err
 		}
 		return r.awaitGenerationAfter(ctx, state.Generation)

@@ -11,14 +11,15 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/rankings"
-	"daka/services/scoring"
+	"daka/services/boards/rankings"
+	"daka/services/domain/scoring"
 	"daka/views"
 )
 
 // Handlers serves the API.
 type Handlers struct {
 	*web.Site
+	Services
 }
 
 type boardReply struct {
@@ -38,7 +39,7 @@ type tie struct {
 
 func tieOf(board *rankings.Board) *tie {
 	if overflow, found := board.Overflow(); found {
-		return &tie{overflow.Rank, overflow.Count, overflow.Schools}
+		return &tie{Rank: overflow.Rank, Count: overflow.Count, Schools: overflow.Schools}
 	}
 	return nil
 }
@@ -75,7 +76,7 @@ func (h Handlers) PublicBoard(c echo.Context) error {
 		return err
 	}
 	campaign, locale := web.Campaign(c), web.CookielessLocale(c)
-	key := boardKey{campaign.ID, board.Query, locale}
+	key := boardKey{campaignID: campaign.ID, query: board.Query, locale: locale}
 	asset, err := h.Cache.At(c.Request().Context(), key, board.Version, func(context.Context) (*web.Asset, error) {
 		body, err := json.Marshal(boardReply{
 			AsOf:   board.CountedTo().In(campaign.Zone).Format(time.RFC3339),

@@ -7,8 +7,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/bulletin"
-	"daka/services/scoring"
+	"daka/services/domain/scoring"
+	"daka/services/outcome/bulletin"
 	"daka/views"
 )
 
@@ -41,14 +41,16 @@ func (h Handlers) PublicBulletin(c echo.Context) error {
 		return err
 	}
 	campaign := web.Campaign(c)
-	key := bulletinKey{campaign.ID, period, web.CookielessLocale(c)}
+	key := bulletinKey{campaignID: campaign.ID, period: period, locale: web.CookielessLocale(c)}
 	asset, err := h.Cache.At(c.Request().Context(), key, view.Version(), func(ctx context.Context) (*web.Asset, error) {
 		b, err := h.Bulletins.Of(ctx, campaign, view, period)
 		if err != nil {
 			return nil, err
 		}
 		story := key.locale.Story(campaign, b)
-		reply := bulletinReply{b, b.First.String(), b.Last.String(), story.Title, story.Headline, nil, story.Text()}
+		reply := bulletinReply{
+			Bulletin: b, FirstDay: b.First.String(), LastDay: b.Last.String(), Title: story.Title, Headline: story.Headline, Sections: nil, Text: story.Text(),
+		}
 		for _, section := range story.Sections {
 			reply.Sections = append(reply.Sections, storySection(section))
 		}

@@ -12,9 +12,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/input"
-	"daka/services/partners"
-	"daka/services/problem"
+	"daka/services/partner/partners"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
 )
 
 // bodyBytes allows a kilobyte an item, which is enough for names that are escaped as \uXXXX.

@@ -10,11 +10,12 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/partners"
-	"daka/services/problem"
-	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/partner/partners"
+	"daka/services/platform/civil"
+	"daka/services/platform/problem"
 )
 
 // Keyed lets in calls that bear a key of the route's campaign.
@@ -23,7 +24,7 @@ func (h Handlers) Keyed(handle func(echo.Context, partners.Partner) error) echo.
 }
 
 func keyed(
-	admit func(context.Context, *store.Campaign, string) (partners.Partner, error), handle func(echo.Context, partners.Partner) error,
+	admit func(context.Context, *model.Campaign, string) (partners.Partner, error), handle func(echo.Context, partners.Partner) error,
 ) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
@@ -84,9 +85,9 @@ func (h Handlers) StudentRank(c echo.Context, partner partners.Partner) error {
 	if err != nil {
 		return err
 	}
-	reply := rankReply{replyOf(rank.Place), period.String(), make([]neighbour, len(rank.Neighbours))}
+	reply := rankReply{placeReply: replyOf(rank.Place), Period: period.String(), Neighbours: make([]neighbour, len(rank.Neighbours))}
 	for i, shown := range rowsOf(web.CookielessLocale(c), rankings.Students, rank.Neighbours) {
-		reply.Neighbours[i] = neighbour{shown, rank.Neighbours[i].ID == rank.StudentID}
+		reply.Neighbours[i] = neighbour{row: shown, Self: rank.Neighbours[i].ID == rank.StudentID}
 	}
 	return c.JSON(http.StatusOK, reply)
 }
@@ -110,9 +111,9 @@ func (h Handlers) DailyCounts(c echo.Context, partner partners.Partner) error {
 		return err
 	}
 	asOf := report.AsOf.In(web.Campaign(c).Zone).Format(time.RFC3339)
-	reply := countsReply{asOf, report.Participants, report.Checkins, make([]dayCount, len(report.PerDay))}
+	reply := countsReply{AsOf: asOf, Participants: report.Participants, Checkins: report.Checkins, Days: make([]dayCount, len(report.PerDay))}
 	for i, count := range report.PerDay {
-		reply.Days[i] = dayCount{(report.From + scoring.Day(i)).String(), count}
+		reply.Days[i] = dayCount{Day: (report.From + civil.Day(i)).String(), Checkins: count}
 	}
 	return c.JSON(http.StatusOK, reply)
 }

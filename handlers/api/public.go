@@ -1,7 +1,7 @@
 package api
 
 import (
-	_ "embed" // for the OpenAPI document
+	_ "embed"
 	"maps"
 	"net/http"
 	"strings"
@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/paths"
+	"daka/services/platform/paths"
 )
 
 //go:embed openapi.json

@@ -8,9 +8,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/partners"
-	"daka/services/paths"
-	"daka/services/problem"
+	"daka/services/partner/partners"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 )
 
 type readerLinkReply struct {
@@ -34,7 +34,7 @@ func (h Handlers) ReaderLinks() echo.HandlerFunc {
 			return err
 		}
 		link := h.Origin(c) + paths.ReaderLink(token)
-		return c.JSON(http.StatusOK, readerLinkReply{link, expiresAt.In(web.Campaign(c).Zone).Format(time.RFC3339)})
+		return c.JSON(http.StatusOK, readerLinkReply{URL: link, ExpiresAt: expiresAt.In(web.Campaign(c).Zone).Format(time.RFC3339)})
 	})
 }
 
@@ -50,5 +50,5 @@ func (h Handlers) Reminders(c echo.Context, partner partners.Partner) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, remindersReply{page.Day.String(), page.Readers, page.Next})
+	return c.JSON(http.StatusOK, remindersReply{Day: page.Day.String(), Readers: page.Readers, Next: page.Next})
 }

@@ -5,8 +5,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/rankings"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -36,9 +36,9 @@ func (h Handlers) BoardPage(c echo.Context) error {
 			return pages.BoardPage(p, board, nil)
 		})
 	}
-	own, err := view.Own(ctx, student, board.Query)
+	own, err := view.OwnRow(ctx, student, board.Query)
 	if err != nil {
-		own = rankings.Own{} // the board is better than an error page
+		own = rankings.OwnRow{} // the board is better than an error page
 	}
 	page := web.Page(c)
 	if query.Kind.Hidden(campaign) == nil {
@@ -49,9 +49,9 @@ func (h Handlers) BoardPage(c echo.Context) error {
 }
 
 // reader takes any failure for being signed out.
-func (h Handlers) reader(c echo.Context) (store.Student, bool) {
+func (h Handlers) reader(c echo.Context) (model.Student, bool) {
 	if c.Request().Header["Cookie"] == nil {
-		return store.Student{}, false
+		return model.Student{}, false
 	}
 	student, err := h.Student(c)
 	return student, err == nil

@@ -8,9 +8,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/bulletin"
-	"daka/services/rankings"
-	"daka/services/scoring"
+	"daka/services/boards/rankings"
+	"daka/services/domain/scoring"
+	"daka/services/outcome/bulletin"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -52,7 +52,11 @@ func (h Handlers) BulletinEmbed(c echo.Context) error {
 		return err
 	}
 	embedding.Period = period.String()
-	key, version := embedKey{campaign.ID, embedding, web.CookielessLocale(c)}, bulletinEmbedVersion{view.Version(), campaign.PhaseAt(h.Now())}
+	key, version := embedKey{
+		campaignID: campaign.ID, embedding: embedding, locale: web.CookielessLocale(c),
+	}, bulletinEmbedVersion{
+		boards: view.Version(), phase: campaign.PhaseAt(h.Now()),
+	}
 	asset, err := h.Cache.At(c.Request().Context(), key, version, func(ctx context.Context) (*web.Asset, error) {
 		page := views.Page{Locale: key.locale, Campaign: campaign, Site: *h.Catalog.Site()}
 		if !published {

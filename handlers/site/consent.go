@@ -8,16 +8,16 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/paths"
-	"daka/services/stale"
-	"daka/services/store"
-	"daka/services/students"
+	"daka/services/domain/model"
+	"daka/services/family/students"
+	"daka/services/platform/editconflict"
+	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/site"
 )
 
 // ConsentForm asks the guardian, once.
-func (h Handlers) ConsentForm(c echo.Context, student store.Student) error {
+func (h Handlers) ConsentForm(c echo.Context, student model.Student) error {
 	if student.Consented() {
 		return web.Redirect(c, h.pathsFor(c, student).Me())
 	}
@@ -25,14 +25,14 @@ func (h Handlers) ConsentForm(c echo.Context, student store.Student) error {
 	if err != nil {
 		return err
 	}
-	form := views.Form{Values: map[string]string{stale.Field: stale.Seen(students.ConsentState(student))}}
+	form := views.Form{Values: map[string]string{editconflict.Field: editconflict.Seen(students.ConsentState(student))}}
 	if earlier, consented := asking.Others.LatestConsent(); consented {
 		form.Values["public_name"] = students.ConsentState(earlier)["public_name"]
 	}
 	return web.Render(c, pages.AskConsent(web.Page(c), asking, form))
 }
 
-func (h Handlers) asking(c echo.Context, student store.Student) (pages.Asking, error) {
+func (h Handlers) asking(c echo.Context, student model.Student) (pages.Asking, error) {
 	siblings, siblingsErr := h.siblings(c)
 	others, err := h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student)
 	appearance, appearanceErr := h.Students.Appearance(c.Request().Context(), student)
@@ -41,7 +41,7 @@ func (h Handlers) asking(c echo.Context, student store.Student) (pages.Asking, e
 }
 
 // Consent records the guardian's choices.
-func (h Handlers) Consent(c echo.Context, student store.Student) error {
+func (h Handlers) Consent(c echo.Context, student model.Student) error {
 	refusal := h.Students.Consent(c.Request().Context(), student, web.Ticked(c, "consent"), web.Ticked(c, "public_name"))
 	if refusal == nil {
 		return h.goOn(c, student, h.pathsFor(c, student).Me(), web.Flash{Key: "consented"})
@@ -61,7 +61,7 @@ func (h Handlers) Consent(c echo.Context, student store.Student) error {
 func (h Handlers) Privacy(c echo.Context) error {
 	present, _ := h.present(c) // the notice matters more than its link
 	var back string
-	if at := slices.IndexFunc(present, func(s store.Student) bool { return !s.Consented() }); at >= 0 {
+	if at := slices.IndexFunc(present, func(s model.Student) bool { return !s.Consented() }); at >= 0 {
 		if campaign, err := h.Catalog.ByID(c.Request().Context(), present[at].CampaignID); err == nil {
 			back = paths.Campaign(campaign.Slug).For(present[at].ID).Consent()
 		}

@@ -7,15 +7,15 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/problem"
-	"daka/services/store"
-	"daka/services/students"
+	"daka/services/domain/model"
+	"daka/services/family/students"
+	"daka/services/platform/problem"
 	"daka/views"
 )
 
 // present returns the children whose sign-in on this device still holds, the one who was chosen last first.
-func (h Handlers) present(c echo.Context) ([]store.Student, error) {
-	var present []store.Student
+func (h Handlers) present(c echo.Context) ([]model.Student, error) {
+	var present []model.Student
 	for _, child := range h.Sessions.Children(c) {
 		student, err := h.Resume(c, child)
 		if problem.Is(err, problem.SignedOut) || slices.ContainsFunc(present, sameChildAs(student)) {
@@ -29,8 +29,8 @@ func (h Handlers) present(c echo.Context) ([]store.Student, error) {
 	return present, nil
 }
 
-func sameChildAs(student store.Student) func(store.Student) bool {
-	return func(other store.Student) bool { return other.ChildID == student.ChildID }
+func sameChildAs(student model.Student) func(model.Student) bool {
+	return func(other model.Student) bool { return other.ChildID == student.ChildID }
 }
 
 // siblings returns the children who share this device. Their order is fixed, so that a card stays where the thumb expects it.
@@ -39,7 +39,7 @@ func (h Handlers) siblings(c echo.Context) ([]students.Sibling, error) {
 		return nil, nil
 	}
 	present, err := h.present(c)
-	slices.SortFunc(present, func(a, b store.Student) int { return cmp.Compare(a.ChildID, b.ChildID) })
+	slices.SortFunc(present, func(a, b model.Student) int { return cmp.Compare(a.ChildID, b.ChildID) })
 	siblings := make([]students.Sibling, len(present))
 	for i := 0; i < len(present) && err == nil; i++ {
 		siblings[i], err = h.Students.SiblingBeside(c.Request().Context(), web.Campaign(c), present[i])
@@ -49,13 +49,13 @@ func (h Handlers) siblings(c echo.Context) ([]students.Sibling, error) {
 
 // displaced returns the child who would make room for a newcomer, whose id as a child is 0 if it isn't known yet.
 // It is zero if nobody would.
-func (h Handlers) displaced(c echo.Context, newcomerID int64) (store.Student, error) {
+func (h Handlers) displaced(c echo.Context, newcomerID int64) (model.Student, error) {
 	if len(h.Sessions.Children(c)) < web.MaxChildren {
-		return store.Student{}, nil
+		return model.Student{}, nil
 	}
 	present, err := h.present(c)
-	if len(present) < web.MaxChildren || slices.ContainsFunc(present, func(s store.Student) bool { return s.ChildID == newcomerID }) {
-		return store.Student{}, err
+	if len(present) < web.MaxChildren || slices.ContainsFunc(present, func(s model.Student) bool { return s.ChildID == newcomerID }) {
+		return model.Student{}, err
 	}
 	return present[len(present)-1], nil
 }
@@ -76,7 +76,7 @@ func (h Handlers) addingPage(c echo.Context, newcomerID int64) (views.Page, erro
 }
 
 // remember signs a student in on this device, in the place of a revoked sign-in before anybody else's.
-func (h Handlers) remember(c echo.Context, student store.Student) error {
+func (h Handlers) remember(c echo.Context, student model.Student) error {
 	if err := h.Students.RecordSignIn(c.Request().Context(), student); err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (h Handlers) remember(c echo.Context, student store.Student) error {
 		}
 		children := h.Sessions.Children(c)
 		revoked := slices.IndexFunc(children, func(child web.Child) bool {
-			return !slices.ContainsFunc(present, func(s store.Student) bool { return s.ID == child.ID })
+			return !slices.ContainsFunc(present, func(s model.Student) bool { return s.ID == child.ID })
 		})
 		if revoked >= 0 {
 			if err := h.Sessions.RemoveChild(c, children[revoked].ID); err != nil {

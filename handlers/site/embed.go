@@ -6,10 +6,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/goals"
-	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/boards/goals"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -38,7 +38,7 @@ func (h Handlers) Embed(c echo.Context) error {
 		return err
 	}
 	locale, phase := web.CookielessLocale(c), campaign.PhaseAt(h.Now())
-	key, version := embedKey{campaign.ID, embedding, locale}, embedVersion{board.Version, phase}
+	key, version := embedKey{campaignID: campaign.ID, embedding: embedding, locale: locale}, embedVersion{board: board.Version, phase: phase}
 	asset, err := h.Cache.At(ctx, key, version, func(ctx context.Context) (*web.Asset, error) {
 		page := views.Page{Locale: locale, Campaign: campaign, Site: *h.Catalog.Site()}
 		page.OEmbed = h.discoveryLink(embedding.Path(campaign))
@@ -74,12 +74,12 @@ func (h Handlers) GoalEmbed(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	shared, err := h.Goals.Of(ctx, campaign, view, store.ClassOfSchool{})
+	shared, err := h.Goals.Of(ctx, campaign, view, model.ClassOfSchool{})
 	if err != nil {
 		return err
 	}
-	key := embedKey{campaign.ID, embedding, web.CookielessLocale(c)}
-	version := goalVersion{campaign.Revision, shared.City, campaign.PhaseAt(h.Now())}
+	key := embedKey{campaignID: campaign.ID, embedding: embedding, locale: web.CookielessLocale(c)}
+	version := goalVersion{revision: campaign.Revision, goal: shared.City, phase: campaign.PhaseAt(h.Now())}
 	asset, err := h.Cache.At(ctx, key, version, func(ctx context.Context) (*web.Asset, error) {
 		page := views.Page{Locale: key.locale, Campaign: campaign, Site: *h.Catalog.Site()}
 		return web.HTMLAsset(ctx, pages.GoalEmbed(page, embedding, shared.City, version.phase))

@@ -7,15 +7,15 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/paths"
-	"daka/services/problem"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
 
 // Guardian shows all that is stored on a child. It needs no consent: a guardian may want to refuse.
-func (h Handlers) Guardian(c echo.Context, student store.Student) error {
+func (h Handlers) Guardian(c echo.Context, student model.Student) error {
 	record, err := h.Students.Record(c.Request().Context(), student)
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func (h Handlers) Guardian(c echo.Context, student store.Student) error {
 }
 
 // DownloadRecord sends the same as a file, of this campaign or of all.
-func (h Handlers) DownloadRecord(c echo.Context, student store.Student) error {
+func (h Handlers) DownloadRecord(c echo.Context, student model.Student) error {
 	record, err := h.Students.Record(c.Request().Context(), student)
 	if err != nil {
 		return err
@@ -43,7 +43,7 @@ func (h Handlers) DownloadRecord(c echo.Context, student store.Student) error {
 }
 
 // SetPublicName gives or withdraws the masked name.
-func (h Handlers) SetPublicName(c echo.Context, student store.Student) error {
+func (h Handlers) SetPublicName(c echo.Context, student model.Student) error {
 	public, notice := web.Ticked(c, "public_name"), web.Flash{Key: "name_withdrawn"}
 	if err := h.Students.SetPublicName(c.Request().Context(), student, public); err != nil {
 		return err
@@ -55,7 +55,7 @@ func (h Handlers) SetPublicName(c echo.Context, student store.Student) error {
 }
 
 // DeleteForm asks before a child is deleted.
-func (h Handlers) DeleteForm(c echo.Context, student store.Student) error {
+func (h Handlers) DeleteForm(c echo.Context, student model.Student) error {
 	page, deletion, err := h.deletionPage(c, student)
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func (h Handlers) DeleteForm(c echo.Context, student store.Student) error {
 	return web.Render(c, pages.AskDeletion(page, deletion, views.Form{}))
 }
 
-func (h Handlers) deletionPage(c echo.Context, student store.Student) (page views.Page, deletion pages.Deletion, err error) {
+func (h Handlers) deletionPage(c echo.Context, student model.Student) (page views.Page, deletion pages.Deletion, err error) {
 	page = web.PageAt(c, campaignPaths(c).For(student.ID).Delete())
 	if page.Warning, err = h.WaitingRewards(c, student); err != nil {
 		return page, deletion, err
@@ -79,7 +79,7 @@ func (h Handlers) deletionPage(c echo.Context, student store.Student) (page view
 }
 
 // Delete removes a child from this campaign or from all. The form must name them, since this can't be undone.
-func (h Handlers) Delete(c echo.Context, student store.Student) error {
+func (h Handlers) Delete(c echo.Context, student model.Student) error {
 	if c.FormValue("student") == "" {
 		return problem.New(problem.Invalid, "bad_request")
 	}

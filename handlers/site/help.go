@@ -8,8 +8,8 @@ import (
 
 	"daka/docs/manual"
 	"daka/handlers/web"
-	"daka/services/paths"
-	"daka/services/problem"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 	"daka/views"
 )
 

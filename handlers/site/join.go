@@ -8,8 +8,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/store"
-	"daka/services/students"
+	"daka/services/domain/model"
+	"daka/services/family/students"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -43,7 +43,7 @@ func (h Handlers) Join(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	var student store.Student
+	var student model.Student
 	page, err := h.addingPage(c, 0)
 	if posted := web.Posted(c); err == nil {
 		class := cmp.Or(strings.TrimSpace(posted["other_class"]), posted["class"])
@@ -59,6 +59,6 @@ func (h Handlers) Join(c echo.Context) error {
 }
 
 // KeepCode shows a new student the code to keep.
-func (h Handlers) KeepCode(c echo.Context, student store.Student) error {
+func (h Handlers) KeepCode(c echo.Context, student model.Student) error {
 	return web.Render(c, pages.KeepCode(web.Page(c), student, h.Students.Code(student)))
 }

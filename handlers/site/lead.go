@@ -8,10 +8,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/paths"
-	"daka/services/problem"
-	"daka/services/store"
-	"daka/services/students"
+	"daka/services/domain/model"
+	"daka/services/family/students"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -90,7 +90,7 @@ func (h Handlers) ChooseCampaign(c echo.Context) error {
 }
 
 // goOn leads to the page that a sign-in or a consent interrupted, unless that was another child's.
-func (h Handlers) goOn(c echo.Context, student store.Student, otherwise string, notice web.Flash) error {
+func (h Handlers) goOn(c echo.Context, student model.Student, otherwise string, notice web.Flash) error {
 	address, kept := h.Return(c)
 	asked, err := url.Parse(address)
 	if err != nil || !strings.HasPrefix(asked.Path, campaignPaths(c).Front()+"/") {

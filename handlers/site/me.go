@@ -6,17 +6,18 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/checkins"
-	"daka/services/ledger"
-	"daka/services/paths"
-	"daka/services/problem"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/activity/checkins"
+	"daka/services/core/ledger"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 	pages "daka/views/site"
 )
 
 // StudentHandler handles a request of a signed-in student.
-type StudentHandler func(echo.Context, store.Student) error
+type StudentHandler func(echo.Context, model.Student) error
 
 // SignedIn lets in a signed-in student.
 func (h Handlers) SignedIn(handle StudentHandler) echo.HandlerFunc {
@@ -31,7 +32,7 @@ func (h Handlers) SignedIn(handle StudentHandler) echo.HandlerFunc {
 
 // Consenting is SignedIn, but sends a student whose guardian hasn't consented to do that first.
 func (h Handlers) Consenting(handle StudentHandler) echo.HandlerFunc {
-	return h.SignedIn(func(c echo.Context, student store.Student) error {
+	return h.SignedIn(func(c echo.Context, student model.Student) error {
 		if !student.Consented() {
 			h.ComeBack(c, nil)
 			return web.Redirect(c, h.pathsFor(c, student).Consent())
@@ -44,7 +45,7 @@ func (h Handlers) Consenting(handle StudentHandler) echo.HandlerFunc {
 func campaignPaths(c echo.Context) paths.CampaignPages { return paths.Campaign(web.Campaign(c).Slug) }
 
 // pathsFor is campaignPaths, whose addresses name the student if the device has several children.
-func (h Handlers) pathsFor(c echo.Context, student store.Student) paths.CampaignPages {
+func (h Handlers) pathsFor(c echo.Context, student model.Student) paths.CampaignPages {
 	if len(h.Sessions.Children(c)) > 1 {
 		return campaignPaths(c).For(student.ID)
 	}
@@ -52,7 +53,7 @@ func (h Handlers) pathsFor(c echo.Context, student store.Student) paths.Campaign
 }
 
 // Me shows a student's own page.
-func (h Handlers) Me(c echo.Context, student store.Student) error {
+func (h Handlers) Me(c echo.Context, student model.Student) error {
 	me, err := h.me(c, student)
 	if err != nil {
 		return err
@@ -60,7 +61,7 @@ func (h Handlers) Me(c echo.Context, student store.Student) error {
 	return web.Render(c, pages.MePage(web.Page(c), me))
 }
 
-func (h Handlers) me(c echo.Context, student store.Student) (me pages.Me, err error) {
+func (h Handlers) me(c echo.Context, student model.Student) (me pages.Me, err error) {
 	span := scoring.Overall
 	if named := c.QueryParam("period"); named != "" {
 		if span = scoring.Span(named); !slices.Contains(scoring.Spans(), span) {
@@ -88,7 +89,7 @@ func (h Handlers) me(c echo.Context, student store.Student) (me pages.Me, err er
 	return me, err
 }
 
-func (h Handlers) otherCampaigns(c echo.Context, student store.Student) ([]pages.OtherCampaign, error) {
+func (h Handlers) otherCampaigns(c echo.Context, student model.Student) ([]pages.OtherCampaign, error) {
 	places, err := h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student)
 	others := make([]pages.OtherCampaign, len(places))
 	for i := 0; i < len(places) && err == nil; i++ {
@@ -102,17 +103,17 @@ func (h Handlers) otherCampaigns(c echo.Context, student store.Student) ([]pages
 }
 
 // MakeUp checks a student in for a missed day.
-func (h Handlers) MakeUp(c echo.Context, student store.Student) error {
+func (h Handlers) MakeUp(c echo.Context, student model.Student) error {
 	date := c.Request().PostFormValue("day")
 	if err := h.Checkins.MakeUp(c.Request().Context(), web.Campaign(c), student, date); err != nil {
 		return err
 	}
-	day, _ := scoring.ParseDay(date) // which MakeUp has checked
+	day, _ := civil.ParseDay(date) // which MakeUp has checked
 	return web.RedirectWithFlash(c, h.pathsFor(c, student).Me(), web.Flash{Key: "made_up", Name: web.Locale(c).ShortDate(day)})
 }
 
 // CheckIn checks a student in. Whatever the outcome, their page says how things stand.
-func (h Handlers) CheckIn(c echo.Context, student store.Student) error {
+func (h Handlers) CheckIn(c echo.Context, student model.Student) error {
 	outcome, err := h.Checkins.Tap(c.Request().Context(), web.Campaign(c), student)
 	form := c.Request().PostForm
 	switch {

@@ -10,8 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/paths"
-	"daka/services/problem"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 	"daka/views"
 )
 

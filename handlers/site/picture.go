@@ -2,15 +2,13 @@ package site
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/campaigns"
-	"daka/services/store"
+	"daka/services/core/campaigns"
 	"daka/views/art"
 )
 
@@ -23,9 +21,6 @@ func (h Handlers) sendPicture(c echo.Context, key any, tag string, load func(con
 		file, err := load(ctx)
 		return web.NewAsset(http.DetectContentType(file), file), err
 	})
-	if errors.Is(err, store.ErrNotFound) {
-		return echo.ErrNotFound
-	}
 	if err != nil {
 		return err
 	}
@@ -39,7 +34,7 @@ type pictureKey struct {
 
 // Picture sends a cover, a logo or a task's picture. Nobody can guess the address of one that no page has shown yet.
 func (h Handlers) Picture(c echo.Context) error {
-	key := pictureKey{web.Campaign(c).ID, c.Param("tag")}
+	key := pictureKey{campaignID: web.Campaign(c).ID, tag: c.Param("tag")}
 	return h.sendPicture(c, key, key.tag, func(ctx context.Context) ([]byte, error) {
 		return h.Campaigns.Picture(ctx, key.campaignID, key.tag)
 	})

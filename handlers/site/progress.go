@@ -10,17 +10,17 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/input"
-	"daka/services/problem"
-	"daka/services/store"
-	"daka/services/tasks"
+	"daka/services/activity/tasks"
+	"daka/services/domain/model"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
 
 // OwnPage shows a page that is made of a student's own progress.
 func (h Handlers) OwnPage(page func(views.Page, pages.Me) templ.Component) echo.HandlerFunc {
-	return h.Consenting(func(c echo.Context, student store.Student) error {
+	return h.Consenting(func(c echo.Context, student model.Student) error {
 		progress, err := h.Students.Own(c.Request().Context(), web.Campaign(c), student)
 		if err != nil {
 			return err
@@ -30,11 +30,11 @@ func (h Handlers) OwnPage(page func(views.Page, pages.Me) templ.Component) echo.
 }
 
 // NoteReading stores today's book and minutes.
-func (h Handlers) NoteReading(c echo.Context, student store.Student) error {
+func (h Handlers) NoteReading(c echo.Context, student model.Student) error {
 	return h.noteReading(c, student, web.Flash{Key: "reading_noted"})
 }
 
-func (h Handlers) noteReading(c echo.Context, student store.Student, notice web.Flash) error {
+func (h Handlers) noteReading(c echo.Context, student model.Student, notice web.Flash) error {
 	address := h.pathsFor(c, student).Me()
 	refusal := h.Students.NoteReading(c.Request().Context(), web.Campaign(c), student, web.Posted(c))
 	if refusal == nil {
@@ -51,7 +51,7 @@ func (h Handlers) noteReading(c echo.Context, student store.Student, notice web.
 }
 
 // Mistakes asks one of the questions that a student got wrong, and marks the answer in the query.
-func (h Handlers) Mistakes(c echo.Context, student store.Student) error {
+func (h Handlers) Mistakes(c echo.Context, student model.Student) error {
 	mistakes, err := h.Tasks.Mistakes(c.Request().Context(), web.Campaign(c), student)
 	var check input.Checker
 	at := check.Number("at", cmp.Or(c.QueryParam("at"), "0"), 0, math.MaxInt32)
@@ -65,7 +65,7 @@ func (h Handlers) Mistakes(c echo.Context, student store.Student) error {
 	return web.Render(c, pages.MistakesPage(web.Page(c), practice))
 }
 
-func (h Handlers) keepsake(c echo.Context, student store.Student) (k pages.Keepsake, err error) {
+func (h Handlers) keepsake(c echo.Context, student model.Student) (k pages.Keepsake, err error) {
 	ctx, campaign := c.Request().Context(), web.Campaign(c)
 	k.Student, k.Named = student, c.QueryParam("name") == "on"
 	if k.Progress, err = h.Students.Own(ctx, campaign, student); err != nil {
@@ -80,7 +80,7 @@ func (h Handlers) keepsake(c echo.Context, student store.Student) (k pages.Keeps
 }
 
 // Keepsake offers a student's card or certificate as a picture.
-func (h Handlers) Keepsake(c echo.Context, student store.Student) error {
+func (h Handlers) Keepsake(c echo.Context, student model.Student) error {
 	k, err := h.keepsake(c, student)
 	if err != nil {
 		return err
@@ -89,10 +89,10 @@ func (h Handlers) Keepsake(c echo.Context, student store.Student) error {
 }
 
 // KeepsakePicture sends that picture.
-func (h Handlers) KeepsakePicture(c echo.Context, student store.Student) error {
+func (h Handlers) KeepsakePicture(c echo.Context, student model.Student) error {
 	k, err := h.keepsake(c, student)
 	k.Logos = map[string]string{}
-	for _, backer := range web.Campaign(c).Face.Backers {
+	for _, backer := range web.Campaign(c).Branding.Backers {
 		if backer.Logo != "" && err == nil {
 			var logo []byte
 			logo, err = h.Campaigns.Picture(c.Request().Context(), student.CampaignID, backer.Logo)

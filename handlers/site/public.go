@@ -9,12 +9,13 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/goals"
-	"daka/services/paths"
-	"daka/services/problem"
-	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/boards/goals"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -22,13 +23,14 @@ import (
 // Handlers serves the public site.
 type Handlers struct {
 	*web.Site
+	Services
 }
 
 // onlyCampaign returns the one running campaign, or else the only one there is, or else nil.
-func (h Handlers) onlyCampaign() *store.Campaign {
+func (h Handlers) onlyCampaign() *model.Campaign {
 	all := h.Catalog.All()
-	today := slices.DeleteFunc(slices.Clone(all), func(c *store.Campaign) bool { return !c.Includes(c.Today(h.Now())) })
-	for _, candidates := range [][]*store.Campaign{today, all} {
+	today := slices.DeleteFunc(slices.Clone(all), func(c *model.Campaign) bool { return !c.Includes(c.Today(h.Now())) })
+	for _, candidates := range [][]*model.Campaign{today, all} {
 		if len(candidates) == 1 {
 			return candidates[0]
 		}
@@ -59,7 +61,7 @@ func (h Handlers) Front(c echo.Context) error {
 		students, schools rankings.Version
 		totals            rankings.Totals
 		phase             scoring.Phase
-		today             scoring.Day
+		today             civil.Day
 		goal              goals.Goal
 	}{front.Students.Version, front.Schools.Version, front.Totals, campaign.PhaseAt(front.Now), campaign.Today(front.Now), front.Goal}
 	return h.shared(c, paths.Campaign(campaign.Slug).Front(), version, func(p views.Page) templ.Component {
@@ -67,7 +69,7 @@ func (h Handlers) Front(c echo.Context) error {
 	})
 }
 
-func (h Handlers) front(ctx context.Context, campaign *store.Campaign) (pages.Front, error) {
+func (h Handlers) front(ctx context.Context, campaign *model.Campaign) (pages.Front, error) {
 	front := pages.Front{Now: h.Now()}
 	view, err := h.Rankings.AwaitView(ctx, campaign)
 	if err != nil {
@@ -80,7 +82,7 @@ func (h Handlers) front(ctx context.Context, campaign *store.Campaign) (pages.Fr
 	if front.Schools, err = view.Board(ctx, rankings.Query{Kind: rankings.Schools, Period: overall}); err != nil {
 		return front, err
 	}
-	shared, err := h.Goals.Of(ctx, campaign, view, store.ClassOfSchool{})
+	shared, err := h.Goals.Of(ctx, campaign, view, model.ClassOfSchool{})
 	if front.Goal = shared.City; err != nil {
 		return front, err
 	}

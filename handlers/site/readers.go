@@ -9,10 +9,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/paths"
-	"daka/services/problem"
-	"daka/services/store"
-	"daka/services/students"
+	"daka/services/domain/model"
+	"daka/services/family/students"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -77,7 +77,7 @@ func (h Handlers) visiting(c echo.Context) web.Visit {
 }
 
 // offerLink reports whether a child, whose slip was just entered, is yet to be linked to a visiting reader.
-func (h Handlers) offerLink(c echo.Context, student store.Student) (bool, error) {
+func (h Handlers) offerLink(c echo.Context, student model.Student) (bool, error) {
 	visit := h.visiting(c)
 	if visit.ID == "" {
 		return false, nil
@@ -91,12 +91,12 @@ func (h Handlers) offerLink(c echo.Context, student store.Student) (bool, error)
 }
 
 // offered returns the child of the offer. Being signed in isn't enough: anyone could send a family their own link.
-func (h Handlers) offered(c echo.Context) (web.Visit, store.Student, error) {
+func (h Handlers) offered(c echo.Context) (web.Visit, model.Student, error) {
 	visit := h.visiting(c)
 	present, err := h.present(c)
-	at := slices.IndexFunc(present, func(student store.Student) bool { return student.ChildID == visit.Offered })
+	at := slices.IndexFunc(present, func(student model.Student) bool { return student.ChildID == visit.Offered })
 	if err != nil || at < 0 {
-		return visit, store.Student{}, cmp.Or(err, error(problem.New(problem.Conflict, "reader_offer_gone")))
+		return visit, model.Student{}, cmp.Or(err, error(problem.New(problem.Conflict, "reader_offer_gone")))
 	}
 	return visit, present[at], nil
 }
@@ -144,7 +144,7 @@ func (h Handlers) Link(c echo.Context) error {
 }
 
 // SetReminder turns a link's reminder on or off.
-func (h Handlers) SetReminder(c echo.Context, student store.Student) error {
+func (h Handlers) SetReminder(c echo.Context, student model.Student) error {
 	id, err := web.ID(c, "link")
 	if err != nil {
 		return err
@@ -160,7 +160,7 @@ func (h Handlers) SetReminder(c echo.Context, student store.Student) error {
 }
 
 // Unlink removes a link. Of the child's devices, only this one stays signed in.
-func (h Handlers) Unlink(c echo.Context, student store.Student) error {
+func (h Handlers) Unlink(c echo.Context, student model.Student) error {
 	id, err := web.ID(c, "link")
 	if err != nil {
 		return err

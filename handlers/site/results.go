@@ -7,10 +7,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/paths"
-	"daka/services/problem"
-	"daka/services/rankings"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -24,11 +24,11 @@ func (h Handlers) ResultsPage(c echo.Context) error {
 	}
 	address := paths.Campaign(campaign.Slug).Results()
 	read := func(ctx context.Context, p views.Page) (templ.Component, error) {
-		outlook, err := h.Results.Outlook(ctx, campaign, view)
+		outlook, err := h.Results.Awards(ctx, campaign, view)
 		return pages.ResultsPage(p, outlook), err
 	}
 	if !campaign.Final() { // nobody is named yet
-		return h.sharedOrOlder(c, address, outlookVersion{view.Version(), campaign.StageAt(h.Now())}, read)
+		return h.sharedOrOlder(c, address, outlookVersion{boards: view.Version(), stage: campaign.StageAt(h.Now())}, read)
 	}
 	version, err := view.NamedVersion(ctx)
 	if err != nil {
@@ -39,7 +39,7 @@ func (h Handlers) ResultsPage(c echo.Context) error {
 
 type outlookVersion struct {
 	boards rankings.Version
-	stage  store.Stage
+	stage  model.CampaignStage
 }
 
 type drawKey struct {
@@ -54,7 +54,7 @@ func (h Handlers) DrawFile(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	key := drawKey{campaign.ID, id, c.Param("file")}
+	key := drawKey{campaignID: campaign.ID, drawID: id, file: c.Param("file")}
 	if key.file != "candidates.txt" && key.file != "order.txt" {
 		return echo.ErrNotFound // before the lots are drawn for nothing
 	}
@@ -73,7 +73,7 @@ func (h Handlers) DrawFile(c echo.Context) error {
 }
 
 // OwnCertificate shows a student's certificates.
-func (h Handlers) OwnCertificate(c echo.Context, student store.Student) error {
+func (h Handlers) OwnCertificate(c echo.Context, student model.Student) error {
 	campaign := web.Campaign(c)
 	honours, err := h.Results.OwnCertificates(c.Request().Context(), campaign, student)
 	if err != nil {

@@ -7,15 +7,15 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/paths"
-	"daka/services/rewards"
-	"daka/services/store"
+	"daka/services/activity/rewards"
+	"daka/services/domain/model"
+	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/site"
 )
 
 // RewardShelf shows a student their balance, their claims, and what they can claim.
-func (h Handlers) RewardShelf(c echo.Context, student store.Student) error {
+func (h Handlers) RewardShelf(c echo.Context, student model.Student) error {
 	shelf, err := h.Rewards.Shelf(c.Request().Context(), web.Campaign(c), student)
 	if err != nil {
 		return err
@@ -28,7 +28,7 @@ func (h Handlers) RewardShelf(c echo.Context, student store.Student) error {
 }
 
 // ClaimReward claims a reward, and leads to its pick-up code.
-func (h Handlers) ClaimReward(c echo.Context, student store.Student) error {
+func (h Handlers) ClaimReward(c echo.Context, student model.Student) error {
 	id, err := web.ID(c, "reward")
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (h Handlers) RewardPicture(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.sendPicture(c, rewardPictureKey{id}, reward.PictureTag, func(ctx context.Context) ([]byte, error) {
+	return h.sendPicture(c, rewardPictureKey{id: id}, reward.PictureTag, func(ctx context.Context) ([]byte, error) {
 		return h.Rewards.Picture(ctx, reward)
 	})
 }

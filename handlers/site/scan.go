@@ -9,9 +9,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/paths"
-	"daka/services/problem"
-	"daka/services/store"
+	"daka/services"
+	"daka/services/domain/model"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -38,7 +39,7 @@ func (h Handlers) LeaveFailedScans(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		cause := "code"
 		if _, refused := errors.AsType[*echo.HTTPError](err); !refused && problem.All(err) == nil {
-			if !store.IsOutage(err) { // which would log a line for every scan
+			if !services.IsOutage(err) { // which would log a line for every scan
 				web.LogFailure(c, err)
 			}
 			cause = "server"
@@ -53,7 +54,7 @@ func leaveScan(c echo.Context, address string) error {
 	return web.Redirect(c, address)
 }
 
-func (h Handlers) scanned(c echo.Context) (store.Student, error) {
+func (h Handlers) scanned(c echo.Context) (model.Student, error) {
 	child := h.Sessions.Scanned(c, h.Now())
 	return h.Students.Resume(c.Request().Context(), child.ID, child.Version)
 }

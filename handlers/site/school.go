@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/paths"
+	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/site"
 )

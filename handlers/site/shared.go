@@ -28,12 +28,12 @@ func (h Handlers) shared(c echo.Context, address string, version any, page func(
 
 // sharedFrom is shared for a page whose data is yet to be read.
 func (h Handlers) sharedFrom(c echo.Context, address string, version any, read pageReader) error {
-	return h.sendShared(c, pageKey{web.Locale(c), address, false}, version, read)
+	return h.sendShared(c, pageKey{locale: web.Locale(c), address: address, mayBeLate: false}, version, read)
 }
 
 // sharedOrOlder is sharedFrom for a page that names no child. An older one stands in while a store is away.
 func (h Handlers) sharedOrOlder(c echo.Context, address string, version any, read pageReader) error {
-	return h.sendShared(c, pageKey{web.Locale(c), address, true}, version, read)
+	return h.sendShared(c, pageKey{locale: web.Locale(c), address: address, mayBeLate: true}, version, read)
 }
 
 func (h Handlers) sendShared(c echo.Context, key pageKey, version any, read pageReader) error {

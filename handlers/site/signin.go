@@ -8,9 +8,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/paths"
-	"daka/services/problem"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -63,7 +63,7 @@ func (h Handlers) SignOut(c echo.Context) error {
 }
 
 // SignOutEverywhere revokes all of a student's sessions, and signs everyone out on this device.
-func (h Handlers) SignOutEverywhere(c echo.Context, student store.Student) error {
+func (h Handlers) SignOutEverywhere(c echo.Context, student model.Student) error {
 	if err := h.Students.SignOutEverywhere(c.Request().Context(), student); err != nil {
 		return err
 	}

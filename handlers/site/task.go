@@ -8,17 +8,17 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/ledger"
-	"daka/services/paths"
-	"daka/services/problem"
-	"daka/services/store"
-	"daka/services/tasks"
+	"daka/services/activity/tasks"
+	"daka/services/core/ledger"
+	"daka/services/domain/model"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
 
 // Task shows today's task, or that of an earlier ?day with its answers.
-func (h Handlers) Task(c echo.Context, student store.Student) error {
+func (h Handlers) Task(c echo.Context, student model.Student) error {
 	task, err := h.taskPage(c, student, c.QueryParam("day"))
 	if err != nil {
 		return err
@@ -54,7 +54,7 @@ func (h Handlers) KeepingAnswers(attempt echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-func (h Handlers) taskPage(c echo.Context, student store.Student, date string) (pages.Task, error) {
+func (h Handlers) taskPage(c echo.Context, student model.Student, date string) (pages.Task, error) {
 	ctx, campaign := c.Request().Context(), web.Campaign(c)
 	offer, err := h.Tasks.Show(ctx, campaign, student, date)
 	if err != nil {
@@ -65,7 +65,7 @@ func (h Handlers) taskPage(c echo.Context, student store.Student, date string) (
 }
 
 // AttemptTask marks a student's answers, and leads to their score.
-func (h Handlers) AttemptTask(c echo.Context, student store.Student) error {
+func (h Handlers) AttemptTask(c echo.Context, student model.Student) error {
 	address := campaignPaths(c).For(student.ID).Task()
 	outcome, refusal := h.Tasks.Attempt(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
 	switch {
@@ -93,6 +93,6 @@ func (h Handlers) AttemptTask(c echo.Context, student store.Student) error {
 }
 
 // sentTwice tells a second tap from another tab's attempt of the same number, which the student must learn was dropped.
-func (h Handlers) sentTwice(c echo.Context, student store.Student) bool {
+func (h Handlers) sentTwice(c echo.Context, student model.Student) bool {
 	return h.Tasks.ScoredAlike(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
 }

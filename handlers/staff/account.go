@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/accounts"
+	"daka/services/staff/accounts"
 	"daka/views"
 	pages "daka/views/staff"
 )

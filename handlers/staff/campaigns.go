@@ -6,9 +6,9 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/campaigns"
-	"daka/services/confirm"
-	"daka/services/store"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -23,7 +23,7 @@ func (h Handlers) NewCampaignForm(r Request) error {
 	if err := r.actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	form, err := campaigns.FormOfKind(cmp.Or(r.QueryParam("kind"), string(store.DailyKind)))
+	form, err := campaigns.FormOfKind(cmp.Or(r.QueryParam("kind"), string(model.DailyKind)))
 	if err != nil {
 		return err
 	}
@@ -43,10 +43,10 @@ func (h Handlers) CreateCampaign(r Request) (err error) {
 // Overview shows a campaign.
 func (h Handlers) Overview(r Request) error {
 	if !r.actor.Administrator {
-		switch r.actor.DutyIn(r.campaign.ID).Office {
-		case store.Editor:
+		switch r.actor.AssignmentIn(r.campaign.ID).Role {
+		case model.Editor:
 			return web.Redirect(r, r.at("/tasks"))
-		case store.Observer:
+		case model.Observer:
 			return web.Redirect(r, r.at("/launch"))
 		}
 	}

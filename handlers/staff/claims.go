@@ -6,8 +6,8 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/access"
-	"daka/services/sheet"
+	"daka/services/core/access"
+	"daka/services/platform/sheet"
 	"daka/views"
 	pages "daka/views/staff"
 )

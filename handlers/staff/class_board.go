@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"daka/handlers/web"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
 	"daka/views/site"
 	pages "daka/views/staff"
 )
@@ -42,7 +42,7 @@ func (h Handlers) ClassGoal(r Request) error {
 	if err != nil {
 		return err
 	}
-	shared, err := h.Goals.Of(r.ctx, r.campaign, view, store.ClassOfSchool{SchoolID: id, Label: class})
+	shared, err := h.Goals.Of(r.ctx, r.campaign, view, model.ClassOfSchool{SchoolID: id, Label: class})
 	if err != nil {
 		return err
 	}

@@ -4,8 +4,8 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/classes"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/school/classes"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -19,10 +19,10 @@ func (h Handlers) NewStudentForm(r Request) error {
 	return web.Render(r, pages.NewStudent(r.page(), school, names, filled(map[string]string{"class": r.QueryParam("class")})))
 }
 
-func (h Handlers) classChoices(r Request) (store.School, []string, error) {
+func (h Handlers) classChoices(r Request) (model.School, []string, error) {
 	schoolID, err := web.ID(r, "school")
 	if err != nil {
-		return store.School{}, nil, err
+		return model.School{}, nil, err
 	}
 	return h.Classes.Choices(r.ctx, r.actor, r.campaign.ID, schoolID)
 }
@@ -46,10 +46,10 @@ func (h Handlers) AddStudent(r Request) error {
 	return r.done(r.page().SlipAddress(student), "class_student_added")
 }
 
-func (h Handlers) studentOfClass(r Request) (store.Student, error) {
+func (h Handlers) studentOfClass(r Request) (model.Student, error) {
 	id, err := web.ID(r, "student")
 	if err != nil {
-		return store.Student{}, err
+		return model.Student{}, err
 	}
 	return h.Classes.Student(r.ctx, r.actor, r.campaign.ID, id)
 }
@@ -130,10 +130,10 @@ func (h Handlers) JoinedList(r Request) error {
 	return web.Render(r, pages.JoinedList(r.page(), students))
 }
 
-func (h Handlers) removableStudent(r Request) (store.Student, error) {
+func (h Handlers) removableStudent(r Request) (model.Student, error) {
 	id, err := web.ID(r, "student")
 	if err != nil {
-		return store.Student{}, err
+		return model.Student{}, err
 	}
 	return h.Mending.RemovableJoined(r.ctx, r.actor, r.campaign, id)
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/access"
-	"daka/services/campaigns"
-	"daka/services/classes"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/school/classes"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -19,7 +19,7 @@ func (h Handlers) ClassList(r Request) error {
 	if err != nil {
 		return err
 	}
-	role, scope := r.actor.In(r.campaign.ID)
+	role, scope := r.actor.RoleIn(r.campaign.ID)
 	if schoolID = cmp.Or(schoolID, scope.SchoolID); schoolID == 0 {
 		return h.chooseSchoolOfClasses(r)
 	}
@@ -36,7 +36,7 @@ func (h Handlers) ClassList(r Request) error {
 		if err != nil {
 			return err
 		}
-		page.Warning = pages.ClassesToMend(page, all, h.Now())
+		page.Warning = pages.EditableClasses(page, all, h.Now())
 	}
 	return web.Render(r, pages.ClassList(page, today))
 }

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"daka/handlers/web"
-	"daka/services/confirm"
+	"daka/services/platform/confirm"
 )
 
 // confirmation returns what the posted form agrees to.

@@ -4,7 +4,7 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/confirm"
+	"daka/services/platform/confirm"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -21,14 +21,14 @@ func (h Handlers) CopyForm(r Request) error {
 func (h Handlers) CopyCampaign(r Request) error {
 	values := web.Posted(r)
 	ask := func(form views.Form) templ.Component { return pages.CopyCampaign(r.page(), form) }
-	plan, err := h.Copying.Plan(r.ctx, r.actor, r.campaign, values, web.Ticked(r, "next_year"))
+	plan, err := h.Rollover.Plan(r.ctx, r.actor, r.campaign, values, web.Ticked(r, "next_year"))
 	if err != nil {
 		return web.RenderFormError(r, err, ask)
 	}
 	if r.returnsToForm() {
 		return web.Render(r, ask(filled(values)))
 	}
-	err = h.Copying.Copy(r.ctx, r.actor, plan, r.confirmation(), nil)
+	err = h.Rollover.Copy(r.ctx, r.actor, plan, r.confirmation(), nil)
 	if confirm.Needed(err) {
 		return r.showPreview(err, func(form views.Form) templ.Component { return pages.ConfirmCopy(r.page(), form, plan) })
 	}

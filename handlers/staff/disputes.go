@@ -6,7 +6,7 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/disputes"
+	"daka/services/school/records"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -76,13 +76,13 @@ func (h Handlers) ReinstateStudent(r Request) error {
 	return h.correct(r, "reinstate", h.Disputes.Reinstate)
 }
 
-func (h Handlers) correct(r Request, name string, apply func(context.Context, disputes.Correction) error) error {
+func (h Handlers) correct(r Request, name string, apply func(context.Context, records.Correction) error) error {
 	id, err := web.ID(r, "student")
 	if err != nil {
 		return err
 	}
 	address := r.at("/students/" + views.ID(id))
-	refusal := apply(r.ctx, disputes.Correction{Actor: r.actor, Campaign: r.campaign, StudentID: id, Form: web.Posted(r)})
+	refusal := apply(r.ctx, records.Correction{Actor: r.actor, Campaign: r.campaign, StudentID: id, Form: web.Posted(r)})
 	if refusal == nil {
 		return r.done(address, "correct_"+name)
 	}

@@ -9,11 +9,11 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/campaigns"
-	"daka/services/problem"
-	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -32,7 +32,7 @@ func (h Handlers) EmbedBuilder(r Request) error {
 }
 
 func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
-	err := r.actor.RequireOffice(store.Editor, r.campaign.ID)
+	err := r.actor.RequireCampaignRole(model.Editor, r.campaign.ID)
 	if err != nil {
 		return pages.EmbedBuilder{}, err
 	}

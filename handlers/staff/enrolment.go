@@ -6,7 +6,7 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/store"
+	"daka/services/domain/model"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -25,7 +25,7 @@ func (h Handlers) showEnrolments(r Request, refusal error) error {
 	}
 	page := func(form views.Form) templ.Component {
 		form = form.Over(map[string]string{"row": r.Param("school")}) // whose form was refused
-		return pages.Enrolments(r.pageAt(enrolmentsAt(r, number)), store.PageOf(schools, number), form)
+		return pages.Enrolments(r.pageAt(enrolmentsAt(r, number)), model.PageOf(schools, number), form)
 	}
 	return web.RenderFormError(r, refusal, page)
 }

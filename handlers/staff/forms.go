@@ -6,8 +6,8 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/problem"
-	"daka/services/stale"
+	"daka/services/platform/editconflict"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -15,7 +15,7 @@ import (
 func filled(values map[string]string) views.Form { return views.Form{Values: values} }
 
 // editing fills a form with stored values, so that it notices if they change before it is sent.
-func editing(stored stale.Values) views.Form { return filled(stale.Editing(stored)) }
+func editing(stored editconflict.Values) views.Form { return filled(editconflict.Editing(stored)) }
 
 // formPage is a page whose data is loaded, and which only lacks the state of its forms.
 type formPage func(views.Form) templ.Component

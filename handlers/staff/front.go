@@ -4,17 +4,17 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/badges"
-	"daka/services/campaigns"
-	"daka/services/picture"
-	"daka/services/store"
+	"daka/services/core/campaigns"
+	"daka/services/domain/badges"
+	"daka/services/domain/model"
+	"daka/services/platform/picture"
 	"daka/views"
 	pages "daka/views/staff"
 )
 
 // FrontForm shows what an editor can change of the front page.
 func (h Handlers) FrontForm(r Request) error {
-	if err := r.actor.RequireOffice(store.Editor, r.campaign.ID); err != nil {
+	if err := r.actor.RequireCampaignRole(model.Editor, r.campaign.ID); err != nil {
 		return err
 	}
 	return web.Render(r, pages.FrontSettings(r.page(), editing(campaigns.FrontForm(r.campaign))))
@@ -40,7 +40,7 @@ func (h Handlers) SaveFront(r Request) (err error) {
 
 // BadgesForm shows a campaign's badges for editing.
 func (h Handlers) BadgesForm(r Request) error {
-	if err := r.actor.RequireOffice(store.Editor, r.campaign.ID); err != nil {
+	if err := r.actor.RequireCampaignRole(model.Editor, r.campaign.ID); err != nil {
 		return err
 	}
 	return web.Render(r, pages.BadgeSettings(r.page(), editing(badges.FormOf(r.campaign))))

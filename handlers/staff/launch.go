@@ -6,9 +6,9 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/launch"
-	"daka/services/sheet"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/sheet"
+	"daka/services/school/onboarding"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -19,8 +19,8 @@ func (h Handlers) Launch(r Request) error {
 	if err != nil {
 		return err
 	}
-	progress, err := h.Launching.Progress(r.ctx, r.actor, r.campaign, web.Queried(r))
-	content := pages.LaunchContent{Progress: progress, Shown: store.PageOf(progress.Schools, number), Mails: h.Accounts.Mails}
+	progress, err := h.Onboarding.Progress(r.ctx, r.actor, r.campaign, web.Queried(r))
+	content := pages.LaunchContent{Progress: progress, Shown: model.PageOf(progress.Schools, number), Mails: h.Accounts.Mails}
 	if r.actor.Administrator {
 		h.WarnIfUnreachable(r) // for the invitations' links
 	}
@@ -33,7 +33,7 @@ func (h Handlers) Launch(r Request) error {
 // ExportLaunch sends the same as a file.
 func (h Handlers) ExportLaunch(r Request) error {
 	return r.download("launch", func(out sheet.Writer) error {
-		return h.Launching.ExportProgress(r.ctx, r.actor, r.campaign, web.Queried(r), out)
+		return h.Onboarding.ExportProgress(r.ctx, r.actor, r.campaign, web.Queried(r), out)
 	})
 }
 
@@ -46,7 +46,7 @@ func (r Request) schoolIfAny() (int64, error) {
 }
 
 // audience is a school's teachers, or the coordinators of the schools that the launch page lists.
-func (r Request) audience() (who launch.Audience, back string, err error) {
+func (r Request) audience() (who onboarding.Audience, back string, err error) {
 	if who.SchoolID, err = r.schoolIfAny(); who.SchoolID != 0 {
 		return who, r.schoolPath(who.SchoolID), err
 	}
@@ -63,7 +63,7 @@ func (h Handlers) ExportInvitations(r Request) error {
 		return err
 	}
 	return r.download("invitations", func(out sheet.Writer) error {
-		return h.Launching.ExportInvitations(r.ctx, r.actor, r.campaign, who, h.Origin(r), out)
+		return h.Onboarding.ExportInvitations(r.ctx, r.actor, r.campaign, who, h.Origin(r), out)
 	})
 }
 
@@ -73,7 +73,7 @@ func (h Handlers) InviteAgain(r Request) error {
 	if err != nil {
 		return err
 	}
-	count, err := h.Launching.InviteAgain(r.ctx, r.actor, r.campaign, who)
+	count, err := h.Onboarding.InviteAgain(r.ctx, r.actor, r.campaign, who)
 	if err != nil {
 		return err
 	}

@@ -6,9 +6,9 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/launch"
-	"daka/services/rosters"
-	"daka/services/sheet"
+	"daka/services/platform/sheet"
+	"daka/services/school/onboarding"
+	"daka/services/school/rosters"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -20,7 +20,7 @@ func (h Handlers) withStaffFile(r Request, next func(pages.StaffFile) error) err
 		return err
 	}
 	file := pages.StaffFile{Path: r.at("/launch/import"), Back: r.at("/launch"), Mails: h.Accounts.Mails}
-	if file.School, err = h.Launching.School(r.ctx, r.actor, r.campaign.ID, id); err != nil {
+	if file.School, err = h.Onboarding.School(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return err
 	}
 	if id != 0 {
@@ -64,16 +64,16 @@ func (h Handlers) PreviewStaffFile(r Request) error {
 	})
 }
 
-func (h Handlers) withSource(r Request, file pages.StaffFile, use func(launch.Source) error) error {
+func (h Handlers) withSource(r Request, file pages.StaffFile, use func(onboarding.Source) error) error {
 	return h.Rosters.WithUpload(r.ctx, r.actor, r.campaign.ID, file.Ticket, func(content []byte) error {
-		return use(launch.Source{File: content, Encoding: web.Posted(r)["encoding"], SchoolID: file.School.ID})
+		return use(onboarding.Source{File: content, Encoding: web.Posted(r)["encoding"], SchoolID: file.School.ID})
 	})
 }
 
 func (h Handlers) previewStaffFile(r Request, file pages.StaffFile, refusal error) error {
-	var plan launch.Plan
-	err := h.withSource(r, file, func(source launch.Source) (err error) {
-		plan, err = h.Launching.Plan(r.ctx, r.actor, r.campaign.ID, source)
+	var plan onboarding.Plan
+	err := h.withSource(r, file, func(source onboarding.Source) (err error) {
+		plan, err = h.Onboarding.Plan(r.ctx, r.actor, r.campaign.ID, source)
 		return err
 	})
 	page := r.pageAt(file.Path)
@@ -92,8 +92,8 @@ func (h Handlers) previewStaffFile(r Request, file pages.StaffFile, refusal erro
 func (h Handlers) ImportStaffFile(r Request) error {
 	return h.withStaffFile(r, func(file pages.StaffFile) error {
 		file.Ticket = rosters.Ticket(web.Posted(r)["ticket"])
-		err := h.withSource(r, file, func(source launch.Source) error {
-			return h.Launching.Import(r.ctx, r.actor, r.campaign.ID, source, r.confirmation())
+		err := h.withSource(r, file, func(source onboarding.Source) error {
+			return h.Onboarding.Import(r.ctx, r.actor, r.campaign.ID, source, r.confirmation())
 		})
 		if web.IsUserError(err) {
 			return h.previewStaffFile(r, file, err)

@@ -4,8 +4,8 @@ import (
 	"mime"
 	"strconv"
 
-	"daka/services/problem"
-	"daka/services/sheet"
+	"daka/services/platform/problem"
+	"daka/services/platform/sheet"
 )
 
 const xlsxType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

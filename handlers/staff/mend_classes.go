@@ -4,9 +4,9 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/confirm"
-	"daka/services/mending"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/school/mending"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -19,7 +19,7 @@ func (h Handlers) classesOfSchool(r Request) (mending.SchoolClasses, error) {
 	return h.Mending.Classes(r.ctx, r.actor, r.campaign.ID, schoolID)
 }
 
-func (h Handlers) classOfSchool(r Request) (all mending.SchoolClasses, class store.Class, err error) {
+func (h Handlers) classOfSchool(r Request) (all mending.SchoolClasses, class model.Class, err error) {
 	if all, err = h.classesOfSchool(r); err != nil {
 		return all, class, err
 	}
@@ -32,7 +32,7 @@ func (h Handlers) classOfSchool(r Request) (all mending.SchoolClasses, class sto
 
 func (r Request) classesPath(schoolID int64) string { return r.schoolPath(schoolID) + "/classes" }
 
-func (r Request) classPath(class store.Class) string {
+func (r Request) classPath(class model.Class) string {
 	return r.classesPath(class.SchoolID) + "/" + views.ID(class.ID)
 }
 
@@ -85,7 +85,7 @@ func (h Handlers) PreviewClassMerge(r Request) error {
 	return h.previewClassMerge(r, class, nil)
 }
 
-func (h Handlers) previewClassMerge(r Request, class store.Class, refusal error) error {
+func (h Handlers) previewClassMerge(r Request, class model.Class, refusal error) error {
 	merger, err := h.Mending.PreviewClassMerge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget())
 	if err != nil {
 		return r.renderFormError(err, h.loadClass, r.classPath(class))

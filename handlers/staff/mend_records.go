@@ -7,9 +7,9 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/confirm"
-	"daka/services/mending"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/school/mending"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -57,7 +57,7 @@ func (h Handlers) MergeRecordForm(r Request) error {
 	return h.previewRecordMerge(r, student, nil)
 }
 
-func (h Handlers) previewRecordMerge(r Request, student store.Student, refusal error) error {
+func (h Handlers) previewRecordMerge(r Request, student model.Student, refusal error) error {
 	merger, err := h.Mending.PreviewMerge(r.ctx, r.actor, r.campaign, student.ID, r.mergeTarget())
 	if err != nil {
 		return h.findOtherRecord(r, student, err)
@@ -66,13 +66,13 @@ func (h Handlers) previewRecordMerge(r Request, student store.Student, refusal e
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component { return pages.ConfirmRecordMerge(page, merger, form) })
 }
 
-func (h Handlers) findOtherRecord(r Request, student store.Student, refusal error) error {
+func (h Handlers) findOtherRecord(r Request, student model.Student, refusal error) error {
 	if refusal != nil && !web.IsUserError(refusal) {
 		return refusal
 	}
 	search := cmp.Or(r.QueryParam("q"), student.Name)
 	found, err := h.Disputes.Search(r.ctx, r.actor, r.campaign.ID, search, 1)
-	others := slices.DeleteFunc(found.Items, func(other store.Student) bool { return other.ID == student.ID })
+	others := slices.DeleteFunc(found.Items, func(other model.Student) bool { return other.ID == student.ID })
 	page := r.pageAt(r.at("/students/" + views.ID(student.ID) + "/merge"))
 	return web.RenderFormError(r, cmp.Or(refusal, err), func(form views.Form) templ.Component {
 		form.Values = map[string]string{"q": search}

@@ -9,8 +9,8 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/access"
-	"daka/services/accounts"
+	"daka/services/core/access"
+	"daka/services/staff/accounts"
 	"daka/views"
 	pages "daka/views/staff"
 )

@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"daka/handlers/web"
-	"daka/services/picture"
+	"daka/services/platform/picture"
 )
 
 // sentPicture reads a form's file field, and its box that removes the stored picture.

@@ -4,9 +4,9 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/publisher"
-	"daka/services/stale"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/ops/sitesettings"
+	"daka/services/platform/editconflict"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -15,12 +15,12 @@ import (
 func (h Handlers) SiteForm(r Request) error { return h.showSite(r, nil) }
 
 func (h Handlers) showSite(r Request, refusal error) error {
-	files, err := h.Publisher.RootFiles(r.ctx, r.actor)
+	files, err := h.SiteSettings.RootFiles(r.ctx, r.actor)
 	if err != nil {
 		return err
 	}
 	page := func(form views.Form) templ.Component {
-		return pages.SiteSettings(r.pageAt("/admin/site"), form.Over(stale.Editing(publisher.FormOf(*h.Catalog.Site()))), files)
+		return pages.SiteSettings(r.pageAt("/admin/site"), form.Over(editconflict.Editing(sitesettings.FormOf(*h.Catalog.Site()))), files)
 	}
 	return web.RenderFormError(r, refusal, page)
 }
@@ -36,7 +36,7 @@ func (h Handlers) SaveSite(r Request) error {
 	if !sent { // by a script that knows of one notice only
 		english = h.Catalog.Site().PrivacyEnglish
 	}
-	return h.siteChanged(r, h.Publisher.Save(r.ctx, r.actor, store.SiteSettings{
+	return h.siteChanged(r, h.SiteSettings.Save(r.ctx, r.actor, model.SiteSettings{
 		Name: form["site_name"], Contact: form["site_contact"], Privacy: form["site_privacy"],
 		ICP: form["site_icp"], Police: form["site_police"], PrivacyEnglish: english,
 	}, logo))
@@ -44,12 +44,12 @@ func (h Handlers) SaveSite(r Request) error {
 
 // SaveRootFile adds a domain-verification file.
 func (h Handlers) SaveRootFile(r Request) error {
-	return h.siteChanged(r, h.Publisher.SaveRootFile(r.ctx, r.actor, r.FormValue("root_file_name"), r.FormValue("root_file_content")))
+	return h.siteChanged(r, h.SiteSettings.SaveRootFile(r.ctx, r.actor, r.FormValue("root_file_name"), r.FormValue("root_file_content")))
 }
 
 // DeleteRootFile removes a domain-verification file.
 func (h Handlers) DeleteRootFile(r Request) error {
-	return h.siteChanged(r, h.Publisher.DeleteRootFile(r.ctx, r.actor, r.FormValue("name")))
+	return h.siteChanged(r, h.SiteSettings.DeleteRootFile(r.ctx, r.actor, r.FormValue("name")))
 }
 
 func (h Handlers) siteChanged(r Request, err error) error {

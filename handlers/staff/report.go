@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"daka/handlers/web"
-	"daka/services/problem"
-	"daka/services/report"
-	"daka/services/sheet"
+	"daka/services/outcome/report"
+	"daka/services/platform/problem"
+	"daka/services/platform/sheet"
 	pages "daka/views/staff"
 )
 

@@ -6,11 +6,11 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/access"
-	"daka/services/problem"
-	"daka/services/results"
-	"daka/services/sheet"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/outcome/results"
+	"daka/services/platform/problem"
+	"daka/services/platform/sheet"
 	"daka/views"
 	"daka/views/site"
 	pages "daka/views/staff"
@@ -32,13 +32,13 @@ func (h Handlers) closing(r Request) (c pages.Closing, err error) {
 	if r.actor.Administrator {
 		view, err := h.Rankings.AwaitView(r.ctx, r.campaign)
 		if err == nil {
-			c.Outlook, err = h.Results.Outlook(r.ctx, r.campaign, view)
+			c.Awards, err = h.Results.Awards(r.ctx, r.campaign, view)
 		}
-		if err == nil && r.campaign.StageAt(h.Now()) == store.Over && r.campaign.Publishing != store.Live {
+		if err == nil && r.campaign.StageAt(h.Now()) == model.StageOver && r.campaign.Publishing != model.PublishLive {
 			c.Withheld, err = h.Results.Withheld(r.ctx, r.campaign, c.Totals)
 		}
-		if err == nil && c.Stage == store.Provisional {
-			c.Doubts, err = h.Results.Doubts(r.ctx, r.actor, r.campaign, c.Outlook)
+		if err == nil && c.Stage == model.StageProvisional {
+			c.Doubts, err = h.Results.ReviewWarnings(r.ctx, r.actor, r.campaign, c.Awards)
 		}
 		if c.Delayed = problem.Is(err, problem.Unavailable); err != nil && !c.Delayed {
 			return c, err
@@ -165,7 +165,7 @@ func (h Handlers) PrintCertificates(r Request) error {
 	if !r.campaign.Final() {
 		return web.Redirect(r, r.at("/results"))
 	}
-	var honours []results.Honour
+	var honours []results.CertificateText
 	switch r.QueryParam("for") {
 	case "organisers":
 		honours, err = h.Results.OrganiserCertificates(r.ctx, r.actor, r.campaign, schoolID, r.QueryParam("class"))

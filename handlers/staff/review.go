@@ -4,10 +4,10 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/problem"
-	"daka/services/review"
-	"daka/services/sheet"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/outcome/review"
+	"daka/services/platform/problem"
+	"daka/services/platform/sheet"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -17,18 +17,18 @@ func (h Handlers) ReviewPage(r Request) error { return r.showBlank(h.reviewPage)
 
 func (h Handlers) reviewPage(r Request, page pages.Page) (formPage, error) {
 	const casesOnAPage = 10
-	docket, err := h.Review.Docket(r.ctx, r.actor, r.campaign)
+	reviewQueue, err := h.Review.Queue(r.ctx, r.actor, r.campaign)
 	if err != nil {
 		return nil, err
 	}
-	content := pages.ReviewContent{Docket: docket}
+	content := pages.ReviewContent{Queue: reviewQueue}
 	if content.Number, err = r.pageNumber(); err != nil {
 		return nil, err
 	}
-	rest := docket.Cases[min(len(docket.Cases), (content.Number-1)*casesOnAPage):]
+	rest := reviewQueue.Cases[min(len(reviewQueue.Cases), (content.Number-1)*casesOnAPage):]
 	content.More = len(rest) > casesOnAPage
 	for _, c := range rest[:min(len(rest), casesOnAPage)] {
-		exhibits, err := h.Review.Exhibits(r.ctx, r.campaign, docket, c.Flags)
+		exhibits, err := h.Review.Evidence(r.ctx, r.campaign, reviewQueue, c.Flags)
 		if err != nil {
 			return nil, err
 		}
@@ -62,16 +62,16 @@ func (r Request) proposal() (p review.Proposal, err error) {
 	return p, err
 }
 
-// DossierPage shows one place's evidence, and what can be done about it.
-func (h Handlers) DossierPage(r Request) error { return r.showBlank(h.dossierPage) }
+// CaseDetailPage shows one place's evidence, and what can be done about it.
+func (h Handlers) CaseDetailPage(r Request) error { return r.showBlank(h.caseDetailPage) }
 
-func (h Handlers) dossierPage(r Request, page pages.Page) (formPage, error) {
+func (h Handlers) caseDetailPage(r Request, page pages.Page) (formPage, error) {
 	p, err := r.proposal()
 	if err != nil {
 		return nil, err
 	}
-	dossier, err := h.Review.Dossier(r.ctx, r.actor, r.campaign, p.SchoolID, p.ClassID)
-	return func(form views.Form) templ.Component { return pages.Dossier(page, dossier, form) }, err
+	caseDetail, err := h.Review.CaseDetail(r.ctx, r.actor, r.campaign, p.SchoolID, p.ClassID)
+	return func(form views.Form) templ.Component { return pages.CaseDetail(page, caseDetail, form) }, err
 }
 
 // PreviewRuling says what a ruling would do, and asks for its reason.
@@ -82,12 +82,12 @@ func (h Handlers) previewRuling(r Request, refusal error) error {
 	if err != nil {
 		return err
 	}
-	address := pages.DossierPath(r.campaign, p.SchoolID, p.ClassID, "")
+	address := pages.CaseDetailPath(r.campaign, p.SchoolID, p.ClassID, "")
 	preview := pages.RulingPreview{Proposal: p}
 	if preview.Effect, err = h.Review.Preview(r.ctx, r.actor, r.campaign, p); err != nil {
-		return r.renderFormError(err, h.dossierPage, address)
+		return r.renderFormError(err, h.caseDetailPage, address)
 	}
-	if preview.Kind != store.Dismissal {
+	if preview.Kind != model.Dismissal {
 		preview.Stakes, err = h.Results.StakesOf(r.ctx, r.campaign, p.SchoolID)
 		if preview.Delayed = problem.Is(err, problem.Unavailable); err != nil && !preview.Delayed {
 			return err
@@ -109,8 +109,8 @@ func (h Handlers) Rule(r Request) error {
 		return r.done(r.at("/review"), "review_"+p.Form["kind"])
 	case !web.IsUserError(refusal):
 		return refusal
-	case p.Form["kind"] == string(store.Dismissal):
-		return r.renderFormError(refusal, h.dossierPage, pages.DossierPath(r.campaign, p.SchoolID, p.ClassID, ""))
+	case p.Form["kind"] == string(model.Dismissal):
+		return r.renderFormError(refusal, h.caseDetailPage, pages.CaseDetailPath(r.campaign, p.SchoolID, p.ClassID, ""))
 	default:
 		return h.previewRuling(r, refusal)
 	}

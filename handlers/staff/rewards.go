@@ -4,8 +4,8 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/rewards"
-	"daka/services/store"
+	"daka/services/activity/rewards"
+	"daka/services/domain/model"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -36,10 +36,10 @@ func (h Handlers) AddReward(r Request) error {
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component { return pages.RewardList(r.page(), list, form) })
 }
 
-func (h Handlers) routedReward(r Request) (store.Reward, error) {
+func (h Handlers) routedReward(r Request) (model.Reward, error) {
 	id, err := web.ID(r, "reward")
 	if err != nil {
-		return store.Reward{}, err
+		return model.Reward{}, err
 	}
 	return h.Rewards.Get(r.ctx, r.actor, r.campaign.ID, id)
 }

@@ -9,11 +9,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/access"
-	"daka/services/confirm"
-	"daka/services/problem"
-	"daka/services/rosters"
-	"daka/services/sheet"
+	"daka/services/core/access"
+	"daka/services/platform/confirm"
+	"daka/services/platform/problem"
+	"daka/services/platform/sheet"
+	"daka/services/school/rosters"
 	"daka/views"
 	pages "daka/views/staff"
 )

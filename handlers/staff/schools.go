@@ -9,11 +9,11 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/access"
-	"daka/services/confirm"
-	"daka/services/problem"
-	"daka/services/schools"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/platform/problem"
+	"daka/services/school/schools"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -26,7 +26,7 @@ func (h Handlers) loadSchools(r Request, page pages.Page) (formPage, error) {
 		return nil, err
 	}
 	list := pages.SchoolListing{Query: r.QueryParam("q")}
-	list.Sources = slices.DeleteFunc(slices.Clone(h.Catalog.All()), func(c *store.Campaign) bool { return c.ID == r.campaign.ID })
+	list.Sources = slices.DeleteFunc(slices.Clone(h.Catalog.All()), func(c *model.Campaign) bool { return c.ID == r.campaign.ID })
 	if notice := web.FlashOf(r); notice.Key == "schools_copied" {
 		list.Copied = &notice.Count
 	}
@@ -39,7 +39,7 @@ func (h Handlers) loadSchools(r Request, page pages.Page) (formPage, error) {
 
 // SchoolList lists a campaign's schools, and leads a coordinator to their own.
 func (h Handlers) SchoolList(r Request) error {
-	if role, scope := r.actor.In(r.campaign.ID); role == access.Coordinator {
+	if role, scope := r.actor.RoleIn(r.campaign.ID); role == access.Coordinator {
 		return web.Redirect(r, r.schoolPath(scope.SchoolID))
 	}
 	return r.showBlank(h.loadSchools)
@@ -89,11 +89,11 @@ func (h Handlers) loadSchool(r Request, page pages.Page) (formPage, error) {
 }
 
 // joinLink is empty unless the campaign lets families join.
-func (h Handlers) joinLink(r Request, school store.School) string {
-	if r.campaign.Joining != store.ByLink {
+func (h Handlers) joinLink(r Request, school model.School) string {
+	if r.campaign.Joining != model.ByLink {
 		return ""
 	}
-	return fmt.Sprintf("%s/c/%s/join/%d/%s", h.Origin(r), r.campaign.Slug, school.ID, schools.JoinToken(h.Keys, school))
+	return fmt.Sprintf("%s/c/%s/join/%d/%s", h.Origin(r), r.campaign.Slug, school.ID, h.Schools.JoinToken(school))
 }
 
 // SchoolPage shows one school with its staff.

@@ -7,9 +7,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/access"
-	"daka/services/accounts"
-	"daka/services/problem"
+	"daka/services/core/access"
+	"daka/services/platform/problem"
+	"daka/services/staff/accounts"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -129,5 +129,5 @@ func (h Handlers) RequireSecondFactor(r Request) error {
 	if err != nil {
 		return err
 	}
-	return h.siteChanged(r, h.Publisher.RequireSecondFactor(r.ctx, r.actor, bool(form.Required)))
+	return h.siteChanged(r, h.SiteSettings.RequireSecondFactor(r.ctx, r.actor, bool(form.Required)))
 }

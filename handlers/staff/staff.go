@@ -11,14 +11,15 @@ import (
 
 	"daka/handlers/web"
 	"daka/jobs"
-	"daka/services/access"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/domain/model"
 	pages "daka/views/staff"
 )
 
 // Handlers serves the staff pages.
 type Handlers struct {
 	*web.Site
+	Services
 	Jobs *jobs.Scheduler
 }
 
@@ -27,7 +28,7 @@ type Request struct {
 	echo.Context
 	ctx      context.Context
 	actor    access.Actor
-	campaign *store.Campaign // that of the route's :slug, if it has one
+	campaign *model.Campaign // that of the route's :slug, if it has one
 }
 
 // SignedIn lets in signed-in staff.

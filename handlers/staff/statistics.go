@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"daka/handlers/web"
-	"daka/services/problem"
-	"daka/services/rankings"
-	"daka/services/sheet"
-	"daka/services/statistics"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/boards/statistics"
+	"daka/services/domain/model"
+	"daka/services/platform/problem"
+	"daka/services/platform/sheet"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -30,7 +30,7 @@ func (h Handlers) StatisticsPage(r Request) error {
 	switch {
 	case err == nil:
 		content.Form, content.Report = statisticsForm(report.Filter), &report
-		content.NotStarted = store.PageOf(report.NotStarted(), number)
+		content.NotStarted = model.PageOf(report.NotStarted(), number)
 	case problem.Is(err, problem.Unavailable):
 		content.Form, content.Delayed = filled(web.Queried(r)), true
 	case web.IsUserError(err):
@@ -59,7 +59,7 @@ func (h Handlers) ArrivalsPage(r Request) error {
 }
 
 // statisticsChoices returns the schools to choose from, and the chosen page.
-func (h Handlers) statisticsChoices(r Request) ([]store.School, int, error) {
+func (h Handlers) statisticsChoices(r Request) ([]model.School, int, error) {
 	schools, err := h.Statistics.Schools(r.ctx, r.actor, r.campaign)
 	if err != nil {
 		return nil, 0, err
@@ -98,7 +98,7 @@ func (h Handlers) DownloadBoard(r Request) error {
 	if err != nil {
 		return err
 	}
-	asked := rankings.Download{
+	asked := rankings.ExportRequest{
 		Kind: kind, Period: r.QueryParam("period"), District: r.QueryParam("district"), Division: r.QueryParam("division"),
 		AllColumns: r.QueryParam("all_columns") != "",
 	}
@@ -119,8 +119,8 @@ func (h Handlers) DownloadCheckins(r Request) error {
 	}
 	return r.download("checkins", func(out sheet.Writer) error {
 		if r.QueryParam("all_columns") != "" {
-			return h.Checkins.ExportAllColumns(r.ctx, r.actor, r.campaign, out, nil)
+			return h.CheckinFiles.ExportAllColumns(r.ctx, r.actor, r.campaign, out, nil)
 		}
-		return h.Checkins.Export(r.ctx, r.actor, r.campaign, out, nil)
+		return h.CheckinFiles.Export(r.ctx, r.actor, r.campaign, out, nil)
 	})
 }

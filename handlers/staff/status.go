@@ -7,7 +7,7 @@ import (
 
 // Status shows the stores, the boards and the jobs.
 func (h Handlers) Status(r Request) error {
-	boards, err := h.Keeper.Statuses(r.ctx, r.actor)
+	boards, err := h.BoardUpdater.Statuses(r.ctx, r.actor)
 	if err != nil {
 		return err
 	}
@@ -20,14 +20,14 @@ func (h Handlers) Status(r Request) error {
 		return err
 	}
 	return web.Render(r, pages.StatusPage(r.page(), pages.Status{
-		Database: h.DatabaseName(), Boards: h.Boards.Name(), Reachable: h.Rankings.Reachable(),
+		Database: h.DatabaseName, Boards: h.BoardStoreName, Reachable: h.Rankings.Reachable(),
 		Campaigns: boards, Jobs: h.Jobs.Runs(), Backups: backups, Address: address, Now: h.Now(),
 	}))
 }
 
 // Rebuild asks for a campaign's boards to be rebuilt.
 func (h Handlers) Rebuild(r Request) error {
-	if err := h.Keeper.RequestRebuild(r.ctx, r.actor, r.campaign.ID); err != nil {
+	if err := h.BoardUpdater.RequestRebuild(r.ctx, r.actor, r.campaign.ID); err != nil {
 		return err
 	}
 	return r.done("/admin/status", "rebuild")

@@ -10,11 +10,11 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/problem"
-	"daka/services/sheet"
-	"daka/services/stale"
-	"daka/services/store"
-	"daka/services/tasks"
+	"daka/services/activity/tasks"
+	"daka/services/domain/model"
+	"daka/services/platform/editconflict"
+	"daka/services/platform/problem"
+	"daka/services/platform/sheet"
 	"daka/views"
 	"daka/views/site"
 	pages "daka/views/staff"
@@ -48,7 +48,7 @@ func (h Handlers) taskPage(preview *tasks.Unconfirmed) pageLoader {
 		task, err := h.Tasks.Open(r.ctx, r.actor, r.campaign, r.slot())
 		return func(form views.Form) templ.Component {
 			if _, sent := form.Values["task_attempts"]; !sent {
-				form = form.Over(stale.Editing(tasks.FormOf(task)))
+				form = form.Over(editconflict.Editing(tasks.FormOf(task)))
 			}
 			return pages.TaskForm(page, task, r.campaign.Today(h.Now()), form, preview)
 		}, err
@@ -106,7 +106,7 @@ func (h Handlers) PreviewTask(r Request) error {
 	if err != nil {
 		return err
 	}
-	task := site.Task{Student: store.Student{Name: r.slot().Division}, Offer: offer, Now: h.Now(), Preview: r.taskAddress()}
+	task := site.Task{Student: model.Student{Name: r.slot().Division}, Offer: offer, Now: h.Now(), Preview: r.taskAddress()}
 	return web.Render(r, site.TaskPage(web.Page(r), task, views.Form{}))
 }
 

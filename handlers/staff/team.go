@@ -4,13 +4,13 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/accounts"
+	"daka/services/staff/accounts"
 	"daka/views"
 	pages "daka/views/staff"
 )
 
 func (h Handlers) loadTeam(r Request, page pages.Page) (formPage, error) {
-	people, err := h.Accounts.OnDuty(r.ctx, r.actor, r.campaign.ID)
+	people, err := h.Accounts.WithCampaignRole(r.ctx, r.actor, r.campaign.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -27,26 +27,26 @@ type teamInvitationForm struct {
 	District string `form:"district"`
 }
 
-// InviteToDuty invites one.
-func (h Handlers) InviteToDuty(r Request) error {
+// InviteToCampaign invites one.
+func (h Handlers) InviteToCampaign(r Request) error {
 	form, err := web.BindForm[teamInvitationForm](r)
 	if err != nil {
 		return err
 	}
-	handover, err := h.Accounts.InviteToDuty(r.ctx, r.actor, r.campaign.ID, accounts.TeamInvitation(form))
+	handover, err := h.Accounts.InviteToCampaign(r.ctx, r.actor, r.campaign.ID, accounts.TeamInvitation(form))
 	if err != nil {
 		return r.renderFormError(err, h.loadTeam, r.at("/team"))
 	}
 	return h.handOver(r, handover, r.at("/team"))
 }
 
-// RemoveFromDuty removes one.
-func (h Handlers) RemoveFromDuty(r Request) error {
+// RemoveFromCampaign removes one.
+func (h Handlers) RemoveFromCampaign(r Request) error {
 	id, err := web.ID(r, "person")
 	if err != nil {
 		return err
 	}
-	if err := h.Accounts.RemoveFromDuty(r.ctx, r.actor, r.campaign.ID, id); err != nil {
+	if err := h.Accounts.RemoveFromCampaign(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return err
 	}
 	return r.done(r.at("/team"), "role_removed")

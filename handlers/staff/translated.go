@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"daka/handlers/web"
-	"daka/services/sheet"
+	"daka/services/platform/sheet"
 	"daka/views"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
-	"daka/services/access"
-	"daka/services/webhooks"
+	"daka/services/core/access"
+	"daka/services/core/outbox"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -36,7 +36,7 @@ func (h Handlers) AddWebhook(r Request) error {
 	if err != nil {
 		return err
 	}
-	events := slices.DeleteFunc(webhooks.Events(), func(event webhooks.Event) bool { return !web.Ticked(r, string(event)) })
+	events := slices.DeleteFunc(outbox.Events(), func(event outbox.Event) bool { return !web.Ticked(r, string(event)) })
 	id, err := h.Webhooks.Register(r.ctx, r.actor, r.campaign.ID, form.URL, events...)
 	if err != nil {
 		return h.showWebhooks(r, err)

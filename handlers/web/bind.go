@@ -11,8 +11,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/input"
-	"daka/services/problem"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
 )
 
 // Checkbox is a form's tick box. Echo's binder would refuse a browser's "on" for a bool.

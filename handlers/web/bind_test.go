@@ -10,8 +10,8 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"daka/services/problem"
-	"daka/services/testenv"
+	"daka/services/platform/problem"
+	"daka/services/testkit/testenv"
 	"daka/views"
 )
 

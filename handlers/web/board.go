@@ -5,9 +5,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/problem"
-	"daka/services/rankings"
-	"daka/services/scoring"
+	"daka/services/boards/rankings"
+	"daka/services/domain/scoring"
+	"daka/services/platform/problem"
 )
 
 // Period reads a period's name or alias, and returns the campaign's latest boards with it.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/problem"
+	"daka/services/platform/problem"
 )
 
 // ParseForm returns middleware that reads a form of at most limit bytes. Echo's FormValue would

@@ -5,9 +5,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/bulletin"
-	"daka/services/rankings"
-	"daka/services/scoring"
+	"daka/services/boards/rankings"
+	"daka/services/domain/scoring"
+	"daka/services/outcome/bulletin"
 )
 
 // Bulletin reads the route's :day, which may be a week too, and returns the campaign's latest boards with it.

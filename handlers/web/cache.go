@@ -13,7 +13,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/labstack/echo/v4"
 
-	"daka/services/memo"
+	"daka/services/platform/cache"
 )
 
 const cacheBytes = 32 << 20
@@ -29,7 +29,9 @@ type encoded struct {
 	length []string
 }
 
-func encode(body []byte) encoded { return encoded{body, []string{strconv.Itoa(len(body))}} }
+func encode(body []byte) encoded {
+	return encoded{body: body, length: []string{strconv.Itoa(len(body))}}
+}
 
 // NewAsset prepares a reply.
 func NewAsset(contentType string, body []byte) *Asset {
@@ -40,7 +42,7 @@ func NewAsset(contentType string, body []byte) *Asset {
 	sum := sha256.Sum256(body)
 	// The tag is weak because it stands for both encodings.
 	etag := `W/"` + base64.RawURLEncoding.EncodeToString(sum[:12]) + `"`
-	return &Asset{[]string{contentType}, []string{etag}, encode(body), encode(packed.Bytes())}
+	return &Asset{contentType: []string{contentType}, etag: []string{etag}, plain: encode(body), packed: encode(packed.Bytes())}
 }
 
 // HTMLAsset renders a page into an asset.
@@ -64,11 +66,11 @@ type Policy struct {
 
 // The policies of shared replies. A CDN asks for a board every other second.
 var (
-	PagePolicy       = Policy{[]string{boardCaching}, []string{"Accept-Encoding, Accept-Language, Cookie"}}
-	CookielessPolicy = Policy{[]string{boardCaching}, []string{"Accept-Encoding, Accept-Language"}}
-	EmbedPolicy      = Policy{[]string{embedCaching}, []string{"Accept-Encoding, Accept-Language"}}
-	VersionedPolicy  = Policy{[]string{"public, max-age=31536000, immutable"}, []string{"Accept-Encoding"}}
-	HourPolicy       = Policy{[]string{"public, max-age=3600"}, []string{"Accept-Encoding"}}
+	PagePolicy       = Policy{cacheControl: []string{boardCaching}, vary: []string{"Accept-Encoding, Accept-Language, Cookie"}}
+	CookielessPolicy = Policy{cacheControl: []string{boardCaching}, vary: []string{"Accept-Encoding, Accept-Language"}}
+	EmbedPolicy      = Policy{cacheControl: []string{embedCaching}, vary: []string{"Accept-Encoding, Accept-Language"}}
+	VersionedPolicy  = Policy{cacheControl: []string{"public, max-age=31536000, immutable"}, vary: []string{"Accept-Encoding"}}
+	HourPolicy       = Policy{cacheControl: []string{"public, max-age=3600"}, vary: []string{"Accept-Encoding"}}
 
 	gzipEncoding = []string{"gzip"}
 )
@@ -99,10 +101,10 @@ func (a *Asset) Send(c echo.Context, policy Policy) error {
 
 // Cache keeps public replies. Nothing personal may enter it. One with a child's public name must be
 // read with At, under the Version of its board or a NamedVersion.
-type Cache = memo.Cache[any, any, *Asset]
+type Cache = cache.Cache[any, any, *Asset]
 
 // NewCache returns a cache of bounded size. Its keys must be made of validated values only.
 func NewCache() *Cache {
 	const overhead = 512
-	return memo.New[any, any](cacheBytes, func(a *Asset) int { return overhead + len(a.plain.body) + len(a.packed.body) })
+	return cache.New[any, any](cacheBytes, func(a *Asset) int { return overhead + len(a.plain.body) + len(a.packed.body) })
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/gorilla/sessions"
 	"github.com/labstack/echo/v4"
 
-	"daka/services/secret"
+	"daka/services/platform/secret"
 )
 
 // valueKey is the only key of a session's values. It isn't stored.

@@ -11,10 +11,10 @@ import (
 	"github.com/gorilla/sessions"
 	"github.com/labstack/echo/v4"
 
-	"daka/services/accounts"
-	"daka/services/readers"
-	"daka/services/secret"
-	"daka/services/testenv"
+	"daka/services/partner/readers"
+	"daka/services/platform/secret"
+	"daka/services/staff/accounts"
+	"daka/services/testkit/testenv"
 )
 
 // heldCookies are in the formats that phones hold. Never write them anew: they must go on opening.

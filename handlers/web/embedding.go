@@ -4,17 +4,17 @@ import (
 	"context"
 	"strconv"
 
-	"daka/services/campaigns"
-	"daka/services/problem"
-	"daka/services/rankings"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/problem"
 	"daka/views"
 )
 
 // Embedding validates a board, a period and an embed's options. It ignores options that it doesn't know,
 // since sites add their own to addresses.
 func (s *Site) Embedding(
-	ctx context.Context, campaign *store.Campaign, board, periodName string, options map[string]string,
+	ctx context.Context, campaign *model.Campaign, board, periodName string, options map[string]string,
 ) (views.Embedding, error) {
 	kind, err := rankings.ParseKind(board)
 	if err != nil {

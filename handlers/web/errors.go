@@ -11,8 +11,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/problem"
-	"daka/services/store"
+	"daka/services"
+	"daka/services/platform/problem"
 	"daka/views"
 )
 
@@ -52,7 +52,7 @@ func explain(err error) (int, problem.List) {
 	if problems != nil {
 		return statuses[problems[0].Kind], problems
 	}
-	if store.IsOutage(err) {
+	if services.IsOutage(err) {
 		return http.StatusServiceUnavailable, problem.List{{Key: "try_again"}}
 	}
 	return http.StatusInternalServerError, problem.List{{Key: "unexpected"}}

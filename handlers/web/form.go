@@ -8,8 +8,8 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"daka/services/problem"
-	"daka/services/stale"
+	"daka/services/platform/editconflict"
+	"daka/services/platform/problem"
 	"daka/views"
 )
 
@@ -63,7 +63,7 @@ func RenderFormError(c echo.Context, err error, page func(views.Form) templ.Comp
 		return err
 	}
 	form := views.Form{Values: Posted(c), Problems: problem.All(err)}
-	if conflict, ok := errors.AsType[*stale.Conflict](err); ok {
+	if conflict, ok := errors.AsType[*editconflict.Conflict](err); ok {
 		form.Values, form.Newer = conflict.Merged, conflict.Newer
 	}
 	return RenderStatus(c, statusOf(err), page(form))

@@ -21,7 +21,7 @@ func Gather(server *http.Server, listener net.Listener) net.Listener {
 	server.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
 		return context.WithValue(ctx, connKey{}, conn)
 	}
-	return gatheringListener{listener}
+	return gatheringListener{Listener: listener}
 }
 
 type connKey struct{}

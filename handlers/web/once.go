@@ -14,9 +14,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/problem"
-	"daka/services/stale"
-	"daka/services/store"
+	"daka/services/platform/editconflict"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
 	"daka/views"
 )
 
@@ -28,7 +28,7 @@ func HasToken(c echo.Context) bool { return c.Request().PostForm.Get(views.Token
 func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) error {
 	request, response := c.Request(), c.Response()
 	defer c.SetRequest(request)
-	ctx := stale.WithForm(request.Context(), Posted(c))
+	ctx := editconflict.WithForm(request.Context(), Posted(c))
 	if !HasToken(c) {
 		return showAgain(ctx, c, handle)
 	}
@@ -39,7 +39,7 @@ func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) erro
 
 	children := s.Sessions.Children(c)
 	var draft *draftReply
-	earlier, err := s.Forms.Do(ctx, form, func(ctx context.Context, writing func() bool) ([]byte, error) {
+	earlier, err := s.Idempotency.Do(ctx, form, func(ctx context.Context, writing func() bool) ([]byte, error) {
 		draft = &draftReply{out: response, mayStream: writing, outcome: outcome{Header: http.Header{}}}
 		plain := request.WithContext(ctx)
 		plain.Header = request.Header.Clone()

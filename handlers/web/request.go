@@ -8,9 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services"
-	"daka/services/problem"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/problem"
 	"daka/views"
 )
 
@@ -23,7 +22,7 @@ const (
 
 // Site is what handlers are made from.
 type Site struct {
-	*services.App
+	Services
 	Sessions *Sessions
 	Cache    *Cache
 	Parts    *views.Parts
@@ -58,11 +57,11 @@ func (s *Site) WithCampaign(next echo.HandlerFunc) echo.HandlerFunc {
 }
 
 // SetCampaign makes the request one about a campaign.
-func SetCampaign(c echo.Context, campaign *store.Campaign) { c.Set(campaignKey, campaign) }
+func SetCampaign(c echo.Context, campaign *model.Campaign) { c.Set(campaignKey, campaign) }
 
 // Campaign returns the request's campaign, or nil.
-func Campaign(c echo.Context) *store.Campaign {
-	campaign, _ := c.Get(campaignKey).(*store.Campaign)
+func Campaign(c echo.Context) *model.Campaign {
+	campaign, _ := c.Get(campaignKey).(*model.Campaign)
 	return campaign
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/store"
+	"daka/services/domain/model"
 )
 
 // download matches the addresses that send a file, and so would leave the sign-in page standing.
@@ -64,6 +64,6 @@ func (s *Site) Return(c echo.Context) (address string, kept map[string]string) {
 }
 
 // ReturnsTo reports whether the address that ComeBack noted is one of a campaign's pages.
-func (s *Site) ReturnsTo(c echo.Context, campaign *store.Campaign) bool {
+func (s *Site) ReturnsTo(c echo.Context, campaign *model.Campaign) bool {
 	return strings.HasPrefix(s.Sessions.returns.read(c).Address, "/c/"+campaign.Slug+"/")
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/accounts"
-	"daka/services/secret"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/secret"
+	"daka/services/staff/accounts"
 )
 
 const (
@@ -62,12 +62,12 @@ func (s *Sessions) holds(c echo.Context, id int64) bool {
 }
 
 // ChildOf returns a student as a device remembers them.
-func ChildOf(student store.Student) Child {
+func ChildOf(student model.Student) Child {
 	return Child{CampaignID: student.CampaignID, ID: student.ID, Version: student.SessionVersion}
 }
 
 // replaceChild puts another record of the same child in a sign-in's place.
-func (s *Sessions) replaceChild(c echo.Context, was Child, student store.Student) error {
+func (s *Sessions) replaceChild(c echo.Context, was Child, student model.Student) error {
 	if student.ID == was.ID {
 		return nil
 	}

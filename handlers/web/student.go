@@ -7,8 +7,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"daka/services/problem"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/problem"
 	"daka/views"
 )
 
@@ -35,11 +35,11 @@ func (s *Site) KeepChoice(next echo.HandlerFunc) echo.HandlerFunc {
 // Siblings share a phone, so pages and forms name their child in the field "student". If that
 // child isn't signed in, nobody is: a stale tab must not act for a brother or sister.
 // The page's links then name them too, since another tab may choose another child.
-func (s *Site) Student(c echo.Context) (store.Student, error) {
+func (s *Site) Student(c echo.Context) (model.Student, error) {
 	campaignID := Campaign(c).ID
 	named, err := s.namedChild(c)
 	if err != nil {
-		return store.Student{}, err
+		return model.Student{}, err
 	}
 	for _, child := range s.Sessions.Children(c) {
 		here := child.CampaignID == campaignID
@@ -62,14 +62,14 @@ func (s *Site) Student(c echo.Context) (store.Student, error) {
 			return student, err
 		}
 	}
-	return store.Student{}, problem.New(problem.SignedOut, "signed_out")
+	return model.Student{}, problem.New(problem.SignedOut, "signed_out")
 }
 
 // StudentID is Student for a read that needs nothing else of them. It may be a second late in hearing of a revocation.
 func (s *Site) StudentID(c echo.Context) (int64, error) {
 	if children := s.Sessions.Children(c); len(children) > 0 && children[0].CampaignID == Campaign(c).ID {
 		chosen, named := children[0], c.QueryParam("student")
-		signIn := store.SignIn{StudentID: chosen.ID, Version: chosen.Version}
+		signIn := model.SignIn{StudentID: chosen.ID, Version: chosen.Version}
 		if (named == "" || named == views.ID(chosen.ID)) && s.Students.Holds(chosen.CampaignID, signIn) {
 			return chosen.ID, nil
 		}
@@ -79,7 +79,7 @@ func (s *Site) StudentID(c echo.Context) (int64, error) {
 }
 
 // resumeIn returns the record that a sign-in's child has in one campaign.
-func (s *Site) resumeIn(c echo.Context, child Child, campaignID int64) (store.Student, error) {
+func (s *Site) resumeIn(c echo.Context, child Child, campaignID int64) (model.Student, error) {
 	ctx := c.Request().Context()
 	student, err := s.Students.Resume(ctx, child.ID, child.Version)
 	if err != nil || student.CampaignID == campaignID {
@@ -94,7 +94,7 @@ func (s *Site) resumeIn(c echo.Context, child Child, campaignID int64) (store.St
 }
 
 // settleOn has the device remember the record that it is using, which spares its next request the search.
-func (s *Site) settleOn(c echo.Context, was Child, student store.Student) error {
+func (s *Site) settleOn(c echo.Context, was Child, student model.Student) error {
 	if was.ID == student.ID {
 		return nil
 	}
@@ -119,7 +119,7 @@ func (s *Site) namedChild(c echo.Context) (string, error) {
 }
 
 // Resume returns the student of one of the device's sign-ins. If that record is gone, the device learns of one that remains.
-func (s *Site) Resume(c echo.Context, child Child) (store.Student, error) {
+func (s *Site) Resume(c echo.Context, child Child) (model.Student, error) {
 	student, err := s.Students.Resume(c.Request().Context(), child.ID, child.Version)
 	if err != nil {
 		return student, err
@@ -128,7 +128,7 @@ func (s *Site) Resume(c echo.Context, child Child) (store.Student, error) {
 }
 
 // WaitingRewards warns that deleting a student would cancel claims. It is empty if they have nothing to pick up.
-func (s *Site) WaitingRewards(c echo.Context, student store.Student) (string, error) {
+func (s *Site) WaitingRewards(c echo.Context, student model.Student) (string, error) {
 	campaign, err := s.Catalog.ByID(c.Request().Context(), student.CampaignID)
 	if err != nil {
 		return "", err
@@ -136,7 +136,7 @@ func (s *Site) WaitingRewards(c echo.Context, student store.Student) (string, er
 	shelf, err := s.Rewards.Shelf(c.Request().Context(), campaign, student)
 	var titles []string
 	for _, claim := range shelf.Claims {
-		if claim.Status == store.Claimed {
+		if claim.Status == model.ClaimWaiting {
 			titles = append(titles, claim.Reward)
 		}
 	}

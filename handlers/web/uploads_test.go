@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"daka/services/problem"
+	"daka/services/platform/problem"
 )
 
 func TestUploadsShareTheRoomAndSmallFormsNeedNone(t *testing.T) {

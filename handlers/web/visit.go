@@ -3,7 +3,7 @@ package web
 import (
 	"github.com/labstack/echo/v4"
 
-	"daka/services/readers"
+	"daka/services/partner/readers"
 )
 
 // Visit is the reader of a partner's app who last came to this device.

@@ -4,7 +4,8 @@ import (
 	"errors"
 	"net/http"
 
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/storage/store"
 )
 
 // Staff returns a browser in which a new coordinator of the school is signed in or, given classes,
@@ -16,18 +17,18 @@ func (s *Site) Staff(email string, schoolID int64, classes ...string) *Visitor {
 	}
 	return s.signedIn(email, func(tx *store.Tx, staffID int64) (err error) {
 		for _, class := range classes {
-			err = errors.Join(err, tx.AddGrant(s.Ctx, staffID, store.Grant{SchoolID: schoolID, Class: class}))
+			err = errors.Join(err, tx.AddGrant(s.Ctx, staffID, model.Grant{SchoolID: schoolID, Class: class}))
 		}
 		return err
 	})
 }
 
-// OnDuty is Staff for an editor or an observer.
-func (s *Site) OnDuty(email string, duty store.Duty) *Visitor {
+// WithCampaignRole is Staff for an editor or an observer.
+func (s *Site) WithCampaignRole(email string, assignment model.RoleAssignment) *Visitor {
 	s.t.Helper()
 	return s.signedIn(email, func(tx *store.Tx, staffID int64) error {
-		duty.StaffID = staffID
-		return tx.AddDuty(s.Ctx, duty)
+		assignment.StaffID = staffID
+		return tx.AssignRole(s.Ctx, assignment)
 	})
 }
 

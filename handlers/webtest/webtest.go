@@ -19,10 +19,10 @@ import (
 
 	"daka/handlers"
 	"daka/jobs"
-	"daka/services/access"
-	"daka/services/apptest"
-	"daka/services/store"
-	"daka/services/testenv"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
+	"daka/services/testkit/testenv"
 	"daka/views"
 )
 
@@ -49,7 +49,7 @@ func Serve(t *testing.T, app *apptest.App) *Site {
 		server.Close()
 		testenv.Must(t, scheduler.Stop())
 	})
-	return &Site{app, site, server.URL, t}
+	return &Site{App: app, Echo: site, URL: server.URL, t: t}
 }
 
 // Visitor is one browser, which prefers English.
@@ -62,11 +62,11 @@ type Visitor struct {
 // Visitor returns a browser without cookies.
 func (s *Site) Visitor() *Visitor {
 	jar, _ := cookiejar.New(nil)
-	return &Visitor{&http.Client{Jar: jar}, http.Header{"Accept-Language": {"en"}}, s}
+	return &Visitor{Client: &http.Client{Jar: jar}, Header: http.Header{"Accept-Language": {"en"}}, site: s}
 }
 
 // Student returns a browser in which the students are signed in.
-func (s *Site) Student(students ...store.Student) *Visitor {
+func (s *Site) Student(students ...model.Student) *Visitor {
 	s.t.Helper()
 	visitor := s.Visitor()
 	for _, student := range students {
@@ -88,14 +88,14 @@ func (s *Site) Administrator() *Visitor {
 // Staying returns the same browser, but one that doesn't follow redirects.
 func (v *Visitor) Staying() *Visitor {
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Visitor{&http.Client{Jar: v.Jar, CheckRedirect: stay}, v.Header, v.site}
+	return &Visitor{Client: &http.Client{Jar: v.Jar, CheckRedirect: stay}, Header: v.Header, site: v.site}
 }
 
 // With returns the same browser, sending one more header.
 func (v *Visitor) With(name, value string) *Visitor {
 	header := v.Header.Clone()
 	header.Set(name, value)
-	return &Visitor{v.Client, header, v.site}
+	return &Visitor{Client: v.Client, Header: header, site: v.site}
 }
 
 // Get fetches a path.
@@ -157,7 +157,9 @@ func (v *Visitor) Send(method, path, contentType string, body []byte) *Reply {
 	testenv.Must(t, err)
 	document, err := goquery.NewDocumentFromReader(bytes.NewReader(content))
 	testenv.Must(t, err)
-	reply := &Reply{response.StatusCode, response.Header, response.Request.URL.RequestURI(), string(content), document, v}
+	reply := &Reply{
+		Status: response.StatusCode, Header: response.Header, Address: response.Request.URL.RequestURI(), Body: string(content), Document: document, visitor: v,
+	}
 	if reply.Status == http.StatusInternalServerError || strings.Contains(reply.Body, "⁇") || strings.Contains(reply.Body, "no value&gt;") {
 		t.Fatalf("%s %s: status %d, or a broken message, in: %s", method, path, reply.Status, reply.Text("body"))
 	}

@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"daka/services/badges"
-	"daka/services/store"
+	"daka/services/domain/badges"
+	"daka/services/domain/model"
 )
 
 func TestEveryMotifAndEveryDayOfTheTreeIsDrawnDifferently(t *testing.T) {
 	t.Parallel()
-	drawings := map[string]bool{Seal(store.Badge{Measure: badges.Days}, true): true}
+	drawings := map[string]bool{BadgeIcon(model.Badge{Measure: badges.Days}, true): true}
 	add := func(name any, shapes string) {
 		if err := xml.Unmarshal(Document("c2301f", shapes), new(any)); err != nil || drawings[shapes] || strings.Contains(shapes, "%!") {
 			t.Errorf("%v is malformed, or like another: %v", name, err)
@@ -19,7 +19,7 @@ func TestEveryMotifAndEveryDayOfTheTreeIsDrawnDifferently(t *testing.T) {
 		drawings[shapes] = true
 	}
 	for _, motif := range badges.Motifs() {
-		add(motif, Seal(store.Badge{Motif: motif, Measure: badges.Days}, true))
+		add(motif, BadgeIcon(model.Badge{Motif: motif, Measure: badges.Days}, true))
 	}
 	for days := range 367 {
 		add(days, Tree.Shapes(days))

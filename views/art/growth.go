@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"daka/services/paths"
+	"daka/services/platform/paths"
 )
 
 // Picture names a growing picture.

@@ -12,14 +12,14 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"daka/services/badges"
-	"daka/services/store"
+	"daka/services/domain/badges"
+	"daka/services/domain/model"
 	"daka/views"
 	"daka/views/art"
 )
 
 // childsPage frames a page that belongs below a child's own.
-func childsPage(p views.Page, student store.Student, title string) templ.Component {
+func childsPage(p views.Page, student model.Student, title string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -162,7 +162,7 @@ func nextBadge(p views.Page, me *Me) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = views.Seal(badge.Badge, true).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.BadgeIcon(badge.Badge, true).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -215,7 +215,7 @@ func nextBadge(p views.Page, me *Me) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = views.Seal(next.Badge, false).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.BadgeIcon(next.Badge, false).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -431,7 +431,7 @@ func treasures(p views.Page, me *Me) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = views.Seal(badge.Badge, true).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = views.BadgeIcon(badge.Badge, true).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -479,7 +479,7 @@ func treasures(p views.Page, me *Me) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if slices.ContainsFunc(me.Entries, func(entry store.Entry) bool { return entry.Source == store.FromTask }) {
+		if slices.ContainsFunc(me.Entries, func(entry model.Entry) bool { return entry.Source == model.FromTask }) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "<a id=\"mistakes\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -614,7 +614,7 @@ func AlbumPage(p views.Page, me Me) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = views.Seal(badge.Badge, badge.Earned).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = views.BadgeIcon(badge.Badge, badge.Earned).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

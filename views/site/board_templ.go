@@ -14,10 +14,10 @@ import (
 	"slices"
 	"strings"
 
-	"daka/services/paths"
-	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
@@ -31,7 +31,7 @@ type Own struct {
 }
 
 // BoardPath returns the address of a board, under the name or alias of a period.
-func BoardPath(campaign *store.Campaign, query rankings.Query, period string) string {
+func BoardPath(campaign *model.Campaign, query rankings.Query, period string) string {
 	path := paths.Campaign(campaign.Slug).Board(string(query.Kind), period)
 	if query == (rankings.Query{Kind: query.Kind, Period: query.Period}) {
 		return path
@@ -74,7 +74,7 @@ func boardTitle(p views.Page, board *rankings.Board) string {
 func kindsFor(p views.Page, board *rankings.Board, signedIn bool) []rankings.Kind {
 	public := rankings.PublicKinds(p.Campaign, board.Districts)
 	return slices.DeleteFunc(rankings.Kinds(), func(kind rankings.Kind) bool {
-		inSchool := signedIn && kind.Unit() == rankings.Class && p.Campaign.ClassBoards != store.ClassBoardsOff
+		inSchool := signedIn && kind.Unit() == rankings.Class && p.Campaign.ClassBoards != model.ClassBoardsOff
 		return !slices.Contains(public, kind) && !inSchool && kind != board.Kind
 	})
 }
@@ -471,7 +471,7 @@ func districts(p views.Page, board *rankings.Board) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if len(board.Districts) > 0 && board.Kind.Splits(store.ByDistrict) {
+		} else if len(board.Districts) > 0 && board.Kind.Splits(model.ByDistrict) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "<details class=\"periods\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -15,15 +15,16 @@ import (
 	"strings"
 	"time"
 
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
 	"daka/views"
 )
 
 const daysPerWeek = 7
 
 // statusOn also knows the excused days that are still to come.
-func statusOn(p views.Page, history scoring.History, day, firstDay scoring.Day) scoring.DayStatus {
+func statusOn(p views.Page, history scoring.History, day, firstDay civil.Day) scoring.DayStatus {
 	result, known := history.On(day)
 	switch {
 	case !known && slices.Contains(p.Campaign.Excused, day):
@@ -39,7 +40,7 @@ func statusOn(p views.Page, history scoring.History, day, firstDay scoring.Day) 
 const beforeJoining scoring.DayStatus = "before_joining"
 
 // firstDay returns the day on which the child first signed in or had an entry.
-func (me *Me) firstDay(p views.Page) scoring.Day {
+func (me *Me) firstDay(p views.Page) civil.Day {
 	first := p.Campaign.Today(time.UnixMilli(me.Student.SignedInAt))
 	if len(me.Entries) > 0 {
 		first = min(first, me.Entries[0].Day)
@@ -48,7 +49,7 @@ func (me *Me) firstDay(p views.Page) scoring.Day {
 }
 
 // dayLabel names the month where one begins.
-func dayLabel(p views.Page, day scoring.Day) string {
+func dayLabel(p views.Page, day civil.Day) string {
 	if date := day.Date(); date.Day() == 1 {
 		return date.Format(p.T("format.short_month"))
 	}
@@ -92,7 +93,7 @@ func recentDays(p views.Page, me *Me) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("me.day_by_day"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 63, Col: 34}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 64, Col: 34}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 			if templ_7745c5c3_Err != nil {
@@ -113,7 +114,7 @@ func recentDays(p views.Page, me *Me) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Paths().For(me.Student.ID).Days()).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 65, Col: 61}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 66, Col: 61}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -126,7 +127,7 @@ func recentDays(p views.Page, me *Me) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("me.all_days"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 65, Col: 84}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 66, Col: 84}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -199,23 +200,23 @@ func DaysPage(p views.Page, me Me) templ.Component {
 
 // week is one row of a calendar.
 type week struct {
-	monday, today scoring.Day
+	monday, today civil.Day
 	statuses      [daysPerWeek]scoring.DayStatus
 }
 
-func (me *Me) weeks(p views.Page, first, last scoring.Day) (weeks []week) {
+func (me *Me) weeks(p views.Page, first, last civil.Day) (weeks []week) {
 	joined := me.firstDay(p)
 	for monday := first; monday <= last; monday += daysPerWeek {
 		w := week{monday: monday, today: me.Today.Day}
 		for i := range w.statuses {
-			w.statuses[i] = statusOn(p, me.History, monday+scoring.Day(i), joined)
+			w.statuses[i] = statusOn(p, me.History, monday+civil.Day(i), joined)
 		}
 		weeks = append(weeks, w)
 	}
 	return weeks
 }
 
-func calendar(p views.Page, me *Me, first, last scoring.Day) templ.Component {
+func calendar(p views.Page, me *Me, first, last civil.Day) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -239,7 +240,7 @@ func calendar(p views.Page, me *Me, first, last scoring.Day) templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("me.calendar"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 100, Col: 42}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 101, Col: 42}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {
@@ -273,7 +274,7 @@ func calendar(p views.Page, me *Me, first, last scoring.Day) templ.Component {
 				var templ_7745c5c3_Var10 string
 				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(p.Weekday(day))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 106, Col: 39}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 107, Col: 39}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -350,7 +351,7 @@ func calendar(p views.Page, me *Me, first, last scoring.Day) templ.Component {
 				var templ_7745c5c3_Var13 string
 				templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(status)).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 122, Col: 39}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 123, Col: 39}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 				if templ_7745c5c3_Err != nil {
@@ -363,7 +364,7 @@ func calendar(p views.Page, me *Me, first, last scoring.Day) templ.Component {
 				var templ_7745c5c3_Var14 string
 				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("status." + string(status)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 122, Col: 82}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 123, Col: 82}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 				if templ_7745c5c3_Err != nil {
@@ -414,7 +415,7 @@ func calendarWeek(p views.Page, w week) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for i, status := range w.statuses {
-			if day := w.monday + scoring.Day(i); p.Campaign.Includes(day) {
+			if day := w.monday + civil.Day(i); p.Campaign.Includes(day) {
 				templ_7745c5c3_Err = calendarDay(p, day, status, day == w.today).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -434,7 +435,7 @@ func calendarWeek(p views.Page, w week) templ.Component {
 	})
 }
 
-func calendarDay(p views.Page, day scoring.Day, status scoring.DayStatus, isToday bool) templ.Component {
+func calendarDay(p views.Page, day civil.Day, status scoring.DayStatus, isToday bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -458,7 +459,7 @@ func calendarDay(p views.Page, day scoring.Day, status scoring.DayStatus, isToda
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(status)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 143, Col: 30}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 144, Col: 30}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 		if templ_7745c5c3_Err != nil {
@@ -481,7 +482,7 @@ func calendarDay(p views.Page, day scoring.Day, status scoring.DayStatus, isToda
 		var templ_7745c5c3_Var18 string
 		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(dayLabel(p, day))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 148, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 149, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 		if templ_7745c5c3_Err != nil {
@@ -494,7 +495,7 @@ func calendarDay(p views.Page, day scoring.Day, status scoring.DayStatus, isToda
 		var templ_7745c5c3_Var19 string
 		templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("status." + string(status)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 149, Col: 57}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 150, Col: 57}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 		if templ_7745c5c3_Err != nil {
@@ -524,10 +525,10 @@ func Why(p views.Page, day scoring.DayResult) string {
 }
 
 // labelledDays finds the days that were made up, or that a teacher recorded.
-func labelledDays(entries []store.Entry) map[scoring.Day]store.Source {
-	sources, scored := map[scoring.Day]store.Source{}, store.Scored(entries)
+func labelledDays(entries []model.Entry) map[civil.Day]model.EntrySource {
+	sources, scored := map[civil.Day]model.EntrySource{}, model.ScoringEntries(entries)
 	for _, entry := range entries {
-		if (entry.Source == store.FromMakeUp || entry.Source == store.FromTeacher) && !entry.VoidedIn(scored) {
+		if (entry.Source == model.FromMakeUp || entry.Source == model.FromTeacher) && !entry.VoidedIn(scored) {
 			sources[entry.Day] = entry.Source
 		}
 	}
@@ -565,7 +566,7 @@ func dayByDay(p views.Page, me *Me, days []scoring.DayResult) templ.Component {
 			var templ_7745c5c3_Var21 string
 			templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("me.date"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 190, Col: 37}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 191, Col: 37}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 			if templ_7745c5c3_Err != nil {
@@ -578,7 +579,7 @@ func dayByDay(p views.Page, me *Me, days []scoring.DayResult) templ.Component {
 			var templ_7745c5c3_Var22 string
 			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("me.why"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 191, Col: 36}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 192, Col: 36}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 			if templ_7745c5c3_Err != nil {
@@ -591,7 +592,7 @@ func dayByDay(p views.Page, me *Me, days []scoring.DayResult) templ.Component {
 			var templ_7745c5c3_Var23 string
 			templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("board.score"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 192, Col: 56}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 193, Col: 56}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 			if templ_7745c5c3_Err != nil {
@@ -602,7 +603,7 @@ func dayByDay(p views.Page, me *Me, days []scoring.DayResult) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, day := range slices.Backward(days) {
-				row := dayRow{day, sources[day.Day]}
+				row := dayRow{DayResult: day, source: sources[day.Day]}
 				templ_7745c5c3_Var24 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -637,7 +638,7 @@ func dayByDay(p views.Page, me *Me, days []scoring.DayResult) templ.Component {
 
 type dayRow struct {
 	scoring.DayResult
-	source store.Source // 0 unless it is worth saying
+	source model.EntrySource // 0 unless it is worth saying
 }
 
 func explainedDay(p views.Page, day dayRow) templ.Component {
@@ -664,7 +665,7 @@ func explainedDay(p views.Page, day dayRow) templ.Component {
 		var templ_7745c5c3_Var26 string
 		templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(p.ShortDate(day.Day))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 214, Col: 40}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 215, Col: 40}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 		if templ_7745c5c3_Err != nil {
@@ -677,7 +678,7 @@ func explainedDay(p views.Page, day dayRow) templ.Component {
 		var templ_7745c5c3_Var27 string
 		templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(Why(p, day.DayResult))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 216, Col: 26}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 217, Col: 26}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var27))
 		if templ_7745c5c3_Err != nil {
@@ -695,7 +696,7 @@ func explainedDay(p views.Page, day dayRow) templ.Component {
 			var templ_7745c5c3_Var28 string
 			templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(p.Source(day.source))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 218, Col: 33}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 219, Col: 33}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 			if templ_7745c5c3_Err != nil {
@@ -713,7 +714,7 @@ func explainedDay(p views.Page, day dayRow) templ.Component {
 		var templ_7745c5c3_Var29 string
 		templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(views.Number(day.Credits))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 221, Col: 48}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/calendar.templ`, Line: 222, Col: 48}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 		if templ_7745c5c3_Err != nil {

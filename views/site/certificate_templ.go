@@ -15,14 +15,14 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"daka/services/paths"
-	"daka/services/rankings"
-	"daka/services/results"
+	"daka/services/boards/rankings"
+	"daka/services/outcome/results"
+	"daka/services/platform/paths"
 	"daka/static"
 	"daka/views"
 )
 
-func honourTitle(p views.Page, honour results.Honour) string {
+func honourTitle(p views.Page, honour results.CertificateText) string {
 	if honour.ForOrganiser() {
 		return p.T("certificate." + honour.Board)
 	}
@@ -30,7 +30,7 @@ func honourTitle(p views.Page, honour results.Honour) string {
 }
 
 // honourPlace returns the school and class under a holder's name, unless they are the holder.
-func honourPlace(honour results.Honour) string {
+func honourPlace(honour results.CertificateText) string {
 	switch {
 	case honour.Name != "":
 		return honour.School + " " + honour.Class
@@ -41,8 +41,8 @@ func honourPlace(honour results.Honour) string {
 	}
 }
 
-func honourRecord(p views.Page, h results.Honour) string {
-	kind, within := rankings.ArenaOf(h.Board).Kind, h.Within(p.Campaign)
+func honourRecord(p views.Page, h results.CertificateText) string {
+	kind, within := rankings.ParseAwardBoard(h.Board).Kind, h.Within(p.Campaign)
 	switch score := ScoreWords(p, kind, h.Score); {
 	case h.ForOrganiser():
 		return p.T("certificate.organiser_record", "Count", h.Days, "Checkins", h.Score)
@@ -68,7 +68,7 @@ func keepsakeBeside(p views.Page, ownPage string) string {
 }
 
 // Certificates prints one certificate to a sheet of A4.
-func Certificates(p views.Page, honours []results.Honour, origin, back string) templ.Component {
+func Certificates(p views.Page, honours []results.CertificateText, origin, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -252,11 +252,11 @@ func Certificates(p views.Page, honours []results.Honour, origin, back string) t
 }
 
 // certificateTextLength chooses among the sizes of results.css, so that a certificate fits one sheet. Larger type weighs more.
-func certificateTextLength(p views.Page, honour results.Honour) string {
+func certificateTextLength(p views.Page, honour results.CertificateText) string {
 	count := utf8.RuneCountInString
 	length := count(p.Campaign.Title+honourPlace(honour)) + 2*count(honourTitle(p, honour)) +
 		3*count(honour.Holder())
-	for _, backer := range p.Campaign.Face.Backers {
+	for _, backer := range p.Campaign.Branding.Backers {
 		length += count(backer.Name) / 2
 	}
 	if length <= 150 {
@@ -265,7 +265,7 @@ func certificateTextLength(p views.Page, honour results.Honour) string {
 	return "long"
 }
 
-func certificate(p views.Page, honour results.Honour, address string) templ.Component {
+func certificate(p views.Page, honour results.CertificateText, address string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -522,7 +522,7 @@ func Verification(p views.Page, verified results.Verified) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		honour := verified.Honour
+		honour := verified.CertificateText
 		holder, school := p.RowNames(verified.Unit(), verified.Public)
 		templ_7745c5c3_Var26 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -10,16 +10,16 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/paths"
-	"daka/services/privacy"
-	"daka/services/store"
-	"daka/services/students"
+	"daka/services/domain/model"
+	"daka/services/domain/privacy"
+	"daka/services/family/students"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
 // Asking is whom a consent is asked for.
 type Asking struct {
-	Student  store.Student
+	Student  model.Student
 	Siblings []students.Sibling
 	Others   students.Places // the child's other campaigns
 	Withheld privacy.Withheld
@@ -425,7 +425,7 @@ func AskConsent(p views.Page, asking Asking, form views.Form) templ.Component {
 	})
 }
 
-func otherGuardiansChoice(p views.Page, student store.Student, named bool) templ.Component {
+func otherGuardiansChoice(p views.Page, student model.Student, named bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -501,7 +501,7 @@ func otherGuardiansChoice(p views.Page, student store.Student, named bool) templ
 	})
 }
 
-func whatIsShown(p views.Page, student store.Student, withheld privacy.Withheld) string {
+func whatIsShown(p views.Page, student model.Student, withheld privacy.Withheld) string {
 	shown := p.T("consent.shown")
 	if withheld.School {
 		shown = p.T("guardian.shown_as", "Shown", p.T("board.anonymous"), "School", p.T("board.small_school"))

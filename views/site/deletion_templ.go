@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"daka/services/paths"
-	"daka/services/store"
-	"daka/services/students"
+	"daka/services/domain/model"
+	"daka/services/family/students"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
@@ -23,7 +23,7 @@ const AllCampaigns = "all"
 
 // Deletion is a child whom a guardian is about to delete.
 type Deletion struct {
-	Student          store.Student
+	Student          model.Student
 	Others           students.Places
 	WaitingElsewhere string // warns of rewards in those campaigns
 }

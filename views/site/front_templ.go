@@ -12,11 +12,11 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"time"
 
-	"daka/services/goals"
-	"daka/services/paths"
-	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/boards/goals"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/paths"
 	"daka/views"
 	"daka/views/art"
 )
@@ -31,7 +31,7 @@ type Front struct {
 	Goal              goals.Goal
 }
 
-func daysLeft(campaign *store.Campaign, now time.Time) int {
+func daysLeft(campaign *model.Campaign, now time.Time) int {
 	return int(max(0, campaign.Last-max(campaign.Today(now), campaign.First)+1))
 }
 
@@ -87,7 +87,7 @@ func FrontPage(p views.Page, front Front) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if cover := p.Campaign.Face.Cover; cover != "" {
+			if cover := p.Campaign.Branding.Cover; cover != "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<img id=\"cover\" class=\"cover\" src=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -382,7 +382,7 @@ func introduction(p views.Page, front Front) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if source := p.Campaign.Face.Introduction; source != "" {
+		if source := p.Campaign.Branding.Introduction; source != "" {
 			templ_7745c5c3_Err = views.Markdown(source).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -612,7 +612,7 @@ func moreBoards(p views.Page, students *rankings.Board) templ.Component {
 }
 
 // Home lists the campaigns.
-func Home(p views.Page, campaigns []*store.Campaign, now time.Time) templ.Component {
+func Home(p views.Page, campaigns []*model.Campaign, now time.Time) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

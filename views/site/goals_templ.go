@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"daka/services/goals"
-	"daka/services/rankings"
-	"daka/services/scoring"
+	"daka/services/boards/goals"
+	"daka/services/boards/rankings"
+	"daka/services/domain/scoring"
 	"daka/views"
 	"daka/views/art"
 )

@@ -14,12 +14,12 @@ import (
 	"strings"
 	"time"
 
-	"daka/services/paths"
-	"daka/services/privacy"
-	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/store"
-	"daka/services/students"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/domain/privacy"
+	"daka/services/domain/scoring"
+	"daka/services/family/students"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
@@ -674,7 +674,7 @@ func storedDetail(label, value string) templ.Component {
 	})
 }
 
-func storedEntries(p views.Page, entries []store.Entry) templ.Component {
+func storedEntries(p views.Page, entries []model.Entry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -691,7 +691,7 @@ func storedEntries(p views.Page, entries []store.Entry) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		voids := store.Voids(entries)
+		voids := model.VoidEntries(entries)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "<section id=\"entries\" class=\"stack\"><h2 class=\"heading\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -790,7 +790,7 @@ func storedEntries(p views.Page, entries []store.Entry) templ.Component {
 	})
 }
 
-func storedEntry(p views.Page, entry store.Entry, voided bool) templ.Component {
+func storedEntry(p views.Page, entry model.Entry, voided bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -891,7 +891,7 @@ func storedEntry(p views.Page, entry store.Entry, voided bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if entry.Source == store.FromImport {
+		if entry.Source == model.FromImport {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 61, "<small>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/paths"
-	"daka/services/store"
-	"daka/services/students"
+	"daka/services/domain/model"
+	"daka/services/family/students"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
@@ -226,7 +226,7 @@ func Join(p views.Page, invitation students.Invitation, form views.Form) templ.C
 }
 
 // KeepCode shows a new student their code.
-func KeepCode(p views.Page, student store.Student, code string) templ.Component {
+func KeepCode(p views.Page, student model.Student, code string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

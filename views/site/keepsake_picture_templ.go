@@ -16,9 +16,9 @@ import (
 	"strings"
 	"unicode"
 
-	"daka/services/badges"
-	"daka/services/results"
-	"daka/services/store"
+	"daka/services/domain/badges"
+	"daka/services/domain/model"
+	"daka/services/outcome/results"
 	"daka/views"
 	"daka/views/art"
 )
@@ -379,7 +379,7 @@ func cardOfDays(p views.Page, k Keepsake) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templ.Raw(art.Seal(badge.Badge, true)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = templ.Raw(art.BadgeIcon(badge.Badge, true)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -444,7 +444,7 @@ func cardFigures(p views.Page, k Keepsake) string {
 	return strings.Join(figures, " · ")
 }
 
-func cardOfHonour(p views.Page, k Keepsake, honour results.Honour) templ.Component {
+func cardOfHonour(p views.Page, k Keepsake, honour results.CertificateText) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -483,7 +483,7 @@ func cardOfHonour(p views.Page, k Keepsake, honour results.Honour) templ.Compone
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templ.Raw(art.Seal(store.Badge{Motif: "star", Measure: badges.Days}, true)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = templ.Raw(art.BadgeIcon(model.Badge{Motif: "star", Measure: badges.Days}, true)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -516,7 +516,7 @@ func cardBackers(p views.Page, k Keepsake) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		withLogo := slices.DeleteFunc(slices.Clone(p.Campaign.Face.Backers), func(b store.Backer) bool { return k.Logos[b.Logo] == "" })
+		withLogo := slices.DeleteFunc(slices.Clone(p.Campaign.Branding.Backers), func(b model.Backer) bool { return k.Logos[b.Logo] == "" })
 		for i, backer := range withLogo {
 			left := cardWidth/2 + i*52 - len(withLogo)*26 + 2
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<image x=\"")
@@ -550,11 +550,11 @@ func cardBackers(p views.Page, k Keepsake) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = cardText(cmp.Or(p.BackerNames(store.Organiser), p.Site.Name), 501, 10, cardMuted, false).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = cardText(cmp.Or(p.BackerNames(model.Organiser), p.Site.Name), 501, 10, cardMuted, false).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = cardText(p.BackerNames(store.Sponsor), 516, 10, cardMuted, false).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = cardText(p.BackerNames(model.Sponsor), 516, 10, cardMuted, false).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

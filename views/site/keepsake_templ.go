@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"daka/services/paths"
-	"daka/services/results"
+	"daka/services/outcome/results"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
@@ -21,7 +21,7 @@ import (
 type Keepsake struct {
 	Me
 	Named   bool
-	Honours []results.Honour
+	Honours []results.CertificateText
 	Honour  int               // from 1; 0 for the card of days and badges
 	Logos   map[string]string // as data addresses by tag, since a picture can load nothing
 }

@@ -10,19 +10,19 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/paths"
-	"daka/services/results"
-	"daka/services/rewards"
-	"daka/services/scoring"
-	"daka/services/store"
-	"daka/services/students"
-	"daka/services/tasks"
+	"daka/services/activity/rewards"
+	"daka/services/activity/tasks"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/family/students"
+	"daka/services/outcome/results"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
 // Me is a student's own page.
 type Me struct {
-	Student store.Student
+	Student model.Student
 	students.Progress
 	Siblings []students.Sibling // everyone on this device, if the student shares it
 	Task     tasks.Offer        // today's, or else the latest
@@ -528,7 +528,7 @@ func today(p views.Page, me *Me) templ.Component {
 	})
 }
 
-func account(p views.Page, student store.Student, shared bool) templ.Component {
+func account(p views.Page, student model.Student, shared bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,13 +10,13 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/rankings"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
 // near shows the boards on which a student can hope to move. It ranks no classmates against each other.
-func near(p views.Page, student store.Student, standing rankings.Standing) templ.Component {
+func near(p views.Page, student model.Student, standing rankings.OwnRank) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -146,12 +146,12 @@ func near(p views.Page, student store.Student, standing rankings.Standing) templ
 	})
 }
 
-func classWords(p views.Page, student store.Student, place rankings.Place) string {
+func classWords(p views.Page, student model.Student, place rankings.Place) string {
 	return p.T("near.class_rank", "Class", student.Class, "Nth", p.Ordinal(int(place.Rank)), "Count", place.Total)
 }
 
 // amongWords never tells a child how many are ahead.
-func amongWords(p views.Page, among rankings.Among) string {
+func amongWords(p views.Page, among rankings.GroupRank) string {
 	switch {
 	case among.Rank == 1 && among.Tied:
 		return p.T("near.first_tied")
@@ -164,7 +164,7 @@ func amongWords(p views.Page, among rankings.Among) string {
 	}
 }
 
-func among(p views.Page, query rankings.Query, span string, among rankings.Among) templ.Component {
+func among(p views.Page, query rankings.Query, span string, among rankings.GroupRank) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,16 +10,16 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/paths"
-	"daka/services/results"
-	"daka/services/students"
+	"daka/services/family/students"
+	"daka/services/outcome/results"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
 // OtherCampaign is one more campaign that a child is in, with their certificates there.
 type OtherCampaign struct {
 	students.Place
-	Honours []results.Honour
+	Honours []results.CertificateText
 }
 
 // ChooseCampaign asks which of a child's campaigns to open.

@@ -57,7 +57,7 @@ func (p *poster) skip(height float64) { p.height += height }
 
 // put writes on the line that is next, without moving on.
 func (p *poster) put(text string, x float64, with pen) {
-	p.texts = append(p.texts, posterText{with, x, p.height + 1.15*with.size, text})
+	p.texts = append(p.texts, posterText{pen: with, x: x, y: p.height + 1.15*with.size, text: text})
 }
 
 // column writes a text in as many lines of some width as it takes.
@@ -79,6 +79,6 @@ func (p *poster) centred(text string, with pen) {
 }
 
 func (p *poster) rule(thickness float64, colour string) {
-	p.boxes = append(p.boxes, posterBox{posterMargin, p.height, cardLine, thickness, colour})
+	p.boxes = append(p.boxes, posterBox{x: posterMargin, y: p.height, width: cardLine, height: thickness, colour: colour})
 	p.skip(thickness)
 }

@@ -14,9 +14,9 @@ import (
 	"fmt"
 	"slices"
 
-	"daka/services/bulletin"
-	"daka/services/rankings"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/outcome/bulletin"
 	"daka/static"
 	"daka/views"
 )
@@ -51,8 +51,8 @@ func (p *poster) foot(page views.Page, notes ...string) {
 	p.skip(8)
 	p.rule(1, cardInk)
 	p.skip(10)
-	p.centred(cmp.Or(page.BackerNames(store.Organiser), page.Site.Name), smallPen)
-	p.centred(page.BackerNames(store.Sponsor), smallPen)
+	p.centred(cmp.Or(page.BackerNames(model.Organiser), page.Site.Name), smallPen)
+	p.centred(page.BackerNames(model.Sponsor), smallPen)
 	p.skip(24)
 }
 
@@ -64,8 +64,8 @@ func storyPoster(page views.Page, b bulletin.Bulletin) (p poster) {
 		if section.Name == "goal" {
 			p.skip(4)
 			done := float64(cardLine*b.Goal.Percent) / 100
-			p.boxes = append(p.boxes, posterBox{posterMargin, p.height, cardLine, 10, cardRule})
-			p.boxes = append(p.boxes, posterBox{posterMargin, p.height, done, 10, cardAccent})
+			p.boxes = append(p.boxes, posterBox{x: posterMargin, y: p.height, width: cardLine, height: 10, colour: cardRule})
+			p.boxes = append(p.boxes, posterBox{x: posterMargin, y: p.height, width: done, height: 10, colour: cardAccent})
 			p.skip(16)
 		}
 		for _, paragraph := range section.Paragraphs {
@@ -92,7 +92,7 @@ func (p *poster) trend(page views.Page, b bulletin.Bulletin) {
 		if len(bars)-i <= int(b.Last-b.First+1) {
 			colour = cardAccent
 		}
-		p.boxes = append(p.boxes, posterBox{posterMargin + slot*(float64(i)+0.12), p.height - height, 0.76 * slot, height, colour})
+		p.boxes = append(p.boxes, posterBox{x: posterMargin + slot*(float64(i)+0.12), y: p.height - height, width: 0.76 * slot, height: height, colour: colour})
 	}
 	p.rule(1, cardInk)
 	p.put(bars[len(bars)-1].Label, posterMargin+cardLine, pen{size: smallPen.size, colour: cardMuted, anchor: "end"})

@@ -13,21 +13,21 @@ import (
 	"strconv"
 	"strings"
 
-	"daka/services/paths"
-	"daka/services/store"
-	"daka/services/tasks"
+	"daka/services/activity/tasks"
+	"daka/services/domain/model"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
 // OptionText returns one option with its letter, or the word for true or false.
-func OptionText(p views.Page, question store.Question, index int) string {
+func OptionText(p views.Page, question model.Question, index int) string {
 	if question.Truth {
 		return p.T([]string{"task.truth", "task.falsehood"}[index])
 	}
 	return tasks.Letter(index) + ". " + question.Options[index]
 }
 
-func askedQuestion(p views.Page, form views.Form, index int, question store.Question, several bool) templ.Component {
+func askedQuestion(p views.Page, form views.Form, index int, question model.Question, several bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -198,7 +198,7 @@ func askedQuestion(p views.Page, form views.Form, index int, question store.Ques
 }
 
 // answeredQuestion shows a question with its right options, what was chosen, and why.
-func answeredQuestion(p views.Page, index int, question store.Question, chosen string) templ.Component {
+func answeredQuestion(p views.Page, index int, question model.Question, chosen string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -400,7 +400,7 @@ func answeredQuestion(p views.Page, index int, question store.Question, chosen s
 
 // Practice is one of a child's mistakes, and their new answer if they have given one.
 type Practice struct {
-	Student  store.Student
+	Student  model.Student
 	Mistakes []tasks.Given
 	At       int
 	Chosen   string

@@ -10,14 +10,14 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/paths"
-	"daka/services/store"
-	"daka/services/students"
+	"daka/services/domain/model"
+	"daka/services/family/students"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
 // LinkReader asks whether the reader of a partner's app may come in as a child.
-func LinkReader(p views.Page, student store.Student, partner string) templ.Component {
+func LinkReader(p views.Page, student model.Student, partner string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -215,11 +215,11 @@ func LinkReader(p views.Page, student store.Student, partner string) templ.Compo
 	})
 }
 
-func reminderState(link store.ReaderLink) string {
+func reminderState(link model.ReaderLink) string {
 	switch {
 	case !link.Remind:
 		return "reader.not_reminding"
-	case link.SealedReader == nil:
+	case link.EncryptedReader == nil:
 		return "reader.reminder_waits"
 	default:
 		return "reader.reminding"
@@ -276,7 +276,7 @@ func readerLinks(p views.Page, record students.Record) templ.Component {
 	})
 }
 
-func readerLink(p views.Page, student store.Student, link store.ReaderLink) templ.Component {
+func readerLink(p views.Page, student model.Student, link model.ReaderLink) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strconv"
 
-	"daka/services/scoring"
-	"daka/services/students"
+	"daka/services/domain/scoring"
+	"daka/services/family/students"
 	"daka/views"
 )
 

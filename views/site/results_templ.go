@@ -14,20 +14,20 @@ import (
 	"slices"
 	"time"
 
-	"daka/services/rankings"
-	"daka/services/results"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/outcome/results"
 	"daka/views"
 )
 
 // TierRule says who wins a tier.
-func TierRule(p views.Page, tier store.Tier) string {
-	arena := rankings.ArenaOf(tier.Board)
-	rule := p.T("results.by_score", "Score", ScoreWords(p, arena.Kind, tier.Bound))
-	if tier.Measure == store.ByRank {
+func TierRule(p views.Page, tier model.Tier) string {
+	awardBoard := rankings.ParseAwardBoard(tier.Board)
+	rule := p.T("results.by_score", "Score", ScoreWords(p, awardBoard.Kind, tier.Bound))
+	if tier.Measure == model.ByRank {
 		rule = p.T("results.by_rank", "Count", tier.Bound)
 	}
-	return joined(rule, p.Optional("within."+string(arena.By)))
+	return joined(rule, p.Optional("within."+string(awardBoard.By)))
 }
 
 // CutName returns a cut's district or division, or nothing for the city.
@@ -35,7 +35,7 @@ func CutName(cut results.Cut) string { return cmp.Or(cut.Query.District, cut.Que
 
 // TieNote says how a tier's last rank falls inside a tie.
 func TieNote(p views.Page, cut results.Cut) string {
-	score := ScoreWords(p, rankings.ArenaOf(cut.Board).Kind, cut.Score)
+	score := ScoreWords(p, rankings.ParseAwardBoard(cut.Board).Kind, cut.Score)
 	if higher := cut.Places - cut.Vacant; higher > 0 {
 		return p.T("results.tie_shared", "Tied", cut.Tied, "Score", score, "Higher", higher, "Count", cut.Vacant)
 	}
@@ -43,11 +43,11 @@ func TieNote(p views.Page, cut results.Cut) string {
 }
 
 // StageNote says where the campaign's ending stands.
-func StageNote(p views.Page, stage store.Stage) string {
+func StageNote(p views.Page, stage model.CampaignStage) string {
 	switch c := p.Campaign; stage {
-	case store.Provisional:
+	case model.StageProvisional:
 		return p.T("stage_note.provisional", "Date", p.Date(c.AppealUntil))
-	case store.Final:
+	case model.StageFinal:
 		return p.T("stage_note.final", "Time", p.Instant(time.UnixMilli(c.FinalAt), c.Zone))
 	default:
 		return p.T("stage_note." + string(stage))
@@ -55,7 +55,7 @@ func StageNote(p views.Page, stage store.Stage) string {
 }
 
 // ResultsPage shows the awards, provisional or final.
-func ResultsPage(p views.Page, outlook results.Outlook) templ.Component {
+func ResultsPage(p views.Page, outlook results.Awards) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -168,7 +168,7 @@ func ResultsPage(p views.Page, outlook results.Outlook) templ.Component {
 					}
 				}
 				for _, kind := range rankings.Kinds() {
-					if kind.Hidden(p.Campaign) == nil && slices.ContainsFunc(outlook.Cuts, func(cut results.Cut) bool { return cut.Arena.Kind == kind }) {
+					if kind.Hidden(p.Campaign) == nil && slices.ContainsFunc(outlook.Cuts, func(cut results.Cut) bool { return cut.AwardBoard.Kind == kind }) {
 						templ_7745c5c3_Err = awardsOn(p, kind, outlook).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -234,7 +234,7 @@ func ResultsPage(p views.Page, outlook results.Outlook) templ.Component {
 	})
 }
 
-func awardsOn(p views.Page, kind rankings.Kind, outlook results.Outlook) templ.Component {
+func awardsOn(p views.Page, kind rankings.Kind, outlook results.Awards) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -308,7 +308,7 @@ func awardsOn(p views.Page, kind rankings.Kind, outlook results.Outlook) templ.C
 			return templ_7745c5c3_Err
 		}
 		for _, cut := range outlook.Cuts {
-			if cut.Arena.Kind == kind {
+			if cut.AwardBoard.Kind == kind {
 				templ_7745c5c3_Err = award(p, cut, outlook.WinnersOf(cut)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -473,7 +473,7 @@ func award(p views.Page, cut results.Cut, winners []rankings.Row) templ.Componen
 }
 
 // Draws shows every draw, with all that it takes to check it.
-func Draws(p views.Page, draws []store.Draw) templ.Component {
+func Draws(p views.Page, draws []model.Draw) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -536,7 +536,7 @@ func Draws(p views.Page, draws []store.Draw) templ.Component {
 	})
 }
 
-func drawCard(p views.Page, draw store.Draw) templ.Component {
+func drawCard(p views.Page, draw model.Draw) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -804,7 +804,7 @@ func ownResult(p views.Page, me *Me) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if stage := p.Campaign.StageAt(me.Now); stage == store.Provisional || stage == store.Final {
+		if stage := p.Campaign.StageAt(me.Now); stage == model.StageProvisional || stage == model.StageFinal {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "<section class=\"card stack text-center\" id=\"result\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

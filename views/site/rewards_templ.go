@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"daka/services/rewards"
-	"daka/services/store"
+	"daka/services/activity/rewards"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
@@ -252,7 +252,7 @@ func RewardShelf(p views.Page, shelf rewards.Shelf, outcome string, form views.F
 	})
 }
 
-func rewardOffer(p views.Page, account rewards.Account, reward store.Reward) templ.Component {
+func rewardOffer(p views.Page, account rewards.Account, reward model.Reward) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -463,21 +463,21 @@ func rewardOffer(p views.Page, account rewards.Account, reward store.Reward) tem
 	})
 }
 
-func claimLabel(p views.Page, reward store.Reward) string {
+func claimLabel(p views.Page, reward model.Reward) string {
 	if reward.Cost == 0 {
 		return p.T("reward.claim")
 	}
 	return p.T("reward.claim_for", "Count", reward.Cost)
 }
 
-func claimQuestion(p views.Page, account rewards.Account, reward store.Reward) string {
+func claimQuestion(p views.Page, account rewards.Account, reward model.Reward) string {
 	if reward.Cost == 0 {
 		return p.T("reward.claim_question_free", "Name", account.Student.Name)
 	}
 	return p.T("reward.claim_question", "Name", account.Student.Name, "Now", account.Balance(), "Then", account.Balance()-reward.Cost)
 }
 
-func ownClaims(p views.Page, claims []store.Claim) templ.Component {
+func ownClaims(p views.Page, claims []model.Claim) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -14,9 +14,9 @@ import (
 	"slices"
 	"time"
 
-	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
 	"daka/views"
 )
 
@@ -140,7 +140,7 @@ func BoardBody(p views.Page, board *rankings.Board, marked int64) templ.Componen
 
 // midnightNote is empty unless the board leaves today out.
 func midnightNote(p views.Page, board *rankings.Board) string {
-	if board.Midnight.IsZero() || p.Campaign.Pace() == store.Daily || p.Campaign.FrozenOn(board.AsOf) {
+	if board.Midnight.IsZero() || p.Campaign.EffectivePublishing() == model.PublishDaily || p.Campaign.FrozenOn(board.AsOf) {
 		return ""
 	}
 	if p.Campaign.PhaseAt(board.AsOf) == scoring.Ended {
@@ -322,7 +322,7 @@ func tieLead(p views.Page, board *rankings.Board, tie rankings.Tie) templ.Compon
 }
 
 // publishingState says why boards with this cut-off aren't moving, or is empty if they are live.
-func publishingState(campaign *store.Campaign, asOf time.Time) string {
+func publishingState(campaign *model.Campaign, asOf time.Time) string {
 	switch {
 	case campaign.Final():
 		return "final"
@@ -332,7 +332,7 @@ func publishingState(campaign *store.Campaign, asOf time.Time) string {
 		return "frozen"
 	case campaign.PhaseAt(asOf) == scoring.Ended:
 		return "ended"
-	case campaign.Pace() == store.Daily:
+	case campaign.EffectivePublishing() == model.PublishDaily:
 		return "daily"
 	default:
 		return ""
@@ -402,7 +402,7 @@ func emptyBoard(p views.Page, board *rankings.Board) string {
 		return p.T("board.empty_until_midnight", "Number", board.Kind.Smallest(p.Campaign))
 	case board.Period.First > board.Current:
 		return p.T("board.future")
-	case p.Campaign.Pace() == store.Daily || p.Campaign.FrozenOn(board.AsOf):
+	case p.Campaign.EffectivePublishing() == model.PublishDaily || p.Campaign.FrozenOn(board.AsOf):
 		return p.T("board.empty_waiting")
 	case !board.Midnight.IsZero() && today == p.Campaign.First:
 		return p.T("board.empty_until_midnight", "Number", board.Kind.Smallest(p.Campaign))

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"daka/services/rankings"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
@@ -217,7 +217,7 @@ func RulesPage(p views.Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if c.CheckingIn == store.ByTask {
+			if c.CheckingIn == model.ByTask {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -380,7 +380,7 @@ func RulesPage(p views.Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, kind := range rankings.Kinds() {
-				if kind.Fractional() && (kind.Unit() != rankings.Class || c.ClassBoards != store.ClassBoardsOff) {
+				if kind.Fractional() && (kind.Unit() != rankings.Class || c.ClassBoards != model.ClassBoardsOff) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -419,15 +419,15 @@ func RulesPage(p views.Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if c.Publishing == store.Frozen {
+			if c.Publishing == model.PublishFrozen {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "<p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var24 string
-				templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("publishing." + string(c.Pace()) + "_detail"))
+				templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("publishing." + string(c.EffectivePublishing()) + "_detail"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/rules.templ`, Line: 80, Col: 58}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/rules.templ`, Line: 80, Col: 73}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 				if templ_7745c5c3_Err != nil {

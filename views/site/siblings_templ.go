@@ -10,10 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/paths"
-	"daka/services/scoring"
-	"daka/services/store"
-	"daka/services/students"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/family/students"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
@@ -32,7 +32,7 @@ func siblingState(child students.Sibling) string {
 	}
 }
 
-func siblings(p views.Page, current store.Student, all []students.Sibling) templ.Component {
+func siblings(p views.Page, current model.Student, all []students.Sibling) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -186,7 +186,7 @@ func siblings(p views.Page, current store.Student, all []students.Sibling) templ
 }
 
 // signOutOne takes one child off a device, and leaves the others signed in.
-func signOutOne(student store.Student, label string) templ.Component {
+func signOutOne(student model.Student, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/paths"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
@@ -145,7 +145,7 @@ func SignIn(p views.Page, form views.Form, mark string) templ.Component {
 }
 
 // ConfirmScan names the child whose slip was scanned.
-func ConfirmScan(p views.Page, student store.Student) templ.Component {
+func ConfirmScan(p views.Page, student model.Student) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -13,14 +13,14 @@ import (
 	"net/url"
 	"time"
 
-	"daka/services/scoring"
-	"daka/services/statistics"
-	"daka/services/store"
+	"daka/services/boards/statistics"
+	"daka/services/domain/model"
+	"daka/services/platform/civil"
 	"daka/views"
 )
 
 // Arrivals lists one day's check-ins in order of arrival. There are none to list if the form was refused.
-func Arrivals(p Page, form views.Form, schools []store.School, arrivals *statistics.Arrivals) templ.Component {
+func Arrivals(p Page, form views.Form, schools []model.School, arrivals *statistics.Arrivals) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -302,7 +302,7 @@ func arrivalsTable(p Page, arrivals *statistics.Arrivals) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if arrival.Source != store.FromTap {
+				if arrival.Source != model.FromTap {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<small>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -337,7 +337,7 @@ func arrivalsTable(p Page, arrivals *statistics.Arrivals) templ.Component {
 }
 
 // arrivalTime gives the date too for a check-in that was made on another day, such as a make-up.
-func (p Page) arrivalTime(arrival store.Arrival, day scoring.Day) string {
+func (p Page) arrivalTime(arrival model.Arrival, day civil.Day) string {
 	madeAt := time.UnixMilli(arrival.MadeAt).In(p.Campaign.Zone)
 	if p.Campaign.Today(madeAt) != day {
 		return p.Instant(madeAt, p.Campaign.Zone)

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"daka/services/access"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/domain/model"
 	"daka/views/site"
 )
 
@@ -19,7 +19,7 @@ type detailForm struct {
 }
 
 func detailOf(actions, stored string, word func(Page, []string) string) detailForm {
-	return detailForm{regexp.MustCompile(`^(?:` + actions + `)$`), regexp.MustCompile(`(?s)^` + stored + `$`), word}
+	return detailForm{actions: regexp.MustCompile(`^(?:` + actions + `)$`), stored: regexp.MustCompile(`(?s)^` + stored + `$`), word: word}
 }
 
 var detailForms = []detailForm{
@@ -51,7 +51,7 @@ var detailForms = []detailForm{
 }
 
 // auditDetail returns a line's detail in the reader's language. Most details are names and dates, and stay as they are.
-func auditDetail(p Page, line store.AuditEntry) string {
+func auditDetail(p Page, line model.AuditEntry) string {
 	for _, form := range detailForms {
 		if parts := form.stored.FindStringSubmatch(line.Detail); parts != nil && form.actions.MatchString(line.Action) {
 			return form.word(p, parts)
@@ -62,7 +62,7 @@ func auditDetail(p Page, line store.AuditEntry) string {
 
 func tierDetail(p Page, parts []string) string {
 	bound, _ := strconv.ParseInt(parts[4], 10, 64) // the pattern took digits only
-	tier := store.Tier{Board: parts[2], Measure: store.Measure(parts[3]), Bound: bound}
+	tier := model.Tier{Board: parts[2], Measure: model.TierMeasure(parts[3]), Bound: bound}
 	words := []string{parts[1], p.T("board." + tier.Board), site.TierRule(p.Page, tier)}
 	if parts[5] != "" {
 		words = append(words, p.T("ties."+parts[5]))

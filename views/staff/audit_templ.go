@@ -14,8 +14,8 @@ import (
 	"slices"
 	"time"
 
-	"daka/services/audit"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/staff/audit"
 	"daka/views"
 )
 
@@ -183,7 +183,7 @@ func auditFilterForm(p Page, form views.Form, log audit.Log) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		campaigns := auditChoices(p, log.Campaigns, func(c store.Campaign) (string, string) { return c.Slug, c.Title })
+		campaigns := auditChoices(p, log.Campaigns, func(c model.Campaign) (string, string) { return c.Slug, c.Title })
 		actors := auditChoices(p, log.Actors, func(actor string) (string, string) { return actor, auditActor(p, actor) })
 		actions := auditChoices(p, log.Actions, func(key string) (string, string) { return key, auditAction(p, key) })
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<form id=\"filter\" class=\"card stack\" action=\"/admin/audit\">")
@@ -302,7 +302,7 @@ func auditFilterForm(p Page, form views.Form, log audit.Log) templ.Component {
 	})
 }
 
-func auditLine(p Page, line store.AuditLine, campaign *store.Campaign, zone *time.Location) templ.Component {
+func auditLine(p Page, line model.AuditLine, campaign *model.Campaign, zone *time.Location) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

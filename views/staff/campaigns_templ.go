@@ -12,13 +12,13 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"time"
 
-	"daka/services/access"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
 // Campaigns lists the campaigns.
-func Campaigns(p Page, campaigns []*store.Campaign, now time.Time) templ.Component {
+func Campaigns(p Page, campaigns []*model.Campaign, now time.Time) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -202,7 +202,7 @@ func Campaigns(p Page, campaigns []*store.Campaign, now time.Time) templ.Compone
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-					} else if p.Actor.DutyIn(campaign.ID).Office == "" {
+					} else if p.Actor.AssignmentIn(campaign.ID).Role == "" {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<a href=\"")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -278,7 +278,7 @@ func Campaigns(p Page, campaigns []*store.Campaign, now time.Time) templ.Compone
 }
 
 // Overview is a campaign's first staff page. Its figures are those of the actor's scope.
-func Overview(p Page, headcount store.Headcount, now time.Time) templ.Component {
+func Overview(p Page, headcount model.Headcount, now time.Time) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

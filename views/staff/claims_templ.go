@@ -12,15 +12,15 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"net/url"
 
-	"daka/services/store"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
 // ClaimDesk is a search for claims, and its results.
 type ClaimDesk struct {
 	Query   map[string]string
-	Schools []store.School // for someone who may choose among them
-	Found   store.Paged[store.ClaimLine]
+	Schools []model.School // for someone who may choose among them
+	Found   model.Paged[model.ClaimLine]
 }
 
 // ClaimQuery returns a search as the end of an address, which is empty if nothing is chosen.
@@ -41,7 +41,7 @@ func (d ClaimDesk) exportPath(p Page, format string) string {
 	return p.admin("/claims/export?") + url.Values{"school": {d.Query["school"]}, "status": {d.Query["status"]}, "format": {format}}.Encode()
 }
 
-func (d ClaimDesk) actionPath(p Page, claim store.ClaimLine, action string) string {
+func (d ClaimDesk) actionPath(p Page, claim model.ClaimLine, action string) string {
 	return p.admin("/claims/"+views.ID(claim.ID)+"/"+action) + ClaimQuery(d.Query)
 }
 
@@ -54,7 +54,7 @@ func (d ClaimDesk) schoolChoices(p Page) []views.Choice {
 }
 
 func claimStatusChoices(p Page) []views.Choice {
-	statuses := views.Choices(p.Locale, "claim_status", store.Claimed, store.HandedOver, store.Cancelled)
+	statuses := views.Choices(p.Locale, "claim_status", model.ClaimWaiting, model.ClaimHandedOver, model.ClaimCancelled)
 	return append([]views.Choice{{Label: p.T("claim.any")}}, statuses...)
 }
 
@@ -267,7 +267,7 @@ func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
 	})
 }
 
-func claimRow(p Page, desk ClaimDesk, claim store.ClaimLine) templ.Component {
+func claimRow(p Page, desk ClaimDesk, claim model.ClaimLine) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -406,7 +406,7 @@ func claimRow(p Page, desk ClaimDesk, claim store.ClaimLine) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if claim.Status == store.Claimed {
+		if claim.Status == model.ClaimWaiting {
 			if !claim.Disqualified {
 				templ_7745c5c3_Var20 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

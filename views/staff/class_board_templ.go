@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/rankings"
-	"daka/services/scoring"
+	"daka/services/boards/rankings"
+	"daka/services/domain/scoring"
 	"daka/views"
 	"daka/views/site"
 )

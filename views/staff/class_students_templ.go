@@ -12,14 +12,14 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"time"
 
-	"daka/services/access"
-	"daka/services/classes"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/school/classes"
 	"daka/views"
 )
 
 // NewStudent asks for one student. A teacher chooses among their classes; a coordinator may type a new one.
-func NewStudent(p Page, school store.School, classNames []string, form views.Form) templ.Component {
+func NewStudent(p Page, school model.School, classNames []string, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -205,7 +205,7 @@ func NewStudent(p Page, school store.School, classNames []string, form views.For
 }
 
 // EditStudent fixes a name or a number, and reprints or reissues a code.
-func EditStudent(p Page, student store.Student, form views.Form) templ.Component {
+func EditStudent(p Page, student model.Student, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -682,7 +682,7 @@ func EditStudent(p Page, student store.Student, form views.Form) templ.Component
 }
 
 // JoinedList lists those who came by a join link.
-func JoinedList(p Page, students store.Paged[store.Student]) templ.Component {
+func JoinedList(p Page, students model.Paged[model.Student]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -867,7 +867,7 @@ func JoinedList(p Page, students store.Paged[store.Student]) templ.Component {
 	})
 }
 
-func joinedDetails(p Page, student store.Student) templ.Component {
+func joinedDetails(p Page, student model.Student) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -945,7 +945,7 @@ func joinedDetails(p Page, student store.Student) templ.Component {
 }
 
 // RemoveJoined asks before a student is deleted.
-func RemoveJoined(p Page, student store.Student) templ.Component {
+func RemoveJoined(p Page, student model.Student) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"daka/services/classes"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/school/classes"
 	"daka/static"
 	"daka/views"
 )
@@ -156,7 +156,7 @@ func ClassToday(p Page, today classes.Today, origin string, form views.Form, tic
 					return templ_7745c5c3_Err
 				}
 			}
-			if p.Campaign.Goal.Measure != store.NoGoal {
+			if p.Campaign.Goal.Measure != model.NoGoal {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<a id=\"classroom\" class=\"button quiet small\" href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -188,7 +188,7 @@ func ClassToday(p Page, today classes.Today, origin string, form views.Form, tic
 					return templ_7745c5c3_Err
 				}
 			}
-			if p.Campaign.ClassBoards != store.ClassBoardsOff {
+			if p.Campaign.ClassBoards != model.ClassBoardsOff {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<a href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -699,7 +699,7 @@ func classRow(p Page, child classes.Child, tickable, ticked bool) templ.Componen
 				return templ_7745c5c3_Err
 			}
 		}
-		if child.Source != 0 && child.Source != store.FromTap {
+		if child.Source != 0 && child.Source != model.FromTap {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, "<span class=\"badge\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -802,7 +802,7 @@ func classUnticking(p Page, today classes.Today) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		byOthers := func(c classes.Child) bool { return c.Source != store.FromTeacher }
+		byOthers := func(c classes.Child) bool { return c.Source != model.FromTeacher }
 		recorded := slices.DeleteFunc(slices.Clone(today.Classes[0].Done), byOthers)
 		if len(recorded) > 0 && p.editable() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 61, "<div id=\"untick\">")

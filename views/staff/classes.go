@@ -5,9 +5,9 @@ import (
 	"net/url"
 	"slices"
 
-	"daka/services/problem"
-	"daka/services/stale"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/editconflict"
+	"daka/services/platform/problem"
 	"daka/views"
 )
 
@@ -17,7 +17,7 @@ func (p Page) ClassAddress(schoolID int64, class string) string {
 }
 
 // SlipAddress returns the address of one student's slip.
-func (p Page) SlipAddress(student store.Student) string {
+func (p Page) SlipAddress(student model.Student) string {
 	return p.inSchool(student.SchoolID, "/slips?student="+views.ID(student.ID))
 }
 
@@ -50,9 +50,9 @@ func refusedFor(form views.Form, key string) bool {
 }
 
 // postedOr returns the refused form if it is the one with that field, and otherwise one of stored values.
-func postedOr(form views.Form, field string, stored stale.Values) views.Form {
+func postedOr(form views.Form, field string, stored editconflict.Values) views.Form {
 	if _, posted := form.Values[field]; posted {
 		return form
 	}
-	return views.Form{Values: stale.Editing(stored)}
+	return views.Form{Values: editconflict.Editing(stored)}
 }

@@ -10,14 +10,14 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/access"
-	"daka/services/classes"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/school/classes"
 	"daka/views"
 )
 
 // ClassSchools lets an administrator choose whose classes to see.
-func ClassSchools(p Page, form views.Form, schools store.Paged[store.School]) templ.Component {
+func ClassSchools(p Page, form views.Form, schools model.Paged[model.School]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -542,7 +542,7 @@ func ClassList(p Page, today classes.Today) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if p.Campaign.ClassBoards != store.ClassBoardsOff && len(today.Classes) > 0 {
+			if p.Campaign.ClassBoards != model.ClassBoardsOff && len(today.Classes) > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "<a id=\"class-board\" href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -1,6 +1,6 @@
 package staff
 
-import "daka/services/campaigns"
+import "daka/services/core/campaigns"
 
 // consequencesOf says all that new settings would do, the weightiest first. It says at least one thing.
 func consequencesOf(p Page, effect campaigns.Effect) (texts []string) {

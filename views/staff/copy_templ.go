@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/copying"
+	"daka/services/school/rollover"
 	"daka/views"
 )
 
@@ -142,7 +142,7 @@ func CopyCampaign(p Page, form views.Form) templ.Component {
 }
 
 // ConfirmCopy shows what a copy carries.
-func ConfirmCopy(p Page, form views.Form, plan copying.Plan) templ.Component {
+func ConfirmCopy(p Page, form views.Form, plan rollover.Plan) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,11 +12,11 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"daka/services/disputes"
+	"daka/services/school/records"
 	"daka/views"
 )
 
-func correctionsOffered(p Page, record disputes.Record) []string {
+func correctionsOffered(p Page, record records.Record) []string {
 	var ids []string
 	if record.Today >= p.Campaign.First {
 		ids = append(ids, "grant", "adjust")
@@ -35,12 +35,12 @@ func correctionsOffered(p Page, record disputes.Record) []string {
 	}
 }
 
-func correctionDay(p Page, record disputes.Record, id string) views.Input {
+func correctionDay(p Page, record records.Record, id string) views.Input {
 	latest := p.Campaign.Nearest(record.Today)
 	return views.Required("day", "date").As(id+"_day").With("min", p.Campaign.First.String(), "max", latest.String())
 }
 
-func correctionForms(p Page, record disputes.Record, forms Corrections) templ.Component {
+func correctionForms(p Page, record records.Record, forms Corrections) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -125,7 +125,7 @@ func correctionForms(p Page, record disputes.Record, forms Corrections) templ.Co
 	})
 }
 
-func correctionForm(p Page, record disputes.Record, forms Corrections, id string) templ.Component {
+func correctionForm(p Page, record records.Record, forms Corrections, id string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -248,7 +248,7 @@ func correctionForm(p Page, record disputes.Record, forms Corrections, id string
 			}
 		}
 		templ_7745c5c3_Err = views.Field(p.Page, form, views.Required("reason", "").As(id+"_reason").
-			With("maxlength", strconv.Itoa(disputes.MaxReason), "autocomplete", "off")).Render(ctx, templ_7745c5c3_Buffer)
+			With("maxlength", strconv.Itoa(records.MaxReason), "autocomplete", "off")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -270,7 +270,7 @@ func correctionForm(p Page, record disputes.Record, forms Corrections, id string
 			return templ_7745c5c3_Err
 		}
 		if id == "grant" || id == "adjust" || id == "void" {
-			templ_7745c5c3_Err = views.Saw(disputes.LedgerState(record.Entries)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Saw(records.LedgerState(record.Entries)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -9,7 +9,7 @@ package staff
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "daka/services/campaigns"
+import "daka/services/core/campaigns"
 
 // editable reports whether the page may offer the edits that final results refuse.
 func (p Page) editable() bool { return campaigns.Editable(p.Campaign) }

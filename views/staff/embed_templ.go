@@ -13,9 +13,9 @@ import (
 	"strconv"
 	"strings"
 
-	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
 	"daka/static"
 	"daka/views"
 )
@@ -24,7 +24,7 @@ import (
 type EmbedBuilder struct {
 	Options, Origins views.Form
 	Districts        []string
-	Schools          []store.School
+	Schools          []model.School
 	Frame            views.Frame // zero if the options have problems
 	Goal             views.Frame
 	Daily, Weekly    views.Frame // the latest bulletins
@@ -155,7 +155,7 @@ func EmbedBuilderPage(p Page, builder EmbedBuilder) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if p.Campaign.Goal.Measure != store.NoGoal {
+			if p.Campaign.Goal.Measure != model.NoGoal {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<section id=\"goal\" class=\"card stack\"><h2>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

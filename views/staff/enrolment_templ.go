@@ -12,14 +12,14 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"daka/services/schools"
-	"daka/services/stale"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/editconflict"
+	"daka/services/school/schools"
 	"daka/views"
 )
 
 // Enrolments lists the sizes that the per-student board divides by.
-func Enrolments(p Page, sizes store.Paged[store.SchoolSize], form views.Form) templ.Component {
+func Enrolments(p Page, sizes model.Paged[model.SchoolSize], form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -201,7 +201,7 @@ func Enrolments(p Page, sizes store.Paged[store.SchoolSize], form views.Form) te
 	})
 }
 
-func enrolmentRow(p Page, school store.SchoolSize, pageNumber int, form views.Form) templ.Component {
+func enrolmentRow(p Page, school model.SchoolSize, pageNumber int, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -219,7 +219,7 @@ func enrolmentRow(p Page, school store.SchoolSize, pageNumber int, form views.Fo
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if form.Values["row"] != views.ID(school.SchoolID) || !p.editable() {
-			form = views.Form{Values: stale.Editing(schools.EnrolmentForm(school.Locked))}
+			form = views.Form{Values: editconflict.Editing(schools.EnrolmentForm(school.Locked))}
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<tr><td>")
 		if templ_7745c5c3_Err != nil {

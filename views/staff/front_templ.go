@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"daka/services/badges"
-	"daka/services/campaigns"
-	"daka/services/store"
+	"daka/services/core/campaigns"
+	"daka/services/domain/badges"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
@@ -225,7 +225,7 @@ func FrontSettings(p Page, form views.Form) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					if i <= len(p.Campaign.Face.Backers) || form.Values[name] != "" {
+					if i <= len(p.Campaign.Branding.Backers) || form.Values[name] != "" {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, " open")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -266,7 +266,7 @@ func FrontSettings(p Page, form views.Form) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					templ_7745c5c3_Err = views.Select(p.Page, form, views.Input{Name: role, Like: "backer_role"},
-						views.Choices(p.Locale, "backer_role", store.Organiser, store.Sponsor)).Render(ctx, templ_7745c5c3_Buffer)
+						views.Choices(p.Locale, "backer_role", model.Organiser, model.Sponsor)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -448,7 +448,7 @@ func BadgeSettings(p Page, form views.Form) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = views.Seal(stored[i], true).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = views.BadgeIcon(stored[i], true).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -470,7 +470,7 @@ func BadgeSettings(p Page, form views.Form) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = views.Seal(store.Badge{Measure: badges.Days}, false).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = views.BadgeIcon(model.Badge{Measure: badges.Days}, false).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -552,7 +552,7 @@ func BadgeSettings(p Page, form views.Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = views.Seal(store.Badge{Motif: motif, Measure: badges.Days}, true).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.BadgeIcon(model.Badge{Motif: motif, Measure: badges.Days}, true).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"path"
 
-	"daka/services/access"
+	"daka/services/core/access"
 )
 
 // topic is where each guide explains a page.
@@ -47,14 +47,14 @@ func (p Page) help() string {
 		}
 		return "/help/teachers"
 	}
-	if p.Actor.Observed(p.Campaign.ID) != "" {
+	if p.Actor.ObservedDistrict(p.Campaign.ID) != "" {
 		return "/help/office#observing"
 	}
 	t := topics[p.section()]
 	if last := path.Base(p.Path()); p.Path() != p.admin("/"+last) {
 		t = cmp.Or(topics[last], t)
 	}
-	switch role, _ := p.Actor.In(p.Campaign.ID); role {
+	switch role, _ := p.Actor.RoleIn(p.Campaign.ID); role {
 	case access.Teacher:
 		return "/help/" + cmp.Or(t.teacher, "teachers")
 	case access.Coordinator:

@@ -14,16 +14,16 @@ import (
 	"net/url"
 	"strings"
 
-	"daka/services/access"
-	"daka/services/launch"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/school/onboarding"
 	"daka/views"
 )
 
 // LaunchContent is what the launch page shows.
 type LaunchContent struct {
-	launch.Progress
-	Shown store.Paged[launch.School]
+	onboarding.Progress
+	Shown model.Paged[onboarding.School]
 	Mails bool // the site sends mail
 }
 
@@ -289,7 +289,7 @@ func launchFilter(p Page, content LaunchContent, form views.Form) templ.Componen
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, stage := range launch.Stages() {
+		for _, stage := range onboarding.Stages() {
 			templ_7745c5c3_Err = launchStage(p, form, string(stage), content.AtStage[stage]).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -684,7 +684,7 @@ func launchTable(p Page, content LaunchContent, form views.Form) templ.Component
 	})
 }
 
-func invitationState(coordinator launch.Coordinator, mails bool) string {
+func invitationState(coordinator onboarding.Coordinator, mails bool) string {
 	switch {
 	case coordinator.Accepted:
 		return "accepted"
@@ -695,7 +695,7 @@ func invitationState(coordinator launch.Coordinator, mails bool) string {
 	}
 }
 
-func launchRow(p Page, school launch.School, mails bool) templ.Component {
+func launchRow(p Page, school onboarding.School, mails bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

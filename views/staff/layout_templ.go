@@ -15,8 +15,8 @@ import (
 	"strconv"
 	"strings"
 
-	"daka/services/access"
-	"daka/services/store"
+	"daka/services/core/access"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
@@ -32,12 +32,12 @@ func (p Page) admin(rest string) string { return "/admin/campaigns/" + p.Campaig
 
 // Is reports whether the actor has at least a role in the campaign.
 func (p Page) Is(least access.Role) bool {
-	role, _ := p.Actor.In(p.Campaign.ID)
+	role, _ := p.Actor.RoleIn(p.Campaign.ID)
 	return role >= least
 }
 
-func (p Page) holds(office store.Office) bool {
-	return p.Actor.RequireOffice(office, p.Campaign.ID) == nil
+func (p Page) holds(office model.CampaignRole) bool {
+	return p.Actor.RequireCampaignRole(office, p.Campaign.ID) == nil
 }
 
 func layout(p Page, title string) templ.Component {
@@ -318,7 +318,7 @@ func campaignBar(p Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if p.holds(store.Observer) {
+		if p.holds(model.Observer) {
 			templ_7745c5c3_Err = section(p, "/launch", "launch.title").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -352,7 +352,7 @@ func campaignBar(p Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if p.Is(access.Coordinator) || p.holds(store.Observer) {
+		if p.Is(access.Coordinator) || p.holds(model.Observer) {
 			templ_7745c5c3_Err = section(p, "/statistics", "section.statistics").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -362,7 +362,7 @@ func campaignBar(p Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if p.holds(store.Editor) {
+		if p.holds(model.Editor) {
 			templ_7745c5c3_Err = section(p, "/tasks", "section.tasks").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

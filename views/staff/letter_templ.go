@@ -12,12 +12,12 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"daka/services/store"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
 // ParentsLetter is one sheet of A4 that tells parents of the campaign, with a stub that comes back signed.
-func ParentsLetter(p Page, school store.School, origin, joinLink string) templ.Component {
+func ParentsLetter(p Page, school model.School, origin, joinLink string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

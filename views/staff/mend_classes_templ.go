@@ -15,22 +15,22 @@ import (
 	"strings"
 	"time"
 
-	"daka/services/mending"
-	"daka/services/spelling"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/domain/normalize"
+	"daka/services/school/mending"
 	"daka/views"
 )
 
-func (p Page) ofClass(class store.Class, rest string) string {
+func (p Page) ofClass(class model.Class, rest string) string {
 	return p.inSchool(class.SchoolID, "/classes/"+views.ID(class.ID)+rest)
 }
 
-// ClassesToMend says that a school has classes to merge, or grades to confirm. It is empty if it has neither.
-func ClassesToMend(p Page, all mending.SchoolClasses, now time.Time) string {
+// EditableClasses says that a school has classes to merge, or grades to confirm. It is empty if it has neither.
+func EditableClasses(p Page, all mending.SchoolClasses, now time.Time) string {
 	switch {
 	case len(all.Twins()) > 0:
 		return p.T("mend.has_twins")
-	case slices.ContainsFunc(all.Ungraded(), func(class store.Class) bool { return class.Order().Guess(now).Grade > 0 }):
+	case slices.ContainsFunc(all.Ungraded(), func(class model.Class) bool { return class.Order().Guess(now).Grade > 0 }):
 		return p.T("mend.has_guesses")
 	default:
 		return ""
@@ -38,7 +38,7 @@ func ClassesToMend(p Page, all mending.SchoolClasses, now time.Time) string {
 }
 
 // guessedGrades fills the form that confirms grades with what most schools would mean.
-func guessedGrades(classes store.Classes, now time.Time) map[string]string {
+func guessedGrades(classes model.Classes, now time.Time) map[string]string {
 	guesses := map[string]string{}
 	for _, class := range classes {
 		grade, number := mending.GradeFields(class)
@@ -50,7 +50,7 @@ func guessedGrades(classes store.Classes, now time.Time) map[string]string {
 
 func gradeChoices(p Page) []views.Choice {
 	choices := []views.Choice{{Label: p.T("mend.no_grade")}}
-	for grade := 1; grade <= spelling.LastGrade; grade++ {
+	for grade := 1; grade <= normalize.LastGrade; grade++ {
 		choices = append(choices, views.Choice{Value: strconv.Itoa(grade), Label: gradeName(p, grade)})
 	}
 	return choices
@@ -343,7 +343,7 @@ func ManageClasses(p Page, all mending.SchoolClasses, now time.Time, form views.
 	})
 }
 
-func confirmGrades(p Page, school store.School, classes store.Classes, form views.Form) templ.Component {
+func confirmGrades(p Page, school model.School, classes model.Classes, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -571,7 +571,7 @@ func confirmGrades(p Page, school store.School, classes store.Classes, form view
 	})
 }
 
-func otherClasses(p Page, all mending.SchoolClasses, class store.Class) []views.Choice {
+func otherClasses(p Page, all mending.SchoolClasses, class model.Class) []views.Choice {
 	choices := []views.Choice{{Label: p.T("mend.choose_class")}}
 	for _, other := range all.Classes {
 		if other.ID != class.ID && other.Label != "" {
@@ -582,7 +582,7 @@ func otherClasses(p Page, all mending.SchoolClasses, class store.Class) []views.
 }
 
 // EditClass renames a class, or starts a merger.
-func EditClass(p Page, all mending.SchoolClasses, class store.Class, form views.Form) templ.Component {
+func EditClass(p Page, all mending.SchoolClasses, class model.Class, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

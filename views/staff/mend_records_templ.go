@@ -10,14 +10,14 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/mending"
-	"daka/services/rosters"
-	"daka/services/spelling"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/domain/normalize"
+	"daka/services/school/mending"
+	"daka/services/school/rosters"
 	"daka/views"
 )
 
-func seatOf(p Page, student store.Student) string {
+func seatOf(p Page, student model.Student) string {
 	return rosterSeat(p, rosters.Person{School: student.School, Class: student.Class, Number: student.Number})
 }
 
@@ -372,7 +372,7 @@ func DeleteRecord(p Page, record mending.Record, form views.Form) templ.Componen
 }
 
 // FindOtherRecord looks for the record that a student's is to be merged with.
-func FindOtherRecord(p Page, student store.Student, others []store.Student, form views.Form) templ.Component {
+func FindOtherRecord(p Page, student model.Student, others []model.Student, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -676,7 +676,7 @@ func ConfirmRecordMerge(p Page, merger mending.RecordMerger, form views.Form) te
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !spelling.Same(from.Name, into.Name) {
+			if !normalize.Same(from.Name, into.Name) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 47, "<p class=\"alert\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -889,7 +889,7 @@ func movesFrozenBoards(p Page) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if p.Campaign.Publishing == store.Frozen {
+		if p.Campaign.Publishing == model.PublishFrozen {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 63, "<p class=\"state\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -14,14 +14,14 @@ import (
 	"strings"
 	"time"
 
-	"daka/services/partners"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/partner/partners"
 	"daka/views"
 )
 
 // Keys is what the page of API keys shows.
 type Keys struct {
-	Keys     []store.PartnerKey // of the campaign, the newest working one first
+	Keys     []model.PartnerKey // of the campaign, the newest working one first
 	Partners []partners.Listing // of every campaign
 	Origin   string
 
@@ -441,7 +441,7 @@ func existingPartner(p Page, partner partners.Listing) templ.Component {
 	})
 }
 
-func partnerKeyRow(p Page, key store.PartnerKey) templ.Component {
+func partnerKeyRow(p Page, key model.PartnerKey) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"daka/services/accounts"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/staff/accounts"
 	"daka/views"
 )
 
@@ -23,18 +23,18 @@ func listOfClasses(p Page, classes []string) string {
 	return strings.Join(classes, p.T("people.separator"))
 }
 
-func postTitle(p Page, post store.Post) string {
+func postTitle(p Page, post model.SchoolRole) string {
 	if post.Coordinates() {
 		return p.T("invited_role.coordinator")
 	}
 	return p.T("people.teacher_of", "Classes", listOfClasses(p, post.Classes))
 }
 
-func postSchoolPath(post store.Post) string {
+func postSchoolPath(post model.SchoolRole) string {
 	return "/admin/campaigns/" + post.CampaignSlug + "/schools/" + views.ID(post.SchoolID)
 }
 
-func postPath(post store.Post) string {
+func postPath(post model.SchoolRole) string {
 	return postSchoolPath(post) + "/staff/" + views.ID(post.StaffID)
 }
 
@@ -341,7 +341,7 @@ func removals(p Page) templ.Component {
 const removalButton = "link text-left font-semibold text-danger"
 
 // People lists all staff, and invites administrators.
-func People(p Page, people store.Paged[accounts.Person], query string, form views.Form) templ.Component {
+func People(p Page, people model.Paged[accounts.Person], query string, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -591,15 +591,15 @@ func personRow(p Page, person accounts.Person, path string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		for _, duty := range person.Duties {
+		for _, assignment := range person.Assignments {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "<small><a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var28 string
-			templ_7745c5c3_Var28, templ_7745c5c3_Err = templruntime.NewAttributeExpression("/admin/campaigns/" + duty.CampaignSlug + "/team").ResolveURL(ctx)
+			templ_7745c5c3_Var28, templ_7745c5c3_Err = templruntime.NewAttributeExpression("/admin/campaigns/" + assignment.CampaignSlug + "/team").ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/people.templ`, Line: 119, Col: 70}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/people.templ`, Line: 119, Col: 76}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var28)
 			if templ_7745c5c3_Err != nil {
@@ -610,9 +610,9 @@ func personRow(p Page, person accounts.Person, path string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var29 string
-			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(duty.CampaignTitle)
+			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(assignment.CampaignTitle)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/people.templ`, Line: 119, Col: 93}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/people.templ`, Line: 119, Col: 105}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 			if templ_7745c5c3_Err != nil {
@@ -623,9 +623,9 @@ func personRow(p Page, person accounts.Person, path string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var30 string
-			templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(dutyTitle(p, duty))
+			templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(assignmentTitle(p, assignment))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/people.templ`, Line: 119, Col: 123}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/people.templ`, Line: 119, Col: 147}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var30))
 			if templ_7745c5c3_Err != nil {

@@ -10,12 +10,12 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/store"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
 // SiteSettings says who publishes the site.
-func SiteSettings(p Page, form views.Form, files []store.RootFile) templ.Component {
+func SiteSettings(p Page, form views.Form, files []model.RootFile) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -167,7 +167,7 @@ func SiteSettings(p Page, form views.Form, files []store.RootFile) templ.Compone
 	})
 }
 
-func rootFiles(p Page, form views.Form, files []store.RootFile) templ.Component {
+func rootFiles(p Page, form views.Form, files []model.RootFile) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

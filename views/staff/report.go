@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"daka/services/privacy"
-	"daka/services/report"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/domain/privacy"
+	"daka/services/outcome/report"
 	"daka/views"
 )
 
@@ -26,7 +26,7 @@ func reportDownload(p Page, r report.Report, table string) string {
 	return p.admin("/report/export?" + query.Encode())
 }
 
-func districtsOf(schools []store.School) (districts []string) {
+func districtsOf(schools []model.School) (districts []string) {
 	for _, school := range schools {
 		if school.District != "" {
 			districts = append(districts, school.District)

@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/privacy"
-	"daka/services/report"
+	"daka/services/domain/privacy"
+	"daka/services/outcome/report"
 	"daka/static"
 	"daka/views"
 )

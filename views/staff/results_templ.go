@@ -13,24 +13,24 @@ import (
 	"slices"
 	"time"
 
-	"daka/services/access"
-	"daka/services/rankings"
-	"daka/services/results"
-	"daka/services/stale"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/outcome/results"
+	"daka/services/platform/editconflict"
 	"daka/views"
 	"daka/views/site"
 )
 
 // Closing is the page on which a campaign is closed.
 type Closing struct {
-	results.Outlook
+	results.Awards
 	Delayed  bool           // the boards don't answer, so only the stage is known
-	Schools  []store.School // whose honours the actor may take
+	Schools  []model.School // whose honours the actor may take
 	Purging  bool
 	Copies   time.Time // when the last scheduled backup from before the purge expires
 	Withheld int64     // check-ins that announcing would show
-	Doubts   results.Doubts
+	Doubts   results.ReviewWarnings
 	Form     views.Form
 	Sent     string // the step whose form was refused
 }
@@ -81,7 +81,7 @@ func Results(p Page, c Closing) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, stage := range []store.Stage{store.Running, store.Over, store.Provisional, store.Final} {
+			for _, stage := range []model.CampaignStage{model.StageRunning, model.StageOver, model.StageProvisional, model.StageFinal} {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<li")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -163,7 +163,7 @@ func Results(p Page, c Closing) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if c.Stage == store.Final {
+			if c.Stage == model.StageFinal {
 				templ_7745c5c3_Err = honourDownloads(p, c).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -206,7 +206,7 @@ func closingSteps(p Page, c Closing) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if c.Stage == store.Over || c.Stage == store.Provisional {
+		if c.Stage == model.StageOver || c.Stage == model.StageProvisional {
 			templ_7745c5c3_Err = appealForm(p, c).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -239,7 +239,7 @@ func closingSteps(p Page, c Closing) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if c.Stage == store.Provisional {
+			if c.Stage == model.StageProvisional {
 				templ_7745c5c3_Err = drawForms(p, c).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -250,7 +250,7 @@ func closingSteps(p Page, c Closing) templ.Component {
 				}
 			}
 		}
-		if c.Stage == store.Final {
+		if c.Stage == model.StageFinal {
 			templ_7745c5c3_Err = afterwards(p, c).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -277,8 +277,8 @@ func appealForm(p Page, c Closing) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		label, form := "closing.announce", c.formOf("announce", stale.Editing(results.AppealForm(p.Campaign)))
-		if c.Stage == store.Provisional {
+		label, form := "closing.announce", c.formOf("announce", editconflict.Editing(results.AppealForm(p.Campaign)))
+		if c.Stage == model.StageProvisional {
 			label = "closing.move_appeal"
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<form id=\"announce\" class=\"card stack max-w-xl\" method=\"post\" action=\"")
@@ -302,7 +302,7 @@ func appealForm(p Page, c Closing) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.Campaign.Publishing != store.Live && c.Delayed {
+		if p.Campaign.Publishing != model.PublishLive && c.Delayed {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p class=\"state\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -320,7 +320,7 @@ func appealForm(p Page, c Closing) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if p.Campaign.Publishing != store.Live {
+		} else if p.Campaign.Publishing != model.PublishLive {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<p class=\"state\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -347,7 +347,7 @@ func appealForm(p Page, c Closing) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var13 = []any{"button", templ.KV("quiet", c.Stage == store.Provisional)}
+			var templ_7745c5c3_Var13 = []any{"button", templ.KV("quiet", c.Stage == model.StageProvisional)}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var13...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -382,7 +382,7 @@ func appealForm(p Page, c Closing) templ.Component {
 		var templ_7745c5c3_Var15 string
 		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(p.T(label))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/results.templ`, Line: 96, Col: 90}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/results.templ`, Line: 96, Col: 95}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 		if templ_7745c5c3_Err != nil {
@@ -515,7 +515,7 @@ func confirmForm(p Page, c Closing) templ.Component {
 	})
 }
 
-func doubts(p Page, doubts results.Doubts) templ.Component {
+func doubts(p Page, doubts results.ReviewWarnings) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -579,9 +579,9 @@ func doubts(p Page, doubts results.Doubts) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var24 string
-				templ_7745c5c3_Var24, templ_7745c5c3_Err = templruntime.NewAttributeExpression(DossierPath(p.Campaign, c.SchoolID, c.ClassID, "")).ResolveURL(ctx)
+				templ_7745c5c3_Var24, templ_7745c5c3_Err = templruntime.NewAttributeExpression(CaseDetailPath(p.Campaign, c.SchoolID, c.ClassID, "")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/results.templ`, Line: 126, Col: 82}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/results.templ`, Line: 126, Col: 85}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var24)
 				if templ_7745c5c3_Err != nil {
@@ -594,7 +594,7 @@ func doubts(p Page, doubts results.Doubts) templ.Component {
 				var templ_7745c5c3_Var25 string
 				templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(placeName(p, c.Place))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/results.templ`, Line: 126, Col: 108}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/results.templ`, Line: 126, Col: 111}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 				if templ_7745c5c3_Err != nil {
@@ -747,7 +747,7 @@ func honourDownloads(p Page, c Closing) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if slices.ContainsFunc(c.Cuts, func(cut results.Cut) bool { return cut.Arena.Kind.Unit() == rankings.District }) {
+		if slices.ContainsFunc(c.Cuts, func(cut results.Cut) bool { return cut.AwardBoard.Kind.Unit() == rankings.District }) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 52, "<a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -13,20 +13,20 @@ import (
 	"strings"
 	"time"
 
-	"daka/services/review"
-	"daka/services/store"
-	"daka/services/survey"
+	"daka/services/core/precompute"
+	"daka/services/domain/model"
+	"daka/services/outcome/review"
 	"daka/views"
 )
 
 // ReviewContent is a docket, with the exhibits of the cases on one of its pages.
 type ReviewContent struct {
-	review.Docket
-	store.Paged[[]review.Exhibit]
+	review.Queue
+	model.Paged[[]review.Evidence]
 }
 
-// DossierPath returns the address of a place's page in the review, or of a step below it.
-func DossierPath(campaign *store.Campaign, schoolID, classID int64, step string) string {
+// CaseDetailPath returns the address of a place's page in the review, or of a step below it.
+func CaseDetailPath(campaign *model.Campaign, schoolID, classID int64, step string) string {
 	path := "/admin/campaigns/" + campaign.Slug + "/review/schools/" + views.ID(schoolID) + step
 	if classID == 0 {
 		return path
@@ -42,7 +42,7 @@ func placeName(p Page, place review.Place) string {
 }
 
 // surveyAge says how current the figures of a page are.
-func surveyAge(p Page, age survey.Age) templ.Component {
+func surveyAge(p Page, age precompute.Age) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -245,9 +245,9 @@ func Review(p Page, content ReviewContent, form views.Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var12 string
-				templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(DossierPath(p.Campaign, place.SchoolID, place.ClassID, "")).ResolveURL(ctx)
+				templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(CaseDetailPath(p.Campaign, place.SchoolID, place.ClassID, "")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 67, Col: 94}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 67, Col: 97}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 				if templ_7745c5c3_Err != nil {
@@ -260,7 +260,7 @@ func Review(p Page, content ReviewContent, form views.Form) templ.Component {
 				var templ_7745c5c3_Var13 string
 				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("review.decide"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 67, Col: 119}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 67, Col: 122}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {
@@ -382,19 +382,19 @@ func refusals(p Page, form views.Form) templ.Component {
 	})
 }
 
-func rulingTitle(p Page, r store.Ruling) string {
+func rulingTitle(p Page, r model.Ruling) string {
 	place := placeName(p, review.Place{ClassID: r.ClassID, School: r.School, Class: r.Class})
-	if r.Kind == store.Barring {
+	if r.Kind == model.Barring {
 		place = r.School
 	}
 	return place + p.T("format.colon") + p.T("ruled."+string(r.Kind), "Count", r.Extent)
 }
 
-func deedLine(p Page, deed store.Deed) string {
+func deedLine(p Page, deed model.Attribution) string {
 	return strings.TrimSuffix(p.Instant(time.UnixMilli(deed.At), p.Campaign.Zone)+" · "+deed.By+" · "+deed.Reason, " · ")
 }
 
-func rulings(p Page, all []store.Ruling, form views.Form) templ.Component {
+func rulings(p Page, all []model.Ruling, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -523,7 +523,7 @@ func rulings(p Page, all []store.Ruling, form views.Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if ruling.Stands() && !p.Campaign.Purged() && (ruling.Kind == store.Dismissal || p.editable()) {
+				if ruling.Stands() && !p.Campaign.Purged() && (ruling.Kind == model.Dismissal || p.editable()) {
 					templ_7745c5c3_Err = reversalForm(p, ruling, form).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -549,7 +549,7 @@ func reasonInput(id, wording string) views.Input {
 	return input
 }
 
-func reversalForm(p Page, ruling store.Ruling, refused views.Form) templ.Component {
+func reversalForm(p Page, ruling model.Ruling, refused views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

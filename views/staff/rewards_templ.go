@@ -10,12 +10,12 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/rewards"
-	"daka/services/store"
+	"daka/services/activity/rewards"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
-func rewardPath(p Page, reward store.Reward) string {
+func rewardPath(p Page, reward model.Reward) string {
 	return p.admin("/rewards/" + views.ID(reward.ID))
 }
 
@@ -393,7 +393,7 @@ func rewardFields(p Page, form views.Form) templ.Component {
 }
 
 // RewardForm edits or withdraws one reward.
-func RewardForm(p Page, reward store.Reward, form views.Form) templ.Component {
+func RewardForm(p Page, reward model.Reward, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"daka/services/input"
-	"daka/services/problem"
-	"daka/services/rosters"
-	"daka/services/sheet"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
+	"daka/services/platform/sheet"
+	"daka/services/school/rosters"
 	"daka/views"
 )
 

@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/input"
-	"daka/services/rosters"
+	"daka/services/platform/input"
+	"daka/services/school/rosters"
 	"daka/views"
 )
 

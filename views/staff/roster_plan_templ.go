@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"daka/services/rosters"
-	"daka/services/sheet"
+	"daka/services/platform/sheet"
+	"daka/services/school/rosters"
 	"daka/static"
 	"daka/views"
 )

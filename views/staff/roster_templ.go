@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"daka/services/rosters"
+	"daka/services/school/rosters"
 	"daka/views"
 )
 

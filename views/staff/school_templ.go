@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/accounts"
-	"daka/services/schools"
-	"daka/services/stale"
+	"daka/services/platform/editconflict"
+	"daka/services/school/schools"
+	"daka/services/staff/accounts"
 	"daka/views"
 )
 
@@ -29,7 +29,7 @@ type SchoolDesk struct {
 
 func (s SchoolDesk) invitedTeachers() (count int) {
 	for _, person := range s.Staff {
-		if post, _ := person.PostIn(s.ID); person.Invited && !post.Coordinates() {
+		if post, _ := person.RoleInSchool(s.ID); person.Invited && !post.Coordinates() {
 			count++
 		}
 	}
@@ -38,7 +38,7 @@ func (s SchoolDesk) invitedTeachers() (count int) {
 
 // filledIn gives the fields that weren't just posted their stored values.
 func (s SchoolDesk) filledIn(form views.Form) views.Form {
-	stored := stale.Editing(schools.FormOf(s.School))
+	stored := editconflict.Editing(schools.FormOf(s.School))
 	stored["role"] = "teacher"
 	return form.Over(stored)
 }
@@ -454,7 +454,7 @@ func colleagueRow(p Page, person accounts.Person, schoolID int64) templ.Componen
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		post, _ := person.PostIn(schoolID)
+		post, _ := person.RoleInSchool(schoolID)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<li><div class=\"!basis-72\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

@@ -10,18 +10,18 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/problem"
-	"daka/services/schools"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/platform/problem"
+	"daka/services/school/schools"
 	"daka/views"
 )
 
 // SchoolListing is a page of a campaign's schools.
 type SchoolListing struct {
-	store.Paged[schools.Listed]
+	model.Paged[schools.Listed]
 	Query     string
 	Districts []string
-	Sources   []*store.Campaign // whose schools can be copied
+	Sources   []*model.Campaign // whose schools can be copied
 	Copied    *int              // how many just were
 }
 

@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strconv"
 
-	"daka/services/campaigns"
+	"daka/services/core/campaigns"
 	"daka/views"
 )
 

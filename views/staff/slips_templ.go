@@ -13,7 +13,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"daka/services/classes"
+	"daka/services/school/classes"
 	"daka/views"
 )
 
@@ -260,7 +260,7 @@ func slipTextLength(p Page, slip classes.Slip) string {
 	const nameWeight = 2     // it is set larger
 	const backersWeight = 15 // their lines
 	length := utf8.RuneCountInString(p.Campaign.Title+slip.School+slip.Class+slip.Number) + nameWeight*utf8.RuneCountInString(slip.Name)
-	if length+backersWeight*min(1, len(p.Campaign.Face.Backers)) <= 60 {
+	if length+backersWeight*min(1, len(p.Campaign.Branding.Backers)) <= 60 {
 		return "usual"
 	}
 	return "long"

@@ -10,15 +10,15 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/launch"
-	"daka/services/rosters"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/school/onboarding"
+	"daka/services/school/rosters"
 	"daka/views"
 )
 
 // StaffFile is an import of schools with their coordinators, or of one school's teachers.
 type StaffFile struct {
-	School      store.School // zero for schools
+	School      model.School // zero for schools
 	Path, Back  string
 	Ticket      rosters.Ticket
 	Mails       bool
@@ -245,7 +245,7 @@ func staffFileFields(p Page, file StaffFile, form views.Form) templ.Component {
 }
 
 // StaffFilePlan shows what importing the file would do.
-func StaffFilePlan(p Page, file StaffFile, plan launch.Plan, form views.Form) templ.Component {
+func StaffFilePlan(p Page, file StaffFile, plan onboarding.Plan, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -288,19 +288,19 @@ func StaffFilePlan(p Page, file StaffFile, plan launch.Plan, form views.Form) te
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = views.Figure(p.T("staff_outcome.invited"), views.Number(plan.Count(launch.Invited))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Figure(p.T("staff_outcome.invited"), views.Number(plan.Count(onboarding.Invited))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Figure(p.T("staff_outcome.appointed"), views.Number(plan.Count(launch.Appointed))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Figure(p.T("staff_outcome.appointed"), views.Number(plan.Count(onboarding.Appointed))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Figure(p.T("staff_outcome.unchanged"), views.Number(plan.Count(launch.Unchanged))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Figure(p.T("staff_outcome.unchanged"), views.Number(plan.Count(onboarding.Unchanged))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Figure(p.T("staff_outcome.no_email"), views.Number(plan.Count(launch.NoEmail))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Figure(p.T("staff_outcome.no_email"), views.Number(plan.Count(onboarding.NoEmail))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -314,9 +314,9 @@ func StaffFilePlan(p Page, file StaffFile, plan launch.Plan, form views.Form) te
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var13 string
-				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("staff_file.will_mail", "Count", plan.Count(launch.Invited)+plan.Count(launch.Appointed)))
+				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("staff_file.will_mail", "Count", plan.Count(onboarding.Invited)+plan.Count(onboarding.Appointed)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/staff_file.templ`, Line: 71, Col: 103}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/staff_file.templ`, Line: 71, Col: 111}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {
@@ -535,7 +535,7 @@ func StaffFilePlan(p Page, file StaffFile, plan launch.Plan, form views.Form) te
 	})
 }
 
-func plannedSchools(p Page, lines []launch.Line) templ.Component {
+func plannedSchools(p Page, lines []onboarding.Line) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -683,7 +683,7 @@ func plannedSchools(p Page, lines []launch.Line) templ.Component {
 	})
 }
 
-func plannedTeachers(p Page, lines []launch.Line) templ.Component {
+func plannedTeachers(p Page, lines []onboarding.Line) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

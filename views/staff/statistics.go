@@ -6,10 +6,11 @@ import (
 	"strconv"
 	"time"
 
-	"daka/services/access"
-	"daka/services/scoring"
-	"daka/services/statistics"
-	"daka/services/store"
+	"daka/services/boards/statistics"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
 	"daka/views"
 )
 
@@ -18,15 +19,15 @@ type StatisticsContent struct {
 	Districts  []string
 	Cutoff     time.Time // of the boards
 	Form       views.Form
-	Schools    []store.School
-	Today      scoring.Day
+	Schools    []model.School
+	Today      civil.Day
 	Delayed    bool
 	Report     *statistics.Report // nil if the figures are delayed, or the form was refused
-	NotStarted store.Paged[statistics.SchoolFigures]
+	NotStarted model.Paged[statistics.SchoolFigures]
 }
 
 // statisticsAt returns an address below the statistics page that keeps the chosen school.
-func (p Page) statisticsAt(rest string, school store.School, query url.Values) string {
+func (p Page) statisticsAt(rest string, school model.School, query url.Values) string {
 	if school.ID != 0 {
 		query.Set("school", views.ID(school.ID))
 	}
@@ -37,7 +38,7 @@ func (p Page) reportExport(table string, filter statistics.Filter) string {
 	return p.statisticsAt("/export/"+table, filter.School, url.Values{"from": {filter.From.String()}, "to": {filter.To.String()}})
 }
 
-func (p Page) statisticsOfDay(rest string, school store.School, day scoring.Day) string {
+func (p Page) statisticsOfDay(rest string, school model.School, day civil.Day) string {
 	return p.statisticsAt(rest, school, url.Values{"day": {day.String()}})
 }
 
@@ -46,17 +47,17 @@ func (p Page) statisticsDate(name string) views.Input {
 		With("min", p.Campaign.First.String(), "max", p.Campaign.Last.String())
 }
 
-func (p Page) statisticsSchools(schools []store.School) []views.Choice {
+func (p Page) statisticsSchools(schools []model.School) []views.Choice {
 	var choices []views.Choice
 	if p.Actor.Administrator {
 		choices = append(choices, views.Choice{Label: p.T("statistics.all_schools")})
-	} else if district := p.Actor.Observed(p.Campaign.ID); district != "" {
+	} else if district := p.Actor.ObservedDistrict(p.Campaign.ID); district != "" {
 		choices = append(choices, views.Choice{Label: district})
 	}
 	return append(choices, schoolIDChoices(schools)...)
 }
 
-func schoolIDChoices(schools []store.School) []views.Choice {
+func schoolIDChoices(schools []model.School) []views.Choice {
 	choices := make([]views.Choice, len(schools))
 	for i, school := range schools {
 		choices[i] = views.Choice{Value: views.ID(school.ID), Label: school.Name}
@@ -65,7 +66,7 @@ func schoolIDChoices(schools []store.School) []views.Choice {
 }
 
 // boardPeriods lists every period that has begun, the longest and latest first.
-func (p Page) boardPeriods(today scoring.Day) []views.Choice {
+func (p Page) boardPeriods(today civil.Day) []views.Choice {
 	var choices []views.Choice
 	for _, span := range []scoring.Span{scoring.Overall, scoring.Monthly, scoring.Weekly, scoring.Daily} {
 		for _, period := range slices.Backward(span.Between(p.Campaign.First, p.Campaign.Nearest(today))) {
@@ -79,7 +80,7 @@ func (p Page) checkinsChart(report *statistics.Report) views.Chart {
 	bars := p.DayBars(report.From, report.PerDay)
 	for i := range bars {
 		if p.Is(access.Coordinator) {
-			bars[i].Link = p.statisticsOfDay("/arrivals", report.School, report.From+scoring.Day(i))
+			bars[i].Link = p.statisticsOfDay("/arrivals", report.School, report.From+civil.Day(i))
 		}
 	}
 	return views.Chart{Title: p.T("statistics.per_day"), LabelHeader: p.T("th.day"), ValueHeader: p.T("statistics.checkins"), Bars: bars}

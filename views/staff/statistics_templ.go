@@ -10,11 +10,11 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/access"
-	"daka/services/rankings"
-	"daka/services/scoring"
-	"daka/services/statistics"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/boards/statistics"
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/platform/civil"
 	"daka/views"
 )
 
@@ -472,7 +472,7 @@ func participationSection(p Page, report *statistics.Report) templ.Component {
 	})
 }
 
-func perDaySection(p Page, report *statistics.Report, today scoring.Day) templ.Component {
+func perDaySection(p Page, report *statistics.Report, today civil.Day) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -615,7 +615,7 @@ func runsSection(p Page, report *statistics.Report) templ.Component {
 	})
 }
 
-func notStartedSection(p Page, report *statistics.Report, schools store.Paged[statistics.SchoolFigures]) templ.Component {
+func notStartedSection(p Page, report *statistics.Report, schools model.Paged[statistics.SchoolFigures]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -825,7 +825,7 @@ func fullExports(p Page, content StatisticsContent) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.Campaign.Publishing != store.Live {
+		if p.Campaign.Publishing != model.PublishLive {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "<p class=\"state\" id=\"cutoff\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -13,14 +13,14 @@ import (
 	"cmp"
 	"slices"
 
-	"daka/services/store"
+	"daka/services/domain/model"
 )
 
 // AddressStatus is where the site's links lead, and the state of the mail that carries them.
 type AddressStatus struct {
 	Origin string // of the links on pages
 	Mails  bool   // the site has a mail server
-	store.MailBacklog
+	model.MailBacklog
 }
 
 func (s AddressStatus) mailState(p Page) string {

@@ -13,9 +13,9 @@ import (
 	"cmp"
 	"time"
 
-	"daka/jobs"
-	"daka/services/backup"
-	"daka/services/rankings"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/ops/backup"
 	"daka/views"
 )
 
@@ -26,7 +26,7 @@ type Status struct {
 	Boards    string
 	Reachable bool
 	Campaigns []rankings.Status
-	Jobs      []jobs.Run
+	Jobs      []model.JobRun
 	Backups   backup.State
 	Address   AddressStatus
 }
@@ -465,7 +465,7 @@ func boardStatus(p Page, board rankings.Status, now time.Time) templ.Component {
 	})
 }
 
-func jobStatus(p Page, run jobs.Run, now time.Time) templ.Component {
+func jobStatus(p Page, run model.JobRun, now time.Time) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -4,14 +4,14 @@ import (
 	"net/url"
 	"time"
 
-	"daka/services/disputes"
-	"daka/services/scoring"
-	"daka/services/stale"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/editconflict"
+	"daka/services/school/records"
 	"daka/views"
 )
 
-func recordSeat(p Page, student store.Student) string {
+func recordSeat(p Page, student model.Student) string {
 	seat := student.School + " · " + student.Class
 	if student.Number != "" {
 		seat += " · " + p.T("record.number", "Number", student.Number)
@@ -19,7 +19,7 @@ func recordSeat(p Page, student store.Student) string {
 	return seat
 }
 
-func recordConsent(p Page, student store.Student) string {
+func recordConsent(p Page, student model.Student) string {
 	switch {
 	case student.Consented() && student.PublicName:
 		return p.T("record.consent_named")
@@ -44,9 +44,9 @@ func recordWhyOverall(p Page, history scoring.History) string {
 }
 
 // recordTime says when an entry was made. One that was added to an earlier day has no time on that day.
-func recordTime(p Page, line disputes.Line) string {
+func recordTime(p Page, line records.Line) string {
 	at := line.StoredAt
-	if line.Source == store.FromImport {
+	if line.Source == model.FromImport {
 		at = line.MadeAt
 	}
 	instant := time.UnixMilli(at)
@@ -56,7 +56,7 @@ func recordTime(p Page, line disputes.Line) string {
 	return p.Instant(instant, p.Campaign.Zone)
 }
 
-func recordEntry(p Page, line disputes.Line) string {
+func recordEntry(p Page, line records.Line) string {
 	switch line.Kind {
 	case scoring.Void:
 		return p.T("record.entry_void", "Place", line.Voids+1)
@@ -67,7 +67,7 @@ func recordEntry(p Page, line disputes.Line) string {
 	}
 }
 
-func recordOrigin(p Page, line disputes.Line) string {
+func recordOrigin(p Page, line records.Line) string {
 	origin := recordTime(p, line) + " · " + p.Source(line.Source)
 	if line.Author != "" {
 		origin += " · " + line.Author
@@ -87,19 +87,19 @@ type Corrections struct {
 	Sent       views.Form // that form
 }
 
-func (c Corrections) form(p Page, record disputes.Record, id string) views.Form {
+func (c Corrections) form(p Page, record records.Record, id string) views.Form {
 	if id == c.Refused {
 		return c.Sent
 	}
 	values := map[string]string{"day": c.Day, "entry": c.Entry, "school": views.ID(record.Student.SchoolID)}
-	values[stale.Field] = stale.Seen(disputes.SeatForm(record.Student))
+	values[editconflict.Field] = editconflict.Seen(records.SeatForm(record.Student))
 	if c.Day == "" {
 		values["day"] = p.Campaign.Nearest(record.Today).String()
 	}
 	return views.Form{Values: values}
 }
 
-func voidChoices(p Page, record disputes.Record) []views.Choice {
+func voidChoices(p Page, record records.Record) []views.Choice {
 	choices := []views.Choice{{Label: p.T("correct.choose_entry")}}
 	for _, day := range record.Days {
 		for _, line := range day.Lines {

@@ -12,15 +12,15 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"time"
 
-	"daka/services/access"
-	"daka/services/disputes"
-	"daka/services/scoring"
+	"daka/services/core/access"
+	"daka/services/domain/scoring"
+	"daka/services/school/records"
 	"daka/views"
 	"daka/views/site"
 )
 
 // StudentRecord shows how one student's entries became their score, with the forms that correct it.
-func StudentRecord(p Page, record disputes.Record, forms Corrections) templ.Component {
+func StudentRecord(p Page, record records.Record, forms Corrections) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -191,7 +191,7 @@ func StudentRecord(p Page, record disputes.Record, forms Corrections) templ.Comp
 	})
 }
 
-func recordSummary(p Page, record disputes.Record) templ.Component {
+func recordSummary(p Page, record records.Record) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -402,7 +402,7 @@ func recordSummary(p Page, record disputes.Record) templ.Component {
 	})
 }
 
-func recordChanges(p Page, record disputes.Record) templ.Component {
+func recordChanges(p Page, record records.Record) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -527,7 +527,7 @@ func recordChanges(p Page, record disputes.Record) templ.Component {
 	})
 }
 
-func recordDay(p Page, day disputes.Day, beforeReset bool) templ.Component {
+func recordDay(p Page, day records.Day, beforeReset bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -781,7 +781,7 @@ func recordDay(p Page, day disputes.Day, beforeReset bool) templ.Component {
 	})
 }
 
-func recordLine(p Page, line disputes.Line, amongOthers bool) templ.Component {
+func recordLine(p Page, line records.Line, amongOthers bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,16 +10,16 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"daka/services/store"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
-func recordPath(p Page, student store.Student) string {
+func recordPath(p Page, student model.Student) string {
 	return p.admin("/students/" + views.ID(student.ID))
 }
 
 // FindStudents is the search for students, and its results.
-func FindStudents(p Page, form views.Form, found store.Paged[store.Student]) templ.Component {
+func FindStudents(p Page, form views.Form, found model.Paged[model.Student]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -15,17 +15,17 @@ import (
 	"strconv"
 	"strings"
 
-	"daka/services/input"
-	"daka/services/problem"
-	"daka/services/scoring"
-	"daka/services/store"
-	"daka/services/tasks"
+	"daka/services/activity/tasks"
+	"daka/services/domain/model"
+	"daka/services/platform/civil"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
 	"daka/views"
 	"daka/views/site"
 )
 
-// remarking shows what a correction would do to the attempts that were made. Its children say how to go on.
-func remarking(p Page, preview *tasks.Unconfirmed) templ.Component {
+// regrade shows what a correction would do to the attempts that were made. Its children say how to go on.
+func regrade(p Page, preview *tasks.Unconfirmed) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -104,7 +104,7 @@ func questionsShown(form views.Form) (count int) {
 }
 
 // TaskForm edits one day's task, for everyone or for one division. The preview is nil unless a correction awaits confirming.
-func TaskForm(p Page, task store.Task, today scoring.Day, form views.Form, preview *tasks.Unconfirmed) templ.Component {
+func TaskForm(p Page, task model.Task, today civil.Day, form views.Form, preview *tasks.Unconfirmed) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -169,7 +169,7 @@ func TaskForm(p Page, task store.Task, today scoring.Day, form views.Form, previ
 				return templ_7745c5c3_Err
 			}
 			if preview != nil {
-				templ_7745c5c3_Err = remarking(p, preview).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = regrade(p, preview).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -479,7 +479,7 @@ func TaskForm(p Page, task store.Task, today scoring.Day, form views.Form, previ
 	})
 }
 
-func taskLinks(p Page, task store.Task, today scoring.Day) templ.Component {
+func taskLinks(p Page, task model.Task, today civil.Day) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -514,12 +514,12 @@ func taskLinks(p Page, task store.Task, today scoring.Day) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Tab(p.taskAt(store.Task{Day: task.Day}, ""), p.T("task.everyone"), task.Division == "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Tab(p.taskAt(model.Task{Day: task.Day}, ""), p.T("task.everyone"), task.Division == "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			for _, division := range p.Campaign.Divisions {
-				templ_7745c5c3_Err = views.Tab(p.taskAt(store.Task{Day: task.Day, Division: division.Name}, ""), division.Name, division.Name == task.Division).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.Tab(p.taskAt(model.Task{Day: task.Day, Division: division.Name}, ""), division.Name, division.Name == task.Division).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -756,7 +756,7 @@ func shareOf(part, whole int) string {
 }
 
 // TaskShares shows how each of a task's questions has been answered.
-func TaskShares(p Page, task store.Task, shares []tasks.Share) templ.Component {
+func TaskShares(p Page, task model.Task, shares []tasks.Share) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -16,15 +16,15 @@ import (
 	"slices"
 	"strings"
 
-	"daka/services/input"
-	"daka/services/scoring"
-	"daka/services/store"
-	"daka/services/tasks"
+	"daka/services/activity/tasks"
+	"daka/services/domain/model"
+	"daka/services/platform/civil"
+	"daka/services/platform/input"
 	"daka/views"
 )
 
 // TaskList shows every day of the window with its task, and then with each division's, and takes a file of them.
-func TaskList(p Page, days []store.Task, setAside map[string]int, today scoring.Day, form views.Form, preview *tasks.Unconfirmed) templ.Component {
+func TaskList(p Page, days []model.Task, setAside map[string]int, today civil.Day, form views.Form, preview *tasks.Unconfirmed) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -129,7 +129,7 @@ func TaskList(p Page, days []store.Task, setAside map[string]int, today scoring.
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = remarking(p, preview).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = regrade(p, preview).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -320,14 +320,14 @@ func TasksImported(p Page, imported tasks.Imported) templ.Component {
 }
 
 // taskAt returns the address of one of a task's pages. Its query may follow.
-func (p Page) taskAt(task store.Task, rest string, query ...string) string {
+func (p Page) taskAt(task model.Task, rest string, query ...string) string {
 	if task.Division != "" {
 		query = append(query, "division="+url.QueryEscape(task.Division))
 	}
 	return strings.TrimSuffix(p.admin("/tasks/"+task.Day.String()+rest)+"?"+strings.Join(query, "&"), "?")
 }
 
-func taskRow(p Page, task store.Task, ofDivisions []store.Task, today scoring.Day) templ.Component {
+func taskRow(p Page, task model.Task, ofDivisions []model.Task, today civil.Day) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -425,7 +425,7 @@ func taskRow(p Page, task store.Task, ofDivisions []store.Task, today scoring.Da
 				return templ_7745c5c3_Err
 			}
 		}
-		ofDivisions = slices.DeleteFunc(slices.Clone(ofDivisions), func(t store.Task) bool { return t.Division == "" || tasks.IsEmpty(t) })
+		ofDivisions = slices.DeleteFunc(slices.Clone(ofDivisions), func(t model.Task) bool { return t.Division == "" || tasks.IsEmpty(t) })
 		for _, own := range ofDivisions {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<small><a href=\"")
 			if templ_7745c5c3_Err != nil {

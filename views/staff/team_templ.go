@@ -13,13 +13,13 @@ import (
 	"slices"
 	"strings"
 
-	"daka/services/accounts"
-	"daka/services/store"
+	"daka/services/domain/model"
+	"daka/services/staff/accounts"
 	"daka/views"
 )
 
-func dutyTitle(p Page, duty store.Duty) string {
-	return strings.TrimSuffix(p.T("office."+string(duty.Office))+" · "+duty.District, " · ")
+func assignmentTitle(p Page, assignment model.RoleAssignment) string {
+	return strings.TrimSuffix(p.T("office."+string(assignment.Role))+" · "+assignment.District, " · ")
 }
 
 // Team lists a campaign's editors and district observers, and invites more.
@@ -40,7 +40,7 @@ func Team(p Page, people []accounts.Person, districts []string, form views.Form)
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		form = form.Over(map[string]string{"office": string(store.Editor)})
+		form = form.Over(map[string]string{"office": string(model.Editor)})
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -93,9 +93,9 @@ func Team(p Page, people []accounts.Person, districts []string, form views.Form)
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var4 string
-					templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(dutyTitle(p, person.Duties[0]))
+					templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(assignmentTitle(p, person.Assignments[0]))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/team.templ`, Line: 28, Col: 46}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/team.templ`, Line: 28, Col: 57}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 					if templ_7745c5c3_Err != nil {
@@ -105,7 +105,7 @@ func Team(p Page, people []accounts.Person, districts []string, form views.Form)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					if district := person.Duties[0].District; district != "" && !slices.Contains(districts, district) {
+					if district := person.Assignments[0].District; district != "" && !slices.Contains(districts, district) {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<small>")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -185,7 +185,7 @@ func Team(p Page, people []accounts.Person, districts []string, form views.Form)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Radios(p.Page, form, views.Input{Name: "office"}, views.Choices(p.Locale, "office", store.Editor, store.Observer)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Radios(p.Page, form, views.Input{Name: "office"}, views.Choices(p.Locale, "office", model.Editor, model.Observer)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

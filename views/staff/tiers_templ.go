@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"daka/services/rankings"
-	"daka/services/results"
-	"daka/services/stale"
-	"daka/services/store"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/outcome/results"
+	"daka/services/platform/editconflict"
 	"daka/views"
 	"daka/views/site"
 )
@@ -157,7 +157,7 @@ func tiers(p Page, c Closing) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			form := c.formOf("finishers", stale.Editing(results.FinishersForm(p.Campaign)))
+			form := c.formOf("finishers", editconflict.Editing(results.FinishersForm(p.Campaign)))
 			templ_7745c5c3_Err = views.Field(p.Page, form, views.Required("finish_days", "number")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -204,7 +204,7 @@ func winnersOf(cuts []results.Cut) (winners int64) {
 }
 
 // tierRow has one decision on ties, which holds in each of the tier's districts or divisions.
-func tierRow(p Page, tier store.Tier, cuts []results.Cut) templ.Component {
+func tierRow(p Page, tier model.Tier, cuts []results.Cut) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -241,9 +241,9 @@ func tierRow(p Page, tier store.Tier, cuts []results.Cut) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var11 string
-		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("board." + string(rankings.ArenaOf(tier.Board).Kind)))
+		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("board." + string(rankings.ParseAwardBoard(tier.Board).Kind)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/tiers.templ`, Line: 59, Col: 63}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/tiers.templ`, Line: 59, Col: 71}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 		if templ_7745c5c3_Err != nil {
@@ -256,7 +256,7 @@ func tierRow(p Page, tier store.Tier, cuts []results.Cut) templ.Component {
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(site.TierRule(p.Page, tier))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/tiers.templ`, Line: 59, Col: 98}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/tiers.templ`, Line: 59, Col: 106}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {
@@ -362,7 +362,7 @@ func tierRow(p Page, tier store.Tier, cuts []results.Cut) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if len(contested) == 0 && tier.Measure == store.ByRank {
+		if len(contested) == 0 && tier.Measure == model.ByRank {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "<small>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -386,7 +386,7 @@ func tierRow(p Page, tier store.Tier, cuts []results.Cut) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if p.editable() {
-			for _, ties := range []store.Ties{store.IncludeAll, store.DrawLots} {
+			for _, ties := range []model.TiePolicy{model.TiesIncludeAll, model.TiesDrawLots} {
 				if len(contested) > 0 && tier.Ties != ties {
 					templ_7745c5c3_Err = tiesChoice(p, contested[0], ties, address).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
@@ -430,7 +430,7 @@ func tierRow(p Page, tier store.Tier, cuts []results.Cut) templ.Component {
 }
 
 // A decision is changed one step away, or its opposite would come to stand under a second click.
-func tiesChoice(p Page, cut results.Cut, ties store.Ties, address string) templ.Component {
+func tiesChoice(p Page, cut results.Cut, ties model.TiePolicy, address string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -447,7 +447,7 @@ func tiesChoice(p Page, cut results.Cut, ties store.Ties, address string) templ.
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if cut.Ties == store.Undecided {
+		if cut.Ties == model.TiesUndecided {
 			templ_7745c5c3_Err = tiesButton(p, cut, ties, address).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -480,7 +480,7 @@ func tiesChoice(p Page, cut results.Cut, ties store.Ties, address string) templ.
 	})
 }
 
-func tiesButton(p Page, cut results.Cut, ties store.Ties, address string) templ.Component {
+func tiesButton(p Page, cut results.Cut, ties model.TiePolicy, address string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -570,11 +570,11 @@ func tierForm(p Page, form views.Form) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = views.Select(p.Page, form, views.Input{Name: "within"}.As("tier_within"),
-			append([]views.Choice{{Label: p.T("closing.citywide")}}, views.Choices(p.Locale, "within", store.ByDistrict, store.ByDivision)...)).Render(ctx, templ_7745c5c3_Buffer)
+			append([]views.Choice{{Label: p.T("closing.citywide")}}, views.Choices(p.Locale, "within", model.ByDistrict, model.ByDivision)...)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = views.Select(p.Page, form, views.Input{Name: "measure"}, views.Choices(p.Locale, "measure", store.ByRank, store.ByScore)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Select(p.Page, form, views.Input{Name: "measure"}, views.Choices(p.Locale, "measure", model.ByRank, model.ByScore)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"time"
 
-	"daka/services/store"
-	"daka/services/webhooks"
+	"daka/services/domain/model"
+	"daka/services/partner/webhooks"
 	"daka/views"
 )
 
@@ -181,7 +181,7 @@ func Webhook(p Page, history webhooks.History) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var9 string
-			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("webhook.retries", "Max", webhooks.MaxAttempts, "Days", int(store.DeliveryLife.Hours()/24)))
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("webhook.retries", "Max", webhooks.MaxAttempts, "Days", int(model.DeliveryLife.Hours()/24)))
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/webhook_history.templ`, Line: 39, Col: 125}
 			}
@@ -283,7 +283,7 @@ func Webhook(p Page, history webhooks.History) templ.Component {
 	})
 }
 
-func webhookDelivery(p Page, delivery store.Delivery, attempts []store.DeliveryAttempt) templ.Component {
+func webhookDelivery(p Page, delivery model.Delivery, attempts []model.DeliveryAttempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -317,7 +317,7 @@ func webhookDelivery(p Page, delivery store.Delivery, attempts []store.DeliveryA
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if delivery.State == store.DeliveryPending && delivery.Failures > 0 {
+		if delivery.State == model.DeliveryPending && delivery.Failures > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<span class=\"badge border-danger text-danger\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -344,7 +344,7 @@ func webhookDelivery(p Page, delivery store.Delivery, attempts []store.DeliveryA
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				var templ_7745c5c3_Var16 = []any{"badge", templ.KV("border-danger text-danger", delivery.State == store.DeliveryFailed)}
+				var templ_7745c5c3_Var16 = []any{"badge", templ.KV("border-danger text-danger", delivery.State == model.DeliveryFailed)}
 				templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var16...)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -433,7 +433,7 @@ func webhookDelivery(p Page, delivery store.Delivery, attempts []store.DeliveryA
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if delivery.State == store.DeliveryPending {
+		if delivery.State == model.DeliveryPending {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "<p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -470,7 +470,7 @@ func webhookDelivery(p Page, delivery store.Delivery, attempts []store.DeliveryA
 	})
 }
 
-func webhookAttempt(p Page, attempt store.DeliveryAttempt) templ.Component {
+func webhookAttempt(p Page, attempt model.DeliveryAttempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"daka/services/store"
-	"daka/services/webhooks"
+	"daka/services/core/outbox"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
@@ -26,14 +26,14 @@ func (p Page) eventName(event string) string {
 }
 
 func (p Page) eventChoices() (choices []views.Choice) {
-	for _, event := range webhooks.Events() {
+	for _, event := range outbox.Events() {
 		choices = append(choices, views.Choice{Value: string(event), Label: p.eventName(string(event)), Detail: string(event)})
 	}
 	return choices
 }
 
 // Webhooks lists a campaign's endpoints, above the form that adds one.
-func Webhooks(p Page, endpoints []store.EndpointSummary, form views.Form) templ.Component {
+func Webhooks(p Page, endpoints []model.EndpointSummary, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -232,7 +232,7 @@ func Webhooks(p Page, endpoints []store.EndpointSummary, form views.Form) templ.
 	})
 }
 
-func endpointEvents(p Page, endpoint store.Endpoint) templ.Component {
+func endpointEvents(p Page, endpoint model.Endpoint) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -287,7 +287,7 @@ func endpointEvents(p Page, endpoint store.Endpoint) templ.Component {
 	})
 }
 
-func endpointBacklog(p Page, endpoint store.EndpointSummary) templ.Component {
+func endpointBacklog(p Page, endpoint model.EndpointSummary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

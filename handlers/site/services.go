@@ -1,0 +1,39 @@
+package site
+
+import (
+	"daka/services"
+	"daka/services/activity/checkins"
+	"daka/services/activity/tasks"
+	"daka/services/boards/goals"
+	"daka/services/core/campaigns"
+	"daka/services/ops/sitesettings"
+	"daka/services/outcome/bulletin"
+	"daka/services/outcome/results"
+	"daka/services/partner/readers"
+)
+
+// Services are the use cases that these handlers need beside web.Services.
+type Services struct {
+	Bulletins    *bulletin.Service
+	Campaigns    *campaigns.Service
+	Checkins     *checkins.Service
+	Goals        *goals.Service
+	Readers      *readers.Service
+	Results      *results.Service
+	SiteSettings *sitesettings.Service
+	Tasks        *tasks.Service
+}
+
+// ServicesOf picks them from an open installation.
+func ServicesOf(app *services.App) Services {
+	return Services{
+		Bulletins:    app.Bulletins,
+		Campaigns:    app.Campaigns,
+		Checkins:     app.Checkins,
+		Goals:        app.Goals,
+		Readers:      app.Readers,
+		Results:      app.Results,
+		SiteSettings: app.SiteSettings,
+		Tasks:        app.Tasks,
+	}
+}

@@ -1,0 +1,87 @@
+package staff
+
+import (
+	"daka/services"
+	"daka/services/activity/tasks"
+	"daka/services/boards/goals"
+	"daka/services/boards/rankings"
+	"daka/services/boards/statistics"
+	"daka/services/core/campaigns"
+	"daka/services/ops/backup"
+	"daka/services/ops/sitesettings"
+	"daka/services/outcome/report"
+	"daka/services/outcome/results"
+	"daka/services/outcome/review"
+	"daka/services/partner/partners"
+	"daka/services/partner/webhooks"
+	"daka/services/school/checkinfile"
+	"daka/services/school/classes"
+	"daka/services/school/mending"
+	"daka/services/school/onboarding"
+	"daka/services/school/records"
+	"daka/services/school/rollover"
+	"daka/services/school/rosters"
+	"daka/services/school/schools"
+	"daka/services/staff/accounts"
+	"daka/services/staff/audit"
+)
+
+// Services are the use cases that these handlers need beside web.Services.
+type Services struct {
+	DatabaseName, BoardStoreName string // for the status page
+
+	Accounts     *accounts.Service
+	Audit        *audit.Service
+	Backups      *backup.Service
+	BoardExports *rankings.Exporter
+	BoardUpdater *rankings.Updater
+	Campaigns    *campaigns.Service
+	CheckinFiles *checkinfile.Service
+	Classes      *classes.Service
+	Disputes     *records.Service
+	Goals        *goals.Service
+	Mending      *mending.Service
+	Onboarding   *onboarding.Service
+	Partners     *partners.Service
+	Reports      *report.Service
+	Results      *results.Service
+	Review       *review.Service
+	Rollover     *rollover.Service
+	Rosters      *rosters.Service
+	Schools      *schools.Service
+	SiteSettings *sitesettings.Service
+	Statistics   *statistics.Service
+	Tasks        *tasks.Service
+	Webhooks     *webhooks.Service
+}
+
+// ServicesOf picks them from an open installation.
+func ServicesOf(app *services.App) Services {
+	return Services{
+		DatabaseName:   app.DB.Name(),
+		BoardStoreName: app.Boards.Name(),
+		Accounts:       app.Accounts,
+		Audit:          app.Audit,
+		Backups:        app.Backups,
+		BoardExports:   app.BoardExports,
+		BoardUpdater:   app.BoardUpdater,
+		Campaigns:      app.Campaigns,
+		CheckinFiles:   app.CheckinFiles,
+		Classes:        app.Classes,
+		Disputes:       app.Disputes,
+		Goals:          app.Goals,
+		Mending:        app.Mending,
+		Onboarding:     app.Onboarding,
+		Partners:       app.Partners,
+		Reports:        app.Reports,
+		Results:        app.Results,
+		Review:         app.Review,
+		Rollover:       app.Rollover,
+		Rosters:        app.Rosters,
+		Schools:        app.Schools,
+		SiteSettings:   app.SiteSettings,
+		Statistics:     app.Statistics,
+		Tasks:          app.Tasks,
+		Webhooks:       app.Webhooks,
+	}
+}

@@ -1,0 +1,37 @@
+package web
+
+import (
+	"time"
+
+	"daka/services"
+	"daka/services/activity/rewards"
+	"daka/services/boards/rankings"
+	"daka/services/core/campaigns"
+	"daka/services/core/idempotency"
+	"daka/services/family/students"
+	"daka/services/staff/mailer"
+)
+
+// Services are the use cases that every area of the site needs.
+type Services struct {
+	Catalog     *campaigns.Catalog
+	Idempotency *idempotency.Service
+	Mailer      *mailer.Service
+	Now         func() time.Time
+	Rankings    *rankings.Reader
+	Rewards     *rewards.Service
+	Students    *students.Service
+}
+
+// ServicesOf picks them from an open installation.
+func ServicesOf(app *services.App) Services {
+	return Services{
+		Catalog:     app.Catalog,
+		Idempotency: app.Idempotency,
+		Mailer:      app.Mailer,
+		Now:         app.Now,
+		Rankings:    app.Rankings,
+		Rewards:     app.Rewards,
+		Students:    app.Students,
+	}
+}

@@ -1,0 +1,98 @@
+package checkins
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"daka/services/core/ledger"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+// A make-up reaches this many dates back from today.
+const makeUpReach = 7
+
+// MakeUpOffer is what a student may make up.
+type MakeUpOffer struct {
+	Left int         // of the campaign's allowance
+	Days []civil.Day // the missed days within reach, the latest first
+}
+
+// MakeUpEffect returns a student's history as it would be if they made a day up.
+func MakeUpEffect(campaign *model.Campaign, entries []model.Entry, day civil.Day, now time.Time) scoring.History {
+	scored := model.ScoringEntries(entries)
+	first, _ := slices.BinarySearchFunc(scored, day, func(entry scoring.Entry, day civil.Day) int { return int(entry.Day - day) })
+	const noEntrysSeq = -1 // which no void can name
+	madeUp := scoring.Entry{Day: day, Seq: noEntrysSeq, Kind: scoring.Attempt, Score: campaign.CreditsOn(day)}
+	return scoring.Evaluate(campaign.Rules, slices.Insert(scored, first, madeUp), campaign.LiveCutoff(now))
+}
+
+// OfferMakeUps works out the offer from a student's whole ledger. A voided make-up goes back to the allowance.
+func OfferMakeUps(campaign *model.Campaign, entries []model.Entry, now time.Time) MakeUpOffer {
+	if campaign.MakeUps == 0 || !running(campaign, now) {
+		return MakeUpOffer{}
+	}
+	offer, scored := MakeUpOffer{Left: campaign.MakeUps}, model.ScoringEntries(entries)
+	for _, entry := range entries {
+		if entry.Origin(entries) == model.FromMakeUp && !entry.VoidedIn(scored) {
+			offer.Left = max(0, offer.Left-1)
+		}
+	}
+	history, today := scoring.Evaluate(campaign.Rules, scored, campaign.LiveCutoff(now)), campaign.Today(now)
+	for day := today - 1; day >= today-makeUpReach; day-- {
+		if result, _ := history.On(day); result.Status == scoring.Missed {
+			offer.Days = append(offer.Days, day)
+		}
+	}
+	return offer
+}
+
+func running(campaign *model.Campaign, now time.Time) bool {
+	phase := campaign.PhaseAt(now)
+	return phase != scoring.NotStarted && phase != scoring.Ended
+}
+
+// MakeUp checks a student in for a missed day, given as 2026-09-16. A repeat is harmless.
+func (s *Service) MakeUp(ctx context.Context, campaign *model.Campaign, student model.Student, date string) error {
+	if err := ledger.MayTakePart(student); err != nil {
+		return err
+	}
+	now := s.Now()
+	day, ok := civil.ParseDay(date)
+	switch {
+	case campaign.MakeUps == 0:
+		return problem.New(problem.Forbidden, "make_up_off")
+	case !running(campaign, now):
+		return problem.New(problem.Conflict, "make_up_closed")
+	case !ok:
+		return problem.New(problem.Invalid, "make_up_day")
+	}
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		// Without the lock, make-ups of two different days could both take the last of the allowance.
+		if _, err := tx.LockStudents(ctx, student.ID); err != nil {
+			return err
+		}
+		entries, err := tx.Entries(ctx, student.ID)
+		if err != nil {
+			return err
+		}
+		offer := OfferMakeUps(campaign, entries, now)
+		thatDay := slices.DeleteFunc(entries, func(entry model.Entry) bool { return entry.Day != day })
+		switch {
+		case ledger.Once(thatDay) == ledger.Already:
+			return nil
+		case !slices.Contains(offer.Days, day):
+			return problem.New(problem.Invalid, "make_up_day")
+		case offer.Left == 0:
+			return problem.New(problem.Conflict, "make_up_spent")
+		}
+		// An export gives MadeAt, and an import picks the day from it.
+		entry := ledger.Attempt(student.ID, day, campaign.CreditsOn(day), day.At(campaign.Opens, campaign.Zone), model.FromMakeUp)
+		_, err = ledger.Append(ctx, tx, campaign.ID, now, ledger.Draft{Entry: entry})
+		return err
+	})
+}

@@ -1,0 +1,104 @@
+package rewards
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"daka/services/core/access"
+	"daka/services/core/enrolment"
+	"daka/services/domain/model"
+	"daka/services/platform/input"
+	"daka/services/platform/sheet"
+	"daka/services/storage/store"
+)
+
+// Claims returns one page of the claims that the actor may see. The query may name a "school" and a
+// "status", and hold in "q" a pick-up code, or words of a student's name, number, class or school.
+func (s *Service) Claims(
+	ctx context.Context, actor access.Actor, campaignID int64, query map[string]string, page int,
+) (none model.Paged[model.ClaimLine], err error) {
+	filter, err := s.filter(ctx, actor, campaignID, query)
+	if err != nil {
+		return none, err
+	}
+	var check input.Checker
+	filter.Words = enrolment.SearchWords(&check, s.Keys, query["q"])
+	if err := check.Problems.Err(); err != nil {
+		return none, err
+	}
+	// A code finds its claim whatever else was chosen: staff must learn that it was used already.
+	if code, ok := parseCode(input.Tidy(query["q"])); ok {
+		_, scope := actor.RoleIn(campaignID)
+		if found, err := s.DB.FindClaims(ctx, store.ClaimFilter{Scope: scope, Code: code}, 1); err != nil || len(found.Items) > 0 {
+			return found, err
+		}
+	}
+	return s.DB.FindClaims(ctx, filter, page)
+}
+
+func (s *Service) filter(ctx context.Context, actor access.Actor, campaignID int64, query map[string]string) (store.ClaimFilter, error) {
+	scope, err := actor.Require(access.Teacher, campaignID)
+	if err != nil {
+		return store.ClaimFilter{}, err
+	}
+	if query["school"] != "" {
+		id, _ := strconv.ParseInt(query["school"], 10, 64) // what isn't a number is no school's id
+		if _, err := actor.School(ctx, s.DB.Queries, access.Teacher, campaignID, id); err != nil {
+			return store.ClaimFilter{}, err
+		}
+		scope.SchoolID = id
+	}
+	var check input.Checker
+	filter := store.ClaimFilter{Scope: scope}
+	if query["status"] != "" {
+		filter.Status = input.OneOf(&check, "status", query["status"], model.ClaimWaiting, model.ClaimHandedOver, model.ClaimCancelled)
+	}
+	return filter, check.Problems.Err()
+}
+
+// Export writes every claim that the actor may see.
+func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *model.Campaign, out sheet.Writer) error {
+	return s.export(ctx, actor, campaign, nil, out, false)
+}
+
+// ExportForPickUp is Export with each claim's code, time and id, for the query's "school" and "status".
+func (s *Service) ExportForPickUp(
+	ctx context.Context, actor access.Actor, campaign *model.Campaign, query map[string]string, out sheet.Writer,
+) error {
+	return s.export(ctx, actor, campaign, query, out, true)
+}
+
+func (s *Service) export(
+	ctx context.Context, actor access.Actor, campaign *model.Campaign, query map[string]string, out sheet.Writer, withCodes bool,
+) error {
+	filter, err := s.filter(ctx, actor, campaign.ID, query)
+	if err != nil {
+		return err
+	}
+	var school model.School
+	if filter.Scope.SchoolID != 0 {
+		if school, err = s.DB.School(ctx, filter.Scope.SchoolID); err != nil {
+			return err
+		}
+	}
+	if err := s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_claims", campaign.ID, school.Name)); err != nil {
+		return err
+	}
+	header := []any{"reward", "school", "class", "student_no", "name", "status"}
+	if withCodes {
+		header = append(header, "pick_up_code", "claimed_at", "claim_id")
+	}
+	out.Row(header...)
+	return s.Imports.Read(ctx, func(q store.Queries) error {
+		return q.EachClaim(ctx, filter, func(line model.ClaimLine) error {
+			claimedAt := time.UnixMilli(line.ClaimedAt).In(campaign.Zone).Format(time.RFC3339)
+			row := []any{
+				line.Reward, line.School, line.Class, line.Number, line.Name, string(line.Status),
+				PrintedCode(line.Code), claimedAt, line.ID,
+			}
+			out.Row(row[:len(header)]...)
+			return nil
+		})
+	})
+}

@@ -1,0 +1,181 @@
+package tasks
+
+import (
+	"context"
+	"slices"
+
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+	"daka/services/platform/problem"
+)
+
+// Offer is a task as one student may see it. Until its day has ended, it holds no right answers.
+// Its questions are those of the next attempt or, once the day has ended, those that the student met.
+type Offer struct {
+	model.Task
+	Past bool
+	// Made holds the student's attempts. A voided one still counts against the limit.
+	Made []MadeAttempt
+
+	Size      int    // how many questions an attempt is asked
+	Several   []bool // for each question, whether it has several right options
+	Review    []Given
+	CheckedIn bool
+}
+
+// MadeAttempt is what one attempt scores, after any correction of the key.
+type MadeAttempt struct {
+	Score        int64
+	Voided       bool
+	RightAnswers int
+	Remarked     bool
+}
+
+// outline returns an offer without its questions.
+func outline(task model.Task, today civil.Day, entries []model.Entry) Offer {
+	o := Offer{Task: task, Past: task.Day < today, Size: sizeOf(task)}
+	o.Questions = nil
+	entries = slices.DeleteFunc(slices.Clone(entries), func(entry model.Entry) bool { return entry.Day != task.Day })
+	scored := model.ScoringEntries(entries)
+	for _, entry := range entries {
+		if isTaskAttempt(entry) {
+			now := latestMarking(entry, entries)
+			o.Made = append(o.Made, MadeAttempt{
+				Score: now.Score, Voided: now.VoidedIn(scored), RightAnswers: now.RightAnswers, Remarked: now.Seq != entry.Seq,
+			})
+		}
+	}
+	o.CheckedIn = scoring.HasCheckin(scored)
+	return o
+}
+
+func isTaskAttempt(entry model.Entry) bool {
+	return entry.Kind == scoring.Attempt && entry.Source == model.FromTask
+}
+
+// latestMarking returns the one of a day's entries that now stands for an attempt.
+func latestMarking(attempt model.Entry, day []model.Entry) model.Entry {
+	for _, entry := range day {
+		if (entry.Source == model.FromRegrade || entry.Source == model.FromRuling) && entry.Answers != "" &&
+			entry.MadeAt == attempt.MadeAt && entry.Sheet().Number == attempt.Sheet().Number {
+			attempt = entry
+		}
+	}
+	return attempt
+}
+
+func (s *Service) offer(task model.Task, today civil.Day, studentID int64, entries []model.Entry) Offer {
+	o := outline(task, today, entries)
+	if !o.Past {
+		next := s.paperFor(task, studentID, len(o.Made)+1)
+		o.Questions = next.shown()
+		for _, question := range next.asked {
+			o.Several = append(o.Several, len(question.Right) > 1)
+		}
+		return o
+	}
+	// A pool may serve on other days too, so nobody is shown all of it.
+	if o.Review = lastAnswers(givenIn(entries, []model.Task{task})); len(o.Review) == 0 {
+		for _, question := range s.paperFor(task, studentID, 1).asked {
+			o.Review = append(o.Review, Given{Day: task.Day, Question: question.Question})
+		}
+	}
+	for _, given := range o.Review {
+		o.Questions = append(o.Questions, given.Question)
+	}
+	return o
+}
+
+// Counting returns the index of the attempt that counts, the first of the best, or -1.
+func (o Offer) Counting() int {
+	best := -1
+	for i, made := range o.Made {
+		if !made.Voided && (best < 0 || made.Score > o.Made[best].Score) {
+			best = i
+		}
+	}
+	return best
+}
+
+// Left returns how many more attempts the task allows.
+func (o Offer) Left() int {
+	if o.Past || o.Size+len(o.Questions) == 0 {
+		return 0
+	}
+	return max(0, o.Attempts-len(o.Made))
+}
+
+// Version changes when the questions or their options do.
+func (o Offer) Version() string { return versionOf(o.Questions) }
+
+// Current outlines today's task, or else the student's last one before it, or else an empty one.
+func (s *Service) Current(ctx context.Context, campaign *model.Campaign, student model.Student, entries []model.Entry) (Offer, error) {
+	days, err := s.DaysOf(ctx, campaign, student)
+	if err != nil || len(days) == 0 {
+		return Offer{}, err
+	}
+	task, err := s.taskFor(ctx, campaign, divisionOf(campaign, student), days[0])
+	return outline(task, campaign.Today(s.Now()), entries), err
+}
+
+// Show returns the task of a date, or of today if date is "". It is empty if the day has none.
+// A day that is still to come isn't found, whether or not it has one.
+func (s *Service) Show(ctx context.Context, campaign *model.Campaign, student model.Student, date string) (Offer, error) {
+	today := campaign.Today(s.Now())
+	day, ok := today, true
+	if date != "" {
+		day, ok = civil.ParseDay(date)
+	}
+	if !ok || day > today || day == 0 {
+		return Offer{}, problem.New(problem.NotFound, "task_not_yet")
+	}
+	task, err := s.taskFor(ctx, campaign, divisionOf(campaign, student), day)
+	if err != nil {
+		return Offer{}, err
+	}
+	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, day, day)
+	if err != nil {
+		return Offer{}, err
+	}
+	if day < today { // the student may have been in another division then
+		tasks, err := s.cached(ctx, campaignDay{campaignID: campaign.ID, day: day})
+		if err != nil {
+			return Offer{}, err
+		}
+		if answered, found := lastAnswered(tasks, entries); found {
+			task = answered
+		}
+	}
+	return s.offer(task, today, student.ID, entries), nil
+}
+
+// lastAnswered returns the one of a day's tasks that a student's last attempt was at.
+func lastAnswered(tasks []model.Task, entries []model.Entry) (model.Task, bool) {
+	for _, entry := range slices.Backward(entries) {
+		if !isTaskAttempt(entry) || entry.Answers == "" {
+			continue
+		}
+		key := entry.Sheet().TaskKey
+		if at := slices.IndexFunc(tasks, func(task model.Task) bool { return task.Key == key }); at >= 0 {
+			return tasks[at], true
+		}
+	}
+	return model.Task{}, false
+}
+
+// Preview returns a slot's task as a child there would see it on its day, at some attempt or, if past, on the day after.
+func (s *Service) Preview(
+	ctx context.Context, actor access.Actor, campaign *model.Campaign, slot Slot, draw int, past bool,
+) (Offer, error) {
+	own, err := s.Open(ctx, actor, campaign, slot)
+	if err != nil {
+		return Offer{}, err
+	}
+	task, err := s.taskFor(ctx, campaign, own.Division, own.Day)
+	if past {
+		own.Day++
+	}
+	return s.offer(task, own.Day, -int64(draw), nil), err
+}

@@ -1,0 +1,260 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"daka/services/domain/model"
+	"daka/services/domain/skipped"
+	"daka/services/platform/civil"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
+	"daka/services/platform/sheet"
+)
+
+// These bound the list of errors, and the search for headers.
+const (
+	maxRows      = 30_000
+	maxTextBytes = 16 << 20
+)
+
+var (
+	yearFirst = regexp.MustCompile(`^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?日?(?:[ T]0?0:00(?::00)?)?$`)
+	// dateCell is how a workbook's date is read. In an option, it was typed as something like 1/2.
+	dateCell = regexp.MustCompile(`^\d{4}-\d\d-\d\d 00:00:00$`)
+	// zeroDecimals leaves out 1.000, which may mean a thousand.
+	zeroDecimals = regexp.MustCompile(`\.00?$`)
+)
+
+// fileReader gathers a file's rows into tasks.
+type fileReader struct {
+	campaign *model.Campaign
+	lone     bool // the file shows one sheet
+	tasks    map[place]*model.Task
+	given    map[taskPart]string
+	drawRows map[*model.Task]sheet.Record
+	bareRows []bareRow
+	passed   []skipped.Entry
+	problems problem.List
+}
+
+type place struct {
+	day      civil.Day
+	division string
+}
+
+// bareRow gives only a task's numbers. It is passed over if no other row gives that task any content.
+type bareRow struct {
+	task   *model.Task
+	passed skipped.Entry
+}
+
+type taskPart struct {
+	task   *model.Task
+	column string
+}
+
+// reading is what a file holds.
+type reading struct {
+	tasks  []model.Task // by day
+	passed []skipped.Entry
+}
+
+// readFile returns at least one task, or every problem in the file.
+func readFile(ctx context.Context, campaign *model.Campaign, file []byte, encoding string) (reading, error) {
+	book, err := sheet.Open(ctx, file, encoding)
+	if err != nil {
+		return reading{}, err
+	}
+	if err := checkSize(book.Sheets); err != nil {
+		return reading{}, err
+	}
+	isBlank := func(grid sheet.Sheet) bool { return len(grid.Rows) == 0 }
+	shown := slices.DeleteFunc(book.Sheets, isBlank)
+	r := fileReader{
+		campaign: campaign, lone: len(shown) == 1,
+		tasks: map[place]*model.Task{}, given: map[taskPart]string{}, drawRows: map[*model.Task]sheet.Record{},
+	}
+	for _, grid := range shown {
+		if err := ctx.Err(); err != nil {
+			return reading{}, err
+		}
+		r.readSheet(grid)
+	}
+	for _, grid := range slices.DeleteFunc(book.Hidden, isBlank) {
+		r.passed = append(r.passed, skipped.Entry{Sheet: grid.Name, Reason: skipped.ReasonHidden})
+	}
+	return r.finish()
+}
+
+func (r *fileReader) finish() (reading, error) {
+	for _, row := range r.bareRows {
+		if IsEmpty(*row.task) {
+			r.passed = append(r.passed, row.passed)
+		}
+	}
+	maps.DeleteFunc(r.tasks, func(_ place, task *model.Task) bool { return IsEmpty(*task) })
+	if len(r.problems) == 0 && len(r.tasks) == 0 {
+		return reading{}, problem.New(problem.Invalid, "task_file_empty")
+	}
+	found := reading{passed: r.passed}
+	inOrder := func(a, b *model.Task) int {
+		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Division, b.Division))
+	}
+	for _, task := range slices.SortedFunc(maps.Values(r.tasks), inOrder) {
+		var check input.Checker
+		settleDraw(&check, task)
+		r.report(r.drawRows[task], check)
+		found.tasks = append(found.tasks, *task)
+	}
+	return found, r.problems.Err()
+}
+
+func checkSize(sheets []sheet.Sheet) error {
+	rows, textBytes := 0, 0
+	for _, grid := range sheets {
+		if rows += len(grid.Rows); rows > maxRows {
+			return problem.New(problem.TooLarge, "too_many_rows", "Max", maxRows)
+		}
+		for _, row := range grid.Rows {
+			for _, cell := range row.Cells {
+				textBytes += len(cell)
+			}
+		}
+	}
+	if textBytes > maxTextBytes {
+		return problem.New(problem.TooLarge, "too_much_content")
+	}
+	return nil
+}
+
+func parseDate(text string) (civil.Day, bool) {
+	parts := yearFirst.FindStringSubmatch(input.Narrow(text))
+	if parts == nil {
+		return 0, false
+	}
+	return civil.ParseDay(fmt.Sprintf("%s-%02s-%02s", parts[1], parts[2], parts[3]))
+}
+
+func (s sheetReader) readRecord(record sheet.Record) {
+	var check input.Checker
+	task := s.taskFor(&check, record.Text(dayField), cmp.Or(record.Text(divisionField), s.division))
+	// A task's own parts may stand in any of its rows, or in all of them alike.
+	agree := func(column, value string) {
+		part := taskPart{task: task, column: column}
+		if before, ok := s.given[part]; ok && before != value {
+			check.Fail(column, "task_cell_differs")
+		}
+		s.given[part] = cmp.Or(s.given[part], value)
+	}
+	if text := record.Lines(textField); text != "" {
+		task.Text = check.Paragraphs(textField, text, maxText)
+		agree(textField, task.Text)
+	}
+	if text := record.Text(linkField); text != "" {
+		task.Link = checkLink(&check, text)
+		agree(linkField, task.Link)
+	}
+	number := func(column string, stored, least, most int) int {
+		text := record.Unformatted(column)
+		if text == "" {
+			return stored
+		}
+		value := check.Number(column, zeroDecimals.ReplaceAllString(text, ""), least, most)
+		agree(column, strconv.Itoa(value))
+		return value
+	}
+	task.Credits = int64(number(creditsField, int(task.Credits), 0, maxCredits))
+	task.Attempts = number(attemptsField, task.Attempts, 1, maxAttempts)
+	if task.Draw = number(drawField, task.Draw, 0, maxDraw); record.Text(drawField) != "" {
+		s.drawRows[task] = record
+	}
+	if asks := addQuestion(&check, record, task); !asks && !holdsTask(record) {
+		s.bareRows = append(s.bareRows, bareRow{task: task, passed: s.passedRow(record.Row, reasonNoTask)})
+	}
+	s.report(record, check)
+}
+
+func (r *fileReader) report(record sheet.Record, check input.Checker) {
+	for _, fault := range check.Problems {
+		r.problems.Add(record.Fault(cmp.Or(cellKeys[fault.Key], fault.Key), fault.Field, fault.Args...))
+	}
+}
+
+// cellKeys replaces messages that stand beside a field with those that name a cell.
+var cellKeys = map[string]string{"required": "cell_empty", "too_long": "cell_too_long", "number_range": "task_cell_number"}
+
+// taskFor returns the task that a row adds to. A bad date or division gets one that isn't kept, so that the rest is still checked.
+func (r *fileReader) taskFor(check *input.Checker, date, divisionName string) *model.Task {
+	day, ok := parseDate(date)
+	at := place{day: day, division: divisionIn(r.campaign.Divisions, divisionName)}
+	task, _ := ownOf(nil, day, at.division)
+	switch {
+	case date == "":
+		check.Fail(dayField, "required")
+	case !ok:
+		check.Fail(dayField, "task_cell_date")
+	case !r.campaign.Includes(day):
+		check.Fail(dayField, "task_no_day", "First", r.campaign.First.String(), "Last", r.campaign.Last.String())
+	case at.division == "" && !everyone.MatchString(divisionName):
+		check.Fail(divisionField, "task_cell_division", "Choices", cmp.Or(strings.Join(r.campaign.Divisions.Names(), ", "), "–"))
+	default:
+		r.tasks[at] = cmp.Or(r.tasks[at], &task)
+		return r.tasks[at]
+	}
+	return &task
+}
+
+// addQuestion reports whether the row has any part of a question.
+func addQuestion(check *input.Checker, record sheet.Record, task *model.Task) bool {
+	options := readOptions(check, record)
+	if record.Text(promptField)+record.Text(rightField)+record.Text(explanationField) == "" && len(options) == 0 {
+		return false
+	}
+	if !record.Has(promptField) {
+		check.Fail(promptField, "column_missing")
+		return true
+	}
+	column := func(name string) string { return strings.Replace(name, optionsField, optionColumn(0), 1) }
+	question := typedQuestion{options: options, text: record.Text, field: column}.parse(check)
+	repeats := func(other model.Question) bool {
+		return other.Prompt == question.Prompt && slices.Equal(other.Options, question.Options)
+	}
+	switch {
+	case len(task.Questions) >= MaxPool:
+		check.Fail(promptField, "task_question_count", "Max", MaxPool)
+	case slices.ContainsFunc(task.Questions, repeats):
+		check.Fail(promptField, "task_question_twice")
+	default:
+		task.Questions = append(task.Questions, question)
+	}
+	return true
+}
+
+// readOptions refuses a gap, since closing it would change what the answer's letter means.
+func readOptions(check *input.Checker, record sheet.Record) []string {
+	var options []string
+	for i := range MaxOptions + 1 {
+		options = append(options, strings.TrimSpace(record.Text(optionColumn(i))))
+	}
+	for len(options) > 0 && options[len(options)-1] == "" {
+		options = options[:len(options)-1]
+	}
+	for i, option := range options {
+		switch column := optionColumn(i); {
+		case !record.Has(column):
+			check.Fail(column, "column_missing")
+		case dateCell.MatchString(option):
+			check.Fail(column, "cell_became_date")
+		default:
+			check.Required(column, option, maxOption)
+		}
+	}
+	return options
+}

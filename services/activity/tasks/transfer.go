@@ -1,0 +1,116 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/domain/skipped"
+	"daka/services/platform/confirm"
+)
+
+// File is a spreadsheet of tasks.
+type File struct {
+	Content  []byte
+	Encoding string
+	Answer   confirm.Answer // to marking attempts again
+}
+
+// Imported is what became of a file.
+type Imported struct {
+	Tasks  int
+	Passed []skipped.Entry // the sheets, columns and rows that hold no part of a task
+}
+
+// ImportFile replaces the tasks that a spreadsheet fills in. If any part of it is at fault, it changes nothing.
+// A correction that reaches attempts returns *Unconfirmed unless it is agreed to.
+func (s *Service) ImportFile(ctx context.Context, actor access.Actor, campaign *model.Campaign, file File) (Imported, error) {
+	if err := actor.RequireCampaignRole(model.Editor, campaign.ID); err != nil {
+		return Imported{}, err
+	}
+	found, err := readFile(ctx, campaign, file.Content, file.Encoding)
+	if err != nil {
+		return Imported{}, err
+	}
+	r := replacement{tasks: found.tasks, answer: file.Answer, actor: actor, action: "tasks_imported"}
+	first, last := r.days()
+	r.detail = fmt.Sprintf("%s – %s (%d)", first, last, len(r.tasks))
+	if err := s.replace(ctx, campaign, r); err != nil {
+		return Imported{}, err
+	}
+	return Imported{Tasks: len(r.tasks), Passed: found.passed}, nil
+}
+
+// ExportColumns is at least as many columns as an export fills.
+var ExportColumns = len(columns)
+
+// Export is ExportAll with only the tasks for everyone, and without the columns from the division on.
+func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *model.Campaign, title func(string) string) ([][]any, error) {
+	all, err := s.ExportAll(ctx, actor, campaign, title)
+	var rows [][]any
+	for i, row := range all {
+		if last := len(row) - len(laterColumns); i == 0 || row[last] == "" {
+			rows = append(rows, withoutEmptyEnd(row[:last]))
+		}
+	}
+	return rows, err
+}
+
+func withoutEmptyEnd(row []any) []any {
+	const dayColumns = 5
+	for len(row) > dayColumns && row[len(row)-1] == "" {
+		row = row[:len(row)-1]
+	}
+	return row
+}
+
+// ExportAll returns the rows of a file that ImportFile reads, with headers named by title.
+// A day without a task has a row with only its date, so the file also serves as a template.
+func (s *Service) ExportAll(ctx context.Context, actor access.Actor, campaign *model.Campaign, title func(string) string) ([][]any, error) {
+	days, err := s.Calendar(ctx, actor, campaign)
+	if err != nil {
+		return nil, err
+	}
+	rows := [][]any{rowOf(func(column string) any { return title(column) })}
+	for _, tasks := range days {
+		for _, task := range tasks {
+			if task.Division == "" || !IsEmpty(task) {
+				rows = append(rows, rowsOf(task)...)
+			}
+		}
+	}
+	return rows, s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "tasks_exported", campaign.ID, ""))
+}
+
+func rowOf(cell func(column string) any) (row []any) {
+	for _, column := range columns {
+		if column.Key != optionColumn(MaxOptions) {
+			row = append(row, cmp.Or(cell(column.Key), any("")))
+		}
+	}
+	return row
+}
+
+func rowsOf(task model.Task) (rows [][]any) {
+	for i := range max(1, len(task.Questions)) {
+		cells := map[string]any{dayField: task.Day.String(), divisionField: task.Division}
+		if i == 0 && !IsEmpty(task) {
+			cells[textField], cells[linkField], cells[drawField] = task.Text, task.Link, drawText(task)
+			cells[creditsField], cells[attemptsField] = task.Credits, task.Attempts
+		}
+		if i < len(task.Questions) {
+			question := task.Questions[i]
+			options, right := keyOf(question)
+			cells[promptField], cells[rightField] = question.Prompt, right
+			cells[explanationField], cells[fixedField] = question.Explanation, question.Fixed
+			cells[struckField] = map[bool]string{true: truthOptions[0]}[question.Struck]
+			for at, option := range options {
+				cells[optionColumn(at)] = option
+			}
+		}
+		rows = append(rows, rowOf(func(column string) any { return cells[column] }))
+	}
+	return rows
+}

@@ -1,0 +1,114 @@
+// Package goals says how far a class, its school and the city have come towards their shared goals.
+package goals
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/platform/cache"
+	"daka/services/platform/civil"
+	"daka/services/storage/store"
+)
+
+const (
+	// minutesEachDay is the reading that a goal expects of a child.
+	minutesEachDay = 15
+	// minutesLifetime is how long the sums of minutes are kept.
+	minutesLifetime = 20 * time.Second
+	// pastLifetime is the same for the sums up to an ended day, which take longer and hardly change.
+	pastLifetime  = 30 * time.Minute
+	cachedClasses = 200_000
+	cachedDays    = 10_000
+)
+
+type minutes = map[model.ClassOfSchool]int64
+
+// Service measures goals.
+type Service struct {
+	db      *store.DB
+	now     func() time.Time
+	minutes *cache.Cache[int64, time.Time, minutes]
+	past    *cache.Cache[campaignDay, time.Time, int64]
+}
+
+// New returns the service.
+func New(db *store.DB, now func() time.Time) *Service {
+	return &Service{
+		db: db, now: now, minutes: cache.New[int64, time.Time](cachedClasses, func(sums minutes) int { return len(sums) }),
+		past: cache.New[campaignDay, time.Time](cachedDays, func(int64) int { return 1 }),
+	}
+}
+
+// Goal is one group's way to its target. It is zero if the group has none.
+type Goal struct {
+	Done, Target int64
+}
+
+// Percent is rounded down, so that only a goal that is reached has 100.
+func (g Goal) Percent() int { return int(min(100, 100*g.Done/max(1, g.Target))) }
+
+// Goals are those that one child has a part in.
+type Goals struct {
+	Class, School, City Goal
+}
+
+// each returns what a goal expects of one student: by default, two in three days.
+func each(c *model.Campaign) int64 {
+	days := max(1, c.DaysInAll()*2/3)
+	if c.Goal.Measure == model.MinuteGoal {
+		return int64(cmp.Or(c.Goal.Each, days*min(minutesEachDay, c.ReadingCap)))
+	}
+	return int64(cmp.Or(c.Goal.Each, days))
+}
+
+// rounded keeps two digits of a large number, as people would who set a target.
+func rounded(target int64) int64 {
+	if target < 100 {
+		return target
+	}
+	return 10 * rounded(target/10)
+}
+
+// Of returns the goals of a class, of its school and of the city. Check-ins count up to the boards' cut-off.
+func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View, class model.ClassOfSchool) (Goals, error) {
+	if c.Goal.Measure == model.NoGoal || c.Goal.Measure == model.MinuteGoal && c.Purged() {
+		return Goals{}, nil
+	}
+	ofClass, ofSchool, ofCity, err := view.GroupProgress(ctx, class)
+	goalOf := func(effort rankings.GroupProgress) Goal {
+		return Goal{Done: effort.Checkins, Target: rounded(effort.Enrolled * each(c))}
+	}
+	goals := Goals{Class: goalOf(ofClass), School: goalOf(ofSchool), City: goalOf(ofCity)}
+	goals.City.Target = cmp.Or(int64(c.Goal.City), goals.City.Target)
+	if err != nil || c.Goal.Measure != model.MinuteGoal {
+		return goals, err
+	}
+	read, err := s.minutes.AtOrBefore(ctx, c.ID, s.now().Truncate(minutesLifetime).UTC(), func(ctx context.Context) (minutes, error) {
+		return s.db.MinutesRead(ctx, c.ID)
+	})
+	goals.Class.Done, goals.School.Done = read[class], read[model.ClassOfSchool{SchoolID: class.SchoolID}]
+	goals.City.Done = read[model.ClassOfSchool{}]
+	return goals, err
+}
+
+type campaignDay struct {
+	campaignID int64
+	day        civil.Day
+}
+
+// CityBy returns the city's goal as it stood at the end of a day, by which there had been so many check-ins.
+func (s *Service) CityBy(ctx context.Context, c *model.Campaign, view rankings.View, day civil.Day, checkins int64) (Goal, error) {
+	goals, err := s.Of(ctx, c, view, model.ClassOfSchool{})
+	if goals.City.Done = checkins; err != nil || goals.City.Target == 0 || c.Goal.Measure != model.MinuteGoal {
+		return goals.City, err
+	}
+	now := s.now()
+	since := now.Truncate(pastLifetime).UTC()
+	goals.City.Done, err = s.past.AtOrBefore(ctx, campaignDay{campaignID: c.ID, day: day}, since, func(ctx context.Context) (int64, error) {
+		return s.db.MinutesReadBy(ctx, c, day, c.Nearest(c.Today(now)))
+	})
+	return goals.City, err
+}

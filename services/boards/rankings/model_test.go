@@ -1,0 +1,193 @@
+package rankings_test
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+)
+
+// expected works scores out the slow, obvious way. It shares no code with the product.
+// Days count from 2025-12-26, which lies just before a new week, month and ISO year.
+type expected struct {
+	today, first, last       int
+	bonusEvery, bonusCredits int
+	reset                    bool
+	excused                  []int
+	lines                    map[studentDay][]line
+
+	daily, frozen bool
+	cut           time.Time // of boards that aren't live
+	pupils        map[int64]*pupil
+	districts     map[string]string // by school
+	minEnrolment  int
+	untilMidnight bool // as public class boards count
+}
+
+type pupil struct {
+	school, class string
+	disqualified  bool
+}
+
+type studentDay struct {
+	student int64
+	day     int
+}
+
+type line struct {
+	attempt, correction  bool
+	score                int64
+	stored, voided       time.Time
+	byHand, voidedByHand bool
+}
+
+var shanghai = time.FixedZone("", 8*60*60)
+
+func dayAt(instant time.Time) int {
+	return int(instant.Sub(time.Date(2025, 12, 26, 0, 0, 0, 0, shanghai)).Hours()) / 24
+}
+
+func (m *expected) shows(instant time.Time, byHand bool) bool {
+	today := m.today
+	if m.daily || m.frozen {
+		today = dayAt(m.cut)
+	}
+	waits := m.untilMidnight && byHand && dayAt(instant) >= today
+	return !instant.IsZero() && !waits && (!m.daily && !m.frozen || instant.Before(m.cut))
+}
+
+func (m *expected) counts(l line) bool {
+	return m.shows(l.stored, l.byHand) && !m.shows(l.voided, l.voidedByHand)
+}
+
+// shownDays returns the latest day that the boards count, and the latest that they take as ended.
+func (m *expected) shownDays() (current, ended int) {
+	if current, ended = m.today, m.today-1; m.daily || m.frozen {
+		current, ended = dayAt(m.cut.Add(-time.Millisecond)), dayAt(m.cut)-1
+	}
+	if m.untilMidnight {
+		current = ended
+	}
+	return min(current, m.last), max(min(ended, m.last), m.first-1)
+}
+
+func dateOf(day int) time.Time { return time.Date(2025, 12, 26+day, 0, 0, 0, 0, time.UTC) }
+
+func nameOf(day int) string { return dateOf(day).Format(time.DateOnly) }
+
+func periodsOf(day int) []string {
+	year, week := dateOf(day).ISOWeek()
+	return []string{nameOf(day), fmt.Sprintf("%d-W%02d", year, week), dateOf(day).Format("2006-01")}
+}
+
+func (m *expected) periods() []string {
+	names := []string{"overall"}
+	for day := m.first; day <= m.last; day++ {
+		names = append(names, periodsOf(day)...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (m *expected) checked(student int64, day int) bool {
+	return slices.ContainsFunc(m.lines[studentDay{student, day}], func(l line) bool { return l.attempt && m.counts(l) })
+}
+
+func (m *expected) missed(student int64, day int) bool {
+	_, ended := m.shownDays()
+	return day <= ended && !slices.Contains(m.excused, day) && !m.checked(student, day)
+}
+
+func (m *expected) worth(student int64, day int) int64 {
+	var best, extra int64
+	for _, l := range m.lines[studentDay{student, day}] {
+		if l.attempt && m.counts(l) {
+			best = max(best, l.score)
+		}
+		if l.correction && m.counts(l) {
+			extra += l.score
+		}
+	}
+	run := 0
+	for earlier := day; earlier >= m.first && !m.missed(student, earlier); earlier-- {
+		if m.checked(student, earlier) {
+			run++
+		}
+	}
+	if m.checked(student, day) && m.bonusEvery > 0 && run%m.bonusEvery == 0 {
+		extra += int64(m.bonusCredits)
+	}
+	return max(0, best+extra)
+}
+
+func (m *expected) score(student int64, period string) (sum int64) {
+	for day, _ := m.shownDays(); day >= m.first; day-- {
+		if period == "overall" && m.reset && m.missed(student, day) {
+			break
+		}
+		if period == "overall" || slices.Contains(periodsOf(day), period) {
+			sum += m.worth(student, day)
+		}
+	}
+	return sum
+}
+
+// attendance returns a student's days in a period, and how many there could have been.
+func (m *expected) attendance(student int64, period string) (days, due int64) {
+	for day, _ := m.shownDays(); day >= m.first; day-- {
+		if slices.Contains(m.excused, day) || period != "overall" && !slices.Contains(periodsOf(day), period) {
+			continue
+		}
+		if due++; m.checked(student, day) {
+			days++
+		}
+	}
+	return days, due
+}
+
+// scores ranks students by id, and groups by name.
+func (m *expected) scores(kind, period, district, division string) map[string]int64 {
+	credits, days, enrolled := map[string]int64{}, map[string]int64{}, map[string]int64{}
+	var due int64
+	for id, p := range m.pupils {
+		inDivision := map[string]string{"一年级1班": "低", "四年级1班": "高"}[p.class]
+		name := map[string]string{"students": fmt.Sprint(id), "classes": p.school + p.class, "districts": m.districts[p.school]}[kind]
+		if name == "" && kind != "districts" {
+			name = p.school
+		}
+		if name == "" || district != "" && district != m.districts[p.school] || division != "" && division != inDivision {
+			continue
+		}
+		var attended int64
+		attended, due = m.attendance(id, period)
+		if enrolled[name]++; !p.disqualified {
+			credits[name] += m.score(id, period)
+			days[name] += attended
+		}
+	}
+	scores := map[string]int64{}
+	for name, size := range enrolled {
+		switch {
+		case kind == "students" || kind == "schools":
+			scores[name] = credits[name]
+		case kind == "classes" && size < 10, (kind == "per-student" || kind == "participation") && size < int64(m.minEnrolment):
+		case kind != "participation":
+			scores[name] = int64(math.Round(float64(100*credits[name]) / float64(size)))
+		case due > 0:
+			scores[name] = int64(math.Round(float64(10_000*days[name]) / float64(size*due)))
+		}
+	}
+	maps.DeleteFunc(scores, func(_ string, score int64) bool { return score == 0 })
+	return scores
+}
+
+func rankAmong(scores map[string]int64, score int64) int64 {
+	rank := int64(1)
+	for _, other := range scores {
+		if other > score {
+			rank++
+		}
+	}
+	return rank
+}

@@ -1,0 +1,152 @@
+package rankings
+
+import (
+	"context"
+
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/storage/boardstore"
+)
+
+// Place is where a student or a group stands on one board.
+type Place struct {
+	Rank  int64 // 0 for none
+	Score int64
+	Total int64
+	Gap   int64 // to the next higher score; 0 at the top
+}
+
+func placeOn(histogram scoring.Histogram, score int64) Place {
+	rank := histogram.Rank(score)
+	// The score may be a moment newer than the ladder.
+	return Place{Rank: rank, Score: score, Total: max(histogram.Total(), rank), Gap: histogram.Gap(score)}
+}
+
+// Place returns a student's place on the city's board of one period.
+func (v View) Place(ctx context.Context, studentID int64, period scoring.Period) (Place, error) {
+	return v.studentsPlace(ctx, studentID, Query{Kind: Students, Period: period})
+}
+
+func (v View) studentsPlace(ctx context.Context, studentID int64, query Query) (Place, error) {
+	score, err := v.score(ctx, studentID, query.Period)
+	if err != nil {
+		return Place{}, err
+	}
+	t, query, err := v.tableFor(ctx, query)
+	if err != nil {
+		return Place{}, err
+	}
+	return placeOn(t.ranking(query).histogram, score), nil
+}
+
+// OwnRow is the row of a student, or of their class, school or district.
+type OwnRow struct {
+	ID   int64
+	Name string
+	Place
+	Citywide bool // the board leaves them out, so this is their place on the city's
+}
+
+// OwnRow returns a student's own row for a board. Its ID is 0 if they belong to nothing that the board ranks.
+func (v View) OwnRow(ctx context.Context, student model.Student, query Query) (own OwnRow, err error) {
+	t, query, err := v.tableFor(ctx, query)
+	if err != nil {
+		return own, err
+	}
+	d := t.directory
+	group := groupOf(d.classOf(student))
+	if !d.areaOf(query).holds(d.seatOf(group).area) || query.School != 0 && query.School != student.SchoolID {
+		own.Citywide, query = true, Query{Kind: query.Kind, Period: query.Period}
+	}
+	unit := query.Kind.Unit()
+	own.Name = map[Unit]string{Student: student.Name, Class: student.Class, School: student.School, District: d.seatOf(group).district}[unit]
+	if unit == Student {
+		own.ID = student.ID
+		own.Place, err = v.studentsPlace(ctx, student.ID, query)
+	} else if own.Name != "" {
+		own.ID = d.memberOf(unit, group)
+		own.Place = t.ranking(query).place(own.ID)
+	}
+	return own, err
+}
+
+func (r ranking) place(groupID int64) Place { return placeOn(r.histogram, r.scores[groupID]) }
+
+// score moves the view on if a rebuild has just replaced its version.
+func (v *View) score(ctx context.Context, studentID int64, period scoring.Period) (score int64, err error) {
+	if v.campaign.Final() {
+		return v.finalScore(ctx, studentID, period)
+	}
+	slot := period.String()
+	_, open := v.stored.Slot(slot)
+	if open {
+		err = v.reader.ask(ctx, v.stored, func(ctx context.Context, from *storedBoards) error {
+			var index int
+			v.stored = from
+			if index, open = from.Slot(slot); !open {
+				return nil
+			}
+			standing, err := from.lookups.standings.Do(ctx, studentID)
+			if score = standing.Score(index); err != nil || !from.Rewriting || standing.Scores == nil {
+				return err
+			}
+			kept, err := decodeLedgerTail(standing.Extra)
+			score = kept.runningTotals.Resume(v.campaign.Rules, kept.entries, from.Cutoff).Sum(v.campaign.Rules, period).Credits
+			return err
+		})
+	}
+	if open || err != nil {
+		return score, err
+	}
+	return v.ledgerScore(ctx, studentID, period)
+}
+
+func (v View) ledgerScore(ctx context.Context, studentID int64, period scoring.Period) (int64, error) {
+	ledgers, err := v.reader.db.Ledgers(ctx, []int64{studentID})
+	if err != nil || len(ledgers) == 0 || ledgers[0].Disqualified {
+		return 0, err
+	}
+	return scoring.Evaluate(v.campaign.Rules, ledgers[0].Entries, v.stored.Cutoff).Score(period), nil
+}
+
+// Neighbours returns count rows around a student who holds score in one of the current periods.
+func (v View) Neighbours(ctx context.Context, student boardstore.Member, period scoring.Period, count int) ([]Row, error) {
+	if v.campaign.Final() {
+		return nil, nil
+	}
+	slot := period.String()
+	var members []boardstore.Member
+	err := v.reader.ask(ctx, v.stored, func(ctx context.Context, from *storedBoards) (err error) {
+		if index, open := from.Slot(slot); open && student.Score > 0 && !from.Rewriting {
+			members, err = from.lookups.around(ctx, student, neighbourhood{slot: index, count: count})
+		}
+		return err
+	})
+	if err != nil || len(members) == 0 {
+		return nil, err
+	}
+	t, err := v.table(ctx, slot)
+	if err != nil {
+		return nil, err
+	}
+	students, err := v.reader.db.Shared.Listings(ctx, idsOf(members))
+	rows := t.directory.listedRows(members, t.ranking(Query{Kind: Students}).histogram, students)
+	// The ladder may not count the student's newest score yet, which puts those below one place down.
+	for i := 1; i < len(rows); i++ {
+		if rows[i].Score == rows[i-1].Score {
+			rows[i].Rank = rows[i-1].Rank
+		} else {
+			rows[i].Rank = max(rows[i].Rank, rows[i-1].Rank+countTied(rows[:i]))
+		}
+	}
+	return rows, err
+}
+
+func countTied(rows []Row) (tied int64) {
+	for _, row := range rows {
+		if row.Score == rows[len(rows)-1].Score {
+			tied++
+		}
+	}
+	return tied
+}

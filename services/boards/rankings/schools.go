@@ -1,0 +1,67 @@
+package rankings
+
+import (
+	"context"
+	"time"
+
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+)
+
+const trendDays = 14
+
+// Profile is what is public of one school. Its places are city-wide, but for InDistrict.
+type Profile struct {
+	model.SchoolSize
+	AsOf          time.Time
+	Places        map[scoring.Span]Place
+	PerStudent    Place
+	Participation Place
+	InDistrict    Place
+	Participants  int64
+	Checkins      int64
+	Trend         []DayScore
+}
+
+// DayScore is a school's sum of one day.
+type DayScore struct {
+	Day   civil.Day
+	Score int64
+}
+
+// School finds a school that has a public page, or the one that it was merged into.
+func (v View) School(ctx context.Context, id int64) (model.SchoolSize, error) {
+	d, err := v.directory(ctx)
+	if err != nil {
+		return model.SchoolSize{}, err
+	}
+	return d.publicSchool(id)
+}
+
+// Profile returns a school's ranks, participation and latest days.
+func (v View) Profile(ctx context.Context, school model.SchoolSize) (Profile, error) {
+	profile := Profile{SchoolSize: school, AsOf: v.stored.AsOf, Places: map[scoring.Span]Place{}}
+	var failure error
+	place := func(slot string, query Query) Place {
+		t, err := v.table(ctx, slot)
+		if err != nil {
+			failure = err
+			return Place{}
+		}
+		return t.ranking(query).place(school.SchoolID)
+	}
+	schools, overall := Query{Kind: Schools}, string(scoring.Overall)
+	for _, span := range scoring.Spans() {
+		profile.Places[span] = place(span.Around(v.Current()).String(), schools)
+	}
+	profile.PerStudent, profile.Participation = place(overall, Query{Kind: PerStudent}), place(overall, Query{Kind: Participation})
+	if school.District != "" {
+		profile.InDistrict = place(overall, Query{Kind: Schools, District: school.District})
+	}
+	profile.Participants, profile.Checkins = place(participantsSlot, schools).Score, place(checkinsSlot, schools).Score
+	for day := max(v.campaign.First, v.Current()-trendDays+1); day <= v.stored.Cutoff.Current; day++ {
+		profile.Trend = append(profile.Trend, DayScore{Day: day, Score: place(day.String(), schools).Score})
+	}
+	return profile, failure
+}

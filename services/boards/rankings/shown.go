@@ -1,0 +1,114 @@
+package rankings
+
+import (
+	"context"
+
+	"daka/services/domain/model"
+	"daka/services/domain/privacy"
+	"daka/services/domain/scoring"
+	"daka/services/storage/boardstore"
+)
+
+// This file turns students and groups into public rows. What a row may say is for privacy.Rule to decide.
+
+func (v View) studentRows(ctx context.Context, t *table, members []boardstore.Member, histogram scoring.Histogram) ([]Row, error) {
+	if v.campaign.Final() {
+		return v.finalRows(ctx, t.directory, members, histogram)
+	}
+	students, err := v.reader.db.Shared.Listings(ctx, idsOf(members))
+	return t.directory.listedRows(members, histogram, students), err
+}
+
+func (d *directory) listedRows(members []boardstore.Member, histogram scoring.Histogram, students map[int64]model.BoardListing) []Row {
+	rows := make([]Row, 0, len(members))
+	var removed []int64
+	for _, member := range members {
+		// SQL knows of a deletion or disqualification before the store does, or while it is away.
+		student, listed := students[member.ID]
+		if !listed {
+			removed = append(removed, member.Score)
+			continue
+		}
+		row := Row{ID: member.ID, Rank: histogram.Rank(member.Score), Score: member.Score}
+		seat, known := d.seats[student.ClassID] // a class that is newer than the directory may be alone in its division
+		row.Name, row.School = d.rule.Show(privacy.Child{
+			Name: student.Name, PublicName: known, SchoolID: student.SchoolID, School: student.School, Division: seat.division,
+		})
+		for _, score := range removed {
+			if score > member.Score {
+				row.Rank--
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// finalRows keeps the row of a deleted student, without a name, so that no rank moves.
+func (v View) finalRows(ctx context.Context, d *directory, members []boardstore.Member, histogram scoring.Histogram) ([]Row, error) {
+	placed, err := v.reader.db.PlacedByID(ctx, v.campaign.ResultsID, string(Students), idsOf(members)...)
+	var rows []Row
+	for _, member := range members {
+		if p, kept := placed[member.ID]; kept {
+			row := d.placedRow(p)
+			row.Rank, row.Score = histogram.Rank(member.Score), member.Score
+			rows = append(rows, row)
+		}
+	}
+	return rows, err
+}
+
+// PublicRow returns a placing of final results as public pages may show it.
+func (l OverallBoards) PublicRow(p model.NamedPlacing) Row { return l.table.directory.placedRow(p) }
+
+func (d *directory) placedRow(p model.NamedPlacing) Row {
+	row, awardBoard := Row{ID: p.MemberID, Rank: p.Rank, Score: p.Score}, ParseAwardBoard(p.Board)
+	switch awardBoard.Kind.Unit() {
+	case Student:
+		row.Name, row.School = d.rule.Show(privacy.Child{
+			Name: p.Name, PublicName: p.PublicName, SchoolID: p.SchoolID, School: p.School, Division: p.Division,
+		})
+	case District:
+		row.Name = p.District
+	default:
+		var division int
+		if awardBoard.By == model.ByDivision {
+			division = int(awardBoard.Group)
+		}
+		row.Name, row.School = d.groupNames(p.SchoolID, p.School, p.Label, division)
+	}
+	return row
+}
+
+// groupNames returns the public Name and School of a school's row or, with a label, of its class's.
+func (d *directory) groupNames(schoolID int64, school, class string, division int) (name, ofSchool string) {
+	if !d.rule.NamesSchoolIn(schoolID, division) {
+		school = ""
+	}
+	if class == "" {
+		return school, ""
+	}
+	return class, school
+}
+
+// publicRows returns the first rows of a board of groups.
+func (t *table) publicRows(query Query, count int) []Row {
+	d, ranked, unit := t.directory, t.ranking(query), query.Kind.Unit()
+	rows := ranked.rows(query.Kind, count)
+	if unit == District || query.InSchool {
+		return rows
+	}
+	for i, group := range ranked.groups[:len(rows)] {
+		var class string
+		if unit == Class {
+			class = group.name
+		}
+		rows[i].Name, rows[i].School = d.groupNames(group.school.SchoolID, group.school.School, class, d.areaOf(query).division)
+	}
+	return rows
+}
+
+// Withholds reports whether a row lacks the name of its school.
+func (r Row) Withholds(unit Unit) bool {
+	return unit == School && r.Name == "" || (unit == Student || unit == Class) && r.School == ""
+}

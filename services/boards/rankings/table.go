@@ -1,0 +1,206 @@
+package rankings
+
+import (
+	"iter"
+	"slices"
+	"sync"
+	"time"
+
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/storage/boardstore"
+)
+
+// table is one slot with the campaign's directory. Every board of that period is ranked from it, and at most once.
+type table struct {
+	slotParts
+	campaign  *model.Campaign
+	directory *directory
+	daysDue   int64
+	areas     map[string]area // of the parts
+
+	rankings, sums sync.Map
+}
+
+// slotParts is one slot as it was stored.
+type slotParts struct {
+	boardstore.Parts
+	order    boardstore.TieOrder
+	cutoff   scoring.Cutoff
+	scores   scoresStamp
+	asOf     time.Time
+	midnight time.Time // up to which it counts; zero unless it holds ended sums
+}
+
+func (s slotParts) size() int {
+	size := 10
+	for _, part := range s.Parts {
+		size += len(part.Leaders) + len(part.Holders) + 2*len(part.Groups) + len(part.Ties)
+	}
+	return size
+}
+
+func newTable(campaign *model.Campaign, d *directory, slot string, parts slotParts) *table {
+	t := &table{slotParts: parts, campaign: campaign, directory: d, areas: make(map[string]area, len(parts.Parts))}
+	name, _ := periodOfSlot(slot)
+	if period, ok := scoring.ParsePeriod(name, 0); ok {
+		t.daysDue = campaign.DaysDue(period, parts.cutoff)
+	}
+	for name := range parts.Parts {
+		t.areas[name] = d.areaOfPart(name)
+	}
+	return t
+}
+
+// ranking is one whole board. It lists no students: there may be millions.
+type ranking struct {
+	histogram scoring.Histogram
+	groups    []entrant // in order
+	scores    map[int64]int64
+}
+
+// entrant is a class, a school or a district.
+type entrant struct {
+	boardstore.Member
+	name     string
+	school   *model.SchoolSize // a district's first
+	enrolled int64
+}
+
+func remember[Key comparable, Value any](kept *sync.Map, key Key, work func(Key) Value) Value {
+	value, known := kept.Load(key)
+	if !known {
+		value, _ = kept.LoadOrStore(key, sync.OnceValue(func() Value { return work(key) }))
+	}
+	return value.(func() Value)()
+}
+
+// ranking takes a resolved query, whose period is the table's.
+func (t *table) ranking(query Query) ranking {
+	query.Period = scoring.Period{}
+	return remember(&t.rankings, query, t.rank)
+}
+
+func (t *table) rank(query Query) ranking {
+	if query.Kind.Unit() == Student {
+		return ranking{histogram: scoring.NewHistogram(t.holders(query))}
+	}
+	holders := map[int64]int64{}
+	r, sums, smallest := ranking{scores: map[int64]int64{}}, t.sumsOf(query), query.Kind.Smallest(t.campaign)
+	for _, group := range t.entrants(query) {
+		if group.enrolled < smallest {
+			continue
+		}
+		if group.Score = query.Kind.score(sums[group.ID], group.enrolled, t.daysDue); group.Score > 0 {
+			r.groups, r.scores[group.ID] = append(r.groups, group), group.Score
+			holders[group.Score]++
+		}
+	}
+	slices.SortFunc(r.groups, func(a, b entrant) int { return t.order.Compare(a.Member, b.Member) })
+	r.histogram = scoring.NewHistogram(holders)
+	return r
+}
+
+// entrants leaves out of ended sums those who joined today, since a class that grew with a new name on the boards would be theirs.
+func (t *table) entrants(query Query) []entrant {
+	entrants := t.directory.entrants(query)
+	for i := 0; i < len(entrants) && !t.midnight.IsZero(); i++ {
+		entrants[i].enrolled -= t.directory.seats[entrants[i].ID].joined
+	}
+	return entrants
+}
+
+// holders counts the students who have each score.
+func (t *table) holders(query Query) map[int64]int64 {
+	holders := map[int64]int64{}
+	for part := range t.partsIn(query) {
+		for score, count := range part.Holders {
+			holders[score] += count
+		}
+	}
+	return holders
+}
+
+func (t *table) partsIn(query Query) iter.Seq[boardstore.Part] {
+	wanted := t.directory.areaOf(query)
+	return func(yield func(boardstore.Part) bool) {
+		for name, part := range t.Parts {
+			if wanted.holds(t.areas[name]) && !yield(part) {
+				return
+			}
+		}
+	}
+}
+
+// leaders returns a board's first students. Each part lists at least as many as a board shows.
+func (t *table) leaders(query Query, count int) (leaders []boardstore.Member) {
+	for part := range t.partsIn(query) {
+		leaders = append(leaders, part.Leaders[:min(count, len(part.Leaders))]...)
+	}
+	return t.order.Best(leaders, count)
+}
+
+// schoolsByScore counts the schools of those who hold each score from least up, which a board's rows must reach.
+func (t *table) schoolsByScore(query Query, least int64) map[int64]int64 {
+	seen, schools := map[boardstore.Tie]bool{}, map[int64]int64{}
+	note := func(tie boardstore.Tie) {
+		if tie.Score >= least && !seen[tie] {
+			seen[tie] = true
+			schools[tie.Score]++
+		}
+	}
+	switch query.Kind.Unit() {
+	case Student:
+		for part := range t.partsIn(query) {
+			for tie := range part.Ties {
+				note(tie)
+			}
+		}
+	case Class:
+		for _, class := range t.ranking(query).groups {
+			note(boardstore.Tie{Score: class.Score, School: class.school.SchoolID})
+		}
+	}
+	return schools
+}
+
+type summing struct {
+	unit     Unit
+	division int
+}
+
+// sumsOf adds the classes up into the groups that a query ranks.
+func (t *table) sumsOf(query Query) map[int64]scoring.Sum {
+	d := t.directory
+	return remember(&t.sums, summing{unit: query.Kind.Unit(), division: d.areaOf(query).division}, func(by summing) map[int64]scoring.Sum {
+		sums := map[int64]scoring.Sum{}
+		for _, part := range t.Parts {
+			for group, sum := range part.Groups {
+				if by.division == 0 || by.division == d.seatOf(group).division {
+					id := d.memberOf(by.unit, group)
+					sums[id] = sums[id].Plus(sum)
+				}
+			}
+		}
+		return sums
+	})
+}
+
+func (r ranking) rows(kind Kind, count int) []Row {
+	rows := make([]Row, min(count, len(r.groups)))
+	for i := range rows {
+		group := r.groups[i]
+		if rows[i] = (Row{ID: group.ID, Rank: r.histogram.Rank(group.Score), Name: group.name, Score: group.Score}); kind.Unit() == Class {
+			rows[i].School = group.school.School
+		}
+	}
+	return rows
+}
+
+func idsOf(members []boardstore.Member) []int64 {
+	ids := make([]int64, len(members))
+	for i, member := range members {
+		ids[i] = member.ID
+	}
+	return ids
+}

@@ -1,0 +1,86 @@
+package rankings
+
+import (
+	"cmp"
+	"context"
+
+	"daka/services/domain/model"
+)
+
+// Totals counts a campaign up to its cut-off.
+type Totals struct {
+	Participants int64
+	Schools      int64
+	Checkins     int64
+}
+
+// Totals returns the campaign's totals.
+func (v View) Totals(ctx context.Context) (Totals, error) {
+	t, err := v.table(ctx, checkinsSlot)
+	if err != nil {
+		return Totals{}, err
+	}
+	students := t.ranking(Query{Kind: Students}).histogram
+	return Totals{Participants: students.Total(), Schools: t.ranking(Query{Kind: Schools}).histogram.Total(), Checkins: students.Sum()}, nil
+}
+
+// CheckedIn returns how many students checked in on at least so many days.
+func (v View) CheckedIn(ctx context.Context, days int) (int64, error) {
+	t, err := v.table(ctx, checkinsSlot)
+	if err != nil {
+		return 0, err
+	}
+	return t.ranking(Query{Kind: Students}).histogram.AtLeast(int64(days)), nil
+}
+
+// Turnout is how much a school or a class took part.
+type Turnout struct {
+	ID, SchoolID           int64
+	School, Class          string
+	Participants, Checkins int64
+}
+
+// Turnouts lists the schools or the classes of which anyone checked in.
+func (v View) Turnouts(ctx context.Context, kind Kind) ([]Turnout, error) {
+	participants, participantsErr := v.table(ctx, participantsSlot)
+	checkins, err := v.table(ctx, checkinsSlot)
+	if err := cmp.Or(participantsErr, err); err != nil {
+		return nil, err
+	}
+	var turnouts []Turnout
+	query := Query{Kind: kind}
+	for _, group := range checkins.directory.entrants(query) {
+		turnout := Turnout{
+			ID: group.ID, SchoolID: group.school.SchoolID, School: group.school.School,
+			Participants: participants.sumsOf(query)[group.ID].Credits, Checkins: checkins.sumsOf(query)[group.ID].Credits,
+		}
+		if kind.Unit() == Class {
+			turnout.Class = group.name
+		}
+		if turnout.Participants > 0 {
+			turnouts = append(turnouts, turnout)
+		}
+	}
+	return turnouts, nil
+}
+
+// GroupProgress is a group's check-ins up to the cut-off, and how many it has to make them.
+type GroupProgress struct {
+	Checkins, Enrolled int64
+}
+
+// GroupProgress returns those of a class, its school and the city. A class or a school that isn't known has none.
+func (v View) GroupProgress(ctx context.Context, of model.ClassOfSchool) (class, school, city GroupProgress, err error) {
+	t, err := v.table(ctx, checkinsSlot)
+	if err != nil {
+		return class, school, city, err
+	}
+	d := t.directory
+	if size := d.schoolByID[of.SchoolID]; size != nil {
+		school = GroupProgress{Checkins: t.sumsOf(Query{Kind: Schools})[of.SchoolID].Credits, Enrolled: size.Roster}
+	}
+	if size := d.classOf(model.Student{SchoolID: of.SchoolID, Class: of.Label}); size.ID != 0 && !d.partial {
+		class = GroupProgress{Checkins: t.sumsOf(Query{Kind: Classes})[size.ID].Credits, Enrolled: size.Enrolled}
+	}
+	return class, school, GroupProgress{Checkins: t.ranking(Query{Kind: Students}).histogram.Sum(), Enrolled: d.students}, nil
+}

@@ -1,0 +1,212 @@
+package rankings
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+	"daka/services/storage/boardstore"
+	"daka/services/storage/store"
+)
+
+// View is one campaign's boards at one version.
+type View struct {
+	reader   *Reader
+	campaign *model.Campaign
+	stored   *storedBoards
+	// What the campaign's mode of publishing lets readers see.
+	shown   scoring.Cutoff
+	shownAt time.Time
+}
+
+// View returns the campaign's latest boards, or the snapshot of its final results.
+func (r *Reader) View(ctx context.Context, campaign *model.Campaign) (View, error) {
+	view := View{reader: r, campaign: campaign}
+	if view.shown, view.shownAt = campaign.PublishedCutoff(r.now()); campaign.Final() {
+		view.stored = finalBoards(campaign)
+		return view, nil
+	}
+	if view.stored = r.known(campaign.ID); view.stored == nil {
+		if !r.Reachable() {
+			return View{}, delayed(errUnreachable)
+		}
+		var err error
+		if view.stored, err = r.fetch(ctx, campaign.ID); err != nil {
+			return View{}, delayed(err)
+		}
+	}
+	return view, view.admit(view.stored.AsOf)
+}
+
+var errAhead = errors.New("the boards show more than their cut-off allows, and have yet to be rebuilt")
+
+// admit refuses scores from after the cut-off, which is what a freeze that is backdated finds.
+func (v View) admit(asOf time.Time) error {
+	// A refresh that began before the settings were saved may end after it.
+	const grace = 250 * time.Millisecond
+	if v.campaign.FrozenBy(v.reader.now()) && asOf.Sub(v.shownAt) > grace {
+		return delayed(errAhead)
+	}
+	return nil
+}
+
+// AwaitView is View, but gives a campaign that was only just created time to get its first boards.
+func (r *Reader) AwaitView(ctx context.Context, campaign *model.Campaign) (View, error) {
+	const tries, pause = 30, 50 * time.Millisecond
+	view, err := r.View(ctx, campaign)
+	for try := 0; try < tries && (errors.Is(err, boardstore.ErrGone) || errors.Is(err, errAhead) && r.Reachable()); try++ {
+		select {
+		case <-time.After(pause):
+			view, err = r.View(ctx, campaign)
+		case <-ctx.Done():
+			return view, ctx.Err()
+		}
+	}
+	return view, err
+}
+
+// Current returns the day that the aliases day, week and month refer to.
+func (v View) Current() civil.Day { return v.campaign.Nearest(v.stored.Cutoff.Current) }
+
+// Version returns a value that changes whenever any score or school in the view may have.
+func (v View) Version() Version {
+	return Version{scores: v.stored.stamp(), campaign: campaignStamp{pages: v.campaign.Revision, roster: v.campaign.RosterRevision}}
+}
+
+func (v View) directory(ctx context.Context) (*directory, error) {
+	return v.reader.directory(ctx, v.campaign, v.shown)
+}
+
+type slotKey struct {
+	campaign int64
+	slot     string
+}
+
+type tableVersion struct {
+	scores    scoresStamp
+	directory directoryVersion
+}
+
+func (v View) table(ctx context.Context, slot string) (*table, error) {
+	d, err := v.directory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	cache := v.reader.closedTables
+	if _, open := v.stored.Slot(slot); open {
+		cache = v.reader.tables
+	}
+	get := cache.AtOrBefore
+	if v.campaign.Final() {
+		get = cache.At // no older table may stand in for final results
+	}
+	t, err := get(ctx, slotKey{
+		campaign: v.campaign.ID, slot: slot,
+	}, tableVersion{
+		scores: v.stored.stamp(), directory: d.version,
+	}, func(ctx context.Context) (*table, error) {
+		parts, err := v.parts(ctx, d, slot)
+		return newTable(v.campaign, d, slot, parts), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t, v.admit(t.asOf)
+}
+
+// tableFor returns the table of a query's period, and the query as that table resolves it.
+func (v View) tableFor(ctx context.Context, query Query) (*table, Query, error) {
+	slot := query.Period.String()
+	if query.WaitsForMidnight() {
+		slot = endedSlot(v.campaign, query.Period)
+	}
+	t, err := v.table(ctx, slot)
+	if err == nil {
+		query, err = t.directory.resolve(query)
+	}
+	return t, query, err
+}
+
+// parts finds a slot where it is kept: in the final results, the board store, or the seals.
+func (v View) parts(ctx context.Context, d *directory, slot string) (slotParts, error) {
+	if v.campaign.Final() {
+		parts, _, err := finalParts(ctx, v.reader.db.Queries, v.campaign, slot)
+		return v.stored.slot(slot, parts), err
+	}
+	from := v.stored
+	if _, open := from.Slot(slot); open {
+		parts, err := v.reader.openParts(ctx, from, slot)
+		if !errors.Is(err, errClosed) {
+			return parts, err
+		}
+		from = cmp.Or(v.reader.known(v.campaign.ID), from)
+	}
+	parts, err := v.reader.snapshottedParts(ctx, from, d, slot)
+	if errors.Is(err, store.ErrNotFound) { // a rebuild has just replaced the seals
+		if from, err = v.reader.fetch(ctx, v.campaign.ID); err == nil {
+			parts, err = v.reader.snapshottedParts(ctx, from, d, slot)
+		}
+		if err != nil {
+			return slotParts{}, delayed(err)
+		}
+	}
+	return from.slot(slot, parts), err
+}
+
+var errClosed = errors.New("the period has just closed")
+
+func (r *Reader) openParts(ctx context.Context, v *storedBoards, slot string) (slotParts, error) {
+	var closed bool
+	parts, err := r.open.AtOrBefore(ctx, slotKey{
+		campaign: v.Campaign, slot: slot,
+	}, v.stamp(), func(ctx context.Context) (read slotParts, err error) {
+		err = r.ask(ctx, v, func(ctx context.Context, from *storedBoards) error {
+			index, open := from.Slot(slot)
+			if closed = !open; closed {
+				return nil
+			}
+			ctx, cancel := context.WithTimeout(ctx, r.timeout)
+			defer cancel()
+			parts, err := boardstore.Read(ctx, r.boards, from.Head, index)
+			read = from.slot(slot, parts)
+			return err
+		})
+		if closed {
+			err = errClosed
+		}
+		return read, err
+	})
+	if closed {
+		err = errClosed
+	}
+	return parts, err
+}
+
+// snapshotVersion changes whenever a closed period's table may have. Midnight begins a generation, and draws new lots.
+type snapshotVersion struct {
+	generation, corrected int64
+	grouping              uint64
+}
+
+func (r *Reader) snapshottedParts(ctx context.Context, v *storedBoards, d *directory, slot string) (boardstore.Parts, error) {
+	period, ended := periodOfSlot(slot)
+	version := snapshotVersion{generation: v.Generation, corrected: v.Corrected[period], grouping: d.grouping}
+	return r.snapshotted.At(ctx, slotKey{campaign: v.Campaign, slot: slot}, version, func(ctx context.Context) (boardstore.Parts, error) {
+		count := boardstore.NewCount(v.Lots.Order(period), v.Rows)
+		err := r.db.EachSnapshot(ctx, store.SnapshotSet{Campaign: v.Campaign, Generation: v.Sealed}, period, func(snapshot store.PeriodSnapshot) error {
+			cells, err := decodeCells(snapshot.Scores)
+			for _, cell := range cells {
+				if ended {
+					cell.sum = cell.ended
+				}
+				count.Add(cell.id, d.seatOf(cell.group).part, cell.group, cell.sum)
+			}
+			return err
+		})
+		return count.Parts(), err
+	})
+}

@@ -1,0 +1,147 @@
+package statistics
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/domain/privacy"
+	"daka/services/platform/civil"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
+)
+
+// Form holds a filter as it was typed: from, to, day and school. Each may be empty.
+type Form = map[string]string
+
+// Filter says whose check-ins are counted, and on which days.
+type Filter struct {
+	From, To civil.Day    // both included, and within the campaign
+	School   model.School // zero for the whole campaign
+	District string       // an observer's, to which all is limited
+}
+
+// String describes the filter for the audit log.
+func (f Filter) String() string {
+	days := f.From.String()
+	if f.To != f.From {
+		days = fmt.Sprint(f.From, " – ", f.To)
+	}
+	if f.School.ID == 0 {
+		return strings.TrimSpace(days + " " + f.District)
+	}
+	return days + " " + f.School.Name
+}
+
+// Schools lists the schools that the actor may filter by.
+func (s *Service) Schools(ctx context.Context, actor access.Actor, campaign *model.Campaign) ([]model.School, error) {
+	if district := actor.ObservedDistrict(campaign.ID); district != "" {
+		observed, err := s.observed(ctx, campaign, district)
+		var schools []model.School
+		for _, school := range observed {
+			schools = append(schools, model.School{ID: school.SchoolID, CampaignID: campaign.ID, Name: school.School, District: district})
+		}
+		return schools, err
+	}
+	scope, err := actor.Require(access.Coordinator, campaign.ID)
+	if err != nil {
+		return nil, err
+	}
+	if scope.SchoolID == 0 {
+		return s.DB.Schools(ctx, campaign.ID)
+	}
+	school, err := s.DB.School(ctx, scope.SchoolID)
+	return []model.School{school}, err
+}
+
+// observed lists the schools whose figures a district's observer sees. The others are in no sum either, or it would give them away.
+func (s *Service) observed(ctx context.Context, campaign *model.Campaign, district string) ([]model.Enrolment, error) {
+	schools, err := s.DB.Enrolments(ctx, campaign.ID, 0)
+	return slices.DeleteFunc(schools, func(school model.Enrolment) bool {
+		return school.District != district || privacy.TooSmall(campaign, school.Enrolled)
+	}), err
+}
+
+// school returns the chosen school. Without a choice, that is all that the actor may see.
+func (s *Service) school(ctx context.Context, actor access.Actor, campaignID int64, chosen string) (model.School, error) {
+	scope, err := actor.Require(access.Coordinator, campaignID)
+	if err != nil || chosen == "" && scope.SchoolID == 0 {
+		return model.School{}, err
+	}
+	id := scope.SchoolID
+	if chosen != "" {
+		if id, err = strconv.ParseInt(chosen, 10, 64); err != nil {
+			return model.School{}, problem.New(problem.NotFound, "no_school")
+		}
+	}
+	return actor.School(ctx, s.DB.Queries, access.Coordinator, campaignID, id)
+}
+
+// schoolOfFigures is school for what names no child, and so is open to the district's observers too.
+func (s *Service) schoolOfFigures(ctx context.Context, actor access.Actor, campaign *model.Campaign, chosen string) (model.School, error) {
+	district := actor.ObservedDistrict(campaign.ID)
+	if district == "" {
+		return s.school(ctx, actor, campaign.ID, chosen)
+	}
+	school, err := s.school(ctx, access.Operator(), campaign.ID, chosen)
+	if err != nil || school.ID == 0 {
+		return school, err
+	}
+	observed, err := s.observed(ctx, campaign, district)
+	if err == nil && !slices.ContainsFunc(observed, func(other model.Enrolment) bool { return other.SchoolID == school.ID }) {
+		return model.School{}, problem.New(problem.Forbidden, "forbidden")
+	}
+	return school, err
+}
+
+// rangeFilter reads from, to and school. It cuts the range to the campaign's days.
+func (s *Service) rangeFilter(ctx context.Context, actor access.Actor, campaign *model.Campaign, form Form) (Filter, error) {
+	school, err := s.schoolOfFigures(ctx, actor, campaign, form["school"])
+	if err != nil {
+		return Filter{}, err
+	}
+	var check input.Checker
+	from := dayOr(&check, form, "from", campaign.First)
+	to := dayOr(&check, form, "to", max(from, campaign.Nearest(campaign.Today(s.Now()))))
+	switch {
+	case len(check.Problems) > 0:
+	case from > campaign.Last:
+		failOutside(&check, "from", campaign)
+	case to < campaign.First:
+		failOutside(&check, "to", campaign)
+	case to < from:
+		check.Fail("to", "end_before_start")
+	}
+	return Filter{
+		From: campaign.Nearest(from), To: campaign.Nearest(to), School: school, District: actor.ObservedDistrict(campaign.ID),
+	}, check.Problems.Err()
+}
+
+// dayFilter reads day and school.
+func (s *Service) dayFilter(ctx context.Context, actor access.Actor, campaign *model.Campaign, form Form) (Filter, error) {
+	school, err := s.school(ctx, actor, campaign.ID, form["school"])
+	if err != nil {
+		return Filter{}, err
+	}
+	var check input.Checker
+	day := dayOr(&check, form, "day", campaign.Nearest(campaign.Today(s.Now())))
+	if len(check.Problems) == 0 && !campaign.Includes(day) {
+		failOutside(&check, "day", campaign)
+	}
+	return Filter{From: day, To: day, School: school}, check.Problems.Err()
+}
+
+func dayOr(check *input.Checker, form Form, field string, fallback civil.Day) civil.Day {
+	if form[field] == "" {
+		return fallback
+	}
+	return check.Day(field, form[field])
+}
+
+func failOutside(check *input.Checker, field string, campaign *model.Campaign) {
+	check.Fail(field, "statistics_outside", "First", campaign.First.String(), "Last", campaign.Last.String())
+}

@@ -1,0 +1,145 @@
+// Package campaigns creates campaigns, changes their settings, and keeps them at hand.
+package campaigns
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/platform/editconflict"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+// Service changes campaigns.
+type Service struct {
+	DB      *store.DB
+	Catalog *Catalog
+	Editor  *Editor
+	Now     func() time.Time
+	// Compare lets a preview say what becomes of the boards. It may be nil.
+	Compare func(before, after *model.Campaign, now time.Time) Comparison
+}
+
+// Create stores a new campaign.
+func (s *Service) Create(ctx context.Context, actor access.Actor, form Form) (*model.Campaign, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return nil, err
+	}
+	campaign, err := form.over(model.Campaign{}, s.Now())
+	if err != nil {
+		return nil, err
+	}
+	err = s.Catalog.Write(ctx, func(tx *store.Tx) error {
+		if err := Insert(ctx, tx, &campaign); err != nil {
+			return err
+		}
+		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "campaign_create", campaign.ID, campaign.Slug))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.Catalog.ByID(ctx, campaign.ID)
+}
+
+// Insert stores a new campaign and gives it its id, unless its slug is taken.
+func Insert(ctx context.Context, tx *store.Tx, campaign *model.Campaign) (err error) {
+	if campaign.ID, err = tx.CreateCampaign(ctx, *campaign); errors.Is(err, store.ErrDuplicate) {
+		return slugTaken(campaign.Slug)
+	}
+	return err
+}
+
+func slugTaken(slug string) error { return problem.InField("slug", "slug_taken", "Value", slug) }
+
+// Update stores new settings, if their effect needs no confirming or has been agreed to.
+// The boards notice by themselves if they must be rebuilt.
+func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int64, form Form, answer confirm.Answer) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := Edit{CampaignID: campaignID, Actor: actor, Action: "campaign_update", AfterFinal: true} // form.over refuses to change rules
+	return s.Editor.Edit(ctx, edit, func(tx *EditTx) error {
+		before := *tx.Campaign
+		if err := editconflict.Check(ctx, FormOf(&before)); err != nil {
+			return err
+		}
+		after, err := form.over(before, s.Now())
+		if err != nil {
+			return err
+		}
+		effect, err := form.effect(ctx, tx.Queries, &before, &after, s.Now())
+		if err != nil {
+			return err
+		}
+		if effect.NeedsConfirming() {
+			if err := answer.Check(effect.Digest); err != nil {
+				return err
+			}
+		}
+		if err := tx.UpdateCampaign(ctx, after); err != nil {
+			return err
+		}
+		if err := tx.SaveEnding(ctx, after); err != nil {
+			return err
+		}
+		if err := tx.ExtendLaunchLinks(ctx, campaignID, s.Now().UnixMilli(), after.First.Start(after.Zone).UnixMilli()); err != nil {
+			return err
+		}
+		if err := redraw(ctx, tx.Tx, campaignID, effect.Redrawing); err != nil {
+			return err
+		}
+		var detail []string
+		for _, change := range effect.Changes {
+			detail = append(detail, change.Field+": "+change.From+" → "+change.To)
+		}
+		tx.Detail = strings.Join(detail, "; ")
+		return nil
+	})
+}
+
+// Change is one setting that differs.
+type Change struct {
+	Field, From, To string
+}
+
+func changesBetween(before, after *model.Campaign) []Change {
+	var changes []Change
+	for _, setting := range settings() {
+		if from, to := setting.show(before), setting.show(after); from != to {
+			changes = append(changes, Change{Field: setting.Name, From: from, To: to})
+		}
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Field, b.Field) })
+	return changes
+}
+
+// Open finds a campaign that actor has a part in.
+func (s *Service) Open(ctx context.Context, actor access.Actor, slug string) (*model.Campaign, error) {
+	campaign, err := s.Catalog.BySlug(ctx, slug)
+	if err == nil {
+		err = actor.RequireAnyRole(campaign.ID)
+	}
+	return campaign, err
+}
+
+// Of lists the campaigns that actor has a part in.
+func (s *Service) Of(actor access.Actor) []*model.Campaign {
+	return slices.DeleteFunc(slices.Clone(s.Catalog.All()), func(campaign *model.Campaign) bool {
+		return actor.RequireAnyRole(campaign.ID) != nil
+	})
+}
+
+// Headcount counts the students in the actor's scope.
+func (s *Service) Headcount(ctx context.Context, actor access.Actor, campaignID int64) (model.Headcount, error) {
+	scope, err := actor.Require(access.Teacher, campaignID)
+	if err != nil {
+		return model.Headcount{}, err
+	}
+	return s.DB.Headcount(ctx, scope)
+}

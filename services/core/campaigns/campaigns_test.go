@@ -1,0 +1,132 @@
+package campaigns_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/platform/confirm"
+	"daka/services/platform/problem"
+	"daka/services/testkit/apptest"
+)
+
+func TestFormErrorsNameTheirField(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	existing := app.Campaign(nil)
+	for _, test := range []struct {
+		typed campaigns.Form
+		want  string
+	}{
+		{campaigns.Form{"slug": "read"}, "slug:slug_taken"},
+		{campaigns.Form{"slug": "a/b"}, "slug:bad_slug"},
+		{campaigns.Form{"title": strings.Repeat("读", 81)}, "title:too_long"},
+		{campaigns.Form{"zone": "Local"}, "zone:bad_zone"},
+		{campaigns.Form{"zone": "Mars/Olympus"}, "zone:bad_zone"},
+		{campaigns.Form{"start": "2026-02-30"}, "start:bad_date"},
+		{campaigns.Form{"end": "2026-11-30"}, "end:end_before_start"},
+		{campaigns.Form{"end": "2027-12-02"}, "end:window_too_long"},
+		{campaigns.Form{"opens": "25:00"}, "opens:bad_clock"},
+		{campaigns.Form{"opens": "24:01", "closes": "noon"}, "opens:bad_clock closes:bad_clock"},
+		{campaigns.Form{"opens": "09:00", "closes": "08:00"}, "closes:closes_before_opens"},
+		{campaigns.Form{"bonus_credits": "5"}, "bonus_every:bonus_needs_days"},
+		{campaigns.Form{"bonus_credits": "5", "bonus_every": "weekly"}, "bonus_every:number_range"},
+		{campaigns.Form{"missed_day": "forgive"}, "missed_day:bad_choice"},
+		{campaigns.Form{"excused": "2026-12-05, soon"}, "excused:bad_date"},
+		{campaigns.Form{"accent": "#ffff00"}, "accent:bad_accent"},
+		{campaigns.Form{"title": " ", "base_credits": "0"}, "title:required base_credits:number_range"},
+	} {
+		form := campaigns.FormOf(existing)
+		form["slug"] = "other"
+		maps.Copy(form, test.typed)
+		_, err := app.Campaigns.Create(app.Ctx, access.Operator(), form)
+		var got []string
+		for _, p := range problem.All(err) {
+			got = append(got, p.Field+":"+p.Key)
+		}
+		if !slices.Equal(got, strings.Fields(test.want)) {
+			t.Errorf("%v: got %q, want %s", test.typed, got, test.want)
+		}
+	}
+}
+
+func TestSettingsSurviveTheDatabaseAndTheSlugStays(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		want := campaigns.Form{
+			"slug": "renamed", "title": "晨跑", "zone": "America/New_York", "start": "2026-11-01", "end": "2027-11-01",
+			"opens": "06:30", "closes": "21:00", "base_credits": "7", "bonus_every": "3", "bonus_credits": "5",
+			"missed_day": "keep", "excused": "2026-11-26\n2026-12-25", "student_rows": "50", "school_rows": "9", "accent": "#123456",
+			"make_ups": "2", "joining": "link", "publishing": "frozen", "frozen_at": "2026-12-24T18:00:00", "min_enrolment": "5",
+			"min_named_school": "3",
+			"divisions":        "低年级=1-3, 七年级=7", "class_boards": "off",
+			"checking_in": "task", "reading_cap": "90", "goal": "minutes", "goal_each": "200", "goal_city": "1000000",
+		}
+		got := campaigns.FormOf(app.Change(app.Campaign(nil), want))
+		if want["slug"] = "read"; !maps.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestPreviewCountsTheStudentsWhoseScoresWouldChange(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		campaign := app.Campaign(campaigns.Form{"start": "2026-12-08"})
+		app.Enrol(campaign, "东湖小学,1,001,张三\n东湖小学,1,002,李四\n东湖小学,1,003,王五\n")
+		app.History(campaign, "东湖小学,001,2026-12-08T09:00:00+08:00,10\n东湖小学,001,2026-12-09T09:00:00+08:00,10\n"+
+			"东湖小学,002,2026-12-08T09:00:00+08:00,10\n")
+		for _, test := range []struct {
+			field, value string
+			students     int
+		}{
+			{"title", "晨读", 0}, {"base_credits", "20", 0}, {"end", "2026-12-20", 0}, {"missed_day", "keep", 1},
+			{"excused", "2026-12-09", 1}, {"start", "2026-12-09", 2}, {"start", "2026-12-20", 2},
+		} {
+			form := campaigns.FormOf(campaign)
+			want := []campaigns.Change{{Field: test.field, From: form[test.field], To: test.value}}
+			form[test.field] = test.value
+			effect, err := app.Campaigns.Preview(app.Ctx, access.Operator(), campaign, form)
+			if err != nil || effect.Students != test.students || !effect.Begun || !slices.Equal(effect.Changes, want) {
+				t.Errorf("%+v: got %+v, %v", test, effect, err)
+			}
+		}
+		if got := campaigns.FormOf(app.Latest(campaign)); !maps.Equal(got, campaigns.FormOf(campaign)) {
+			t.Errorf("a preview stored %v", got)
+		}
+	})
+}
+
+func TestDivisionsAreReadAsPeopleTypeThem(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(nil)
+	for typed, want := range map[string]string{
+		"高年级＝４－６，低年级：1至3年级；\r\n\r\n Junior high = 7 ~ 9 ,": "低年级=1-3, 高年级=4-6, Junior high=7-9",
+		"低年级":          "division_form",
+		"=1-3":         "division_form",
+		"甲=3-1":        "division_grades",
+		"甲=0-3":        "division_grades",
+		"甲=7-13":       "division_grades",
+		"甲=1-3,甲=4":    "division_twice",
+		"甲=1-3\n乙=3-6": "division_overlap",
+	} {
+		form := campaigns.FormOf(campaign)
+		form["divisions"] = typed
+		if err := app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, form, confirm.Anything()); strings.HasPrefix(want, "division_") {
+			apptest.Refused(t, err, want)
+		} else if got := campaigns.FormOf(app.Latest(campaign))["divisions"]; got != want {
+			t.Errorf("%q became %q, %v", typed, got, err)
+		}
+	}
+	older := campaigns.FormOf(app.Change(campaign, campaigns.Form{"class_boards": "off"}))
+	delete(older, "divisions")
+	delete(older, "class_boards")
+	app.Must(app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, older, confirm.Anything()))
+	if kept := app.Latest(campaign); len(kept.Divisions) != 3 || kept.ClassBoards != "off" {
+		t.Errorf("a form from before divisions left %v and %q", kept.Divisions, kept.ClassBoards)
+	}
+}

@@ -1,0 +1,136 @@
+package campaigns
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"daka/services/domain/model"
+	"daka/services/platform/batch"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+const loadTimeout = 5 * time.Second
+
+// Catalog keeps every campaign's settings in memory, so that a cached page costs no query and
+// can be served while the database is down. Callers must not change what it returns.
+type Catalog struct {
+	db        *store.DB
+	loads     *batch.Queue[struct{}, struct{}] // one at a time, or a slow older read could overwrite a newer one
+	lease     *lease
+	campaigns atomic.Pointer[[]*model.Campaign]
+	site      atomic.Pointer[model.SiteSettings]
+	rootFiles atomic.Pointer[[]model.RootFile]
+	misses    atomic.Int64 // unknown slugs since the last Reload
+}
+
+// LoadCatalog returns a loaded catalog.
+func LoadCatalog(ctx context.Context, db *store.DB, now func() time.Time) (*Catalog, error) {
+	catalog := &Catalog{db: db, lease: &lease{now: now}}
+	catalog.loads = batch.New(loadTimeout, func(ctx context.Context, calls []struct{}) ([]struct{}, error) {
+		return calls, catalog.read(ctx)
+	})
+	return catalog, catalog.read(ctx)
+}
+
+// Reload picks up changes. A job calls it for those of other processes.
+func (c *Catalog) Reload(ctx context.Context) error {
+	c.misses.Store(0)
+	return c.load(ctx)
+}
+
+func (c *Catalog) load(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err // the queue would load for nobody
+	}
+	_, err := c.loads.Do(ctx, struct{}{})
+	if err != nil && !errors.Is(err, context.Canceled) {
+		c.lease.since.Store(nil)
+	}
+	return err
+}
+
+func (c *Catalog) read(ctx context.Context) error {
+	began := c.lease.now()
+	stored, err := c.db.Campaigns(ctx)
+	if err != nil {
+		return err
+	}
+	// The site's settings are read later and stored earlier, so no page of a new revision gets old ones.
+	site, err := c.db.SiteSettings(ctx)
+	if err != nil {
+		return err
+	}
+	rootFiles, err := c.db.RootFiles(ctx)
+	if err != nil {
+		return err
+	}
+	c.site.Store(&site)
+	c.rootFiles.Store(&rootFiles)
+	campaigns := make([]*model.Campaign, len(stored))
+	for i := range stored {
+		campaigns[i] = &stored[i]
+	}
+	c.campaigns.Store(&campaigns)
+	c.lease.since.Store(&began)
+	return nil
+}
+
+// Write runs a transaction that changes campaigns, and shows its effect on this node at once.
+func (c *Catalog) Write(ctx context.Context, work func(tx *store.Tx) error) error {
+	if err := c.db.Write(ctx, work); err != nil {
+		return err
+	}
+	_ = c.Reload(context.WithoutCancel(ctx)) // the change is stored, and the job will retry
+	return nil
+}
+
+// Site returns the settings of the whole site.
+func (c *Catalog) Site() *model.SiteSettings { return c.site.Load() }
+
+// RootFiles returns the files at the site's root.
+func (c *Catalog) RootFiles() []model.RootFile { return *c.rootFiles.Load() }
+
+// All lists the campaigns, the latest first.
+func (c *Catalog) All() []*model.Campaign { return *c.campaigns.Load() }
+
+// missesPerReload is how many unknown slugs may each cost a look at the database. Anyone can invent more.
+const missesPerReload = 4
+
+// BySlug finds a campaign.
+func (c *Catalog) BySlug(ctx context.Context, slug string) (*model.Campaign, error) {
+	matches := func(campaign *model.Campaign) bool { return campaign.Slug == slug }
+	campaign, err := c.known(matches)
+	if err == nil || !slugPattern.MatchString(slug) || c.misses.Add(1) > missesPerReload {
+		return campaign, err
+	}
+	return c.latest(ctx, matches)
+}
+
+// ByID finds a campaign.
+func (c *Catalog) ByID(ctx context.Context, id int64) (*model.Campaign, error) {
+	matches := func(campaign *model.Campaign) bool { return campaign.ID == id }
+	if campaign, err := c.known(matches); err == nil {
+		return campaign, nil
+	}
+	return c.latest(ctx, matches)
+}
+
+// latest finds a campaign that another process may have created a moment ago.
+func (c *Catalog) latest(ctx context.Context, matches func(*model.Campaign) bool) (*model.Campaign, error) {
+	if err := c.load(ctx); err != nil {
+		return nil, err
+	}
+	return c.known(matches)
+}
+
+func (c *Catalog) known(matches func(*model.Campaign) bool) (*model.Campaign, error) {
+	campaigns := c.All()
+	if index := slices.IndexFunc(campaigns, matches); index >= 0 {
+		return campaigns[index], nil
+	}
+	return nil, problem.New(problem.NotFound, "no_campaign")
+}

@@ -1,0 +1,126 @@
+package campaigns
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"daka/services/core/access"
+	"daka/services/core/bulk"
+	"daka/services/domain/model"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+// Editor is the one way for staff to change a campaign. It checks no permission: that is for each use case.
+type Editor struct {
+	Catalog *Catalog
+	Imports *bulk.Service
+	Now     func() time.Time
+}
+
+// Edit describes a change. With no option set, it is refused once the results are final.
+type Edit struct {
+	CampaignID int64
+	Actor      access.Actor
+	Action     string // in the audit log
+
+	AfterFinal   bool // it is allowed when the results are final
+	UnlessFrozen bool // it would move frozen boards, and is refused while they are
+	Roster       bool // it changes schools or classes, or merges students, so imports that were planned must be planned again
+	KeepRevision bool // no public page or result shows it
+}
+
+// EditTx is the transaction of an edit. The change fills in what the audit log is to say.
+type EditTx struct {
+	*store.Tx
+	Campaign *model.Campaign // as it was when it was locked
+
+	Detail    string // never a student's name
+	StudentID int64
+	Reason    string // that staff typed
+	SkipAudit bool   // nothing changed, or the change wrote entries of its own
+}
+
+// Edit finishes pending imports, and runs change under the campaign's lock. It then raises the campaign's revision, which
+// outdates its pages and stops results from being confirmed unseen, writes the audit entry, and reloads the catalog.
+func (e *Editor) Edit(ctx context.Context, edit Edit, change func(tx *EditTx) error) error {
+	if err := e.Imports.Finish(ctx); err != nil {
+		return fmt.Errorf("finishing imports: %w", err)
+	}
+	return e.Catalog.Write(ctx, func(tx *store.Tx) error { return e.EditIn(ctx, tx, edit, change) })
+}
+
+// EditIn is Edit inside the transaction that commits an import. That transaction must hold no lock yet, since the campaign's comes first.
+func (e *Editor) EditIn(ctx context.Context, tx *store.Tx, edit Edit, change func(tx *EditTx) error) error {
+	campaign, err := tx.LockCampaign(ctx, edit.CampaignID) //nolint:forbidigo // this is the one way
+	if err != nil {
+		return fmt.Errorf("locking the campaign: %w", err)
+	}
+	if err := edit.refusal(&campaign, e.Now()); err != nil {
+		return err
+	}
+	if edit.Roster {
+		if err := bulk.LockRoster(ctx, tx, campaign.ID); err != nil {
+			return err
+		}
+	}
+	editing := &EditTx{Tx: tx, Campaign: &campaign}
+	if err := change(editing); err != nil {
+		return err
+	}
+	if !edit.KeepRevision {
+		if err := tx.Edited(ctx, campaign.ID, store.ContentEdit()); err != nil {
+			return fmt.Errorf("raising the campaign's revision: %w", err)
+		}
+	}
+	if editing.SkipAudit {
+		return nil
+	}
+	entry := edit.Actor.AuditEntry(e.Now(), edit.Action, campaign.ID, editing.Detail)
+	entry.StudentID = editing.StudentID
+	if editing.Reason != "" {
+		return tx.AuditWithReason(ctx, entry, editing.Reason)
+	}
+	return tx.Audit(ctx, entry)
+}
+
+func (edit Edit) refusal(campaign *model.Campaign, now time.Time) error {
+	if !edit.AfterFinal {
+		if err := RefuseIfFinal(campaign); err != nil {
+			return err
+		}
+	}
+	if edit.UnlessFrozen {
+		return RefuseIfFrozen(campaign, now)
+	}
+	return nil
+}
+
+// Editable reports whether a campaign takes edits that could move its results.
+// Both the Editor and the staff pages ask it, so that no page offers what would be refused.
+func Editable(campaign *model.Campaign) bool { return !campaign.Final() }
+
+// RefuseIfFinal is Editable as an error, for previews, and for edits that only sometimes move a result.
+func RefuseIfFinal(campaign *model.Campaign) error {
+	if !Editable(campaign) {
+		return problem.New(problem.Conflict, "results_final")
+	}
+	return nil
+}
+
+// RefuseIfFrozen refuses a change that would move frozen boards.
+func RefuseIfFrozen(campaign *model.Campaign, now time.Time) error {
+	if campaign.FrozenBy(now) {
+		return problem.New(problem.Conflict, "frozen")
+	}
+	return nil
+}
+
+// RefuseIfClassesFrozen refuses to move credits between classes while a frozen board would show that.
+func RefuseIfClassesFrozen(campaign *model.Campaign, now time.Time) error {
+	if campaign.ClassBoards == model.ClassBoardsOff && len(campaign.Divisions) == 0 {
+		return nil
+	}
+	return RefuseIfFrozen(campaign, now)
+}

@@ -1,0 +1,160 @@
+package campaigns
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"daka/services/core/access"
+	"daka/services/core/ledger"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/confirm"
+	"daka/services/platform/editconflict"
+	"daka/services/storage/store"
+)
+
+// Effect is what new settings would do.
+type Effect struct {
+	Changes []Change
+	// Begun says that the campaign has started, under the old settings or the new.
+	Begun bool
+	// Students counts those whose score would change on any board.
+	Students int
+
+	Revealed, Withdrawn Shift // by the change of the boards' cut-off
+	Cutoff              time.Time
+	Boards              []BoardChange
+	Redrawing           Redrawing
+	EndsProvisional     bool
+	FinisherDays        int // 0 if it stays as it is
+
+	// Digest covers the changes and their consequences, but not the counts from the ledger, which every check-in moves.
+	Digest confirm.Digest
+}
+
+// NeedsConfirming reports whether staff must see the effect before the settings are stored.
+func (e Effect) NeedsConfirming() bool {
+	return e.Begun && len(e.Changes) > 0 || e.Redrawing.HasTasks || e.Redrawing.HasAwards
+}
+
+// Shift counts the entries that the boards would show and don't now, or the reverse, and their students.
+type Shift struct {
+	Entries, Students int
+}
+
+// BoardChange is a public overall board that would rank more or fewer.
+type BoardChange struct {
+	Board     string
+	Now, Then int64
+}
+
+// Comparison adds up the boards that are published now, and those that would be.
+type Comparison interface {
+	Add(student model.Ledger)
+	Boards(ctx context.Context, q store.Queries) ([]BoardChange, error)
+}
+
+// Preview works out the effect of new settings, and stores nothing.
+func (s *Service) Preview(ctx context.Context, actor access.Actor, campaign *model.Campaign, form Form) (Effect, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return Effect{}, err
+	}
+	// This server's catalog may be a moment behind the one that showed the form.
+	before, err := s.DB.Campaign(ctx, campaign.ID)
+	if err != nil {
+		return Effect{}, err
+	}
+	if err := editconflict.Check(ctx, FormOf(&before)); err != nil {
+		return Effect{}, err
+	}
+	now := s.Now()
+	after, err := form.over(before, now)
+	if err != nil {
+		return Effect{}, err
+	}
+	effect, err := form.effect(ctx, s.DB.Queries, &before, &after, now)
+	if err != nil {
+		return Effect{}, err
+	}
+	return effect, s.weigh(ctx, &effect, &before, &after, now)
+}
+
+// effect works out all that needs no pass over the ledger.
+func (f Form) effect(ctx context.Context, q store.Queries, before, after *model.Campaign, now time.Time) (effect Effect, err error) {
+	effect = Effect{
+		Changes:         changesBetween(before, after),
+		Begun:           before.PhaseAt(now) != scoring.NotStarted || after.PhaseAt(now) != scoring.NotStarted,
+		EndsProvisional: before.Announced() && !after.Announced(),
+	}
+	if days := after.FinisherDays(); days != before.FinisherDays() && (before.FinishDays != 0 || before.Kind != "") {
+		effect.FinisherDays = days
+	}
+	if effect.Redrawing, err = planRedrawing(ctx, q, before, after); err != nil {
+		return Effect{}, err
+	}
+	typed := slices.Clone(effect.Changes)
+	for i, change := range typed {
+		typed[i].To = f[change.Field] // an empty instant of a freeze means now, which differs every second
+	}
+	effect.Digest = confirm.DigestOf(typed, effect.Begun, effect.EndsProvisional, effect.FinisherDays, effect.Redrawing)
+	return effect, nil
+}
+
+// weigh reads the ledger, if the settings differ in anything that the boards show.
+func (s *Service) weigh(ctx context.Context, effect *Effect, before, after *model.Campaign, now time.Time) (err error) {
+	oldLive, newLive := before.LiveCutoff(now), after.LiveCutoff(now)
+	oldShown, oldInstant := before.PublishedCutoff(now)
+	newShown, newInstant := after.PublishedCutoff(now)
+	if !newShown.Live() && (oldShown != newShown || before.Publishing != after.Publishing) {
+		effect.Cutoff = newInstant
+	}
+	rescored := before.Fingerprint() != after.Fingerprint() || oldLive != newLive
+	if !rescored && oldInstant.UnixMilli() == newInstant.UnixMilli() &&
+		before.MinEnrolment == after.MinEnrolment && before.ClassBoards == after.ClassBoards {
+		return nil
+	}
+	var boards Comparison
+	if s.Compare != nil {
+		boards = s.Compare(before, after, now)
+	}
+	err = ledger.Scan(ctx, s.DB.Queries, before.ID, nil, func(ledgers []model.Ledger) error {
+		for _, student := range ledgers {
+			if student.Disqualified {
+				continue
+			}
+			if rescored && scoresDiffer(
+				scoring.Evaluate(before.Rules, student.Entries, oldLive), scoring.Evaluate(after.Rules, student.Entries, newLive)) {
+				effect.Students++
+			}
+			effect.Revealed.add(student.Entries, oldShown.StoredBefore, newShown.StoredBefore)
+			effect.Withdrawn.add(student.Entries, newShown.StoredBefore, oldShown.StoredBefore)
+			if boards != nil {
+				boards.Add(student)
+			}
+		}
+		return nil
+	})
+	if err == nil && boards != nil {
+		effect.Boards, err = boards.Boards(ctx, s.DB.Queries)
+	}
+	return err
+}
+
+// add counts one student's entries that were stored from one instant until just before another.
+func (s *Shift) add(entries []scoring.Entry, from, until int64) {
+	before := s.Entries
+	for _, entry := range entries {
+		if from <= entry.StoredAt && entry.StoredAt < until {
+			s.Entries++
+		}
+	}
+	s.Students += min(1, s.Entries-before)
+}
+
+func scoresDiffer(a, b scoring.History) bool {
+	return a.Overall != b.Overall || a.Earned != b.Earned || slices.ContainsFunc(a.Days, func(day scoring.DayResult) bool {
+		other, _ := b.On(day.Day)
+		return other.Credits != day.Credits
+	})
+}

@@ -1,0 +1,29 @@
+package campaigns
+
+import (
+	"maps"
+
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/input"
+)
+
+// Kinds lists what a campaign can start from.
+func Kinds() []model.CampaignKind {
+	return []model.CampaignKind{model.DailyKind, model.ReadingKind, model.QuizKind}
+}
+
+var kindSettings = map[model.CampaignKind]Form{
+	model.DailyKind:   {"bonus_every": "7", "bonus_credits": "10", "make_ups": "3"},
+	model.ReadingKind: {"bonus_every": "7", "bonus_credits": "10", "make_ups": "3", "reading_cap": "120", "goal": string(model.MinuteGoal)},
+	model.QuizKind:    {"checking_in": string(model.ByTask)},
+}
+
+// FormOfKind is NewForm with the settings that suit a kind. Every kind keeps a child's credits after a missed day.
+func FormOfKind(kind string) (Form, error) {
+	var check input.Checker
+	form := NewForm()
+	maps.Copy(form, kindSettings[input.OneOf(&check, "kind", kind, Kinds()...)])
+	form["kind"], form["missed_day"] = kind, string(scoring.Keep)
+	return form, check.Problems.Err()
+}

@@ -1,0 +1,143 @@
+package campaigns
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"daka/services/domain/model"
+	"daka/services/platform/civil"
+	"daka/services/platform/input"
+)
+
+// These are the settings that are neither a number nor a choice: how each is shown, and how it is read.
+
+const maxTitle = 80
+
+func showTitle(c *model.Campaign) string { return c.Title }
+
+func (r *reading) title() { r.after.Title = r.Required("title", r.form["title"], maxTitle) }
+
+func showAccent(c *model.Campaign) string { return "#" + c.Accent }
+
+func (r *reading) accent() { r.after.Accent = r.form.accent(&r.Checker) }
+
+func (f Form) accent(check *input.Checker) string {
+	accent, ok := ParseAccent(f["accent"])
+	if !ok {
+		check.Fail("accent", "bad_accent")
+	}
+	return accent
+}
+
+func showStart(c *model.Campaign) string { return c.First.String() }
+
+func (r *reading) start() { r.after.First = r.Day("start", r.form["start"]) }
+
+func showEnd(c *model.Campaign) string { return c.Last.String() }
+
+func (r *reading) end() {
+	switch r.after.Last = r.Day("end", r.form["end"]); {
+	case r.failed("start", "end"):
+	case r.after.Last < r.after.First:
+		r.Fail("end", "end_before_start")
+	case r.after.Last-r.after.First >= maxDays:
+		r.Fail("end", "window_too_long", "Max", maxDays)
+	}
+}
+
+func clockUnless(clock, usual civil.TimeOfDay) string {
+	if clock == usual {
+		return ""
+	}
+	return clock.String()
+}
+
+func (r *reading) clock(field string) civil.TimeOfDay {
+	text := input.Narrow(r.form[field])
+	clock, ok := civil.ParseTimeOfDay(text)
+	if text != "" && !ok {
+		r.Fail(field, "bad_clock")
+	}
+	return clock
+}
+
+func showOpens(c *model.Campaign) string { return clockUnless(c.Opens, 0) }
+
+func (r *reading) opens() { r.after.Opens = r.clock("opens") }
+
+func showCloses(c *model.Campaign) string { return clockUnless(c.Closes, civil.EndOfDay) }
+
+func (r *reading) closes() {
+	if r.after.Closes = r.clock("closes"); r.after.Closes == 0 {
+		r.after.Closes = civil.EndOfDay
+	}
+	if r.after.Closes <= r.after.Opens {
+		r.Fail("closes", "closes_before_opens")
+	}
+}
+
+func showZone(c *model.Campaign) string { return c.Zone.String() }
+
+func (r *reading) zone() {
+	name := input.Narrow(r.form["zone"])
+	zone, err := time.LoadLocation(name)
+	// Go reads "" as UTC and "Local" as the server's zone, which must never decide the day.
+	if r.after.Zone = zone; err != nil || name == "" || name == "Local" {
+		r.Fail("zone", "bad_zone", "Value", input.Excerpt(name))
+	}
+}
+
+func showExcused(c *model.Campaign) string {
+	dates := make([]string, len(c.Excused))
+	for i, day := range c.Excused {
+		dates[i] = day.String()
+	}
+	return strings.Join(dates, "\n")
+}
+
+func (r *reading) excused() {
+	var days []civil.Day
+	separator := func(letter rune) bool { return strings.ContainsRune(" ,;、", letter) }
+	for date := range strings.FieldsFuncSeq(input.Narrow(r.form["excused"]), separator) {
+		days = append(days, r.Day("excused", date))
+	}
+	if len(days) > maxDays {
+		r.Fail("excused", "too_many_dates", "Max", maxDays)
+	}
+	slices.Sort(days)
+	r.after.Excused = slices.Compact(days)
+}
+
+func showDivisions(c *model.Campaign) string { return divisionsText(c.Divisions) }
+
+func (r *reading) divisions() { r.after.Divisions = parseDivisions(&r.Checker, r.form["divisions"]) }
+
+func frozenAtText(c *model.Campaign) string {
+	if c.Publishing != model.PublishFrozen {
+		return ""
+	}
+	return time.UnixMilli(c.FrozenAt).In(c.Zone).Format(input.InstantForm)
+}
+
+// frozenAt reads the instant of a freeze. Left empty it is now, unless the boards are frozen already.
+func (r *reading) frozenAt() {
+	text, shown := input.Narrow(r.form["frozen_at"]), frozenAtText(r.before)
+	switch r.after.FrozenAt = 0; {
+	case r.after.Zone == nil:
+	case r.after.Publishing != model.PublishFrozen:
+		// The form shows a freeze's time, which staff needn't clear to end it.
+		if text != "" && !strings.HasPrefix(shown, text) {
+			r.Fail("frozen_at", "frozen_at_unused")
+		}
+	case text == "" && r.before.FrozenBy(r.now):
+		r.after.FrozenAt = r.before.FrozenAt
+	case text == "":
+		r.after.FrozenAt = r.now.UnixMilli()
+	default:
+		instant := r.Instant("frozen_at", text, r.after.Zone)
+		if r.after.FrozenAt = instant.UnixMilli(); instant.Format(input.InstantForm) == shown {
+			r.after.FrozenAt = r.before.FrozenAt // with the milliseconds that the field doesn't show
+		}
+	}
+}

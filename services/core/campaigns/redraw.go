@@ -1,0 +1,116 @@
+package campaigns
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"daka/services/domain/model"
+	"daka/services/storage/store"
+)
+
+// Redrawing is what new divisions do to all that is tied to the old ones.
+type Redrawing struct {
+	Changes   []DivisionChange
+	HasTasks  bool // some division, before or after, has tasks of its own
+	HasAwards bool // some award is given in each division, and more than names change
+}
+
+// DivisionChange is what becomes of one division. A division is known by its name, or else by exactly its grades.
+type DivisionChange struct {
+	Kind DivisionChangeKind
+	// Was is zero for a division that is added. For one that ends, Now is the division that its links lead to, if any.
+	Was, Now model.Division
+	Tasks    int // that are the division's own
+}
+
+// DivisionChangeKind says how a division changes.
+type DivisionChangeKind int
+
+// The ways in which a division changes.
+const (
+	DivisionRegraded DivisionChangeKind = iota + 1
+	DivisionRenamed
+	DivisionEnded
+	DivisionAdded
+)
+
+func planRedrawing(ctx context.Context, q store.Queries, before, after *model.Campaign) (Redrawing, error) {
+	if slices.Equal(before.Divisions, after.Divisions) {
+		return Redrawing{}, nil
+	}
+	tasks, err := q.CountTasks(ctx, before.ID)
+	if err != nil {
+		return Redrawing{}, fmt.Errorf("counting the divisions' tasks: %w", err)
+	}
+	tiers, err := q.Tiers(ctx, before.ID)
+	if err != nil {
+		return Redrawing{}, fmt.Errorf("reading the awards: %w", err)
+	}
+	changes := divisionChanges(before.Divisions, after.Divisions, tasks)
+	hasTasks := func(division model.Division) bool { return tasks[division.Name] > 0 }
+	byDivision := func(tier model.Tier) bool { return strings.HasSuffix(tier.Board, "/"+string(model.ByDivision)) }
+	regroups := func(change DivisionChange) bool { return change.Kind != DivisionRenamed }
+	return Redrawing{
+		Changes:   changes,
+		HasTasks:  slices.ContainsFunc(slices.Concat(before.Divisions, after.Divisions), hasTasks),
+		HasAwards: slices.ContainsFunc(tiers, byDivision) && slices.ContainsFunc(changes, regroups),
+	}, nil
+}
+
+// divisionChanges takes the number of tasks that are stored under each name.
+func divisionChanges(before, after model.Divisions, tasks map[string]int) (changes []DivisionChange) {
+	added := slices.DeleteFunc(slices.Clone(after), func(now model.Division) bool { return before.Named(now.Name) != 0 })
+	for _, was := range before {
+		change := DivisionChange{Was: was, Tasks: tasks[was.Name]}
+		// A name under which tasks are kept is that of a former division, which returns.
+		renamed := slices.IndexFunc(added, func(now model.Division) bool { return now.Grades() == was.Grades() && tasks[now.Name] == 0 })
+		switch number := after.Named(was.Name); {
+		case slices.Contains(after, was):
+			continue
+		case number != 0:
+			change.Kind, change.Now = DivisionRegraded, after[number-1]
+		case renamed >= 0:
+			change.Kind, change.Now = DivisionRenamed, added[renamed]
+			added = slices.Delete(added, renamed, renamed+1)
+		default:
+			change.Kind, change.Now = DivisionEnded, heirOf(was, after)
+		}
+		changes = append(changes, change)
+	}
+	for _, now := range added {
+		changes = append(changes, DivisionChange{Kind: DivisionAdded, Now: now, Tasks: tasks[now.Name]})
+	}
+	return changes
+}
+
+// heirOf returns the division that takes the most of a former one's grades. It is zero if none takes any.
+func heirOf(former model.Division, divisions model.Divisions) (heir model.Division) {
+	most := 0
+	for _, division := range divisions {
+		if shared := min(former.To, division.To) - max(former.From, division.From) + 1; shared > most {
+			heir, most = division, shared
+		}
+	}
+	return heir
+}
+
+// redraw has tasks follow a division that is renamed, and links follow each name that goes.
+func redraw(ctx context.Context, tx *store.Tx, campaignID int64, redrawing Redrawing) error {
+	for _, change := range redrawing.Changes {
+		if change.Kind == DivisionRenamed {
+			if err := tx.RenameTaskDivision(ctx, campaignID, change.Was.Name, change.Now.Name); err != nil {
+				return fmt.Errorf("renaming the division of tasks: %w", err)
+			}
+		}
+		former := model.GroupName{By: model.ByDivision, Name: change.Was.Name}
+		if err := tx.ForgetLead(ctx, campaignID, former); err != nil {
+			return err
+		}
+		if err := tx.LeadOn(ctx, campaignID, former, change.Now.Name); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+// Package idempotency carries a form out at most once, however often it is sent and to whichever server.
+//
+// A receipt joins the first transaction that the form's work commits, so no crash can part the two,
+// and a form that is refused without writing costs no write. The reply is added afterwards.
+package idempotency
+
+import (
+	"context"
+	"crypto/cipher"
+	"crypto/rand"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"daka/services/platform/problem"
+	"daka/services/platform/secret"
+	"daka/services/storage/store"
+)
+
+const (
+	// waitTimeout is how long after a form's last write a repeat still waits for its reply.
+	waitTimeout  = 15 * time.Second
+	pollInterval = 50 * time.Millisecond
+	longestWork  = 10 * time.Minute
+	filingTime   = 5 * time.Second
+)
+
+// Service keeps the receipts of forms.
+type Service struct {
+	DB   *store.DB
+	Keys *secret.Keys
+	Now  func() time.Time
+}
+
+// Work carries a form out, and returns its reply. For a form that it refuses, it returns no reply, or a problem.
+// Its writes must use ctx. Once writing reports true, no other request can take its place.
+type Work func(ctx context.Context, writing func() bool) (reply []byte, err error)
+
+// Do runs work, unless another request with the same form has changed something. It then returns that
+// request's reply, and whatever work has answered meanwhile must be discarded.
+//
+// The form must hold a random token. It is never stored, and nothing else decrypts the reply.
+func (s *Service) Do(ctx context.Context, form string, work Work) (earlier []byte, err error) {
+	r := &request{Service: s, name: rand.Text(), id: s.Keys.Hash("form id", form), cipher: s.Keys.Cipher("form reply", form)}
+	if earlier, err := r.awaitEarlier(ctx); earlier != nil || err != nil {
+		return earlier, err
+	}
+	reply, failure := r.run(ctx, work)
+	if failure != nil && (problem.All(failure) == nil || problem.Is(failure, problem.Unavailable)) {
+		return nil, failure // a commit may have got through, and then its receipt must stay
+	}
+	if r.writing.Load() && r.file(ctx, reply) {
+		return nil, failure
+	}
+	// What work saw may be the doing of a twin that arrived with it.
+	if earlier, err := r.awaitEarlier(ctx); earlier != nil || err != nil {
+		return earlier, err
+	}
+	if r.overtaken.Load() { // by a twin that was then refused
+		return s.Do(ctx, form, work)
+	}
+	return nil, failure
+}
+
+// request is one sending of a form.
+type request struct {
+	*Service
+	name               string
+	id                 []byte
+	cipher             cipher.AEAD
+	writing, overtaken atomic.Bool
+}
+
+// awaitEarlier returns nil if the form has no receipt.
+func (r *request) awaitEarlier(ctx context.Context) ([]byte, error) {
+	for {
+		receipt, err := r.DB.Receipt(ctx, r.id, r.Now())
+		switch {
+		case errors.Is(err, store.ErrNotFound):
+			return nil, nil
+		case err != nil:
+			return nil, err
+		case len(receipt.Reply) > 0:
+			return r.cipher.Open(nil, nil, receipt.Reply, nil)
+		case receipt.Answered:
+			return nil, problem.New(problem.Conflict, "form_done_before")
+		case r.Now().Sub(time.UnixMilli(receipt.WrittenAt)).Abs() > waitTimeout:
+			return nil, errUnanswered()
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+func errUnanswered() error { return problem.New(problem.Conflict, "form_unanswered") }
+
+// run lets the sender's leaving stop work only until its first write: a second tap is such a leaving,
+// and will ask for the reply.
+func (r *request) run(sender context.Context, work Work) ([]byte, error) {
+	deadline, limited := sender.Deadline()
+	if !limited {
+		deadline = time.Now().Add(longestWork)
+	}
+	ctx, cancel := context.WithDeadline(context.WithoutCancel(sender), deadline)
+	defer cancel()
+	outliveSender := context.AfterFunc(sender, cancel)
+	defer outliveSender()
+
+	return work(store.WithPrelude(ctx, func(ctx context.Context, tx *store.Tx) error {
+		held, err := tx.HoldReceipt(ctx, r.id, r.name, r.Now())
+		if err != nil {
+			return err
+		}
+		if !held {
+			r.overtaken.Store(true)
+			return errUnanswered()
+		}
+		outliveSender()
+		r.writing.Store(true)
+		return nil
+	}), r.writing.Load)
+}
+
+// file adds the reply to the receipt or, without one, drops the receipt. It reports whether the request's
+// own outcome stands, as it must if the database fails now: its sender is the only one left to learn of it.
+func (r *request) file(ctx context.Context, reply []byte) (stands bool) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), filingTime)
+	defer cancel()
+	err := r.DB.Write(ctx, func(tx *store.Tx) (err error) {
+		if reply == nil {
+			return tx.DropReceipt(ctx, r.id, r.name)
+		}
+		stands, err = tx.AnswerReceipt(ctx, r.id, r.name, r.cipher.Seal(nil, nil, reply, nil))
+		return err
+	})
+	return stands || err != nil
+}

@@ -1,0 +1,30 @@
+package ledger
+
+import (
+	"time"
+
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+	"daka/services/platform/problem"
+)
+
+// MayTakePart returns why a student can't check in by themselves, or nil.
+func MayTakePart(student model.Student) error {
+	switch {
+	case !student.Consented():
+		return problem.New(problem.Forbidden, "consent_first")
+	case student.Disqualified:
+		return problem.New(problem.Forbidden, "disqualified")
+	default:
+		return nil
+	}
+}
+
+// Attempt returns an entry that checks a day in.
+func Attempt(studentID int64, day civil.Day, score int64, madeAt time.Time, source model.EntrySource) model.Entry {
+	return model.Entry{
+		Entry:     scoring.Entry{Day: day, Kind: scoring.Attempt, Score: score},
+		StudentID: studentID, MadeAt: madeAt.UnixMilli(), Source: source,
+	}
+}

@@ -1,0 +1,73 @@
+// Package outbox queues webhook events in the transaction that causes them. Package webhooks delivers them.
+package outbox
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"daka/services/domain/model"
+	"daka/services/storage/store"
+)
+
+// Event is a type of event.
+type Event string
+
+// The events that an endpoint can ask for.
+const (
+	ClaimCreated    Event = "claim.created"
+	ClaimHandedOver Event = "claim.handed_over"
+	ClaimCancelled  Event = "claim.cancelled"
+	DayClosed       Event = "day.closed"
+	ResultsFinal    Event = "results.final"
+	ResultsReopened Event = "results.reopened"
+
+	BulletinPublished Event = "bulletin.published"
+)
+
+// Ping goes to one endpoint, when an administrator tests it.
+const Ping Event = "ping"
+
+// Events lists what an endpoint can ask for.
+func Events() []Event {
+	return []Event{ClaimCreated, ClaimHandedOver, ClaimCancelled, DayClosed, BulletinPublished, ResultsFinal, ResultsReopened}
+}
+
+type payload struct {
+	Type      Event     `json:"type"`
+	Timestamp time.Time `json:"timestamp"`
+	Campaign  string    `json:"campaign"`
+	Data      any       `json:"data"`
+}
+
+// Emit queues an event for each of the campaign's endpoints that asked for it, so it is sent if and only if
+// tx commits. Data becomes a JSON object, and must hold ids, never a child's name or code.
+func Emit(ctx context.Context, tx *store.Tx, campaignID int64, at time.Time, event Event, data any) error {
+	endpoints, err := tx.HoldEndpoints(ctx, campaignID)
+	endpoints = slices.DeleteFunc(endpoints, func(e model.Endpoint) bool { return !e.Wants(string(event)) })
+	if err != nil || len(endpoints) == 0 {
+		return err
+	}
+	return Enqueue(ctx, tx, at, event, data, endpoints...)
+}
+
+// Enqueue takes at least one endpoint, all of one campaign.
+func Enqueue(ctx context.Context, tx *store.Tx, at time.Time, event Event, data any, endpoints ...model.Endpoint) error {
+	campaign, err := tx.Campaign(ctx, endpoints[0].CampaignID)
+	if err != nil {
+		return err
+	}
+	body, err := json.Marshal(payload{Type: event, Timestamp: at.UTC().Truncate(time.Millisecond), Campaign: campaign.Slug, Data: data})
+	if err != nil {
+		return err
+	}
+	deliveries := make([]model.Delivery, len(endpoints))
+	for i, endpoint := range endpoints {
+		deliveries[i] = model.Delivery{
+			EndpointID: endpoint.ID, MessageID: "msg_" + rand.Text(), Event: string(event), Payload: string(body), CreatedAt: at.UnixMilli(),
+		}
+	}
+	return tx.AddDeliveries(ctx, deliveries)
+}

@@ -1,0 +1,214 @@
+// Package badges works out a student's badges from their ledger. Nothing of them is stored, and no missed day takes one away.
+package badges
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+)
+
+// The measures that a badge can ask for. The values are stored.
+const (
+	Days    = "days"
+	Run     = "run"
+	Right   = "right"
+	Minutes = "minutes"
+	Returns = "returns"
+)
+
+// Measures lists them.
+func Measures() []string { return []string{Days, Run, Right, Minutes, Returns} }
+
+var shipped = []model.Badge{
+	{Motif: "sprout", Measure: Days, Need: 1},
+	{Motif: "leaf", Measure: Days, Need: 4},
+	{Motif: "bamboo", Measure: Days, Need: 9},
+	{Motif: "blossom", Measure: Days, Need: 12},
+	{Motif: "pine", Measure: Days, Need: 18},
+	{Motif: "mountain", Measure: Days, Need: 24},
+	{Motif: "sun", Measure: Days, Need: 30},
+	{Motif: "star", Measure: Days, Need: 100},
+	{Motif: "flame", Measure: Run, Need: 3},
+	{Motif: "kite", Measure: Run, Need: 5},
+	{Motif: "lantern", Measure: Run, Need: 7},
+	{Motif: "boat", Measure: Run, Need: 14},
+	{Motif: "moon", Measure: Run, Need: 21},
+	{Motif: "key", Measure: Right, Need: 5},
+	{Motif: "bulb", Measure: Right, Need: 30},
+	{Motif: "crown", Measure: Right, Need: 80},
+	{Motif: "book", Measure: Minutes, Need: 30},
+	{Motif: "fish", Measure: Minutes, Need: 200},
+	{Motif: "pagoda", Measure: Minutes, Need: 500},
+	{Motif: "swallow", Measure: Returns, Need: 1},
+}
+
+// Motifs lists the pictures that a badge can have.
+func Motifs() (motifs []string) {
+	for _, badge := range shipped {
+		motifs = append(motifs, badge.Motif)
+	}
+	return motifs
+}
+
+// Of returns a campaign's badges. Until staff change them, they are those of the shipped ones that a child can reach in it.
+func Of(c *model.Campaign) []model.Badge {
+	if c.Badges != nil {
+		return c.Badges
+	}
+	days := c.DaysInAll()
+	reach := map[string]int{Days: days, Run: days, Minutes: days * min(c.ReadingCap, usualPerDay[Minutes]), Returns: 1}
+	if c.Kind == model.QuizKind {
+		reach[Right] = days * usualPerDay[Right]
+	}
+	return slices.DeleteFunc(slices.Clone(shipped), func(badge model.Badge) bool { return badge.Need > reach[badge.Measure] })
+}
+
+// usualPerDay is how far a good day takes a child in each measure.
+var usualPerDay = map[string]int{Days: 1, Run: 1, Right: 4, Minutes: 30, Returns: 1}
+
+// Held is a badge, and how one student stands with it.
+type Held struct {
+	model.Badge
+	Earned   bool
+	EarnedOn civil.Day
+	Have     int // towards it; of a run, the present one
+}
+
+// Album is one student's badges, with the totals behind them.
+type Album struct {
+	Badges                []Held
+	RightAnswers, Minutes int
+	away                  bool // their next check-in is a return
+	DaysLeft              int  // on which they can still check in
+}
+
+// Collect returns a student's album. Entries and readings must be sorted by day.
+func Collect(c *model.Campaign, history scoring.History, entries []model.Entry, readings []model.Reading) Album {
+	album := Album{DaysLeft: int(c.Last-c.First+1) - len(history.Days)}
+	offered := Of(c)
+	album.Badges = make([]Held, len(offered))
+	for i, badge := range offered {
+		album.Badges[i].Badge = badge
+	}
+	var have totals
+	for _, day := range history.Days {
+		var right int
+		var punctual bool
+		right, punctual, entries = tally(day.Day, entries)
+		for len(readings) > 0 && readings[0].Day < day.Day {
+			readings = readings[1:]
+		}
+		switch {
+		case punctual && album.away:
+			have.returns, album.away = have.returns+1, false
+		case day.Status == scoring.Pending:
+			album.DaysLeft++
+		// A day that was made up later still was a gap, or making it up would take a badge away.
+		case !punctual && day.Status != scoring.Excused && have.days > 0:
+			album.away = true
+		}
+		if day.Status != scoring.CheckedIn {
+			continue
+		}
+		have.days, have.run, have.right = have.days+1, day.Run, have.right+right
+		if len(readings) > 0 && readings[0].Day == day.Day {
+			have.minutes += readings[0].Minutes
+		}
+		album.award(have, day.Day)
+	}
+	have.run, album.RightAnswers, album.Minutes = history.Run, have.right, have.minutes
+	for i, badge := range album.Badges {
+		album.Badges[i].Have = have.of(badge.Measure)
+	}
+	return album
+}
+
+// totals is how far a student has come in each measure.
+type totals struct{ days, run, right, minutes, returns int }
+
+func (t totals) of(measure string) int {
+	switch measure {
+	case Days:
+		return t.days
+	case Run:
+		return t.run
+	case Right:
+		return t.right
+	case Minutes:
+		return t.minutes
+	case Returns:
+		return t.returns
+	default:
+		return 0
+	}
+}
+
+func (a *Album) award(have totals, day civil.Day) {
+	for i := range a.Badges {
+		if badge := &a.Badges[i]; !badge.Earned && have.of(badge.Measure) >= badge.Need {
+			badge.Earned, badge.EarnedOn = true, day
+		}
+	}
+}
+
+// tally returns the most right answers of one day's attempts, whether one was made on the day itself, and the later entries.
+func tally(day civil.Day, entries []model.Entry) (right int, punctual bool, later []model.Entry) {
+	for len(entries) > 0 && entries[0].Day < day {
+		entries = entries[1:]
+	}
+	count := 0
+	for count < len(entries) && entries[count].Day == day {
+		count++
+	}
+	voids := model.VoidEntries(entries[:count])
+	for _, entry := range entries[:count] {
+		if entry.Kind == scoring.Attempt && !entry.VoidedIn(voids) {
+			source := entry.Origin(entries[:count])
+			right = max(right, entry.RightAnswers)
+			punctual = punctual || source != model.FromMakeUp && source != model.FromCorrection
+		}
+	}
+	return right, punctual, entries[count:]
+}
+
+// Earned lists the badges that the student has, the latest first.
+func (a Album) Earned() []Held {
+	earned := slices.DeleteFunc(slices.Clone(a.Badges), func(badge Held) bool { return !badge.Earned })
+	slices.Reverse(earned)
+	slices.SortStableFunc(earned, func(x, y Held) int { return cmp.Compare(y.EarnedOn, x.EarnedOn) })
+	return earned
+}
+
+// InReach reports whether a badge is yet to be earned, and still can be. One for returning is only after a gap,
+// so that no child is tempted to make one.
+func (a Album) InReach(badge Held) bool {
+	switch lacking := badge.Need - badge.Have; {
+	case badge.Earned || a.DaysLeft <= 0:
+		return false
+	case badge.Measure == Returns:
+		return a.away && lacking == 1
+	case badge.Measure == Days || badge.Measure == Run:
+		return lacking <= a.DaysLeft
+	default:
+		return true
+	}
+}
+
+// Next returns the badge that the fewest good days would earn.
+func (a Album) Next() (next Held, found bool) {
+	least := math.MaxInt
+	for _, badge := range a.Badges {
+		days := (badge.Need - badge.Have + usualPerDay[badge.Measure] - 1) / usualPerDay[badge.Measure]
+		if badge.Measure == Returns {
+			days = 0
+		}
+		if a.InReach(badge) && days < least {
+			next, least, found = badge, days, true
+		}
+	}
+	return next, found
+}

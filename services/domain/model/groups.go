@@ -1,0 +1,78 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+)
+
+// Division is a name for a range of grades.
+type Division struct {
+	Name string `json:"name"`
+	From int    `json:"from"`
+	To   int    `json:"to"`
+}
+
+// Overlaps reports whether two divisions share a grade.
+func (d Division) Overlaps(other Division) bool { return d.From <= other.To && other.From <= d.To }
+
+// Grades returns the range as staff type it, such as 1-3 or 7.
+func (d Division) Grades() string {
+	if d.From == d.To {
+		return strconv.Itoa(d.From)
+	}
+	return fmt.Sprintf("%d-%d", d.From, d.To)
+}
+
+// Divisions are a campaign's divisions, by grade. They are numbered from 1, and 0 stands for none.
+type Divisions []Division
+
+// Of returns the number of a grade's division.
+func (all Divisions) Of(grade int) int {
+	return 1 + slices.IndexFunc(all, func(d Division) bool { return d.From <= grade && grade <= d.To })
+}
+
+// Named returns the number of the division of that name.
+func (all Divisions) Named(name string) int { return 1 + slices.Index(all.Names(), name) }
+
+// Name returns the name of a division, or nothing for none.
+func (all Divisions) Name(number int) string {
+	if number < 1 || number > len(all) {
+		return ""
+	}
+	return all[number-1].Name
+}
+
+// Names lists the divisions' names.
+func (all Divisions) Names() []string {
+	names := make([]string, len(all))
+	for i, division := range all {
+		names[i] = division.Name
+	}
+	return names
+}
+
+// ClassBoards says who sees the boards of classes.
+type ClassBoards string
+
+// The choices of who sees them.
+const (
+	ClassBoardsPublic   ClassBoards = "public"
+	ClassBoardsInSchool ClassBoards = "school"
+	ClassBoardsOff      ClassBoards = "off"
+)
+
+// Grouping is a way to part a city. The values are stored.
+type Grouping string
+
+// The groupings.
+const (
+	ByDistrict Grouping = "district"
+	ByDivision Grouping = "division"
+)
+
+// GroupName is the name of a district or a division.
+type GroupName struct {
+	By   Grouping
+	Name string
+}

@@ -1,0 +1,7 @@
+package model
+
+// SecondFactor is what is stored of an account's authenticator.
+type SecondFactor struct {
+	EncryptedSecret []byte
+	RecoveryCodes   int // that are left
+}

@@ -1,0 +1,70 @@
+package normalize
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"daka/services/platform/input"
+)
+
+var numerals = regexp.MustCompile(`\d+|[` + chineseDigits + `十]+`)
+
+func chineseNumeral(value int) string {
+	return strings.Fields("零 一 二 三 四 五 六 七 八 九 十 十一 十二")[min(value, LastGrade)]
+}
+
+// GradeLabel names a grade in the language of another label.
+func GradeLabel(grade int, like string) string {
+	if strings.ContainsFunc(like, input.IsCommonChinese) {
+		return chineseNumeral(grade) + "年级"
+	}
+	return "Grade " + strconv.Itoa(grade)
+}
+
+var ordinalEnding = regexp.MustCompile(`(?i)^(\d+)(?:st|nd|rd|th)\b`)
+
+// NextYear returns the label that a class of a known grade has a year later, spelt as it was if that can be.
+// A label that doesn't tell the grade, such as 2021级2班 or Oak, stays.
+func NextYear(label string, grade int) string {
+	read := ParseClass(label)
+	wanted := Class{Grade: grade + 1, Number: read.Number, Rest: read.Rest}
+	switch {
+	case read.Grade == 0 && read.Number/100 == grade && numerals.MatchString(label): // 302
+		wanted = Class{Grade: 0, Number: read.Number + 100, Rest: read.Rest}
+	case read.Grade == 0:
+		return label
+	}
+	for _, at := range numerals.FindAllStringIndex(label, -1) {
+		for _, next := range numeralsAfter(label[at[0]:at[1]]) {
+			if candidate := label[:at[0]] + next + label[at[1]:]; ParseClass(candidate) == wanted {
+				ending := cmp.Or(map[int]string{2: "nd", 3: "rd"}[wanted.Grade], "th")
+				return ordinalEnding.ReplaceAllString(candidate, "${1}"+ending)
+			}
+		}
+	}
+	return plainLabel(wanted)
+}
+
+// numeralsAfter offers what a numeral may become: the next, or the next hundred, or one whose first character is the next.
+func numeralsAfter(numeral string) []string {
+	if value, err := strconv.Atoi(numeral); err == nil {
+		return []string{fmt.Sprintf("%0*d", len(numeral), value+1), fmt.Sprintf("%0*d", len(numeral), value+100)}
+	}
+	first, rest := []rune(numeral)[0], []rune(numeral)[1:]
+	return []string{chineseNumeral(valueOf(numeral) + 1), chineseNumeral(valueOf(string(first))+1) + string(rest)}
+}
+
+func plainLabel(class Class) string {
+	const lastJunior = 9
+	label := chineseNumeral(class.Grade) + "年级"
+	if class.Grade > lastJunior {
+		label = "高" + chineseNumeral(class.Grade-lastJunior)
+	}
+	if class.Number == 0 {
+		return label + class.Rest
+	}
+	return fmt.Sprint(label, "(", class.Number, ")班", class.Rest)
+}

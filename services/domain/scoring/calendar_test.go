@@ -1,0 +1,80 @@
+package scoring
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"daka/services/platform/civil"
+)
+
+func TestPeriodNames(t *testing.T) {
+	for text, want := range map[string]string{
+		"2026-W01":   "2026-W01 2025-12-29 2026-01-04",
+		"2026-W53":   "2026-W53 2026-12-28 2027-01-03",
+		"2027-W01":   "2027-W01 2027-01-04 2027-01-10",
+		"2028-02":    "2028-02 2028-02-01 2028-02-29",
+		"2026-01-02": "2026-01-02 2026-01-02 2026-01-02",
+		"day":        "2027-01-03 2027-01-03 2027-01-03",
+		"week":       "2026-W53 2026-12-28 2027-01-03",
+		"month":      "2027-01 2027-01-01 2027-01-31",
+	} {
+		period, ok := ParsePeriod(text, date("2027-01-03"))
+		equal(t, text, ok, true)
+		equal(t, text, fmt.Sprint(period, period.First, period.Last()), want)
+	}
+	for _, text := range []string{"", "2025-W53", "2026-W00", "2026-W1", "2026-W01x", "2026-13", "2026-02-29", "2026", "今天"} {
+		_, ok := ParsePeriod(text, 0)
+		equal(t, "accepts "+text, ok, false)
+	}
+}
+
+func TestPeriodsOverNewYear(t *testing.T) {
+	rules := window("2026-12-31", "2027-01-04")
+	for span, want := range map[Span]string{Overall: "[overall]", Weekly: "[2026-W53 2027-W01]", Monthly: "[2026-12 2027-01]"} {
+		equal(t, string(span), fmt.Sprint(span.Between(rules.First, rules.Last)), want)
+	}
+	for day, want := range map[string]bool{"2026-12-27": false, "2026-12-28": true, "2027-01-10": true, "2027-01-11": false} {
+		equal(t, "touches the week of "+day, rules.Touches(Weekly.Around(date(day))), want)
+	}
+}
+
+// Santiago and Beirut skip a midnight; Havana and Amman repeat one.
+func TestEveryDayStartsAtItsFirstInstant(t *testing.T) {
+	for _, name := range []string{"Asia/Shanghai", "America/New_York", "America/Santiago", "Asia/Beirut", "America/Havana", "Asia/Amman"} {
+		location := zone(name)
+		for day := date("2021-01-01"); day < date("2028-01-01"); day++ {
+			start := day.Start(location)
+			if civil.DayOf(start, location) != day || civil.DayOf(start.Add(-time.Millisecond), location) != day-1 {
+				t.Errorf("%s in %s starts at %s", day, name, start)
+			}
+		}
+	}
+}
+
+func TestTimesOfDay(t *testing.T) {
+	for text, valid := range map[string]bool{"00:00": true, "06:30": true, "24:00": true, "24:01": false, "06:60": false, "": false} {
+		clock, ok := civil.ParseTimeOfDay(text)
+		equal(t, text, ok, valid)
+		equal(t, text+" prints back", clock.String() == text, valid)
+	}
+}
+
+func TestPhases(t *testing.T) {
+	rules := window("2026-12-01", "2026-12-31")
+	equal(t, "the last second", rules.PhaseAt(instant("2026-12-31T15:59:59Z")), Open)
+	equal(t, "the next midnight", rules.PhaseAt(instant("2026-12-31T16:00:00Z")), Ended)
+	equal(t, "has hours", rules.HasHours(), false)
+	rules.Opens, rules.Closes = 6*60, 22*60
+	equal(t, "has hours", rules.HasHours(), true)
+	for at, want := range map[string]Phase{
+		"2026-11-30T23:59:59": NotStarted,
+		"2026-12-01T00:00:00": BeforeHours,
+		"2026-12-01T06:00:00": Open,
+		"2026-12-01T21:59:59": Open,
+		"2026-12-01T22:00:00": AfterHours,
+		"2026-12-31T22:00:00": Ended,
+	} {
+		equal(t, at, rules.PhaseAt(instant(at+"+08:00").UTC()), want)
+	}
+}

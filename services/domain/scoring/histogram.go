@@ -1,0 +1,70 @@
+package scoring
+
+import (
+	"maps"
+	"slices"
+)
+
+// Histogram ranks scores. It knows only how many hold each score, so it stays small however many tie.
+type Histogram struct {
+	scores  []int64 // distinct and ascending
+	atLeast []int64 // how many hold scores[i] or more
+}
+
+// NewHistogram takes the number of holders of each positive score.
+func NewHistogram(holders map[int64]int64) Histogram {
+	histogram := Histogram{scores: slices.Sorted(maps.Keys(holders))}
+	histogram.atLeast = make([]int64, len(histogram.scores)+1)
+	for i, score := range slices.Backward(histogram.scores) {
+		histogram.atLeast[i] = histogram.atLeast[i+1] + holders[score]
+	}
+	return histogram
+}
+
+// Total returns how many have a rank.
+func (l Histogram) Total() int64 { return l.AtLeast(1) }
+
+// AtLeast returns how many hold score or more.
+func (l Histogram) AtLeast(score int64) int64 {
+	i, _ := slices.BinarySearch(l.scores, score)
+	if i == len(l.scores) {
+		return 0
+	}
+	return l.atLeast[i]
+}
+
+// Rank returns 1 + the number of higher scores, or 0 for a score of 0, which has no rank.
+func (l Histogram) Rank(score int64) int64 {
+	if score <= 0 {
+		return 0
+	}
+	return 1 + l.AtLeast(score+1)
+}
+
+// Gap returns the distance to the next higher score, or 0 at the top.
+func (l Histogram) Gap(score int64) int64 {
+	i, _ := slices.BinarySearch(l.scores, score+1)
+	if i == len(l.scores) {
+		return 0
+	}
+	return l.scores[i] - score
+}
+
+// Sum returns all scores added up.
+func (l Histogram) Sum() int64 {
+	var sum int64
+	for i, score := range l.scores {
+		sum += score * (l.atLeast[i] - l.atLeast[i+1])
+	}
+	return sum
+}
+
+// ScoreAt returns the score in a position, from 1. Past the end it is the lowest, or 1 if there is none.
+func (l Histogram) ScoreAt(position int64) int64 {
+	for i, score := range slices.Backward(l.scores) {
+		if l.atLeast[i] >= position || i == 0 {
+			return score
+		}
+	}
+	return 1
+}

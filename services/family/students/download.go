@@ -1,0 +1,173 @@
+package students
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"daka/services/activity/rewards"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+)
+
+var kindNames = map[scoring.EntryKind]string{scoring.Attempt: "attempt", scoring.Adjustment: "adjustment", scoring.Void: "void"}
+
+type recordFile struct {
+	Campaign     string        `json:"campaign"`
+	ID           int64         `json:"id"`
+	Name         string        `json:"name"`
+	School       string        `json:"school"`
+	Class        string        `json:"class"`
+	Number       string        `json:"student_no"`
+	NumberHashed bool          `json:"student_no_hashed"`
+	Code         string        `json:"code"`
+	PublicName   bool          `json:"public_name"`
+	Disqualified bool          `json:"disqualified"`
+	JoinedAt     string        `json:"joined_at,omitempty"`
+	SignedInAt   string        `json:"first_signed_in_at,omitempty"`
+	ConsentedAt  string        `json:"consented_at,omitempty"`
+	Entries      []entryLine   `json:"entries"`
+	Claims       []claimLine   `json:"claims"`
+	OtherCodes   []string      `json:"other_codes,omitempty"`
+	Former       []formerLine  `json:"former_details,omitempty"`
+	Links        []linkLine    `json:"app_links,omitempty"`
+	Readings     []readingLine `json:"readings,omitempty"`
+	Answers      []answerLine  `json:"answers,omitempty"`
+	Rulings      []rulingLine  `json:"rulings,omitempty"`
+}
+
+type rulingLine struct {
+	Kind       model.RulingKind `json:"kind"`
+	Reason     string           `json:"reason"`
+	MadeAt     string           `json:"made_at"`
+	ReversedAt string           `json:"reversed_at,omitempty"`
+}
+
+type readingLine struct {
+	Day     string `json:"day"`
+	Book    string `json:"book"`
+	Minutes int    `json:"minutes"`
+}
+
+// answerLine doesn't say what is right, which would give away a day that is still open.
+type answerLine struct {
+	Day      string   `json:"day"`
+	Attempt  int      `json:"attempt"`
+	Question string   `json:"question"` // empty if staff have since removed it
+	Letters  string   `json:"letters"`
+	Chosen   []string `json:"chosen"`
+}
+
+type linkLine struct {
+	App      string `json:"app"`
+	LinkedAt string `json:"linked_at"`
+	Remind   bool   `json:"reminder"`
+	Reader   string `json:"reader,omitempty"`
+}
+
+type formerLine struct {
+	Name         string `json:"name"`
+	School       string `json:"school"`
+	Class        string `json:"class"`
+	Number       string `json:"student_no"`
+	NumberHashed bool   `json:"student_no_hashed"`
+}
+
+type claimLine struct {
+	Reward    string            `json:"reward"`
+	Cost      int64             `json:"cost"`
+	Code      string            `json:"pick_up_code"`
+	Status    model.ClaimStatus `json:"status"`
+	ClaimedAt string            `json:"claimed_at"`
+	SettledAt string            `json:"settled_at,omitempty"`
+}
+
+type entryLine struct {
+	Day      string `json:"day"`
+	Sequence int    `json:"sequence"`
+	Kind     string `json:"kind"`
+	Source   string `json:"source"`
+	Score    int64  `json:"score"`
+	Voids    *int   `json:"voids,omitempty"`
+	Arrival  int    `json:"arrival,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	MadeAt   string `json:"made_at,omitempty"`
+	StoredAt string `json:"stored_at"`
+}
+
+// JSON writes the record as the guardian's download, with times in the campaign's zone.
+func (r Record) JSON(campaign *model.Campaign) ([]byte, error) {
+	return json.MarshalIndent(r.file(campaign), "", "  ")
+}
+
+// WholeJSON is the guardian's download of every campaign that a child is in.
+func (s *Service) WholeJSON(ctx context.Context, student model.Student) ([]byte, error) {
+	places, err := s.records(ctx, student.ChildID)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]recordFile, len(places))
+	for i, place := range places {
+		record, err := s.Record(ctx, place.Student)
+		if err != nil {
+			return nil, err
+		}
+		files[i] = record.file(place.Campaign)
+	}
+	return json.MarshalIndent(map[string]any{"campaigns": files}, "", "  ")
+}
+
+func (r Record) file(campaign *model.Campaign) recordFile {
+	instant := func(milliseconds int64) string {
+		if milliseconds == 0 {
+			return ""
+		}
+		return time.UnixMilli(milliseconds).In(campaign.Zone).Format(time.RFC3339)
+	}
+	file := recordFile{
+		Campaign: campaign.Title, ID: r.ID, Name: r.Name, School: r.School, Class: r.Class, Code: r.Code,
+		Number: r.Number, NumberHashed: r.NumberHash != "", PublicName: r.PublicName, Disqualified: r.Disqualified,
+		JoinedAt: instant(r.JoinedAt), SignedInAt: instant(r.SignedInAt), ConsentedAt: instant(r.ConsentedAt),
+		Entries: make([]entryLine, len(r.Entries)), Claims: make([]claimLine, len(r.Claims)), OtherCodes: r.OtherCodes,
+	}
+	for _, was := range r.Former {
+		file.Former = append(file.Former, formerLine{
+			Name: was.Name, School: was.School, Class: was.Class, Number: was.Number, NumberHashed: was.NumberHash != "",
+		})
+	}
+	for _, reading := range r.Readings {
+		file.Readings = append(file.Readings, readingLine{Day: reading.Day.String(), Book: reading.Title, Minutes: reading.Minutes})
+	}
+	for _, given := range r.Answers {
+		file.Answers = append(file.Answers, answerLine{
+			Day: given.Day.String(), Attempt: given.Attempt, Question: given.Prompt, Letters: given.Chosen, Chosen: given.ChosenOptions(),
+		})
+	}
+	for _, ruling := range r.Rulings {
+		file.Rulings = append(file.Rulings, rulingLine{
+			Kind: ruling.Kind, Reason: ruling.Made.Reason, MadeAt: instant(ruling.Made.At), ReversedAt: instant(ruling.Reversed.At),
+		})
+	}
+	for _, link := range r.Links {
+		file.Links = append(file.Links, linkLine{
+			App: link.PartnerName, LinkedAt: instant(link.LinkedAt), Remind: link.Remind, Reader: r.Reminded[link.ID],
+		})
+	}
+	for i, claim := range r.Claims {
+		file.Claims[i] = claimLine{
+			Reward: claim.Reward, Cost: claim.Cost, Code: rewards.PrintedCode(claim.Code), Status: claim.Status,
+			ClaimedAt: instant(claim.ClaimedAt), SettledAt: instant(claim.SettledAt),
+		}
+	}
+	for i, entry := range r.Entries {
+		file.Entries[i] = entryLine{
+			Day: entry.Day.String(), Sequence: entry.Seq, Kind: kindNames[entry.Kind], Source: entry.Source.Name(),
+			Score: entry.Score, Arrival: entry.Arrival, Reason: entry.Reason,
+			MadeAt: instant(entry.MadeAt), StoredAt: instant(entry.StoredAt),
+		}
+		if entry.Kind == scoring.Void {
+			file.Entries[i].Voids = &entry.Voids
+		}
+	}
+	return file
+}

@@ -1,0 +1,168 @@
+package students
+
+import (
+	"context"
+	"crypto/subtle"
+	"errors"
+	"slices"
+	"time"
+
+	"daka/services/core/enrolment"
+	"daka/services/core/ratelimit"
+	"daka/services/domain/model"
+	"daka/services/domain/normalize"
+	"daka/services/domain/scoring"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
+	"daka/services/platform/secret"
+	"daka/services/school/schools"
+	"daka/services/storage/store"
+)
+
+var (
+	// A parents' evening may join from one address, so the limit is loose.
+	joins = ratelimit.Limit{Name: "joins", Hits: 400, Overall: 40_000, Window: 10 * time.Minute}
+	// joinsPerLink keeps one leaked link from using up the overall limit, whatever addresses its holder claims.
+	joinsPerLink = ratelimit.Limit{Name: "joins per link", Hits: 3_000, Window: 10 * time.Minute}
+)
+
+// JoinLink is what a school's join link says.
+type JoinLink struct {
+	SchoolID int64
+	Token    string
+}
+
+// Invitation is the school of a valid join link, with its classes as staff spell them.
+type Invitation struct {
+	School  model.School
+	Classes []string
+}
+
+// Invitation checks a join link.
+func (s *Service) Invitation(ctx context.Context, campaign *model.Campaign, link JoinLink) (Invitation, error) {
+	school, err := s.invitingSchool(ctx, s.DB.Queries, campaign, link)
+	if err != nil {
+		return Invitation{}, err
+	}
+	classes, err := s.DB.ClassesToJoin(ctx, school.ID)
+	return Invitation{School: school, Classes: classes}, err
+}
+
+func (s *Service) invitingSchool(ctx context.Context, q store.Queries, campaign *model.Campaign, link JoinLink) (model.School, error) {
+	school, err := q.School(ctx, link.SchoolID)
+	genuine := subtle.ConstantTimeCompare([]byte(link.Token), []byte(schools.JoinToken(s.Keys, school))) == 1
+	switch {
+	case err != nil && !errors.Is(err, store.ErrNotFound):
+		return model.School{}, err
+	case school.CampaignID != campaign.ID || !genuine || campaign.Joining != model.ByLink:
+		return model.School{}, problem.New(problem.NotFound, "join_link_unknown")
+	case campaign.PhaseAt(s.Now()) == scoring.Ended:
+		return model.School{}, problem.New(problem.Forbidden, "join_ended")
+	default:
+		return school, nil
+	}
+}
+
+// Join adds a child by a school's join link. It refuses a child whom the class already has:
+// knowing a name must never yield that child's code.
+func (s *Service) Join(ctx context.Context, campaign *model.Campaign, link JoinLink, name, class, address string) (model.Student, error) {
+	if _, err := s.invitingSchool(ctx, s.DB.Queries, campaign, link); err != nil {
+		return model.Student{}, err
+	}
+	var check input.Checker
+	student := model.Student{
+		CampaignID: campaign.ID, SchoolID: link.SchoolID,
+		Name: normalize.TypedName(&check, name), Class: normalize.TypedClass(&check, class),
+		EncryptedCode: s.Keys.Encrypt(secret.NewCode()), JoinedAt: s.Now().UnixMilli(),
+	}
+	if err := check.Problems.Err(); err != nil {
+		return model.Student{}, err
+	}
+	if err := s.countJoin(ctx, link, address); err != nil {
+		return model.Student{}, err
+	}
+	err := s.DB.Write(ctx, func(tx *store.Tx) error { return s.enrol(ctx, tx, link, &student) })
+	return student, err
+}
+
+// countJoin applies the limits so that a join which one of them refuses counts against neither.
+func (s *Service) countJoin(ctx context.Context, link JoinLink, address string) error {
+	if err := s.Throttle.Check(ctx, joinsPerLink, link.Token); err != nil {
+		return err
+	}
+	err := s.Throttle.Hit(ctx, joins, address)
+	if problem.Is(err, problem.TooMany) {
+		return problem.New(problem.TooMany, "join_too_many", "Minutes", int(joins.Window.Minutes()))
+	}
+	if err != nil {
+		return err
+	}
+	return s.Throttle.Hit(ctx, joinsPerLink, link.Token)
+}
+
+func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, student *model.Student) error {
+	campaign, err := tx.LockCampaign(ctx, student.CampaignID) //nolint:forbidigo // a family joins
+	if err != nil {
+		return err
+	}
+	// Staff may have closed the link, or merged the school away, a moment ago.
+	if _, err := s.invitingSchool(ctx, tx.Queries, &campaign, link); err != nil {
+		return err
+	}
+	if err := refuseIfKnown(ctx, tx, student); err != nil {
+		return err
+	}
+	student.AddedAt = s.Now().UnixMilli()
+	if err := tx.AddStudents(ctx, []model.Student{*student}); err != nil {
+		return err
+	}
+	if *student, err = tx.StudentByCode(ctx, student.EncryptedCode); err != nil {
+		return err
+	}
+	// Joining signs in, and no later write may fail between the family and their code.
+	student.SignedInAt = student.JoinedAt
+	return tx.RecordSignIn(ctx, student.ID, student.SignedInAt)
+}
+
+// refuseIfKnown gives a newcomer's class its stored label, and refuses a child whom the school may already have:
+// in that class, under a name since corrected too, or in any that it might mean if the school has no such class.
+func refuseIfKnown(ctx context.Context, tx *store.Tx, student *model.Student) error {
+	classes, err := tx.Classes(ctx, student.SchoolID)
+	if err != nil {
+		return err
+	}
+	class, isClass := classes.Follow(student.Class)
+	if isClass {
+		student.Class = class.Label
+	}
+	others, err := enrolment.Classmates(ctx, tx, student)
+	refusal := problem.InField("name", "join_name_taken")
+	if err == nil && !isClass {
+		others, err = tx.StudentsOfSchool(ctx, student.SchoolID)
+		others = slices.DeleteFunc(others, func(other model.Student) bool {
+			return !normalize.Same(other.Name, student.Name) || plainlyAnother(classes, other.Class, student.Class)
+		})
+		refusal = problem.InField("name", "join_name_elsewhere")
+	}
+	if err != nil {
+		return err
+	}
+	if _, known := enrolment.Namesake(others, *student); known {
+		return refusal
+	}
+	former, err := tx.FormerDetailsIn(ctx, model.Scope{SchoolID: student.SchoolID})
+	for _, was := range former {
+		if normalize.Same(was.Name, student.Name) && slices.ContainsFunc(others, func(s model.Student) bool { return s.ID == was.StudentID }) {
+			return refusal
+		}
+	}
+	return err
+}
+
+// plainlyAnother reports whether a typed label and a stored class disagree in a grade or a number that both state.
+func plainlyAnother(classes model.Classes, label, typed string) bool {
+	stored, _ := classes.Find(label)
+	read := normalize.ParseClass(typed)
+	differ := func(a, b int) bool { return a != 0 && b != 0 && a%100 != b%100 } // 302 may be class 2
+	return differ(read.Grade, stored.Grade) || differ(read.Number, stored.Number)
+}

@@ -1,0 +1,45 @@
+package students
+
+import (
+	"context"
+
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+)
+
+// Sibling is one of the children who share a device, and how their day stands.
+type Sibling struct {
+	model.Student
+	Campaign  *model.Campaign
+	Phase     scoring.Phase
+	CheckedIn bool // today, in their own campaign's zone
+}
+
+// Sibling looks up a signed-in child's day.
+func (s *Service) Sibling(ctx context.Context, student model.Student) (Sibling, error) {
+	campaign, err := s.Catalog.ByID(ctx, student.CampaignID)
+	if err != nil {
+		return Sibling{}, err
+	}
+	now := s.Now()
+	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, campaign.Today(now), campaign.Today(now))
+	return Sibling{
+		Student: student, Campaign: campaign, Phase: campaign.PhaseAt(now), CheckedIn: scoring.HasCheckin(model.ScoringEntries(entries)),
+	}, err
+}
+
+// SiblingBeside is Sibling for a page of one campaign. It shows the child's record there, or else their nearest.
+func (s *Service) SiblingBeside(ctx context.Context, campaign *model.Campaign, student model.Student) (Sibling, error) {
+	if student.CampaignID != campaign.ID {
+		places, err := s.Places(ctx, student.ChildID)
+		if err != nil {
+			return Sibling{}, err
+		}
+		if place, enrolled := places.In(campaign.ID); enrolled {
+			student = place.Student
+		} else if len(places) > 0 {
+			student = places[0].Student
+		}
+	}
+	return s.Sibling(ctx, student)
+}

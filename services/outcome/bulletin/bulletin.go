@@ -1,0 +1,206 @@
+// Package bulletin finds the story of an ended day or week in the published boards. It names no child, and
+// no school or class but to praise it. The views put it into words.
+package bulletin
+
+import (
+	"context"
+	"slices"
+
+	"daka/services/activity/tasks"
+	"daka/services/boards/goals"
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+	"daka/services/platform/problem"
+)
+
+// Service makes bulletins.
+type Service struct {
+	Rankings *rankings.Reader
+	Goals    *goals.Service
+	Tasks    *tasks.Service
+	// Words gives a bulletin's text in each language, for webhooks. It is nil unless the process serves the site.
+	Words func(*model.Campaign, Bulletin) map[string]string
+}
+
+// Bulletin is the figures of one story. Its JSON is public.
+type Bulletin struct {
+	Period      scoring.Period `json:"-"`
+	First, Last civil.Day      `json:"-"` // those of its days that are the campaign's
+	Trend       []int64        `json:"-"` // the check-ins of the days up to Last
+
+	Name     string  `json:"period"`
+	Number   int     `json:"number"` // of the day or the week in the campaign
+	Excused  bool    `json:"excused"`
+	Students int64   `json:"students"`
+	Schools  int     `json:"schools"`
+	Checkins int64   `json:"checkins"`
+	Change   *Change `json:"change,omitempty"`
+
+	Total     int64 `json:"total_checkins"`
+	Milestone int64 `json:"milestone,omitempty"` // a round number that Total passed
+	Record    bool  `json:"record"`              // no earlier day had as many
+	Goal      *Goal `json:"goal,omitempty"`
+
+	Honours  []Honour  `json:"honours"`
+	Question *Question `json:"hardest_question,omitempty"`
+}
+
+// Change compares the students who took part with those of the period before. Excused days aren't compared.
+type Change struct {
+	Period   scoring.Period `json:"-"`
+	Name     string         `json:"period"`
+	Students int64          `json:"students"` // more, or with a minus fewer
+}
+
+// Goal is the city's.
+type Goal struct {
+	Measure model.GoalMeasure `json:"measure"`
+	Done    int64             `json:"done"`
+	Target  int64             `json:"target"`
+	Percent int               `json:"percent"`
+}
+
+// Question is the one that was most often got wrong.
+type Question struct {
+	model.Question `json:"-"`
+
+	Text    string   `json:"question"`
+	Answer  []string `json:"answer"`
+	Why     string   `json:"explanation,omitempty"`
+	Answers int      `json:"answers"`
+	Correct int      `json:"right"`
+}
+
+func daysOf(c *model.Campaign, period scoring.Period) (first, last civil.Day) {
+	return max(period.First, c.First), min(period.Last(), c.Last)
+}
+
+// Published lists the days, or the weeks, that have a bulletin.
+func Published(c *model.Campaign, view rankings.View, span scoring.Span) []scoring.Period {
+	ended := view.LastEnded()
+	if ended < c.First {
+		return nil
+	}
+	return slices.DeleteFunc(span.Between(c.First, ended), func(period scoring.Period) bool {
+		_, last := daysOf(c, period)
+		return last > ended
+	})
+}
+
+// ErrNotYet says that a period hasn't ended, or that the boards hold its end back.
+var ErrNotYet = problem.New(problem.NotFound, "bulletin_not_yet")
+
+// Find reads a day or a week, such as 2026-12-25 or 2026-W52. The names latest, day and week stand for the last one published.
+func Find(c *model.Campaign, view rankings.View, name string) (scoring.Period, error) {
+	if name == "latest" {
+		name = string(scoring.Daily)
+	}
+	period, known := scoring.ParsePeriod(name, c.First)
+	if !known || period.Span != scoring.Daily && period.Span != scoring.Weekly || !c.Touches(period) {
+		return period, problem.New(problem.NotFound, "no_bulletin", "First", c.First.String(), "Last", c.Last.String())
+	}
+	published := Published(c, view, period.Span)
+	if len(published) > 0 && name == string(period.Span) {
+		period = published[len(published)-1]
+	}
+	if !slices.Contains(published, period) {
+		return period, ErrNotYet
+	}
+	return period, nil
+}
+
+// Of returns the bulletin of a period that is Published.
+func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View, period scoring.Period) (Bulletin, error) {
+	b := Bulletin{Period: period, Name: period.String(), Number: len(period.Span.Between(c.First, max(c.First, period.First)))}
+	b.First, b.Last = daysOf(c, period)
+	daily, err := view.DailyCheckins(ctx, b.Last)
+	if err != nil {
+		return b, err
+	}
+	now, err := view.Recap(ctx, period)
+	if err != nil {
+		return b, err
+	}
+	b.count(c, now, daily)
+	var before rankings.Recap
+	if previous, found := previousOf(c, period); found && !b.Excused {
+		if before, err = view.Recap(ctx, previous); err != nil {
+			return b, err
+		}
+		b.compare(previous, now, before, daily[max(previous.First, c.First)-c.First])
+	}
+	b.Honours = honoursOf(now, before)
+	goal, err := s.Goals.CityBy(ctx, c, view, b.Last, b.Total)
+	if err != nil {
+		return b, err
+	}
+	if goal.Target > 0 && goal.Done > 0 {
+		b.Goal = &Goal{Measure: c.Goal.Measure, Done: goal.Done, Target: goal.Target, Percent: goal.Percent()}
+	}
+	hardest, err := s.Tasks.Hardest(ctx, c, b.First, b.Last)
+	if hardest.Answers > 0 {
+		right := tasks.Given{Question: hardest.Question, Chosen: hardest.Right}.ChosenOptions()
+		b.Question = &Question{
+			Question: hardest.Question, Text: hardest.Prompt, Answer: right, Why: hardest.Explanation, Answers: hardest.Answers, Correct: hardest.Correct,
+		}
+	}
+	return b, err
+}
+
+func (b *Bulletin) count(c *model.Campaign, now rankings.Recap, daily []int64) {
+	const trendDays, fewestForRecord = 14, 2
+	earlier, own := daily[:b.First-c.First], daily[b.First-c.First:]
+	b.Excused, b.Students, b.Schools = now.DaysDue == 0, now.Students, len(now.Schools)
+	b.Checkins, b.Total, b.Trend = sum(own), sum(daily), daily[max(0, len(daily)-trendDays):]
+	if b.Period.Span == scoring.Daily {
+		b.Students, b.Record = b.Checkins, len(earlier) >= fewestForRecord && b.Checkins > slices.Max(earlier) && sum(earlier) > 0
+	}
+	if round := roundBelow(b.Total); round > sum(earlier) {
+		b.Milestone = round
+	}
+}
+
+// compare says nothing of two weeks of which one had fewer days to take part in.
+func (b *Bulletin) compare(previous scoring.Period, now, before rankings.Recap, checkinsOnFirstDay int64) {
+	if previous.Span == scoring.Daily {
+		before.Students = checkinsOnFirstDay
+	}
+	if before.Students > 0 && before.DaysDue == now.DaysDue {
+		b.Change = &Change{Period: previous, Name: previous.String(), Students: b.Students - before.Students}
+	}
+}
+
+// previousOf passes over days and weeks that are excused.
+func previousOf(c *model.Campaign, period scoring.Period) (scoring.Period, bool) {
+	for period.First > c.First {
+		if period = period.Span.Around(period.First - 1); c.DaysDue(period, scoring.Cutoff{Current: c.Last}) > 0 {
+			return period, true
+		}
+	}
+	return period, false
+}
+
+func sum(counts []int64) (sum int64) {
+	for _, count := range counts {
+		sum += count
+	}
+	return sum
+}
+
+// roundBelow returns the highest of 100, 200, 500, 1,000 and so on that a count has reached, or from a million on, of the millions.
+func roundBelow(count int64) (round int64) {
+	const million = 1_000_000
+	if count >= million {
+		return count / million * million
+	}
+	for scale := int64(100); scale < million; scale *= 10 {
+		for _, step := range []int64{1, 2, 5} {
+			if step*scale <= count {
+				round = step * scale
+			}
+		}
+	}
+	return round
+}

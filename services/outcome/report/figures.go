@@ -1,0 +1,175 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"daka/services/boards/rankings"
+	"daka/services/core/precompute"
+	"daka/services/domain/badges"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/storage/store"
+)
+
+// figures are counts by school, from which every report of a campaign is added up. They are all that is left
+// after a purge, so their JSON is a stored format: add to it, and change nothing.
+type figures struct {
+	Days    int           `json:"days"`  // that have begun
+	Ended   int           `json:"ended"` // how many of those have
+	Badges  []model.Badge `json:"badges"`
+	Rewards []prize       `json:"rewards"`
+	Awards  []prize       `json:"awards"`
+	Schools []school      `json:"schools"`
+}
+
+// prize is a reward or an award.
+type prize struct {
+	ID    int64  `json:"id"`
+	Title string `json:"title"`
+	Board string `json:"board,omitempty"`
+}
+
+type school struct {
+	ID       int64  `json:"id"`
+	Name     string `json:"name"`
+	District string `json:"district"`
+
+	Grades   map[int]counts  `json:"grades"`
+	Checkins []int64         `json:"checkins"` // on each day
+	Cohorts  map[int]cohort  `json:"cohorts"`  // by the day of the first check-in, from 0
+	Runs     map[int]int64   `json:"runs"`     // students, by their longest
+	Badges   map[int]int64   `json:"badges"`
+	Claimed  map[int64]int64 `json:"claimed"`
+	Handed   map[int64]int64 `json:"handed"`
+	Won      map[int64]int64 `json:"won"`
+}
+
+type counts struct {
+	Enrolled     int64 `json:"enrolled"`
+	SignedIn     int64 `json:"signed_in"`
+	TookPart     int64 `json:"took_part"`
+	Finished     int64 `json:"finished"`
+	Checkins     int64 `json:"checkins"`
+	OnDueDays    int64 `json:"on_due_days"`
+	Recorded     int64 `json:"recorded"`
+	RightAnswers int64 `json:"right_answers"`
+	Minutes      int64 `json:"minutes"`
+}
+
+func (c counts) plus(o counts) counts {
+	return counts{
+		Enrolled: c.Enrolled + o.Enrolled, SignedIn: c.SignedIn + o.SignedIn, TookPart: c.TookPart + o.TookPart, Finished: c.Finished + o.Finished, Checkins: c.Checkins + o.Checkins,
+		OnDueDays: c.OnDueDays + o.OnDueDays, Recorded: c.Recorded + o.Recorded, RightAnswers: c.RightAnswers + o.RightAnswers, Minutes: c.Minutes + o.Minutes,
+	}
+}
+
+// returns are the days after the first on which retention is measured.
+var returns = [...]int{1, 7, 14, 28}
+
+type cohort struct {
+	Students int64               `json:"students"`
+	Back     [len(returns)]int64 `json:"back"`
+}
+
+func (s *Service) count(ctx context.Context, c *model.Campaign, walk precompute.Walk) (figures, error) {
+	cutoff := c.LiveCutoff(s.Now())
+	f := figures{Days: int(cutoff.Current - c.First + 1), Ended: int(cutoff.LastEnded - c.First + 1), Badges: badges.Of(c)}
+	err := walk(func(read precompute.School) {
+		counted := school{
+			ID: read.ID, Name: read.Name, District: read.District, Grades: map[int]counts{}, Checkins: make([]int64, f.Days),
+			Cohorts: map[int]cohort{}, Runs: map[int]int64{}, Badges: map[int]int64{},
+			Claimed: map[int64]int64{}, Handed: map[int64]int64{}, Won: map[int64]int64{},
+		}
+		for child := range read.Children {
+			counted.add(c, child, scoring.Evaluate(c.Rules, model.ScoringEntries(child.Entries), cutoff))
+		}
+		f.Schools = append(f.Schools, counted)
+	})
+	if err != nil {
+		return f, err
+	}
+	err = errors.Join(f.countRewards(ctx, s.DB.Queries, c), f.countAwards(ctx, s.DB.Queries, c))
+	return f, err
+}
+
+func one(holds bool) int64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func (s *school) add(c *model.Campaign, child precompute.Child, history scoring.History) {
+	album := badges.Collect(c, history, child.Entries, child.Readings)
+	own := counts{
+		Enrolled: 1, SignedIn: one(child.SignedInAt != 0), TookPart: one(history.CheckedDays > 0),
+		Finished: one(history.CheckedDays >= c.FinisherDays()), Checkins: int64(history.CheckedDays),
+		OnDueDays:    history.Sum(c.Rules, scoring.Period{Span: scoring.Overall}).Days,
+		RightAnswers: int64(album.RightAnswers), Minutes: int64(album.Minutes),
+	}
+	for checkin := range child.Checkins(c.Rules) {
+		own.Recorded += one(checkin.Source == model.FromTeacher)
+	}
+	s.Grades[child.Grade] = s.Grades[child.Grade].plus(own)
+	checkedIn := func(day scoring.DayResult) bool { return day.Status == scoring.CheckedIn }
+	joined := slices.IndexFunc(history.Days, checkedIn)
+	if joined < 0 {
+		return
+	}
+	peers := s.Cohorts[joined]
+	peers.Students++
+	for index, day := range history.Days {
+		s.Checkins[index] += one(checkedIn(day))
+		if at := slices.Index(returns[:], index-joined); at >= 0 {
+			peers.Back[at] += one(checkedIn(day))
+		}
+	}
+	s.Cohorts[joined] = peers
+	s.Runs[history.LongestRun]++
+	for index, badge := range album.Badges {
+		s.Badges[index] += one(badge.Earned)
+	}
+}
+
+func (f *figures) countRewards(ctx context.Context, q store.Queries, c *model.Campaign) error {
+	rewards, rewardsErr := q.Rewards(ctx, c.ID)
+	for _, reward := range rewards {
+		f.Rewards = append(f.Rewards, prize{ID: reward.ID, Title: reward.Title})
+	}
+	byName := map[string]school{}
+	for _, s := range f.Schools {
+		byName[s.Name] = s
+	}
+	all := store.ClaimFilter{Scope: model.Scope{CampaignID: c.ID}}
+	return errors.Join(rewardsErr, q.EachClaim(ctx, all, func(claim model.ClaimLine) error {
+		if s, known := byName[claim.School]; known && claim.Status != model.ClaimCancelled && !claim.Disqualified {
+			s.Claimed[claim.RewardID]++
+			s.Handed[claim.RewardID] += one(claim.Status == model.ClaimHandedOver)
+		}
+		return nil
+	}))
+}
+
+func (f *figures) countAwards(ctx context.Context, q store.Queries, c *model.Campaign) error {
+	if !c.Final() {
+		return nil
+	}
+	byID := map[int64]school{}
+	for _, s := range f.Schools {
+		byID[s.ID] = s
+	}
+	tiers, err := q.Tiers(ctx, c.ID)
+	for _, tier := range tiers {
+		f.Awards = append(f.Awards, prize{ID: tier.ID, Title: tier.Title, Board: string(rankings.ParseAwardBoard(tier.Board).Kind)})
+		winners, winnersErr := q.TierPlacings(ctx, c.ResultsID, tier.ID)
+		for _, winner := range winners {
+			if s, known := byID[winner.SchoolID]; known {
+				s.Won[tier.ID]++
+			}
+		}
+		err = errors.Join(err, winnersErr)
+	}
+	return err
+}

@@ -1,0 +1,131 @@
+package results
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+)
+
+// The method in this file is public, in docs/campaigns/results.md. A stored draw must always give the same order.
+
+func hashOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+// lotNumber names a candidate in public. A student's number says nothing of who they are.
+func (s *Service) lotNumber(board string, memberID int64) string {
+	id := strconv.FormatInt(memberID, 10)
+	if rankings.ParseAwardBoard(board).Kind.Unit() != rankings.Student {
+		return id
+	}
+	return fmt.Sprintf("%x", s.Keys.Hash("lot numbers", id)[:8])
+}
+
+func (s *Service) candidateLine(p model.Placing) string {
+	return fmt.Sprintf("%s %d %s", p.Board, p.Score, s.lotNumber(p.Board, p.MemberID))
+}
+
+// inDraw takes the cuts of the placing's arena.
+func inDraw(cuts []Cut, p model.Placing) bool {
+	return slices.ContainsFunc(cuts, func(cut Cut) bool { return cut.ByLots() && cut.Score == p.Score })
+}
+
+// candidates returns the list for a draw, which is empty if none is needed. It begins with the
+// number of places, so that those can't be changed afterwards either.
+func (s *Service) candidates(cuts []Cut, placings []model.Placing) string {
+	var places, lines []string
+	for _, cut := range cuts {
+		if cut.ByLots() {
+			places = append(places,
+				fmt.Sprintf("# %s %d: the first %d of %d are in the top %d\n", cut.AwardBoard, cut.Score, cut.Places, cut.Tied, cut.Bound))
+		}
+	}
+	awardBoards := byAwardBoard(cuts)
+	for _, placing := range placings {
+		if inDraw(awardBoards[placing.Board], placing) {
+			lines = append(lines, s.candidateLine(placing)+"\n")
+		}
+	}
+	slices.Sort(lines)
+	return strings.Join(append(places, lines...), "")
+}
+
+var placeCounts = regexp.MustCompile(`the first (\d+) of \d+`)
+
+// placesOf returns how many places each of a list's cut-offs leaves for its tie.
+func placesOf(candidates string) map[string]int {
+	places := map[string]int{}
+	for line := range strings.Lines(candidates) {
+		if match := placeCounts.FindStringSubmatch(line); match != nil {
+			places[placeCounts.ReplaceAllString(line, "")], _ = strconv.Atoi(match[1]) // the pattern takes only digits
+		}
+	}
+	return places
+}
+
+// termsOf returns a list's candidates and cut-offs, without the counts that change when somebody leaves.
+func termsOf(candidates string) map[string]bool {
+	terms := map[string]bool{}
+	for line := range strings.Lines(placeCounts.ReplaceAllString(candidates, "")) {
+		terms[strings.TrimSuffix(line, "\n")] = true
+	}
+	return terms
+}
+
+// covers reports whether a draw among fixed still decides among candidates. Somebody may have left a tie,
+// since one guardian's deletion mustn't undo a published draw; but nobody may have joined one.
+func covers(fixed, candidates string, cuts []Cut) bool {
+	before, now := termsOf(fixed), termsOf(candidates)
+	for term := range now {
+		if !before[term] {
+			return false
+		}
+	}
+	for term := range before {
+		if strings.HasPrefix(term, "#") && !now[term] && !slices.ContainsFunc(cuts, func(cut Cut) bool { return cut.outgrew(term) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// outgrew reports whether a list's cut-off is that of this tier, which still goes by lots but now has room for everyone.
+func (c Cut) outgrew(term string) bool {
+	return c.Measure == model.ByRank && c.Ties == model.TiesDrawLots && !c.Contested &&
+		strings.HasPrefix(term, "# "+c.AwardBoard.String()+" ") && strings.HasSuffix(term, fmt.Sprint(" top ", c.Bound))
+}
+
+// lot is one candidate's outcome.
+type lot struct {
+	line, ticket string
+	place        int64 // among the candidates of the same board and score, from 0
+}
+
+func (l lot) tie() string { return l.line[:strings.LastIndexByte(l.line, ' ')] }
+
+// drawLots orders each tie in a list by its tickets.
+func drawLots(candidates, seed string) []lot {
+	prefix := hashOf(candidates) + " " + seed + " "
+	var lots []lot
+	for line := range strings.Lines(candidates) {
+		if line = strings.TrimSuffix(line, "\n"); !strings.HasPrefix(line, "#") {
+			lots = append(lots, lot{line: line, ticket: hashOf(prefix + line)})
+		}
+	}
+	slices.SortFunc(lots, func(a, b lot) int {
+		if order := strings.Compare(a.tie(), b.tie()); order != 0 {
+			return order
+		}
+		return strings.Compare(a.ticket, b.ticket)
+	})
+	for i := 1; i < len(lots); i++ {
+		if lots[i].tie() == lots[i-1].tie() {
+			lots[i].place = lots[i-1].place + 1
+		}
+	}
+	return lots
+}

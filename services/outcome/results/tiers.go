@@ -1,0 +1,146 @@
+package results
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"daka/services/boards/rankings"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/editconflict"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+const (
+	maxTiers = 30
+	maxTitle = 30
+	maxBound = 1_000_000_000
+)
+
+var twoDecimals = regexp.MustCompile(`^\d{1,9}(\.\d{1,2})?$`)
+
+// AddTier adds an award, from the fields "title", "board", "measure" and "bound".
+// With "within", each district or each division gives it.
+func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID int64, form map[string]string) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "tier_add"}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		campaign := tx.Campaign
+		schools, err := tx.Schools(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		tier, err := readTier(form, campaign, slices.ContainsFunc(schools, func(school model.School) bool { return school.District != "" }))
+		if err != nil {
+			return err
+		}
+		tiers, err := tx.Tiers(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		if len(tiers) >= maxTiers {
+			return problem.New(problem.Conflict, "tier_too_many", "Max", maxTiers)
+		}
+		if err = tx.AddTier(ctx, campaignID, tier); errors.Is(err, store.ErrDuplicate) {
+			err = problem.InField("bound", "tier_twice")
+		}
+		tx.Detail = describe(tier)
+		return err
+	})
+}
+
+func readTier(form map[string]string, campaign *model.Campaign, hasDistricts bool) (model.Tier, error) {
+	var check input.Checker
+	tier := model.Tier{Title: check.Required("title", form["title"], maxTitle), Ties: model.TiesUndecided}
+	kind := input.OneOf(&check, "board", form["board"], rankings.Kinds()...)
+	within := model.Grouping(form["within"])
+	if within != "" {
+		within = input.OneOf(&check, "within", form["within"], model.ByDistrict, model.ByDivision)
+	}
+	switch {
+	case kind.Unit() == rankings.Class && campaign.ClassBoards == model.ClassBoardsOff:
+		check.Fail("board", "class_boards_off")
+	case within != "" && !kind.Splits(within):
+		check.Fail("within", "districts_unsplit")
+	case within == model.ByDivision && len(campaign.Divisions) == 0:
+		check.Fail("within", "tier_no_divisions")
+	case !hasDistricts && (within == model.ByDistrict || kind.Unit() == rankings.District):
+		check.Fail("within", "tier_no_districts")
+	}
+	tier.Board = rankings.AwardBoard{Kind: kind, By: within}.String()
+	tier.Measure = input.OneOf(&check, "measure", form["measure"], model.ByRank, model.ByScore)
+	if !kind.Fractional() || tier.Measure == model.ByRank {
+		tier.Bound = int64(check.Number("bound", form["bound"], 1, maxBound))
+		return tier, check.Problems.Err()
+	}
+	typed := input.Narrow(form["bound"])
+	credits, _ := strconv.ParseFloat(typed, 64) // the pattern is the stricter test
+	if tier.Bound = int64(math.Round(credits * 100)); !twoDecimals.MatchString(typed) || tier.Bound == 0 {
+		check.Fail("bound", "tier_per_student")
+	}
+	return tier, check.Problems.Err()
+}
+
+func describe(tier model.Tier) string {
+	return fmt.Sprintf("%s (%s, %s %d)", tier.Title, tier.Board, tier.Measure, tier.Bound)
+}
+
+// TiesState is what a form that decides a tier's ties depends on.
+func TiesState(tier model.Tier) editconflict.Values {
+	return editconflict.Values{"ties": string(tier.Ties)}
+}
+
+// DecideTies says what becomes of those who tie across a tier's last rank.
+func (s *Service) DecideTies(ctx context.Context, actor access.Actor, campaignID, tierID int64, choice string) error {
+	return s.changeTier(ctx, actor, campaignID, tierID, "tier_ties", func(tx *campaigns.EditTx, tier model.Tier) error {
+		var check input.Checker
+		ties := input.OneOf(&check, "", choice, model.TiesIncludeAll, model.TiesDrawLots)
+		if err := check.Problems.Err(); err != nil {
+			return err
+		}
+		if err := editconflict.Check(ctx, TiesState(tier)); err != nil {
+			return err
+		}
+		tx.Detail = describe(tier) + ": " + choice
+		return tx.SetTies(ctx, tier.ID, ties)
+	})
+}
+
+// RemoveTier removes an award.
+func (s *Service) RemoveTier(ctx context.Context, actor access.Actor, campaignID, tierID int64) error {
+	return s.changeTier(ctx, actor, campaignID, tierID, "tier_remove", func(tx *campaigns.EditTx, tier model.Tier) error {
+		tx.Detail = describe(tier)
+		return tx.DeleteTier(ctx, tier.ID)
+	})
+}
+
+func (s *Service) changeTier(
+	ctx context.Context, actor access.Actor, campaignID, tierID int64, action string,
+	change func(*campaigns.EditTx, model.Tier) error,
+) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: action}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		tiers, err := tx.Tiers(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		index := slices.IndexFunc(tiers, func(tier model.Tier) bool { return tier.ID == tierID })
+		if index < 0 {
+			return problem.New(problem.NotFound, "tier_gone")
+		}
+		return change(tx, tiers[index])
+	})
+}

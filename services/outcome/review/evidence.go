@@ -1,0 +1,135 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"daka/services/core/access"
+	"daka/services/core/precompute"
+	"daka/services/domain/model"
+	"daka/services/domain/normalize"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+// Evidence is a flag with what its picture needs, which is read from the ledger each time, and never stored.
+type Evidence struct {
+	Flag
+	Own, Beside Plot // of the example's day, here and in a usual class
+}
+
+// Plot is the times of one day's check-ins.
+type Plot struct {
+	Size int // of the list
+	Dots []Dot
+	// From begins the close-up: the example's own, or else the busiest stretch of the same length.
+	From int64
+}
+
+// Dot is one check-in.
+type Dot struct {
+	At     int64
+	Listed int // the child's place on the list, from 0
+}
+
+// Evidence completes some of a docket's flags.
+func (s *Service) Evidence(ctx context.Context, campaign *model.Campaign, reviewQueue Queue, flags []Flag) (exhibits []Evidence, err error) {
+	for _, flag := range flags {
+		e := Evidence{Flag: flag}
+		if flag.Signal.Timed() {
+			own, ownErr := s.plot(ctx, campaign, flag.Place, flag)
+			beside, besideErr := s.plot(ctx, campaign, reviewQueue.found.Usual, flag)
+			own.From = flag.Example.From
+			e.Own, e.Beside, err = own, beside, errors.Join(err, ownErr, besideErr)
+		}
+		exhibits = append(exhibits, e)
+	}
+	return exhibits, err
+}
+
+// plot is empty for a place that has gone since the review was made.
+func (s *Service) plot(ctx context.Context, campaign *model.Campaign, place Place, flag Flag) (Plot, error) {
+	_, students, err := findPlace(ctx, s.DB.Queries, access.Operator(), campaign.ID, place.SchoolID, place.ClassID)
+	if err != nil {
+		if problem.Is(err, problem.NotFound) {
+			err = nil
+		}
+		return Plot{}, err
+	}
+	day := flag.Example.Day
+	entries, err := s.DB.EntriesBetween(ctx, idsOf(students), day, day)
+	added, listed := momentsOf(students, entries, campaign.Rules, day), slices.Clone(students)
+	normalize.Sort(listed, listName)
+	// Teachers have two lists: the roster as it was sent, and the one by number. The picture takes the one that tells more.
+	moments, itself := momentsOf(listed, entries, campaign.Rules, day), func(child int32) int { return int(child) }
+	if inOrder(distinct(added), itself).surprise > inOrder(distinct(moments), itself).surprise {
+		moments = added
+	}
+	plot := Plot{Size: len(students)}
+	for _, m := range moments {
+		plot.Dots = append(plot.Dots, Dot{At: m.at, Listed: int(m.child)})
+	}
+	if most := busiest(moments, flag.Example.Until-flag.Example.From); len(most) > 0 {
+		plot.From = most[0].at
+	}
+	return plot, err
+}
+
+func momentsOf(list []model.Student, entries []model.Entry, rules scoring.Rules, day civil.Day) (moments []moment) {
+	ledgers := byStudent(entries)
+	for place, student := range list {
+		for checkin := range (precompute.Child{Entries: ledgers[student.ID]}).Checkins(rules) {
+			if hasOwnTime(checkin, day.Start(rules.Zone).UnixMilli()) {
+				moments = append(moments, moment{at: checkin.MadeAt, child: int32(place)})
+			}
+		}
+	}
+	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Compare(a.at, b.at) })
+	return moments
+}
+
+func byStudent(entries []model.Entry) map[int64][]model.Entry {
+	ledgers := map[int64][]model.Entry{}
+	for _, entry := range entries {
+		ledgers[entry.StudentID] = append(ledgers[entry.StudentID], entry)
+	}
+	return ledgers
+}
+
+func idsOf(students []model.Student) []int64 {
+	ids := make([]int64, len(students))
+	for i, student := range students {
+		ids[i] = student.ID
+	}
+	return ids
+}
+
+// findPlace returns a place with those of its students who aren't disqualified, in the order that they were added.
+func findPlace(
+	ctx context.Context, q store.Queries, actor access.Actor, campaignID, schoolID, classID int64,
+) (place Place, students []model.Student, err error) {
+	school, err := actor.School(ctx, q, access.Administrator, campaignID, schoolID)
+	if err != nil {
+		return place, nil, err
+	}
+	classes, err := q.Classes(ctx, school.ID)
+	if err != nil {
+		return place, nil, err
+	}
+	place = placeOf(school, model.Class{})
+	classes = slices.DeleteFunc(classes, func(class model.Class) bool {
+		return classID != 0 && class.ID != classID || classID == 0 && placeOf(school, class).ClassID != 0
+	})
+	if classID != 0 {
+		if len(classes) == 0 {
+			return place, nil, problem.New(problem.NotFound, "review_class_gone")
+		}
+		place.ClassID, place.Class = classID, classes[0].Label
+	}
+	students, err = q.StudentsOfClasses(ctx, classes...)
+	return place, slices.DeleteFunc(students, func(student model.Student) bool { return student.Disqualified }), err
+}

@@ -1,0 +1,85 @@
+package webhooks
+
+import (
+	"context"
+	"errors"
+
+	"daka/services/boards/rankings"
+	"daka/services/core/outbox"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/outcome/bulletin"
+	"daka/services/platform/civil"
+	"daka/services/platform/paths"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+type publishedBulletin struct {
+	bulletin.Bulletin
+	Path string            `json:"path"`
+	Text map[string]string `json:"text,omitempty"`
+}
+
+// PublishBulletins queues BulletinPublished for each day and week that an endpoint has yet to get.
+// Those that a freeze holds back follow when it ends.
+func (s *Service) PublishBulletins(ctx context.Context) error {
+	endpoints, err := s.DB.AllEndpoints(ctx)
+	failures := []error{err}
+	for _, endpoint := range endpoints {
+		if !endpoint.Wants(string(outbox.BulletinPublished)) {
+			continue
+		}
+		if err := s.publishBulletinsTo(ctx, endpoint); !problem.Is(err, problem.Unavailable) { // or the next run will
+			failures = append(failures, err)
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (s *Service) publishBulletinsTo(ctx context.Context, endpoint model.Endpoint) error {
+	campaign, err := s.DB.Campaign(ctx, endpoint.CampaignID)
+	if err != nil || endpoint.NextBulletin > s.lastEnded(&campaign) {
+		return err
+	}
+	view, err := s.Bulletins.Rankings.View(ctx, &campaign)
+	if err != nil {
+		return err
+	}
+	for day := max(endpoint.NextBulletin, campaign.First); day <= min(view.LastEnded(), s.lastEnded(&campaign)); day++ {
+		events, err := s.bulletinsEndingOn(ctx, &campaign, view, day)
+		if err != nil {
+			return err
+		}
+		err = s.DB.Write(ctx, func(tx *store.Tx) error {
+			first, err := tx.PassEndpointBulletin(ctx, endpoint.ID, day)
+			for i := 0; i < len(events) && first && err == nil; i++ {
+				err = outbox.Enqueue(ctx, tx, s.Now(), outbox.BulletinPublished, events[i], endpoint)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) bulletinsEndingOn(
+	ctx context.Context, campaign *model.Campaign, view rankings.View, day civil.Day,
+) (events []publishedBulletin, err error) {
+	for _, period := range []scoring.Period{scoring.Daily.Around(day), scoring.Weekly.Around(day)} {
+		if day != min(period.Last(), campaign.Last) {
+			continue
+		}
+		event := publishedBulletin{Path: paths.Campaign(campaign.Slug).Bulletin(period.String())}
+		if event.Bulletin, err = s.Bulletins.Of(ctx, campaign, view, period); err != nil {
+			return nil, err
+		}
+		if s.Bulletins.Words != nil {
+			event.Text = s.Bulletins.Words(campaign, event.Bulletin)
+		}
+		events = append(events, event)
+	}
+	return events, nil
+}

@@ -1,0 +1,144 @@
+package webhooks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"daka/services/domain/model"
+	"daka/services/storage/store"
+)
+
+// MaxAttempts is how often a delivery is tried before it is given up.
+const MaxAttempts = 12
+
+const (
+	requestsPerEndpoint = 4 // at once, from each server
+	leaseLength         = 4 * requestTimeout
+	lookAgainAfter      = time.Second
+	longestPause        = 12 * time.Hour
+)
+
+// retryDelay returns the wait after so many failures.
+func retryDelay(failures int) (delay time.Duration) {
+	delays := backoff.ExponentialBackOff{
+		InitialInterval: 30 * time.Second, Multiplier: 3, MaxInterval: longestPause, RandomizationFactor: 0.2,
+	}
+	delays.Reset()
+	for range failures {
+		delay = delays.NextBackOff()
+	}
+	return delay
+}
+
+// round is one run of Deliver.
+type round struct {
+	*Service
+	client   *http.Client
+	inFlight map[int64]int // by endpoint
+	ended    chan ending
+}
+
+type ending struct {
+	endpointID int64
+	err        error
+}
+
+// Deliver sends what is due, and returns when nothing is due or in flight. It keeps looking while it waits
+// for a reply, so a slow endpoint delays only its own events. Any number of servers may run it at once.
+func (s *Service) Deliver(ctx context.Context) error {
+	r := round{Service: s, client: newClient(s.AllowedNetworks), inFlight: map[int64]int{}, ended: make(chan ending)}
+	defer r.client.CloseIdleConnections()
+	err := r.startDue(ctx)
+	for len(r.inFlight) > 0 {
+		select {
+		case end := <-r.ended:
+			if r.inFlight[end.endpointID]--; r.inFlight[end.endpointID] == 0 {
+				delete(r.inFlight, end.endpointID)
+			}
+			err = cmp.Or(err, end.err)
+		case <-time.After(lookAgainAfter):
+		}
+		if err == nil && hasTimeForMore(ctx) {
+			err = r.startDue(ctx)
+		}
+	}
+	return err
+}
+
+// hasTimeForMore lets a busy run end by itself, before its time limit cuts a request off.
+func hasTimeForMore(ctx context.Context) bool {
+	deadline, limited := ctx.Deadline()
+	return !limited || time.Until(deadline) > leaseLength
+}
+
+func (r round) startDue(ctx context.Context) error {
+	endpoints, err := r.DB.DueEndpoints(ctx, r.Now().UnixMilli())
+	if err != nil {
+		return err
+	}
+	for _, endpoint := range endpoints {
+		if endpoint.Gone {
+			// Its events are kept as given up, so that staff can resend them.
+			if err := r.DB.Write(ctx, func(tx *store.Tx) error { return tx.GiveUpIfGone(ctx, endpoint.ID, r.Now().UnixMilli()) }); err != nil {
+				return err
+			}
+			continue
+		}
+		for r.inFlight[endpoint.ID] < requestsPerEndpoint {
+			delivery, err := r.lease(ctx, endpoint.ID)
+			if errors.Is(err, store.ErrNotFound) {
+				break
+			} else if err != nil {
+				return err
+			}
+			r.inFlight[endpoint.ID]++
+			go func() { r.ended <- ending{endpointID: endpoint.ID, err: r.attempt(ctx, endpoint, delivery)} }()
+		}
+	}
+	return nil
+}
+
+func (r round) lease(ctx context.Context, endpointID int64) (delivery model.Delivery, err error) {
+	err = r.DB.Write(ctx, func(tx *store.Tx) error {
+		now := r.Now()
+		delivery, err = tx.LeaseDelivery(ctx, endpointID, now.UnixMilli(), now.Add(leaseLength).UnixMilli())
+		return err
+	})
+	return delivery, err
+}
+
+func (r round) attempt(ctx context.Context, endpoint model.Endpoint, delivery model.Delivery) error {
+	request, err := r.signedRequest(ctx, endpoint, delivery)
+	if err != nil {
+		return err
+	}
+	started := r.Now()
+	attempt, wished := post(r.client, request, r.Now)
+	if ctx.Err() != nil {
+		return ctx.Err() // not the endpoint's failure: the lease runs out, and the delivery is due again
+	}
+	now := r.Now()
+	attempt.At, attempt.Took = started.UnixMilli(), now.Sub(started).Milliseconds()
+	delivery.State, delivery.DueAt = model.DeliveryDelivered, now.UnixMilli()
+	if attempt.Fault != "" {
+		delivery.State = model.DeliveryFailed
+		if delivery.Failures++; delivery.Failures < MaxAttempts {
+			delivery.State, delivery.DueAt = model.DeliveryPending, now.Add(max(retryDelay(delivery.Failures), wished.pause)).UnixMilli()
+		}
+	}
+	return r.DB.Write(ctx, func(tx *store.Tx) error {
+		// The endpoint is locked before its deliveries, as in staff's changes.
+		if err := wished.grant(ctx, tx, endpoint.ID, now); err != nil {
+			return err
+		}
+		if err := tx.RecordAttempt(ctx, delivery, attempt); err != nil || !wished.gone {
+			return err
+		}
+		return tx.GiveUpIfGone(ctx, endpoint.ID, now.UnixMilli())
+	})
+}

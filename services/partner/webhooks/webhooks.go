@@ -1,0 +1,31 @@
+// Package webhooks tells other organisations' servers what happens in a campaign.
+package webhooks
+
+import (
+	"encoding/base64"
+	"net/netip"
+	"time"
+
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/outcome/bulletin"
+	"daka/services/platform/secret"
+	"daka/services/storage/store"
+)
+
+// Service keeps endpoints, and delivers their events.
+type Service struct {
+	DB     *store.DB
+	Keys   *secret.Keys
+	Editor *campaigns.Editor
+	Now    func() time.Time
+
+	Bulletins *bulletin.Service
+	// AllowedNetworks may be called although they aren't public. Set it before the jobs start.
+	AllowedNetworks []netip.Prefix
+}
+
+// signingSecret is derived, so that a copy of the database can't sign anything.
+func (s *Service) signingSecret(endpoint model.Endpoint) string {
+	return "whsec_" + base64.StdEncoding.EncodeToString(s.Keys.Hash("webhook secret", endpoint.Salt))
+}

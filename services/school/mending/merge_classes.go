@@ -1,0 +1,139 @@
+package mending
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/core/enrolment"
+	"daka/services/domain/model"
+	"daka/services/domain/normalize"
+	"daka/services/platform/confirm"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+// ClassMerger is what merging one class into another does.
+type ClassMerger struct {
+	School     model.School
+	From, Into model.Class
+	Pairs      []Pair          // records in both that may be one child's
+	Unseated   []model.Student // who come with a number that the other class has; Pairs too, unless they are merged
+}
+
+// Digest stands for the merger as the preview shows it.
+func (m ClassMerger) Digest() confirm.Digest {
+	var pairs, unseated []confirm.Digest
+	for _, pair := range m.Pairs {
+		pairs = append(pairs, seatDigest(pair.From), seatDigest(pair.Into))
+	}
+	for _, student := range m.Unseated {
+		unseated = append(unseated, seatDigest(student))
+	}
+	return confirm.DigestOf(m.From.ID, m.From.Label, m.From.Students, m.Into.ID, m.Into.Label, pairs, unseated)
+}
+
+// Pair is two records of one name.
+type Pair struct {
+	From, Into model.Student
+}
+
+// Likely reports whether no number tells the two apart.
+func (p Pair) Likely() bool {
+	return p.From.Number == "" || p.Into.Number == "" || p.From.NumberKey() == p.Into.NumberKey()
+}
+
+// PreviewClassMerge says what MergeClasses would do.
+func (s *Service) PreviewClassMerge(
+	ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64,
+) (ClassMerger, error) {
+	all, err := s.Classes(ctx, actor, campaignID, schoolID)
+	if err != nil {
+		return ClassMerger{}, err
+	}
+	return all.planMerger(ctx, s.DB.Queries, fromID, intoID)
+}
+
+// MergeClasses makes one class of two, with the teachers of both. It merges the Pairs whose first record is in sameChild.
+func (s *Service) MergeClasses(
+	ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64, sameChild []int64, answer confirm.Answer,
+) error {
+	return s.changeClasses(ctx, actor, campaignID, schoolID, "class_merge", func(tx *campaigns.EditTx, all SchoolClasses) error {
+		m, err := all.planMerger(ctx, tx.Queries, fromID, intoID)
+		if err != nil {
+			return err
+		}
+		if err := campaigns.RefuseIfClassesFrozen(tx.Campaign, s.Now()); err != nil {
+			return err
+		}
+		if err := answer.Check(m.Digest()); err != nil {
+			return err
+		}
+		students, err := tx.StudentsOfClasses(ctx, m.From, m.Into)
+		if err != nil {
+			return err
+		}
+		ids := make([]int64, len(students))
+		for i, student := range students {
+			ids[i] = student.ID
+		}
+		if _, err := tx.LockStudents(ctx, ids...); err != nil {
+			return err
+		}
+		for _, student := range m.Unseated {
+			unseated := student
+			unseated.Number, unseated.NumberHash = "", ""
+			if err := tx.CorrectStudent(ctx, student, unseated); err != nil {
+				return err
+			}
+		}
+		if err := tx.MergeClasses(ctx, m.From, m.Into); err != nil {
+			return err
+		}
+		if err := tx.Edited(ctx, campaignID, store.ScoresEdit(s.Now().UnixMilli(), ids...)); err != nil {
+			return err
+		}
+		for _, pair := range m.Pairs {
+			if !slices.Contains(sameChild, pair.From.ID) {
+				continue
+			}
+			if err := s.merge(ctx, tx.Tx, actor, tx.Campaign, pair.From.ID, pair.Into.ID, confirm.Anything()); err != nil {
+				return err
+			}
+		}
+		tx.Detail = all.School.Name + " " + m.From.Label + " → " + m.Into.Label
+		return nil
+	})
+}
+
+func (all SchoolClasses) planMerger(ctx context.Context, q store.Queries, fromID, intoID int64) (m ClassMerger, err error) {
+	m.School = all.School
+	if m.From, err = all.Class(fromID); err != nil {
+		return m, err
+	}
+	if m.Into, err = all.Class(intoID); err != nil || fromID == intoID || m.Into.Label == "" {
+		return m, problem.InField("into", "class_merge_target")
+	}
+	leaving, leavingErr := q.StudentsOfClasses(ctx, m.From)
+	staying, stayingErr := q.StudentsOfClasses(ctx, m.Into)
+	unpaired := slices.Clone(staying)
+	for _, student := range leaving {
+		arriving := student
+		arriving.Class = m.Into.Label
+		holder, taken := enrolment.Holder(staying, arriving)
+		if taken {
+			m.Unseated = append(m.Unseated, student)
+		}
+		namesake, named := enrolment.Namesake(unpaired, student)
+		if taken && normalize.Same(holder.Name, student.Name) {
+			namesake, named = holder, true
+		}
+		if named {
+			m.Pairs = append(m.Pairs, Pair{From: student, Into: namesake})
+			unpaired = slices.DeleteFunc(unpaired, func(other model.Student) bool { return other.ID == namesake.ID })
+		}
+	}
+	return m, errors.Join(leavingErr, stayingErr)
+}

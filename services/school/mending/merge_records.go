@@ -1,0 +1,118 @@
+package mending
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/core/ledger"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+// RecordMerger is what merging two records of one child does.
+type RecordMerger struct {
+	From, Into Record
+	Result     Record
+	added      []model.Entry
+}
+
+// Digest stands for the three records as the preview shows them.
+func (m RecordMerger) Digest() confirm.Digest {
+	return confirm.DigestOf(m.From.digest(), m.Into.digest(), m.Result.digest())
+}
+
+func (r Record) digest() confirm.Digest {
+	s := r.Student
+	return confirm.DigestOf(
+		seatDigest(s), s.PublicName, s.Disqualified, s.SignedInAt != 0, r.History.CheckedDays, r.History.Overall, len(r.Claims), r.Balance(),
+	)
+}
+
+func seatDigest(s model.Student) confirm.Digest {
+	return confirm.DigestOf(s.ID, s.School, s.Class, s.Number, s.Name)
+}
+
+// PreviewMerge says what Merge would do, or why it would refuse.
+func (s *Service) PreviewMerge(
+	ctx context.Context, actor access.Actor, campaign *model.Campaign, fromID, intoID int64,
+) (RecordMerger, error) {
+	return s.planMerger(ctx, s.DB.Queries, actor, campaign, fromID, intoID)
+}
+
+// Merge makes one record of two. It has the place and the name of the second, each day's best, all claims, and both codes.
+func (s *Service) Merge(ctx context.Context, actor access.Actor, campaignID, fromID, intoID int64, answer confirm.Answer) error {
+	if _, err := actor.Student(ctx, s.DB.Queries, access.Teacher, campaignID, fromID); err != nil {
+		return err
+	}
+	return s.Editor.Edit(ctx, campaigns.Edit{CampaignID: campaignID, Actor: actor, Roster: true}, func(tx *campaigns.EditTx) error {
+		tx.SkipAudit = true // merge writes the entry, as it does for each pair of two classes
+		return s.merge(ctx, tx.Tx, actor, tx.Campaign, fromID, intoID, answer)
+	})
+}
+
+func (s *Service) merge(
+	ctx context.Context, tx *store.Tx, actor access.Actor, campaign *model.Campaign, fromID, intoID int64, answer confirm.Answer,
+) error {
+	if _, err := tx.LockStudents(ctx, fromID, intoID); err != nil {
+		return err
+	}
+	m, err := s.planMerger(ctx, tx.Queries, actor, campaign, fromID, intoID)
+	if err != nil {
+		return err
+	}
+	if err := answer.Check(m.Digest()); err != nil {
+		return err
+	}
+	from, into := m.From.Student, m.Result.Student
+	if err := tx.AddEntries(ctx, campaign.ID, m.added); err != nil {
+		return err
+	}
+	if err := tx.MergeStudents(ctx, from, into, s.Now().UnixMilli()); err != nil {
+		return err
+	}
+	return tx.Audit(ctx, actor.StudentAuditEntry(s.Now(), "record_merge", into, place(from)+" → "+place(into)))
+}
+
+func (s *Service) planMerger(
+	ctx context.Context, q store.Queries, actor access.Actor, campaign *model.Campaign, fromID, intoID int64,
+) (m RecordMerger, err error) {
+	if m.From, err = s.record(ctx, q, actor, campaign, fromID); err != nil {
+		return m, err
+	}
+	m.Into, err = s.record(ctx, q, actor, campaign, intoID)
+	from, into := m.From.Student, m.Into.Student
+	switch {
+	case problem.Is(err, problem.NotFound) || fromID == intoID:
+		return m, problem.New(problem.Invalid, "record_merge_target")
+	case err != nil:
+		return m, err
+	case from.SchoolID != into.SchoolID && campaign.FrozenBy(s.Now()):
+		return m, problem.New(problem.Conflict, "frozen")
+	case from.Disqualified != into.Disqualified && !actor.Administrator:
+		return m, problem.New(problem.Conflict, "record_disqualified")
+	}
+	m.added = ledger.Appended(m.Into.entries, m.From.entries, intoID)
+	entries := slices.Concat(m.Into.entries, m.added)
+	slices.SortStableFunc(entries, func(a, b model.Entry) int { return cmp.Compare(a.Day, b.Day) })
+	m.Result = s.recordOf(campaign, oneChild(from, into), entries, slices.Concat(m.Into.Claims, m.From.Claims))
+	return m, campaigns.RefuseIfFinal(campaign)
+}
+
+// oneChild shows a name in public only if no guardian has said no.
+func oneChild(from, into model.Student) model.Student {
+	earliest := func(a, b int64) int64 { return min(cmp.Or(a, b), cmp.Or(b, a)) }
+	refuses := func(s model.Student) bool { return s.Consented() && !s.PublicName }
+	into.PublicName = (from.PublicName || into.PublicName) && !refuses(from) && !refuses(into)
+	into.ConsentedAt, into.SignedInAt = earliest(from.ConsentedAt, into.ConsentedAt), earliest(from.SignedInAt, into.SignedInAt)
+	into.Disqualified = into.Disqualified || from.Disqualified
+	into.JoinedAt = min(into.JoinedAt, from.JoinedAt) // 0 if either is on the school's roster
+	if into.Number == "" && from.SchoolID == into.SchoolID && from.Class == into.Class {
+		into.Number, into.NumberHash = from.Number, from.NumberHash
+	}
+	return into
+}

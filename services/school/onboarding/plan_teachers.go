@@ -1,0 +1,57 @@
+package onboarding
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"daka/services/domain/model"
+	"daka/services/domain/normalize"
+	"daka/services/storage/store"
+)
+
+// planTeachers makes one line of all the rows that have one address.
+func (p *Plan) planTeachers(
+	ctx context.Context, q store.Queries, school model.School, known map[string]model.NamedSchool, rows []row,
+) error {
+	classes, err := q.Classes(ctx, school.ID)
+	if err != nil {
+		return err
+	}
+	var lines []Line
+	var firstRows []row
+	lineOf, newLabels := map[string]int{}, map[normalize.Class]string{}
+	for _, r := range rows {
+		if r.school != "" && known[normalize.Folded(r.school)].ID != school.ID {
+			p.fail(r, "roster_other_school", "Value", r.school, "School", school.Name)
+			continue
+		}
+		if _, seen := lineOf[r.email]; !seen || r.email == "" {
+			lineOf[r.email] = len(lines)
+			lines, firstRows = append(lines, Line{School: school, Name: r.name, Email: r.email}), append(firstRows, r)
+		}
+		line := &lines[lineOf[r.email]]
+		if line.Name = cmp.Or(line.Name, r.name); r.name != "" && !normalize.Same(r.name, line.Name) {
+			p.fail(r, "launch_two_teachers", "Email", r.email, "Name", line.Name)
+		}
+		for _, label := range r.classes {
+			class, stored := classes.Follow(label)
+			if read := normalize.ParseClass(label); !stored {
+				newLabels[read] = cmp.Or(newLabels[read], label)
+				class.Label = newLabels[read]
+			}
+			if slices.Contains(line.Classes, class.Label) {
+				continue
+			}
+			if line.Classes = append(line.Classes, class.Label); !stored {
+				line.NewClasses = append(line.NewClasses, class.Label)
+			}
+		}
+	}
+	for i, line := range lines {
+		if err := p.add(ctx, q, firstRows[i], line); err != nil {
+			return err
+		}
+	}
+	return p.planWithdrawals(ctx, q, model.Scope{CampaignID: school.CampaignID, SchoolID: school.ID})
+}

@@ -1,0 +1,178 @@
+package records
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/core/ledger"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+	"daka/services/platform/editconflict"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+// MaxReason is the longest reason, in characters.
+const MaxReason = 200
+
+// The audit log's names for corrections.
+const (
+	actionAdjust     = "correct_credits"
+	actionGrant      = "correct_grant"
+	actionVoid       = "correct_void"
+	actionMove       = "correct_move"
+	actionDisqualify = "correct_disqualify"
+	actionReinstate  = "correct_reinstate"
+)
+
+// Correction is a form that staff sent about one student.
+type Correction struct {
+	Actor     access.Actor
+	Campaign  *model.Campaign
+	StudentID int64
+	// Form always holds "reason".
+	Form map[string]string
+}
+
+// LedgerState is what a form that adds to a student's ledger depends on, so that two people don't make one correction twice.
+func LedgerState(entries int) editconflict.Values {
+	return editconflict.Values{"entries": strconv.Itoa(entries)}
+}
+
+func (c Correction) student(ctx context.Context, q store.Queries, least access.Role) (model.Student, error) {
+	return c.Actor.Student(ctx, q, least, c.Campaign.ID, c.StudentID)
+}
+
+// lockedStudent reads the student once nobody else can move or correct them.
+func (c Correction) lockedStudent(ctx context.Context, tx *store.Tx, least access.Role) (model.Student, error) {
+	if _, err := tx.LockStudents(ctx, c.StudentID); err != nil {
+		return model.Student{}, err
+	}
+	return c.student(ctx, tx.Queries, least)
+}
+
+func (c Correction) reason(check *input.Checker) string {
+	return check.Required("reason", c.Form["reason"], MaxReason)
+}
+
+// ledgerChange is an entry to add, and how the audit log tells of it.
+type ledgerChange struct {
+	ledger.Draft
+	action, detail string
+	field          string // that a refusal by Admit is shown beside
+}
+
+// Adjust adds or removes "credits" on "day".
+func (s *Service) Adjust(ctx context.Context, c Correction) error {
+	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
+		change := ledgerChange{action: actionAdjust}
+		change.Kind, change.Day = scoring.Adjustment, s.statedDay(check, c)
+		typed := strings.ReplaceAll(c.Form["credits"], "−", "-") // the minus that the page itself prints
+		credits, err := strconv.ParseInt(input.Narrow(typed), 10, 64)
+		if err != nil || credits == 0 || credits < -scoring.MaxScore || credits > scoring.MaxScore {
+			check.Fail("credits", "correction_credits", "Max", scoring.MaxScore)
+		}
+		change.Score, change.detail = credits, fmt.Sprintf("%s %+d", change.Day, credits)
+		return change
+	})
+}
+
+// Grant checks the student in on "day", for the base credits that it paid.
+func (s *Service) Grant(ctx context.Context, c Correction) error {
+	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
+		change := ledgerChange{action: actionGrant, field: "day"}
+		change.Kind, change.Day = scoring.Attempt, s.statedDay(check, c)
+		change.Score = c.Campaign.CreditsOn(change.Day)
+		change.Admit, change.detail = ledger.Once, fmt.Sprintf("%s %+d", change.Day, change.Score)
+		return change
+	})
+}
+
+const notVoidable ledger.Outcome = "not_voidable"
+
+// Name is how a form and the audit log refer to the entry: its date, and its place in that day.
+func (l Line) Name() string { return entryName(l.Day, l.Seq) }
+
+func entryName(day civil.Day, seq int) string { return fmt.Sprintf("%s #%d", day, seq+1) }
+
+// Void cancels the "entry" of that Name, which may lie outside the window.
+func (s *Service) Void(ctx context.Context, c Correction) error {
+	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
+		date, place, _ := strings.Cut(c.Form["entry"], " #")
+		day, isDay := civil.ParseDay(date)
+		number, err := strconv.Atoi(place)
+		if !isDay || err != nil || number < 1 {
+			check.Fail("entry", "correction_no_entry")
+		}
+		seq := number - 1
+		change := ledgerChange{action: actionVoid, detail: entryName(day, seq), field: "entry"}
+		change.Kind, change.Day, change.Voids = scoring.Void, day, seq
+		change.Admit = func(held []model.Entry) ledger.Outcome {
+			if seq >= len(held) || held[seq].Kind == scoring.Void || held[seq].VoidedIn(model.ScoringEntries(held)) {
+				return notVoidable
+			}
+			return ledger.Accepted
+		}
+		return change
+	})
+}
+
+func (s *Service) statedDay(check *input.Checker, c Correction) civil.Day {
+	before := len(check.Problems)
+	day := check.Day("day", c.Form["day"])
+	switch {
+	case len(check.Problems) > before:
+	case !c.Campaign.Includes(day):
+		check.Fail("day", "correction_outside", "First", c.Campaign.First.String(), "Last", c.Campaign.Last.String())
+	case day > c.Campaign.Today(s.Now()):
+		check.Fail("day", "correction_future")
+	}
+	return day
+}
+
+func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Checker) ledgerChange) error {
+	if _, err := c.student(ctx, s.DB.Queries, access.Coordinator); err != nil {
+		return err
+	}
+	var check input.Checker
+	change, now := read(&check), s.Now()
+	change.StudentID, change.Source, change.StaffID = c.StudentID, model.FromCorrection, c.Actor.ID
+	change.Reason, change.MadeAt = c.reason(&check), now.UnixMilli()
+	if change.Day != c.Campaign.Today(now) {
+		change.MadeAt = change.Day.Start(c.Campaign.Zone).UnixMilli()
+	}
+	if err := check.Problems.Err(); err != nil {
+		return err
+	}
+	edit := campaigns.Edit{CampaignID: c.Campaign.ID, Actor: c.Actor, Action: change.action}
+	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		student, err := c.lockedStudent(ctx, tx.Tx, access.Coordinator)
+		if err != nil {
+			return err
+		}
+		entries, err := tx.Entries(ctx, student.ID)
+		if err != nil {
+			return err
+		}
+		if editconflict.Check(ctx, LedgerState(len(entries))) != nil {
+			return problem.New(problem.Conflict, "correction_stale")
+		}
+		outcomes, err := ledger.Append(ctx, tx.Tx, c.Campaign.ID, now, change.Draft)
+		switch {
+		case err != nil:
+			return err
+		case outcomes[0] == ledger.Already:
+			return problem.InField(change.field, "correction_checked_in")
+		case outcomes[0] == notVoidable:
+			return problem.InField(change.field, "correction_no_entry")
+		}
+		tx.StudentID, tx.Detail, tx.Reason = student.ID, change.detail, change.Reason
+		return nil
+	})
+}

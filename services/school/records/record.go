@@ -1,0 +1,112 @@
+package records
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+	"daka/services/storage/store"
+)
+
+// Record is one student's whole ledger, and how it became their score.
+type Record struct {
+	Student model.Student
+	History scoring.History
+	Today   civil.Day
+	Days    []Day // the latest first
+	Entries int   // how many there are, for LedgerState
+	// Changes are the latest things that staff did to the student, other than through the ledger.
+	Changes []model.AuditLine
+	Schools []model.School // where the actor may move them, if there is a choice
+}
+
+// Day is one date of a record.
+type Day struct {
+	scoring.DayResult
+	Scored bool // false outside the window, where entries are kept but count for nothing
+	Lines  []Line
+}
+
+// Line is one entry, and its part in the day's score.
+type Line struct {
+	model.Entry
+	Author string // the email address of the staff member who made it, if the account still exists
+	Voided bool
+	Best   bool // the attempt that gives the day its score
+}
+
+// Voidable reports whether the entry can still be voided.
+func (l Line) Voidable() bool { return l.Kind != scoring.Void && !l.Voided }
+
+// Record explains one student's score to any staff who have them in scope.
+func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *model.Campaign, studentID int64) (Record, error) {
+	now := s.Now()
+	record := Record{Today: campaign.Today(now)}
+	err := s.DB.Read(ctx, func(q store.Queries) (err error) {
+		if record.Student, err = actor.Student(ctx, q, access.Teacher, campaign.ID, studentID); err != nil {
+			return err
+		}
+		entries, err := q.Entries(ctx, studentID)
+		if err != nil {
+			return err
+		}
+		authors, err := q.EntryAuthors(ctx, studentID)
+		if err != nil {
+			return err
+		}
+		record.History = scoring.Evaluate(campaign.Rules, model.ScoringEntries(entries), campaign.LiveCutoff(now))
+		record.Entries, record.Days = len(entries), explainDays(record.History, entries, authors)
+		if record.Changes, err = standingChanges(ctx, q, studentID); err != nil || !actor.Administrator {
+			return err
+		}
+		record.Schools, err = q.Schools(ctx, campaign.ID)
+		return err
+	})
+	return record, err
+}
+
+func standingChanges(ctx context.Context, q store.Queries, studentID int64) ([]model.AuditLine, error) {
+	var changes []model.AuditLine
+	for _, action := range []string{actionMove, actionDisqualify, actionReinstate, "record_merge"} {
+		lines, err := q.AuditLog(ctx, store.AuditFilter{StudentID: studentID, Action: action}, 1)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, lines.Items...)
+	}
+	slices.SortFunc(changes, func(a, b model.AuditLine) int { return cmp.Compare(b.ID, a.ID) })
+	return changes, nil
+}
+
+func explainDays(history scoring.History, entries []model.Entry, authors map[int64]string) []Day {
+	byDate := map[civil.Day][]model.Entry{}
+	for _, result := range history.Days {
+		byDate[result.Day] = nil
+	}
+	for _, entry := range entries {
+		byDate[entry.Day] = append(byDate[entry.Day], entry)
+	}
+	days := make([]Day, 0, len(byDate))
+	for date, held := range byDate {
+		result, scored := history.On(date)
+		days = append(days, explainDay(Day{DayResult: result, Scored: scored}, held, authors))
+	}
+	slices.SortFunc(days, func(a, b Day) int { return cmp.Compare(b.Day, a.Day) })
+	return days
+}
+
+func explainDay(day Day, entries []model.Entry, authors map[int64]string) Day {
+	voids, seekingBest := model.VoidEntries(entries), day.Scored
+	for _, entry := range entries {
+		line := Line{Entry: entry, Author: authors[entry.StaffID], Voided: entry.VoidedIn(voids)}
+		if seekingBest && line.Kind == scoring.Attempt && !line.Voided && line.Score == day.Best {
+			line.Best, seekingBest = true, false
+		}
+		day.Lines = append(day.Lines, line)
+	}
+	return day
+}

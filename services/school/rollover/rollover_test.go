@@ -1,0 +1,227 @@
+package rollover_test
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+
+	"daka/services/core/access"
+	"daka/services/core/bulk"
+	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/staff/accounts"
+	"daka/services/testkit/apptest"
+)
+
+const roster = `一小,五年级1班,1,林小满
+一小,五年级1班,2,苏念
+一小,六年级1班,3,唐一诺
+一小,向日葵班,4,白露
+二中,初二(1)班,5,韩子墨
+二中,初三(1)班,6,周宁
+`
+
+type city struct {
+	*apptest.App
+	first    *model.Campaign
+	students []model.Student
+}
+
+func newCity(app *apptest.App) city {
+	first := app.Campaign(campaigns.Form{
+		"base_credits": "7", "divisions": "小学=1-6", "excused": "2026-12-05", "missed_day": "keep", "accent": "#112233",
+	})
+	app.Launch(first, "一小,东区,周老师,zhou@example.com\n二中,西区,,\n")
+	c := city{app, first, app.Enrol(first, roster)}
+	for email, class := range map[string]string{"five@example.com": "五年级1班", "six@example.com": "六年级1班"} {
+		asked := accounts.Invitation{CampaignID: first.ID, SchoolID: c.students[0].SchoolID, Email: email, Classes: []string{class}}
+		_, err := app.Accounts.InviteToSchool(app.Ctx, access.Operator(), asked)
+		app.Must(err)
+	}
+	app.Consenting(c.students[0])
+	app.History(first, "一小,1,2026-12-09 08:00,10\n")
+	return c
+}
+
+func (c city) expectRoster(campaign *model.Campaign, want string) {
+	c.T.Helper()
+	var got string
+	for _, s := range c.Roster(campaign) {
+		got += fmt.Sprintf("%s,%s,%s,%s\n", s.School, s.Class, s.Number, s.Name)
+	}
+	if got != want {
+		c.T.Fatalf("%s has\n%s", campaign.Slug, got)
+	}
+}
+
+func (c city) expectStaff(campaign *model.Campaign, want string) {
+	c.T.Helper()
+	people, err := accounts.SchoolStaff(c.Ctx, c.DB.Queries, model.Scope{CampaignID: campaign.ID})
+	c.Must(err)
+	var got []any
+	for _, person := range people {
+		post, _ := person.SchoolRoleIn(campaign.ID)
+		got = append(got, strings.TrimSuffix(person.Email, "@example.com"), post.Classes)
+	}
+	if fmt.Sprint(got) != want {
+		c.T.Fatalf("%s has the staff %v", campaign.Slug, got)
+	}
+}
+
+func (c city) leadsTo(student model.Student) (model.Student, error) {
+	return c.Students.Identify(c.Ctx, c.Code(student), "")
+}
+
+func TestACopyCarriesEverythingButCreditsAndConsent(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		c := newCity(app)
+		c.Change(c.first, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-10T08:00"})
+		next := c.Copy(c.first, nil)
+		c.expectRoster(next, roster)
+		c.expectStaff(next, "[five [五年级1班] six [六年级1班] zhou []]")
+		want := campaigns.FormOf(c.Latest(c.first))
+		maps.Copy(want, campaigns.Form{
+			"slug": "next", "title": "寒假阅读", "start": "2027-01-01", "end": "2027-01-31", "excused": "", "publishing": "live", "frozen_at": "",
+		})
+		if got := campaigns.FormOf(next); !maps.Equal(got, want) {
+			t.Errorf("got the settings %v, want %v", got, want)
+		}
+		for i, student := range c.Roster(next) {
+			entries, err := c.DB.Entries(c.Ctx, student.ID)
+			if err != nil || len(entries) > 0 || student.Consented() || student.PublicName || c.Code(student) != c.Code(c.students[i]) {
+				t.Errorf("got %+v with %v, %v", student, entries, err)
+			}
+		}
+		c.Enrol(next, roster)
+		c.expectRoster(next, roster)
+	})
+}
+
+func TestTheNextYearMovesUpAndLeavesOutEachSchoolsTopGrade(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		c := newCity(app)
+		plan, err := c.Rollover.Plan(c.Ctx, access.Operator(), c.first, c.Catalog.SuccessorForm(c.first, c.Now()), true)
+		c.Must(err)
+		if got := fmt.Sprint(plan.Children, plan.Staff, plan.Leaving, plan.Ungraded); got != "4 2 [{6 1 1} {9 1 1}] [{一小 向日葵班 向日葵班}]" {
+			t.Errorf("the preview is %s", got)
+		}
+		next := c.Copy(c.first, campaigns.Form{"next_year": "on"})
+		c.expectRoster(next, "一小,六年级1班,1,林小满\n一小,六年级1班,2,苏念\n一小,向日葵班,4,白露\n二中,初三(1)班,5,韩子墨\n")
+		c.expectStaff(next, "[five [六年级1班] zhou []]")
+
+		// The new year's file has other seats, another spelling and a new first grade.
+		after := c.Enrol(next, "一小,六(1)班,1,苏念\n一小,六(1)班,2,林小满\n一小,一年级1班,1,吴桐\n")
+		if len(after) != 5 || after[0].Number != "2" || c.Code(after[0]) != c.Code(c.students[0]) {
+			t.Errorf("after the import: %+v", after)
+		}
+	})
+}
+
+func TestACopyThatDiesHalfwayIsFinishedByAnotherProcess(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		first := app.Campaign(nil)
+		var rows string
+		for i := range bulk.ChunkRows + 10 {
+			rows += fmt.Sprintf("一小,%d班,%d,学生%[2]d\n", i/50+1, i)
+		}
+		students := app.Enrol(first, rows)
+		plan, err := app.Rollover.Plan(app.Ctx, access.Operator(), first, app.Catalog.SuccessorForm(first, app.Now()), false)
+		app.Must(err)
+		var dying sync.WaitGroup
+		dying.Go(func() {
+			err := app.Rollover.Copy(app.Ctx, access.Operator(), plan, confirm.Anything(), func(int, int) { runtime.Goexit() })
+			t.Errorf("the copy survived, with %v", err)
+		})
+		dying.Wait()
+
+		other := app.Another(t)
+		next, err := other.Catalog.BySlug(app.Ctx, "read-2")
+		app.Must(err)
+		if carried := len(other.Roster(next)); carried == 0 || carried == len(students) {
+			t.Fatalf("the copy died with %d students", carried)
+		}
+		app.Must(other.Students.Delete(app.Ctx, students[len(students)-1], true))
+		app.Must(other.Bulk.Finish(app.Ctx))
+		apptest.Refused(t, other.Rollover.Copy(app.Ctx, access.Operator(), plan, confirm.Anything(), nil), "slug_taken")
+		if carried := len(other.Roster(next)); carried != len(students)-1 {
+			t.Errorf("%d of %d were carried, one having been deleted", carried, len(students))
+		}
+	})
+}
+
+func TestAPurgeRemovesOnlyTheChildrenWhoAreInNoOtherCampaign(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		c := newCity(app)
+		next := c.Copy(c.first, campaigns.Form{"next_year": "on"})
+		c.Clock.Set("2027-01-05T12:00:00+08:00")
+		c.Finalise(c.first)
+		c.Must(c.Results.Purge(c.Ctx, access.Operator(), c.first.ID, "read"))
+		c.Must(c.Results.FinishPurges(c.Ctx))
+
+		stays, leaver := c.students[0], c.students[2]
+		bySlip, slipErr := c.leadsTo(stays)
+		byCookie, err := c.Students.Resume(c.Ctx, stays.ID, stays.SessionVersion)
+		if errors.Join(slipErr, err) != nil || bySlip.CampaignID != next.ID || byCookie.ID != bySlip.ID {
+			t.Errorf("the slip gives %+v, %v; and the cookie %+v, %v", bySlip, slipErr, byCookie, err)
+		}
+		if child, err := c.DB.ChildByCode(c.Ctx, leaver.EncryptedCode); err != nil || child != 0 {
+			t.Errorf("the leaver is still child %d, %v", child, err)
+		}
+		c.Must(c.Classes.Reissue(c.Ctx, access.Operator(), next.ID, bySlip.ID))
+		_, err = c.Students.Resume(c.Ctx, stays.ID, stays.SessionVersion)
+		apptest.Refused(t, err, "signed_out")
+		c.expectRoster(c.Copy(c.first, campaigns.Form{"slug": "empty"}), "")
+	})
+}
+
+func TestAMergerKeepsBothSlipsAndTheEarlierCampaign(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		for _, keepsCarried := range []bool{true, false} {
+			first := app.Campaign(campaigns.Form{"slug": fmt.Sprint("first-", keepsCarried)})
+			was := app.Enrol(first, "一小,五年级1班,1,林小满")[0]
+			next := app.Copy(first, campaigns.Form{"slug": fmt.Sprint("next-", keepsCarried)})
+			both := app.Enrol(next, "一小,五年级2班,9,林小曼")
+			into, from := both[0], both[1]
+			if !keepsCarried {
+				into, from = from, into
+			}
+			app.Must(app.Mending.Merge(app.Ctx, access.Operator(), next.ID, from.ID, into.ID, confirm.Anything()))
+			for _, known := range []model.Student{was, from, into} {
+				bySlip, slipErr := app.Students.Identify(app.Ctx, app.Code(known), "")
+				byCookie, cookieErr := app.Students.Resume(app.Ctx, known.ID, known.SessionVersion)
+				places, err := app.Students.Places(app.Ctx, bySlip.ChildID)
+				if err := errors.Join(slipErr, cookieErr, err); err != nil || len(places) != 2 || byCookie.ChildID != bySlip.ChildID {
+					t.Errorf("record %d leads to %+v, %v", known.ID, places, err)
+				}
+			}
+		}
+	})
+}
+
+func TestDeletingEverywhereCoversRecordsThatOnlyOneCampaignMerged(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		first := app.Campaign(nil)
+		twice := app.Enrol(first, "一小,五年级1班,1,林小满\n一小,五年级2班,9,林小曼")
+		next := app.Copy(first, nil)
+		app.Must(app.Mending.Merge(app.Ctx, access.Operator(), next.ID, app.Roster(next)[1].ID, app.Roster(next)[0].ID, confirm.Anything()))
+		app.Must(app.Students.DeleteEverywhere(app.Ctx, twice[1], true))
+		for _, record := range twice {
+			_, err := app.Students.Identify(app.Ctx, app.Code(record), "")
+			apptest.Refused(t, err, "code_unknown")
+		}
+		if left := append(app.Roster(first), app.Roster(next)...); len(left) > 0 {
+			t.Errorf("left: %+v", left)
+		}
+	})
+}

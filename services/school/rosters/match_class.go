@@ -1,0 +1,178 @@
+package rosters
+
+import (
+	"slices"
+
+	"daka/services/domain/normalize"
+)
+
+// listedClass is a class of the file beside the stored one.
+type listedClass struct {
+	*planner
+	rows       []*entry
+	students   []*Enrolled
+	holders    map[string]*Enrolled // by number
+	covered    bool                 // the file has rows for most of the class, so that those whom it lacks are absent
+	whole      bool                 // and they are mostly the same children
+	names      map[string]bool      // that the file lists, folded
+	stay       int                  // students who have one
+	shifted    []*entry             // those of them who have other numbers
+	lastStayed Person               // of them, the one who had the highest
+	unclear    []*entry             // namesakes whom nothing tells apart
+}
+
+func (p *planner) listedClasses() (classes []*listedClass) {
+	byPlace := map[place]*listedClass{}
+	for _, e := range p.entries {
+		class := byPlace[e.place()]
+		if class == nil {
+			students := p.stored[e.place()]
+			class = &listedClass{planner: p, students: students, holders: holdersOf(students)}
+			byPlace[e.place()], classes = class, append(classes, class)
+		}
+		class.rows = append(class.rows, e)
+	}
+	for _, class := range classes {
+		listed := map[string]bool{}
+		for _, e := range class.rows {
+			listed[normalize.Folded(e.Name)] = true
+		}
+		class.names = listed
+		class.stay = len(those(class.students, func(s *Enrolled) bool { return listed[normalize.Folded(s.Name)] }))
+		mostStay := 2*class.stay > len(class.students)
+		class.covered = mostStay || covers(len(class.rows), len(class.students))
+		class.whole = mostStay || class.covered && class.stay >= 2 && 2*class.stay >= len(class.rows)
+	}
+	return classes
+}
+
+// covers reports whether a list is long enough to be a whole class of that many students.
+func covers(rows, students int) bool { return 4*rows >= 3*students }
+
+// holdersOf keys students by their numbers, and those with a national ID by its masked form too.
+func holdersOf(students []*Enrolled) map[string]*Enrolled {
+	holders := map[string]*Enrolled{}
+	for _, student := range students {
+		holders[student.numberKey()], holders[normalize.NumberKey(student.Number, "")] = student, student
+	}
+	delete(holders, "")
+	return holders
+}
+
+// namesakes are the rows and the students of one name in one class.
+type namesakes struct {
+	rows     []*entry
+	students []*Enrolled
+}
+
+// matchNames matches the class as a whole: where the names stay, the numbers follow them.
+func (c *listedClass) matchNames() {
+	var groups []*namesakes
+	byName := map[string]*namesakes{}
+	for _, e := range c.rows {
+		name := normalize.Folded(e.Name)
+		if byName[name] == nil {
+			byName[name] = &namesakes{}
+			groups = append(groups, byName[name])
+		}
+		if isOpen(e) {
+			byName[name].rows = append(byName[name].rows, e)
+		}
+	}
+	for _, student := range c.students {
+		if group := byName[normalize.Folded(student.Name)]; group != nil && c.isFree(student) {
+			group.students = append(group.students, student)
+		}
+	}
+	for _, group := range groups {
+		if len(group.rows) == 1 && len(group.students) == 1 {
+			c.matchOnly(group.rows[0], group.students[0])
+		}
+	}
+	stayed := those(c.rows, func(e *entry) bool {
+		return (e.verdict == sure || e.verdict == doubtful) && e.numbered() && e.student.numbered() && e.NumberHash == ""
+	})
+	for _, e := range stayed {
+		if !e.sameNumber(e.student.Person) {
+			c.shifted = append(c.shifted, e)
+		}
+		if compareNumbers(e.student.Person, c.lastStayed) > 0 {
+			c.lastStayed = e.student.Person
+		}
+	}
+	for _, group := range groups {
+		if len(group.students) > 0 && len(group.rows) > 0 && len(group.rows)+len(group.students) > 2 {
+			c.matchNamesakes(*group, stayed)
+		}
+	}
+}
+
+// matchOnly matches the one row and the one student of a name.
+func (c *listedClass) matchOnly(e *entry, student *Enrolled) {
+	wasTheirs := slices.ContainsFunc(c.index.former[student.ID], e.sameNumber)
+	switch holder := c.holders[e.numberKey()]; {
+	case wasTheirs && !e.sameNumber(student.Person):
+		c.pair(e, student, byHand)
+	case e.Number == "" || student.Number == "" || e.sameNumber(student.Person):
+		c.pair(e, student, sure)
+	case e.toldApart(student.Person):
+		c.pair(e, student, doubtful)
+	case c.whole || holder != nil && (c.covered || c.names[normalize.Folded(holder.Name)]) && len(c.rows) <= 2*c.stay+1:
+		c.pair(e, student, sure)
+	}
+}
+
+// matchCorrections takes a small change of the name for a correction if the child's own number vouches for it,
+// and its holder isn't changing class. At a seat's number it is left to findDoubts, since classmates' names are often that close.
+func (c *listedClass) matchCorrections(openNames map[place]bool) {
+	for _, e := range those(c.rows, isOpen) {
+		student := c.holders[e.numberKey()]
+		if !c.isFree(student) || openNames[nameInSchool(student.Person)] {
+			continue
+		}
+		near := normalize.CompareNames(e.Name, student.Name) >= normalize.OneSlip
+		if near && e.sharesOwnNumber(student.Person) && !c.shiftedBefore(e) && !c.isSeatNumber(student) {
+			c.pair(e, student, sure)
+		}
+	}
+}
+
+// isSeatNumber reports whether a student's long number is also another's in their school, and so belongs to no child.
+func (p *planner) isSeatNumber(student *Enrolled) bool {
+	if p.index.byNumber == nil {
+		p.index.prepareSearch()
+	}
+	return len(p.index.byNumber[schoolText{schoolID: student.SchoolID, text: student.numberKey()}]) > 1
+}
+
+// shiftedBefore reports whether numbers changed below a row's, which may then be an absent student's by chance.
+func (c *listedClass) shiftedBefore(e *entry) bool {
+	return slices.ContainsFunc(c.shifted, func(other *entry) bool { return compareNumbers(other.Person, e.Person) < 0 })
+}
+
+// findDoubts asks about each row that is left with an absent classmate's number, or with nearly their name.
+func (c *listedClass) findDoubts() {
+	const mostPairs = 10_000
+	rows, absent := those(c.rows, isOpen), those(c.students, c.isFree)
+	if len(rows)*len(absent) > mostPairs {
+		absent = nil
+	}
+	for _, e := range rows {
+		least := normalize.SoundAlike
+		if c.whole {
+			least = normalize.Homophone
+		}
+		similar := those(absent, func(s *Enrolled) bool {
+			toldApart := e.toldApart(s.Person) || !c.whole && e.numbered() && s.numbered()
+			return c.isFree(s) && !toldApart && normalize.CompareNames(e.Name, s.Name) >= least
+		})
+		if similar = preferring(similar, func(s *Enrolled) bool { return e.sameNumber(s.Person) }); len(similar) > 0 {
+			c.pair(e, similar[0], doubtful)
+		}
+	}
+	for _, e := range those(rows, isOpen) {
+		if student := c.holders[e.numberKey()]; c.isFree(student) {
+			c.pair(e, student, doubtful)
+		}
+	}
+}

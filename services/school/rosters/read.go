@@ -1,0 +1,163 @@
+package rosters
+
+import (
+	"context"
+	"regexp"
+	"slices"
+
+	"daka/services/domain/skipped"
+	"daka/services/platform/problem"
+	"daka/services/platform/secret"
+	"daka/services/platform/sheet"
+)
+
+// Row is one student of a file.
+type Row struct {
+	Sheet string
+	Line  int
+	Person
+
+	column       int // of the name
+	district     string
+	schoolStated bool // in a column
+	takenIn      bool // the user said that this row is a student
+}
+
+// ReadOptions fill in what a file doesn't say.
+type ReadOptions struct {
+	Encoding string
+	School   string
+	Class    string
+	// Header is the user's own mapping of the columns. If it has none, they are found by name.
+	Header sheet.Header
+	// LeaveOut and TakeIn overrule what is read as students. They hold sheets' names, and rows as Row.Ref gives them or as 名单!12.
+	LeaveOut, TakeIn []string
+}
+
+// reading is what a file holds. Columns that Daka doesn't need go no further than here.
+type reading struct {
+	rows     []Row
+	passed   []skipped.Entry
+	sheets   []SheetCount
+	problems problem.List
+}
+
+type fileReader struct {
+	reading
+	keys             *secret.Keys
+	options          ReadOptions
+	reach            Reach
+	layout           *sheet.Layout
+	leaveOut, takeIn choices
+	lone             bool     // the file has one sheet
+	numbered         bool     // some list has students and a column of numbers
+	unlike           []string // the sheets that have neither such a column nor a class in their name or title
+	classes          int      // how many labels it has
+}
+
+// The limits of a roster, beyond those of any file.
+const (
+	maxClasses    = 50_000
+	maxPassed     = 50_000
+	maxSchoolRows = 50_000 // for the staff of one school
+)
+
+// mayGoOn stops the work when the client has left, or when the file is plainly no roster.
+func (r *fileReader) mayGoOn(ctx context.Context) error {
+	switch {
+	case r.classes > maxClasses:
+		return problem.New(problem.TooLarge, "roster_too_many_classes", "Max", maxClasses)
+	case len(r.problems) > maxPassed && sheet.IsEncodingProblem(r.problems[0]):
+		return r.problems[0]
+	case len(r.passed)+len(r.problems) > maxPassed:
+		return problem.New(problem.TooLarge, "roster_too_many_passed", "Max", maxPassed)
+	default:
+		return ctx.Err()
+	}
+}
+
+func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadOptions, reach Reach) (reading, error) {
+	// Older Excel adds two empty sheets, which must not make the first one's name a class.
+	isEmpty := func(s sheet.Sheet) bool { return len(s.Rows) == 0 }
+	shown, hidden := slices.DeleteFunc(book.Sheets, isEmpty), slices.DeleteFunc(book.Hidden, isEmpty)
+	r := &fileReader{
+		keys: keys, options: options, reach: reach, layout: newLayout(), lone: len(shown) == 1,
+		leaveOut: choicesOf(options.LeaveOut), takeIn: choicesOf(options.TakeIn),
+	}
+	rows := 0
+	for _, s := range shown {
+		rows += len(s.Rows)
+	}
+	if reach.School != "" && rows > maxSchoolRows {
+		return reading{}, problem.New(problem.TooLarge, "too_many_rows", "Max", maxSchoolRows)
+	}
+	r.rows = make([]Row, 0, rows)
+	for i, s := range slices.Concat(shown, hidden) {
+		count := SheetCount{Name: s.Name, Rows: len(s.Rows)}
+		before := len(r.rows)
+		var err error
+		if count.Reason, err = r.readSheet(ctx, s, i >= len(shown)); err != nil {
+			return reading{}, err
+		}
+		count.Students = len(r.rows) - before
+		r.sheets = append(r.sheets, count)
+	}
+	if !slices.ContainsFunc(r.sheets, func(s SheetCount) bool { return s.Reason == skipped.ReasonLeftOut }) { // whose rows weren't looked at
+		r.problems = slices.Concat(r.problems, r.leaveOut.unfound(), r.takeIn.unfound())
+	}
+	for i := 0; r.numbered && i < len(r.unlike); i++ {
+		r.problems.Add(problem.New(problem.Conflict, "roster_sheet_unlike").At(r.unlike[i], 0))
+	}
+	switch {
+	case len(r.rows)+len(r.problems) > 0:
+	case slices.ContainsFunc(r.passed, func(row skipped.Entry) bool { return row.Ref != "" }):
+		r.problems.Add(problem.New(problem.Invalid, "roster_all_passed"))
+	default:
+		r.problems.Add(problem.New(problem.Invalid, "no_rows"))
+	}
+	return r.reading, nil
+}
+
+var (
+	leaversSheetName = regexp.MustCompile(`(?i)转出|退学|休学|离校|leavers|withdrawn`)
+)
+
+// readSheet returns why a whole sheet is passed over, if it is.
+func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) (skipped.Reason, error) {
+	taken := r.takeIn.has(s.Name)
+	switch {
+	case r.leaveOut.has(s.Name):
+		return skipped.ReasonLeftOut, nil
+	case hidden && !taken:
+		return skipped.ReasonHidden, nil
+	}
+	above, bands, err := s.Bands(ctx, r.layout)
+	switch {
+	case err != nil:
+		return "", err
+	case !taken && listsLeavers(s.Name):
+		return skipped.ReasonLeavers, nil
+	case taken || r.lone:
+	case skipped.SheetReason(s, len(bands) > 0) != "":
+		return skipped.SheetReason(s, len(bands) > 0), nil
+	case skipped.ListsAdults(s.Name):
+		return skipped.ReasonAdults, nil
+	case leaversSheetName.MatchString(s.Name):
+		return skipped.ReasonLeavers, nil
+	}
+	if len(r.options.Header.Columns) > 0 {
+		above, bands = s.Mapped(r.options.Header)
+	}
+	if len(bands) == 0 {
+		fault := s.MissingHeader(nameKey)
+		if sheet.IsEncodingProblem(fault) {
+			return "", fault
+		}
+		r.problems.Add(fault)
+		return "", nil
+	}
+	reader := &sheetReader{
+		fileReader: r, Sheet: s, taken: taken, ofLeavers: leaversSheetName.MatchString(s.Name), classesAbove: map[[2]string]bool{},
+	}
+	return "", reader.read(ctx, above, bands)
+}

@@ -1,0 +1,195 @@
+// Package rosters brings schools' lists of students in, and gives them out again with codes.
+package rosters
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"daka/services/core/access"
+	"daka/services/core/bulk"
+	"daka/services/core/campaigns"
+	"daka/services/core/ledger"
+	"daka/services/domain/model"
+	"daka/services/domain/normalize"
+	"daka/services/platform/confirm"
+	"daka/services/platform/problem"
+	"daka/services/platform/secret"
+	"daka/services/platform/sheet"
+	"daka/services/storage/store"
+)
+
+// Service imports and exports rosters.
+type Service struct {
+	DB      *store.DB
+	Keys    *secret.Keys
+	Imports *bulk.Service
+	Editor  *campaigns.Editor
+	Now     func() time.Time
+}
+
+// Plan works out what importing a file would do, and changes nothing.
+// Faults in rows are in the plan; an error means that the file couldn't be read at all.
+func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64, file []byte, options ReadOptions) (Plan, error) {
+	reach, err := s.ReachOf(ctx, actor, campaignID)
+	if err != nil {
+		return Plan{}, err
+	}
+	book, err := sheet.Open(ctx, file, options.Encoding)
+	if err != nil {
+		return Plan{}, err
+	}
+	sample := sampleOf(book.Sheets)
+	content, err := read(ctx, s.Keys, book, options, reach)
+	if err != nil {
+		return Plan{}, err
+	}
+	var result Plan
+	err = s.Imports.Read(ctx, func(q store.Queries) error {
+		campaign, err := q.Campaign(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		index, err := reach.loadIndex(ctx, q)
+		if err != nil {
+			return err
+		}
+		result = plan(index, content, reach)
+		result.CampaignID, result.Revision = campaignID, campaign.RosterRevision
+		result.Sample = sample
+		return nil
+	})
+	return result, err
+}
+
+// Apply carries out a plan, wholly or not at all.
+func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answer confirm.Answer, progress ledger.Progress) error {
+	if _, err := actor.Require(access.Teacher, plan.CampaignID); err != nil {
+		return err
+	}
+	if err := answer.Check(plan.Digest); err != nil { // the roster's revision holds the plan to that under the lock
+		return err
+	}
+	if err := slices.Concat(plan.Problems, plan.Undecided()).Err(); err != nil {
+		return err
+	}
+	summary := fmt.Sprintf("new %d, changed %d, moved %d", len(plan.New), len(plan.Changed), len(plan.Moved))
+	return s.Imports.Run(ctx, bulk.Job{
+		CampaignID: plan.CampaignID,
+		Chunks:     func(yield func(bulk.Chunk) bool) { s.chunks(plan, yield) },
+		Progress:   progress,
+		Commit: func(tx *store.Tx) error {
+			edit := campaigns.Edit{CampaignID: plan.CampaignID, Actor: actor, Action: "import_roster"}
+			return s.Editor.EditIn(ctx, tx, edit, func(tx *campaigns.EditTx) error {
+				campaign := tx.Campaign
+				if campaign.RosterRevision != plan.Revision {
+					return problem.New(problem.Conflict, "roster_changed")
+				}
+				if err := plan.refuseIfFrozen(ctx, tx.Tx, campaign, s.Now()); err != nil {
+					return err
+				}
+				if err := plan.handOver(ctx, tx.Tx); err != nil {
+					return err
+				}
+				if err := tx.Edited(ctx, campaign.ID, store.RosterEdit()); err != nil {
+					return err
+				}
+				tx.Detail = summary
+				return tx.DeleteUpload(ctx, plan.uploadID)
+			})
+		},
+	})
+}
+
+// refuseIfFrozen lets newcomers in, whom frozen boards don't count, but nothing that would move credits.
+func (p Plan) refuseIfFrozen(ctx context.Context, tx *store.Tx, campaign *model.Campaign, now time.Time) error {
+	if !campaign.FrozenBy(now) {
+		return nil
+	}
+	schools, err := tx.SchoolsByName(ctx, campaign.ID)
+	known := func(district District) bool { return schools[normalize.Folded(district.School)].ID != 0 }
+	switch {
+	case err != nil:
+		return err
+	case slices.ContainsFunc(p.Districts, known), slices.ContainsFunc(p.Moved, Match.changesSchool):
+		return problem.New(problem.Conflict, "frozen")
+	case len(p.Moved) > 0:
+		return campaigns.RefuseIfClassesFrozen(campaign, now)
+	default:
+		return nil
+	}
+}
+
+func (s *Service) chunks(plan Plan, yield func(bulk.Chunk) bool) {
+	changes := slices.Concat(plan.Changed, plan.Moved)
+	for _, student := range plan.Unseated {
+		unnumbered := Person{School: student.School, Class: student.Class, Name: student.Name}
+		changes = append(changes, Match{Row: Row{Person: unnumbered}, Was: student})
+	}
+	for matches := range slices.Chunk(changes, bulk.ChunkRows) {
+		var chunk bulk.Chunk
+		for _, match := range matches {
+			student := match.student()
+			student.ID = match.Was.ID
+			chunk.Changed = append(chunk.Changed, student)
+			chunk.Moves = chunk.Moves || match.changesSchool()
+		}
+		if !yield(chunk) {
+			return
+		}
+	}
+	codes := s.newCodes(len(plan.New))
+	for rows := range slices.Chunk(plan.New, bulk.ChunkRows) {
+		var chunk bulk.Chunk
+		for _, row := range rows {
+			student := row.student()
+			student.EncryptedCode, codes = codes[0], codes[1:]
+			chunk.Added = append(chunk.Added, student)
+		}
+		if !yield(chunk) {
+			return
+		}
+	}
+	for districts := range slices.Chunk(plan.Districts, bulk.ChunkRows) {
+		chunk := bulk.Chunk{Districts: map[string]string{}}
+		for _, district := range districts {
+			chunk.Districts[district.School] = district.Now
+		}
+		if !yield(chunk) {
+			return
+		}
+	}
+}
+
+// newCodes returns sealed codes in the order of their index, so that a chunk writes few of its pages.
+// Without the key, that order says nothing of the codes.
+func (s *Service) newCodes(count int) [][]byte {
+	codes := make([][]byte, count)
+	for i := range codes {
+		codes[i] = s.Keys.Encrypt(secret.NewCode())
+	}
+	slices.SortFunc(codes, bytes.Compare)
+	return codes
+}
+
+func (m Match) changesSchool() bool { return m.School != m.Was.School }
+
+// Export writes every student in the actor's reach, with their sign-in code.
+func (s *Service) Export(ctx context.Context, actor access.Actor, campaignID int64, out sheet.Writer) error {
+	reach, err := s.ReachOf(ctx, actor, campaignID)
+	if err != nil {
+		return err
+	}
+	if err := s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_roster", campaignID, reach.School)); err != nil {
+		return err
+	}
+	return s.Imports.Read(ctx, func(q store.Queries) error {
+		out.Row(schoolKey, classKey, numberKey, nameKey, "code")
+		return reach.eachStudent(ctx, q, func(student model.Student) error {
+			out.Row(student.School, student.Class, student.Number, student.Name, s.Keys.Decrypt(student.EncryptedCode).Printed())
+			return nil
+		})
+	})
+}

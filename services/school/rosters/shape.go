@@ -1,0 +1,104 @@
+package rosters
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"daka/services/domain/normalize"
+	"daka/services/platform/input"
+	"daka/services/platform/sheet"
+)
+
+// cellKind is as much of a cell as says whether it is like its neighbours.
+type cellKind int
+
+const (
+	emptyCell cellKind = iota
+	codeCell           // a number, or letters with figures
+	textCell
+	labelCell // such as 班主任：
+)
+
+func kindOf(cell string) cellKind {
+	text := input.Narrow(cell)
+	isCode := strings.ContainsAny(text, "0123456789") && !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+	switch {
+	case strings.Trim(text, "-—/\\无") == "":
+		return emptyCell
+	case strings.Contains(text, ":") && !isCode:
+		return labelCell
+	case isCode && !sheet.LooksLikeDate(text):
+		return codeCell
+	default:
+		return textCell
+	}
+}
+
+// usualRow is what most students of a list have beside their names.
+type usualRow struct {
+	header   *sheet.Header
+	kinds    map[int]cellKind // by column
+	oddNames bool             // most names have figures, as numbered test pupils do
+}
+
+func usualRowOf(header *sheet.Header, count int, record func(int) sheet.Record) usualRow {
+	const sampleRows = 100
+	byShape, named := map[normalize.NameShape][]sheet.Record{}, 0
+	for i := 0; i < count && named < sampleRows; i++ {
+		if name := nameIn(record(i)); name != "" {
+			shape := normalize.ShapeOfName(name)
+			byShape[shape], named = append(byShape[shape], record(i)), named+1
+		}
+	}
+	usual := usualRow{header: header, kinds: map[int]cellKind{}}
+	sample := byShape[normalize.ClearName]
+	if len(sample) == 0 {
+		sample = byShape[normalize.PossibleName]
+	}
+	if odd := byShape[normalize.NoName]; len(sample) == 0 || len(odd) > 4*len(sample) {
+		sample, usual.oddNames = slices.Concat(odd, byShape[normalize.Paperwork]), true
+	}
+	type tally struct {
+		column int
+		kind   cellKind
+	}
+	tallies := map[tally]int{}
+	for _, student := range sample {
+		for column, cell := range student.Own() {
+			key := tally{column: column, kind: kindOf(cell)}
+			if key.kind == codeCell && usual.isPlace(column) { // 3-2 may stand beside 三年级1班
+				key.kind = textCell
+			}
+			if tallies[key]++; column != header.Columns[nameKey] && key.kind != emptyCell && 2*tallies[key] > len(sample) {
+				usual.kinds[column] = key.kind
+			}
+		}
+	}
+	return usual
+}
+
+func (u usualRow) isPlace(column int) bool {
+	return slices.ContainsFunc(placeKeys, func(key string) bool {
+		index, has := u.header.Columns[key]
+		return has && index == column
+	})
+}
+
+// compare counts the usual columns that a row fills as its neighbours do, and those that it fills otherwise.
+func (u usualRow) compare(record sheet.Record) (fits, misfits int) {
+	for column, cell := range record.Own() {
+		usual, isUsual := u.kinds[column]
+		if numberColumn, has := u.header.Columns[numberKey]; has && column == numberColumn && !isUsual {
+			usual, isUsual = codeCell, true
+		}
+		switch kind := kindOf(cell); {
+		case !isUsual || kind == emptyCell:
+		case kind == usual || usual == textCell && kind == codeCell:
+			fits++
+		default:
+			misfits++
+		}
+	}
+	return fits, misfits
+}

@@ -1,0 +1,42 @@
+package rosters
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/domain/privacy"
+)
+
+// Unnamed is privacy.Extent with the schools' names.
+type Unnamed struct{ Small, LoneClass []string }
+
+// Unnamed says what the public boards withhold of the actor's schools, so that nobody takes that for a fault.
+func (s *Service) Unnamed(ctx context.Context, actor access.Actor, campaign *model.Campaign) (unnamed Unnamed, err error) {
+	scope, err := actor.Require(access.Teacher, campaign.ID)
+	if err != nil {
+		return unnamed, err
+	}
+	var classes []model.ClassSize
+	if scope.SchoolID != 0 {
+		classes, err = s.DB.ClassSizesOfSchool(ctx, scope.SchoolID)
+	} else {
+		classes, err = s.DB.ClassSizes(ctx, campaign.ID, math.MaxInt64, math.MaxInt64)
+	}
+	if err != nil {
+		return unnamed, err
+	}
+	extent := privacy.New(campaign, classes).Extent()
+	schools, err := s.DB.Schools(ctx, campaign.ID)
+	for _, school := range schools {
+		if _, small := slices.BinarySearch(extent.Small, school.ID); small {
+			unnamed.Small = append(unnamed.Small, school.Name)
+		}
+		if _, lone := slices.BinarySearch(extent.LoneClass, school.ID); lone {
+			unnamed.LoneClass = append(unnamed.LoneClass, school.Name)
+		}
+	}
+	return unnamed, err
+}

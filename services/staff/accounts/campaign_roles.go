@@ -1,0 +1,95 @@
+package accounts
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+// WithCampaignRole lists a campaign's editors and observers, each with only that duty.
+func (s *Service) WithCampaignRole(ctx context.Context, actor access.Actor, campaignID int64) ([]Person, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return nil, err
+	}
+	accounts, err := s.DB.StaffWithCampaignRole(ctx, campaignID)
+	if err != nil {
+		return nil, err
+	}
+	people, err := peopleOf(ctx, s.DB.Queries, accounts...)
+	for i := range people {
+		people[i].Assignments = slices.DeleteFunc(people[i].Assignments, func(assignment model.RoleAssignment) bool { return assignment.CampaignID != campaignID })
+	}
+	return slices.DeleteFunc(people, func(person Person) bool { return len(person.Assignments) == 0 }), err
+}
+
+// TeamInvitation is the invitation of an editor or an observer, as it was typed.
+type TeamInvitation struct {
+	Email, Office, District string
+}
+
+// InviteToCampaign makes an address an editor or an observer, from the fields "email", "office" and "district".
+func (s *Service) InviteToCampaign(
+	ctx context.Context, actor access.Actor, campaignID int64, form TeamInvitation,
+) (handover Handover, err error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return handover, err
+	}
+	err = s.write(ctx, func(tx *store.Tx) error {
+		schools, err := tx.Schools(ctx, campaignID)
+		if err != nil {
+			return err
+		}
+		var check input.Checker
+		email := ReadEmail(&check, form.Email)
+		assignment := model.RoleAssignment{CampaignID: campaignID, Role: input.OneOf(&check, "office", form.Office, model.Editor, model.Observer)}
+		if assignment.Role == model.Observer {
+			assignment.District = form.District
+			if assignment.District == "" || !slices.ContainsFunc(schools, func(school model.School) bool { return school.District == assignment.District }) {
+				check.Fail("district", "observer_district")
+			}
+		}
+		if err := check.Problems.Err(); err != nil {
+			return err
+		}
+		mail := model.Mail{Email: email, CampaignID: campaignID, Role: string(assignment.Role), Place: assignment.District}
+		handover, err = s.invite(ctx, tx, actor, newRole{mail: mail, give: func(person Person) error {
+			if assignment.StaffID = person.ID; person.Elsewhere(campaignID, 0) {
+				return problem.InField("email", "one_role_each")
+			}
+			return tx.AssignRole(ctx, assignment)
+		}})
+		if err != nil {
+			return err
+		}
+		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "invite_"+string(assignment.Role), campaignID, strings.TrimSpace(email+" "+assignment.District)))
+	})
+	return handover, err
+}
+
+// RemoveFromCampaign takes a person's duty in a campaign.
+func (s *Service) RemoveFromCampaign(ctx context.Context, actor access.Actor, campaignID, staffID int64) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	return s.write(ctx, func(tx *store.Tx) error {
+		person, err := findPerson(ctx, tx.Queries, staffID)
+		switch {
+		case err != nil:
+			return err
+		case staffID == actor.ID:
+			return removingYourself()
+		case !slices.ContainsFunc(person.Assignments, func(assignment model.RoleAssignment) bool { return assignment.CampaignID == campaignID }):
+			return problem.New(problem.NotFound, "role_gone")
+		}
+		if err := tx.UnassignRole(ctx, staffID, campaignID); err != nil {
+			return err
+		}
+		return afterRemoval(ctx, tx, person, actor.AuditEntry(s.Now(), "remove_role", campaignID, person.Email))
+	})
+}

@@ -1,0 +1,83 @@
+package accounts
+
+import (
+	"context"
+	_ "embed"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mozillazg/go-pinyin"
+	"github.com/trustelem/zxcvbn"
+	"golang.org/x/text/unicode/norm"
+
+	"daka/services/platform/problem"
+)
+
+const (
+	minPassword = 10
+	maxPassword = 200
+	// leastGuesses lies between zxcvbn's estimates for three common parts, as in zhangwei123, and for ten random characters.
+	leastGuesses = 1e9
+	// judgedLength bounds the estimate's time, which grows faster than the square of the length.
+	judgedLength = 48
+)
+
+// commonPasswords holds what Chinese passwords are often made of, and zxcvbn's English lists lack. The likeliest come first.
+//
+//go:embed common_passwords.txt
+var commonPasswords string
+
+// checkPassword refuses a new password that is easy to guess for someone who knows its owner's address and name.
+func checkPassword(ctx context.Context, password, email, name string) error {
+	if length := utf8.RuneCountInString(password); length < minPassword || length > maxPassword {
+		return problem.InField("password", "password_length", "Min", minPassword, "Max", maxPassword)
+	}
+	if err := hashing.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer hashing.Release(1)
+	judged := romanized(password)
+	known := slices.Concat(ownWords(email, name), strings.Fields(commonPasswords))
+	if zxcvbn.PasswordStrength(judged[:min(len(judged), judgedLength)], known).Guesses < leastGuesses {
+		return problem.InField("password", "password_weak")
+	}
+	return nil
+}
+
+// ownWords lists an address and a name as they turn up in passwords: whole, in parts, and in pinyin.
+func ownWords(email, name string) []string {
+	local, domain, _ := strings.Cut(email, "@")
+	words := []string{email, local, "@" + domain, domain}
+	parts := strings.FieldsFunc(romanized(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	if syllables := pinyin.LazyPinyin(name, pinyin.NewArgs()); len(syllables) > 0 {
+		parts = syllables
+	}
+	if len(parts) > 0 {
+		var initials string
+		for _, part := range parts {
+			initials += part[:1]
+		}
+		rest := strings.Join(parts[1:], "")
+		words = append(words, romanized(name), parts[0]+rest, rest+parts[0], rest, initials)
+	}
+	return slices.Concat(words, parts, strings.FieldsFunc(email, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+}
+
+// romanized writes text in ASCII, since zxcvbn counts bytes and would take any few Chinese characters for strong.
+// Those become pinyin, and any other character beyond ASCII becomes one letter.
+func romanized(text string) string {
+	var ascii strings.Builder
+	for _, r := range norm.NFKC.String(text) {
+		switch readings := pinyin.SinglePinyin(r, pinyin.Args{Style: pinyin.Normal}); {
+		case r < utf8.RuneSelf:
+			ascii.WriteRune(r)
+		case len(readings) > 0:
+			ascii.WriteString(readings[0])
+		default:
+			ascii.WriteRune('a' + r%('z'-'a'+1))
+		}
+	}
+	return ascii.String()
+}

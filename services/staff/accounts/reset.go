@@ -1,0 +1,111 @@
+package accounts
+
+import (
+	"context"
+	"time"
+
+	"daka/services/core/access"
+	"daka/services/core/ratelimit"
+	"daka/services/domain/model"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+// Reset makes a link with which any account can choose a new password.
+func (s *Service) Reset(ctx context.Context, actor access.Actor, staffID int64) (handover Handover, err error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return handover, err
+	}
+	err = s.write(ctx, func(tx *store.Tx) error {
+		person, err := findPerson(ctx, tx.Queries, staffID)
+		if err == nil {
+			handover, err = s.reset(ctx, tx, actor, person, 0)
+		}
+		return err
+	})
+	return handover, err
+}
+
+// ResetInSchool is Reset for one of a school's staff, which its coordinator may do too.
+func (s *Service) ResetInSchool(
+	ctx context.Context, actor access.Actor, campaignID, schoolID, staffID int64,
+) (handover Handover, err error) {
+	err = s.write(ctx, func(tx *store.Tx) error {
+		person, err := findColleague(ctx, tx.Queries, actor, campaignID, schoolID, staffID)
+		if err != nil {
+			return err
+		}
+		if !person.MayReset(actor, schoolID) {
+			return problem.New(problem.Forbidden, "reset_needs_administrator")
+		}
+		handover, err = s.reset(ctx, tx, actor, person, campaignID)
+		return err
+	})
+	return handover, err
+}
+
+// findColleague returns one of the staff of a school that the actor manages.
+func findColleague(ctx context.Context, q store.Queries, actor access.Actor, campaignID, schoolID, staffID int64) (Person, error) {
+	if _, err := actor.School(ctx, q, access.Coordinator, campaignID, schoolID); err != nil {
+		return Person{}, err
+	}
+	person, err := findPerson(ctx, q, staffID)
+	if _, held := person.RoleInSchool(schoolID); err == nil && !held {
+		err = noPerson()
+	}
+	return person, err
+}
+
+func (s *Service) reset(ctx context.Context, tx *store.Tx, actor access.Actor, person Person, campaignID int64) (Handover, error) {
+	if err := tx.DropLinks(ctx, person.Email); err != nil {
+		return Handover{}, err
+	}
+	token, err := s.addLink(ctx, tx, model.PasswordLink{Email: person.Email, MadeBy: actor.ID})
+	if err == nil && s.Mails {
+		err = s.queueReset(ctx, tx, person.Email, LinkLifetime)
+	}
+	if err != nil {
+		return Handover{}, err
+	}
+	entry := actor.AuditEntry(s.Now(), "staff_reset", campaignID, person.Email)
+	return Handover{Email: person.Email, Token: token, Invited: person.Invited, Mailed: s.Mails}, tx.Audit(ctx, entry)
+}
+
+func (s *Service) queueReset(ctx context.Context, tx *store.Tx, email string, lifetime time.Duration) error {
+	return s.queue(ctx, tx, model.Mail{Email: email}, true, model.PasswordLink{ExpiresAt: s.Now().Add(lifetime).UnixMilli()})
+}
+
+// OwnResetLifetime is how long the link works that someone asked for themselves.
+const OwnResetLifetime = 2 * time.Hour
+
+var (
+	resetsPerAccount = ratelimit.Limit{Name: "resets per account", Hits: 3, Window: time.Hour}
+	resetsPerAddress = ratelimit.Limit{Name: "resets per address", Hits: 60, Overall: 3_000, Window: time.Hour}
+)
+
+// MailReset mails a link to an account's own address. It answers alike whether or not there is one,
+// and ends no session or link, since anyone can ask.
+func (s *Service) MailReset(ctx context.Context, typedEmail, address string) error {
+	var check input.Checker
+	email := ReadEmail(&check, typedEmail)
+	if !s.Mails {
+		return problem.New(problem.Conflict, "no_mail")
+	}
+	if err := check.Problems.Err(); err != nil {
+		return err
+	}
+	if err := s.Throttle.Hit(ctx, resetsPerAddress, address); err != nil {
+		return err
+	}
+	if err := s.Throttle.Hit(ctx, resetsPerAccount, email); err != nil {
+		return err
+	}
+	return s.write(ctx, func(tx *store.Tx) error {
+		person, err := PersonAt(ctx, tx.Queries, email)
+		if err != nil || !person.exists() {
+			return err
+		}
+		return s.queueReset(ctx, tx, email, OwnResetLifetime)
+	})
+}

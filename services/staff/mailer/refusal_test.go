@@ -1,0 +1,150 @@
+package mailer_test
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
+	"daka/services/testkit/testenv/mailbox"
+)
+
+// inviteUpTo adds schools until so many invitations are queued.
+func (o office) inviteUpTo(count int) {
+	var rows strings.Builder
+	for number := 4; number <= count; number++ {
+		fmt.Fprintf(&rows, "第%d小学,东区,老师,school%[1]d@example.com\n", number)
+	}
+	o.Launch(o.campaign, rows.String())
+}
+
+// secondsToSend runs the job once a second until so many mails have arrived, and returns how long that took.
+func (o office) secondsToSend(count int) int {
+	o.T.Helper()
+	for second := range 200 {
+		_ = o.Mailer.Send(o.Ctx) // each pause is an error
+		if len(o.box.Mails()) == count {
+			return second
+		}
+		o.Clock.Advance(time.Second)
+	}
+	o.T.Fatalf("%d of %d mails arrived: %s", len(o.box.Mails()), count, o.progress().Fault)
+	return 0
+}
+
+func TestARateLimitPausesTheQueueAndLosesNothing(t *testing.T) {
+	t.Parallel()
+	for _, step := range []mailbox.Step{mailbox.AtSender, mailbox.AtRecipient, mailbox.AtEnd} {
+		t.Run(string(step), func(t *testing.T) {
+			t.Parallel()
+			o := newOffice(t, apptest.Open(t, apptest.Stores{}))
+			o.inviteUpTo(40)
+			o.box.Answer(step, "", 550, "frequency limited")
+			for range 2 {
+				_ = o.Mailer.Send(o.Ctx) // the pause is an error
+				o.Clock.Advance(time.Second)
+			}
+			if progress := o.progress(); o.box.Refused() != 1 || progress.Waiting != 40 || !strings.Contains(progress.Fault, "frequency") {
+				t.Errorf("after %d refusals, %d wait for %q", o.box.Refused(), progress.Waiting, progress.Fault)
+			}
+			o.box.Answer(step, "", 0, "")
+			if seconds := o.secondsToSend(40); seconds != 3 {
+				t.Errorf("the mail went out %d s after the limit ended", seconds)
+			}
+		})
+	}
+}
+
+func TestTheWaitStaysShortWhileMailGetsThrough(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		o := officeWith(app, mailbox.StartWith(t, mailbox.Habits{PerConnection: 5}))
+		o.inviteUpTo(40)
+		if seconds := o.secondsToSend(40); seconds != 7*5 {
+			t.Errorf("eight connections took %d s", seconds)
+		}
+	})
+}
+
+func TestTheWaitDoublesWhileNothingGetsThrough(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, apptest.Open(t, apptest.Stores{}))
+	o.box.Answer(mailbox.AtEnd, "", 554, "DT:SPM")
+	for range 76 {
+		_ = o.Mailer.Send(o.Ctx) // each pause is an error
+		o.Clock.Advance(time.Second)
+	}
+	if tries := o.box.Refused(); tries != 5 {
+		t.Errorf("%d tries, want those at 0, 5, 15, 35 and 75 s", tries)
+	}
+}
+
+func TestMailThatTheServerNeverTakesHoldsNoOtherBack(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, apptest.Open(t, apptest.Stores{}))
+	o.box.Answer(mailbox.AtEnd, "zhou@example.com", 554, "no")
+	o.box.Answer(mailbox.AtRecipient, "wu@example.com", 550, "no")
+	o.Must(o.Accounts.MailReset(o.Ctx, "zhou@example.com", "192.0.2.1"))
+	o.secondsToSend(1)
+	o.expect("zheng")
+}
+
+func TestOnlyARefusalOfTheRecipientIsFinal(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		status        int
+		text          string
+		final, pauses bool
+		step          mailbox.Step
+	}{
+		{status: 550, text: "Mailbox not found or access denied", final: true},
+		{status: 550, text: "5.4.1 Recipient address rejected: Access denied", final: true},
+		{status: 550, text: "No such user here", step: mailbox.AtEnd, final: true},
+		{status: 554, text: "5.7.1 Recipient address rejected: Access denied", pauses: true},
+		{status: 550, text: "5.1.0 Sender address rejected: User unknown", pauses: true},
+		{status: 550, text: "Domain example.org has exceeded the max emails per hour", pauses: true},
+		{status: 554, text: "5.7.0 Your account is closed", step: mailbox.AtEnd, pauses: true},
+		{status: 554, text: "Message rejected: Email address is not verified", step: mailbox.AtEnd, pauses: true},
+		{status: 550, text: "User not found: rate.limit@example.com", final: true},
+		{status: 550, text: "Mailbox not found. http://mail.example/help?topic=spam", final: true},
+		{status: 550, text: "5.1.1 <zhou@example.com>: Recipient address rejected: User unknown in relay recipient table", final: true},
+		{status: 550, text: "5.1.1 Unknown", final: true},
+		{status: 501, text: "Bad address syntax", final: true},
+		{status: 552, text: "5.2.2 Over quota", final: true},
+		{status: 550, text: "收件人不存在", final: true},
+		{status: 450, text: "4.2.0 Recipient address rejected: Greylisted"},
+		{status: 550, text: "Sender frequency limited", pauses: true},
+		{status: 550, text: "Too many recipients today", pauses: true},
+		{status: 550, text: "5.4.5 Daily user sending quota exceeded", pauses: true},
+		{status: 550, text: "User has no permission", pauses: true},
+		{status: 550, text: "用户发送频率过高", pauses: true},
+		{status: 550, text: "RP:TRC", pauses: true},
+		{status: 553, text: "5.7.1 <daka@example.com>: Sender address rejected: not owned by user", pauses: true},
+		{status: 554, text: "5.7.1 <user@example.com>: Relay access denied", pauses: true},
+		{status: 451, text: "Try again later", pauses: true},
+		{status: 421, text: "Closing this user's connection", pauses: true},
+	} {
+		t.Run(c.text, func(t *testing.T) {
+			t.Parallel()
+			o := newOffice(t, apptest.Open(t, apptest.Stores{}))
+			o.box.Answer(cmp.Or(c.step, mailbox.AtRecipient), "zhou@example.com", c.status, c.text)
+			err := o.Mailer.Send(o.Ctx)
+			mail := o.progress().Schools[0].Coordinators[0].Mail
+			paused := len(o.box.Mails()) == 0
+			if (mail.State == model.DeliveryFailed) != c.final || paused != c.pauses || (err != nil) != c.pauses {
+				t.Errorf("the mail is %s, %d others arrived, and the job returned %v", mail.State, len(o.box.Mails()), err)
+			}
+		})
+	}
+}
+
+func TestStrayBytesAfterAResetDelayNoMail(t *testing.T) {
+	t.Parallel()
+	o := officeWith(apptest.Open(t, apptest.Stores{}), mailbox.StartWith(t, mailbox.Habits{StrayBytes: true}))
+	o.box.Refuse("zhou@example.com", 550)
+	o.Must(o.Mailer.Send(o.Ctx))
+	o.expect("wu", "zheng")
+}

@@ -1,0 +1,54 @@
+package boardstore
+
+import (
+	"testing"
+
+	"daka/services/testkit/testenv"
+)
+
+func (f fixture) neighbours(head Head, member Member, want ...int64) {
+	f.Helper()
+	// Each of a batch gets their own answer.
+	around, err := Neighbours(f.Context(), f.store, head, wholeSlot, []Member{{99, 1}, member}, 5)
+	testenv.Must(f, err)
+	var ids []int64
+	for _, other := range around[1] {
+		if ids = append(ids, other.ID); other.ID == member.ID {
+			f.same("own row", other, member)
+		}
+	}
+	f.same("neighbours", ids, want)
+}
+
+func TestNeighboursFillTheirRowsAtEitherEnd(t *testing.T) {
+	onEveryStore(t, func(f fixture) {
+		head := f.build(1, descending(10))
+		f.neighbours(head, Member{2, 90}, 1, 2, 3, 4, 5)
+		f.neighbours(head, Member{5, 60}, 3, 4, 5, 6, 7)
+		f.neighbours(head, Member{10, 10}, 6, 7, 8, 9, 10)
+		f.neighbours(f.build(2, descending(2)), Member{2, 10}, 1, 2)
+		f.neighbours(f.build(3, nil), Member{2, 10}, 2)
+	})
+}
+
+func TestNeighboursOfAScoreNewerThanTheStoredOne(t *testing.T) {
+	onEveryStore(t, func(f fixture) {
+		head := f.build(1, descending(10))
+		f.neighbours(head, Member{5, 75}, 2, 3, 5, 4, 6)
+		f.neighbours(head, Member{9, 500}, 9, 1, 2, 3, 4)
+		f.neighbours(head, Member{8, 1}, 6, 7, 9, 10, 8)
+		f.neighbours(head, Member{11, 60}, 4, 5, 11, 6, 7)
+	})
+}
+
+func TestNeighboursInATieOfTenThousand(t *testing.T) {
+	onEveryStore(t, func(f fixture) {
+		students := roster{}
+		for i := range int64(10_000) {
+			students[2*i+2] = holding(10)
+		}
+		head := f.build(1, students)
+		f.neighbours(head, Member{10_000, 10}, 9996, 9998, 10_000, 10_002, 10_004)
+		f.neighbours(head, Member{999, 10}, 996, 998, 999, 1000, 1002)
+	})
+}

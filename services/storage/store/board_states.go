@@ -1,0 +1,41 @@
+package store
+
+import "context"
+
+// BoardState is what SQL knows of a campaign's boards.
+type BoardState struct {
+	Requests    int64
+	Generation  int64
+	Sequence    int64
+	Importing   bool   // a committed import is still being written
+	Snapshots   int64  // the latest generation whose seals are all there
+	Checkpoints string // the label of that generation's reserves
+}
+
+// BoardState returns the state of one campaign's boards.
+func (q Queries) BoardState(ctx context.Context, campaignID int64) (BoardState, error) {
+	return one(ctx, q, func(s *BoardState) []any {
+		return []any{&s.Requests, &s.Generation, &s.Sequence, &s.Importing, &s.Snapshots, &s.Checkpoints}
+	}, `
+		SELECT requests, generation, sequence,
+		       EXISTS (SELECT 1 FROM imports WHERE campaign_id = $1 AND committed),
+		       (SELECT coalesce(max(generation), 0) FROM sealings WHERE campaign_id = $1),
+		       coalesce((SELECT reserves FROM sealings WHERE campaign_id = $1 ORDER BY generation DESC LIMIT 1), '')
+		FROM board_states WHERE campaign_id = $1`, campaignID)
+}
+
+// NextGeneration returns a fencing token that is higher than any before it, and than seen.
+func (tx *Tx) NextGeneration(ctx context.Context, campaignID, seen int64) (int64, error) {
+	return one(ctx, tx.Queries, singleColumn[int64], `
+		UPDATE board_states
+		SET generation = 1 + CASE WHEN generation > $1 THEN generation ELSE $1 END, sequence = 0
+		WHERE campaign_id = $2
+		RETURNING generation`, seen, campaignID)
+}
+
+// RecordSequence notes how far a generation has come. It reports false if a newer one has begun.
+func (tx *Tx) RecordSequence(ctx context.Context, campaignID, generation, sequence int64) (bool, error) {
+	return tx.affects(ctx, `
+		UPDATE board_states SET sequence = $1
+		WHERE campaign_id = $2 AND generation = $3 AND sequence <= $1`, sequence, campaignID, generation)
+}

@@ -1,0 +1,34 @@
+package store
+
+import "context"
+
+// Picture returns one of a campaign's pictures.
+func (q Queries) Picture(ctx context.Context, campaignID int64, tag string) ([]byte, error) {
+	return one(ctx, q, singleColumn[[]byte], `SELECT content FROM pictures WHERE campaign_id = $1 AND tag = $2`, campaignID, tag)
+}
+
+// AddPicture stores a picture, if there is one.
+func (tx *Tx) AddPicture(ctx context.Context, campaignID int64, tag string, content []byte) error {
+	if len(content) == 0 {
+		return nil
+	}
+	return tx.exec(ctx, `INSERT INTO pictures (campaign_id, tag, content) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+		campaignID, tag, content)
+}
+
+// shownInBranding looks for a picture's tag in the JSON of its campaign's face.
+const shownInBranding = `EXISTS (SELECT 1 FROM campaigns WHERE id = pictures.campaign_id AND face LIKE '%"' || pictures.tag || '"%')`
+
+// DropUnusedPictures removes those that neither the campaign's face nor a task shows. The caller holds the campaign's lock.
+func (tx *Tx) DropUnusedPictures(ctx context.Context, campaignID int64) error {
+	return tx.exec(ctx, `
+		DELETE FROM pictures
+		WHERE campaign_id = $1 AND NOT `+shownInBranding+` AND tag NOT IN (SELECT picture FROM tasks WHERE campaign_id = $1)`, campaignID)
+}
+
+// CopyBrandingPictures gives a campaign the cover and the logos of another.
+func (tx *Tx) CopyBrandingPictures(ctx context.Context, fromID, intoID int64) error {
+	return tx.exec(ctx, `
+		INSERT INTO pictures (campaign_id, tag, content)
+		SELECT CAST($2 AS BIGINT), tag, content FROM pictures WHERE campaign_id = $1 AND `+shownInBranding, fromID, intoID)
+}

@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"daka/services/domain/model"
+	"daka/services/platform/civil"
+)
+
+const campaignSettings = `
+	slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
+	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
+	publishing, frozen_at, min_enrolment, min_named_school, frame_origins,
+	divisions, class_boards, earlier_credits, before_freeze, shown_until, tie_salt, copied_from,
+	kind, checking_in, reading_cap, goal, goal_each, goal_city, face, badges`
+
+// settingFields serves both for scanning and as arguments, since database/sql follows pointers.
+func settingFields(c *model.Campaign) []any {
+	return []any{
+		&c.Slug, &c.Title, zoneColumn{zone: &c.Zone}, &c.First, &c.Last, &c.Opens, &c.Closes,
+		&c.BaseCredits, &c.BonusEvery, &c.BonusCredits, &c.MissedDay, (*daysColumn)(&c.Excused),
+		&c.StudentRows, &c.SchoolRows, &c.Accent, &c.MakeUps, &c.Joining,
+		&c.Publishing, &c.FrozenAt, &c.MinEnrolment, &c.MinNamedSchool, &c.FrameOrigins,
+		jsonColumn{target: &c.Divisions}, &c.ClassBoards, jsonColumn{target: &c.EarlierCredits}, &c.BeforeFreeze, &c.ShownUntil, &c.TieSalt,
+		&c.CopiedFrom,
+		&c.Kind, &c.CheckingIn, &c.ReadingCap, &c.Goal.Measure, &c.Goal.Each, &c.Goal.City, jsonColumn{
+			target: &c.Branding,
+		}, jsonColumn{
+			target: &c.Badges,
+		},
+	}
+}
+
+const selectCampaigns = `SELECT id, revision, roster_revision,` + campaignSettings + `, ` + endingColumns + ` FROM campaigns`
+
+func campaignFields(c *model.Campaign) []any {
+	return slices.Concat([]any{&c.ID, &c.Revision, &c.RosterRevision}, settingFields(c), endingFields(&c.Ending))
+}
+
+// Campaigns lists every campaign, the latest first.
+func (q Queries) Campaigns(ctx context.Context) ([]model.Campaign, error) {
+	return all(ctx, q, campaignFields, selectCampaigns+` ORDER BY first_day DESC, id DESC`)
+}
+
+// Campaign finds a campaign by id.
+func (q Queries) Campaign(ctx context.Context, id int64) (model.Campaign, error) {
+	return one(ctx, q, campaignFields, selectCampaigns+` WHERE id = $1`, id)
+}
+
+// LockCampaign is Campaign, and keeps other writers of that campaign waiting.
+func (tx *Tx) LockCampaign(ctx context.Context, id int64) (model.Campaign, error) {
+	return one(ctx, tx.Queries, campaignFields, selectCampaigns+` WHERE id = $1`+tx.dialect.lockRows, id)
+}
+
+// CreateCampaign returns the new id, or ErrDuplicate if the slug is taken.
+func (tx *Tx) CreateCampaign(ctx context.Context, c model.Campaign) (int64, error) {
+	c.TieSalt = rand.Int64() | 1
+	values := settingFields(&c)
+	id, err := tx.insertID(ctx, `
+		INSERT INTO campaigns (`+campaignSettings+`) VALUES `+placeholders(1, len(values))+`
+		ON CONFLICT DO NOTHING RETURNING id`, values...)
+	if err != nil {
+		return 0, err
+	}
+	return id, tx.exec(ctx, `INSERT INTO board_states (campaign_id) VALUES ($1)`, id)
+}
+
+// UpdateCampaign stores a campaign's settings.
+func (tx *Tx) UpdateCampaign(ctx context.Context, c model.Campaign) error {
+	if c.Joining == model.RosterOnly {
+		if err := tx.takeAway(ctx, JoiningClosed, c.ID); err != nil {
+			return err
+		}
+	}
+	values := settingFields(&c)
+	query := fmt.Sprintf(`UPDATE campaigns SET (%s) = %s, revision = revision + 1 WHERE id = $%d`,
+		campaignSettings, placeholders(1, len(values)), len(values)+1)
+	return tx.exec(ctx, query, append(values, c.ID)...)
+}
+
+// DeleteCampaign removes a campaign with all that belongs to it.
+func (tx *Tx) DeleteCampaign(ctx context.Context, id int64) error {
+	if err := tx.noteCampaign(ctx, CampaignDeleted, id); err != nil {
+		return err
+	}
+	if err := tx.deleteStudents(ctx, `campaign_id = $1`, id); err != nil {
+		return err
+	}
+	return tx.exec(ctx, `DELETE FROM campaigns WHERE id = $1`, id)
+}
+
+type zoneColumn struct{ zone **time.Location }
+
+// zones saves reading a zone's file each time that campaigns are reloaded.
+var zones sync.Map
+
+func (c zoneColumn) Value() (driver.Value, error) { return (*c.zone).String(), nil }
+
+func (c zoneColumn) Scan(source any) error {
+	zone, ok := zones.Load(source)
+	if !ok {
+		loaded, err := time.LoadLocation(fmt.Sprint(source))
+		if err != nil {
+			return err
+		}
+		zone, _ = zones.LoadOrStore(source, loaded)
+	}
+	*c.zone = zone.(*time.Location)
+	return nil
+}
+
+type daysColumn []civil.Day
+
+func (c *daysColumn) Value() (driver.Value, error) {
+	dates := make([]string, len(*c))
+	for i, day := range *c {
+		dates[i] = day.String()
+	}
+	return strings.Join(dates, " "), nil
+}
+
+func (c *daysColumn) Scan(source any) error {
+	*c = nil
+	for date := range strings.FieldsSeq(fmt.Sprint(source)) {
+		day, ok := civil.ParseDay(date)
+		if !ok {
+			return fmt.Errorf("stored date %q is malformed", date)
+		}
+		*c = append(*c, day)
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+
+	"daka/services/domain/model"
+)
+
+const (
+	claimColumns = `SELECT c.id, c.reward_id, c.student_id, r.title, c.seq, c.code, c.cost, c.status, c.claimed_at, c.settled_at`
+	claimTables  = ` FROM claims c JOIN rewards r ON r.id = c.reward_id`
+
+	selectClaimLines = claimColumns + `, schools.name, classes.label, s.number, s.name, s.disqualified` + claimTables + `
+		JOIN students s ON s.id = c.student_id JOIN schools ON schools.id = s.school_id JOIN classes ON classes.id = s.class_id`
+)
+
+func claimFields(c *model.Claim) []any {
+	return []any{&c.ID, &c.RewardID, &c.StudentID, &c.Reward, &c.Seq, &c.Code, &c.Cost, &c.Status, &c.ClaimedAt, &c.SettledAt}
+}
+
+func claimLineFields(l *model.ClaimLine) []any {
+	return append(claimFields(&l.Claim), &l.School, &l.Class, &l.Number, &l.Name, &l.Disqualified)
+}
+
+// ClaimsOf lists a student's claims, the latest first.
+func (q Queries) ClaimsOf(ctx context.Context, studentID int64) ([]model.Claim, error) {
+	claims, err := q.claimsByStudent(ctx, []int64{studentID})
+	return claims[studentID], err
+}
+
+func (q Queries) claimsByStudent(ctx context.Context, studentIDs []int64) (map[int64][]model.Claim, error) {
+	claims, err := all(ctx, q, claimFields,
+		claimColumns+claimTables+` WHERE c.student_id`+q.dialect.in("$1")+` ORDER BY c.student_id, c.id DESC`, q.dialect.list(studentIDs))
+	return runs(claims, func(c model.Claim) int64 { return c.StudentID }), err
+}
+
+// StudentsAwaitingPickUp returns some of the students who have a claim that isn't settled.
+func (q Queries) StudentsAwaitingPickUp(ctx context.Context, campaignID int64, limit int) ([]model.Student, error) {
+	return all(ctx, q, studentFields, selectStudents+`
+		WHERE s.id IN (SELECT c.student_id`+claimTables+` WHERE r.campaign_id = $1 AND c.status = $2)
+		ORDER BY s.id LIMIT $3`, campaignID, string(model.ClaimWaiting), limit)
+}
+
+// Claim finds one of a campaign's claims, unless its student is deleted.
+func (q Queries) Claim(ctx context.Context, campaignID, id int64) (model.ClaimLine, error) {
+	return one(ctx, q, claimLineFields, selectClaimLines+` WHERE r.campaign_id = $1 AND c.id = $2`, campaignID, id)
+}
+
+// ClaimFilter chooses among the claims in a scope. A zero field chooses all.
+type ClaimFilter struct {
+	Scope  model.Scope
+	Status model.ClaimStatus
+	Code   string
+	Words  []SearchWord // as in a search for students
+}
+
+func (f ClaimFilter) where(d *dialect) *searchClause {
+	where := new(searchClause)
+	where.addScope(f.Scope)
+	addIfSet(where, "c.status = ", string(f.Status))
+	addIfSet(where, "c.code = ", f.Code)
+	for _, word := range f.Words {
+		where.addWord(d, word)
+	}
+	return where
+}
+
+// FindClaims returns one page of claims, the latest first.
+func (q Queries) FindClaims(ctx context.Context, filter ClaimFilter, page int) (model.Paged[model.ClaimLine], error) {
+	where := filter.where(q.dialect)
+	query := selectClaimLines + where.text() + " ORDER BY c.id DESC" + where.page(page)
+	lines, err := all(ctx, q.unprepared(), claimLineFields, query, where.args...)
+	return model.NewPaged(lines, page), err
+}
+
+// EachClaim visits claims, with each school's and each class's together.
+func (q Queries) EachClaim(ctx context.Context, filter ClaimFilter, visit func(model.ClaimLine) error) error {
+	where := filter.where(q.dialect)
+	query := selectClaimLines + where.text() + " ORDER BY s.school_id, classes.label, s.id, c.id"
+	return each(ctx, q.unprepared(), claimLineFields, visit, query, where.args...)
+}
+
+// AddClaim stores a new claim and returns its id, or ErrDuplicate if its code is taken.
+func (tx *Tx) AddClaim(ctx context.Context, c model.Claim) (int64, error) {
+	return tx.insertID(ctx, `
+		INSERT INTO claims (reward_id, student_id, seq, code, cost, status, claimed_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (code) DO NOTHING RETURNING id`,
+		c.RewardID, c.StudentID, c.Seq, c.Code, c.Cost, string(c.Status), c.ClaimedAt)
+}
+
+// SettleClaim gives a claim its last status. The caller holds the lock of its student.
+func (tx *Tx) SettleClaim(ctx context.Context, id int64, status model.ClaimStatus, at int64) error {
+	return tx.exec(ctx, `UPDATE claims SET status = $1, settled_at = $2 WHERE id = $3`, string(status), at, id)
+}

@@ -1,0 +1,111 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"daka/services/domain/model"
+	"daka/services/domain/normalize"
+)
+
+const classInUse = `(
+	EXISTS (SELECT 1 FROM students WHERE class_id = classes.id) OR EXISTS (SELECT 1 FROM grants WHERE class_id = classes.id))`
+
+// Classes lists the classes of a school that have a student or a teacher.
+func (q Queries) Classes(ctx context.Context, schoolID int64) (model.Classes, error) {
+	classes, err := q.classes(ctx, `classes.school_id = $1 AND `+classInUse, schoolID)
+	return classes.Sorted(), err
+}
+
+// ClassesBySchool is Classes for each school of a scope, in the order that they were added.
+func (q Queries) ClassesBySchool(ctx context.Context, scope model.Scope) (map[int64]model.Classes, error) {
+	classes, err := q.classes(ctx, `classes.school_id IN (SELECT id FROM schools WHERE campaign_id = $1 AND (id = $2 OR $2 = 0))
+		AND `+classInUse, scope.CampaignID, scope.SchoolID)
+	bySchool := map[int64]model.Classes{}
+	for _, class := range classes {
+		bySchool[class.SchoolID] = append(bySchool[class.SchoolID], class)
+	}
+	return bySchool, err
+}
+
+func (q Queries) classes(ctx context.Context, where string, args ...any) (classes model.Classes, err error) {
+	type row struct {
+		model.Class
+		former string
+	}
+	rowFields := func(r *row) []any {
+		return []any{&r.ID, &r.SchoolID, &r.Label, &r.Grade, &r.Number, &r.Students, &r.former}
+	}
+	err = each(ctx, q, rowFields, func(r row) error {
+		if len(classes) == 0 || classes[len(classes)-1].ID != r.ID {
+			r.Parsed = normalize.ParseClass(r.Label)
+			classes = append(classes, r.Class)
+		}
+		if last := &classes[len(classes)-1]; r.former != "" {
+			last.Former = append(last.Former, r.former)
+		}
+		return nil
+	}, `SELECT classes.id, classes.school_id, classes.label, classes.grade, classes.number,
+		       (SELECT count(*) FROM students WHERE class_id = classes.id), coalesce(former.label, '')
+		FROM classes LEFT JOIN former_labels former ON former.class_id = classes.id
+		WHERE `+where+` ORDER BY classes.id`, args...)
+	return classes, err
+}
+
+// KnownClasses lists the labels of a school's Classes.
+func (q Queries) KnownClasses(ctx context.Context, schoolID int64) ([]string, error) {
+	classes, err := q.Classes(ctx, schoolID)
+	return classes.Labels(), err
+}
+
+// ensureClass returns the id of the class with just that label, and adds it if need be.
+func (tx *Tx) ensureClass(ctx context.Context, schoolID int64, label string) (int64, error) {
+	id, err := one(ctx, tx.Queries, singleColumn[int64],
+		`SELECT id FROM classes WHERE school_id = $1 AND label = $2`+tx.dialect.keepRows, schoolID, label)
+	if !errors.Is(err, ErrNotFound) {
+		return id, err
+	}
+	read := normalize.ParseClass(label)
+	return one(ctx, tx.Queries, singleColumn[int64], `
+		INSERT INTO classes (school_id, label, grade, number) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (school_id, label) DO UPDATE SET label = excluded.label
+		RETURNING id`, schoolID, label, read.Grade, read.Number)
+}
+
+// SaveClass stores a class's school, label, grade and number. Its students and teachers follow it.
+func (tx *Tx) SaveClass(ctx context.Context, c model.Class) error {
+	return errors.Join(
+		tx.exec(ctx, `DELETE FROM classes WHERE school_id = $2 AND label = $3 AND id <> $1 AND NOT `+classInUse, c.ID, c.SchoolID, c.Label),
+		tx.exec(ctx, `
+			INSERT INTO former_labels (class_id, label) SELECT id, label FROM classes WHERE id = $1 AND label <> $2
+			ON CONFLICT DO NOTHING`, c.ID, c.Label),
+		tx.exec(ctx, `UPDATE classes SET school_id = $2, label = $3, grade = $4, number = $5 WHERE id = $1`,
+			c.ID, c.SchoolID, c.Label, c.Grade, c.Number),
+		tx.exec(ctx, `UPDATE students SET school_id = $2 WHERE class_id = $1 AND school_id <> $2`, c.ID, c.SchoolID),
+		tx.exec(ctx, `UPDATE grants SET school_id = $2 WHERE class_id = $1`, c.ID, c.SchoolID))
+}
+
+// ShareTeachers gives a class's teachers the class of another label too, which it adds if need be.
+func (tx *Tx) ShareTeachers(ctx context.Context, from model.Class, label string) (model.Class, error) {
+	id, err := tx.ensureClass(ctx, from.SchoolID, label)
+	if err != nil {
+		return model.Class{}, err
+	}
+	return model.Class{ID: id, SchoolID: from.SchoolID, Label: label}, tx.exec(ctx, `
+		INSERT INTO grants (staff_id, school_id, class_id) SELECT staff_id, school_id, CAST($2 AS BIGINT) FROM grants WHERE class_id = $1
+		ON CONFLICT DO NOTHING`, from.ID, id)
+}
+
+// MergeClasses gives a class's students, teachers and labels to another, and removes it.
+func (tx *Tx) MergeClasses(ctx context.Context, from, into model.Class) (err error) {
+	for _, label := range append(from.Former, from.Label) {
+		err = errors.Join(err, tx.exec(ctx,
+			`INSERT INTO former_labels (class_id, label) VALUES ($1, $2) ON CONFLICT DO NOTHING`, into.ID, label))
+	}
+	return errors.Join(err,
+		tx.exec(ctx, `UPDATE students SET class_id = $2, school_id = $3 WHERE class_id = $1`, from.ID, into.ID, into.SchoolID),
+		tx.exec(ctx, `DELETE FROM grants WHERE class_id = $1 AND staff_id IN (SELECT staff_id FROM grants WHERE class_id = $2)`,
+			from.ID, into.ID),
+		tx.exec(ctx, `UPDATE grants SET class_id = $2, school_id = $3 WHERE class_id = $1`, from.ID, into.ID, into.SchoolID),
+		tx.exec(ctx, `DELETE FROM classes WHERE id = $1`, from.ID))
+}

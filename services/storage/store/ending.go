@@ -1,0 +1,29 @@
+package store
+
+import (
+	"context"
+
+	"daka/services/domain/model"
+)
+
+const endingColumns = `appeal_until, finish_days, results_id, final_at, purged_at`
+
+func endingFields(e *model.Ending) []any {
+	return []any{&e.AppealUntil, &e.FinishDays, &e.ResultsID, &e.FinalAt, &e.PurgedAt}
+}
+
+// SaveEnding stores how far a campaign has been closed.
+func (tx *Tx) SaveEnding(ctx context.Context, c model.Campaign) error {
+	return tx.exec(ctx, `UPDATE campaigns SET (`+endingColumns+`) = ($1, $2, $3, $4, $5) WHERE id = $6`,
+		append(endingFields(&c.Ending), c.ID)...)
+}
+
+// PurgeStudents deletes some of a campaign's students with all that is theirs.
+func (tx *Tx) PurgeStudents(ctx context.Context, campaignID int64, limit int) error {
+	return tx.deleteStudents(ctx, `id IN (SELECT id FROM students WHERE campaign_id = $1 ORDER BY id LIMIT $2)`, campaignID, limit)
+}
+
+// HasStudents reports whether anyone is on a campaign's roster.
+func (q Queries) HasStudents(ctx context.Context, campaignID int64) (bool, error) {
+	return one(ctx, q, singleColumn[bool], `SELECT EXISTS (SELECT 1 FROM students WHERE campaign_id = $1)`, campaignID)
+}

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"daka/services/domain/model"
+	"daka/services/platform/civil"
+)
+
+func entryFields(e *model.Entry) []any {
+	return []any{
+		intColumn(&e.StudentID), intColumn(&e.Day), intColumn(&e.Seq), intColumn(&e.Kind), intColumn(&e.Score), intColumn(&e.Voids), intColumn(&e.StoredAt),
+		intColumn(&e.Source), intColumn(&e.Arrival), intColumn(&e.RightAnswers),
+		intColumn(&e.MadeAt), intColumn(&e.StaffID), &e.Reason, &e.Answers,
+	}
+}
+
+const selectEntries = `
+	SELECT student_id, day, seq, kind, score, voids, stored_at, source, arrival, right_answers, made_at, staff_id, reason, answers
+	FROM entries`
+
+// Entries returns the whole ledgers of some students, by student, day and sequence.
+func (q Queries) Entries(ctx context.Context, studentIDs ...int64) ([]model.Entry, error) {
+	return q.EntriesBetween(ctx, studentIDs, allDays, math.MaxInt32)
+}
+
+// EntriesBetween is Entries for the days first to last.
+func (q Queries) EntriesBetween(ctx context.Context, studentIDs []int64, first, last civil.Day) ([]model.Entry, error) {
+	return all(ctx, q, entryFields,
+		selectEntries+` WHERE student_id`+q.dialect.in("$1")+` AND day BETWEEN $2 AND $3
+		ORDER BY student_id, day, seq`,
+		q.dialect.list(studentIDs), first, last)
+}
+
+// AddEntries appends to the ledger. Its primary key refuses a second entry in the same place.
+func (tx *Tx) AddEntries(ctx context.Context, campaignID int64, entries []model.Entry) error {
+	columns := "campaign_id, student_id, day, seq, kind, score, voids, stored_at, made_at, source, arrival, staff_id, reason"
+	answered := slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Answers != "" }) // plain taps are spared two values each
+	if answered {
+		columns += ", right_answers, answers"
+	}
+	return insertAll(ctx, tx, `INSERT INTO entries (`+columns+`)`, entries, func(e model.Entry) []any {
+		values := []any{
+			campaignID, e.StudentID, int64(e.Day), int64(e.Seq), int64(e.Kind), e.Score, int64(e.Voids),
+			e.StoredAt, e.MadeAt, int64(e.Source), int64(e.Arrival), e.StaffID, e.Reason,
+		}
+		if answered {
+			return append(values, int64(e.RightAnswers), e.Answers)
+		}
+		return values
+	})
+}
+
+// TakeArrivals reserves the day's next count arrival numbers, and returns the first.
+func (tx *Tx) TakeArrivals(ctx context.Context, campaignID int64, day civil.Day, count int) (int, error) {
+	latest, err := one(ctx, tx.Queries, singleColumn[int], `
+		INSERT INTO arrivals (campaign_id, day, latest) VALUES ($1, $2, $3)
+		ON CONFLICT (campaign_id, day) DO UPDATE SET latest = arrivals.latest + excluded.latest
+		RETURNING latest`, campaignID, day, count)
+	return latest - count + 1, err
+}
+
+// CountArrivals returns how many check-ins a campaign has had.
+func (q Queries) CountArrivals(ctx context.Context, campaignID int64) (int64, error) {
+	return one(ctx, q, singleColumn[int64], `SELECT coalesce(sum(latest), 0) FROM arrivals WHERE campaign_id = $1`, campaignID)
+}
+
+// DaysWithBadArrivals lists the days whose counter is behind the ledger, or that gave a number twice.
+func (q Queries) DaysWithBadArrivals(ctx context.Context, campaignID int64) ([]civil.Day, error) {
+	return all(ctx, q, singleColumn[civil.Day], `
+		SELECT e.day
+		FROM students s
+		CROSS JOIN entries e
+		LEFT JOIN arrivals a ON a.campaign_id = s.campaign_id AND a.day = e.day
+		WHERE s.campaign_id = $1 AND e.student_id = s.id AND e.arrival > 0
+		GROUP BY e.day
+		HAVING max(e.arrival) > coalesce(max(a.latest), 0) OR count(DISTINCT e.arrival) < count(*)
+		ORDER BY e.day`, campaignID)
+}

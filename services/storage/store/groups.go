@@ -1,0 +1,37 @@
+package store
+
+import (
+	"context"
+
+	"daka/services/domain/model"
+)
+
+// FormerGroups returns, for each name that a campaign's districts and divisions once had, the one that followed it.
+func (q Queries) FormerGroups(ctx context.Context, campaignID int64) (map[model.GroupName]string, error) {
+	type row struct {
+		model.GroupName
+		successor string
+	}
+	successors := map[model.GroupName]string{}
+	return successors, each(ctx, q, func(r *row) []any { return []any{&r.By, &r.Name, &r.successor} }, func(r row) error {
+		successors[r.GroupName] = r.successor
+		return nil
+	}, `SELECT grouped_by, name, successor FROM former_groups WHERE campaign_id = $1`, campaignID)
+}
+
+// LeadOn notes where a name leads, once nothing has it any more.
+func (tx *Tx) LeadOn(ctx context.Context, campaignID int64, former model.GroupName, successor string) error {
+	if former.Name == "" || successor == "" || former.Name == successor {
+		return nil
+	}
+	return tx.exec(ctx, `
+		INSERT INTO former_groups (campaign_id, grouped_by, name, successor) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (campaign_id, grouped_by, name) DO UPDATE SET successor = excluded.successor`,
+		campaignID, former.By, former.Name, successor)
+}
+
+// ForgetLead makes a former name lead nowhere.
+func (tx *Tx) ForgetLead(ctx context.Context, campaignID int64, former model.GroupName) error {
+	return tx.exec(ctx, `DELETE FROM former_groups WHERE campaign_id = $1 AND grouped_by = $2 AND name = $3`,
+		campaignID, former.By, former.Name)
+}

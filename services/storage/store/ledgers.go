@@ -1,0 +1,37 @@
+package store
+
+import (
+	"context"
+
+	"daka/services/domain/model"
+	"daka/services/platform/civil"
+)
+
+// Ledgers returns the ledgers of those of the students that exist, by id.
+func (q Queries) Ledgers(ctx context.Context, studentIDs []int64) ([]model.Ledger, error) {
+	return q.LedgersFrom(ctx, studentIDs, allDays)
+}
+
+// LedgersFrom is Ledgers without the entries of the days before first.
+func (q Queries) LedgersFrom(ctx context.Context, studentIDs []int64, first civil.Day) ([]model.Ledger, error) {
+	if len(studentIDs) == 0 {
+		return nil, nil
+	}
+	ledgers, err := all(ctx, q, func(l *model.Ledger) []any {
+		return []any{intColumn(&l.StudentID), intColumn(&l.SchoolID), &l.Disqualified, intColumn(&l.ClassID), intColumn(&l.Grade), &l.District}
+	}, `SELECT s.id, s.school_id, s.disqualified, s.class_id,
+		       (SELECT grade FROM classes WHERE id = s.class_id), (SELECT district FROM schools WHERE id = s.school_id)
+		FROM students s WHERE s.id`+q.dialect.in("$1")+` ORDER BY s.id`, q.dialect.list(studentIDs))
+	if err != nil {
+		return nil, err
+	}
+	at := 0
+	return ledgers, q.eachLedger(ctx, studentIDs, first, forScoring, func(entries []model.Entry) {
+		for at < len(ledgers) && ledgers[at].StudentID < entries[0].StudentID {
+			at++
+		}
+		if at < len(ledgers) && ledgers[at].StudentID == entries[0].StudentID {
+			ledgers[at].Entries = model.ScoringEntries(entries)
+		}
+	})
+}

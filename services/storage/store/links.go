@@ -1,0 +1,48 @@
+package store
+
+import (
+	"context"
+
+	"daka/services/domain/model"
+)
+
+const linkColumns = `email, administrator, expires_at, made_by, seed, campaign_id`
+
+func linkFields(l *model.PasswordLink) []any {
+	return []any{&l.Email, &l.Administrator, &l.ExpiresAt, &l.MadeBy, &l.Seed, &l.CampaignID}
+}
+
+// AddLink stores a link under the hash of its token. One that is stored already lasts until the later time.
+func (tx *Tx) AddLink(ctx context.Context, tokenHash []byte, link model.PasswordLink) error {
+	return tx.exec(ctx, `
+		INSERT INTO links (`+linkColumns+`, token_hash) VALUES ($1, $2, $3, $4, $5, $6, $7)
+		ON CONFLICT (token_hash) DO UPDATE SET expires_at = excluded.expires_at WHERE links.expires_at < excluded.expires_at`,
+		append(linkFields(&link), tokenHash)...)
+}
+
+// Link finds a link that is still valid at now.
+func (q Queries) Link(ctx context.Context, tokenHash []byte, now int64) (model.PasswordLink, error) {
+	return one(ctx, q, linkFields, `SELECT `+linkColumns+` FROM links WHERE token_hash = $1 AND expires_at > $2`, tokenHash, now)
+}
+
+// LaunchLinks lists the links of a campaign's launch that are still valid at now.
+func (q Queries) LaunchLinks(ctx context.Context, campaignID, now int64) ([]model.PasswordLink, error) {
+	return all(ctx, q, linkFields, `SELECT `+linkColumns+` FROM links WHERE campaign_id = $1 AND expires_at > $2 ORDER BY seed`,
+		campaignID, now)
+}
+
+// ExtendLaunchLinks makes those links last at least until an instant.
+func (tx *Tx) ExtendLaunchLinks(ctx context.Context, campaignID, now, until int64) error {
+	return tx.exec(ctx, `UPDATE links SET expires_at = $3 WHERE campaign_id = $1 AND expires_at > $2 AND expires_at < $3`,
+		campaignID, now, until)
+}
+
+// UseLink removes a link. It reports false if someone else used it first.
+func (tx *Tx) UseLink(ctx context.Context, tokenHash []byte) (bool, error) {
+	return tx.deleteNoted(ctx, LinkEnded, `token_hash = $1`, tokenHash)
+}
+
+// DropLinks removes every link for an email address.
+func (tx *Tx) DropLinks(ctx context.Context, email string) error {
+	return tx.dropNoted(ctx, LinkEnded, `email = $1`, email)
+}

@@ -1,0 +1,56 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"regexp"
+	"strconv"
+	"time"
+
+	"daka/services/domain/model"
+	"daka/services/domain/normalize"
+	"daka/services/platform/civil"
+)
+
+// afterSteps holds the parts of migrations that SQL can't do.
+var afterSteps = map[int64]func(context.Context, *sql.Tx) error{15: readGrades, 16: readEarlierCredits}
+
+func readGrades(ctx context.Context, tx *sql.Tx) error {
+	type row struct {
+		id    int64
+		label string
+	}
+	classes, err := all(ctx, Queries{conn: tx, dialect: &dialect{}}, func(r *row) []any { return []any{&r.id, &r.label} },
+		`SELECT id, label FROM classes`)
+	for i := 0; i < len(classes) && err == nil; i++ {
+		read := normalize.ParseClass(classes[i].label)
+		_, err = tx.ExecContext(ctx, `UPDATE classes SET grade = $1, number = $2 WHERE id = $3`, read.Grade, read.Number, classes[i].id)
+	}
+	return err
+}
+
+// readEarlierCredits finds in the audit log what past days paid.
+func readEarlierCredits(ctx context.Context, tx *sql.Tx) error {
+	type update struct {
+		campaignID, at int64
+		zone           *time.Location
+		detail         string
+	}
+	updates, err := all(ctx, Queries{conn: tx, dialect: &dialect{}},
+		func(u *update) []any { return []any{&u.campaignID, &u.at, zoneColumn{zone: &u.zone}, &u.detail} }, `
+		SELECT campaigns.id, at, zone, detail FROM audit_log JOIN campaigns ON campaigns.id = campaign_id
+		WHERE action = 'campaign_update' ORDER BY audit_log.id`)
+	change, rates := regexp.MustCompile(`^(?:accent: [^;]*; )?base_credits: (\d+) → `), map[int64]model.Rates{}
+	for _, u := range updates {
+		if match := change.FindStringSubmatch(u.detail); match != nil {
+			credits, _ := strconv.ParseInt(match[1], 10, 64) // the pattern takes only digits
+			rates[u.campaignID] = rates[u.campaignID].Ended(credits, civil.DayOf(time.UnixMilli(u.at), u.zone))
+		}
+	}
+	for id, earlier := range rates {
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `UPDATE campaigns SET earlier_credits = $1 WHERE id = $2`, jsonColumn{target: earlier}, id)
+		}
+	}
+	return err
+}

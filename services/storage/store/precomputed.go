@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+	"errors"
+)
+
+// PrecomputedResult is what one pass over a campaign's ledger found.
+type PrecomputedResult struct {
+	CampaignID int64
+	Subject    string
+	Basis      string
+	MadeAt     int64 // 0 until the first is made
+	Wanted     bool  // somebody is waiting for a newer one
+	Content    string
+}
+
+// Precomputed returns the one that is stored, which is zero if there is none.
+func (q Queries) Precomputed(ctx context.Context, campaignID int64, subject string) (PrecomputedResult, error) {
+	survey, err := one(ctx, q, func(s *PrecomputedResult) []any {
+		return []any{&s.CampaignID, &s.Subject, &s.Basis, &s.MadeAt, &s.Wanted, &s.Content}
+	},
+		`SELECT campaign_id, subject, basis, made_at, wanted, content FROM surveys WHERE campaign_id = $1 AND subject = $2`,
+		campaignID, subject)
+	if errors.Is(err, ErrNotFound) {
+		return survey, nil
+	}
+	return survey, err
+}
+
+// PrecomputeRequests lists the campaigns that wait for a survey of a subject.
+func (q Queries) PrecomputeRequests(ctx context.Context, subject string) ([]int64, error) {
+	return all(ctx, q, singleColumn[int64], `SELECT campaign_id FROM surveys WHERE subject = $1 AND wanted`, subject)
+}
+
+// RequestPrecompute asks the job for a newer one.
+func (tx *Tx) RequestPrecompute(ctx context.Context, campaignID int64, subject string) error {
+	return tx.exec(ctx, `
+		INSERT INTO surveys (campaign_id, subject, basis, made_at, wanted, content) VALUES ($1, $2, '', 0, TRUE, '')
+		ON CONFLICT (campaign_id, subject) DO UPDATE SET wanted = TRUE`, campaignID, subject)
+}
+
+// SavePrecomputed replaces the one of its campaign and subject.
+func (tx *Tx) SavePrecomputed(ctx context.Context, s PrecomputedResult) error {
+	return tx.exec(ctx, `
+		INSERT INTO surveys (campaign_id, subject, basis, made_at, wanted, content) VALUES ($1, $2, $3, $4, FALSE, $5)
+		ON CONFLICT (campaign_id, subject) DO UPDATE
+		SET basis = excluded.basis, made_at = excluded.made_at, wanted = FALSE, content = excluded.content`,
+		s.CampaignID, s.Subject, s.Basis, s.MadeAt, s.Content)
+}
+
+// DropPrecomputed deletes all of a campaign's.
+func (tx *Tx) DropPrecomputed(ctx context.Context, campaignID int64) error {
+	return tx.exec(ctx, `DELETE FROM surveys WHERE campaign_id = $1`, campaignID)
+}
+
+// LedgerSize estimates the rows that a pass over a campaign reads: its students and their check-ins.
+func (q Queries) LedgerSize(ctx context.Context, campaignID int64) (int64, error) {
+	students, studentsErr := one(ctx, q, singleColumn[int64], `SELECT count(*) FROM students WHERE campaign_id = $1`, campaignID)
+	checkins, err := q.CountArrivals(ctx, campaignID)
+	return students + checkins, errors.Join(studentsErr, err)
+}

@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+)
+
+// Progress lists a campaign's schools in the order that they were added, with their check-ins of one day.
+func (q Queries) Progress(ctx context.Context, campaignID int64, day civil.Day) ([]model.SchoolProgress, error) {
+	const classesWithStudents = `FROM classes WHERE school_id = schools.id AND EXISTS (SELECT 1 FROM students WHERE class_id = classes.id)`
+	schools, err := all(ctx, q, func(p *model.SchoolProgress) []any {
+		return []any{&p.ID, &p.Name, &p.District, &p.Students, &p.SignedIn, &p.Classes, &p.Printed}
+	}, `SELECT id, name, district,
+		       (SELECT count(*) FROM students WHERE school_id = schools.id),
+		       (SELECT count(*) FROM students WHERE school_id = schools.id AND signed_in_at <> 0),
+		       (SELECT count(*) `+classesWithStudents+`),
+		       (SELECT count(*) `+classesWithStudents+` AND slips_printed)
+		FROM schools WHERE campaign_id = $1 ORDER BY id`, campaignID)
+	if err != nil {
+		return nil, err
+	}
+	checkedIn, err := q.checkinsBySchool(ctx, campaignID, day)
+	for i := range schools {
+		schools[i].CheckedIn = checkedIn[schools[i].ID]
+	}
+	return schools, err
+}
+
+// checkinsBySchool counts arrivals from their index, and then looks closer at the few students who have a voided entry.
+func (q Queries) checkinsBySchool(ctx context.Context, campaignID int64, day civil.Day) (map[int64]int64, error) {
+	counts := map[int64]int64{}
+	return counts, each(ctx, q, func(row *[2]int64) []any { return []any{intColumn(&row[0]), intColumn(&row[1])} }, func(row [2]int64) error {
+		counts[row[0]] += row[1]
+		return nil
+	}, `SELECT s.school_id, count(*) FROM entries e CROSS JOIN students s
+		WHERE e.campaign_id = $1 AND e.day = $2 AND e.arrival > 0 AND s.id = e.student_id GROUP BY s.school_id
+		UNION ALL
+		SELECT s.school_id, CASE WHEN `+checkedInOnDay+` THEN 1 ELSE 0 END -
+		       (SELECT count(*) FROM entries WHERE student_id = s.id AND day = $2 AND arrival > 0)
+		FROM students s WHERE s.id IN (SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival = 0 AND kind = $3)`,
+		campaignID, int64(day), int64(scoring.Void))
+}
+
+// MarkSlipsPrinted notes that some classes of a school have had their slips.
+func (tx *Tx) MarkSlipsPrinted(ctx context.Context, schoolID int64, labels ...string) (err error) {
+	for i := 0; i < len(labels) && err == nil; i++ {
+		err = tx.exec(ctx, `UPDATE classes SET slips_printed = TRUE WHERE school_id = $1 AND label = $2`, schoolID, labels[i])
+	}
+	return err
+}

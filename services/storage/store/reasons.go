@@ -1,0 +1,93 @@
+package store
+
+import (
+	"context"
+
+	"daka/services/domain/model"
+)
+
+// Staff may name a child in any reason that they type. This file removes reasons with a child, and with a purge.
+
+// AuditWithReason appends an action with the reason that staff typed. The log is never rewritten, so the reason is kept apart:
+// it is deleted with the entry's student or, if there is none, with the purge.
+func (tx *Tx) AuditWithReason(ctx context.Context, e model.AuditEntry, reason string) error {
+	id, err := tx.insertID(ctx, insertAudit+` RETURNING id`, auditValues(e)...)
+	if err != nil {
+		return err
+	}
+	if e.StudentID == 0 {
+		return tx.exec(ctx, `INSERT INTO campaign_reasons (audit_id, campaign_id, reason) VALUES ($1, $2, $3)`, id, e.CampaignID, reason)
+	}
+	return tx.exec(ctx, `INSERT INTO audit_reasons (audit_id, student_id, reason) VALUES ($1, $2, $3)`, id, e.StudentID, reason)
+}
+
+// ForgetReasons removes those of a campaign's reasons that wouldn't go with its students.
+func (tx *Tx) ForgetReasons(ctx context.Context, campaignID int64) error {
+	return tx.execEach(ctx, []any{campaignID},
+		`UPDATE rulings SET reason = '', reversal_reason = '' WHERE campaign_id = $1`,
+		`DELETE FROM campaign_reasons WHERE campaign_id = $1`)
+}
+
+// forgetReasonsAbout empties the reasons of the rulings on a student or their class, and strikes their names from all others.
+func (tx *Tx) forgetReasonsAbout(ctx context.Context, s model.Student) error {
+	rulings, err := all(ctx, tx.Queries, rulingFields, selectRulings+`
+		WHERE r.id IN (SELECT ruling_id FROM ruled_students WHERE student_id = $1)
+		   OR r.school_id = $2 AND r.class_id = (SELECT class_id FROM students WHERE id = $1)`, s.ID, s.SchoolID)
+	if err != nil {
+		return err
+	}
+	for _, ruling := range rulings {
+		if err := tx.forgetReasonsOf(ctx, ruling); err != nil {
+			return err
+		}
+	}
+	names, err := all(ctx, tx.Queries, singleColumn[string],
+		`SELECT name FROM students WHERE id = $1 UNION SELECT name FROM former_details WHERE student_id = $1`, s.ID)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := tx.strikeName(ctx, s.CampaignID, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// forgetReasonsOf also empties the copies that a ruling left in the log, and in the ledgers of all whom it touched.
+func (tx *Tx) forgetReasonsOf(ctx context.Context, r model.Ruling) error {
+	const copies = ` SET reason = '' WHERE student_id IN (SELECT student_id FROM ruled_students WHERE ruling_id = $1) AND reason IN ($2, $3)`
+	err := tx.execEach(ctx, []any{r.ID, r.Made.Reason, r.Reversed.Reason},
+		`UPDATE entries`+copies+` AND reason <> ''`,
+		`UPDATE audit_reasons`+copies,
+		`DELETE FROM campaign_reasons WHERE campaign_id = (SELECT campaign_id FROM rulings WHERE id = $1) AND reason IN ($2, $3)`)
+	if err != nil {
+		return err
+	}
+	return tx.exec(ctx, `UPDATE rulings SET reason = '', reversal_reason = '' WHERE id = $1`, r.ID)
+}
+
+// strikeName finds the entries through the log, which has a copy of each reason and is far shorter than the ledger.
+func (tx *Tx) strikeName(ctx context.Context, campaignID int64, name string) error {
+	const (
+		struck     = `replace(reason, $2, '***')`
+		named      = struck + ` <> reason`
+		inCampaign = `(SELECT campaign_id FROM students WHERE id = audit_reasons.student_id) = $1`
+	)
+	return tx.execEach(ctx, []any{campaignID, name},
+		`UPDATE entries SET reason = `+struck+`
+		 WHERE student_id IN (SELECT student_id FROM audit_reasons WHERE `+named+` AND `+inCampaign+`) AND `+named,
+		`UPDATE audit_reasons SET reason = `+struck+` WHERE `+named+` AND `+inCampaign,
+		`UPDATE campaign_reasons SET reason = `+struck+` WHERE campaign_id = $1 AND `+named,
+		`UPDATE rulings SET reason = `+struck+`, reversal_reason = replace(reversal_reason, $2, '***') WHERE campaign_id = $1`)
+}
+
+// execEach runs statements that take the same arguments, up to the first that fails.
+func (tx *Tx) execEach(ctx context.Context, args []any, statements ...string) error {
+	for _, statement := range statements {
+		if err := tx.exec(ctx, statement, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"daka/services/domain/model"
+)
+
+// SecondFactor returns ErrNotFound if the account has none.
+func (q Queries) SecondFactor(ctx context.Context, staffID int64) (model.SecondFactor, error) {
+	return one(ctx, q, func(f *model.SecondFactor) []any { return []any{&f.EncryptedSecret, &f.RecoveryCodes} }, `
+		SELECT sealed_secret, (SELECT count(*) FROM recovery_codes WHERE staff_id = $1) FROM second_factors WHERE staff_id = $1`, staffID)
+}
+
+// AddSecondFactor returns ErrDuplicate if the account has one.
+func (tx *Tx) AddSecondFactor(ctx context.Context, staffID int64, snapshottedSecret []byte, step int64) error {
+	_, err := tx.insertID(ctx, `
+		INSERT INTO second_factors (staff_id, sealed_secret, last_step) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING staff_id`,
+		staffID, snapshottedSecret, step)
+	if err != nil {
+		return err
+	}
+	return tx.note(ctx, SecondFactorAdded, staffID)
+}
+
+// DropSecondFactor removes an account's second factor with its recovery codes.
+func (tx *Tx) DropSecondFactor(ctx context.Context, staffID int64) error {
+	return tx.takeAway(ctx, SecondFactorRemoved, staffID)
+}
+
+// UseStep reports whether no code of this period, or of a later one, was used before.
+func (tx *Tx) UseStep(ctx context.Context, staffID, step int64) (bool, error) {
+	return tx.affects(ctx, `UPDATE second_factors SET last_step = $2 WHERE staff_id = $1 AND last_step < $2`, staffID, step)
+}
+
+// SetRecoveryCodes replaces the hashes of an account's recovery codes.
+func (tx *Tx) SetRecoveryCodes(ctx context.Context, staffID int64, hashes [][]byte) error {
+	return errors.Join(
+		tx.dropNoted(ctx, RecoveryCodesEnded, `staff_id = $1`, staffID),
+		insertAll(ctx, tx, `INSERT INTO recovery_codes (staff_id, hash)`, hashes, func(hash []byte) []any { return []any{staffID, hash} }))
+}
+
+// UseRecoveryCode reports whether the account had that code, which it then no longer has.
+func (tx *Tx) UseRecoveryCode(ctx context.Context, staffID int64, hash []byte) (bool, error) {
+	return tx.deleteNoted(ctx, RecoveryCodesEnded, `staff_id = $1 AND hash = $2`, staffID, hash)
+}
+
+// RequireSecondFactor stores whether administrators must have one.
+func (tx *Tx) RequireSecondFactor(ctx context.Context, required bool) error {
+	if required {
+		if err := tx.note(ctx, SecondFactorRequired); err != nil {
+			return err
+		}
+	}
+	return tx.exec(ctx, `UPDATE site_settings SET second_factor_required = $1`, required)
+}

@@ -1,0 +1,156 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"daka/services/domain/model"
+)
+
+const staffColumns = `
+	id, email, password_hash, administrator, session_version, name, EXISTS (SELECT 1 FROM second_factors WHERE staff_id = id),
+	link_maker`
+
+func staffFields(s *model.Staff) []any {
+	return []any{&s.ID, &s.Email, &s.PasswordHash, &s.Administrator, &s.SessionVersion, &s.Name, &s.SecondFactor, &s.LinkMaker}
+}
+
+// Staff finds an account by id.
+func (q Queries) Staff(ctx context.Context, id int64) (model.Staff, error) {
+	return one(ctx, q, staffFields, `SELECT `+staffColumns+` FROM staff WHERE id = $1`, id)
+}
+
+// StaffByEmail finds an account by its lower-case email address.
+func (q Queries) StaffByEmail(ctx context.Context, email string) (model.Staff, error) {
+	return one(ctx, q, staffFields, `SELECT `+staffColumns+` FROM staff WHERE email = $1`, email)
+}
+
+// HasAdministrator reports whether any administrator can sign in.
+func (q Queries) HasAdministrator(ctx context.Context) (bool, error) {
+	return one(ctx, q, singleColumn[bool], `SELECT EXISTS (SELECT 1 FROM staff WHERE administrator AND password_hash <> '')`)
+}
+
+// SaveStaff creates an account, or gives it a new password and ends its sessions.
+// It may make the account an administrator, but never the reverse.
+func (tx *Tx) SaveStaff(ctx context.Context, email, passwordHash string, administrator bool) (model.Staff, error) {
+	staff, err := one(ctx, tx.Queries, staffFields, `
+		INSERT INTO staff (email, password_hash, administrator) VALUES ($1, $2, $3)
+		ON CONFLICT (email) DO UPDATE
+		SET password_hash = excluded.password_hash,
+		    administrator = staff.administrator OR excluded.administrator,
+		    session_version = staff.session_version + 1
+		RETURNING `+staffColumns, email, passwordHash, administrator)
+	if err != nil {
+		return staff, err
+	}
+	return staff, tx.note(ctx, PasswordChanged, staff.ID)
+}
+
+// NoteLinkMaker stores an account's LinkMaker. A link that the account made for itself leaves the earlier one.
+func (tx *Tx) NoteLinkMaker(ctx context.Context, id, maker int64) error {
+	return tx.exec(ctx, `UPDATE staff SET link_maker = $2 WHERE id = $1 AND id <> $2`, id, maker)
+}
+
+// VoidPassword takes from an account all that someone who held it could have kept: its password, sessions and
+// second factor, the links that it made, and the trust in the passwords that those have set.
+func (tx *Tx) VoidPassword(ctx context.Context, id int64) error {
+	if err := tx.exec(ctx, `UPDATE staff SET password_hash = '', session_version = session_version + 1 WHERE id = $1`, id); err != nil {
+		return err
+	}
+	if err := tx.note(ctx, PasswordVoided, id); err != nil {
+		return err
+	}
+	if err := tx.DropSecondFactor(ctx, id); err != nil {
+		return err
+	}
+	if err := tx.dropNoted(ctx, LinkEnded, `made_by = $1`, id); err != nil {
+		return err
+	}
+	return tx.exec(ctx, `UPDATE staff SET link_maker = $2 WHERE link_maker = $1`, id, model.UnknownMaker)
+}
+
+// RevokeStaffSessions signs an account out on every device.
+func (tx *Tx) RevokeStaffSessions(ctx context.Context, id int64) error {
+	return tx.exec(ctx, `UPDATE staff SET session_version = session_version + 1 WHERE id = $1`, id)
+}
+
+// LockStaff makes changes to accounts, roles and links take turns. Lock a campaign first, if at all.
+func (tx *Tx) LockStaff(ctx context.Context) error {
+	_, err := all(ctx, tx.Queries, singleColumn[int64], `SELECT singleton FROM installation`+tx.dialect.lockRows)
+	return err
+}
+
+// EnsureStaff returns the account of an address, and adds one without a password if need be.
+func (tx *Tx) EnsureStaff(ctx context.Context, email string) (model.Staff, error) {
+	return one(ctx, tx.Queries, staffFields, `
+		INSERT INTO staff (email, password_hash, administrator) VALUES ($1, '', FALSE)
+		ON CONFLICT (email) DO UPDATE SET email = excluded.email
+		RETURNING `+staffColumns, email)
+}
+
+// SetAdministrator gives or takes the role of administrator.
+func (tx *Tx) SetAdministrator(ctx context.Context, id int64, administrator bool) error {
+	return tx.exec(ctx, `UPDATE staff SET administrator = $1 WHERE id = $2`, administrator, id)
+}
+
+const staffHasRole = `(
+	administrator OR EXISTS (SELECT 1 FROM grants WHERE staff_id = staff.id) OR EXISTS (SELECT 1 FROM duties WHERE staff_id = staff.id))`
+
+// AfterLostRole ends an account's sessions, and the links made for it or by it. An account left without
+// a role is removed: otherwise any coordinator could invite it, and then reset its password.
+func (tx *Tx) AfterLostRole(ctx context.Context, staff model.Staff) error {
+	return errors.Join(
+		tx.RevokeStaffSessions(ctx, staff.ID),
+		tx.noteRolesLeft(ctx, staff.ID),
+		tx.dropNoted(ctx, LinkEnded, `email = $1 OR made_by = $2`, staff.Email, staff.ID),
+		tx.exec(ctx, `DELETE FROM mails WHERE email = $1`, staff.Email),
+		tx.exec(ctx, `DELETE FROM second_factors WHERE staff_id = (SELECT id FROM staff WHERE id = $1 AND NOT `+staffHasRole+`)`, staff.ID),
+		tx.exec(ctx, `UPDATE staff SET password_hash = '', name = '' WHERE id = $1 AND NOT `+staffHasRole, staff.ID))
+}
+
+// SearchStaff lists the accounts whose address, or the name of whose school, holds a lower-case text.
+// Administrators come first.
+func (q Queries) SearchStaff(ctx context.Context, text string, page int) (model.Paged[model.Staff], error) {
+	limit, offset := model.PageBounds(page)
+	// Unlike LIKE, replace has no wildcards, and works alike in both databases.
+	rows, err := all(ctx, q, staffFields, `
+		SELECT `+staffColumns+` FROM staff
+		WHERE (password_hash <> '' OR `+staffHasRole+`)
+		  AND ($1 = '' OR replace(email, $1, '') <> email OR id IN (
+		      SELECT staff_id FROM grants JOIN schools ON schools.id = grants.school_id
+		      WHERE replace(lower(schools.name), $1, '') <> lower(schools.name)))
+		ORDER BY administrator DESC, email LIMIT $2 OFFSET $3`, text, limit, offset)
+	return model.NewPaged(rows, page), err
+}
+
+// StaffOfSchool lists the accounts that have a role in a school.
+func (q Queries) StaffOfSchool(ctx context.Context, schoolID int64) ([]model.Staff, error) {
+	return all(ctx, q, staffFields, `
+		SELECT `+staffColumns+` FROM staff
+		WHERE id IN (SELECT staff_id FROM grants WHERE school_id = $1) ORDER BY email`, schoolID)
+}
+
+// StaffOfSchools is StaffOfSchool for all of a campaign's schools.
+func (q Queries) StaffOfSchools(ctx context.Context, campaignID int64) ([]model.Staff, error) {
+	return all(ctx, q, staffFields, `
+		SELECT `+staffColumns+` FROM staff
+		WHERE id IN (SELECT staff_id FROM grants JOIN schools ON schools.id = school_id WHERE campaign_id = $1) ORDER BY email`, campaignID)
+}
+
+// NameStaff stores what an account's holder is called.
+func (tx *Tx) NameStaff(ctx context.Context, id int64, name string) error {
+	return tx.exec(ctx, `UPDATE staff SET name = $2 WHERE id = $1`, id, name)
+}
+
+// EachCoordinator visits the coordinators of a campaign's schools, by address.
+func (q Queries) EachCoordinator(ctx context.Context, campaignID int64, visit func(schoolID int64, staff model.Staff)) error {
+	type row struct {
+		model.Staff
+		schoolID int64
+	}
+	return each(ctx, q, func(r *row) []any { return append(staffFields(&r.Staff), &r.schoolID) }, func(r row) error {
+		visit(r.schoolID, r.Staff)
+		return nil
+	}, `SELECT `+staffColumns+`, school_id FROM staff JOIN grants ON grants.staff_id = staff.id
+		WHERE class_id IS NULL AND school_id IN (SELECT id FROM schools WHERE campaign_id = $1) ORDER BY email`, campaignID)
+}

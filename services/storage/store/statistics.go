@@ -1,0 +1,95 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+)
+
+// Enrolments lists a campaign's schools in the order that they were added, or only one if schoolID isn't 0.
+func (q Queries) Enrolments(ctx context.Context, campaignID, schoolID int64) ([]model.Enrolment, error) {
+	students, schools, owner := "campaign_id", "campaign_id", campaignID
+	if schoolID != 0 {
+		students, schools, owner = "school_id", "id", schoolID
+	}
+	barred := map[int64]int64{}
+	err := each(ctx, q, singleColumn[int64], func(school int64) error {
+		barred[school]++
+		return nil
+	}, `SELECT school_id FROM students WHERE `+students+` = $1 AND disqualified`, owner)
+	if err != nil {
+		return nil, err
+	}
+	sizes, err := q.schoolSizes(ctx, schools, owner)
+	enrolments := make([]model.Enrolment, len(sizes))
+	for i, size := range sizes {
+		enrolments[i] = model.Enrolment{SchoolSize: size, Enrolled: size.Roster - barred[size.SchoolID]}
+	}
+	return enrolments, err
+}
+
+// SchoolLedgers returns the ledgers of one school's students.
+func (q Queries) SchoolLedgers(ctx context.Context, schoolID int64) ([]model.Ledger, error) {
+	ids, err := all(ctx, q, singleColumn[int64], `SELECT id FROM students WHERE school_id = $1`, schoolID)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	return q.Ledgers(ctx, ids)
+}
+
+// HasMoreEntriesThan reports whether a campaign's ledger is longer than limit, without reading it all.
+func (q Queries) HasMoreEntriesThan(ctx context.Context, campaignID int64, limit int) (bool, error) {
+	beyond, err := all(ctx, q, singleColumn[int], `SELECT 1 FROM entries WHERE campaign_id = $1 LIMIT 1 OFFSET $2`, campaignID, limit)
+	return len(beyond) > 0, err
+}
+
+func arrivalFields(a *model.Arrival) []any {
+	return []any{&a.Place, &a.MadeAt, &a.Source, &a.StudentID, &a.School, &a.Class, &a.Number, &a.Name}
+}
+
+// checkedInOn is scoring.HasCheckin for the student s.
+func checkedInOn(day string) string {
+	return fmt.Sprintf(`EXISTS (
+		SELECT 1 FROM entries attempt
+		WHERE attempt.student_id = s.id AND attempt.day = %s AND attempt.kind = %d AND NOT EXISTS (
+		    SELECT 1 FROM entries v
+		    WHERE v.student_id = attempt.student_id AND v.day = attempt.day AND v.kind = %d AND v.voids = attempt.seq))`,
+		day, scoring.Attempt, scoring.Void)
+}
+
+var checkedInOnDay = checkedInOn("$2")
+
+// arrivalsQuery gives one row per check-in that stands. A day that was voided and checked in again has
+// two arrival numbers, of which the later counts. CROSS JOIN tells SQLite which table to start from.
+func arrivalsQuery(campaignID, schoolID int64, day civil.Day) (string, []any) {
+	from, owner := `entries e CROSS JOIN students s CROSS JOIN schools WHERE e.campaign_id = $1`, campaignID
+	if schoolID != 0 {
+		from, owner = `schools CROSS JOIN students s CROSS JOIN entries e WHERE schools.id = $1`, schoolID
+	}
+	return `
+		SELECT e.arrival, e.made_at, e.source, s.id, schools.name, (SELECT label FROM classes WHERE id = s.class_id), s.number, s.name
+		FROM ` + from + `
+		  AND e.day = $2 AND e.arrival > 0 AND s.id = e.student_id AND schools.id = s.school_id AND NOT s.disqualified
+		  AND NOT EXISTS (
+		      SELECT 1 FROM entries later
+		      WHERE later.student_id = e.student_id AND later.day = e.day AND later.seq > e.seq AND later.arrival > 0)
+		  AND ` + checkedInOnDay + `
+		ORDER BY e.arrival`, []any{owner, int64(day)}
+}
+
+// Arrivals returns one page of a day's check-ins in order of arrival: those of one school, unless schoolID is 0.
+func (q Queries) Arrivals(ctx context.Context, campaignID, schoolID int64, day civil.Day, page int) (model.Paged[model.Arrival], error) {
+	query, args := arrivalsQuery(campaignID, schoolID, day)
+	limit, offset := model.PageBounds(page)
+	rows, err := all(ctx, q, arrivalFields, query+` LIMIT $3 OFFSET $4`, append(args, limit, offset)...)
+	return model.NewPaged(rows, page), err
+}
+
+// EachArrival visits every page of Arrivals.
+func (q Queries) EachArrival(ctx context.Context, campaignID, schoolID int64, day civil.Day, visit func(model.Arrival) error) error {
+	query, args := arrivalsQuery(campaignID, schoolID, day)
+	return each(ctx, q, arrivalFields, visit, query, args...)
+}

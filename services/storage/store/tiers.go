@@ -1,0 +1,34 @@
+package store
+
+import (
+	"context"
+
+	"daka/services/domain/model"
+)
+
+// Tiers lists a campaign's tiers: on each board, those by rank and then those by score, the hardest first.
+func (q Queries) Tiers(ctx context.Context, campaignID int64) ([]model.Tier, error) {
+	return all(ctx, q, func(t *model.Tier) []any {
+		return []any{&t.ID, &t.Board, &t.Title, &t.Measure, &t.Bound, &t.Ties, &t.Winners}
+	}, `
+		SELECT id, board, title, measure, bound, ties, winners FROM tiers WHERE campaign_id = $1
+		ORDER BY board DESC, measure, CASE measure WHEN 'rank' THEN bound ELSE -bound END`, campaignID)
+}
+
+// AddTier returns ErrDuplicate if the board has a tier with that bound.
+func (tx *Tx) AddTier(ctx context.Context, campaignID int64, t model.Tier) error {
+	_, err := tx.insertID(ctx, `
+		INSERT INTO tiers (campaign_id, board, title, measure, bound, ties) VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT DO NOTHING RETURNING id`, campaignID, t.Board, t.Title, t.Measure, t.Bound, t.Ties)
+	return err
+}
+
+// SetTies stores a tier's way with ties.
+func (tx *Tx) SetTies(ctx context.Context, tierID int64, ties model.TiePolicy) error {
+	return tx.exec(ctx, `UPDATE tiers SET ties = $1 WHERE id = $2`, ties, tierID)
+}
+
+// DeleteTier removes a tier.
+func (tx *Tx) DeleteTier(ctx context.Context, tierID int64) error {
+	return tx.exec(ctx, `DELETE FROM tiers WHERE id = $1`, tierID)
+}
