@@ -114,7 +114,7 @@ func TestATaskAndItsPictureAreSavedTogether(t *testing.T) {
 }
 
 func (f fixture) classMergePath() string {
-	all, err := f.Mending.Classes(f.Ctx, access.Operator(), f.campaign.ID, f.li.SchoolID)
+	all, err := f.Classes.List(f.Ctx, access.Operator(), f.campaign.ID, f.li.SchoolID)
 	f.Must(err)
 	from, _ := all.Classes.Find("向日葵班")
 	into, _ := all.Classes.Find("玫瑰班")

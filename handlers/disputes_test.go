@@ -133,7 +133,7 @@ func TestCorrectionSentManyTimesAppliesOnce(t *testing.T) {
 		var senders sync.WaitGroup
 		for range 8 {
 			senders.Go(func() {
-				_ = f.Disputes.Adjust(ctx, records.Correction{
+				_ = f.Records.Adjust(ctx, records.Correction{
 					Actor: access.Operator(), Campaign: f.campaign, StudentID: f.zhang.ID, Form: form,
 				})
 			})

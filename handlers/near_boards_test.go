@@ -171,12 +171,12 @@ func TestBoardsFollowAClassThatIsGradedOrMerged(t *testing.T) {
 		classes, err := c.DB.Classes(c.Ctx, 1)
 		c.Must(err)
 		operator := access.Operator()
-		c.Must(c.Mending.UpdateClass(c.Ctx, operator, c.campaign.ID, 1, classes[1].ID, map[string]string{"class": "六年级2班"}))
+		c.Must(c.Classes.UpdateClass(c.Ctx, operator, c.campaign.ID, 1, classes[1].ID, map[string]string{"class": "六年级2班"}))
 		c.Settle()
 		for _, period := range []string{"overall", "2026-12-10"} {
 			c.Visitor().Get("/c/read/boards/students/"+period+"?division=高年级").Shows(".footnote", "9 ranked")
 		}
-		c.Must(c.Mending.MergeClasses(c.Ctx, operator, c.campaign.ID, 1, classes[1].ID, classes[0].ID, nil, confirm.Anything()))
+		c.Must(c.Classes.Merge(c.Ctx, operator, c.campaign.ID, 1, classes[1].ID, classes[0].ID, nil, confirm.Anything()))
 		c.Settle()
 		wantRows(t, c.Visitor().Get("/c/read/boards/classes/2026-12-10?school=1"), "1 一年级1班 8.00", "2 五年级1班 3.00")
 		report, err := c.BoardUpdater.VerifyBoards(c.Ctx, c.campaign.ID, nil)

@@ -67,7 +67,7 @@ func TestMinutesFollowAVoidAMergerAndADeletion(t *testing.T) {
 		expect("50")
 		f.Student(f.wang).Post(checkInPath)
 		expect("55")
-		f.Must(f.Mending.Merge(f.Ctx, access.Operator(), f.campaign.ID, f.zhang.ID, f.li.ID, confirm.Anything()))
+		f.Must(f.Records.Merge(f.Ctx, access.Operator(), f.campaign.ID, f.zhang.ID, f.li.ID, confirm.Anything()))
 		expect("35")
 		f.Must(f.Students.Delete(f.Ctx, f.li, true))
 		expect("5")

@@ -120,7 +120,7 @@ func TestALinkFollowsAMergerAndACopyForItsOwnPartnerOnly(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		p := newPartnerSite(t, app)
 		p.linked("1001", "on", p.zhang)
-		p.Must(p.Mending.Merge(p.Ctx, access.Operator(), p.campaign.ID, p.zhang.ID, p.li.ID, confirm.Anything()))
+		p.Must(p.Records.Merge(p.Ctx, access.Operator(), p.campaign.ID, p.zhang.ID, p.li.ID, confirm.Anything()))
 		p.Copy(p.campaign, nil)
 		p.Clock.Set(january)
 		keys := p.Administrator().Get("/admin/campaigns/next/keys").Shows("#partners", "Invented app", "每日阅读")

@@ -36,7 +36,6 @@ import (
 	"daka/services/platform/secret"
 	"daka/services/school/checkinfile"
 	"daka/services/school/classes"
-	"daka/services/school/mending"
 	"daka/services/school/onboarding"
 	"daka/services/school/records"
 	"daka/services/school/rollover"
@@ -93,8 +92,7 @@ type App struct {
 	Rosters      *rosters.Service
 	Schools      *schools.Service
 	Classes      *classes.Service
-	Mending      *mending.Service
-	Disputes     *records.Service
+	Records      *records.Service
 	Statistics   *statistics.Service
 	Audit        *audit.Service
 	Tasks        *tasks.Service
@@ -179,9 +177,8 @@ func (a *App) wire(config Config) {
 		Tasks: a.Tasks, Editor: a.Editor, Now: now,
 	}
 	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Editor: a.Editor, Now: now}
-	a.Mending = &mending.Service{DB: db, Editor: a.Editor, Now: now}
-	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Now: now}
-	a.Disputes = &records.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Now: now}
+	a.Records = &records.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Now: now}
+	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Records: a.Records, Now: now}
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Bulk, Now: now}
 	a.Audit = &audit.Service{DB: db, Keys: keys}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}

@@ -135,7 +135,7 @@ func (h Handlers) removableStudent(r Request) (model.Student, error) {
 	if err != nil {
 		return model.Student{}, err
 	}
-	return h.Mending.RemovableJoined(r.ctx, r.actor, r.campaign, id)
+	return h.Records.RemovableJoined(r.ctx, r.actor, r.campaign, id)
 }
 
 // RemoveJoinedForm asks before removing someone who came by a join link.
@@ -157,7 +157,7 @@ func (h Handlers) RemoveJoined(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Mending.RemoveJoined(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
+	if err := h.Records.RemoveJoined(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
 		return err
 	}
 	return r.done(r.at("/joined?school="+views.ID(student.SchoolID)), "joined_removed")

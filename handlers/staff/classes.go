@@ -32,7 +32,7 @@ func (h Handlers) ClassList(r Request) error {
 	}
 	page := r.page()
 	if role >= access.Coordinator && campaigns.Editable(r.campaign) {
-		all, err := h.Mending.Classes(r.ctx, r.actor, r.campaign.ID, schoolID)
+		all, err := h.Classes.List(r.ctx, r.actor, r.campaign.ID, schoolID)
 		if err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ func (h Handlers) FindStudents(r Request) error {
 	if err != nil {
 		return err
 	}
-	found, err := h.Disputes.Search(r.ctx, r.actor, r.campaign.ID, r.QueryParam("q"), number)
+	found, err := h.Records.Search(r.ctx, r.actor, r.campaign.ID, r.QueryParam("q"), number)
 	return web.RenderFormError(r, err, func(form views.Form) templ.Component {
 		form.Values = web.Queried(r)
 		return pages.FindStudents(r.page(), form, found)
@@ -46,7 +46,7 @@ func (h Handlers) StudentRecord(r Request) error {
 	if err != nil {
 		return err
 	}
-	record, err := h.Disputes.Record(r.ctx, r.actor, r.campaign, id)
+	record, err := h.Records.Record(r.ctx, r.actor, r.campaign, id)
 	if err != nil {
 		return err
 	}
@@ -55,25 +55,25 @@ func (h Handlers) StudentRecord(r Request) error {
 }
 
 // AdjustCredits adds or removes credits.
-func (h Handlers) AdjustCredits(r Request) error { return h.correct(r, "adjust", h.Disputes.Adjust) }
+func (h Handlers) AdjustCredits(r Request) error { return h.correct(r, "adjust", h.Records.Adjust) }
 
 // GrantCheckin grants a check-in.
-func (h Handlers) GrantCheckin(r Request) error { return h.correct(r, "grant", h.Disputes.Grant) }
+func (h Handlers) GrantCheckin(r Request) error { return h.correct(r, "grant", h.Records.Grant) }
 
 // VoidEntry voids an entry.
-func (h Handlers) VoidEntry(r Request) error { return h.correct(r, "void", h.Disputes.Void) }
+func (h Handlers) VoidEntry(r Request) error { return h.correct(r, "void", h.Records.Void) }
 
 // MoveStudent moves a student to another class or school.
-func (h Handlers) MoveStudent(r Request) error { return h.correct(r, "move", h.Disputes.Move) }
+func (h Handlers) MoveStudent(r Request) error { return h.correct(r, "move", h.Records.Move) }
 
 // DisqualifyStudent takes a student off the boards.
 func (h Handlers) DisqualifyStudent(r Request) error {
-	return h.correct(r, "disqualify", h.Disputes.Disqualify)
+	return h.correct(r, "disqualify", h.Records.Disqualify)
 }
 
 // ReinstateStudent puts a student back on the boards.
 func (h Handlers) ReinstateStudent(r Request) error {
-	return h.correct(r, "reinstate", h.Disputes.Reinstate)
+	return h.correct(r, "reinstate", h.Records.Reinstate)
 }
 
 func (h Handlers) correct(r Request, name string, apply func(context.Context, records.Correction) error) error {
@@ -89,7 +89,7 @@ func (h Handlers) correct(r Request, name string, apply func(context.Context, re
 	if !web.IsUserError(refusal) {
 		return refusal
 	}
-	record, err := h.Disputes.Record(r.ctx, r.actor, r.campaign, id)
+	record, err := h.Records.Record(r.ctx, r.actor, r.campaign, id)
 	if err != nil {
 		return err
 	}

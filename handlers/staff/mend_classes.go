@@ -6,20 +6,20 @@ import (
 	"daka/handlers/web"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
-	"daka/services/school/mending"
+	"daka/services/school/classes"
 	"daka/views"
 	pages "daka/views/staff"
 )
 
-func (h Handlers) classesOfSchool(r Request) (mending.SchoolClasses, error) {
+func (h Handlers) classesOfSchool(r Request) (classes.SchoolClasses, error) {
 	schoolID, err := web.ID(r, "school")
 	if err != nil {
-		return mending.SchoolClasses{}, err
+		return classes.SchoolClasses{}, err
 	}
-	return h.Mending.Classes(r.ctx, r.actor, r.campaign.ID, schoolID)
+	return h.Classes.List(r.ctx, r.actor, r.campaign.ID, schoolID)
 }
 
-func (h Handlers) classOfSchool(r Request) (all mending.SchoolClasses, class model.Class, err error) {
+func (h Handlers) classOfSchool(r Request) (all classes.SchoolClasses, class model.Class, err error) {
 	if all, err = h.classesOfSchool(r); err != nil {
 		return all, class, err
 	}
@@ -50,7 +50,7 @@ func (h Handlers) ConfirmGrades(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Mending.ConfirmGrades(r.ctx, r.actor, r.campaign.ID, schoolID, web.Posted(r)); err != nil {
+	if err := h.Classes.ConfirmGrades(r.ctx, r.actor, r.campaign.ID, schoolID, web.Posted(r)); err != nil {
 		return r.renderFormError(err, h.loadClasses, r.classesPath(schoolID))
 	}
 	return r.done(r.classesPath(schoolID), "saved")
@@ -70,7 +70,7 @@ func (h Handlers) UpdateClass(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Mending.UpdateClass(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, web.Posted(r)); err != nil {
+	if err := h.Classes.UpdateClass(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, web.Posted(r)); err != nil {
 		return r.renderFormError(err, h.loadClass, r.classPath(class))
 	}
 	return r.done(r.classesPath(class.SchoolID), "saved")
@@ -86,7 +86,7 @@ func (h Handlers) PreviewClassMerge(r Request) error {
 }
 
 func (h Handlers) previewClassMerge(r Request, class model.Class, refusal error) error {
-	merger, err := h.Mending.PreviewClassMerge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget())
+	merger, err := h.Classes.PreviewMerge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget())
 	if err != nil {
 		return r.renderFormError(err, h.loadClass, r.classPath(class))
 	}
@@ -104,7 +104,7 @@ func (h Handlers) MergeClass(r Request) error {
 	if err != nil {
 		return r.renderFormError(err, h.loadClass, r.classPath(class))
 	}
-	err = h.Mending.MergeClasses(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget(), sameChild, r.confirmation())
+	err = h.Classes.Merge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget(), sameChild, r.confirmation())
 	if confirm.Needed(err) {
 		return h.previewClassMerge(r, class, err)
 	}

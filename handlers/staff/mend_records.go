@@ -9,17 +9,17 @@ import (
 	"daka/handlers/web"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
-	"daka/services/school/mending"
+	"daka/services/school/records"
 	"daka/views"
 	pages "daka/views/staff"
 )
 
-func (h Handlers) recordOf(r Request) (mending.Record, error) {
+func (h Handlers) recordOf(r Request) (records.Summary, error) {
 	id, err := web.ID(r, "student")
 	if err != nil {
-		return mending.Record{}, err
+		return records.Summary{}, err
 	}
-	return h.Mending.Record(r.ctx, r.actor, r.campaign, id)
+	return h.Records.Summary(r.ctx, r.actor, r.campaign, id)
 }
 
 func (h Handlers) loadDeletion(r Request, page pages.Page) (formPage, error) {
@@ -39,7 +39,7 @@ func (h Handlers) DeleteRecord(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Mending.Delete(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
+	if err := h.Records.Delete(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
 		return r.renderFormError(err, h.loadDeletion, r.Request().URL.Path)
 	}
 	return r.done(r.page().ClassAddress(student.SchoolID, student.Class), "record_deleted")
@@ -58,7 +58,7 @@ func (h Handlers) MergeRecordForm(r Request) error {
 }
 
 func (h Handlers) previewRecordMerge(r Request, student model.Student, refusal error) error {
-	merger, err := h.Mending.PreviewMerge(r.ctx, r.actor, r.campaign, student.ID, r.mergeTarget())
+	merger, err := h.Records.PreviewMerge(r.ctx, r.actor, r.campaign, student.ID, r.mergeTarget())
 	if err != nil {
 		return h.findOtherRecord(r, student, err)
 	}
@@ -71,7 +71,7 @@ func (h Handlers) findOtherRecord(r Request, student model.Student, refusal erro
 		return refusal
 	}
 	search := cmp.Or(r.QueryParam("q"), student.Name)
-	found, err := h.Disputes.Search(r.ctx, r.actor, r.campaign.ID, search, 1)
+	found, err := h.Records.Search(r.ctx, r.actor, r.campaign.ID, search, 1)
 	others := slices.DeleteFunc(found.Items, func(other model.Student) bool { return other.ID == student.ID })
 	page := r.pageAt(r.at("/students/" + views.ID(student.ID) + "/merge"))
 	return web.RenderFormError(r, cmp.Or(refusal, err), func(form views.Form) templ.Component {
@@ -86,7 +86,7 @@ func (h Handlers) MergeRecord(r Request) error {
 	if err != nil {
 		return err
 	}
-	err = h.Mending.Merge(r.ctx, r.actor, r.campaign.ID, student.ID, r.mergeTarget(), r.confirmation())
+	err = h.Records.Merge(r.ctx, r.actor, r.campaign.ID, student.ID, r.mergeTarget(), r.confirmation())
 	if confirm.Needed(err) {
 		return h.previewRecordMerge(r, student, err)
 	}

@@ -16,7 +16,6 @@ import (
 	"daka/services/partner/webhooks"
 	"daka/services/school/checkinfile"
 	"daka/services/school/classes"
-	"daka/services/school/mending"
 	"daka/services/school/onboarding"
 	"daka/services/school/records"
 	"daka/services/school/rollover"
@@ -38,11 +37,10 @@ type Services struct {
 	Campaigns    *campaigns.Service
 	CheckinFiles *checkinfile.Service
 	Classes      *classes.Service
-	Disputes     *records.Service
 	Goals        *goals.Service
-	Mending      *mending.Service
 	Onboarding   *onboarding.Service
 	Partners     *partners.Service
+	Records      *records.Service
 	Reports      *report.Service
 	Results      *results.Service
 	Review       *review.Service
@@ -68,11 +66,10 @@ func ServicesOf(app *services.App) Services {
 		Campaigns:      app.Campaigns,
 		CheckinFiles:   app.CheckinFiles,
 		Classes:        app.Classes,
-		Disputes:       app.Disputes,
 		Goals:          app.Goals,
-		Mending:        app.Mending,
 		Onboarding:     app.Onboarding,
 		Partners:       app.Partners,
+		Records:        app.Records,
 		Reports:        app.Reports,
 		Results:        app.Results,
 		Review:         app.Review,

@@ -17,7 +17,7 @@ import (
 
 	"daka/services/domain/model"
 	"daka/services/domain/normalize"
-	"daka/services/school/mending"
+	"daka/services/school/classes"
 	"daka/views"
 )
 
@@ -26,7 +26,7 @@ func (p Page) ofClass(class model.Class, rest string) string {
 }
 
 // EditableClasses says that a school has classes to merge, or grades to confirm. It is empty if it has neither.
-func EditableClasses(p Page, all mending.SchoolClasses, now time.Time) string {
+func EditableClasses(p Page, all classes.SchoolClasses, now time.Time) string {
 	switch {
 	case len(all.Twins()) > 0:
 		return p.T("mend.has_twins")
@@ -38,12 +38,12 @@ func EditableClasses(p Page, all mending.SchoolClasses, now time.Time) string {
 }
 
 // guessedGrades fills the form that confirms grades with what most schools would mean.
-func guessedGrades(classes model.Classes, now time.Time) map[string]string {
+func guessedGrades(ungraded model.Classes, now time.Time) map[string]string {
 	guesses := map[string]string{}
-	for _, class := range classes {
-		grade, number := mending.GradeFields(class)
+	for _, class := range ungraded {
+		grade, number := classes.GradeFields(class)
 		guess := class.Order().Guess(now)
-		guesses[grade], guesses[number] = mending.Figure(guess.Grade), mending.Figure(guess.Number)
+		guesses[grade], guesses[number] = classes.Figure(guess.Grade), classes.Figure(guess.Number)
 	}
 	return guesses
 }
@@ -64,7 +64,7 @@ func gradeName(p Page, grade int) string {
 }
 
 // ManageClasses lists a school's classes, and first those that need looking at.
-func ManageClasses(p Page, all mending.SchoolClasses, now time.Time, form views.Form) templ.Component {
+func ManageClasses(p Page, all classes.SchoolClasses, now time.Time, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -343,7 +343,7 @@ func ManageClasses(p Page, all mending.SchoolClasses, now time.Time, form views.
 	})
 }
 
-func confirmGrades(p Page, school model.School, classes model.Classes, form views.Form) templ.Component {
+func confirmGrades(p Page, school model.School, ungraded model.Classes, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -403,8 +403,8 @@ func confirmGrades(p Page, school model.School, classes model.Classes, form view
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, class := range classes {
-			grade, number := mending.GradeFields(class)
+		for _, class := range ungraded {
+			grade, number := classes.GradeFields(class)
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<div class=\"grid grid-cols-[1fr_8rem_4.5rem] items-center gap-2\"><strong>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -571,7 +571,7 @@ func confirmGrades(p Page, school model.School, classes model.Classes, form view
 	})
 }
 
-func otherClasses(p Page, all mending.SchoolClasses, class model.Class) []views.Choice {
+func otherClasses(p Page, all classes.SchoolClasses, class model.Class) []views.Choice {
 	choices := []views.Choice{{Label: p.T("mend.choose_class")}}
 	for _, other := range all.Classes {
 		if other.ID != class.ID && other.Label != "" {
@@ -582,7 +582,7 @@ func otherClasses(p Page, all mending.SchoolClasses, class model.Class) []views.
 }
 
 // EditClass renames a class, or starts a merger.
-func EditClass(p Page, all mending.SchoolClasses, class model.Class, form views.Form) templ.Component {
+func EditClass(p Page, all classes.SchoolClasses, class model.Class, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -599,7 +599,7 @@ func EditClass(p Page, all mending.SchoolClasses, class model.Class, form views.
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		details := postedOr(form, "class", mending.ClassForm(class))
+		details := postedOr(form, "class", classes.ClassForm(class))
 		templ_7745c5c3_Var31 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -813,7 +813,7 @@ func EditClass(p Page, all mending.SchoolClasses, class model.Class, form views.
 }
 
 // ConfirmClassMerge says what a merger of classes would do.
-func ConfirmClassMerge(p Page, merger mending.ClassMerger, form views.Form) templ.Component {
+func ConfirmClassMerge(p Page, merger classes.Merger, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1142,9 +1142,9 @@ func ConfirmClassMerge(p Page, merger mending.ClassMerger, form views.Form) temp
 	})
 }
 
-func unpairedAndUnseated(merger mending.ClassMerger) (names []string) {
+func unpairedAndUnseated(merger classes.Merger) (names []string) {
 	for _, student := range merger.Unseated {
-		if !slices.ContainsFunc(merger.Pairs, func(pair mending.Pair) bool { return pair.From.ID == student.ID }) {
+		if !slices.ContainsFunc(merger.Pairs, func(pair classes.Pair) bool { return pair.From.ID == student.ID }) {
 			names = append(names, student.Name)
 		}
 	}

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"daka/services/domain/model"
 	"daka/services/domain/normalize"
-	"daka/services/school/mending"
+	"daka/services/school/records"
 	"daka/services/school/rosters"
 	"daka/views"
 )
@@ -21,7 +21,7 @@ func seatOf(p Page, student model.Student) string {
 	return rosterSeat(p, rosters.Person{School: student.School, Class: student.Class, Number: student.Number})
 }
 
-func recordCard(p Page, title string, record mending.Record) templ.Component {
+func recordCard(p Page, title string, record records.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -166,7 +166,7 @@ func recordCard(p Page, title string, record mending.Record) templ.Component {
 }
 
 // DeleteRecord asks before a mistaken record is deleted.
-func DeleteRecord(p Page, record mending.Record, form views.Form) templ.Component {
+func DeleteRecord(p Page, record records.Summary, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -618,7 +618,7 @@ func FindOtherRecord(p Page, student model.Student, others []model.Student, form
 }
 
 // ConfirmRecordMerge shows two records beside the one that they would become.
-func ConfirmRecordMerge(p Page, merger mending.RecordMerger, form views.Form) templ.Component {
+func ConfirmRecordMerge(p Page, merger records.Merger, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -89,7 +89,7 @@ func TestOnlyConsentingQualifiedStudentsOfTheCampaignClaim(t *testing.T) {
 
 	claim := s.claim(student, id)
 	apptest.Refused(t, other.cancel(claim), "no_claim")
-	s.Must(s.Disputes.Disqualify(s.Ctx, s.correction(student, nil)))
+	s.Must(s.Records.Disqualify(s.Ctx, s.correction(student, nil)))
 	apptest.Refused(t, s.try(student, id, "1"), "disqualified") // though the caller's copy of the student is older
 	apptest.Refused(t, s.handOver(claim), "claim_of_disqualified")
 	s.Must(s.cancel(claim))

@@ -111,7 +111,7 @@ func (s shop) correction(student model.Student, form map[string]string) records.
 
 func (s shop) adjust(student model.Student, credits int64) {
 	s.T.Helper()
-	s.Must(s.Disputes.Adjust(s.Ctx, s.correction(student, map[string]string{"day": "2026-12-01", "credits": fmt.Sprint(credits)})))
+	s.Must(s.Records.Adjust(s.Ctx, s.correction(student, map[string]string{"day": "2026-12-01", "credits": fmt.Sprint(credits)})))
 }
 
 func (s shop) wantBalance(student model.Student, want int64) {

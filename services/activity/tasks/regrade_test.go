@@ -128,7 +128,7 @@ func TestMarkingAgainWithAFreezeAMergerAVoidARestoreAndFinalResults(t *testing.T
 		_, err := ledger.Append(q.Ctx, tx, q.campaign.ID, q.Now(), ledger.Draft{Entry: void})
 		return err
 	}))
-	q.Must(q.Mending.Merge(q.Ctx, access.Operator(), q.campaign.ID, q.students[0].ID, q.students[3].ID, confirm.Anything()))
+	q.Must(q.Records.Merge(q.Ctx, access.Operator(), q.campaign.ID, q.students[0].ID, q.students[3].ID, confirm.Anything()))
 	q.students[0] = q.students[3]
 	q.Clock.Advance(time.Minute)
 	q.Change(q.campaign, campaigns.Form{"publishing": "frozen"})

@@ -209,16 +209,16 @@ func (w *world) regroup() {
 		delete(w.pupils, student.ID)
 	case kind == 1:
 		if p.disqualified = !p.disqualified; p.disqualified {
-			w.Must(w.Disputes.Disqualify(w.Ctx, change))
+			w.Must(w.Records.Disqualify(w.Ctx, change))
 		} else {
-			w.Must(w.Disputes.Reinstate(w.Ctx, change))
+			w.Must(w.Records.Reinstate(w.Ctx, change))
 		}
 	case w.frozen:
 	case kind == 2:
 		w.setDistrict(student, []string{"甲区", "乙区"}[w.draw("district", 0, 1)])
 	case other.School != student.School || other.Class != student.Class:
 		change.Form["school"], change.Form["class"] = fmt.Sprint(other.SchoolID), other.Class
-		w.Must(w.Disputes.Move(w.Ctx, change))
+		w.Must(w.Records.Move(w.Ctx, change))
 		p.school, p.class = other.School, other.Class
 		w.students[at].School, w.students[at].SchoolID, w.students[at].Class = other.School, other.SchoolID, other.Class
 	}

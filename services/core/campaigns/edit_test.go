@@ -100,7 +100,7 @@ func TestAHalfWrittenImportDoesNotUndoALaterEdit(t *testing.T) {
 			return app.Classes.Renumber(app.Ctx, access.Operator(), c.ID, s.ID, "A7", false)
 		}},
 		"a move": {want: "2班 A1 张山", edit: func(app *apptest.App, c *model.Campaign, s model.Student) error {
-			return app.Disputes.Move(app.Ctx, correction(c, s, map[string]string{"class": "2班"}))
+			return app.Records.Move(app.Ctx, correction(c, s, map[string]string{"class": "2班"}))
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -125,7 +125,7 @@ func TestAMoveIsRefusedByAFreezeThatItsServerHasNotHeardOf(t *testing.T) {
 	student := app.Enrol(unfrozen, "一小,1班,A1,张三")[0]
 	app.Change(unfrozen, campaigns.Form{"publishing": "frozen"})
 	form := map[string]string{"class": "2班"}
-	apptest.Refused(t, app.Disputes.Move(app.Ctx, correction(unfrozen, student, form)), "frozen")
+	apptest.Refused(t, app.Records.Move(app.Ctx, correction(unfrozen, student, form)), "frozen")
 }
 
 func TestAnAddedStudentReachesTheCatalogAtOnce(t *testing.T) {

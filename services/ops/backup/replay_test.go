@@ -346,7 +346,7 @@ func TestAMergerIsNoDeletionButADeletionCoversTheMergedRecord(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, apptest.Open(t, apptest.Stores{}))
 	path := s.backup()
-	s.Must(s.Mending.Merge(s.Ctx, access.Operator(), s.campaign.ID, s.li.ID, s.zhang.ID, confirm.Anything()))
+	s.Must(s.Records.Merge(s.Ctx, access.Operator(), s.campaign.ID, s.li.ID, s.zhang.ID, confirm.Anything()))
 	back, _ := s.restore(path, backup.RestoreOptions{})
 	same(t, back.names(s.campaign), "张三丰* 李四* 王五*")
 	s.Must(s.Students.Delete(s.Ctx, s.zhang, true))
@@ -366,7 +366,7 @@ func TestALinkThatAMergerDroppedStaysGone(t *testing.T) {
 			s.Must(s.Readers.Link(s.Ctx, partner.Key().Partner, "1001", student, false))
 		}
 		path := s.backup()
-		s.Must(s.Mending.Merge(s.Ctx, operator, s.campaign.ID, s.li.ID, s.zhang.ID, confirm.Anything()))
+		s.Must(s.Records.Merge(s.Ctx, operator, s.campaign.ID, s.li.ID, s.zhang.ID, confirm.Anything()))
 		links, err := s.DB.LinksOfChild(s.Ctx, s.zhang.ChildID)
 		s.Must(err)
 		_, err = s.Readers.Unlink(s.Ctx, s.zhang, links[0].ID)

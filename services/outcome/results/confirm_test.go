@@ -25,7 +25,7 @@ func (e ended) adjust(student model.Student, credits string) error {
 
 func (e ended) adjustOn(day string, student model.Student, credits string) error {
 	form := map[string]string{"day": day, "credits": credits, "reason": "申诉"}
-	return e.Disputes.Adjust(e.Ctx, records.Correction{Actor: operator, Campaign: e.campaign(), StudentID: student.ID, Form: form})
+	return e.Records.Adjust(e.Ctx, records.Correction{Actor: operator, Campaign: e.campaign(), StudentID: student.ID, Form: form})
 }
 
 func (e ended) exported(kind rankings.Kind) string {

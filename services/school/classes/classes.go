@@ -16,6 +16,7 @@ import (
 	"daka/services/platform/civil"
 	"daka/services/platform/problem"
 	"daka/services/platform/secret"
+	"daka/services/school/records"
 	"daka/services/storage/store"
 )
 
@@ -25,6 +26,7 @@ type Service struct {
 	Keys    *secret.Keys
 	Catalog *campaigns.Catalog
 	Editor  *campaigns.Editor
+	Records *records.Service
 	Now     func() time.Time
 }
 

@@ -195,7 +195,7 @@ func TestAMergerKeepsBothSlipsAndTheEarlierCampaign(t *testing.T) {
 			if !keepsCarried {
 				into, from = from, into
 			}
-			app.Must(app.Mending.Merge(app.Ctx, access.Operator(), next.ID, from.ID, into.ID, confirm.Anything()))
+			app.Must(app.Records.Merge(app.Ctx, access.Operator(), next.ID, from.ID, into.ID, confirm.Anything()))
 			for _, known := range []model.Student{was, from, into} {
 				bySlip, slipErr := app.Students.Identify(app.Ctx, app.Code(known), "")
 				byCookie, cookieErr := app.Students.Resume(app.Ctx, known.ID, known.SessionVersion)
@@ -214,7 +214,7 @@ func TestDeletingEverywhereCoversRecordsThatOnlyOneCampaignMerged(t *testing.T) 
 		first := app.Campaign(nil)
 		twice := app.Enrol(first, "一小,五年级1班,1,林小满\n一小,五年级2班,9,林小曼")
 		next := app.Copy(first, nil)
-		app.Must(app.Mending.Merge(app.Ctx, access.Operator(), next.ID, app.Roster(next)[1].ID, app.Roster(next)[0].ID, confirm.Anything()))
+		app.Must(app.Records.Merge(app.Ctx, access.Operator(), next.ID, app.Roster(next)[1].ID, app.Roster(next)[0].ID, confirm.Anything()))
 		app.Must(app.Students.DeleteEverywhere(app.Ctx, twice[1], true))
 		for _, record := range twice {
 			_, err := app.Students.Identify(app.Ctx, app.Code(record), "")

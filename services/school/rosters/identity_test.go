@@ -120,7 +120,7 @@ func TestATeachersOldListDoesNotDoubleAChildWhoWasMoved(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s, students := schoolOn(app, fourOne+" / 一小,四(2)班,1,周宁")
 		teacher := s.staff("t@example.com", model.Grant{SchoolID: students[0].SchoolID, Class: "四(1)班"})
-		s.Must(s.Disputes.Move(s.Ctx, records.Correction{
+		s.Must(s.Records.Move(s.Ctx, records.Correction{
 			Actor: access.Operator(), Campaign: s.campaign, StudentID: students[1].ID,
 			Form: map[string]string{"class": "四(2)班", "reason": "转班"},
 		}))

@@ -1,4 +1,4 @@
-package mending
+package classes
 
 import (
 	"cmp"
@@ -26,8 +26,8 @@ type SchoolClasses struct {
 	Classes model.Classes
 }
 
-// Classes lists a school's classes for its coordinator.
-func (s *Service) Classes(ctx context.Context, actor access.Actor, campaignID, schoolID int64) (SchoolClasses, error) {
+// List lists a school's classes for its coordinator.
+func (s *Service) List(ctx context.Context, actor access.Actor, campaignID, schoolID int64) (SchoolClasses, error) {
 	return classesOf(ctx, s.DB.Queries, actor, campaignID, schoolID)
 }
 

@@ -1,7 +1,6 @@
-package mending_test
+package records_test
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
-	"daka/services/school/mending"
 	"daka/services/school/records"
 	"daka/services/storage/store"
 	"daka/services/testkit/apptest"
@@ -60,7 +58,7 @@ func TestMergedRecordsKeepEachDaysBestBothClaimsAndBothCodes(t *testing.T) {
 		kept, gone := app.Consenting(students[0]), students[1]
 		app.Must(app.Students.Consent(app.Ctx, gone, true, false))
 		app.History(campaign, "一小,1,2026-12-01,10\n一小,41,2026-12-01,30\n一小,1,2026-12-02,7\n一小,41,2026-12-02,99\n一小,41,2026-12-03,5\n")
-		app.Must(app.Disputes.Void(app.Ctx, records.Correction{
+		app.Must(app.Records.Void(app.Ctx, records.Correction{
 			Actor: operator, Campaign: campaign, StudentID: gone.ID,
 			Form: map[string]string{"entry": "2026-12-02 #1", "reason": "误录"},
 		}))
@@ -76,7 +74,7 @@ func TestMergedRecordsKeepEachDaysBestBothClaimsAndBothCodes(t *testing.T) {
 		}))
 		same(t, scores(app, campaign, rankings.Students), "[35 17]")
 
-		app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, gone.ID, kept.ID, confirm.Anything()))
+		app.Must(app.Records.Merge(app.Ctx, operator, campaign.ID, gone.ID, kept.ID, confirm.Anything()))
 		same(t, scores(app, campaign, rankings.Students), "[42]")
 		same(t, scores(app, campaign, rankings.Schools), "[42]")
 		for _, student := range []model.Student{kept, gone} {
@@ -120,20 +118,20 @@ func rowCounts(app *apptest.App, names ...string) string {
 	return fmt.Sprint(counts)
 }
 
-func TestADeletionAndAPurgeLeaveNothingOfAMendedChild(t *testing.T) {
+func TestADeletionAndAPurgeLeaveNothingOfAMergedChild(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(campaigns.Form{"end": "2026-12-09"})
 		students := app.Enrol(campaign, "一小,1班,1,张三\n一小,1班,2,张叁\n一小,2班,1,李四\n一小,2班,2,李肆\n")
 		tables := strings.Fields("children classes spare_codes merged_students former_details")
-		app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, students[1].ID, students[0].ID, confirm.Anything()))
-		app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, students[3].ID, students[2].ID, confirm.Anything()))
+		app.Must(app.Records.Merge(app.Ctx, operator, campaign.ID, students[1].ID, students[0].ID, confirm.Anything()))
+		app.Must(app.Records.Merge(app.Ctx, operator, campaign.ID, students[3].ID, students[2].ID, confirm.Anything()))
 		same(t, rowCounts(app, tables...), "[2 2 2 2 2]")
 		app.Must(app.Students.Delete(app.Ctx, students[0], true))
 		same(t, rowCounts(app, tables...), "[1 1 1 1 1]")
 
 		app.Finalise(campaign)
-		apptest.Refused(t, app.Mending.Delete(app.Ctx, operator, campaign.ID, students[2].ID), "results_final")
+		apptest.Refused(t, app.Records.Delete(app.Ctx, operator, campaign.ID, students[2].ID), "results_final")
 		app.Must(app.Results.Purge(app.Ctx, operator, campaign.ID, "read"))
 		app.Latest(campaign)
 		app.Must(app.Results.FinishPurges(app.Ctx))
@@ -151,8 +149,8 @@ func TestAFreezeAllowsAMergerWithinASchoolOnly(t *testing.T) {
 	campaign = app.Change(campaign, campaigns.Form{"publishing": "frozen"})
 	app.Clock.Advance(time.Minute)
 	app.History(campaign, "一小,2,2026-12-02,50\n")
-	apptest.Refused(t, app.Mending.Merge(app.Ctx, operator, campaign.ID, students[2].ID, students[0].ID, confirm.Anything()), "frozen")
-	app.Must(app.Mending.Merge(app.Ctx, operator, campaign.ID, students[1].ID, students[0].ID, confirm.Anything()))
+	apptest.Refused(t, app.Records.Merge(app.Ctx, operator, campaign.ID, students[2].ID, students[0].ID, confirm.Anything()), "frozen")
+	app.Must(app.Records.Merge(app.Ctx, operator, campaign.ID, students[1].ID, students[0].ID, confirm.Anything()))
 	same(t, scores(app, campaign, rankings.Students), "[10]")
 }
 
@@ -166,10 +164,10 @@ func TestTheOldFileUndoesNoCorrectionByHand(t *testing.T) {
 		app.Must(app.Classes.Rename(app.Ctx, operator, campaign.ID, s[1].ID, "欧阳明月"))
 		apptest.Refused(t, app.Classes.Renumber(app.Ctx, operator, campaign.ID, s[2].ID, "5", false), "class_number_held")
 		app.Must(app.Classes.Renumber(app.Ctx, operator, campaign.ID, s[2].ID, "5", true))
-		app.Must(app.Disputes.Move(app.Ctx, records.Correction{
+		app.Must(app.Records.Move(app.Ctx, records.Correction{
 			Actor: operator, Campaign: campaign, StudentID: s[3].ID, Form: map[string]string{"class": "三年级二班", "reason": "转班"},
 		}))
-		app.Must(app.Mending.UpdateClass(app.Ctx, operator, campaign.ID, s[0].SchoolID, classOf(app, s[0]).ID,
+		app.Must(app.Classes.UpdateClass(app.Ctx, operator, campaign.ID, s[0].SchoolID, classOf(app, s[0]).ID,
 			map[string]string{"class": "四1班"}))
 		app.Must(app.Schools.Update(app.Ctx, operator, campaign.ID, s[0].SchoolID, "第一小学", ""))
 		const want = "四1班,1,张三 四1班,,欧阳明月 四1班,5,王五 三2班,4,赵六 四1班,3,周宁 三2班,1,吴桐"
@@ -180,50 +178,4 @@ func TestTheOldFileUndoesNoCorrectionByHand(t *testing.T) {
 		app.Enrol(campaign, "第一小学,三1班,1,白露\n")
 		same(t, roster(app, campaign), want+" 三1班,1,白露") // the label is free for another class
 	})
-}
-
-func TestTwinClassesMergeWithTheirTeachersAndTheirDoubledChildren(t *testing.T) {
-	t.Parallel()
-	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		campaign := app.Campaign(nil)
-		first := app.Enrol(campaign, "一小,三年级2班,1,张三\n一小,三年级2班,2,李四\n一小,三年级2班,3,白露\n")[0]
-		twin := func(number, name string) model.Student {
-			return model.Student{
-				CampaignID: campaign.ID, SchoolID: first.SchoolID, Class: "三(2)班", Number: number, Name: name, EncryptedCode: []byte(name),
-			}
-		}
-		var teacher model.Staff
-		app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) (err error) {
-			teacher, err = tx.SaveStaff(app.Ctx, "t@example.com", "none", false)
-			return errors.Join(err, tx.AddStudents(app.Ctx, []model.Student{twin("1", "张三"), twin("2", "王五")}),
-				tx.AddGrant(app.Ctx, teacher.ID, model.Grant{SchoolID: first.SchoolID, Class: "三(2)班"}))
-		}))
-		all, err := app.Mending.Classes(app.Ctx, operator, campaign.ID, first.SchoolID)
-		app.Must(err)
-		from, into := all.Twins()[0][0], all.Twins()[0][1]
-		merger, err := app.Mending.PreviewClassMerge(app.Ctx, operator, campaign.ID, first.SchoolID, from.ID, into.ID)
-		app.Must(err)
-		sameChild := []int64{merger.Pairs[0].From.ID}
-		app.Must(app.Mending.MergeClasses(app.Ctx, operator, campaign.ID, first.SchoolID, from.ID, into.ID, sameChild, confirm.To(merger.Digest())))
-		same(t, roster(app, campaign), "三年级2班,1,张三 三年级2班,2,李四 三年级2班,3,白露 三年级2班,,王五")
-		app.Enrol(campaign, "一小,三(2)班,1,张三\n一小,三(2)班,2,王五\n") // the old file takes nobody's number
-		same(t, roster(app, campaign), "三年级2班,1,张三 三年级2班,2,李四 三年级2班,3,白露 三年级2班,,王五")
-		grants, err := app.DB.Grants(app.Ctx, teacher.ID)
-		app.Must(err)
-		same(t, fmt.Sprint(len(grants))+grants[0].Class, "1三年级2班")
-	})
-}
-
-func TestAConfirmedGradeLetsOtherSpellingsFindTheClass(t *testing.T) {
-	t.Parallel()
-	app := apptest.Open(t, apptest.Stores{})
-	campaign := app.Campaign(nil)
-	student := app.Enrol(campaign, "一小,302,1,张三\n一小,四年级1班,1,李四\n")[0]
-	grade, number := mending.GradeFields(classOf(app, student))
-	app.Must(app.Mending.ConfirmGrades(app.Ctx, operator, campaign.ID, student.SchoolID, map[string]string{grade: "3", number: "2"}))
-	app.Enrol(campaign, "一小,三年级二班,1,张三\n一小,三(2)班,2,王五\n")
-	same(t, roster(app, campaign), "302,1,张三 四年级1班,1,李四 302,2,王五")
-	labels, err := app.DB.KnownClasses(app.Ctx, student.SchoolID)
-	app.Must(err)
-	same(t, fmt.Sprint(labels), "[302 四年级1班]")
 }

@@ -1,4 +1,4 @@
-package mending
+package classes
 
 import (
 	"context"
@@ -12,11 +12,12 @@ import (
 	"daka/services/domain/normalize"
 	"daka/services/platform/confirm"
 	"daka/services/platform/problem"
+	"daka/services/school/records"
 	"daka/services/storage/store"
 )
 
-// ClassMerger is what merging one class into another does.
-type ClassMerger struct {
+// Merger is what merging one class into another does.
+type Merger struct {
 	School     model.School
 	From, Into model.Class
 	Pairs      []Pair          // records in both that may be one child's
@@ -24,13 +25,13 @@ type ClassMerger struct {
 }
 
 // Digest stands for the merger as the preview shows it.
-func (m ClassMerger) Digest() confirm.Digest {
+func (m Merger) Digest() confirm.Digest {
 	var pairs, unseated []confirm.Digest
 	for _, pair := range m.Pairs {
-		pairs = append(pairs, seatDigest(pair.From), seatDigest(pair.Into))
+		pairs = append(pairs, records.SeatDigest(pair.From), records.SeatDigest(pair.Into))
 	}
 	for _, student := range m.Unseated {
-		unseated = append(unseated, seatDigest(student))
+		unseated = append(unseated, records.SeatDigest(student))
 	}
 	return confirm.DigestOf(m.From.ID, m.From.Label, m.From.Students, m.Into.ID, m.Into.Label, pairs, unseated)
 }
@@ -45,19 +46,19 @@ func (p Pair) Likely() bool {
 	return p.From.Number == "" || p.Into.Number == "" || p.From.NumberKey() == p.Into.NumberKey()
 }
 
-// PreviewClassMerge says what MergeClasses would do.
-func (s *Service) PreviewClassMerge(
+// PreviewMerge says what Merge would do.
+func (s *Service) PreviewMerge(
 	ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64,
-) (ClassMerger, error) {
-	all, err := s.Classes(ctx, actor, campaignID, schoolID)
+) (Merger, error) {
+	all, err := s.List(ctx, actor, campaignID, schoolID)
 	if err != nil {
-		return ClassMerger{}, err
+		return Merger{}, err
 	}
 	return all.planMerger(ctx, s.DB.Queries, fromID, intoID)
 }
 
-// MergeClasses makes one class of two, with the teachers of both. It merges the Pairs whose first record is in sameChild.
-func (s *Service) MergeClasses(
+// Merge makes one class of two, with the teachers of both. It merges the Pairs whose first record is in sameChild.
+func (s *Service) Merge(
 	ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64, sameChild []int64, answer confirm.Answer,
 ) error {
 	return s.changeClasses(ctx, actor, campaignID, schoolID, "class_merge", func(tx *campaigns.EditTx, all SchoolClasses) error {
@@ -99,7 +100,7 @@ func (s *Service) MergeClasses(
 			if !slices.Contains(sameChild, pair.From.ID) {
 				continue
 			}
-			if err := s.merge(ctx, tx.Tx, actor, tx.Campaign, pair.From.ID, pair.Into.ID, confirm.Anything()); err != nil {
+			if err := s.Records.MergeIn(ctx, tx.Tx, actor, tx.Campaign, pair.From.ID, pair.Into.ID, confirm.Anything()); err != nil {
 				return err
 			}
 		}
@@ -108,7 +109,7 @@ func (s *Service) MergeClasses(
 	})
 }
 
-func (all SchoolClasses) planMerger(ctx context.Context, q store.Queries, fromID, intoID int64) (m ClassMerger, err error) {
+func (all SchoolClasses) planMerger(ctx context.Context, q store.Queries, fromID, intoID int64) (m Merger, err error) {
 	m.School = all.School
 	if m.From, err = all.Class(fromID); err != nil {
 		return m, err

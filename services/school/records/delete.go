@@ -1,4 +1,4 @@
-package mending
+package records
 
 import (
 	"context"
@@ -14,45 +14,45 @@ import (
 	"daka/services/storage/store"
 )
 
-// Record is a student with what they have earned and claimed.
-type Record struct {
+// Summary is a student with what they have earned and claimed.
+type Summary struct {
 	rewards.Account
 	entries []model.Entry
 	frozen  bool // the campaign's boards
 }
 
-func (s *Service) record(ctx context.Context, q store.Queries, actor access.Actor, campaign *model.Campaign, id int64) (Record, error) {
+func (s *Service) summary(ctx context.Context, q store.Queries, actor access.Actor, campaign *model.Campaign, id int64) (Summary, error) {
 	student, err := actor.Student(ctx, q, access.Teacher, campaign.ID, id)
 	if err != nil {
-		return Record{}, err
+		return Summary{}, err
 	}
 	entries, err := q.Entries(ctx, id)
 	if err != nil {
-		return Record{}, err
+		return Summary{}, err
 	}
 	claims, err := q.ClaimsOf(ctx, id)
-	return s.recordOf(campaign, student, entries, claims), err
+	return s.summaryOf(campaign, student, entries, claims), err
 }
 
-func (s *Service) recordOf(campaign *model.Campaign, student model.Student, entries []model.Entry, claims []model.Claim) Record {
+func (s *Service) summaryOf(campaign *model.Campaign, student model.Student, entries []model.Entry, claims []model.Claim) Summary {
 	history := scoring.Evaluate(campaign.Rules, model.ScoringEntries(entries), campaign.LiveCutoff(s.Now()))
 	account := rewards.Account{Student: student, History: history, Claims: claims, Now: s.Now()}
-	return Record{Account: account, entries: entries, frozen: campaign.FrozenBy(s.Now())}
+	return Summary{Account: account, entries: entries, frozen: campaign.FrozenBy(s.Now())}
 }
 
-// Record returns one of the actor's students.
-func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *model.Campaign, id int64) (Record, error) {
-	return s.record(ctx, s.DB.Queries, actor, campaign, id)
+// Summary returns one of the actor's students.
+func (s *Service) Summary(ctx context.Context, actor access.Actor, campaign *model.Campaign, id int64) (Summary, error) {
+	return s.summary(ctx, s.DB.Queries, actor, campaign, id)
 }
 
 // State is what a form that deletes the record depends on: it mustn't take check-ins that its sender didn't see.
-func (r Record) State() editconflict.Values {
+func (r Summary) State() editconflict.Values {
 	return editconflict.Values{"entries": strconv.Itoa(len(r.entries))}
 }
 
 // MayDelete returns why an actor can't delete the record, or nil. A teacher can't take a rostered child's check-ins,
 // and only an administrator can end a disqualification, or take someone who joined by link off frozen boards.
-func (r Record) MayDelete(actor access.Actor) *problem.Problem {
+func (r Summary) MayDelete(actor access.Actor) *problem.Problem {
 	switch role, _ := actor.RoleIn(r.Student.CampaignID); {
 	case r.Student.Disqualified && role < access.Administrator:
 		return problem.New(problem.Forbidden, "record_disqualified")
@@ -67,7 +67,7 @@ func (r Record) MayDelete(actor access.Actor) *problem.Problem {
 
 // Delete removes a mistaken record, with all that is stored on it.
 func (s *Service) Delete(ctx context.Context, actor access.Actor, campaignID, id int64) error {
-	return s.delete(ctx, actor, campaignID, id, "record_delete", func(record Record) error { return editconflict.Check(ctx, record.State()) })
+	return s.delete(ctx, actor, campaignID, id, "record_delete", func(summary Summary) error { return editconflict.Check(ctx, summary.State()) })
 }
 
 // RemoveJoined is Delete for a student who came by a join link.
@@ -77,28 +77,28 @@ func (s *Service) RemoveJoined(ctx context.Context, actor access.Actor, campaign
 
 // RemovableJoined returns the student whom RemoveJoined would delete, or the reason why it would refuse.
 func (s *Service) RemovableJoined(ctx context.Context, actor access.Actor, campaign *model.Campaign, id int64) (model.Student, error) {
-	record, err := s.Record(ctx, actor, campaign, id)
+	summary, err := s.Summary(ctx, actor, campaign, id)
 	if err != nil {
 		return model.Student{}, err
 	}
 	if err := campaigns.RefuseIfFinal(campaign); err != nil {
 		return model.Student{}, err
 	}
-	if refusal := record.MayDelete(actor); refusal != nil {
+	if refusal := summary.MayDelete(actor); refusal != nil {
 		return model.Student{}, refusal
 	}
-	return record.Student, requireJoined(record)
+	return summary.Student, requireJoined(summary)
 }
 
-func requireJoined(record Record) error {
-	if record.Student.JoinedAt == 0 {
+func requireJoined(summary Summary) error {
+	if summary.Student.JoinedAt == 0 {
 		return problem.New(problem.Conflict, "joined_only")
 	}
 	return nil
 }
 
 // delete is the only way in which staff delete a student. Its caller adds a check of its own, and names the audit action.
-func (s *Service) delete(ctx context.Context, actor access.Actor, campaignID, id int64, action string, check func(Record) error) error {
+func (s *Service) delete(ctx context.Context, actor access.Actor, campaignID, id int64, action string, check func(Summary) error) error {
 	if _, err := actor.Student(ctx, s.DB.Queries, access.Teacher, campaignID, id); err != nil {
 		return err
 	}
@@ -107,20 +107,20 @@ func (s *Service) delete(ctx context.Context, actor access.Actor, campaignID, id
 		if _, err := tx.LockStudents(ctx, id); err != nil {
 			return err
 		}
-		record, err := s.record(ctx, tx.Queries, actor, tx.Campaign, id)
+		summary, err := s.summary(ctx, tx.Queries, actor, tx.Campaign, id)
 		if err != nil {
 			return err
 		}
-		if refusal := record.MayDelete(actor); refusal != nil {
+		if refusal := summary.MayDelete(actor); refusal != nil {
 			return refusal
 		}
-		if err := check(record); err != nil {
+		if err := check(summary); err != nil {
 			return err
 		}
-		if err := rewards.Release(ctx, tx.Tx, record.Student, s.Now()); err != nil {
+		if err := rewards.Release(ctx, tx.Tx, summary.Student, s.Now()); err != nil {
 			return err
 		}
-		tx.StudentID, tx.Detail = id, place(record.Student)
-		return tx.DeleteStudent(ctx, record.Student, s.Now().UnixMilli())
+		tx.StudentID, tx.Detail = id, place(summary.Student)
+		return tx.DeleteStudent(ctx, summary.Student, s.Now().UnixMilli())
 	})
 }

@@ -1,4 +1,4 @@
-package mending
+package records
 
 import (
 	"cmp"
@@ -14,33 +14,34 @@ import (
 	"daka/services/storage/store"
 )
 
-// RecordMerger is what merging two records of one child does.
-type RecordMerger struct {
-	From, Into Record
-	Result     Record
+// Merger is what merging two records of one child does.
+type Merger struct {
+	From, Into Summary
+	Result     Summary
 	added      []model.Entry
 }
 
 // Digest stands for the three records as the preview shows them.
-func (m RecordMerger) Digest() confirm.Digest {
+func (m Merger) Digest() confirm.Digest {
 	return confirm.DigestOf(m.From.digest(), m.Into.digest(), m.Result.digest())
 }
 
-func (r Record) digest() confirm.Digest {
+func (r Summary) digest() confirm.Digest {
 	s := r.Student
 	return confirm.DigestOf(
-		seatDigest(s), s.PublicName, s.Disqualified, s.SignedInAt != 0, r.History.CheckedDays, r.History.Overall, len(r.Claims), r.Balance(),
+		SeatDigest(s), s.PublicName, s.Disqualified, s.SignedInAt != 0, r.History.CheckedDays, r.History.Overall, len(r.Claims), r.Balance(),
 	)
 }
 
-func seatDigest(s model.Student) confirm.Digest {
+// SeatDigest covers who a student is and where they sit.
+func SeatDigest(s model.Student) confirm.Digest {
 	return confirm.DigestOf(s.ID, s.School, s.Class, s.Number, s.Name)
 }
 
 // PreviewMerge says what Merge would do, or why it would refuse.
 func (s *Service) PreviewMerge(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, fromID, intoID int64,
-) (RecordMerger, error) {
+) (Merger, error) {
 	return s.planMerger(ctx, s.DB.Queries, actor, campaign, fromID, intoID)
 }
 
@@ -50,12 +51,13 @@ func (s *Service) Merge(ctx context.Context, actor access.Actor, campaignID, fro
 		return err
 	}
 	return s.Editor.Edit(ctx, campaigns.Edit{CampaignID: campaignID, Actor: actor, Roster: true}, func(tx *campaigns.EditTx) error {
-		tx.SkipAudit = true // merge writes the entry, as it does for each pair of two classes
-		return s.merge(ctx, tx.Tx, actor, tx.Campaign, fromID, intoID, answer)
+		tx.SkipAudit = true // MergeIn writes the entry, as it does for each pair of two classes
+		return s.MergeIn(ctx, tx.Tx, actor, tx.Campaign, fromID, intoID, answer)
 	})
 }
 
-func (s *Service) merge(
+// MergeIn is Merge inside an open edit of the campaign.
+func (s *Service) MergeIn(
 	ctx context.Context, tx *store.Tx, actor access.Actor, campaign *model.Campaign, fromID, intoID int64, answer confirm.Answer,
 ) error {
 	if _, err := tx.LockStudents(ctx, fromID, intoID); err != nil {
@@ -80,11 +82,11 @@ func (s *Service) merge(
 
 func (s *Service) planMerger(
 	ctx context.Context, q store.Queries, actor access.Actor, campaign *model.Campaign, fromID, intoID int64,
-) (m RecordMerger, err error) {
-	if m.From, err = s.record(ctx, q, actor, campaign, fromID); err != nil {
+) (m Merger, err error) {
+	if m.From, err = s.summary(ctx, q, actor, campaign, fromID); err != nil {
 		return m, err
 	}
-	m.Into, err = s.record(ctx, q, actor, campaign, intoID)
+	m.Into, err = s.summary(ctx, q, actor, campaign, intoID)
 	from, into := m.From.Student, m.Into.Student
 	switch {
 	case problem.Is(err, problem.NotFound) || fromID == intoID:
@@ -99,7 +101,7 @@ func (s *Service) planMerger(
 	m.added = ledger.Appended(m.Into.entries, m.From.entries, intoID)
 	entries := slices.Concat(m.Into.entries, m.added)
 	slices.SortStableFunc(entries, func(a, b model.Entry) int { return cmp.Compare(a.Day, b.Day) })
-	m.Result = s.recordOf(campaign, oneChild(from, into), entries, slices.Concat(m.Into.Claims, m.From.Claims))
+	m.Result = s.summaryOf(campaign, oneChild(from, into), entries, slices.Concat(m.Into.Claims, m.From.Claims))
 	return m, campaigns.RefuseIfFinal(campaign)
 }
 
