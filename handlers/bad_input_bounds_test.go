@@ -10,15 +10,13 @@ import (
 	"sync"
 	"testing"
 
-	"daka/services/core/access"
+	"daka/handlers/webtest"
 	"daka/services/core/campaigns"
-	"daka/services/school/rosters"
-	"daka/services/testkit/apptest"
 )
 
 func TestInventedAddressesNeedNoDatabase(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, nil)
+	f := webtest.NewFixture(t, nil)
 	f.Settle()
 	visit := func(visitor string, n int) {
 		for pattern, want := range map[string]int{
@@ -54,7 +52,7 @@ func TestInventedAddressesNeedNoDatabase(t *testing.T) {
 
 func TestACampaignOfAnotherProcessIsFoundAfterInventedOnes(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, nil)
+	f := webtest.NewFixture(t, nil)
 	for n := range 10 {
 		f.Visitor().Get(fmt.Sprintf("/c/invented-%d", n)).Is(http.StatusNotFound)
 	}
@@ -65,7 +63,7 @@ func TestACampaignOfAnotherProcessIsFoundAfterInventedOnes(t *testing.T) {
 
 func TestStalledUploadsCrowdNoOtherOut(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, nil)
+	f := webtest.NewFixture(t, nil)
 	site, err := url.Parse(f.URL + "/admin")
 	f.Must(err)
 	admin := f.Administrator()
@@ -97,11 +95,4 @@ func TestStalledUploadsCrowdNoOtherOut(t *testing.T) {
 		sender.Close()
 	}
 	uploads.Wait()
-}
-
-func TestAFileWithNULIsNotBlamedOnItsEncoding(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t, nil)
-	_, err := f.Rosters.Plan(f.Ctx, access.Operator(), f.campaign.ID, []byte("school,name\n一小,张\x00三"), rosters.ReadOptions{})
-	apptest.Refused(t, err, "file_has_nul")
 }

@@ -30,7 +30,7 @@ func TestBadInputOnEveryRoute(t *testing.T) {
 func (r *routeWalk) faultOf(variant draftRequest, reply *httptest.ResponseRecorder) string {
 	var stored []string
 	if variant.method == http.MethodPost || writingRead.MatchString(variant.route) {
-		stored = r.tables.undo()
+		stored = r.tables.Undo()
 	}
 	body := reply.Body.String()
 	stored = slices.DeleteFunc(stored, func(table string) bool {

@@ -1,11 +1,8 @@
 package handlers_test
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"image"
-	"image/png"
 	"maps"
 	"mime/multipart"
 	"net/http"
@@ -64,18 +61,6 @@ func incompressible() string {
 		text = fmt.Appendf(text, "%x", sha256.Sum256(text))
 	}
 	return string(text)
-}
-
-func validFile(kind string) string {
-	var picture bytes.Buffer
-	_ = png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8)))
-	return map[string]string{
-		"picture":  picture.String(),
-		"roster":   "school,class,student_no,name\n一小,1班,A7,新同学\n",
-		"schools":  "school,district,coordinator,email\n一小,东区,周老师,zhou@example.com\n",
-		"teachers": "teacher,email,class\n吴老师,wu@example.com,1班\n",
-		"tasks":    "date,text\n2026-12-11,读一篇\n",
-	}[kind]
 }
 
 func withValue(values map[string]string, text string, names ...string) map[string]string {

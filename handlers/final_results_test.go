@@ -21,8 +21,6 @@ import (
 	"daka/services/testkit/apptest"
 )
 
-const finalPages = "/admin/campaigns/read"
-
 // plausibleValues fills a form's empty fields, so that it gets past its own checks and reaches the one for final results.
 var plausibleValues = map[string]string{
 	"reason": "a", "credits": "5", "day": "2026-12-09", "from": "2026-12-01", "to": "2026-12-10", "name": "新同学", "class": "2班",
@@ -33,7 +31,7 @@ var plausibleValues = map[string]string{
 type finalWalk struct {
 	t       *testing.T
 	admin   *webtest.Visitor
-	tables  *keptTables
+	tables  *webtest.Tables
 	refusal string // what a page says when final results refuse a request
 	seen    map[string]bool
 	sent    int
@@ -55,22 +53,22 @@ func TestNoStaffPageOffersWhatFinalResultsRefuse(t *testing.T) {
 	app.History(campaign, "一小,A1,2026-12-10 08:00,10")
 	app.Clock.Set("2026-12-13T12:00:00+08:00")
 	admin := webtest.Serve(t, app).Administrator()
-	earlier := admin.Get(finalPages + "/students/1")
+	earlier := admin.Get(webtest.AdminPath + "/students/1")
 	app.Finalise(campaign)
 	app.Settle()
 
 	refused := earlier.Submit("#adjust", "day", "2026-12-09", "credits", "5", "reason", "a").Is(http.StatusConflict)
-	w := &finalWalk{t: t, admin: admin, tables: newKeptTables(t, app), refusal: refused.Text("[role=alert]"), seen: map[string]bool{}}
+	w := &finalWalk{t: t, admin: admin, tables: webtest.NewTables(t, app), refusal: refused.Text("[role=alert]"), seen: map[string]bool{}}
 	if w.refusal == "" || refused.Text("#corrections [data-final]") == "" {
 		t.Fatalf("the student's page doesn't say why corrections are gone: %s", refused.Text("main"))
 	}
-	w.tables.keep()
-	w.explore(admin.Get(finalPages))
+	w.tables.Keep()
+	w.explore(admin.Get(webtest.AdminPath))
 	// Pages that nothing links to any more can still be bookmarked.
 	parameters := strings.NewReplacer(":slug", "read", ":day", "2026-12-10")
 	for _, route := range siteOn(t, app).Routes() {
 		address := regexp.MustCompile(`:\w+`).ReplaceAllString(parameters.Replace(route.Path), "1")
-		if route.Method == http.MethodGet && strings.HasPrefix(address, finalPages) {
+		if route.Method == http.MethodGet && strings.HasPrefix(address, webtest.AdminPath) {
 			w.explore(admin.Get(address))
 			if strings.HasSuffix(address, "/merge") {
 				w.explore(admin.Get(address + "?into=2"))
@@ -87,7 +85,7 @@ var idsInPath = regexp.MustCompile(`\d+`)
 // isNew reports whether a request is one of the campaign's, and the first of its kind.
 func (w *finalWalk) isNew(method, address string) bool {
 	parsed, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(parsed.Path, finalPages) || parsed.Query().Has("lang") {
+	if err != nil || !strings.HasPrefix(parsed.Path, webtest.AdminPath) || parsed.Query().Has("lang") {
 		return false
 	}
 	kind := fmt.Sprint(method, " ", idsInPath.ReplaceAllString(parsed.Path, "N"), slices.Sorted(maps.Keys(parsed.Query())))
@@ -110,7 +108,7 @@ func (w *finalWalk) explore(page *webtest.Reply) {
 			reply := page.Submit(fmt.Sprintf(`[data-walk="%d"]`, i), typedFields(form)...)
 			w.sent++
 			w.check(page, "the form for "+action, reply)
-			if len(w.tables.undo()) == 0 || reply.Address == action { // a preview, which has forms of its own
+			if len(w.tables.Undo()) == 0 || reply.Address == action { // a preview, which has forms of its own
 				w.explore(reply)
 			}
 		}

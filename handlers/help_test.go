@@ -27,7 +27,7 @@ func TestEveryPageLinksToAPartOfTheManualThatExistsInBothLanguages(t *testing.T)
 		}
 	}
 	family := room.Student(room.Consenting(room.Roster(room.Catalog.All()[1])[0]))
-	for _, path := range []string{"/signin", mePath, mePath + "/days", mePath + "/data", "/c/read/rewards"} {
+	for _, path := range []string{"/signin", webtest.MePath, webtest.MePath + "/days", webtest.MePath + "/data", "/c/read/rewards"} {
 		note(family.Get(path))
 	}
 	for link := range links {

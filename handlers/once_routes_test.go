@@ -34,8 +34,8 @@ func TestEveryFormSentThriceIsCarriedOutOnceAndSaysSoOnce(t *testing.T) {
 				return
 			}
 			plain := run.send(form)
-			once := run.tables.counts()
-			run.tables.undo()
+			once := run.tables.Counts()
+			run.tables.Undo()
 			otherApp.Must(otherApp.Catalog.Reload(otherApp.Ctx))
 
 			form.form = withValue(form.form, rand.Text(), views.TokenField)
@@ -48,7 +48,7 @@ func TestEveryFormSentThriceIsCarriedOutOnceAndSaysSoOnce(t *testing.T) {
 			together.Wait()
 			replies[2] = run.send(form)
 
-			if thrice := run.tables.counts(); !maps.Equal(thrice, once) {
+			if thrice := run.tables.Counts(); !maps.Equal(thrice, once) {
 				t.Errorf("%s left the rows %v, and %v when it was sent once", form.route, thrice, once)
 			}
 			for _, reply := range replies {
@@ -91,7 +91,7 @@ func TestEveryFormWithoutItsTokenIsShownAgainAndDoesNothing(t *testing.T) {
 		form.form = withValue(form.form, "", views.TokenField)
 		reply := run.send(form)
 		page := run.read(reply)
-		if changed := run.tables.undo(); len(changed) > 0 {
+		if changed := run.tables.Undo(); len(changed) > 0 {
 			t.Errorf("%s changed %v", form.route, changed)
 		}
 		if !strings.Contains(page.Text(), views.English.T("error.form_without_token")) {

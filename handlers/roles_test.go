@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -76,8 +77,8 @@ var leastRoles = map[access.Role]string{
 		GET ~/statistics/export/board, GET ~/statistics/export/checkins`,
 }
 
-// officeRoutes lists what those who see no child may use, beyond what an outsider may.
-var officeRoutes = map[model.CampaignRole]string{
+// campaignRoleRoutes lists what those who see no child may use, beyond what an outsider may.
+var campaignRoleRoutes = map[model.CampaignRole]string{
 	model.Editor: `
 		GET ~, GET ~/front, POST ~/front, GET ~/embed, POST ~/embed/origins,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
@@ -101,8 +102,8 @@ func roleMay(role access.Role, route string) bool {
 	return false
 }
 
-func officeMay(office model.CampaignRole, route string) bool {
-	return roleMay(access.Outsider, route) || slices.Contains(routesIn(officeRoutes[office]), route)
+func campaignRoleMay(office model.CampaignRole, route string) bool {
+	return roleMay(access.Outsider, route) || slices.Contains(routesIn(campaignRoleRoutes[office]), route)
 }
 
 func abbreviated(route string) string {
@@ -132,7 +133,7 @@ func newStaffRoom(t *testing.T) staffRoom {
 	room.own, err = room.DB.StudentByCode(room.Ctx, joined.EncryptedCode)
 	room.Must(err)
 
-	claimFreeReward(room.App, read, room.own, room.otherClass, room.otherSchool)
+	webtest.ClaimFreeReward(room.App, read, room.own, room.otherClass, room.otherSchool)
 
 	room.Staff("colleague@example.com", room.own.SchoolID, "1班")
 	colleague, err := room.DB.StaffByEmail(room.Ctx, "colleague@example.com")
@@ -146,8 +147,9 @@ func newStaffRoom(t *testing.T) staffRoom {
 	}
 	room.District(read, room.own.SchoolID, "东区")
 	room.officers = map[model.CampaignRole]*webtest.Visitor{
-		model.Editor:   room.WithCampaignRole("editor@example.com", model.RoleAssignment{CampaignID: read.ID, Role: model.Editor}),
-		model.Observer: room.WithCampaignRole("observer@example.com", model.RoleAssignment{CampaignID: read.ID, Role: model.Observer, District: "东区"}),
+		model.Editor: room.WithCampaignRole("editor@example.com", model.RoleAssignment{CampaignID: read.ID, Role: model.Editor}),
+		model.Observer: room.WithCampaignRole("observer@example.com",
+			model.RoleAssignment{CampaignID: read.ID, Role: model.Observer, District: "东区"}),
 	}
 	_, err = room.Partners.CreateKey(room.Ctx, access.Operator(), read.ID, "A partner")
 	room.Must(err)
@@ -235,11 +237,11 @@ func checkRefusals(t *testing.T, room staffRoom, least access.Role, route string
 
 func checkOfficers(t *testing.T, room staffRoom, route string) {
 	for office, visitor := range room.officers {
-		if officeMay(office, route) && strings.HasPrefix(route, "POST") {
+		if campaignRoleMay(office, route) && strings.HasPrefix(route, "POST") {
 			continue
 		}
 		reply := room.try(visitor, route, room.own).Hides(room.own.Name, room.otherClass.Name, room.otherSchool.Name, "陈晓彤")
-		if !officeMay(office, route) && reply.Status != http.StatusForbidden && reply.Status != http.StatusNotFound {
+		if !campaignRoleMay(office, route) && reply.Status != http.StatusForbidden && reply.Status != http.StatusNotFound {
 			t.Errorf("an %s got %d for %s", office, reply.Status, route)
 		}
 		if office == model.Observer {
@@ -267,8 +269,9 @@ func TestEveryRoleSucceedsOnEveryRouteThatItMayUse(t *testing.T) {
 		t.Run(string(office), func(t *testing.T) {
 			t.Parallel()
 			run := newRouteWalk(t, apptest.Open(t, apptest.Stores{}))
-			visitor := webtest.Serve(t, run.App).WithCampaignRole("role@example.com", model.RoleAssignment{CampaignID: 1, Role: office, District: district})
-			run.walkAs(visitor, func(route string) bool { return officeMay(office, route) })
+			visitor := webtest.Serve(t, run.App).
+				WithCampaignRole("role@example.com", model.RoleAssignment{CampaignID: 1, Role: office, District: district})
+			run.walkAs(visitor, func(route string) bool { return campaignRoleMay(office, route) })
 		})
 	}
 }
@@ -282,4 +285,21 @@ func (r *routeWalk) walkAs(visitor *webtest.Visitor, mayUse func(route string) b
 			r.learn(r.read(r.send(valid)))
 		}
 	})
+}
+
+func TestStaffRoutesNeedALiveStaffSession(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	revoked := f.Administrator()
+	f.Visitor().Post("/admin/signin", "email", "admin@example.com", "password", webtest.Password).Submit(`form[action$="/signout"]`)
+	parameter := regexp.MustCompile(`:\w+`)
+	for _, visitor := range []*webtest.Visitor{f.Visitor(), f.Student(f.Zhang), revoked} {
+		for _, route := range f.Echo.Routes() {
+			if !strings.HasPrefix(route.Path, "/admin") || slices.Contains(routesBeforeSignIn, route.Path) {
+				continue
+			}
+			reply := visitor.Staying().Send(route.Method, parameter.ReplaceAllString(route.Path, "read"), "", nil)
+			reply.Is(http.StatusSeeOther).HasHeader("Location", "/admin/signin")
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"daka/handlers/webtest"
 	"daka/services/core/campaigns"
 	"daka/services/testkit/apptest"
 	"daka/views"
@@ -15,8 +16,8 @@ import (
 
 func TestEveryPostFromAnotherSiteIsRefused(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, nil)
-	visitor := f.Student(f.Consenting(f.zhang))
+	f := webtest.NewFixture(t, nil)
+	visitor := f.Student(f.Consenting(f.Zhang))
 	parameter := regexp.MustCompile(`:\w+`)
 	for name, value := range map[string]string{"Sec-Fetch-Site": "cross-site", "Origin": "https://other.example"} {
 		for _, route := range f.Echo.Routes() {
@@ -26,9 +27,9 @@ func TestEveryPostFromAnotherSiteIsRefused(t *testing.T) {
 			}
 		}
 	}
-	f.wantEntries(f.zhang, 0)
-	visitor.With("Origin", f.URL).Post(checkInPath).Is(http.StatusOK)
-	f.wantEntries(f.zhang, 1)
+	f.WantEntries(f.Zhang, 0)
+	visitor.With("Origin", f.URL).Post(webtest.CheckInPath).Is(http.StatusOK)
+	f.WantEntries(f.Zhang, 1)
 }
 
 func TestBadRequestsAreExplainedInTheVisitorsLanguage(t *testing.T) {
@@ -59,7 +60,7 @@ func TestBadRequestsAreExplainedInTheVisitorsLanguage(t *testing.T) {
 		{"/signin", "code=" + strings.Repeat("A", 65<<10), 413, "request_too_large", []any{"Max", 64}},
 	}
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		f := fixtureOn(t, app, nil)
+		f := webtest.FixtureOn(t, app, nil)
 		for _, locale := range []*views.Locale{views.Chinese, views.English} {
 			visitor := f.Visitor().With("Accept-Language", locale.Tag)
 			for _, c := range cases {
@@ -77,19 +78,19 @@ func TestBadRequestsAreExplainedInTheVisitorsLanguage(t *testing.T) {
 func TestMarkupInNamesStaysText(t *testing.T) {
 	t.Parallel()
 	const markup = "<u>x</u>"
-	f := newFixture(t, campaigns.Form{"title": "</title>" + markup})
-	students := f.Enrol(f.campaign, markup+","+markup+",9,"+markup+"\n")
+	f := webtest.NewFixture(t, campaigns.Form{"title": "</title>" + markup})
+	students := f.Enrol(f.Campaign, markup+","+markup+",9,"+markup+"\n")
 	student := students[len(students)-1]
 	f.Student(student).Get("/c/read/consent").Shows("main", markup+" of "+markup).Hides(markup)
-	visitor, administrator := f.checkedIn(student), f.Administrator()
+	visitor, administrator := f.CheckedIn(student), f.Administrator()
 	f.Settle()
-	visitor.Get(mePath).Shows("#ranks", markup).Hides(markup)
-	for _, path := range []string{"/", boardPath, embedPath, "/c/read/boards/schools/day"} {
+	visitor.Get(webtest.MePath).Shows("#ranks", markup).Hides(markup)
+	for _, path := range []string{"/", webtest.BoardPath, webtest.EmbedPath, "/c/read/boards/schools/day"} {
 		visitor.Get(path).Shows("table.board", markup).Hides(markup)
 	}
-	for _, path := range []string{"/admin", "/admin/status", settingsPath} {
+	for _, path := range []string{"/admin", "/admin/status", webtest.SettingsPath} {
 		administrator.Get(path).Shows("body", markup).Hides(markup)
 	}
-	visitor.Get(jsonPath).Is(http.StatusOK).Hides(markup)
+	visitor.Get(webtest.BoardJSONPath).Is(http.StatusOK).Hides(markup)
 	visitor.Post("/signin", "code", `">`+markup).Is(http.StatusBadRequest).Hides(markup)
 }

@@ -1,5 +1,9 @@
 package handlers_test
 
+import (
+	"daka/handlers/webtest"
+)
+
 // validRequests uses every route, in the order of a campaign's life. A line is a method, a route with its query,
 // and a form or JSON. ~ is a campaign's staff pages, and ^ its public ones. The value ? is that of the latest
 // field of its name on a page, # is the code of an authenticator app, and @name is a file.
@@ -18,7 +22,7 @@ POST /admin/signout
 GET /admin/forgot
 POST /admin/forgot email=admin@example.com
 GET /admin/account
-+POST /admin/account secret=` + appSecret + `&code=%23&password=correct+horse+battery
++POST /admin/account secret=` + webtest.AuthenticatorSecret + `&code=%23&password=correct+horse+battery
 AT 2026-12-10T12:01:00+08:00
 POST /admin/account/second-factor code=%23&remove=
 +POST /admin/signin email=guarded@example.com&password=correct+horse+battery

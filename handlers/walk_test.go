@@ -16,7 +16,6 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/labstack/echo/v4"
-	"github.com/pquerna/otp/totp"
 
 	"daka/handlers"
 	"daka/handlers/webtest"
@@ -35,7 +34,7 @@ type routeWalk struct {
 	*apptest.App
 	t       *testing.T
 	site    *echo.Echo
-	tables  *keptTables
+	tables  *webtest.Tables
 	known   map[string]string // path parameters, alone or after their segment, and the fields that pages showed
 	cookies map[string]string
 	key     string
@@ -61,7 +60,7 @@ func (r *routeWalk) walk(try func(valid draftRequest)) {
 			valid := r.parse(line)
 			delete(untried, valid.method+" "+valid.route)
 			try(valid)
-			r.tables.undo()
+			r.tables.Undo()
 			r.succeed(valid, keep)
 		}
 	}
@@ -91,7 +90,7 @@ func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 		app.Must(tx.AssignRole(app.Ctx, model.RoleAssignment{StaffID: editor.ID, CampaignID: campaign.ID, Role: model.Editor}))
 		return tx.AddStudents(app.Ctx, []model.Student{joined})
 	}))
-	addGuardedAdministrator(app)
+	webtest.AddGuardedAdministrator(app)
 	link, err := app.Accounts.RecoveryToken(app.Ctx, access.Operator(), "admin@example.com")
 	app.Must(err)
 	run := &routeWalk{App: app, t: t, cookies: map[string]string{}, known: map[string]string{
@@ -105,34 +104,13 @@ func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 	app.Must(err)
 	run.site = siteOn(t, app)
 	app.Settle()
-	run.tables = newKeptTables(t, app)
+	run.tables = webtest.NewTables(t, app)
 	return run
-}
-
-const appSecret = "INVENTEDINVENTEDINVENTEDINVENTED"
-
-func appCode(app *apptest.App) string {
-	code, err := totp.GenerateCode(appSecret, app.Now())
-	app.Must(err)
-	return code
-}
-
-// addGuardedAdministrator adds guarded@example.com, who has a second factor, and returns its recovery codes.
-func addGuardedAdministrator(app *apptest.App) []string {
-	token, err := app.Accounts.RecoveryToken(app.Ctx, access.Operator(), "guarded@example.com")
-	app.Must(err)
-	session, err := app.Accounts.Redeem(app.Ctx, token, "", webtest.Password)
-	app.Must(err)
-	actor, err := app.Accounts.Resume(app.Ctx, session)
-	app.Must(err)
-	codes, err := app.Accounts.AddSecondFactor(app.Ctx, actor, appSecret, appCode(app), webtest.Password, "")
-	app.Must(err)
-	return codes
 }
 
 func (r *routeWalk) settle() {
 	r.Settle()
-	r.tables.keep()
+	r.tables.Keep()
 }
 
 var routeAbbreviations = strings.NewReplacer("~", "/admin/campaigns/:slug", "^", "/c/:slug")
@@ -170,7 +148,7 @@ func (r *routeWalk) firstID(param string) string {
 		":tier": "tiers", ":draw": "draws", ":link": "reader_links", ":ruling": "rulings",
 	}[param]
 	if table != "" {
-		r.Must(r.tables.db.QueryRowContext(r.Ctx, "SELECT coalesce(min(id), 1) FROM "+table).Scan(&id))
+		r.Must(r.tables.DB.QueryRowContext(r.Ctx, "SELECT coalesce(min(id), 1) FROM "+table).Scan(&id))
 	}
 	return id
 }
@@ -184,9 +162,9 @@ func (r *routeWalk) values(encoded string, files map[string]string) map[string]s
 		case value == "?":
 			values[name] = r.known[name]
 		case value == "#":
-			values[name] = appCode(r.App)
+			values[name] = webtest.AuthenticatorCode(r.App)
 		case strings.HasPrefix(value, "@"):
-			files[name] = validFile(value[1:])
+			files[name] = webtest.ValidFile(value[1:])
 		default:
 			values[name] = value
 		}
@@ -239,7 +217,7 @@ func (r *routeWalk) succeed(valid draftRequest, keep bool) {
 	}
 	r.learn(page)
 	if !keep {
-		r.tables.undo()
+		r.tables.Undo()
 		return
 	}
 	r.takeCookies(r.cookies, reply)

@@ -23,39 +23,31 @@ func everywhere(board string) []string {
 	}
 }
 
-// classOf returns the rows of a roster, with numbers from first on.
-func classOf(schoolAndClass string, first, students int) (rows string) {
-	for number := first; number < first+students; number++ {
-		rows += fmt.Sprintf("%s,%d,学%c生\n", schoolAndClass, number, '一'+rune(number))
-	}
-	return rows
-}
-
 func TestAWithdrawalCoversEveryCampaignOfTheChild(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		f := fixtureOn(t, app, nil)
-		phone := f.checkedIn(f.zhang)
-		f.Copy(f.campaign, campaigns.Form{"start": "2026-12-08"})
-		phone.Get(nextMePath + "/data").Submit("#public-name form") // before any consent there
+		f := webtest.FixtureOn(t, app, nil)
+		phone := f.CheckedIn(f.Zhang)
+		f.Copy(f.Campaign, campaigns.Form{"start": "2026-12-08"})
+		phone.Get(webtest.NextMePath + "/data").Submit("#public-name form") // before any consent there
 		f.Settle()
-		wantRows(t, f.Visitor().Get(boardPath), "1 A student 一小 10")
-		phone.Post(mePath+"/public-name", "public_name", "on").Is(http.StatusOK)
-		phone.Get(nextMePath).Submit(consentForm).Submit(checkInForm)
+		f.Visitor().Get(webtest.BoardPath).HasRows("1 A student 一小 10")
+		phone.Post(webtest.MePath+"/public-name", "public_name", "on").Is(http.StatusOK)
+		phone.Get(webtest.NextMePath).Submit(webtest.ConsentForm).Submit(webtest.CheckInForm)
 		f.Settle()
-		boards := []string{boardPath, "/c/next/boards/students/overall"}
+		boards := []string{webtest.BoardPath, "/c/next/boards/students/overall"}
 		for _, path := range boards {
-			wantRows(t, f.Visitor().Get(path), "1 张*丰 一小 10")
+			f.Visitor().Get(path).HasRows("1 张*丰 一小 10")
 		}
-		phone.Get(mePath + "/data").Submit("#public-name form")
+		phone.Get(webtest.MePath + "/data").Submit("#public-name form")
 		for _, path := range boards {
-			wantRows(t, f.Visitor().Get(path), "1 A student 一小 10")
+			f.Visitor().Get(path).HasRows("1 A student 一小 10")
 		}
 
-		phone.Post(nextMePath+"/public-name", "public_name", "on").Is(http.StatusOK)
-		wantRows(t, f.Visitor().Get(boardPath), "1 A student 一小 10")
-		phone.Get(mePath+"/data").Shows("#public-name", "Another of the child's campaigns").Submit("#public-name > form")
-		wantRows(t, f.Visitor().Get(boards[1]), "1 A student 一小 10")
+		phone.Post(webtest.NextMePath+"/public-name", "public_name", "on").Is(http.StatusOK)
+		f.Visitor().Get(webtest.BoardPath).HasRows("1 A student 一小 10")
+		phone.Get(webtest.MePath+"/data").Shows("#public-name", "Another of the child's campaigns").Submit("#public-name > form")
+		f.Visitor().Get(boards[1]).HasRows("1 A student 一小 10")
 	})
 }
 
@@ -66,7 +58,7 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 		campaign := app.Campaign(campaigns.Form{
 			"end": "2026-12-11", "missed_day": "keep", "bonus_every": "0", "make_ups": "2", "joining": "link",
 		})
-		students := app.Enrol(campaign, classOf("一小,一年级1班", 1, 10)+classOf("一小,一年级2班", 11, 10))
+		students := app.Enrol(campaign, webtest.RosterRows("一小,一年级1班", 1, 10)+webtest.RosterRows("一小,一年级2班", 11, 10))
 		app.History(campaign, "一小,1,2026-12-09 08:00,10\n一小,11,2026-12-09 08:00,20\n")
 		look := func() (seen string) {
 			app.Settle()
@@ -77,17 +69,17 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 		}
 		before := look()
 		day := site.Visitor().Get("/c/read/boards/classes/day").Shows("h1", "9 Dec").Shows("main", "Today isn't counted yet")
-		wantRows(t, day, "1 一年级2班 一小 2.00", "2 一年级1班 一小 1.00")
+		day.HasRows("1 一年级2班 一小 2.00", "2 一年级1班 一小 1.00")
 
 		grant := func(student model.Student, day string) {
 			record := site.Administrator().Get(fmt.Sprint("/admin/campaigns/read/students/", student.ID))
 			record.Submit(`form[action$="/grant"]`, "day", day, "reason", "a").Is(http.StatusOK)
 		}
 		child := site.Student(app.Consenting(students[1]))
-		child.Post(checkInPath).Is(http.StatusOK)
+		child.Post(webtest.CheckInPath).Is(http.StatusOK)
 		child.Post("/c/read/make-up", "day", "2026-12-09").Is(http.StatusOK)
 		grant(students[2], "2026-12-08")
-		joinPath := fixture{Site: site}.familyJoinPath(students[0].SchoolID)
+		joinPath := site.JoinPath(students[0].SchoolID)
 		site.Visitor().Post(joinPath, "name", "赵六", "class", "一年级2班").Is(http.StatusOK)
 		if after := look(); after != before {
 			t.Errorf("the class boards moved from\n%s to\n%s", before, after)
@@ -96,16 +88,16 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 		if after := look(); after != before {
 			t.Errorf("the recovered class boards moved from\n%s to\n%s", before, after)
 		}
-		wantRows(t, child.Get(child.Get("/c/read/boards/classes/day").Find("#live").AttrOr("href", "")), "1 一年级1班 1.00")
-		wantRows(t, child.Get(classesPath+"?school=1").Hides("counted yet", "/picture"), "1 一年级1班 4.00", "2 一年级2班 1.82")
+		child.Get(child.Get("/c/read/boards/classes/day").Find("#live").AttrOr("href", "")).HasRows("1 一年级1班 1.00")
+		child.Get(webtest.ClassBoardPath+"?school=1").Hides("counted yet", "/picture").HasRows("1 一年级1班 4.00", "2 一年级2班 1.82")
 
 		app.History(campaign, "一小,12,2026-12-08 08:00,10\n")
 		look()
-		wantRows(t, site.Visitor().Get(classesPath), "1 一年级2班 一小 3.00", "2 一年级1班 一小 1.00")
+		site.Visitor().Get(webtest.ClassBoardPath).HasRows("1 一年级2班 一小 3.00", "2 一年级1班 一小 1.00")
 		app.Clock.Advance(24 * time.Hour)
 		look()
-		wantRows(t, site.Visitor().Get(classesPath), "1 一年级1班 一小 4.00", "2 一年级2班 一小 2.73")
-		wantRows(t, site.Visitor().Get("/c/read/boards/classes/2026-12-08"), "1 一年级1班 一小 1.00", "2 一年级2班 一小 0.91")
+		site.Visitor().Get(webtest.ClassBoardPath).HasRows("1 一年级1班 一小 4.00", "2 一年级2班 一小 2.73")
+		site.Visitor().Get("/c/read/boards/classes/2026-12-08").HasRows("1 一年级1班 一小 1.00", "2 一年级2班 一小 0.91")
 
 		// A grant during the appeals waits too.
 		app.Clock.Advance(48 * time.Hour)
@@ -116,26 +108,26 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 		}
 		app.Clock.Advance(24 * time.Hour)
 		look()
-		wantRows(t, site.Visitor().Get("/c/read/boards/classes/day"), "1 一年级1班 一小 1.00")
+		site.Visitor().Get("/c/read/boards/classes/day").HasRows("1 一年级1班 一小 1.00")
 	})
 }
 
 func TestAChildWhoseDivisionWouldGiveTheirClassAwayIsUnnamed(t *testing.T) {
 	t.Parallel()
-	c := newCity(t, apptest.Open(t, apptest.Stores{}), nil)
-	lone := c.students[20]
+	c := webtest.NewCity(t, apptest.Open(t, apptest.Stores{}), nil)
+	lone := c.Students[20]
 	c.Student(lone).Get("/c/read/consent").Shows("main", "a name would give the class away").Hides("If you choose")
-	c.Student(c.students[0]).Get("/c/read/consent").Hides("give the class away")
+	c.Student(c.Students[0]).Get("/c/read/consent").Hides("give the class away")
 	guardian := c.Student(c.Consenting(lone))
-	c.Consenting(c.students[30]) // whose school has only one class
-	guardian.Get(mePath+"/data").Shows("#public-name", "show “A student”", "a name would give the class away")
+	c.Consenting(c.Students[30]) // whose school has only one class
+	guardian.Get(webtest.MePath+"/data").Shows("#public-name", "show “A student”", "a name would give the class away")
 	tier := map[string]string{"title": "金奖", "board": "students", "measure": "rank", "bound": "19"}
-	c.Must(c.Results.AddTier(c.Ctx, access.Operator(), c.campaign.ID, tier))
+	c.Must(c.Results.AddTier(c.Ctx, access.Operator(), c.Campaign.ID, tier))
 	for _, final := range []bool{false, true} {
-		paths := []string{boardPath, embedPath, jsonPath}
+		paths := []string{webtest.BoardPath, webtest.EmbedPath, webtest.BoardJSONPath}
 		if final {
 			c.Clock.Advance(24 * time.Hour)
-			c.Finalise(c.campaign)
+			c.Finalise(c.Campaign)
 			paths = append(paths, "/c/read/results")
 		}
 		c.Settle()
@@ -144,9 +136,9 @@ func TestAChildWhoseDivisionWouldGiveTheirClassAwayIsUnnamed(t *testing.T) {
 				t.Errorf("%s names %d children, want only the one of 二小", path, named)
 			}
 		}
-		c.Visitor().Get(boardPath + "?division=高年级").Hides("学*生")
+		c.Visitor().Get(webtest.BoardPath + "?division=高年级").Hides("学*生")
 	}
-	_, token, _ := strings.Cut(guardian.Get(mePath+"/certificate").Find(".certificate-code").AttrOr("href", ""), "/certificates/")
+	_, token, _ := strings.Cut(guardian.Get(webtest.MePath+"/certificate").Find(".certificate-code").AttrOr("href", ""), "/certificates/")
 	c.Visitor().Get("/c/read/certificates/"+token).Shows(".facts", "A student", "一小")
 }
 
@@ -157,8 +149,8 @@ func hamlets(t *testing.T) (*webtest.Site, *model.Campaign, []model.Student) {
 		"min_named_school": campaigns.NewForm()["min_named_school"], "divisions": "低=1-3,高=4-6", "end": "2026-12-10", "missed_day": "keep",
 		"min_enrolment": "1",
 	})
-	students := app.Enrol(campaign, "独苗小学,一年级1班,1,张三丰\n"+classOf("山村小学,五年级1班", 2, 2)+classOf("山村小学,六年级1班", 4, 2)+
-		classOf("山村小学,一年级1班", 6, 6)+classOf("中心小学,一年级1班", 12, 12))
+	students := app.Enrol(campaign, "独苗小学,一年级1班,1,张三丰\n"+webtest.RosterRows("山村小学,五年级1班", 2, 2)+webtest.RosterRows("山村小学,六年级1班", 4, 2)+
+		webtest.RosterRows("山村小学,一年级1班", 6, 6)+webtest.RosterRows("中心小学,一年级1班", 12, 12))
 	for _, first := range []int{0, 1, 11} {
 		app.District(campaign, students[first].SchoolID, "东区")
 	}
@@ -171,8 +163,8 @@ func hamlets(t *testing.T) (*webtest.Site, *model.Campaign, []model.Student) {
 func TestASmallSchoolKeepsItsRowsButNotItsNameOrPage(t *testing.T) {
 	t.Parallel()
 	site, campaign, students := hamlets(t)
-	site.Student(students[0]).Get(mePath+"/data").Shows("#public-name", "“张*丰”, of “A small school”", "fewer than 5")
-	site.Student(students[0]).Get(mePath).Shows("#ranks", "独苗小学").Hides("/schools/1")
+	site.Student(students[0]).Get(webtest.MePath+"/data").Shows("#public-name", "“张*丰”, of “A small school”", "fewer than 5")
+	site.Student(students[0]).Get(webtest.MePath).Shows("#ranks", "独苗小学").Hides("/schools/1")
 	tier := map[string]string{"title": "金奖", "board": "schools", "measure": "rank", "bound": "3"}
 	site.Must(site.Results.AddTier(site.Ctx, access.Operator(), campaign.ID, tier))
 	for _, final := range []bool{false, true} {
@@ -182,9 +174,9 @@ func TestASmallSchoolKeepsItsRowsButNotItsNameOrPage(t *testing.T) {
 			site.Settle()
 		}
 		visitor := site.Visitor()
-		wantRows(t, visitor.Get(boardPath).Shows("main", "fewer than 5 students"),
-			"1 张*丰 A small school 30", "2 A student A small school 20", "3 A student 中心小学 10")
-		wantRows(t, visitor.Get("/c/read/boards/schools/overall"), "1 A small school 30", "2 山村小学 20", "3 中心小学 10")
+		visitor.Get(webtest.BoardPath).Shows("main", "fewer than 5 students").
+			HasRows("1 张*丰 A small school 30", "2 A student A small school 20", "3 A student 中心小学 10")
+		visitor.Get("/c/read/boards/schools/overall").HasRows("1 A small school 30", "2 山村小学 20", "3 中心小学 10")
 		for _, kind := range []string{"students", "schools", "per-student", "participation"} {
 			for _, path := range everywhere(kind + "/2026-12-09") {
 				visitor.Get(path).Shows("body", "A small school").Hides("独苗", "/schools/1")
@@ -196,66 +188,37 @@ func TestASmallSchoolKeepsItsRowsButNotItsNameOrPage(t *testing.T) {
 		for _, path := range []string{"/c/read", "/c/read/results", "/c/read/bulletin/2026-12-09"} {
 			visitor.Get(path).Is(http.StatusOK).Hides("独苗", "/schools/1\"")
 		}
-		for _, path := range []string{"/c/read/schools/1", classesPath + "?school=1", "/oembed?url=" + classesPath + "%3Fschool=1"} {
+		for _, path := range []string{"/c/read/schools/1", webtest.ClassBoardPath + "?school=1",
+			"/oembed?url=" + webtest.ClassBoardPath + "%3Fschool=1"} {
 			visitor.Get(path).Is(http.StatusNotFound).Hides("独苗")
 		}
 	}
 	site.Change(campaign, campaigns.Form{"min_named_school": "1"})
-	wantRows(t, site.Visitor().Get(boardPath).Hides("fewer than"), "1 张*丰 独苗小学 30", "2 A student 山村小学 20", "3 A student 中心小学 10")
+	site.Visitor().Get(webtest.BoardPath).Hides("fewer than").HasRows("1 张*丰 独苗小学 30", "2 A student 山村小学 20", "3 A student 中心小学 10")
 }
 
 func TestAnObserverLearnsNothingOfASmallSchoolsPupil(t *testing.T) {
 	t.Parallel()
 	site, campaign, _ := hamlets(t)
-	observer := site.WithCampaignRole("observer@example.com", model.RoleAssignment{CampaignID: campaign.ID, Role: model.Observer, District: "东区"})
-	const desk = "/admin/campaigns/read"
+	observer := site.WithCampaignRole("observer@example.com",
+		model.RoleAssignment{CampaignID: campaign.ID, Role: model.Observer, District: "东区"})
 	look := func() (seen string) {
 		site.Settle()
 		for _, path := range []string{
 			"/statistics/export/days", "/statistics/export/participation", "/statistics/export/runs", "/statistics/export/not-started",
 			"/launch/export", "/report/export",
 		} {
-			seen += observer.Get(desk + path + "?format=csv").Is(http.StatusOK).Body
+			seen += observer.Get(webtest.AdminPath + path + "?format=csv").Is(http.StatusOK).Body
 		}
-		return seen + observer.Get(desk+"/launch").Text("main")
+		return seen + observer.Get(webtest.AdminPath+"/launch").Text("main")
 	}
 	before := look()
 	site.History(campaign, "独苗小学,1,2026-12-10 07:00,10\n")
 	if after := look(); after != before {
 		t.Errorf("one check-in changed\n%s into\n%s", before, after)
 	}
-	observer.Get(desk+"/statistics").Shows("#participation", "Enrolled 22", "fewer than 5 students are left out").Hides("独苗")
-	observer.Get(desk + "/statistics?school=1").Is(http.StatusForbidden)
-	observer.Get(desk + "/statistics/export/days?school=1").Is(http.StatusForbidden)
-	site.Administrator().Get(desk+"/statistics").Shows("#participation", "Enrolled 23")
-}
-
-func TestReasonsGoWithTheChildAndWithThePurge(t *testing.T) {
-	t.Parallel()
-	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		room := newNewsroom(t, app)
-		room.firstCase().Submit("#void", "from", "2026-12-02").Submit("#rule", "reason", "小三的家长代打").Shows("#rulings", "小三的家长代打")
-		room.Clock.Advance(24 * time.Hour)
-		room.Finalise(room.campaign)
-		room.Must(room.Results.Reopen(room.Ctx, access.Operator(), room.campaign.ID, "学生3号和学生40号申诉"))
-		room.admin = room.Administrator()
-		room.admin.Get("/admin/audit").Shows("main", "学生3号和学生40号申诉", "小三的家长代打")
-
-		room.Must(room.Students.Delete(room.Ctx, room.students[2], true))
-		room.admin.Get("/admin/audit").Shows("main", "***和学生40号申诉").Hides("小三")
-		room.admin.Get(reviewPath).Shows("#rulings", "check-ins voided").Hides("小三")
-		room.Student(room.students[3]).Get(mePath + "/data.json").Is(http.StatusOK).Hides("小三")
-
-		room.Finalise(room.campaign)
-		room.Must(room.Results.Purge(room.Ctx, access.Operator(), room.campaign.ID, "read"))
-		room.Settle()
-		room.admin.Get("/admin/audit").Is(http.StatusOK).Hides("申诉")
-	})
-}
-
-func TestAnImportSaysWhatTheBoardsWillWithhold(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t, campaigns.Form{"min_named_school": "5", "divisions": "低=1-3,高=4-6"})
-	pasteRoster(f.Administrator(), rosterHeader+"一小\t五年级1班\t1\t赵六\n").Submit("#plan").
-		Shows("main", "2 schools have fewer than 5 students", "1 school has only one class in some division: 一小.")
+	observer.Get(webtest.AdminPath+"/statistics").Shows("#participation", "Enrolled 22", "fewer than 5 students are left out").Hides("独苗")
+	observer.Get(webtest.AdminPath + "/statistics?school=1").Is(http.StatusForbidden)
+	observer.Get(webtest.AdminPath + "/statistics/export/days?school=1").Is(http.StatusForbidden)
+	site.Administrator().Get(webtest.AdminPath+"/statistics").Shows("#participation", "Enrolled 23")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"daka/handlers/webtest"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/testkit/apptest"
@@ -21,13 +22,13 @@ const (
 )
 
 var namingPaths = []string{
-	"/", "/c/read", boardPath, embedPath, jsonPath,
+	"/", "/c/read", webtest.BoardPath, webtest.EmbedPath, webtest.BoardJSONPath,
 	"/c/read/boards/students/2026-12-02", "/embed/read/students/2026-12-02", "/api/v1/campaigns/read/boards/students/2026-12-02",
 }
 
 // cutOff is a server that has shown Zhang's name everywhere, and whose way to the database can fail.
 type cutOff struct {
-	fixture
+	webtest.Fixture
 	other *apptest.App // a server that keeps its database
 	relay *daemon.Relay
 	paths []string
@@ -37,13 +38,14 @@ func newCutOff(t *testing.T, final bool) cutOff {
 	other := apptest.Open(t, apptest.Stores{Postgres: true, Redis: true})
 	relay, distant := daemon.StartRelay(t, other.Config.DatabaseURL), *other
 	distant.Config.DatabaseURL = relay.URL
-	s := cutOff{fixtureOn(t, distant.Another(t), campaigns.Form{"end": "2026-12-03", "missed_day": "keep"}), other, relay, namingPaths}
-	s.zhang = s.Consenting(s.zhang)
-	s.History(s.campaign, "一小,S7001,2026-12-02 08:00,10\n")
+	s := cutOff{webtest.FixtureOn(t, distant.Another(t), campaigns.Form{"end": "2026-12-03", "missed_day": "keep"}), other, relay,
+		namingPaths}
+	s.Zhang = s.Consenting(s.Zhang)
+	s.History(s.Campaign, "一小,S7001,2026-12-02 08:00,10\n")
 	if final {
 		tier := map[string]string{"title": "金奖", "board": "students", "measure": "rank", "bound": "1"}
-		s.Must(s.Results.AddTier(s.Ctx, access.Operator(), s.campaign.ID, tier))
-		s.Finalise(s.campaign)
+		s.Must(s.Results.AddTier(s.Ctx, access.Operator(), s.Campaign.ID, tier))
+		s.Finalise(s.Campaign)
 		s.paths = append([]string{resultsPath}, namingPaths...)
 	}
 	s.Settle()
@@ -77,14 +79,14 @@ func (s cutOff) wantUnnamed(t *testing.T) {
 
 func TestAWithdrawnNameDoesNotComeBackInAnOutage(t *testing.T) {
 	t.Parallel()
-	withdraw := func(s cutOff, on *apptest.App) { s.Must(on.Students.SetPublicName(s.Ctx, s.zhang, false)) }
+	withdraw := func(s cutOff, on *apptest.App) { s.Must(on.Students.SetPublicName(s.Ctx, s.Zhang, false)) }
 	for name, outage := range map[string]func(cutOff){
 		"withdrawn here": func(s cutOff) {
 			withdraw(s, s.App)
 			s.relay.Stop()
 		},
 		"deleted here": func(s cutOff) {
-			s.Must(s.Students.Delete(s.Ctx, s.zhang, true))
+			s.Must(s.Students.Delete(s.Ctx, s.Zhang, true))
 			s.relay.Stop()
 		},
 		"withdrawn elsewhere, and heard of": func(s cutOff) {
@@ -121,12 +123,12 @@ func TestAWithdrawnNameDoesNotComeBackInAnOutage(t *testing.T) {
 func TestANameWithdrawnWhileAReaderWaitsForTheDatabaseIsNotShown(t *testing.T) {
 	t.Parallel()
 	s := newCutOff(t, false)
-	s.Must(s.other.BoardUpdater.Rebuild(s.Ctx, s.campaign.ID, nil))
+	s.Must(s.other.BoardUpdater.Rebuild(s.Ctx, s.Campaign.ID, nil))
 	s.Must(s.Rankings.Watch(s.Ctx)) // so the next reader asks for the names again
 	s.relay.Pause()
-	s.Must(s.other.Students.SetPublicName(s.Ctx, s.zhang, false))
+	s.Must(s.other.Students.SetPublicName(s.Ctx, s.Zhang, false))
 	defer time.AfterFunc(500*time.Millisecond, func() { s.Clock.Advance(3 * time.Second) }).Stop()
-	s.Visitor().Get(jsonPath).Is(http.StatusOK).Hides(maskedZhang)
+	s.Visitor().Get(webtest.BoardJSONPath).Is(http.StatusOK).Hides(maskedZhang)
 }
 
 func TestPublicNamesReturnWithTheDatabase(t *testing.T) {
@@ -143,8 +145,8 @@ func TestPublicNamesReturnWithTheDatabase(t *testing.T) {
 func TestReopenedResultsDoNotFallBackOnTheWinners(t *testing.T) {
 	t.Parallel()
 	s := newCutOff(t, true)
-	s.Must(s.Results.Reopen(s.Ctx, access.Operator(), s.campaign.ID, "An appeal"))
-	s.Must(s.Students.SetPublicName(s.Ctx, s.zhang, false))
+	s.Must(s.Results.Reopen(s.Ctx, access.Operator(), s.Campaign.ID, "An appeal"))
+	s.Must(s.Students.SetPublicName(s.Ctx, s.Zhang, false))
 	s.relay.Stop()
 	s.wantUnnamed(t)
 }

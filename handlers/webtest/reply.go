@@ -2,8 +2,10 @@ package webtest
 
 import (
 	"cmp"
+	"image"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
@@ -34,11 +36,60 @@ func (r *Reply) Texts(selector string) []string {
 	})
 }
 
+// Link returns the address of the first link that selector matches, or an address that isn't found.
+func (r *Reply) Link(selector string) string {
+	return r.Find(selector).First().AttrOr("href", "/no-such-link")
+}
+
 // Is stops the test unless the reply has a status.
 func (r *Reply) Is(status int) *Reply {
 	t := r.visitor.site.t
 	if t.Helper(); r.Status != status {
 		t.Fatalf("%s: status %d, want %d: %s", r.Address, r.Status, status, r.Text("body"))
+	}
+	return r
+}
+
+// IsAt fails the test unless the reply is a page at an address.
+func (r *Reply) IsAt(address string) *Reply {
+	t := r.visitor.site.t
+	t.Helper()
+	if r.Is(http.StatusOK).Address != address {
+		t.Errorf("arrived at %s, want %s", r.Address, address)
+	}
+	return r
+}
+
+// HasHeader fails the test unless a header has a value. A missing header has the value "".
+func (r *Reply) HasHeader(name, want string) *Reply {
+	t := r.visitor.site.t
+	t.Helper()
+	if got := r.Header.Get(name); got != want {
+		t.Errorf("%s: %s is %q, want %q", r.Address, name, got, want)
+	}
+	return r
+}
+
+// HasRows fails the test unless the page's board has exactly these rows. Rows of one rank may stand in any order.
+func (r *Reply) HasRows(want ...string) *Reply {
+	t := r.visitor.site.t
+	t.Helper()
+	got := r.Is(http.StatusOK).Texts("table.board tbody tr")
+	rank := func(row string) string { return strings.Fields(row)[0] }
+	sameRank := func(a, b string) bool { return rank(a) == rank(b) }
+	if !slices.EqualFunc(got, want, sameRank) || !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+		t.Errorf("%s: rows are %q, want %q", r.Address, got, want)
+	}
+	return r
+}
+
+// IsPicture fails the test unless the reply is a picture of that size, with the right content type.
+func (r *Reply) IsPicture(width, height int) *Reply {
+	t := r.visitor.site.t
+	t.Helper()
+	size, format, err := image.DecodeConfig(strings.NewReader(r.Body))
+	if err != nil || size.Width != width || size.Height != height || r.Header.Get("Content-Type") != "image/"+format {
+		t.Errorf("the picture came as %d, %s, %d × %d: %v", r.Status, r.Header.Get("Content-Type"), size.Width, size.Height, err)
 	}
 	return r
 }

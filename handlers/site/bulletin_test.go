@@ -1,0 +1,151 @@
+package site_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"daka/handlers/webtest"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/core/outbox"
+	"daka/services/domain/model"
+	"daka/services/testkit/apptest"
+	"daka/views"
+)
+
+// bulletinCity has four schools of one class of 20, and says how many of each checked in from 1 December on.
+func bulletinCity(t *testing.T, app *apptest.App, settings campaigns.Form) (*webtest.Site, *model.Campaign) {
+	campaign := app.Campaign(settings)
+	var roster, history strings.Builder
+	for _, school := range []struct {
+		name    string
+		turnout []int
+	}{{"青禾小学", []int{18, 19, 20, 20}}, {"望江小学", []int{10, 10, 17, 20}}, {"云栖小学", []int{9, 9, 9, 0}}, {"落后小学", []int{1, 1, 6, 1}}} {
+		for number := 1; number <= 20; number++ {
+			fmt.Fprintf(&roster, "%s,三年级1班,%d,欧阳%d\n", school.name, number, number)
+			for day, count := range school.turnout {
+				if number <= count {
+					fmt.Fprintf(&history, "%s,%d,2026-12-0%d 19:00,10\n", school.name, number, day+1)
+				}
+			}
+		}
+	}
+	app.Consenting(app.Enrol(campaign, roster.String())[0])
+	app.History(campaign, history.String())
+	app.Settle()
+	return webtest.Serve(t, app), campaign
+}
+
+const thirdDay = `每日阅读: day 3
+Check-ins reach 100
+
+On 3 Dec, 52 students from 4 schools checked in. That is 13 more students than the day before. No earlier day had as many.
+The campaign passed 100 check-ins, and now has 129.
+
+The city's goal
+The goal is 500 check-ins, and the city has made 129. That is 25% of the way.
+
+Schools
+青禾小学 earned the most credits: 200. Next came 望江小学 with 170.
+青禾小学 had the highest participation, at 100%. Next came 望江小学 at 85%.
+The most improved was 望江小学, whose participation rose by 35 points.
+
+Classes
+三年级1班 at 青禾小学 led the classes, with 10 credits per student. Next came 三年级1班 at 望江小学 with 8.5.
+The most improved was 三年级1班 at 望江小学, whose participation rose by 35 points.
+Every student checked in from 三年级1班 at 青禾小学.`
+
+func TestBulletinTellsOneStoryInEveryForm(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		site, campaign := bulletinCity(t, app, campaigns.Form{"goal": "checkins", "goal_city": "500", "end": "2026-12-10"})
+		check := func() {
+			reader := site.Visitor()
+			var story struct{ Text string }
+			site.Must(json.Unmarshal([]byte(reader.Get("/api/v1/campaigns/read/bulletin/2026-12-03").Body), &story))
+			if copied := reader.Get("/c/read/bulletin/2026-12-03").Find("textarea").Text(); story.Text != thirdDay || copied != thirdDay {
+				t.Errorf("the JSON says\n%s\nand the page\n%s", story.Text, copied)
+			}
+			for _, path := range []string{
+				"/c/read/bulletin/2026-12-03", "/embed/read/bulletin/2026-12-03", "/c/read/bulletin/2026-12-03/picture.svg",
+			} {
+				reader.Get(path+"?lang=zh-CN").Is(http.StatusOK).Shows("body", "望江小学进步最快").Hides("落后小学", "云栖小学", "欧")
+			}
+		}
+		check()
+		site.Clock.Set("2026-12-11T09:00:00+08:00")
+		site.Finalise(campaign)
+		site.Must(site.Results.Purge(site.Ctx, access.Operator(), campaign.ID, "read"))
+		site.Must(site.Results.FinishPurges(site.Ctx))
+		check()
+	})
+}
+
+func TestBulletinSaysOnlyWhatIsTrueOfTiesFallsRestDaysAndWeeks(t *testing.T) {
+	t.Parallel()
+	site, _ := bulletinCity(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"excused": "2026-12-02,2026-12-06"})
+	reader := site.Visitor()
+	reader.Get("/c/read/bulletin/2026-12-01").Hides("day before", "improved", "record", "now had")
+	reader.Get("/c/read/bulletin/2026-12-02").Shows("#turnout", "a day off, and still 39 students").
+		Hides("day before", "highest participation")
+	reader.Get("/c/read/bulletin/2026-12-03").Shows("#turnout", "14 more students than on 1 Dec")
+	reader.Get("/c/read/bulletin/2026-12-04").Shows("#turnout", "11 fewer students").
+		Shows("#schools", "shared the most credits, with 200 each")
+	reader.Get("/c/read/bulletin/2026-12-05").Shows("h1", "No check-ins").Hides("fewer", "小学")
+	reader.Get("/c/read/bulletin/2026-12-06").Shows("#turnout", "Nobody had to check in")
+	reader.Get("/c/read/bulletin/week").Shows("#turnout", "week of 1 Dec – 6 Dec, 55 students from 4 schools made 170 check-ins")
+	reader.Get("/c/read/bulletin").Shows(".kicker", "day 9")
+	for _, name := range []string{"2026-12-10", "2026-W50", "2026-11-30", "2026-12", "overall", "soon"} {
+		reader.Get("/c/read/bulletin/" + name).Is(http.StatusNotFound)
+	}
+	reader.Get("/embed/read/bulletin/2026-12-10").Is(http.StatusOK).Shows("#board", "yet to come")
+}
+
+func TestBulletinsAndPicturesObeyClassBoardsAndNameNoStudent(t *testing.T) {
+	t.Parallel()
+	site, campaign := bulletinCity(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"missed_day": "keep"})
+	reader := site.Visitor()
+	reader.Get(webtest.BoardPath).Shows("table", "欧*1")
+	reader.Get(webtest.BoardPath+"/picture.svg").Shows("svg", "A student 青禾小学").Hides("欧", "三年级")
+	reader.Get("/c/read/boards/classes/overall/picture.svg").Shows("svg", "三年级1班")
+	site.Change(campaign, campaigns.Form{"class_boards": "school"})
+	for _, path := range []string{
+		"/c/read/bulletin/2026-12-03", "/api/v1/campaigns/read/bulletin/2026-12-03", "/c/read/bulletin/2026-12-03/picture.svg",
+	} {
+		reader.Get(path).Is(http.StatusOK).Hides("三年级", "Every student")
+	}
+	reader.Get("/c/read/boards/classes/overall/picture.svg").Is(http.StatusNotFound)
+}
+
+func TestAFreezeHoldsBulletinsAndTheirEventsBackUntilItEnds(t *testing.T) {
+	t.Parallel()
+	site, campaign := bulletinCity(t, apptest.Open(t, apptest.Stores{}), nil)
+	site.Bulletins.Words = views.StoryTexts
+	hook, err := site.Webhooks.Register(site.Ctx, access.Operator(), campaign.ID, "https://partner.example", outbox.BulletinPublished)
+	site.Must(err)
+	sent := func(want ...string) {
+		t.Helper()
+		site.Settle()
+		site.Must(site.Webhooks.PublishBulletins(site.Ctx))
+		deliveries, err := site.DB.Deliveries(site.Ctx, hook, 1)
+		if site.Must(err); len(deliveries.Items) != len(want) {
+			t.Fatalf("%d events were sent, want %d", len(deliveries.Items), len(want))
+		}
+		for i, delivery := range deliveries.Items {
+			if !strings.Contains(delivery.Payload, want[i]) {
+				t.Errorf("%s lacks %s", delivery.Payload, want[i])
+			}
+		}
+	}
+	site.Change(campaign, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-11T12:00"})
+	site.Clock.Set("2026-12-14T08:00:00+08:00")
+	sent("第 10 天快报")
+	sent("第 10 天快报")
+	site.Visitor().Get("/c/read/bulletin/2026-12-11").Is(http.StatusNotFound)
+	site.Visitor().Get("/c/read/bulletin").Shows(".kicker", "day 10")
+	site.Change(campaign, campaigns.Form{"publishing": "daily", "frozen_at": ""})
+	sent(`"period":"2026-W50"`, "day 13", "day 12", "day 11", "day 10")
+}

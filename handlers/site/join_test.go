@@ -1,0 +1,72 @@
+package site_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"daka/handlers/webtest"
+	"daka/services/core/campaigns"
+	"daka/services/testkit/apptest"
+)
+
+func TestAFamilyJoinsByLinkAndGetsACode(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := webtest.FixtureOn(t, app, campaigns.Form{"joining": "link"})
+		visitor := f.Visitor()
+		form := visitor.Get(f.JoinPath(f.Zhang.SchoolID)).Shows("h1", "一小").Hides("张三丰", "蒲公英班")
+		page := form.Submit("main form", "name", " 赵 六 ", "class", "向日葵 班").Is(http.StatusOK)
+		child, err := f.Students.Identify(f.Ctx, page.Text(".own-code"), "")
+		f.Must(err)
+		now := f.Now().UnixMilli()
+		if child.Name != "赵六" || child.Class != "向日葵班" || child.JoinedAt != now || child.SignedInAt != now || child.Consented() {
+			t.Errorf("joined as %+v", child)
+		}
+		visitor.Get(page.Find("main .button").AttrOr("href", "")).Shows("main", "赵六 of 一小 is about to take part")
+	})
+}
+
+func TestJoiningNeverYieldsAnotherChildsCode(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"joining": "link"})
+	visitor, path := f.Visitor(), f.JoinPath(f.Zhang.SchoolID)
+	visitor.Post(path, "name", "张 三丰", "class", "向日葵班").Is(http.StatusBadRequest).
+		Shows("#child_name-error", "Ask the teacher").Hides(f.Code(f.Zhang))
+	if errors := visitor.Post(path).Is(http.StatusBadRequest).Texts(".error"); len(errors) != 2 {
+		t.Errorf("an empty form has the errors %q", errors)
+	}
+	visitor.Get(webtest.MePath).IsAt("/signin")
+}
+
+func TestOnlyTheCurrentJoinLinkOfARunningCampaignWorks(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"joining": "link"})
+	refused := func(path string, status int) {
+		t.Helper()
+		f.Visitor().Get(path).Is(status).Hides("一小")
+		f.Visitor().Post(path, "name", "赵六", "class", "一班").Is(status)
+	}
+	path := f.JoinPath(f.Zhang.SchoolID)
+	elsewhere := f.Enrol(f.App.Campaign(campaigns.Form{"slug": "run", "joining": "link"}), "三小,一班,1,钱七\n")[0]
+	refused(path+"0", http.StatusNotFound)
+	refused("/c/read/join/999/abc", http.StatusNotFound)
+	refused(f.JoinPath(elsewhere.SchoolID), http.StatusNotFound)
+	f.Change(f.Campaign, campaigns.Form{"end": "2026-12-09"})
+	refused(path, http.StatusForbidden)
+	f.Change(f.Campaign, campaigns.Form{"end": "2026-12-31", "joining": "roster"})
+	refused(path, http.StatusNotFound)
+}
+
+func TestAWholeYearJoinsFromOneAddressButAFloodWaits(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"joining": "link"})
+	visitor, path := f.Visitor().Staying(), f.JoinPath(f.Zhang.SchoolID)
+	for i := range 400 {
+		f.Visitor().Staying().Post(path, "name", fmt.Sprint("学生", i), "class", "一班").Is(http.StatusSeeOther)
+	}
+	visitor.Post(path, "name", "赵六", "class", "一班").Is(http.StatusTooManyRequests).Shows(".alert", "10 minutes")
+	f.Clock.Advance(11 * time.Minute)
+	visitor.Post(path, "name", "赵六", "class", "一班").Is(http.StatusSeeOther)
+}

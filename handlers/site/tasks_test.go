@@ -1,0 +1,45 @@
+package site_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"daka/handlers/webtest"
+)
+
+func TestTaskKeepsTheHighestAttemptAndShowsAnswersTheDayAfter(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	f.SetTask("2026-12-10", "What pulls?")
+	f.SetTask("2026-12-11", "Tomorrow's")
+	child := f.Student(f.Consenting(f.Zhang))
+	child.Get(webtest.MePath).Shows("#task", "Read about tides", "2 attempts left")
+	child.Get(webtest.TaskPath + "?day=2026-12-11").Is(http.StatusNotFound).Hides("Tomorrow")
+
+	first := child.Get(webtest.TaskPath).Hides("data-right", "2026-12-11")
+	first.Submit("#quiz").Is(http.StatusBadRequest).Shows(".error", "Choose an answer")
+	second := first.Submit("#quiz", "answer_1", "B").Shows("main", "Attempt 1: 13 credits", "1 attempt left")
+	first.Submit("#quiz", "answer_1", "A").Shows("main", "already in", "1 attempt left")
+	f.SetTask("2026-12-10", "What pushes?")
+	changed := second.Submit("#quiz", "answer_1", "A").Is(http.StatusConflict).Shows("main", "have changed", "What pushes?")
+	changed.Submit("#quiz", "answer_1", "A").Shows("main", "Attempt 2: 10 credits", "No attempts").Hides("data-right")
+	child.Get(webtest.MePath).Shows(".earned", "+13")
+
+	f.Clock.Advance(24 * time.Hour)
+	first.Submit("#quiz", "answer_1", "B").Is(http.StatusConflict).Shows(".alert", "another day")
+	child.Get(webtest.TaskPath+"?day=2026-12-10").Shows("[data-right]", "Moon")
+	f.WantEntries(f.Zhang, 2)
+}
+
+func TestTaskCreditsTheSiblingWhosePageItWas(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	f.SetTask("2026-12-10", "What pulls?")
+	phone := f.Student(f.Consenting(f.Zhang))
+	page := phone.Get(webtest.TaskPath)
+	phone.Post("/signin", "code", f.Code(f.Consenting(f.Li)))
+	page.Submit("#quiz", "answer_1", "B").Shows(".kicker", "张三丰")
+	f.WantEntries(f.Zhang, 1)
+	f.WantEntries(f.Li, 0)
+}

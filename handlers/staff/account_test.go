@@ -1,0 +1,46 @@
+package staff_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"daka/handlers/webtest"
+)
+
+func TestTheFirstAdministratorsLinkWorksOnce(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	earlier, err := f.Accounts.SetupToken(f.Ctx)
+	f.Must(err)
+	token, err := f.Accounts.SetupToken(f.Ctx)
+	f.Must(err)
+	form := f.Visitor().Get("/admin/link/"+token).Shows("h1", "first administrator")
+	form.Submit("main form", "email", "head", "password", "short").Is(http.StatusBadRequest).
+		Shows("#email-error", "whole email").Shows("#new_password-error", "10 to 200")
+	form.Submit("main form", "email", "Head@example.com", "password", webtest.Password).IsAt("/admin")
+	for _, spent := range []string{token, earlier} {
+		f.Visitor().Post("/admin/link/"+spent, "email", "second@example.com", "password", webtest.Password).
+			Is(http.StatusNotFound).Shows("main", "used or has expired")
+	}
+	if token, err = f.Accounts.SetupToken(f.Ctx); token != "" || err != nil {
+		t.Errorf("got another set-up link: %q, %v", token, err)
+	}
+	f.Visitor().Post("/admin/signin", "email", " head@EXAMPLE.com", "password", webtest.Password).IsAt("/admin")
+}
+
+func TestFailedSignInsAreLimitedPerAccount(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	f.Administrator()
+	signIn := func(email, password string) *webtest.Reply {
+		return f.Visitor().Post("/admin/signin", "email", email, "password", password)
+	}
+	for range 10 {
+		signIn("admin@example.com", "a wrong guess").Is(http.StatusBadRequest).Shows("main", "is wrong").Hides("a wrong guess")
+	}
+	signIn("ADMIN@example.com", webtest.Password).Is(http.StatusTooManyRequests).Shows("[role=alert]", "15 minutes")
+	signIn("other@example.com", webtest.Password).Is(http.StatusBadRequest).Shows("main", "is wrong")
+	f.Clock.Advance(16 * time.Minute)
+	signIn("admin@example.com", webtest.Password).IsAt("/admin")
+}

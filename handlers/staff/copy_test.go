@@ -1,0 +1,22 @@
+package staff_test
+
+import (
+	"net/http"
+	"testing"
+
+	"daka/handlers/webtest"
+)
+
+func TestAnAdministratorCopiesACampaignAfterAPreview(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	form := f.Administrator().Get("/admin/campaigns/read/copy")
+	form.Submit("main form", "slug", "read").Is(http.StatusBadRequest).Shows("#slug-error", "already")
+	preview := form.Submit("main form", "next_year", "on").Shows("#carried", "Schools 2", "Students 3").Shows("#notes", "一小 向日葵班")
+	if len(f.Catalog.All()) != 1 {
+		t.Error("the preview made the copy")
+	}
+	for range 2 {
+		preview.Submit("main form").IsAt("/admin/campaigns/read-2")
+	}
+}

@@ -1,0 +1,79 @@
+package staff_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"daka/handlers/webtest"
+	"daka/services/core/campaigns"
+	"daka/services/testkit/apptest"
+)
+
+// districtWith has all of a roster in 东区. On each day, the students with those numbers checked in.
+func districtWith(t *testing.T, roster string, days ...[]int) *webtest.Visitor {
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(campaigns.Form{"start": "2026-12-06", "min_named_school": "5", "divisions": "低=1-3,高=4-6"})
+	var history string
+	for index, student := range app.Enrol(campaign, roster) {
+		app.District(campaign, student.SchoolID, "东区")
+		for day, numbers := range days {
+			if slices.Contains(numbers, index+1) {
+				history += fmt.Sprintf("%s,%s,2026-12-%02d 08:00,10\n", student.School, student.Number, 6+day)
+			}
+		}
+	}
+	app.History(campaign, history)
+	app.Settle()
+	return webtest.Serve(t, app).Administrator()
+}
+
+func upTo(last int) (numbers []int) {
+	for number := 1; number <= last; number++ {
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
+
+func wantTable(t *testing.T, page *webtest.Reply, name string, want ...string) {
+	t.Helper()
+	if got := page.Texts("#" + name + " tbody tr"); !slices.EqualFunc(got, want, strings.HasPrefix) {
+		t.Errorf("%s: got %q, want rows that begin %q", name, got, want)
+	}
+}
+
+func TestADistrictsReportLessItsSchoolsGivesNoSmallGroup(t *testing.T) {
+	t.Parallel()
+	roster := webtest.RosterRows("一小,一年级1班", 1, 20) + webtest.RosterRows("一小,二年级1班", 21, 3) + webtest.RosterRows("二小,二年级1班", 24,
+		20) + webtest.RosterRows("独苗小学,一年级1班", 44, 1) +
+		webtest.RosterRows("山村小学,一年级1班", 45, 6) + webtest.RosterRows("河口小学,五年级1班", 51, 7)
+	page := districtWith(t, roster, upTo(57)).Get(reportPath + "?district=东区")
+	// 独苗 isn't pooled with the two whose public figures could be subtracted, nor 一小's three with 二小's grade.
+	wantTable(t, page.Shows("#reach", "roster 56").Hides("独苗小学 "), "schools", "一小 23", "二小 20", "山村小学 + 河口小学 13")
+	wantTable(t, page, "grades", "Grade 2 20", "低 · Pooled groups", "Pooled groups")
+	page.Shows("#grades", "together 23 23", "together 13 13")
+}
+
+func TestADistrictsReportLeavesOutWhatItsStatisticsDo(t *testing.T) {
+	t.Parallel()
+	roster := webtest.RosterRows("一小,一年级1班", 1, 20) + webtest.RosterRows("山村小学,一年级1班", 21, 4) + webtest.RosterRows("河口小学,一年级1班", 25,
+		4) + webtest.RosterRows("湖边小学,一年级1班", 29, 4)
+	admin := districtWith(t, roster, upTo(32))
+	admin.Get(reportPath+"?district=东区").Shows("#reach", "roster 20").Shows(".report footer", "3 schools of fewer than 10")
+	wantTable(t, admin.Get(reportPath).Shows("#reach", "roster 32"), "districts", "东区 20", "Small schools")
+}
+
+func TestACountBelowTenCannotBeWorkedOutFromItsTotal(t *testing.T) {
+	t.Parallel()
+	roster := webtest.RosterRows("一小,一年级1班", 1, 20) + webtest.RosterRows("二小,二年级1班", 21, 20) + webtest.RosterRows("三小,五年级1班", 41, 20)
+	page := districtWith(t, roster, upTo(43), upTo(30), upTo(4), upTo(12), upTo(25)).Get(reportPath + "?district=东区")
+	page.Shows("#reach", "43 71.7%").Shows("#activity", "day 114")
+	wantTable(t, page, "schools", "一小 20 * 0 *", "三小 20 <10 0 *", "二小 20 20 0")
+	wantTable(t, page, "divisions", "低 40 * 0 *", "高 20 <10 0 *")
+	wantTable(t, page, "grades", "Grade 1 20 * 0 *", "Grade 2 20 * 0 *", "Grade 5 20 <10 0 *")
+	page.Shows("#days table", "8 Dec <10 9 Dec * 10 Dec 25")
+
+	page = districtWith(t, roster, upTo(43), upTo(4)).Get(reportPath)
+	page.Shows("#days table", "7 Dec <10").Shows("#activity", "day *", "excused days *", "took part *")
+}

@@ -1,0 +1,56 @@
+package staff_test
+
+import (
+	"net/http"
+	"testing"
+
+	"daka/handlers/webtest"
+	"daka/services/activity/tasks"
+	"daka/services/core/access"
+)
+
+func TestTasksAreEditedExportedRemovedAndImportedAgain(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	admin, day := f.Administrator(), webtest.AdminTasksPath+"/2026-12-12"
+	refused := admin.Get(day).Submit("#task", "task_question_2", "Half?", "task_options_2", "1/2\n-2", "task_right_2", "C")
+	refused.Shows("#task_right_2-error", "from A to B").Submit("#task", "task_right_2", "A").Shows("#days", "1 question")
+	before := admin.Get(webtest.AdminTasksPath + "/export").Body
+	for _, query := range []string{"format=csv&lang=en", "format=xlsx&lang=zh-CN"} {
+		file := admin.Get(webtest.AdminTasksPath + "/export?" + query).Body
+		admin.Post(day+"/remove").Is(http.StatusOK).Hides("1 question", "1 道题")
+		admin.Upload(webtest.AdminTasksPath, "file", []byte(file)).Is(http.StatusOK)
+		if after := admin.Get(webtest.AdminTasksPath + "/export?lang=en").Body; after != before {
+			t.Errorf("%s came back as\n%swant\n%s", query, after, before)
+		}
+	}
+	admin.Get("/admin/audit").Shows("main", "Saved a task", "Removed a task", "Imported tasks", "Exported tasks")
+
+	coordinator := f.Staff("head@example.com", f.Zhang.SchoolID)
+	for _, path := range []string{webtest.AdminTasksPath, webtest.AdminTasksPath + "/export", day} {
+		coordinator.Get(path).Is(http.StatusForbidden)
+	}
+	for _, path := range []string{webtest.AdminTasksPath, day, day + "/remove"} {
+		coordinator.Post(path).Is(http.StatusForbidden)
+	}
+}
+
+func TestRedrawnDivisionsArePreviewedEvenBeforeTheCampaignBegins(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, map[string]string{"start": "2026-12-20", "divisions": "Lower=1-3,Upper=4-6,Junior=7-9"})
+	const file = "date,division,text\n2026-12-20,Lower,a\n2026-12-20,Upper,b\n2026-12-21,Upper,c\n"
+	_, err := f.Tasks.ImportFile(f.Ctx, access.Operator(), f.Campaign, tasks.File{Content: []byte(file)})
+	f.Must(err)
+	f.Must(f.Results.AddTier(f.Ctx, access.Operator(), f.Campaign.ID,
+		map[string]string{"title": "Gold", "board": "students", "within": "division", "measure": "rank", "bound": "1"}))
+	admin := f.Administrator()
+	redraw := func(divisions string) *webtest.Reply {
+		return admin.Get("/admin/campaigns/read/settings").Submit(`main form[action$="/settings"]`, "divisions", divisions)
+	}
+	redraw("Lower=1-2,Middle=3-4,Senior=5-6,Secondary=7-9").Shows("#effect",
+		"Lower keeps its 1 task, which then goes to its new grades, 1-2", "Upper ends, and nobody gets its 2 tasks",
+		"embeds of Upper then show Senior", "Junior is renamed Secondary", "Middle has no tasks", "Awards that are given in each division",
+	).Submit("main form")
+	admin.Get(webtest.AdminTasksPath).Shows("main", "2 tasks are kept for the former division Upper")
+	redraw("Upper=1-6").Shows("#effect", "Upper gets back the 2 tasks", "awards of Secondary end")
+}

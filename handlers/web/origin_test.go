@@ -1,0 +1,84 @@
+package web_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"daka/handlers/webtest"
+	"daka/services/core/campaigns"
+	"daka/services/staff/mailer"
+	"daka/services/testkit/testenv/mailbox"
+	"daka/views"
+)
+
+// proxy sends each request on to the test's server with another Host.
+type proxy struct{ host string }
+
+func (p proxy) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Host = p.host
+	return http.DefaultTransport.RoundTrip(request)
+}
+
+func through(host string, visitor *webtest.Visitor) *webtest.Visitor {
+	proxied := *visitor
+	proxied.Client = &http.Client{Jar: visitor.Jar, Transport: proxy{host: host}}
+	return &proxied
+}
+
+func TestEveryPageWithAnAddressThatFamiliesCannotReachSaysSo(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"start": "2026-12-10", "end": "2026-12-10", "joining": "link"})
+	phone, admin := f.CheckedIn(f.Zhang), f.Administrator()
+	check := func(visitor *webtest.Visitor, path string) {
+		t.Helper()
+		local := visitor.Get(path).Is(http.StatusOK).Shows("#unreachable", f.URL, "only on the server itself")
+		public := through("daka.example.com", visitor).Get(path).Is(http.StatusOK).Hides(f.URL, "can't open", "Print anyway")
+		if local.Find("[data-print]").Length() > 0 {
+			local.Shows("[data-print]", "Print anyway")
+			public.Shows("[data-print]", "Print")
+		}
+		through("daka", visitor).Get(path).Shows("#unreachable", "http://daka,", "own network")
+	}
+	for _, path := range []string{
+		"/schools/1", "/schools/1/slips", "/schools/1/letter", "/schools/1/class?class=向日葵班", "/launch", "/embed", "/keys",
+	} {
+		check(admin, webtest.AdminPath+path)
+	}
+	check(admin, "/admin/status")
+	admin.Get(webtest.AdminPath+"/schools/1").Submit(`form:has([name="email"])`, "email", "new@example.com", "role", "coordinator").
+		Shows("#unreachable", f.URL)
+	admin.Get(webtest.AdminPath + "/settings").Hides("can't open")
+	phone.Get(webtest.MePath).Hides("can't open")
+
+	f.Clock.Advance(48 * time.Hour)
+	f.Finalise(f.Campaign)
+	f.Settle()
+	check(phone, webtest.MePath+"/certificate")
+	check(f.Administrator(), webtest.AdminPath+"/results/certificates?school=1")
+}
+
+func TestMailNeverTakesItsAddressFromARequest(t *testing.T) {
+	t.Parallel()
+	f, box := webtest.NewFixture(t, nil), mailbox.Start(t)
+	server, err := mailer.NewServer(box.URL(), "daka@example.com")
+	f.Must(err)
+	f.Mailer.Use(server, "", views.Mail)
+	admin, stranger := f.Administrator(), through("elsewhere.example", f.Visitor())
+	stranger.Get("/admin/forgot").Shows("#mail-held", "Mail is waiting")
+	stranger.Post("/admin/forgot", "email", "admin@example.com").Is(http.StatusOK)
+	f.Must(f.Mailer.Send(f.Ctx))
+	admin.Get("/admin/status").Shows("#mail-held", "--base-url").Shows("#address", "1 mail is waiting")
+	for _, path := range []string{"/admin/people", "/admin/campaigns/read/launch", "/admin/campaigns/read/schools/1"} {
+		admin.Get(path).Shows("#mail-held", "Mail is waiting")
+	}
+
+	f.Mailer.Use(server, "https://daka.example.com", views.Mail)
+	f.Must(f.Mailer.Send(f.Ctx))
+	if mails := box.Mails(); len(mails) != 1 || !strings.HasPrefix(mails[0].Link(), "https://daka.example.com/") {
+		t.Errorf("got %v", mails)
+	}
+	admin.Get("/admin/status").Hides("Mail is waiting").Shows("#address", "No mail is waiting")
+}
