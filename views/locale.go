@@ -49,7 +49,13 @@ func loadLocale(tag string) *Locale {
 	return locale
 }
 
-// Choose returns the first language of an Accept-Language list, or a single tag, that the site has.
+// Traditional Chinese is listed too, or the matcher would give its readers English.
+var (
+	matchedTags = []language.Tag{language.SimplifiedChinese, language.TraditionalChinese, language.English}
+	matcher     = language.NewMatcher(matchedTags)
+)
+
+// Choose returns the site's language that best matches an Accept-Language list or a single tag, and whether any does.
 func Choose(preferences string) (*Locale, bool) {
 	if preferences == "" {
 		return Chinese, false
@@ -63,15 +69,14 @@ func Choose(preferences string) (*Locale, bool) {
 	}
 	const longestSensible = 200
 	tags, _, _ := language.ParseAcceptLanguage(preferences[:min(len(preferences), longestSensible)])
-	for _, tag := range tags {
-		switch base, _, _ := tag.Raw(); base.String() {
-		case "zh":
-			return Chinese, true
-		case "en":
-			return English, true
-		}
+	_, index, confidence := matcher.Match(tags...)
+	if confidence < language.High {
+		return Chinese, false
 	}
-	return Chinese, false
+	if matchedTags[index] == language.English {
+		return English, true
+	}
+	return Chinese, true
 }
 
 // other returns the language that the site can be switched to.
@@ -92,6 +97,9 @@ func (l *Locale) T(key string, args ...any) string {
 }
 
 // Optional is T for a message that may not exist.
+//
+// It picks the plural and fills in {{.Name}} itself. go-i18n's Localizer matches the language and runs text/template
+// on each call, which makes BenchmarkMePage take half as much CPU again.
 func (l *Locale) Optional(key string, args ...any) string {
 	message := l.messages[key]
 	if message == nil {
@@ -104,7 +112,6 @@ func (l *Locale) Optional(key string, args ...any) string {
 	if count := valueOf("Count", args); message.One != "" && (count == 1 || count == int64(1)) { // neither language has more forms
 		text = message.One
 	}
-	// A catalogue holds nothing but {{.Name}}, and text/template would take a tenth of a student's page.
 	var filled strings.Builder
 	filled.Grow(len(text))
 	for {
