@@ -15,7 +15,7 @@ import (
 )
 
 // releasedFixtures holds invented installations that earlier programs wrote. Its README describes them.
-const releasedFixtures = "../../services/ops/backup/testdata/"
+const releasedFixtures = "../services/ops/backup/testdata/"
 
 func TestTheCookiesAndLinksOfSchema21StillWork(t *testing.T) {
 	t.Parallel()
