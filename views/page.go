@@ -61,9 +61,6 @@ func (p Page) Link(address string) string { return paths.WithRawQuery(address, p
 // Paths builds the addresses of the campaign's public pages.
 func (p Page) Paths() paths.CampaignPages { return paths.Campaign(p.Campaign.Slug) }
 
-// At returns the path of one of the campaign's public pages.
-func (p Page) At(rest string) string { return p.Paths().Front() + rest }
-
 // Path returns the page's own path.
 func (p Page) Path() string {
 	path, _, _ := strings.Cut(p.Address, "?")

@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/platform/paths"
 	"daka/services/staff/accounts"
 	"daka/views"
 	pages "daka/views/staff"
@@ -49,14 +50,14 @@ func (h Handlers) enter(c echo.Context, session accounts.Session, notice web.Fla
 		if err := h.Sessions.SetPendingStaff(c, session, h.Now()); err != nil {
 			return err
 		}
-		return web.RedirectWithFlash(c, "/admin/signin/code", notice)
+		return web.RedirectWithFlash(c, paths.AdminSignInCode, notice)
 	}
 	if err := h.Sessions.SetStaff(c, session); err != nil {
 		return err
 	}
 	address, _ := h.Return(c)
-	if !strings.HasPrefix(address, "/admin/") {
-		address = "/admin"
+	if !strings.HasPrefix(address, paths.Admin+"/") {
+		address = paths.Admin
 	}
 	return web.RedirectWithFlash(c, address, notice)
 }
@@ -67,7 +68,7 @@ func (h Handlers) SignOut(r Request) error {
 		return err
 	}
 	h.Sessions.RemoveStaff(r)
-	return web.RedirectWithFlash(r, "/admin/signin", web.Flash{Key: "signed_out"})
+	return web.RedirectWithFlash(r, paths.AdminSignIn, web.Flash{Key: "signed_out"})
 }
 
 // LinkForm is where a one-time link leads.
@@ -113,5 +114,5 @@ func (h Handlers) Forgot(c echo.Context) error {
 	if err := h.Accounts.MailReset(c.Request().Context(), form.Email, c.RealIP()); err != nil {
 		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return pages.Forgot(anonymous(c), h.Accounts.Mails, form) })
 	}
-	return web.RedirectWithFlash(c, "/admin/signin", web.Flash{Key: "reset_mailed", Count: int(accounts.OwnResetLifetime.Hours())})
+	return web.RedirectWithFlash(c, paths.AdminSignIn, web.Flash{Key: "reset_mailed", Count: int(accounts.OwnResetLifetime.Hours())})
 }

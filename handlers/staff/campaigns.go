@@ -9,6 +9,7 @@ import (
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
+	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -34,10 +35,10 @@ func (h Handlers) NewCampaignForm(r Request) error {
 func (h Handlers) CreateCampaign(r Request) (err error) {
 	if r.campaign, err = h.Campaigns.Create(r.ctx, r.actor, web.Posted(r)); err != nil {
 		return web.RenderFormError(r, err, func(form views.Form) templ.Component {
-			return pages.NewCampaign(r.pageAt("/admin/new-campaign"), form)
+			return pages.NewCampaign(r.pageAt(paths.AdminNewCampaign), form)
 		})
 	}
-	return r.done(r.at(""), "created")
+	return r.done(r.admin().Overview(), "created")
 }
 
 // Overview shows a campaign.
@@ -45,9 +46,9 @@ func (h Handlers) Overview(r Request) error {
 	if !r.actor.Administrator {
 		switch r.actor.AssignmentIn(r.campaign.ID).Role {
 		case model.Editor:
-			return web.Redirect(r, r.at("/tasks"))
+			return web.Redirect(r, r.admin().Tasks())
 		case model.Observer:
-			return web.Redirect(r, r.at("/launch"))
+			return web.Redirect(r, r.admin().Launch())
 		}
 	}
 	headcount, err := h.Campaigns.Headcount(r.ctx, r.actor, r.campaign.ID)
@@ -77,7 +78,7 @@ func (h Handlers) SaveSettings(r Request) error {
 	}
 	refusal := h.Campaigns.Update(r.ctx, r.actor, r.campaign.ID, values, r.confirmation())
 	if refusal == nil {
-		return r.done(r.at("/settings"), "saved")
+		return r.done(r.admin().Settings(), "saved")
 	}
 	if !confirm.Needed(refusal) {
 		return web.RenderFormError(r, refusal, settings)

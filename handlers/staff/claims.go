@@ -7,6 +7,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/core/access"
+	"daka/services/platform/paths"
 	"daka/services/platform/sheet"
 	"daka/views"
 	pages "daka/views/staff"
@@ -31,7 +32,7 @@ func (h Handlers) showClaims(r Request, refusal error) error {
 	}
 	page := func(form views.Form) templ.Component {
 		form.Values = desk.Query
-		return pages.ClaimList(r.pageAt(r.at("/claims")+pages.ClaimQuery(desk.Query)), desk, form)
+		return pages.ClaimList(r.pageAt(paths.WithValues(r.admin().Claims(), pages.ClaimQuery(desk.Query))), desk, form)
 	}
 	return web.RenderFormError(r, refusal, page)
 }
@@ -54,7 +55,7 @@ func (h Handlers) settleClaim(r Request, settle func(context.Context, access.Act
 	}
 	switch err := settle(r.ctx, r.actor, r.campaign.ID, id); {
 	case err == nil:
-		return r.done(r.at("/claims")+pages.ClaimQuery(web.Queried(r)), notice)
+		return r.done(paths.WithValues(r.admin().Claims(), pages.ClaimQuery(web.Queried(r))), notice)
 	case web.IsUserError(err):
 		return h.showClaims(r, err)
 	default:

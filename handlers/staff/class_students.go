@@ -5,6 +5,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/domain/model"
+	"daka/services/platform/paths"
 	"daka/services/school/classes"
 	"daka/views"
 	pages "daka/views/staff"
@@ -82,7 +83,7 @@ func (h Handlers) editStudent(r Request, edit func(id int64) error) error {
 	if err != nil {
 		return err
 	}
-	address := r.at("/students/" + views.ID(student.ID) + "/edit")
+	address := r.admin().EditStudent(student.ID)
 	if err := edit(student.ID); err != nil {
 		return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.EditStudent(r.pageAt(address), student, form) })
 	}
@@ -160,5 +161,5 @@ func (h Handlers) RemoveJoined(r Request) error {
 	if err := h.Records.RemoveJoined(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
 		return err
 	}
-	return r.done(r.at("/joined?school="+views.ID(student.SchoolID)), "joined_removed")
+	return r.done(paths.WithQuery(r.admin().Joined(), "school", views.ID(student.SchoolID)), "joined_removed")
 }

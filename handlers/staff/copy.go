@@ -5,6 +5,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/platform/confirm"
+	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -35,5 +36,5 @@ func (h Handlers) CopyCampaign(r Request) error {
 	if err != nil {
 		return web.RenderFormError(r, err, ask)
 	}
-	return r.done("/admin/campaigns/"+plan.Campaign.Slug, "campaign_copied")
+	return r.done(paths.Staff(plan.Campaign.Slug).Overview(), "campaign_copied")
 }

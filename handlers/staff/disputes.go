@@ -81,7 +81,7 @@ func (h Handlers) correct(r Request, name string, apply func(context.Context, re
 	if err != nil {
 		return err
 	}
-	address := r.at("/students/" + views.ID(id))
+	address := r.admin().Student(id)
 	refusal := apply(r.ctx, records.Correction{Actor: r.actor, Campaign: r.campaign, StudentID: id, Form: web.Posted(r)})
 	if refusal == nil {
 		return r.done(address, "correct_"+name)

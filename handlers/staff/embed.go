@@ -4,7 +4,6 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/a-h/templ"
 
@@ -13,6 +12,7 @@ import (
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
+	"daka/services/platform/paths"
 	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/staff"
@@ -81,5 +81,5 @@ func (h Handlers) SaveFrameOrigins(r Request) error {
 
 // embedBuilderAt leads back to the embed that was being built.
 func embedBuilderAt(r Request) string {
-	return strings.TrimSuffix(r.at("/embed?"+r.QueryParams().Encode()), "?")
+	return paths.WithValues(r.admin().Embed(), r.QueryParams())
 }

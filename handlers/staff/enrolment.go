@@ -7,6 +7,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/domain/model"
+	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -31,7 +32,7 @@ func (h Handlers) showEnrolments(r Request, refusal error) error {
 }
 
 func enrolmentsAt(r Request, number int) string {
-	return r.at("/enrolment?page=" + strconv.Itoa(number))
+	return paths.WithQuery(r.admin().Enrolments(), "page", strconv.Itoa(number))
 }
 
 // LockEnrolments locks or unlocks every school's size.
@@ -39,7 +40,7 @@ func (h Handlers) LockEnrolments(r Request) error {
 	if err := h.Schools.LockEnrolments(r.ctx, r.actor, r.campaign.ID, web.Ticked(r, "locked")); err != nil {
 		return h.showEnrolments(r, err)
 	}
-	return r.done(r.at("/enrolment"), "saved")
+	return r.done(r.admin().Enrolments(), "saved")
 }
 
 // SetEnrolment locks one school's size at a figure.

@@ -35,7 +35,7 @@ func (h Handlers) SaveFront(r Request) (err error) {
 	if err := h.Campaigns.SetFront(r.ctx, r.actor, r.campaign.ID, web.Posted(r), pictures); err != nil {
 		return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.FrontSettings(r.page(), form) })
 	}
-	return r.done(r.at("/front"), "saved")
+	return r.done(r.admin().Front(), "saved")
 }
 
 // BadgesForm shows a campaign's badges for editing.
@@ -51,5 +51,5 @@ func (h Handlers) SaveBadges(r Request) error {
 	if err := h.Campaigns.SetBadges(r.ctx, r.actor, r.campaign.ID, web.Posted(r)); err != nil {
 		return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.BadgeSettings(r.page(), form) })
 	}
-	return r.done(r.at("/badges"), "saved")
+	return r.done(r.admin().Badges(), "saved")
 }

@@ -1,12 +1,11 @@
 package staff
 
 import (
-	"strings"
-
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
 	"daka/services/domain/model"
+	"daka/services/platform/paths"
 	"daka/services/platform/sheet"
 	"daka/services/school/onboarding"
 	"daka/views"
@@ -48,12 +47,12 @@ func (r Request) schoolIfAny() (int64, error) {
 // audience is a school's teachers, or the coordinators of the schools that the launch page lists.
 func (r Request) audience() (who onboarding.Audience, back string, err error) {
 	if who.SchoolID, err = r.schoolIfAny(); who.SchoolID != 0 {
-		return who, r.schoolPath(who.SchoolID), err
+		return who, r.admin().School(who.SchoolID), err
 	}
 	if r.QueryParam("everyone") == "" {
 		who.Filter = web.Queried(r)
 	}
-	return who, strings.TrimSuffix(r.at("/launch?"+pages.LaunchQuery(web.Queried(r)).Encode()), "?"), err
+	return who, paths.WithValues(r.admin().Launch(), pages.LaunchQuery(web.Queried(r))), err
 }
 
 // ExportInvitations sends the links of those who haven't accepted.

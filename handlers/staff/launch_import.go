@@ -19,13 +19,15 @@ func (h Handlers) withStaffFile(r Request, next func(pages.StaffFile) error) err
 	if err != nil {
 		return err
 	}
-	file := pages.StaffFile{Path: r.at("/launch/import"), Back: r.at("/launch"), Mails: h.Accounts.Mails}
-	if file.School, err = h.Onboarding.School(r.ctx, r.actor, r.campaign.ID, id); err != nil {
+	school, err := h.Onboarding.School(r.ctx, r.actor, r.campaign.ID, id)
+	if err != nil {
 		return err
 	}
+	file := pages.SchoolsFile(r.admin())
 	if id != 0 {
-		file.Path, file.Back = r.schoolPath(id)+"/teachers", r.schoolPath(id)
+		file = pages.TeachersFile(r.admin(), school)
 	}
+	file.Mails = h.Accounts.Mails
 	return next(file)
 }
 

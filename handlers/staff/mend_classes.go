@@ -6,6 +6,7 @@ import (
 	"daka/handlers/web"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
+	"daka/services/platform/paths"
 	"daka/services/school/classes"
 	"daka/views"
 	pages "daka/views/staff"
@@ -30,12 +31,6 @@ func (h Handlers) classOfSchool(r Request) (all classes.SchoolClasses, class mod
 	return all, class, err
 }
 
-func (r Request) classesPath(schoolID int64) string { return r.schoolPath(schoolID) + "/classes" }
-
-func (r Request) classPath(class model.Class) string {
-	return r.classesPath(class.SchoolID) + "/" + views.ID(class.ID)
-}
-
 func (h Handlers) loadClasses(r Request, page pages.Page) (formPage, error) {
 	all, err := h.classesOfSchool(r)
 	return func(form views.Form) templ.Component { return pages.ManageClasses(page, all, h.Now(), form) }, err
@@ -51,9 +46,9 @@ func (h Handlers) ConfirmGrades(r Request) error {
 		return err
 	}
 	if err := h.Classes.ConfirmGrades(r.ctx, r.actor, r.campaign.ID, schoolID, web.Posted(r)); err != nil {
-		return r.renderFormError(err, h.loadClasses, r.classesPath(schoolID))
+		return r.renderFormError(err, h.loadClasses, r.admin().ManageClasses(schoolID))
 	}
-	return r.done(r.classesPath(schoolID), "saved")
+	return r.done(r.admin().ManageClasses(schoolID), "saved")
 }
 
 func (h Handlers) loadClass(r Request, page pages.Page) (formPage, error) {
@@ -71,9 +66,9 @@ func (h Handlers) UpdateClass(r Request) error {
 		return err
 	}
 	if err := h.Classes.UpdateClass(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, web.Posted(r)); err != nil {
-		return r.renderFormError(err, h.loadClass, r.classPath(class))
+		return r.renderFormError(err, h.loadClass, r.admin().Class(class.SchoolID, class.ID))
 	}
-	return r.done(r.classesPath(class.SchoolID), "saved")
+	return r.done(r.admin().ManageClasses(class.SchoolID), "saved")
 }
 
 // PreviewClassMerge asks to confirm a merger of classes.
@@ -88,9 +83,9 @@ func (h Handlers) PreviewClassMerge(r Request) error {
 func (h Handlers) previewClassMerge(r Request, class model.Class, refusal error) error {
 	merger, err := h.Classes.PreviewMerge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget())
 	if err != nil {
-		return r.renderFormError(err, h.loadClass, r.classPath(class))
+		return r.renderFormError(err, h.loadClass, r.admin().Class(class.SchoolID, class.ID))
 	}
-	page := r.pageAt(r.classPath(class) + "/merge?into=" + views.ID(r.mergeTarget()))
+	page := r.pageAt(paths.WithQuery(r.admin().MergeClass(class.SchoolID, class.ID), "into", views.ID(r.mergeTarget())))
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component { return pages.ConfirmClassMerge(page, merger, form) })
 }
 
@@ -102,14 +97,14 @@ func (h Handlers) MergeClass(r Request) error {
 	}
 	sameChild, err := r.postedIDs("same")
 	if err != nil {
-		return r.renderFormError(err, h.loadClass, r.classPath(class))
+		return r.renderFormError(err, h.loadClass, r.admin().Class(class.SchoolID, class.ID))
 	}
 	err = h.Classes.Merge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget(), sameChild, r.confirmation())
 	if confirm.Needed(err) {
 		return h.previewClassMerge(r, class, err)
 	}
 	if err != nil {
-		return r.renderFormError(err, h.loadClass, r.classPath(class))
+		return r.renderFormError(err, h.loadClass, r.admin().Class(class.SchoolID, class.ID))
 	}
-	return r.done(r.classesPath(class.SchoolID), "classes_merged")
+	return r.done(r.admin().ManageClasses(class.SchoolID), "classes_merged")
 }

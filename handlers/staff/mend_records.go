@@ -9,6 +9,7 @@ import (
 	"daka/handlers/web"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
+	"daka/services/platform/paths"
 	"daka/services/school/records"
 	"daka/views"
 	pages "daka/views/staff"
@@ -40,7 +41,7 @@ func (h Handlers) DeleteRecord(r Request) error {
 		return err
 	}
 	if err := h.Records.Delete(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
-		return r.renderFormError(err, h.loadDeletion, r.Request().URL.Path)
+		return r.renderFormError(err, h.loadDeletion, r.admin().DeleteStudent(student.ID))
 	}
 	return r.done(r.page().ClassAddress(student.SchoolID, student.Class), "record_deleted")
 }
@@ -62,7 +63,7 @@ func (h Handlers) previewRecordMerge(r Request, student model.Student, refusal e
 	if err != nil {
 		return h.findOtherRecord(r, student, err)
 	}
-	page := r.pageAt(r.Request().URL.Path + "?into=" + views.ID(r.mergeTarget()))
+	page := r.pageAt(paths.WithQuery(r.admin().MergeStudent(student.ID), "into", views.ID(r.mergeTarget())))
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component { return pages.ConfirmRecordMerge(page, merger, form) })
 }
 
@@ -73,7 +74,7 @@ func (h Handlers) findOtherRecord(r Request, student model.Student, refusal erro
 	search := cmp.Or(r.QueryParam("q"), student.Name)
 	found, err := h.Records.Search(r.ctx, r.actor, r.campaign.ID, search, 1)
 	others := slices.DeleteFunc(found.Items, func(other model.Student) bool { return other.ID == student.ID })
-	page := r.pageAt(r.at("/students/" + views.ID(student.ID) + "/merge"))
+	page := r.pageAt(r.admin().MergeStudent(student.ID))
 	return web.RenderFormError(r, cmp.Or(refusal, err), func(form views.Form) templ.Component {
 		form.Values = map[string]string{"q": search}
 		return pages.FindOtherRecord(page, student, others, form)
@@ -93,5 +94,5 @@ func (h Handlers) MergeRecord(r Request) error {
 	if err != nil {
 		return h.findOtherRecord(r, student, err)
 	}
-	return r.done(r.at("/students/"+views.ID(r.mergeTarget())), "records_merged")
+	return r.done(r.admin().Student(r.mergeTarget()), "records_merged")
 }

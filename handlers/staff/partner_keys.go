@@ -22,7 +22,7 @@ func (h Handlers) showPartnerKeys(r Request, shown pages.Keys, refusal error) (e
 	}
 	shown.Origin = h.Origin(r)
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
-		return pages.PartnerKeys(r.pageAt(r.at("/keys")), shown, form)
+		return pages.PartnerKeys(r.pageAt(r.admin().Keys()), shown, form)
 	})
 }
 
@@ -56,5 +56,5 @@ func (h Handlers) RevokePartnerKey(r Request) error {
 	if err := h.Partners.RevokeKey(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return err
 	}
-	return r.done(r.at("/keys"), "partner_key_revoked")
+	return r.done(r.admin().Keys(), "partner_key_revoked")
 }

@@ -10,12 +10,11 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/core/access"
+	"daka/services/platform/paths"
 	"daka/services/staff/accounts"
 	"daka/views"
 	pages "daka/views/staff"
 )
-
-const peoplePath = "/admin/people"
 
 func (h Handlers) loadPeople(r Request, page pages.Page) (formPage, error) {
 	number, err := r.pageNumber()
@@ -42,9 +41,9 @@ func (h Handlers) InviteAdministrator(r Request) error {
 	}
 	handover, err := h.Accounts.InviteAdministrator(r.ctx, r.actor, form.Email)
 	if err != nil {
-		return r.renderFormError(err, h.loadPeople, peoplePath)
+		return r.renderFormError(err, h.loadPeople, paths.AdminPeople)
 	}
-	return h.handOver(r, handover, peoplePath)
+	return h.handOver(r, handover, paths.AdminPeople)
 }
 
 // ResetPerson makes a password link for any account.
@@ -57,7 +56,7 @@ func (h Handlers) ResetPerson(r Request) error {
 	if err != nil {
 		return err
 	}
-	return h.handOver(r, handover, peoplePath)
+	return h.handOver(r, handover, paths.AdminPeople)
 }
 
 // DemotePerson takes the role of administrator.
@@ -76,7 +75,7 @@ func (r Request) dismiss(remove func(context.Context, access.Actor, int64) error
 	if err := remove(r.ctx, r.actor, id); err != nil {
 		return err
 	}
-	return r.done(peoplePath, notice)
+	return r.done(paths.AdminPeople, notice)
 }
 
 // schoolInvitationForm also has a box for each class that the school has, named after it.
@@ -107,9 +106,9 @@ func (h Handlers) InviteToSchool(r Request) error {
 		Classes: append(classes, strings.Split(form.Classes, "\n")...),
 	})
 	if err != nil {
-		return r.renderFormError(err, h.loadSchool, r.schoolPath(id))
+		return r.renderFormError(err, h.loadSchool, r.admin().School(id))
 	}
-	return h.handOver(r, handover, r.schoolPath(id))
+	return h.handOver(r, handover, r.admin().School(id))
 }
 
 func (r Request) schoolAndPerson() (schoolID, staffID int64, err error) {
@@ -130,7 +129,7 @@ func (h Handlers) ResetInSchool(r Request) error {
 	if err != nil {
 		return err
 	}
-	return h.handOver(r, handover, r.schoolPath(schoolID))
+	return h.handOver(r, handover, r.admin().School(schoolID))
 }
 
 type removeFromSchoolForm struct {
@@ -152,7 +151,7 @@ func (h Handlers) RemoveFromSchool(r Request) error {
 		return err
 	}
 	if form.Back == "people" {
-		return r.done(peoplePath, "role_removed")
+		return r.done(paths.AdminPeople, "role_removed")
 	}
-	return r.done(r.schoolPath(schoolID), "role_removed")
+	return r.done(r.admin().School(schoolID), "role_removed")
 }

@@ -7,6 +7,7 @@ import (
 	"daka/services/domain/model"
 	"daka/services/ops/sitesettings"
 	"daka/services/platform/editconflict"
+	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -20,7 +21,7 @@ func (h Handlers) showSite(r Request, refusal error) error {
 		return err
 	}
 	page := func(form views.Form) templ.Component {
-		return pages.SiteSettings(r.pageAt("/admin/site"), form.Over(editconflict.Editing(sitesettings.FormOf(*h.Catalog.Site()))), files)
+		return pages.SiteSettings(r.pageAt(paths.AdminSite), form.Over(editconflict.Editing(sitesettings.FormOf(*h.Catalog.Site()))), files)
 	}
 	return web.RenderFormError(r, refusal, page)
 }
@@ -56,5 +57,5 @@ func (h Handlers) siteChanged(r Request, err error) error {
 	if err != nil {
 		return h.showSite(r, err)
 	}
-	return r.done("/admin/site", "saved")
+	return r.done(paths.AdminSite, "saved")
 }

@@ -26,7 +26,7 @@ func (h Handlers) DownloadReport(r Request) error {
 		return err
 	}
 	if whole.Missing() {
-		return web.Redirect(r, r.at("/report"))
+		return web.Redirect(r, r.admin().Report())
 	}
 	name := "report"
 	if asked := r.QueryParam("table"); asked != "" {

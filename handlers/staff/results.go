@@ -58,7 +58,7 @@ func (h Handlers) closing(r Request) (c pages.Closing, err error) {
 // closingStep answers a form of the results page, given what the service made of it.
 func (h Handlers) closingStep(r Request, notice string, refusal error) error {
 	if refusal == nil {
-		return r.done(r.at("/results"), notice)
+		return r.done(r.admin().Results(), notice)
 	}
 	if !web.IsUserError(refusal) {
 		return refusal
@@ -69,7 +69,7 @@ func (h Handlers) closingStep(r Request, notice string, refusal error) error {
 	}
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
 		closing.Form, closing.Sent = form, path.Base(r.Path())
-		return pages.Results(r.pageAt(r.at("/results")), closing)
+		return pages.Results(r.pageAt(r.admin().Results()), closing)
 	})
 }
 
@@ -151,7 +151,7 @@ func (h Handlers) DownloadWinners(r Request) error {
 		return err
 	}
 	if !r.campaign.Final() {
-		return web.Redirect(r, r.at("/results"))
+		return web.Redirect(r, r.admin().Results())
 	}
 	return r.downloadToRead("winners", func(out sheet.Writer) error { return h.Results.Export(r.ctx, r.actor, r.campaign, schoolID, out) })
 }
@@ -163,7 +163,7 @@ func (h Handlers) PrintCertificates(r Request) error {
 		return err
 	}
 	if !r.campaign.Final() {
-		return web.Redirect(r, r.at("/results"))
+		return web.Redirect(r, r.admin().Results())
 	}
 	var honours []results.CertificateText
 	switch r.QueryParam("for") {
@@ -177,5 +177,5 @@ func (h Handlers) PrintCertificates(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(r, site.Certificates(web.Page(r), honours, h.Origin(r), r.at("/results")))
+	return web.Render(r, site.Certificates(web.Page(r), honours, h.Origin(r), r.admin().Results()))
 }

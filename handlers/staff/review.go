@@ -82,7 +82,7 @@ func (h Handlers) previewRuling(r Request, refusal error) error {
 	if err != nil {
 		return err
 	}
-	address := pages.CaseDetailPath(r.campaign, p.SchoolID, p.ClassID, "")
+	address := pages.InClass(r.admin().ReviewCase(p.SchoolID), p.ClassID)
 	preview := pages.RulingPreview{Proposal: p}
 	if preview.Effect, err = h.Review.Preview(r.ctx, r.actor, r.campaign, p); err != nil {
 		return r.renderFormError(err, h.caseDetailPage, address)
@@ -106,11 +106,11 @@ func (h Handlers) Rule(r Request) error {
 	}
 	switch refusal := h.Review.Rule(r.ctx, r.actor, r.campaign, p); {
 	case refusal == nil:
-		return r.done(r.at("/review"), "review_"+p.Form["kind"])
+		return r.done(r.admin().Review(), "review_"+p.Form["kind"])
 	case !web.IsUserError(refusal):
 		return refusal
 	case p.Form["kind"] == string(model.Dismissal):
-		return r.renderFormError(refusal, h.caseDetailPage, pages.CaseDetailPath(r.campaign, p.SchoolID, p.ClassID, ""))
+		return r.renderFormError(refusal, h.caseDetailPage, pages.InClass(r.admin().ReviewCase(p.SchoolID), p.ClassID))
 	default:
 		return h.previewRuling(r, refusal)
 	}
@@ -123,7 +123,7 @@ func (h Handlers) ReverseRuling(r Request) error {
 		return err
 	}
 	if refusal := h.Review.Reverse(r.ctx, r.actor, r.campaign.ID, id, r.FormValue("reason")); refusal != nil {
-		return r.renderFormError(refusal, h.reviewPage, r.at("/review"))
+		return r.renderFormError(refusal, h.reviewPage, r.admin().Review())
 	}
-	return r.done(r.at("/review"), "review_reversed")
+	return r.done(r.admin().Review(), "review_reversed")
 }

@@ -27,7 +27,7 @@ func (h Handlers) AddReward(r Request) error {
 	}
 	_, refusal := h.Rewards.Add(r.ctx, r.actor, r.campaign, web.Posted(r), image)
 	if refusal == nil {
-		return r.done(r.at("/rewards"), "reward_saved")
+		return r.done(r.admin().Rewards(), "reward_saved")
 	}
 	list, err := h.Rewards.List(r.ctx, r.actor, r.campaign.ID)
 	if err != nil {
@@ -66,7 +66,7 @@ func (h Handlers) UpdateReward(r Request) error {
 	if err := h.Rewards.Update(r.ctx, r.actor, r.campaign, reward.ID, web.Posted(r), image); err != nil {
 		return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.RewardForm(r.page(), reward, form) })
 	}
-	return r.done(r.at("/rewards"), "reward_saved")
+	return r.done(r.admin().Rewards(), "reward_saved")
 }
 
 // WithdrawReward stops new claims of a reward.
@@ -83,5 +83,5 @@ func (h Handlers) setWithdrawn(r Request, withdrawn bool, notice string) error {
 	if err := h.Rewards.SetWithdrawn(r.ctx, r.actor, r.campaign, id, withdrawn); err != nil {
 		return err
 	}
-	return r.done(r.at("/rewards"), notice)
+	return r.done(r.admin().Rewards(), notice)
 }

@@ -33,7 +33,7 @@ func (h Handlers) refuseRoster(r Request, refusal error) error {
 		return err
 	}
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
-		return pages.RosterUpload(r.pageAt(r.at("/roster")), reach, form)
+		return pages.RosterUpload(r.pageAt(r.admin().Roster()), reach, form)
 	})
 }
 
@@ -91,7 +91,7 @@ func sentRoster(r Request) ([]byte, error) {
 // PreviewRoster shows what importing an upload would do.
 func (h Handlers) PreviewRoster(r Request) error {
 	return h.withRosterPreview(r, func(preview pages.RosterPreview) error {
-		return web.Render(r, pages.RosterPlan(r.pageAt(r.at("/roster")), preview, filled(web.Posted(r))))
+		return web.Render(r, pages.RosterPlan(r.pageAt(r.admin().Roster()), preview, filled(web.Posted(r))))
 	})
 }
 
@@ -116,7 +116,7 @@ func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) er
 	switch {
 	case sheet.IsEncodingProblem(err):
 		return web.RenderFormError(r, err, func(form views.Form) templ.Component {
-			return pages.RosterEncoding(r.pageAt(r.at("/roster")), form)
+			return pages.RosterEncoding(r.pageAt(r.admin().Roster()), form)
 		})
 	case err != nil:
 		if justSent := strings.HasSuffix(r.Path(), "/roster"); justSent {
@@ -134,7 +134,7 @@ func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) er
 
 func refuseRosterPreview(r Request, preview pages.RosterPreview, refusal error) error {
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
-		return pages.RosterPlan(r.pageAt(r.at("/roster")), preview, form)
+		return pages.RosterPlan(r.pageAt(r.admin().Roster()), preview, form)
 	})
 }
 
@@ -166,7 +166,7 @@ func (h Handlers) ApplyRoster(r Request) error {
 		}
 		r.Response().Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
 		r.Response().Header().Set("X-Accel-Buffering", "no") // or nginx holds the progress back
-		return pages.RosterProgress(r.pageAt(r.at("/roster")), run, filled(web.Posted(r))).Render(r.ctx, r.Response())
+		return pages.RosterProgress(r.pageAt(r.admin().Roster()), run, filled(web.Posted(r))).Render(r.ctx, r.Response())
 	})
 }
 

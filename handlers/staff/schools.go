@@ -1,7 +1,6 @@
 package staff
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -12,13 +11,12 @@ import (
 	"daka/services/core/access"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
+	"daka/services/platform/paths"
 	"daka/services/platform/problem"
 	"daka/services/school/schools"
 	"daka/views"
 	pages "daka/views/staff"
 )
-
-func (r Request) schoolPath(id int64) string { return r.at("/schools/" + views.ID(id)) }
 
 func (h Handlers) loadSchools(r Request, page pages.Page) (formPage, error) {
 	number, err := r.pageNumber()
@@ -40,7 +38,7 @@ func (h Handlers) loadSchools(r Request, page pages.Page) (formPage, error) {
 // SchoolList lists a campaign's schools, and leads a coordinator to their own.
 func (h Handlers) SchoolList(r Request) error {
 	if role, scope := r.actor.RoleIn(r.campaign.ID); role == access.Coordinator {
-		return web.Redirect(r, r.schoolPath(scope.SchoolID))
+		return web.Redirect(r, r.admin().School(scope.SchoolID))
 	}
 	return r.showBlank(h.loadSchools)
 }
@@ -50,27 +48,27 @@ func (h Handlers) AddSchool(r Request) error {
 	form := web.Posted(r)
 	id, err := h.Schools.Add(r.ctx, r.actor, r.campaign.ID, form["school"], form["district"])
 	if err != nil {
-		return r.renderFormError(err, h.loadSchools, r.at("/schools"))
+		return r.renderFormError(err, h.loadSchools, r.admin().Schools())
 	}
-	return r.done(r.schoolPath(id), "school_added")
+	return r.done(r.admin().School(id), "school_added")
 }
 
 // CopySchools adds another campaign's schools.
 func (h Handlers) CopySchools(r Request) error {
 	added, err := h.Schools.Copy(r.ctx, r.actor, r.campaign.ID, web.Posted(r)["from"])
 	if err != nil {
-		return r.renderFormError(err, h.loadSchools, r.at("/schools"))
+		return r.renderFormError(err, h.loadSchools, r.admin().Schools())
 	}
-	return web.RedirectWithFlash(r, r.at("/schools?copied="+strconv.Itoa(added)), web.Flash{Key: "schools_copied", Count: added})
+	return web.RedirectWithFlash(r, paths.WithQuery(r.admin().Schools(), "copied", strconv.Itoa(added)), web.Flash{Key: "schools_copied", Count: added})
 }
 
 // RenameDistrict gives a district another name.
 func (h Handlers) RenameDistrict(r Request) error {
 	form := web.Posted(r)
 	if err := h.Schools.RenameDistrict(r.ctx, r.actor, r.campaign.ID, form["renamed"], form["new_name"]); err != nil {
-		return r.renderFormError(err, h.loadSchools, r.at("/schools"))
+		return r.renderFormError(err, h.loadSchools, r.admin().Schools())
 	}
-	return r.done(r.at("/schools"), "district_renamed")
+	return r.done(r.admin().Schools(), "district_renamed")
 }
 
 func (h Handlers) loadSchool(r Request, page pages.Page) (formPage, error) {
@@ -93,7 +91,7 @@ func (h Handlers) joinLink(r Request, school model.School) string {
 	if r.campaign.Joining != model.ByLink {
 		return ""
 	}
-	return fmt.Sprintf("%s/c/%s/join/%d/%s", h.Origin(r), r.campaign.Slug, school.ID, h.Schools.JoinToken(school))
+	return h.Origin(r) + paths.Campaign(r.campaign.Slug).Join(school.ID, h.Schools.JoinToken(school))
 }
 
 // SchoolPage shows one school with its staff.
@@ -107,9 +105,9 @@ func (h Handlers) UpdateSchool(r Request) error {
 	}
 	form := web.Posted(r)
 	if err := h.Schools.Update(r.ctx, r.actor, r.campaign.ID, id, form["school"], form["district"]); err != nil {
-		return r.renderFormError(err, h.loadSchool, r.schoolPath(id))
+		return r.renderFormError(err, h.loadSchool, r.admin().School(id))
 	}
-	return r.done(r.schoolPath(id), "saved")
+	return r.done(r.admin().School(id), "saved")
 }
 
 // ReplaceJoinLink withdraws a school's join link, and shows the new one.
@@ -121,7 +119,7 @@ func (h Handlers) ReplaceJoinLink(r Request) error {
 	if err := h.Schools.ReplaceJoinLink(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return err
 	}
-	return r.done(r.schoolPath(id), "join_link_replaced")
+	return r.done(r.admin().School(id), "join_link_replaced")
 }
 
 // mergeTarget reads the field "into". What isn't a number names nothing, and the service says so.
@@ -138,7 +136,7 @@ func (r Request) refuseMerge(id int64, err error) error {
 	if !web.IsUserError(err) {
 		return err
 	}
-	return web.RenderStatus(r, http.StatusConflict, pages.MergeRefused(r.pageAt(r.schoolPath(id)), problem.All(err)))
+	return web.RenderStatus(r, http.StatusConflict, pages.MergeRefused(r.pageAt(r.admin().School(id)), problem.All(err)))
 }
 
 // PreviewMerge asks to confirm a merger.
@@ -157,7 +155,7 @@ func (h Handlers) previewMerge(r Request, id int64, refusal error) error {
 	}
 	page := r.page()
 	if refusal != nil {
-		page = r.pageAt(r.schoolPath(id) + "/merge?into=" + views.ID(r.mergeTarget()))
+		page = r.pageAt(paths.WithQuery(r.admin().MergeSchool(id), "into", views.ID(r.mergeTarget())))
 	}
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component { return pages.ConfirmMerge(page, merger, form) })
 }
@@ -175,5 +173,5 @@ func (h Handlers) MergeSchool(r Request) error {
 	if err != nil {
 		return r.refuseMerge(id, err)
 	}
-	return r.done(r.schoolPath(r.mergeTarget()), "school_merged")
+	return r.done(r.admin().School(r.mergeTarget()), "school_merged")
 }

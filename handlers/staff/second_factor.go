@@ -8,13 +8,12 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/core/access"
+	"daka/services/platform/paths"
 	"daka/services/platform/problem"
 	"daka/services/staff/accounts"
 	"daka/views"
 	pages "daka/views/staff"
 )
-
-const accountPath = "/admin/account"
 
 type codeForm struct {
 	Code string `form:"code"`
@@ -42,7 +41,7 @@ func (h Handlers) lacksSecondFactor(actor access.Actor) bool {
 // CodeForm asks for the second factor of a sign-in whose password was right.
 func (h Handlers) CodeForm(c echo.Context) error {
 	if !h.Sessions.PendingStaff(c, h.Now()).Pending {
-		return web.RedirectWithFlash(c, "/admin/signin", web.Flash{Key: "sign_in_first"})
+		return web.RedirectWithFlash(c, paths.AdminSignIn, web.Flash{Key: "sign_in_first"})
 	}
 	return web.Render(c, pages.AskCode(anonymous(c), views.Form{}))
 }
@@ -55,7 +54,7 @@ func (h Handlers) ConfirmCode(c echo.Context) error {
 	}
 	session, err := h.Accounts.Confirm(c.Request().Context(), h.Sessions.PendingStaff(c, h.Now()), form.Code)
 	if problem.Is(err, problem.SignedOut) {
-		return web.RedirectWithFlash(c, "/admin/signin", web.Flash{Key: "sign_in_first"})
+		return web.RedirectWithFlash(c, paths.AdminSignIn, web.Flash{Key: "sign_in_first"})
 	}
 	if err != nil {
 		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return pages.AskCode(anonymous(c), form) })
@@ -102,20 +101,20 @@ func (h Handlers) ChangeSecondFactor(r Request) error {
 	}
 	session, err := h.Accounts.RemoveOwnSecondFactor(r.ctx, r.actor, form.Code)
 	if err != nil {
-		return r.renderFormError(err, h.loadAccount, accountPath)
+		return r.renderFormError(err, h.loadAccount, paths.AdminAccount)
 	}
 	if err := h.Sessions.SetStaff(r, session); err != nil {
 		return err
 	}
-	return r.done(accountPath, "second_factor_removed")
+	return r.done(paths.AdminAccount, "second_factor_removed")
 }
 
 // showRecoveryCodes answers the POST itself, since they are shown once.
 func (h Handlers) showRecoveryCodes(r Request, codes []string, refusal error) error {
 	if refusal != nil {
-		return r.renderFormError(refusal, h.loadAccount, accountPath)
+		return r.renderFormError(refusal, h.loadAccount, paths.AdminAccount)
 	}
-	return web.Render(r, pages.RecoveryCodes(r.pageAt(accountPath), codes))
+	return web.Render(r, pages.RecoveryCodes(r.pageAt(paths.AdminAccount), codes))
 }
 
 // RemoveSecondFactor turns off a colleague's.

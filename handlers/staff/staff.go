@@ -13,6 +13,7 @@ import (
 	"daka/jobs"
 	"daka/services/core/access"
 	"daka/services/domain/model"
+	"daka/services/platform/paths"
 	pages "daka/views/staff"
 )
 
@@ -39,8 +40,8 @@ func (h Handlers) SignedIn(handle func(Request) error) echo.HandlerFunc {
 		if r.actor, err = h.Accounts.Resume(r.ctx, h.Sessions.Staff(c)); err != nil {
 			return err
 		}
-		if h.lacksSecondFactor(r.actor) && !strings.HasPrefix(c.Path(), accountPath) && c.Path() != "/admin/signout" {
-			return web.RedirectWithFlash(c, accountPath, web.Flash{Key: "second_factor_needed"})
+		if h.lacksSecondFactor(r.actor) && !strings.HasPrefix(c.Path(), paths.AdminAccount) && c.Path() != paths.AdminSignOut {
+			return web.RedirectWithFlash(c, paths.AdminAccount, web.Flash{Key: "second_factor_needed"})
 		}
 		allowTime(c)
 		if slug := c.Param("slug"); slug != "" {
@@ -82,8 +83,8 @@ func (r Request) pageAt(address string) pages.Page {
 	return page
 }
 
-// at returns the path of one of the campaign's staff pages.
-func (r Request) at(rest string) string { return "/admin/campaigns/" + r.campaign.Slug + rest }
+// admin builds the addresses of the campaign's staff pages.
+func (r Request) admin() paths.StaffPages { return paths.Staff(r.campaign.Slug) }
 
 // done leads to a page that says what was done.
 func (r Request) done(address, notice string) error {

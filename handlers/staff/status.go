@@ -2,6 +2,7 @@ package staff
 
 import (
 	"daka/handlers/web"
+	"daka/services/platform/paths"
 	pages "daka/views/staff"
 )
 
@@ -30,5 +31,5 @@ func (h Handlers) Rebuild(r Request) error {
 	if err := h.BoardUpdater.RequestRebuild(r.ctx, r.actor, r.campaign.ID); err != nil {
 		return err
 	}
-	return r.done("/admin/status", "rebuild")
+	return r.done(paths.AdminStatus, "rebuild")
 }

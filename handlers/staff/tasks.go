@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"net/http"
-	"net/url"
 	"slices"
 
 	"github.com/a-h/templ"
@@ -59,11 +58,7 @@ func (h Handlers) taskPage(preview *tasks.Unconfirmed) pageLoader {
 func (h Handlers) TaskForm(r Request) error { return r.showBlank(h.taskPage(nil)) }
 
 func (r Request) taskAddress() string {
-	address := r.at("/tasks/" + url.PathEscape(r.Param("day")))
-	if division := r.slot().Division; division != "" {
-		address += "?division=" + url.QueryEscape(division)
-	}
-	return address
+	return pages.InDivision(r.admin().Task(r.Param("day")), r.slot().Division)
 }
 
 // SaveTask sets one task with its picture. A correction that reaches attempts first shows its effect.
@@ -76,7 +71,7 @@ func (h Handlers) SaveTask(r Request) error {
 	if err := h.Tasks.Set(r.ctx, r.actor, r.campaign, r.slot(), edit); err != nil {
 		return r.refuseTasks(err, h.taskPage, r.taskAddress())
 	}
-	return r.done(r.at("/tasks"), "task_saved")
+	return r.done(r.admin().Tasks(), "task_saved")
 }
 
 // refuseTasks shows a form of tasks again: with the preview of a correction, or else with its errors.
@@ -97,7 +92,7 @@ func (h Handlers) RemoveTask(r Request) error {
 	if err := h.Tasks.Clear(r.ctx, r.actor, r.campaign, r.slot()); err != nil {
 		return err
 	}
-	return r.done(r.at("/tasks"), "task_removed")
+	return r.done(r.admin().Tasks(), "task_removed")
 }
 
 // PreviewTask shows a day as a child would see it. Each look draws anew.
@@ -127,17 +122,17 @@ func (h Handlers) TaskShares(r Request) error {
 func (h Handlers) ImportTasks(r Request) error {
 	content, err := sentTasks(r)
 	if err != nil {
-		return r.refuseTasks(err, h.taskListPage, r.at("/tasks"))
+		return r.refuseTasks(err, h.taskListPage, r.admin().Tasks())
 	}
 	file := tasks.File{Content: content, Encoding: r.Request().PostFormValue("encoding"), Answer: r.confirmation()}
 	imported, err := h.Tasks.ImportFile(r.ctx, r.actor, r.campaign, file)
 	switch {
 	case err != nil:
-		return r.refuseTasks(err, h.taskListPage, r.at("/tasks"))
+		return r.refuseTasks(err, h.taskListPage, r.admin().Tasks())
 	case len(imported.Passed) > 0: // which is too much for a notice's cookie
-		return web.Render(r, pages.TasksImported(r.pageAt(r.at("/tasks")), imported))
+		return web.Render(r, pages.TasksImported(r.pageAt(r.admin().Tasks()), imported))
 	default:
-		return r.done(r.at("/tasks"), "tasks_imported")
+		return r.done(r.admin().Tasks(), "tasks_imported")
 	}
 }
 

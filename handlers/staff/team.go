@@ -35,9 +35,9 @@ func (h Handlers) InviteToCampaign(r Request) error {
 	}
 	handover, err := h.Accounts.InviteToCampaign(r.ctx, r.actor, r.campaign.ID, accounts.TeamInvitation(form))
 	if err != nil {
-		return r.renderFormError(err, h.loadTeam, r.at("/team"))
+		return r.renderFormError(err, h.loadTeam, r.admin().Team())
 	}
-	return h.handOver(r, handover, r.at("/team"))
+	return h.handOver(r, handover, r.admin().Team())
 }
 
 // RemoveFromCampaign removes one.
@@ -49,5 +49,5 @@ func (h Handlers) RemoveFromCampaign(r Request) error {
 	if err := h.Accounts.RemoveFromCampaign(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return err
 	}
-	return r.done(r.at("/team"), "role_removed")
+	return r.done(r.admin().Team(), "role_removed")
 }

@@ -41,7 +41,7 @@ func (h Handlers) AddWebhook(r Request) error {
 	if err != nil {
 		return h.showWebhooks(r, err)
 	}
-	return r.done(r.at("/webhooks/"+views.ID(id)), "webhook_added")
+	return r.done(r.admin().Webhook(id), "webhook_added")
 }
 
 // Webhook shows an endpoint's secret and its deliveries.
@@ -70,7 +70,7 @@ func (h Handlers) RemoveWebhook(r Request) error {
 	if err := h.Webhooks.Remove(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return err
 	}
-	return r.done(r.at("/webhooks"), "webhook_removed")
+	return r.done(r.admin().Webhooks(), "webhook_removed")
 }
 
 // PingWebhook queues a test event.
@@ -100,5 +100,5 @@ func (r Request) queueForWebhook(queue func(ctx context.Context, actor access.Ac
 	if err := queue(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return err
 	}
-	return r.done(r.at("/webhooks/"+views.ID(id)), "webhook_queued")
+	return r.done(r.admin().Webhook(id), "webhook_queued")
 }

@@ -2,13 +2,13 @@ package web
 
 import (
 	"net/http"
-	"net/url"
 	"regexp"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"daka/services/domain/model"
+	"daka/services/platform/paths"
 )
 
 // download matches the addresses that send a file, and so would leave the sign-in page standing.
@@ -22,7 +22,7 @@ func (s *Site) ComeBack(c echo.Context, kept map[string]string) {
 	}
 	if student := c.Request().PostForm.Get("student"); student != "" && strings.HasPrefix(address, "/c/") {
 		path, _, _ := strings.Cut(address, "?")
-		address = path + "?student=" + url.QueryEscape(student)
+		address = paths.WithQuery(path, "student", student)
 	}
 	if s.Sessions.returns.write(c, addressedFlash{Address: address, Flash: Flash{Kept: kept}}) != nil {
 		s.Sessions.returns.remove(c) // it is too long for a cookie
@@ -32,14 +32,14 @@ func (s *Site) ComeBack(c echo.Context, kept map[string]string) {
 // AskToSignIn leads to the sign-in page, which says why, and from there back to the request's page.
 func (s *Site) AskToSignIn(c echo.Context, kept map[string]string) error {
 	path := c.Request().URL.Path
-	address, wasSignedIn := "/signin", s.Sessions.hasChildOf(c)
-	if strings.HasPrefix(path, "/admin") {
-		address, wasSignedIn = "/admin/signin", s.Sessions.Staff(c).StaffID != 0
+	address, wasSignedIn := paths.SignIn, s.Sessions.hasChildOf(c)
+	if strings.HasPrefix(path, paths.Admin) {
+		address, wasSignedIn = paths.AdminSignIn, s.Sessions.Staff(c).StaffID != 0
 	}
 	reason := "sign_in_first"
 	switch {
-	case strings.Contains(path, "/signout"): // which they now are, but their siblings aren't yet
-		if address == "/signin" {
+	case strings.Contains(path, paths.SignOut): // which they now are, but their siblings aren't yet
+		if address == paths.SignIn {
 			s.Sessions.SignOutAll(c)
 		}
 		return RedirectWithFlash(c, address, Flash{Key: "signed_out"})
@@ -65,5 +65,5 @@ func (s *Site) Return(c echo.Context) (address string, kept map[string]string) {
 
 // ReturnsTo reports whether the address that ComeBack noted is one of a campaign's pages.
 func (s *Site) ReturnsTo(c echo.Context, campaign *model.Campaign) bool {
-	return strings.HasPrefix(s.Sessions.returns.read(c).Address, "/c/"+campaign.Slug+"/")
+	return strings.HasPrefix(s.Sessions.returns.read(c).Address, paths.Campaign(campaign.Slug).Front()+"/")
 }

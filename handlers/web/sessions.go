@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/services/domain/model"
+	"daka/services/platform/paths"
 	"daka/services/platform/secret"
 	"daka/services/staff/accounts"
 )
@@ -33,9 +34,9 @@ func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 	const day = 24 * time.Hour
 	return &Sessions{
 		students:     newCookie[[]int64](keys, studentCookie, "/", 370*day, secure),
-		scans:        newCookie[[]int64](keys, "daka_scan", "/signin/confirm", stepLifetime, secure),
-		staff:        newCookie[[]int64](keys, "daka_staff", "/admin", 14*day, secure),
-		pendingStaff: newCookie[[]int64](keys, "daka_pending", "/admin", stepLifetime, secure),
+		scans:        newCookie[[]int64](keys, "daka_scan", paths.ConfirmSignIn, stepLifetime, secure),
+		staff:        newCookie[[]int64](keys, "daka_staff", paths.Admin, 14*day, secure),
+		pendingStaff: newCookie[[]int64](keys, "daka_pending", paths.Admin, stepLifetime, secure),
 		readers:      newCookie[Visit](keys, "daka_reader", "/", 370*day, secure),
 		flashes:      newCookie[addressedFlash](keys, "daka_notice", "/", 5*time.Minute, secure),
 		returns:      newCookie[addressedFlash](keys, "daka_return", "/", 30*time.Minute, secure),

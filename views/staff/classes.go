@@ -2,38 +2,32 @@ package staff
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 
 	"daka/services/domain/model"
 	"daka/services/platform/editconflict"
+	"daka/services/platform/paths"
 	"daka/services/platform/problem"
 	"daka/views"
 )
 
 // ClassAddress returns the address of a class's daily page.
 func (p Page) ClassAddress(schoolID int64, class string) string {
-	return p.forClass(schoolID, "/class", class)
+	return paths.WithQuery(p.admin().ClassToday(schoolID), "class", class)
 }
 
 // SlipAddress returns the address of one student's slip.
 func (p Page) SlipAddress(student model.Student) string {
-	return p.inSchool(student.SchoolID, "/slips?student="+views.ID(student.ID))
-}
-
-func (p Page) inSchool(schoolID int64, rest string) string {
-	return p.admin("/schools/" + views.ID(schoolID) + rest)
-}
-
-func (p Page) forClass(schoolID int64, rest, class string) string {
-	return p.inSchool(schoolID, rest+"?class="+url.QueryEscape(class))
+	return paths.WithQuery(p.admin().Slips(student.SchoolID), "student", views.ID(student.ID))
 }
 
 func (p Page) classesOf(schoolID int64) string {
-	return p.admin("/classes?school=" + views.ID(schoolID))
+	return paths.WithQuery(p.admin().Classes(), "school", views.ID(schoolID))
 }
 
-func (p Page) joinedOf(schoolID int64) string { return p.admin("/joined?school=" + views.ID(schoolID)) }
+func (p Page) joinedOf(schoolID int64) string {
+	return paths.WithQuery(p.admin().Joined(), "school", views.ID(schoolID))
+}
 
 func (p Page) classLabel(class string) string { return cmp.Or(class, p.T("classes.unnamed")) }
 

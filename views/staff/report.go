@@ -11,6 +11,7 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/privacy"
 	"daka/services/outcome/report"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
@@ -23,7 +24,7 @@ func reportDownload(p Page, r report.Report, table string) string {
 	if r.School.ID != 0 {
 		query.Set("school", views.ID(r.School.ID))
 	}
-	return p.admin("/report/export?" + query.Encode())
+	return paths.WithValues(p.admin().ExportReport(), query)
 }
 
 func districtsOf(schools []model.School) (districts []string) {

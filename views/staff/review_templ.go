@@ -16,6 +16,7 @@ import (
 	"daka/services/core/precompute"
 	"daka/services/domain/model"
 	"daka/services/outcome/review"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
@@ -25,13 +26,12 @@ type ReviewContent struct {
 	model.Paged[[]review.Evidence]
 }
 
-// CaseDetailPath returns the address of a place's page in the review, or of a step below it.
-func CaseDetailPath(campaign *model.Campaign, schoolID, classID int64, step string) string {
-	path := "/admin/campaigns/" + campaign.Slug + "/review/schools/" + views.ID(schoolID) + step
+// InClass narrows the address of a school's review case to one class, unless classID is 0.
+func InClass(address string, classID int64) string {
 	if classID == 0 {
-		return path
+		return address
 	}
-	return path + "?class_id=" + views.ID(classID)
+	return paths.WithQuery(address, "class_id", views.ID(classID))
 }
 
 func placeName(p Page, place review.Place) string {
@@ -202,7 +202,7 @@ func Review(p Page, content ReviewContent, form views.Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else if len(content.Cases) > 0 {
-				templ_7745c5c3_Err = statisticsHeading(p, p.T("review.open", "Count", len(content.Cases)), p.admin("/review/export?lang="+p.Tag)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = statisticsHeading(p, p.T("review.open", "Count", len(content.Cases)), paths.WithQuery(p.admin().ExportReview(), "lang", p.Tag)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -245,9 +245,9 @@ func Review(p Page, content ReviewContent, form views.Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var12 string
-				templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(CaseDetailPath(p.Campaign, place.SchoolID, place.ClassID, "")).ResolveURL(ctx)
+				templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(InClass(p.admin().ReviewCase(place.SchoolID), place.ClassID)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 67, Col: 97}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 67, Col: 96}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 				if templ_7745c5c3_Err != nil {
@@ -260,7 +260,7 @@ func Review(p Page, content ReviewContent, form views.Form) templ.Component {
 				var templ_7745c5c3_Var13 string
 				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("review.decide"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 67, Col: 122}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 67, Col: 121}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {
@@ -599,9 +599,9 @@ func reversalForm(p Page, ruling model.Ruling, refused views.Form) templ.Compone
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var28 string
-			templ_7745c5c3_Var28, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin("/review/rulings/" + views.ID(ruling.ID) + "/reverse")).ResolveURL(ctx)
+			templ_7745c5c3_Var28, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.admin().ReverseRuling(ruling.ID)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 140, Col: 116}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 140, Col: 88}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var28)
 			if templ_7745c5c3_Err != nil {

@@ -11,6 +11,7 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
@@ -26,20 +27,21 @@ type StatisticsContent struct {
 	NotStarted model.Paged[statistics.SchoolFigures]
 }
 
-// statisticsAt returns an address below the statistics page that keeps the chosen school.
-func (p Page) statisticsAt(rest string, school model.School, query url.Values) string {
+// withSchool adds a query to a statistics address, and keeps the chosen school.
+func withSchool(address string, school model.School, query url.Values) string {
 	if school.ID != 0 {
 		query.Set("school", views.ID(school.ID))
 	}
-	return p.admin("/statistics" + rest + "?" + query.Encode())
+	return paths.WithValues(address, query)
 }
 
 func (p Page) reportExport(table string, filter statistics.Filter) string {
-	return p.statisticsAt("/export/"+table, filter.School, url.Values{"from": {filter.From.String()}, "to": {filter.To.String()}})
+	days := url.Values{"from": {filter.From.String()}, "to": {filter.To.String()}}
+	return withSchool(p.admin().ExportStatistics(table), filter.School, days)
 }
 
-func (p Page) statisticsOfDay(rest string, school model.School, day civil.Day) string {
-	return p.statisticsAt(rest, school, url.Values{"day": {day.String()}})
+func withSchoolAndDay(address string, school model.School, day civil.Day) string {
+	return withSchool(address, school, url.Values{"day": {day.String()}})
 }
 
 func (p Page) statisticsDate(name string) views.Input {
@@ -80,7 +82,7 @@ func (p Page) checkinsChart(report *statistics.Report) views.Chart {
 	bars := p.DayBars(report.From, report.PerDay)
 	for i := range bars {
 		if p.Is(access.Coordinator) {
-			bars[i].Link = p.statisticsOfDay("/arrivals", report.School, report.From+civil.Day(i))
+			bars[i].Link = withSchoolAndDay(p.admin().Arrivals(), report.School, report.From+civil.Day(i))
 		}
 	}
 	return views.Chart{Title: p.T("statistics.per_day"), LabelHeader: p.T("th.day"), ValueHeader: p.T("statistics.checkins"), Bars: bars}

@@ -1,12 +1,12 @@
 package staff
 
 import (
-	"net/url"
 	"time"
 
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/editconflict"
+	"daka/services/platform/paths"
 	"daka/services/school/records"
 	"daka/views"
 )
@@ -77,7 +77,7 @@ func recordOrigin(p Page, line records.Line) string {
 
 // recordFill returns the address of the same page with one form filled in, and in view.
 func recordFill(p Page, form, field, value string) string {
-	return p.Path() + "?" + url.Values{field: {value}}.Encode() + "#" + form
+	return paths.WithQuery(p.Path(), field, value) + "#" + form
 }
 
 // Corrections says what the forms on a student's record hold.

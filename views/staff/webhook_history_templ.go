@@ -149,12 +149,12 @@ func Webhook(p Page, history webhooks.History) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Action(p.webhookPath(history.ID, "/ping"), p.T("webhook.ping"), "button").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Action(p.admin().PingWebhook(history.ID), p.T("webhook.ping"), "button").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if history.Failed > 0 {
-				templ_7745c5c3_Err = views.Action(p.webhookPath(history.ID, "/resend"), p.T("webhook.resend_failed"), "button quiet").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.Action(p.admin().ResendFailed(history.ID), p.T("webhook.resend_failed"), "button quiet").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -265,7 +265,7 @@ func Webhook(p Page, history webhooks.History) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Action(p.webhookPath(history.ID, "/remove"), p.T("webhook.remove_now"), "button quiet small").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Action(p.admin().RemoveWebhook(history.ID), p.T("webhook.remove_now"), "button quiet small").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -458,7 +458,7 @@ func webhookDelivery(p Page, delivery model.Delivery, attempts []model.DeliveryA
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = views.Action(p.webhookPath(delivery.EndpointID, "/resend/"+views.ID(delivery.ID)), p.T("webhook.resend"), "button quiet small").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Action(p.admin().ResendDelivery(delivery.EndpointID, delivery.ID), p.T("webhook.resend"), "button quiet small").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -1,5 +1,7 @@
 package paths
 
+import "strings"
+
 // The staff addresses that belong to no campaign.
 const (
 	Admin                    = "/admin"
@@ -50,6 +52,16 @@ type StaffPages struct{ root string }
 func Staff(slug string) StaffPages { return StaffPages{root: AdminCampaigns + segment(slug)} }
 
 func (s StaffPages) at(rest string) string { return s.root + rest }
+
+// Section returns the first segment of a path below the campaign, such as "tasks". It is empty for any other path.
+func (s StaffPages) Section(path string) string {
+	rest, below := strings.CutPrefix(path, s.root+"/")
+	if !below {
+		return ""
+	}
+	section, _, _ := strings.Cut(rest, "/")
+	return section
+}
 
 // Overview is the campaign's first page for staff.
 func (s StaffPages) Overview() string { return s.at("") }
