@@ -162,7 +162,7 @@ func (a *App) wire(config Config) {
 	a.Goals = goals.New(db, now)
 	a.Checkins = &checkins.Service{DB: db, Queue: queue, Tasks: a.Tasks, Now: now}
 	a.CheckinFiles = &checkinfile.Service{DB: db, Keys: keys, Editor: a.Editor, Imports: a.Bulk, Now: now}
-	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Bulk, Now: now}
+	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Bulk, Editor: a.Editor, Now: now}
 	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Bulk, Editor: a.Editor, Now: now}
 	a.Students = &students.Service{
 		DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,

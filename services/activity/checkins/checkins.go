@@ -1,4 +1,4 @@
-// Package checkins takes students' own check-ins and make-ups.
+// Package checkins records the check-ins that students make themselves. Tap checks in for today, and MakeUp for a missed day.
 package checkins
 
 import (
@@ -12,7 +12,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Service takes check-ins.
+// Service records check-ins.
 type Service struct {
 	DB    *store.DB
 	Queue *ledger.Queue
@@ -23,10 +23,10 @@ type Service struct {
 // Closed is the outcome of a check-in outside the campaign's days or hours.
 const Closed ledger.Outcome = "closed"
 
-// TaskFirst is the outcome of a tap on a day when only the task checks a student in.
+// TaskFirst is the outcome of a tap on a day when a student must do the task to check in.
 const TaskFirst ledger.Outcome = "task_first"
 
-// Tap checks a student in for today. It returns once that is on disk.
+// Tap checks a student in for today. It returns after the entry is committed.
 func (s *Service) Tap(ctx context.Context, campaign *model.Campaign, student model.Student) (ledger.Outcome, error) {
 	if err := ledger.MayTakePart(student); err != nil {
 		return "", err
@@ -35,8 +35,12 @@ func (s *Service) Tap(ctx context.Context, campaign *model.Campaign, student mod
 	if campaign.PhaseAt(now) != scoring.Open {
 		return Closed, nil
 	}
-	if due, err := s.Tasks.Due(ctx, campaign, student, campaign.Today(now)); due || err != nil {
-		return TaskFirst, err
+	taskRequired, err := s.Tasks.Due(ctx, campaign, student, campaign.Today(now))
+	if err != nil {
+		return "", err
+	}
+	if taskRequired {
+		return TaskFirst, nil
 	}
 	entry := ledger.Attempt(student.ID, campaign.Today(now), campaign.BaseCredits, now, model.FromTap)
 	return s.Queue.Append(ctx, campaign.ID, ledger.Draft{Entry: entry, Admit: ledger.Once})

@@ -2,6 +2,7 @@ package checkins
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -13,12 +14,12 @@ import (
 	"daka/services/storage/store"
 )
 
-// A make-up reaches this many dates back from today.
+// makeUpReach is how many days before today can be made up.
 const makeUpReach = 7
 
 // MakeUpOffer is what a student may make up.
 type MakeUpOffer struct {
-	Left int         // of the campaign's allowance
+	Left int         // make-ups left of the campaign's allowance
 	Days []civil.Day // the missed days within reach, the latest first
 }
 
@@ -26,23 +27,25 @@ type MakeUpOffer struct {
 func MakeUpEffect(campaign *model.Campaign, entries []model.Entry, day civil.Day, now time.Time) scoring.History {
 	scored := model.ScoringEntries(entries)
 	first, _ := slices.BinarySearchFunc(scored, day, func(entry scoring.Entry, day civil.Day) int { return int(entry.Day - day) })
-	const noEntrysSeq = -1 // which no void can name
-	madeUp := scoring.Entry{Day: day, Seq: noEntrysSeq, Kind: scoring.Attempt, Score: campaign.CreditsOn(day)}
+	const unusedSeq = -1 // no void refers to this sequence number
+	madeUp := scoring.Entry{Day: day, Seq: unusedSeq, Kind: scoring.Attempt, Score: campaign.CreditsOn(day)}
 	return scoring.Evaluate(campaign.Rules, slices.Insert(scored, first, madeUp), campaign.LiveCutoff(now))
 }
 
-// OfferMakeUps works out the offer from a student's whole ledger. A voided make-up goes back to the allowance.
+// OfferMakeUps computes the offer from a student's whole ledger. A voided make-up doesn't count against the allowance.
 func OfferMakeUps(campaign *model.Campaign, entries []model.Entry, now time.Time) MakeUpOffer {
 	if campaign.MakeUps == 0 || !running(campaign, now) {
 		return MakeUpOffer{}
 	}
-	offer, scored := MakeUpOffer{Left: campaign.MakeUps}, model.ScoringEntries(entries)
+	offer := MakeUpOffer{Left: campaign.MakeUps}
+	scored := model.ScoringEntries(entries)
 	for _, entry := range entries {
 		if entry.Origin(entries) == model.FromMakeUp && !entry.VoidedIn(scored) {
 			offer.Left = max(0, offer.Left-1)
 		}
 	}
-	history, today := scoring.Evaluate(campaign.Rules, scored, campaign.LiveCutoff(now)), campaign.Today(now)
+	history := scoring.Evaluate(campaign.Rules, scored, campaign.LiveCutoff(now))
+	today := campaign.Today(now)
 	for day := today - 1; day >= today-makeUpReach; day-- {
 		if result, _ := history.On(day); result.Status == scoring.Missed {
 			offer.Days = append(offer.Days, day)
@@ -74,11 +77,11 @@ func (s *Service) MakeUp(ctx context.Context, campaign *model.Campaign, student 
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
 		// Without the lock, make-ups of two different days could both take the last of the allowance.
 		if _, err := tx.LockStudents(ctx, student.ID); err != nil {
-			return err
+			return fmt.Errorf("locking the student: %w", err)
 		}
 		entries, err := tx.Entries(ctx, student.ID)
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the ledger: %w", err)
 		}
 		offer := OfferMakeUps(campaign, entries, now)
 		thatDay := slices.DeleteFunc(entries, func(entry model.Entry) bool { return entry.Day != day })
@@ -90,7 +93,7 @@ func (s *Service) MakeUp(ctx context.Context, campaign *model.Campaign, student 
 		case offer.Left == 0:
 			return problem.New(problem.Conflict, "make_up_spent")
 		}
-		// An export gives MadeAt, and an import picks the day from it.
+		// MadeAt must fall on the missed day: exports write MadeAt, and an import derives the day from it.
 		entry := ledger.Attempt(student.ID, day, campaign.CreditsOn(day), day.At(campaign.Opens, campaign.Zone), model.FromMakeUp)
 		_, err = ledger.Append(ctx, tx, campaign.ID, now, ledger.Draft{Entry: entry})
 		return err

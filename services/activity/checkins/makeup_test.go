@@ -62,7 +62,7 @@ func TestMakeUpLandsOnSeptember16InEveryZone(t *testing.T) {
 	}
 }
 
-func TestMakeUpMendsTheRunAndItsBonus(t *testing.T) {
+func TestMakeUpRepairsTheRunAndItsBonus(t *testing.T) {
 	t.Parallel()
 	l := newLatecomer(apptest.Open(t, apptest.Stores{}),
 		campaigns.Form{"start": "2026-12-07", "make_ups": "1", "bonus_every": "3", "bonus_credits": "5"})

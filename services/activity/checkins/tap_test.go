@@ -166,7 +166,7 @@ func TestTapIsClosedOutsideTheDaysAndHours(t *testing.T) {
 	})
 }
 
-func TestTapNeedsConsentAndGoodStanding(t *testing.T) {
+func TestTapNeedsConsentAndNoDisqualification(t *testing.T) {
 	t.Parallel()
 	s := newTapper(apptest.Open(t, apptest.Stores{}), nil)
 	for key, student := range map[string]model.Student{

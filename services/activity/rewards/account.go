@@ -2,6 +2,7 @@ package rewards
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -12,7 +13,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Account is all that decides what one student may claim.
+// Account holds everything that decides which rewards a student may claim.
 type Account struct {
 	Student model.Student
 	History scoring.History
@@ -23,12 +24,14 @@ type Account struct {
 func readAccount(ctx context.Context, q store.Queries, campaign *model.Campaign, student model.Student, now time.Time) (Account, error) {
 	entries, err := q.Entries(ctx, student.ID)
 	if err != nil {
-		return Account{}, err
+		return Account{}, fmt.Errorf("loading the ledger: %w", err)
 	}
 	claims, err := q.ClaimsOf(ctx, student.ID)
-	return Account{
-		Student: student, History: scoring.Evaluate(campaign.Rules, model.ScoringEntries(entries), campaign.LiveCutoff(now)), Claims: claims, Now: now,
-	}, err
+	if err != nil {
+		return Account{}, fmt.Errorf("loading the claims: %w", err)
+	}
+	history := scoring.Evaluate(campaign.Rules, model.ScoringEntries(entries), campaign.LiveCutoff(now))
+	return Account{Student: student, History: history, Claims: claims, Now: now}, nil
 }
 
 // Spent returns the cost of the claims that aren't cancelled.
@@ -41,7 +44,7 @@ func (a Account) Spent() (credits int64) {
 	return credits
 }
 
-// Balance returns all credits earned, less those spent. A correction can make it negative.
+// Balance returns the credits earned minus the credits spent. A correction can make it negative.
 func (a Account) Balance() int64 { return a.History.Earned - a.Spent() }
 
 // Waiting returns the number of claims that are yet to be picked up.
@@ -54,13 +57,14 @@ func (a Account) Waiting() (count int) {
 	return count
 }
 
-// ClaimsOf counts the claims of one reward: all that were made, and those that aren't cancelled.
+// ClaimsOf counts the student's claims of one reward: made includes cancelled claims, and live doesn't.
 func (a Account) ClaimsOf(rewardID int64) (made, live int) {
 	for _, claim := range a.Claims {
 		if claim.RewardID != rewardID {
 			continue
 		}
-		if made++; claim.Status != model.ClaimCancelled {
+		made++
+		if claim.Status != model.ClaimCancelled {
 			live++
 		}
 	}
@@ -93,7 +97,7 @@ func (a Account) Obstacle(reward model.Reward) *problem.Problem {
 	}
 }
 
-// Shelf is a student's account beside the rewards on offer.
+// Shelf is a student's account and the rewards on offer.
 type Shelf struct {
 	Account
 	Rewards []model.Reward
@@ -103,21 +107,29 @@ type Shelf struct {
 func (s *Service) Shelf(ctx context.Context, campaign *model.Campaign, student model.Student) (Shelf, error) {
 	rewards, err := s.DB.Rewards(ctx, campaign.ID)
 	if err != nil {
-		return Shelf{}, err
+		return Shelf{}, fmt.Errorf("loading the rewards: %w", err)
 	}
 	account, err := readAccount(ctx, s.DB.Queries, campaign, student, s.Now())
-	return Shelf{Account: account, Rewards: slices.DeleteFunc(rewards, func(r model.Reward) bool { return r.Withdrawn })}, err
+	if err != nil {
+		return Shelf{}, err
+	}
+	return Shelf{Account: account, Rewards: slices.DeleteFunc(rewards, func(r model.Reward) bool { return r.Withdrawn })}, nil
 }
 
-// Glance returns the account of a student whose history is at hand, or nil if rewards don't concern them.
+// Glance returns a student's account, reusing a history that the caller has already computed. It returns nil if the student has no claims
+// and the campaign offers no rewards.
 func (s *Service) Glance(ctx context.Context, student model.Student, history scoring.History) (*Account, error) {
 	claims, err := s.DB.Shared.Claims(ctx, student.ID)
 	if err != nil {
 		return nil, err
 	}
 	if len(claims) == 0 {
-		if offered, err := s.DB.Shared.OffersRewards(ctx, student.CampaignID); !offered {
+		offered, err := s.DB.Shared.OffersRewards(ctx, student.CampaignID)
+		if err != nil {
 			return nil, err
+		}
+		if !offered {
+			return nil, nil
 		}
 	}
 	return &Account{Student: student, History: history, Claims: claims, Now: s.Now()}, nil

@@ -3,6 +3,7 @@ package rewards
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 
 	"daka/services/domain/model"
@@ -10,20 +11,20 @@ import (
 	"daka/services/storage/store"
 )
 
-// Request is a student's wish for one reward.
+// Request is a student's request for one reward.
 type Request struct {
 	RewardID int64
-	// Seen is the number of claims of this reward that the student had made when their page was
-	// shown, so that a form sent twice debits once. Left empty, it asks for one unless they hold one.
+	// Seen is the idempotency key: how many claims of this reward the student had made when the page was shown. If it is empty, the request
+	// makes a claim only if the student has no live claim of the reward.
 	Seen string
-	// Cost is what their page showed, if anything, so that nobody pays more than they agreed to.
+	// Cost is the cost that the page showed, if any, so that nobody pays more than they agreed to.
 	Cost string
 }
 
-// Claim takes one of a reward's stock, and its cost, in one transaction.
-// It returns false, and changes nothing, for a request that was served before.
+// Claim takes one item from the reward's stock and debits its cost, in one transaction.
+// For a repeated request, it changes nothing and returns false.
 func (s *Service) Claim(ctx context.Context, campaign *model.Campaign, student model.Student, request Request) (made bool, err error) {
-	// Judging first by plain reads keeps the losers of a rush out of the writers' queue.
+	// Checking with plain reads first keeps the requests that lose a rush out of the write queue.
 	reward, err := s.Find(ctx, campaign.ID, request.RewardID)
 	if err != nil {
 		return false, err
@@ -32,8 +33,12 @@ func (s *Service) Claim(ctx context.Context, campaign *model.Campaign, student m
 	if err != nil {
 		return false, err
 	}
-	if due, err := request.due(account, reward); !due {
+	isNew, err := request.check(account, reward)
+	if err != nil {
 		return false, err
+	}
+	if !isNew {
+		return false, nil
 	}
 	err = s.DB.Write(ctx, func(tx *store.Tx) error {
 		account, err := s.lockAccount(ctx, tx, campaign, student.ID)
@@ -44,16 +49,23 @@ func (s *Service) Claim(ctx context.Context, campaign *model.Campaign, student m
 		if err != nil {
 			return err
 		}
-		if made, err = request.due(account, reward); !made {
+		made, err = request.check(account, reward)
+		if err != nil {
 			return err
 		}
-		return take(ctx, tx, account, reward)
+		if !made {
+			return nil
+		}
+		return addClaim(ctx, tx, account, reward)
 	})
-	return made && err == nil, err
+	if err != nil {
+		return false, err
+	}
+	return made, nil
 }
 
-// due reports whether the request calls for a new claim. A repeat doesn't, and is no error.
-func (r Request) due(account Account, reward model.Reward) (bool, error) {
+// check reports whether the request calls for a new claim, or returns why it is refused. A repeat returns false and no error.
+func (r Request) check(account Account, reward model.Reward) (isNew bool, err error) {
 	made, live := account.ClaimsOf(reward.ID)
 	if r.Seen == "" && live > 0 {
 		return false, nil
@@ -76,36 +88,36 @@ func (r Request) due(account Account, reward model.Reward) (bool, error) {
 	return true, nil
 }
 
-// lockAccount reads an account once no other claim or correction can change it.
+// lockAccount locks a student and reads their account, so that no other claim or correction can change it.
 func (s *Service) lockAccount(ctx context.Context, tx *store.Tx, campaign *model.Campaign, studentID int64) (Account, error) {
 	if _, err := tx.LockStudents(ctx, studentID); err != nil {
-		return Account{}, err
+		return Account{}, fmt.Errorf("locking the student: %w", err)
 	}
 	student, err := tx.Student(ctx, studentID)
 	if errors.Is(err, store.ErrNotFound) {
 		return Account{}, problem.New(problem.SignedOut, "signed_out")
 	}
 	if err != nil {
-		return Account{}, err
+		return Account{}, fmt.Errorf("loading the student: %w", err)
 	}
 	return readAccount(ctx, tx.Queries, campaign, student, s.Now())
 }
 
-func take(ctx context.Context, tx *store.Tx, account Account, reward model.Reward) error {
+func addClaim(ctx context.Context, tx *store.Tx, account Account, reward model.Reward) error {
 	if err := tx.AddClaimed(ctx, reward.ID, 1); err != nil {
-		return err
+		return fmt.Errorf("reducing the stock: %w", err)
 	}
 	claim := model.Claim{
 		RewardID: reward.ID, StudentID: account.Student.ID, Cost: reward.Cost, Status: model.ClaimWaiting, ClaimedAt: account.Now.UnixMilli(),
 	}
 	claim.Seq, _ = account.ClaimsOf(reward.ID)
 	err := store.ErrDuplicate
-	for errors.Is(err, store.ErrDuplicate) {
+	for errors.Is(err, store.ErrDuplicate) { // retry until the random code is unique
 		claim.Code = newCode()
 		claim.ID, err = tx.AddClaim(ctx, claim)
 	}
 	if err != nil {
-		return err
+		return fmt.Errorf("storing the claim: %w", err)
 	}
-	return announce(ctx, tx, account.Student, claim, account.Now)
+	return emitClaimEvent(ctx, tx, account.Student, claim, account.Now)
 }

@@ -171,7 +171,7 @@ func TestClaimsAndTheAuditLogAreFoundByANationalID(t *testing.T) {
 	}
 }
 
-func TestVerifyFindsAWrongCountAndRecountMendsIt(t *testing.T) {
+func TestVerifyFindsAWrongCountAndRecountRepairsIt(t *testing.T) {
 	t.Parallel()
 	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
 	id := s.offer(nil)

@@ -2,7 +2,7 @@ package rewards
 
 import "daka/services/platform/secret"
 
-// A pick-up code signs nobody in, and finds a claim only for its school's staff, so it can be short.
+// codeLength can be small: a pick-up code signs nobody in, and only the school's staff can look one up.
 const codeLength = 8
 
 // PrintedCode returns a pick-up code in two groups, as pages show it.

@@ -3,8 +3,10 @@ package rewards
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"daka/services/core/access"
+	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/platform/editconflict"
 	"daka/services/platform/input"
@@ -19,21 +21,24 @@ type Stocked struct {
 	model.ClaimTally
 }
 
-// List returns all of a campaign's rewards, the withdrawn too.
+// List returns all of a campaign's rewards, including withdrawn ones.
 func (s *Service) List(ctx context.Context, actor access.Actor, campaignID int64) (list []Stocked, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return nil, err
 	}
 	err = s.DB.Read(ctx, func(q store.Queries) error {
 		rewards, err := q.Rewards(ctx, campaignID)
+		if err != nil {
+			return fmt.Errorf("loading the rewards: %w", err)
+		}
 		for _, reward := range rewards {
 			tally, err := q.TallyClaims(ctx, reward.ID)
 			if err != nil {
-				return err
+				return fmt.Errorf("counting claims: %w", err)
 			}
 			list = append(list, Stocked{Reward: reward, ClaimTally: tally})
 		}
-		return err
+		return nil
 	})
 	return list, err
 }
@@ -46,25 +51,23 @@ func (s *Service) Get(ctx context.Context, actor access.Actor, campaignID, id in
 	return s.Find(ctx, campaignID, id)
 }
 
-// Add defines a reward, and returns its id.
+// Add creates a reward and returns its ID.
 func (s *Service) Add(ctx context.Context, actor access.Actor, campaign *model.Campaign, form Form, image picture.Change) (int64, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return 0, err
 	}
 	var check input.Checker
-	reward := form.over(&check, model.Reward{CampaignID: campaign.ID}, campaign.Zone)
+	reward := form.applyTo(&check, model.Reward{CampaignID: campaign.ID}, campaign.Zone)
 	fitted := image.Fit(&check, "picture", picture.Small)
 	if err := check.Problems.Err(); err != nil {
 		return 0, err
 	}
-	err := s.DB.Write(ctx, func(tx *store.Tx) (err error) {
+	err := s.Editor.Edit(ctx, rewardEdit(actor, campaign, "reward_add"), func(tx *campaigns.EditTx) (err error) {
 		if reward.ID, err = tx.AddReward(ctx, reward); err != nil {
-			return err
+			return fmt.Errorf("storing the reward: %w", err)
 		}
-		if err := tx.SaveRewardPicture(ctx, reward.ID, fitted.Tag, fitted.Content); err != nil {
-			return err
-		}
-		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "reward_add", campaign.ID, auditDetail(reward, campaign.Zone)))
+		tx.Detail = auditDetail(reward, campaign.Zone)
+		return tx.SaveRewardPicture(ctx, reward.ID, fitted.Tag, fitted.Content)
 	})
 	return reward.ID, err
 }
@@ -77,20 +80,23 @@ func (s *Service) Update(
 		return err
 	}
 	var check input.Checker
-	fitted := image.Fit(&check, "picture", picture.Small) // outside the transaction, which check-ins would wait for
+	fitted := image.Fit(&check, "picture", picture.Small) // slow, so done before the transaction, which blocks check-ins
 	return s.edit(ctx, actor, campaign, id, "reward_edit", func(tx *store.Tx, reward *model.Reward) error {
 		if err := editconflict.Check(ctx, FormOf(*reward, campaign.Zone)); err != nil {
 			return err
 		}
-		*reward = form.over(&check, *reward, campaign.Zone)
-		if err := check.Problems.Err(); err != nil || !image.Wanted() {
+		*reward = form.applyTo(&check, *reward, campaign.Zone)
+		if err := check.Problems.Err(); err != nil {
 			return err
+		}
+		if !image.Wanted() {
+			return nil
 		}
 		return tx.SaveRewardPicture(ctx, id, fitted.Tag, fitted.Content)
 	})
 }
 
-// SetWithdrawn stops new claims of a reward, or takes them again. Claims already made stand.
+// SetWithdrawn stops or resumes new claims of a reward. Existing claims stay valid.
 func (s *Service) SetWithdrawn(ctx context.Context, actor access.Actor, campaign *model.Campaign, id int64, withdrawn bool) error {
 	action := "reward_restore"
 	if withdrawn {
@@ -102,28 +108,32 @@ func (s *Service) SetWithdrawn(ctx context.Context, actor access.Actor, campaign
 	})
 }
 
+// rewardEdit describes a change to a reward. Rewards can still be claimed after final results, and no cached page shows them.
+func rewardEdit(actor access.Actor, campaign *model.Campaign, action string) campaigns.Edit {
+	return campaigns.Edit{CampaignID: campaign.ID, Actor: actor, Action: action, AfterFinal: true, KeepRevision: true}
+}
+
+// edit locks a reward, applies change to it, and stores it.
 func (s *Service) edit(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, id int64, action string, change func(*store.Tx, *model.Reward) error,
 ) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		reward, err := findLocked(ctx, tx, campaign.ID, id)
+	return s.Editor.Edit(ctx, rewardEdit(actor, campaign, action), func(tx *campaigns.EditTx) error {
+		reward, err := findLocked(ctx, tx.Tx, campaign.ID, id)
 		if err != nil {
 			return err
 		}
-		if err := change(tx, &reward); err != nil {
+		if err := change(tx.Tx, &reward); err != nil {
 			return err
 		}
-		if err := tx.UpdateReward(ctx, reward); err != nil {
-			return err
-		}
-		return tx.Audit(ctx, actor.AuditEntry(s.Now(), action, campaign.ID, auditDetail(reward, campaign.Zone)))
+		tx.Detail = auditDetail(reward, campaign.Zone)
+		return tx.UpdateReward(ctx, reward)
 	})
 }
 
-// Picture returns a reward's, which is public.
+// Picture returns a reward's picture, which is public.
 func (s *Service) Picture(ctx context.Context, reward model.Reward) ([]byte, error) {
 	picture, err := s.DB.RewardPicture(ctx, reward.ID)
 	if errors.Is(err, store.ErrNotFound) {

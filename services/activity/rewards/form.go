@@ -17,13 +17,13 @@ const (
 	maxDays       = 366
 )
 
-// Form is a reward as typed.
+// Form holds a reward's fields as staff typed them.
 type Form map[string]string
 
 // NewForm returns the defaults: one per student, open at once, with no condition.
 func NewForm() Form { return Form{"per_student": "1", "min_days": "0", "min_run": "0"} }
 
-// FormOf returns a reward for editing.
+// FormOf returns the form filled in with a reward's values.
 func FormOf(reward model.Reward, zone *time.Location) Form {
 	form := Form{
 		"title": reward.Title, "stock": strconv.Itoa(reward.Stock), "per_student": strconv.Itoa(reward.PerStudent),
@@ -38,12 +38,12 @@ func FormOf(reward model.Reward, zone *time.Location) Form {
 	return form
 }
 
-// over returns a reward with the form's values.
-func (f Form) over(check *input.Checker, reward model.Reward, zone *time.Location) model.Reward {
+// applyTo returns the reward with the form's values, and adds any problems to check.
+func (f Form) applyTo(check *input.Checker, reward model.Reward, zone *time.Location) model.Reward {
 	reward.Title = check.Required("title", f["title"], maxTitle)
-	faults := len(check.Problems)
+	problemsBefore := len(check.Problems)
 	reward.Stock = check.Number("stock", f["stock"], 0, maxStock)
-	if len(check.Problems) == faults && reward.Stock < reward.Claimed {
+	if len(check.Problems) == problemsBefore && reward.Stock < reward.Claimed {
 		check.Fail("stock", "reward_stock_below_claimed", "Count", reward.Claimed)
 	}
 	reward.PerStudent = check.Number("per_student", f["per_student"], 1, maxPerStudent)
@@ -57,9 +57,10 @@ func (f Form) over(check *input.Checker, reward model.Reward, zone *time.Locatio
 	return reward
 }
 
-// auditDetail gives the terms, so that the log shows what each edit left.
+// auditDetail lists a reward's terms, so that the audit log shows the state after each edit.
 func auditDetail(reward model.Reward, zone *time.Location) string {
-	detail, form := fmt.Sprintf("#%d %s:", reward.ID, reward.Title), FormOf(reward, zone)
+	detail := fmt.Sprintf("#%d %s:", reward.ID, reward.Title)
+	form := FormOf(reward, zone)
 	for _, field := range []string{"stock", "cost", "per_student", "min_days", "min_run", "opens_at"} {
 		if form[field] != "" {
 			detail += " " + field + "=" + form[field]

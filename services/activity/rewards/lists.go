@@ -2,6 +2,7 @@ package rewards
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"time"
 
@@ -27,11 +28,15 @@ func (s *Service) Claims(
 	if err := check.Problems.Err(); err != nil {
 		return none, err
 	}
-	// A code finds its claim whatever else was chosen: staff must learn that it was used already.
+	// A pick-up code overrides the other filters, so that staff see if the claim was already handed over.
 	if code, ok := parseCode(input.Tidy(query["q"])); ok {
 		_, scope := actor.RoleIn(campaignID)
-		if found, err := s.DB.FindClaims(ctx, store.ClaimFilter{Scope: scope, Code: code}, 1); err != nil || len(found.Items) > 0 {
-			return found, err
+		found, err := s.DB.FindClaims(ctx, store.ClaimFilter{Scope: scope, Code: code}, 1)
+		if err != nil {
+			return none, fmt.Errorf("finding a claim by its code: %w", err)
+		}
+		if len(found.Items) > 0 {
+			return found, nil
 		}
 	}
 	return s.DB.FindClaims(ctx, filter, page)
@@ -43,7 +48,7 @@ func (s *Service) filter(ctx context.Context, actor access.Actor, campaignID int
 		return store.ClaimFilter{}, err
 	}
 	if query["school"] != "" {
-		id, _ := strconv.ParseInt(query["school"], 10, 64) // what isn't a number is no school's id
+		id, _ := strconv.ParseInt(query["school"], 10, 64) // an invalid number parses as 0, which matches no school
 		if _, err := actor.School(ctx, s.DB.Queries, access.Teacher, campaignID, id); err != nil {
 			return store.ClaimFilter{}, err
 		}
@@ -62,7 +67,7 @@ func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *mode
 	return s.export(ctx, actor, campaign, nil, out, false)
 }
 
-// ExportForPickUp is Export with each claim's code, time and id, for the query's "school" and "status".
+// ExportForPickUp is Export with each claim's code, time and ID added, filtered by the query's "school" and "status".
 func (s *Service) ExportForPickUp(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, query map[string]string, out sheet.Writer,
 ) error {
@@ -79,11 +84,11 @@ func (s *Service) export(
 	var school model.School
 	if filter.Scope.SchoolID != 0 {
 		if school, err = s.DB.School(ctx, filter.Scope.SchoolID); err != nil {
-			return err
+			return fmt.Errorf("loading the school: %w", err)
 		}
 	}
 	if err := s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_claims", campaign.ID, school.Name)); err != nil {
-		return err
+		return fmt.Errorf("auditing the export: %w", err)
 	}
 	header := []any{"reward", "school", "class", "student_no", "name", "status"}
 	if withCodes {

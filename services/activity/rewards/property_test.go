@@ -26,7 +26,7 @@ type modelClaim struct {
 	status                model.ClaimStatus
 }
 
-// expected keeps the books naively, beside the service.
+// expected is a naive model of stock and balances, to compare with the service.
 type expected struct {
 	shop
 	rewards []*modelReward

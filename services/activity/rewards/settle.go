@@ -19,7 +19,7 @@ func (s *Service) HandOver(ctx context.Context, actor access.Actor, campaignID, 
 	return s.settleAs(ctx, actor, campaignID, claimID, model.ClaimHandedOver)
 }
 
-// Cancel returns a claim's stock and credits. A repeat returns nothing more.
+// Cancel cancels a claim, which gives back its stock and credits. A repeat changes nothing.
 func (s *Service) Cancel(ctx context.Context, actor access.Actor, campaignID, claimID int64) error {
 	return s.settleAs(ctx, actor, campaignID, claimID, model.ClaimCancelled)
 }
@@ -34,10 +34,13 @@ func (s *Service) settleAs(ctx context.Context, actor access.Actor, campaignID, 
 			return err
 		}
 		student, err := actor.Student(ctx, tx.Queries, access.Teacher, campaignID, claim.StudentID)
-		switch {
-		case err != nil || claim.Status == model.ClaimCancelled && status == model.ClaimCancelled:
+		if err != nil {
 			return err
-		case claim.Status == status: // a colleague may have the same claim open
+		}
+		switch {
+		case claim.Status == model.ClaimCancelled && status == model.ClaimCancelled:
+			return nil
+		case claim.Status == status: // a colleague may have just handed it over
 			return problem.New(problem.Conflict, "claim_handed_over_twice")
 		case claim.Status == model.ClaimCancelled:
 			return problem.New(problem.Conflict, "claim_was_cancelled")
@@ -53,49 +56,61 @@ func (s *Service) settleAs(ctx context.Context, actor access.Actor, campaignID, 
 	})
 }
 
-// lockClaim reads a claim twice: to learn whose lock guards it, and then under that lock.
+// lockClaim locks a claim's student and returns the claim. It reads the claim twice: to find the student, and again under the lock.
 func lockClaim(ctx context.Context, tx *store.Tx, campaignID, id int64) (model.Claim, error) {
+	claim, err := findClaim(ctx, tx, campaignID, id)
+	if err != nil {
+		return model.Claim{}, err
+	}
+	if _, err := tx.LockStudents(ctx, claim.StudentID); err != nil {
+		return model.Claim{}, fmt.Errorf("locking the student: %w", err)
+	}
+	return findClaim(ctx, tx, campaignID, id)
+}
+
+func findClaim(ctx context.Context, tx *store.Tx, campaignID, id int64) (model.Claim, error) {
 	line, err := tx.Claim(ctx, campaignID, id)
-	if err == nil {
-		_, err = tx.LockStudents(ctx, line.StudentID)
-	}
-	if err == nil {
-		line, err = tx.Claim(ctx, campaignID, id)
-	}
 	if errors.Is(err, store.ErrNotFound) {
-		err = problem.New(problem.NotFound, "no_claim")
+		return model.Claim{}, problem.New(problem.NotFound, "no_claim")
 	}
 	return line.Claim, err
 }
 
 func settle(ctx context.Context, tx *store.Tx, student model.Student, claim model.Claim, status model.ClaimStatus, now time.Time) error {
 	if err := tx.SettleClaim(ctx, claim.ID, status, now.UnixMilli()); err != nil {
-		return err
+		return fmt.Errorf("storing the claim's status: %w", err)
 	}
 	if status == model.ClaimCancelled {
 		if err := tx.AddClaimed(ctx, claim.RewardID, -1); err != nil {
-			return err
+			return fmt.Errorf("returning the stock: %w", err)
 		}
 	}
 	claim.Status = status
-	return announce(ctx, tx, student, claim, now)
+	return emitClaimEvent(ctx, tx, student, claim, now)
 }
 
-// Release cancels what a student who is about to be deleted hasn't picked up, so that others can claim it.
+// Release cancels the waiting claims of a student who is about to be deleted, so that others can claim the stock.
 func Release(ctx context.Context, tx *store.Tx, student model.Student, now time.Time) error {
-	// The deletion needs the campaign's lock, which comes before any student's.
+	// The deletion will need the campaign's lock, which must be taken before any student's.
 	if _, err := tx.LockCampaign(ctx, student.CampaignID); err != nil { //nolint:forbidigo // only for the order of locks
-		return err
+		return fmt.Errorf("locking the campaign: %w", err)
 	}
 	if _, err := tx.LockStudents(ctx, student.ID); err != nil {
-		return err
+		return fmt.Errorf("locking the student: %w", err)
 	}
 	claims, err := tx.ClaimsOf(ctx, student.ID)
+	if err != nil {
+		return fmt.Errorf("loading the claims: %w", err)
+	}
+	// Rewards are locked in order of ID, to avoid deadlocks.
 	slices.SortFunc(claims, func(a, b model.Claim) int { return cmp.Compare(a.RewardID, b.RewardID) })
 	for _, claim := range claims {
-		if err == nil && claim.Status == model.ClaimWaiting {
-			err = settle(ctx, tx, student, claim, model.ClaimCancelled, now)
+		if claim.Status != model.ClaimWaiting {
+			continue
+		}
+		if err := settle(ctx, tx, student, claim, model.ClaimCancelled, now); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

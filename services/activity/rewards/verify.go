@@ -8,27 +8,33 @@ import (
 	"daka/services/storage/store"
 )
 
-// Verify compares each reward's count of claims with the claims, and returns the differences in words for an operator.
+// Verify compares each reward's claim counter with its stored claims, and returns a line for each difference.
 func (s *Service) Verify(ctx context.Context, campaignID int64) (differences []string, err error) {
 	rewards, err := s.List(ctx, access.Operator(), campaignID)
+	if err != nil {
+		return nil, err
+	}
 	for _, reward := range rewards {
 		if reward.Claimed != reward.Live() {
 			differences = append(differences, fmt.Sprintf("reward %d counts %d claims, but has %d", reward.ID, reward.Claimed, reward.Live()))
 		}
 	}
-	return differences, err
+	return differences, nil
 }
 
-// Recount mends what Verify finds.
+// Recount repairs the counters that Verify reports.
 func (s *Service) Recount(ctx context.Context, campaignID int64) error {
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
 		rewards, err := tx.Rewards(ctx, campaignID)
+		if err != nil {
+			return fmt.Errorf("loading the rewards: %w", err)
+		}
 		for _, reward := range rewards {
-			if err == nil {
-				err = recount(ctx, tx, campaignID, reward.ID)
+			if err := recount(ctx, tx, campaignID, reward.ID); err != nil {
+				return fmt.Errorf("recounting reward %d: %w", reward.ID, err)
 			}
 		}
-		return err
+		return nil
 	})
 }
 

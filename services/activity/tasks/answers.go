@@ -3,7 +3,7 @@ package tasks
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +11,7 @@ import (
 	"daka/services/platform/civil"
 )
 
-// Given is one answer of a student's, with its question as that now is. The question is zero if staff have removed it.
+// Given is one answer that a student gave, with the current version of its question. Question is zero if staff have removed it.
 type Given struct {
 	Day     civil.Day
 	Attempt int
@@ -22,7 +22,7 @@ type Given struct {
 // Wrong reports whether the answer earns nothing.
 func (g Given) Wrong() bool { return g.ID != "" && !earns(g.Question, g.Chosen) }
 
-// ChosenOptions returns the text of what was chosen.
+// ChosenOptions returns the texts of the chosen options.
 func (g Given) ChosenOptions() (options []string) {
 	for i, option := range g.Options {
 		if strings.Contains(g.Chosen, Letter(i)) {
@@ -32,7 +32,7 @@ func (g Given) ChosenOptions() (options []string) {
 	return options
 }
 
-// questionOf finds the question that an answer on a sheet is to, among the tasks of its day.
+// questionOf finds an answer's question among the tasks of its day.
 func questionOf(tasks []model.Task, sheet model.AnswerSheet, answer model.Answer) (model.Question, bool) {
 	for _, task := range tasks {
 		at := slices.IndexFunc(task.Questions, func(question model.Question) bool { return question.ID == answer.Question })
@@ -43,12 +43,16 @@ func questionOf(tasks []model.Task, sheet model.AnswerSheet, answer model.Answer
 	return model.Question{}, false
 }
 
-// givenIn lists the answers in some entries of one day.
+// givenIn lists the answers in entries, which must all be of the tasks' day.
 func givenIn(entries []model.Entry, tasks []model.Task) (all []Given) {
 	for _, entry := range entries {
+		if !isTaskAttempt(entry) {
+			continue
+		}
 		sheet := entry.Sheet()
 		for _, answer := range sheet.Answers {
-			if question, _ := questionOf(tasks, sheet, answer); isTaskAttempt(entry) && answer.Chosen != "" {
+			if answer.Chosen != "" {
+				question, _ := questionOf(tasks, sheet, answer)
 				all = append(all, Given{Day: entry.Day, Attempt: sheet.Number, Question: question, Chosen: answer.Chosen})
 			}
 		}
@@ -56,7 +60,7 @@ func givenIn(entries []model.Entry, tasks []model.Task) (all []Given) {
 	return all
 }
 
-// lastAnswers keeps the last answer to each question that is still there.
+// lastAnswers keeps the last answer to each question that still exists.
 func lastAnswers(all []Given) (last []Given) {
 	for _, given := range all {
 		if at := slices.IndexFunc(last, func(earlier Given) bool { return earlier.ID == given.ID }); at >= 0 {
@@ -82,11 +86,17 @@ func (s *Service) Answered(ctx context.Context, campaignID int64, entries []mode
 	return all, nil
 }
 
-// Mistakes lists the questions that a student last got wrong, the latest first. Today's wait until it has ended.
+// Mistakes lists the questions whose last answer was wrong, the latest first. It leaves out today, whose answers are still secret.
 func (s *Service) Mistakes(ctx context.Context, campaign *model.Campaign, student model.Student) ([]Given, error) {
-	entries, entriesErr := s.DB.EntriesBetween(ctx, []int64{student.ID}, campaign.First, campaign.Today(s.Now())-1)
+	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, campaign.First, campaign.Today(s.Now())-1)
+	if err != nil {
+		return nil, fmt.Errorf("loading the ledger: %w", err)
+	}
 	all, err := s.Answered(ctx, campaign.ID, entries)
+	if err != nil {
+		return nil, err
+	}
 	mistakes := slices.DeleteFunc(lastAnswers(all), func(given Given) bool { return !given.Wrong() })
 	slices.SortStableFunc(mistakes, func(a, b Given) int { return cmp.Compare(b.Day, a.Day) })
-	return mistakes, errors.Join(entriesErr, err)
+	return mistakes, nil
 }

@@ -2,7 +2,6 @@ package tasks
 
 import (
 	"context"
-	"errors"
 	"strconv"
 
 	"daka/services/core/ledger"
@@ -22,25 +21,26 @@ const (
 	outOfTurn ledger.Outcome = "out_of_turn"
 )
 
-// Attempt marks answers to today's task, and returns once the score is on disk.
-// If an attempt of that number has been made, it adds nothing and returns ledger.Already.
+// Attempt marks answers to today's task, and returns after the entry is committed.
+// If an attempt with that number exists, it adds nothing and returns ledger.Already.
 func (s *Service) Attempt(ctx context.Context, campaign *model.Campaign, student model.Student, answers Answers) (ledger.Outcome, error) {
 	now := s.Now()
 	today := campaign.Today(now)
-	switch err := ledger.MayTakePart(student); {
-	case err != nil:
+	if err := ledger.MayTakePart(student); err != nil {
 		return "", err
+	}
+	switch {
 	case campaign.PhaseAt(now) != scoring.Open:
 		return "", problem.New(problem.Conflict, "task_closed")
 	case answers["day"] != today.String():
 		return "", problem.New(problem.Conflict, "task_other_day")
 	}
-	entry, task, err := s.marked(ctx, campaign, student, answers)
+	entry, task, err := s.markAttempt(ctx, campaign, student, answers)
 	if err != nil {
 		return "", err
 	}
 	draft := ledger.Draft{Entry: entry, Admit: admit(entry.Sheet().Number, task.Attempts)}
-	if sizeOf(task) == 0 {
+	if paperSize(task) == 0 {
 		draft.Source, draft.Answers, draft.Admit = model.FromTap, "", ledger.Once
 	}
 	outcome, err := s.Queue.Append(ctx, campaign.ID, draft)
@@ -56,8 +56,8 @@ func (s *Service) Attempt(ctx context.Context, campaign *model.Campaign, student
 	}
 }
 
-// marked returns the entry that answers would make. A task without questions is handed in only where that is the way to check in.
-func (s *Service) marked(
+// markAttempt marks answers and returns the entry to store. It accepts a task without questions only if tasks are the way to check in.
+func (s *Service) markAttempt(
 	ctx context.Context, campaign *model.Campaign, student model.Student, answers Answers,
 ) (entry model.Entry, task model.Task, err error) {
 	now := s.Now()
@@ -68,23 +68,34 @@ func (s *Service) marked(
 	if sheet.Number, err = strconv.Atoi(answers["attempt"]); err != nil || sheet.Number < 1 {
 		return entry, task, problem.New(problem.Invalid, "bad_request")
 	}
-	if sizeOf(task) == 0 && (IsEmpty(task) || campaign.CheckingIn != model.ByTask) {
+	if paperSize(task) == 0 && (IsEmpty(task) || campaign.CheckingIn != model.ByTask) {
 		return entry, task, taskChanged()
 	}
 	sheet.Answers, err = s.paperFor(task, student.ID, sheet.Number).mark(answers)
-	return ledger.Attempt(student.ID, task.Day, campaign.BaseCredits, now, model.FromTask).Answered(sheet), task, err
+	if err != nil {
+		return entry, task, err
+	}
+	return ledger.Attempt(student.ID, task.Day, campaign.BaseCredits, now, model.FromTask).Answered(sheet), task, nil
 }
 
-// ScoredAlike reports whether today's attempt of the answers' number is known to have scored what they would.
+// ScoredAlike reports whether today's stored attempt with the same number scored what these answers would. On an error it returns false.
 func (s *Service) ScoredAlike(ctx context.Context, campaign *model.Campaign, student model.Student, answers Answers) bool {
-	shown, unread := s.Show(ctx, campaign, student, "")
-	entry, task, unmarked := s.marked(ctx, campaign, student, answers)
+	offer, err := s.Show(ctx, campaign, student, "")
+	if err != nil {
+		return false
+	}
+	entry, task, err := s.markAttempt(ctx, campaign, student, answers)
+	if err != nil {
+		return false
+	}
+	if paperSize(task) == 0 {
+		return true
+	}
 	number := entry.Sheet().Number
-	return errors.Join(unread, unmarked) == nil &&
-		(sizeOf(task) == 0 || number <= len(shown.Made) && shown.Made[number-1].Score == entry.Score)
+	return number <= len(offer.Made) && offer.Made[number-1].Score == entry.Score
 }
 
-// admit lets in only the next attempt. It runs while the student's row is locked.
+// admit returns a ledger check that accepts only the next attempt within the limit. The check runs while the student's row is locked.
 func admit(number, limit int) func([]model.Entry) ledger.Outcome {
 	return func(day []model.Entry) ledger.Outcome {
 		made := 0

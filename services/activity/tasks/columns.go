@@ -7,7 +7,7 @@ import (
 	"daka/services/platform/sheet"
 )
 
-// columns are in the order of an export. They include one option too many, so that it is refused rather than lost.
+// columns lists a task file's columns in export order. It has one option too many, so that an extra option is refused rather than lost.
 var columns = slices.Concat([]sheet.Column{
 	{Key: dayField, Names: []string{"日期", "任务日期", "打卡日期", "date", "day"}, Required: true},
 	{Key: textField, Names: []string{"任务说明", "任务内容", "任务", "说明", "内容", "text", "task", "description"}, Telling: true},
@@ -23,6 +23,7 @@ var columns = slices.Concat([]sheet.Column{
 	}, Telling: true},
 }, optionColumns(), laterColumns)
 
+// laterColumns follow the options. Export leaves them out, and ExportAll includes them.
 var laterColumns = []sheet.Column{
 	{Key: divisionField, Names: []string{
 		"组别", "分组", "学段", "組別", "division", "年级组", "年级段", "年段", "适用年级", "年级", "年級", "grades", "grade", "group",
@@ -33,10 +34,10 @@ var laterColumns = []sheet.Column{
 	{Key: struckField, Names: []string{"作废", "是否作废", "struck"}},
 }
 
-// contentFields are the columns of which a task needs one.
+// contentFields are the columns that give a task content. A task needs at least one of them.
 var contentFields = []string{textField, linkField, promptField}
 
-// notesColumn has the headers of the only columns that may be passed over: no task would differ by them.
+// notesColumn matches the only headers that an import may skip, because their columns can't affect a task.
 var notesColumn = sheet.Column{Names: strings.Fields(`备注 序号 题号 编号 星期 题型 类型 难度 分类 标签 知识点 来源 出处 出题人 审核人
 	note notes remark remarks comment comments no number id weekday type difficulty category topic tag tags source author`)}
 

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"strings"
 
@@ -17,17 +18,20 @@ import (
 	"daka/services/storage/store"
 )
 
-// Slot is the place of one task: a date and the name of a division, which is empty for everyone else.
+// Slot identifies one task by its date and division. An empty division means the task for everyone without their own.
 type Slot struct {
 	Date, Division string
 }
 
-// Calendar returns the tasks of every day of the window. Everyone's comes first, and then each division's, even if they are empty.
+// Calendar returns the tasks of each day of the campaign: first the task for everyone, then one per division. Empty tasks are included.
 func (s *Service) Calendar(ctx context.Context, actor access.Actor, campaign *model.Campaign) ([][]model.Task, error) {
 	if err := actor.RequireCampaignRole(model.Editor, campaign.ID); err != nil {
 		return nil, err
 	}
 	stored, err := s.DB.Tasks(ctx, campaign.ID, campaign.First, campaign.Last)
+	if err != nil {
+		return nil, err
+	}
 	byDay := map[civil.Day][]model.Task{}
 	for _, task := range stored {
 		byDay[task.Day] = append(byDay[task.Day], task)
@@ -36,21 +40,24 @@ func (s *Service) Calendar(ctx context.Context, actor access.Actor, campaign *mo
 	for i := range days {
 		day := campaign.First + civil.Day(i)
 		for division := range len(campaign.Divisions) + 1 {
-			task, _ := ownOf(byDay[day], day, campaign.Divisions.Name(division))
+			task, _ := ownTask(byDay[day], day, campaign.Divisions.Name(division))
 			days[i] = append(days[i], task)
 		}
 	}
-	return days, err
+	return days, nil
 }
 
-// SetAside counts the tasks that are kept for each division that the campaign no longer has.
+// SetAside counts the stored tasks of each division that the campaign no longer has.
 func (s *Service) SetAside(ctx context.Context, actor access.Actor, campaign *model.Campaign) (map[string]int, error) {
 	if err := actor.RequireCampaignRole(model.Editor, campaign.ID); err != nil {
 		return nil, err
 	}
 	counts, err := s.DB.CountTasks(ctx, campaign.ID)
+	if err != nil {
+		return nil, err
+	}
 	maps.DeleteFunc(counts, func(name string, _ int) bool { return hasDivision(campaign, name) })
-	return counts, err
+	return counts, nil
 }
 
 // Open returns a slot's own task with its answers, or an empty one.
@@ -70,16 +77,19 @@ func taskIn(ctx context.Context, q store.Queries, campaign *model.Campaign, slot
 		return model.Task{}, problem.New(problem.NotFound, "no_division")
 	}
 	tasks, err := storedOn(ctx, q, campaign, day)
-	task, _ := ownOf(tasks, day, slot.Division)
-	return task, err
+	if err != nil {
+		return model.Task{}, err
+	}
+	task, _ := ownTask(tasks, day, slot.Division)
+	return task, nil
 }
 
-// hasDivision reports whether a name is that of one of a campaign's divisions, or is empty for everyone.
+// hasDivision reports whether name is one of the campaign's divisions. The empty name, for everyone, always is.
 func hasDivision(campaign *model.Campaign, name string) bool {
 	return name == "" || campaign.Divisions.Named(name) != 0
 }
 
-// refuseIfStale refuses if a slot's task has changed since the context's form showed it.
+// refuseIfStale returns an edit conflict if a slot's task has changed since the request's form showed it.
 func refuseIfStale(ctx context.Context, q store.Queries, campaign *model.Campaign, slot Slot) error {
 	stored, err := taskIn(ctx, q, campaign, slot)
 	if err != nil {
@@ -94,17 +104,18 @@ func (s Slot) String() string { return strings.TrimSpace(s.Date + " " + s.Divisi
 type Edit struct {
 	Form    Form
 	Picture picture.Change
-	Answer  confirm.Answer // to marking attempts again
+	Answer  confirm.Answer // confirms the regrade
 }
 
-// Set stores a slot's task. A correction that reaches attempts returns *Unconfirmed unless it is agreed to.
+// Set stores a slot's task. If the change affects existing attempts and isn't confirmed, it returns *Unconfirmed.
 func (s *Service) Set(ctx context.Context, actor access.Actor, campaign *model.Campaign, slot Slot, edit Edit) error {
 	stored, err := s.Open(ctx, actor, campaign, slot)
 	if err != nil {
 		return err
 	}
 	var check input.Checker
-	task, fitted := edit.Form.parse(&check), edit.Picture.Fit(&check, "task_picture", picture.Wide)
+	task := edit.Form.parse(&check)
+	fitted := edit.Picture.Fit(&check, "task_picture", picture.Wide)
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
@@ -119,7 +130,7 @@ func (s *Service) Set(ctx context.Context, actor access.Actor, campaign *model.C
 	return s.replace(ctx, campaign, r)
 }
 
-// Clear takes away a slot's task, if it has one. Attempts already made keep their scores.
+// Clear removes a slot's task, if it has one. Existing attempts keep their scores.
 func (s *Service) Clear(ctx context.Context, actor access.Actor, campaign *model.Campaign, slot Slot) error {
 	stored, err := s.Open(ctx, actor, campaign, slot)
 	if err != nil {
@@ -137,7 +148,7 @@ func (s *Service) Clear(ctx context.Context, actor access.Actor, campaign *model
 			return err
 		}
 		if err := tx.RemoveTask(ctx, campaign.ID, stored.Day, stored.Division); err != nil {
-			return err
+			return fmt.Errorf("removing the task: %w", err)
 		}
 		tx.Detail = slot.String()
 		return tx.DropUnusedPictures(ctx, campaign.ID)

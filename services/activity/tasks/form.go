@@ -12,7 +12,7 @@ import (
 
 // The limits of a task.
 const (
-	MaxQuestions   = 5 // that are all asked; of a larger pool, an attempt draws as many unless staff say otherwise
+	MaxQuestions   = 5 // a task of up to this many is asked in full; also the default draw from a larger pool
 	MaxPool        = 200
 	maxDraw        = 20
 	maxExplanation = 500
@@ -29,7 +29,7 @@ const (
 	defaultAttempts = 2
 )
 
-// The names of a task's parts, as fields of a form and as columns of a file.
+// The names of a task's fields, used both in forms and as a file's column keys.
 const (
 	dayField      = "task_day"
 	textField     = "task_text"
@@ -47,7 +47,7 @@ const (
 	struckField      = "task_struck"
 )
 
-// Form is a task as staff type it. A question's fields end in its number, and its options are one a line.
+// Form is a task as staff type it. A question's field names end in its number, and its options are one per line.
 type Form map[string]string
 
 // QuestionField returns the name of a field, such as task_question, of the question at an index.
@@ -60,7 +60,7 @@ func FormOf(task model.Task) Form {
 		creditsField: strconv.FormatInt(task.Credits, 10), attemptsField: strconv.Itoa(task.Attempts),
 	}
 	for i, question := range task.Questions {
-		options, right := keyOf(question)
+		options, right := typedKeyOf(question)
 		for name, value := range map[string]string{
 			promptField: question.Prompt, optionsField: strings.Join(options, "\n"), rightField: right,
 			explanationField: question.Explanation, fixedField: question.Fixed, struckField: map[bool]string{true: "on"}[question.Struck],
@@ -103,12 +103,12 @@ func (f Form) parse(check *input.Checker) model.Task {
 	if IsEmpty(task) {
 		check.Fail(textField, "task_empty")
 	}
-	settleDraw(check, &task)
+	resolveDraw(check, &task)
 	return task
 }
 
-// settleDraw gives a pool its draw if it has none.
-func settleDraw(check *input.Checker, task *model.Task) {
+// resolveDraw validates a task's draw against its pool, and gives a large pool the default draw.
+func resolveDraw(check *input.Checker, task *model.Task) {
 	switch pool := len(task.Questions); {
 	case pool == 0:
 		task.Draw = 0

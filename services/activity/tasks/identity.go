@@ -10,13 +10,13 @@ import (
 	"daka/services/domain/model"
 )
 
-// wordingOf is the same for questions with the same prompt and options, neither of which can hold a line break.
+// wordingOf joins a question's prompt and options into a map key. Neither can contain a line break, so the key is unambiguous.
 func wordingOf(question model.Question) string { return question.Prompt + "\n" + optionsOf(question) }
 
 func optionsOf(question model.Question) string { return strings.Join(question.Options, "\n") }
 
-// identify gives the questions that have no id one that their wording yields, and that no other has.
-func identify(questions []model.Question) {
+// assignIDs gives each question without an ID a unique one, derived from its wording.
+func assignIDs(questions []model.Question) {
 	taken := map[string]bool{"": true}
 	for _, question := range questions {
 		taken[question.ID] = true
@@ -33,9 +33,9 @@ func identify(questions []model.Question) {
 	}
 }
 
-// lettersHold reports whether the letters that students chose of one question still mean the same in another:
-// it has the same options in the same places, but for the wording of fewer than all of them.
-func lettersHold(was, now []string) bool {
+// lettersStillApply reports whether letters chosen among the old options mean the same among the new. They do if no option was added,
+// removed or moved, and at least one kept its wording.
+func lettersStillApply(was, now []string) bool {
 	kept := 0
 	for i, option := range was {
 		switch at := slices.Index(now, option); {
@@ -48,22 +48,22 @@ func lettersHold(was, now []string) bool {
 	return kept > 0 && len(was) == len(now)
 }
 
-// candidate is a question that has yet to find its counterpart.
+// candidate is an old or new question that hasn't been matched yet.
 type candidate struct {
 	*model.Question
 	prompt []rune
 }
 
-// likenesses are the ways in which a new question may correct a stored one, the surest first.
-// Only questions of the same group are compared.
-var likenesses = []struct {
+// matchRules recognise a new question as a correction of a stored one, the most certain rule first. Each rule compares only questions with
+// the same group key.
+var matchRules = []struct {
 	group    func(model.Question) string
 	corrects func(was, now candidate) bool
 }{
 	{group: wordingOf, corrects: func(_, _ candidate) bool { return true }},
 	{
 		group:    func(question model.Question) string { return question.Prompt },
-		corrects: func(was, now candidate) bool { return lettersHold(was.Options, now.Options) },
+		corrects: func(was, now candidate) bool { return lettersStillApply(was.Options, now.Options) },
 	},
 	{group: optionsOf, corrects: func(was, now candidate) bool { return reworded(was.prompt, now.prompt) }},
 }
@@ -76,38 +76,41 @@ func candidatesOf(questions []model.Question) []candidate {
 	return candidates
 }
 
-// inherit gives new questions the ids of the stored ones that they correct, and the others ids of their own. It reports
-// whether an answer to a stored one could now be marked otherwise, or not at all, and whether any question is new.
-func inherit(stored, questions []model.Question) (corrected, added bool) {
+// inheritIDs gives each new question the ID of the stored question that it corrects, or else a new ID.
+// corrected reports that a stored question got another answer key or was removed, and added that some question is new.
+func inheritIDs(stored, questions []model.Question) (corrected, added bool) {
 	for i := range questions {
 		questions[i].ID = ""
 	}
-	left, open, taken := candidatesOf(stored), candidatesOf(questions), map[string]bool{}
-	for _, likeness := range likenesses {
+	unmatchedOld, unmatchedNew := candidatesOf(stored), candidatesOf(questions)
+	taken := map[string]bool{}
+	for _, rule := range matchRules {
 		groups := map[string][]candidate{}
-		for _, was := range left {
-			key := likeness.group(*was.Question)
+		for _, was := range unmatchedOld {
+			key := rule.group(*was.Question)
 			groups[key] = append(groups[key], was)
 		}
-		for _, now := range open {
-			key := likeness.group(*now.Question)
-			at := slices.IndexFunc(groups[key], func(was candidate) bool { return likeness.corrects(was, now) })
+		for _, now := range unmatchedNew {
+			key := rule.group(*now.Question)
+			at := slices.IndexFunc(groups[key], func(was candidate) bool { return rule.corrects(was, now) })
 			if at < 0 {
 				continue
 			}
 			was := groups[key][at]
 			corrected = corrected || was.Right != now.Right || was.Struck != now.Struck
-			now.ID, taken[was.ID], groups[key] = was.ID, true, slices.Delete(groups[key], at, at+1)
+			now.ID = was.ID
+			taken[was.ID] = true
+			groups[key] = slices.Delete(groups[key], at, at+1)
 		}
-		left = slices.DeleteFunc(left, func(was candidate) bool { return taken[was.ID] })
-		open = slices.DeleteFunc(open, func(now candidate) bool { return now.ID != "" })
+		unmatchedOld = slices.DeleteFunc(unmatchedOld, func(was candidate) bool { return taken[was.ID] })
+		unmatchedNew = slices.DeleteFunc(unmatchedNew, func(now candidate) bool { return now.ID != "" })
 	}
-	identify(questions)
-	return corrected || len(left) > 0, len(open) > 0
+	assignIDs(questions)
+	return corrected || len(unmatchedOld) > 0, len(unmatchedNew) > 0
 }
 
-// reworded reports whether two prompts differ in one stretch of at most a third of their length.
-// Their options alone can't tell: every true-or-false question has the same.
+// reworded reports whether two prompts differ only in one stretch of at most a third of their length.
+// Equal options aren't enough for a match, since all true-or-false questions have the same options.
 func reworded(a, b []rune) bool {
 	length := max(len(a), len(b))
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"daka/services/domain/model"
@@ -12,12 +13,12 @@ import (
 	"daka/services/storage/store"
 )
 
-const studentsAtOnce = 400
+const studentsPerBatch = 400
 
 // Effect is what a correction does to the attempts that were made.
 type Effect struct {
-	Attempts   int // that are marked otherwise
-	Gain, Lose int // students, by the day's best score
+	Attempts   int // attempts whose marks change
+	Gain, Lose int // students whose best score of the day rises, or falls
 	Detached   int // attempts that keep their mark for a question that is removed or rewritten
 }
 
@@ -27,12 +28,12 @@ func (e Effect) plus(other Effect) Effect {
 	}
 }
 
-// kinds says which of the counts aren't zero.
+// kinds caps each count at 1, keeping only which kinds of change occur.
 func (e Effect) kinds() Effect {
 	return Effect{Attempts: min(e.Attempts, 1), Gain: min(e.Gain, 1), Lose: min(e.Lose, 1), Detached: min(e.Detached, 1)}
 }
 
-// Unconfirmed refuses a correction until its effect has been agreed to, and holds the preview of it.
+// Unconfirmed is the error for a correction whose effect hasn't been confirmed. It holds the preview.
 type Unconfirmed struct {
 	Effect
 	Growing bool // the effect includes today's attempts, of which more may come
@@ -45,13 +46,13 @@ func (u *Unconfirmed) Error() string { return u.refusal.Error() }
 // Unwrap returns the refusal of confirm.Answer.Check.
 func (u *Unconfirmed) Unwrap() error { return u.refusal }
 
-// Summary puts the effect into words.
+// Summary returns the effect as a message for staff.
 func (e Effect) Summary() *problem.Problem {
 	return problem.New(problem.Conflict, "task_remarks", "Count", e.Attempts, "Gain", e.Gain, "Lose", e.Lose, "Detached", e.Detached)
 }
 
-// standingSheets returns those of a student's entries of one day that hold answers and aren't voided.
-func standingSheets(day []model.Entry) []model.Entry {
+// validSheets filters a student's entries of one day to those that have answers and aren't voided.
+func validSheets(day []model.Entry) []model.Entry {
 	scored := model.ScoringEntries(day)
 	return slices.DeleteFunc(slices.Clone(day), func(entry model.Entry) bool { return entry.Answers == "" || entry.VoidedIn(scored) })
 }
@@ -75,20 +76,21 @@ func answerKeyOf(tasks []model.Task) answerKey {
 	return key
 }
 
-// mark returns an attempt as the key marks it, and how many of its questions the key has.
+// mark returns an attempt as marked by the key, and how many of its questions the key contains.
 func (k answerKey) mark(attempt model.Entry) (marked model.Entry, known int) {
 	sheet := attempt.Sheet()
 	for i, answer := range sheet.Answers {
 		if question := k[questionRef{taskKey: sheet.TaskKey, id: answer.Question}]; question != nil {
-			sheet.Answers[i].Right, known = earns(*question, answer.Chosen), known+1
+			sheet.Answers[i].Right = earns(*question, answer.Chosen)
+			known++
 		}
 	}
 	return attempt.Answered(sheet), known
 }
 
-// remarked returns those of a student's standing attempts of one day that the key marks otherwise, with their new marks.
-func (k answerKey) remarked(day []model.Entry) (attempts []model.Entry) {
-	for _, attempt := range standingSheets(day) {
+// regraded returns a student's valid attempts of one day whose marks the key changes, with their new marks.
+func (k answerKey) regraded(day []model.Entry) (attempts []model.Entry) {
+	for _, attempt := range validSheets(day) {
 		if marked, _ := k.mark(attempt); marked != attempt {
 			attempts = append(attempts, marked)
 		}
@@ -96,6 +98,7 @@ func (k answerKey) remarked(day []model.Entry) (attempts []model.Entry) {
 	return attempts
 }
 
+// byStudent calls visit with each student's entries. The entries must be sorted by student.
 func byStudent(entries []model.Entry, visit func([]model.Entry)) {
 	for len(entries) > 0 {
 		count := 1
@@ -110,17 +113,20 @@ func byStudent(entries []model.Entry, visit func([]model.Entry)) {
 // eachLedger visits the entries that each student has on a day.
 func eachLedger(ctx context.Context, q store.Queries, campaignID int64, day civil.Day, visit func([]model.Entry)) error {
 	arrived, err := q.Arrived(ctx, campaignID, day)
-	for ids := range slices.Chunk(arrived, studentsAtOnce) {
+	if err != nil {
+		return fmt.Errorf("listing the day's students: %w", err)
+	}
+	for ids := range slices.Chunk(arrived, studentsPerBatch) {
 		entries, err := q.EntriesBetween(ctx, ids, day, day)
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the day's entries: %w", err)
 		}
 		byStudent(entries, visit)
 	}
-	return err
+	return nil
 }
 
-// add counts what replacing a day's tasks does to one student.
+// add counts the effect on one student's day of replacing the answer key was by now.
 func (e *Effect) add(was, now answerKey, day []model.Entry) {
 	var before, after int64
 	scored := model.ScoringEntries(day)
@@ -130,13 +136,16 @@ func (e *Effect) add(was, now answerKey, day []model.Entry) {
 		}
 		marked := attempt
 		if attempt.Answers != "" {
-			var known int
 			_, wereKnown := was.mark(attempt)
-			if marked, known = now.mark(attempt); known < wereKnown {
+			var known int
+			marked, known = now.mark(attempt)
+			if known < wereKnown {
 				e.Detached++
 			}
 		}
-		if before, after = max(before, attempt.Score), max(after, marked.Score); marked != attempt {
+		before = max(before, attempt.Score)
+		after = max(after, marked.Score)
+		if marked != attempt {
 			e.Attempts++
 		}
 	}

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"daka/services/core/access"
@@ -11,15 +12,15 @@ import (
 	"daka/services/platform/problem"
 )
 
-// Offer is a task as one student may see it. Until its day has ended, it holds no right answers.
-// Its questions are those of the next attempt or, once the day has ended, those that the student met.
+// Offer is a task as one student may see it. Until its day has ended, it holds the next attempt's questions without their answers.
+// Afterwards it holds the questions that the student was asked.
 type Offer struct {
 	model.Task
 	Past bool
 	// Made holds the student's attempts. A voided one still counts against the limit.
 	Made []MadeAttempt
 
-	Size      int    // how many questions an attempt is asked
+	Size      int    // the number of questions in an attempt
 	Several   []bool // for each question, whether it has several right options
 	Review    []Given
 	CheckedIn bool
@@ -35,7 +36,7 @@ type MadeAttempt struct {
 
 // outline returns an offer without its questions.
 func outline(task model.Task, today civil.Day, entries []model.Entry) Offer {
-	o := Offer{Task: task, Past: task.Day < today, Size: sizeOf(task)}
+	o := Offer{Task: task, Past: task.Day < today, Size: paperSize(task)}
 	o.Questions = nil
 	entries = slices.DeleteFunc(slices.Clone(entries), func(entry model.Entry) bool { return entry.Day != task.Day })
 	scored := model.ScoringEntries(entries)
@@ -55,7 +56,7 @@ func isTaskAttempt(entry model.Entry) bool {
 	return entry.Kind == scoring.Attempt && entry.Source == model.FromTask
 }
 
-// latestMarking returns the one of a day's entries that now stands for an attempt.
+// latestMarking returns the day's entry that currently represents an attempt: its last regraded or restored copy, or the attempt itself.
 func latestMarking(attempt model.Entry, day []model.Entry) model.Entry {
 	for _, entry := range day {
 		if (entry.Source == model.FromRegrade || entry.Source == model.FromRuling) && entry.Answers != "" &&
@@ -76,8 +77,9 @@ func (s *Service) offer(task model.Task, today civil.Day, studentID int64, entri
 		}
 		return o
 	}
-	// A pool may serve on other days too, so nobody is shown all of it.
-	if o.Review = lastAnswers(givenIn(entries, []model.Task{task})); len(o.Review) == 0 {
+	// A pool may be reused on other days, so nobody is shown all of it.
+	o.Review = lastAnswers(givenIn(entries, []model.Task{task}))
+	if len(o.Review) == 0 {
 		for _, question := range s.paperFor(task, studentID, 1).asked {
 			o.Review = append(o.Review, Given{Day: task.Day, Question: question.Question})
 		}
@@ -88,7 +90,7 @@ func (s *Service) offer(task model.Task, today civil.Day, studentID int64, entri
 	return o
 }
 
-// Counting returns the index of the attempt that counts, the first of the best, or -1.
+// Counting returns the index of the attempt that counts, which is the first with the best score, or -1 if there is none.
 func (o Offer) Counting() int {
 	best := -1
 	for i, made := range o.Made {
@@ -110,18 +112,24 @@ func (o Offer) Left() int {
 // Version changes when the questions or their options do.
 func (o Offer) Version() string { return versionOf(o.Questions) }
 
-// Current outlines today's task, or else the student's last one before it, or else an empty one.
+// Current returns the student's latest task up to today, without its questions. The offer is empty if there is no such task.
 func (s *Service) Current(ctx context.Context, campaign *model.Campaign, student model.Student, entries []model.Entry) (Offer, error) {
 	days, err := s.DaysOf(ctx, campaign, student)
-	if err != nil || len(days) == 0 {
+	if err != nil {
 		return Offer{}, err
 	}
+	if len(days) == 0 {
+		return Offer{}, nil
+	}
 	task, err := s.taskFor(ctx, campaign, divisionOf(campaign, student), days[0])
-	return outline(task, campaign.Today(s.Now()), entries), err
+	if err != nil {
+		return Offer{}, err
+	}
+	return outline(task, campaign.Today(s.Now()), entries), nil
 }
 
-// Show returns the task of a date, or of today if date is "". It is empty if the day has none.
-// A day that is still to come isn't found, whether or not it has one.
+// Show returns the task of a date, or of today if date is "". The offer is empty if the day has no task.
+// A future day is not found, whether or not it has a task.
 func (s *Service) Show(ctx context.Context, campaign *model.Campaign, student model.Student, date string) (Offer, error) {
 	today := campaign.Today(s.Now())
 	day, ok := today, true
@@ -137,7 +145,7 @@ func (s *Service) Show(ctx context.Context, campaign *model.Campaign, student mo
 	}
 	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, day, day)
 	if err != nil {
-		return Offer{}, err
+		return Offer{}, fmt.Errorf("loading the day's entries: %w", err)
 	}
 	if day < today { // the student may have been in another division then
 		tasks, err := s.cached(ctx, campaignDay{campaignID: campaign.ID, day: day})
@@ -151,7 +159,7 @@ func (s *Service) Show(ctx context.Context, campaign *model.Campaign, student mo
 	return s.offer(task, today, student.ID, entries), nil
 }
 
-// lastAnswered returns the one of a day's tasks that a student's last attempt was at.
+// lastAnswered returns the task, among a day's tasks, that a student last attempted.
 func lastAnswered(tasks []model.Task, entries []model.Entry) (model.Task, bool) {
 	for _, entry := range slices.Backward(entries) {
 		if !isTaskAttempt(entry) || entry.Answers == "" {
@@ -165,7 +173,8 @@ func lastAnswered(tasks []model.Task, entries []model.Entry) (model.Task, bool) 
 	return model.Task{}, false
 }
 
-// Preview returns a slot's task as a child there would see it on its day, at some attempt or, if past, on the day after.
+// Preview returns a slot's task as a student would see it on its day or, if past is set, on the day after. Each draw number gives another
+// sample of questions.
 func (s *Service) Preview(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, slot Slot, draw int, past bool,
 ) (Offer, error) {
@@ -174,8 +183,11 @@ func (s *Service) Preview(
 		return Offer{}, err
 	}
 	task, err := s.taskFor(ctx, campaign, own.Division, own.Day)
+	if err != nil {
+		return Offer{}, err
+	}
 	if past {
 		own.Day++
 	}
-	return s.offer(task, own.Day, -int64(draw), nil), err
+	return s.offer(task, own.Day, -int64(draw), nil), nil
 }

@@ -14,20 +14,20 @@ import (
 	"daka/services/platform/problem"
 )
 
-// asked is a question as one attempt meets it.
-type asked struct {
+// askedQuestion is a question as one attempt shows it.
+type askedQuestion struct {
 	model.Question
-	order []int // of the stored options
-	lot   [sha256.Size]byte
+	order []int             // indexes of the stored options, in the order shown
+	hash  [sha256.Size]byte // orders the pool, and seeds the shuffle of the options
 }
 
-// paper is what one attempt is asked. Struck questions make up its number if too few others are left, and count as right.
+// paper is the questions of one attempt. If too few questions are left to ask, struck ones fill the gap and count as right.
 type paper struct {
-	asked, struck []asked
+	asked, struck []askedQuestion
 }
 
-// sizeOf returns how many questions an attempt at a task is asked.
-func sizeOf(task model.Task) (size int) {
+// paperSize returns the number of questions in an attempt at a task.
+func paperSize(task model.Task) (size int) {
 	for _, question := range task.Questions {
 		if !question.Struck {
 			size++
@@ -36,18 +36,18 @@ func sizeOf(task model.Task) (size int) {
 	return min(size, cmp.Or(task.Draw, size))
 }
 
-// paperFor draws by the installation's secret, so that a reload gives the same paper and nobody can foresee one.
-// Each question has a lot of its own, and so correcting one leaves the papers without it as they were.
+// paperFor draws an attempt's questions with a keyed hash, so that a reload gives the same paper and nobody can predict one.
+// Each question is hashed separately, so correcting one doesn't change the papers that don't include it.
 func (s *Service) paperFor(task model.Task, studentID int64, attempt int) (p paper) {
 	seed := s.Keys.Hash("task draws", fmt.Sprint(studentID, task.Day, attempt))
-	pool := make([]asked, len(task.Questions))
+	pool := make([]askedQuestion, len(task.Questions))
 	for i, question := range task.Questions {
-		pool[i] = asked{Question: question, lot: sha256.Sum256(append(slices.Clip(seed), question.ID...))}
+		pool[i] = askedQuestion{Question: question, hash: sha256.Sum256(append(slices.Clip(seed), question.ID...))}
 	}
 	if task.Draw > 0 {
-		slices.SortFunc(pool, func(a, b asked) int { return bytes.Compare(a.lot[:], b.lot[:]) })
+		slices.SortFunc(pool, func(a, b askedQuestion) int { return bytes.Compare(a.hash[:], b.hash[:]) })
 	}
-	size := sizeOf(task)
+	size := paperSize(task)
 	for _, question := range pool {
 		switch {
 		case !question.Struck && len(p.asked) < size:
@@ -61,26 +61,28 @@ func (s *Service) paperFor(task model.Task, studentID int64, attempt int) (p pap
 }
 
 var (
-	// sumsUp matches an option that speaks of those before it.
-	sumsUp = regexp.MustCompile(`(?i)^以上|^上述|^全?部?都不?(?:是|对|正确)$|\b(?:all|none|both|neither) of (?:the above|these|them)\b`)
-	// namesLetters matches one that speaks of others by their letters, which must then all keep theirs.
+	// refersToAbove matches an option that refers to the options before it, and so must keep its place.
+	refersToAbove = regexp.MustCompile(`(?i)^以上|^上述|^全?部?都不?(?:是|对|正确)$|\b(?:all|none|both|neither) of (?:the above|these|them)\b`)
+	// namesLetters matches an option that refers to others by letter, so that no option may move.
 	namesLetters = regexp.MustCompile(`\b[A-F] ?(?:和|与|及|或|、|,|&|and|or|nor) ?[A-F]\b|^[A-F]{2,} ?(?:都|均)`)
 )
 
-func (a *asked) arrange(shuffled bool) {
+// arrange sets the order in which the options are shown.
+func (a *askedQuestion) arrange(shuffled bool) {
 	shuffled = shuffled && !a.Truth && !slices.ContainsFunc(a.Options, namesLetters.MatchString)
 	var movable []int
 	for i, option := range a.Options {
-		if a.order = append(a.order, i); shuffled && !strings.Contains(a.Fixed, Letter(i)) && !sumsUp.MatchString(option) {
+		a.order = append(a.order, i)
+		if shuffled && !strings.Contains(a.Fixed, Letter(i)) && !refersToAbove.MatchString(option) {
 			movable = append(movable, i)
 		}
 	}
-	rand.New(rand.NewChaCha8(a.lot)).Shuffle(len(movable), func(i, j int) {
+	rand.New(rand.NewChaCha8(a.hash)).Shuffle(len(movable), func(i, j int) {
 		a.order[movable[i]], a.order[movable[j]] = a.order[movable[j]], a.order[movable[i]]
 	})
 }
 
-// shown returns the questions with nothing but their prompts and their options, in the paper's order.
+// shown returns the questions with only their prompts and options, in the paper's order.
 func (p paper) shown() []model.Question {
 	questions := make([]model.Question, len(p.asked))
 	for i, question := range p.asked {
@@ -92,7 +94,7 @@ func (p paper) shown() []model.Question {
 	return questions
 }
 
-// mark returns the answers to a paper. Every question needs one, so that a slip of the thumb costs no attempt.
+// mark marks the answers to a paper. It refuses unanswered questions, so that sending the form by accident costs no attempt.
 func (p paper) mark(answers Answers) (marked []model.Answer, err error) {
 	if answers["version"] != versionOf(p.shown()) {
 		return nil, taskChanged()
@@ -113,14 +115,14 @@ func (p paper) mark(answers Answers) (marked []model.Answer, err error) {
 	return marked, unanswered.Err()
 }
 
-// earns reports whether a choice gets a question's credits. Of several right options, it needs all and no other.
+// earns reports whether a choice gets a question's credits. If several options are right, exactly those must be chosen.
 func earns(question model.Question, chosen string) bool {
 	return question.Struck || chosen == "" || chosen == question.Right
 }
 
 func taskChanged() error { return problem.New(problem.Conflict, "task_changed") }
 
-// versionOf leaves out the right answers: they are so few that a hash of them would give them away.
+// versionOf hashes the prompts and options. It leaves out the right answers, which could be guessed from a hash.
 func versionOf(questions []model.Question) string {
 	var shown []byte
 	for _, question := range questions {

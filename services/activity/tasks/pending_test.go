@@ -18,7 +18,7 @@ import (
 
 var quizDay = tasks.Slot{Date: "2026-12-10"}
 
-// correctAndDie stores the key of misKeyed's correction, as a server does that is killed before it marks anything.
+// correctAndDie stores the corrected answer key without regrading, like a server that is killed right after the commit.
 func (q quiz) correctAndDie(leavesRequest bool) {
 	q.T.Helper()
 	task, err := q.Tasks.Open(q.Ctx, access.Operator(), q.Latest(q.campaign), quizDay)
@@ -55,7 +55,7 @@ func (q quiz) expectLeader(student int, period string) {
 
 const twoMismarked = "students whose marks of 2026-12-10 differ from the task's answers: 2"
 
-func TestConfirmingFinishesAKilledRemarkingAndAsksToLookAgain(t *testing.T) {
+func TestConfirmingFinishesAKilledRegradeAndAsksToLookAgain(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		q := misKeyed(app)
@@ -68,17 +68,17 @@ func TestConfirmingFinishesAKilledRemarkingAndAsksToLookAgain(t *testing.T) {
 		q.Settle()
 		view, err := q.Rankings.View(q.Ctx, q.Latest(q.campaign))
 		q.Must(err)
-		outlook, err := q.Results.Awards(q.Ctx, q.Latest(q.campaign), view)
+		awards, err := q.Results.Awards(q.Ctx, q.Latest(q.campaign), view)
 		q.Must(err)
-		seen := results.Confirmation{Answer: confirm.To(outlook.Digest()), Early: true}
-		apptest.Refused(t, q.Results.Confirm(q.Ctx, access.Operator(), q.campaign.ID, seen), "results_moved")
+		seen := results.Confirmation{Answer: confirm.To(awards.Digest()), Early: true}
+		apptest.Refused(t, q.Results.Confirm(q.Ctx, access.Operator(), q.campaign.ID, seen), "preview_changed")
 		q.Finalise(q.Latest(q.campaign))
 		q.expectLeader(0, "overall")
 		q.expectMismarked("")
 	})
 }
 
-func TestVerifyFindsWrongMarksInFinalResultsAndReopeningMendsThem(t *testing.T) {
+func TestVerifyFindsWrongMarksInFinalResultsAndReopeningRepairsThem(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		q := misKeyed(app)
@@ -98,7 +98,7 @@ func TestVerifyFindsWrongMarksInFinalResultsAndReopeningMendsThem(t *testing.T) 
 	})
 }
 
-func TestRemarkAllMendsMarksThatNothingWaitsFor(t *testing.T) {
+func TestRemarkAllRepairsMarksThatNothingWaitsFor(t *testing.T) {
 	t.Parallel()
 	q := misKeyed(apptest.Open(t, apptest.Stores{}))
 	q.correctAndDie(false)
@@ -106,7 +106,7 @@ func TestRemarkAllMendsMarksThatNothingWaitsFor(t *testing.T) {
 	q.expectCredits(20, 15)
 }
 
-func TestNothingThatOvertakesAKilledRemarkingDropsIt(t *testing.T) {
+func TestNothingThatOvertakesAKilledRegradeDropsIt(t *testing.T) {
 	t.Parallel()
 	for name, overtake := range map[string]func(*testing.T, *quiz){
 		"a restore":   func(t *testing.T, q *quiz) { q.App = q.Restored(t) },

@@ -12,13 +12,13 @@ import (
 // Letter names the option at an index: A, B, C and so on.
 func Letter(index int) string { return string(rune('A' + index)) }
 
-// truthOptions are those of a true-or-false question. Pages put them into words.
+// truthOptions are the options of a true-or-false question. Pages translate them into words.
 var truthOptions = []string{"√", "×"}
 
-// betweenLetters is what people put around the letters of an answer.
+// betweenLetters matches the separators that people type around an answer's letters.
 var betweenLetters = regexp.MustCompile(`[ ,;/、.。()+&和]`)
 
-// truthOf returns the letter of the one of them that a word stands for, or nothing.
+// truthOf returns "A" for a word that means true, "B" for a word that means false, and "" otherwise.
 func truthOf(text string) string {
 	word := strings.ToUpper(input.Narrow(text))
 	for i, words := range []string{"√ ✓ ✔ 对 對 正确 正確 是 TRUE T YES Y", "× ✗ ✘ X 错 錯 错误 錯誤 否 不对 FALSE F NO N"} {
@@ -29,18 +29,18 @@ func truthOf(text string) string {
 	return ""
 }
 
-// lettersIn returns the letters that a text names, in order, and whether each names one of so many options.
+// lettersIn returns the letters in a text, sorted, and whether all are valid for that number of options.
 func lettersIn(text string, options int) (letters string, valid bool) {
 	named := []rune(betweenLetters.ReplaceAllString(strings.ToUpper(input.Narrow(text)), ""))
 	slices.Sort(named)
 	return string(slices.Compact(named)), !slices.ContainsFunc(named, func(r rune) bool { return r < 'A' || int(r-'A') >= options })
 }
 
-// typedQuestion is a question as a form or a file gives it, by the names of task_question and its like.
+// typedQuestion is an unparsed question from a form or a file. Its functions take a field name such as task_question.
 type typedQuestion struct {
 	options []string
 	text    func(name string) string
-	field   func(name string) string // under which a problem is reported
+	field   func(name string) string // the field or column under which a problem is reported
 }
 
 func (t typedQuestion) parse(check *input.Checker) model.Question {
@@ -59,19 +59,20 @@ func (t typedQuestion) parse(check *input.Checker) model.Question {
 	case len(t.options) == 0 && truth != "":
 		question.Truth, question.Options, question.Right = true, truthOptions, truth
 		return question
-	case slices.Contains(t.options, ""): // which is reported already
+	case slices.Contains(t.options, ""): // an empty option has been reported already
 	case len(t.options) < minOptions || len(t.options) > MaxOptions:
 		check.Fail(t.field(optionsField), "task_option_count", "Min", minOptions, "Max", MaxOptions)
 	case len(slices.Compact(slices.Sorted(slices.Values(t.options)))) < len(t.options):
 		check.Fail(t.field(optionsField), "task_option_twice")
 	}
 	if len(t.options) >= minOptions {
-		question.Right, question.Fixed = t.letters(check, rightField, truth), t.letters(check, fixedField, "")
+		question.Right = t.letters(check, rightField, truth)
+		question.Fixed = t.letters(check, fixedField, "")
 	}
 	return question
 }
 
-// letters reads the options that a field names. An answer such as 对 names the option that says the same.
+// letters parses the option letters in a field. An answer such as 对 selects the option with the same meaning.
 func (t typedQuestion) letters(check *input.Checker, name, truth string) string {
 	letters, valid := lettersIn(t.text(name), len(t.options))
 	saysTheSame := func(option string) bool { return truth != "" && truthOf(option) == truth }
@@ -84,8 +85,8 @@ func (t typedQuestion) letters(check *input.Checker, name, truth string) string 
 	return letters
 }
 
-// keyOf returns a question's options and answer as staff would type them.
-func keyOf(question model.Question) (options []string, right string) {
+// typedKeyOf returns a question's options and answer as staff would type them.
+func typedKeyOf(question model.Question) (options []string, right string) {
 	if question.Truth {
 		return nil, question.Options[question.Right[0]-'A']
 	}

@@ -18,7 +18,7 @@ import (
 	"daka/services/platform/sheet"
 )
 
-// These bound the list of errors, and the search for headers.
+// These limits on a file bound the list of errors and the search for headers.
 const (
 	maxRows      = 30_000
 	maxTextBytes = 16 << 20
@@ -26,33 +26,33 @@ const (
 
 var (
 	yearFirst = regexp.MustCompile(`^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?日?(?:[ T]0?0:00(?::00)?)?$`)
-	// dateCell is how a workbook's date is read. In an option, it was typed as something like 1/2.
+	// dateCell matches a workbook's date cell. In an option, it means that the spreadsheet turned something like 1/2 into a date.
 	dateCell = regexp.MustCompile(`^\d{4}-\d\d-\d\d 00:00:00$`)
-	// zeroDecimals leaves out 1.000, which may mean a thousand.
+	// zeroDecimals matches a trailing .0 or .00, but not .000, since 1.000 may mean a thousand.
 	zeroDecimals = regexp.MustCompile(`\.00?$`)
 )
 
 // fileReader gathers a file's rows into tasks.
 type fileReader struct {
-	campaign *model.Campaign
-	lone     bool // the file shows one sheet
-	tasks    map[place]*model.Task
-	given    map[taskPart]string
-	drawRows map[*model.Task]sheet.Record
-	bareRows []bareRow
-	passed   []skipped.Entry
-	problems problem.List
+	campaign    *model.Campaign
+	singleSheet bool // the file has only one visible sheet that isn't blank
+	tasks       map[slotKey]*model.Task
+	given       map[taskPart]string
+	drawRows    map[*model.Task]sheet.Record
+	bareRows    []bareRow
+	skipped     []skipped.Entry
+	problems    problem.List
 }
 
-type place struct {
+type slotKey struct {
 	day      civil.Day
 	division string
 }
 
-// bareRow gives only a task's numbers. It is passed over if no other row gives that task any content.
+// bareRow is a row with only a task's numbers. It is reported as skipped if no other row gives that task content.
 type bareRow struct {
-	task   *model.Task
-	passed skipped.Entry
+	task    *model.Task
+	skipped skipped.Entry
 }
 
 type taskPart struct {
@@ -60,56 +60,56 @@ type taskPart struct {
 	column string
 }
 
-// reading is what a file holds.
-type reading struct {
-	tasks  []model.Task // by day
-	passed []skipped.Entry
+// parsedFile is what a task file contains.
+type parsedFile struct {
+	tasks   []model.Task // sorted by day
+	skipped []skipped.Entry
 }
 
 // readFile returns at least one task, or every problem in the file.
-func readFile(ctx context.Context, campaign *model.Campaign, file []byte, encoding string) (reading, error) {
+func readFile(ctx context.Context, campaign *model.Campaign, file []byte, encoding string) (parsedFile, error) {
 	book, err := sheet.Open(ctx, file, encoding)
 	if err != nil {
-		return reading{}, err
+		return parsedFile{}, err
 	}
 	if err := checkSize(book.Sheets); err != nil {
-		return reading{}, err
+		return parsedFile{}, err
 	}
 	isBlank := func(grid sheet.Sheet) bool { return len(grid.Rows) == 0 }
 	shown := slices.DeleteFunc(book.Sheets, isBlank)
 	r := fileReader{
-		campaign: campaign, lone: len(shown) == 1,
-		tasks: map[place]*model.Task{}, given: map[taskPart]string{}, drawRows: map[*model.Task]sheet.Record{},
+		campaign: campaign, singleSheet: len(shown) == 1,
+		tasks: map[slotKey]*model.Task{}, given: map[taskPart]string{}, drawRows: map[*model.Task]sheet.Record{},
 	}
 	for _, grid := range shown {
 		if err := ctx.Err(); err != nil {
-			return reading{}, err
+			return parsedFile{}, err
 		}
 		r.readSheet(grid)
 	}
 	for _, grid := range slices.DeleteFunc(book.Hidden, isBlank) {
-		r.passed = append(r.passed, skipped.Entry{Sheet: grid.Name, Reason: skipped.ReasonHidden})
+		r.skipped = append(r.skipped, skipped.Entry{Sheet: grid.Name, Reason: skipped.ReasonHidden})
 	}
 	return r.finish()
 }
 
-func (r *fileReader) finish() (reading, error) {
+func (r *fileReader) finish() (parsedFile, error) {
 	for _, row := range r.bareRows {
 		if IsEmpty(*row.task) {
-			r.passed = append(r.passed, row.passed)
+			r.skipped = append(r.skipped, row.skipped)
 		}
 	}
-	maps.DeleteFunc(r.tasks, func(_ place, task *model.Task) bool { return IsEmpty(*task) })
+	maps.DeleteFunc(r.tasks, func(_ slotKey, task *model.Task) bool { return IsEmpty(*task) })
 	if len(r.problems) == 0 && len(r.tasks) == 0 {
-		return reading{}, problem.New(problem.Invalid, "task_file_empty")
+		return parsedFile{}, problem.New(problem.Invalid, "task_file_empty")
 	}
-	found := reading{passed: r.passed}
+	found := parsedFile{skipped: r.skipped}
 	inOrder := func(a, b *model.Task) int {
 		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Division, b.Division))
 	}
 	for _, task := range slices.SortedFunc(maps.Values(r.tasks), inOrder) {
 		var check input.Checker
-		settleDraw(&check, task)
+		resolveDraw(&check, task)
 		r.report(r.drawRows[task], check)
 		found.tasks = append(found.tasks, *task)
 	}
@@ -119,7 +119,8 @@ func (r *fileReader) finish() (reading, error) {
 func checkSize(sheets []sheet.Sheet) error {
 	rows, textBytes := 0, 0
 	for _, grid := range sheets {
-		if rows += len(grid.Rows); rows > maxRows {
+		rows += len(grid.Rows)
+		if rows > maxRows {
 			return problem.New(problem.TooLarge, "too_many_rows", "Max", maxRows)
 		}
 		for _, row := range grid.Rows {
@@ -145,7 +146,7 @@ func parseDate(text string) (civil.Day, bool) {
 func (s sheetReader) readRecord(record sheet.Record) {
 	var check input.Checker
 	task := s.taskFor(&check, record.Text(dayField), cmp.Or(record.Text(divisionField), s.division))
-	// A task's own parts may stand in any of its rows, or in all of them alike.
+	// A task's own fields may be given in any of its rows, or repeated with the same value.
 	agree := func(column, value string) {
 		part := taskPart{task: task, column: column}
 		if before, ok := s.given[part]; ok && before != value {
@@ -172,11 +173,12 @@ func (s sheetReader) readRecord(record sheet.Record) {
 	}
 	task.Credits = int64(number(creditsField, int(task.Credits), 0, maxCredits))
 	task.Attempts = number(attemptsField, task.Attempts, 1, maxAttempts)
-	if task.Draw = number(drawField, task.Draw, 0, maxDraw); record.Text(drawField) != "" {
+	task.Draw = number(drawField, task.Draw, 0, maxDraw)
+	if record.Text(drawField) != "" {
 		s.drawRows[task] = record
 	}
 	if asks := addQuestion(&check, record, task); !asks && !holdsTask(record) {
-		s.bareRows = append(s.bareRows, bareRow{task: task, passed: s.passedRow(record.Row, reasonNoTask)})
+		s.bareRows = append(s.bareRows, bareRow{task: task, skipped: s.skippedRow(record.Row, reasonNoTask)})
 	}
 	s.report(record, check)
 }
@@ -187,14 +189,15 @@ func (r *fileReader) report(record sheet.Record, check input.Checker) {
 	}
 }
 
-// cellKeys replaces messages that stand beside a field with those that name a cell.
+// cellKeys maps the message keys for a form's field to the keys of messages that name a cell.
 var cellKeys = map[string]string{"required": "cell_empty", "too_long": "cell_too_long", "number_range": "task_cell_number"}
 
-// taskFor returns the task that a row adds to. A bad date or division gets one that isn't kept, so that the rest is still checked.
+// taskFor returns the task that a row adds to. For a bad date or division it returns a throwaway task, so that the rest of the row is
+// still checked.
 func (r *fileReader) taskFor(check *input.Checker, date, divisionName string) *model.Task {
 	day, ok := parseDate(date)
-	at := place{day: day, division: divisionIn(r.campaign.Divisions, divisionName)}
-	task, _ := ownOf(nil, day, at.division)
+	at := slotKey{day: day, division: divisionIn(r.campaign.Divisions, divisionName)}
+	task, _ := ownTask(nil, day, at.division)
 	switch {
 	case date == "":
 		check.Fail(dayField, "required")
@@ -211,7 +214,7 @@ func (r *fileReader) taskFor(check *input.Checker, date, divisionName string) *m
 	return &task
 }
 
-// addQuestion reports whether the row has any part of a question.
+// addQuestion adds a row's question to a task. It reports whether the row has any part of a question.
 func addQuestion(check *input.Checker, record sheet.Record, task *model.Task) bool {
 	options := readOptions(check, record)
 	if record.Text(promptField)+record.Text(rightField)+record.Text(explanationField) == "" && len(options) == 0 {
@@ -237,7 +240,7 @@ func addQuestion(check *input.Checker, record sheet.Record, task *model.Task) bo
 	return true
 }
 
-// readOptions refuses a gap, since closing it would change what the answer's letter means.
+// readOptions returns a row's options. It refuses a gap between them, since closing the gap would change what the answer's letter means.
 func readOptions(check *input.Checker, record sheet.Record) []string {
 	var options []string
 	for i := range MaxOptions + 1 {

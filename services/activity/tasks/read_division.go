@@ -17,7 +17,7 @@ var (
 	gradeWords = regexp.MustCompile(`(?i)年级|年級|[低中高]段|(小学|初中|高中|中学)组|[初高][一二三]|\bgrades? ?\d`)
 )
 
-// divisionIn returns the name of the division that a text gives, by its name or by exactly its grades, or "".
+// divisionIn returns the name of the division that a text identifies, by its name or by exactly its grades. It returns "" if none matches.
 func divisionIn(divisions model.Divisions, text string) string {
 	text = normalize.Folded(text)
 	for _, name := range []string{text, strings.TrimSuffix(text, "组"), text + "组"} {
@@ -41,8 +41,8 @@ func divisionIn(divisions model.Divisions, text string) string {
 	return ""
 }
 
-// speaksOfDivision reports whether a text mentions a grade or one of the divisions.
-func speaksOfDivision(divisions model.Divisions, text string) bool {
+// mentionsDivision reports whether a text mentions a grade or one of the divisions.
+func mentionsDivision(divisions model.Divisions, text string) bool {
 	folded := normalize.Folded(text)
 	return gradeWords.MatchString(text) || slices.ContainsFunc(divisions, func(d model.Division) bool {
 		name := normalize.Folded(d.Name)
@@ -50,8 +50,8 @@ func speaksOfDivision(divisions model.Divisions, text string) bool {
 	})
 }
 
-// firstGapInBlocks finds a division column in which each of several names heads a block of empty cells, which may
-// mean "as above" rather than "everyone". It returns the first such cell's record.
+// firstGapInBlocks detects a division column in which each of several names is followed by empty cells. Those cells may mean "as above"
+// rather than "everyone". It returns the record of the first empty cell.
 func firstGapInBlocks(records []sheet.Record) (gap sheet.Record, found bool) {
 	names := map[string]bool{}
 	for i, record := range records {

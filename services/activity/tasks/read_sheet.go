@@ -12,21 +12,21 @@ import (
 	"daka/services/platform/sheet"
 )
 
-// The reasons for passing over a part of a file, beside those that rosters have too.
+// The reasons for skipping part of a task file, in addition to those shared with rosters.
 const (
 	reasonNoTask      skipped.Reason = "no_task"
 	reasonNotesColumn skipped.Reason = "notes_column"
 )
 
-// sheetReader accounts for each row and column of one sheet: it is read, listed as passed over, or refused.
+// sheetReader reads one sheet. Every row and column is either read, listed as skipped, or refused.
 type sheetReader struct {
 	*fileReader
 	sheet.Sheet
 	header   sheet.Header
-	division string // that the sheet is named after, if any
+	division string // the division that the sheet is named after, if any
 }
 
-// readSheet refuses a sheet that it can't read, unless that is plainly a cover, instructions or an example.
+// readSheet reads one sheet. An unreadable sheet is refused, unless it is clearly a cover, instructions or an example.
 func (r *fileReader) readSheet(grid sheet.Sheet) {
 	header, fault := grid.FindHeader(columns)
 	if fault == nil && !hasContent(header) {
@@ -34,12 +34,12 @@ func (r *fileReader) readSheet(grid sheet.Sheet) {
 	}
 	reason := skipped.SheetReason(grid, fault == nil || len(header.Columns) > 1)
 	switch {
-	case r.lone:
+	case r.singleSheet:
 	case reason == skipped.ReasonNoList:
-		r.passed = append(r.passed, skipped.Entry{Sheet: grid.Name, Reason: reasonNoTask})
+		r.skipped = append(r.skipped, skipped.Entry{Sheet: grid.Name, Reason: reasonNoTask})
 		return
 	case reason != "":
-		r.passed = append(r.passed, skipped.Entry{Sheet: grid.Name, Reason: reason})
+		r.skipped = append(r.skipped, skipped.Entry{Sheet: grid.Name, Reason: reason})
 		return
 	}
 	if fault != nil {
@@ -47,7 +47,7 @@ func (r *fileReader) readSheet(grid sheet.Sheet) {
 		return
 	}
 	s := sheetReader{fileReader: r, Sheet: grid, header: header}
-	if speaksOfDivision(r.campaign.Divisions, grid.Name) { // a sheet named 1 is no grade
+	if mentionsDivision(r.campaign.Divisions, grid.Name) { // so that a sheet named "1" isn't taken for grade 1
 		s.division = divisionIn(r.campaign.Divisions, grid.Name)
 	}
 	s.read()
@@ -63,7 +63,7 @@ func hasContent(header sheet.Header) bool {
 func (s sheetReader) read() {
 	at := slices.IndexFunc(s.Rows, func(row sheet.Row) bool { return row.Number == s.header.Row })
 	above, titles, below := s.Rows[:at], s.Rows[at], s.Rows[at+1:]
-	records, read := slices.Collect(s.Records(s.header, columns)), map[int]bool{}
+	records := slices.Collect(s.Records(s.header, columns))
 	var dated []sheet.Record
 	for _, row := range below {
 		record := s.RecordOf(&s.header, row)
@@ -83,8 +83,9 @@ func (s sheetReader) read() {
 		s.problems.Add(gap.Fault("task_division_gap", divisionField))
 	}
 	if len(s.problems) > earlier {
-		return // the faults of its rows would follow from these
+		return // errors in the rows would only be consequences of these
 	}
+	read := map[int]bool{}
 	for _, record := range records {
 		read[record.Number] = true
 		if fault := record.Damage(); fault != nil {
@@ -100,13 +101,13 @@ func (s sheetReader) read() {
 	}
 }
 
-func (s sheetReader) passedRow(row sheet.Row, reason skipped.Reason) skipped.Entry {
+func (s sheetReader) skippedRow(row sheet.Row, reason skipped.Reason) skipped.Entry {
 	return skipped.Entry{Sheet: s.Name, Line: row.Number, Text: input.Excerpt(textOf(row)), Reason: reason}
 }
 
 func textOf(row sheet.Row) string { return input.Tidy(strings.Join(row.Cells, " ")) }
 
-// checkAbove takes the rows above the header for titles, unless they are a list of their own.
+// checkAbove skips the rows above the header as titles, and refuses them if they hold a task or another header.
 func (s sheetReader) checkAbove(above []sheet.Row) {
 	other, fault := sheet.Sheet{Rows: above}.FindHeader(columns)
 	for _, row := range above {
@@ -114,13 +115,13 @@ func (s sheetReader) checkAbove(above []sheet.Row) {
 			s.problems.Add(problem.New(problem.Invalid, "task_above_header", "Header", s.header.Row).At(s.Name, row.Number))
 			return
 		}
-		s.passed = append(s.passed, s.passedRow(row, skipped.ReasonTitle))
+		s.skipped = append(s.skipped, s.skippedRow(row, skipped.ReasonTitle))
 	}
 }
 
 // checkHeadings refuses a sheet whose name or title suggests that its tasks aren't for everyone.
 func (s sheetReader) checkHeadings(above []sheet.Row) {
-	if s.lone && len(s.campaign.Divisions) == 0 {
+	if s.singleSheet && len(s.campaign.Divisions) == 0 {
 		return // nothing can be mixed up
 	}
 	for _, row := range append([]sheet.Row{{Cells: []string{s.Name}}}, above...) {
@@ -132,19 +133,20 @@ func (s sheetReader) checkHeadings(above []sheet.Row) {
 
 func (s sheetReader) refuseHeading(row sheet.Row) bool {
 	text := textOf(row)
-	if sheet.IsRemark(text) || !speaksOfDivision(s.campaign.Divisions, text) {
+	if sheet.IsRemark(text) || !mentionsDivision(s.campaign.Divisions, text) {
 		return false
 	}
 	s.problems.Add(problem.New(problem.Invalid, "task_heading_division", "Value", input.Excerpt(text)).At(s.Name, row.Number))
 	return true
 }
 
-// checkColumns looks at each column that isn't read, but is filled in beside some date.
+// checkColumns skips or refuses each unrecognised column that has a value in a dated row.
 func (s sheetReader) checkColumns(titles sheet.Row, dated []sheet.Record, divided bool) {
-	values, known := map[int][]string{}, slices.Collect(maps.Values(s.header.Columns))
+	values := map[int][]string{}
+	known := slices.Collect(maps.Values(s.header.Columns))
 	for _, record := range dated {
 		for index, cell := range record.Own() {
-			// Damage refuses a text file's row that is longer than its header.
+			// In a text file, cells beyond the header are left for Record.Damage to refuse.
 			if !slices.Contains(known, index) && (s.Name != "" || index < len(titles.Cells)) {
 				values[index] = append(values[index], cell)
 			}
@@ -163,7 +165,7 @@ func (s sheetReader) checkColumns(titles sheet.Row, dated []sheet.Record, divide
 		case !divided && onlyDivisions(s.campaign.Divisions, values[index]):
 			fault("task_column_division")
 		case notesColumn.Heads(title):
-			s.passed = append(s.passed, skipped.Entry{Sheet: s.Name, Text: input.Excerpt(title), Reason: reasonNotesColumn})
+			s.skipped = append(s.skipped, skipped.Entry{Sheet: s.Name, Text: input.Excerpt(title), Reason: reasonNotesColumn})
 		case title == "":
 			fault("task_column_untitled")
 		default:
@@ -174,20 +176,20 @@ func (s sheetReader) checkColumns(titles sheet.Row, dated []sheet.Record, divide
 
 func onlyDivisions(divisions model.Divisions, cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool {
-		return !speaksOfDivision(divisions, cell) || divisionIn(divisions, cell) == ""
+		return !mentionsDivision(divisions, cell) || divisionIn(divisions, cell) == ""
 	})
 }
 
-// checkUnread accounts for a row that Records has passed over.
+// checkUnread skips or refuses a row that Sheet.Records left out.
 func (s sheetReader) checkUnread(row, titles sheet.Row) {
 	record := s.RecordOf(&s.header, row)
 	_, dated := parseDate(record.Text(dayField))
 	switch {
 	case holdsTask(record):
 		s.problems.Add(problem.New(problem.Invalid, "task_like_note").At(s.Name, row.Number))
-	case dated, slices.Equal(row.Cells, titles.Cells): // a day of the template that is left empty, or the header again
+	case dated, slices.Equal(row.Cells, titles.Cells): // an empty day of the template, or a repeated header
 	case !s.refuseHeading(row):
-		s.passed = append(s.passed, s.passedRow(row, reasonNoTask))
+		s.skipped = append(s.skipped, s.skippedRow(row, reasonNoTask))
 	}
 }
 

@@ -32,8 +32,8 @@ func workbookOf(t *testing.T, sheets ...string) []byte {
 	return file.Bytes()
 }
 
-// accountOf sums up a file's faults, or else its tasks and what was passed over.
-func accountOf(t *testing.T, divisions model.Divisions, file []byte) string {
+// summaryOf summarises a file's errors, or else its tasks and what was skipped.
+func summaryOf(t *testing.T, divisions model.Divisions, file []byte) string {
 	t.Helper()
 	campaign := winter()
 	campaign.Divisions = divisions
@@ -49,7 +49,7 @@ func accountOf(t *testing.T, divisions model.Divisions, file []byte) string {
 		day := task.Day.String()[9:]
 		parts = append(parts, fmt.Sprintf("%s[%s] %s %d×%d", day, task.Division, task.Text, len(task.Questions), task.Credits))
 	}
-	for _, part := range found.passed {
+	for _, part := range found.skipped {
 		parts = append(parts, fmt.Sprintf("%s!%d(%s) %s", part.Sheet, part.Line, part.Text, part.Reason))
 	}
 	return strings.Join(parts, "; ")
@@ -102,7 +102,7 @@ func TestEverySheetColumnAndRowIsAccountedFor(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if got := accountOf(t, divisions, workbookOf(t, test.sheets...)); got != test.want {
+			if got := summaryOf(t, divisions, workbookOf(t, test.sheets...)); got != test.want {
 				t.Errorf("got  %s\nwant %s", got, test.want)
 			}
 		})
@@ -117,7 +117,7 @@ func TestGradesAreNotMergedInACampaignWithoutDivisions(t *testing.T) {
 		"a!2 task_cell_division": {"a", "日期,年级,任务\n@1,三年级,读"},
 		"一年级!0 task_heading_division; 二年级!0 task_heading_division": {"一年级", list, "二年级", list},
 	} {
-		if got := accountOf(t, nil, workbookOf(t, sheets...)); got != want {
+		if got := summaryOf(t, nil, workbookOf(t, sheets...)); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -127,7 +127,7 @@ func TestASecondSheetWithOtherHeadersIsRead(t *testing.T) {
 	t.Parallel()
 	file, err := os.ReadFile("testdata/two-sheets.xlsx")
 	testenv.Must(t, err)
-	if got := accountOf(t, nil, file); got != "2[]  1×2; 3[]  2×2" {
+	if got := summaryOf(t, nil, file); got != "2[]  1×2; 3[]  2×2" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -14,77 +14,89 @@ import (
 	"daka/services/storage/store"
 )
 
-// stragglers is how long after a correction an attempt that was marked by the old key could still be stored.
-const stragglers = 30 * time.Second
+// inFlightWindow is how long after a correction an attempt that was marked by the old key may still be committed.
+const inFlightWindow = 30 * time.Second
 
-// mismarked lists the students who have an attempt that the day's tasks would mark otherwise.
+// mismarked lists the students with an attempt whose marks differ from the day's current answer key.
 func mismarked(ctx context.Context, q store.Queries, campaignID int64, day civil.Day) (studentIDs []int64, err error) {
 	tasks, err := readDay(ctx, q, campaignID, day)
-	key := answerKeyOf(tasks)
-	if err != nil || len(key) == 0 {
+	if err != nil {
 		return nil, err
 	}
+	key := answerKeyOf(tasks)
+	if len(key) == 0 {
+		return nil, nil
+	}
 	err = eachLedger(ctx, q, campaignID, day, func(entries []model.Entry) {
-		if len(key.remarked(entries)) > 0 {
+		if len(key.regraded(entries)) > 0 {
 			studentIDs = append(studentIDs, entries[0].StudentID)
 		}
 	})
 	return studentIDs, err
 }
 
-// remark replaces a day's wrongly marked attempts until it finds none, since a merger may move one meanwhile.
-// It ends the request if that was due. Final results stop it, and the request then waits for a reopening.
-func (s *Service) remark(ctx context.Context, asked model.RegradeRequest) error {
-	due, pacer := asked.DueAt <= s.Now().UnixMilli(), s.DB.Pacer()
+// regrade replaces a day's wrongly marked attempts, and repeats until it finds none, since a merge may move one meanwhile. It then deletes
+// the request if it was due. Final results stop the regrade, and the request stays until they are reopened.
+func (s *Service) regrade(ctx context.Context, request model.RegradeRequest) error {
+	due := request.DueAt <= s.Now().UnixMilli()
+	pacer := s.DB.Pacer()
 	for {
-		studentIDs, err := mismarked(ctx, s.DB.Queries, asked.CampaignID, asked.Day)
+		studentIDs, err := mismarked(ctx, s.DB.Queries, request.CampaignID, request.Day)
 		if err != nil {
-			return fmt.Errorf("checking the marks of %s: %w", asked.Day, err)
+			return fmt.Errorf("checking the marks of %s: %w", request.Day, err)
 		}
 		if len(studentIDs) == 0 {
 			break
 		}
-		for ids := range slices.Chunk(studentIDs, studentsAtOnce) {
+		for ids := range slices.Chunk(studentIDs, studentsPerBatch) {
 			final := false
 			err := pacer.Write(ctx, func(tx *store.Tx) error {
-				campaign, err := tx.LockCampaign(ctx, asked.CampaignID) //nolint:forbidigo // a job, in many short transactions
-				if final = campaign.Final(); err != nil || final {
-					return err
+				campaign, err := tx.LockCampaign(ctx, request.CampaignID) //nolint:forbidigo // a job, in many short transactions
+				if err != nil {
+					return fmt.Errorf("locking the campaign: %w", err)
 				}
-				return s.remarkSome(ctx, tx, asked, ids)
+				final = campaign.Final()
+				if final {
+					return nil
+				}
+				return s.regradeStudents(ctx, tx, request, ids)
 			})
-			if err != nil || final {
-				return err
+			if err != nil {
+				return fmt.Errorf("regrading %s: %w", request.Day, err)
+			}
+			if final {
+				return nil
 			}
 		}
 	}
 	if !due {
 		return nil
 	}
-	return pacer.Write(ctx, func(tx *store.Tx) error { return tx.EndRegrade(ctx, asked) })
+	return pacer.Write(ctx, func(tx *store.Tx) error { return tx.EndRegrade(ctx, request) })
 }
 
-// remarkSome runs under the campaign's lock.
-func (s *Service) remarkSome(ctx context.Context, tx *store.Tx, asked model.RegradeRequest, studentIDs []int64) error {
-	tasks, err := readDay(ctx, tx.Queries, asked.CampaignID, asked.Day)
+// regradeStudents regrades some students' attempts. The caller holds the campaign's lock.
+func (s *Service) regradeStudents(ctx context.Context, tx *store.Tx, request model.RegradeRequest, studentIDs []int64) error {
+	tasks, err := readDay(ctx, tx.Queries, request.CampaignID, request.Day)
 	if err != nil {
 		return err
 	}
 	if _, err := tx.LockStudents(ctx, studentIDs...); err != nil {
-		return err
+		return fmt.Errorf("locking the students: %w", err)
 	}
-	entries, err := tx.EntriesBetween(ctx, studentIDs, asked.Day, asked.Day)
+	entries, err := tx.EntriesBetween(ctx, studentIDs, request.Day, request.Day)
 	if err != nil {
-		return err
+		return fmt.Errorf("loading the day's entries: %w", err)
 	}
 	var drafts []ledger.Draft
-	key, correctedAt := answerKeyOf(tasks), max(0, asked.DueAt-stragglers.Milliseconds())
+	key := answerKeyOf(tasks)
+	correctedAt := max(0, request.DueAt-inFlightWindow.Milliseconds())
 	byStudent(entries, func(day []model.Entry) {
-		for _, marked := range key.remarked(day) {
-			marked.Source, marked.StaffID, marked.Arrival = model.FromRegrade, asked.StaffID, 0
+		for _, marked := range key.regraded(day) {
+			marked.Source, marked.StaffID, marked.Arrival = model.FromRegrade, request.StaffID, 0
 			void := model.Entry{
-				Entry:     scoring.Entry{Day: asked.Day, Kind: scoring.Void, Voids: marked.Seq},
-				StudentID: marked.StudentID, MadeAt: s.Now().UnixMilli(), Source: model.FromRegrade, StaffID: asked.StaffID,
+				Entry:     scoring.Entry{Day: request.Day, Kind: scoring.Void, Voids: marked.Seq},
+				StudentID: marked.StudentID, MadeAt: s.Now().UnixMilli(), Source: model.FromRegrade, StaffID: request.StaffID,
 			}
 			// The void comes second, so that the day stays checked in.
 			drafts = append(drafts, ledger.Draft{Entry: marked, DecidedAt: correctedAt}, ledger.Draft{Entry: void, DecidedAt: correctedAt})
@@ -93,67 +105,73 @@ func (s *Service) remarkSome(ctx context.Context, tx *store.Tx, asked model.Regr
 	if len(drafts) == 0 {
 		return nil
 	}
-	if _, err := ledger.Append(ctx, tx, asked.CampaignID, s.Now(), drafts...); err != nil {
-		return err
+	if _, err := ledger.Append(ctx, tx, request.CampaignID, s.Now(), drafts...); err != nil {
+		return fmt.Errorf("appending the new marks: %w", err)
 	}
-	return tx.Edited(ctx, asked.CampaignID, store.ContentEdit())
+	return tx.Edited(ctx, request.CampaignID, store.ContentEdit())
 }
 
-// remarkPending carries out some of the pending requests.
-func (s *Service) remarkPending(ctx context.Context, wanted func(model.RegradeRequest) bool) error {
+// regradePending runs the pending regrade requests that wanted selects.
+func (s *Service) regradePending(ctx context.Context, wanted func(model.RegradeRequest) bool) error {
 	pending, err := s.DB.RegradeRequests(ctx)
 	if err != nil {
-		return err
+		return fmt.Errorf("loading the regrade requests: %w", err)
 	}
-	for _, asked := range pending {
-		if !wanted(asked) {
+	for _, request := range pending {
+		if !wanted(request) {
 			continue
 		}
-		if err := s.remark(ctx, asked); err != nil {
+		if err := s.regrade(ctx, request); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// FinishRegrade goes over each corrected day once more, for the attempts that were on their way, and for a server that died.
+// FinishRegrade regrades each corrected day once more when its request is due. This catches attempts that were in flight during the
+// correction, and finishes the work of a server that died.
 func (s *Service) FinishRegrade(ctx context.Context) error {
-	return s.remarkPending(ctx, func(asked model.RegradeRequest) bool { return asked.DueAt <= s.Now().UnixMilli() })
+	return s.regradePending(ctx, func(request model.RegradeRequest) bool { return request.DueAt <= s.Now().UnixMilli() })
 }
 
-// CatchUp does a campaign's pending re-marking at once. Whatever fixes results for good calls it first.
+// CatchUp runs a campaign's pending regrades now. Call it before anything that makes results permanent.
 func (s *Service) CatchUp(ctx context.Context, campaignID int64) error {
 	return s.catchUpOn(ctx, campaignID, 0, math.MaxInt32)
 }
 
-// catchUpOn comes before a change to the tasks of some days, which may take away the question that a re-marking needs.
+// catchUpOn runs the pending regrades of some days. It must precede a change to their tasks, which may remove a question that a regrade
+// needs.
 func (s *Service) catchUpOn(ctx context.Context, campaignID int64, first, last civil.Day) error {
-	return s.remarkPending(ctx, func(asked model.RegradeRequest) bool {
-		return asked.CampaignID == campaignID && first <= asked.Day && asked.Day <= last
+	return s.regradePending(ctx, func(request model.RegradeRequest) bool {
+		return request.CampaignID == campaignID && first <= request.Day && request.Day <= last
 	})
 }
 
-// RemarkAll checks the marks of every day, and mends them unless the results are final.
+// RemarkAll checks the marks of every day, and corrects them unless the results are final.
 func (s *Service) RemarkAll(ctx context.Context, campaignID int64) error {
 	err := s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RequestRegradeOfAll(ctx, campaignID, 0, 0) })
 	if err != nil {
-		return err
+		return fmt.Errorf("requesting the regrade: %w", err)
 	}
 	return s.CatchUp(ctx, campaignID)
 }
 
-// AwaitsRegrade reports whether a pending re-marking has attempts left to change.
+// AwaitsRegrade reports whether a pending regrade has attempts left to change.
 func AwaitsRegrade(ctx context.Context, q store.Queries, campaignID int64) (bool, error) {
 	pending, err := q.RegradeRequests(ctx)
 	if err != nil {
-		return false, err
+		return false, fmt.Errorf("loading the regrade requests: %w", err)
 	}
-	for _, asked := range pending {
-		if asked.CampaignID != campaignID {
+	for _, request := range pending {
+		if request.CampaignID != campaignID {
 			continue
 		}
-		if studentIDs, err := mismarked(ctx, q, campaignID, asked.Day); err != nil || len(studentIDs) > 0 {
-			return len(studentIDs) > 0, err
+		studentIDs, err := mismarked(ctx, q, campaignID, request.Day)
+		if err != nil {
+			return false, fmt.Errorf("checking the marks of %s: %w", request.Day, err)
+		}
+		if len(studentIDs) > 0 {
+			return true, nil
 		}
 	}
 	return false, nil
@@ -164,11 +182,11 @@ func (s *Service) Verify(ctx context.Context, campaignID int64) (differences []s
 	err = s.DB.Read(ctx, func(q store.Queries) error {
 		days, err := q.TaskDays(ctx, campaignID)
 		if err != nil {
-			return err
+			return fmt.Errorf("listing the days with tasks: %w", err)
 		}
 		pending, err := q.RegradeRequests(ctx)
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the regrade requests: %w", err)
 		}
 		for _, day := range days {
 			studentIDs, err := mismarked(ctx, q, campaignID, day)
@@ -179,7 +197,8 @@ func (s *Service) Verify(ctx context.Context, campaignID int64) (differences []s
 				continue
 			}
 			line := fmt.Sprintf("students whose marks of %s differ from the task's answers: %d", day, len(studentIDs))
-			if slices.ContainsFunc(pending, func(asked model.RegradeRequest) bool { return asked.CampaignID == campaignID && asked.Day == day }) {
+			isForDay := func(request model.RegradeRequest) bool { return request.CampaignID == campaignID && request.Day == day }
+			if slices.ContainsFunc(pending, isForDay) {
 				line += "; a running server is about to mark them again"
 			}
 			differences = append(differences, line)

@@ -16,12 +16,12 @@ import (
 	"daka/services/storage/store"
 )
 
-// replacement is some tasks that take the places of the stored ones.
+// replacement is a set of new tasks that replace the stored tasks in their slots.
 type replacement struct {
-	tasks   []model.Task    // by day
-	picture *picture.Fitted // of the only task; nil keeps the stored pictures, and an empty one removes it
+	tasks   []model.Task    // sorted by day
+	picture *picture.Fitted // for a single task: nil keeps the stored picture, and an empty one removes it
 	answer  confirm.Answer
-	guard   func() error // may refuse the stored tasks; may be nil
+	guard   func() error // an optional check of the stored tasks, such as for an edit conflict
 
 	actor          access.Actor
 	action, detail string // for the audit log
@@ -31,9 +31,9 @@ func (r replacement) days() (first, last civil.Day) {
 	return r.tasks[0].Day, r.tasks[len(r.tasks)-1].Day
 }
 
-// replacementPlan is all the work of a replacement that can be done outside a transaction.
+// replacementPlan is the part of a replacement that is computed outside the transaction.
 type replacementPlan struct {
-	basis       []model.TaskOutline // the stored tasks that it was made against
+	basis       []model.TaskOutline // the stored tasks that the plan was made against
 	encoded     []store.EncodedTask
 	corrected   []civil.Day
 	past, today Effect
@@ -41,8 +41,8 @@ type replacementPlan struct {
 
 func (p replacementPlan) effect() Effect { return p.past.plus(p.today) }
 
-// confirm refuses a plan that reaches attempts, unless it is the one that was agreed to.
-// Today's counts grow with each attempt, so of them only the kinds of change are agreed to.
+// confirm refuses a plan that affects attempts, unless answer confirms exactly this plan.
+// Today's counts grow with each attempt, so for today the digest covers only the kinds of change.
 func (p replacementPlan) confirm(input confirm.Digest, answer confirm.Answer) error {
 	if p.effect() == (Effect{}) {
 		return nil
@@ -54,12 +54,12 @@ func (p replacementPlan) confirm(input confirm.Digest, answer confirm.Answer) er
 	return nil
 }
 
-// replace stores the tasks in one short transaction, and then marks the attempts of the corrected days again.
+// replace stores the tasks in one short transaction, and then regrades the corrected days.
 func (s *Service) replace(ctx context.Context, campaign *model.Campaign, r replacement) error {
 	if err := campaigns.RefuseIfFinal(campaign); err != nil {
 		return err
 	}
-	input := confirm.DigestOf(r.tasks) // before planning gives the questions their ids
+	input := confirm.DigestOf(r.tasks) // before planning gives the questions their IDs
 	if r.picture != nil {
 		input = confirm.DigestOf(input, r.picture.Tag)
 	}
@@ -67,23 +67,26 @@ func (s *Service) replace(ctx context.Context, campaign *model.Campaign, r repla
 	if err != nil {
 		return err
 	}
-	remarked := plan.effect().Attempts
-	// Weighing is too slow for a transaction. Under the lock, commit checks that the plan's basis still holds.
+	regraded := plan.effect().Attempts
+	// Computing the effect is too slow for a transaction, so commit only checks under the lock that the plan's basis is unchanged.
 	if err := plan.confirm(input, r.answer); err != nil {
 		return err
 	}
-	if remarked > 0 {
-		r.detail += fmt.Sprintf(" ↻ %d", remarked)
+	if regraded > 0 {
+		r.detail += fmt.Sprintf(" ↻ %d", regraded)
 	}
 	edit := campaigns.Edit{CampaignID: campaign.ID, Actor: r.actor, Action: r.action}
 	err = s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error { return s.commit(ctx, tx, r, plan) })
-	if errors.Is(err, errOvertaken) && r.guard != nil {
-		if conflict := r.guard(); conflict != nil { // which can show what changed
+	if errors.Is(err, errChangedMeanwhile) && r.guard != nil {
+		if conflict := r.guard(); conflict != nil { // an edit conflict can show what changed
 			return conflict
 		}
 	}
-	if err != nil || remarked == 0 {
+	if err != nil {
 		return err
+	}
+	if regraded == 0 {
+		return nil
 	}
 	first, last := r.days()
 	return s.catchUpOn(context.WithoutCancel(ctx), campaign.ID, first, last)
@@ -93,7 +96,7 @@ func (s *Service) plan(ctx context.Context, campaign *model.Campaign, r replacem
 	// The basis is read first, so that it differs if a task changes during any later step.
 	first, last := r.days()
 	if plan.basis, err = s.DB.TaskOutlines(ctx, campaign.ID, first, last); err != nil {
-		return plan, err
+		return plan, fmt.Errorf("loading the stored tasks: %w", err)
 	}
 	if r.guard != nil {
 		if err := r.guard(); err != nil {
@@ -116,7 +119,7 @@ func (s *Service) plan(ctx context.Context, campaign *model.Campaign, r replacem
 	return plan, nil
 }
 
-// planDay gives each of a day's new tasks the key, the picture and the ids of the one that it replaces, and weighs the effect.
+// planDay gives each of a day's new tasks the key, picture and question IDs of the task that it replaces, and adds the effect to plan.
 func (s *Service) planDay(
 	ctx context.Context, campaign *model.Campaign, tasks []model.Task, newPicture *picture.Fitted, plan *replacementPlan,
 ) error {
@@ -125,17 +128,20 @@ func (s *Service) planDay(
 	if err != nil {
 		return err
 	}
-	after, corrected, added := slices.Clone(before), false, false
+	after := slices.Clone(before)
+	var corrected, added bool
 	for _, task := range tasks {
-		was, found := ownOf(before, day, task.Division)
-		if task.Key, task.Picture = was.Key, was.Picture; !found {
+		was, found := ownTask(before, day, task.Division)
+		task.Key, task.Picture = was.Key, was.Picture
+		if !found {
 			task.Key = freeKey(campaign, task.Division, after)
 		}
 		if newPicture != nil {
 			task.Picture = newPicture.Tag
 		}
-		corrects, adds := inherit(was.Questions, task.Questions)
-		corrected, added = corrected || corrects, added || adds
+		corrects, adds := inheritIDs(was.Questions, task.Questions)
+		corrected = corrected || corrects
+		added = added || adds
 		after = append(slices.DeleteFunc(after, func(other model.Task) bool { return other.Key == task.Key }), task)
 		encoded, err := store.EncodeTask(task)
 		if err != nil {
@@ -143,7 +149,7 @@ func (s *Service) planDay(
 		}
 		plan.encoded = append(plan.encoded, encoded)
 	}
-	// A question that is added may be one that was answered and then removed.
+	// An added question can affect attempts too: it may have been answered and then removed earlier.
 	today := campaign.Today(s.Now())
 	if !corrected && !added || day > today {
 		return nil
@@ -152,15 +158,20 @@ func (s *Service) planDay(
 	if day == today {
 		effect = &plan.today
 	}
-	was, now, earlier := answerKeyOf(before), answerKeyOf(after), effect.Attempts
+	was, now := answerKeyOf(before), answerKeyOf(after)
+	earlier := effect.Attempts
 	err = eachLedger(ctx, s.DB.Queries, campaign.ID, day, func(entries []model.Entry) { effect.add(was, now, entries) })
+	if err != nil {
+		return err
+	}
 	if corrected || effect.Attempts > earlier {
 		plan.corrected = append(plan.corrected, day)
 	}
-	return err
+	return nil
 }
 
-// freeKey returns the key for a division's new task: its first grade, unless redrawn divisions have left that to another task.
+// freeKey returns the key for a division's new task: the division's first grade, or the next free number if another task kept that key
+// when the divisions changed.
 func freeKey(campaign *model.Campaign, division string, others []model.Task) int {
 	if division == "" {
 		return 0
@@ -172,34 +183,34 @@ func freeKey(campaign *model.Campaign, division string, others []model.Task) int
 	return key
 }
 
-var errOvertaken error = problem.New(problem.Conflict, "task_overtaken")
+var errChangedMeanwhile error = problem.New(problem.Conflict, "task_overtaken")
 
-// commit stores a plan, unless the tasks or the divisions are no longer those that it was made against.
+// commit stores a plan. It returns errChangedMeanwhile if the tasks or the divisions have changed since the plan was made.
 func (s *Service) commit(ctx context.Context, tx *campaigns.EditTx, r replacement, plan replacementPlan) error {
 	locked := tx.Campaign
 	first, last := r.days()
 	stored, err := tx.TaskOutlines(ctx, locked.ID, first, last)
+	if err != nil {
+		return fmt.Errorf("loading the stored tasks: %w", err)
+	}
 	lostDivision := func(task model.Task) bool { return !hasDivision(locked, task.Division) }
-	switch {
-	case err != nil:
-		return err
-	case !slices.Equal(stored, plan.basis) || slices.ContainsFunc(r.tasks, lostDivision):
-		return errOvertaken
+	if !slices.Equal(stored, plan.basis) || slices.ContainsFunc(r.tasks, lostDivision) {
+		return errChangedMeanwhile
 	}
 	if r.picture != nil {
 		if err := tx.AddPicture(ctx, locked.ID, r.picture.Tag, r.picture.Content); err != nil {
-			return err
+			return fmt.Errorf("storing the picture: %w", err)
 		}
 	}
 	for _, task := range plan.encoded {
 		if err := tx.SaveTask(ctx, locked, task); err != nil {
-			return err
+			return fmt.Errorf("storing a task: %w", err)
 		}
 	}
-	dueAt := s.Now().Add(stragglers).UnixMilli()
+	dueAt := s.Now().Add(inFlightWindow).UnixMilli()
 	for _, day := range plan.corrected {
 		if err := tx.RequestRegrade(ctx, model.RegradeRequest{CampaignID: locked.ID, Day: day, StaffID: r.actor.ID, DueAt: dueAt}); err != nil {
-			return err
+			return fmt.Errorf("requesting a regrade: %w", err)
 		}
 	}
 	tx.Detail = r.detail

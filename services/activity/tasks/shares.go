@@ -11,14 +11,14 @@ import (
 	"daka/services/platform/civil"
 )
 
-// Share is how one question has been answered.
+// Share counts the answers to one question.
 type Share struct {
 	model.Question
 	Answers, Correct int
 	Choices          [MaxOptions]int
 }
 
-// Shares counts the answers to each question of a slot's task, in all attempts that stand.
+// Shares counts the answers to each question of a slot's task, in all attempts that aren't voided.
 func (s *Service) Shares(ctx context.Context, actor access.Actor, campaign *model.Campaign, slot Slot) ([]Share, error) {
 	task, err := s.Open(ctx, actor, campaign, slot)
 	if err != nil {
@@ -27,32 +27,34 @@ func (s *Service) Shares(ctx context.Context, actor access.Actor, campaign *mode
 	return s.shares(ctx, campaign.ID, task)
 }
 
-// shares takes tasks of one day.
+// shares counts the answers to tasks, which must all be of one day.
 func (s *Service) shares(ctx context.Context, campaignID int64, tasks ...model.Task) (shares []Share, err error) {
-	places := map[questionRef]int{}
+	indexOf := map[questionRef]int{}
 	for _, task := range tasks {
 		for _, question := range task.Questions {
-			places[questionRef{taskKey: task.Key, id: question.ID}] = len(shares)
+			indexOf[questionRef{taskKey: task.Key, id: question.ID}] = len(shares)
 			shares = append(shares, Share{Question: question})
 		}
 	}
 	if len(shares) == 0 {
 		return nil, nil
 	}
-	return shares, eachLedger(ctx, s.DB.Queries, campaignID, tasks[0].Day, func(day []model.Entry) {
-		for _, attempt := range standingSheets(day) {
+	err = eachLedger(ctx, s.DB.Queries, campaignID, tasks[0].Day, func(day []model.Entry) {
+		for _, attempt := range validSheets(day) {
 			sheet := attempt.Sheet()
 			for _, answer := range sheet.Answers {
-				if at, asked := places[questionRef{taskKey: sheet.TaskKey, id: answer.Question}]; asked && answer.Chosen != "" {
+				if at, asked := indexOf[questionRef{taskKey: sheet.TaskKey, id: answer.Question}]; asked && answer.Chosen != "" {
 					shares[at].add(answer.Chosen)
 				}
 			}
 		}
 	})
+	return shares, err
 }
 
 func (s *Share) add(chosen string) {
-	if s.Answers++; chosen == s.Right {
+	s.Answers++
+	if chosen == s.Right {
 		s.Correct++
 	}
 	for _, letter := range chosen {
@@ -61,9 +63,9 @@ func (s *Share) add(chosen string) {
 }
 
 const (
-	// fewestAnswers keeps a public share from telling how any one child did.
+	// fewestAnswers keeps a public share from revealing how any one child did.
 	fewestAnswers = 10
-	// hardestLifetime is how long an ended day's answers aren't read again, unless its tasks change.
+	// hardestLifetime is how long an ended day's hardest question is cached, unless its tasks change.
 	hardestLifetime = 30 * time.Minute
 )
 
@@ -73,21 +75,23 @@ type hardestVersion struct {
 	purged bool
 }
 
-// Hardest returns the question of some ended days with the lowest share of right answers. It is zero if none was got wrong.
+// Hardest returns the question with the lowest share of right answers in a range of ended days. It is zero if no answer was wrong.
 func (s *Service) Hardest(ctx context.Context, campaign *model.Campaign, first, last civil.Day) (hardest Share, err error) {
 	for day := first; day <= last; day++ {
-		tasks, err := s.cached(ctx, campaignDay{campaignID: campaign.ID, day: day})
+		key := campaignDay{campaignID: campaign.ID, day: day}
+		tasks, err := s.cached(ctx, key)
 		if err != nil {
 			return hardest, err
 		}
 		version := hardestVersion{
 			tasks: sha256.Sum256(fmt.Append(nil, tasks)), since: s.Now().Truncate(hardestLifetime).Unix(), purged: campaign.Purged(),
 		}
-		ofDay, err := s.hardest.AtOrBefore(ctx, campaignDay{
-			campaignID: campaign.ID, day: day,
-		}, version, func(ctx context.Context) (Share, error) {
+		ofDay, err := s.hardest.AtOrBefore(ctx, key, version, func(ctx context.Context) (Share, error) {
 			shares, err := s.shares(ctx, campaign.ID, tasks...)
-			return hardestOf(shares...), err
+			if err != nil {
+				return Share{}, err
+			}
+			return hardestOf(shares...), nil
 		})
 		if err != nil {
 			return hardest, err
@@ -99,8 +103,8 @@ func (s *Service) Hardest(ctx context.Context, campaign *model.Campaign, first, 
 
 func hardestOf(shares ...Share) (hardest Share) {
 	for _, share := range shares {
-		worthSaying := share.Answers >= fewestAnswers && share.Correct < share.Answers && !share.Struck
-		if worthSaying && (hardest.Answers == 0 || share.Correct*hardest.Answers < hardest.Correct*share.Answers) {
+		eligible := share.Answers >= fewestAnswers && share.Correct < share.Answers && !share.Struck
+		if eligible && (hardest.Answers == 0 || share.Correct*hardest.Answers < hardest.Correct*share.Answers) {
 			hardest = share
 		}
 	}

@@ -1,8 +1,10 @@
-// Package tasks keeps each day's task, and scores attempts at it.
+// Package tasks stores each day's task, marks attempts at it, and regrades them when staff correct an answer.
+// For students, start at Service.Show and Service.Attempt; for staff, at Service.Set and Service.ImportFile.
 package tasks
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -18,7 +20,7 @@ import (
 
 const cachedQuestions = 20_000
 
-// Service keeps each day's task, and scores attempts at it.
+// Service manages tasks and marks attempts.
 type Service struct {
 	DB      *store.DB
 	Keys    *secret.Keys
@@ -32,13 +34,14 @@ type Service struct {
 	hardest *cache.Cache[campaignDay, hardestVersion, Share]
 }
 
-// campaignDay without a day stands for the outlines of all the campaign's tasks.
+// campaignDay is a cache key. With a zero day, it stands for the outlines of all the campaign's tasks.
 type campaignDay struct {
 	campaignID int64
 	day        civil.Day
 }
 
-// cached spares students' requests the reading of whole pools. Each change of a task raises the campaign's revision.
+// cached returns a day's tasks from the cache, so that students' requests don't read whole pools.
+// The cache is keyed by the campaign's revision, which every change to a task raises.
 func (s *Service) cached(ctx context.Context, key campaignDay) ([]model.Task, error) {
 	s.start.Do(func() {
 		s.hardest = cache.New[campaignDay, hardestVersion](cachedQuestions, func(Share) int { return 1 })
@@ -56,11 +59,14 @@ func (s *Service) cached(ctx context.Context, key campaignDay) ([]model.Task, er
 	return s.cache.At(ctx, key, campaign.Revision, func(ctx context.Context) ([]model.Task, error) {
 		if key.day == 0 {
 			outlines, err := s.DB.TaskOutlines(ctx, campaign.ID, campaign.First, campaign.Last)
+			if err != nil {
+				return nil, fmt.Errorf("loading the task outlines: %w", err)
+			}
 			tasks := make([]model.Task, len(outlines))
 			for i, outline := range outlines {
 				tasks[i] = model.Task{Day: outline.Day, Division: outline.Division}
 			}
-			return tasks, err
+			return tasks, nil
 		}
 		return storedOn(ctx, s.DB.Queries, campaign, key.day)
 	})
@@ -74,21 +80,24 @@ func storedOn(ctx context.Context, q store.Queries, campaign *model.Campaign, da
 	return readDay(ctx, q, campaign.ID, day)
 }
 
-// readDay returns a day's tasks, even the hidden ones, with an id for every question.
+// readDay returns a day's tasks, including hidden ones, with an ID for every question.
 func readDay(ctx context.Context, q store.Queries, campaignID int64, day civil.Day) ([]model.Task, error) {
 	tasks, err := q.Tasks(ctx, campaignID, day, day)
-	for _, task := range tasks {
-		identify(task.Questions)
+	if err != nil {
+		return nil, fmt.Errorf("loading the day's tasks: %w", err)
 	}
-	return tasks, err
+	for _, task := range tasks {
+		assignIDs(task.Questions)
+	}
+	return tasks, nil
 }
 
 func divisionOf(campaign *model.Campaign, student model.Student) string {
 	return campaign.Divisions.Name(campaign.Divisions.Of(student.Grade))
 }
 
-// ownOf returns a division's own among a day's tasks, or else an empty one for it.
-func ownOf(tasks []model.Task, day civil.Day, division string) (task model.Task, found bool) {
+// ownTask returns a division's own task among a day's tasks, or else an empty task with the default settings.
+func ownTask(tasks []model.Task, day civil.Day, division string) (task model.Task, found bool) {
 	if at := slices.IndexFunc(tasks, func(t model.Task) bool { return t.Division == division }); at >= 0 {
 		return tasks[at], true
 	}
@@ -98,30 +107,39 @@ func ownOf(tasks []model.Task, day civil.Day, division string) (task model.Task,
 // taskFor returns what a division gets on a day: its own task, or else everyone's, or else an empty one.
 func (s *Service) taskFor(ctx context.Context, campaign *model.Campaign, division string, day civil.Day) (model.Task, error) {
 	tasks, err := s.cached(ctx, campaignDay{campaignID: campaign.ID, day: day})
-	task, found := ownOf(tasks, day, division)
-	if !found {
-		task, _ = ownOf(tasks, day, "")
+	if err != nil {
+		return model.Task{}, err
 	}
-	return task, err
+	task, found := ownTask(tasks, day, division)
+	if !found {
+		task, _ = ownTask(tasks, day, "")
+	}
+	return task, nil
 }
 
 // DaysOf returns the days up to today on which a student has a task, the latest first.
 func (s *Service) DaysOf(ctx context.Context, campaign *model.Campaign, student model.Student) (days []civil.Day, err error) {
 	outlines, err := s.cached(ctx, campaignDay{campaignID: campaign.ID})
+	if err != nil {
+		return nil, err
+	}
 	division, today := divisionOf(campaign, student), campaign.Today(s.Now())
 	for _, task := range slices.Backward(outlines) {
 		if task.Day <= today && (task.Division == "" || task.Division == division) {
 			days = append(days, task.Day)
 		}
 	}
-	return slices.Compact(days), err
+	return slices.Compact(days), nil
 }
 
-// Due reports whether only the task can check a student in on a day. Without a task, the button still does.
+// Due reports whether a student must do the task to check in on a day. On a day without a task, the button still works.
 func (s *Service) Due(ctx context.Context, campaign *model.Campaign, student model.Student, day civil.Day) (bool, error) {
 	if campaign.CheckingIn != model.ByTask {
 		return false, nil
 	}
 	task, err := s.taskFor(ctx, campaign, divisionOf(campaign, student), day)
-	return !IsEmpty(task), err
+	if err != nil {
+		return false, err
+	}
+	return !IsEmpty(task), nil
 }

@@ -15,17 +15,17 @@ import (
 type File struct {
 	Content  []byte
 	Encoding string
-	Answer   confirm.Answer // to marking attempts again
+	Answer   confirm.Answer // confirms the regrade
 }
 
-// Imported is what became of a file.
+// Imported is the result of an import.
 type Imported struct {
 	Tasks  int
-	Passed []skipped.Entry // the sheets, columns and rows that hold no part of a task
+	Passed []skipped.Entry // the sheets, columns and rows that were skipped
 }
 
-// ImportFile replaces the tasks that a spreadsheet fills in. If any part of it is at fault, it changes nothing.
-// A correction that reaches attempts returns *Unconfirmed unless it is agreed to.
+// ImportFile replaces the tasks that a spreadsheet fills in. If the file has any error, it changes nothing.
+// If the change affects existing attempts and isn't confirmed, it returns *Unconfirmed.
 func (s *Service) ImportFile(ctx context.Context, actor access.Actor, campaign *model.Campaign, file File) (Imported, error) {
 	if err := actor.RequireCampaignRole(model.Editor, campaign.ID); err != nil {
 		return Imported{}, err
@@ -40,22 +40,25 @@ func (s *Service) ImportFile(ctx context.Context, actor access.Actor, campaign *
 	if err := s.replace(ctx, campaign, r); err != nil {
 		return Imported{}, err
 	}
-	return Imported{Tasks: len(r.tasks), Passed: found.passed}, nil
+	return Imported{Tasks: len(r.tasks), Passed: found.skipped}, nil
 }
 
-// ExportColumns is at least as many columns as an export fills.
+// ExportColumns is an upper bound on the number of columns in an export.
 var ExportColumns = len(columns)
 
 // Export is ExportAll with only the tasks for everyone, and without the columns from the division on.
 func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *model.Campaign, title func(string) string) ([][]any, error) {
 	all, err := s.ExportAll(ctx, actor, campaign, title)
+	if err != nil {
+		return nil, err
+	}
 	var rows [][]any
 	for i, row := range all {
 		if last := len(row) - len(laterColumns); i == 0 || row[last] == "" {
 			rows = append(rows, withoutEmptyEnd(row[:last]))
 		}
 	}
-	return rows, err
+	return rows, nil
 }
 
 func withoutEmptyEnd(row []any) []any {
@@ -102,10 +105,12 @@ func rowsOf(task model.Task) (rows [][]any) {
 		}
 		if i < len(task.Questions) {
 			question := task.Questions[i]
-			options, right := keyOf(question)
+			options, right := typedKeyOf(question)
 			cells[promptField], cells[rightField] = question.Prompt, right
 			cells[explanationField], cells[fixedField] = question.Explanation, question.Fixed
-			cells[struckField] = map[bool]string{true: truthOptions[0]}[question.Struck]
+			if question.Struck {
+				cells[struckField] = truthOptions[0]
+			}
 			for at, option := range options {
 				cells[optionColumn(at)] = option
 			}

@@ -3,6 +3,7 @@ package students
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"daka/services/domain/model"
@@ -12,7 +13,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// ConsentState is what the consent form depends on: the other guardian may answer it first.
+// ConsentState returns the stored value that the consent form depends on, since another guardian may answer the form first.
 func ConsentState(student model.Student) editconflict.Values {
 	switch {
 	case !student.Consented():
@@ -24,13 +25,13 @@ func ConsentState(student model.Student) editconflict.Values {
 	}
 }
 
-// Appearance is how a child stands on public boards. An empty name is withheld.
+// Appearance is how a child appears on public boards. An empty name means that it is withheld.
 type Appearance struct {
 	ShownName, ShownSchool string
 	Withheld               privacy.Withheld
 }
 
-// Appearance goes by the child's school as it is now.
+// Appearance applies the privacy rule to a student, using the current class sizes of their school.
 func (s *Service) Appearance(ctx context.Context, student model.Student) (Appearance, error) {
 	campaign, err := s.Catalog.ByID(ctx, student.CampaignID)
 	if err != nil {
@@ -38,7 +39,7 @@ func (s *Service) Appearance(ctx context.Context, student model.Student) (Appear
 	}
 	classes, err := s.DB.ClassSizesOfSchool(ctx, student.SchoolID)
 	if err != nil {
-		return Appearance{}, err
+		return Appearance{}, fmt.Errorf("loading the class sizes: %w", err)
 	}
 	rule := privacy.New(campaign, classes)
 	name, school := rule.Show(rule.ChildOf(student))
@@ -61,10 +62,10 @@ func (s *Service) Consent(ctx context.Context, student model.Student, agreed, pu
 		}
 		return s.withdrawName(ctx, student)
 	}
-	if !student.PublicName && publicName && campaign.Final() { // no refresh reaches final boards
+	if !student.PublicName && publicName && campaign.Final() { // final boards are never refreshed
 		return s.showName(ctx, student, now)
 	}
-	// A name that is to appear can wait for the next refresh.
+	// Showing a name isn't urgent, so a change marker leaves it to the boards' next refresh.
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
 		if err := storeConsent(ctx, tx, student.ID, now, publicName); err != nil {
 			return err
@@ -73,7 +74,8 @@ func (s *Service) Consent(ctx context.Context, student model.Student, agreed, pu
 	})
 }
 
-// SetPublicName gives the masked name in one campaign, or withdraws it in all of the child's. Every board, past ones too, follows at once.
+// SetPublicName shows the masked name in one campaign, or withdraws it in all of the child's campaigns. All boards, including past ones,
+// change at once.
 func (s *Service) SetPublicName(ctx context.Context, student model.Student, public bool) error {
 	switch {
 	case !public:
@@ -87,35 +89,39 @@ func (s *Service) SetPublicName(ctx context.Context, student model.Student, publ
 	}
 }
 
-// showName stores a guardian's consent with the masked name, and has every page made anew.
+// showName stores consent to show the masked name, and invalidates the campaign's cached pages.
 func (s *Service) showName(ctx context.Context, student model.Student, at int64) error {
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
 		if err := tx.Edited(ctx, student.CampaignID, store.ContentEdit()); err != nil {
-			return err
+			return fmt.Errorf("raising the campaign's revision: %w", err)
 		}
 		return storeConsent(ctx, tx, student.ID, at, true)
 	})
 }
 
-// withdrawName writes nothing if no campaign shows the name, since a write has every page of those campaigns made anew.
+// withdrawName hides a child's name in all their campaigns. If none shows it, it writes nothing, since the write invalidates every cached
+// page of those campaigns.
 func (s *Service) withdrawName(ctx context.Context, student model.Student) error {
 	records, err := s.DB.StudentsOfChild(ctx, student.ChildID)
-	if err != nil || !slices.ContainsFunc(records, func(record model.Student) bool { return record.PublicName }) {
-		return err
+	if err != nil {
+		return fmt.Errorf("loading the child's records: %w", err)
+	}
+	if !slices.ContainsFunc(records, func(record model.Student) bool { return record.PublicName }) {
+		return nil
 	}
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error { return tx.WithdrawName(ctx, student.ChildID) })
 }
 
 func storeConsent(ctx context.Context, tx *store.Tx, studentID, at int64, public bool) error {
 	if _, err := tx.LockStudents(ctx, studentID); err != nil {
-		return err
+		return fmt.Errorf("locking the student: %w", err)
 	}
 	before, err := tx.Student(ctx, studentID)
 	if errors.Is(err, store.ErrNotFound) {
 		return problem.New(problem.SignedOut, "signed_out")
 	}
 	if err != nil {
-		return err
+		return fmt.Errorf("loading the student: %w", err)
 	}
 	if err := editconflict.Check(ctx, ConsentState(before)); err != nil {
 		return err

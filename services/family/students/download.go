@@ -12,6 +12,7 @@ import (
 
 var kindNames = map[scoring.EntryKind]string{scoring.Attempt: "attempt", scoring.Adjustment: "adjustment", scoring.Void: "void"}
 
+// recordFile is the guardian's download for one campaign. Its JSON field names must not change.
 type recordFile struct {
 	Campaign     string        `json:"campaign"`
 	ID           int64         `json:"id"`
@@ -49,7 +50,7 @@ type readingLine struct {
 	Minutes int    `json:"minutes"`
 }
 
-// answerLine doesn't say what is right, which would give away a day that is still open.
+// answerLine omits the right answer, which would give away the key of a day that is still open.
 type answerLine struct {
 	Day      string   `json:"day"`
 	Attempt  int      `json:"attempt"`
@@ -102,7 +103,7 @@ func (r Record) JSON(campaign *model.Campaign) ([]byte, error) {
 
 // WholeJSON is the guardian's download of every campaign that a child is in.
 func (s *Service) WholeJSON(ctx context.Context, student model.Student) ([]byte, error) {
-	places, err := s.records(ctx, student.ChildID)
+	places, err := s.allPlaces(ctx, student.ChildID)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/subtle"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -20,13 +21,13 @@ import (
 )
 
 var (
-	// A parents' evening may join from one address, so the limit is loose.
+	// joins is a loose limit, since everyone at a parents' evening may join from one address.
 	joins = ratelimit.Limit{Name: "joins", Hits: 400, Overall: 40_000, Window: 10 * time.Minute}
 	// joinsPerLink keeps one leaked link from using up the overall limit, whatever addresses its holder claims.
 	joinsPerLink = ratelimit.Limit{Name: "joins per link", Hits: 3_000, Window: 10 * time.Minute}
 )
 
-// JoinLink is what a school's join link says.
+// JoinLink holds the parameters of a school's join link.
 type JoinLink struct {
 	SchoolID int64
 	Token    string
@@ -50,10 +51,11 @@ func (s *Service) Invitation(ctx context.Context, campaign *model.Campaign, link
 
 func (s *Service) invitingSchool(ctx context.Context, q store.Queries, campaign *model.Campaign, link JoinLink) (model.School, error) {
 	school, err := q.School(ctx, link.SchoolID)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return model.School{}, fmt.Errorf("loading the school: %w", err)
+	}
 	genuine := subtle.ConstantTimeCompare([]byte(link.Token), []byte(schools.JoinToken(s.Keys, school))) == 1
 	switch {
-	case err != nil && !errors.Is(err, store.ErrNotFound):
-		return model.School{}, err
 	case school.CampaignID != campaign.ID || !genuine || campaign.Joining != model.ByLink:
 		return model.School{}, problem.New(problem.NotFound, "join_link_unknown")
 	case campaign.PhaseAt(s.Now()) == scoring.Ended:
@@ -63,8 +65,8 @@ func (s *Service) invitingSchool(ctx context.Context, q store.Queries, campaign 
 	}
 }
 
-// Join adds a child by a school's join link. It refuses a child whom the class already has:
-// knowing a name must never yield that child's code.
+// Join adds a child through a school's join link. It refuses a child who is already in the class, since knowing a name must never reveal
+// that child's code.
 func (s *Service) Join(ctx context.Context, campaign *model.Campaign, link JoinLink, name, class, address string) (model.Student, error) {
 	if _, err := s.invitingSchool(ctx, s.DB.Queries, campaign, link); err != nil {
 		return model.Student{}, err
@@ -85,7 +87,7 @@ func (s *Service) Join(ctx context.Context, campaign *model.Campaign, link JoinL
 	return student, err
 }
 
-// countJoin applies the limits so that a join which one of them refuses counts against neither.
+// countJoin applies both rate limits, in an order that keeps a refused join from counting against either.
 func (s *Service) countJoin(ctx context.Context, link JoinLink, address string) error {
 	if err := s.Throttle.Check(ctx, joinsPerLink, link.Token); err != nil {
 		return err
@@ -103,7 +105,7 @@ func (s *Service) countJoin(ctx context.Context, link JoinLink, address string) 
 func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, student *model.Student) error {
 	campaign, err := tx.LockCampaign(ctx, student.CampaignID) //nolint:forbidigo // a family joins
 	if err != nil {
-		return err
+		return fmt.Errorf("locking the campaign: %w", err)
 	}
 	// Staff may have closed the link, or merged the school away, a moment ago.
 	if _, err := s.invitingSchool(ctx, tx.Queries, &campaign, link); err != nil {
@@ -114,53 +116,59 @@ func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, studen
 	}
 	student.AddedAt = s.Now().UnixMilli()
 	if err := tx.AddStudents(ctx, []model.Student{*student}); err != nil {
-		return err
+		return fmt.Errorf("adding the student: %w", err)
 	}
 	if *student, err = tx.StudentByCode(ctx, student.EncryptedCode); err != nil {
-		return err
+		return fmt.Errorf("loading the new student: %w", err)
 	}
-	// Joining signs in, and no later write may fail between the family and their code.
+	// The sign-in is recorded in this transaction, since a later write could fail and leave the family without their code.
 	student.SignedInAt = student.JoinedAt
 	return tx.RecordSignIn(ctx, student.ID, student.SignedInAt)
 }
 
-// refuseIfKnown gives a newcomer's class its stored label, and refuses a child whom the school may already have:
-// in that class, under a name since corrected too, or in any that it might mean if the school has no such class.
+// refuseIfKnown replaces the typed class with its stored label, and refuses a child whom the school may already have. It compares current
+// and former names in that class or, if the class is unknown, in every class that the label might mean.
 func refuseIfKnown(ctx context.Context, tx *store.Tx, student *model.Student) error {
 	classes, err := tx.Classes(ctx, student.SchoolID)
 	if err != nil {
-		return err
+		return fmt.Errorf("loading the classes: %w", err)
 	}
 	class, isClass := classes.Follow(student.Class)
 	if isClass {
 		student.Class = class.Label
 	}
 	others, err := enrolment.Classmates(ctx, tx, student)
-	refusal := problem.InField("name", "join_name_taken")
-	if err == nil && !isClass {
-		others, err = tx.StudentsOfSchool(ctx, student.SchoolID)
-		others = slices.DeleteFunc(others, func(other model.Student) bool {
-			return !normalize.Same(other.Name, student.Name) || plainlyAnother(classes, other.Class, student.Class)
-		})
-		refusal = problem.InField("name", "join_name_elsewhere")
-	}
 	if err != nil {
 		return err
+	}
+	refusal := problem.InField("name", "join_name_taken")
+	if !isClass {
+		others, err = tx.StudentsOfSchool(ctx, student.SchoolID)
+		if err != nil {
+			return fmt.Errorf("loading the school's students: %w", err)
+		}
+		others = slices.DeleteFunc(others, func(other model.Student) bool {
+			return !normalize.Same(other.Name, student.Name) || isOtherClass(classes, other.Class, student.Class)
+		})
+		refusal = problem.InField("name", "join_name_elsewhere")
 	}
 	if _, known := enrolment.Namesake(others, *student); known {
 		return refusal
 	}
 	former, err := tx.FormerDetailsIn(ctx, model.Scope{SchoolID: student.SchoolID})
+	if err != nil {
+		return fmt.Errorf("loading former names: %w", err)
+	}
 	for _, was := range former {
 		if normalize.Same(was.Name, student.Name) && slices.ContainsFunc(others, func(s model.Student) bool { return s.ID == was.StudentID }) {
 			return refusal
 		}
 	}
-	return err
+	return nil
 }
 
-// plainlyAnother reports whether a typed label and a stored class disagree in a grade or a number that both state.
-func plainlyAnother(classes model.Classes, label, typed string) bool {
+// isOtherClass reports whether a typed label and a stored class disagree in a grade or a number that both state.
+func isOtherClass(classes model.Classes, label, typed string) bool {
 	stored, _ := classes.Find(label)
 	read := normalize.ParseClass(typed)
 	differ := func(a, b int) bool { return a != 0 && b != 0 && a%100 != b%100 } // 302 may be class 2

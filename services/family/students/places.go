@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -20,7 +21,7 @@ type Place struct {
 	Running  bool
 }
 
-// Places are a child's campaigns: those that run, then those to come, and then the rest. Each has the nearest first.
+// Places lists a child's campaigns: first the running ones, then future ones, then ended ones. Within each group, the nearest is first.
 type Places []Place
 
 // In returns the place in one campaign.
@@ -31,7 +32,7 @@ func (all Places) In(campaignID int64) (Place, bool) {
 	return Place{}, false
 }
 
-// First returns the student in the first place, who is zero if there is none.
+// First returns the student of the first place, or a zero student if there is none.
 func (all Places) First() model.Student {
 	if len(all) == 0 {
 		return model.Student{}
@@ -39,10 +40,10 @@ func (all Places) First() model.Student {
 	return all[0].Student
 }
 
-// NeedChoice reports whether several of the campaigns run.
+// NeedChoice reports whether several of the campaigns are running.
 func (all Places) NeedChoice() bool { return len(all) > 1 && all[1].Running }
 
-// LatestConsent returns the record for which a guardian consented last.
+// LatestConsent returns the record with the most recent consent.
 func (all Places) LatestConsent() (latest model.Student, found bool) {
 	for _, place := range all {
 		if place.ConsentedAt > latest.ConsentedAt {
@@ -54,32 +55,39 @@ func (all Places) LatestConsent() (latest model.Student, found bool) {
 
 // Places returns a child's campaigns.
 func (s *Service) Places(ctx context.Context, childID int64) (Places, error) {
-	records, err := s.records(ctx, childID)
+	records, err := s.allPlaces(ctx, childID)
+	if err != nil {
+		return nil, err
+	}
 	var places Places
 	for _, record := range records {
 		if _, listed := places.In(record.CampaignID); !listed {
 			places = append(places, record)
 		}
 	}
-	return places, err
+	return places, nil
 }
 
-// records is Places with both records of a campaign in which staff haven't merged them.
-func (s *Service) records(ctx context.Context, childID int64) (Places, error) {
+// allPlaces is Places without deduplication: it includes both records of a child who has two in one campaign.
+func (s *Service) allPlaces(ctx context.Context, childID int64) (Places, error) {
 	students, err := s.DB.StudentsOfChild(ctx, childID)
-	now, records := s.Now(), make(Places, len(students))
-	for i := 0; i < len(students) && err == nil; i++ {
-		if records[i].Campaign, err = s.Catalog.ByID(ctx, students[i].CampaignID); err == nil {
-			records[i].Student, records[i].Running = students[i], records[i].Campaign.Includes(records[i].Campaign.Today(now))
-		}
-	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("loading the child's records: %w", err)
+	}
+	now := s.Now()
+	records := make(Places, len(students))
+	for i, student := range students {
+		campaign, err := s.Catalog.ByID(ctx, student.CampaignID)
+		if err != nil {
+			return nil, err
+		}
+		records[i] = Place{Student: student, Campaign: campaign, Running: campaign.Includes(campaign.Today(now))}
 	}
 	slices.SortStableFunc(records, func(a, b Place) int { return slices.Compare(nearness(a.Campaign, now), nearness(b.Campaign, now)) })
 	return records, nil
 }
 
+// nearness returns a campaign's sort key in Places: its group, then its distance from today in days.
 func nearness(campaign *model.Campaign, now time.Time) []civil.Day {
 	switch today := campaign.Today(now); {
 	case campaign.Includes(today):
@@ -91,25 +99,31 @@ func nearness(campaign *model.Campaign, now time.Time) []civil.Day {
 	}
 }
 
-// leading returns the student in a child's first place, or says that nobody is signed in.
-func (s *Service) leading(ctx context.Context, childID int64) (model.Student, error) {
+// firstStudent returns the student of a child's first place, or the problem signed_out if the child has none.
+func (s *Service) firstStudent(ctx context.Context, childID int64) (model.Student, error) {
 	places, err := s.Places(ctx, childID)
+	if err != nil {
+		return model.Student{}, err
+	}
 	if len(places) == 0 {
-		return model.Student{}, cmp.Or(err, error(problem.New(problem.SignedOut, "signed_out")))
+		return model.Student{}, problem.New(problem.SignedOut, "signed_out")
 	}
 	return places.First(), nil
 }
 
-// OtherPlaces returns a student's other campaigns. It costs nothing in a campaign that neither is a copy nor has one.
+// OtherPlaces returns a student's other campaigns. It runs no query if the campaign neither is a copy nor has one.
 func (s *Service) OtherPlaces(ctx context.Context, campaign *model.Campaign, student model.Student) (Places, error) {
 	if !s.Catalog.Related(campaign) {
 		return nil, nil
 	}
 	places, err := s.Places(ctx, student.ChildID)
-	return slices.DeleteFunc(places, func(place Place) bool { return place.CampaignID == campaign.ID }), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(places, func(place Place) bool { return place.CampaignID == campaign.ID }), nil
 }
 
-// Aliases lists the ids under which a page may know the same child as id: in other campaigns, or since a merger.
+// Aliases lists the student IDs that belong to the same child as id: in other campaigns, or after a merge.
 func (s *Service) Aliases(ctx context.Context, id int64) ([]int64, error) {
 	successor, err := s.Successor(ctx, id)
 	if err != nil {
@@ -119,10 +133,16 @@ func (s *Service) Aliases(ctx context.Context, id int64) ([]int64, error) {
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	}
-	records, recordsErr := s.DB.StudentsOfChild(ctx, student.ChildID)
+	if err != nil {
+		return nil, fmt.Errorf("loading the student: %w", err)
+	}
+	records, err := s.DB.StudentsOfChild(ctx, student.ChildID)
+	if err != nil {
+		return nil, fmt.Errorf("loading the child's records: %w", err)
+	}
 	ids := make([]int64, len(records))
 	for i, record := range records {
 		ids[i] = record.ID
 	}
-	return ids, errors.Join(err, recordsErr)
+	return ids, nil
 }

@@ -2,6 +2,7 @@ package students
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"daka/services/activity/checkins"
@@ -13,11 +14,11 @@ import (
 	"daka/services/platform/problem"
 )
 
-// Progress is all that a student's own page shows.
+// Progress is everything that a student's own page shows.
 type Progress struct {
 	Now     time.Time
 	Today   scoring.DayResult
-	Arrival int // "today's Nth"
+	Arrival int // the student was today's Nth to check in
 	History scoring.History
 	Entries []model.Entry
 	MakeUps checkins.MakeUpOffer
@@ -28,15 +29,21 @@ type Progress struct {
 	Goals    goals.Goals // zero while the boards are delayed
 }
 
-// Own is Progress without all that comes from the boards.
+// Own is Progress without the parts that come from the boards.
 func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student model.Student) (Progress, error) {
 	entries, err := s.DB.Shared.Entries(ctx, student.ID)
+	if err != nil {
+		return Progress{}, fmt.Errorf("loading the ledger: %w", err)
+	}
 	now := s.Now()
 	progress := Progress{Now: now, History: scoring.Evaluate(campaign.Rules, model.ScoringEntries(entries), campaign.LiveCutoff(now))}
-	if err == nil && campaign.ReadingCap > 0 {
-		progress.Readings, err = s.DB.Shared.Readings(ctx, student.ID)
+	if campaign.ReadingCap > 0 {
+		if progress.Readings, err = s.DB.Shared.Readings(ctx, student.ID); err != nil {
+			return Progress{}, fmt.Errorf("loading the readings: %w", err)
+		}
 	}
-	progress.Entries, progress.MakeUps = entries, checkins.OfferMakeUps(campaign, entries, now)
+	progress.Entries = entries
+	progress.MakeUps = checkins.OfferMakeUps(campaign, entries, now)
 	progress.Album = badges.Collect(campaign, progress.History, entries, progress.Readings)
 	progress.Today, _ = progress.History.On(campaign.Today(now))
 	for _, entry := range entries {
@@ -44,28 +51,43 @@ func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student mod
 			progress.Arrival = entry.Arrival
 		}
 	}
-	return progress, err
+	return progress, nil
 }
 
-// Progress returns a student's credits, which are always current, and their ranks.
-// The neighbours are those on the current board of span.
+// Progress returns a student's credits, which are always current, and their ranks, which are left out while the boards are unavailable.
+// span selects the board from which the student's neighbours are taken.
 func (s *Service) Progress(ctx context.Context, campaign *model.Campaign, student model.Student, span scoring.Span) (Progress, error) {
 	progress, err := s.Own(ctx, campaign, student)
-	if err != nil || student.Disqualified {
-		return progress, err
+	if err != nil {
+		return Progress{}, err
 	}
-	var standing rankings.OwnRank
-	var shared goals.Goals
-	view, err := s.Rankings.View(ctx, campaign)
-	if err == nil {
-		standing, err = view.OwnRank(ctx, student, model.ScoringEntries(progress.Entries), span)
-	}
-	if err == nil {
-		shared, err = s.Goals.Of(ctx, campaign, view, model.ClassOfSchool{SchoolID: student.SchoolID, Label: student.Class})
-	}
-	if problem.Is(err, problem.Unavailable) {
+	if student.Disqualified {
 		return progress, nil
 	}
-	progress.OwnRank, progress.Goals = &standing, shared
-	return progress, err
+	err = s.addBoards(ctx, &progress, campaign, student, span)
+	if err != nil && !problem.Is(err, problem.Unavailable) {
+		return Progress{}, err
+	}
+	return progress, nil
+}
+
+// addBoards fills in the own rank and the goals. On an error it leaves progress unchanged.
+func (s *Service) addBoards(
+	ctx context.Context, progress *Progress, campaign *model.Campaign, student model.Student, span scoring.Span,
+) error {
+	view, err := s.Rankings.View(ctx, campaign)
+	if err != nil {
+		return err
+	}
+	ownRank, err := view.OwnRank(ctx, student, model.ScoringEntries(progress.Entries), span)
+	if err != nil {
+		return err
+	}
+	shared, err := s.Goals.Of(ctx, campaign, view, model.ClassOfSchool{SchoolID: student.SchoolID, Label: student.Class})
+	if err != nil {
+		return err
+	}
+	progress.OwnRank = &ownRank
+	progress.Goals = shared
+	return nil
 }

@@ -3,7 +3,7 @@ package students
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,13 +17,14 @@ import (
 
 const maxBookTitle = 60
 
-// NoteReading stores the "book" and the "minutes" of today, which must be the form's "day" and be checked in.
-// It replaces the day's earlier note, and removes that if both are empty.
+// NoteReading stores today's "book" and "minutes". The form's "day", if given, must be today, and the student must have checked in. It
+// replaces the day's earlier note, or removes that note if both fields are empty.
 func (s *Service) NoteReading(ctx context.Context, campaign *model.Campaign, student model.Student, form map[string]string) error {
 	today := campaign.Today(s.Now())
-	switch err := ledger.MayTakePart(student); {
-	case err != nil:
+	if err := ledger.MayTakePart(student); err != nil {
 		return err
+	}
+	switch {
 	case campaign.ReadingCap == 0 || !campaign.Includes(today):
 		return problem.New(problem.Conflict, "reading_closed")
 	case form["day"] != "" && form["day"] != today.String():
@@ -38,10 +39,12 @@ func (s *Service) NoteReading(ctx context.Context, campaign *model.Campaign, stu
 		return err
 	}
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		_, lockErr := tx.LockStudents(ctx, student.ID)
+		if _, err := tx.LockStudents(ctx, student.ID); err != nil {
+			return fmt.Errorf("locking the student: %w", err)
+		}
 		entries, err := tx.EntriesBetween(ctx, []int64{student.ID}, today, today)
-		if err := errors.Join(lockErr, err); err != nil {
-			return err
+		if err != nil {
+			return fmt.Errorf("loading today's entries: %w", err)
 		}
 		if !scoring.HasCheckin(model.ScoringEntries(entries)) {
 			return problem.New(problem.Conflict, "reading_unchecked")
@@ -50,7 +53,7 @@ func (s *Service) NoteReading(ctx context.Context, campaign *model.Campaign, stu
 	})
 }
 
-// bareTitle takes off the marks around a whole title, so that it is one book with or without them.
+// bareTitle strips the marks 《》 around a whole title, so that a title counts as one book with or without them.
 func bareTitle(typed string) string {
 	title := input.Tidy(typed)
 	if inner, marked := strings.CutPrefix(title, "《"); marked && strings.Index(inner, "》") == len(inner)-len("》") {
@@ -59,13 +62,13 @@ func bareTitle(typed string) string {
 	return title
 }
 
-// Book is one title on a student's shelf. That of the minutes without a title is empty.
+// Book is one title on a student's shelf. Minutes noted without a title are summed under an empty one.
 type Book struct {
 	Title         string
 	Days, Minutes int
 }
 
-// Shelf lists the books of the days that are checked in, the one that was read last first.
+// Shelf lists the books read on checked-in days, the most recently read first.
 func (p Progress) Shelf() (books []Book) {
 	for _, reading := range slices.Backward(p.Readings) {
 		if day, _ := p.History.On(reading.Day); day.Status != scoring.CheckedIn {
@@ -73,7 +76,8 @@ func (p Progress) Shelf() (books []Book) {
 		}
 		at := slices.IndexFunc(books, func(book Book) bool { return strings.EqualFold(book.Title, reading.Title) })
 		if at < 0 {
-			at, books = len(books), append(books, Book{Title: reading.Title})
+			at = len(books)
+			books = append(books, Book{Title: reading.Title})
 		}
 		books[at].Days++
 		books[at].Minutes += reading.Minutes

@@ -2,12 +2,13 @@ package students
 
 import (
 	"context"
+	"fmt"
 
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 )
 
-// Sibling is one of the children who share a device, and how their day stands.
+// Sibling is one of the children who share a device, with their status today.
 type Sibling struct {
 	model.Student
 	Campaign  *model.Campaign
@@ -15,7 +16,7 @@ type Sibling struct {
 	CheckedIn bool // today, in their own campaign's zone
 }
 
-// Sibling looks up a signed-in child's day.
+// Sibling returns a signed-in child's status today.
 func (s *Service) Sibling(ctx context.Context, student model.Student) (Sibling, error) {
 	campaign, err := s.Catalog.ByID(ctx, student.CampaignID)
 	if err != nil {
@@ -23,12 +24,15 @@ func (s *Service) Sibling(ctx context.Context, student model.Student) (Sibling, 
 	}
 	now := s.Now()
 	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, campaign.Today(now), campaign.Today(now))
+	if err != nil {
+		return Sibling{}, fmt.Errorf("loading today's entries: %w", err)
+	}
 	return Sibling{
 		Student: student, Campaign: campaign, Phase: campaign.PhaseAt(now), CheckedIn: scoring.HasCheckin(model.ScoringEntries(entries)),
-	}, err
+	}, nil
 }
 
-// SiblingBeside is Sibling for a page of one campaign. It shows the child's record there, or else their nearest.
+// SiblingBeside is Sibling for a page of one campaign. It uses the child's record in that campaign, or else in their nearest one.
 func (s *Service) SiblingBeside(ctx context.Context, campaign *model.Campaign, student model.Student) (Sibling, error) {
 	if student.CampaignID != campaign.ID {
 		places, err := s.Places(ctx, student.ChildID)

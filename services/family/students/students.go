@@ -1,9 +1,11 @@
-// Package students serves children and their guardians: joining, signing in, consent, their page and their data.
+// Package students serves children and their guardians: joining, signing in, consent, the student's page, and downloading or deleting a
+// child's data. Start at Service.Resume and Service.Progress.
 package students
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -19,7 +21,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// A whole school shares one address, so the limit is loose.
+// wrongCodes is a loose limit, since a whole school shares one address.
 var wrongCodes = ratelimit.Limit{Name: "wrong codes", Hits: 300, Overall: 30_000, Window: 10 * time.Minute}
 
 // Service serves students.
@@ -34,28 +36,32 @@ type Service struct {
 	Throttle ratelimit.Counter
 	Now      func() time.Time
 
-	watched sync.Map // campaign id to *watchedCampaign
+	watched sync.Map // campaign ID to *watchedCampaign
 }
 
-// Identify finds the student to whom a code leads: the first of PlacesOfCode.
+// Identify returns the student that a code signs in: the first of PlacesOfCode.
 func (s *Service) Identify(ctx context.Context, typed, address string) (model.Student, error) {
 	places, err := s.PlacesOfCode(ctx, typed, address)
 	return places.First(), err
 }
 
-// PlacesOfCode finds the campaigns of the child whose code was typed. Unless it fails, there is at least one.
+// PlacesOfCode returns the campaigns of the child whose code was typed. On success there is at least one.
 //
-// A right code works even from an address that is over its limit: codes are far too many to
-// guess, and one prankster mustn't lock a school out.
+// A right code works even from an address that is over its limit: there are far too many codes to guess, and one prankster mustn't lock a
+// school out.
 func (s *Service) PlacesOfCode(ctx context.Context, typed, address string) (Places, error) {
 	wrong := problem.InField("code", "code_malformed")
 	if code, ok := secret.ParseCode(typed); ok {
 		childID, err := s.DB.ChildByCode(ctx, s.Keys.Encrypt(code))
 		if err != nil {
+			return nil, fmt.Errorf("looking up the code: %w", err)
+		}
+		places, err := s.Places(ctx, childID)
+		if err != nil {
 			return nil, err
 		}
-		if places, err := s.Places(ctx, childID); len(places) > 0 || err != nil {
-			return places, err
+		if len(places) > 0 {
+			return places, nil
 		}
 		wrong = problem.InField("code", "code_unknown")
 	}
@@ -73,23 +79,30 @@ func (s *Service) RecordSignIn(ctx context.Context, student model.Student) error
 	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RecordSignIn(ctx, student.ID, s.Now().UnixMilli()) })
 }
 
-// Resume returns the student of a session, unless it was revoked. If their record was merged, it is the one that remains.
-// If it was deleted, it is the child's in another campaign.
+// Resume returns a session's student, unless the session was revoked. For a merged record it returns the surviving one, and for a deleted
+// record the child's record in another campaign.
 func (s *Service) Resume(ctx context.Context, id, sessionVersion int64) (model.Student, error) {
 	student, err := s.DB.Shared.Student(ctx, id)
-	if errors.Is(err, store.ErrNotFound) && id != 0 {
+	if errors.Is(err, store.ErrNotFound) {
 		return s.resumeFormer(ctx, id, sessionVersion)
 	}
-	if errors.Is(err, store.ErrNotFound) || err == nil && student.SessionVersion != sessionVersion {
-		return model.Student{}, problem.New(problem.SignedOut, "signed_out")
-	}
-	return student, err
-}
-
-func (s *Service) resumeFormer(ctx context.Context, formerID, sessionVersion int64) (model.Student, error) {
-	merged, err := s.DB.MergedStudents(ctx, formerID)
 	if err != nil {
 		return model.Student{}, err
+	}
+	if student.SessionVersion != sessionVersion {
+		return model.Student{}, problem.New(problem.SignedOut, "signed_out")
+	}
+	return student, nil
+}
+
+// resumeFormer is Resume for a record that no longer exists.
+func (s *Service) resumeFormer(ctx context.Context, formerID, sessionVersion int64) (model.Student, error) {
+	if formerID == 0 {
+		return model.Student{}, problem.New(problem.SignedOut, "signed_out")
+	}
+	merged, err := s.DB.MergedStudents(ctx, formerID)
+	if err != nil {
+		return model.Student{}, fmt.Errorf("looking for a merged record: %w", err)
 	}
 	if into, found := merged[formerID]; found && into.SessionVersion == sessionVersion {
 		if student, err := s.DB.Shared.Student(ctx, into.StudentID); !errors.Is(err, store.ErrNotFound) {
@@ -98,20 +111,23 @@ func (s *Service) resumeFormer(ctx context.Context, formerID, sessionVersion int
 	}
 	childID, err := s.DB.ChildOfFormerSignIn(ctx, formerID, sessionVersion)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return model.Student{}, err
+		return model.Student{}, fmt.Errorf("looking for a former sign-in: %w", err)
 	}
-	return s.leading(ctx, childID)
+	return s.firstStudent(ctx, childID)
 }
 
-// Successor returns the id of the record that one was merged into, or 0.
+// Successor returns the ID of the record that formerID was merged into, or 0.
 func (s *Service) Successor(ctx context.Context, formerID int64) (int64, error) {
 	merged, err := s.DB.MergedStudents(ctx, formerID)
 	return merged[formerID].StudentID, err
 }
 
-// SignOutEverywhere revokes all of a child's sessions, and the links by which apps would sign in again. Their code still works.
+// SignOutEverywhere revokes all of a child's sessions, and the links through which apps could sign in again. The child's code still works.
 func (s *Service) SignOutEverywhere(ctx context.Context, student model.Student) error {
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		return errors.Join(tx.RevokeStudentSessions(ctx, student.ID), tx.DropReaderLinks(ctx, student.ID))
+		if err := tx.RevokeStudentSessions(ctx, student.ID); err != nil {
+			return fmt.Errorf("revoking the sessions: %w", err)
+		}
+		return tx.DropReaderLinks(ctx, student.ID)
 	})
 }

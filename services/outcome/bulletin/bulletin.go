@@ -1,5 +1,5 @@
-// Package bulletin finds the story of an ended day or week in the published boards. It names no child, and
-// no school or class but to praise it. The views put it into words.
+// Package bulletin summarises an ended day or week from the published boards; start at Service.Of. A bulletin names no child, and names a
+// school or class only to praise it. The views turn its figures into text.
 package bulletin
 
 import (
@@ -20,18 +20,18 @@ type Service struct {
 	Rankings *rankings.Reader
 	Goals    *goals.Service
 	Tasks    *tasks.Service
-	// Words gives a bulletin's text in each language, for webhooks. It is nil unless the process serves the site.
+	// Words renders a bulletin's text in each language, for webhooks. It is nil unless the process serves the site.
 	Words func(*model.Campaign, Bulletin) map[string]string
 }
 
-// Bulletin is the figures of one story. Its JSON is public.
+// Bulletin holds the figures of one day or week. Its JSON is public.
 type Bulletin struct {
 	Period      scoring.Period `json:"-"`
-	First, Last civil.Day      `json:"-"` // those of its days that are the campaign's
-	Trend       []int64        `json:"-"` // the check-ins of the days up to Last
+	First, Last civil.Day      `json:"-"` // the part of the period that is within the campaign
+	Trend       []int64        `json:"-"` // the daily check-ins up to Last
 
 	Name     string  `json:"period"`
-	Number   int     `json:"number"` // of the day or the week in the campaign
+	Number   int     `json:"number"` // the day's or week's number in the campaign
 	Excused  bool    `json:"excused"`
 	Students int64   `json:"students"`
 	Schools  int     `json:"schools"`
@@ -39,7 +39,7 @@ type Bulletin struct {
 	Change   *Change `json:"change,omitempty"`
 
 	Total     int64 `json:"total_checkins"`
-	Milestone int64 `json:"milestone,omitempty"` // a round number that Total passed
+	Milestone int64 `json:"milestone,omitempty"` // a round number that Total passed in this period
 	Record    bool  `json:"record"`              // no earlier day had as many
 	Goal      *Goal `json:"goal,omitempty"`
 
@@ -47,14 +47,14 @@ type Bulletin struct {
 	Question *Question `json:"hardest_question,omitempty"`
 }
 
-// Change compares the students who took part with those of the period before. Excused days aren't compared.
+// Change compares the number of participants with the previous period's. Excused days aren't compared.
 type Change struct {
 	Period   scoring.Period `json:"-"`
 	Name     string         `json:"period"`
-	Students int64          `json:"students"` // more, or with a minus fewer
+	Students int64          `json:"students"` // the difference, negative if fewer took part
 }
 
-// Goal is the city's.
+// Goal is the progress towards the city's goal.
 type Goal struct {
 	Measure model.GoalMeasure `json:"measure"`
 	Done    int64             `json:"done"`
@@ -62,7 +62,7 @@ type Goal struct {
 	Percent int               `json:"percent"`
 }
 
-// Question is the one that was most often got wrong.
+// Question is the question with the lowest share of right answers.
 type Question struct {
 	model.Question `json:"-"`
 
@@ -89,10 +89,10 @@ func Published(c *model.Campaign, view rankings.View, span scoring.Span) []scori
 	})
 }
 
-// ErrNotYet says that a period hasn't ended, or that the boards hold its end back.
+// ErrNotYet means that a period hasn't ended, or that the boards don't show its end yet.
 var ErrNotYet = problem.New(problem.NotFound, "bulletin_not_yet")
 
-// Find reads a day or a week, such as 2026-12-25 or 2026-W52. The names latest, day and week stand for the last one published.
+// Find parses a day or a week, such as 2026-12-25 or 2026-W52. The names latest, day and week mean the last one published.
 func Find(c *model.Campaign, view rankings.View, name string) (scoring.Period, error) {
 	if name == "latest" {
 		name = string(scoring.Daily)
@@ -111,7 +111,7 @@ func Find(c *model.Campaign, view rankings.View, name string) (scoring.Period, e
 	return period, nil
 }
 
-// Of returns the bulletin of a period that is Published.
+// Of returns the bulletin of a period, which must be one that Published lists.
 func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View, period scoring.Period) (Bulletin, error) {
 	b := Bulletin{Period: period, Name: period.String(), Number: len(period.Span.Between(c.First, max(c.First, period.First)))}
 	b.First, b.Last = daysOf(c, period)
@@ -140,29 +140,38 @@ func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View,
 		b.Goal = &Goal{Measure: c.Goal.Measure, Done: goal.Done, Target: goal.Target, Percent: goal.Percent()}
 	}
 	hardest, err := s.Tasks.Hardest(ctx, c, b.First, b.Last)
+	if err != nil {
+		return b, err
+	}
 	if hardest.Answers > 0 {
 		right := tasks.Given{Question: hardest.Question, Chosen: hardest.Right}.ChosenOptions()
 		b.Question = &Question{
-			Question: hardest.Question, Text: hardest.Prompt, Answer: right, Why: hardest.Explanation, Answers: hardest.Answers, Correct: hardest.Correct,
+			Question: hardest.Question, Text: hardest.Prompt, Answer: right, Why: hardest.Explanation,
+			Answers: hardest.Answers, Correct: hardest.Correct,
 		}
 	}
-	return b, err
+	return b, nil
 }
 
 func (b *Bulletin) count(c *model.Campaign, now rankings.Recap, daily []int64) {
 	const trendDays, fewestForRecord = 14, 2
 	earlier, own := daily[:b.First-c.First], daily[b.First-c.First:]
-	b.Excused, b.Students, b.Schools = now.DaysDue == 0, now.Students, len(now.Schools)
-	b.Checkins, b.Total, b.Trend = sum(own), sum(daily), daily[max(0, len(daily)-trendDays):]
+	b.Excused = now.DaysDue == 0
+	b.Students = now.Students
+	b.Schools = len(now.Schools)
+	b.Checkins = sum(own)
+	b.Total = sum(daily)
+	b.Trend = daily[max(0, len(daily)-trendDays):]
 	if b.Period.Span == scoring.Daily {
-		b.Students, b.Record = b.Checkins, len(earlier) >= fewestForRecord && b.Checkins > slices.Max(earlier) && sum(earlier) > 0
+		b.Students = b.Checkins
+		b.Record = len(earlier) >= fewestForRecord && b.Checkins > slices.Max(earlier) && sum(earlier) > 0
 	}
 	if round := roundBelow(b.Total); round > sum(earlier) {
 		b.Milestone = round
 	}
 }
 
-// compare says nothing of two weeks of which one had fewer days to take part in.
+// compare sets Change, unless the two periods have different numbers of days due.
 func (b *Bulletin) compare(previous scoring.Period, now, before rankings.Recap, checkinsOnFirstDay int64) {
 	if previous.Span == scoring.Daily {
 		before.Students = checkinsOnFirstDay
@@ -172,10 +181,11 @@ func (b *Bulletin) compare(previous scoring.Period, now, before rankings.Recap, 
 	}
 }
 
-// previousOf passes over days and weeks that are excused.
+// previousOf returns the nearest earlier period that isn't wholly excused.
 func previousOf(c *model.Campaign, period scoring.Period) (scoring.Period, bool) {
 	for period.First > c.First {
-		if period = period.Span.Around(period.First - 1); c.DaysDue(period, scoring.Cutoff{Current: c.Last}) > 0 {
+		period = period.Span.Around(period.First - 1)
+		if c.DaysDue(period, scoring.Cutoff{Current: c.Last}) > 0 {
 			return period, true
 		}
 	}
@@ -189,7 +199,7 @@ func sum(counts []int64) (sum int64) {
 	return sum
 }
 
-// roundBelow returns the highest of 100, 200, 500, 1,000 and so on that a count has reached, or from a million on, of the millions.
+// roundBelow returns the highest milestone that a count has reached: 100, 200, 500, 1,000 and so on, and then each whole million.
 func roundBelow(count int64) (round int64) {
 	const million = 1_000_000
 	if count >= million {

@@ -14,17 +14,17 @@ type Feat string
 const (
 	TopSchools      Feat = "top_schools"      // by credits
 	KeenestSchools  Feat = "keenest_schools"  // by participation
-	ImprovedSchools Feat = "improved_schools" // by its rise, in points
+	ImprovedSchools Feat = "improved_schools" // by the rise in participation, in percentage points
 	TopClasses      Feat = "top_classes"      // by credits per student
 	ImprovedClasses Feat = "improved_classes"
-	PerfectClasses  Feat = "perfect_classes" // in which everyone checked in on every day due
+	PerfectClasses  Feat = "perfect_classes" // everyone checked in on every day due
 )
 
-// Honour is those who did best in a feat.
+// Honour lists the schools or classes that did best in a feat.
 type Honour struct {
 	Feat  Feat      `json:"feat"`
-	Count int       `json:"count"` // who share the lead
-	First []Mention `json:"first"` // some of them, by lot, if they are many
+	Count int       `json:"count"` // how many share the lead
+	First []Mention `json:"first"` // the leaders; if they are many, the first few in tie-break order
 	Next  []Mention `json:"next"`
 }
 
@@ -43,7 +43,7 @@ const (
 
 func honoursOf(now, before rankings.Recap) []Honour {
 	credits := func(s rankings.GroupResult) int64 {
-		if s.School == "" { // it is too small to be mentioned
+		if s.School == "" { // too small to be named
 			return 0
 		}
 		return s.Credits * hundredths
@@ -56,7 +56,7 @@ func honoursOf(now, before rankings.Recap) []Honour {
 		improved(ImprovedClasses, now.Classes, before.Classes),
 		perfect(now),
 	}
-	// To say that the rest lead would be false if a small school were ahead of them.
+	// Drop the top schools if an unnamed small school is level with or ahead of a named one, since the list would then be false.
 	if len(honours[0].First) > 0 && slices.ContainsFunc(now.Schools, func(s rankings.GroupResult) bool {
 		named := slices.Concat(honours[0].First, honours[0].Next)
 		return credits(s) == 0 && float64(s.Credits) >= named[len(named)-1].Score
@@ -77,29 +77,31 @@ func mentions(all []rankings.GroupResult, hundredthsOf func(rankings.GroupResult
 	return named
 }
 
-// reaching counts those of a sorted list who have a score or more.
-func reaching(ranked []Mention, score float64) int {
+// countAtLeast counts the mentions with at least the given score. They must be sorted, highest first.
+func countAtLeast(ranked []Mention, score float64) int {
 	if below := slices.IndexFunc(ranked, func(m Mention) bool { return m.Score < score }); below >= 0 {
 		return below
 	}
 	return len(ranked)
 }
 
-// leading names nobody from the lower half, so that a short list points at no laggard. Nobody leads where all are equal.
+// leading returns the leaders by score. It names nobody in the lower half, so that a short list doesn't single out the last. If all are
+// equal, nobody leads.
 func leading(feat Feat, all []rankings.GroupResult, score func(rankings.GroupResult) int64) Honour {
 	ranked := mentions(all, score)
-	if len(ranked) == 0 || reaching(ranked, ranked[0].Score) == len(all) {
+	if len(ranked) == 0 || countAtLeast(ranked, ranked[0].Score) == len(all) {
 		return Honour{}
 	}
-	first := reaching(ranked, ranked[0].Score)
+	first := countAtLeast(ranked, ranked[0].Score)
 	named := first
-	for named < len(ranked) && reaching(ranked, ranked[named].Score) <= min(mostNamed, len(all)/2) {
-		named = reaching(ranked, ranked[named].Score)
+	for named < len(ranked) && countAtLeast(ranked, ranked[named].Score) <= min(mostNamed, len(all)/2) {
+		named = countAtLeast(ranked, ranked[named].Score)
 	}
 	return Honour{Feat: feat, Count: first, First: ranked[:min(first, mostNamed)], Next: ranked[first:named]}
 }
 
-// improved takes only those who had begun before, and have now reached the average: to rise from nothing is to have lagged.
+// improved returns the groups whose participation rose most. It counts only groups that took part before and now reach the average, since
+// praising a rise from nothing would reveal who lagged.
 func improved(feat Feat, now, before []rankings.GroupResult) Honour {
 	const leastRise = 5 * hundredths
 	was := map[int64]int64{}
@@ -108,7 +110,8 @@ func improved(feat Feat, now, before []rankings.GroupResult) Honour {
 	}
 	var weighted, enrolled int64
 	for _, s := range now {
-		weighted, enrolled = weighted+s.Percent*s.Enrolled, enrolled+s.Enrolled*min(s.Percent, 1)
+		weighted += s.Percent * s.Enrolled
+		enrolled += s.Enrolled * min(s.Percent, 1)
 	}
 	ranked := mentions(now, func(s rankings.GroupResult) int64 {
 		if rise := s.Percent - was[s.ID]; was[s.ID] > 0 && rise >= leastRise && s.Percent*enrolled >= weighted {
@@ -119,7 +122,7 @@ func improved(feat Feat, now, before []rankings.GroupResult) Honour {
 	if len(ranked) == 0 {
 		return Honour{}
 	}
-	first := reaching(ranked, ranked[0].Score)
+	first := countAtLeast(ranked, ranked[0].Score)
 	return Honour{Feat: feat, Count: first, First: ranked[:min(first, mostNamed)], Next: []Mention{}}
 }
 

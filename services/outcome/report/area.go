@@ -9,36 +9,37 @@ import (
 	"daka/services/platform/civil"
 )
 
-// area is the figures of the schools that one report covers.
+// area holds the figures of the schools that one report covers.
 type area struct {
 	figures
 	campaign *model.Campaign
 	scope    Scope
 
-	smallPools  [][]int64 // of schools that have no report of their own
-	apart       []int64   // schools that their districts' reports leave out, and this one pools
-	leftOut     int       // how many such schools this one leaves out
-	days        []Cell    // the students who checked in on each
-	hidesTotals bool      // sums of check-ins would give a day's Few away
+	smallPools  [][]int64 // pools of the schools that are too small for their own report
+	apart       []int64   // schools that district reports leave out, and the campaign's report pools
+	leftOut     int       // how many such schools this report leaves out
+	days        []Cell    // the number of students who checked in on each day
+	hidesTotals bool      // a sum of check-ins would reveal a day that is shown as Few
 }
 
 func areaOf(f figures, campaign *model.Campaign, scope Scope) area {
 	f.Schools = slices.DeleteFunc(slices.Clone(f.Schools), func(s school) bool { return !scope.holds(s) })
 	a := area{figures: f, campaign: campaign, scope: scope}
-	a.sortOutSmallSchools()
+	a.classifySmallSchools()
 	a.coverDays()
 	return a
 }
 
-// sortOutSmallSchools goes district by district, so that the whole campaign's report agrees with each district's.
-func (a *area) sortOutSmallSchools() {
+// classifySmallSchools decides which small schools are pooled and which are left out. It works district by district, so that the
+// campaign's report agrees with each district's.
+func (a *area) classifySmallSchools() {
 	byDistrict, apart := map[string]map[int64]int64{}, map[int64]int64{}
 	for _, s := range a.Schools {
 		if byDistrict[s.District] == nil {
 			byDistrict[s.District] = map[int64]int64{}
 		}
-		if students := s.whole().Enrolled; privacy.TooSmall(a.campaign, students) {
-			apart[s.ID] = students // as in an observer's statistics, which could be subtracted
+		if students := s.total().Enrolled; privacy.TooSmall(a.campaign, students) {
+			apart[s.ID] = students // observers' statistics leave it out too, and could otherwise be subtracted
 		} else {
 			byDistrict[s.District][s.ID] = students
 		}
@@ -50,7 +51,7 @@ func (a *area) sortOutSmallSchools() {
 			apart[id] = students[id]
 		}
 	}
-	if a.scope.District == "" && a.scope.School.ID == 0 { // which must agree with the public totals
+	if a.scope.District == "" && a.scope.School.ID == 0 { // the campaign's report must agree with the public totals
 		a.apart = slices.Collect(maps.Keys(apart))
 		return
 	}
@@ -58,9 +59,10 @@ func (a *area) sortOutSmallSchools() {
 	a.Schools = slices.DeleteFunc(a.Schools, func(s school) bool { return apart[s.ID] > 0 })
 }
 
-// coverDays takes the days due and the excused ones apart, since participation gives the sum of the former.
+// coverDays hides enough daily counts that no Few can be derived. It treats days due and excused days separately, since participation
+// reveals the sum of the days due.
 func (a *area) coverDays() {
-	const inRetention = 2 // the first days can be worked out from that table, so hiding them would cover nothing
+	const inRetention = 2 // the first two days can be derived from the retention table, so hiding them protects nothing
 	a.days = make([]Cell, a.Days)
 	for _, excused := range []bool{false, true} {
 		counts := make([]int64, a.Days)
@@ -79,8 +81,8 @@ func (a *area) coverDays() {
 	}
 }
 
-// ofCheckins returns a figure that rests on the sum of the days, if that may be shown.
-func (a area) ofCheckins(cell Cell) Cell {
+// unlessTotalsHidden returns a cell that depends on the sum of the days, or Hidden if that sum may not be shown.
+func (a area) unlessTotalsHidden(cell Cell) Cell {
 	if a.hidesTotals {
 		return Cell{Form: Hidden}
 	}
@@ -94,16 +96,16 @@ func (a area) sum(of func(school) int64) (sum int64) {
 	return sum
 }
 
-func (s school) whole() (sum counts) {
+func (s school) total() (sum counts) {
 	for _, c := range s.Grades {
 		sum = sum.plus(c)
 	}
 	return sum
 }
 
-func (a area) whole() (sum counts) {
+func (a area) total() (sum counts) {
 	for _, s := range a.Schools {
-		sum = sum.plus(s.whole())
+		sum = sum.plus(s.total())
 	}
 	return sum
 }
@@ -114,16 +116,17 @@ func (a area) checkinsOn(index int) int64 {
 	return a.sum(func(s school) int64 { return s.Checkins[index] })
 }
 
-// participation is as on its board, over the first so many days.
+// participation is computed as on the participation board, over the given number of first days.
 func (a area) participation(days int) Cell {
 	if days < a.Days && slices.ContainsFunc(a.days[:days], func(day Cell) bool { return day.Form != Count }) {
-		return Cell{Form: Hidden} // those days were covered only against the sum of all
+		return Cell{Form: Hidden} // the hidden days are safe only against the sum of all days
 	}
 	var checkins, due int64
 	for index := range days {
 		if !a.campaign.Excuses(a.day(index)) {
-			checkins, due = checkins+a.checkinsOn(index), due+1
+			checkins += a.checkinsOn(index)
+			due++
 		}
 	}
-	return a.ofCheckins(percent(checkins, due*a.whole().Enrolled))
+	return a.unlessTotalsHidden(percent(checkins, due*a.total().Enrolled))
 }

@@ -25,8 +25,11 @@ func sizeOf(g group) int64 { return g.Enrolled }
 
 func joined(pool []group) (all group) {
 	for _, g := range pool {
-		all.Names, all.Grades, all.counts = append(all.Names, g.Names...), append(all.Grades, g.Grades...), all.plus(g.counts)
-		all.Figure, all.Within = cmp.Or(all.Figure, g.Figure), cmp.Or(all.Within, g.Within)
+		all.Names = append(all.Names, g.Names...)
+		all.Grades = append(all.Grades, g.Grades...)
+		all.counts = all.plus(g.counts)
+		all.Figure = cmp.Or(all.Figure, g.Figure)
+		all.Within = cmp.Or(all.Within, g.Within)
 	}
 	return all
 }
@@ -37,8 +40,8 @@ const (
 	finishedColumn = 2
 )
 
-// rowsOf takes the groups that make up the row whole, or with none the report's totals.
-func (a area) rowsOf(pools [][]group, whole *Row) (rows []Row) {
+// rowsOf returns one row per pool. The pools add up to the row parent, or to the report's totals if parent is nil.
+func (a area) rowsOf(pools [][]group, parent *Row) (rows []Row) {
 	var groups []group
 	for _, pool := range pools {
 		groups = append(groups, joined(pool))
@@ -49,10 +52,10 @@ func (a area) rowsOf(pools [][]group, whole *Row) (rows []Row) {
 			counts = append(counts, of(g))
 		}
 		cells, ok := covered(counts, 0)
-		if whole != nil && whole.Cells[index].Form == Hidden {
-			ok = false // or its parts would add up to it
+		if parent != nil && parent.Cells[index].Form == Hidden {
+			ok = false // the parts would add up to the hidden figure
 		} else if privacy.Few(of(joined(groups))) {
-			ok = true // the total isn't given
+			ok = true // the total isn't shown
 		}
 		if !ok {
 			return slices.Repeat([]Cell{{Form: Hidden}}, len(groups))
@@ -63,16 +66,16 @@ func (a area) rowsOf(pools [][]group, whole *Row) (rows []Row) {
 	finished := column(finishedColumn, func(g group) int64 { return g.Finished })
 	due := a.campaign.DaysDue(scoring.Period{Span: scoring.Overall}, scoring.Cutoff{Current: a.day(a.Days - 1)})
 	for i, g := range groups {
-		participation := a.ofCheckins(percent(g.OnDueDays, due*g.Enrolled))
+		participation := a.unlessTotalsHidden(percent(g.OnDueDays, due*g.Enrolled))
 		if tookPart[i].Form != Count {
 			participation = Cell{Form: Hidden}
 		}
-		rows = append(rows, Row{Label: g.Label, Cells: []Cell{heads(g.Enrolled), tookPart[i], finished[i], participation}})
+		rows = append(rows, Row{Label: g.Label, Cells: []Cell{headcount(g.Enrolled), tookPart[i], finished[i], participation}})
 	}
 	return rows
 }
 
-// breakdown has no rows if there would be only one, which would repeat the whole.
+// breakdown returns a table of rows, or an empty table if there is only one row, which would repeat the total.
 func breakdown(name string, rows []Row) Table {
 	if len(rows) < 2 {
 		return Table{}
@@ -88,7 +91,7 @@ func largestFirst(sums map[string]counts) (groups []group) {
 	return groups
 }
 
-// byPlace parts the campaign into districts, and a district into schools.
+// byPlace breaks the campaign down by district, or a district by school.
 func (a area) byPlace() Table {
 	if a.scope.District != "" {
 		return breakdown("schools", a.rowsOf(a.schoolPools(), nil))
@@ -96,40 +99,40 @@ func (a area) byPlace() Table {
 	sums, apart := map[string]counts{}, group{Label: Label{Figure: smallSchools}}
 	for _, s := range a.Schools {
 		if slices.Contains(a.apart, s.ID) {
-			apart.counts = apart.plus(s.whole())
+			apart.counts = apart.plus(s.total())
 		} else {
-			sums[s.District] = sums[s.District].plus(s.whole())
+			sums[s.District] = sums[s.District].plus(s.total())
 		}
 	}
 	return breakdown("districts", a.rowsOf(pooled(append(largestFirst(sums), apart), sizeOf), nil))
 }
 
-// schoolPools never joins a small school to a large one, whose own report could be subtracted.
+// schoolPools groups a district's schools into rows. It never pools a small school with a large one, whose own report could be subtracted.
 func (a area) schoolPools() [][]group {
 	large, small := map[string]counts{}, make([][]group, len(a.smallPools))
 	for _, s := range a.Schools {
 		if at := slices.IndexFunc(a.smallPools, func(pool []int64) bool { return slices.Contains(pool, s.ID) }); at >= 0 {
-			small[at] = append(small[at], group{Label: Label{Names: []string{s.Name}}, counts: s.whole()})
+			small[at] = append(small[at], group{Label: Label{Names: []string{s.Name}}, counts: s.total()})
 		} else {
-			large[s.Name] = s.whole()
+			large[s.Name] = s.total()
 		}
 	}
 	return append(pooled(largestFirst(large), sizeOf), small...)
 }
 
-// age is a grade within its division. Either is mixed for students whom their own school's report pools with others.
+// age is a grade within its division. Either field is mixed for students whom their school's report pools with other grades or divisions.
 type age struct{ division, grade int }
 
 const mixed = 100
 
-// compareAges puts those of no division or grade after the others, and the mixed last.
+// compareAges sorts an unknown division or grade after the known ones, and mixed last.
 func compareAges(x, y age) int {
 	order := func(number int) int { return cmp.Or(number, mixed-1) }
 	return cmp.Or(cmp.Compare(order(x.division), order(y.division)), cmp.Compare(order(x.grade), order(y.grade)))
 }
 
-// poolAges returns the rows of the divisions, each as the rows of its grades. Grades are pooled only within a row of the divisions,
-// so that neither table undoes the other's pools.
+// poolAges returns the rows of the divisions table, each split into its rows of the grades table. Grades are pooled only within one
+// division row, so that neither table reveals the other's pools.
 func poolAges(sums map[age]counts) (rows [][][]age) {
 	var divisions [][]age
 	for _, next := range slices.SortedFunc(maps.Keys(sums), compareAges) {
@@ -150,7 +153,8 @@ func poolAges(sums map[age]counts) (rows [][][]age) {
 	return rows
 }
 
-// ages keeps each school's pools whole in a wider report. Otherwise that, less the other schools' reports, would part them again.
+// ages sums the counts by age. It keeps each school's pools together, since subtracting the other schools' reports would otherwise split
+// them.
 func (a area) ages() map[age]counts {
 	sums, across := map[age]counts{}, age{division: mixed, grade: mixed}
 	if len(a.campaign.Divisions) == 0 {
@@ -164,7 +168,7 @@ func (a area) ages() map[age]counts {
 		if len(a.Schools) == 1 {
 			return own
 		}
-		if whole := s.whole(); whole.Enrolled < privacy.SmallestMentioned(a.campaign) {
+		if whole := s.total(); whole.Enrolled < privacy.SmallestMentioned(a.campaign) {
 			sums[across] = sums[across].plus(whole)
 			continue
 		}
@@ -199,7 +203,8 @@ func (a area) byAge() (divisions, grades Table) {
 		}
 		all := joined(members)
 		all.Names = slices.Compact(all.Names)
-		divisionPools, gradePools = append(divisionPools, []group{all}), append(gradePools, within)
+		divisionPools = append(divisionPools, []group{all})
+		gradePools = append(gradePools, within)
 	}
 	divisionRows := a.rowsOf(divisionPools, nil)
 	var gradeRows []Row

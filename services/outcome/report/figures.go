@@ -2,7 +2,7 @@ package report
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 
 	"daka/services/boards/rankings"
@@ -13,11 +13,11 @@ import (
 	"daka/services/storage/store"
 )
 
-// figures are counts by school, from which every report of a campaign is added up. They are all that is left
-// after a purge, so their JSON is a stored format: add to it, and change nothing.
+// figures holds the counts by school from which all of a campaign's reports are summed. Nothing else is left after a purge, so its JSON is
+// a stored format: fields may be added, but never changed.
 type figures struct {
-	Days    int           `json:"days"`  // that have begun
-	Ended   int           `json:"ended"` // how many of those have
+	Days    int           `json:"days"`  // days that have begun
+	Ended   int           `json:"ended"` // days that have ended
 	Badges  []model.Badge `json:"badges"`
 	Rewards []prize       `json:"rewards"`
 	Awards  []prize       `json:"awards"`
@@ -39,7 +39,7 @@ type school struct {
 	Grades   map[int]counts  `json:"grades"`
 	Checkins []int64         `json:"checkins"` // on each day
 	Cohorts  map[int]cohort  `json:"cohorts"`  // by the day of the first check-in, from 0
-	Runs     map[int]int64   `json:"runs"`     // students, by their longest
+	Runs     map[int]int64   `json:"runs"`     // students, by the length of their longest run
 	Badges   map[int]int64   `json:"badges"`
 	Claimed  map[int64]int64 `json:"claimed"`
 	Handed   map[int64]int64 `json:"handed"`
@@ -60,17 +60,25 @@ type counts struct {
 
 func (c counts) plus(o counts) counts {
 	return counts{
-		Enrolled: c.Enrolled + o.Enrolled, SignedIn: c.SignedIn + o.SignedIn, TookPart: c.TookPart + o.TookPart, Finished: c.Finished + o.Finished, Checkins: c.Checkins + o.Checkins,
-		OnDueDays: c.OnDueDays + o.OnDueDays, Recorded: c.Recorded + o.Recorded, RightAnswers: c.RightAnswers + o.RightAnswers, Minutes: c.Minutes + o.Minutes,
+		Enrolled:     c.Enrolled + o.Enrolled,
+		SignedIn:     c.SignedIn + o.SignedIn,
+		TookPart:     c.TookPart + o.TookPart,
+		Finished:     c.Finished + o.Finished,
+		Checkins:     c.Checkins + o.Checkins,
+		OnDueDays:    c.OnDueDays + o.OnDueDays,
+		Recorded:     c.Recorded + o.Recorded,
+		RightAnswers: c.RightAnswers + o.RightAnswers,
+		Minutes:      c.Minutes + o.Minutes,
 	}
 }
 
-// returns are the days after the first on which retention is measured.
-var returns = [...]int{1, 7, 14, 28}
+// retentionDays are the days after a student's first check-in on which retention is measured.
+var retentionDays = [...]int{1, 7, 14, 28}
 
+// cohort is the students who first checked in on the same day, and how many of them checked in on each of the retentionDays.
 type cohort struct {
-	Students int64               `json:"students"`
-	Back     [len(returns)]int64 `json:"back"`
+	Students int64                     `json:"students"`
+	Back     [len(retentionDays)]int64 `json:"back"`
 }
 
 func (s *Service) count(ctx context.Context, c *model.Campaign, walk precompute.Walk) (figures, error) {
@@ -90,11 +98,16 @@ func (s *Service) count(ctx context.Context, c *model.Campaign, walk precompute.
 	if err != nil {
 		return f, err
 	}
-	err = errors.Join(f.countRewards(ctx, s.DB.Queries, c), f.countAwards(ctx, s.DB.Queries, c))
-	return f, err
+	if err := f.countRewards(ctx, s.DB.Queries, c); err != nil {
+		return f, fmt.Errorf("counting rewards: %w", err)
+	}
+	if err := f.countAwards(ctx, s.DB.Queries, c); err != nil {
+		return f, fmt.Errorf("counting awards: %w", err)
+	}
+	return f, nil
 }
 
-func one(holds bool) int64 {
+func oneIf(holds bool) int64 {
 	if holds {
 		return 1
 	}
@@ -104,13 +117,13 @@ func one(holds bool) int64 {
 func (s *school) add(c *model.Campaign, child precompute.Child, history scoring.History) {
 	album := badges.Collect(c, history, child.Entries, child.Readings)
 	own := counts{
-		Enrolled: 1, SignedIn: one(child.SignedInAt != 0), TookPart: one(history.CheckedDays > 0),
-		Finished: one(history.CheckedDays >= c.FinisherDays()), Checkins: int64(history.CheckedDays),
+		Enrolled: 1, SignedIn: oneIf(child.SignedInAt != 0), TookPart: oneIf(history.CheckedDays > 0),
+		Finished: oneIf(history.CheckedDays >= c.FinisherDays()), Checkins: int64(history.CheckedDays),
 		OnDueDays:    history.Sum(c.Rules, scoring.Period{Span: scoring.Overall}).Days,
 		RightAnswers: int64(album.RightAnswers), Minutes: int64(album.Minutes),
 	}
 	for checkin := range child.Checkins(c.Rules) {
-		own.Recorded += one(checkin.Source == model.FromTeacher)
+		own.Recorded += oneIf(checkin.Source == model.FromTeacher)
 	}
 	s.Grades[child.Grade] = s.Grades[child.Grade].plus(own)
 	checkedIn := func(day scoring.DayResult) bool { return day.Status == scoring.CheckedIn }
@@ -121,20 +134,23 @@ func (s *school) add(c *model.Campaign, child precompute.Child, history scoring.
 	peers := s.Cohorts[joined]
 	peers.Students++
 	for index, day := range history.Days {
-		s.Checkins[index] += one(checkedIn(day))
-		if at := slices.Index(returns[:], index-joined); at >= 0 {
-			peers.Back[at] += one(checkedIn(day))
+		s.Checkins[index] += oneIf(checkedIn(day))
+		if at := slices.Index(retentionDays[:], index-joined); at >= 0 {
+			peers.Back[at] += oneIf(checkedIn(day))
 		}
 	}
 	s.Cohorts[joined] = peers
 	s.Runs[history.LongestRun]++
 	for index, badge := range album.Badges {
-		s.Badges[index] += one(badge.Earned)
+		s.Badges[index] += oneIf(badge.Earned)
 	}
 }
 
 func (f *figures) countRewards(ctx context.Context, q store.Queries, c *model.Campaign) error {
-	rewards, rewardsErr := q.Rewards(ctx, c.ID)
+	rewards, err := q.Rewards(ctx, c.ID)
+	if err != nil {
+		return err
+	}
 	for _, reward := range rewards {
 		f.Rewards = append(f.Rewards, prize{ID: reward.ID, Title: reward.Title})
 	}
@@ -143,13 +159,13 @@ func (f *figures) countRewards(ctx context.Context, q store.Queries, c *model.Ca
 		byName[s.Name] = s
 	}
 	all := store.ClaimFilter{Scope: model.Scope{CampaignID: c.ID}}
-	return errors.Join(rewardsErr, q.EachClaim(ctx, all, func(claim model.ClaimLine) error {
+	return q.EachClaim(ctx, all, func(claim model.ClaimLine) error {
 		if s, known := byName[claim.School]; known && claim.Status != model.ClaimCancelled && !claim.Disqualified {
 			s.Claimed[claim.RewardID]++
-			s.Handed[claim.RewardID] += one(claim.Status == model.ClaimHandedOver)
+			s.Handed[claim.RewardID] += oneIf(claim.Status == model.ClaimHandedOver)
 		}
 		return nil
-	}))
+	})
 }
 
 func (f *figures) countAwards(ctx context.Context, q store.Queries, c *model.Campaign) error {
@@ -161,15 +177,20 @@ func (f *figures) countAwards(ctx context.Context, q store.Queries, c *model.Cam
 		byID[s.ID] = s
 	}
 	tiers, err := q.Tiers(ctx, c.ID)
+	if err != nil {
+		return err
+	}
 	for _, tier := range tiers {
 		f.Awards = append(f.Awards, prize{ID: tier.ID, Title: tier.Title, Board: string(rankings.ParseAwardBoard(tier.Board).Kind)})
-		winners, winnersErr := q.TierPlacings(ctx, c.ResultsID, tier.ID)
+		winners, err := q.TierPlacings(ctx, c.ResultsID, tier.ID)
+		if err != nil {
+			return err
+		}
 		for _, winner := range winners {
 			if s, known := byID[winner.SchoolID]; known {
 				s.Won[tier.ID]++
 			}
 		}
-		err = errors.Join(err, winnersErr)
 	}
-	return err
+	return nil
 }

@@ -1,8 +1,10 @@
-// Package report sums a campaign up for its sponsor, a district or a school. A report names no child, and outlasts a purge.
+// Package report summarises a campaign for its sponsor, a district or a school; start at Service.Report.
+// A report names no child, hides figures that would single out a few children, and survives a purge.
 package report
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -25,10 +27,10 @@ func (s *Service) subject() precompute.Subject[figures] {
 	return precompute.Subject[figures]{Service: s.Service, Name: "report", NeedsReadings: true, Find: s.count}
 }
 
-// PrepareWanted counts the figures that somebody is waiting for.
+// PrepareWanted computes the figures that someone has asked for. A background job calls it.
 func (s *Service) PrepareWanted(ctx context.Context) error { return s.subject().PrepareWanted(ctx) }
 
-// Keep stores the figures of a campaign that is about to lose its students.
+// Keep stores the figures of a campaign whose students are about to be purged.
 func (s *Service) Keep(ctx context.Context, campaignID int64) error {
 	return s.subject().Keep(ctx, campaignID)
 }
@@ -52,38 +54,45 @@ type Report struct {
 	precompute.Age
 	Tables  []Table
 	LeftOut int             // schools that are too small to be counted
-	Earlier *model.Campaign // that it is compared with
-	Choices []model.School  // of which the actor may ask for one
+	Earlier *model.Campaign // the campaign that the report is compared with
+	Choices []model.School  // the schools whose reports the actor may ask for
 }
 
-// Report returns the one that a form asks for by "district" or "school". Without either, it covers all that the actor may see.
+// Report returns the report for the form's "district" or "school". Without either, it covers everything that the actor may see.
 func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *model.Campaign, form map[string]string) (r Report, err error) {
-	if r.Choices, r.Scope, err = s.choose(ctx, actor, campaign.ID, form); err != nil {
+	if r.Choices, r.Scope, err = s.chooseScope(ctx, actor, campaign.ID, form); err != nil {
 		return r, err
 	}
 	counted, age, err := s.subject().Latest(ctx, campaign)
 	if err != nil {
 		return r, err
 	}
-	if r.Age = age; age.Missing() && campaign.Purged() {
-		r.Coming, err = s.DB.HasStudents(ctx, campaign.ID)
+	r.Age = age
+	if age.Missing() && campaign.Purged() {
+		if r.Coming, err = s.DB.HasStudents(ctx, campaign.ID); err != nil {
+			return r, fmt.Errorf("checking whether the purge has finished: %w", err)
+		}
 	}
 	own := areaOf(counted, campaign, r.Scope)
-	if err != nil || own.whole().Enrolled < privacy.SmallestMentioned(campaign) {
-		return r, err
-	}
-	if r.Tables, r.LeftOut = own.tables(), own.leftOut; campaign.CopiedFrom == 0 {
+	if own.total().Enrolled < privacy.SmallestMentioned(campaign) {
 		return r, nil
 	}
-	return r, s.compare(ctx, &r, own)
+	r.Tables = own.tables()
+	r.LeftOut = own.leftOut
+	if campaign.CopiedFrom == 0 {
+		return r, nil
+	}
+	err = s.compare(ctx, &r, own)
+	return r, err
 }
 
-// compare finds a school in the earlier campaign by any name that it has had.
+// compare adds a comparison with the campaign that this one was copied from. It finds a school there by any name that the school has had.
 func (s *Service) compare(ctx context.Context, r *Report, own area) error {
 	earlier, err := s.Catalog.ByID(ctx, own.campaign.CopiedFrom)
 	if problem.Is(err, problem.NotFound) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	counted, age, err := s.subject().Latest(ctx, earlier)
@@ -95,27 +104,34 @@ func (s *Service) compare(ctx context.Context, r *Report, own area) error {
 	if scope.School.ID != 0 {
 		names, err := s.DB.SchoolsByName(ctx, own.campaign.ID)
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the schools' names: %w", err)
 		}
 		counted.Schools = slices.DeleteFunc(counted.Schools, func(was school) bool {
 			return names[normalize.Folded(was.Name)].ID != r.School.ID
 		})
 		scope = Scope{}
 	}
-	if before := areaOf(counted, earlier, scope); before.whole().Enrolled >= privacy.SmallestMentioned(earlier) {
-		r.Earlier, r.Tables = earlier, append(r.Tables, own.comparison(before))
+	if before := areaOf(counted, earlier, scope); before.total().Enrolled >= privacy.SmallestMentioned(earlier) {
+		r.Earlier = earlier
+		r.Tables = append(r.Tables, own.comparison(before))
 	}
 	return nil
 }
 
-func (s *Service) choose(ctx context.Context, actor access.Actor, campaignID int64, form map[string]string) ([]model.School, Scope, error) {
-	scope, widest := Scope{District: actor.ObservedDistrict(campaignID)}, model.Scope{}
+// chooseScope returns the schools that the actor may choose from, and the scope that the form asks for.
+func (s *Service) chooseScope(
+	ctx context.Context, actor access.Actor, campaignID int64, form map[string]string,
+) ([]model.School, Scope, error) {
+	scope := Scope{District: actor.ObservedDistrict(campaignID)}
 	schools, err := s.DB.Schools(ctx, campaignID)
-	if err == nil && scope.District == "" {
-		widest, err = actor.Require(access.Coordinator, campaignID)
-	}
 	if err != nil {
-		return nil, scope, err
+		return nil, scope, fmt.Errorf("loading the schools: %w", err)
+	}
+	var widest model.Scope
+	if scope.District == "" {
+		if widest, err = actor.Require(access.Coordinator, campaignID); err != nil {
+			return nil, scope, err
+		}
 	}
 	schools = slices.DeleteFunc(schools, func(school model.School) bool {
 		return scope.District != "" && school.District != scope.District || widest.SchoolID != 0 && school.ID != widest.SchoolID

@@ -6,7 +6,7 @@ import (
 	"daka/services/platform/civil"
 )
 
-// Table is one part of a report. Its name, and those of its columns, are keys of messages.
+// Table is one part of a report. Its name and its columns' names are message keys.
 type Table struct {
 	Name    string
 	Columns []string // after the labels
@@ -19,16 +19,16 @@ type Row struct {
 	Cells []Cell
 }
 
-// Label says what a row is about. One of its parts is set, unless it is a pool of groups.
+// Label says what a row is about. One field is set, unless the row pools several groups.
 type Label struct {
 	Figure      string   // the name of a figure, which has a definition
-	Names       []string // of districts, schools, divisions or a prize; an empty one stands for none
+	Names       []string // names of districts, schools, divisions or a prize; "" means none
 	Grades      []int
 	First, Last civil.Day
 	Run         int
 	Badge       model.Badge
 
-	Board  string // beside the name of an award
+	Board  string // shown beside the name of an award
 	Within string // the division of a row of small groups
 }
 
@@ -42,7 +42,7 @@ const (
 	Percent
 	Average
 	Few    // more than none, and fewer than privacy.SmallestGroup
-	Hidden // it would give a Few away
+	Hidden // showing it would reveal a Few
 )
 
 // Cell is one figure.
@@ -53,25 +53,28 @@ type Cell struct {
 
 func count(n int64) Cell { return Cell{Form: Count, Value: float64(n)} }
 
-// heads is a count of students.
-func heads(students int64) Cell {
+// headcount returns the cell for a number of students, which is Few if the number is too small to show.
+func headcount(students int64) Cell {
 	if privacy.Few(students) {
 		return Cell{Form: Few}
 	}
 	return count(students)
 }
 
-// covered returns counts of students whose total the reader knows, with enough of them hidden that no Few can be worked out.
-// It hides none before the index from. If that wouldn't do, it returns false.
+// covered returns cells for counts of students whose total the reader knows, hiding enough of them that no Few can be derived. It hides
+// none before the index from, and returns false if that isn't enough.
 func covered(counts []int64, from int) (cells []Cell, ok bool) {
 	for _, students := range counts {
-		cells = append(cells, heads(students))
+		cells = append(cells, headcount(students))
 	}
 	hidden, ok := privacy.Cover(counts, from)
-	for i := 0; i < len(hidden) && ok; i++ {
-		cells[hidden[i]] = Cell{Form: Hidden}
+	if !ok {
+		return cells, false
 	}
-	return cells, ok
+	for _, index := range hidden {
+		cells[index] = Cell{Form: Hidden}
+	}
+	return cells, true
 }
 
 func percent(part, whole int64) Cell {
@@ -81,8 +84,8 @@ func percent(part, whole int64) Cell {
 	return Cell{Form: Percent, Value: 100 * float64(part) / float64(whole)}
 }
 
-// shareOfHeads is percent for students.
-func shareOfHeads(part, whole int64) Cell {
+// percentOfStudents is percent for numbers of students. It is Hidden if either number is too small to show.
+func percentOfStudents(part, whole int64) Cell {
 	if privacy.Few(part) || privacy.Few(whole) {
 		return Cell{Form: Hidden}
 	}
@@ -100,7 +103,7 @@ func average(sum, students int64) Cell {
 	}
 }
 
-// pooled joins each group that is too small to its neighbour. Merely left out, it could be worked out from the total.
+// pooled merges each group that is too small with its neighbour. If the group were only left out, it could be derived from the total.
 func pooled[Group any](groups []Group, size func(Group) int64) (pools [][]Group) {
 	var waiting []Group
 	var students int64
@@ -108,8 +111,11 @@ func pooled[Group any](groups []Group, size func(Group) int64) (pools [][]Group)
 		if size(group) == 0 {
 			continue
 		}
-		if waiting, students = append(waiting, group), students+size(group); students >= privacy.SmallestGroup {
-			pools, waiting, students = append(pools, waiting), nil, 0
+		waiting = append(waiting, group)
+		students += size(group)
+		if students >= privacy.SmallestGroup {
+			pools = append(pools, waiting)
+			waiting, students = nil, 0
 		}
 	}
 	if len(pools) > 0 {

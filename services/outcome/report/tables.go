@@ -18,9 +18,9 @@ func (a area) tables() []Table {
 func figure(name string, cells ...Cell) Row { return Row{Label: Label{Figure: name}, Cells: cells} }
 
 func (a area) reach() Table {
-	all := a.whole()
+	all := a.total()
 	step := func(name string, students int64) Row {
-		return figure(name, heads(students), shareOfHeads(students, all.Enrolled))
+		return figure(name, headcount(students), percentOfStudents(students, all.Enrolled))
 	}
 	return Table{Name: "reach", Columns: []string{"students", "of_enrolled"}, Rows: []Row{
 		step("enrolled", all.Enrolled), step("signed_in", all.SignedIn), step("took_part", all.TookPart), step("finished", all.Finished),
@@ -28,18 +28,18 @@ func (a area) reach() Table {
 }
 
 func (a area) activity() Table {
-	all := a.whole()
+	all := a.total()
 	if privacy.Few(all.TookPart) {
 		return Table{}
 	}
 	rows := []Row{
-		figure("checkins", a.ofCheckins(count(all.Checkins))), figure("participation", a.participation(a.Days)),
-		figure("days_each", a.ofCheckins(average(all.Checkins, all.TookPart))),
-		figure("recorded", a.ofCheckins(percent(all.Recorded, all.Checkins))),
+		figure("checkins", a.unlessTotalsHidden(count(all.Checkins))), figure("participation", a.participation(a.Days)),
+		figure("days_each", a.unlessTotalsHidden(average(all.Checkins, all.TookPart))),
+		figure("recorded", a.unlessTotalsHidden(percent(all.Recorded, all.Checkins))),
 	}
 	var earned int64
 	for _, badge := range a.badges().Rows {
-		earned += int64(badge.Cells[0].Value) // without the Few, which the total would give away
+		earned += int64(badge.Cells[0].Value) // a Few adds 0, or the total would reveal it
 	}
 	for _, row := range []Row{
 		figure("right_answers", count(all.RightAnswers)), figure("minutes", count(all.Minutes)), figure("badges", count(earned)),
@@ -52,9 +52,9 @@ func (a area) activity() Table {
 }
 
 func (a area) byDay() Table {
-	table, enrolled := Table{Name: "days", Columns: []string{"checked_in", "of_enrolled"}}, a.whole().Enrolled
+	table, enrolled := Table{Name: "days", Columns: []string{"checked_in", "of_enrolled"}}, a.total().Enrolled
 	for index, students := range a.days {
-		share, day := shareOfHeads(a.checkinsOn(index), enrolled), a.day(index)
+		share, day := percentOfStudents(a.checkinsOn(index), enrolled), a.day(index)
 		if students.Form == Hidden {
 			share = students
 		}
@@ -63,7 +63,7 @@ func (a area) byDay() Table {
 	return table
 }
 
-// retention has a row for each of the first month's days of joining, and for each week after that.
+// retention groups students by their first check-in: one row per day for the first month, and one per week after that.
 func (a area) retention() Table {
 	const singleDays = 31
 	var spans [][]int
@@ -82,8 +82,8 @@ func (a area) retention() Table {
 	table := Table{Name: "retention", Columns: []string{"joined", "back_1", "back_7", "back_14", "back_28"}}
 	for _, pool := range pooled(spans, joinedOn) {
 		days := slices.Concat(pool...)
-		row := Row{Label: Label{First: a.day(days[0]), Last: a.day(days[len(days)-1])}, Cells: []Cell{heads(joinedOn(days))}}
-		for at, later := range returns {
+		row := Row{Label: Label{First: a.day(days[0]), Last: a.day(days[len(days)-1])}, Cells: []Cell{headcount(joinedOn(days))}}
+		for at, later := range retentionDays {
 			due := slices.DeleteFunc(slices.Clone(days), func(index int) bool {
 				return index+later >= a.Ended || a.campaign.Excuses(a.day(index+later))
 			})
@@ -91,7 +91,7 @@ func (a area) retention() Table {
 			for _, index := range due {
 				back += a.sum(func(s school) int64 { return s.Cohorts[index].Back[at] })
 			}
-			row.Cells = append(row.Cells, shareOfHeads(back, joinedOn(due)))
+			row.Cells = append(row.Cells, percentOfStudents(back, joinedOn(due)))
 		}
 		table.Rows = append(table.Rows, row)
 	}
@@ -111,26 +111,28 @@ func (t Table) withoutBlankColumns() Table {
 }
 
 func (a area) runs() Table {
-	table, tookPart := Table{Name: "runs", Columns: []string{"students", "of_participants"}}, a.whole().TookPart
+	table, tookPart := Table{Name: "runs", Columns: []string{"students", "of_participants"}}, a.total().TookPart
 	for _, least := range []int{3, 7, 14, 21, 30, 60, 100, 200} {
 		students := a.sum(func(s school) (sum int64) {
 			for longest, students := range s.Runs {
-				sum += students * one(longest >= least)
+				sum += students * oneIf(longest >= least)
 			}
 			return sum
 		})
 		if least <= a.Days {
-			table.Rows = append(table.Rows, Row{Label: Label{Run: least}, Cells: []Cell{heads(students), shareOfHeads(students, tookPart)}})
+			cells := []Cell{headcount(students), percentOfStudents(students, tookPart)}
+			table.Rows = append(table.Rows, Row{Label: Label{Run: least}, Cells: cells})
 		}
 	}
 	return table
 }
 
 func (a area) badges() Table {
-	table, tookPart := Table{Name: "badges", Columns: []string{"students", "of_participants"}}, a.whole().TookPart
+	table, tookPart := Table{Name: "badges", Columns: []string{"students", "of_participants"}}, a.total().TookPart
 	for index, badge := range a.Badges {
 		if students := a.sum(func(s school) int64 { return s.Badges[index] }); students > 0 {
-			table.Rows = append(table.Rows, Row{Label: Label{Badge: badge}, Cells: []Cell{heads(students), shareOfHeads(students, tookPart)}})
+			cells := []Cell{headcount(students), percentOfStudents(students, tookPart)}
+			table.Rows = append(table.Rows, Row{Label: Label{Badge: badge}, Cells: cells})
 		}
 	}
 	return table
@@ -141,16 +143,16 @@ func (a area) rewards() Table {
 	for _, reward := range a.Rewards {
 		claimed := a.sum(func(s school) int64 { return s.Claimed[reward.ID] })
 		handed := a.sum(func(s school) int64 { return s.Handed[reward.ID] })
-		table.Rows = append(table.Rows, Row{Label: Label{Names: []string{reward.Title}}, Cells: []Cell{heads(claimed), heads(handed)}})
+		table.Rows = append(table.Rows, Row{Label: Label{Names: []string{reward.Title}}, Cells: []Cell{headcount(claimed), headcount(handed)}})
 	}
 	return table
 }
 
-// awards hides no count, since the results page gives them.
+// awards hides no count, since the results page publishes them all.
 func (a area) awards() Table {
 	table := Table{Name: "awards", Columns: []string{"winners"}}
 	for _, award := range a.Awards {
-		if award.Board != string(rankings.Districts) || a.scope.School.ID == 0 { // a district's is filed under its first school
+		if award.Board != string(rankings.Districts) || a.scope.School.ID == 0 { // a district's award is stored under its first school
 			winners := a.sum(func(s school) int64 { return s.Won[award.ID] })
 			table.Rows = append(table.Rows, Row{Label: Label{Names: []string{award.Title}, Board: award.Board}, Cells: []Cell{count(winners)}})
 		}
@@ -158,18 +160,18 @@ func (a area) awards() Table {
 	return table
 }
 
-// comparison sets a campaign beside the one that it was copied from.
+// comparison sets a campaign's figures beside those of the campaign that it was copied from.
 func (a area) comparison(earlier area) Table {
 	table, days := Table{Name: "comparison", Columns: []string{"this", "earlier"}}, min(a.Days, earlier.Days)
 	for _, side := range []area{a, earlier} {
-		all := side.whole()
+		all := side.total()
 		column := []Row{
-			figure("days", count(int64(side.Days))), figure("enrolled", heads(all.Enrolled)), figure("took_part", heads(all.TookPart)),
-			figure("took_part_share", shareOfHeads(all.TookPart, all.Enrolled)),
-			figure("finished_share", shareOfHeads(all.Finished, all.Enrolled)),
+			figure("days", count(int64(side.Days))), figure("enrolled", headcount(all.Enrolled)), figure("took_part", headcount(all.TookPart)),
+			figure("took_part_share", percentOfStudents(all.TookPart, all.Enrolled)),
+			figure("finished_share", percentOfStudents(all.Finished, all.Enrolled)),
 		}
 		for _, row := range []Row{
-			figure("checkins", side.ofCheckins(count(all.Checkins))), figure("participation", side.participation(side.Days)),
+			figure("checkins", side.unlessTotalsHidden(count(all.Checkins))), figure("participation", side.participation(side.Days)),
 			figure("participation_alike", side.participation(days)),
 		} {
 			if privacy.Few(all.TookPart) {

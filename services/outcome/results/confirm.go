@@ -2,7 +2,6 @@ package results
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -25,104 +24,109 @@ const (
 
 // Confirmation is the form that makes results final.
 type Confirmation struct {
-	Answer confirm.Answer // to an Outlook
-	Early  bool           // they chose to end the appeal period now
-	// HeedDoubts refuses while there are Doubts. Staff who have read those can go on without it.
+	Answer confirm.Answer // confirms the Awards that were shown
+	Early  bool           // end the appeal period now
+	// HeedDoubts refuses the confirmation while there are ReviewWarnings. Staff who have read the warnings can confirm without it.
 	HeedDoubts bool
 }
 
-func (s *Service) check(w working, form Confirmation) error {
-	if err := form.Answer.Check(digest(w.cuts, w.finishers, w.campaign.Revision)); err != nil {
+// checkConfirmable returns why the results can't be confirmed yet, or nil.
+func (s *Service) checkConfirmable(o outcome, form Confirmation) error {
+	if err := form.Answer.Check(digest(o.cuts, o.finishers, o.campaign.Revision)); err != nil {
 		return err
 	}
 	switch {
-	case slices.ContainsFunc(w.cuts, Cut.Open):
+	case slices.ContainsFunc(o.cuts, Cut.Open):
 		return problem.New(problem.Conflict, "results_ties_open")
-	case w.draw.ID != 0 && !w.drawStands:
+	case o.draw.ID != 0 && !o.drawStands:
 		return problem.New(problem.Conflict, "draw_outdated")
-	case (w.candidates != "" || w.draw.ID != 0) && w.draw.Seed == "":
+	case (o.candidates != "" || o.draw.ID != 0) && o.draw.Seed == "":
 		return problem.New(problem.Conflict, "draw_needed")
-	case !form.Early && w.campaign.Today(s.Now()) <= w.campaign.AppealUntil:
+	case !form.Early && o.campaign.Today(s.Now()) <= o.campaign.AppealUntil:
 		return problem.InField("early", "results_appeals_open")
 	default:
 		return nil
 	}
 }
 
-// Confirm makes the results final. The snapshot is stored in short transactions, and takes effect in the last.
+// Confirm makes the results final. It stores the snapshot in many short transactions, and the last one puts it into effect.
 func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID int64, form Confirmation) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	w, err := s.workOut(ctx, campaignID, true)
+	o, err := s.computeOutcome(ctx, campaignID, true)
 	if err != nil {
 		return err
 	}
-	if err := s.check(w, form); err != nil {
+	if err := s.checkConfirmable(o, form); err != nil {
 		return err
 	}
 	if form.HeedDoubts {
-		doubts, err := s.ReviewWarnings(ctx, actor, &w.campaign, Awards{Cuts: w.cuts, contest: w.contest})
+		warnings, err := s.ReviewWarnings(ctx, actor, &o.campaign, Awards{Cuts: o.cuts, eligible: o.eligible})
 		if err != nil {
 			return err
 		}
-		if doubts.Any() {
+		if warnings.Any() {
 			return problem.InField("despite_flags", "results_flags_open")
 		}
 	}
-	w.Placings = s.award(w)
-	resultsID, err := s.stage(ctx, w)
+	o.Placings = s.award(o)
+	resultsID, err := s.storeSnapshot(ctx, o)
 	if err != nil {
 		return err
 	}
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "results_confirm"}
 	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		campaign := tx.Campaign
-		if w.outdatedBy(campaign) {
-			return errMoved()
+		if o.outdatedBy(campaign) {
+			return errResultsChanged()
 		}
 		campaign.ResultsID, campaign.FinalAt = resultsID, s.Now().UnixMilli()
 		var winners int64
 		byTier := map[int64]int64{}
-		for _, cut := range w.cuts {
+		for _, cut := range o.cuts {
 			winners += cut.Winners
 			byTier[cut.ID] += cut.Winners
 		}
 		tiers, err := tx.Tiers(ctx, campaignID)
-		for i := 0; i < len(tiers) && err == nil; i++ {
-			err = tx.SetWinners(ctx, tiers[i].ID, byTier[tiers[i].ID])
-		}
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the tiers: %w", err)
 		}
-		tx.Detail = fmt.Sprintf("winners %d, finishers %d, appeals until %s", winners, w.finishers, campaign.AppealUntil)
+		for _, tier := range tiers {
+			if err := tx.SetWinners(ctx, tier.ID, byTier[tier.ID]); err != nil {
+				return fmt.Errorf("storing the number of winners: %w", err)
+			}
+		}
+		tx.Detail = fmt.Sprintf("winners %d, finishers %d, appeals until %s", winners, o.finishers, campaign.AppealUntil)
 		if err := tx.SaveEnding(ctx, *campaign); err != nil {
-			return err
+			return fmt.Errorf("marking the campaign final: %w", err)
 		}
-		// The per-student board must go on dividing by today's rosters.
+		// The per-student board must keep dividing by today's enrolments.
 		if err := tx.LockEnrolments(ctx, campaignID); err != nil {
-			return err
+			return fmt.Errorf("locking the enrolments: %w", err)
 		}
-		event := map[string]int64{"results_id": resultsID, "winners": winners, "finishers": w.finishers}
+		event := map[string]int64{"results_id": resultsID, "winners": winners, "finishers": o.finishers}
 		return outbox.Emit(ctx, tx.Tx, campaignID, s.Now(), outbox.ResultsFinal, event)
 	})
 }
 
-// award returns the placings with their tiers. Of a district or a division it keeps only the winners.
-func (s *Service) award(w working) []model.Placing {
-	places, taken, remaining := map[string]int64{}, map[string]int64{}, termsOf(w.candidates)
-	for _, lot := range drawLots(w.fixed, w.draw.Seed) {
+// award returns the placings with their tiers set. On the board of a district or a division, it keeps only the winners.
+func (s *Service) award(o outcome) []model.Placing {
+	places, taken := map[string]int64{}, map[string]int64{}
+	remaining := termsOf(o.candidates)
+	for _, lot := range drawLots(o.fixed, o.draw.Seed) {
 		if remaining[lot.line] {
 			places[lot.line] = taken[lot.tie()]
 			taken[lot.tie()]++
 		}
 	}
-	awardBoards, histograms := byAwardBoard(w.cuts), map[string]scoring.Histogram{}
+	awardBoards := byAwardBoard(o.cuts)
+	histograms := map[string]scoring.Histogram{}
 	for name, cuts := range awardBoards {
-		histograms[name] = w.contest.Histogram(cuts[0].AwardBoard)
+		histograms[name] = o.eligible.Histogram(cuts[0].AwardBoard)
 	}
-	for i, placing := range w.Placings {
-		if w.contest.Bars(placing) {
+	for i, placing := range o.Placings {
+		if o.eligible.Bars(placing) {
 			continue
 		}
 		placing.Rank = histograms[placing.Board].Rank(placing.Score) // among those who can win
@@ -130,30 +134,38 @@ func (s *Service) award(w working) []model.Placing {
 		if inDraw(awardBoards[placing.Board], placing) {
 			lot = places[s.candidateLine(placing)]
 		}
-		w.Placings[i].TierID = tierOf(awardBoards[placing.Board], placing, lot)
+		o.Placings[i].TierID = tierOf(awardBoards[placing.Board], placing, lot)
 	}
-	return slices.DeleteFunc(w.Placings, func(p model.Placing) bool { return p.TierID == 0 && rankings.ParseAwardBoard(p.Board).By != "" })
+	return slices.DeleteFunc(o.Placings, func(p model.Placing) bool { return p.TierID == 0 && rankings.ParseAwardBoard(p.Board).By != "" })
 }
 
-// stage stores a snapshot. If it never takes effect, the sweep job removes it.
-func (s *Service) stage(ctx context.Context, w working) (id int64, err error) {
+// storeSnapshot stores the final results without putting them into effect. If they never take effect, the sweep job removes them.
+func (s *Service) storeSnapshot(ctx context.Context, o outcome) (id int64, err error) {
 	pacer := s.DB.Pacer()
 	err = pacer.Write(ctx, func(tx *store.Tx) error {
-		id, err = tx.StartResults(ctx, w.campaign.ID, s.Now().UnixMilli())
+		id, err = tx.StartResults(ctx, o.campaign.ID, s.Now().UnixMilli())
 		if err != nil {
 			return err
 		}
-		return errors.Join(tx.SetResultClasses(ctx, id, w.Classes), tx.SetResultBarred(ctx, id, w.contest.Barred))
+		if err := tx.SetResultClasses(ctx, id, o.Classes); err != nil {
+			return err
+		}
+		return tx.SetResultBarred(ctx, id, o.eligible.Barred)
 	})
-	for i := 0; i < len(w.Tables) && err == nil; i++ {
-		err = pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddResultTable(ctx, id, w.Tables[i]) })
+	if err != nil {
+		return 0, fmt.Errorf("starting the results snapshot: %w", err)
 	}
-	for placings := range slices.Chunk(w.Placings, placingsPerCommit) {
-		if err == nil {
-			err = pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddPlacings(ctx, id, placings) })
+	for _, table := range o.Tables {
+		if err := pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddResultTable(ctx, id, table) }); err != nil {
+			return 0, fmt.Errorf("storing a result table: %w", err)
 		}
 	}
-	return id, err
+	for placings := range slices.Chunk(o.Placings, placingsPerCommit) {
+		if err := pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddPlacings(ctx, id, placings) }); err != nil {
+			return 0, fmt.Errorf("storing the placings: %w", err)
+		}
+	}
+	return id, nil
 }
 
 // Reopen makes final results provisional again. The reason goes into the audit log.
@@ -181,9 +193,9 @@ func (s *Service) Reopen(ctx context.Context, actor access.Actor, campaignID int
 		if err := goLive(ctx, tx.Tx, campaign); err != nil {
 			return err
 		}
-		// Marks can't be mended while the results are final.
+		// Regrades don't run while results are final, so every day's marks must be checked now.
 		if err := tx.RequestRegradeOfAll(ctx, campaignID, actor.ID, s.Now().UnixMilli()); err != nil {
-			return err
+			return fmt.Errorf("requesting a regrade: %w", err)
 		}
 		return outbox.Emit(ctx, tx.Tx, campaignID, s.Now(), outbox.ResultsReopened, event)
 	})

@@ -65,23 +65,23 @@ func TestTheStagesComeInOrder(t *testing.T) {
 
 	e.tier("金奖", "students", "rank", "3", model.TiesUndecided)
 	apptest.Refused(t, e.confirm(), "results_ties_open")
-	e.Must(e.Results.DecideTies(e.Ctx, operator, e.id, e.outlook().Cuts[0].ID, "include"))
-	onTime := results.Confirmation{Answer: confirm.To(e.outlook().Digest())}
+	e.Must(e.Results.DecideTies(e.Ctx, operator, e.id, e.awards().Cuts[0].ID, "include"))
+	onTime := results.Confirmation{Answer: confirm.To(e.awards().Digest())}
 	apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, onTime), "results_appeals_open")
 
 	e.Must(e.adjust(e.students[6], "10"))
 	e.Clock.Set("2026-12-13T00:00:00+08:00")
 	apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, onTime), "preview_changed")
-	e.Must(e.Results.Confirm(e.Ctx, operator, e.id, results.Confirmation{Answer: confirm.To(e.outlook().Digest())}))
-	equal(t, e.outlook().Cuts[0].Winners, 7)
+	e.Must(e.Results.Confirm(e.Ctx, operator, e.id, results.Confirmation{Answer: confirm.To(e.awards().Digest())}))
+	equal(t, e.awards().Cuts[0].Winners, 7)
 	apptest.Refused(t, e.confirm(), "results_final")
 }
 
-func TestStaffLookAgainAfterACorrectionThatMovesNoCutOff(t *testing.T) {
+func TestStaffLookAgainAfterACorrectionThatMovesNoBoundary(t *testing.T) {
 	t.Parallel()
 	e := newEnded(apptest.Open(t, apptest.Stores{}))
 	e.announce()
-	seen := results.Confirmation{Answer: confirm.To(e.outlook().Digest()), Early: true}
+	seen := results.Confirmation{Answer: confirm.To(e.awards().Digest()), Early: true}
 	e.Must(e.adjust(e.students[1], "50"))
 	apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, seen), "preview_changed")
 }
@@ -132,7 +132,8 @@ func TestNothingMovesFinalResults(t *testing.T) {
 		form := campaigns.FormOf(e.campaign())
 		form["missed_day"] = "reset"
 		apptest.Refused(t, e.Campaigns.Update(e.Ctx, operator, e.id, form, confirm.Anything()), "results_final")
-		_, err := e.CheckinFiles.Import(e.Ctx, operator, e.campaign(), []byte("school,student_no,time,score\n二小,8,2026-12-01 08:00,99"), "", nil)
+		file := []byte("school,student_no,time,score\n二小,8,2026-12-01 08:00,99")
+		_, err := e.CheckinFiles.Import(e.Ctx, operator, e.campaign(), file, "", nil)
 		apptest.Refused(t, err, "results_final")
 
 		// Other rules in the database stand in for a later version that scores differently.
@@ -212,7 +213,7 @@ func TestAPurgeLeavesSchoolResultsAndTotals(t *testing.T) {
 		e.tier("冠军", "students", "rank", "1", model.TiesUndecided)
 		e.tier("组织奖", "schools", "rank", "1", model.TiesUndecided)
 		e.Must(e.confirm())
-		before, schools := e.outlook(), e.exported(rankings.PerStudent)
+		before, schools := e.awards(), e.exported(rankings.PerStudent)
 		certificates, err := e.Results.OwnCertificates(e.Ctx, e.campaign(), e.students[0])
 		e.Must(err)
 		certificate := certificates[0]
@@ -225,7 +226,7 @@ func TestAPurgeLeavesSchoolResultsAndTotals(t *testing.T) {
 		left, err := e.DB.Ledgers(e.Ctx, []int64{e.students[0].ID, e.students[7].ID, bystander.ID})
 		e.Must(err)
 		equal(t, fmt.Sprint(len(left), left[0].StudentID), fmt.Sprint(1, bystander.ID))
-		after := e.outlook()
+		after := e.awards()
 		equal(t, after.Totals, before.Totals)
 		equal(t, fmt.Sprint(after.Cuts, after.Finishers), fmt.Sprint(before.Cuts, before.Finishers))
 		equal(t, e.exported(rankings.PerStudent), schools)

@@ -7,18 +7,18 @@ import (
 	"daka/services/platform/confirm"
 )
 
-// Cut is where a tier ends in one arena. Nobody wins more than one tier of an arena.
+// Cut is where a tier ends on one award board. Nobody wins more than one tier of an award board.
 type Cut struct {
-	model.Tier       // with Winners as things stand
-	Score      int64 // the lowest that can win
-	Above      int64 // how many stand higher
-	Tied       int64 // how many hold Score
-	// Contested says that the last rank falls inside a tie, of which only Places fit.
+	model.Tier       // with Winners as currently computed
+	Score      int64 // the lowest score that can win
+	Above      int64 // how many have a higher score
+	Tied       int64 // how many have exactly Score
+	// Contested means that the tier's last rank falls inside a tie, of which only Places can win.
 	Contested  bool
 	Places     int64
-	Vacant     int64 // those of the Places that no higher tier takes
+	Vacant     int64 // the Places that no higher tier takes
 	AwardBoard rankings.AwardBoard
-	Query      rankings.Query // the arena's board
+	Query      rankings.Query // selects the public board that matches AwardBoard
 	reach      int64          // how many win this tier or a higher one
 }
 
@@ -28,30 +28,35 @@ func (c Cut) ByLots() bool { return c.Contested && c.Ties == model.TiesDrawLots 
 // Open reports whether staff have yet to decide on the cut's tie.
 func (c Cut) Open() bool { return c.Contested && c.Ties == model.TiesUndecided }
 
-// cutsOf takes tiers in the store's order, and gives each a cut in every arena that it stands for.
-func cutsOf(tiers []model.Tier, league rankings.EligibleBoards) (cuts []Cut) {
+// cutsOf returns each tier's cut on every award board that the tier applies to. The tiers must be in the store's order, highest first.
+func cutsOf(tiers []model.Tier, boards rankings.EligibleBoards) (cuts []Cut) {
 	taken := map[rankings.AwardBoard]int64{}
 	for _, tier := range tiers {
-		for _, awardBoard := range league.Each(rankings.ParseAwardBoard(tier.Board)) {
-			cut := cutOf(tier, league.Histogram(awardBoard), taken[awardBoard])
-			cut.AwardBoard, cut.Query, taken[awardBoard] = awardBoard, league.Query(awardBoard), cut.reach
+		for _, awardBoard := range boards.Each(rankings.ParseAwardBoard(tier.Board)) {
+			cut := cutOf(tier, boards.Histogram(awardBoard), taken[awardBoard])
+			cut.AwardBoard = awardBoard
+			cut.Query = boards.Query(awardBoard)
+			taken[awardBoard] = cut.reach
 			cuts = append(cuts, cut)
 		}
 	}
 	return cuts
 }
 
-// cutOf takes how many the higher tiers reach. An undecided tie counts as included.
+// cutOf computes a tier's cut, given that higher tiers have taken that many winners. An undecided tie counts as included.
 func cutOf(tier model.Tier, histogram scoring.Histogram, taken int64) Cut {
 	cut := Cut{Tier: tier, Score: tier.Bound}
 	if tier.Measure == model.ByRank {
 		cut.Score = histogram.ScoreAt(tier.Bound)
 	}
-	cut.Above, cut.reach = histogram.AtLeast(cut.Score+1), histogram.AtLeast(cut.Score)
+	cut.Above = histogram.AtLeast(cut.Score + 1)
+	cut.reach = histogram.AtLeast(cut.Score)
 	cut.Tied = cut.reach - cut.Above
 	// If a higher tier has taken the whole tie, there is nothing left to decide.
 	if tier.Measure == model.ByRank && cut.reach > tier.Bound && taken < cut.reach {
-		cut.Contested, cut.Places, cut.Vacant = true, tier.Bound-cut.Above, tier.Bound-max(cut.Above, taken)
+		cut.Contested = true
+		cut.Places = tier.Bound - cut.Above
+		cut.Vacant = tier.Bound - max(cut.Above, taken)
 	}
 	if cut.ByLots() {
 		cut.reach = tier.Bound
@@ -61,7 +66,7 @@ func cutOf(tier model.Tier, histogram scoring.Histogram, taken int64) Cut {
 	return cut
 }
 
-// byAwardBoard files cuts under the Board of their placings.
+// byAwardBoard groups cuts by their award board's name, which is also Placing.Board.
 func byAwardBoard(cuts []Cut) map[string][]Cut {
 	filed := map[string][]Cut{}
 	for _, cut := range cuts {
@@ -70,8 +75,8 @@ func byAwardBoard(cuts []Cut) map[string][]Cut {
 	return filed
 }
 
-// tierOf takes the cuts of one arena, and returns the tier that a placing wins, or 0.
-// Lot is its place in the draw among its equals, from 0.
+// tierOf returns the ID of the tier that a placing wins among one award board's cuts, or 0.
+// lot is the placing's position within its tie in the draw, from 0.
 func tierOf(cuts []Cut, placing model.Placing, lot int64) int64 {
 	for _, cut := range cuts {
 		if placing.Rank > 0 && placing.Rank+lot <= cut.reach {
@@ -81,8 +86,8 @@ func tierOf(cuts []Cut, placing model.Placing, lot int64) int64 {
 	return 0
 }
 
-// digest stands for all that staff see of the awards, so that they confirm what they saw.
-// The campaign's revision stands for corrections that leave the counts as they were.
+// digest covers everything that staff see of the awards, so that they confirm what they saw.
+// The campaign's revision covers corrections that leave the counts unchanged.
 func digest(cuts []Cut, finishers, revision int64) confirm.Digest {
 	return confirm.DigestOf(cuts, finishers, revision)
 }

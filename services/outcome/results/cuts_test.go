@@ -20,10 +20,14 @@ func TestCuts(t *testing.T) {
 		tiers           []model.Tier
 		winners, places []int64
 	}{
-		"a cut between two scores":    {[]model.Tier{byRank(2, model.TiesDrawLots)}, []int64{2}, []int64{0}},
-		"more places than students":   {[]model.Tier{byRank(99, model.TiesDrawLots)}, []int64{10}, []int64{0}},
-		"two draws in one tie":        {[]model.Tier{byRank(3, model.TiesDrawLots), byRank(6, model.TiesDrawLots)}, []int64{3, 3}, []int64{1, 3}},
-		"a tie that is taken already": {[]model.Tier{byRank(3, model.TiesIncludeAll), byRank(6, model.TiesDrawLots)}, []int64{7, 0}, []int64{1, 0}},
+		"a cut between two scores":  {[]model.Tier{byRank(2, model.TiesDrawLots)}, []int64{2}, []int64{0}},
+		"more places than students": {[]model.Tier{byRank(99, model.TiesDrawLots)}, []int64{10}, []int64{0}},
+		"two draws in one tie": {
+			[]model.Tier{byRank(3, model.TiesDrawLots), byRank(6, model.TiesDrawLots)}, []int64{3, 3}, []int64{1, 3},
+		},
+		"a tie that is taken already": {
+			[]model.Tier{byRank(3, model.TiesIncludeAll), byRank(6, model.TiesDrawLots)}, []int64{7, 0}, []int64{1, 0},
+		},
 		"the losers of a draw": {
 			[]model.Tier{byRank(3, model.TiesDrawLots), {Measure: model.ByScore, Bound: 20}}, []int64{3, 4}, []int64{1, 0},
 		},

@@ -19,7 +19,7 @@ const (
 	maxSeed   = 100
 )
 
-// inForce returns the draw that isn't withdrawn, which is zero if there is none.
+// inForce returns the current draw, given all draws with the latest first. It is zero if there is none, or if the latest is withdrawn.
 func inForce(draws []model.Draw) model.Draw {
 	if len(draws) == 0 || draws[0].WithdrawnAt != 0 {
 		return model.Draw{}
@@ -39,34 +39,34 @@ func (s *Service) FixDraw(ctx context.Context, actor access.Actor, campaign *mod
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
-	w, err := s.workOut(ctx, campaign.ID, false)
+	o, err := s.computeOutcome(ctx, campaign.ID, false)
 	if err != nil {
 		return err
 	}
 	edit := campaigns.Edit{CampaignID: campaign.ID, Actor: actor, Action: "draw_fix"}
 	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
-		draw.FixedAt, draw.Hash = s.Now().UnixMilli(), hashOf(w.candidates)
+		draw.FixedAt, draw.Hash = s.Now().UnixMilli(), hashOf(o.candidates)
 		switch {
-		case w.outdatedBy(tx.Campaign):
-			return errMoved()
-		case w.draw.ID != 0:
+		case o.outdatedBy(tx.Campaign):
+			return errResultsChanged()
+		case o.draw.ID != 0:
 			return problem.New(problem.Conflict, "draw_exists")
-		case w.candidates == "":
+		case o.candidates == "":
 			return problem.New(problem.Conflict, "draw_needless")
 		case draw.KnownAt <= draw.FixedAt:
 			return problem.InField("known_at", "draw_known_already")
 		}
 		tx.Detail = draw.Hash + " " + draw.Source
-		return tx.AddDraw(ctx, campaign.ID, draw, w.candidates)
+		return tx.AddDraw(ctx, campaign.ID, draw, o.candidates)
 	})
 }
 
-// DrawState is what a form that changes a draw depends on: an old one mustn't act on a later draw, or on its outcome.
+// DrawState returns the stored value that a draw's forms depend on, so that a stale form can't act on a later draw or on its outcome.
 func DrawState(draw model.Draw) editconflict.Values {
 	return editconflict.Values{"draw": fmt.Sprint(draw.ID, " ", draw.Seed)}
 }
 
-// SeedDraw enters the public value, once.
+// SeedDraw enters the public value that decides the draw. It can be entered only once.
 func (s *Service) SeedDraw(ctx context.Context, actor access.Actor, campaignID int64, value string) error {
 	return s.changeDraw(ctx, actor, campaignID, "draw_seed", func(draw *model.Draw) error {
 		switch {
@@ -99,7 +99,7 @@ func (s *Service) changeDraw(
 	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		draws, err := tx.Draws(ctx, campaignID)
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the draws: %w", err)
 		}
 		draw := inForce(draws)
 		if draw.ID == 0 {
@@ -122,19 +122,22 @@ type DrawFiles struct {
 	Order      string // empty until the seed is known
 }
 
-// Files returns a draw's list and its outcome.
+// Files returns a draw's list of candidates and its outcome.
 func (s *Service) Files(ctx context.Context, campaignID, drawID int64) (DrawFiles, error) {
 	draws, err := s.DB.Draws(ctx, campaignID)
 	if err != nil {
-		return DrawFiles{}, err
+		return DrawFiles{}, fmt.Errorf("loading the draws: %w", err)
 	}
 	index := slices.IndexFunc(draws, func(draw model.Draw) bool { return draw.ID == drawID })
 	if index < 0 {
 		return DrawFiles{}, problem.New(problem.NotFound, "no_page")
 	}
 	candidates, err := s.DB.Candidates(ctx, drawID)
-	if err != nil || draws[index].Seed == "" {
-		return DrawFiles{Candidates: candidates}, err
+	if err != nil {
+		return DrawFiles{}, fmt.Errorf("loading the candidates: %w", err)
+	}
+	if draws[index].Seed == "" {
+		return DrawFiles{Candidates: candidates}, nil
 	}
 	var order strings.Builder
 	for _, lot := range drawLots(candidates, draws[index].Seed) {

@@ -65,7 +65,7 @@ func TestAnyoneCanWorkOutADraw(t *testing.T) {
 		apptest.Refused(t, e.Results.SeedDraw(e.Ctx, operator, e.id, "2"), "draw_seeded")
 		e.Must(e.confirm())
 
-		draw := e.outlook().Draw()
+		draw := e.awards().Draw()
 		files, err := e.Results.Files(e.Ctx, e.id, draw.ID)
 		e.Must(err)
 		equal(t, fmt.Sprintf("%x", sha256.Sum256([]byte(files.Candidates))), draw.Hash)
@@ -98,14 +98,14 @@ func TestACorrectionAfterTheListIsFixedNeedsANewDraw(t *testing.T) {
 	apptest.Refused(t, e.confirm(), "draw_outdated")
 	e.Must(e.Results.WithdrawDraw(e.Ctx, operator, e.id))
 	e.Must(e.fixDraw("2026-12-12T15:00"))
-	draws := e.outlook().Draws
+	draws := e.awards().Draws
 	equal(t, len(draws) == 2 && draws[1].WithdrawnAt != 0 && draws[0].Hash != draws[1].Hash, true)
 }
 
 func TestTheNextInOrderTakesThePlaceOfADeletedWinner(t *testing.T) {
 	t.Parallel()
 	e := newDrawn(t, "2")
-	files, err := e.Results.Files(e.Ctx, e.id, e.outlook().Draw().ID)
+	files, err := e.Results.Files(e.Ctx, e.id, e.awards().Draw().ID)
 	e.Must(err)
 	own := func(student model.Student) results.Own {
 		own, err := e.Results.Own(e.Ctx, e.campaign(), student, scoring.History{Overall: 20})

@@ -42,18 +42,18 @@ func (e ended) campaign() *model.Campaign { return e.Latest(&model.Campaign{ID: 
 
 func (e ended) announce() { e.Must(e.Results.Announce(e.Ctx, operator, e.id, "2026-12-12")) }
 
-func (e ended) outlook() results.Awards {
+func (e ended) awards() results.Awards {
 	e.Settle()
 	view, err := e.Rankings.View(e.Ctx, e.campaign())
 	e.Must(err)
-	outlook, err := e.Results.Awards(e.Ctx, e.campaign(), view)
+	awards, err := e.Results.Awards(e.Ctx, e.campaign(), view)
 	e.Must(err)
-	return outlook
+	return awards
 }
 
 func (e ended) tier(title, board, measure, bound string, ties model.TiePolicy) {
 	e.Must(e.Results.AddTier(e.Ctx, operator, e.id, map[string]string{"title": title, "board": board, "measure": measure, "bound": bound}))
-	for _, cut := range e.outlook().Cuts {
+	for _, cut := range e.awards().Cuts {
 		if cut.Title == title && ties != model.TiesUndecided {
 			e.Must(e.Results.DecideTies(e.Ctx, operator, e.id, cut.ID, string(ties)))
 		}
@@ -61,7 +61,7 @@ func (e ended) tier(title, board, measure, bound string, ties model.TiePolicy) {
 }
 
 func (e ended) confirm() error {
-	return e.Results.Confirm(e.Ctx, operator, e.id, results.Confirmation{Answer: confirm.To(e.outlook().Digest()), Early: true})
+	return e.Results.Confirm(e.Ctx, operator, e.id, results.Confirmation{Answer: confirm.To(e.awards().Digest()), Early: true})
 }
 
 func (e ended) winners(actor access.Actor) string {

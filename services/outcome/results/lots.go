@@ -16,7 +16,7 @@ import (
 
 func hashOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
-// lotNumber names a candidate in public. A student's number says nothing of who they are.
+// lotNumber identifies a candidate in public. For a student it is a keyed hash, which reveals nothing about who they are.
 func (s *Service) lotNumber(board string, memberID int64) string {
 	id := strconv.FormatInt(memberID, 10)
 	if rankings.ParseAwardBoard(board).Kind.Unit() != rankings.Student {
@@ -29,13 +29,13 @@ func (s *Service) candidateLine(p model.Placing) string {
 	return fmt.Sprintf("%s %d %s", p.Board, p.Score, s.lotNumber(p.Board, p.MemberID))
 }
 
-// inDraw takes the cuts of the placing's arena.
+// inDraw reports whether a placing is in a tie that is decided by lots. The cuts must be those of the placing's award board.
 func inDraw(cuts []Cut, p model.Placing) bool {
 	return slices.ContainsFunc(cuts, func(cut Cut) bool { return cut.ByLots() && cut.Score == p.Score })
 }
 
-// candidates returns the list for a draw, which is empty if none is needed. It begins with the
-// number of places, so that those can't be changed afterwards either.
+// candidates returns the candidate list for a draw, or "" if no draw is needed. The list begins with the number of places, so that the
+// published hash fixes those too.
 func (s *Service) candidates(cuts []Cut, placings []model.Placing) string {
 	var places, lines []string
 	for _, cut := range cuts {
@@ -56,7 +56,7 @@ func (s *Service) candidates(cuts []Cut, placings []model.Placing) string {
 
 var placeCounts = regexp.MustCompile(`the first (\d+) of \d+`)
 
-// placesOf returns how many places each of a list's cut-offs leaves for its tie.
+// placesOf returns, for each award boundary in a candidate list, how many places are left for its tie.
 func placesOf(candidates string) map[string]int {
 	places := map[string]int{}
 	for line := range strings.Lines(candidates) {
@@ -67,7 +67,7 @@ func placesOf(candidates string) map[string]int {
 	return places
 }
 
-// termsOf returns a list's candidates and cut-offs, without the counts that change when somebody leaves.
+// termsOf returns the set of a candidate list's lines, without the counts that change when someone leaves.
 func termsOf(candidates string) map[string]bool {
 	terms := map[string]bool{}
 	for line := range strings.Lines(placeCounts.ReplaceAllString(candidates, "")) {
@@ -76,8 +76,8 @@ func termsOf(candidates string) map[string]bool {
 	return terms
 }
 
-// covers reports whether a draw among fixed still decides among candidates. Somebody may have left a tie,
-// since one guardian's deletion mustn't undo a published draw; but nobody may have joined one.
+// covers reports whether a draw among the fixed list can still decide among the current candidates. Someone may have left a tie, since one
+// guardian's deletion mustn't undo a published draw, but nobody may have joined one.
 func covers(fixed, candidates string, cuts []Cut) bool {
 	before, now := termsOf(fixed), termsOf(candidates)
 	for term := range now {
@@ -93,7 +93,7 @@ func covers(fixed, candidates string, cuts []Cut) bool {
 	return true
 }
 
-// outgrew reports whether a list's cut-off is that of this tier, which still goes by lots but now has room for everyone.
+// outgrew reports whether a boundary line belongs to this cut, and the cut no longer needs its draw because the whole tie now fits.
 func (c Cut) outgrew(term string) bool {
 	return c.Measure == model.ByRank && c.Ties == model.TiesDrawLots && !c.Contested &&
 		strings.HasPrefix(term, "# "+c.AwardBoard.String()+" ") && strings.HasSuffix(term, fmt.Sprint(" top ", c.Bound))
@@ -112,7 +112,8 @@ func drawLots(candidates, seed string) []lot {
 	prefix := hashOf(candidates) + " " + seed + " "
 	var lots []lot
 	for line := range strings.Lines(candidates) {
-		if line = strings.TrimSuffix(line, "\n"); !strings.HasPrefix(line, "#") {
+		line = strings.TrimSuffix(line, "\n")
+		if !strings.HasPrefix(line, "#") {
 			lots = append(lots, lot{line: line, ticket: hashOf(prefix + line)})
 		}
 	}

@@ -11,7 +11,8 @@ import (
 	"daka/services/domain/normalize"
 )
 
-// These stand for a board in an organiser's certificate, whose Days are those who took part, and whose Score is their check-ins.
+// These kinds take the place of a board in an organiser's certificate. Its Days field holds the number of participants, and its Score
+// their check-ins.
 const (
 	schoolOrganiser rankings.Kind = "school-organiser"
 	classOrganiser  rankings.Kind = "class-organiser"
@@ -19,28 +20,35 @@ const (
 
 var organised = map[rankings.Kind]rankings.Kind{schoolOrganiser: rankings.Schools, classOrganiser: rankings.Classes}
 
-// ForOrganiser reports whether the certificate is that of a school's coordinator or a class's teacher.
-func (h CertificateText) ForOrganiser() bool {
-	return h.Board == string(schoolOrganiser) || h.Board == string(classOrganiser)
+// ForOrganiser reports whether the certificate is for a school's coordinator or a class's teacher.
+func (c CertificateText) ForOrganiser() bool {
+	return c.Board == string(schoolOrganiser) || c.Board == string(classOrganiser)
 }
 
-// organisers lists a certificate for each school, or each class, of which anyone checked in.
-func (s *Service) organisers(ctx context.Context, campaign *model.Campaign, of rankings.Kind) (honours []CertificateText, err error) {
+// organiserCertificates lists a certificate for each school, or each class, in which anyone checked in.
+func (s *Service) organiserCertificates(
+	ctx context.Context, campaign *model.Campaign, of rankings.Kind,
+) (certificates []CertificateText, err error) {
 	view, err := s.Rankings.View(ctx, campaign)
 	if err != nil {
 		return nil, err
 	}
 	turnouts, err := view.Turnouts(ctx, organised[of])
+	if err != nil {
+		return nil, err
+	}
 	for _, t := range turnouts {
 		placing := model.Placing{
 			Board: string(of), MemberID: t.ID, SchoolID: t.SchoolID, Label: t.Class, Score: t.Checkins, Days: int(t.Participants),
 		}
-		honours = append(honours, s.honourOf(campaign.ID, model.NamedPlacing{Placing: placing, School: t.School, Class: t.Class}))
+		named := model.NamedPlacing{Placing: placing, School: t.School, Class: t.Class}
+		certificates = append(certificates, s.certificateFor(campaign.ID, named))
 	}
-	return honours, err
+	return certificates, nil
 }
 
-// OrganiserCertificates lists those of a school and its classes, or with a class that one's, as far as the actor has them in scope.
+// OrganiserCertificates lists the organisers' certificates of a school and its classes, or only of one class if class isn't empty. It
+// includes only those in the actor's scope.
 func (s *Service) OrganiserCertificates(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, schoolID int64, class string,
 ) ([]CertificateText, error) {
@@ -52,11 +60,17 @@ func (s *Service) OrganiserCertificates(
 	if !campaign.Final() {
 		return nil, errNotFinal()
 	}
-	ofSchools, schoolsErr := s.organisers(ctx, campaign, schoolOrganiser)
-	ofClasses, err := s.organisers(ctx, campaign, classOrganiser)
-	honours := slices.DeleteFunc(append(ofSchools, ofClasses...), func(h CertificateText) bool {
-		return h.SchoolID != school.ID || !scope.Holds(h.SchoolID, h.Class) ||
-			class != "" && normalize.ParseClass(h.Class) != normalize.ParseClass(class)
+	ofSchools, err := s.organiserCertificates(ctx, campaign, schoolOrganiser)
+	if err != nil {
+		return nil, err
+	}
+	ofClasses, err := s.organiserCertificates(ctx, campaign, classOrganiser)
+	if err != nil {
+		return nil, err
+	}
+	certificates := slices.DeleteFunc(append(ofSchools, ofClasses...), func(c CertificateText) bool {
+		return c.SchoolID != school.ID || !scope.Holds(c.SchoolID, c.Class) ||
+			class != "" && normalize.ParseClass(c.Class) != normalize.ParseClass(class)
 	})
-	return honours, cmp.Or(schoolsErr, err)
+	return certificates, nil
 }

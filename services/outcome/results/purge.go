@@ -2,7 +2,7 @@ package results
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"time"
 
 	"daka/services/activity/rewards"
@@ -14,11 +14,11 @@ import (
 	"daka/services/storage/store"
 )
 
-// A student takes a month of entries along, so few fit in a short transaction.
+// studentsPerCommit is small to keep transactions short: each student is deleted with about a month of entries.
 const studentsPerCommit = 50
 
-// Purge decides that a campaign's personal data goes. Nothing of it is public from then on, and
-// FinishPurges deletes it. To confirm, staff type the campaign's slug.
+// Purge starts the deletion of a campaign's personal data. None of the data is public from then on, and FinishPurges deletes it. To
+// confirm, staff type the campaign's slug.
 func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int64, typed string) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
@@ -31,7 +31,7 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 			return errNotFinal()
 		case input.Narrow(typed) != campaign.Slug:
 			return problem.InField("purge", "purge_unconfirmed", "Slug", campaign.Slug)
-		case campaign.Purged(): // and the report that was kept must stay
+		case campaign.Purged(): // a second beginPurge would drop the stored report
 			return nil
 		}
 		campaign.PurgedAt = s.Now().UnixMilli()
@@ -42,7 +42,7 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 	})
 }
 
-// beginPurge deletes what a purge can't leave to FinishPurges.
+// beginPurge records the purge, and deletes the data that can't wait for FinishPurges.
 func beginPurge(ctx context.Context, tx *store.Tx, campaignID int64) error {
 	for _, step := range []func(context.Context, int64) error{tx.NotePurge, tx.PurgeLeaders, tx.DropPrecomputed, tx.ForgetReasons} {
 		if err := step(ctx, campaignID); err != nil {
@@ -52,7 +52,7 @@ func beginPurge(ctx context.Context, tx *store.Tx, campaignID int64) error {
 	return nil
 }
 
-// PurgeAgain is Purge for a restored campaign with final results, which was purged after its backup.
+// PurgeAgain repeats a purge during a restore, for a campaign whose results are final in the backup.
 func PurgeAgain(ctx context.Context, tx *store.Tx, campaign model.Campaign, at int64) error {
 	campaign.PurgedAt = at
 	if err := beginPurge(ctx, tx, campaign.ID); err != nil {
@@ -64,14 +64,14 @@ func PurgeAgain(ctx context.Context, tx *store.Tx, campaign model.Campaign, at i
 	return tx.Edited(ctx, campaign.ID, store.ContentEdit())
 }
 
-// PurgeUnconfirmed is PurgeAgain for a backup that is older than the final results too.
-// Only final results can stand without their students, so it leaves an empty campaign.
+// PurgeUnconfirmed is PurgeAgain for a backup taken before the results were final.
+// Only final results survive without their students, so it leaves an empty campaign.
 func PurgeUnconfirmed(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time) (err error) {
 	if err := beginPurge(ctx, tx, campaignID); err != nil {
 		return err
 	}
 	for left := true; left; {
-		if left, err = purgeSome(ctx, tx, campaignID, now); err != nil {
+		if left, err = purgeBatch(ctx, tx, campaignID, now); err != nil {
 			return err
 		}
 	}
@@ -81,14 +81,17 @@ func PurgeUnconfirmed(ctx context.Context, tx *store.Tx, campaignID int64, now t
 	return tx.Edited(ctx, campaignID, store.HistoryEdit())
 }
 
-// PurgedCopiesExpire returns when the last scheduled backup that holds a purged campaign's students is gone. It is zero without any.
+// PurgedCopiesExpire returns when the last scheduled backup with a purged campaign's students expires, or zero if there is none.
 func (s *Service) PurgedCopiesExpire(ctx context.Context, campaign *model.Campaign) (time.Time, error) {
 	if !campaign.Purged() {
 		return time.Time{}, nil
 	}
 	at, err := s.DB.PurgedCopiesExpireAt(ctx, campaign.ID)
-	if err != nil || at == 0 {
+	if err != nil {
 		return time.Time{}, err
+	}
+	if at == 0 {
+		return time.Time{}, nil
 	}
 	return time.UnixMilli(at), nil
 }
@@ -101,20 +104,37 @@ func (s *Service) Purging(ctx context.Context, campaign *model.Campaign) (bool, 
 	return s.DB.HasStudents(ctx, campaign.ID)
 }
 
-// FinishPurges deletes what is left of purged campaigns' students. It goes on after a restart.
+// FinishPurges deletes the remaining students of purged campaigns. It resumes after a restart.
 func (s *Service) FinishPurges(ctx context.Context) error {
 	for _, campaign := range s.Catalog.All() {
-		left, err := s.Purging(ctx, campaign)
-		if left {
-			// A copy may still be carrying its children over.
-			err = errors.Join(s.Imports.Finish(ctx), s.Reports.Keep(ctx, campaign.ID))
+		if err := s.finishPurge(ctx, campaign); err != nil {
+			return fmt.Errorf("purging %s: %w", campaign.Slug, err)
 		}
-		for pacer := s.DB.Pacer(); left && err == nil; {
-			err = pacer.Write(ctx, func(tx *store.Tx) (err error) {
-				left, err = purgeSome(ctx, tx, campaign.ID, s.Now())
-				return err
-			})
-		}
+	}
+	return nil
+}
+
+func (s *Service) finishPurge(ctx context.Context, campaign *model.Campaign) error {
+	left, err := s.Purging(ctx, campaign)
+	if err != nil {
+		return err
+	}
+	if !left {
+		return nil
+	}
+	// A copy of the campaign may still be enrolling these children.
+	if err := s.Imports.Finish(ctx); err != nil {
+		return fmt.Errorf("finishing imports: %w", err)
+	}
+	if err := s.Reports.Keep(ctx, campaign.ID); err != nil {
+		return fmt.Errorf("storing the report: %w", err)
+	}
+	pacer := s.DB.Pacer()
+	for left {
+		err := pacer.Write(ctx, func(tx *store.Tx) (err error) {
+			left, err = purgeBatch(ctx, tx, campaign.ID, s.Now())
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -122,29 +142,40 @@ func (s *Service) FinishPurges(ctx context.Context) error {
 	return nil
 }
 
-// purgeSome takes the students last, since their absence is what says that a purge is done.
-func purgeSome(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time) (left bool, err error) {
+// purgeBatch deletes one batch, and reports whether more is left. Students go last, since their absence marks the purge as done.
+func purgeBatch(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time) (left bool, err error) {
 	if _, err := tx.LockCampaign(ctx, campaignID); err != nil { //nolint:forbidigo // a job
-		return false, err
+		return false, fmt.Errorf("locking the campaign: %w", err)
 	}
-	if left, err = tx.PurgePlacings(ctx, campaignID, placingsPerCommit); left || err != nil {
-		return left, err
+	if left, err = tx.PurgePlacings(ctx, campaignID, placingsPerCommit); err != nil {
+		return false, fmt.Errorf("deleting placings: %w", err)
+	}
+	if left {
+		return true, nil
 	}
 	waiting, err := tx.StudentsAwaitingPickUp(ctx, campaignID, studentsPerCommit)
-	for i := 0; i < len(waiting) && err == nil; i++ {
-		err = rewards.Release(ctx, tx, waiting[i], now)
+	if err != nil {
+		return false, fmt.Errorf("finding waiting claims: %w", err)
 	}
-	if len(waiting) > 0 || err != nil {
-		return true, err
+	for _, student := range waiting {
+		if err := rewards.Release(ctx, tx, student, now); err != nil {
+			return false, fmt.Errorf("cancelling waiting claims: %w", err)
+		}
+	}
+	if len(waiting) > 0 {
+		return true, nil
 	}
 	if err := tx.PurgeStudents(ctx, campaignID, studentsPerCommit); err != nil {
-		return false, err
+		return false, fmt.Errorf("deleting students: %w", err)
 	}
-	if left, err = tx.HasStudents(ctx, campaignID); left || err != nil {
-		return left, err
+	if left, err = tx.HasStudents(ctx, campaignID); err != nil {
+		return false, fmt.Errorf("checking for remaining students: %w", err)
+	}
+	if left {
+		return true, nil
 	}
 	if err := tx.NotePurge(ctx, campaignID); err != nil {
-		return false, err
+		return false, fmt.Errorf("adding the restore note: %w", err)
 	}
 	return false, tx.Edited(ctx, campaignID, store.RosterEdit())
 }

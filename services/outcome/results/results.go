@@ -1,8 +1,10 @@
-// Package results closes a campaign: appeals, awards, lots, the final snapshot, certificates and the purge.
+// Package results closes a campaign: appeals, awards, the prize draw, the final snapshot, certificates and the purge.
+// Start at Service.Announce and Service.Confirm.
 package results
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"time"
 
@@ -36,13 +38,16 @@ type Service struct {
 }
 
 func (s *Service) requireProvisional(campaign *model.Campaign) error {
-	if err := campaigns.RefuseIfFinal(campaign); err != nil || campaign.StageAt(s.Now()) == model.StageProvisional {
+	if err := campaigns.RefuseIfFinal(campaign); err != nil {
 		return err
 	}
-	return problem.New(problem.Conflict, "results_not_provisional")
+	if campaign.StageAt(s.Now()) != model.StageProvisional {
+		return problem.New(problem.Conflict, "results_not_provisional")
+	}
+	return nil
 }
 
-// AppealForm returns the last day for appeals, for editing.
+// AppealForm returns the form values for the last day for appeals.
 func AppealForm(campaign *model.Campaign) editconflict.Values {
 	if campaign.AppealUntil == 0 {
 		return editconflict.Values{"appeal_until": ""}
@@ -77,11 +82,11 @@ func (s *Service) Announce(ctx context.Context, actor access.Actor, campaignID i
 	})
 }
 
-// goLive stores a campaign whose results are provisional, and makes its boards show each correction.
+// goLive saves a campaign with provisional results, and switches its boards to live so that they show each correction.
 func goLive(ctx context.Context, tx *store.Tx, campaign *model.Campaign) error {
 	campaign.Publishing, campaign.FrozenAt = model.PublishLive, 0
 	if err := tx.UpdateCampaign(ctx, *campaign); err != nil {
-		return err
+		return fmt.Errorf("switching the boards to live: %w", err)
 	}
 	return tx.SaveEnding(ctx, *campaign)
 }
@@ -89,12 +94,12 @@ func goLive(ctx context.Context, tx *store.Tx, campaign *model.Campaign) error {
 // FinishDays returns how many days make a finisher.
 func FinishDays(campaign *model.Campaign) int { return campaign.FinisherDays() }
 
-// FinishersForm returns the same for editing.
+// FinishersForm returns the form values for the number of days that make a finisher.
 func FinishersForm(campaign *model.Campaign) editconflict.Values {
 	return editconflict.Values{"finish_days": strconv.Itoa(FinishDays(campaign))}
 }
 
-// SetFinishDays says how many days make a finisher.
+// SetFinishDays sets how many days make a finisher.
 func (s *Service) SetFinishDays(ctx context.Context, actor access.Actor, campaignID int64, days string) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err

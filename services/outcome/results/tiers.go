@@ -28,7 +28,7 @@ const (
 var twoDecimals = regexp.MustCompile(`^\d{1,9}(\.\d{1,2})?$`)
 
 // AddTier adds an award, from the fields "title", "board", "measure" and "bound".
-// With "within", each district or each division gives it.
+// With "within", each district or each division gives its own award.
 func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID int64, form map[string]string) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
@@ -38,7 +38,7 @@ func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID in
 		campaign := tx.Campaign
 		schools, err := tx.Schools(ctx, campaignID)
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the schools: %w", err)
 		}
 		tier, err := readTier(form, campaign, slices.ContainsFunc(schools, func(school model.School) bool { return school.District != "" }))
 		if err != nil {
@@ -46,13 +46,14 @@ func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID in
 		}
 		tiers, err := tx.Tiers(ctx, campaignID)
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the tiers: %w", err)
 		}
 		if len(tiers) >= maxTiers {
 			return problem.New(problem.Conflict, "tier_too_many", "Max", maxTiers)
 		}
-		if err = tx.AddTier(ctx, campaignID, tier); errors.Is(err, store.ErrDuplicate) {
-			err = problem.InField("bound", "tier_twice")
+		err = tx.AddTier(ctx, campaignID, tier)
+		if errors.Is(err, store.ErrDuplicate) {
+			return problem.InField("bound", "tier_twice")
 		}
 		tx.Detail = describe(tier)
 		return err
@@ -84,8 +85,9 @@ func readTier(form map[string]string, campaign *model.Campaign, hasDistricts boo
 		return tier, check.Problems.Err()
 	}
 	typed := input.Narrow(form["bound"])
-	credits, _ := strconv.ParseFloat(typed, 64) // the pattern is the stricter test
-	if tier.Bound = int64(math.Round(credits * 100)); !twoDecimals.MatchString(typed) || tier.Bound == 0 {
+	credits, _ := strconv.ParseFloat(typed, 64) // twoDecimals below is the stricter check
+	tier.Bound = int64(math.Round(credits * 100))
+	if !twoDecimals.MatchString(typed) || tier.Bound == 0 {
 		check.Fail("bound", "tier_per_student")
 	}
 	return tier, check.Problems.Err()
@@ -95,12 +97,12 @@ func describe(tier model.Tier) string {
 	return fmt.Sprintf("%s (%s, %s %d)", tier.Title, tier.Board, tier.Measure, tier.Bound)
 }
 
-// TiesState is what a form that decides a tier's ties depends on.
+// TiesState returns the stored value that the form for a tier's ties depends on.
 func TiesState(tier model.Tier) editconflict.Values {
 	return editconflict.Values{"ties": string(tier.Ties)}
 }
 
-// DecideTies says what becomes of those who tie across a tier's last rank.
+// DecideTies sets how a tie across a tier's last rank is resolved.
 func (s *Service) DecideTies(ctx context.Context, actor access.Actor, campaignID, tierID int64, choice string) error {
 	return s.changeTier(ctx, actor, campaignID, tierID, "tier_ties", func(tx *campaigns.EditTx, tier model.Tier) error {
 		var check input.Checker
@@ -135,7 +137,7 @@ func (s *Service) changeTier(
 	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		tiers, err := tx.Tiers(ctx, campaignID)
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the tiers: %w", err)
 		}
 		index := slices.IndexFunc(tiers, func(tier model.Tier) bool { return tier.ID == tierID })
 		if index < 0 {

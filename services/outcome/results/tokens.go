@@ -1,7 +1,6 @@
 package results
 
 import (
-	"cmp"
 	"context"
 	"crypto/aes"
 	"crypto/cipher"
@@ -14,9 +13,9 @@ import (
 	"daka/services/platform/problem"
 )
 
-// A token is one AES block: a byte each for the board, the grouping and the division, five for the campaign,
-// and eight for the member. It is on paper, so these lists only grow at their ends. It doesn't depend on
-// the snapshot, and so outlasts a reopening.
+// A certificate's token is one AES block: a byte each for the board, the grouping and the division, five for the campaign, and eight for
+// the member. Tokens are printed, so only ever append to these lists. A token doesn't depend on the snapshot, and so stays valid when
+// results are reopened.
 var (
 	tokenBoards = []rankings.Kind{
 		rankings.Students, rankings.Schools, rankings.PerStudent, rankings.Classes, rankings.Participation, rankings.Districts,
@@ -31,7 +30,7 @@ func (s *Service) tokenCipher() cipher.Block {
 	return block
 }
 
-func (s *Service) honourOf(campaignID int64, placed model.NamedPlacing) CertificateText {
+func (s *Service) certificateFor(campaignID int64, placed model.NamedPlacing) CertificateText {
 	block := binary.BigEndian.AppendUint64(nil, uint64(campaignID))
 	block = binary.BigEndian.AppendUint64(block, uint64(placed.MemberID))
 	awardBoard := rankings.ParseAwardBoard(placed.Board)
@@ -49,9 +48,9 @@ type Verified struct {
 	Public rankings.Row
 }
 
-// Verify finds what a certificate's token stands for today.
+// Verify returns the certificate that a token currently refers to.
 func (s *Service) Verify(ctx context.Context, campaign *model.Campaign, token string) (Verified, error) {
-	honour, err := s.honourByToken(ctx, campaign, token)
+	certificate, err := s.certificateByToken(ctx, campaign, token)
 	if err != nil {
 		return Verified{}, err
 	}
@@ -59,43 +58,51 @@ func (s *Service) Verify(ctx context.Context, campaign *model.Campaign, token st
 	if err != nil {
 		return Verified{}, err
 	}
-	league, err := view.OverallBoards(ctx)
+	boards, err := view.OverallBoards(ctx)
 	if err != nil {
 		return Verified{}, err
 	}
-	return Verified{CertificateText: honour, Public: league.PublicRow(honour.NamedPlacing)}, nil
+	return Verified{CertificateText: certificate, Public: boards.PublicRow(certificate.NamedPlacing)}, nil
 }
 
-func (s *Service) honourByToken(ctx context.Context, campaign *model.Campaign, token string) (CertificateText, error) {
+func (s *Service) certificateByToken(ctx context.Context, campaign *model.Campaign, token string) (CertificateText, error) {
 	unknown := problem.New(problem.NotFound, "certificate_unknown")
-	sealed, err := tokenEncoding.DecodeString(token)
-	if err != nil || len(sealed) != aes.BlockSize {
+	encrypted, err := tokenEncoding.DecodeString(token)
+	if err != nil || len(encrypted) != aes.BlockSize {
 		return CertificateText{}, unknown
 	}
 	block := make([]byte, aes.BlockSize)
-	s.tokenCipher().Decrypt(block, sealed)
-	board, byDivision := int(block[0]), int(block[1]) == slices.Index(tokenGroupings, model.ByDivision)
-	if clear(block[:3]); board >= len(tokenBoards) || int64(binary.BigEndian.Uint64(block)) != campaign.ID {
+	s.tokenCipher().Decrypt(block, encrypted)
+	board := int(block[0])
+	byDivision := int(block[1]) == slices.Index(tokenGroupings, model.ByDivision)
+	clear(block[:3])
+	if board >= len(tokenBoards) || int64(binary.BigEndian.Uint64(block)) != campaign.ID {
 		return CertificateText{}, unknown
 	}
 	if !campaign.Final() {
 		return CertificateText{}, problem.New(problem.Conflict, "certificate_reopened")
 	}
-	var honours []CertificateText
+	var certificates []CertificateText
 	if kind := tokenBoards[board]; kind.Unit() == "" {
-		honours, err = s.organisers(ctx, campaign, kind)
+		certificates, err = s.organiserCertificates(ctx, campaign, kind)
 	} else {
-		honours, err = s.honours(ctx, campaign, kind, int64(binary.BigEndian.Uint64(block[8:])))
+		certificates, err = s.certificatesOf(ctx, campaign, kind, int64(binary.BigEndian.Uint64(block[8:])))
 	}
-	at := slices.IndexFunc(honours, func(honour CertificateText) bool { return honour.Token == tokenEncoding.EncodeToString(sealed) })
-	// A student or a class is in only one division, whose number changes if the results are reopened and another is added.
+	if err != nil {
+		return CertificateText{}, err
+	}
+	at := slices.IndexFunc(certificates, func(certificate CertificateText) bool {
+		return certificate.Token == tokenEncoding.EncodeToString(encrypted)
+	})
+	// A division's number can change while results are reopened. A student or class is in only one division, so any division's award
+	// matches.
 	if unit := tokenBoards[board].Unit(); at < 0 && byDivision && (unit == rankings.Student || unit == rankings.Class) {
-		at = slices.IndexFunc(honours, func(honour CertificateText) bool {
-			return rankings.ParseAwardBoard(honour.Board).By == model.ByDivision
+		at = slices.IndexFunc(certificates, func(certificate CertificateText) bool {
+			return rankings.ParseAwardBoard(certificate.Board).By == model.ByDivision
 		})
 	}
-	if err != nil || at < 0 {
-		return CertificateText{}, cmp.Or[error](err, problem.New(problem.NotFound, "certificate_gone"))
+	if at < 0 {
+		return CertificateText{}, problem.New(problem.NotFound, "certificate_gone")
 	}
-	return honours[at], nil
+	return certificates[at], nil
 }

@@ -8,23 +8,24 @@ import (
 	"daka/services/platform/civil"
 )
 
-// findings are all that a review of a campaign found.
+// findings is the result of reviewing a campaign. It is stored as JSON, so its field names and those of Flag must not change.
 type findings struct {
 	Flags []Flag
-	Usual Place // one without a flag, to compare with; zero if there is none
+	Usual Place // a typical place without flags, for comparison; zero if there is none
 }
 
-// convincing is the surprise that makes a flag.
-const convincing = 20.0
+// flagThreshold is the total surprise at which a signal becomes a flag.
+const flagThreshold = 20.0
 
-// judge compares each place with the rest of the campaign.
-func (o *observer) judge() (found findings) {
+// detectFlags compares each place with the rest of the campaign.
+func (o *observer) detectFlags() (found findings) {
 	o.noteNights()
 	marks, whole := o.fullMarks(), sumOf(o.places...)
-	var plain []*observed
+	var plain []*placeStats
 	for _, place := range o.places {
 		flags := slices.Concat(o.timedFlags(place), o.perfectFlag(place, marks), o.staffFlags(place, whole))
-		if found.Flags = append(found.Flags, flags...); len(flags) == 0 {
+		found.Flags = append(found.Flags, flags...)
+		if len(flags) == 0 {
 			plain = append(plain, place)
 		}
 	}
@@ -34,7 +35,7 @@ func (o *observer) judge() (found findings) {
 
 type sums struct{ checkins, moments, recorded, corrected int }
 
-func sumOf(places ...*observed) (s sums) {
+func sumOf(places ...*placeStats) (s sums) {
 	for _, place := range places {
 		for _, day := range place.days {
 			s.checkins += int(day.checkins)
@@ -46,10 +47,10 @@ func sumOf(places ...*observed) (s sums) {
 	return s
 }
 
-// usualOf returns the place of middling turnout, among those whose check-ins have times of their own.
-func usualOf(places []*observed) Place {
-	turnout := map[*observed]float64{}
-	places = slices.DeleteFunc(places, func(place *observed) bool {
+// usualOf returns the place with the median turnout, among those where most check-ins have distinct times.
+func usualOf(places []*placeStats) Place {
+	turnout := map[*placeStats]float64{}
+	places = slices.DeleteFunc(places, func(place *placeStats) bool {
 		own := sumOf(place)
 		turnout[place] = float64(own.checkins) / float64(place.size)
 		return place.size < smallestClass || 2*own.moments <= own.checkins
@@ -57,11 +58,11 @@ func usualOf(places []*observed) Place {
 	if len(places) == 0 {
 		return Place{}
 	}
-	slices.SortStableFunc(places, func(a, b *observed) int { return cmp.Compare(turnout[a], turnout[b]) })
+	slices.SortStableFunc(places, func(a, b *placeStats) int { return cmp.Compare(turnout[a], turnout[b]) })
 	return places[len(places)/2].Place
 }
 
-// noteNights takes a night's hours to be twice as busy as they are in the middling place.
+// noteNights records night bursts. It expects each night period to have twice the share of check-ins that it has in the median place.
 func (o *observer) noteNights() {
 	const mostChance = 0.25
 	var chances [len(nights)]float64
@@ -81,30 +82,31 @@ func (o *observer) noteNights() {
 	}
 	for _, place := range o.places {
 		for index, day := range place.days {
-			var sightings []Occurrence
+			var occurrences []Occurrence
 			for which, count := range day.atNight {
 				if count >= fewestInARow {
 					from, until := o.night(index, which)
 					surprise := surpriseOfShare(int(count), int(day.moments), chances[which])
-					sightings = append(sightings, Occurrence{From: from, Until: until, Count: int(count), surprise: surprise})
+					occurrences = append(occurrences, Occurrence{From: from, Until: until, Count: int(count), surprise: surprise})
 				}
 			}
-			o.note(place, index, NightBurst, sightings...)
+			o.note(place, index, NightBurst, occurrences...)
 		}
 	}
 }
 
-func (o *observer) timedFlags(place *observed) (flags []Flag) {
+func (o *observer) timedFlags(place *placeStats) (flags []Flag) {
 	for _, signal := range []Signal{RegularGaps, RosterOrder, NightBurst, Rush} {
-		sightings := place.sightings[signal]
-		if weigh(sightings) < convincing || signal == Rush && len(flags) > 0 { // which would only repeat them
+		occurrences := place.occurrences[signal]
+		if totalSurprise(occurrences) < flagThreshold || signal == Rush && len(flags) > 0 { // a rush would only repeat the other flags
 			continue
 		}
 		flag := Flag{Place: place.Place, Signal: signal, Of: sumOf(place).checkins}
-		for _, sighting := range sightings {
-			flag.Days, flag.Count = append(flag.Days, sighting.Day), flag.Count+sighting.Count
-			if sighting.surprise >= flag.Example.surprise {
-				flag.Example = sighting
+		for _, occurrence := range occurrences {
+			flag.Days = append(flag.Days, occurrence.Day)
+			flag.Count += occurrence.Count
+			if occurrence.surprise >= flag.Example.surprise {
+				flag.Example = occurrence
 			}
 		}
 		flags = append(flags, flag)
@@ -112,35 +114,36 @@ func (o *observer) timedFlags(place *observed) (flags []Flag) {
 	return flags
 }
 
-// weigh adds up sightings, less what so many days of so many classes throw up by chance, and less one lesson in each week.
-func weigh(sightings []Occurrence) (surprise float64) {
+// totalSurprise sums the surprise of occurrences. It discounts each for what so many days and classes produce by chance, and ignores one
+// per week that could be a lesson.
+func totalSurprise(occurrences []Occurrence) (surprise float64) {
 	const byChance = 9
 	lessons := map[civil.Day]bool{}
-	for _, sighting := range sightings {
-		if week := sighting.Day.Monday(); sighting.routine && !lessons[week] {
+	for _, occurrence := range occurrences {
+		if week := occurrence.Day.Monday(); occurrence.routine && !lessons[week] {
 			lessons[week] = true
 		} else {
-			surprise += sighting.surprise - byChance
+			surprise += occurrence.surprise - byChance
 		}
 	}
 	return surprise
 }
 
-// paper is one day in one division, whose task may differ from the others'.
+// paper identifies one day's task in one division, which may differ from other divisions' tasks.
 type paper struct{ day, division int }
 
-// mark is a paper's full marks, and how many attempts there were and had them.
-type mark struct{ full, marked, perfect int32 }
+// paperStats holds a paper's full marks, the number of marked attempts, and how many of them had full marks.
+type paperStats struct{ full, marked, perfect int32 }
 
-func (t tally) perfect(m mark) int32 {
+func (t tally) perfect(m paperStats) int32 {
 	if t.top < m.full {
 		return 0
 	}
 	return t.atTop
 }
 
-// fullMarks takes the score that the best tenth of places reach, since an import doesn't say what could be had.
-func (o *observer) fullMarks() map[paper]mark {
+// fullMarks estimates each paper's full marks as the score that the best tenth of places reach, since imports don't give the maximum.
+func (o *observer) fullMarks() map[paper]paperStats {
 	tallies := map[paper][]*tally{}
 	for _, place := range o.places {
 		for index := range place.days {
@@ -149,20 +152,21 @@ func (o *observer) fullMarks() map[paper]mark {
 			}
 		}
 	}
-	marks := map[paper]mark{}
+	marks := map[paper]paperStats{}
 	for key, all := range tallies {
 		slices.SortFunc(all, func(a, b *tally) int { return cmp.Compare(b.top, a.top) })
-		m := mark{full: all[len(all)/10].top}
+		m := paperStats{full: all[len(all)/10].top}
 		for _, t := range all {
-			m.marked, m.perfect = m.marked+t.marked, m.perfect+t.perfect(m)
+			m.marked += t.marked
+			m.perfect += t.perfect(m)
 		}
 		marks[key] = m
 	}
 	return marks
 }
 
-// perfectFlag finds the days in a row on which a place dropped far fewer marks than even an excellent class would.
-func (o *observer) perfectFlag(place *observed, marks map[paper]mark) []Flag {
+// perfectFlag finds a run of days on which a place lost far fewer marks than even an excellent class would.
+func (o *observer) perfectFlag(place *placeStats, marks map[paper]paperStats) []Flag {
 	const excellent, mostMisses, suspect = 3, 0.2, 8
 	var best, run Flag
 	var bestSurprise, surprise, usual float64
@@ -179,26 +183,32 @@ func (o *observer) perfectFlag(place *observed, marks map[paper]mark) []Flag {
 			run, surprise, usual = Flag{}, 0, 0
 			continue
 		}
-		run.Days, run.Count, run.Of = append(run.Days, o.First+civil.Day(index)), run.Count+int(perfect), run.Of+int(day.marked)
-		if usual += othersPerfect; surprise > bestSurprise {
+		run.Days = append(run.Days, o.First+civil.Day(index))
+		run.Count += int(perfect)
+		run.Of += int(day.marked)
+		usual += othersPerfect
+		if surprise > bestSurprise {
 			best, bestSurprise = run, surprise
-			best.Place, best.Signal, best.Usual = place.Place, Perfect, usual/float64(len(run.Days))
+			best.Place = place.Place
+			best.Signal = Perfect
+			best.Usual = usual / float64(len(run.Days))
 		}
 	}
-	if bestSurprise < convincing {
+	if bestSurprise < flagThreshold {
 		return nil
 	}
 	return []Flag{best}
 }
 
-// staffFlags finds where much of what was credited didn't come from the children.
-func (o *observer) staffFlags(place *observed, whole sums) (flags []Flag) {
+// staffFlags flags a place where staff recorded or corrected a large share of the check-ins.
+func (o *observer) staffFlags(place *placeStats, whole sums) (flags []Flag) {
 	const fewestDays, fewestCorrections = 3, 20
 	own := sumOf(place)
 	others := float64(max(1, whole.checkins-own.checkins))
 	recorded := Flag{Place: place.Place, Signal: Recorded, Count: own.recorded, Of: own.checkins}
 	corrected := Flag{Place: place.Place, Signal: Corrected, Count: own.corrected, Of: own.checkins}
-	recorded.Usual, corrected.Usual = float64(whole.recorded-own.recorded)/others, float64(whole.corrected-own.corrected)/others
+	recorded.Usual = float64(whole.recorded-own.recorded) / others
+	corrected.Usual = float64(whole.corrected-own.corrected) / others
 	for index, day := range place.days {
 		if day.recorded >= int32(max(fewestInARow, place.size/4)) {
 			recorded.Days = append(recorded.Days, o.First+civil.Day(index))

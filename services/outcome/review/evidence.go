@@ -3,7 +3,7 @@ package review
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 
 	"daka/services/core/access"
@@ -16,57 +16,66 @@ import (
 	"daka/services/storage/store"
 )
 
-// Evidence is a flag with what its picture needs, which is read from the ledger each time, and never stored.
+// Evidence is a flag with the data for its charts, which is read from the ledger each time and never stored.
 type Evidence struct {
 	Flag
-	Own, Beside Plot // of the example's day, here and in a usual class
+	Own, Beside Plot // the example's day, in this place and in a typical class
 }
 
 // Plot is the times of one day's check-ins.
 type Plot struct {
-	Size int // of the list
+	Size int // the number of students on the class list
 	Dots []Dot
-	// From begins the close-up: the example's own, or else the busiest stretch of the same length.
+	// From is the start of the close-up: the example's start, or else the start of the busiest stretch of the same length.
 	From int64
 }
 
 // Dot is one check-in.
 type Dot struct {
 	At     int64
-	Listed int // the child's place on the list, from 0
+	Listed int // the child's position on the class list, from 0
 }
 
-// Evidence completes some of a docket's flags.
-func (s *Service) Evidence(ctx context.Context, campaign *model.Campaign, reviewQueue Queue, flags []Flag) (exhibits []Evidence, err error) {
+// Evidence adds the chart data to some of a review queue's flags.
+func (s *Service) Evidence(ctx context.Context, campaign *model.Campaign, queue Queue, flags []Flag) (evidence []Evidence, err error) {
 	for _, flag := range flags {
 		e := Evidence{Flag: flag}
 		if flag.Signal.Timed() {
-			own, ownErr := s.plot(ctx, campaign, flag.Place, flag)
-			beside, besideErr := s.plot(ctx, campaign, reviewQueue.found.Usual, flag)
-			own.From = flag.Example.From
-			e.Own, e.Beside, err = own, beside, errors.Join(err, ownErr, besideErr)
+			if e.Own, err = s.plot(ctx, campaign, flag.Place, flag); err != nil {
+				return nil, err
+			}
+			e.Own.From = flag.Example.From
+			if e.Beside, err = s.plot(ctx, campaign, queue.found.Usual, flag); err != nil {
+				return nil, err
+			}
 		}
-		exhibits = append(exhibits, e)
+		evidence = append(evidence, e)
 	}
-	return exhibits, err
+	return evidence, nil
 }
 
-// plot is empty for a place that has gone since the review was made.
+// plot returns a place's check-ins on the day of a flag's example. It is empty if the place was removed after the review was made.
 func (s *Service) plot(ctx context.Context, campaign *model.Campaign, place Place, flag Flag) (Plot, error) {
 	_, students, err := findPlace(ctx, s.DB.Queries, access.Operator(), campaign.ID, place.SchoolID, place.ClassID)
+	if problem.Is(err, problem.NotFound) {
+		return Plot{}, nil
+	}
 	if err != nil {
-		if problem.Is(err, problem.NotFound) {
-			err = nil
-		}
 		return Plot{}, err
 	}
 	day := flag.Example.Day
 	entries, err := s.DB.EntriesBetween(ctx, idsOf(students), day, day)
-	added, listed := momentsOf(students, entries, campaign.Rules, day), slices.Clone(students)
+	if err != nil {
+		return Plot{}, fmt.Errorf("loading the day's entries: %w", err)
+	}
+	added := momentsOf(students, entries, campaign.Rules, day)
+	listed := slices.Clone(students)
 	normalize.Sort(listed, listName)
-	// Teachers have two lists: the roster as it was sent, and the one by number. The picture takes the one that tells more.
-	moments, itself := momentsOf(listed, entries, campaign.Rules, day), func(child int32) int { return int(child) }
-	if inOrder(distinct(added), itself).surprise > inOrder(distinct(moments), itself).surprise {
+	// Teachers have two lists: the roster as it was imported, and the list sorted by number. Use the one that the check-ins follow more
+	// closely.
+	moments := momentsOf(listed, entries, campaign.Rules, day)
+	position := func(child int32) int { return int(child) }
+	if inOrder(distinct(added), position).surprise > inOrder(distinct(moments), position).surprise {
 		moments = added
 	}
 	plot := Plot{Size: len(students)}
@@ -76,7 +85,7 @@ func (s *Service) plot(ctx context.Context, campaign *model.Campaign, place Plac
 	if most := busiest(moments, flag.Example.Until-flag.Example.From); len(most) > 0 {
 		plot.From = most[0].at
 	}
-	return plot, err
+	return plot, nil
 }
 
 func momentsOf(list []model.Student, entries []model.Entry, rules scoring.Rules, day civil.Day) (moments []moment) {
@@ -108,7 +117,7 @@ func idsOf(students []model.Student) []int64 {
 	return ids
 }
 
-// findPlace returns a place with those of its students who aren't disqualified, in the order that they were added.
+// findPlace returns a place and its students in the order they were added, without disqualified students.
 func findPlace(
 	ctx context.Context, q store.Queries, actor access.Actor, campaignID, schoolID, classID int64,
 ) (place Place, students []model.Student, err error) {
@@ -118,7 +127,7 @@ func findPlace(
 	}
 	classes, err := q.Classes(ctx, school.ID)
 	if err != nil {
-		return place, nil, err
+		return place, nil, fmt.Errorf("loading the classes: %w", err)
 	}
 	place = placeOf(school, model.Class{})
 	classes = slices.DeleteFunc(classes, func(class model.Class) bool {
@@ -131,5 +140,8 @@ func findPlace(
 		place.ClassID, place.Class = classID, classes[0].Label
 	}
 	students, err = q.StudentsOfClasses(ctx, classes...)
-	return place, slices.DeleteFunc(students, func(student model.Student) bool { return student.Disqualified }), err
+	if err != nil {
+		return place, nil, fmt.Errorf("loading the students: %w", err)
+	}
+	return place, slices.DeleteFunc(students, func(student model.Student) bool { return student.Disqualified }), nil
 }

@@ -25,10 +25,10 @@ const (
 // Timed reports whether a signal is about the times of check-ins, rather than their share.
 func (s Signal) Timed() bool { return s != Perfect && s != Recorded && s != Corrected }
 
-// smallestClass is the least that shows a pattern of its own.
+// smallestClass is the smallest class that is reviewed on its own.
 const smallestClass = 10
 
-// Place is a class or, with no ClassID, those of a school's students whose class is smaller, or who have none.
+// Place is the unit of review: a class or, with no ClassID, all of a school's students who are in a smaller class or in none.
 type Place struct {
 	SchoolID, ClassID int64
 	School, Class     string
@@ -41,7 +41,7 @@ func placeOf(school model.School, class model.Class) Place {
 	return Place{SchoolID: school.ID, ClassID: class.ID, School: school.Name, Class: class.Label}
 }
 
-// is goes by ids alone, since names change, and a class keeps its own when its school is merged.
+// is compares IDs only, since names change. It ignores the school of a class, which keeps its ID when its school is merged.
 func (p Place) is(schoolID, classID int64) bool {
 	return p.ClassID == classID && (classID != 0 || p.SchoolID == schoolID)
 }
@@ -50,27 +50,27 @@ func (p Place) is(schoolID, classID int64) bool {
 type Flag struct {
 	Place
 	Signal    Signal
-	Days      []civil.Day // on which it was seen
-	Count, Of int         // the check-ins that it concerns, and those that they are among
-	Usual     float64     // that share in the rest of the campaign, if the signal isn't Timed
-	Example   Occurrence  // the plainest, if it is
+	Days      []civil.Day // the days on which the signal was seen
+	Count, Of int         // the check-ins that show the signal, out of how many
+	Usual     float64     // the same share in the rest of the campaign, if the signal isn't Timed
+	Example   Occurrence  // the clearest occurrence, if the signal is Timed
 }
 
-// Share returns Count as a part of Of.
+// Share returns Count as a fraction of Of.
 func (f Flag) Share() float64 { return min(1, float64(f.Count)/float64(max(1, f.Of))) }
 
-// doubt weighs a flag. Times are harder to explain than shares, and more check-ins than fewer.
-func (f Flag) doubt() float64 {
+// severity ranks a flag. Timing signals are harder to explain than shares, and a larger share is worse than a smaller one.
+func (f Flag) severity() float64 {
 	if f.Signal.Timed() {
 		return 2 * (1 + f.Share())
 	}
 	return 1 + f.Share()
 }
 
-// daysToReopen is the fewest new days of evidence that bring a settled flag back.
+// daysToReopen is the minimum number of new days of evidence that reopens a settled flag.
 const daysToReopen = 5
 
-// settledBy reports whether a ruling has dealt with the flag. That lasts until there is as much new evidence as there was old.
+// settledBy reports whether a ruling has settled the flag. The flag reopens once there are as many new days of evidence as old ones.
 func (f Flag) settledBy(ruling model.Ruling, rules scoring.Rules) bool {
 	if !ruling.Stands() || !f.is(ruling.SchoolID, ruling.ClassID) || !slices.Contains(ruling.Signals, string(f.Signal)) {
 		return false
@@ -84,8 +84,8 @@ type Occurrence struct {
 	Day               civil.Day
 	From, Until       int64 // Unix milliseconds
 	Count             int
-	Shortest, Longest int64 // gap, in milliseconds
+	Shortest, Longest int64 // the gaps between check-ins, in milliseconds
 
-	surprise float64 // minus the logarithm of the chance that children on their own would do so
+	surprise float64 // minus the logarithm of the probability that independent children would do this
 	routine  bool    // a weekly lesson could look like it
 }

@@ -13,34 +13,34 @@ import (
 	"daka/services/platform/civil"
 )
 
-// observed is what is kept of a place's ledgers until the whole campaign has been read.
-type observed struct {
+// placeStats summarises a place's ledgers, and is kept until the whole campaign has been read.
+type placeStats struct {
 	Place
 	size, division int
-	days           []tally // from the campaign's first
-	sightings      map[Signal][]Occurrence
+	days           []tally // indexed from the campaign's first day
+	occurrences    map[Signal][]Occurrence
 }
 
 // tally counts one place's check-ins of one day.
 type tally struct {
 	checkins            int32
-	moments             int32 // their distinct times
+	moments             int32 // the number of distinct check-in times
 	atNight             [len(nights)]int32
 	recorded, corrected int32
-	marked, top, atTop  int32 // those whose score was earned, the highest of it, and how many have that
+	marked, top, atTop  int32 // check-ins with an earned score, the highest such score, and how many have it
 }
 
-// nights are the hours in which few children check in, with the least share of them that is taken to.
+// nights are the periods in which few children check in, each with the minimum share of check-ins that is expected in it.
 var nights = [...]struct {
 	from, until civil.TimeOfDay
 	leastChance float64
-}{{0, 5 * 60, 0.02}, {23 * 60, civil.EndOfDay, 0.1}}
+}{{from: 0, until: 5 * 60, leastChance: 0.02}, {from: 23 * 60, until: civil.EndOfDay, leastChance: 0.1}}
 
-// observer reads a campaign's schools, one after the other.
+// observer reads a campaign's schools one at a time, and collects each place's statistics.
 type observer struct {
 	*model.Campaign
-	starts []int64 // of each day
-	places []*observed
+	starts []int64 // each day's start, in Unix milliseconds
+	places []*placeStats
 }
 
 func newObserver(c *model.Campaign, now time.Time) *observer {
@@ -53,42 +53,45 @@ func newObserver(c *model.Campaign, now time.Time) *observer {
 
 func dayOf(at int64, rules scoring.Rules) civil.Day { return rules.Today(time.UnixMilli(at)) }
 
-// hasOwnTime is false for a check-in that was given a time for want of one: a make-up's, or that of a bare date.
+// hasOwnTime reports whether a check-in's time is real. Make-ups, and imported rows with only a date, have a placeholder time.
 func hasOwnTime(checkin model.Entry, dayStart int64) bool {
 	return checkin.Source != model.FromMakeUp && checkin.MadeAt != dayStart
 }
 
 // seat is one student of the school that is being read.
 type seat struct {
-	place  *observed
-	name   string // by which teachers' lists are sorted
-	listed int    // their place on those
+	place  *placeStats
+	name   string // the sort key of teachers' lists
+	listed int    // the student's position on the sorted list
 }
 
 func (o *observer) read(school precompute.School) {
 	var seats []seat
-	places, days := map[Place]*observed{}, make([][]moment, len(o.starts))
+	places, days := map[Place]*placeStats{}, make([][]moment, len(o.starts))
 	for child := range school.Children {
 		class, _ := school.Classes.Find(child.Class)
 		where := placeOf(school.School, class)
 		if places[where] == nil {
-			places[where] = &observed{Place: where, days: make([]tally, len(o.starts)), sightings: map[Signal][]Occurrence{}}
+			places[where] = &placeStats{Place: where, days: make([]tally, len(o.starts)), occurrences: map[Signal][]Occurrence{}}
 			places[where].division = o.Divisions.Of(child.Grade)
 			o.places = append(o.places, places[where])
 		}
 		place := places[where]
 		place.size++
 		for checkin := range child.Checkins(o.Rules) {
-			if index := int(checkin.Day - o.First); index < len(days) {
-				if place.days[index].add(checkin); hasOwnTime(checkin, o.starts[index]) {
-					days[index] = append(days[index], moment{at: checkin.MadeAt, child: int32(len(seats))})
-				}
+			index := int(checkin.Day - o.First)
+			if index >= len(days) {
+				continue
+			}
+			place.days[index].add(checkin)
+			if hasOwnTime(checkin, o.starts[index]) {
+				days[index] = append(days[index], moment{at: checkin.MadeAt, child: int32(len(seats))})
 			}
 		}
 		o.countAdditions(place, child.Entries)
 		seats = append(seats, seat{place: place, name: listName(child.Student)})
 	}
-	list(seats)
+	setListPositions(seats)
 	for index, day := range days {
 		slices.SortFunc(day, func(a, b moment) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.child, b.child)) })
 		o.readDay(index, day, seats)
@@ -99,7 +102,7 @@ func listName(student model.Student) string {
 	return strings.TrimSpace(student.Class + " " + student.Number + " " + student.Name)
 }
 
-func list(seats []seat) {
+func setListPositions(seats []seat) {
 	sorted := make([]*seat, len(seats))
 	for i := range seats {
 		sorted[i] = &seats[i]
@@ -118,7 +121,8 @@ func (t *tally) add(checkin model.Entry) {
 	case model.FromCorrection:
 		t.corrected++
 	case model.FromTask, model.FromImport, model.FromPartner:
-		if t.marked++; score > t.top {
+		t.marked++
+		if score > t.top {
 			t.top, t.atTop = score, 1
 		} else if score == t.top {
 			t.atTop++
@@ -127,7 +131,7 @@ func (t *tally) add(checkin model.Entry) {
 }
 
 // countAdditions counts credits that staff added as corrections too.
-func (o *observer) countAdditions(place *observed, entries []model.Entry) {
+func (o *observer) countAdditions(place *placeStats, entries []model.Entry) {
 	for _, entry := range entries {
 		index := int(entry.Day - o.First)
 		if entry.Kind == scoring.Adjustment && entry.Score > 0 && 0 <= index && index < len(place.days) &&
@@ -137,27 +141,28 @@ func (o *observer) countAdditions(place *observed, entries []model.Entry) {
 	}
 }
 
-// readDay looks at each place, and at the school as one, since a script may take its classes in any order.
+// readDay examines each place, and also the school as a whole, since a script may mix its classes in any order.
 func (o *observer) readDay(index int, day []moment, seats []seat) {
-	own, shared := map[*observed][]moment{}, map[*observed][]Occurrence{}
+	own, shared := map[*placeStats][]moment{}, map[*placeStats][]Occurrence{}
 	for _, m := range day {
 		own[seats[m.child].place] = append(own[seats[m.child].place], m)
 	}
 	for _, s := range evenStretches(day) {
-		members := map[*observed]int{}
+		members := map[*placeStats]int{}
 		for _, m := range day[s.first : s.last+1] {
 			members[seats[m.child].place]++
 		}
 		for place, count := range members {
-			sighting := s.sighting(day)
-			sighting.surprise, sighting.Count = s.surprise*float64(count)/float64(sighting.Count), count
-			shared[place] = append(shared[place], sighting)
+			occurrence := s.occurrence(day)
+			occurrence.surprise = s.surprise * float64(count) / float64(occurrence.Count)
+			occurrence.Count = count
+			shared[place] = append(shared[place], occurrence)
 		}
 	}
 	for place, moments := range own {
 		even := shared[place]
 		for _, s := range evenStretches(moments) {
-			even = append(even, s.sighting(moments))
+			even = append(even, s.occurrence(moments))
 		}
 		apart := distinct(moments)
 		o.note(place, index, RegularGaps, even...)
@@ -168,27 +173,28 @@ func (o *observer) readDay(index int, day []moment, seats []seat) {
 	}
 }
 
-func (s stretch) sighting(day []moment) Occurrence {
+func (s stretch) occurrence(day []moment) Occurrence {
 	return Occurrence{
 		From: day[s.first].at, Until: day[s.last].at, Count: s.last - s.first + 1, Shortest: s.shortest, Longest: s.longest,
 		surprise: s.surprise,
 	}
 }
 
-// note keeps the plainest of a day's sightings, if that is remarkable.
-func (o *observer) note(place *observed, index int, signal Signal, sightings ...Occurrence) {
+// note keeps the most surprising of a day's occurrences, if it reaches minSurprise.
+func (o *observer) note(place *placeStats, index int, signal Signal, occurrences ...Occurrence) {
 	var best Occurrence
-	for _, sighting := range sightings {
-		if sighting.Count >= fewestInARow && sighting.surprise > best.surprise {
-			best = sighting
+	for _, occurrence := range occurrences {
+		if occurrence.Count >= fewestInARow && occurrence.surprise > best.surprise {
+			best = occurrence
 		}
 	}
-	if best.surprise < remarkable {
+	if best.surprise < minSurprise {
 		return
 	}
 	clockwork := signal == RegularGaps && best.Longest <= 2*best.Shortest
-	best.Day, best.routine = o.First+civil.Day(index), signal == Rush || o.inSchoolHours(best.From) && !clockwork
-	place.sightings[signal] = append(place.sightings[signal], best)
+	best.Day = o.First + civil.Day(index)
+	best.routine = signal == Rush || o.inSchoolHours(best.From) && !clockwork
+	place.occurrences[signal] = append(place.occurrences[signal], best)
 }
 
 func (o *observer) inSchoolHours(at int64) bool {
@@ -196,7 +202,7 @@ func (o *observer) inSchoolHours(at int64) bool {
 	return 7 <= clock && clock < 18
 }
 
-// rush finds most of a class checking in at once, while it isn't together.
+// rush finds most of a class checking in within minutes, outside school hours.
 func (o *observer) rush(day []moment, size int) Occurrence {
 	const span, fewest, surprise = 3 * minute, 12, 16
 	most := busiest(day, span)

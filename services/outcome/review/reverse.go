@@ -1,9 +1,8 @@
 package review
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 
 	"daka/services/core/access"
@@ -16,58 +15,77 @@ import (
 
 // Reverse undoes a ruling. The flags that it settled are open again, if their evidence stands.
 func (s *Service) Reverse(ctx context.Context, actor access.Actor, campaignID, rulingID int64, reason string) error {
-	return s.decide(ctx, actor, campaignID, reason, func(tx *store.Tx, c *model.Campaign, deed model.Attribution) error {
+	return s.decide(ctx, actor, campaignID, reason, func(tx *store.Tx, c *model.Campaign, attribution model.Attribution) error {
 		rulings, err := tx.Rulings(ctx, c.ID)
+		if err != nil {
+			return fmt.Errorf("loading the rulings: %w", err)
+		}
 		at := slices.IndexFunc(rulings, func(ruling model.Ruling) bool { return ruling.ID == rulingID })
 		switch {
-		case err != nil:
-			return err
 		case at < 0:
 			return problem.New(problem.NotFound, "no_page")
 		case !rulings[at].Stands():
 			return problem.New(problem.Conflict, "review_reversed_already")
 		}
-		undoing := change{Ruling: rulings[at], action: "review_un" + string(rulings[at].Kind), deed: deed}
-		undoing.Reversed = deed
-		if err := cmp.Or(refuseIfClosed(c, undoing.Kind), undoing.load(ctx, tx)); err != nil {
+		reversal := change{Ruling: rulings[at], action: "review_un" + string(rulings[at].Kind), attribution: attribution}
+		reversal.Reversed = attribution
+		if err := refuseIfClosed(c, reversal.Kind); err != nil {
 			return err
 		}
-		return errors.Join(tx.ReverseRuling(ctx, rulingID, deed), s.apply(ctx, tx, actor, undoing), undoing.askRegrade(ctx, tx, actor))
+		if err := reversal.load(ctx, tx); err != nil {
+			return err
+		}
+		if err := tx.ReverseRuling(ctx, rulingID, attribution); err != nil {
+			return fmt.Errorf("storing the reversal: %w", err)
+		}
+		if err := s.apply(ctx, tx, actor, reversal); err != nil {
+			return err
+		}
+		return reversal.requestRegrade(ctx, tx, actor)
 	})
 }
 
-// load locks the ruling's students, and copies what it voided: the ledger has no way to cancel a void.
+// load locks the ruling's students, and copies the entries that it voided, since the ledger can't cancel a void.
 func (c *change) load(ctx context.Context, tx *store.Tx) error {
 	ids, err := tx.RuledStudents(ctx, c.ID)
-	if err == nil {
-		ids, err = tx.LockStudents(ctx, ids...)
-	}
 	if err != nil {
-		return err
+		return fmt.Errorf("listing the ruling's students: %w", err)
 	}
-	students, studentsErr := tx.StudentsByID(ctx, ids)
+	if ids, err = tx.LockStudents(ctx, ids...); err != nil {
+		return fmt.Errorf("locking the students: %w", err)
+	}
+	students, err := tx.StudentsByID(ctx, ids)
+	if err != nil {
+		return fmt.Errorf("loading the students: %w", err)
+	}
 	entries, err := tx.Entries(ctx, ids...)
+	if err != nil {
+		return fmt.Errorf("loading the ledgers: %w", err)
+	}
 	ledgers := byStudent(entries)
 	for _, id := range ids {
 		c.students = append(c.students, students[id])
 		for at, void := range ledgers[id] {
 			if void.Kind == scoring.Void && void.Source == model.FromRuling && void.MadeAt == c.Made.At {
-				c.entries = append(c.entries, ledgers[id][at-void.Seq+void.Voids]) // a day's entries count from 0
+				c.entries = append(c.entries, ledgers[id][at-void.Seq+void.Voids]) // a day's sequence numbers count from 0
 			}
 		}
 	}
-	return errors.Join(studentsErr, err)
+	return nil
 }
 
-// askRegrade has restored answers checked against a key that may have been corrected meanwhile.
-func (c *change) askRegrade(ctx context.Context, tx *store.Tx, actor access.Actor) (err error) {
+// requestRegrade requests a regrade of the restored attempts, since the answer key may have been corrected while they were voided.
+func (c *change) requestRegrade(ctx context.Context, tx *store.Tx, actor access.Actor) error {
 	asked := map[civil.Day]bool{}
 	for _, entry := range c.entries {
-		if entry.Answers != "" && !asked[entry.Day] {
-			asked[entry.Day] = true
-			err = errors.Join(err, tx.RequestRegrade(ctx,
-				model.RegradeRequest{CampaignID: c.CampaignID, Day: entry.Day, StaffID: actor.ID, DueAt: c.deed.At}))
+		if entry.Answers == "" || asked[entry.Day] {
+			continue
+		}
+		asked[entry.Day] = true
+		request := model.RegradeRequest{CampaignID: c.CampaignID, Day: entry.Day, StaffID: actor.ID, DueAt: c.attribution.At}
+		if err := tx.RequestRegrade(ctx, request); err != nil {
+			return fmt.Errorf("requesting a regrade: %w", err)
 		}
 	}
-	return err
+	return nil
 }

@@ -1,10 +1,11 @@
-// Package review looks for classes whose check-ins aren't the children's own, and carries out what staff decide
-// about them. A flag changes nothing by itself, and only administrators see one.
+// Package review flags classes whose check-ins may not be the children's own, and carries out staff's rulings on them. A flag changes
+// nothing by itself, and only administrators see it. Start at Service.Queue and Service.Rule.
 package review
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"daka/services/core/access"
@@ -25,13 +26,15 @@ type Service struct {
 func (s *Service) subject() precompute.Subject[findings] {
 	find := func(_ context.Context, c *model.Campaign, walk precompute.Walk) (findings, error) {
 		o := newObserver(c, s.Now())
-		err := walk(o.read)
-		return o.judge(), err
+		if err := walk(o.read); err != nil {
+			return findings{}, err
+		}
+		return o.detectFlags(), nil
 	}
 	return precompute.Subject[findings]{Service: s.Service, Name: "review", Find: find}
 }
 
-// PrepareWanted makes the reviews that somebody is waiting for.
+// PrepareWanted computes the reviews that someone has asked for. A background job calls it.
 func (s *Service) PrepareWanted(ctx context.Context) error { return s.subject().PrepareWanted(ctx) }
 
 // Case is a place with its open flags.
@@ -40,23 +43,23 @@ type Case struct {
 	Flags []Flag
 }
 
-func (c Case) doubt() (doubt float64) {
+func (c Case) severity() (total float64) {
 	for _, flag := range c.Flags {
-		doubt += flag.doubt()
+		total += flag.severity()
 	}
-	return doubt
+	return total
 }
 
-// Queue is what awaits a decision in a campaign, and what has been decided.
+// Queue is a campaign's review queue: the open cases, and the rulings made so far.
 type Queue struct {
 	precompute.Age
-	Cases   []Case         // the most doubtful first
+	Cases   []Case         // the most severe first
 	Rulings []model.Ruling // the latest first
 
 	found findings
 }
 
-// Queue returns a campaign's review as far as it is prepared.
+// Queue returns a campaign's review queue, from the latest prepared review.
 func (s *Service) Queue(ctx context.Context, actor access.Actor, campaign *model.Campaign) (Queue, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return Queue{}, err
@@ -65,29 +68,34 @@ func (s *Service) Queue(ctx context.Context, actor access.Actor, campaign *model
 	if err != nil {
 		return Queue{}, err
 	}
-	reviewQueue, err := s.reviewQueueOf(ctx, campaign, found)
-	reviewQueue.Age = age
-	return reviewQueue, err
+	queue, err := s.queueOf(ctx, campaign, found)
+	if err != nil {
+		return Queue{}, err
+	}
+	queue.Age = age
+	return queue, nil
 }
 
-func (s *Service) reviewQueueOf(ctx context.Context, campaign *model.Campaign, found findings) (d Queue, err error) {
-	d.found = found
-	d.Rulings, err = s.DB.Rulings(ctx, campaign.ID)
+func (s *Service) queueOf(ctx context.Context, campaign *model.Campaign, found findings) (queue Queue, err error) {
+	queue.found = found
+	if queue.Rulings, err = s.DB.Rulings(ctx, campaign.ID); err != nil {
+		return Queue{}, fmt.Errorf("loading the rulings: %w", err)
+	}
 	for _, flag := range found.Flags {
-		if slices.ContainsFunc(d.Rulings, func(ruling model.Ruling) bool { return flag.settledBy(ruling, campaign.Rules) }) {
+		if slices.ContainsFunc(queue.Rulings, func(ruling model.Ruling) bool { return flag.settledBy(ruling, campaign.Rules) }) {
 			continue
 		}
-		if len(d.Cases) == 0 || d.Cases[len(d.Cases)-1].Place != flag.Place {
-			d.Cases = append(d.Cases, Case{Place: flag.Place})
+		if len(queue.Cases) == 0 || queue.Cases[len(queue.Cases)-1].Place != flag.Place {
+			queue.Cases = append(queue.Cases, Case{Place: flag.Place})
 		}
-		last := &d.Cases[len(d.Cases)-1]
+		last := &queue.Cases[len(queue.Cases)-1]
 		last.Flags = append(last.Flags, flag)
 	}
-	slices.SortStableFunc(d.Cases, func(a, b Case) int { return cmp.Compare(b.doubt(), a.doubt()) })
-	return d, err
+	slices.SortStableFunc(queue.Cases, func(a, b Case) int { return cmp.Compare(b.severity(), a.severity()) })
+	return queue, nil
 }
 
-// Export writes each open flag of a review that is made for the purpose. Evidence puts one into words.
+// Export computes a fresh review and writes its open flags. The evidence function describes a flag in words.
 func (s *Service) Export(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, evidence func(Flag) string, out sheet.Writer,
 ) error {
@@ -98,12 +106,15 @@ func (s *Service) Export(
 	if err != nil {
 		return err
 	}
-	reviewQueue, err := s.reviewQueueOf(ctx, campaign, found)
-	if err := cmp.Or(err, s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_review", campaign.ID, ""))); err != nil {
+	queue, err := s.queueOf(ctx, campaign, found)
+	if err != nil {
 		return err
 	}
+	if err := s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_review", campaign.ID, "")); err != nil {
+		return fmt.Errorf("auditing the export: %w", err)
+	}
 	out.Row("school", "class", "signal", "evidence")
-	for _, c := range reviewQueue.Cases {
+	for _, c := range queue.Cases {
 		for _, flag := range c.Flags {
 			out.Row(c.School, c.Class, string(flag.Signal), evidence(flag))
 		}
@@ -111,36 +122,40 @@ func (s *Service) Export(
 	return nil
 }
 
-// CaseDetail is all about one place.
+// CaseDetail is everything that the review shows about one place.
 type CaseDetail struct {
 	precompute.Age
 	Place
-	Exhibits []Evidence // its flags, settled or not
-	Open     bool       // some aren't
+	Exhibits []Evidence // the place's flags, settled or not
+	Open     bool       // some flags aren't settled
 	Students []model.Student
-	Rulings  []model.Ruling // on its school
-	// Dismissal is the Digest of dismissing its flags, which needs no preview.
+	Rulings  []model.Ruling // the rulings on the place's school
+	// Dismissal is the digest that confirms dismissing the flags, which needs no preview.
 	Dismissal confirm.Digest
 }
 
-// CaseDetail returns that of a class, or with 0 of the rest of its school.
+// CaseDetail returns the case detail of a class, or of the rest of its school if classID is 0.
 func (s *Service) CaseDetail(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, schoolID, classID int64,
 ) (d CaseDetail, err error) {
 	if d.Place, d.Students, err = findPlace(ctx, s.DB.Queries, actor, campaign.ID, schoolID, classID); err != nil {
 		return d, err
 	}
-	reviewQueue, err := s.Queue(ctx, actor, campaign)
+	queue, err := s.Queue(ctx, actor, campaign)
 	if err != nil {
 		return d, err
 	}
-	d.Age, d.Open = reviewQueue.Age, slices.ContainsFunc(reviewQueue.Cases, func(c Case) bool { return c.is(schoolID, classID) })
-	d.Rulings = slices.DeleteFunc(reviewQueue.Rulings, func(ruling model.Ruling) bool { return ruling.SchoolID != schoolID })
-	d.Exhibits, err = s.Evidence(ctx, campaign, reviewQueue, reviewQueue.flagsOn(d.Place))
-	d.Dismissal = dismissalOf(reviewQueue, d.Place).Digest()
-	return d, err
+	d.Age = queue.Age
+	d.Open = slices.ContainsFunc(queue.Cases, func(c Case) bool { return c.is(schoolID, classID) })
+	d.Rulings = slices.DeleteFunc(queue.Rulings, func(ruling model.Ruling) bool { return ruling.SchoolID != schoolID })
+	d.Exhibits, err = s.Evidence(ctx, campaign, queue, queue.flagsOn(d.Place))
+	if err != nil {
+		return d, err
+	}
+	d.Dismissal = dismissalOf(queue, d.Place).Digest()
+	return d, nil
 }
 
-func (d Queue) flagsOn(place Place) []Flag {
-	return slices.DeleteFunc(slices.Clone(d.found.Flags), func(flag Flag) bool { return !flag.is(place.SchoolID, place.ClassID) })
+func (q Queue) flagsOn(place Place) []Flag {
+	return slices.DeleteFunc(slices.Clone(q.found.Flags), func(flag Flag) bool { return !flag.is(place.SchoolID, place.ClassID) })
 }

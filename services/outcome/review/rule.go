@@ -1,9 +1,8 @@
 package review
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,36 +20,36 @@ import (
 
 const (
 	maxReason = 200
-	// mostVoids keeps a ruling's one transaction short enough for check-ins to wait for.
-	mostVoids = 10_000
+	// maxVoids keeps a ruling's single transaction short, since check-ins wait for it.
+	maxVoids = 10_000
 )
 
-// Proposal is a ruling that staff have in mind.
+// Proposal is a ruling that staff are considering.
 type Proposal struct {
 	SchoolID, ClassID int64
-	// Form holds the "kind". To void, it holds the days "from" and "to", and may limit them to the "flagged".
-	// To be carried out, it needs a "reason".
+	// Form holds the "kind". A voiding also has the days "from" and "to", and "flagged" limits it to the flagged days. Carrying a proposal
+	// out needs a "reason".
 	Form     map[string]string
-	Students []int64        // to disqualify
-	Answer   confirm.Answer // to its Effect
+	Students []int64        // the IDs of the students to disqualify
+	Answer   confirm.Answer // confirms the previewed Effect
 }
 
 // Effect is what a ruling would do.
 type Effect struct {
 	Place
 	Kind      model.RulingKind
-	Signals   []Signal    // of the flags that it settles
-	Days      []civil.Day // that lose an entry
+	Signals   []Signal    // the signals of the flags that the ruling settles
+	Days      []civil.Day // the days that lose an entry
 	Students  int
-	Checkins  int   // that no longer count
-	Credits   int64 // that the overall boards lose
-	Finishers int   // who no longer are
+	Checkins  int   // check-ins that would no longer count
+	Credits   int64 // credits that the overall boards would lose
+	Finishers int   // students who would no longer be finishers
 
 	touched []model.Student
 	voids   []model.Entry
 }
 
-// Names lists the students whom it touches.
+// Names lists the names of the affected students.
 func (e Effect) Names() (names []string) {
 	for _, student := range e.touched {
 		names = append(names, student.Name)
@@ -58,15 +57,15 @@ func (e Effect) Names() (names []string) {
 	return names
 }
 
-// Digest stands for all that staff saw of the effect.
+// Digest covers everything that staff saw of the effect.
 func (e Effect) Digest() confirm.Digest {
 	return confirm.DigestOf(e.SchoolID, e.ClassID, e.Kind, e.Signals, e.Days, idsOf(e.touched), e.Checkins, e.Credits, e.Finishers)
 }
 
-// dismissalOf is what every ruling does: it settles the flags on its place.
-func dismissalOf(reviewQueue Queue, place Place) Effect {
+// dismissalOf returns the effect that all rulings share: settling the flags on their place.
+func dismissalOf(queue Queue, place Place) Effect {
 	e := Effect{Place: place, Kind: model.Dismissal}
-	for _, flag := range reviewQueue.flagsOn(place) {
+	for _, flag := range queue.flagsOn(place) {
 		e.Signals = append(e.Signals, flag.Signal)
 	}
 	return e
@@ -74,24 +73,27 @@ func dismissalOf(reviewQueue Queue, place Place) Effect {
 
 // Preview says what Rule would do, or why it would refuse.
 func (s *Service) Preview(ctx context.Context, actor access.Actor, campaign *model.Campaign, p Proposal) (Effect, error) {
-	reviewQueue, err := s.Queue(ctx, actor, campaign)
+	queue, err := s.Queue(ctx, actor, campaign)
 	if err != nil {
 		return Effect{}, err
 	}
-	return s.plan(ctx, s.DB.Queries, actor, campaign, reviewQueue, p)
+	return s.plan(ctx, s.DB.Queries, actor, campaign, queue, p)
 }
 
 func (s *Service) plan(
-	ctx context.Context, q store.Queries, actor access.Actor, c *model.Campaign, reviewQueue Queue, p Proposal,
+	ctx context.Context, q store.Queries, actor access.Actor, c *model.Campaign, queue Queue, p Proposal,
 ) (e Effect, err error) {
 	place, students, err := findPlace(ctx, q, actor, c.ID, p.SchoolID, p.ClassID)
 	if err != nil {
 		return e, err
 	}
 	var check input.Checker
-	e = dismissalOf(reviewQueue, place)
+	e = dismissalOf(queue, place)
 	e.Kind = input.OneOf(&check, "kind", p.Form["kind"], model.Dismissal, model.Voiding, model.Disqualification, model.Barring)
-	if err := cmp.Or(check.Problems.Err(), refuseIfClosed(c, e.Kind)); err != nil {
+	if err := check.Problems.Err(); err != nil {
+		return e, err
+	}
+	if err := refuseIfClosed(c, e.Kind); err != nil {
 		return e, err
 	}
 	switch e.Kind {
@@ -100,29 +102,38 @@ func (s *Service) plan(
 		if len(check.Problems) == 0 && to < from {
 			check.Fail("to", "end_before_start")
 		}
+		if err := check.Problems.Err(); err != nil {
+			return e, err
+		}
 		var flagged []civil.Day
-		for _, flag := range reviewQueue.flagsOn(place) {
+		for _, flag := range queue.flagsOn(place) {
 			flagged = append(flagged, flag.Days...)
 		}
 		chosen := func(day civil.Day) bool {
 			return from <= day && day <= to && (p.Form["flagged"] == "" || slices.Contains(flagged, day))
 		}
-		if err = check.Problems.Err(); err == nil {
-			err = s.planVoids(ctx, q, c, &e, students, chosen)
-		}
+		err = s.planVoids(ctx, q, c, &e, students, chosen)
 	case model.Disqualification:
 		students = slices.DeleteFunc(students, func(student model.Student) bool { return !slices.Contains(p.Students, student.ID) })
 		err = s.planDisqualification(ctx, q, c, &e, students)
 	case model.Barring:
-		var barred []int64
-		if barred, err = q.BarredSchools(ctx, c.ID); slices.Contains(barred, e.SchoolID) {
-			err = problem.New(problem.Conflict, "review_barred_already")
-		}
+		err = refuseIfBarred(ctx, q, c.ID, e.SchoolID)
 	}
 	return e, err
 }
 
-// refuseIfClosed lets flags be dismissed even when results are final, since that moves nothing.
+func refuseIfBarred(ctx context.Context, q store.Queries, campaignID, schoolID int64) error {
+	barred, err := q.BarredSchools(ctx, campaignID)
+	if err != nil {
+		return fmt.Errorf("loading the barred schools: %w", err)
+	}
+	if slices.Contains(barred, schoolID) {
+		return problem.New(problem.Conflict, "review_barred_already")
+	}
+	return nil
+}
+
+// refuseIfClosed refuses rulings after a purge or final results. A dismissal is allowed after final results, since it changes no score.
 func refuseIfClosed(c *model.Campaign, kind model.RulingKind) error {
 	switch {
 	case c.Purged():
@@ -138,6 +149,9 @@ func (s *Service) planVoids(
 	ctx context.Context, q store.Queries, c *model.Campaign, e *Effect, students []model.Student, chosen func(civil.Day) bool,
 ) error {
 	ledgers, err := q.TimedEntries(ctx, idsOf(students))
+	if err != nil {
+		return fmt.Errorf("loading the ledgers: %w", err)
+	}
 	for _, student := range students {
 		before := model.ScoringEntries(ledgers[student.ID])
 		after := slices.DeleteFunc(slices.Clone(before), func(entry scoring.Entry) bool { return chosen(entry.Day) })
@@ -145,20 +159,22 @@ func (s *Service) planVoids(
 		for _, entry := range before {
 			if chosen(entry.Day) && entry.Kind != scoring.Void && !entry.VoidedIn(before) {
 				void := scoring.Entry{Day: entry.Day, Kind: scoring.Void, Voids: entry.Seq}
-				e.voids, e.Days = append(e.voids, model.Entry{Entry: void, StudentID: student.ID}), append(e.Days, entry.Day)
+				e.voids = append(e.voids, model.Entry{Entry: void, StudentID: student.ID})
+				e.Days = append(e.Days, entry.Day)
 			}
 		}
-		if len(e.voids) > mostVoids {
-			return problem.InField("to", "review_too_many", "Max", mostVoids)
+		if len(e.voids) > maxVoids {
+			return problem.InField("to", "review_too_many", "Max", maxVoids)
 		}
 		if len(e.voids) > voided {
 			e.count(c, student, before, after, c.LiveCutoff(s.Now()))
 		}
 	}
-	if e.Days = slices.Compact(slices.Sorted(slices.Values(e.Days))); err == nil && len(e.voids) == 0 {
+	e.Days = slices.Compact(slices.Sorted(slices.Values(e.Days)))
+	if len(e.voids) == 0 {
 		return problem.InField("from", "review_nothing_to_void")
 	}
-	return err
+	return nil
 }
 
 func (s *Service) planDisqualification(ctx context.Context, q store.Queries, c *model.Campaign, e *Effect, students []model.Student) error {
@@ -166,63 +182,75 @@ func (s *Service) planDisqualification(ctx context.Context, q store.Queries, c *
 		return problem.New(problem.Invalid, "review_nobody_ticked")
 	}
 	ledgers, err := q.TimedEntries(ctx, idsOf(students))
+	if err != nil {
+		return fmt.Errorf("loading the ledgers: %w", err)
+	}
 	for _, student := range students {
 		e.count(c, student, model.ScoringEntries(ledgers[student.ID]), nil, c.LiveCutoff(s.Now()))
 	}
-	return err
+	return nil
 }
 
 func (e *Effect) count(c *model.Campaign, student model.Student, before, after []scoring.Entry, cutoff scoring.Cutoff) {
 	was, will := scoring.Evaluate(c.Rules, before, cutoff), scoring.Evaluate(c.Rules, after, cutoff)
-	e.touched, e.Students = append(e.touched, student), e.Students+1
-	e.Checkins, e.Credits = e.Checkins+was.CheckedDays-will.CheckedDays, e.Credits+was.Overall-will.Overall
+	e.touched = append(e.touched, student)
+	e.Students++
+	e.Checkins += was.CheckedDays - will.CheckedDays
+	e.Credits += was.Overall - will.Overall
 	if was.CheckedDays >= c.FinisherDays() && will.CheckedDays < c.FinisherDays() {
 		e.Finishers++
 	}
 }
 
-// Rule carries a proposal out, if its effect is still the one that was seen.
+// Rule carries out a proposal, if its effect still matches the preview.
 func (s *Service) Rule(ctx context.Context, actor access.Actor, campaign *model.Campaign, p Proposal) error {
-	reviewQueue, err := s.Queue(ctx, actor, campaign)
+	queue, err := s.Queue(ctx, actor, campaign)
 	if err != nil {
 		return err
 	}
-	return s.decide(ctx, actor, campaign.ID, p.Form["reason"], func(tx *store.Tx, c *model.Campaign, deed model.Attribution) error {
+	return s.decide(ctx, actor, campaign.ID, p.Form["reason"], func(tx *store.Tx, c *model.Campaign, attribution model.Attribution) error {
 		_, students, err := findPlace(ctx, tx.Queries, actor, c.ID, p.SchoolID, p.ClassID)
-		if err == nil {
-			_, err = tx.LockStudents(ctx, idsOf(students)...)
-		}
 		if err != nil {
 			return err
 		}
-		e, err := s.plan(ctx, tx.Queries, actor, c, reviewQueue, p)
+		if _, err := tx.LockStudents(ctx, idsOf(students)...); err != nil {
+			return fmt.Errorf("locking the students: %w", err)
+		}
+		e, err := s.plan(ctx, tx.Queries, actor, c, queue, p)
 		if err != nil {
 			return err
 		}
 		if err := p.Answer.Check(e.Digest()); err != nil {
 			return err
 		}
-		ruling, err := e.ruling(ctx, tx, c.ID, deed)
+		ruling, err := e.ruling(ctx, tx, c.ID, attribution)
 		if err != nil {
 			return err
 		}
 		for i := range e.voids {
 			e.voids[i].MadeAt = ruling.Made.At
 		}
-		change := change{Ruling: ruling, action: "review_" + string(e.Kind), deed: deed, students: e.touched, entries: e.voids}
-		return errors.Join(tx.AddRuling(ctx, ruling, idsOf(e.touched)), s.apply(ctx, tx, actor, change))
+		change := change{Ruling: ruling, action: "review_" + string(e.Kind), attribution: attribution, students: e.touched, entries: e.voids}
+		if err := tx.AddRuling(ctx, ruling, idsOf(e.touched)); err != nil {
+			return fmt.Errorf("storing the ruling: %w", err)
+		}
+		return s.apply(ctx, tx, actor, change)
 	})
 }
 
-// ruling gets a time that no other has, by which its voids are found again, even in a record that was merged since.
-func (e Effect) ruling(ctx context.Context, tx *store.Tx, campaignID int64, deed model.Attribution) (model.Ruling, error) {
+// ruling builds the ruling to store. Its time is unique in the campaign, because a reversal finds its voids by that time, even after a
+// merge.
+func (e Effect) ruling(ctx context.Context, tx *store.Tx, campaignID int64, attribution model.Attribution) (model.Ruling, error) {
 	earlier, err := tx.Rulings(ctx, campaignID)
+	if err != nil {
+		return model.Ruling{}, fmt.Errorf("loading the rulings: %w", err)
+	}
 	if len(earlier) > 0 {
-		deed.At = max(deed.At, earlier[0].Made.At+1)
+		attribution.At = max(attribution.At, earlier[0].Made.At+1)
 	}
 	ruling := model.Ruling{
 		CampaignID: campaignID, SchoolID: e.SchoolID, ClassID: e.ClassID, School: e.School, Class: e.Class,
-		Kind: e.Kind, Extent: e.Students, Made: deed,
+		Kind: e.Kind, Extent: e.Students, Made: attribution,
 	}
 	if e.Kind == model.Voiding {
 		ruling.Extent = e.Checkins
@@ -230,43 +258,47 @@ func (e Effect) ruling(ctx context.Context, tx *store.Tx, campaignID int64, deed
 	for _, signal := range e.Signals {
 		ruling.Signals = append(ruling.Signals, string(signal))
 	}
-	return ruling, err
+	return ruling, nil
 }
 
-// decide runs work on the locked campaign, if there is a reason for it.
+// decide checks the actor and the reason, and runs work under the campaign's lock.
 func (s *Service) decide(
 	ctx context.Context, actor access.Actor, campaignID int64, reason string, work func(*store.Tx, *model.Campaign, model.Attribution) error,
 ) error {
-	var check input.Checker
-	deed := model.Attribution{At: s.Now().UnixMilli(), By: actor.Email, Reason: check.Required("reason", reason, maxReason)}
-	if err := cmp.Or(actor.RequireAdministrator(), check.Problems.Err()); err != nil {
+	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	// Only a dismissal is allowed after final results, and keeps the revision: refuseIfClosed and apply go by the ruling's kind.
+	var check input.Checker
+	attribution := model.Attribution{At: s.Now().UnixMilli(), By: actor.Email, Reason: check.Required("reason", reason, maxReason)}
+	if err := check.Problems.Err(); err != nil {
+		return err
+	}
+	// Only a dismissal is allowed after final results and keeps the revision, so refuseIfClosed and apply decide both by the ruling's kind.
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, AfterFinal: true, KeepRevision: true}
 	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		tx.SkipAudit = true // apply writes an entry for each student
-		return work(tx.Tx, tx.Campaign, deed)
+		return work(tx.Tx, tx.Campaign, attribution)
 	})
 }
 
 // change is what making or reversing a ruling writes.
 type change struct {
 	model.Ruling
-	action   string
-	deed     model.Attribution
-	students []model.Student
-	entries  []model.Entry
+	action      string
+	attribution model.Attribution
+	students    []model.Student
+	entries     []model.Entry
 }
 
-func (s *Service) apply(ctx context.Context, tx *store.Tx, actor access.Actor, c change) (err error) {
-	now, drafts := s.Now(), make([]ledger.Draft, len(c.entries))
+func (s *Service) apply(ctx context.Context, tx *store.Tx, actor access.Actor, c change) error {
+	now := s.Now()
+	drafts := make([]ledger.Draft, len(c.entries))
 	for i, entry := range c.entries {
-		entry.Source, entry.StaffID, entry.Reason, entry.Arrival = model.FromRuling, actor.ID, c.deed.Reason, 0
+		entry.Source, entry.StaffID, entry.Reason, entry.Arrival = model.FromRuling, actor.ID, c.attribution.Reason, 0
 		drafts[i].Entry = entry
 	}
 	if _, err := ledger.Append(ctx, tx, c.CampaignID, now, drafts...); err != nil {
-		return err
+		return fmt.Errorf("appending to the ledger: %w", err)
 	}
 	detail := strings.TrimSpace(c.School + " " + c.Class)
 	if c.Kind == model.Barring {
@@ -274,16 +306,24 @@ func (s *Service) apply(ctx context.Context, tx *store.Tx, actor access.Actor, c
 	}
 	for _, student := range c.students {
 		if c.Kind == model.Disqualification {
-			err = errors.Join(err, tx.SetDisqualified(ctx, student.ID, c.Stands()),
-				tx.Edited(ctx, c.CampaignID, store.ScoresEdit(now.UnixMilli(), student.ID)))
+			if err := tx.SetDisqualified(ctx, student.ID, c.Stands()); err != nil {
+				return fmt.Errorf("storing the disqualification: %w", err)
+			}
+			if err := tx.Edited(ctx, c.CampaignID, store.ScoresEdit(now.UnixMilli(), student.ID)); err != nil {
+				return fmt.Errorf("adding the change marker: %w", err)
+			}
 		}
-		err = errors.Join(err, tx.AuditWithReason(ctx, actor.StudentAuditEntry(now, c.action, student, detail), c.deed.Reason))
+		if err := tx.AuditWithReason(ctx, actor.StudentAuditEntry(now, c.action, student, detail), c.attribution.Reason); err != nil {
+			return fmt.Errorf("auditing the ruling: %w", err)
+		}
 	}
 	if len(c.students) == 0 {
-		err = tx.AuditWithReason(ctx, actor.AuditEntry(now, c.action, c.CampaignID, detail), c.deed.Reason)
+		if err := tx.AuditWithReason(ctx, actor.AuditEntry(now, c.action, c.CampaignID, detail), c.attribution.Reason); err != nil {
+			return fmt.Errorf("auditing the ruling: %w", err)
+		}
 	}
-	if err != nil || c.Kind == model.Dismissal {
-		return err
+	if c.Kind == model.Dismissal {
+		return nil
 	}
 	return tx.Edited(ctx, c.CampaignID, store.ContentEdit())
 }

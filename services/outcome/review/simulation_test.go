@@ -224,7 +224,7 @@ func simulate(random *rand.Rand, c *model.Campaign, id int64, habit func(classDa
 }
 
 // docs/campaigns/fair-play.md has the figures of a larger run: go test ./services/outcome/review -run Simulat -v -schools 100
-func TestSimulatedCityIsJudgedWithinItsAims(t *testing.T) {
+func TestSimulatedCityIsFlaggedWithinItsAims(t *testing.T) {
 	t.Parallel()
 	random, first := rand.New(rand.NewPCG(1, 2)), civil.Day(20_800)
 	c := &model.Campaign{Rules: scoring.Rules{Zone: time.FixedZone("", 8*60*60), First: first, Last: first + civil.Day(*simulatedDays-1)}}
@@ -242,7 +242,7 @@ func TestSimulatedCityIsJudgedWithinItsAims(t *testing.T) {
 		add(name, dishonest[name], 1)
 	}
 	flagged, counted, found, bystanders := map[string]int{}, map[int64]bool{}, 0, 0
-	for _, flag := range o.judge().Flags {
+	for _, flag := range o.detectFlags().Flags {
 		switch name := habitOf[flag.SchoolID]; {
 		case dishonest[name] != nil && flag.Class != "class 0":
 			bystanders++

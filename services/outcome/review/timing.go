@@ -13,31 +13,31 @@ const (
 	minute = 60 * second
 	hour   = 60 * minute
 
-	// fewestInARow is more than a family with one phone, or a teacher who records a few children.
+	// fewestInARow is more check-ins than a family with one phone makes, or a teacher who records a few children.
 	fewestInARow = 9
-	// remarkable is the least surprise that makes a sighting: about one in 400,000.
-	remarkable = 13.0
+	// minSurprise is the least surprise that counts as an occurrence: a probability of about one in 400,000.
+	minSurprise = 13.0
 )
 
 // moment is one check-in.
 type moment struct {
 	at    int64
-	child int32 // by the order in which their school's students were added
+	child int32 // the student's index, in the order in which the school's students were added
 }
 
-// stretch is the moments from first to last.
+// stretch is a day's moments from index first to index last.
 type stretch struct {
 	first, last       int
 	shortest, longest int64
 	surprise          float64
 }
 
-// evenStretches finds where check-ins follow each other without a pause, and without two coming together.
+// evenStretches finds runs of evenly spaced check-ins: with no long pause, and no two at the same time.
 func evenStretches(day []moment) (found []stretch) {
-	const strays = 5 // that may happen to come just before
+	const strays = 5 // unrelated check-ins that may happen to come just before a run
 	for first := 0; first+fewestInARow <= len(day); first++ {
 		best := evenFrom(day, first)
-		if best.surprise < remarkable {
+		if best.surprise < minSurprise {
 			continue
 		}
 		for later := first + 1; later <= first+strays; later++ {
@@ -45,17 +45,21 @@ func evenStretches(day []moment) (found []stretch) {
 				best = other
 			}
 		}
-		found, first = append(found, best), best.last
+		found = append(found, best)
+		first = best.last
 	}
 	return found
 }
 
 func evenFrom(day []moment, first int) (best stretch) {
 	const widest, slowest = 6, 10 * minute
-	s, grain := stretch{first: first, shortest: math.MaxInt64}, grainOf(day[first].at)
+	s := stretch{first: first, shortest: math.MaxInt64}
+	grain := grainOf(day[first].at)
 	for s.last = first + 1; s.last < len(day); s.last++ {
 		gap := day[s.last].at - day[s.last-1].at
-		s.shortest, s.longest, grain = min(s.shortest, gap), max(s.longest, gap), min(grain, grainOf(day[s.last].at))
+		s.shortest = min(s.shortest, gap)
+		s.longest = max(s.longest, gap)
+		grain = min(grain, grainOf(day[s.last].at))
 		if gap == 0 || s.longest > min(slowest, widest*s.shortest) {
 			break
 		}
@@ -70,7 +74,7 @@ func evenFrom(day []moment, first int) (best stretch) {
 	return best
 }
 
-// grainOf returns what a time may have been rounded to, as those of a spreadsheet are.
+// grainOf returns the unit that a time may have been rounded to, as times from a spreadsheet often are.
 func grainOf(at int64) int64 {
 	for _, grain := range [...]int64{5 * minute, minute, second} {
 		if at%grain == 0 {
@@ -80,18 +84,18 @@ func grainOf(at int64) int64 {
 	return 1
 }
 
-// chanceOfGap is the most that the chance of a gap between two bounds can be, at any rate of independent arrivals.
+// chanceOfGap returns the highest probability that a gap falls between two bounds, over all rates of independent arrivals.
 func chanceOfGap(least, most float64) float64 {
 	rate := math.Log(most/least) / (most - least)
 	return math.Exp(-rate*least) - math.Exp(-rate*most)
 }
 
-// distinct keeps one of the check-ins that carry the same time, as those of a batch do.
+// distinct keeps one check-in per distinct time, since the check-ins of a batch share theirs.
 func distinct(day []moment) []moment {
 	return slices.CompactFunc(slices.Clone(day), func(a, b moment) bool { return a.at == b.at })
 }
 
-// inOrder finds the sitting in which most children came in the order of a list, up or down.
+// inOrder finds the burst of check-ins that follows the order of a list most closely, forwards or backwards.
 func inOrder(day []moment, placeOnList func(child int32) int) (best Occurrence) {
 	for _, pause := range [...]int64{minute, 5 * minute, 24 * hour} {
 		for first, end := 0, 1; first < len(day); end++ {
@@ -109,8 +113,9 @@ func inOrder(day []moment, placeOnList func(child int32) int) (best Occurrence) 
 	return best
 }
 
+// ordered measures the longest rising or falling subsequence of list positions in a burst of check-ins.
 func ordered(sitting []moment, placeOnList func(child int32) int) Occurrence {
-	var rising, falling []int // the least last place of a sequence of each length
+	var rising, falling []int // for each length, the smallest position that ends such a subsequence
 	extend := func(ends []int, place int) []int {
 		at, _ := slices.BinarySearch(ends, place)
 		return slices.Replace(ends, at, min(at+1, len(ends)), place)
@@ -122,7 +127,7 @@ func ordered(sitting []moment, placeOnList func(child int32) int) Occurrence {
 	if count < fewestInARow || 2*count <= len(sitting) {
 		return Occurrence{}
 	}
-	// Any count of them are in order by a chance of one in count factorial, and there are so many ways to choose them.
+	// A given subset of count check-ins is in order with probability 1/count!, and there are C(len, count) such subsets.
 	surprise := 2*logFactorial(count) + logFactorial(len(sitting)-count) - logFactorial(len(sitting))
 	return Occurrence{From: sitting[0].at, Until: sitting[len(sitting)-1].at, Count: count, surprise: surprise}
 }
@@ -132,7 +137,7 @@ func logFactorial(n int) float64 {
 	return log
 }
 
-// busiest returns the most check-ins that lie within a span of time.
+// busiest returns the largest run of check-ins that fits within a span of time.
 func busiest(day []moment, span int64) (most []moment) {
 	for first, end := 0, 1; end <= len(day); end++ {
 		for day[end-1].at-day[first].at > span {
@@ -145,7 +150,7 @@ func busiest(day []moment, span int64) (most []moment) {
 	return most
 }
 
-// surpriseOfShare bounds the chance that so many of some do what each does by a given chance.
+// surpriseOfShare returns minus the logarithm of the Chernoff bound on at least count successes in of trials, each with the given chance.
 func surpriseOfShare(count, of int, chance float64) (surprise float64) {
 	share := float64(count) / float64(of)
 	if share <= chance {

@@ -1,0 +1,99 @@
+package students
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"daka/services/activity/tasks"
+	"daka/services/domain/model"
+	"daka/services/partner/readers"
+)
+
+// Record is everything stored about a child in one campaign.
+type Record struct {
+	model.Student
+	Code    string
+	Entries []model.Entry
+	Claims  []model.Claim
+	// OtherCodes and Former exist after staff have corrected the record, or merged another into it.
+	OtherCodes []string
+	Former     []model.FormerDetails
+	Links      []model.ReaderLink
+	// Reminded maps a link's ID to the partner's reader ID, where that is stored for reminders.
+	Reminded map[int64]string
+	Others   Places // the child's other campaigns
+	Readings []model.Reading
+	Answers  []tasks.Given
+	Rulings  []model.Ruling
+	Appearance
+}
+
+// NamedAnywhere reports whether a guardian lets any campaign show the child's masked name.
+func (r Record) NamedAnywhere() bool {
+	return r.PublicName || slices.ContainsFunc(r.Others, func(place Place) bool { return place.PublicName })
+}
+
+// Code returns a signed-in student's own code, as slips show it.
+func (s *Service) Code(student model.Student) string {
+	return s.Keys.Decrypt(student.EncryptedCode).Printed()
+}
+
+// Record gathers a child's data for their guardian.
+func (s *Service) Record(ctx context.Context, student model.Student) (Record, error) {
+	record := Record{Student: student, Code: s.Code(student), Reminded: map[int64]string{}}
+	var err error
+	if record.Entries, err = s.DB.Entries(ctx, student.ID); err != nil {
+		return Record{}, fmt.Errorf("loading the ledger: %w", err)
+	}
+	if record.Claims, err = s.DB.ClaimsOf(ctx, student.ID); err != nil {
+		return Record{}, fmt.Errorf("loading the claims: %w", err)
+	}
+	if record.Former, err = s.DB.FormerDetailsOf(ctx, student.ID); err != nil {
+		return Record{}, fmt.Errorf("loading the former details: %w", err)
+	}
+	if record.Rulings, err = s.DB.RulingsOn(ctx, student.ID); err != nil {
+		return Record{}, fmt.Errorf("loading the rulings: %w", err)
+	}
+	if record.Readings, err = s.DB.Shared.Readings(ctx, student.ID); err != nil {
+		return Record{}, fmt.Errorf("loading the readings: %w", err)
+	}
+	if record.Answers, err = s.Tasks.Answered(ctx, student.CampaignID, record.Entries); err != nil {
+		return Record{}, err
+	}
+	if record.Appearance, err = s.Appearance(ctx, student); err != nil {
+		return Record{}, err
+	}
+	if err := s.addChildData(ctx, &record); err != nil {
+		return Record{}, err
+	}
+	return record, nil
+}
+
+// addChildData fills in the parts of a record that belong to the child in every campaign: other codes, other campaigns and app links.
+func (s *Service) addChildData(ctx context.Context, record *Record) error {
+	spare, err := s.DB.SpareCodes(ctx, record.ID)
+	if err != nil {
+		return fmt.Errorf("loading the other codes: %w", err)
+	}
+	for _, encrypted := range spare {
+		record.OtherCodes = append(record.OtherCodes, s.Keys.Decrypt(encrypted).Printed())
+	}
+	places, err := s.allPlaces(ctx, record.ChildID)
+	if err != nil {
+		return err
+	}
+	record.Others = slices.DeleteFunc(places, func(place Place) bool { return place.ID == record.ID })
+	if record.Links, err = s.DB.LinksOfChild(ctx, record.ChildID); err != nil {
+		return fmt.Errorf("loading the app links: %w", err)
+	}
+	for _, link := range record.Links {
+		if link.EncryptedReader == nil {
+			continue
+		}
+		if record.Reminded[link.ID], err = readers.Decrypt(s.Keys, link); err != nil {
+			return fmt.Errorf("decrypting a reader ID: %w", err)
+		}
+	}
+	return nil
+}
