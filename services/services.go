@@ -177,14 +177,14 @@ func (a *App) wire(config Config) {
 		Tasks: a.Tasks, Editor: a.Editor, Now: now,
 	}
 	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Editor: a.Editor, Now: now}
-	a.Records = &records.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Now: now}
-	a.Classes = &classes.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Records: a.Records, Now: now}
+	a.Records = &records.Service{DB: db, Keys: keys, Editor: a.Editor, Now: now}
+	a.Classes = &classes.Service{DB: db, Keys: keys, Editor: a.Editor, Records: a.Records, Now: now}
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Bulk, Now: now}
 	a.Audit = &audit.Service{DB: db, Keys: keys}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
 	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Bulletins: a.Bulletins, Editor: a.Editor, Now: now}
 	a.SiteSettings = &sitesettings.Service{DB: db, Catalog: catalog, Now: now}
-	a.Onboarding = &onboarding.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Imports: a.Bulk, Editor: a.Editor, Now: now}
+	a.Onboarding = &onboarding.Service{DB: db, Accounts: a.Accounts, Imports: a.Bulk, Editor: a.Editor, Now: now}
 	a.Rollover = &rollover.Service{DB: db, Catalog: catalog, Imports: a.Bulk, Now: now}
 	a.Mailer = &mailer.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Now: now}
 	a.Readers = &readers.Service{DB: db, Keys: keys, Now: now}

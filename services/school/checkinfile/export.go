@@ -16,7 +16,7 @@ import (
 
 const exportBatch = 500
 
-// Export writes every attempt that stands, with the school, class and number of its student.
+// Export writes every attempt that isn't voided, with the school, class and number of its student.
 func (s *Service) Export(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, out sheet.Writer, progress ledger.Progress,
 ) error {
@@ -24,6 +24,7 @@ func (s *Service) Export(
 	return s.ExportAllColumns(ctx, actor, campaign, firstColumns{Writer: out, count: basicColumns}, progress)
 }
 
+// firstColumns is a sheet.Writer that keeps only the first count cells of each row.
 type firstColumns struct {
 	sheet.Writer
 	count int
@@ -31,7 +32,8 @@ type firstColumns struct {
 
 func (w firstColumns) Row(cells ...any) { w.Writer.Row(cells[:w.count]...) }
 
-// ExportAllColumns is Export with enough for Import to find any student, and with each attempt's source and whether it counts.
+// ExportAllColumns is Export with four more columns: the student's name and ID, by which Import can find any student, the attempt's
+// source, and whether it counts.
 func (s *Service) ExportAllColumns(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, out sheet.Writer, progress ledger.Progress,
 ) error {

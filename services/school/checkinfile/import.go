@@ -16,16 +16,16 @@ import (
 	"daka/services/storage/store"
 )
 
-// Imported counts the rows of a file.
+// Imported counts what an import did with the rows of a file.
 type Imported struct {
 	Added         int
 	Known         int // already in the ledger, or earlier in the file
-	OutsideWindow int // of those added
-	// Hidden names the hidden sheets that hold anything. They aren't read.
+	OutsideWindow int // added, but outside the campaign's dates
+	// Hidden names the hidden sheets that aren't empty. Hidden sheets aren't imported.
 	Hidden []string
 }
 
-// Import adds the attempts of a file, all or none.
+// Import adds the check-in attempts in a file to the ledger, all or none.
 func (s *Service) Import(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, file []byte, encoding string,
 	progress ledger.Progress,
@@ -42,23 +42,29 @@ func (s *Service) Import(
 	err = s.Imports.Read(ctx, func(q store.Queries) error {
 		index, err := rosters.LoadIndex(ctx, q, campaign.ID)
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the roster: %w", err)
 		}
 		all, err := fileReader{keys: s.Keys, campaign: campaign, index: index, today: campaign.Today(s.Now())}.read(book.Sheets)
 		if err != nil {
 			return err
 		}
-		entries, err = unknownOf(ctx, q, all)
+		entries, err = newAttempts(ctx, q, all)
+		if err != nil {
+			return fmt.Errorf("comparing with the ledger: %w", err)
+		}
 		result = Imported{Added: len(entries), Known: len(all) - len(entries)}
-		return err
+		return nil
 	})
 	for _, hidden := range book.Hidden {
 		if len(hidden.Rows) > 0 {
 			result.Hidden = append(result.Hidden, hidden.Name)
 		}
 	}
-	if err != nil || len(entries) == 0 {
+	if err != nil {
 		return result, err
+	}
+	if len(entries) == 0 {
+		return result, nil
 	}
 	for _, entry := range entries {
 		if !campaign.Includes(entry.Day) {
@@ -84,8 +90,8 @@ func (s *Service) Import(
 	})
 }
 
-// unknownOf drops the attempts that are stored or repeated, and sorts the rest as the ledger is.
-func unknownOf(ctx context.Context, q store.Queries, entries []model.Entry) ([]model.Entry, error) {
+// newAttempts drops the attempts that are already stored or repeated, and sorts the rest by student and time.
+func newAttempts(ctx context.Context, q store.Queries, entries []model.Entry) ([]model.Entry, error) {
 	slices.SortFunc(entries, func(a, b model.Entry) int {
 		return cmp.Or(cmp.Compare(a.StudentID, b.StudentID), cmp.Compare(a.MadeAt, b.MadeAt), cmp.Compare(a.Score, b.Score))
 	})
@@ -113,9 +119,12 @@ func unknownOf(ctx context.Context, q store.Queries, entries []model.Entry) ([]m
 
 func entriesByStudent(ctx context.Context, q store.Queries, ids []int64) (map[int64][]model.Entry, error) {
 	entries, err := q.Entries(ctx, ids...)
+	if err != nil {
+		return nil, err
+	}
 	byStudent := make(map[int64][]model.Entry, len(ids))
 	for _, entry := range entries {
 		byStudent[entry.StudentID] = append(byStudent[entry.StudentID], entry)
 	}
-	return byStudent, err
+	return byStudent, nil
 }

@@ -1,12 +1,9 @@
 package checkinfile
 
 import (
-	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"daka/services/core/ledger"
 	"daka/services/domain/model"
@@ -36,6 +33,7 @@ func columns() []sheet.Column {
 			"score credits points 得分 分数 积分 成绩")})
 }
 
+// fileReader turns the rows of a check-in file into ledger entries.
 type fileReader struct {
 	keys     *secret.Keys
 	campaign *model.Campaign
@@ -54,10 +52,11 @@ func (r fileReader) read(sheets []sheet.Sheet) ([]model.Entry, error) {
 	}
 	for _, s := range sheets {
 		header, fault := s.FindHeader(wanted)
-		if problems.Add(fault); fault != nil && len(problems) > mostFaultySheets {
-			break // looking for a header is slow, and the file is refused anyway
-		}
 		if fault != nil {
+			problems.Add(fault)
+			if len(problems) > mostFaultySheets {
+				break // looking for a header is slow, and the file is refused anyway
+			}
 			continue
 		}
 		for record := range s.Records(header, wanted) {
@@ -79,10 +78,11 @@ func (r fileReader) entry(record sheet.Record) (model.Entry, *problem.Problem) {
 			return model.Entry{}, record.Fault("cell_empty", key)
 		}
 	}
-	if person.Name = normalize.Tidy(record.Text(nameKey)); person.Name+person.Number == "" {
+	person.Name = normalize.Tidy(record.Text(nameKey))
+	if person.Name+person.Number == "" {
 		return model.Entry{}, record.Fault("checkin_of_nobody", "student_no")
 	}
-	id, _ := strconv.ParseInt(record.Unformatted(recordKey), 10, 64) // what isn't a number is nobody's
+	id, _ := strconv.ParseInt(record.Unformatted(recordKey), 10, 64) // an invalid ID is 0, which no student has
 	students := r.index.FindRecord(person, id)
 	madeAt, timeOK := parseTime(record.Text(timeKey), r.campaign.Zone)
 	score, scoreOK := parseScore(record.Unformatted(scoreKey))
@@ -109,53 +109,4 @@ func (r fileReader) entry(record sheet.Record) (model.Entry, *problem.Problem) {
 		return ledger.Attempt(students[0].ID, r.campaign.Today(madeAt), score, madeAt, model.FromImport), nil
 	}
 	return model.Entry{}, fault
-}
-
-var (
-	yearFirst   = regexp.MustCompile(`^(20\d\d)[-/.年](\d\d?)[-/.月](\d\d?)日?[T ]?(.*)$`)
-	monthNamed  = regexp.MustCompile(`^(\d\d?[ -][A-Z]{3,9}[ -]20\d\d|[A-Z]{3,9} \d\d?,? 20\d\d),? ?(.*)$`)
-	halfOfDay   = regexp.MustCompile(`^(AM|PM)(.+)$`)
-	plainNumber = regexp.MustCompile(`^\+?(\d+(\.0{1,2})?|\d(\.\d+)?[Ee]\+?\d+)$`)
-	clockForms  = []string{"15:04:05", "15:04:05Z07:00", "15:04", "", "15:04Z07:00", "15:04:05Z0700", "15:04:05Z07", "3:04:05PM", "3:04PM"}
-)
-
-// splitTime takes only dates that begin with the year or name the month: 01/02/2026 could be either of two days.
-func splitTime(text string) (date, clock string) {
-	if parts := yearFirst.FindStringSubmatch(text); parts != nil {
-		return strings.Join(parts[1:4], "-"), parts[4]
-	}
-	if parts := monthNamed.FindStringSubmatch(text); parts != nil {
-		words := strings.NewReplacer("-", " ", ",", "").Replace(parts[1])
-		for _, form := range []string{"2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006"} {
-			if day, err := time.Parse(form, words); err == nil {
-				return day.Format(time.DateOnly), parts[2]
-			}
-		}
-	}
-	return "", ""
-}
-
-var clockSpelling = strings.NewReplacer(" ", "", "UTC", "Z", "上午", "AM", "下午", "PM")
-
-func parseTime(text string, zone *time.Location) (time.Time, bool) {
-	date, clock := splitTime(strings.ToUpper(input.Narrow(text)))
-	clock = halfOfDay.ReplaceAllString(clockSpelling.Replace(clock), "$2$1")
-	for _, form := range clockForms {
-		instant, err := time.Parse("2006-1-2T"+form, date+"T"+clock)
-		switch {
-		case err != nil:
-		case strings.Contains(form, "Z"):
-			return instant, true
-		default:
-			return input.InZone(instant, zone), true
-		}
-	}
-	return time.Time{}, false
-}
-
-// parseScore refuses 1.000 and 1,000, which are a thousand in one office and one in the next.
-func parseScore(text string) (int64, bool) {
-	text = input.Narrow(text)
-	score, err := strconv.ParseFloat(text, 64)
-	return int64(score), err == nil && plainNumber.MatchString(text) && score == math.Trunc(score) && score <= scoring.MaxScore
 }

@@ -1,9 +1,10 @@
-// Package classes serves teachers: their classes, students and slips.
+// Package classes is what staff do with a school's classes: see who has checked in today (classes.go), record check-ins (record.go),
+// add and correct students (students.go), print sign-in slips (slips.go), and rename or merge classes (edit.go, merge.go).
 package classes
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -20,11 +21,10 @@ import (
 	"daka/services/storage/store"
 )
 
-// Service serves teachers: their classes, students and slips.
+// Service shows and edits classes and their students.
 type Service struct {
 	DB      *store.DB
 	Keys    *secret.Keys
-	Catalog *campaigns.Catalog
 	Editor  *campaigns.Editor
 	Records *records.Service
 	Now     func() time.Time
@@ -36,7 +36,7 @@ type Child struct {
 	Source model.EntrySource // of today's check-in; 0 without one
 }
 
-// Class is one class today. Each child is in exactly one of its lists.
+// Class is the state of one class today. Each child is in exactly one of its lists.
 type Class struct {
 	Name          string
 	Done          []Child
@@ -45,15 +45,15 @@ type Class struct {
 	Disqualified  []Child
 }
 
-// Waiting counts those who could still check in.
+// Waiting counts the children who could still check in today.
 func (c Class) Waiting() int { return len(c.NotYet) + len(c.NeverSignedIn) }
 
-// Unconsented reports whether any of them lacks a guardian's consent on the site.
+// Unconsented reports whether any child who could still check in lacks a guardian's consent on the site.
 func (c Class) Unconsented() bool {
 	return slices.ContainsFunc(slices.Concat(c.NotYet, c.NeverSignedIn), func(child Child) bool { return !child.Consented() })
 }
 
-// Size counts those who take part.
+// Size counts the children who aren't disqualified.
 func (c Class) Size() int { return len(c.Done) + c.Waiting() }
 
 func (c *Class) add(child Child) {
@@ -69,14 +69,14 @@ func (c *Class) add(child Child) {
 	}
 }
 
-// Today is some of one school's classes.
+// Today is the state today of one or more classes of a school.
 type Today struct {
 	School  model.School
 	Day     civil.Day
 	Classes []Class
 }
 
-// Schools lists, for an administrator to choose from, the schools whose name or district holds search.
+// Schools lists the schools whose name or district contains search, for an administrator to choose from.
 func (s *Service) Schools(
 	ctx context.Context, actor access.Actor, campaignID int64, search string, page int,
 ) (model.Paged[model.School], error) {
@@ -84,9 +84,12 @@ func (s *Service) Schools(
 		return model.Paged[model.School]{}, err
 	}
 	schools, err := s.DB.Schools(ctx, campaignID)
+	if err != nil {
+		return model.Paged[model.School]{}, err
+	}
 	schools = enrolment.SchoolsMatching(schools, search)
 	normalize.Sort(schools, func(school model.School) string { return school.Name })
-	return model.PageOf(schools, page), err
+	return model.PageOf(schools, page), nil
 }
 
 // All returns the classes of a school that the actor may see.
@@ -108,17 +111,20 @@ func (s *Service) One(ctx context.Context, actor access.Actor, campaign *model.C
 	return s.today(ctx, campaign, school, students, []string{class})
 }
 
-// today sorts students into classes. Those named in evenIfEmpty are listed without students too.
+// today sorts students into classes. The classes named in evenIfEmpty are listed even if they have no students.
 func (s *Service) today(
 	ctx context.Context, campaign *model.Campaign, school model.School, students []model.Student, evenIfEmpty []string,
 ) (Today, error) {
 	today := Today{School: school, Day: campaign.Today(s.Now())}
 	sources, err := s.checkinSources(ctx, students, today.Day)
 	if err != nil {
-		return Today{}, err
+		return Today{}, fmt.Errorf("reading today's check-ins: %w", err)
 	}
 	members := byClass(students)
 	names, err := s.classNames(ctx, school.ID, members, evenIfEmpty...)
+	if err != nil {
+		return Today{}, fmt.Errorf("listing the classes: %w", err)
+	}
 	for _, name := range names {
 		class := Class{Name: name}
 		for _, student := range members[name] {
@@ -126,16 +132,19 @@ func (s *Service) today(
 		}
 		today.Classes = append(today.Classes, class)
 	}
-	return today, err
+	return today, nil
 }
 
-// checkinSources says, for each student who has checked in on day, how they first did.
+// checkinSources returns, by student ID, the source of each student's first check-in on day that isn't voided.
 func (s *Service) checkinSources(ctx context.Context, students []model.Student, day civil.Day) (map[int64]model.EntrySource, error) {
 	ids := make([]int64, len(students))
 	for i, student := range students {
 		ids[i] = student.ID
 	}
 	entries, err := s.DB.EntriesBetween(ctx, ids, day, day)
+	if err != nil {
+		return nil, err
+	}
 	days := map[int64][]scoring.Entry{}
 	for _, entry := range entries {
 		days[entry.StudentID] = append(days[entry.StudentID], entry.Entry)
@@ -146,10 +155,10 @@ func (s *Service) checkinSources(ctx context.Context, students []model.Student, 
 			sources[entry.StudentID] = entry.Source
 		}
 	}
-	return sources, err
+	return sources, nil
 }
 
-// inScope returns a school with those of its students that the actor may see.
+// inScope returns a school, and the students in it that the actor may see.
 func (s *Service) inScope(ctx context.Context, actor access.Actor, campaignID, schoolID int64) (model.School, []model.Student, error) {
 	school, err := actor.School(ctx, s.DB.Queries, access.Teacher, campaignID, schoolID)
 	if err != nil {
@@ -157,10 +166,14 @@ func (s *Service) inScope(ctx context.Context, actor access.Actor, campaignID, s
 	}
 	_, scope := actor.RoleIn(campaignID)
 	students, err := s.DB.StudentsOfSchool(ctx, schoolID)
-	return school, slices.DeleteFunc(students, func(student model.Student) bool { return !scope.Holds(schoolID, student.Class) }), err
+	if err != nil {
+		return school, nil, fmt.Errorf("listing the students: %w", err)
+	}
+	return school, slices.DeleteFunc(students, func(student model.Student) bool { return !scope.Holds(schoolID, student.Class) }), nil
 }
 
-// inClass is inScope for one class, and refuses a class that isn't the actor's. It gives the class the label that it now has.
+// inClass is inScope for one class, and refuses a class outside the actor's scope. If the class has been renamed, it sets *class to
+// the current label.
 func (s *Service) inClass(
 	ctx context.Context, actor access.Actor, campaignID, schoolID int64, class *string,
 ) (model.School, []model.Student, error) {
@@ -169,11 +182,14 @@ func (s *Service) inClass(
 		return school, nil, err
 	}
 	classes, err := s.DB.Classes(ctx, schoolID)
+	if err != nil {
+		return school, nil, fmt.Errorf("listing the classes: %w", err)
+	}
 	if found, known := classes.Follow(*class); known {
 		*class = found.Label
 	}
 	students = slices.DeleteFunc(students, func(student model.Student) bool { return student.Class != *class })
-	return school, students, cmp.Or(err, requireClass(actor, school, *class))
+	return school, students, requireClass(actor, school, *class)
 }
 
 func requireClass(actor access.Actor, school model.School, class string) error {
@@ -181,4 +197,10 @@ func requireClass(actor access.Actor, school model.School, class string) error {
 		return problem.New(problem.Forbidden, "forbidden")
 	}
 	return nil
+}
+
+// Find returns the school and the current label of a class in the actor's scope.
+func (s *Service) Find(ctx context.Context, actor access.Actor, campaignID, schoolID int64, class string) (model.School, string, error) {
+	school, _, err := s.inClass(ctx, actor, campaignID, schoolID, &class)
+	return school, class, err
 }

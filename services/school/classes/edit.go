@@ -31,14 +31,19 @@ func (s *Service) List(ctx context.Context, actor access.Actor, campaignID, scho
 	return classesOf(ctx, s.DB.Queries, actor, campaignID, schoolID)
 }
 
-func classesOf(ctx context.Context, q store.Queries, actor access.Actor, campaignID, schoolID int64) (all SchoolClasses, err error) {
-	if all.School, err = actor.School(ctx, q, access.Coordinator, campaignID, schoolID); err == nil {
-		all.Classes, err = q.Classes(ctx, schoolID)
+func classesOf(ctx context.Context, q store.Queries, actor access.Actor, campaignID, schoolID int64) (SchoolClasses, error) {
+	school, err := actor.School(ctx, q, access.Coordinator, campaignID, schoolID)
+	if err != nil {
+		return SchoolClasses{}, err
 	}
-	return all, err
+	classes, err := q.Classes(ctx, schoolID)
+	if err != nil {
+		return SchoolClasses{}, fmt.Errorf("listing the classes: %w", err)
+	}
+	return SchoolClasses{School: school, Classes: classes}, nil
 }
 
-// Class finds one of the classes.
+// Class returns the class with the given ID.
 func (all SchoolClasses) Class(id int64) (model.Class, error) {
 	if at := slices.IndexFunc(all.Classes, func(class model.Class) bool { return class.ID == id }); at >= 0 {
 		return all.Classes[at], nil
@@ -46,12 +51,12 @@ func (all SchoolClasses) Class(id int64) (model.Class, error) {
 	return model.Class{}, problem.New(problem.NotFound, "no_class")
 }
 
-// Ungraded lists the classes whose grade nobody has given.
+// Ungraded lists the labelled classes whose grade is unknown.
 func (all SchoolClasses) Ungraded() model.Classes {
 	return slices.DeleteFunc(slices.Clone(all.Classes), func(class model.Class) bool { return class.Grade != 0 || class.Label == "" })
 }
 
-// Twins lists the pairs of classes that differ only in spelling, each with the smaller first.
+// Twins lists the pairs of classes whose labels differ only in spelling, each pair with the smaller class first.
 func (all SchoolClasses) Twins() (pairs [][2]model.Class) {
 	for _, class := range all.Classes {
 		largest := slices.MaxFunc(all.Classes.Twins(class), func(a, b model.Class) int { return cmp.Compare(a.Students, b.Students) })
@@ -62,7 +67,7 @@ func (all SchoolClasses) Twins() (pairs [][2]model.Class) {
 	return pairs
 }
 
-// ClassForm returns a class for editing.
+// ClassForm returns the values of the form that edits a class.
 func ClassForm(class model.Class) editconflict.Values {
 	form := editconflict.Values{"class": class.Label}
 	if !class.StatesGrade() {
@@ -71,7 +76,7 @@ func ClassForm(class model.Class) editconflict.Values {
 	return form
 }
 
-// Figure writes a grade or a class's number for a form.
+// Figure formats a grade or a class number for a form. Zero means unknown, and gives an empty field.
 func Figure(number int) string {
 	if number == 0 {
 		return ""
@@ -79,14 +84,15 @@ func Figure(number int) string {
 	return strconv.Itoa(number)
 }
 
-func readFigure(check *input.Checker, form map[string]string, field string, most int) int {
+func readOptionalNumber(check *input.Checker, form map[string]string, field string, most int) int {
 	if input.Tidy(form[field]) == "" {
 		return 0
 	}
 	return check.Number(field, form[field], 1, most)
 }
 
-// UpdateClass stores the label "class" and, unless that states a grade, "grade" and "number". Students and teachers follow it.
+// UpdateClass saves the form's "class" as the label and, unless the label states a grade, its "grade" and "number". The class keeps
+// its students and teachers.
 func (s *Service) UpdateClass(ctx context.Context, actor access.Actor, campaignID, schoolID, id int64, form map[string]string) error {
 	return s.changeClasses(ctx, actor, campaignID, schoolID, "class_update", func(tx *campaigns.EditTx, all SchoolClasses) error {
 		was, err := all.Class(id)
@@ -104,8 +110,8 @@ func (s *Service) UpdateClass(ctx context.Context, actor access.Actor, campaignI
 		case read.Grade != 0:
 			class.Grade, class.Number = read.Grade, read.Number
 		case asked:
-			class.Grade = readFigure(&check, form, "grade", normalize.LastGrade)
-			class.Number = readFigure(&check, form, "number", maxClassNumber)
+			class.Grade = readOptionalNumber(&check, form, "grade", normalize.LastGrade)
+			class.Number = readOptionalNumber(&check, form, "number", maxClassNumber)
 		}
 		others := slices.DeleteFunc(all.Classes, func(other model.Class) bool { return other.ID == id })
 		if other, taken := others.Find(class.Label); taken && class.Label != was.Label {
@@ -119,7 +125,7 @@ func (s *Service) UpdateClass(ctx context.Context, actor access.Actor, campaignI
 	})
 }
 
-// saveClass has the boards follow a class whose new grade lies in another division.
+// saveClass saves a class, and has the boards regrouped if its new grade is in another division.
 func (s *Service) saveClass(ctx context.Context, tx *campaigns.EditTx, class model.Class, formerGrade int) error {
 	campaign := tx.Campaign
 	if campaign.Divisions.Of(class.Grade) == campaign.Divisions.Of(formerGrade) {
@@ -141,22 +147,22 @@ func describe(class model.Class) string {
 	return fmt.Sprintf("%s (%d-%d)", class.Label, class.Grade, class.Number)
 }
 
-// GradeFields names the fields in which ConfirmGrades looks for a class's grade and number.
+// GradeFields returns the names of the form fields from which ConfirmGrades reads a class's grade and number.
 func GradeFields(class model.Class) (grade, number string) {
 	return fmt.Sprint("grade_", class.ID), fmt.Sprint("number_", class.ID)
 }
 
-// ConfirmGrades gives grades to those of a school's classes that still have none.
+// ConfirmGrades saves the grades that the form gives for a school's ungraded classes.
 func (s *Service) ConfirmGrades(ctx context.Context, actor access.Actor, campaignID, schoolID int64, form map[string]string) error {
 	return s.changeClasses(ctx, actor, campaignID, schoolID, "class_grades", func(tx *campaigns.EditTx, all SchoolClasses) error {
 		var check input.Checker
 		var confirmed []string
 		for _, class := range all.Ungraded() {
 			gradeField, numberField := GradeFields(class)
-			if class.Grade = readFigure(&check, form, gradeField, normalize.LastGrade); class.Grade == 0 {
+			if class.Grade = readOptionalNumber(&check, form, gradeField, normalize.LastGrade); class.Grade == 0 {
 				continue
 			}
-			if class.Number = readFigure(&check, form, numberField, maxClassNumber); len(check.Problems) > 0 {
+			if class.Number = readOptionalNumber(&check, form, numberField, maxClassNumber); len(check.Problems) > 0 {
 				continue
 			}
 			confirmed = append(confirmed, describe(class))
@@ -172,6 +178,7 @@ func (s *Service) ConfirmGrades(ctx context.Context, actor access.Actor, campaig
 	})
 }
 
+// changeClasses runs work on a school's classes, as a roster edit by its coordinator or an administrator.
 func (s *Service) changeClasses(
 	ctx context.Context, actor access.Actor, campaignID, schoolID int64, action string, work func(*campaigns.EditTx, SchoolClasses) error,
 ) error {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"daka/services/core/access"
+	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
 	"daka/services/school/classes"
@@ -82,4 +83,15 @@ func TestAConfirmedGradeLetsOtherSpellingsFindTheClass(t *testing.T) {
 	labels, err := app.DB.KnownClasses(app.Ctx, student.SchoolID)
 	app.Must(err)
 	same(t, fmt.Sprint(labels), "[302 四年级1班]")
+}
+
+func TestAFreezeRefusesThePreviewOfAClassMerge(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(campaigns.Form{"divisions": "小学=1-6"})
+	students := app.Enrol(campaign, "一小,三年级1班,1,张三\n一小,三年级2班,2,李四\n")
+	app.Change(campaign, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-09T12:00"})
+	from, into := classOf(app, students[0]), classOf(app, students[1])
+	_, err := app.Classes.PreviewMerge(app.Ctx, operator, campaign.ID, from.SchoolID, from.ID, into.ID)
+	apptest.Refused(t, err, "frozen")
 }

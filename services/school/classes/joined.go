@@ -9,7 +9,7 @@ import (
 	"daka/services/domain/model"
 )
 
-// Joined lists those who came by a join link, the newest first. School 0 means the actor's whole scope.
+// Joined lists the students who joined by link, newest first. A schoolID of 0 means the actor's whole scope.
 func (s *Service) Joined(
 	ctx context.Context, actor access.Actor, campaignID, schoolID int64, page int,
 ) (model.Paged[model.Student], error) {
@@ -21,9 +21,12 @@ func (s *Service) Joined(
 		return s.DB.JoinedStudents(ctx, campaignID, page)
 	}
 	_, students, err := s.inScope(ctx, actor, campaignID, schoolID)
+	if err != nil {
+		return model.Paged[model.Student]{}, err
+	}
 	students = slices.DeleteFunc(students, func(student model.Student) bool { return student.JoinedAt == 0 })
 	slices.SortFunc(students, func(a, b model.Student) int {
 		return cmp.Or(cmp.Compare(b.JoinedAt, a.JoinedAt), cmp.Compare(b.ID, a.ID))
 	})
-	return model.PageOf(students, page), err
+	return model.PageOf(students, page), nil
 }

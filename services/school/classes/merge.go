@@ -2,7 +2,7 @@ package classes
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 
 	"daka/services/core/access"
@@ -16,15 +16,15 @@ import (
 	"daka/services/storage/store"
 )
 
-// Merger is what merging one class into another does.
+// Merger describes the effect of merging one class into another.
 type Merger struct {
 	School     model.School
 	From, Into model.Class
-	Pairs      []Pair          // records in both that may be one child's
-	Unseated   []model.Student // who come with a number that the other class has; Pairs too, unless they are merged
+	Pairs      []Pair          // students in both classes who may be one child
+	Unseated   []model.Student // students of From who lose their number because Into has it, unless their Pair is merged
 }
 
-// Digest stands for the merger as the preview shows it.
+// Digest covers the merger as the preview shows it.
 func (m Merger) Digest() confirm.Digest {
 	var pairs, unseated []confirm.Digest
 	for _, pair := range m.Pairs {
@@ -36,17 +36,17 @@ func (m Merger) Digest() confirm.Digest {
 	return confirm.DigestOf(m.From.ID, m.From.Label, m.From.Students, m.Into.ID, m.Into.Label, pairs, unseated)
 }
 
-// Pair is two records of one name.
+// Pair is two students with the same name, one from each class.
 type Pair struct {
 	From, Into model.Student
 }
 
-// Likely reports whether no number tells the two apart.
+// Likely reports whether the two are probably one child, because no number tells them apart.
 func (p Pair) Likely() bool {
 	return p.From.Number == "" || p.Into.Number == "" || p.From.NumberKey() == p.Into.NumberKey()
 }
 
-// PreviewMerge says what Merge would do.
+// PreviewMerge says what Merge would do, or that a freeze forbids it.
 func (s *Service) PreviewMerge(
 	ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64,
 ) (Merger, error) {
@@ -54,10 +54,22 @@ func (s *Service) PreviewMerge(
 	if err != nil {
 		return Merger{}, err
 	}
-	return all.planMerger(ctx, s.DB.Queries, fromID, intoID)
+	merger, err := all.planMerger(ctx, s.DB.Queries, fromID, intoID)
+	if err != nil {
+		return Merger{}, err
+	}
+	campaign, err := s.DB.Campaign(ctx, campaignID)
+	if err != nil {
+		return Merger{}, fmt.Errorf("reading the campaign: %w", err)
+	}
+	if !campaigns.Editable(&campaign) {
+		return merger, nil // the page says that the results are final
+	}
+	return merger, campaigns.RefuseIfClassesFrozen(&campaign, s.Now())
 }
 
-// Merge makes one class of two, with the teachers of both. It merges the Pairs whose first record is in sameChild.
+// Merge combines two classes into one, which keeps the teachers of both. It also merges the records of each Pair whose From.ID is in
+// sameChild.
 func (s *Service) Merge(
 	ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64, sameChild []int64, answer confirm.Answer,
 ) error {
@@ -91,7 +103,7 @@ func (s *Service) Merge(
 			}
 		}
 		if err := tx.MergeClasses(ctx, m.From, m.Into); err != nil {
-			return err
+			return fmt.Errorf("merging the classes: %w", err)
 		}
 		if err := tx.Edited(ctx, campaignID, store.ScoresEdit(s.Now().UnixMilli(), ids...)); err != nil {
 			return err
@@ -117,8 +129,14 @@ func (all SchoolClasses) planMerger(ctx context.Context, q store.Queries, fromID
 	if m.Into, err = all.Class(intoID); err != nil || fromID == intoID || m.Into.Label == "" {
 		return m, problem.InField("into", "class_merge_target")
 	}
-	leaving, leavingErr := q.StudentsOfClasses(ctx, m.From)
-	staying, stayingErr := q.StudentsOfClasses(ctx, m.Into)
+	leaving, err := q.StudentsOfClasses(ctx, m.From)
+	if err != nil {
+		return m, fmt.Errorf("listing the students who move: %w", err)
+	}
+	staying, err := q.StudentsOfClasses(ctx, m.Into)
+	if err != nil {
+		return m, fmt.Errorf("listing the students who stay: %w", err)
+	}
 	unpaired := slices.Clone(staying)
 	for _, student := range leaving {
 		arriving := student
@@ -136,5 +154,5 @@ func (all SchoolClasses) planMerger(ctx context.Context, q store.Queries, fromID
 			unpaired = slices.DeleteFunc(unpaired, func(other model.Student) bool { return other.ID == namesake.ID })
 		}
 	}
-	return m, errors.Join(leavingErr, stayingErr)
+	return m, nil
 }

@@ -18,12 +18,12 @@ import (
 type Batch struct {
 	SchoolID int64
 	Class    string
-	Day      string // that the teacher's page showed, so that a stale page can't credit another
+	Day      string // the day that the teacher's page showed, so that a stale page can't credit another day
 	Students []int64
 }
 
-// Record checks a batch in for today, all or none, and returns how many hadn't checked in already.
-// The daily hours don't apply: a teacher hears of these check-ins at school.
+// Record checks a batch in for today, all or none, and returns how many hadn't checked in already. The campaign's daily hours don't
+// apply, because a teacher hears of these check-ins at school.
 func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *model.Campaign, batch Batch) (recorded int, err error) {
 	if _, _, err := s.inClass(ctx, actor, campaign.ID, batch.SchoolID, &batch.Class); err != nil {
 		return 0, err
@@ -39,15 +39,16 @@ func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *mode
 	}
 	err = s.DB.Write(ctx, func(tx *store.Tx) error {
 		students, err := lockBatch(ctx, tx, batch)
-		if err == nil {
-			recorded, err = checkIn(ctx, tx, actor, campaign, students, now)
+		if err != nil {
+			return err
 		}
+		recorded, err = checkIn(ctx, tx, actor, campaign, students, now)
 		return err
 	})
 	return recorded, err
 }
 
-// lockBatch returns a batch's students, if all are still in the class and take part.
+// lockBatch locks and returns a batch's students. It refuses the batch if any has left the class or is disqualified.
 func lockBatch(ctx context.Context, tx *store.Tx, batch Batch) ([]model.Student, error) {
 	ids := slices.Compact(slices.Sorted(slices.Values(batch.Students)))
 	if _, err := tx.LockStudents(ctx, ids...); err != nil {
@@ -59,7 +60,8 @@ func lockBatch(ctx context.Context, tx *store.Tx, batch Batch) ([]model.Student,
 	}
 	students := make([]model.Student, len(ids))
 	for i, id := range ids {
-		switch students[i] = found[id]; {
+		students[i] = found[id]
+		switch {
 		case students[i].SchoolID != batch.SchoolID || students[i].Class != batch.Class:
 			return nil, problem.New(problem.Conflict, "class_student_left")
 		case students[i].Disqualified:
@@ -94,7 +96,7 @@ func checkIn(
 	return recorded, nil
 }
 
-// Untick undoes the check-in that a teacher recorded for a child today. Day is the one that the page showed.
+// Untick voids the check-in that a teacher recorded for a student today. The day is the one that the teacher's page showed.
 func (s *Service) Untick(ctx context.Context, actor access.Actor, campaign *model.Campaign, id int64, day string) error {
 	now := s.Now()
 	today := campaign.Today(now)

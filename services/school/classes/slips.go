@@ -2,7 +2,6 @@ package classes
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"daka/services/core/access"
@@ -21,7 +20,7 @@ type Slip struct {
 	Code secret.Code
 }
 
-// Printing chooses slips: those of a school that the actor may see, unless it names a class or a student.
+// Printing selects slips to print: those of one student, of one class, or else of all of the school that the actor may see.
 type Printing struct {
 	SchoolID  int64
 	Class     *string
@@ -32,8 +31,10 @@ type Printing struct {
 func (s *Service) Slips(ctx context.Context, actor access.Actor, campaignID int64, printing Printing) ([][]Slip, error) {
 	students, err := s.toPrint(ctx, actor, campaignID, printing)
 	switch {
-	case err != nil || len(students) == 0:
+	case err != nil:
 		return nil, err
+	case len(students) == 0:
+		return nil, nil
 	case len(students) > maxSlips:
 		return nil, problem.New(problem.Invalid, "slips_too_many", "Max", maxSlips)
 	}
@@ -57,10 +58,13 @@ func (s *Service) Slips(ctx context.Context, actor access.Actor, campaignID int6
 	entry := actor.AuditEntry(s.Now(), "export_slips", campaignID, fmt.Sprintf("%s × %d", where, len(students)))
 	entry.StudentID = printing.StudentID
 	if printing.StudentID != 0 {
-		names = nil // one slip isn't the class's
+		names = nil // printing one slip doesn't mark the class as printed
 	}
 	err = s.DB.Write(ctx, func(tx *store.Tx) error {
-		return errors.Join(tx.MarkSlipsPrinted(ctx, students[0].SchoolID, names...), tx.Audit(ctx, entry))
+		if err := tx.MarkSlipsPrinted(ctx, students[0].SchoolID, names...); err != nil {
+			return fmt.Errorf("marking the slips as printed: %w", err)
+		}
+		return tx.Audit(ctx, entry)
 	})
 	if err != nil {
 		return nil, err
@@ -75,10 +79,13 @@ func (s *Service) toPrint(ctx context.Context, actor access.Actor, campaignID in
 			return nil, err
 		}
 		student, err := s.Student(ctx, actor, campaignID, printing.StudentID)
-		if err == nil && student.SchoolID != printing.SchoolID {
-			err = problem.New(problem.NotFound, "no_student")
+		if err != nil {
+			return nil, err
 		}
-		return []model.Student{student}, err
+		if student.SchoolID != printing.SchoolID {
+			return nil, problem.New(problem.NotFound, "no_student")
+		}
+		return []model.Student{student}, nil
 	case printing.Class != nil:
 		class := *printing.Class
 		_, students, err := s.inClass(ctx, actor, campaignID, printing.SchoolID, &class)

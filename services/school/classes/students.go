@@ -23,18 +23,22 @@ type Newcomer struct {
 	Namesakes           Namesakes
 }
 
-// Namesakes says what to do if the class has a student of a newcomer's name.
+// Namesakes says what Add does if the class already has a student with the newcomer's name.
 type Namesakes int
 
-// The choices.
+// The values of Namesakes.
 const (
 	NumberNamesakes Namesakes = iota // add the newcomer if they have a number
-	AskOfNamesakes
-	AddNamesakes // a person has said that this is another child
+	AskOfNamesakes                   // refuse, so that the form can ask whether this is another child
+	AddNamesakes                     // the user has confirmed that this is another child
 )
 
-func seatNewcomer(ctx context.Context, tx *store.Tx, student *model.Student, namesakes Namesakes) error {
+// checkNewcomer refuses a number that a classmate has, and a namesake that the Namesakes choice doesn't allow.
+func checkNewcomer(ctx context.Context, tx *store.Tx, student *model.Student, namesakes Namesakes) error {
 	classmates, err := enrolment.Classmates(ctx, tx, student)
+	if err != nil {
+		return err
+	}
 	namesake, named := enrolment.Namesake(classmates, *student)
 	if _, taken := enrolment.Holder(classmates, *student); taken {
 		return problem.InField("student_no", "number_taken")
@@ -42,11 +46,11 @@ func seatNewcomer(ctx context.Context, tx *store.Tx, student *model.Student, nam
 	if named && (namesakes == AskOfNamesakes || namesakes == NumberNamesakes && student.Number == "") {
 		return problem.InField("name", "class_namesake", "Name", strings.TrimSpace(namesake.Name+" "+namesake.Number))
 	}
-	return err
+	return nil
 }
 
-// Choices returns a school with the names of the classes that the actor can add a student to.
-// A coordinator may also name a new one.
+// Choices returns a school, and the labels of the classes that the actor can add a student to. A coordinator may also type a new
+// label.
 func (s *Service) Choices(ctx context.Context, actor access.Actor, campaignID, schoolID int64) (model.School, []string, error) {
 	school, students, err := s.inScope(ctx, actor, campaignID, schoolID)
 	if err != nil {
@@ -63,7 +67,7 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID, schoo
 	if err != nil {
 		return model.Student{}, err
 	}
-	if role, _ := actor.RoleIn(campaignID); role == access.Teacher { // who makes no class, so an old label means the renamed one
+	if role, _ := actor.RoleIn(campaignID); role == access.Teacher { // teachers create no classes: an old label means the renamed class
 		if _, _, err := s.inClass(ctx, actor, campaignID, schoolID, &typed.Class); err != nil {
 			return model.Student{}, err
 		}
@@ -79,7 +83,7 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID, schoo
 	}
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "class_add_student"}
 	err = s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) (err error) {
-		if err := seatNewcomer(ctx, tx.Tx, &student, typed.Namesakes); err != nil {
+		if err := checkNewcomer(ctx, tx.Tx, &student, typed.Namesakes); err != nil {
 			return err
 		}
 		// The class now has its stored spelling, which may not be the one that was granted.
@@ -99,17 +103,17 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID, schoo
 	return student, err
 }
 
-// Student returns one of the actor's students.
+// Student returns a student in the actor's scope.
 func (s *Service) Student(ctx context.Context, actor access.Actor, campaignID, id int64) (model.Student, error) {
 	return actor.Student(ctx, s.DB.Queries, access.Teacher, campaignID, id)
 }
 
-// NameForm returns a student's name for editing.
+// NameForm returns the values of the form that renames a student.
 func NameForm(student model.Student) editconflict.Values {
 	return editconflict.Values{"name": student.Name}
 }
 
-// CodeState is what a form that replaces a code depends on: an old one mustn't void a slip that was just printed.
+// CodeState is the edit-conflict state of the form that replaces a code. It stops a stale form from voiding a newly printed slip.
 func CodeState(student model.Student) editconflict.Values {
 	return editconflict.Values{"code": hex.EncodeToString(student.EncryptedCode)}
 }
@@ -134,12 +138,12 @@ func (s *Service) Rename(ctx context.Context, actor access.Actor, campaignID, id
 	})
 }
 
-// NumberForm returns a student's number for editing.
+// NumberForm returns the values of the form that changes a student's number.
 func NumberForm(student model.Student) editconflict.Values {
 	return editconflict.Values{"student_no": student.Number}
 }
 
-// Renumber changes or removes a student's number. If a classmate has it, swap lets the two exchange theirs.
+// Renumber changes or removes a student's number. If a classmate has the new number and swap is set, the two exchange numbers.
 func (s *Service) Renumber(ctx context.Context, actor access.Actor, campaignID, id int64, number string, swap bool) error {
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "class_renumber_student", AfterFinal: true, KeepRevision: true}
 	return s.editStudent(ctx, edit, id, func(tx *campaigns.EditTx, was model.Student) error {
@@ -149,8 +153,11 @@ func (s *Service) Renumber(ctx context.Context, actor access.Actor, campaignID, 
 		var check input.Checker
 		student := was
 		student.Number, student.NumberHash = normalize.TypedNumber(&check, s.Keys, number)
-		if err := check.Problems.Err(); err != nil || student.Number == was.Number && student.NumberHash == "" {
-			return err // a masked ID comes back as it was shown
+		if err := check.Problems.Err(); err != nil {
+			return err
+		}
+		if student.Number == was.Number && student.NumberHash == "" {
+			return nil // unchanged: a masked national ID is posted back as it was shown
 		}
 		classmates, err := enrolment.Classmates(ctx, tx.Tx, &student)
 		if err != nil {
@@ -185,8 +192,8 @@ func (s *Service) Reissue(ctx context.Context, actor access.Actor, campaignID, i
 	})
 }
 
-// editStudent edits one of the actor's students. It reads them again under the
-// campaign's lock, so that a move made meanwhile is neither missed nor undone.
+// editStudent edits a student in the actor's scope. It reads the student again under the campaign's lock, so that a concurrent move is
+// neither missed nor undone.
 func (s *Service) editStudent(
 	ctx context.Context, edit campaigns.Edit, id int64, change func(*campaigns.EditTx, model.Student) error,
 ) error {
@@ -203,4 +210,5 @@ func (s *Service) editStudent(
 	})
 }
 
+// place names a student's school and class for the audit log.
 func place(student model.Student) string { return student.School + " " + student.Class }

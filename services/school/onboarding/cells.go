@@ -13,24 +13,24 @@ import (
 )
 
 var (
-	// around matches what pasting from a mail program leaves around an address.
-	around   = regexp.MustCompile(`(?i)^[^@]*<|^mailto:|[>;,.、\s]+$`)
-	dotted   = regexp.MustCompile(`@[a-z0-9-]+(\.[a-z0-9-]+)+$`)
-	unfilled = regexp.MustCompile(`(?i)^(|无|暂无|待定|[-—/]+|n/a|none|tbd)$`)
+	// pasteDebris matches what pasting from a mail program leaves around an address.
+	pasteDebris  = regexp.MustCompile(`(?i)^[^@]*<|^mailto:|[>;,.、\s]+$`)
+	dottedDomain = regexp.MustCompile(`@[a-z0-9-]+(\.[a-z0-9-]+)+$`)
+	placeholder  = regexp.MustCompile(`(?i)^(|无|暂无|待定|[-—/]+|n/a|none|tbd)$`)
 )
 
-// emailIn returns a row's address, which may be missing.
+// emailIn returns a row's email address, or "" if it has none.
 func emailIn(record sheet.Record) (string, *problem.Problem) {
 	text := strings.ReplaceAll(input.Narrow(record.Text(emailKey)), "。", ".")
-	if unfilled.MatchString(text) {
+	if placeholder.MatchString(text) {
 		return "", nil
 	}
 	var check input.Checker
-	email := accounts.ReadEmail(&check, around.ReplaceAllString(text, ""))
+	email := accounts.ReadEmail(&check, pasteDebris.ReplaceAllString(text, ""))
 	switch {
 	case strings.Count(text, "@") > 1:
 		return "", record.Fault("cell_several_emails", emailKey)
-	case len(check.Problems) > 0 || !dotted.MatchString(email):
+	case len(check.Problems) > 0 || !dottedDomain.MatchString(email):
 		return "", record.Fault("cell_not_email", emailKey)
 	default:
 		return email, nil
@@ -39,7 +39,7 @@ func emailIn(record sheet.Record) (string, *problem.Problem) {
 
 var betweenClasses = regexp.MustCompile(`[、,，;；]+`)
 
-// classesIn reads one or several classes. In 三年级1、2班, the second has the grade of the first.
+// classesIn reads one or several classes. In 三年级1、2班, the second class has the grade of the first.
 func classesIn(record sheet.Record, grade string) (classes []string, fault *problem.Problem) {
 	text := record.Text(classKey)
 	if sheet.LooksLikeDate(text) {

@@ -26,19 +26,19 @@ const (
 	teacherNames = "teacher teachername 教师 教师姓名 老师 老师姓名 班主任 班主任姓名 任课教师 教師 老師 姓名 name"
 )
 
-// columnsLike returns some of the roster's columns, so that both files know the same headers.
-func columnsLike(keys ...string) []sheet.Column {
+// rosterColumns returns the roster's columns with the given keys, so that both kinds of file accept the same headers.
+func rosterColumns(keys ...string) []sheet.Column {
 	return slices.DeleteFunc(rosters.Columns(), func(column sheet.Column) bool { return !slices.Contains(keys, column.Key) })
 }
 
 func schoolsLayout() *sheet.Layout {
-	return &sheet.Layout{Lead: schoolKey, Columns: append(columnsLike(schoolKey, districtKey),
+	return &sheet.Layout{Lead: schoolKey, Columns: append(rosterColumns(schoolKey, districtKey),
 		sheet.Column{Key: coordinatorKey, Names: strings.Fields(coordinatorNames)},
 		sheet.Column{Key: emailKey, Names: strings.Fields(emailNames)})}
 }
 
 func teachersLayout() *sheet.Layout {
-	columns := columnsLike(schoolKey, gradeKey, classKey)
+	columns := rosterColumns(schoolKey, gradeKey, classKey)
 	class := &columns[slices.IndexFunc(columns, func(column sheet.Column) bool { return column.Key == classKey })]
 	class.Names = append(strings.Fields("任教班级 所带班级 负责班级 classes"), class.Names...)
 	return &sheet.Layout{Lead: emailKey, Columns: append(columns,

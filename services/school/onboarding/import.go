@@ -15,7 +15,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// schoolOf returns the school of a file of teachers, or none for a file of schools, if the actor may import it.
+// schoolOf checks that the actor may import the file, and returns its school: the zero School for a file of schools.
 func schoolOf(ctx context.Context, q store.Queries, actor access.Actor, campaignID, schoolID int64) (model.School, error) {
 	if schoolID == 0 {
 		return model.School{}, actor.RequireAdministrator()
@@ -23,22 +23,22 @@ func schoolOf(ctx context.Context, q store.Queries, actor access.Actor, campaign
 	return actor.School(ctx, q, access.Coordinator, campaignID, schoolID)
 }
 
-// School returns the school whose teachers the actor may import or, with 0, checks that they may import schools.
+// School returns the school whose teachers the actor may import. With a schoolID of 0, it checks that the actor may import schools.
 func (s *Service) School(ctx context.Context, actor access.Actor, campaignID, schoolID int64) (model.School, error) {
 	return schoolOf(ctx, s.DB.Queries, actor, campaignID, schoolID)
 }
 
-func (s *Service) read(ctx context.Context, actor access.Actor, campaignID int64, source Source) (model.School, reading, error) {
+func (s *Service) read(ctx context.Context, actor access.Actor, campaignID int64, source Source) (model.School, fileContent, error) {
 	school, err := s.School(ctx, actor, campaignID, source.SchoolID)
 	if err != nil {
-		return school, reading{}, err
+		return school, fileContent{}, err
 	}
 	content, err := read(ctx, source.File, source.Encoding, school.ID != 0)
 	return school, content, err
 }
 
-// Plan works out what importing a file would do, and changes nothing.
-// Faults in rows are in the plan; an error means that the file couldn't be read at all.
+// Plan works out what importing a file would do, and changes nothing. Whatever would stop the import is in the plan's Problems. An
+// error means that the file couldn't be read at all.
 func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64, source Source) (p Plan, err error) {
 	school, content, err := s.read(ctx, actor, campaignID, source)
 	if err != nil {
@@ -51,13 +51,13 @@ func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64
 	return p, err
 }
 
-// Import carries a file out in one transaction, if it would still do what was agreed to.
+// Import applies a file in one transaction, if it would still do what the preview showed.
 func (s *Service) Import(ctx context.Context, actor access.Actor, campaignID int64, source Source, answer confirm.Answer) error {
 	_, content, err := s.read(ctx, actor, campaignID, source)
 	if err != nil {
 		return err
 	}
-	// Staff are in no result. saveSchools refuses new districts after final results, and raises the revision for new schools.
+	// Staff appear in no result. The plan refuses changes of district after final results, and saveSchools raises the revision.
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "import_schools", AfterFinal: true, KeepRevision: true}
 	if source.SchoolID != 0 {
 		edit.Action = "import_teachers"
@@ -71,7 +71,10 @@ func (s *Service) Import(ctx context.Context, actor access.Actor, campaignID int
 			return err
 		}
 		p, err := s.plan(ctx, tx.Queries, actor, campaignID, school, content)
-		if err := cmp.Or(err, p.Problems.Err()); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := p.Problems.Err(); err != nil {
 			return err
 		}
 		if err := answer.Check(p.Digest()); err != nil {
@@ -93,12 +96,6 @@ func (s *Service) saveSchools(ctx context.Context, tx *campaigns.EditTx, p Plan)
 		return err
 	}
 	if len(p.regrouped) > 0 {
-		if err := campaigns.RefuseIfFinal(tx.Campaign); err != nil {
-			return err
-		}
-		if err := campaigns.RefuseIfFrozen(tx.Campaign, s.Now()); err != nil {
-			return err
-		}
 		if err := tx.Edited(ctx, tx.Campaign.ID, store.HistoryEdit()); err != nil {
 			return err
 		}
@@ -111,19 +108,28 @@ func (s *Service) saveSchools(ctx context.Context, tx *campaigns.EditTx, p Plan)
 	return tx.AddSchools(ctx, tx.Campaign.ID, p.added)
 }
 
+// saveStaff withdraws and grants the plan's roles. The plan's new schools must have been saved.
 func (s *Service) saveStaff(ctx context.Context, tx *store.Tx, actor access.Actor, campaign *model.Campaign, p Plan) error {
 	schools, err := tx.SchoolsByName(ctx, campaign.ID)
-	for i := 0; i < len(p.Withdrawals) && err == nil; i++ {
-		err = s.Accounts.Withdraw(ctx, tx, actor, p.Withdrawals[i].person, p.Withdrawals[i].post, p.Withdrawals[i].classes)
+	if err != nil {
+		return fmt.Errorf("listing the schools: %w", err)
 	}
-	for _, line := range p.Lines {
-		if err == nil && (line.Outcome == Invited || line.Outcome == Appointed) {
-			nominee := accounts.Nominee{School: line.School, Email: line.Email, Name: line.Name, Classes: line.Classes}
-			if nominee.School.ID == 0 {
-				nominee.School = schools[normalize.Folded(line.School.Name)].School
-			}
-			err = s.Accounts.Nominate(ctx, tx, actor, campaign, nominee)
+	for _, withdrawal := range p.Withdrawals {
+		if err := s.Accounts.Withdraw(ctx, tx, actor, withdrawal.person, withdrawal.role, withdrawal.classes); err != nil {
+			return err
 		}
 	}
-	return err
+	for _, line := range p.Lines {
+		if line.Outcome != Invited && line.Outcome != Appointed {
+			continue
+		}
+		nominee := accounts.Nominee{School: line.School, Email: line.Email, Name: line.Name, Classes: line.Classes}
+		if nominee.School.ID == 0 {
+			nominee.School = schools[normalize.Folded(line.School.Name)].School
+		}
+		if err := s.Accounts.Nominate(ctx, tx, actor, campaign, nominee); err != nil {
+			return err
+		}
+	}
+	return nil
 }

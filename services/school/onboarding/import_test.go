@@ -13,37 +13,36 @@ import (
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
-	"daka/services/platform/problem"
 	"daka/services/platform/sheet"
 	"daka/services/school/onboarding"
 	"daka/services/testkit/apptest"
 )
 
-type desk struct {
+type fixture struct {
 	*apptest.App
 	campaign *model.Campaign
 }
 
-func newDesk(app *apptest.App) desk { return desk{app, app.Campaign(nil)} }
+func newFixture(app *apptest.App) fixture { return fixture{App: app, campaign: app.Campaign(nil)} }
 
-func (d desk) plan(schoolID int64, file string) onboarding.Plan {
-	d.T.Helper()
-	plan, err := d.Onboarding.Plan(d.Ctx, access.Operator(), d.campaign.ID, onboarding.Source{File: []byte(file), SchoolID: schoolID})
-	d.Must(err)
+func (f fixture) plan(schoolID int64, file string) onboarding.Plan {
+	f.T.Helper()
+	plan, err := f.Onboarding.Plan(f.Ctx, access.Operator(), f.campaign.ID, onboarding.Source{File: []byte(file), SchoolID: schoolID})
+	f.Must(err)
 	return plan
 }
 
-func (d desk) apply(schoolID int64, file string, digest confirm.Digest) error {
+func (f fixture) apply(schoolID int64, file string, digest confirm.Digest) error {
 	source := onboarding.Source{File: []byte(file), SchoolID: schoolID}
-	return d.Onboarding.Import(d.Ctx, access.Operator(), d.campaign.ID, source, confirm.To(digest))
+	return f.Onboarding.Import(f.Ctx, access.Operator(), f.campaign.ID, source, confirm.To(digest))
 }
 
 // invitations returns the links by address.
-func (d desk) invitations() map[string]string {
-	rows, err := csv.NewReader(strings.NewReader(d.CSV(func(out sheet.Writer) error {
-		return d.Onboarding.ExportInvitations(d.Ctx, access.Operator(), d.Latest(d.campaign), onboarding.Audience{}, "", out)
+func (f fixture) invitations() map[string]string {
+	rows, err := csv.NewReader(strings.NewReader(f.CSV(func(out sheet.Writer) error {
+		return f.Onboarding.ExportInvitations(f.Ctx, access.Operator(), f.Latest(f.campaign), onboarding.Audience{}, "", out)
 	}))).ReadAll()
-	d.Must(err)
+	f.Must(err)
 	links := map[string]string{}
 	for _, row := range rows[1:] {
 		links[row[2]] = path.Base(row[3])
@@ -51,8 +50,8 @@ func (d desk) invitations() map[string]string {
 	return links
 }
 
-func (d desk) accept(token string) error {
-	_, err := d.Accounts.Redeem(d.Ctx, token, "", "plum kettle on the roof")
+func (f fixture) accept(token string) error {
+	_, err := f.Accounts.Redeem(f.Ctx, token, "", "plum kettle on the roof")
 	return err
 }
 
@@ -66,7 +65,7 @@ func summary(plan onboarding.Plan) (lines []string) {
 
 func TestSchoolsFilesAsOfficesWriteThemReadAlike(t *testing.T) {
 	t.Parallel()
-	d := newDesk(apptest.Open(t, apptest.Stores{}))
+	f := newFixture(apptest.Open(t, apptest.Stores{}))
 	want := []string{"青禾小学 东湖区 周宁 zhou@example.com", "白露小学 东湖区 吴桐 wu@example.com", "南沙中学 南沙区  "}
 	for name, file := range map[string]string{
 		"plain": "school,district,coordinator,email\n青禾小学,东湖区,周宁,zhou@example.com\n白露小学,东湖区,吴桐,wu@example.com\n南沙中学,南沙区,,\n",
@@ -77,18 +76,18 @@ func TestSchoolsFilesAsOfficesWriteThemReadAlike(t *testing.T) {
 		"repeats": "学校名称,区县,联系人,邮箱\n青禾小学,东湖区,周宁,zhou@example.com\n青禾小学,东湖区,周宁,zhou@example.com\n" +
 			"学校名称,区县,联系人,邮箱\n白露小学,东湖区,吴桐,mailto:wu@example.com\n南沙中学,南沙区,,\n南沙中学,,,\n",
 	} {
-		if plan := d.plan(0, file); !slices.Equal(summary(plan), want) || len(plan.Problems) > 0 {
+		if plan := f.plan(0, file); !slices.Equal(summary(plan), want) || len(plan.Problems) > 0 {
 			t.Errorf("%s: got %q, %v", name, summary(plan), plan.Problems)
 		}
 	}
-	if plan := d.plan(0, "学校名称\n青禾小学\n白露小学\n"); plan.NewSchools() != 2 || len(plan.Problems) > 0 {
+	if plan := f.plan(0, "学校名称\n青禾小学\n白露小学\n"); plan.NewSchools() != 2 || len(plan.Problems) > 0 {
 		t.Errorf("a file of names alone gives %q, %v", summary(plan), plan.Problems)
 	}
 }
 
 func TestABadRowIsNamedAndNothingIsImported(t *testing.T) {
 	t.Parallel()
-	d := newDesk(apptest.Open(t, apptest.Stores{}))
+	f := newFixture(apptest.Open(t, apptest.Stores{}))
 	for row, key := range map[string]string{
 		"二小,东区,吴桐,13900000001":                      "cell_not_email",
 		"二小,东区,吴桐,wu@qq":                            "cell_not_email",
@@ -99,38 +98,38 @@ func TestABadRowIsNamedAndNothingIsImported(t *testing.T) {
 		strings.Repeat("长", 200) + ",东区,吴桐,wu@a.cn": "cell_too_long",
 	} {
 		file := "school,district,coordinator,email\n一小,东区,周宁,zhou@example.com\n三小,东区,,\n四小,东区,,\n" + row
-		plan := d.plan(0, file)
+		plan := f.plan(0, file)
 		if len(plan.Problems) != 1 || plan.Problems[0].Key != key || plan.Problems[0].Row != 5 {
 			t.Errorf("%s: got %v, want %s in row 5", row, plan.Problems, key)
 		}
-		apptest.Refused(t, d.apply(0, file, plan.Digest()), key)
+		apptest.Refused(t, f.apply(0, file, plan.Digest()), key)
 	}
-	if schools, err := d.DB.Schools(d.Ctx, d.campaign.ID); err != nil || len(schools) > 0 {
+	if schools, err := f.DB.Schools(f.Ctx, f.campaign.ID); err != nil || len(schools) > 0 {
 		t.Errorf("got %v, %v", schools, err)
 	}
 }
 
-func TestImportingAgainDoublesNothingAndMendsAnAddress(t *testing.T) {
+func TestImportingAgainDoublesNothingAndCorrectsAnAddress(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		const rows = "一小,东区,周宁,zhou@example.com\n二小,东区,吴桐,wrong@example.com\n"
-		d := newDesk(app)
-		d.Launch(d.campaign, rows)
-		links := d.invitations()
-		again := d.Launch(d.campaign, rows)
-		if again.NewSchools() != 0 || again.Count(onboarding.Unchanged) != 2 || !maps.Equal(links, d.invitations()) {
+		f := newFixture(app)
+		f.Launch(f.campaign, rows)
+		links := f.invitations()
+		again := f.Launch(f.campaign, rows)
+		if again.NewSchools() != 0 || again.Count(onboarding.Unchanged) != 2 || !maps.Equal(links, f.invitations()) {
 			t.Errorf("the second import did %+v", again)
 		}
-		d.Must(d.accept(links["zhou@example.com"]))
+		f.Must(f.accept(links["zhou@example.com"]))
 
-		plan := d.Launch(d.campaign, "一小,西区,郑好,zheng@example.com\n二小,,吴桐,wu@example.com\n")
+		plan := f.Launch(f.campaign, "一小,西区,郑好,zheng@example.com\n二小,,吴桐,wu@example.com\n")
 		if len(plan.Withdrawals) != 1 || plan.Regrouped() != 1 {
 			t.Errorf("got %+v", plan)
 		}
-		apptest.Refused(t, d.accept(links["wrong@example.com"]), "link_gone")
+		apptest.Refused(t, f.accept(links["wrong@example.com"]), "link_gone")
 		want := "一小,西区,accepted,郑好; 周宁,zheng@example.com; zhou@example.com,yes,yes,0,0,0,0,0\n" +
 			"二小,东区,invited,吴桐,wu@example.com,yes,no,0,0,0,0,0\n"
-		if got := d.exported(nil); got != want {
+		if got := f.exported(nil); got != want {
 			t.Errorf("got\n%s", got)
 		}
 	})
@@ -138,22 +137,35 @@ func TestImportingAgainDoublesNothingAndMendsAnAddress(t *testing.T) {
 
 func TestAPreviewThatNoLongerHoldsImportsNothing(t *testing.T) {
 	t.Parallel()
-	d := newDesk(apptest.Open(t, apptest.Stores{}))
+	f := newFixture(apptest.Open(t, apptest.Stores{}))
 	const file = "school,email\n一小,zhou@example.com\n"
-	seen := d.plan(0, file).Digest()
-	d.Launch(d.campaign, "一小,东区,吴桐,wu@example.com\n")
-	apptest.Refused(t, d.apply(0, file, seen), "preview_changed")
+	seen := f.plan(0, file).Digest()
+	f.Launch(f.campaign, "一小,东区,吴桐,wu@example.com\n")
+	apptest.Refused(t, f.apply(0, file, seen), "preview_changed")
 }
 
-func TestAFreezeTakesNewSchoolsButNoChangeOfDistrict(t *testing.T) {
+func TestFrozenOrFinalBoardsTakeNewSchoolsButNoChangeOfDistrict(t *testing.T) {
 	t.Parallel()
-	d := newDesk(apptest.Open(t, apptest.Stores{}))
-	d.Launch(d.campaign, "一小,东区,,\n")
-	d.Change(d.campaign, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-09T12:00"})
-	d.Launch(d.campaign, "二小,西区,,\n")
-	const file = "school,district\n一小,西区\n"
-	if err := d.apply(0, file, d.plan(0, file).Digest()); !problem.Is(err, problem.Conflict) {
-		t.Errorf("got %v", err)
+	for refusal, lock := range map[string]func(fixture){
+		"frozen": func(f fixture) {
+			f.Change(f.campaign, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-09T12:00"})
+		},
+		"results_final": func(f fixture) {
+			f.Clock.Set("2027-01-05T12:00:00+08:00")
+			f.Finalise(f.campaign)
+		},
+	} {
+		t.Run(refusal, func(t *testing.T) {
+			t.Parallel()
+			f := newFixture(apptest.Open(t, apptest.Stores{}))
+			f.Launch(f.campaign, "一小,东区,,\n")
+			const file = "school,district\n一小,西区\n"
+			seenBefore := f.plan(0, file).Digest()
+			lock(f)
+			f.Launch(f.campaign, "二小,西区,,\n")
+			apptest.Refused(t, f.plan(0, file).Problems.Err(), refusal)
+			apptest.Refused(t, f.apply(0, file, seenBefore), refusal)
+		})
 	}
 }
 
@@ -165,24 +177,24 @@ func TestInvitationsLastUntilTheCampaignBeginsOrTwoWeeks(t *testing.T) {
 		{"2026-12-12", "2027-02-01", "2027-02-01T00:00:00+08:00"},
 	} {
 		app := apptest.Open(t, apptest.Stores{})
-		d := desk{app, app.Campaign(campaigns.Form{"start": c.start, "end": "2027-03-31"})}
-		d.Launch(d.campaign, "一小,,,zhou@example.com\n二小,,,wu@example.com\n")
-		links := d.invitations()
-		d.Change(d.campaign, campaigns.Form{"start": c.postponed})
-		d.Clock.Set(c.ends)
-		apptest.Refused(t, d.accept(links["wu@example.com"]), "link_gone")
-		d.Clock.Advance(-time.Second)
-		d.Must(d.accept(links["zhou@example.com"]))
-		d.Clock.Advance(time.Hour)
-		d.Must(d.accept(d.invitations()["wu@example.com"]))
+		f := fixture{App: app, campaign: app.Campaign(campaigns.Form{"start": c.start, "end": "2027-03-31"})}
+		f.Launch(f.campaign, "一小,,,zhou@example.com\n二小,,,wu@example.com\n")
+		links := f.invitations()
+		f.Change(f.campaign, campaigns.Form{"start": c.postponed})
+		f.Clock.Set(c.ends)
+		apptest.Refused(t, f.accept(links["wu@example.com"]), "link_gone")
+		f.Clock.Advance(-time.Second)
+		f.Must(f.accept(links["zhou@example.com"]))
+		f.Clock.Advance(time.Hour)
+		f.Must(f.accept(f.invitations()["wu@example.com"]))
 	}
 }
 
 func TestTeachersFilesAsSchoolsWriteThemReadAlike(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		d := newDesk(app)
-		school := d.Enrol(d.campaign, "一小,三年级1班,1,林小满\n一小,三年级2班,1,苏念\n二小,1班,1,白露")[0].SchoolID
+		f := newFixture(app)
+		school := f.Enrol(f.campaign, "一小,三年级1班,1,林小满\n一小,三年级2班,1,苏念\n二小,1班,1,白露")[0].SchoolID
 		want := []string{"一小  周宁 zhou@example.com 三年级1班 三年级2班", "一小  吴桐 wu@example.com 四年级1班"}
 		var file string
 		for _, file = range []string{
@@ -191,12 +203,12 @@ func TestTeachersFilesAsSchoolsWriteThemReadAlike(t *testing.T) {
 			"姓名,电子邮箱,任教班级\n周宁,zhou@example.com,三年级1、2班\n吴桐,wu@example.com,四年级1班\n",
 			"学校,年级,班级,教师,邮箱\n一小,三年级,1班,周宁,zhou@example.com\n一小,,2班,周宁,zhou@example.com\n一小,四年级,1班,吴桐,wu@example.com\n",
 		} {
-			if plan := d.plan(school, file); !slices.Equal(summary(plan), want) || len(plan.Problems) > 0 {
+			if plan := f.plan(school, file); !slices.Equal(summary(plan), want) || len(plan.Problems) > 0 {
 				t.Errorf("%s: got %q, %v", file, summary(plan), plan.Problems)
 			}
 		}
-		d.Must(d.apply(school, file, d.plan(school, file).Digest()))
-		if again := d.plan(school, file); again.Count(onboarding.Unchanged) != 2 || len(d.invitations()) != 2 {
+		f.Must(f.apply(school, file, f.plan(school, file).Digest()))
+		if again := f.plan(school, file); again.Count(onboarding.Unchanged) != 2 || len(f.invitations()) != 2 {
 			t.Errorf("got %+v", again)
 		}
 		for rows, key := range map[string]string{
@@ -205,25 +217,25 @@ func TestTeachersFilesAsSchoolsWriteThemReadAlike(t *testing.T) {
 			"一小,周宁,zhou@example.com,3月1日":                          "cell_became_date",
 			"一小,周宁,a@example.com,三年级1班\n一小,吴桐,a@example.com,三年级2班": "launch_two_teachers",
 		} {
-			apptest.Refused(t, d.plan(school, "school,teacher,email,class\n"+rows).Problems.Err(), key)
+			apptest.Refused(t, f.plan(school, "school,teacher,email,class\n"+rows).Problems.Err(), key)
 		}
 	})
 }
 
 func TestAnInviteeCannotChooseTheirOwnNameOrAddressAsAPassword(t *testing.T) {
 	t.Parallel()
-	d := newDesk(apptest.Open(t, apptest.Stores{}))
-	d.Launch(d.campaign, "一小,东区,阮楷岐,kq77@example.com\n")
-	link := d.invitations()["kq77@example.com"]
+	f := newFixture(apptest.Open(t, apptest.Stores{}))
+	f.Launch(f.campaign, "一小,东区,阮楷岐,kq77@example.com\n")
+	link := f.invitations()["kq77@example.com"]
 	for _, password := range []string{"1234567890", "kq77@example.com", "ruankaiqi123"} {
-		_, err := d.Accounts.Redeem(d.Ctx, link, "", password)
+		_, err := f.Accounts.Redeem(f.Ctx, link, "", password)
 		apptest.Refused(t, err, "password_weak")
 	}
 	for range 27 {
-		_, err := d.Accounts.Redeem(d.Ctx, link, "", "short")
+		_, err := f.Accounts.Redeem(f.Ctx, link, "", "short")
 		apptest.Refused(t, err, "password_length")
 	}
-	apptest.Refused(t, d.accept(link), "too_many_tries")
-	d.Clock.Advance(15 * time.Minute)
-	d.Must(d.accept(link))
+	apptest.Refused(t, f.accept(link), "too_many_tries")
+	f.Clock.Advance(15 * time.Minute)
+	f.Must(f.accept(link))
 }

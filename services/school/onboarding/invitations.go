@@ -10,37 +10,49 @@ import (
 	"daka/services/staff/accounts"
 )
 
-// Audience chooses among those who haven't accepted their invitation.
+// Audience selects among the staff who haven't accepted their invitation. The zero Audience selects all of them.
 type Audience struct {
-	SchoolID int64 // its teachers
-	// Filter chooses the coordinators of the schools that Progress would list. With neither, the audience is everyone.
+	SchoolID int64 // selects this school's teachers
+	// Filter selects the coordinators of the schools that Progress lists for it.
 	Filter map[string]string
 }
 
-func (s *Service) members(ctx context.Context, actor access.Actor, campaign *model.Campaign, who Audience) (func(model.SchoolRole) bool, error) {
-	switch _, err := s.School(ctx, actor, campaign.ID, who.SchoolID); {
-	case who.SchoolID != 0:
-		return func(post model.SchoolRole) bool { return post.SchoolID == who.SchoolID && !post.Coordinates() }, err
-	case err != nil || who.Filter == nil:
-		return func(model.SchoolRole) bool { return true }, err
+// audienceFilter checks the actor's permission, and returns a test for whether a school role is in the audience.
+func (s *Service) audienceFilter(
+	ctx context.Context, actor access.Actor, campaign *model.Campaign, who Audience,
+) (func(model.SchoolRole) bool, error) {
+	if _, err := s.School(ctx, actor, campaign.ID, who.SchoolID); err != nil {
+		return nil, err
+	}
+	if who.SchoolID != 0 {
+		return func(role model.SchoolRole) bool { return role.SchoolID == who.SchoolID && !role.Coordinates() }, nil
+	}
+	if who.Filter == nil {
+		return func(model.SchoolRole) bool { return true }, nil
 	}
 	progress, err := s.Progress(ctx, actor, campaign, who.Filter)
+	if err != nil {
+		return nil, err
+	}
 	chosen := map[int64]bool{}
 	for _, school := range progress.Schools {
 		chosen[school.ID] = true
 	}
-	return func(post model.SchoolRole) bool { return chosen[post.SchoolID] && post.Coordinates() }, err
+	return func(role model.SchoolRole) bool { return chosen[role.SchoolID] && role.Coordinates() }, nil
 }
 
-// ExportInvitations writes an audience's links on the site at origin. A teacher has their classes beside their name.
+// ExportInvitations writes an audience's invitation links, for the site at origin. A teacher's classes follow their name.
 func (s *Service) ExportInvitations(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, who Audience, origin string, out sheet.Writer,
 ) error {
-	wanted, err := s.members(ctx, actor, campaign, who)
+	wanted, err := s.audienceFilter(ctx, actor, campaign, who)
 	if err != nil {
 		return err
 	}
 	invitees, err := s.Accounts.Invitees(ctx, actor, campaign, wanted)
+	if err != nil {
+		return err
+	}
 	if who.SchoolID == 0 {
 		out.Row(schoolKey, coordinatorKey, emailKey, "link")
 	} else {
@@ -56,12 +68,12 @@ func (s *Service) ExportInvitations(
 		}
 		out.Row(invitee.Post.School, name, invitee.Email, link)
 	}
-	return err
+	return nil
 }
 
-// InviteAgain mails an audience their invitations, and returns how many.
+// InviteAgain mails an audience their invitations again, and returns how many it sent.
 func (s *Service) InviteAgain(ctx context.Context, actor access.Actor, campaign *model.Campaign, who Audience) (int, error) {
-	wanted, err := s.members(ctx, actor, campaign, who)
+	wanted, err := s.audienceFilter(ctx, actor, campaign, who)
 	if err != nil {
 		return 0, err
 	}

@@ -1,4 +1,5 @@
-// Package onboarding brings schools and their staff in from spreadsheets, and says how far each school has come.
+// Package onboarding imports schools with their coordinators, and a school's teachers, from spreadsheets (import.go). It also reports
+// how far each school is with its setup (progress.go).
 package onboarding
 
 import (
@@ -10,11 +11,10 @@ import (
 	"daka/services/storage/store"
 )
 
-// Service launches campaigns.
+// Service imports schools and staff, and reports on their progress.
 type Service struct {
 	DB       *store.DB
 	Accounts *accounts.Service
-	Catalog  *campaigns.Catalog
 	Imports  *bulk.Service
 	Editor   *campaigns.Editor
 	Now      func() time.Time

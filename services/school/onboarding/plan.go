@@ -2,9 +2,11 @@ package onboarding
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"daka/services/core/access"
+	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/domain/skipped"
 	"daka/services/platform/confirm"
@@ -27,20 +29,20 @@ type Outcome string
 const (
 	Invited       Outcome = "invited"       // they get a link that sets a password
 	Appointed     Outcome = "appointed"     // they have an account, and gain the role
-	Unchanged     Outcome = "unchanged"     // they have the role
-	Administrator Outcome = "administrator" // and so need none
+	Unchanged     Outcome = "unchanged"     // they already have the role
+	Administrator Outcome = "administrator" // they are an administrator, and need no role
 	NoEmail       Outcome = "no_email"
 )
 
 // Line is one school with one coordinator, or one teacher.
 type Line struct {
-	School      model.School // as it will be; without an id if it is new
+	School      model.School // after the import; its ID is 0 if it is new
 	WasDistrict string
 	Name, Email string
 	Classes     []string
-	NewClasses  []string // those of them that the school doesn't have yet
+	NewClasses  []string // the Classes that the school doesn't have yet
 	Outcome     Outcome
-	Voids       bool // they are Invited although they have a password, which the new role ends
+	Voids       bool // the new role voids their password, so they are Invited to set another
 }
 
 // Plan is what importing a file would do. It can't be applied while it has problems.
@@ -57,10 +59,10 @@ type Plan struct {
 // NewSchools counts the schools that the plan adds.
 func (p Plan) NewSchools() int { return len(p.added) }
 
-// Regrouped counts the schools whose district it changes.
+// Regrouped counts the schools whose district the plan changes.
 func (p Plan) Regrouped() int { return len(p.regrouped) }
 
-// Count counts the lines that have an outcome.
+// Count counts the lines with the given outcome.
 func (p Plan) Count(outcome Outcome) (count int) {
 	for _, line := range p.Lines {
 		if line.Outcome == outcome {
@@ -70,11 +72,11 @@ func (p Plan) Count(outcome Outcome) (count int) {
 	return count
 }
 
-// Digest is equal for two plans that do the same.
+// Digest is equal for two plans that have the same effect.
 func (p Plan) Digest() confirm.Digest {
 	var withdrawals []confirm.Digest
 	for _, withdrawal := range p.Withdrawals {
-		withdrawals = append(withdrawals, confirm.DigestOf(withdrawal.post.SchoolID, withdrawal.Email, withdrawal.classes))
+		withdrawals = append(withdrawals, confirm.DigestOf(withdrawal.role.SchoolID, withdrawal.Email, withdrawal.classes))
 	}
 	return confirm.DigestOf(p.Lines, withdrawals)
 }
@@ -84,22 +86,42 @@ func (p *Plan) fail(at row, key string, args ...any) {
 }
 
 func (s *Service) plan(
-	ctx context.Context, q store.Queries, actor access.Actor, campaignID int64, school model.School, content reading,
+	ctx context.Context, q store.Queries, actor access.Actor, campaignID int64, school model.School, content fileContent,
 ) (Plan, error) {
-	p := Plan{Passed: content.passed, Problems: slices.Clone(content.problems)}
+	p := Plan{Passed: content.skippedRows, Problems: slices.Clone(content.problems)}
 	p.mayVoidPassword = func(person accounts.Person) bool { return s.Accounts.MayVoidPassword(actor, person) }
 	known, err := q.SchoolsByName(ctx, campaignID)
-	switch {
-	case err != nil:
-	case school.ID != 0:
+	if err != nil {
+		return Plan{}, fmt.Errorf("listing the schools: %w", err)
+	}
+	if school.ID != 0 {
 		err = p.planTeachers(ctx, q, school, known, content.rows)
-	default:
+	} else {
 		err = p.planSchools(ctx, q, campaignID, known, content.rows)
 	}
-	return p, err
+	if err != nil {
+		return Plan{}, err
+	}
+	if len(p.regrouped) == 0 {
+		return p, nil
+	}
+	campaign, err := q.Campaign(ctx, campaignID)
+	if err != nil {
+		return Plan{}, fmt.Errorf("reading the campaign: %w", err)
+	}
+	p.Problems = append(p.Problems, problem.All(s.refuseRegrouping(&campaign))...)
+	return p, nil
 }
 
-// add finds what becomes of a line's address.
+// refuseRegrouping refuses changes of district while they would move final or frozen boards.
+func (s *Service) refuseRegrouping(campaign *model.Campaign) error {
+	if err := campaigns.RefuseIfFinal(campaign); err != nil {
+		return err
+	}
+	return campaigns.RefuseIfFrozen(campaign, s.Now())
+}
+
+// add works out the outcome for a line's email address, and appends the line to the plan.
 func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) error {
 	person, err := accounts.PersonAt(ctx, q, line.Email)
 	if err != nil {
@@ -110,8 +132,11 @@ func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) erro
 		teachesIn = line.School.ID
 	}
 	voids, err := person.NeedsFreshLink(ctx, q, teachesIn)
-	post, held := person.RoleInSchool(line.School.ID)
-	lacks := func(class string) bool { return !slices.Contains(post.Classes, class) }
+	if err != nil {
+		return err
+	}
+	role, held := person.RoleInSchool(line.School.ID)
+	lacks := func(class string) bool { return !slices.Contains(role.Classes, class) }
 	switch {
 	case line.Email == "":
 		line.Outcome = NoEmail
@@ -119,7 +144,7 @@ func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) erro
 		line.Outcome = Administrator
 	case person.Elsewhere(line.School.CampaignID, line.School.ID):
 		p.fail(at, "launch_elsewhere", "Email", line.Email)
-	case held && (post.Coordinates() || line.Classes != nil && !slices.ContainsFunc(line.Classes, lacks)):
+	case held && (role.Coordinates() || line.Classes != nil && !slices.ContainsFunc(line.Classes, lacks)):
 		line.Outcome = Unchanged
 	case voids && !p.mayVoidPassword(person):
 		p.fail(at, "fresh_link_needs_administrator", "Email", line.Email)
@@ -129,5 +154,5 @@ func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) erro
 		line.Outcome = Appointed
 	}
 	p.Lines = append(p.Lines, line)
-	return err
+	return nil
 }

@@ -33,28 +33,36 @@ func (p *Plan) planSchools(ctx context.Context, q store.Queries, campaignID int6
 	return p.planWithdrawals(ctx, q, model.Scope{CampaignID: campaignID})
 }
 
-// placeSchools returns each row's school as it will be. A row without a district leaves the stored one.
+// placeSchools returns each row's school as it will be after the import, and fills p.added and p.regrouped. A row without a district
+// keeps the stored district.
 func (p *Plan) placeSchools(campaignID int64, known map[string]model.NamedSchool, rows []row) []*model.School {
 	districts := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(known)) {
 		districts[normalize.Folded(known[name].District)] = known[name].District
 	}
 	var distinct []*model.School
-	schools, byName, stated := make([]*model.School, len(rows)), map[string]*model.School{}, map[*model.School]bool{}
+	schools := make([]*model.School, len(rows))
+	byName := map[string]*model.School{}
+	stated := map[*model.School]bool{} // an earlier row gave the school a district
 	for i, r := range rows {
 		stored := known[normalize.Folded(r.school)]
 		name := normalize.Folded(cmp.Or(stored.Name, r.school))
 		if byName[name] == nil {
 			school := cmp.Or(stored.School, model.School{CampaignID: campaignID, Name: r.school})
-			byName[name], distinct = &school, append(distinct, &school)
+			byName[name] = &school
+			distinct = append(distinct, &school)
 		}
-		school, district := byName[name], cmp.Or(districts[normalize.Folded(r.district)], r.district)
-		switch schools[i] = school; {
-		case district == "", stored.Closed != "": // whose district says nothing of the school that remains
+		school := byName[name]
+		district := cmp.Or(districts[normalize.Folded(r.district)], r.district)
+		schools[i] = school
+		switch {
+		case district == "", stored.Closed != "": // a merged school's district doesn't apply to the school that absorbed it
 		case stated[school] && school.District != district:
 			p.fail(r, "roster_two_districts", "School", school.Name, "Value", district, "Other", school.District)
 		default:
-			school.District, stated[school], districts[normalize.Folded(district)] = district, true, district
+			school.District = district
+			stated[school] = true
+			districts[normalize.Folded(district)] = district
 		}
 	}
 	for _, school := range distinct {

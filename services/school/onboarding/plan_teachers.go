@@ -10,7 +10,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// planTeachers makes one line of all the rows that have one address.
+// planTeachers plans a file of teachers. All rows with the same email address become one line.
 func (p *Plan) planTeachers(
 	ctx context.Context, q store.Queries, school model.School, known map[string]model.NamedSchool, rows []row,
 ) error {
@@ -28,22 +28,26 @@ func (p *Plan) planTeachers(
 		}
 		if _, seen := lineOf[r.email]; !seen || r.email == "" {
 			lineOf[r.email] = len(lines)
-			lines, firstRows = append(lines, Line{School: school, Name: r.name, Email: r.email}), append(firstRows, r)
+			lines = append(lines, Line{School: school, Name: r.name, Email: r.email})
+			firstRows = append(firstRows, r)
 		}
 		line := &lines[lineOf[r.email]]
-		if line.Name = cmp.Or(line.Name, r.name); r.name != "" && !normalize.Same(r.name, line.Name) {
+		line.Name = cmp.Or(line.Name, r.name)
+		if r.name != "" && !normalize.Same(r.name, line.Name) {
 			p.fail(r, "launch_two_teachers", "Email", r.email, "Name", line.Name)
 		}
 		for _, label := range r.classes {
 			class, stored := classes.Follow(label)
-			if read := normalize.ParseClass(label); !stored {
+			if !stored {
+				read := normalize.ParseClass(label)
 				newLabels[read] = cmp.Or(newLabels[read], label)
 				class.Label = newLabels[read]
 			}
 			if slices.Contains(line.Classes, class.Label) {
 				continue
 			}
-			if line.Classes = append(line.Classes, class.Label); !stored {
+			line.Classes = append(line.Classes, class.Label)
+			if !stored {
 				line.NewClasses = append(line.NewClasses, class.Label)
 			}
 		}

@@ -3,7 +3,7 @@ package onboarding
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,18 +23,18 @@ func Stages() []Stage {
 	return []Stage{"listed", "invited", "accepted", "roster", "slips", "signed_in", "checked_in"}
 }
 
-// School is how far one school has come.
+// School is one school's progress with its setup.
 type School struct {
 	model.SchoolProgress
 	Coordinators []Coordinator
-	Withheld     bool // it is too small for an observer to learn who signed in or checked in
+	Withheld     bool // SignedIn and CheckedIn are hidden from an observer, since the school is small enough to identify children
 }
 
 // Coordinator is one of a school's coordinators. An observer learns only whether they have accepted.
 type Coordinator struct {
 	Name, Email string
 	Accepted    bool
-	Mail        model.Mail // the latest; zero if there is none
+	Mail        model.Mail // the latest mail to them; zero if there is none
 }
 
 // Accepted reports whether any of the school's coordinators can sign in.
@@ -42,7 +42,7 @@ func (s School) Accepted() bool {
 	return slices.ContainsFunc(s.Coordinators, func(c Coordinator) bool { return c.Accepted })
 }
 
-// Stage returns the furthest step, whichever were skipped on the way.
+// Stage returns the furthest step that the school has taken, even if it skipped earlier ones.
 func (s School) Stage() Stage {
 	taken := []bool{true, len(s.Coordinators) > 0, s.Accepted(), s.Students > 0, s.Printed > 0, s.SignedIn > 0, s.CheckedIn > 0}
 	furthest := len(taken) - 1
@@ -52,24 +52,27 @@ func (s School) Stage() Stage {
 	return Stages()[furthest]
 }
 
-// Progress is the launch of the schools that a filter lets through.
+// Progress is the setup progress of the schools that match a filter.
 type Progress struct {
 	Schools   []School
-	AtStage   map[Stage]int // of the district, whichever stage was asked for
-	Districts []string      // to choose from
+	AtStage   map[Stage]int // school counts, filtered by district but not by stage
+	Districts []string      // the choices for the filter
 	Waiting   int           // mails that have yet to go out
-	Fault     string        // why, if the mail server has failed
+	Fault     string        // the mail server's latest error for a waiting mail
 }
 
-// Progress lists the schools of the "district" and at the "stage" that a form names, if it does.
+// Progress lists the schools, filtered by the form's optional "district" and "stage".
 func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *model.Campaign, form map[string]string) (Progress, error) {
 	if err := actor.RequireCampaignRole(model.Observer, campaign.ID); err != nil {
 		return Progress{}, err
 	}
 	progress := Progress{AtStage: map[Stage]int{}}
-	schools, schoolsErr := s.DB.Progress(ctx, campaign.ID, campaign.Today(s.Now()))
+	schools, err := s.DB.Progress(ctx, campaign.ID, campaign.Today(s.Now()))
+	if err != nil {
+		return progress, fmt.Errorf("reading the schools' progress: %w", err)
+	}
 	coordinators, err := s.coordinators(ctx, actor, campaign.ID, &progress)
-	if err := errors.Join(schoolsErr, err); err != nil {
+	if err != nil {
 		return progress, err
 	}
 	observed := actor.ObservedDistrict(campaign.ID)
@@ -84,10 +87,12 @@ func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *mo
 		if observed != "" && privacy.TooSmall(campaign, figures.Students) {
 			school.SignedIn, school.CheckedIn, school.Withheld = 0, 0, true
 		}
-		if form["district"] == "" || form["district"] == school.District {
-			if progress.AtStage[school.Stage()]++; form["stage"] == "" || Stage(form["stage"]) == school.Stage() {
-				progress.Schools = append(progress.Schools, school)
-			}
+		if form["district"] != "" && form["district"] != school.District {
+			continue
+		}
+		progress.AtStage[school.Stage()]++
+		if form["stage"] == "" || Stage(form["stage"]) == school.Stage() {
+			progress.Schools = append(progress.Schools, school)
 		}
 	}
 	normalize.Sort(progress.Districts, func(name string) string { return name })
@@ -101,30 +106,38 @@ func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *mo
 	return progress, check.Problems.Err()
 }
 
-// coordinators returns them by school, and notes the state of the mail in progress.
+// coordinators returns the campaign's coordinators by school ID, and sets progress.Waiting and progress.Fault.
 func (s *Service) coordinators(
 	ctx context.Context, actor access.Actor, campaignID int64, progress *Progress,
 ) (map[int64][]Coordinator, error) {
-	mails, mailsErr := s.DB.Mails(ctx, campaignID)
+	mails, err := s.DB.Mails(ctx, campaignID)
+	if err != nil {
+		return nil, fmt.Errorf("listing the mails: %w", err)
+	}
 	latest := map[string]model.Mail{}
 	for _, mail := range mails {
 		expired := mail.Seed != "" && mail.ExpiresAt <= s.Now().UnixMilli()
 		if expired || !actor.Administrator {
 			continue
 		}
-		if latest[mail.Email] = mail; mail.State == model.DeliveryPending {
-			progress.Waiting, progress.Fault = progress.Waiting+1, cmp.Or(mail.Fault, progress.Fault)
+		latest[mail.Email] = mail
+		if mail.State == model.DeliveryPending {
+			progress.Waiting++
+			progress.Fault = cmp.Or(mail.Fault, progress.Fault)
 		}
 	}
 	bySchool := map[int64][]Coordinator{}
-	err := s.DB.EachCoordinator(ctx, campaignID, func(schoolID int64, staff model.Staff) {
+	err = s.DB.EachCoordinator(ctx, campaignID, func(schoolID int64, staff model.Staff) {
 		coordinator := Coordinator{Accepted: staff.PasswordHash != ""}
 		if actor.Administrator {
 			coordinator.Name, coordinator.Email, coordinator.Mail = staff.Name, staff.Email, latest[staff.Email]
 		}
 		bySchool[schoolID] = append(bySchool[schoolID], coordinator)
 	})
-	return bySchool, errors.Join(mailsErr, err)
+	if err != nil {
+		return nil, fmt.Errorf("listing the coordinators: %w", err)
+	}
+	return bySchool, nil
 }
 
 // ExportProgress writes what Progress lists.
@@ -147,13 +160,13 @@ func (s *Service) ExportProgress(
 		if school.Withheld {
 			signedIn, checkedIn = "", ""
 		}
-		out.Row(school.Name, school.District, string(school.Stage()), listed(names), listed(emails),
+		out.Row(school.Name, school.District, string(school.Stage()), joinNonEmpty(names), joinNonEmpty(emails),
 			yes[len(school.Coordinators) > 0], yes[school.Accepted()],
 			school.Students, school.Classes, school.Printed, signedIn, checkedIn)
 	}
 	return s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_launch", campaign.ID, strings.TrimSpace(form["district"])))
 }
 
-func listed(texts []string) string {
+func joinNonEmpty(texts []string) string {
 	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "; ")
 }

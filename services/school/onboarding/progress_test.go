@@ -12,9 +12,9 @@ import (
 	"daka/services/testkit/apptest"
 )
 
-func (d desk) exported(filter map[string]string) string {
-	_, rows, _ := strings.Cut(d.CSV(func(out sheet.Writer) error {
-		return d.Onboarding.ExportProgress(d.Ctx, access.Operator(), d.campaign, filter, out)
+func (f fixture) exported(filter map[string]string) string {
+	_, rows, _ := strings.Cut(f.CSV(func(out sheet.Writer) error {
+		return f.Onboarding.ExportProgress(f.Ctx, access.Operator(), f.campaign, filter, out)
 	}), "\n")
 	return rows
 }
@@ -22,62 +22,62 @@ func (d desk) exported(filter map[string]string) string {
 func TestASchoolMovesThroughEveryStage(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		d := newDesk(app)
+		f := newFixture(app)
 		expect := func(stage, figures string) {
 			t.Helper()
-			got := d.exported(map[string]string{"district": "东区", "stage": stage})
+			got := f.exported(map[string]string{"district": "东区", "stage": stage})
 			if !strings.HasPrefix(got, "一小,东区,"+stage) || !strings.HasSuffix(got, figures+"\n") || strings.Count(got, "\n") != 1 {
 				t.Fatalf("at %s, got %q", stage, got)
 			}
 		}
-		d.Launch(d.campaign, "一小,东区,,\n二小,西区,,\n")
+		f.Launch(f.campaign, "一小,东区,,\n二小,西区,,\n")
 		expect("listed", "no,no,0,0,0,0,0")
-		d.Launch(d.campaign, "一小,东区,周宁,zhou@example.com\n")
+		f.Launch(f.campaign, "一小,东区,周宁,zhou@example.com\n")
 		expect("invited", "yes,no,0,0,0,0,0")
-		d.Must(d.accept(d.invitations()["zhou@example.com"]))
+		f.Must(f.accept(f.invitations()["zhou@example.com"]))
 		expect("accepted", "yes,yes,0,0,0,0,0")
-		students := d.Enrol(d.campaign, "一小,1班,1,林小满\n一小,1班,2,苏念\n一小,2班,3,白露\n")
+		students := f.Enrol(f.campaign, "一小,1班,1,林小满\n一小,1班,2,苏念\n一小,2班,3,白露\n")
 		expect("roster", "3,2,0,0,0")
-		_, err := d.Classes.Slips(d.Ctx, access.Operator(), d.campaign.ID, classes.Printing{SchoolID: students[0].SchoolID, Class: new("1班")})
-		d.Must(err)
+		_, err := f.Classes.Slips(f.Ctx, access.Operator(), f.campaign.ID, classes.Printing{SchoolID: students[0].SchoolID, Class: new("1班")})
+		f.Must(err)
 		expect("slips", "3,2,1,0,0")
-		d.Must(d.Students.RecordSignIn(d.Ctx, students[0]))
+		f.Must(f.Students.RecordSignIn(f.Ctx, students[0]))
 		expect("signed_in", "3,2,1,1,0")
 
 		batch := classes.Batch{
 			SchoolID: students[0].SchoolID, Class: "1班", Day: "2026-12-10", Students: []int64{students[0].ID, students[1].ID},
 		}
-		_, err = d.Classes.Record(d.Ctx, access.Operator(), d.campaign, batch)
-		d.Must(err)
+		_, err = f.Classes.Record(f.Ctx, access.Operator(), f.campaign, batch)
+		f.Must(err)
 		expect("checked_in", "3,2,1,1,2")
-		d.Must(d.Classes.Untick(d.Ctx, access.Operator(), d.campaign, students[1].ID, "2026-12-10"))
+		f.Must(f.Classes.Untick(f.Ctx, access.Operator(), f.campaign, students[1].ID, "2026-12-10"))
 		expect("checked_in", "3,2,1,1,1")
-		_, err = d.Classes.Record(d.Ctx, access.Operator(), d.campaign, batch)
-		d.Must(err)
-		d.History(d.campaign, "一小,3,2026-12-10 08:00,5\n一小,3,2026-12-10 09:00,7\n")
+		_, err = f.Classes.Record(f.Ctx, access.Operator(), f.campaign, batch)
+		f.Must(err)
+		f.History(f.campaign, "一小,3,2026-12-10 08:00,5\n一小,3,2026-12-10 09:00,7\n")
 		expect("checked_in", "3,2,1,1,3")
-		d.Clock.Advance(24 * time.Hour)
+		f.Clock.Advance(24 * time.Hour)
 		expect("signed_in", "3,2,1,1,0")
 	})
 }
 
 func TestAnObserverSeesOnlyTheirDistrictUnderItsNewName(t *testing.T) {
 	t.Parallel()
-	d := newDesk(apptest.Open(t, apptest.Stores{}))
-	d.Launch(d.campaign, "一小,东区,周宁,zhou@example.com\n二小,西区,,\n")
+	f := newFixture(apptest.Open(t, apptest.Stores{}))
+	f.Launch(f.campaign, "一小,东区,周宁,zhou@example.com\n二小,西区,,\n")
 	form := accounts.TeamInvitation{Email: "observer@example.com", Office: "observer", District: "东区"}
-	handover, err := d.Accounts.InviteToCampaign(d.Ctx, access.Operator(), d.campaign.ID, form)
-	d.Must(err)
-	session, err := d.Accounts.Redeem(d.Ctx, handover.Token, "", "plum kettle on the roof")
-	d.Must(err)
-	d.Must(d.Schools.RenameDistrict(d.Ctx, access.Operator(), d.campaign.ID, "东区", "新区"))
-	observer, err := d.Accounts.Resume(d.Ctx, session)
-	d.Must(err)
+	handover, err := f.Accounts.InviteToCampaign(f.Ctx, access.Operator(), f.campaign.ID, form)
+	f.Must(err)
+	session, err := f.Accounts.Redeem(f.Ctx, handover.Token, "", "plum kettle on the roof")
+	f.Must(err)
+	f.Must(f.Schools.RenameDistrict(f.Ctx, access.Operator(), f.campaign.ID, "东区", "新区"))
+	observer, err := f.Accounts.Resume(f.Ctx, session)
+	f.Must(err)
 
-	progress, err := d.Onboarding.Progress(d.Ctx, observer, d.campaign, nil)
+	progress, err := f.Onboarding.Progress(f.Ctx, observer, f.campaign, nil)
 	if err != nil || len(progress.Schools) != 1 || progress.Schools[0].Name != "一小" || progress.Schools[0].Coordinators[0].Email != "" {
 		t.Errorf("got %+v, %v", progress, err)
 	}
-	_, err = d.Onboarding.Progress(d.Ctx, observer, d.campaign, map[string]string{"district": "西区"})
+	_, err = f.Onboarding.Progress(f.Ctx, observer, f.campaign, map[string]string{"district": "西区"})
 	apptest.Refused(t, err, "no_district")
 }

@@ -27,24 +27,24 @@ type row struct {
 	classes                       []string
 }
 
-// reading is what a file holds.
-type reading struct {
-	rows     []row
-	passed   []skipped.Entry // a Line of 0 stands for a whole sheet
-	problems problem.List
+// fileContent is what was read from a file.
+type fileContent struct {
+	rows        []row
+	skippedRows []skipped.Entry // a Line of 0 stands for a whole sheet
+	problems    problem.List
 }
 
 // reader reads a file of schools or of teachers.
 type reader struct {
-	reading
+	fileContent
 	layout   *sheet.Layout
 	teachers bool
 }
 
-func read(ctx context.Context, file []byte, encoding string, teachers bool) (reading, error) {
+func read(ctx context.Context, file []byte, encoding string, teachers bool) (fileContent, error) {
 	book, err := sheet.Open(ctx, file, encoding)
 	if err != nil {
-		return reading{}, err
+		return fileContent{}, err
 	}
 	r := reader{layout: schoolsLayout(), teachers: teachers}
 	if teachers {
@@ -54,16 +54,16 @@ func read(ctx context.Context, file []byte, encoding string, teachers bool) (rea
 	shown := slices.DeleteFunc(book.Sheets, isEmpty)
 	for _, s := range shown {
 		if err := r.readSheet(ctx, s, len(shown) == 1); err != nil {
-			return reading{}, err
+			return fileContent{}, err
 		}
 	}
 	for _, s := range slices.DeleteFunc(book.Hidden, isEmpty) {
-		r.passed = append(r.passed, skipped.Entry{Sheet: s.Name, Reason: skipped.ReasonHidden})
+		r.skippedRows = append(r.skippedRows, skipped.Entry{Sheet: s.Name, Reason: skipped.ReasonHidden})
 	}
 	if len(r.rows)+len(r.problems) == 0 {
 		r.problems.Add(problem.New(problem.Invalid, "no_rows"))
 	}
-	return r.reading, nil
+	return r.fileContent, nil
 }
 
 func (r *reader) readSheet(ctx context.Context, s sheet.Sheet, lone bool) error {
@@ -72,30 +72,34 @@ func (r *reader) readSheet(ctx context.Context, s sheet.Sheet, lone bool) error 
 	case err != nil:
 		return err
 	case reason != "" && !lone:
-		r.passed = append(r.passed, skipped.Entry{Sheet: s.Name, Reason: reason})
+		r.skippedRows = append(r.skippedRows, skipped.Entry{Sheet: s.Name, Reason: reason})
 		return nil
 	case len(bands) == 0:
 		r.problems.Add(s.MissingHeader(r.layout.Lead))
 		return nil
 	}
 	for _, title := range above {
-		r.pass(s.RecordOf(&sheet.Header{}, title), s.Name, skipped.ReasonTitle)
+		r.skip(s.RecordOf(&sheet.Header{}, title), s.Name, skipped.ReasonTitle)
 	}
 	for i, band := range bands {
-		if len(r.rows)+len(r.passed)+len(r.problems)+len(band.Rows)*len(band.Headers) > maxRows {
+		if len(r.rows)+len(r.skippedRows)+len(r.problems)+len(band.Rows)*len(band.Headers) > maxRows {
 			return problem.New(problem.TooLarge, "too_many_rows", "Max", maxRows)
 		}
-		r.problems.Add(band.Fault)
-		for at := 0; at < len(band.Headers) && band.Fault == nil; at++ {
+		if band.Fault != nil {
+			r.problems.Add(band.Fault)
+			continue
+		}
+		for at := range band.Headers {
 			r.readList(s, &band.Headers[at], band.Rows, i < len(bands)-1)
 		}
 	}
 	return nil
 }
 
-func (r *reader) pass(record sheet.Record, sheetName string, reason skipped.Reason) {
+func (r *reader) skip(record sheet.Record, sheetName string, reason skipped.Reason) {
 	if cells := ownCells(record); len(cells) > 0 {
-		r.passed = append(r.passed, skipped.Entry{Sheet: sheetName, Line: record.Number, Text: input.Excerpt(cells[0]), Reason: reason})
+		entry := skipped.Entry{Sheet: sheetName, Line: record.Number, Text: input.Excerpt(cells[0]), Reason: reason}
+		r.skippedRows = append(r.skippedRows, entry)
 	}
 }
 
@@ -114,22 +118,24 @@ func (r *reader) readList(s sheet.Sheet, header *sheet.Header, rows []sheet.Row,
 	var records []sheet.Record
 	for i, line := range rows {
 		record := s.RecordOf(header, line)
-		if reason := r.judge(record, headerFollows && i == len(rows)-1); reason != "" {
-			r.pass(record, s.Name, reason)
+		if reason := r.skipReason(record, headerFollows && i == len(rows)-1); reason != "" {
+			r.skip(record, s.Name, reason)
 		} else {
 			records = append(records, record)
 		}
 	}
-	cells := newCarrier(records)
+	cells := newFillDown(records)
 	if header.Columns[districtKey] > header.Columns[schoolKey] {
-		delete(cells, districtKey) // only a column that leads the schools can head blocks of them
+		delete(cells, districtKey) // only a district column left of the schools can head blocks of them
 	}
 	for _, record := range records {
 		found, fault := r.rowOf(record, cells)
 		found.sheet, found.line = s.Name, record.Number
-		if r.problems.Add(fault); fault == nil {
-			r.rows = append(r.rows, found)
+		if fault != nil {
+			r.problems.Add(fault)
+			continue
 		}
+		r.rows = append(r.rows, found)
 	}
 }
 
@@ -138,8 +144,8 @@ var (
 	titleWord  = regexp.MustCompile(`(?i)(名单|名單|一览|汇总|统计|[记息名讯]表|通讯录|\blist)[\s)）\d]*$`)
 )
 
-// judge returns why a row is no part of the list, or nothing if it is. A row with an address always is.
-func (r *reader) judge(record sheet.Record, lastBeforeHeader bool) skipped.Reason {
+// skipReason returns why a row isn't part of the list, or "" if it is. A row with an email address always is.
+func (r *reader) skipReason(record sheet.Record, lastBeforeHeader bool) skipped.Reason {
 	cells := slices.Compact(ownCells(record)) // a merged cell fills each of its columns
 	subject := record.Text(schoolKey)
 	if r.teachers {
@@ -161,14 +167,15 @@ func (r *reader) judge(record sheet.Record, lastBeforeHeader bool) skipped.Reaso
 	}
 }
 
-// ReasonRemark is why a total, a note or a line that was only numbered is passed over.
+// ReasonRemark marks a skipped row that is a total, a note, or a line with nothing but its number.
 const ReasonRemark skipped.Reason = "remark"
 
-// carrier fills the gaps of the columns that state their value only in a block's first row.
-type carrier map[string]string
+// fillDown fills the gaps in columns that state their value only in the first row of a block. It holds each such column's latest
+// value.
+type fillDown map[string]string
 
-func newCarrier(records []sheet.Record) carrier {
-	carried := carrier{}
+func newFillDown(records []sheet.Record) fillDown {
+	carried := fillDown{}
 	for _, key := range []string{districtKey, schoolKey, gradeKey} {
 		if gaps, many := sheet.BlockGaps(key, slices.Values(records)); many || gaps && key == gradeKey {
 			carried[key] = ""
@@ -177,7 +184,7 @@ func newCarrier(records []sheet.Record) carrier {
 	return carried
 }
 
-func (c carrier) text(record sheet.Record, key string) string {
+func (c fillDown) text(record sheet.Record, key string) string {
 	text := normalize.Tidy(record.Text(key))
 	if above, carries := c[key]; carries {
 		text = cmp.Or(text, above)
@@ -186,7 +193,7 @@ func (c carrier) text(record sheet.Record, key string) string {
 	return text
 }
 
-func (r *reader) rowOf(record sheet.Record, cells carrier) (found row, fault *problem.Problem) {
+func (r *reader) rowOf(record sheet.Record, cells fillDown) (found row, fault *problem.Problem) {
 	nameKey := coordinatorKey
 	if r.teachers {
 		nameKey = teacherKey

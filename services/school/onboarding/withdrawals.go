@@ -15,17 +15,17 @@ import (
 type Withdrawal struct {
 	Email   string
 	person  accounts.Person
-	post    model.SchoolRole
+	role    model.SchoolRole
 	classes []string // nil for a coordinator
 }
 
 // Place names the school, with the classes that a teacher loses.
 func (w Withdrawal) Place() string {
-	return strings.TrimSpace(w.post.School + " " + strings.Join(w.classes, ", "))
+	return strings.TrimSpace(w.role.School + " " + strings.Join(w.classes, ", "))
 }
 
-// planWithdrawals compares the plan's lines with the staff in a scope, so that a corrected address leaves nothing
-// with whoever has the wrong one.
+// planWithdrawals compares the plan's lines with the staff in a scope, so that correcting an email address takes the role away from
+// whoever has the wrong address.
 func (p *Plan) planWithdrawals(ctx context.Context, q store.Queries, scope model.Scope) error {
 	people, err := accounts.SchoolStaff(ctx, q, scope)
 	if err != nil {
@@ -39,34 +39,35 @@ func (p *Plan) planWithdrawals(ctx context.Context, q store.Queries, scope model
 	}
 	ofTeachers := scope.SchoolID != 0
 	for _, person := range people {
-		post, _ := person.SchoolRoleIn(scope.CampaignID)
-		if person.Administrator || post.Coordinates() == ofTeachers {
+		role, _ := person.SchoolRoleIn(scope.CampaignID)
+		if person.Administrator || role.Coordinates() == ofTeachers {
 			continue
 		}
-		if classes, loses := lostTo(linesOf[post.SchoolID], person, post); loses {
-			p.Withdrawals = append(p.Withdrawals, Withdrawal{Email: person.Email, person: person, post: post, classes: classes})
+		if classes, loses := lostTo(linesOf[role.SchoolID], person, role); loses {
+			p.Withdrawals = append(p.Withdrawals, Withdrawal{Email: person.Email, person: person, role: role, classes: classes})
 		}
 	}
 	return nil
 }
 
-// lostTo returns what a school's lines take from a post. An open invitation loses whatever they give only to others.
-// Someone who has accepted may be a colleague whom the file leaves out, and so stays unless their own name has a new address.
-func lostTo(lines []Line, person accounts.Person, post model.SchoolRole) (classes []string, loses bool) {
+// lostTo returns what a school's lines take away from a person's role. Someone who hasn't accepted their invitation loses whatever the
+// lines give only to others. Someone who has accepted may be a colleague whom the file leaves out, and loses the role only if the file
+// lists their name with another address.
+func lostTo(lines []Line, person accounts.Person, role model.SchoolRole) (classes []string, loses bool) {
 	own := slices.IndexFunc(lines, func(line Line) bool { return line.Email == person.Email })
 	readdressed := own < 0 && person.Name != "" && slices.ContainsFunc(lines, func(line Line) bool {
-		sharesRole := post.Coordinates() || slices.ContainsFunc(post.Classes, line.teaches)
+		sharesRole := role.Coordinates() || slices.ContainsFunc(role.Classes, line.teaches)
 		return normalize.Same(line.Name, person.Name) && (person.Invited || sharesRole)
 	})
 	switch {
 	case readdressed:
-		return post.Classes, true
+		return role.Classes, true
 	case !person.Invited:
 		return nil, false
-	case post.Coordinates():
+	case role.Coordinates():
 		return nil, own < 0 && len(lines) > 0
 	}
-	for _, class := range post.Classes {
+	for _, class := range role.Classes {
 		listed := slices.ContainsFunc(lines, func(line Line) bool { return line.teaches(class) })
 		if listed && (own < 0 || !lines[own].teaches(class)) {
 			classes = append(classes, class)

@@ -10,10 +10,10 @@ import (
 	"daka/services/testkit/apptest"
 )
 
-func (d desk) importTeachers(schoolID int64, rows string) {
-	d.T.Helper()
+func (f fixture) importTeachers(schoolID int64, rows string) {
+	f.T.Helper()
 	file := "teacher,email,class\n" + rows
-	d.Must(d.apply(schoolID, file, d.plan(schoolID, file).Digest()))
+	f.Must(f.apply(schoolID, file, f.plan(schoolID, file).Digest()))
 }
 
 func TestTeachersImportedAgainLeaveNoClassWithAWrongAddress(t *testing.T) {
@@ -41,21 +41,21 @@ func TestTeachersImportedAgainLeaveNoClassWithAWrongAddress(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			d := newDesk(apptest.Open(t, apptest.Stores{}))
-			school := d.Enrol(d.campaign, "一小,1班,1,林小满")[0].SchoolID
-			d.importTeachers(school, first)
-			link := d.invitations()["a@example.com"]
+			f := newFixture(apptest.Open(t, apptest.Stores{}))
+			school := f.Enrol(f.campaign, "一小,1班,1,林小满")[0].SchoolID
+			f.importTeachers(school, first)
+			link := f.invitations()["a@example.com"]
 			if c.accepted {
-				d.Must(d.accept(link))
+				f.Must(f.accept(link))
 			}
-			d.importTeachers(school, c.second)
-			people, err := accounts.SchoolStaff(d.Ctx, d.DB.Queries, model.Scope{SchoolID: school})
-			d.Must(err)
+			f.importTeachers(school, c.second)
+			people, err := accounts.SchoolStaff(f.Ctx, f.DB.Queries, model.Scope{SchoolID: school})
+			f.Must(err)
 			var got []string
 			for _, person := range people {
 				got = append(got, strings.TrimSuffix(person.Email, "@example.com")+" "+strings.Join(person.Posts[0].Classes, " "))
 			}
-			if _, err := d.Accounts.Link(d.Ctx, link); !slices.Equal(got, c.want) || (err != nil) != c.linkOfAEnds {
+			if _, err := f.Accounts.Link(f.Ctx, link); !slices.Equal(got, c.want) || (err != nil) != c.linkOfAEnds {
 				t.Errorf("got the teachers %q, want %q; the first link gives %v", got, c.want, err)
 			}
 		})
@@ -65,12 +65,12 @@ func TestTeachersImportedAgainLeaveNoClassWithAWrongAddress(t *testing.T) {
 func TestACoordinatorsNewAddressReplacesOneThatWasAccepted(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		d := newDesk(app)
-		d.Launch(d.campaign, "一小,东区,周宁,wrong@example.com\n")
-		stranger, err := d.Accounts.Redeem(d.Ctx, d.invitations()["wrong@example.com"], "", "plum kettle on the roof")
-		d.Must(err)
-		d.Launch(d.campaign, "一小,东区,周宁,zhou@example.com\n")
-		_, err = d.Accounts.Resume(d.Ctx, stranger)
+		f := newFixture(app)
+		f.Launch(f.campaign, "一小,东区,周宁,wrong@example.com\n")
+		stranger, err := f.Accounts.Redeem(f.Ctx, f.invitations()["wrong@example.com"], "", "plum kettle on the roof")
+		f.Must(err)
+		f.Launch(f.campaign, "一小,东区,周宁,zhou@example.com\n")
+		_, err = f.Accounts.Resume(f.Ctx, stranger)
 		apptest.Refused(t, err, "signed_out")
 	})
 }

@@ -31,16 +31,17 @@ const (
 	actionReinstate  = "correct_reinstate"
 )
 
-// Correction is a form that staff sent about one student.
+// Correction is a form that staff submitted to correct one student's record.
 type Correction struct {
 	Actor     access.Actor
 	Campaign  *model.Campaign
 	StudentID int64
-	// Form always holds "reason".
+	// Form holds "reason", and the fields of the particular correction.
 	Form map[string]string
 }
 
-// LedgerState is what a form that adds to a student's ledger depends on, so that two people don't make one correction twice.
+// LedgerState is the edit-conflict state of a form that adds a ledger entry. It stops two people from making the same correction
+// twice.
 func LedgerState(entries int) editconflict.Values {
 	return editconflict.Values{"entries": strconv.Itoa(entries)}
 }
@@ -49,7 +50,7 @@ func (c Correction) student(ctx context.Context, q store.Queries, least access.R
 	return c.Actor.Student(ctx, q, least, c.Campaign.ID, c.StudentID)
 }
 
-// lockedStudent reads the student once nobody else can move or correct them.
+// lockedStudent locks the student against other moves and corrections, and then reads them.
 func (c Correction) lockedStudent(ctx context.Context, tx *store.Tx, least access.Role) (model.Student, error) {
 	if _, err := tx.LockStudents(ctx, c.StudentID); err != nil {
 		return model.Student{}, err
@@ -61,52 +62,56 @@ func (c Correction) reason(check *input.Checker) string {
 	return check.Required("reason", c.Form["reason"], MaxReason)
 }
 
-// ledgerChange is an entry to add, and how the audit log tells of it.
+// ledgerChange is a ledger entry to add, with its action and detail for the audit log.
 type ledgerChange struct {
 	ledger.Draft
 	action, detail string
-	field          string // that a refusal by Admit is shown beside
+	field          string // the form field beside which a refusal by Admit is shown
 }
 
-// Adjust adds or removes "credits" on "day".
+// Adjust adds or removes the form's "credits" on its "day".
 func (s *Service) Adjust(ctx context.Context, c Correction) error {
 	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
 		change := ledgerChange{action: actionAdjust}
-		change.Kind, change.Day = scoring.Adjustment, s.statedDay(check, c)
+		change.Kind = scoring.Adjustment
+		change.Day = s.correctionDay(check, c)
 		typed := strings.ReplaceAll(c.Form["credits"], "−", "-") // the minus that the page itself prints
 		credits, err := strconv.ParseInt(input.Narrow(typed), 10, 64)
 		if err != nil || credits == 0 || credits < -scoring.MaxScore || credits > scoring.MaxScore {
 			check.Fail("credits", "correction_credits", "Max", scoring.MaxScore)
 		}
-		change.Score, change.detail = credits, fmt.Sprintf("%s %+d", change.Day, credits)
+		change.Score = credits
+		change.detail = fmt.Sprintf("%s %+d", change.Day, credits)
 		return change
 	})
 }
 
-// Grant checks the student in on "day", for the base credits that it paid.
+// Grant checks the student in on the form's "day", with that day's base credits.
 func (s *Service) Grant(ctx context.Context, c Correction) error {
 	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
 		change := ledgerChange{action: actionGrant, field: "day"}
-		change.Kind, change.Day = scoring.Attempt, s.statedDay(check, c)
+		change.Kind = scoring.Attempt
+		change.Day = s.correctionDay(check, c)
 		change.Score = c.Campaign.CreditsOn(change.Day)
-		change.Admit, change.detail = ledger.Once, fmt.Sprintf("%s %+d", change.Day, change.Score)
+		change.Admit = ledger.Once
+		change.detail = fmt.Sprintf("%s %+d", change.Day, change.Score)
 		return change
 	})
 }
 
 const notVoidable ledger.Outcome = "not_voidable"
 
-// Name is how a form and the audit log refer to the entry: its date, and its place in that day.
+// Name identifies the entry in forms and in the audit log, by its date and its position within that day.
 func (l Line) Name() string { return entryName(l.Day, l.Seq) }
 
 func entryName(day civil.Day, seq int) string { return fmt.Sprintf("%s #%d", day, seq+1) }
 
-// Void cancels the "entry" of that Name, which may lie outside the window.
+// Void cancels the entry whose Line.Name is the form's "entry". The entry may lie outside the campaign's dates.
 func (s *Service) Void(ctx context.Context, c Correction) error {
 	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
-		date, place, _ := strings.Cut(c.Form["entry"], " #")
+		date, position, _ := strings.Cut(c.Form["entry"], " #")
 		day, isDay := civil.ParseDay(date)
-		number, err := strconv.Atoi(place)
+		number, err := strconv.Atoi(position)
 		if !isDay || err != nil || number < 1 {
 			check.Fail("entry", "correction_no_entry")
 		}
@@ -123,7 +128,8 @@ func (s *Service) Void(ctx context.Context, c Correction) error {
 	})
 }
 
-func (s *Service) statedDay(check *input.Checker, c Correction) civil.Day {
+// correctionDay reads the form's "day", which must be within the campaign's dates and not in the future.
+func (s *Service) correctionDay(check *input.Checker, c Correction) civil.Day {
 	before := len(check.Problems)
 	day := check.Day("day", c.Form["day"])
 	switch {
@@ -136,14 +142,17 @@ func (s *Service) statedDay(check *input.Checker, c Correction) civil.Day {
 	return day
 }
 
+// correct validates the form through read, and appends the resulting entry to the ledger.
 func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Checker) ledgerChange) error {
 	if _, err := c.student(ctx, s.DB.Queries, access.Coordinator); err != nil {
 		return err
 	}
 	var check input.Checker
-	change, now := read(&check), s.Now()
+	change := read(&check)
+	now := s.Now()
 	change.StudentID, change.Source, change.StaffID = c.StudentID, model.FromCorrection, c.Actor.ID
-	change.Reason, change.MadeAt = c.reason(&check), now.UnixMilli()
+	change.Reason = c.reason(&check)
+	change.MadeAt = now.UnixMilli()
 	if change.Day != c.Campaign.Today(now) {
 		change.MadeAt = change.Day.Start(c.Campaign.Zone).UnixMilli()
 	}
@@ -158,7 +167,7 @@ func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Ch
 		}
 		entries, err := tx.Entries(ctx, student.ID)
 		if err != nil {
-			return err
+			return fmt.Errorf("reading the ledger: %w", err)
 		}
 		if editconflict.Check(ctx, LedgerState(len(entries))) != nil {
 			return problem.New(problem.Conflict, "correction_stale")

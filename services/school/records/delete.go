@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 
 	"daka/services/activity/rewards"
@@ -14,11 +15,11 @@ import (
 	"daka/services/storage/store"
 )
 
-// Summary is a student with what they have earned and claimed.
+// Summary is a student with what they have earned and claimed, as the pages that delete and merge records show it.
 type Summary struct {
 	rewards.Account
 	entries []model.Entry
-	frozen  bool // the campaign's boards
+	frozen  bool // whether the campaign's boards are frozen
 }
 
 func (s *Service) summary(ctx context.Context, q store.Queries, actor access.Actor, campaign *model.Campaign, id int64) (Summary, error) {
@@ -28,10 +29,13 @@ func (s *Service) summary(ctx context.Context, q store.Queries, actor access.Act
 	}
 	entries, err := q.Entries(ctx, id)
 	if err != nil {
-		return Summary{}, err
+		return Summary{}, fmt.Errorf("reading the ledger: %w", err)
 	}
 	claims, err := q.ClaimsOf(ctx, id)
-	return s.summaryOf(campaign, student, entries, claims), err
+	if err != nil {
+		return Summary{}, fmt.Errorf("reading the claims: %w", err)
+	}
+	return s.summaryOf(campaign, student, entries, claims), nil
 }
 
 func (s *Service) summaryOf(campaign *model.Campaign, student model.Student, entries []model.Entry, claims []model.Claim) Summary {
@@ -40,34 +44,36 @@ func (s *Service) summaryOf(campaign *model.Campaign, student model.Student, ent
 	return Summary{Account: account, entries: entries, frozen: campaign.FrozenBy(s.Now())}
 }
 
-// Summary returns one of the actor's students.
+// Summary returns the summary of a student in the actor's scope.
 func (s *Service) Summary(ctx context.Context, actor access.Actor, campaign *model.Campaign, id int64) (Summary, error) {
 	return s.summary(ctx, s.DB.Queries, actor, campaign, id)
 }
 
-// State is what a form that deletes the record depends on: it mustn't take check-ins that its sender didn't see.
-func (r Summary) State() editconflict.Values {
-	return editconflict.Values{"entries": strconv.Itoa(len(r.entries))}
+// State is the edit-conflict state of the delete form. It stops a deletion from removing check-ins that the sender didn't see.
+func (s Summary) State() editconflict.Values {
+	return editconflict.Values{"entries": strconv.Itoa(len(s.entries))}
 }
 
-// MayDelete returns why an actor can't delete the record, or nil. A teacher can't take a rostered child's check-ins,
-// and only an administrator can end a disqualification, or take someone who joined by link off frozen boards.
-func (r Summary) MayDelete(actor access.Actor) *problem.Problem {
-	switch role, _ := actor.RoleIn(r.Student.CampaignID); {
-	case r.Student.Disqualified && role < access.Administrator:
+// MayDelete returns why the actor can't delete the record, or nil. A teacher can't delete a rostered student who has check-ins. Only
+// an administrator can delete a disqualified student, or one who joined by link while the boards are frozen.
+func (s Summary) MayDelete(actor access.Actor) *problem.Problem {
+	switch role, _ := actor.RoleIn(s.Student.CampaignID); {
+	case s.Student.Disqualified && role < access.Administrator:
 		return problem.New(problem.Forbidden, "record_disqualified")
-	case r.frozen && r.Student.JoinedAt != 0 && role < access.Administrator:
+	case s.frozen && s.Student.JoinedAt != 0 && role < access.Administrator:
 		return problem.New(problem.Conflict, "record_frozen")
-	case r.History.CheckedDays > 0 && r.Student.JoinedAt == 0 && role < access.Coordinator:
+	case s.History.CheckedDays > 0 && s.Student.JoinedAt == 0 && role < access.Coordinator:
 		return problem.New(problem.Forbidden, "record_has_checkins")
 	default:
 		return nil
 	}
 }
 
-// Delete removes a mistaken record, with all that is stored on it.
+// Delete removes a mistaken record, with everything stored about it.
 func (s *Service) Delete(ctx context.Context, actor access.Actor, campaignID, id int64) error {
-	return s.delete(ctx, actor, campaignID, id, "record_delete", func(summary Summary) error { return editconflict.Check(ctx, summary.State()) })
+	return s.delete(ctx, actor, campaignID, id, "record_delete", func(summary Summary) error {
+		return editconflict.Check(ctx, summary.State())
+	})
 }
 
 // RemoveJoined is Delete for a student who came by a join link.
@@ -97,7 +103,7 @@ func requireJoined(summary Summary) error {
 	return nil
 }
 
-// delete is the only way in which staff delete a student. Its caller adds a check of its own, and names the audit action.
+// delete is the only way for staff to delete a student. The caller names the audit action, and adds a check of its own.
 func (s *Service) delete(ctx context.Context, actor access.Actor, campaignID, id int64, action string, check func(Summary) error) error {
 	if _, err := actor.Student(ctx, s.DB.Queries, access.Teacher, campaignID, id); err != nil {
 		return err

@@ -3,6 +3,7 @@ package records
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"daka/services/core/access"
@@ -14,14 +15,14 @@ import (
 	"daka/services/storage/store"
 )
 
-// Merger is what merging two records of one child does.
+// Merger describes the effect of merging two records of one child.
 type Merger struct {
 	From, Into Summary
 	Result     Summary
-	added      []model.Entry
+	added      []model.Entry // From's ledger entries, as they will be appended to Into's
 }
 
-// Digest stands for the three records as the preview shows them.
+// Digest covers the three records as the preview shows them.
 func (m Merger) Digest() confirm.Digest {
 	return confirm.DigestOf(m.From.digest(), m.Into.digest(), m.Result.digest())
 }
@@ -33,7 +34,7 @@ func (r Summary) digest() confirm.Digest {
 	)
 }
 
-// SeatDigest covers who a student is and where they sit.
+// SeatDigest covers a student's ID, school, class, number and name.
 func SeatDigest(s model.Student) confirm.Digest {
 	return confirm.DigestOf(s.ID, s.School, s.Class, s.Number, s.Name)
 }
@@ -45,13 +46,14 @@ func (s *Service) PreviewMerge(
 	return s.planMerger(ctx, s.DB.Queries, actor, campaign, fromID, intoID)
 }
 
-// Merge makes one record of two. It has the place and the name of the second, each day's best, all claims, and both codes.
+// Merge combines two records into one. The result has the name and class of intoID, each day's best score, and the claims and sign-in
+// codes of both.
 func (s *Service) Merge(ctx context.Context, actor access.Actor, campaignID, fromID, intoID int64, answer confirm.Answer) error {
 	if _, err := actor.Student(ctx, s.DB.Queries, access.Teacher, campaignID, fromID); err != nil {
 		return err
 	}
 	return s.Editor.Edit(ctx, campaigns.Edit{CampaignID: campaignID, Actor: actor, Roster: true}, func(tx *campaigns.EditTx) error {
-		tx.SkipAudit = true // MergeIn writes the entry, as it does for each pair of two classes
+		tx.SkipAudit = true // MergeIn writes the audit entry
 		return s.MergeIn(ctx, tx.Tx, actor, tx.Campaign, fromID, intoID, answer)
 	})
 }
@@ -72,10 +74,10 @@ func (s *Service) MergeIn(
 	}
 	from, into := m.From.Student, m.Result.Student
 	if err := tx.AddEntries(ctx, campaign.ID, m.added); err != nil {
-		return err
+		return fmt.Errorf("copying the ledger: %w", err)
 	}
 	if err := tx.MergeStudents(ctx, from, into, s.Now().UnixMilli()); err != nil {
-		return err
+		return fmt.Errorf("merging the students: %w", err)
 	}
 	return tx.Audit(ctx, actor.StudentAuditEntry(s.Now(), "record_merge", into, place(from)+" → "+place(into)))
 }
@@ -101,16 +103,17 @@ func (s *Service) planMerger(
 	m.added = ledger.Appended(m.Into.entries, m.From.entries, intoID)
 	entries := slices.Concat(m.Into.entries, m.added)
 	slices.SortStableFunc(entries, func(a, b model.Entry) int { return cmp.Compare(a.Day, b.Day) })
-	m.Result = s.summaryOf(campaign, oneChild(from, into), entries, slices.Concat(m.Into.Claims, m.From.Claims))
+	m.Result = s.summaryOf(campaign, mergedStudent(from, into), entries, slices.Concat(m.Into.Claims, m.From.Claims))
 	return m, campaigns.RefuseIfFinal(campaign)
 }
 
-// oneChild shows a name in public only if no guardian has said no.
-func oneChild(from, into model.Student) model.Student {
+// mergedStudent combines the details of two records. The name is public only if neither guardian has refused that.
+func mergedStudent(from, into model.Student) model.Student {
 	earliest := func(a, b int64) int64 { return min(cmp.Or(a, b), cmp.Or(b, a)) }
 	refuses := func(s model.Student) bool { return s.Consented() && !s.PublicName }
 	into.PublicName = (from.PublicName || into.PublicName) && !refuses(from) && !refuses(into)
-	into.ConsentedAt, into.SignedInAt = earliest(from.ConsentedAt, into.ConsentedAt), earliest(from.SignedInAt, into.SignedInAt)
+	into.ConsentedAt = earliest(from.ConsentedAt, into.ConsentedAt)
+	into.SignedInAt = earliest(from.SignedInAt, into.SignedInAt)
 	into.Disqualified = into.Disqualified || from.Disqualified
 	into.JoinedAt = min(into.JoinedAt, from.JoinedAt) // 0 if either is on the school's roster
 	if into.Number == "" && from.SchoolID == into.SchoolID && from.Class == into.Class {

@@ -16,10 +16,10 @@ import (
 	"daka/services/storage/store"
 )
 
-// Move puts a student in another "class", with all their credits. An administrator may also give
-// the id of another "school". A "student_no" replaces one that a new classmate already has.
+// Move puts a student in the form's "class", with all their credits. An administrator may also give the ID of another "school". The
+// optional "student_no" is a new number, for when a new classmate already has the student's.
 func (s *Service) Move(ctx context.Context, c Correction) error {
-	return s.changeStanding(ctx, c, access.Coordinator, actionMove, func(tx *campaigns.EditTx, was model.Student) error {
+	return s.editStudent(ctx, c, access.Coordinator, actionMove, func(tx *campaigns.EditTx, was model.Student) error {
 		if err := editconflict.Check(ctx, SeatForm(was)); err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func (s *Service) Move(ctx context.Context, c Correction) error {
 	})
 }
 
-// SeatForm returns what a move would replace.
+// SeatForm returns the student's school and class, as the edit-conflict state of the form that moves them.
 func SeatForm(student model.Student) editconflict.Values {
 	return editconflict.Values{"school": strconv.FormatInt(student.SchoolID, 10), "class": student.Class}
 }
@@ -72,13 +72,16 @@ func (c Correction) destination(ctx context.Context, q store.Queries, student mo
 	if c.Form["school"] == "" {
 		return student, nil
 	}
-	id, _ := strconv.ParseInt(c.Form["school"], 10, 64) // what isn't a number is no school's id
+	id, _ := strconv.ParseInt(c.Form["school"], 10, 64) // an invalid ID is 0, which no school has
 	school, err := c.Actor.School(ctx, q, access.Coordinator, c.Campaign.ID, id)
 	if problem.Is(err, problem.NotFound) {
 		return student, problem.InField("school", "no_school")
 	}
+	if err != nil {
+		return student, err
+	}
 	student.SchoolID, student.School = school.ID, school.Name
-	return student, err
+	return student, nil
 }
 
 // Disqualify takes a student off every board and out of every sum. Their ledger stays.
@@ -92,7 +95,7 @@ func (s *Service) Reinstate(ctx context.Context, c Correction) error {
 }
 
 func (s *Service) setDisqualified(ctx context.Context, c Correction, disqualified bool, action string) error {
-	return s.changeStanding(ctx, c, access.Administrator, action, func(tx *campaigns.EditTx, student model.Student) error {
+	return s.editStudent(ctx, c, access.Administrator, action, func(tx *campaigns.EditTx, student model.Student) error {
 		var check input.Checker
 		tx.Reason = c.reason(&check)
 		if err := check.Problems.Err(); err != nil {
@@ -110,8 +113,8 @@ func (s *Service) setDisqualified(ctx context.Context, c Correction, disqualifie
 	})
 }
 
-// changeStanding changes where a student stands on the boards, and has the public pages follow.
-func (s *Service) changeStanding(
+// editStudent runs a change that affects where a student appears on the boards, and marks their scores for an update.
+func (s *Service) editStudent(
 	ctx context.Context, c Correction, least access.Role, action string, change func(*campaigns.EditTx, model.Student) error,
 ) error {
 	if _, err := c.student(ctx, s.DB.Queries, least); err != nil {

@@ -3,6 +3,7 @@ package records
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"daka/services/core/access"
@@ -12,26 +13,26 @@ import (
 	"daka/services/storage/store"
 )
 
-// Record is one student's whole ledger, and how it became their score.
+// Record is one student's whole ledger, with an explanation of how it adds up to their score.
 type Record struct {
 	Student model.Student
 	History scoring.History
 	Today   civil.Day
 	Days    []Day // the latest first
-	Entries int   // how many there are, for LedgerState
-	// Changes are the latest things that staff did to the student, other than through the ledger.
+	Entries int   // the number of ledger entries, for LedgerState
+	// Changes are the latest staff actions on the student that left no ledger entry.
 	Changes []model.AuditLine
-	Schools []model.School // where the actor may move them, if there is a choice
+	Schools []model.School // the schools that the student can be moved to; only for administrators
 }
 
 // Day is one date of a record.
 type Day struct {
 	scoring.DayResult
-	Scored bool // false outside the window, where entries are kept but count for nothing
+	Scored bool // false outside the campaign's dates, where entries are kept but count for nothing
 	Lines  []Line
 }
 
-// Line is one entry, and its part in the day's score.
+// Line is one ledger entry, and its part in the day's score.
 type Line struct {
 	model.Entry
 	Author string // the email address of the staff member who made it, if the account still exists
@@ -42,7 +43,7 @@ type Line struct {
 // Voidable reports whether the entry can still be voided.
 func (l Line) Voidable() bool { return l.Kind != scoring.Void && !l.Voided }
 
-// Record explains one student's score to any staff who have them in scope.
+// Record explains one student's score to any staff member whose scope includes the student.
 func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *model.Campaign, studentID int64) (Record, error) {
 	now := s.Now()
 	record := Record{Today: campaign.Today(now)}
@@ -52,16 +53,20 @@ func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *mode
 		}
 		entries, err := q.Entries(ctx, studentID)
 		if err != nil {
-			return err
+			return fmt.Errorf("reading the ledger: %w", err)
 		}
 		authors, err := q.EntryAuthors(ctx, studentID)
 		if err != nil {
-			return err
+			return fmt.Errorf("reading the entries' authors: %w", err)
 		}
 		record.History = scoring.Evaluate(campaign.Rules, model.ScoringEntries(entries), campaign.LiveCutoff(now))
-		record.Entries, record.Days = len(entries), explainDays(record.History, entries, authors)
-		if record.Changes, err = standingChanges(ctx, q, studentID); err != nil || !actor.Administrator {
-			return err
+		record.Entries = len(entries)
+		record.Days = explainDays(record.History, entries, authors)
+		if record.Changes, err = staffChanges(ctx, q, studentID); err != nil {
+			return fmt.Errorf("reading the audit log: %w", err)
+		}
+		if !actor.Administrator {
+			return nil
 		}
 		record.Schools, err = q.Schools(ctx, campaign.ID)
 		return err
@@ -69,7 +74,8 @@ func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *mode
 	return record, err
 }
 
-func standingChanges(ctx context.Context, q store.Queries, studentID int64) ([]model.AuditLine, error) {
+// staffChanges returns the student's latest moves, merges and disqualifications from the audit log, newest first.
+func staffChanges(ctx context.Context, q store.Queries, studentID int64) ([]model.AuditLine, error) {
 	var changes []model.AuditLine
 	for _, action := range []string{actionMove, actionDisqualify, actionReinstate, "record_merge"} {
 		lines, err := q.AuditLog(ctx, store.AuditFilter{StudentID: studentID, Action: action}, 1)
@@ -82,6 +88,7 @@ func standingChanges(ctx context.Context, q store.Queries, studentID int64) ([]m
 	return changes, nil
 }
 
+// explainDays lists every day that is scored or has entries, latest first.
 func explainDays(history scoring.History, entries []model.Entry, authors map[int64]string) []Day {
 	byDate := map[civil.Day][]model.Entry{}
 	for _, result := range history.Days {
@@ -100,7 +107,8 @@ func explainDays(history scoring.History, entries []model.Entry, authors map[int
 }
 
 func explainDay(day Day, entries []model.Entry, authors map[int64]string) Day {
-	voids, seekingBest := model.VoidEntries(entries), day.Scored
+	voids := model.VoidEntries(entries)
+	seekingBest := day.Scored
 	for _, entry := range entries {
 		line := Line{Entry: entry, Author: authors[entry.StaffID], Voided: entry.VoidedIn(voids)}
 		if seekingBest && line.Kind == scoring.Attempt && !line.Voided && line.Score == day.Best {

@@ -12,13 +12,12 @@ import (
 	"daka/services/storage/store"
 )
 
-// Service finds students, explains their scores, and corrects them.
+// Service finds, corrects, merges and deletes students' records.
 type Service struct {
-	DB      *store.DB
-	Keys    *secret.Keys
-	Catalog *campaigns.Catalog
-	Editor  *campaigns.Editor
-	Now     func() time.Time
+	DB     *store.DB
+	Keys   *secret.Keys
+	Editor *campaigns.Editor
+	Now    func() time.Time
 }
 
 // place names a student's school and class for the audit log.

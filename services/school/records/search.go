@@ -9,7 +9,7 @@ import (
 	"daka/services/platform/input"
 )
 
-// Search finds the students in the actor's scope by name, number, class or school. Each word narrows.
+// Search finds the students in the actor's scope by name, number, class or school. A student must match every word.
 func (s *Service) Search(
 	ctx context.Context, actor access.Actor, campaignID int64, text string, page int,
 ) (model.Paged[model.Student], error) {

@@ -3,7 +3,7 @@ package rollover
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -23,15 +23,23 @@ type Plan struct {
 	Classes           int
 	Staff             int
 	Leaving           []Leavers // by grade
-	IdleTeachers      int       // who teach none but classes that leave
+	IdleTeachers      int       // teachers who are left out because all their classes leave
 	Ungraded          []Move    // classes that stay as they are in a new year, since their grade is unknown
-	Examples          []Move    // of new labels, one for each grade
+	Examples          []Move    // one new label for each grade
 
-	classes     []carriedClass
-	exemplified [normalize.LastGrade + 1]bool
+	request    request
+	classes    []carriedClass
+	hasExample [normalize.LastGrade + 1]bool // by grade
 }
 
-// Digest stands for the plan as its preview shows it. It leaves out the counts of children, who may be joining by link.
+// request is the input of a plan, which Copy needs to plan again.
+type request struct {
+	form     campaigns.Form
+	nextYear bool
+	members  map[int64][]int64 // student IDs by class ID
+}
+
+// Digest covers the plan as its preview shows it, except for the counts of students, who may be joining by link meanwhile.
 func (p Plan) Digest() confirm.Digest {
 	leaving := slices.Clone(p.Leaving)
 	for i := range leaving {
@@ -43,54 +51,70 @@ func (p Plan) Digest() confirm.Digest {
 	)
 }
 
-// Leavers are the children of the schools whose top grade is Grade.
+// Leavers counts the students who leave because Grade is their school's top grade.
 type Leavers struct {
 	Grade, Schools, Children int
 }
 
-// Move is what becomes of one class.
+// Move is a class's label in the source campaign and in the copy.
 type Move struct {
 	School, From, To string
 }
 
-// carriedClass is a class as it will be, under the ids that it and its school have in the original.
+// carriedClass is a class with its new label and grade, but still with its ID and school ID in the source campaign.
 type carriedClass struct {
 	model.Class
 	students []int64
 }
 
-func plan(ctx context.Context, q store.Queries, from *model.Campaign, next model.Campaign, nextYear bool) (Plan, error) {
-	scope := model.Scope{CampaignID: from.ID}
-	schools, schoolsErr := q.Schools(ctx, from.ID)
-	classes, classesErr := q.ClassesBySchool(ctx, scope)
-	members, membersErr := q.Members(ctx, from.ID)
-	staff, staffErr := accounts.SchoolStaff(ctx, q, scope)
-	onAssignment, err := q.StaffWithCampaignRole(ctx, from.ID)
-	if err := errors.Join(schoolsErr, classesErr, membersErr, staffErr, err); err != nil {
+func (s *Service) plan(ctx context.Context, q store.Queries, from *model.Campaign, asked request) (Plan, error) {
+	next, err := s.Catalog.Successor(from, asked.form, s.Now())
+	if err != nil {
 		return Plan{}, err
 	}
+	scope := model.Scope{CampaignID: from.ID}
+	schools, err := q.Schools(ctx, from.ID)
+	if err != nil {
+		return Plan{}, fmt.Errorf("listing the schools: %w", err)
+	}
+	classes, err := q.ClassesBySchool(ctx, scope)
+	if err != nil {
+		return Plan{}, fmt.Errorf("listing the classes: %w", err)
+	}
+	staff, err := accounts.SchoolStaff(ctx, q, scope)
+	if err != nil {
+		return Plan{}, fmt.Errorf("listing the schools' staff: %w", err)
+	}
+	campaignStaff, err := q.StaffWithCampaignRole(ctx, from.ID)
+	if err != nil {
+		return Plan{}, fmt.Errorf("listing the campaign's staff: %w", err)
+	}
+	members := asked.members
 	if from.Purged() {
 		members = nil
 	}
-	p := Plan{Campaign: next, NextYear: nextYear, Schools: len(schools), Staff: len(staff) + len(onAssignment)}
+	p := Plan{Campaign: next, NextYear: asked.nextYear, Schools: len(schools), Staff: len(staff) + len(campaignStaff), request: asked}
 	staying := map[int64][]string{}
 	for _, school := range schools {
 		kept := classes[school.ID]
-		if nextYear {
+		if p.NextYear {
 			kept = p.withoutLeavers(kept, members)
 		}
-		if staying[school.ID] = kept.Labels(); nextYear {
+		staying[school.ID] = kept.Labels()
+		if p.NextYear {
 			kept = p.movedUp(school, kept)
 		}
 		for _, class := range kept {
-			p.classes, p.Children = append(p.classes, carriedClass{Class: class, students: members[class.ID]}), p.Children+len(members[class.ID])
+			p.classes = append(p.classes, carriedClass{Class: class, students: members[class.ID]})
+			p.Children += len(members[class.ID])
 		}
 	}
 	for _, person := range staff {
-		post, _ := person.SchoolRoleIn(from.ID)
-		stays := func(label string) bool { return slices.Contains(staying[post.SchoolID], label) }
-		if !post.Coordinates() && !slices.ContainsFunc(post.Classes, stays) {
-			p.Staff, p.IdleTeachers = p.Staff-1, p.IdleTeachers+1
+		role, _ := person.SchoolRoleIn(from.ID)
+		stays := func(label string) bool { return slices.Contains(staying[role.SchoolID], label) }
+		if !role.Coordinates() && !slices.ContainsFunc(role.Classes, stays) {
+			p.Staff--
+			p.IdleTeachers++
 		}
 	}
 	p.Classes = len(p.classes)
@@ -98,7 +122,7 @@ func plan(ctx context.Context, q store.Queries, from *model.Campaign, next model
 	return p, nil
 }
 
-// withoutLeavers takes out a school's top grade.
+// withoutLeavers removes the classes of a school's top grade, and counts them in p.Leaving.
 func (p *Plan) withoutLeavers(classes model.Classes, members map[int64][]int64) model.Classes {
 	top, children := 0, 0
 	for _, class := range classes {
@@ -115,17 +139,19 @@ func (p *Plan) withoutLeavers(classes model.Classes, members map[int64][]int64) 
 	})
 	at := slices.IndexFunc(p.Leaving, func(leavers Leavers) bool { return leavers.Grade == top })
 	if at < 0 {
-		at, p.Leaving = len(p.Leaving), append(p.Leaving, Leavers{Grade: top})
+		at = len(p.Leaving)
+		p.Leaving = append(p.Leaving, Leavers{Grade: top})
 	}
 	p.Leaving[at].Schools++
 	p.Leaving[at].Children += children
 	return classes
 }
 
-// movedUp relabels a school's classes. Their former labels stay behind, since those now mean other children.
+// movedUp moves a school's classes up a grade. It drops their former labels, which now mean other children.
 func (p *Plan) movedUp(school model.School, classes model.Classes) model.Classes {
 	classes = slices.Clone(classes)
-	slices.SortStableFunc(classes, func(a, b model.Class) int { return cmp.Compare(b.Grade, a.Grade) }) // unknown grades yield their labels
+	// Ungraded classes come last, so they get the suffix if two labels collide.
+	slices.SortStableFunc(classes, func(a, b model.Class) int { return cmp.Compare(b.Grade, a.Grade) })
 	taken := map[string]bool{}
 	for i, was := range classes {
 		label := was.Label
@@ -138,17 +164,19 @@ func (p *Plan) movedUp(school model.School, classes model.Classes) model.Classes
 			classes[i].Label = normalize.ClassOfSchool(label, strconv.Itoa(suffix))
 		}
 		taken[classes[i].Label] = true
-		p.note(Move{School: school.Name, From: was.Label, To: classes[i].Label}, was.Grade)
+		p.noteMove(Move{School: school.Name, From: was.Label, To: classes[i].Label}, was.Grade)
 	}
 	slices.SortFunc(classes, func(a, b model.Class) int { return cmp.Compare(a.ID, b.ID) })
 	return classes
 }
 
-func (p *Plan) note(move Move, grade int) {
+// noteMove lists a move for the preview: every ungraded class, and the first class of each grade.
+func (p *Plan) noteMove(move Move, grade int) {
 	switch {
 	case grade == 0:
 		p.Ungraded = append(p.Ungraded, move)
-	case !p.exemplified[grade]:
-		p.Examples, p.exemplified[grade] = append(p.Examples, move), true
+	case !p.hasExample[grade]:
+		p.Examples = append(p.Examples, move)
+		p.hasExample[grade] = true
 	}
 }

@@ -1,9 +1,9 @@
-// Package rollover makes the next campaign from an earlier one.
+// Package rollover creates a campaign as a copy of an earlier one, optionally for the next school year. Service.Plan previews the
+// copy, and Service.Copy makes it.
 package rollover
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -33,19 +33,23 @@ func (s *Service) Plan(
 	if err := actor.RequireAdministrator(); err != nil {
 		return p, err
 	}
-	next, err := s.Catalog.Successor(from, form, s.Now())
-	if err != nil {
-		return p, err
-	}
-	err = s.Imports.Read(ctx, func(q store.Queries) (err error) {
-		p, err = plan(ctx, q, from, next, nextYear)
+	err = s.Imports.Read(ctx, func(q store.Queries) error {
+		source, err := q.Campaign(ctx, from.ID)
+		if err != nil {
+			return fmt.Errorf("reading the campaign: %w", err)
+		}
+		members, err := q.Members(ctx, from.ID)
+		if err != nil {
+			return fmt.Errorf("listing the students: %w", err)
+		}
+		p, err = s.plan(ctx, q, &source, request{form: form, nextYear: nextYear, members: members})
 		return err
 	})
 	return p, err
 }
 
-// Copy carries a plan out. One transaction makes the campaign with its schools, classes and staff.
-// The children follow as an import does, which another process finishes if this one dies.
+// Copy carries out a plan, unless the source campaign has changed since. One transaction creates the campaign with its schools,
+// classes and staff. The students follow as a bulk import, which another process finishes if this one dies.
 func (s *Service) Copy(ctx context.Context, actor access.Actor, p Plan, answer confirm.Answer, progress ledger.Progress) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
@@ -53,34 +57,50 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, p Plan, answer c
 	if err := answer.Check(p.Digest()); err != nil {
 		return err
 	}
-	defer s.Catalog.Reload(context.WithoutCancel(ctx)) //nolint:errcheck // its job will retry
+	defer s.Catalog.Reload(context.WithoutCancel(ctx)) //nolint:errcheck // the catalog's job will retry
 	return s.Imports.RunAfter(ctx, func(tx *store.Tx) (int64, []bulk.Chunk, error) {
-		next := p.Campaign
-		from, err := tx.LockCampaign(ctx, next.CopiedFrom) //nolint:forbidigo // a copy only reads its source
-		if err := errors.Join(err, tx.LockStaff(ctx)); err != nil {
-			return 0, nil, err
+		from, err := tx.LockCampaign(ctx, p.Campaign.CopiedFrom) //nolint:forbidigo // a copy only reads its source
+		if err != nil {
+			return 0, nil, fmt.Errorf("locking the campaign: %w", err)
 		}
-		if from.Purged() && p.Children > 0 {
-			return 0, nil, changedMeanwhile()
+		if err := tx.LockStaff(ctx); err != nil {
+			return 0, nil, fmt.Errorf("locking the staff: %w", err)
 		}
-		next.Branding = from.Branding // whose pictures may have been replaced since the plan
-		if err := campaigns.Insert(ctx, tx, &next); err != nil {
-			return 0, nil, err
-		}
-		chunks, err := p.copyClasses(ctx, tx, next.ID)
+		// Schools and staff are copied as they are now, so plan again under the locks. The students are the ones that p listed.
+		current, err := s.plan(ctx, tx.Queries, &from, p.request)
 		if err != nil {
 			return 0, nil, err
 		}
-		action := "campaign_copy"
-		if p.NextYear {
-			action = "campaign_copy_next_year"
+		if current.Digest() != p.Digest() || current.Children != p.Children {
+			return 0, nil, problem.New(problem.Conflict, "copy_changed")
 		}
-		entry := actor.AuditEntry(s.Now(), action, next.ID, fmt.Sprintf("%s → %s: +%d", from.Slug, next.Slug, p.Children))
-		return next.ID, chunks, errors.Join(tx.SaveEnding(ctx, next), tx.CopyBrandingPictures(ctx, from.ID, next.ID), tx.Audit(ctx, entry))
+		return s.create(ctx, tx, actor, &from, current)
 	}, progress)
 }
 
-func changedMeanwhile() error { return problem.New(problem.Conflict, "copy_changed") }
+// create stores the new campaign, and returns its ID and the chunks that will add its students.
+func (s *Service) create(ctx context.Context, tx *store.Tx, actor access.Actor, from *model.Campaign, p Plan) (int64, []bulk.Chunk, error) {
+	next := p.Campaign
+	if err := campaigns.Insert(ctx, tx, &next); err != nil {
+		return 0, nil, err
+	}
+	chunks, err := p.copyClasses(ctx, tx, next.ID)
+	if err != nil {
+		return 0, nil, fmt.Errorf("copying the schools and classes: %w", err)
+	}
+	if err := tx.SaveEnding(ctx, next); err != nil {
+		return 0, nil, fmt.Errorf("saving the campaign's ending: %w", err)
+	}
+	if err := tx.CopyBrandingPictures(ctx, from.ID, next.ID); err != nil {
+		return 0, nil, fmt.Errorf("copying the pictures: %w", err)
+	}
+	action := "campaign_copy"
+	if p.NextYear {
+		action = "campaign_copy_next_year"
+	}
+	entry := actor.AuditEntry(s.Now(), action, next.ID, fmt.Sprintf("%s → %s: +%d", from.Slug, next.Slug, p.Children))
+	return next.ID, chunks, tx.Audit(ctx, entry)
+}
 
 // copyClasses stores the schools, the classes and their staff, and returns the chunks that will fill the classes.
 func (p Plan) copyClasses(ctx context.Context, tx *store.Tx, campaignID int64) (chunks []bulk.Chunk, err error) {
@@ -88,15 +108,16 @@ func (p Plan) copyClasses(ctx context.Context, tx *store.Tx, campaignID int64) (
 	if err != nil {
 		return nil, err
 	}
-	classes, filled := make([]model.Class, len(p.classes)), bulk.ChunkRows
+	classes := make([]model.Class, len(p.classes))
+	filled := bulk.ChunkRows // rows in the last chunk; starting full makes the first class open one
 	for i, class := range p.classes {
-		if class.SchoolID = schoolIDs[class.SchoolID]; class.SchoolID == 0 {
-			return nil, changedMeanwhile() // its school was merged away
-		}
+		class.SchoolID = schoolIDs[class.SchoolID]
 		classes[i] = class.Class
 		for ids := range slices.Chunk(class.students, bulk.ChunkRows) {
-			if filled += len(ids); filled > bulk.ChunkRows {
-				chunks, filled = append(chunks, bulk.Chunk{}), len(ids)
+			filled += len(ids)
+			if filled > bulk.ChunkRows {
+				chunks = append(chunks, bulk.Chunk{})
+				filled = len(ids)
 			}
 			last := &chunks[len(chunks)-1]
 			cohort := store.Cohort{SchoolID: class.SchoolID, Class: class.Label, StudentIDs: ids, WithFormer: !p.NextYear}

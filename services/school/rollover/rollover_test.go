@@ -37,7 +37,7 @@ func newCity(app *apptest.App) city {
 		"base_credits": "7", "divisions": "小学=1-6", "excused": "2026-12-05", "missed_day": "keep", "accent": "#112233",
 	})
 	app.Launch(first, "一小,东区,周老师,zhou@example.com\n二中,西区,,\n")
-	c := city{app, first, app.Enrol(first, roster)}
+	c := city{App: app, first: first, students: app.Enrol(first, roster)}
 	for email, class := range map[string]string{"five@example.com": "五年级1班", "six@example.com": "六年级1班"} {
 		asked := accounts.Invitation{CampaignID: first.ID, SchoolID: c.students[0].SchoolID, Email: email, Classes: []string{class}}
 		_, err := app.Accounts.InviteToSchool(app.Ctx, access.Operator(), asked)
@@ -65,8 +65,8 @@ func (c city) expectStaff(campaign *model.Campaign, want string) {
 	c.Must(err)
 	var got []any
 	for _, person := range people {
-		post, _ := person.SchoolRoleIn(campaign.ID)
-		got = append(got, strings.TrimSuffix(person.Email, "@example.com"), post.Classes)
+		role, _ := person.SchoolRoleIn(campaign.ID)
+		got = append(got, strings.TrimSuffix(person.Email, "@example.com"), role.Classes)
 	}
 	if fmt.Sprint(got) != want {
 		c.T.Fatalf("%s has the staff %v", campaign.Slug, got)
@@ -224,4 +224,39 @@ func TestDeletingEverywhereCoversRecordsThatOnlyOneCampaignMerged(t *testing.T) 
 			t.Errorf("left: %+v", left)
 		}
 	})
+}
+
+func TestACopyDoesNothingThatItsPreviewDidNotShow(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		change  func(city)
+		refusal string // of the plan made before the change; "" if it still does what it showed
+	}{
+		"a new school":      {change: func(c city) { c.Launch(c.first, "三小,东区,,\n") }, refusal: "copy_changed"},
+		"a new coordinator": {change: func(c city) { c.Launch(c.first, "二中,西区,吴桐,wu@example.com\n") }, refusal: "copy_changed"},
+		"a new class":       {change: func(c city) { c.Enrol(c.first, "一小,一年级1班,1,吴桐\n") }, refusal: "copy_changed"},
+		"a new setting":     {change: func(c city) { c.Change(c.first, campaigns.Form{"accent": "#223344"}) }, refusal: "copy_changed"},
+		"a new student":     {change: func(c city) { c.Enrol(c.first, "一小,五年级1班,9,吴桐\n") }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c := newCity(apptest.Open(t, apptest.Stores{}))
+			form := c.Catalog.SuccessorForm(c.first, c.Now())
+			seen, err := c.Rollover.Plan(c.Ctx, access.Operator(), c.first, form, false)
+			c.Must(err)
+			test.change(c)
+			err = c.Rollover.Copy(c.Ctx, access.Operator(), seen, confirm.To(seen.Digest()), nil)
+			if test.refusal != "" {
+				apptest.Refused(t, err, test.refusal)
+				current, err := c.Rollover.Plan(c.Ctx, access.Operator(), c.first, form, false)
+				c.Must(err)
+				apptest.Refused(t, c.Rollover.Copy(c.Ctx, access.Operator(), current, confirm.To(seen.Digest()), nil), "preview_changed")
+				return
+			}
+			c.Must(err)
+			next, err := c.Catalog.BySlug(c.Ctx, seen.Campaign.Slug)
+			c.Must(err)
+			c.expectRoster(next, roster)
+		})
+	}
 }

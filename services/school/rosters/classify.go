@@ -13,7 +13,7 @@ import (
 	"daka/services/platform/sheet"
 )
 
-// blank is the reason of a row that has nothing in this list, but has in one beside it.
+// blank marks a row that is empty in this list, but not in a list beside it.
 const blank skipped.Reason = "blank"
 
 var (
@@ -22,20 +22,20 @@ var (
 	headcount   = regexp.MustCompile(`(?i)^共?[\d.,]+ ?(人|名|位|students?|pupils?)?$`)
 )
 
-// unsure is the reason of a row that is a student only if it stands among students.
+// unsure marks a row that counts as a student only if it stands among students.
 const unsure skipped.Reason = "unsure"
 
-// judge says why each row of a list is no student, by its shape beside its neighbours. A student's reason is empty.
-func judge(ctx context.Context, header *sheet.Header, count int, record func(int) sheet.Record) ([]skipped.Reason, error) {
+// classifyRows returns, for each row of a list, why it isn't a student, or "" if it is. It compares each row with its neighbours.
+func classifyRows(ctx context.Context, header *sheet.Header, count int, record func(int) sheet.Record) ([]skipped.Reason, error) {
 	usual := usualRowOf(header, count, record)
 	reasons := make([]skipped.Reason, count)
 	last, unbroken := -1, false
 	for i := 0; i < count && ctx.Err() == nil; i++ {
-		reasons[i] = usual.judge(record(i))
+		reasons[i] = usual.classify(record(i))
 		if last >= 0 && (reasons[i] == "" || reasons[i] == unsure) && isTally(record(last), record(i)) {
 			reasons[i] = skipped.ReasonNote
 		}
-		// A plain name carries the list on, unless a gap or a note comes first.
+		// A clear name continues the list, unless a gap or a note comes first.
 		unbroken = reasons[i] == "" || unbroken && reasons[i] == unsure && record(i).Number == record(i-1).Number+1
 		if reasons[i] == "" || unbroken && normalize.ShapeOfName(nameIn(record(i))) == normalize.ClearName {
 			last = i
@@ -45,16 +45,16 @@ func judge(ctx context.Context, header *sheet.Header, count int, record func(int
 		if reason == unsure && ctx.Err() == nil {
 			at := position{amid: i <= last || last < 0, oneOfSeveral: i+1 < count && reasons[i+1] == unsure || i > last+1}
 			if i > 0 && reasons[i-1] == "" {
-				at.follows, at.counts = record(i).Number == record(i-1).Number+1, countsOn(record(i-1), record(i))
+				at.follows, at.counts = record(i).Number == record(i-1).Number+1, continuesNumbering(record(i-1), record(i))
 			}
-			reasons[i] = usual.settle(record(i), at)
+			reasons[i] = usual.resolveUnsure(record(i), at)
 		}
 	}
 	markUnplaced(header, reasons, record)
 	return reasons, ctx.Err()
 }
 
-// markUnplaced finds the rows that have neither a class nor a number, among students of their school who all state their class.
+// markUnplaced marks the rows that have neither a class nor a number, where most of their school's rows have both.
 func markUnplaced(header *sheet.Header, reasons []skipped.Reason, record func(int) sheet.Record) {
 	_, hasClass := header.Columns[classKey]
 	if _, hasNumber := header.Columns[numberKey]; !hasClass || !hasNumber {
@@ -83,7 +83,8 @@ func markUnplaced(header *sheet.Header, reasons []skipped.Reason, record func(in
 	}
 }
 
-func (u usualRow) judge(record sheet.Record) skipped.Reason {
+// classify returns why one row isn't a student, "" if it is, or unsure if its position must decide.
+func (u usualRow) classify(record sheet.Record) skipped.Reason {
 	first, firstCell := -1, ""
 	for first, firstCell = range record.Own() {
 		break
@@ -127,14 +128,15 @@ func (u usualRow) judge(record sheet.Record) skipped.Reason {
 	}
 }
 
-// hasAdultRole spares a numbered pupil whose post in the class is 管理员, or whose parents are 教职工.
+// hasAdultRole reports whether the role column marks an adult. A Chinese role doesn't mark a numbered row, unless it says teacher or
+// 家长: 管理员 may be a pupil's job in the class, and 教职工 may describe the parents.
 func hasAdultRole(record sheet.Record) bool {
 	role := record.Text(roleKey)
 	mayBePupils := record.Text(numberKey) != "" && strings.ContainsFunc(role, input.IsCommonChinese) && role != "家长"
 	return role != "" && (teacherMark.MatchString(role) || adultRole.MatchString(role) && !mayBePupils)
 }
 
-// isMarkedTeacher finds a row that lacks the number of its neighbours, and says 班主任 beside the name.
+// isMarkedTeacher reports whether a row lacks the number that its neighbours have, and says 班主任 or the like beside the name.
 func (u usualRow) isMarkedTeacher(record sheet.Record) bool {
 	if !record.Has(numberKey) || u.kinds[u.header.Columns[numberKey]] != codeCell || record.Text(numberKey) != "" {
 		return false
@@ -147,12 +149,12 @@ func (u usualRow) isMarkedTeacher(record sheet.Record) bool {
 	return false
 }
 
-// isNumberedName takes 张伟2, by which schools tell namesakes apart.
+// isNumberedName accepts a name such as 张伟2, by which schools tell namesakes apart.
 func isNumberedName(name string) bool {
 	return normalize.ShapeOfName(strings.TrimRight(name, "0123456789 ")) >= normalize.PossibleName
 }
 
-// reads reports whether a column is one that Daka reads, or one of figures, and so no column of remarks.
+// reads reports whether Daka reads a column or the column holds numbers. Any other column may hold remarks.
 func (u usualRow) reads(column int) bool {
 	for key, index := range u.header.Columns {
 		if index == column && key != roleKey && key != staffKey {
@@ -162,6 +164,7 @@ func (u usualRow) reads(column int) bool {
 	return u.kinds[column] == codeCell
 }
 
+// opensBlock reports whether a row names a grade or a class, which may apply to the rows below.
 func opensBlock(record sheet.Record) bool {
 	for _, key := range []string{gradeKey, classKey} {
 		if class := normalize.ParseClass(record.Text(key)); class.Grade > 0 || class.Number > 0 && class.Rest == "" {
@@ -179,7 +182,8 @@ type position struct {
 	oneOfSeveral bool // it isn't the only row after the last student
 }
 
-// isTally finds a count that has the shape of a student: a word of forms, with a number that doesn't go beyond the classmate's above.
+// isTally reports whether a row is a headcount that looks like a student: its name is a word from forms, and its number is no higher
+// than that of the classmate above.
 func isTally(student, record sheet.Record) bool {
 	before, beforeErr := strconv.Atoi(student.Text(numberKey))
 	number, err := strconv.Atoi(record.Text(numberKey))
@@ -187,7 +191,8 @@ func isTally(student, record sheet.Record) bool {
 		normalize.ShapeOfName(nameIn(record)) == normalize.Paperwork
 }
 
-func countsOn(above, record sheet.Record) bool {
+// continuesNumbering reports whether some cell holds the number after the one in the cell above.
+func continuesNumbering(above, record sheet.Record) bool {
 	for column, cell := range record.Own() {
 		number, err := strconv.Atoi(strings.TrimSpace(cell))
 		if err == nil && column < len(above.Cells) {
@@ -199,11 +204,11 @@ func countsOn(above, record sheet.Record) bool {
 	return false
 }
 
-// settle decides a row that looks like a student in its name or in its other cells, but not in both.
-func (u usualRow) settle(record sheet.Record, at position) skipped.Reason {
+// resolveUnsure classifies a row that looks like a student in its name or in its other cells, but not in both.
+func (u usualRow) resolveUnsure(record sheet.Record, at position) skipped.Reason {
 	name := nameIn(record)
 	if name == "" {
-		// A form's spare lines are numbered. Elsewhere, a missing name is a fault to report.
+		// The unused lines at the end of a printed form have only a number. Elsewhere, a missing name is a fault to report.
 		if fits, _ := u.compare(record); !at.amid && (at.oneOfSeveral || fits <= 1) {
 			return skipped.ReasonNoName
 		}
@@ -226,12 +231,12 @@ func (u usualRow) settle(record sheet.Record, at position) skipped.Reason {
 	}
 }
 
-// isForeign finds a name that can't be expected to begin with a Chinese surname.
+// isForeign reports whether a name has no Chinese characters, and so can't be expected to begin with a Chinese surname.
 func isForeign(name string, shape normalize.NameShape) bool {
 	return shape == normalize.PossibleName && !strings.ContainsFunc(name, input.IsCommonChinese)
 }
 
-// hasLabel finds a row such as 校长 beside 王建国.
+// hasLabel reports whether a row has a label in it, such as 校长 beside 王建国.
 func hasLabel(record sheet.Record) bool {
 	for _, cell := range record.Own() {
 		if kindOf(cell) == labelCell || adultRole.MatchString(input.Narrow(cell)) || normalize.ShapeOfName(cell) == normalize.Paperwork {

@@ -14,7 +14,7 @@ const (
 	numberKey   = "student_no"
 	nameKey     = "name"
 	districtKey = "district"
-	// These are found by their headers only.
+	// A user can't map these columns: they are found only by their headers.
 	givenKey  = "given_name"
 	familyKey = "family_name"
 	roleKey   = "role"

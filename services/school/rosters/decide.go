@@ -14,7 +14,7 @@ func (p *Plan) Decide(confirmed func(Match) bool) {
 	p.Proposed = nil
 }
 
-// Answer is what a person says of a doubt.
+// Answer is the user's reply to one of a plan's Doubts.
 type Answer string
 
 // The answers. Any other leaves the doubt open.
@@ -23,7 +23,7 @@ const (
 	OtherChild Answer = "other"
 )
 
-// Resolve takes a person's answers to the doubts.
+// Resolve applies the user's answers to the doubts. Unanswered doubts stay in p.Doubts.
 func (p *Plan) Resolve(answerTo func(Match) Answer) {
 	var open []Match
 	for _, doubt := range p.Doubts {
@@ -44,7 +44,8 @@ func (p *Plan) settle(m Match, sameChild bool) {
 	if m.HolderStays {
 		p.withhold(&m.Row, m.Was)
 	}
-	if p.New = append(p.New, m.Row); m.Unseats {
+	p.New = append(p.New, m.Row)
+	if m.Unseats {
 		p.Unseated = append(p.Unseated, m.Was)
 	}
 }

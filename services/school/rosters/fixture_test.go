@@ -26,10 +26,10 @@ func TestMain(m *testing.M) {
 
 var testKeys, _ = secret.New(strings.Repeat("k", 32))
 
-func readingOf(file []byte, options ReadOptions) (reading, error) {
+func readingOf(file []byte, options ReadOptions) (fileContent, error) {
 	book, err := sheet.Open(context.Background(), file, options.Encoding)
 	if err != nil {
-		return reading{}, err
+		return fileContent{}, err
 	}
 	content, err := read(context.Background(), testKeys, book, options, Reach{})
 	return content, cmp.Or(err, content.problems.Err())

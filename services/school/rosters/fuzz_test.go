@@ -51,11 +51,11 @@ func FuzzRead(f *testing.F) {
 				t.Fatalf("%+v must not be stored", row)
 			}
 		}
-		p := plan(indexOf(), reading{rows: slices.Clone(rows)}, Reach{})
+		p := plan(indexOf(), fileContent{rows: slices.Clone(rows)}, Reach{})
 		if len(p.New)+len(p.Problems) != len(rows) {
 			t.Fatalf("%d rows give %d students and %d problems", len(rows), len(p.New), len(p.Problems))
 		}
-		if again := plan(indexOf(peopleOf(p.New)...), reading{rows: slices.Clone(p.New)}, Reach{}); len(again.Unchanged) != len(p.New) {
+		if again := plan(indexOf(peopleOf(p.New)...), fileContent{rows: slices.Clone(p.New)}, Reach{}); len(again.Unchanged) != len(p.New) {
 			t.Fatalf("importing %v again gives %+v", p.New, again)
 		}
 	})

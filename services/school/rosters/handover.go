@@ -8,7 +8,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Handover is a class that an import continues under a new label, to which its teachers follow the children.
+// Handover is a class that an import continues under a new label. Its teachers follow the students to the new class.
 type Handover struct {
 	From    model.Class
 	School  string
@@ -21,7 +21,8 @@ func (p Plan) Handovers() []Handover {
 	isNew, listed := map[place]bool{}, map[place]bool{}
 	for _, class := range p.Classes {
 		at := place{school: class.School, class: class.Class}
-		isNew[at], listed[at] = class.New, true
+		isNew[at] = class.New
+		listed[at] = true
 	}
 	type route struct{ from, to place }
 	var routes []route
@@ -31,8 +32,10 @@ func (p Plan) Handovers() []Handover {
 		if m.changesSchool() || listed[way.from] || !isNew[way.to] || way.to.class == "" {
 			continue
 		}
-		if counts[way]++; counts[way] == 1 {
-			routes, schoolIDs[m.School] = append(routes, way), m.Was.SchoolID
+		counts[way]++
+		if counts[way] == 1 {
+			routes = append(routes, way)
+			schoolIDs[m.School] = m.Was.SchoolID
 		}
 	}
 	var handovers []Handover
@@ -48,11 +51,14 @@ func (p Plan) Handovers() []Handover {
 func (p Plan) handOver(ctx context.Context, tx *store.Tx) error {
 	for _, handover := range p.Handovers() {
 		into, err := tx.ShareTeachers(ctx, handover.From, handover.To)
-		if err == nil && handover.Emptied {
-			err = tx.MergeClasses(ctx, handover.From, into)
-		}
 		if err != nil {
-			return fmt.Errorf("hand over the class %s: %w", handover.From.Label, err)
+			return fmt.Errorf("sharing the teachers of %s: %w", handover.From.Label, err)
+		}
+		if !handover.Emptied {
+			continue
+		}
+		if err := tx.MergeClasses(ctx, handover.From, into); err != nil {
+			return fmt.Errorf("merging the class %s: %w", handover.From.Label, err)
 		}
 	}
 	return nil

@@ -17,16 +17,16 @@ type Enrolled struct {
 	Person
 }
 
-// Index finds a campaign's students as files name them.
+// Index finds a campaign's stored students by the details that a file gives.
 type Index struct {
 	schools    map[string]model.NamedSchool // by folded name
 	classes    map[int64]model.Classes      // by school
 	students   []*Enrolled
 	former     map[int64][]Person // each student's details before they were corrected by hand
-	movedFrom  map[int64][]Person // and before imports moved them
+	movedFrom  map[int64][]Person // each student's details before imports moved them
 	departures []departure
 
-	// These are made for the first search, and keyed by the school's id.
+	// The first search builds these.
 	byNumber, byName map[schoolText][]*Enrolled
 	labels           map[place]string
 }
@@ -92,9 +92,8 @@ func (x *Index) prepareSearch() {
 	}
 }
 
-// FindRecord returns the students of p's school who fit p: in p's class if it has one, and with p's number.
-// If someone there has p's name, that counts for more, since numbers shift. A record's id, which may be 0,
-// means nothing in another campaign, so it only decides among those of p's name.
+// FindRecord returns the students of p's school who match p's number and, if p has one, its class. A match by name outranks a match by
+// number, since numbers shift. The record ID may be 0 or come from another campaign, so it only decides among students with p's name.
 func (x *Index) FindRecord(p Person, id int64) []*Enrolled {
 	if x.byNumber == nil {
 		x.prepareSearch()
@@ -105,13 +104,13 @@ func (x *Index) FindRecord(p Person, id int64) []*Enrolled {
 		x.labels[p.place()] = class.Label
 	}
 	inClass := func(s *Enrolled) bool { return p.Class == "" || s.Class != "" && s.Class == x.labels[p.place()] }
-	numbered := those(x.byNumber[schoolText{schoolID: school.ID, text: p.numberKey()}], inClass)
-	named := those(x.byName[schoolText{schoolID: school.ID, text: normalize.Folded(p.Name)}], inClass)
-	if own := those(named, func(s *Enrolled) bool { return s.ID == id }); len(own) > 0 {
+	numbered := filter(x.byNumber[schoolText{schoolID: school.ID, text: p.numberKey()}], inClass)
+	named := filter(x.byName[schoolText{schoolID: school.ID, text: normalize.Folded(p.Name)}], inClass)
+	if own := filter(named, func(s *Enrolled) bool { return s.ID == id }); len(own) > 0 {
 		return own
 	}
-	named = those(named, func(s *Enrolled) bool { return !x.toldApart(p, s) })
-	if both := those(named, func(s *Enrolled) bool { return p.sameNumber(s.Person) || p.Number+s.Number == "" }); len(both) > 0 {
+	named = filter(named, func(s *Enrolled) bool { return !x.toldApart(p, s) })
+	if both := filter(named, func(s *Enrolled) bool { return p.sameNumber(s.Person) || p.Number+s.Number == "" }); len(both) > 0 {
 		named = both
 	} else if len(named) == 0 || p.Class == "" && p.Number != "" { // a namesake might be of any class
 		return preferring(numbered, func(s *Enrolled) bool { return s.Number == p.Number })
@@ -119,40 +118,41 @@ func (x *Index) FindRecord(p Person, id int64) []*Enrolled {
 	return preferring(named, func(s *Enrolled) bool { return s.Class == p.Class })
 }
 
-// toldApart reports whether p's long number or national ID is neither a student's, nor one that staff have corrected.
+// toldApart reports whether p's long number or national ID differs from the student's, and from any that the student had before.
 func (x *Index) toldApart(p Person, student *Enrolled) bool {
 	return p.toldApart(student.Person) && !slices.ContainsFunc(x.former[student.ID], p.sameNumber)
 }
 
-// MayBe reports whether p's name could be a student's: it is empty, or one that they have had, even if partly hidden.
-// A name that is only near theirs may be a classmate's, unless a national ID or a long number vouches for it.
+// MayBe reports whether p's name could be the student's: it is empty, or a current or former name, perhaps partly masked. A merely
+// similar name may be a classmate's, and counts only together with the same national ID or long number.
 func (x *Index) MayBe(p Person, student *Enrolled) bool {
 	least := normalize.Alike
 	if p.sharesOwnNumber(student.Person) {
 		least = normalize.Homophone
 	}
 	fits := func(known Person) bool {
-		return normalize.CompareNames(known.Name, p.Name) >= least || hides(p.Name, known.Name)
+		return normalize.CompareNames(known.Name, p.Name) >= least || matchesMasked(p.Name, known.Name)
 	}
 	return p.Name == "" || p.Name == student.Name || fits(student.Person) || slices.ContainsFunc(x.former[student.ID], fits)
 }
 
-// hides reports whether a name such as 王*涵 could be the whole one with some characters hidden.
-func hides(masked, whole string) bool {
+// matchesMasked reports whether a name such as 王*涵 could be the whole name with some characters masked.
+func matchesMasked(masked, whole string) bool {
 	const masks = "*＊×某"
 	masked, whole = normalize.Folded(masked), normalize.Folded(whole)
 	return strings.ContainsAny(masked, masks) &&
 		!strings.ContainsFunc(masked, func(r rune) bool { return !strings.ContainsRune(masks+whole, r) })
 }
 
+// preferring narrows students to the ones that satisfy best, if there are any.
 func preferring(students []*Enrolled, best func(*Enrolled) bool) []*Enrolled {
 	if len(students) > 1 && slices.ContainsFunc(students, best) {
-		return those(students, best)
+		return filter(students, best)
 	}
 	return students
 }
 
-func those[T any](items []T, test func(T) bool) (found []T) {
+func filter[T any](items []T, test func(T) bool) (found []T) {
 	for _, item := range items {
 		if test(item) {
 			found = append(found, item)

@@ -96,7 +96,7 @@ var layouts = map[string]struct{ file, want string }{
 	"no header":                   {"uid,kind,nom / u1,student,Mia / u2,student,Ben", "column_missing"},
 }
 
-func describe(content reading, err error) string {
+func describe(content fileContent, err error) string {
 	if err != nil {
 		return strings.Join(keysOf(err), " ")
 	}
@@ -105,7 +105,7 @@ func describe(content reading, err error) string {
 		words = append(words, row.Class+row.Name)
 	}
 	words = append(words, "|")
-	for _, row := range content.passed {
+	for _, row := range content.skippedRows {
 		words = append(words, fmt.Sprint(row.Line, string(row.Reason)))
 	}
 	return strings.Join(words, " ")
@@ -199,7 +199,7 @@ func TestAChildOnTwoSheetsIsNotDoubled(t *testing.T) {
 	child := Person{School: "一小", Class: "1班", Name: "林小满"}
 	numbered := child
 	numbered.Number = "1"
-	file := reading{rows: []Row{{Sheet: "总表", Person: numbered}, {Sheet: "1班", Person: child}}, sheets: make([]SheetCount, 2)}
+	file := fileContent{rows: []Row{{Sheet: "总表", Person: numbered}, {Sheet: "1班", Person: child}}, sheets: make([]SheetCount, 2)}
 	if got := keysOf(plan(indexOf(), file, Reach{}).Problems); !slices.Equal(got, []string{"roster_listed_twice"}) {
 		t.Errorf("got %v", got)
 	}

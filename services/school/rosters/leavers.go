@@ -13,7 +13,7 @@ import (
 const leaving = `(已经?)?(转出|轉出|转走|退学|退學|休学|休學|离校|離校)`
 
 var (
-	// leaversTitle matches a heading, and no remark such as 苏念已转出.
+	// leaversTitle matches the heading of a list of leavers, but not a remark such as 苏念已转出.
 	leaversTitle = regexp.MustCompile(`(?i)^(\d+\.|[一二三四五六七八九\d]+、|附件?\d?:?|以下[为是]?)?([^含除]*(学期|学年|年度?|月份?|年级|班|学校|[小中]学)|本校|本期)?` +
 		leaving + `([、及和或/,]?` + leaving + `)*的?(学生|學生|同学|人员|幼儿|生)?(名单|名單|花?名册|情况|信息|登记|一览)?表?(如下|有)?$|` +
 		`^已(毕业|畢業)的?(学生|學生|同学)(名单|名單)?$|` +
@@ -22,7 +22,7 @@ var (
 	titleAsides = regexp.MustCompile(`,?共?\d+\s*[人名]:?$|\([^)]*\d[^)]*\)$|[\s()【】\[\]*=—-]|:\s*$`)
 )
 
-// mayNameLeavers spares nearly all cells the patterns.
+// mayNameLeavers is a cheap test that rules out nearly all cells before the regular expressions run.
 func mayNameLeavers(text string) bool {
 	if strings.ContainsAny(text, "转轉退休离離毕畢") {
 		return true
@@ -34,33 +34,34 @@ func mayNameLeavers(text string) bool {
 	return strings.Contains(text, "leavers") || strings.Contains(text, "withdraw") || strings.Contains(text, "transfer")
 }
 
-// listsLeavers reports whether a title heads children who have left.
+// listsLeavers reports whether a title heads a list of children who have left the school.
 func listsLeavers(title string) bool {
 	return mayNameLeavers(title) && leaversTitle.MatchString(titleAsides.ReplaceAllString(input.Narrow(title), ""))
 }
 
-// isMarkedLeaver finds a row with a cell that says 已转出. A heading in a column before the names begins a block of leavers.
-func isMarkedLeaver(record sheet.Record, header *sheet.Header, said *titles) (marked bool) {
+// isMarkedLeaver reports whether a row has a cell such as 已转出. If it finds a leavers' heading in a column left of the names, it starts
+// a block of leavers in heading.
+func isMarkedLeaver(record sheet.Record, header *sheet.Header, heading *titles) (marked bool) {
 	for column, cell := range record.Own() {
 		switch {
 		case !mayNameLeavers(cell):
 		case leaverMark.MatchString(input.Narrow(cell)):
 			marked = true
 		case column < header.Columns[nameKey] && listsLeavers(cell):
-			said.leavers = true
+			heading.leavers = true
 		}
 	}
 	return marked
 }
 
-// hasLeft reports whether a child's row is a leaver's. A block of leavers ends at the next title,
-// or where the school's next class begins: at the number 1, or two rows running, of a class that no student above is in.
-func (r *sheetReader) hasLeft(record, next sheet.Record, header *sheet.Header, said *titles) bool {
-	if said.leavers && len(r.classesAbove) > 0 && record.Text(classKey) != "" && !r.classesAbove[classCells(record)] {
+// hasLeft reports whether a row lists a child who has left. A block of leavers ends at the next title, or where a class that hasn't
+// appeared above begins, with the number 1 or with two rows in a row.
+func (r *sheetReader) hasLeft(record, next sheet.Record, header *sheet.Header, heading *titles) bool {
+	if heading.leavers && len(r.classesAbove) > 0 && record.Text(classKey) != "" && !r.classesAbove[classCells(record)] {
 		sameClass := classCells(next) == classCells(record) || next.Text(classKey) == "" && nameIn(next) != ""
-		said.leavers = !sameClass && normalize.NumberKey(record.Text(numberKey), "") != "1"
+		heading.leavers = !sameClass && normalize.NumberKey(record.Text(numberKey), "") != "1"
 	}
-	if isMarkedLeaver(record, header, said) || said.leavers {
+	if isMarkedLeaver(record, header, heading) || heading.leavers {
 		return !r.taken || !r.ofLeavers
 	}
 	if record.Text(classKey) != "" {

@@ -71,13 +71,15 @@ func ParseOptions(form map[string]string) (ReadOptions, error) {
 			if taken[index] {
 				check.Fail(field, "roster_column_taken")
 			}
-			header.Columns[column.Key], taken[index] = index, true
+			header.Columns[column.Key] = index
+			taken[index] = true
 		case column.Required:
 			check.Fail(field, "required")
 		}
 	}
-	if check.Problems.Err() == nil {
-		options.Header = header
+	if err := check.Problems.Err(); err != nil {
+		return options, err
 	}
-	return options, check.Problems.Err()
+	options.Header = header
+	return options, nil
 }

@@ -6,7 +6,8 @@ import (
 	"daka/services/domain/normalize"
 )
 
-// match says which student each row is. Each pass takes the rows that it can, so a surer kind of match always wins.
+// match decides which stored student each row is. The passes run from the surest kind of match to the least sure, and each sees only
+// the rows and students that are left.
 func (p *planner) match() {
 	byID := map[string]*Enrolled{}
 	for _, student := range p.index.students {
@@ -19,11 +20,11 @@ func (p *planner) match() {
 	p.classes = p.listedClasses()
 	classes := p.classes
 	whole := map[place]bool{}
-	for _, class := range those(classes, func(c *listedClass) bool { return c.whole }) {
+	for _, class := range filter(classes, func(c *listedClass) bool { return c.whole }) {
 		class.matchNames()
 		whole[class.rows[0].place()] = true
 	}
-	others := those(classes, func(c *listedClass) bool { return !c.whole })
+	others := filter(classes, func(c *listedClass) bool { return !c.whole })
 	p.matchMovedClasses(others)
 	for _, class := range others {
 		class.matchNames()
@@ -45,7 +46,7 @@ func (p *planner) match() {
 	p.questionMatches()
 }
 
-// questionMatches asks, whichever pass made a match, if the row has another long number or would undo a move.
+// questionMatches reviews the matches of all passes, and asks the user if a row has another long number or would undo a move.
 func (p *planner) questionMatches() {
 	for _, e := range p.entries {
 		switch {
@@ -53,7 +54,7 @@ func (p *planner) questionMatches() {
 		case p.index.toldApart(e.Person, e.student):
 			e.verdict = doubtful
 		case e.verdict != proposed && e.verdict != likely || !p.movedFrom(e):
-		case p.byTeacher: // whose list is likelier to be old than the coordinator's move to be wrong
+		case p.byTeacher: // an outdated teacher's list is likelier than a wrong move by the coordinator
 			e.verdict = doubtful
 		default:
 			e.verdict = likely
@@ -62,13 +63,15 @@ func (p *planner) questionMatches() {
 }
 
 func (p *planner) pair(e *entry, student *Enrolled, v verdict) {
-	e.student, e.verdict, p.taken[student] = student, v, true
+	e.student, e.verdict = student, v
+	p.taken[student] = true
 }
 
 func isOpen(e *entry) bool { return e.verdict == unmatched }
 
 func (p *planner) isFree(student *Enrolled) bool { return student != nil && !p.taken[student] }
 
+// matchIDs matches rows by national ID, if the names are at least as alike as least.
 func (p *planner) matchIDs(byID map[string]*Enrolled, least normalize.Likeness, v verdict) {
 	for _, e := range p.entries {
 		if student := byID[e.NumberHash]; isOpen(e) && p.isFree(student) && normalize.CompareNames(e.Name, student.Name) >= least {
@@ -77,7 +80,7 @@ func (p *planner) matchIDs(byID map[string]*Enrolled, least normalize.Likeness, 
 	}
 }
 
-// matchFormerDetails knows a row that says what a record said before staff corrected, moved or merged it.
+// matchFormerDetails matches rows that have the details that a student had before staff corrected, moved or merged the record.
 func (p *planner) matchFormerDetails(whole map[place]bool) {
 	type key struct {
 		schoolID int64
@@ -93,7 +96,8 @@ func (p *planner) matchFormerDetails(whole map[place]bool) {
 		for _, former := range p.index.former[student.ID] {
 			for _, at := range slices.Compact([]place{former.place(), student.place()}) {
 				k := keyOf(at.school, at.class, former.Name)
-				known[k], names[k.name] = append(known[k], Enrolled{ID: student.ID, Person: former}), true
+				known[k] = append(known[k], Enrolled{ID: student.ID, Person: former})
+				names[k.name] = true
 			}
 			students[student.ID] = student
 		}
@@ -105,10 +109,11 @@ func (p *planner) matchFormerDetails(whole map[place]bool) {
 		for _, was := range known[keyOf(e.School, e.Class, e.Name)] {
 			student := students[was.ID]
 			asItWas := e.sameNumber(was.Person) || e.Number+was.Number == ""
-			// Where only the name was corrected, the old one finds the child at any number.
+			// Where only the name was corrected, the old name matches whatever the number.
 			renamed := e.place() == student.place() && !normalize.Same(was.Name, student.Name) && e.NumberHash == ""
 			if p.isFree(student) && (asItWas || renamed) {
-				if p.pair(e, student, byHand); !asItWas && !whole[e.place()] && e.Number != "" && !e.sameNumber(student.Person) {
+				p.pair(e, student, byHand)
+				if !asItWas && !whole[e.place()] && e.Number != "" && !e.sameNumber(student.Person) {
 					e.verdict = doubtful // it may be a newcomer
 				}
 				break
@@ -120,10 +125,10 @@ func (p *planner) matchFormerDetails(whole map[place]bool) {
 	}
 }
 
-// openNames says which names of a school's rows are still to be matched, as a child who changes class leaves theirs.
+// openNames returns the names of the unmatched rows, keyed by nameInSchool. A student with such a name may be changing class.
 func (p *planner) openNames() map[place]bool {
 	names := map[place]bool{}
-	for _, e := range those(p.entries, isOpen) {
+	for _, e := range filter(p.entries, isOpen) {
 		names[nameInSchool(e.Person)] = true
 	}
 	return names

@@ -6,19 +6,19 @@ import (
 	"daka/services/domain/normalize"
 )
 
-// listedClass is a class of the file beside the stored one.
+// listedClass pairs the rows of one class in the file with the stored students of that class.
 type listedClass struct {
 	*planner
 	rows       []*entry
 	students   []*Enrolled
 	holders    map[string]*Enrolled // by number
-	covered    bool                 // the file has rows for most of the class, so that those whom it lacks are absent
-	whole      bool                 // and they are mostly the same children
-	names      map[string]bool      // that the file lists, folded
-	stay       int                  // students who have one
-	shifted    []*entry             // those of them who have other numbers
-	lastStayed Person               // of them, the one who had the highest
-	unclear    []*entry             // namesakes whom nothing tells apart
+	covered    bool                 // the file has rows for most of the class, so a student without a row is absent
+	whole      bool                 // covered, and the rows are mostly the same children
+	names      map[string]bool      // the folded names in the file
+	stay       int                  // how many stored students have one of those names
+	shifted    []*entry             // rows matched by name whose number has changed
+	lastStayed Person               // the student matched by name who had the highest number
+	unclear    []*entry             // rows of namesakes that can't be told apart
 }
 
 func (p *planner) listedClasses() (classes []*listedClass) {
@@ -28,7 +28,8 @@ func (p *planner) listedClasses() (classes []*listedClass) {
 		if class == nil {
 			students := p.stored[e.place()]
 			class = &listedClass{planner: p, students: students, holders: holdersOf(students)}
-			byPlace[e.place()], classes = class, append(classes, class)
+			byPlace[e.place()] = class
+			classes = append(classes, class)
 		}
 		class.rows = append(class.rows, e)
 	}
@@ -38,7 +39,7 @@ func (p *planner) listedClasses() (classes []*listedClass) {
 			listed[normalize.Folded(e.Name)] = true
 		}
 		class.names = listed
-		class.stay = len(those(class.students, func(s *Enrolled) bool { return listed[normalize.Folded(s.Name)] }))
+		class.stay = len(filter(class.students, func(s *Enrolled) bool { return listed[normalize.Folded(s.Name)] }))
 		mostStay := 2*class.stay > len(class.students)
 		class.covered = mostStay || covers(len(class.rows), len(class.students))
 		class.whole = mostStay || class.covered && class.stay >= 2 && 2*class.stay >= len(class.rows)
@@ -49,7 +50,7 @@ func (p *planner) listedClasses() (classes []*listedClass) {
 // covers reports whether a list is long enough to be a whole class of that many students.
 func covers(rows, students int) bool { return 4*rows >= 3*students }
 
-// holdersOf keys students by their numbers, and those with a national ID by its masked form too.
+// holdersOf indexes students by number. A student with a national ID is also indexed by its masked form.
 func holdersOf(students []*Enrolled) map[string]*Enrolled {
 	holders := map[string]*Enrolled{}
 	for _, student := range students {
@@ -65,7 +66,7 @@ type namesakes struct {
 	students []*Enrolled
 }
 
-// matchNames matches the class as a whole: where the names stay, the numbers follow them.
+// matchNames matches the class by name. If the class has been renumbered, the students get the file's numbers.
 func (c *listedClass) matchNames() {
 	var groups []*namesakes
 	byName := map[string]*namesakes{}
@@ -89,7 +90,7 @@ func (c *listedClass) matchNames() {
 			c.matchOnly(group.rows[0], group.students[0])
 		}
 	}
-	stayed := those(c.rows, func(e *entry) bool {
+	stayed := filter(c.rows, func(e *entry) bool {
 		return (e.verdict == sure || e.verdict == doubtful) && e.numbered() && e.student.numbered() && e.NumberHash == ""
 	})
 	for _, e := range stayed {
@@ -107,7 +108,7 @@ func (c *listedClass) matchNames() {
 	}
 }
 
-// matchOnly matches the one row and the one student of a name.
+// matchOnly matches the only row and the only student that have a name, unless their numbers suggest two children.
 func (c *listedClass) matchOnly(e *entry, student *Enrolled) {
 	wasTheirs := slices.ContainsFunc(c.index.former[student.ID], e.sameNumber)
 	switch holder := c.holders[e.numberKey()]; {
@@ -122,10 +123,10 @@ func (c *listedClass) matchOnly(e *entry, student *Enrolled) {
 	}
 }
 
-// matchCorrections takes a small change of the name for a correction if the child's own number vouches for it,
-// and its holder isn't changing class. At a seat's number it is left to findDoubts, since classmates' names are often that close.
+// matchCorrections treats a slightly different name as a correction, if the row has the student's long number or national ID and the
+// student isn't changing class. A match on a seat number is left to findDoubts, since classmates often have similar names.
 func (c *listedClass) matchCorrections(openNames map[place]bool) {
-	for _, e := range those(c.rows, isOpen) {
+	for _, e := range filter(c.rows, isOpen) {
 		student := c.holders[e.numberKey()]
 		if !c.isFree(student) || openNames[nameInSchool(student.Person)] {
 			continue
@@ -137,7 +138,7 @@ func (c *listedClass) matchCorrections(openNames map[place]bool) {
 	}
 }
 
-// isSeatNumber reports whether a student's long number is also another's in their school, and so belongs to no child.
+// isSeatNumber reports whether a student's long number is shared within the school, and so identifies a seat and not a child.
 func (p *planner) isSeatNumber(student *Enrolled) bool {
 	if p.index.byNumber == nil {
 		p.index.prepareSearch()
@@ -145,15 +146,15 @@ func (p *planner) isSeatNumber(student *Enrolled) bool {
 	return len(p.index.byNumber[schoolText{schoolID: student.SchoolID, text: student.numberKey()}]) > 1
 }
 
-// shiftedBefore reports whether numbers changed below a row's, which may then be an absent student's by chance.
+// shiftedBefore reports whether any lower number has changed. If so, the row may have an absent student's number by chance.
 func (c *listedClass) shiftedBefore(e *entry) bool {
 	return slices.ContainsFunc(c.shifted, func(other *entry) bool { return compareNumbers(other.Person, e.Person) < 0 })
 }
 
-// findDoubts asks about each row that is left with an absent classmate's number, or with nearly their name.
+// findDoubts marks as doubtful each unmatched row that has an absent classmate's number, or a name close to theirs.
 func (c *listedClass) findDoubts() {
 	const mostPairs = 10_000
-	rows, absent := those(c.rows, isOpen), those(c.students, c.isFree)
+	rows, absent := filter(c.rows, isOpen), filter(c.students, c.isFree)
 	if len(rows)*len(absent) > mostPairs {
 		absent = nil
 	}
@@ -162,7 +163,7 @@ func (c *listedClass) findDoubts() {
 		if c.whole {
 			least = normalize.Homophone
 		}
-		similar := those(absent, func(s *Enrolled) bool {
+		similar := filter(absent, func(s *Enrolled) bool {
 			toldApart := e.toldApart(s.Person) || !c.whole && e.numbered() && s.numbered()
 			return c.isFree(s) && !toldApart && normalize.CompareNames(e.Name, s.Name) >= least
 		})
@@ -170,7 +171,7 @@ func (c *listedClass) findDoubts() {
 			c.pair(e, similar[0], doubtful)
 		}
 	}
-	for _, e := range those(rows, isOpen) {
+	for _, e := range filter(rows, isOpen) {
 		if student := c.holders[e.numberKey()]; c.isFree(student) {
 			c.pair(e, student, doubtful)
 		}

@@ -19,26 +19,24 @@ func (r Reach) loadDepartures(ctx context.Context, db store.Queries, index *Inde
 	if r.scope.SchoolID == 0 {
 		return nil
 	}
-	pupils, err := db.FormerStudents(ctx, r.scope)
+	students, err := db.FormerStudents(ctx, r.scope)
 	if err != nil {
 		return err
 	}
-	for _, pupil := range pupils {
-		if r.scope.Holds(pupil.SchoolID, pupil.Class) {
+	for _, student := range students {
+		if r.scope.Holds(student.SchoolID, student.Class) {
 			continue
 		}
-		was := formerPerson(pupil.Was)
+		was := formerPerson(student.Was)
 		if class, found := index.schools[normalize.Folded(was.School)].FollowClass(index.classes[r.scope.SchoolID], was.Class); found {
 			was.Class = class.Label
 		}
 		was.School = r.School
 		renamed := was
-		renamed.Name = pupil.Name
-		index.departures = append(index.departures, departure{
-			studentID: pupil.Was.StudentID, Person: was,
-		}, departure{
-			studentID: pupil.Was.StudentID, Person: renamed,
-		})
+		renamed.Name = student.Name
+		index.departures = append(index.departures,
+			departure{studentID: student.Was.StudentID, Person: was},
+			departure{studentID: student.Was.StudentID, Person: renamed})
 	}
 	return nil
 }
@@ -73,20 +71,21 @@ func (p *planner) matchDepartures() {
 		}
 	}
 	for _, g := range groups {
-		passDeparted(g.namesakes, g.departures)
+		markDeparted(g.namesakes, g.departures)
 	}
 }
 
-// passDeparted gives each departed student one of the rows that the class has too many of: the one with their number, if any.
-func passDeparted(group namesakes, departures []departure) {
+// markDeparted marks one surplus row of a name for each departed student, preferring the row with that student's number.
+func markDeparted(group namesakes, departures []departure) {
 	holders, found := holdersOf(group.students), map[int64]bool{}
 	for _, byNumber := range []bool{true, false} {
-		for _, e := range those(group.rows, isOpen) {
+		for _, e := range filter(group.rows, isOpen) {
 			at := slices.IndexFunc(departures, func(d departure) bool {
 				return !found[d.studentID] && !e.toldApart(d.Person) && (!byNumber || e.sameNumber(d.Person))
 			})
 			if at >= 0 && !e.takenIn && holders[e.numberKey()] == nil && len(found) < len(group.rows)-len(group.students) {
-				e.verdict, found[departures[at].studentID] = departed, true
+				e.verdict = departed
+				found[departures[at].studentID] = true
 			}
 		}
 	}

@@ -6,7 +6,8 @@ import (
 	"daka/services/domain/normalize"
 )
 
-// matchMoves looks for the unmatched rows among the students whom the file leaves out, the likeliest first.
+// matchMoves proposes moves, by matching the remaining rows with absent students of the same name: first by long number, then within
+// the class however it is spelt, then within the school, and then in any school of the file.
 func (p *planner) matchMoves() {
 	type key struct{ name, first, second string }
 	listed, labels := map[string]bool{}, map[string]string{}
@@ -24,22 +25,22 @@ func (p *planner) matchMoves() {
 		key     func(s Person, name string) (key, bool)
 	}{
 		{likely, func(s Person, name string) (key, bool) {
-			return key{name: name, first: s.longNumber(), second: ""}, s.longNumber() != ""
+			return key{name: name, first: s.longNumber()}, s.longNumber() != ""
 		}},
 		{proposed, func(s Person, name string) (key, bool) {
 			return key{name: name, first: s.School, second: spelt(s.Class)}, true
 		}},
-		{proposed, func(s Person, name string) (key, bool) { return key{name: name, first: s.School, second: ""}, true }},
+		{proposed, func(s Person, name string) (key, bool) { return key{name: name, first: s.School}, true }},
 		{proposed, func(s Person, name string) (key, bool) {
-			return key{name: name, first: "", second: ""}, listed[s.School]
+			return key{name: name}, listed[s.School]
 		}},
 	} {
-		rows := those(p.entries, isOpen)
+		rows := filter(p.entries, isOpen)
 		if len(rows) == 0 {
 			break
 		}
 		absent := map[key][]*Enrolled{}
-		for _, student := range those(p.index.students, p.isFree) {
+		for _, student := range filter(p.index.students, p.isFree) {
 			if k, counts := pass.key(student.Person, normalize.Folded(student.Name)); counts {
 				absent[k] = append(absent[k], student)
 			}
@@ -59,8 +60,8 @@ func (p *planner) matchMoves() {
 	}
 }
 
-// matchLongNumbers proposes a row for the student of another class of its school who has both its name and its long number.
-// It comes before names are matched within the class, where a namesake may be leaving.
+// matchLongNumbers proposes a move for a row whose name and long number belong to a student in another class of the school. It runs
+// before names are matched within the class, where a namesake may be leaving.
 func (p *planner) matchLongNumbers() {
 	keyOf := func(s Person) identity {
 		return identity{seat: seat{place: place{school: s.School}, number: s.longNumber()}, name: normalize.Folded(s.Name)}
@@ -68,7 +69,8 @@ func (p *planner) matchLongNumbers() {
 	students, settled := map[identity]*Enrolled{}, map[identity]bool{}
 	for _, student := range p.index.students {
 		if key := keyOf(student.Person); key.number != "" {
-			students[key], settled[key] = student, students[key] != nil
+			settled[key] = students[key] != nil // two students share the key, so it identifies neither
+			students[key] = student
 		}
 	}
 	for _, e := range p.entries {
@@ -84,14 +86,16 @@ func (p *planner) matchLongNumbers() {
 	}
 }
 
-// proposeLikely takes a move from one spelling of a class to another for certain.
+// proposeLikely proposes a likely move. A move between two spellings of one class needs no confirmation.
 func (p *planner) proposeLikely(e *entry, student *Enrolled) {
-	if p.pair(e, student, likely); normalize.ParseClass(e.Class) == normalize.ParseClass(student.Class) {
+	p.pair(e, student, likely)
+	if normalize.ParseClass(e.Class) == normalize.ParseClass(student.Class) {
 		e.verdict = sure
 	}
 }
 
-// matchMovedClasses finds each class of the file that is mostly another stored class, as after a new label or a new year.
+// matchMovedClasses finds each class of the file whose rows are mostly the students of another stored class, as after a class was
+// renamed or moved up a year.
 func (p *planner) matchMovedClasses(classes []*listedClass) {
 	const commonestName = 50
 	absent := map[place][]*Enrolled{}
@@ -101,16 +105,19 @@ func (p *planner) matchMovedClasses(classes []*listedClass) {
 		}
 	}
 	for _, class := range classes {
-		rows, counts, source := those(class.rows, isOpen), map[string]int{}, ""
+		rows := filter(class.rows, isOpen)
+		counts := map[string]int{} // namesakes by stored class
+		source := ""               // the stored class with the most
 		namesakes := func(e *entry) []*Enrolled {
 			found := absent[nameInSchool(e.Person)]
-			return those(found[:min(len(found), commonestName)], func(s *Enrolled) bool {
+			return filter(found[:min(len(found), commonestName)], func(s *Enrolled) bool {
 				return p.isFree(s) && s.Class != e.Class && (e.NumberHash == "" || s.NumberHash == "")
 			})
 		}
 		for _, e := range rows {
 			for _, student := range namesakes(e) {
-				if counts[student.Class]++; counts[student.Class] > counts[source] {
+				counts[student.Class]++
+				if counts[student.Class] > counts[source] {
 					source = student.Class
 				}
 			}
@@ -119,7 +126,7 @@ func (p *planner) matchMovedClasses(classes []*listedClass) {
 			continue
 		}
 		for _, e := range rows {
-			there := those(namesakes(e), func(s *Enrolled) bool { return s.Class == source })
+			there := filter(namesakes(e), func(s *Enrolled) bool { return s.Class == source })
 			if there = preferring(there, func(s *Enrolled) bool { return e.sameNumber(s.Person) }); len(there) == 1 {
 				p.proposeLikely(e, there[0])
 			}

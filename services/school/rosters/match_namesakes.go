@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// matchNamesakes goes by number, unless the class was renumbered. Then it goes by who sits around them.
+// matchNamesakes matches classmates of the same name by number or, if the class was renumbered, by their position among the others.
 func (c *listedClass) matchNamesakes(group namesakes, stayed []*entry) {
 	// Namesakes at the end of a class may shift while nobody else does.
-	last := those(group.students, c.sitsLast)
+	last := filter(group.students, c.sitsLast)
 	shifted := len(c.shifted) > 0 || c.whole && len(last) > 1 && slices.ContainsFunc(last, func(s *Enrolled) bool {
 		return !slices.ContainsFunc(group.rows, func(e *entry) bool { return e.sameNumber(s.Person) })
 	})
@@ -21,10 +21,10 @@ func (c *listedClass) matchNamesakes(group namesakes, stayed []*entry) {
 			c.pair(e, student, sure)
 		}
 	}
-	rows, students := those(group.rows, isOpen), those(group.students, c.isFree)
+	rows, students := filter(group.rows, isOpen), filter(group.students, c.isFree)
 	if shifted {
 		c.matchByNeighbours(rows, students, stayed)
-		rows, students = those(rows, isOpen), those(students, c.isFree)
+		rows, students = filter(rows, isOpen), filter(students, c.isFree)
 	}
 	switch {
 	case len(rows) == 1 && len(students) == 1:
@@ -32,7 +32,8 @@ func (c *listedClass) matchNamesakes(group namesakes, stayed []*entry) {
 	case len(students) > 0 && (shifted || slices.ContainsFunc(rows, func(e *entry) bool { return e.Number == "" }) ||
 		slices.ContainsFunc(students, func(s *Enrolled) bool { return s.Number == "" })):
 		for _, e := range rows {
-			e.verdict, c.unclear = faulty, append(c.unclear, e)
+			e.verdict = faulty
+			c.unclear = append(c.unclear, e)
 		}
 	}
 }
@@ -41,7 +42,7 @@ func (c *listedClass) sitsLast(s *Enrolled) bool {
 	return c.lastStayed.numbered() && s.longNumber()+s.NumberHash == "" && compareNumbers(s.Person, c.lastStayed) > 0
 }
 
-// matchByNeighbours pairs, in order, the namesakes who have the same classmates before them as they had.
+// matchByNeighbours pairs, in order, the namesakes who stand between the same classmates in the file as in the stored class.
 func (c *listedClass) matchByNeighbours(rows []*entry, students []*Enrolled, stayed []*entry) {
 	const largestClass = 500
 	if len(c.rows) > largestClass {
@@ -52,11 +53,11 @@ func (c *listedClass) matchByNeighbours(rows []*entry, students []*Enrolled, sta
 		return
 	}
 	gaps := make([]namesakes, len(stayed)+1)
-	for _, e := range those(rows, func(e *entry) bool { return e.numbered() }) {
+	for _, e := range filter(rows, func(e *entry) bool { return e.numbered() }) {
 		gap, _ := slices.BinarySearchFunc(stayed, e.Person, func(s *entry, p Person) int { return compareNumbers(s.Person, p) })
 		gaps[gap].rows = append(gaps[gap].rows, e)
 	}
-	for _, student := range those(students, func(s *Enrolled) bool { return s.numbered() }) {
+	for _, student := range filter(students, func(s *Enrolled) bool { return s.numbered() }) {
 		gap, _ := slices.BinarySearchFunc(stayed, student.Person, func(s *entry, p Person) int { return compareNumbers(s.student.Person, p) })
 		gaps[gap].students = append(gaps[gap].students, student)
 	}

@@ -1,6 +1,6 @@
 package rosters
 
-// withholdNumbers leaves a number with its holder if the file lists only a few of the holder's class, since nobody is then absent.
+// withholdNumbers lets a student keep their number if the file lists only a few of their class, since they aren't absent then.
 func (p *planner) withholdNumbers() {
 	inDoubt := map[*Enrolled]bool{}
 	for _, e := range p.entries {
@@ -8,10 +8,10 @@ func (p *planner) withholdNumbers() {
 			inDoubt[e.student] = true
 		}
 	}
-	for _, class := range those(p.classes, func(c *listedClass) bool { return !c.covered }) {
+	for _, class := range filter(p.classes, func(c *listedClass) bool { return !c.covered }) {
 		for _, e := range class.rows {
 			switch holder := class.holders[e.numberKey()]; {
-			case holder == nil || !e.numbered() || e.passedOver():
+			case holder == nil || !e.numbered() || e.isSkipped():
 			case holder == e.student:
 				e.holderStays = e.verdict == doubtful
 			case p.isFree(holder) || inDoubt[holder]:
@@ -21,7 +21,7 @@ func (p *planner) withholdNumbers() {
 	}
 }
 
-// withhold takes from a row the number that a classmate keeps.
+// withhold removes a row's number, because the classmate who holds it keeps it.
 func (p *Plan) withhold(row *Row, holder *Enrolled) {
 	p.Withheld = append(p.Withheld, Match{Row: *row, Was: holder})
 	row.Number, row.NumberHash = "", ""

@@ -17,12 +17,12 @@ type Person struct {
 	School, Class, Number, NumberHash, Name string
 }
 
-// place is a class of a school, each as it is stored.
+// place identifies a class by its school's name and its label.
 type place struct{ school, class string }
 
-// seat is equal for two people who can't both have their numbers.
+// seat is the key under which a student number must be unique: within a class, or everywhere for a national ID.
 type seat struct {
-	place  // none for a national ID
+	place  // empty for a national ID
 	number string
 }
 
@@ -37,10 +37,10 @@ func (p Person) seat() seat {
 	return seat{place: p.place(), number: p.numberKey()}
 }
 
-// masked reports whether the number is only the last four of a national ID, as an export gives it.
+// masked reports whether the number is only the last four characters of a national ID, as an export gives it.
 func (p Person) masked() bool { return p.NumberHash == "" && normalize.IsMasked(p.Number) }
 
-// numbered reports whether the person comes with a whole number.
+// numbered reports whether the person has a number that isn't masked.
 func (p Person) numbered() bool { return p.Number != "" && !p.masked() }
 
 func (p Person) sameNumber(other Person) bool {
@@ -51,6 +51,7 @@ func (p Person) sameNumber(other Person) bool {
 // rather than to a seat in a class.
 const uniqueNumberLength = 6
 
+// longNumber returns the key of a number that is long enough to identify a child, or "". It returns "" for a national ID.
 func (p Person) longNumber() string {
 	if len(p.Number) < uniqueNumberLength || p.NumberHash != "" {
 		return ""
@@ -65,12 +66,12 @@ func (p Person) longNumber() string {
 // hasOwnNumber reports whether the number is a national ID or a long one, which belongs to the child and not to a seat.
 func (p Person) hasOwnNumber() bool { return p.NumberHash != "" || p.longNumber() != "" }
 
-// toldApart reports whether two people have different numbers of their own.
+// toldApart reports whether two people have different long numbers or national IDs.
 func (p Person) toldApart(other Person) bool {
 	return p.hasOwnNumber() && other.hasOwnNumber() && !p.sameNumber(other)
 }
 
-// sharesOwnNumber reports whether two people have the same number of their own, in full.
+// sharesOwnNumber reports whether two people have the same long number or national ID, unmasked.
 func (p Person) sharesOwnNumber(other Person) bool {
 	return p.hasOwnNumber() && p.numbered() && other.numbered() && p.sameNumber(other)
 }
@@ -94,7 +95,7 @@ func Identify(keys *secret.Keys, record sheet.Record) (Person, *problem.Problem)
 	return p, fault
 }
 
-// identify leaves the grade to its caller.
+// identify is Identify without adding the grade to the class.
 func identify(keys *secret.Keys, record sheet.Record) (Person, *problem.Problem) {
 	if fault := record.Damage(); fault != nil {
 		return Person{}, fault
@@ -113,7 +114,7 @@ func identify(keys *secret.Keys, record sheet.Record) (Person, *problem.Problem)
 	return p, nil
 }
 
-// nameIn returns a record's name, which may stand in two columns.
+// nameIn returns a record's name, which may be split into columns for the given name and the family name.
 func nameIn(record sheet.Record) string {
 	name := normalize.Tidy(record.Text(nameKey))
 	if !record.Has(familyKey) || record.Text(givenKey) != record.Text(nameKey) {

@@ -26,7 +26,8 @@ var placeKeys = []string{districtKey, schoolKey, gradeKey, classKey}
 
 func newPlacer(r *sheetReader, reasons []skipped.Reason, record func(int) sheet.Record) *placer {
 	p := &placer{
-		sheetReader: r, carried: map[string]string{}, previous: map[string]string{}, tab: classOfSheet(r.Name, r.lone), labels: map[labelSources]string{},
+		sheetReader: r, carried: map[string]string{}, previous: map[string]string{},
+		tab: classOfSheet(r.Name, r.singleSheet), labels: map[labelSources]string{},
 	}
 	for _, key := range placeKeys {
 		if statedOncePerBlock(key, reasons, record) {
@@ -36,7 +37,7 @@ func newPlacer(r *sheetReader, reasons []skipped.Reason, record func(int) sheet.
 	return p
 }
 
-// statedOncePerBlock tells a column whose gaps mean "as above" from one with a slip of the hand.
+// statedOncePerBlock reports whether a column's empty cells mean "same as above", and aren't just omissions.
 func statedOncePerBlock(key string, reasons []skipped.Reason, record func(int) sheet.Record) bool {
 	gaps, many := sheet.BlockGaps(key, func(yield func(sheet.Record) bool) {
 		for i, reason := range reasons {
@@ -48,8 +49,8 @@ func statedOncePerBlock(key string, reasons []skipped.Reason, record func(int) s
 	return many || gaps && (key == gradeKey || key == classKey)
 }
 
-// notice looks at a row that is no student, since it may open a block.
-func (p *placer) notice(record sheet.Record, reason skipped.Reason) {
+// observe reads a row that isn't a student, since it may start a block with a new school, grade or class.
+func (p *placer) observe(record sheet.Record, reason skipped.Reason) {
 	for key := range p.carried {
 		if text := normalize.Tidy(record.Text(key)); text != "" && reason != skipped.ReasonNote && reason != skipped.ReasonLeaver {
 			p.carried[key] = text
@@ -73,14 +74,16 @@ func (p *placer) cell(record sheet.Record, key string) (text string, gap bool) {
 	return text, text == "" && p.previous[key] != ""
 }
 
-func (r *sheetReader) schoolBelow(said titles) string {
-	return normalize.Tidy(cmp.Or(r.options.School, r.reach.School, said.school))
+// defaultSchool returns the school of rows that name none: from the user's options, their reach, or the titles.
+func (r *sheetReader) defaultSchool(heading titles) string {
+	return normalize.Tidy(cmp.Or(r.options.School, r.reach.School, heading.school))
 }
 
-func (p *placer) place(row *Row, record sheet.Record, said titles) *problem.Problem {
+// place sets a row's district, school and class.
+func (p *placer) place(row *Row, record sheet.Record, heading titles) *problem.Problem {
 	row.district, _ = p.cell(record, districtKey)
 	row.schoolStated = record.Has(schoolKey)
-	schoolAbove, usual := p.previous[schoolKey], p.schoolBelow(said)
+	schoolAbove, usual := p.previous[schoolKey], p.defaultSchool(heading)
 	school, _ := p.cell(record, schoolKey)
 	if row.School == "" && usual != "" && cmp.Or(schoolAbove, usual) != usual {
 		return record.Fault("cell_empty", schoolKey) // it might mean the school above, or the usual one
@@ -94,10 +97,10 @@ func (p *placer) place(row *Row, record sheet.Record, said titles) *problem.Prob
 	}
 	grade, gradeGap := p.cell(record, gradeKey)
 	class, classGap := p.cell(record, classKey)
-	row.Class = p.label(labelSources{grade: grade, class: class, titleGrade: said.grade, titleClass: said.class})
+	row.Class = p.label(labelSources{grade: grade, class: class, titleGrade: heading.grade, titleClass: heading.class})
 	switch {
 	case classGap && row.Class != p.label(labelSources{
-		grade: grade, class: p.previous[classKey], titleGrade: said.grade, titleClass: said.class,
+		grade: grade, class: p.previous[classKey], titleGrade: heading.grade, titleClass: heading.class,
 	}):
 		return record.Fault("cell_empty", classKey)
 	case gradeGap && normalize.ParseClass(row.Class).NeedsGrade():
@@ -107,28 +110,30 @@ func (p *placer) place(row *Row, record sheet.Record, said titles) *problem.Prob
 	}
 }
 
-// label makes a class of what the row says, and then its titles, its sheet's name and the user.
+// label builds a class label from the row's cells, falling back on the titles, the sheet's name and the user's options.
 func (p *placer) label(from labelSources) string {
 	if label, known := p.labels[from]; known {
 		return label
 	}
 	given := normalize.Tidy(p.options.Class)
 	fallbacks := []string{from.titleClass, from.titleGrade, p.tab, given, p.reach.OnlyClass()}
-	if p.lone { // its name is only a guess
+	if p.singleSheet { // the name of a file's only sheet is a weak hint, so the user's class comes first
 		fallbacks[2], fallbacks[3] = given, p.tab
 	}
 	if len(p.stated) == 1 && tabSaysMore(p.tab, from.titleClass) {
 		fallbacks[0], fallbacks[1] = p.tab, cmp.Or(from.titleGrade, from.titleClass)
 	}
 	class := from.class
-	if p.usedTitle = p.usedTitle || class == "" && from.titleClass != ""; class == "" {
+	if class == "" {
+		p.usedTitle = p.usedTitle || from.titleClass != ""
 		class = firstLabel(fallbacks, func(read normalize.Class) bool { return !read.IsGrade() })
 	}
 	label := normalize.JoinClass(from.grade, class)
 	if read := normalize.ParseClass(class); from.grade == "" && read.NeedsGrade() {
 		label = withGrade(class, read, fallbacks)
 	}
-	p.labels[from], p.classes = label, p.classes+1
+	p.labels[from] = label
+	p.classes++
 	return label
 }
 
@@ -150,7 +155,7 @@ func firstLabel(labels []string, wanted func(normalize.Class) bool) string {
 	return ""
 }
 
-// withGrade completes a label such as 2班 from the first of others that names a grade, or that very class.
+// withGrade adds the grade to a label such as 2班, from the first of others that is a grade or names the same class with its grade.
 func withGrade(class string, read normalize.Class, others []string) string {
 	other := firstLabel(others, func(other normalize.Class) bool {
 		return other.IsGrade() || other.Grade > 0 && other.Number == read.Number && other.Rest == read.Rest

@@ -11,11 +11,11 @@ import (
 	"daka/services/platform/problem"
 )
 
-// Match is a row, and the stored student that it is about.
+// Match pairs a row of the file with the stored student that it is, or may be.
 type Match struct {
 	Row
 	Was *Enrolled
-	// Likely marks a proposed move that is offered ticked.
+	// Likely marks a proposed move that the preview offers already ticked.
 	Likely bool
 	// ByHand says that the file has details which staff have since corrected, and that the correction stays.
 	ByHand bool
@@ -25,34 +25,50 @@ type Match struct {
 	HolderStays bool
 }
 
-// Renames reports whether the row has another name than the student.
+// Renames reports whether the row's name differs from the student's.
 func (m Match) Renames() bool { return !normalize.Same(m.Name, m.Was.Name) }
 
 // Plan is what importing a file would do.
 type Plan struct {
 	CampaignID int64
-	Revision   int64 // of the roster that the plan was made against
+	Revision   int64 // the roster revision that the plan was made against
 	New        []Row
-	Changed    []Match // in name or number
-	Moved      []Match // for certain
+	Changed    []Match // the name or number changes
+	Moved      []Match // the class or school changes, and no confirmation is needed
 	Proposed   []Match // rows that resemble an absent student; each is new unless confirmed
 	Doubts     []Match // rows that may be a student under another name or long number; each needs an answer
 	Unchanged  []Match
-	Unseated   []*Enrolled // absent students whose numbers the file gives to others; they keep all else
+	Unseated   []*Enrolled // absent students whose numbers the file gives to others; nothing else about them changes
 	Withheld   []Match     // rows that don't get their number, each with the classmate who keeps it
 	Districts  []District
 	Passed     []skipped.Entry
 	Sheets     []SheetCount
 	Classes    []ClassCount
 	Problems   problem.List
-	// Digest stands for the plan before its questions are answered. Only the plan of an upload has one.
+	// Digest covers the plan before its questions are answered. Only the plan of an upload has one.
 	Digest        confirm.Digest
 	Sample        Sample
 	uploadID      string
+	regroups      bool                    // Districts includes a school that is already stored
 	storedClasses map[int64]model.Classes // by school
 }
 
-// digest ignores changes to the roster that leave the plan as it was, such as children who join elsewhere.
+// SheetCount says how many students were read from one sheet, or why it was skipped.
+type SheetCount struct {
+	Name     string
+	Rows     int
+	Students int
+	Reason   skipped.Reason // empty if it was read
+}
+
+// ClassCount says how many students a file lists in one class.
+type ClassCount struct {
+	School, Class string
+	Students      int
+	New           bool
+}
+
+// digest covers only the plan's effect, so unrelated changes to the roster, such as children who join elsewhere, don't alter it.
 func (p *Plan) digest() confirm.Digest {
 	values := []any{p.uploadID, p.New, p.Districts, p.Passed, p.Sheets, p.Classes, len(p.Problems), len(p.Unchanged)}
 	for _, matches := range [][]Match{p.Changed, p.Moved, p.Proposed, p.Doubts, p.Withheld} {
@@ -69,22 +85,22 @@ func (p *Plan) digest() confirm.Digest {
 	return confirm.DigestOf(values...)
 }
 
-// verdict is what a row was found to be.
+// verdict is the result of matching a row.
 type verdict int
 
 const (
-	unmatched verdict = iota
-	sure
-	byHand // sure, by details that have been corrected since
-	proposed
-	likely
-	doubtful
-	duplicate // of a record that was merged into another
-	departed  // a student who has been moved out of the importer's reach
-	faulty
+	unmatched verdict = iota // a new student, unless a later pass matches the row
+	sure                     // a stored student
+	byHand                   // a stored student, under details that staff have since corrected
+	proposed                 // perhaps a student who moves; the user may confirm it
+	likely                   // proposed, and offered already ticked
+	doubtful                 // perhaps a stored student; the user must answer
+	duplicate                // a record that was merged into another
+	departed                 // a student who has been moved out of the importer's reach
+	faulty                   // reported as a problem
 )
 
-// entry is a row while it is matched.
+// entry is a row with its state during matching.
 type entry struct {
 	*Row
 	verdict     verdict
@@ -92,22 +108,23 @@ type entry struct {
 	holderStays bool
 }
 
-func (e *entry) passedOver() bool { return e.verdict == duplicate || e.verdict == departed }
+func (e *entry) isSkipped() bool { return e.verdict == duplicate || e.verdict == departed }
 
+// planner matches the rows of one file with the stored students, and builds the Plan.
 type planner struct {
 	Plan
 	index     *Index
 	stored    map[place][]*Enrolled
 	entries   []*entry
-	taken     map[*Enrolled]bool
+	taken     map[*Enrolled]bool // students who are matched with a row
 	classes   []*listedClass
 	byTeacher bool
 }
 
-func plan(index *Index, file reading, reach Reach) Plan {
+func plan(index *Index, file fileContent, reach Reach) Plan {
 	p := &planner{index: index, stored: map[place][]*Enrolled{}, taken: map[*Enrolled]bool{}, byTeacher: reach.Classes != nil}
 	p.storedClasses = index.classes
-	p.Passed, p.Sheets, p.Problems = file.passed, file.sheets, file.problems
+	p.Passed, p.Sheets, p.Problems = file.skippedRows, file.sheets, file.problems
 	for _, student := range index.students {
 		p.stored[student.place()] = append(p.stored[student.place()], student)
 	}
@@ -126,7 +143,7 @@ func plan(index *Index, file reading, reach Reach) Plan {
 	if len(index.students) > 0 {
 		p.match()
 	}
-	p.conclude()
+	p.fillPlan()
 	p.countClasses()
 	slices.SortStableFunc(p.Problems, func(a, b *problem.Problem) int {
 		return cmp.Or(cmp.Compare(a.Sheet, b.Sheet), cmp.Compare(a.Row, b.Row))
@@ -138,25 +155,26 @@ func (p *planner) fail(row Row, key string, args ...any) {
 	p.Problems.Add(problem.New(problem.Invalid, key, args...).At(row.Sheet, row.Line))
 }
 
-// conclude sorts the matched rows into the plan's lists, and sees that no two classmates end up with one number.
-func (p *planner) conclude() {
+// fillPlan sorts the matched rows into the plan's lists, and ensures that no two classmates end up with the same number.
+func (p *planner) fillPlan() {
 	claimed, dropped := map[seat]bool{}, map[*entry]Person{}
 	for _, e := range p.entries {
 		if e.verdict == byHand {
 			inFile := e.Person
-			if p.keepCorrections(e); inFile.numbered() && !e.numbered() && inFile.place() == e.place() {
+			p.keepCorrections(e)
+			if inFile.numbered() && !e.numbered() && inFile.place() == e.place() {
 				dropped[e] = inFile
 			}
 		}
 	}
 	p.withholdNumbers()
 	for _, e := range p.entries {
-		if e.numbered() && !e.passedOver() && len(p.index.students) > 0 {
+		if e.numbered() && !e.isSkipped() && len(p.index.students) > 0 {
 			claimed[e.seat()] = true
 		}
 	}
 	p.returnNumbers(dropped, claimed)
-	p.New = make([]Row, 0, len(those(p.entries, isOpen)))
+	p.New = make([]Row, 0, len(filter(p.entries, isOpen)))
 	loses := func(student *Enrolled) bool { return student.numbered() && claimed[student.seat()] }
 	for _, e := range p.entries {
 		match := Match{Row: *e.Row, Was: e.student, Likely: e.verdict == likely, ByHand: e.verdict == byHand, HolderStays: e.holderStays}
@@ -173,20 +191,20 @@ func (p *planner) conclude() {
 		case doubtful:
 			p.Doubts = append(p.Doubts, match)
 		case duplicate:
-			p.passOver(skipped.Entry{Sheet: e.Sheet, Line: e.Line, Text: e.Name, Reason: skipped.ReasonMerged})
+			p.skip(skipped.Entry{Sheet: e.Sheet, Line: e.Line, Text: e.Name, Reason: skipped.ReasonMerged})
 		case departed:
-			p.passOver(skipped.Entry{Sheet: e.Sheet, Line: e.Line, Text: e.Name, Reason: skipped.ReasonMoved, Ref: e.Ref()})
+			p.skip(skipped.Entry{Sheet: e.Sheet, Line: e.Line, Text: e.Name, Reason: skipped.ReasonMoved, Ref: e.Ref()})
 		}
 	}
-	p.Unseated = those(p.index.students, func(student *Enrolled) bool { return !p.taken[student] && loses(student) })
+	p.Unseated = filter(p.index.students, func(student *Enrolled) bool { return !p.taken[student] && loses(student) })
 }
 
-func (p *planner) passOver(row skipped.Entry) {
+func (p *planner) skip(row skipped.Entry) {
 	p.Passed = append(p.Passed, row)
 	p.Sheets[slices.IndexFunc(p.Sheets, func(s SheetCount) bool { return s.Name == row.Sheet })].Students--
 }
 
-// keepCorrections takes from a row all that staff have corrected since, so that the student's own details stand in.
+// keepCorrections replaces the details in a row that staff have since corrected with the student's stored ones.
 func (p *planner) keepCorrections(e *entry) {
 	outdated := slices.ContainsFunc(p.index.former[e.student.ID], func(former Person) bool {
 		return e.sameNumber(former) && !former.sameNumber(e.student.Person)
@@ -197,7 +215,8 @@ func (p *planner) keepCorrections(e *entry) {
 	e.School, e.Class, e.Name = e.student.School, e.student.Class, e.student.Name
 }
 
-// returnNumbers gives the file's number after all to a student whose corrected one is gone, if nobody else keeps it.
+// returnNumbers gives back the file's number that keepCorrections dropped, if the student would otherwise have none and no classmate
+// keeps that number.
 func (p *planner) returnNumbers(dropped map[*entry]Person, claimed map[seat]bool) {
 	if len(dropped) == 0 {
 		return
@@ -211,12 +230,13 @@ func (p *planner) returnNumbers(dropped map[*entry]Person, claimed map[seat]bool
 			return s.sameNumber(inFile) && !renumbered[s] && s != e.student
 		})
 		if (!e.student.numbered() || claimed[e.student.seat()]) && !claimed[inFile.seat()] && !kept {
-			e.Number, e.NumberHash, claimed[inFile.seat()] = inFile.Number, inFile.NumberHash, true
+			e.Number, e.NumberHash = inFile.Number, inFile.NumberHash
+			claimed[inFile.seat()] = true
 		}
 	}
 }
 
-// accept takes a row for its student. If it has no number of its own, theirs stays, unless it is now another's.
+// accept records that a row is its student. If the row has no number, the student keeps theirs, unless another row now has it.
 func (p *Plan) accept(m Match) {
 	keepsSeat := m.place() == m.Was.place() || m.Was.NumberHash != "" || m.Was.longNumber() != ""
 	if !m.numbered() && !m.Unseats && keepsSeat || m.sameNumber(m.Was.Person) && m.Was.numbered() && !m.numbered() {
@@ -233,15 +253,18 @@ func (p *Plan) accept(m Match) {
 }
 
 func (p *planner) countClasses() {
-	sizes, schools, bySchool := map[place]int{}, []string{}, map[string][]string{}
+	var schools []string
+	sizes := map[place]int{}
+	bySchool := map[string][]string{}
 	for _, e := range p.entries {
-		if e.passedOver() {
+		if e.isSkipped() {
 			continue
 		}
 		if bySchool[e.School] == nil {
 			schools = append(schools, e.School)
 		}
-		if sizes[e.place()]++; sizes[e.place()] == 1 {
+		sizes[e.place()]++
+		if sizes[e.place()] == 1 {
 			bySchool[e.School] = append(bySchool[e.School], e.Class)
 		}
 	}

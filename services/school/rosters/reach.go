@@ -13,7 +13,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Reach is the part of a roster that someone may import and export, by name.
+// Reach is the part of a roster that a staff member may import and export: their model.Scope, with the school's name.
 type Reach struct {
 	School  string   // "" for every school
 	Classes []string // nil for every class
@@ -23,11 +23,17 @@ type Reach struct {
 // ReachOf returns an actor's reach in a campaign.
 func (s *Service) ReachOf(ctx context.Context, actor access.Actor, campaignID int64) (Reach, error) {
 	scope, err := actor.Require(access.Teacher, campaignID)
-	if err != nil || scope.SchoolID == 0 {
-		return Reach{scope: scope}, err
+	if err != nil {
+		return Reach{}, err
+	}
+	if scope.SchoolID == 0 {
+		return Reach{scope: scope}, nil
 	}
 	school, err := s.DB.School(ctx, scope.SchoolID)
-	return Reach{School: school.Name, Classes: scope.Classes, scope: scope}, err
+	if err != nil {
+		return Reach{}, err
+	}
+	return Reach{School: school.Name, Classes: scope.Classes, scope: scope}, nil
 }
 
 // OnlyClass returns the class of a teacher who has just one.
@@ -43,16 +49,22 @@ func (r Reach) eachStudent(ctx context.Context, q store.Queries, visit func(mode
 		return q.EachStudent(ctx, r.scope.CampaignID, visit)
 	}
 	students, err := q.StudentsOfSchool(ctx, r.scope.SchoolID)
+	if err != nil {
+		return err
+	}
 	for _, student := range students {
-		if err == nil && r.scope.Holds(student.SchoolID, student.Class) {
-			err = visit(student)
+		if !r.scope.Holds(student.SchoolID, student.Class) {
+			continue
+		}
+		if err := visit(student); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
-// admit refuses a place outside the reach.
-func (r Reach) admit(at place) *problem.Problem {
+// refuseOutside returns a problem if a class is outside the reach, or nil.
+func (r Reach) refuseOutside(at place) *problem.Problem {
 	switch {
 	case r.School != "" && at.school != r.School:
 		return problem.New(problem.Invalid, "roster_other_school", "Value", at.school, "School", r.School)
@@ -63,10 +75,10 @@ func (r Reach) admit(at place) *problem.Problem {
 	}
 }
 
-// ownClass returns the one class of a teacher's that a label can mean, though it lacks the grade or is spelt as a twin is.
+// ownClass returns the teacher's class that a label means, if exactly one fits when spelling and a missing grade are ignored.
 func (r Reach) ownClass(label string) (string, bool) {
 	read := normalize.ParseClass(label)
-	fitting := those(r.Classes, func(own string) bool {
+	fitting := filter(r.Classes, func(own string) bool {
 		class := normalize.ParseClass(own)
 		return class == read || read.Grade == 0 && label != "" && class.Number == read.Number && class.Rest == read.Rest
 	})

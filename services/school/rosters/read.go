@@ -19,7 +19,7 @@ type Row struct {
 
 	column       int // of the name
 	district     string
-	schoolStated bool // in a column
+	schoolStated bool // the school comes from a column
 	takenIn      bool // the user said that this row is a student
 }
 
@@ -34,54 +34,54 @@ type ReadOptions struct {
 	LeaveOut, TakeIn []string
 }
 
-// reading is what a file holds. Columns that Daka doesn't need go no further than here.
-type reading struct {
-	rows     []Row
-	passed   []skipped.Entry
-	sheets   []SheetCount
-	problems problem.List
+// fileContent is what was read from a file. Columns that Daka doesn't need have been dropped.
+type fileContent struct {
+	rows        []Row
+	skippedRows []skipped.Entry
+	sheets      []SheetCount
+	problems    problem.List
 }
 
 type fileReader struct {
-	reading
+	fileContent
 	keys             *secret.Keys
 	options          ReadOptions
 	reach            Reach
 	layout           *sheet.Layout
 	leaveOut, takeIn choices
-	lone             bool     // the file has one sheet
+	singleSheet      bool     // the file has one sheet
 	numbered         bool     // some list has students and a column of numbers
-	unlike           []string // the sheets that have neither such a column nor a class in their name or title
-	classes          int      // how many labels it has
+	unlike           []string // sheets with no column of numbers, and no class in their name or title
+	classes          int      // how many class labels the file has
 }
 
 // The limits of a roster, beyond those of any file.
 const (
 	maxClasses    = 50_000
-	maxPassed     = 50_000
+	maxSkipped    = 50_000
 	maxSchoolRows = 50_000 // for the staff of one school
 )
 
-// mayGoOn stops the work when the client has left, or when the file is plainly no roster.
-func (r *fileReader) mayGoOn(ctx context.Context) error {
+// checkLimits stops the reading when the request is cancelled, or when the file is plainly not a roster.
+func (r *fileReader) checkLimits(ctx context.Context) error {
 	switch {
 	case r.classes > maxClasses:
 		return problem.New(problem.TooLarge, "roster_too_many_classes", "Max", maxClasses)
-	case len(r.problems) > maxPassed && sheet.IsEncodingProblem(r.problems[0]):
+	case len(r.problems) > maxSkipped && sheet.IsEncodingProblem(r.problems[0]):
 		return r.problems[0]
-	case len(r.passed)+len(r.problems) > maxPassed:
-		return problem.New(problem.TooLarge, "roster_too_many_passed", "Max", maxPassed)
+	case len(r.skippedRows)+len(r.problems) > maxSkipped:
+		return problem.New(problem.TooLarge, "roster_too_many_passed", "Max", maxSkipped)
 	default:
 		return ctx.Err()
 	}
 }
 
-func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadOptions, reach Reach) (reading, error) {
+func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadOptions, reach Reach) (fileContent, error) {
 	// Older Excel adds two empty sheets, which must not make the first one's name a class.
 	isEmpty := func(s sheet.Sheet) bool { return len(s.Rows) == 0 }
 	shown, hidden := slices.DeleteFunc(book.Sheets, isEmpty), slices.DeleteFunc(book.Hidden, isEmpty)
 	r := &fileReader{
-		keys: keys, options: options, reach: reach, layout: newLayout(), lone: len(shown) == 1,
+		keys: keys, options: options, reach: reach, layout: newLayout(), singleSheet: len(shown) == 1,
 		leaveOut: choicesOf(options.LeaveOut), takeIn: choicesOf(options.TakeIn),
 	}
 	rows := 0
@@ -89,7 +89,7 @@ func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadO
 		rows += len(s.Rows)
 	}
 	if reach.School != "" && rows > maxSchoolRows {
-		return reading{}, problem.New(problem.TooLarge, "too_many_rows", "Max", maxSchoolRows)
+		return fileContent{}, problem.New(problem.TooLarge, "too_many_rows", "Max", maxSchoolRows)
 	}
 	r.rows = make([]Row, 0, rows)
 	for i, s := range slices.Concat(shown, hidden) {
@@ -97,32 +97,33 @@ func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadO
 		before := len(r.rows)
 		var err error
 		if count.Reason, err = r.readSheet(ctx, s, i >= len(shown)); err != nil {
-			return reading{}, err
+			return fileContent{}, err
 		}
 		count.Students = len(r.rows) - before
 		r.sheets = append(r.sheets, count)
 	}
-	if !slices.ContainsFunc(r.sheets, func(s SheetCount) bool { return s.Reason == skipped.ReasonLeftOut }) { // whose rows weren't looked at
+	// The rows of a sheet that was left out weren't read, so a choice among them can't be found.
+	if !slices.ContainsFunc(r.sheets, func(s SheetCount) bool { return s.Reason == skipped.ReasonLeftOut }) {
 		r.problems = slices.Concat(r.problems, r.leaveOut.unfound(), r.takeIn.unfound())
 	}
-	for i := 0; r.numbered && i < len(r.unlike); i++ {
-		r.problems.Add(problem.New(problem.Conflict, "roster_sheet_unlike").At(r.unlike[i], 0))
+	if r.numbered {
+		for _, name := range r.unlike {
+			r.problems.Add(problem.New(problem.Conflict, "roster_sheet_unlike").At(name, 0))
+		}
 	}
 	switch {
 	case len(r.rows)+len(r.problems) > 0:
-	case slices.ContainsFunc(r.passed, func(row skipped.Entry) bool { return row.Ref != "" }):
+	case slices.ContainsFunc(r.skippedRows, func(row skipped.Entry) bool { return row.Ref != "" }):
 		r.problems.Add(problem.New(problem.Invalid, "roster_all_passed"))
 	default:
 		r.problems.Add(problem.New(problem.Invalid, "no_rows"))
 	}
-	return r.reading, nil
+	return r.fileContent, nil
 }
 
-var (
-	leaversSheetName = regexp.MustCompile(`(?i)转出|退学|休学|离校|leavers|withdrawn`)
-)
+var leaversSheetName = regexp.MustCompile(`(?i)转出|退学|休学|离校|leavers|withdrawn`)
 
-// readSheet returns why a whole sheet is passed over, if it is.
+// readSheet reads one sheet, or returns why the whole sheet is skipped.
 func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) (skipped.Reason, error) {
 	taken := r.takeIn.has(s.Name)
 	switch {
@@ -137,7 +138,7 @@ func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) 
 		return "", err
 	case !taken && listsLeavers(s.Name):
 		return skipped.ReasonLeavers, nil
-	case taken || r.lone:
+	case taken || r.singleSheet:
 	case skipped.SheetReason(s, len(bands) > 0) != "":
 		return skipped.SheetReason(s, len(bands) > 0), nil
 	case skipped.ListsAdults(s.Name):

@@ -6,7 +6,7 @@ import (
 	"daka/services/domain/normalize"
 )
 
-// identity is equal for two rows of a file that nothing tells apart.
+// identity is equal for two rows of a file that can't be told apart.
 type identity struct {
 	seat
 	name string
@@ -19,14 +19,18 @@ func (r Row) identity() identity {
 	return identity{seat: r.seat(), name: normalize.Folded(r.Name)}
 }
 
+// withoutRepeats drops and reports each row that has the identity of an earlier row.
 func (p *planner) withoutRepeats(rows []Row) []Row {
 	// Hashes take a fifth of the memory that the identities would.
-	seed, seen, kept := maphash.MakeSeed(), make(map[uint64]int, len(rows)), rows[:0]
+	seed := maphash.MakeSeed()
+	seen := make(map[uint64]int, len(rows))
+	kept := rows[:0]
 	for _, row := range rows {
 		hash := maphash.Comparable(seed, row.identity())
 		at, repeated := seen[hash]
 		if !repeated || kept[at].identity() != row.identity() {
-			seen[hash], kept = len(kept), append(kept, row)
+			seen[hash] = len(kept)
+			kept = append(kept, row)
 			continue
 		}
 		other, message := kept[at], "number_repeated"
@@ -41,7 +45,7 @@ func (p *planner) withoutRepeats(rows []Row) []Row {
 	return kept
 }
 
-// refuseListedTwice finds a child who has a number on one sheet and none on another, as beside a sheet of the whole school.
+// refuseListedTwice reports a child who has a number on one sheet and none on another, as when one sheet lists the whole school.
 func (p *planner) refuseListedTwice(rows []Row) {
 	unnumbered := map[identity]Row{}
 	for _, row := range rows {

@@ -8,7 +8,8 @@ import (
 	"daka/services/platform/problem"
 )
 
-// respell gives each school and class its stored spelling, or else the file's first.
+// respell gives each row's school and class the stored spelling, or else the file's first spelling. It drops and reports the rows that
+// are outside the reach.
 func (p *planner) respell(rows []Row, reach Reach) []Row {
 	var written []place
 	members := map[place][]*Row{}
@@ -36,11 +37,11 @@ func (p *planner) respell(rows []Row, reach Reach) []Row {
 		stored := place{school: school.Name, class: label}
 		for _, row := range members[at] {
 			row.School, row.Class = stored.school, stored.class
-			if school.Closed != "" { // whose district says nothing of the school that remains
+			if school.Closed != "" { // a merged school's district doesn't apply to the school that absorbed it
 				row.district = ""
 			}
 		}
-		refusals[stored] = reach.admit(stored)
+		refusals[stored] = reach.refuseOutside(stored)
 	}
 	return slices.DeleteFunc(rows, func(row Row) bool {
 		refusal := refusals[row.place()]
@@ -58,6 +59,7 @@ func firstSpelling[Key comparable](spellings map[Key]string, key Key, text strin
 	return spellings[key]
 }
 
+// storedClass returns the label of the stored class that a file's label means, and whether there is one.
 func (p *planner) storedClass(school model.NamedSchool, label string, rows []*Row, reach Reach) (string, bool) {
 	classes := p.index.classes[school.ID]
 	class, found := school.FollowClass(classes, label)
@@ -69,7 +71,7 @@ func (p *planner) storedClass(school model.NamedSchool, label string, rows []*Ro
 	}
 	students := p.stored[place{school: school.Name, class: class.Label}]
 	if _, current := classes.Find(label); !current {
-		// A label that a class once had may now be another's. It still means that class if the children are its.
+		// A class's former label may now mean a new class. It means the old class if at least half the rows are that class's students.
 		return class.Label, 2*countKnown(rows, students) >= len(rows)
 	}
 	// In a school of nine grades, 301 may be 初三1班. A whole list of strangers is therefore not 三(1)班.
@@ -86,33 +88,5 @@ func countKnown(rows []*Row, students []*Enrolled) int {
 	for _, student := range students {
 		names[normalize.Folded(student.Name)] = true
 	}
-	return len(those(rows, func(row *Row) bool { return names[normalize.Folded(row.Name)] }))
-}
-
-// District is a school whose district an import sets.
-type District struct {
-	School, Was, Now string
-}
-
-// planDistricts takes each school's district. Two for one name may be two schools, which must not become one.
-func (p *planner) planDistricts(rows []Row) {
-	first, varies := map[string]Row{}, map[string]bool{}
-	var schools []string
-	for _, row := range rows {
-		switch earlier, seen := first[row.School]; {
-		case row.district == "":
-		case !seen:
-			first[row.School], schools = row, append(schools, row.School)
-		case !varies[row.School] && !normalize.Same(earlier.district, row.district):
-			// In one school's own list, it is where each child lives.
-			if varies[row.School] = true; row.schoolStated {
-				p.fail(row, "roster_two_districts", "School", row.School, "Value", row.district, "Other", earlier.district)
-			}
-		}
-	}
-	for _, school := range schools {
-		if was, now := p.index.schools[normalize.Folded(school)].District, first[school].district; !varies[school] && !normalize.Same(was, now) {
-			p.Districts = append(p.Districts, District{School: school, Was: was, Now: now})
-		}
-	}
+	return len(filter(rows, func(row *Row) bool { return names[normalize.Folded(row.Name)] }))
 }

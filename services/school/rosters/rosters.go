@@ -1,4 +1,6 @@
-// Package rosters brings schools' lists of students in, and gives them out again with codes.
+// Package rosters imports schools' lists of students from spreadsheets, and exports them with sign-in codes. An import has three
+// steps: read.go finds the students in a file, plan.go and match.go match them with the stored students, and Service.Apply writes the
+// plan.
 package rosters
 
 import (
@@ -13,7 +15,6 @@ import (
 	"daka/services/core/campaigns"
 	"daka/services/core/ledger"
 	"daka/services/domain/model"
-	"daka/services/domain/normalize"
 	"daka/services/platform/confirm"
 	"daka/services/platform/problem"
 	"daka/services/platform/secret"
@@ -30,8 +31,8 @@ type Service struct {
 	Now     func() time.Time
 }
 
-// Plan works out what importing a file would do, and changes nothing.
-// Faults in rows are in the plan; an error means that the file couldn't be read at all.
+// Plan works out what importing a file would do, and changes nothing. Whatever would stop the import is in the plan's Problems. An
+// error means that the file couldn't be read at all.
 func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64, file []byte, options ReadOptions) (Plan, error) {
 	reach, err := s.ReachOf(ctx, actor, campaignID)
 	if err != nil {
@@ -50,15 +51,16 @@ func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64
 	err = s.Imports.Read(ctx, func(q store.Queries) error {
 		campaign, err := q.Campaign(ctx, campaignID)
 		if err != nil {
-			return err
+			return fmt.Errorf("reading the campaign: %w", err)
 		}
 		index, err := reach.loadIndex(ctx, q)
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the roster: %w", err)
 		}
 		result = plan(index, content, reach)
 		result.CampaignID, result.Revision = campaignID, campaign.RosterRevision
 		result.Sample = sample
+		result.Problems = slices.Concat(problem.All(result.Refusal(&campaign, s.Now())), result.Problems)
 		return nil
 	})
 	return result, err
@@ -69,7 +71,7 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 	if _, err := actor.Require(access.Teacher, plan.CampaignID); err != nil {
 		return err
 	}
-	if err := answer.Check(plan.Digest); err != nil { // the roster's revision holds the plan to that under the lock
+	if err := answer.Check(plan.Digest); err != nil { // Commit checks under the lock that the roster hasn't changed since
 		return err
 	}
 	if err := slices.Concat(plan.Problems, plan.Undecided()).Err(); err != nil {
@@ -87,7 +89,7 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 				if campaign.RosterRevision != plan.Revision {
 					return problem.New(problem.Conflict, "roster_changed")
 				}
-				if err := plan.refuseIfFrozen(ctx, tx.Tx, campaign, s.Now()); err != nil {
+				if err := plan.Refusal(campaign, s.Now()); err != nil {
 					return err
 				}
 				if err := plan.handOver(ctx, tx.Tx); err != nil {
@@ -103,18 +105,15 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 	})
 }
 
-// refuseIfFrozen lets newcomers in, whom frozen boards don't count, but nothing that would move credits.
-func (p Plan) refuseIfFrozen(ctx context.Context, tx *store.Tx, campaign *model.Campaign, now time.Time) error {
-	if !campaign.FrozenBy(now) {
-		return nil
-	}
-	schools, err := tx.SchoolsByName(ctx, campaign.ID)
-	known := func(district District) bool { return schools[normalize.Folded(district.School)].ID != 0 }
-	switch {
-	case err != nil:
+// Refusal returns why the campaign can't take the plan, or nil. Final results allow no import. Frozen boards allow new
+// students, whom they don't count, but nothing that would move credits. Confirming a proposed move can change the answer.
+func (p Plan) Refusal(campaign *model.Campaign, now time.Time) error {
+	if err := campaigns.RefuseIfFinal(campaign); err != nil {
 		return err
-	case slices.ContainsFunc(p.Districts, known), slices.ContainsFunc(p.Moved, Match.changesSchool):
-		return problem.New(problem.Conflict, "frozen")
+	}
+	switch {
+	case p.regroups, slices.ContainsFunc(p.Moved, Match.changesSchool):
+		return campaigns.RefuseIfFrozen(campaign, now)
 	case len(p.Moved) > 0:
 		return campaigns.RefuseIfClassesFrozen(campaign, now)
 	default:
@@ -122,6 +121,7 @@ func (p Plan) refuseIfFrozen(ctx context.Context, tx *store.Tx, campaign *model.
 	}
 }
 
+// chunks yields the plan's writes: changes to stored students, then new students, then districts.
 func (s *Service) chunks(plan Plan, yield func(bulk.Chunk) bool) {
 	changes := slices.Concat(plan.Changed, plan.Moved)
 	for _, student := range plan.Unseated {
@@ -163,8 +163,8 @@ func (s *Service) chunks(plan Plan, yield func(bulk.Chunk) bool) {
 	}
 }
 
-// newCodes returns sealed codes in the order of their index, so that a chunk writes few of its pages.
-// Without the key, that order says nothing of the codes.
+// newCodes returns encrypted sign-in codes, sorted as their database index is, so that a chunk touches few index pages. Without the
+// key, that order reveals nothing about the codes.
 func (s *Service) newCodes(count int) [][]byte {
 	codes := make([][]byte, count)
 	for i := range codes {

@@ -10,12 +10,12 @@ import (
 	"daka/services/platform/sheet"
 )
 
-// cellKind is as much of a cell as says whether it is like its neighbours.
+// cellKind is the rough type of a cell, by which rows are compared with their neighbours.
 type cellKind int
 
 const (
 	emptyCell cellKind = iota
-	codeCell           // a number, or letters with figures
+	codeCell           // a number, or letters with digits
 	textCell
 	labelCell // such as 班主任：
 )
@@ -35,11 +35,11 @@ func kindOf(cell string) cellKind {
 	}
 }
 
-// usualRow is what most students of a list have beside their names.
+// usualRow describes the cells that most students of a list have beside their names.
 type usualRow struct {
 	header   *sheet.Header
 	kinds    map[int]cellKind // by column
-	oddNames bool             // most names have figures, as numbered test pupils do
+	oddNames bool             // most names have digits, as numbered test pupils do
 }
 
 func usualRowOf(header *sheet.Header, count int, record func(int) sheet.Record) usualRow {
@@ -48,7 +48,8 @@ func usualRowOf(header *sheet.Header, count int, record func(int) sheet.Record) 
 	for i := 0; i < count && named < sampleRows; i++ {
 		if name := nameIn(record(i)); name != "" {
 			shape := normalize.ShapeOfName(name)
-			byShape[shape], named = append(byShape[shape], record(i)), named+1
+			byShape[shape] = append(byShape[shape], record(i))
+			named++
 		}
 	}
 	usual := usualRow{header: header, kinds: map[int]cellKind{}}
@@ -57,7 +58,8 @@ func usualRowOf(header *sheet.Header, count int, record func(int) sheet.Record) 
 		sample = byShape[normalize.PossibleName]
 	}
 	if odd := byShape[normalize.NoName]; len(sample) == 0 || len(odd) > 4*len(sample) {
-		sample, usual.oddNames = slices.Concat(odd, byShape[normalize.Paperwork]), true
+		sample = slices.Concat(odd, byShape[normalize.Paperwork])
+		usual.oddNames = true
 	}
 	type tally struct {
 		column int
@@ -70,7 +72,8 @@ func usualRowOf(header *sheet.Header, count int, record func(int) sheet.Record) 
 			if key.kind == codeCell && usual.isPlace(column) { // 3-2 may stand beside 三年级1班
 				key.kind = textCell
 			}
-			if tallies[key]++; column != header.Columns[nameKey] && key.kind != emptyCell && 2*tallies[key] > len(sample) {
+			tallies[key]++
+			if column != header.Columns[nameKey] && key.kind != emptyCell && 2*tallies[key] > len(sample) {
 				usual.kinds[column] = key.kind
 			}
 		}
@@ -85,7 +88,7 @@ func (u usualRow) isPlace(column int) bool {
 	})
 }
 
-// compare counts the usual columns that a row fills as its neighbours do, and those that it fills otherwise.
+// compare counts the usual columns in which a row has the usual kind of cell, and those in which it has another kind.
 func (u usualRow) compare(record sheet.Record) (fits, misfits int) {
 	for column, cell := range record.Own() {
 		usual, isUsual := u.kinds[column]

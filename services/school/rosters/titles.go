@@ -14,13 +14,13 @@ import (
 	"daka/services/platform/sheet"
 )
 
-// titles is what the rows above a list say of it.
+// titles holds what the title rows above a list say about it.
 type titles struct {
 	school, grade, class string
 	adults               bool
-	teachers             bool // and not parents, beside whom the children may be listed
+	teachers             bool // the adults are staff, and not parents, whose list may name the children too
 	leavers              bool
-	line                 int // of the class
+	line                 int // the row of the title that named the class
 }
 
 var (
@@ -34,11 +34,12 @@ var (
 		`^20\d\d($|[^级届])|[小中]学$|学校$|school|students?|pupils?|roster|list|data|export`)
 )
 
-// ofAdults reports whether a list has no student numbers, and a title or a column that only one of adults would have.
-func ofAdults(header *sheet.Header, said titles) bool {
+// ofAdults reports whether a list is of adults: it has a title or a column for adults, and either no number column or a title that
+// names teachers.
+func ofAdults(header *sheet.Header, heading titles) bool {
 	_, ofStaff := header.Columns[staffKey]
 	_, numbered := header.Columns[numberKey]
-	return (ofStaff || said.adults) && (!numbered || said.teachers)
+	return (ofStaff || heading.adults) && (!numbered || heading.teachers)
 }
 
 // isTitle tells a title within a list from a remark that mentions a class.
@@ -51,59 +52,59 @@ func isTitle(text string) bool {
 	return class != "" && (before == "" || after == "" && genericName.MatchString(before))
 }
 
-// hear takes in a title, and reports whether it said anything.
-func (r *sheetReader) hear(said *titles, text string, line int) bool {
-	before := *said
+// applyTitle updates heading from a title's text, and reports whether the title said anything.
+func (r *sheetReader) applyTitle(heading *titles, text string, line int) bool {
+	before := *heading
 	if footnote.MatchString(text) {
 		return false
 	}
 	if parts := labelledSchool.FindStringSubmatch(text); parts != nil {
-		said.school = cmp.Or(normalize.Tidy(strings.Trim(parts[1], "_ ")), said.school)
+		heading.school = cmp.Or(normalize.Tidy(strings.Trim(parts[1], "_ ")), heading.school)
 	}
 	label := normalize.ClassIn(text)
 	switch read := normalize.ParseClass(label); {
 	case label == "":
 	case !read.IsGrade():
-		said.class, said.line = label, line
-		r.stated = append(r.stated, *said)
-	case read.Grade == 0 || read.Grade != normalize.ParseClass(said.class).Grade:
-		said.grade, said.class = label, ""
+		heading.class, heading.line = label, line
+		r.stated = append(r.stated, *heading)
+	case read.Grade == 0 || read.Grade != normalize.ParseClass(heading.class).Grade:
+		heading.grade, heading.class = label, ""
 	}
 	leavers := listsLeavers(text)
 	if label != "" || leavers || skipped.AboutChildren.MatchString(text) || aboutStayers.MatchString(text) {
-		said.leavers = leavers
+		heading.leavers = leavers
 	}
 	if label != "" || skipped.ListsAdults(text) || skipped.AboutChildren.MatchString(text) {
-		said.adults = skipped.ListsAdults(text)
-		said.teachers = said.adults && !aboutParents.MatchString(text)
+		heading.adults = skipped.ListsAdults(text)
+		heading.teachers = heading.adults && !aboutParents.MatchString(text)
 	}
-	return label != "" || leavers || *said != before
+	return label != "" || leavers || *heading != before
 }
 
-// readTitles gives each list of a band what the rows above say: over its own columns, or else anywhere.
+// readTitles applies the rows above a band to each of its lists: the cells over the list's own columns, or else the whole row.
 func (r *sheetReader) readTitles(band sheet.Band, above []sheet.Row, name string, first bool) {
 	const mostTitles = 30
 	if len(r.titles) != len(band.Headers) {
 		r.titles = slices.Repeat(append(r.titles, titles{})[:1], len(band.Headers))
 	}
 	for at := range band.Headers {
-		said := &r.titles[at]
+		heading := &r.titles[at]
 		headsLeavers := false
 		for _, row := range above[max(0, len(above)-mostTitles):] {
 			own := textOf(r.RecordOf(&band.Headers[at], row))
 			headsLeavers = headsLeavers || listsLeavers(own)
-			if r.hear(said, own, row.Number) || len(band.Headers) == 1 {
+			if r.applyTitle(heading, own, row.Number) || len(band.Headers) == 1 {
 				continue
 			}
 			if whole := textOf(r.RecordOf(&sheet.Header{}, row)); !skipped.ListsAdults(whole) && !listsLeavers(whole) {
-				r.hear(said, whole, row.Number)
+				r.applyTitle(heading, whole, row.Number)
 			}
 		}
 		if first && headsLeavers { // a class below the sheet's title only says whose leavers they are
-			said.leavers, r.ofLeavers = true, true
+			heading.leavers, r.ofLeavers = true, true
 		}
 		if name != "" && !listsLeavers(name) && normalize.ClassIn(name) == "" {
-			said.class = name
+			heading.class = name
 		}
 	}
 }
@@ -115,14 +116,14 @@ func (r *sheetReader) checkTitles(band sheet.Band, above []sheet.Row) {
 		return
 	}
 	for _, row := range above {
-		if !r.leaveOut.hasRow(Row{Sheet: r.Name, Line: row.Number}, r.lone) {
+		if !r.leaveOut.hasRow(Row{Sheet: r.Name, Line: row.Number}, r.singleSheet) {
 			r.problems.Add(r.Undecodable(row))
 		}
 	}
 }
 
-// namedBands returns, by band, the titles of stacked lists that are just names, such as Oak and Elm.
-// It finds none unless every list has one of its own.
+// namedBands returns, by band, the titles of stacked lists that are just class names, such as Oak and Elm. It returns nil unless every
+// list has a different one.
 func namedBands(above []sheet.Row, bands []sheet.Band) map[int]string {
 	names, seen := map[int]string{}, map[string]bool{}
 	for i, band := range bands {
@@ -133,7 +134,9 @@ func namedBands(above []sheet.Row, bands []sheet.Band) map[int]string {
 		if seen[name] || genericName.MatchString(name) || skipped.ListsAdults(name) || sheet.IsRemark(name) || strings.ContainsAny(name, ":：") {
 			return nil
 		}
-		names[i], seen[name], above = name, true, band.Rows
+		names[i] = name
+		seen[name] = true
+		above = band.Rows
 	}
 	return names
 }
@@ -157,9 +160,9 @@ func classOfSheet(name string, lone bool) string {
 	}
 }
 
-// contradiction finds a sheet whose one title names another class than its tab, as a copied sheet's may.
+// contradiction returns a problem if a sheet's only title names another class than its tab, as happens when a sheet is copied.
 func (r *sheetReader) contradiction() *problem.Problem {
-	tab := normalize.ParseClass(classOfSheet(r.Name, r.lone))
+	tab := normalize.ParseClass(classOfSheet(r.Name, r.singleSheet))
 	if len(r.stated) != 1 || !r.usedTitle || tab.Grade == 0 || tab.Number == 0 {
 		return nil
 	}
@@ -170,7 +173,7 @@ func (r *sheetReader) contradiction() *problem.Problem {
 	return problem.New(problem.Invalid, "roster_class_twice", "Value", r.stated[0].class).At(r.Name, r.stated[0].line)
 }
 
-// useTitleBelow gives students who have no class that of a sheet's one title, if it stands below them all.
+// useTitleBelow takes the class from a sheet's only title, if that title is below all the students and none of them has a class.
 func (r *sheetReader) useTitleBelow(students []Row) {
 	if len(r.stated) != 1 || utf8.RuneCountInString(r.stated[0].class) > normalize.MaxClass ||
 		slices.ContainsFunc(students, func(row Row) bool { return row.Class != "" || row.Line > r.stated[0].line }) {

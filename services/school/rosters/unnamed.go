@@ -2,6 +2,7 @@ package rosters
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -13,7 +14,7 @@ import (
 // Unnamed is privacy.Extent with the schools' names.
 type Unnamed struct{ Small, LoneClass []string }
 
-// Unnamed says what the public boards withhold of the actor's schools, so that nobody takes that for a fault.
+// Unnamed lists the actor's schools for which the public boards withhold details for privacy, so that nobody takes that for a bug.
 func (s *Service) Unnamed(ctx context.Context, actor access.Actor, campaign *model.Campaign) (unnamed Unnamed, err error) {
 	scope, err := actor.Require(access.Teacher, campaign.ID)
 	if err != nil {
@@ -30,6 +31,9 @@ func (s *Service) Unnamed(ctx context.Context, actor access.Actor, campaign *mod
 	}
 	extent := privacy.New(campaign, classes).Extent()
 	schools, err := s.DB.Schools(ctx, campaign.ID)
+	if err != nil {
+		return unnamed, fmt.Errorf("listing the schools: %w", err)
+	}
 	for _, school := range schools {
 		if _, small := slices.BinarySearch(extent.Small, school.ID); small {
 			unnamed.Small = append(unnamed.Small, school.Name)
@@ -38,5 +42,5 @@ func (s *Service) Unnamed(ctx context.Context, actor access.Actor, campaign *mod
 			unnamed.LoneClass = append(unnamed.LoneClass, school.Name)
 		}
 	}
-	return unnamed, err
+	return unnamed, nil
 }

@@ -16,19 +16,18 @@ import (
 )
 
 const (
-	uploadPartBytes = 2 << 20 // small enough that storing one holds no check-in up
+	uploadPartBytes = 2 << 20 // small enough that storing one doesn't delay check-ins
 	uploadsPerStaff = 5
 )
 
-// planning caps how many uploads are unpacked in memory at once.
+// planning limits how many uploads are unpacked in memory at once.
 var planning = semaphore.NewWeighted(2)
 
-// Ticket is the random secret that finds and decrypts an upload. It is never stored, since a
-// school's file may hold phone numbers and national IDs.
+// Ticket is the random secret that finds and decrypts an upload. It is never stored, since a school's file may hold phone numbers and
+// national IDs.
 type Ticket string
 
-// envelope is where one upload is kept, and its cipher. Another account or campaign derives
-// another envelope from the same ticket.
+// envelope is the storage ID and the cipher of one upload. The same ticket gives a different envelope for another account or campaign.
 type envelope struct {
 	id     string
 	cipher cipher.AEAD
@@ -64,7 +63,7 @@ func (s *Service) Upload(ctx context.Context, actor access.Actor, campaignID int
 	return ticket, nil
 }
 
-// Discard deletes an upload that has served, or turned out to be unreadable.
+// Discard deletes an upload that has been used, or turned out to be unreadable.
 func (s *Service) Discard(ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket) error {
 	envelope := s.envelopeOf(actor, campaignID, ticket)
 	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.DeleteUpload(ctx, envelope.id) })
@@ -78,12 +77,15 @@ func (s *Service) PlanUpload(
 		plan, err = s.Plan(ctx, actor, campaignID, file, options)
 		return err
 	})
+	if err != nil {
+		return Plan{}, err
+	}
 	plan.uploadID = s.envelopeOf(actor, campaignID, ticket).id
 	plan.Digest = plan.digest()
-	return plan, err
+	return plan, nil
 }
 
-// WithUpload hands an uploaded file to read.
+// WithUpload decrypts an uploaded file, and passes it to read.
 func (s *Service) WithUpload(ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket, read func(file []byte) error) error {
 	if _, err := actor.Require(access.Teacher, campaignID); err != nil {
 		return err
@@ -103,7 +105,7 @@ func (s *Service) WithUpload(ctx context.Context, actor access.Actor, campaignID
 	var file []byte
 	for _, part := range parts {
 		if file, err = envelope.cipher.Open(slices.Grow(file, len(part)), nil, part, nil); err != nil {
-			return err
+			return fmt.Errorf("decrypting the upload: %w", err)
 		}
 	}
 	return read(file)

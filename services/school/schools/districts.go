@@ -12,8 +12,8 @@ import (
 	"daka/services/storage/store"
 )
 
-// regroup has the boards follow a school into another district. While they are frozen or final,
-// that may be no more than a new name for a district of one school.
+// regroup has the boards regrouped when a school changes district. While the boards are frozen or final, it allows only what amounts
+// to renaming a district that has this one school.
 func (s *Service) regroup(ctx context.Context, tx *campaigns.EditTx, school model.School, district string) error {
 	if school.District == district {
 		return nil
@@ -38,7 +38,7 @@ func (s *Service) regroup(ctx context.Context, tx *campaigns.EditTx, school mode
 	return tx.Edited(ctx, school.CampaignID, store.GroupingEdit(s.Now().UnixMilli(), school.ID, 0))
 }
 
-// RenameDistrict gives all of a district's schools its new name. Addresses with the old one lead on.
+// RenameDistrict renames a district in all of its schools. URLs with the old name keep working.
 func (s *Service) RenameDistrict(ctx context.Context, actor access.Actor, campaignID int64, district, name string) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err

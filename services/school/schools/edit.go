@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"daka/services/core/access"
@@ -17,14 +16,15 @@ import (
 	"daka/services/storage/store"
 )
 
-// retype gives a school a typed name and district, unless another school has that name.
-func retype(ctx context.Context, q store.Queries, school *model.School, name, district string) error {
+// setTypedNames validates a typed name and district, and sets them on school. It refuses a name that another school has.
+func setTypedNames(ctx context.Context, q store.Queries, school *model.School, name, district string) error {
 	others, err := q.Schools(ctx, school.CampaignID)
 	if err != nil {
 		return err
 	}
 	var check input.Checker
-	school.Name, school.District = normalize.TypedSchool(&check, name), check.Optional("district", district, normalize.MaxDistrict)
+	school.Name = normalize.TypedSchool(&check, name)
+	school.District = check.Optional("district", district, normalize.MaxDistrict)
 	for _, other := range others {
 		if other.ID != school.ID && normalize.Same(other.Name, school.Name) {
 			check.Fail("school", "school_name_taken", "School", other.Name)
@@ -37,7 +37,7 @@ func describe(school model.School) string {
 	return strings.TrimSuffix(school.Name+" · "+school.District, " · ")
 }
 
-// Add adds a school, and returns its id.
+// Add adds a school, and returns its ID.
 func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID int64, name, district string) (int64, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return 0, err
@@ -45,7 +45,7 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID int64,
 	school := model.School{CampaignID: campaignID}
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "school_add", Roster: true, AfterFinal: true}
 	err := s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) (err error) {
-		if err := retype(ctx, tx.Queries, &school, name, district); err != nil {
+		if err := setTypedNames(ctx, tx.Queries, &school, name, district); err != nil {
 			return err
 		}
 		if school.ID, err = tx.EnsureSchool(ctx, campaignID, school.Name); err != nil {
@@ -57,7 +57,7 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID int64,
 	return school.ID, err
 }
 
-// FormOf returns a school for editing.
+// FormOf returns the values of the form that edits a school.
 func FormOf(school model.School) editconflict.Values {
 	return editconflict.Values{"school": school.Name, "district": school.District}
 }
@@ -77,7 +77,7 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID, id
 			return err
 		}
 		school := before
-		if err := retype(ctx, tx.Queries, &school, name, district); err != nil {
+		if err := setTypedNames(ctx, tx.Queries, &school, name, district); err != nil {
 			return err
 		}
 		if school == before {
@@ -98,11 +98,13 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, campaignID int64
 		return 0, err
 	}
 	from, err := s.Catalog.BySlug(ctx, fromSlug)
-	if problem.Is(err, problem.NotFound) || err == nil && from.ID == campaignID {
+	switch {
+	case problem.Is(err, problem.NotFound):
 		return 0, problem.InField("from", "copy_source")
-	}
-	if err != nil {
+	case err != nil:
 		return 0, err
+	case from.ID == campaignID:
+		return 0, problem.InField("from", "copy_source")
 	}
 	offered, err := s.DB.Schools(ctx, from.ID)
 	if err != nil {
@@ -124,28 +126,4 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, campaignID int64
 		return tx.AddSchools(ctx, campaignID, fresh)
 	})
 	return added, err
-}
-
-// JoinLinkState is what a form that replaces the join link depends on.
-func JoinLinkState(school model.School) editconflict.Values {
-	return editconflict.Values{"join_link": strconv.FormatInt(school.JoinVersion, 10)}
-}
-
-// ReplaceJoinLink gives a school a new join link. Those who joined by the old one stay.
-func (s *Service) ReplaceJoinLink(ctx context.Context, actor access.Actor, campaignID, id int64) error {
-	if _, err := actor.School(ctx, s.DB.Queries, access.Coordinator, campaignID, id); err != nil {
-		return err
-	}
-	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "join_link_replace", AfterFinal: true, KeepRevision: true}
-	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
-		school, err := actor.School(ctx, tx.Queries, access.Coordinator, campaignID, id)
-		if err != nil {
-			return err
-		}
-		if err := editconflict.Check(ctx, JoinLinkState(school)); err != nil {
-			return err
-		}
-		tx.Detail = school.Name
-		return tx.ReplaceJoinLink(ctx, id)
-	})
 }

@@ -14,7 +14,7 @@ import (
 
 const maxEnrolment = 1_000_000
 
-// Enrolments lists the sizes that the per-student board divides by.
+// Enrolments lists the school sizes by which the per-student board divides.
 func (s *Service) Enrolments(ctx context.Context, actor access.Actor, campaignID int64) ([]model.SchoolSize, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return nil, err
@@ -22,8 +22,8 @@ func (s *Service) Enrolments(ctx context.Context, actor access.Actor, campaignID
 	return s.DB.SchoolSizes(ctx, campaignID)
 }
 
-// LockEnrolments fixes every school's size that isn't fixed yet, or frees them all.
-// Trimming a roster then no longer raises a school's average.
+// LockEnrolments locks the size of every school that has no locked size yet, or unlocks all sizes. While a size is locked, trimming
+// the roster doesn't raise the school's average.
 func (s *Service) LockEnrolments(ctx context.Context, actor access.Actor, campaignID int64, locked bool) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
@@ -40,7 +40,7 @@ func (s *Service) LockEnrolments(ctx context.Context, actor access.Actor, campai
 	})
 }
 
-// SetEnrolment fixes one school's size. An empty one follows the roster again.
+// SetEnrolment locks one school's size at the typed number. If that is empty, the size follows the roster again.
 func (s *Service) SetEnrolment(ctx context.Context, actor access.Actor, campaignID, schoolID int64, typed string) error {
 	school, err := actor.School(ctx, s.DB.Queries, access.Administrator, campaignID, schoolID)
 	if err != nil {
@@ -68,7 +68,7 @@ func (s *Service) SetEnrolment(ctx context.Context, actor access.Actor, campaign
 	})
 }
 
-// EnrolmentForm returns a school's locked size for editing.
+// EnrolmentForm returns the values of the form that edits a school's locked size.
 func EnrolmentForm(locked int64) editconflict.Values {
 	if locked == 0 {
 		return editconflict.Values{"enrolment": ""}

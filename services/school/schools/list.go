@@ -2,6 +2,7 @@ package schools
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"daka/services/core/access"
@@ -15,26 +16,32 @@ type Listed struct {
 	Students int64
 }
 
-// List returns a page of the schools whose name or district holds a text.
+// List returns a page of the schools whose name or district contains text.
 func (s *Service) List(ctx context.Context, actor access.Actor, campaignID int64, text string, page int) (model.Paged[Listed], error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return model.Paged[Listed]{}, err
 	}
 	schools, err := s.DB.Schools(ctx, campaignID)
+	if err != nil {
+		return model.Paged[Listed]{}, err
+	}
 	found := model.PageOf(enrolment.SchoolsMatching(schools, text), page)
 	listed := make([]Listed, len(found.Items))
-	for i := 0; i < len(listed) && err == nil; i++ {
-		listed[i].School = found.Items[i]
-		listed[i].Students, err = s.DB.SchoolHeadcount(ctx, listed[i].ID)
+	for i, school := range found.Items {
+		students, err := s.DB.SchoolHeadcount(ctx, school.ID)
+		if err != nil {
+			return model.Paged[Listed]{}, fmt.Errorf("counting the students: %w", err)
+		}
+		listed[i] = Listed{School: school, Students: students}
 	}
-	return model.Paged[Listed]{Items: listed, Number: found.Number, More: found.More}, err
+	return model.Paged[Listed]{Items: listed, Number: found.Number, More: found.More}, nil
 }
 
 // Profile is what a school's own page shows.
 type Profile struct {
 	Listed
 	Classes []string
-	Others  []model.School // that it could be merged into; only for administrators
+	Others  []model.School // the schools that it could be merged into; only for administrators
 }
 
 // Profile describes a school to its coordinator or to an administrator.
@@ -45,15 +52,21 @@ func (s *Service) Profile(ctx context.Context, actor access.Actor, campaignID, i
 	if profile.Students, err = s.DB.SchoolHeadcount(ctx, id); err != nil {
 		return profile, err
 	}
-	if profile.Classes, err = s.DB.KnownClasses(ctx, id); err != nil || !actor.Administrator {
+	if profile.Classes, err = s.DB.KnownClasses(ctx, id); err != nil {
 		return profile, err
 	}
+	if !actor.Administrator {
+		return profile, nil
+	}
 	schools, err := s.DB.Schools(ctx, campaignID)
+	if err != nil {
+		return profile, err
+	}
 	profile.Others = slices.DeleteFunc(schools, func(other model.School) bool { return other.ID == id })
-	return profile, err
+	return profile, nil
 }
 
-// Names lists a campaign's schools for those who make its embeds.
+// Names lists a campaign's schools, for an editor or an administrator to choose from.
 func (s *Service) Names(ctx context.Context, actor access.Actor, campaignID int64) ([]model.School, error) {
 	if err := actor.RequireCampaignRole(model.Editor, campaignID); err != nil {
 		return nil, err

@@ -1,9 +1,7 @@
 package schools
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"daka/services/core/access"
@@ -13,19 +11,19 @@ import (
 	"daka/services/storage/store"
 )
 
-// Merger is what merging one school into another does.
+// Merger describes the effect of merging one school into another.
 type Merger struct {
 	From, Into model.School
-	Students   []model.Student // as they will be
-	Shared     []string        // the classes that both have, which become one
-	Apart      []string        // the new labels of those that both have, but which stay apart
+	Students   []model.Student // From's students, with their new school and class
+	Shared     []string        // labels that both schools have, and whose classes are merged
+	Apart      []string        // the new labels of From's classes that share a label but stay separate
 	Enrolment  int64           // the remaining school's locked size; 0 if neither has one
 	Staff      []Transfer
 
 	classes []classMove
 }
 
-// Digest stands for the merger as the preview shows it.
+// Digest covers the merger as the preview shows it.
 func (m Merger) Digest() confirm.Digest {
 	var staff []confirm.Digest
 	for _, transfer := range m.Staff {
@@ -34,13 +32,13 @@ func (m Merger) Digest() confirm.Digest {
 	return confirm.DigestOf(m.From.ID, m.From.Name, m.Into.ID, m.Into.Name, len(m.Students), m.Shared, m.Apart, m.Enrolment, staff)
 }
 
-// classMove is a class of the closing school as it will be, or else the one that takes it in.
+// classMove is a class of the closing school before and after the merger. If the IDs differ, the class is merged into now.
 type classMove struct {
 	was, now model.Class
 }
 
-// Transfer is what becomes of one of the closing school's staff: they teach those of their classes
-// that stay apart from the other school's, so that nobody gains sight of its students.
+// Transfer is what becomes of a staff member of the closing school. They keep only the classes that aren't merged with one of the
+// remaining school's, so that nobody gains access to that school's students.
 type Transfer struct {
 	Staff   model.Staff
 	Classes []string
@@ -50,23 +48,32 @@ type Transfer struct {
 // Merging asks for one school to be merged into another.
 type Merging struct {
 	CampaignID, FromID, IntoID int64
-	// Apart keeps every class apart from its namesake. Otherwise only those stay apart whose students clash.
+	// Apart keeps all classes with the same label separate. Without it, only classes whose students clash stay separate.
 	Apart bool
 }
 
-// PreviewMerging says what CarryOut would do, or why it would refuse.
+// PreviewMerging says what CarryOut would do, or that a freeze or an invalid choice forbids it.
 func (s *Service) PreviewMerging(ctx context.Context, actor access.Actor, asked Merging) (merger Merger, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return merger, err
 	}
-	err = s.Imports.Read(ctx, func(q store.Queries) error {
-		merger, err = planMerger(ctx, q, actor, asked)
-		return err
+	err = s.Imports.Read(ctx, func(q store.Queries) (err error) {
+		if merger, err = planMerger(ctx, q, actor, asked); err != nil {
+			return err
+		}
+		campaign, err := q.Campaign(ctx, asked.CampaignID)
+		if err != nil {
+			return fmt.Errorf("reading the campaign: %w", err)
+		}
+		if !campaigns.Editable(&campaign) {
+			return nil // the page says that the results are final
+		}
+		return campaigns.RefuseIfFrozen(&campaign, s.Now())
 	})
 	return merger, err
 }
 
-// CarryOut moves a school's students, with their credits, into another school, and removes it.
+// CarryOut moves a school's students, with their credits, into another school, and removes the emptied school.
 func (s *Service) CarryOut(ctx context.Context, actor access.Actor, asked Merging, answer confirm.Answer) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
@@ -107,27 +114,36 @@ func (s *Service) moveClasses(ctx context.Context, tx *store.Tx, merger Merger) 
 	for i, student := range merger.Students {
 		ids[i] = student.ID
 	}
-	_, err := tx.LockStudents(ctx, ids...)
+	if _, err := tx.LockStudents(ctx, ids...); err != nil {
+		return fmt.Errorf("locking the students: %w", err)
+	}
 	for _, move := range merger.classes {
-		switch {
-		case err != nil:
-		case move.now.ID == move.was.ID:
+		var err error
+		if move.now.ID == move.was.ID {
 			err = tx.SaveClass(ctx, move.now)
-		default:
+		} else {
 			err = tx.MergeClasses(ctx, move.was, move.now)
 		}
+		if err != nil {
+			return fmt.Errorf("moving a class: %w", err)
+		}
 	}
-	return cmp.Or(err, tx.Edited(ctx, merger.Into.CampaignID, store.ScoresEdit(s.Now().UnixMilli(), ids...)))
+	return tx.Edited(ctx, merger.Into.CampaignID, store.ScoresEdit(s.Now().UnixMilli(), ids...))
 }
 
-func moveStaff(ctx context.Context, tx *store.Tx, merger Merger) (err error) {
+func moveStaff(ctx context.Context, tx *store.Tx, merger Merger) error {
 	for _, transfer := range merger.Staff {
 		for _, class := range transfer.Classes {
-			err = errors.Join(err, tx.AddGrant(ctx, transfer.Staff.ID, model.Grant{SchoolID: merger.Into.ID, Class: class}))
+			if err := tx.AddGrant(ctx, transfer.Staff.ID, model.Grant{SchoolID: merger.Into.ID, Class: class}); err != nil {
+				return fmt.Errorf("granting a class: %w", err)
+			}
 		}
-		if transfer.Reduced {
-			err = errors.Join(err, tx.AfterLostRole(ctx, transfer.Staff))
+		if !transfer.Reduced {
+			continue
+		}
+		if err := tx.AfterLostRole(ctx, transfer.Staff); err != nil {
+			return fmt.Errorf("ending a lost role: %w", err)
 		}
 	}
-	return err
+	return nil
 }

@@ -2,7 +2,7 @@ package schools
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -25,47 +25,61 @@ func planMerger(ctx context.Context, q store.Queries, actor access.Actor, asked 
 		return m, err
 	}
 	barred, err := q.BarredSchools(ctx, asked.CampaignID)
+	if err != nil {
+		return m, fmt.Errorf("listing the barred schools: %w", err)
+	}
 	for _, school := range []model.School{m.From, m.Into} {
 		if slices.Contains(barred, school.ID) {
 			return m, problem.InField("into", "merge_barred", "School", school.Name)
 		}
 	}
-	if err != nil {
-		return m, err
-	}
 	if err := m.planClasses(ctx, q, asked.Apart); err != nil {
-		return m, err
+		return m, fmt.Errorf("planning the classes: %w", err)
 	}
-	err = errors.Join(m.planEnrolment(ctx, q), m.planStaff(ctx, q))
-	return m, err
+	if err := m.planEnrolment(ctx, q); err != nil {
+		return m, fmt.Errorf("planning the enrolment: %w", err)
+	}
+	if err := m.planStaff(ctx, q); err != nil {
+		return m, fmt.Errorf("planning the staff: %w", err)
+	}
+	return m, nil
 }
 
 func (m *Merger) planClasses(ctx context.Context, q store.Queries, apart bool) error {
-	leaving, leavingErr := q.Classes(ctx, m.From.ID)
-	staying, stayingErr := q.Classes(ctx, m.Into.ID)
-	if err := errors.Join(leavingErr, stayingErr); err != nil {
+	leaving, err := q.Classes(ctx, m.From.ID)
+	if err != nil {
 		return err
 	}
-	labels, members := staying.Labels(), map[int64][]model.Student{}
+	staying, err := q.Classes(ctx, m.Into.ID)
+	if err != nil {
+		return err
+	}
+	labels := staying.Labels()
+	members := map[int64][]model.Student{}
 	for _, class := range leaving {
 		students, err := q.StudentsOfClasses(ctx, class)
-		twin, shared := staying.Find(class.Label)
-		if err == nil && shared && members[twin.ID] == nil {
-			members[twin.ID], err = q.StudentsOfClasses(ctx, twin)
-		}
 		if err != nil {
 			return err
+		}
+		twin, shared := staying.Find(class.Label)
+		if shared && members[twin.ID] == nil {
+			if members[twin.ID], err = q.StudentsOfClasses(ctx, twin); err != nil {
+				return err
+			}
 		}
 		now := class
 		now.SchoolID = m.Into.ID
 		switch {
 		case shared && !apart && !clash(students, members[twin.ID]):
-			now, m.Shared, members[twin.ID] = twin, append(m.Shared, twin.Label), append(members[twin.ID], students...)
+			now = twin
+			m.Shared = append(m.Shared, twin.Label)
+			members[twin.ID] = append(members[twin.ID], students...)
 		case shared:
 			now.Label = labelApart(class.Label, m.From.Name, slices.Concat(labels, leaving.Labels()))
 			m.Apart = append(m.Apart, now.Label)
 		}
-		labels, m.classes = append(labels, now.Label), append(m.classes, classMove{was: class, now: now})
+		labels = append(labels, now.Label)
+		m.classes = append(m.classes, classMove{was: class, now: now})
 		for _, student := range students {
 			student.SchoolID, student.Class = m.Into.ID, now.Label
 			m.Students = append(m.Students, student)
@@ -74,6 +88,7 @@ func (m *Merger) planClasses(ctx context.Context, q store.Queries, apart bool) e
 	return nil
 }
 
+// labelApart returns an unused label for a class that stays separate, by adding its old school's name or a number.
 func labelApart(label, school string, taken []string) string {
 	apart := normalize.ClassOfSchool(label, school)
 	for i := 2; slices.Contains(taken, apart); i++ {
@@ -82,7 +97,7 @@ func labelApart(label, school string, taken []string) string {
 	return apart
 }
 
-// clash reports whether an import couldn't tell some student from a new classmate.
+// clash reports whether a roster import couldn't tell one of the students from one of their new classmates.
 func clash(students, classmates []model.Student) bool {
 	return slices.ContainsFunc(students, func(student model.Student) bool {
 		return slices.ContainsFunc(classmates, func(other model.Student) bool {
@@ -94,14 +109,17 @@ func clash(students, classmates []model.Student) bool {
 	})
 }
 
-// planEnrolment adds the two sizes if either is locked, since the remaining school gains all of the other's credits.
+// planEnrolment adds the two schools' sizes if either is locked, since the remaining school gains all of the other's credits.
 func (m *Merger) planEnrolment(ctx context.Context, q store.Queries) error {
 	sizes, err := q.SchoolSizes(ctx, m.Into.CampaignID)
+	if err != nil {
+		return err
+	}
 	sizes = slices.DeleteFunc(sizes, func(size model.SchoolSize) bool { return size.SchoolID != m.From.ID && size.SchoolID != m.Into.ID })
-	if err == nil && sizes[0].Locked+sizes[1].Locked > 0 {
+	if sizes[0].Locked+sizes[1].Locked > 0 {
 		m.Enrolment = sizes[0].Size() + sizes[1].Size()
 	}
-	return err
+	return nil
 }
 
 func (m *Merger) planStaff(ctx context.Context, q store.Queries) error {
@@ -109,22 +127,25 @@ func (m *Merger) planStaff(ctx context.Context, q store.Queries) error {
 	if err != nil {
 		return err
 	}
-	posts, err := q.SchoolRoles(ctx, accounts...)
+	roles, err := q.SchoolRoles(ctx, accounts...)
+	if err != nil {
+		return err
+	}
 	for _, staff := range accounts {
-		for _, post := range posts[staff.ID] {
-			if post.SchoolID != m.From.ID {
+		for _, role := range roles[staff.ID] {
+			if role.SchoolID != m.From.ID {
 				continue
 			}
 			var kept []string
 			for _, move := range m.classes {
-				// A grant of no class would be one of the whole school.
-				held := post.Coordinates() && move.now.Label != "" || slices.Contains(post.Classes, move.was.Label)
+				// A grant with an empty label would cover the whole school.
+				held := role.Coordinates() && move.now.Label != "" || slices.Contains(role.Classes, move.was.Label)
 				if held && move.now.ID == move.was.ID {
 					kept = append(kept, move.now.Label)
 				}
 			}
-			m.Staff = append(m.Staff, Transfer{Staff: staff, Classes: kept, Reduced: post.Coordinates() || len(kept) < len(post.Classes)})
+			m.Staff = append(m.Staff, Transfer{Staff: staff, Classes: kept, Reduced: role.Coordinates() || len(kept) < len(role.Classes)})
 		}
 	}
-	return err
+	return nil
 }

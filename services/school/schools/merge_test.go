@@ -45,3 +45,14 @@ func TestAMergerAddsLockedEnrolments(t *testing.T) {
 		t.Errorf("got %+v, want 40.52 in last place", rows)
 	}
 }
+
+func TestAFreezeRefusesThePreviewOfASchoolMerge(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(nil)
+	students := app.Enrol(campaign, "一小,1班,1,张三\n二小,1班,2,李四\n")
+	app.Change(campaign, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-09T12:00"})
+	merging := schools.Merging{CampaignID: campaign.ID, FromID: students[1].SchoolID, IntoID: students[0].SchoolID}
+	_, err := app.Schools.PreviewMerging(app.Ctx, access.Operator(), merging)
+	apptest.Refused(t, err, "frozen")
+}

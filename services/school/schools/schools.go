@@ -1,4 +1,5 @@
-// Package schools manages the schools of a campaign.
+// Package schools manages a campaign's schools: their names and districts (edit.go, districts.go), their enrolment for the per-student
+// board (enrolment.go), their join links (join.go), and merging two of them (merge.go).
 package schools
 
 import (

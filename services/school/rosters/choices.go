@@ -7,33 +7,17 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"daka/services/domain/skipped"
 	"daka/services/platform/input"
 	"daka/services/platform/problem"
 )
 
-// SheetCount is what became of one sheet.
-type SheetCount struct {
-	Name     string
-	Rows     int
-	Students int
-	Reason   skipped.Reason // empty if it was read
-}
-
-// ClassCount is one class of a file.
-type ClassCount struct {
-	School, Class string
-	Students      int
-	New           bool
-}
-
-// Ref names the row in ReadOptions, as a spreadsheet names the cell of its name: 名单!C12, or C12 in a text file.
+// Ref identifies the row in ReadOptions, by the cell that holds the student's name: 名单!C12, or C12 in a text file.
 func (r Row) Ref() string {
 	cell, _ := excelize.CoordinatesToCellName(r.column+1, r.Line)
 	return within(r.Sheet, cell)
 }
 
-// LineRef names a whole row in ReadOptions.
+// LineRef identifies a whole row in ReadOptions: 名单!12.
 func LineRef(sheetName string, line int) string { return within(sheetName, strconv.Itoa(line)) }
 
 func within(sheetName, place string) string {
@@ -43,7 +27,7 @@ func within(sheetName, place string) string {
 	return sheetName + "!" + place
 }
 
-// choices holds the sheets and rows that a user named, and whether each was found.
+// choices holds the references to sheets and rows in ReadOptions, and whether the file has each.
 type choices map[string]bool
 
 func choicesOf(refs []string) choices {
@@ -56,6 +40,7 @@ func choicesOf(refs []string) choices {
 	return chosen
 }
 
+// has reports whether the user chose any of refs, and marks those as found.
 func (c choices) has(refs ...string) (found bool) {
 	for _, ref := range refs {
 		if _, chosen := c[ref]; chosen {
@@ -65,7 +50,7 @@ func (c choices) has(refs ...string) (found bool) {
 	return found
 }
 
-// hasRow also knows a row by its number and, in a file of one sheet, without the sheet's name.
+// hasRow reports whether the user chose a row, by Ref or LineRef. In a file of one sheet, the sheet's name may be left out.
 func (c choices) hasRow(row Row, lone bool) bool {
 	if len(c) == 0 {
 		return false
