@@ -40,6 +40,7 @@ type finalWalk struct {
 func TestNoStaffPageOffersWhatFinalResultsRefuse(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
+	app.QueueMail()
 	campaign := app.Campaign(campaigns.Form{"end": "2026-12-12", "joining": "link"})
 	students := app.Enrol(campaign, "一小,1班,A1,张三\n一小,1班,A2,张四\n一小,2班,A3,王五\n二小,1班,A4,赵六")
 	app.District(campaign, students[0].SchoolID, "东区")

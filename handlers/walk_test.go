@@ -70,6 +70,7 @@ func (r *routeWalk) walk(try func(valid draftRequest)) {
 }
 
 func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
+	app.QueueMail()
 	campaign := app.Campaign(campaigns.Form{
 		"end": "2026-12-12", "joining": "link", "make_ups": "1", "missed_day": "keep", "reading_cap": "60",
 	})
@@ -258,7 +259,6 @@ func (r *routeWalk) learn(page *goquery.Document) {
 }
 
 func siteOn(t *testing.T, app *apptest.App) *echo.Echo {
-	app.Accounts.Mails = true
 	scheduler, err := jobs.New(app.App)
 	app.Must(err)
 	t.Cleanup(func() { app.Must(scheduler.Stop()) })

@@ -50,9 +50,18 @@ func Backup(ctx context.Context, config Config, path string) (backup.Summary, er
 
 func newBackups(db *store.DB, keys *secret.Keys, installation model.Installation, config Config) (*backup.Service, error) {
 	dataDir, err := filepath.Abs(config.DataDir)
-	return &backup.Service{
+	if err != nil {
+		return nil, err
+	}
+	backups := &backup.Service{
 		DB: db, Keys: keys, InstallationID: installation.ID, DataDir: dataDir, Now: config.Now, FreeSpace: backup.FreeSpace,
-	}, err
+	}
+	if config.Backups != nil {
+		if backups.Plan, err = config.Backups.Resolve(dataDir, db.IsSQLite()); err != nil {
+			return nil, err
+		}
+	}
+	return backups, nil
 }
 
 func connect(config Config) (*store.DB, error) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/netip"
 	"time"
 
 	"daka/services/activity/checkins"
@@ -48,7 +49,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Config says where an installation keeps things.
+// Config is the whole configuration of a process. Nothing is configured after Open.
 type Config struct {
 	DataDir     string
 	DatabaseURL string   // PostgreSQL; empty for SQLite in DataDir
@@ -59,6 +60,14 @@ type Config struct {
 	Now         func() time.Time
 	// BoardTimeout is how long a reader waits for Redis. Tests on a crowded machine need more than the default.
 	BoardTimeout time.Duration
+
+	// Only daka serve sets the fields below. Without them, a process sends no mail and takes no scheduled backups.
+
+	Mail            mailer.Config
+	Backups         *backup.Plan
+	WebhookNetworks []netip.Prefix // private networks that webhooks may call
+	// BulletinTexts returns a bulletin's text in each language, for webhooks.
+	BulletinTexts func(*model.Campaign, bulletin.Bulletin) map[string]string
 }
 
 // boardTimeout leaves a page time to say that ranks are delayed, within a second.
@@ -156,7 +165,7 @@ func (a *App) wire(config Config) {
 	a.Metrics = metrics.New(db, catalog, a.Rankings, now)
 	a.BoardUpdater = &rankings.Updater{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}
 	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Bulk, Now: now}
-	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now}
+	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now, Mails: config.Mail.Server != nil}
 	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Editor: a.Editor, Now: now, Compare: rankings.Compare}
 	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Queue: queue, Now: now}
 	a.Goals = goals.New(db, now)
@@ -171,7 +180,7 @@ func (a *App) wire(config Config) {
 	surveys := &precompute.Service{DB: db, Imports: a.Bulk, Now: now}
 	a.Reports = &report.Service{Service: surveys, Catalog: catalog}
 	a.Review = &review.Service{Service: surveys, Catalog: catalog, Editor: a.Editor}
-	a.Bulletins = &bulletin.Service{Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks}
+	a.Bulletins = &bulletin.Service{Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks, Words: config.BulletinTexts}
 	a.Results = &results.Service{
 		DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
 		Tasks: a.Tasks, Editor: a.Editor, Now: now,
@@ -182,11 +191,13 @@ func (a *App) wire(config Config) {
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Bulk, Now: now}
 	a.Audit = &audit.Service{DB: db, Keys: keys}
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
-	a.Webhooks = &webhooks.Service{DB: db, Keys: keys, Bulletins: a.Bulletins, Editor: a.Editor, Now: now}
+	a.Webhooks = &webhooks.Service{
+		DB: db, Keys: keys, Bulletins: a.Bulletins, Editor: a.Editor, Now: now, AllowedNetworks: config.WebhookNetworks,
+	}
 	a.SiteSettings = &sitesettings.Service{DB: db, Catalog: catalog, Now: now}
 	a.Onboarding = &onboarding.Service{DB: db, Accounts: a.Accounts, Imports: a.Bulk, Editor: a.Editor, Now: now}
 	a.Rollover = &rollover.Service{DB: db, Catalog: catalog, Imports: a.Bulk, Now: now}
-	a.Mailer = &mailer.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Now: now}
+	a.Mailer = &mailer.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Now: now, Config: config.Mail}
 	a.Readers = &readers.Service{DB: db, Keys: keys, Now: now}
 	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Bulk, Rewards: a.Rewards, Tasks: a.Tasks, Now: now}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -44,37 +45,56 @@ type serveCommand struct {
 	Demo            bool           `env:"DAKA_DEMO" help:"Add an invented campaign that is running today."`
 }
 
-func (c serveCommand) config() (handlers.Config, error) {
+// siteConfig checks the flags that configure the HTTP handlers.
+func (c serveCommand) siteConfig(stderr io.Writer) (handlers.Config, error) {
 	baseURL, err := parseBaseURL(c.BaseURL)
 	if err != nil {
 		return handlers.Config{}, err
 	}
 	proxies, err := parseProxies(c.TrustedProxies)
-	return handlers.Config{BaseURL: baseURL, TrustedProxies: proxies}, err
-}
-
-// mailServer is nil without --smtp.
-func (c serveCommand) mailServer() (server *mailer.Server, err error) {
-	switch {
-	case (c.SMTP == "") != (c.MailFrom == ""):
-		err = errors.New("--smtp and --mail-from need each other")
-	case c.SMTP != "":
-		server, err = mailer.NewServer(c.SMTP, c.MailFrom)
+	if err != nil {
+		return handlers.Config{}, err
 	}
-	return server, err
+	return handlers.Config{BaseURL: baseURL, TrustedProxies: proxies, Log: newLogger(stderr, c.LogFormat), LogRequests: c.LogRequests}, nil
 }
 
-func (c serveCommand) Run(p *process, app *services.App) (err error) {
-	config, err := c.config()
+// mailConfig checks the mail flags. Without --smtp, it returns the zero value.
+func (c serveCommand) mailConfig(baseURL string) (mailer.Config, error) {
+	if (c.SMTP == "") != (c.MailFrom == "") {
+		return mailer.Config{}, errors.New("--smtp and --mail-from need each other")
+	}
+	if c.SMTP == "" {
+		return mailer.Config{}, nil
+	}
+	server, err := mailer.NewServer(c.SMTP, c.MailFrom)
+	if err != nil {
+		return mailer.Config{}, err
+	}
+	return mailer.Config{Server: server, Origin: baseURL, Render: views.Mail}, nil
+}
+
+// Run opens the installation only after it has checked the flags, so that a bad flag creates nothing.
+func (c serveCommand) Run(p *process) error {
+	config, err := c.siteConfig(p.stderr)
 	if err != nil {
 		return err
 	}
-	mailServer, err := c.mailServer()
-	if err != nil {
+	if p.config.Mail, err = c.mailConfig(config.BaseURL); err != nil {
 		return err
 	}
-	config.Log, config.LogRequests = newLogger(p.stderr, c.LogFormat), c.LogRequests
+	p.config.Backups = &c.Backups
+	p.config.WebhookNetworks = c.WebhookNetworks
+	p.config.BulletinTexts = views.StoryTexts
 	slog.SetDefault(config.Log)
+	app, err := p.open()
+	if err != nil {
+		return err
+	}
+	return c.runServer(p, app, config)
+}
+
+// runServer serves the site and runs the jobs until the process is told to stop.
+func (c serveCommand) runServer(p *process, app *services.App, config handlers.Config) (err error) {
 	serving, leave, err := joinServers(p, app)
 	if err != nil {
 		return err
@@ -92,20 +112,15 @@ func (c serveCommand) Run(p *process, app *services.App) (err error) {
 		return err
 	}
 	c.warnOfAddress(config.Log, address)
-	app.Bulletins.Words = views.StoryTexts
-	if mailServer != nil {
-		app.Mailer.Use(mailServer, config.BaseURL, views.Mail)
-	}
-	if mailServer != nil && config.BaseURL != "" {
+	if c.SMTP != "" && config.BaseURL != "" {
 		greeting += fmt.Sprintf("Mail goes out from %s, with links to %s\n", c.MailFrom, address)
 	}
-	if err := app.Backups.Follow(p.ctx, c.Backups); err != nil {
+	if err := app.Backups.PrepareFolder(p.ctx); err != nil {
 		return err
 	}
-	if plan, usable := app.Backups.Plan(); usable {
-		greeting += fmt.Sprintf("Backups go to %s, which keeps the latest %d\n", plan.Dir, plan.Keep)
+	if app.Backups.FolderReady() {
+		greeting += fmt.Sprintf("Backups go to %s, which keeps the latest %d\n", app.Backups.Plan.Dir, app.Backups.Plan.Keep)
 	}
-	app.Webhooks.AllowedNetworks = c.WebhookNetworks
 	scheduler, err := jobs.New(app)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
+	"daka/services"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/core/outbox"
@@ -123,7 +124,7 @@ func TestBulletinsAndPicturesObeyClassBoardsAndNameNoStudent(t *testing.T) {
 func TestAFreezeHoldsBulletinsAndTheirEventsBackUntilItEnds(t *testing.T) {
 	t.Parallel()
 	site, campaign := bulletinCity(t, apptest.Open(t, apptest.Stores{}), nil)
-	site.Bulletins.Words = views.StoryTexts
+	site.Restart(func(c *services.Config) { c.BulletinTexts = views.StoryTexts })
 	hook, err := site.Webhooks.Register(site.Ctx, access.Operator(), campaign.ID, "https://partner.example", outbox.BulletinPublished)
 	site.Must(err)
 	sent := func(want ...string) {

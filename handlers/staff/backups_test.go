@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
+	"daka/services"
 	"daka/services/ops/backup"
 )
 
@@ -14,10 +15,10 @@ func TestStatusShowsTheNewestBackupOrThatThereIsNone(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	administrator := f.Administrator()
-	f.Must(f.Backups.Follow(f.Ctx, backup.Plan{Off: true}))
+	f.Restart(func(c *services.Config) { c.Backups = &backup.Plan{Off: true} })
 	administrator.Get("/admin/status").Shows("#backups", "There is no backup", "--backups off").Hides("whether a backup is due")
 
-	f.Must(f.Backups.Follow(f.Ctx, backup.Plan{}))
+	f.Restart(func(c *services.Config) { c.Backups = &backup.Plan{} })
 	f.Backups.FreeSpace = func(string) (int64, error) { return 0, nil }
 	if f.Backups.TakeDue(f.Ctx) == nil {
 		t.Error("a backup was taken on a full disk")
@@ -35,7 +36,7 @@ func TestStatusSaysThatBackupsFailAndThatTheLastOneIsKept(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	dir := filepath.Join(f.Backups.DataDir, backup.DefaultFolder)
 	f.Must(os.WriteFile(dir, nil, 0o600))
-	f.Must(f.Backups.Follow(f.Ctx, backup.Plan{}))
+	f.Restart(func(c *services.Config) { c.Backups = &backup.Plan{} })
 	f.Administrator().Get("/admin/status").Shows("#backups", "Backups are failing", "not a directory")
 
 	f.Must(os.Remove(dir))
@@ -57,7 +58,7 @@ func TestDeletionAndPurgePagesSayWhenTheLastCopyExpires(t *testing.T) {
 	family := f.Student(f.Consenting(f.Zhang))
 	family.Get(webtest.MePath+"/delete").Shows("#copies", "keeps no automatic backups")
 
-	f.Must(f.Backups.Follow(f.Ctx, backup.Plan{}))
+	f.Restart(func(c *services.Config) { c.Backups = &backup.Plan{} })
 	f.Settle()
 	administrator := f.Administrator()
 	administrator.Get(webtest.StudentPath(f.Li)+"/delete").Shows("#copies", "17 Dec 2026")

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
+	"daka/services"
 	"daka/services/testkit/apptest"
 )
 
@@ -28,7 +29,7 @@ func TestWebhookFromRegisteringToRemoval(t *testing.T) {
 	refused := admin.Get(list).Shows(".empty", "no endpoints").Submit(form, "url", partner.URL+"/token123").Is(http.StatusBadRequest).
 		Shows("#webhook_url-error", "isn't public").Shows("#webhook_events-error", "at least one").
 		Submit(form, "day.closed", "on").Is(http.StatusBadRequest)
-	site.Webhooks.AllowedNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
+	site.Restart(func(c *services.Config) { c.WebhookNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} })
 	page := refused.Submit(form).Is(http.StatusOK).Shows("#webhook-secret", "whsec_").Shows("main", "Day closed").Hides("Reward claimed")
 	secret := page.Text("#webhook-secret")
 
@@ -51,7 +52,7 @@ func TestStaffSeeThatAWebhookEndpointIsGone(t *testing.T) {
 	partner := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusGone) }))
 	defer partner.Close()
 	f := webtest.NewFixture(t, nil)
-	f.Webhooks.AllowedNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
+	f.Restart(func(c *services.Config) { c.WebhookNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} })
 	admin := f.Administrator()
 	page := admin.Post("/admin/campaigns/read/webhooks", "url", partner.URL, "day.closed", "on").Submit(`form[action$="/ping"]`)
 	f.Must(f.Webhooks.Deliver(f.Ctx))

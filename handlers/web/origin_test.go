@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"daka/handlers/webtest"
+	"daka/services"
 	"daka/services/core/campaigns"
 	"daka/services/staff/mailer"
 	"daka/services/testkit/testenv/mailbox"
@@ -65,7 +66,7 @@ func TestMailNeverTakesItsAddressFromARequest(t *testing.T) {
 	f, box := webtest.NewFixture(t, nil), mailbox.Start(t)
 	server, err := mailer.NewServer(box.URL(), "daka@example.com")
 	f.Must(err)
-	f.Mailer.Use(server, "", views.Mail)
+	f.Restart(func(c *services.Config) { c.Mail = mailer.Config{Server: server, Render: views.Mail} })
 	admin, stranger := f.Administrator(), through("elsewhere.example", f.Visitor())
 	stranger.Get("/admin/forgot").Shows("#mail-held", "Mail is waiting")
 	stranger.Post("/admin/forgot", "email", "admin@example.com").Is(http.StatusOK)
@@ -75,7 +76,7 @@ func TestMailNeverTakesItsAddressFromARequest(t *testing.T) {
 		admin.Get(path).Shows("#mail-held", "Mail is waiting")
 	}
 
-	f.Mailer.Use(server, "https://daka.example.com", views.Mail)
+	f.Restart(func(c *services.Config) { c.Mail.Origin = "https://daka.example.com" })
 	f.Must(f.Mailer.Send(f.Ctx))
 	if mails := box.Mails(); len(mails) != 1 || !strings.HasPrefix(mails[0].Link(), "https://daka.example.com/") {
 		t.Errorf("got %v", mails)

@@ -19,6 +19,7 @@ import (
 
 	"daka/handlers"
 	"daka/jobs"
+	"daka/services"
 	"daka/services/core/access"
 	"daka/services/domain/model"
 	"daka/services/testkit/apptest"
@@ -40,16 +41,30 @@ type Site struct {
 // Serve serves an installation on loopback.
 func Serve(t *testing.T, app *apptest.App) *Site {
 	t.Helper()
-	scheduler, err := jobs.New(app.App)
-	testenv.Must(t, err)
-	site, err := handlers.New(app.App, scheduler, handlers.Config{})
-	testenv.Must(t, err)
-	server := httptest.NewServer(site)
-	t.Cleanup(func() {
-		server.Close()
-		testenv.Must(t, scheduler.Stop())
-	})
-	return &Site{App: app, Echo: site, URL: server.URL, t: t}
+	s := &Site{App: app, t: t}
+	s.buildHandlers()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.Echo.ServeHTTP(w, r) }))
+	t.Cleanup(server.Close)
+	s.URL = server.URL
+	return s
+}
+
+func (s *Site) buildHandlers() {
+	s.t.Helper()
+	scheduler, err := jobs.New(s.App.App)
+	testenv.Must(s.t, err)
+	s.t.Cleanup(func() { testenv.Must(s.t, scheduler.Stop()) })
+	s.Echo, err = handlers.New(s.App.App, scheduler, handlers.Config{})
+	testenv.Must(s.t, err)
+}
+
+// Restart reopens the site on a changed Config, at the same address. Visitors stay signed in.
+func (s *Site) Restart(change func(*services.Config)) {
+	s.t.Helper()
+	s.Reopen(change)
+	s.Must(s.Backups.PrepareFolder(s.Ctx))
+	s.Settle()
+	s.buildHandlers()
 }
 
 // Visitor is one browser, which prefers English.

@@ -17,7 +17,7 @@ import (
 
 // withBackupsIn starts scheduled backups, and returns the first one's path.
 func (s site) withBackupsIn(dir string) string {
-	s.Must(s.Backups.Follow(s.Ctx, backup.Plan{Dir: dir, Every: 24 * time.Hour, Keep: 7}))
+	s.Must(restartWith(s.App, backup.Plan{Dir: dir, Every: 24 * time.Hour, Keep: 7}))
 	s.Must(s.Backups.TakeDue(s.Ctx))
 	return backupsIn(s.t, dir)[0]
 }

@@ -30,6 +30,8 @@ type Plan struct {
 	Dir   string
 	Every time.Duration
 	Keep  int
+
+	isDefault bool // the operator didn't name Dir
 }
 
 func dailyPlan(dir string) Plan { return Plan{Dir: dir, Every: 24 * time.Hour, Keep: 7} }
@@ -70,26 +72,35 @@ func (p *Plan) UnmarshalText(text []byte) (err error) {
 	return nil
 }
 
-// Follow sets the plan, before the jobs start. It fails at once if a folder that the operator named can't be written.
+// Resolve applies the default, and makes the folder absolute.
 // SQLite is backed up daily unless the plan says otherwise; PostgreSQL usually has backups of its own.
-func (s *Service) Follow(ctx context.Context, plan Plan) (err error) {
-	byDefault := plan.Dir == "" && !plan.Off && s.DB.IsSQLite()
-	if byDefault {
-		plan = dailyPlan(filepath.Join(s.DataDir, DefaultFolder))
+func (p Plan) Resolve(dataDir string, isSQLite bool) (Plan, error) {
+	if p.Dir == "" && !p.Off && isSQLite {
+		p = dailyPlan(filepath.Join(dataDir, DefaultFolder))
+		p.isDefault = true
 	}
-	s.claimed.Store(false)
-	s.failure.Store(nil)
-	if s.plan = plan; plan.Dir == "" {
+	if p.Dir == "" {
+		return p, nil
+	}
+	dir, err := filepath.Abs(p.Dir)
+	if err != nil {
+		return Plan{}, err
+	}
+	p.Dir = dir
+	return p, nil
+}
+
+// PrepareFolder creates and records the plan's folder when a server starts. It fails if a folder that the operator named
+// can't be written. If the default folder can't, it only warns, and TakeDue tries again.
+func (s *Service) PrepareFolder(ctx context.Context) error {
+	if s.Plan.Dir == "" {
 		return nil
 	}
-	if s.plan.Dir, err = filepath.Abs(plan.Dir); err != nil {
-		return err
-	}
 	failure := s.claimFolder(ctx)
-	if failure == nil || !byDefault {
+	if failure == nil || !s.Plan.isDefault {
 		return failure
 	}
-	slog.Warn("no backups are taken until their folder is mended, or --backups names another", "folder", s.plan.Dir, "error", failure)
+	slog.Warn("no backups are taken until their folder is mended, or --backups names another", "folder", s.Plan.Dir, "error", failure)
 	s.failure.Store(&failure)
 	return nil
 }
@@ -99,16 +110,16 @@ func (s *Service) claimFolder(ctx context.Context) error {
 	if s.claimed.Load() {
 		return nil
 	}
-	if err := withFolder(s.plan.Dir, func() error { return nil }); err != nil {
+	if err := withFolder(s.Plan.Dir, func() error { return nil }); err != nil {
 		return fmt.Errorf("the folder for backups: %w", err)
 	}
-	err := s.DB.Write(ctx, func(tx *store.Tx) error { return tx.SaveBackupFolder(ctx, s.DataDir, s.plan.Dir, s.plan.keptFor()) })
+	err := s.DB.Write(ctx, func(tx *store.Tx) error { return tx.SaveBackupFolder(ctx, s.DataDir, s.Plan.Dir, s.Plan.keptFor()) })
 	s.claimed.Store(err == nil)
 	return err
 }
 
-// Plan returns the plan in force, and whether this server has a folder that it can take backups into.
-func (s *Service) Plan() (plan Plan, usable bool) { return s.plan, s.claimed.Load() }
+// FolderReady reports whether this server has a folder that it can write backups to.
+func (s *Service) FolderReady() bool { return s.claimed.Load() }
 
 // backupFolders lists those folders that exist of all that this data folder's server has ever kept backups in.
 func (s *Service) backupFolders(ctx context.Context) ([]string, error) {
@@ -136,9 +147,9 @@ func withFolder(dir string, work func() error) error {
 // TakeDue takes a backup unless the folder has one of the current interval, and removes those that have had their time.
 func (s *Service) TakeDue(ctx context.Context) error {
 	var err error
-	if s.plan.Dir != "" {
+	if s.Plan.Dir != "" {
 		if err = s.claimFolder(ctx); err == nil {
-			err = withFolder(s.plan.Dir, func() error { return s.rotate(ctx) })
+			err = withFolder(s.Plan.Dir, func() error { return s.rotate(ctx) })
 		}
 		s.failure.Store(&err)
 	}
@@ -146,10 +157,10 @@ func (s *Service) TakeDue(ctx context.Context) error {
 }
 
 func (s *Service) rotate(ctx context.Context) error {
-	if err := s.tidy(s.plan.Dir); err != nil {
+	if err := s.tidy(s.Plan.Dir); err != nil {
 		return err
 	}
-	taken, err := s.list(s.plan.Dir)
+	taken, err := s.list(s.Plan.Dir)
 	if err != nil {
 		return err
 	}
@@ -158,9 +169,9 @@ func (s *Service) rotate(ctx context.Context) error {
 		return err
 	}
 	now := s.Now().UTC()
-	start := now.Truncate(s.plan.Every)
+	start := now.Truncate(s.Plan.Every)
 	// One that a wrong clock dated ahead must neither stop backups nor push real ones out.
-	taken = slices.DeleteFunc(taken, func(at time.Time) bool { return !at.Before(start.Add(s.plan.Every)) })
+	taken = slices.DeleteFunc(taken, func(at time.Time) bool { return !at.Before(start.Add(s.Plan.Every)) })
 	if len(taken) == 0 || taken[len(taken)-1].Before(start) || !taken[len(taken)-1].After(expired) {
 		if err := s.takeIfRoom(ctx, now); err != nil {
 			return err
@@ -168,7 +179,7 @@ func (s *Service) rotate(ctx context.Context) error {
 		taken = append(taken, now)
 	}
 	s.skipped.Store(false)
-	return s.remove(s.plan.Dir, taken[:max(0, len(taken)-s.plan.Keep)], "newer ones replace it")
+	return s.remove(s.Plan.Dir, taken[:max(0, len(taken)-s.Plan.Keep)], "newer ones replace it")
 }
 
 // takeIfRoom leaves as much free space as the database takes, so that a backup never stops check-ins.
@@ -177,20 +188,20 @@ func (s *Service) takeIfRoom(ctx context.Context, now time.Time) error {
 	if err != nil {
 		return fmt.Errorf("measuring the database: %w", err)
 	}
-	free, err := s.FreeSpace(s.plan.Dir)
+	free, err := s.FreeSpace(s.Plan.Dir)
 	if err != nil {
-		return fmt.Errorf("measuring the free space in %s: %w", s.plan.Dir, err)
+		return fmt.Errorf("measuring the free space in %s: %w", s.Plan.Dir, err)
 	}
 	room, summary := free-size, Summary{}
 	if err = ErrNoRoom; room > s.needs.Load() {
-		summary, err = s.take(ctx, s.pathAt(s.plan.Dir, now), room)
+		summary, err = s.take(ctx, s.pathAt(s.Plan.Dir, now), room)
 	}
 	if errors.Is(err, ErrNoRoom) {
 		if room > s.needs.Load() {
 			s.needs.Store(room + room/4) // or each minute would write most of a backup in vain
 		}
 		if !s.skipped.Swap(true) {
-			slog.Warn("backup skipped: "+ErrNoRoom.Error(), "folder", s.plan.Dir, "free_bytes", free, "database_bytes", size)
+			slog.Warn("backup skipped: "+ErrNoRoom.Error(), "folder", s.Plan.Dir, "free_bytes", free, "database_bytes", size)
 		}
 		return ErrNoRoom
 	}
@@ -198,7 +209,7 @@ func (s *Service) takeIfRoom(ctx context.Context, now time.Time) error {
 		return err
 	}
 	s.needs.Store(0)
-	slog.Info("backup taken", "file", s.pathAt(s.plan.Dir, now), "rows", summary.Rows)
+	slog.Info("backup taken", "file", s.pathAt(s.Plan.Dir, now), "rows", summary.Rows)
 	return nil
 }
 
@@ -224,7 +235,7 @@ func (s *Service) expire(ctx context.Context) error {
 	}
 	folders, err := s.backupFolders(ctx)
 	var spared time.Time
-	if s.plan.Dir != "" {
+	if s.Plan.Dir != "" {
 		spared, _ = s.newest(folders) // the loop reports a folder that can't be read
 	}
 	for _, dir := range folders {
@@ -258,7 +269,7 @@ func (s *Service) State(ctx context.Context, actor access.Actor) (State, error) 
 	if err := actor.RequireAdministrator(); err != nil {
 		return State{}, err
 	}
-	state := State{Plan: s.plan, Skipped: s.skipped.Load()}
+	state := State{Plan: s.Plan, Skipped: s.skipped.Load()}
 	if failure := s.failure.Load(); failure != nil && !errors.Is(*failure, ErrNoRoom) {
 		state.Failure = *failure
 	}
@@ -268,7 +279,7 @@ func (s *Service) State(ctx context.Context, actor access.Actor) (State, error) 
 	}
 	state.Newest, state.Fault = s.newest(folders)
 	expired, err := s.expiredUntil(ctx)
-	state.Overdue = s.plan.Dir != "" && !state.Newest.IsZero() && !state.Newest.After(expired)
+	state.Overdue = s.Plan.Dir != "" && !state.Newest.IsZero() && !state.Newest.After(expired)
 	return state, err
 }
 

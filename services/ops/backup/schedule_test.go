@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"daka/services"
 	"daka/services/core/access"
 	"daka/services/ops/backup"
 	"daka/services/testkit/apptest"
@@ -29,6 +30,12 @@ func modeOf(t *testing.T, path string) os.FileMode {
 	return info.Mode().Perm()
 }
 
+// restartWith reopens the installation as daka serve does with a plan.
+func restartWith(app *apptest.App, plan backup.Plan) error {
+	app.Reopen(func(c *services.Config) { c.Backups = &plan })
+	return app.Backups.PrepareFolder(app.Ctx)
+}
+
 func stateOf(app *apptest.App) backup.State {
 	state, err := app.Backups.State(app.Ctx, access.Operator())
 	app.Must(err)
@@ -39,7 +46,7 @@ func TestSQLiteIsBackedUpDailyByDefault(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	dir := filepath.Join(app.Config.DataDir, "backups")
-	app.Must(app.Backups.Follow(app.Ctx, backup.Plan{}))
+	app.Must(restartWith(app, backup.Plan{}))
 	same(t, stateOf(app).Newest.IsZero(), true)
 	for days := 1; days <= 9; days++ {
 		app.Clock.Advance(day)
@@ -56,13 +63,22 @@ func TestSQLiteIsBackedUpDailyByDefault(t *testing.T) {
 	same(t, stateOf(app).Newest.IsZero(), true)
 }
 
+func TestAProcessWithoutAPlanTakesNoBackup(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	app.Must(app.Backups.PrepareFolder(app.Ctx))
+	app.Must(app.Backups.TakeDue(app.Ctx))
+	_, err := os.Stat(filepath.Join(app.Config.DataDir, backup.DefaultFolder))
+	same(t, errors.Is(err, os.ErrNotExist), true)
+}
+
 func TestNoBackupIsTakenIfTheyAreOffOrOnPostgres(t *testing.T) {
 	t.Parallel()
 	for text, stores := range map[string]apptest.Stores{"off": {}, "": {Postgres: true}} {
 		app := apptest.Open(t, stores)
 		var plan backup.Plan
 		app.Must(plan.UnmarshalText([]byte(text)))
-		app.Must(app.Backups.Follow(app.Ctx, plan))
+		app.Must(restartWith(app, plan))
 		app.Must(app.Backups.TakeDue(app.Ctx))
 		same(t, stateOf(app).Dir, "")
 		same(t, len(backupsIn(t, filepath.Join(app.Config.DataDir, "backups"))), 0)
@@ -97,7 +113,7 @@ func TestADeletedChildLeavesTheBackupsOnTimeEvenIfNoNewOnesCome(t *testing.T) {
 	s.Must(s.Backups.TakeDue(s.Ctx))
 	both := backupsIn(t, dir)
 
-	s.Must(s.Backups.Follow(s.Ctx, backup.Plan{Off: true}))
+	s.Must(restartWith(s.App, backup.Plan{Off: true}))
 	s.Clock.Advance(6*day - time.Minute)
 	s.Must(s.Backups.TakeDue(s.Ctx))
 	same(t, len(backupsIn(t, dir)), 2)
@@ -138,7 +154,7 @@ func TestTheLastBackupStaysUntilANewerOneSucceeds(t *testing.T) {
 func TestAnExpiredBackupIsReplacedBeforeTheNextIsDue(t *testing.T) {
 	t.Parallel()
 	s, dir := newSite(t, apptest.Open(t, apptest.Stores{})), t.TempDir()
-	s.Must(s.Backups.Follow(s.Ctx, backup.Plan{Dir: dir, Every: time.Hour, Keep: 1}))
+	s.Must(restartWith(s.App, backup.Plan{Dir: dir, Every: time.Hour, Keep: 1}))
 	s.Must(s.Backups.TakeDue(s.Ctx))
 	s.Must(s.Students.Delete(s.Ctx, s.zhang, true))
 	s.Clock.Advance(time.Hour)
@@ -150,8 +166,8 @@ func TestAnUnusableDefaultFolderStopsOnlyBackups(t *testing.T) {
 	app := apptest.Open(t, apptest.Stores{})
 	dir := filepath.Join(app.Config.DataDir, "backups")
 	app.Must(os.WriteFile(dir, nil, 0o600))
-	refused(t, app.Backups.Follow(app.Ctx, backup.Plan{Dir: dir, Every: day, Keep: 7}), "folder for backups")
-	app.Must(app.Backups.Follow(app.Ctx, backup.Plan{}))
+	refused(t, restartWith(app, backup.Plan{Dir: dir, Every: day, Keep: 7}), "folder for backups")
+	app.Must(restartWith(app, backup.Plan{}))
 	refused(t, stateOf(app).Failure, dir)
 	refused(t, app.Backups.TakeDue(app.Ctx), dir)
 	app.Must(app.Backups.CopyNotes(app.Ctx))

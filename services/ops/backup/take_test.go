@@ -87,10 +87,11 @@ func TestNodesTakeOneBackupPerIntervalAndKeepTheLatest(t *testing.T) {
 	}
 	var plan backup.Plan
 	app.Must(plan.UnmarshalText([]byte(dir + ",every=6h,keep=2")))
+	app.Config.Backups = &plan
 	for range 5 { // from 04:00 to 16:00 UTC, each time after a restart
 		var nodes errgroup.Group
 		for _, node := range []*apptest.App{app.Another(t), app.Another(t)} {
-			app.Must(node.Backups.Follow(app.Ctx, plan))
+			app.Must(node.Backups.PrepareFolder(app.Ctx))
 			nodes.Go(func() error { return node.Backups.TakeDue(app.Ctx) })
 		}
 		app.Must(nodes.Wait())
@@ -116,5 +117,5 @@ func TestABadPlanIsRefused(t *testing.T) {
 	} {
 		refused(t, new(backup.Plan).UnmarshalText([]byte(text)), cause)
 	}
-	refused(t, new(backup.Service).Follow(t.Context(), backup.Plan{Dir: saved(t, nil)}), "folder for backups")
+	refused(t, (&backup.Service{Plan: backup.Plan{Dir: saved(t, nil)}}).PrepareFolder(t.Context()), "folder for backups")
 }

@@ -33,8 +33,8 @@ type Service struct {
 	DataDir        string // absolute
 	Now            func() time.Time
 	FreeSpace      func(dir string) (int64, error)
+	Plan           Plan // as Plan.Resolve returns it; without a Dir, no scheduled backups are taken
 
-	plan    Plan
 	claimed atomic.Bool           // the plan's folder could be written, and the database knows it
 	failure atomic.Pointer[error] // how the last try at a scheduled backup ended
 	needs   atomic.Int64          // bytes that the next scheduled backup is thought to take, after one has found too few

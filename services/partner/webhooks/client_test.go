@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"daka/services"
 	"daka/services/core/access"
 	"daka/services/core/outbox"
 	"daka/services/testkit/apptest"
@@ -23,7 +24,7 @@ func TestLoopbackIsRefusedWhenConnectingUnlessAllowed(t *testing.T) {
 	campaign := app.Campaign(nil)
 	partner := newReceiver(t, app, campaign, accept, outbox.ClaimCreated)
 	emit(app, campaign, outbox.ClaimCreated, 1)
-	app.Webhooks.AllowedNetworks = nil
+	app.Reopen(func(c *services.Config) { c.WebhookNetworks = nil })
 	deliver(app)
 	partner.wantCalls(0)
 	partner.wantFault("private")

@@ -62,7 +62,7 @@ func TestRetriesBackOffAcrossARestartUpToTheLimit(t *testing.T) {
 		}, outbox.ClaimCreated)
 		emit(app, campaign, outbox.ClaimCreated, 1)
 		deliver(app)
-		restarted := anotherNode(t, app)
+		restarted := app.Another(t).Webhooks
 		for attempts, usual := 1, 30*time.Second; attempts < webhooks.MaxAttempts; attempts, usual = attempts+1, min(3*usual, 12*time.Hour) {
 			delivery, _ := partner.latest()
 			wait := time.UnixMilli(delivery.DueAt).Sub(app.Now())
@@ -166,7 +166,8 @@ func TestAnOvertakenSenderLeavesTheStateAlone(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign := app.Campaign(nil)
 		var calls atomic.Int32
-		other := anotherNode(t, app)
+		app.Reopen(allowLoopback)
+		other := app.Another(t).Webhooks
 		partner := newReceiver(t, app, campaign, func(w http.ResponseWriter, _ *http.Request) {
 			if calls.Add(1) == 1 {
 				app.Clock.Advance(time.Minute)

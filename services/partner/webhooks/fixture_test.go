@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"daka/services"
 	"daka/services/core/access"
 	"daka/services/core/outbox"
 	"daka/services/domain/model"
@@ -17,13 +18,8 @@ import (
 	"daka/services/testkit/apptest"
 )
 
-var loopback = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
-
-// anotherNode opens the installation as a second server that may call loopback.
-func anotherNode(t *testing.T, app *apptest.App) *webhooks.Service {
-	service := app.Another(t).Webhooks
-	service.AllowedNetworks = loopback
-	return service
+func allowLoopback(c *services.Config) {
+	c.WebhookNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
 }
 
 type call struct {
@@ -50,7 +46,9 @@ func newReceiver(t *testing.T, app *apptest.App, campaign *model.Campaign, answe
 		answer(w, request)
 	}))
 	t.Cleanup(r.Close)
-	app.Webhooks.AllowedNetworks = loopback
+	if app.Config.WebhookNetworks == nil {
+		app.Reopen(allowLoopback)
+	}
 	var err error
 	r.id, err = app.Webhooks.Register(app.Ctx, access.Operator(), campaign.ID, r.URL, events...)
 	app.Must(err)
@@ -101,7 +99,7 @@ func deliver(app *apptest.App) { app.Must(app.Webhooks.Deliver(app.Ctx)) }
 // together runs a job on several servers at once.
 func together(t *testing.T, app *apptest.App, job func(*webhooks.Service) error) {
 	var running sync.WaitGroup
-	for _, node := range []*webhooks.Service{app.Webhooks, anotherNode(t, app), anotherNode(t, app)} {
+	for _, node := range []*webhooks.Service{app.Webhooks, app.Another(t).Webhooks, app.Another(t).Webhooks} {
 		running.Go(func() {
 			if err := job(node); err != nil {
 				t.Error(err)

@@ -21,7 +21,7 @@ type Service struct {
 	Now    func() time.Time
 
 	Bulletins *bulletin.Service
-	// AllowedNetworks may be called although they aren't public. Set it before the jobs start.
+	// AllowedNetworks may be called although they aren't public.
 	AllowedNetworks []netip.Prefix
 }
 

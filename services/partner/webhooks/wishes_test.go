@@ -28,7 +28,7 @@ func TestAnEndpointThatIsGoneIsLeftAloneUntilStaffSendAgain(t *testing.T) {
 			}
 		}
 		app.Clock.Advance(24 * time.Hour)
-		app.Must(anotherNode(t, app).Deliver(app.Ctx))
+		app.Must(app.Another(t).Webhooks.Deliver(app.Ctx))
 		partner.wantCalls(2)
 		other.wantCalls(3)
 

@@ -159,7 +159,7 @@ func TestARoleThatTheLinksMakerCouldGiveKeepsThePassword(t *testing.T) {
 			o.given(o.promote(teacher))
 		},
 		"after a mailed reset": func(o *office) {
-			o.Accounts.Mails = true
+			o.QueueMail()
 			o.Must(o.Accounts.MailReset(o.Ctx, teacher, ""))
 			o.session = o.accept(o.mailedLink(0), nil)
 			o.given(o.promote(teacher))
@@ -195,7 +195,7 @@ func TestAnotherSchoolsCoordinatorNeitherGetsTheFreshLinkNorLocksTheOwnerOut(t *
 		apptest.Refused(t, plan.Problems.Err(), "fresh_link_needs_administrator")
 		o.wantPassword(true)
 
-		o.Accounts.Mails = true
+		o.QueueMail()
 		handover, err := o.invite(other, o.next, o.nextSchool, teacher, "1班")
 		if err != nil || handover.Token != "" || !handover.Voided {
 			t.Errorf("got %+v, %v", handover, err)

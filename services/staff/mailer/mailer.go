@@ -26,29 +26,30 @@ const (
 	lastRetry  = 10 * time.Minute
 )
 
-// Service sends the queued mail, if it has a server.
+// Config says how mail is sent. The zero value sends none.
+type Config struct {
+	Server *Server
+	// Origin is the site's public address, which links in mail start with. While it is empty, mail is queued but not sent.
+	Origin string
+	// Render returns the text of a mail.
+	Render func(model.MailContent) (subject, body string)
+}
+
+// Service sends the queued mail, if its Config has a server.
 type Service struct {
 	DB       *store.DB
 	Accounts *accounts.Service
 	Catalog  *campaigns.Catalog
 	Now      func() time.Time
+	Config   Config
 
-	server *Server
-	origin string
-	word   func(model.MailContent) (subject, body string)
 	// failingSince is when the queue first paused after the last delivery, or zero. Only Send uses it, one call at a time.
 	failingSince time.Time
 }
 
-// Use has this process send through a server, with links to the site at origin. Call it before the jobs start.
-// While origin is empty, mail is queued but not sent.
-func (s *Service) Use(server *Server, origin string, word func(model.MailContent) (subject, body string)) {
-	s.server, s.origin, s.word, s.Accounts.Mails = server, origin, word, true
-}
-
 // LacksAddress reports whether mail is held because its links would lead nowhere.
 // The address never comes from a request, whose sender could then point a reset link at their own site.
-func (s *Service) LacksAddress() bool { return s.server != nil && s.origin == "" }
+func (s *Service) LacksAddress() bool { return s.Config.Server != nil && s.Config.Origin == "" }
 
 // Backlog returns what is waiting to go out.
 func (s *Service) Backlog(ctx context.Context, actor access.Actor) (model.MailBacklog, error) {
@@ -60,7 +61,7 @@ func (s *Service) Backlog(ctx context.Context, actor access.Actor) (model.MailBa
 
 // Send sends all that is due, until a failure that isn't about one recipient pauses the queue.
 func (s *Service) Send(ctx context.Context) error {
-	if s.server == nil || s.LacksAddress() {
+	if s.Config.Server == nil || s.LacksAddress() {
 		return nil
 	}
 	for {
@@ -79,7 +80,7 @@ func (s *Service) Send(ctx context.Context) error {
 
 // sendOverOneConnection ends at the first refusal, since the RSET that follows one may leave stray bytes behind.
 func (s *Service) sendOverOneConnection(ctx context.Context) error {
-	server, err := s.server.connect(ctx, s.origin)
+	server, err := s.Config.Server.connect(ctx, s.Config.Origin)
 	if err != nil {
 		return s.pause(ctx, err)
 	}
@@ -169,11 +170,11 @@ func (s *Service) pause(ctx context.Context, failure error) error {
 
 func (s *Service) compose(ctx context.Context, queued model.Mail) (*mail.Msg, error) {
 	letter := model.MailContent{
-		Site: s.Catalog.Site().Name, Role: queued.Role, Place: queued.Place, Address: s.origin + paths.AdminSignIn,
+		Site: s.Catalog.Site().Name, Role: queued.Role, Place: queued.Place, Address: s.Config.Origin + paths.AdminSignIn,
 		SetsPassword: queued.Seed != "", Until: time.UnixMilli(queued.ExpiresAt).UTC(),
 	}
 	if letter.SetsPassword {
-		letter.Address = accounts.LinkAt(s.origin, s.Accounts.TokenOf(queued.Seed))
+		letter.Address = accounts.LinkAt(s.Config.Origin, s.Accounts.TokenOf(queued.Seed))
 	}
 	if all := s.Catalog.All(); len(all) > 0 {
 		letter.Until = letter.Until.In(all[0].Zone)
@@ -183,13 +184,13 @@ func (s *Service) compose(ctx context.Context, queued model.Mail) (*mail.Msg, er
 			letter.Campaign, letter.Until = campaign.Title, letter.Until.In(campaign.Zone)
 		}
 	}
-	subject, body := s.word(letter)
+	subject, body := s.Config.Render(letter)
 	message := mail.NewMsg(mail.WithNoDefaultUserAgent(), mail.WithEncoding(mail.EncodingQP))
-	message.FromMailAddress(s.server.from)
+	message.FromMailAddress(s.Config.Server.from)
 	message.Subject(subject)
 	message.SetBodyString(mail.TypeTextPlain, body)
 	// A repeat after a crash has the same id, by which mail programs know it.
-	from := s.server.from.Address
+	from := s.Config.Server.from.Address
 	message.SetMessageIDWithValue(fmt.Sprintf("daka.%d.%d%s", queued.ID, queued.CreatedAt, from[strings.LastIndex(from, "@"):]))
 	return message, message.To(queued.Email)
 }

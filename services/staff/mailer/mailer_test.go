@@ -1,7 +1,6 @@
 package mailer_test
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	gomail "github.com/wneessen/go-mail"
 	"golang.org/x/sync/errgroup"
 
+	"daka/services"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
@@ -40,10 +40,12 @@ func (o office) connect(app *apptest.App, address string, options ...gomail.Opti
 	server, err := mailer.NewServer(address, "晚报教育部 <daka@example.com>")
 	o.Must(err)
 	server.AddOptions(options...)
-	app.Mailer.Use(server, "https://daka.example.com", word)
+	app.Reopen(func(c *services.Config) {
+		c.Mail = mailer.Config{Server: server, Origin: "https://daka.example.com", Render: render}
+	})
 }
 
-func word(letter model.MailContent) (subject, body string) {
+func render(letter model.MailContent) (subject, body string) {
 	return letter.Campaign, letter.Role + " at " + letter.Place + "\n" + letter.Address
 }
 
@@ -120,9 +122,7 @@ func TestMailWaitsUntilTheSitesAddressIsKnown(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		o := newOffice(t, app)
-		server, err := mailer.NewServer(o.box.URL(), "daka@example.com")
-		o.Must(err)
-		o.Mailer.Use(server, "", word)
+		o.Reopen(func(c *services.Config) { c.Mail.Origin = "" })
 		o.Must(o.Mailer.Send(o.Ctx))
 		o.expect()
 		if backlog, err := o.Mailer.Backlog(o.Ctx, access.Operator()); err != nil || backlog.Waiting != 3 || !o.Mailer.LacksAddress() {
@@ -187,8 +187,10 @@ func TestInvitingAgainReachesOnlyThoseWhoHaveNotAccepted(t *testing.T) {
 	o.Must(o.Mailer.Send(o.Ctx))
 	first := o.box.Mails()
 	o.Must(o.redeem(first[0]))
-	count, err := o.Onboarding.InviteAgain(o.Ctx, access.Operator(), o.campaign, onboarding.Audience{Filter: map[string]string{"district": "东区"}})
-	o.Must(errors.Join(err, o.Mailer.Send(o.Ctx)))
+	east := onboarding.Audience{Filter: map[string]string{"district": "东区"}}
+	count, err := o.Onboarding.InviteAgain(o.Ctx, access.Operator(), o.campaign, east)
+	o.Must(err)
+	o.Must(o.Mailer.Send(o.Ctx))
 	if again := o.expect("wu", "wu", "zheng", "zhou")[3]; count != 1 || again.Link() != first[1].Link() || again.ID == first[1].ID {
 		t.Errorf("%d were invited again, with %+v after %+v", count, again, first[1])
 	}

@@ -12,7 +12,7 @@ import (
 
 	gomail "github.com/wneessen/go-mail"
 
-	"daka/services/staff/mailer"
+	"daka/services"
 	"daka/services/testkit/apptest"
 	"daka/services/testkit/testenv"
 	"daka/services/testkit/testenv/daemon"
@@ -113,9 +113,7 @@ func TestTheGreetingNamesTheSite(t *testing.T) {
 		"http://[2001:db8::1]:8080":     "[IPv6:2001:db8::1]",
 	} {
 		o := newOffice(t, apptest.Open(t, apptest.Stores{}))
-		server, err := mailer.NewServer(o.box.URL(), "daka@example.com")
-		o.Must(err)
-		o.Mailer.Use(server, origin, word)
+		o.Reopen(func(c *services.Config) { c.Mail.Origin = origin })
 		o.Must(o.Mailer.Send(o.Ctx))
 		if got := o.expect("wu", "zheng", "zhou")[0].Greeting; got != want {
 			t.Errorf("%s greets as %q, want %q", origin, got, want)

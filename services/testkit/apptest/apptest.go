@@ -21,8 +21,10 @@ import (
 	"daka/services/platform/sheet"
 	"daka/services/school/onboarding"
 	"daka/services/school/rosters"
+	"daka/services/staff/mailer"
 	"daka/services/storage/store"
 	"daka/services/testkit/testenv"
+	"daka/services/testkit/testenv/mailbox"
 )
 
 // Stores chooses an installation's stores. The zero value is SQLite with boards in the process.
@@ -37,6 +39,8 @@ type App struct {
 	Ctx    context.Context
 	Config services.Config
 	Clock  *testenv.Clock
+
+	test testing.TB // closes the installation when it ends
 }
 
 // Open returns a new, empty installation.
@@ -61,7 +65,26 @@ func (a *App) Another(t testing.TB) *App {
 	app, err := services.Open(t.Context(), a.Config)
 	testenv.Must(t, err)
 	t.Cleanup(func() { testenv.Must(t, app.Close()) })
-	return &App{App: app, T: t, Ctx: t.Context(), Config: a.Config, Clock: a.Clock}
+	return &App{App: app, T: t, Ctx: t.Context(), Config: a.Config, Clock: a.Clock, test: t}
+}
+
+// Reopen replaces the services with ones opened on a changed Config, as a restart with other flags would.
+// Boards that were in the process are gone until the next Settle.
+func (a *App) Reopen(change func(*services.Config)) {
+	a.test.Helper()
+	change(&a.Config)
+	a.App = a.Another(a.test).App
+}
+
+// QueueMail reopens the installation with a mail server on loopback, so that invitations and resets are queued as mail.
+func (a *App) QueueMail() {
+	a.test.Helper()
+	server, err := mailer.NewServer(mailbox.Start(a.test).URL(), "daka@example.com")
+	a.Must(err)
+	render := func(content model.MailContent) (subject, body string) { return content.Campaign, content.Address }
+	a.Reopen(func(c *services.Config) {
+		c.Mail = mailer.Config{Server: server, Origin: "https://daka.example.com", Render: render}
+	})
 }
 
 // Restored takes a backup, and returns a new installation on SQLite into which it was restored.
