@@ -6,8 +6,8 @@ import (
 	"github.com/jonboulle/clockwork"
 )
 
-// steadyClock tells the time by how much has passed since it began, so that setting the system's clock
-// doesn't move it. gocron schedules by the date, and after a step back would pause every job for that long.
+// steadyClock reports its start time plus the monotonic time since, so setting the system clock doesn't move it. gocron
+// schedules by wall time, and would pause every job for as long as the clock was set back.
 type steadyClock struct {
 	clockwork.Clock
 	began time.Time

@@ -12,13 +12,13 @@ import (
 // jobLocker is gocron's locker for one job, which gocron never runs twice at once.
 type jobLocker struct {
 	locks *lock.Locker
-	// held ends if the lock is lost. gocron can't hand it to the task, so the task takes it from here.
+	// held is cancelled if the lock is lost. gocron can't pass it to the task, so the task reads it here.
 	held    context.Context
 	release func()
 }
 
-// Lock lets the job run unlocked if Redis is away: the lock only saves repeated work, and imports
-// and purges mustn't wait for Redis.
+// Lock lets the job run unlocked if Redis is unreachable: the lock only saves repeated work, and imports and purges mustn't
+// wait for Redis.
 func (l *jobLocker) Lock(ctx context.Context, job string) (gocron.Lock, error) {
 	held, release, err := l.locks.Hold(ctx, "job:"+job, 0)
 	switch {

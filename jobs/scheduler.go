@@ -37,7 +37,8 @@ func schedule(app *services.App, jobs []job, system clockwork.Clock) (*Scheduler
 	s := &Scheduler{app: app, cron: cron}
 	for index, job := range jobs {
 		s.runs = append(s.runs, model.JobRun{Job: job.name})
-		task, options := func(ctx context.Context) { s.run(ctx, index, job) }, []gocron.JobOption{
+		task := func(ctx context.Context) { s.run(ctx, index, job) }
+		options := []gocron.JobOption{
 			gocron.WithName(job.name),
 			gocron.WithSingletonMode(gocron.LimitModeReschedule),
 			gocron.WithStartAt(gocron.WithStartImmediately()),
@@ -60,7 +61,7 @@ func (s *Scheduler) Start() { s.cron.Start() }
 // Stop cancels the running jobs and waits for them, for at most 12 seconds.
 func (s *Scheduler) Stop() error { return s.cron.Shutdown() }
 
-// Runs describes each job.
+// Runs returns the outcome of each job's latest run.
 func (s *Scheduler) Runs() []model.JobRun {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -76,7 +77,7 @@ func (s *Scheduler) run(ctx context.Context, index int, job job) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	run := &s.runs[index]
-	// Jobs run several times a second, so only a change is worth a line.
+	// Jobs run several times a second, so log only when one starts or stops failing.
 	switch {
 	case err != nil && !run.Failing:
 		slog.Error("job failed", "job", job.name, "error", err)

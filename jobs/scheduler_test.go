@@ -37,15 +37,15 @@ func TestABrokenJobIsRecordedAndRunsAgain(t *testing.T) {
 		"panic": func() error { panic("disk full") },
 	} {
 		t.Run(name, func(t *testing.T) {
-			var mended atomic.Bool
+			var fixed atomic.Bool
 			scheduler := start(t, func(context.Context) error {
-				if mended.Load() {
+				if fixed.Load() {
 					return nil
 				}
 				return fail()
 			})
 			testenv.Eventually(t, "the job fails", func() bool { return scheduler.Runs()[0].Failing })
-			mended.Store(true)
+			fixed.Store(true)
 			testenv.Eventually(t, "the job recovers", func() bool { return !scheduler.Runs()[0].Failing })
 			testenv.Must(t, scheduler.Stop())
 			if run := scheduler.Runs()[0]; !strings.Contains(run.LastError, "disk full") || run.FailedAt.IsZero() {

@@ -1,9 +1,10 @@
-// Package goals says how far a class, its school and the city have come towards their shared goals.
+// Package goals measures the progress of a class, its school and the city towards their shared goals. Start at Service.Of.
 package goals
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"daka/services/boards/rankings"
@@ -16,9 +17,9 @@ import (
 const (
 	// minutesEachDay is the reading that a goal expects of a child.
 	minutesEachDay = 15
-	// minutesLifetime is how long the sums of minutes are kept.
+	// minutesLifetime is how long the sums of minutes read are cached.
 	minutesLifetime = 20 * time.Second
-	// pastLifetime is the same for the sums up to an ended day, which take longer and hardly change.
+	// pastLifetime is how long the sums up to an ended day are cached. They are slower to compute and hardly change.
 	pastLifetime  = 30 * time.Minute
 	cachedClasses = 200_000
 	cachedDays    = 10_000
@@ -42,7 +43,7 @@ func New(db *store.DB, now func() time.Time) *Service {
 	}
 }
 
-// Goal is one group's way to its target. It is zero if the group has none.
+// Goal is one group's progress towards its target. It is zero if the group has no goal.
 type Goal struct {
 	Done, Target int64
 }
@@ -50,13 +51,13 @@ type Goal struct {
 // Percent is rounded down, so that only a goal that is reached has 100.
 func (g Goal) Percent() int { return int(min(100, 100*g.Done/max(1, g.Target))) }
 
-// Goals are those that one child has a part in.
+// Goals holds the three goals that one child contributes to.
 type Goals struct {
 	Class, School, City Goal
 }
 
-// each returns what a goal expects of one student: by default, two in three days.
-func each(c *model.Campaign) int64 {
+// targetPerStudent returns what a goal expects of one student. The default is taking part on two days in three.
+func targetPerStudent(c *model.Campaign) int64 {
 	days := max(1, c.DaysInAll()*2/3)
 	if c.Goal.Measure == model.MinuteGoal {
 		return int64(cmp.Or(c.Goal.Each, days*min(minutesEachDay, c.ReadingCap)))
@@ -64,7 +65,7 @@ func each(c *model.Campaign) int64 {
 	return int64(cmp.Or(c.Goal.Each, days))
 }
 
-// rounded keeps two digits of a large number, as people would who set a target.
+// rounded rounds a target down to two significant digits, as a person setting one would.
 func rounded(target int64) int64 {
 	if target < 100 {
 		return target
@@ -78,20 +79,27 @@ func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View,
 		return Goals{}, nil
 	}
 	ofClass, ofSchool, ofCity, err := view.GroupProgress(ctx, class)
-	goalOf := func(effort rankings.GroupProgress) Goal {
-		return Goal{Done: effort.Checkins, Target: rounded(effort.Enrolled * each(c))}
+	if err != nil {
+		return Goals{}, err
+	}
+	goalOf := func(progress rankings.GroupProgress) Goal {
+		return Goal{Done: progress.Checkins, Target: rounded(progress.Enrolled * targetPerStudent(c))}
 	}
 	goals := Goals{Class: goalOf(ofClass), School: goalOf(ofSchool), City: goalOf(ofCity)}
 	goals.City.Target = cmp.Or(int64(c.Goal.City), goals.City.Target)
-	if err != nil || c.Goal.Measure != model.MinuteGoal {
-		return goals, err
+	if c.Goal.Measure != model.MinuteGoal {
+		return goals, nil
 	}
 	read, err := s.minutes.AtOrBefore(ctx, c.ID, s.now().Truncate(minutesLifetime).UTC(), func(ctx context.Context) (minutes, error) {
 		return s.db.MinutesRead(ctx, c.ID)
 	})
-	goals.Class.Done, goals.School.Done = read[class], read[model.ClassOfSchool{SchoolID: class.SchoolID}]
+	if err != nil {
+		return Goals{}, fmt.Errorf("summing the minutes read: %w", err)
+	}
+	goals.Class.Done = read[class]
+	goals.School.Done = read[model.ClassOfSchool{SchoolID: class.SchoolID}]
 	goals.City.Done = read[model.ClassOfSchool{}]
-	return goals, err
+	return goals, nil
 }
 
 type campaignDay struct {
@@ -99,11 +107,14 @@ type campaignDay struct {
 	day        civil.Day
 }
 
-// CityBy returns the city's goal as it stood at the end of a day, by which there had been so many check-ins.
+// CityBy returns the city's goal as it stood at the end of day. The caller passes the check-ins made up to then.
 func (s *Service) CityBy(ctx context.Context, c *model.Campaign, view rankings.View, day civil.Day, checkins int64) (Goal, error) {
 	goals, err := s.Of(ctx, c, view, model.ClassOfSchool{})
-	if goals.City.Done = checkins; err != nil || goals.City.Target == 0 || c.Goal.Measure != model.MinuteGoal {
-		return goals.City, err
+	if err != nil {
+		return Goal{}, err
+	}
+	if goals.City.Target == 0 || c.Goal.Measure != model.MinuteGoal {
+		return Goal{Done: checkins, Target: goals.City.Target}, nil
 	}
 	now := s.now()
 	since := now.Truncate(pastLifetime).UTC()

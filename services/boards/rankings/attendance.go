@@ -2,7 +2,6 @@ package rankings
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -15,7 +14,7 @@ import (
 
 const cachedAttendance = 1_000_000
 
-var errOutdated = errors.New("the stored standings are out of date")
+var errOutdated = errors.New("the stored scores are out of date")
 
 // Attendance says on which days one student checked in.
 type Attendance struct {
@@ -23,26 +22,26 @@ type Attendance struct {
 	Days   []byte // one bit per day, from the campaign's first
 }
 
-// On reports whether the student checked in so many days after the campaign's first.
+// On reports whether the student checked in offset days after the campaign's first day.
 func (a Attendance) On(offset int) bool {
 	return offset/8 < len(a.Days) && a.Days[offset/8]&(1<<(offset%8)) != 0
 }
 
-// AttendanceOf takes in every stored entry, whatever cut-off the boards show, so statistics stay live.
-// A disqualified student has no days.
+// AttendanceOf counts every stored entry, whatever cut-off the boards show, so statistics stay live. A disqualified student
+// has no days.
 func AttendanceOf(rules scoring.Rules, ledger model.Ledger) Attendance {
 	if ledger.Disqualified {
 		return Attendance{School: ledger.SchoolID}
 	}
-	return Attendance{School: ledger.SchoolID, Days: attendedAnew(rules, nil, rules.First, ledger.Entries)}
+	return Attendance{School: ledger.SchoolID, Days: updateAttended(rules, nil, rules.First, ledger.Entries)}
 }
 
-// attendedAnew keeps the days before first, and takes the others from entries.
-func attendedAnew(rules scoring.Rules, before []byte, first civil.Day, entries []scoring.Entry) []byte {
-	kept := int(first - rules.First)
-	days := bytes.Clone(before[:min(len(before), kept/8+1)])
-	if kept/8 < len(days) {
-		days[kept/8] &= 1<<(kept%8) - 1
+// updateAttended returns a copy of the bitmap before, with the days from first on recomputed from entries.
+func updateAttended(rules scoring.Rules, before []byte, first civil.Day, entries []scoring.Entry) []byte {
+	tail := int(first - rules.First)
+	days := bytes.Clone(before[:min(len(before), tail/8+1)])
+	if tail/8 < len(days) {
+		days[tail/8] &= 1<<(tail%8) - 1
 	}
 	for len(entries) > 0 {
 		day, count := entries[0].Day, 1
@@ -61,8 +60,8 @@ func attendedAnew(rules scoring.Rules, before []byte, first civil.Day, entries [
 	return bytes.TrimRight(days, "\x00")
 }
 
-// Attendance returns the days of every student who has checked in, and the moment that they hold for.
-// The slice is shared, and never changes.
+// Attendance returns the days of every student who has checked in, and the moment that they are correct as of. The slice is
+// shared: don't modify it.
 func (r *Reader) Attendance(ctx context.Context, campaign *model.Campaign) ([]Attendance, time.Time, error) {
 	if campaign.Final() {
 		students, err := r.finalAttendance(ctx, campaign)
@@ -85,14 +84,8 @@ func (r *Reader) Attendance(ctx context.Context, campaign *model.Campaign) ([]At
 		return nil, time.Time{}, delayed(errOutdated)
 	}
 	latest := scoresStamp{generation: v.Generation, sequence: v.Sequence}
-	students, err := r.attendance.At(ctx, campaign.ID, latest, func(ctx context.Context) (students []Attendance, damage error) {
-		err := r.boards.EachStudent(ctx, v.Head, func(_ int64, standing boardstore.StudentScores) {
-			kept, err := decodeLedgerTail(standing.Extra)
-			if damage = cmp.Or(damage, err); len(kept.attended) > 0 {
-				students = append(students, Attendance{School: standing.School, Days: bytes.Clone(kept.attended)})
-			}
-		})
-		return students, cmp.Or(err, damage)
+	students, err := r.attendance.At(ctx, campaign.ID, latest, func(ctx context.Context) ([]Attendance, error) {
+		return r.loadAttendance(ctx, v.Head)
 	})
 	if err != nil {
 		return nil, time.Time{}, delayed(err)
@@ -100,7 +93,27 @@ func (r *Reader) Attendance(ctx context.Context, campaign *model.Campaign) ([]At
 	if v.Cutoff.Live() {
 		return students, v.AsOf, nil
 	}
-	return students, now.Add(-backlog.Lag(now)), nil // the days aren't held back as the boards are
+	return students, now.Add(-backlog.Lag(now)), nil // attendance isn't held back as the scores are
+}
+
+// loadAttendance reads the days attended from every student's ledger tail in the board store.
+func (r *Reader) loadAttendance(ctx context.Context, head boardstore.Head) ([]Attendance, error) {
+	var students []Attendance
+	var decodeErr error
+	err := r.boards.EachStudent(ctx, head, func(_ int64, stored boardstore.StudentScores) {
+		tail, err := decodeLedgerTail(stored.Extra)
+		if err != nil {
+			decodeErr = err
+			return
+		}
+		if len(tail.attended) > 0 {
+			students = append(students, Attendance{School: stored.School, Days: bytes.Clone(tail.attended)})
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return students, decodeErr
 }
 
 func (r *Reader) finalAttendance(ctx context.Context, campaign *model.Campaign) ([]Attendance, error) {

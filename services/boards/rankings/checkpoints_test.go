@@ -25,7 +25,7 @@ func secondDay(app *apptest.App) (*model.Campaign, []model.Student) {
 	return campaign, students
 }
 
-// loseBoards reports whether they came back from the reserves, and so with the same seals.
+// loseBoards reports whether they came back from the checkpoints, and so with the same snapshots.
 func loseBoards(app *apptest.App, campaign *model.Campaign) bool {
 	before := boardState(app, campaign)
 	app.Must(app.Boards.Drop(app.Ctx, campaign.ID))
@@ -33,7 +33,7 @@ func loseBoards(app *apptest.App, campaign *model.Campaign) bool {
 	return boardState(app, campaign).Snapshots == before.Snapshots
 }
 
-// checkpoints returns the one seal that holds them, and each student's.
+// checkpoints returns the one snapshot row that holds them, and each student's.
 func checkpoints(app *apptest.App, campaign *model.Campaign) (store.PeriodSnapshot, map[int64][]byte) {
 	snapshots, err := app.DB.Snapshots(app.Ctx, snapshotSet(app, campaign), "reserves", []int64{0})
 	app.Must(err)
@@ -56,13 +56,13 @@ func replaceCheckpoints(app *apptest.App, campaign *model.Campaign, packed []byt
 	app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error { return tx.SaveSnapshots(app.Ctx, of, []store.PeriodSnapshot{snapshot}) }))
 }
 
-// misfileCheckpoint leaves only one student's reserve, under another id.
+// misfileCheckpoint leaves only one student's checkpoint, under another id.
 func misfileCheckpoint(app *apptest.App, campaign *model.Campaign, of, under int64) {
 	_, right := checkpoints(app, campaign)
 	replaceCheckpoints(app, campaign, append(boardstore.Pack(nil, under, int64(len(right[of]))), right[of]...))
 }
 
-func TestLostBoardsComeBackFromReservesWithAllThatHappenedSinceMidnight(t *testing.T) {
+func TestLostBoardsComeBackFromCheckpointsWithAllThatHappenedSinceMidnight(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign, students := secondDay(app)
@@ -80,7 +80,7 @@ func TestLostBoardsComeBackFromReservesWithAllThatHappenedSinceMidnight(t *testi
 	})
 }
 
-func TestReservesThatDoNotFitAreNotUsed(t *testing.T) {
+func TestCheckpointsThatDoNotFitAreNotUsed(t *testing.T) {
 	t.Parallel()
 	for name, outdate := range map[string]func(*apptest.App, *model.Campaign){
 		"yesterday's": func(app *apptest.App, _ *model.Campaign) { app.Clock.Advance(24 * time.Hour) },
@@ -102,19 +102,19 @@ func TestReservesThatDoNotFitAreNotUsed(t *testing.T) {
 	}
 }
 
-func TestADeletedChildLeavesNoReserve(t *testing.T) {
+func TestADeletedChildLeavesNoCheckpoint(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		campaign, students := secondDay(app)
 		app.Must(app.Students.Delete(app.Ctx, students[0], true))
 		app.Settle()
 		if _, left := checkpoints(app, campaign); len(left) != 2 || left[students[0].ID] != nil {
-			t.Errorf("the reserves are %v", left)
+			t.Errorf("the checkpoints are %v", left)
 		}
 	})
 }
 
-func TestVerifyFindsAWrongReserveAndARebuildMendsIt(t *testing.T) {
+func TestVerifyFindsAWrongCheckpointAndARebuildRepairsIt(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	campaign, students := secondDay(app)
@@ -124,7 +124,7 @@ func TestVerifyFindsAWrongReserveAndARebuildMendsIt(t *testing.T) {
 	expectDifferences(app, campaign)
 }
 
-func TestVerifyFindsAReserveOfNobodyAndADamagedOne(t *testing.T) {
+func TestVerifyFindsACheckpointOfNobodyAndADamagedOne(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	campaign, students := secondDay(app)
@@ -149,7 +149,7 @@ func (o *overtaken) Head(ctx context.Context, campaign int64) (boardstore.Head, 
 	return head, err
 }
 
-func TestAWriterWhoWasPausedOverMidnightLeavesTheNewReservesAlone(t *testing.T) {
+func TestAWriterWhoWasPausedOverMidnightLeavesTheNewCheckpointsAlone(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{Redis: true})
 	campaign, students := secondDay(app)
@@ -172,7 +172,7 @@ func TestAWriterWhoWasPausedOverMidnightLeavesTheNewReservesAlone(t *testing.T) 
 	expectDifferences(app, campaign)
 }
 
-func TestSealsThatARebuildLeftBehindGoAtALossOrAtMidnight(t *testing.T) {
+func TestSnapshotsThatARebuildLeftBehindGoAtALossOrAtMidnight(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	campaign, _ := secondDay(app)

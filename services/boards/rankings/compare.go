@@ -11,18 +11,19 @@ import (
 	"daka/services/storage/store"
 )
 
-// comparison counts the overall boards under two sets of settings.
+// comparison counts the overall boards under the current settings and under the proposed ones.
 type comparison [2]struct {
 	campaign *model.Campaign
 	cutoff   scoring.Cutoff
 	count    *boardstore.Count
 }
 
-// Compare is what campaigns.Service needs to say what new settings do to the boards.
+// Compare lets campaigns.Service preview what new settings would do to the boards.
 func Compare(before, after *model.Campaign, now time.Time) campaigns.Comparison {
 	var c comparison
 	for i, campaign := range []*model.Campaign{before, after} {
-		c[i].campaign, c[i].count = campaign, boardstore.NewCount(0, 0)
+		c[i].campaign = campaign
+		c[i].count = boardstore.NewCount(0, 0)
 		c[i].cutoff, _ = campaign.PublishedCutoff(now)
 	}
 	return c

@@ -2,6 +2,7 @@ package rankings
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -23,28 +24,33 @@ type ComputedBoards struct {
 	League     OverallBoards
 }
 
-// ComputeFinal works a campaign's boards out, taking in every entry whatever the mode of publishing.
+// ComputeFinal computes a campaign's boards from every entry, including those that its publishing mode holds back.
 func ComputeFinal(ctx context.Context, q store.Queries, campaign model.Campaign, now time.Time) (ComputedBoards, error) {
-	return reckon(ctx, q, campaign, campaign.LiveCutoff(now), true)
+	return computeBoards(ctx, q, campaign, campaign.LiveCutoff(now), true)
 }
 
-// ComputeFinalOverall is Reckon without the tables of days, weeks and months, and with the entries stored before an instant.
-func ComputeFinalOverall(ctx context.Context, q store.Queries, campaign model.Campaign, now time.Time, storedBefore int64) (ComputedBoards, error) {
+// ComputeFinalOverall is like ComputeFinal, but skips the tables of days, weeks and months, and counts only the entries
+// stored before storedBefore.
+func ComputeFinalOverall(
+	ctx context.Context, q store.Queries, campaign model.Campaign, now time.Time, storedBefore int64,
+) (ComputedBoards, error) {
 	cutoff := campaign.LiveCutoff(now)
 	cutoff.StoredBefore = storedBefore
-	return reckon(ctx, q, campaign, cutoff, false)
+	return computeBoards(ctx, q, campaign, cutoff, false)
 }
 
-func reckon(
+func computeBoards(
 	ctx context.Context, q store.Queries, campaign model.Campaign, cutoff scoring.Cutoff, everyPeriod bool,
 ) (r ComputedBoards, err error) {
-	periods, lots := []scoring.Period{{Span: scoring.Overall}}, lotsOf(&campaign, cutoff)
-	if p := planOn(&campaign, time.Time{}, basis{Cutoff: cutoff}); everyPeriod {
+	tieBreak := tieBreakerOf(&campaign, cutoff)
+	periods := []scoring.Period{{Span: scoring.Overall}}
+	if everyPeriod {
+		p := planOn(&campaign, time.Time{}, basis{Cutoff: cutoff})
 		periods = slices.Concat(p.open, p.closed)
 	}
-	layout := boardstore.Layout{Lots: lots}
+	layout := boardstore.Layout{TieBreak: tieBreak}
 	for _, period := range periods {
-		// Staff may let the boards show more rows afterwards.
+		// Keep the most leaders allowed, since staff may raise the number of rows afterwards.
 		layout.Slots = append(layout.Slots, boardstore.Slot{Name: period.String(), Keep: campaigns.MaxBoardRows})
 	}
 	layout.Slots = append(layout.Slots, boardstore.Slot{Name: checkinsSlot}, boardstore.Slot{Name: participantsSlot})
@@ -54,13 +60,15 @@ func reckon(
 			if onNoBoard(student) {
 				continue
 			}
-			history, standing := scoring.Evaluate(campaign.Rules, student.Entries, cutoff), seated(&campaign, student)
+			history := scoring.Evaluate(campaign.Rules, student.Entries, cutoff)
+			studentScores := emptyScores(&campaign, student)
 			for _, period := range periods {
 				sum := history.Sum(campaign.Rules, period)
-				standing.Scores, standing.Days = append(standing.Scores, sum.Credits), append(standing.Days, sum.Days)
+				studentScores.Scores = append(studentScores.Scores, sum.Credits)
+				studentScores.Days = append(studentScores.Days, sum.Days)
 			}
-			standing.Scores = append(standing.Scores, int64(history.CheckedDays), int64(min(history.CheckedDays, 1)))
-			tally.Add(student.StudentID, standing)
+			studentScores.Scores = append(studentScores.Scores, int64(history.CheckedDays), int64(min(history.CheckedDays, 1)))
+			tally.Add(student.StudentID, studentScores)
 			r.Placings = append(r.Placings, model.Placing{
 				Board: string(Students), MemberID: student.StudentID, SchoolID: student.SchoolID, Score: history.Overall, Days: history.CheckedDays,
 				Division: campaign.Divisions.Of(student.Grade), Attended: string(AttendanceOf(campaign.Rules, student).Days),
@@ -69,12 +77,12 @@ func reckon(
 		return nil
 	})
 	if err != nil {
-		return r, err
+		return r, fmt.Errorf("scoring the ledger: %w", err)
 	}
 	for index, slot := range layout.Slots {
-		r.Tables = append(r.Tables, storedTable(slot.Name, tally.Parts(index), lots.Order(slot.Name)))
+		r.Tables = append(r.Tables, storedTable(slot.Name, tally.Parts(index), tieBreak.Order(slot.Name)))
 	}
-	campaign.ResultsID = 0 // so that the directory is the present one
+	campaign.ResultsID = 0 // load today's classes, not those stored with earlier results
 	d, err := loadDirectory(ctx, q, &campaign, scoring.Cutoff{StoredBefore: math.MaxInt64, LastEnded: campaign.Last})
 	if err != nil {
 		return r, err
@@ -84,16 +92,18 @@ func reckon(
 	}
 	overall := layout.Slots[0].Name
 	r.League = OverallBoards{
-		table: newTable(&campaign, d, overall, slotParts{Parts: tally.Parts(0), order: lots.Order(overall), cutoff: cutoff}),
+		table: newTable(&campaign, d, overall, slotParts{Parts: tally.Parts(0), order: tieBreak.Order(overall), cutoff: cutoff}),
 	}
 	students := r.Placings
-	r.Histograms, r.Placings = r.League.histograms(), nil
+	r.Histograms = r.League.histograms()
+	r.Placings = nil
 	for _, kind := range Kinds() {
 		r.Placings = append(r.Placings, r.League.Placings(AwardBoard{Kind: kind}, students)...)
 	}
 	return r, nil
 }
 
+// storedTable encodes a table for the final results.
 func storedTable(slot string, parts boardstore.Parts, order boardstore.TieOrder) store.ResultTable {
 	whole, sums, leaders := parts.Merged(), boardstore.Parts{}, boardstore.Parts{}
 	for name, part := range parts {
@@ -110,27 +120,25 @@ func storedTable(slot string, parts boardstore.Parts, order boardstore.TieOrder)
 	return stored
 }
 
-// partsOf reads a stored table. One from before the parts is a single one, with a group for each school.
+// partsOf decodes a table of the final results.
 func partsOf(stored store.ResultTable, order boardstore.TieOrder) (boardstore.Parts, error) {
 	if len(stored.Parts) == 0 {
-		whole := boardstore.Part{Holders: stored.Holders, Groups: map[boardstore.Group]scoring.Sum{}}
-		for _, leader := range stored.Leaders {
-			whole.Leaders = append(whole.Leaders, boardstore.Member{ID: leader[0], Score: leader[1]})
-		}
-		slices.SortFunc(whole.Leaders, order.Compare)
-		for school, credits := range stored.Schools {
-			whole.Groups[boardstore.Group{School: school}] = scoring.Sum{Credits: credits}
-		}
-		return boardstore.Parts{area{}.part(): whole}, nil
+		return partsOfOldTable(stored, order), nil
 	}
 	parts, err := boardstore.DecodeParts(stored.Parts)
-	if err != nil || len(stored.PartLeaders) == 0 {
-		return parts, err
+	if err != nil {
+		return nil, err
+	}
+	if len(stored.PartLeaders) == 0 {
+		return parts, nil
 	}
 	leaders, err := boardstore.DecodeParts(stored.PartLeaders)
+	if err != nil {
+		return nil, err
+	}
 	for name, part := range parts {
 		part.Leaders = leaders[name].Leaders
 		parts[name] = part
 	}
-	return parts, err
+	return parts, nil
 }

@@ -3,6 +3,7 @@ package rankings
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"hash/fnv"
 	"maps"
 	"slices"
@@ -25,21 +26,21 @@ type directory struct {
 	districts []string           // sorted
 	students  int64
 	rule      privacy.Rule
-	// partial says that these are final results from before classes were ranked, which have yet to be completed.
+	// partial marks final results from before classes were ranked, which upgradeResults has yet to complete.
 	partial bool
-	// grouping is equal for two directories that put every class in the same part.
+	// grouping is a hash that is equal for two directories that put every class in the same part.
 	grouping uint64
 
 	schoolByID  map[int64]*model.SchoolSize
 	classesOf   map[int64][]model.ClassSize // by school
-	seats       map[int64]seat              // by class
-	districtIDs map[string]int64            // a district goes by the id of its first school
+	classes     map[int64]classInfo         // by class
+	districtIDs map[string]int64            // a district's ID is that of its first school
 	closed      map[int64]int64             // the school that each closed one was merged into
-	successors  map[model.GroupName]string
+	successors  map[model.GroupName]string  // what each renamed district or division became
 	enrolled    map[area]int64
 }
 
-// campaignStamp changes whenever staff change what SQL holds of a campaign: what its pages say, or its roster.
+// campaignStamp changes whenever staff edit a campaign's content or its roster.
 type campaignStamp struct{ pages, roster int64 }
 
 type directoryVersion struct {
@@ -54,7 +55,7 @@ func directoryVersionOf(campaign *model.Campaign, shown scoring.Cutoff) director
 	}
 }
 
-// area is one district and division, where the zero of either stands for all of them, or for none.
+// area is a district and a division. In a filter, a zero field matches all; for a class, it means that the class has none.
 type area struct {
 	district string
 	division int
@@ -64,84 +65,93 @@ func (a area) holds(other area) bool {
 	return (a.district == "" || a.district == other.district) && (a.division == 0 || a.division == other.division)
 }
 
-// part names the area's part of a table. Final results keep such names.
+// part names the area's part of a table. Final results store these names, so the format must not change.
 func (a area) part() string { return strconv.Itoa(a.division) + " " + a.district }
 
-type seat struct {
+// classInfo is what the directory knows of one class for ranking.
+type classInfo struct {
 	area
 	part   string
-	joined int64 // students who came by link since the last day ended
+	joined int64 // students who joined by link since the last day ended
 }
 
 func (r *Reader) directory(ctx context.Context, campaign *model.Campaign, shown scoring.Cutoff) (*directory, error) {
 	version := directoryVersionOf(campaign, shown)
 	if last, found := r.directories.Last(campaign.ID); found && (last.version == version || !r.catalog.Current(ctx, r.timeout)) {
-		return last, nil // nobody waits for a database that is known to be away
+		return last, nil // don't wait for a database that is known to be down
 	}
 	return r.directories.AtOrBefore(ctx, campaign.ID, version, func(ctx context.Context) (*directory, error) {
 		return loadDirectory(ctx, r.db.Queries, campaign, shown)
 	})
 }
 
-// loadDirectory counts only the students who were there by the cut-off, so that newcomers move no board that is held back.
-func loadDirectory(ctx context.Context, q store.Queries, campaign *model.Campaign, shown scoring.Cutoff) (d *directory, err error) {
-	d = &directory{version: directoryVersionOf(campaign, shown), divisions: campaign.Divisions}
+// loadDirectory counts only the students enrolled by the cut-off, so that newcomers don't move a board that is held back.
+func loadDirectory(ctx context.Context, q store.Queries, campaign *model.Campaign, shown scoring.Cutoff) (*directory, error) {
+	d := &directory{version: directoryVersionOf(campaign, shown), divisions: campaign.Divisions}
 	var classes []model.ClassSize
+	var err error
 	if campaign.Final() {
-		classes, err = q.ResultClasses(ctx, campaign.ResultsID)
+		if classes, err = q.ResultClasses(ctx, campaign.ResultsID); err != nil {
+			return nil, fmt.Errorf("loading the classes of the final results: %w", err)
+		}
 		d.partial = classes == nil
 	}
-	if err == nil && classes == nil {
-		classes, err = q.ClassSizes(ctx, campaign.ID, d.version.addedBefore, d.version.joinedSince)
-	}
-	if err == nil {
-		d.schools, err = q.UncountedSchools(ctx, campaign.ID)
-	}
-	if err == nil {
-		d.closed, err = q.ClosedSchools(ctx, campaign.ID)
-	}
-	if err == nil {
-		d.successors, err = q.FormerGroups(ctx, campaign.ID)
-	}
-	d.index(classes)
-	if campaign.Purged() && len(classes) == 0 { // the results are older than classes, and only the locked enrolments are left
-		for _, school := range d.schools {
-			classes = append(classes, model.ClassSize{SchoolID: school.SchoolID, Enrolled: school.Locked})
+	if classes == nil {
+		if classes, err = q.ClassSizes(ctx, campaign.ID, d.version.addedBefore, d.version.joinedSince); err != nil {
+			return nil, fmt.Errorf("loading class sizes: %w", err)
 		}
 	}
+	if d.schools, err = q.UncountedSchools(ctx, campaign.ID); err != nil {
+		return nil, fmt.Errorf("loading schools: %w", err)
+	}
+	if d.closed, err = q.ClosedSchools(ctx, campaign.ID); err != nil {
+		return nil, fmt.Errorf("loading closed schools: %w", err)
+	}
+	if d.successors, err = q.FormerGroups(ctx, campaign.ID); err != nil {
+		return nil, fmt.Errorf("loading former districts and divisions: %w", err)
+	}
+	d.index(classes)
+	if campaign.Purged() && len(classes) == 0 {
+		classes = classesOfOldResults(d.schools)
+	}
 	d.rule = privacy.New(campaign, classes)
-	return d, err
+	return d, nil
 }
 
+// index fills in the directory's maps and enrolments from its schools and the given classes.
 func (d *directory) index(classes []model.ClassSize) {
-	d.schoolByID, d.districtIDs = make(map[int64]*model.SchoolSize, len(d.schools)), map[string]int64{}
+	d.schoolByID = make(map[int64]*model.SchoolSize, len(d.schools))
+	d.districtIDs = map[string]int64{}
 	for i, school := range slices.Backward(d.schools) {
-		if d.schoolByID[school.SchoolID] = &d.schools[i]; school.District != "" {
+		d.schoolByID[school.SchoolID] = &d.schools[i]
+		if school.District != "" {
 			d.districtIDs[school.District] = school.SchoolID
 		}
 	}
 	d.districts = slices.Sorted(maps.Keys(d.districtIDs))
-	d.classesOf, d.seats, d.enrolled = map[int64][]model.ClassSize{}, make(map[int64]seat, len(classes)), map[area]int64{}
+	d.classesOf = map[int64][]model.ClassSize{}
+	d.classes = make(map[int64]classInfo, len(classes))
+	d.enrolled = map[area]int64{}
 	grouping := fnv.New64a()
 	for _, class := range classes {
 		school := d.schoolByID[class.SchoolID]
 		if school == nil {
-			continue // it was merged away between the two queries, and a new revision is on its way
+			continue // the school was merged away between the two queries; a new revision will reload the directory
 		}
 		in := area{district: school.District, division: d.divisions.Of(class.Grade)}
-		d.seats[class.ID] = seat{area: in, part: in.part(), joined: class.Joined}
+		d.classes[class.ID] = classInfo{area: in, part: in.part(), joined: class.Joined}
 		d.classesOf[class.SchoolID] = append(d.classesOf[class.SchoolID], class)
 		school.Roster += class.Enrolled
 		d.students += class.Enrolled
 		d.enrolled[in] += class.Enrolled
-		_, _ = grouping.Write(append(boardstore.Pack(nil, class.ID), d.seats[class.ID].part...)) // a hash takes everything
+		_, _ = grouping.Write(append(boardstore.Pack(nil, class.ID), d.classes[class.ID].part...)) // a hash never fails to write
 	}
 	d.grouping = grouping.Sum64()
 }
 
-// seatOf knows no division of a class that has gone.
-func (d *directory) seatOf(group boardstore.Group) seat {
-	found, known := d.seats[group.Class]
+// classInfoOf looks a class up. A class that no longer exists gets its school's district and no division.
+func (d *directory) classInfoOf(group boardstore.Group) classInfo {
+	found, known := d.classes[group.Class]
 	if !known {
 		if school := d.schoolByID[group.School]; school != nil {
 			found.district = school.District
@@ -151,7 +161,7 @@ func (d *directory) seatOf(group boardstore.Group) seat {
 	return found
 }
 
-// areaOfPart follows a district that was renamed after the part was named.
+// areaOfPart parses a part's name, following a district that has been renamed since.
 func (d *directory) areaOfPart(part string) area {
 	number, district, _ := strings.Cut(part, " ")
 	division, _ := strconv.Atoi(number) // area.part wrote it
@@ -171,9 +181,9 @@ func (d *directory) enrolledIn(wanted area) (students int64) {
 	return students
 }
 
-// follow returns the one of the present names that a name leads to, or nothing.
+// follow follows renames from name until it reaches one of the present names. It returns "" if it reaches none.
 func (d *directory) follow(by model.Grouping, name string, present []string) string {
-	for range len(d.successors) + 1 { // former names may lead in a circle
+	for range len(d.successors) + 1 { // bounded, since renames may form a cycle
 		if name == "" || slices.Contains(present, name) {
 			return name
 		}
@@ -192,17 +202,21 @@ func (d *directory) school(id int64) (model.SchoolSize, error) {
 // publicSchool treats a school that is too small to be named as one that doesn't exist.
 func (d *directory) publicSchool(id int64) (model.SchoolSize, error) {
 	school, err := d.school(id)
-	if err == nil && !d.rule.NamesSchool(school.SchoolID) {
+	if err != nil {
+		return model.SchoolSize{}, err
+	}
+	if !d.rule.NamesSchool(school.SchoolID) {
 		return model.SchoolSize{}, problem.New(problem.NotFound, "no_school")
 	}
-	return school, err
+	return school, nil
 }
 
-// resolve returns a query with the present names of its filters.
+// resolve checks a query's filters, and replaces renamed or merged ones by their present values.
 func (d *directory) resolve(asked Query) (Query, error) {
 	asked = asked.Fitted()
 	query := asked
-	if query.District = d.follow(model.ByDistrict, asked.District, d.districts); query.District == "" && asked.District != "" {
+	query.District = d.follow(model.ByDistrict, asked.District, d.districts)
+	if query.District == "" && asked.District != "" {
 		return asked, problem.New(problem.NotFound, "no_district")
 	}
 	if asked.Division != "" {
@@ -237,8 +251,11 @@ func (r *Reader) Districts(ctx context.Context, campaign *model.Campaign) ([]str
 
 // Resolve checks that a query names a public board, and returns it with the present names of its filters.
 func (r *Reader) Resolve(ctx context.Context, campaign *model.Campaign, query Query) (Query, error) {
-	if err := query.Kind.Hidden(campaign); err != nil || query == (Query{Kind: query.Kind, Period: query.Period}) {
+	if err := query.Kind.Hidden(campaign); err != nil {
 		return query, err
+	}
+	if query == (Query{Kind: query.Kind, Period: query.Period}) {
+		return query, nil // it has no filters
 	}
 	d, err := r.directoryNow(ctx, campaign)
 	if err != nil {

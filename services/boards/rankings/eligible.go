@@ -2,7 +2,7 @@ package rankings
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -11,28 +11,34 @@ import (
 	"daka/services/storage/store"
 )
 
-// EligibleBoards is a league as the awards see it: without the schools that are barred from them, their classes and their students.
+// EligibleBoards is the overall boards as awards see them: without the barred schools, their classes and their students.
 type EligibleBoards struct {
 	OverallBoards
 	Barred model.Barred
 }
 
-// Eligible finds out who is barred.
-func (l OverallBoards) Eligible(ctx context.Context, q store.Queries) (c EligibleBoards, err error) {
-	c.OverallBoards = l
-	if campaign := l.table.campaign; campaign.Final() {
-		c.Barred, err = q.ResultBarred(ctx, campaign.ResultsID)
-		return c, err
+// Eligible loads the schools that are barred from awards, and their students' scores.
+func (o OverallBoards) Eligible(ctx context.Context, q store.Queries) (EligibleBoards, error) {
+	campaign := o.table.campaign
+	if campaign.Final() {
+		barred, err := q.ResultBarred(ctx, campaign.ResultsID)
+		return EligibleBoards{OverallBoards: o, Barred: barred}, err
 	}
-	c.Barred.Schools, err = q.BarredSchools(ctx, l.table.campaign.ID)
-	for _, school := range c.Barred.Schools {
-		students, studentsErr := l.StudentsOf(ctx, q, school)
-		for _, student := range students {
-			c.Barred.Scores = append(c.Barred.Scores, model.BarredScore{School: school, Division: student.Division, Score: student.Score})
+	schools, err := q.BarredSchools(ctx, campaign.ID)
+	if err != nil {
+		return EligibleBoards{}, fmt.Errorf("loading barred schools: %w", err)
+	}
+	barred := model.Barred{Schools: schools}
+	for _, school := range schools {
+		students, err := o.StudentsOf(ctx, q, school)
+		if err != nil {
+			return EligibleBoards{}, fmt.Errorf("scoring barred school %d: %w", school, err)
 		}
-		err = errors.Join(err, studentsErr)
+		for _, student := range students {
+			barred.Scores = append(barred.Scores, model.BarredScore{School: school, Division: student.Division, Score: student.Score})
+		}
 	}
-	return c, err
+	return EligibleBoards{OverallBoards: o, Barred: barred}, nil
 }
 
 // ScoredStudent is a student on the city's overall board, without their rank.
@@ -41,44 +47,46 @@ type ScoredStudent struct {
 	ClassID int64
 }
 
-// StudentsOf scores one school's students from their ledgers, to the league's cut-off.
-func (l OverallBoards) StudentsOf(ctx context.Context, q store.Queries, schoolID int64) (students []ScoredStudent, err error) {
-	campaign := l.table.campaign
+// StudentsOf scores one school's students from their ledgers, up to the boards' cut-off.
+func (o OverallBoards) StudentsOf(ctx context.Context, q store.Queries, schoolID int64) (students []ScoredStudent, err error) {
+	campaign := o.table.campaign
 	ledgers, err := q.SchoolLedgers(ctx, schoolID)
+	if err != nil {
+		return nil, err
+	}
 	for _, student := range ledgers {
-		score := scoring.Evaluate(campaign.Rules, student.Entries, l.table.cutoff).Overall
-		if score > 0 && !student.Disqualified && l.table.directory.schoolByID[schoolID] != nil {
+		score := scoring.Evaluate(campaign.Rules, student.Entries, o.table.cutoff).Overall
+		if score > 0 && !student.Disqualified && o.table.directory.schoolByID[schoolID] != nil {
 			students = append(students, ScoredStudent{Placing: model.Placing{
 				Board: string(Students), MemberID: student.StudentID, SchoolID: schoolID, Score: score,
 				Division: campaign.Divisions.Of(student.Grade),
 			}, ClassID: student.ClassID})
 		}
 	}
-	return students, err
+	return students, nil
 }
 
-// Bars reports whether a placing can win nothing. A district's can, whatever its schools did.
-func (c EligibleBoards) Bars(placing model.Placing) bool {
-	return slices.Contains(c.Barred.Schools, placing.SchoolID) && ParseAwardBoard(placing.Board).Kind.Unit() != District
+// Bars reports whether a placing is barred from awards. A district never is, whatever its schools did.
+func (e EligibleBoards) Bars(placing model.Placing) bool {
+	return slices.Contains(e.Barred.Schools, placing.SchoolID) && ParseAwardBoard(placing.Board).Kind.Unit() != District
 }
 
-// Histogram returns the scores in an arena that can win.
-func (c EligibleBoards) Histogram(awardBoard AwardBoard) scoring.Histogram {
-	if len(c.Barred.Schools) == 0 {
-		return c.OverallBoards.Histogram(awardBoard)
+// Histogram returns the scores on an award board that aren't barred.
+func (e EligibleBoards) Histogram(awardBoard AwardBoard) scoring.Histogram {
+	if len(e.Barred.Schools) == 0 {
+		return e.OverallBoards.Histogram(awardBoard)
 	}
-	holders, d, query := map[int64]int64{}, c.table.directory, c.Query(awardBoard)
-	for _, group := range c.Placings(awardBoard, nil) {
-		if !c.Bars(group) {
+	holders, d, query := map[int64]int64{}, e.table.directory, e.Query(awardBoard)
+	for _, group := range e.Placings(awardBoard, nil) {
+		if !e.Bars(group) {
 			holders[group.Score]++
 		}
 	}
 	if awardBoard.Kind.Unit() == Student {
-		holders = c.table.holders(query)
-		for _, student := range c.Barred.Scores {
-			if school := d.schoolByID[student.School]; school != nil && d.areaOf(query).holds(area{
-				district: school.District, division: student.Division,
-			}) {
+		holders = e.table.holders(query)
+		for _, student := range e.Barred.Scores {
+			school := d.schoolByID[student.School]
+			if school != nil && d.areaOf(query).holds(area{district: school.District, division: student.Division}) {
 				holders[student.Score]--
 			}
 		}

@@ -10,9 +10,10 @@ import (
 	"daka/services/platform/civil"
 )
 
-// A class's average that moved with one child's row would give away their class. So public class boards count only the days
-// that have ended, and take in what was entered by hand for those days at the next midnight. Each period has a second table
-// of these "ended" sums: a slot of its own while the period is open, and a second sum in each seal's cell afterwards.
+// If a class's average moved together with one child's row, it would reveal that child's class. So public class boards count
+// only the days that have ended, and entries made by hand for those days wait for the next midnight. Each period has a
+// second table of these "ended" sums: its own slot while the period is open, and a second sum in each snapshot cell once it
+// has closed.
 const endedPrefix = "ended:"
 
 // endedSlot returns the slot of a period's ended sums. In final results, everything has ended.
@@ -28,7 +29,8 @@ func periodOfSlot(slot string) (period string, ended bool) {
 	return strings.CutPrefix(slot, endedPrefix)
 }
 
-// lastMidnight returns the start of the day of the boards' cut-off, or of a campaign that is yet to come, in Unix milliseconds.
+// lastMidnight returns the start of asOf's day in Unix milliseconds. Before the campaign, it returns the start of its first
+// day.
 func lastMidnight(campaign *model.Campaign, asOf time.Time) int64 {
 	return max(campaign.Today(asOf), campaign.First).Start(campaign.Zone).UnixMilli()
 }
@@ -44,26 +46,28 @@ func (b basis) waitsForMidnight(entry scoring.Entry) bool {
 }
 
 // firstWaiting returns the earliest day that has an entry which waitsForMidnight.
-func (b basis) firstWaiting(kept ledgerTail) (civil.Day, bool) {
-	for _, entry := range kept.entries {
-		if entry.Day > kept.runningTotals.Through && b.waitsForMidnight(entry) {
+func (b basis) firstWaiting(tail ledgerTail) (civil.Day, bool) {
+	for _, entry := range tail.entries {
+		if entry.Day > tail.runningTotals.Through && b.waitsForMidnight(entry) {
 			return entry.Day, true
 		}
 	}
 	return 0, false
 }
 
-// withoutWaiting evaluates the ended days once more, if an entry waits. It returns nil for most students.
-func (p plan) withoutWaiting(kept ledgerTail) *scoring.Resumed {
-	if _, waiting := p.firstWaiting(kept); !waiting {
+// withoutWaiting evaluates the ended days without the entries that wait for midnight. It returns nil if none does, as is
+// usual.
+func (p plan) withoutWaiting(tail ledgerTail) *scoring.Resumed {
+	if _, waiting := p.firstWaiting(tail); !waiting {
 		return nil
 	}
-	entries := slices.DeleteFunc(slices.Clone(kept.entries), p.waitsForMidnight)
-	days := kept.runningTotals.Resume(p.campaign.Rules, entries, endedCutoff(p.Cutoff))
+	entries := slices.DeleteFunc(slices.Clone(tail.entries), p.waitsForMidnight)
+	days := tail.runningTotals.Resume(p.campaign.Rules, entries, endedCutoff(p.Cutoff))
 	return &days
 }
 
-// endedSum takes the student's whole sum in the period. A day's credits never depend on a later day, so today can be subtracted.
+// endedSum returns the student's ended sum in a period, given their whole sum. A day's credits never depend on a later day,
+// so today's can simply be subtracted.
 func (p plan) endedSum(student scored, period scoring.Period, whole scoring.Sum) scoring.Sum {
 	rules, today := p.campaign.Rules, p.Cutoff.Current
 	switch {

@@ -23,7 +23,7 @@ func (d *directory) entrants(query Query) []entrant {
 		switch unit := query.Kind.Unit(); {
 		case unit == Class:
 			for _, class := range d.classesOf[school.SchoolID] {
-				if class.Label != "" && wanted.holds(d.seats[class.ID].area) {
+				if class.Label != "" && wanted.holds(d.classes[class.ID].area) {
 					entrants = append(entrants, entrant{
 						Member: boardstore.Member{ID: class.ID}, name: class.Label, school: school, enrolled: class.Enrolled,
 					})
@@ -46,13 +46,14 @@ func (d *directory) entrants(query Query) []entrant {
 	return entrants
 }
 
-// enrolment goes by the roster within a division, since a locked figure is that of the whole school.
+// enrolment returns a school's size. Within a division it counts the roster, since a locked enrolment covers the whole
+// school.
 func (d *directory) enrolment(school *model.SchoolSize, division int) (students int64) {
 	if division == 0 {
 		return school.Size()
 	}
 	for _, class := range d.classesOf[school.SchoolID] {
-		if d.seats[class.ID].division == division {
+		if d.classes[class.ID].division == division {
 			students += class.Enrolled
 		}
 	}
@@ -65,13 +66,13 @@ func (d *directory) memberOf(unit Unit, group boardstore.Group) int64 {
 	case Class:
 		return group.Class
 	case District:
-		return d.districtIDs[d.seatOf(group).district]
+		return d.districtIDs[d.classInfoOf(group).district]
 	default:
 		return group.School
 	}
 }
 
-// classOf is zero but for its school if the class is newer than the directory.
+// classOf returns a student's class. If the class is newer than the directory, only SchoolID is set.
 func (d *directory) classOf(student model.Student) model.ClassSize {
 	classes := d.classesOf[student.SchoolID]
 	if at := slices.IndexFunc(classes, func(class model.ClassSize) bool { return class.Label == student.Class }); at >= 0 {

@@ -18,13 +18,12 @@ import (
 	"daka/services/storage/store"
 )
 
-// columns are those of each unit's export, between the rank and the score.
+// columns lists each unit's export columns between the rank and the score.
 var columns = map[Unit][]any{
 	Student: {"school", "class", "student_no", "name"}, Class: {"school", "class"}, School: {"school"}, District: {"district"},
 }
 
-// Exporter writes whole boards. It works from the ledger or the final results, so it needs no
-// board store and is never behind.
+// Exporter writes whole boards. It reads the ledger or the final results, so it needs no board store and never lags.
 type Exporter struct {
 	DB      *store.DB
 	Imports *bulk.Service
@@ -36,10 +35,10 @@ type ExportRequest struct {
 	Kind               Kind
 	Period             string // a name or an alias
 	District, Division string
-	AllColumns         bool // adds the cut-off
+	AllColumns         bool // adds the as_of column
 }
 
-// Cutoff returns the instant up to which an export now counts.
+// Cutoff returns the moment up to which an export made now would count.
 func (e *Exporter) Cutoff(campaign *model.Campaign) time.Time {
 	if campaign.Final() {
 		return time.UnixMilli(campaign.FinalAt).In(campaign.Zone)
@@ -56,7 +55,7 @@ func (e *Exporter) Export(
 	return e.Write(ctx, actor, campaign, ExportRequest{Kind: kind, Period: periodName}, out, progress)
 }
 
-// Write writes one whole board, with full names. Equals stand in the order that they were added.
+// Write writes one whole board, with full names. Tied members are in order of ID.
 func (e *Exporter) Write(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, asked ExportRequest, out sheet.Writer, progress ledger.Progress,
 ) error {
@@ -69,14 +68,15 @@ func (e *Exporter) Write(
 	if err != nil {
 		return err
 	}
-	if x.query = (Query{Kind: asked.Kind, Period: period, District: asked.District, Division: asked.Division}); x.query != x.query.Fitted() {
+	x.query = Query{Kind: asked.Kind, Period: period, District: asked.District, Division: asked.Division}
+	if x.query != x.query.Fitted() {
 		return problem.New(problem.Invalid, "districts_unsplit")
 	}
 	if asked.AllColumns {
 		x.asOf = e.Cutoff(campaign).Format(time.RFC3339)
 	}
 	if campaign.Final() && needsParts(x.query) {
-		if err := complete(ctx, e.DB, campaign); err != nil {
+		if err := upgradeResults(ctx, e.DB, campaign); err != nil {
 			return err
 		}
 	}
@@ -91,7 +91,7 @@ type export struct {
 	campaign *model.Campaign
 	query    Query
 	cutoff   scoring.Cutoff
-	asOf     string // empty for no such column
+	asOf     string // empty to leave the column out
 	out      sheet.Writer
 	progress ledger.Progress
 }
@@ -112,18 +112,21 @@ func (x export) write(ctx context.Context, q store.Queries) error {
 	if x.query, err = d.resolve(x.query); err != nil {
 		return err
 	}
-	unit, slot, final := x.query.Kind.Unit(), x.query.Period.String(), x.campaign.Final()
-	placed := final && x.query.Period.Span == scoring.Overall
+	unit := x.query.Kind.Unit()
+	slot := x.query.Period.String()
+	final := x.campaign.Final()
+	placed := final && x.query.Period.Span == scoring.Overall // the final results hold a placing for each student
 	var parts boardstore.Parts
 	var scores map[int64]int64
 	if !final || unit == Student && !placed {
-		parts, scores, err = x.scoreLedger(ctx, q, d.areaOf(x.query))
+		if parts, scores, err = x.scoreLedger(ctx, q, d.areaOf(x.query)); err != nil {
+			return fmt.Errorf("scoring the ledger: %w", err)
+		}
 	}
-	if err == nil && final { // a deletion has left the ledger, but moves no rank
-		parts, _, err = finalParts(ctx, q, x.campaign, slot)
-	}
-	if err != nil {
-		return err
+	if final { // rank by the stored table: a deleted student is gone from the ledger, but must move no rank
+		if parts, _, err = finalParts(ctx, q, x.campaign, slot); err != nil {
+			return fmt.Errorf("loading the final results: %w", err)
+		}
 	}
 	t := newTable(x.campaign, d, slot, slotParts{Parts: parts, cutoff: x.cutoff})
 	ranked := t.ranking(x.query)
@@ -155,8 +158,9 @@ func (x export) scoreLedger(ctx context.Context, q store.Queries, wanted area) (
 			if onNoBoard(student) || !wanted.holds(area{district: student.District, division: x.campaign.Divisions.Of(student.Grade)}) {
 				continue
 			}
-			sum, seat := scoring.Evaluate(rules, student.Entries, x.cutoff).Sum(rules, x.query.Period), seated(x.campaign, student)
-			count.Add(student.StudentID, seat.Part, seat.Group(), sum)
+			sum := scoring.Evaluate(rules, student.Entries, x.cutoff).Sum(rules, x.query.Period)
+			member := emptyScores(x.campaign, student)
+			count.Add(student.StudentID, member.Part, member.Group(), sum)
 			scores[student.StudentID] = sum.Credits
 		}
 		return nil
@@ -166,8 +170,8 @@ func (x export) scoreLedger(ctx context.Context, q store.Queries, wanted area) (
 
 func (x export) writeStudents(ctx context.Context, q store.Queries, t *table, scores map[int64]int64) error {
 	for part := range t.partsIn(x.query) {
-		for _, leader := range part.Leaders { // of final results, which hold whatever the ledger says
-			if _, kept := scores[leader.ID]; kept {
+		for _, leader := range part.Leaders { // only final results have leaders here, and they override the ledger
+			if _, exists := scores[leader.ID]; exists {
 				scores[leader.ID] = leader.Score
 			}
 		}

@@ -11,12 +11,13 @@ import (
 	"daka/services/storage/store"
 )
 
-// finalBoards stands for a campaign's snapshot. Its generation can't be that of any store.
+// finalBoards makes up a version for a campaign's final results. Its generation is negative, so it equals none in a board
+// store.
 func finalBoards(campaign *model.Campaign) *storedBoards {
 	at := time.UnixMilli(campaign.FinalAt)
 	head := boardstore.Head{Campaign: campaign.ID, Generation: -campaign.ResultsID, Sequence: campaign.PurgedAt, AsOf: at}
 	cutoff := campaign.LiveCutoff(at)
-	head.Lots = lotsOf(campaign, cutoff)
+	head.TieBreak = tieBreakerOf(campaign, cutoff)
 	return &storedBoards{Head: head, basis: basis{Cutoff: cutoff}}
 }
 
@@ -25,20 +26,18 @@ func finalParts(ctx context.Context, q store.Queries, campaign *model.Campaign, 
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, stored, err
 	}
-	parts, err := partsOf(stored, finalBoards(campaign).Lots.Order(slot))
+	parts, err := partsOf(stored, finalBoards(campaign).TieBreak.Order(slot))
 	return parts, stored, err
 }
 
-// needsParts reports whether a board takes more than a snapshot without parts holds.
-func needsParts(query Query) bool {
-	return query.Kind.Unit() == Class || query.Kind.Measure() == Percent || query.Kind.Unit() == Student && query.District != ""
-}
-
-// finalScore takes the overall score from the snapshot, and others from the ledger, which is closed.
+// finalScore reads the overall score from the final results, and other periods from the ledger, which no longer changes.
 func (v View) finalScore(ctx context.Context, studentID int64, period scoring.Period) (int64, error) {
 	placed, err := v.reader.db.PlacedByID(ctx, v.campaign.ResultsID, string(Students), studentID)
-	if err != nil || len(placed) == 0 || period.Span == scoring.Overall {
-		return placed[studentID].Score, err
+	if err != nil {
+		return 0, err
+	}
+	if len(placed) == 0 || period.Span == scoring.Overall {
+		return placed[studentID].Score, nil
 	}
 	return v.ledgerScore(ctx, studentID, period)
 }

@@ -50,7 +50,7 @@ type traits struct {
 	measure Measure
 }
 
-// kinds describes each kind once. Routes, tabs, embeds, exports and awards all go by it.
+// kinds defines each kind of board. Routes, tabs, embeds, exports and awards are all derived from it.
 var kinds = []traits{
 	{kind: Students, unit: Student, measure: Credits},
 	{kind: Classes, unit: Class, measure: PerHead},
@@ -113,7 +113,7 @@ func (k Kind) Rows(campaign *model.Campaign) int {
 	return campaign.SchoolRows
 }
 
-// Smallest returns the least enrolment of a group that is ranked.
+// Smallest returns the enrolment that a group needs to be ranked.
 func (k Kind) Smallest(campaign *model.Campaign) int64 {
 	switch {
 	case !k.Fractional():
@@ -147,7 +147,8 @@ func PublicKinds(campaign *model.Campaign, districts []string) []Kind {
 	return slices.DeleteFunc(Kinds(), func(k Kind) bool { return k.Hidden(campaign) != nil || k.Unit() == District && len(districts) == 0 })
 }
 
-// score rounds half up, and ranks go by what it returns, so that two groups that show the same score share a rank.
+// score returns a group's score, rounded half up. Ranks use the rounded value, so groups that show the same score share a
+// rank.
 func (k Kind) score(sum scoring.Sum, enrolled, daysDue int64) int64 {
 	share := func(part, whole int64) int64 { return (part*hundredths + whole/2) / whole }
 	switch measure := k.Measure(); {

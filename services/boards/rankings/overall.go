@@ -50,24 +50,24 @@ func (v View) OverallBoards(ctx context.Context) (OverallBoards, error) {
 
 // Histograms returns the scores on each of the city's overall boards.
 func (v View) Histograms(ctx context.Context) (map[Kind]scoring.Histogram, error) {
-	league, err := v.OverallBoards(ctx)
+	boards, err := v.OverallBoards(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return league.histograms(), nil
+	return boards.histograms(), nil
 }
 
-func (l OverallBoards) histograms() map[Kind]scoring.Histogram {
+func (o OverallBoards) histograms() map[Kind]scoring.Histogram {
 	histograms := map[Kind]scoring.Histogram{}
 	for _, kind := range Kinds() {
-		histograms[kind] = l.Histogram(AwardBoard{Kind: kind})
+		histograms[kind] = o.Histogram(AwardBoard{Kind: kind})
 	}
 	return histograms
 }
 
-// Each lists the arenas that one without a group stands for.
-func (l OverallBoards) Each(of AwardBoard) (awardBoards []AwardBoard) {
-	switch d := l.table.directory; of.By {
+// Each expands an award board without a Group into one for each district or division.
+func (o OverallBoards) Each(of AwardBoard) (awardBoards []AwardBoard) {
+	switch d := o.table.directory; of.By {
 	case model.ByDistrict:
 		for _, district := range d.districts {
 			awardBoards = append(awardBoards, AwardBoard{Kind: of.Kind, By: of.By, Group: d.districtIDs[district]})
@@ -82,10 +82,10 @@ func (l OverallBoards) Each(of AwardBoard) (awardBoards []AwardBoard) {
 	return awardBoards
 }
 
-// Query returns the public board of an arena.
-func (l OverallBoards) Query(awardBoard AwardBoard) Query {
+// Query returns the query for an award board's public page.
+func (o OverallBoards) Query(awardBoard AwardBoard) Query {
 	query := Query{Kind: awardBoard.Kind, Period: scoring.Period{Span: scoring.Overall}}
-	if d := l.table.directory; awardBoard.By == model.ByDivision {
+	if d := o.table.directory; awardBoard.By == model.ByDivision {
 		query.Division = d.divisions.Name(int(awardBoard.Group))
 	} else if school := d.schoolByID[awardBoard.Group]; school != nil {
 		query.District = school.District
@@ -93,18 +93,19 @@ func (l OverallBoards) Query(awardBoard AwardBoard) Query {
 	return query
 }
 
-// Histogram returns the scores in an arena.
-func (l OverallBoards) Histogram(awardBoard AwardBoard) scoring.Histogram {
-	return l.table.ranking(l.Query(awardBoard)).histogram
+// Histogram returns the scores on an award board.
+func (o OverallBoards) Histogram(awardBoard AwardBoard) scoring.Histogram {
+	return o.table.ranking(o.Query(awardBoard)).histogram
 }
 
-// Order returns that of equals.
-func (l OverallBoards) Order() boardstore.TieOrder { return l.table.order }
+// Order returns the order of ties.
+func (o OverallBoards) Order() boardstore.TieOrder { return o.table.order }
 
-// Placings ranks everyone in an arena. Students it takes from their placings in the city.
-func (l OverallBoards) Placings(awardBoard AwardBoard, city []model.Placing) (placings []model.Placing) {
-	d, query, name := l.table.directory, l.Query(awardBoard), awardBoard.String()
-	ranked, wanted := l.table.ranking(query), d.areaOf(query)
+// Placings ranks everyone on an award board. The boards don't list all students, so it takes them from city, their city-wide
+// placings.
+func (o OverallBoards) Placings(awardBoard AwardBoard, city []model.Placing) (placings []model.Placing) {
+	d, query, name := o.table.directory, o.Query(awardBoard), awardBoard.String()
+	ranked, wanted := o.table.ranking(query), d.areaOf(query)
 	for _, group := range ranked.groups {
 		placing := model.Placing{
 			Board: name, MemberID: group.ID, SchoolID: group.school.SchoolID, Rank: ranked.histogram.Rank(group.Score), Score: group.Score,
@@ -118,13 +119,17 @@ func (l OverallBoards) Placings(awardBoard AwardBoard, city []model.Placing) (pl
 		return placings
 	}
 	for _, student := range city {
-		if student.Board != string(Students) || !wanted.holds(area{
-			district: d.schoolByID[student.SchoolID].District, division: student.Division,
-		}) {
+		if student.Board != string(Students) {
 			continue
 		}
-		if student.Board, student.Rank = name, ranked.histogram.Rank(student.Score); awardBoard.By != "" {
-			student.Finisher, student.Attended = false, ""
+		if !wanted.holds(area{district: d.schoolByID[student.SchoolID].District, division: student.Division}) {
+			continue
+		}
+		student.Board = name
+		student.Rank = ranked.histogram.Rank(student.Score)
+		if awardBoard.By != "" { // only the city-wide placing records these
+			student.Finisher = false
+			student.Attended = ""
 		}
 		placings = append(placings, student)
 	}

@@ -15,7 +15,7 @@ const nearRows = 5
 // OwnRank is where one student stands on all the current boards.
 type OwnRank struct {
 	Places     map[scoring.Span]Place
-	Board      scoring.Period // that of all the rest
+	Board      scoring.Period // the period of all the fields below
 	School     Place
 	SchoolPage bool // the school is large enough to have one
 	Tied       bool // someone else holds the same score on Board
@@ -31,42 +31,48 @@ type OwnRank struct {
 type GroupRank struct {
 	Name string
 	Place
-	Tenths int64 // of those enrolled there, how many in ten have less
+	Tenths int64 // how many in ten of the students enrolled there have a lower score
 	Tied   bool
 }
 
 // OwnRank ranks a student by their own ledger, so that a check-in counts before the next refresh.
 func (v View) OwnRank(ctx context.Context, student model.Student, entries []scoring.Entry, span scoring.Span) (OwnRank, error) {
 	history := scoring.Evaluate(v.campaign.Rules, entries, v.stored.Cutoff)
-	standing := OwnRank{Places: map[scoring.Span]Place{}, Board: span.Around(v.Current()), AsOf: v.stored.AsOf}
-	var err error
+	own := OwnRank{Places: map[scoring.Span]Place{}, Board: span.Around(v.Current()), AsOf: v.stored.AsOf}
 	if v.campaign.Final() {
-		history.Overall, err = v.finalScore(ctx, student.ID, scoring.Period{Span: scoring.Overall})
+		overall, err := v.finalScore(ctx, student.ID, scoring.Period{Span: scoring.Overall})
+		if err != nil {
+			return own, err
+		}
+		history.Overall = overall
 	} else if !v.reader.Reachable() {
-		err = delayed(errUnreachable)
-	}
-	if err != nil {
-		return standing, err
+		return own, delayed(errUnreachable)
 	}
 	for _, span := range scoring.Spans() {
 		period := span.Around(v.Current())
 		t, err := v.table(ctx, period.String())
 		if err != nil {
-			return standing, err
+			return own, err
 		}
-		histogram, score := t.ranking(Query{Kind: Students}).histogram, history.Score(period)
-		if standing.Places[span] = placeOn(histogram, score); period == standing.Board {
-			standing.addNear(t, student, score)
-			if standing.Tied, err = v.sharesScore(ctx, student.ID, period, histogram, score); err != nil {
-				return standing, err
-			}
+		histogram := t.ranking(Query{Kind: Students}).histogram
+		score := history.Score(period)
+		own.Places[span] = placeOn(histogram, score)
+		if period != own.Board {
+			continue
+		}
+		own.addGroups(t, student, score)
+		if own.Tied, err = v.sharesScore(ctx, student.ID, period, histogram, score); err != nil {
+			return own, err
 		}
 	}
-	return standing, nil
+	return own, nil
 }
 
-// sharesScore allows for a ladder that doesn't count the student's newest score yet, so that its one holder is someone else.
-func (v View) sharesScore(ctx context.Context, studentID int64, period scoring.Period, histogram scoring.Histogram, score int64) (bool, error) {
+// sharesScore reports whether another student holds score. The histogram may not count this student's newest score yet,
+// so a single holder may be someone else.
+func (v View) sharesScore(
+	ctx context.Context, studentID int64, period scoring.Period, histogram scoring.Histogram, score int64,
+) (bool, error) {
 	if holders := histogram.AtLeast(score) - histogram.AtLeast(score+1); holders != 1 {
 		return holders > 1, nil
 	}
@@ -78,9 +84,11 @@ func isShared(histogram scoring.Histogram, score int64) bool {
 	return histogram.AtLeast(score)-histogram.AtLeast(score+1) > 1
 }
 
-func (s *OwnRank) addNear(t *table, student model.Student, score int64) {
+// addGroups fills in the ranks of the student's school and class, and the student's rank in their division and district.
+func (o *OwnRank) addGroups(t *table, student model.Student, score int64) {
 	d := t.directory
-	s.School, s.SchoolPage = t.ranking(Query{Kind: Schools}).place(student.SchoolID), d.rule.NamesSchool(student.SchoolID)
+	o.School = t.ranking(Query{Kind: Schools}).place(student.SchoolID)
+	o.SchoolPage = d.rule.NamesSchool(student.SchoolID)
 	class := d.classOf(student)
 	if class.ID == 0 || d.partial {
 		return
@@ -89,12 +97,14 @@ func (s *OwnRank) addNear(t *table, student model.Student, score int64) {
 		classes := t.ranking(Query{Kind: Classes, School: student.SchoolID})
 		if at := slices.IndexFunc(classes.groups, func(other entrant) bool { return other.ID == class.ID }); at >= 0 {
 			start := max(0, min(at-nearRows/2, len(classes.groups)-nearRows))
-			s.Classes, s.ClassID, s.Class = classes.rows(Classes, start+nearRows)[start:], class.ID, classes.place(class.ID)
+			o.Classes = classes.rows(Classes, start+nearRows)[start:]
+			o.ClassID = class.ID
+			o.Class = classes.place(class.ID)
 		}
 	}
 	among := func(name string, query Query) GroupRank {
 		enrolled := d.enrolledIn(d.areaOf(query))
-		if name == "" || score == 0 || enrolled <= class.Enrolled { // that would rank classmates
+		if name == "" || score == 0 || enrolled <= class.Enrolled { // an area of one class would rank classmates against each other
 			return GroupRank{}
 		}
 		histogram := t.ranking(query).histogram
@@ -102,8 +112,8 @@ func (s *OwnRank) addNear(t *table, student model.Student, score int64) {
 		behind := max(0, enrolled-max(histogram.AtLeast(score), place.Rank))
 		return GroupRank{Name: name, Place: place, Tenths: 10 * behind / enrolled, Tied: isShared(histogram, score)}
 	}
-	in := d.seats[class.ID]
+	in := d.classes[class.ID]
 	division := d.divisions.Name(in.division)
-	s.Division = among(division, Query{Kind: Students, Division: division})
-	s.District = among(in.district, Query{Kind: Students, District: in.district})
+	o.Division = among(division, Query{Kind: Students, Division: division})
+	o.District = among(in.district, Query{Kind: Students, District: in.district})
 }

@@ -2,7 +2,6 @@ package rankings
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"daka/services/domain/model"
@@ -19,20 +18,20 @@ type Row struct {
 	Score  int64  // in hundredths, if the kind is Fractional
 }
 
-// Board is the top of one ranking. It is shared, and never changes.
+// Board is the top of one ranking. It is shared between requests: don't modify it.
 type Board struct {
 	Query
 	Version    Version
 	Current    civil.Day
 	AsOf       time.Time
-	Midnight   time.Time // up to which it counts, if it leaves today out
+	Midnight   time.Time // what the board counts up to, if it leaves today out
 	Total      int64
 	MoreTied   int64 // how many share the last rank shown, but aren't shown
 	Rows       []Row
 	Districts  []string // that the board can be narrowed to
 	SchoolName string   // of the query's School
 
-	schools map[int64]int64 // how many schools those who hold each score come from
+	schools map[int64]int64 // for each score, how many schools its holders come from
 }
 
 // CountedTo returns the moment that the board's scores hold for.
@@ -43,7 +42,7 @@ func (b *Board) CountedTo() time.Time {
 	return b.Midnight
 }
 
-// Top returns the board cut to so many rows, or with 0 as it is.
+// Top returns the board cut to the given number of rows. With 0 it returns the whole board.
 func (b *Board) Top(rows int) *Board {
 	if rows == 0 || rows >= len(b.Rows) {
 		return b
@@ -60,7 +59,7 @@ func (b *Board) Top(rows int) *Board {
 	return &top
 }
 
-// Tie is those who share a board's last rank.
+// Tie describes the members who share a board's last rank.
 type Tie struct {
 	Rank, Score, Count int64
 	Schools            int64 // that they come from; 0 unless they are students or classes
@@ -75,11 +74,11 @@ func (b *Board) Overflow() (Tie, bool) {
 	return Tie{Rank: last.Rank, Score: last.Score, Count: countTied(b.Rows) + b.MoreTied, Schools: b.schools[last.Score]}, true
 }
 
-// Version is what a cache of pages goes by. It is equal for two boards of one query only if they are the same.
+// Version is the cache key for pages. Two boards of one query have equal versions only if they are the same.
 type Version struct {
 	scores   scoresStamp
 	campaign campaignStamp
-	consents consents // zero if it names no child
+	consents consentVersion // zero if it names no child
 }
 
 type boardKey struct {
@@ -87,27 +86,28 @@ type boardKey struct {
 	query    Query
 }
 
-// Board returns a public board. While a store is away it returns the last one, whose students
-// are unnamed unless their names are sure to be public still.
+// Board returns a public board. While a store is down it returns the last one, without students' names unless they are known
+// to be still public.
 func (v View) Board(ctx context.Context, query Query) (*Board, error) {
 	if err := query.Kind.Hidden(v.campaign); err != nil {
 		return nil, err
 	}
-	if query.InSchool = false; query.Kind.Unit() != Student {
-		return v.board(ctx, query, consents{})
+	query.InSchool = false
+	if query.Kind.Unit() != Student {
+		return v.board(ctx, query, consentVersion{})
 	}
 	now := v.reader.consents(ctx, v.campaign.ID)
 	if !now.known {
 		if last, found := v.reader.public.Last(boardKey{campaign: v.campaign.ID, query: query}); found {
-			return last.under(now), v.admit(last.AsOf) // and don't wait for the database again
+			return last.forConsents(now), v.checkNotAhead(last.AsOf) // don't wait for the database again
 		}
 	}
 	board, err := v.board(ctx, query, now)
 	if err != nil {
 		return nil, err
 	}
-	// It may have been seconds in coming, if the database hangs.
-	return board.under(v.reader.consents(ctx, v.campaign.ID)), nil
+	// Check the consents again: if the database hung, the board may have taken seconds.
+	return board.forConsents(v.reader.consents(ctx, v.campaign.ID)), nil
 }
 
 // SchoolsClasses returns the live board of one school's classes, for someone who belongs to that school.
@@ -115,12 +115,10 @@ func (v View) SchoolsClasses(ctx context.Context, schoolID int64, period scoring
 	if v.campaign.ClassBoards == model.ClassBoardsOff {
 		return nil, Classes.Hidden(v.campaign)
 	}
-	return v.board(ctx, Query{Kind: Classes, Period: period, Division: division, School: schoolID, InSchool: true}, consents{})
+	return v.board(ctx, Query{Kind: Classes, Period: period, Division: division, School: schoolID, InSchool: true}, consentVersion{})
 }
 
-var errPartial = errors.New("these final results have yet to be parted by class and district")
-
-func (v View) board(ctx context.Context, query Query, now consents) (*Board, error) {
+func (v View) board(ctx context.Context, query Query, now consentVersion) (*Board, error) {
 	t, query, err := v.tableFor(ctx, query)
 	if err != nil {
 		return nil, err
@@ -129,17 +127,19 @@ func (v View) board(ctx context.Context, query Query, now consents) (*Board, err
 		return nil, delayed(errPartial)
 	}
 	version := Version{scores: t.scores, campaign: t.directory.version.campaignStamp, consents: now}
-	board, err := v.reader.public.AtOrBefore(ctx, boardKey{
-		campaign: v.campaign.ID, query: query,
-	}, version, func(ctx context.Context) (*Board, error) {
+	key := boardKey{campaign: v.campaign.ID, query: query}
+	board, err := v.reader.public.AtOrBefore(ctx, key, version, func(ctx context.Context) (*Board, error) {
 		result, err := v.topOf(ctx, t, query)
+		if err != nil {
+			return nil, err
+		}
 		result.Version = version
-		return result, err
+		return result, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return board, v.admit(board.AsOf)
+	return board, v.checkNotAhead(board.AsOf)
 }
 
 func (v View) topOf(ctx context.Context, t *table, query Query) (result *Board, err error) {
@@ -149,16 +149,20 @@ func (v View) topOf(ctx context.Context, t *table, query Query) (result *Board, 
 		Districts: t.directory.districts, Total: ranked.histogram.Total(),
 	}
 	if query.School != 0 {
-		result.SchoolName, count = t.directory.schoolByID[query.School].School, len(ranked.groups)
+		result.SchoolName = t.directory.schoolByID[query.School].School
+		count = len(ranked.groups)
 	}
 	if query.Kind.Unit() == Student {
-		result.Rows, err = v.studentRows(ctx, t, t.leaders(query, count), ranked.histogram)
+		if result.Rows, err = v.studentRows(ctx, t, t.leaders(query, count), ranked.histogram); err != nil {
+			return nil, err
+		}
 	} else {
 		result.Rows = t.publicRows(query, count)
 	}
 	if shown := len(result.Rows); shown > 0 {
 		last := result.Rows[shown-1].Score
-		result.MoreTied, result.schools = ranked.histogram.AtLeast(last)-int64(shown), t.schoolsByScore(query, last)
+		result.MoreTied = ranked.histogram.AtLeast(last) - int64(shown)
+		result.schools = t.schoolsByScore(query, last)
 	}
-	return result, err
+	return result, nil
 }

@@ -22,8 +22,8 @@ const (
 	cachedDays       = 10_000
 )
 
-// Reader answers from the boards. It asks the store once per version, not once per visitor,
-// and goes on answering from the last version while the store is away.
+// Reader serves the boards. It reads the board store once per version, not once per visitor, and keeps serving the last
+// version while the store is down. Each cache is keyed by the versions that it depends on, so none is ever invalidated.
 type Reader struct {
 	db      *store.DB
 	boards  boardstore.Store
@@ -33,9 +33,9 @@ type Reader struct {
 
 	latest       sync.Map // campaign id to *storedBoards
 	unreachable  atomic.Bool
-	open         *cache.Cache[slotKey, scoresStamp, slotParts]
-	snapshotted  *cache.Cache[slotKey, snapshotVersion, boardstore.Parts]
-	tables       *cache.Cache[slotKey, tableVersion, *table]
+	open         *cache.Cache[slotKey, scoresStamp, slotParts]            // open periods, from the board store
+	snapshotted  *cache.Cache[slotKey, snapshotVersion, boardstore.Parts] // closed periods, from SQL
+	tables       *cache.Cache[slotKey, tableVersion, *table]              // open periods, joined with the directory
 	closedTables *cache.Cache[slotKey, tableVersion, *table]
 	public       *cache.Cache[boardKey, Version, *Board]
 	directories  *cache.Cache[int64, directoryVersion, *directory]
@@ -43,7 +43,7 @@ type Reader struct {
 	attendance   *cache.Cache[int64, scoresStamp, []Attendance]
 }
 
-// storedBoards is what the board store held of one campaign at one moment: a head, with its basis decoded.
+// storedBoards is one version of a campaign's boards: the board store's head, with its basis decoded.
 type storedBoards struct {
 	boardstore.Head
 	basis
@@ -59,22 +59,25 @@ func (v *storedBoards) stamp() scoresStamp {
 	return scoresStamp{generation: v.Generation, sequence: v.Sequence, asOf: v.AsOf.UnixMilli()}
 }
 
+// slot labels a slot's parts with this version's cut-off, order of ties and stamp.
 func (v *storedBoards) slot(name string, parts boardstore.Parts) slotParts {
 	period, ended := periodOfSlot(name)
-	read := slotParts{Parts: parts, order: v.Lots.Order(period), cutoff: v.Cutoff, scores: v.stamp(), asOf: v.AsOf}
+	read := slotParts{Parts: parts, order: v.TieBreak.Order(period), cutoff: v.Cutoff, scores: v.stamp(), asOf: v.AsOf}
 	if ended {
-		read.cutoff, read.midnight = endedCutoff(v.Cutoff), time.UnixMilli(min(v.Midnight, v.AsOf.UnixMilli()))
+		read.cutoff = endedCutoff(v.Cutoff)
+		read.midnight = time.UnixMilli(min(v.Midnight, v.AsOf.UnixMilli()))
 	}
 	return read
 }
 
 // NewReader returns a reader that knows no boards until Watch is called.
 func NewReader(db *store.DB, boards boardstore.Store, catalog *campaigns.Catalog, now func() time.Time, timeout time.Duration) *Reader {
+	partsSize := func(parts boardstore.Parts) int { return slotParts{Parts: parts}.size() }
 	return &Reader{
 		db: db, boards: boards, catalog: catalog, now: now, timeout: timeout,
-		directories:  cache.New[int64, directoryVersion](cachedRows, func(d *directory) int { return len(d.schools) + len(d.seats) }),
+		directories:  cache.New[int64, directoryVersion](cachedRows, func(d *directory) int { return len(d.schools) + len(d.classes) }),
 		open:         cache.New[slotKey, scoresStamp](4*cachedRows, slotParts.size),
-		snapshotted:  cache.New[slotKey, snapshotVersion](cachedClosedRows, func(parts boardstore.Parts) int { return slotParts{Parts: parts}.size() }),
+		snapshotted:  cache.New[slotKey, snapshotVersion](cachedClosedRows, partsSize),
 		tables:       cache.New[slotKey, tableVersion](2*cachedRows, (*table).size),
 		closedTables: cache.New[slotKey, tableVersion](cachedClosedRows, (*table).size),
 		public:       cache.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
@@ -83,7 +86,7 @@ func NewReader(db *store.DB, boards boardstore.Store, catalog *campaigns.Catalog
 	}
 }
 
-// Watch learns the latest version of the boards of every campaign that isn't final.
+// Watch is the watch_boards job. It polls the latest version of the boards of every campaign that isn't final.
 func (r *Reader) Watch(ctx context.Context) error {
 	var watched []*storedBoards
 	for _, campaign := range r.catalog.All() {
@@ -91,18 +94,20 @@ func (r *Reader) Watch(ctx context.Context) error {
 			continue
 		}
 		v, err := r.fetch(ctx, campaign.ID)
-		if err == nil {
-			watched = append(watched, v)
-		} else if !errors.Is(err, boardstore.ErrGone) {
+		if errors.Is(err, boardstore.ErrGone) {
+			continue
+		}
+		if err != nil {
 			r.unreachable.Store(true)
 			return err
 		}
+		watched = append(watched, v)
 	}
 	r.unreachable.Store(false)
-	// The open periods are fetched before anyone asks, so that they can be shown once the store is away.
+	// Prefetch the open periods, so that they can still be shown if the store goes down.
 	for _, v := range watched {
 		for _, slot := range v.Slots {
-			_, _ = r.openParts(ctx, v, slot.Name) // a reader who needs one that failed will ask again, and hear why
+			_, _ = r.openParts(ctx, v, slot.Name) // after a failure, the request that needs the slot retries and gets the error
 		}
 	}
 	return nil
@@ -118,22 +123,24 @@ func (r *Reader) fetch(ctx context.Context, campaignID int64) (*storedBoards, er
 	if err != nil {
 		return nil, err
 	}
-	if v := r.saw(head); v != nil {
+	if v := r.observe(head); v != nil {
 		return v, nil
 	}
 	return nil, boardstore.ErrGone
 }
 
-// saw returns the latest version. It never goes back, so a store that restarts from an old snapshot can't
-// turn the boards back, and it passes over boards in an older format.
-func (r *Reader) saw(head boardstore.Head) *storedBoards {
+// observe records a head, and returns the latest version seen. It never goes back, so a Redis that restarts from an old dump
+// can't turn the boards back. It ignores boards in another scoresFormat.
+func (r *Reader) observe(head boardstore.Head) *storedBoards {
 	next := &storedBoards{Head: head}
 	for {
-		previous := r.known(head.Campaign)
+		previous := r.lastSeen(head.Campaign)
 		if previous != nil && !next.follows(previous) {
 			return previous
 		}
-		if next.basis, next.lookups = basisOf(head), newLookups(r.boards, head, r.timeout); next.Format != standingFormat {
+		next.basis = basisOf(head)
+		next.lookups = newLookups(r.boards, head, r.timeout)
+		if next.Format != scoresFormat {
 			return previous
 		}
 		if _, raced := r.latest.LoadOrStore(head.Campaign, next); !raced || r.latest.CompareAndSwap(head.Campaign, previous, next) {
@@ -152,27 +159,30 @@ func (v *storedBoards) follows(other *storedBoards) bool {
 	return v.AsOf.UnixMilli() > other.AsOf.UnixMilli()
 }
 
-func (r *Reader) known(campaignID int64) *storedBoards {
+// lastSeen returns the latest version that this process has observed, or nil.
+func (r *Reader) lastSeen(campaignID int64) *storedBoards {
 	if v, ok := r.latest.Load(campaignID); ok {
 		return v.(*storedBoards)
 	}
 	return nil
 }
 
+// delayed wraps cause in the problem that tells users that the boards are delayed.
 func delayed(cause error) error {
 	return fmt.Errorf("%w: %w", problem.New(problem.Unavailable, "boards_delayed"), cause)
 }
 
 var errUnreachable = errors.New("the board store doesn't answer")
 
-// ask reads from the store. If a rebuild has just replaced v, it asks the new generation instead.
-// Each read must give up after r.timeout, as the lookups do.
-func (r *Reader) ask(ctx context.Context, v *storedBoards, read func(context.Context, *storedBoards) error) error {
+// readStore calls read on version v. If a new generation has just replaced v, it retries on that one. read must give up
+// after r.timeout, as the lookups do.
+func (r *Reader) readStore(ctx context.Context, v *storedBoards, read func(context.Context, *storedBoards) error) error {
 	if !r.Reachable() {
 		return delayed(errUnreachable)
 	}
-	// Only the store's own slowness may end a read, as that marks it unreachable.
-	ctx, started := context.WithoutCancel(ctx), time.Now()
+	// Ignore the caller's cancellation: only the store's own slowness may end a read, since that marks it unreachable.
+	ctx = context.WithoutCancel(ctx)
+	started := time.Now()
 	err := read(ctx, v)
 	if errors.Is(err, boardstore.ErrGone) {
 		if v, err = r.fetch(ctx, v.Campaign); err == nil {

@@ -15,7 +15,7 @@ import (
 type Recap struct {
 	Students int64 // who earned credits
 	DaysDue  int64
-	// Equals would stand in this order on a board. There are no classes unless their boards are public.
+	// Both lists are in tie-break order. Classes is empty unless class boards are public.
 	Schools, Classes []GroupResult
 }
 
@@ -31,7 +31,7 @@ type GroupResult struct {
 // LastEnded returns the latest day whose end the boards show.
 func (v View) LastEnded() civil.Day { return min(v.stored.Cutoff.LastEnded, v.shown.LastEnded) }
 
-// Recap returns that of a period.
+// Recap returns the results of the schools and classes in a period.
 func (v View) Recap(ctx context.Context, period scoring.Period) (Recap, error) {
 	t, err := v.table(ctx, period.String())
 	if err != nil {
@@ -40,34 +40,41 @@ func (v View) Recap(ctx context.Context, period scoring.Period) (Recap, error) {
 	if t.directory.partial {
 		return Recap{}, delayed(errPartial)
 	}
-	recap := Recap{Students: t.ranking(Query{Kind: Students}).histogram.Total(), DaysDue: t.daysDue, Schools: t.showings(PerStudent)}
+	recap := Recap{Students: t.ranking(Query{Kind: Students}).histogram.Total(), DaysDue: t.daysDue, Schools: t.groupResults(PerStudent)}
 	if Classes.Hidden(v.campaign) != nil {
 		return recap, nil
 	}
-	if t, err = v.table(ctx, endedSlot(v.campaign, period)); err == nil {
-		recap.Classes = t.showings(Classes)
+	ended, err := v.table(ctx, endedSlot(v.campaign, period))
+	if err != nil {
+		return Recap{}, err
 	}
-	return recap, err
+	recap.Classes = ended.groupResults(Classes)
+	return recap, nil
 }
 
-func (t *table) showings(kind Kind) (all []GroupResult) {
+func (t *table) groupResults(kind Kind) (all []GroupResult) {
 	query := Query{Kind: kind}
-	sums, groups, members := t.sumsOf(query), map[int64]entrant{}, []boardstore.Member(nil)
+	sums := t.sumsOf(query)
+	groups := map[int64]entrant{}
+	var members []boardstore.Member
 	for _, group := range t.entrants(query) {
 		if sums[group.ID] != (scoring.Sum{}) {
-			groups[group.ID], members = group, append(members, group.Member)
+			groups[group.ID] = group
+			members = append(members, group.Member)
 		}
 	}
 	for _, member := range t.order.Best(members, len(members)) {
 		group := groups[member.ID]
 		s := GroupResult{ID: group.ID, Enrolled: group.enrolled, Sum: sums[group.ID]}
 		if t.directory.rule.Mentions(group.school.SchoolID) && group.enrolled >= privacy.SmallestGroup {
-			if s.School = group.school.School; kind.Unit() == Class {
+			s.School = group.school.School
+			if kind.Unit() == Class {
 				s.Class = group.name
 			}
 		}
 		if s.School != "" && group.enrolled >= kind.Smallest(t.campaign) {
-			s.PerHead, s.Percent = kind.score(s.Sum, s.Enrolled, t.daysDue), Participation.score(s.Sum, s.Enrolled, t.daysDue)
+			s.PerHead = kind.score(s.Sum, s.Enrolled, t.daysDue)
+			s.Percent = Participation.score(s.Sum, s.Enrolled, t.daysDue)
 		}
 		all = append(all, s)
 	}
@@ -79,7 +86,7 @@ func (v View) DailyCheckins(ctx context.Context, last civil.Day) ([]int64, error
 	var counts []int64
 	for day := v.campaign.First; day <= last; day++ {
 		count, err := v.checkinsOn(ctx, day)
-		if errors.Is(err, store.ErrNotFound) { // a rebuild has just replaced the seals
+		if errors.Is(err, store.ErrNotFound) { // a rebuild has just replaced the period snapshots
 			err = delayed(err)
 		}
 		if err != nil {
@@ -90,7 +97,8 @@ func (v View) DailyCheckins(ctx context.Context, last civil.Day) ([]int64, error
 	return counts, nil
 }
 
-// dayCount has two counts, since a sum leaves excused days out. On those, whoever earned credits is taken to have checked in.
+// dayCount counts one day in two ways, since Sum.Days leaves excused days out. On an excused day, the students who earned
+// credits are taken to have checked in.
 type dayCount struct{ checkins, earners int64 }
 
 func countOf(parts boardstore.Parts) (count dayCount) {
@@ -103,7 +111,8 @@ func countOf(parts boardstore.Parts) (count dayCount) {
 	return count
 }
 
-// checkinsOn spares a closed day the making of its table, as there may be hundreds.
+// checkinsOn counts one day's check-ins. It reads a closed day's snapshot without building its table, as there may be
+// hundreds of days.
 func (v View) checkinsOn(ctx context.Context, day civil.Day) (int64, error) {
 	slot := day.String()
 	version := snapshotVersion{generation: v.stored.Generation, corrected: v.stored.Corrected[slot]}
@@ -111,24 +120,27 @@ func (v View) checkinsOn(ctx context.Context, day civil.Day) (int64, error) {
 	if open {
 		version.corrected = -v.stored.Sequence
 	}
-	count, err := v.reader.dayCounts.At(ctx, slotKey{
-		campaign: v.campaign.ID, slot: slot,
-	}, version, func(ctx context.Context) (count dayCount, err error) {
+	key := slotKey{campaign: v.campaign.ID, slot: slot}
+	count, err := v.reader.dayCounts.At(ctx, key, version, func(ctx context.Context) (count dayCount, err error) {
 		if open || v.campaign.Final() {
-			d, directoryErr := v.directory(ctx)
-			if directoryErr != nil {
-				return count, directoryErr
+			d, err := v.directory(ctx)
+			if err != nil {
+				return count, err
 			}
 			read, err := v.parts(ctx, d, slot)
 			return countOf(read.Parts), err
 		}
-		snapshotSet := store.SnapshotSet{Campaign: v.campaign.ID, Generation: v.stored.Sealed}
+		snapshotSet := store.SnapshotSet{Campaign: v.campaign.ID, Generation: v.stored.SnapshotGeneration}
 		err = v.reader.db.EachSnapshot(ctx, snapshotSet, slot, func(snapshot store.PeriodSnapshot) error {
 			cells, err := decodeCells(snapshot.Scores)
-			for _, cell := range cells {
-				count = dayCount{checkins: count.checkins + cell.sum.Days, earners: count.earners + min(cell.sum.Credits, 1)}
+			if err != nil {
+				return err
 			}
-			return err
+			for _, cell := range cells {
+				count.checkins += cell.sum.Days
+				count.earners += min(cell.sum.Credits, 1)
+			}
+			return nil
 		})
 		return count, err
 	})

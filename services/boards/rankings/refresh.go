@@ -2,6 +2,7 @@ package rankings
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -12,102 +13,124 @@ import (
 )
 
 const (
+	// refreshBatch is how many change markers, or students, are handled at once.
 	refreshBatch = 2000
-	// snapshottedPerBatch bounds the days of seals that one batch may have to correct.
+	// snapshottedPerBatch bounds the daily snapshot rows that one batch may have to correct.
 	snapshottedPerBatch = 1000
 	// batchesPerTurn keeps one busy campaign from starving the others, or its own rebuild.
 	batchesPerTurn = 5
-	// idleCutoffStep moves a quiet board's cut-off on, yet leaves its ETag alone most of the time.
+	// idleCutoffStep is how often a board without changes moves its AsOf forward. More often would change its ETag for
+	// nothing.
 	idleCutoffStep = time.Minute
 )
 
-// Refresh brings the changed students' places up to date in every campaign.
-func (k *Updater) Refresh(ctx context.Context) error {
-	return k.eachCampaign(func(campaign *model.Campaign) error {
-		waiting, err := k.DB.Changes(ctx, campaign.ID, 1)
-		if err != nil || len(waiting) == 0 && !k.cutoffIsOld(campaign) {
-			return err
+// Refresh is the refresh job. In every campaign it rescores the students who have a change marker, and updates the boards.
+func (u *Updater) Refresh(ctx context.Context) error {
+	return u.eachCampaign(func(campaign *model.Campaign) error {
+		waiting, err := u.DB.Changes(ctx, campaign.ID, 1)
+		if err != nil {
+			return fmt.Errorf("reading change markers: %w", err)
 		}
-		return k.exclusively(ctx, campaign.ID, 0, k.refresh)
+		if len(waiting) == 0 && !u.cutoffIsOld(campaign) {
+			return nil
+		}
+		return u.withLock(ctx, campaign.ID, 0, u.refresh)
 	})
 }
 
-func (k *Updater) cutoffIsOld(campaign *model.Campaign) bool {
-	_, asOf := campaign.PublishedCutoff(k.Now())
-	stored := k.Reader.known(campaign.ID)
+func (u *Updater) cutoffIsOld(campaign *model.Campaign) bool {
+	_, asOf := campaign.PublishedCutoff(u.Now())
+	stored := u.Reader.lastSeen(campaign.ID)
 	return stored != nil && asOf.Sub(stored.AsOf) >= idleCutoffStep
 }
 
-func (k *Updater) refresh(ctx context.Context, s inspection) error {
+func (u *Updater) refresh(ctx context.Context, s inspection) error {
 	if s.condition != current {
 		return nil // the markers wait for the new generation
 	}
-	_, err := k.takeTurn(ctx, s.plan, s.head)
+	_, err := u.refreshTurn(ctx, s.plan, s.head)
 	return err
 }
 
-func (k *Updater) takeTurn(ctx context.Context, p plan, head boardstore.Head) (boardstore.Head, error) {
+// refreshTurn applies up to batchesPerTurn batches of change markers, and returns the version that it reached.
+func (u *Updater) refreshTurn(ctx context.Context, p plan, head boardstore.Head) (boardstore.Head, error) {
 	for range batchesPerTurn {
-		waiting, err := k.DB.Changes(ctx, p.campaign.ID, refreshBatch)
+		waiting, err := u.DB.Changes(ctx, p.campaign.ID, refreshBatch)
 		if err != nil {
-			return head, err
+			return head, fmt.Errorf("reading change markers: %w", err)
 		}
 		if len(waiting) == 0 {
-			if head, err = boardstore.Touch(ctx, k.Boards, head, p.asOf); err == nil {
-				k.Reader.saw(head)
+			if head, err = boardstore.Touch(ctx, u.Boards, head, p.asOf); err != nil {
+				return head, fmt.Errorf("moving the boards' time forward: %w", err)
 			}
-			return head, err
+			u.Reader.observe(head)
+			return head, nil
 		}
-		changes, asOf := p.affordable(waiting), head.AsOf
+		changes := p.withinBudget(waiting)
 		last := len(changes) == len(waiting) && len(waiting) < refreshBatch
+		asOf := head.AsOf
 		if last {
-			asOf = p.asOf // nothing older is left waiting
+			asOf = p.asOf // no older change is left waiting
 		}
-		if head, err = k.takeIn(ctx, p, head, changes, asOf); err != nil || last {
+		if head, err = u.applyMarkers(ctx, p, head, changes, asOf); err != nil {
 			return head, err
+		}
+		if last {
+			break
 		}
 	}
 	return head, nil
 }
 
-// affordable returns the first of some changes, of which those to closed days cost the most.
-func (p plan) affordable(changes []store.ChangeMarker) []store.ChangeMarker {
+// withinBudget returns as many of the first changes as fit snapshottedPerBatch. Only changes to closed days count against
+// it.
+func (p plan) withinBudget(changes []store.ChangeMarker) []store.ChangeMarker {
 	days, byShard := 0, map[int64]int{}
 	for i, change := range changes {
-		shard, closed := shardOf(change.StudentID), int(p.current()-max(change.From, p.campaign.First))
-		if closed > byShard[shard] {
-			if days, byShard[shard] = days+closed-byShard[shard], closed; days > snapshottedPerBatch {
-				return changes[:i]
-			}
+		shard := shardOf(change.StudentID)
+		closed := int(p.current() - max(change.From, p.campaign.First))
+		if closed <= byShard[shard] {
+			continue
+		}
+		days += closed - byShard[shard]
+		byShard[shard] = closed
+		if days > snapshottedPerBatch {
+			return changes[:i]
 		}
 	}
 	return changes
 }
 
-func (k *Updater) takeIn(ctx context.Context, p plan, head boardstore.Head, changes []store.ChangeMarker, asOf time.Time) (boardstore.Head, error) {
-	students, err := k.rescore(ctx, p, head, changes)
+// applyMarkers rescores the marked students, writes their scores, and only then deletes the markers.
+// It writes absolute values, so after a crash at any point the next run can safely repeat it.
+func (u *Updater) applyMarkers(
+	ctx context.Context, p plan, head boardstore.Head, changes []store.ChangeMarker, asOf time.Time,
+) (boardstore.Head, error) {
+	students, err := u.rescore(ctx, p, head, changes)
 	if err != nil {
-		return head, err
+		return head, fmt.Errorf("rescoring students: %w", err)
 	}
-	standings := make(map[int64]boardstore.StudentScores, len(students))
+	allScores := make(map[int64]boardstore.StudentScores, len(students))
 	for id, student := range students {
-		if standings[id] = student.StudentScores; student.from >= p.current() {
-			delete(students, id)
+		allScores[id] = student.StudentScores
+		if student.from >= p.current() {
+			delete(students, id) // leaves the students with a change to a closed day
 		}
 	}
 	if len(students) > 0 {
-		if head, err = k.reseal(ctx, p, head, students); err != nil {
-			return head, err
+		if head, err = u.correctSnapshots(ctx, p, head, students); err != nil {
+			return head, fmt.Errorf("correcting period snapshots: %w", err)
 		}
 	}
-	if head, err = boardstore.Update(ctx, k.Boards, head, standings, asOf); err != nil {
-		return head, err
+	if head, err = boardstore.Update(ctx, u.Boards, head, allScores, asOf); err != nil {
+		return head, fmt.Errorf("updating the board store: %w", err)
 	}
-	return head, k.record(ctx, head, changes)
+	return head, u.recordHead(ctx, head, changes)
 }
 
-// rescore resumes each student's standing, unless a closed day has changed. One whose ledger isn't found was deleted.
-func (k *Updater) rescore(ctx context.Context, p plan, head boardstore.Head, changes []store.ChangeMarker) (map[int64]correction, error) {
+// rescore computes the marked students' scores, from their stored ledger tail unless a closed day has changed. A deleted
+// student gets zero scores, which takes them off the boards.
+func (u *Updater) rescore(ctx context.Context, p plan, head boardstore.Head, changes []store.ChangeMarker) (map[int64]correction, error) {
 	students := make(map[int64]correction, len(changes))
 	for _, change := range changes {
 		if other, seen := students[change.StudentID]; !seen || change.From < other.from {
@@ -115,46 +138,55 @@ func (k *Updater) rescore(ctx context.Context, p plan, head boardstore.Head, cha
 		}
 	}
 	ids := slices.Sorted(maps.Keys(students))
-	standings, err := k.Boards.StudentScores(ctx, head, ids...)
+	allScores, err := u.Boards.StudentScores(ctx, head, ids...)
 	if err != nil {
 		return nil, err
 	}
-	recalled := make(map[int64][]byte, len(ids))
+	tails := make(map[int64][]byte, len(ids))
 	for i, id := range ids {
 		if students[id].from >= p.current() {
-			recalled[id] = standings[i].Extra
+			tails[id] = allScores[i].Extra
 		}
 	}
-	found, err := k.resume(ctx, p, ids, recalled)
+	found, err := u.scoreStudents(ctx, p, ids, tails)
+	if err != nil {
+		return nil, err
+	}
 	for id, student := range found {
 		students[id] = correction{scored: student, from: students[id].from}
 	}
-	return students, err
+	return students, nil
 }
 
-// resume scores those of some students who exist. It reads a whole ledger only if nothing of it is recalled.
-func (k *Updater) resume(ctx context.Context, p plan, ids []int64, recalled map[int64][]byte) (map[int64]scored, error) {
+// scoreStudents scores the given students, skipping those who no longer exist. For a student with a ledger tail it reads
+// only the entries from the current day on; for the others, the whole ledger.
+func (u *Updater) scoreStudents(ctx context.Context, p plan, ids []int64, tails map[int64][]byte) (map[int64]scored, error) {
 	var resumed, whole []int64
 	for _, id := range ids {
-		if len(recalled[id]) > 0 {
+		if len(tails[id]) > 0 {
 			resumed = append(resumed, id)
 		} else {
 			whole = append(whole, id)
 		}
 	}
 	students := make(map[int64]scored, len(ids))
-	latest, err := k.DB.LedgersFrom(ctx, resumed, p.current())
-	for i := 0; i < len(latest) && err == nil; i++ {
-		students[latest[i].StudentID], err = p.fromLatest(recalled[latest[i].StudentID], latest[i])
-	}
+	latest, err := u.DB.LedgersFrom(ctx, resumed, p.current())
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("loading the current day's entries: %w", err)
 	}
-	ledgers, err := k.DB.Ledgers(ctx, whole)
+	for _, ledger := range latest {
+		if students[ledger.StudentID], err = p.fromTail(tails[ledger.StudentID], ledger); err != nil {
+			return nil, fmt.Errorf("decoding student %d's ledger tail: %w", ledger.StudentID, err)
+		}
+	}
+	ledgers, err := u.DB.Ledgers(ctx, whole)
+	if err != nil {
+		return nil, fmt.Errorf("loading whole ledgers: %w", err)
+	}
 	for _, ledger := range ledgers {
 		students[ledger.StudentID] = p.fromLedger(ledger)
 	}
-	return students, err
+	return students, nil
 }
 
 func studentsOf(changes []store.ChangeMarker) []int64 {

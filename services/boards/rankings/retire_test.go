@@ -41,7 +41,7 @@ func TestAFinalCampaignLeavesRedisAloneUntilItIsReopened(t *testing.T) {
 		t.Errorf("Redis still has %v", keys)
 	}
 	if state := boardState(app, campaign); state.Snapshots != 0 {
-		t.Errorf("the seals are still there: %+v", state)
+		t.Errorf("the snapshots are still there: %+v", state)
 	}
 	expectRows(app, campaign, rankings.Participation, "overall", "东湖小学10000 南沙小学5000")
 	report, err := app.Statistics.Report(app.Ctx, access.Operator(), campaign, nil)

@@ -11,7 +11,7 @@ import (
 
 const trendDays = 14
 
-// Profile is what is public of one school. Its places are city-wide, but for InDistrict.
+// Profile holds one school's public figures. Its places are city-wide, except InDistrict.
 type Profile struct {
 	model.SchoolSize
 	AsOf          time.Time
@@ -55,11 +55,13 @@ func (v View) Profile(ctx context.Context, school model.SchoolSize) (Profile, er
 	for _, span := range scoring.Spans() {
 		profile.Places[span] = place(span.Around(v.Current()).String(), schools)
 	}
-	profile.PerStudent, profile.Participation = place(overall, Query{Kind: PerStudent}), place(overall, Query{Kind: Participation})
+	profile.PerStudent = place(overall, Query{Kind: PerStudent})
+	profile.Participation = place(overall, Query{Kind: Participation})
 	if school.District != "" {
 		profile.InDistrict = place(overall, Query{Kind: Schools, District: school.District})
 	}
-	profile.Participants, profile.Checkins = place(participantsSlot, schools).Score, place(checkinsSlot, schools).Score
+	profile.Participants = place(participantsSlot, schools).Score
+	profile.Checkins = place(checkinsSlot, schools).Score
 	for day := max(v.campaign.First, v.Current()-trendDays+1); day <= v.stored.Cutoff.Current; day++ {
 		profile.Trend = append(profile.Trend, DayScore{Day: day, Score: place(day.String(), schools).Score})
 	}

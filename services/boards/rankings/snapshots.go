@@ -3,6 +3,7 @@ package rankings
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -12,8 +13,9 @@ import (
 	"daka/services/storage/store"
 )
 
-// A closed period's scores are sealed in SQL, a row for each range of students' ids, so that a correction
-// rewrites little, and a reader can draw each day's lots among all who tie.
+// A period snapshot holds every student's score in a closed period, in SQL. It has one row for each shard (a range of
+// student IDs), so that a correction rewrites little. It keeps all students, not only the leaders, since the order of ties
+// changes daily.
 const (
 	shardStudents     = 1024
 	snapshotsPerWrite = 100
@@ -22,7 +24,7 @@ const (
 
 func shardOf(studentID int64) int64 { return studentID / shardStudents }
 
-// cell is one student in one seal. A student with nothing in the period has none.
+// cell is one student's entry in a period snapshot. A student with nothing in the period has none.
 type cell struct {
 	id         int64
 	group      boardstore.Group
@@ -38,12 +40,14 @@ func (p plan) cell(id int64, student scored, period scoring.Period) (cell, bool)
 	return cell{id: id, group: student.Group(), sum: sum, ended: ended}, true
 }
 
-// encodeCells stores ids as differences, which are small. The few ended sums that differ follow at the end.
+// encodeCells stores each ID as the difference from the previous cell's, which is small. The few ended sums that differ from
+// the whole sums follow at the end.
 func encodeCells(cells []cell) []byte {
 	const usualCell = 6
 	packed, last := boardstore.Pack(make([]byte, 0, usualCell*len(cells)), int64(len(cells))), cell{}
 	for _, c := range cells {
-		packed = boardstore.Pack(packed, c.id-last.id, c.group.School-last.group.School, c.group.Class-last.group.Class, c.sum.Credits, c.sum.Days)
+		packed = boardstore.Pack(packed,
+			c.id-last.id, c.group.School-last.group.School, c.group.Class-last.group.Class, c.sum.Credits, c.sum.Days)
 		last = c
 	}
 	for i, c := range cells {
@@ -79,15 +83,15 @@ func decodeCells(packed []byte) ([]cell, error) {
 }
 
 func (p plan) snapshotSet() store.SnapshotSet {
-	return store.SnapshotSet{Campaign: p.campaign.ID, Generation: p.Sealed}
+	return store.SnapshotSet{Campaign: p.campaign.ID, Generation: p.SnapshotGeneration}
 }
 
-// sealer writes the seals of some periods, from students who come by id.
-type sealer struct {
+// snapshotWriter writes the snapshots of some periods, and optionally checkpoints. Students must be added in order of ID.
+type snapshotWriter struct {
 	plan
 	periods          []scoring.Period
 	pacer            *store.Pacer
-	fence            boardstore.Head // the version that SQL must still be at
+	fence            boardstore.Head // the fencing token: a write fails if SQL has recorded a later version
 	keepsCheckpoints bool
 
 	shard             int64
@@ -97,89 +101,104 @@ type sealer struct {
 	bytes             int
 }
 
-func (k *Updater) newSealer(p plan, periods []scoring.Period, fence boardstore.Head) *sealer {
-	return &sealer{plan: p, periods: periods, pacer: k.DB.Pacer(), fence: fence, cells: make([][]cell, len(periods))}
+func (u *Updater) newSnapshotWriter(p plan, periods []scoring.Period, fence boardstore.Head) *snapshotWriter {
+	return &snapshotWriter{plan: p, periods: periods, pacer: u.DB.Pacer(), fence: fence, cells: make([][]cell, len(periods))}
 }
 
-func (s *sealer) withCheckpoints() *sealer {
-	s.keepsCheckpoints, s.packedCheckpoints = true, []byte{}
-	return s
+func (w *snapshotWriter) withCheckpoints() *snapshotWriter {
+	w.keepsCheckpoints = true
+	w.packedCheckpoints = []byte{}
+	return w
 }
 
-func (s *sealer) add(ctx context.Context, id int64, student scored) (err error) {
-	if shardOf(id) != s.shard {
-		if s.closeShard(); s.bytes >= bytesPerWrite {
-			err = s.write(ctx, nil)
+func (w *snapshotWriter) add(ctx context.Context, id int64, student scored) error {
+	if shardOf(id) != w.shard {
+		w.closeShard()
+		if w.bytes >= bytesPerWrite {
+			if err := w.write(ctx, nil); err != nil {
+				return err
+			}
 		}
-		s.shard = shardOf(id)
+		w.shard = shardOf(id)
 	}
-	if s.keepsCheckpoints {
-		s.packedCheckpoints = packCheckpoint(s.packedCheckpoints, id, student.Extra)
+	if w.keepsCheckpoints {
+		w.packedCheckpoints = packCheckpoint(w.packedCheckpoints, id, student.Extra)
 	}
-	for i, period := range s.periods {
-		if c, took := s.cell(id, student, period); took {
-			s.cells[i] = append(s.cells[i], c)
+	for i, period := range w.periods {
+		if c, ok := w.cell(id, student, period); ok {
+			w.cells[i] = append(w.cells[i], c)
 		}
 	}
-	return err
+	return nil
 }
 
-func (s *sealer) closeShard() {
-	for i, cells := range s.cells {
+func (w *snapshotWriter) closeShard() {
+	for i, cells := range w.cells {
 		if len(cells) > 0 {
-			s.queue(s.periods[i].String(), encodeCells(cells))
-			s.cells[i] = cells[:0]
+			w.queue(w.periods[i].String(), encodeCells(cells))
+			w.cells[i] = cells[:0]
 		}
 	}
-	if s.keepsCheckpoints { // even if empty, it replaces yesterday's
-		s.queue(checkpointsPeriod, s.packedCheckpoints)
-		s.packedCheckpoints = make([]byte, 0, len(s.packedCheckpoints))
+	if w.keepsCheckpoints { // even an empty row is written, to replace yesterday's
+		w.queue(checkpointsPeriod, w.packedCheckpoints)
+		w.packedCheckpoints = make([]byte, 0, len(w.packedCheckpoints))
 	}
 }
 
-func (s *sealer) queue(period string, packed []byte) {
-	s.waiting, s.bytes = append(s.waiting, store.PeriodSnapshot{Period: period, Shard: s.shard, Scores: packed}), s.bytes+len(packed)
+func (w *snapshotWriter) queue(period string, packed []byte) {
+	w.waiting = append(w.waiting, store.PeriodSnapshot{Period: period, Shard: w.shard, Scores: packed})
+	w.bytes += len(packed)
 }
 
-// finish writes the rest, in one transaction with more.
-func (s *sealer) finish(ctx context.Context, more func(*store.Tx) error) error {
-	s.closeShard()
-	return s.write(ctx, more)
+// finish writes the remaining rows, and calls more in the same transaction.
+func (w *snapshotWriter) finish(ctx context.Context, more func(*store.Tx) error) error {
+	w.closeShard()
+	return w.write(ctx, more)
 }
 
-func (s *sealer) write(ctx context.Context, more func(*store.Tx) error) error {
-	snapshots := s.waiting
-	s.waiting, s.bytes = nil, 0
-	return s.pacer.Write(ctx, func(tx *store.Tx) error {
-		if err := holdAt(ctx, tx, s.fence); err != nil {
+func (w *snapshotWriter) write(ctx context.Context, more func(*store.Tx) error) error {
+	snapshots := w.waiting
+	w.waiting, w.bytes = nil, 0
+	return w.pacer.Write(ctx, func(tx *store.Tx) error {
+		if err := fenceAt(ctx, tx, w.fence); err != nil {
 			return err
 		}
-		if err := tx.SaveSnapshots(ctx, s.snapshotSet(), snapshots); err != nil || more == nil {
+		if err := tx.SaveSnapshots(ctx, w.snapshotSet(), snapshots); err != nil {
 			return err
+		}
+		if more == nil {
+			return nil
 		}
 		return more(tx)
 	})
 }
 
-// dropSnapshotsBefore deletes those of earlier rebuilds, in short transactions.
-func (k *Updater) dropSnapshotsBefore(ctx context.Context, kept store.SnapshotSet) (err error) {
-	for pacer, left := k.DB.Pacer(), true; left && err == nil; {
-		err = pacer.Write(ctx, func(tx *store.Tx) (err error) {
-			left, err = tx.DropSnapshotsBefore(ctx, kept, snapshotsPerWrite)
+// dropSnapshotsBefore deletes the period snapshots of generations before keep, in short transactions.
+func (u *Updater) dropSnapshotsBefore(ctx context.Context, keep store.SnapshotSet) error {
+	pacer := u.DB.Pacer()
+	for more := true; more; {
+		err := pacer.Write(ctx, func(tx *store.Tx) (err error) {
+			more, err = tx.DropSnapshotsBefore(ctx, keep, snapshotsPerWrite)
 			return err
 		})
+		if err != nil {
+			return fmt.Errorf("dropping old period snapshots: %w", err)
+		}
 	}
-	return err
+	return nil
 }
 
-// correction is what a student now has, and the first day on which that may differ from the seals.
+// correction is a student's new scores, and the first day on which they may differ from the period snapshots.
 type correction struct {
 	scored
 	from civil.Day
 }
 
-// checkSnapshots calls visit with each seal that some students are in, as it should be, and with those of them whom it had wrong.
-func (k *Updater) checkSnapshots(ctx context.Context, p plan, students map[int64]correction, visit func(store.PeriodSnapshot, []int64)) error {
+// checkSnapshots compares the students' scores with every snapshot row that they belong in. It calls visit with the row as it
+// should be, and the students whose cell was wrong. It writes nothing.
+func (u *Updater) checkSnapshots(
+	ctx context.Context, p plan, students map[int64]correction, visit func(right store.PeriodSnapshot, wrong []int64),
+) error {
 	for _, period := range p.closed {
 		byShard := map[int64][]int64{}
 		for id, student := range students {
@@ -190,7 +209,7 @@ func (k *Updater) checkSnapshots(ctx context.Context, p plan, students map[int64
 		if len(byShard) == 0 {
 			continue
 		}
-		stored, err := k.DB.Snapshots(ctx, p.snapshotSet(), period.String(), slices.Collect(maps.Keys(byShard)))
+		stored, err := u.DB.Snapshots(ctx, p.snapshotSet(), period.String(), slices.Collect(maps.Keys(byShard)))
 		if err != nil {
 			return err
 		}
@@ -220,14 +239,15 @@ func (k *Updater) checkSnapshots(ctx context.Context, p plan, students map[int64
 	return nil
 }
 
-// withCell sets a student's cell, or removes it if that is zero.
+// withCell sets a student's cell, or removes it if right is zero.
 func withCell(cells []cell, id int64, right cell) (_ []cell, changed bool) {
 	at, found := slices.BinarySearchFunc(cells, id, func(c cell, id int64) int { return cmp.Compare(c.id, id) })
 	switch {
 	case found && right == cell{}:
 		return slices.Delete(cells, at, at+1), true
 	case found:
-		changed, cells[at] = cells[at] != right, right
+		changed = cells[at] != right
+		cells[at] = right
 		return cells, changed
 	case right == cell{}:
 		return cells, false
@@ -236,32 +256,39 @@ func withCell(cells []cell, id int64, right cell) (_ []cell, changed bool) {
 	}
 }
 
-// reseal corrects the closed periods, and returns head with a basis that tells readers which.
-func (k *Updater) reseal(ctx context.Context, p plan, head boardstore.Head, students map[int64]correction) (boardstore.Head, error) {
+// correctSnapshots rewrites the snapshots of closed periods that the corrections reach, and drops those students'
+// checkpoints. It returns head with a basis that tells readers which periods changed.
+func (u *Updater) correctSnapshots(
+	ctx context.Context, p plan, head boardstore.Head, students map[int64]correction,
+) (boardstore.Head, error) {
 	stored, next := basisOf(head), head.Sequence+1
 	if stored.Corrected == nil {
 		stored.Corrected = map[string]int64{}
 	}
-	if err := k.dropCheckpoints(ctx, p, head, slices.Collect(maps.Keys(students))); err != nil {
+	if err := u.dropCheckpoints(ctx, p, head, slices.Collect(maps.Keys(students))); err != nil {
 		return head, err
 	}
 	var snapshots []store.PeriodSnapshot
-	err := k.checkSnapshots(ctx, p, students, func(snapshot store.PeriodSnapshot, wrong []int64) {
+	err := u.checkSnapshots(ctx, p, students, func(snapshot store.PeriodSnapshot, wrong []int64) {
 		if len(wrong) > 0 {
 			snapshot.Sequence = next
 			snapshots = append(snapshots, snapshot)
 		}
-		// So too if a writer corrected it and died before it told anyone.
+		// This also catches a row that an earlier writer corrected, if it died before updating the board store.
 		if snapshot.Sequence == next {
 			stored.Corrected[snapshot.Period] = next
 		}
 	})
-	writer := k.newSealer(p, nil, head)
+	if err != nil {
+		return head, err
+	}
+	writer := u.newSnapshotWriter(p, nil, head)
 	for batch := range slices.Chunk(snapshots, snapshotsPerWrite) {
-		if writer.waiting = batch; err == nil {
-			err = writer.write(ctx, nil)
+		writer.waiting = batch
+		if err := writer.write(ctx, nil); err != nil {
+			return head, err
 		}
 	}
 	head.Basis = stored.encode()
-	return head, err
+	return head, nil
 }

@@ -19,20 +19,20 @@ type Status struct {
 }
 
 // Statuses describes every campaign's boards.
-func (k *Updater) Statuses(ctx context.Context, actor access.Actor) ([]Status, error) {
+func (u *Updater) Statuses(ctx context.Context, actor access.Actor) ([]Status, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return nil, err
 	}
 	var statuses []Status
 	var failures []error
-	for _, campaign := range k.Catalog.All() {
-		backlog, err := k.DB.Backlog(ctx, campaign.ID)
+	for _, campaign := range u.Catalog.All() {
+		backlog, err := u.DB.Backlog(ctx, campaign.ID)
 		failures = append(failures, err)
-		status := Status{Campaign: campaign, Waiting: backlog.Count, Lag: backlog.Lag(k.Now())}
+		status := Status{Campaign: campaign, Waiting: backlog.Count, Lag: backlog.Lag(u.Now())}
 		if campaign.Final() {
 			status.Condition, status.AsOf = retired, time.UnixMilli(campaign.FinalAt)
-		} else if k.Reader.Reachable() {
-			if s, err := k.inspect(ctx, *campaign); err == nil {
+		} else if u.Reader.Reachable() {
+			if s, err := u.inspect(ctx, *campaign); err == nil {
 				status.Condition, status.AsOf = s.condition, s.head.AsOf
 			}
 		}

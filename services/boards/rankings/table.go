@@ -11,15 +11,16 @@ import (
 	"daka/services/storage/boardstore"
 )
 
-// table is one slot with the campaign's directory. Every board of that period is ranked from it, and at most once.
+// table joins one slot's parts with the campaign's directory. Every board of that period is ranked from it, at most once.
 type table struct {
 	slotParts
 	campaign  *model.Campaign
 	directory *directory
 	daysDue   int64
-	areas     map[string]area // of the parts
+	areas     map[string]area // by part name
 
-	rankings, sums sync.Map
+	rankings sync.Map // memoizes rank, by Query
+	sums     sync.Map // memoizes sumsOf, by sumKey
 }
 
 // slotParts is one slot as it was stored.
@@ -29,7 +30,7 @@ type slotParts struct {
 	cutoff   scoring.Cutoff
 	scores   scoresStamp
 	asOf     time.Time
-	midnight time.Time // up to which it counts; zero unless it holds ended sums
+	midnight time.Time // what the sums count up to; zero unless they are ended sums
 }
 
 func (s slotParts) size() int {
@@ -52,7 +53,7 @@ func newTable(campaign *model.Campaign, d *directory, slot string, parts slotPar
 	return t
 }
 
-// ranking is one whole board. It lists no students: there may be millions.
+// ranking is one whole board. For students it holds only the histogram, since there may be millions.
 type ranking struct {
 	histogram scoring.Histogram
 	groups    []entrant // in order
@@ -63,22 +64,23 @@ type ranking struct {
 type entrant struct {
 	boardstore.Member
 	name     string
-	school   *model.SchoolSize // a district's first
+	school   *model.SchoolSize // for a district, its first school
 	enrolled int64
 }
 
-func remember[Key comparable, Value any](kept *sync.Map, key Key, work func(Key) Value) Value {
-	value, known := kept.Load(key)
+// memoize returns work(key), computing it only once even for concurrent callers.
+func memoize[Key comparable, Value any](results *sync.Map, key Key, work func(Key) Value) Value {
+	value, known := results.Load(key)
 	if !known {
-		value, _ = kept.LoadOrStore(key, sync.OnceValue(func() Value { return work(key) }))
+		value, _ = results.LoadOrStore(key, sync.OnceValue(func() Value { return work(key) }))
 	}
 	return value.(func() Value)()
 }
 
-// ranking takes a resolved query, whose period is the table's.
+// ranking returns the board for a resolved query. It ignores the query's period, since the table has only one.
 func (t *table) ranking(query Query) ranking {
 	query.Period = scoring.Period{}
-	return remember(&t.rankings, query, t.rank)
+	return memoize(&t.rankings, query, t.rank)
 }
 
 func (t *table) rank(query Query) ranking {
@@ -86,13 +88,17 @@ func (t *table) rank(query Query) ranking {
 		return ranking{histogram: scoring.NewHistogram(t.holders(query))}
 	}
 	holders := map[int64]int64{}
-	r, sums, smallest := ranking{scores: map[int64]int64{}}, t.sumsOf(query), query.Kind.Smallest(t.campaign)
+	r := ranking{scores: map[int64]int64{}}
+	sums := t.sumsOf(query)
+	smallest := query.Kind.Smallest(t.campaign)
 	for _, group := range t.entrants(query) {
 		if group.enrolled < smallest {
 			continue
 		}
-		if group.Score = query.Kind.score(sums[group.ID], group.enrolled, t.daysDue); group.Score > 0 {
-			r.groups, r.scores[group.ID] = append(r.groups, group), group.Score
+		group.Score = query.Kind.score(sums[group.ID], group.enrolled, t.daysDue)
+		if group.Score > 0 {
+			r.groups = append(r.groups, group)
+			r.scores[group.ID] = group.Score
 			holders[group.Score]++
 		}
 	}
@@ -101,11 +107,15 @@ func (t *table) rank(query Query) ranking {
 	return r
 }
 
-// entrants leaves out of ended sums those who joined today, since a class that grew with a new name on the boards would be theirs.
+// entrants lists the groups to rank. For ended sums, enrolments leave out the students who joined today: a class that grew
+// just as a new name appeared on the boards would reveal that child's class.
 func (t *table) entrants(query Query) []entrant {
 	entrants := t.directory.entrants(query)
-	for i := 0; i < len(entrants) && !t.midnight.IsZero(); i++ {
-		entrants[i].enrolled -= t.directory.seats[entrants[i].ID].joined
+	if t.midnight.IsZero() {
+		return entrants
+	}
+	for i := range entrants {
+		entrants[i].enrolled -= t.directory.classes[entrants[i].ID].joined
 	}
 	return entrants
 }
@@ -140,7 +150,8 @@ func (t *table) leaders(query Query, count int) (leaders []boardstore.Member) {
 	return t.order.Best(leaders, count)
 }
 
-// schoolsByScore counts the schools of those who hold each score from least up, which a board's rows must reach.
+// schoolsByScore counts, for each score from least up, the schools that its holders come from. least must be the score of a
+// row that the board shows, since parts count no ties below their leaders.
 func (t *table) schoolsByScore(query Query, least int64) map[int64]int64 {
 	seen, schools := map[boardstore.Tie]bool{}, map[int64]int64{}
 	note := func(tie boardstore.Tie) {
@@ -164,7 +175,7 @@ func (t *table) schoolsByScore(query Query, least int64) map[int64]int64 {
 	return schools
 }
 
-type summing struct {
+type sumKey struct {
 	unit     Unit
 	division int
 }
@@ -172,11 +183,11 @@ type summing struct {
 // sumsOf adds the classes up into the groups that a query ranks.
 func (t *table) sumsOf(query Query) map[int64]scoring.Sum {
 	d := t.directory
-	return remember(&t.sums, summing{unit: query.Kind.Unit(), division: d.areaOf(query).division}, func(by summing) map[int64]scoring.Sum {
+	return memoize(&t.sums, sumKey{unit: query.Kind.Unit(), division: d.areaOf(query).division}, func(by sumKey) map[int64]scoring.Sum {
 		sums := map[int64]scoring.Sum{}
 		for _, part := range t.Parts {
 			for group, sum := range part.Groups {
-				if by.division == 0 || by.division == d.seatOf(group).division {
+				if by.division == 0 || by.division == d.classInfoOf(group).division {
 					id := d.memberOf(by.unit, group)
 					sums[id] = sums[id].Plus(sum)
 				}
@@ -190,7 +201,8 @@ func (r ranking) rows(kind Kind, count int) []Row {
 	rows := make([]Row, min(count, len(r.groups)))
 	for i := range rows {
 		group := r.groups[i]
-		if rows[i] = (Row{ID: group.ID, Rank: r.histogram.Rank(group.Score), Name: group.name, Score: group.Score}); kind.Unit() == Class {
+		rows[i] = Row{ID: group.ID, Rank: r.histogram.Rank(group.Score), Name: group.name, Score: group.Score}
+		if kind.Unit() == Class {
 			rows[i].School = group.school.School
 		}
 	}

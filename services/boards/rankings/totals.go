@@ -1,7 +1,6 @@
 package rankings
 
 import (
-	"cmp"
 	"context"
 
 	"daka/services/domain/model"
@@ -24,7 +23,7 @@ func (v View) Totals(ctx context.Context) (Totals, error) {
 	return Totals{Participants: students.Total(), Schools: t.ranking(Query{Kind: Schools}).histogram.Total(), Checkins: students.Sum()}, nil
 }
 
-// CheckedIn returns how many students checked in on at least so many days.
+// CheckedIn returns how many students checked in on at least the given number of days.
 func (v View) CheckedIn(ctx context.Context, days int) (int64, error) {
 	t, err := v.table(ctx, checkinsSlot)
 	if err != nil {
@@ -40,11 +39,14 @@ type Turnout struct {
 	Participants, Checkins int64
 }
 
-// Turnouts lists the schools or the classes of which anyone checked in.
+// Turnouts lists the schools or classes in which anyone checked in.
 func (v View) Turnouts(ctx context.Context, kind Kind) ([]Turnout, error) {
-	participants, participantsErr := v.table(ctx, participantsSlot)
+	participants, err := v.table(ctx, participantsSlot)
+	if err != nil {
+		return nil, err
+	}
 	checkins, err := v.table(ctx, checkinsSlot)
-	if err := cmp.Or(participantsErr, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	var turnouts []Turnout
@@ -64,12 +66,12 @@ func (v View) Turnouts(ctx context.Context, kind Kind) ([]Turnout, error) {
 	return turnouts, nil
 }
 
-// GroupProgress is a group's check-ins up to the cut-off, and how many it has to make them.
+// GroupProgress is a group's check-ins up to the cut-off, and its enrolment.
 type GroupProgress struct {
 	Checkins, Enrolled int64
 }
 
-// GroupProgress returns those of a class, its school and the city. A class or a school that isn't known has none.
+// GroupProgress returns the progress of a class, its school and the city. It is zero for an unknown class or school.
 func (v View) GroupProgress(ctx context.Context, of model.ClassOfSchool) (class, school, city GroupProgress, err error) {
 	t, err := v.table(ctx, checkinsSlot)
 	if err != nil {

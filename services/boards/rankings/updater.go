@@ -24,7 +24,7 @@ type Updater struct {
 	Reader  *Reader
 	Now     func() time.Time
 
-	retiredResults sync.Map // the ids of the final results whose boards this process has seen to
+	retiredResults sync.Map // the IDs of the final results whose boards this process has retired
 }
 
 // Condition says whether a campaign's boards can be refreshed, or why they must be rebuilt.
@@ -32,19 +32,19 @@ type Condition string
 
 // The conditions of a campaign's boards.
 const (
-	current   Condition = "current"
-	unbuilt   Condition = "unbuilt"
-	lost      Condition = "lost"
-	changed   Condition = "changed"
-	newDay    Condition = "new_day"
-	importing Condition = "importing"
-	retired   Condition = "retired"
+	current   Condition = "current"   // only change markers need applying
+	unbuilt   Condition = "unbuilt"   // the latest generation was never completed
+	lost      Condition = "lost"      // the board store doesn't hold the version that SQL recorded
+	changed   Condition = "changed"   // the settings changed, a rebuild was requested, or a part needs more leaders
+	newDay    Condition = "new_day"   // the cut-off has moved
+	importing Condition = "importing" // a rebuild is due, but waits for an import to finish
+	retired   Condition = "retired"   // the results are final, so there are no stored boards
 )
 
-// inspectionTimeout frees the jobs that look twice a second, although the rebuild that may follow has hours.
+// inspectionTimeout keeps a hung inspection from using up its job's time limit, which is hours to allow for a rebuild.
 const inspectionTimeout = 10 * time.Second
 
-// inspection is what SQL and the board store say of one campaign at one moment.
+// inspection compares one campaign's boards as they should be now (the plan) with what SQL and the board store hold.
 type inspection struct {
 	plan
 	state     store.BoardState
@@ -52,24 +52,25 @@ type inspection struct {
 	condition Condition
 }
 
-func (k *Updater) inspect(ctx context.Context, campaign model.Campaign) (inspection, error) {
+func (u *Updater) inspect(ctx context.Context, campaign model.Campaign) (inspection, error) {
 	ctx, cancel := context.WithTimeout(ctx, inspectionTimeout)
 	defer cancel()
-	now := k.Now()
-	state, err := k.DB.BoardState(ctx, campaign.ID)
+	now := u.Now()
+	state, err := u.DB.BoardState(ctx, campaign.ID)
 	if err != nil {
-		return inspection{}, err
+		return inspection{}, fmt.Errorf("reading the boards' state in SQL: %w", err)
 	}
-	head, err := k.Boards.Head(ctx, campaign.ID)
+	head, err := u.Boards.Head(ctx, campaign.ID)
 	if err != nil && !errors.Is(err, boardstore.ErrGone) {
-		return inspection{}, err
+		return inspection{}, fmt.Errorf("reading the board store: %w", err)
 	}
 	s := inspection{plan: newPlan(&campaign, state.Requests, now), state: state, head: head}
-	s.Sealed, s.condition = state.Snapshots, s.judge()
+	s.SnapshotGeneration = state.Snapshots
+	s.condition = s.classify()
 	return s, nil
 }
 
-func (s inspection) judge() Condition {
+func (s inspection) classify() Condition {
 	stored := basisOf(s.head)
 	// The store is written first, so a crash can leave it one step ahead of SQL, but no more.
 	ahead := s.head.Sequence - s.state.Sequence
@@ -84,30 +85,31 @@ func (s inspection) judge() Condition {
 		return lost
 	case stored.rebuildKey != s.rebuildKey:
 		return changed
-	case stored.Sealed != s.state.Snapshots:
+	case stored.SnapshotGeneration != s.state.Snapshots:
 		return lost
 	case stored.Cutoff != s.Cutoff || stored.Midnight != s.Midnight:
 		return newDay
-	case stored.Rows != s.Rows || stored.Frozen != s.Frozen || s.head.Short:
+	case stored.Rows != s.Rows || stored.Frozen != s.Frozen || s.head.NeedsRefill:
 		return changed
 	default:
 		return current
 	}
 }
 
-// hasCheckpoints reports whether SQL holds reserves that fit the boards as they should now be.
+// hasCheckpoints reports whether the checkpoints in SQL were made under the plan's rules and cut-off.
 func (s inspection) hasCheckpoints() bool { return s.state.Checkpoints == s.checkpointsLabel() }
 
-// exclusively calls work with an inspection that no other writer can outdate.
-func (k *Updater) exclusively(
+// withLock takes the campaign's boards lock, and calls work with a fresh inspection. The lock only saves double work: a
+// writer that outlives its lease is stopped by fenceAt and by the board store's own sequence check.
+func (u *Updater) withLock(
 	ctx context.Context, campaignID int64, wait time.Duration, work func(context.Context, inspection) error,
 ) error {
-	return k.Locks.Run(ctx, "boards:"+strconv.FormatInt(campaignID, 10), wait, func(ctx context.Context) error {
-		campaign, err := k.DB.Campaign(ctx, campaignID)
+	return u.Locks.Run(ctx, "boards:"+strconv.FormatInt(campaignID, 10), wait, func(ctx context.Context) error {
+		campaign, err := u.DB.Campaign(ctx, campaignID)
 		if err != nil {
 			return err
 		}
-		s, err := k.inspect(ctx, campaign)
+		s, err := u.inspect(ctx, campaign)
 		if err != nil {
 			return err
 		}
@@ -115,10 +117,10 @@ func (k *Updater) exclusively(
 	})
 }
 
-// eachCampaign visits those that aren't final. It goes on past a failure, and past campaigns that another writer is busy with.
-func (k *Updater) eachCampaign(work func(*model.Campaign) error) error {
+// eachCampaign calls work for each campaign that isn't final. It continues after a failure, and ignores a busy lock.
+func (u *Updater) eachCampaign(work func(*model.Campaign) error) error {
 	var failures []error
-	for _, campaign := range k.Catalog.All() {
+	for _, campaign := range u.Catalog.All() {
 		if campaign.Final() {
 			continue
 		}
@@ -129,23 +131,26 @@ func (k *Updater) eachCampaign(work func(*model.Campaign) error) error {
 	return errors.Join(failures...)
 }
 
-// record notes in SQL that the store has reached head, and clears the markers that it took in.
-func (k *Updater) record(ctx context.Context, head boardstore.Head, taken []store.ChangeMarker) error {
-	k.Reader.saw(head)
-	return k.DB.Write(ctx, func(tx *store.Tx) error {
-		// If a newer rebuild has begun, it needs the markers.
-		if err := holdAt(ctx, tx, head); err != nil {
+// recordHead records in SQL that the board store has reached head, and deletes the change markers that head includes.
+func (u *Updater) recordHead(ctx context.Context, head boardstore.Head, taken []store.ChangeMarker) error {
+	u.Reader.observe(head)
+	return u.DB.Write(ctx, func(tx *store.Tx) error {
+		// If a newer generation has begun, the fence fails and leaves the markers for it.
+		if err := fenceAt(ctx, tx, head); err != nil {
 			return err
 		}
 		return tx.ClearChanges(ctx, taken)
 	})
 }
 
-// holdAt notes in SQL that the boards are at head, and refuses a writer whom another has overtaken.
-func holdAt(ctx context.Context, tx *store.Tx, head boardstore.Head) error {
+// fenceAt records in SQL that the boards are at head. It returns ErrFenced if another writer has recorded a later version.
+func fenceAt(ctx context.Context, tx *store.Tx, head boardstore.Head) error {
 	latest, err := tx.RecordSequence(ctx, head.Campaign, head.Generation, head.Sequence)
-	if err == nil && !latest {
+	if err != nil {
+		return err
+	}
+	if !latest {
 		return boardstore.ErrFenced
 	}
-	return err
+	return nil
 }

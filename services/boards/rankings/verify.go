@@ -1,7 +1,6 @@
 package rankings
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,84 +22,91 @@ type Verification struct {
 	Differences []string
 }
 
-func (r *Verification) compared(format string, values ...any) {
-	r.Compared = append(r.Compared, fmt.Sprintf(format, values...))
+func (v *Verification) compared(format string, values ...any) {
+	v.Compared = append(v.Compared, fmt.Sprintf(format, values...))
 }
 
-func (r *Verification) differs(format string, values ...any) {
-	r.Differences = append(r.Differences, fmt.Sprintf(format, values...))
+func (v *Verification) differs(format string, values ...any) {
+	v.Differences = append(v.Differences, fmt.Sprintf(format, values...))
 }
 
-// compareParts checks a stored table against one that was just counted. Each part must list least leaders, if it has so many.
-func (r *Verification) compareParts(slot string, stored, counted boardstore.Parts, least int) {
+// compareParts checks a stored table against a freshly counted one. Each part must list least leaders, if it has that many
+// students.
+func (v *Verification) compareParts(slot string, stored, counted boardstore.Parts, least int) {
 	var wrong []string
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(stored)), slices.Collect(maps.Keys(counted))) {
 		wrong = append(wrong, stored[name].Differences(counted[name], least)...)
 	}
 	slices.Sort(wrong)
 	for _, what := range slices.Compact(wrong) {
-		r.differs("%s: wrong %s", slot, what)
+		v.differs("%s: wrong %s", slot, what)
 	}
 }
 
-// VerifyLedger checks what SQL holds beside one campaign's ledger.
-func (k *Updater) VerifyLedger(ctx context.Context, campaignID int64) (Verification, error) {
+// VerifyLedger checks one campaign's daily arrival counters against its ledger.
+func (u *Updater) VerifyLedger(ctx context.Context, campaignID int64) (Verification, error) {
 	report := Verification{Compared: []string{"each day's arrival counter with the ledger"}}
-	days, err := k.DB.DaysWithBadArrivals(ctx, campaignID)
+	days, err := u.DB.DaysWithBadArrivals(ctx, campaignID)
+	if err != nil {
+		return report, err
+	}
 	for _, day := range days {
 		report.differs("the arrival numbers of %s are wrong", day)
 	}
-	return report, err
+	return report, nil
 }
 
-// VerifyBoards recomputes one campaign's stored boards from the ledger.
-// It holds the refresh job up only while it copies them, and while it looks again at suspects.
-func (k *Updater) VerifyBoards(ctx context.Context, campaignID int64, progress ledger.Progress) (Verification, error) {
+// VerifyBoards checks one campaign's stored boards against the ledger. It blocks the refresh job only while it copies the
+// scores, and while it rechecks the students who differed.
+func (u *Updater) VerifyBoards(ctx context.Context, campaignID int64, progress ledger.Progress) (Verification, error) {
 	var report Verification
 	var first inspection
 	stored := map[int64]boardstore.StudentScores{}
-	err := k.exclusively(ctx, campaignID, commandWait, func(ctx context.Context, s inspection) error {
+	err := u.withLock(ctx, campaignID, commandWait, func(ctx context.Context, s inspection) error {
 		first = s
-		if made := basisOf(s.head); made.Format != standingFormat || made.Rewriting || s.condition == retired {
+		if made := basisOf(s.head); made.Format != scoresFormat || made.Rewriting || s.condition == retired {
 			return nil
 		}
-		return k.verifyTables(ctx, s.head, stored, &report)
+		return u.verifyTables(ctx, s.head, stored, &report)
 	})
 	switch {
 	case err != nil:
 		return report, err
 	case first.condition == lost:
-		report.Differences = append(report.Differences, k.Boards.Name()+lostBoards)
+		report.Differences = append(report.Differences, u.Boards.Name()+lostBoards)
 		return report, nil
 	case first.condition == retired:
-		report.compared("no boards: final results keep none in %s", k.Boards.Name())
+		report.compared("no boards: final results keep none in %s", u.Boards.Name())
 		return report, nil
 	case first.condition != current:
 		report.compared("no scores with the ledger, because a rebuild is due (%s)", first.condition)
 		return report, nil
 	}
-	suspects, err := k.suspects(ctx, first, stored, progress, &report)
+	suspects, err := u.findSuspects(ctx, first, stored, progress, &report)
 	if err != nil {
 		return report, err
 	}
-	err = k.exclusively(ctx, campaignID, commandWait, func(ctx context.Context, s inspection) error {
-		return k.verifySuspects(ctx, s, suspects, &report)
+	err = u.withLock(ctx, campaignID, commandWait, func(ctx context.Context, s inspection) error {
+		return u.verifySuspects(ctx, s, suspects, &report)
 	})
 	return report, err
 }
 
-// suspects lists the students whose standing or seals differ from the ledger, which may be only for the moment.
-func (k *Updater) suspects(
+// findSuspects lists the students whose stored scores, snapshots or checkpoint differ from the ledger. It runs without the
+// lock, so a difference may only be a change that is still on its way.
+func (u *Updater) findSuspects(
 	ctx context.Context, s inspection, stored map[int64]boardstore.StudentScores, progress ledger.Progress, report *Verification,
 ) ([]int64, error) {
 	suspects, present := map[int64]bool{}, map[int64]bool{}
-	err := ledger.Scan(ctx, k.DB.Queries, s.campaign.ID, progress, func(ledgers []model.Ledger) error {
+	err := ledger.Scan(ctx, u.DB.Queries, s.campaign.ID, progress, func(ledgers []model.Ledger) error {
 		ids := make([]int64, len(ledgers))
 		for i, student := range ledgers {
-			ids[i], present[student.StudentID] = student.StudentID, true
+			ids[i] = student.StudentID
+			present[student.StudentID] = true
 		}
-		return k.compareStudents(ctx, s, ids, ledgers, stored, suspects)
+		return u.compareStudents(ctx, s, ids, ledgers, stored, suspects)
 	})
+	// A stray is a student who is stored somewhere, but has no ledger.
 	stray := func(id int64) {
 		if !present[id] {
 			suspects[id] = true
@@ -109,36 +115,50 @@ func (k *Updater) suspects(
 	for id := range stored {
 		stray(id)
 	}
-	for i := 0; i < len(s.closed) && err == nil; i++ {
-		err = k.DB.EachSnapshot(ctx, s.snapshotSet(), s.closed[i].String(), func(snapshot store.PeriodSnapshot) error {
-			cells, err := decodeCells(snapshot.Scores)
-			for _, cell := range cells {
-				stray(cell.id)
-			}
-			return err
-		})
-	}
 	if err == nil {
-		err = k.DB.EachSnapshot(ctx, s.snapshotSet(), checkpointsPeriod, func(snapshot store.PeriodSnapshot) error {
-			held := checkpoints{}
-			if held.unpack(snapshot) != nil {
-				report.differs("the reserves from student %d on are damaged", snapshot.Shard*shardStudents)
+		err = u.eachSnapshottedStudent(ctx, s.plan, report, stray)
+	}
+	// ErrNotFound means that a rebuild has replaced the snapshots. The recheck reads the new ones.
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	report.compared("%d students' scores in %d periods with the ledger", len(present), len(s.open)+len(s.closed))
+	return slices.Sorted(maps.Keys(suspects)), nil
+}
+
+// eachSnapshottedStudent visits the student of every snapshot cell and every checkpoint. It reports damaged checkpoints.
+func (u *Updater) eachSnapshottedStudent(ctx context.Context, p plan, report *Verification, visit func(id int64)) error {
+	for _, period := range p.closed {
+		err := u.DB.EachSnapshot(ctx, p.snapshotSet(), period.String(), func(snapshot store.PeriodSnapshot) error {
+			cells, err := decodeCells(snapshot.Scores)
+			if err != nil {
+				return err
 			}
-			for id := range held {
-				stray(id)
+			for _, cell := range cells {
+				visit(cell.id)
 			}
 			return nil
 		})
+		if err != nil {
+			return err
+		}
 	}
-	if errors.Is(err, store.ErrNotFound) {
-		err = nil // a rebuild has replaced the seals, and the second look is at its own
-	}
-	report.compared("%d students' scores in %d periods with the ledger", len(present), len(s.open)+len(s.closed))
-	return slices.Sorted(maps.Keys(suspects)), err
+	return u.DB.EachSnapshot(ctx, p.snapshotSet(), checkpointsPeriod, func(snapshot store.PeriodSnapshot) error {
+		held := checkpoints{}
+		if held.unpack(snapshot) != nil {
+			report.differs("the reserves from student %d on are damaged", snapshot.Shard*shardStudents)
+		}
+		for id := range held {
+			visit(id)
+		}
+		return nil
+	})
 }
 
-func (k *Updater) compareStudents(
-	ctx context.Context, s inspection, ids []int64, ledgers []model.Ledger, stored map[int64]boardstore.StudentScores, differing map[int64]bool,
+// compareStudents adds to differing each of ids whose stored scores, snapshots or checkpoint don't match their ledger.
+func (u *Updater) compareStudents(
+	ctx context.Context, s inspection, ids []int64, ledgers []model.Ledger,
+	stored map[int64]boardstore.StudentScores, differing map[int64]bool,
 ) error {
 	students := make(map[int64]correction, len(ids))
 	for _, id := range ids {
@@ -153,33 +173,35 @@ func (k *Updater) compareStudents(
 		}
 	}
 	if s.hasCheckpoints() {
-		if err := k.compareCheckpoints(ctx, s.plan, ledgers, students, differing); err != nil {
+		if err := u.compareCheckpoints(ctx, s.plan, ledgers, students, differing); err != nil {
 			return err
 		}
 	}
-	return k.checkSnapshots(ctx, s.plan, students, func(_ store.PeriodSnapshot, wrong []int64) {
+	return u.checkSnapshots(ctx, s.plan, students, func(_ store.PeriodSnapshot, wrong []int64) {
 		for _, id := range wrong {
 			differing[id] = true
 		}
 	})
 }
 
-// verifyTables copies the standings into stored, and checks that every table is their sum.
-func (k *Updater) verifyTables(ctx context.Context, head boardstore.Head, stored map[int64]boardstore.StudentScores, report *Verification) error {
+// verifyTables copies the student scores into stored, and checks that every table is their sum.
+func (u *Updater) verifyTables(
+	ctx context.Context, head boardstore.Head, stored map[int64]boardstore.StudentScores, report *Verification,
+) error {
 	tally := head.Tally()
-	err := k.Boards.EachStudent(ctx, head, func(id int64, standing boardstore.StudentScores) {
-		stored[id] = standing
-		tally.Add(id, standing)
+	err := u.Boards.EachStudent(ctx, head, func(id int64, studentScores boardstore.StudentScores) {
+		stored[id] = studentScores
+		tally.Add(id, studentScores)
 	})
 	if err != nil {
 		return err
 	}
-	least := head.Leaders / 2 // corrections may have used up the spare ones
-	if head.Short {
+	least := head.Leaders / 2 // corrections may have used up the spare leaders
+	if head.NeedsRefill {
 		least = 0
 	}
 	for index, slot := range head.Slots {
-		parts, err := boardstore.Read(ctx, k.Boards, head, index)
+		parts, err := boardstore.Read(ctx, u.Boards, head, index)
 		if errors.Is(err, boardstore.ErrDamaged) {
 			report.differs("%s: %v", slot.Name, err)
 			continue
@@ -188,10 +210,11 @@ func (k *Updater) verifyTables(ctx context.Context, head boardstore.Head, stored
 			return err
 		}
 		counted := tally.Parts(index)
-		if report.compareParts(slot.Name, parts, counted, least); slot.Keep != boardstore.AllMembers {
+		report.compareParts(slot.Name, parts, counted, least)
+		if slot.Keep != boardstore.AllMembers {
 			continue
 		}
-		members, err := boardstore.Sorted(ctx, k.Boards, head, index, boardstore.AllMembers)
+		members, err := boardstore.Sorted(ctx, u.Boards, head, index, boardstore.AllMembers)
 		if err != nil {
 			return err
 		}
@@ -200,18 +223,18 @@ func (k *Updater) verifyTables(ctx context.Context, head boardstore.Head, stored
 			report.differs("%s: wrong students' order", slot.Name)
 		}
 	}
-	report.compared("the order, rank counts and class sums of %d tables in %s", len(head.Slots), k.Boards.Name())
+	report.compared("the order, rank counts and class sums of %d tables in %s", len(head.Slots), u.Boards.Name())
 	return nil
 }
 
-// verifySuspects reports those who still differ, and have no change waiting.
-func (k *Updater) verifySuspects(ctx context.Context, s inspection, suspects []int64, report *Verification) error {
+// verifySuspects rechecks the suspects under the lock, and reports those who still differ and have no change marker.
+func (u *Updater) verifySuspects(ctx context.Context, s inspection, suspects []int64, report *Verification) error {
 	giveUp := func() {
 		report.compared("%d students only once, because a rebuild became due meanwhile: run verify again", len(suspects))
 	}
 	switch {
 	case s.condition == lost:
-		report.Differences = append(report.Differences, k.Boards.Name()+lostBoards)
+		report.Differences = append(report.Differences, u.Boards.Name()+lostBoards)
 		return nil
 	case len(suspects) == 0:
 		return nil
@@ -221,27 +244,34 @@ func (k *Updater) verifySuspects(ctx context.Context, s inspection, suspects []i
 	}
 	differing := map[int64]bool{}
 	for ids := range slices.Chunk(suspects, refreshBatch) {
-		standings, standingsErr := k.Boards.StudentScores(ctx, s.head, ids...)
-		ledgers, err := k.DB.Ledgers(ctx, ids)
-		if err := cmp.Or(standingsErr, err); err != nil {
+		allScores, err := u.Boards.StudentScores(ctx, s.head, ids...)
+		if err != nil {
+			return err
+		}
+		ledgers, err := u.DB.Ledgers(ctx, ids)
+		if err != nil {
 			return err
 		}
 		stored := make(map[int64]boardstore.StudentScores, len(ids))
 		for i, id := range ids {
-			stored[id] = standings[i]
+			stored[id] = allScores[i]
 		}
-		if err := k.compareStudents(ctx, s, ids, ledgers, stored, differing); err != nil {
+		if err := u.compareStudents(ctx, s, ids, ledgers, stored, differing); err != nil {
 			return err
 		}
 	}
-	// Read last, the markers cover every change that the ledgers showed.
-	changes, err := k.DB.Changes(ctx, s.campaign.ID, math.MaxInt32)
+	// Read the markers last, so that they cover every change that the ledgers showed.
+	changes, err := u.DB.Changes(ctx, s.campaign.ID, math.MaxInt32)
 	if err != nil {
 		return err
 	}
-	if state, err := k.DB.BoardState(ctx, s.campaign.ID); err != nil || state.Requests != s.Requests {
-		giveUp()
+	state, err := u.DB.BoardState(ctx, s.campaign.ID)
+	if err != nil {
 		return err
+	}
+	if state.Requests != s.Requests {
+		giveUp()
+		return nil
 	}
 	waiting := slices.Sorted(slices.Values(studentsOf(changes)))
 	for _, id := range slices.Sorted(maps.Keys(differing)) {

@@ -1,9 +1,9 @@
 package rankings
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -14,19 +14,25 @@ import (
 	"daka/services/storage/store"
 )
 
-// VerifyResults checks a campaign's final results against its ledger, and its placings against its tables.
-// Those who were deleted since are in the results alone, as is everyone after a purge.
-func (k *Updater) VerifyResults(ctx context.Context, campaignID int64) (report Verification, err error) {
-	campaign, err := k.DB.Campaign(ctx, campaignID)
-	if err != nil || !campaign.Final() {
+// VerifyResults checks a campaign's final results against its ledger, and its placings against its tables. It allows for
+// students who have been deleted or purged since, and so are only in the results.
+func (u *Updater) VerifyResults(ctx context.Context, campaignID int64) (report Verification, err error) {
+	campaign, err := u.DB.Campaign(ctx, campaignID)
+	if err != nil {
 		return report, err
 	}
-	if err := complete(ctx, k.DB, &campaign); err != nil {
+	if !campaign.Final() {
+		return report, nil
+	}
+	if err := upgradeResults(ctx, u.DB, &campaign); err != nil {
 		return report, err
 	}
-	err = k.DB.Read(ctx, func(q store.Queries) (err error) {
-		if campaign, err = q.Campaign(ctx, campaignID); err != nil || !campaign.Final() {
+	err = u.DB.Read(ctx, func(q store.Queries) (err error) {
+		if campaign, err = q.Campaign(ctx, campaignID); err != nil {
 			return err
+		}
+		if !campaign.Final() {
+			return nil // reopened meanwhile
 		}
 		check := finalCheck{q: q, campaign: &campaign, stored: finalBoards(&campaign), Verification: &report}
 		return check.run(ctx)
@@ -73,9 +79,8 @@ func (c *finalCheck) placings(ctx context.Context, counted []model.Placing) erro
 	if err != nil {
 		return err
 	}
-	league, students := OverallBoards{
-		table: newTable(c.campaign, c.directory, overall, c.stored.slot(overall, parts)),
-	}, map[int64]model.Placing{}
+	boards := OverallBoards{table: newTable(c.campaign, c.directory, overall, c.stored.slot(overall, parts))}
+	students := map[int64]model.Placing{}
 	for _, placing := range counted {
 		if placing.Board == string(Students) {
 			students[placing.MemberID] = placing
@@ -86,7 +91,7 @@ func (c *finalCheck) placings(ctx context.Context, counted []model.Placing) erro
 		placings++
 		winners[p.TierID]++
 		awardBoard := ParseAwardBoard(p.Board)
-		ranked := league.table.ranking(league.Query(awardBoard))
+		ranked := boards.table.ranking(boards.Query(awardBoard))
 		right := p.Rank == ranked.histogram.Rank(p.Score)
 		switch want := students[p.MemberID]; {
 		case awardBoard.Kind.Unit() != Student:
@@ -103,17 +108,23 @@ func (c *finalCheck) placings(ctx context.Context, counted []model.Placing) erro
 		}
 		return nil
 	})
+	if err != nil {
+		return fmt.Errorf("reading the placings: %w", err)
+	}
 	for _, id := range slices.Sorted(maps.Keys(students)) {
 		c.differs("final results: student %d has no placing", id)
 	}
-	tiers, tiersErr := c.q.Tiers(ctx, c.campaign.ID)
+	tiers, err := c.q.Tiers(ctx, c.campaign.ID)
+	if err != nil {
+		return fmt.Errorf("loading the award tiers: %w", err)
+	}
 	for _, tier := range tiers {
 		if winners[tier.ID] != tier.Winners && !c.campaign.Purged() {
 			c.differs("final results: %s has %d winners, not %d", tier.Title, winners[tier.ID], tier.Winners)
 		}
 	}
 	c.compared("the %d placings of the final results with their tables and awards", placings)
-	return cmp.Or(err, tiersErr)
+	return nil
 }
 
 func (c *finalCheck) table(ctx context.Context, table store.ResultTable) error {
@@ -127,6 +138,9 @@ func (c *finalCheck) table(ctx context.Context, table store.ResultTable) error {
 		return err
 	}
 	counted, err := partsOf(table, 0)
+	if err != nil {
+		return err
+	}
 	whole := parts.Merged()
 	if !maps.Equal(stored.Holders, whole.Holders) || !maps.Equal(stored.Schools, whole.SchoolCredits()) {
 		c.differs("%s: the parts don't add up to the whole", name)
@@ -140,7 +154,7 @@ func (c *finalCheck) table(ctx context.Context, table store.ResultTable) error {
 	} else if all := counted.Merged(); !holdsAll(whole, all) || whole.Total()-all.Total() > c.deleted {
 		c.differs("%s: more differs from the ledger than deletions explain", name)
 	}
-	return err
+	return nil
 }
 
 func holdsAll(stored, counted boardstore.Part) bool {
@@ -150,7 +164,7 @@ func holdsAll(stored, counted boardstore.Part) bool {
 		}
 	}
 	for group, sum := range counted.Groups {
-		if kept := stored.Groups[group]; kept.Credits < sum.Credits || kept.Days < sum.Days {
+		if has := stored.Groups[group]; has.Credits < sum.Credits || has.Days < sum.Days {
 			return false
 		}
 	}

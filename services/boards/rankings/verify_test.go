@@ -69,7 +69,7 @@ func TestVerifyReportsWhatWasTamperedWithInRedis(t *testing.T) {
 	expectDifferences(app, campaign)
 }
 
-func TestVerifyReportsAWrongSeal(t *testing.T) {
+func TestVerifyReportsAWrongSnapshot(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
 		campaign, students := settled(app)

@@ -18,19 +18,20 @@ type View struct {
 	reader   *Reader
 	campaign *model.Campaign
 	stored   *storedBoards
-	// What the campaign's mode of publishing lets readers see.
+	// shown and shownAt are the cut-off that the campaign's publishing mode allows now. The stored boards may lag behind it.
 	shown   scoring.Cutoff
 	shownAt time.Time
 }
 
-// View returns the campaign's latest boards, or the snapshot of its final results.
+// View returns the campaign's latest boards, or its final results.
 func (r *Reader) View(ctx context.Context, campaign *model.Campaign) (View, error) {
 	view := View{reader: r, campaign: campaign}
-	if view.shown, view.shownAt = campaign.PublishedCutoff(r.now()); campaign.Final() {
+	view.shown, view.shownAt = campaign.PublishedCutoff(r.now())
+	if campaign.Final() {
 		view.stored = finalBoards(campaign)
 		return view, nil
 	}
-	if view.stored = r.known(campaign.ID); view.stored == nil {
+	if view.stored = r.lastSeen(campaign.ID); view.stored == nil {
 		if !r.Reachable() {
 			return View{}, delayed(errUnreachable)
 		}
@@ -39,13 +40,14 @@ func (r *Reader) View(ctx context.Context, campaign *model.Campaign) (View, erro
 			return View{}, delayed(err)
 		}
 	}
-	return view, view.admit(view.stored.AsOf)
+	return view, view.checkNotAhead(view.stored.AsOf)
 }
 
 var errAhead = errors.New("the boards show more than their cut-off allows, and have yet to be rebuilt")
 
-// admit refuses scores from after the cut-off, which is what a freeze that is backdated finds.
-func (v View) admit(asOf time.Time) error {
+// checkNotAhead refuses scores from after the cut-off. The boards hold such scores after a backdated freeze, until they are
+// rebuilt.
+func (v View) checkNotAhead(asOf time.Time) error {
 	// A refresh that began before the settings were saved may end after it.
 	const grace = 250 * time.Millisecond
 	if v.campaign.FrozenBy(v.reader.now()) && asOf.Sub(v.shownAt) > grace {
@@ -54,7 +56,7 @@ func (v View) admit(asOf time.Time) error {
 	return nil
 }
 
-// AwaitView is View, but gives a campaign that was only just created time to get its first boards.
+// AwaitView is like View, but waits briefly for boards that are being built, as for a campaign that was just created.
 func (r *Reader) AwaitView(ctx context.Context, campaign *model.Campaign) (View, error) {
 	const tries, pause = 30, 50 * time.Millisecond
 	view, err := r.View(ctx, campaign)
@@ -91,6 +93,7 @@ type tableVersion struct {
 	directory directoryVersion
 }
 
+// table returns one slot's table, from the cache if the scores and the directory are unchanged.
 func (v View) table(ctx context.Context, slot string) (*table, error) {
 	d, err := v.directory(ctx)
 	if err != nil {
@@ -104,18 +107,19 @@ func (v View) table(ctx context.Context, slot string) (*table, error) {
 	if v.campaign.Final() {
 		get = cache.At // no older table may stand in for final results
 	}
-	t, err := get(ctx, slotKey{
-		campaign: v.campaign.ID, slot: slot,
-	}, tableVersion{
-		scores: v.stored.stamp(), directory: d.version,
-	}, func(ctx context.Context) (*table, error) {
+	key := slotKey{campaign: v.campaign.ID, slot: slot}
+	version := tableVersion{scores: v.stored.stamp(), directory: d.version}
+	t, err := get(ctx, key, version, func(ctx context.Context) (*table, error) {
 		parts, err := v.parts(ctx, d, slot)
-		return newTable(v.campaign, d, slot, parts), err
+		if err != nil {
+			return nil, err
+		}
+		return newTable(v.campaign, d, slot, parts), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return t, v.admit(t.asOf)
+	return t, v.checkNotAhead(t.asOf)
 }
 
 // tableFor returns the table of a query's period, and the query as that table resolves it.
@@ -125,13 +129,14 @@ func (v View) tableFor(ctx context.Context, query Query) (*table, Query, error) 
 		slot = endedSlot(v.campaign, query.Period)
 	}
 	t, err := v.table(ctx, slot)
-	if err == nil {
-		query, err = t.directory.resolve(query)
+	if err != nil {
+		return nil, query, err
 	}
+	query, err = t.directory.resolve(query)
 	return t, query, err
 }
 
-// parts finds a slot where it is kept: in the final results, the board store, or the seals.
+// parts reads a slot from where it is stored: the final results, the board store, or the period snapshots.
 func (v View) parts(ctx context.Context, d *directory, slot string) (slotParts, error) {
 	if v.campaign.Final() {
 		parts, _, err := finalParts(ctx, v.reader.db.Queries, v.campaign, slot)
@@ -143,14 +148,14 @@ func (v View) parts(ctx context.Context, d *directory, slot string) (slotParts, 
 		if !errors.Is(err, errClosed) {
 			return parts, err
 		}
-		from = cmp.Or(v.reader.known(v.campaign.ID), from)
+		from = cmp.Or(v.reader.lastSeen(v.campaign.ID), from)
 	}
 	parts, err := v.reader.snapshottedParts(ctx, from, d, slot)
-	if errors.Is(err, store.ErrNotFound) { // a rebuild has just replaced the seals
-		if from, err = v.reader.fetch(ctx, v.campaign.ID); err == nil {
-			parts, err = v.reader.snapshottedParts(ctx, from, d, slot)
+	if errors.Is(err, store.ErrNotFound) { // a rebuild has just replaced the snapshots
+		if from, err = v.reader.fetch(ctx, v.campaign.ID); err != nil {
+			return slotParts{}, delayed(err)
 		}
-		if err != nil {
+		if parts, err = v.reader.snapshottedParts(ctx, from, d, slot); err != nil {
 			return slotParts{}, delayed(err)
 		}
 	}
@@ -159,14 +164,15 @@ func (v View) parts(ctx context.Context, d *directory, slot string) (slotParts, 
 
 var errClosed = errors.New("the period has just closed")
 
+// openParts reads an open period from the board store. It returns errClosed if midnight has just closed the period.
 func (r *Reader) openParts(ctx context.Context, v *storedBoards, slot string) (slotParts, error) {
 	var closed bool
-	parts, err := r.open.AtOrBefore(ctx, slotKey{
-		campaign: v.Campaign, slot: slot,
-	}, v.stamp(), func(ctx context.Context) (read slotParts, err error) {
-		err = r.ask(ctx, v, func(ctx context.Context, from *storedBoards) error {
+	key := slotKey{campaign: v.Campaign, slot: slot}
+	parts, err := r.open.AtOrBefore(ctx, key, v.stamp(), func(ctx context.Context) (read slotParts, err error) {
+		err = r.readStore(ctx, v, func(ctx context.Context, from *storedBoards) error {
 			index, open := from.Slot(slot)
-			if closed = !open; closed {
+			closed = !open
+			if closed {
 				return nil
 			}
 			ctx, cancel := context.WithTimeout(ctx, r.timeout)
@@ -186,26 +192,32 @@ func (r *Reader) openParts(ctx context.Context, v *storedBoards, slot string) (s
 	return parts, err
 }
 
-// snapshotVersion changes whenever a closed period's table may have. Midnight begins a generation, and draws new lots.
+// snapshotVersion changes whenever a closed period's table may have. The generation covers midnight, which changes the order
+// of ties.
 type snapshotVersion struct {
 	generation, corrected int64
 	grouping              uint64
 }
 
+// snapshottedParts counts a closed period's table from its snapshot.
 func (r *Reader) snapshottedParts(ctx context.Context, v *storedBoards, d *directory, slot string) (boardstore.Parts, error) {
 	period, ended := periodOfSlot(slot)
 	version := snapshotVersion{generation: v.Generation, corrected: v.Corrected[period], grouping: d.grouping}
 	return r.snapshotted.At(ctx, slotKey{campaign: v.Campaign, slot: slot}, version, func(ctx context.Context) (boardstore.Parts, error) {
-		count := boardstore.NewCount(v.Lots.Order(period), v.Rows)
-		err := r.db.EachSnapshot(ctx, store.SnapshotSet{Campaign: v.Campaign, Generation: v.Sealed}, period, func(snapshot store.PeriodSnapshot) error {
+		count := boardstore.NewCount(v.TieBreak.Order(period), v.Rows)
+		snapshotSet := store.SnapshotSet{Campaign: v.Campaign, Generation: v.SnapshotGeneration}
+		err := r.db.EachSnapshot(ctx, snapshotSet, period, func(snapshot store.PeriodSnapshot) error {
 			cells, err := decodeCells(snapshot.Scores)
+			if err != nil {
+				return err
+			}
 			for _, cell := range cells {
 				if ended {
 					cell.sum = cell.ended
 				}
-				count.Add(cell.id, d.seatOf(cell.group).part, cell.group, cell.sum)
+				count.Add(cell.id, d.classInfoOf(cell.group).part, cell.group, cell.sum)
 			}
-			return err
+			return nil
 		})
 		return count.Parts(), err
 	})

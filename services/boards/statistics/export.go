@@ -43,16 +43,19 @@ func (s *Service) Export(
 	return nil
 }
 
-// CheckLedgerFitsWorkbook refuses at once a ledger that would overflow an Excel sheet after a long wait.
+// CheckLedgerFitsWorkbook refuses a ledger that is too long for an Excel sheet, before the user has waited for the export.
 func (s *Service) CheckLedgerFitsWorkbook(ctx context.Context, actor access.Actor, campaignID int64) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
 	tooLong, err := s.DB.HasMoreEntriesThan(ctx, campaignID, workbookRows)
+	if err != nil {
+		return err
+	}
 	if tooLong {
 		return problem.New(problem.Invalid, "statistics_workbook_full", "Max", workbookRows)
 	}
-	return err
+	return nil
 }
 
 func writeDays(report Report, out sheet.Writer) {

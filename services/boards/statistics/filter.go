@@ -22,7 +22,7 @@ type Form = map[string]string
 type Filter struct {
 	From, To civil.Day    // both included, and within the campaign
 	School   model.School // zero for the whole campaign
-	District string       // an observer's, to which all is limited
+	District string       // set for a district's observer, and limits every figure to that district
 }
 
 // String describes the filter for the audit log.
@@ -40,12 +40,15 @@ func (f Filter) String() string {
 // Schools lists the schools that the actor may filter by.
 func (s *Service) Schools(ctx context.Context, actor access.Actor, campaign *model.Campaign) ([]model.School, error) {
 	if district := actor.ObservedDistrict(campaign.ID); district != "" {
-		observed, err := s.observed(ctx, campaign, district)
+		observed, err := s.observedSchools(ctx, campaign, district)
+		if err != nil {
+			return nil, err
+		}
 		var schools []model.School
 		for _, school := range observed {
 			schools = append(schools, model.School{ID: school.SchoolID, CampaignID: campaign.ID, Name: school.School, District: district})
 		}
-		return schools, err
+		return schools, nil
 	}
 	scope, err := actor.Require(access.Coordinator, campaign.ID)
 	if err != nil {
@@ -58,19 +61,26 @@ func (s *Service) Schools(ctx context.Context, actor access.Actor, campaign *mod
 	return []model.School{school}, err
 }
 
-// observed lists the schools whose figures a district's observer sees. The others are in no sum either, or it would give them away.
-func (s *Service) observed(ctx context.Context, campaign *model.Campaign, district string) ([]model.Enrolment, error) {
+// observedSchools lists the schools whose figures a district's observer may see. Schools that are too small are left out of
+// the totals too, since subtraction would reveal their figures.
+func (s *Service) observedSchools(ctx context.Context, campaign *model.Campaign, district string) ([]model.Enrolment, error) {
 	schools, err := s.DB.Enrolments(ctx, campaign.ID, 0)
+	if err != nil {
+		return nil, err
+	}
 	return slices.DeleteFunc(schools, func(school model.Enrolment) bool {
 		return school.District != district || privacy.TooSmall(campaign, school.Enrolled)
-	}), err
+	}), nil
 }
 
-// school returns the chosen school. Without a choice, that is all that the actor may see.
+// school returns the chosen school. Without a choice it returns the actor's own school, or zero if the actor may see all.
 func (s *Service) school(ctx context.Context, actor access.Actor, campaignID int64, chosen string) (model.School, error) {
 	scope, err := actor.Require(access.Coordinator, campaignID)
-	if err != nil || chosen == "" && scope.SchoolID == 0 {
+	if err != nil {
 		return model.School{}, err
+	}
+	if chosen == "" && scope.SchoolID == 0 {
+		return model.School{}, nil
 	}
 	id := scope.SchoolID
 	if chosen != "" {
@@ -81,24 +91,30 @@ func (s *Service) school(ctx context.Context, actor access.Actor, campaignID int
 	return actor.School(ctx, s.DB.Queries, access.Coordinator, campaignID, id)
 }
 
-// schoolOfFigures is school for what names no child, and so is open to the district's observers too.
+// schoolOfFigures is like school, but also admits district observers. Use it only for figures that name no child.
 func (s *Service) schoolOfFigures(ctx context.Context, actor access.Actor, campaign *model.Campaign, chosen string) (model.School, error) {
 	district := actor.ObservedDistrict(campaign.ID)
 	if district == "" {
 		return s.school(ctx, actor, campaign.ID, chosen)
 	}
 	school, err := s.school(ctx, access.Operator(), campaign.ID, chosen)
-	if err != nil || school.ID == 0 {
-		return school, err
+	if err != nil {
+		return model.School{}, err
 	}
-	observed, err := s.observed(ctx, campaign, district)
-	if err == nil && !slices.ContainsFunc(observed, func(other model.Enrolment) bool { return other.SchoolID == school.ID }) {
+	if school.ID == 0 {
+		return school, nil
+	}
+	observed, err := s.observedSchools(ctx, campaign, district)
+	if err != nil {
+		return model.School{}, err
+	}
+	if !slices.ContainsFunc(observed, func(other model.Enrolment) bool { return other.SchoolID == school.ID }) {
 		return model.School{}, problem.New(problem.Forbidden, "forbidden")
 	}
-	return school, err
+	return school, nil
 }
 
-// rangeFilter reads from, to and school. It cuts the range to the campaign's days.
+// rangeFilter parses the fields from, to and school. It clamps the range to the campaign's days.
 func (s *Service) rangeFilter(ctx context.Context, actor access.Actor, campaign *model.Campaign, form Form) (Filter, error) {
 	school, err := s.schoolOfFigures(ctx, actor, campaign, form["school"])
 	if err != nil {
@@ -121,7 +137,7 @@ func (s *Service) rangeFilter(ctx context.Context, actor access.Actor, campaign 
 	}, check.Problems.Err()
 }
 
-// dayFilter reads day and school.
+// dayFilter parses the fields day and school.
 func (s *Service) dayFilter(ctx context.Context, actor access.Actor, campaign *model.Campaign, form Form) (Filter, error) {
 	school, err := s.school(ctx, actor, campaign.ID, form["school"])
 	if err != nil {

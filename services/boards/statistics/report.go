@@ -2,6 +2,7 @@ package statistics
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -18,11 +19,11 @@ type Report struct {
 	Participation
 	AsOf    time.Time
 	PerDay  []int64 // check-ins, from the filter's first day to its last
-	Runs    []int64 // Runs[n-1] students' longest run within the range is n days
+	Runs    []int64 // Runs[n-1] counts the students whose longest run within the range is n days
 	Schools []SchoolFigures
 }
 
-// Participation compares those who checked in within a range with those who could have.
+// Participation compares the students who checked in within a range with those enrolled.
 type Participation struct {
 	Enrolled, Participants, Checkins int64
 }
@@ -46,7 +47,8 @@ func (r Report) NotStarted() []SchoolFigures {
 	return slices.DeleteFunc(slices.Clone(r.Schools), func(school SchoolFigures) bool { return school.Started })
 }
 
-// Report counts check-ins. Campaign-wide it reads the boards, and fails as unavailable while they are away.
+// Report counts check-ins. For the whole campaign it reads the boards, so it fails as unavailable while the board store is
+// down.
 func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *model.Campaign, form Form) (Report, error) {
 	filter, err := s.rangeFilter(ctx, actor, campaign, form)
 	if err != nil {
@@ -58,7 +60,7 @@ func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *mode
 	}
 	var schools []model.Enrolment
 	if filter.District != "" && filter.School.ID == 0 {
-		schools, err = s.observed(ctx, campaign, filter.District)
+		schools, err = s.observedSchools(ctx, campaign, filter.District)
 	} else {
 		schools, err = s.DB.Enrolments(ctx, campaign.ID, filter.School.ID)
 	}
@@ -76,11 +78,14 @@ func (s *Service) attendance(ctx context.Context, campaign *model.Campaign, scho
 	}
 	asOf := s.Now()
 	ledgers, err := s.DB.SchoolLedgers(ctx, schoolID)
+	if err != nil {
+		return nil, time.Time{}, fmt.Errorf("loading the school's ledgers: %w", err)
+	}
 	students := make([]rankings.Attendance, len(ledgers))
 	for i, ledger := range ledgers {
 		students[i] = rankings.AttendanceOf(campaign.Rules, ledger)
 	}
-	return students, asOf, err
+	return students, asOf, nil
 }
 
 func count(rules scoring.Rules, filter Filter, schools []model.Enrolment, students []rankings.Attendance) Report {
@@ -112,7 +117,7 @@ func count(rules scoring.Rules, filter Filter, schools []model.Enrolment, studen
 	return report
 }
 
-// add counts one student's days from the offset first on, and returns their check-ins.
+// add counts one student's days, starting first days into the campaign, and returns their number of check-ins.
 func (r *Report) add(student rankings.Attendance, first int, excused []bool) (checkins int64) {
 	run, longest := 0, 0
 	for i := range r.PerDay {

@@ -1,4 +1,5 @@
-// Package statistics counts check-ins for staff.
+// Package statistics gives staff check-in counts by day and by school, and each day's order of arrival. Start at
+// Service.Report.
 package statistics
 
 import (

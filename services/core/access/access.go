@@ -1,4 +1,5 @@
-// Package access says who is acting, and what they may do.
+// Package access says who is acting, and what they may do. Each use case takes an Actor and calls one of its Require
+// methods.
 package access
 
 import (
@@ -33,7 +34,7 @@ func (a Actor) AuditEntry(at time.Time, action string, campaignID int64, detail 
 	return model.AuditEntry{At: at.UnixMilli(), Actor: a.Email, Action: action, CampaignID: campaignID, Detail: detail}
 }
 
-// StudentAuditEntry is Did for an action on one student. The detail must not hold their name.
+// StudentAuditEntry is AuditEntry for an action on one student. The detail must not hold their name.
 func (a Actor) StudentAuditEntry(at time.Time, action string, student model.Student, detail string) model.AuditEntry {
 	entry := a.AuditEntry(at, action, student.CampaignID, detail)
 	entry.StudentID = student.ID

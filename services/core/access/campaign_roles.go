@@ -2,8 +2,8 @@ package access
 
 import "daka/services/domain/model"
 
-// AssignmentIn returns the actor's duty in a campaign, which is zero if they have none.
-// Editors and observers are outsiders to every rule that deals with children.
+// AssignmentIn returns the actor's role assignment in a campaign, or zero if they have none. Editors and observers count as
+// Outsider in every rule that deals with children.
 func (a Actor) AssignmentIn(campaignID int64) model.RoleAssignment {
 	for _, assignment := range a.Assignments {
 		if assignment.CampaignID == campaignID {
@@ -13,7 +13,7 @@ func (a Actor) AssignmentIn(campaignID int64) model.RoleAssignment {
 	return model.RoleAssignment{}
 }
 
-// RequireAnyRole refuses an actor who has neither a role nor a duty in a campaign.
+// RequireAnyRole refuses an actor who has neither a Role nor a role assignment in a campaign.
 func (a Actor) RequireAnyRole(campaignID int64) error {
 	if role, _ := a.RoleIn(campaignID); role == Outsider && a.AssignmentIn(campaignID).Role == "" {
 		return forbidden()
@@ -21,15 +21,15 @@ func (a Actor) RequireAnyRole(campaignID int64) error {
 	return nil
 }
 
-// RequireCampaignRole refuses everyone but administrators and those who hold an office in a campaign.
-func (a Actor) RequireCampaignRole(office model.CampaignRole, campaignID int64) error {
-	if a.AssignmentIn(campaignID).Role == office {
+// RequireCampaignRole refuses everyone but administrators and the holders of role in a campaign.
+func (a Actor) RequireCampaignRole(role model.CampaignRole, campaignID int64) error {
+	if a.AssignmentIn(campaignID).Role == role {
 		return nil
 	}
 	return a.RequireAdministrator()
 }
 
-// ObservedDistrict returns the district to which the actor's figures are limited, or nothing if they aren't an observer.
+// ObservedDistrict returns the district to which the actor's figures are limited, or "" if they aren't an observer.
 func (a Actor) ObservedDistrict(campaignID int64) string {
 	if a.Administrator {
 		return ""

@@ -30,14 +30,16 @@ func (a Actor) RoleIn(campaignID int64) (Role, model.Scope) {
 		return Administrator, scope
 	}
 	role := Outsider
-	scope.SchoolID = -1
+	scope.SchoolID = -1 // matches no school, where 0 would match all
 	for _, grant := range a.Grants {
 		switch {
 		case grant.CampaignID != campaignID, role != Outsider && grant.SchoolID != scope.SchoolID:
 		case grant.Class == "":
 			return Coordinator, model.Scope{CampaignID: campaignID, SchoolID: grant.SchoolID}
 		default:
-			role, scope.SchoolID, scope.Classes = Teacher, grant.SchoolID, append(scope.Classes, grant.Class)
+			role = Teacher
+			scope.SchoolID = grant.SchoolID
+			scope.Classes = append(scope.Classes, grant.Class)
 		}
 	}
 	return role, scope
@@ -61,12 +63,16 @@ func (a Actor) School(ctx context.Context, q store.Queries, least Role, campaign
 	}
 	school, err := q.School(ctx, id)
 	switch {
-	case errors.Is(err, store.ErrNotFound) || err == nil && school.CampaignID != campaignID:
+	case errors.Is(err, store.ErrNotFound):
 		return model.School{}, problem.New(problem.NotFound, "no_school")
-	case err == nil && scope.SchoolID != 0 && scope.SchoolID != id:
+	case err != nil:
+		return model.School{}, err
+	case school.CampaignID != campaignID:
+		return model.School{}, problem.New(problem.NotFound, "no_school")
+	case scope.SchoolID != 0 && scope.SchoolID != id:
 		return model.School{}, forbidden()
 	default:
-		return school, err
+		return school, nil
 	}
 }
 
@@ -78,11 +84,15 @@ func (a Actor) Student(ctx context.Context, q store.Queries, least Role, campaig
 	}
 	student, err := q.Student(ctx, id)
 	switch {
-	case errors.Is(err, store.ErrNotFound) || err == nil && student.CampaignID != campaignID:
+	case errors.Is(err, store.ErrNotFound):
 		return model.Student{}, problem.New(problem.NotFound, "no_student")
-	case err == nil && !scope.Holds(student.SchoolID, student.Class):
+	case err != nil:
+		return model.Student{}, err
+	case student.CampaignID != campaignID:
+		return model.Student{}, problem.New(problem.NotFound, "no_student")
+	case !scope.Holds(student.SchoolID, student.Class):
 		return model.Student{}, forbidden()
 	default:
-		return student, err
+		return student, nil
 	}
 }

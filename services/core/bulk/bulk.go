@@ -1,8 +1,8 @@
-// Package bulk makes a large write all or nothing, without holding check-ins up.
+// Package bulk makes a large write all or nothing, without holding check-ins up. Start at Service.Run.
 //
-// An import first stores its chunks, which changes nothing. One small transaction then commits it.
-// From there on it can only finish: each chunk is written and removed in one short transaction,
-// by the process that began it or, if that dies, by the next to look.
+// An import first stages its chunks, which changes nothing. One small transaction then commits it. From there on it can only
+// finish: each chunk is applied and deleted in one short transaction, by the process that began the import or, if that dies,
+// by the next caller of Finish.
 package bulk
 
 import (
@@ -36,7 +36,7 @@ type Job struct {
 	Progress ledger.Progress
 }
 
-// Run stores, commits and writes an import.
+// Run stages, commits and applies an import.
 func (s *Service) Run(ctx context.Context, job Job) error {
 	staged := store.Import{CampaignID: job.CampaignID}
 	err := s.DB.Write(ctx, func(tx *store.Tx) (err error) {
@@ -46,7 +46,7 @@ func (s *Service) Run(ctx context.Context, job Job) error {
 	if err != nil {
 		return err
 	}
-	total, err := s.stage(ctx, &staged, job)
+	total, err := s.stageAndCommit(ctx, &staged, job)
 	ctx = context.WithoutCancel(ctx)
 	if err != nil {
 		// If this fails too, the sweep job drops the chunks later.
@@ -72,8 +72,11 @@ func (s *Service) RunAfter(
 		}
 		for position, chunk := range chunks {
 			body, err := chunk.encode()
-			if err := errors.Join(err, tx.AddChunk(ctx, staged.ID, position, body)); err != nil {
-				return err
+			if err != nil {
+				return fmt.Errorf("encoding a chunk: %w", err)
+			}
+			if err := tx.AddChunk(ctx, staged.ID, position, body); err != nil {
+				return fmt.Errorf("staging a chunk: %w", err)
 			}
 			total += chunk.rows()
 		}
@@ -100,16 +103,19 @@ func (s *Service) complete(ctx context.Context, committed store.Import, total in
 	return nil
 }
 
-func (s *Service) stage(ctx context.Context, staged *store.Import, job Job) (rows int, err error) {
-	pacer, position, movesScores := s.DB.Pacer(), 0, false
+// stageAndCommit stores the job's chunks, commits the import, and returns its number of rows.
+func (s *Service) stageAndCommit(ctx context.Context, staged *store.Import, job Job) (rows int, err error) {
+	pacer := s.DB.Pacer()
+	position := 0
+	movesScores := false
 	for chunk := range job.Chunks {
 		body, err := chunk.encode()
 		if err != nil {
-			return 0, err
+			return 0, fmt.Errorf("encoding a chunk: %w", err)
 		}
 		err = pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddChunk(ctx, staged.ID, position, body) })
 		if err != nil {
-			return 0, err
+			return 0, fmt.Errorf("staging a chunk: %w", err)
 		}
 		position++
 		rows += chunk.rows()
@@ -120,8 +126,12 @@ func (s *Service) stage(ctx context.Context, staged *store.Import, job Job) (row
 			return err
 		}
 		staged.CommittedAt = s.Now().UnixMilli()
-		if committed, err := tx.CommitImport(ctx, staged.ID, staged.CommittedAt); err != nil || !committed {
-			return errors.Join(errors.New("the import could not be committed"), err)
+		committed, err := tx.CommitImport(ctx, staged.ID, staged.CommittedAt)
+		if err != nil {
+			return fmt.Errorf("committing the import: %w", err)
+		}
+		if !committed {
+			return errors.New("the import could not be committed")
 		}
 		if movesScores {
 			// The boards hold still until the last chunk is written, and are then rebuilt.
@@ -131,8 +141,7 @@ func (s *Service) stage(ctx context.Context, staged *store.Import, job Job) (row
 	})
 }
 
-// Finish writes the rest of every committed import. Whatever must not see half an import
-// calls it first.
+// Finish applies the remaining chunks of every committed import. Code that must not see half an import calls it first.
 func (s *Service) Finish(ctx context.Context) error {
 	pending, err := s.DB.CommittedImports(ctx)
 	if err != nil {
@@ -152,17 +161,21 @@ func (s *Service) finish(ctx context.Context, committed store.Import, wrote func
 		var chunk Chunk
 		err := pacer.Write(ctx, func(tx *store.Tx) error {
 			body, err := tx.TakeChunk(ctx, committed.ID)
-			if ended = errors.Is(err, store.ErrNotFound); ended {
-				// What was counted of the roster while the chunks were being written is out of date.
-				return errors.Join(tx.Edited(ctx, committed.CampaignID, store.RosterEdit()), tx.EndImport(ctx, committed.ID))
+			if errors.Is(err, store.ErrNotFound) {
+				ended = true
+				// Outdate any roster counts that were cached while the chunks were being applied.
+				if err := tx.Edited(ctx, committed.CampaignID, store.RosterEdit()); err != nil {
+					return err
+				}
+				return tx.EndImport(ctx, committed.ID)
 			}
 			if err != nil {
 				return err
 			}
 			if chunk, err = decode(body); err != nil {
-				return err
+				return fmt.Errorf("decoding a chunk: %w", err)
 			}
-			return chunk.write(ctx, tx, committed, s.Now())
+			return chunk.apply(ctx, tx, committed, s.Now())
 		})
 		if err != nil {
 			return err
@@ -180,9 +193,13 @@ func (s *Service) Read(ctx context.Context, work func(q store.Queries) error) er
 		}
 		err := s.DB.Read(ctx, func(q store.Queries) error {
 			pending, err := q.CommittedImports(ctx)
-			if whole = len(pending) == 0; err != nil || !whole {
+			if err != nil {
 				return err
 			}
+			if len(pending) > 0 {
+				return nil // an import was committed just now: finish it, and try again
+			}
+			whole = true
 			return work(q)
 		})
 		if err != nil {
@@ -192,16 +209,19 @@ func (s *Service) Read(ctx context.Context, work func(q store.Queries) error) er
 	return nil
 }
 
-// LockRoster comes before a change to a campaign's schools or classes, or a merger of students. Imports that
-// were planned before it must look again, and it refuses to meet one that is half written.
+// LockRoster must precede a change to a campaign's schools or classes, or a merge of students. It makes imports that were
+// planned earlier plan again, and refuses while one is half applied.
 func LockRoster(ctx context.Context, tx *store.Tx, campaignID int64) error {
 	// This also locks the campaign.
 	if err := tx.Edited(ctx, campaignID, store.SchoolsEdit()); err != nil {
 		return err
 	}
 	pending, err := tx.CommittedImports(ctx)
+	if err != nil {
+		return err
+	}
 	if slices.ContainsFunc(pending, func(i store.Import) bool { return i.CampaignID == campaignID }) {
 		return problem.New(problem.Conflict, "schools_importing")
 	}
-	return err
+	return nil
 }

@@ -3,6 +3,7 @@ package bulk
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -12,8 +13,8 @@ import (
 	"daka/services/storage/store"
 )
 
-// Chunk is one part of an import. Writing it can't be refused, whatever has changed since it was
-// planned. Students name their school, which is added if it is new.
+// Chunk is one part of an import. Applying it must never be refused, whatever has changed since it was planned. Students
+// refer to their school by name, and a new school is added.
 type Chunk struct {
 	Added     []model.Student
 	Changed   []model.Student
@@ -33,28 +34,32 @@ func (c Chunk) rows() int {
 
 func (c Chunk) movesScores() bool { return c.Moves || len(c.Attempts) > 0 || len(c.Districts) > 0 }
 
-func (c Chunk) write(ctx context.Context, tx *store.Tx, of store.Import, now time.Time) error {
+func (c Chunk) apply(ctx context.Context, tx *store.Tx, of store.Import, now time.Time) error {
 	campaignID := of.CampaignID
 	if err := findSchools(ctx, tx, campaignID, c.Added, c.Changed); err != nil {
-		return err
+		return fmt.Errorf("finding the students' schools: %w", err)
 	}
 	for i := range c.Added {
 		c.Added[i].AddedAt = now.UnixMilli()
 	}
 	if err := tx.AddStudents(ctx, c.Added); err != nil {
-		return err
+		return fmt.Errorf("adding students: %w", err)
 	}
 	for _, cohort := range c.Carried {
 		if err := tx.CarryStudents(ctx, campaignID, cohort, now.UnixMilli()); err != nil {
-			return err
+			return fmt.Errorf("copying students from another campaign: %w", err)
 		}
 	}
-	if err := placeStudents(ctx, tx, campaignID, c.Changed, now); err != nil {
-		return err
+	if err := updateStudents(ctx, tx, campaignID, c.Changed, now); err != nil {
+		return fmt.Errorf("updating students: %w", err)
 	}
-	if err := setDistricts(ctx, tx, campaignID, c.Districts); err != nil || len(c.Attempts) == 0 {
-		return err
+	if err := setDistricts(ctx, tx, campaignID, c.Districts); err != nil {
+		return fmt.Errorf("setting districts: %w", err)
 	}
+	if len(c.Attempts) == 0 {
+		return nil
+	}
+	// A student may have been merged into another since the import was planned.
 	merged, err := tx.MergedStudents(ctx, convert(c.Attempts, func(e model.Entry) int64 { return e.StudentID })...)
 	if err != nil {
 		return err
@@ -98,7 +103,7 @@ func findSchools(ctx context.Context, tx *store.Tx, campaignID int64, groups ...
 	return nil
 }
 
-func placeStudents(ctx context.Context, tx *store.Tx, campaignID int64, students []model.Student, now time.Time) error {
+func updateStudents(ctx context.Context, tx *store.Tx, campaignID int64, students []model.Student, now time.Time) error {
 	if len(students) == 0 {
 		return nil
 	}

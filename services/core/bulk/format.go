@@ -10,8 +10,8 @@ import (
 	"daka/services/storage/store"
 )
 
-// These types are the stored format of a chunk. It may outlive an upgrade, and gob goes by
-// the names of fields, so add to them but never rename one.
+// These types are the stored format of a chunk. A chunk may outlive an upgrade, and gob matches fields by name, so add
+// fields but never rename one.
 type (
 	storedChunk struct {
 		Added, Changed []storedStudent
@@ -49,13 +49,15 @@ type (
 func (c Chunk) encode() ([]byte, error) {
 	student := func(s model.Student) storedStudent {
 		return storedStudent{
-			ID: s.ID, School: s.School, Class: s.Class, Number: s.Number, NumberHash: s.NumberHash, Name: s.Name, SealedCode: s.EncryptedCode, ConsentedAt: s.ConsentedAt, JoinedAt: s.JoinedAt, PublicName: s.PublicName,
+			ID: s.ID, School: s.School, Class: s.Class, Number: s.Number, NumberHash: s.NumberHash, Name: s.Name,
+			SealedCode: s.EncryptedCode, ConsentedAt: s.ConsentedAt, JoinedAt: s.JoinedAt, PublicName: s.PublicName,
 		}
 	}
 	attempt := func(e model.Entry) storedAttempt {
 		score := storedScore{Day: int(e.Day), Kind: int(e.Kind), Voids: e.Voids, Score: e.Score}
 		return storedAttempt{
-			Entry: score, StudentID: e.StudentID, MadeAt: e.MadeAt, StaffID: e.StaffID, Source: int(e.Source), Reason: e.Reason, Answers: e.Answers, RightAnswers: e.RightAnswers,
+			Entry: score, StudentID: e.StudentID, MadeAt: e.MadeAt, StaffID: e.StaffID, Source: int(e.Source), Reason: e.Reason,
+			Answers: e.Answers, RightAnswers: e.RightAnswers,
 		}
 	}
 	var body bytes.Buffer
@@ -83,12 +85,14 @@ func decode(body []byte) (Chunk, error) {
 		}
 	}
 	var c storedChunk
-	err := gob.NewDecoder(bytes.NewReader(body)).Decode(&c)
+	if err := gob.NewDecoder(bytes.NewReader(body)).Decode(&c); err != nil {
+		return Chunk{}, err
+	}
 	return Chunk{
 		Added: convert(c.Added, student), Changed: convert(c.Changed, student), Moves: c.Moves,
 		Attempts: convert(c.Attempts, attempt), Districts: c.Districts,
 		Carried: convert(c.Carried, func(cohort storedCohort) store.Cohort { return store.Cohort(cohort) }),
-	}, err
+	}, nil
 }
 
 func convert[From, To any](items []From, each func(From) To) []To {

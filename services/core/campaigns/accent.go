@@ -6,10 +6,11 @@ import (
 	"strings"
 )
 
-// maxLuminance keeps accent-coloured text at WCAG's 4.5 : 1 on the site's darkest paper.
+// maxLuminance keeps accent-coloured text at WCAG's contrast of 4.5:1 on the site's darkest background.
 const maxLuminance = 0.145
 
-// ParseAccent reads a colour such as #c2301f that is dark enough to read, and returns its digits.
+// ParseAccent parses a colour such as #c2301f and returns its hex digits. It reports false if the colour is too light to
+// read.
 func ParseAccent(text string) (string, bool) {
 	channels, err := hex.DecodeString(strings.TrimPrefix(strings.TrimSpace(text), "#"))
 	if err != nil || len(channels) != 3 {

@@ -1,9 +1,11 @@
-// Package campaigns creates campaigns, changes their settings, and keeps them at hand.
+// Package campaigns creates campaigns and changes their settings, which settings.go lists. Catalog caches every campaign in
+// memory, and Editor is the one way for staff to change anything in a campaign.
 package campaigns
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +24,7 @@ type Service struct {
 	Catalog *Catalog
 	Editor  *Editor
 	Now     func() time.Time
-	// Compare lets a preview say what becomes of the boards. It may be nil.
+	// Compare lets a preview show how new settings change the boards. It may be nil.
 	Compare func(before, after *model.Campaign, now time.Time) Comparison
 }
 
@@ -31,7 +33,7 @@ func (s *Service) Create(ctx context.Context, actor access.Actor, form Form) (*m
 	if err := actor.RequireAdministrator(); err != nil {
 		return nil, err
 	}
-	campaign, err := form.over(model.Campaign{}, s.Now())
+	campaign, err := form.applyTo(model.Campaign{}, s.Now())
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +49,7 @@ func (s *Service) Create(ctx context.Context, actor access.Actor, form Form) (*m
 	return s.Catalog.ByID(ctx, campaign.ID)
 }
 
-// Insert stores a new campaign and gives it its id, unless its slug is taken.
+// Insert stores a new campaign and sets its ID. It refuses a slug that is taken.
 func Insert(ctx context.Context, tx *store.Tx, campaign *model.Campaign) (err error) {
 	if campaign.ID, err = tx.CreateCampaign(ctx, *campaign); errors.Is(err, store.ErrDuplicate) {
 		return slugTaken(campaign.Slug)
@@ -57,19 +59,20 @@ func Insert(ctx context.Context, tx *store.Tx, campaign *model.Campaign) (err er
 
 func slugTaken(slug string) error { return problem.InField("slug", "slug_taken", "Value", slug) }
 
-// Update stores new settings, if their effect needs no confirming or has been agreed to.
-// The boards notice by themselves if they must be rebuilt.
+// Update stores new settings. If their effect needs confirming, answer must confirm it. The boards' jobs notice by
+// themselves if a rebuild is needed.
 func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int64, form Form, answer confirm.Answer) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	edit := Edit{CampaignID: campaignID, Actor: actor, Action: "campaign_update", AfterFinal: true} // form.over refuses to change rules
+	// AfterFinal is safe, since applyTo refuses to change a rule then.
+	edit := Edit{CampaignID: campaignID, Actor: actor, Action: "campaign_update", AfterFinal: true}
 	return s.Editor.Edit(ctx, edit, func(tx *EditTx) error {
 		before := *tx.Campaign
 		if err := editconflict.Check(ctx, FormOf(&before)); err != nil {
 			return err
 		}
-		after, err := form.over(before, s.Now())
+		after, err := form.applyTo(before, s.Now())
 		if err != nil {
 			return err
 		}
@@ -83,13 +86,13 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 			}
 		}
 		if err := tx.UpdateCampaign(ctx, after); err != nil {
-			return err
+			return fmt.Errorf("saving the settings: %w", err)
 		}
 		if err := tx.SaveEnding(ctx, after); err != nil {
-			return err
+			return fmt.Errorf("saving the campaign's ending: %w", err)
 		}
 		if err := tx.ExtendLaunchLinks(ctx, campaignID, s.Now().UnixMilli(), after.First.Start(after.Zone).UnixMilli()); err != nil {
-			return err
+			return fmt.Errorf("extending the launch links: %w", err)
 		}
 		if err := redraw(ctx, tx.Tx, campaignID, effect.Redrawing); err != nil {
 			return err
@@ -119,16 +122,16 @@ func changesBetween(before, after *model.Campaign) []Change {
 	return changes
 }
 
-// Open finds a campaign that actor has a part in.
+// Open finds a campaign in which actor has a role.
 func (s *Service) Open(ctx context.Context, actor access.Actor, slug string) (*model.Campaign, error) {
 	campaign, err := s.Catalog.BySlug(ctx, slug)
-	if err == nil {
-		err = actor.RequireAnyRole(campaign.ID)
+	if err != nil {
+		return nil, err
 	}
-	return campaign, err
+	return campaign, actor.RequireAnyRole(campaign.ID)
 }
 
-// Of lists the campaigns that actor has a part in.
+// Of lists the campaigns in which actor has a role.
 func (s *Service) Of(actor access.Actor) []*model.Campaign {
 	return slices.DeleteFunc(slices.Clone(s.Catalog.All()), func(campaign *model.Campaign) bool {
 		return actor.RequireAnyRole(campaign.ID) != nil

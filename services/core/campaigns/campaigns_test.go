@@ -116,7 +116,8 @@ func TestDivisionsAreReadAsPeopleTypeThem(t *testing.T) {
 	} {
 		form := campaigns.FormOf(campaign)
 		form["divisions"] = typed
-		if err := app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, form, confirm.Anything()); strings.HasPrefix(want, "division_") {
+		err := app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, form, confirm.Anything())
+		if strings.HasPrefix(want, "division_") {
 			apptest.Refused(t, err, want)
 		} else if got := campaigns.FormOf(app.Latest(campaign))["divisions"]; got != want {
 			t.Errorf("%q became %q, %v", typed, got, err)

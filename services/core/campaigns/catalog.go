@@ -3,6 +3,7 @@ package campaigns
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -36,7 +37,7 @@ func LoadCatalog(ctx context.Context, db *store.DB, now func() time.Time) (*Cata
 	return catalog, catalog.read(ctx)
 }
 
-// Reload picks up changes. A job calls it for those of other processes.
+// Reload reads the catalog again. The watch_settings job calls it to pick up other processes' changes.
 func (c *Catalog) Reload(ctx context.Context) error {
 	c.misses.Store(0)
 	return c.load(ctx)
@@ -44,7 +45,7 @@ func (c *Catalog) Reload(ctx context.Context) error {
 
 func (c *Catalog) load(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
-		return err // the queue would load for nobody
+		return err // the queue would otherwise load for a caller who has gone
 	}
 	_, err := c.loads.Do(ctx, struct{}{})
 	if err != nil && !errors.Is(err, context.Canceled) {
@@ -57,16 +58,17 @@ func (c *Catalog) read(ctx context.Context) error {
 	began := c.lease.now()
 	stored, err := c.db.Campaigns(ctx)
 	if err != nil {
-		return err
+		return fmt.Errorf("loading campaigns: %w", err)
 	}
-	// The site's settings are read later and stored earlier, so no page of a new revision gets old ones.
+	// Read the site's settings after the campaigns and publish them first, so that no page of a new revision gets old
+	// settings.
 	site, err := c.db.SiteSettings(ctx)
 	if err != nil {
-		return err
+		return fmt.Errorf("loading the site's settings: %w", err)
 	}
 	rootFiles, err := c.db.RootFiles(ctx)
 	if err != nil {
-		return err
+		return fmt.Errorf("loading the root files: %w", err)
 	}
 	c.site.Store(&site)
 	c.rootFiles.Store(&rootFiles)
@@ -79,7 +81,7 @@ func (c *Catalog) read(ctx context.Context) error {
 	return nil
 }
 
-// Write runs a transaction that changes campaigns, and shows its effect on this node at once.
+// Write runs a transaction that changes campaigns, and then reloads, so that this server shows the change at once.
 func (c *Catalog) Write(ctx context.Context, work func(tx *store.Tx) error) error {
 	if err := c.db.Write(ctx, work); err != nil {
 		return err
@@ -97,37 +99,40 @@ func (c *Catalog) RootFiles() []model.RootFile { return *c.rootFiles.Load() }
 // All lists the campaigns, the latest first.
 func (c *Catalog) All() []*model.Campaign { return *c.campaigns.Load() }
 
-// missesPerReload is how many unknown slugs may each cost a look at the database. Anyone can invent more.
+// missesPerReload limits how many unknown slugs may cause a query between reloads, since any visitor can make slugs up.
 const missesPerReload = 4
 
 // BySlug finds a campaign.
 func (c *Catalog) BySlug(ctx context.Context, slug string) (*model.Campaign, error) {
 	matches := func(campaign *model.Campaign) bool { return campaign.Slug == slug }
-	campaign, err := c.known(matches)
-	if err == nil || !slugPattern.MatchString(slug) || c.misses.Add(1) > missesPerReload {
-		return campaign, err
+	campaign, err := c.find(matches)
+	if err == nil {
+		return campaign, nil
 	}
-	return c.latest(ctx, matches)
+	if !slugPattern.MatchString(slug) || c.misses.Add(1) > missesPerReload {
+		return nil, err
+	}
+	return c.loadAndFind(ctx, matches)
 }
 
 // ByID finds a campaign.
 func (c *Catalog) ByID(ctx context.Context, id int64) (*model.Campaign, error) {
 	matches := func(campaign *model.Campaign) bool { return campaign.ID == id }
-	if campaign, err := c.known(matches); err == nil {
+	if campaign, err := c.find(matches); err == nil {
 		return campaign, nil
 	}
-	return c.latest(ctx, matches)
+	return c.loadAndFind(ctx, matches)
 }
 
-// latest finds a campaign that another process may have created a moment ago.
-func (c *Catalog) latest(ctx context.Context, matches func(*model.Campaign) bool) (*model.Campaign, error) {
+// loadAndFind reloads first, to find a campaign that another process created a moment ago.
+func (c *Catalog) loadAndFind(ctx context.Context, matches func(*model.Campaign) bool) (*model.Campaign, error) {
 	if err := c.load(ctx); err != nil {
 		return nil, err
 	}
-	return c.known(matches)
+	return c.find(matches)
 }
 
-func (c *Catalog) known(matches func(*model.Campaign) bool) (*model.Campaign, error) {
+func (c *Catalog) find(matches func(*model.Campaign) bool) (*model.Campaign, error) {
 	campaigns := c.All()
 	if index := slices.IndexFunc(campaigns, matches); index >= 0 {
 		return campaigns[index], nil

@@ -12,7 +12,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Editor is the one way for staff to change a campaign. It checks no permission: that is for each use case.
+// Editor is the one way for staff to change a campaign. It checks no permissions; each use case does that.
 type Editor struct {
 	Catalog *Catalog
 	Imports *bulk.Service
@@ -23,23 +23,23 @@ type Editor struct {
 type Edit struct {
 	CampaignID int64
 	Actor      access.Actor
-	Action     string // in the audit log
+	Action     string // the audit log's name for the edit
 
-	AfterFinal   bool // it is allowed when the results are final
-	UnlessFrozen bool // it would move frozen boards, and is refused while they are
-	Roster       bool // it changes schools or classes, or merges students, so imports that were planned must be planned again
-	KeepRevision bool // no public page or result shows it
+	AfterFinal   bool // allow the edit even when the results are final
+	UnlessFrozen bool // refuse the edit while the boards are frozen, since it would move them
+	Roster       bool // the edit changes schools or classes, or merges students, so planned imports must be planned again
+	KeepRevision bool // don't raise the revision, since no public page or result shows the edit
 }
 
-// EditTx is the transaction of an edit. The change fills in what the audit log is to say.
+// EditTx is the transaction of an edit. The change function fills in the fields for the audit entry.
 type EditTx struct {
 	*store.Tx
 	Campaign *model.Campaign // as it was when it was locked
 
 	Detail    string // never a student's name
 	StudentID int64
-	Reason    string // that staff typed
-	SkipAudit bool   // nothing changed, or the change wrote entries of its own
+	Reason    string // as staff typed it
+	SkipAudit bool   // nothing changed, or the change wrote its own audit entries
 }
 
 // Edit finishes pending imports, and runs change under the campaign's lock. It then raises the campaign's revision, which
@@ -51,7 +51,8 @@ func (e *Editor) Edit(ctx context.Context, edit Edit, change func(tx *EditTx) er
 	return e.Catalog.Write(ctx, func(tx *store.Tx) error { return e.EditIn(ctx, tx, edit, change) })
 }
 
-// EditIn is Edit inside the transaction that commits an import. That transaction must hold no lock yet, since the campaign's comes first.
+// EditIn is Edit inside the transaction that commits an import. That transaction must hold no lock yet: the campaign's comes
+// first.
 func (e *Editor) EditIn(ctx context.Context, tx *store.Tx, edit Edit, change func(tx *EditTx) error) error {
 	campaign, err := tx.LockCampaign(ctx, edit.CampaignID) //nolint:forbidigo // this is the one way
 	if err != nil {
@@ -97,8 +98,8 @@ func (edit Edit) refusal(campaign *model.Campaign, now time.Time) error {
 	return nil
 }
 
-// Editable reports whether a campaign takes edits that could move its results.
-// Both the Editor and the staff pages ask it, so that no page offers what would be refused.
+// Editable reports whether a campaign accepts edits that could move its results. The Editor and the staff pages both use it,
+// so that no page offers an edit that would be refused.
 func Editable(campaign *model.Campaign) bool { return !campaign.Final() }
 
 // RefuseIfFinal is Editable as an error, for previews, and for edits that only sometimes move a result.

@@ -2,6 +2,7 @@ package campaigns
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -19,10 +20,10 @@ type Effect struct {
 	Changes []Change
 	// Begun says that the campaign has started, under the old settings or the new.
 	Begun bool
-	// Students counts those whose score would change on any board.
+	// Students counts the students whose score would change on any board.
 	Students int
 
-	Revealed, Withdrawn Shift // by the change of the boards' cut-off
+	Revealed, Withdrawn Shift // entries that a changed cut-off would show or hide
 	Cutoff              time.Time
 	Boards              []BoardChange
 	Redrawing           Redrawing
@@ -38,18 +39,18 @@ func (e Effect) NeedsConfirming() bool {
 	return e.Begun && len(e.Changes) > 0 || e.Redrawing.HasTasks || e.Redrawing.HasAwards
 }
 
-// Shift counts the entries that the boards would show and don't now, or the reverse, and their students.
+// Shift counts the entries that the boards would start or stop showing, and their students.
 type Shift struct {
 	Entries, Students int
 }
 
-// BoardChange is a public overall board that would rank more or fewer.
+// BoardChange is a public overall board whose number of ranked members would change.
 type BoardChange struct {
 	Board     string
 	Now, Then int64
 }
 
-// Comparison adds up the boards that are published now, and those that would be.
+// Comparison totals the boards under the old and the new settings. Package rankings implements it.
 type Comparison interface {
 	Add(student model.Ledger)
 	Boards(ctx context.Context, q store.Queries) ([]BoardChange, error)
@@ -69,7 +70,7 @@ func (s *Service) Preview(ctx context.Context, actor access.Actor, campaign *mod
 		return Effect{}, err
 	}
 	now := s.Now()
-	after, err := form.over(before, now)
+	after, err := form.applyTo(before, now)
 	if err != nil {
 		return Effect{}, err
 	}
@@ -77,10 +78,10 @@ func (s *Service) Preview(ctx context.Context, actor access.Actor, campaign *mod
 	if err != nil {
 		return Effect{}, err
 	}
-	return effect, s.weigh(ctx, &effect, &before, &after, now)
+	return effect, s.countEffect(ctx, &effect, &before, &after, now)
 }
 
-// effect works out all that needs no pass over the ledger.
+// effect works out the part of the effect that doesn't need the ledger.
 func (f Form) effect(ctx context.Context, q store.Queries, before, after *model.Campaign, now time.Time) (effect Effect, err error) {
 	effect = Effect{
 		Changes:         changesBetween(before, after),
@@ -95,14 +96,14 @@ func (f Form) effect(ctx context.Context, q store.Queries, before, after *model.
 	}
 	typed := slices.Clone(effect.Changes)
 	for i, change := range typed {
-		typed[i].To = f[change.Field] // an empty instant of a freeze means now, which differs every second
+		typed[i].To = f[change.Field] // digest what was typed: an empty freeze time means now, which differs every second
 	}
 	effect.Digest = confirm.DigestOf(typed, effect.Begun, effect.EndsProvisional, effect.FinisherDays, effect.Redrawing)
 	return effect, nil
 }
 
-// weigh reads the ledger, if the settings differ in anything that the boards show.
-func (s *Service) weigh(ctx context.Context, effect *Effect, before, after *model.Campaign, now time.Time) (err error) {
+// countEffect adds the counts from the ledger to effect. It reads the ledger only if the change affects the boards.
+func (s *Service) countEffect(ctx context.Context, effect *Effect, before, after *model.Campaign, now time.Time) (err error) {
 	oldLive, newLive := before.LiveCutoff(now), after.LiveCutoff(now)
 	oldShown, oldInstant := before.PublishedCutoff(now)
 	newShown, newInstant := after.PublishedCutoff(now)
@@ -135,13 +136,17 @@ func (s *Service) weigh(ctx context.Context, effect *Effect, before, after *mode
 		}
 		return nil
 	})
-	if err == nil && boards != nil {
-		effect.Boards, err = boards.Boards(ctx, s.DB.Queries)
+	if err != nil {
+		return fmt.Errorf("scoring the ledger: %w", err)
 	}
+	if boards == nil {
+		return nil
+	}
+	effect.Boards, err = boards.Boards(ctx, s.DB.Queries)
 	return err
 }
 
-// add counts one student's entries that were stored from one instant until just before another.
+// add counts one student's entries that were stored in the interval [from, until).
 func (s *Shift) add(entries []scoring.Entry, from, until int64) {
 	before := s.Entries
 	for _, entry := range entries {

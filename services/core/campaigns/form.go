@@ -42,32 +42,35 @@ func FormOf(c *model.Campaign) Form {
 	return form
 }
 
-// reading is a form on its way into a campaign.
-type reading struct {
+// formReader holds the state of parsing a form into a campaign. Each setting's read function fills in its field of after.
+type formReader struct {
 	input.Checker
 	form          Form
 	before, after *model.Campaign
 	now           time.Time
 }
 
-func (r *reading) failed(fields ...string) bool {
+func (r *formReader) failed(fields ...string) bool {
 	return slices.ContainsFunc(r.Problems, func(p *problem.Problem) bool { return slices.Contains(fields, p.Field) })
 }
 
-// over returns a campaign with the form's settings.
-func (f Form) over(before model.Campaign, now time.Time) (model.Campaign, error) {
+// applyTo returns a copy of before with the form's settings, or the form's problems. A before without an ID is a new
+// campaign.
+func (f Form) applyTo(before model.Campaign, now time.Time) (model.Campaign, error) {
 	after := before
-	r := &reading{form: f.completed(&before), before: &before, after: &after, now: now}
+	r := &formReader{form: f.withDefaults(&before), before: &before, after: &after, now: now}
 	if before.ID == 0 {
-		r.readOnce()
+		r.readPermanent()
 	}
 	for _, setting := range settings() {
 		setting.read(r)
 	}
-	if r.checkTogether(); before.ID == 0 || len(r.Problems) > 0 {
+	r.checkTogether()
+	if before.ID == 0 || len(r.Problems) > 0 {
 		return after, r.Problems.Err()
 	}
-	switch follow(&before, &after, now); {
+	carryOver(&before, &after, now)
+	switch {
 	case !Editable(&before):
 		r.refuseRuleChanges("results_final")
 	case before.FrozenBy(now) && after.FrozenBy(now):
@@ -78,9 +81,10 @@ func (f Form) over(before model.Campaign, now time.Time) (model.Campaign, error)
 	return after, r.Problems.Err()
 }
 
-// readOnce reads what a campaign keeps for good. Its slug is on slips, and in other sites' pages.
-func (r *reading) readOnce() {
-	if r.after.Slug = input.Narrow(r.form["slug"]); !slugPattern.MatchString(r.after.Slug) {
+// readPermanent reads the fields that never change after creation. The slug is printed on slips and embedded in other sites.
+func (r *formReader) readPermanent() {
+	r.after.Slug = input.Narrow(r.form["slug"])
+	if !slugPattern.MatchString(r.after.Slug) {
 		r.Fail("slug", "bad_slug")
 	}
 	if kind := r.form["kind"]; kind != "" {
@@ -88,7 +92,8 @@ func (r *reading) readOnce() {
 	}
 }
 
-func (r *reading) checkTogether() {
+// checkTogether checks the rules that span several settings.
+func (r *formReader) checkTogether() {
 	if !r.failed("bonus_every", "bonus_credits") && r.after.BonusCredits > 0 && r.after.BonusEvery == 0 {
 		r.Fail("bonus_every", "bonus_needs_days")
 	}
@@ -97,17 +102,18 @@ func (r *reading) checkTogether() {
 	}
 }
 
-// refuseRuleChanges gives each changed rule the message of key.
-func (r *reading) refuseRuleChanges(key string) {
+// refuseRuleChanges adds the problem key to each rule that the form changes.
+func (r *formReader) refuseRuleChanges(key string) {
 	for _, setting := range settings() {
-		if setting.standing == rule && setting.show(r.before) != setting.show(r.after) {
+		if setting.Rule && setting.show(r.before) != setting.show(r.after) {
 			r.Fail(setting.Name, key)
 		}
 	}
 }
 
-// completed gives the settings that the form leaves out their stored values, or in a new campaign their presets.
-func (f Form) completed(before *model.Campaign) Form {
+// withDefaults fills in the settings that the form leaves out, with their stored values or, for a new campaign, their
+// presets.
+func (f Form) withDefaults(before *model.Campaign) Form {
 	whole := NewForm()
 	if before.ID != 0 {
 		whole = FormOf(before)
@@ -116,17 +122,18 @@ func (f Form) completed(before *model.Campaign) Form {
 	return whole
 }
 
-// follow gives new settings what they must remember of the old ones.
-func follow(before, after *model.Campaign, now time.Time) {
+// carryOver records in the new settings what they must remember of the old ones.
+func carryOver(before, after *model.Campaign, now time.Time) {
 	_, shown := before.PublishedCutoff(now)
-	after.BeforeFreeze, after.ShownUntil = before.EffectivePublishing(), shown.UnixMilli()
+	after.BeforeFreeze = before.EffectivePublishing()
+	after.ShownUntil = shown.UnixMilli()
 	if after.Publishing == model.PublishFrozen {
 		after.ShownUntil = min(after.ShownUntil, after.FrozenAt)
 	}
 	if today := before.Today(now); after.BaseCredits != before.BaseCredits && today > before.First {
 		after.EarlierCredits = before.EarlierCredits.Ended(before.BaseCredits, today)
 	}
-	if after.Last != before.Last { // any provisional results were those of another campaign
+	if after.Last != before.Last { // a new end date withdraws any provisional results
 		after.AppealUntil = 0
 	}
 }

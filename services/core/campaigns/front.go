@@ -34,7 +34,9 @@ func BackerFields(index int) (name, role, logo string) {
 
 // FrontForm returns what the front page shows of a campaign, for editing. A picture's value is its tag.
 func FrontForm(c *model.Campaign) editconflict.Values {
-	form := editconflict.Values{"title": c.Title, "accent": "#" + c.Accent, "introduction": c.Branding.Introduction, "cover": c.Branding.Cover}
+	form := editconflict.Values{
+		"title": c.Title, "accent": "#" + c.Accent, "introduction": c.Branding.Introduction, "cover": c.Branding.Cover,
+	}
 	for i, backer := range c.Branding.Backers {
 		name, role, logo := BackerFields(i)
 		form[name], form[role], form[logo] = backer.Name, string(backer.Role), backer.Logo
@@ -42,7 +44,7 @@ func FrontForm(c *model.Campaign) editconflict.Values {
 	return form
 }
 
-// SetFront stores the fields of FrontForm, with the changes of its pictures by field.
+// SetFront stores the fields of FrontForm. pictures holds the uploads and removals, by field name.
 func (s *Service) SetFront(ctx context.Context, actor access.Actor, campaignID int64, form Form, pictures map[string]picture.Change) error {
 	if err := actor.RequireCampaignRole(model.Editor, campaignID); err != nil {
 		return err
@@ -61,7 +63,9 @@ func (s *Service) SetFront(ctx context.Context, actor access.Actor, campaignID i
 		c := tx.Campaign
 		stored := FrontForm(c)
 		tagOf := func(field string) string { return pictures[field].Over(stored[field], fitted[field]) }
-		c.Title, c.Accent, c.Branding = check.Required("title", form["title"], maxTitle), form.accent(&check), form.branding(&check, tagOf)
+		c.Title = check.Required("title", form["title"], maxTitle)
+		c.Accent = form.accent(&check)
+		c.Branding = form.branding(&check, tagOf)
 		if err := editconflict.Check(ctx, stored); err != nil {
 			return err
 		}
@@ -98,7 +102,7 @@ func (f Form) branding(check *input.Checker, tagOf func(field string) string) mo
 	return branding
 }
 
-// SetBadges stores the badges of a form, which an editor may change too.
+// SetBadges stores a campaign's badges. Editors may do this as well as administrators.
 func (s *Service) SetBadges(ctx context.Context, actor access.Actor, campaignID int64, form Form) error {
 	if err := actor.RequireCampaignRole(model.Editor, campaignID); err != nil {
 		return err
@@ -112,7 +116,8 @@ func (s *Service) SetBadges(ctx context.Context, actor access.Actor, campaignID 
 		if err != nil {
 			return err
 		}
-		tx.Campaign.Badges, tx.Detail = parsed, tx.Campaign.Title
+		tx.Campaign.Badges = parsed
+		tx.Detail = tx.Campaign.Title
 		return tx.UpdateCampaign(ctx, *tx.Campaign)
 	})
 }

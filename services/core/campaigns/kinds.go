@@ -8,7 +8,7 @@ import (
 	"daka/services/platform/input"
 )
 
-// Kinds lists what a campaign can start from.
+// Kinds lists the templates that a new campaign can start from.
 func Kinds() []model.CampaignKind {
 	return []model.CampaignKind{model.DailyKind, model.ReadingKind, model.QuizKind}
 }
@@ -24,6 +24,7 @@ func FormOfKind(kind string) (Form, error) {
 	var check input.Checker
 	form := NewForm()
 	maps.Copy(form, kindSettings[input.OneOf(&check, "kind", kind, Kinds()...)])
-	form["kind"], form["missed_day"] = kind, string(scoring.Keep)
+	form["kind"] = kind
+	form["missed_day"] = string(scoring.Keep)
 	return form, check.Problems.Err()
 }

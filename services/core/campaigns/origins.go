@@ -21,7 +21,8 @@ const (
 	maxOriginBytes = 100
 )
 
-// originSyntax admits nothing that means more in a content security policy than one site and its subdomains.
+// originSyntax matches one site, optionally with its subdomains, and nothing else that a content security policy would
+// interpret.
 var originSyntax = regexp.MustCompile(`^https?://(?:\*\.)?[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::([1-9]\d*))?$`)
 
 func parseOrigins(text string) ([]string, error) {
@@ -59,12 +60,12 @@ func (s *Service) FrameOrigins(actor access.Actor, campaign *model.Campaign) ([]
 	return strings.Fields(campaign.FrameOrigins), nil
 }
 
-// OriginsForm returns that list for editing.
+// OriginsForm returns the frame origins for editing.
 func OriginsForm(campaign *model.Campaign) editconflict.Values {
 	return editconflict.Values{"origins": strings.ReplaceAll(campaign.FrameOrigins, " ", "\n")}
 }
 
-// SetFrameOrigins replaces that list with the origins in text.
+// SetFrameOrigins replaces the frame origins with those listed in text.
 func (s *Service) SetFrameOrigins(ctx context.Context, actor access.Actor, campaignID int64, text string) error {
 	if err := actor.RequireCampaignRole(model.Editor, campaignID); err != nil {
 		return err

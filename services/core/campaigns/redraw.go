@@ -10,19 +10,19 @@ import (
 	"daka/services/storage/store"
 )
 
-// Redrawing is what new divisions do to all that is tied to the old ones.
+// Redrawing describes how a change of divisions affects the tasks, awards and links tied to the old ones.
 type Redrawing struct {
 	Changes   []DivisionChange
 	HasTasks  bool // some division, before or after, has tasks of its own
 	HasAwards bool // some award is given in each division, and more than names change
 }
 
-// DivisionChange is what becomes of one division. A division is known by its name, or else by exactly its grades.
+// DivisionChange is what happens to one division. Old and new divisions are matched by name, or else by identical grades.
 type DivisionChange struct {
 	Kind DivisionChangeKind
 	// Was is zero for a division that is added. For one that ends, Now is the division that its links lead to, if any.
 	Was, Now model.Division
-	Tasks    int // that are the division's own
+	Tasks    int // how many tasks belong to the division
 }
 
 // DivisionChangeKind says how a division changes.
@@ -59,12 +59,12 @@ func planRedrawing(ctx context.Context, q store.Queries, before, after *model.Ca
 	}, nil
 }
 
-// divisionChanges takes the number of tasks that are stored under each name.
+// divisionChanges matches the old divisions with the new. tasks holds the number of tasks stored under each division name.
 func divisionChanges(before, after model.Divisions, tasks map[string]int) (changes []DivisionChange) {
 	added := slices.DeleteFunc(slices.Clone(after), func(now model.Division) bool { return before.Named(now.Name) != 0 })
 	for _, was := range before {
 		change := DivisionChange{Was: was, Tasks: tasks[was.Name]}
-		// A name under which tasks are kept is that of a former division, which returns.
+		// A new name that already has tasks is a former division returning, not a rename.
 		renamed := slices.IndexFunc(added, func(now model.Division) bool { return now.Grades() == was.Grades() && tasks[now.Name] == 0 })
 		switch number := after.Named(was.Name); {
 		case slices.Contains(after, was):
@@ -85,7 +85,7 @@ func divisionChanges(before, after model.Divisions, tasks map[string]int) (chang
 	return changes
 }
 
-// heirOf returns the division that takes the most of a former one's grades. It is zero if none takes any.
+// heirOf returns the division that covers most of a former one's grades. It is zero if none covers any.
 func heirOf(former model.Division, divisions model.Divisions) (heir model.Division) {
 	most := 0
 	for _, division := range divisions {
@@ -96,7 +96,7 @@ func heirOf(former model.Division, divisions model.Divisions) (heir model.Divisi
 	return heir
 }
 
-// redraw has tasks follow a division that is renamed, and links follow each name that goes.
+// redraw moves the tasks of renamed divisions, and redirects the links of each old name to its successor.
 func redraw(ctx context.Context, tx *store.Tx, campaignID int64, redrawing Redrawing) error {
 	for _, change := range redrawing.Changes {
 		if change.Kind == DivisionRenamed {

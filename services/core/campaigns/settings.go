@@ -19,38 +19,34 @@ const (
 	maxGoalCity     = 2_000_000_000
 )
 
-// Field is how the settings page asks for one setting. Its label is the message field.NAME, and a choice's NAME.CHOICE.
+// Field describes how the settings page asks for one setting. Its label is the message field.NAME, and a choice's is NAME.CHOICE.
 type Field struct {
 	Name     string
 	Input    string // a type of <input>, or textarea; empty if it has Choices
 	Choices  []string
-	Least    int // of a number
+	Least    int // a number's minimum
 	Optional bool
-	Rule     bool // it can't change while boards are frozen or results final
+	Rule     bool // it can move a score or a rank, so it can't change while the boards are frozen or the results final
 }
 
-// Section is some fields under the message of a key.
+// Section is a group of fields on the settings page. Title is a message key.
 type Section struct {
 	Title  string
 	Fields []Field
 }
 
-// lockedWhenFrozen says when a setting may change.
-type lockedWhenFrozen bool
-
+// Values for Field.Rule.
 const (
-	// A rule can move a score or a rank, and so stays as it is while boards are frozen or results final.
-	rule   lockedWhenFrozen = true
-	always lockedWhenFrozen = false
+	rule    = true
+	notRule = false
 )
 
-// setting is all that there is to say of one.
+// setting defines one campaign setting: its form field, default, formatter and parser.
 type setting struct {
 	Field
-	standing lockedWhenFrozen
-	preset   string // in a new campaign
-	show     func(*model.Campaign) string
-	read     func(*reading) // which may use the settings before it
+	preset string                       // the value in a new campaign
+	show   func(*model.Campaign) string // formats the stored value for the form
+	read   func(*formReader)            // parses the typed value; it may use the settings listed before it
 }
 
 type section struct {
@@ -58,18 +54,21 @@ type section struct {
 	settings []setting
 }
 
-// sections describes each setting once. The defaults, the page, the checks, the preview and the audit log all go by it.
+// sections lists every setting. The defaults, the page, the checks, the preview, the audit log and copies all follow from it.
+//
+// To add a setting, give model.Campaign its field and column, add a row here, and write the message field.NAME in both languages.
+// Use number or choice if one fits. Otherwise write a show and a read function in custom_settings.go.
 var sections = []section{
 	{title: "settings.identity", settings: []setting{
-		typed(Field{Name: "title", Input: "text"}, always, "", showTitle, (*reading).title),
-		typed(Field{Name: "accent", Input: "color"}, always, "#"+DefaultAccent, showAccent, (*reading).accent),
+		{Field: Field{Name: "title", Input: "text"}, show: showTitle, read: readTitle},
+		{Field: Field{Name: "accent", Input: "color"}, preset: "#" + DefaultAccent, show: showAccent, read: readAccent},
 	}},
 	{title: "rules.when", settings: []setting{
-		typed(Field{Name: "start", Input: "date"}, rule, "", showStart, (*reading).start),
-		typed(Field{Name: "end", Input: "date"}, rule, "", showEnd, (*reading).end),
-		typed(Field{Name: "opens", Input: "time", Optional: true}, rule, "", showOpens, (*reading).opens),
-		typed(Field{Name: "closes", Input: "time", Optional: true}, rule, "", showCloses, (*reading).closes),
-		typed(Field{Name: "zone", Input: "text"}, rule, "Asia/Shanghai", showZone, (*reading).zone),
+		{Field: Field{Name: "start", Input: "date", Rule: true}, show: showStart, read: readStart},
+		{Field: Field{Name: "end", Input: "date", Rule: true}, show: showEnd, read: readEnd},
+		{Field: Field{Name: "opens", Input: "time", Optional: true, Rule: true}, show: showOpens, read: readOpens},
+		{Field: Field{Name: "closes", Input: "time", Optional: true, Rule: true}, show: showCloses, read: readCloses},
+		{Field: Field{Name: "zone", Input: "text", Rule: true}, preset: "Asia/Shanghai", show: showZone, read: readZone},
 	}},
 	{title: "rules.credits", settings: []setting{
 		number("base_credits", rule, "10", 1, maxCredits, func(c *model.Campaign) *int64 { return &c.BaseCredits }),
@@ -78,33 +77,33 @@ var sections = []section{
 	}},
 	{title: "rules.missed", settings: []setting{
 		choice("missed_day", rule, func(c *model.Campaign) *scoring.MissedDayRule { return &c.MissedDay }, scoring.Reset, scoring.Keep),
-		typed(Field{Name: "excused", Input: "textarea", Optional: true}, rule, "", showExcused, (*reading).excused),
+		{Field: Field{Name: "excused", Input: "textarea", Optional: true, Rule: true}, show: showExcused, read: readExcused},
 		number("make_ups", rule, "0", 0, maxDays, func(c *model.Campaign) *int { return &c.MakeUps }),
 	}},
 	{title: "settings.each_day", settings: []setting{
-		choice("checking_in", always, func(c *model.Campaign) *model.CheckinMode { return &c.CheckingIn }, model.ByButton, model.ByTask),
-		number("reading_cap", always, "0", 0, maxReadingCap, func(c *model.Campaign) *int { return &c.ReadingCap }),
+		choice("checking_in", notRule, func(c *model.Campaign) *model.CheckinMode { return &c.CheckingIn }, model.ByButton, model.ByTask),
+		number("reading_cap", notRule, "0", 0, maxReadingCap, func(c *model.Campaign) *int { return &c.ReadingCap }),
 	}},
 	{title: "goals.title", settings: []setting{
-		choice("goal", always, func(c *model.Campaign) *model.GoalMeasure { return &c.Goal.Measure },
+		choice("goal", notRule, func(c *model.Campaign) *model.GoalMeasure { return &c.Goal.Measure },
 			model.CheckinGoal, model.MinuteGoal, model.NoGoal),
-		number("goal_each", always, "", 0, maxGoalEach, func(c *model.Campaign) *int { return &c.Goal.Each }),
-		number("goal_city", always, "", 0, maxGoalCity, func(c *model.Campaign) *int { return &c.Goal.City }),
+		number("goal_each", notRule, "", 0, maxGoalEach, func(c *model.Campaign) *int { return &c.Goal.Each }),
+		number("goal_city", notRule, "", 0, maxGoalCity, func(c *model.Campaign) *int { return &c.Goal.City }),
 	}},
 	{title: "kind.students", settings: []setting{
-		choice("joining", always, func(c *model.Campaign) *model.JoinMode { return &c.Joining }, model.RosterOnly, model.ByLink),
+		choice("joining", notRule, func(c *model.Campaign) *model.JoinMode { return &c.Joining }, model.RosterOnly, model.ByLink),
 	}},
 	{title: "nav.boards", settings: []setting{
-		number("student_rows", always, "200", 1, MaxBoardRows, func(c *model.Campaign) *int { return &c.StudentRows }),
-		number("school_rows", always, "100", 1, MaxBoardRows, func(c *model.Campaign) *int { return &c.SchoolRows }),
+		number("student_rows", notRule, "200", 1, MaxBoardRows, func(c *model.Campaign) *int { return &c.StudentRows }),
+		number("school_rows", notRule, "100", 1, MaxBoardRows, func(c *model.Campaign) *int { return &c.SchoolRows }),
 		number("min_enrolment", rule, "20", 1, maxMinEnrolment, func(c *model.Campaign) *int { return &c.MinEnrolment }),
-		number("min_named_school", always, "5", 1, maxMinNamed, func(c *model.Campaign) *int { return &c.MinNamedSchool }),
-		typed(Field{Name: "divisions", Input: "textarea", Optional: true}, rule, "", showDivisions, (*reading).divisions),
-		choice("class_boards", always, func(c *model.Campaign) *model.ClassBoards { return &c.ClassBoards },
+		number("min_named_school", notRule, "5", 1, maxMinNamed, func(c *model.Campaign) *int { return &c.MinNamedSchool }),
+		{Field: Field{Name: "divisions", Input: "textarea", Optional: true, Rule: true}, show: showDivisions, read: readDivisions},
+		choice("class_boards", notRule, func(c *model.Campaign) *model.ClassBoards { return &c.ClassBoards },
 			model.ClassBoardsPublic, model.ClassBoardsInSchool, model.ClassBoardsOff),
-		choice("publishing", always, func(c *model.Campaign) *model.PublishingMode { return &c.Publishing },
+		choice("publishing", notRule, func(c *model.Campaign) *model.PublishingMode { return &c.Publishing },
 			model.PublishLive, model.PublishDaily, model.PublishFrozen),
-		typed(Field{Name: "frozen_at", Input: "datetime-local", Optional: true}, always, "", frozenAtText, (*reading).frozenAt),
+		{Field: Field{Name: "frozen_at", Input: "datetime-local", Optional: true}, show: showFrozenAt, read: readFrozenAt},
 	}},
 }
 
@@ -121,43 +120,44 @@ func Sections() []Section {
 	for i, section := range sections {
 		all[i].Title = section.title
 		for _, setting := range section.settings {
-			field := setting.Field
-			field.Rule = setting.standing == rule
-			all[i].Fields = append(all[i].Fields, field)
+			all[i].Fields = append(all[i].Fields, setting.Field)
 		}
 	}
 	return all
 }
 
-// typed is a setting with a notation of its own, which notations.go has.
-func typed(field Field, standing lockedWhenFrozen, preset string, show func(*model.Campaign) string, read func(*reading)) setting {
-	return setting{Field: field, standing: standing, preset: preset, show: show, read: read}
-}
-
-// number is a whole number. Without a preset it is optional, and left empty for 0.
-func number[T int | int64](name string, standing lockedWhenFrozen, preset string, least, most int, in func(*model.Campaign) *T) setting {
+// number defines a whole number from least to most, stored where in points. Without a preset it is optional, and empty means 0.
+func number[T int | int64](name string, isRule bool, preset string, least, most int, in func(*model.Campaign) *T) setting {
 	optional := preset == ""
-	return typed(Field{Name: name, Input: "number", Least: least, Optional: optional}, standing, preset, func(c *model.Campaign) string {
-		if optional && *in(c) == 0 {
-			return ""
-		}
-		return strconv.FormatInt(int64(*in(c)), 10)
-	}, func(r *reading) {
-		text := r.form[name]
-		if optional {
-			text = cmp.Or(input.Tidy(text), "0")
-		}
-		*in(r.after) = T(r.Number(name, text, least, most))
-	})
+	return setting{
+		Field:  Field{Name: name, Input: "number", Least: least, Optional: optional, Rule: isRule},
+		preset: preset,
+		show: func(c *model.Campaign) string {
+			if optional && *in(c) == 0 {
+				return ""
+			}
+			return strconv.FormatInt(int64(*in(c)), 10)
+		},
+		read: func(r *formReader) {
+			text := r.form[name]
+			if optional {
+				text = cmp.Or(input.Tidy(text), "0")
+			}
+			*in(r.after) = T(r.Number(name, text, least, most))
+		},
+	}
 }
 
-// choice is one of some values, of which the first is the preset.
-func choice[T ~string](name string, standing lockedWhenFrozen, in func(*model.Campaign) *T, values ...T) setting {
-	field := Field{Name: name}
+// choice defines a setting that is one of values, stored where in points. The first value is the preset.
+func choice[T ~string](name string, isRule bool, in func(*model.Campaign) *T, values ...T) setting {
+	field := Field{Name: name, Rule: isRule}
 	for _, value := range values {
 		field.Choices = append(field.Choices, string(value))
 	}
-	return typed(field, standing, field.Choices[0], func(c *model.Campaign) string { return string(*in(c)) }, func(r *reading) {
-		*in(r.after) = input.OneOf(&r.Checker, name, r.form[name], values...)
-	})
+	return setting{
+		Field:  field,
+		preset: field.Choices[0],
+		show:   func(c *model.Campaign) string { return string(*in(c)) },
+		read:   func(r *formReader) { *in(r.after) = input.OneOf(&r.Checker, name, r.form[name], values...) },
+	}
 }

@@ -10,7 +10,8 @@ import (
 	"daka/services/platform/civil"
 )
 
-// SuccessorForm suggests the slug, title and dates of a copy: as long as the original, and after it.
+// SuccessorForm suggests the slug, title and dates for a copy of a campaign. The copy is as long as the original, and
+// follows it.
 func (c *Catalog) SuccessorForm(from *model.Campaign, now time.Time) Form {
 	const longestStem = 34
 	stem, slug := numbered.ReplaceAllString(from.Slug, ""), from.Slug
@@ -27,22 +28,28 @@ func (c *Catalog) has(slug string) bool {
 	return slices.ContainsFunc(c.All(), func(campaign *model.Campaign) bool { return campaign.Slug == slug })
 }
 
-// Successor returns a new campaign that has the fields of SuccessorForm as typed, and otherwise another's settings.
-// A freeze, and excused days outside the new dates, stay behind.
+// Successor returns a copy of a campaign's settings, with the fields of SuccessorForm as typed. It doesn't copy a freeze, or
+// excused days outside the new dates.
 func (c *Catalog) Successor(from *model.Campaign, typed Form, now time.Time) (model.Campaign, error) {
 	form := FormOf(from)
 	for _, field := range []string{"slug", "title", "start", "end"} {
 		form[field] = typed[field]
 	}
-	form["publishing"], form["frozen_at"] = string(from.EffectivePublishing()), ""
-	kept := model.Campaign{CopiedFrom: from.ID, FrameOrigins: from.FrameOrigins, Kind: from.Kind, Branding: from.Branding, Badges: from.Badges}
-	next, err := form.over(kept, now)
-	if err == nil && c.has(next.Slug) {
-		err = slugTaken(next.Slug)
+	form["publishing"] = string(from.EffectivePublishing())
+	form["frozen_at"] = ""
+	copied := model.Campaign{
+		CopiedFrom: from.ID, FrameOrigins: from.FrameOrigins, Kind: from.Kind, Branding: from.Branding, Badges: from.Badges,
+	}
+	next, err := form.applyTo(copied, now)
+	if err != nil {
+		return model.Campaign{}, err
+	}
+	if c.has(next.Slug) {
+		return model.Campaign{}, slugTaken(next.Slug)
 	}
 	next.Excused = slices.DeleteFunc(next.Excused, func(day civil.Day) bool { return !next.Includes(day) })
 	next.FinishDays = from.FinishDays
-	return next, err
+	return next, nil
 }
 
 // Related reports whether a campaign is a copy or has one, so that its children may be in others too.

@@ -16,7 +16,7 @@ const (
 	maxWords  = 8
 )
 
-// SearchWords reads the field "q", and spells its words as an import would.
+// SearchWords splits the search field "q" into words, and normalises each as an import would.
 func SearchWords(check *input.Checker, keys *secret.Keys, text string) []store.SearchWord {
 	text = check.Optional("q", text, maxSearch)
 	if whole := SearchWord(keys, text); whole.NumberHash != "" { // a national ID may be typed in groups
@@ -32,14 +32,14 @@ func SearchWords(check *input.Checker, keys *secret.Keys, text string) []store.S
 	return words
 }
 
-// SearchWord is SearchWords for a text that is looked for whole.
+// SearchWord normalises a text that is searched for as one word.
 func SearchWord(keys *secret.Keys, text string) store.SearchWord {
-	var unheeded input.Checker // a word too long for one column may still match another
-	number, hash := normalize.TypedNumber(&unheeded, keys, text)
-	return store.SearchWord{Text: normalize.TypedName(&unheeded, text), Number: number, NumberHash: hash}
+	var ignored input.Checker // a word too long for one column may still match another
+	number, hash := normalize.TypedNumber(&ignored, keys, text)
+	return store.SearchWord{Text: normalize.TypedName(&ignored, text), Number: number, NumberHash: hash}
 }
 
-// SchoolsMatching keeps the schools whose district and name hold a text, however it is spelt.
+// SchoolsMatching keeps the schools whose district and name contain text, ignoring differences of spelling.
 func SchoolsMatching(schools []model.School, text string) []model.School {
 	wanted := normalize.Folded(text)
 	return slices.DeleteFunc(schools, func(school model.School) bool {

@@ -3,6 +3,7 @@ package enrolment
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"daka/services/domain/model"
@@ -11,21 +12,27 @@ import (
 	"daka/services/storage/store"
 )
 
-// Classmates gives a student's class its stored spelling, and returns the others who are in it under any spelling.
-// Call it before storing one student; it also makes any import that was planned earlier look again.
+// Classmates sets student.Class to the class's stored spelling, and returns the other students in it under any spelling.
+// Call it before storing one student. It also makes any import that was planned earlier plan again.
 func Classmates(ctx context.Context, tx *store.Tx, student *model.Student) ([]model.Student, error) {
-	// This locks the campaign, so two callers can't both take one seat.
+	// This locks the campaign, so two callers can't both take the same number or name.
 	if err := tx.Edited(ctx, student.CampaignID, store.RosterEdit()); err != nil {
 		return nil, err
 	}
 	classes, err := tx.Classes(ctx, student.SchoolID)
+	if err != nil {
+		return nil, fmt.Errorf("loading the school's classes: %w", err)
+	}
 	class, found := classes.Find(student.Class)
-	if err != nil || !found {
-		return nil, err
+	if !found {
+		return nil, nil
 	}
 	student.Class = class.Label
 	others, err := tx.StudentsOfClasses(ctx, classes.Twins(class)...)
-	return slices.DeleteFunc(others, func(other model.Student) bool { return other.ID == student.ID }), err
+	if err != nil {
+		return nil, fmt.Errorf("loading the classmates: %w", err)
+	}
+	return slices.DeleteFunc(others, func(other model.Student) bool { return other.ID == student.ID }), nil
 }
 
 // Holder returns the classmate who has a student's number.
@@ -48,14 +55,18 @@ func firstOf(students []model.Student, test func(model.Student) bool) (model.Stu
 	return model.Student{}, false
 }
 
-// Seat is Classmates for a student who must be told from them: it refuses a number, or without one a name, that one has.
+// Seat calls Classmates, and refuses a student who couldn't be told from one of them: one with the same number or, if the
+// student has no number, the same name.
 func Seat(ctx context.Context, tx *store.Tx, student *model.Student) error {
 	classmates, err := Classmates(ctx, tx, student)
+	if err != nil {
+		return err
+	}
 	if _, taken := Holder(classmates, *student); taken {
 		return problem.InField("student_no", "number_taken")
 	}
 	if _, taken := Namesake(classmates, *student); taken && student.Number == "" {
 		return problem.InField("name", "name_taken")
 	}
-	return err
+	return nil
 }

@@ -1,7 +1,9 @@
-// Package idempotency carries a form out at most once, however often it is sent and to whichever server.
+// Package idempotency carries a form out at most once, however often it is sent and to whichever server. Start at
+// Service.Do.
 //
-// A receipt joins the first transaction that the form's work commits, so no crash can part the two,
-// and a form that is refused without writing costs no write. The reply is added afterwards.
+// A hash of the form is its idempotency key. A receipt under that key is written in the first transaction of the form's
+// work, so no crash can separate the two, and a form that is refused without writing costs no write. The reply is added
+// afterwards.
 package idempotency
 
 import (
@@ -22,7 +24,7 @@ const (
 	waitTimeout  = 15 * time.Second
 	pollInterval = 50 * time.Millisecond
 	longestWork  = 10 * time.Minute
-	filingTime   = 5 * time.Second
+	saveTimeout  = 5 * time.Second
 )
 
 // Service keeps the receipts of forms.
@@ -32,14 +34,14 @@ type Service struct {
 	Now  func() time.Time
 }
 
-// Work carries a form out, and returns its reply. For a form that it refuses, it returns no reply, or a problem.
-// Its writes must use ctx. Once writing reports true, no other request can take its place.
+// Work carries a form out, and returns its reply. If it refuses the form, it returns a nil reply or a problem. Its writes
+// must use ctx. Once writing reports true, no duplicate request can take its place.
 type Work func(ctx context.Context, writing func() bool) (reply []byte, err error)
 
-// Do runs work, unless another request with the same form has changed something. It then returns that
-// request's reply, and whatever work has answered meanwhile must be discarded.
+// Do runs work, unless another request with the same form has already written something. It then returns that request's
+// reply, and the caller must discard any response that work has prepared.
 //
-// The form must hold a random token. It is never stored, and nothing else decrypts the reply.
+// The form must hold a random token. The form is never stored, and it is the only key that decrypts the stored reply.
 func (s *Service) Do(ctx context.Context, form string, work Work) (earlier []byte, err error) {
 	r := &request{Service: s, name: rand.Text(), id: s.Keys.Hash("form id", form), cipher: s.Keys.Cipher("form reply", form)}
 	if earlier, err := r.awaitEarlier(ctx); earlier != nil || err != nil {
@@ -47,16 +49,17 @@ func (s *Service) Do(ctx context.Context, form string, work Work) (earlier []byt
 	}
 	reply, failure := r.run(ctx, work)
 	if failure != nil && (problem.All(failure) == nil || problem.Is(failure, problem.Unavailable)) {
-		return nil, failure // a commit may have got through, and then its receipt must stay
+		return nil, failure // a commit may have succeeded, so keep the receipt
 	}
-	if r.writing.Load() && r.file(ctx, reply) {
+	if r.writing.Load() && r.saveReply(ctx, reply) {
 		return nil, failure
 	}
-	// What work saw may be the doing of a twin that arrived with it.
+	// This request wrote nothing, perhaps because of what a concurrent duplicate had just done. If so, return the duplicate's
+	// reply.
 	if earlier, err := r.awaitEarlier(ctx); earlier != nil || err != nil {
 		return earlier, err
 	}
-	if r.overtaken.Load() { // by a twin that was then refused
+	if r.overtaken.Load() { // a duplicate took the receipt first, but was then refused
 		return s.Do(ctx, form, work)
 	}
 	return nil, failure
@@ -65,13 +68,14 @@ func (s *Service) Do(ctx context.Context, form string, work Work) (earlier []byt
 // request is one sending of a form.
 type request struct {
 	*Service
-	name               string
-	id                 []byte
-	cipher             cipher.AEAD
-	writing, overtaken atomic.Bool
+	name      string // random; tells this request's receipt from a duplicate's
+	id        []byte // the idempotency key
+	cipher    cipher.AEAD
+	writing   atomic.Bool // this request holds the receipt
+	overtaken atomic.Bool // a duplicate took the receipt first
 }
 
-// awaitEarlier returns nil if the form has no receipt.
+// awaitEarlier waits for the reply to an earlier request with the same form. It returns nil if the form has no receipt.
 func (r *request) awaitEarlier(ctx context.Context) ([]byte, error) {
 	for {
 		receipt, err := r.DB.Receipt(ctx, r.id, r.Now())
@@ -97,8 +101,8 @@ func (r *request) awaitEarlier(ctx context.Context) ([]byte, error) {
 
 func errUnanswered() error { return problem.New(problem.Conflict, "form_unanswered") }
 
-// run lets the sender's leaving stop work only until its first write: a second tap is such a leaving,
-// and will ask for the reply.
+// run calls work, taking the receipt in each of its transactions. A disconnect cancels work only until its first write: a
+// second tap disconnects the first request, and will then ask for its reply.
 func (r *request) run(sender context.Context, work Work) ([]byte, error) {
 	deadline, limited := sender.Deadline()
 	if !limited {
@@ -124,10 +128,10 @@ func (r *request) run(sender context.Context, work Work) ([]byte, error) {
 	}), r.writing.Load)
 }
 
-// file adds the reply to the receipt or, without one, drops the receipt. It reports whether the request's
-// own outcome stands, as it must if the database fails now: its sender is the only one left to learn of it.
-func (r *request) file(ctx context.Context, reply []byte) (stands bool) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), filingTime)
+// saveReply adds the reply to the receipt, or drops the receipt if reply is nil. It reports whether this request's own
+// outcome stands. It does if the database fails now, since no other request could then learn the outcome.
+func (r *request) saveReply(ctx context.Context, reply []byte) (stands bool) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
 	defer cancel()
 	err := r.DB.Write(ctx, func(tx *store.Tx) (err error) {
 		if reply == nil {

@@ -1,9 +1,10 @@
-// Package ledger is the one way that entries are added, and the way that all are read.
+// Package ledger is the one way to add entries (Append, or Queue for check-ins), and to read all of a campaign's (Scan).
+// Each new entry commits with a change marker, from which package rankings updates the boards.
 package ledger
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -17,11 +18,10 @@ import (
 // Draft is an entry that is to be added.
 type Draft struct {
 	model.Entry
-	// Admit sees the student's entries of that day, and returns why this one may not join them.
-	// If it is nil, the entry always may.
+	// Admit gets the student's entries of that day, and returns Accepted or the reason to refuse this one. Nil accepts all.
 	Admit func(day []model.Entry) Outcome
-	// DecidedAt is set by work that takes many transactions. Its entries all count from that moment,
-	// so that a freeze or a midnight which overtakes the work shows the whole of it or none.
+	// DecidedAt is set by work that takes many transactions. Its entries all count from that moment, so that a freeze or a
+	// midnight in the middle of the work shows all of it or none.
 	DecidedAt int64
 }
 
@@ -47,7 +47,7 @@ const (
 	UnknownStudent Outcome = "unknown_student"
 )
 
-// Once admits an attempt only to a day that isn't checked in.
+// Once is an Admit function that refuses a day which is already checked in.
 func Once(day []model.Entry) Outcome {
 	if scoring.HasCheckin(model.ScoringEntries(day)) {
 		return Already
@@ -60,7 +60,8 @@ type studentDay struct {
 	day     civil.Day
 }
 
-// Append adds drafts to one campaign's ledger, and marks their students for the refresh job.
+// Append adds drafts to one campaign's ledger. In the same transaction it writes a change marker for each accepted draft,
+// which tells the refresh job to rescore that student from that day.
 func Append(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time, drafts ...Draft) ([]Outcome, error) {
 	outcomes, err := AppendUnmarked(ctx, tx, campaignID, now, drafts)
 	if err != nil {
@@ -75,7 +76,7 @@ func Append(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time, 
 	return outcomes, tx.Mark(ctx, campaignID, now.UnixMilli(), changed...)
 }
 
-// AppendUnmarked is Append for a caller that has the boards rebuilt afterwards.
+// AppendUnmarked is Append without change markers, for a caller that requests a rebuild of the boards.
 func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time, drafts []Draft) ([]Outcome, error) {
 	if len(drafts) == 0 {
 		return nil, nil
@@ -86,8 +87,8 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 	}
 	outcomes := make([]Outcome, len(drafts))
 	entries := make([]model.Entry, 0, len(drafts))
-	arriving := map[civil.Day][]int{}
-	var disputed []int64 // a void, or a check-in after one, changes which days' reading counts
+	arriving := map[civil.Day][]int{} // indexes into entries of each day's first check-ins, which get arrival numbers
+	var disputed []int64              // a void, or a check-in after one, changes which days' reading minutes count
 	for i, draft := range drafts {
 		key := studentDay{student: draft.StudentID, day: draft.Day}
 		switch {
@@ -104,7 +105,8 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 		if draft.Kind == scoring.Attempt && Once(days[key]) == Accepted {
 			arriving[draft.Day] = append(arriving[draft.Day], len(entries))
 		}
-		draft.Seq, draft.StoredAt = len(days[key]), draft.storedAt(days[key], now)
+		draft.Seq = len(days[key])
+		draft.StoredAt = draft.storedAt(days[key], now)
 		days[key] = append(days[key], draft.Entry)
 		entries = append(entries, draft.Entry)
 		if slices.ContainsFunc(days[key], func(e model.Entry) bool { return e.Kind == scoring.Void && e.Source != model.FromRegrade }) {
@@ -114,35 +116,45 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 	for _, day := range slices.Sorted(maps.Keys(arriving)) {
 		first, err := tx.TakeArrivals(ctx, campaignID, day, len(arriving[day]))
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("taking arrival numbers: %w", err)
 		}
 		for offset, index := range arriving[day] {
 			entries[index].Arrival = first + offset
 		}
 	}
-	return outcomes, errors.Join(tx.AddEntries(ctx, campaignID, entries), tx.RecountMinutes(ctx, disputed))
+	if err := tx.AddEntries(ctx, campaignID, entries); err != nil {
+		return nil, fmt.Errorf("adding entries: %w", err)
+	}
+	if err := tx.RecountMinutes(ctx, disputed); err != nil {
+		return nil, fmt.Errorf("recounting minutes read: %w", err)
+	}
+	return outcomes, nil
 }
 
-// lockDays locks the drafts' students, and reads what their days already hold.
+// lockDays locks the drafts' students. It returns which of them exist, and the entries that their days already hold.
 func lockDays(ctx context.Context, tx *store.Tx, drafts []Draft) (map[int64]bool, map[studentDay][]model.Entry, error) {
 	ids := make([]int64, len(drafts))
 	first, last := drafts[0].Day, drafts[0].Day
 	for i, draft := range drafts {
-		ids[i], first, last = draft.StudentID, min(first, draft.Day), max(last, draft.Day)
+		ids[i] = draft.StudentID
+		first, last = min(first, draft.Day), max(last, draft.Day)
 	}
 	ids, err := tx.LockStudents(ctx, slices.Compact(ids)...)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("locking students: %w", err)
 	}
 	exists := make(map[int64]bool, len(ids))
 	for _, id := range ids {
 		exists[id] = true
 	}
 	stored, err := tx.EntriesBetween(ctx, ids, first, last)
+	if err != nil {
+		return nil, nil, fmt.Errorf("loading the days' entries: %w", err)
+	}
 	days := make(map[studentDay][]model.Entry, len(drafts))
 	for _, entry := range stored {
 		key := studentDay{student: entry.StudentID, day: entry.Day}
 		days[key] = append(days[key], entry)
 	}
-	return exists, days, err
+	return exists, days, nil
 }

@@ -8,8 +8,8 @@ import (
 	"daka/services/platform/civil"
 )
 
-// Appended returns another record's entries as they follow a student's own, day by day. Each keeps its
-// times, so the boards of an earlier moment count what they counted.
+// Appended renumbers a merged record's entries (others) to follow the student's own on each day. The entries keep their
+// times, so boards with an earlier cut-off still count the same ones.
 func Appended(own, others []model.Entry, studentID int64) []model.Entry {
 	days := map[civil.Day][]model.Entry{}
 	for _, entry := range own {
@@ -17,8 +17,10 @@ func Appended(own, others []model.Entry, studentID int64) []model.Entry {
 	}
 	appended := slices.Clone(others)
 	for i := range appended {
-		entry, held := &appended[i], days[appended[i].Day]
-		entry.StudentID, entry.Seq = studentID, entry.Seq+len(held)
+		entry := &appended[i]
+		held := days[entry.Day]
+		entry.StudentID = studentID
+		entry.Seq += len(held)
 		if entry.Kind == scoring.Void {
 			entry.Voids += len(held)
 		}

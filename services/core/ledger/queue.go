@@ -12,7 +12,8 @@ import (
 
 const commitTimeout = 10 * time.Second
 
-// Queue lets concurrent check-ins share one commit, and so one wait for the disk.
+// Queue lets concurrent check-ins share one commit, and so one wait for the disk. Check-ins that arrive during a commit form
+// the next batch.
 type Queue struct {
 	db      *store.DB
 	now     func() time.Time
@@ -31,7 +32,7 @@ func NewQueue(db *store.DB, now func() time.Time) *Queue {
 	return q
 }
 
-// Append returns once the draft's fate is on disk. If ctx ends first, it may still be stored.
+// Append returns once the draft is committed or refused. If ctx ends first, the draft may still be stored.
 func (q *Queue) Append(ctx context.Context, campaignID int64, draft Draft) (Outcome, error) {
 	return q.commits.Do(ctx, request{campaignID: campaignID, draft: draft})
 }
@@ -55,7 +56,9 @@ func (q *Queue) commit(ctx context.Context, requests []request) ([]Outcome, erro
 	}
 	outcomes := make([]Outcome, len(requests))
 	for i, r := range requests {
-		outcomes[i], byCampaign[r.campaignID] = byCampaign[r.campaignID][0], byCampaign[r.campaignID][1:]
+		remaining := byCampaign[r.campaignID]
+		outcomes[i] = remaining[0]
+		byCampaign[r.campaignID] = remaining[1:]
 	}
 	return outcomes, nil
 }

@@ -15,7 +15,7 @@ const (
 	readAhead = 3 // batches, so that reading goes on while a visit waits for a store
 )
 
-// Progress hears how far a long task has come. It may be nil.
+// Progress is a callback for how far a long task has come. It may be nil.
 type Progress func(done, total int)
 
 // Report calls p unless it is nil.
@@ -31,7 +31,7 @@ func Scan(ctx context.Context, db store.Queries, campaignID int64, progress Prog
 	return ScanWith(ctx, db, campaignID, progress, db.Ledgers, visit)
 }
 
-// ScanWith is Scan for whatever read makes of a batch of students. Two reads may run at once.
+// ScanWith is Scan with a custom read function for each batch of students. Two reads may run at once.
 func ScanWith[Batch any](
 	ctx context.Context, db store.Queries, campaignID int64, progress Progress,
 	read func(ctx context.Context, studentIDs []int64) (Batch, error), visit func(Batch) error,
@@ -41,7 +41,8 @@ func ScanWith[Batch any](
 		return err
 	}
 	batches := slices.Collect(slices.Chunk(ids, scanBatch))
-	// Reading takes twice as long as all that a rebuild does with the rows.
+	// Read in two lanes, since reading takes twice as long as all that a rebuild does with the rows. A transaction allows only
+	// one.
 	lanes := make([]chan Batch, 2)
 	if db.InTransaction() {
 		lanes = lanes[:1]

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
@@ -46,14 +47,18 @@ type payload struct {
 // tx commits. Data becomes a JSON object, and must hold ids, never a child's name or code.
 func Emit(ctx context.Context, tx *store.Tx, campaignID int64, at time.Time, event Event, data any) error {
 	endpoints, err := tx.HoldEndpoints(ctx, campaignID)
+	if err != nil {
+		return fmt.Errorf("loading webhook endpoints: %w", err)
+	}
 	endpoints = slices.DeleteFunc(endpoints, func(e model.Endpoint) bool { return !e.Wants(string(event)) })
-	if err != nil || len(endpoints) == 0 {
-		return err
+	if len(endpoints) == 0 {
+		return nil
 	}
 	return Enqueue(ctx, tx, at, event, data, endpoints...)
 }
 
-// Enqueue takes at least one endpoint, all of one campaign.
+// Enqueue queues an event for the given endpoints, whether or not they asked for it. It needs at least one, all of one
+// campaign.
 func Enqueue(ctx context.Context, tx *store.Tx, at time.Time, event Event, data any, endpoints ...model.Endpoint) error {
 	campaign, err := tx.Campaign(ctx, endpoints[0].CampaignID)
 	if err != nil {

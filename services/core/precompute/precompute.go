@@ -1,8 +1,10 @@
-// Package precompute works out what takes a pass over a whole ledger. A small campaign's is worked out whenever it is
-// asked for. A large one's is stored, and a job makes it anew when somebody finds it out of date.
+// Package precompute computes results that need a pass over a whole ledger, such as reports. For a small campaign it
+// computes them on demand; for a large one it stores them, and a job refreshes them once a reader finds them stale. Start at
+// Subject.Latest.
 package precompute
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,24 +17,24 @@ import (
 )
 
 const (
-	// rowsInASecond is about how many a pass reads in that time.
+	// rowsInASecond is about how many ledger rows a pass reads in a second.
 	rowsInASecond = 200_000
-	// lifetime is how long a stored survey counts as current, unless staff change something.
+	// lifetime is how long stored findings count as current, unless staff change something.
 	lifetime = 15 * time.Minute
-	// lastBasis marks the survey that was made for a purge.
-	lastBasis = "purged"
+	// purgedBasis marks the findings that were stored before a purge, and are never replaced.
+	purgedBasis = "purged"
 )
 
-// Service has what all subjects share.
+// Service holds the dependencies that all subjects share.
 type Service struct {
 	DB      *store.DB
 	Imports *bulk.Service
 	Now     func() time.Time
-	// Large is the size of ledger from which a survey is stored. Zero stands for what can be read in a second.
+	// Large is the number of ledger rows from which findings are stored. Zero means rowsInASecond.
 	Large int64
 }
 
-// Subject is one thing to find out. Its findings are stored as JSON.
+// Subject is one kind of result, such as the report. Its findings are stored as JSON under Name.
 type Subject[Findings any] struct {
 	*Service
 	Name          string
@@ -53,13 +55,13 @@ func basisOf(c *model.Campaign) string { return fmt.Sprint(c.Revision, " ", c.Ro
 
 func (s *Service) isLarge(ctx context.Context, c *model.Campaign) (bool, error) {
 	size, err := s.DB.LedgerSize(ctx, c.ID)
-	if s.Large == 0 {
-		return size >= rowsInASecond, err
+	if err != nil {
+		return false, err
 	}
-	return size >= s.Large, err
+	return size >= cmp.Or(s.Large, rowsInASecond), nil
 }
 
-// Latest returns the findings that can be had at once, and asks for newer ones if they are out of date.
+// Latest returns the findings that are available without a long wait, and requests newer ones if they are stale.
 func (s Subject[Findings]) Latest(ctx context.Context, c *model.Campaign) (findings Findings, age Age, err error) {
 	large, err := s.isLarge(ctx, c)
 	if err != nil {
@@ -73,10 +75,13 @@ func (s Subject[Findings]) Latest(ctx context.Context, c *model.Campaign) (findi
 		return findings, age, err
 	}
 	if stored.MadeAt != 0 {
-		age.AsOf, err = time.UnixMilli(stored.MadeAt), json.Unmarshal([]byte(stored.Content), &findings)
+		age.AsOf = time.UnixMilli(stored.MadeAt)
+		if err := json.Unmarshal([]byte(stored.Content), &findings); err != nil {
+			return findings, age, fmt.Errorf("decoding the stored %s: %w", s.Name, err)
+		}
 	}
 	age.Coming = !c.Purged() && (stored.Basis != basisOf(c) || s.Now().Sub(age.AsOf) > lifetime)
-	if err == nil && age.Coming && !stored.Wanted {
+	if age.Coming && !stored.Wanted {
 		err = s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RequestPrecompute(ctx, c.ID, s.Name) })
 	}
 	return findings, age, err
@@ -89,28 +94,38 @@ func (s Subject[Findings]) Fresh(ctx context.Context, c *model.Campaign) (Findin
 		return findings, err
 	}
 	large, err := s.isLarge(ctx, c)
-	if err != nil || !large {
+	if err != nil {
 		return findings, err
+	}
+	if !large {
+		return findings, nil
 	}
 	return findings, s.save(ctx, c.ID, basisOf(c), findings, age)
 }
 
-// PrepareWanted makes the surveys that somebody is waiting for.
+// PrepareWanted is the job that computes the findings that Latest has requested. It continues after a campaign fails.
 func (s Subject[Findings]) PrepareWanted(ctx context.Context) error {
 	wanted, err := s.DB.PrecomputeRequests(ctx, s.Name)
-	for _, id := range wanted {
-		err = errors.Join(err, s.prepare(ctx, id, basisOf))
+	if err != nil {
+		return err
 	}
-	return err
+	var failures []error
+	for _, id := range wanted {
+		failures = append(failures, s.prepare(ctx, id, basisOf))
+	}
+	return errors.Join(failures...)
 }
 
 // Keep stores a purged campaign's findings for good. It must succeed before the first student is deleted.
 func (s Subject[Findings]) Keep(ctx context.Context, campaignID int64) error {
 	stored, err := s.DB.Precomputed(ctx, campaignID, s.Name)
-	if err != nil || stored.Basis == lastBasis {
+	if err != nil {
 		return err
 	}
-	return s.prepare(ctx, campaignID, func(*model.Campaign) string { return lastBasis })
+	if stored.Basis == purgedBasis {
+		return nil
+	}
+	return s.prepare(ctx, campaignID, func(*model.Campaign) string { return purgedBasis })
 }
 
 func (s Subject[Findings]) prepare(ctx context.Context, campaignID int64, basis func(*model.Campaign) string) error {
@@ -140,9 +155,12 @@ func (s Subject[Findings]) save(ctx context.Context, campaignID int64, basis str
 		return err
 	}
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		// A purge may have begun meanwhile, and taken some of the students away.
-		if c, err := tx.LockCampaign(ctx, campaignID); err != nil || c.Purged() && basis != lastBasis { //nolint:forbidigo // a job
+		c, err := tx.LockCampaign(ctx, campaignID) //nolint:forbidigo // a job
+		if err != nil {
 			return err
+		}
+		if c.Purged() && basis != purgedBasis {
+			return nil // a purge began meanwhile, so these findings may lack students
 		}
 		return tx.SavePrecomputed(ctx, store.PrecomputedResult{
 			CampaignID: campaignID, Subject: s.Name, Basis: basis, MadeAt: age.AsOf.UnixMilli(), Content: string(content),

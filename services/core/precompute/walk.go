@@ -1,9 +1,8 @@
 package precompute
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -28,7 +27,8 @@ type Child struct {
 	Readings []model.Reading // if the subject asks for them
 }
 
-// Checkins yields, for each day that is checked in, the earliest attempt that stands, with the source that it first came from.
+// Checkins yields the earliest attempt that isn't voided on each checked-in day. A copied attempt gets its original's
+// source.
 func (c Child) Checkins(rules scoring.Rules) iter.Seq[model.Entry] {
 	return func(yield func(model.Entry) bool) {
 		for rest := c.Entries; len(rest) > 0; {
@@ -65,18 +65,27 @@ type Walk func(visit func(School)) error
 func walk(ctx context.Context, q store.Queries, campaignID int64, withReadings bool) Walk {
 	return func(visit func(School)) error {
 		schools, err := q.Schools(ctx, campaignID)
-		for i := 0; i < len(schools) && err == nil; i++ {
-			students, studentsErr := q.StudentsOfSchool(ctx, schools[i].ID)
-			classes, classesErr := q.Classes(ctx, schools[i].ID)
-			if err := errors.Join(studentsErr, classesErr); err != nil {
-				return err
+		if err != nil {
+			return fmt.Errorf("loading schools: %w", err)
+		}
+		for _, school := range schools {
+			students, err := q.StudentsOfSchool(ctx, school.ID)
+			if err != nil {
+				return fmt.Errorf("loading students: %w", err)
+			}
+			classes, err := q.Classes(ctx, school.ID)
+			if err != nil {
+				return fmt.Errorf("loading classes: %w", err)
 			}
 			students = slices.DeleteFunc(students, func(student model.Student) bool { return student.Disqualified })
-			visit(School{
-				School: schools[i], Classes: classes, Children: func(yield func(Child) bool) { err = eachChild(ctx, q, students, withReadings, yield) },
-			})
+			var childrenErr error // an iterator can't return it
+			children := func(yield func(Child) bool) { childrenErr = eachChild(ctx, q, students, withReadings, yield) }
+			visit(School{School: school, Classes: classes, Children: children})
+			if childrenErr != nil {
+				return childrenErr
+			}
 		}
-		return err
+		return nil
 	}
 }
 
@@ -86,14 +95,15 @@ func eachChild(ctx context.Context, q store.Queries, students []model.Student, w
 		for i, student := range some {
 			ids[i] = student.ID
 		}
-		var readings map[int64][]model.Reading
-		var readingsErr error
-		if withReadings {
-			readings, readingsErr = q.Readings(ctx, ids)
-		}
 		entries, err := q.TimedEntries(ctx, ids)
-		if err := cmp.Or(readingsErr, err); err != nil {
-			return err
+		if err != nil {
+			return fmt.Errorf("loading entries: %w", err)
+		}
+		var readings map[int64][]model.Reading
+		if withReadings {
+			if readings, err = q.Readings(ctx, ids); err != nil {
+				return fmt.Errorf("loading readings: %w", err)
+			}
 		}
 		for _, student := range some {
 			if !yield(Child{Student: student, Entries: entries[student.ID], Readings: readings[student.ID]}) {

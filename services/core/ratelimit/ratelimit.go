@@ -11,7 +11,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Limit allows each subject so many hits in a window.
+// Limit allows each subject, such as an email or network address, Hits hits per Window.
 type Limit struct {
 	Name   string
 	Hits   int
@@ -32,7 +32,7 @@ type Counter struct {
 	Now  func() time.Time
 }
 
-// Subjects are email and network addresses, which the database needn't know.
+// key hashes the subject, so that the database holds no email or network address.
 func (c Counter) key(limit Limit, subject string) []byte { return c.Keys.Hash(limit.Name, subject) }
 
 // quota is one stored count with the most hits that it allows.
@@ -71,7 +71,7 @@ func (c Counter) Check(ctx context.Context, limit Limit, subject string) error {
 	return nil
 }
 
-// Hit counts one hit, and refuses it if it is one too many. A refused hit counts for nothing, so a flood costs no more
+// Hit counts one hit, and refuses it if it is one too many. A refused hit isn't counted, so a flood causes no further
 // writes, and one subject can't use up the overall limit.
 func (c Counter) Hit(ctx context.Context, limit Limit, subject string) error {
 	if err := c.Check(ctx, limit, subject); err != nil {

@@ -1,8 +1,8 @@
-// Package boardstore keeps sorted boards, in Redis or in the process.
+// Package boardstore stores the boards of open periods, in Redis or in memory. Start at Store and Update.
 //
-// A campaign's boards are a generation: one standing per student, and for each slot (an open period, or
-// some other count) a table in parts. This package works out every difference in Go, and hands a Store
-// a patch of absolute values, which the store applies whole or not at all.
+// A campaign's boards form a generation. It holds each student's scores, and a table for each slot (an open period, or some
+// other count). A table has one Part for each district and division. All arithmetic happens here in Go: a Store only
+// receives a patch of absolute values, which it applies atomically, so a write can be repeated.
 package boardstore
 
 import (
@@ -15,35 +15,35 @@ import (
 // ErrGone says that the store holds no such generation: it was replaced, or the data was lost.
 var ErrGone = errors.New("the boards are not in the store")
 
-// ErrFenced says that a write was refused because another writer has been there since.
+// ErrFenced says that a write was refused because its Head is stale: another writer has changed the boards since.
 var ErrFenced = errors.New("another writer changed the boards")
 
-// AllMembers is the Keep of a slot that also has every member in a sorted set.
+// AllMembers, as a Slot's Keep, says that the slot also keeps every student in a sorted set. As a count, it means no limit.
 const AllMembers = -1
 
 // Slot describes one table of a generation.
 type Slot struct {
 	Name string
-	// Keep is how many leaders each part lists. For a Whole slot, that is the layout's Leaders.
+	// Keep is how many leaders each part lists. With AllMembers, each part lists Layout.Leaders.
 	Keep int
 }
 
-// Layout is what a generation's tables are made by.
+// Layout describes a generation's tables. Redis stores it as JSON, so the JSON names here, in Slot and in TieBreaker must not change.
 type Layout struct {
-	Basis   string // the caller's record of what the scores were computed under
-	Slots   []Slot
-	Leaders int
-	Lots    TieBreaker
+	Basis    string // opaque here: the caller's record of what the scores were computed under
+	Slots    []Slot
+	Leaders  int        // how many leaders each part of an AllMembers slot lists
+	TieBreak TieBreaker `json:"Lots"`
 }
 
-// Head identifies one version of a campaign's boards.
+// Head identifies one version of a campaign's boards. Its Generation and Sequence are the fencing token of every write.
 type Head struct {
 	Campaign   int64
-	Generation int64
-	Sequence   int64
-	AsOf       time.Time
-	// Short says that so many leaders have left some part that only the standings can refill it.
-	Short bool
+	Generation int64     // goes up with each rebuild and each midnight
+	Sequence   int64     // goes up with each update within the generation
+	AsOf       time.Time // every change made before this moment is included
+	// NeedsRefill says that some part has lost so many leaders that it must be counted again from all students' scores.
+	NeedsRefill bool
 	Layout
 }
 
@@ -71,41 +71,42 @@ type Store interface {
 	Name() string
 	// Head returns the published version of a campaign's boards.
 	Head(ctx context.Context, campaign int64) (Head, error)
-	// StudentScores reads students' standings. An unknown student has the zero Standing.
+	// StudentScores reads the scores of the given students. An unknown student gets the zero value.
 	StudentScores(ctx context.Context, head Head, ids ...int64) ([]StudentScores, error)
-	// EachStudent visits every standing once, in no order.
+	// EachStudent visits every student's scores once, in no particular order.
 	EachStudent(ctx context.Context, head Head, visit func(id int64, studentScores StudentScores)) error
 	// Drop removes all that the store holds of a campaign.
 	Drop(ctx context.Context, campaign int64) error
 
-	// parts reads the named parts of some slots at one moment. No names means all.
+	// parts atomically reads the named parts of each slot. A nil list of names means all of the slot's parts.
 	parts(ctx context.Context, head Head, names map[int][]string) (map[int]map[string][]byte, error)
-	// sorted returns the start of a Whole slot's set, or with Whole all of it. Its members are ring keys.
+	// sorted returns the first count members of a slot's sorted set, or all with AllMembers. Their IDs are zsetOrder keys.
 	sorted(ctx context.Context, head Head, slot, count int) ([]Member, error)
-	// near returns, for each of members, at least reach others on each side of where it stands or
-	// would stand in that set, as far as there are so many.
+	// near returns, for each of members, at least reach entries of the sorted set on each side of where the member is or would
+	// be. It returns fewer only at the ends of the set.
 	near(ctx context.Context, head Head, slot int, members []Member, reach int) ([][]Member, error)
 
 	// begin makes an empty, unpublished generation, and drops older unpublished ones.
 	begin(ctx context.Context, head Head) error
 	// write applies a patch and stores next, if the generation is still at the sequence of head.
 	write(ctx context.Context, head, next Head, change patch) error
-	// publish switches readers to a generation, unless a newer one is published. With a forebear, it takes
-	// over that version's standings, and the sorted sets of the slots that both have.
-	publish(ctx context.Context, head Head, forebear *Head) error
+	// publish switches readers to a generation, unless a newer one is published. Given a predecessor, the generation takes
+	// over its student scores, and the sorted sets of the slots that both have.
+	publish(ctx context.Context, head Head, predecessor *Head) error
 }
 
-// patch holds absolute values. Zero, or nil, removes.
+// patch is one atomic write. It holds absolute values, never increments; a nil value or a zero score removes the item.
 type patch struct {
-	standings map[int64][]byte
-	moves     map[int][]move // in the sorted sets, by slot
-	parts     map[int]map[string][]byte
+	students map[int64][]byte
+	moves    map[int][]move // in the sorted sets, by slot
+	parts    map[int]map[string][]byte
 }
 
 func newPatch() patch {
-	return patch{standings: map[int64][]byte{}, moves: map[int][]move{}, parts: map[int]map[string][]byte{}}
+	return patch{students: map[int64][]byte{}, moves: map[int][]move{}, parts: map[int]map[string][]byte{}}
 }
 
+// move changes the score of one key in a sorted set. A score of zero means that the key is absent.
 type move struct {
 	key, from, to int64
 }
@@ -113,7 +114,7 @@ type move struct {
 // move notes a student's new score in a slot's sorted set, if it has one.
 func (p patch) move(layout Layout, slot int, id, from, to int64) {
 	if layout.Slots[slot].Keep == AllMembers && from != to {
-		p.moves[slot] = append(p.moves[slot], move{key: layout.Lots.zsetOrder(layout.Slots[slot].Name).key(id), from: from, to: to})
+		p.moves[slot] = append(p.moves[slot], move{key: layout.TieBreak.zsetOrder(layout.Slots[slot].Name).key(id), from: from, to: to})
 	}
 }
 

@@ -6,8 +6,12 @@ import (
 	"slices"
 )
 
-// A sorted set takes members in twice as fast when many come in its own order. They go in short writes, since readers wait for each.
-const sortedAtOnce, membersPerWrite = 25_000, 5000
+const (
+	// membersPerSort is how many members are buffered for a sorted set. Sorting them first halves the time that Redis spends in ZADD.
+	membersPerSort = 25_000
+	// membersPerWrite keeps each write short, since readers wait for it.
+	membersPerWrite = 5000
+)
 
 // Builder fills a new generation, which no reader sees until it is published.
 type Builder struct {
@@ -19,19 +23,23 @@ type Builder struct {
 
 // Begin starts the generation that head describes.
 func Begin(ctx context.Context, store Store, head Head) (*Builder, error) {
-	head.Sequence, head.Short = 0, false
-	return &Builder{store: store, head: head, tally: head.Tally(), waiting: newPatch()}, store.begin(ctx, head)
+	head.Sequence = 0
+	head.NeedsRefill = false
+	if err := store.begin(ctx, head); err != nil {
+		return nil, err
+	}
+	return &Builder{store: store, head: head, tally: head.Tally(), waiting: newPatch()}, nil
 }
 
 // Add writes a batch of students, each of whom may be added only once.
-func (b *Builder) Add(ctx context.Context, standings map[int64]StudentScores) error {
+func (b *Builder) Add(ctx context.Context, students map[int64]StudentScores) error {
 	change := newPatch()
-	for id, studentScores := range standings {
+	for id, studentScores := range students {
 		if studentScores.Scores == nil {
 			continue
 		}
 		b.tally.Add(id, studentScores)
-		change.standings[id] = studentScores.encode()
+		change.students[id] = studentScores.encode()
 		for slot, score := range studentScores.Scores {
 			b.waiting.move(b.head.Layout, slot, id, 0, score)
 		}
@@ -39,10 +47,10 @@ func (b *Builder) Add(ctx context.Context, standings map[int64]StudentScores) er
 	if err := b.write(ctx, change); err != nil {
 		return err
 	}
-	return b.writeMembers(ctx, sortedAtOnce)
+	return b.writeMembers(ctx, membersPerSort)
 }
 
-// writeMembers fills the sets for which at least so many are waiting.
+// writeMembers flushes the buffer of each sorted set that has least or more members waiting.
 func (b *Builder) writeMembers(ctx context.Context, least int) error {
 	for slot, waiting := range b.waiting.moves {
 		if len(waiting) < least {
@@ -62,7 +70,7 @@ func (b *Builder) writeMembers(ctx context.Context, least int) error {
 // Publish writes the tables and switches readers to the new generation in one step.
 func (b *Builder) Publish(ctx context.Context) (Head, error) { return b.publish(ctx, nil) }
 
-func (b *Builder) publish(ctx context.Context, forebear *Head) (Head, error) {
+func (b *Builder) publish(ctx context.Context, predecessor *Head) (Head, error) {
 	if err := b.writeMembers(ctx, 1); err != nil {
 		return Head{}, err
 	}
@@ -75,7 +83,7 @@ func (b *Builder) publish(ctx context.Context, forebear *Head) (Head, error) {
 	if err := b.write(ctx, change); err != nil {
 		return Head{}, err
 	}
-	return b.head, b.store.publish(ctx, b.head, forebear)
+	return b.head, b.store.publish(ctx, b.head, predecessor)
 }
 
 func (b *Builder) write(ctx context.Context, change patch) error {
@@ -84,20 +92,22 @@ func (b *Builder) write(ctx context.Context, change patch) error {
 	return b.store.write(ctx, previous, b.head, change)
 }
 
-// PublishSuccessor publishes a generation that has the tally's tables, and takes over the standings and sorted sets
-// of its forebear as they are. That takes no longer for many students than for few. Rewrite must follow.
-func PublishSuccessor(ctx context.Context, store Store, forebear, head Head, tally *Tally) (Head, error) {
+// PublishSuccessor publishes a generation with the tally's tables. It takes over the predecessor's student scores and sorted
+// sets unchanged, so its cost doesn't grow with the number of students. The caller must then Rewrite every student.
+func PublishSuccessor(ctx context.Context, store Store, predecessor, head Head, tally *Tally) (Head, error) {
 	builder, err := Begin(ctx, store, head)
 	if err != nil {
 		return Head{}, err
 	}
 	builder.tally = tally
-	return builder.publish(ctx, &forebear)
+	return builder.publish(ctx, &predecessor)
 }
 
-// Rewrite replaces some of the standings that head took over by those that its tally counted, once each.
+// Rewrite brings some of the student scores that head took over up to date. counted must return the scores that went into
+// the tally, since Rewrite leaves the tables alone. Rewrite each student only once.
 func Rewrite(
-	ctx context.Context, store Store, forebear, head Head, ids []int64, counted func(id int64, stored StudentScores) (StudentScores, error),
+	ctx context.Context, store Store, predecessor, head Head, ids []int64,
+	counted func(id int64, stored StudentScores) (StudentScores, error),
 ) (Head, error) {
 	stored, err := store.StudentScores(ctx, head, ids...)
 	if err != nil {
@@ -109,10 +119,10 @@ func Rewrite(
 		if err != nil {
 			return head, err
 		}
-		change.standings[id] = studentScores.encode()
+		change.students[id] = studentScores.encode()
 		for index, slot := range head.Slots {
 			var before int64
-			if inherited, ok := forebear.Slot(slot.Name); ok {
+			if inherited, ok := predecessor.Slot(slot.Name); ok {
 				before = stored[i].Score(inherited)
 			}
 			change.move(head.Layout, index, id, before, studentScores.Score(index))

@@ -31,12 +31,12 @@ func TestAReplacedGenerationIsGone(t *testing.T) {
 		_, err := Read(f.Context(), f.store, old, wholeSlot)
 		f.fails("tables", err, ErrGone)
 		_, err = f.store.StudentScores(f.Context(), old, 1)
-		f.fails("standings", err, ErrGone)
+		f.fails("student scores", err, ErrGone)
 		_, err = Neighbours(f.Context(), f.store, old, wholeSlot, []Member{{1, 30}}, 5)
 		f.fails("neighbours", err, ErrGone)
 		_, err = Update(f.Context(), f.store, old, descending(1), noon)
 		f.fails("update", err, ErrGone)
-		f.fails("each standing", f.store.EachStudent(f.Context(), old, func(int64, StudentScores) {}), ErrGone)
+		f.fails("each student", f.store.EachStudent(f.Context(), old, func(int64, StudentScores) {}), ErrGone)
 	})
 }
 
@@ -44,9 +44,9 @@ func TestAnEmptyBoardIsNotALostOne(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
 		head := f.build(1, nil)
 		f.shows(head, nil)
-		standings, err := f.store.StudentScores(f.Context(), head, 7)
+		students, err := f.store.StudentScores(f.Context(), head, 7)
 		testenv.Must(f, err)
-		f.same("an unknown student", standings, []StudentScores{{}})
+		f.same("an unknown student", students, []StudentScores{{}})
 		head = f.update(head, descending(1))
 		f.shows(head, descending(1))
 		f.shows(f.update(head, roster{1: {}}), nil)
@@ -88,11 +88,11 @@ func TestAnOvertakenBuilderIsFenced(t *testing.T) {
 func TestABuildMayStartFromACopyOfTheOldHead(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
 		next := f.build(1, descending(2))
-		next.Generation, next.Short = 2, true
+		next.Generation, next.NeedsRefill = 2, true
 		builder, err := Begin(f.Context(), f.store, next)
 		testenv.Must(f, err)
 		head := f.publish(builder)
-		f.same("short", head.Short, false)
+		f.same("short", head.NeedsRefill, false)
 		f.shows(head, nil)
 	})
 }
@@ -114,7 +114,7 @@ func TestARebuildLeavesNoRedisKeysBehind(t *testing.T) {
 	}
 }
 
-func TestASuccessorShowsItsTablesBeforeItsStandingsAreRewritten(t *testing.T) {
+func TestASuccessorShowsItsTablesBeforeItsScoresAreRewritten(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
 		old := f.build(1, descending(10))
 		f.layout.Slots = []Slot{{"overall", AllMembers}, {"2026-12-02", kept}}
@@ -128,7 +128,7 @@ func TestASuccessorShowsItsTablesBeforeItsStandingsAreRewritten(t *testing.T) {
 			tally.Add(id, students[id])
 		}
 		_, err := PublishSuccessor(f.Context(), f.store, Head{Campaign: 1, Generation: 1, Layout: layout}, next, tally)
-		f.fails("a stale forebear", err, ErrFenced)
+		f.fails("a stale predecessor", err, ErrFenced)
 
 		next.Generation++
 		head, err := PublishSuccessor(f.Context(), f.store, old, next, tally)
@@ -137,7 +137,7 @@ func TestASuccessorShowsItsTablesBeforeItsStandingsAreRewritten(t *testing.T) {
 		testenv.Must(f, err)
 		f.same("holders", parts.Merged().Holders, map[int64]int64{1: 5, 2: 1})
 		_, err = f.store.StudentScores(f.Context(), old, 1)
-		f.fails("the forebear", err, ErrGone)
+		f.fails("the predecessor", err, ErrGone)
 
 		head, err = Rewrite(f.Context(), f.store, old, head, slices.Collect(maps.Keys(students)), reset)
 		testenv.Must(f, err)

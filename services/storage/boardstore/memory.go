@@ -16,9 +16,9 @@ type Memory struct {
 }
 
 type generation struct {
-	head      Head
-	standings map[int64][]byte
-	tables    []memoryTable
+	head     Head
+	students map[int64][]byte
+	tables   []memoryTable
 }
 
 type memoryTable struct {
@@ -75,7 +75,8 @@ func (m *Memory) parts(_ context.Context, head Head, names map[int][]string) (ma
 	tables := map[int]map[string][]byte{}
 	return tables, m.read(head, func(g *generation) error {
 		for slot, wanted := range names {
-			if tables[slot] = map[string][]byte{}; wanted == nil {
+			tables[slot] = map[string][]byte{}
+			if wanted == nil {
 				maps.Copy(tables[slot], g.tables[slot].parts)
 			}
 			for _, name := range wanted {
@@ -107,10 +108,10 @@ func collect(members *[]Member, limit int) func(Member) bool {
 
 // StudentScores implements Store.
 func (m *Memory) StudentScores(_ context.Context, head Head, ids ...int64) ([]StudentScores, error) {
-	standings := make([]StudentScores, len(ids))
-	return standings, m.read(head, func(g *generation) (err error) {
+	students := make([]StudentScores, len(ids))
+	return students, m.read(head, func(g *generation) (err error) {
 		for i, id := range ids {
-			if standings[i], err = decodeStudentScores(g.standings[id]); err != nil {
+			if students[i], err = decodeStudentScores(g.students[id]); err != nil {
 				return err
 			}
 		}
@@ -121,7 +122,7 @@ func (m *Memory) StudentScores(_ context.Context, head Head, ids ...int64) ([]St
 // EachStudent implements Store.
 func (m *Memory) EachStudent(_ context.Context, head Head, visit func(int64, StudentScores)) error {
 	return m.read(head, func(g *generation) error {
-		for id, packed := range g.standings {
+		for id, packed := range g.students {
 			studentScores, err := decodeStudentScores(packed)
 			if err != nil {
 				return err
@@ -153,7 +154,7 @@ func (m *Memory) begin(_ context.Context, head Head) error {
 			return ErrFenced
 		}
 	}
-	fresh := &generation{head: head, standings: map[int64][]byte{}}
+	fresh := &generation{head: head, students: map[int64][]byte{}}
 	ahead := func(a, b Member) bool { return Compare(a, b) < 0 }
 	for range head.Slots {
 		members := btree.NewBTreeGOptions(ahead, btree.Options{NoLocks: true})
@@ -170,7 +171,7 @@ func (m *Memory) write(_ context.Context, head, next Head, change patch) error {
 	if g == nil || g.head.Sequence != head.Sequence {
 		return ErrFenced
 	}
-	setAll(g.standings, change.standings)
+	setAll(g.students, change.students)
 	for slot, parts := range change.parts {
 		setAll(g.tables[slot].parts, parts)
 	}
@@ -190,13 +191,15 @@ func (m *Memory) write(_ context.Context, head, next Head, change patch) error {
 
 func setAll[Key comparable](stored, values map[Key][]byte) {
 	for key, value := range values {
-		if stored[key] = value; value == nil {
+		if value == nil {
 			delete(stored, key)
+		} else {
+			stored[key] = value
 		}
 	}
 }
 
-func (m *Memory) publish(_ context.Context, head Head, forebear *Head) error {
+func (m *Memory) publish(_ context.Context, head Head, predecessor *Head) error {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	g := m.find(head)
@@ -206,14 +209,14 @@ func (m *Memory) publish(_ context.Context, head Head, forebear *Head) error {
 	if g != m.building[head.Campaign] {
 		return nil
 	}
-	if forebear != nil {
-		old := m.find(*forebear)
-		if old == nil || old.head.Sequence != forebear.Sequence {
+	if predecessor != nil {
+		old := m.find(*predecessor)
+		if old == nil || old.head.Sequence != predecessor.Sequence {
 			return ErrFenced
 		}
-		g.standings = old.standings
+		g.students = old.students
 		for index, slot := range head.Slots {
-			if inherited, ok := forebear.Slot(slot.Name); ok {
+			if inherited, ok := predecessor.Slot(slot.Name); ok {
 				g.tables[index].members = old.tables[inherited].members
 			}
 		}

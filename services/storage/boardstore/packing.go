@@ -7,13 +7,13 @@ import (
 	"daka/services/domain/scoring"
 )
 
-// Final results keep Parts in this format, so it never changes: whole numbers as varints, and
-// before each list or text its length.
+// Final results store Parts in this format, so it must never change: integers are varints, and each list or string is
+// preceded by its length.
 
 // ErrDamaged says that stored bytes can't be unpacked.
 var ErrDamaged = errors.New("a stored board is damaged")
 
-// Pack appends whole numbers.
+// Pack appends integers as varints.
 func Pack(packed []byte, numbers ...int64) []byte {
 	for _, number := range numbers {
 		packed = binary.AppendVarint(packed, number)
@@ -25,13 +25,13 @@ func packBytes[Bytes string | []byte](packed []byte, bytes Bytes) []byte {
 	return append(Pack(packed, int64(len(bytes))), bytes...)
 }
 
-// Unpacker reads what Pack wrote. After a fault it gives zeros.
+// Unpacker reads what Pack wrote. After an error it returns zeros, so check Err once at the end.
 type Unpacker struct {
 	Rest []byte
 	Err  error
 }
 
-// Number reads a whole number.
+// Number reads an integer.
 func (u *Unpacker) Number() int64 {
 	number, size := binary.Varint(u.Rest)
 	if size <= 0 {
@@ -55,7 +55,7 @@ func (u *Unpacker) Length() int {
 	return int(length)
 }
 
-// Bytes reads a length, and so many bytes.
+// Bytes reads a length-prefixed byte string, without copying it.
 func (u *Unpacker) Bytes() []byte {
 	length := u.Length()
 	bytes := u.Rest[:length]

@@ -13,7 +13,7 @@ type Group struct {
 	School, Class int64
 }
 
-// Tie is those of one school who hold one score.
+// Tie identifies the students of one school who hold one score.
 type Tie struct {
 	Score, School int64
 }
@@ -23,10 +23,10 @@ type Part struct {
 	Leaders []Member              // the best students, in order
 	Holders map[int64]int64       // how many students hold each score
 	Groups  map[Group]scoring.Sum // what each class has
-	Ties    map[Tie]int64         // how many there are, for each score that a leader holds
+	Ties    map[Tie]int64         // how many students each school has at each score that a leader holds
 }
 
-// Parts is one slot's whole table, by the Part of the standings.
+// Parts is one slot's whole table, keyed by StudentScores.Part.
 type Parts map[string]Part
 
 // NewPart returns an empty part.
@@ -42,7 +42,7 @@ func (p Part) Total() (total int64) {
 	return total
 }
 
-// Add counts another part's students too. The leaders are then in no order.
+// Add merges another part into p. It leaves the leaders unsorted.
 func (p *Part) Add(other Part) {
 	p.Leaders = append(p.Leaders, other.Leaders...)
 	for score, count := range other.Holders {
@@ -74,7 +74,8 @@ func (p Part) SchoolCredits() map[int64]int64 {
 	return schools
 }
 
-// count adds a student, or with a sign of -1 takes one away. It leaves the leaders to the caller.
+// count adds a student to the counts, or removes one if sign is -1. Ties are counted only from the score leastListed up. The
+// caller updates the leaders.
 func (p Part) count(group Group, sum scoring.Sum, sign, leastListed int64) {
 	p.addSum(group, scoring.Sum{Credits: sign * sum.Credits, Days: sign * sum.Days})
 	if sum.Credits > 0 {
@@ -86,7 +87,8 @@ func (p Part) count(group Group, sum scoring.Sum, sign, leastListed int64) {
 }
 
 func (p Part) addSum(group Group, sum scoring.Sum) {
-	if sum = sum.Plus(p.Groups[group]); sum == (scoring.Sum{}) {
+	sum = sum.Plus(p.Groups[group])
+	if sum == (scoring.Sum{}) {
 		delete(p.Groups, group)
 	} else {
 		p.Groups[group] = sum
@@ -94,24 +96,25 @@ func (p Part) addSum(group Group, sum scoring.Sum) {
 }
 
 func addCount[Key comparable](counts map[Key]int64, key Key, more int64) {
-	if more += counts[key]; more == 0 {
+	more += counts[key]
+	if more == 0 {
 		delete(counts, key)
 	} else {
 		counts[key] = more
 	}
 }
 
-// list makes these the leaders, and forgets the ties below them.
-func (p *Part) list(leaders []Member) {
+// setLeaders replaces the leaders, and drops the ties below the last one's score.
+func (p *Part) setLeaders(leaders []Member) {
 	p.Leaders = leaders
 	maps.DeleteFunc(p.Ties, func(tie Tie, _ int64) bool { return len(leaders) == 0 || tie.Score < leaders[len(leaders)-1].Score })
 }
 
-// Differences names what a stored part has otherwise than one that was just counted.
-// Its leaders may be fewer, down to least.
+// Differences names the fields in which a stored part differs from a freshly counted one. The stored part may list fewer
+// leaders, but no fewer than least.
 func (p Part) Differences(counted Part, least int) (what []string) {
 	counted.Ties = maps.Clone(counted.Ties)
-	counted.list(counted.Leaders[:min(max(len(p.Leaders), least), len(counted.Leaders))])
+	counted.setLeaders(counted.Leaders[:min(max(len(p.Leaders), least), len(counted.Leaders))])
 	for name, equal := range map[string]bool{
 		"leaders":          slices.Equal(p.Leaders, counted.Leaders) && maps.Equal(p.Ties, counted.Ties),
 		"counts of scores": maps.Equal(p.Holders, counted.Holders),
@@ -133,6 +136,9 @@ func Read(ctx context.Context, store Store, head Head, slot int) (Parts, error) 
 
 func readParts(ctx context.Context, store Store, head Head, names map[int][]string) (map[int]Parts, error) {
 	stored, err := store.parts(ctx, head, names)
+	if err != nil {
+		return nil, err
+	}
 	tables := map[int]Parts{}
 	for slot, packed := range stored {
 		tables[slot] = Parts{}
@@ -142,5 +148,5 @@ func readParts(ctx context.Context, store Store, head Head, names map[int][]stri
 			}
 		}
 	}
-	return tables, err
+	return tables, nil
 }

@@ -14,8 +14,7 @@ import (
 
 // Redis keeps boards in Redis or Valkey. docs/architecture.md lists the keys.
 //
-// Students' scores are stored negated and their ring keys padded, so that a sorted set's own order is
-// the order of Compare.
+// Scores are stored negated and member keys are padded to one length, so that a sorted set's own order is that of Compare.
 type Redis struct {
 	client       redis.UniversalClient
 	installation string
@@ -39,14 +38,14 @@ func (r *Redis) keys(campaign, generation int64) keys {
 	return keys{campaign: prefix, generation: prefix + strconv.FormatInt(generation, 10) + ":"}
 }
 
-func (k keys) published() string         { return k.campaign + "published" }
-func (k keys) generations() string       { return k.campaign + "generations" }
-func (k keys) state() string             { return k.generation + "state" }
-func (k keys) standings() string         { return k.generation + "standings" }
-func (k keys) students(slot Slot) string { return k.generation + "students:" + slot.Name }
-func (k keys) parts(slot Slot) string    { return k.generation + "parts:" + slot.Name }
+func (k keys) published() string          { return k.campaign + "published" }
+func (k keys) generations() string        { return k.campaign + "generations" }
+func (k keys) state() string              { return k.generation + "state" }
+func (k keys) studentScores() string      { return k.generation + "standings" }
+func (k keys) sortedSet(slot Slot) string { return k.generation + "students:" + slot.Name }
+func (k keys) parts(slot Slot) string     { return k.generation + "parts:" + slot.Name }
 
-// keyBase writes a ring key in 12 characters, the most that fit one of Redis's 16-byte strings.
+// keyBase makes a zsetOrder key 12 characters long, the most that fit one of Redis's 16-byte strings.
 const keyBase = 32
 
 func memberName(key int64) string { return strconv.FormatInt(1<<keyBits|key, keyBase)[1:] }
@@ -63,13 +62,17 @@ func (r *Redis) Head(ctx context.Context, campaign int64) (Head, error) {
 	}
 	var numbers numberReader
 	head := Head{
-		Campaign:   campaign,
-		Generation: numbers.read(reply[0]),
-		Sequence:   numbers.read(reply[1]),
-		AsOf:       time.UnixMilli(numbers.read(reply[2])),
-		Short:      numbers.read(reply[3]) != 0,
+		Campaign:    campaign,
+		Generation:  numbers.read(reply[0]),
+		Sequence:    numbers.read(reply[1]),
+		AsOf:        time.UnixMilli(numbers.read(reply[2])),
+		NeedsRefill: numbers.read(reply[3]) != 0,
 	}
-	if err := errors.Join(numbers.err, json.Unmarshal([]byte(reply[4]), &head.Layout)); err != nil {
+	// Unreadable state counts as lost, so that the boards are made again.
+	if numbers.err != nil {
+		return Head{}, fmt.Errorf("%w: %w", ErrGone, numbers.err)
+	}
+	if err := json.Unmarshal([]byte(reply[4]), &head.Layout); err != nil {
 		return Head{}, fmt.Errorf("%w: %w", ErrGone, err)
 	}
 	return head, nil
@@ -111,7 +114,7 @@ func (r *Redis) parts(ctx context.Context, head Head, names map[int][]string) (m
 func (r *Redis) sorted(ctx context.Context, head Head, slot, count int) ([]Member, error) {
 	keys, pipe := r.keys(head.Campaign, head.Generation), r.client.TxPipeline()
 	exists := pipe.Exists(ctx, keys.state())
-	set := pipe.ZRangeWithScores(ctx, keys.students(head.Slots[slot]), 0, int64(max(count-1, -1)))
+	set := pipe.ZRangeWithScores(ctx, keys.sortedSet(head.Slots[slot]), 0, int64(max(count-1, -1)))
 	if _, err := pipe.Exec(ctx); err != nil {
 		return nil, err
 	}
@@ -127,9 +130,8 @@ func (r *Redis) sorted(ctx context.Context, head Head, slot, count int) ([]Membe
 	return members, numbers.err
 }
 
-// present is a field that every generation's standings hold, so that one command tells
-// an unknown student from a lost key.
-const present = "present"
+// presentField is in every generation's hash of student scores, so that one HMGET tells an unknown student from a lost key.
+const presentField = "present"
 
 // StudentScores implements Store.
 func (r *Redis) StudentScores(ctx context.Context, head Head, ids ...int64) ([]StudentScores, error) {
@@ -137,29 +139,29 @@ func (r *Redis) StudentScores(ctx context.Context, head Head, ids ...int64) ([]S
 	for i, id := range ids {
 		fields[i] = strconv.FormatInt(id, 10)
 	}
-	key := r.keys(head.Campaign, head.Generation).standings()
-	values, err := r.client.HMGet(ctx, key, append(fields, present)...).Result()
+	key := r.keys(head.Campaign, head.Generation).studentScores()
+	values, err := r.client.HMGet(ctx, key, append(fields, presentField)...).Result()
 	if err != nil {
 		return nil, err
 	}
 	if values[len(ids)] == nil {
 		return nil, ErrGone
 	}
-	standings := make([]StudentScores, len(ids))
+	students := make([]StudentScores, len(ids))
 	for i := range ids {
 		packed, _ := values[i].(string)
-		if standings[i], err = decodeStudentScores([]byte(packed)); err != nil {
+		if students[i], err = decodeStudentScores([]byte(packed)); err != nil {
 			return nil, err
 		}
 	}
-	return standings, nil
+	return students, nil
 }
 
 // EachStudent implements Store.
 func (r *Redis) EachStudent(ctx context.Context, head Head, visit func(int64, StudentScores)) error {
 	const pageSize = 5000
 	seen := map[int64]bool{} // a scan may return a field twice
-	scan := r.client.HScan(ctx, r.keys(head.Campaign, head.Generation).standings(), 0, "", pageSize).Iterator()
+	scan := r.client.HScan(ctx, r.keys(head.Campaign, head.Generation).studentScores(), 0, "", pageSize).Iterator()
 	var field string // replies alternate between a field and its value
 	for reply := range scan.Vals(ctx) {
 		if field == "" {
@@ -181,7 +183,7 @@ func (r *Redis) EachStudent(ctx context.Context, head Head, visit func(int64, St
 	if scan.Err() != nil {
 		return scan.Err()
 	}
-	// The scan of a generation that was dropped meanwhile just ends early.
+	// If the generation was dropped meanwhile, the scan just ended early. Check that it is still there.
 	_, err := r.StudentScores(ctx, head)
 	return err
 }
@@ -191,9 +193,12 @@ func (r *Redis) near(ctx context.Context, head Head, slot int, members []Member,
 	for _, member := range members {
 		args = append(args, memberName(member.ID), -member.Score)
 	}
-	replies, err := nearScript.Run(ctx, r.client, []string{keys.state(), keys.students(head.Slots[slot])}, args...).StringSlice()
+	replies, err := nearScript.Run(ctx, r.client, []string{keys.state(), keys.sortedSet(head.Slots[slot])}, args...).StringSlice()
 	if errors.Is(err, redis.Nil) {
 		return nil, ErrGone
+	}
+	if err != nil {
+		return nil, err
 	}
 	var numbers numberReader
 	near := make([][]Member, len(replies))
@@ -202,10 +207,10 @@ func (r *Redis) near(ctx context.Context, head Head, slot int, members []Member,
 			near[i] = append(near[i], Member{ID: numbers.parse(words[0], keyBase), Score: -numbers.read(words[1])})
 		}
 	}
-	return near, errors.Join(err, numbers.err)
+	return near, numbers.err
 }
 
-// numberReader parses a run of replies and remembers the first that isn't a whole number.
+// numberReader parses integers from Redis replies, and remembers the first error.
 type numberReader struct{ err error }
 
 func (n *numberReader) read(text string) int64 { return n.parse(text, 10) }

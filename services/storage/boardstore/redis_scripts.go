@@ -18,6 +18,7 @@ const countKeys = `
 	end
 `
 
+// headScript returns the published generation's number and state, or nil if any of its keys is missing.
 var headScript = redis.NewScript(countKeys + `
 	local generation = redis.call('GET', KEYS[1])
 	if not generation then return nil end
@@ -26,7 +27,8 @@ var headScript = redis.NewScript(countKeys + `
 	return {generation, unpack(redis.call('HMGET', state, 'sequence', 'as_of', 'short', 'layout'))}
 `)
 
-// nearScript takes the reach, then pairs of a member and its score. It returns one line of such pairs for each.
+// nearScript implements Store.near. It takes the reach, then pairs of a member and its score, and returns one line of such
+// pairs for each.
 var nearScript = redis.NewScript(`
 	local state, students = unpack(KEYS)
 	if redis.call('EXISTS', state) == 0 then return nil end
@@ -61,8 +63,9 @@ const dropGenerations = `
 	end
 `
 
+// beginScript implements Store.begin. Like the other writing scripts, it returns 0 if the writer is fenced out.
 var beginScript = redis.NewScript(dropGenerations + `
-	local published, generations, state, standings = unpack(KEYS)
+	local published, generations, state, student_scores = unpack(KEYS)
 	local generation, owned, layout, as_of, present = unpack(ARGV)
 	for _, other in ipairs(redis.call('HKEYS', generations)) do
 		if tonumber(other) >= tonumber(generation) then return 0 end
@@ -70,17 +73,18 @@ var beginScript = redis.NewScript(dropGenerations + `
 	drop_generations(generations, tonumber(generation), redis.call('GET', published))
 	redis.call('HSET', generations, generation, owned)
 	redis.call('HSET', state, 'sequence', 0, 'as_of', as_of, 'short', 0, 'layout', layout, 'owned', owned, 'keys', 2)
-	redis.call('HSET', standings, present, 1)
+	redis.call('HSET', student_scores, present, 1)
 	return 1
 `)
 
-// publishScript may take a forebear's state as its fourth key, and then pairs of a key to take over and its new name.
+// publishScript implements Store.publish. The optional fourth key is the predecessor's state. After it come pairs of a key
+// to take over and its new name.
 var publishScript = redis.NewScript(countKeys + dropGenerations + `
-	local published, generations, state, forebear = unpack(KEYS)
-	local generation, sequence, forebears_sequence = unpack(ARGV)
+	local published, generations, state, predecessor = unpack(KEYS)
+	local generation, sequence, predecessor_sequence = unpack(ARGV)
 	if redis.call('HGET', state, 'sequence') ~= sequence then return 0 end
-	if forebear and redis.call('GET', published) ~= generation then
-		if redis.call('HGET', forebear, 'sequence') ~= forebears_sequence or not is_whole(forebear) then return 0 end
+	if predecessor and redis.call('GET', published) ~= generation then
+		if redis.call('HGET', predecessor, 'sequence') ~= predecessor_sequence or not is_whole(predecessor) then return 0 end
 		for at = 5, #KEYS, 2 do
 			if redis.call('EXISTS', KEYS[at]) == 1 then redis.call('RENAME', KEYS[at], KEYS[at + 1]) end
 		end

@@ -14,27 +14,29 @@ func (r *Redis) begin(ctx context.Context, head Head) error {
 		return err
 	}
 	keys := r.keys(head.Campaign, head.Generation)
-	owned := []string{keys.state(), keys.standings()}
+	owned := []string{keys.state(), keys.studentScores()}
 	for _, slot := range head.Slots {
-		owned = append(owned, keys.students(slot), keys.parts(slot))
+		owned = append(owned, keys.sortedSet(slot), keys.parts(slot))
 	}
 	ownedList, err := json.Marshal(owned)
 	if err != nil {
 		return err
 	}
 	return r.runFenced(ctx, beginScript,
-		[]string{keys.published(), keys.generations(), keys.state(), keys.standings()},
-		head.Generation, ownedList, layout, head.AsOf.UnixMilli(), present)
+		[]string{keys.published(), keys.generations(), keys.state(), keys.studentScores()},
+		head.Generation, ownedList, layout, head.AsOf.UnixMilli(), presentField)
 }
 
-func (r *Redis) publish(ctx context.Context, head Head, forebear *Head) error {
+func (r *Redis) publish(ctx context.Context, head Head, predecessor *Head) error {
 	keys := r.keys(head.Campaign, head.Generation)
-	names, args := []string{keys.published(), keys.generations(), keys.state()}, []any{head.Generation, head.Sequence}
-	if forebear != nil {
-		old := r.keys(head.Campaign, forebear.Generation)
-		names, args = append(names, old.state(), old.standings(), keys.standings()), append(args, forebear.Sequence)
+	names := []string{keys.published(), keys.generations(), keys.state()}
+	args := []any{head.Generation, head.Sequence}
+	if predecessor != nil {
+		old := r.keys(head.Campaign, predecessor.Generation)
+		names = append(names, old.state(), old.studentScores(), keys.studentScores())
+		args = append(args, predecessor.Sequence)
 		for _, slot := range head.Slots {
-			names = append(names, old.students(slot), keys.students(slot))
+			names = append(names, old.sortedSet(slot), keys.sortedSet(slot))
 		}
 	}
 	return r.runFenced(ctx, publishScript, names, args...)
@@ -53,24 +55,27 @@ func (r *Redis) write(ctx context.Context, head, next Head, change patch) error 
 	}
 	keys := r.keys(head.Campaign, head.Generation)
 	batch := commandBatch{keys: []string{keys.state()}, args: []any{head.Sequence}}
-	addFields(&batch, keys.standings(), change.standings)
+	addFields(&batch, keys.studentScores(), change.students)
 	for slot, parts := range change.parts {
 		addFields(&batch, keys.parts(head.Slots[slot]), parts)
 	}
 	for slot, moves := range change.moves {
-		batch.addMoves(keys.students(head.Slots[slot]), moves)
+		batch.addMoves(keys.sortedSet(head.Slots[slot]), moves)
 	}
 	batch.add("HSET", keys.state(),
-		[]any{"sequence", next.Sequence, "as_of", next.AsOf.UnixMilli(), "short", next.Short, "layout", layout})
+		[]any{"sequence", next.Sequence, "as_of", next.AsOf.UnixMilli(), "short", next.NeedsRefill, "layout", layout})
 	return r.runFenced(ctx, writeScript, batch.keys, batch.args...)
 }
 
 func (r *Redis) runFenced(ctx context.Context, script *redis.Script, keys []string, args ...any) error {
 	accepted, err := script.Run(ctx, r.client, keys, args...).Bool()
-	if err == nil && !accepted {
+	if err != nil {
+		return err
+	}
+	if !accepted {
 		return ErrFenced
 	}
-	return err
+	return nil
 }
 
 // commandBatch lays commands out as writeScript reads them.

@@ -129,7 +129,7 @@ func (f fixture) recompute(students roster, slot int) Parts {
 		all[studentScores.Part] = part
 	}
 	for _, part := range all {
-		slices.SortFunc(part.Leaders, f.layout.Lots.Order(f.layout.Slots[slot].Name).Compare)
+		slices.SortFunc(part.Leaders, f.layout.TieBreak.Order(f.layout.Slots[slot].Name).Compare)
 	}
 	return all
 }
@@ -147,8 +147,8 @@ func (f fixture) shows(head Head, students roster) {
 		want := f.recompute(students, slot)
 		for name, part := range want {
 			listed := len(got[name].Leaders)
-			if listed > min(kept, len(part.Leaders)) || !head.Short && listed < min(kept/2, len(part.Leaders)) {
-				f.Fatalf("part %q lists %d of %d, and Short is %v", name, listed, len(part.Leaders), head.Short)
+			if listed > min(kept, len(part.Leaders)) || !head.NeedsRefill && listed < min(kept/2, len(part.Leaders)) {
+				f.Fatalf("part %q lists %d of %d, and Short is %v", name, listed, len(part.Leaders), head.NeedsRefill)
 			}
 			part.Leaders = part.Leaders[:listed]
 			maps.DeleteFunc(part.Ties, func(tie Tie, _ int64) bool { return listed == 0 || tie.Score < part.Leaders[listed-1].Score })
@@ -161,9 +161,10 @@ func (f fixture) shows(head Head, students roster) {
 	if !slices.IsSortedFunc(sorted, func(a, b Member) int { return int(b.Score - a.Score) }) {
 		f.Fatalf("the sorted set is %v", sorted)
 	}
-	f.same("sorted set", TieOrder(0).Best(sorted, len(sorted)), TieOrder(0).Best(f.recompute(students, wholeSlot).Merged().Leaders, len(students)))
+	everyone := f.recompute(students, wholeSlot).Merged().Leaders
+	f.same("sorted set", TieOrder(0).Best(sorted, len(sorted)), TieOrder(0).Best(everyone, len(students)))
 
 	stored := roster{}
 	testenv.Must(f, f.store.EachStudent(f.Context(), head, func(id int64, studentScores StudentScores) { stored[id] = studentScores }))
-	f.same("standings", stored, students)
+	f.same("student scores", stored, students)
 }

@@ -6,13 +6,13 @@ import (
 	"daka/services/domain/scoring"
 )
 
-// StudentScores is one student's part in a generation. The zero Standing is on no board.
+// StudentScores is what a generation holds of one student. The zero value, with nil Scores, is a student who is on no board.
 type StudentScores struct {
 	School int64
 	Scores []int64 // by slot
-	Extra  []byte  // the caller's own
+	Extra  []byte  // opaque here; rankings keeps the student's ledger tail in it
 	Class  int64
-	Part   string
+	Part   string  // names the part of each table that counts the student
 	Days   []int64 // by slot
 }
 
@@ -34,7 +34,7 @@ func at(numbers []int64, index int) int64 {
 	return numbers[index]
 }
 
-// Equal reports whether two standings are the same.
+// Equal reports whether s and other would be stored as the same bytes.
 func (s StudentScores) Equal(other StudentScores) bool {
 	return bytes.Equal(s.encode(), other.encode())
 }

@@ -6,7 +6,7 @@ import (
 	"daka/services/domain/scoring"
 )
 
-// Count adds students up into one table, from nothing.
+// Count builds one table from scratch, a student at a time.
 type Count struct {
 	order TieOrder
 	keep  int
@@ -15,10 +15,10 @@ type Count struct {
 
 type counting struct {
 	Part
-	last Member // no worse one can become a leader; zero until known
+	last Member // nobody behind this member can become a leader; zero until known
 }
 
-// NewCount returns a count whose parts list so many leaders.
+// NewCount returns an empty Count whose parts list keep leaders each.
 func NewCount(order TieOrder, keep int) *Count {
 	return &Count{order: order, keep: keep, parts: map[string]*counting{}}
 }
@@ -30,7 +30,8 @@ func (c *Count) Add(id int64, part string, group Group, sum scoring.Sum) {
 	}
 	p := c.parts[part]
 	if p == nil {
-		if p = (&counting{Part: NewPart()}); c.keep == 0 {
+		p = &counting{Part: NewPart()}
+		if c.keep == 0 {
 			p.last.Score = math.MaxInt64
 		}
 		c.parts[part] = p
@@ -40,8 +41,10 @@ func (c *Count) Add(id int64, part string, group Group, sum scoring.Sum) {
 	if member.Score == 0 || c.order.Compare(member, p.last) > 0 {
 		return
 	}
-	if p.Leaders = append(p.Leaders, member); len(p.Leaders)-c.keep > c.keep/2 {
-		p.list(c.order.Best(p.Leaders, c.keep))
+	p.Leaders = append(p.Leaders, member)
+	// Sort and trim only once there are half as many again as are kept.
+	if len(p.Leaders)-c.keep > c.keep/2 {
+		p.setLeaders(c.order.Best(p.Leaders, c.keep))
 		p.last = p.Leaders[c.keep-1]
 	}
 }
@@ -50,7 +53,7 @@ func (c *Count) Add(id int64, part string, group Group, sum scoring.Sum) {
 func (c *Count) Parts() Parts {
 	all := Parts{}
 	for name, p := range c.parts {
-		p.list(c.order.Best(p.Leaders, c.keep))
+		p.setLeaders(c.order.Best(p.Leaders, c.keep))
 		all[name] = p.Part
 	}
 	return all
@@ -65,7 +68,7 @@ type Tally struct {
 func (l Layout) Tally() *Tally {
 	tally := &Tally{}
 	for index, slot := range l.Slots {
-		tally.counts = append(tally.counts, NewCount(l.Lots.Order(slot.Name), l.keep(index)))
+		tally.counts = append(tally.counts, NewCount(l.TieBreak.Order(slot.Name), l.keep(index)))
 	}
 	return tally
 }

@@ -9,18 +9,18 @@ import (
 	"daka/services/domain/scoring"
 )
 
-// Update sets some students' standings in one step, and returns the next version. It also stores head's Basis.
-// It returns ErrFenced, and changes nothing, unless head is the generation's latest version.
-func Update(ctx context.Context, store Store, head Head, standings map[int64]StudentScores, asOf time.Time) (Head, error) {
-	ids := slices.Sorted(maps.Keys(standings))
+// Update atomically sets some students' scores, adjusts the tables to match, and returns the next version. It also stores
+// head's Basis. If head isn't the generation's latest version, it changes nothing and returns ErrFenced.
+func Update(ctx context.Context, store Store, head Head, students map[int64]StudentScores, asOf time.Time) (Head, error) {
+	ids := slices.Sorted(maps.Keys(students))
 	stored, err := store.StudentScores(ctx, head, ids...)
 	if err != nil {
 		return head, err
 	}
 	change, shifted := newPatch(), shifts{}
 	for i, id := range ids {
-		if before, after := stored[i], standings[id]; !before.Equal(after) {
-			change.standings[id] = after.encode()
+		if before, after := stored[i], students[id]; !before.Equal(after) {
+			change.students[id] = after.encode()
 			for slot := range head.Slots {
 				change.move(head.Layout, slot, id, before.Score(slot), after.Score(slot))
 				shifted.add(slot, id, before, after)
@@ -32,18 +32,20 @@ func Update(ctx context.Context, store Store, head Head, standings map[int64]Stu
 		return head, err
 	}
 	next := head
-	next.Sequence, next.AsOf, next.Short = head.Sequence+1, asOf, head.Short || short
+	next.Sequence++
+	next.AsOf = asOf
+	next.NeedsRefill = head.NeedsRefill || short
 	return next, store.write(ctx, head, next, change)
 }
 
-// Touch records that a version is still right at asOf.
+// Touch moves a version's AsOf forward when no score has changed. The sequence stays the same.
 func Touch(ctx context.Context, store Store, head Head, asOf time.Time) (Head, error) {
 	next := head
 	next.AsOf = asOf
 	return next, store.write(ctx, head, next, patch{})
 }
 
-// shift is a student's leaving a part (a sign of -1), or entering one.
+// shift is a student leaving a part (sign -1) or entering one (sign 1). A changed score is one of each.
 type shift struct {
 	id, sign int64
 	group    Group
@@ -70,7 +72,7 @@ func (all shifts) add(slot int, id int64, before, after StudentScores) {
 	note(after, 1)
 }
 
-// apply puts the parts as they become into a patch, so that the store never increments.
+// apply reads the affected parts, and puts their new values into the patch. short reports that one has too few leaders left.
 func (all shifts) apply(ctx context.Context, store Store, head Head, change patch) (short bool, err error) {
 	names := map[int][]string{}
 	for key := range all {
@@ -82,17 +84,17 @@ func (all shifts) apply(ctx context.Context, store Store, head Head, change patc
 	}
 	for key, shifts := range all {
 		part, keep := tables[key.slot][key.part], head.keep(key.slot)
-		part.shift(shifts, head.Lots.Order(head.Slots[key.slot].Name), keep)
+		part.shift(shifts, head.TieBreak.Order(head.Slots[key.slot].Name), keep)
 		short = short || int64(len(part.Leaders)) < min(int64(keep/2), part.Total())
 		change.setPart(key.slot, key.part, part)
 	}
 	return short, nil
 }
 
-// shift keeps the leaders a true prefix of the full order. Nothing is known of the students behind
-// the last leader, so one who moves to a place behind that leader can't be listed.
+// shift applies shifts, keeping the leaders a true prefix of the full order. The part doesn't know who is behind its last
+// leader, so a student who moves there is no longer listed.
 func (p *Part) shift(shifts []shift, order TieOrder, keep int) {
-	var last Member // zero stands behind everyone
+	var last Member // the zero Member sorts behind everyone
 	complete := int64(len(p.Leaders)) == p.Total()
 	if !complete && len(p.Leaders) > 0 {
 		last = p.Leaders[len(p.Leaders)-1]
@@ -108,5 +110,5 @@ func (p *Part) shift(shifts []shift, order TieOrder, keep int) {
 		}
 	}
 	staying := slices.DeleteFunc(p.Leaders, func(leader Member) bool { return moved[leader.ID] })
-	p.list(order.Best(append(staying, leaders...), keep))
+	p.setLeaders(order.Best(append(staying, leaders...), keep))
 }

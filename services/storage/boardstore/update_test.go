@@ -8,7 +8,7 @@ import (
 
 func TestUpdatesAgreeWithRecomputing(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
-		f.layout.Lots = TieBreaker{Salt: 7, Day: 1}
+		f.layout.TieBreak = TieBreaker{Salt: 7, Day: 1}
 		random := rand.New(rand.NewPCG(1, 2))
 		students, head := roster{}, f.build(1, nil)
 		for range 300 {
@@ -27,7 +27,7 @@ func TestUpdatesAgreeWithRecomputing(t *testing.T) {
 			maps.DeleteFunc(students, func(_ int64, studentScores StudentScores) bool { return studentScores.Scores == nil })
 			head = f.update(head, changes)
 			f.shows(head, students)
-			if head.Short {
+			if head.NeedsRefill {
 				head = f.build(head.Generation+1, students)
 				f.shows(head, students)
 			}
@@ -42,7 +42,7 @@ func TestATrimmedSlotIsShortOnceHalfItsLeadersLeave(t *testing.T) {
 		for id := int64(1); id <= kept; id++ {
 			students[id] = holding(1)
 			head = f.update(head, roster{id: students[id]})
-			f.same("short", head.Short, id > kept/2)
+			f.same("short", head.NeedsRefill, id > kept/2)
 			f.shows(head, students)
 		}
 	})

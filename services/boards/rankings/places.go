@@ -18,7 +18,7 @@ type Place struct {
 
 func placeOn(histogram scoring.Histogram, score int64) Place {
 	rank := histogram.Rank(score)
-	// The score may be a moment newer than the ladder.
+	// The score may be a moment newer than the histogram.
 	return Place{Rank: rank, Score: score, Total: max(histogram.Total(), rank), Gap: histogram.Gap(score)}
 }
 
@@ -55,11 +55,13 @@ func (v View) OwnRow(ctx context.Context, student model.Student, query Query) (o
 	}
 	d := t.directory
 	group := groupOf(d.classOf(student))
-	if !d.areaOf(query).holds(d.seatOf(group).area) || query.School != 0 && query.School != student.SchoolID {
-		own.Citywide, query = true, Query{Kind: query.Kind, Period: query.Period}
+	if !d.areaOf(query).holds(d.classInfoOf(group).area) || query.School != 0 && query.School != student.SchoolID {
+		own.Citywide = true
+		query = Query{Kind: query.Kind, Period: query.Period}
 	}
 	unit := query.Kind.Unit()
-	own.Name = map[Unit]string{Student: student.Name, Class: student.Class, School: student.School, District: d.seatOf(group).district}[unit]
+	district := d.classInfoOf(group).district
+	own.Name = map[Unit]string{Student: student.Name, Class: student.Class, School: student.School, District: district}[unit]
 	if unit == Student {
 		own.ID = student.ID
 		own.Place, err = v.studentsPlace(ctx, student.ID, query)
@@ -72,7 +74,8 @@ func (v View) OwnRow(ctx context.Context, student model.Student, query Query) (o
 
 func (r ranking) place(groupID int64) Place { return placeOn(r.histogram, r.scores[groupID]) }
 
-// score moves the view on if a rebuild has just replaced its version.
+// score returns a student's score as the boards count it. If a rebuild has just replaced the view's generation, it moves the
+// view to the new one.
 func (v *View) score(ctx context.Context, studentID int64, period scoring.Period) (score int64, err error) {
 	if v.campaign.Final() {
 		return v.finalScore(ctx, studentID, period)
@@ -80,31 +83,45 @@ func (v *View) score(ctx context.Context, studentID int64, period scoring.Period
 	slot := period.String()
 	_, open := v.stored.Slot(slot)
 	if open {
-		err = v.reader.ask(ctx, v.stored, func(ctx context.Context, from *storedBoards) error {
+		err = v.reader.readStore(ctx, v.stored, func(ctx context.Context, from *storedBoards) error {
 			var index int
 			v.stored = from
 			if index, open = from.Slot(slot); !open {
 				return nil
 			}
-			standing, err := from.lookups.standings.Do(ctx, studentID)
-			if score = standing.Score(index); err != nil || !from.Rewriting || standing.Scores == nil {
+			studentScores, err := from.lookups.allScores.Do(ctx, studentID)
+			if err != nil {
 				return err
 			}
-			kept, err := decodeLedgerTail(standing.Extra)
-			score = kept.runningTotals.Resume(v.campaign.Rules, kept.entries, from.Cutoff).Sum(v.campaign.Rules, period).Credits
-			return err
+			if !from.Rewriting || studentScores.Scores == nil {
+				score = studentScores.Score(index)
+				return nil
+			}
+			// Just after midnight the stored scores may still be yesterday's, so compute the score from the ledger tail.
+			tail, err := decodeLedgerTail(studentScores.Extra)
+			if err != nil {
+				return err
+			}
+			score = tail.runningTotals.Resume(v.campaign.Rules, tail.entries, from.Cutoff).Sum(v.campaign.Rules, period).Credits
+			return nil
 		})
 	}
-	if open || err != nil {
-		return score, err
+	if err != nil {
+		return 0, err
+	}
+	if open {
+		return score, nil
 	}
 	return v.ledgerScore(ctx, studentID, period)
 }
 
 func (v View) ledgerScore(ctx context.Context, studentID int64, period scoring.Period) (int64, error) {
 	ledgers, err := v.reader.db.Ledgers(ctx, []int64{studentID})
-	if err != nil || len(ledgers) == 0 || ledgers[0].Disqualified {
+	if err != nil {
 		return 0, err
+	}
+	if len(ledgers) == 0 || ledgers[0].Disqualified {
+		return 0, nil
 	}
 	return scoring.Evaluate(v.campaign.Rules, ledgers[0].Entries, v.stored.Cutoff).Score(period), nil
 }
@@ -116,22 +133,28 @@ func (v View) Neighbours(ctx context.Context, student boardstore.Member, period 
 	}
 	slot := period.String()
 	var members []boardstore.Member
-	err := v.reader.ask(ctx, v.stored, func(ctx context.Context, from *storedBoards) (err error) {
+	err := v.reader.readStore(ctx, v.stored, func(ctx context.Context, from *storedBoards) (err error) {
 		if index, open := from.Slot(slot); open && student.Score > 0 && !from.Rewriting {
 			members, err = from.lookups.around(ctx, student, neighbourhood{slot: index, count: count})
 		}
 		return err
 	})
-	if err != nil || len(members) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	if len(members) == 0 {
+		return nil, nil
 	}
 	t, err := v.table(ctx, slot)
 	if err != nil {
 		return nil, err
 	}
 	students, err := v.reader.db.Shared.Listings(ctx, idsOf(members))
+	if err != nil {
+		return nil, err
+	}
 	rows := t.directory.listedRows(members, t.ranking(Query{Kind: Students}).histogram, students)
-	// The ladder may not count the student's newest score yet, which puts those below one place down.
+	// The histogram may not count the student's newest score yet, which moves the rows below it one place down.
 	for i := 1; i < len(rows); i++ {
 		if rows[i].Score == rows[i-1].Score {
 			rows[i].Rank = rows[i-1].Rank
@@ -139,7 +162,7 @@ func (v View) Neighbours(ctx context.Context, student boardstore.Member, period 
 			rows[i].Rank = max(rows[i].Rank, rows[i-1].Rank+countTied(rows[:i]))
 		}
 	}
-	return rows, err
+	return rows, nil
 }
 
 func countTied(rows []Row) (tied int64) {

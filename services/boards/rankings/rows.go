@@ -9,30 +9,33 @@ import (
 	"daka/services/storage/boardstore"
 )
 
-// This file turns students and groups into public rows. What a row may say is for privacy.Rule to decide.
+// This file turns students and groups into public rows. privacy.Rule decides which names a row may show.
 
 func (v View) studentRows(ctx context.Context, t *table, members []boardstore.Member, histogram scoring.Histogram) ([]Row, error) {
 	if v.campaign.Final() {
 		return v.finalRows(ctx, t.directory, members, histogram)
 	}
 	students, err := v.reader.db.Shared.Listings(ctx, idsOf(members))
-	return t.directory.listedRows(members, histogram, students), err
+	if err != nil {
+		return nil, err
+	}
+	return t.directory.listedRows(members, histogram, students), nil
 }
 
 func (d *directory) listedRows(members []boardstore.Member, histogram scoring.Histogram, students map[int64]model.BoardListing) []Row {
 	rows := make([]Row, 0, len(members))
 	var removed []int64
 	for _, member := range members {
-		// SQL knows of a deletion or disqualification before the store does, or while it is away.
+		// SQL knows of a deletion or disqualification before the board store does. Skip the row, and move the lower ranks up.
 		student, listed := students[member.ID]
 		if !listed {
 			removed = append(removed, member.Score)
 			continue
 		}
 		row := Row{ID: member.ID, Rank: histogram.Rank(member.Score), Score: member.Score}
-		seat, known := d.seats[student.ClassID] // a class that is newer than the directory may be alone in its division
+		class, known := d.classes[student.ClassID] // a class that is newer than the directory may be alone in its division
 		row.Name, row.School = d.rule.Show(privacy.Child{
-			Name: student.Name, PublicName: known, SchoolID: student.SchoolID, School: student.School, Division: seat.division,
+			Name: student.Name, PublicName: known, SchoolID: student.SchoolID, School: student.School, Division: class.division,
 		})
 		for _, score := range removed {
 			if score > member.Score {
@@ -47,19 +50,23 @@ func (d *directory) listedRows(members []boardstore.Member, histogram scoring.Hi
 // finalRows keeps the row of a deleted student, without a name, so that no rank moves.
 func (v View) finalRows(ctx context.Context, d *directory, members []boardstore.Member, histogram scoring.Histogram) ([]Row, error) {
 	placed, err := v.reader.db.PlacedByID(ctx, v.campaign.ResultsID, string(Students), idsOf(members)...)
+	if err != nil {
+		return nil, err
+	}
 	var rows []Row
 	for _, member := range members {
-		if p, kept := placed[member.ID]; kept {
+		if p, found := placed[member.ID]; found {
 			row := d.placedRow(p)
-			row.Rank, row.Score = histogram.Rank(member.Score), member.Score
+			row.Rank = histogram.Rank(member.Score)
+			row.Score = member.Score
 			rows = append(rows, row)
 		}
 	}
-	return rows, err
+	return rows, nil
 }
 
 // PublicRow returns a placing of final results as public pages may show it.
-func (l OverallBoards) PublicRow(p model.NamedPlacing) Row { return l.table.directory.placedRow(p) }
+func (o OverallBoards) PublicRow(p model.NamedPlacing) Row { return o.table.directory.placedRow(p) }
 
 func (d *directory) placedRow(p model.NamedPlacing) Row {
 	row, awardBoard := Row{ID: p.MemberID, Rank: p.Rank, Score: p.Score}, ParseAwardBoard(p.Board)
@@ -80,7 +87,7 @@ func (d *directory) placedRow(p model.NamedPlacing) Row {
 	return row
 }
 
-// groupNames returns the public Name and School of a school's row or, with a label, of its class's.
+// groupNames returns the public Name and School for a school's row, or for a class's row if class isn't empty.
 func (d *directory) groupNames(schoolID int64, school, class string, division int) (name, ofSchool string) {
 	if !d.rule.NamesSchoolIn(schoolID, division) {
 		school = ""

@@ -10,17 +10,17 @@ import (
 	"daka/services/platform/input"
 )
 
-// These are the settings that are neither a number nor a choice: how each is shown, and how it is read.
+// This file holds the show and read functions of the settings that are neither a number nor a choice.
 
 const maxTitle = 80
 
 func showTitle(c *model.Campaign) string { return c.Title }
 
-func (r *reading) title() { r.after.Title = r.Required("title", r.form["title"], maxTitle) }
+func readTitle(r *formReader) { r.after.Title = r.Required("title", r.form["title"], maxTitle) }
 
 func showAccent(c *model.Campaign) string { return "#" + c.Accent }
 
-func (r *reading) accent() { r.after.Accent = r.form.accent(&r.Checker) }
+func readAccent(r *formReader) { r.after.Accent = r.form.accent(&r.Checker) }
 
 func (f Form) accent(check *input.Checker) string {
 	accent, ok := ParseAccent(f["accent"])
@@ -32,12 +32,13 @@ func (f Form) accent(check *input.Checker) string {
 
 func showStart(c *model.Campaign) string { return c.First.String() }
 
-func (r *reading) start() { r.after.First = r.Day("start", r.form["start"]) }
+func readStart(r *formReader) { r.after.First = r.Day("start", r.form["start"]) }
 
 func showEnd(c *model.Campaign) string { return c.Last.String() }
 
-func (r *reading) end() {
-	switch r.after.Last = r.Day("end", r.form["end"]); {
+func readEnd(r *formReader) {
+	r.after.Last = r.Day("end", r.form["end"])
+	switch {
 	case r.failed("start", "end"):
 	case r.after.Last < r.after.First:
 		r.Fail("end", "end_before_start")
@@ -53,7 +54,7 @@ func clockUnless(clock, usual civil.TimeOfDay) string {
 	return clock.String()
 }
 
-func (r *reading) clock(field string) civil.TimeOfDay {
+func (r *formReader) clock(field string) civil.TimeOfDay {
 	text := input.Narrow(r.form[field])
 	clock, ok := civil.ParseTimeOfDay(text)
 	if text != "" && !ok {
@@ -64,12 +65,13 @@ func (r *reading) clock(field string) civil.TimeOfDay {
 
 func showOpens(c *model.Campaign) string { return clockUnless(c.Opens, 0) }
 
-func (r *reading) opens() { r.after.Opens = r.clock("opens") }
+func readOpens(r *formReader) { r.after.Opens = r.clock("opens") }
 
 func showCloses(c *model.Campaign) string { return clockUnless(c.Closes, civil.EndOfDay) }
 
-func (r *reading) closes() {
-	if r.after.Closes = r.clock("closes"); r.after.Closes == 0 {
+func readCloses(r *formReader) {
+	r.after.Closes = r.clock("closes")
+	if r.after.Closes == 0 {
 		r.after.Closes = civil.EndOfDay
 	}
 	if r.after.Closes <= r.after.Opens {
@@ -79,11 +81,12 @@ func (r *reading) closes() {
 
 func showZone(c *model.Campaign) string { return c.Zone.String() }
 
-func (r *reading) zone() {
+func readZone(r *formReader) {
 	name := input.Narrow(r.form["zone"])
 	zone, err := time.LoadLocation(name)
+	r.after.Zone = zone
 	// Go reads "" as UTC and "Local" as the server's zone, which must never decide the day.
-	if r.after.Zone = zone; err != nil || name == "" || name == "Local" {
+	if err != nil || name == "" || name == "Local" {
 		r.Fail("zone", "bad_zone", "Value", input.Excerpt(name))
 	}
 }
@@ -96,7 +99,7 @@ func showExcused(c *model.Campaign) string {
 	return strings.Join(dates, "\n")
 }
 
-func (r *reading) excused() {
+func readExcused(r *formReader) {
 	var days []civil.Day
 	separator := func(letter rune) bool { return strings.ContainsRune(" ,;、", letter) }
 	for date := range strings.FieldsFuncSeq(input.Narrow(r.form["excused"]), separator) {
@@ -111,19 +114,22 @@ func (r *reading) excused() {
 
 func showDivisions(c *model.Campaign) string { return divisionsText(c.Divisions) }
 
-func (r *reading) divisions() { r.after.Divisions = parseDivisions(&r.Checker, r.form["divisions"]) }
+func readDivisions(r *formReader) {
+	r.after.Divisions = parseDivisions(&r.Checker, r.form["divisions"])
+}
 
-func frozenAtText(c *model.Campaign) string {
+func showFrozenAt(c *model.Campaign) string {
 	if c.Publishing != model.PublishFrozen {
 		return ""
 	}
 	return time.UnixMilli(c.FrozenAt).In(c.Zone).Format(input.InstantForm)
 }
 
-// frozenAt reads the instant of a freeze. Left empty it is now, unless the boards are frozen already.
-func (r *reading) frozenAt() {
-	text, shown := input.Narrow(r.form["frozen_at"]), frozenAtText(r.before)
-	switch r.after.FrozenAt = 0; {
+// readFrozenAt reads the time of a freeze. An empty field means now, unless the boards are frozen already.
+func readFrozenAt(r *formReader) {
+	text, shown := input.Narrow(r.form["frozen_at"]), showFrozenAt(r.before)
+	r.after.FrozenAt = 0
+	switch {
 	case r.after.Zone == nil:
 	case r.after.Publishing != model.PublishFrozen:
 		// The form shows a freeze's time, which staff needn't clear to end it.
@@ -136,7 +142,8 @@ func (r *reading) frozenAt() {
 		r.after.FrozenAt = r.now.UnixMilli()
 	default:
 		instant := r.Instant("frozen_at", text, r.after.Zone)
-		if r.after.FrozenAt = instant.UnixMilli(); instant.Format(input.InstantForm) == shown {
+		r.after.FrozenAt = instant.UnixMilli()
+		if instant.Format(input.InstantForm) == shown {
 			r.after.FrozenAt = r.before.FrozenAt // with the milliseconds that the field doesn't show
 		}
 	}
