@@ -21,10 +21,12 @@ func TestAVisitorWhoLeavesIsNeitherAFailureNorASuccess(t *testing.T) {
 		"/api/v1/campaigns/other/me/rank": 499,
 		"/c/read/results":                 http.StatusOK, // others may be waiting for this page
 	} {
-		reply := httptest.NewRecorder()
-		site.Echo.ServeHTTP(reply, httptest.NewRequestWithContext(left, http.MethodGet, path, nil))
-		if reply.Code != want {
-			t.Errorf("%s: got %d, want %d", path, reply.Code, want)
-		}
+		site.Case(path, func(t *testing.T) {
+			reply := httptest.NewRecorder()
+			site.Echo.ServeHTTP(reply, httptest.NewRequestWithContext(left, http.MethodGet, path, nil))
+			if reply.Code != want {
+				t.Errorf("%s: got %d, want %d", path, reply.Code, want)
+			}
+		})
 	}
 }

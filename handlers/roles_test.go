@@ -199,8 +199,10 @@ func TestEveryStaffRouteRefusesThoseWhoMayNotUseIt(t *testing.T) {
 				t.Errorf("there is no route %s", route)
 			}
 			delete(unlisted, route)
-			checkRefusals(t, shared, least, route)
-			checkOfficers(t, shared, route)
+			shared.Case(route, func(t *testing.T) {
+				checkRefusals(t, shared, least, route)
+				checkOfficers(t, shared, route)
+			})
 		}
 	}
 	if len(unlisted) > 0 {

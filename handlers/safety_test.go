@@ -1,6 +1,7 @@
 package handlers_test
 
 import (
+	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
@@ -23,7 +24,7 @@ func TestEveryPostFromAnotherSiteIsRefused(t *testing.T) {
 		for _, route := range f.Echo.Routes() {
 			if route.Method == http.MethodPost {
 				path := parameter.ReplaceAllString(route.Path, "read")
-				visitor.With(name, value).Post(path).Is(http.StatusForbidden).Shows("body", "came from another site")
+				visitor.With(name, value).Post(path).Is(http.StatusForbidden).Says("body", "error.cross_site")
 			}
 		}
 	}
@@ -64,12 +65,14 @@ func TestBadRequestsAreExplainedInTheVisitorsLanguage(t *testing.T) {
 		for _, locale := range []*views.Locale{views.Chinese, views.English} {
 			visitor := f.Visitor().With("Accept-Language", locale.Tag)
 			for _, c := range cases {
-				method := http.MethodGet
-				if c.form != "" {
-					method = http.MethodPost
-				}
-				visitor.Send(method, c.path, echo.MIMEApplicationForm, []byte(c.form)).
-					Is(c.status).Shows("body", locale.T("error."+c.key, c.values...))
+				f.Case(fmt.Sprintf("%s %.50s %.20s", locale.Tag, c.path, c.form), func(_ *testing.T) {
+					method := http.MethodGet
+					if c.form != "" {
+						method = http.MethodPost
+					}
+					visitor.Send(method, c.path, echo.MIMEApplicationForm, []byte(c.form)).
+						Is(c.status).Shows("body", locale.T("error."+c.key, c.values...))
+				})
 			}
 		}
 	})

@@ -31,7 +31,7 @@ func TestAWithdrawalCoversEveryCampaignOfTheChild(t *testing.T) {
 		f.Copy(f.Campaign, campaigns.Form{"start": "2026-12-08"})
 		phone.Get(webtest.NextMePath + "/data").Submit("#public-name form") // before any consent there
 		f.Settle()
-		f.Visitor().Get(webtest.BoardPath).HasRows("1 A student 一小 10")
+		f.Visitor().Get(webtest.BoardPath).HasRows("1 " + webtest.Unnamed + " 一小 10")
 		phone.Post(webtest.MePath+"/public-name", "public_name", "on").Is(http.StatusOK)
 		phone.Get(webtest.NextMePath).Submit(webtest.ConsentForm).Submit(webtest.CheckInForm)
 		f.Settle()
@@ -41,13 +41,13 @@ func TestAWithdrawalCoversEveryCampaignOfTheChild(t *testing.T) {
 		}
 		phone.Get(webtest.MePath + "/data").Submit("#public-name form")
 		for _, path := range boards {
-			f.Visitor().Get(path).HasRows("1 A student 一小 10")
+			f.Visitor().Get(path).HasRows("1 " + webtest.Unnamed + " 一小 10")
 		}
 
 		phone.Post(webtest.NextMePath+"/public-name", "public_name", "on").Is(http.StatusOK)
-		f.Visitor().Get(webtest.BoardPath).HasRows("1 A student 一小 10")
-		phone.Get(webtest.MePath+"/data").Shows("#public-name", "Another of the child's campaigns").Submit("#public-name > form")
-		f.Visitor().Get(boards[1]).HasRows("1 A student 一小 10")
+		f.Visitor().Get(webtest.BoardPath).HasRows("1 " + webtest.Unnamed + " 一小 10")
+		phone.Get(webtest.MePath+"/data").Says("#public-name", "guardian.named_elsewhere").Submit("#public-name > form")
+		f.Visitor().Get(boards[1]).HasRows("1 " + webtest.Unnamed + " 一小 10")
 	})
 }
 
@@ -68,7 +68,7 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 			return seen
 		}
 		before := look()
-		day := site.Visitor().Get("/c/read/boards/classes/day").Shows("h1", "9 Dec").Shows("main", "Today isn't counted yet")
+		day := site.Visitor().Get("/c/read/boards/classes/day").Shows("h1", "9 Dec").Says("main", "board.without_today")
 		day.HasRows("1 一年级2班 一小 2.00", "2 一年级1班 一小 1.00")
 
 		grant := func(student model.Student, day string) {
@@ -89,7 +89,7 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 			t.Errorf("the recovered class boards moved from\n%s to\n%s", before, after)
 		}
 		child.Get(child.Get("/c/read/boards/classes/day").Find("#live").AttrOr("href", "")).HasRows("1 一年级1班 1.00")
-		child.Get(webtest.ClassBoardPath+"?school=1").Hides("counted yet", "/picture").HasRows("1 一年级1班 4.00", "2 一年级2班 1.82")
+		child.Get(webtest.ClassBoardPath+"?school=1").Hides("/picture").Omits("board.without_today").HasRows("1 一年级1班 4.00", "2 一年级2班 1.82")
 
 		app.History(campaign, "一小,12,2026-12-08 08:00,10\n")
 		look()
@@ -116,11 +116,12 @@ func TestAChildWhoseDivisionWouldGiveTheirClassAwayIsUnnamed(t *testing.T) {
 	t.Parallel()
 	c := webtest.NewCity(t, apptest.Open(t, apptest.Stores{}), nil)
 	lone := c.Students[20]
-	c.Student(lone).Get("/c/read/consent").Shows("main", "a name would give the class away").Hides("If you choose")
-	c.Student(c.Students[0]).Get("/c/read/consent").Hides("give the class away")
+	c.Student(lone).Get("/c/read/consent").Says("main", "consent.name_withheld").Omits("consent.if_chosen")
+	c.Student(c.Students[0]).Get("/c/read/consent").Omits("consent.name_withheld")
 	guardian := c.Student(c.Consenting(lone))
 	c.Consenting(c.Students[30]) // whose school has only one class
-	guardian.Get(webtest.MePath+"/data").Shows("#public-name", "show “A student”", "a name would give the class away")
+	guardian.Get(webtest.MePath+"/data").Says("#public-name", "guardian.shown_as", "Shown", webtest.Unnamed).
+		Says("#public-name", "consent.name_withheld")
 	tier := map[string]string{"title": "金奖", "board": "students", "measure": "rank", "bound": "19"}
 	c.Must(c.Results.AddTier(c.Ctx, access.Operator(), c.Campaign.ID, tier))
 	for _, final := range []bool{false, true} {
@@ -139,7 +140,7 @@ func TestAChildWhoseDivisionWouldGiveTheirClassAwayIsUnnamed(t *testing.T) {
 		c.Visitor().Get(webtest.BoardPath + "?division=高年级").Hides("学*生")
 	}
 	_, token, _ := strings.Cut(guardian.Get(webtest.MePath+"/certificate").Find(".certificate-code").AttrOr("href", ""), "/certificates/")
-	c.Visitor().Get("/c/read/certificates/"+token).Shows(".facts", "A student", "一小")
+	c.Visitor().Get("/c/read/certificates/"+token).Shows(".facts", "一小").Says(".facts", "board.anonymous")
 }
 
 // hamlets has a school of one pupil, one with four in the upper division, and one of twelve. The first of each checked in yesterday.
@@ -163,7 +164,10 @@ func hamlets(t *testing.T) (*webtest.Site, *model.Campaign, []model.Student) {
 func TestASmallSchoolKeepsItsRowsButNotItsNameOrPage(t *testing.T) {
 	t.Parallel()
 	site, campaign, students := hamlets(t)
-	site.Student(students[0]).Get(webtest.MePath+"/data").Shows("#public-name", "“张*丰”, of “A small school”", "fewer than 5")
+	smallSchool := webtest.Text("board.small_school")
+	site.Student(students[0]).Get(webtest.MePath+"/data").
+		Says("#public-name", "guardian.shown_as", "Shown", "张*丰", "School", webtest.Text("board.small_school")).
+		Says("#public-name", "consent.school_withheld", "Number", 5)
 	site.Student(students[0]).Get(webtest.MePath).Shows("#ranks", "独苗小学").Hides("/schools/1")
 	tier := map[string]string{"title": "金奖", "board": "schools", "measure": "rank", "bound": "3"}
 	site.Must(site.Results.AddTier(site.Ctx, access.Operator(), campaign.ID, tier))
@@ -174,15 +178,15 @@ func TestASmallSchoolKeepsItsRowsButNotItsNameOrPage(t *testing.T) {
 			site.Settle()
 		}
 		visitor := site.Visitor()
-		visitor.Get(webtest.BoardPath).Shows("main", "fewer than 5 students").
-			HasRows("1 张*丰 A small school 30", "2 A student A small school 20", "3 A student 中心小学 10")
-		visitor.Get("/c/read/boards/schools/overall").HasRows("1 A small school 30", "2 山村小学 20", "3 中心小学 10")
+		visitor.Get(webtest.BoardPath).Says("main", "board.small_shares", "Number", 5).
+			HasRows("1 张*丰 "+smallSchool+" 30", "2 "+webtest.Unnamed+" "+smallSchool+" 20", "3 "+webtest.Unnamed+" 中心小学 10")
+		visitor.Get("/c/read/boards/schools/overall").HasRows("1 "+smallSchool+" 30", "2 山村小学 20", "3 中心小学 10")
 		for _, kind := range []string{"students", "schools", "per-student", "participation"} {
 			for _, path := range everywhere(kind + "/2026-12-09") {
-				visitor.Get(path).Shows("body", "A small school").Hides("独苗", "/schools/1")
+				visitor.Get(path).Says("body", "board.small_school").Hides("独苗", "/schools/1")
 			}
 			for _, path := range everywhere(kind + "/overall?division=高") {
-				visitor.Get(path).Shows("body", "A small school").Hides("山村", "/schools/2")
+				visitor.Get(path).Says("body", "board.small_school").Hides("山村", "/schools/2")
 			}
 		}
 		for _, path := range []string{"/c/read", "/c/read/results", "/c/read/bulletin/2026-12-09"} {
@@ -194,7 +198,8 @@ func TestASmallSchoolKeepsItsRowsButNotItsNameOrPage(t *testing.T) {
 		}
 	}
 	site.Change(campaign, campaigns.Form{"min_named_school": "1"})
-	site.Visitor().Get(webtest.BoardPath).Hides("fewer than").HasRows("1 张*丰 独苗小学 30", "2 A student 山村小学 20", "3 A student 中心小学 10")
+	site.Visitor().Get(webtest.BoardPath).Omits("board.small_schools").Omits("board.small_shares").
+		HasRows("1 张*丰 独苗小学 30", "2 "+webtest.Unnamed+" 山村小学 20", "3 "+webtest.Unnamed+" 中心小学 10")
 }
 
 func TestAnObserverLearnsNothingOfASmallSchoolsPupil(t *testing.T) {
@@ -217,8 +222,9 @@ func TestAnObserverLearnsNothingOfASmallSchoolsPupil(t *testing.T) {
 	if after := look(); after != before {
 		t.Errorf("one check-in changed\n%s into\n%s", before, after)
 	}
-	observer.Get(webtest.AdminPath+"/statistics").Shows("#participation", "Enrolled 22", "fewer than 5 students are left out").Hides("独苗")
+	observer.Get(webtest.AdminPath+"/statistics").Shows("#participation", webtest.Text("statistics.enrolled")+" 22").
+		Says("#participation", "statistics.small_schools", "Number", 5).Hides("独苗")
 	observer.Get(webtest.AdminPath + "/statistics?school=1").Is(http.StatusForbidden)
 	observer.Get(webtest.AdminPath + "/statistics/export/days?school=1").Is(http.StatusForbidden)
-	site.Administrator().Get(webtest.AdminPath+"/statistics").Shows("#participation", "Enrolled 23")
+	site.Administrator().Get(webtest.AdminPath+"/statistics").Shows("#participation", webtest.Text("statistics.enrolled")+" 23")
 }

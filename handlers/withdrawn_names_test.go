@@ -71,7 +71,7 @@ func (s cutOff) wantUnnamed(t *testing.T) {
 		if path == resultsPath && reply.Status == http.StatusServiceUnavailable {
 			continue
 		}
-		if !strings.Contains(reply.Is(http.StatusOK).Body, "A student") {
+		if !strings.Contains(reply.Is(http.StatusOK).Body, webtest.Unnamed) {
 			t.Errorf("%s lacks the unnamed row: %s", path, reply.Text("body"))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"daka/handlers/webtest"
 	"daka/services/testkit/testenv"
 )
 
@@ -22,14 +23,14 @@ func TestBrowserRunsACampaignFromSetUpToEmbed(t *testing.T) {
 	b.follow(`a[href$="/settings"]`)
 	b.fill("#start", "2026-12-10", "#end", "2026-12-01")
 	b.follow("main button")
-	b.sees("#end-error", "can't be before the first day")
+	b.says("#end-error", "error.end_before_start")
 	b.inspect("settings-refused")
 	b.fill("#end", "2026-12-31")
 	b.follow("main button")
-	b.sees("#effect", "4 students' scores change")
+	b.says("#effect", "settings.effect", "Count", 4)
 	b.inspect("settings-confirm")
 	b.follow(`button[value="confirm"]`)
-	b.sees(".notice", "Saved")
+	b.says(".notice", "done.saved")
 
 	b.open(s.url + "/signin")
 	b.fill("#code", strings.ToLower(strings.ReplaceAll(code, "-", " ")))
@@ -37,18 +38,21 @@ func TestBrowserRunsACampaignFromSetUpToEmbed(t *testing.T) {
 	b.inspectBoth("consent", s.url+"/c/read/consent")
 	b.consent()
 	b.follow(".stamp-button")
-	b.sees(".today", "陈晓彤", "+10 credits", "A run of 1 day", "You are today's 1st")
-	b.reloadUntil("#ranks", "东湖小学 ranks 1 of 1 school")
-	b.sees(`#ranks [data-span="day"]`, "1 10 credits")
+	b.sees(".today", "陈晓彤")
+	b.says(".today", "me.earned", "Count", 10)
+	b.says(".today", "me.in_a_row", "Count", 1)
+	b.says(".today", "me.arrival", "Nth", "1st")
+	b.reloadUntilSays("#ranks", "me.school", "School", "东湖小学", "Rank", 1, "Count", 1)
+	b.sees(`#ranks [data-span="day"]`, "1 "+webtest.Text("me.credits", "Count", 10))
 	b.follow(`.sections a[href*="/boards/"]`)
-	b.sees("#own", "陈晓彤 Rank 1")
+	b.sees("#own", "陈晓彤 "+webtest.Text("board.own", "Rank", 1, "Score", webtest.Text("me.credits", "Count", 10)))
 
 	b.open(anotherSite(t, fmt.Sprintf(
 		`<iframe id="board" src="%[1]s/embed/read/students/overall"></iframe><iframe id="desk" src="%[1]s/admin"></iframe>`, s.url)))
 	if embed := b.frameText("#board"); !strings.Contains(embed, "陈*彤") || strings.Contains(embed, "陈晓彤") {
 		t.Errorf("the embed shows %q", embed)
 	}
-	if desk := b.frameText("#desk"); strings.Contains(desk, "Daka desk") {
+	if desk := b.frameText("#desk"); strings.Contains(desk, webtest.Text("staff.name")) {
 		t.Errorf("another site could frame the staff pages: %q", desk)
 	}
 }

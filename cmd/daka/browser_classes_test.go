@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"daka/handlers/webtest"
 	"daka/services/testkit/testenv"
 )
 
@@ -26,10 +27,11 @@ func TestBrowserRecordsAClassAndPrintsItsSlips(t *testing.T) {
 	b.inspectBoth("classes", desk+"/classes?school=1")
 	b.follow("tbody a")
 	b.click("[data-copy]")
-	testenv.Eventually(t, "the reminder is copied", func() bool { return b.text("[data-copy]") == "Copied" })
+	testenv.Eventually(t, "the reminder is copied", func() bool { return b.text("[data-copy]") == webtest.Text("classes.copied") })
 	b.click(`[name="student"]`)
 	b.follow("#record button")
-	b.sees("#class_done", "学生1", "Recorded by a teacher")
+	b.sees("#class_done", "学生1")
+	b.says("#class_done", "source.from_4")
 	b.inspectBoth("class", evaluate[string](b, "location.href"))
 	b.follow(`a[href$="/edit"]`)
 	b.inspect("edit-student")

@@ -1,6 +1,8 @@
 package main
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestBrowserSettlesADispute(t *testing.T) {
 	t.Parallel()
@@ -16,7 +18,7 @@ func TestBrowserSettlesADispute(t *testing.T) {
 	b.fill("#student_search", "东湖 002")
 	b.follow("#search button")
 	b.follow("#found a")
-	b.sees("#why", "31 Dec was missed")
+	b.says("#why", "record.why_reset", "Date", "31 Dec")
 	record := evaluate[string](b, "location.href")
 	b.follow("#day-2025-12-31 a")
 	b.fill("#grant_reason", "家长提供了截图")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"daka/handlers/webtest"
 	"daka/services/testkit/testenv"
 )
 
@@ -70,7 +71,7 @@ func TestBrowserFitsAndRefreshesEmbedsInAnArticle(t *testing.T) {
 	// An hour passes offline, and then the connection returns.
 	evaluate[bool](staff, `window.online = fetch; window.fetch = () => Promise.reject(new Error("offline"));
 		const later = Date.now() + 3600e3; Date.now = () => later; document.dispatchEvent(new Event("visibilitychange"))`)
-	if text := staff.text("main"); strings.Contains(text, "东湖小学") || !strings.Contains(text, "Reconnecting") {
+	if text := staff.text("main"); strings.Contains(text, "东湖小学") || !strings.Contains(text, webtest.Text("embed.overdue")) {
 		t.Errorf("an overdue embed shows %q", text)
 	}
 	evaluate[bool](staff, `window.fetch = online; document.dispatchEvent(new Event("visibilitychange"))`)
@@ -100,7 +101,7 @@ func TestBrowserShowsEachStateOfAnEmbed(t *testing.T) {
 	s.await("/embed/read/students/overall", "东湖小学")
 	b := newBrowser(t)
 	for _, state := range []struct{ name, path, text string }{
-		{"ended", "read/students/overall", "ended"},
+		{"ended", "read/students/overall", webtest.Text("board_state.ended")},
 		{"not-started", "soon/students/overall", "2027"},
 		{"unknown", "read/students/2020-01", "2025-12-30"},
 	} {

@@ -30,15 +30,17 @@ func TestBrowserTakesSiblingsFromSlipsToDeletion(t *testing.T) {
 	b.follow(".siblings a")
 	b.follow(".stamp-button")
 	b.agree("#make-ups")
-	b.sees(".today", "陈晓彤", "A run of 2 days")
-	b.sees(".siblings", "Done today", "Not yet today")
+	b.sees(".today", "陈晓彤")
+	b.says(".today", "me.in_a_row", "Count", 2)
+	b.says(".siblings", "siblings.checked")
+	b.says(".siblings", "siblings.pending")
 	for name, path := range map[string]string{"siblings": "", "guardian": "/data", "code": "/code", "delete": "/delete"} {
 		b.inspectBoth(name, s.url+"/c/read/me"+path+"?student=1")
 	}
 	b.open(s.url + "/c/read/me/delete?student=1")
 	b.click("#erase_child")
 	b.follow("main button")
-	b.sees("h1", "The data is deleted")
+	b.says("h1", "guardian.deleted")
 }
 
 func TestBrowserJoinsByALinkAndIsRemoved(t *testing.T) {

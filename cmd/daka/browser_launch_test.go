@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/pquerna/otp/totp"
 
+	"daka/handlers/webtest"
 	"daka/services/testkit/testenv"
 	"daka/services/testkit/testenv/mailbox"
 )
@@ -30,7 +31,7 @@ func TestBrowserLaunchesAThousandSchoolsAndCopiesTheCampaign(t *testing.T) {
 	b.do("choosing the file", chromedp.SetUploadFiles(chromedp.CSS("#staff_file"), []string{newInstallation(t).file(rows)}))
 	b.follow("#preview")
 	b.follow("#apply button")
-	b.sees("#stages", "1,000 Invited")
+	b.sees("#stages", "1,000 "+webtest.Text("launch_stage.invited"))
 	if actions := b.actions + 1; actions >= 15 { // with the choice of the file
 		t.Errorf("the launch took %d actions", actions)
 	}
@@ -40,11 +41,12 @@ func TestBrowserLaunchesAThousandSchoolsAndCopiesTheCampaign(t *testing.T) {
 	b.follow(`a[href$="/copy"]`)
 	b.follow("main button")
 	b.follow("#confirm")
-	if b.sees(".notice", "copied"); b.actions >= 5 {
+	b.says(".notice", "done.campaign_copied")
+	if b.actions >= 5 {
 		t.Errorf("the copy took %d actions", b.actions)
 	}
 	b.follow(`#steps a[href$="/launch"]`)
-	b.sees("#stages", "1,000 Invited")
+	b.sees("#stages", "1,000 "+webtest.Text("launch_stage.invited"))
 }
 
 func mailedLink(t *testing.T, box *mailbox.Server, number int) string {
@@ -72,14 +74,15 @@ func TestBrowserGoesFromAMailedInvitationToTheParentsLetter(t *testing.T) {
 	b.setUpAdministrator(s)
 	b.inspectBoth("launch-empty", desk+"/launch")
 	paste("launch-preview", desk+"/launch", "学校联系人名单\n"+schoolsFile)
-	b.reloadUntil("tbody", "The mail was refused")
+	b.reloadUntilSays("tbody", "invitation.failed")
 	s.daka("import", "roster", example+"roster.csv")
 	b.inspectBoth("launch", desk+"/launch")
 	b.inspectBoth("team", desk+"/team")
 	b.inspectBoth("front-settings", desk+"/front")
 
 	b.open(mailedLink(t, box, 1))
-	if body := box.Mails()[0].Body; !strings.Contains(body, "coordinate 书香少年每日阅读 at 东湖小学") || strings.Contains(body, "⁇") {
+	invitation := webtest.Text("mail.as_coordinator", "Title", "书香少年每日阅读", "Place", "东湖小学")
+	if body := box.Mails()[0].Body; !strings.Contains(body, invitation) || strings.Contains(body, "⁇") {
 		t.Errorf("the invitation says %s", body)
 	}
 	b.fill("#new_password", "plum kettle on the roof")
@@ -165,7 +168,7 @@ func TestBrowserSetsUpASecondFactor(t *testing.T) {
 	b.inspectBoth("second-factor-code", s.url+"/admin/signin/code")
 	b.fill("#second_factor", recoveryCode)
 	b.follow("main button")
-	b.sees("h1", "Campaigns")
+	b.says("h1", "campaigns.title")
 }
 
 func TestBrowserFollowsAChildIntoTheNextCampaign(t *testing.T) {

@@ -179,7 +179,7 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 
 	s.clock.Set("2026-12-12T00:10:00+08:00")
 	office.choose("公平核查", "结果", "确认最终结果")
-	office.sees("main", "打开并打印")
+	office.says("main", "closing.open_certificates")
 	teacher.choose("结果", "打开并打印")
 	teacher.sees("main", "林小满", "一等奖")
 	family.choose("我的打卡")
@@ -192,9 +192,9 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	office.open(s.url + "/admin/campaigns/read/results")
 	office.fill("#purge", "read")
 	office.choose("清除个人信息")
-	office.reloadUntil("main", "已清除")
+	office.reloadUntilSays("main", "closing.purged")
 	office.choose("活动报告")
-	office.sees("main", "不足 10 人")
+	office.says("main", "report.too_small", "Count", 10)
 
 	family.open(slip)
 	family.follow("main button")

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"daka/handlers/webtest"
 	"daka/services/testkit/testenv"
 )
 
@@ -32,7 +33,7 @@ func TestBrowserKeepsARosterPreviewsTotalsInStep(t *testing.T) {
 	b.click("#new [name=leave_out]")
 	shows("1 2 1 0")
 	b.follow("#apply")
-	b.sees(".notice", "1 new, 2 changed, 1 moved")
+	b.says(".notice", "roster.imported", "New", 1, "Changed", 2, "Moved", 1)
 }
 
 func TestBrowserMendsARoster(t *testing.T) {
@@ -53,5 +54,5 @@ func TestBrowserMendsARoster(t *testing.T) {
 	b.inspectBoth("class-edit", desk+"/schools/1/classes/2")
 	b.inspectBoth("class-merge", desk+"/schools/1/classes/2/merge?into=1")
 	b.follow("#confirm button")
-	b.sees("#classes", "三年级2班 Grade 3 4", "2021级1班 Grade 6 1")
+	b.sees("#classes", "三年级2班 "+webtest.Text("grade_name.3")+" 4", "2021级1班 "+webtest.Text("grade_name.6")+" 1")
 }

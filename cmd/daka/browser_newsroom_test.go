@@ -15,7 +15,10 @@ func TestBrowserPublishesTheDemosBulletinAndPictures(t *testing.T) {
 	s.await("/c/demo", "data-medal")
 	b := newScriptedBrowser(t)
 	b.inspectBoth("bulletin", s.url+"/c/demo/bulletin")
-	b.sees("article", "9 Dec", "minutes of reading", "The hardest question", "The answer:")
+	b.sees("article", "9 Dec")
+	b.says("article", "bulletin.goal_minutes")
+	b.says("article", "bulletin.question")
+	b.says("article", "bulletin.answer")
 	b.inspectBoth("bulletin-week", s.url+"/c/demo/bulletin/week")
 	b.inspectBoth("bulletin-embed", s.url+"/embed/demo/bulletin/day?theme=dark")
 	for name, path := range map[string]string{
@@ -44,7 +47,9 @@ func TestBrowserPrintsTheReportAndRulesOnAFlag(t *testing.T) {
 		b.inspectBoth("help-"+guide, s.url+"/help/"+guide)
 	}
 	b.inspectBoth("report", desk+"/report")
-	b.sees(".report", "2,000", "Minutes read", "Right answers", "东湖区")
+	b.sees(".report", "2,000", "东湖区")
+	b.says(".report", "figure.minutes")
+	b.says(".report", "figure.right_answers")
 	if sheets := b.printedSheets("report"); sheets < 2 || sheets > 5 {
 		t.Errorf("the report prints on %d sheets", sheets)
 	}
@@ -57,10 +62,12 @@ func TestBrowserPrintsTheReportAndRulesOnAFlag(t *testing.T) {
 	b.fill("#ruling_reason", "学校确认由脚本代打")
 	b.inspect("review-preview")
 	b.follow("#rule button")
-	b.sees("main", "Nothing is waiting", "check-ins voided")
+	b.says("main", "review.none")
+	b.says("main", "ruled.void")
 	b.click("#rulings summary")
 	b.inspect("review-ruled")
 	b.fill(`#rulings [name="reason"]`, "弄错了班级")
 	b.follow("#rulings button")
-	b.sees("main", "Even gaps", "Reversed")
+	b.says("main", "signal.regular_gaps")
+	b.says("main", "review.reversed")
 }

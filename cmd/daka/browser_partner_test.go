@@ -1,6 +1,8 @@
 package main
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestBrowserCreatesAndRevokesAPartnerKey(t *testing.T) {
 	t.Parallel()
@@ -18,6 +20,6 @@ func TestBrowserCreatesAndRevokesAPartnerKey(t *testing.T) {
 	b.click("main summary")
 	b.inspect("partner-key-new")
 	b.follow(`form[action$="/revoke"] button`)
-	b.sees(".notice", "revoked")
+	b.says(".notice", "done.partner_key_revoked")
 	b.inspectBoth("partner-keys", s.url+"/admin/campaigns/read/keys")
 }

@@ -112,7 +112,7 @@ func (b *browser) addBackers(desk, name string) {
 	}
 	evaluate[bool](b, `document.querySelectorAll("details").forEach(part => part.open = true), true`)
 	b.follow(`form[action$="/front"] button`)
-	b.sees(".notice", "Saved")
+	b.says(".notice", "done.saved")
 }
 
 func TestBrowserPrintsQRCodesThatScanBesideSixSponsors(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"daka/handlers/webtest"
 	"daka/services/testkit/testenv"
 )
 
@@ -33,11 +34,13 @@ func TestBrowserFollowsAKeenChildAndOneWhoMissedAWeek(t *testing.T) {
 	}
 	first, history := s.clock.Now(), checkinsHeader
 	date := func(day int) string { return first.AddDate(0, 0, day-1).Format(time.DateOnly) }
+	next := func(motif string) string { return webtest.Text("album.next", "Name", webtest.Text("motif."+motif)) }
+	fresh := func(motif string) string { return webtest.Text("album.fresh", "Name", webtest.Text("motif."+motif)) }
 	visit := func(name, student string, day int, before, after string) {
 		t.Helper()
 		address := s.url + "/c/read/me?student=" + student
 		b.open(address)
-		b.reloadUntil("#goals", "Our class")
+		b.reloadUntilSays("#goals", "goals.class")
 		b.inspectBoth(fmt.Sprintf("day-%d-%s", day, name), address)
 		b.sees("#next", before)
 		b.follow(".stamp-button")
@@ -56,16 +59,18 @@ func TestBrowserFollowsAKeenChildAndOneWhoMissedAWeek(t *testing.T) {
 		s.daka("import", "checkins", files.file(history))
 	}
 
-	visit("keen", "1", 1, "Check in on 1 more day", "A new seal: Sprout")
+	visit("keen", "1", 1, webtest.Text("badge_lacks.days", "Count", 1), fresh("sprout"))
 	passTo(1, 12)
-	visit("keen", "1", 12, "Next seal: Blossom", "A new seal: Blossom")
-	visit("returning", "2", 12, "Welcome back", "A new seal: Swallow")
+	visit("keen", "1", 12, next("blossom"), fresh("blossom"))
+	visit("returning", "2", 12, webtest.Text("badge_lacks.returns"), fresh("swallow"))
 	passTo(13, 30)
-	b.reloadUntil("#goals", "We did it!")
-	visit("keen", "1", 30, "Next seal: Sunrise", "A new seal: Sunrise")
-	b.sees("#tree", "30 blossoms", "12 seals")
+	b.reloadUntilSays("#goals", "goal_words.checkins_reached")
+	visit("keen", "1", 30, next("sun"), fresh("sun"))
+	b.says("#tree", "album.tree", "Count", 30)
+	b.says("#tree", "album.count", "Count", 12)
 	b.inspectBoth("day-30-returning", s.url+"/c/read/me?student=2")
-	b.sees("#tree", "22 blossoms", "10 seals")
+	b.says("#tree", "album.tree", "Count", 22)
+	b.says("#tree", "album.count", "Count", 10)
 	b.inspectBoth("album", s.url+"/c/read/me/badges?student=2")
 	b.inspectBoth("all-days", s.url+"/c/read/me/days?student=2")
 }
@@ -83,7 +88,7 @@ func TestBrowserShowsTheDemosFaceTasksAndKeepsake(t *testing.T) {
 	}
 	b.fill("#book", "《城南旧事》", "#minutes", "25")
 	b.follow(".stamp-button")
-	b.sees("#reading", "“城南旧事”, 25 minutes")
+	b.says("#reading", "reading.noted", "Title", "“城南旧事”", "Count", 25)
 	for name, address := range map[string]string{
 		"shelf": me + "/books", "mistakes": me + "/mistakes", "mistake-checked": me + "/mistakes?answer_1=A", "demo-album": me + "/badges",
 		"demo-task": s.url + "/c/demo/task", "demo-task-past": s.url + "/c/demo/task?day=2026-12-09", "goal": s.url + "/embed/demo/goal",
@@ -115,5 +120,5 @@ func TestBrowserShowsTheDemosFaceTasksAndKeepsake(t *testing.T) {
 	b.follow("#task .actions button")
 	b.inspect("remarking")
 	b.follow("#remark")
-	b.sees(".notice", "saved")
+	b.says(".notice", "done.task_saved")
 }

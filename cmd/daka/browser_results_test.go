@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"daka/handlers/webtest"
 )
 
 func TestBrowserClosesACampaign(t *testing.T) {
@@ -26,7 +28,7 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.follow("#announce button")
 	b.fill("#tier_title", "一等奖", "#bound", "1")
 	b.follow("#tier button")
-	b.sees("#tiers", "2 tie on 40 credits, for 1 place")
+	b.says("#tiers", "results.tie", "Tied", 2, "Score", webtest.Text("me.credits", "Count", 40), "Count", 1)
 	b.follow(`#tiers [value="lots"] ~ button`)
 	b.fill("#tier_title", "二等奖", "#bound", "3")
 	b.follow("#tier button")
@@ -39,12 +41,13 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.fill("#seed", "3412.07")
 	b.follow("#seed-form button")
 	b.follow("#confirm button")
-	b.sees("main", "The results are final")
+	b.says("main", "done.results_final")
 	b.inspectBoth("results-final-desk", desk)
 	b.follow("#certificates button")
 	b.sees("main", "优秀组织奖", first[3])
 	b.inspectBoth("certificate-organisers", desk+"/certificates?school=1&for=organisers")
-	b.sees("main", "School organiser", "Class organiser")
+	b.says("main", "certificate.school-organiser")
+	b.says("main", "certificate.class-organiser")
 	if sheets := b.printedSheets("certificate-organisers"); sheets != 2 {
 		t.Errorf("two organisers' certificates print on %d sheets", sheets)
 	}
@@ -56,13 +59,15 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.consent()
 	b.inspectBoth("results-me", s.url+"/c/read/me")
 	b.inspectBoth("certificate", evaluate[string](b, `document.querySelector("#result .button").href`))
-	b.sees(".certificate", first[3], "等奖", "rank 1 with 40 credits", "江城晚报")
+	b.sees(".certificate", first[3], "等奖", "江城晚报")
+	b.says(".certificate", "certificate.winner_record", "Rank", 1, "Score", webtest.Text("me.credits", "Count", 40))
 	keepsake := evaluate[string](b, `document.getElementById("keepsake").href`)
 	if sheets := b.printedSheets("certificate"); sheets != 1 {
 		t.Errorf("a certificate prints on %d sheets", sheets)
 	}
 	b.inspectBoth("certificate-check", evaluate[string](b, `document.querySelector(".certificate-code").href`))
-	b.sees("main", "This certificate is on record", "东湖小学")
+	b.sees("main", "东湖小学")
+	b.says("main", "certificate.genuine")
 	if strings.Contains(b.text("main"), first[3]) {
 		t.Error("the verification page shows the whole name")
 	}
@@ -71,10 +76,11 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.inspectBoth("results-purge", desk)
 	b.fill("#purge", "read")
 	b.follow("#purge-form button")
-	b.reloadUntil("main", "has been deleted")
-	b.sees("#copies", "The last copy")
+	b.reloadUntilSays("main", "closing.purged")
+	b.says("#copies", "backups.expire")
 	b.inspectBoth("status-backups", s.url+"/admin/status")
 	b.open(s.url + "/c/read")
-	b.sees("main", "东湖小学 60", "personal data has been deleted")
+	b.sees("main", "东湖小学 60")
+	b.says("main", "board.purged")
 	s.daka("verify")
 }

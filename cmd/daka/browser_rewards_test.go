@@ -39,7 +39,7 @@ func TestBrowserClaimsAndHandsOverAReward(t *testing.T) {
 	b.click("#reward-2 summary")
 	b.inspect("rewards-asking")
 	b.follow("#reward-2 button")
-	b.sees("#reward-2", "99 of 100 left")
+	b.says("#reward-2", "reward.left", "Left", 99, "Stock", 100)
 	pickUp := b.text("#claims code")
 	b.inspectBoth("rewards", s.url+"/c/read/rewards")
 
@@ -48,9 +48,10 @@ func TestBrowserClaimsAndHandsOverAReward(t *testing.T) {
 	b.follow("#search button")
 	b.inspect("rewards-claims")
 	b.agree("#claims")
-	b.sees("#claims", "书签一套", "Handed over")
+	b.sees("#claims", "书签一套")
+	b.says("#claims", "claim_status.handed_over")
 	b.open(s.url + "/c/read/rewards")
-	b.sees("#claims", "Handed over")
+	b.says("#claims", "claim_status.handed_over")
 	if claims := s.daka("export", "claims"); !strings.Contains(claims, "\n书签一套,东湖小学,") || !strings.HasSuffix(claims, ",handed_over\n") {
 		t.Errorf("got %q", claims)
 	}

@@ -25,7 +25,7 @@ func TestBrowserImportsARoster(t *testing.T) {
 	b.follow("#gb18030 button")
 	b.sees("#new", "李昊")
 	b.follow("#apply")
-	b.sees(".notice", "6 new")
+	b.says(".notice", "roster.imported", "New", 6)
 	b.inspect("roster-imported")
 
 	b.open(address + "?lang=zh-CN")
@@ -37,18 +37,19 @@ func TestBrowserImportsARoster(t *testing.T) {
 	b.click("#proposed input")
 	b.inspect("roster-preview")
 	b.follow("#apply")
-	b.sees(".notice", "新增 1 人", "转班转校 1 人")
+	b.says(".notice", "roster.imported", "New", 1)
+	b.says(".notice", "roster.imported", "Moved", 1)
 
 	b.open(address)
 	b.fill("#roster_pasted", "学校,班级,学号,姓名\n西湖小学,四(1)班,1,王子涵\n西湖小学,四(1)班,2,苏念\n西湖小学,四(1)班,20260003,张伟\n西湖小学,四(1)班,20260004,白露\n"+
 		"西湖小学,四(1)班,5,周宁")
 	b.follow("#preview")
 	b.follow("#apply")
-	for lang, answer := range map[string]string{"zh-CN": "暂不编学号", "en": "without a number"} {
+	for _, lang := range []string{"zh-CN", "en"} {
 		b.open(address + "?lang=" + lang)
 		b.fill("#roster_pasted", "学校,班级,学号,姓名\n西湖小学,四(1)班,1,王子轩\n西湖小学,四(1)班,20260009,张伟\n转出学生\n西湖小学,四(1)班,2,苏念")
 		b.follow("#preview")
-		b.sees("#plan", answer)
+		b.says("#plan", "roster.answer_other_unnumbered")
 		b.inspect("roster-newcomers")
 	}
 }

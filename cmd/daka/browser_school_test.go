@@ -25,7 +25,7 @@ func TestBrowserGoesFromASpreadsheetToAnAuditedCorrection(t *testing.T) {
 	b.follow("#preview")
 	b.sees("#new", "陈晓彤", "阿依古丽·买买提")
 	b.follow("#apply")
-	b.sees(".notice", "6 new")
+	b.says(".notice", "roster.imported", "New", 6)
 
 	b.open(desk + "/classes?school=1")
 	b.follow(`a[href*="/slips"]`)
@@ -43,10 +43,12 @@ func TestBrowserGoesFromASpreadsheetToAnAuditedCorrection(t *testing.T) {
 		b.consent()
 	}
 	b.follow(".stamp-button")
-	b.sees(".today", "李昊", "today's 1st")
+	b.sees(".today", "李昊")
+	b.says(".today", "me.arrival", "Nth", "1st")
 	b.follow(".siblings a")
 	b.follow(".stamp-button")
-	b.sees(".today", "陈晓彤", "today's 2nd")
+	b.sees(".today", "陈晓彤")
+	b.says(".today", "me.arrival", "Nth", "2nd")
 
 	b.open(desk + "/students?q=陈晓彤")
 	b.follow("#found a")

@@ -1,6 +1,8 @@
 package main
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestBrowserReadsStatistics(t *testing.T) {
 	t.Parallel()
@@ -10,9 +12,9 @@ func TestBrowserReadsStatistics(t *testing.T) {
 	b.setUpAdministrator(s)
 	address := s.url + "/admin/campaigns/demo/statistics"
 	b.open(address)
-	b.sees("#participation", "Took part")
+	b.says("#participation", "statistics.took_part")
 	b.follow("#per-day > p a")
-	b.sees("h1", "Order of arrival")
+	b.says("h1", "statistics.arrivals")
 	b.inspectBoth("statistics", address)
 	b.inspectBoth("arrivals", address+"/arrivals?day=2026-12-09")
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"daka/handlers/webtest"
 	"daka/services/testkit/testenv"
 )
 
@@ -78,26 +79,26 @@ func TestBrowserTapsTwiceOnASlowLink(t *testing.T) {
 	b.open(strings.Replace(s.setupLink(), s.url, site, 1))
 	b.fill("#email", "editor@example.com", "#new_password", "plum kettle on the roof")
 	tapTwice("main button")
-	b.sees(".notice", "password is saved")
+	b.says(".notice", "done.password_saved")
 
 	b.open(desk + "/roster")
 	b.fill("#roster_pasted", "school,class,name\n东湖小学,三年级2班,周宁")
 	b.follow("#preview")
 	tapTwice("#apply")
-	b.sees(".notice", "1 new")
+	b.says(".notice", "roster.imported", "New", 1)
 
 	b.open(desk + "/settings")
 	b.click(`[name="joining"]:not(:checked)`)
 	b.follow("main button")
 	tapTwice(`button[value="confirm"]`)
-	b.sees(".notice", "Saved")
+	b.says(".notice", "done.saved")
 
 	b.open(desk + "/schools/1")
 	b.open(b.text("#join-link"))
 	b.do("resizing", chromedp.EmulateViewport(360, 700))
 	b.fill("#child_name", "林小满", "#child_class", "三年级2班")
 	tapTwice("main button")
-	b.sees("main", "The code for 林小满")
+	b.says("main", "enrol.welcome", "Name", "林小满")
 	b.follow("main .button")
 	b.consent()
 
@@ -107,12 +108,12 @@ func TestBrowserTapsTwiceOnASlowLink(t *testing.T) {
 	b.follow("#public-name button")
 	b.tap(at)
 	b.do("reloading", chromedp.Reload())
-	b.sees("#public-name", "show “A student”")
+	b.says("#public-name", "guardian.shown_as", "Shown", webtest.Unnamed)
 
 	b.follow(`a[href*="/me/delete"]`)
 	b.click("#erase_child")
 	tapTwice("main button")
-	b.sees("h1", "The data is deleted")
+	b.says("h1", "guardian.deleted")
 }
 
 func TestBrowserShowsWhatAnOldTabWouldUndo(t *testing.T) {

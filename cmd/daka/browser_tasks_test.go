@@ -3,9 +3,9 @@ package main
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
-	"time"
 )
 
 func TestBrowserSetsAndAnswersATask(t *testing.T) {
@@ -41,13 +41,14 @@ func TestBrowserSetsAndAnswersATask(t *testing.T) {
 	b.follow("#task .button")
 	b.click(`[name="answer_1"][value="B"]`)
 	b.follow("#quiz button")
-	b.sees("#scores", "Attempt 1: 12 credits")
+	b.says("#scores", "task.scored", "Number", 1, "Count", 12)
 	b.inspectBoth("task", s.url+"/c/read/task")
 
 	s.clock.Advance(24 * time.Hour)
 	b.open(s.url + "/c/read/me")
 	b.follow("#task a")
-	b.sees("main", "月球的引力", "12 credits")
+	b.sees("main", "月球的引力")
+	b.says("main", "task.scored", "Count", 12)
 	b.inspectBoth("task-answers", evaluate[string](b, "location.href"))
 }
 

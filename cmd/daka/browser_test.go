@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
+	"daka/handlers/webtest"
 	"daka/services/testkit/testenv"
 )
 
@@ -133,6 +135,32 @@ func (b *browser) sees(selector string, texts ...string) {
 			b.t.Fatalf("%s doesn't show %q: %q", selector, text, cmp.Or(got, b.text("body")))
 		}
 	}
+}
+
+// message matches a message of views/messages in the open page's language. A value that is left out may be anything.
+func (b *browser) message(key string, values ...any) *regexp.Regexp {
+	b.t.Helper()
+	pattern, err := webtest.Pattern(evaluate[string](b, "document.documentElement.lang"), key, values...)
+	testenv.Must(b.t, err)
+	return pattern
+}
+
+// says is sees for a message.
+func (b *browser) says(selector, key string, values ...any) {
+	b.t.Helper()
+	if got, want := b.text(selector), b.message(key, values...); !want.MatchString(got) {
+		b.t.Fatalf("%s doesn't say %s (%s): %q", selector, key, want, cmp.Or(got, b.text("body")))
+	}
+}
+
+// reloadUntilSays is reloadUntil for a message.
+func (b *browser) reloadUntilSays(selector, key string, values ...any) {
+	b.t.Helper()
+	want := b.message(key, values...)
+	testenv.Eventually(b.t, selector+" says "+key, func() bool {
+		b.do("reloading", chromedp.Reload())
+		return want.MatchString(b.text(selector))
+	})
 }
 
 // reloadUntil waits for the jobs to bring something to the page.

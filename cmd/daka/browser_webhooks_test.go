@@ -1,6 +1,8 @@
 package main
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestBrowserRegistersAndTestsAWebhook(t *testing.T) {
 	t.Parallel()
@@ -18,7 +20,7 @@ func TestBrowserRegistersAndTestsAWebhook(t *testing.T) {
 	b.sees("#webhook-secret", "whsec_")
 	b.inspect("webhook-added")
 	b.follow(`form[action$="/ping"] button`)
-	b.reloadUntil("#deliveries", "Delivered")
+	b.reloadUntilSays("#deliveries", "webhook_state.delivered")
 	b.open(list + "/1?lang=zh-CN")
 	b.click("#deliveries summary")
 	b.inspect("webhook-deliveries")

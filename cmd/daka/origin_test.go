@@ -52,9 +52,10 @@ func TestBrowserLearnsWhyMailWaitsAndPrintsAnyway(t *testing.T) {
 		b.setUpAdministrator(s)
 		b.inspectBoth("status-without-address", s.url+"/admin/status")
 		b.sees("#mail-held", "--base-url")
-		b.sees("#address", "Not set", "2 mails are waiting")
+		b.says("#address", "address_status.unset")
+		b.says("#address", "launch.mails_waiting", "Count", 2)
 		b.inspectBoth("slips-without-address", s.url+"/admin/campaigns/read/schools/1/slips")
-		b.sees("[data-print]", "Print anyway")
+		b.says("[data-print]", "origin.print_anyway")
 	})
 	if mails := box.Mails(); len(mails) > 0 {
 		t.Fatalf("mail went out: %v", mails)

@@ -113,9 +113,9 @@ func TestPartnerBadBodiesStoreNothing(t *testing.T) {
 		second := func(item string) string { return partnerBatch(partnerZhang, item) }
 		for body, want := range map[string]string{
 			``: "partner_bad_json", partnerZhang + `x`: "partner_bad_json", `[]`: "partner_want_object", `null`: "partner_want_object",
-			`{}`: "school: This can't be empty", `{"items":[]}`: "partner_batch_size", `{"items":3}`: "partner_batch_size",
+			`{}`: "school: " + webtest.Text("error.required"), `{"items":[]}`: "partner_batch_size", `{"items":3}`: "partner_batch_size",
 			`{"items":[],"score":1}`: "partner_items_alone", "{\"code\":\"\xff\"}": "partner_bad_text",
-			second(`null`):                                               "items[1]: A JSON object",
+			second(`null`):                                               "items[1]: " + webtest.Text("error.partner_want_object"),
 			second(`{"school":"一小"}`):                                    "items[1].student_no",
 			second(`{"code":"a\u0000"}`):                                 "partner_bad_text",
 			second(`{"student_no":7}`):                                   "partner_want_string",
@@ -127,7 +127,9 @@ func TestPartnerBadBodiesStoreNothing(t *testing.T) {
 			partnerBatch(`{"code":"a","score":-1}`):                      "items[0].score",
 			partnerBatch(slices.Repeat([]string{partnerZhang}, 1001)...): "partner_batch_size",
 		} {
-			p.post(body).Is(http.StatusBadRequest).Shows("body", want)
+			p.Case(fmt.Sprintf("%.80s", body), func(_ *testing.T) {
+				p.post(body).Is(http.StatusBadRequest).Shows("body", want)
+			})
 		}
 		p.post(partnerZhang + strings.Repeat(" ", 1000<<10)).Is(http.StatusRequestEntityTooLarge)
 		p.with("Idempotency-Key", strings.Repeat("k", 201)).post(partnerZhang).Is(http.StatusBadRequest)

@@ -35,7 +35,7 @@ func TestTheNextReaderGetsNoChildWhoWasOnThePhone(t *testing.T) {
 	view := p.notNow("hesitant", p.Zhang)
 	view.Get(p.linkFor("hesitant"))
 	view.Get(webtest.MePath).Shows("h1", "张三丰")
-	view.Get(p.linkFor("newcomer")).Shows("main", "The first time")
+	view.Get(p.linkFor("newcomer")).Says("main", "warning.reader_new")
 	p.WantSignedOut(view, p.Zhang)
 
 	view = p.notNow("1001", p.Zhang)

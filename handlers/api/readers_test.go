@@ -61,10 +61,10 @@ func TestAReaderLinksOnceAndThenArrivesWithAllTheirChildren(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		p := newPartnerSite(t, app)
 		view := p.Visitor()
-		first := view.Get(p.linkFor("reader-1")).Shows("main", "The first time from Invented app")
-		asked := first.Submit("main form", "code", p.Code(p.Zhang)).Shows("h1", "Link 张三丰 to your account in Invented app?")
+		first := view.Get(p.linkFor("reader-1")).Says("main", "warning.reader_new", "Name", "Invented app")
+		asked := first.Submit("main form", "code", p.Code(p.Zhang)).Says("h1", "reader.question", "Name", "张三丰", "App", "Invented app")
 		asked.Submit("main form").Submit(webtest.ConsentForm, "consent", "on")
-		view.Get("/s/"+p.Code(p.Li)).Submit("main form").Shows("h1", "Link 李四").Submit("main form")
+		view.Get("/s/"+p.Code(p.Li)).Submit("main form").Says("h1", "reader.question", "Name", "李四").Submit("main form")
 
 		p.Visitor().Get(p.linkFor("reader-1")).Shows(".today", "张三丰").Shows(".siblings", "李四").Submit(webtest.CheckInForm)
 		p.WantEntries(p.Zhang, 1)
@@ -81,7 +81,7 @@ func TestAReadersLinkWorksOnceWithinTwoMinutes(t *testing.T) {
 	view.Send(http.MethodHead, used, "", nil)
 	view.Get(used).IsAt(webtest.MePath)
 	view.Get(used).IsAt(webtest.MePath) // the web view's back button
-	p.Visitor().Get(used).Is(http.StatusNotFound).Shows("main", "Go back to the app")
+	p.Visitor().Get(used).Is(http.StatusNotFound).Says("main", "error.reader_link_gone")
 	p.Clock.Advance(time.Second)
 	p.Visitor().Get(late).Is(http.StatusNotFound)
 
@@ -104,8 +104,8 @@ func TestALinkEndsWhenRemovedOrWithANewCode(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		p := newPartnerSite(t, app)
 		view, home := p.linked("reader-1", "", p.Zhang), p.Student(p.Zhang)
-		data := home.Get(webtest.MePath+"/data").Shows("#links", "Invented app", "No reminders")
-		data.Submit(`#links form[action$="/remove"]`).Shows("main", "The link was removed", "张三丰").Hides("Invented app")
+		data := home.Get(webtest.MePath+"/data").Shows("#links", "Invented app").Says("#links", "reader.not_reminding")
+		data.Submit(`#links form[action$="/remove"]`).Shows("main", "张三丰").Says("main", "done.reader_unlinked").Hides("Invented app")
 		view.Get(p.linkFor("reader-1")).IsAt("/signin")
 		view.Get(webtest.MePath).Hides("张三丰")
 
@@ -128,7 +128,7 @@ func TestALinkFollowsAMergerAndACopyForItsOwnPartnerOnly(t *testing.T) {
 		callerOf := func(made *webtest.Reply) *webtest.Visitor {
 			return p.Visitor().With("Authorization", "Bearer "+made.Is(http.StatusOK).Text("#new-key"))
 		}
-		namesake := callerOf(keys.Submit("#new-partner", "name", "Invented app").Shows("#namesake", "no family is linked"))
+		namesake := callerOf(keys.Submit("#new-partner", "name", "Invented app").Says("#namesake", "partner.namesake"))
 		same := callerOf(keys.Submit("#partners form").Hides(`id="namesake"`))
 		keys.Submit("#partners form", "partner", "999").Is(http.StatusNotFound)
 		arrive := func(caller *webtest.Visitor) *webtest.Reply {
@@ -157,7 +157,7 @@ func TestRemindersListThoseWhoAskedAndHaveAChildYetToCheckIn(t *testing.T) {
 		p.wantReminders("mother")
 
 		// The uncle's id isn't kept, so his reminders wait until he next comes from the app.
-		p.Student(p.Wang).Get(webtest.MePath+"/data").Submit(`#links form[action$="/reminder"]`).Shows("#links", "Reminders begin once")
+		p.Student(p.Wang).Get(webtest.MePath+"/data").Submit(`#links form[action$="/reminder"]`).Says("#links", "reader.reminder_waits")
 		p.wantReminders("mother")
 		p.Visitor().Get(p.linkFor("uncle"))
 		mother.Get(webtest.MePath + "/data").Submit(`#links form[action$="/reminder"]`)

@@ -63,19 +63,22 @@ func TestPartnerDocumentListsEveryRoute(t *testing.T) {
 
 func TestPartnerOnlyPublicReadsAllowOtherOrigins(t *testing.T) {
 	t.Parallel()
-	visitor := webtest.NewFixture(t, nil).Visitor().With("Origin", "https://news.example")
+	f := webtest.NewFixture(t, nil)
+	visitor := f.Visitor().With("Origin", "https://news.example")
 	for path, allowed := range map[string]string{
 		webtest.BoardJSONPath: "*", "/api/v1/openapi.json": "*", webtest.BoardJSONPath + "?district=%00": "*",
 		"/api/v1/campaigns/none/boards/students/day": "*",
 		webtest.RankPath: "", partnerRoot + "/daily-counts": "", partnerRoot + "/checkins": "", "/api/v2": "",
 	} {
-		for _, method := range []string{http.MethodGet, http.MethodOptions} {
-			reply := visitor.Send(method, path, "", nil)
-			reply.HasHeader("Access-Control-Allow-Origin", allowed)
-			if reply.Status >= http.StatusBadRequest {
-				reply.HasHeader("Content-Type", "application/problem+json")
+		f.Case(path, func(_ *testing.T) {
+			for _, method := range []string{http.MethodGet, http.MethodOptions} {
+				reply := visitor.Send(method, path, "", nil)
+				reply.HasHeader("Access-Control-Allow-Origin", allowed)
+				if reply.Status >= http.StatusBadRequest {
+					reply.HasHeader("Content-Type", "application/problem+json")
+				}
 			}
-		}
+		})
 	}
 	visitor.Get(webtest.BoardJSONPath).HasHeader("Access-Control-Expose-Headers", "ETag, Retry-After")
 	visitor.Send(http.MethodOptions, webtest.BoardJSONPath, "", nil).Is(http.StatusNoContent).HasHeader("Access-Control-Allow-Headers", "*")

@@ -31,10 +31,12 @@ func TestEveryKindOfBoardIsOnPagesEmbedsAndTheAPI(t *testing.T) {
 				"participation/week?division=高年级":           {"1 一小 30.00%"},
 				"districts/month":                           {"1 东区 6.33", "2 西区 1.00"},
 				"districts/month?division=低年级":              {"1 东区 8.00", "2 西区 1.00"},
-				"students/overall?district=西区&division=低年级": {"1 A student 二小 10"},
+				"students/overall?district=西区&division=低年级": {"1 " + webtest.Unnamed + " 二小 10"},
 			} {
-				c.Visitor().Get("/c/read/boards/" + path).HasRows(want...)
-				c.Visitor().Get("/embed/read/" + path).HasRows(want...)
+				c.Case(fmt.Sprint(path, " final=", final), func(_ *testing.T) {
+					c.Visitor().Get("/c/read/boards/" + path).HasRows(want...)
+					c.Visitor().Get("/embed/read/" + path).HasRows(want...)
+				})
 			}
 			api := "/api/v1/campaigns/read/boards/"
 			c.Visitor().Get(api+"classes/day").Shows("body", `{"rank":2,"name":"一年级2班","school":"一小","score":6}`)
@@ -58,7 +60,7 @@ func TestStaffChooseWhoSeesClassBoards(t *testing.T) {
 	for _, path := range []string{
 		webtest.ClassBoardPath, "/embed/read/classes/day", "/api/v1/campaigns/read/boards/classes/day", "/oembed?url=" + webtest.ClassBoardPath,
 	} {
-		c.Visitor().Get(path).Is(http.StatusNotFound).Shows("body", "only within each school")
+		c.Visitor().Get(path).Is(http.StatusNotFound).Says("body", "error.class_boards_in_school")
 	}
 	child.Get("/embed/read/classes/day").Is(http.StatusNotFound)
 	for _, path := range []string{"/c/read", webtest.BoardPath, "/c/read/schools/1", webtest.EmbedPath + "?tabs=1"} {
@@ -80,25 +82,30 @@ func TestAChildsPageLeadsWithWhatIsNear(t *testing.T) {
 	t.Parallel()
 	c := webtest.NewCity(t, apptest.Open(t, apptest.Stores{}), nil)
 	c.Student(c.Consenting(c.Students[10])).Get(webtest.MePath).
-		Shows("#near-class", "一年级2班 is 2nd of the school's 3 ranked classes").Shows("#near-class [aria-current]", "2 一年级2班 6.00").
-		Shows(".near", "低年级 Ahead of 4 in 10", "东区 Ahead of 4 in 10")
-	c.Student(c.Consenting(c.Students[0])).Get(webtest.MePath).Shows(".near", "低年级 You are first!")
+		Says("#near-class", "near.class_rank", "Class", "一年级2班", "Nth", "2nd", "Count", 3).Shows("#near-class [aria-current]", "2 一年级2班 6.00").
+		Shows(".near", "低年级 "+webtest.Text("near.ahead", "Tenths", 4), "东区 "+webtest.Text("near.ahead", "Tenths", 4))
+	c.Student(c.Consenting(c.Students[0])).Get(webtest.MePath).Shows(".near", "低年级 "+webtest.Text("near.first"))
 	// The only class of its division, and of its district.
 	c.Student(c.Consenting(c.Students[20])).Get(webtest.MePath).Hides("高年级")
 	c.Student(c.Consenting(c.Students[30])).Get(webtest.MePath).Hides("西区")
-	c.Student(c.Students[1]).Get("/c/read/consent").Shows("main", "range of grades")
-	c.Student(c.Students[20]).Get(webtest.BoardPath+"?division=高年级").Shows("#own", "Rank 1 · 10 credits")
-	c.Student(c.Students[20]).Get(webtest.BoardPath+"?district=西区").Shows("#own", "Rank 2 · 10 credits (in the whole city)")
-	c.Visitor().Get("/c/read/schools/2").Shows("main", "ranks in the whole city", "In 西区: rank 1 of 1 school")
+	c.Student(c.Students[1]).Get("/c/read/consent").Says("main", "consent.divisions")
+	c.Student(c.Students[20]).Get(webtest.BoardPath+"?division=高年级").
+		Says("#own", "board.own", "Rank", 1, "Score", webtest.Text("me.credits", "Count", 10))
+	c.Student(c.Students[20]).Get(webtest.BoardPath+"?district=西区").
+		Says("#own", "board.own_citywide", "Rank", 2, "Score", webtest.Text("me.credits", "Count", 10))
+	c.Visitor().Get("/c/read/schools/2").Says("main", "school_page.ranks").
+		Says("main", "school_page.in_district", "District", "西区", "Rank", 1, "Count", 1)
 }
 
 func TestATieThatOverflowsLeadsItsBoard(t *testing.T) {
 	t.Parallel()
 	c := webtest.NewCity(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"student_rows": "15"})
 	for _, path := range []string{"/c/read", webtest.BoardPath, webtest.EmbedPath + "?rows=3"} {
-		c.Visitor().Get(path).Shows(".tie", "18 students share 2nd place", "from 2 schools")
+		c.Visitor().Get(path).Says(".tie", "tie_lead.later", "Who", webtest.Text("tie_of.student", "Count", 18), "Nth", "2nd").
+			Says(".tie", "tie_lead.schools", "Count", 2)
 	}
-	c.Visitor().Get(webtest.EmbedPath+"?rows=2&division=高年级").Shows(".tie", "3 students share first place", "from 1 school,")
+	c.Visitor().Get(webtest.EmbedPath+"?rows=2&division=高年级").
+		Says(".tie", "tie_lead.first", "Who", webtest.Text("tie_of.student", "Count", 3)).Says(".tie", "tie_lead.schools", "Count", 1)
 	c.Visitor().Get(webtest.EmbedPath + "?rows=1").Hides(`class="tie"`)
 	c.Visitor().Get(webtest.BoardJSONPath).Shows("body", `"more_tied":4,"tie":{"rank":2,"count":18,"schools":2}`)
 }
@@ -107,12 +114,12 @@ func TestAddressesOutliveTheNameOfADistrictOrDivision(t *testing.T) {
 	t.Parallel()
 	c := webtest.NewCity(t, apptest.Open(t, apptest.Stores{}), nil)
 	c.Administrator().Get("/admin/campaigns/read/schools").Submit("#rename-district", "renamed", "西区", "new_name", "东区").
-		Is(http.StatusBadRequest).Shows(".error", "already").
-		Submit("#rename-district", "new_name", "新区").Shows(".notice", "new name")
+		Is(http.StatusBadRequest).Says(".error", "error.district_taken").
+		Submit("#rename-district", "new_name", "新区").Says(".notice", "done.district_renamed")
 	c.Must(c.Schools.Update(c.Ctx, access.Operator(), c.Campaign.ID, 2, "二小", "高新区"))
 	c.Change(c.Campaign, campaigns.Form{"divisions": "小学低段=1-3,高年级=4-6"})
 	for range 2 { // before the boards have followed, and after
-		c.Visitor().Get(webtest.EmbedPath+"?district=西区&division=低年级").Shows("h1", "高新区 · 小学低段").HasRows("1 A student 二小 10")
+		c.Visitor().Get(webtest.EmbedPath+"?district=西区&division=低年级").Shows("h1", "高新区 · 小学低段").HasRows("1 " + webtest.Unnamed + " 二小 10")
 		c.Settle()
 	}
 }
@@ -129,7 +136,7 @@ func TestBoardsFollowAClassThatIsGradedOrMerged(t *testing.T) {
 		c.Must(c.Classes.UpdateClass(c.Ctx, operator, c.Campaign.ID, 1, classes[1].ID, map[string]string{"class": "六年级2班"}))
 		c.Settle()
 		for _, period := range []string{"overall", "2026-12-10"} {
-			c.Visitor().Get("/c/read/boards/students/"+period+"?division=高年级").Shows(".footnote", "9 ranked")
+			c.Visitor().Get("/c/read/boards/students/"+period+"?division=高年级").Says(".footnote", "ranked.student", "Count", 9)
 		}
 		c.Must(c.Classes.Merge(c.Ctx, operator, c.Campaign.ID, 1, classes[1].ID, classes[0].ID, nil, confirm.Anything()))
 		c.Settle()

@@ -18,12 +18,13 @@ func TestBoardsShareRanksAndRevealNothingPrivate(t *testing.T) {
 		f.History(f.Campaign, "一小,S7001,2026-12-10 07:41:00,30\n一小,S7002,2026-12-02 07:41:00,10\n二小,S7003,2026-12-10 07:41:00,30\n")
 		f.Settle()
 		reader := f.Visitor()
-		overall := reader.Get(webtest.BoardPath).Shows("time", "As of 10 Dec, 12:00:00")
-		overall.HasRows("1 张*丰 一小 30", "1 A student 二小 30", "3 A student 一小 10")
+		overall := reader.Get(webtest.BoardPath).Says("time", "board.as_of", "Time", "10 Dec, 12:00:00")
+		overall.HasRows("1 张*丰 一小 30", "1 "+webtest.Unnamed+" 二小 30", "3 "+webtest.Unnamed+" 一小 10")
 		reader.Get("/c/read/boards/schools/month").HasRows("1 一小 40", "2 二小 30")
 		earlier := reader.Get("/c/read/boards/students/week").Find(".periods a:not([aria-current])").AttrOr("href", "")
-		reader.Get(earlier).HasRows("1 A student 一小 10")
-		reader.Get(webtest.BoardJSONPath).Shows("body", `"total":3`, `{"rank":1,"name":"张*丰","school":"一小","score":30}`, `"name":"A student"`)
+		reader.Get(earlier).HasRows("1 " + webtest.Unnamed + " 一小 10")
+		reader.Get(webtest.BoardJSONPath).
+			Shows("body", `"total":3`, `{"rank":1,"name":"张*丰","school":"一小","score":30}`, `"name":"`+webtest.Unnamed+`"`)
 
 		paths := []string{"/", "/c/read", "/c/read/rules"}
 		for _, prefix := range []string{"/c/read/boards/", "/embed/read/", "/api/v1/campaigns/read/boards/"} {
@@ -45,14 +46,16 @@ func TestTheOwnRowNeverEntersASharedPage(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	zhang, wang := f.CheckedIn(f.Zhang), f.CheckedIn(f.Wang)
 	f.Settle()
-	own := zhang.Get(webtest.BoardPath).Shows("#own", "张三丰 Rank 1 · 10 credits")
+	own := zhang.Get(webtest.BoardPath).
+		Shows("#own", "张三丰 "+webtest.Text("board.own", "Rank", 1, "Score", webtest.Text("me.credits", "Count", 10)))
 	own.HasHeader("Cache-Control", "private, no-store")
 	own.HasHeader("Etag", "")
 	shared := f.Visitor().Get(webtest.BoardPath).Hides("张三丰", `id="own"`, `aria-current="true"`)
 	shared.HasHeader("Cache-Control", "public, max-age=0, s-maxage=2")
 	shared.HasHeader("Vary", "Accept-Encoding, Accept-Language, Cookie")
 	wang.With("If-None-Match", shared.Header.Get("Etag")).Get(webtest.BoardPath).Is(http.StatusOK).Shows("#own", "王五").Hides("张三丰")
-	wang.Get("/c/read/boards/schools/day").Shows("#own", "二小 Rank 1")
+	wang.Get("/c/read/boards/schools/day").
+		Shows("#own", "二小 "+webtest.Text("board.own", "Rank", 1, "Score", webtest.Text("me.credits", "Count", 10)))
 	zhang.Get(webtest.RankPath).Is(http.StatusOK).HasHeader("Cache-Control", "private, no-store")
 	f.Visitor().Get(webtest.BoardPath+"?lang=zh-CN").HasHeader("Cache-Control", "private, no-store")
 }
@@ -111,7 +114,9 @@ func TestOnlyEmbedsCanBeFramed(t *testing.T) {
 func TestTheRulesPageFollowsTheSettings(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
-	f.Visitor().Get("/c/read/rules").Shows("main", "open all day", "for 10 credits", "starts again from zero")
+	f.Visitor().Get("/c/read/rules").Says("main", "rules.all_day").Says("main", "rules.base", "Count", 10).
+		Says("main", "missed_day.reset_detail")
 	f.Change(f.Campaign, campaigns.Form{"opens": "06:30", "closes": "21:00", "missed_day": "keep", "excused": "2026-12-25"})
-	f.Visitor().Get("/c/read/rules").Shows("main", "from 06:30 to 21:00", "all credits are kept", "excused: 25 Dec")
+	f.Visitor().Get("/c/read/rules").Says("main", "rules.hours", "Opens", "06:30", "Closes", "21:00").Says("main", "missed_day.keep_detail").
+		Says("main", "rules.excused", "Dates", "25 Dec")
 }

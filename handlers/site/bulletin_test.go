@@ -73,7 +73,7 @@ func TestBulletinTellsOneStoryInEveryForm(t *testing.T) {
 			for _, path := range []string{
 				"/c/read/bulletin/2026-12-03", "/embed/read/bulletin/2026-12-03", "/c/read/bulletin/2026-12-03/picture.svg",
 			} {
-				reader.Get(path+"?lang=zh-CN").Is(http.StatusOK).Shows("body", "望江小学进步最快").Hides("落后小学", "云栖小学", "欧")
+				reader.Get(path+"?lang=zh-CN").Is(http.StatusOK).Says("body", "feat.improved_schools", "Who", "望江小学").Hides("落后小学", "云栖小学", "欧")
 			}
 		}
 		check()
@@ -89,20 +89,25 @@ func TestBulletinSaysOnlyWhatIsTrueOfTiesFallsRestDaysAndWeeks(t *testing.T) {
 	t.Parallel()
 	site, _ := bulletinCity(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"excused": "2026-12-02,2026-12-06"})
 	reader := site.Visitor()
-	reader.Get("/c/read/bulletin/2026-12-01").Hides("day before", "improved", "record", "now had")
-	reader.Get("/c/read/bulletin/2026-12-02").Shows("#turnout", "a day off, and still 39 students").
-		Hides("day before", "highest participation")
-	reader.Get("/c/read/bulletin/2026-12-03").Shows("#turnout", "14 more students than on 1 Dec")
-	reader.Get("/c/read/bulletin/2026-12-04").Shows("#turnout", "11 fewer students").
-		Shows("#schools", "shared the most credits, with 200 each")
-	reader.Get("/c/read/bulletin/2026-12-05").Shows("h1", "No check-ins").Hides("fewer", "小学")
-	reader.Get("/c/read/bulletin/2026-12-06").Shows("#turnout", "Nobody had to check in")
-	reader.Get("/c/read/bulletin/week").Shows("#turnout", "week of 1 Dec – 6 Dec, 55 students from 4 schools made 170 check-ins")
-	reader.Get("/c/read/bulletin").Shows(".kicker", "day 9")
+	reader.Get("/c/read/bulletin/2026-12-01").Omits("bulletin.before_day").Omits("feat.improved_schools").
+		Omits("feat.improved_schools_shared").Omits("feat.improved_classes").Omits("feat.improved_classes_shared").Omits("headline.record").
+		Omits("bulletin.record").Omits("bulletin.total")
+	reader.Get("/c/read/bulletin/2026-12-02").Says("#turnout", "bulletin.day_off", "Count", 39).
+		Omits("bulletin.before_day").Omits("feat.keenest_schools").Omits("feat.keenest_schools_shared")
+	reader.Get("/c/read/bulletin/2026-12-03").
+		Says("#turnout", "bulletin.more", "Count", 14, "Before", webtest.Text("bulletin.before_on", "Days", "1 Dec"))
+	reader.Get("/c/read/bulletin/2026-12-04").Says("#turnout", "bulletin.fewer", "Count", 11).
+		Says("#schools", "feat.top_schools_shared", "Score", "200")
+	reader.Get("/c/read/bulletin/2026-12-05").Says("h1", "headline.none").Hides("小学").Omits("bulletin.fewer")
+	reader.Get("/c/read/bulletin/2026-12-06").Says("#turnout", "bulletin.rested")
+	reader.Get("/c/read/bulletin/week").
+		Says("#turnout", "bulletin.week", "Days", "1 Dec – 6 Dec", "Count", 55, "Schools", webtest.Text("bulletin.school_count", "Count", 4),
+			"Checkins", webtest.Text("bulletin.checkin_count", "Count", 170))
+	reader.Get("/c/read/bulletin").Says(".kicker", "bulletin.title_day", "Number", 9)
 	for _, name := range []string{"2026-12-10", "2026-W50", "2026-11-30", "2026-12", "overall", "soon"} {
 		reader.Get("/c/read/bulletin/" + name).Is(http.StatusNotFound)
 	}
-	reader.Get("/embed/read/bulletin/2026-12-10").Is(http.StatusOK).Shows("#board", "yet to come")
+	reader.Get("/embed/read/bulletin/2026-12-10").Is(http.StatusOK).Says("#board", "error.bulletin_not_yet")
 }
 
 func TestBulletinsAndPicturesObeyClassBoardsAndNameNoStudent(t *testing.T) {
@@ -110,13 +115,13 @@ func TestBulletinsAndPicturesObeyClassBoardsAndNameNoStudent(t *testing.T) {
 	site, campaign := bulletinCity(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"missed_day": "keep"})
 	reader := site.Visitor()
 	reader.Get(webtest.BoardPath).Shows("table", "欧*1")
-	reader.Get(webtest.BoardPath+"/picture.svg").Shows("svg", "A student 青禾小学").Hides("欧", "三年级")
+	reader.Get(webtest.BoardPath+"/picture.svg").Shows("svg", webtest.Unnamed+" 青禾小学").Hides("欧", "三年级")
 	reader.Get("/c/read/boards/classes/overall/picture.svg").Shows("svg", "三年级1班")
 	site.Change(campaign, campaigns.Form{"class_boards": "school"})
 	for _, path := range []string{
 		"/c/read/bulletin/2026-12-03", "/api/v1/campaigns/read/bulletin/2026-12-03", "/c/read/bulletin/2026-12-03/picture.svg",
 	} {
-		reader.Get(path).Is(http.StatusOK).Hides("三年级", "Every student")
+		reader.Get(path).Is(http.StatusOK).Hides("三年级").Omits("feat.perfect_classes_day").Omits("feat.perfect_classes_week")
 	}
 	reader.Get("/c/read/boards/classes/overall/picture.svg").Is(http.StatusNotFound)
 }
@@ -143,10 +148,14 @@ func TestAFreezeHoldsBulletinsAndTheirEventsBackUntilItEnds(t *testing.T) {
 	}
 	site.Change(campaign, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-11T12:00"})
 	site.Clock.Set("2026-12-14T08:00:00+08:00")
-	sent("第 10 天快报")
-	sent("第 10 天快报")
+	title := func(locale *views.Locale, day int) string {
+		return locale.T("bulletin.title_day", "Campaign", campaign.Title, "Number", day)
+	}
+	tenth, english := title(views.Chinese, 10), views.English
+	sent(tenth)
+	sent(tenth)
 	site.Visitor().Get("/c/read/bulletin/2026-12-11").Is(http.StatusNotFound)
-	site.Visitor().Get("/c/read/bulletin").Shows(".kicker", "day 10")
+	site.Visitor().Get("/c/read/bulletin").Says(".kicker", "bulletin.title_day", "Number", 10)
 	site.Change(campaign, campaigns.Form{"publishing": "daily", "frozen_at": ""})
-	sent(`"period":"2026-W50"`, "day 13", "day 12", "day 11", "day 10")
+	sent(`"period":"2026-W50"`, title(english, 13), title(english, 12), title(english, 11), title(english, 10))
 }

@@ -17,7 +17,8 @@ func TestOneTapChecksInAndASecondIsHarmless(t *testing.T) {
 		visitor := f.Student(f.Consenting(f.Zhang))
 		for range 2 {
 			visitor.Staying().Post(webtest.CheckInPath).Is(http.StatusSeeOther).HasHeader("Location", webtest.MePath)
-			visitor.Get(webtest.MePath).Shows("[role=status]", "Done", "+10 credits", "A run of 1 day.", "You are today's 2nd.")
+			visitor.Get(webtest.MePath).Says("[role=status]", "me.stamp").Says("[role=status]", "me.earned", "Count", 10).
+				Says("[role=status]", "me.in_a_row", "Count", 1).Says("[role=status]", "me.arrival", "Nth", "2nd")
 			f.WantEntries(f.Zhang, 1)
 		}
 	})
@@ -27,23 +28,29 @@ func TestAGetNeverChecksIn(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	visitor := f.Student(f.Consenting(f.Zhang))
-	visitor.Get(webtest.CheckInPath).Is(http.StatusMethodNotAllowed).Shows("main", "use its button")
+	visitor.Get(webtest.CheckInPath).Is(http.StatusMethodNotAllowed).Says("main", "error.wrong_method")
 	visitor.Send(http.MethodHead, webtest.CheckInPath, "", nil).Is(http.StatusMethodNotAllowed)
 	f.WantEntries(f.Zhang, 0)
 }
 
 func TestAClosedCampaignSaysWhenItOpensOrClosed(t *testing.T) {
 	t.Parallel()
-	for want, settings := range map[string]campaigns.Form{
-		"opens on 11 Dec 2026 at 06:30":                     {"start": "2026-12-11", "opens": "06:30"},
-		"Today's check-in opens at 12:01":                   {"opens": "12:01"},
-		"closed at 12:00. It opens again tomorrow at 06:30": {"opens": "06:30", "closes": "12:00"},
-		"has ended: check-in closed on 9 Dec 2026 at 21:00": {"end": "2026-12-09", "closes": "21:00"},
+	for phase, c := range map[string]struct {
+		settings campaigns.Form
+		values   []any
+	}{
+		"not_started":  {campaigns.Form{"start": "2026-12-11", "opens": "06:30"}, []any{"Date", "11 Dec 2026", "Opens", "06:30"}},
+		"before_hours": {campaigns.Form{"opens": "12:01"}, []any{"Opens", "12:01"}},
+		"after_hours":  {campaigns.Form{"opens": "06:30", "closes": "12:00"}, []any{"Closes", "12:00", "Opens", "06:30"}},
+		"ended":        {campaigns.Form{"end": "2026-12-09", "closes": "21:00"}, []any{"Date", "9 Dec 2026", "Closes", "21:00"}},
 	} {
-		f := webtest.NewFixture(t, settings)
-		f.Student(f.Consenting(f.Zhang)).Post(webtest.CheckInPath).Is(http.StatusOK).Shows("[role=status]", want).Hides(webtest.CheckInPath)
-		f.Visitor().Get("/c/read").Shows(".lead", want)
-		f.WantEntries(f.Zhang, 0)
+		t.Run(phase, func(t *testing.T) {
+			t.Parallel()
+			f, want := webtest.NewFixture(t, c.settings), webtest.Text("phase_note."+phase, c.values...)
+			f.Student(f.Consenting(f.Zhang)).Post(webtest.CheckInPath).Is(http.StatusOK).Shows("[role=status]", want).Hides(webtest.CheckInPath)
+			f.Visitor().Get("/c/read").Shows(".lead", want)
+			f.WantEntries(f.Zhang, 0)
+		})
 	}
 }
 
@@ -57,15 +64,19 @@ func TestAStudentOffThePublicBoardSeesWhereTheyStand(t *testing.T) {
 	visitor := f.CheckedIn(f.Zhang)
 	f.Settle()
 	page := visitor.Get(webtest.MePath).
-		Shows("[data-span=overall]", "3 25 credits").Shows("[data-span=day]", "1 15 credits").
-		Shows("[data-span=week]", "2 25 credits").Shows("[data-span=month]", "3 25 credits").
-		Shows("#ranks", "Rank 3 of 3: 15 credits behind", "一小 ranks 2 of 2 schools").
-		Shows(".calendar [data-status=checked]", "9 Checked in 10 Checked in").Shows(".calendar [data-status=excused]", "5").
-		Shows("#days", "10 Dec Checked in +10, bonus for a run of 2 +5 15").Hides("李四", "王五")
+		Shows("[data-span=overall]", "3 "+webtest.Text("me.credits", "Count", 25)).
+		Shows("[data-span=day]", "1 "+webtest.Text("me.credits", "Count", 15)).
+		Shows("[data-span=week]", "2 "+webtest.Text("me.credits", "Count", 25)).
+		Shows("[data-span=month]", "3 "+webtest.Text("me.credits", "Count", 25)).
+		Says("#ranks", "me.gap", "Rank", 3, "Total", 3, "Count", 15).Says("#ranks", "me.school", "School", "一小", "Rank", 2, "Count", 2).
+		Shows(".calendar [data-status=checked]", "9 "+webtest.Text("status.checked")+" 10 "+webtest.Text("status.checked")).
+		Shows(".calendar [data-status=excused]", "5").
+		Shows("#days", "10 Dec "+webtest.Text("status.checked")+" +10, "+webtest.Text("why.bonus", "Run", 2)+" +5 15").Hides("李四", "王五")
 	page.HasRows() // the ranks missing among other children's rows would be classmates
 	page.HasHeader("Cache-Control", "private, no-store")
-	visitor.Get(webtest.MePath+"?period=day").Shows("#ranks", "You are first of 1!")
+	visitor.Get(webtest.MePath+"?period=day").Says("#ranks", "me.leading", "Total", 1)
 	visitor.Get(webtest.MePath + "?period=year").Is(http.StatusNotFound)
 	visitor.Get(webtest.RankPath).Shows("body", `{"rank":3,"score":25,"total":3}`)
-	visitor.Get(webtest.BoardPath).Shows("#own", "Rank 3 · 25 credits").HasRows("1 A student 二小 90")
+	visitor.Get(webtest.BoardPath).Says("#own", "board.own", "Rank", 3, "Score", webtest.Text("me.credits", "Count", 25)).
+		HasRows("1 " + webtest.Unnamed + " 二小 90")
 }

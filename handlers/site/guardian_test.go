@@ -30,14 +30,19 @@ func TestAGuardianSeesAndDownloadsEverything(t *testing.T) {
 		return err
 	}))
 	visitor := f.CheckedIn(f.Zhang)
-	visitor.Get(webtest.MePath).Shows("#make-ups", "1 more day").Shows("#make-ups .ask summary", "Make up 9 Dec Make up 7 Dec").
+	visitor.Get(webtest.MePath).Says("#make-ups", "make_up.offer", "Count", 1).
+		Shows("#make-ups .ask summary", webtest.Text("make_up.day", "Date", "9 Dec")+" "+webtest.Text("make_up.day", "Date", "7 Dec")).
 		Submit("#make-ups form").
-		Shows("#days", "9 Dec Checked in +10 Make-up", "8 Dec Checked in +10 Recorded by a teacher").
-		Shows("#make-ups", "used all").Shows(".today", "A run of 3 days")
-	visitor.Get("/c/read/rules").Shows("main", "make up 1 missed day in all")
+		Shows("#days", "9 Dec "+webtest.Text("status.checked")+" +10 "+webtest.Text("source.from_3"),
+			"8 Dec "+webtest.Text("status.checked")+" +10 "+webtest.Text("source.from_4")).
+		Says("#make-ups", "error.make_up_spent").Says(".today", "me.in_a_row", "Count", 3)
+	visitor.Get("/c/read/rules").Says("main", "make_up.rule", "Count", 1)
 
-	visitor.Get(webtest.MePath+"/data").Shows("#details", "张三丰", "一小", "向日葵班", "S7001", f.Code(f.Zhang), "Consent given").
-		Shows("#entries", "Own check-in", "Make-up", "Imported Voided Made 2 Dec, 08:15:00", "wrong child").Hides("李四", "<b>wrong")
+	visitor.Get(webtest.MePath+"/data").Shows("#details", "张三丰", "一小", "向日葵班", "S7001", f.Code(f.Zhang)).
+		Says("#details", "guardian.consented").
+		Shows("#entries",
+			webtest.Text("source.from_2")+" "+webtest.Text("guardian.voided")+" "+webtest.Text("guardian.made_at", "Time",
+				"2 Dec, 08:15:00"), "wrong child").Says("#entries", "source.from_1").Says("#entries", "source.from_3").Hides("李四", "<b>wrong")
 	download := visitor.Get(webtest.MePath + "/data.json").Is(http.StatusOK)
 	download.HasHeader("Cache-Control", "private, no-store")
 	var file struct {
@@ -75,13 +80,13 @@ func TestPastBoardsFollowAGuardianAtOnce(t *testing.T) {
 			}
 		}
 		wantName(true)
-		page := visitor.Get(webtest.MePath+"/data").Submit("#public-name form").Shows("#public-name", "A student")
+		page := visitor.Get(webtest.MePath+"/data").Submit("#public-name form").Says("#public-name", "board.anonymous")
 		wantName(false)
 		page.Submit("#public-name form")
 		wantName(true)
 
 		form := visitor.Get(webtest.MePath + "/delete")
-		form.Submit("main form").Is(http.StatusBadRequest).Shows(".error", "Tick the box")
+		form.Submit("main form").Is(http.StatusBadRequest).Says(".error", "error.erase_unconfirmed")
 		f.WantEntries(f.Zhang, 1)
 		form.Submit("main form", "erase_child", "on").IsAt("/deleted")
 		wantName(false)
@@ -98,7 +103,7 @@ func TestAGuardianMayDeleteWithoutConsenting(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	visitor := f.Student(f.Li, f.Zhang)
 	visitor.Post(webtest.MePath+"/public-name", "public_name", "on").Is(http.StatusForbidden)
-	visitor.Get(webtest.MePath+"/data").Shows("#public-name", "A student").Hides("Consent given")
+	visitor.Get(webtest.MePath+"/data").Says("#public-name", "board.anonymous").Omits("guardian.consented")
 	visitor.Get(webtest.MePath+"/delete").Submit("main form", "erase_child", "on").IsAt("/deleted")
 	visitor.Get(webtest.MePath+"/data").Shows("h1", "李四")
 }

@@ -24,7 +24,7 @@ func TestAFamilyJoinsByLinkAndGetsACode(t *testing.T) {
 		if child.Name != "赵六" || child.Class != "向日葵班" || child.JoinedAt != now || child.SignedInAt != now || child.Consented() {
 			t.Errorf("joined as %+v", child)
 		}
-		visitor.Get(page.Find("main .button").AttrOr("href", "")).Shows("main", "赵六 of 一小 is about to take part")
+		visitor.Get(page.Find("main .button").AttrOr("href", "")).Says("main", "consent.intro", "Name", "赵六", "School", "一小")
 	})
 }
 
@@ -33,7 +33,7 @@ func TestJoiningNeverYieldsAnotherChildsCode(t *testing.T) {
 	f := webtest.NewFixture(t, campaigns.Form{"joining": "link"})
 	visitor, path := f.Visitor(), f.JoinPath(f.Zhang.SchoolID)
 	visitor.Post(path, "name", "张 三丰", "class", "向日葵班").Is(http.StatusBadRequest).
-		Shows("#child_name-error", "Ask the teacher").Hides(f.Code(f.Zhang))
+		Says("#child_name-error", "error.join_name_taken").Hides(f.Code(f.Zhang))
 	if errors := visitor.Post(path).Is(http.StatusBadRequest).Texts(".error"); len(errors) != 2 {
 		t.Errorf("an empty form has the errors %q", errors)
 	}
@@ -66,7 +66,7 @@ func TestAWholeYearJoinsFromOneAddressButAFloodWaits(t *testing.T) {
 	for i := range 400 {
 		f.Visitor().Staying().Post(path, "name", fmt.Sprint("学生", i), "class", "一班").Is(http.StatusSeeOther)
 	}
-	visitor.Post(path, "name", "赵六", "class", "一班").Is(http.StatusTooManyRequests).Shows(".alert", "10 minutes")
+	visitor.Post(path, "name", "赵六", "class", "一班").Is(http.StatusTooManyRequests).Says(".alert", "error.join_too_many", "Minutes", 10)
 	f.Clock.Advance(11 * time.Minute)
 	visitor.Post(path, "name", "赵六", "class", "一班").Is(http.StatusSeeOther)
 }

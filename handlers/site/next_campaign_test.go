@@ -23,9 +23,9 @@ func TestASlipAndAPhoneLeadToTheRunningCampaignWithOneTapOfConsent(t *testing.T)
 		f.Settle()
 		f.Visitor().Post("/signin", "code", f.Code(f.Zhang)).IsAt("/c/next/consent")
 		phone.Get(webtest.MePath).Shows("#onward", "寒假阅读")
-		f.Visitor().Get("/c/next/boards/students/overall").HasRows("1 A student 一小 10")
+		f.Visitor().Get("/c/next/boards/students/overall").HasRows("1 " + webtest.Unnamed + " 一小 10")
 
-		asked := phone.Get(webtest.NextMePath).Shows("main", "needs your consent again")
+		asked := phone.Get(webtest.NextMePath).Says("main", "consent.again")
 		asked.Submit(webtest.ConsentForm).Shows("#other-campaigns", "每日阅读").IsAt(webtest.NextMePath)
 		f.Settle()
 		f.Visitor().Get("/c/next/boards/students/overall").HasRows("1 张*丰 一小 10")
@@ -73,12 +73,12 @@ func TestAGuardianDownloadsAndDeletesOneCampaignOrAll(t *testing.T) {
 		phone.Get(webtest.MePath + "/data.json").Hides("寒假阅读")
 		phone.Get(phone.Get(webtest.MePath+"/data").Find("#download-all").AttrOr("href", "")).Shows("body", "每日阅读", "寒假阅读", "2026-12-10")
 
-		asked := oldTab.Submit("main form", "erase_child", "on").Shows("main", "Choose whether to delete this campaign or all")
-		asked.Submit("main form", "erase_child", "on", "campaigns", "one").Shows("main", "Their other campaigns")
+		asked := oldTab.Submit("main form", "erase_child", "on").Says("main", "error.erase_where")
+		asked.Submit("main form", "erase_child", "on", "campaigns", "one").Says("main", "erase.done_one")
 		phone.Get("/me").IsAt("/c/next/consent")
 		f.Visitor().Post("/signin", "code", f.Code(f.Zhang)).IsAt("/c/next/consent")
 
-		sisters.Get(webtest.MePath+"/delete").Submit("main form", "erase_child", "on", "campaigns", "all").Shows("h1", "deleted")
+		sisters.Get(webtest.MePath+"/delete").Submit("main form", "erase_child", "on", "campaigns", "all").Says("h1", "guardian.deleted")
 		f.Visitor().Post("/signin", "code", f.Code(f.Li)).Is(http.StatusBadRequest)
 		if first, second := len(f.Roster(f.Campaign)), len(f.Roster(next)); first != 1 || second != 2 {
 			t.Errorf("%d and %d students are left", first, second)

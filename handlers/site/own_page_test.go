@@ -14,17 +14,21 @@ func TestEachMakeUpDaySaysWhatItWouldChange(t *testing.T) {
 	f := webtest.NewFixture(t, campaigns.Form{"make_ups": "2"})
 	f.History(f.Campaign, "一小,S7001,2026-12-01,10\n一小,S7001,2026-12-08,10\n")
 	page := f.CheckedIn(f.Zhang).Get(webtest.MePath).
-		Shows(`[data-day="2026-12-04"]`, "Overall credits stay 10", "Days in a row stay 1", "Earned in all 30 → 40", "doesn't mend").
-		Shows(`[data-day="2026-12-09"]`, "Overall credits 10 → 30", "Days in a row 1 → 3", "leaves 1")
-	page.Submit(`[data-day="2026-12-09"] details form`).Shows(".notice", "9 Dec is made up").
-		Shows("#totals", "Overall credits 30", "Earned in all 40", "Days in a row 3", "no check-in on 7 Dec")
+		Says(`[data-day="2026-12-04"]`, "make_up.overall_stays", "Now", 10).Says(`[data-day="2026-12-04"]`, "make_up.run_stays", "Now", 1).
+		Says(`[data-day="2026-12-04"]`, "make_up.earned", "Now", 30, "Then", 40).Says(`[data-day="2026-12-04"]`, "make_up.mends_nothing").
+		Says(`[data-day="2026-12-09"]`, "make_up.overall", "Now", 10, "Then", 30).
+		Says(`[data-day="2026-12-09"]`, "make_up.run", "Now", 1, "Then", 3).Says(`[data-day="2026-12-09"]`, "make_up.question", "Count", 1)
+	page.Submit(`[data-day="2026-12-09"] details form`).Says(".notice", "done.made_up", "Name", "9 Dec").
+		Shows("#totals", webtest.Text("me.overall")+" 30", webtest.Text("record.earned")+" 40", webtest.Text("me.run")+" 3").
+		Says("#totals", "me.was_reset", "Date", "7 Dec")
 }
 
 func TestAChildWhoCameTodayHasMissedNothing(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
-	page := f.CheckedIn(f.Zhang).Get(webtest.MePath).Hides("Earned in all", "no check-in on")
-	if missed := page.Find(`.calendar [data-status="missed"]`).Length(); missed > 0 || strings.Contains(page.Text("#days"), "Missed") {
+	page := f.CheckedIn(f.Zhang).Get(webtest.MePath).Omits("record.earned").Omits("make_up.earned").Omits("me.was_reset")
+	if missed := page.Find(`.calendar [data-status="missed"]`).Length(); missed > 0 ||
+		strings.Contains(page.Text("#days"), webtest.Text("status.missed")) {
 		t.Errorf("%d days are marked as missed: %s", missed, page.Text("#days"))
 	}
 }
@@ -34,10 +38,10 @@ func TestOnlySomeoneWhoLeadsAloneIsFirst(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	zhang := f.CheckedIn(f.Zhang)
 	f.Settle()
-	zhang.Get(webtest.MePath).Shows("#ranks", "You are first of 1")
-	f.CheckedIn(f.Li).Get(webtest.MePath).Shows("#ranks", "You share first place")
+	zhang.Get(webtest.MePath).Says("#ranks", "me.leading", "Total", 1)
+	f.CheckedIn(f.Li).Get(webtest.MePath).Says("#ranks", "me.leading_tied")
 	f.Settle()
-	zhang.Get(webtest.MePath).Shows("#ranks", "You share first place, among 2")
+	zhang.Get(webtest.MePath).Says("#ranks", "me.leading_tied", "Total", 2)
 }
 
 func TestAQuizMarksTheAttemptThatCounts(t *testing.T) {
@@ -46,8 +50,8 @@ func TestAQuizMarksTheAttemptThatCounts(t *testing.T) {
 	f.SetTask("2026-12-10", "What pulls?")
 	child := f.Student(f.Consenting(f.Zhang))
 	child.Get(webtest.TaskPath).Submit("#quiz", "answer_1", "B").Submit("#quiz", "answer_1", "A").
-		Shows("#scores .earned", "Attempt 1: 13 credits (counts)")
-	child.Get("/c/read/rules").Shows("main", "quiz", "best attempt counts")
+		Shows("#scores .earned", webtest.Text("task.scored", "Number", 1, "Count", 13)+" "+webtest.Text("task.counts"))
+	child.Get("/c/read/rules").Says("main", "rules.quiz")
 }
 
 func TestAClaimIsAnnouncedOnceAndMentionedBeforeADeletion(t *testing.T) {
@@ -55,12 +59,12 @@ func TestAClaimIsAnnouncedOnceAndMentionedBeforeADeletion(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	webtest.OfferReward(f.App, f.Campaign, nil)
 	child := f.CheckedIn(f.Zhang)
-	shelf := child.Get(webtest.RewardsPath).Shows("#reward-1 details", "张三丰 goes from 10 to 6")
-	claimed := shelf.Submit("details "+webtest.ClaimForm).Shows(".notice", "It's yours")
-	child.Get(webtest.MePath+"/delete").Shows("main", "still waiting to be picked up: 书签")
+	shelf := child.Get(webtest.RewardsPath).Says("#reward-1 details", "reward.claim_question", "Name", "张三丰", "Now", 10, "Then", 6)
+	claimed := shelf.Submit("details "+webtest.ClaimForm).Says(".notice", "claim.made")
+	child.Get(webtest.MePath+"/delete").Says("main", "claim.lost_by_deletion", "Titles", "书签")
 
 	f.Must(f.Rewards.Cancel(f.Ctx, access.Operator(), f.Campaign.ID, 1))
-	child.Get(claimed.Address).Hides("yours!")
-	shelf.Submit(webtest.ClaimForm).Hides("yours!").Shows("#balance", "Balance 10")
+	child.Get(claimed.Address).Omits("claim.made")
+	shelf.Submit(webtest.ClaimForm).Omits("claim.made").Shows("#balance", webtest.Text("reward.balance")+" 10")
 	child.Get(webtest.MePath + "/delete").Hides("书签")
 }

@@ -13,18 +13,19 @@ func TestAPlainClaimDebitsOnceWhenRepeated(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	zhang := f.CheckedIn(f.Zhang)
 	zhang.Get(webtest.MePath).Hides("/rewards")
-	zhang.Get(webtest.RewardsPath).Shows("#rewards", "no rewards just now")
+	zhang.Get(webtest.RewardsPath).Says("#rewards", "reward.none_on_offer")
 	webtest.OfferReward(f.App, f.Campaign, rewards.Form{"per_student": "2"})
 
 	zhang.Staying().Send(http.MethodPost, webtest.ClaimPath, "", nil).Is(http.StatusSeeOther)
-	zhang.Post(webtest.ClaimPath).Is(http.StatusOK).Shows("main", "sent before", "4 of 5 left").
-		Shows("#balance", "Balance 6 Earned 10 Spent 4")
-	zhang.Get(webtest.MePath).Shows("#rewards", "Your balance: 6", "1 reward to pick up")
+	zhang.Post(webtest.ClaimPath).Is(http.StatusOK).Says("main", "claim.repeated").Says("main", "reward.left", "Left", "4", "Stock", "5").
+		Shows("#balance", webtest.Text("reward.balance")+" 6 "+webtest.Text("reward.earned")+" 10 "+webtest.Text("reward.spent")+" 4")
+	zhang.Get(webtest.MePath).Says("#rewards", "reward.your_balance", "Balance", "6").Says("#rewards", "claim.waiting", "Count", 1)
 
 	page, otherTab := zhang.Get(webtest.RewardsPath), zhang.Get(webtest.RewardsPath)
-	page.Submit(webtest.ClaimForm).Shows(".notice", "pick-up code")
-	page.Submit(webtest.ClaimForm).Shows("main", "It's yours", "Balance 2", "3 of 5 left", "which is the limit")
-	otherTab.Submit(webtest.ClaimForm).Shows("main", "sent before", "Balance 2")
+	page.Submit(webtest.ClaimForm).Says(".notice", "claim.made")
+	page.Submit(webtest.ClaimForm).Shows("main", webtest.Text("reward.balance")+" 2").Says("main", "claim.made").
+		Says("main", "reward.left", "Left", "3", "Stock", "5").Says("main", "error.reward_limit")
+	otherTab.Submit(webtest.ClaimForm).Shows("main", webtest.Text("reward.balance")+" 2").Says("main", "claim.repeated")
 }
 
 func TestARefusedClaimSaysWhy(t *testing.T) {
@@ -34,7 +35,8 @@ func TestARefusedClaimSaysWhy(t *testing.T) {
 	zhang, li := f.CheckedIn(f.Zhang), f.CheckedIn(f.Li)
 	stale := li.Get(webtest.RewardsPath)
 	zhang.Post(webtest.ClaimPath)
-	stale.Submit(webtest.ClaimForm).Is(http.StatusConflict).Shows(".alert", "None are left").Shows("#balance", "Balance 10")
+	stale.Submit(webtest.ClaimForm).Is(http.StatusConflict).Says(".alert", "error.reward_gone").
+		Shows("#balance", webtest.Text("reward.balance")+" 10")
 
 	f.Visitor().Post(webtest.ClaimPath).IsAt("/signin")
 	f.Student(f.Wang).Post(webtest.ClaimPath).IsAt("/c/read/consent")

@@ -45,7 +45,7 @@ func TestASlipSignsInAgainAndAgain(t *testing.T) {
 			page.Submit(webtest.ScanConfirmForm).IsAt(webtest.MePath)
 			page.Submit(webtest.ScanConfirmForm).IsAt(webtest.MePath)
 			visitor.Post("/signout")
-			page.Submit(webtest.ScanConfirmForm).Is(http.StatusBadRequest).Shows(".alert", "expired")
+			page.Submit(webtest.ScanConfirmForm).Is(http.StatusBadRequest).Says(".alert", "error.scan_expired")
 			f.Clock.Advance(time.Hour)
 		}
 		f.Student(f.Li)
@@ -62,7 +62,7 @@ func TestAFailedScanLeavesNoCodeBehind(t *testing.T) {
 	for _, rest := range []string{"33333-33333-33333", code[:11], code + "/more", code + "%00", code + "?from=%zz"} {
 		visitor := f.Visitor()
 		visitor.Get("/s/" + f.Code(f.Li)).Is(http.StatusOK)
-		page := visitor.Get("/s/"+rest).Is(http.StatusNotFound).Shows(".alert", "newest slip").Hides(rest[:11], "李四")
+		page := visitor.Get("/s/"+rest).Is(http.StatusNotFound).Says(".alert", "error.scan_unknown").Hides(rest[:11], "李四")
 		if page.Address != webtest.ScanConfirmPath+"?failed=code" {
 			t.Errorf("/s/%s arrived at %s", rest, page.Address)
 		}
@@ -76,7 +76,7 @@ func TestAScanExpiresAndCanBeRevoked(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	page := f.Visitor().Get("/s/" + f.Code(f.Zhang))
 	f.Clock.Advance(10 * time.Minute)
-	page.Submit(webtest.ScanConfirmForm).Is(http.StatusBadRequest).Shows(".alert", "Scan the slip again")
+	page.Submit(webtest.ScanConfirmForm).Is(http.StatusBadRequest).Says(".alert", "error.scan_expired")
 
 	page = f.Visitor().Get("/s/" + f.Code(f.Zhang))
 	f.Must(f.Students.SignOutEverywhere(f.Ctx, f.Zhang))

@@ -15,11 +15,14 @@ func TestSiblingCardsShowEachChildsDayAcrossCampaigns(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	runner := f.Enrol(f.App.Campaign(campaigns.Form{"slug": "run", "title": "每日跑步"}), "三小,一班,1,赵六\n")[0]
 	f.Settle()
-	f.Student(f.Consenting(f.Zhang)).Get(webtest.MePath).Shows("a[href='/signin']", "Add another child").Hides("siblings")
+	f.Student(f.Consenting(f.Zhang)).Get(webtest.MePath).Says("a[href='/signin']", "siblings.add").Hides("siblings")
 
 	visitor := f.Student(f.Consenting(runner), f.Wang, f.Consenting(f.Li), f.Zhang)
 	page := visitor.Get(webtest.MePath).Submit(webtest.CheckInForm).Shows(".siblings [aria-current]", "张三丰")
-	want := []string{"张三丰 向日葵班 Done today", "李四 向日葵班 Not yet today", "王五 蒲公英班 Needs consent", "赵六 每日跑步 Not yet today"}
+	want := []string{
+		"张三丰 向日葵班 " + webtest.Text("siblings.checked"), "李四 向日葵班 " + webtest.Text("siblings.pending"),
+		"王五 蒲公英班 " + webtest.Text("siblings.unconsented"), "赵六 每日跑步 " + webtest.Text("siblings.pending"),
+	}
 	if got := page.Texts(".siblings a"); !slices.Equal(got, want) {
 		t.Errorf("the cards are %q", got)
 	}
@@ -55,7 +58,7 @@ func TestASharedPhoneStaysWithTheChosenChild(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	phone := f.Student(f.Consenting(f.Zhang), f.Li)
-	chosen := phone.Get(phone.Get(webtest.MePath).Shows("h1", "guardian").Link(".siblings a")).Shows("h1", "张三丰")
+	chosen := phone.Get(phone.Get(webtest.MePath).Says("h1", "consent.title").Link(".siblings a")).Shows("h1", "张三丰")
 
 	boards := phone.Get(chosen.Link(`.sections a[href*="/boards/"]`)).Shows("#own", "张三丰")
 	phone.Get(boards.Link(`.sections a[href*="/me"]`)).Shows("h1", "张三丰")
@@ -64,7 +67,7 @@ func TestASharedPhoneStaysWithTheChosenChild(t *testing.T) {
 	f.Visitor().Get("/").Hides("student=")
 
 	// Another tab chooses the sibling.
-	phone.Get(chosen.Link(".siblings a:last-child")).Shows("main", "李四 of 一小")
+	phone.Get(chosen.Link(".siblings a:last-child")).Says("main", "consent.intro", "Name", "李四", "School", "一小")
 	phone.Get(phone.Get(boards.Link(".sections a")).Link(".lead .button")).Shows("h1", "张三丰")
 }
 

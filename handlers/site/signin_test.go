@@ -16,20 +16,26 @@ func TestCodesMayBeTypedSloppily(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	code := f.Code(f.Zhang)
-	for _, typed := range []string{
+	for i, typed := range []string{
 		code, strings.ToLower(code), strings.ReplaceAll(code, "-", ""), " " + strings.ReplaceAll(code, "-", "\u3000") + "\n",
 		strings.ReplaceAll(code, "-", "——"), width.Widen.String(strings.ToLower(code)),
 	} {
-		f.Visitor().Get("/signin").Submit("main form", "code", typed).Is(http.StatusOK).Shows("main", "张三丰 of 一小")
+		f.Case(fmt.Sprint("spelling ", i), func(_ *testing.T) {
+			f.Visitor().Get("/signin").Submit("main form", "code", typed).Is(http.StatusOK).
+				Says("main", "consent.intro", "Name", "张三丰", "School", "一小")
+		})
 	}
 }
 
 func TestWrongCodesAreExplainedBesideTheField(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
-	for typed, want := range map[string]string{"": "15 letters", "00000-00000-00000": "never 0", "AAAAA-AAAAA-AAAAA": "isn't known"} {
-		reply := f.Visitor().Post("/signin", "code", typed).Is(http.StatusBadRequest).Shows("#code-error", want)
-		reply.HasHeader("Set-Cookie", "")
+	for typed, want := range map[string]string{"": webtest.Text("error.code_malformed"),
+		"00000-00000-00000": webtest.Text("error.code_malformed"), "AAAAA-AAAAA-AAAAA": webtest.Text("error.code_unknown")} {
+		f.Case(typed, func(_ *testing.T) {
+			reply := f.Visitor().Post("/signin", "code", typed).Is(http.StatusBadRequest).Shows("#code-error", want)
+			reply.HasHeader("Set-Cookie", "")
+		})
 	}
 }
 
@@ -60,7 +66,7 @@ func TestAFloodOfWrongCodesLocksNobodyOut(t *testing.T) {
 		f.Visitor().Post("/signin", "code", "wrong").Is(http.StatusBadRequest)
 	}
 	disguised := f.Visitor().With("X-Forwarded-For", "192.0.2.7")
-	disguised.Post("/signin", "code", "wrong").Is(http.StatusTooManyRequests).Shows("[role=alert]", "10 minutes")
+	disguised.Post("/signin", "code", "wrong").Is(http.StatusTooManyRequests).Says("[role=alert]", "error.too_many_tries", "Minutes", 10)
 	f.Visitor().Post("/signin", "code", f.Code(f.Li)).Is(http.StatusOK).Shows("main", "李四")
 }
 
@@ -74,12 +80,12 @@ func TestConsentComesFirstAndThePublicNameIsSeparate(t *testing.T) {
 	if form.Find("[name=consent][required], [name=public_name]:not([required])").Not("[checked]").Length() != 2 {
 		t.Errorf("want a required box and an optional one, both unticked, in %s", form.Body)
 	}
-	form.Submit("main form", "public_name", "on").Is(http.StatusBadRequest).Shows("#consent-error", "only if a guardian")
+	form.Submit("main form", "public_name", "on").Is(http.StatusBadRequest).Says("#consent-error", "error.consent_needed")
 	form.Submit("main form", "consent", "on").Submit(webtest.CheckInForm).Is(http.StatusOK)
 	f.Student(f.Zhang).Get("/c/read/consent").IsAt(webtest.MePath)
 	f.Student(f.Li).Get(webtest.MePath).Submit("main form", "consent", "on", "public_name", "on").Submit(webtest.CheckInForm)
 	f.Settle()
-	f.Visitor().Get(webtest.BoardPath).Shows("table.board", "A student 一小", "李* 一小").Hides("张")
+	f.Visitor().Get(webtest.BoardPath).Shows("table.board", webtest.Unnamed+" 一小", "李* 一小").Hides("张")
 }
 
 func TestSigningOutEverywhereRevokesOtherDevices(t *testing.T) {

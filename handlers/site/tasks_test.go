@@ -14,20 +14,23 @@ func TestTaskKeepsTheHighestAttemptAndShowsAnswersTheDayAfter(t *testing.T) {
 	f.SetTask("2026-12-10", "What pulls?")
 	f.SetTask("2026-12-11", "Tomorrow's")
 	child := f.Student(f.Consenting(f.Zhang))
-	child.Get(webtest.MePath).Shows("#task", "Read about tides", "2 attempts left")
+	child.Get(webtest.MePath).Shows("#task", "Read about tides").Says("#task", "task.left", "Count", 2)
 	child.Get(webtest.TaskPath + "?day=2026-12-11").Is(http.StatusNotFound).Hides("Tomorrow")
 
 	first := child.Get(webtest.TaskPath).Hides("data-right", "2026-12-11")
-	first.Submit("#quiz").Is(http.StatusBadRequest).Shows(".error", "Choose an answer")
-	second := first.Submit("#quiz", "answer_1", "B").Shows("main", "Attempt 1: 13 credits", "1 attempt left")
-	first.Submit("#quiz", "answer_1", "A").Shows("main", "already in", "1 attempt left")
+	first.Submit("#quiz").Is(http.StatusBadRequest).Says(".error", "error.task_unanswered")
+	second := first.Submit("#quiz", "answer_1", "B").Says("main", "task.scored", "Number", 1, "Count", 13).
+		Says("main", "task.left", "Count", 1)
+	first.Submit("#quiz", "answer_1", "A").Says("main", "task.repeated").Says("main", "task.left", "Count", 1)
 	f.SetTask("2026-12-10", "What pushes?")
-	changed := second.Submit("#quiz", "answer_1", "A").Is(http.StatusConflict).Shows("main", "have changed", "What pushes?")
-	changed.Submit("#quiz", "answer_1", "A").Shows("main", "Attempt 2: 10 credits", "No attempts").Hides("data-right")
+	changed := second.Submit("#quiz", "answer_1", "A").Is(http.StatusConflict).Shows("main", "What pushes?").
+		Says("main", "error.task_changed")
+	changed.Submit("#quiz", "answer_1", "A").Says("main", "task.scored", "Number", 2, "Count", 10).Says("main", "task.used_up").
+		Hides("data-right")
 	child.Get(webtest.MePath).Shows(".earned", "+13")
 
 	f.Clock.Advance(24 * time.Hour)
-	first.Submit("#quiz", "answer_1", "B").Is(http.StatusConflict).Shows(".alert", "another day")
+	first.Submit("#quiz", "answer_1", "B").Is(http.StatusConflict).Says(".alert", "error.task_other_day")
 	child.Get(webtest.TaskPath+"?day=2026-12-10").Shows("[data-right]", "Moon")
 	f.WantEntries(f.Zhang, 2)
 }

@@ -15,13 +15,13 @@ func TestTheFirstAdministratorsLinkWorksOnce(t *testing.T) {
 	f.Must(err)
 	token, err := f.Accounts.SetupToken(f.Ctx)
 	f.Must(err)
-	form := f.Visitor().Get("/admin/link/"+token).Shows("h1", "first administrator")
+	form := f.Visitor().Get("/admin/link/"+token).Says("h1", "staff.setup_title")
 	form.Submit("main form", "email", "head", "password", "short").Is(http.StatusBadRequest).
-		Shows("#email-error", "whole email").Shows("#new_password-error", "10 to 200")
+		Says("#email-error", "error.bad_email").Says("#new_password-error", "error.password_length", "Min", 10, "Max", 200)
 	form.Submit("main form", "email", "Head@example.com", "password", webtest.Password).IsAt("/admin")
 	for _, spent := range []string{token, earlier} {
 		f.Visitor().Post("/admin/link/"+spent, "email", "second@example.com", "password", webtest.Password).
-			Is(http.StatusNotFound).Shows("main", "used or has expired")
+			Is(http.StatusNotFound).Says("main", "error.link_gone")
 	}
 	if token, err = f.Accounts.SetupToken(f.Ctx); token != "" || err != nil {
 		t.Errorf("got another set-up link: %q, %v", token, err)
@@ -37,10 +37,10 @@ func TestFailedSignInsAreLimitedPerAccount(t *testing.T) {
 		return f.Visitor().Post("/admin/signin", "email", email, "password", password)
 	}
 	for range 10 {
-		signIn("admin@example.com", "a wrong guess").Is(http.StatusBadRequest).Shows("main", "is wrong").Hides("a wrong guess")
+		signIn("admin@example.com", "a wrong guess").Is(http.StatusBadRequest).Says("main", "error.wrong_password").Hides("a wrong guess")
 	}
-	signIn("ADMIN@example.com", webtest.Password).Is(http.StatusTooManyRequests).Shows("[role=alert]", "15 minutes")
-	signIn("other@example.com", webtest.Password).Is(http.StatusBadRequest).Shows("main", "is wrong")
+	signIn("ADMIN@example.com", webtest.Password).Is(http.StatusTooManyRequests).Says("[role=alert]", "error.too_many_tries", "Minutes", 15)
+	signIn("other@example.com", webtest.Password).Is(http.StatusBadRequest).Says("main", "error.wrong_password")
 	f.Clock.Advance(16 * time.Minute)
 	signIn("admin@example.com", webtest.Password).IsAt("/admin")
 }

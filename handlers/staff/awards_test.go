@@ -34,28 +34,34 @@ func TestAwardsGoToAnyBoardAndToEachDistrictOrDivision(t *testing.T) {
 		c.Finalise(c.Campaign)
 		c.Settle()
 
-		c.Visitor().Get("/c/read/results").Shows("#students", "东区 · 区之星", "西区 · 区之星", "1 A student 二小 10").
-			Shows("#classes", "5.50 credits per student or more · 2 winners").Shows("#per-student", "高年级 · 组之冠").Shows("#districts", "1 东区 6.33")
+		c.Visitor().Get("/c/read/results").Shows("#students", "东区 · 区之星", "西区 · 区之星", "1 "+webtest.Unnamed+" 二小 10").
+			Shows("#classes",
+				webtest.Text("results.by_score", "Score",
+					webtest.Text("score_words.per_head", "Score", "5.50"))+" · "+webtest.Text("results.winners", "Count", 2)).
+			Shows("#per-student", "高年级 · 组之冠").Shows("#districts", "1 东区 6.33")
 		admin.Get(closingPath+"/winners").Shows("body",
 			"东区,,,,districts,先进区,1,6.33", "一小,一年级2班,,,classes,书香班,2,6", "一小,,,,per-student,高年级 · 组之冠,1,3", "students,西区 · 区之星,1,10,1")
 
 		star := c.Student(c.Consenting(c.Students[0]))
-		star.Get(webtest.MePath).Shows("#result", "市之星", "1 more certificate")
+		star.Get(webtest.MePath).Shows("#result", "市之星").Says("#result", "certificate.others", "Count", 1)
 		teacher := c.Staff("teacher@example.com", 1, "一年级2班")
 		for page, want := range map[*webtest.Reply][]string{
-			star.Get(webtest.MePath + "/certificate"):                        {"市之星", "东区 · 区之星"},
-			admin.Get(closingPath + "/certificates?for=districts"):           {"先进区"},
-			admin.Get(closingPath + "/certificates?school=2&for=organisers"): {"School organiser", "Class organiser"},
-			teacher.Get(closingPath + "/certificates?for=organisers"):        {"Class organiser"},
+			star.Get(webtest.MePath + "/certificate"):              {"市之星", "东区 · 区之星"},
+			admin.Get(closingPath + "/certificates?for=districts"): {"先进区"},
+			admin.Get(closingPath + "/certificates?school=2&for=organisers"): {webtest.Text("certificate.school-organiser"),
+				webtest.Text("certificate.class-organiser")},
+			teacher.Get(closingPath + "/certificates?for=organisers"): {webtest.Text("certificate.class-organiser")},
 		} {
 			if got := page.Texts(".certificate-award"); !slices.Equal(got, want) {
 				t.Fatalf("%s has %q, want %q", page.Address, got, want)
 			}
 			for i, link := range page.Find(".certificate-code").EachIter() {
-				c.Visitor().Get(strings.TrimPrefix(link.AttrOr("href", ""), c.URL)).Shows("main", "on record", want[i]).Hides(c.Students[0].Name)
+				c.Visitor().Get(strings.TrimPrefix(link.AttrOr("href", ""), c.URL)).Shows("main", want[i]).Says("main", "certificate.genuine").
+					Hides(c.Students[0].Name)
 			}
 		}
-		teacher.Get(closingPath+"/certificates?for=organisers").Shows(".certificate", "一年级2班", "bringing 6 students")
+		teacher.Get(closingPath+"/certificates?for=organisers").Shows(".certificate", "一年级2班").
+			Says(".certificate", "certificate.organiser_record", "Count", 6)
 		teacher.Get(closingPath+"/certificates").Shows("main", "书香班").Hides("先进区", "组之冠")
 		school := admin.Get(closingPath+"/certificates?school=1").Shows("main", "低年级 · 组之冠", "高年级 · 组之冠").Hides("先进区")
 		c.Visitor().Get(strings.TrimPrefix(school.Find(`.certificate:contains("高年级 · 组之冠") a`).AttrOr("href", ""), c.URL)).Shows("main", "高年级")
@@ -84,17 +90,18 @@ func TestOneDrawServesEveryDivision(t *testing.T) {
 			Submit(`#tiers li:last-child form:has([value="lots"])`)
 	}
 	admin.Get(closingPath).
-		Shows("#tiers", "4 winners", "高年级: 3 tie on 10 credits, for 2 places").
-		Shows("#tiers", "A higher award goes to 1 of them, and the rest tie for 7 places").
+		Shows("#tiers", "高年级: "+webtest.Text("results.tie", "Tied", 3, "Score", webtest.Text("me.credits", "Count", 10), "Count", 2)).
+		Says("#tiers", "results.winners", "Count", 4).
+		Says("#tiers", "results.tie_shared", "Higher", 1, "Count", 7).
 		Submit("#draw", "source", "虚构指数", "known_at", "2026-12-12T15:00")
 	c.Clock.Set("2026-12-12T15:00:00+08:00")
 	c.Settle()
-	admin.Get(closingPath).Submit("#seed-form", "seed", "7").Submit("#confirm").Shows("main", "are final")
+	admin.Get(closingPath).Submit("#seed-form", "seed", "7").Submit("#confirm").Says("main", "done.results_final")
 	winners := admin.Get(closingPath + "/winners").Body
 	for award, want := range map[string]int{"低年级 · 前2": 2, "低年级 · 前9": 7, "高年级 · 前2": 2, "高年级 · 前9": 1} {
 		if got := strings.Count(winners, award); got != want {
 			t.Errorf("%s has %d winners, want %d", award, got, want)
 		}
 	}
-	c.Student(c.Consenting(c.Students[20])).Get(webtest.MePath).Shows("#result", "number")
+	c.Student(c.Consenting(c.Students[20])).Get(webtest.MePath).Says("#result", "draw.own_number")
 }

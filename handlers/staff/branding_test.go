@@ -45,11 +45,11 @@ func TestACampaignsFaceShowsEverywhereAndIsCopied(t *testing.T) {
 			front, f.Visitor().Get("/c/next"), f.Visitor().Get(webtest.EmbedPath), phone.Get(webtest.MePath + "/certificate"),
 			admin.Get("/admin/campaigns/read/schools/1/slips"),
 		} {
-			page.Shows(".backers", "Organised by <晚报> Supported by 书店")
+			page.Shows(".backers", webtest.Text("backers.organiser")+" <晚报> "+webtest.Text("backers.sponsor")+" 书店")
 			f.Visitor().Get(page.Find(".backers img").AttrOr("src", "")).Is(http.StatusOK)
 		}
 
-		admin.Get("/admin/campaigns/read/front").Submit("main form", "remove_cover", "on").Shows(".notice", "Saved")
+		admin.Get("/admin/campaigns/read/front").Submit("main form", "remove_cover", "on").Says(".notice", "done.saved")
 		if _, err := f.DB.Picture(f.Ctx, f.Campaign.ID, next.Branding.Cover); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("the removed cover gives %v", err)
 		}
@@ -63,9 +63,9 @@ func TestEachKindKeepsCreditsAndLetsAFinisherMissADay(t *testing.T) {
 	admin := f.Administrator()
 	for _, kind := range []string{"daily", "reading", "quiz"} {
 		admin.Get("/admin/new-campaign?kind="+kind).Submit("main form", "slug", kind, "title", "a", "start", "2027-01-01", "end", "2027-01-14")
-		f.Visitor().Get("/c/"+kind+"/rules").Shows("main", "all credits are kept", "on 11 days finishes")
+		f.Visitor().Get("/c/"+kind+"/rules").Says("main", "missed_day.keep_detail").Says("main", "rules.finisher", "Count", 11)
 	}
-	f.Visitor().Get("/c/reading/rules").Shows("main", "up to 120 minutes")
-	f.Visitor().Get("/c/quiz/rules").Shows("main", "the only way for a family")
-	f.Visitor().Get("/c/read/rules").Shows("main", "starts again from zero", "on 31 days finishes")
+	f.Visitor().Get("/c/reading/rules").Says("main", "reading.private", "Max", 120)
+	f.Visitor().Get("/c/quiz/rules").Says("main", "checking_in.task_detail")
+	f.Visitor().Get("/c/read/rules").Says("main", "missed_day.reset_detail").Says("main", "rules.finisher", "Count", 31)
 }

@@ -25,20 +25,20 @@ func TestATeacherCannotRemoveAJoinedStudentWhoIsDisqualifiedFrozenOrFinal(t *tes
 			arrange: func(room classroom, student model.Student) {
 				room.Administrator().Post(webtest.AdminPath+"/students/"+views.ID(student.ID)+"/disqualify", "reason", "代打卡").Is(http.StatusOK)
 			},
-			status: http.StatusForbidden, says: "disqualified", byAdministrator: http.StatusOK,
+			status: http.StatusForbidden, says: "error.record_disqualified", byAdministrator: http.StatusOK,
 		},
 		"frozen": {
 			arrange: func(room classroom, _ model.Student) {
 				room.Change(room.campaign, campaigns.Form{"publishing": "frozen"})
 			},
-			status: http.StatusConflict, says: "boards are frozen", byAdministrator: http.StatusOK,
+			status: http.StatusConflict, says: "error.record_frozen", byAdministrator: http.StatusOK,
 		},
 		"final": {
 			arrange: func(room classroom, _ model.Student) {
 				room.Clock.Set("2027-06-01T12:00:00+08:00")
 				room.Finalise(room.campaign)
 			},
-			status: http.StatusConflict, says: "results are final", byAdministrator: http.StatusConflict,
+			status: http.StatusConflict, says: "error.results_final", byAdministrator: http.StatusConflict,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -56,9 +56,9 @@ func TestATeacherCannotRemoveAJoinedStudentWhoIsDisqualifiedFrozenOrFinal(t *tes
 			c.arrange(room, student)
 
 			removal := webtest.AdminPath + "/joined/" + views.ID(student.ID) + "/remove"
-			room.teacher.Get(removal).Is(c.status).Shows("main", c.says)
-			room.teacher.Post(removal).Is(c.status).Shows("main", c.says)
-			room.teacher.Post(room.about(student)+"/delete").Is(c.status).Shows("main", c.says)
+			room.teacher.Get(removal).Is(c.status).Says("main", c.says)
+			room.teacher.Post(removal).Is(c.status).Says("main", c.says)
+			room.teacher.Post(room.about(student)+"/delete").Is(c.status).Says("main", c.says)
 			if _, err := join(); err == nil {
 				t.Error("the student joined again")
 			}

@@ -45,7 +45,8 @@ func TestClassPageSortsChildrenAndRecordsABatchOnce(t *testing.T) {
 		c := openClassroom(t, app)
 		c.Student(c.chen)
 		page := c.teacher.Get(webtest.AdminPath+"/classes").Is(http.StatusOK).Hides("赵磊", "孙悦").
-			Shows("#class_not_yet", "陈晓彤").Shows("#class_never", "李明", "王芳").Shows("#reminder", "0 of 3", c.URL+"/c/read/me")
+			Shows("#class_not_yet", "陈晓彤").Shows("#class_never", "李明", "王芳").Shows("#reminder", c.URL+"/c/read/me").
+			Says("#reminder", "classes.reminder_text", "Done", 0, "Size", 3)
 		if reminder := page.Text("#reminder"); strings.ContainsAny(reminder, "陈李王") {
 			t.Errorf("the reminder names a child: %s", reminder)
 		}
@@ -53,8 +54,9 @@ func TestClassPageSortsChildrenAndRecordsABatchOnce(t *testing.T) {
 		c.Must(err)
 		chen, li := views.ID(c.chen.ID), views.ID(c.li.ID)
 		c.teacher.Post(c.page, "day", "2026-12-10", "student", chen, "student", li, "student", li).Is(http.StatusOK).
-			Shows("#class_done", "李明 2 Recorded by a teacher").Shows("#reminder", "2 of 3", "1 to go")
-		page.Submit("#record", "student", li).Shows(".notice", "nothing was added")
+			Shows("#class_done", "李明 2 "+webtest.Text("source.from_4")).
+			Says("#reminder", "classes.reminder_text", "Done", 2, "Size", 3, "Waiting", 1)
+		page.Submit("#record", "student", li).Says(".notice", "done.class_already")
 		entries, err := c.DB.Entries(c.Ctx, c.chen.ID, c.li.ID)
 		c.Must(err)
 		if len(entries) != 2 || entries[1].Source != model.FromTeacher || entries[1].StaffID == 0 || entries[1].Score != 10 {
@@ -67,12 +69,12 @@ func TestClassBatchIsRefusedWhole(t *testing.T) {
 	t.Parallel()
 	c := openClassroom(t, apptest.Open(t, apptest.Stores{}))
 	li := views.ID(c.li.ID)
-	c.teacher.Post(c.page, "day", "2026-12-09", "student", li).Shows(".alert", "another day").Hides(`" checked`)
-	c.teacher.Post(c.page, "day", "2026-12-10").Shows(".alert", "at least one")
+	c.teacher.Post(c.page, "day", "2026-12-09", "student", li).Says(".alert", "error.class_stale_day").Hides(`" checked`)
+	c.teacher.Post(c.page, "day", "2026-12-10").Says(".alert", "error.class_none_ticked")
 	c.teacher.Post(c.page, "day", "2026-12-10", "student", li, "student", views.ID(c.nextDoor.ID)).
-		Shows(".alert", "no longer in this class").Shows("li:has([checked])", "李明")
+		Says(".alert", "error.class_student_left").Shows("li:has([checked])", "李明")
 	c.Change(c.campaign, campaigns.Form{"end": "2026-12-09"})
-	c.teacher.Post(c.page, "day", "2026-12-10", "student", li).Shows(".alert", "isn't running").Hides(`type="checkbox"`)
+	c.teacher.Post(c.page, "day", "2026-12-10", "student", li).Says(".alert", "error.class_not_running").Hides(`type="checkbox"`)
 	if entries, err := c.DB.Entries(c.Ctx, c.li.ID, c.nextDoor.ID); err != nil || len(entries) > 0 {
 		t.Errorf("the ledger holds %+v (%v)", entries, err)
 	}
@@ -99,7 +101,7 @@ func TestTeacherAddsRenamesAndReissues(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		c := openClassroom(t, app)
 		form := c.teacher.Get(c.school + "/new-student?class=3A")
-		form.Submit("main form", "name", "周宁", "student_no", "2").Shows(".error", "already has this number")
+		form.Submit("main form", "name", "周宁", "student_no", "2").Says(".error", "error.number_taken")
 		code := form.Submit("main form", "name", "周宁", "student_no", "4").Shows(".slip", "周宁").Text(".slip-code")
 		c.Visitor().Post("/signin", "code", code).Is(http.StatusOK).Shows("main", "周宁")
 		c.Staff("head@example.com", c.chen.SchoolID).Post(c.school+"/new-student", "class", "4C", "name", "吴桐").Shows(".slip", "4C")
@@ -108,14 +110,14 @@ func TestTeacherAddsRenamesAndReissues(t *testing.T) {
 		c.Board(c.campaign, rankings.Students, "overall")
 		c.Visitor().Get("/c/read/boards/students/overall").Shows("main", "陈*彤")
 		edit := c.teacher.Get(c.about(c.chen) + "/edit")
-		edit.Submit(`[action$="/name"]`, "name", " ").Shows(".error", "can't be empty")
+		edit.Submit(`[action$="/name"]`, "name", " ").Says(".error", "error.required")
 		edit.Submit(`[action$="/name"]`, "name", "陈晓桐").Shows("h1", "陈晓桐")
 		c.Visitor().Get("/c/read/boards/students/overall").Shows("main", "陈*桐")
 
 		phone := c.Student(c.chen)
 		code = edit.Submit(`[action$="/code"]`).Hides(c.Code(c.chen)).Text(".slip-code")
 		phone.Get("/c/read/me").Hides("陈晓桐")
-		c.Visitor().Post("/signin", "code", c.Code(c.chen)).Shows("main", "isn't known")
+		c.Visitor().Post("/signin", "code", c.Code(c.chen)).Says("main", "error.code_unknown")
 		c.Visitor().Post("/signin", "code", code).Shows("main", "陈晓桐")
 	})
 }
@@ -156,7 +158,7 @@ func TestOnlyThoseWhoJoinedByLinkCanBeRemoved(t *testing.T) {
 		c.Must(c.DB.Write(c.Ctx, func(tx *store.Tx) error { return tx.AddStudents(c.Ctx, joined) }))
 		c.Administrator().Get(webtest.AdminPath+"/joined").Shows("#joined div > a", "新生2 新生1 新生0")
 		list := c.teacher.Get(webtest.AdminPath+"/joined").Shows("#joined div > a", "新生2 新生0").Hides("陈晓彤")
-		c.teacher.Get(list.Find("#joined .button").AttrOr("href", "")).Shows("h1", "Remove 新生2?").
+		c.teacher.Get(list.Find("#joined .button").AttrOr("href", "")).Says("h1", "joined.confirm_title", "Name", "新生2").
 			Submit("main form").Shows("#joined", "新生0").Hides("新生2")
 		c.teacher.Post(webtest.AdminPath + "/joined/" + views.ID(c.chen.ID) + "/remove").Is(http.StatusConflict)
 	})

@@ -17,10 +17,7 @@ import (
 	"daka/views"
 )
 
-const (
-	todaysTaskPath = webtest.AdminTasksPath + "/2026-12-10"
-	previewChanged = "no longer what the preview showed"
-)
+const todaysTaskPath = webtest.AdminTasksPath + "/2026-12-10"
 
 func postWithFile(f webtest.Fixture, visitor *webtest.Visitor, path string, values map[string]string, field,
 	content string) *webtest.Reply {
@@ -57,13 +54,13 @@ func withAnsweredTask(t *testing.T) webtest.Fixture {
 func TestAnEditAfterATasksPreviewIsPreviewedToo(t *testing.T) {
 	t.Parallel()
 	f := withAnsweredTask(t)
-	preview := f.Administrator().Get(todaysTaskPath).Submit("#task", "task_right_1", "A").Shows("#effect", "loses credits: 1")
-	again := preview.Submit("#task", "task_right_1", "AB").Is(http.StatusConflict).Shows(".alert", previewChanged)
+	preview := f.Administrator().Get(todaysTaskPath).Submit("#task", "task_right_1", "A").Says("#effect", "error.task_remarks", "Lose", 1)
+	again := preview.Submit("#task", "task_right_1", "AB").Is(http.StatusConflict).Says(".alert", "error.preview_changed")
 	if right := todaysTask(f).Questions[0].Right; right != "B" {
 		t.Errorf("the key became %s unseen", right)
 	}
 	f.WantEntries(f.Zhang, 1)
-	again.Submit("#task").Shows(".notice", "saved")
+	again.Submit("#task").Says(".notice", "done.task_saved")
 	if right := todaysTask(f).Questions[0].Right; right != "AB" {
 		t.Errorf("the key is %s, want AB", right)
 	}
@@ -78,8 +75,8 @@ func TestAnotherFileOfTasksIsPreviewedAnew(t *testing.T) {
 		return postWithFile(f, admin, webtest.AdminTasksPath, values, "file",
 			"date,question,answer,A,B\n2026-12-10,What pulls?,"+answer+",Wind,Moon\n")
 	}
-	preview := send("A", admin.Get(webtest.AdminTasksPath)).Shows("#effect", "loses credits: 1")
-	again := send("AB", preview).Is(http.StatusConflict).Shows(".alert", previewChanged)
+	preview := send("A", admin.Get(webtest.AdminTasksPath)).Says("#effect", "error.task_remarks", "Lose", 1)
+	again := send("AB", preview).Is(http.StatusConflict).Says(".alert", "error.preview_changed")
 	f.WantEntries(f.Zhang, 1)
 	send("AB", again).Is(http.StatusOK)
 	f.WantEntries(f.Zhang, 3)
@@ -134,9 +131,11 @@ func TestFinalResultsLeaveNoMergerAndNoTaskToSave(t *testing.T) {
 		webtest.AdminTasksPath, todaysTaskPath, classMergePath(f), webtest.StudentPath(f.Li) + "/merge?into=" + views.ID(f.Zhang.ID),
 		fmt.Sprintf("/admin/campaigns/read/schools/%d/merge?into=%d", f.Li.SchoolID, f.Wang.SchoolID),
 	} {
-		if buttons := admin.Get(path).Shows("main", "final").Texts(`main form[method="post"] button`); len(buttons) > 0 {
-			t.Errorf("%s offers %q", path, buttons)
-		}
+		f.Case(path, func(t *testing.T) {
+			if buttons := admin.Get(path).Says("main", "results.not_editable").Texts(`main form[method="post"] button`); len(buttons) > 0 {
+				t.Errorf("%s offers %q", path, buttons)
+			}
+		})
 	}
 	admin.Get(todaysTaskPath).Submit("#task", "task_text", "Late").Is(http.StatusConflict)
 }
@@ -147,14 +146,17 @@ func TestAMergerThatChangedIsPreviewedAnew(t *testing.T) {
 	for name, c := range map[string]struct {
 		address   func(webtest.Fixture) string
 		meanwhile func(webtest.Fixture)
+		done      string
 	}{
 		"records": {
+			done: "done.records_merged",
 			address: func(f webtest.Fixture) string {
 				return webtest.StudentPath(f.Li) + "/merge?into=" + views.ID(f.Zhang.ID)
 			},
 			meanwhile: func(f webtest.Fixture) { f.CheckedIn(f.Li) },
 		},
 		"classes": {
+			done: "done.classes_merged",
 			address: func(f webtest.Fixture) string {
 				f.Enrol(f.Campaign, "一小,玫瑰班,1,钱七\n")
 				return classMergePath(f)
@@ -162,6 +164,7 @@ func TestAMergerThatChangedIsPreviewedAnew(t *testing.T) {
 			meanwhile: newcomer,
 		},
 		"schools": {
+			done: "done.school_merged",
 			address: func(f webtest.Fixture) string {
 				return fmt.Sprintf("/admin/campaigns/read/schools/%d/merge?into=%d", f.Li.SchoolID, f.Wang.SchoolID)
 			},
@@ -175,11 +178,11 @@ func TestAMergerThatChangedIsPreviewedAnew(t *testing.T) {
 			preview := f.Administrator().Get(c.address(f))
 			c.meanwhile(f)
 			revision := f.Latest(f.Campaign).Revision
-			again := preview.Submit(form).Is(http.StatusConflict).Shows(".alert", previewChanged)
+			again := preview.Submit(form).Is(http.StatusConflict).Says(".alert", "error.preview_changed")
 			if f.Latest(f.Campaign).Revision != revision {
 				t.Error("the refused merger changed the campaign")
 			}
-			again.Submit(form).Is(http.StatusOK).Shows(".notice", "merged")
+			again.Submit(form).Is(http.StatusOK).Says(".notice", c.done)
 		})
 	}
 }
@@ -188,12 +191,13 @@ func TestSettingsThatDifferFromTheirPreviewArePreviewedAnew(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	preview := f.Administrator().Get(webtest.SettingsPath).Submit("main form", "base_credits", "20")
-	again := preview.Submit("main form", "base_credits", "30").Is(http.StatusConflict).Shows("main", previewChanged, "30")
+	again := preview.Submit("main form", "base_credits", "30").Is(http.StatusConflict).Shows("main", "30").
+		Says("main", "error.preview_changed")
 	if credits := campaigns.FormOf(f.Latest(f.Campaign))["base_credits"]; credits != "10" {
 		t.Errorf("a check-in earns %s before anything was confirmed", credits)
 	}
 	f.CheckedIn(f.Zhang)
-	again.Submit("main form").Shows(".notice", "Saved")
+	again.Submit("main form").Says(".notice", "done.saved")
 }
 
 func TestAFreezeFromNowCanBeConfirmedLater(t *testing.T) {
@@ -201,7 +205,7 @@ func TestAFreezeFromNowCanBeConfirmedLater(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	preview := f.Administrator().Get(webtest.SettingsPath).Submit("main form", "publishing", "frozen")
 	f.Clock.Advance(time.Minute)
-	preview.Submit("main form").Shows(".notice", "Saved")
+	preview.Submit("main form").Says(".notice", "done.saved")
 }
 
 func TestACopyThatChangedIsPreviewedAnew(t *testing.T) {
@@ -209,7 +213,7 @@ func TestACopyThatChangedIsPreviewedAnew(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	preview := f.Administrator().Get("/admin/campaigns/read/copy").Submit("main form")
 	f.Enrol(f.Campaign, "三小,1班,1,钱七\n")
-	again := preview.Submit("main form").Is(http.StatusConflict).Shows(".alert", previewChanged)
+	again := preview.Submit("main form").Is(http.StatusConflict).Says(".alert", "error.preview_changed")
 	f.Enrol(f.Campaign, "三小,1班,2,孙八\n")
 	again.Submit("main form").Is(http.StatusOK)
 	if count := len(f.Catalog.All()); count != 2 {

@@ -11,8 +11,9 @@ func TestAnAdministratorCopiesACampaignAfterAPreview(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	form := f.Administrator().Get("/admin/campaigns/read/copy")
-	form.Submit("main form", "slug", "read").Is(http.StatusBadRequest).Shows("#slug-error", "already")
-	preview := form.Submit("main form", "next_year", "on").Shows("#carried", "Schools 2", "Students 3").Shows("#notes", "一小 向日葵班")
+	form.Submit("main form", "slug", "read").Is(http.StatusBadRequest).Says("#slug-error", "error.slug_taken")
+	preview := form.Submit("main form", "next_year", "on").
+		Shows("#carried", webtest.Text("section.schools")+" 2", webtest.Text("section.students")+" 3").Shows("#notes", "一小 向日葵班")
 	if len(f.Catalog.All()) != 1 {
 		t.Error("the preview made the copy")
 	}

@@ -1,6 +1,7 @@
 package staff_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"sync"
@@ -38,8 +39,8 @@ func TestDisqualifiedLeaderYieldsToTheRunnerUpEverywhere(t *testing.T) {
 		f.Visitor().Get(closedDay).HasRows(both...)
 
 		before := admin.Get(webtest.StudentPath(f.Zhang))
-		before.Submit("#disqualify", "reason", "代打卡").Shows("main", "is disqualified", "Reason: 代打卡")
-		before.Submit("#disqualify", "reason", "again").Hides("Reason: again")
+		before.Submit("#disqualify", "reason", "代打卡").Says("main", "done.correct_disqualify").Says("main", "record.reason", "Reason", "代打卡")
+		before.Submit("#disqualify", "reason", "again").Omits("record.reason", "Reason", "again")
 		f.Visitor().Get(closedDay).Hides("张*丰") // before any job has run
 		f.Settle()
 		for period, path := range map[string]string{"overall": webtest.BoardPath, "2026-12-08": closedDay} {
@@ -52,11 +53,11 @@ func TestDisqualifiedLeaderYieldsToTheRunnerUpEverywhere(t *testing.T) {
 				t.Errorf("%s: the API has %s, and the export %s", period, api.Body, export)
 			}
 		}
-		runnerUp.Get(webtest.MePath).Shows(`#ranks [data-span="overall"]`, "1 20 credits")
+		runnerUp.Get(webtest.MePath).Shows(`#ranks [data-span="overall"]`, "1 "+webtest.Text("me.credits", "Count", 20))
 		f.Visitor().Get("/c/read/boards/schools/2026-12-08").HasRows("1 一小 20")
 		leader.Post(webtest.CheckInPath).Is(http.StatusForbidden)
 
-		admin.Get(webtest.StudentPath(f.Zhang)).Submit("#reinstate", "reason", "误判").Shows(".notice", "reinstated")
+		admin.Get(webtest.StudentPath(f.Zhang)).Submit("#reinstate", "reason", "误判").Says(".notice", "done.correct_reinstate")
 		f.Settle()
 		f.Visitor().Get(closedDay).HasRows(both...)
 	})
@@ -68,11 +69,12 @@ func TestCorrectedSchoolTakesTheCreditsAlong(t *testing.T) {
 		f.History(f.Campaign, "一小,S7001,2026-12-08 08:00,50\n一小,S7002,2026-12-08 09:00,20\n二小,S7003,2026-12-08 09:00,5\n")
 		f.Settle()
 		page := admin.Get(webtest.StudentPath(f.Zhang))
-		page.Submit("#move", "class", "向日葵班", "reason", "x").Shows("#move_class-error", "already in this class")
-		page.Submit("#move", "school", "nowhere").Shows("#move_school-error", "no such school")
+		page.Submit("#move", "class", "向日葵班", "reason", "x").Says("#move_class-error", "error.correction_same_class")
+		page.Submit("#move", "school", "nowhere").Says("#move_school-error", "error.no_school")
 		page.Submit("#move", "school", views.ID(f.Wang.SchoolID), "class", "蒲公英班", "student_no", "S7003", "reason", "转学").
-			Is(http.StatusBadRequest).Shows("#move_number-error", "already has this number").
-			Submit("#move", "student_no", "").Shows("#who", "二小 · 蒲公英班 · No. S7001").Shows("#changes", "一小 向日葵班 → 二小 蒲公英班")
+			Is(http.StatusBadRequest).Says("#move_number-error", "error.number_taken").
+			Submit("#move", "student_no", "").Shows("#who", "二小 · 蒲公英班 · "+webtest.Text("record.number", "Number", "S7001")).
+			Shows("#changes", "一小 向日葵班 → 二小 蒲公英班")
 		f.Settle()
 		for _, period := range []string{"overall", "2026-12-08"} {
 			f.Visitor().Get("/c/read/boards/schools/"+period).HasRows("1 二小 55", "2 一小 20")
@@ -85,13 +87,16 @@ func TestGrantedCheckinMendsTheRunAndItsBonus(t *testing.T) {
 	settings := campaigns.Form{"bonus_every": "3", "bonus_credits": "5"}
 	onFourthDay(t, settings, func(t *testing.T, f webtest.Fixture, admin *webtest.Visitor) {
 		f.History(f.Campaign, "一小,S7001,2026-12-07 08:00,10\n一小,S7001,2026-12-09 08:00,10\n")
-		page := admin.Get(webtest.StudentPath(f.Zhang)).Shows("#why", "8 Dec was missed").Shows("#day-2026-12-07", "not in the overall score")
+		page := admin.Get(webtest.StudentPath(f.Zhang)).Says("#why", "record.why_reset", "Date", "8 Dec").
+			Says("#day-2026-12-07", "record.before_reset")
 		link, _, _ := strings.Cut(page.Find("#day-2026-12-08 a").AttrOr("href", ""), "#")
 		admin.Get(link).Submit("#grant", "reason", "家长有截图").
-			Shows("#day-2026-12-08", "Check-in +10", "10 Dec, 12:00:00 · Correction by staff · admin@example.com", "家长有截图").
-			Shows("#day-2026-12-09", "15 credits", "bonus for a run of 3 +5").Shows("#why", "No day has been missed")
+			Shows("#day-2026-12-08", webtest.Text("record.entry_attempt")+" +10",
+				"10 Dec, 12:00:00 · "+webtest.Text("source.from_5")+" · admin@example.com", "家长有截图").
+			Shows("#day-2026-12-09", webtest.Text("why.bonus", "Run", 3)+" +5").Says("#day-2026-12-09", "me.credits", "Count", 15).
+			Says("#why", "record.why_unbroken")
 		f.Settle()
-		f.Visitor().Get(webtest.BoardPath).HasRows("1 A student 一小 35")
+		f.Visitor().Get(webtest.BoardPath).HasRows("1 " + webtest.Unnamed + " 一小 35")
 		entries, err := f.DB.Entries(f.Ctx, f.Zhang.ID)
 		f.Must(err)
 		if granted := entries[1]; granted.MadeAt != granted.Day.Start(f.Campaign.Zone).UnixMilli() {
@@ -105,7 +110,8 @@ func TestStudentChecksInAgainAfterAVoid(t *testing.T) {
 	onFourthDay(t, campaigns.Form{}, func(t *testing.T, f webtest.Fixture, admin *webtest.Visitor) {
 		student := f.CheckedIn(f.Zhang)
 		page := admin.Get(webtest.StudentPath(f.Zhang)).Submit("#void", "entry", "2026-12-10 #1", "reason", "点错了孩子").
-			Shows("#day-2026-12-10", "0 credits", "Voided", "Voids #1")
+			Says("#day-2026-12-10", "me.credits", "Count", 0).Says("#day-2026-12-10", "record.voided").
+			Says("#day-2026-12-10", "record.entry_void", "Place", 1)
 		f.Settle()
 		f.Visitor().Get(webtest.BoardPath).HasRows()
 		student.Post(webtest.CheckInPath).Is(http.StatusOK)
@@ -113,7 +119,7 @@ func TestStudentChecksInAgainAfterAVoid(t *testing.T) {
 		f.Visitor().Get(webtest.BoardPath).HasRows("1 张*丰 一小 10")
 		page = admin.Get(page.Address)
 		for _, entry := range []string{"2026-12-10 #1", "2026-12-10 #2", "2026-12-10 #4", "2026-12-10 #0", "2026-12-09 #1", ""} {
-			page.Submit("#void", "entry", entry, "reason", "x").Is(http.StatusBadRequest).Shows("#void_entry-error", "isn't voided yet")
+			page.Submit("#void", "entry", entry, "reason", "x").Is(http.StatusBadRequest).Says("#void_entry-error", "error.correction_no_entry")
 		}
 		f.WantEntries(f.Zhang, 3)
 	})
@@ -134,9 +140,10 @@ func TestCorrectionSentManyTimesAppliesOnce(t *testing.T) {
 			})
 		}
 		senders.Wait()
-		refused := page.Submit("#adjust", "credits", "−9", "reason", "朗诵").Is(http.StatusConflict).Shows("#adjust", "nothing more was saved")
+		refused := page.Submit("#adjust", "credits", "−9", "reason", "朗诵").Is(http.StatusConflict).Says("#adjust", "error.correction_stale")
 		f.WantEntries(f.Zhang, 1)
-		refused.Submit("#adjust").Shows("#day-2026-12-10", "0 credits", "Not yet", "Credits −9", "can't fall below 0")
+		refused.Submit("#adjust").Shows("#day-2026-12-10", webtest.Text("record.entry_adjustment")+" −9").
+			Says("#day-2026-12-10", "me.credits", "Count", 0).Says("#day-2026-12-10", "status.pending").Says("#day-2026-12-10", "record.floored")
 	})
 }
 
@@ -146,18 +153,20 @@ func TestRefusedCorrectionsNameTheirCause(t *testing.T) {
 	f.CheckedIn(f.Zhang)
 	page := f.Administrator().Get(webtest.StudentPath(f.Zhang))
 	for _, c := range []struct{ form, field, value, want string }{
-		{"adjust", "day", "2026-12-11", "hasn't come yet"},
-		{"adjust", "day", "2026-11-30", "from 2026-12-01 to 2026-12-31"},
-		{"adjust", "day", "Tuesday", "isn't a date"},
-		{"adjust", "credits", "0", "other than 0"},
-		{"adjust", "credits", "-1000001", "at most 1,000,000"},
-		{"adjust", "reason", " ", "can't be empty"},
-		{"grant", "day", "2026-12-10", "already checked in"},
-		{"move", "reason", "", "can't be empty"},
-		{"disqualify", "reason", strings.Repeat("长", 201), "At most 200"},
+		{"adjust", "day", "2026-12-11", webtest.Text("error.correction_future")},
+		{"adjust", "day", "2026-11-30", webtest.Text("error.correction_outside", "First", "2026-12-01", "Last", "2026-12-31")},
+		{"adjust", "day", "Tuesday", webtest.Text("error.bad_date", "Value", "Tuesday")},
+		{"adjust", "credits", "0", webtest.Text("error.correction_credits", "Max", 1000000)},
+		{"adjust", "credits", "-1000001", webtest.Text("error.correction_credits", "Max", 1000000)},
+		{"adjust", "reason", " ", webtest.Text("error.required")},
+		{"grant", "day", "2026-12-10", webtest.Text("error.correction_checked_in")},
+		{"move", "reason", "", webtest.Text("error.required")},
+		{"disqualify", "reason", strings.Repeat("长", 201), webtest.Text("error.too_long", "Max", 200)},
 	} {
-		page.Submit("#"+c.form, "credits", "5", "reason", "x", c.field, c.value).
-			Is(http.StatusBadRequest).Shows("#"+c.form+"_"+c.field+"-error", c.want)
+		f.Case(fmt.Sprintf("%s %s=%.12s", c.form, c.field, c.value), func(_ *testing.T) {
+			page.Submit("#"+c.form, "credits", "5", "reason", "x", c.field, c.value).
+				Is(http.StatusBadRequest).Shows("#"+c.form+"_"+c.field+"-error", c.want)
+		})
 	}
 	f.WantEntries(f.Zhang, 1)
 }
@@ -167,9 +176,11 @@ func TestRecordShowsWhichAttemptCountsAndWhatLiesOutside(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	f.History(f.Campaign, "一小,S7001,2026-12-01 07:00,3\n一小,S7001,2026-12-09 08:00,4\n一小,S7001,2026-12-09 23:30,15\n")
 	f.Change(f.Campaign, campaigns.Form{"start": "2026-12-05"})
-	f.Administrator().Get(webtest.StudentPath(f.Zhang)).Shows("#who", "never signed in").
-		Shows("#day-2026-12-09", "15 credits", "Check-in +4 08:00:00", "Check-in +15 Counts 23:30:00 · Imported").
-		Shows("#day-2026-12-01", "kept, but not counted", "Check-in +3")
+	f.Administrator().Get(webtest.StudentPath(f.Zhang)).Says("#who", "record.never_signed_in").
+		Shows("#day-2026-12-09", webtest.Text("record.entry_attempt")+" +4 08:00:00",
+			webtest.Text("record.entry_attempt")+" +15 "+webtest.Text("record.best")+" 23:30:00 · "+webtest.Text("source.from_2")).
+		Says("#day-2026-12-09", "me.credits", "Count", 15).
+		Shows("#day-2026-12-01", webtest.Text("record.entry_attempt")+" +3").Says("#day-2026-12-01", "record.unscored")
 }
 
 func TestTeachersLookAndCoordinatorsCorrect(t *testing.T) {

@@ -18,7 +18,7 @@ func TestTheBuilderMakesSnippetsAndLimitsFraming(t *testing.T) {
 	address := f.URL + "/embed/read/schools/week?lang=zh-CN&amp;rows=3&amp;theme=dark"
 	builder := admin.Get(embedBuilderPath+"?board=schools&period=week&rows=3&theme=dark&language=zh-CN").
 		Shows("#embed_plain", address).Shows("#embed_fitted", address, "/static/embed.js")
-	admin.Get(embedBuilderPath+"?rows=0").Is(http.StatusBadRequest).Shows("#embed_rows-error", "rows").Hides("<iframe")
+	admin.Get(embedBuilderPath+"?rows=0").Is(http.StatusBadRequest).Says("#embed_rows-error", "error.embed_rows").Hides("<iframe")
 	f.Staff("head@example.com", f.Zhang.SchoolID).Get(embedBuilderPath + "?rows=0").Is(http.StatusForbidden)
 
 	for _, bad := range []string{"a.example", "https://a.example/news", "https://a.example;", "*", "'self'", "http://a.example:70000"} {
@@ -37,7 +37,7 @@ func TestTheBuilderMakesSnippetsAndLimitsFraming(t *testing.T) {
 	builder.Submit("#origins", "origins", "HTTPS://A.example/\r\nhttps://*.b.example:8443, https://a.example").Shows("#embed_plain", address)
 	f.Change(f.Campaign, campaigns.Form{"student_rows": "7"})
 	wantAncestors("'self' https://a.example https://*.b.example:8443")
-	admin.Get("/admin/audit").Shows("main", "Changed who may embed", "https://a.example")
+	admin.Get("/admin/audit").Shows("main", "https://a.example").Says("main", "action.embed_origins")
 	admin.Get(builder.Address).Submit("#origins", "origins", "").Is(http.StatusOK)
 	wantAncestors("*")
 }

@@ -24,19 +24,20 @@ func TestALaunchWithoutMailWorksFromDownloadedLinks(t *testing.T) {
 	}
 	admin := f.Administrator()
 	upload := admin.Get(launchPath + "/import")
-	upload.Submit("main form", "pasted", "学校名称\t邮箱\n一小\tzhou@").Shows("main", "Nothing was imported", "B2")
+	upload.Submit("main form", "pasted", "学校名称\t邮箱\n一小\tzhou@").Shows("main", "B2").Says("main", "staff_file.faults")
 	page := upload.Submit("main form", "pasted", "学校名称\t区县\t邮箱\n一小\t东区\tzhou@example.com\n三小\t西区\t").
-		Shows("#summary", "New schools 1", "To be invited 1").Submit("#apply form")
-	page.Shows("#invitations", "1 coordinator", "sends no mail").Shows("#stages", "1 Not invited", "2 Roster in")
+		Shows("#summary", webtest.Text("staff_file.new_schools")+" 1", webtest.Text("staff_outcome.invited")+" 1").Submit("#apply form")
+	page.Says("#invitations", "launch.unaccepted", "Count", 1).Says("#invitations", "launch.no_mail").
+		Shows("#stages", "1 "+webtest.Text("launch_stage.listed"), "2 "+webtest.Text("launch_stage.roster"))
 	admin.Get(launchPath+"?district=西区").Shows("tbody", "三小").Hides("一小")
 	coordinator := accept(admin, launchPath+"/invitations/export")
 
 	school := fmt.Sprint("/admin/campaigns/read/schools/", f.Zhang.SchoolID)
 	coordinator.Get(school+"/teachers").Submit("main form", "pasted", "教师\t邮箱\t班级\n吴桐\twu@example.com\t向日葵班").
-		Submit("#apply form").Shows("#invitations", "1 teacher")
-	coordinator.Get(school+"/letter").Shows("#stub", "I am the child's guardian").Hides("张三丰")
+		Submit("#apply form").Says("#invitations", "launch.teachers_unaccepted", "Count", 1)
+	coordinator.Get(school+"/letter").Says("#stub", "letter.stub_yes").Hides("张三丰")
 	teacher := accept(coordinator, school+"/invitations/export")
-	teacher.Get(school+"/class?class=向日葵班").Shows("main", "张三丰").Shows("#paper-consent", "only if the school holds that consent")
+	teacher.Get(school+"/class?class=向日葵班").Shows("main", "张三丰").Says("#paper-consent", "classes.paper_consent")
 	f.Visitor().Get("/admin/signin").Hides("/admin/forgot")
 }
 
@@ -59,7 +60,8 @@ func TestAnObserversStatisticsCountOnlyTheirDistrict(t *testing.T) {
 	observer := f.WithCampaignRole("observer@example.com",
 		model.RoleAssignment{CampaignID: f.Campaign.ID, Role: model.Observer, District: "东区"})
 	const statistics = "/admin/campaigns/read/statistics"
-	observer.Get(statistics).Shows("#participation", "Enrolled 2", "Check-ins 1").Hides("二小", "/arrivals")
+	observer.Get(statistics).Shows("#participation", webtest.Text("statistics.enrolled")+" 2", webtest.Text("statistics.checkins")+" 1").
+		Hides("二小", "/arrivals")
 	observer.Get(statistics+"/export/days?from=2026-12-10&to=2026-12-10").Shows("body", "2026-12-10,1")
 	observer.Get(fmt.Sprint(statistics, "?school=", f.Wang.SchoolID)).Is(http.StatusForbidden)
 }

@@ -33,11 +33,11 @@ func TestAnInvitationOpensNoMoreThanItsMakerGave(t *testing.T) {
 			return head.Get("/admin/campaigns/read/schools").Submit("#invite", "email", email, "class", "向日葵 班")
 		}
 		link := handedLink(f, invite("t@example.com"))
-		invite("t@example.com").Shows("#invitee-error", "already")
+		invite("t@example.com").Says("#invitee-error", "error.role_held")
 		f.Visitor().Post(link, "password", webtest.Password).Is(http.StatusOK)
-		head.Get(school).Shows("#staff", "t@example.com Teacher of 向日葵班")
+		head.Get(school).Shows("#staff", "t@example.com "+webtest.Text("people.teacher_of", "Classes", "向日葵班"))
 		admin.Get(schoolPath(f.Wang.SchoolID)).Submit("#invite", "email", "t@example.com", "role", "coordinator").
-			Shows("#invitee-error", "another school")
+			Says("#invitee-error", "error.one_school_each")
 		head.Post(school+"/staff", "email", "c@example.com", "role", "coordinator").Is(http.StatusForbidden)
 
 		reset := school + "/staff/" + accountID(f, "t@example.com") + "/reset"
@@ -62,7 +62,7 @@ func TestACoordinatorWhoOpenedATeachersLinkDoesNotBecomeAnAdministrator(t *testi
 	head, taken, owner := f.Staff("head@example.com", f.Zhang.SchoolID), f.Visitor(), f.Visitor()
 	link := handedLink(f, head.Post(schoolPath(f.Zhang.SchoolID)+"/staff", "email", "t@example.com", "class", "一班"))
 	taken.Post(link, "password", webtest.Password).Is(http.StatusOK)
-	fresh := handedLink(f, f.Administrator().Post("/admin/people", "email", "t@example.com").Shows("#voided", "must choose a new password"))
+	fresh := handedLink(f, f.Administrator().Post("/admin/people", "email", "t@example.com").Says("#voided", "handover.voided"))
 	taken.Get("/admin/people").IsAt("/admin/signin")
 	taken.Post("/admin/signin", "email", "t@example.com", "password", webtest.Password).Is(http.StatusBadRequest)
 	owner.Post(fresh, "password", "plum kettle on the roof")
@@ -76,7 +76,7 @@ func TestRemovalEndsSessionsAndLinks(t *testing.T) {
 		admin, head, school := f.Administrator(), f.Staff("head@example.com", f.Zhang.SchoolID), schoolPath(f.Zhang.SchoolID)
 		made := handedLink(f, head.Get(school).Submit("#invite", "email", "t@example.com", "class:向日葵班", "on", "class", "新班"))
 		admin.Get("/admin/people?q=一小").Shows("#people", "head@example.com", "t@example.com").Hides("admin@example.com")
-		admin.Get("/admin/people?q=%25").Shows(".empty", "Nobody")
+		admin.Get("/admin/people?q=%25").Says(".empty", "people.none_found")
 		admin.Post("/admin/people/" + accountID(f, "head@example.com") + "/remove").Is(http.StatusOK).Hides("head@example.com")
 		head.Get("/admin").IsAt("/admin/signin")
 		f.Visitor().Get(made).Is(http.StatusNotFound)

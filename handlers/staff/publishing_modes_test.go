@@ -21,19 +21,20 @@ func (e edition) previewed(changes ...string) *webtest.Reply {
 }
 
 func confirmed(preview *webtest.Reply) {
-	preview.Submit("main form").Shows(".notice", "Saved")
+	preview.Submit("main form").Says(".notice", "done.saved")
 }
 
 func TestAFreezeShowsNothingThatOnceADayHeldBack(t *testing.T) {
 	t.Parallel()
 	e := newEdition(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"publishing": "daily"})
 	e.checkIn(1)
-	confirmed(e.previewed("publishing", "frozen").Shows("#effect", "count up to 10 Dec, 00:00:00").Hides("become"))
+	confirmed(e.previewed("publishing", "frozen").Says("#effect", "consequence.cutoff", "Time", "10 Dec, 00:00:00").
+		Omits("consequence.revealed"))
 	e.rowsAre("schools/overall", "1 东湖小学 50", "2 南沙小学 25")
 	e.Clock.Advance(48 * time.Hour)
-	e.board("schools/overall").Shows(".state", "Frozen").Shows(".board", "东湖小学 50")
+	e.board("schools/overall").Says(".state", "board_state.frozen").Shows(".board", "东湖小学 50")
 
-	confirmed(e.previewed("publishing", "live").Shows("#effect", "1 check-in or correction that is held back becomes public (students: 1)"))
+	confirmed(e.previewed("publishing", "live").Says("#effect", "consequence.revealed", "Count", 1, "Students", 1))
 	e.rowsAre("students/2026-12-10", "1 李* 东湖小学 10")
 }
 
@@ -42,12 +43,12 @@ func TestBoardsKeepTheirPaceUntilAFreeze(t *testing.T) {
 	e := newEdition(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"publishing": "daily", "missed_day": "keep"})
 	confirmed(e.previewed("publishing", "frozen", "frozen_at", "2026-12-12T18:00"))
 	e.checkIn(1)
-	e.board("schools/overall").Shows(".state", "each midnight").Shows(".board", "东湖小学 50")
-	e.Visitor().Get("/c/read/rules").Shows("main", "updated each midnight", "frozen from 12 Dec, 18:00:00")
+	e.board("schools/overall").Says(".state", "board_state.daily").Shows(".board", "东湖小学 50")
+	e.Visitor().Get("/c/read/rules").Says("main", "publishing.daily_detail").Says("main", "rules.frozen_from", "Time", "12 Dec, 18:00:00")
 	e.Clock.Set("2026-12-12T09:00:00+08:00")
 	e.checkIn(1)
 	e.Clock.Set("2026-12-14T09:00:00+08:00")
-	e.board("schools/overall").Shows(".state", "Frozen").Shows(".board", "东湖小学 60")
+	e.board("schools/overall").Says(".state", "board_state.frozen").Shows(".board", "东湖小学 60")
 }
 
 func TestOnceADayTakesBackNothingThatReadersSaw(t *testing.T) {
@@ -56,7 +57,7 @@ func TestOnceADayTakesBackNothingThatReadersSaw(t *testing.T) {
 		e := newEdition(t, app, campaigns.Form{"missed_day": "keep"})
 		e.History(e.campaign, "东湖小学,4,2026-12-09 08:00,5")
 		e.checkIn(0)
-		confirmed(e.previewed("publishing", "daily").Hides("leave", "nobody"))
+		confirmed(e.previewed("publishing", "daily").Omits("consequence.withdrawn").Omits("consequence.emptied"))
 		e.checkIn(1)
 		e.rowsAre("schools/overall", "1 东湖小学 65", "2 南沙小学 25")
 		e.rowsAre("schools/2026-12-09", "1 东湖小学 55", "2 南沙小学 25")
@@ -68,7 +69,7 @@ func TestOnceADayTakesBackNothingThatReadersSaw(t *testing.T) {
 func TestAFreezeTimeWithoutAFreezeIsRefused(t *testing.T) {
 	t.Parallel()
 	e := newEdition(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{})
-	e.previewed("frozen_at", "2026-12-20T18:00").Is(http.StatusBadRequest).Shows("#frozen_at-error", "only for a freeze")
+	e.previewed("frozen_at", "2026-12-20T18:00").Is(http.StatusBadRequest).Says("#frozen_at-error", "error.frozen_at_unused")
 }
 
 func TestNoRosterMovesFrozenBoards(t *testing.T) {
@@ -91,7 +92,7 @@ func TestNoRosterMovesFrozenBoards(t *testing.T) {
 		e.Must(err)
 		apptest.Refused(t, e.Rosters.Apply(e.Ctx, operator, plan, confirm.Anything(), nil), "frozen")
 		e.Administrator().Post(fmt.Sprintf("/admin/campaigns/read/students/%d/move", east.ID), "class", "2班", "reason", "moved").
-			Is(http.StatusConflict).Shows("main", "frozen")
+			Is(http.StatusConflict).Says("main", "error.frozen")
 
 		e.Change(e.campaign, campaigns.Form{"publishing": "live"})
 		e.rowsAre("per-student/overall", "1 东湖小学 16.67", "2 南沙小学 8.33")
@@ -104,22 +105,22 @@ func TestABackdatedFreezeShowsNoLaterScoreWhileItsBoardsAreAway(t *testing.T) {
 	e.checkIn(1)
 	e.rowsAre("schools/overall", "1 东湖小学 60", "2 南沙小学 25")
 	confirmed(e.previewed("publishing", "frozen", "frozen_at", "2026-12-10T08:00").
-		Shows("#effect", "1 check-in or correction that readers have seen leaves the boards"))
+		Says("#effect", "consequence.withdrawn", "Count", 1))
 	// No job has run, as none can while Redis is down.
 	e.Visitor().Get("/c/read/boards/schools/overall").Is(http.StatusServiceUnavailable)
-	e.Student(e.students[1]).Get(webtest.MePath).Shows("#ranks", "delayed")
-	e.board("schools/overall").Shows(".state", "Frozen").Shows(".board", "东湖小学 50")
+	e.Student(e.students[1]).Get(webtest.MePath).Says("#ranks", "me.delayed")
+	e.board("schools/overall").Says(".state", "board_state.frozen").Shows(".board", "东湖小学 50")
 }
 
 func TestAChildIsToldWhenTheirRankComes(t *testing.T) {
 	t.Parallel()
 	e := newEdition(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"publishing": "daily"})
 	e.Settle()
-	e.Student(e.students[3]).Get(webtest.MePath).Shows("#ranks", "Check in, and your rank comes at midnight")
-	e.checkIn(3).Shows("#ranks", "Your check-in counts. Your rank comes at midnight")
+	e.Student(e.students[3]).Get(webtest.MePath).Says("#ranks", "me.no_rank_daily")
+	e.checkIn(3).Says("#ranks", "me.rank_due_daily")
 	e.Change(e.campaign, campaigns.Form{"publishing": "frozen"})
 	e.Settle()
-	e.Student(e.students[3]).Get(webtest.MePath).Shows("#ranks", "when the boards are unfrozen")
+	e.Student(e.students[3]).Get(webtest.MePath).Says("#ranks", "me.rank_due_frozen")
 }
 
 func TestCountsAndDownloadsStateTheirOwnCutOffs(t *testing.T) {
@@ -142,19 +143,20 @@ func TestAPreviewSaysWhatElseWouldHappen(t *testing.T) {
 	t.Parallel()
 	e := newEdition(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"divisions": "高年级=4-6", "missed_day": "keep"})
 	e.previewed("min_enrolment", "50", "divisions", "").
-		Shows("#effect", "“Schools, per student” ranks 2 now, and would show nobody", "embeds and awards of 高年级 end")
+		Says("#effect", "consequence.emptied", "Board", webtest.Text("board.per-student"), "Now", 2).
+		Says("#effect", "consequence.lost_division", "Name", "高年级")
 	e.Must(e.Results.SetFinishDays(e.Ctx, access.Operator(), e.campaign.ID, "12"))
-	confirmed(e.previewed("end", "2026-12-10", "publishing", "daily").Shows("#effect", "A finisher then needs 2 days"))
+	confirmed(e.previewed("end", "2026-12-10", "publishing", "daily").Says("#effect", "consequence.finishers", "Count", 2))
 
 	e.checkIn(0)
 	e.Change(e.campaign, campaigns.Form{"publishing": "frozen"})
 	e.Clock.Set("2026-12-12T12:00:00+08:00")
 	e.Settle()
-	e.Administrator().Get("/admin/campaigns/read/results").Shows("#announce", "shows 1 check-in that is held back").
+	e.Administrator().Get("/admin/campaigns/read/results").Says("#announce", "closing.goes_live", "Count", 1).
 		Submit("#announce", "appeal_until", "2026-12-15")
 	e.Settle()
-	e.Visitor().Get("/c/read/results").Shows("main", "2 days")
-	e.previewed("end", "2026-12-11").Shows("#effect", "provisional results are taken back")
+	e.Visitor().Get("/c/read/results").Says("main", "results.finisher_rule", "Count", 2)
+	e.previewed("end", "2026-12-11").Says("#effect", "consequence.provisional")
 }
 
 func TestAGrantedOrMadeUpDayScoresWhatItPaid(t *testing.T) {
@@ -167,5 +169,5 @@ func TestAGrantedOrMadeUpDayScoresWhatItPaid(t *testing.T) {
 	e.Student(e.students[3]).Post("/c/read/make-up", "day", "2026-12-09").Shows("#totals", "10")
 	e.Administrator().Get(fmt.Sprint("/admin/campaigns/read/students/", e.students[3].ID)).
 		Submit("#grant", "day", "2026-12-10", "reason", "ill").Is(http.StatusOK)
-	e.checkIn(3).Shows("#totals", "Overall credits 80")
+	e.checkIn(3).Shows("#totals", webtest.Text("me.overall")+" 80")
 }

@@ -66,9 +66,9 @@ func TestAFrozenBoardStandsStillUntilItIsUnfrozen(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEdition(t, app, campaigns.Form{})
 		e.Change(e.campaign, campaigns.Form{"publishing": "frozen"})
-		frozen := e.board("students/overall").Shows(".state", "Frozen")
+		frozen := e.board("students/overall").Says(".state", "board_state.frozen")
 
-		e.checkIn(1).Shows(".figures", "30").Shows(`#ranks [data-span="overall"]`, "3 20 credits")
+		e.checkIn(1).Shows(".figures", "30").Shows(`#ranks [data-span="overall"]`, "3 "+webtest.Text("me.credits", "Count", 20))
 		e.Administrator().Get(fmt.Sprint("/admin/campaigns/read/students/", e.students[2].ID)).
 			Submit("#adjust", "day", "2026-12-09", "credits", "100", "reason", "prize").Is(http.StatusOK)
 		e.Clock.Set("2026-12-11T09:00:00+08:00")
@@ -78,7 +78,7 @@ func TestAFrozenBoardStandsStillUntilItIsUnfrozen(t *testing.T) {
 
 		e.Must(e.Students.Consent(e.Ctx, e.students[0], true, false))
 		e.Administrator().Get(fmt.Sprint("/admin/campaigns/read/students/", e.students[2].ID)).Submit("#disqualify", "reason", "rules")
-		e.rowsAre("students/overall", "1 A student 东湖小学 30", "2 李* 东湖小学 20")
+		e.rowsAre("students/overall", "1 "+webtest.Unnamed+" 东湖小学 30", "2 李* 东湖小学 20")
 
 		e.Change(e.campaign, campaigns.Form{"publishing": "live"})
 		if got := e.exported(rankings.Students); got != "rank,school,class,student_no,name,score\n1,东湖小学,1班,2,李昊,30\n" {
@@ -95,10 +95,10 @@ func TestAFreezeRefusesWhatWouldMoveTheBoards(t *testing.T) {
 	admin, from, into := e.Administrator(), e.students[2].SchoolID, e.students[0].SchoolID
 
 	settings := admin.Get("/admin/campaigns/read/settings")
-	settings.Submit("main form", "missed_day", "keep").Is(http.StatusBadRequest).Shows("#missed_day-error", "frozen")
-	settings.Submit("main form", "title", "New title").Submit("main form").Shows(".notice", "Saved")
+	settings.Submit("main form", "missed_day", "keep").Is(http.StatusBadRequest).Says("#missed_day-error", "error.frozen")
+	settings.Submit("main form", "title", "New title").Submit("main form").Says(".notice", "done.saved")
 	admin.Post(fmt.Sprintf("/admin/campaigns/read/students/%d/move", e.students[2].ID),
-		"school", fmt.Sprint(into), "class", "2班", "reason", "moved").Is(http.StatusConflict).Shows("main", "frozen")
+		"school", fmt.Sprint(into), "class", "2班", "reason", "moved").Is(http.StatusConflict).Says("main", "error.frozen")
 	merging := schools.Merging{CampaignID: e.campaign.ID, FromID: from, IntoID: into}
 	apptest.Refused(t, e.Schools.CarryOut(e.Ctx, access.Operator(), merging, confirm.Anything()), "frozen")
 	apptest.Refused(t, e.Schools.LockEnrolments(e.Ctx, access.Operator(), e.campaign.ID, true), "frozen")
@@ -146,7 +146,7 @@ func TestASmallSchoolCanWinPerStudentButNotByTrimming(t *testing.T) {
 		sizes := e.Administrator().Get("/admin/campaigns/read/enrolment").Submit(`form:has([name="locked"])`)
 		e.Must(e.DB.Write(e.Ctx, func(tx *store.Tx) error { return tx.DeleteStudent(e.Ctx, e.students[3], 0) }))
 		e.rowsAre("per-student/overall", "1 南沙小学 25.00", "2 东湖小学 16.67")
-		sizes.Submit("tbody form", "enrolment", "many").Is(http.StatusBadRequest).Shows("tbody .error", "whole number")
+		sizes.Submit("tbody form", "enrolment", "many").Is(http.StatusBadRequest).Says("tbody .error", "error.number_range")
 		sizes.Submit("tbody form", "enrolment", "")
 		e.rowsAre("per-student/overall", "1 东湖小学 25.00", "1 南沙小学 25.00")
 
@@ -167,8 +167,11 @@ func TestDistrictsAndSchoolPages(t *testing.T) {
 
 		e.checkIn(1)
 		e.rowsAre("students/overall?district=East", "1 陈*彤 东湖小学 30", "1 李* 东湖小学 30")
-		e.Visitor().Get("/c/read"+school).Shows(".figures", "Students taking part 2", "Share who took part 67%", "Check-ins 3").
-			Shows(".ranks", "Overall 1 60 credits").Shows(".chart tbody", "9 Dec 50 10 Dec 10").Hides("陈", "1班")
+		e.Visitor().Get("/c/read"+school).
+			Shows(".figures", webtest.Text("school_page.participants")+" 2", webtest.Text("school_page.participation")+" 67%",
+				webtest.Text("school_page.checkins")+" 3").
+			Shows(".ranks", webtest.Text("span.overall")+" 1 "+webtest.Text("me.credits", "Count", 60)).
+			Shows(".chart tbody", "9 Dec 50 10 Dec 10").Hides("陈", "1班")
 		e.Visitor().Get("/c/read/schools/999").Is(http.StatusNotFound)
 	})
 }

@@ -21,7 +21,7 @@ func TestAPhoneAndItsOldTabFollowAMergedRecord(t *testing.T) {
 		oldTab := phone.Get(webtest.MePath + "?student=" + views.ID(double.ID))
 		teacher := f.Staff("t@example.com", f.Zhang.SchoolID, "向日葵班")
 		compare := teacher.Get(webtest.StudentPath(double)+"/merge").Shows("#others", "S7001").Find("#others a").AttrOr("href", "")
-		teacher.Get(compare).Submit("#confirm form").Shows(".notice", "merged")
+		teacher.Get(compare).Submit("#confirm form").Says(".notice", "done.records_merged")
 
 		phone.Get(webtest.MePath).Shows("h1", "张三丰")
 		oldTab.Submit(webtest.CheckInForm).Is(http.StatusOK).Shows("h1", "张三丰")
@@ -38,13 +38,13 @@ func TestDeletingARecordTakesNoCheckinUnseen(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	teacher, head := f.Staff("t@example.com", f.Zhang.SchoolID, "向日葵班"), f.Staff("c@example.com", f.Zhang.SchoolID)
-	teacher.Get(webtest.StudentPath(f.Li)+"/delete").Submit("#confirm form").Shows(".notice", "deleted")
+	teacher.Get(webtest.StudentPath(f.Li)+"/delete").Submit("#confirm form").Says(".notice", "done.record_deleted")
 	oldTab := head.Get(webtest.StudentPath(f.Zhang) + "/delete")
 	f.CheckedIn(f.Zhang)
-	teacher.Post(webtest.StudentPath(f.Zhang)+"/delete").Is(http.StatusForbidden).Shows("main", "only a coordinator")
-	oldTab.Submit("#confirm form").Is(http.StatusConflict).Submit("#confirm form").Shows(".notice", "deleted")
+	teacher.Post(webtest.StudentPath(f.Zhang)+"/delete").Is(http.StatusForbidden).Says("main", "error.record_has_checkins")
+	oldTab.Submit("#confirm form").Is(http.StatusConflict).Submit("#confirm form").Says(".notice", "done.record_deleted")
 	wantEnrolled(f, 1)
-	f.Administrator().Get("/admin/audit").Shows("main", "Deleted a mistaken record").Hides("张三丰")
+	f.Administrator().Get("/admin/audit").Says("main", "action.record_delete").Hides("张三丰")
 }
 
 func TestAddingANamesakeAsksFirst(t *testing.T) {
@@ -54,9 +54,9 @@ func TestAddingANamesakeAsksFirst(t *testing.T) {
 	for i, number := range []string{"", "S7050"} {
 		asked := admin.Get(schoolPath(f.Zhang.SchoolID)+"/new-student").
 			Submit("main form", "class", "向日葵班", "name", "李四", "student_no", number).
-			Is(http.StatusBadRequest).Shows("#name-error", "already has 李四 S7002")
+			Is(http.StatusBadRequest).Says("#name-error", "error.class_namesake", "Name", "李四 S7002")
 		wantEnrolled(f, int64(3+i))
-		asked.Submit("main form", "namesake", "on").Shows(".notice", "was added")
+		asked.Submit("main form", "namesake", "on").Says(".notice", "done.class_student_added")
 	}
 }
 
@@ -66,9 +66,10 @@ func TestAWrongTickIsUndoneOnItsDayOnly(t *testing.T) {
 	teacher := f.Staff("t@example.com", f.Zhang.SchoolID, "向日葵班")
 	f.CheckedIn(f.Zhang)
 	page := teacher.Get("/admin/campaigns/read/classes").Submit("#record", "student", views.ID(f.Li.ID)).Shows("#untick", "李四")
-	teacher.Post(webtest.StudentPath(f.Zhang)+"/untick", "day", "2026-12-10").Is(http.StatusConflict).Shows("main", "nothing to undo")
-	teacher.Post(webtest.StudentPath(f.Li)+"/untick", "day", "2026-12-09").Is(http.StatusConflict).Shows("main", "another day")
-	page.Submit("#untick form").Shows(".notice", "undone").Shows("#class_never", "李四")
+	teacher.Post(webtest.StudentPath(f.Zhang)+"/untick", "day", "2026-12-10").Is(http.StatusConflict).
+		Says("main", "error.class_nothing_to_untick")
+	teacher.Post(webtest.StudentPath(f.Li)+"/untick", "day", "2026-12-09").Is(http.StatusConflict).Says("main", "error.class_untick_stale")
+	page.Submit("#untick form").Says(".notice", "done.class_unticked").Shows("#class_never", "李四")
 	if rows := f.Board(f.Campaign, rankings.Students, "day").Rows; len(rows) != 1 {
 		t.Errorf("the day's board has %v", rows)
 	}
@@ -82,7 +83,7 @@ func TestATeacherAndTheirBookmarkFollowARenamedClass(t *testing.T) {
 	teacher, head := f.Staff("t@example.com", f.Zhang.SchoolID, "向日葵班"), f.Staff("c@example.com", f.Zhang.SchoolID)
 	edit := head.Get(schoolPath(f.Zhang.SchoolID)+"/classes").Find("#classes a").AttrOr("href", "")
 	oldTab := head.Get(edit)
-	head.Get(edit).Submit("#details", "class", "三(2)班").Shows("#classes", "三(2)班 Grade 3 2")
+	head.Get(edit).Submit("#details", "class", "三(2)班").Shows("#classes", "三(2)班 "+webtest.Text("grade_name.3")+" 2")
 	oldTab.Submit("#details", "class", "四1班").Is(http.StatusConflict).Shows(".newer", "三(2)班")
 	teacher.Get(schoolPath(f.Zhang.SchoolID)+"/class?class=向日葵班").Shows("h1", "三(2)班").Shows("#class_never", "张三丰")
 	teacher.Get("/admin/campaigns/read/students?q=三年级二班").Shows("main", "张三丰")
@@ -96,9 +97,13 @@ func TestAJoinFormKnowsARosteredChildInAnySpellingOfTheClass(t *testing.T) {
 	f.Must(err)
 	form := f.Visitor().Get("/c/read/join/"+views.ID(school.ID)+"/"+schools.JoinToken(f.Keys, school)).
 		Shows("select", "三年级2班 三年级10班 向日葵班")
-	for _, class := range []string{"三年级二班", "三(2)", "2班", "302"} {
-		form.Submit("main form", "name", "赵六", "other_class", class).
-			Is(http.StatusBadRequest).Shows("#child_name-error", "the teacher for the code")
+	for class, key := range map[string]string{
+		"三年级二班": "error.join_name_taken", "三(2)": "error.join_name_taken", "2班": "error.join_name_elsewhere", "302": "error.join_name_taken",
+	} {
+		f.Case(class, func(_ *testing.T) {
+			form.Submit("main form", "name", "赵六", "other_class", class).
+				Is(http.StatusBadRequest).Says("#child_name-error", key)
+		})
 	}
 	form.Submit("main form", "name", "钱七", "other_class", "3-2").Shows("main", "一小 三年级2班")
 }

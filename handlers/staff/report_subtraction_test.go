@@ -50,9 +50,11 @@ func TestADistrictsReportLessItsSchoolsGivesNoSmallGroup(t *testing.T) {
 		webtest.RosterRows("山村小学,一年级1班", 45, 6) + webtest.RosterRows("河口小学,五年级1班", 51, 7)
 	page := districtWith(t, roster, upTo(57)).Get(reportPath + "?district=东区")
 	// 独苗 isn't pooled with the two whose public figures could be subtracted, nor 一小's three with 二小's grade.
-	wantTable(t, page.Shows("#reach", "roster 56").Hides("独苗小学 "), "schools", "一小 23", "二小 20", "山村小学 + 河口小学 13")
-	wantTable(t, page, "grades", "Grade 2 20", "低 · Pooled groups", "Pooled groups")
-	page.Shows("#grades", "together 23 23", "together 13 13")
+	wantTable(t, page.Shows("#reach", webtest.Text("figure_about.enrolled")+" 56").
+		Hides("独苗小学 "), "schools", "一小 23", "二小 20", "山村小学 + 河口小学 13")
+	wantTable(t, page, "grades", webtest.Text("grade_name.2")+" 20", "低 · "+webtest.Text("figure.small_groups"),
+		webtest.Text("figure.small_groups"))
+	page.Shows("#grades", webtest.Text("figure_about.small_groups")+" 23 23", webtest.Text("figure_about.small_groups")+" 13 13")
 }
 
 func TestADistrictsReportLeavesOutWhatItsStatisticsDo(t *testing.T) {
@@ -60,20 +62,25 @@ func TestADistrictsReportLeavesOutWhatItsStatisticsDo(t *testing.T) {
 	roster := webtest.RosterRows("一小,一年级1班", 1, 20) + webtest.RosterRows("山村小学,一年级1班", 21, 4) + webtest.RosterRows("河口小学,一年级1班", 25,
 		4) + webtest.RosterRows("湖边小学,一年级1班", 29, 4)
 	admin := districtWith(t, roster, upTo(32))
-	admin.Get(reportPath+"?district=东区").Shows("#reach", "roster 20").Shows(".report footer", "3 schools of fewer than 10")
-	wantTable(t, admin.Get(reportPath).Shows("#reach", "roster 32"), "districts", "东区 20", "Small schools")
+	admin.Get(reportPath+"?district=东区").Shows("#reach", webtest.Text("figure_about.enrolled")+" 20").
+		Says(".report footer", "report.left_out", "Count", 3, "Number", 10)
+	wantTable(t, admin.Get(reportPath).
+		Shows("#reach", webtest.Text("figure_about.enrolled")+" 32"), "districts", "东区 20", webtest.Text("figure.small_schools"))
 }
 
 func TestACountBelowTenCannotBeWorkedOutFromItsTotal(t *testing.T) {
 	t.Parallel()
 	roster := webtest.RosterRows("一小,一年级1班", 1, 20) + webtest.RosterRows("二小,二年级1班", 21, 20) + webtest.RosterRows("三小,五年级1班", 41, 20)
 	page := districtWith(t, roster, upTo(43), upTo(30), upTo(4), upTo(12), upTo(25)).Get(reportPath + "?district=东区")
-	page.Shows("#reach", "43 71.7%").Shows("#activity", "day 114")
+	page.Shows("#reach", "43 71.7%").Shows("#activity", webtest.Text("figure_about.checkins")+" 114")
 	wantTable(t, page, "schools", "一小 20 * 0 *", "三小 20 <10 0 *", "二小 20 20 0")
 	wantTable(t, page, "divisions", "低 40 * 0 *", "高 20 <10 0 *")
-	wantTable(t, page, "grades", "Grade 1 20 * 0 *", "Grade 2 20 * 0 *", "Grade 5 20 <10 0 *")
+	wantTable(t, page, "grades", webtest.Text("grade_name.1")+" 20 * 0 *", webtest.Text("grade_name.2")+" 20 * 0 *",
+		webtest.Text("grade_name.5")+" 20 <10 0 *")
 	page.Shows("#days table", "8 Dec <10 9 Dec * 10 Dec 25")
 
 	page = districtWith(t, roster, upTo(43), upTo(4)).Get(reportPath)
-	page.Shows("#days table", "7 Dec <10").Shows("#activity", "day *", "excused days *", "took part *")
+	page.Shows("#days table", "7 Dec <10").
+		Shows("#activity", webtest.Text("figure_about.checkins")+" *", webtest.Text("figure_about.participation")+" *",
+			webtest.Text("figure_about.days_each")+" *")
 }

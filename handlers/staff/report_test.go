@@ -100,42 +100,49 @@ func TestReportEqualsAnIndependentCalculation(t *testing.T) {
 		admin.Post("/admin/campaigns/read/students/184/disqualify", "reason", "a").Is(http.StatusOK)
 		city = city[:183]
 		for query, all := range map[string]pupils{"": city, "?district=东区": city[:120], "?school=3": city[120:180]} {
-			page, active := admin.Get(reportPath+query).Is(http.StatusOK).Hides("姓名"), len(all.withDays(1))
-			_, participation := shown(all.checkins(false), 9*len(all))
-			page.Shows("#reach", "On the roster "+countAndShare(len(all), len(all)), "or a file "+countAndShare(active, len(all)),
-				"at least 9 days "+countAndShare(len(all.withDays(9)), len(all)))
-			page.Shows("#activity", "excused days "+participation, fmt.Sprintf("took part %.1f", float64(all.checkins(true))/float64(active)))
-			for day := range 9 {
-				count, share := shown(len(all.where(func(p pupil) bool { return p.days[day] == 'x' })), len(all))
-				page.Shows("#days table", fmt.Sprintf("%d Dec %s · %s", day+1, count, share))
-			}
-			first := all.where(func(p pupil) bool { return p.days[0] == 'x' })
-			_, nextDay := shown(len(first.where(func(p pupil) bool { return p.days[1] == 'x' })), len(first))
-			_, weekOn := shown(len(first.where(func(p pupil) bool { return p.days[7] == 'x' })), len(first))
-			page.Shows("#retention", fmt.Sprint("1 Dec ", len(first), " ", nextDay, " ", weekOn))
-			runs := all.where(func(p pupil) bool {
-				return strings.Contains(p.days[:4]+strings.Trim(p.days[4:5], ".")+p.days[5:], "xxx")
+			site.Case("report"+query, func(_ *testing.T) {
+				page, active := admin.Get(reportPath+query).Is(http.StatusOK).Hides("姓名"), len(all.withDays(1))
+				_, participation := shown(all.checkins(false), 9*len(all))
+				page.Shows("#reach", webtest.Text("figure_about.enrolled")+" "+countAndShare(len(all), len(all)),
+					webtest.Text("figure_about.took_part")+" "+countAndShare(active, len(all)),
+					webtest.Text("figure_about.finished", "Count", 9)+" "+countAndShare(len(all.withDays(9)), len(all)))
+				page.Shows("#activity", webtest.Text("figure_about.participation")+" "+participation,
+					fmt.Sprintf("%s %.1f", webtest.Text("figure_about.days_each"), float64(all.checkins(true))/float64(active)))
+				for day := range 9 {
+					count, share := shown(len(all.where(func(p pupil) bool { return p.days[day] == 'x' })), len(all))
+					page.Shows("#days table", fmt.Sprintf("%d Dec %s · %s", day+1, count, share))
+				}
+				first := all.where(func(p pupil) bool { return p.days[0] == 'x' })
+				_, nextDay := shown(len(first.where(func(p pupil) bool { return p.days[1] == 'x' })), len(first))
+				_, weekOn := shown(len(first.where(func(p pupil) bool { return p.days[7] == 'x' })), len(first))
+				page.Shows("#retention", fmt.Sprint("1 Dec ", len(first), " ", nextDay, " ", weekOn))
+				runs := all.where(func(p pupil) bool {
+					return strings.Contains(p.days[:4]+strings.Trim(p.days[4:5], ".")+p.days[5:], "xxx")
+				})
+				page.Shows("#runs", webtest.Text("report.run", "Count", 3)+" "+countAndShare(len(runs), active))
+				page.Shows("#badges", webtest.Text("badge_terms.days", "Count", 4)+" "+countAndShare(len(all.withDays(4)), active))
+				finished := func(grade int) int { return len(all.where(func(p pupil) bool { return p.grade == grade }).withDays(9)) }
+				second := all.where(func(p pupil) bool { return p.grade == 2 })
+				if finished(1) >= 10 && finished(2) >= 10 {
+					page.Shows("#grades", second.breakdown(webtest.Text("grade_name.2")))
+				} else {
+					page.Shows("#grades", fmt.Sprint(webtest.Text("grade_name.2"), " ", len(second), " ", len(second.withDays(1)), " * "))
+				}
+				upper := all.where(func(p pupil) bool { return p.grade > 3 })
+				page.Shows("#divisions", "高", upper.breakdown(""))
 			})
-			page.Shows("#runs", "3 days or more "+countAndShare(len(runs), active))
-			page.Shows("#badges", "4 days checked in "+countAndShare(len(all.withDays(4)), active))
-			finished := func(grade int) int { return len(all.where(func(p pupil) bool { return p.grade == grade }).withDays(9)) }
-			second := all.where(func(p pupil) bool { return p.grade == 2 })
-			if finished(1) >= 10 && finished(2) >= 10 {
-				page.Shows("#grades", second.breakdown("Grade 2"))
-			} else {
-				page.Shows("#grades", fmt.Sprint("Grade 2 ", len(second), " ", len(second.withDays(1)), " * "))
-			}
-			upper := all.where(func(p pupil) bool { return p.grade > 3 })
-			page.Shows("#divisions", "高", upper.breakdown(""))
 		}
 		// The three children of 北区 and grade 6 have no row of their own.
-		page := admin.Get(reportPath).Shows("#districts", city[:120].breakdown("东区"), "西区 + Small schools").Hides("Grade 6")
-		admin.Get(reportPath+"?school=4").Shows("main", "fewer than 10 students").Hides(`class="report"`)
+		page := admin.Get(reportPath).Shows("#districts", city[:120].breakdown("东区"), "西区 + "+webtest.Text("figure.small_schools")).
+			Omits("grade_name.6")
+		admin.Get(reportPath+"?school=4").Says("main", "report.too_small", "Count", 10).Hides(`class="report"`)
 
 		book, err := excelize.OpenReader(bytes.NewReader([]byte(admin.Get(page.Find("#reach .heading a").AttrOr("href", "")).Body)))
 		site.Must(err)
 		rows, err := book.GetRows("Sheet1")
-		if site.Must(err); !slices.Equal(rows[3], []string{"Enrolled", "183", "100", "On the roster"}) || rows[2][2] != "Of the enrolled (%)" {
+		site.Must(err)
+		enrolled := []string{webtest.Text("figure.enrolled"), "183", "100", webtest.Text("figure_about.enrolled")}
+		if !slices.Equal(rows[3], enrolled) || rows[2][2] != webtest.Text("report_column.of_enrolled")+" (%)" {
 			t.Errorf("the workbook has %q", rows)
 		}
 	})
@@ -153,7 +160,7 @@ func TestReportCountsWhatTeachersRecordedAndRewards(t *testing.T) {
 	admin.Post("/admin/campaigns/read/schools/1/class?class="+class[0].Class, fields...).Is(http.StatusOK)
 	webtest.ClaimFreeReward(site.App, campaign, class[:3]...)
 	_, share := shown(20, city.checkins(true)+20)
-	admin.Get(reportPath).Shows("#activity", "for a child "+share).Shows("#rewards tbody", " <10 0")
+	admin.Get(reportPath).Shows("#activity", webtest.Text("figure_about.recorded")+" "+share).Shows("#rewards tbody", " <10 0")
 }
 
 func TestReportShowsEachRoleOnlyItsOwnPart(t *testing.T) {
@@ -193,6 +200,7 @@ func TestReportOutlastsAPurgeAndARestoreAndIsComparedWithTheNext(t *testing.T) {
 		admin.Post(fmt.Sprint("/admin/campaigns/next/schools/", school), "school", "新校名", "district", "东区").Is(http.StatusOK)
 		_, firstDay := shown(len(city[:60].where(func(p pupil) bool { return p.days[0] == 'x' })), 60)
 		admin.Get(fmt.Sprint("/admin/campaigns/next/report?school=", school)).
-			Shows("#comparison", "每日阅读", "On the roster 60 60", "have had 0.0% "+firstDay)
+			Shows("#comparison", "每日阅读", webtest.Text("figure_about.enrolled")+" 60 60",
+				webtest.Text("figure_about.participation_alike")+" 0.0% "+firstDay)
 	})
 }

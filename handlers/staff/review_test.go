@@ -86,8 +86,9 @@ func TestAScriptedSchoolIsFlaggedWithItsEvidenceAndNothingElseChanges(t *testing
 	t.Parallel()
 	room := newNewsroom(t, apptest.Open(t, apptest.Stores{}))
 	page := room.admin.Get(reviewPath).Hides("东湖小学", "南沙小学", "学生1号")
-	page.Shows(".case", "脚本小学 三年级1班", "脚本小学 三年级2班", "always 4 seconds apart", "in the order of the roster", "on 9 days (1 Dec – 9 Dec)")
-	page.Shows(`[data-signal="perfect_scores"]`, "108 had the day's top score: 100%")
+	page.Shows(".case", "脚本小学 三年级1班", "脚本小学 三年级2班").Says(".case", "evidence.regular_gaps", "Gap", "4").Says(".case", "evidence.roster_order").
+		Says(".case", "evidence.again", "Count", 9, "Days", "1 Dec – 9 Dec")
+	page.Says(`[data-signal="perfect_scores"]`, "evidence.perfect_scores", "Number", 108, "Percent", "100%")
 	if dots := page.Find(".plot.flagged").First().Find("circle").Length(); dots != 12 ||
 		page.Find(".plot:not(.flagged) circle").Length() == 0 {
 		t.Errorf("the picture has %d dots, or no usual class", dots)
@@ -98,7 +99,7 @@ func TestAScriptedSchoolIsFlaggedWithItsEvidenceAndNothingElseChanges(t *testing
 	}
 	room.wantScriptedCredits(24 * 9 * 20)
 	for _, path := range []string{"/c/read", "/c/read/schools/1", "/c/read/bulletin", "/c/read/results"} {
-		room.Visitor().Get(path).Is(http.StatusOK).Hides("flag", "Fair play")
+		room.Visitor().Get(path).Is(http.StatusOK).Hides("flag").Omits("review.title")
 	}
 }
 
@@ -109,7 +110,7 @@ func TestADismissalHoldsUntilAsMuchNewEvidenceGathers(t *testing.T) {
 	caseDetail := room.firstCase()
 	caseDetail.Submit("#dismiss", "reason", " ").Is(http.StatusBadRequest)
 	for range 2 {
-		caseDetail.Submit("#dismiss", "reason", "共用一台平板").Shows("#rulings", "flags dismissed", "共用一台平板", "admin@example.com")
+		caseDetail.Submit("#dismiss", "reason", "共用一台平板").Shows("#rulings", "共用一台平板", "admin@example.com").Says("#rulings", "ruled.dismiss")
 	}
 	room.wantCases(1)
 	room.reverse()
@@ -135,15 +136,16 @@ func TestVoidingIsPreviewedAuditedAndReversedEvenAfterAMergerADeletionAndARestor
 		stale := room.firstCase().Submit("#void", "from", "2026-12-02")
 		room.History(room.campaign, "脚本小学,1,2026-12-02 22:30:00,30\n")
 		again := stale.Submit("#rule", "reason", "脚本代打").Is(http.StatusConflict)
-		again.Shows("#effect", "8 days: 2 Dec – 9 Dec", "Students 12", "Check-ins lost 96", "Overall credits lost 1,930")
+		again.Shows("#effect", webtest.Text("review.students")+" 12", webtest.Text("review.checkins_lost")+" 96",
+			webtest.Text("review.credits_lost")+" 1,930").Says("#effect", "review.voided_days", "Count", 8, "Days", "2 Dec – 9 Dec")
 		again.Submit("#rule", "reason", "").Is(http.StatusBadRequest)
 		room.wantScriptedCredits(24*9*20 + 10)
 		for range 2 {
-			again.Submit("#rule", "reason", "脚本代打").Shows("#rulings", "96 check-ins voided")
+			again.Submit("#rule", "reason", "脚本代打").Says("#rulings", "ruled.void", "Count", 96)
 		}
 		room.wantScriptedCredits(24*9*20 - 96*20)
 		room.wantCases(1)
-		room.admin.Get("/admin/audit").Shows("main", "Voided days after a review", "脚本代打")
+		room.admin.Get("/admin/audit").Shows("main", "脚本代打").Says("main", "action.review_void")
 		family := room.Student(room.Consenting(room.students[2]))
 		if download := family.Get("/c/read/me/data.json").Body; !strings.Contains(download, `"kind": "void",
       "reason": "脚本代打"`) {
@@ -155,7 +157,7 @@ func TestVoidingIsPreviewedAuditedAndReversedEvenAfterAMergerADeletionAndARestor
 
 		room.Site = webtest.Serve(t, room.Restored(t))
 		room.admin = room.Administrator()
-		room.reverse().Shows("#rulings", "Reversed", "弄错了")
+		room.reverse().Shows("#rulings", "弄错了").Says("#rulings", "review.reversed")
 		room.wantScriptedCredits(22*9*20 + 10)
 		room.wantCases(2)
 	})
@@ -165,10 +167,10 @@ func TestDisqualifyingASelectionLeavesLaterDecisionsAloneWhenReversed(t *testing
 	t.Parallel()
 	room := newNewsroom(t, apptest.Open(t, apptest.Stores{}))
 	caseDetail, outsider := room.firstCase(), fmt.Sprint(room.students[30].ID)
-	caseDetail.Submit("#disqualify").Is(http.StatusBadRequest).Shows("main", "Tick the students")
+	caseDetail.Submit("#disqualify").Is(http.StatusBadRequest).Says("main", "error.review_nobody_ticked")
 	preview := room.admin.Post(caseDetail.Find("#disqualify").AttrOr("action", ""),
 		"kind", "disqualify", "student", "1", "student", "2", "student", outsider)
-	preview.Shows("#effect", "学生1号 and 学生2号", "Overall credits lost 360").Submit("#rule", "reason", "代打卡")
+	preview.Shows("#effect", "学生1号 and 学生2号", webtest.Text("review.credits_lost")+" 360").Submit("#rule", "reason", "代打卡")
 	room.wantScriptedCredits(22 * 9 * 20)
 	room.admin.Post("/admin/campaigns/read/students/1/reinstate", "reason", "申诉成立").Is(http.StatusOK)
 	room.admin.Post("/admin/campaigns/read/students/1/disqualify", "reason", "另一件事").Is(http.StatusOK)
@@ -191,9 +193,9 @@ func TestConfirmingWarnsOfFlaggedWinners(t *testing.T) {
 	t.Parallel()
 	room := newNewsroom(t, apptest.Open(t, apptest.Stores{}))
 	room.announceWithAwards()
-	page := room.admin.Get(resultsPath).Shows("#doubts", "2 classes or schools", "脚本小学 三年级1班")
-	page.Submit("#confirm", "early", "on").Is(http.StatusBadRequest).Shows("#confirm", "may have open flags")
-	page.Submit("#confirm", "early", "on", "despite_flags", "on").Shows("main", "The results are final")
+	page := room.admin.Get(resultsPath).Shows("#doubts", "脚本小学 三年级1班").Says("#doubts", "closing.doubts", "Count", 2)
+	page.Submit("#confirm", "early", "on").Is(http.StatusBadRequest).Says("#confirm", "error.results_flags_open")
+	page.Submit("#confirm", "early", "on", "despite_flags", "on").Says("main", "done.results_final")
 	room.firstCase().Hides(`id="void"`).Submit("#dismiss", "reason", "已无法追究").Is(http.StatusOK)
 }
 
@@ -203,13 +205,14 @@ func TestABarredSchoolStaysOnTheBoardsAndItsAwardsPassToTheNext(t *testing.T) {
 		room := newNewsroom(t, app)
 		room.announceWithAwards()
 		bar := func() {
-			room.firstCase().Submit("#bar").Shows("#effect", "组织奖", "个人奖: 24 students").Submit("#rule", "reason", "脚本代打").Is(http.StatusOK)
+			room.firstCase().Submit("#bar").Shows("#effect", "组织奖", "个人奖: "+webtest.Text("tie_of.student", "Count", 24)).
+				Submit("#rule", "reason", "脚本代打").Is(http.StatusOK)
 		}
 		bar()
 		room.reverse()
 		bar()
-		room.admin.Post("/admin/campaigns/read/schools/1/merge", "into", "2").Is(http.StatusConflict).Shows("main", "is out of the awards")
-		room.admin.Get(resultsPath).Hides(`id="doubts"`).Submit("#confirm", "early", "on").Shows("main", "The results are final")
+		room.admin.Post("/admin/campaigns/read/schools/1/merge", "into", "2").Is(http.StatusConflict).Says("main", "error.merge_barred")
+		room.admin.Get(resultsPath).Hides(`id="doubts"`).Submit("#confirm", "early", "on").Says("main", "done.results_final")
 		room.wantScriptedCredits(24 * 9 * 20)
 		best := room.Board(room.campaign, rankings.Students, "overall").Rows[24]
 		winners := room.admin.Get(resultsPath + "/winners").Body
@@ -221,11 +224,11 @@ func TestABarredSchoolStaysOnTheBoardsAndItsAwardsPassToTheNext(t *testing.T) {
 		if room.Must(err); len(report.Differences) > 0 {
 			t.Error(report.Differences)
 		}
-		before := room.Visitor().Get("/c/read/results").Shows("main", "pass over").Hides("脚本小学").Text("#students .award > p")
+		before := room.Visitor().Get("/c/read/results").Says("main", "results.passed_over").Hides("脚本小学").Text("#students .award > p")
 		room.Must(room.Results.Purge(room.Ctx, access.Operator(), room.campaign.ID, "read"))
 		room.Must(room.Results.FinishPurges(room.Ctx))
 		room.Visitor().Get("/c/read/results").Shows("#students", before)
-		room.admin.Get(reviewPath).Shows("main", "nothing to review", "kept out of the awards").Hides("脚本代打")
+		room.admin.Get(reviewPath).Says("main", "review.purged").Says("main", "ruled.bar").Hides("脚本代打")
 	})
 }
 
@@ -235,11 +238,11 @@ func TestALargeCampaignsReviewIsPreparedByAJobOnceItIsAskedFor(t *testing.T) {
 		room := newNewsroom(t, app)
 		room.Review.Large = 1
 		room.announceWithAwards()
-		room.admin.Get(resultsPath).Shows("#doubts", "still being prepared")
-		room.admin.Get(reviewPath).Shows("#preparing", "being prepared").Hides("Nothing is waiting")
+		room.admin.Get(resultsPath).Says("#doubts", "closing.review_pending")
+		room.admin.Get(reviewPath).Says("#preparing", "survey.preparing").Omits("review.none")
 		room.Must(room.Review.PrepareWanted(room.Ctx))
 		room.admin.Get(reviewPath).Hides(`id="preparing"`)
-		room.firstCase().Submit("#void").Submit("#rule", "reason", "脚本代打").Shows("#preparing", "A newer one")
+		room.firstCase().Submit("#void").Submit("#rule", "reason", "脚本代打").Says("#preparing", "survey.renewing")
 		room.wantCases(1)
 	})
 }
@@ -257,7 +260,7 @@ func TestReasonsGoWithTheChildAndWithThePurge(t *testing.T) {
 
 		room.Must(room.Students.Delete(room.Ctx, room.students[2], true))
 		room.admin.Get("/admin/audit").Shows("main", "***和学生40号申诉").Hides("小三")
-		room.admin.Get(reviewPath).Shows("#rulings", "check-ins voided").Hides("小三")
+		room.admin.Get(reviewPath).Says("#rulings", "ruled.void").Hides("小三")
 		room.Student(room.students[3]).Get(webtest.MePath + "/data.json").Is(http.StatusOK).Hides("小三")
 
 		room.Finalise(room.campaign)

@@ -44,14 +44,15 @@ func TestRosterIsPreviewedAndThenAppliedOnce(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := webtest.FixtureOn(t, app, nil)
 		preview := pasteRoster(f.Administrator(), rosterHeader+"一小\t向日葵班\tS7001\t张三峰\n一小\t玫瑰班\t1\t李四\n一小\t玫瑰班\t2\t<b>赵六\n")
-		preview.Is(http.StatusOK).Shows("#plan", "张三丰 becomes 张三峰").Shows("#new", "<b>赵六").Shows("#proposed", "李四", "向日葵班")
+		preview.Is(http.StatusOK).Says("#plan", "roster.answer_same", "Other", "张三丰", "Name", "张三峰").Shows("#new", "<b>赵六").
+			Shows("#proposed", "李四", "向日葵班")
 		wantEnrolled(f, 3)
 		preview.Submit("#plan", "move", fmt.Sprint(f.Li.ID), "doubt_"+fmt.Sprint(f.Zhang.ID), "same").
-			Is(http.StatusOK).Shows(".notice", "1 new, 1 changed, 1 moved")
+			Is(http.StatusOK).Says(".notice", "roster.imported", "New", 1, "Changed", 1, "Moved", 1)
 		if li, err := f.DB.Student(f.Ctx, f.Li.ID); err != nil || li.Class != "玫瑰班" || f.Code(li) != f.Code(f.Li) {
 			t.Errorf("got %+v, %v", li, err)
 		}
-		preview.Submit("#plan").Is(http.StatusConflict).Shows(".alert", "imported already")
+		preview.Submit("#plan").Is(http.StatusConflict).Says(".alert", "error.roster_upload_gone")
 		wantEnrolled(f, 4)
 	})
 }
@@ -59,7 +60,8 @@ func TestRosterIsPreviewedAndThenAppliedOnce(t *testing.T) {
 func TestRosterMoveThatIsNotTickedAddsAStudent(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
-	pasteRoster(f.Administrator(), rosterHeader+"一小\t玫瑰班\t1\t李四\n").Submit("#plan").Shows(".notice", "1 new, 0 changed, 0 moved")
+	pasteRoster(f.Administrator(), rosterHeader+"一小\t玫瑰班\t1\t李四\n").Submit("#plan").
+		Says(".notice", "roster.imported", "New", 1, "Changed", 0, "Moved", 0)
 }
 
 func TestRosterPreviewGoesStaleOnlyWithTheActorsOwnStudents(t *testing.T) {
@@ -68,10 +70,10 @@ func TestRosterPreviewGoesStaleOnlyWithTheActorsOwnStudents(t *testing.T) {
 	coordinator := f.Staff("c@example.com", f.Zhang.SchoolID)
 	preview := pasteRoster(coordinator, "班级,姓名\n玫瑰班,赵六\n")
 	f.Enrol(f.Campaign, "一小,玫瑰班,1,钱七\n")
-	preview = preview.Submit("#plan").Is(http.StatusConflict).Shows(".alert", previewChanged)
+	preview = preview.Submit("#plan").Is(http.StatusConflict).Says(".alert", "error.preview_changed")
 	wantEnrolled(f, 4)
 	f.Enrol(f.Campaign, "二小,蒲公英班,1,孙八\n")
-	preview.Submit("#plan").Shows(".notice", "1 new")
+	preview.Submit("#plan").Says(".notice", "roster.imported", "New", 1)
 }
 
 func TestRosterInGB18030NeedsOneClick(t *testing.T) {
@@ -80,36 +82,39 @@ func TestRosterInGB18030NeedsOneClick(t *testing.T) {
 	file, err := os.ReadFile("../../services/school/rosters/testdata/excel-gb18030.csv")
 	f.Must(err)
 	uploadRoster(f, f.Administrator(), file).Is(http.StatusBadRequest).
-		Submit("#gb18030").Shows("#new", "李昊").Submit("#plan").Shows(".notice", "6 new")
+		Submit("#gb18030").Shows("#new", "李昊").Submit("#plan").Says(".notice", "roster.imported", "New", 6)
 }
 
 func TestRosterColumnsCanBeMapped(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	preview := pasteRoster(f.Administrator(), "甲\t乙\n赵六\t09\n").Shows("details[open] #mapping", "赵六")
-	preview.Submit("#plan").Is(http.StatusBadRequest).Shows(".alert", "nothing was imported")
-	preview.Submit("#mapping").Is(http.StatusBadRequest).Shows("#roster_column_name-error", "empty")
-	preview.Submit("#mapping", "column_name", "0", "column_class", "0").Is(http.StatusBadRequest).Shows(".error", "already used")
-	preview.Submit("#mapping", "column_name", "0", "column_student_no", "1", "header_row", "1").Shows("#errors", "which school").
+	preview.Submit("#plan").Is(http.StatusBadRequest).Says(".alert", "error.roster_has_errors")
+	preview.Submit("#mapping").Is(http.StatusBadRequest).Says("#roster_column_name-error", "error.required")
+	preview.Submit("#mapping", "column_name", "0", "column_class", "0").Is(http.StatusBadRequest).Says(".error", "error.roster_column_taken")
+	preview.Submit("#mapping", "column_name", "0", "column_student_no", "1", "header_row", "1").
+		Says("#errors", "error.school_column_missing").
 		Submit("#defaults", "school", "三小", "class", "1班").Shows("#new", "赵六 1班 三小 09").
-		Submit("#plan").Shows(".notice", "1 new")
+		Submit("#plan").Says(".notice", "roster.imported", "New", 1)
 }
 
 func TestRosterErrorsArePaged(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	admin := f.Administrator()
-	preview := pasteRoster(admin, rosterHeader+strings.Repeat("一小\t1\t1\t\n", 101)).Shows(".alert", "101 errors").Hides("line 102")
+	preview := pasteRoster(admin, rosterHeader+strings.Repeat("一小\t1\t1\t\n", 101)).Says(".alert", "roster.errors", "Count", 101).
+		Omits("place.line", "Row", "102")
 	next, ticket := preview.Find("nav [formaction]").AttrOr("formaction", ""), preview.Find("[name=ticket]").AttrOr("value", "")
-	admin.Post(next, "ticket", ticket).Shows("#errors", "line 102", "D102", "Fill it in")
+	admin.Post(next, "ticket", ticket).Shows("#errors", "D102").Says("#errors", "place.line", "Row", "102").
+		Says("#errors", "error.cell_empty")
 }
 
 func TestRosterThatCannotBeReadIsRefusedAtTheForm(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	admin := f.Administrator()
-	pasteRoster(admin, " \n").Is(http.StatusBadRequest).Shows("#file-error", "Choose a file")
-	uploadRoster(f, admin, []byte("\xD0\xCF\x11\xE0")).Is(http.StatusBadRequest).Shows(".alert", "damaged")
+	pasteRoster(admin, " \n").Is(http.StatusBadRequest).Says("#file-error", "error.roster_nothing_sent")
+	uploadRoster(f, admin, []byte("\xD0\xCF\x11\xE0")).Is(http.StatusBadRequest).Says(".alert", "error.damaged_workbook")
 }
 
 func TestRosterImportAndExportStayInScope(t *testing.T) {
@@ -119,10 +124,11 @@ func TestRosterImportAndExportStayInScope(t *testing.T) {
 	f.Enrol(f.Campaign, "一小,玫瑰班,"+id+",赵六\n一小,玫瑰班,2,钱七\n")
 	teacher := f.Staff("t@example.com", f.Zhang.SchoolID, "向日葵班")
 	outside := pasteRoster(teacher, rosterHeader+"二小\t蒲公英班\t1\t甲\n一小\t玫瑰班\t1\t乙\n")
-	outside.Shows("#errors", "line 2: “二小” isn't your school", "line 3: “玫瑰班” isn't one of your classes")
+	outside.Says("#errors", "place.line", "Row", "2", "Text", webtest.Text("error.roster_other_school", "Value", "二小", "School", "一小")).
+		Says("#errors", "place.line", "Row", "3", "Text", webtest.Text("error.roster_other_class", "Value", "玫瑰班", "Choices", "向日葵班"))
 	outside.Submit("#plan").Is(http.StatusBadRequest)
 	pasteRoster(teacher, "学号,姓名\n"+id+",赵六\n2,钱七\n").Hides("玫瑰班").Submit("#plan", "move_all", "on").
-		Shows(".notice", "2 new, 0 changed, 0 moved")
+		Says(".notice", "roster.imported", "New", 2, "Changed", 0, "Moved", 0)
 	teacher.Get(rosterPath+"/export").Is(http.StatusOK).Shows("body", f.Code(f.Zhang), "****001X").Hides("玫瑰班", "王五")
 	f.Staff("c@example.com", f.Wang.SchoolID).Get(rosterPath+"/export").Shows("body", f.Code(f.Wang)).Hides("一小")
 }
@@ -166,9 +172,11 @@ func TestRosterTotalsSayWhatTheButtonDoes(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	f.Enrol(f.Campaign, "一小,玫瑰班,20260001,赵六\n")
 	file := rosterHeader + "一小\t向日葵班\t20260001\t赵六\n一小\t玫瑰班\t2\t李四\n二小\t蒲公英班\tS7003\t韩子墨\n"
-	preview := pasteRoster(f.Administrator(), file).Shows("#totals", "New 1 Changed 0 Moved 1", "1 row above needs your answer")
-	preview = preview.Submit("#plan").Is(http.StatusConflict).Shows(".alert", "1 row still needs")
-	preview.Submit("#plan", "doubt_"+fmt.Sprint(f.Wang.ID), "other").Shows(".notice", "2 new, 0 changed, 1 moved")
+	preview := pasteRoster(f.Administrator(), file).
+		Shows("#totals", webtest.Text("roster.new")+" 1 "+webtest.Text("roster.changed")+" 0 "+webtest.Text("roster.moved")+" 1").
+		Says("#totals", "roster.unanswered", "Count", 1)
+	preview = preview.Submit("#plan").Is(http.StatusConflict).Says(".alert", "error.roster_unanswered", "Count", 1)
+	preview.Submit("#plan", "doubt_"+fmt.Sprint(f.Wang.ID), "other").Says(".notice", "roster.imported", "New", 2, "Changed", 0, "Moved", 1)
 	if wang, err := f.DB.Student(f.Ctx, f.Wang.ID); err != nil || wang.Name != "王五" || wang.Number != "" {
 		t.Errorf("got %+v, %v", wang, err)
 	}
@@ -179,10 +187,12 @@ func TestRosterRowsCanBeLeftOutAndTakenIn(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	teacher := f.Staff("t@example.com", f.Zhang.SchoolID, "向日葵班")
 	preview := pasteRoster(teacher, "姓名,学号\n赵六,1\n钱七,2\n,\n扎西卓玛\n以下空白\n").
-		Shows("#passed", "line 5: 扎西卓玛", "line 6: 以下空白", "unlike the students").Shows("#by_class", "向日葵班 一小 2")
-	preview = preview.Submit("#plan", "leave_out", "A2", "take_in", "A5").Is(http.StatusConflict).Shows(".alert", previewChanged)
+		Says("#passed", "place.line", "Row", "5", "Text", "扎西卓玛").Says("#passed", "place.line", "Row", "6", "Text", "以下空白").
+		Says("#passed", "roster_reason.note").Shows("#by_class", "向日葵班 一小 2")
+	preview = preview.Submit("#plan", "leave_out", "A2", "take_in", "A5").Is(http.StatusConflict).Says(".alert", "error.preview_changed")
 	wantEnrolled(f, 3)
-	preview.Shows("#new", "扎西卓玛").Shows("#passed", "赵六 left out").Submit("#plan").Shows(".notice", "2 new")
+	preview.Shows("#new", "扎西卓玛").Shows("#passed", "赵六 "+webtest.Text("roster_reason.left_out")).Submit("#plan").
+		Says(".notice", "roster.imported", "New", 2)
 }
 
 func TestRosterAsksAboutNearNamesAndOtherLongNumbers(t *testing.T) {
@@ -191,9 +201,10 @@ func TestRosterAsksAboutNearNamesAndOtherLongNumbers(t *testing.T) {
 	f.Enrol(f.Campaign, "三小,1班,20260001,赵六\n三小,1班,20260002,钱七\n三小,2班,1,王子涵\n三小,2班,2,苏念\n三小,2班,3,白露\n")
 	file := rosterHeader + "三小\t1班\t20270001\t赵六\n三小\t1班\t20270002\t钱七\n三小\t2班\t1\t王子轩\n"
 	preview := pasteRoster(f.Administrator(), file).
-		Shows("#plan", "3 rows need your answer", "Another child of that name", "add 王子轩 without a number")
-	preview = preview.Submit("#plan", "doubt_names", "on").Is(http.StatusConflict).Shows(".alert", "1 row still needs")
-	preview.Submit("#plan", "doubt_all", "other").Shows(".notice", "1 new, 2 changed")
+		Says("#plan", "roster.doubts", "Count", 3).Says("#plan", "roster.answer_other_namesake").
+		Says("#plan", "roster.answer_other_unnumbered", "Name", "王子轩")
+	preview = preview.Submit("#plan", "doubt_names", "on").Is(http.StatusConflict).Says(".alert", "error.roster_unanswered", "Count", 1)
+	preview.Submit("#plan", "doubt_all", "other").Says(".notice", "roster.imported", "New", 1, "Changed", 2)
 	if students := f.Roster(f.Campaign); students[5].Number+students[5].Name+students[8].Number+students[8].Name != "1王子涵王子轩" {
 		t.Errorf("got %+v", students)
 	}
@@ -203,5 +214,5 @@ func TestAnImportSaysWhatTheBoardsWillWithhold(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, campaigns.Form{"min_named_school": "5", "divisions": "低=1-3,高=4-6"})
 	pasteRoster(f.Administrator(), rosterHeader+"一小\t五年级1班\t1\t赵六\n").Submit("#plan").
-		Shows("main", "2 schools have fewer than 5 students", "1 school has only one class in some division: 一小.")
+		Says("main", "roster.small_shares", "Count", 2, "Number", 5).Says("main", "roster.lone_classes", "Count", 1, "Names", "一小")
 }

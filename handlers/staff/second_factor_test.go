@@ -30,16 +30,17 @@ func TestAPasswordAloneOpensNothingAndEachCodeWorksOnce(t *testing.T) {
 		visitor := site.Visitor()
 		asked := givePassword(visitor)
 		visitor.Get("/admin/people").IsAt("/admin/signin")
-		asked.Submit("main form", "code", "000000").Shows("main", "isn't the right code")
+		asked.Submit("main form", "code", "000000").Says("main", "error.second_factor_wrong")
 		code := webtest.AuthenticatorCode(app)
 		asked.Submit("main form", "code", code[:3]+" "+code[3:]).IsAt("/admin/people")
 
-		again := givePassword(site.Visitor()).Submit("main form", "code", code).Shows("main", "was just used")
+		again := givePassword(site.Visitor()).Submit("main form", "code", code).Says("main", "error.second_factor_used")
 		again.Submit("main form", "code", strings.ToLower(recovery[0])).IsAt("/admin")
-		givePassword(site.Visitor()).Submit("main form", "code", recovery[0]).Shows("main", "isn't the right code")
+		givePassword(site.Visitor()).Submit("main form", "code", recovery[0]).Says("main", "error.second_factor_wrong")
 
-		visitor.Get("/admin/account").Shows("#change", "9 recovery codes").Submit("#change", "code", recovery[1]).Shows("h1", "Recovery codes")
-		givePassword(site.Visitor()).Submit("main form", "code", recovery[2]).Shows("main", "isn't the right code")
+		visitor.Get("/admin/account").Says("#change", "second_factor.codes_left", "Count", 9).Submit("#change", "code", recovery[1]).
+			Says("h1", "second_factor.codes")
+		givePassword(site.Visitor()).Submit("main form", "code", recovery[2]).Says("main", "error.second_factor_wrong")
 	})
 }
 
@@ -74,12 +75,12 @@ func TestTheSiteCanRequireASecondFactorOfAdministrators(t *testing.T) {
 	f.Clock.Advance(time.Minute)
 	guarded, plain, coordinator := f.Visitor(), f.Administrator(), f.Staff("coordinator@example.com", f.Zhang.SchoolID)
 	givePassword(guarded).Submit("main form", "code", webtest.AuthenticatorCode(f.App))
-	plain.Post("/admin/site/second-factor", "second_factor_required", "on").Shows("main", "set up your own first")
-	guarded.Get("/admin/site").Submit("#second-factor form").Shows("#second-factor", "must have one")
+	plain.Post("/admin/site/second-factor", "second_factor_required", "on").Says("main", "error.second_factor_first")
+	guarded.Get("/admin/site").Submit("#second-factor form").Says("#second-factor", "second_factor.required")
 
 	const roster = "/admin/campaigns/read/roster/export"
 	coordinator.Get(roster).Shows("body", "张三丰")
-	setUp := plain.Get(roster).Hides("张三丰").Shows("main", "requires a second factor")
+	setUp := plain.Get(roster).Hides("张三丰").Says("main", "warning.second_factor_needed")
 	code, err := totp.GenerateCode(setUp.Text("#secret"), f.Now())
 	f.Must(err)
 	refused := setUp.Submit("#set-up", "code", code, "password", "not the password").Shows("#secret", setUp.Text("#secret"))
@@ -95,11 +96,11 @@ func TestTurningASecondFactorOffSignsTheLostPhoneOut(t *testing.T) {
 		"by its owner": func(site *webtest.Site, recovery []string) {
 			computer := site.Visitor()
 			givePassword(computer).Submit("main form", "code", recovery[0])
-			computer.Get("/admin/account").Submit("#change", "code", recovery[1], "remove", "on").Shows("main", "The second factor is off")
-			computer.Get("/admin/account").Shows("main", "Set up a second factor")
+			computer.Get("/admin/account").Submit("#change", "code", recovery[1], "remove", "on").Says("main", "done.second_factor_removed")
+			computer.Get("/admin/account").Says("main", "second_factor.set_up")
 		},
 		"by an administrator": func(site *webtest.Site, _ []string) {
-			site.Administrator().Post("/admin/people/1/second-factor").Shows("main", "The second factor is off")
+			site.Administrator().Post("/admin/people/1/second-factor").Says("main", "done.second_factor_removed")
 		},
 		"by the operator": func(site *webtest.Site, _ []string) {
 			token, err := site.Accounts.RecoveryToken(site.Ctx, access.Operator(), "guarded@example.com")

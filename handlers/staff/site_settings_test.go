@@ -24,11 +24,11 @@ func TestSiteSettingsReachCachedPages(t *testing.T) {
 		var logo bytes.Buffer
 		site.Must(png.Encode(&logo, image.NewGray(image.Rect(0, 0, 8, 8))))
 		admin.Upload("/admin/site", "site_logo", []byte(`<svg onload="alert(1)"/>`)).
-			Is(http.StatusBadRequest).Shows("#site_logo-error", "PNG or JPEG")
+			Is(http.StatusBadRequest).Says("#site_logo-error", "error.not_a_picture")
 		var strip bytes.Buffer
 		site.Must(png.Encode(&strip, image.NewGray(image.Rect(0, 0, 30_001, 1))))
 		admin.Upload("/admin/site", "site_logo", strip.Bytes()).
-			Is(http.StatusBadRequest).Shows("#site_logo-error", "× 1 pixels", "52 megapixels", "pixels a side")
+			Is(http.StatusBadRequest).Says("#site_logo-error", "error.picture_dimensions", "Height", 1, "Max", 52)
 		admin.Upload("/admin/site", "site_logo", logo.Bytes()).Submit("#site", "site_name", "<b>晚报</b>", "site_contact", "desk@example.com",
 			"site_icp", "某ICP备00000000号", "site_police", "某公网安备00000000000000号", "site_privacy", "Kept for 90 days.")
 
@@ -59,7 +59,7 @@ func TestALogoThatIsTooLargeOrCutShortIsRefusedOnItsForm(t *testing.T) {
 	t.Parallel()
 	site := webtest.Serve(t, apptest.Open(t, apptest.Stores{}))
 	admin, logo := site.Administrator(), []byte(webtest.ValidFile("picture"))
-	admin.Upload("/admin/site", "site_logo", logo[:len(logo)-20]).Is(http.StatusBadRequest).Shows("#site_logo-error", "cut short")
+	admin.Upload("/admin/site", "site_logo", logo[:len(logo)-20]).Is(http.StatusBadRequest).Says("#site_logo-error", "error.damaged_picture")
 
 	request := httptest.NewRequestWithContext(site.Ctx, http.MethodPost, site.URL+"/admin/site?lang=en", http.NoBody)
 	request.ContentLength = 30 << 20
@@ -87,5 +87,5 @@ func TestTheSitesNameNoticesAndFilingReachEveryReader(t *testing.T) {
 
 	reader.Get("/privacy").Shows("main", "Kept for 90 days.").Hides("九十天", `id="back"`)
 	family := f.Student(f.Zhang).With("Accept-Language", "zh-CN")
-	family.Get(family.Get("/privacy").Shows("main", "九十天").Hides("90 days").Link("#back")).Shows("h1", "请家长确认")
+	family.Get(family.Get("/privacy").Shows("main", "九十天").Hides("90 days").Link("#back")).Says("h1", "consent.title")
 }

@@ -19,7 +19,7 @@ func TestStudentSearch(t *testing.T) {
 		f := webtest.FixtureOn(t, app, nil)
 		f.Enrol(f.Campaign, "二小,一班,A_1,张三\n二小,一班,5%!,Émile Roy\n一小,一班,"+nationalID+",赵六\n")
 		f.Enrol(f.App.Campaign(campaigns.Form{"slug": "other"}), "一小,一班,1,张别\n")
-		wantFound := func(visitor *webtest.Visitor, query, want string) {
+		wantFound := func(t *testing.T, visitor *webtest.Visitor, query, want string) {
 			t.Helper()
 			reply := visitor.Get("/admin/campaigns/read/students?q=" + url.QueryEscape(query)).Is(http.StatusOK)
 			if got := reply.Text("#found a"); got != want {
@@ -32,13 +32,16 @@ func TestStudentSearch(t *testing.T) {
 			"_": "张三", "%": "Émile Roy", "!": "Émile Roy", `\`: "", "'": "", "ROY Émile": "Émile Roy", "émile": "",
 			nationalID: "赵六", "110101 20180101 123x": "赵六", "一小 " + nationalID: "赵六", "123X": "赵六", "22010120180101123X": "",
 		} {
-			wantFound(admin, query, want)
+			f.Case(query, func(t *testing.T) {
+				wantFound(t, admin, query, want)
+			})
 		}
-		wantFound(f.Staff("c@example.com", f.Zhang.SchoolID), "", "张三丰 李四 赵六")
+		wantFound(t, f.Staff("c@example.com", f.Zhang.SchoolID), "", "张三丰 李四 赵六")
 		teacher := f.Staff("t@example.com", f.Zhang.SchoolID, "一班", "二班")
-		wantFound(teacher, "", "赵六")
-		wantFound(teacher, "张", "")
-		admin.Get("/admin/campaigns/read/students?q=a+b+c+d+e+f+g+h+i").Is(http.StatusBadRequest).Shows(".error", "at most 8 words")
+		wantFound(t, teacher, "", "赵六")
+		wantFound(t, teacher, "张", "")
+		admin.Get("/admin/campaigns/read/students?q=a+b+c+d+e+f+g+h+i").Is(http.StatusBadRequest).
+			Says(".error", "error.search_too_many_words", "Max", 8)
 
 		var rows strings.Builder
 		for number := range 51 {

@@ -14,17 +14,19 @@ func TestTasksAreEditedExportedRemovedAndImportedAgain(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	admin, day := f.Administrator(), webtest.AdminTasksPath+"/2026-12-12"
 	refused := admin.Get(day).Submit("#task", "task_question_2", "Half?", "task_options_2", "1/2\n-2", "task_right_2", "C")
-	refused.Shows("#task_right_2-error", "from A to B").Submit("#task", "task_right_2", "A").Shows("#days", "1 question")
+	refused.Says("#task_right_2-error", "error.task_right", "Last", "B").Submit("#task", "task_right_2", "A").
+		Says("#days", "task.questions", "Count", 1)
 	before := admin.Get(webtest.AdminTasksPath + "/export").Body
 	for _, query := range []string{"format=csv&lang=en", "format=xlsx&lang=zh-CN"} {
 		file := admin.Get(webtest.AdminTasksPath + "/export?" + query).Body
-		admin.Post(day+"/remove").Is(http.StatusOK).Hides("1 question", "1 道题")
+		admin.Post(day+"/remove").Is(http.StatusOK).Omits("task.questions", "Count", 1)
 		admin.Upload(webtest.AdminTasksPath, "file", []byte(file)).Is(http.StatusOK)
 		if after := admin.Get(webtest.AdminTasksPath + "/export?lang=en").Body; after != before {
 			t.Errorf("%s came back as\n%swant\n%s", query, after, before)
 		}
 	}
-	admin.Get("/admin/audit").Shows("main", "Saved a task", "Removed a task", "Imported tasks", "Exported tasks")
+	admin.Get("/admin/audit").Says("main", "action.task_saved").Says("main", "action.task_removed").Says("main", "action.tasks_imported").
+		Says("main", "action.tasks_exported")
 
 	coordinator := f.Staff("head@example.com", f.Zhang.SchoolID)
 	for _, path := range []string{webtest.AdminTasksPath, webtest.AdminTasksPath + "/export", day} {
@@ -47,10 +49,14 @@ func TestRedrawnDivisionsArePreviewedEvenBeforeTheCampaignBegins(t *testing.T) {
 	redraw := func(divisions string) *webtest.Reply {
 		return admin.Get("/admin/campaigns/read/settings").Submit(`main form[action$="/settings"]`, "divisions", divisions)
 	}
-	redraw("Lower=1-2,Middle=3-4,Senior=5-6,Secondary=7-9").Shows("#effect",
-		"Lower keeps its 1 task, which then goes to its new grades, 1-2", "Upper ends, and nobody gets its 2 tasks",
-		"embeds of Upper then show Senior", "Junior is renamed Secondary", "Middle has no tasks", "Awards that are given in each division",
-	).Submit("main form")
-	admin.Get(webtest.AdminTasksPath).Shows("main", "2 tasks are kept for the former division Upper")
-	redraw("Upper=1-6").Shows("#effect", "Upper gets back the 2 tasks", "awards of Secondary end")
+	redraw("Lower=1-2,Middle=3-4,Senior=5-6,Secondary=7-9").
+		Says("#effect", "consequence.division_regraded", "Name", "Lower", "Count", 1, "Grades", "1-2").
+		Says("#effect", "consequence.division_set_aside", "Name", "Upper", "Count", 2).
+		Says("#effect", "consequence.division_leads_on", "Name", "Upper", "New", "Senior").
+		Says("#effect", "consequence.division_renamed", "Name", "Junior", "New", "Secondary").
+		Says("#effect", "consequence.division_without_tasks", "Name", "Middle").Says("#effect", "consequence.division_awards").
+		Submit("main form")
+	admin.Get(webtest.AdminTasksPath).Says("main", "task.set_aside", "Count", 2, "Name", "Upper")
+	redraw("Upper=1-6").Says("#effect", "consequence.division_returns", "Name", "Upper", "Count", 2).
+		Says("#effect", "consequence.lost_division", "Name", "Secondary")
 }

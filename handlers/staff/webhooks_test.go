@@ -26,25 +26,27 @@ func TestWebhookFromRegisteringToRemoval(t *testing.T) {
 	admin := site.Administrator()
 	const list, form = "/admin/campaigns/read/webhooks", `form[action$="/webhooks"]`
 
-	refused := admin.Get(list).Shows(".empty", "no endpoints").Submit(form, "url", partner.URL+"/token123").Is(http.StatusBadRequest).
-		Shows("#webhook_url-error", "isn't public").Shows("#webhook_events-error", "at least one").
+	refused := admin.Get(list).Says(".empty", "webhook.empty").Submit(form, "url", partner.URL+"/token123").Is(http.StatusBadRequest).
+		Says("#webhook_url-error", "error.webhook_private_url").Says("#webhook_events-error", "error.webhook_no_events").
 		Submit(form, "day.closed", "on").Is(http.StatusBadRequest)
 	site.Restart(func(c *services.Config) { c.WebhookNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} })
-	page := refused.Submit(form).Is(http.StatusOK).Shows("#webhook-secret", "whsec_").Shows("main", "Day closed").Hides("Reward claimed")
+	page := refused.Submit(form).Is(http.StatusOK).Shows("#webhook-secret", "whsec_").Says("main", "webhook_event.day_closed").
+		Omits("webhook_event.claim_created")
 	secret := page.Text("#webhook-secret")
 
-	page = page.Submit(`form[action$="/ping"]`).Shows("#deliveries", "Test event", "Waiting")
+	page = page.Submit(`form[action$="/ping"]`).Says("#deliveries", "webhook_event.ping").Says("#deliveries", "webhook_state.pending")
 	site.Must(site.Webhooks.Deliver(site.Ctx))
-	admin.Get(list).Shows(".list", "1 waiting").Hides(secret)
-	admin.Get(page.Address).Shows("#deliveries", "Will retry", "HTTP 503", "<b>busy</b>").
-		Submit("#deliveries form").Shows(".notice", "Queued")
+	admin.Get(list).Says(".list", "webhook.pending_count", "Number", "1").Hides(secret)
+	admin.Get(page.Address).Shows("#deliveries", "HTTP 503", "<b>busy</b>").Says("#deliveries", "webhook_state.retrying").
+		Submit("#deliveries form").Says(".notice", "done.webhook_queued")
 	site.Must(site.Webhooks.Deliver(site.Ctx))
-	admin.Get(page.Address).Shows("#deliveries summary", "Delivered").Shows("#deliveries", "HTTP 503", "HTTP 200").
-		Submit(`form[action$="/remove"]`).Shows(".empty", "no endpoints")
+	admin.Get(page.Address).Says("#deliveries summary", "webhook_state.delivered").Shows("#deliveries", "HTTP 503", "HTTP 200").
+		Submit(`form[action$="/remove"]`).Says(".empty", "webhook.empty")
 
 	admin.Get(page.Address).Is(http.StatusNotFound)
 	admin.Get("/admin/audit").Hides(secret, "token123").
-		Shows("main", "Added a webhook endpoint", "Sent a test event", "Resent a webhook", "Removed a webhook endpoint")
+		Says("main", "action.add_webhook").Says("main", "action.ping_webhook").Says("main", "action.resend_webhook").
+		Says("main", "action.remove_webhook")
 }
 
 func TestStaffSeeThatAWebhookEndpointIsGone(t *testing.T) {

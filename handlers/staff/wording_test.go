@@ -3,6 +3,7 @@ package staff_test
 import (
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,7 +44,9 @@ func TestListsAndTheAuditLogAreInChineseForThoseWhoAsk(t *testing.T) {
 		"/statistics/export/arrivals":                            {"序号,时间"},
 		"/statistics/export/board?board=students&period=overall": {"rank,school"},
 	} {
-		admin.Get(webtest.AdminPath+path).Shows("body", want...)
+		f.Case(path, func(_ *testing.T) {
+			admin.Get(webtest.AdminPath+path).Shows("body", want...)
+		})
 	}
 	admin.With("Accept-Language", "").Get(webtest.AdminPath+"/claims/export").Shows("body", "reward,school", "张三丰,claimed")
 
@@ -63,11 +66,14 @@ func TestAfterAPurgeNoPageAsksForARoster(t *testing.T) {
 	f.Must(f.Results.Purge(f.Ctx, access.Operator(), f.Campaign.ID, "read"))
 	f.Must(f.Results.FinishPurges(f.Ctx))
 	f.Settle()
+	invitations := []string{webtest.Text("overview.go_roster"), webtest.Text("classes.import"), webtest.Text("roster.title")}
 	for _, path := range []string{"", "/classes?school=1", "/students", "/roster", "/schools/1/slips", "/statistics", "/enrolment"} {
-		if text := admin.Get(webtest.AdminPath + path).Is(http.StatusOK).
-			Text("main :not(:has(h1), h1)"); strings.Contains(text, "Import a roster") {
-			t.Errorf("%s says %q", path, text)
-		}
+		f.Case("page "+path, func(t *testing.T) {
+			text := admin.Get(webtest.AdminPath + path).Is(http.StatusOK).Text("main :not(:has(h1), h1)")
+			if slices.ContainsFunc(invitations, func(words string) bool { return strings.Contains(text, words) }) {
+				t.Errorf("%s says %q", path, text)
+			}
+		})
 	}
-	admin.Get(webtest.AdminPath).Shows("main", "personal data has been deleted")
+	admin.Get(webtest.AdminPath).Says("main", "closing.purged")
 }

@@ -38,19 +38,21 @@ func TestEveryEditFormNoticesANewerSaveAndKeepsWhatWasTyped(t *testing.T) {
 			{webtest.AdminPath + "/results", "#finishers", "finish_days", "21", "finish_days", "12"},
 			{webtest.AdminPath + "/results", "#announce", "appeal_until", "2027-01-09", "appeal_until", "2027-01-05"},
 		} {
-			old := admin.Get(edit.path)
-			admin.Get(edit.path).Submit(edit.form, edit.theirField, edit.theirs).Is(http.StatusOK)
-			refused := old.Submit(edit.form, edit.myField, edit.mine).Is(http.StatusConflict).
-				Shows(".alert", "nothing was saved").Shows(edit.form+" .newer, tbody .newer", strings.Join(strings.Fields(edit.theirs), " "))
-			if got := valueIn(admin.Get(edit.path), edit.form, edit.theirField); got != edit.theirs {
-				t.Errorf("%s: the old tab left %s as %q", edit.path, edit.theirField, got)
-			}
-			refused.Submit(edit.form).Is(http.StatusOK)
-			for field, want := range map[string]string{edit.theirField: edit.theirs, edit.myField: edit.mine} {
-				if got := valueIn(admin.Get(edit.path), edit.form, field); got != want {
-					t.Errorf("%s: %s ended as %q, want %q", edit.path, field, got, want)
+			f.Case(edit.form+" "+edit.myField, func(t *testing.T) {
+				old := admin.Get(edit.path)
+				admin.Get(edit.path).Submit(edit.form, edit.theirField, edit.theirs).Is(http.StatusOK)
+				refused := old.Submit(edit.form, edit.myField, edit.mine).Is(http.StatusConflict).
+					Says(".alert", "error.form_stale").Shows(edit.form+" .newer, tbody .newer", strings.Join(strings.Fields(edit.theirs), " "))
+				if got := valueIn(admin.Get(edit.path), edit.form, edit.theirField); got != edit.theirs {
+					t.Errorf("%s: the old tab left %s as %q", edit.path, edit.theirField, got)
 				}
-			}
+				refused.Submit(edit.form).Is(http.StatusOK)
+				for field, want := range map[string]string{edit.theirField: edit.theirs, edit.myField: edit.mine} {
+					if got := valueIn(admin.Get(edit.path), edit.form, field); got != want {
+						t.Errorf("%s: %s ended as %q, want %q", edit.path, field, got, want)
+					}
+				}
+			})
 		}
 	})
 }
@@ -60,13 +62,14 @@ func TestAnOldSettingsTabNeitherThawsNorRestoresARule(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	admin := f.Administrator()
 	old := admin.Get(webtest.AdminPath + "/settings")
-	previewed := old.Submit("main form", "title", "新标题").Shows("h1", "Confirm")
+	previewed := old.Submit("main form", "title", "新标题").Says("h1", "settings.confirm_title")
 	f.Change(f.Campaign, campaigns.Form{"publishing": "frozen", "missed_day": "keep", "end": "2026-12-20"})
 
 	previewed.Submit("main form").Is(http.StatusConflict)
 	refused := old.Submit("main form", "title", "新标题").Is(http.StatusConflict).
-		Shows("#newer", "Last day: 2026-12-20", "Publishing: Frozen", "After a missed day: Keep credits").Shows("#publishing-newer", "Frozen")
-	refused.Submit("main form").Submit("main form").Shows(".notice", "Saved")
+		Shows("#newer", webtest.Text("field.end")+": 2026-12-20", webtest.Text("field.publishing")+": "+webtest.Text("publishing.frozen"),
+			webtest.Text("field.missed_day")+": "+webtest.Text("missed_day.keep")).Says("#publishing-newer", "publishing.frozen")
+	refused.Submit("main form").Submit("main form").Says(".notice", "done.saved")
 	if c := f.Latest(f.Campaign); c.Title != "新标题" || c.Publishing != model.PublishFrozen || c.MissedDay != scoring.Keep {
 		t.Errorf("the campaign is %+v", c)
 	}
@@ -85,9 +88,11 @@ func TestAnOldButtonUndoesNothingNewer(t *testing.T) {
 		{webtest.AdminPath + "/schools/1", `[action$="/join-link"]`, nil},
 		{webtest.AdminPath + "/students/1", "#move", []string{"school", "2", "class", "新班", "reason", "转学"}},
 	} {
-		old := admin.Get(button.path)
-		admin.Get(button.path).Submit(button.form, button.fields...).Is(http.StatusOK)
-		old.Submit(button.form, "class", "别的班", "reason", "调班").Is(http.StatusConflict).Shows("main", "nothing was saved")
+		f.Case(button.form, func(_ *testing.T) {
+			old := admin.Get(button.path)
+			admin.Get(button.path).Submit(button.form, button.fields...).Is(http.StatusOK)
+			old.Submit(button.form, "class", "别的班", "reason", "调班").Is(http.StatusConflict).Says("main", "error.form_stale")
+		})
 	}
 	old := admin.Get(webtest.AdminPath + "/tasks/2026-12-12")
 	f.SetTask("2026-12-12", "What pushes?")
@@ -100,11 +105,11 @@ func TestAnOldConsentFormShowsTheOtherGuardiansChoice(t *testing.T) {
 	const form = `[action$="/consent"]`
 	mother, father := f.Student(f.Zhang), f.Student(f.Zhang)
 	agreeing, differing := father.Get("/c/read/consent"), father.Get("/c/read/consent")
-	mother.Get("/c/read/consent").Submit(form, "consent", "on").Shows(".notice", "saved")
+	mother.Get("/c/read/consent").Submit(form, "consent", "on").Says(".notice", "done.consented")
 
 	agreeing.Submit(form, "consent", "on").Shows("h1", "张三丰")
-	refused := differing.Submit(form, "consent", "on", "public_name", "on").Is(http.StatusConflict).Shows("#newer", "no name")
-	mother.Get(webtest.MePath+"/data").Shows("#public-name", "show “A student”")
+	refused := differing.Submit(form, "consent", "on", "public_name", "on").Is(http.StatusConflict).Says("#newer", "consent.newer_unnamed")
+	mother.Get(webtest.MePath+"/data").Says("#public-name", "guardian.shown_as", "Shown", webtest.Unnamed)
 	refused.Submit(form).Shows("h1", "张三丰")
-	mother.Get(webtest.MePath+"/data").Shows("#public-name", "show “张*丰”")
+	mother.Get(webtest.MePath+"/data").Says("#public-name", "guardian.shown_as", "Shown", "张*丰")
 }

@@ -21,7 +21,7 @@ func TestAFamilyWhoseReplyWasLostGetsTheCodeAndKeepsTheirOtherChild(t *testing.T
 	code := f.Visitor().Post(path, fields...).Text(".own-code")
 
 	phone := f.Student(f.Consenting(f.Li))
-	phone.Post(path, fields...).Is(http.StatusOK).Shows(".own-code", code).Shows(".notice", "joined")
+	phone.Post(path, fields...).Is(http.StatusOK).Shows(".own-code", code).Says(".notice", "done.joined")
 	phone.Get("/c/read/consent").Shows(".siblings", "李四", "赵六")
 
 	f.Visitor().Post(path, "name", "赵六", "class", "一班", views.TokenField, "a stranger's").Is(http.StatusBadRequest).Hides(code)
@@ -40,7 +40,7 @@ func TestReloadingAResetLinkShowsItAgainAndNeverVoidsIt(t *testing.T) {
 
 	f.Clock.Advance(25 * time.Hour)
 	f.Must(f.DB.Write(f.Ctx, func(tx *store.Tx) error { return tx.Sweep(f.Ctx, f.Now()) }))
-	people.Submit(reset).Is(http.StatusConflict).Shows("main", "nothing was done again").Hides(link)
+	people.Submit(reset).Is(http.StatusConflict).Says("main", "error.form_done_before").Hides(link)
 	f.Visitor().Get(strings.TrimPrefix(link, f.URL)).Shows("main", "teacher@example.com")
 }
 
@@ -79,6 +79,6 @@ func TestAnotherColleaguesHandOverIsStillAWarning(t *testing.T) {
 	const handOver = `form[action*="/hand-over"]`
 	mine, theirs := f.Administrator().Get(webtest.AdminClaimsPath), f.Staff("head@example.com", f.Zhang.SchoolID).Get(webtest.AdminClaimsPath)
 	mine.Submit(handOver)
-	mine.Submit(handOver).Is(http.StatusOK).Shows(".notice", "handed over")
-	theirs.Submit(handOver).Is(http.StatusConflict).Shows(".alert", "a second time")
+	mine.Submit(handOver).Is(http.StatusOK).Says(".notice", "done.claim_handed_over")
+	theirs.Submit(handOver).Is(http.StatusConflict).Says(".alert", "error.claim_handed_over_twice")
 }

@@ -35,13 +35,18 @@ func TestEveryPageWithAnAddressThatFamiliesCannotReachSaysSo(t *testing.T) {
 	phone, admin := f.CheckedIn(f.Zhang), f.Administrator()
 	check := func(visitor *webtest.Visitor, path string) {
 		t.Helper()
-		local := visitor.Get(path).Is(http.StatusOK).Shows("#unreachable", f.URL, "only on the server itself")
-		public := through("daka.example.com", visitor).Get(path).Is(http.StatusOK).Hides(f.URL, "can't open", "Print anyway")
+		local := visitor.Get(path).Is(http.StatusOK).Shows("#unreachable", f.URL).Says("#unreachable", "origin_reach.machine")
+		public := through("daka.example.com", visitor).Get(path).Is(http.StatusOK).Hides(f.URL).Omits("origin.unreachable").
+			Omits("origin.print_anyway")
 		if local.Find("[data-print]").Length() > 0 {
-			local.Shows("[data-print]", "Print anyway")
-			public.Shows("[data-print]", "Print")
+			local.Says("[data-print]", "origin.print_anyway")
+			key := "slips.print"
+			if strings.Contains(path, "/certificate") {
+				key = "certificate.print"
+			}
+			public.Says("[data-print]", key)
 		}
-		through("daka", visitor).Get(path).Shows("#unreachable", "http://daka,", "own network")
+		through("daka", visitor).Get(path).Shows("#unreachable", "http://daka,").Says("#unreachable", "origin_reach.network")
 	}
 	for _, path := range []string{
 		"/schools/1", "/schools/1/slips", "/schools/1/letter", "/schools/1/class?class=向日葵班", "/launch", "/embed", "/keys",
@@ -51,8 +56,8 @@ func TestEveryPageWithAnAddressThatFamiliesCannotReachSaysSo(t *testing.T) {
 	check(admin, "/admin/status")
 	admin.Get(webtest.AdminPath+"/schools/1").Submit(`form:has([name="email"])`, "email", "new@example.com", "role", "coordinator").
 		Shows("#unreachable", f.URL)
-	admin.Get(webtest.AdminPath + "/settings").Hides("can't open")
-	phone.Get(webtest.MePath).Hides("can't open")
+	admin.Get(webtest.AdminPath + "/settings").Omits("origin.unreachable")
+	phone.Get(webtest.MePath).Omits("origin.unreachable")
 
 	f.Clock.Advance(48 * time.Hour)
 	f.Finalise(f.Campaign)
@@ -68,12 +73,12 @@ func TestMailNeverTakesItsAddressFromARequest(t *testing.T) {
 	f.Must(err)
 	f.Restart(func(c *services.Config) { c.Mail = mailer.Config{Server: server, Render: views.Mail} })
 	admin, stranger := f.Administrator(), through("elsewhere.example", f.Visitor())
-	stranger.Get("/admin/forgot").Shows("#mail-held", "Mail is waiting")
+	stranger.Get("/admin/forgot").Says("#mail-held", "origin.mail_held")
 	stranger.Post("/admin/forgot", "email", "admin@example.com").Is(http.StatusOK)
 	f.Must(f.Mailer.Send(f.Ctx))
-	admin.Get("/admin/status").Shows("#mail-held", "--base-url").Shows("#address", "1 mail is waiting")
+	admin.Get("/admin/status").Shows("#mail-held", "--base-url").Says("#address", "launch.mails_waiting", "Count", 1)
 	for _, path := range []string{"/admin/people", "/admin/campaigns/read/launch", "/admin/campaigns/read/schools/1"} {
-		admin.Get(path).Shows("#mail-held", "Mail is waiting")
+		admin.Get(path).Says("#mail-held", "origin.mail_held")
 	}
 
 	f.Restart(func(c *services.Config) { c.Mail.Origin = "https://daka.example.com" })
@@ -81,5 +86,5 @@ func TestMailNeverTakesItsAddressFromARequest(t *testing.T) {
 	if mails := box.Mails(); len(mails) != 1 || !strings.HasPrefix(mails[0].Link(), "https://daka.example.com/") {
 		t.Errorf("got %v", mails)
 	}
-	admin.Get("/admin/status").Hides("Mail is waiting").Shows("#address", "No mail is waiting")
+	admin.Get("/admin/status").Omits("origin.mail_held").Says("#address", "address_status.none_waiting")
 }

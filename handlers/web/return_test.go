@@ -12,7 +12,7 @@ func TestSigningInLeadsBackToThePageThatWasAskedFor(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	family := f.Visitor()
-	family.Get(webtest.RewardsPath).Shows("main", "Please sign in")
+	family.Get(webtest.RewardsPath).Says("main", "warning.sign_in_first")
 	consent := family.Get("/s/" + f.Code(f.Zhang)).Submit("main form")
 	consent.Submit(`[action$="/consent"]`, "consent", "on").IsAt(webtest.RewardsPath)
 	family.Post("/signin", "code", f.Code(f.Consenting(f.Li))).IsAt(webtest.MePath)
@@ -35,9 +35,9 @@ func TestAnswersSurviveASignOutInTheMiddleOfAQuiz(t *testing.T) {
 	quiz := f.Student(f.Consenting(f.Zhang)).Get(webtest.TaskPath)
 	f.Must(f.Students.SignOutEverywhere(f.Ctx, f.Zhang))
 
-	signIn := quiz.Submit("#quiz", "answer_1", "B").Shows("main", "your answers weren't handed in")
-	signIn.Submit("main form", "code", f.Code(f.Zhang)).Shows("main", "aren't handed in yet").
-		Submit("#quiz").Shows("#scores", "Attempt 1: 13 credits")
+	signIn := quiz.Submit("#quiz", "answer_1", "B").Says("main", "warning.signed_out_answers")
+	signIn.Submit("main form", "code", f.Code(f.Zhang)).Says("main", "warning.answers_kept").
+		Submit("#quiz").Says("#scores", "task.scored", "Number", 1, "Count", 13)
 }
 
 func TestTheLanguageLinkOfEveryFormsErrorPageOpens(t *testing.T) {
@@ -52,8 +52,10 @@ func TestTheLanguageLinkOfEveryFormsErrorPageOpens(t *testing.T) {
 		webtest.AdminPath + "/schools/9/join-link": admin.With("Referer", f.URL+webtest.AdminPath+"/schools"),
 		webtest.AdminPath + "/results/tiers/9":     admin,
 	} {
-		failure := visitor.Post(path).Shows("main", "Back to the page")
-		visitor.Get(failure.Link("a[hreflang]")).Is(http.StatusOK)
-		visitor.Get("/?lang=en")
+		f.Case(path, func(_ *testing.T) {
+			failure := visitor.Post(path).Says("main", "nav.back_page")
+			visitor.Get(failure.Link("a[hreflang]")).Is(http.StatusOK)
+			visitor.Get("/?lang=en")
+		})
 	}
 }

@@ -67,6 +67,17 @@ func (s *Site) Restart(change func(*services.Config)) {
 	s.buildHandlers()
 }
 
+// Case runs a subtest on this site, whose visitors report to it meanwhile. Cases share the installation, so they can't be parallel.
+func (s *Site) Case(name string, test func(t *testing.T)) {
+	parent := s.t
+	parent.Helper()
+	parent.Run(name, func(t *testing.T) {
+		s.t, s.T = t, t
+		defer func() { s.t, s.T = parent, parent }()
+		test(t)
+	})
+}
+
 // Visitor is one browser, which prefers English.
 type Visitor struct {
 	*http.Client
@@ -173,7 +184,8 @@ func (v *Visitor) Send(method, path, contentType string, body []byte) *Reply {
 	document, err := goquery.NewDocumentFromReader(bytes.NewReader(content))
 	testenv.Must(t, err)
 	reply := &Reply{
-		Status: response.StatusCode, Header: response.Header, Address: response.Request.URL.RequestURI(), Body: string(content), Document: document, visitor: v,
+		Status: response.StatusCode, Header: response.Header, Address: response.Request.URL.RequestURI(), Body: string(content),
+		Document: document, visitor: v,
 	}
 	if reply.Status == http.StatusInternalServerError || strings.Contains(reply.Body, "⁇") || strings.Contains(reply.Body, "no value&gt;") {
 		t.Fatalf("%s %s: status %d, or a broken message, in: %s", method, path, reply.Status, reply.Text("body"))
