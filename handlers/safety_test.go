@@ -84,7 +84,7 @@ func TestMarkupInNamesStaysText(t *testing.T) {
 	f := webtest.NewFixture(t, campaigns.Form{"title": "</title>" + markup})
 	students := f.Enrol(f.Campaign, markup+","+markup+",9,"+markup+"\n")
 	student := students[len(students)-1]
-	f.Student(student).Get("/c/read/consent").Shows("main", markup+" of "+markup).Hides(markup)
+	f.Student(student).Get("/c/read/consent").Says("main", "consent.intro", "Name", markup, "School", markup).Hides(markup)
 	visitor, administrator := f.CheckedIn(student), f.Administrator()
 	f.Settle()
 	visitor.Get(webtest.MePath).Shows("#ranks", markup).Hides(markup)

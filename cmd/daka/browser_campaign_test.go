@@ -29,7 +29,7 @@ func TestBrowserRunsACampaignFromSetUpToEmbed(t *testing.T) {
 	b.follow("main button")
 	b.says("#effect", "settings.effect", "Count", 4)
 	b.inspect("settings-confirm")
-	b.follow(`button[value="confirm"]`)
+	b.follow(confirmSettings)
 	b.says(".notice", "done.saved")
 
 	b.open(s.url + "/signin")

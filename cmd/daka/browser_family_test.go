@@ -16,7 +16,7 @@ func TestBrowserTakesSiblingsFromSlipsToDeletion(t *testing.T) {
 	b.follow(`a[href$="/settings"]`)
 	b.fill("#make_ups", "2")
 	b.follow("main button")
-	b.follow(`button[value="confirm"]`)
+	b.follow(confirmSettings)
 
 	for _, row := range roster[1:3] {
 		b.open(s.url + "/s/" + strings.Split(row, ",")[4])
@@ -53,7 +53,7 @@ func TestBrowserJoinsByALinkAndIsRemoved(t *testing.T) {
 	b.open(desk + "/settings")
 	b.click(`[name="joining"]:not(:checked)`)
 	b.follow("main button")
-	b.follow(`button[value="confirm"]`)
+	b.follow(confirmSettings)
 	b.inspectBoth("merge", desk+"/schools/1/merge?into=2")
 	b.inspectBoth("new-student", desk+"/schools/1/new-student")
 	b.open(desk + "/schools/1")

@@ -90,7 +90,7 @@ func TestBrowserTapsTwiceOnASlowLink(t *testing.T) {
 	b.open(desk + "/settings")
 	b.click(`[name="joining"]:not(:checked)`)
 	b.follow("main button")
-	tapTwice(`button[value="confirm"]`)
+	tapTwice(confirmSettings)
 	b.says(".notice", "done.saved")
 
 	b.open(desk + "/schools/1")

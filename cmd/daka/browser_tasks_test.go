@@ -67,7 +67,7 @@ func TestBrowserSaysWhatBecomesOfARedrawnDivisionsTasks(t *testing.T) {
 		b.sees("#effect", "低年级", "中年级", "高年级")
 		b.inspect("divisions-redrawn")
 	}
-	b.follow("main button[value=confirm]")
+	b.follow(confirmSettings)
 	b.inspectBoth("tasks-set-aside", s.url+"/admin/campaigns/read/tasks")
 	b.sees("main .state", "高年级")
 }

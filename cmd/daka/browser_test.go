@@ -19,6 +19,9 @@ import (
 	"daka/services/testkit/testenv"
 )
 
+// confirmSettings selects the button that accepts a preview of settings.
+const confirmSettings = `main .actions button:not([name="step"])`
+
 // browser is one Chromium with its own cookies, set to English.
 type browser struct {
 	t       *testing.T

@@ -82,7 +82,7 @@ func TestPartnerOnlyPublicReadsAllowOtherOrigins(t *testing.T) {
 	}
 	visitor.Get(webtest.BoardJSONPath).HasHeader("Access-Control-Expose-Headers", "ETag, Retry-After")
 	visitor.Send(http.MethodOptions, webtest.BoardJSONPath, "", nil).Is(http.StatusNoContent).HasHeader("Access-Control-Allow-Headers", "*")
-	visitor.Get(partnerRoot+"/checkins").Is(http.StatusMethodNotAllowed).Shows("body", "Allow header")
+	visitor.Get(partnerRoot+"/checkins").Is(http.StatusMethodNotAllowed).Says("body", "error.api_wrong_method")
 }
 
 func TestTheAPIDescribesEveryKindOfBoard(t *testing.T) {

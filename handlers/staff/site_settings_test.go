@@ -19,7 +19,7 @@ func TestSiteSettingsReachCachedPages(t *testing.T) {
 		site := webtest.Serve(t, app)
 		site.Campaign(nil)
 		reader, admin := site.Visitor(), site.Administrator()
-		reader.Get("/c/read/rules").Shows(".strip", "Daka")
+		reader.Get("/c/read/rules").Says(".strip", "site.name")
 
 		var logo bytes.Buffer
 		site.Must(png.Encode(&logo, image.NewGray(image.Rect(0, 0, 8, 8))))
@@ -44,7 +44,7 @@ func TestVerificationFilesAreServedAsPlainText(t *testing.T) {
 	t.Parallel()
 	site := webtest.Serve(t, apptest.Open(t, apptest.Stores{}))
 	reader, form := site.Visitor(), site.Administrator().Get("/admin/site")
-	form.Submit("#root-file", "root_file_name", "../x.txt").Is(http.StatusBadRequest).Shows("#root_file_name-error", ".txt")
+	form.Submit("#root-file", "root_file_name", "../x.txt").Is(http.StatusBadRequest).Says("#root_file_name-error", "error.bad_root_file")
 	listed := form.Submit("#root-file", "root_file_name", "MP_verify_a1.html", "root_file_content", "<script>a1</script>\r\n")
 
 	file := reader.Get("/MP_verify_a1.html")
@@ -66,7 +66,7 @@ func TestALogoThatIsTooLargeOrCutShortIsRefusedOnItsForm(t *testing.T) {
 	request.AddCookie(admin.Jar.Cookies(request.URL)[0])
 	reply := httptest.NewRecorder()
 	site.Echo.ServeHTTP(reply, request)
-	if reply.Code != http.StatusRequestEntityTooLarge || !strings.Contains(reply.Body.String(), "picture") {
+	if reply.Code != http.StatusRequestEntityTooLarge || !strings.Contains(reply.Body.String(), webtest.Text("error.picture_too_large")) {
 		t.Errorf("a huge logo got %d: %s", reply.Code, reply.Body)
 	}
 }

@@ -58,5 +58,5 @@ func TestStaffSeeThatAWebhookEndpointIsGone(t *testing.T) {
 	admin := f.Administrator()
 	page := admin.Post("/admin/campaigns/read/webhooks", "url", partner.URL, "day.closed", "on").Submit(`form[action$="/ping"]`)
 	f.Must(f.Webhooks.Deliver(f.Ctx))
-	admin.Get(page.Address).Shows("#webhook-gone", "410 Gone").Submit(`form[action$="/ping"]`).Hides("webhook-gone")
+	admin.Get(page.Address).Says("#webhook-gone", "webhook.gone").Submit(`form[action$="/ping"]`).Hides("webhook-gone")
 }

@@ -75,5 +75,5 @@ func TestAfterAPurgeNoPageAsksForARoster(t *testing.T) {
 			}
 		})
 	}
-	admin.Get(webtest.AdminPath).Says("main", "closing.purged")
+	admin.Get(webtest.AdminPath).Says("main", "board.purged")
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"html"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
@@ -71,8 +72,8 @@ func TestABadNumberIsShownAgainAsItWasTyped(t *testing.T) {
 	testenv.Must(t, RenderFormError(c, err, func(form views.Form) templ.Component {
 		return views.Field(views.Page{Locale: views.English}, form, views.Input{Name: "count", Like: "name"})
 	}))
-	page := reply.Body.String()
-	if reply.Code != http.StatusBadRequest || !strings.Contains(page, `value="ten"`) || !strings.Contains(page, `id="count-error">“ten”`) {
+	page, refusal := reply.Body.String(), html.EscapeString(views.English.T("error.not_whole_number", "Value", "ten"))
+	if reply.Code != http.StatusBadRequest || !strings.Contains(page, `value="ten"`) || !strings.Contains(page, `id="count-error">`+refusal) {
 		t.Errorf("got %d: %s", reply.Code, page)
 	}
 }
