@@ -23,11 +23,11 @@ const (
 	secretFile      = "secret.key"
 	databaseFile    = "daka.db"
 	migrateLockFile = "migrate.lock"
-	// ServeLockFile is held by the one server of a SQLite folder.
+	// ServeLockFile is locked by the server of a SQLite installation, which can have only one.
 	ServeLockFile = "serve.lock"
 )
 
-// RequireInstallation fails if Open would create one, as it would for a mistyped folder. It changes nothing.
+// RequireInstallation fails if there is no installation yet, as with a mistyped folder. Unlike Open, it creates nothing.
 func RequireInstallation(ctx context.Context, config Config) error {
 	db, err := connectInstalled(ctx, config)
 	if err != nil {
@@ -55,12 +55,26 @@ func connectInstalled(ctx context.Context, config Config) (*store.DB, error) {
 	return db, nil
 }
 
+// connect opens the database without creating or migrating its schema.
+func connect(config Config) (*store.DB, error) {
+	if config.DatabaseURL != "" {
+		return store.ConnectPostgres(config.DatabaseURL)
+	}
+	return store.ConnectSQLite(filepath.Join(config.DataDir, databaseFile))
+}
+
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// openDatabase creates the data folder, and creates or migrates the schema.
 func openDatabase(ctx context.Context, config Config) (*store.DB, error) {
 	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
 		return nil, err
 	}
 	store.MakePrivate(filepath.Join(config.DataDir, secretFile))
-	store.MakePrivateSQLite(filepath.Join(config.DataDir, databaseFile)) // one that a move to PostgreSQL left behind too
+	store.MakePrivateSQLite(filepath.Join(config.DataDir, databaseFile)) // even one left behind by a move to PostgreSQL
 	if config.DatabaseURL != "" {
 		return store.OpenPostgres(ctx, config.DatabaseURL)
 	}
@@ -73,8 +87,8 @@ func openDatabase(ctx context.Context, config Config) (*store.DB, error) {
 	return store.OpenSQLite(ctx, filepath.Join(config.DataDir, databaseFile))
 }
 
-// identify returns the installation and its keys. With another secret than the installation's,
-// every printed code would fail, so that is refused.
+// identify returns the installation's record and keys, and creates both if the database is new.
+// It refuses any secret but the installation's own, since every printed code would fail with another.
 func identify(ctx context.Context, db *store.DB, config Config) (*secret.Keys, model.Installation, error) {
 	installation, err := db.Installation(ctx)
 	isNew := errors.Is(err, store.ErrNotFound)
@@ -87,18 +101,26 @@ func identify(ctx context.Context, db *store.DB, config Config) (*secret.Keys, m
 	}
 	fingerprint := fingerprintOf(keys)
 	if isNew {
-		err = db.Write(ctx, func(tx *store.Tx) error {
-			if err := tx.Install(ctx, strings.ToLower(rand.Text()[:10]), fingerprint); err != nil {
-				return err
-			}
-			installation, err = tx.Installation(ctx)
+		if installation, err = install(ctx, db, fingerprint); err != nil {
+			return nil, installation, fmt.Errorf("setting up the installation: %w", err)
+		}
+	}
+	if !hmac.Equal(installation.Fingerprint, fingerprint) {
+		return nil, installation, fmt.Errorf("this secret differs from the one that the database was set up with: %s", secretRemedy(config))
+	}
+	return keys, installation, nil
+}
+
+// install stores a new installation's record, and returns the stored one, which another process may have written first.
+func install(ctx context.Context, db *store.DB, fingerprint []byte) (installation model.Installation, err error) {
+	err = db.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.Install(ctx, strings.ToLower(rand.Text()[:10]), fingerprint); err != nil {
 			return err
-		})
-	}
-	if err == nil && !hmac.Equal(installation.Fingerprint, fingerprint) {
-		err = fmt.Errorf("this secret differs from the one that the database was set up with: %s", secretRemedy(config))
-	}
-	return keys, installation, err
+		}
+		installation, err = tx.Installation(ctx)
+		return err
+	})
+	return installation, err
 }
 
 func fingerprintOf(keys *secret.Keys) []byte { return keys.For("fingerprint") }

@@ -11,21 +11,23 @@ import (
 	"daka/services/storage/boardstore"
 )
 
-// lockLease is how long the jobs stand still after the node that ran them dies.
+// lockLease is how long the jobs pause after the server that ran them dies.
 const lockLease = 4 * time.Second
 
+// openBoards opens the board store and the locks: in Redis if it is configured, and otherwise in the process.
 func (a *App) openBoards(config Config) error {
 	if config.RedisURL == "" {
-		a.Boards, a.Locks = boardstore.NewMemory(), lock.NewLocal()
+		a.Boards = boardstore.NewMemory()
+		a.Locks = lock.NewLocal()
 		return nil
 	}
-	clients, err := a.connect("--redis", config.RedisCA, config.RedisURL)
+	clients, err := a.connectRedis("--redis", config.RedisCA, config.RedisURL)
 	if err != nil {
 		return err
 	}
 	a.Boards = boardstore.NewRedis(clients[0], a.Installation.ID)
 	if len(config.RedlockURLs) > 0 {
-		if clients, err = a.connect("--redlock", config.RedisCA, config.RedlockURLs...); err != nil {
+		if clients, err = a.connectRedis("--redlock", config.RedisCA, config.RedlockURLs...); err != nil {
 			return err
 		}
 	}
@@ -33,14 +35,15 @@ func (a *App) openBoards(config Config) error {
 	return nil
 }
 
-func (a *App) connect(flag, caFile string, addresses ...string) ([]redis.UniversalClient, error) {
+func (a *App) connectRedis(flag, caFile string, addresses ...string) ([]redis.UniversalClient, error) {
 	var clients []redis.UniversalClient
 	for _, address := range addresses {
 		client, err := redisurl.Open(address, caFile)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", flag, err)
 		}
-		a.closers, clients = append(a.closers, client.Close), append(clients, client)
+		a.closers = append(a.closers, client.Close)
+		clients = append(clients, client)
 	}
 	return clients, nil
 }

@@ -1,4 +1,4 @@
-// Package services opens an installation and wires its use cases together.
+// Package services opens an installation and wires its services together. App lists them by group, and Open builds it.
 package services
 
 import (
@@ -73,50 +73,68 @@ type Config struct {
 // boardTimeout leaves a page time to say that ranks are delayed, within a second.
 const boardTimeout = 400 * time.Millisecond
 
-// App holds the services of one process. It has no use case of its own.
+// App holds the services of one process, by group. A group imports only the groups above it.
 type App struct {
+	// platform and storage
 	Now          func() time.Time
-	DB           *store.DB
 	Keys         *secret.Keys
-	Installation model.Installation
-	Boards       boardstore.Store
 	Locks        *lock.Locker
-	Metrics      *metrics.Metrics
+	DB           *store.DB
+	Boards       boardstore.Store
+	Installation model.Installation
 
-	Accounts     *accounts.Service
-	Backups      *backup.Service
-	BoardExports *rankings.Exporter
-	Campaigns    *campaigns.Service
-	Catalog      *campaigns.Catalog
-	Checkins     *checkins.Service
-	CheckinFiles *checkinfile.Service
-	Demo         *demo.Service
-	Editor       *campaigns.Editor
-	Idempotency  *idempotency.Service
-	Bulk         *bulk.Service
-	BoardUpdater *rankings.Updater
+	// core
+	Catalog     *campaigns.Catalog
+	Editor      *campaigns.Editor
+	Campaigns   *campaigns.Service
+	Bulk        *bulk.Service
+	Idempotency *idempotency.Service
+
+	// boards
 	Rankings     *rankings.Reader
-	Rewards      *rewards.Service
-	Results      *results.Service
-	Rosters      *rosters.Service
-	Schools      *schools.Service
-	Classes      *classes.Service
-	Records      *records.Service
+	BoardUpdater *rankings.Updater
+	BoardExports *rankings.Exporter
+	Goals        *goals.Service
 	Statistics   *statistics.Service
-	Audit        *audit.Service
-	Tasks        *tasks.Service
-	Partners     *partners.Service
-	Webhooks     *webhooks.Service
-	SiteSettings *sitesettings.Service
-	Students     *students.Service
+
+	// activity
+	Tasks    *tasks.Service
+	Checkins *checkins.Service
+	Rewards  *rewards.Service
+
+	// staff
+	Accounts *accounts.Service
+	Mailer   *mailer.Service
+	Audit    *audit.Service
+
+	// school
+	Schools      *schools.Service
+	Rosters      *rosters.Service
+	Records      *records.Service
+	Classes      *classes.Service
+	CheckinFiles *checkinfile.Service
 	Onboarding   *onboarding.Service
 	Rollover     *rollover.Service
-	Mailer       *mailer.Service
-	Readers      *readers.Service
-	Goals        *goals.Service
-	Bulletins    *bulletin.Service
-	Reports      *report.Service
-	Review       *review.Service
+
+	// outcome
+	Bulletins *bulletin.Service
+	Reports   *report.Service
+	Review    *review.Service
+	Results   *results.Service
+
+	// partner
+	Partners *partners.Service
+	Readers  *readers.Service
+	Webhooks *webhooks.Service
+
+	// family
+	Students *students.Service
+
+	// ops
+	Backups      *backup.Service
+	Metrics      *metrics.Metrics
+	SiteSettings *sitesettings.Service
+	Demo         *demo.Service
 
 	closers []func() error
 }
@@ -131,6 +149,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	return app, nil
 }
 
+// open connects to the stores, and loads what the services are built from.
 func (a *App) open(ctx context.Context, config Config) (err error) {
 	if a.DB, err = openDatabase(ctx, config); err != nil {
 		return err
@@ -153,59 +172,77 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	return err
 }
 
+// wire builds the services that need no I/O to start, group by group.
 func (a *App) wire(config Config) {
 	db, keys, catalog, now := a.DB, a.Keys, a.Catalog, a.Now
-	counter := ratelimit.Counter{DB: db, Keys: keys, Now: now}
-	queue := ledger.NewQueue(db, now)
 
-	a.Idempotency = &idempotency.Service{DB: db, Keys: keys, Now: now}
+	// core
 	a.Bulk = &bulk.Service{DB: db, Now: now}
 	a.Editor = &campaigns.Editor{Catalog: catalog, Imports: a.Bulk, Now: now}
+	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Editor: a.Editor, Now: now, Compare: rankings.Compare}
+	a.Idempotency = &idempotency.Service{DB: db, Keys: keys, Now: now}
+	ledgerQueue := ledger.NewQueue(db, now)
+	rateLimits := ratelimit.Counter{DB: db, Keys: keys, Now: now}
+	precomputer := &precompute.Service{DB: db, Imports: a.Bulk, Now: now}
+
+	// boards
 	a.Rankings = rankings.NewReader(db, a.Boards, catalog, now, cmp.Or(config.BoardTimeout, boardTimeout))
-	a.Metrics = metrics.New(db, catalog, a.Rankings, now)
 	a.BoardUpdater = &rankings.Updater{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}
 	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Bulk, Now: now}
-	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: counter, Now: now, Mails: config.Mail.Server != nil}
-	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Editor: a.Editor, Now: now, Compare: rankings.Compare}
-	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Queue: queue, Now: now}
 	a.Goals = goals.New(db, now)
-	a.Checkins = &checkins.Service{DB: db, Queue: queue, Tasks: a.Tasks, Now: now}
-	a.CheckinFiles = &checkinfile.Service{DB: db, Keys: keys, Editor: a.Editor, Imports: a.Bulk, Now: now}
+	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Bulk, Now: now}
+
+	// activity
+	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Queue: ledgerQueue, Now: now}
+	a.Checkins = &checkins.Service{DB: db, Queue: ledgerQueue, Tasks: a.Tasks, Now: now}
 	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Bulk, Editor: a.Editor, Now: now}
+
+	// staff
+	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: rateLimits, Now: now, Mails: config.Mail.Server != nil}
+	a.Mailer = &mailer.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Now: now, Config: config.Mail}
+	a.Audit = &audit.Service{DB: db, Keys: keys}
+
+	// school
+	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Editor: a.Editor, Now: now}
 	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Bulk, Editor: a.Editor, Now: now}
-	a.Students = &students.Service{
-		DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,
-		Throttle: counter, Now: now,
-	}
-	surveys := &precompute.Service{DB: db, Imports: a.Bulk, Now: now}
-	a.Reports = &report.Service{Service: surveys, Catalog: catalog}
-	a.Review = &review.Service{Service: surveys, Catalog: catalog, Editor: a.Editor}
+	a.Records = &records.Service{DB: db, Keys: keys, Editor: a.Editor, Now: now}
+	a.Classes = &classes.Service{DB: db, Keys: keys, Editor: a.Editor, Records: a.Records, Now: now}
+	a.CheckinFiles = &checkinfile.Service{DB: db, Keys: keys, Editor: a.Editor, Imports: a.Bulk, Now: now}
+	a.Onboarding = &onboarding.Service{DB: db, Accounts: a.Accounts, Imports: a.Bulk, Editor: a.Editor, Now: now}
+	a.Rollover = &rollover.Service{DB: db, Catalog: catalog, Imports: a.Bulk, Now: now}
+
+	// outcome
 	a.Bulletins = &bulletin.Service{Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks, Words: config.BulletinTexts}
+	a.Reports = &report.Service{Service: precomputer, Catalog: catalog}
+	a.Review = &review.Service{Service: precomputer, Catalog: catalog, Editor: a.Editor}
 	a.Results = &results.Service{
 		DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
 		Tasks: a.Tasks, Editor: a.Editor, Now: now,
 	}
-	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Editor: a.Editor, Now: now}
-	a.Records = &records.Service{DB: db, Keys: keys, Editor: a.Editor, Now: now}
-	a.Classes = &classes.Service{DB: db, Keys: keys, Editor: a.Editor, Records: a.Records, Now: now}
-	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Bulk, Now: now}
-	a.Audit = &audit.Service{DB: db, Keys: keys}
+
+	// partner
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
+	a.Readers = &readers.Service{DB: db, Keys: keys, Now: now}
 	a.Webhooks = &webhooks.Service{
 		DB: db, Keys: keys, Bulletins: a.Bulletins, Editor: a.Editor, Now: now, AllowedNetworks: config.WebhookNetworks,
 	}
+
+	// family
+	a.Students = &students.Service{
+		DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,
+		Throttle: rateLimits, Now: now,
+	}
+
+	// ops
+	a.Metrics = metrics.New(db, catalog, a.Rankings, now)
 	a.SiteSettings = &sitesettings.Service{DB: db, Catalog: catalog, Now: now}
-	a.Onboarding = &onboarding.Service{DB: db, Accounts: a.Accounts, Imports: a.Bulk, Editor: a.Editor, Now: now}
-	a.Rollover = &rollover.Service{DB: db, Catalog: catalog, Imports: a.Bulk, Now: now}
-	a.Mailer = &mailer.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Now: now, Config: config.Mail}
-	a.Readers = &readers.Service{DB: db, Keys: keys, Now: now}
 	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Bulk, Rewards: a.Rewards, Tasks: a.Tasks, Now: now}
 }
 
-// DatabaseName says which database holds the ledger.
+// DatabaseName returns the name of the database system that holds the ledger.
 func (a *App) DatabaseName() string { return a.DB.Name() }
 
-// Ping reports whether that answers.
+// Ping returns an error if the database doesn't answer.
 func (a *App) Ping(ctx context.Context) error {
 	_, err := a.DB.Installation(ctx)
 	return err

@@ -48,7 +48,7 @@ func (c rebuildCommand) Run(p *process, app *services.App) error {
 type verifyCommand struct{ campaignFlag }
 
 func (c verifyCommand) Run(p *process, app *services.App) error {
-	const mostShown = 20
+	const maxShown = 20
 	campaigns, err := c.orAll(p)
 	if err != nil {
 		return err
@@ -62,7 +62,7 @@ func (c verifyCommand) Run(p *process, app *services.App) error {
 		for _, line := range report.Compared {
 			fmt.Fprintf(p.stdout, "%s: compared %s\n", campaign.Slug, line)
 		}
-		for _, line := range report.Differences[:min(len(report.Differences), mostShown)] {
+		for _, line := range report.Differences[:min(len(report.Differences), maxShown)] {
 			fmt.Fprintf(p.stdout, "%s: DIFFERENT: %s\n", campaign.Slug, line)
 		}
 		differences += len(report.Differences)
@@ -83,12 +83,12 @@ func verify(p *process, app *services.App, campaign *model.Campaign) (rankings.V
 	if err != nil {
 		return report, err
 	}
-	mismarks, err := app.Tasks.Verify(p.ctx, campaign.ID)
+	wrongGrades, err := app.Tasks.Verify(p.ctx, campaign.ID)
 	if err != nil {
 		return report, err
 	}
 	report.Compared = append(report.Compared, "each reward's count of claims with the claims", "each attempt's marks with its task's answers")
-	report.Differences = slices.Concat(report.Differences, miscounts, mismarks)
+	report.Differences = slices.Concat(report.Differences, miscounts, wrongGrades)
 	var boards rankings.Verification
 	switch {
 	case campaign.Final():
@@ -98,7 +98,10 @@ func verify(p *process, app *services.App, campaign *model.Campaign) (rankings.V
 	default:
 		boards, err = app.BoardUpdater.VerifyBoards(p.ctx, campaign.ID, p.progress(campaign.Slug))
 	}
+	if err != nil {
+		return report, err
+	}
 	report.Compared = append(report.Compared, boards.Compared...)
 	report.Differences = append(report.Differences, boards.Differences...)
-	return report, err
+	return report, nil
 }

@@ -19,6 +19,7 @@ type campaignFlag struct {
 	Campaign string `placeholder:"SLUG" help:"The campaign. It may be left out if there is only one."`
 }
 
+// one returns the chosen campaign, or the only campaign if the flag is left out.
 func (f campaignFlag) one(p *process) (*model.Campaign, error) {
 	all := p.app.Catalog.All()
 	slugs := make([]string, len(all))
@@ -38,13 +39,16 @@ func (f campaignFlag) one(p *process) (*model.Campaign, error) {
 	}
 }
 
-// orAll is one, but means every campaign if the flag is left out.
+// orAll returns the chosen campaign, or every campaign if the flag is left out.
 func (f campaignFlag) orAll(p *process) ([]*model.Campaign, error) {
 	if f.Campaign == "" {
 		return p.app.Catalog.All(), nil
 	}
 	campaign, err := f.one(p)
-	return []*model.Campaign{campaign}, err
+	if err != nil {
+		return nil, err
+	}
+	return []*model.Campaign{campaign}, nil
 }
 
 type createCampaignCommand struct {

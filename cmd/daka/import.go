@@ -53,7 +53,7 @@ func (c importRosterCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	p.accountFor(plan, c.DryRun)
+	p.printSkipped(plan, c.DryRun)
 	if err := plan.Problems.Err(); err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (c importRosterCommand) Run(p *process, app *services.App) error {
 		len(plan.New), len(plan.Changed), len(plan.Moved), len(plan.Unchanged))
 	if c.DryRun {
 		fmt.Fprintf(p.stdout, "Dry run: %s, %d proposed moves. Nothing was changed.\n", summary, len(plan.Proposed))
-		p.tellOfSideEffects(plan)
+		p.printSideEffects(plan)
 		if questions := plan.Undecided().Err(); questions != nil {
 			p.report(questions)
 		}
@@ -76,12 +76,15 @@ func (c importRosterCommand) Run(p *process, app *services.App) error {
 		return err
 	}
 	fmt.Fprintf(p.stdout, "Imported the roster: %s.\n", summary)
-	p.tellOfSideEffects(plan)
+	p.printSideEffects(plan)
 	unnamed, err := app.Rosters.Unnamed(p.ctx, access.Operator(), campaign)
+	if err != nil {
+		return err
+	}
 	for _, note := range views.English.UnnamedNotes(campaign, unnamed) {
 		fmt.Fprintln(p.stderr, note)
 	}
-	return err
+	return nil
 }
 
 type importCheckinsCommand struct {

@@ -11,9 +11,10 @@ import (
 	"daka/views"
 )
 
-// accountFor lists all of a roster that isn't read as students and, for a dry run, each sheet and class with its count.
-func (p *process) accountFor(plan rosters.Plan, withCounts bool) {
-	out, english := bufio.NewWriter(p.stderr), views.English
+// printSkipped prints the sheets and rows that weren't read as students. withCounts adds each sheet's and class's number of students.
+func (p *process) printSkipped(plan rosters.Plan, withCounts bool) {
+	english := views.English
+	out := bufio.NewWriter(p.stderr)
 	defer out.Flush()
 	for _, s := range plan.Sheets {
 		switch {
@@ -29,8 +30,10 @@ func (p *process) accountFor(plan rosters.Plan, withCounts bool) {
 	if slices.ContainsFunc(plan.Passed, func(row skipped.Entry) bool { return row.Ref != "" && row.Reason != skipped.ReasonLeftOut }) {
 		fmt.Fprintln(out, "If one of these is a student, add --take-in ROW or --take-in 'SHEET!ROW'.")
 	}
-	for i := 0; withCounts && i < len(plan.Classes); i++ {
-		class := plan.Classes[i]
+	if !withCounts {
+		return
+	}
+	for _, class := range plan.Classes {
 		label := cmp.Or(class.Class, english.T("classes.unnamed"))
 		fmt.Fprintf(out, "%s %s: %s\n", class.School, label, english.T("roster.students", "Count", class.Students))
 	}
@@ -38,8 +41,8 @@ func (p *process) accountFor(plan rosters.Plan, withCounts bool) {
 
 func reason(why skipped.Reason) string { return views.English.T("roster_reason." + string(why)) }
 
-// tellOfSideEffects lists what an import changes beside its own rows.
-func (p *process) tellOfSideEffects(plan rosters.Plan) {
+// printSideEffects prints what a roster import changes besides its own rows.
+func (p *process) printSideEffects(plan rosters.Plan) {
 	for _, s := range plan.Unseated {
 		fmt.Fprintf(p.stderr, "%s of %s %s isn't in the file, and gives up the number %s. Their code and credits stay.\n",
 			s.Name, s.School, s.Class, s.Number)

@@ -11,8 +11,8 @@ import (
 	"daka/services"
 )
 
-// joinServers refuses a server that would keep boards of its own beside another's. The context that
-// it returns ends with the process, or when such a server has got in first after a restart of the database.
+// joinServers registers this server, and refuses if it and another server would each keep their own boards. The context that
+// it returns ends with the process, or when such a server registers first after a restart of the database.
 func joinServers(p *process, app *services.App) (serving context.Context, leave func() error, err error) {
 	if p.config.DatabaseURL == "" {
 		folder := flock.New(filepath.Join(p.config.DataDir, services.ServeLockFile))
@@ -26,7 +26,7 @@ func joinServers(p *process, app *services.App) (serving context.Context, leave 
 		return nil, nil, err
 	}
 	serving, stopServing := context.WithCancel(p.ctx)
-	// The requests that finish after a signal still need silent connections to be cut.
+	// Keep outlives the signal, because it also cuts silent database connections, which the last requests may be waiting on.
 	keeping, stopKeeping := context.WithCancel(context.WithoutCancel(p.ctx))
 	kept := make(chan error, 1)
 	go func() {

@@ -16,11 +16,11 @@ func newLogger(out io.Writer, format string) *slog.Logger {
 	return slog.New(slog.NewTextHandler(out, nil))
 }
 
-// redisChatter takes go-redis's own lines, which repeat each failed dial. The jobs report an outage once.
-type redisChatter struct{}
+// redisLogger demotes go-redis's log lines to debug level, since it logs every failed dial. The jobs report an outage once.
+type redisLogger struct{}
 
-func (redisChatter) Printf(ctx context.Context, format string, args ...any) {
+func (redisLogger) Printf(ctx context.Context, format string, args ...any) {
 	slog.DebugContext(ctx, fmt.Sprintf(format, args...))
 }
 
-func init() { redis.SetLogger(redisChatter{}) }
+func init() { redis.SetLogger(redisLogger{}) }

@@ -20,7 +20,7 @@ import (
 	"daka/views"
 )
 
-// storage holds the flags of every command.
+// storage holds the flags that every command takes.
 type storage struct {
 	Data    string   `default:"./data" env:"DAKA_DATA" placeholder:"DIR" help:"Folder for the SQLite database and the secret (default ./data)."`
 	DB      string   `env:"DAKA_DB" placeholder:"URL" help:"PostgreSQL address. Without it, SQLite in the data folder."`
@@ -30,7 +30,7 @@ type storage struct {
 	Secret  string   `env:"DAKA_SECRET" hidden:""`
 }
 
-// Only the commands tagged "installs" create an installation where there is none.
+// commands is the command line, as kong parses it. Only the commands tagged "installs" create an installation where there is none.
 type commands struct {
 	storage
 
@@ -67,12 +67,12 @@ type commands struct {
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
-// process is what a command is given to run in.
+// process is the environment of a command. A command whose Run takes a *services.App gets it from process.open.
 type process struct {
 	ctx            context.Context
 	config         services.Config
 	stdout, stderr io.Writer
-	app            *services.App // nil unless the command asks for it
+	app            *services.App // nil until open has run
 	mayInstall     bool
 }
 
@@ -98,10 +98,12 @@ func run(p *process, args []string) int {
 		fmt.Fprintf(p.stderr, "daka: %v\nRun daka --help to see the commands.\n", err)
 		return 2
 	}
-	p.config.DataDir, p.config.DatabaseURL = cli.Data, cli.DB
-	p.config.RedisCA, p.config.RedlockURLs = cli.RedisCA, cli.Redlock
-	// A secret copied from its file may bring the line end along.
-	p.config.RedisURL, p.config.Secret = cli.Redis, strings.TrimSpace(cli.Secret)
+	p.config.DataDir = cli.Data
+	p.config.DatabaseURL = cli.DB
+	p.config.RedisURL = cli.Redis
+	p.config.RedisCA = cli.RedisCA
+	p.config.RedlockURLs = cli.Redlock
+	p.config.Secret = strings.TrimSpace(cli.Secret) // a secret copied from its file may end in a newline
 	p.mayInstall = command.Selected().Tag.Has("installs")
 	err = command.Run()
 	if p.app != nil {
@@ -124,11 +126,12 @@ func (p *process) open() (app *services.App, err error) {
 	return p.app, err
 }
 
+// report prints an error, with one line for each problem in it.
 func (p *process) report(err error) {
-	const mostShown = 50
+	const maxShown = 50
 	problems := problem.All(err)
 	hinted := map[string]bool{}
-	for _, fault := range problems[:min(len(problems), mostShown)] {
+	for _, fault := range problems[:min(len(problems), maxShown)] {
 		flag := ""
 		if fault.Field != "" {
 			flag = strings.ReplaceAll(fault.Field, "_", "-") + ": "
@@ -140,8 +143,8 @@ func (p *process) report(err error) {
 		}
 	}
 	switch {
-	case len(problems) > mostShown:
-		fmt.Fprintf(p.stderr, "daka: and %d more\n", len(problems)-mostShown)
+	case len(problems) > maxShown:
+		fmt.Fprintf(p.stderr, "daka: and %d more\n", len(problems)-maxShown)
 	case len(problems) == 0 || problem.Is(err, problem.Unavailable):
 		fmt.Fprintln(p.stderr, "daka:", err)
 	}

@@ -14,8 +14,11 @@ import (
 // parseBaseURL returns the value of --base-url without a final slash. It may be empty.
 func parseBaseURL(flag string) (string, error) {
 	origin := strings.TrimRight(flag, "/")
-	if base, err := url.Parse(origin); flag != "" &&
-		(err != nil || base.Scheme != "http" && base.Scheme != "https" || origin != base.Scheme+"://"+base.Host) {
+	if flag == "" {
+		return "", nil
+	}
+	base, err := url.Parse(origin)
+	if err != nil || base.Scheme != "http" && base.Scheme != "https" || origin != base.Scheme+"://"+base.Host {
 		return "", fmt.Errorf("--base-url: %q isn't an address such as https://daka.example.com, without a path", flag)
 	}
 	return origin, nil
@@ -33,7 +36,7 @@ func unreachable(origin string) string {
 	}
 }
 
-// siteFlag says where links lead.
+// siteFlag is the --base-url flag of the commands that print links.
 type siteFlag struct {
 	BaseURL string `name:"base-url" env:"DAKA_BASE_URL" placeholder:"URL" help:"The site's address (default: where it was last served)."`
 }
@@ -51,8 +54,8 @@ func (f siteFlag) origin(p *process, app *services.App) (string, error) {
 	return origin, nil
 }
 
-// warnOfAddress logs what a missing or private --base-url will cost. address is the one that the server greets with.
-func (c serveCommand) warnOfAddress(log *slog.Logger, address string) {
+// warnAboutAddress warns if --base-url is missing or isn't public. address is the URL in the server's greeting.
+func (c serveCommand) warnAboutAddress(log *slog.Logger, address string) {
 	switch where := unreachable(address); {
 	case c.BaseURL == "" && c.SMTP != "":
 		log.Warn("mail waits until --base-url gives the site's public address; for a trial on this machine, add --base-url " + address)

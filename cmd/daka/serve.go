@@ -111,7 +111,7 @@ func (c serveCommand) runServer(p *process, app *services.App, config handlers.C
 	if err != nil {
 		return err
 	}
-	c.warnOfAddress(config.Log, address)
+	c.warnAboutAddress(config.Log, address)
 	if c.SMTP != "" && config.BaseURL != "" {
 		greeting += fmt.Sprintf("Mail goes out from %s, with links to %s\n", c.MailFrom, address)
 	}
@@ -139,7 +139,7 @@ func (c serveCommand) runServer(p *process, app *services.App, config handlers.C
 		servers[private] = app.Metrics.Handler()
 		greeting += fmt.Sprintf("Metrics are at %s/metrics\n", localURL(private))
 	}
-	defer runtime.KeepAlive(paceCollector())
+	defer runtime.KeepAlive(tuneGC())
 	scheduler.Start()
 	defer func() { err = errors.Join(err, scheduler.Stop()) }()
 	fmt.Fprint(p.stdout, greeting)
@@ -150,9 +150,10 @@ func (c serveCommand) runServer(p *process, app *services.App, config handlers.C
 	return group.Wait()
 }
 
-// paceCollector lets garbage grow to 48 MB and half of what is in use. Requests keep so little that Go's own pace would be
-// too fast for them, and it would double a rebuild's memory. The ballast takes no memory itself, as nothing touches it.
-func paceCollector() (ballast []byte) {
+// tuneGC runs the garbage collector after 48 MB plus half of the live heap. Go's default would collect too often for
+// requests, which keep little, and would double a rebuild's memory. The ballast is never touched, so it takes no real memory.
+// GOGC=300 was no faster, and took 140 MB more.
+func tuneGC() (ballast []byte) {
 	if os.Getenv("GOGC") != "" {
 		return nil
 	}
@@ -168,10 +169,10 @@ func localURL(listener net.Listener) string {
 	return "http://" + address.String()
 }
 
-// prepare readies a first run, and returns what to tell the operator.
+// prepare stores the site's address, adds the demo if asked, and returns the greeting to print, with a set-up link on a first run.
 func (c serveCommand) prepare(ctx context.Context, app *services.App, address string) (string, error) {
 	if err := app.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetBaseURL(ctx, address) }); err != nil {
-		return "", err
+		return "", fmt.Errorf("storing the site's address: %w", err)
 	}
 	greeting := fmt.Sprintf("Daka is at %s (ledger in %s, boards in %s)\n", address, app.DB.Name(), app.Boards.Name())
 	if c.Demo {
@@ -182,13 +183,16 @@ func (c serveCommand) prepare(ctx context.Context, app *services.App, address st
 		greeting += fmt.Sprintf("Sign in as an invented student with the code %s\n", code.Printed())
 	}
 	token, err := app.Accounts.SetupToken(ctx)
+	if err != nil {
+		return "", fmt.Errorf("making the set-up link: %w", err)
+	}
 	if token != "" {
 		greeting += fmt.Sprintf("Set up the first administrator at %s\n", accounts.LinkAt(address, token))
 	}
-	return greeting, err
+	return greeting, nil
 }
 
-// maxConnections bounds the memory that slow clients can hold. Further ones wait in the kernel's queue.
+// maxConnections bounds the memory that slow clients can hold. Further connections wait in the kernel's queue.
 const maxConnections = 16_384
 
 // serve answers until ctx ends, and then lets the requests in flight finish.

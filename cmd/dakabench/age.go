@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -16,7 +15,7 @@ import (
 	"daka/services/platform/confirm"
 )
 
-// A smaller campaign stands in where a whole year, or many campaigns, must be seeded.
+// A smaller campaign is used where a whole year, or many campaigns, must be seeded.
 const (
 	smallStudents, smallSchools = 10_000, 50
 	youngDay, oldDay            = 30, 356
@@ -28,7 +27,7 @@ func (o options) small(days int) options {
 	return o
 }
 
-// age measures what grows with a campaign's days.
+// age measures the costs that grow as a campaign gets older.
 func (o options) age(ctx context.Context, figures *report) error {
 	for range o.Runs {
 		for _, day := range []int{youngDay, oldDay} {
@@ -40,8 +39,8 @@ func (o options) age(ctx context.Context, figures *report) error {
 	return nil
 }
 
-// evening has everyone check in, in the batches that the refresh job finds at the evening's rate.
-// After each it reads two boards, which are then new.
+// evening checks everyone in, in batches of the size that the refresh job sees at eveningRate.
+// After each batch it reads two boards, which aren't cached yet.
 func (l *lab) evening(ctx context.Context) error {
 	var refresh, plain, district, reads float64
 	for ids := range slices.Chunk(l.ids, eveningRate/2) {
@@ -53,17 +52,19 @@ func (l *lab) evening(ctx context.Context) error {
 			total *float64
 			work  func() error
 		}{
-			{&refresh, func() error { return errors.Join(l.app.BoardUpdater.Refresh(ctx), l.app.Rankings.Watch(ctx)) }},
+			{&refresh, func() error { return l.refresh(ctx) }},
 			{&district, func() (err error) { part, err = l.board(ctx, "students/overall?district=d0"); return err }},
 			{&plain, func() (err error) { city, err = l.board(ctx, "students/overall"); return err }},
 		}
 		for _, step := range steps {
 			spent, err := l.cpu(ctx, step.work)
-			if *step.total += spent; err != nil {
+			if err != nil {
 				return err
 			}
+			*step.total += spent
 		}
-		if reads++; part.AsOf != city.AsOf {
+		reads++
+		if part.AsOf != city.AsOf {
 			return fmt.Errorf("the district's board is as of %s, and the city's as of %s", part.AsOf, city.AsOf)
 		}
 	}
@@ -75,7 +76,15 @@ func (l *lab) evening(ctx context.Context) error {
 	return l.verify(ctx)
 }
 
-// finals measures a running campaign alone, and beside many of its size whose results are final.
+// refresh updates the boards, and lets the reader see the new version.
+func (l *lab) refresh(ctx context.Context) error {
+	if err := l.app.BoardUpdater.Refresh(ctx); err != nil {
+		return err
+	}
+	return l.app.Rankings.Watch(ctx)
+}
+
+// finals measures an idle running campaign: alone, and then beside many of the same size whose results are final.
 func (o options) finals(ctx context.Context, figures *report) error {
 	return o.small(youngDay).inLab(ctx, figures, func(l *lab) error {
 		l.scheduler.Start()
@@ -95,7 +104,8 @@ func (l *lab) idle(ctx context.Context, name string) {
 	time.Sleep(settling)
 	before := l.redisFigure(ctx, "stats", "total_commands_processed:")
 	time.Sleep(l.Duration)
-	l.results.add(name+": Redis commands", "a second", (l.redisFigure(ctx, "stats", "total_commands_processed:")-before)/l.Duration.Seconds())
+	after := l.redisFigure(ctx, "stats", "total_commands_processed:")
+	l.results.add(name+": Redis commands", "a second", (after-before)/l.Duration.Seconds())
 	l.results.add(name+": Redis", "MB", l.redisMegabytes(ctx))
 }
 
@@ -103,15 +113,20 @@ func (l *lab) addFinal(ctx context.Context, name string) error {
 	const days = 3
 	today, operator := l.campaign().Today(l.now()), access.Operator()
 	err := l.app.Demo.Seed(ctx, name, demo.Size{Students: smallStudents, Schools: smallSchools, Days: days}, nil)
-	if err := errors.Join(err, change(ctx, l.app, name, campaigns.Form{"end": (today - 1).String()})); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := change(ctx, l.app, name, campaigns.Form{"end": (today - 1).String()}); err != nil {
 		return err
 	}
 	campaign, err := l.app.Catalog.BySlug(ctx, name)
 	if err != nil {
 		return err
 	}
-	err = l.app.Results.Announce(ctx, operator, campaign.ID, today.String())
-	if err := errors.Join(err, l.app.BoardUpdater.Rebuild(ctx, campaign.ID, nil)); err != nil {
+	if err := l.app.Results.Announce(ctx, operator, campaign.ID, today.String()); err != nil {
+		return err
+	}
+	if err := l.app.BoardUpdater.Rebuild(ctx, campaign.ID, nil); err != nil {
 		return err
 	}
 	if campaign, err = l.app.Catalog.BySlug(ctx, name); err != nil {

@@ -35,11 +35,14 @@ func send(ctx context.Context, method, address, cookie, form string, status int)
 	}
 	defer response.Body.Close()
 	sent, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode != status {
-		err = fmt.Errorf("%s %s: %s", method, address, response.Status)
+	if err != nil {
+		return reply{}, err
 	}
-	if err != nil || response.Header.Get("Content-Encoding") == "" {
-		return reply{Header: response.Header, sent: sent, body: sent}, err
+	if response.StatusCode != status {
+		return reply{}, fmt.Errorf("%s %s: %s", method, address, response.Status)
+	}
+	if response.Header.Get("Content-Encoding") == "" {
+		return reply{Header: response.Header, sent: sent, body: sent}, nil
 	}
 	unpacked, err := gzip.NewReader(bytes.NewReader(sent))
 	if err != nil {
@@ -72,12 +75,13 @@ func (r *run) signIn(ctx context.Context, codes []string) ([]string, error) {
 	return cookies, group.Wait()
 }
 
-// checkedInToday asks the public board.
+// checkedInToday returns the number of students on today's public board.
 func (r *run) checkedInToday(ctx context.Context) (int, error) {
 	var board struct{ Total int }
 	reply, err := get(ctx, r.site+"/api/v1/campaigns/"+slug+"/boards/students/day", "")
-	if err == nil {
-		err = json.Unmarshal(reply.body, &board)
+	if err != nil {
+		return 0, err
 	}
+	err = json.Unmarshal(reply.body, &board)
 	return board.Total, err
 }

@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"time"
@@ -37,22 +36,34 @@ func addGroups(ctx context.Context, app *services.App) error {
 	}
 	err = app.Catalog.Write(ctx, func(tx *store.Tx) error {
 		schools, err := tx.Schools(ctx, campaign.ID)
+		if err != nil {
+			return err
+		}
 		for i, school := range schools {
 			school.District = fmt.Sprint("d", i%districts)
-			err = errors.Join(err, tx.SaveSchool(ctx, school))
+			if err := tx.SaveSchool(ctx, school); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
-	return errors.Join(err, change(ctx, app, slug, campaigns.Form{"divisions": "lower=1-3,upper=4-6", "class_boards": "public"}))
+	if err != nil {
+		return fmt.Errorf("adding districts: %w", err)
+	}
+	return change(ctx, app, slug, campaigns.Form{"divisions": "lower=1-3,upper=4-6", "class_boards": "public"})
 }
 
-// addFeatures adds those, and reading, make-ups and a pool of questions for today. Badges and goals are on already.
+// addFeatures calls addGroups, and adds the reading log, make-ups and a pool of questions for today. Badges and goals are on already.
 func addFeatures(ctx context.Context, app *services.App) error {
 	const pool, drawn = 20, 5
-	if err := errors.Join(addGroups(ctx, app), change(ctx, app, slug, campaigns.Form{"reading_cap": "120", "make_ups": "3"})); err != nil {
+	if err := addGroups(ctx, app); err != nil {
 		return err
 	}
-	campaign, file := app.Catalog.All()[0], []byte("date,text,question,A,B,C,answer,draw\n")
+	if err := change(ctx, app, slug, campaigns.Form{"reading_cap": "120", "make_ups": "3"}); err != nil {
+		return err
+	}
+	campaign := app.Catalog.All()[0]
+	file := []byte("date,text,question,A,B,C,answer,draw\n")
 	for number := range pool {
 		file = fmt.Appendf(file, "%s,An invented task,Question %d,one,two,three,B,%d\n", campaign.Today(time.Now()), number, drawn)
 	}

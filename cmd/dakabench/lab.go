@@ -22,26 +22,27 @@ import (
 	"daka/services/storage/store"
 )
 
-// lab is a copy of a seeded campaign, in ten districts and two divisions, that this process serves under a clock that can be moved.
+// lab serves a copy of a seeded campaign inside this process, under a clock that can be moved.
+// The campaign has ten districts and two divisions.
 type lab struct {
 	*run
 	scheduler  *jobs.Scheduler
-	ahead      atomic.Int64 // of the real clock, in nanoseconds
+	ahead      atomic.Int64 // nanoseconds ahead of the real clock
 	ids        []int64
-	emptyRedis float64 // its memory
+	emptyRedis float64 // the bytes that Redis uses before it holds any board
 }
 
-// inLab runs no job until work starts the scheduler.
+// inLab runs work in a new lab. No job runs until work starts the scheduler.
 func (o options) inLab(ctx context.Context, results *report, work func(*lab) error) error {
 	seeded, err := seed(ctx, o)
 	if err != nil {
 		return err
 	}
 	l := &lab{run: &run{options: o, results: results}}
-	if err = l.open(ctx, seeded); err == nil {
-		err = work(l)
+	if err := l.open(ctx, seeded); err != nil {
+		return errors.Join(err, l.stop())
 	}
-	return errors.Join(err, l.stop())
+	return errors.Join(work(l), l.stop())
 }
 
 func (l *lab) now() time.Time { return time.Now().Add(time.Duration(l.ahead.Load())) }
@@ -65,14 +66,17 @@ func (l *lab) open(ctx context.Context, seeded campaign) (err error) {
 		return err
 	}
 	server := httptest.NewServer(site)
-	l.site, l.closers = server.URL, append(l.closers, func() error { server.Close(); return nil })
+	l.site = server.URL
+	l.closers = append(l.closers, func() error { server.Close(); return nil })
 
 	if err := addGroups(ctx, l.app); err != nil {
 		return err
 	}
-	l.ids, err = l.app.DB.StudentIDs(ctx, l.campaign().ID)
+	if l.ids, err = l.app.DB.StudentIDs(ctx, l.campaign().ID); err != nil {
+		return err
+	}
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(l.ids), func(i, j int) { l.ids[i], l.ids[j] = l.ids[j], l.ids[i] })
-	return errors.Join(err, l.app.BoardUpdater.Repair(ctx))
+	return l.app.BoardUpdater.Repair(ctx)
 }
 
 func (l *lab) campaign() *model.Campaign {
@@ -103,7 +107,8 @@ func (l *lab) board(ctx context.Context, path string) (board shownBoard, err err
 	if err != nil {
 		return board, err
 	}
-	return board, json.Unmarshal(reply.body, &board)
+	err = json.Unmarshal(reply.body, &board)
+	return board, err
 }
 
 func (l *lab) redisFigure(ctx context.Context, section, field string) float64 {

@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -30,7 +29,10 @@ func (r *run) launch(ctx context.Context) error {
 	}{
 		{"Inviting every school", func() error {
 			plan, err := r.app.Onboarding.Plan(ctx, operator, campaign.ID, source)
-			return errors.Join(err, r.app.Onboarding.Import(ctx, operator, campaign.ID, source, confirm.To(plan.Digest())))
+			if err != nil {
+				return err
+			}
+			return r.app.Onboarding.Import(ctx, operator, campaign.ID, source, confirm.To(plan.Digest()))
 		}},
 		{"The launch page's figures", func() error {
 			_, err := r.app.Onboarding.Progress(ctx, operator, campaign, nil)

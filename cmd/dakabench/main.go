@@ -34,7 +34,7 @@ type options struct {
 	Only     []string      `enum:"${steps}" help:"Some of ${steps}."`
 }
 
-// Loads go to the program itself. Costs are measured in this process, whose clock can be moved.
+// The loads are sent to a real daka process. The costs are measured inside this process, whose clock can be moved.
 var (
 	loads = []string{"pages", "rank", "me", "lag", "rebuild", "surveys", "launch", "checkins", "quiz"}
 	costs = []string{"midnight", "age", "finals"}

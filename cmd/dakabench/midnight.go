@@ -15,7 +15,7 @@ import (
 	"daka/services/domain/model"
 )
 
-// midnights measures live boards for as many days as there are runs, and then as many of publishing once a day.
+// midnights measures one midnight per run with live boards, and then one per run with boards that are published daily.
 func (o options) midnights(ctx context.Context, results *report) error {
 	for _, o.Days = range []int{o.Days, o.LateDay} {
 		if o.Days == 0 {
@@ -42,7 +42,7 @@ func (o options) midnights(ctx context.Context, results *report) error {
 	return nil
 }
 
-// midnight has nine in ten check in, and then lets the clock run into the next day.
+// midnight checks nine in ten students in, and then moves the clock to a second before the next day.
 func (l *lab) midnight(ctx context.Context, name string) error {
 	campaign := l.campaign()
 	for ids := range slices.Chunk(l.ids[:len(l.ids)*9/10], peakRate) {
@@ -64,16 +64,22 @@ func (l *lab) midnight(ctx context.Context, name string) error {
 		board, err := l.board(ctx, "students/overall")
 		return board.AsOf >= midnight.Format(time.RFC3339), err
 	})
+	if err != nil {
+		return err
+	}
 	l.results.add(name+": until the new day shows", "s", l.now().Sub(midnight).Seconds())
-	if err := errors.Join(err, l.awaitCurrent(ctx)); err != nil {
+	if err := l.awaitCurrent(ctx); err != nil {
 		return err
 	}
 	l.results.add(name+": until check-ins are taken in again", "s", l.now().Sub(midnight).Seconds())
 	after, err := l.app.DB.BoardState(ctx, campaign.ID)
-	if err == nil && after.Snapshots != before.Snapshots {
+	if err != nil {
+		return err
+	}
+	if after.Snapshots != before.Snapshots {
 		return errors.New("midnight took a pass over the ledger")
 	}
-	return err
+	return nil
 }
 
 func (l *lab) awaitCurrent(ctx context.Context) error {

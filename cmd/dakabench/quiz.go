@@ -16,15 +16,15 @@ import (
 
 const (
 	taskPath = "/c/" + slug + "/task"
-	// mostAttempts is how many a second the papers that are fetched beforehand last for.
-	mostAttempts = 6000
+	// maxAttemptRate is the highest expected rate, per second. It decides how many papers are fetched beforehand.
+	maxAttemptRate = 6000
 )
 
 var paperVersion = regexp.MustCompile(`name="version" value="(\w+)"`)
 
 // quiz has students hand in their first attempts, each at five questions of their own.
 func (r *run) quiz(ctx context.Context) error {
-	forms, err := r.answerPapers(ctx, r.cookies[:min(len(r.cookies), mostAttempts*int(r.Duration.Seconds()))])
+	forms, err := r.answerPapers(ctx, r.cookies[:min(len(r.cookies), maxAttemptRate*int(r.Duration.Seconds()))])
 	if err != nil {
 		return err
 	}
@@ -32,10 +32,13 @@ func (r *run) quiz(ctx context.Context) error {
 		replies, rate, err := r.rate(ctx, load{
 			method: http.MethodPost, url: r.site + taskPath, cookies: forms,
 		}, "/c/:slug/task", http.StatusSeeOther)
-		if err == nil && int(replies) > len(forms)*9/10 {
-			err = errNoStudentsLeft
+		if err != nil {
+			return 0, err
 		}
-		return rate, errors.Join(err, r.settle(ctx))
+		if int(replies) > len(forms)*9/10 {
+			return 0, errNoStudentsLeft
+		}
+		return rate, r.settle(ctx)
 	})
 }
 
@@ -47,9 +50,12 @@ func (r *run) answerPapers(ctx context.Context, cookies []string) ([]string, err
 	for i, cookie := range cookies {
 		group.Go(func() error {
 			paper, err := get(ctx, r.site+taskPath, cookie)
+			if err != nil {
+				return err
+			}
 			version := paperVersion.FindSubmatch(paper.body)
 			if version == nil {
-				return errors.Join(errors.New("the task's page has no paper"), err)
+				return errors.New("the task's page has no paper")
 			}
 			forms[i] = fmt.Sprintf("%s\t%s&day=%s&version=%s", cookie, answers, today, version[1])
 			return nil

@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 
@@ -21,11 +20,14 @@ const (
 	eveningRate = 500 // check-ins a second
 )
 
-// count returns how many requests of a route the server says that it has answered with a status.
+// count returns the server's own count of the requests to a route that it answered with a status.
 func (r *run) count(ctx context.Context, method, route string, status int) (float64, error) {
 	reply, err := get(ctx, r.metrics, "")
+	if err != nil {
+		return 0, err
+	}
 	series := fmt.Sprintf(`daka_http_request_duration_seconds_count{method=%q,route=%q,status="%d"}`, method, route, status)
-	return figure(string(reply.body), series), err
+	return figure(string(reply.body), series), nil
 }
 
 // rate loads a route, and checks by the server's own count that every reply had the right status.
@@ -38,22 +40,28 @@ func (r *run) rate(ctx context.Context, l load, route string, status int) (repli
 		return 0, 0, err
 	}
 	after, err := r.count(ctx, l.method, route, status)
-	if err == nil && after-before < replies {
-		err = fmt.Errorf("only %.0f of %.0f replies had the status %d", after-before, replies, status)
+	if err != nil {
+		return 0, 0, err
 	}
-	return replies, rate, err
+	if after-before < replies {
+		return 0, 0, fmt.Errorf("only %.0f of %.0f replies had the status %d", after-before, replies, status)
+	}
+	return replies, rate, nil
 }
 
-// besideNginx measures nginx right before some work, since a shared machine's speed drifts.
+// besideNginx measures nginx as a baseline right before each measurement, since a shared machine's speed drifts.
 func (r *run) besideNginx(ctx context.Context, name string, measure func() (rate float64, err error)) error {
 	_, nginx, err := r.wrk(ctx, load{method: http.MethodGet, url: r.nginx})
 	if err != nil {
 		return err
 	}
 	rate, err := measure()
+	if err != nil {
+		return err
+	}
 	r.results.add("nginx, sending the board page as a file", "requests/s", nginx)
 	r.results.addRate(name, rate, nginx)
-	return err
+	return nil
 }
 
 // read is one page or reply to measure.
@@ -61,8 +69,8 @@ type read struct {
 	name, path, route string
 	cookies           []string
 	checkinsPerSecond int
-	holds             string // a text that a right reply has,
-	times             int    // so many times
+	holds             string // a text that a correct reply contains
+	times             int    // how often it contains that text
 }
 
 // measureRead checks a sample of the replies' content before and after the load.
@@ -70,7 +78,10 @@ func (r *run) measureRead(ctx context.Context, d read) error {
 	return r.besideNginx(ctx, d.name, func() (rate float64, err error) {
 		work := func() (err error) {
 			_, rate, err = r.rate(ctx, load{method: http.MethodGet, url: r.site + d.path, cookies: d.cookies}, d.route, http.StatusOK)
-			return errors.Join(err, r.sample(ctx, d))
+			if err != nil {
+				return err
+			}
+			return r.sample(ctx, d)
 		}
 		if err := r.sample(ctx, d); err != nil {
 			return 0, err
@@ -80,7 +91,10 @@ func (r *run) measureRead(ctx context.Context, d read) error {
 		} else {
 			_, err = r.whileCheckingIn(ctx, d.checkinsPerSecond, work)
 		}
-		return rate, errors.Join(err, r.settle(ctx))
+		if err != nil {
+			return 0, err
+		}
+		return rate, r.settle(ctx)
 	})
 }
 
@@ -110,7 +124,8 @@ func (r *run) pages(ctx context.Context) error {
 		if err := r.measureRead(ctx, d); err != nil {
 			return err
 		}
-		d.name, d.checkinsPerSecond = fmt.Sprintf("%s, while %d check-ins a second arrive", d.name, eveningRate), eveningRate
+		d.name = fmt.Sprintf("%s, while %d check-ins a second arrive", d.name, eveningRate)
+		d.checkinsPerSecond = eveningRate
 		if err := r.measureRead(ctx, d); err != nil {
 			return err
 		}
@@ -143,7 +158,7 @@ func (r *run) ownRank(ctx context.Context) error {
 		name: "Own rank as JSON, from a cold start", path: "/api/v1/campaigns/" + slug + "/me/rank", route: "/api/v1/campaigns/:slug/me/rank",
 		cookies: r.cookies, holds: `"rank":`, times: 1,
 	}
-	// The first question has the server read every sign-in, and ask SQL meanwhile.
+	// The first request makes the server load every sign-in into memory. Until that is done, it answers from SQL.
 	if err := r.measureRead(ctx, d); err != nil {
 		return err
 	}

@@ -23,7 +23,8 @@ func (r *report) add(name, unit string, value float64) *line {
 	log.Printf("%s: %s %s", name, rounded(value), unit)
 	index := slices.IndexFunc(r.lines, func(l *line) bool { return l.name == name })
 	if index < 0 {
-		index, r.lines = len(r.lines), append(r.lines, &line{name: name, unit: unit})
+		index = len(r.lines)
+		r.lines = append(r.lines, &line{name: name, unit: unit})
 	}
 	r.lines[index].values = append(r.lines[index].values, value)
 	return r.lines[index]

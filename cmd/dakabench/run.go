@@ -35,7 +35,7 @@ type run struct {
 	campaign             *model.Campaign
 
 	cookies   []string
-	fresh     []string // the cookies of those who haven't checked in
+	fresh     []string // the cookies of the students who haven't checked in yet
 	confirmed int
 }
 
@@ -52,7 +52,7 @@ func (r *run) measure(ctx context.Context, seeded campaign) (err error) {
 		measure func(context.Context) error
 	}{
 		{"pages", r.pages}, {"rank", r.ownRank}, {"me", r.ownPage}, {"lag", r.lag}, {"rebuild", r.rebuild},
-		{"surveys", r.surveys}, {"launch", r.launch}, {"checkins", r.checkins}, {"quiz", r.quiz},
+		{"surveys", r.precompute}, {"launch", r.launch}, {"checkins", r.checkins}, {"quiz", r.quiz},
 	} {
 		if !r.wants(step.name) {
 			continue
@@ -62,9 +62,12 @@ func (r *run) measure(ctx context.Context, seeded campaign) (err error) {
 		}
 	}
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", r.server.Process.Pid))
-	r.results.add("The server's peak memory", "MB", figure(string(status), "VmHWM:")*1024/megabyte)
-	if err != nil || r.Only != nil {
+	if err != nil {
 		return err
+	}
+	r.results.add("The server's peak memory", "MB", figure(string(status), "VmHWM:")*1024/megabyte)
+	if r.Only != nil {
+		return nil
 	}
 	return r.copy.command(ctx, "verify", "--redis", r.redisURL()).Run()
 }
@@ -86,7 +89,8 @@ func (r *run) startStores(ctx context.Context, seeded campaign) error {
 	if r.Boards == "redis" {
 		r.redis = redis.NewClient(&redis.Options{Addr: freeAddress()})
 		host, port, _ := net.SplitHostPort(r.redis.Options().Addr)
-		if err := r.start(ctx, r.redis.Options().Addr, exec.Command("redis-server", "--bind", host, "--port", port, "--save", "")); err != nil {
+		server := exec.Command("redis-server", "--bind", host, "--port", port, "--save", "")
+		if err := r.start(ctx, r.redis.Options().Addr, server); err != nil {
 			return err
 		}
 		r.closers = append(r.closers, r.redis.Close)
@@ -98,10 +102,12 @@ func (r *run) startServers(ctx context.Context, seeded campaign) (err error) {
 	if err := r.startStores(ctx, seeded); err != nil {
 		return err
 	}
-	if r.app, err = services.Open(ctx, services.Config{DataDir: r.copy.dir(), DatabaseURL: r.copy.databaseURL(), Now: time.Now}); err != nil {
+	config := services.Config{DataDir: r.copy.dir(), DatabaseURL: r.copy.databaseURL(), Now: time.Now}
+	if r.app, err = services.Open(ctx, config); err != nil {
 		return err
 	}
-	r.closers, r.campaign = append(r.closers, r.app.Close), r.app.Catalog.All()[0]
+	r.closers = append(r.closers, r.app.Close)
+	r.campaign = r.app.Catalog.All()[0]
 	if err := addFeatures(ctx, r.app); err != nil {
 		return err
 	}
@@ -116,9 +122,10 @@ func (r *run) startServers(ctx context.Context, seeded campaign) (err error) {
 		return err
 	}
 	page, err := get(ctx, r.site+boardPath, "")
-	if err == nil {
-		r.nginx, err = r.startNginx(ctx, page.sent)
+	if err != nil {
+		return err
 	}
+	r.nginx, err = r.startNginx(ctx, page.sent)
 	return err
 }
 

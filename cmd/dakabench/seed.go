@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	slug       = "bench"
-	mostSigned = 200_000 // students who sign in, whatever the campaign's size
+	slug        = "bench"
+	maxSignedIn = 200_000 // students who sign in, whatever the campaign's size
 )
 
 // installation is a data folder, with a database on the PostgreSQL server if there is one.
@@ -48,7 +48,7 @@ func (i installation) command(ctx context.Context, args ...string) *exec.Cmd {
 	return command
 }
 
-// replace makes the installation a copy of another, or empty if that has no name.
+// replace makes the installation a copy of original, or empties it if original has no name.
 func (i installation) replace(ctx context.Context, original installation) error {
 	if err := os.RemoveAll(i.dir()); err != nil {
 		return err
@@ -70,8 +70,11 @@ func (i installation) replace(ctx context.Context, original installation) error 
 	defer conn.Close(ctx)
 	var durable bool
 	err = conn.QueryRow(ctx, `SELECT current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off'`).Scan(&durable)
+	if err != nil {
+		return fmt.Errorf("reading PostgreSQL's settings: %w", err)
+	}
 	if !durable {
-		return errors.Join(errors.New("PostgreSQL must write durably"), err)
+		return errors.New("PostgreSQL must write durably")
 	}
 	if _, err := conn.Exec(ctx, `DROP DATABASE IF EXISTS `+i.name); err != nil {
 		return err
@@ -92,7 +95,7 @@ func seed(ctx context.Context, o options) (campaign, error) {
 	if o.Postgres != "" {
 		c.name += "_postgres"
 	}
-	// A PostgreSQL server may not be the one of the last time, so an export tells whether the campaign is there.
+	// The PostgreSQL server may have changed since the marker was written, so an export checks that the campaign is really there.
 	marker := filepath.Join(c.dir(), "seeded")
 	if _, err := os.Stat(marker); err == nil && c.readCodes(ctx) == nil {
 		return c, nil
@@ -108,10 +111,14 @@ func seed(ctx context.Context, o options) (campaign, error) {
 	if err := c.analyse(ctx); err != nil {
 		return c, err
 	}
-	return c, errors.Join(os.WriteFile(marker, nil, 0o600), c.readCodes(ctx))
+	if err := os.WriteFile(marker, nil, 0o600); err != nil {
+		return c, err
+	}
+	err := c.readCodes(ctx)
+	return c, err
 }
 
-// analyse does what PostgreSQL would have done by itself during the days behind the campaign.
+// analyse runs the VACUUM ANALYZE that autovacuum would have run during a real campaign's past days.
 func (c *campaign) analyse(ctx context.Context) error {
 	if c.Postgres == "" {
 		return nil
@@ -134,7 +141,7 @@ func (c *campaign) readCodes(ctx context.Context) error {
 		return err
 	}
 	rows = rows[1:]
-	for _, index := range rand.New(rand.NewPCG(1, 1)).Perm(len(rows))[:min(len(rows), mostSigned)] {
+	for _, index := range rand.New(rand.NewPCG(1, 1)).Perm(len(rows))[:min(len(rows), maxSignedIn)] {
 		c.codes = append(c.codes, rows[index][4])
 	}
 	return nil

@@ -79,11 +79,13 @@ func (r *run) startNginx(ctx context.Context, page []byte) (string, error) {
 	}
 	r.closers = append(r.closers, func() error { return os.RemoveAll(dir) })
 	address := freeAddress()
-	err = errors.Join(
-		os.Chmod(dir, 0o755), // the workers may run as another user
-		os.WriteFile(filepath.Join(dir, "page"), page, 0o644),
-		os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfiguration, address), 0o644))
-	if err != nil {
+	if err := os.Chmod(dir, 0o755); err != nil { // the workers may run as another user
+		return "", err
+	}
+	if err := os.WriteFile(filepath.Join(dir, "page"), page, 0o644); err != nil {
+		return "", err
+	}
+	if err := os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfiguration, address), 0o644); err != nil {
 		return "", err
 	}
 	return "http://" + address + "/page", r.start(ctx, address, exec.Command("nginx", "-p", dir, "-c", "nginx.conf", "-e", "stderr"))

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	mostIdle   = 1024
+	maxIdle    = 1024
 	tapTimeout = 30 * time.Second
 )
 
@@ -27,7 +27,7 @@ type tap struct{ due, confirmed time.Time }
 // in the order of confirmation. A slow reply doesn't hold the next tap back.
 func (r *run) whileCheckingIn(ctx context.Context, perSecond int, work func() error) (taps []tap, err error) {
 	var mutex sync.Mutex
-	phones := phones{address: strings.TrimPrefix(r.site, "http://"), idle: make(chan phone, mostIdle)}
+	phones := phones{address: strings.TrimPrefix(r.site, "http://"), idle: make(chan phone, maxIdle)}
 	defer phones.hangUp()
 	group, ctx := errgroup.WithContext(ctx)
 	working, done := context.WithCancel(ctx)
@@ -48,11 +48,14 @@ func (r *run) whileCheckingIn(ctx context.Context, perSecond int, work func() er
 			return err
 		})
 	}
-	if err = group.Wait(); err == nil && len(r.fresh) == 0 {
-		err = errNoStudentsLeft
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if len(r.fresh) == 0 {
+		return nil, errNoStudentsLeft
 	}
 	r.confirmed += len(taps)
-	return taps, err
+	return taps, nil
 }
 
 // phones send check-ins on plain connections. http.Transport's goroutines would take their share of the cores being measured.

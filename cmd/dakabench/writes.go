@@ -38,7 +38,7 @@ func (r *run) checkins(ctx context.Context) error {
 	})
 }
 
-// lag takes the Nth confirmed check-in to be on the public board when that counts N more students.
+// lag measures the time from a check-in to the public board. The Nth check-in counts as shown once the board has N more students.
 func (r *run) lag(ctx context.Context) error {
 	var (
 		before   = r.confirmed
@@ -93,14 +93,17 @@ func (r *run) rebuild(ctx context.Context) error {
 		}
 		return r.awaitGenerationAfter(ctx, state.Generation)
 	})
-	r.redisMemory(ctx, "Redis's peak memory, while rebuilding", "used_memory_peak:")
-	if err != nil || r.redis == nil {
+	if err != nil {
 		return err
+	}
+	r.redisMemory(ctx, "Redis's peak memory, while rebuilding", "used_memory_peak:")
+	if r.redis == nil {
+		return nil
 	}
 	return r.loseRedis(ctx)
 }
 
-// loseRedis includes the time that the server takes to notice.
+// loseRedis flushes Redis and times the rebuild, including the time that the server takes to notice.
 func (r *run) loseRedis(ctx context.Context) error {
 	state, err := r.app.DB.BoardState(ctx, r.campaign.ID)
 	if err != nil {
@@ -117,13 +120,16 @@ func (r *run) loseRedis(ctx context.Context) error {
 func (r *run) timeAmidCheckins(ctx context.Context, name string, work func() error) error {
 	started := time.Now()
 	taps, err := r.whileCheckingIn(ctx, eveningRate, work)
+	if err != nil {
+		return err
+	}
 	r.results.add(fmt.Sprintf("%s, while %d check-ins a second arrive", name, eveningRate), "s", time.Since(started).Seconds())
 	var slowest time.Duration
 	for _, tap := range taps {
 		slowest = max(slowest, tap.confirmed.Sub(tap.due))
 	}
 	r.results.add(name+": the slowest check-in meanwhile", "s", slowest.Seconds())
-	return errors.Join(err, r.settle(ctx))
+	return r.settle(ctx)
 }
 
 func (r *run) browse(ctx context.Context) error {

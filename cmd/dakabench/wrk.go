@@ -40,7 +40,10 @@ func (r *run) wrk(ctx context.Context, l load) (replies, rate float64, err error
 	}
 	if l.cookies != nil {
 		scriptFile, cookieFile := filepath.Join(r.copy.dir(), "wrk.lua"), filepath.Join(r.copy.dir(), "cookies")
-		if err := errors.Join(os.WriteFile(scriptFile, script, 0o600), os.WriteFile(cookieFile, padded(l.cookies), 0o600)); err != nil {
+		if err := os.WriteFile(scriptFile, script, 0o600); err != nil {
+			return 0, 0, err
+		}
+		if err := os.WriteFile(cookieFile, padded(l.cookies), 0o600); err != nil {
 			return 0, 0, err
 		}
 		order := map[string]string{http.MethodGet: "random", http.MethodPost: "once"}[l.method]

@@ -1,4 +1,7 @@
-// Package backup writes an installation to one file, and reads it back into either database.
+// Package backup writes an installation to one file, and reads it back into either database. Start at Service.Take and File.Load.
+//
+// It also keeps restore notes: a log, mirrored in files outside the database, of every act that took access or data away.
+// A restore repeats the acts that came after its backup, so that a deleted child stays deleted. See Reconciler.
 //
 // The file is gzip around lines of JSON, as docs/operating/backups.md describes. Released files must
 // always stay readable, so a change of layout takes a new format number.
@@ -22,10 +25,10 @@ type Header struct {
 	Schema  int64     `json:"schema"`
 	TakenAt time.Time `json:"taken_at"`
 	Secret  string    `json:"secret"`
-	DataDir string    `json:"data_dir,omitempty"` // where a restore may find the notes of later acts
+	DataDir string    `json:"data_dir,omitempty"` // the data folder, where a restore looks for restore notes
 }
 
-// heading comes before a table's rows. The last one has only End and Rows.
+// heading is the line before a table's rows. The file's last line is a heading with only End and Rows.
 type heading struct {
 	Table   string   `json:"table,omitempty"`
 	Columns []column `json:"columns,omitempty"`
@@ -53,7 +56,7 @@ type Summary struct {
 	Rows    int64
 }
 
-// errDamaged says that a file isn't a whole backup.
+// errDamaged means that a file isn't a complete backup.
 var errDamaged = errors.New("the backup is cut off or damaged")
 
 func damaged(cause error) error { return fmt.Errorf("%w: %w", errDamaged, cause) }

@@ -21,21 +21,24 @@ func (s *Service) notesFormat() notesFormat {
 func (s *Service) databaseTag() []byte { return s.Keys.Hash("database location", s.DB.Location())[:6] }
 
 func (s *Service) entriesOf(notes []store.RestoreNote) []entry {
-	entries, tag := make([]entry, len(notes)), s.databaseTag()
+	tag := s.databaseTag()
+	entries := make([]entry, len(notes))
 	for i, note := range notes {
 		entries[i] = entry{RestoreNote: note, Database: tag}
 	}
 	return entries
 }
 
-// notesFolders lists the data folder, and those of its folders for backups that exist.
+// notesFolders lists the folders that hold a notes file: the data folder, and the backup folders that exist.
+// It returns the data folder even with an error, so that callers can still write there.
 func (s *Service) notesFolders(ctx context.Context) ([]string, error) {
 	folders, err := s.backupFolders(ctx)
 	folders = slices.DeleteFunc(folders, func(dir string) bool { return dir == s.DataDir })
 	return append([]string{s.DataDir}, folders...), err
 }
 
-// WriteNotes adds the notes of a transaction to the files. A failure can't undo the act, so it is only logged; CopyNotes makes up for it.
+// WriteNotes appends a committed transaction's notes to the files. A failure can't undo the commit, so it is only logged.
+// CopyNotes adds the missing notes later.
 func (s *Service) WriteNotes(ctx context.Context, notes []store.RestoreNote) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
@@ -48,10 +51,10 @@ func (s *Service) WriteNotes(ctx context.Context, notes []store.RestoreNote) {
 	}
 }
 
-// copyState is how many notes the database had, and how long a file was, when the file last lacked none.
+// copyState records the database's count of notes and a file's size, from when the file was last known to be complete.
 type copyState struct{ notes, bytes int64 }
 
-// CopyNotes adds to each file the notes that it lacks: those of other servers, and those that a crash or a full disk kept out.
+// CopyNotes adds the missing notes to each file: other servers' notes, and any that a crash or a full disk kept out.
 func (s *Service) CopyNotes(ctx context.Context) error {
 	count, err := s.DB.CountRestoreNotes(ctx)
 	if err != nil {
@@ -59,12 +62,12 @@ func (s *Service) CopyNotes(ctx context.Context) error {
 	}
 	folders, err := s.notesFolders(ctx)
 	for _, dir := range folders {
-		err = errors.Join(err, s.complete(ctx, s.notesFormat().pathIn(dir), count))
+		err = errors.Join(err, s.completeNotesFile(ctx, s.notesFormat().pathIn(dir), count))
 	}
 	return err
 }
 
-func (s *Service) complete(ctx context.Context, path string, count int64) error {
+func (s *Service) completeNotesFile(ctx context.Context, path string, count int64) error {
 	if info, err := os.Stat(path); err == nil {
 		now := copyState{notes: count, bytes: info.Size()}
 		if before, _ := s.copied.Load(path); before == now {
@@ -98,10 +101,10 @@ func (s *Service) complete(ctx context.Context, path string, count int64) error 
 	return nil
 }
 
-// CatchUp does what a restore does if the database was put back by other means, such as a copied file or pg_restore.
-// That shows in the data folder: it has notes that this very database wrote, and no longer has.
+// CatchUp repeats the lost acts if the database was rolled back without daka restore, as by a copied file or pg_restore.
+// It detects that from the data folder's notes file, which then has notes that this database wrote and no longer holds.
 func (s *Service) CatchUp(ctx context.Context) error {
-	// The file is read first, since a note enters it only after its commit.
+	// The file is read before the database, since a note enters the file only after its commit.
 	entries, _, err := s.notesFormat().read(s.notesFormat().pathIn(s.DataDir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -112,8 +115,11 @@ func (s *Service) CatchUp(ctx context.Context) error {
 	tag := s.databaseTag()
 	entries = slices.DeleteFunc(entries, func(e entry) bool { return !bytes.Equal(e.Database, tag) })
 	lost, _, err := notesMissingFrom(ctx, s.DB.Queries, entries)
-	if err != nil || len(lost) == 0 {
-		return err
+	if err != nil {
+		return fmt.Errorf("reading the database's restore notes: %w", err)
+	}
+	if len(lost) == 0 {
+		return nil
 	}
 	var repeated []Repeated
 	err = s.DB.Write(ctx, func(tx *store.Tx) error {

@@ -21,12 +21,12 @@ type notesFormat struct {
 	installationID string
 }
 
-// entry is what one line says. An empty one begins a file, and shows whose it is while there is no note.
+// entry is the content of one line. Each file begins with an empty entry, whose signature identifies the installation.
 type entry struct {
 	store.RestoreNote `json:"note,omitzero"`
-	// Database is a hash of the Location of the database that has the note.
+	// Database is a hash of the location of the database that stored the note.
 	Database []byte `json:"database,omitempty"`
-	// RestoredInto is the data folder of a restore, where the notes go on.
+	// RestoredInto is a forwarding entry: the data folder that a restore went into, where later notes are written.
 	RestoredInto string `json:"restored_into,omitempty"`
 	// RestoredAt is when that restore ran.
 	RestoredAt int64 `json:"restored_at,omitempty"`

@@ -3,7 +3,6 @@ package backup
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -47,15 +46,15 @@ func Open(path string) (*File, error) {
 }
 
 func (f *File) readHeader() error {
-	notOne := errors.New("this isn't a Daka backup, or its start is damaged")
+	errNotBackup := errors.New("this isn't a Daka backup, or its start is damaged")
 	unpacked, err := gzip.NewReader(f.file)
 	if err != nil {
-		return notOne
+		return errNotBackup
 	}
 	f.lines = bufio.NewScanner(unpacked)
 	f.lines.Buffer(make([]byte, 64<<10), maxLineBytes)
 	if !f.lines.Scan() || json.Unmarshal(f.lines.Bytes(), &f.Header) != nil || f.Format < 1 || f.Schema < 1 {
-		return notOne
+		return errNotBackup
 	}
 	if f.Format > format {
 		return fmt.Errorf("the backup has format %d, but this program knows only up to %d: run a newer daka", f.Format, format)
@@ -66,7 +65,7 @@ func (f *File) readHeader() error {
 // Close closes the file.
 func (f *File) Close() error { return f.file.Close() }
 
-// Explain returns the file's damage, if it has any, in place of an error that may be only its symptom.
+// Explain reads the rest of the file. If the file is damaged, it returns that error in place of err, which may be only a symptom.
 func (f *File) Explain(err error) error {
 	for f.lines.Scan() {
 		// gzip's checksum comes last.
@@ -78,7 +77,7 @@ func (f *File) Explain(err error) error {
 	return err
 }
 
-// Load adds every row. It returns nil only if the file was whole.
+// Load passes every row to the loader. It succeeds only if the file is complete and undamaged.
 func (f *File) Load(ctx context.Context, loader *store.Loader) (Summary, error) {
 	line, err := f.next()
 	if err != nil {
@@ -105,13 +104,16 @@ func (f *File) Load(ctx context.Context, loader *store.Loader) (Summary, error) 
 }
 
 func (f *File) next() ([]byte, error) {
-	if !f.lines.Scan() {
-		return nil, damaged(cmp.Or(f.lines.Err(), io.ErrUnexpectedEOF))
+	if f.lines.Scan() {
+		return f.lines.Bytes(), nil
 	}
-	return f.lines.Bytes(), nil
+	if err := f.lines.Err(); err != nil {
+		return nil, damaged(err)
+	}
+	return nil, damaged(io.ErrUnexpectedEOF)
 }
 
-// loadRows returns the line after the table's last row.
+// loadRows loads one table's rows in batches, and returns the line after the last row.
 func (f *File) loadRows(ctx context.Context, loader *store.Loader, table store.Table) ([]byte, error) {
 	var batch [][]any
 	for size := 0; ; {
@@ -127,7 +129,8 @@ func (f *File) loadRows(ctx context.Context, loader *store.Loader, table store.T
 			return nil, damaged(err)
 		}
 		f.rows++
-		batch, size = append(batch, row), size+len(line)
+		batch = append(batch, row)
+		size += len(line)
 		if len(batch) == batchRows || size >= batchBytes {
 			if err := loader.Add(ctx, table, batch); err != nil {
 				return nil, err

@@ -27,9 +27,9 @@ type Report struct {
 	Summary
 	Looked       []string // the folders and files in which it looked for notes
 	Found        []NotesFile
-	Passed       []string // why each other file of notes, or folder, was of no use
+	Passed       []string // why each other notes file or folder was skipped
 	Later        int      // the notes that the backup didn't have
-	Unknown      int      // further ones, of acts that only a newer program knows
+	Unknown      int      // further notes, of acts that only a newer program knows
 	Repeated     []Repeated
 	BeforeNoting bool // the backup was taken before the installation made notes
 }
@@ -41,11 +41,11 @@ type NotesFile struct {
 	Unreadable int // lines
 }
 
-// Reconciler brings a database that was just filled from a backup up to date with the notes of later acts.
+// Reconciler applies the restore notes of later acts to a database that was just loaded from a backup.
 type Reconciler struct {
 	RestoreOptions
 	File    *File
-	DataDir string // absolute; the one that is restored into
+	DataDir string // the absolute path of the data folder that is restored into
 	Now     time.Time
 	Report  Report
 
@@ -61,12 +61,12 @@ func (r *Reconciler) Apply(ctx context.Context, tx *store.Tx) error {
 	}
 	installation, err := tx.Installation(ctx)
 	if err != nil {
-		return err
+		return fmt.Errorf("reading the restored installation: %w", err)
 	}
 	r.format = notesFormat{keys: keys, installationID: installation.ID}
 	known, err := tx.KnownFolders(ctx)
 	if err != nil {
-		return err
+		return fmt.Errorf("listing the known folders: %w", err)
 	}
 	if err := r.search(known); err != nil {
 		return err
@@ -80,7 +80,9 @@ func (r *Reconciler) Apply(ctx context.Context, tx *store.Tx) error {
 			return fmt.Errorf("--except: no note after this backup has the id %q", id)
 		}
 	}
-	r.Report.Later, r.Report.Unknown, r.Report.BeforeNoting = len(later), unknown, !r.File.hasNotes
+	r.Report.Later = len(later)
+	r.Report.Unknown = unknown
+	r.Report.BeforeNoting = !r.File.hasNotes
 	if r.Report.Repeated, err = replay(ctx, tx, keys, r.Now, later, r.Except); err != nil {
 		return err
 	}
@@ -99,17 +101,17 @@ func (r *Reconciler) search(known []string) error {
 		return err
 	}
 	places := append(slices.Clone(r.Notes), beside)
-	if filepath.Base(beside) == DefaultFolder { // of a data folder that may have been moved
+	if filepath.Base(beside) == DefaultFolder { // its data folder may have been moved
 		places = append(places, filepath.Dir(beside))
 	}
-	if err := r.look(slices.Concat(places, withDefaultFolder(r.DataDir), withDefaultFolder(r.File.DataDir), known)); err != nil {
+	if err := r.searchPlaces(slices.Concat(places, withDefaultFolder(r.DataDir), withDefaultFolder(r.File.DataDir), known)); err != nil {
 		return err
 	}
-	return r.followAddresses()
+	return r.followForwarding()
 }
 
-// look reads the notes in those of the places where it hasn't looked yet.
-func (r *Reconciler) look(places []string) error {
+// searchPlaces reads the notes in each file or folder that hasn't been searched yet.
+func (r *Reconciler) searchPlaces(places []string) error {
 	for _, path := range places {
 		place, err := filepath.Abs(path)
 		if err != nil {
@@ -164,8 +166,8 @@ func (r *Reconciler) readFile(path string) {
 	}
 }
 
-// notesMissingFrom returns, each once and the oldest first, the notes that a database doesn't have. Ids decide that, and not
-// times, which clocks get wrong. It leaves out, but counts, those of acts that this program doesn't know.
+// notesMissingFrom returns the notes that a database lacks, without duplicates and oldest first. It compares IDs and not times,
+// which clocks get wrong. Notes of acts that this program doesn't know are only counted.
 func notesMissingFrom(ctx context.Context, q store.Queries, entries []entry) (missing []store.RestoreNote, unknown int, err error) {
 	stored, err := q.RestoreNotes(ctx)
 	if err != nil {

@@ -16,13 +16,13 @@ import (
 	"daka/services/storage/store"
 )
 
-// Repeated says how much one kind of act changed in a restored database.
+// Repeated reports what repeating one kind of act changed in a restored database.
 type Repeated struct {
 	Act      store.Act
 	Label    string
 	Count    int
 	Advice   string   // what staff must do next, if anything
-	Subjects []string // to whom that applies; children by id only
+	Subjects []string // whom the act affected; children are named by ID only
 }
 
 // repetition says how one kind of act is repeated and reported.
@@ -32,8 +32,8 @@ type repetition struct {
 	repeat        repeatFunc
 }
 
-// repetitions run in this order. Every act only takes away, so the order changes no outcome, but with deletions
-// and removals first the report advises nothing for people who are gone.
+// repetitions run in this order. Every act only takes something away, so the order doesn't change the outcome.
+// Deletions come first so that the report gives no advice about people who are gone.
 var repetitions = []repetition{
 	{act: store.CampaignDeleted, label: "Campaigns deleted", repeat: onEach(findCampaign, (*replayer).deleteCampaign)},
 	{act: store.CampaignPurged, label: "Campaigns purged", repeat: onEach(findCampaign, (*replayer).purge)},
@@ -129,14 +129,15 @@ func samePurge(a, b store.RestoreNote) bool {
 	return a.Act == store.CampaignPurged && b.Act == a.Act && slices.Equal(a.Subject.IDs, b.Subject.IDs)
 }
 
-// list counts a subject and names it in the report, once.
+// list counts a subject and names it in the report, unless it is there already.
 func (r *replayer) list(format string, args ...any) {
 	if subject := fmt.Sprintf(format, args...); !slices.Contains(r.Subjects, subject) {
-		r.Count, r.Subjects = r.Count+1, append(r.Subjects, subject)
+		r.Count++
+		r.Subjects = append(r.Subjects, subject)
 	}
 }
 
-// count counts a change, and passes its error on.
+// count takes the results of a store call: it counts a change, and returns the error.
 func (r *replayer) count(changed bool, err error) error {
 	if changed {
 		r.Count++
@@ -174,11 +175,14 @@ func findStudents(ctx context.Context, tx *store.Tx, subject store.NoteSubject) 
 // findChildren returns one student of each child.
 func findChildren(ctx context.Context, tx *store.Tx, subject store.NoteSubject) ([]model.Student, error) {
 	students, err := tx.NotedStudents(ctx, subject)
+	if err != nil {
+		return nil, err
+	}
 	byChild := map[int64]model.Student{}
 	for _, student := range students {
 		byChild[student.ChildID] = student
 	}
-	return slices.DeleteFunc(students, func(s model.Student) bool { return byChild[s.ChildID].ID != s.ID }), err
+	return slices.DeleteFunc(students, func(s model.Student) bool { return byChild[s.ChildID].ID != s.ID }), nil
 }
 
 func findStaff(ctx context.Context, tx *store.Tx, subject store.NoteSubject) ([]model.Staff, error) {
@@ -189,15 +193,18 @@ func findStaff(ctx context.Context, tx *store.Tx, subject store.NoteSubject) ([]
 	return []model.Staff{staff}, nil
 }
 
-// findCampaign passes over a campaign that has students from after the act, and so can't be the one in question.
+// findCampaign skips a campaign that has students from after the act: it is a later campaign with the same ID.
 func findCampaign(ctx context.Context, tx *store.Tx, subject store.NoteSubject) ([]model.Campaign, error) {
 	campaign, err := tx.LockCampaign(ctx, subject.IDs[0]) //nolint:forbidigo // a restore
 	if err != nil {
 		return nil, err
 	}
 	added, err := tx.LastAdded(ctx, campaign.ID)
-	if err != nil || added > subject.AddedBy {
+	if err != nil {
 		return nil, err
+	}
+	if added > subject.AddedBy {
+		return nil, nil
 	}
 	return []model.Campaign{campaign}, nil
 }
@@ -240,16 +247,22 @@ func (r *replayer) deleteCampaign(ctx context.Context, note store.RestoreNote, c
 
 func (r *replayer) purge(ctx context.Context, note store.RestoreNote, campaign model.Campaign) error {
 	importing, err := r.tx.DropImportsOf(ctx, campaign.ID) // or they would add its students again
-	if err != nil || campaign.Purged() {
+	if err != nil {
 		return err
+	}
+	if campaign.Purged() {
+		return nil
 	}
 	if campaign.Final() {
 		r.list("%s (note %s)", campaign.Slug, note.ID)
 		return results.PurgeAgain(ctx, r.tx, campaign, note.At)
 	}
 	left, err := r.tx.HasStudents(ctx, campaign.ID)
-	if err != nil || (!left && !importing) {
+	if err != nil {
 		return err
+	}
+	if !left && !importing {
+		return nil
 	}
 	r.list("%s (note %s), whose results weren't final in this backup, and so are gone too", campaign.Slug, note.ID)
 	r.Advice = "To keep the schools' results, restore again with --except and that note, confirm the results, and purge."
@@ -277,7 +290,7 @@ func (r *replayer) replaceCode(ctx context.Context, _ store.RestoreNote, student
 	return r.tx.SetCode(ctx, student.ID, r.keys.Encrypt(secret.NewCode()))
 }
 
-// signOut raises the child's version once for each note, so a phone that signed in after the last of them stays signed in.
+// signOut raises the child's session version once per note, so a phone that signed in after the last note stays signed in.
 func (r *replayer) signOut(ctx context.Context, _ store.RestoreNote, student model.Student) error {
 	return r.count(true, r.tx.RevokeStudentSessions(ctx, student.ID))
 }
@@ -292,8 +305,11 @@ func (r *replayer) unlink(ctx context.Context, _ store.RestoreNote, student mode
 
 func (r *replayer) takeRoles(ctx context.Context, note store.RestoreNote, staff model.Staff) error {
 	lost, err := r.tx.KeepOnlyRoles(ctx, staff, note.Subject.Kept)
-	if err != nil || !lost {
+	if err != nil {
 		return err
+	}
+	if !lost {
+		return nil
 	}
 	r.list("%s", staff.Email)
 	return r.tx.AfterLostRole(ctx, staff)
@@ -305,9 +321,11 @@ func (r *replayer) voidPassword(ctx context.Context, _ store.RestoreNote, staff 
 }
 
 func (r *replayer) blockPassword(ctx context.Context, _ store.RestoreNote, staff model.Staff) error {
-	if active, err := r.tx.HasRole(ctx, staff.ID); err != nil {
+	active, err := r.tx.HasRole(ctx, staff.ID)
+	if err != nil {
 		return err
-	} else if active {
+	}
+	if active {
 		r.list("%s", staff.Email)
 	}
 	return r.tx.BlockPassword(ctx, staff.ID)

@@ -25,7 +25,7 @@ import (
 
 const draftSuffix = ".partial"
 
-// Service takes backups, and keeps the notes that a restore of them needs.
+// Service takes backups, and mirrors the restore notes to files.
 type Service struct {
 	DB             *store.DB
 	Keys           *secret.Keys
@@ -35,15 +35,14 @@ type Service struct {
 	FreeSpace      func(dir string) (int64, error)
 	Plan           Plan // as Plan.Resolve returns it; without a Dir, no scheduled backups are taken
 
-	claimed atomic.Bool           // the plan's folder could be written, and the database knows it
+	claimed atomic.Bool           // the plan's folder was writable, and is recorded in the database
 	failure atomic.Pointer[error] // how the last try at a scheduled backup ended
-	needs   atomic.Int64          // bytes that the next scheduled backup is thought to take, after one has found too few
-	skipped atomic.Bool           // the one that is due found too few
-	copied  sync.Map              // the path of a file of notes to its copyState
+	needs   atomic.Int64          // the estimated bytes of the next backup, after one ran out of room
+	skipped atomic.Bool           // the backup that is due ran out of room
+	copied  sync.Map              // a notes file's path to its copyState
 }
 
-// Take writes a backup to path, which appears whole or not at all, and only its owner can read.
-// It replaces an earlier backup, but nothing else.
+// Take writes a backup to path atomically, readable only by its owner. It replaces an earlier backup, but no other file.
 func (s *Service) Take(ctx context.Context, path string) (Summary, error) {
 	return s.take(ctx, path, math.MaxInt64)
 }
@@ -59,7 +58,10 @@ func (s *Service) take(ctx context.Context, path string, room int64) (Summary, e
 	}
 	defer os.Remove(draft.Name())
 	summary, err := s.write(ctx, &limitedWriter{to: draft, room: room})
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	if err != nil {
+		return Summary{}, errors.Join(err, draft.Close())
+	}
+	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
 		return Summary{}, err
 	}
 	return summary, Publish(draft.Name(), path)
@@ -71,13 +73,14 @@ type limitedWriter struct {
 }
 
 func (w *limitedWriter) Write(data []byte) (int, error) {
-	if w.room -= int64(len(data)); w.room < 0 {
+	w.room -= int64(len(data))
+	if w.room < 0 {
 		return 0, ErrNoRoom
 	}
 	return w.to.Write(data)
 }
 
-// Publish renames a finished draft, so that the new name survives a power cut.
+// Publish renames a finished temporary file, and syncs its folder so that the new name survives a power cut.
 func Publish(draft, path string) error {
 	if err := os.Rename(draft, path); err != nil {
 		return err
@@ -112,8 +115,8 @@ func mayReplace(path string) error {
 	return fmt.Errorf("%s exists and isn't a backup: choose another name", path)
 }
 
-// snapshot first finishes committed imports, since the children in unwritten chunks have no ids by which a note could name them.
-// Where that can't be done, a backup with the chunks is better than none, and the restored server writes them.
+// snapshot runs work in one read transaction. It first finishes committed imports, because students in unwritten chunks have no
+// IDs that a restore note could name. If that fails, the backup holds the chunks, and the restored server writes them.
 func (s *Service) snapshot(ctx context.Context, work func(store.Queries) error) error {
 	current, err := s.DB.HasCurrentSchema(ctx)
 	if err != nil {
@@ -169,5 +172,8 @@ func (s *Service) write(ctx context.Context, file io.Writer) (Summary, error) {
 	if err != nil {
 		return summary, err
 	}
-	return summary, errors.Join(packed.Close(), buffer.Flush())
+	if err := packed.Close(); err != nil {
+		return summary, err
+	}
+	return summary, buffer.Flush()
 }

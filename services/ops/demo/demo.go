@@ -23,14 +23,14 @@ const (
 	demoSlug     = "demo"
 	inventedMark = "虚构演示"
 	demoTitle    = "书香少年打卡（" + inventedMark + "）"
-	// scriptedSchool has a class whose check-ins aren't the children's own.
+	// scriptedSchool has a class that a script seems to check in, so that the fair-play review has something to find.
 	scriptedSchool = 7
 )
 
 var demoSize = Size{Students: 2000, Schools: 30, Days: 21}
 
-// Demo makes sure that a lively campaign is running today, and returns the code of a student
-// who is yet to check in. On a later day, it invents the days in between.
+// Demo makes sure that the demo campaign is running today, and returns the code of a student who hasn't checked in yet.
+// When it is called again on a later day, it fills in the days between.
 func (s *Service) Demo(ctx context.Context) (secret.Code, error) {
 	campaign, err := s.demoCampaign(ctx)
 	if err != nil {
@@ -41,56 +41,50 @@ func (s *Service) Demo(ctx context.Context) (secret.Code, error) {
 		students = append(students, student)
 		return nil
 	})
-	if err != nil || len(students) == 0 {
-		return "", errors.Join(errors.New("the demo campaign has no students"), err)
+	if err != nil {
+		return "", fmt.Errorf("loading the demo's students: %w", err)
+	}
+	if len(students) == 0 {
+		return "", errors.New("the demo campaign has no students")
 	}
 	slices.SortFunc(students, func(a, b model.Student) int { return cmp.Compare(a.ID, b.ID) })
 	calendar, err := s.ensureTasks(ctx, campaign)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("adding the demo's tasks: %w", err)
 	}
-	today, turn := campaign.Today(s.Now()), 0
-	err = s.act(ctx, campaign, nil, func(index int) (habit, civil.Day) {
-		random, division := dice(index, 1), campaign.Divisions.Of(students[index].Grade)
+	today := campaign.Today(s.Now())
+	turn := 0
+	err = s.addAttempts(ctx, campaign, nil, func(index int) (habit, civil.Day) {
+		random := seededRand(index, 1)
+		division := campaign.Divisions.Of(students[index].Grade)
 		taskOn := func(day civil.Day) model.Task { return calendar[day-campaign.First][division] }
 		switch student := students[index]; {
 		case index == 0:
-			return habit{misses: 0, skill: 0.8, taskOn: taskOn, turn: 0}, today - 1
+			return habit{misses: 0, skill: 0.8, taskOn: taskOn}, today - 1
 		case student.School == schoolName(scriptedSchool) && student.Class == students[0].Class:
 			turn++
 			return habit{misses: 0.1, skill: 0.7, taskOn: taskOn, turn: turn}, today - 1
 		case random.IntN(5) < 2:
-			return habit{misses: 0.15 * random.Float64(), skill: random.Float64(), taskOn: taskOn, turn: 0}, today - 1
+			return habit{misses: 0.15 * random.Float64(), skill: random.Float64(), taskOn: taskOn}, today - 1
 		default:
-			return habit{misses: 0.08 * random.Float64(), skill: 0.3 + 0.6*random.Float64(), taskOn: taskOn, turn: 0}, today
+			return habit{misses: 0.08 * random.Float64(), skill: 0.3 + 0.6*random.Float64(), taskOn: taskOn}, today
 		}
 	})
-	return s.Keys.Decrypt(students[0].EncryptedCode), cmp.Or(err, s.addReadings(ctx, campaign, students))
+	if err != nil {
+		return "", fmt.Errorf("adding the demo's check-ins: %w", err)
+	}
+	if err := s.addReadings(ctx, campaign, students); err != nil {
+		return "", fmt.Errorf("adding the demo's readings: %w", err)
+	}
+	return s.Keys.Decrypt(students[0].EncryptedCode), nil
 }
 
+// demoCampaign returns the demo campaign. It creates a missing one, and moves the dates of one that has ended.
 func (s *Service) demoCampaign(ctx context.Context) (*model.Campaign, error) {
 	campaign, err := s.Campaigns.Catalog.BySlug(ctx, demoSlug)
 	switch {
 	case problem.Is(err, problem.NotFound):
-		settings, _ := campaigns.FormOfKind(string(model.ReadingKind)) // which is one of them
-		maps.Copy(settings, campaigns.Form{"title": demoTitle, "bonus_credits": "20", "divisions": "低年级=1-3,高年级=4-6"})
-		if campaign, err = s.create(ctx, demoSlug, settings, demoSize.Days); err != nil {
-			return nil, err
-		}
-		err = s.enrol(ctx, campaign, demoSize, func(index int) int {
-			// The lesser of two throws makes schools of many sizes.
-			random := dice(index, 2)
-			if index < demoSize.Schools*20 {
-				return index % demoSize.Schools
-			}
-			return min(random.IntN(demoSize.Schools), random.IntN(demoSize.Schools))
-		})
-		if err != nil {
-			return nil, err
-		}
-		if err := errors.Join(s.addDistricts(ctx, campaign.ID), s.addRewards(ctx, campaign), s.addBranding(ctx, campaign)); err != nil {
-			return nil, err
-		}
+		return s.createDemo(ctx)
 	case err != nil:
 		return nil, err
 	case !strings.Contains(campaign.Title, inventedMark):
@@ -109,14 +103,53 @@ func (s *Service) demoCampaign(ctx context.Context) (*model.Campaign, error) {
 	return s.Campaigns.Catalog.ByID(ctx, campaign.ID)
 }
 
+func (s *Service) createDemo(ctx context.Context) (*model.Campaign, error) {
+	settings, err := campaigns.FormOfKind(string(model.ReadingKind))
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(settings, campaigns.Form{"title": demoTitle, "bonus_credits": "20", "divisions": "低年级=1-3,高年级=4-6"})
+	campaign, err := s.create(ctx, demoSlug, settings, demoSize.Days)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.enrol(ctx, campaign, demoSize, demoSchoolOf); err != nil {
+		return nil, fmt.Errorf("adding the demo's students: %w", err)
+	}
+	if err := s.addDistricts(ctx, campaign.ID); err != nil {
+		return nil, fmt.Errorf("adding the demo's districts: %w", err)
+	}
+	if err := s.addRewards(ctx, campaign); err != nil {
+		return nil, fmt.Errorf("adding the demo's rewards: %w", err)
+	}
+	if err := s.addBranding(ctx, campaign); err != nil {
+		return nil, fmt.Errorf("adding the demo's branding: %w", err)
+	}
+	return s.Campaigns.Catalog.ByID(ctx, campaign.ID)
+}
+
+// demoSchoolOf gives every school 20 students. For the rest it takes the lesser of two random schools, so that sizes vary.
+func demoSchoolOf(index int) int {
+	if index < demoSize.Schools*20 {
+		return index % demoSize.Schools
+	}
+	random := seededRand(index, 2)
+	return min(random.IntN(demoSize.Schools), random.IntN(demoSize.Schools))
+}
+
 func (s *Service) addDistricts(ctx context.Context, campaignID int64) error {
 	districts := []string{"东湖区", "西岭区", "南湾区"}
 	return s.Campaigns.Catalog.Write(ctx, func(tx *store.Tx) error {
 		schools, err := tx.Schools(ctx, campaignID)
+		if err != nil {
+			return err
+		}
 		for i, school := range schools {
 			school.District = districts[i%len(districts)]
-			err = errors.Join(err, tx.SaveSchool(ctx, school))
+			if err := tx.SaveSchool(ctx, school); err != nil {
+				return err
+			}
 		}
-		return errors.Join(err, tx.Edited(ctx, campaignID, store.ContentEdit()))
+		return tx.Edited(ctx, campaignID, store.ContentEdit())
 	})
 }

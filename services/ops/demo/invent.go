@@ -22,8 +22,10 @@ var (
 	grades     = []rune("一四二五三六") // so that a small school has both divisions
 )
 
-// dice gives the same numbers for the same arguments, so that a demo can be continued later.
-func dice(student int, salt uint64) *rand.Rand { return rand.New(rand.NewPCG(uint64(student), salt)) }
+// seededRand returns a random source that repeats for the same arguments, so that a demo can be continued on a later day.
+func seededRand(student int, salt uint64) *rand.Rand {
+	return rand.New(rand.NewPCG(uint64(student), salt))
+}
 
 func schoolName(index int) string {
 	name := places[index%len(places)] + kinds[(index+index/len(places))%len(kinds)]
@@ -35,7 +37,7 @@ func schoolName(index int) string {
 
 // inventStudent returns a school's nth student, counting from 0.
 func inventStudent(index, school, nth int) model.Student {
-	random := dice(index, 0)
+	random := seededRand(index, 0)
 	name := []rune{surnames[random.IntN(len(surnames))], givenNames[random.IntN(len(givenNames))]}
 	if random.IntN(4) > 0 {
 		name = append(name, givenNames[random.IntN(len(givenNames))])
@@ -53,13 +55,13 @@ type habit struct {
 	misses float64                    // the chance of missing a day
 	skill  float64                    // the chance of each of five right answers
 	taskOn func(civil.Day) model.Task // nil in a campaign without tasks
-	turn   int                        // from 1, if a script checks them in each evening, for the review to find
+	turn   int                        // the student's position, from 1, in the scripted class's evening check-ins; or 0
 }
 
 // inventAttempt returns what a student does on one day, if anything.
 func inventAttempt(index int, h habit, campaign *model.Campaign, day civil.Day) (model.Entry, bool) {
 	const questions, perAnswer = 5, 2
-	random := dice(index, uint64(day))
+	random := seededRand(index, uint64(day))
 	var knows [questions]bool
 	for i := range knows {
 		knows[i] = random.Float64() < h.skill
@@ -68,7 +70,8 @@ func inventAttempt(index int, h habit, campaign *model.Campaign, day civil.Day) 
 	if h.turn > 0 {
 		madeAt = day.At(21*60, campaign.Zone).Add(time.Duration(int(day)%600+4*h.turn) * time.Second)
 	}
-	attempt, comes := ledger.Attempt(0, day, campaign.BaseCredits, madeAt, model.FromImport), random.Float64() >= h.misses
+	attempt := ledger.Attempt(0, day, campaign.BaseCredits, madeAt, model.FromImport)
+	comes := random.Float64() >= h.misses
 	if h.taskOn != nil && h.taskOn(day).Draw > 0 {
 		attempt.Source = model.FromTask
 		return attempt.Answered(inventSheet(h.taskOn(day), knows[:], random)), comes

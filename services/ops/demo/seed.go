@@ -1,4 +1,4 @@
-// Package demo invents campaigns, for trying Daka out and for measuring it.
+// Package demo creates campaigns of invented students: Demo for trying Daka out, and Seed for measuring it.
 package demo
 
 import (
@@ -55,7 +55,8 @@ func (s Size) check() error {
 	return check.Problems.Err()
 }
 
-// Seed creates a running campaign of consenting students, with days behind it and no check-in today.
+// Seed creates a running campaign of consenting students, with check-ins on past days and none today.
+// If it fails, it deletes the campaign again.
 func (s *Service) Seed(ctx context.Context, slug string, size Size, progress ledger.Progress) error {
 	if err := size.check(); err != nil {
 		return err
@@ -64,18 +65,21 @@ func (s *Service) Seed(ctx context.Context, slug string, size Size, progress led
 	if err != nil {
 		return err
 	}
-	err = s.enrol(ctx, campaign, size, func(index int) int { return index % size.Schools })
-	if err == nil {
-		yesterday := campaign.Today(s.Now()) - 1
-		err = s.act(ctx, campaign, progress, func(index int) (habit, civil.Day) {
-			return habit{misses: 0.02, skill: dice(index, 1).Float64()}, yesterday
-		})
-	}
-	if err != nil {
+	if err := s.populate(ctx, campaign, size, progress); err != nil {
 		ctx := context.WithoutCancel(ctx)
 		return errors.Join(err, s.DB.Write(ctx, func(tx *store.Tx) error { return tx.DeleteCampaign(ctx, campaign.ID) }))
 	}
 	return nil
+}
+
+func (s *Service) populate(ctx context.Context, campaign *model.Campaign, size Size, progress ledger.Progress) error {
+	if err := s.enrol(ctx, campaign, size, func(index int) int { return index % size.Schools }); err != nil {
+		return err
+	}
+	yesterday := campaign.Today(s.Now()) - 1
+	return s.addAttempts(ctx, campaign, progress, func(index int) (habit, civil.Day) {
+		return habit{misses: 0.02, skill: seededRand(index, 1).Float64()}, yesterday
+	})
 }
 
 func (s *Service) create(ctx context.Context, slug string, settings campaigns.Form, daysBehind int) (*model.Campaign, error) {
@@ -86,31 +90,33 @@ func (s *Service) create(ctx context.Context, slug string, settings campaigns.Fo
 	}
 	today := civil.DayOf(s.Now(), zone)
 	maps.Copy(form, settings)
-	form["slug"], form["start"], form["end"] = slug, (today - civil.Day(daysBehind)).String(), (today + daysAhead).String()
+	form["slug"] = slug
+	form["start"], form["end"] = (today - civil.Day(daysBehind)).String(), (today + daysAhead).String()
 	return s.Campaigns.Create(ctx, access.Operator(), form)
 }
 
 func (s *Service) enrol(ctx context.Context, campaign *model.Campaign, size Size, schoolOf func(index int) int) error {
 	enrolled := make([]int, size.Schools)
-	return s.run(ctx, campaign, size.Students, nil, func(chunk *bulk.Chunk, index int) {
+	return s.runImport(ctx, campaign, size.Students, nil, func(chunk *bulk.Chunk, index int) {
 		school := schoolOf(index)
 		student := inventStudent(index, school, enrolled[school])
-		student.EncryptedCode, student.ConsentedAt = s.Keys.Encrypt(secret.NewCode()), s.Now().UnixMilli()
+		student.EncryptedCode = s.Keys.Encrypt(secret.NewCode())
+		student.ConsentedAt = s.Now().UnixMilli()
 		chunk.Added = append(chunk.Added, student)
 		enrolled[school]++
 	})
 }
 
-// act invents each student's attempts from the first day to their own last. Those that are
-// stored already aren't added again.
-func (s *Service) act(
+// addAttempts invents each student's attempts, from the campaign's first day to the day that habitOf returns.
+// Attempts that are already stored aren't added again.
+func (s *Service) addAttempts(
 	ctx context.Context, campaign *model.Campaign, progress ledger.Progress, habitOf func(index int) (habit, civil.Day),
 ) error {
 	ids, err := s.DB.StudentIDs(ctx, campaign.ID)
 	if err != nil {
 		return err
 	}
-	return s.run(ctx, campaign, len(ids), progress, func(chunk *bulk.Chunk, index int) {
+	return s.runImport(ctx, campaign, len(ids), progress, func(chunk *bulk.Chunk, index int) {
 		habit, last := habitOf(index)
 		for day := campaign.First; day <= min(last, campaign.Last); day++ {
 			if attempt, ok := inventAttempt(index, habit, campaign, day); ok {
@@ -121,8 +127,8 @@ func (s *Service) act(
 	})
 }
 
-// run imports what add puts into chunks for each student.
-func (s *Service) run(
+// runImport starts a bulk import, whose chunks add fills, one student at a time.
+func (s *Service) runImport(
 	ctx context.Context, campaign *model.Campaign, students int, progress ledger.Progress, add func(*bulk.Chunk, int),
 ) error {
 	return s.Imports.Run(ctx, bulk.Job{

@@ -2,7 +2,6 @@ package demo
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/csv"
 	"strings"
@@ -20,8 +19,8 @@ func (s *Service) ensureTasks(ctx context.Context, campaign *model.Campaign) ([]
 	if err != nil {
 		return nil, err
 	}
-	// A blank line parts the stories. Each has its text, and then a question a line: prompt|answer|explanation|options.
-	stories := strings.Split(strings.TrimSpace(string(invented("stories.txt"))), "\n\n")
+	// Blank lines separate the stories. Each has a line of text, and then one line per question: prompt|answer|explanation|options.
+	stories := strings.Split(strings.TrimSpace(string(contentFile("stories.txt"))), "\n\n")
 	rows := [][]string{{"date", "division", "text", "draw", "question", "answer", "explanation", "A", "B", "C", "D"}}
 	var slots []tasks.Slot
 	for _, day := range calendar {
@@ -53,7 +52,7 @@ func (s *Service) ensureTasks(ctx context.Context, campaign *model.Campaign) ([]
 		if err != nil {
 			return nil, err
 		}
-		edit := tasks.Edit{Form: tasks.FormOf(task), Picture: picture.Change{File: invented("cover.jpg")}}
+		edit := tasks.Edit{Form: tasks.FormOf(task), Picture: picture.Change{File: contentFile("cover.jpg")}}
 		if err := s.Tasks.Set(ctx, access.Operator(), campaign, slot, edit); err != nil {
 			return nil, err
 		}
@@ -63,13 +62,16 @@ func (s *Service) ensureTasks(ctx context.Context, campaign *model.Campaign) ([]
 
 var books = strings.Fields("月亮邮递员 会走路的山 小镇的雨 蜗牛去远方 外婆的灯笼 纸船历险记 星星修理铺 海底图书馆")
 
-// addReadings notes a book for each day before today on which a student has none.
+// addReadings logs a book for every student on each past day since the last call.
 func (s *Service) addReadings(ctx context.Context, campaign *model.Campaign, students []model.Student) error {
 	const daysPerBook = 5
 	if campaign.ReadingCap == 0 {
 		return nil
 	}
 	noted, err := s.DB.Shared.Readings(ctx, students[len(students)-1].ID)
+	if err != nil {
+		return err
+	}
 	first := campaign.First
 	if len(noted) > 0 {
 		first = max(first, noted[len(noted)-1].Day+1)
@@ -79,9 +81,9 @@ func (s *Service) addReadings(ctx context.Context, campaign *model.Campaign, stu
 		for day := first; day < min(campaign.Today(s.Now()), campaign.Last+1); day++ {
 			readings = append(readings, model.Reading{
 				StudentID: student.ID, Day: day, Title: books[(index+int(day)/daysPerBook)%len(books)],
-				Minutes: min(campaign.ReadingCap, 5+5*dice(index, uint64(day)+1).IntN(3)),
+				Minutes: min(campaign.ReadingCap, 5+5*seededRand(index, uint64(day)+1).IntN(3)),
 			})
 		}
 	}
-	return cmp.Or(err, s.DB.Write(ctx, func(tx *store.Tx) error { return tx.SaveReadings(ctx, readings...) }))
+	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.SaveReadings(ctx, readings...) })
 }

@@ -1,4 +1,4 @@
-// Package metrics describes a server to Prometheus. No label holds anything that a visitor typed.
+// Package metrics exposes a server's metrics to Prometheus. No label holds anything that a visitor typed.
 package metrics
 
 import (
@@ -33,8 +33,9 @@ type Metrics struct {
 func New(db *store.DB, catalog *campaigns.Catalog, boards *rankings.Reader, now func() time.Time) *Metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		state{db: db, catalog: catalog, boards: boards, now: now})
-	factory, buckets := promauto.With(registry), prometheus.ExponentialBuckets(0.001, 3, 10)
+		stateCollector{db: db, catalog: catalog, boards: boards, now: now})
+	factory := promauto.With(registry)
+	buckets := prometheus.ExponentialBuckets(0.001, 3, 10)
 	return &Metrics{
 		registry: registry,
 		requests: factory.NewHistogramVec(prometheus.HistogramOpts{
@@ -49,7 +50,7 @@ func New(db *store.DB, catalog *campaigns.Catalog, boards *rankings.Reader, now 
 	}
 }
 
-// Handler answers a scrape, and go tool pprof. It leaves out pprof's command line, which may hold a password.
+// Handler serves /metrics and the profiles for go tool pprof. It leaves out pprof's cmdline, which may hold a password.
 func (m *Metrics) Handler() http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
@@ -69,7 +70,8 @@ func (m *Metrics) Request(method, route string, status int, took time.Duration) 
 // Job counts one run of a job.
 func (m *Metrics) Job(name string, took time.Duration, failed bool) {
 	m.jobs.WithLabelValues(name).Observe(took.Seconds())
-	if failures := m.jobFailures.WithLabelValues(name); failed {
+	failures := m.jobFailures.WithLabelValues(name) // creates the series, so that it shows 0 before the first failure
+	if failed {
 		failures.Inc()
 	}
 }
@@ -82,28 +84,24 @@ var (
 	answering  = prometheus.NewDesc("daka_store_up", "Whether a store answers this server.", []string{"store"}, nil)
 )
 
-type state struct {
+// stateCollector is a prometheus.Collector that queries the database at each scrape.
+type stateCollector struct {
 	db      *store.DB
 	catalog *campaigns.Catalog
 	boards  *rankings.Reader
 	now     func() time.Time
 }
 
-func (state) Describe(out chan<- *prometheus.Desc) {
+func (stateCollector) Describe(out chan<- *prometheus.Desc) {
 	for _, description := range []*prometheus.Desc{checkins, lag, waiting, answering} {
 		out <- description
 	}
 }
 
-func (s state) Collect(out chan<- prometheus.Metric) {
+func (s stateCollector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
-	_, err := s.db.Installation(ctx)
-	for _, campaign := range s.catalog.All() {
-		if err == nil {
-			err = s.collectCampaign(ctx, campaign, out)
-		}
-	}
+	err := s.collectCampaigns(ctx, out)
 	for name, up := range map[string]bool{"database": err == nil, "boards": s.boards.Reachable()} {
 		value := 0.0
 		if up {
@@ -113,7 +111,20 @@ func (s state) Collect(out chan<- prometheus.Metric) {
 	}
 }
 
-func (s state) collectCampaign(ctx context.Context, campaign *model.Campaign, out chan<- prometheus.Metric) error {
+// collectCampaigns fails if the database doesn't answer, even when there is no campaign.
+func (s stateCollector) collectCampaigns(ctx context.Context, out chan<- prometheus.Metric) error {
+	if _, err := s.db.Installation(ctx); err != nil {
+		return err
+	}
+	for _, campaign := range s.catalog.All() {
+		if err := s.collectCampaign(ctx, campaign, out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s stateCollector) collectCampaign(ctx context.Context, campaign *model.Campaign, out chan<- prometheus.Metric) error {
 	arrived, err := s.db.CountArrivals(ctx, campaign.ID)
 	if err != nil {
 		return err

@@ -2,7 +2,7 @@ package sitesettings
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -17,12 +17,12 @@ const maxRootFileBytes = 4096
 
 var rootFileName = regexp.MustCompile(`^\w[\w.-]{0,95}\.(txt|html)$`)
 
-// IsRootFileName reports whether a file of this name may stand at the site's root.
+// IsRootFileName reports whether a name is allowed for a root file: a verification file that is served at the site's root.
 func IsRootFileName(name string) bool {
 	return strings.Contains(name, ".") && rootFileName.MatchString(name)
 }
 
-// RootFile returns a root file's content from memory, since crawlers ask for endless names.
+// RootFile returns a root file's content. It answers from memory, since crawlers ask for endless names.
 func (s *Service) RootFile(name string) (string, error) {
 	for _, file := range s.Catalog.RootFiles() {
 		if file.Name == name {
@@ -57,7 +57,10 @@ func (s *Service) SaveRootFile(ctx context.Context, actor access.Actor, name, co
 		return err
 	}
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		return errors.Join(tx.SaveRootFile(ctx, file), tx.Audit(ctx, actor.AuditEntry(s.Now(), "root_file_save", 0, file.Name)))
+		if err := tx.SaveRootFile(ctx, file); err != nil {
+			return fmt.Errorf("storing the root file: %w", err)
+		}
+		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "root_file_save", 0, file.Name))
 	})
 }
 
@@ -70,6 +73,9 @@ func (s *Service) DeleteRootFile(ctx context.Context, actor access.Actor, name s
 		return problem.New(problem.Invalid, "bad_root_file")
 	}
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		return errors.Join(tx.DeleteRootFile(ctx, name), tx.Audit(ctx, actor.AuditEntry(s.Now(), "root_file_delete", 0, name)))
+		if err := tx.DeleteRootFile(ctx, name); err != nil {
+			return fmt.Errorf("deleting the root file: %w", err)
+		}
+		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "root_file_delete", 0, name))
 	})
 }

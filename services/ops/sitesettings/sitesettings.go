@@ -1,9 +1,11 @@
-// Package sitesettings holds the settings of the whole site.
+// Package sitesettings edits the settings of the whole site: its name, logo and privacy notice, its root files,
+// and whether administrators need a second factor.
 package sitesettings
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -31,7 +33,7 @@ type Service struct {
 	Now     func() time.Time
 }
 
-// FormOf returns the settings for editing.
+// FormOf returns the settings as form values.
 func FormOf(site model.SiteSettings) editconflict.Values {
 	return editconflict.Values{
 		"site_name": site.Name, "site_contact": site.Contact, "site_icp": site.ICP, "site_police": site.Police,
@@ -47,7 +49,7 @@ func readNotice(check *input.Checker, field, typed string) string {
 	return notice
 }
 
-// Save stores the settings as typed.
+// Save validates and stores the settings.
 func (s *Service) Save(ctx context.Context, actor access.Actor, typed model.SiteSettings, logo picture.Change) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
@@ -69,40 +71,44 @@ func (s *Service) Save(ctx context.Context, actor access.Actor, typed model.Site
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
 		before, err := tx.LockSiteSettings(ctx)
 		if err != nil {
-			return err
+			return fmt.Errorf("locking the settings: %w", err)
 		}
 		if err := editconflict.Check(ctx, FormOf(before)); err != nil {
 			return err
 		}
 		if err := tx.SaveSiteSettings(ctx, settings); err != nil {
-			return err
+			return fmt.Errorf("storing the settings: %w", err)
 		}
 		if logo.Wanted() {
 			if err := tx.SaveLogo(ctx, fitted.Tag, fitted.Content); err != nil {
-				return err
+				return fmt.Errorf("storing the logo: %w", err)
 			}
 		}
 		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "site_settings", 0, ""))
 	})
 }
 
-// RequireSecondFactor says whether administrators must have a second factor. Only one who has it can ask that of the others.
+// RequireSecondFactor sets whether administrators must have a second factor. Only an administrator who has one may require it.
 func (s *Service) RequireSecondFactor(ctx context.Context, actor access.Actor, required bool) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
+	if required && !actor.SecondFactor {
+		return problem.New(problem.Conflict, "second_factor_first")
+	}
 	action := "second_factor_optional"
 	if required {
-		if action = "second_factor_require"; !actor.SecondFactor {
-			return problem.New(problem.Conflict, "second_factor_first")
-		}
+		action = "second_factor_require"
 	}
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		return errors.Join(tx.RequireSecondFactor(ctx, required), tx.Audit(ctx, actor.AuditEntry(s.Now(), action, 0, "")))
+		if err := tx.RequireSecondFactor(ctx, required); err != nil {
+			return fmt.Errorf("storing the setting: %w", err)
+		}
+		return tx.Audit(ctx, actor.AuditEntry(s.Now(), action, 0, ""))
 	})
 }
 
-// Logo returns the site's, which is public.
+// Logo returns the site's logo, which is public.
 func (s *Service) Logo(ctx context.Context) ([]byte, error) {
 	picture, err := s.DB.Logo(ctx)
 	if errors.Is(err, store.ErrNotFound) {

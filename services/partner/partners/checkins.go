@@ -19,7 +19,7 @@ import (
 // MaxItems is the size of the largest batch.
 const MaxItems = 1000
 
-// MaxDailyAttempts is how many entries partners may add to one student's day. Every further one reads and scores them all.
+// MaxDailyAttempts is how many entries partners may add to one student's day. It is limited because each new entry rescores the whole day.
 const MaxDailyAttempts = 50
 
 const (
@@ -33,7 +33,7 @@ var idempotencyKeyForm = regexp.MustCompile(`^[ -~]{1,200}$`)
 type Item struct {
 	Who
 	Score  *int64
-	Listed bool `json:"-"` // it came in "items", so an error names its place there
+	Listed bool `json:"-"` // the item came in the "items" array, so an error names its index
 }
 
 // Result says what became of one item.
@@ -42,14 +42,14 @@ type Result struct {
 	Ambiguous bool           `json:"ambiguous,omitempty"`
 }
 
-// Receipt answers one call. Its JSON is what a retry gets again.
+// Receipt is the reply to one call. Its JSON is stored, and a retry with the same idempotency key gets it again.
 type Receipt struct {
 	Day      string   `json:"day"`
 	Results  []Result `json:"results"`
 	Replayed bool     `json:"-"`
 }
 
-// InItem places a problem with a field in one item of a batch.
+// InItem prefixes a problem's field with the index of its item, as in items[3].score.
 func InItem(index int, err error) error {
 	problems := problem.All(err)
 	if problems == nil {
@@ -60,7 +60,7 @@ func InItem(index int, err error) error {
 	return &placed
 }
 
-// CheckIn stores items for today, all at once. With an idempotency key, it does so only the first time.
+// CheckIn stores today's items in one transaction. A repeated call with the same idempotency key stores nothing.
 func (s *Service) CheckIn(ctx context.Context, partner Partner, idempotencyKey string, items []Item) (Receipt, error) {
 	if idempotencyKey != "" && !idempotencyKeyForm.MatchString(idempotencyKey) {
 		return Receipt{}, problem.InField("Idempotency-Key", "partner_bad_idempotency_key")
@@ -85,35 +85,39 @@ func (s *Service) CheckIn(ctx context.Context, partner Partner, idempotencyKey s
 	return receipt, err
 }
 
-// studentsOf checks the items, and returns the students who fit each.
+// studentsOf validates the items, and returns the students who match each one.
 func (s *Service) studentsOf(ctx context.Context, campaignID int64, items []Item) ([][]model.Student, error) {
 	if len(items) == 0 || len(items) > MaxItems {
 		return nil, problem.InField("items", "partner_batch_size", "Max", MaxItems)
 	}
-	students, found := finder{service: s, campaignID: campaignID}, make([][]model.Student, len(items))
+	students := finder{service: s, campaignID: campaignID}
+	found := make([][]model.Student, len(items))
 	for i, item := range items {
-		var err error
 		if item.Score != nil && (*item.Score < 0 || *item.Score > scoring.MaxScore) {
-			err = BadScore()
-		} else {
-			found[i], err = students.find(ctx, item.Who)
+			return nil, item.locate(i, BadScore())
 		}
-		if err != nil && item.Listed {
-			err = InItem(i, err)
-		}
-		if err != nil {
-			return nil, err
+		var err error
+		if found[i], err = students.find(ctx, item.Who); err != nil {
+			return nil, item.locate(i, err)
 		}
 	}
 	return found, nil
 }
 
-// BadScore is the problem of a score that can't be stored.
+// locate adds the item's index to a problem, if the item came in a batch.
+func (item Item) locate(index int, err error) error {
+	if item.Listed {
+		return InItem(index, err)
+	}
+	return err
+}
+
+// BadScore returns the problem for a score that is out of range.
 func BadScore() error {
 	return problem.InField("score", "number_range", "Min", 0, "Max", scoring.MaxScore)
 }
 
-// once does work and keeps its receipt in the same transaction, unless an earlier call has.
+// once runs work and stores its receipt in the same transaction. If the idempotency key was used before, it returns the stored receipt.
 func once(ctx context.Context, tx *store.Tx, call store.PartnerCall, now time.Time, work func() (Receipt, error)) (Receipt, error) {
 	if call.IdempotencyKey == "" {
 		return work()
@@ -121,7 +125,7 @@ func once(ctx context.Context, tx *store.Tx, call store.PartnerCall, now time.Ti
 	first, err := tx.ClaimPartnerCall(ctx, call, now.UnixMilli())
 	switch {
 	case err != nil:
-		return Receipt{}, err
+		return Receipt{}, fmt.Errorf("claiming the idempotency key: %w", err)
 	case !bytes.Equal(first.RequestHash, call.RequestHash):
 		return Receipt{}, problem.New(problem.Conflict, "partner_idempotency_key_reused")
 	case first.Reply != "":
@@ -141,12 +145,14 @@ func once(ctx context.Context, tx *store.Tx, call store.PartnerCall, now time.Ti
 	return receipt, tx.AnswerPartnerCall(ctx, call)
 }
 
+// record appends the items of uniquely matched students to the ledger, and returns every item's result.
 func record(
 	ctx context.Context, tx *store.Tx, campaign *model.Campaign, now time.Time, items []Item, found [][]model.Student,
 ) (Receipt, error) {
-	results, open := make([]Result, len(items)), campaign.PhaseAt(now) == scoring.Open
+	results := make([]Result, len(items))
+	open := campaign.PhaseAt(now) == scoring.Open
 	var drafts []ledger.Draft
-	var drafted []int
+	var drafted []int // each draft's index in items
 	for i, students := range found {
 		switch {
 		case !open:
@@ -156,21 +162,26 @@ func record(
 		case students[0].Disqualified:
 			results[i].Outcome = disqualified
 		default:
-			drafts, drafted = append(drafts, draftOf(campaign, now, students[0].ID, items[i].Score)), append(drafted, i)
+			drafts = append(drafts, draftOf(campaign, now, students[0].ID, items[i].Score))
+			drafted = append(drafted, i)
 		}
 	}
 	outcomes, err := ledger.Append(ctx, tx, campaign.ID, now, drafts...)
+	if err != nil {
+		return Receipt{}, err
+	}
 	for i, outcome := range outcomes {
 		results[drafted[i]].Outcome = outcome
 	}
-	return Receipt{Day: campaign.Today(now).String(), Results: results}, err
+	return Receipt{Day: campaign.Today(now).String(), Results: results}, nil
 }
 
 func draftOf(campaign *model.Campaign, now time.Time, studentID int64, score *int64) ledger.Draft {
 	entry := ledger.Attempt(studentID, campaign.Today(now), campaign.BaseCredits, now, model.FromPartner)
 	draft := ledger.Draft{Entry: entry, Admit: ledger.Once}
 	if score != nil {
-		draft.Score, draft.Admit = *score, withinDailyLimit
+		draft.Score = *score
+		draft.Admit = withinDailyLimit
 	}
 	return draft
 }

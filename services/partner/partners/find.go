@@ -3,6 +3,7 @@ package partners
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"daka/services/domain/model"
@@ -12,7 +13,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Who names a student, by sign-in code or else by school and number. Class is for numbers that repeat.
+// Who identifies a student by sign-in code, or else by school and number. Class tells apart students with the same number.
 type Who struct {
 	Code, School, Class, Number string
 }
@@ -25,7 +26,7 @@ type finder struct {
 	classes    map[int64]model.Classes      // by school
 }
 
-// find returns every student who fits.
+// find returns every student who matches.
 func (f *finder) find(ctx context.Context, who Who) ([]model.Student, error) {
 	var check input.Checker
 	if who.Code != "" {
@@ -49,7 +50,7 @@ func (f *finder) find(ctx context.Context, who Who) ([]model.Student, error) {
 }
 
 func (f *finder) byCode(ctx context.Context, typed string) ([]model.Student, error) {
-	// A child's slip of the finger mustn't refuse a whole batch, so a malformed code is merely unknown.
+	// One child's typing mistake must not fail a whole batch, so a malformed code counts as unknown.
 	code, ok := secret.ParseCode(typed)
 	if !ok {
 		return nil, nil
@@ -58,13 +59,16 @@ func (f *finder) byCode(ctx context.Context, typed string) ([]model.Student, err
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	}
-	return []model.Student{student}, err
+	if err != nil {
+		return nil, fmt.Errorf("finding a student by code: %w", err)
+	}
+	return []model.Student{student}, nil
 }
 
 func (f *finder) byNumber(ctx context.Context, person model.Student) (students []model.Student, err error) {
 	if f.schools == nil {
 		if f.schools, err = f.service.DB.SchoolsByName(ctx, f.campaignID); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("listing schools: %w", err)
 		}
 	}
 	school, known := f.schools[normalize.Folded(person.School)]
@@ -72,18 +76,24 @@ func (f *finder) byNumber(ctx context.Context, person model.Student) (students [
 		return nil, nil
 	}
 	students, err = f.service.DB.StudentsByNumber(ctx, school.ID, person.Number)
-	students = slices.DeleteFunc(students, func(s model.Student) bool { return person.NumberHash != "" && s.NumberHash != person.NumberHash })
-	if err != nil || person.Class == "" || len(students) == 0 {
-		return students, err
+	if err != nil {
+		return nil, fmt.Errorf("finding students by number: %w", err)
+	}
+	if person.NumberHash != "" {
+		students = slices.DeleteFunc(students, func(s model.Student) bool { return s.NumberHash != person.NumberHash })
+	}
+	if person.Class == "" || len(students) == 0 {
+		return students, nil
 	}
 	class, err := f.storedLabel(ctx, school, person.Class, students)
-	return slices.DeleteFunc(students, func(s model.Student) bool { return s.Class != class || class == "" }), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(students, func(s model.Student) bool { return s.Class != class || class == "" }), nil
 }
 
-// storedLabel reads the school's classes only if no candidate's is spelt just so.
-func (f *finder) storedLabel(
-	ctx context.Context, school model.NamedSchool, label string, candidates []model.Student,
-) (_ string, err error) {
+// storedLabel returns the school's own spelling of a class. It loads the classes only if no candidate's class is spelt exactly as label.
+func (f *finder) storedLabel(ctx context.Context, school model.NamedSchool, label string, candidates []model.Student) (string, error) {
 	if school.Closed == "" && slices.ContainsFunc(candidates, func(s model.Student) bool { return s.Class == label }) {
 		return label, nil
 	}
@@ -91,8 +101,12 @@ func (f *finder) storedLabel(
 		f.classes = map[int64]model.Classes{}
 	}
 	if f.classes[school.ID] == nil {
-		f.classes[school.ID], err = f.service.DB.Classes(ctx, school.ID)
+		classes, err := f.service.DB.Classes(ctx, school.ID)
+		if err != nil {
+			return "", fmt.Errorf("listing classes: %w", err)
+		}
+		f.classes[school.ID] = classes
 	}
 	class, _ := school.FollowClass(f.classes[school.ID], label)
-	return class.Label, err
+	return class.Label, nil
 }

@@ -22,13 +22,18 @@ const (
 	CallBurst      = 50
 )
 
-// allowance is how often a key may make one kind of call.
-type allowance struct{ perSecond, burst int }
+// rateLimit is how often a key may make one kind of call.
+type rateLimit struct{ perSecond, burst int }
+
+type limiterKey struct {
+	keyID int64
+	limit rateLimit
+}
 
 var (
-	usualCalls = allowance{perSecond: callsPerSecond, burst: CallBurst}
-	// Each family that opens the app makes one of these, and they cost no write.
-	readerLinks = allowance{perSecond: 500, burst: 2000}
+	usualCalls = rateLimit{perSecond: callsPerSecond, burst: CallBurst}
+	// Readers' links get a higher limit: every family that opens the app asks for one, and making one writes nothing.
+	readerLinks = rateLimit{perSecond: 500, burst: 2000}
 )
 
 const (
@@ -37,13 +42,13 @@ const (
 	maxPartnerName = 60
 )
 
-// Partner is a caller whose key works. Only Admit makes one.
+// Partner is an authenticated caller. Only Admit and AdmitForReader make one.
 type Partner struct {
 	key      model.PartnerKey
 	campaign *model.Campaign
 }
 
-// Key returns the key that the call bore.
+// Key returns the key that the call was made with.
 func (p Partner) Key() model.PartnerKey { return p.key }
 
 func (s *Service) hashOf(token string) []byte { return s.Keys.Hash("partner key", token) }
@@ -82,8 +87,8 @@ func (s *Service) ListPartners(ctx context.Context, actor access.Actor) ([]Listi
 	return listings, nil
 }
 
-// CreateKey adds a new partner, and returns the text of its first key, which can't be read again.
-// The partner has no readers, whatever its name.
+// CreateKey adds a new partner, and returns the token of its first key. Only its hash is stored.
+// The partner starts without readers, even if an earlier partner had the same name.
 func (s *Service) CreateKey(ctx context.Context, actor access.Actor, campaignID int64, name string) (string, error) {
 	return s.issueKey(ctx, actor, campaignID, func(tx *store.Tx) (model.Partner, error) {
 		var check input.Checker
@@ -148,14 +153,15 @@ func (s *Service) RevokeKey(ctx context.Context, actor access.Actor, campaignID,
 		key, err := tx.RevokePartnerKey(ctx, campaignID, id, now.UnixMilli())
 		if errors.Is(err, store.ErrNotFound) {
 			return problem.New(problem.NotFound, "partner_key_gone")
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		return tx.Audit(ctx, actor.AuditEntry(now, "revoke_partner_key", campaignID, key.Partner.Name))
 	})
 }
 
-// Admit checks the key of one call to a campaign, and counts the call against its limit.
+// Admit authenticates one call to a campaign, and counts it against the key's rate limit.
 func (s *Service) Admit(ctx context.Context, campaign *model.Campaign, token string) (Partner, error) {
 	return s.admit(ctx, campaign, token, usualCalls)
 }
@@ -165,7 +171,7 @@ func (s *Service) AdmitForReader(ctx context.Context, campaign *model.Campaign, 
 	return s.admit(ctx, campaign, token, readerLinks)
 }
 
-func (s *Service) admit(ctx context.Context, campaign *model.Campaign, token string, allowed allowance) (Partner, error) {
+func (s *Service) admit(ctx context.Context, campaign *model.Campaign, token string, limit rateLimit) (Partner, error) {
 	if token == "" {
 		return Partner{}, problem.New(problem.SignedOut, "partner_key_missing")
 	}
@@ -178,9 +184,9 @@ func (s *Service) admit(ctx context.Context, campaign *model.Campaign, token str
 	case key.CampaignID != campaign.ID:
 		return Partner{}, problem.New(problem.Forbidden, "partner_other_campaign")
 	}
-	limiter, _ := s.limiters.LoadOrStore([2]any{key.ID, allowed}, rate.NewLimiter(rate.Limit(allowed.perSecond), allowed.burst))
+	limiter, _ := s.limiters.LoadOrStore(limiterKey{keyID: key.ID, limit: limit}, rate.NewLimiter(rate.Limit(limit.perSecond), limit.burst))
 	if !limiter.(*rate.Limiter).AllowN(s.Now(), 1) {
-		return Partner{}, problem.New(problem.TooMany, "partner_too_fast", "Max", allowed.perSecond)
+		return Partner{}, problem.New(problem.TooMany, "partner_too_fast", "Max", limit.perSecond)
 	}
 	return Partner{key: key, campaign: campaign}, nil
 }

@@ -1,4 +1,5 @@
-// Package partners serves other organisations' apps.
+// Package partners implements the API for other organisations' apps: their keys, batches of check-ins, and ranks.
+// Every call starts at Admit, which checks the key.
 package partners
 
 import (
@@ -11,7 +12,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Service serves other organisations' apps.
+// Service manages partners' keys and answers their calls.
 type Service struct {
 	DB         *store.DB
 	Keys       *secret.Keys
@@ -19,5 +20,5 @@ type Service struct {
 	Statistics *statistics.Service
 	Now        func() time.Time
 
-	limiters sync.Map // a key's id and an allowance to their *rate.Limiter
+	limiters sync.Map // limiterKey to *rate.Limiter
 }

@@ -18,11 +18,11 @@ const (
 	maxNeighbours     = 50
 )
 
-// Rank is where one student stands on a published board.
+// Rank is one student's place on a published board.
 type Rank struct {
 	rankings.Place
 	StudentID  int64
-	Neighbours []rankings.Row // with the student; none for a period that isn't a current one
+	Neighbours []rankings.Row // including the student's own row; empty for a past period
 }
 
 // Rank returns a student's place, with as many rows around it as neighbours asks for.
@@ -47,16 +47,19 @@ func (s *Service) Rank(
 	if rank.Place, err = view.Place(ctx, rank.StudentID, period); err != nil {
 		return Rank{}, err
 	}
-	if students[0].Disqualified { // which the boards learn a moment later
+	if students[0].Disqualified { // the boards may still list the student for a moment
 		rank.Place = rankings.Place{Total: rank.Total}
-	} else if count > 0 {
-		rank.Neighbours, err = view.Neighbours(ctx, boardstore.Member{ID: rank.StudentID, Score: rank.Score}, period, count)
+		return rank, nil
 	}
+	if count == 0 {
+		return rank, nil
+	}
+	rank.Neighbours, err = view.Neighbours(ctx, boardstore.Member{ID: rank.StudentID, Score: rank.Score}, period, count)
 	return rank, err
 }
 
 // DailyCounts counts the whole campaign's check-ins from one date to another. Either may be empty.
 func (s *Service) DailyCounts(ctx context.Context, partner Partner, from, to string) (statistics.Report, error) {
-	// The key is the permission, and only a Partner of this campaign gets here.
+	// The partner's key is the permission: a Partner exists only for the key's own campaign.
 	return s.Statistics.Report(ctx, access.Operator(), partner.campaign, statistics.Form{"from": from, "to": to})
 }

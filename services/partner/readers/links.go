@@ -1,9 +1,9 @@
 package readers
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"daka/services/domain/model"
@@ -11,7 +11,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// maxChildren is as many as one device holds.
+// maxChildren equals the number of children who can be signed in on one device.
 const maxChildren = 8
 
 // Children lists the ids of the children who are linked to a reader.
@@ -21,14 +21,17 @@ func (s *Service) Children(ctx context.Context, reader Reader) ([]int64, error) 
 
 func (s *Service) childrenOf(ctx context.Context, q store.Queries, reader Reader) ([]int64, error) {
 	links, err := q.LinksOfReader(ctx, s.hashOf(reader))
+	if err != nil {
+		return nil, fmt.Errorf("listing the reader's links: %w", err)
+	}
 	ids := make([]int64, len(links))
 	for i, link := range links {
 		ids[i] = link.ChildID
 	}
-	return ids, err
+	return ids, nil
 }
 
-// Link records that a guardian lets a reader in as their child.
+// Link records a guardian's agreement that a reader may sign in as their child.
 func (s *Service) Link(ctx context.Context, partner model.Partner, readerID string, student model.Student, remind bool) error {
 	reader := Reader{Scope: partner.ReaderScope, ID: readerID}
 	link := model.ReaderLink{
@@ -38,20 +41,26 @@ func (s *Service) Link(ctx context.Context, partner model.Partner, readerID stri
 		link.EncryptedReader = s.encrypt(reader)
 	}
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		// A new code, a moment ago, must end this link too.
+		// The lock keeps a link from slipping in just after the child's code was replaced, which must end all links.
 		if err := tx.LockChild(ctx, student.ChildID); err != nil {
 			return err
 		}
-		now, err := tx.Student(ctx, student.ID)
-		if errors.Is(err, store.ErrNotFound) || err == nil && now.SessionVersion != student.SessionVersion {
+		current, err := tx.Student(ctx, student.ID)
+		if errors.Is(err, store.ErrNotFound) {
 			return problem.New(problem.SignedOut, "signed_out")
 		}
-		linked, linkedErr := s.childrenOf(ctx, tx.Queries, reader)
-		if err = errors.Join(err, linkedErr); err == nil && len(linked) >= maxChildren && !slices.Contains(linked, student.ChildID) {
-			err = problem.New(problem.Conflict, "reader_full", "Max", maxChildren)
+		if err != nil {
+			return fmt.Errorf("loading the student: %w", err)
 		}
+		if current.SessionVersion != student.SessionVersion {
+			return problem.New(problem.SignedOut, "signed_out")
+		}
+		linked, err := s.childrenOf(ctx, tx.Queries, reader)
 		if err != nil {
 			return err
+		}
+		if len(linked) >= maxChildren && !slices.Contains(linked, student.ChildID) {
+			return problem.New(problem.Conflict, "reader_full", "Max", maxChildren)
 		}
 		return tx.SaveReaderLink(ctx, link)
 	})
@@ -60,36 +69,43 @@ func (s *Service) Link(ctx context.Context, partner model.Partner, readerID stri
 func (s *Service) change(ctx context.Context, student model.Student, linkID int64, work func(*store.Tx, model.ReaderLink) error) error {
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
 		links, err := tx.LinksOfChild(ctx, student.ChildID)
+		if err != nil {
+			return fmt.Errorf("listing the child's links: %w", err)
+		}
 		at := slices.IndexFunc(links, func(link model.ReaderLink) bool { return link.ID == linkID })
-		if err != nil || at < 0 {
-			return cmp.Or(err, error(problem.New(problem.NotFound, "reader_unlinked")))
+		if at < 0 {
+			return problem.New(problem.NotFound, "reader_unlinked")
 		}
 		return work(tx, links[at])
 	})
 }
 
-// SetReminder turns a link's reminder on or off. It needs the reader's id, and so waits for their next arrival
-// unless here, the reader who last came to this device, is they.
-func (s *Service) SetReminder(ctx context.Context, student model.Student, linkID int64, remind bool, here Reader) error {
+// SetReminder turns a link's reminder on or off. A reminder needs the reader's ID. If the link doesn't belong to onDevice,
+// the reader who last arrived on this device, the reminder starts at that reader's next arrival.
+func (s *Service) SetReminder(ctx context.Context, student model.Student, linkID int64, remind bool, onDevice Reader) error {
 	return s.change(ctx, student, linkID, func(tx *store.Tx, link model.ReaderLink) error {
-		switch link.Remind = remind; {
+		link.Remind = remind
+		switch {
 		case !remind:
 			link.EncryptedReader = nil
-		case s.Is(here, link):
-			link.EncryptedReader = s.encrypt(here)
+		case s.Is(onDevice, link):
+			link.EncryptedReader = s.encrypt(onDevice)
 		}
 		return tx.SetReminder(ctx, link)
 	})
 }
 
-// Unlink removes a link. The reader may still be signed in, so it signs the child out everywhere, and returns them as they then are.
-func (s *Service) Unlink(ctx context.Context, student model.Student, linkID int64) (now model.Student, err error) {
+// Unlink removes a link, and returns the updated student. It signs the child out everywhere, since the reader may still be signed in.
+func (s *Service) Unlink(ctx context.Context, student model.Student, linkID int64) (updated model.Student, err error) {
 	err = s.change(ctx, student, linkID, func(tx *store.Tx, link model.ReaderLink) (err error) {
-		if err := errors.Join(tx.RevokeStudentSessions(ctx, student.ID), tx.DropReaderLink(ctx, link.ID)); err != nil {
-			return err
+		if err := tx.RevokeStudentSessions(ctx, student.ID); err != nil {
+			return fmt.Errorf("signing the child out: %w", err)
 		}
-		now, err = tx.Student(ctx, student.ID)
+		if err := tx.DropReaderLink(ctx, link.ID); err != nil {
+			return fmt.Errorf("deleting the link: %w", err)
+		}
+		updated, err = tx.Student(ctx, student.ID)
 		return err
 	})
-	return now, err
+	return updated, err
 }

@@ -1,4 +1,5 @@
-// Package readers lets families in from a partner's app, and lists those who asked it to remind them.
+// Package readers signs families in from a partner's app, and lists the users who asked the app to remind them.
+// A reader is one user of such an app. Issue makes their one-time link, Arrive redeems it, and Link ties them to a child.
 package readers
 
 import (
@@ -41,7 +42,7 @@ func (s *Service) hashOf(reader Reader) []byte {
 	return s.Keys.Hash("reader", reader.Scope+"\x00"+reader.ID)
 }
 
-// Is reports whether a link is this reader's.
+// Is reports whether a link belongs to a reader.
 func (s *Service) Is(reader Reader, link model.ReaderLink) bool {
 	return bytes.Equal(s.hashOf(reader), link.ReaderHash)
 }
@@ -54,7 +55,7 @@ func (s *Service) encrypt(reader Reader) []byte {
 	return idCipher(s.Keys, s.hashOf(reader)).Seal(nil, nil, []byte(reader.ID), nil)
 }
 
-// Decrypt returns the reader's id that a link keeps for reminders.
+// Decrypt returns the reader's ID, which a link stores only while its reminder is on.
 func Decrypt(keys *secret.Keys, link model.ReaderLink) (string, error) {
 	id, err := idCipher(keys, link.ReaderHash).Open(nil, nil, link.EncryptedReader, nil)
 	return string(id), err

@@ -1,12 +1,12 @@
 package readers
 
 import (
-	"cmp"
 	"context"
 	"crypto/cipher"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 	"unicode"
@@ -21,7 +21,7 @@ const (
 	maxReaderBytes = 200
 )
 
-// ticket travels encrypted in a link, so nothing is stored of a reader who never opens it or never agrees.
+// ticket is the encrypted content of a reader's one-time link. Nothing is stored about a reader who never opens it or never agrees.
 type ticket struct {
 	KeyID     int64  `json:"k"`
 	Scope     string `json:"s"`
@@ -40,7 +40,10 @@ func (s *Service) Issue(partner partners.Partner, readerID string) (token string
 	plain, err := json.Marshal(ticket{
 		KeyID: partner.Key().ID, Scope: partner.Key().Partner.ReaderScope, ReaderID: []byte(readerID), ExpiresAt: expiresAt.UnixMilli(),
 	})
-	return base64.RawURLEncoding.EncodeToString(s.ticketCipher().Seal(nil, nil, plain, nil)), expiresAt, err
+	if err != nil {
+		return "", time.Time{}, err
+	}
+	return base64.RawURLEncoding.EncodeToString(s.ticketCipher().Seal(nil, nil, plain, nil)), expiresAt, nil
 }
 
 // openTicket returns a token's ticket with its encrypted bytes. It reports false for a token that Issue didn't make.
@@ -67,11 +70,11 @@ func (s *Service) IssuedTo(token string) Reader {
 type Arrival struct {
 	Reader
 	PartnerName string
-	CampaignID  int64   // that the app asked for
-	Children    []int64 // who are linked to the reader
+	CampaignID  int64   // the campaign of the key that issued the link
+	Children    []int64 // the IDs of the children who are linked to the reader
 }
 
-// Arrive uses a ticket up.
+// Arrive redeems a reader's one-time link.
 func (s *Service) Arrive(ctx context.Context, token string) (arrival Arrival, err error) {
 	gone := problem.New(problem.NotFound, "reader_link_gone")
 	t, encrypted, ok := s.openTicket(token)
@@ -86,8 +89,12 @@ func (s *Service) Arrive(ctx context.Context, token string) (arrival Arrival, er
 		if err != nil {
 			return err
 		}
-		if first, err := tx.UseTicket(ctx, s.Keys.Hash("used tickets", string(encrypted)), t.ExpiresAt); err != nil || !first {
-			return cmp.Or(err, error(gone))
+		first, err := tx.UseTicket(ctx, s.Keys.Hash("used tickets", string(encrypted)), t.ExpiresAt)
+		if err != nil {
+			return fmt.Errorf("marking the ticket as used: %w", err)
+		}
+		if !first {
+			return gone
 		}
 		reader := Reader{Scope: key.Partner.ReaderScope, ID: string(t.ReaderID)}
 		arrival = Arrival{Reader: reader, PartnerName: key.Partner.Name, CampaignID: key.CampaignID}

@@ -3,6 +3,7 @@ package webhooks
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"daka/services/boards/rankings"
 	"daka/services/core/outbox"
@@ -21,16 +22,19 @@ type publishedBulletin struct {
 	Text map[string]string `json:"text,omitempty"`
 }
 
-// PublishBulletins queues BulletinPublished for each day and week that an endpoint has yet to get.
-// Those that a freeze holds back follow when it ends.
+// PublishBulletins queues BulletinPublished for each day and week that an endpoint hasn't been sent yet.
+// Bulletins that a freeze holds back are queued when it ends.
 func (s *Service) PublishBulletins(ctx context.Context) error {
 	endpoints, err := s.DB.AllEndpoints(ctx)
-	failures := []error{err}
+	if err != nil {
+		return fmt.Errorf("listing endpoints: %w", err)
+	}
+	var failures []error
 	for _, endpoint := range endpoints {
 		if !endpoint.Wants(string(outbox.BulletinPublished)) {
 			continue
 		}
-		if err := s.publishBulletinsTo(ctx, endpoint); !problem.Is(err, problem.Unavailable) { // or the next run will
+		if err := s.publishBulletinsTo(ctx, endpoint); !problem.Is(err, problem.Unavailable) { // unavailable boards wait for the next run
 			failures = append(failures, err)
 		}
 	}
@@ -39,8 +43,11 @@ func (s *Service) PublishBulletins(ctx context.Context) error {
 
 func (s *Service) publishBulletinsTo(ctx context.Context, endpoint model.Endpoint) error {
 	campaign, err := s.DB.Campaign(ctx, endpoint.CampaignID)
-	if err != nil || endpoint.NextBulletin > s.lastEnded(&campaign) {
-		return err
+	if err != nil {
+		return fmt.Errorf("loading the campaign: %w", err)
+	}
+	if endpoint.NextBulletin > s.lastEnded(&campaign) {
+		return nil
 	}
 	view, err := s.Bulletins.Rankings.View(ctx, &campaign)
 	if err != nil {
@@ -53,10 +60,18 @@ func (s *Service) publishBulletinsTo(ctx context.Context, endpoint model.Endpoin
 		}
 		err = s.DB.Write(ctx, func(tx *store.Tx) error {
 			first, err := tx.PassEndpointBulletin(ctx, endpoint.ID, day)
-			for i := 0; i < len(events) && first && err == nil; i++ {
-				err = outbox.Enqueue(ctx, tx, s.Now(), outbox.BulletinPublished, events[i], endpoint)
+			if err != nil {
+				return fmt.Errorf("advancing the endpoint's bulletin: %w", err)
 			}
-			return err
+			if !first {
+				return nil // another server has queued them
+			}
+			for _, event := range events {
+				if err := outbox.Enqueue(ctx, tx, s.Now(), outbox.BulletinPublished, event, endpoint); err != nil {
+					return fmt.Errorf("queueing a bulletin: %w", err)
+				}
+			}
+			return nil
 		})
 		if err != nil {
 			return err

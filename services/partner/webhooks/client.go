@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	requestTimeout  = 15 * time.Second
-	keptReplyBytes  = 500
-	mostHeaderBytes = 32 << 10
+	requestTimeout = 15 * time.Second
+	keptReplyBytes = 500
+	maxHeaderBytes = 32 << 10
 )
 
 // guard refuses every address that is neither public nor allowed.
@@ -29,8 +29,8 @@ func guard(allowed []netip.Prefix) *ssrf.Guardian {
 	return ssrf.New(ssrf.WithAnyPort(), ssrf.WithAllowedV4Prefixes(allowed...), ssrf.WithAllowedV6Prefixes(allowed...))
 }
 
-// newClient checks each address as it connects, so a name can't be pointed elsewhere after a check.
-// It uses no proxy, which would connect on its behalf, unchecked.
+// newClient returns a client that checks each IP address as it connects, so a host name can't be re-pointed after a check.
+// It uses no proxy, because a proxy's connections would go unchecked.
 func newClient(allowed []netip.Prefix) *http.Client {
 	dialer := &net.Dialer{Timeout: requestTimeout, Control: guard(allowed).Safe}
 	return &http.Client{
@@ -41,7 +41,7 @@ func newClient(allowed []netip.Prefix) *http.Client {
 			TLSHandshakeTimeout:    requestTimeout,
 			IdleConnTimeout:        time.Minute,
 			MaxIdleConnsPerHost:    requestsPerEndpoint,
-			MaxResponseHeaderBytes: mostHeaderBytes,
+			MaxResponseHeaderBytes: maxHeaderBytes,
 			DisableCompression:     true,
 		},
 	}
@@ -69,11 +69,11 @@ func (s *Service) signedRequest(ctx context.Context, endpoint model.Endpoint, de
 	return request, nil
 }
 
-// post returns what came of a request. Each fault names a message under "webhook_fault." in the catalogues.
-func post(client *http.Client, request *http.Request, now func() time.Time) (model.DeliveryAttempt, wishes) {
+// post sends a request and describes the attempt. Each fault names a message under "webhook_fault." in the catalogues.
+func post(client *http.Client, request *http.Request, now func() time.Time) (model.DeliveryAttempt, suspension) {
 	response, err := client.Do(request)
 	if err != nil {
-		return model.DeliveryAttempt{Fault: faultOf(err)}, wishes{}
+		return model.DeliveryAttempt{Fault: faultOf(err)}, suspension{}
 	}
 	defer response.Body.Close()
 	start, _ := io.ReadAll(io.LimitReader(response.Body, keptReplyBytes)) // the status alone decides
@@ -87,13 +87,13 @@ func post(client *http.Client, request *http.Request, now func() time.Time) (mod
 	default:
 		attempt.Fault = "status"
 	}
-	return attempt, wishesOf(response, now())
+	return attempt, suspensionOf(response, now())
 }
 
 func faultOf(err error) string {
 	_, unknownName := errors.AsType[*net.DNSError](err)
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
-	failure, ofNetwork := errors.AsType[net.Error](err)
+	failure, isNetError := errors.AsType[net.Error](err)
 	switch {
 	case errors.Is(err, ssrf.ErrProhibitedIP):
 		return "private"
@@ -101,7 +101,7 @@ func faultOf(err error) string {
 		return "name"
 	case badCertificate:
 		return "certificate"
-	case ofNetwork && failure.Timeout():
+	case isNetError && failure.Timeout():
 		return "timeout"
 	default:
 		return "connection"

@@ -3,6 +3,7 @@ package webhooks
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"daka/services/core/outbox"
@@ -14,6 +15,7 @@ import (
 // midnightGrace lets the check-ins of a day's last seconds reach the ledger before they are counted.
 const midnightGrace = time.Minute
 
+// lastEnded returns the campaign's latest day that has been over for midnightGrace.
 func (s *Service) lastEnded(campaign *model.Campaign) civil.Day {
 	return min(campaign.Today(s.Now().Add(-midnightGrace))-1, campaign.Last)
 }
@@ -24,10 +26,13 @@ type closedDay struct {
 	Schools  int    `json:"schools"`
 }
 
-// CloseDays queues DayClosed for each ended day that an endpoint has yet to be told of.
+// CloseDays queues DayClosed for each ended day that an endpoint hasn't been sent yet.
 func (s *Service) CloseDays(ctx context.Context) error {
 	endpoints, err := s.DB.AllEndpoints(ctx)
-	failures := []error{err}
+	if err != nil {
+		return fmt.Errorf("listing endpoints: %w", err)
+	}
+	var failures []error
 	for _, endpoint := range endpoints {
 		if endpoint.Wants(string(outbox.DayClosed)) {
 			failures = append(failures, s.closeDaysFor(ctx, endpoint))
@@ -39,16 +44,20 @@ func (s *Service) CloseDays(ctx context.Context) error {
 func (s *Service) closeDaysFor(ctx context.Context, endpoint model.Endpoint) error {
 	campaign, err := s.DB.Campaign(ctx, endpoint.CampaignID)
 	if err != nil {
-		return err
+		return fmt.Errorf("loading the campaign: %w", err)
 	}
 	for day := max(endpoint.NextDay, campaign.First); day <= s.lastEnded(&campaign); day++ {
 		totals, err := s.countDay(ctx, campaign.ID, day)
 		if err != nil {
-			return err
+			return fmt.Errorf("counting the check-ins of %s: %w", day, err)
 		}
 		err = s.DB.Write(ctx, func(tx *store.Tx) error {
-			if first, err := tx.PassEndpointDay(ctx, endpoint.ID, day); !first {
-				return err
+			first, err := tx.PassEndpointDay(ctx, endpoint.ID, day)
+			if err != nil {
+				return fmt.Errorf("advancing the endpoint's day: %w", err)
+			}
+			if !first {
+				return nil // another server has queued it
 			}
 			return outbox.Enqueue(ctx, tx, (day + 1).Start(campaign.Zone), outbox.DayClosed, totals, endpoint)
 		})
@@ -59,9 +68,10 @@ func (s *Service) closeDaysFor(ctx context.Context, endpoint model.Endpoint) err
 	return nil
 }
 
-// countDay reads the ledger, since the boards may be away or behind.
+// countDay counts from the ledger, since the boards may be unavailable or behind.
 func (s *Service) countDay(ctx context.Context, campaignID int64, day civil.Day) (closedDay, error) {
-	totals, schools := closedDay{Day: day.String()}, map[string]bool{}
+	totals := closedDay{Day: day.String()}
+	schools := map[string]bool{}
 	err := s.DB.EachArrival(ctx, campaignID, 0, day, func(arrival model.Arrival) error {
 		totals.Checkins++
 		schools[arrival.School] = true

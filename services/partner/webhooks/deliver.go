@@ -1,9 +1,9 @@
 package webhooks
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -23,7 +23,7 @@ const (
 	longestPause        = 12 * time.Hour
 )
 
-// retryDelay returns the wait after so many failures.
+// retryDelay returns the wait before the next attempt, after a number of failures.
 func retryDelay(failures int) (delay time.Duration) {
 	delays := backoff.ExponentialBackOff{
 		InitialInterval: 30 * time.Second, Multiplier: 3, MaxInterval: longestPause, RandomizationFactor: 0.2,
@@ -35,15 +35,15 @@ func retryDelay(failures int) (delay time.Duration) {
 	return delay
 }
 
-// round is one run of Deliver.
-type round struct {
+// deliveryRun holds the state of one call of Deliver.
+type deliveryRun struct {
 	*Service
 	client   *http.Client
-	inFlight map[int64]int // by endpoint
-	ended    chan ending
+	inFlight map[int64]int // the number of open requests, by endpoint ID
+	ended    chan requestResult
 }
 
-type ending struct {
+type requestResult struct {
 	endpointID int64
 	err        error
 }
@@ -51,16 +51,19 @@ type ending struct {
 // Deliver sends what is due, and returns when nothing is due or in flight. It keeps looking while it waits
 // for a reply, so a slow endpoint delays only its own events. Any number of servers may run it at once.
 func (s *Service) Deliver(ctx context.Context) error {
-	r := round{Service: s, client: newClient(s.AllowedNetworks), inFlight: map[int64]int{}, ended: make(chan ending)}
+	r := deliveryRun{Service: s, client: newClient(s.AllowedNetworks), inFlight: map[int64]int{}, ended: make(chan requestResult)}
 	defer r.client.CloseIdleConnections()
 	err := r.startDue(ctx)
 	for len(r.inFlight) > 0 {
 		select {
 		case end := <-r.ended:
-			if r.inFlight[end.endpointID]--; r.inFlight[end.endpointID] == 0 {
+			r.inFlight[end.endpointID]--
+			if r.inFlight[end.endpointID] == 0 {
 				delete(r.inFlight, end.endpointID)
 			}
-			err = cmp.Or(err, end.err)
+			if err == nil { // keep the first error, and wait for the open requests
+				err = end.err
+			}
 		case <-time.After(lookAgainAfter):
 		}
 		if err == nil && hasTimeForMore(ctx) {
@@ -76,16 +79,17 @@ func hasTimeForMore(ctx context.Context) bool {
 	return !limited || time.Until(deadline) > leaseLength
 }
 
-func (r round) startDue(ctx context.Context) error {
+func (r deliveryRun) startDue(ctx context.Context) error {
 	endpoints, err := r.DB.DueEndpoints(ctx, r.Now().UnixMilli())
 	if err != nil {
-		return err
+		return fmt.Errorf("listing due endpoints: %w", err)
 	}
 	for _, endpoint := range endpoints {
 		if endpoint.Gone {
-			// Its events are kept as given up, so that staff can resend them.
-			if err := r.DB.Write(ctx, func(tx *store.Tx) error { return tx.GiveUpIfGone(ctx, endpoint.ID, r.Now().UnixMilli()) }); err != nil {
-				return err
+			// A gone endpoint's deliveries are kept as failed, so that staff can resend them.
+			err := r.DB.Write(ctx, func(tx *store.Tx) error { return tx.GiveUpIfGone(ctx, endpoint.ID, r.Now().UnixMilli()) })
+			if err != nil {
+				return fmt.Errorf("giving up on a gone endpoint: %w", err)
 			}
 			continue
 		}
@@ -93,17 +97,18 @@ func (r round) startDue(ctx context.Context) error {
 			delivery, err := r.lease(ctx, endpoint.ID)
 			if errors.Is(err, store.ErrNotFound) {
 				break
-			} else if err != nil {
-				return err
+			}
+			if err != nil {
+				return fmt.Errorf("leasing a delivery: %w", err)
 			}
 			r.inFlight[endpoint.ID]++
-			go func() { r.ended <- ending{endpointID: endpoint.ID, err: r.attempt(ctx, endpoint, delivery)} }()
+			go func() { r.ended <- requestResult{endpointID: endpoint.ID, err: r.attempt(ctx, endpoint, delivery)} }()
 		}
 	}
 	return nil
 }
 
-func (r round) lease(ctx context.Context, endpointID int64) (delivery model.Delivery, err error) {
+func (r deliveryRun) lease(ctx context.Context, endpointID int64) (delivery model.Delivery, err error) {
 	err = r.DB.Write(ctx, func(tx *store.Tx) error {
 		now := r.Now()
 		delivery, err = tx.LeaseDelivery(ctx, endpointID, now.UnixMilli(), now.Add(leaseLength).UnixMilli())
@@ -112,32 +117,39 @@ func (r round) lease(ctx context.Context, endpointID int64) (delivery model.Deli
 	return delivery, err
 }
 
-func (r round) attempt(ctx context.Context, endpoint model.Endpoint, delivery model.Delivery) error {
+func (r deliveryRun) attempt(ctx context.Context, endpoint model.Endpoint, delivery model.Delivery) error {
 	request, err := r.signedRequest(ctx, endpoint, delivery)
 	if err != nil {
-		return err
+		return fmt.Errorf("signing the request: %w", err)
 	}
 	started := r.Now()
-	attempt, wished := post(r.client, request, r.Now)
+	attempt, suspend := post(r.client, request, r.Now)
 	if ctx.Err() != nil {
 		return ctx.Err() // not the endpoint's failure: the lease runs out, and the delivery is due again
 	}
 	now := r.Now()
-	attempt.At, attempt.Took = started.UnixMilli(), now.Sub(started).Milliseconds()
-	delivery.State, delivery.DueAt = model.DeliveryDelivered, now.UnixMilli()
+	attempt.At = started.UnixMilli()
+	attempt.Took = now.Sub(started).Milliseconds()
+	delivery.State = model.DeliveryDelivered
+	delivery.DueAt = now.UnixMilli()
 	if attempt.Fault != "" {
 		delivery.State = model.DeliveryFailed
-		if delivery.Failures++; delivery.Failures < MaxAttempts {
-			delivery.State, delivery.DueAt = model.DeliveryPending, now.Add(max(retryDelay(delivery.Failures), wished.pause)).UnixMilli()
+		delivery.Failures++
+		if delivery.Failures < MaxAttempts {
+			delivery.State = model.DeliveryPending
+			delivery.DueAt = now.Add(max(retryDelay(delivery.Failures), suspend.pause)).UnixMilli()
 		}
 	}
 	return r.DB.Write(ctx, func(tx *store.Tx) error {
-		// The endpoint is locked before its deliveries, as in staff's changes.
-		if err := wished.grant(ctx, tx, endpoint.ID, now); err != nil {
+		// The endpoint is locked before its deliveries, in the same order as in change, to avoid a deadlock.
+		if err := suspend.apply(ctx, tx, endpoint.ID, now); err != nil {
 			return err
 		}
-		if err := tx.RecordAttempt(ctx, delivery, attempt); err != nil || !wished.gone {
-			return err
+		if err := tx.RecordAttempt(ctx, delivery, attempt); err != nil {
+			return fmt.Errorf("recording the attempt: %w", err)
+		}
+		if !suspend.gone {
+			return nil
 		}
 		return tx.GiveUpIfGone(ctx, endpoint.ID, now.UnixMilli())
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -33,8 +34,10 @@ func (s *Service) List(ctx context.Context, actor access.Actor, campaignID int64
 	return s.DB.EndpointSummaries(ctx, campaignID)
 }
 
-// Register adds an endpoint, and returns its id. It is told only of what happens from now on.
-func (s *Service) Register(ctx context.Context, actor access.Actor, campaignID int64, address string, events ...outbox.Event) (int64, error) {
+// Register adds an endpoint, and returns its ID. The endpoint gets only events that happen from now on.
+func (s *Service) Register(
+	ctx context.Context, actor access.Actor, campaignID int64, address string, events ...outbox.Event,
+) (int64, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return 0, err
 	}
@@ -46,10 +49,12 @@ func (s *Service) Register(ctx context.Context, actor access.Actor, campaignID i
 		return 0, err
 	}
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "add_webhook", AfterFinal: true, KeepRevision: true}
-	err := s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) (err error) {
-		if others, err := tx.HoldEndpoints(ctx, campaignID); err != nil {
-			return err
-		} else if len(others) >= maxEndpoints {
+	err := s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
+		others, err := tx.HoldEndpoints(ctx, campaignID)
+		if err != nil {
+			return fmt.Errorf("locking the campaign's endpoints: %w", err)
+		}
+		if len(others) >= maxEndpoints {
 			return problem.New(problem.Conflict, "webhook_too_many", "Max", maxEndpoints)
 		}
 		endpoint.NextDay = tx.Campaign.Today(s.Now())
@@ -75,7 +80,7 @@ func (s *Service) readURL(check *input.Checker, text string) string {
 	if address.User != nil {
 		check.Fail("url", "webhook_url_password")
 	}
-	// This only says early what connecting would find; a name is checked there alone.
+	// This check only gives early feedback on a literal IP address. The client checks every address again when it connects.
 	if ip, err := netip.ParseAddr(address.Hostname()); err == nil && guard(s.AllowedNetworks).SafeAddr(ip) != nil {
 		check.Fail("url", "webhook_private_url")
 	}
@@ -83,9 +88,14 @@ func (s *Service) readURL(check *input.Checker, text string) string {
 }
 
 func isWebAddress(address *url.URL) bool {
+	if address.Scheme != "https" && address.Scheme != "http" || address.Hostname() == "" {
+		return false
+	}
+	if address.Port() == "" {
+		return true
+	}
 	port, err := strconv.ParseUint(address.Port(), 10, 16)
-	return (address.Scheme == "https" || address.Scheme == "http") && address.Hostname() != "" &&
-		(address.Port() == "" || err == nil && port > 0)
+	return err == nil && port > 0
 }
 
 func readEvents(check *input.Checker, chosen []outbox.Event) string {
@@ -101,7 +111,7 @@ func readEvents(check *input.Checker, chosen []outbox.Event) string {
 	return strings.Join(names, " ")
 }
 
-// auditName leaves out the path and the query, which may hold a token.
+// auditName names an endpoint for the audit log, without its path and query, which may hold a token.
 func auditName(endpoint model.Endpoint) string {
 	name := "#" + strconv.FormatInt(endpoint.ID, 10)
 	if address, err := url.Parse(endpoint.URL); err == nil {
@@ -110,7 +120,7 @@ func auditName(endpoint model.Endpoint) string {
 	return name
 }
 
-// Remove deletes an endpoint, with the deliveries that it has yet to get.
+// Remove deletes an endpoint and its deliveries.
 func (s *Service) Remove(ctx context.Context, actor access.Actor, campaignID, id int64) error {
 	return s.change(ctx, actor, campaignID, id, "remove_webhook", func(tx *store.Tx, _ model.Endpoint, _ time.Time) error {
 		return tx.DeleteEndpoint(ctx, id)
@@ -128,7 +138,8 @@ func (s *Service) change(ctx context.Context, actor access.Actor, campaignID, id
 		endpoint, err := tx.LockEndpoint(ctx, campaignID, id)
 		if errors.Is(err, store.ErrNotFound) {
 			return noEndpoint()
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		now := s.Now()

@@ -2,6 +2,7 @@ package webhooks
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -43,13 +44,16 @@ func (s *Service) History(ctx context.Context, actor access.Actor, campaignID, i
 		}
 	}
 	attempts, err := s.DB.DeliveryAttempts(ctx, ids)
+	if err != nil {
+		return History{}, fmt.Errorf("listing attempts: %w", err)
+	}
 	for _, attempt := range attempts {
 		history.Attempts[attempt.DeliveryID] = append(history.Attempts[attempt.DeliveryID], attempt)
 	}
-	return history, err
+	return history, nil
 }
 
-// queue is change for an action that queues a delivery. Staff thereby overrule a 410 or a Retry-After.
+// queue runs a staff action that queues a delivery. It first resumes the endpoint, which overrules a 410 or a Retry-After.
 func (s *Service) queue(ctx context.Context, actor access.Actor, campaignID, id int64, action string, work endpointWork) error {
 	return s.change(ctx, actor, campaignID, id, action, func(tx *store.Tx, endpoint model.Endpoint, now time.Time) error {
 		if err := tx.ResumeEndpoint(ctx, id); err != nil {
@@ -70,10 +74,13 @@ func (s *Service) Ping(ctx context.Context, actor access.Actor, campaignID, id i
 func (s *Service) Resend(ctx context.Context, actor access.Actor, campaignID, id, deliveryID int64) error {
 	return s.queue(ctx, actor, campaignID, id, "resend_webhook", func(tx *store.Tx, _ model.Endpoint, now time.Time) error {
 		found, err := tx.ResendDelivery(ctx, id, deliveryID, now.UnixMilli())
-		if err == nil && !found {
+		if err != nil {
+			return err
+		}
+		if !found {
 			return problem.New(problem.NotFound, "webhook_delivery_gone")
 		}
-		return err
+		return nil
 	})
 }
 

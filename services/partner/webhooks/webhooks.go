@@ -1,4 +1,5 @@
-// Package webhooks tells other organisations' servers what happens in a campaign.
+// Package webhooks manages a campaign's webhook endpoints, and delivers the events that package outbox queues for them.
+// Start at Deliver.
 package webhooks
 
 import (
@@ -13,7 +14,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Service keeps endpoints, and delivers their events.
+// Service manages endpoints and delivers their events.
 type Service struct {
 	DB     *store.DB
 	Keys   *secret.Keys
@@ -25,7 +26,7 @@ type Service struct {
 	AllowedNetworks []netip.Prefix
 }
 
-// signingSecret is derived, so that a copy of the database can't sign anything.
+// signingSecret derives an endpoint's secret from the installation's, so that a copy of the database can't sign anything.
 func (s *Service) signingSecret(endpoint model.Endpoint) string {
 	return "whsec_" + base64.StdEncoding.EncodeToString(s.Keys.Hash("webhook secret", endpoint.Salt))
 }

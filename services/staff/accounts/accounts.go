@@ -1,9 +1,11 @@
-// Package accounts signs staff in, manages their roles, and gives out the one-time links that set their passwords.
+// Package accounts signs staff in, manages their roles, and issues the one-time links that set their passwords.
+// Start at SignIn for sessions, and at giveRole for invitations.
 package accounts
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/mail"
 	"strings"
 	"time"
@@ -19,7 +21,7 @@ import (
 
 var (
 	triesPerAccount = ratelimit.Limit{Name: "tries per account", Hits: 10, Window: 15 * time.Minute}
-	// A whole school shares one address, so this limit is loose.
+	// A whole school shares one IP address, so this limit is loose.
 	failuresPerAddress = ratelimit.Limit{Name: "failures per address", Hits: 200, Overall: 10_000, Window: 15 * time.Minute}
 )
 
@@ -29,14 +31,14 @@ type Service struct {
 	Keys     *secret.Keys
 	Throttle ratelimit.Counter
 	Now      func() time.Time
-	// Mails says that this server sends mail.
+	// Mails reports whether this process has a mail server.
 	Mails bool
 }
 
-// Session identifies a signed-in account. It ends when the account's version moves on.
+// Session identifies a signed-in account. It ends when the account's session version changes.
 type Session struct {
 	StaffID, Version int64
-	// Pending marks a sign-in that opens nothing until Confirm has had its second factor.
+	// Pending marks a sign-in that grants no access until Confirm has checked its second factor.
 	Pending bool
 }
 
@@ -44,12 +46,12 @@ func sessionOf(staff model.Staff) Session {
 	return Session{StaffID: staff.ID, Version: staff.SessionVersion, Pending: staff.SecondFactor}
 }
 
-func normalEmail(typed string) string { return strings.ToLower(input.Narrow(typed)) }
+func normalizeEmail(typed string) string { return strings.ToLower(input.Narrow(typed)) }
 
-// ReadEmail reads the field "email".
+// ReadEmail validates and normalises the form field "email".
 func ReadEmail(check *input.Checker, typed string) string {
 	const maxEmail = 254
-	email := normalEmail(typed)
+	email := normalizeEmail(typed)
 	if parsed, err := mail.ParseAddress(email); err != nil || parsed.Address != email || len(email) > maxEmail {
 		check.Fail("email", "bad_email")
 	}
@@ -58,17 +60,17 @@ func ReadEmail(check *input.Checker, typed string) string {
 
 // SignIn checks an email address and password.
 func (s *Service) SignIn(ctx context.Context, email, password, address string) (Session, error) {
-	email = normalEmail(email)
+	email = normalizeEmail(email)
 	if err := s.Throttle.Check(ctx, failuresPerAddress, address); err != nil {
 		return Session{}, err
 	}
-	// The try is counted before it is judged, so that simultaneous guesses can't slip past the limit.
+	// The attempt is counted before the password is checked, so that simultaneous guesses can't slip past the limit.
 	if err := s.Throttle.Hit(ctx, triesPerAccount, email); err != nil {
 		return Session{}, err
 	}
 	staff, err := s.DB.StaffByEmail(ctx, email)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return Session{}, err
+		return Session{}, fmt.Errorf("loading the account: %w", err)
 	}
 	matches, err := passwordMatches(ctx, password, staff.PasswordHash)
 	if err != nil {
@@ -80,28 +82,53 @@ func (s *Service) SignIn(ctx context.Context, email, password, address string) (
 		}
 		return Session{}, problem.InField("password", "wrong_password")
 	}
-	return sessionOf(staff), s.DB.Write(ctx, func(tx *store.Tx) error {
-		return s.Throttle.Forget(ctx, tx, triesPerAccount, email)
-	})
+	err = s.DB.Write(ctx, func(tx *store.Tx) error { return s.Throttle.Forget(ctx, tx, triesPerAccount, email) })
+	if err != nil {
+		return Session{}, fmt.Errorf("resetting the count of attempts: %w", err)
+	}
+	return sessionOf(staff), nil
 }
 
-// Resume returns who is acting in a session, unless it has ended.
+// Resume returns the actor of a session, with their roles. It refuses a session that has ended or is pending.
 func (s *Service) Resume(ctx context.Context, session Session) (access.Actor, error) {
 	staff, err := s.DB.Staff(ctx, session.StaffID)
-	if errors.Is(err, store.ErrNotFound) || err == nil && (staff.SessionVersion != session.Version || session.Pending) {
-		return access.Actor{}, problem.New(problem.SignedOut, "signed_out")
+	if errors.Is(err, store.ErrNotFound) {
+		return access.Actor{}, signedOut()
+	}
+	if err != nil {
+		return access.Actor{}, fmt.Errorf("loading the account: %w", err)
+	}
+	if staff.SessionVersion != session.Version || session.Pending {
+		return access.Actor{}, signedOut()
 	}
 	actor := access.Actor{ID: staff.ID, Email: staff.Email, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor}
-	if err != nil || staff.Administrator {
-		return actor, err
+	if staff.Administrator {
+		return actor, nil
 	}
-	assignments, assignmentsErr := s.DB.Assignments(ctx, staff)
+	assignments, err := s.DB.Assignments(ctx, staff)
+	if err != nil {
+		return access.Actor{}, fmt.Errorf("loading campaign roles: %w", err)
+	}
 	actor.Assignments = assignments[staff.ID]
-	actor.Grants, err = s.DB.Grants(ctx, staff.ID)
-	return actor, errors.Join(assignmentsErr, err)
+	if actor.Grants, err = s.DB.Grants(ctx, staff.ID); err != nil {
+		return access.Actor{}, fmt.Errorf("loading school roles: %w", err)
+	}
+	return actor, nil
 }
+
+func signedOut() error { return problem.New(problem.SignedOut, "signed_out") }
 
 // SignOut ends all of an account's sessions, since staff often share computers.
 func (s *Service) SignOut(ctx context.Context, actor access.Actor) error {
 	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RevokeStaffSessions(ctx, actor.ID) })
+}
+
+// write runs a change to accounts, roles or links under the staff lock, so that what it has checked stays true until it commits.
+func (s *Service) write(ctx context.Context, work func(tx *store.Tx) error) error {
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.LockStaff(ctx); err != nil {
+			return fmt.Errorf("locking staff: %w", err)
+		}
+		return work(tx)
+	})
 }

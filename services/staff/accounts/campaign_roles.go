@@ -2,6 +2,7 @@ package accounts
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// WithCampaignRole lists a campaign's editors and observers, each with only that duty.
+// WithCampaignRole lists a campaign's editors and observers. Each Person holds only the role assignment in that campaign.
 func (s *Service) WithCampaignRole(ctx context.Context, actor access.Actor, campaignID int64) ([]Person, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return nil, err
@@ -22,10 +23,14 @@ func (s *Service) WithCampaignRole(ctx context.Context, actor access.Actor, camp
 		return nil, err
 	}
 	people, err := peopleOf(ctx, s.DB.Queries, accounts...)
-	for i := range people {
-		people[i].Assignments = slices.DeleteFunc(people[i].Assignments, func(assignment model.RoleAssignment) bool { return assignment.CampaignID != campaignID })
+	if err != nil {
+		return nil, err
 	}
-	return slices.DeleteFunc(people, func(person Person) bool { return len(person.Assignments) == 0 }), err
+	inOtherCampaign := func(a model.RoleAssignment) bool { return a.CampaignID != campaignID }
+	for i := range people {
+		people[i].Assignments = slices.DeleteFunc(people[i].Assignments, inOtherCampaign)
+	}
+	return slices.DeleteFunc(people, func(person Person) bool { return len(person.Assignments) == 0 }), nil
 }
 
 // TeamInvitation is the invitation of an editor or an observer, as it was typed.
@@ -33,7 +38,7 @@ type TeamInvitation struct {
 	Email, Office, District string
 }
 
-// InviteToCampaign makes an address an editor or an observer, from the fields "email", "office" and "district".
+// InviteToCampaign makes an email address an editor or an observer. Problems name the fields "email", "office" and "district".
 func (s *Service) InviteToCampaign(
 	ctx context.Context, actor access.Actor, campaignID int64, form TeamInvitation,
 ) (handover Handover, err error) {
@@ -43,14 +48,16 @@ func (s *Service) InviteToCampaign(
 	err = s.write(ctx, func(tx *store.Tx) error {
 		schools, err := tx.Schools(ctx, campaignID)
 		if err != nil {
-			return err
+			return fmt.Errorf("listing schools: %w", err)
 		}
 		var check input.Checker
 		email := ReadEmail(&check, form.Email)
-		assignment := model.RoleAssignment{CampaignID: campaignID, Role: input.OneOf(&check, "office", form.Office, model.Editor, model.Observer)}
-		if assignment.Role == model.Observer {
+		role := input.OneOf(&check, "office", form.Office, model.Editor, model.Observer)
+		assignment := model.RoleAssignment{CampaignID: campaignID, Role: role}
+		if role == model.Observer {
 			assignment.District = form.District
-			if assignment.District == "" || !slices.ContainsFunc(schools, func(school model.School) bool { return school.District == assignment.District }) {
+			inDistrict := func(school model.School) bool { return school.District == form.District }
+			if form.District == "" || !slices.ContainsFunc(schools, inDistrict) {
 				check.Fail("district", "observer_district")
 			}
 		}
@@ -59,20 +66,22 @@ func (s *Service) InviteToCampaign(
 		}
 		mail := model.Mail{Email: email, CampaignID: campaignID, Role: string(assignment.Role), Place: assignment.District}
 		handover, err = s.invite(ctx, tx, actor, newRole{mail: mail, give: func(person Person) error {
-			if assignment.StaffID = person.ID; person.Elsewhere(campaignID, 0) {
+			if person.Elsewhere(campaignID, 0) {
 				return problem.InField("email", "one_role_each")
 			}
+			assignment.StaffID = person.ID
 			return tx.AssignRole(ctx, assignment)
 		}})
 		if err != nil {
 			return err
 		}
-		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "invite_"+string(assignment.Role), campaignID, strings.TrimSpace(email+" "+assignment.District)))
+		detail := strings.TrimSpace(email + " " + assignment.District)
+		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "invite_"+string(role), campaignID, detail))
 	})
 	return handover, err
 }
 
-// RemoveFromCampaign takes a person's duty in a campaign.
+// RemoveFromCampaign removes a person's role as an editor or observer of a campaign.
 func (s *Service) RemoveFromCampaign(ctx context.Context, actor access.Actor, campaignID, staffID int64) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
@@ -84,7 +93,7 @@ func (s *Service) RemoveFromCampaign(ctx context.Context, actor access.Actor, ca
 			return err
 		case staffID == actor.ID:
 			return removingYourself()
-		case !slices.ContainsFunc(person.Assignments, func(assignment model.RoleAssignment) bool { return assignment.CampaignID == campaignID }):
+		case !person.isAssignedTo(campaignID):
 			return problem.New(problem.NotFound, "role_gone")
 		}
 		if err := tx.UnassignRole(ctx, staffID, campaignID); err != nil {

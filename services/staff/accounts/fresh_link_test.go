@@ -16,8 +16,8 @@ import (
 
 const teacher, password = "teacher@example.com", "correct horse battery"
 
-// office has a school whose coordinator has invited a teacher, and opened the link themselves.
-type office struct {
+// fixture has a school whose coordinator has invited a teacher, and opened the link themselves.
+type fixture struct {
 	*apptest.App
 	campaign, next     *model.Campaign
 	school, nextSchool int64
@@ -25,121 +25,121 @@ type office struct {
 	session            accounts.Session // the teacher's
 }
 
-func openOffice(app *apptest.App) *office {
-	o := &office{App: app, campaign: app.Campaign(nil), next: app.Campaign(campaigns.Form{"slug": "run"})}
-	o.school, o.nextSchool = o.Enrol(o.campaign, "一小,1班,1,林小满")[0].SchoolID, o.Enrol(o.next, "一小,1班,1,苏念")[0].SchoolID
-	o.accept(o.promote("first@example.com"))
-	o.head = o.actor(o.accept(o.invite(access.Operator(), o.campaign, o.school, "head@example.com")))
-	o.session = o.accept(o.invite(o.head, o.campaign, o.school, teacher, "1班"))
-	return o
+func newFixture(app *apptest.App) *fixture {
+	f := &fixture{App: app, campaign: app.Campaign(nil), next: app.Campaign(campaigns.Form{"slug": "run"})}
+	f.school, f.nextSchool = f.Enrol(f.campaign, "一小,1班,1,林小满")[0].SchoolID, f.Enrol(f.next, "一小,1班,1,苏念")[0].SchoolID
+	f.accept(f.promote("first@example.com"))
+	f.head = f.actor(f.accept(f.invite(access.Operator(), f.campaign, f.school, "head@example.com")))
+	f.session = f.accept(f.invite(f.head, f.campaign, f.school, teacher, "1班"))
+	return f
 }
 
-func (o *office) invite(by access.Actor, in *model.Campaign, school int64, email string, classes ...string) (accounts.Handover, error) {
-	return o.Accounts.InviteToSchool(o.Ctx, by, accounts.Invitation{
+func (f *fixture) invite(by access.Actor, in *model.Campaign, school int64, email string, classes ...string) (accounts.Handover, error) {
+	return f.Accounts.InviteToSchool(f.Ctx, by, accounts.Invitation{
 		CampaignID: in.ID, SchoolID: school, Email: email, Coordinator: classes == nil, Classes: classes,
 	})
 }
 
-func (o *office) accept(handover accounts.Handover, err error) accounts.Session {
-	o.T.Helper()
-	o.Must(err)
-	session, err := o.Accounts.Redeem(o.Ctx, handover.Token, "", password)
-	o.Must(err)
+func (f *fixture) accept(handover accounts.Handover, err error) accounts.Session {
+	f.T.Helper()
+	f.Must(err)
+	session, err := f.Accounts.Redeem(f.Ctx, handover.Token, "", password)
+	f.Must(err)
 	return session
 }
 
-func (o *office) actor(session accounts.Session) access.Actor {
-	o.T.Helper()
-	actor, err := o.Accounts.Resume(o.Ctx, session)
-	o.Must(err)
+func (f *fixture) actor(session accounts.Session) access.Actor {
+	f.T.Helper()
+	actor, err := f.Accounts.Resume(f.Ctx, session)
+	f.Must(err)
 	return actor
 }
 
-func (o *office) given(_ accounts.Handover, err error) {
-	o.T.Helper()
-	o.Must(err)
+func (f *fixture) given(_ accounts.Handover, err error) {
+	f.T.Helper()
+	f.Must(err)
 }
 
-func (o *office) promote(email string) (accounts.Handover, error) {
-	return o.Accounts.InviteAdministrator(o.Ctx, access.Operator(), email)
+func (f *fixture) promote(email string) (accounts.Handover, error) {
+	return f.Accounts.InviteAdministrator(f.Ctx, access.Operator(), email)
 }
 
-func (o *office) importFile(schoolID int64, file string) {
-	o.T.Helper()
+func (f *fixture) importFile(schoolID int64, file string) {
+	f.T.Helper()
 	source := onboarding.Source{File: []byte(file), SchoolID: schoolID}
-	plan, err := o.Onboarding.Plan(o.Ctx, access.Operator(), o.next.ID, source)
-	o.Must(err)
+	plan, err := f.Onboarding.Plan(f.Ctx, access.Operator(), f.next.ID, source)
+	f.Must(err)
 	if line := plan.Lines[0]; line.Outcome != onboarding.Invited || !line.Voids {
-		o.Must(fmt.Errorf("the preview says %+v", line))
+		f.Must(fmt.Errorf("the preview says %+v", line))
 	}
-	o.Must(o.Onboarding.Import(o.Ctx, access.Operator(), o.next.ID, source, confirm.To(plan.Digest())))
+	f.Must(f.Onboarding.Import(f.Ctx, access.Operator(), f.next.ID, source, confirm.To(plan.Digest())))
 }
 
-func (o *office) wantPassword(kept bool) {
-	o.T.Helper()
-	_, sessionErr := o.Accounts.Resume(o.Ctx, o.session)
-	_, passwordErr := o.Accounts.SignIn(o.Ctx, teacher, password, "")
+func (f *fixture) wantPassword(kept bool) {
+	f.T.Helper()
+	_, sessionErr := f.Accounts.Resume(f.Ctx, f.session)
+	_, passwordErr := f.Accounts.SignIn(f.Ctx, teacher, password, "")
 	if kept {
-		o.Must(sessionErr)
-		o.Must(passwordErr)
+		f.Must(sessionErr)
+		f.Must(passwordErr)
 		return
 	}
-	apptest.Refused(o.T, sessionErr, "signed_out")
-	apptest.Refused(o.T, passwordErr, "wrong_password")
+	apptest.Refused(f.T, sessionErr, "signed_out")
+	apptest.Refused(f.T, passwordErr, "wrong_password")
 }
 
 func TestARoleThatTheLinksMakerCouldNotGiveEndsThePassword(t *testing.T) {
 	t.Parallel()
 	operator := access.Operator()
-	for name, grow := range map[string]func(*office){
-		"administrator":               func(o *office) { o.given(o.promote(teacher)) },
-		"coordinator":                 func(o *office) { o.given(o.invite(operator, o.campaign, o.school, teacher)) },
-		"teacher in another campaign": func(o *office) { o.given(o.invite(operator, o.next, o.nextSchool, teacher, "1班")) },
-		"editor": func(o *office) {
-			o.given(o.Accounts.InviteToCampaign(o.Ctx, operator, o.next.ID, accounts.TeamInvitation{Email: teacher, Office: "editor"}))
+	for name, grow := range map[string]func(*fixture){
+		"administrator":               func(f *fixture) { f.given(f.promote(teacher)) },
+		"coordinator":                 func(f *fixture) { f.given(f.invite(operator, f.campaign, f.school, teacher)) },
+		"teacher in another campaign": func(f *fixture) { f.given(f.invite(operator, f.next, f.nextSchool, teacher, "1班")) },
+		"editor": func(f *fixture) {
+			f.given(f.Accounts.InviteToCampaign(f.Ctx, operator, f.next.ID, accounts.TeamInvitation{Email: teacher, Office: "editor"}))
 		},
-		"imported as a coordinator": func(o *office) { o.importFile(0, "school,email\n一小,"+teacher) },
-		"imported as a teacher":     func(o *office) { o.importFile(o.nextSchool, "teacher,email,class\n周宁,"+teacher+",1班") },
-		"a class after the maker has left": func(o *office) {
-			o.Must(o.Accounts.Remove(o.Ctx, operator, o.head.ID))
-			o.given(o.invite(operator, o.campaign, o.school, teacher, "2班"))
+		"imported as a coordinator": func(f *fixture) { f.importFile(0, "school,email\n一小,"+teacher) },
+		"imported as a teacher":     func(f *fixture) { f.importFile(f.nextSchool, "teacher,email,class\n周宁,"+teacher+",1班") },
+		"a class after the maker has left": func(f *fixture) {
+			f.Must(f.Accounts.Remove(f.Ctx, operator, f.head.ID))
+			f.given(f.invite(operator, f.campaign, f.school, teacher, "2班"))
 		},
-		"a class after a merger of schools": func(o *office) {
-			into := o.Enrol(o.campaign, "二小,2班,1,白露")
-			merging := schools.Merging{CampaignID: o.campaign.ID, FromID: o.school}
+		"a class after a merger of schools": func(f *fixture) {
+			into := f.Enrol(f.campaign, "二小,2班,1,白露")
+			merging := schools.Merging{CampaignID: f.campaign.ID, FromID: f.school}
 			for _, student := range into {
-				if student.SchoolID != o.school {
+				if student.SchoolID != f.school {
 					merging.IntoID = student.SchoolID
 				}
 			}
-			o.Must(o.Schools.CarryOut(o.Ctx, operator, merging, confirm.Anything()))
-			o.given(o.invite(operator, o.campaign, merging.IntoID, teacher, "2班"))
+			f.Must(f.Schools.CarryOut(f.Ctx, operator, merging, confirm.Anything()))
+			f.given(f.invite(operator, f.campaign, merging.IntoID, teacher, "2班"))
 		},
-		"after a reset by the coordinator": func(o *office) {
-			o.accept(o.Accounts.Reset(o.Ctx, operator, o.session.StaffID))
-			o.session = o.accept(o.Accounts.ResetInSchool(o.Ctx, o.head, o.campaign.ID, o.school, o.session.StaffID))
-			o.given(o.promote(teacher))
+		"after a reset by the coordinator": func(f *fixture) {
+			f.accept(f.Accounts.Reset(f.Ctx, operator, f.session.StaffID))
+			f.session = f.accept(f.Accounts.ResetInSchool(f.Ctx, f.head, f.campaign.ID, f.school, f.session.StaffID))
+			f.given(f.promote(teacher))
 		},
-		"after a reset by a former administrator": func(o *office) {
-			former := o.actor(o.accept(o.promote("former@example.com")))
-			o.session = o.accept(o.Accounts.Reset(o.Ctx, former, o.session.StaffID))
-			o.Must(o.Accounts.Remove(o.Ctx, operator, former.ID))
-			o.given(o.promote(teacher))
+		"after a reset by a former administrator": func(f *fixture) {
+			former := f.actor(f.accept(f.promote("former@example.com")))
+			f.session = f.accept(f.Accounts.Reset(f.Ctx, former, f.session.StaffID))
+			f.Must(f.Accounts.Remove(f.Ctx, operator, former.ID))
+			f.given(f.promote(teacher))
 		},
-		"through a coordinator's account that a former administrator held": func(o *office) {
-			former := o.actor(o.accept(o.promote("former@example.com")))
-			o.accept(o.Accounts.Reset(o.Ctx, former, o.head.ID))
-			o.session = o.accept(o.Accounts.ResetInSchool(o.Ctx, o.head, o.campaign.ID, o.school, o.session.StaffID))
-			o.Must(o.Accounts.Remove(o.Ctx, operator, former.ID))
-			o.accept(o.promote(o.head.Email))
-			o.given(o.promote(teacher))
+		"through a coordinator's account that a former administrator held": func(f *fixture) {
+			former := f.actor(f.accept(f.promote("former@example.com")))
+			f.accept(f.Accounts.Reset(f.Ctx, former, f.head.ID))
+			f.session = f.accept(f.Accounts.ResetInSchool(f.Ctx, f.head, f.campaign.ID, f.school, f.session.StaffID))
+			f.Must(f.Accounts.Remove(f.Ctx, operator, former.ID))
+			f.accept(f.promote(f.head.Email))
+			f.given(f.promote(teacher))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			o := openOffice(apptest.Open(t, apptest.Stores{}))
-			grow(o)
-			o.wantPassword(false)
+			f := newFixture(apptest.Open(t, apptest.Stores{}))
+			grow(f)
+			f.wantPassword(false)
 		})
 	}
 }
@@ -147,61 +147,61 @@ func TestARoleThatTheLinksMakerCouldNotGiveEndsThePassword(t *testing.T) {
 func TestARoleThatTheLinksMakerCouldGiveKeepsThePassword(t *testing.T) {
 	t.Parallel()
 	operator := access.Operator()
-	for name, grow := range map[string]func(*office){
-		"another class": func(o *office) { o.given(o.invite(o.head, o.campaign, o.school, teacher, "2班")) },
-		"the maker's school in another campaign": func(o *office) {
-			o.given(o.invite(operator, o.next, o.nextSchool, o.head.Email))
-			o.given(o.invite(operator, o.next, o.nextSchool, teacher, "1班"))
+	for name, grow := range map[string]func(*fixture){
+		"another class": func(f *fixture) { f.given(f.invite(f.head, f.campaign, f.school, teacher, "2班")) },
+		"the maker's school in another campaign": func(f *fixture) {
+			f.given(f.invite(operator, f.next, f.nextSchool, f.head.Email))
+			f.given(f.invite(operator, f.next, f.nextSchool, teacher, "1班"))
 		},
-		"a copy of the campaign": func(o *office) { o.Copy(o.campaign, nil) },
-		"after an administrator's reset": func(o *office) {
-			o.session = o.accept(o.Accounts.Reset(o.Ctx, o.actor(o.accept(o.promote("admin@example.com"))), o.session.StaffID))
-			o.given(o.promote(teacher))
+		"a copy of the campaign": func(f *fixture) { f.Copy(f.campaign, nil) },
+		"after an administrator's reset": func(f *fixture) {
+			f.session = f.accept(f.Accounts.Reset(f.Ctx, f.actor(f.accept(f.promote("admin@example.com"))), f.session.StaffID))
+			f.given(f.promote(teacher))
 		},
-		"after a mailed reset": func(o *office) {
-			o.QueueMail()
-			o.Must(o.Accounts.MailReset(o.Ctx, teacher, ""))
-			o.session = o.accept(o.mailedLink(0), nil)
-			o.given(o.promote(teacher))
+		"after a mailed reset": func(f *fixture) {
+			f.QueueMail()
+			f.Must(f.Accounts.MailReset(f.Ctx, teacher, ""))
+			f.session = f.accept(f.mailedLink(0), nil)
+			f.given(f.promote(teacher))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			o := openOffice(apptest.Open(t, apptest.Stores{}))
-			grow(o)
-			o.wantPassword(true)
+			f := newFixture(apptest.Open(t, apptest.Stores{}))
+			grow(f)
+			f.wantPassword(true)
 		})
 	}
 }
 
 // mailedLink returns the link of the last mail about a campaign.
-func (o *office) mailedLink(campaignID int64) accounts.Handover {
-	o.T.Helper()
-	mails, err := o.DB.Mails(o.Ctx, campaignID)
-	o.Must(err)
-	return accounts.Handover{Token: o.Accounts.TokenOf(mails[len(mails)-1].Seed)}
+func (f *fixture) mailedLink(campaignID int64) accounts.Handover {
+	f.T.Helper()
+	mails, err := f.DB.Mails(f.Ctx, campaignID)
+	f.Must(err)
+	return accounts.Handover{Token: f.Accounts.TokenOf(mails[len(mails)-1].Seed)}
 }
 
 func TestAnotherSchoolsCoordinatorNeitherGetsTheFreshLinkNorLocksTheOwnerOut(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		o := openOffice(app)
-		other := o.actor(o.accept(o.invite(access.Operator(), o.next, o.nextSchool, "other@example.com")))
-		_, err := o.invite(other, o.next, o.nextSchool, teacher, "1班")
+		f := newFixture(app)
+		other := f.actor(f.accept(f.invite(access.Operator(), f.next, f.nextSchool, "other@example.com")))
+		_, err := f.invite(other, f.next, f.nextSchool, teacher, "1班")
 		apptest.Refused(t, err, "fresh_link_needs_administrator")
-		file := onboarding.Source{File: []byte("teacher,email,class\n周宁," + teacher + ",1班"), SchoolID: o.nextSchool}
-		plan, err := o.Onboarding.Plan(o.Ctx, other, o.next.ID, file)
-		o.Must(err)
+		file := onboarding.Source{File: []byte("teacher,email,class\n周宁," + teacher + ",1班"), SchoolID: f.nextSchool}
+		plan, err := f.Onboarding.Plan(f.Ctx, other, f.next.ID, file)
+		f.Must(err)
 		apptest.Refused(t, plan.Problems.Err(), "fresh_link_needs_administrator")
-		o.wantPassword(true)
+		f.wantPassword(true)
 
-		o.QueueMail()
-		handover, err := o.invite(other, o.next, o.nextSchool, teacher, "1班")
+		f.QueueMail()
+		handover, err := f.invite(other, f.next, f.nextSchool, teacher, "1班")
 		if err != nil || handover.Token != "" || !handover.Voided {
 			t.Errorf("got %+v, %v", handover, err)
 		}
-		o.wantPassword(false)
-		if owner := o.actor(o.accept(o.mailedLink(o.next.ID), nil)); len(owner.Grants) != 2 {
+		f.wantPassword(false)
+		if owner := f.actor(f.accept(f.mailedLink(f.next.ID), nil)); len(owner.Grants) != 2 {
 			t.Errorf("the fresh link opens %+v", owner.Grants)
 		}
 	})

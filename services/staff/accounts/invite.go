@@ -2,7 +2,7 @@ package accounts
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,25 +19,25 @@ const maxClassesAtOnce = 100
 // Handover is the result of an invitation or a reset.
 type Handover struct {
 	Email   string
-	Token   string // of a one-time link; empty if an existing account only gained a role
+	Token   string // the one-time link's token; empty if an existing account only gained a role
 	Invited bool   // the account has no password yet
 	Mailed  bool   // a mail is on its way, with a link of its own if one is needed
 	Voided  bool   // the new role has ended the account's password and sessions
 }
 
-// newRole is a role on its way to the address of its mail.
+// newRole is a role that is about to be given. Its mail holds the person's email address.
 type newRole struct {
 	mail      model.Mail
-	teachesIn int64 // as NeedsFreshLink takes it
+	teachesIn int64 // see NeedsFreshLink
 	give      func(Person) error
 }
 
-// giveRole is the only way in which an account gains a role. It returns the account as it was before, and whether its
-// password is now void. A new role also voids earlier links: nobody gains through a link more than its maker could give.
+// giveRole is the only way for an account to gain a role. It returns the account as it was before, and whether its password was
+// voided. It also deletes the account's earlier links, so that no link opens more than its maker could give.
 func (s *Service) giveRole(ctx context.Context, tx *store.Tx, actor access.Actor, role newRole) (person Person, voided bool, err error) {
 	email := role.mail.Email
 	if _, err := tx.EnsureStaff(ctx, email); err != nil {
-		return person, false, err
+		return person, false, fmt.Errorf("creating the account: %w", err)
 	}
 	person, err = PersonAt(ctx, tx.Queries, email)
 	switch {
@@ -57,7 +57,7 @@ func (s *Service) giveRole(ctx context.Context, tx *store.Tx, actor access.Actor
 			return person, false, problem.InField("email", "fresh_link_needs_administrator", "Email", email)
 		}
 		if err := tx.VoidPassword(ctx, person.ID); err != nil {
-			return person, false, err
+			return person, false, fmt.Errorf("voiding the password: %w", err)
 		}
 		if err := tx.Audit(ctx, actor.AuditEntry(s.Now(), "password_voided", role.mail.CampaignID, email)); err != nil {
 			return person, false, err
@@ -66,7 +66,8 @@ func (s *Service) giveRole(ctx context.Context, tx *store.Tx, actor access.Actor
 	return person, voided, tx.DropLinks(ctx, email)
 }
 
-// invite gives a role. The actor gets a link only of a new account, or of one within their reach whose password is now void.
+// invite gives a role and queues its mail. The actor is shown a link only for a new account, or for an account that they
+// manage and whose password was just voided.
 func (s *Service) invite(ctx context.Context, tx *store.Tx, actor access.Actor, role newRole) (Handover, error) {
 	person, voided, err := s.giveRole(ctx, tx, actor, role)
 	if err != nil {
@@ -74,15 +75,20 @@ func (s *Service) invite(ctx context.Context, tx *store.Tx, actor access.Actor, 
 	}
 	handover := Handover{Email: person.Email, Invited: person.Invited || voided, Mailed: s.Mails, Voided: voided}
 	if !person.exists() || voided && mayHoldLink(actor, person) {
-		handover.Token, err = s.addLink(ctx, tx, model.PasswordLink{Email: person.Email, MadeBy: actor.ID})
+		if handover.Token, err = s.addLink(ctx, tx, model.PasswordLink{Email: person.Email, MadeBy: actor.ID}); err != nil {
+			return Handover{}, err
+		}
 	}
-	if err == nil && s.Mails {
-		err = s.queue(ctx, tx, role.mail, handover.Invited, model.PasswordLink{ExpiresAt: s.Now().Add(LinkLifetime).UnixMilli()})
+	if s.Mails {
+		link := model.PasswordLink{ExpiresAt: s.Now().Add(LinkLifetime).UnixMilli()}
+		if err := s.queueMail(ctx, tx, role.mail, handover.Invited, link); err != nil {
+			return Handover{}, err
+		}
 	}
-	return handover, err
+	return handover, nil
 }
 
-// InviteAdministrator makes an address an administrator.
+// InviteAdministrator makes an email address an administrator.
 func (s *Service) InviteAdministrator(ctx context.Context, actor access.Actor, typedEmail string) (handover Handover, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return handover, err
@@ -110,33 +116,34 @@ type Invitation struct {
 	CampaignID, SchoolID int64
 	Email                string
 	Coordinator          bool
-	Classes              []string // as typed; they need no students yet
+	Classes              []string // as typed; a class may have no students yet
 }
 
-// InviteToSchool gives an address a role in a school.
-func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, asked Invitation) (handover Handover, err error) {
-	least, action := access.Coordinator, "invite_teacher"
-	if asked.Coordinator {
-		least, action = access.Administrator, "invite_coordinator"
+// InviteToSchool gives an email address a role in a school.
+func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, invitation Invitation) (handover Handover, err error) {
+	minRole, action := access.Coordinator, "invite_teacher"
+	if invitation.Coordinator {
+		minRole, action = access.Administrator, "invite_coordinator"
 	}
 	err = s.write(ctx, func(tx *store.Tx) error {
-		school, err := actor.School(ctx, tx.Queries, least, asked.CampaignID, asked.SchoolID)
+		school, err := actor.School(ctx, tx.Queries, minRole, invitation.CampaignID, invitation.SchoolID)
 		if err != nil {
 			return err
 		}
 		known, err := tx.Classes(ctx, school.ID)
 		if err != nil {
-			return err
+			return fmt.Errorf("listing classes: %w", err)
 		}
 		var check input.Checker
-		email, classes := ReadEmail(&check, asked.Email), []string{""}
-		if !asked.Coordinator {
-			classes = readClasses(&check, asked.Classes, known)
+		email := ReadEmail(&check, invitation.Email)
+		classes := []string{""}
+		if !invitation.Coordinator {
+			classes = readClasses(&check, invitation.Classes, known)
 		}
 		if err := check.Problems.Err(); err != nil {
 			return err
 		}
-		handover, err = s.invite(ctx, tx, actor, newPost(ctx, tx, email, school, classes))
+		handover, err = s.invite(ctx, tx, actor, newSchoolRole(ctx, tx, email, school, classes))
 		if err != nil {
 			return err
 		}
@@ -145,11 +152,11 @@ func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, asked 
 	return handover, err
 }
 
-// newPost is the role of a teacher of some classes or, with the empty class, of a coordinator.
-func newPost(ctx context.Context, tx *store.Tx, email string, school model.School, classes []string) newRole {
+// newSchoolRole describes a teacher's role in some classes. The class "" stands for the whole school, which is a coordinator's role.
+func newSchoolRole(ctx context.Context, tx *store.Tx, email string, school model.School, classes []string) newRole {
 	role := newRole{
-		mail: mailOfPost(email, school, classes),
-		give: func(person Person) error { return appoint(ctx, tx, person, school, classes) },
+		mail: schoolRoleMail(email, school, classes),
+		give: func(person Person) error { return addSchoolRole(ctx, tx, person, school, classes) },
 	}
 	if classes[0] != "" {
 		role.teachesIn = school.ID
@@ -157,7 +164,7 @@ func newPost(ctx context.Context, tx *store.Tx, email string, school model.Schoo
 	return role
 }
 
-func mailOfPost(email string, school model.School, classes []string) model.Mail {
+func schoolRoleMail(email string, school model.School, classes []string) model.Mail {
 	mail := model.Mail{Email: email, CampaignID: school.CampaignID, Role: "coordinator", Place: school.Name}
 	if named := strings.Join(classes, ", "); named != "" {
 		mail.Role, mail.Place = "teacher", school.Name+" "+named
@@ -169,7 +176,7 @@ func roleDetail(email, school string, classes ...string) string {
 	return strings.TrimSpace(email + " · " + school + " " + strings.Join(classes, ", "))
 }
 
-// readClasses spells each class as the school does.
+// readClasses validates the typed classes, drops duplicates, and spells each as the school's stored class does.
 func readClasses(check *input.Checker, typed []string, known model.Classes) (classes []string) {
 	typed = slices.DeleteFunc(slices.Clone(typed), func(text string) bool { return input.Tidy(text) == "" })
 	if len(typed) == 0 || len(typed) > maxClassesAtOnce {
@@ -192,21 +199,25 @@ func readClasses(check *input.Checker, typed []string, known model.Classes) (cla
 	return classes
 }
 
-// appoint adds classes to a person's post. The empty class is the whole school.
-func appoint(ctx context.Context, tx *store.Tx, person Person, school model.School, classes []string) (err error) {
-	post, held := person.RoleInSchool(school.ID)
-	isNew := func(class string) bool { return !slices.Contains(post.Classes, class) }
+// addSchoolRole adds classes to a person's role in a school. The class "" stands for the whole school.
+func addSchoolRole(ctx context.Context, tx *store.Tx, person Person, school model.School, classes []string) error {
+	schoolRole, held := person.RoleInSchool(school.ID)
+	isNew := func(class string) bool { return !slices.Contains(schoolRole.Classes, class) }
 	switch {
 	case person.Elsewhere(school.CampaignID, school.ID):
 		return problem.InField("email", "one_school_each")
-	case held && (post.Coordinates() || !slices.ContainsFunc(classes, isNew)):
+	case held && (schoolRole.Coordinates() || !slices.ContainsFunc(classes, isNew)):
 		// Refusing keeps a reloaded page from voiding the link that it has just shown.
 		return problem.InField("email", "role_held")
 	case classes[0] == "":
-		err = tx.DropGrants(ctx, person.ID, school.ID, "")
+		if err := tx.DropGrants(ctx, person.ID, school.ID, ""); err != nil {
+			return fmt.Errorf("replacing the teacher's classes: %w", err)
+		}
 	}
 	for _, class := range classes {
-		err = errors.Join(err, tx.AddGrant(ctx, person.ID, model.Grant{SchoolID: school.ID, Class: class}))
+		if err := tx.AddGrant(ctx, person.ID, model.Grant{SchoolID: school.ID, Class: class}); err != nil {
+			return fmt.Errorf("storing the role: %w", err)
+		}
 	}
-	return err
+	return nil
 }

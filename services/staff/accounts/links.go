@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/base32"
 	"errors"
+	"fmt"
 	"time"
 
 	"daka/services/core/access"
@@ -20,31 +21,39 @@ import (
 // LinkLifetime is how long a one-time link works.
 const LinkLifetime = 72 * time.Hour
 
-// A refused password leaves its link unused, and judging one takes a turn from sign-ins.
+// triesPerLink is needed because a refused password leaves its link usable, and each strength check competes with sign-ins.
 var triesPerLink = ratelimit.Limit{Name: "tries per link", Hits: 30, Window: 15 * time.Minute}
 
 func (s *Service) tokenHash(token string) []byte { return s.Keys.Hash("links", token) }
 
-func (s *Service) addLink(ctx context.Context, tx *store.Tx, link model.PasswordLink) (token string, err error) {
-	token, link.ExpiresAt = rand.Text(), s.Now().Add(LinkLifetime).UnixMilli()
-	return token, tx.AddLink(ctx, s.tokenHash(token), link)
+func (s *Service) addLink(ctx context.Context, tx *store.Tx, link model.PasswordLink) (string, error) {
+	token := rand.Text()
+	link.ExpiresAt = s.Now().Add(LinkLifetime).UnixMilli()
+	if err := tx.AddLink(ctx, s.tokenHash(token), link); err != nil {
+		return "", fmt.Errorf("storing the link: %w", err)
+	}
+	return token, nil
 }
 
-// TokenOf returns the token of a link that has a seed. A copy of the database doesn't tell it.
+// TokenOf derives a link's token from its seed. It takes the installation's secret, so a copy of the database reveals no token.
 func (s *Service) TokenOf(seed string) string {
 	const tokenBytes = 20
 	return base32.StdEncoding.EncodeToString(s.Keys.Hash("link seeds", seed)[:tokenBytes])
 }
 
-// queue stores a mail. Its link is one that nobody else is shown, and so outlasts the role of whoever had it sent.
-func (s *Service) queue(ctx context.Context, tx *store.Tx, mail model.Mail, withLink bool, link model.PasswordLink) error {
+// queueMail adds a mail to the outbox. Only the recipient sees its link, so the link outlasts the role of whoever had it sent.
+func (s *Service) queueMail(ctx context.Context, tx *store.Tx, mail model.Mail, withLink bool, link model.PasswordLink) error {
 	mail.CreatedAt = s.Now().UnixMilli()
 	if !withLink {
 		return tx.QueueMail(ctx, mail, nil)
 	}
-	link.Email, link.Seed = mail.Email, cmp.Or(link.Seed, rand.Text())
+	link.Email = mail.Email
+	link.Seed = cmp.Or(link.Seed, rand.Text())
 	hash := s.tokenHash(s.TokenOf(link.Seed))
-	return errors.Join(tx.AddLink(ctx, hash, link), tx.QueueMail(ctx, mail, hash))
+	if err := tx.AddLink(ctx, hash, link); err != nil {
+		return fmt.Errorf("storing the mail's link: %w", err)
+	}
+	return tx.QueueMail(ctx, mail, hash)
 }
 
 // SetupToken returns the token of a link that creates the first administrator,
@@ -52,9 +61,13 @@ func (s *Service) queue(ctx context.Context, tx *store.Tx, mail model.Mail, with
 func (s *Service) SetupToken(ctx context.Context) (token string, err error) {
 	err = s.DB.Write(ctx, func(tx *store.Tx) error {
 		exists, err := tx.HasAdministrator(ctx)
-		if err == nil && !exists {
-			token, err = s.addLink(ctx, tx, model.PasswordLink{Administrator: true})
+		if err != nil {
+			return err
 		}
+		if exists {
+			return nil
+		}
+		token, err = s.addLink(ctx, tx, model.PasswordLink{Administrator: true})
 		return err
 	})
 	return token, err
@@ -84,7 +97,7 @@ func (s *Service) RecoveryToken(ctx context.Context, actor access.Actor, typedEm
 
 func linkGone() error { return problem.New(problem.NotFound, "link_gone") }
 
-// Link returns what a token is for. Looking doesn't use it up, since chat apps fetch links to preview them.
+// Link returns the link of a token without using it up, since chat apps fetch links to preview them.
 func (s *Service) Link(ctx context.Context, token string) (model.PasswordLink, error) {
 	link, err := s.DB.Link(ctx, s.tokenHash(token), s.Now().UnixMilli())
 	if errors.Is(err, store.ErrNotFound) {
@@ -94,7 +107,7 @@ func (s *Service) Link(ctx context.Context, token string) (model.PasswordLink, e
 }
 
 // Redeem uses a link to set a password, and signs the account in.
-// The email address counts only for the link of the first administrator.
+// typedEmail is read only for the set-up link, which names no account.
 func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string) (Session, error) {
 	link, err := s.Link(ctx, token)
 	if err != nil {
@@ -126,35 +139,49 @@ func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string
 	}
 	var staff model.Staff
 	err = s.write(ctx, func(tx *store.Tx) error {
-		used, err := tx.UseLink(ctx, s.tokenHash(token))
-		if err != nil {
-			return err
-		}
-		if !used {
-			return linkGone()
-		}
-		if staff, err = tx.SaveStaff(ctx, link.Email, hash, link.Administrator); err != nil {
-			return err
-		}
-		if err := tx.NoteLinkMaker(ctx, staff.ID, link.MadeBy); err != nil {
-			return err
-		}
-		if recovering := link.Administrator; recovering {
-			if staff.SecondFactor, err = false, tx.DropSecondFactor(ctx, staff.ID); err != nil {
-				return err
-			}
-		}
-		// Once anyone has an account, the set-up links that earlier starts printed are void.
-		if err := errors.Join(tx.DropLinks(ctx, link.Email), tx.DropLinks(ctx, "")); err != nil {
-			return err
-		}
-		if err := s.Throttle.Forget(ctx, tx, triesPerAccount, link.Email); err != nil {
-			return err
-		}
-		return tx.Audit(ctx, access.Actor{Email: link.Email}.AuditEntry(s.Now(), "staff_password", 0, ""))
+		staff, err = s.setPassword(ctx, tx, token, link, hash)
+		return err
 	})
-	return sessionOf(staff), err
+	if err != nil {
+		return Session{}, err
+	}
+	return sessionOf(staff), nil
 }
 
-// LinkAt returns the address of a token on the site at origin.
+// setPassword uses a link up, and stores the password's hash in the link's account.
+func (s *Service) setPassword(ctx context.Context, tx *store.Tx, token string, link model.PasswordLink, hash string) (model.Staff, error) {
+	used, err := tx.UseLink(ctx, s.tokenHash(token))
+	if err != nil {
+		return model.Staff{}, fmt.Errorf("using the link: %w", err)
+	}
+	if !used {
+		return model.Staff{}, linkGone()
+	}
+	staff, err := tx.SaveStaff(ctx, link.Email, hash, link.Administrator)
+	if err != nil {
+		return model.Staff{}, fmt.Errorf("storing the password: %w", err)
+	}
+	if err := tx.NoteLinkMaker(ctx, staff.ID, link.MadeBy); err != nil {
+		return model.Staff{}, fmt.Errorf("storing the link's maker: %w", err)
+	}
+	if link.Administrator { // a recovery link must also work for someone who has lost their phone
+		if err := tx.DropSecondFactor(ctx, staff.ID); err != nil {
+			return model.Staff{}, fmt.Errorf("removing the second factor: %w", err)
+		}
+		staff.SecondFactor = false
+	}
+	if err := tx.DropLinks(ctx, link.Email); err != nil {
+		return model.Staff{}, fmt.Errorf("deleting the account's links: %w", err)
+	}
+	// Once anyone has an account, the set-up links that earlier starts printed are void.
+	if err := tx.DropLinks(ctx, ""); err != nil {
+		return model.Staff{}, fmt.Errorf("deleting set-up links: %w", err)
+	}
+	if err := s.Throttle.Forget(ctx, tx, triesPerAccount, link.Email); err != nil {
+		return model.Staff{}, fmt.Errorf("resetting the count of attempts: %w", err)
+	}
+	return staff, tx.Audit(ctx, access.Actor{Email: link.Email}.AuditEntry(s.Now(), "staff_password", 0, ""))
+}
+
+// LinkAt returns the URL of a token's link on the site at origin.
 func LinkAt(origin, token string) string { return origin + paths.AdminLink(token) }

@@ -46,7 +46,7 @@ func hashPassword(ctx context.Context, password string) (string, error) {
 	return currentCost.encode(ctx, password, salt)
 }
 
-// passwordMatches takes as long for an empty hash, so that timing doesn't tell which accounts exist.
+// passwordMatches checks a password. It takes as long for an empty hash, so that timing doesn't reveal which accounts exist.
 func passwordMatches(ctx context.Context, password, hash string) (bool, error) {
 	var stored cost
 	var rest string
@@ -56,5 +56,8 @@ func passwordMatches(ctx context.Context, password, hash string) (bool, error) {
 	encodedSalt, _, _ := strings.Cut(rest, "$")
 	salt, _ := base64.RawStdEncoding.DecodeString(encodedSalt)
 	again, err := stored.encode(ctx, password, salt)
-	return err == nil && subtle.ConstantTimeCompare([]byte(again), []byte(hash)) == 1, err
+	if err != nil {
+		return false, err
+	}
+	return subtle.ConstantTimeCompare([]byte(again), []byte(hash)) == 1, nil
 }

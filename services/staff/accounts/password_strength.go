@@ -18,13 +18,13 @@ import (
 const (
 	minPassword = 10
 	maxPassword = 200
-	// leastGuesses lies between zxcvbn's estimates for three common parts, as in zhangwei123, and for ten random characters.
-	leastGuesses = 1e9
-	// judgedLength bounds the estimate's time, which grows faster than the square of the length.
-	judgedLength = 48
+	// minGuesses lies between zxcvbn's estimates for three common parts, as in zhangwei123, and for ten random characters.
+	minGuesses = 1e9
+	// maxEstimatedLength bounds the estimate's time, which grows faster than the square of the length.
+	maxEstimatedLength = 48
 )
 
-// commonPasswords holds what Chinese passwords are often made of, and zxcvbn's English lists lack. The likeliest come first.
+// commonPasswords lists frequent parts of Chinese passwords that zxcvbn's English lists lack, the likeliest first.
 //
 //go:embed common_passwords.txt
 var commonPasswords string
@@ -38,15 +38,15 @@ func checkPassword(ctx context.Context, password, email, name string) error {
 		return err
 	}
 	defer hashing.Release(1)
-	judged := romanized(password)
+	ascii := romanized(password)
 	known := slices.Concat(ownWords(email, name), strings.Fields(commonPasswords))
-	if zxcvbn.PasswordStrength(judged[:min(len(judged), judgedLength)], known).Guesses < leastGuesses {
+	if zxcvbn.PasswordStrength(ascii[:min(len(ascii), maxEstimatedLength)], known).Guesses < minGuesses {
 		return problem.InField("password", "password_weak")
 	}
 	return nil
 }
 
-// ownWords lists an address and a name as they turn up in passwords: whole, in parts, and in pinyin.
+// ownWords lists the forms in which an email address and a name turn up in passwords: whole, in parts, and in pinyin.
 func ownWords(email, name string) []string {
 	local, domain, _ := strings.Cut(email, "@")
 	words := []string{email, local, "@" + domain, domain}
@@ -65,8 +65,8 @@ func ownWords(email, name string) []string {
 	return slices.Concat(words, parts, strings.FieldsFunc(email, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
 }
 
-// romanized writes text in ASCII, since zxcvbn counts bytes and would take any few Chinese characters for strong.
-// Those become pinyin, and any other character beyond ASCII becomes one letter.
+// romanized converts text to ASCII, since zxcvbn counts bytes and would rate any few Chinese characters as strong.
+// Chinese characters become pinyin, and any other non-ASCII character becomes one letter.
 func romanized(text string) string {
 	var ascii strings.Builder
 	for _, r := range norm.NFKC.String(text) {

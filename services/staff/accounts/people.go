@@ -3,6 +3,7 @@ package accounts
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,36 +19,48 @@ type Person struct {
 	ID            int64
 	Email         string
 	Administrator bool
-	Invited       bool // and has yet to choose a password
+	Invited       bool // the person has no password yet
 	Posts         []model.SchoolRole
 	Assignments   []model.RoleAssignment
 	Name          string
 	SecondFactor  bool
 
-	linkMaker int64
+	linkMaker int64 // the account that made the link with which the password was set, or 0
 }
 
 func peopleOf(ctx context.Context, q store.Queries, accounts ...model.Staff) ([]Person, error) {
-	posts, postsErr := q.SchoolRoles(ctx, accounts...)
+	schoolRoles, err := q.SchoolRoles(ctx, accounts...)
+	if err != nil {
+		return nil, fmt.Errorf("loading school roles: %w", err)
+	}
 	assignments, err := q.Assignments(ctx, accounts...)
+	if err != nil {
+		return nil, fmt.Errorf("loading campaign roles: %w", err)
+	}
 	people := make([]Person, len(accounts))
 	for i, staff := range accounts {
 		people[i] = Person{
 			ID: staff.ID, Email: staff.Email, Name: staff.Name, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor,
-			Invited: staff.PasswordHash == "", Posts: posts[staff.ID], Assignments: assignments[staff.ID], linkMaker: staff.LinkMaker,
+			Invited: staff.PasswordHash == "", Posts: schoolRoles[staff.ID], Assignments: assignments[staff.ID], linkMaker: staff.LinkMaker,
 		}
 	}
-	return people, errors.Join(postsErr, err)
+	return people, nil
 }
 
-// PersonAt returns the account of an address, which is zero if there never was one.
+// PersonAt returns the account of an email address. For an unknown address, it returns a Person with no ID and no password.
 func PersonAt(ctx context.Context, q store.Queries, email string) (Person, error) {
 	staff, err := q.StaffByEmail(ctx, email)
 	if errors.Is(err, store.ErrNotFound) {
 		return Person{Invited: true}, nil
 	}
-	people, peopleErr := peopleOf(ctx, q, staff)
-	return people[0], errors.Join(err, peopleErr)
+	if err != nil {
+		return Person{}, fmt.Errorf("loading the account: %w", err)
+	}
+	people, err := peopleOf(ctx, q, staff)
+	if err != nil {
+		return Person{}, err
+	}
+	return people[0], nil
 }
 
 // SchoolStaff lists the coordinators and teachers of a scope's campaign or school.
@@ -66,48 +79,52 @@ func SchoolStaff(ctx context.Context, q store.Queries, scope model.Scope) ([]Per
 // exists is false for an address that was never invited, or whose account was removed.
 func (p Person) exists() bool { return !p.Invited || p.Administrator || p.Roles() > 0 }
 
-// Roles counts the person's posts and duties.
+// Roles counts the person's school roles and campaign roles.
 func (p Person) Roles() int { return len(p.Posts) + len(p.Assignments) }
 
-// RoleInSchool returns the person's post in a school.
+// RoleInSchool returns the person's role in a school.
 func (p Person) RoleInSchool(schoolID int64) (model.SchoolRole, bool) {
-	if at := slices.IndexFunc(p.Posts, func(post model.SchoolRole) bool { return post.SchoolID == schoolID }); at >= 0 {
+	if at := slices.IndexFunc(p.Posts, func(schoolRole model.SchoolRole) bool { return schoolRole.SchoolID == schoolID }); at >= 0 {
 		return p.Posts[at], true
 	}
 	return model.SchoolRole{}, false
 }
 
-// SchoolRoleIn returns the person's one post in a campaign.
+// SchoolRoleIn returns the person's school role in a campaign. Nobody has more than one.
 func (p Person) SchoolRoleIn(campaignID int64) (model.SchoolRole, bool) {
-	if at := slices.IndexFunc(p.Posts, func(post model.SchoolRole) bool { return post.CampaignID == campaignID }); at >= 0 {
+	if at := slices.IndexFunc(p.Posts, func(schoolRole model.SchoolRole) bool { return schoolRole.CampaignID == campaignID }); at >= 0 {
 		return p.Posts[at], true
 	}
 	return model.SchoolRole{}, false
 }
 
-// Elsewhere reports whether the person has a part in a campaign other than in one school.
+// Elsewhere reports whether the person has a role in a campaign outside one school: in another school, or as an editor or observer.
 func (p Person) Elsewhere(campaignID, schoolID int64) bool {
-	post, held := p.SchoolRoleIn(campaignID)
-	return held && post.SchoolID != schoolID || slices.ContainsFunc(p.Assignments, func(d model.RoleAssignment) bool { return d.CampaignID == campaignID })
+	schoolRole, held := p.SchoolRoleIn(campaignID)
+	return held && schoolRole.SchoolID != schoolID || p.isAssignedTo(campaignID)
 }
 
-// MayRemove reports whether someone who manages a school's staff may take this person's role there.
+func (p Person) isAssignedTo(campaignID int64) bool {
+	return slices.ContainsFunc(p.Assignments, func(a model.RoleAssignment) bool { return a.CampaignID == campaignID })
+}
+
+// MayRemove reports whether an actor who manages a school's staff may remove this person's role there.
 func (p Person) MayRemove(actor access.Actor, schoolID int64) bool {
-	post, held := p.RoleInSchool(schoolID)
-	return held && p.ID != actor.ID && (actor.Administrator || !p.Administrator && !post.Coordinates())
+	schoolRole, held := p.RoleInSchool(schoolID)
+	return held && p.ID != actor.ID && (actor.Administrator || !p.Administrator && !schoolRole.Coordinates())
 }
 
-// MayReset reports whether someone who manages a school's staff may make a link for this person.
-// Its maker could use the link, so it must open nothing that they don't have already.
+// MayReset reports whether an actor who manages a school's staff may make a password link for this person.
+// The actor could use the link themselves, so it must give them no access that they don't have already.
 func (p Person) MayReset(actor access.Actor, schoolID int64) bool {
 	return actor.Administrator || p.MayRemove(actor, schoolID) && p.teachesOnlyFor(actor)
 }
 
 // teachesOnlyFor reports whether the person is no more than a teacher in schools that the actor coordinates.
 func (p Person) teachesOnlyFor(actor access.Actor) bool {
-	beyondActor := func(post model.SchoolRole) bool {
-		role, scope := actor.RoleIn(post.CampaignID)
-		return role != access.Coordinator || scope.SchoolID != post.SchoolID || post.Coordinates()
+	beyondActor := func(schoolRole model.SchoolRole) bool {
+		role, scope := actor.RoleIn(schoolRole.CampaignID)
+		return role != access.Coordinator || scope.SchoolID != schoolRole.SchoolID || schoolRole.Coordinates()
 	}
 	return !p.Administrator && len(p.Assignments) == 0 && !slices.ContainsFunc(p.Posts, beyondActor)
 }
@@ -123,13 +140,16 @@ func findPerson(ctx context.Context, q store.Queries, id int64) (Person, error) 
 		return Person{}, err
 	}
 	people, err := peopleOf(ctx, q, staff)
-	if err == nil && !people[0].exists() {
-		err = noPerson()
+	if err != nil {
+		return Person{}, err
 	}
-	return people[0], err
+	if !people[0].exists() {
+		return Person{}, noPerson()
+	}
+	return people[0], nil
 }
 
-// People lists the staff whose address or school holds a text.
+// People lists the staff whose email address or school contains text.
 func (s *Service) People(ctx context.Context, actor access.Actor, text string, page int) (model.Paged[Person], error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return model.Paged[Person]{}, err
@@ -139,7 +159,10 @@ func (s *Service) People(ctx context.Context, actor access.Actor, text string, p
 		return model.Paged[Person]{}, err
 	}
 	people, err := peopleOf(ctx, s.DB.Queries, found.Items...)
-	return model.Paged[Person]{Items: people, Number: found.Number, More: found.More}, err
+	if err != nil {
+		return model.Paged[Person]{}, err
+	}
+	return model.Paged[Person]{Items: people, Number: found.Number, More: found.More}, nil
 }
 
 // StaffOf lists a school's coordinators and teachers.
@@ -148,14 +171,4 @@ func (s *Service) StaffOf(ctx context.Context, actor access.Actor, campaignID, s
 		return nil, err
 	}
 	return SchoolStaff(ctx, s.DB.Queries, model.Scope{SchoolID: schoolID})
-}
-
-// write runs a change to accounts, roles or links. They take turns, so what one has checked stays true.
-func (s *Service) write(ctx context.Context, work func(tx *store.Tx) error) error {
-	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		if err := tx.LockStaff(ctx); err != nil {
-			return err
-		}
-		return work(tx)
-	})
 }

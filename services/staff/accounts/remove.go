@@ -2,7 +2,7 @@ package accounts
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 
 	"daka/services/core/access"
@@ -13,17 +13,17 @@ import (
 
 func removingYourself() error { return problem.New(problem.Conflict, "remove_yourself") }
 
-// Remove takes every role from an account, which ends it.
+// Remove removes every role of an account, which closes the account.
 func (s *Service) Remove(ctx context.Context, actor access.Actor, staffID int64) error {
-	return s.dismiss(ctx, actor, staffID, true)
+	return s.removeRoles(ctx, actor, staffID, true)
 }
 
-// Demote takes the role of administrator from an account.
+// Demote removes an account's role as an administrator, and leaves its other roles.
 func (s *Service) Demote(ctx context.Context, actor access.Actor, staffID int64) error {
-	return s.dismiss(ctx, actor, staffID, false)
+	return s.removeRoles(ctx, actor, staffID, false)
 }
 
-func (s *Service) dismiss(ctx context.Context, actor access.Actor, staffID int64, wholly bool) error {
+func (s *Service) removeRoles(ctx context.Context, actor access.Actor, staffID int64, allRoles bool) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
@@ -36,19 +36,16 @@ func (s *Service) dismiss(ctx context.Context, actor access.Actor, staffID int64
 			return err
 		}
 		action := "remove_administrator"
-		if wholly {
+		if allRoles {
 			action = "remove_account"
-			for _, post := range person.Posts {
-				err = errors.Join(err, tx.DropGrants(ctx, staffID, post.SchoolID, ""))
-			}
-			for _, assignment := range person.Assignments {
-				err = errors.Join(err, tx.UnassignRole(ctx, staffID, assignment.CampaignID))
+			if err := dropRoles(ctx, tx, person); err != nil {
+				return err
 			}
 		} else if !person.Administrator {
 			return problem.New(problem.NotFound, "role_gone")
 		}
-		if err := errors.Join(err, tx.SetAdministrator(ctx, staffID, false)); err != nil {
-			return err
+		if err := tx.SetAdministrator(ctx, staffID, false); err != nil {
+			return fmt.Errorf("removing the administrator's role: %w", err)
 		}
 		// Two administrators may be removing each other at the same moment.
 		remains, err := tx.HasAdministrator(ctx)
@@ -62,28 +59,48 @@ func (s *Service) dismiss(ctx context.Context, actor access.Actor, staffID int64
 	})
 }
 
-// RemoveFromSchool takes one class from a teacher or, with an empty class, a person's whole role in a school.
+// dropRoles deletes all of a person's school roles and campaign roles.
+func dropRoles(ctx context.Context, tx *store.Tx, person Person) error {
+	for _, role := range person.Posts {
+		if err := tx.DropGrants(ctx, person.ID, role.SchoolID, ""); err != nil {
+			return fmt.Errorf("removing a school role: %w", err)
+		}
+	}
+	for _, assignment := range person.Assignments {
+		if err := tx.UnassignRole(ctx, person.ID, assignment.CampaignID); err != nil {
+			return fmt.Errorf("removing a campaign role: %w", err)
+		}
+	}
+	return nil
+}
+
+// RemoveFromSchool removes one class from a teacher or, if class is empty, a person's whole role in a school.
 func (s *Service) RemoveFromSchool(ctx context.Context, actor access.Actor, campaignID, schoolID, staffID int64, class string) error {
 	return s.write(ctx, func(tx *store.Tx) error {
-		person, err := findColleague(ctx, tx.Queries, actor, campaignID, schoolID, staffID)
-		post, _ := person.RoleInSchool(schoolID)
-		switch {
-		case err != nil:
+		person, err := findSchoolStaff(ctx, tx.Queries, actor, campaignID, schoolID, staffID)
+		if err != nil {
 			return err
+		}
+		schoolRole, _ := person.RoleInSchool(schoolID)
+		switch {
 		case staffID == actor.ID:
 			return removingYourself()
 		case !person.MayRemove(actor, schoolID):
 			return problem.New(problem.Forbidden, "forbidden")
-		case class != "" && !slices.Contains(post.Classes, class):
+		case class != "" && !slices.Contains(schoolRole.Classes, class):
 			return problem.New(problem.NotFound, "role_gone")
 		}
 		if err := tx.DropGrants(ctx, staffID, schoolID, class); err != nil {
 			return err
 		}
-		return afterRemoval(ctx, tx, person, actor.AuditEntry(s.Now(), "remove_role", campaignID, roleDetail(person.Email, post.School, class)))
+		detail := roleDetail(person.Email, schoolRole.School, class)
+		return afterRemoval(ctx, tx, person, actor.AuditEntry(s.Now(), "remove_role", campaignID, detail))
 	})
 }
 
 func afterRemoval(ctx context.Context, tx *store.Tx, person Person, entry model.AuditEntry) error {
-	return errors.Join(tx.AfterLostRole(ctx, model.Staff{ID: person.ID, Email: person.Email}), tx.Audit(ctx, entry))
+	if err := tx.AfterLostRole(ctx, model.Staff{ID: person.ID, Email: person.Email}); err != nil {
+		return fmt.Errorf("ending the access that the role gave: %w", err)
+	}
+	return tx.Audit(ctx, entry)
 }

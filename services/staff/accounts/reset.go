@@ -12,16 +12,17 @@ import (
 	"daka/services/storage/store"
 )
 
-// Reset makes a link with which any account can choose a new password.
+// Reset makes a link with which a person can choose a new password. Only administrators may, for any account.
 func (s *Service) Reset(ctx context.Context, actor access.Actor, staffID int64) (handover Handover, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return handover, err
 	}
 	err = s.write(ctx, func(tx *store.Tx) error {
 		person, err := findPerson(ctx, tx.Queries, staffID)
-		if err == nil {
-			handover, err = s.reset(ctx, tx, actor, person, 0)
+		if err != nil {
+			return err
 		}
+		handover, err = s.reset(ctx, tx, actor, person, 0)
 		return err
 	})
 	return handover, err
@@ -32,7 +33,7 @@ func (s *Service) ResetInSchool(
 	ctx context.Context, actor access.Actor, campaignID, schoolID, staffID int64,
 ) (handover Handover, err error) {
 	err = s.write(ctx, func(tx *store.Tx) error {
-		person, err := findColleague(ctx, tx.Queries, actor, campaignID, schoolID, staffID)
+		person, err := findSchoolStaff(ctx, tx.Queries, actor, campaignID, schoolID, staffID)
 		if err != nil {
 			return err
 		}
@@ -45,16 +46,19 @@ func (s *Service) ResetInSchool(
 	return handover, err
 }
 
-// findColleague returns one of the staff of a school that the actor manages.
-func findColleague(ctx context.Context, q store.Queries, actor access.Actor, campaignID, schoolID, staffID int64) (Person, error) {
+// findSchoolStaff returns one of the staff of a school that the actor manages.
+func findSchoolStaff(ctx context.Context, q store.Queries, actor access.Actor, campaignID, schoolID, staffID int64) (Person, error) {
 	if _, err := actor.School(ctx, q, access.Coordinator, campaignID, schoolID); err != nil {
 		return Person{}, err
 	}
 	person, err := findPerson(ctx, q, staffID)
-	if _, held := person.RoleInSchool(schoolID); err == nil && !held {
-		err = noPerson()
+	if err != nil {
+		return Person{}, err
 	}
-	return person, err
+	if _, held := person.RoleInSchool(schoolID); !held {
+		return Person{}, noPerson()
+	}
+	return person, nil
 }
 
 func (s *Service) reset(ctx context.Context, tx *store.Tx, actor access.Actor, person Person, campaignID int64) (Handover, error) {
@@ -62,21 +66,23 @@ func (s *Service) reset(ctx context.Context, tx *store.Tx, actor access.Actor, p
 		return Handover{}, err
 	}
 	token, err := s.addLink(ctx, tx, model.PasswordLink{Email: person.Email, MadeBy: actor.ID})
-	if err == nil && s.Mails {
-		err = s.queueReset(ctx, tx, person.Email, LinkLifetime)
-	}
 	if err != nil {
 		return Handover{}, err
+	}
+	if s.Mails {
+		if err := s.queueReset(ctx, tx, person.Email, LinkLifetime); err != nil {
+			return Handover{}, err
+		}
 	}
 	entry := actor.AuditEntry(s.Now(), "staff_reset", campaignID, person.Email)
 	return Handover{Email: person.Email, Token: token, Invited: person.Invited, Mailed: s.Mails}, tx.Audit(ctx, entry)
 }
 
 func (s *Service) queueReset(ctx context.Context, tx *store.Tx, email string, lifetime time.Duration) error {
-	return s.queue(ctx, tx, model.Mail{Email: email}, true, model.PasswordLink{ExpiresAt: s.Now().Add(lifetime).UnixMilli()})
+	return s.queueMail(ctx, tx, model.Mail{Email: email}, true, model.PasswordLink{ExpiresAt: s.Now().Add(lifetime).UnixMilli()})
 }
 
-// OwnResetLifetime is how long the link works that someone asked for themselves.
+// OwnResetLifetime is how long a link from the "forgot password" page works.
 const OwnResetLifetime = 2 * time.Hour
 
 var (
@@ -84,8 +90,8 @@ var (
 	resetsPerAddress = ratelimit.Limit{Name: "resets per address", Hits: 60, Overall: 3_000, Window: time.Hour}
 )
 
-// MailReset mails a link to an account's own address. It answers alike whether or not there is one,
-// and ends no session or link, since anyone can ask.
+// MailReset mails a password link to an account's own address. Anyone can ask for it, so it answers the same whether or not
+// the account exists, and it ends no session or link.
 func (s *Service) MailReset(ctx context.Context, typedEmail, address string) error {
 	var check input.Checker
 	email := ReadEmail(&check, typedEmail)
@@ -103,8 +109,11 @@ func (s *Service) MailReset(ctx context.Context, typedEmail, address string) err
 	}
 	return s.write(ctx, func(tx *store.Tx) error {
 		person, err := PersonAt(ctx, tx.Queries, email)
-		if err != nil || !person.exists() {
+		if err != nil {
 			return err
+		}
+		if !person.exists() {
+			return nil
 		}
 		return s.queueReset(ctx, tx, email, OwnResetLifetime)
 	})

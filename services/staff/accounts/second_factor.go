@@ -1,7 +1,6 @@
 package accounts
 
 import (
-	"cmp"
 	"context"
 	"crypto/cipher"
 	"encoding/base32"
@@ -30,17 +29,17 @@ const (
 
 var triesOfSecondFactor = ratelimit.Limit{Name: "tries of a second factor", Hits: 10, Window: 15 * time.Minute}
 
-// Authenticator is what an app needs to make an account's codes.
+// Authenticator holds the TOTP secret from which an authenticator app makes an account's codes.
 type Authenticator struct {
 	Secret string // base 32
 	URL    string // for a QR code
 }
 
-// NewAuthenticator returns the authenticator of a secret that was shown before, or else a new one. It stores nothing.
+// NewAuthenticator returns an Authenticator for the secret that the form showed before, or else for a new one. It stores nothing.
 func NewAuthenticator(site, email, shown string) (Authenticator, error) {
 	options := totp.GenerateOpts{Issuer: strings.ReplaceAll(site, ":", " "), AccountName: email}
 	if validSecret.MatchString(shown) {
-		options.Secret, _ = base32.StdEncoding.DecodeString(shown) // the pattern is the stricter test
+		options.Secret, _ = base32.StdEncoding.DecodeString(shown) // whatever matches validSecret decodes
 	}
 	key, err := totp.Generate(options)
 	if err != nil {
@@ -51,7 +50,7 @@ func NewAuthenticator(site, email, shown string) (Authenticator, error) {
 
 var validSecret = regexp.MustCompile(`^[A-Z2-7]{32}$`)
 
-// stepOf returns the period in which an app shows a code, allowing its clock one period either way, or 0.
+// stepOf returns the TOTP time step of a typed code, or 0 if the code is wrong. The app's clock may be one step off either way.
 func (s *Service) stepOf(typed, appSecret string) int64 {
 	code := strings.ReplaceAll(input.Narrow(typed), " ", "")
 	for _, drift := range []time.Duration{0, -stepLength, stepLength} {
@@ -69,35 +68,57 @@ func (s *Service) factorCipher(staffID int64) cipher.AEAD {
 
 func (s *Service) recoveryHash(code string) []byte { return s.Keys.Hash("recovery code", code) }
 
-// withSecondFactor runs work if typed is a code of the account's app or one of its recovery codes. Each works once.
+// withSecondFactor runs work if typed is a code from the account's app, or one of its recovery codes. Each code works once.
 func (s *Service) withSecondFactor(ctx context.Context, staffID int64, typed string, work func(*store.Tx) error) error {
 	if err := s.Throttle.Hit(ctx, triesOfSecondFactor, fmt.Sprint(staffID)); err != nil {
 		return err
 	}
 	return s.write(ctx, func(tx *store.Tx) error {
-		factor, err := tx.SecondFactor(ctx, staffID)
-		if errors.Is(err, store.ErrNotFound) {
-			return problem.New(problem.Conflict, "second_factor_off")
-		}
-		if err != nil {
+		if err := s.useCode(ctx, tx, staffID, typed); err != nil {
 			return err
 		}
-		appSecret, err := s.factorCipher(staffID).Open(nil, nil, factor.EncryptedSecret, nil)
-		if err != nil {
-			return err
+		if err := s.Throttle.Forget(ctx, tx, triesOfSecondFactor, fmt.Sprint(staffID)); err != nil {
+			return fmt.Errorf("resetting the count of attempts: %w", err)
 		}
-		refusal, unused := problem.InField("code", "second_factor_wrong"), false
-		if code, isRecovery := secret.ParseReadable(typed, recoveryCodeLength); isRecovery {
-			unused, err = tx.UseRecoveryCode(ctx, staffID, s.recoveryHash(code))
-		} else if step := s.stepOf(typed, string(appSecret)); step != 0 {
-			refusal = problem.InField("code", "second_factor_used")
-			unused, err = tx.UseStep(ctx, staffID, step)
-		}
-		if err != nil || !unused {
-			return cmp.Or(err, error(refusal))
-		}
-		return errors.Join(s.Throttle.Forget(ctx, tx, triesOfSecondFactor, fmt.Sprint(staffID)), work(tx))
+		return work(tx)
 	})
+}
+
+// useCode checks an app's code or a recovery code, and marks it as used.
+func (s *Service) useCode(ctx context.Context, tx *store.Tx, staffID int64, typed string) error {
+	factor, err := tx.SecondFactor(ctx, staffID)
+	if errors.Is(err, store.ErrNotFound) {
+		return problem.New(problem.Conflict, "second_factor_off")
+	}
+	if err != nil {
+		return fmt.Errorf("loading the second factor: %w", err)
+	}
+	appSecret, err := s.factorCipher(staffID).Open(nil, nil, factor.EncryptedSecret, nil)
+	if err != nil {
+		return fmt.Errorf("decrypting the second factor: %w", err)
+	}
+	if code, isRecovery := secret.ParseReadable(typed, recoveryCodeLength); isRecovery {
+		unused, err := tx.UseRecoveryCode(ctx, staffID, s.recoveryHash(code))
+		if err != nil {
+			return fmt.Errorf("using the recovery code: %w", err)
+		}
+		if !unused {
+			return problem.InField("code", "second_factor_wrong")
+		}
+		return nil
+	}
+	step := s.stepOf(typed, string(appSecret))
+	if step == 0 {
+		return problem.InField("code", "second_factor_wrong")
+	}
+	unused, err := tx.UseStep(ctx, staffID, step)
+	if err != nil {
+		return fmt.Errorf("using the code: %w", err)
+	}
+	if !unused {
+		return problem.InField("code", "second_factor_used")
+	}
+	return nil
 }
 
 // Confirm completes a pending sign-in with a code.
@@ -112,7 +133,7 @@ func (s *Service) Confirm(ctx context.Context, pending Session, code string) (Se
 	return session, nil
 }
 
-// RecoveryCodesLeft counts those of the actor's recovery codes that are unused.
+// RecoveryCodesLeft counts the actor's unused recovery codes.
 func (s *Service) RecoveryCodesLeft(ctx context.Context, actor access.Actor) (int, error) {
 	factor, err := s.DB.SecondFactor(ctx, actor.ID)
 	if errors.Is(err, store.ErrNotFound) {
@@ -138,9 +159,10 @@ func (s *Service) AddSecondFactor(
 		if errors.Is(err, store.ErrDuplicate) {
 			return problem.New(problem.Conflict, "second_factor_on")
 		}
-		if err == nil {
-			recoveryCodes, err = s.newRecoveryCodes(ctx, tx, actor, "second_factor_add")
+		if err != nil {
+			return fmt.Errorf("storing the second factor: %w", err)
 		}
+		recoveryCodes, err = s.newRecoveryCodes(ctx, tx, actor, "second_factor_add")
 		return err
 	})
 	return recoveryCodes, err
@@ -159,9 +181,13 @@ func (s *Service) newRecoveryCodes(ctx context.Context, tx *store.Tx, actor acce
 	var hashes [][]byte
 	for range recoveryCodeCount {
 		code := secret.Readable(recoveryCodeLength)
-		codes, hashes = append(codes, code[:recoveryCodeLength/2]+"-"+code[recoveryCodeLength/2:]), append(hashes, s.recoveryHash(code))
+		codes = append(codes, code[:recoveryCodeLength/2]+"-"+code[recoveryCodeLength/2:])
+		hashes = append(hashes, s.recoveryHash(code))
 	}
-	return codes, errors.Join(tx.SetRecoveryCodes(ctx, actor.ID, hashes), tx.Audit(ctx, actor.AuditEntry(s.Now(), action, 0, "")))
+	if err := tx.SetRecoveryCodes(ctx, actor.ID, hashes); err != nil {
+		return nil, fmt.Errorf("storing recovery codes: %w", err)
+	}
+	return codes, tx.Audit(ctx, actor.AuditEntry(s.Now(), action, 0, ""))
 }
 
 // turnOffSecondFactor also ends the account's sessions, since the phone that was lost may be signed in.
@@ -182,13 +208,16 @@ func (s *Service) RemoveOwnSecondFactor(ctx context.Context, actor access.Actor,
 			return err
 		}
 		staff, err := tx.Staff(ctx, actor.ID)
+		if err != nil {
+			return err
+		}
 		session = sessionOf(staff)
-		return err
+		return nil
 	})
 	return session, err
 }
 
-// RemoveSecondFactor turns off that of a colleague who has lost it, and signs them out.
+// RemoveSecondFactor turns off the second factor of a colleague who has lost it, and signs them out.
 func (s *Service) RemoveSecondFactor(ctx context.Context, actor access.Actor, staffID int64) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err

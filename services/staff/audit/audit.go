@@ -1,8 +1,9 @@
-// Package audit reads the log of what staff did.
+// Package audit reads and filters the log of staff actions. Other services write the log, with store.Tx.Audit.
 package audit
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -16,20 +17,20 @@ import (
 	"daka/services/storage/store"
 )
 
-const maxStudent = 80 // characters
+const maxStudentSearch = 80 // characters
 
-// Service reads the log of what staff did.
+// Service reads the audit log.
 type Service struct {
 	DB   *store.DB
 	Keys *secret.Keys
 }
 
-// Log is one page of the log, and what it can be filtered by.
+// Log is one page of the audit log, with the choices for its filters.
 type Log struct {
 	model.Paged[model.AuditLine]
 	Campaigns       []model.Campaign
 	Actors, Actions []string
-	// Zone is that of the times and of the filter's dates: the chosen campaign's, or else the latest one's.
+	// Zone is the time zone of the entries and of the filter's dates: the chosen campaign's, or else the latest campaign's.
 	Zone *time.Location
 }
 
@@ -47,7 +48,7 @@ func (l Log) find(matches func(model.Campaign) bool) *model.Campaign {
 
 // Read returns a page of the log, the newest first. The form may hold a "campaign" (its slug), an
 // "actor", an "action", a "student" to search for or a "student_id", and the dates "from" and "to".
-// If the form is at fault, the log comes back with its choices but no lines.
+// If the form is invalid, Read returns the problems and a Log that has the filters' choices but no lines.
 func (s *Service) Read(ctx context.Context, actor access.Actor, form map[string]string, page int) (Log, error) {
 	log := Log{Zone: time.UTC}
 	err := actor.RequireAdministrator()
@@ -55,10 +56,10 @@ func (s *Service) Read(ctx context.Context, actor access.Actor, form map[string]
 		return log, err
 	}
 	if log.Campaigns, err = s.DB.Campaigns(ctx); err != nil {
-		return log, err
+		return log, fmt.Errorf("listing campaigns: %w", err)
 	}
 	if log.Actors, log.Actions, err = s.DB.AuditChoices(ctx); err != nil {
-		return log, err
+		return log, fmt.Errorf("listing the log's actors and actions: %w", err)
 	}
 	chosen := log.find(func(c model.Campaign) bool { return form["campaign"] == "" || c.Slug == form["campaign"] })
 	if chosen != nil {
@@ -84,7 +85,7 @@ func (s *Service) readFilter(check *input.Checker, form map[string]string, zone 
 	filter := store.AuditFilter{
 		Actor: input.Tidy(form["actor"]), Action: input.Tidy(form["action"]),
 	}
-	if text := check.Optional("student", form["student"], maxStudent); text != "" {
+	if text := check.Optional("student", form["student"], maxStudentSearch); text != "" {
 		filter.Student = enrolment.SearchWord(s.Keys, text)
 	}
 	if text := form["student_id"]; text != "" {

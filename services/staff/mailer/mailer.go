@@ -1,4 +1,4 @@
-// Package mailer sends the queued mail to staff.
+// Package mailer sends staff the invitations and password resets that package accounts puts in the mail outbox. Start at Send.
 package mailer
 
 import (
@@ -20,10 +20,10 @@ import (
 
 const (
 	replyTimeout = 20 * time.Second
-	// lease outlasts an attempt. After a crash, the mail that was being sent waits this long.
-	lease      = time.Minute
-	firstRetry = 5 * time.Second
-	lastRetry  = 10 * time.Minute
+	// lease is how long a server reserves a mail, which is longer than one attempt. After a crash, that mail waits this long.
+	lease           = time.Minute
+	firstRetryDelay = 5 * time.Second
+	maxRetryDelay   = 10 * time.Minute
 )
 
 // Config says how mail is sent. The zero value sends none.
@@ -47,11 +47,11 @@ type Service struct {
 	failingSince time.Time
 }
 
-// LacksAddress reports whether mail is held because its links would lead nowhere.
+// LacksAddress reports whether mail is held back because the site's public address is unknown.
 // The address never comes from a request, whose sender could then point a reset link at their own site.
 func (s *Service) LacksAddress() bool { return s.Config.Server != nil && s.Config.Origin == "" }
 
-// Backlog returns what is waiting to go out.
+// Backlog describes the mail that is waiting to be sent.
 func (s *Service) Backlog(ctx context.Context, actor access.Actor) (model.MailBacklog, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return model.MailBacklog{}, err
@@ -59,7 +59,7 @@ func (s *Service) Backlog(ctx context.Context, actor access.Actor) (model.MailBa
 	return s.DB.MailBacklog(ctx, s.Now())
 }
 
-// Send sends all that is due, until a failure that isn't about one recipient pauses the queue.
+// Send sends all mail that is due. A failure that isn't specific to one recipient pauses the queue and ends the run.
 func (s *Service) Send(ctx context.Context) error {
 	if s.Config.Server == nil || s.LacksAddress() {
 		return nil
@@ -78,7 +78,7 @@ func (s *Service) Send(ctx context.Context) error {
 	}
 }
 
-// sendOverOneConnection ends at the first refusal, since the RSET that follows one may leave stray bytes behind.
+// sendOverOneConnection sends mail until none is due or one is refused: the RSET after a refusal may leave stray bytes behind.
 func (s *Service) sendOverOneConnection(ctx context.Context) error {
 	server, err := s.Config.Server.connect(ctx, s.Config.Origin)
 	if err != nil {
@@ -119,8 +119,11 @@ func (s *Service) leaseNext(ctx context.Context) (model.Mail, error) {
 			leased, err = tx.LeaseMail(ctx, next.ID, s.Now().UnixMilli(), s.Now().Add(lease).UnixMilli())
 			return err
 		})
-		if err != nil || leased {
-			return next, err
+		if err != nil {
+			return model.Mail{}, err
+		}
+		if leased {
+			return next, nil
 		}
 	}
 }
@@ -135,15 +138,17 @@ func (s *Service) attempt(ctx context.Context, server *connection, queued model.
 }
 
 func (s *Service) record(ctx context.Context, queued model.Mail, result outcome, failure error) error {
-	const mostDoublings = 10
+	const maxDoublings = 10
 	dueAt := s.Now() // after a server's fault, pause sets the time
 	if result == busyRecipient {
-		dueAt = dueAt.Add(min(firstRetry<<min(queued.Failures, mostDoublings), lastRetry))
+		dueAt = dueAt.Add(min(firstRetryDelay<<min(queued.Failures, maxDoublings), maxRetryDelay))
 	}
 	if result == delivered {
-		queued.State, queued.Fault = model.DeliveryDelivered, ""
+		queued.State = model.DeliveryDelivered
+		queued.Fault = ""
 	} else {
-		queued.Failures, queued.Fault = queued.Failures+1, faultOf(failure)
+		queued.Failures++
+		queued.Fault = faultOf(failure)
 	}
 	if result == badRecipient {
 		queued.State = model.DeliveryFailed
@@ -160,7 +165,7 @@ func (s *Service) pause(ctx context.Context, failure error) error {
 	if s.failingSince.IsZero() {
 		s.failingSince = now
 	}
-	until := now.Add(min(firstRetry+now.Sub(s.failingSince), lastRetry))
+	until := now.Add(min(firstRetryDelay+now.Sub(s.failingSince), maxRetryDelay))
 	err := s.DB.Write(ctx, func(tx *store.Tx) error { return tx.PostponeMails(ctx, faultOf(failure), until.UnixMilli()) })
 	if err != nil {
 		return fmt.Errorf("pausing the mail queue: %w", err)
@@ -169,27 +174,28 @@ func (s *Service) pause(ctx context.Context, failure error) error {
 }
 
 func (s *Service) compose(ctx context.Context, queued model.Mail) (*mail.Msg, error) {
-	letter := model.MailContent{
+	content := model.MailContent{
 		Site: s.Catalog.Site().Name, Role: queued.Role, Place: queued.Place, Address: s.Config.Origin + paths.AdminSignIn,
 		SetsPassword: queued.Seed != "", Until: time.UnixMilli(queued.ExpiresAt).UTC(),
 	}
-	if letter.SetsPassword {
-		letter.Address = accounts.LinkAt(s.Config.Origin, s.Accounts.TokenOf(queued.Seed))
+	if content.SetsPassword {
+		content.Address = accounts.LinkAt(s.Config.Origin, s.Accounts.TokenOf(queued.Seed))
 	}
 	if all := s.Catalog.All(); len(all) > 0 {
-		letter.Until = letter.Until.In(all[0].Zone)
+		content.Until = content.Until.In(all[0].Zone)
 	}
 	if queued.CampaignID != 0 {
 		if campaign, err := s.Catalog.ByID(ctx, queued.CampaignID); err == nil {
-			letter.Campaign, letter.Until = campaign.Title, letter.Until.In(campaign.Zone)
+			content.Campaign = campaign.Title
+			content.Until = content.Until.In(campaign.Zone)
 		}
 	}
-	subject, body := s.Config.Render(letter)
+	subject, body := s.Config.Render(content)
 	message := mail.NewMsg(mail.WithNoDefaultUserAgent(), mail.WithEncoding(mail.EncodingQP))
 	message.FromMailAddress(s.Config.Server.from)
 	message.Subject(subject)
 	message.SetBodyString(mail.TypeTextPlain, body)
-	// A repeat after a crash has the same id, by which mail programs know it.
+	// A mail that is sent again after a crash has the same Message-ID, so that mail programs can drop the duplicate.
 	from := s.Config.Server.from.Address
 	message.SetMessageIDWithValue(fmt.Sprintf("daka.%d.%d%s", queued.ID, queued.CreatedAt, from[strings.LastIndex(from, "@"):]))
 	return message, message.To(queued.Email)

@@ -10,7 +10,7 @@ import (
 	"daka/services/platform/input"
 )
 
-// outcome is what an attempt means for its mail, and for the queue.
+// outcome says what one attempt means for its mail and for the queue.
 type outcome int
 
 const (
@@ -20,27 +20,27 @@ const (
 	serverFault           // the queue pauses
 )
 
-const closingChannel = 421
+const closingChannel = 421 // the SMTP status of a server that is closing the connection
 
-// Providers answer an unknown mailbox and a rate limit alike with 550, mostly without an enhanced code, so the words decide.
+// Providers answer both an unknown mailbox and a rate limit with 550, mostly without an enhanced code, so the reply's text decides.
 var (
 	// reply finds the server's own words in the library's error.
 	reply = regexp.MustCompile(`\b[45]\d\d\b.*`)
-	// quoted matches the addresses and links in a reply, whose letters say nothing of the cause.
+	// quoted matches the addresses and links in a reply, which must not be mistaken for its cause.
 	quoted = regexp.MustCompile(`\S+@\S+|https?://\S+`)
-	// namesSender matches a refusal of the sender's own address, which may be worded like that of a recipient.
+	// namesSender matches a refusal of the sender's own address, which may be worded like a recipient's refusal.
 	namesSender = regexp.MustCompile(`(?i)sender|mail from|发件|发信`)
 	// noSuchMailbox matches the enhanced codes of RFC 3463 for a bad address or mailbox, and the words that can mean nothing else.
 	noSuchMailbox = regexp.MustCompile(`(?i)\b[45]\.(1\.(1|2|3|6|10)|2\.[12])\b|\b5\.4\.1\b.*recipient address rejected|` +
 		`(user|mailbox|recipient) (is )?(unknown|not found|does not exist|full)|(no such|unknown) (user|mailbox|recipient)|收件\S*不存在`)
-	// aboutLimits matches limits, spam filters and missing permissions, which every mail would meet.
+	// aboutLimits matches rate limits, spam filters and missing permissions, which would affect every mail.
 	aboutLimits = regexp.MustCompile(`(?i)frequen|\brate|\blimit|too (many|fast|much)|throttl|exceed|\bsending\b|\bauth|permission|denied|` +
 		`locked|suspend|not verified|relay(ing)? (access|not|check)|spam|\bblack|\bblock|频|限制|上限`)
 	// aboutAddress is enough to blame the recipient only in the reply to RCPT. Later, the address may be the sender's.
 	aboutAddress = regexp.MustCompile(`(?i)user|mailbox|recipient|rcpt to|address|account|domain|收件|用户|邮箱|地址`)
 )
 
-// classify blames the recipient only where the server does. Any other refusal pauses the queue, which loses nothing.
+// classify blames the recipient only if the server's reply does. Any other refusal pauses the queue, which loses no mail.
 func classify(failure error) outcome {
 	if failure == nil {
 		return delivered

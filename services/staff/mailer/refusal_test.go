@@ -13,25 +13,25 @@ import (
 )
 
 // inviteUpTo adds schools until so many invitations are queued.
-func (o office) inviteUpTo(count int) {
+func (f fixture) inviteUpTo(count int) {
 	var rows strings.Builder
 	for number := 4; number <= count; number++ {
 		fmt.Fprintf(&rows, "第%d小学,东区,老师,school%[1]d@example.com\n", number)
 	}
-	o.Launch(o.campaign, rows.String())
+	f.Launch(f.campaign, rows.String())
 }
 
 // secondsToSend runs the job once a second until so many mails have arrived, and returns how long that took.
-func (o office) secondsToSend(count int) int {
-	o.T.Helper()
+func (f fixture) secondsToSend(count int) int {
+	f.T.Helper()
 	for second := range 200 {
-		_ = o.Mailer.Send(o.Ctx) // each pause is an error
-		if len(o.box.Mails()) == count {
+		_ = f.Mailer.Send(f.Ctx) // each pause is an error
+		if len(f.box.Mails()) == count {
 			return second
 		}
-		o.Clock.Advance(time.Second)
+		f.Clock.Advance(time.Second)
 	}
-	o.T.Fatalf("%d of %d mails arrived: %s", len(o.box.Mails()), count, o.progress().Fault)
+	f.T.Fatalf("%d of %d mails arrived: %s", len(f.box.Mails()), count, f.progress().Fault)
 	return 0
 }
 
@@ -40,18 +40,18 @@ func TestARateLimitPausesTheQueueAndLosesNothing(t *testing.T) {
 	for _, step := range []mailbox.Step{mailbox.AtSender, mailbox.AtRecipient, mailbox.AtEnd} {
 		t.Run(string(step), func(t *testing.T) {
 			t.Parallel()
-			o := newOffice(t, apptest.Open(t, apptest.Stores{}))
-			o.inviteUpTo(40)
-			o.box.Answer(step, "", 550, "frequency limited")
+			f := newFixture(t, apptest.Open(t, apptest.Stores{}))
+			f.inviteUpTo(40)
+			f.box.Answer(step, "", 550, "frequency limited")
 			for range 2 {
-				_ = o.Mailer.Send(o.Ctx) // the pause is an error
-				o.Clock.Advance(time.Second)
+				_ = f.Mailer.Send(f.Ctx) // the pause is an error
+				f.Clock.Advance(time.Second)
 			}
-			if progress := o.progress(); o.box.Refused() != 1 || progress.Waiting != 40 || !strings.Contains(progress.Fault, "frequency") {
-				t.Errorf("after %d refusals, %d wait for %q", o.box.Refused(), progress.Waiting, progress.Fault)
+			if progress := f.progress(); f.box.Refused() != 1 || progress.Waiting != 40 || !strings.Contains(progress.Fault, "frequency") {
+				t.Errorf("after %d refusals, %d wait for %q", f.box.Refused(), progress.Waiting, progress.Fault)
 			}
-			o.box.Answer(step, "", 0, "")
-			if seconds := o.secondsToSend(40); seconds != 3 {
+			f.box.Answer(step, "", 0, "")
+			if seconds := f.secondsToSend(40); seconds != 3 {
 				t.Errorf("the mail went out %d s after the limit ended", seconds)
 			}
 		})
@@ -61,9 +61,9 @@ func TestARateLimitPausesTheQueueAndLosesNothing(t *testing.T) {
 func TestTheWaitStaysShortWhileMailGetsThrough(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		o := officeWith(app, mailbox.StartWith(t, mailbox.Habits{PerConnection: 5}))
-		o.inviteUpTo(40)
-		if seconds := o.secondsToSend(40); seconds != 7*5 {
+		f := fixtureWith(app, mailbox.StartWith(t, mailbox.Habits{PerConnection: 5}))
+		f.inviteUpTo(40)
+		if seconds := f.secondsToSend(40); seconds != 7*5 {
 			t.Errorf("eight connections took %d s", seconds)
 		}
 	})
@@ -71,25 +71,25 @@ func TestTheWaitStaysShortWhileMailGetsThrough(t *testing.T) {
 
 func TestTheWaitDoublesWhileNothingGetsThrough(t *testing.T) {
 	t.Parallel()
-	o := newOffice(t, apptest.Open(t, apptest.Stores{}))
-	o.box.Answer(mailbox.AtEnd, "", 554, "DT:SPM")
+	f := newFixture(t, apptest.Open(t, apptest.Stores{}))
+	f.box.Answer(mailbox.AtEnd, "", 554, "DT:SPM")
 	for range 76 {
-		_ = o.Mailer.Send(o.Ctx) // each pause is an error
-		o.Clock.Advance(time.Second)
+		_ = f.Mailer.Send(f.Ctx) // each pause is an error
+		f.Clock.Advance(time.Second)
 	}
-	if tries := o.box.Refused(); tries != 5 {
+	if tries := f.box.Refused(); tries != 5 {
 		t.Errorf("%d tries, want those at 0, 5, 15, 35 and 75 s", tries)
 	}
 }
 
 func TestMailThatTheServerNeverTakesHoldsNoOtherBack(t *testing.T) {
 	t.Parallel()
-	o := newOffice(t, apptest.Open(t, apptest.Stores{}))
-	o.box.Answer(mailbox.AtEnd, "zhou@example.com", 554, "no")
-	o.box.Answer(mailbox.AtRecipient, "wu@example.com", 550, "no")
-	o.Must(o.Accounts.MailReset(o.Ctx, "zhou@example.com", "192.0.2.1"))
-	o.secondsToSend(1)
-	o.expect("zheng")
+	f := newFixture(t, apptest.Open(t, apptest.Stores{}))
+	f.box.Answer(mailbox.AtEnd, "zhou@example.com", 554, "no")
+	f.box.Answer(mailbox.AtRecipient, "wu@example.com", 550, "no")
+	f.Must(f.Accounts.MailReset(f.Ctx, "zhou@example.com", "192.0.2.1"))
+	f.secondsToSend(1)
+	f.expect("zheng")
 }
 
 func TestOnlyARefusalOfTheRecipientIsFinal(t *testing.T) {
@@ -129,13 +129,13 @@ func TestOnlyARefusalOfTheRecipientIsFinal(t *testing.T) {
 	} {
 		t.Run(c.text, func(t *testing.T) {
 			t.Parallel()
-			o := newOffice(t, apptest.Open(t, apptest.Stores{}))
-			o.box.Answer(cmp.Or(c.step, mailbox.AtRecipient), "zhou@example.com", c.status, c.text)
-			err := o.Mailer.Send(o.Ctx)
-			mail := o.progress().Schools[0].Coordinators[0].Mail
-			paused := len(o.box.Mails()) == 0
+			f := newFixture(t, apptest.Open(t, apptest.Stores{}))
+			f.box.Answer(cmp.Or(c.step, mailbox.AtRecipient), "zhou@example.com", c.status, c.text)
+			err := f.Mailer.Send(f.Ctx)
+			mail := f.progress().Schools[0].Coordinators[0].Mail
+			paused := len(f.box.Mails()) == 0
 			if (mail.State == model.DeliveryFailed) != c.final || paused != c.pauses || (err != nil) != c.pauses {
-				t.Errorf("the mail is %s, %d others arrived, and the job returned %v", mail.State, len(o.box.Mails()), err)
+				t.Errorf("the mail is %s, %d others arrived, and the job returned %v", mail.State, len(f.box.Mails()), err)
 			}
 		})
 	}
@@ -143,8 +143,8 @@ func TestOnlyARefusalOfTheRecipientIsFinal(t *testing.T) {
 
 func TestStrayBytesAfterAResetDelayNoMail(t *testing.T) {
 	t.Parallel()
-	o := officeWith(apptest.Open(t, apptest.Stores{}), mailbox.StartWith(t, mailbox.Habits{StrayBytes: true}))
-	o.box.Refuse("zhou@example.com", 550)
-	o.Must(o.Mailer.Send(o.Ctx))
-	o.expect("wu", "zheng")
+	f := fixtureWith(apptest.Open(t, apptest.Stores{}), mailbox.StartWith(t, mailbox.Habits{StrayBytes: true}))
+	f.box.Refuse("zhou@example.com", 550)
+	f.Must(f.Mailer.Send(f.Ctx))
+	f.expect("wu", "zheng")
 }

@@ -28,7 +28,7 @@ type Server struct {
 }
 
 // NewServer reads smtp://[USER:PASSWORD@]HOST[:PORT] or smtps://…, and the sender's address. It doesn't connect.
-// smtp:// insists on STARTTLS, except on this machine or with ?tls=off.
+// smtp:// requires STARTTLS, except on loopback or with ?tls=off.
 func NewServer(address, from string) (*Server, error) {
 	sender, err := netmail.ParseAddress(from)
 	if err != nil {
@@ -42,7 +42,7 @@ func NewServer(address, from string) (*Server, error) {
 		return nil, malformed
 	}
 	port, options := transport(parsed)
-	number, _ := strconv.Atoi(cmp.Or(parsed.Port(), port)) // WithPort refuses what isn't one
+	number, _ := strconv.Atoi(cmp.Or(parsed.Port(), port)) // WithPort refuses an invalid port
 	// Some providers follow their reply to RSET with stray bytes, and a failed NOOP would hide the server's reason.
 	options = append(options, mail.WithPort(number), mail.WithTimeout(replyTimeout), mail.WithoutRset(), mail.WithoutNoop())
 	password, hasPassword := parsed.User.Password()
@@ -80,7 +80,7 @@ type connection struct {
 	session *smtp.Client
 }
 
-// connect greets the server in the name of the site at origin, and signs in. If that is refused, it tries LOGIN too.
+// connect greets the server with the host name of origin, and signs in. If signing in is refused, it tries again with LOGIN.
 func (s *Server) connect(ctx context.Context, origin string) (*connection, error) {
 	name, err := greetingName(origin)
 	if err != nil {

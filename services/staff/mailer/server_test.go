@@ -55,16 +55,16 @@ func TestAPasswordIsSentOnlyOverTrustedSTARTTLS(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			o := officeWith(apptest.Open(t, apptest.Stores{}), mailbox.StartWith(t, mailbox.Habits{TLS: c.tls}))
-			o.connect(o.App, "smtp://daka:"+c.password+"@"+providerHost, append(c.options, dialOnly(o.box))...)
-			err := o.Mailer.Send(o.Ctx)
+			f := fixtureWith(apptest.Open(t, apptest.Stores{}), mailbox.StartWith(t, mailbox.Habits{TLS: c.tls}))
+			f.connect(f.App, "smtp://daka:"+c.password+"@"+providerHost, append(c.options, dialOnly(f.box))...)
+			err := f.Mailer.Send(f.Ctx)
 			if c.fault == "" {
-				if mail := o.expect("wu", "zheng", "zhou")[0]; err != nil || !mail.Encrypted {
+				if mail := f.expect("wu", "zheng", "zhou")[0]; err != nil || !mail.Encrypted {
 					t.Errorf("got %v, and %+v", err, mail)
 				}
 				return
 			}
-			if progress := o.progress(); progress.Waiting != 3 || !strings.Contains(progress.Fault, c.fault) {
+			if progress := f.progress(); progress.Waiting != 3 || !strings.Contains(progress.Fault, c.fault) {
 				t.Errorf("%d wait for %q", progress.Waiting, progress.Fault)
 			}
 		})
@@ -74,15 +74,15 @@ func TestAPasswordIsSentOnlyOverTrustedSTARTTLS(t *testing.T) {
 func TestSMTPSEncryptsFromTheStartAndChecksTheCertificate(t *testing.T) {
 	t.Parallel()
 	secure, trust := providerTLS(t)
-	o := officeWith(apptest.Open(t, apptest.Stores{}), mailbox.StartWith(t, mailbox.Habits{TLS: secure, Implicit: true}))
-	address := "smtps://daka:p%40ss@" + o.box.Address()
-	o.connect(o.App, address)
-	if err := o.Mailer.Send(o.Ctx); err == nil || !strings.Contains(err.Error(), "certificate") {
+	f := fixtureWith(apptest.Open(t, apptest.Stores{}), mailbox.StartWith(t, mailbox.Habits{TLS: secure, Implicit: true}))
+	address := "smtps://daka:p%40ss@" + f.box.Address()
+	f.connect(f.App, address)
+	if err := f.Mailer.Send(f.Ctx); err == nil || !strings.Contains(err.Error(), "certificate") {
 		t.Errorf("an untrusted server gave %v", err)
 	}
-	o.connect(o.App, address, trust)
-	o.secondsToSend(3)
-	if mail := o.expect("wu", "zheng", "zhou")[0]; !mail.Encrypted {
+	f.connect(f.App, address, trust)
+	f.secondsToSend(3)
+	if mail := f.expect("wu", "zheng", "zhou")[0]; !mail.Encrypted {
 		t.Errorf("got %+v", mail)
 	}
 }
@@ -97,9 +97,9 @@ func TestSigningInFindsTheMechanismThatWorks(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			o := officeWith(apptest.Open(t, apptest.Stores{}), mailbox.StartWith(t, habits))
-			o.Must(o.Mailer.Send(o.Ctx))
-			o.expect("wu", "zheng", "zhou")
+			f := fixtureWith(apptest.Open(t, apptest.Stores{}), mailbox.StartWith(t, habits))
+			f.Must(f.Mailer.Send(f.Ctx))
+			f.expect("wu", "zheng", "zhou")
 		})
 	}
 }
@@ -112,10 +112,10 @@ func TestTheGreetingNamesTheSite(t *testing.T) {
 		"http://192.0.2.1":              "[192.0.2.1]",
 		"http://[2001:db8::1]:8080":     "[IPv6:2001:db8::1]",
 	} {
-		o := newOffice(t, apptest.Open(t, apptest.Stores{}))
-		o.Reopen(func(c *services.Config) { c.Mail.Origin = origin })
-		o.Must(o.Mailer.Send(o.Ctx))
-		if got := o.expect("wu", "zheng", "zhou")[0].Greeting; got != want {
+		f := newFixture(t, apptest.Open(t, apptest.Stores{}))
+		f.Reopen(func(c *services.Config) { c.Mail.Origin = origin })
+		f.Must(f.Mailer.Send(f.Ctx))
+		if got := f.expect("wu", "zheng", "zhou")[0].Greeting; got != want {
 			t.Errorf("%s greets as %q, want %q", origin, got, want)
 		}
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 
 	"daka/services"
@@ -39,7 +38,7 @@ func (c importSchoolsCommand) Run(p *process, app *services.App) error {
 	if err := plan.Problems.Err(); err != nil {
 		return err
 	}
-	p.tellOfSchools(plan)
+	p.printSchoolChanges(plan)
 	summary := fmt.Sprintf("%d new, %d in another district; coordinators: %d invited, %d with an account, %d unchanged",
 		plan.NewSchools(), plan.Regrouped(), plan.Count(onboarding.Invited), plan.Count(onboarding.Appointed), plan.Count(onboarding.Unchanged))
 	if c.DryRun {
@@ -56,7 +55,7 @@ func (c importSchoolsCommand) Run(p *process, app *services.App) error {
 	return nil
 }
 
-func (p *process) tellOfSchools(plan onboarding.Plan) {
+func (p *process) printSchoolChanges(plan onboarding.Plan) {
 	for _, line := range plan.Lines {
 		if line.Outcome == onboarding.NoEmail && line.Name != "" {
 			fmt.Fprintf(p.stderr, "%s of %s has no email address, and so isn't invited.\n", line.Name, line.School.Name)
@@ -104,8 +103,10 @@ type copyCampaignCommand struct {
 func (c copyCampaignCommand) Run(p *process, app *services.App) error {
 	from, err := app.Catalog.BySlug(p.ctx, c.From)
 	if err != nil {
-		_, named := campaignFlag{Campaign: c.From}.one(p)
-		return cmp.Or(named, err)
+		if _, notFound := (campaignFlag{Campaign: c.From}).one(p); notFound != nil {
+			return notFound // it lists the campaigns that exist
+		}
+		return err
 	}
 	form := campaigns.Form{"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End}
 	plan, err := app.Rollover.Plan(p.ctx, access.Operator(), from, form, c.NextYear)

@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// LeaveAddress tells each file of notes where they go on, so that a second restore of the same backup finds those too.
+// LeaveAddress appends a forwarding entry with the new data folder to each notes file that was read,
+// so that a second restore of the same backup also finds the notes that are written there.
 func (r *Reconciler) LeaveAddress() {
 	address := []entry{{RestoredInto: r.DataDir, RestoredAt: r.Now.UnixMilli()}}
 	for _, file := range r.Report.Found {
@@ -18,23 +19,23 @@ func (r *Reconciler) LeaveAddress() {
 	}
 }
 
-// followAddresses reads the notes where earlier restores went, unless the installation carried on without
-// such a copy. That was a rehearsal, and what was deleted there must stay.
-func (r *Reconciler) followAddresses() error {
-	judged := map[string]bool{"": true}
-	for i := 0; i < len(r.files); i++ { // which grows
+// followForwarding reads the notes in the data folders of earlier restores. It skips a folder if the installation carried on
+// elsewhere after that restore: the restore was then a rehearsal, and its deletions must not be repeated.
+func (r *Reconciler) followForwarding() error {
+	visited := map[string]bool{"": true}
+	for i := 0; i < len(r.files); i++ { // r.files grows during the loop
 		for _, e := range r.files[i] {
 			dir := e.RestoredInto
-			if judged[dir] || slices.Contains(r.Report.Looked, dir) {
+			if visited[dir] || slices.Contains(r.Report.Looked, dir) {
 				continue
 			}
-			judged[dir] = true
+			visited[dir] = true
 			there := Reconciler{format: r.format}
-			if err := there.look(withDefaultFolder(dir)); err != nil {
+			if err := there.searchPlaces(withDefaultFolder(dir)); err != nil {
 				return err
 			}
 			if !r.notedWithout(dir, slices.Concat(there.files...)) && !r.backedUpWithout(dir) {
-				if err := r.look(withDefaultFolder(dir)); err != nil {
+				if err := r.searchPlaces(withDefaultFolder(dir)); err != nil {
 					return err
 				}
 			} else if len(there.files) > 0 {
@@ -46,8 +47,8 @@ func (r *Reconciler) followAddresses() error {
 	return nil
 }
 
-// notedWithout reports whether a file has, below dir's address, a note that dir lacks.
-// One that dir has may be its own, written into a folder for backups that it took over.
+// notedWithout reports whether a file has a note, after its forwarding entry to dir, that dir's own entries (there) lack.
+// A note that dir has too proves nothing: dir may have written it into a backup folder that it took over.
 func (r *Reconciler) notedWithout(dir string, there []entry) bool {
 	has := map[string]bool{"": true} // an entry without an id is no note
 	for _, e := range there {
@@ -68,11 +69,11 @@ func (r *Reconciler) backedUpWithout(dir string) bool {
 		}
 	}
 	return slices.ContainsFunc(r.backupsSeen(), func(h Header) bool {
-		return h.DataDir != dir && h.TakenAt.UnixMilli() > restoredAt && !h.TakenAt.After(r.Now) // or a wrong clock dated it ahead
+		return h.DataDir != dir && h.TakenAt.UnixMilli() > restoredAt && !h.TakenAt.After(r.Now) // a future date is a wrong clock's
 	})
 }
 
-// backupsSeen returns the headers of the backup that is being restored, and of the scheduled ones in the folders looked in.
+// backupsSeen returns the headers of the backup that is being restored, and of the scheduled backups in the searched folders.
 func (r *Reconciler) backupsSeen() []Header {
 	headers := []Header{r.File.Header}
 	for _, place := range r.Report.Looked {

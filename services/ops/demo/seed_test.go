@@ -1,0 +1,35 @@
+package demo_test
+
+import (
+	"testing"
+
+	"daka/services/ops/demo"
+	"daka/services/testkit/apptest"
+)
+
+func TestSeedMakesACampaignOfTheGivenSize(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	app.Must(app.Demo.Seed(app.Ctx, "seeded", demo.Size{Students: 12, Schools: 3, Days: 2}, nil))
+	campaign, err := app.Catalog.BySlug(app.Ctx, "seeded")
+	app.Must(err)
+	schools, err := app.DB.Schools(app.Ctx, campaign.ID)
+	app.Must(err)
+	if students := app.Roster(campaign); len(students) != 12 || len(schools) != 3 || campaign.First.String() != "2026-12-08" {
+		t.Errorf("got %d students in %d schools, from %s", len(students), len(schools), campaign.First)
+	}
+}
+
+func TestSeedRefusesASizeOutOfRange(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	for name, size := range map[string]demo.Size{
+		"no students":                {Schools: 1},
+		"more schools than students": {Students: 2, Schools: 3},
+		"too many days":              {Students: 1, Schools: 1, Days: 357},
+	} {
+		t.Run(name, func(t *testing.T) {
+			apptest.Refused(t, app.Demo.Seed(app.Ctx, "seeded", size, nil), "number_range")
+		})
+	}
+}
