@@ -2,10 +2,11 @@ package model
 
 import "slices"
 
-// Branding is how a campaign presents itself. Its pictures are given by their tags.
+// Branding is how a campaign presents itself on its front page. It is stored as JSON.
+// A picture is named by its tag, a hash of its content; an empty tag means no picture.
 type Branding struct {
 	Introduction string   `json:"introduction,omitempty"` // Markdown
-	Cover        string   `json:"cover,omitempty"`
+	Cover        string   `json:"cover,omitempty"`        // a picture's tag
 	Backers      []Backer `json:"backers,omitempty"`
 }
 
@@ -13,7 +14,7 @@ type Branding struct {
 type Backer struct {
 	Name string     `json:"name"`
 	Role BackerRole `json:"role"`
-	Logo string     `json:"logo,omitempty"`
+	Logo string     `json:"logo,omitempty"` // a picture's tag
 }
 
 // BackerRole is a backer's part in the campaign.

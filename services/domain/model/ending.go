@@ -7,36 +7,36 @@ import (
 	"daka/services/platform/civil"
 )
 
-// Ending says how far a campaign has been closed.
+// Ending records how far a campaign has been closed: provisional results, then final results, then the purge of personal data.
 type Ending struct {
-	AppealUntil civil.Day // 0 until provisional results are announced
-	FinishDays  int       // 0 for the default
-	ResultsID   int64     // 0 until the results are final
-	FinalAt     int64
-	PurgedAt    int64
+	AppealUntil civil.Day // the last day for appeals; 0 until provisional results are announced
+	FinishDays  int       // how many checked-in days make a finisher; 0 for the default of FinisherDays
+	ResultsID   int64     // the stored final results; 0 until they are confirmed
+	FinalAt     int64     // when they were confirmed
+	PurgedAt    int64     // when the purge began
 }
 
 // Final reports whether the results are confirmed.
 func (e Ending) Final() bool { return e.ResultsID != 0 }
 
-// Purged reports whether the personal data is gone, or going.
+// Purged reports whether the campaign's personal data is deleted, or is being deleted.
 func (e Ending) Purged() bool { return e.PurgedAt != 0 }
 
-// CampaignStage is one step of a campaign's ending.
+// CampaignStage is one step on a campaign's way to final results.
 type CampaignStage string
 
 // The stages, in order.
 const (
-	StageRunning     CampaignStage = "running"
-	StageOver        CampaignStage = "over"
-	StageProvisional CampaignStage = "provisional"
+	StageRunning     CampaignStage = "running"     // the last day hasn't ended
+	StageOver        CampaignStage = "over"        // no results are announced yet
+	StageProvisional CampaignStage = "provisional" // results are announced, and may still be corrected
 	StageFinal       CampaignStage = "final"
 )
 
 // Announced reports whether the campaign has provisional or final results.
 func (c *Campaign) Announced() bool { return c.Final() || c.AppealUntil != 0 }
 
-// StageAt returns the campaign's stage. The last day can be missed until its midnight, so it is over only then.
+// StageAt returns the campaign's stage at now. A campaign runs until its last day ends, because that day can be missed until then.
 func (c *Campaign) StageAt(now time.Time) CampaignStage {
 	switch {
 	case c.Final():
@@ -50,8 +50,8 @@ func (c *Campaign) StageAt(now time.Time) CampaignStage {
 	}
 }
 
-// FinisherDays returns how many days make a finisher. A threshold that a shortened campaign can no longer reach gives way to
-// the default: every day that isn't excused or, in a campaign of some kind, four in five of them.
+// FinisherDays returns how many checked-in days make a finisher. If FinishDays is unset, or longer than a shortened campaign, the
+// default applies: every day that isn't excused or, if the campaign has a Kind, four in five of those days.
 func (c *Campaign) FinisherDays() int {
 	switch {
 	case 0 < c.FinishDays && c.FinishDays <= int(c.Last-c.First+1):

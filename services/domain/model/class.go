@@ -9,23 +9,25 @@ import (
 // Class is one class of a school.
 type Class struct {
 	ID, SchoolID  int64
-	Label         string // empty for the students who have no class
-	Grade, Number int    // as the label says or staff confirmed; 0 if unknown
-	Students      int
-	Former        []string // its earlier labels, and those of classes that were merged into it
+	Label         string   // unique in the school; empty for the students who have no class
+	Grade, Number int      // read from the label, or confirmed by staff; 0 if unknown
+	Students      int      // how many students it has
+	Former        []string // its earlier labels, and the labels of classes that were merged into it
 
+	// Parsed is what Label itself says. The store fills it in.
 	Parsed normalize.Class
 }
 
 // StatesGrade reports whether the grade comes from the label, and so needs nobody to confirm it.
 func (c Class) StatesGrade() bool { return c.Parsed.Grade != 0 }
 
-// Order is what the class sorts by.
+// Order returns the class's sort key, for normalize.SortClasses.
 func (c Class) Order() normalize.Class {
 	return normalize.Class{Grade: c.Grade, Number: c.Number, Rest: c.Parsed.Rest}
 }
 
-// confirmed is the class as another label would say it, once staff have given 302 its grade and number.
+// confirmed returns the class in comparable form. If staff have confirmed the grade and number of a label such as 302, it equals the
+// parsed form of 三(2)班.
 func (c Class) confirmed() normalize.Class {
 	if c.StatesGrade() || c.Grade == 0 || c.Number == 0 {
 		return c.Parsed
@@ -33,13 +35,13 @@ func (c Class) confirmed() normalize.Class {
 	return normalize.Class{Grade: c.Grade, Number: c.Number}
 }
 
-// IsAbridgedBy reports whether a label names the class only if 401 is taken for 四(1)班, in either direction.
+// IsAbridgedBy reports whether a label matches the class only by reading 401 as 四(1)班, or the reverse.
 func (c Class) IsAbridgedBy(label string) bool {
 	read := normalize.ParseClass(label)
 	return c.Parsed != read && c.confirmed() != read && c.confirmed().Unabridged() == read.Unabridged()
 }
 
-// Classes are the classes of one school, by grade and number.
+// Classes are the classes of one school, sorted by grade and number.
 type Classes []Class
 
 // Labels returns the classes' labels.
@@ -51,6 +53,7 @@ func (all Classes) Labels() []string {
 	return labels
 }
 
+// first tries the tests in order, and returns the first class that passes one.
 func (all Classes) first(tests ...func(Class) bool) (Class, bool) {
 	for _, test := range tests {
 		if at := slices.IndexFunc(all, test); at >= 0 {
@@ -60,7 +63,7 @@ func (all Classes) first(tests ...func(Class) bool) (Class, bool) {
 	return Class{}, false
 }
 
-// Find returns the class that a label names, however it is spelt.
+// Find returns the class that a label names, however it is spelt. The closest spelling wins.
 func (all Classes) Find(label string) (Class, bool) {
 	read := normalize.ParseClass(label)
 	return all.first(
@@ -70,7 +73,7 @@ func (all Classes) Find(label string) (Class, bool) {
 		func(c Class) bool { return c.confirmed().Unabridged() == read.Unabridged() })
 }
 
-// Follow is Find for a label that may be from before its class was renamed or merged.
+// Follow is like Find, but also knows the labels that classes had before they were renamed or merged.
 func (all Classes) Follow(label string) (Class, bool) {
 	if class, found := all.Find(label); found {
 		return class, true
@@ -81,12 +84,39 @@ func (all Classes) Follow(label string) (Class, bool) {
 	})
 }
 
-// Twins returns a class with the others that differ from it only in spelling, which staff have yet to merge.
+// Twins returns a class together with the classes that differ from it only in spelling, which staff have yet to merge.
 func (all Classes) Twins(class Class) Classes {
 	return slices.DeleteFunc(slices.Clone(all), func(c Class) bool { return c.confirmed() != class.confirmed() })
 }
 
+// Sorted sorts the classes in place by grade and number, and returns them.
 func (all Classes) Sorted() Classes {
 	normalize.SortClasses(all, Class.Order)
 	return all
 }
+
+// ClassSize is a class with the size of its roster. Final results store it as JSON.
+type ClassSize struct {
+	ID       int64  `json:"id"`
+	SchoolID int64  `json:"school"`
+	Label    string `json:"label"`
+	Grade    int    `json:"grade"` // 0 if unknown
+	Enrolled int64  `json:"enrolled"`
+	Joined   int64  `json:"-"` // how many of the enrolled students came recently by a join link
+}
+
+// ClassOfSchool is a map key for a class. With an empty Label it stands for the whole school, and the zero value for the whole city.
+type ClassOfSchool struct {
+	SchoolID int64
+	Label    string
+}
+
+// ClassBoards says who sees the boards of classes.
+type ClassBoards string
+
+// The audiences of class boards.
+const (
+	ClassBoardsPublic   ClassBoards = "public"
+	ClassBoardsInSchool ClassBoards = "school"
+	ClassBoardsOff      ClassBoards = "off"
+)

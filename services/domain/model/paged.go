@@ -6,8 +6,8 @@ const PageSize = 50
 // Paged is one page of a list.
 type Paged[T any] struct {
 	Items  []T
-	Number int // counting from 1
-	More   bool
+	Number int  // the page's number, from 1
+	More   bool // whether another page follows
 }
 
 // PageBounds returns a query's LIMIT and OFFSET. The extra row tells whether a page follows.

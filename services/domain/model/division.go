@@ -6,11 +6,11 @@ import (
 	"strconv"
 )
 
-// Division is a name for a range of grades.
+// Division is a named range of grades with boards of its own. It is stored as JSON.
 type Division struct {
 	Name string `json:"name"`
-	From int    `json:"from"`
-	To   int    `json:"to"`
+	From int    `json:"from"` // the first grade
+	To   int    `json:"to"`   // the last grade, included
 }
 
 // Overlaps reports whether two divisions share a grade.
@@ -24,18 +24,18 @@ func (d Division) Grades() string {
 	return fmt.Sprintf("%d-%d", d.From, d.To)
 }
 
-// Divisions are a campaign's divisions, by grade. They are numbered from 1, and 0 stands for none.
+// Divisions are a campaign's divisions, sorted by grade. They are numbered from 1, and 0 stands for no division.
 type Divisions []Division
 
-// Of returns the number of a grade's division.
+// Of returns the number of the division that holds a grade, or 0.
 func (all Divisions) Of(grade int) int {
 	return 1 + slices.IndexFunc(all, func(d Division) bool { return d.From <= grade && grade <= d.To })
 }
 
-// Named returns the number of the division of that name.
+// Named returns the number of the division with a name, or 0.
 func (all Divisions) Named(name string) int { return 1 + slices.Index(all.Names(), name) }
 
-// Name returns the name of a division, or nothing for none.
+// Name returns the name of the division with a number, or "".
 func (all Divisions) Name(number int) string {
 	if number < 1 || number > len(all) {
 		return ""
@@ -52,17 +52,7 @@ func (all Divisions) Names() []string {
 	return names
 }
 
-// ClassBoards says who sees the boards of classes.
-type ClassBoards string
-
-// The choices of who sees them.
-const (
-	ClassBoardsPublic   ClassBoards = "public"
-	ClassBoardsInSchool ClassBoards = "school"
-	ClassBoardsOff      ClassBoards = "off"
-)
-
-// Grouping is a way to part a city. The values are stored.
+// Grouping is a way to split the city's boards. The values are stored.
 type Grouping string
 
 // The groupings.
