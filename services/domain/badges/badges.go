@@ -1,4 +1,5 @@
-// Package badges works out a student's badges from their ledger. Nothing of them is stored, and no missed day takes one away.
+// Package badges works out a student's badges from their ledger and readings: see Collect.
+// Earned badges aren't stored, and no missed day takes one away.
 package badges
 
 import (
@@ -13,16 +14,17 @@ import (
 
 // The measures that a badge can ask for. The values are stored.
 const (
-	Days    = "days"
-	Run     = "run"
-	Right   = "right"
-	Minutes = "minutes"
-	Returns = "returns"
+	Days    = "days"    // days checked in
+	Run     = "run"     // days in a row
+	Right   = "right"   // right answers
+	Minutes = "minutes" // minutes read
+	Returns = "returns" // check-ins after a gap
 )
 
-// Measures lists them.
+// Measures lists the measures, in the order of an album.
 func Measures() []string { return []string{Days, Run, Right, Minutes, Returns} }
 
+// shipped lists the default badges.
 var shipped = []model.Badge{
 	{Motif: "sprout", Measure: Days, Need: 1},
 	{Motif: "leaf", Measure: Days, Need: 4},
@@ -46,7 +48,7 @@ var shipped = []model.Badge{
 	{Motif: "swallow", Measure: Returns, Need: 1},
 }
 
-// Motifs lists the pictures that a badge can have.
+// Motifs lists the icons that a badge can have.
 func Motifs() (motifs []string) {
 	for _, badge := range shipped {
 		motifs = append(motifs, badge.Motif)
@@ -54,7 +56,7 @@ func Motifs() (motifs []string) {
 	return motifs
 }
 
-// Of returns a campaign's badges. Until staff change them, they are those of the shipped ones that a child can reach in it.
+// Of returns a campaign's badges. Until staff change them, they are the default badges that a child can reach in that campaign.
 func Of(c *model.Campaign) []model.Badge {
 	if c.Badges != nil {
 		return c.Badges
@@ -70,20 +72,20 @@ func Of(c *model.Campaign) []model.Badge {
 // usualPerDay is how far a good day takes a child in each measure.
 var usualPerDay = map[string]int{Days: 1, Run: 1, Right: 4, Minutes: 30, Returns: 1}
 
-// Held is a badge, and how one student stands with it.
+// Held is a badge with one student's progress towards it.
 type Held struct {
 	model.Badge
 	Earned   bool
 	EarnedOn civil.Day
-	Have     int // towards it; of a run, the present one
+	Have     int // the student's total in the badge's measure; for Run, the current run
 }
 
 // Album is one student's badges, with the totals behind them.
 type Album struct {
 	Badges                []Held
 	RightAnswers, Minutes int
-	away                  bool // their next check-in is a return
-	DaysLeft              int  // on which they can still check in
+	away                  bool // whether the next check-in counts as a return
+	DaysLeft              int  // days on which the student can still check in
 }
 
 // Collect returns a student's album. Entries and readings must be sorted by day.
@@ -104,23 +106,28 @@ func Collect(c *model.Campaign, history scoring.History, entries []model.Entry, 
 		}
 		switch {
 		case punctual && album.away:
-			have.returns, album.away = have.returns+1, false
+			have.returns++
+			album.away = false
 		case day.Status == scoring.Pending:
 			album.DaysLeft++
-		// A day that was made up later still was a gap, or making it up would take a badge away.
+		// A day that was made up later still counts as a gap. Otherwise making it up would take a badge away.
 		case !punctual && day.Status != scoring.Excused && have.days > 0:
 			album.away = true
 		}
 		if day.Status != scoring.CheckedIn {
 			continue
 		}
-		have.days, have.run, have.right = have.days+1, day.Run, have.right+right
+		have.days++
+		have.run = day.Run
+		have.right += right
 		if len(readings) > 0 && readings[0].Day == day.Day {
 			have.minutes += readings[0].Minutes
 		}
 		album.award(have, day.Day)
 	}
-	have.run, album.RightAnswers, album.Minutes = history.Run, have.right, have.minutes
+	have.run = history.Run
+	album.RightAnswers = have.right
+	album.Minutes = have.minutes
 	for i, badge := range album.Badges {
 		album.Badges[i].Have = have.of(badge.Measure)
 	}
@@ -155,7 +162,8 @@ func (a *Album) award(have totals, day civil.Day) {
 	}
 }
 
-// tally returns the most right answers of one day's attempts, whether one was made on the day itself, and the later entries.
+// tally looks at one day's attempts. It returns their best number of right answers, whether any was made on the day itself, and the
+// entries of later days.
 func tally(day civil.Day, entries []model.Entry) (right int, punctual bool, later []model.Entry) {
 	for len(entries) > 0 && entries[0].Day < day {
 		entries = entries[1:]
@@ -183,8 +191,8 @@ func (a Album) Earned() []Held {
 	return earned
 }
 
-// InReach reports whether a badge is yet to be earned, and still can be. One for returning is only after a gap,
-// so that no child is tempted to make one.
+// InReach reports whether a badge is yet to be earned, and still can be. A badge for returning is in reach only after a gap, so that
+// no child is tempted to miss a day.
 func (a Album) InReach(badge Held) bool {
 	switch lacking := badge.Need - badge.Have; {
 	case badge.Earned || a.DaysLeft <= 0:

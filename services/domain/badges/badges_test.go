@@ -43,7 +43,8 @@ func albumOf(kind model.CampaignKind, days string) badges.Album {
 		}
 	}
 	today := civil.Day(len(days))
-	history := scoring.Evaluate(campaign.Rules, model.ScoringEntries(entries), scoring.Cutoff{StoredBefore: 1, Current: today, LastEnded: today - 1})
+	cutoff := scoring.Cutoff{StoredBefore: 1, Current: today, LastEnded: today - 1}
+	history := scoring.Evaluate(campaign.Rules, model.ScoringEntries(entries), cutoff)
 	return badges.Collect(campaign, history, entries, readings)
 }
 

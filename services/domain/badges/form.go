@@ -17,10 +17,10 @@ const (
 	maxNeed = 100_000
 )
 
-// Fields names the fields of one badge.
+// Fields names the form fields of one badge.
 type Fields struct{ Name, Motif, Measure, Need, Remove string }
 
-// FieldsAt returns those of the badge at an index.
+// FieldsAt returns the field names of the badge at an index.
 func FieldsAt(index int) Fields {
 	n := "_" + strconv.Itoa(index+1)
 	return Fields{
@@ -38,7 +38,7 @@ func FormOf(c *model.Campaign) map[string]string {
 	return form
 }
 
-// Parse reads a form's badges, in the order of an album. It passes over a row that is blank or marked for removal.
+// Parse reads a form's badges, in the order of an album. It skips a row that is blank or marked for removal.
 func Parse(form map[string]string) ([]model.Badge, error) {
 	var check input.Checker
 	badges := []model.Badge{}

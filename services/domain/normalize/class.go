@@ -14,7 +14,7 @@ import (
 // LastGrade is the last year of senior school.
 const LastGrade = 12
 
-// Class is what a label says. Two labels name one class if their Classes are equal.
+// Class is a parsed class label. Two labels name the same class if their Classes are equal.
 type Class struct {
 	Grade  int    // 0 if the label doesn't say, or if that depends on the school
 	Number int    // 0 for none
@@ -81,6 +81,7 @@ func ParseClass(label string) Class {
 // startsWithGrade tells 三(2)班 from 2(东校区), which both begin like a class's number.
 var startsWithGrade = regexp.MustCompile(`^(?:class)?` + gradeNumeral + `\((?:` + numeral + `|[a-z])\)`)
 
+// withinGrade parses the class's number and name from text, the part of a label that follows the grade.
 func withinGrade(grade int, before, text string) Class {
 	class := Class{Grade: grade}
 	if parts := numberFirst.FindStringSubmatch(text); parts != nil {
@@ -95,7 +96,7 @@ func withinGrade(grade int, before, text string) Class {
 	return class
 }
 
-// gradeIn counts a year of junior or senior school from the first of primary school.
+// gradeIn converts a year of junior or senior school to a grade, which counts from the first year of primary school.
 func gradeIn(stage string, year int) int {
 	switch {
 	case strings.Contains(stage, "初") && year <= 3:
@@ -143,11 +144,11 @@ func (c Class) Unabridged() Class {
 
 var yearOfEntry = regexp.MustCompile(`(\d\d)年?级`)
 
-// Guess returns what 302 or 2021级2班 means in most schools, for staff to confirm. Its grade is 0 if it has no idea.
+// Guess returns what 302 or 2021级2班 means in most schools, for staff to confirm. The grade is 0 if there is no likely one.
 func (c Class) Guess(now time.Time) Class {
 	guess := Class{Grade: c.Grade, Number: c.Number}
 	if entered := yearOfEntry.FindStringSubmatch(c.Rest); entered != nil {
-		schoolYear := now.AddDate(0, -int(time.July), 0).Year() // which begins in August
+		schoolYear := now.AddDate(0, -int(time.July), 0).Year() // a school year begins in August
 		guess.Grade = cmp.Or(c.Grade, gradeIn(c.Rest, schoolYear%100-valueOf(entered[1])+1))
 	} else if c.Grade == 0 && c.Number > 100 {
 		guess.Grade, guess.Number = c.Number/100, c.Number%100
@@ -160,7 +161,7 @@ func (c Class) Guess(now time.Time) Class {
 
 var onlyDigits = regexp.MustCompile(`^\d+$`)
 
-// JoinClass makes one label of a grade and a class, since each grade has its own class 1.
+// JoinClass joins a grade and a class into one label, since each grade has its own class 1.
 func JoinClass(grade, class string) string {
 	if grade == "" || class == "" {
 		return grade + class
@@ -178,7 +179,7 @@ func JoinClass(grade, class string) string {
 	}
 }
 
-// ClassOfSchool labels a class that stays apart from its namesake when its school is merged into another.
+// ClassOfSchool adds a school's name to a class's label. It keeps two classes with the same label apart when their schools are merged.
 func ClassOfSchool(label, school string) string {
 	const brackets, leastOfSchool = 2, 6
 	cut := func(text string, length int) []rune { return []rune(text)[:min(len([]rune(text)), length)] }

@@ -14,8 +14,8 @@ type NameShape int
 
 // The shapes, in order.
 const (
-	NoName       NameShape = iota // it has figures or the marks of a sentence
-	Paperwork                     // it is made of the words of forms
+	NoName       NameShape = iota // it has digits or a sentence's punctuation
+	Paperwork                     // it is made of words that forms use, such as 合计
 	AdultName                     // such as 周老师
 	PossibleName                  // nothing speaks against it
 	ClearName                     // a surname and a given name
@@ -31,9 +31,9 @@ const surnames = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高�
 	"張劉陳楊黃趙吳孫馬羅鄭謝許韓鄧馮蔣葉蘇呂盧鍾譚陸賈鄒龍賀顧龔萬錢嚴歐湯賴莊溫蕭"
 
 var (
-	aside       = regexp.MustCompile(`\([^)]*\)|[*★☆△▲※]`)
+	remark      = regexp.MustCompile(`\([^)]*\)|[*★☆△▲※]`)
 	adultName   = regexp.MustCompile(`(?i)(老师|老師|校长|主任|教练|妈妈|爸爸|家长|先生|女士)$|^(mr|mrs|ms|miss|dr)\b\.? `)
-	adultAside  = regexp.MustCompile(`(?i)[(（](副?班主任|.{0,2}[教老]师|teacher)[)）]$`)
+	adultRemark = regexp.MustCompile(`(?i)[(（](副?班主任|.{0,2}[教老]师|teacher)[)）]$`)
 	twoSurnames = regexp.MustCompile(`^(欧阳|司马|上官|诸葛|东方|皇甫|尉迟|公孙|慕容|司徒|令狐|夏侯|长孙|宇文|端木|完颜|南宫|[` + surnames + `]{2})`)
 	formWords   = regexp.MustCompile(`(?i)签[字名章]|[盖公]章|空白|人数|[合总小共]计|名单|单位|时间|日期|年级|班[级长]|教[务导师]|[男女]生|[应实]到|` +
 		`第.[组页批]|委员|课代表|组长|([处室局]|[小中]学|学校|幼儿园)$|^[男女]$|` +
@@ -43,12 +43,12 @@ var (
 
 const formCharacters = "以下上无本此共的请表签页完止略空注附报组校部"
 
-// ShapeOfName judges a text that stands where a name would.
+// ShapeOfName classifies a text that stands where a name would.
 func ShapeOfName(text string) NameShape {
-	if adultAside.MatchString(text) {
+	if adultRemark.MatchString(text) {
 		return AdultName
 	}
-	text = withoutAside(text)
+	text = withoutRemark(text)
 	runes := []rune(text)
 	const longest = 40
 	switch {
@@ -70,11 +70,12 @@ func ShapeOfName(text string) NameShape {
 	}
 }
 
-func withoutAside(name string) string {
+// withoutRemark removes remarks in brackets, and marks such as ★, from a name.
+func withoutRemark(name string) string {
 	if input.IsPlain(name) {
 		return name
 	}
-	return strings.TrimSpace(aside.ReplaceAllString(input.Narrow(name), ""))
+	return strings.TrimSpace(remark.ReplaceAllString(input.Narrow(name), ""))
 }
 
 func neverInName(r rune) bool {

@@ -8,25 +8,26 @@ import (
 	"github.com/mozillazg/go-pinyin"
 )
 
-// Likeness says how near two names are.
+// Likeness says how similar two names are.
 type Likeness int
 
 // The degrees of likeness, in order.
 const (
 	Unlike     Likeness = iota
 	Homophone           // the same sounds, with no character in common
-	OneSlip             // a slip of the pen apart, as the names of two siblings may also be
-	SoundAlike          // or the same words in another order, or with a remark added
+	OneSlip             // one typo apart, as the names of two siblings may also be
+	SoundAlike          // the same sounds, the same words in another order, or a remark added
 	Alike
 )
 
-// CompareNames says how near two names are. One character of two is no slip, unless it sounds the same.
+// CompareNames says how similar two names are. In a name of two characters, one different character is no typo unless it sounds the
+// same.
 func CompareNames(first, second string) Likeness {
 	a, b := []rune(Folded(first)), []rune(Folded(second))
 	switch {
 	case slices.Equal(a, b):
 		return Alike
-	case slices.Equal(sortedWords(first), sortedWords(second)), Same(withoutAside(first), second), Same(first, withoutAside(second)):
+	case slices.Equal(sortedWords(first), sortedWords(second)), Same(withoutRemark(first), second), Same(first, withoutRemark(second)):
 		return SoundAlike
 	case slices.EqualFunc(a, b, soundAlike):
 		if !strings.ContainsAny(string(a), string(b)) {
@@ -45,7 +46,7 @@ func sortedWords(name string) []string {
 	return slices.Sorted(strings.FieldsFuncSeq(strings.ToLower(name), between))
 }
 
-// southern drops the distinctions that many typists don't hear.
+// southern drops the distinctions in pinyin that many typists from the south don't hear.
 var southern = strings.NewReplacer("zh", "z", "ch", "c", "sh", "s", "ing", "in", "eng", "en")
 
 func soundAlike(a, b rune) bool {

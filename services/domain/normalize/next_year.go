@@ -26,8 +26,8 @@ func GradeLabel(grade int, like string) string {
 
 var ordinalEnding = regexp.MustCompile(`(?i)^(\d+)(?:st|nd|rd|th)\b`)
 
-// NextYear returns the label that a class of a known grade has a year later, spelt as it was if that can be.
-// A label that doesn't tell the grade, such as 2021级2班 or Oak, stays.
+// NextYear returns the label that a class of a known grade has a year later, in the same spelling if possible.
+// A label that doesn't state the grade, such as 2021级2班 or Oak, is unchanged.
 func NextYear(label string, grade int) string {
 	read := ParseClass(label)
 	wanted := Class{Grade: grade + 1, Number: read.Number, Rest: read.Rest}
@@ -48,7 +48,7 @@ func NextYear(label string, grade int) string {
 	return plainLabel(wanted)
 }
 
-// numeralsAfter offers what a numeral may become: the next, or the next hundred, or one whose first character is the next.
+// numeralsAfter lists what a numeral may become a year later: 3 may become 4, 302 may become 402, and 三二 may become 四二.
 func numeralsAfter(numeral string) []string {
 	if value, err := strconv.Atoi(numeral); err == nil {
 		return []string{fmt.Sprintf("%0*d", len(numeral), value+1), fmt.Sprintf("%0*d", len(numeral), value+100)}

@@ -16,8 +16,8 @@ var (
 	decimalZeros = regexp.MustCompile(`^(\d+)\.0+$`)
 )
 
-// Number returns a student number as it may be stored. A national ID is kept only as its
-// last four, and a keyed hash that matches it again.
+// Number returns a student number as it may be stored. Of a national ID it keeps only the last four characters, and a keyed hash by
+// which the ID can be matched again.
 func Number(keys *secret.Keys, typed string) (number, hash string) {
 	number = input.Narrow(typed)
 	if strings.HasSuffix(number, "0") && strings.Contains(number, ".") {
@@ -34,7 +34,7 @@ func Number(keys *secret.Keys, typed string) (number, hash string) {
 	return maskedPrefix + id[len(id)-4:], hex.EncodeToString(keys.Hash("national id", id)[:hashBytes])
 }
 
-// IsMasked reports whether a number is only the last four of a national ID.
+// IsMasked reports whether a number is only the last four characters of a national ID.
 func IsMasked(number string) bool { return strings.HasPrefix(number, maskedPrefix) }
 
 // NumberKey is equal for two spellings of one number, such as 7 and 07. It is empty for no number.

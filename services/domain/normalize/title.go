@@ -19,11 +19,11 @@ const (
 var (
 	labelledClass = regexp.MustCompile(`(?i)(?:班 ?[级級别](?:名称)? ?[: ]|\b(?:class|homeroom|form) ?:) ?([^:,;]*?)(?: [^ ]+ ?:|[,;]|$)`)
 	labelledGrade = regexp.MustCompile(`(?i)(?:^| )(?:年 ?[级級] ?[: ]|grade ?:) ?([初高\d` + chineseDigits + `十][^ :,;]*)(?:[ ,;]|$)`)
-	// padding matches what a title says beside its class: a count, a seal, and the word for a list.
+	// padding matches what a title says beside its class: a count, a place for a stamp, and the word for a list.
 	padding = regexp.MustCompile(`(?i)\((?:共 ?)?\d+ ?[人名]\)|\(?共 ?\d+ ?(?:人|名|个?班)\)?|\([盖公]章\)|` +
 		`(?:学生|幼儿)?(?:名单|[花点]?名册|名录)|(?:\b(?:class|students?|pupils?) )?\b(?:list|roster|register)\b`)
 	gradeInTitle = regexp.MustCompile(notWithin + `(` + chineseGrade + `)(?:[^-~至到、览]|$)`)
-	// Each of these holds a label in its first group. The most telling come first.
+	// Each of these holds a label in its first group. The most specific come first.
 	titleForms = []*regexp.Regexp{
 		regexp.MustCompile(`(?:^|[ 园])([大中小托]班? ?` + chineseNumber + `)`),
 		regexp.MustCompile(notWithin + `(` + chineseGrade + ` ?` + chineseNumber + `)`),
@@ -77,7 +77,7 @@ func ClassIn(title string) string {
 	return grade
 }
 
-// WithoutPadding takes from a title or a sheet's name what is no part of a label, such as （45人） and 学生名单.
+// WithoutPadding removes from a title or a sheet's name what can't be part of a label, such as （45人） and 学生名单.
 func WithoutPadding(title string) string {
 	return input.Tidy(padding.ReplaceAllString(input.Narrow(title), " "))
 }

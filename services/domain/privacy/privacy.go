@@ -1,5 +1,5 @@
 // Package privacy decides what may be shown of a child or a small group to anyone outside their school.
-// Boards, embeds, pictures, the API, results, bulletins, statistics and reports all ask it.
+// Boards, embeds, pictures, the API, results, bulletins, statistics and reports all use it. Start with Rule.
 package privacy
 
 import (
@@ -13,7 +13,7 @@ import (
 // SmallestGroup is the fewest students who are given an average, a mention in a bulletin or a figure in a report.
 const SmallestGroup = 10
 
-// Rule is the rule for one campaign with its present classes.
+// Rule decides what is public in one campaign, given its present classes.
 type Rule struct {
 	minNamed  int64
 	divisions model.Divisions
@@ -21,8 +21,8 @@ type Rule struct {
 	shares    map[share]group
 }
 
-// share is one school's part of one division. The students who are in no division are a share too,
-// since their absence from the divisions' boards sets them apart as well.
+// share is one school's part of one division. The students who are in no division form a share too, since their absence from the
+// divisions' boards also sets them apart.
 type share struct {
 	schoolID int64
 	division int
@@ -38,7 +38,7 @@ func (g group) plus(class model.ClassSize) group {
 	return g
 }
 
-// New returns the rule for the schools of some classes. It names no other school.
+// New returns the rule for a campaign with these classes. A school without any of them counts as empty.
 func New(campaign *model.Campaign, classes []model.ClassSize) Rule {
 	r := Rule{
 		minNamed: int64(campaign.MinNamedSchool), divisions: campaign.Divisions,
@@ -51,13 +51,13 @@ func New(campaign *model.Campaign, classes []model.ClassSize) Rule {
 	return r
 }
 
-// names makes an exception of a minimum of 1, with which even a school without students is named.
+// names reports whether a group is large enough to be named. With a minimum of 1, even a school without students is named.
 func (r Rule) names(students int64) bool { return students >= r.minNamed || r.minNamed <= 1 }
 
 // NamesSchool reports whether a whole school's figures may stand beside its name, and so whether it has a page.
 func (r Rule) NamesSchool(schoolID int64) bool { return r.names(r.schools[schoolID].students) }
 
-// NamesSchoolIn is NamesSchool for a board of one division, or with 0 for a board of all.
+// NamesSchoolIn is like NamesSchool, for one division's board. Division 0 means the board of all divisions.
 func (r Rule) NamesSchoolIn(schoolID int64, division int) bool {
 	if division == 0 {
 		return r.NamesSchool(schoolID)
@@ -80,7 +80,7 @@ func SmallestMentioned(campaign *model.Campaign) int64 {
 	return int64(max(SmallestGroup, campaign.MinNamedSchool))
 }
 
-// Child is a student as the rule needs them.
+// Child holds what the rule needs to know about a student.
 type Child struct {
 	Name       string
 	PublicName bool // the guardian's choice
@@ -89,7 +89,7 @@ type Child struct {
 	Division   int
 }
 
-// ChildOf returns a student as the rule needs them.
+// ChildOf returns what the rule needs to know about a student.
 func (r Rule) ChildOf(s model.Student) Child {
 	return Child{Name: s.Name, PublicName: s.PublicName, SchoolID: s.SchoolID, School: s.School, Division: r.divisions.Of(s.Grade)}
 }
@@ -102,7 +102,7 @@ type Withheld struct {
 	School bool
 }
 
-// Withheld holds for every board alike, since a row can be found again on another by its score.
+// Withheld says what is kept back of a child. It is the same on every board, since a row can be matched across boards by its score.
 func (r Rule) Withheld(child Child) Withheld {
 	own := r.shares[share{schoolID: child.SchoolID, division: child.Division}]
 	return Withheld{Name: own.classes == 1 && r.schools[child.SchoolID].classes > 1, School: !r.names(own.students)}
@@ -120,7 +120,7 @@ func (r Rule) Show(child Child) (name, school string) {
 	return name, school
 }
 
-// Mask hides the middle of a name: 张* or 张*丰. No name stays none.
+// Mask hides the middle of a name: 张* or 张*丰. An empty name stays empty.
 func Mask(name string) string {
 	switch letters := []rune(name); len(letters) {
 	case 0:
@@ -136,11 +136,11 @@ func Mask(name string) string {
 
 // Extent lists, by id, the schools of which something is withheld.
 type Extent struct {
-	Small     []int64 // that go unnamed, in all or in a division
-	LoneClass []int64 // that have a class whose children go unnamed
+	Small     []int64 // schools that go unnamed, overall or in a division
+	LoneClass []int64 // schools that have a class whose children go unnamed
 }
 
-// Extent covers the schools that have students.
+// Extent lists the schools with students that the rule affects.
 func (r Rule) Extent() Extent {
 	small, lone := map[int64]bool{}, map[int64]bool{}
 	for in, g := range r.shares {

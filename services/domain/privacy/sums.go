@@ -10,9 +10,9 @@ import (
 
 // The rules in this file keep a small figure from being found by subtraction.
 
-// SmallSchools sorts out those that have no report of their own, given each school's students. A sum less all other schools would
-// give their figures, so they are pooled, or left out if they are few even together. Those that go unnamed in public have a pool
-// apart, since the public figures of the others could be subtracted too.
+// SmallSchools finds the schools that are too small for a report of their own, given each school's number of students. A total less
+// all other schools would reveal their figures, so they are pooled, or left out if even the pool is too small. Schools that go unnamed
+// in public get a separate pool, since the public figures of the other small schools could be subtracted too.
 func SmallSchools(campaign *model.Campaign, students map[int64]int64) (pools [][]int64, leftOut []int64) {
 	smallest := SmallestMentioned(campaign)
 	for _, unnamed := range []bool{false, true} {
@@ -20,7 +20,8 @@ func SmallSchools(campaign *model.Campaign, students map[int64]int64) (pools [][
 		var together int64
 		for _, id := range slices.Sorted(maps.Keys(students)) {
 			if size := students[id]; 0 < size && size < smallest && TooSmall(campaign, size) == unnamed {
-				schools, together = append(schools, id), together+size
+				schools = append(schools, id)
+				together += size
 			}
 		}
 		if together >= smallest {
@@ -35,14 +36,15 @@ func SmallSchools(campaign *model.Campaign, students map[int64]int64) (pools [][
 // Few reports whether a count of students is too small to be shown.
 func Few(students int64) bool { return 0 < students && students < SmallestGroup }
 
-// Cover chooses further counts to hide, until the Few among some counts can't be told from their total. It takes the smallest
-// first, and none before the index from. If even all of them wouldn't do, it returns false.
+// Cover chooses further counts to hide, so that the counts that are Few can't be worked out from the total. It returns their indexes,
+// choosing the smallest counts first and none before the index from. It returns false if hiding all of them isn't enough.
 func Cover(counts []int64, from int) (hidden []int, ok bool) {
 	var few, sum int64
 	var others []int
 	for i, count := range counts {
 		if Few(count) {
-			few, sum = few+1, sum+count
+			few++
+			sum += count
 		} else if count > 0 && i >= from {
 			others = append(others, i)
 		}
@@ -52,7 +54,7 @@ func Cover(counts []int64, from int) (hidden []int, ok bool) {
 	}
 	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(counts[a], counts[b]) })
 	for taken, i := range others {
-		// At its least, the sum could be made in only one way.
+		// The hidden sum must be above its least possible value, which only one combination of counts gives.
 		if sum += counts[i]; sum > few+int64(taken+1)*SmallestGroup {
 			return others[:taken+1], true
 		}

@@ -3,9 +3,6 @@ package scoring
 import (
 	"fmt"
 	"testing"
-	"time"
-
-	"daka/services/platform/civil"
 )
 
 func TestPeriodNames(t *testing.T) {
@@ -36,27 +33,6 @@ func TestPeriodsOverNewYear(t *testing.T) {
 	}
 	for day, want := range map[string]bool{"2026-12-27": false, "2026-12-28": true, "2027-01-10": true, "2027-01-11": false} {
 		equal(t, "touches the week of "+day, rules.Touches(Weekly.Around(date(day))), want)
-	}
-}
-
-// Santiago and Beirut skip a midnight; Havana and Amman repeat one.
-func TestEveryDayStartsAtItsFirstInstant(t *testing.T) {
-	for _, name := range []string{"Asia/Shanghai", "America/New_York", "America/Santiago", "Asia/Beirut", "America/Havana", "Asia/Amman"} {
-		location := zone(name)
-		for day := date("2021-01-01"); day < date("2028-01-01"); day++ {
-			start := day.Start(location)
-			if civil.DayOf(start, location) != day || civil.DayOf(start.Add(-time.Millisecond), location) != day-1 {
-				t.Errorf("%s in %s starts at %s", day, name, start)
-			}
-		}
-	}
-}
-
-func TestTimesOfDay(t *testing.T) {
-	for text, valid := range map[string]bool{"00:00": true, "06:30": true, "24:00": true, "24:01": false, "06:60": false, "": false} {
-		clock, ok := civil.ParseTimeOfDay(text)
-		equal(t, text, ok, valid)
-		equal(t, text+" prints back", clock.String() == text, valid)
 	}
 }
 

@@ -27,7 +27,7 @@ func (r Rules) CutoffAt(instant time.Time) Cutoff {
 	return r.cutoff(instant.UnixMilli(), r.Today(justBefore), r.Today(instant)-1)
 }
 
-// cutoff stops the days at the window's edges, beyond which their passing changes nothing.
+// cutoff clamps the days to the campaign's window, since days outside it change no score.
 func (r Rules) cutoff(storedBefore int64, current, lastEnded civil.Day) Cutoff {
 	clamp := func(day civil.Day) civil.Day { return min(max(day, r.First-1), r.Last) }
 	return Cutoff{StoredBefore: storedBefore, Current: clamp(current), LastEnded: clamp(lastEnded)}

@@ -23,7 +23,7 @@ type Entry struct {
 	Score    int64
 	Voids    int   // the Seq that a Void cancels
 	StoredAt int64 // Unix milliseconds
-	ByHand   bool  // a person entered it for this student or their class; it scores alike
+	ByHand   bool  // a person entered it for this student or their class; this doesn't affect the score
 }
 
 // VoidedIn reports whether one of entries cancels e.

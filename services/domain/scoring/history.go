@@ -17,30 +17,30 @@ const (
 type DayResult struct {
 	Day         civil.Day
 	Status      DayStatus
-	Run         int // the run's length at the end of this day
-	Best        int64
-	Bonus       int64
-	Corrections int64
-	Credits     int64
+	Run         int   // the run's length at the end of this day
+	Best        int64 // the score of the best attempt
+	Bonus       int64 // the run bonus
+	Corrections int64 // the sum of the adjustments
+	Credits     int64 // the sum of those three, but at least 0
 }
 
 // History is a student's campaign up to a cut-off.
 type History struct {
 	Days        []DayResult // from the first day to the cut-off's current day
 	CountsFrom  civil.Day   // the first day of the overall score
-	Overall     int64
-	Earned      int64 // every day's credits, whatever the missed-day rule
-	Run         int
+	Overall     int64       // the overall score
+	Earned      int64       // every day's credits, whatever the missed-day rule
+	Run         int         // the current run of checked-in days
 	LongestRun  int
 	CheckedDays int
 }
 
-// Evaluate is the one function from a ledger to scores. Entries must be sorted by day.
+// Evaluate computes a student's scores from their ledger. It is the only definition of scoring. Entries must be sorted by day.
 func Evaluate(rules Rules, entries []Entry, cutoff Cutoff) History {
 	return History{CountsFrom: rules.First}.continued(rules, rules.First, entries, cutoff)
 }
 
-// continued adds the days from first on.
+// continued returns the history continued from the day first to the cut-off. Its Days hold only those days.
 func (h History) continued(rules Rules, first civil.Day, entries []Entry, cutoff Cutoff) History {
 	h.Days = make([]DayResult, 0, max(0, cutoff.Current-first+1))
 	var counted []Entry
@@ -134,17 +134,17 @@ type Sum struct {
 	Days    int64 // checked in, and not excused
 }
 
-// Plus returns both added up.
+// Plus adds two sums.
 func (s Sum) Plus(other Sum) Sum {
 	return Sum{Credits: s.Credits + other.Credits, Days: s.Days + other.Days}
 }
 
-// Minus returns what is left without a part.
+// Minus subtracts a part from a sum.
 func (s Sum) Minus(part Sum) Sum {
 	return Sum{Credits: s.Credits - part.Credits, Days: s.Days - part.Days}
 }
 
-// Sum returns the student's Score in a period, with their days in it.
+// Sum returns the student's Score in a period, with the number of days that they checked in.
 func (h History) Sum(rules Rules, period Period) Sum {
 	sum, days := Sum{Credits: h.Score(period)}, h.Days
 	if period.Span != Overall {

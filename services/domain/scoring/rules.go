@@ -13,7 +13,7 @@ type MissedDayRule string
 
 // The missed-day rules.
 const (
-	Reset MissedDayRule = "reset"
+	Reset MissedDayRule = "reset" // the overall score starts again from 0
 	Keep  MissedDayRule = "keep"
 )
 
@@ -23,7 +23,7 @@ type Rules struct {
 	First, Last   civil.Day       // both included
 	Opens, Closes civil.TimeOfDay // check-ins are taken from Opens until just before Closes
 	BaseCredits   int64
-	BonusEvery    int // 0 for no run bonus
+	BonusEvery    int // every so many days of a run pay BonusCredits; 0 for no bonus
 	BonusCredits  int64
 	MissedDay     MissedDayRule
 	Excused       []civil.Day // sorted
@@ -32,10 +32,10 @@ type Rules struct {
 // Today returns the campaign's date at now.
 func (r Rules) Today(now time.Time) civil.Day { return civil.DayOf(now, r.Zone) }
 
-// Includes reports whether day lies in the window.
+// Includes reports whether day lies in the campaign's window, First to Last.
 func (r Rules) Includes(day civil.Day) bool { return r.First <= day && day <= r.Last }
 
-// Touches reports whether any day of period lies in the window.
+// Touches reports whether any day of period lies in the campaign's window, First to Last.
 func (r Rules) Touches(period Period) bool {
 	return period.Span == Overall || period.First <= r.Last && period.Last() >= r.First
 }
@@ -96,7 +96,7 @@ func (r Rules) PhaseAt(now time.Time) Phase {
 }
 
 // Fingerprint is equal for two rules that give the same scores from one ledger and cut-off.
-// It leaves out only what acts when an entry is made, so a new rule counts unless it is named here.
+// It leaves out only the rules that apply when an entry is made, so a new field counts unless it is cleared here.
 func (r Rules) Fingerprint() string {
 	r.Zone, r.Opens, r.Closes, r.BaseCredits = nil, 0, 0, 0
 	return fmt.Sprint(r)

@@ -34,9 +34,9 @@ const (
 type Entry struct {
 	Sheet  string
 	Line   int
-	Text   string // its name, or else how it begins
+	Text   string // the name in the row, or else the start of its text
 	Reason Reason
-	Ref    string // by which ReadOptions can take it in; empty if it has no name
+	Ref    string // identifies the row, so that staff can ask to import it anyway; empty if it has no name
 }
 
 var (
@@ -47,7 +47,7 @@ var (
 	AboutChildren = regexp.MustCompile(`(?i)学生|幼儿|学员|student|pupil`)
 )
 
-// SheetReason returns why a sheet beside others is passed over in a file of any kind, or nothing if it isn't.
+// SheetReason returns why any importer skips one of a file's several sheets, or "" if it doesn't.
 func SheetReason(s sheet.Sheet, hasList bool) Reason {
 	switch {
 	case !hasList && IsNotes(s):
@@ -70,7 +70,8 @@ func IsNotes(s sheet.Sheet) bool {
 }
 
 // AdultWords is a pattern for the words that name teachers and parents.
-const AdultWords = `(班主任|教师|老师|教职工|教职员|教工|职工|家长|监护人|联系人|领队|辅导员|家委会|teachers?|staff|faculty|parents?|guardians?|contacts?)`
+const AdultWords = `(班主任|教师|老师|教职工|教职员|教工|职工|家长|监护人|联系人|领队|辅导员|家委会|` +
+	`teachers?|staff|faculty|parents?|guardians?|contacts?)`
 
 // ListsAdults reports whether a title heads a list of teachers or parents.
 func ListsAdults(title string) bool {

@@ -1,4 +1,4 @@
-// Package batch lets concurrent calls share one trip to a store.
+// Package batch lets concurrent calls share one round trip to a store. Start with Queue.
 package batch
 
 import (
@@ -10,10 +10,10 @@ import (
 	"daka/services/platform/problem"
 )
 
-const mostCalls = 512
+const maxBatchSize = 512
 
-// Queue runs calls in batches, one at a time. It adds no wait: a batch is whatever arrived while
-// the one before was running. No call joins a running batch, so each sees all that was stored before it.
+// Queue runs calls in batches, one batch at a time. A batch is whatever arrived while the previous batch was running: waiting for a
+// fuller one gained nothing measurable. No call joins a running batch, so each call sees all that was stored before it.
 type Queue[In, Out any] struct {
 	timeout time.Duration
 	run     func(context.Context, []In) ([]Out, error)
@@ -24,7 +24,7 @@ type Queue[In, Out any] struct {
 }
 
 type batch[In, Out any] struct {
-	deadline time.Time // that of its latest call
+	deadline time.Time // the deadline of its latest call
 	in       []In
 	out      []Out
 	err      error
@@ -36,34 +36,42 @@ func New[In, Out any](timeout time.Duration, run func(context.Context, []In) ([]
 	return &Queue[In, Out]{timeout: timeout, run: run}
 }
 
-// Lookup is New for a read of a map. A key that it lacks gives the zero value.
+// Lookup returns a queue that reads many keys at once. A key that is missing from read's map gives the zero value.
 func Lookup[Key comparable, Value any](
 	timeout time.Duration, read func(context.Context, []Key) (map[Key]Value, error),
 ) *Queue[Key, Value] {
 	return New(timeout, func(ctx context.Context, keys []Key) ([]Value, error) {
 		found, err := read(ctx, keys)
+		if err != nil {
+			return nil, err
+		}
 		values := make([]Value, len(keys))
 		for i, key := range keys {
 			values[i] = found[key]
 		}
-		return values, err
+		return values, nil
 	})
 }
 
-// Distinct is New for a read of one key, which many ask for at once.
+// Distinct returns a queue that reads each distinct key of a batch once. It suits a key that many callers ask for together.
 func Distinct[Key comparable, Value any](timeout time.Duration, read func(context.Context, Key) (Value, error)) *Queue[Key, Value] {
-	return Lookup(timeout, func(ctx context.Context, keys []Key) (_ map[Key]Value, err error) {
+	return Lookup(timeout, func(ctx context.Context, keys []Key) (map[Key]Value, error) {
 		found := map[Key]Value{}
 		for _, key := range keys {
-			if _, known := found[key]; !known && err == nil {
-				found[key], err = read(ctx, key)
+			if _, known := found[key]; known {
+				continue
 			}
+			value, err := read(ctx, key)
+			if err != nil {
+				return nil, err
+			}
+			found[key] = value
 		}
-		return found, err
+		return found, nil
 	})
 }
 
-// Do returns the result of one input. If ctx or the time ends first, the input may still be run.
+// Do returns the result of one input. If ctx ends or the timeout passes first, the input may still be run.
 func (q *Queue[In, Out]) Do(ctx context.Context, in In) (out Out, err error) {
 	b, index := q.join(in)
 	late := time.NewTimer(q.timeout)
@@ -84,7 +92,7 @@ func (q *Queue[In, Out]) Do(ctx context.Context, in In) (out Out, err error) {
 func (q *Queue[In, Out]) join(in In) (*batch[In, Out], int) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	if len(q.waiting) == 0 || len(q.waiting[len(q.waiting)-1].in) == mostCalls {
+	if len(q.waiting) == 0 || len(q.waiting[len(q.waiting)-1].in) == maxBatchSize {
 		q.waiting = append(q.waiting, &batch[In, Out]{done: make(chan struct{})})
 	}
 	if !q.draining {
@@ -92,7 +100,8 @@ func (q *Queue[In, Out]) join(in In) (*batch[In, Out], int) {
 		go q.drain()
 	}
 	last := q.waiting[len(q.waiting)-1]
-	last.in, last.deadline = append(last.in, in), time.Now().Add(q.timeout)
+	last.in = append(last.in, in)
+	last.deadline = time.Now().Add(q.timeout)
 	return last, len(last.in) - 1
 }
 
@@ -106,11 +115,13 @@ func (q *Queue[In, Out]) next() *batch[In, Out] {
 	runtime.Gosched() // requests that are ready to run get their chance to join
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	if q.draining = len(q.waiting) > 0; !q.draining {
+	if len(q.waiting) == 0 {
+		q.draining = false
 		return nil
 	}
 	first := q.waiting[0]
-	q.waiting[0], q.waiting = nil, q.waiting[1:]
+	q.waiting[0] = nil // lets the batch be collected
+	q.waiting = q.waiting[1:]
 	return first
 }
 

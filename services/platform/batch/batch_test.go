@@ -24,7 +24,7 @@ func TestCallsDuringOneRunShareTheNext(t *testing.T) {
 			return out, nil
 		})
 		var calls sync.WaitGroup
-		for number := range 1 + mostCalls + 7 {
+		for number := range 1 + maxBatchSize + 7 {
 			calls.Go(func() {
 				if got, err := doubles.Do(t.Context(), number); got != 2*number || err != nil {
 					t.Errorf("%d gave %d, %v", number, got, err)
@@ -34,7 +34,7 @@ func TestCallsDuringOneRunShareTheNext(t *testing.T) {
 		}
 		close(release)
 		calls.Wait()
-		if want := []int{1, mostCalls, 7}; !slices.Equal(sizes, want) {
+		if want := []int{1, maxBatchSize, 7}; !slices.Equal(sizes, want) {
 			t.Errorf("batches of %v, want %v", sizes, want)
 		}
 	})

@@ -2,8 +2,8 @@ package cache
 
 import "github.com/maypok86/otter/v2"
 
-// bounded hides otter's generic types. Every package that could see them would compile them
-// anew, at some ten seconds each.
+// bounded is a cache with a size limit. It hides otter's generic types, which every package that could see them would compile again,
+// at about ten seconds each.
 type bounded interface {
 	GetIfPresent(key any) (sized, bool)
 	Set(key any, value sized) (sized, bool)

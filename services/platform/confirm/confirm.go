@@ -16,7 +16,7 @@ import (
 // Field is the name under which a form carries its Digest.
 const Field = "_confirm"
 
-// Digest stands for what the reader of a preview agrees to.
+// Digest is a hash of what the reader of a preview agrees to.
 type Digest string
 
 // DigestOf hashes values that hold no pointers. Leave out figures that every check-in moves,
@@ -61,5 +61,5 @@ func (a Answer) Check(now Digest) error {
 	}
 }
 
-// Needed reports whether err is a refusal of Check, which calls for the preview as it is now.
+// Needed reports whether err is a refusal from Check. The caller should then show an up-to-date preview.
 func Needed(err error) bool { return errors.Is(err, ErrUnseen) || errors.Is(err, ErrChanged) }

@@ -1,7 +1,7 @@
 // Package editconflict keeps an edit form from undoing what was saved after the form was shown.
 //
 // The form carries a digest of each value that it showed. The use case calls Check with the stored
-// values once it holds their lock. A form without digests, and a command, overwrite as they please.
+// values once it holds their lock. A form without digests, and a command, aren't checked.
 package editconflict
 
 import (
@@ -31,7 +31,7 @@ func Seen(shown Values) string {
 	return digests.Encode()
 }
 
-// Editing returns the values with their Field, to fill a form with.
+// Editing returns the values plus their digests under Field, ready to fill a form.
 func Editing(shown Values) Values {
 	values := maps.Clone(shown)
 	values[Field] = Seen(shown)
@@ -70,7 +70,8 @@ func Check(ctx context.Context, stored Values) error {
 		fields[field] = stored[field]
 	}
 
-	conflict, overwrites := &Conflict{Newer: Values{}, Merged: maps.Clone(posted)}, false
+	conflict := &Conflict{Newer: Values{}, Merged: maps.Clone(posted)}
+	overwrites := false
 	for field, now := range fields {
 		shown := digest("")
 		if seen.Has(field) {
@@ -80,7 +81,10 @@ func Check(ctx context.Context, stored Values) error {
 			continue
 		}
 		typed := digest(posted[field])
-		conflict.Newer[field], overwrites = now, overwrites || typed != digest(now)
+		conflict.Newer[field] = now
+		if typed != digest(now) {
+			overwrites = true
+		}
 		if typed == shown {
 			conflict.Merged[field] = now
 		}
@@ -92,11 +96,11 @@ func Check(ctx context.Context, stored Values) error {
 	return conflict
 }
 
-// Conflict refuses a stale form.
+// Conflict is the error for a form that was shown before somebody else saved.
 type Conflict struct {
 	// Newer holds the values that were saved after the form was shown.
 	Newer Values
-	// Merged is the form to offer next: what its sender typed, and the newer values where they typed nothing.
+	// Merged is the form to offer next: what its sender typed, and the newer values of the fields that they left unchanged.
 	Merged Values
 }
 

@@ -1,4 +1,4 @@
-// Package input turns what people type into values, and gathers what is wrong with it.
+// Package input turns what people type into values, and gathers what is wrong with it. Start with Checker.
 package input
 
 import (
@@ -28,7 +28,7 @@ func Tidy(text string) string {
 	return norm.NFC.String(strings.Join(strings.Fields(visible), " "))
 }
 
-// zeroWidthJoiner is invisible litter in a pasted name, but holds an emoji of several parts together.
+// zeroWidthJoiner is dropped from a pasted name, but kept in text with symbols, where it joins the parts of an emoji.
 const zeroWidthJoiner = '\u200d'
 
 func hasSymbols(text string) bool {

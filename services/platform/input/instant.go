@@ -20,7 +20,8 @@ func (c *Checker) Instant(field, text string, zone *time.Location) time.Time {
 	return time.UnixMilli(0)
 }
 
-// InZone returns when clocks in zone show what a UTC clock shows at reading. If a clock change skips that time, it stays on its day.
+// InZone interprets the date and time of reading, which is in UTC, as a wall-clock time in zone.
+// If a clock change skips that time, the result stays on the same day.
 func InZone(reading time.Time, zone *time.Location) time.Time {
 	minute := civil.DayOf(reading, time.UTC).At(civil.TimeOfDay(reading.Hour()*60+reading.Minute()), zone)
 	return minute.Add(reading.Sub(reading.Truncate(time.Minute)))

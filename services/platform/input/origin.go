@@ -23,7 +23,7 @@ var (
 	localDomains   = []string{"local", "localdomain", "internal", "lan", "home", "corp", "arpa"}
 )
 
-// ReachOf judges an origin, such as https://daka.example.com, by its host alone. It looks nothing up.
+// ReachOf classifies an origin, such as https://daka.example.com, by its host alone. It looks nothing up.
 func ReachOf(origin string) Reach {
 	site, err := url.Parse(origin)
 	if err != nil {
@@ -36,7 +36,7 @@ func ReachOf(origin string) Reach {
 	switch topLevel := host[strings.LastIndex(host, ".")+1:]; {
 	case topLevel == "localhost":
 		return SameMachine
-	case topLevel == host || slices.Contains(localDomains, topLevel): // a bare name may be a proxy's own for its upstream
+	case topLevel == host || slices.Contains(localDomains, topLevel): // a bare name may be a proxy's name for its upstream
 		return SameNetwork
 	default:
 		return Anywhere

@@ -14,7 +14,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 )
 
-// forgivenTimeouts lets a caller who would wait anyway outlast a slow moment, but not a server that hangs.
+// forgivenTimeouts is how many network timeouts a waiting caller retries: enough for a slow moment, but not for a server that hangs.
 const forgivenTimeouts = 3
 
 // ErrBusy says that another holder has the lock.
@@ -25,19 +25,20 @@ var errLost = errors.New("the lock was lost")
 
 // Locker hands out named locks.
 type Locker struct {
-	// try takes a lock without waiting. It calls lost if the lock slips away before release.
+	// try takes a lock without waiting. It calls lost if the lease runs out before release.
 	try func(ctx context.Context, name string, lost func()) (release func(), err error)
 }
 
-type held struct {
+// heldKey is the context key that marks a lock as held.
+type heldKey struct {
 	locker *Locker
 	name   string
 }
 
-// Hold takes the named lock, for which it waits at most wait. The context that it returns ends,
-// with the cause errLost, if the lock slips away. With that context, the holder can take the lock again.
+// Hold takes the named lock, waiting at most wait, and returns a context and a release function. The context is cancelled with the
+// cause errLost if the lease runs out. The lock is re-entrant: with that context, the holder can take it again.
 func (l *Locker) Hold(ctx context.Context, name string, wait time.Duration) (context.Context, func(), error) {
-	if ctx.Value(held{locker: l, name: name}) != nil {
+	if ctx.Value(heldKey{locker: l, name: name}) != nil {
 		return ctx, func() {}, context.Cause(ctx)
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -46,7 +47,7 @@ func (l *Locker) Hold(ctx context.Context, name string, wait time.Duration) (con
 		cancel(err)
 		return nil, nil, err
 	}
-	return context.WithValue(ctx, held{locker: l, name: name}, true), sync.OnceFunc(func() {
+	return context.WithValue(ctx, heldKey{locker: l, name: name}, true), sync.OnceFunc(func() {
 		cancel(nil)
 		release()
 	}), nil
@@ -59,7 +60,8 @@ func (l *Locker) Run(ctx context.Context, name string, wait time.Duration, work 
 		return err
 	}
 	defer release()
-	if err = work(ctx); err != nil && errors.Is(context.Cause(ctx), errLost) {
+	err = work(ctx)
+	if err != nil && errors.Is(context.Cause(ctx), errLost) {
 		return errors.Join(errLost, err)
 	}
 	return err

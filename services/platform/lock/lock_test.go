@@ -219,7 +219,7 @@ func TestAMinorityThatHungIsPassedOverUntilItAnswers(t *testing.T) {
 	for index, passedOver := range []bool{true, false} {
 		servers[index].Pause()
 		testenv.Eventually(t, "the server hangs", func() bool { return ask(index, 50*time.Millisecond) != nil })
-		if err := ask(index, 50*time.Millisecond); errors.Is(err, errPassedOver) != passedOver {
+		if err := ask(index, 50*time.Millisecond); errors.Is(err, errSkipped) != passedOver {
 			t.Errorf("server %d then gave %v", index, err)
 		}
 	}

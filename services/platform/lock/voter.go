@@ -12,20 +12,20 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-var errPassedOver = errors.New("this server hung, and hasn't answered since")
+var errSkipped = errors.New("this server hung, and hasn't answered since")
 
-// voter is one server of a Redlock. One that has hung is passed over until it answers a ping, since
-// redsync would wait for it whenever the others disagree.
+// voter is one server of a Redlock. A server that has hung is skipped until it answers a ping, since redsync would wait for it
+// whenever the others disagree.
 type voter struct {
-	client              redis.UniversalClient
-	dispensable         *semaphore.Weighted // shared, so that a majority is always asked
-	passedOver, pinging atomic.Bool
+	client           redis.UniversalClient
+	skippable        *semaphore.Weighted // shared by all voters; limits skipping, so that a majority is always asked
+	skipped, pinging atomic.Bool
 }
 
 func votersOf(clients []redis.UniversalClient) (voters []pools.Pool) {
 	dispensable := semaphore.NewWeighted(int64(len(clients)-1) / 2)
 	for _, client := range clients {
-		voters = append(voters, &voter{client: client, dispensable: dispensable})
+		voters = append(voters, &voter{client: client, skippable: dispensable})
 	}
 	return voters
 }
@@ -35,12 +35,12 @@ func votersOf(clients []redis.UniversalClient) (voters []pools.Pool) {
 func (v *voter) Get(ctx context.Context) (pools.Conn, error) {
 	deadline, _ := ctx.Deadline() // every call of this package has one
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
-	if v.passedOver.Load() {
+	if v.skipped.Load() {
 		go func() {
 			defer cancel()
 			v.ping(ctx)
 		}()
-		return nil, errPassedOver
+		return nil, errSkipped
 	}
 	conn, err := goredis.NewPool(v.client).Get(ctx)
 	if err != nil {
@@ -48,15 +48,16 @@ func (v *voter) Get(ctx context.Context) (pools.Conn, error) {
 		return nil, err
 	}
 	return call{Conn: conn, ended: func() {
-		if cancel(); !time.Now().Before(deadline) {
-			v.passOver()
+		cancel()
+		if !time.Now().Before(deadline) {
+			v.skip()
 		}
 	}}, nil
 }
 
-func (v *voter) passOver() {
-	if v.dispensable.TryAcquire(1) && v.passedOver.Swap(true) {
-		v.dispensable.Release(1)
+func (v *voter) skip() {
+	if v.skippable.TryAcquire(1) && v.skipped.Swap(true) {
+		v.skippable.Release(1)
 	}
 }
 
@@ -65,8 +66,8 @@ func (v *voter) ping(ctx context.Context) {
 		return
 	}
 	defer v.pinging.Store(false)
-	if v.client.Ping(ctx).Err() == nil && v.passedOver.Swap(false) {
-		v.dispensable.Release(1)
+	if v.client.Ping(ctx).Err() == nil && v.skipped.Swap(false) {
+		v.skippable.Release(1)
 	}
 }
 

@@ -20,17 +20,17 @@ const (
 
 const jpegQuality = 80
 
-// decoding lets one photo at a time take its hundreds of megabytes.
+// decoding allows one decode at a time, since a photo can take hundreds of megabytes.
 var decoding sync.Mutex
 
-// Fitted is a picture as it is stored. Its zero value is none.
+// Fitted is a picture as it is stored. The zero value means no picture.
 type Fitted struct {
-	Tag     string // names the content
+	Tag     string // a hash of the content
 	Content []byte
 }
 
-// Fit checks the file, turns it upright, scales it down to a side, and encodes it anew, which leaves its metadata behind.
-// It takes PNG and JPEG only: an SVG can hold scripts.
+// Fit checks the file, turns it upright, scales it down so that its longest side is at most side, and encodes it again, which drops
+// its metadata. It accepts only PNG and JPEG: an SVG can hold scripts.
 func (c Change) Fit(check *input.Checker, field string, side int) Fitted {
 	if len(c.File) == 0 {
 		return Fitted{}
@@ -39,22 +39,31 @@ func (c Change) Fit(check *input.Checker, field string, side int) Fitted {
 	if !ok {
 		return Fitted{}
 	}
-	decoding.Lock()
-	defer decoding.Unlock()
-	decoded, err := imaging.Decode(bytes.NewReader(c.File), imaging.AutoOrientation(true))
-	var content bytes.Buffer
-	if err == nil {
-		fitted, encoding := imaging.Fit(decoded, side, side, imaging.Lanczos), imaging.PNG
-		if fitted.Opaque() && (format == "jpeg" || side > Logo) {
-			encoding = imaging.JPEG
-		}
-		err = imaging.Encode(&content, fitted, encoding, imaging.JPEGQuality(jpegQuality))
-	}
+	content, err := reencode(c.File, format, side)
 	if err != nil {
 		check.Fail(field, "damaged_picture")
 		return Fitted{}
 	}
-	return Fitted{Tag: tagOf(content.Bytes()), Content: content.Bytes()}
+	return Fitted{Tag: tagOf(content), Content: content}
+}
+
+func reencode(file []byte, format string, side int) ([]byte, error) {
+	decoding.Lock()
+	defer decoding.Unlock()
+	decoded, err := imaging.Decode(bytes.NewReader(file), imaging.AutoOrientation(true))
+	if err != nil {
+		return nil, err
+	}
+	fitted := imaging.Fit(decoded, side, side, imaging.Lanczos)
+	encoding := imaging.PNG
+	if fitted.Opaque() && (format == "jpeg" || side > Logo) {
+		encoding = imaging.JPEG
+	}
+	var content bytes.Buffer
+	if err := imaging.Encode(&content, fitted, encoding, imaging.JPEGQuality(jpegQuality)); err != nil {
+		return nil, err
+	}
+	return content.Bytes(), nil
 }
 
 func tagOf(content []byte) string {
@@ -62,7 +71,7 @@ func tagOf(content []byte) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Over returns the tag that a change leaves in place of a stored one.
+// Over returns the tag to store after the change: the new picture's tag, "" after a removal, or else the stored tag.
 func (c Change) Over(stored string, fitted Fitted) string {
 	if c.Wanted() {
 		return fitted.Tag

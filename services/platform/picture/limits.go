@@ -27,7 +27,8 @@ func checkLimits(check *input.Checker, field string, file []byte) (format string
 		check.Fail(field, "not_a_picture")
 		return format, false
 	}
-	heavy, scans := size.ColorModel == color.Gray16Model || size.ColorModel == color.RGBA64Model || size.ColorModel == color.NRGBA64Model, 0
+	heavy := size.ColorModel == color.Gray16Model || size.ColorModel == color.RGBA64Model || size.ColorModel == color.NRGBA64Model
+	scans := 0
 	if format == "jpeg" {
 		heavy, scans = readJPEGMarkers(file)
 	}

@@ -29,7 +29,7 @@ type Problem struct {
 	Key   string // names a message under "error." in the catalogues
 	Args  []any  // the message's values, as name, value, name, value
 	Field string // the form field at fault, if any
-	Sheet string // the place in a file, if any
+	Sheet string // with Row, the place in an uploaded file, if any
 	Row   int
 }
 
@@ -57,7 +57,7 @@ func (p *Problem) Error() string {
 	return fmt.Sprint(p.Key, p.Args)
 }
 
-// List gathers the problems of one form or file, so that all can be mended at once.
+// List gathers the problems of one form or file, so that all can be corrected at once.
 type List []*Problem
 
 // Add appends p unless it is nil.

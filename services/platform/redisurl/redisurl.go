@@ -59,14 +59,15 @@ func withTrust(config *tls.Config, caFile string, open func() redis.UniversalCli
 	if config == nil {
 		return open(), nil
 	}
-	// go-redis names the first host here. Without a name, each node is checked against the one that it is dialled by.
+	// go-redis names the first host here. Without a name, each node's certificate is checked against that node's own address.
 	config.ServerName = ""
 	if caFile != "" {
 		pem, err := os.ReadFile(caFile)
 		if err != nil {
 			return nil, err
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(pem) {
 			return nil, fmt.Errorf("%s holds no PEM certificate", caFile)
 		}
 	}

@@ -43,7 +43,7 @@ func ParseCode(typed string) (Code, bool) {
 	return Code(code), ok
 }
 
-// ParseReadable is ParseCode for any text that Readable made.
+// ParseReadable is like ParseCode, for any text that Readable made.
 func ParseReadable(typed string, length int) (string, bool) {
 	code := strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.White_Space, unicode.Dash, unicode.Cf) || r == '_' || r == 'ー' {
@@ -68,7 +68,7 @@ func (k *Keys) Encrypt(code Code) []byte {
 	return block
 }
 
-// Decrypt reverses Seal.
+// Decrypt reverses Encrypt.
 func (k *Keys) Decrypt(encrypted []byte) Code {
 	block := make([]byte, aes.BlockSize)
 	copy(block, encrypted)

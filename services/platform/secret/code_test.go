@@ -43,14 +43,14 @@ func TestParseCodeForgivesTyping(t *testing.T) {
 	}
 }
 
-func TestOnlyTheSameSecretUnsealsACode(t *testing.T) {
+func TestOnlyTheSameSecretDecryptsACode(t *testing.T) {
 	code := NewCode()
 	encrypted := keysOf(t, "a").Encrypt(code)
 	if got := keysOf(t, "a").Decrypt(encrypted); got != code {
-		t.Errorf("unsealed %q, want %q", got, code)
+		t.Errorf("decrypted %q, want %q", got, code)
 	}
 	if !bytes.Equal(encrypted, keysOf(t, "a").Encrypt(code)) {
-		t.Error("sealing again gives another value, so a student can't be found by code")
+		t.Error("encrypting again gives another value, so a student can't be found by code")
 	}
 	if bytes.Contains(encrypted, []byte(code[:codeGroup])) || keysOf(t, "b").Decrypt(encrypted) == code {
 		t.Error("the code can be read without its secret")

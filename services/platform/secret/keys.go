@@ -30,9 +30,12 @@ func New(secret string) (*Keys, error) {
 		return nil, fmt.Errorf("the secret must have at least %d characters", minSecretLength)
 	}
 	keys := &Keys{secret: []byte(secret)}
-	var err error
-	keys.codes, err = aes.NewCipher(keys.For("student codes"))
-	return keys, err
+	codes, err := aes.NewCipher(keys.For("student codes"))
+	if err != nil {
+		return nil, err
+	}
+	keys.codes = codes
+	return keys, nil
 }
 
 // Load reads the secret in path. The error is fs.ErrNotExist if there is none.
@@ -51,8 +54,7 @@ func Generate(path string) (*Keys, error) {
 		return nil, err
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(rand.Text() + rand.Text() + "\n")
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	if err := errors.Join(writeNewSecret(draft), draft.Close()); err != nil {
 		return nil, err
 	}
 	// Unlike a rename, a link never replaces the secret of a process that started a moment earlier.
@@ -62,14 +64,20 @@ func Generate(path string) (*Keys, error) {
 	return Load(path)
 }
 
+func writeNewSecret(file *os.File) error {
+	if _, err := file.WriteString(rand.Text() + rand.Text() + "\n"); err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
 // Reveal returns the secret itself, for a backup.
 func (k *Keys) Reveal() string { return string(k.secret) }
 
 // For returns the 32-byte key of one purpose.
 func (k *Keys) For(purpose string) []byte { return sign(k.secret, purpose) }
 
-// Hash returns a keyed hash of value: it finds the value again, but a copy of the database
-// can't be used to test guesses.
+// Hash returns a keyed hash of value. The hash can be used to look the value up, but a copy of the database is no help in guessing it.
 func (k *Keys) Hash(purpose, value string) []byte { return sign(k.For(purpose), value) }
 
 func sign(key []byte, message string) []byte {

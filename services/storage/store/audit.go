@@ -24,7 +24,7 @@ func (db *DB) Audit(ctx context.Context, e model.AuditEntry) error {
 	return db.Write(ctx, func(tx *Tx) error { return tx.Audit(ctx, e) })
 }
 
-// AuditFilter narrows the log. A zero field lets everything through.
+// AuditFilter narrows the audit log. A zero field matches everything.
 type AuditFilter struct {
 	CampaignID    int64
 	Actor, Action string
@@ -35,13 +35,13 @@ type AuditFilter struct {
 
 // AuditLog returns one page of the log, the newest first.
 func (q Queries) AuditLog(ctx context.Context, filter AuditFilter, page int) (model.Paged[model.AuditLine], error) {
-	var where searchClause
+	var where whereClause
 	addIfSet(&where, "a.campaign_id = ", filter.CampaignID)
 	addIfSet(&where, "a.actor = ", filter.Actor)
 	addIfSet(&where, "a.action = ", filter.Action)
 	if filter.StudentID != 0 {
 		id := where.bind(filter.StudentID)
-		where.tests = append(where.tests,
+		where.conditions = append(where.conditions,
 			"a.student_id IN (SELECT CAST("+id+" AS BIGINT) UNION ALL SELECT former_id FROM merged_students WHERE student_id = "+id+")")
 	}
 	addIfSet(&where, "a.at >= ", filter.From)
@@ -59,19 +59,22 @@ func (q Queries) AuditLog(ctx context.Context, filter AuditFilter, page int) (mo
 		LEFT JOIN classes ON classes.id = s.class_id
 		LEFT JOIN audit_reasons r ON r.audit_id = a.id
 		LEFT JOIN campaign_reasons cr ON cr.audit_id = a.id` + where.text() + ` ORDER BY a.id DESC` + where.page(page)
-	lines, err := all(ctx, q.unprepared(), func(l *model.AuditLine) []any {
+	return paged(ctx, q.unprepared(), page, func(l *model.AuditLine) []any {
 		return []any{&l.ID, &l.At, &l.Actor, &l.Action, &l.CampaignID, &l.StudentID, &l.Detail, &l.StudentName, &l.Reason}
 	}, query, where.args...)
-	return model.NewPaged(lines, page), err
 }
 
 // AuditChoices lists the actors and the actions that the log holds, each sorted.
 func (q Queries) AuditChoices(ctx context.Context) (actors, actions []string, err error) {
 	err = each(ctx, q, func(e *model.AuditEntry) []any { return []any{&e.Actor, &e.Action} }, func(e model.AuditEntry) error {
-		actors, actions = append(actors, e.Actor), append(actions, e.Action)
+		actors = append(actors, e.Actor)
+		actions = append(actions, e.Action)
 		return nil
 	}, `SELECT DISTINCT actor, action FROM audit_log`)
+	if err != nil {
+		return nil, nil, err
+	}
 	slices.Sort(actors)
 	slices.Sort(actions)
-	return slices.Compact(actors), slices.Compact(actions), err
+	return slices.Compact(actors), slices.Compact(actions), nil
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"time"
 )
 
@@ -21,17 +20,17 @@ func (q Queries) BackupFolders(ctx context.Context, dataDir string) ([]string, e
 	return all(ctx, q, singleColumn[string], `SELECT path FROM backup_folders WHERE data_dir = $1 ORDER BY path`, dataDir)
 }
 
-// KnownFolders lists every server's folders for backups, and their data folders.
+// KnownFolders lists every server's backup folders and data folder.
 func (q Queries) KnownFolders(ctx context.Context) ([]string, error) {
 	return all(ctx, q, singleColumn[string], `SELECT path FROM backup_folders UNION SELECT data_dir FROM backup_folders ORDER BY 1`)
 }
 
-// KeepBackupFoldersOf forgets the folders of every other data folder.
+// KeepBackupFoldersOf forgets the backup folders of all data folders but one.
 func (tx *Tx) KeepBackupFoldersOf(ctx context.Context, dataDir string) error {
 	return tx.exec(ctx, `DELETE FROM backup_folders WHERE data_dir <> $1`, dataDir)
 }
 
-// LastExpiredDeletion returns the time of the latest deletion whose copies must be gone by now, or 0.
+// LastExpiredDeletion returns the time of the latest deletion whose data must be gone from the backups by now, or 0.
 func (q Queries) LastExpiredDeletion(ctx context.Context, now int64) (int64, error) {
 	return one(ctx, q, singleColumn[int64], `SELECT coalesce(max(at), 0) FROM restore_notes WHERE copies_expire_at BETWEEN 1 AND $1`, now)
 }
@@ -39,30 +38,14 @@ func (q Queries) LastExpiredDeletion(ctx context.Context, now int64) (int64, err
 // PurgedCopiesExpireAt returns when the last scheduled backup that holds a purged campaign's students must be gone, or 0.
 func (q Queries) PurgedCopiesExpireAt(ctx context.Context, campaignID int64) (int64, error) {
 	notes, err := all(ctx, q, noteFields, `SELECT `+noteColumns+` FROM restore_notes WHERE act = $1`, string(CampaignPurged))
+	if err != nil {
+		return 0, err
+	}
 	var last int64
 	for _, note := range notes {
 		if note.Subject.IDs[0] == campaignID {
 			last = max(last, note.CopiesExpireAt)
 		}
 	}
-	return last, err
-}
-
-// Size returns the bytes that the database takes on its disk.
-func (q Queries) Size(ctx context.Context) (int64, error) {
-	if q.dialect == postgres {
-		return one(ctx, q, singleColumn[int64], `SELECT pg_database_size(current_database())`)
-	}
-	return one(ctx, q, singleColumn[int64], `SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()`)
-}
-
-// IsSQLite reports whether the database is a file in the data folder.
-func (db *DB) IsSQLite() bool { return db.dialect == sqlite }
-
-// Location tells apart the databases that may be used with one data folder. It holds no password.
-func (db *DB) Location() string {
-	if db.postgres == nil {
-		return db.Name()
-	}
-	return fmt.Sprintf("%s:%d/%s/%s", db.postgres.Host, db.postgres.Port, db.postgres.Database, db.postgres.RuntimeParams["search_path"])
+	return last, nil
 }

@@ -2,14 +2,14 @@ package store
 
 import "context"
 
-// BoardState is what SQL knows of a campaign's boards.
+// BoardState is what SQL knows of a campaign's boards. The updater compares it with what the board store has published.
 type BoardState struct {
-	Requests    int64
-	Generation  int64
-	Sequence    int64
+	Requests    int64  // rises with each request for a rebuild
+	Generation  int64  // the fencing token of the latest generation that was begun
+	Sequence    int64  // how far that generation has come; 0 until it is published
 	Importing   bool   // a committed import is still being written
-	Snapshots   int64  // the latest generation whose seals are all there
-	Checkpoints string // the label of that generation's reserves
+	Snapshots   int64  // the latest generation whose period snapshots are complete
+	Checkpoints string // the label of that generation's checkpoints
 }
 
 // BoardState returns the state of one campaign's boards.
@@ -24,7 +24,7 @@ func (q Queries) BoardState(ctx context.Context, campaignID int64) (BoardState, 
 		FROM board_states WHERE campaign_id = $1`, campaignID)
 }
 
-// NextGeneration returns a fencing token that is higher than any before it, and than seen.
+// NextGeneration returns a new fencing token, which is higher than every earlier one and than seen.
 func (tx *Tx) NextGeneration(ctx context.Context, campaignID, seen int64) (int64, error) {
 	return one(ctx, tx.Queries, singleColumn[int64], `
 		UPDATE board_states
@@ -33,7 +33,7 @@ func (tx *Tx) NextGeneration(ctx context.Context, campaignID, seen int64) (int64
 		RETURNING generation`, seen, campaignID)
 }
 
-// RecordSequence notes how far a generation has come. It reports false if a newer one has begun.
+// RecordSequence stores how far a generation has come. It reports false if a newer generation has begun.
 func (tx *Tx) RecordSequence(ctx context.Context, campaignID, generation, sequence int64) (bool, error) {
 	return tx.affects(ctx, `
 		UPDATE board_states SET sequence = $1

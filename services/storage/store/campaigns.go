@@ -14,6 +14,7 @@ import (
 	"daka/services/platform/civil"
 )
 
+// campaignSettings lists the columns of a campaign's settings, in the order of settingFields.
 const campaignSettings = `
 	slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
 	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
@@ -21,7 +22,8 @@ const campaignSettings = `
 	divisions, class_boards, earlier_credits, before_freeze, shown_until, tie_salt, copied_from,
 	kind, checking_in, reading_cap, goal, goal_each, goal_city, face, badges`
 
-// settingFields serves both for scanning and as arguments, since database/sql follows pointers.
+// settingFields returns pointers to a campaign's settings. They serve both as scan targets and as query arguments, since database/sql
+// follows pointers.
 func settingFields(c *model.Campaign) []any {
 	return []any{
 		&c.Slug, &c.Title, zoneColumn{zone: &c.Zone}, &c.First, &c.Last, &c.Opens, &c.Closes,
@@ -30,11 +32,8 @@ func settingFields(c *model.Campaign) []any {
 		&c.Publishing, &c.FrozenAt, &c.MinEnrolment, &c.MinNamedSchool, &c.FrameOrigins,
 		jsonColumn{target: &c.Divisions}, &c.ClassBoards, jsonColumn{target: &c.EarlierCredits}, &c.BeforeFreeze, &c.ShownUntil, &c.TieSalt,
 		&c.CopiedFrom,
-		&c.Kind, &c.CheckingIn, &c.ReadingCap, &c.Goal.Measure, &c.Goal.Each, &c.Goal.City, jsonColumn{
-			target: &c.Branding,
-		}, jsonColumn{
-			target: &c.Badges,
-		},
+		&c.Kind, &c.CheckingIn, &c.ReadingCap, &c.Goal.Measure, &c.Goal.Each, &c.Goal.City,
+		jsonColumn{target: &c.Branding}, jsonColumn{target: &c.Badges},
 	}
 }
 
@@ -54,7 +53,7 @@ func (q Queries) Campaign(ctx context.Context, id int64) (model.Campaign, error)
 	return one(ctx, q, campaignFields, selectCampaigns+` WHERE id = $1`, id)
 }
 
-// LockCampaign is Campaign, and keeps other writers of that campaign waiting.
+// LockCampaign returns a campaign, and locks it against other writers until the transaction ends.
 func (tx *Tx) LockCampaign(ctx context.Context, id int64) (model.Campaign, error) {
 	return one(ctx, tx.Queries, campaignFields, selectCampaigns+` WHERE id = $1`+tx.dialect.lockRows, id)
 }
@@ -75,7 +74,7 @@ func (tx *Tx) CreateCampaign(ctx context.Context, c model.Campaign) (int64, erro
 // UpdateCampaign stores a campaign's settings.
 func (tx *Tx) UpdateCampaign(ctx context.Context, c model.Campaign) error {
 	if c.Joining == model.RosterOnly {
-		if err := tx.takeAway(ctx, JoiningClosed, c.ID); err != nil {
+		if err := tx.runNoted(ctx, JoiningClosed, c.ID); err != nil {
 			return err
 		}
 	}
@@ -96,9 +95,10 @@ func (tx *Tx) DeleteCampaign(ctx context.Context, id int64) error {
 	return tx.exec(ctx, `DELETE FROM campaigns WHERE id = $1`, id)
 }
 
+// zoneColumn stores a time zone by its name.
 type zoneColumn struct{ zone **time.Location }
 
-// zones saves reading a zone's file each time that campaigns are reloaded.
+// zones caches time zones by name, which saves reading their files each time that campaigns are reloaded.
 var zones sync.Map
 
 func (c zoneColumn) Value() (driver.Value, error) { return (*c.zone).String(), nil }
@@ -116,6 +116,7 @@ func (c zoneColumn) Scan(source any) error {
 	return nil
 }
 
+// daysColumn stores a list of days as dates separated by spaces.
 type daysColumn []civil.Day
 
 func (c *daysColumn) Value() (driver.Value, error) {

@@ -1,14 +1,12 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"daka/services/domain/model"
 )
 
-// addChildren stores the codes of new students, and returns the children's ids by code.
+// addChildren adds a child for each new student, and returns the children's IDs by encrypted code.
 func (tx *Tx) addChildren(ctx context.Context, students []model.Student) (map[string]int64, error) {
 	if len(students) == 0 {
 		return nil, nil
@@ -32,10 +30,11 @@ func (tx *Tx) addChildren(ctx context.Context, students []model.Student) (map[st
 	}, `SELECT id, sealed_code FROM children WHERE id > $1`, last)
 }
 
+// childOfStudent selects the child of the student $1.
 const childOfStudent = `(SELECT child_id FROM students WHERE id = $1)`
 
-// sameChild lists the child $1 with those whom a merger of records has found to be the same. They stay apart
-// only while both are in some other campaign.
+// sameChild selects the child $1, and the children that a merge of records showed to be the same person. Such children keep separate
+// rows only while both are in some other campaign.
 const sameChild = `(
 	SELECT CAST($1 AS BIGINT)
 	UNION SELECT spare.child_id FROM children own JOIN spare_codes spare ON spare.sealed_code = own.sealed_code WHERE own.id = $1
@@ -46,54 +45,60 @@ func (q Queries) StudentsOfChild(ctx context.Context, childID int64) ([]model.St
 	return all(ctx, q, studentFields, selectStudents+` WHERE s.child_id IN `+sameChild+` ORDER BY s.child_id <> $1, s.id`, childID)
 }
 
-// ChildByCode finds a child by sign-in code, which may be that of a record that was merged into theirs. It returns 0 for none.
-func (q Queries) ChildByCode(ctx context.Context, snapshottedCode []byte) (int64, error) {
+// ChildByCode finds a child by sign-in code, including the code of a record that was merged into theirs. It returns 0 for none.
+func (q Queries) ChildByCode(ctx context.Context, encryptedCode []byte) (int64, error) {
 	return one(ctx, q, singleColumn[int64], `
 		SELECT coalesce((SELECT id FROM children WHERE sealed_code = $1), (SELECT child_id FROM spare_codes WHERE sealed_code = $1), 0)`,
-		snapshottedCode)
+		encryptedCode)
 }
 
 // StudentByCode finds the first record of the child who has a code.
-func (q Queries) StudentByCode(ctx context.Context, snapshottedCode []byte) (model.Student, error) {
-	return q.StudentByCodeIn(ctx, 0, snapshottedCode)
+func (q Queries) StudentByCode(ctx context.Context, encryptedCode []byte) (model.Student, error) {
+	return q.StudentByCodeIn(ctx, 0, encryptedCode)
 }
 
-// StudentByCodeIn is StudentByCode within one campaign, or with 0 within all.
-func (q Queries) StudentByCodeIn(ctx context.Context, campaignID int64, snapshottedCode []byte) (model.Student, error) {
-	childID, err := q.ChildByCode(ctx, snapshottedCode)
+// StudentByCodeIn is like StudentByCode, but looks in one campaign. A campaignID of 0 means all campaigns.
+func (q Queries) StudentByCodeIn(ctx context.Context, campaignID int64, encryptedCode []byte) (model.Student, error) {
+	childID, err := q.ChildByCode(ctx, encryptedCode)
 	if err != nil {
 		return model.Student{}, err
 	}
 	students, err := q.StudentsOfChild(ctx, childID)
+	if err != nil {
+		return model.Student{}, err
+	}
 	for _, student := range students {
 		if campaignID == 0 || student.CampaignID == campaignID {
-			return student, err
+			return student, nil
 		}
 	}
-	return model.Student{}, cmp.Or(err, ErrNotFound)
+	return model.Student{}, ErrNotFound
 }
 
-// ChildOfFormerSignIn returns the child whom a sign-in of a deleted student still stands for, or ErrNotFound.
+// ChildOfFormerSignIn returns the child that a deleted student's cookie still signs in, or ErrNotFound.
 func (q Queries) ChildOfFormerSignIn(ctx context.Context, studentID, sessionVersion int64) (int64, error) {
 	return one(ctx, q, singleColumn[int64],
 		`SELECT child_id FROM former_sign_ins WHERE student_id = $1 AND session_version = $2`, studentID, sessionVersion)
 }
 
-// SpareCodes lists the sealed codes of the records that were merged into a student's.
+// SpareCodes lists the encrypted codes of the records that were merged into a student's.
 func (q Queries) SpareCodes(ctx context.Context, studentID int64) ([][]byte, error) {
 	return all(ctx, q, singleColumn[[]byte], `SELECT sealed_code FROM spare_codes WHERE child_id = `+childOfStudent+` ORDER BY 1`, studentID)
 }
 
-// ReplaceCode gives a student one new sign-in code for all that they had. It signs them out on every device, and ends their links to apps.
-func (tx *Tx) ReplaceCode(ctx context.Context, studentID int64, snapshottedCode []byte) error {
-	return errors.Join(
-		tx.RevokeStudentSessions(ctx, studentID),
-		tx.DropReaderLinks(ctx, studentID),
-		tx.SetCode(ctx, studentID, snapshottedCode))
+// ReplaceCode replaces all of a child's sign-in codes with a new one. It signs the child out everywhere, and removes their reader links.
+func (tx *Tx) ReplaceCode(ctx context.Context, studentID int64, encryptedCode []byte) error {
+	if err := tx.RevokeStudentSessions(ctx, studentID); err != nil {
+		return err
+	}
+	if err := tx.DropReaderLinks(ctx, studentID); err != nil {
+		return err
+	}
+	return tx.SetCode(ctx, studentID, encryptedCode)
 }
 
 // SetCode is the part of ReplaceCode that changes the code.
-func (tx *Tx) SetCode(ctx context.Context, studentID int64, snapshottedCode []byte) error {
+func (tx *Tx) SetCode(ctx context.Context, studentID int64, encryptedCode []byte) error {
 	if err := tx.noteChild(ctx, CodeReplaced, studentID); err != nil {
 		return err
 	}
@@ -103,7 +108,7 @@ func (tx *Tx) SetCode(ctx context.Context, studentID int64, snapshottedCode []by
 	if err != nil {
 		return err
 	}
-	return tx.exec(ctx, `UPDATE children SET sealed_code = $2 WHERE id = `+childOfStudent, studentID, snapshottedCode)
+	return tx.exec(ctx, `UPDATE children SET sealed_code = $2 WHERE id = `+childOfStudent, studentID, encryptedCode)
 }
 
 // RevokeStudentSessions signs a student's child out on every device, in every campaign.
@@ -121,7 +126,7 @@ func (tx *Tx) RevokeStudentSessions(ctx context.Context, studentID int64) error 
 		`DELETE FROM former_sign_ins WHERE child_id IN `+sameChild)
 }
 
-// execForChild runs statements in which $1 is a student's child, if the student exists.
+// execForChild runs statements with the ID of a student's child as $1. That is 0 if the student doesn't exist.
 func (tx *Tx) execForChild(ctx context.Context, studentID int64, statements ...string) error {
 	childID, err := one(ctx, tx.Queries, singleColumn[int64], `SELECT coalesce(`+childOfStudent+`, 0)`, studentID)
 	if err != nil {
@@ -148,7 +153,7 @@ func (tx *Tx) WithdrawName(ctx context.Context, childID int64) error {
 	return tx.exec(ctx, `UPDATE students SET public_name = FALSE WHERE child_id IN `+sameChild, childID)
 }
 
-// LockChild keeps those waiting who would revoke or delete a child.
+// LockChild locks a child, so that nobody can revoke or delete them until the transaction ends.
 func (tx *Tx) LockChild(ctx context.Context, id int64) error {
 	return tx.exec(ctx, `SELECT id FROM children WHERE id = $1`+tx.dialect.lockRows, id)
 }

@@ -25,16 +25,22 @@ func claimLineFields(l *model.ClaimLine) []any {
 // ClaimsOf lists a student's claims, the latest first.
 func (q Queries) ClaimsOf(ctx context.Context, studentID int64) ([]model.Claim, error) {
 	claims, err := q.claimsByStudent(ctx, []int64{studentID})
-	return claims[studentID], err
+	if err != nil {
+		return nil, err
+	}
+	return claims[studentID], nil
 }
 
 func (q Queries) claimsByStudent(ctx context.Context, studentIDs []int64) (map[int64][]model.Claim, error) {
 	claims, err := all(ctx, q, claimFields,
 		claimColumns+claimTables+` WHERE c.student_id`+q.dialect.in("$1")+` ORDER BY c.student_id, c.id DESC`, q.dialect.list(studentIDs))
-	return runs(claims, func(c model.Claim) int64 { return c.StudentID }), err
+	if err != nil {
+		return nil, err
+	}
+	return groupSorted(claims, func(c model.Claim) int64 { return c.StudentID }), nil
 }
 
-// StudentsAwaitingPickUp returns some of the students who have a claim that isn't settled.
+// StudentsAwaitingPickUp returns up to limit students who have a waiting claim.
 func (q Queries) StudentsAwaitingPickUp(ctx context.Context, campaignID int64, limit int) ([]model.Student, error) {
 	return all(ctx, q, studentFields, selectStudents+`
 		WHERE s.id IN (SELECT c.student_id`+claimTables+` WHERE r.campaign_id = $1 AND c.status = $2)
@@ -46,7 +52,7 @@ func (q Queries) Claim(ctx context.Context, campaignID, id int64) (model.ClaimLi
 	return one(ctx, q, claimLineFields, selectClaimLines+` WHERE r.campaign_id = $1 AND c.id = $2`, campaignID, id)
 }
 
-// ClaimFilter chooses among the claims in a scope. A zero field chooses all.
+// ClaimFilter narrows the claims in a scope. Any other field matches everything if it is zero.
 type ClaimFilter struct {
 	Scope  model.Scope
 	Status model.ClaimStatus
@@ -54,8 +60,8 @@ type ClaimFilter struct {
 	Words  []SearchWord // as in a search for students
 }
 
-func (f ClaimFilter) where(d *dialect) *searchClause {
-	where := new(searchClause)
+func (f ClaimFilter) where(d *dialect) *whereClause {
+	where := new(whereClause)
 	where.addScope(f.Scope)
 	addIfSet(where, "c.status = ", string(f.Status))
 	addIfSet(where, "c.code = ", f.Code)
@@ -69,11 +75,10 @@ func (f ClaimFilter) where(d *dialect) *searchClause {
 func (q Queries) FindClaims(ctx context.Context, filter ClaimFilter, page int) (model.Paged[model.ClaimLine], error) {
 	where := filter.where(q.dialect)
 	query := selectClaimLines + where.text() + " ORDER BY c.id DESC" + where.page(page)
-	lines, err := all(ctx, q.unprepared(), claimLineFields, query, where.args...)
-	return model.NewPaged(lines, page), err
+	return paged(ctx, q.unprepared(), page, claimLineFields, query, where.args...)
 }
 
-// EachClaim visits claims, with each school's and each class's together.
+// EachClaim visits claims, grouped by school and class.
 func (q Queries) EachClaim(ctx context.Context, filter ClaimFilter, visit func(model.ClaimLine) error) error {
 	where := filter.where(q.dialect)
 	query := selectClaimLines + where.text() + " ORDER BY s.school_id, classes.label, s.id, c.id"
@@ -88,7 +93,7 @@ func (tx *Tx) AddClaim(ctx context.Context, c model.Claim) (int64, error) {
 		c.RewardID, c.StudentID, c.Seq, c.Code, c.Cost, string(c.Status), c.ClaimedAt)
 }
 
-// SettleClaim gives a claim its last status. The caller holds the lock of its student.
+// SettleClaim marks a claim as handed over or cancelled. The caller holds its student's lock.
 func (tx *Tx) SettleClaim(ctx context.Context, id int64, status model.ClaimStatus, at int64) error {
 	return tx.exec(ctx, `UPDATE claims SET status = $1, settled_at = $2 WHERE id = $3`, string(status), at, id)
 }

@@ -8,24 +8,31 @@ import (
 	"daka/services/domain/normalize"
 )
 
+// classInUse is true for a class that has a student or a teacher.
 const classInUse = `(
 	EXISTS (SELECT 1 FROM students WHERE class_id = classes.id) OR EXISTS (SELECT 1 FROM grants WHERE class_id = classes.id))`
 
 // Classes lists the classes of a school that have a student or a teacher.
 func (q Queries) Classes(ctx context.Context, schoolID int64) (model.Classes, error) {
 	classes, err := q.classes(ctx, `classes.school_id = $1 AND `+classInUse, schoolID)
-	return classes.Sorted(), err
+	if err != nil {
+		return nil, err
+	}
+	return classes.Sorted(), nil
 }
 
-// ClassesBySchool is Classes for each school of a scope, in the order that they were added.
+// ClassesBySchool is like Classes for each school of a scope, but lists classes in the order that they were added.
 func (q Queries) ClassesBySchool(ctx context.Context, scope model.Scope) (map[int64]model.Classes, error) {
 	classes, err := q.classes(ctx, `classes.school_id IN (SELECT id FROM schools WHERE campaign_id = $1 AND (id = $2 OR $2 = 0))
 		AND `+classInUse, scope.CampaignID, scope.SchoolID)
+	if err != nil {
+		return nil, err
+	}
 	bySchool := map[int64]model.Classes{}
 	for _, class := range classes {
 		bySchool[class.SchoolID] = append(bySchool[class.SchoolID], class)
 	}
-	return bySchool, err
+	return bySchool, nil
 }
 
 func (q Queries) classes(ctx context.Context, where string, args ...any) (classes model.Classes, err error) {
@@ -55,37 +62,50 @@ func (q Queries) classes(ctx context.Context, where string, args ...any) (classe
 // KnownClasses lists the labels of a school's Classes.
 func (q Queries) KnownClasses(ctx context.Context, schoolID int64) ([]string, error) {
 	classes, err := q.Classes(ctx, schoolID)
-	return classes.Labels(), err
+	if err != nil {
+		return nil, err
+	}
+	return classes.Labels(), nil
 }
 
-// ensureClass returns the id of the class with just that label, and adds it if need be.
+// ensureClass returns the ID of the class with exactly that label, and adds the class if it is missing.
 func (tx *Tx) ensureClass(ctx context.Context, schoolID int64, label string) (int64, error) {
 	id, err := one(ctx, tx.Queries, singleColumn[int64],
-		`SELECT id FROM classes WHERE school_id = $1 AND label = $2`+tx.dialect.keepRows, schoolID, label)
+		`SELECT id FROM classes WHERE school_id = $1 AND label = $2`+tx.dialect.shareRows, schoolID, label)
 	if !errors.Is(err, ErrNotFound) {
 		return id, err
 	}
-	read := normalize.ParseClass(label)
+	parsed := normalize.ParseClass(label)
 	return one(ctx, tx.Queries, singleColumn[int64], `
 		INSERT INTO classes (school_id, label, grade, number) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (school_id, label) DO UPDATE SET label = excluded.label
-		RETURNING id`, schoolID, label, read.Grade, read.Number)
+		RETURNING id`, schoolID, label, parsed.Grade, parsed.Number)
 }
 
 // SaveClass stores a class's school, label, grade and number. Its students and teachers follow it.
 func (tx *Tx) SaveClass(ctx context.Context, c model.Class) error {
-	return errors.Join(
-		tx.exec(ctx, `DELETE FROM classes WHERE school_id = $2 AND label = $3 AND id <> $1 AND NOT `+classInUse, c.ID, c.SchoolID, c.Label),
-		tx.exec(ctx, `
-			INSERT INTO former_labels (class_id, label) SELECT id, label FROM classes WHERE id = $1 AND label <> $2
-			ON CONFLICT DO NOTHING`, c.ID, c.Label),
-		tx.exec(ctx, `UPDATE classes SET school_id = $2, label = $3, grade = $4, number = $5 WHERE id = $1`,
-			c.ID, c.SchoolID, c.Label, c.Grade, c.Number),
-		tx.exec(ctx, `UPDATE students SET school_id = $2 WHERE class_id = $1 AND school_id <> $2`, c.ID, c.SchoolID),
-		tx.exec(ctx, `UPDATE grants SET school_id = $2 WHERE class_id = $1`, c.ID, c.SchoolID))
+	// An unused class may still hold the label.
+	err := tx.exec(ctx, `DELETE FROM classes WHERE school_id = $2 AND label = $3 AND id <> $1 AND NOT `+classInUse, c.ID, c.SchoolID, c.Label)
+	if err != nil {
+		return err
+	}
+	err = tx.exec(ctx, `
+		INSERT INTO former_labels (class_id, label) SELECT id, label FROM classes WHERE id = $1 AND label <> $2
+		ON CONFLICT DO NOTHING`, c.ID, c.Label)
+	if err != nil {
+		return err
+	}
+	err = tx.exec(ctx, `UPDATE classes SET school_id = $2, label = $3, grade = $4, number = $5 WHERE id = $1`,
+		c.ID, c.SchoolID, c.Label, c.Grade, c.Number)
+	if err != nil {
+		return err
+	}
+	return tx.execEach(ctx, []any{c.ID, c.SchoolID},
+		`UPDATE students SET school_id = $2 WHERE class_id = $1 AND school_id <> $2`,
+		`UPDATE grants SET school_id = $2 WHERE class_id = $1`)
 }
 
-// ShareTeachers gives a class's teachers the class of another label too, which it adds if need be.
+// ShareTeachers makes a class's teachers also teach the class with another label, which it adds if it is missing.
 func (tx *Tx) ShareTeachers(ctx context.Context, from model.Class, label string) (model.Class, error) {
 	id, err := tx.ensureClass(ctx, from.SchoolID, label)
 	if err != nil {
@@ -97,15 +117,35 @@ func (tx *Tx) ShareTeachers(ctx context.Context, from model.Class, label string)
 }
 
 // MergeClasses gives a class's students, teachers and labels to another, and removes it.
-func (tx *Tx) MergeClasses(ctx context.Context, from, into model.Class) (err error) {
+func (tx *Tx) MergeClasses(ctx context.Context, from, into model.Class) error {
 	for _, label := range append(from.Former, from.Label) {
-		err = errors.Join(err, tx.exec(ctx,
-			`INSERT INTO former_labels (class_id, label) VALUES ($1, $2) ON CONFLICT DO NOTHING`, into.ID, label))
+		err := tx.exec(ctx, `INSERT INTO former_labels (class_id, label) VALUES ($1, $2) ON CONFLICT DO NOTHING`, into.ID, label)
+		if err != nil {
+			return err
+		}
 	}
-	return errors.Join(err,
-		tx.exec(ctx, `UPDATE students SET class_id = $2, school_id = $3 WHERE class_id = $1`, from.ID, into.ID, into.SchoolID),
-		tx.exec(ctx, `DELETE FROM grants WHERE class_id = $1 AND staff_id IN (SELECT staff_id FROM grants WHERE class_id = $2)`,
-			from.ID, into.ID),
-		tx.exec(ctx, `UPDATE grants SET class_id = $2, school_id = $3 WHERE class_id = $1`, from.ID, into.ID, into.SchoolID),
-		tx.exec(ctx, `DELETE FROM classes WHERE id = $1`, from.ID))
+	// A teacher of both classes keeps one grant.
+	err := tx.exec(ctx, `DELETE FROM grants WHERE class_id = $1 AND staff_id IN (SELECT staff_id FROM grants WHERE class_id = $2)`,
+		from.ID, into.ID)
+	if err != nil {
+		return err
+	}
+	err = tx.execEach(ctx, []any{from.ID, into.ID, into.SchoolID},
+		`UPDATE students SET class_id = $2, school_id = $3 WHERE class_id = $1`,
+		`UPDATE grants SET class_id = $2, school_id = $3 WHERE class_id = $1`)
+	if err != nil {
+		return err
+	}
+	return tx.exec(ctx, `DELETE FROM classes WHERE id = $1`, from.ID)
+}
+
+// ClassesToJoin lists the classes that staff have entered for a school, by grade and number.
+func (q Queries) ClassesToJoin(ctx context.Context, schoolID int64) ([]string, error) {
+	classes, err := q.classes(ctx, `classes.school_id = $1 AND classes.label <> '' AND (
+		EXISTS (SELECT 1 FROM students WHERE class_id = classes.id AND joined_at = 0) OR
+		EXISTS (SELECT 1 FROM grants WHERE class_id = classes.id))`, schoolID)
+	if err != nil {
+		return nil, err
+	}
+	return classes.Sorted().Labels(), nil
 }

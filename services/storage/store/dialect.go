@@ -7,20 +7,20 @@ import (
 	"github.com/pressly/goose/v3"
 )
 
-// dialect holds the few places where the two databases can't share a text.
+// dialect holds the few places where SQLite and PostgreSQL need different SQL.
 type dialect struct {
 	name       string
 	goose      goose.Dialect
-	schema     *strings.Replacer
-	in         func(placeholder string) string // tests membership of a list made by list
-	list       func(ids []int64) any
-	joined     string // aggregates the number %s into a text, with spaces
-	lockRows   string
-	keepRows   string                         // holds off deletion only
-	insertRows int                            // per statement. SQLite keeps one prepared for each count.
-	tuples     func(rows, columns int) string // the placeholders of so many rows
-	prepares   bool                           // pgx keeps its own prepared statements
-	catalogue  catalogue
+	schema     *strings.Replacer               // expands the macros in migrations
+	in         func(placeholder string) string // tests membership of a list argument
+	list       func(ids []int64) any           // makes that argument
+	concat     string                          // aggregates the numbers %s into one text, separated by spaces
+	lockRows   string                          // ends a SELECT that locks its rows; SQLite's one writer needs no locks
+	shareRows  string                          // like lockRows, but blocks only deletion
+	insertRows int                             // rows per INSERT; SQLite keeps a prepared statement for each count
+	tuples     func(rows, columns int) string  // returns the placeholders for VALUES
+	prepares   bool                            // whether this package caches statements; pgx has its own cache
+	describe   schemaQueries
 }
 
 var sqlite = &dialect{
@@ -32,11 +32,11 @@ var sqlite = &dialect{
 	),
 	in:         func(placeholder string) string { return " IN (SELECT value FROM json_each(" + placeholder + "))" },
 	list:       jsonArray,
-	joined:     `group_concat(%s, ' ')`,
+	concat:     `group_concat(%s, ' ')`,
 	insertRows: 8,
 	tuples:     namelessPlaceholders,
 	prepares:   true,
-	catalogue:  sqliteCatalogue,
+	describe:   sqliteSchemaQueries,
 }
 
 var postgres = &dialect{
@@ -49,11 +49,11 @@ var postgres = &dialect{
 	in:         func(placeholder string) string { return " = ANY(" + placeholder + ")" },
 	list:       func(ids []int64) any { return ids },
 	lockRows:   " FOR NO KEY UPDATE",
-	keepRows:   " FOR KEY SHARE",
-	joined:     `string_agg(CAST(%s AS TEXT), ' ')`,
+	shareRows:  " FOR KEY SHARE",
+	concat:     `string_agg(CAST(%s AS TEXT), ' ')`,
 	insertRows: 250,
 	tuples:     placeholders,
-	catalogue:  postgresCatalogue,
+	describe:   postgresSchemaQueries,
 }
 
 func jsonArray(ids []int64) any {
@@ -67,7 +67,7 @@ func jsonArray(ids []int64) any {
 	return string(append(text, ']'))
 }
 
-// namelessPlaceholders spare SQLite a search through all the names for each value.
+// namelessPlaceholders uses ? instead of $1, which spares SQLite a search through all the names for each value.
 func namelessPlaceholders(rows, columns int) string {
 	tuple := ", (?" + strings.Repeat(", ?", columns-1) + ")"
 	return strings.Repeat(tuple, rows)[len(", "):]

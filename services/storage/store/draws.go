@@ -15,7 +15,7 @@ func (q Queries) Draws(ctx context.Context, campaignID int64) ([]model.Draw, err
 		FROM draws WHERE campaign_id = $1 ORDER BY id DESC`, campaignID)
 }
 
-// Candidates returns a draw's list.
+// Candidates returns a draw's list of candidates.
 func (q Queries) Candidates(ctx context.Context, drawID int64) (string, error) {
 	return one(ctx, q, singleColumn[string], `SELECT candidates FROM draws WHERE id = $1`, drawID)
 }

@@ -1,20 +1,17 @@
 package store
 
-import (
-	"context"
-	"errors"
-)
+import "context"
 
-// Edit says what a transaction changed. This file alone knows which derived data that outdates.
-// Entries need none: ledger.Append marks their students.
+// Edit says what a transaction changed. Only this file knows which derived data each change outdates. New entries need no Edit,
+// because ledger.Append adds their change markers.
 type Edit struct {
-	pages    bool    // the campaign's revision: cached pages, tasks, names, surveys, and results that staff have seen
-	roster   bool    // its roster's revision: the directory of classes and enrolments, and imports that were planned
-	boards   bool    // every standing and seal
-	students []int64 // their standings and seals
-	school   int64   // the district and division in the standings of its students,
-	class    int64   // or only in those of this class
-	at       int64
+	pages    bool    // raises Revision, which outdates cached pages, tasks, names, precomputed results and previews of results
+	roster   bool    // raises RosterRevision, which outdates the directory of classes and enrolments, and planned imports
+	boards   bool    // requests a rebuild of all student scores and period snapshots
+	students []int64 // marks these students, whose scores and period snapshots are then refreshed
+	school   int64   // marks this school's students, whose district or division changed
+	class    int64   // narrows school to one class, unless it is 0
+	at       int64   // the time for the change markers
 }
 
 // ContentEdit is a change to what pages say, other than scores: a public name, a task, a locked enrolment, the results.
@@ -29,7 +26,7 @@ func SchoolsEdit() Edit { return Edit{pages: true, roster: true} }
 // ScoresEdit says that some students were moved, merged, disqualified or reinstated.
 func ScoresEdit(at int64, studentIDs ...int64) Edit { return Edit{students: studentIDs, at: at} }
 
-// GroupingEdit says that a school has another district or, with a class, that this has another grade.
+// GroupingEdit says that a school's district changed or, if classID isn't 0, that the class's grade changed.
 func GroupingEdit(at, schoolID, classID int64) Edit {
 	return Edit{school: schoolID, class: classID, at: at}
 }
@@ -41,23 +38,36 @@ func deletionEdit(at, studentID int64) Edit {
 	return Edit{pages: true, roster: true, students: []int64{studentID}, at: at}
 }
 
-// Edited makes every server drop what an edit of a campaign outdates. One that raises a revision also locks the campaign.
-func (tx *Tx) Edited(ctx context.Context, campaignID int64, e Edit) (err error) {
-	run := func(needed bool, statement string, args ...any) {
-		if needed {
-			err = errors.Join(err, tx.exec(ctx, statement, args...))
+// Edited records an edit of a campaign, so that every server drops what it outdates.
+// An edit that raises a revision also locks the campaign.
+func (tx *Tx) Edited(ctx context.Context, campaignID int64, e Edit) error {
+	if e.roster {
+		if err := tx.exec(ctx, `UPDATE campaigns SET roster_revision = roster_revision + 1 WHERE id = $1`, campaignID); err != nil {
+			return err
 		}
 	}
-	run(e.roster, `UPDATE campaigns SET roster_revision = roster_revision + 1 WHERE id = $1`, campaignID)
-	run(e.pages, `UPDATE campaigns SET revision = revision + 1 WHERE id = $1`, campaignID)
-	run(e.boards, `UPDATE board_states SET requests = requests + 1 WHERE campaign_id = $1`, campaignID)
-	run(e.school != 0, `
-		INSERT INTO changes (campaign_id, student_id, at, from_day)
-		SELECT campaign_id, id, CAST($3 AS BIGINT), CAST($4 AS INTEGER) FROM students
-		WHERE school_id = $1 AND (class_id = $2 OR $2 = 0)`, e.school, e.class, e.at, int64(NoEntries))
-	changes := make([]ChangeMarker, len(e.students))
-	for i, id := range e.students {
-		changes[i].StudentID = id
+	if e.pages {
+		if err := tx.exec(ctx, `UPDATE campaigns SET revision = revision + 1 WHERE id = $1`, campaignID); err != nil {
+			return err
+		}
 	}
-	return errors.Join(err, tx.Mark(ctx, campaignID, e.at, changes...))
+	if e.boards {
+		if err := tx.exec(ctx, `UPDATE board_states SET requests = requests + 1 WHERE campaign_id = $1`, campaignID); err != nil {
+			return err
+		}
+	}
+	if e.school != 0 {
+		err := tx.exec(ctx, `
+			INSERT INTO changes (campaign_id, student_id, at, from_day)
+			SELECT campaign_id, id, CAST($3 AS BIGINT), CAST($4 AS INTEGER) FROM students
+			WHERE school_id = $1 AND (class_id = $2 OR $2 = 0)`, e.school, e.class, e.at, int64(NoEntries))
+		if err != nil {
+			return err
+		}
+	}
+	markers := make([]ChangeMarker, len(e.students))
+	for i, id := range e.students {
+		markers[i].StudentID = id
+	}
+	return tx.Mark(ctx, campaignID, e.at, markers...)
 }

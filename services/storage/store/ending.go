@@ -18,7 +18,7 @@ func (tx *Tx) SaveEnding(ctx context.Context, c model.Campaign) error {
 		append(endingFields(&c.Ending), c.ID)...)
 }
 
-// PurgeStudents deletes some of a campaign's students with all that is theirs.
+// PurgeStudents deletes up to limit of a campaign's students, with all their data.
 func (tx *Tx) PurgeStudents(ctx context.Context, campaignID int64, limit int) error {
 	return tx.deleteStudents(ctx, `id IN (SELECT id FROM students WHERE campaign_id = $1 ORDER BY id LIMIT $2)`, campaignID, limit)
 }

@@ -30,7 +30,7 @@ func (tx *Tx) LockEnrolment(ctx context.Context, schoolID, size int64) error {
 	return tx.exec(ctx, `UPDATE schools SET locked_enrolment = $1 WHERE id = $2`, size, schoolID)
 }
 
-// LockEnrolments fixes the size of each school that has none fixed, at that of its roster.
+// LockEnrolments fixes each school's size at that of its roster, unless it is fixed already.
 func (tx *Tx) LockEnrolments(ctx context.Context, campaignID int64) error {
 	return tx.exec(ctx, `
 		UPDATE schools SET locked_enrolment = (SELECT count(*) FROM students WHERE school_id = schools.id)
@@ -42,7 +42,8 @@ func (tx *Tx) UnlockEnrolments(ctx context.Context, campaignID int64) error {
 	return tx.exec(ctx, `UPDATE schools SET locked_enrolment = 0 WHERE campaign_id = $1`, campaignID)
 }
 
-// ClassSizes lists a campaign's classes by id. It counts the students who were added before an instant, and as Joined those since another.
+// ClassSizes lists a campaign's classes by ID. Enrolled counts the students added before addedBefore, and Joined counts those among
+// them who came by a join link since joinedSince.
 func (q Queries) ClassSizes(ctx context.Context, campaignID, addedBefore, joinedSince int64) ([]model.ClassSize, error) {
 	return all(ctx, q, func(c *model.ClassSize) []any {
 		return []any{&c.ID, &c.SchoolID, &c.Label, &c.Grade, &c.Enrolled, &c.Joined}
@@ -60,7 +61,7 @@ func (q Queries) ClassSizesOfSchool(ctx context.Context, schoolID int64) ([]mode
 		FROM classes WHERE school_id = $1 ORDER BY id`, schoolID)
 }
 
-// UncountedSchools is SchoolSizes with every Roster at 0, for a caller that adds up the classes.
+// UncountedSchools is like SchoolSizes, but leaves Roster at 0. It is for a caller that adds up the classes itself.
 func (q Queries) UncountedSchools(ctx context.Context, campaignID int64) ([]model.SchoolSize, error) {
 	return all(ctx, q, func(e *model.SchoolSize) []any { return []any{&e.SchoolID, &e.School, &e.District, &e.Locked} },
 		`SELECT id, name, district, locked_enrolment FROM schools WHERE campaign_id = $1 ORDER BY id`, campaignID)

@@ -11,8 +11,8 @@ import (
 
 func entryFields(e *model.Entry) []any {
 	return []any{
-		intColumn(&e.StudentID), intColumn(&e.Day), intColumn(&e.Seq), intColumn(&e.Kind), intColumn(&e.Score), intColumn(&e.Voids), intColumn(&e.StoredAt),
-		intColumn(&e.Source), intColumn(&e.Arrival), intColumn(&e.RightAnswers),
+		intColumn(&e.StudentID), intColumn(&e.Day), intColumn(&e.Seq), intColumn(&e.Kind), intColumn(&e.Score), intColumn(&e.Voids),
+		intColumn(&e.StoredAt), intColumn(&e.Source), intColumn(&e.Arrival), intColumn(&e.RightAnswers),
 		intColumn(&e.MadeAt), intColumn(&e.StaffID), &e.Reason, &e.Answers,
 	}
 }
@@ -34,10 +34,12 @@ func (q Queries) EntriesBetween(ctx context.Context, studentIDs []int64, first, 
 		q.dialect.list(studentIDs), first, last)
 }
 
-// AddEntries appends to the ledger. Its primary key refuses a second entry in the same place.
+// AddEntries appends to the ledger. The primary key (student, day, sequence) refuses a second entry in the same place, and keeps a
+// student's entries together on disk. Clustering by day instead didn't reliably speed up check-ins.
 func (tx *Tx) AddEntries(ctx context.Context, campaignID int64, entries []model.Entry) error {
 	columns := "campaign_id, student_id, day, seq, kind, score, voids, stored_at, made_at, source, arrival, staff_id, reason"
-	answered := slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Answers != "" }) // plain taps are spared two values each
+	// A batch of plain taps leaves out the two columns for answers.
+	answered := slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Answers != "" })
 	if answered {
 		columns += ", right_answers, answers"
 	}
@@ -59,7 +61,10 @@ func (tx *Tx) TakeArrivals(ctx context.Context, campaignID int64, day civil.Day,
 		INSERT INTO arrivals (campaign_id, day, latest) VALUES ($1, $2, $3)
 		ON CONFLICT (campaign_id, day) DO UPDATE SET latest = arrivals.latest + excluded.latest
 		RETURNING latest`, campaignID, day, count)
-	return latest - count + 1, err
+	if err != nil {
+		return 0, err
+	}
+	return latest - count + 1, nil
 }
 
 // CountArrivals returns how many check-ins a campaign has had.
@@ -78,4 +83,25 @@ func (q Queries) DaysWithBadArrivals(ctx context.Context, campaignID int64) ([]c
 		GROUP BY e.day
 		HAVING max(e.arrival) > coalesce(max(a.latest), 0) OR count(DISTINCT e.arrival) < count(*)
 		ORDER BY e.day`, campaignID)
+}
+
+// EntryAuthors returns, by id, the email addresses of the staff who made a student's entries.
+func (q Queries) EntryAuthors(ctx context.Context, studentID int64) (map[int64]string, error) {
+	authors := map[int64]string{}
+	err := each(ctx, q, func(s *model.Staff) []any { return []any{&s.ID, &s.Email} }, func(s model.Staff) error {
+		authors[s.ID] = s.Email
+		return nil
+	}, `SELECT id, email FROM staff WHERE id IN (SELECT staff_id FROM entries WHERE student_id = $1)`, studentID)
+	return authors, err
+}
+
+// Arrived lists the students who checked in on a day, even if the check-in was voided since.
+func (q Queries) Arrived(ctx context.Context, campaignID int64, day civil.Day) ([]int64, error) {
+	ids, err := all(ctx, q, singleColumn[int64], `SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival > 0`,
+		campaignID, int64(day))
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
 }

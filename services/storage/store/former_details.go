@@ -2,19 +2,21 @@ package store
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"daka/services/domain/model"
 )
 
-// CorrectStudent is PlaceStudent for a correction by hand, which the school's old file must neither undo nor double.
+// CorrectStudent is PlaceStudent for a correction by hand. It remembers the former details, so that importing the school's old file
+// neither undoes the correction nor adds the student again.
 func (tx *Tx) CorrectStudent(ctx context.Context, was, now model.Student) error {
 	if was.SchoolID == now.SchoolID && was.Class == now.Class && was.Name == now.Name &&
 		was.Number == now.Number && was.NumberHash == now.NumberHash {
 		return nil
 	}
-	return errors.Join(tx.rememberDetails(ctx, now.ID, was), tx.PlaceStudent(ctx, now))
+	if err := tx.rememberDetails(ctx, now.ID, was); err != nil {
+		return err
+	}
+	return tx.PlaceStudent(ctx, now)
 }
 
 func (tx *Tx) rememberDetails(ctx context.Context, studentID int64, was model.Student) error {
@@ -24,7 +26,8 @@ func (tx *Tx) rememberDetails(ctx context.Context, studentID int64, was model.St
 		studentID, was.School, was.Class, was.Number, was.NumberHash, was.Name)
 }
 
-// ImportStudent is PlaceStudent for an import. It remembers the class that the student leaves, whose old list must not double them.
+// ImportStudent is PlaceStudent for an import. It remembers the class that the student leaves, so that importing that class's old list
+// doesn't add the student again.
 func (tx *Tx) ImportStudent(ctx context.Context, now model.Student) error {
 	err := tx.exec(ctx, `
 		INSERT INTO former_details (student_id, school, class, number, number_hash, name, imported)
@@ -33,7 +36,7 @@ func (tx *Tx) ImportStudent(ctx context.Context, now model.Student) error {
 		WHERE s.id = $1 AND (s.school_id <> $2 OR classes.label <> $3)
 		ON CONFLICT DO NOTHING`, now.ID, now.SchoolID, now.Class)
 	if err != nil {
-		return fmt.Errorf("remember the former class: %w", err)
+		return err
 	}
 	return tx.PlaceStudent(ctx, now)
 }

@@ -6,7 +6,7 @@ import (
 	"daka/services/domain/model"
 )
 
-// Grants lists what one account was given.
+// Grants lists one account's grants.
 func (q Queries) Grants(ctx context.Context, staffID int64) ([]model.Grant, error) {
 	return all(ctx, q, func(g *model.Grant) []any { return []any{&g.CampaignID, &g.SchoolID, &g.Class} }, `
 		SELECT schools.campaign_id, g.school_id, coalesce(classes.label, '')
@@ -17,7 +17,7 @@ func (q Queries) Grants(ctx context.Context, staffID int64) ([]model.Grant, erro
 // grantOrder puts a coordinator's grant first, and then classes by grade and number.
 const grantOrder = ` ORDER BY g.school_id, g.class_id IS NOT NULL, classes.grade = 0, classes.grade, classes.number, classes.label`
 
-// AddGrant gives an account a class or a school, unless it has it.
+// AddGrant gives an account a class or a school, unless it has that grant already.
 func (tx *Tx) AddGrant(ctx context.Context, staffID int64, grant model.Grant) (err error) {
 	var classID any
 	if grant.Class != "" {
@@ -29,7 +29,7 @@ func (tx *Tx) AddGrant(ctx context.Context, staffID int64, grant model.Grant) (e
 		staffID, grant.SchoolID, classID)
 }
 
-// SchoolRoles returns the posts of each of the accounts.
+// SchoolRoles returns the accounts' school roles, by account ID.
 func (q Queries) SchoolRoles(ctx context.Context, accounts ...model.Staff) (map[int64][]model.SchoolRole, error) {
 	type row struct {
 		model.SchoolRole
@@ -38,15 +38,15 @@ func (q Queries) SchoolRoles(ctx context.Context, accounts ...model.Staff) (map[
 	rowFields := func(r *row) []any {
 		return []any{&r.StaffID, &r.CampaignID, &r.CampaignSlug, &r.CampaignTitle, &r.SchoolID, &r.School, &r.class}
 	}
-	posts := map[int64][]model.SchoolRole{}
-	return posts, each(ctx, q, rowFields, func(r row) error {
-		held := posts[r.StaffID]
+	roles := map[int64][]model.SchoolRole{}
+	return roles, each(ctx, q, rowFields, func(r row) error {
+		held := roles[r.StaffID]
 		switch last := len(held) - 1; {
 		case last < 0 || held[last].SchoolID != r.SchoolID:
 			if r.class != "" {
 				r.Classes = []string{r.class}
 			}
-			posts[r.StaffID] = append(held, r.SchoolRole)
+			roles[r.StaffID] = append(held, r.SchoolRole)
 		case !held[last].Coordinates(): // a coordinator's grant comes first
 			held[last].Classes = append(held[last].Classes, r.class)
 		}
@@ -65,7 +65,7 @@ func idsOfStaff(accounts []model.Staff) []int64 {
 	return ids
 }
 
-// DropGrants takes from an account one class of a school or, with an empty class, all it has there.
+// DropGrants removes an account's grant of one class or, if class is empty, all its grants in the school.
 func (tx *Tx) DropGrants(ctx context.Context, staffID, schoolID int64, class string) error {
 	return tx.exec(ctx, `
 		DELETE FROM grants
@@ -73,7 +73,7 @@ func (tx *Tx) DropGrants(ctx context.Context, staffID, schoolID int64, class str
 		staffID, schoolID, class)
 }
 
-// DropClasses takes some of a school's classes from an account that keeps others, and leaves its links working.
+// DropClasses takes some classes from a teacher who keeps others. Unlike AfterLostRole, it leaves the account's links working.
 func (tx *Tx) DropClasses(ctx context.Context, staffID, schoolID int64, classes []string) error {
 	for _, class := range classes {
 		if err := tx.DropGrants(ctx, staffID, schoolID, class); err != nil {

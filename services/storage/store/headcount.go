@@ -19,13 +19,16 @@ func (q Queries) Headcount(ctx context.Context, scope model.Scope) (model.Headco
 	classes, err := all(ctx, q, func(c *class) []any { return []any{&c.name, &c.Enrolled, &c.SignedIn, &c.Consented} }, `
 		SELECT (SELECT label FROM classes WHERE id = class_id), count(*), count(nullif(signed_in_at, 0)), count(nullif(consented_at, 0))
 		FROM students WHERE `+where+` GROUP BY class_id`, id)
+	if err != nil {
+		return model.Headcount{}, err
+	}
 	var total model.Headcount
 	for _, c := range classes {
 		if scope.Holds(scope.SchoolID, c.name) {
-			total = model.Headcount{
-				Enrolled: total.Enrolled + c.Enrolled, SignedIn: total.SignedIn + c.SignedIn, Consented: total.Consented + c.Consented,
-			}
+			total.Enrolled += c.Enrolled
+			total.SignedIn += c.SignedIn
+			total.Consented += c.Consented
 		}
 	}
-	return total, err
+	return total, nil
 }

@@ -21,7 +21,8 @@ func (tx *Tx) AddChunk(ctx context.Context, importID int64, position int, body [
 		importID, position, body)
 }
 
-// CommitImport decides that an import happens, and notes when. It reports false if the import was dropped.
+// CommitImport marks an import as committed at a time, after which its chunks must be written. It reports false if the import was
+// dropped.
 func (tx *Tx) CommitImport(ctx context.Context, id, at int64) (bool, error) {
 	return tx.affects(ctx, `UPDATE imports SET committed = TRUE, started_at = $2 WHERE id = $1`, id, at)
 }

@@ -6,7 +6,7 @@ import (
 	"daka/services/domain/model"
 )
 
-// Installation returns ErrNotFound until one is stored.
+// Installation returns the installation, or ErrNotFound until one is stored.
 func (q Queries) Installation(ctx context.Context) (model.Installation, error) {
 	return one(ctx, q, func(i *model.Installation) []any { return []any{&i.ID, &i.Fingerprint, &i.BaseURL} },
 		`SELECT id, fingerprint, base_url FROM installation`)

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,38 +9,38 @@ import (
 	"github.com/pressly/goose/v3"
 )
 
-// catalogue holds the queries with which a database describes itself.
-type catalogue struct {
-	tables    string
-	parents   string // the tables that table $1 refers to
-	counted   string // whether table $1 hands out ids
-	lastID    string
-	setLastID []string // each takes the table and, if it is the last, the id
+// schemaQueries holds the queries with which a database describes itself.
+type schemaQueries struct {
+	tables       string
+	parents      string   // the tables that table $1 refers to
+	generatesIDs string   // whether table $1 generates IDs
+	lastID       string   // the highest ID that table $1 has generated
+	setLastID    []string // statements that take the table as $1; the last also takes the ID as $2
 }
 
-var sqliteCatalogue = catalogue{
-	tables:  `SELECT name FROM sqlite_schema WHERE type = 'table'`,
-	parents: `SELECT "table" FROM pragma_foreign_key_list($1)`,
-	counted: `SELECT count(*) > 0 FROM sqlite_schema WHERE name = $1 AND sql LIKE '%AUTOINCREMENT%'`,
-	lastID:  `SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = $1`,
+var sqliteSchemaQueries = schemaQueries{
+	tables:       `SELECT name FROM sqlite_schema WHERE type = 'table'`,
+	parents:      `SELECT "table" FROM pragma_foreign_key_list($1)`,
+	generatesIDs: `SELECT count(*) > 0 FROM sqlite_schema WHERE name = $1 AND sql LIKE '%AUTOINCREMENT%'`,
+	lastID:       `SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = $1`,
 	setLastID: []string{
 		`DELETE FROM sqlite_sequence WHERE name = $1`,
 		`INSERT INTO sqlite_sequence (name, seq) VALUES ($1, $2)`,
 	},
 }
 
-var postgresCatalogue = catalogue{
-	tables:    `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`,
-	parents:   `SELECT confrelid::regclass::text FROM pg_constraint WHERE contype = 'f' AND conrelid = to_regclass($1)`,
-	counted:   `SELECT count(*) > 0 FROM pg_attribute WHERE attrelid = to_regclass($1) AND attidentity <> ''`,
-	lastID:    `SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence($1, 'id')::regclass), 0)`,
-	setLastID: []string{`SELECT setval(pg_get_serial_sequence($1, 'id'), $2)`},
+var postgresSchemaQueries = schemaQueries{
+	tables:       `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`,
+	parents:      `SELECT confrelid::regclass::text FROM pg_constraint WHERE contype = 'f' AND conrelid = to_regclass($1)`,
+	generatesIDs: `SELECT count(*) > 0 FROM pg_attribute WHERE attrelid = to_regclass($1) AND attidentity <> ''`,
+	lastID:       `SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence($1, 'id')::regclass), 0)`,
+	setLastID:    []string{`SELECT setval(pg_get_serial_sequence($1, 'id'), $2)`},
 }
 
 // ColumnType is what a column holds, in either database.
 type ColumnType string
 
-// The values of these types are int64, string, bool and []byte, or nil for NULL.
+// The column types. Their Go values are int64, string, bool and []byte, or nil for NULL.
 const (
 	IntegerColumn ColumnType = "integer"
 	TextColumn    ColumnType = "text"
@@ -62,24 +61,27 @@ type Column struct {
 
 // Table describes a table in the same way for both databases.
 type Table struct {
-	Name    string
-	Columns []Column
-	LastID  int64 // the highest id ever handed out, even if its row is gone
-	counted bool
+	Name         string
+	Columns      []Column
+	LastID       int64 // the highest id ever handed out, even if its row is gone
+	generatesIDs bool  // whether the table generates IDs
 }
 
 // Schema returns the number of the database's last migration, or 0 before the first.
 // It refuses a schema that is newer than this program.
 func (q Queries) Schema(ctx context.Context) (int64, error) {
-	present, err := all(ctx, q, singleColumn[string], q.dialect.catalogue.tables)
-	if err != nil || !slices.Contains(present, goose.DefaultTablename) {
+	present, err := all(ctx, q, singleColumn[string], q.dialect.describe.tables)
+	if err != nil {
 		return 0, err
+	}
+	if !slices.Contains(present, goose.DefaultTablename) {
+		return 0, nil
 	}
 	stored, err := one(ctx, q, singleColumn[int64], `SELECT coalesce(max(version_id), 0) FROM `+goose.DefaultTablename)
 	if err != nil {
 		return 0, err
 	}
-	return stored, q.dialect.knows("database", stored)
+	return stored, q.dialect.checkSchema("database", stored)
 }
 
 // HasCurrentSchema reports whether the database has had every migration of this program.
@@ -89,63 +91,80 @@ func (q Queries) HasCurrentSchema(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	steps, err := q.dialect.steps()
-	return err == nil && schema == steps[len(steps)-1].version, err
-}
-
-func (d *dialect) knows(holder string, schema int64) error {
-	steps, err := d.steps()
-	if err == nil && schema > steps[len(steps)-1].version {
-		return errNewerSchema(holder, schema, steps[len(steps)-1].version)
+	if err != nil {
+		return false, err
 	}
-	return err
+	return schema == steps[len(steps)-1].version, nil
 }
 
-var madeTable = regexp.MustCompile(`(?:CREATE TABLE|RENAME TO) (\w+)`)
+// checkSchema refuses a schema that is newer than this program. Holder names what has the schema, for the error.
+func (d *dialect) checkSchema(holder string, schema int64) error {
+	steps, err := d.steps()
+	if err != nil {
+		return err
+	}
+	if latest := steps[len(steps)-1].version; schema > latest {
+		return errNewerSchema(holder, schema, latest)
+	}
+	return nil
+}
+
+var createTablePattern = regexp.MustCompile(`(?:CREATE TABLE|RENAME TO) (\w+)`)
 
 // tableNames lists the tables that the migrations made, in that order, but each after
 // those that it refers to. Other programs' tables, such as an extension's, are left alone.
 func (q Queries) tableNames(ctx context.Context) ([]string, error) {
-	present, err := all(ctx, q, singleColumn[string], q.dialect.catalogue.tables)
+	present, err := all(ctx, q, singleColumn[string], q.dialect.describe.tables)
 	if err != nil {
 		return nil, err
 	}
 	steps, err := q.dialect.steps()
+	if err != nil {
+		return nil, err
+	}
 	var names []string
 	for _, step := range steps {
-		for _, match := range madeTable.FindAllStringSubmatch(step.text, -1) {
+		for _, match := range createTablePattern.FindAllStringSubmatch(step.text, -1) {
 			if name := match[1]; slices.Contains(present, name) && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
 	return q.parentsFirst(ctx, names)
 }
 
-func (q Queries) parentsFirst(ctx context.Context, names []string) (ordered []string, err error) {
+// parentsFirst sorts tables so that each comes after the tables that it refers to.
+func (q Queries) parentsFirst(ctx context.Context, names []string) ([]string, error) {
+	var ordered []string
 	var add func(name string) error
 	add = func(name string) error {
 		if slices.Contains(ordered, name) {
 			return nil
 		}
-		parents, err := all(ctx, q, singleColumn[string], q.dialect.catalogue.parents, name)
-		for _, other := range names { // so that both databases give one order
-			if err == nil && other != name && slices.Contains(parents, other) {
-				err = add(other)
+		parents, err := all(ctx, q, singleColumn[string], q.dialect.describe.parents, name)
+		if err != nil {
+			return err
+		}
+		for _, other := range names { // not parents, so that both databases give the same order
+			if other == name || !slices.Contains(parents, other) {
+				continue
+			}
+			if err := add(other); err != nil {
+				return err
 			}
 		}
 		ordered = append(ordered, name)
-		return err
+		return nil
 	}
-	for i := 0; i < len(names) && err == nil; i++ {
-		err = add(names[i])
+	for _, name := range names {
+		if err := add(name); err != nil {
+			return nil, err
+		}
 	}
-	return ordered, err
+	return ordered, nil
 }
 
-// derivedTables are made anew from the others after a restore.
+// derivedTables hold the period snapshots. Backups leave them out, and a rebuild makes them again after a restore.
 var derivedTables = []string{"seals", "sealings"}
 
 // Tables describes every table that a backup holds, each after those that it refers to.
@@ -166,20 +185,23 @@ func (q Queries) Tables(ctx context.Context) ([]Table, error) {
 
 func (q Queries) describe(ctx context.Context, name string) (table Table, err error) {
 	table.Name = name
-	if table.counted, err = one(ctx, q, singleColumn[bool], q.dialect.catalogue.counted, name); err != nil {
+	if table.generatesIDs, err = one(ctx, q, singleColumn[bool], q.dialect.describe.generatesIDs, name); err != nil {
 		return table, err
 	}
-	if table.counted {
-		if table.LastID, err = one(ctx, q, singleColumn[int64], q.dialect.catalogue.lastID, name); err != nil {
+	if table.generatesIDs {
+		if table.LastID, err = one(ctx, q, singleColumn[int64], q.dialect.describe.lastID, name); err != nil {
 			return table, err
 		}
 	}
-	rows, err := q.conn.QueryContext(ctx, `SELECT * FROM `+name+` LIMIT 0`)
+	rows, err := q.unprepared().rows(ctx, `SELECT * FROM `+name+` LIMIT 0`, nil)
 	if err != nil {
 		return table, err
 	}
 	defer rows.Close()
 	columns, err := rows.ColumnTypes()
+	if err != nil {
+		return table, err
+	}
 	for _, column := range columns {
 		kind, known := columnTypes[column.DatabaseTypeName()]
 		if !known {
@@ -187,7 +209,7 @@ func (q Queries) describe(ctx context.Context, name string) (table Table, err er
 		}
 		table.Columns = append(table.Columns, Column{Name: column.Name(), Type: kind})
 	}
-	return table, errors.Join(err, rows.Err())
+	return table, rows.Err()
 }
 
 // EachRow streams a table's rows. Visit must not keep the slice.
@@ -202,7 +224,7 @@ func (q Queries) EachRow(ctx context.Context, table Table, visit func([]any) err
 	}
 	return each(ctx, q, cells, func(row []any) error {
 		for i, cell := range row {
-			// SQLite has no booleans, and its driver gives no bytes as nil ones.
+			// SQLite has no booleans, and its driver returns an empty blob as a nil slice.
 			if number, ok := cell.(int64); ok && table.Columns[i].Type == BooleanColumn {
 				row[i] = number != 0
 			} else if bytes, ok := cell.([]byte); ok && bytes == nil {

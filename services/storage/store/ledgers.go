@@ -7,7 +7,7 @@ import (
 	"daka/services/platform/civil"
 )
 
-// Ledgers returns the ledgers of those of the students that exist, by id.
+// Ledgers returns the students' ledgers, sorted by student ID. It skips students who don't exist.
 func (q Queries) Ledgers(ctx context.Context, studentIDs []int64) ([]model.Ledger, error) {
 	return q.LedgersFrom(ctx, studentIDs, allDays)
 }

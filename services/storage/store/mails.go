@@ -2,14 +2,13 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"daka/services/domain/model"
 )
 
-// noticeLife is how long a mail without a link is tried, and kept.
-const noticeLife = 72 * time.Hour
+// linklessMailLife is how long a mail without a link is retried and kept.
+const linklessMailLife = 72 * time.Hour
 
 const selectMails = `
 	SELECT m.id, m.email, m.campaign_id, role, place, created_at, state, failures, fault, coalesce(seed, ''), coalesce(expires_at, 0)
@@ -20,29 +19,31 @@ func mailFields(m *model.Mail) []any {
 }
 
 // QueueMail stores a mail that is due at once, with a link unless linkHash is nil.
-// It takes the place of the account's earlier one of that kind.
+// It replaces any earlier mail to that address about the same campaign and role.
 func (tx *Tx) QueueMail(ctx context.Context, m model.Mail, linkHash []byte) error {
-	return errors.Join(
-		tx.exec(ctx, `DELETE FROM mails WHERE email = $1 AND campaign_id = $2 AND role = $3`, m.Email, m.CampaignID, m.Role),
-		tx.exec(ctx, `INSERT INTO mails (email, link_hash, campaign_id, role, place, created_at, due_at) VALUES ($1, $2, $3, $4, $5, $6, $6)`,
-			m.Email, linkHash, m.CampaignID, m.Role, m.Place, m.CreatedAt))
+	if err := tx.exec(ctx, `DELETE FROM mails WHERE email = $1 AND campaign_id = $2 AND role = $3`, m.Email, m.CampaignID, m.Role); err != nil {
+		return err
+	}
+	return tx.exec(ctx, `
+		INSERT INTO mails (email, link_hash, campaign_id, role, place, created_at, due_at) VALUES ($1, $2, $3, $4, $5, $6, $6)`,
+		m.Email, linkHash, m.CampaignID, m.Role, m.Place, m.CreatedAt)
 }
 
-// mailIsWaiting selects the mails that have yet to go out. $1 is the time, and $2 is noticeLife.
+// mailIsWaiting selects the mails that have yet to go out. $1 is the time, and $2 is linklessMailLife.
 const mailIsWaiting = ` WHERE state = 'pending' AND coalesce(expires_at, created_at + $2) > $1`
 
-// NextMail returns a mail that is due, or ErrNotFound. Somebody is waiting for a reset, so those go first, for three attempts.
-// Mail that was refused goes behind the rest, so that one which the server never takes holds no other back.
+// NextMail returns a mail that is due, or ErrNotFound. Password resets go first for three attempts, because somebody is waiting.
+// Mail that failed goes behind the rest, so that a mail which is always refused blocks no other.
 func (q Queries) NextMail(ctx context.Context, now time.Time) (model.Mail, error) {
 	return one(ctx, q, mailFields, selectMails+mailIsWaiting+` AND due_at <= $1
-		ORDER BY role <> '' OR failures >= 3, failures, m.id LIMIT 1`, now.UnixMilli(), noticeLife.Milliseconds())
+		ORDER BY role <> '' OR failures >= 3, failures, m.id LIMIT 1`, now.UnixMilli(), linklessMailLife.Milliseconds())
 }
 
 // MailBacklog counts the waiting mail of all campaigns.
 func (q Queries) MailBacklog(ctx context.Context, now time.Time) (model.MailBacklog, error) {
 	return one(ctx, q, func(b *model.MailBacklog) []any { return []any{&b.Waiting, &b.Fault} },
 		`SELECT count(*), coalesce(max(fault), '') FROM mails m LEFT JOIN links ON links.token_hash = m.link_hash`+mailIsWaiting,
-		now.UnixMilli(), noticeLife.Milliseconds())
+		now.UnixMilli(), linklessMailLife.Milliseconds())
 }
 
 // LeaseMail hides a mail from other senders until a given time. It reports false if another was quicker, or the mail is gone.
@@ -50,7 +51,7 @@ func (tx *Tx) LeaseMail(ctx context.Context, id, now, until int64) (bool, error)
 	return tx.affects(ctx, `UPDATE mails SET due_at = $3 WHERE id = $1 AND state = 'pending' AND due_at <= $2`, id, now, until)
 }
 
-// SettleMail stores what came of an attempt.
+// SettleMail stores the outcome of an attempt to send a mail.
 func (tx *Tx) SettleMail(ctx context.Context, m model.Mail, dueAt int64) error {
 	return tx.exec(ctx, `UPDATE mails SET state = $2, failures = $3, fault = $4, due_at = $5 WHERE id = $1`,
 		m.ID, m.State, m.Failures, m.Fault, dueAt)

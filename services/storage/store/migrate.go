@@ -38,10 +38,13 @@ func (db *DB) migrate(ctx context.Context) error {
 		return err
 	}
 	stored, known, err := provider.GetVersions(ctx)
-	if err == nil && stored > known {
+	if err != nil {
+		return err
+	}
+	if stored > known {
 		return errNewerSchema("database", stored, known)
 	}
-	return err
+	return nil
 }
 
 func errNewerSchema(holder string, stored, known int64) error {
@@ -55,14 +58,17 @@ type step struct {
 }
 
 func (s step) run(ctx context.Context, tx *sql.Tx) error {
-	if _, err := tx.ExecContext(ctx, s.text); err != nil || afterSteps[s.version] == nil {
+	if _, err := tx.ExecContext(ctx, s.text); err != nil {
 		return err
 	}
-	return afterSteps[s.version](ctx, tx)
+	if after := afterSteps[s.version]; after != nil {
+		return after(ctx, tx)
+	}
+	return nil
 }
 
-// own drops the sections of a migration that are headed "-- for" the other database.
-func (d *dialect) own(migration string) string {
+// translate returns a migration in this dialect: without the sections headed "-- for" the other database, and with its macros expanded.
+func (d *dialect) translate(migration string) string {
 	sections := strings.Split(migration, "\n-- for ")
 	text := sections[0]
 	for _, section := range sections[1:] {
@@ -88,16 +94,19 @@ func (d *dialect) steps() ([]step, error) {
 		if err != nil {
 			return nil, err
 		}
-		steps = append(steps, step{version: version, text: d.own(string(text))})
+		steps = append(steps, step{version: version, text: d.translate(string(text))})
 	}
 	return steps, nil
 }
 
 func (d *dialect) migrations() ([]*goose.Migration, error) {
 	steps, err := d.steps()
+	if err != nil {
+		return nil, err
+	}
 	var migrations []*goose.Migration
 	for _, step := range steps {
 		migrations = append(migrations, goose.NewGoMigration(step.version, &goose.GoFunc{RunTx: step.run}, nil))
 	}
-	return migrations, err
+	return migrations, nil
 }

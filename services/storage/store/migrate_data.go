@@ -12,9 +12,10 @@ import (
 	"daka/services/platform/civil"
 )
 
-// afterSteps holds the parts of migrations that SQL can't do.
+// afterSteps holds the parts of migrations that SQL can't do, by version. Each runs after that version's SQL.
 var afterSteps = map[int64]func(context.Context, *sql.Tx) error{15: readGrades, 16: readEarlierCredits}
 
+// readGrades fills in each class's grade and number from its label.
 func readGrades(ctx context.Context, tx *sql.Tx) error {
 	type row struct {
 		id    int64
@@ -22,14 +23,20 @@ func readGrades(ctx context.Context, tx *sql.Tx) error {
 	}
 	classes, err := all(ctx, Queries{conn: tx, dialect: &dialect{}}, func(r *row) []any { return []any{&r.id, &r.label} },
 		`SELECT id, label FROM classes`)
-	for i := 0; i < len(classes) && err == nil; i++ {
-		read := normalize.ParseClass(classes[i].label)
-		_, err = tx.ExecContext(ctx, `UPDATE classes SET grade = $1, number = $2 WHERE id = $3`, read.Grade, read.Number, classes[i].id)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, class := range classes {
+		parsed := normalize.ParseClass(class.label)
+		_, err := tx.ExecContext(ctx, `UPDATE classes SET grade = $1, number = $2 WHERE id = $3`, parsed.Grade, parsed.Number, class.id)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// readEarlierCredits finds in the audit log what past days paid.
+// readEarlierCredits fills in each campaign's earlier base credits from the audit log.
 func readEarlierCredits(ctx context.Context, tx *sql.Tx) error {
 	type update struct {
 		campaignID, at int64
@@ -40,7 +47,11 @@ func readEarlierCredits(ctx context.Context, tx *sql.Tx) error {
 		func(u *update) []any { return []any{&u.campaignID, &u.at, zoneColumn{zone: &u.zone}, &u.detail} }, `
 		SELECT campaigns.id, at, zone, detail FROM audit_log JOIN campaigns ON campaigns.id = campaign_id
 		WHERE action = 'campaign_update' ORDER BY audit_log.id`)
-	change, rates := regexp.MustCompile(`^(?:accent: [^;]*; )?base_credits: (\d+) → `), map[int64]model.Rates{}
+	if err != nil {
+		return err
+	}
+	change := regexp.MustCompile(`^(?:accent: [^;]*; )?base_credits: (\d+) → `)
+	rates := map[int64]model.Rates{}
 	for _, u := range updates {
 		if match := change.FindStringSubmatch(u.detail); match != nil {
 			credits, _ := strconv.ParseInt(match[1], 10, 64) // the pattern takes only digits
@@ -48,9 +59,10 @@ func readEarlierCredits(ctx context.Context, tx *sql.Tx) error {
 		}
 	}
 	for id, earlier := range rates {
-		if err == nil {
-			_, err = tx.ExecContext(ctx, `UPDATE campaigns SET earlier_credits = $1 WHERE id = $2`, jsonColumn{target: earlier}, id)
+		_, err := tx.ExecContext(ctx, `UPDATE campaigns SET earlier_credits = $1 WHERE id = $2`, jsonColumn{target: earlier}, id)
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

@@ -15,13 +15,13 @@ import (
 )
 
 var (
-	// The classes of connection, rollback, resource, shutdown and I/O failures.
+	// The SQLSTATE classes of connection, rollback, resource, shutdown and I/O failures.
 	postgresOutages = []string{"08", "40", "53", "57", "58"}
 	sqliteOutages   = []int{codes.SQLITE_BUSY, codes.SQLITE_READONLY, codes.SQLITE_IOERR, codes.SQLITE_FULL, codes.SQLITE_CANTOPEN}
 	lostConnections = []error{context.DeadlineExceeded, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed, io.ErrUnexpectedEOF}
 )
 
-// IsOutage reports whether err comes from a database that is away, slow or full, rather than
+// IsOutage reports whether err comes from a database that is unreachable, slow or full, rather than
 // from a fault in the program. The same request may succeed later.
 func IsOutage(err error) bool {
 	const readOnly, idleTooLong, primaryCode = "25006", "25P03", 0xff

@@ -21,7 +21,7 @@ func (q Queries) Partner(ctx context.Context, id int64) (model.Partner, error) {
 	return one(ctx, q, partnerFields, `SELECT `+partnerColumns+` FROM partners p WHERE id = $1`, id)
 }
 
-// PartnerByReaderScope finds the partner of a reader.
+// PartnerByReaderScope finds a partner by its ReaderScope.
 func (q Queries) PartnerByReaderScope(ctx context.Context, scope string) (model.Partner, error) {
 	return one(ctx, q, partnerFields, `SELECT `+partnerColumns+` FROM partners p WHERE reader_scope = $1`, scope)
 }
@@ -32,7 +32,7 @@ func (tx *Tx) AddPartner(ctx context.Context, p model.Partner) (int64, error) {
 		p.Name, p.ReaderScope, p.CreatedAt)
 }
 
-// PartnerUses lists them by partner and campaign, the oldest first.
+// PartnerUses lists the campaigns in which each partner has or had a key, by partner and campaign, the oldest first.
 func (q Queries) PartnerUses(ctx context.Context) ([]model.PartnerUse, error) {
 	return all(ctx, q, func(u *model.PartnerUse) []any { return append(partnerFields(&u.Partner), &u.CampaignTitle) }, `
 		SELECT `+partnerColumns+`, c.title
@@ -49,17 +49,17 @@ func partnerKeyFields(k *model.PartnerKey) []any {
 	return append([]any{&k.ID, &k.CampaignID, &k.Ending, &k.CreatedAt, &k.RevokedAt}, partnerFields(&k.Partner)...)
 }
 
-// PartnerKeys lists a campaign's keys: those that work first, and then the newest first.
+// PartnerKeys lists a campaign's keys, the newest first, with revoked keys at the end.
 func (q Queries) PartnerKeys(ctx context.Context, campaignID int64) ([]model.PartnerKey, error) {
 	return all(ctx, q, partnerKeyFields, selectPartnerKeys+` WHERE campaign_id = $1 ORDER BY revoked_at <> 0, k.id DESC`, campaignID)
 }
 
-// WorkingPartnerKey finds a key that hasn't been revoked.
+// WorkingPartnerKey finds a key by its hash, unless it is revoked.
 func (q Queries) WorkingPartnerKey(ctx context.Context, hash []byte) (model.PartnerKey, error) {
 	return one(ctx, q, partnerKeyFields, selectPartnerKeys+` WHERE hash = $1 AND revoked_at = 0`, hash)
 }
 
-// WorkingPartnerKeyByID is WorkingPartnerKey by id.
+// WorkingPartnerKeyByID finds a key by its ID, unless it is revoked.
 func (q Queries) WorkingPartnerKeyByID(ctx context.Context, id int64) (model.PartnerKey, error) {
 	return one(ctx, q, partnerKeyFields, selectPartnerKeys+` WHERE k.id = $1 AND revoked_at = 0`, id)
 }
@@ -86,7 +86,7 @@ func (tx *Tx) RevokePartnerKey(ctx context.Context, campaignID, id, at int64) (m
 	return one(ctx, tx.Queries, partnerKeyFields, selectPartnerKeys+` WHERE k.id = $1`, id)
 }
 
-// PartnerCall is a call that bore an idempotency key.
+// PartnerCall is an API call that carried an idempotency key.
 type PartnerCall struct {
 	KeyID          int64
 	IdempotencyKey string
@@ -94,8 +94,8 @@ type PartnerCall struct {
 	Reply          string // empty until it is answered
 }
 
-// ClaimPartnerCall stores a call unless its idempotency key is taken, and returns the call that has it.
-// The idle update makes a simultaneous retry wait for the first call, and then see its reply.
+// ClaimPartnerCall stores a call unless its idempotency key is taken, and returns the call that has the key.
+// The no-op update makes a simultaneous retry wait for the first call, and then see its reply.
 func (tx *Tx) ClaimPartnerCall(ctx context.Context, call PartnerCall, at int64) (PartnerCall, error) {
 	fields := func(c *PartnerCall) []any { return []any{&c.KeyID, &c.IdempotencyKey, &c.RequestHash, &c.Reply} }
 	return one(ctx, tx.Queries, fields, `
@@ -108,11 +108,4 @@ func (tx *Tx) ClaimPartnerCall(ctx context.Context, call PartnerCall, at int64) 
 func (tx *Tx) AnswerPartnerCall(ctx context.Context, call PartnerCall) error {
 	return tx.exec(ctx, `UPDATE partner_replies SET reply = $1 WHERE key_id = $2 AND idempotency_key = $3`,
 		call.Reply, call.KeyID, call.IdempotencyKey)
-}
-
-// StudentsByNumber finds a school's students by number, whatever its case and spaces.
-func (q Queries) StudentsByNumber(ctx context.Context, schoolID int64, number string) ([]model.Student, error) {
-	return all(ctx, q, studentFields,
-		selectStudents+` WHERE s.school_id = $1 AND lower(replace(s.number, ' ', '')) = lower(replace($2, ' ', ''))`,
-		schoolID, number)
 }

@@ -26,14 +26,14 @@ func OpenPostgres(ctx context.Context, address string) (*DB, error) {
 	return db.migrated(ctx)
 }
 
-// prepareConnection holds restores off, and keeps a node that hangs in a transaction from
-// blocking the others' check-ins for long.
+// prepareConnection takes the shared lock that keeps restores out. It also limits idle transactions, so that a node which hangs can't
+// block other nodes' check-ins for long.
 func prepareConnection(ctx context.Context, conn *pgx.Conn) error {
 	_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '8s'; SELECT pg_advisory_lock_shared`+useLock)
 	return err
 }
 
-// ConnectPostgres is OpenPostgres for a backup or a restore: it leaves the schema as it is.
+// ConnectPostgres is like OpenPostgres, but runs no migrations. It is for a backup or a restore.
 func ConnectPostgres(address string) (*DB, error) { return connectPostgres(address) }
 
 func connectPostgres(address string, options ...stdlib.OptionOpenDB) (*DB, error) {
@@ -42,18 +42,20 @@ func connectPostgres(address string, options ...stdlib.OptionOpenDB) (*DB, error
 		return nil, err
 	}
 	open := new(sockets)
-	config.ConnectTimeout, config.DialFunc = cmp.Or(config.ConnectTimeout, connectTimeout), open.tracking(config.DialFunc)
-	pool := stdlib.OpenDB(*config, append(options, stdlib.OptionShouldPing(isSilent))...)
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
+	config.DialFunc = open.tracking(config.DialFunc)
+	pool := stdlib.OpenDB(*config, append(options, stdlib.OptionShouldPing(failsPing))...)
 	pool.SetMaxOpenConns(pooledConnections)
 	pool.SetMaxIdleConns(pooledConnections)
 	db := newDB(postgres, pool, pool)
-	db.postgres, db.sockets = config, open
+	db.postgres = config
+	db.sockets = open
 	return db, nil
 }
 
-// isSilent pings by itself, since pgx's ping would use up all of the caller's time. A connection that
-// fails is closed, so pgx's own ping then fails at once, and the pool takes another.
-func isSilent(ctx context.Context, idle stdlib.ShouldPingParams) bool {
+// failsPing pings an idle connection with a short timeout, since pgx's own ping would use up all of the caller's time. A failed ping
+// closes the connection, so pgx's ping then fails at once, and the pool takes another connection.
+func failsPing(ctx context.Context, idle stdlib.ShouldPingParams) bool {
 	if idle.IdleDuration <= trustedIdle {
 		return false
 	}

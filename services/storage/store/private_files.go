@@ -9,11 +9,11 @@ import (
 	"runtime"
 )
 
-// MakePrivate takes all access to a file from everyone but its owner, if the file exists. A failure is only logged,
-// since the file may be another user's or on a read-only mount, and the site must still start.
+// MakePrivate makes a file accessible to its owner only, if the file exists. A failure is only logged, since the file may be another
+// user's or on a read-only mount, and the site must still start.
 func MakePrivate(path string) {
 	info, err := os.Stat(path)
-	if err != nil || info.Mode().Perm()&0o077 == 0 || runtime.GOOS == "windows" { // whose files have no such modes
+	if err != nil || info.Mode().Perm()&0o077 == 0 || runtime.GOOS == "windows" { // Windows has no such modes
 		return
 	}
 	if err := os.Chmod(path, info.Mode().Perm()&0o700); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -21,7 +21,7 @@ func MakePrivate(path string) {
 	}
 }
 
-// createPrivateSQLite makes sure that a database file exists, and that it and its logs are their owner's alone.
+// createPrivateSQLite makes sure that a database file exists, and that only its owner can read it and its logs.
 // SQLite would create the file readable by all, and gives each new log the file's mode.
 func createPrivateSQLite(path string) error {
 	// An existing file must not be opened: closing it would drop the locks that SQLite holds on it in this process.

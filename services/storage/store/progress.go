@@ -23,16 +23,19 @@ func (q Queries) Progress(ctx context.Context, campaignID int64, day civil.Day) 
 		return nil, err
 	}
 	checkedIn, err := q.checkinsBySchool(ctx, campaignID, day)
+	if err != nil {
+		return nil, err
+	}
 	for i := range schools {
 		schools[i].CheckedIn = checkedIn[schools[i].ID]
 	}
-	return schools, err
+	return schools, nil
 }
 
-// checkinsBySchool counts arrivals from their index, and then looks closer at the few students who have a voided entry.
+// checkinsBySchool counts arrivals from their index, and then corrects the counts for the few students who have a voided entry.
 func (q Queries) checkinsBySchool(ctx context.Context, campaignID int64, day civil.Day) (map[int64]int64, error) {
 	counts := map[int64]int64{}
-	return counts, each(ctx, q, func(row *[2]int64) []any { return []any{intColumn(&row[0]), intColumn(&row[1])} }, func(row [2]int64) error {
+	return counts, each(ctx, q, intPair, func(row [2]int64) error {
 		counts[row[0]] += row[1]
 		return nil
 	}, `SELECT s.school_id, count(*) FROM entries e CROSS JOIN students s
@@ -44,10 +47,12 @@ func (q Queries) checkinsBySchool(ctx context.Context, campaignID int64, day civ
 		campaignID, int64(day), int64(scoring.Void))
 }
 
-// MarkSlipsPrinted notes that some classes of a school have had their slips.
-func (tx *Tx) MarkSlipsPrinted(ctx context.Context, schoolID int64, labels ...string) (err error) {
-	for i := 0; i < len(labels) && err == nil; i++ {
-		err = tx.exec(ctx, `UPDATE classes SET slips_printed = TRUE WHERE school_id = $1 AND label = $2`, schoolID, labels[i])
+// MarkSlipsPrinted records that the code slips of some of a school's classes were printed.
+func (tx *Tx) MarkSlipsPrinted(ctx context.Context, schoolID int64, labels ...string) error {
+	for _, label := range labels {
+		if err := tx.exec(ctx, `UPDATE classes SET slips_printed = TRUE WHERE school_id = $1 AND label = $2`, schoolID, label); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }

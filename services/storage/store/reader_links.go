@@ -33,23 +33,23 @@ func (tx *Tx) SaveReaderLink(ctx context.Context, l model.ReaderLink) error {
 		l.ChildID, l.PartnerID, l.ReaderHash, l.LinkedAt, l.Remind, l.EncryptedReader)
 }
 
-// SetReminder stores a choice of reminders, and leaves a link that is gone so.
+// SetReminder stores a link's choice of reminders. Unlike SaveReaderLink, it never brings a deleted link back.
 func (tx *Tx) SetReminder(ctx context.Context, l model.ReaderLink) error {
 	if !l.Remind {
-		return tx.takeAway(ctx, ReminderStopped, l.ID)
+		return tx.runNoted(ctx, ReminderStopped, l.ID)
 	}
 	return tx.exec(ctx, `UPDATE reader_links SET remind = $2, sealed_reader = $3 WHERE id = $1`, l.ID, l.Remind, l.EncryptedReader)
 }
 
-// CompleteReminders stores a reader's id in those of their links that are waiting for it.
-func (tx *Tx) CompleteReminders(ctx context.Context, readerHash, snapshottedReader []byte) error {
+// CompleteReminders stores a reader's encrypted ID in each of their links that wants reminders and lacks the ID.
+func (tx *Tx) CompleteReminders(ctx context.Context, readerHash, encryptedReader []byte) error {
 	return tx.exec(ctx, `UPDATE reader_links SET sealed_reader = $2 WHERE reader_hash = $1 AND remind AND sealed_reader IS NULL`,
-		readerHash, snapshottedReader)
+		readerHash, encryptedReader)
 }
 
 // DropReaderLink removes one link.
 func (tx *Tx) DropReaderLink(ctx context.Context, id int64) error {
-	return tx.takeAway(ctx, ReaderUnlinked, id)
+	return tx.runNoted(ctx, ReaderUnlinked, id)
 }
 
 // DropReaderLinks removes every link of a student's child.
@@ -71,7 +71,7 @@ func (q Queries) LinksToRemind(
 		ORDER BY reader_hash LIMIT $5`, campaignID, int64(day), partnerID, afterHash, limit)
 }
 
-// UseTicket reports whether this is the first use of a ticket.
+// UseTicket marks a reader's one-time link as used, and reports whether this was its first use.
 func (tx *Tx) UseTicket(ctx context.Context, hash []byte, expiresAt int64) (bool, error) {
 	return tx.affects(ctx, `INSERT INTO used_tickets (hash, expires_at) VALUES ($1, $2) ON CONFLICT DO NOTHING`, hash, expiresAt)
 }

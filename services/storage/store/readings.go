@@ -2,41 +2,48 @@ package store
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"daka/services/domain/model"
 	"daka/services/platform/civil"
 )
 
-// Readings lists what some students noted, by day.
+// Readings returns the students' readings by student ID, each list sorted by day.
 func (q Queries) Readings(ctx context.Context, studentIDs []int64) (map[int64][]model.Reading, error) {
 	readings, err := all(ctx, q, func(r *model.Reading) []any {
 		return []any{intColumn(&r.StudentID), intColumn(&r.Day), &r.Title, intColumn(&r.Minutes)}
 	},
 		`SELECT student_id, day, title, minutes FROM readings WHERE student_id`+q.dialect.in("$1")+` ORDER BY student_id, day`,
 		q.dialect.list(studentIDs))
-	return runs(readings, func(r model.Reading) int64 { return r.StudentID }), err
-}
-
-// SaveReadings replaces what students noted of some days. An empty reading removes the note.
-func (tx *Tx) SaveReadings(ctx context.Context, readings ...model.Reading) (err error) {
-	ids := make([]int64, len(readings))
-	for i := 0; i < len(readings) && err == nil; i++ {
-		r := readings[i]
-		if ids[i] = r.StudentID; r.Title == "" && r.Minutes == 0 {
-			err = tx.exec(ctx, `DELETE FROM readings WHERE student_id = $1 AND day = $2`, r.StudentID, int64(r.Day))
-			continue
-		}
-		err = tx.exec(ctx, `
-			INSERT INTO readings (student_id, day, title, minutes) VALUES ($1, $2, $3, $4)
-			ON CONFLICT (student_id, day) DO UPDATE SET title = excluded.title, minutes = excluded.minutes`,
-			r.StudentID, int64(r.Day), r.Title, r.Minutes)
+	if err != nil {
+		return nil, err
 	}
-	return errors.Join(err, tx.RecountMinutes(ctx, slices.Compact(ids)))
+	return groupSorted(readings, func(r model.Reading) int64 { return r.StudentID }), nil
 }
 
-// RecountMinutes adds up the students' minutes again, of the days that are checked in.
+// SaveReadings stores readings, replacing those of the same student and day. An empty reading deletes the stored one.
+func (tx *Tx) SaveReadings(ctx context.Context, readings ...model.Reading) error {
+	ids := make([]int64, len(readings))
+	for i, reading := range readings {
+		if err := tx.saveReading(ctx, reading); err != nil {
+			return err
+		}
+		ids[i] = reading.StudentID
+	}
+	return tx.RecountMinutes(ctx, slices.Compact(ids))
+}
+
+func (tx *Tx) saveReading(ctx context.Context, r model.Reading) error {
+	if r.Title == "" && r.Minutes == 0 {
+		return tx.exec(ctx, `DELETE FROM readings WHERE student_id = $1 AND day = $2`, r.StudentID, int64(r.Day))
+	}
+	return tx.exec(ctx, `
+		INSERT INTO readings (student_id, day, title, minutes) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (student_id, day) DO UPDATE SET title = excluded.title, minutes = excluded.minutes`,
+		r.StudentID, int64(r.Day), r.Title, r.Minutes)
+}
+
+// RecountMinutes recomputes the students' totals of minutes read. Only days that are checked in count.
 func (tx *Tx) RecountMinutes(ctx context.Context, studentIDs []int64) error {
 	if len(studentIDs) == 0 {
 		return nil
@@ -67,7 +74,8 @@ func (q Queries) MinutesRead(ctx context.Context, campaignID int64) (map[model.C
 		JOIN classes ON classes.id = class_id`, campaignID)
 }
 
-// MinutesReadBy adds up the city's minutes to the end of a day. It reads the readings on whichever side of it has fewer days.
+// MinutesReadBy adds up the city's minutes up to the end of a day. It either sums the readings up to that day, or subtracts the later
+// readings from the total, whichever covers fewer days.
 func (q Queries) MinutesReadBy(ctx context.Context, c *model.Campaign, day, today civil.Day) (int64, error) {
 	const counted = `s.campaign_id = $1 AND s.minutes_read > 0 AND NOT s.disqualified`
 	sumOf := func(days string) string {

@@ -12,9 +12,9 @@ const (
 	receiptLife = 30 * 24 * time.Hour
 )
 
-// Receipt says that a form has changed something.
+// Receipt records that a form has changed something. Its ID is the form's idempotency key.
 type Receipt struct {
-	WrittenAt int64 // by the form's latest transaction
+	WrittenAt int64 // the time of the form's latest transaction
 	Answered  bool
 	Reply     []byte // empty before the answer, and once it has expired
 }
@@ -27,7 +27,7 @@ func (q Queries) Receipt(ctx context.Context, id []byte, now time.Time) (Receipt
 }
 
 // HoldReceipt adds or renews a request's receipt, and reports false if another request holds it.
-// It waits for a transaction that is adding the same one.
+// It waits for any transaction that is adding the same receipt.
 func (tx *Tx) HoldReceipt(ctx context.Context, id []byte, request string, now time.Time) (bool, error) {
 	return tx.affects(ctx, `
 		INSERT INTO form_receipts (id, request, written_at) VALUES ($1, $2, $3)
@@ -41,44 +41,7 @@ func (tx *Tx) AnswerReceipt(ctx context.Context, id []byte, request string, repl
 		`UPDATE form_receipts SET answered = TRUE, reply = $3 WHERE id = $1 AND request = $2`, id, request, reply)
 }
 
-// DropReceipt lets a form that was refused be sent again.
+// DropReceipt deletes a request's receipt, so that a refused form can be sent again.
 func (tx *Tx) DropReceipt(ctx context.Context, id []byte, request string) error {
 	return tx.exec(ctx, `DELETE FROM form_receipts WHERE id = $1 AND request = $2`, id, request)
-}
-
-type preludeKey struct{}
-
-// WithPrelude returns a context in which every Write begins with prelude, and fails if that does.
-func WithPrelude(ctx context.Context, prelude func(context.Context, *Tx) error) context.Context {
-	return context.WithValue(ctx, preludeKey{}, prelude)
-}
-
-type rollbackKey struct{}
-
-// WithRollback returns a context in which no Write commits: one that would have fails with reason.
-// Its work runs first, so a refusal of its own, such as a lack of permission, takes precedence.
-func WithRollback(ctx context.Context, reason error) context.Context {
-	return context.WithValue(ctx, rollbackKey{}, reason)
-}
-
-// withHooks adds to work what WithPrelude or WithRollback asked for.
-func withHooks(ctx context.Context, work func(*Tx) error) func(*Tx) error {
-	if reason, ok := ctx.Value(rollbackKey{}).(error); ok {
-		return func(tx *Tx) error {
-			if err := work(tx); err != nil {
-				return err
-			}
-			return reason
-		}
-	}
-	prelude, ok := ctx.Value(preludeKey{}).(func(context.Context, *Tx) error)
-	if !ok {
-		return work
-	}
-	return func(tx *Tx) error {
-		if err := prelude(ctx, tx); err != nil {
-			return err
-		}
-		return work(tx)
-	}
 }

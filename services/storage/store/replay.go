@@ -7,17 +7,17 @@ import (
 	"daka/services/domain/model"
 )
 
-// The methods in this file serve only to repeat noted acts on a database that has been put back in time.
+// The methods in this file serve only to replay restore notes on a database that was restored from a backup.
 
-// StopNoting keeps the rest of the transaction from making notes: the acts that it repeats have theirs.
+// StopNoting keeps the rest of the transaction from making restore notes, since the acts that it replays have notes already.
 func (tx *Tx) StopNoting() { tx.now = nil }
 
-// EndStaffSessions signs all staff out. The versions leap, since cookies from the lost time hold the next few.
+// EndStaffSessions signs all staff out. It raises session versions by a lot, since cookies issued after the backup hold the next few.
 func (tx *Tx) EndStaffSessions(ctx context.Context) error {
 	return tx.exec(ctx, `UPDATE staff SET session_version = session_version + $1`, idGap())
 }
 
-// SkipIDs leaves the gap in every table's ids that a restore leaves.
+// SkipIDs advances every table's next ID by idGap, as a restore does.
 func (tx *Tx) SkipIDs(ctx context.Context) error {
 	tables, err := tx.Tables(ctx)
 	if err != nil {
@@ -32,7 +32,7 @@ func (tx *Tx) SkipIDs(ctx context.Context) error {
 	return nil
 }
 
-// NotedStudents lists those of a note's students who are in this database.
+// NotedStudents lists the students of a restore note who exist in this database.
 func (q Queries) NotedStudents(ctx context.Context, subject NoteSubject) ([]model.Student, error) {
 	return all(ctx, q, studentFields, selectStudents+` WHERE s.id`+q.dialect.in("$1")+` AND s.added_at <= $2 ORDER BY s.id`,
 		q.dialect.list(subject.IDs), subject.AddedBy)
@@ -61,17 +61,21 @@ func (tx *Tx) KeepOnlyRoles(ctx context.Context, staff model.Staff, kept Roles) 
 	}
 	lostAssignment, err := tx.affects(ctx, `DELETE FROM duties WHERE staff_id = $1 AND NOT (campaign_id`+tx.dialect.in("$2")+`)`,
 		staff.ID, among(kept.Campaigns))
-	return staff.Administrator || lostGrant || lostAssignment, err
+	if err != nil {
+		return false, err
+	}
+	return staff.Administrator || lostGrant || lostAssignment, nil
 }
 
-// BlockPassword gives an account that has a password a hash that none matches. An empty one would make it an open invitation.
+// BlockPassword replaces an account's password with a hash that nothing matches. An empty hash would make it an open invitation.
 func (tx *Tx) BlockPassword(ctx context.Context, staffID int64) error {
 	return tx.exec(ctx, `UPDATE staff SET password_hash = 'void' WHERE id = $1 AND password_hash <> ''`, staffID)
 }
 
-// DeleteByDigest deletes the rows that notes of one of digestKeys' acts name, and counts them.
+// DeleteByDigest replays an act from digestKeys: it deletes the rows whose digestID is in ids, and counts them.
 func (tx *Tx) DeleteByDigest(ctx context.Context, act Act, ids []int64) (deleted int, err error) {
-	of, sorted := digestKeys[act], slices.Sorted(slices.Values(ids))
+	of := digestKeys[act]
+	sorted := slices.Sorted(slices.Values(ids))
 	keys, err := all(ctx, tx.Queries, singleColumn[any], `SELECT `+of.column+` FROM `+of.table)
 	if err != nil {
 		return 0, err
@@ -92,7 +96,7 @@ func (tx *Tx) DeleteByDigest(ctx context.Context, act Act, ids []int64) (deleted
 	return deleted, nil
 }
 
-// RepeatOnRow repeats one of rowStatements' acts, and reports whether that changed anything.
+// RepeatOnRow runs the statement that rowStatements has for an act, and reports whether it changed anything.
 func (tx *Tx) RepeatOnRow(ctx context.Context, act Act, id int64) (bool, error) {
 	return tx.affects(ctx, rowStatements[act], id)
 }

@@ -21,8 +21,8 @@ var ErrInUse = errors.New("a server is using this installation: stop every serve
 // errNotEmpty says that a restore would overwrite something.
 var errNotEmpty = errors.New("this installation isn't empty: restore into a new folder or database")
 
-// idGap is skipped in every table after a restore. Ids that were handed out after the backup, or after
-// an earlier restore of it, are still in cookies and on paper, and must not come to mean somebody else.
+// idGap returns how many IDs a table skips after a restore. IDs that were handed out after the backup, or after an earlier restore of
+// it, are still in cookies and on paper, and must not come to mean somebody else.
 func idGap() int64 { return 1_000_000 + rand.Int64N(200_000_000) }
 
 // useLock names a PostgreSQL advisory lock that every connection shares, and a restore holds alone.
@@ -38,12 +38,12 @@ type Loader struct {
 // Restore replaces an empty database by one of the given schema, lets load fill it, migrates
 // it the rest of the way, and lets amend change it. All of that is one transaction.
 func (db *DB) Restore(ctx context.Context, schema int64, load func(*Loader) error, amend func(*Tx) error) error {
-	if err := db.dialect.knows("backup", schema); err != nil {
+	if err := db.dialect.checkSchema("backup", schema); err != nil {
 		return err
 	}
 	return db.Write(ctx, func(tx *Tx) (err error) {
 		loader := &Loader{tx: tx}
-		if err := tx.beAlone(ctx); err != nil {
+		if err := tx.lockOutServers(ctx); err != nil {
 			return err
 		}
 		if loader.Replaced, err = tx.dropUnused(ctx); err != nil {
@@ -75,8 +75,9 @@ func (db *DB) Restore(ctx context.Context, schema int64, load func(*Loader) erro
 	})
 }
 
-// beAlone waits a moment for connections that are closing. SQLite's servers are kept out by a file lock.
-func (tx *Tx) beAlone(ctx context.Context) error {
+// lockOutServers takes useLock exclusively, or returns ErrInUse. It waits a moment for connections that are closing. On SQLite, a file lock
+// keeps servers out instead.
+func (tx *Tx) lockOutServers(ctx context.Context) error {
 	if tx.dialect != postgres {
 		return nil
 	}
@@ -89,7 +90,7 @@ func (tx *Tx) beAlone(ctx context.Context) error {
 	return err
 }
 
-// dropUnused drops the tables of an installation that has no campaign and no staff.
+// dropUnused drops the tables of an installation that has no campaign and no staff. Otherwise it returns errNotEmpty.
 func (tx *Tx) dropUnused(ctx context.Context) (replaced model.Installation, err error) {
 	schema, err := tx.Schema(ctx)
 	if err != nil {
@@ -122,7 +123,7 @@ func (tx *Tx) dropUnused(ctx context.Context) (replaced model.Installation, err 
 	return replaced, nil
 }
 
-// migrateBetween does what goose does, but inside this transaction.
+// migrateBetween runs the migrations after from, up to and including to. It does what goose does, but inside this transaction.
 func (tx *Tx) migrateBetween(ctx context.Context, from, to int64) error {
 	steps, err := tx.dialect.steps()
 	if err != nil {
@@ -132,7 +133,7 @@ func (tx *Tx) migrateBetween(ctx context.Context, from, to int64) error {
 	if err != nil {
 		return err
 	}
-	conn := tx.conn.(reusingTx).Tx
+	conn := tx.conn.(cachingTx).Tx
 	if from == 0 {
 		if err := versions.CreateVersionTable(ctx, conn); err != nil {
 			return err
@@ -162,10 +163,10 @@ func (l *Loader) Add(ctx context.Context, table Table, rows [][]any) error {
 
 // Finish makes a filled table's new ids start well above lastID.
 func (l *Loader) Finish(ctx context.Context, table Table, lastID int64) error {
-	if !table.counted {
+	if !table.generatesIDs {
 		return nil
 	}
-	statements := l.tx.dialect.catalogue.setLastID
+	statements := l.tx.dialect.describe.setLastID
 	for _, statement := range statements[:len(statements)-1] {
 		if err := l.tx.exec(ctx, statement, table.Name); err != nil {
 			return err

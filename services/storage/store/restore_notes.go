@@ -10,13 +10,13 @@ import (
 	"time"
 )
 
-// RestoreNotesTable is missing from the schemas that made no notes.
+// RestoreNotesTable names the table of restore notes, which older schemas lack.
 const RestoreNotesTable = "restore_notes"
 
 // Act is a kind of write that takes access or data away, and that a restore must therefore repeat. The values are stored.
 type Act string
 
-// The acts, each with what its note's ids are. "Of a child" means every record that the child has or had.
+// The acts. The comment on each says what its note's IDs identify. "Of a child" means every record that the child has or had.
 const (
 	StudentDeleted       Act = "student_deleted"        // the student, and the records that were merged into them
 	NameWithdrawn        Act = "name_withdrawn"         // students of a child
@@ -45,7 +45,7 @@ const (
 // Erases reports whether the act deletes children's data, which earlier backups still hold.
 func (a Act) Erases() bool { return a == StudentDeleted || a == CampaignPurged || a == CampaignDeleted }
 
-// RestoreNote records one Act. It holds no name, address or secret.
+// RestoreNote records one Act, so that a restore of an earlier backup can repeat it. It holds no name, address or secret.
 type RestoreNote struct {
 	ID      string      `json:"id"`
 	At      int64       `json:"at"`
@@ -58,7 +58,7 @@ type RestoreNote struct {
 // NoteSubject says whom or what an act was done to.
 type NoteSubject struct {
 	IDs []int64 `json:"ids"`
-	// AddedBy is an instant by which the students in question existed. One who was added later has only inherited an id.
+	// AddedBy is a time by which the students existed. A student who was added later is somebody else with the same ID.
 	AddedBy int64 `json:"added_by,omitempty"`
 	// Kept is what an account had left after it lost a role.
 	Kept Roles `json:"kept,omitzero"`
@@ -69,16 +69,17 @@ type Roles struct {
 	Administrator bool    `json:"administrator,omitempty"`
 	Schools       []int64 `json:"schools,omitempty"` // that it coordinates
 	Classes       []int64 `json:"classes,omitempty"`
-	Campaigns     []int64 `json:"campaigns,omitempty"` // in which it has a duty
+	Campaigns     []int64 `json:"campaigns,omitempty"` // in which it has a campaign role
 }
 
-// KeepNotes gives the database a clock for its notes, and has committed called with those of each transaction before Write returns.
-// Call it before the database is shared.
+// KeepNotes turns restore notes on, with now as their clock. After each transaction that made notes, Write calls committed with them
+// before it returns. Call KeepNotes before the database is shared.
 func (db *DB) KeepNotes(now func() time.Time, committed func(context.Context, []RestoreNote)) {
 	db.now, db.notesCommitted = now, committed
 }
 
-// note belongs in every method that takes access or data away. services/ops/backup/replay.go must know how to repeat the act.
+// note adds a restore note. Call it in every method that takes access or data away, and teach services/ops/backup/replay.go to repeat
+// the act.
 func (tx *Tx) note(ctx context.Context, act Act, ids ...int64) error {
 	return tx.noteSubject(ctx, act, NoteSubject{IDs: ids})
 }
@@ -105,7 +106,7 @@ func (tx *Tx) noteSubject(ctx context.Context, act Act, subject NoteSubject) err
 }
 
 // noteStudents notes an act on the students for whom condition holds, and on the records that were merged into them,
-// which an earlier backup holds apart. Call it while the students exist.
+// which an earlier backup still has separately. Call it while the students exist.
 func (tx *Tx) noteStudents(ctx context.Context, act Act, condition string, id int64) error {
 	if tx.now == nil {
 		return nil
@@ -114,12 +115,16 @@ func (tx *Tx) noteStudents(ctx context.Context, act Act, condition string, id in
 	records, err := all(ctx, tx.Queries, func(r *record) []any { return []any{&r.id, &r.addedAt} }, `
 		SELECT id, added_at FROM students WHERE `+condition+`
 		UNION SELECT former_id, 0 FROM merged_students WHERE student_id IN (SELECT id FROM students WHERE `+condition+`)`, id)
-	if err != nil || len(records) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(records) == 0 {
+		return nil
 	}
 	subject := NoteSubject{AddedBy: tx.now().UnixMilli()}
 	for _, r := range records {
-		subject.IDs, subject.AddedBy = append(subject.IDs, r.id), max(subject.AddedBy, r.addedAt)
+		subject.IDs = append(subject.IDs, r.id)
+		subject.AddedBy = max(subject.AddedBy, r.addedAt)
 	}
 	return tx.noteSubject(ctx, act, subject)
 }
@@ -145,13 +150,13 @@ func (tx *Tx) noteCampaign(ctx context.Context, act Act, campaignID int64) error
 	return tx.noteSubject(ctx, act, NoteSubject{IDs: []int64{campaignID}, AddedBy: max(added, tx.now().UnixMilli())})
 }
 
-// NotePurge notes a purge, at its start and again at its end, since a backup from between the two holds some of the students.
+// NotePurge notes a purge. Call it at the start and again at the end, since a backup from in between holds some of the students.
 func (tx *Tx) NotePurge(ctx context.Context, campaignID int64) error {
 	return tx.noteCampaign(ctx, CampaignPurged, campaignID)
 }
 
 // noteRolesLeft notes what an account keeps rather than what it lost, since an earlier backup may know
-// the lost class or school by another id, from before a merger.
+// the lost class or school by another id, from before a merge.
 func (tx *Tx) noteRolesLeft(ctx context.Context, staffID int64) error {
 	staff, err := tx.Staff(ctx, staffID)
 	if err != nil {
@@ -170,25 +175,29 @@ func (tx *Tx) noteRolesLeft(ctx context.Context, staffID int64) error {
 	return tx.noteSubject(ctx, RoleLost, NoteSubject{IDs: []int64{staffID}, Kept: kept})
 }
 
-// digestKeys says, for the acts whose rows have no number, which column of which table identifies them.
+// digestKeys names the table and key column for each act whose rows have no integer ID.
 var digestKeys = map[Act]struct{ table, column string }{
 	LinkEnded:          {table: "links", column: "token_hash"},
 	RecoveryCodesEnded: {table: "recovery_codes", column: "hash"},
 	RootFileDeleted:    {table: "root_files", column: "name"},
 }
 
-// digestID stands for a row's key in a note.
+// digestID hashes a row's key into the integer that stands for it in a note.
 func digestID(key []byte) int64 {
 	sum := sha256.Sum256(key)
 	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
 }
 
-// deleteNoted deletes the rows of one of digestKeys' acts for which condition holds, notes them, and reports whether there were any.
+// deleteNoted deletes the rows that match condition from the act's table in digestKeys, notes them, and reports whether there were
+// any.
 func (tx *Tx) deleteNoted(ctx context.Context, act Act, condition string, args ...any) (bool, error) {
 	of := digestKeys[act]
 	keys, err := all(ctx, tx.Queries, singleColumn[[]byte], `DELETE FROM `+of.table+` WHERE `+condition+` RETURNING `+of.column, args...)
-	if err != nil || len(keys) == 0 {
+	if err != nil {
 		return false, err
+	}
+	if len(keys) == 0 {
+		return false, nil
 	}
 	ids := make([]int64, len(keys))
 	for i, key := range keys {
@@ -197,13 +206,13 @@ func (tx *Tx) deleteNoted(ctx context.Context, act Act, condition string, args .
 	return true, tx.note(ctx, act, ids...)
 }
 
-// dropNoted is deleteNoted for callers to whom it doesn't matter whether there were any rows.
+// dropNoted is deleteNoted for callers that don't care whether there were any rows.
 func (tx *Tx) dropNoted(ctx context.Context, act Act, condition string, args ...any) error {
 	_, err := tx.deleteNoted(ctx, act, condition, args...)
 	return err
 }
 
-// rowStatements carry out the acts that take one statement, the first time and again. $1 is the note's id.
+// rowStatements has the SQL of each act that takes one statement, for both the first time and a replay. $1 is the ID in the note.
 var rowStatements = map[Act]string{
 	ReaderUnlinked:      `DELETE FROM reader_links WHERE id = $1`,
 	ReminderStopped:     `UPDATE reader_links SET remind = FALSE, sealed_reader = NULL WHERE id = $1 AND remind`,
@@ -213,11 +222,14 @@ var rowStatements = map[Act]string{
 	SecondFactorRemoved: `DELETE FROM second_factors WHERE staff_id = $1`,
 }
 
-// takeAway carries out one of rowStatements' acts, and notes it if that changed anything.
-func (tx *Tx) takeAway(ctx context.Context, act Act, id int64) error {
+// runNoted runs an act from rowStatements, and notes it if it changed anything.
+func (tx *Tx) runNoted(ctx context.Context, act Act, id int64) error {
 	changed, err := tx.RepeatOnRow(ctx, act, id)
-	if err != nil || !changed {
+	if err != nil {
 		return err
+	}
+	if !changed {
+		return nil
 	}
 	return tx.note(ctx, act, id)
 }
@@ -242,10 +254,13 @@ func (q Queries) RestoreNotes(ctx context.Context) ([]RestoreNote, error) {
 // HasRestoreNotes reports whether the schema is one that makes notes.
 func (q Queries) HasRestoreNotes(ctx context.Context) (bool, error) {
 	names, err := q.tableNames(ctx)
-	return slices.Contains(names, RestoreNotesTable), err
+	if err != nil {
+		return false, err
+	}
+	return slices.Contains(names, RestoreNotesTable), nil
 }
 
-// CountRestoreNotes counts them. None is ever deleted, since a backup of any age may be restored.
+// CountRestoreNotes counts the notes. None is ever deleted, since a backup of any age may be restored.
 func (q Queries) CountRestoreNotes(ctx context.Context) (int64, error) {
 	return one(ctx, q, singleColumn[int64], `SELECT count(*) FROM restore_notes`)
 }

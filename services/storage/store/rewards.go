@@ -27,7 +27,7 @@ func (q Queries) Reward(ctx context.Context, campaignID, id int64) (model.Reward
 	return one(ctx, q, rewardFields, selectRewards+` WHERE campaign_id = $1 AND id = $2`, campaignID, id)
 }
 
-// LockReward keeps other writers of a reward waiting. Students are locked before rewards.
+// LockReward locks a reward against other writers. Lock students before rewards.
 func (tx *Tx) LockReward(ctx context.Context, id int64) error {
 	_, err := all(ctx, tx.Queries, singleColumn[int64], `SELECT id FROM rewards WHERE id = $1`+tx.dialect.lockRows, id)
 	return err
@@ -72,7 +72,7 @@ func (tx *Tx) SaveRewardPicture(ctx context.Context, rewardID int64, tag string,
 		ON CONFLICT (reward_id) DO UPDATE SET file = excluded.file`, rewardID, file)
 }
 
-// TallyClaims counts one reward's claims, those of deleted students too.
+// TallyClaims counts one reward's claims, including the claims of deleted students.
 func (q Queries) TallyClaims(ctx context.Context, rewardID int64) (model.ClaimTally, error) {
 	return one(ctx, q, func(t *model.ClaimTally) []any { return []any{&t.Waiting, &t.HandedOver} }, `
 		SELECT count(*) FILTER (WHERE status = $1), count(*) FILTER (WHERE status = $2)

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 
 	"daka/services/domain/model"
 )
@@ -19,18 +18,18 @@ func rulingFields(r *model.Ruling) []any {
 	}
 }
 
-// Rulings lists a campaign's, the latest first.
+// Rulings lists a campaign's rulings, the latest first.
 func (q Queries) Rulings(ctx context.Context, campaignID int64) ([]model.Ruling, error) {
 	return all(ctx, q, rulingFields, selectRulings+` WHERE r.campaign_id = $1 ORDER BY r.made_at DESC`, campaignID)
 }
 
-// RulingsOn lists those that voided a student's days or disqualified them, the earliest first.
+// RulingsOn lists the rulings that voided a student's days or disqualified them, the earliest first.
 func (q Queries) RulingsOn(ctx context.Context, studentID int64) ([]model.Ruling, error) {
 	return all(ctx, q, rulingFields,
 		selectRulings+` WHERE r.id IN (SELECT ruling_id FROM ruled_students WHERE student_id = $1) ORDER BY r.made_at`, studentID)
 }
 
-// RuledStudents lists the students whom a ruling touched, and who still exist.
+// RuledStudents lists the students whom a ruling affected, and who still exist.
 func (q Queries) RuledStudents(ctx context.Context, rulingID int64) ([]int64, error) {
 	return all(ctx, q, singleColumn[int64], `SELECT student_id FROM ruled_students WHERE ruling_id = $1 ORDER BY student_id`, rulingID)
 }
@@ -41,15 +40,13 @@ func (q Queries) BarredSchools(ctx context.Context, campaignID int64) ([]int64, 
 		`SELECT DISTINCT school_id FROM rulings WHERE campaign_id = $1 AND kind = $2 AND reversed_at = 0`, campaignID, string(model.Barring))
 }
 
-// AddRuling stores one, with the students whom it touches.
+// AddRuling stores a ruling, with the students whom it affects.
 func (tx *Tx) AddRuling(ctx context.Context, r model.Ruling, studentIDs []int64) error {
 	id, err := tx.insertID(ctx, `
 		INSERT INTO rulings (campaign_id, school_id, class_id, class, kind, signals, extent, made_at, made_by, reason,
 		                     reversed_at, reversed_by, reversal_reason)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 0, '', '') RETURNING id`,
-		r.CampaignID, r.SchoolID, r.ClassID, r.Class, string(r.Kind), jsonColumn{
-			target: r.Signals,
-		}, r.Extent, r.Made.At, r.Made.By, r.Made.Reason)
+		r.CampaignID, r.SchoolID, r.ClassID, r.Class, string(r.Kind), jsonColumn{target: r.Signals}, r.Extent, r.Made.At, r.Made.By, r.Made.Reason)
 	if err != nil {
 		return err
 	}
@@ -57,30 +54,19 @@ func (tx *Tx) AddRuling(ctx context.Context, r model.Ruling, studentIDs []int64)
 		func(studentID int64) []any { return []any{studentID, id} })
 }
 
-// ReverseRuling notes that one no longer stands.
+// ReverseRuling marks a ruling as reversed.
 func (tx *Tx) ReverseRuling(ctx context.Context, id int64, reversal model.Attribution) error {
 	return tx.exec(ctx, `UPDATE rulings SET reversed_at = $2, reversed_by = $3, reversal_reason = $4 WHERE id = $1`,
 		id, reversal.At, reversal.By, reversal.Reason)
 }
 
-// ResultBarred returns who was barred when a snapshot was taken.
-func (q Queries) ResultBarred(ctx context.Context, resultsID int64) (model.Barred, error) {
-	return one(ctx, q, func(b *model.Barred) []any {
-		return []any{jsonColumn{
-			target: b,
-		}}
-	}, `SELECT barred FROM results WHERE id = $1`, resultsID)
-}
-
-// SetResultBarred adds that to a snapshot.
-func (tx *Tx) SetResultBarred(ctx context.Context, resultsID int64, barred model.Barred) error {
-	return tx.exec(ctx, `UPDATE results SET barred = $1 WHERE id = $2`, jsonColumn{target: barred}, resultsID)
-}
-
-// Reinstate undoes one student's disqualification. Reversing the ruling that it came of then leaves them alone.
+// Reinstate undoes one student's disqualification. If a ruling caused it, reversing that ruling no longer affects the student.
 func (tx *Tx) Reinstate(ctx context.Context, studentID int64) error {
-	return errors.Join(tx.SetDisqualified(ctx, studentID, false), tx.exec(ctx, `
+	if err := tx.SetDisqualified(ctx, studentID, false); err != nil {
+		return err
+	}
+	return tx.exec(ctx, `
 		DELETE FROM ruled_students
 		WHERE student_id = $1 AND ruling_id IN (SELECT id FROM rulings WHERE kind = $2 AND reversed_at = 0)`,
-		studentID, string(model.Disqualification)))
+		studentID, string(model.Disqualification))
 }

@@ -36,18 +36,22 @@ func (tx *Tx) EnsureSchool(ctx context.Context, campaignID int64, name string) (
 		RETURNING id`, campaignID, name)
 }
 
-// SaveSchool stores a school's name and district.
+// SaveSchool stores a school's name and district, and remembers the former ones.
 func (tx *Tx) SaveSchool(ctx context.Context, school model.School) error {
 	was, err := tx.School(ctx, school.ID)
 	if err != nil {
 		return err
 	}
-	return errors.Join(
-		tx.LeadOn(ctx, was.CampaignID, model.GroupName{By: model.ByDistrict, Name: was.District}, school.District),
-		tx.exec(ctx, `
-			INSERT INTO former_schools (school_id, former_id, name) SELECT id, id, name FROM schools WHERE id = $1 AND name <> $2
-			ON CONFLICT DO NOTHING`, school.ID, school.Name),
-		tx.exec(ctx, `UPDATE schools SET name = $1, district = $2 WHERE id = $3`, school.Name, school.District, school.ID))
+	if err := tx.LeadOn(ctx, was.CampaignID, model.GroupName{By: model.ByDistrict, Name: was.District}, school.District); err != nil {
+		return err
+	}
+	err = tx.exec(ctx, `
+		INSERT INTO former_schools (school_id, former_id, name) SELECT id, id, name FROM schools WHERE id = $1 AND name <> $2
+		ON CONFLICT DO NOTHING`, school.ID, school.Name)
+	if err != nil {
+		return err
+	}
+	return tx.exec(ctx, `UPDATE schools SET name = $1, district = $2 WHERE id = $3`, school.Name, school.District, school.ID)
 }
 
 // AddSchools stores new schools.
@@ -61,9 +65,9 @@ func (tx *Tx) DeleteSchool(ctx context.Context, id int64) error {
 	return tx.exec(ctx, `DELETE FROM schools WHERE id = $1`, id)
 }
 
-// ReplaceJoinLink withdraws a school's join link, which gives it a new one.
+// ReplaceJoinLink gives a school a new join link. The old link stops working.
 func (tx *Tx) ReplaceJoinLink(ctx context.Context, id int64) error {
-	return tx.takeAway(ctx, JoinLinkReplaced, id)
+	return tx.runNoted(ctx, JoinLinkReplaced, id)
 }
 
 // SchoolHeadcount returns the size of one school's roster.

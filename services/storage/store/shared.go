@@ -9,11 +9,11 @@ import (
 	"daka/services/platform/batch"
 )
 
-// sharedTimeout is how soon a student hears that the database hangs.
+// sharedTimeout is how long a student's request waits for a database that hangs.
 const sharedTimeout = 5 * time.Second
 
-// Shared has the reads that every student's request makes. Concurrent calls share one query, which
-// is as fresh as their own would be. They may share its result too, so they must not change it.
+// Shared has the reads that every student's request makes. Concurrent calls are batched into one query, which is as fresh as a query
+// of their own. Callers may get the same result, so they must not change it.
 type Shared struct {
 	students *batch.Queue[int64, model.Student]
 	entries  *batch.Queue[int64, []model.Entry]
@@ -21,7 +21,6 @@ type Shared struct {
 	listings *batch.Queue[[]int64, map[int64]model.BoardListing]
 	readings *batch.Queue[int64, []model.Reading]
 	rewards  *batch.Queue[int64, bool]
-	queries  *Queries
 }
 
 func newShared(q Queries) Shared {
@@ -30,11 +29,13 @@ func newShared(q Queries) Shared {
 		entries:  batch.Lookup(sharedTimeout, q.entriesByStudent),
 		claims:   batch.Lookup(sharedTimeout, q.claimsByStudent),
 		readings: batch.Lookup(sharedTimeout, q.Readings),
-		queries:  &q,
 		rewards:  batch.Distinct(sharedTimeout, q.offersRewards),
 		listings: batch.New(sharedTimeout, func(ctx context.Context, lists [][]int64) ([]map[int64]model.BoardListing, error) {
 			found, err := q.listings(ctx, slices.Concat(lists...))
-			return slices.Repeat([]map[int64]model.BoardListing{found}, len(lists)), err
+			if err != nil {
+				return nil, err
+			}
+			return slices.Repeat([]map[int64]model.BoardListing{found}, len(lists)), nil
 		}),
 	}
 }
@@ -42,10 +43,13 @@ func newShared(q Queries) Shared {
 // Student finds a student by id.
 func (s Shared) Student(ctx context.Context, id int64) (model.Student, error) {
 	student, err := s.students.Do(ctx, id)
-	if err == nil && student.ID == 0 {
-		err = ErrNotFound
+	if err != nil {
+		return model.Student{}, err
 	}
-	return student, err
+	if student.ID == 0 {
+		return model.Student{}, ErrNotFound
+	}
+	return student, nil
 }
 
 // Entries returns a student's ledger, by day and sequence, without MadeAt, StaffID, Reason and Answers.
@@ -58,7 +62,7 @@ func (s Shared) Claims(ctx context.Context, studentID int64) ([]model.Claim, err
 	return s.claims.Do(ctx, studentID)
 }
 
-// Listings holds at least those of the students who exist and aren't disqualified.
+// Listings returns board listings by student ID, except for deleted and disqualified students. It may hold other students too.
 func (s Shared) Listings(ctx context.Context, studentIDs []int64) (map[int64]model.BoardListing, error) {
 	return s.listings.Do(ctx, studentIDs)
 }
@@ -68,7 +72,7 @@ func (s Shared) OffersRewards(ctx context.Context, campaignID int64) (bool, erro
 	return s.rewards.Do(ctx, campaignID)
 }
 
-// Readings lists what a student noted, by day.
+// Readings lists a student's readings, by day.
 func (s Shared) Readings(ctx context.Context, studentID int64) ([]model.Reading, error) {
 	return s.readings.Do(ctx, studentID)
 }

@@ -26,7 +26,7 @@ func (tx *Tx) SaveSiteSettings(ctx context.Context, s model.SiteSettings) error 
 		s.Name, s.Contact, s.Privacy, s.ICP, s.Police, s.PrivacyEnglish)
 }
 
-// LockSiteSettings is SiteSettings, and keeps their other writers waiting.
+// LockSiteSettings returns the site's settings, and locks them against other writers.
 func (tx *Tx) LockSiteSettings(ctx context.Context) (model.SiteSettings, error) {
 	if err := tx.exec(ctx, `UPDATE site_settings SET name = name`); err != nil {
 		return model.SiteSettings{}, err

@@ -8,19 +8,19 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// sockets knows the open connections to PostgreSQL. After a failover they may all be silent, and
-// database/sql has no way to end one that is in use.
+// sockets tracks the open connections to PostgreSQL. After a failover they may all hang, and database/sql has no way to close a
+// connection that is in use.
 type sockets struct {
 	open sync.Map // of *socket
 }
 
 type socket struct {
 	net.Conn
-	of *sockets
+	owner *sockets
 }
 
 func (s *socket) Close() error {
-	s.of.open.Delete(s)
+	s.owner.open.Delete(s)
 	return s.Conn.Close()
 }
 
@@ -30,14 +30,14 @@ func (s *sockets) tracking(dial pgconn.DialFunc) pgconn.DialFunc {
 		if err != nil {
 			return nil, err
 		}
-		tracked := &socket{Conn: conn, of: s}
+		tracked := &socket{Conn: conn, owner: s}
 		s.open.Store(tracked, nil)
 		return tracked, nil
 	}
 }
 
-// cut fails every query in flight. The pool then connects anew.
-func (s *sockets) cut() {
+// closeAll closes every connection, which fails the queries in flight. The pool then reconnects.
+func (s *sockets) closeAll() {
 	for tracked := range s.open.Range {
 		_ = tracked.(*socket).Close() // its user may have closed it meanwhile
 	}

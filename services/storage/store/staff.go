@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 
 	"daka/services/domain/model"
 )
@@ -46,13 +45,13 @@ func (tx *Tx) SaveStaff(ctx context.Context, email, passwordHash string, adminis
 	return staff, tx.note(ctx, PasswordChanged, staff.ID)
 }
 
-// NoteLinkMaker stores an account's LinkMaker. A link that the account made for itself leaves the earlier one.
+// NoteLinkMaker stores an account's LinkMaker. If the account made the link itself, the earlier value stays.
 func (tx *Tx) NoteLinkMaker(ctx context.Context, id, maker int64) error {
 	return tx.exec(ctx, `UPDATE staff SET link_maker = $2 WHERE id = $1 AND id <> $2`, id, maker)
 }
 
-// VoidPassword takes from an account all that someone who held it could have kept: its password, sessions and
-// second factor, the links that it made, and the trust in the passwords that those have set.
+// VoidPassword resets an account that may be compromised. It removes the password, sessions and second factor, and the links that the
+// account made. Accounts whose password was set through its links get UnknownMaker.
 func (tx *Tx) VoidPassword(ctx context.Context, id int64) error {
 	if err := tx.exec(ctx, `UPDATE staff SET password_hash = '', session_version = session_version + 1 WHERE id = $1`, id); err != nil {
 		return err
@@ -74,7 +73,7 @@ func (tx *Tx) RevokeStaffSessions(ctx context.Context, id int64) error {
 	return tx.exec(ctx, `UPDATE staff SET session_version = session_version + 1 WHERE id = $1`, id)
 }
 
-// LockStaff makes changes to accounts, roles and links take turns. Lock a campaign first, if at all.
+// LockStaff serialises changes to accounts, roles and links. If a campaign must be locked too, lock it first.
 func (tx *Tx) LockStaff(ctx context.Context) error {
 	_, err := all(ctx, tx.Queries, singleColumn[int64], `SELECT singleton FROM installation`+tx.dialect.lockRows)
 	return err
@@ -99,28 +98,34 @@ const staffHasRole = `(
 // AfterLostRole ends an account's sessions, and the links made for it or by it. An account left without
 // a role is removed: otherwise any coordinator could invite it, and then reset its password.
 func (tx *Tx) AfterLostRole(ctx context.Context, staff model.Staff) error {
-	return errors.Join(
-		tx.RevokeStaffSessions(ctx, staff.ID),
-		tx.noteRolesLeft(ctx, staff.ID),
-		tx.dropNoted(ctx, LinkEnded, `email = $1 OR made_by = $2`, staff.Email, staff.ID),
-		tx.exec(ctx, `DELETE FROM mails WHERE email = $1`, staff.Email),
-		tx.exec(ctx, `DELETE FROM second_factors WHERE staff_id = (SELECT id FROM staff WHERE id = $1 AND NOT `+staffHasRole+`)`, staff.ID),
-		tx.exec(ctx, `UPDATE staff SET password_hash = '', name = '' WHERE id = $1 AND NOT `+staffHasRole, staff.ID))
+	if err := tx.RevokeStaffSessions(ctx, staff.ID); err != nil {
+		return err
+	}
+	if err := tx.noteRolesLeft(ctx, staff.ID); err != nil {
+		return err
+	}
+	if err := tx.dropNoted(ctx, LinkEnded, `email = $1 OR made_by = $2`, staff.Email, staff.ID); err != nil {
+		return err
+	}
+	if err := tx.exec(ctx, `DELETE FROM mails WHERE email = $1`, staff.Email); err != nil {
+		return err
+	}
+	return tx.execEach(ctx, []any{staff.ID},
+		`DELETE FROM second_factors WHERE staff_id = (SELECT id FROM staff WHERE id = $1 AND NOT `+staffHasRole+`)`,
+		`UPDATE staff SET password_hash = '', name = '' WHERE id = $1 AND NOT `+staffHasRole)
 }
 
-// SearchStaff lists the accounts whose address, or the name of whose school, holds a lower-case text.
-// Administrators come first.
+// SearchStaff lists the accounts whose email address or school name contains a lower-case text. Administrators come first.
 func (q Queries) SearchStaff(ctx context.Context, text string, page int) (model.Paged[model.Staff], error) {
 	limit, offset := model.PageBounds(page)
 	// Unlike LIKE, replace has no wildcards, and works alike in both databases.
-	rows, err := all(ctx, q, staffFields, `
+	return paged(ctx, q, page, staffFields, `
 		SELECT `+staffColumns+` FROM staff
 		WHERE (password_hash <> '' OR `+staffHasRole+`)
 		  AND ($1 = '' OR replace(email, $1, '') <> email OR id IN (
 		      SELECT staff_id FROM grants JOIN schools ON schools.id = grants.school_id
 		      WHERE replace(lower(schools.name), $1, '') <> lower(schools.name)))
 		ORDER BY administrator DESC, email LIMIT $2 OFFSET $3`, text, limit, offset)
-	return model.NewPaged(rows, page), err
 }
 
 // StaffOfSchool lists the accounts that have a role in a school.
@@ -137,7 +142,7 @@ func (q Queries) StaffOfSchools(ctx context.Context, campaignID int64) ([]model.
 		WHERE id IN (SELECT staff_id FROM grants JOIN schools ON schools.id = school_id WHERE campaign_id = $1) ORDER BY email`, campaignID)
 }
 
-// NameStaff stores what an account's holder is called.
+// NameStaff stores the name of an account's holder.
 func (tx *Tx) NameStaff(ctx context.Context, id int64, name string) error {
 	return tx.exec(ctx, `UPDATE staff SET name = $2 WHERE id = $1`, id, name)
 }

@@ -5,33 +5,36 @@ import (
 	"database/sql"
 )
 
-// keptStatements outlive SQLite's write transactions, since parsing a check-in's statements costs
-// more than running them. A nil one is wanted: the pool can't prepare it while a transaction has its one connection.
-type keptStatements map[string]*sql.Stmt
+// statementCache caches prepared statements across SQLite's write transactions, since parsing a check-in's statements costs more than
+// running them. A nil value asks for the statement to be prepared before the next transaction: the pool can't do so while a
+// transaction has its only connection.
+type statementCache map[string]*sql.Stmt
 
-func (kept keptStatements) prepareWanted(ctx context.Context, pool *sql.DB) {
-	for query, statement := range kept {
+// prepareWanted prepares the statements that earlier transactions asked for.
+func (cache statementCache) prepareWanted(ctx context.Context, pool *sql.DB) {
+	for query, statement := range cache {
 		if statement != nil {
 			continue
 		}
 		var err error
-		if kept[query], err = pool.PrepareContext(ctx, query); err != nil {
-			delete(kept, query) // the transaction that needs it will meet the error itself
+		if cache[query], err = pool.PrepareContext(ctx, query); err != nil {
+			delete(cache, query) // the transaction that needs it will meet the error itself
 		}
 	}
 }
 
-type reusingTx struct {
+// cachingTx is a transaction that takes its prepared statements from cache when it can.
+type cachingTx struct {
 	*sql.Tx
-	kept keptStatements // nil for PostgreSQL
+	cache statementCache // nil for PostgreSQL
 }
 
-func (tx reusingTx) PrepareContext(ctx context.Context, query string) (*sql.Stmt, error) {
-	if statement := tx.kept[query]; statement != nil {
+func (tx cachingTx) PrepareContext(ctx context.Context, query string) (*sql.Stmt, error) {
+	if statement := tx.cache[query]; statement != nil {
 		return tx.StmtContext(ctx, statement), nil
 	}
-	if tx.kept != nil {
-		tx.kept[query] = nil
+	if tx.cache != nil {
+		tx.cache[query] = nil
 	}
 	return tx.Tx.PrepareContext(ctx, query)
 }

@@ -11,30 +11,33 @@ import (
 
 // Enrolments lists a campaign's schools in the order that they were added, or only one if schoolID isn't 0.
 func (q Queries) Enrolments(ctx context.Context, campaignID, schoolID int64) ([]model.Enrolment, error) {
-	students, schools, owner := "campaign_id", "campaign_id", campaignID
+	studentsColumn, schoolsColumn, id := "campaign_id", "campaign_id", campaignID
 	if schoolID != 0 {
-		students, schools, owner = "school_id", "id", schoolID
+		studentsColumn, schoolsColumn, id = "school_id", "id", schoolID
 	}
-	barred := map[int64]int64{}
+	disqualified := map[int64]int64{}
 	err := each(ctx, q, singleColumn[int64], func(school int64) error {
-		barred[school]++
+		disqualified[school]++
 		return nil
-	}, `SELECT school_id FROM students WHERE `+students+` = $1 AND disqualified`, owner)
+	}, `SELECT school_id FROM students WHERE `+studentsColumn+` = $1 AND disqualified`, id)
 	if err != nil {
 		return nil, err
 	}
-	sizes, err := q.schoolSizes(ctx, schools, owner)
+	sizes, err := q.schoolSizes(ctx, schoolsColumn, id)
+	if err != nil {
+		return nil, err
+	}
 	enrolments := make([]model.Enrolment, len(sizes))
 	for i, size := range sizes {
-		enrolments[i] = model.Enrolment{SchoolSize: size, Enrolled: size.Roster - barred[size.SchoolID]}
+		enrolments[i] = model.Enrolment{SchoolSize: size, Enrolled: size.Roster - disqualified[size.SchoolID]}
 	}
-	return enrolments, err
+	return enrolments, nil
 }
 
 // SchoolLedgers returns the ledgers of one school's students.
 func (q Queries) SchoolLedgers(ctx context.Context, schoolID int64) ([]model.Ledger, error) {
 	ids, err := all(ctx, q, singleColumn[int64], `SELECT id FROM students WHERE school_id = $1`, schoolID)
-	if err != nil || len(ids) == 0 {
+	if err != nil {
 		return nil, err
 	}
 	return q.Ledgers(ctx, ids)
@@ -50,7 +53,7 @@ func arrivalFields(a *model.Arrival) []any {
 	return []any{&a.Place, &a.MadeAt, &a.Source, &a.StudentID, &a.School, &a.Class, &a.Number, &a.Name}
 }
 
-// checkedInOn is scoring.HasCheckin for the student s.
+// checkedInOn returns scoring.HasCheckin as an SQL condition, for the student with the alias s and an SQL expression for the day.
 func checkedInOn(day string) string {
 	return fmt.Sprintf(`EXISTS (
 		SELECT 1 FROM entries attempt
@@ -62,8 +65,8 @@ func checkedInOn(day string) string {
 
 var checkedInOnDay = checkedInOn("$2")
 
-// arrivalsQuery gives one row per check-in that stands. A day that was voided and checked in again has
-// two arrival numbers, of which the later counts. CROSS JOIN tells SQLite which table to start from.
+// arrivalsQuery selects one row per check-in that isn't voided. A day that was voided and checked in again has two arrival numbers,
+// and the later one counts. CROSS JOIN tells SQLite which table to start from.
 func arrivalsQuery(campaignID, schoolID int64, day civil.Day) (string, []any) {
 	from, owner := `entries e CROSS JOIN students s CROSS JOIN schools WHERE e.campaign_id = $1`, campaignID
 	if schoolID != 0 {
@@ -80,15 +83,14 @@ func arrivalsQuery(campaignID, schoolID int64, day civil.Day) (string, []any) {
 		ORDER BY e.arrival`, []any{owner, int64(day)}
 }
 
-// Arrivals returns one page of a day's check-ins in order of arrival: those of one school, unless schoolID is 0.
+// Arrivals returns one page of a school's check-ins of a day, in order of arrival. A schoolID of 0 means all schools.
 func (q Queries) Arrivals(ctx context.Context, campaignID, schoolID int64, day civil.Day, page int) (model.Paged[model.Arrival], error) {
 	query, args := arrivalsQuery(campaignID, schoolID, day)
 	limit, offset := model.PageBounds(page)
-	rows, err := all(ctx, q, arrivalFields, query+` LIMIT $3 OFFSET $4`, append(args, limit, offset)...)
-	return model.NewPaged(rows, page), err
+	return paged(ctx, q, page, arrivalFields, query+` LIMIT $3 OFFSET $4`, append(args, limit, offset)...)
 }
 
-// EachArrival visits every page of Arrivals.
+// EachArrival visits all the rows of Arrivals, without paging.
 func (q Queries) EachArrival(ctx context.Context, campaignID, schoolID int64, day civil.Day, visit func(model.Arrival) error) error {
 	query, args := arrivalsQuery(campaignID, schoolID, day)
 	return each(ctx, q, arrivalFields, visit, query, args...)

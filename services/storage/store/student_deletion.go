@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 
 	"daka/services/domain/model"
 )
@@ -21,20 +20,26 @@ func (tx *Tx) DeleteStudent(ctx context.Context, s model.Student, at int64) erro
 	return tx.removeRecord(ctx, s, at)
 }
 
-// removeRecord is the part of a deletion that a merger needs too.
+// removeRecord is the part of a deletion that a merge needs too.
 func (tx *Tx) removeRecord(ctx context.Context, s model.Student, at int64) error {
-	return errors.Join(
-		tx.Edited(ctx, s.CampaignID, deletionEdit(at, s.ID)), // first, since it locks the campaign
-		tx.deleteStudents(ctx, `id = $1`, s.ID),
-		tx.forgetAttendance(ctx, s))
+	// Edited comes first, since it locks the campaign.
+	if err := tx.Edited(ctx, s.CampaignID, deletionEdit(at, s.ID)); err != nil {
+		return err
+	}
+	if err := tx.deleteStudents(ctx, `id = $1`, s.ID); err != nil {
+		return err
+	}
+	return tx.forgetAttendance(ctx, s)
 }
 
-// deleteStudents also removes the children who are then in no campaign, and the classes that nobody is in or teaches.
-// The other children keep their sign-ins.
+// deleteStudents deletes the students who match where, the children who are then in no campaign, and the classes that are then unused.
+// Children who are still in another campaign keep their sign-ins.
 func (tx *Tx) deleteStudents(ctx context.Context, where string, args ...any) error {
 	var ids, childIDs, classIDs []int64
 	err := each(ctx, tx.Queries, func(row *[3]int64) []any { return []any{&row[0], &row[1], &row[2]} }, func(row [3]int64) error {
-		ids, childIDs, classIDs = append(ids, row[0]), append(childIDs, row[1]), append(classIDs, row[2])
+		ids = append(ids, row[0])
+		childIDs = append(childIDs, row[1])
+		classIDs = append(classIDs, row[2])
 		return nil
 	}, `SELECT id, child_id, class_id FROM students WHERE `+where+` ORDER BY id`+tx.dialect.lockRows, args...)
 	if err != nil {
@@ -46,17 +51,18 @@ func (tx *Tx) deleteStudents(ctx context.Context, where string, args ...any) err
 		statement string
 		ids       []int64
 	}{
-		// Two deletions in different campaigns take turns, or each would leave the child to the other.
-		{`SELECT id FROM children WHERE id` + among + ` ORDER BY id` + tx.dialect.lockRows, childIDs},
-		{`INSERT INTO former_sign_ins (student_id, child_id, session_version)
+		// Two deletions in different campaigns must take turns, or each would see the other's student and keep the child.
+		{statement: `SELECT id FROM children WHERE id` + among + ` ORDER BY id` + tx.dialect.lockRows, ids: childIDs},
+		{statement: `INSERT INTO former_sign_ins (student_id, child_id, session_version)
 		  SELECT s.id, s.child_id, session_version + version_shift FROM students s JOIN children ON children.id = s.child_id
-		  WHERE s.id` + among + ` AND ` + inOtherCampaign, ids},
-		{`INSERT INTO former_sign_ins (student_id, child_id, session_version)
+		  WHERE s.id` + among + ` AND ` + inOtherCampaign, ids: ids},
+		{statement: `INSERT INTO former_sign_ins (student_id, child_id, session_version)
 		  SELECT former_id, s.child_id, session_version FROM merged_students JOIN students s ON s.id = student_id
-		  WHERE s.id` + among + ` AND ` + inOtherCampaign + ` ON CONFLICT DO NOTHING`, ids},
-		{`DELETE FROM students WHERE id` + among, ids},
-		{`DELETE FROM children WHERE id` + among + ` AND NOT EXISTS (SELECT 1 FROM students WHERE child_id = children.id)`, childIDs},
-		{`DELETE FROM classes WHERE id` + among + ` AND NOT ` + classInUse, classIDs},
+		  WHERE s.id` + among + ` AND ` + inOtherCampaign + ` ON CONFLICT DO NOTHING`, ids: ids},
+		{statement: `DELETE FROM students WHERE id` + among, ids: ids},
+		{statement: `DELETE FROM children WHERE id` + among + `
+		  AND NOT EXISTS (SELECT 1 FROM students WHERE child_id = children.id)`, ids: childIDs},
+		{statement: `DELETE FROM classes WHERE id` + among + ` AND NOT ` + classInUse, ids: classIDs},
 	} {
 		if err := tx.exec(ctx, step.statement, tx.dialect.list(step.ids)); err != nil {
 			return err

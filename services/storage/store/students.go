@@ -28,7 +28,7 @@ func (q Queries) Student(ctx context.Context, id int64) (model.Student, error) {
 	return one(ctx, q, studentFields, selectStudents+` WHERE s.id = $1`, id)
 }
 
-// StudentsByID returns those of the students that exist.
+// StudentsByID returns students by ID. It skips IDs that don't exist.
 func (q Queries) StudentsByID(ctx context.Context, ids []int64) (map[int64]model.Student, error) {
 	students := make(map[int64]model.Student, len(ids))
 	err := each(ctx, q, studentFields, func(s model.Student) error {
@@ -80,15 +80,15 @@ func (q Queries) StudentIDs(ctx context.Context, campaignID int64) ([]int64, err
 	return all(ctx, q, singleColumn[int64], `SELECT id FROM students WHERE campaign_id = $1 ORDER BY id`, campaignID)
 }
 
-// LockStudents keeps other writers of these students waiting, and returns the ids that exist.
-// Every writer locks in the same order, so two can't deadlock.
+// LockStudents locks students against other writers, and returns the IDs that exist. Every writer locks in order of ID, so two can't
+// deadlock.
 func (tx *Tx) LockStudents(ctx context.Context, ids ...int64) ([]int64, error) {
 	return all(ctx, tx.Queries, singleColumn[int64],
 		`SELECT id FROM students WHERE id`+tx.dialect.in("$1")+` ORDER BY id`+tx.dialect.lockRows,
 		tx.dialect.list(ids))
 }
 
-// AddStudents stores new children as students. A class that their school doesn't have, in just that spelling, is added.
+// AddStudents stores new students, each with a new child. It adds any class that the school doesn't have in exactly that spelling.
 func (tx *Tx) AddStudents(ctx context.Context, students []model.Student) error {
 	childIDs, err := tx.addChildren(ctx, students)
 	if err != nil {
@@ -110,10 +110,9 @@ func (tx *Tx) AddStudents(ctx context.Context, students []model.Student) error {
 		INSERT INTO students (campaign_id, school_id, class_id, child_id, number, number_hash, name,
 		                      consented_at, public_name, signed_in_at, joined_at, added_at)`
 	return insertAll(ctx, tx, insert, students, func(s model.Student) []any {
+		classID := classIDs[place{schoolID: s.SchoolID, class: s.Class}]
 		return []any{
-			s.CampaignID, s.SchoolID, classIDs[place{
-				schoolID: s.SchoolID, class: s.Class,
-			}], childIDs[string(s.EncryptedCode)], s.Number, s.NumberHash, s.Name,
+			s.CampaignID, s.SchoolID, classID, childIDs[string(s.EncryptedCode)], s.Number, s.NumberHash, s.Name,
 			s.ConsentedAt, s.PublicName, s.ConsentedAt, s.JoinedAt, s.AddedAt,
 		}
 	})
@@ -136,4 +135,29 @@ func (tx *Tx) Consent(ctx context.Context, studentID, at int64, publicName bool)
 		UPDATE students
 		SET consented_at = CASE WHEN consented_at = 0 THEN $1 ELSE consented_at END, public_name = $2
 		WHERE id = $3`, at, publicName, studentID)
+}
+
+// SetDisqualified takes a student off every board, or puts them back.
+func (tx *Tx) SetDisqualified(ctx context.Context, studentID int64, disqualified bool) error {
+	return tx.exec(ctx, `UPDATE students SET disqualified = $1 WHERE id = $2`, disqualified, studentID)
+}
+
+// RecordSignIn keeps the time of a student's first sign-in.
+func (tx *Tx) RecordSignIn(ctx context.Context, studentID, at int64) error {
+	return tx.exec(ctx, `UPDATE students SET signed_in_at = $1 WHERE id = $2 AND signed_in_at = 0`, at, studentID)
+}
+
+// JoinedStudents lists one page of a campaign's students who came by a join link, the newest first.
+func (q Queries) JoinedStudents(ctx context.Context, campaignID int64, page int) (model.Paged[model.Student], error) {
+	limit, offset := model.PageBounds(page)
+	return paged(ctx, q, page, studentFields, selectStudents+`
+		WHERE s.campaign_id = $1 AND s.joined_at <> 0
+		ORDER BY s.joined_at DESC, s.id DESC LIMIT $2 OFFSET $3`, campaignID, limit, offset)
+}
+
+// StudentsByNumber finds a school's students by number, whatever its case and spaces.
+func (q Queries) StudentsByNumber(ctx context.Context, schoolID int64, number string) ([]model.Student, error) {
+	return all(ctx, q, studentFields,
+		selectStudents+` WHERE s.school_id = $1 AND lower(replace(s.number, ' ', '')) = lower(replace($2, ' ', ''))`,
+		schoolID, number)
 }

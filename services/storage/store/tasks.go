@@ -13,9 +13,7 @@ import (
 const taskColumns = `day, division, grade, body, link, credits, attempts, draw, picture, questions`
 
 func taskFields(t *model.Task) []any {
-	return []any{&t.Day, &t.Division, &t.Key, &t.Text, &t.Link, &t.Credits, &t.Attempts, &t.Draw, &t.Picture, jsonColumn{
-		target: &t.Questions,
-	}}
+	return []any{&t.Day, &t.Division, &t.Key, &t.Text, &t.Link, &t.Credits, &t.Attempts, &t.Draw, &t.Picture, jsonColumn{target: &t.Questions}}
 }
 
 // Tasks returns the tasks of the days first to last, by day and key.
@@ -24,7 +22,7 @@ func (q Queries) Tasks(ctx context.Context, campaignID int64, first, last civil.
 		`SELECT `+taskColumns+` FROM tasks WHERE campaign_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, grade`, campaignID, first, last)
 }
 
-// TaskOutlines returns the outlines of the same tasks.
+// TaskOutlines is like Tasks, but returns only outlines.
 func (q Queries) TaskOutlines(ctx context.Context, campaignID int64, first, last civil.Day) ([]model.TaskOutline, error) {
 	return all(ctx, q, func(t *model.TaskOutline) []any { return []any{&t.Day, &t.Division, &t.Revision} },
 		`SELECT day, division, revision FROM tasks WHERE campaign_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, grade`,
@@ -39,13 +37,16 @@ func (q Queries) TaskDays(ctx context.Context, campaignID int64) ([]civil.Day, e
 // CountTasks returns how many tasks are stored under the name of each division, present or former.
 func (q Queries) CountTasks(ctx context.Context, campaignID int64) (map[string]int, error) {
 	outlines, err := q.TaskOutlines(ctx, campaignID, 0, math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
 	counts := map[string]int{}
 	for _, outline := range outlines {
 		if outline.Division != "" {
 			counts[outline.Division]++
 		}
 	}
-	return counts, err
+	return counts, nil
 }
 
 // EncodedTask is a task that is ready to be stored, so that no transaction waits for the encoding of its questions.
@@ -63,7 +64,7 @@ func EncodeTask(t model.Task) (EncodedTask, error) {
 	return EncodedTask{task: t, questions: string(questions)}, nil
 }
 
-// SaveTask stores a task, in place of any of its day and division. The caller has locked the campaign, and raises its revision.
+// SaveTask stores a task, replacing any of the same day and division. The caller has locked the campaign, and must raise its revision.
 func (tx *Tx) SaveTask(ctx context.Context, locked *model.Campaign, encoded EncodedTask) error {
 	if err := tx.RemoveTask(ctx, locked.ID, encoded.task.Day, encoded.task.Division); err != nil {
 		return err

@@ -6,7 +6,7 @@ import (
 	"daka/services/domain/model"
 )
 
-// Tiers lists a campaign's tiers: on each board, those by rank and then those by score, the hardest first.
+// Tiers lists a campaign's tiers by board. On each board, tiers by rank come before tiers by score, and the hardest comes first.
 func (q Queries) Tiers(ctx context.Context, campaignID int64) ([]model.Tier, error) {
 	return all(ctx, q, func(t *model.Tier) []any {
 		return []any{&t.ID, &t.Board, &t.Title, &t.Measure, &t.Bound, &t.Ties, &t.Winners}
@@ -15,7 +15,7 @@ func (q Queries) Tiers(ctx context.Context, campaignID int64) ([]model.Tier, err
 		ORDER BY board DESC, measure, CASE measure WHEN 'rank' THEN bound ELSE -bound END`, campaignID)
 }
 
-// AddTier returns ErrDuplicate if the board has a tier with that bound.
+// AddTier stores a tier, or returns ErrDuplicate if the board has a tier with that bound.
 func (tx *Tx) AddTier(ctx context.Context, campaignID int64, t model.Tier) error {
 	_, err := tx.insertID(ctx, `
 		INSERT INTO tiers (campaign_id, board, title, measure, bound, ties) VALUES ($1, $2, $3, $4, $5, $6)
@@ -23,7 +23,7 @@ func (tx *Tx) AddTier(ctx context.Context, campaignID int64, t model.Tier) error
 	return err
 }
 
-// SetTies stores a tier's way with ties.
+// SetTies stores a tier's tie policy.
 func (tx *Tx) SetTies(ctx context.Context, tierID int64, ties model.TiePolicy) error {
 	return tx.exec(ctx, `UPDATE tiers SET ties = $1 WHERE id = $2`, ties, tierID)
 }

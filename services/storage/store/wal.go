@@ -5,24 +5,27 @@ import (
 	"time"
 )
 
-// CheckpointWAL copies SQLite's log into the database. Otherwise a commit would, while every check-in waits.
+// CheckpointWAL copies SQLite's write-ahead log into the database. Otherwise an occasional commit would do it, and every check-in
+// would wait about 0.4 s.
 func (db *DB) CheckpointWAL(ctx context.Context) error { return db.checkpoint(ctx, "PASSIVE") }
 
-// EmptyLog cuts SQLite's log to nothing, as it still holds the rows of deleted children. Writers
-// wait meanwhile, so it soon gives way to a long read, and leaves the work to the next call.
+// EmptyLog truncates SQLite's write-ahead log, which still holds the rows of deleted children. Writers wait meanwhile, so if a long
+// read is in the way, it gives up soon and leaves the work to the next call.
 func (db *DB) EmptyLog(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 250*time.Millisecond)
 	defer cancel()
-	if err := db.checkpoint(ctx, "TRUNCATE"); ctx.Err() == nil {
-		return err
+	err := db.checkpoint(ctx, "TRUNCATE")
+	if ctx.Err() != nil {
+		return nil // giving up is no failure
 	}
-	return nil
+	return err
 }
 
 func (db *DB) checkpoint(ctx context.Context, mode string) error {
 	if db.dialect != sqlite {
 		return nil
 	}
-	_, err := db.reader.ExecContext(ctx, `PRAGMA wal_checkpoint(`+mode+`)`)
-	return err
+	query := `PRAGMA wal_checkpoint(` + mode + `)`
+	_, err := db.reader.ExecContext(ctx, query)
+	return inQuery(query, err)
 }

@@ -24,10 +24,9 @@ func (tx *Tx) AddDeliveries(ctx context.Context, deliveries []model.Delivery) er
 // Deliveries returns one page of an endpoint's deliveries, the latest first.
 func (q Queries) Deliveries(ctx context.Context, endpointID int64, page int) (model.Paged[model.Delivery], error) {
 	limit, offset := model.PageBounds(page)
-	rows, err := all(ctx, q, deliveryFields, `
+	return paged(ctx, q, page, deliveryFields, `
 		SELECT `+deliveryColumns+` FROM webhook_deliveries WHERE endpoint_id = $1
 		ORDER BY id DESC LIMIT $2 OFFSET $3`, endpointID, limit, offset)
-	return model.NewPaged(rows, page), err
 }
 
 // DeliveryAttempts lists the attempts of some deliveries, the latest first.
@@ -57,19 +56,23 @@ func (tx *Tx) RecordAttempt(ctx context.Context, d model.Delivery, a model.Deliv
 	lease, err := one(ctx, tx.Queries, singleColumn[int64], `SELECT lease FROM webhook_deliveries WHERE id = $1`+tx.dialect.lockRows, d.ID)
 	if errors.Is(err, ErrNotFound) {
 		return nil // its endpoint was removed
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	err = tx.exec(ctx, `INSERT INTO webhook_attempts (delivery_id, at, took, status, fault, reply) VALUES ($1, $2, $3, $4, $5, $6)`,
 		d.ID, a.At, a.Took, a.Status, a.Fault, a.Reply)
-	if err != nil || lease != d.Lease {
+	if err != nil {
 		return err
+	}
+	if lease != d.Lease {
+		return nil
 	}
 	return tx.exec(ctx, `UPDATE webhook_deliveries SET state = $1, due_at = $2, failures = $3 WHERE id = $4`,
 		string(d.State), d.DueAt, d.Failures, d.ID)
 }
 
-// GiveUpIfGone gives up the waiting deliveries of an endpoint that is gone.
+// GiveUpIfGone marks an endpoint's pending deliveries as failed, if the endpoint is marked as gone.
 func (tx *Tx) GiveUpIfGone(ctx context.Context, endpointID, now int64) error {
 	return tx.exec(ctx, `
 		UPDATE webhook_deliveries SET state = 'failed', due_at = $1
@@ -85,7 +88,7 @@ func (tx *Tx) ResendDelivery(ctx context.Context, endpointID, id, now int64) (bo
 	return tx.affects(ctx, resendDeliveries+` AND id = $3`, now, endpointID, id)
 }
 
-// ResendFailedDeliveries is ResendDelivery for all that were given up.
+// ResendFailedDeliveries is ResendDelivery for all of an endpoint's failed deliveries.
 func (tx *Tx) ResendFailedDeliveries(ctx context.Context, endpointID, now int64) error {
 	return tx.exec(ctx, resendDeliveries+` AND state = 'failed'`, now, endpointID)
 }

@@ -27,7 +27,7 @@ func (q Queries) DueEndpoints(ctx context.Context, now int64) ([]model.Endpoint,
 // HoldEndpoints lists a campaign's endpoints, and makes their removal wait for this transaction.
 // Transactions that hold the same endpoint don't wait for each other.
 func (tx *Tx) HoldEndpoints(ctx context.Context, campaignID int64) ([]model.Endpoint, error) {
-	return all(ctx, tx.Queries, endpointFields, selectEndpoints+` WHERE campaign_id = $1 ORDER BY id`+tx.dialect.keepRows, campaignID)
+	return all(ctx, tx.Queries, endpointFields, selectEndpoints+` WHERE campaign_id = $1 ORDER BY id`+tx.dialect.shareRows, campaignID)
 }
 
 // EndpointSummaries lists a campaign's endpoints in the order that they were added.
@@ -48,12 +48,12 @@ func (tx *Tx) AddEndpoint(ctx context.Context, e model.Endpoint) (int64, error) 
 		ON CONFLICT DO NOTHING RETURNING id`, e.CampaignID, e.URL, e.Events, e.Salt, int64(e.NextDay))
 }
 
-// LockEndpoint finds one of a campaign's endpoints, and keeps its other writers waiting.
+// LockEndpoint returns one of a campaign's endpoints, and locks it against other writers.
 func (tx *Tx) LockEndpoint(ctx context.Context, campaignID, id int64) (model.Endpoint, error) {
 	return one(ctx, tx.Queries, endpointFields, selectEndpoints+` WHERE campaign_id = $1 AND id = $2`+tx.dialect.lockRows, campaignID, id)
 }
 
-// SuspendEndpoint marks an endpoint as gone, or pauses it. It lifts neither.
+// SuspendEndpoint marks an endpoint as gone, or pauses it until a time. It never clears the mark or shortens a pause.
 func (tx *Tx) SuspendEndpoint(ctx context.Context, id int64, gone bool, until int64) error {
 	return tx.exec(ctx, `
 		UPDATE webhook_endpoints
@@ -68,15 +68,15 @@ func (tx *Tx) ResumeEndpoint(ctx context.Context, id int64) error {
 
 // DeleteEndpoint removes an endpoint with its deliveries.
 func (tx *Tx) DeleteEndpoint(ctx context.Context, id int64) error {
-	return tx.takeAway(ctx, EndpointRemoved, id)
+	return tx.runNoted(ctx, EndpointRemoved, id)
 }
 
-// PassEndpointDay records that an endpoint is told of a day's end. Of all who try for one day, one gets true.
+// PassEndpointDay advances an endpoint's NextDay past a day. If several servers try for the same day, only one gets true.
 func (tx *Tx) PassEndpointDay(ctx context.Context, id int64, day civil.Day) (bool, error) {
 	return tx.affects(ctx, `UPDATE webhook_endpoints SET next_day = $1 WHERE id = $2 AND next_day < $1`, int64(day+1), id)
 }
 
-// PassEndpointBulletin is PassEndpointDay for that day's bulletin.
+// PassEndpointBulletin is like PassEndpointDay, for NextBulletin.
 func (tx *Tx) PassEndpointBulletin(ctx context.Context, id int64, day civil.Day) (bool, error) {
 	return tx.affects(ctx, `UPDATE webhook_endpoints SET next_bulletin = $1 WHERE id = $2 AND next_bulletin < $1`, int64(day+1), id)
 }

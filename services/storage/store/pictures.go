@@ -7,7 +7,7 @@ func (q Queries) Picture(ctx context.Context, campaignID int64, tag string) ([]b
 	return one(ctx, q, singleColumn[[]byte], `SELECT content FROM pictures WHERE campaign_id = $1 AND tag = $2`, campaignID, tag)
 }
 
-// AddPicture stores a picture, if there is one.
+// AddPicture stores a picture under its tag. It does nothing if content is empty.
 func (tx *Tx) AddPicture(ctx context.Context, campaignID int64, tag string, content []byte) error {
 	if len(content) == 0 {
 		return nil
@@ -16,10 +16,10 @@ func (tx *Tx) AddPicture(ctx context.Context, campaignID int64, tag string, cont
 		campaignID, tag, content)
 }
 
-// shownInBranding looks for a picture's tag in the JSON of its campaign's face.
+// shownInBranding looks for a picture's tag in the JSON of its campaign's branding (the column "face").
 const shownInBranding = `EXISTS (SELECT 1 FROM campaigns WHERE id = pictures.campaign_id AND face LIKE '%"' || pictures.tag || '"%')`
 
-// DropUnusedPictures removes those that neither the campaign's face nor a task shows. The caller holds the campaign's lock.
+// DropUnusedPictures removes the pictures that neither the branding nor a task shows. The caller holds the campaign's lock.
 func (tx *Tx) DropUnusedPictures(ctx context.Context, campaignID int64) error {
 	return tx.exec(ctx, `
 		DELETE FROM pictures

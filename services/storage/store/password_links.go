@@ -12,7 +12,7 @@ func linkFields(l *model.PasswordLink) []any {
 	return []any{&l.Email, &l.Administrator, &l.ExpiresAt, &l.MadeBy, &l.Seed, &l.CampaignID}
 }
 
-// AddLink stores a link under the hash of its token. One that is stored already lasts until the later time.
+// AddLink stores a password link under the hash of its token. If the link exists, the later expiry wins.
 func (tx *Tx) AddLink(ctx context.Context, tokenHash []byte, link model.PasswordLink) error {
 	return tx.exec(ctx, `
 		INSERT INTO links (`+linkColumns+`, token_hash) VALUES ($1, $2, $3, $4, $5, $6, $7)
@@ -31,7 +31,7 @@ func (q Queries) LaunchLinks(ctx context.Context, campaignID, now int64) ([]mode
 		campaignID, now)
 }
 
-// ExtendLaunchLinks makes those links last at least until an instant.
+// ExtendLaunchLinks makes the links that LaunchLinks lists last at least until a time.
 func (tx *Tx) ExtendLaunchLinks(ctx context.Context, campaignID, now, until int64) error {
 	return tx.exec(ctx, `UPDATE links SET expires_at = $3 WHERE campaign_id = $1 AND expires_at > $2 AND expires_at < $3`,
 		campaignID, now, until)

@@ -2,7 +2,7 @@ package store
 
 import "context"
 
-// Hits returns how often a subject was counted in its current window.
+// Hits returns a rate limit's count for a subject in its current window.
 func (q Queries) Hits(ctx context.Context, subject []byte, now int64) (int, error) {
 	return one(ctx, q, singleColumn[int],
 		`SELECT coalesce(max(hits), 0) FROM throttles WHERE subject = $1 AND expires_at > $2`, subject, now)

@@ -19,13 +19,13 @@ var ErrOtherServer = errors.New("another server is using this database; several 
 
 var errFormerSession = errors.New("this server's former session is still ending")
 
-// Membership is a server's place among those that use one PostgreSQL database. Servers can run together
-// only if all of them share their boards. It is an advisory lock, and so ends with its connection.
+// Membership registers a server among those that use one PostgreSQL database. Servers can run together only if all of them share their
+// boards through Redis. A membership is an advisory lock, and so ends with its connection.
 type Membership struct {
 	db           *DB
 	sharesBoards bool
-	conn         *pgx.Conn // nil while the place is lost
-	session      struct {  // the latest that held it
+	conn         *pgx.Conn // nil while the lock isn't held
+	session      struct {  // the latest PostgreSQL session that asked for the lock
 		pid   int64
 		began time.Time
 	}
@@ -34,11 +34,11 @@ type Membership struct {
 // Join registers a server with PostgreSQL, or returns ErrOtherServer.
 func (db *DB) Join(ctx context.Context, sharesBoards bool) (*Membership, error) {
 	m := &Membership{db: db, sharesBoards: sharesBoards}
-	return m, m.take(ctx)
+	return m, m.connect(ctx)
 }
 
-// Keep watches the connection until ctx ends. When that breaks or falls silent, as in a restart or a
-// failover, it cuts all the others too, and joins again. It returns ErrOtherServer if the place was taken meanwhile.
+// Keep watches the membership's connection until ctx ends. If the connection breaks or hangs, as in a restart or a failover, Keep
+// closes all other connections too, and joins again. It returns ErrOtherServer if another server has taken over meanwhile.
 func (m *Membership) Keep(ctx context.Context) error {
 	for {
 		select {
@@ -52,12 +52,14 @@ func (m *Membership) Keep(ctx context.Context) error {
 				continue
 			}
 			slog.Error("the database doesn't answer, so every connection to it is closed", "error", err)
-			m.db.sockets.cut()
+			m.db.sockets.closeAll()
 			m.Leave()
 		}
-		if err := m.take(ctx); errors.Is(err, ErrOtherServer) {
+		err := m.connect(ctx)
+		if errors.Is(err, ErrOtherServer) {
 			return err
-		} else if err == nil {
+		}
+		if err == nil {
 			slog.Info("the database answers again")
 		}
 	}
@@ -69,7 +71,7 @@ func (m *Membership) heartbeat(ctx context.Context) error {
 	return m.conn.Ping(ctx)
 }
 
-func (m *Membership) take(ctx context.Context) (err error) {
+func (m *Membership) connect(ctx context.Context) (err error) {
 	if m.conn, err = pgx.ConnectConfig(ctx, m.db.postgres); err != nil {
 		return err
 	}
@@ -94,32 +96,36 @@ func (m *Membership) lock(ctx context.Context) error {
 	if former.RowsAffected() > 0 {
 		return errFormerSession
 	}
-	// It is noted first, as the lock may be granted although the reply is lost.
+	// The session is recorded first, because the lock may be granted although the reply is lost.
 	err = m.conn.QueryRow(ctx, `SELECT pid, backend_start FROM pg_stat_activity WHERE pid = pg_backend_pid()`).
 		Scan(&m.session.pid, &m.session.began)
 	if err != nil {
 		return err
 	}
-	try, joined := "pg_try_advisory_lock", false
+	try := "pg_try_advisory_lock"
 	if m.sharesBoards {
 		try += "_shared"
 	}
-	if err = m.conn.QueryRow(ctx, `SELECT `+try+serversLock).Scan(&joined); err == nil && !joined {
+	var joined bool
+	if err := m.conn.QueryRow(ctx, `SELECT `+try+serversLock).Scan(&joined); err != nil {
+		return err
+	}
+	if !joined {
 		return ErrOtherServer
 	}
-	return err
+	return nil
 }
 
 const serversLock = `(hashtext('daka servers ' || current_schema()))`
 
-// Leave gives the place up. Keep must have returned.
+// Leave ends the membership. Keep must have returned.
 func (m *Membership) Leave() {
 	if m.conn == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
-	// Closing would free it too, but perhaps later than a successor asks.
+	// Closing would release the lock too, but perhaps only after the next server has asked for it.
 	_, _ = m.conn.Exec(ctx, `SELECT pg_advisory_unlock_all()`)
 	_ = m.conn.Close(ctx)
 	m.conn = nil

@@ -2,21 +2,11 @@ package store
 
 import (
 	"context"
-	"slices"
 
 	"daka/services/domain/model"
-	"daka/services/platform/civil"
 )
 
-// Arrived lists the students who checked in on a day, even if that was voided since.
-func (q Queries) Arrived(ctx context.Context, campaignID int64, day civil.Day) ([]int64, error) {
-	ids, err := all(ctx, q, singleColumn[int64], `SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival > 0`,
-		campaignID, int64(day))
-	slices.Sort(ids)
-	return slices.Compact(ids), err
-}
-
-// RequestRegrade stores it, in place of an earlier one for that day.
+// RequestRegrade stores a regrade request, replacing any earlier request for that day.
 func (tx *Tx) RequestRegrade(ctx context.Context, r model.RegradeRequest) error {
 	return tx.exec(ctx, `
 		INSERT INTO remarkings (campaign_id, day, staff_id, due_at) VALUES ($1, $2, $3, $4)
@@ -24,7 +14,7 @@ func (tx *Tx) RequestRegrade(ctx context.Context, r model.RegradeRequest) error 
 		r.CampaignID, int64(r.Day), r.StaffID, r.DueAt)
 }
 
-// RequestRegradeOfAll asks for one of each day that has a task, unless that day waits for one already.
+// RequestRegradeOfAll requests a regrade of each day that has a task, unless that day has a request already.
 func (tx *Tx) RequestRegradeOfAll(ctx context.Context, campaignID, staffID, dueAt int64) error {
 	return tx.exec(ctx, `
 		INSERT INTO remarkings (campaign_id, day, staff_id, due_at)
@@ -32,14 +22,14 @@ func (tx *Tx) RequestRegradeOfAll(ctx context.Context, campaignID, staffID, dueA
 		ON CONFLICT DO NOTHING`, campaignID, staffID, dueAt)
 }
 
-// RegradeRequests lists those that are pending, due or not. It leaves out those of final results, which wait for a reopening.
+// RegradeRequests lists the pending requests, due or not. Campaigns with final results are left out until they are reopened.
 func (q Queries) RegradeRequests(ctx context.Context) ([]model.RegradeRequest, error) {
 	return all(ctx, q, func(r *model.RegradeRequest) []any { return []any{&r.CampaignID, &r.Day, &r.StaffID, &r.DueAt} }, `
 		SELECT r.campaign_id, r.day, r.staff_id, r.due_at FROM remarkings r JOIN campaigns c ON c.id = r.campaign_id
 		WHERE c.results_id = 0 ORDER BY r.due_at DESC, r.day`)
 }
 
-// EndRegrade removes one, unless it was asked for again meanwhile.
+// EndRegrade removes a request, unless it was renewed meanwhile.
 func (tx *Tx) EndRegrade(ctx context.Context, r model.RegradeRequest) error {
 	return tx.exec(ctx, `DELETE FROM remarkings WHERE campaign_id = $1 AND day = $2 AND due_at = $3`, r.CampaignID, int64(r.Day), r.DueAt)
 }

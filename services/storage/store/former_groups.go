@@ -6,7 +6,7 @@ import (
 	"daka/services/domain/model"
 )
 
-// FormerGroups returns, for each name that a campaign's districts and divisions once had, the one that followed it.
+// FormerGroups maps each former name of a campaign's districts and divisions to the name that replaced it.
 func (q Queries) FormerGroups(ctx context.Context, campaignID int64) (map[model.GroupName]string, error) {
 	type row struct {
 		model.GroupName
@@ -19,7 +19,7 @@ func (q Queries) FormerGroups(ctx context.Context, campaignID int64) (map[model.
 	}, `SELECT grouped_by, name, successor FROM former_groups WHERE campaign_id = $1`, campaignID)
 }
 
-// LeadOn notes where a name leads, once nothing has it any more.
+// LeadOn records the successor of a district's or division's name. The old name leads there once no group has it any more.
 func (tx *Tx) LeadOn(ctx context.Context, campaignID int64, former model.GroupName, successor string) error {
 	if former.Name == "" || successor == "" || former.Name == successor {
 		return nil
@@ -30,7 +30,7 @@ func (tx *Tx) LeadOn(ctx context.Context, campaignID int64, former model.GroupNa
 		campaignID, former.By, former.Name, successor)
 }
 
-// ForgetLead makes a former name lead nowhere.
+// ForgetLead removes what LeadOn recorded for a former name.
 func (tx *Tx) ForgetLead(ctx context.Context, campaignID int64, former model.GroupName) error {
 	return tx.exec(ctx, `DELETE FROM former_groups WHERE campaign_id = $1 AND grouped_by = $2 AND name = $3`,
 		campaignID, former.By, former.Name)

@@ -2,13 +2,12 @@ package store
 
 import (
 	"context"
-	"errors"
 
 	"daka/services/domain/model"
 )
 
-// CopySchools gives a new campaign the schools of another, with their former names, and its editors and observers.
-// It returns the new schools' ids by those of the old.
+// CopySchools gives a new campaign the schools of another, with their former names and coordinators, and its editors and observers. It
+// returns a map from old to new school IDs.
 func (tx *Tx) CopySchools(ctx context.Context, fromID, intoID int64) (map[int64]int64, error) {
 	const pairs = `schools old JOIN schools new ON new.name = old.name AND old.campaign_id = $1 AND new.campaign_id = $2`
 	for _, statement := range []string{
@@ -27,13 +26,13 @@ func (tx *Tx) CopySchools(ctx context.Context, fromID, intoID int64) (map[int64]
 		}
 	}
 	ids := map[int64]int64{}
-	return ids, each(ctx, tx.Queries, func(pair *[2]int64) []any { return []any{&pair[0], &pair[1]} }, func(pair [2]int64) error {
+	return ids, each(ctx, tx.Queries, intPair, func(pair [2]int64) error {
 		ids[pair[0]] = pair[1]
 		return nil
 	}, `SELECT old.id, new.id FROM `+pairs, fromID, intoID)
 }
 
-// CopyClasses stores classes in the schools that they name. Each takes the teachers of the class whose id it bears.
+// CopyClasses adds classes to the schools that their SchoolID names. Each ID is that of the original class, whose teachers are copied.
 func (tx *Tx) CopyClasses(ctx context.Context, classes []model.Class) error {
 	for _, c := range classes {
 		id, err := tx.insertID(ctx, `
@@ -43,11 +42,13 @@ func (tx *Tx) CopyClasses(ctx context.Context, classes []model.Class) error {
 		if err != nil {
 			return err
 		}
-		err = errors.Join(
-			tx.exec(ctx, `
-				INSERT INTO grants (staff_id, school_id, class_id)
-				SELECT staff_id, CAST($2 AS BIGINT), CAST($3 AS BIGINT) FROM grants WHERE class_id = $1`, c.ID, c.SchoolID, id),
-			insertAll(ctx, tx, `INSERT INTO former_labels (class_id, label)`, c.Former, func(label string) []any { return []any{id, label} }))
+		err = tx.exec(ctx, `
+			INSERT INTO grants (staff_id, school_id, class_id)
+			SELECT staff_id, CAST($2 AS BIGINT), CAST($3 AS BIGINT) FROM grants WHERE class_id = $1`, c.ID, c.SchoolID, id)
+		if err != nil {
+			return err
+		}
+		err = insertAll(ctx, tx, `INSERT INTO former_labels (class_id, label)`, c.Former, func(label string) []any { return []any{id, label} })
 		if err != nil {
 			return err
 		}
@@ -55,25 +56,25 @@ func (tx *Tx) CopyClasses(ctx context.Context, classes []model.Class) error {
 	return nil
 }
 
-// Members returns the ids of a campaign's students by those of their classes.
+// Members returns a campaign's student IDs, by class ID.
 func (q Queries) Members(ctx context.Context, campaignID int64) (map[int64][]int64, error) {
 	members := map[int64][]int64{}
-	return members, each(ctx, q, func(row *[2]int64) []any { return []any{intColumn(&row[0]), intColumn(&row[1])} }, func(row [2]int64) error {
+	return members, each(ctx, q, intPair, func(row [2]int64) error {
 		members[row[0]] = append(members[row[0]], row[1])
 		return nil
 	}, `SELECT class_id, id FROM students WHERE campaign_id = $1 ORDER BY id`, campaignID)
 }
 
-// Cohort is some students of one campaign on their way into a class of another.
+// Cohort is a group of one campaign's students who are to be copied into a class of another campaign.
 type Cohort struct {
 	SchoolID   int64
 	Class      string
 	StudentIDs []int64
-	// WithFormer brings their former details along, which hold only within a school year.
+	// WithFormer also copies their former details, which are valid only within one school year.
 	WithFormer bool
 }
 
-// CarryStudents enrols the children of those of a cohort who still exist. They have no consent and no ledger.
+// CarryStudents enrols a cohort's children in a campaign, skipping deleted students. The new students have no consent and no ledger.
 func (tx *Tx) CarryStudents(ctx context.Context, campaignID int64, cohort Cohort, at int64) error {
 	classID, err := tx.ensureClass(ctx, cohort.SchoolID, cohort.Class)
 	if err != nil {
@@ -83,10 +84,13 @@ func (tx *Tx) CarryStudents(ctx context.Context, campaignID int64, cohort Cohort
 	err = tx.exec(ctx, `
 		INSERT INTO students (campaign_id, school_id, class_id, added_at, child_id, number, number_hash, name, joined_at)
 		SELECT CAST($2 AS BIGINT), CAST($3 AS BIGINT), CAST($4 AS BIGINT), CAST($5 AS BIGINT), child_id, number, number_hash, name, joined_at
-		FROM students WHERE id`+tx.dialect.in("$1")+` ORDER BY id`+tx.dialect.keepRows+`
+		FROM students WHERE id`+tx.dialect.in("$1")+` ORDER BY id`+tx.dialect.shareRows+`
 		ON CONFLICT DO NOTHING`, ids, campaignID, cohort.SchoolID, classID, at)
-	if err != nil || !cohort.WithFormer {
+	if err != nil {
 		return err
+	}
+	if !cohort.WithFormer {
+		return nil
 	}
 	return tx.exec(ctx, `
 		INSERT INTO former_details (student_id, school, class, number, number_hash, name, imported)

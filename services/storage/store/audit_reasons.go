@@ -6,10 +6,10 @@ import (
 	"daka/services/domain/model"
 )
 
-// Staff may name a child in any reason that they type. This file removes reasons with a child, and with a purge.
+// Staff may name a child in any reason that they type. So reasons are removed when the child is deleted, and by a purge.
 
 // AuditWithReason appends an action with the reason that staff typed. The log is never rewritten, so the reason is kept apart:
-// it is deleted with the entry's student or, if there is none, with the purge.
+// it is deleted with the entry's student or, if the entry has none, by the campaign's purge.
 func (tx *Tx) AuditWithReason(ctx context.Context, e model.AuditEntry, reason string) error {
 	id, err := tx.insertID(ctx, insertAudit+` RETURNING id`, auditValues(e)...)
 	if err != nil {
@@ -21,14 +21,15 @@ func (tx *Tx) AuditWithReason(ctx context.Context, e model.AuditEntry, reason st
 	return tx.exec(ctx, `INSERT INTO audit_reasons (audit_id, student_id, reason) VALUES ($1, $2, $3)`, id, e.StudentID, reason)
 }
 
-// ForgetReasons removes those of a campaign's reasons that wouldn't go with its students.
+// ForgetReasons removes a campaign's reasons that belong to no student, which deleting its students would leave behind.
 func (tx *Tx) ForgetReasons(ctx context.Context, campaignID int64) error {
 	return tx.execEach(ctx, []any{campaignID},
 		`UPDATE rulings SET reason = '', reversal_reason = '' WHERE campaign_id = $1`,
 		`DELETE FROM campaign_reasons WHERE campaign_id = $1`)
 }
 
-// forgetReasonsAbout empties the reasons of the rulings on a student or their class, and strikes their names from all others.
+// forgetReasonsAbout empties the reasons of the rulings on a student or their class, and masks the student's names in all other
+// reasons.
 func (tx *Tx) forgetReasonsAbout(ctx context.Context, s model.Student) error {
 	rulings, err := all(ctx, tx.Queries, rulingFields, selectRulings+`
 		WHERE r.id IN (SELECT ruling_id FROM ruled_students WHERE student_id = $1)
@@ -47,14 +48,14 @@ func (tx *Tx) forgetReasonsAbout(ctx context.Context, s model.Student) error {
 		return err
 	}
 	for _, name := range names {
-		if err := tx.strikeName(ctx, s.CampaignID, name); err != nil {
+		if err := tx.maskName(ctx, s.CampaignID, name); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// forgetReasonsOf also empties the copies that a ruling left in the log, and in the ledgers of all whom it touched.
+// forgetReasonsOf empties a ruling's reasons, and their copies in the audit log and in the affected students' ledgers.
 func (tx *Tx) forgetReasonsOf(ctx context.Context, r model.Ruling) error {
 	const copies = ` SET reason = '' WHERE student_id IN (SELECT student_id FROM ruled_students WHERE ruling_id = $1) AND reason IN ($2, $3)`
 	err := tx.execEach(ctx, []any{r.ID, r.Made.Reason, r.Reversed.Reason},
@@ -67,8 +68,9 @@ func (tx *Tx) forgetReasonsOf(ctx context.Context, r model.Ruling) error {
 	return tx.exec(ctx, `UPDATE rulings SET reason = '', reversal_reason = '' WHERE id = $1`, r.ID)
 }
 
-// strikeName finds the entries through the log, which has a copy of each reason and is far shorter than the ledger.
-func (tx *Tx) strikeName(ctx context.Context, campaignID int64, name string) error {
+// maskName replaces a name with *** in all of a campaign's reasons. It finds the entries through the audit log, which has a copy of
+// each reason and is far shorter than the ledger.
+func (tx *Tx) maskName(ctx context.Context, campaignID int64, name string) error {
 	const (
 		struck     = `replace(reason, $2, '***')`
 		named      = struck + ` <> reason`
@@ -80,14 +82,4 @@ func (tx *Tx) strikeName(ctx context.Context, campaignID int64, name string) err
 		`UPDATE audit_reasons SET reason = `+struck+` WHERE `+named+` AND `+inCampaign,
 		`UPDATE campaign_reasons SET reason = `+struck+` WHERE campaign_id = $1 AND `+named,
 		`UPDATE rulings SET reason = `+struck+`, reversal_reason = replace(reversal_reason, $2, '***') WHERE campaign_id = $1`)
-}
-
-// execEach runs statements that take the same arguments, up to the first that fails.
-func (tx *Tx) execEach(ctx context.Context, args []any, statements ...string) error {
-	for _, statement := range statements {
-		if err := tx.exec(ctx, statement, args...); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -15,29 +15,29 @@ type ChangeMarker struct {
 	From      civil.Day // the first day whose entries changed; 0 for all, as after a move or a deletion
 }
 
-// NoEntries is the From of a change that leaves a student's entries and class as they are.
+// NoEntries is the From of a change marker for a student whose entries and class are unchanged.
 const NoEntries civil.Day = math.MaxInt32
 
-// Mark asks the refresh job to take some changes in.
+// Mark adds change markers, which the refresh job takes in.
 func (tx *Tx) Mark(ctx context.Context, campaignID, at int64, changes ...ChangeMarker) error {
 	return insertAll(ctx, tx, `INSERT INTO changes (campaign_id, student_id, at, from_day)`, changes,
 		func(c ChangeMarker) []any { return []any{campaignID, c.StudentID, at, int64(c.From)} })
 }
 
-// Changes returns a campaign's oldest markers.
+// Changes returns a campaign's oldest change markers.
 func (q Queries) Changes(ctx context.Context, campaignID int64, limit int) ([]ChangeMarker, error) {
 	return all(ctx, q, func(c *ChangeMarker) []any { return []any{&c.ID, &c.StudentID, intColumn(&c.From)} },
 		`SELECT id, student_id, from_day FROM changes WHERE campaign_id = $1 ORDER BY id LIMIT $2`, campaignID, limit)
 }
 
-// Backlog returns a campaign's backlog. Final results have none: their markers wait only for the sweep.
+// Backlog sums up a campaign's waiting change markers. It is empty after final results, when markers wait only for Sweep.
 func (q Queries) Backlog(ctx context.Context, campaignID int64) (model.Backlog, error) {
 	return one(ctx, q, func(b *model.Backlog) []any { return []any{&b.Count, &b.Oldest} },
 		`SELECT count(*), coalesce(min(at), 0) FROM changes
 		WHERE campaign_id = $1 AND (SELECT results_id FROM campaigns WHERE id = $1) = 0`, campaignID)
 }
 
-// ClearChanges removes exactly these markers, so that a change made meanwhile keeps its own.
+// ClearChanges removes exactly these markers, so that a marker added meanwhile stays.
 func (tx *Tx) ClearChanges(ctx context.Context, changes []ChangeMarker) error {
 	ids := make([]int64, len(changes))
 	for i, change := range changes {
