@@ -42,7 +42,8 @@ type Entry struct {
 var (
 	notesSheetName   = regexp.MustCompile(`(?i)说明|须知|封面|目录|汇总|统计|notes?|instructions?|readme|cover|summary`)
 	exampleSheetName = regexp.MustCompile(`(?i)示例|样例|范例|样表|example|sample`)
-	adultsTitle      = regexp.MustCompile(`(?i)` + AdultWords + ` ?(名单|花?名册|信息|通讯录|联系|一览|安排|登记|表|list|directory)|^(各班|全校|任课|本班)?` + AdultWords + `:?$`)
+	adultsTitle      = regexp.MustCompile(`(?i)` + AdultWords + ` ?(名单|花?名册|信息|通讯录|联系|一览|安排|登记|表|list|directory)|` +
+		`^(各班|全校|任课|本班)?` + AdultWords + `:?$`)
 	// AboutChildren matches a title that speaks of students.
 	AboutChildren = regexp.MustCompile(`(?i)学生|幼儿|学员|student|pupil`)
 )

@@ -20,7 +20,7 @@ func TestCheck(t *testing.T) {
 		"both made the same change": {typed: Values{"title": "b"}, saved: Values{"title": "b"}},
 		"the form has no digests":   {typed: Values{Field: ""}, saved: Values{"title": "c"}},
 		"different fields changed":  {typed: Values{"title": "b"}, saved: Values{"text": "x"}, merged: Values{"title": "b", "text": "x"}},
-		"the same field changed":    {typed: Values{"title": "b"}, saved: Values{"title": "c"}, merged: Values{"title": "b", "text": "one\ntwo"}},
+		"the same field changed":    {typed: Values{"text": "x"}, saved: Values{"text": "y"}, merged: Values{"title": "a", "text": "x"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			posted, stored := Editing(shown), maps.Clone(shown)

@@ -2,8 +2,8 @@ package sheet
 
 import "iter"
 
-// BlockGaps reports whether a column has gaps that may mean "as above": no cell repeats the one above it.
-// Where each row may differ, only many gaps mean that, and a few are more likely slips.
+// BlockGaps reports whether a column's empty cells may mean "same as above", which is so if no cell repeats the one above it. Many is
+// true if at least a third of the cells are empty: in a column where each row may differ, fewer are more likely mistakes.
 func BlockGaps(key string, records iter.Seq[Record]) (gaps, many bool) {
 	rows, empty, above := 0, 0, ""
 	for record := range records {
@@ -11,7 +11,9 @@ func BlockGaps(key string, records iter.Seq[Record]) (gaps, many bool) {
 		if !record.Has(key) || text != "" && text == above {
 			return false, false
 		}
-		if rows, above = rows+1, text; text == "" {
+		rows++
+		above = text
+		if text == "" {
 			empty++
 		}
 	}

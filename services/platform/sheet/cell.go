@@ -8,7 +8,7 @@ import (
 	"daka/services/platform/sheet/internal/grid"
 )
 
-// formulaStarts are the characters with which a spreadsheet takes text for a formula.
+// formulaStarts are the first characters that make a spreadsheet treat text as a formula.
 const formulaStarts = "=+-@\t\r"
 
 const monthNames = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*`
@@ -42,7 +42,8 @@ func cellText(cell string) string {
 	return text
 }
 
-func defused(text string) string {
+// escapeFormula keeps a spreadsheet from running exported text as a formula.
+func escapeFormula(text string) string {
 	if text != "" && strings.ContainsAny(text[:1], formulaStarts) {
 		return "'" + text
 	}

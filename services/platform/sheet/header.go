@@ -19,12 +19,12 @@ const (
 // Column describes one thing to look for in a sheet.
 type Column struct {
 	Key string
-	// Names are its headers, the most telling first, in lower case and without spaces or punctuation.
+	// Names are its possible headers, the best match first, in lower case and without spaces or punctuation.
 	Names    []string
 	Required bool
-	// Telling marks the columns that make a row count. A row with none of them is passed over.
+	// Telling marks the columns that make a row count as data. A row with a value in none of them is skipped.
 	Telling bool
-	// Aside marks a column that only helps to judge rows, so that two of it are no fault.
+	// Aside marks a column that only helps to classify rows, so a sheet may have it twice.
 	Aside bool
 }
 
@@ -38,7 +38,7 @@ type Header struct {
 }
 
 var (
-	asides    = regexp.MustCompile(`\([^)]*\)|\[[^\]]*\]|【[^】]*】|<[^>]*>`)
+	bracketed = regexp.MustCompile(`\([^)]*\)|\[[^\]]*\]|【[^】]*】|<[^>]*>`)
 	numbering = regexp.MustCompile(`^\d+[.、)]`)
 )
 
@@ -70,7 +70,7 @@ func (s Sheet) FindHeader(columns []Column) (Header, *problem.Problem) {
 	return best, nil
 }
 
-// headerIn also returns the key of a column that two cells name equally well, if there is one.
+// headerIn reads a row as a header. Twice is the key of a column that two cells name equally well, if there is one.
 func headerIn(row Row, columns []Column) (header Header, twice string) {
 	header = Header{Row: row.Number, Columns: map[string]int{}, width: len(row.Cells)}
 	readings := make([][]string, len(row.Cells))
@@ -100,7 +100,7 @@ func headerIn(row Row, columns []Column) (header Header, twice string) {
 // Heads reports whether a header cell names the column.
 func (c Column) Heads(cell string) bool { return c.fit(readingsOf(cell)) != nil }
 
-// fit is nil if no reading names the column, and otherwise lower for a better match.
+// fit scores how well a header cell's readings name the column. It returns nil for no match, and a lower score for a better one.
 func (c Column) fit(readings []string) []int {
 	for rank, name := range c.Names {
 		if index := slices.Index(readings, name); index >= 0 {
@@ -110,15 +110,15 @@ func (c Column) fit(readings []string) []int {
 	return nil
 }
 
-// readingsOf returns what a header cell may mean, the most literal first: all of it, all but its
-// asides, and each half of one such as "姓名 Name".
+// readingsOf returns what a header cell may mean, the most literal first: the whole text, the text without remarks in brackets, and
+// each half of a bilingual header such as "姓名 Name".
 func readingsOf(cell string) []string {
 	cell = withoutLongNote(cell)
 	if input.IsPlain(cell) && (len(cell) == utf8.RuneCountInString(cell) || len(cell) == len("名")*utf8.RuneCountInString(cell)) {
 		return []string{strings.ToLower(cell), strings.ToLower(cell)} // one word of one script
 	}
 	text := numbering.ReplaceAllString(strings.ToLower(input.Narrow(cell)), "")
-	bare := letters(asides.ReplaceAllString(text, ""), unicode.Letter, unicode.Digit)
+	bare := letters(bracketed.ReplaceAllString(text, ""), unicode.Letter, unicode.Digit)
 	readings := []string{letters(text, unicode.Letter, unicode.Digit), bare}
 	if chinese, latin := letters(bare, unicode.Han), letters(bare, unicode.Latin); chinese != "" && latin != "" {
 		readings = append(readings, chinese, latin)

@@ -18,16 +18,16 @@ type Band struct {
 	Title   Row      // the header row
 	Headers []Header // one for each list that stands side by side
 	Rows    []Row
-	Fault   *problem.Problem // that makes the header ambiguous or unreadable
+	Fault   *problem.Problem // set if the header is ambiguous or unreadable
 }
 
 // Layout tells Bands what to look for in one file.
 type Layout struct {
 	Columns []Column
-	// Lead is the key of the column that every list has. Its Values are headers that a cell below might also hold.
+	// Lead is the key of the column that every list has. Values are those of its headers that a data cell might also hold.
 	Lead   string
 	Values []string
-	// Distinct are headers that are no mere rewording of their column's others, so that none begins a list beside one of those.
+	// Distinct are headers that mean something else than their column's other headers, so they never start a second list beside one.
 	Distinct []string
 
 	crossed  int // rows, each counted once for every list that stands beside another
@@ -45,13 +45,15 @@ func (s Sheet) Bands(ctx context.Context, layout *Layout) (above []Row, bands []
 		if !slices.ContainsFunc(row.Cells, sieve.mayLead) || len(bands) > 0 && sieve.onlyValues(row, bands[len(bands)-1]) {
 			continue
 		}
-		if layout.examined += max(len(row.Cells), leastHeaderCells); layout.examined > maxHeaderCells {
+		layout.examined += max(len(row.Cells), leastHeaderCells)
+		if layout.examined > maxHeaderCells {
 			return nil, nil, problem.New(problem.TooLarge, "too_many_lists").At(s.Name, row.Number)
 		}
 		band, isHeader := s.bandAt(i, *layout, len(bands) == 0)
 		if len(bands) > 0 && beginsBeside(row, bands[len(bands)-1], *layout) {
 			fault := problem.New(problem.Invalid, "lists_out_of_step").At(s.Name, row.Number)
-			band, isHeader = Band{Title: row, Headers: bands[len(bands)-1].Headers, Fault: fault}, true
+			band = Band{Title: row, Headers: bands[len(bands)-1].Headers, Fault: fault}
+			isHeader = true
 		}
 		if !isHeader {
 			continue
@@ -59,17 +61,23 @@ func (s Sheet) Bands(ctx context.Context, layout *Layout) (above []Row, bands []
 		band.Fault = cmp.Or(s.Undecodable(row), band.Fault)
 		if last := len(bands) - 1; last < 0 {
 			above = s.Rows[:i]
-		} else if bands[last].Rows = s.Rows[start:i]; start == i && band.onlyDetails(bands[last], layout.Lead) {
-			band.Headers, band.Fault = slices.Clone(bands[last].Headers), bands[last].Fault
-			band.Headers[0].width = max(band.Headers[0].width, len(row.Cells))
+		} else {
+			bands[last].Rows = s.Rows[start:i]
+			if start == i && band.onlyDetails(bands[last], layout.Lead) {
+				band.Headers = slices.Clone(bands[last].Headers)
+				band.Headers[0].width = max(band.Headers[0].width, len(row.Cells))
+				band.Fault = bands[last].Fault
+			}
 		}
-		bands, start = append(bands, band), i+1
+		bands = append(bands, band)
+		start = i + 1
 	}
 	if len(bands) > 0 {
 		bands[len(bands)-1].Rows = s.Rows[start:]
 	}
 	for _, band := range bands {
-		if layout.crossed += len(band.Rows) * (len(band.Headers) - 1); layout.crossed > maxCrossedRows {
+		layout.crossed += len(band.Rows) * (len(band.Headers) - 1)
+		if layout.crossed > maxCrossedRows {
 			return nil, nil, problem.New(problem.TooLarge, "too_many_lists").At(s.Name, band.Title.Number)
 		}
 	}
@@ -82,8 +90,8 @@ const leastHeaderCells, maxHeaderCells = 30, 600_000
 // maxCrossedRows bounds the work on lists side by side, each of which looks at every row.
 const maxCrossedRows = 2_000_000
 
-// onlyDetails reports whether a header is the lower half of the one above, whose own lead is the right one.
-// It may then name a parent beside the child.
+// onlyDetails reports whether this header row is the lower half of a two-row header. The upper row's lead column then applies, since
+// the lower row may name a parent beside the child.
 func (b Band) onlyDetails(upper Band, lead string) bool {
 	at := upper.Headers[0].Columns[lead]
 	if at >= len(b.Title.Cells) || isBlank(b.Title.Cells[at]) {
@@ -92,7 +100,7 @@ func (b Band) onlyDetails(upper Band, lead string) bool {
 	return b.Title.Cells[at] == upper.Title.Cells[at] && (b.Fault != nil || len(b.Headers) > len(upper.Headers))
 }
 
-// Mapped is Bands for a header that the user gave.
+// Mapped is like Bands, for a header that the user mapped by hand.
 func (s Sheet) Mapped(header Header) (above []Row, bands []Band) {
 	band := Band{Headers: []Header{header}}
 	for _, row := range s.Rows {
@@ -102,7 +110,8 @@ func (s Sheet) Mapped(header Header) (above []Row, bands []Band) {
 		case row.Number == header.Row:
 			band.Title = row
 		case slices.Equal(row.Cells, band.Title.Cells):
-			bands, band = append(bands, band), Band{Title: row, Headers: band.Headers}
+			bands = append(bands, band)
+			band = Band{Title: row, Headers: band.Headers}
 		default:
 			band.Rows = append(band.Rows, row)
 		}
@@ -122,7 +131,7 @@ func (s Sheet) bandAt(i int, layout Layout, first bool) (band Band, isHeader boo
 	}
 	if len(slices.Compact(slices.Sorted(maps.Values(whole.Columns)))) == 1 { // nothing else says that it is a header
 		mayBeValue := slices.Contains(layout.Values, readingsOf(row.Cells[lead])[1])
-		if mayBeValue && (!first || s.amongItsLike(i, lead)) || !first && slices.ContainsFunc(row.Cells, isNumber) {
+		if mayBeValue && (!first || s.looksLikeData(i, lead)) || !first && slices.ContainsFunc(row.Cells, isNumber) {
 			return band, false
 		}
 	}
@@ -133,8 +142,8 @@ func (s Sheet) bandAt(i int, layout Layout, first bool) (band Band, isHeader boo
 	return band, true
 }
 
-// amongItsLike reports whether a row looks like data: as wide as the row above, or with a value that the next repeats.
-func (s Sheet) amongItsLike(i, column int) bool {
+// looksLikeData reports whether a row looks like data: as wide as the row above, or with a value that the next repeats.
+func (s Sheet) looksLikeData(i, column int) bool {
 	cells := s.Rows[i].Cells
 	return i > 0 && len(cells) > 1 && len(s.Rows[i-1].Cells) >= len(cells) ||
 		i+1 < len(s.Rows) && column < len(s.Rows[i+1].Cells) && s.Rows[i+1].Cells[column] == cells[column]

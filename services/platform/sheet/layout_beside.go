@@ -41,7 +41,7 @@ func repeatedTitles(titles []string) []int {
 	return starts
 }
 
-// meaningsOf replaces each title that names a column by the column's key.
+// meaningsOf replaces each title that names a column with that column's key.
 func (l Layout) meaningsOf(titles []string) []string {
 	meanings := slices.Clone(titles)
 	for i, title := range titles {
@@ -53,7 +53,8 @@ func (l Layout) meaningsOf(titles []string) []string {
 	return meanings
 }
 
-// rewordedTitles finds one start between each two lead columns: after a blank column, or else where a meaning comes again.
+// rewordedTitles finds where each further list starts, between two lead columns: after a blank column, or else where a meaning
+// repeats.
 func rewordedTitles(meanings []string, lead string) []int {
 	starts, lastLead := []int{0}, slices.Index(meanings, lead)
 	for i := lastLead + 1; lastLead >= 0 && i < len(meanings); i++ {
@@ -68,7 +69,8 @@ func rewordedTitles(meanings []string, lead string) []int {
 			earlier := meanings[starts[len(starts)-1] : lastLead+1]
 			start += 1 + slices.IndexFunc(meanings[lastLead+1:i+1], func(meaning string) bool { return slices.Contains(earlier, meaning) })
 		}
-		starts, lastLead = append(starts, start), i
+		starts = append(starts, start)
+		lastLead = i
 	}
 	return starts
 }
@@ -132,7 +134,7 @@ func (h Header) rewords(first Header, meanings []string, layout Layout) bool {
 		shared(own[0]) || slices.ContainsFunc(layout.Columns, telling)
 }
 
-// inherit takes over the columns that stand before both lists, such as the class. It reports false if the list lacks a telling one.
+// inherit takes over the columns that stand before both lists, such as the class. It reports false if the list lacks a Telling column.
 func (h Header) inherit(first Header, titles []string, layout Layout) bool {
 	inBoth := func(title string) bool { return title != "" && slices.Contains(h.own(titles), title) }
 	repeatedFrom := slices.IndexFunc(first.own(titles), inBoth)

@@ -7,7 +7,7 @@ import (
 	"daka/services/platform/input"
 )
 
-// sieve spares most rows the closer look that a header needs.
+// sieve cheaply rules out most rows as headers, before the costly checks.
 type sieve struct {
 	Layout
 	lead      Column
@@ -35,7 +35,7 @@ func (s sieve) mayLead(cell string) bool {
 	return s.lead.fit(append(readings, withoutContinuation(readings[0]))) != nil
 }
 
-// onlyValues reports whether all that makes a row look like a header is a word such as 学生, which the header above didn't use.
+// onlyValues reports whether a row looks like a header only because of a word such as 学生, which the header above didn't use.
 func (s sieve) onlyValues(row Row, above Band) bool {
 	return !slices.ContainsFunc(row.Cells, func(cell string) bool {
 		return s.mayLead(cell) && (!slices.Contains(s.Values, readingsOf(cell)[1]) || slices.Contains(above.Title.Cells, cell))

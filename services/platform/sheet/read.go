@@ -1,4 +1,5 @@
-// Package sheet reads and writes spreadsheets. docs/campaigns/spreadsheets.md lists the formats and limits.
+// Package sheet reads and writes spreadsheets. Start with Open, then Sheet.FindHeader and Sheet.Records.
+// docs/campaigns/spreadsheets.md lists the formats and limits.
 package sheet
 
 import (
@@ -21,7 +22,7 @@ type Book struct{ Sheets, Hidden []Sheet }
 // Sheet is one grid of text. A text file is one sheet without a name.
 type Sheet struct {
 	Name string
-	Rows []Row // those that aren't blank
+	Rows []Row // without blank rows
 
 	decoding grid.Decoding
 }
@@ -35,10 +36,13 @@ type Row struct {
 // Load reads a file of at most MaxBytes.
 func Load(file io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
-	if err == nil && len(data) > MaxBytes {
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > MaxBytes {
 		return nil, problem.New(problem.TooLarge, "file_too_large", "Max", MaxBytes>>20)
 	}
-	return data, err
+	return data, nil
 }
 
 // Open parses a file, and stops when the context ends. Text is read in the encoding that its
@@ -47,6 +51,9 @@ func Open(ctx context.Context, data []byte, encoding string) (Book, error) {
 	gathered := grid.New(ctx)
 	readAnyFormat(gathered, data, encoding)
 	sheets, err := gathered.Sheets()
+	if err != nil {
+		return Book{}, err
+	}
 	var book Book
 	for _, found := range sheets {
 		sheet := Sheet{Name: found.Name, Rows: make([]Row, len(found.Rows)), decoding: gathered.Decoding}
@@ -59,5 +66,5 @@ func Open(ctx context.Context, data []byte, encoding string) (Book, error) {
 			book.Sheets = append(book.Sheets, sheet)
 		}
 	}
-	return book, err
+	return book, nil
 }

@@ -24,7 +24,7 @@ type Record struct {
 	Row
 }
 
-// Records yields the rows of data below a header. It passes over footers, repeats of the header,
+// Records yields the rows of data below a header. It skips footers, repeats of the header,
 // and lines that a form has numbered but nobody filled in.
 func (s Sheet) Records(header Header, columns []Column) iter.Seq[Record] {
 	var titles Record
@@ -54,7 +54,7 @@ func (r Record) isData(columns []Column, titles Record) bool {
 	if !IsRemark(r.Cells[first]) {
 		return true
 	}
-	// A row with all that is required is data, whatever a column of remarks before it says.
+	// A row that has every required value is data, even if a column of remarks comes first.
 	return !slices.ContainsFunc(columns, func(column Column) bool {
 		index, has := r.header.Columns[column.Key]
 		return has && (index == first || column.Required && isBlank(r.raw(column.Key)))
@@ -83,7 +83,7 @@ func (r Record) Has(key string) bool {
 // Text returns a column's tidied value, or "".
 func (r Record) Text(key string) string { return cellText(r.raw(key)) }
 
-// Lines is Text, but keeps the cell's line breaks.
+// Lines is like Text, but keeps the cell's line breaks.
 func (r Record) Lines(key string) string {
 	lines := strings.Split(r.raw(key), "\n")
 	for i, line := range lines {

@@ -19,7 +19,7 @@ const (
 // IsUndecodable reports whether text holds U+FFFD, which stands for a character that was lost.
 func IsUndecodable(text string) bool { return strings.Contains(text, "\uFFFD") }
 
-// IsEncodingProblem reports whether reading the file in another encoding might mend one of err's problems.
+// IsEncodingProblem reports whether reading the file in another encoding might fix one of err's problems.
 func IsEncodingProblem(err error) bool {
 	return slices.ContainsFunc(problem.All(err), func(p *problem.Problem) bool {
 		return p.Key == assumedEncodingKey || p.Key == namedEncodingKey

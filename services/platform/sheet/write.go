@@ -36,7 +36,7 @@ func (w *csvWriter) Row(cells ...any) {
 	w.texts = w.texts[:0]
 	for _, cell := range cells {
 		if text, ok := cell.(string); ok {
-			w.texts = append(w.texts, defused(text))
+			w.texts = append(w.texts, escapeFormula(text))
 		} else {
 			w.texts = append(w.texts, fmt.Sprint(cell))
 		}
@@ -56,27 +56,40 @@ type xlsxWriter struct {
 	book   *excelize.File
 	stream *excelize.StreamWriter
 	rows   int
-	err    error
+	err    error // the first failure, which Close reports
 }
 
 // NewXLSX returns a writer of a workbook. Its first textColumns are formatted as text,
 // so that Excel leaves alone what is typed into them later.
 func NewXLSX(out io.Writer, textColumns int) Writer {
-	const textFormat, styledColumns, columnWidth = 49, 8, 18
 	w := &xlsxWriter{out: out, book: excelize.NewFile()}
-	if w.stream, w.err = w.book.NewStreamWriter("Sheet1"); w.err != nil {
-		return w
-	}
-	w.err = w.stream.SetColWidth(1, styledColumns, columnWidth)
-	if textColumns > 0 {
-		style, err := w.book.NewStyle(&excelize.Style{NumFmt: textFormat})
-		w.err = errors.Join(w.err, err, w.stream.SetColStyle(1, textColumns, style))
-	}
+	w.err = w.start(textColumns)
 	return w
 }
 
+func (w *xlsxWriter) start(textColumns int) error {
+	const textFormat, styledColumns, columnWidth = 49, 8, 18
+	stream, err := w.book.NewStreamWriter("Sheet1")
+	if err != nil {
+		return err
+	}
+	w.stream = stream
+	if err := stream.SetColWidth(1, styledColumns, columnWidth); err != nil {
+		return err
+	}
+	if textColumns <= 0 {
+		return nil
+	}
+	style, err := w.book.NewStyle(&excelize.Style{NumFmt: textFormat})
+	if err != nil {
+		return err
+	}
+	return stream.SetColStyle(1, textColumns, style)
+}
+
 func (w *xlsxWriter) Row(cells ...any) {
-	if w.rows++; w.err == nil {
+	w.rows++
+	if w.err == nil {
 		w.err = w.stream.SetRow(fmt.Sprint("A", w.rows), cells)
 	}
 }

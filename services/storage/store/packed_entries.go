@@ -17,13 +17,13 @@ import (
 // Passing a value through the driver costs more than finding it. So when many ledgers are read, the database packs each entry
 // into a few numbers, and sends one row of texts per student. That takes 40% less time, and speeds a rebuild up by 4 to 16%.
 
-// packedColumns says how many of those numbers a read takes.
-type packedColumns int
+// entryDetail says how many of the packed numbers a read takes.
+type entryDetail int
 
 const (
-	forScoring packedColumns = 2 // a scoring.Entry, and Source
-	forPages   packedColumns = 3 // and Arrival and RightAnswers
-	withTimes  packedColumns = 4 // and MadeAt
+	forScoring entryDetail = 2 // a scoring.Entry, and Source
+	forPages   entryDetail = 3 // and Arrival and RightAnswers
+	withTimes  entryDetail = 4 // and MadeAt
 )
 
 const (
@@ -63,7 +63,7 @@ const allDays civil.Day = math.MinInt32
 
 // eachLedger visits the students' entries from the day first on, in order of student ID. It skips students without such entries. Visit
 // must not keep the slice.
-func (q Queries) eachLedger(ctx context.Context, studentIDs []int64, first civil.Day, wanted packedColumns, visit func([]model.Entry)) error {
+func (q Queries) eachLedger(ctx context.Context, studentIDs []int64, first civil.Day, wanted entryDetail, visit func([]model.Entry)) error {
 	type row struct {
 		studentID int64
 		texts     [withTimes]string
@@ -95,7 +95,7 @@ func (q Queries) eachLedger(ctx context.Context, studentIDs []int64, first civil
 	}, query, q.dialect.list(studentIDs), int64(first))
 }
 
-func (q Queries) ledgersByStudent(ctx context.Context, studentIDs []int64, wanted packedColumns) (map[int64][]model.Entry, error) {
+func (q Queries) ledgersByStudent(ctx context.Context, studentIDs []int64, wanted entryDetail) (map[int64][]model.Entry, error) {
 	ledgers := make(map[int64][]model.Entry, len(studentIDs))
 	return ledgers, q.eachLedger(ctx, studentIDs, allDays, wanted, func(ledger []model.Entry) {
 		ledgers[ledger[0].StudentID] = slices.Clone(ledger)

@@ -85,7 +85,8 @@ func (q Queries) EachHonoured(ctx context.Context, resultsID, schoolID int64, vi
 
 // WonBy lists the awards won under a member ID on any board. A student and a school may have the same ID, so check each Board.
 func (q Queries) WonBy(ctx context.Context, resultsID, memberID int64) ([]model.NamedPlacing, error) {
-	return all(ctx, q, namedPlacingFields, selectNamedPlacings+` AND p.tier_id > 0 AND p.member_id = $2 ORDER BY p.tier_id`, resultsID, memberID)
+	return all(ctx, q, namedPlacingFields, selectNamedPlacings+` AND p.tier_id > 0 AND p.member_id = $2 ORDER BY p.tier_id`,
+		resultsID, memberID)
 }
 
 // TierPlacings returns the board, member, school and score of all of a tier's winners.

@@ -44,7 +44,8 @@ func (q Queries) ResultClasses(ctx context.Context, resultsID int64) ([]model.Cl
 
 // SetResultClasses stores the classes of a set of results, which marks it as complete.
 func (tx *Tx) SetResultClasses(ctx context.Context, resultsID int64, classes []model.ClassSize) error {
-	return tx.exec(ctx, `UPDATE results SET classes = $1 WHERE id = $2`, jsonColumn{target: append([]model.ClassSize{}, classes...)}, resultsID)
+	return tx.exec(ctx, `UPDATE results SET classes = $1 WHERE id = $2`,
+		jsonColumn{target: append([]model.ClassSize{}, classes...)}, resultsID)
 }
 
 // ResultTable reads one table of a set of results.

@@ -46,7 +46,8 @@ func (tx *Tx) AddRuling(ctx context.Context, r model.Ruling, studentIDs []int64)
 		INSERT INTO rulings (campaign_id, school_id, class_id, class, kind, signals, extent, made_at, made_by, reason,
 		                     reversed_at, reversed_by, reversal_reason)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 0, '', '') RETURNING id`,
-		r.CampaignID, r.SchoolID, r.ClassID, r.Class, string(r.Kind), jsonColumn{target: r.Signals}, r.Extent, r.Made.At, r.Made.By, r.Made.Reason)
+		r.CampaignID, r.SchoolID, r.ClassID, r.Class, string(r.Kind), jsonColumn{target: r.Signals}, r.Extent,
+		r.Made.At, r.Made.By, r.Made.Reason)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,8 @@ func (tx *Tx) Sweep(ctx context.Context, now time.Time) error {
 		// Final results need no change markers once their boards are retired, since reopening them rebuilds the boards.
 		{statement: `DELETE FROM changes WHERE at <= $1 AND campaign_id IN (
 		      SELECT id FROM campaigns JOIN board_states ON campaign_id = id WHERE results_id <> 0 AND sequence = 0)`, before: now},
-		{statement: `DELETE FROM results WHERE made_at <= $1 AND id NOT IN (SELECT results_id FROM campaigns)`, before: now.Add(-abandonedAfter)},
+		{statement: `DELETE FROM results WHERE made_at <= $1
+		      AND id NOT IN (SELECT results_id FROM campaigns)`, before: now.Add(-abandonedAfter)},
 	} {
 		if err := tx.exec(ctx, step.statement, step.before.UnixMilli()); err != nil {
 			return err

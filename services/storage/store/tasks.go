@@ -13,7 +13,9 @@ import (
 const taskColumns = `day, division, grade, body, link, credits, attempts, draw, picture, questions`
 
 func taskFields(t *model.Task) []any {
-	return []any{&t.Day, &t.Division, &t.Key, &t.Text, &t.Link, &t.Credits, &t.Attempts, &t.Draw, &t.Picture, jsonColumn{target: &t.Questions}}
+	return []any{
+		&t.Day, &t.Division, &t.Key, &t.Text, &t.Link, &t.Credits, &t.Attempts, &t.Draw, &t.Picture, jsonColumn{target: &t.Questions},
+	}
 }
 
 // Tasks returns the tasks of the days first to last, by day and key.

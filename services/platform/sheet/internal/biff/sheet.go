@@ -79,7 +79,7 @@ func (w *workbook) cell() grid.Cell {
 
 func (w *workbook) oldCell() grid.Cell {
 	at := w.place()
-	w.skip(3) // its looks
+	w.skip(3) // the cell's formatting
 	return at
 }
 

@@ -61,7 +61,7 @@ func (w *workbook) begin() bool {
 	return w.book.Err() == nil
 }
 
-// readSetting reads a record that bears on the whole workbook, and passes over any other.
+// readSetting reads a record that bears on the whole workbook, and skips any other.
 func (w *workbook) readSetting() {
 	switch w.id {
 	case passwordRecord:
@@ -114,7 +114,7 @@ func (w *workbook) listSheet() {
 	}
 }
 
-// readSharedTexts reads as many as there are, since some programs count them wrongly.
+// readSharedTexts reads shared texts until the record ends, since some programs count them wrongly.
 func (w *workbook) readSharedTexts() {
 	const shortestText = 3
 	w.skip(8) // the counts

@@ -74,7 +74,7 @@ func firstOversizeRow(text []byte, separator rune) (start int, refusal *problem.
 	for i, c := range text {
 		switch {
 		case i-start > maxRowBytes && bytes.Contains(text[start:i], lineFeed):
-			return start, badQuotes() // one has swallowed the rows after it
+			return start, badQuotes() // an unclosed quote has swallowed the rows after it
 		case i-start > maxRowBytes:
 			return start, grid.LongCell()
 		case c == '"':

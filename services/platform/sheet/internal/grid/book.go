@@ -66,7 +66,7 @@ func (b *Book) Err() error {
 	return b.err
 }
 
-// Fail records an error, unless it is nil or there is one.
+// Fail records an error, unless it is nil or the book has failed already.
 func (b *Book) Fail(err error) {
 	if b.err == nil {
 		b.err = err

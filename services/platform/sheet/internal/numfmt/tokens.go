@@ -44,7 +44,8 @@ func (t token) appendLiteral(dst []byte) []byte {
 
 var (
 	words = []token{
-		{kind: general, text: "General"}, {kind: general, text: "G/通用格式"}, {kind: halfDay, text: "AM/PM"}, {kind: halfDay, text: "A/P"}, {kind: halfDay, text: "上午/下午"},
+		{kind: general, text: "General"}, {kind: general, text: "G/通用格式"},
+		{kind: halfDay, text: "AM/PM"}, {kind: halfDay, text: "A/P"}, {kind: halfDay, text: "上午/下午"},
 		{kind: exponent, text: "E+"}, {kind: exponent, text: "E-"}, {kind: date, text: "aaa"},
 	}
 	signs = map[rune]kind{

@@ -57,7 +57,7 @@ func spanIn(text []byte, most int) int {
 	return min(max(span, 1), most)
 }
 
-// addText folds white space as a browser does. It reports false if the cell has grown beyond all measure.
+// addText folds white space as a browser does. It reports false if the cell has grown too long.
 func (c *cell) addText(text []byte) bool {
 	for _, b := range text {
 		if b <= ' ' {

@@ -31,7 +31,7 @@ type Scanner struct {
 	text    []byte
 }
 
-// Reset puts the scanner before the root of a UTF-8 document. It keeps the memory that it had for the last.
+// Reset puts the scanner before the root of a UTF-8 document. It reuses the previous document's buffers.
 func (s *Scanner) Reset(source io.Reader) {
 	if *s = (Scanner{source: source, buffer: s.buffer, attrs: s.attrs[:0]}); s.buffer == nil {
 		s.buffer = make([]byte, 16<<10)
@@ -55,7 +55,7 @@ func (s *Scanner) Root() bool {
 	return s.err == nil
 }
 
-// Children moves to each child of the current element, and passes over what the loop leaves unread of it.
+// Children moves to each child of the current element, and skips what the loop leaves unread of it.
 func (s *Scanner) Children() iter.Seq[*Scanner] {
 	return func(yield func(*Scanner) bool) {
 		for depth := s.depth; s.nextChild(depth); {
