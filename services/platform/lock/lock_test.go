@@ -201,7 +201,7 @@ func TestRedlockDoesNotWaitForAServerThatHangs(t *testing.T) {
 	hold(t, locker)
 }
 
-func TestAMinorityThatHungIsPassedOverUntilItAnswers(t *testing.T) {
+func TestAMinorityThatHungIsSkippedUntilItAnswers(t *testing.T) {
 	t.Parallel()
 	servers, clients := startServers(t, 3)
 	voters := votersOf(clients)
@@ -216,10 +216,10 @@ func TestAMinorityThatHungIsPassedOverUntilItAnswers(t *testing.T) {
 		_, err = conn.Get("job")
 		return err
 	}
-	for index, passedOver := range []bool{true, false} {
+	for index, skipped := range []bool{true, false} {
 		servers[index].Pause()
 		testenv.Eventually(t, "the server hangs", func() bool { return ask(index, 50*time.Millisecond) != nil })
-		if err := ask(index, 50*time.Millisecond); errors.Is(err, errSkipped) != passedOver {
+		if err := ask(index, 50*time.Millisecond); errors.Is(err, errSkipped) != skipped {
 			t.Errorf("server %d then gave %v", index, err)
 		}
 	}
@@ -233,13 +233,14 @@ func TestAReleaseReachesAServerThatIsSlowerThanTheMajority(t *testing.T) {
 	narrow := redis.NewClient(&redis.Options{Addr: "127.0.0.1:" + servers[0].Port, PoolSize: 1, PoolTimeout: time.Hour})
 	defer narrow.Close()
 	_, release := hold(t, NewRedis("", 24*time.Hour, narrow, clients[1], clients[2]))
-	locked := func() bool { return clients[0].Exists(t.Context(), "job").Val() == 1 }
-	testenv.Eventually(t, "the slow server has the lock too", locked)
+	locked := func(server int) bool { return clients[server].Exists(t.Context(), "job").Val() == 1 }
+	// Hold returns once any two servers agree. If a fast one lacked the lock, the release would wait for the slow one for ever.
+	testenv.Eventually(t, "every server has the lock", func() bool { return locked(0) && locked(1) && locked(2) })
 	onlyConnection := narrow.Conn()
 	testenv.Must(t, onlyConnection.Ping(t.Context()).Err())
 	release()
 	testenv.Must(t, onlyConnection.Close())
-	testenv.Eventually(t, "the slow server is unlocked too", func() bool { return !locked() })
+	testenv.Eventually(t, "the slow server is unlocked too", func() bool { return !locked(0) })
 }
 
 func TestOneWhoWaitsOutlastsASilentConnectionButNotAHungServer(t *testing.T) {

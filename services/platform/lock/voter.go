@@ -23,9 +23,9 @@ type voter struct {
 }
 
 func votersOf(clients []redis.UniversalClient) (voters []pools.Pool) {
-	dispensable := semaphore.NewWeighted(int64(len(clients)-1) / 2)
+	skippable := semaphore.NewWeighted(int64(len(clients)-1) / 2)
 	for _, client := range clients {
-		voters = append(voters, &voter{client: client, skippable: dispensable})
+		voters = append(voters, &voter{client: client, skippable: skippable})
 	}
 	return voters
 }
