@@ -40,9 +40,18 @@ func (h Handlers) asking(c echo.Context, student model.Student) (pages.Asking, e
 	return asking, errors.Join(siblingsErr, appearanceErr, err)
 }
 
+type consentForm struct {
+	Consent    web.Checkbox `form:"consent"`
+	PublicName web.Checkbox `form:"public_name"`
+}
+
 // Consent records the guardian's choices.
 func (h Handlers) Consent(c echo.Context, student model.Student) error {
-	refusal := h.Students.Consent(c.Request().Context(), student, web.Ticked(c, "consent"), web.Ticked(c, "public_name"))
+	posted, err := web.BindForm[consentForm](c)
+	if err != nil {
+		return err
+	}
+	refusal := h.Students.Consent(c.Request().Context(), student, bool(posted.Consent), bool(posted.PublicName))
 	if refusal == nil {
 		return h.goOn(c, student, h.pathsFor(c, student).Me(), web.Flash{Key: "consented"})
 	}

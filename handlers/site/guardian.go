@@ -42,13 +42,21 @@ func (h Handlers) DownloadRecord(c echo.Context, student model.Student) error {
 	return c.Blob(http.StatusOK, "application/json; charset=utf-8", file)
 }
 
+type publicNameForm struct {
+	Public web.Checkbox `form:"public_name"`
+}
+
 // SetPublicName gives or withdraws the masked name.
 func (h Handlers) SetPublicName(c echo.Context, student model.Student) error {
-	public, notice := web.Ticked(c, "public_name"), web.Flash{Key: "name_withdrawn"}
-	if err := h.Students.SetPublicName(c.Request().Context(), student, public); err != nil {
+	posted, err := web.BindForm[publicNameForm](c)
+	if err != nil {
 		return err
 	}
-	if public {
+	if err := h.Students.SetPublicName(c.Request().Context(), student, bool(posted.Public)); err != nil {
+		return err
+	}
+	notice := web.Flash{Key: "name_withdrawn"}
+	if posted.Public {
 		notice.Key = "name_shown"
 	}
 	return web.RedirectWithFlash(c, h.pathsFor(c, student).Data(), notice)
@@ -78,8 +86,17 @@ func (h Handlers) deletionPage(c echo.Context, student model.Student) (page view
 	return page, deletion, err
 }
 
+type deletionForm struct {
+	Confirmed web.Checkbox `form:"erase_child"`
+	Campaigns string       `form:"campaigns"`
+}
+
 // Delete removes a child from this campaign or from all. The form must name them, since this can't be undone.
 func (h Handlers) Delete(c echo.Context, student model.Student) error {
+	posted, err := web.BindForm[deletionForm](c)
+	if err != nil {
+		return err
+	}
 	if c.FormValue("student") == "" {
 		return problem.New(problem.Invalid, "bad_request")
 	}
@@ -87,7 +104,7 @@ func (h Handlers) Delete(c echo.Context, student model.Student) error {
 	if err != nil {
 		return err
 	}
-	ctx, confirmed, scope := c.Request().Context(), web.Ticked(c, "erase_child"), c.FormValue("campaigns")
+	ctx, confirmed, scope := c.Request().Context(), bool(posted.Confirmed), posted.Campaigns
 	switch {
 	case scope == pages.AllCampaigns:
 		err = h.Students.DeleteEverywhere(ctx, student, confirmed)

@@ -37,20 +37,31 @@ func (h Handlers) JoinForm(c echo.Context) error {
 	return web.Render(c, pages.Join(page, invitation, views.Form{}))
 }
 
+type joinForm struct {
+	Name       string `form:"name"`
+	Class      string `form:"class"`
+	OtherClass string `form:"other_class"`
+}
+
 // Join adds a child, signs them in, and leads on to their code.
 func (h Handlers) Join(c echo.Context) error {
 	link, invitation, err := h.invitation(c)
 	if err != nil {
 		return err
 	}
-	var student model.Student
-	page, err := h.addingPage(c, 0)
-	if posted := web.Posted(c); err == nil {
-		class := cmp.Or(strings.TrimSpace(posted["other_class"]), posted["class"])
-		student, err = h.Students.Join(c.Request().Context(), web.Campaign(c), link, posted["name"], class, c.RealIP())
-	}
+	posted, err := web.BindForm[joinForm](c)
 	if err != nil {
-		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return pages.Join(page, invitation, form) })
+		return err
+	}
+	page, err := h.addingPage(c, 0)
+	joinPage := func(form views.Form) templ.Component { return pages.Join(page, invitation, form) }
+	if err != nil {
+		return web.RenderFormError(c, err, joinPage)
+	}
+	class := cmp.Or(strings.TrimSpace(posted.OtherClass), posted.Class)
+	student, err := h.Students.Join(c.Request().Context(), web.Campaign(c), link, posted.Name, class, c.RealIP())
+	if err != nil {
+		return web.RenderFormError(c, err, joinPage)
 	}
 	if err := h.remember(c, student); err != nil {
 		return err

@@ -102,13 +102,20 @@ func (h Handlers) otherCampaigns(c echo.Context, student model.Student) ([]pages
 	return others, err
 }
 
+type makeUpForm struct {
+	Day string `form:"day"`
+}
+
 // MakeUp checks a student in for a missed day.
 func (h Handlers) MakeUp(c echo.Context, student model.Student) error {
-	date := c.Request().PostFormValue("day")
-	if err := h.Checkins.MakeUp(c.Request().Context(), web.Campaign(c), student, date); err != nil {
+	posted, err := web.BindForm[makeUpForm](c)
+	if err != nil {
 		return err
 	}
-	day, _ := civil.ParseDay(date) // which MakeUp has checked
+	if err := h.Checkins.MakeUp(c.Request().Context(), web.Campaign(c), student, posted.Day); err != nil {
+		return err
+	}
+	day, _ := civil.ParseDay(posted.Day) // which MakeUp has checked
 	return web.RedirectWithFlash(c, h.pathsFor(c, student).Me(), web.Flash{Key: "made_up", Name: web.Locale(c).ShortDate(day)})
 }
 

@@ -114,21 +114,30 @@ func (h Handlers) LinkForm(c echo.Context) error {
 	return web.Render(c, pages.LinkReader(web.Page(c), student, partner.Name))
 }
 
+type linkForm struct {
+	Child  string       `form:"child"`
+	Remind web.Checkbox `form:"remind"`
+}
+
 // Link records that they agree.
 func (h Handlers) Link(c echo.Context) error {
+	posted, err := web.BindForm[linkForm](c)
+	if err != nil {
+		return err
+	}
 	ctx := c.Request().Context()
 	visit, student, err := h.offered(c)
 	if err != nil {
 		return err
 	}
-	if c.FormValue("child") != views.ID(student.ChildID) { // a sibling's slip was entered since
+	if posted.Child != views.ID(student.ChildID) { // a sibling's slip was entered since
 		return problem.New(problem.Conflict, "reader_offer_gone")
 	}
 	partner, err := h.Readers.PartnerOf(ctx, visit.Reader)
 	if err != nil {
 		return err
 	}
-	if err := h.Readers.Link(ctx, partner, visit.ID, student, web.Ticked(c, "remind")); err != nil {
+	if err := h.Readers.Link(ctx, partner, visit.ID, student, bool(posted.Remind)); err != nil {
 		return err
 	}
 	places, err := h.Students.Places(ctx, student.ChildID)
@@ -143,17 +152,25 @@ func (h Handlers) Link(c echo.Context) error {
 	return h.lead(c, places, 0, web.Flash{Key: "reader_linked", Name: partner.Name})
 }
 
+type reminderForm struct {
+	Remind web.Checkbox `form:"remind"`
+}
+
 // SetReminder turns a link's reminder on or off.
 func (h Handlers) SetReminder(c echo.Context, student model.Student) error {
 	id, err := web.ID(c, "link")
 	if err != nil {
 		return err
 	}
-	remind, notice := web.Ticked(c, "remind"), web.Flash{Key: "reminder_off"}
-	if err := h.Readers.SetReminder(c.Request().Context(), student, id, remind, h.Sessions.Visit(c).Reader); err != nil {
+	posted, err := web.BindForm[reminderForm](c)
+	if err != nil {
 		return err
 	}
-	if remind {
+	if err := h.Readers.SetReminder(c.Request().Context(), student, id, bool(posted.Remind), h.Sessions.Visit(c).Reader); err != nil {
+		return err
+	}
+	notice := web.Flash{Key: "reminder_off"}
+	if posted.Remind {
 		notice.Key = "reminder_on"
 	}
 	return web.RedirectWithFlash(c, h.pathsFor(c, student).Data(), notice)

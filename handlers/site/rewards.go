@@ -27,6 +27,11 @@ func (h Handlers) RewardShelf(c echo.Context, student model.Student) error {
 	return web.Render(c, pages.RewardShelf(web.Page(c), shelf, outcome, views.Form{}))
 }
 
+type claimForm struct {
+	Seen string `form:"seen"`
+	Cost string `form:"cost"`
+}
+
 // ClaimReward claims a reward, and leads to its pick-up code.
 func (h Handlers) ClaimReward(c echo.Context, student model.Student) error {
 	id, err := web.ID(c, "reward")
@@ -35,7 +40,11 @@ func (h Handlers) ClaimReward(c echo.Context, student model.Student) error {
 	}
 	r, campaign := c.Request(), web.Campaign(c)
 	address := paths.Campaign(campaign.Slug).For(student.ID).Rewards()
-	request := rewards.Request{RewardID: id, Seen: r.PostFormValue("seen"), Cost: r.PostFormValue("cost")}
+	posted, err := web.BindForm[claimForm](c)
+	if err != nil {
+		return err
+	}
+	request := rewards.Request{RewardID: id, Seen: posted.Seen, Cost: posted.Cost}
 	made, refusal := h.Rewards.Claim(r.Context(), campaign, student, request)
 	switch {
 	case made:

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"strconv"
 
 	"github.com/a-h/templ"
@@ -29,16 +28,29 @@ func (h Handlers) SignInForm(c echo.Context) error {
 	return web.Render(c, h.signInPage(c, page, views.Form{}))
 }
 
+type signInForm struct {
+	Code        string  `form:"code"`
+	SignOutMark *string `form:"mark"`
+}
+
 // SignIn signs a student in by a typed code.
 func (h Handlers) SignIn(c echo.Context) error {
+	posted, err := web.BindForm[signInForm](c)
+	if err != nil {
+		return err
+	}
 	// A browser's history can send a refused form again, with the code that the last family typed.
-	if form := c.Request().PostForm; form.Has("mark") && h.Sessions.SignedOutSince(c, form.Get("mark")) {
+	if posted.SignOutMark != nil && h.Sessions.SignedOutSince(c, *posted.SignOutMark) {
 		return web.RedirectWithFlash(c, paths.SignIn, web.Flash{Key: "signin_outdated"})
 	}
-	places, wrong := h.Students.PlacesOfCode(c.Request().Context(), c.Request().PostFormValue("code"), c.RealIP())
-	page, full := h.addingPage(c, places.First().ChildID)
-	if err := cmp.Or(wrong, full); err != nil {
-		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return h.signInPage(c, page, form) })
+	places, codeErr := h.Students.PlacesOfCode(c.Request().Context(), posted.Code, c.RealIP())
+	page, deviceErr := h.addingPage(c, places.First().ChildID) // a wrong code's page warns of a full device too
+	signInPage := func(form views.Form) templ.Component { return h.signInPage(c, page, form) }
+	if codeErr != nil {
+		return web.RenderFormError(c, codeErr, signInPage)
+	}
+	if deviceErr != nil {
+		return web.RenderFormError(c, deviceErr, signInPage)
 	}
 	return h.enter(c, places)
 }

@@ -28,16 +28,26 @@ func (h Handlers) classChoices(r Request) (model.School, []string, error) {
 	return h.Classes.Choices(r.ctx, r.actor, r.campaign.ID, schoolID)
 }
 
+type newStudentForm struct {
+	Class    string       `form:"class"`
+	Number   string       `form:"student_no"`
+	Name     string       `form:"name"`
+	Namesake web.Checkbox `form:"namesake"`
+}
+
 // AddStudent adds one student, and leads to their slip.
 func (h Handlers) AddStudent(r Request) error {
 	school, names, err := h.classChoices(r)
 	if err != nil {
 		return err
 	}
-	values := web.Posted(r)
-	typed := classes.Newcomer{Class: values["class"], Number: values["student_no"], Name: values["name"]}
+	posted, err := web.BindForm[newStudentForm](r)
+	if err != nil {
+		return err
+	}
+	typed := classes.Newcomer{Class: posted.Class, Number: posted.Number, Name: posted.Name}
 	typed.Namesakes = classes.AskOfNamesakes
-	if web.Ticked(r, "namesake") {
+	if posted.Namesake {
 		typed.Namesakes = classes.AddNamesakes
 	}
 	student, err := h.Classes.Add(r.ctx, r.actor, r.campaign.ID, school.ID, typed)
@@ -64,17 +74,34 @@ func (h Handlers) EditStudentForm(r Request) error {
 	return web.Render(r, pages.EditStudent(r.page(), student, views.Form{}))
 }
 
+type nameForm struct {
+	Name string `form:"name"`
+}
+
 // RenameStudent fixes a name.
 func (h Handlers) RenameStudent(r Request) error {
+	posted, err := web.BindForm[nameForm](r)
+	if err != nil {
+		return err
+	}
 	return h.editStudent(r, func(id int64) error {
-		return h.Classes.Rename(r.ctx, r.actor, r.campaign.ID, id, web.Posted(r)["name"])
+		return h.Classes.Rename(r.ctx, r.actor, r.campaign.ID, id, posted.Name)
 	})
+}
+
+type numberForm struct {
+	Number string       `form:"student_no"`
+	Swap   web.Checkbox `form:"swap"`
 }
 
 // RenumberStudent fixes a number.
 func (h Handlers) RenumberStudent(r Request) error {
+	posted, err := web.BindForm[numberForm](r)
+	if err != nil {
+		return err
+	}
 	return h.editStudent(r, func(id int64) error {
-		return h.Classes.Renumber(r.ctx, r.actor, r.campaign.ID, id, web.Posted(r)["student_no"], web.Ticked(r, "swap"))
+		return h.Classes.Renumber(r.ctx, r.actor, r.campaign.ID, id, posted.Number, bool(posted.Swap))
 	})
 }
 
@@ -90,13 +117,21 @@ func (h Handlers) editStudent(r Request, edit func(id int64) error) error {
 	return r.done(address, "saved")
 }
 
+type untickForm struct {
+	Day string `form:"day"`
+}
+
 // UntickStudent undoes a check-in that was recorded by mistake today.
 func (h Handlers) UntickStudent(r Request) error {
 	student, err := h.studentOfClass(r)
 	if err != nil {
 		return err
 	}
-	if err := h.Classes.Untick(r.ctx, r.actor, r.campaign, student.ID, web.Posted(r)["day"]); err != nil {
+	posted, err := web.BindForm[untickForm](r)
+	if err != nil {
+		return err
+	}
+	if err := h.Classes.Untick(r.ctx, r.actor, r.campaign, student.ID, posted.Day); err != nil {
 		return err
 	}
 	return r.done(r.page().ClassAddress(student.SchoolID, student.Class), "class_unticked")

@@ -70,16 +70,22 @@ func (h Handlers) classOf(r Request) (classes.Today, error) {
 	return h.Classes.One(r.ctx, r.actor, r.campaign, schoolID, r.QueryParam("class"))
 }
 
+type recordClassForm struct {
+	Day      string  `form:"day"`
+	Students []int64 `form:"student"`
+}
+
 // RecordClass checks the ticked children in.
 func (h Handlers) RecordClass(r Request) error {
 	today, err := h.classOf(r)
 	if err != nil {
 		return err
 	}
-	batch := classes.Batch{SchoolID: today.School.ID, Class: today.Classes[0].Name, Day: web.Posted(r)["day"]}
-	if batch.Students, err = r.postedIDs("student"); err != nil {
+	posted, err := web.BindForm[recordClassForm](r)
+	if err != nil {
 		return err
 	}
+	batch := classes.Batch{SchoolID: today.School.ID, Class: today.Classes[0].Name, Day: posted.Day, Students: posted.Students}
 	address := r.page().ClassAddress(batch.SchoolID, batch.Class)
 	switch recorded, err := h.Classes.Record(r.ctx, r.actor, r.campaign, batch); {
 	case err != nil:

@@ -63,9 +63,17 @@ func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
 	return builder, err
 }
 
+type originsForm struct {
+	Origins string `form:"origins"`
+}
+
 // SaveFrameOrigins stores the list of sites that may frame the embeds.
 func (h Handlers) SaveFrameOrigins(r Request) error {
-	refusal := h.Campaigns.SetFrameOrigins(r.ctx, r.actor, r.campaign.ID, r.FormValue("origins"))
+	posted, err := web.BindForm[originsForm](r)
+	if err != nil {
+		return err
+	}
+	refusal := h.Campaigns.SetFrameOrigins(r.ctx, r.actor, r.campaign.ID, posted.Origins)
 	if refusal == nil {
 		return r.done(embedBuilderAt(r), "saved")
 	}

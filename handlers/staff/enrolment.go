@@ -35,12 +35,24 @@ func enrolmentsAt(r Request, number int) string {
 	return paths.WithQuery(r.admin().Enrolments(), "page", strconv.Itoa(number))
 }
 
+type lockEnrolmentsForm struct {
+	Locked web.Checkbox `form:"locked"`
+}
+
 // LockEnrolments locks or unlocks every school's size.
 func (h Handlers) LockEnrolments(r Request) error {
-	if err := h.Schools.LockEnrolments(r.ctx, r.actor, r.campaign.ID, web.Ticked(r, "locked")); err != nil {
+	posted, err := web.BindForm[lockEnrolmentsForm](r)
+	if err != nil {
+		return err
+	}
+	if err := h.Schools.LockEnrolments(r.ctx, r.actor, r.campaign.ID, bool(posted.Locked)); err != nil {
 		return h.showEnrolments(r, err)
 	}
 	return r.done(r.admin().Enrolments(), "saved")
+}
+
+type enrolmentForm struct {
+	Enrolment string `form:"enrolment"`
 }
 
 // SetEnrolment locks one school's size at a figure.
@@ -53,7 +65,11 @@ func (h Handlers) SetEnrolment(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Schools.SetEnrolment(r.ctx, r.actor, r.campaign.ID, id, r.FormValue("enrolment")); err != nil {
+	posted, err := web.BindForm[enrolmentForm](r)
+	if err != nil {
+		return err
+	}
+	if err := h.Schools.SetEnrolment(r.ctx, r.actor, r.campaign.ID, id, posted.Enrolment); err != nil {
 		return h.showEnrolments(r, err)
 	}
 	return r.done(enrolmentsAt(r, number), "saved")

@@ -1,13 +1,10 @@
 package staff
 
 import (
-	"strconv"
-
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
 	"daka/services/platform/editconflict"
-	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -38,16 +35,4 @@ func (r Request) showBlank(load func(Request, pages.Page) (formPage, error)) err
 		return err
 	}
 	return web.Render(r, page(views.Form{}))
-}
-
-// postedIDs reads the ids of the ticked boxes of one name.
-func (r Request) postedIDs(name string) (ids []int64, err error) {
-	for _, text := range r.Request().PostForm[name] {
-		id, err := strconv.ParseInt(text, 10, 64)
-		if err != nil {
-			return nil, problem.New(problem.Invalid, "bad_request")
-		}
-		ids = append(ids, id)
-	}
-	return ids, nil
 }

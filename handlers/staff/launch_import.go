@@ -1,8 +1,6 @@
 package staff
 
 import (
-	"cmp"
-
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
@@ -49,56 +47,69 @@ func (h Handlers) StaffFileTemplate(r Request) error {
 	})
 }
 
-// PreviewStaffFile keeps a file, unless the form has its ticket, and shows what importing it would do.
+// staffFileForm refers to a file that has been uploaded already.
+type staffFileForm struct {
+	Ticket   rosters.Ticket `form:"ticket"`
+	Encoding string         `form:"encoding"`
+}
+
+// PreviewStaffFile stores an uploaded file, or finds an earlier upload by its ticket, and previews the import.
 func (h Handlers) PreviewStaffFile(r Request) error {
 	return h.withStaffFile(r, func(file pages.StaffFile) error {
-		if file.Ticket = rosters.Ticket(web.Posted(r)["ticket"]); file.Ticket != "" {
-			return h.previewStaffFile(r, file, nil)
-		}
-		sent, err := sentRoster(r)
-		if err == nil {
-			file.Ticket, err = h.Rosters.Upload(r.ctx, r.actor, r.campaign.ID, sent)
-		}
+		posted, err := web.BindForm[staffFileForm](r)
 		if err != nil {
-			return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.StaffFileUpload(r.page(), file, form) })
+			return err
 		}
-		return h.previewStaffFile(r, file, nil)
+		file.Ticket = posted.Ticket
+		if file.Ticket == "" {
+			if file.Ticket, err = h.storeUpload(r); err != nil {
+				return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.StaffFileUpload(r.page(), file, form) })
+			}
+		}
+		return h.previewStaffFile(r, file, posted, nil)
 	})
 }
 
-func (h Handlers) withSource(r Request, file pages.StaffFile, use func(onboarding.Source) error) error {
+func (h Handlers) withSource(r Request, file pages.StaffFile, encoding string, use func(onboarding.Source) error) error {
 	return h.Rosters.WithUpload(r.ctx, r.actor, r.campaign.ID, file.Ticket, func(content []byte) error {
-		return use(onboarding.Source{File: content, Encoding: web.Posted(r)["encoding"], SchoolID: file.School.ID})
+		return use(onboarding.Source{File: content, Encoding: encoding, SchoolID: file.School.ID})
 	})
 }
 
-func (h Handlers) previewStaffFile(r Request, file pages.StaffFile, refusal error) error {
+func (h Handlers) previewStaffFile(r Request, file pages.StaffFile, posted staffFileForm, refusal error) error {
 	var plan onboarding.Plan
-	err := h.withSource(r, file, func(source onboarding.Source) (err error) {
-		plan, err = h.Onboarding.Plan(r.ctx, r.actor, r.campaign.ID, source)
-		return err
+	err := h.withSource(r, file, posted.Encoding, func(source onboarding.Source) (err error) {
+		if plan, err = h.Onboarding.Plan(r.ctx, r.actor, r.campaign.ID, source); err != nil {
+			return err
+		}
+		return plan.Problems.Err()
 	})
 	page := r.pageAt(file.Path)
-	if err = cmp.Or(err, plan.Problems.Err()); err == nil {
-		return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
-			return pages.StaffFilePlan(page, file, plan, form.Over(web.Posted(r)))
-		})
+	if err != nil {
+		file.Undecodable = sheet.IsEncodingProblem(err)
+		if !file.Undecodable && posted.Ticket == "" {
+			_ = h.Rosters.Discard(r.ctx, r.actor, r.campaign.ID, file.Ticket) // or else it expires within the hour
+		}
+		return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.StaffFileUpload(page, file, form) })
 	}
-	if file.Undecodable = sheet.IsEncodingProblem(err); !file.Undecodable && web.Posted(r)["ticket"] == "" {
-		_ = h.Rosters.Discard(r.ctx, r.actor, r.campaign.ID, file.Ticket) // or else it expires within the hour
-	}
-	return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.StaffFileUpload(page, file, form) })
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
+		return pages.StaffFilePlan(page, file, plan, form.Over(web.Posted(r)))
+	})
 }
 
 // ImportStaffFile imports the file as it was previewed.
 func (h Handlers) ImportStaffFile(r Request) error {
 	return h.withStaffFile(r, func(file pages.StaffFile) error {
-		file.Ticket = rosters.Ticket(web.Posted(r)["ticket"])
-		err := h.withSource(r, file, func(source onboarding.Source) error {
+		posted, err := web.BindForm[staffFileForm](r)
+		if err != nil {
+			return err
+		}
+		file.Ticket = posted.Ticket
+		err = h.withSource(r, file, posted.Encoding, func(source onboarding.Source) error {
 			return h.Onboarding.Import(r.ctx, r.actor, r.campaign.ID, source, r.confirmation())
 		})
 		if web.IsUserError(err) {
-			return h.previewStaffFile(r, file, err)
+			return h.previewStaffFile(r, file, posted, err)
 		}
 		if err != nil {
 			return err

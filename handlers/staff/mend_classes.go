@@ -89,17 +89,22 @@ func (h Handlers) previewClassMerge(r Request, class model.Class, refusal error)
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component { return pages.ConfirmClassMerge(page, merger, form) })
 }
 
+// classMergeForm lists the students who are the same child as one in the other class.
+type classMergeForm struct {
+	SameChild []int64 `form:"same"`
+}
+
 // MergeClass merges a class into another.
 func (h Handlers) MergeClass(r Request) error {
 	_, class, err := h.classOfSchool(r)
 	if err != nil {
 		return err
 	}
-	sameChild, err := r.postedIDs("same")
+	posted, err := web.BindForm[classMergeForm](r)
 	if err != nil {
-		return r.renderFormError(err, h.loadClass, r.admin().Class(class.SchoolID, class.ID))
+		return err
 	}
-	err = h.Classes.Merge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget(), sameChild, r.confirmation())
+	err = h.Classes.Merge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget(), posted.SameChild, r.confirmation())
 	if confirm.Needed(err) {
 		return h.previewClassMerge(r, class, err)
 	}

@@ -55,6 +55,18 @@ func (h Handlers) closing(r Request) (c pages.Closing, err error) {
 	return c, err
 }
 
+// resultsForm has the fields of the results page's small forms, each of which sends one or two.
+type resultsForm struct {
+	AppealUntil  string       `form:"appeal_until"`
+	FinishDays   string       `form:"finish_days"`
+	Ties         string       `form:"ties"`
+	Seed         string       `form:"seed"`
+	Early        web.Checkbox `form:"early"`
+	DespiteFlags web.Checkbox `form:"despite_flags"`
+	Reason       string       `form:"reason"`
+	Purge        string       `form:"purge"`
+}
+
 // closingStep answers a form of the results page, given what the service made of it.
 func (h Handlers) closingStep(r Request, notice string, refusal error) error {
 	if refusal == nil {
@@ -75,12 +87,20 @@ func (h Handlers) closingStep(r Request, notice string, refusal error) error {
 
 // AnnounceResults publishes provisional results.
 func (h Handlers) AnnounceResults(r Request) error {
-	return h.closingStep(r, "saved", h.Results.Announce(r.ctx, r.actor, r.campaign.ID, r.FormValue("appeal_until")))
+	posted, err := web.BindForm[resultsForm](r)
+	if err != nil {
+		return err
+	}
+	return h.closingStep(r, "saved", h.Results.Announce(r.ctx, r.actor, r.campaign.ID, posted.AppealUntil))
 }
 
 // SetFinishDays says how many days make a finisher.
 func (h Handlers) SetFinishDays(r Request) error {
-	return h.closingStep(r, "saved", h.Results.SetFinishDays(r.ctx, r.actor, r.campaign.ID, r.FormValue("finish_days")))
+	posted, err := web.BindForm[resultsForm](r)
+	if err != nil {
+		return err
+	}
+	return h.closingStep(r, "saved", h.Results.SetFinishDays(r.ctx, r.actor, r.campaign.ID, posted.FinishDays))
 }
 
 // AddTier adds an award.
@@ -90,11 +110,15 @@ func (h Handlers) AddTier(r Request) error {
 
 // DecideTies includes a tier's tied, or has them draw lots.
 func (h Handlers) DecideTies(r Request) error {
+	posted, err := web.BindForm[resultsForm](r)
+	if err != nil {
+		return err
+	}
 	id, err := web.ID(r, "tier")
 	if err != nil {
 		return err
 	}
-	return h.closingStep(r, "saved", h.Results.DecideTies(r.ctx, r.actor, r.campaign.ID, id, r.FormValue("ties")))
+	return h.closingStep(r, "saved", h.Results.DecideTies(r.ctx, r.actor, r.campaign.ID, id, posted.Ties))
 }
 
 // RemoveTier removes an award.
@@ -113,7 +137,11 @@ func (h Handlers) FixDraw(r Request) error {
 
 // SeedDraw enters a draw's public value.
 func (h Handlers) SeedDraw(r Request) error {
-	return h.closingStep(r, "draw_seeded", h.Results.SeedDraw(r.ctx, r.actor, r.campaign.ID, r.FormValue("seed")))
+	posted, err := web.BindForm[resultsForm](r)
+	if err != nil {
+		return err
+	}
+	return h.closingStep(r, "draw_seeded", h.Results.SeedDraw(r.ctx, r.actor, r.campaign.ID, posted.Seed))
 }
 
 // WithdrawDraw sets a draw aside.
@@ -123,18 +151,30 @@ func (h Handlers) WithdrawDraw(r Request) error {
 
 // ConfirmResults makes the results final.
 func (h Handlers) ConfirmResults(r Request) error {
-	form := results.Confirmation{Answer: r.confirmation(), Early: web.Ticked(r, "early"), HeedDoubts: !web.Ticked(r, "despite_flags")}
+	posted, err := web.BindForm[resultsForm](r)
+	if err != nil {
+		return err
+	}
+	form := results.Confirmation{Answer: r.confirmation(), Early: bool(posted.Early), HeedDoubts: !bool(posted.DespiteFlags)}
 	return h.closingStep(r, "results_final", h.Results.Confirm(r.ctx, r.actor, r.campaign.ID, form))
 }
 
 // ReopenResults makes final results provisional again.
 func (h Handlers) ReopenResults(r Request) error {
-	return h.closingStep(r, "results_reopened", h.Results.Reopen(r.ctx, r.actor, r.campaign.ID, r.FormValue("reason")))
+	posted, err := web.BindForm[resultsForm](r)
+	if err != nil {
+		return err
+	}
+	return h.closingStep(r, "results_reopened", h.Results.Reopen(r.ctx, r.actor, r.campaign.ID, posted.Reason))
 }
 
 // PurgeCampaign deletes the campaign's personal data.
 func (h Handlers) PurgeCampaign(r Request) error {
-	return h.closingStep(r, "purge_begun", h.Results.Purge(r.ctx, r.actor, r.campaign.ID, r.FormValue("purge")))
+	posted, err := web.BindForm[resultsForm](r)
+	if err != nil {
+		return err
+	}
+	return h.closingStep(r, "purge_begun", h.Results.Purge(r.ctx, r.actor, r.campaign.ID, posted.Purge))
 }
 
 func (r Request) schoolOfWinners() (int64, error) {

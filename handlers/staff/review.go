@@ -46,20 +46,29 @@ func (h Handlers) ExportReview(r Request) error {
 	})
 }
 
-// proposal reads the place in the address, and any form about it.
-func (r Request) proposal() (p review.Proposal, err error) {
+// proposalForm holds the ticked students. The review service reads the other fields as a map.
+type proposalForm struct {
+	Students []int64 `form:"student"`
+}
+
+// proposal reads the school and class from the address, and the proposed ruling from the form, if there is one.
+func (r Request) proposal() (review.Proposal, error) {
 	if err := r.actor.RequireAdministrator(); err != nil {
-		return p, err
+		return review.Proposal{}, err
 	}
-	p.Form, p.Answer = web.Posted(r), r.confirmation()
-	if p.SchoolID, err = web.ID(r, "school"); err != nil {
-		return p, err
+	schoolID, err := web.ID(r, "school")
+	if err != nil {
+		return review.Proposal{}, err
 	}
-	if p.ClassID, err = r.optionalQueryID("class_id"); err != nil {
-		return p, err
+	classID, err := r.optionalQueryID("class_id")
+	if err != nil {
+		return review.Proposal{}, err
 	}
-	p.Students, err = r.postedIDs("student")
-	return p, err
+	posted, err := web.BindForm[proposalForm](r)
+	if err != nil {
+		return review.Proposal{}, err
+	}
+	return review.Proposal{SchoolID: schoolID, ClassID: classID, Students: posted.Students, Form: web.Posted(r), Answer: r.confirmation()}, nil
 }
 
 // CaseDetailPage shows one place's evidence, and what can be done about it.
@@ -116,13 +125,21 @@ func (h Handlers) Rule(r Request) error {
 	}
 }
 
+type reversalForm struct {
+	Reason string `form:"reason"`
+}
+
 // ReverseRuling undoes one.
 func (h Handlers) ReverseRuling(r Request) error {
+	posted, err := web.BindForm[reversalForm](r)
+	if err != nil {
+		return err
+	}
 	id, err := web.ID(r, "ruling")
 	if err != nil {
 		return err
 	}
-	if refusal := h.Review.Reverse(r.ctx, r.actor, r.campaign.ID, id, r.FormValue("reason")); refusal != nil {
+	if refusal := h.Review.Reverse(r.ctx, r.actor, r.campaign.ID, id, posted.Reason); refusal != nil {
 		return r.renderFormError(refusal, h.reviewPage, r.admin().Review())
 	}
 	return r.done(r.admin().Review(), "review_reversed")

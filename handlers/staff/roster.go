@@ -57,16 +57,21 @@ func (h Handlers) UploadRoster(r Request) error {
 	if _, err := r.pageNumber(); err != nil {
 		return err
 	}
-	file, err := sentRoster(r)
-	if err != nil {
-		return h.refuseRoster(r, err)
-	}
-	ticket, err := h.Rosters.Upload(r.ctx, r.actor, r.campaign.ID, file)
+	ticket, err := h.storeUpload(r)
 	if err != nil {
 		return h.refuseRoster(r, err)
 	}
 	r.Request().PostForm.Set("ticket", string(ticket))
 	return h.PreviewRoster(r)
+}
+
+// storeUpload keeps the posted file or pasted cells between a preview and its confirmation.
+func (h Handlers) storeUpload(r Request) (rosters.Ticket, error) {
+	content, err := sentRoster(r)
+	if err != nil {
+		return "", err
+	}
+	return h.Rosters.Upload(r.ctx, r.actor, r.campaign.ID, content)
 }
 
 func sentRoster(r Request) ([]byte, error) {
@@ -88,6 +93,15 @@ func sentRoster(r Request) ([]byte, error) {
 	return sheet.Load(file)
 }
 
+// rosterForm has the fixed fields of a roster's preview. The column mapping and the answers to doubts are read as a map.
+type rosterForm struct {
+	Ticket   rosters.Ticket `form:"ticket"`
+	Moves    []string       `form:"move"`
+	MoveAll  web.Checkbox   `form:"move_all"`
+	LeaveOut []string       `form:"leave_out"`
+	TakeIn   []string       `form:"take_in"`
+}
+
 // PreviewRoster shows what importing an upload would do.
 func (h Handlers) PreviewRoster(r Request) error {
 	return h.withRosterPreview(r, func(preview pages.RosterPreview) error {
@@ -97,20 +111,22 @@ func (h Handlers) PreviewRoster(r Request) error {
 
 // withRosterPreview plans the posted upload, and answers by itself if the file or the form is at fault.
 func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) error) error {
-	preview := pages.RosterPreview{Ticked: r.Request().PostForm["move"]}
-	var err error
+	posted, err := web.BindForm[rosterForm](r)
+	if err != nil {
+		return err
+	}
+	preview := pages.RosterPreview{Ticked: posted.Moves}
 	if preview.Reach, err = h.Rosters.ReachOf(r.ctx, r.actor, r.campaign.ID); err != nil {
 		return err
 	}
 	if preview.Page, err = r.pageNumber(); err != nil {
 		return err
 	}
-	posted := web.Posted(r)
-	options, refusal := rosters.ParseOptions(posted)
-	options.LeaveOut, options.TakeIn = r.Request().PostForm["leave_out"], r.Request().PostForm["take_in"]
+	options, refusal := rosters.ParseOptions(web.Posted(r))
+	options.LeaveOut, options.TakeIn = posted.LeaveOut, posted.TakeIn
 	preview.Options = options
-	preview.Plan, err = h.Rosters.PlanUpload(r.ctx, r.actor, r.campaign.ID, rosters.Ticket(posted["ticket"]), options)
-	if posted[confirm.Field] == "" { // no boxes have been offered yet
+	preview.Plan, err = h.Rosters.PlanUpload(r.ctx, r.actor, r.campaign.ID, posted.Ticket, options)
+	if r.Request().PostFormValue(confirm.Field) == "" { // no boxes have been offered yet
 		preview.TickLikely()
 	}
 	switch {
@@ -121,7 +137,7 @@ func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) er
 	case err != nil:
 		if justSent := strings.HasSuffix(r.Path(), "/roster"); justSent {
 			// If this fails too, the upload expires within the hour.
-			_ = h.Rosters.Discard(r.ctx, r.actor, r.campaign.ID, rosters.Ticket(posted["ticket"]))
+			_ = h.Rosters.Discard(r.ctx, r.actor, r.campaign.ID, posted.Ticket)
 		}
 		return h.refuseRoster(r, err)
 	case refusal != nil:
@@ -141,8 +157,11 @@ func refuseRosterPreview(r Request, preview pages.RosterPreview, refusal error) 
 // ApplyRoster imports an upload as it was previewed. The reply is streamed, to show progress.
 func (h Handlers) ApplyRoster(r Request) error {
 	return h.withRosterPreview(r, func(preview pages.RosterPreview) error {
-		posted := web.Posted(r)
-		plan := preview.Decided(posted, web.Ticked(r, "move_all"))
+		posted, err := web.BindForm[rosterForm](r)
+		if err != nil {
+			return err
+		}
+		plan := preview.Decided(web.Posted(r), bool(posted.MoveAll))
 		refusal := r.confirmation().Check(plan.Digest) // Apply would refuse too, but only once the reply has begun
 		switch {
 		case refusal != nil:

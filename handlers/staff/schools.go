@@ -43,29 +43,54 @@ func (h Handlers) SchoolList(r Request) error {
 	return r.showBlank(h.loadSchools)
 }
 
+type schoolForm struct {
+	Name     string `form:"school"`
+	District string `form:"district"`
+}
+
 // AddSchool adds a school.
 func (h Handlers) AddSchool(r Request) error {
-	form := web.Posted(r)
-	id, err := h.Schools.Add(r.ctx, r.actor, r.campaign.ID, form["school"], form["district"])
+	posted, err := web.BindForm[schoolForm](r)
+	if err != nil {
+		return err
+	}
+	id, err := h.Schools.Add(r.ctx, r.actor, r.campaign.ID, posted.Name, posted.District)
 	if err != nil {
 		return r.renderFormError(err, h.loadSchools, r.admin().Schools())
 	}
 	return r.done(r.admin().School(id), "school_added")
 }
 
+type copySchoolsForm struct {
+	From string `form:"from"`
+}
+
 // CopySchools adds another campaign's schools.
 func (h Handlers) CopySchools(r Request) error {
-	added, err := h.Schools.Copy(r.ctx, r.actor, r.campaign.ID, web.Posted(r)["from"])
+	posted, err := web.BindForm[copySchoolsForm](r)
+	if err != nil {
+		return err
+	}
+	added, err := h.Schools.Copy(r.ctx, r.actor, r.campaign.ID, posted.From)
 	if err != nil {
 		return r.renderFormError(err, h.loadSchools, r.admin().Schools())
 	}
-	return web.RedirectWithFlash(r, paths.WithQuery(r.admin().Schools(), "copied", strconv.Itoa(added)), web.Flash{Key: "schools_copied", Count: added})
+	address := paths.WithQuery(r.admin().Schools(), "copied", strconv.Itoa(added))
+	return web.RedirectWithFlash(r, address, web.Flash{Key: "schools_copied", Count: added})
+}
+
+type districtForm struct {
+	District string `form:"renamed"`
+	NewName  string `form:"new_name"`
 }
 
 // RenameDistrict gives a district another name.
 func (h Handlers) RenameDistrict(r Request) error {
-	form := web.Posted(r)
-	if err := h.Schools.RenameDistrict(r.ctx, r.actor, r.campaign.ID, form["renamed"], form["new_name"]); err != nil {
+	posted, err := web.BindForm[districtForm](r)
+	if err != nil {
+		return err
+	}
+	if err := h.Schools.RenameDistrict(r.ctx, r.actor, r.campaign.ID, posted.District, posted.NewName); err != nil {
 		return r.renderFormError(err, h.loadSchools, r.admin().Schools())
 	}
 	return r.done(r.admin().Schools(), "district_renamed")
@@ -103,8 +128,11 @@ func (h Handlers) UpdateSchool(r Request) error {
 	if err != nil {
 		return err
 	}
-	form := web.Posted(r)
-	if err := h.Schools.Update(r.ctx, r.actor, r.campaign.ID, id, form["school"], form["district"]); err != nil {
+	posted, err := web.BindForm[schoolForm](r)
+	if err != nil {
+		return err
+	}
+	if err := h.Schools.Update(r.ctx, r.actor, r.campaign.ID, id, posted.Name, posted.District); err != nil {
 		return r.renderFormError(err, h.loadSchool, r.admin().School(id))
 	}
 	return r.done(r.admin().School(id), "saved")
