@@ -14,6 +14,15 @@ type Form struct {
 	Values   map[string]string
 	Problems problem.List
 	Newer    map[string]string // what someone else saved after the form was first shown
+	Files    []string          // the fields whose files came with the refused form; a browser can't fill them in again
+
+	unmarked bool // no field shows Newer
+}
+
+// Unmarked returns the form for a page that has no fields in which to mark the newer values, as when it uses Saw.
+func (f Form) Unmarked() Form {
+	f.unmarked = true
+	return f
 }
 
 // TokenField holds the random token by which a form that is sent twice is known.

@@ -42,7 +42,9 @@ func TestDeletingARecordTakesNoCheckinUnseen(t *testing.T) {
 	oldTab := head.Get(webtest.StudentPath(f.Zhang) + "/delete")
 	f.CheckedIn(f.Zhang)
 	teacher.Post(webtest.StudentPath(f.Zhang)+"/delete").Is(http.StatusForbidden).Says("main", "error.record_has_checkins")
-	oldTab.Submit("#confirm form").Is(http.StatusConflict).Submit("#confirm form").Says(".notice", "done.record_deleted")
+	refused := oldTab.Submit("#confirm form").Is(http.StatusConflict)
+	refused.Says(".alert", "form.newer_shown").Hides(views.English.T("form.newer_marked"))
+	refused.Submit("#confirm form").Says(".notice", "done.record_deleted")
 	wantEnrolled(f, 1)
 	f.Administrator().Get("/admin/audit").Says("main", "action.record_delete").Hides("张三丰")
 }

@@ -2,7 +2,9 @@ package web
 
 import (
 	"errors"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -18,6 +20,15 @@ func Posted(c echo.Context) map[string]string {
 	posted := firsts(c.Request().PostForm)
 	delete(posted, views.TokenField) // a form that is shown again gets a new one
 	return posted
+}
+
+// postedFiles returns the names of the fields in which a file was sent.
+func postedFiles(c echo.Context) []string {
+	form := c.Request().MultipartForm
+	if form == nil {
+		return nil
+	}
+	return slices.Collect(maps.Keys(form.File))
 }
 
 // Queried returns the first value of each query parameter.
@@ -62,7 +73,7 @@ func RenderFormError(c echo.Context, err error, page func(views.Form) templ.Comp
 	if !IsUserError(err) {
 		return err
 	}
-	form := views.Form{Values: Posted(c), Problems: problem.All(err)}
+	form := views.Form{Values: Posted(c), Problems: problem.All(err), Files: postedFiles(c)}
 	if conflict, ok := errors.AsType[*editconflict.Conflict](err); ok {
 		form.Values, form.Newer = conflict.Merged, conflict.Newer
 	}

@@ -464,7 +464,8 @@ func claimRow(p Page, desk ClaimDesk, claim model.ClaimLine) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Action(desk.keepSearch(p.admin().CancelClaim(claim.ID)), p.T("claim.cancel_confirm", "Count", claim.Cost), "button quiet small").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Action(desk.keepSearch(p.admin().CancelClaim(claim.ID)), p.T("claim.cancel_confirm", "Count", claim.Cost),
+				"button quiet small").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -200,7 +200,7 @@ func DeleteRecord(p Page, record records.Summary, form views.Form) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Errors(p.Page, form).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Errors(p.Page, form.Unmarked()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

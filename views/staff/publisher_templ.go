@@ -70,7 +70,7 @@ func SiteSettings(p Page, form views.Form, files []model.RootFile) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Field(p.Page, form, views.Input{Name: "site_logo", Type: "file"}.With("accept", "image/png,image/jpeg")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.PictureField(p.Page, form, views.Input{Name: "site_logo"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -380,7 +380,7 @@ func rewardFields(p Page, form views.Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = views.Field(p.Page, form, views.Input{Name: "picture", Key: "reward_picture", Type: "file"}.With("accept", "image/png,image/jpeg")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.PictureField(p.Page, form, views.Input{Name: "picture", Key: "reward_picture"}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
