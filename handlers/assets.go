@@ -11,7 +11,7 @@ import (
 	"daka/static"
 )
 
-// The system's own table of types can't be relied on: Windows may call a script plain text.
+// contentTypes replaces the system's MIME table, which on Windows may call a script plain text.
 var contentTypes = map[string]string{
 	".css": "text/css; charset=utf-8",
 	".js":  "text/javascript; charset=utf-8",

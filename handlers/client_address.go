@@ -11,11 +11,11 @@ import (
 	"daka/services/core/ratelimit"
 )
 
-// subscriberBits is the part of an IPv6 address that one household can't choose freely.
+// subscriberBits is the length of the IPv6 prefix that a household can't choose freely.
 const subscriberBits = 64
 
-// clientAddress returns what a visitor's tries are counted by. It believes X-Forwarded-For from the
-// named proxies only. Echo would believe every private address.
+// clientAddress returns the address by which a visitor is rate-limited. It trusts X-Forwarded-For from the given proxies only,
+// whereas Echo would trust every private address.
 func clientAddress(proxies []*net.IPNet) echo.IPExtractor {
 	trust := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
 	for _, proxy := range proxies {

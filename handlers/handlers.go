@@ -1,4 +1,4 @@
-// Package handlers is Daka's HTTP side. routes.go lists every route.
+// Package handlers builds the HTTP server. Start at routes.go, which lists every route with its handler in site, staff or api.
 package handlers
 
 import (
@@ -15,16 +15,16 @@ import (
 	"daka/views"
 )
 
-// Config says how the site is reached.
+// Config says how the site is reached, and what it logs.
 type Config struct {
 	BaseURL        string
 	TrustedProxies []*net.IPNet
-	LocalProxy     bool         // believes whoever connects, in place of TrustedProxies; only for a server on loopback
+	LocalProxy     bool         // trusts any peer as a proxy, in place of TrustedProxies; only for a server on loopback
 	Log            *slog.Logger // nil for the default
-	LogRequests    bool         // all of them, and not only the failed and the slow
+	LogRequests    bool         // logs every request, not only the failed and the slow
 }
 
-// New returns the whole site.
+// New returns the HTTP handler of the whole site.
 func New(app *services.App, scheduler *jobs.Scheduler, config Config) (*echo.Echo, error) {
 	guard, err := web.Guard(config.BaseURL)
 	if err != nil {

@@ -14,7 +14,7 @@ const readyTimeout = 2 * time.Second
 
 func healthy(c echo.Context) error { return c.String(http.StatusOK, "ok\n") }
 
-// ready says whether check-ins can be taken, which needs the database but not Redis.
+// ready reports whether check-ins can be accepted, which needs the database but not Redis.
 func ready(app *services.App) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), readyTimeout)

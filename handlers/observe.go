@@ -21,12 +21,12 @@ import (
 
 const slowRequest = 2 * time.Second
 
-// observer gives each request an id, counts it, and logs it if that is worth a line.
+// observer gives each request an ID, counts it in the metrics, and logs it if it failed or was slow.
 type observer struct {
 	metrics  *metrics.Metrics
 	log      *slog.Logger
 	logAll   bool
-	warnings *rate.Limiter // an outage fails every request alike
+	warnings *rate.Limiter // limits the log during an outage, when every request fails
 	process  string
 	count    atomic.Uint64
 }
@@ -40,7 +40,8 @@ func newObserver(m *metrics.Metrics, config Config) *observer {
 
 func (o *observer) middleware(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		started, id := time.Now(), o.process+strconv.FormatUint(o.count.Add(1), 36)
+		started := time.Now()
+		id := o.process + strconv.FormatUint(o.count.Add(1), 36)
 		c.Response().Header()[echo.HeaderXRequestID] = []string{id}
 		err := recovering(next, c)
 		broken := err != nil && c.Response().Committed
@@ -56,7 +57,7 @@ func (o *observer) middleware(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// record names the route's pattern, since a path or a query may hold a code, a token or a name.
+// record logs the route's pattern and never the path or query, which may hold a code, a token or a name.
 func (o *observer) record(c echo.Context, id string, took time.Duration, err error, broken bool) {
 	method, status := c.Request().Method, c.Response().Status
 	o.metrics.Request(method, c.Path(), status, took)

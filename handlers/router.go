@@ -28,12 +28,12 @@ func (r router) get(path string, handler echo.HandlerFunc) {
 	r.echo.Match([]string{http.MethodGet, http.MethodHead}, r.prefix+path, handler, r.middleware...)
 }
 
-// post adds a form that is carried out once, however often it is sent. Without its token, it is shown again.
+// post adds an idempotent form route (see web.Site.Once). A form without its token is shown again.
 func (r router) post(path string, handler echo.HandlerFunc) {
 	r.postRepeatable(path, func(c echo.Context) error { return r.site.Once(c, 0, handler) })
 }
 
-// postTokenOptional is post for a documented route that programs may call, and whose use case knows a repeat by itself.
+// postTokenOptional is post for a documented route that programs may call, and whose service detects repeats by itself.
 func (r router) postTokenOptional(path string, handler echo.HandlerFunc) {
 	r.postRepeatable(path, func(c echo.Context) error {
 		if !web.HasToken(c) {
@@ -43,12 +43,12 @@ func (r router) postTokenOptional(path string, handler echo.HandlerFunc) {
 	})
 }
 
-// postRepeatable adds a route that gives a repeat the first outcome by its nature, and so needs no receipt.
+// postRepeatable adds a POST route that is safe to repeat, and so needs no idempotency token.
 func (r router) postRepeatable(path string, handler echo.HandlerFunc) {
 	r.echo.POST(r.prefix+path, handler, r.middleware...)
 }
 
-// staffRouter adds routes for signed-in staff. It reads a form only once it knows who sent it.
+// staffRouter adds routes for signed-in staff. It parses a form's body only after authenticating its sender.
 type staffRouter struct {
 	router    router
 	handlers  staff.Handlers
@@ -61,13 +61,13 @@ func (r staffRouter) under(prefix string) staffRouter {
 	return r
 }
 
-// taking allows a form to carry a file of some size.
+// taking raises the routes' body limit by the size of a file.
 func (r staffRouter) taking(fileBytes int64) staffRouter {
 	r.formBytes += fileBytes
 	return r
 }
 
-// takingPicture lets a phone's photo through, so that its form can come back with the real limit and all that was typed.
+// takingPicture admits a body as large as a phone's photo, so that an oversized picture is refused on its form, with all that was typed.
 func (r staffRouter) takingPicture() staffRouter {
 	r.pictures = true
 	return r.taking(photoBytes)

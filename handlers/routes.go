@@ -29,7 +29,8 @@ func addRoutes(e *echo.Echo, app *services.App, scheduler *jobs.Scheduler, s *we
 
 	addSiteRoutes(root, site.Handlers{Site: s, Services: site.ServicesOf(app)})
 	addAPIRoutes(root.under("/api/v1"), api.Handlers{Site: s, Services: api.ServicesOf(app)})
-	addStaffRoutes(root.under("/admin", web.RememberLanguage, s.ReceiveFlash), staff.Handlers{Site: s, Services: staff.ServicesOf(app), Jobs: scheduler})
+	admin := root.under("/admin", web.RememberLanguage, s.ReceiveFlash)
+	addStaffRoutes(admin, staff.Handlers{Site: s, Services: staff.ServicesOf(app), Jobs: scheduler})
 }
 
 func addSiteRoutes(root router, h site.Handlers) {
@@ -70,7 +71,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.post("/consent", h.SignedIn(h.Consent))
 	campaign.post("/signout-everywhere", h.SignedIn(h.SignOutEverywhere))
 	campaign.get("/me", h.Consenting(h.Me))
-	campaign.postRepeatable("/checkin", h.Consenting(h.CheckIn)) // the ledger knows a repeat, of an attempt too
+	campaign.postRepeatable("/checkin", h.Consenting(h.CheckIn)) // the ledger ignores a repeated check-in or attempt
 	campaign.get("/task", h.Consenting(h.Task))
 	campaign.postRepeatable("/task", h.KeepingAnswers(h.Consenting(h.AttemptTask)))
 	campaign.get("/rewards", h.Consenting(h.RewardShelf))
@@ -109,8 +110,8 @@ func addAPIRoutes(v1 router, h api.Handlers) {
 	campaign.get("/reminders", h.Keyed(h.Reminders))
 }
 
-func addStaffRoutes(admin router, h staff.Handlers) {
-	open := admin.under("", web.ParseForm(formBytes))
+func addStaffRoutes(root router, h staff.Handlers) {
+	open := root.under("", web.ParseForm(formBytes))
 	open.get("/signin", h.SignInForm)
 	open.postRepeatable("/signin", h.SignIn)
 	open.get("/signin/code", h.CodeForm)
@@ -120,15 +121,15 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	open.get("/link/:token", h.LinkForm)
 	open.post("/link/:token", h.RedeemLink)
 
-	desk := staffRouter{router: admin, handlers: h, formBytes: formBytes}
-	desk.get("", h.Home)
-	desk.postRepeatable("/signout", h.SignOut)
-	desk.get("/status", h.Status)
-	desk.get("/new-campaign", h.NewCampaignForm)
-	desk.get("/campaigns", h.Home)
-	desk.post("/campaigns", h.CreateCampaign)
+	admin := staffRouter{router: root, handlers: h, formBytes: formBytes}
+	admin.get("", h.Home)
+	admin.postRepeatable("/signout", h.SignOut)
+	admin.get("/status", h.Status)
+	admin.get("/new-campaign", h.NewCampaignForm)
+	admin.get("/campaigns", h.Home)
+	admin.post("/campaigns", h.CreateCampaign)
 
-	campaign := desk.under("/campaigns/:slug")
+	campaign := admin.under("/campaigns/:slug")
 	campaign.get("", h.Overview)
 	campaign.get("/settings", h.SettingsForm)
 	campaign.post("/settings", h.SaveSettings)
@@ -141,17 +142,17 @@ func addStaffRoutes(admin router, h staff.Handlers) {
 	campaign.post("/copy", h.CopyCampaign)
 
 	addRosterRoutes(campaign, h)
-	addPeopleRoutes(desk, campaign, h)
+	addPeopleRoutes(admin, campaign, h)
 	addLaunchRoutes(campaign, h)
 	addSchoolRoutes(campaign, h)
 	addClassesRoutes(campaign, h)
-	addMendingRoutes(campaign, h)
+	addRecordRoutes(campaign, h)
 	addRewardRoutes(campaign, h)
-	addDisputesRoutes(desk, campaign, h)
+	addCorrectionRoutes(admin, campaign, h)
 	addStatisticsRoutes(campaign, h)
 	addReviewRoutes(campaign.under("/review"), h)
 	addResultsRoutes(campaign.under("/results"), h)
-	addPublishingRoutes(desk, campaign, h)
+	addPublishingRoutes(admin, campaign, h)
 	addPartnerRoutes(campaign, h)
 	addTaskRoutes(campaign, h)
 }
@@ -189,18 +190,18 @@ func addRosterRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.taking(sheet.MaxBytes).postRepeatable("/roster", h.UploadRoster)
 }
 
-func addPeopleRoutes(desk, campaign staffRouter, h staff.Handlers) {
-	desk.get("/people", h.People)
-	desk.post("/people", h.InviteAdministrator)
-	desk.post("/people/:person/reset", h.ResetPerson)
-	desk.post("/people/:person/demote", h.DemotePerson)
-	desk.post("/people/:person/remove", h.RemovePerson)
-	desk.post("/people/:person/second-factor", h.RemoveSecondFactor)
-	desk.post("/site/second-factor", h.RequireSecondFactor)
+func addPeopleRoutes(admin, campaign staffRouter, h staff.Handlers) {
+	admin.get("/people", h.People)
+	admin.post("/people", h.InviteAdministrator)
+	admin.post("/people/:person/reset", h.ResetPerson)
+	admin.post("/people/:person/demote", h.DemotePerson)
+	admin.post("/people/:person/remove", h.RemovePerson)
+	admin.post("/people/:person/second-factor", h.RemoveSecondFactor)
+	admin.post("/site/second-factor", h.RequireSecondFactor)
 
-	desk.get("/account", h.Account)
-	desk.post("/account", h.AddSecondFactor)
-	desk.post("/account/second-factor", h.ChangeSecondFactor)
+	admin.get("/account", h.Account)
+	admin.post("/account", h.AddSecondFactor)
+	admin.post("/account/second-factor", h.ChangeSecondFactor)
 
 	campaign.get("/team", h.Team)
 	campaign.post("/team", h.InviteToCampaign)
@@ -262,7 +263,7 @@ func addClassesRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.post("/joined/:student/remove", h.RemoveJoined)
 }
 
-func addMendingRoutes(campaign staffRouter, h staff.Handlers) {
+func addRecordRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/students/:student/delete", h.DeleteRecordForm)
 	campaign.post("/students/:student/delete", h.DeleteRecord)
 	campaign.get("/students/:student/merge", h.MergeRecordForm)
@@ -291,8 +292,8 @@ func addRewardRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.post("/claims/:claim/cancel", h.CancelClaim)
 }
 
-func addDisputesRoutes(desk, campaign staffRouter, h staff.Handlers) {
-	desk.get("/audit", h.AuditLog)
+func addCorrectionRoutes(admin, campaign staffRouter, h staff.Handlers) {
+	admin.get("/audit", h.AuditLog)
 	campaign.get("/students", h.FindStudents)
 
 	student := campaign.under("/students/:student")
@@ -342,11 +343,11 @@ func addResultsRoutes(results staffRouter, h staff.Handlers) {
 	results.post("/purge", h.PurgeCampaign)
 }
 
-func addPublishingRoutes(desk, campaign staffRouter, h staff.Handlers) {
-	desk.get("/site", h.SiteForm)
-	desk.takingPicture().post("/site", h.SaveSite)
-	desk.post("/site/files", h.SaveRootFile)
-	desk.post("/site/files/delete", h.DeleteRootFile)
+func addPublishingRoutes(admin, campaign staffRouter, h staff.Handlers) {
+	admin.get("/site", h.SiteForm)
+	admin.takingPicture().post("/site", h.SaveSite)
+	admin.post("/site/files", h.SaveRootFile)
+	admin.post("/site/files/delete", h.DeleteRootFile)
 
 	campaign.get("/enrolment", h.Enrolments)
 	campaign.post("/enrolment", h.LockEnrolments)
@@ -375,7 +376,7 @@ func addTaskRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/tasks/export", h.ExportTasks)
 	campaign.get("/tasks/:day", h.TaskForm)
 	campaign.taking(taskFileBytes).takingPicture().post("/tasks/:day", h.SaveTask)
-	campaign.taking(formBytes).post("/tasks/:day/remove", h.RemoveTask) // which carries the digests of a whole pool
+	campaign.taking(formBytes).post("/tasks/:day/remove", h.RemoveTask) // the form carries a digest for each question
 	campaign.get("/tasks/:day/preview", h.PreviewTask)
 	campaign.get("/tasks/:day/answers", h.TaskShares)
 }

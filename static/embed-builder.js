@@ -1,4 +1,4 @@
-// Updates the builder's preview and snippets as its options change. The server still makes both.
+// Updates the builder's preview and snippets as its options change. The server renders both.
 (() => {
   const options = document.forms.namedItem("options");
   if (!options) return;
@@ -29,7 +29,7 @@
   }
 
   options.addEventListener("change", async () => {
-    // Until the new ones come there is nothing to copy, and the buttons wait.
+    // Until the new snippets arrive there is nothing to copy, so the copy buttons wait.
     for (const snippet of snippets) {
       snippet.value = "";
       snippet.setAttribute("aria-busy", "true");

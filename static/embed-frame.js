@@ -1,7 +1,7 @@
 // Runs inside an embed: reports its height to embed.js, and keeps its board current.
 (() => {
   const refreshMillis = 10 * 1000;
-  // With the stale-if-error of the embed's Cache-Control, this bounds a withdrawn name's life at ten minutes.
+  // Together with the embed's stale-if-error, this keeps a withdrawn name on screen for ten minutes at most.
   const patienceMillis = 4 * 60 * 1000;
 
   let confirmedAt = Date.now();

@@ -16,7 +16,7 @@
     }
   });
 
-  // A board that loaded before this script has reported to nobody. The question holds no secret.
+  // Ask again the frames that reported their height before this script loaded. The message holds no secret.
   for (const frame of embeds()) {
     if (frame.contentWindow) frame.contentWindow.postMessage("daka:measure", "*");
   }

@@ -26,7 +26,7 @@
       totals.innerHTML = fresh.innerHTML;
       hold(false);
     } catch (_) {
-      // The whole page then says what is wrong.
+      // On a failure, submit the form, so that the full page shows the error.
       if (request === latest) update.click();
     }
   });

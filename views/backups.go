@@ -9,7 +9,7 @@ import (
 // BackupNotice says, on a campaign's page, until when backups hold data that is deleted now.
 func (p Page) BackupNotice() string { return p.BackupNoticeUntil(p.CopiesExpire) }
 
-// BackupNoticeUntil says that scheduled backups hold deleted data until an instant. Without one it is BackupPolicy.
+// BackupNoticeUntil says that scheduled backups hold deleted data until a given time. For a zero time it returns BackupPolicy.
 func (p Page) BackupNoticeUntil(expire time.Time) string {
 	if expire.IsZero() {
 		return p.BackupPolicy()

@@ -22,7 +22,7 @@ import (
 // Picture returns the address of one of the campaign's pictures.
 func (p Page) Picture(tag string) string { return p.Paths().Picture(tag) }
 
-// BackerNames lists those who have a role after its name, or is empty.
+// BackerNames returns a role's name followed by the backers who have it, or "" if there are none.
 func (p Page) BackerNames(role model.BackerRole) string {
 	var names []string
 	for _, backer := range p.Campaign.Branding.In(role) {
@@ -165,7 +165,7 @@ func Backers(p Page, class string) templ.Component {
 	})
 }
 
-// isShared reports whether the page is one that people pass on.
+// isShared reports whether people are likely to share the page's link.
 func (p Page) isShared() bool {
 	if p.Campaign == nil {
 		return false
@@ -174,7 +174,7 @@ func (p Page) isShared() bool {
 		slices.Contains([]string{"rules", "boards", "bulletin", "schools", "results", "join"}, p.Paths().Section(p.Path()))
 }
 
-// linkPreview describes the campaign to the apps in which a link is posted. It never speaks of a child.
+// linkPreview holds the tags from which chat apps preview a link. It never mentions a child.
 func linkPreview(p Page, title string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -377,7 +377,7 @@ func BadgeIcon(badge model.Badge, earned bool) templ.Component {
 	})
 }
 
-// Growth shows a growing picture, which only repeats the words beside it.
+// Growth shows a progress illustration. It is decorative, since it only repeats the text beside it.
 func Growth(picture art.Picture, accent string, stage int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -36,7 +36,7 @@ func (l *Locale) DayBars(first civil.Day, counts []int64) []Bar {
 	return bars
 }
 
-// top returns the least round number that no bar exceeds, and whose half is whole.
+// top returns the top of the chart's axis: the smallest round, even number that no bar exceeds.
 func (c Chart) top() int64 {
 	var highest int64
 	for _, bar := range c.Bars {
@@ -63,13 +63,13 @@ func (c Chart) marks() []Bar {
 func (c Chart) box(index int, top int64) map[string]any {
 	const widest, lowest, gapsUpTo = 12, 1, 92
 	slot := 100 / float64(len(c.Bars))
-	width := slot // narrower gaps than a pixel only shimmer
+	width := slot // gaps narrower than a pixel would only shimmer
 	if len(c.Bars) <= gapsUpTo {
 		width = min(0.76*slot, widest)
 	}
 	height := 100 * float64(c.Bars[index].Value) / float64(top)
 	if height > 0 {
-		height = max(height, lowest) // so that a few never look like none
+		height = max(height, lowest) // so that a small count never looks like zero
 	}
 	percent := func(value float64) string { return strconv.FormatFloat(value, 'f', 3, 64) + "%" }
 	return map[string]any{

@@ -16,7 +16,7 @@ import (
 	"daka/services/platform/confirm"
 )
 
-// Confirms belongs in the form that carries out a preview.
+// Confirms is the hidden field with a preview's digest. It belongs in the form that confirms the preview.
 func Confirms(digest confirm.Digest) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -42,7 +42,7 @@ func Confirms(digest confirm.Digest) templ.Component {
 	})
 }
 
-// Resends carries the form that asked for a preview through that preview, with Confirms in place of an earlier one's digest.
+// Resends repeats a posted form as hidden fields on its preview page, with the new preview's digest.
 func Resends(form Form, digest confirm.Digest) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

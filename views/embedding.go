@@ -34,7 +34,7 @@ type Embedding struct {
 	School   int64  // 0 for all
 }
 
-// Of returns the embed of another kind of board, or with other filters.
+// Of returns a copy of the embed with a query's kind of board and filters.
 func (e Embedding) Of(query rankings.Query) Embedding {
 	query = query.Fitted()
 	e.Kind, e.District, e.Division, e.School = query.Kind, query.District, query.Division, query.School
@@ -138,8 +138,8 @@ func (f Frame) iframe(marker string) string {
 // Plain returns an iframe of a fixed height.
 func (f Frame) Plain() string { return f.iframe("") }
 
-// Fitted returns an iframe and the script that fits its height. The script's address has no version,
-// since it stays in articles for good.
+// Fitted returns an iframe and the script that fits its height. The script's address has no version, since it stays in articles
+// for good.
 func (f Frame) Fitted() string {
 	return f.iframe(" data-daka") + "\n" + `<script async src="` + html.EscapeString(f.Origin+paths.Static("embed.js")) + `"></script>`
 }

@@ -7,7 +7,7 @@ import (
 	"daka/services/platform/civil"
 )
 
-// Evidence returns what puts a flag into words, with times as clocks in zone show them.
+// Evidence returns a function that describes a flag in words, with times in zone.
 func (l *Locale) Evidence(zone *time.Location) func(review.Flag) string {
 	return func(flag review.Flag) string {
 		signal, days := "evidence."+string(flag.Signal), l.Days(flag.Days[0], flag.Days[len(flag.Days)-1])
@@ -28,7 +28,7 @@ func (l *Locale) Evidence(zone *time.Location) func(review.Flag) string {
 	}
 }
 
-// Percent writes a share, rounded down so that only the whole is 100%.
+// Percent formats a share, rounded down so that only the whole is 100%.
 func Percent(share float64) string { return Number(int(100*share)) + "%" }
 
 // Clock writes the time of day of an instant in Unix milliseconds, with its seconds if it has any.

@@ -25,7 +25,7 @@ func (f Form) Unmarked() Form {
 	return f
 }
 
-// TokenField holds the random token by which a form that is sent twice is known.
+// TokenField holds the random idempotency token, by which a repeated form is recognised.
 const TokenField = "_once"
 
 // Over returns the form with stored values in the fields that weren't just posted.
@@ -39,10 +39,10 @@ func (f Form) Over(stored map[string]string) Form {
 // Input describes one field. Its label is the message field.NAME, and its hint is hint.NAME.
 type Input struct {
 	Name  string
-	Key   string // of the messages, if it isn't Name
+	Key   string // the key of its messages and its id, if that isn't Name
 	Type  string // text if empty
 	Attrs map[string]any
-	Like  string // the key of the messages alone, for one of many fields that share them
+	Like  string // the key of its messages only, for repeated fields that share them
 }
 
 func (i Input) key() string { return cmp.Or(i.Key, i.Name) }
@@ -127,7 +127,7 @@ func (i Input) With(attrs ...string) Input {
 	return i
 }
 
-// As returns the field with the messages of another key, which is also its id.
+// As returns the field with another key for its messages, which also becomes its id.
 func (i Input) As(key string) Input {
 	i.Key = key
 	return i

@@ -1031,7 +1031,7 @@ func Hidden(name, value string) templ.Component {
 	})
 }
 
-// Once belongs in every form that is posted.
+// Once is the hidden idempotency token. It belongs in every form that is posted.
 func Once() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -1057,7 +1057,7 @@ func Once() templ.Component {
 	})
 }
 
-// Seen belongs in every form that edits stored values, which editconflict.Editing gave it.
+// Seen is the hidden field that detects edit conflicts. It belongs in every form that was filled by editconflict.Editing.
 func Seen(form Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -1342,8 +1342,8 @@ func SendAgain(p Page, reason *problem.Problem, action string, fields url.Values
 	})
 }
 
-// AskFirst keeps an action behind a question, which a second tap can't answer by chance.
-// Its children say what will happen, and hold the form.
+// AskFirst folds an action away behind a question, so that a double tap can't trigger it. Its children say what will happen, and
+// hold the form.
 func AskFirst(question, class string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

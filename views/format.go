@@ -27,14 +27,14 @@ func Signed(n int64) string {
 	return "+" + Number(n)
 }
 
-// Decimal writes a number with thousands separators, rounded to at most so many places.
+// Decimal formats a number with thousands separators, rounded to at most the given places.
 func Decimal(value float64, places int) string {
 	whole, fraction, _ := strings.Cut(strconv.FormatFloat(value, 'f', places, 64), ".")
-	number, _ := strconv.ParseInt(whole, 10, 64) // it was just written
+	number, _ := strconv.ParseInt(whole, 10, 64) // whole was just formatted, so it parses
 	return strings.TrimSuffix(Number(number)+"."+strings.TrimRight(fraction, "0"), ".")
 }
 
-// List writes some names as a sentence would.
+// List joins names as a sentence in the language would.
 func (l *Locale) List(names []string) string {
 	if len(names) < 2 {
 		return strings.Join(names, "")
@@ -42,7 +42,7 @@ func (l *Locale) List(names []string) string {
 	return l.T("format.list_end", "Others", strings.Join(names[:len(names)-1], l.T("format.list_separator")), "Last", names[len(names)-1])
 }
 
-// Sentences joins some into a paragraph.
+// Sentences joins sentences into a paragraph.
 func (l *Locale) Sentences(sentences ...string) string {
 	if l == Chinese {
 		return strings.Join(sentences, "")
@@ -91,7 +91,7 @@ func (l *Locale) Instant(instant time.Time, zone *time.Location) string {
 	return instant.In(zone).Format(l.T("format.instant"))
 }
 
-// Duration writes a length of time in whole units, of the largest that it holds twice.
+// Duration formats a duration in the largest unit that fits into it at least twice.
 func (l *Locale) Duration(d time.Duration) string {
 	switch {
 	case d < 2*time.Second:
@@ -129,7 +129,7 @@ func (l *Locale) Period(period scoring.Period) string {
 	}
 }
 
-// ShortPeriod names a period among others of its campaign.
+// ShortPeriod names a period briefly, for a list of one campaign's periods.
 func (l *Locale) ShortPeriod(period scoring.Period) string {
 	if period.Span == scoring.Daily {
 		return l.ShortDate(period.First)

@@ -7,7 +7,7 @@ import (
 	"daka/services/school/rollover"
 )
 
-// PassedOver says why a row, or a whole sheet, of a file isn't read.
+// PassedOver says why a row or a sheet of an imported file was skipped.
 func (l *Locale) PassedOver(row skipped.Entry) string {
 	reason := l.T("roster_reason." + string(row.Reason))
 	if row.Text == "" {
@@ -16,7 +16,7 @@ func (l *Locale) PassedOver(row skipped.Entry) string {
 	return l.T("staff_file.passed", "Text", row.Text, "Reason", reason)
 }
 
-// CopyNotes says what a new year does to a copy.
+// CopyNotes lists what moving to the next school year changes in a copied campaign.
 func (l *Locale) CopyNotes(plan rollover.Plan) (notes []string) {
 	const mostNamed = 5
 	for _, leavers := range plan.Leaving {

@@ -393,7 +393,7 @@ func Layout(p Page, title string) templ.Component {
 	})
 }
 
-// Notices says what was just done, or what stands in the way.
+// Notices shows the page's flash message and its warnings.
 func Notices(p Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -601,7 +601,7 @@ func masthead(p Page) templ.Component {
 	})
 }
 
-// Failure is the page of a request that went wrong.
+// Failure is the error page.
 func Failure(p Page, title string, reasons []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -7,7 +7,7 @@ import (
 	"daka/services/domain/model"
 )
 
-// Mail words a mail to staff in both languages, since nobody knows which a newcomer reads.
+// Mail returns a mail to staff in both languages, since the recipient's language is unknown.
 func Mail(letter model.MailContent) (subject, body string) {
 	chineseSubject, chinese := Chinese.mail(letter)
 	englishSubject, english := English.mail(letter)

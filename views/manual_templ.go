@@ -31,7 +31,7 @@ func (l *Locale) guideTitle(guide string) string {
 
 func guideText(l *Locale, guide string) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, out io.Writer) error {
-		// The files link to each other by their names, and the pages lie side by side as they do.
+		// The manuals link to each other by file name. Without the suffix, such a link leads to the sibling page.
 		return manualMarkdown.Convert([]byte(strings.ReplaceAll(manual.Source(guide, l.Tag), "."+l.Tag+".md)", ")")), out)
 	})
 }

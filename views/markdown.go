@@ -64,7 +64,7 @@ func summaryOf(source string) string {
 	return ""
 }
 
-// Shortened cuts a text to so many characters.
+// Shortened cuts a text to at most limit characters.
 func Shortened(text string, limit int) string {
 	if runes := []rune(text); len(runes) > limit {
 		return string(runes[:limit]) + "…"

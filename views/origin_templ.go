@@ -17,7 +17,7 @@ import (
 
 type originKey struct{}
 
-// WithOrigin notes the origin of the whole addresses that a page prints.
+// WithOrigin records in the context the origin of the absolute addresses that a page prints.
 func WithOrigin(ctx context.Context, origin string) context.Context {
 	return context.WithValue(ctx, originKey{}, origin)
 }
@@ -31,7 +31,7 @@ func unreachableOrigin(ctx context.Context) string {
 	return origin
 }
 
-// OriginWarning says so if the page prints an address that families can't reach. Notices includes it.
+// OriginWarning warns that the page prints an address which families can't reach. Notices includes it.
 func OriginWarning(p Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -98,7 +98,7 @@ func OriginWarning(p Page) templ.Component {
 	})
 }
 
-// PrintButton prints the page, once desk.js has shown it. Under an OriginWarning it says "Print anyway".
+// PrintButton prints the page, once admin.js has shown it. Under an OriginWarning it says "Print anyway".
 func PrintButton(p Page, label, class string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -12,7 +12,7 @@ import (
 	"daka/services/platform/paths"
 )
 
-// Page is what every page knows of its request.
+// Page is what every template knows about its request.
 type Page struct {
 	*Locale
 	// Address is the page's own path and query, or those of the form that a POST came from.
@@ -26,14 +26,14 @@ type Page struct {
 
 	MailLacksAddress bool // there is a mail server, but no BaseURL for the links
 
-	Done, Warning string // what the page says once, above all else
-	AfterForm     bool   // it answers a POST
-	LinkQuery     string // what its links must carry on: a shared phone's child, or an embed's language
+	Done, Warning string // flash messages, shown once at the top
+	AfterForm     bool   // the page answers a POST
+	LinkQuery     string // a query that its links must keep: a shared phone's child, or an embed's language
 	Displaced     Displaced
-	Parts         *Parts // nil to render everything anew
+	Parts         *Parts // nil turns the fragment cache off
 }
 
-// Displaced is the child whom a device that is full would sign out for the page's form. It is zero if there is room.
+// Displaced is the child whom the page's form would sign out because the device is full. It is zero if there is room.
 type Displaced struct {
 	ID    int64
 	Name  string

@@ -12,7 +12,7 @@ import (
 
 const partsBytes = 4 << 20
 
-// Parts keeps rendered pieces of personal pages that many children have in common, such as a week of a calendar.
+// Parts caches rendered fragments of personal pages that many children have in common, such as a week of a calendar.
 type Parts = cache.Cache[partKey, int64, []byte]
 
 type partKey struct {
@@ -27,30 +27,31 @@ func NewParts() *Parts {
 	return cache.New[partKey, int64](partsBytes, func(part []byte) int { return overhead + len(part) })
 }
 
-// Shared renders its children once for each language and revision of the page's campaign, and each value of content.
-// That must be comparable, say all else that they depend on, and hold nothing that tells who a child is.
+// Shared renders its children once for each language, campaign revision and value of content, and then from the cache. content
+// must be comparable, cover all else that the children depend on, and hold nothing that identifies a child.
 func Shared(p Page, content any) templ.Component {
 	parts, locale, campaign := p.Parts, p.Locale, p.Campaign
 	return templ.ComponentFunc(func(ctx context.Context, out io.Writer) error {
 		children := templ.GetChildren(ctx)
-		if ctx = templ.ClearChildren(ctx); parts == nil || campaign == nil || content == nil {
+		ctx = templ.ClearChildren(ctx)
+		if parts == nil || campaign == nil || content == nil {
 			return children.Render(ctx, out)
 		}
-		part, err := parts.At(ctx, partKey{
-			locale: locale, campaignID: campaign.ID, content: content,
-		}, campaign.Revision, func(ctx context.Context) ([]byte, error) {
+		key := partKey{locale: locale, campaignID: campaign.ID, content: content}
+		part, err := parts.At(ctx, key, campaign.Revision, func(ctx context.Context) ([]byte, error) {
 			var part bytes.Buffer
 			err := children.Render(ctx, &part)
 			return part.Bytes(), err
 		})
-		if err == nil {
-			_, err = out.Write(part)
+		if err != nil {
+			return err
 		}
+		_, err = out.Write(part)
 		return err
 	})
 }
 
-// frame names the top or the bottom of a child's own page, or is nil for any other page.
+// frame returns the Shared key for the header or the footer of a child's own page. On other pages it is nil, which turns caching off.
 func (p Page) frame(part string) any {
 	if p.Campaign == nil || p.LinkQuery != "" || p.Address != p.Paths().Me() {
 		return nil

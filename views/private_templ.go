@@ -17,12 +17,13 @@ import (
 
 type privateKey struct{}
 
-// Private returns the context for rendering a page that only its own visitor may see.
+// Private marks a context as rendering a page that only its own visitor may see.
 func Private(ctx context.Context) context.Context {
 	return context.WithValue(ctx, privateKey{}, true)
 }
 
-// LeaveOnSignOut belongs in the head of every page that may show a child to their family, outside any shared part.
+// LeaveOnSignOut loads the script that closes a private page after a sign-out. It belongs in the head of every page that may
+// show a child to their family, outside any Shared fragment.
 func LeaveOnSignOut() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -48,7 +49,7 @@ func LeaveOnSignOut() templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(static.URL("signed-out.js")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `private.templ`, Line: 19, Col: 43}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `private.templ`, Line: 20, Col: 43}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {

@@ -19,7 +19,7 @@ import (
 
 var filingDigits = regexp.MustCompile(`\d{6,}`)
 
-// policeRegister returns a filing number's entry in the register, or else the register itself.
+// policeRegister returns the address of a filing number in the police register, or else of the register itself.
 func policeRegister(filing string) string {
 	const register = "https://beian.mps.gov.cn/"
 	if digits := filingDigits.FindString(strings.ReplaceAll(input.Narrow(filing), " ", "")); digits != "" {
@@ -101,7 +101,7 @@ func publisherName(p Page) templ.Component {
 	})
 }
 
-// The filing numbers link to their registers, as the regulations ask.
+// colophon is the site's footer. Its filing numbers link to their registers, as the regulations require.
 func colophon(p Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -38,7 +38,7 @@ func (p Page) RewardTerms(reward model.Reward) string {
 	return strings.Join(terms, " · ")
 }
 
-// RewardPicture shows a reward's picture, if it has one. The title beside it says what it shows.
+// RewardPicture shows a reward's picture, if it has one. It needs no alt text, since the title stands beside it.
 func RewardPicture(p Page, reward model.Reward) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

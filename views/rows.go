@@ -8,7 +8,7 @@ import (
 	"daka/services/school/rosters"
 )
 
-// RowNames returns a public row's name and school, with words in the place of what is withheld.
+// RowNames returns a public row's name and school, with placeholders for whatever is withheld.
 func (l *Locale) RowNames(unit rankings.Unit, row rankings.Row) (name, school string) {
 	if unit == rankings.Student && row.Name == "" {
 		row.Name = l.T("board.anonymous")

@@ -9,7 +9,7 @@ import (
 	"daka/services/outcome/bulletin"
 )
 
-// Story is a bulletin in words. Its page, its text and its picture all say just this.
+// Story is a bulletin in words. The bulletin's page, plain text and picture are all made from it.
 type Story struct {
 	Title, Headline string
 	Sections        []StorySection

@@ -1,10 +1,11 @@
-// Package api handles /api/v1.
+// Package api handles /api/v1: the public reads, and the calls that need a partner's key. openapi.json describes them.
 package api
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -69,7 +70,7 @@ type boardKey struct {
 	locale     *views.Locale
 }
 
-// PublicBoard sends a board.
+// PublicBoard sends a public board as JSON.
 func (h Handlers) PublicBoard(c echo.Context) error {
 	board, _, err := h.Board(c)
 	if err != nil {
@@ -83,7 +84,10 @@ func (h Handlers) PublicBoard(c echo.Context) error {
 			Period: board.Period.String(), Total: board.Total, MoreTied: board.MoreTied, Tie: tieOf(board),
 			Rows: rowsOf(locale, board.Kind, board.Rows),
 		})
-		return web.NewAsset(echo.MIMEApplicationJSON, body), err
+		if err != nil {
+			return nil, fmt.Errorf("encoding the reply: %w", err)
+		}
+		return web.NewAsset(echo.MIMEApplicationJSON, body), nil
 	})
 	if err != nil {
 		return err
@@ -97,7 +101,7 @@ type placeReply struct {
 	Total int64  `json:"total"`
 }
 
-// OwnRank sends the signed-in student's place.
+// OwnRank sends the signed-in student's rank and score.
 func (h Handlers) OwnRank(c echo.Context) error {
 	studentID, err := h.StudentID(c)
 	if err != nil {

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"github.com/labstack/echo/v4"
 
@@ -34,7 +35,7 @@ type bulletinKey struct {
 	locale     *views.Locale
 }
 
-// PublicBulletin sends a day's or a week's story, in figures and in words.
+// PublicBulletin sends a day's or a week's bulletin, as figures and as text.
 func (h Handlers) PublicBulletin(c echo.Context) error {
 	view, period, err := h.Bulletin(c)
 	if err != nil {
@@ -49,13 +50,17 @@ func (h Handlers) PublicBulletin(c echo.Context) error {
 		}
 		story := key.locale.Story(campaign, b)
 		reply := bulletinReply{
-			Bulletin: b, FirstDay: b.First.String(), LastDay: b.Last.String(), Title: story.Title, Headline: story.Headline, Sections: nil, Text: story.Text(),
+			Bulletin: b, FirstDay: b.First.String(), LastDay: b.Last.String(),
+			Title: story.Title, Headline: story.Headline, Text: story.Text(),
 		}
 		for _, section := range story.Sections {
 			reply.Sections = append(reply.Sections, storySection(section))
 		}
 		body, err := json.Marshal(reply)
-		return web.NewAsset(echo.MIMEApplicationJSON, body), err
+		if err != nil {
+			return nil, fmt.Errorf("encoding the reply: %w", err)
+		}
+		return web.NewAsset(echo.MIMEApplicationJSON, body), nil
 	})
 	if err != nil {
 		return err

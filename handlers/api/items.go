@@ -20,7 +20,7 @@ import (
 // bodyBytes allows a kilobyte an item, which is enough for names that are escaped as \uXXXX.
 const bodyBytes = partners.MaxItems << 10
 
-// object is read field by field, so that an error can name its place, and a misspelt "score" isn't dropped.
+// object is a JSON object that is decoded field by field, so that an error can name its field, and a misspelt "score" isn't ignored.
 type object map[string]json.RawMessage
 
 // readItems reads a body of one item, or of {"items": […]}.
@@ -73,7 +73,8 @@ func readObject(c echo.Context) (object, error) {
 	err = json.Unmarshal(text, &body)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return nil, problem.New(problem.Invalid, "partner_bad_json", "Offset", syntax.Offset)
-	} else if err != nil || body == nil {
+	}
+	if err != nil || body == nil {
 		return nil, problem.New(problem.Invalid, "partner_want_object")
 	}
 	return body, nil

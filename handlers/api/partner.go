@@ -18,7 +18,7 @@ import (
 	"daka/services/platform/problem"
 )
 
-// Keyed lets in calls that bear a key of the route's campaign.
+// Keyed requires a partner's API key for the route's campaign, sent as a bearer token.
 func (h Handlers) Keyed(handle func(echo.Context, partners.Partner) error) echo.HandlerFunc {
 	return keyed(h.Partners.Admit, handle)
 }
@@ -44,7 +44,7 @@ func keyed(
 	}
 }
 
-// PostCheckins takes one item or a batch.
+// PostCheckins records one check-in or a batch for a partner.
 func (h Handlers) PostCheckins(c echo.Context, partner partners.Partner) error {
 	items, err := readItems(c)
 	if err != nil {
@@ -71,7 +71,7 @@ type neighbour struct {
 	Self bool `json:"self"`
 }
 
-// StudentRank sends any student's place and neighbours.
+// StudentRank sends a partner any student's rank and neighbours.
 func (h Handlers) StudentRank(c echo.Context, partner partners.Partner) error {
 	view, period, err := h.Period(c, cmp.Or(c.QueryParam("period"), string(scoring.Overall)))
 	if err != nil {

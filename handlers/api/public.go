@@ -43,8 +43,8 @@ var (
 	}
 )
 
-// ShareReads is middleware that lets any site's scripts make the public reads. It runs before
-// routing, so that every error is readable too; the router itself answers a preflight.
+// ShareReads is middleware that adds CORS headers to the public read routes. It runs before routing, so that scripts can read
+// errors too. The router itself answers a preflight.
 func ShareReads(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if isPublicRead(echo.GetPath(c.Request())) {

@@ -18,7 +18,7 @@ type readerLinkReply struct {
 	ExpiresAt string `json:"expires_at"`
 }
 
-// ReaderLinks gives a partner the link that lets one of its readers in.
+// ReaderLinks issues the one-time link that signs a user of a partner's app in.
 func (h Handlers) ReaderLinks() echo.HandlerFunc {
 	return keyed(h.Partners.AdmitForReader, func(c echo.Context, partner partners.Partner) error {
 		body, err := readObject(c)

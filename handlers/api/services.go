@@ -14,7 +14,7 @@ type Services struct {
 	Readers   *readers.Service
 }
 
-// ServicesOf picks them from an open installation.
+// ServicesOf picks the Services from an App.
 func ServicesOf(app *services.App) Services {
 	return Services{
 		Bulletins: app.Bulletins,

@@ -11,7 +11,7 @@ import (
 	pages "daka/views/site"
 )
 
-// BoardPage shows a public board, with their own row for a signed-in student.
+// BoardPage shows a public board. A signed-in student also sees their own row.
 func (h Handlers) BoardPage(c echo.Context) error {
 	query, view, err := h.Query(c)
 	if err != nil {
@@ -48,7 +48,7 @@ func (h Handlers) BoardPage(c echo.Context) error {
 	return web.Render(c, pages.BoardPage(page, board, &row))
 }
 
-// reader takes any failure for being signed out.
+// reader returns the signed-in student, if any. Any error counts as signed out, so that the public board still shows.
 func (h Handlers) reader(c echo.Context) (model.Student, bool) {
 	if c.Request().Header["Cookie"] == nil {
 		return model.Student{}, false

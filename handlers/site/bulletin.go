@@ -15,7 +15,7 @@ import (
 	pages "daka/views/site"
 )
 
-// BulletinPage shows a day's or a week's story.
+// BulletinPage shows a day's or a week's bulletin.
 func (h Handlers) BulletinPage(c echo.Context) error {
 	campaign := web.Campaign(c)
 	view, period, err := h.Bulletin(c)
@@ -27,8 +27,11 @@ func (h Handlers) BulletinPage(c echo.Context) error {
 	}
 	read := func(ctx context.Context, p views.Page) (templ.Component, error) {
 		b, err := h.Bulletins.Of(ctx, campaign, view, period)
+		if err != nil {
+			return nil, err
+		}
 		days, weeks := bulletin.Published(campaign, view, scoring.Daily), bulletin.Published(campaign, view, scoring.Weekly)
-		return pages.BulletinPage(p, b, days, weeks), err
+		return pages.BulletinPage(p, b, days, weeks), nil
 	}
 	return h.sharedFrom(c, campaignPaths(c).Bulletin(period.String()), view.Version(), read)
 }
@@ -38,7 +41,7 @@ type bulletinEmbedVersion struct {
 	phase  scoring.Phase
 }
 
-// BulletinEmbed is Embed for a bulletin. An article can hold it before it is published.
+// BulletinEmbed is Embed for a bulletin. Until the bulletin is published, it shows a placeholder.
 func (h Handlers) BulletinEmbed(c echo.Context) error {
 	campaign := web.Campaign(c)
 	limitFraming(c)
@@ -52,11 +55,8 @@ func (h Handlers) BulletinEmbed(c echo.Context) error {
 		return err
 	}
 	embedding.Period = period.String()
-	key, version := embedKey{
-		campaignID: campaign.ID, embedding: embedding, locale: web.CookielessLocale(c),
-	}, bulletinEmbedVersion{
-		boards: view.Version(), phase: campaign.PhaseAt(h.Now()),
-	}
+	key := embedKey{campaignID: campaign.ID, embedding: embedding, locale: web.CookielessLocale(c)}
+	version := bulletinEmbedVersion{boards: view.Version(), phase: campaign.PhaseAt(h.Now())}
 	asset, err := h.Cache.At(c.Request().Context(), key, version, func(ctx context.Context) (*web.Asset, error) {
 		page := views.Page{Locale: key.locale, Campaign: campaign, Site: *h.Catalog.Site()}
 		if !published {

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/a-h/templ"
@@ -16,7 +15,7 @@ import (
 	pages "daka/views/site"
 )
 
-// ConsentForm asks the guardian, once.
+// ConsentForm asks for the guardian's consent, unless it has been given.
 func (h Handlers) ConsentForm(c echo.Context, student model.Student) error {
 	if student.Consented() {
 		return web.Redirect(c, h.pathsFor(c, student).Me())
@@ -33,11 +32,19 @@ func (h Handlers) ConsentForm(c echo.Context, student model.Student) error {
 }
 
 func (h Handlers) asking(c echo.Context, student model.Student) (pages.Asking, error) {
-	siblings, siblingsErr := h.siblings(c)
+	siblings, err := h.siblings(c)
+	if err != nil {
+		return pages.Asking{}, err
+	}
+	appearance, err := h.Students.Appearance(c.Request().Context(), student)
+	if err != nil {
+		return pages.Asking{}, err
+	}
 	others, err := h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student)
-	appearance, appearanceErr := h.Students.Appearance(c.Request().Context(), student)
-	asking := pages.Asking{Student: student, Siblings: siblings, Others: others, Withheld: appearance.Withheld}
-	return asking, errors.Join(siblingsErr, appearanceErr, err)
+	if err != nil {
+		return pages.Asking{}, err
+	}
+	return pages.Asking{Student: student, Siblings: siblings, Others: others, Withheld: appearance.Withheld}, nil
 }
 
 type consentForm struct {
@@ -66,7 +73,7 @@ func (h Handlers) Consent(c echo.Context, student model.Student) error {
 	return web.RenderFormError(c, refusal, func(form views.Form) templ.Component { return pages.AskConsent(page, asking, form) })
 }
 
-// Privacy shows the site's privacy notice, with the way back for a guardian who has yet to consent.
+// Privacy shows the site's privacy notice, with a link back to the consent form for a guardian who has yet to consent.
 func (h Handlers) Privacy(c echo.Context) error {
 	present, _ := h.present(c) // the notice matters more than its link
 	var back string

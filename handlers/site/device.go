@@ -13,7 +13,7 @@ import (
 	"daka/views"
 )
 
-// present returns the children whose sign-in on this device still holds, the one who was chosen last first.
+// present returns the children whose sign-in on this device is still valid, the most recently chosen first.
 func (h Handlers) present(c echo.Context) ([]model.Student, error) {
 	var present []model.Student
 	for _, child := range h.Sessions.Children(c) {
@@ -39,43 +39,54 @@ func (h Handlers) siblings(c echo.Context) ([]students.Sibling, error) {
 		return nil, nil
 	}
 	present, err := h.present(c)
+	if err != nil {
+		return nil, err
+	}
 	slices.SortFunc(present, func(a, b model.Student) int { return cmp.Compare(a.ChildID, b.ChildID) })
 	siblings := make([]students.Sibling, len(present))
-	for i := 0; i < len(present) && err == nil; i++ {
-		siblings[i], err = h.Students.SiblingBeside(c.Request().Context(), web.Campaign(c), present[i])
+	for i, student := range present {
+		if siblings[i], err = h.Students.SiblingBeside(c.Request().Context(), web.Campaign(c), student); err != nil {
+			return nil, err
+		}
 	}
-	return siblings, err
+	return siblings, nil
 }
 
-// displaced returns the child who would make room for a newcomer, whose id as a child is 0 if it isn't known yet.
-// It is zero if nobody would.
+// displaced returns the child who would be signed out to make room for a newcomer, or zero if there is room. newcomerID is the
+// newcomer's ChildID, or 0 if it isn't known yet.
 func (h Handlers) displaced(c echo.Context, newcomerID int64) (model.Student, error) {
 	if len(h.Sessions.Children(c)) < web.MaxChildren {
 		return model.Student{}, nil
 	}
 	present, err := h.present(c)
-	if len(present) < web.MaxChildren || slices.ContainsFunc(present, func(s model.Student) bool { return s.ChildID == newcomerID }) {
+	if err != nil {
 		return model.Student{}, err
+	}
+	if len(present) < web.MaxChildren || slices.ContainsFunc(present, func(s model.Student) bool { return s.ChildID == newcomerID }) {
+		return model.Student{}, nil
 	}
 	return present[len(present)-1], nil
 }
 
-// addingPage returns the page of a form that adds a child to this device, which warns if it is full.
-// For a form that was sent without that warning in view, the error is a problem.
+// addingPage returns the page data for a form that adds a child to this device, with a warning if the device is full. It also
+// returns a problem if the form was posted from a page that didn't show that warning.
 func (h Handlers) addingPage(c echo.Context, newcomerID int64) (views.Page, error) {
 	page := web.Page(c)
 	displaced, err := h.displaced(c, newcomerID)
-	if displaced.ID == 0 {
+	if err != nil {
 		return page, err
+	}
+	if displaced.ID == 0 {
+		return page, nil
 	}
 	page.Displaced = views.Displaced{ID: displaced.ID, Name: displaced.Name, Limit: web.MaxChildren}
 	if c.Request().Method == echo.POST && c.Request().PostFormValue("displaced") != views.ID(displaced.ID) {
-		err = problem.New(problem.Conflict, "device_full")
+		return page, problem.New(problem.Conflict, "device_full")
 	}
-	return page, err
+	return page, nil
 }
 
-// remember signs a student in on this device, in the place of a revoked sign-in before anybody else's.
+// remember signs a student in on this device. On a full device it drops a revoked sign-in before any valid one.
 func (h Handlers) remember(c echo.Context, student model.Student) error {
 	if err := h.Students.RecordSignIn(c.Request().Context(), student); err != nil {
 		return err

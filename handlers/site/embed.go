@@ -22,7 +22,7 @@ type embedKey struct {
 
 type embedVersion struct {
 	board rankings.Version
-	phase scoring.Phase // which moves on while a frozen board doesn't
+	phase scoring.Phase // changes even while the board is frozen
 }
 
 // Embed shows a board for another site's iframe. It neither reads nor sets a cookie.
@@ -38,7 +38,8 @@ func (h Handlers) Embed(c echo.Context) error {
 		return err
 	}
 	locale, phase := web.CookielessLocale(c), campaign.PhaseAt(h.Now())
-	key, version := embedKey{campaignID: campaign.ID, embedding: embedding, locale: locale}, embedVersion{board: board.Version, phase: phase}
+	key := embedKey{campaignID: campaign.ID, embedding: embedding, locale: locale}
+	version := embedVersion{board: board.Version, phase: phase}
 	asset, err := h.Cache.At(ctx, key, version, func(ctx context.Context) (*web.Asset, error) {
 		page := views.Page{Locale: locale, Campaign: campaign, Site: *h.Catalog.Site()}
 		page.OEmbed = h.discoveryLink(embedding.Path(campaign))

@@ -14,7 +14,7 @@ import (
 	pages "daka/views/site"
 )
 
-// Guardian shows all that is stored on a child. It needs no consent: a guardian may want to refuse.
+// Guardian shows all that is stored on a child. It needs no consent, since a guardian may look before deciding.
 func (h Handlers) Guardian(c echo.Context, student model.Student) error {
 	record, err := h.Students.Record(c.Request().Context(), student)
 	if err != nil {
@@ -23,17 +23,19 @@ func (h Handlers) Guardian(c echo.Context, student model.Student) error {
 	return web.Render(c, pages.Guardian(web.Page(c), record))
 }
 
-// DownloadRecord sends the same as a file, of this campaign or of all.
+// DownloadRecord sends the data that Guardian shows as a JSON file, for this campaign or for all.
 func (h Handlers) DownloadRecord(c echo.Context, student model.Student) error {
 	record, err := h.Students.Record(c.Request().Context(), student)
 	if err != nil {
 		return err
 	}
 	name := web.Campaign(c).Slug + "-student-" + views.ID(student.ID) + ".json"
-	file, err := record.JSON(web.Campaign(c))
+	var file []byte
 	if c.QueryParam("campaigns") == pages.AllCampaigns {
 		name = "all-campaigns-student-" + views.ID(student.ID) + ".json"
 		file, err = h.Students.WholeJSON(c.Request().Context(), student)
+	} else {
+		file, err = record.JSON(web.Campaign(c))
 	}
 	if err != nil {
 		return err
@@ -46,7 +48,7 @@ type publicNameForm struct {
 	Public web.Checkbox `form:"public_name"`
 }
 
-// SetPublicName gives or withdraws the masked name.
+// SetPublicName allows or withdraws the child's masked name on public boards.
 func (h Handlers) SetPublicName(c echo.Context, student model.Student) error {
 	posted, err := web.BindForm[publicNameForm](c)
 	if err != nil {
@@ -55,11 +57,11 @@ func (h Handlers) SetPublicName(c echo.Context, student model.Student) error {
 	if err := h.Students.SetPublicName(c.Request().Context(), student, bool(posted.Public)); err != nil {
 		return err
 	}
-	notice := web.Flash{Key: "name_withdrawn"}
+	flash := web.Flash{Key: "name_withdrawn"}
 	if posted.Public {
-		notice.Key = "name_shown"
+		flash.Key = "name_shown"
 	}
-	return web.RedirectWithFlash(c, h.pathsFor(c, student).Data(), notice)
+	return web.RedirectWithFlash(c, h.pathsFor(c, student).Data(), flash)
 }
 
 // DeleteForm asks before a child is deleted.
@@ -77,13 +79,17 @@ func (h Handlers) deletionPage(c echo.Context, student model.Student) (page view
 		return page, deletion, err
 	}
 	deletion.Student = student
-	deletion.Others, err = h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student)
-	for i := 0; i < len(deletion.Others) && err == nil; i++ {
-		var waiting string
-		waiting, err = h.WaitingRewards(c, deletion.Others[i].Student)
+	if deletion.Others, err = h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student); err != nil {
+		return page, deletion, err
+	}
+	for _, other := range deletion.Others {
+		waiting, err := h.WaitingRewards(c, other.Student)
+		if err != nil {
+			return page, deletion, err
+		}
 		deletion.WaitingElsewhere += waiting
 	}
-	return page, deletion, err
+	return page, deletion, nil
 }
 
 type deletionForm struct {
@@ -91,7 +97,7 @@ type deletionForm struct {
 	Campaigns string       `form:"campaigns"`
 }
 
-// Delete removes a child from this campaign or from all. The form must name them, since this can't be undone.
+// Delete removes a child from this campaign or from all. The form must name the child, since this can't be undone.
 func (h Handlers) Delete(c echo.Context, student model.Student) error {
 	posted, err := web.BindForm[deletionForm](c)
 	if err != nil {
@@ -125,7 +131,7 @@ func (h Handlers) Delete(c echo.Context, student model.Student) error {
 	return web.Redirect(c, paths.Deleted)
 }
 
-// Deleted tells a guardian that it is done.
+// Deleted tells a guardian that the child's data has been deleted.
 func (h Handlers) Deleted(c echo.Context) error {
 	if c.QueryParam("others") == "kept" {
 		return web.Render(c, pages.DeletedFromOne(web.Page(c)))

@@ -13,12 +13,12 @@ import (
 	"daka/views"
 )
 
-// Help shows one of the manuals. Those for staff hold no secret, and may be needed before signing in.
+// Help shows one of the manuals. The staff manuals are public too: they hold no secret, and may be needed before signing in.
 func (h Handlers) Help(c echo.Context) error {
 	guide := cmp.Or(c.Param("guide"), manual.Guides()[0])
 	if !slices.Contains(manual.Guides(), guide) {
 		return problem.New(problem.NotFound, "no_page")
 	}
-	web.SetCampaign(c, h.onlyCampaign()) // so that its tabs lead back
+	web.SetCampaign(c, h.onlyCampaign()) // so that the page has the campaign's tabs
 	return web.Render(c, views.Guide(web.PageAt(c, paths.Guide(guide)), guide))
 }

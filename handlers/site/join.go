@@ -43,7 +43,7 @@ type joinForm struct {
 	OtherClass string `form:"other_class"`
 }
 
-// Join adds a child, signs them in, and leads on to their code.
+// Join adds a child through a school's join link, signs them in, and redirects to their code.
 func (h Handlers) Join(c echo.Context) error {
 	link, invitation, err := h.invitation(c)
 	if err != nil {

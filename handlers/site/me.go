@@ -19,7 +19,7 @@ import (
 // StudentHandler handles a request of a signed-in student.
 type StudentHandler func(echo.Context, model.Student) error
 
-// SignedIn lets in a signed-in student.
+// SignedIn wraps a handler that needs a signed-in student.
 func (h Handlers) SignedIn(handle StudentHandler) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		student, err := h.Student(c)
@@ -30,7 +30,7 @@ func (h Handlers) SignedIn(handle StudentHandler) echo.HandlerFunc {
 	}
 }
 
-// Consenting is SignedIn, but sends a student whose guardian hasn't consented to do that first.
+// Consenting is SignedIn, but first redirects to the consent form if the student's guardian hasn't consented.
 func (h Handlers) Consenting(handle StudentHandler) echo.HandlerFunc {
 	return h.SignedIn(func(c echo.Context, student model.Student) error {
 		if !student.Consented() {
@@ -44,7 +44,7 @@ func (h Handlers) Consenting(handle StudentHandler) echo.HandlerFunc {
 // campaignPaths builds the addresses of the request's campaign.
 func campaignPaths(c echo.Context) paths.CampaignPages { return paths.Campaign(web.Campaign(c).Slug) }
 
-// pathsFor is campaignPaths, whose addresses name the student if the device has several children.
+// pathsFor is campaignPaths, but its addresses name the student if the device has several children.
 func (h Handlers) pathsFor(c echo.Context, student model.Student) paths.CampaignPages {
 	if len(h.Sessions.Children(c)) > 1 {
 		return campaignPaths(c).For(student.ID)
@@ -91,15 +91,18 @@ func (h Handlers) me(c echo.Context, student model.Student) (me pages.Me, err er
 
 func (h Handlers) otherCampaigns(c echo.Context, student model.Student) ([]pages.OtherCampaign, error) {
 	places, err := h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student)
-	others := make([]pages.OtherCampaign, len(places))
-	for i := 0; i < len(places) && err == nil; i++ {
-		others[i].Place = places[i]
-		others[i].Honours, err = h.Results.OwnCertificates(c.Request().Context(), places[i].Campaign, places[i].Student)
-		if problem.Is(err, problem.NotFound) {
-			err = nil
-		}
+	if err != nil {
+		return nil, err
 	}
-	return others, err
+	others := make([]pages.OtherCampaign, len(places))
+	for i, place := range places {
+		certificates, err := h.Results.OwnCertificates(c.Request().Context(), place.Campaign, place.Student)
+		if err != nil && !problem.Is(err, problem.NotFound) {
+			return nil, err
+		}
+		others[i] = pages.OtherCampaign{Place: place, Honours: certificates}
+	}
+	return others, nil
 }
 
 type makeUpForm struct {
@@ -115,11 +118,12 @@ func (h Handlers) MakeUp(c echo.Context, student model.Student) error {
 	if err := h.Checkins.MakeUp(c.Request().Context(), web.Campaign(c), student, posted.Day); err != nil {
 		return err
 	}
-	day, _ := civil.ParseDay(posted.Day) // which MakeUp has checked
+	day, _ := civil.ParseDay(posted.Day) // MakeUp has validated it
 	return web.RedirectWithFlash(c, h.pathsFor(c, student).Me(), web.Flash{Key: "made_up", Name: web.Locale(c).ShortDate(day)})
 }
 
-// CheckIn checks a student in. Whatever the outcome, their page says how things stand.
+// CheckIn checks a student in, and redirects to their own page, which shows the outcome. If today's task comes first, it
+// redirects there.
 func (h Handlers) CheckIn(c echo.Context, student model.Student) error {
 	outcome, err := h.Checkins.Tap(c.Request().Context(), web.Campaign(c), student)
 	form := c.Request().PostForm

@@ -20,8 +20,8 @@ var (
 	embedAddress = regexp.MustCompile(`^/embed/([^/]+)/([^/]+)/([^/]+)$`)
 )
 
-// discoveryLink returns where oEmbed describes a page. Without a base URL it is relative, because
-// a page that caches share must not repeat what one request said of its host.
+// discoveryLink returns the oEmbed address for a page. Without a base URL it is relative, because a cached page must not repeat
+// one request's Host header.
 func (h Handlers) discoveryLink(address string) string {
 	return h.BaseURL + paths.WithQuery(paths.OEmbed, "format", "json", "url", h.BaseURL+address)
 }

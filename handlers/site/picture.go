@@ -12,14 +12,17 @@ import (
 	"daka/views/art"
 )
 
-// sendPicture sends an uploaded picture, which it loads once for each tag. An empty tag means that there is none.
+// sendPicture sends an uploaded picture, and caches it by its tag. An empty tag means that there is no picture.
 func (h Handlers) sendPicture(c echo.Context, key any, tag string, load func(context.Context) ([]byte, error)) error {
 	if tag == "" {
 		return echo.ErrNotFound
 	}
 	asset, err := h.Cache.AtOrBefore(c.Request().Context(), key, tag, func(ctx context.Context) (*web.Asset, error) {
 		file, err := load(ctx)
-		return web.NewAsset(http.DetectContentType(file), file), err
+		if err != nil {
+			return nil, err
+		}
+		return web.NewAsset(http.DetectContentType(file), file), nil
 	})
 	if err != nil {
 		return err
@@ -32,7 +35,7 @@ type pictureKey struct {
 	tag        string
 }
 
-// Picture sends a cover, a logo or a task's picture. Nobody can guess the address of one that no page has shown yet.
+// Picture sends a cover, a logo or a task's picture. Its tag can't be guessed, so a picture stays secret until a page links to it.
 func (h Handlers) Picture(c echo.Context) error {
 	key := pictureKey{campaignID: web.Campaign(c).ID, tag: c.Param("tag")}
 	return h.sendPicture(c, key, key.tag, func(ctx context.Context) ([]byte, error) {
@@ -40,7 +43,7 @@ func (h Handlers) Picture(c echo.Context) error {
 	})
 }
 
-// Art sends a growing picture.
+// Art sends one stage of a progress illustration, such as the growing tree.
 func (h Handlers) Art(c echo.Context) error {
 	accent, valid := campaigns.ParseAccent(c.Param("accent"))
 	stage, err := strconv.Atoi(c.Param("stage"))

@@ -22,7 +22,7 @@ func (h Handlers) BulletinPicturePage(c echo.Context) error {
 	return picturePage(c, campaignPaths(c).BulletinPicture(name), name, campaignPaths(c).Bulletin(name))
 }
 
-// BulletinPicture sends the SVG from which that is drawn.
+// BulletinPicture sends the SVG from which the browser draws the bulletin's PNG.
 func (h Handlers) BulletinPicture(c echo.Context) error {
 	campaign := web.Campaign(c)
 	view, period, err := h.Bulletin(c)
@@ -32,7 +32,10 @@ func (h Handlers) BulletinPicture(c echo.Context) error {
 	address := campaignPaths(c).Bulletin(period.String())
 	return h.sendPoster(c, address, view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
 		b, err := h.Bulletins.Of(ctx, campaign, view, period)
-		return pages.BulletinPicture(p, b), err
+		if err != nil {
+			return nil, err
+		}
+		return pages.BulletinPicture(p, b), nil
 	})
 }
 
@@ -47,7 +50,7 @@ func (h Handlers) BoardPicturePage(c echo.Context) error {
 	return picturePage(c, picture, string(board.Kind)+"-"+period, pages.BoardPath(campaign, board.Query, period))
 }
 
-// BoardPicture sends the SVG from which that is drawn.
+// BoardPicture sends the SVG from which the browser draws the board's PNG.
 func (h Handlers) BoardPicture(c echo.Context) error {
 	board, _, err := h.Board(c)
 	if err != nil {
@@ -65,7 +68,7 @@ func picturePage(c echo.Context, picture, name, back string) error {
 	return web.Render(c, pages.PicturePage(page, inItsLanguage, page.Campaign.Slug+"-"+name, back))
 }
 
-// posterKey names the picture of a page.
+// posterKey is the cache key of a page's picture.
 type posterKey pageKey
 
 func (h Handlers) sendPoster(c echo.Context, address string, version any, read pageReader) error {

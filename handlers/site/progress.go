@@ -18,7 +18,7 @@ import (
 	pages "daka/views/site"
 )
 
-// OwnPage shows a page that is made of a student's own progress.
+// OwnPage returns a handler for a page that needs only the student's own progress.
 func (h Handlers) OwnPage(page func(views.Page, pages.Me) templ.Component) echo.HandlerFunc {
 	return h.Consenting(func(c echo.Context, student model.Student) error {
 		progress, err := h.Students.Own(c.Request().Context(), web.Campaign(c), student)
@@ -34,11 +34,11 @@ func (h Handlers) NoteReading(c echo.Context, student model.Student) error {
 	return h.noteReading(c, student, web.Flash{Key: "reading_noted"})
 }
 
-func (h Handlers) noteReading(c echo.Context, student model.Student, notice web.Flash) error {
+func (h Handlers) noteReading(c echo.Context, student model.Student, flash web.Flash) error {
 	address := h.pathsFor(c, student).Me()
 	refusal := h.Students.NoteReading(c.Request().Context(), web.Campaign(c), student, web.Posted(c))
 	if refusal == nil {
-		return web.RedirectWithFlash(c, address, notice)
+		return web.RedirectWithFlash(c, address, flash)
 	}
 	me, err := h.me(c, student)
 	if err != nil {
@@ -50,12 +50,15 @@ func (h Handlers) noteReading(c echo.Context, student model.Student, notice web.
 	})
 }
 
-// Mistakes asks one of the questions that a student got wrong, and marks the answer in the query.
+// Mistakes asks again a question that a student got wrong, and marks the answer that the query carries.
 func (h Handlers) Mistakes(c echo.Context, student model.Student) error {
 	mistakes, err := h.Tasks.Mistakes(c.Request().Context(), web.Campaign(c), student)
+	if err != nil {
+		return err
+	}
 	var check input.Checker
 	at := check.Number("at", cmp.Or(c.QueryParam("at"), "0"), 0, math.MaxInt32)
-	if err := cmp.Or(err, check.Problems.Err()); err != nil {
+	if err := check.Problems.Err(); err != nil {
 		return err
 	}
 	practice := pages.Practice{Student: student, Mistakes: mistakes}
@@ -88,19 +91,22 @@ func (h Handlers) Keepsake(c echo.Context, student model.Student) error {
 	return web.Render(c, pages.KeepsakePage(web.Page(c), k))
 }
 
-// KeepsakePicture sends that picture.
+// KeepsakePicture sends the keepsake as an SVG, with the backers' logos inlined.
 func (h Handlers) KeepsakePicture(c echo.Context, student model.Student) error {
 	k, err := h.keepsake(c, student)
-	k.Logos = map[string]string{}
-	for _, backer := range web.Campaign(c).Branding.Backers {
-		if backer.Logo != "" && err == nil {
-			var logo []byte
-			logo, err = h.Campaigns.Picture(c.Request().Context(), student.CampaignID, backer.Logo)
-			k.Logos[backer.Logo] = "data:" + http.DetectContentType(logo) + ";base64," + base64.StdEncoding.EncodeToString(logo)
-		}
-	}
 	if err != nil {
 		return err
+	}
+	k.Logos = map[string]string{}
+	for _, backer := range web.Campaign(c).Branding.Backers {
+		if backer.Logo == "" {
+			continue
+		}
+		logo, err := h.Campaigns.Picture(c.Request().Context(), student.CampaignID, backer.Logo)
+		if err != nil {
+			return err
+		}
+		k.Logos[backer.Logo] = "data:" + http.DetectContentType(logo) + ";base64," + base64.StdEncoding.EncodeToString(logo)
 	}
 	c.Response().Header().Set("Content-Type", web.SVG)
 	return web.Render(c, pages.KeepsakePicture(web.Page(c), k))

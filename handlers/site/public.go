@@ -1,4 +1,4 @@
-// Package site handles the pages for readers, students and guardians.
+// Package site handles the public pages, the embeds, and the pages of students and guardians. me.go has the daily check-in.
 package site
 
 import (
@@ -63,7 +63,10 @@ func (h Handlers) Front(c echo.Context) error {
 		phase             scoring.Phase
 		today             civil.Day
 		goal              goals.Goal
-	}{front.Students.Version, front.Schools.Version, front.Totals, campaign.PhaseAt(front.Now), campaign.Today(front.Now), front.Goal}
+	}{
+		students: front.Students.Version, schools: front.Schools.Version, totals: front.Totals,
+		phase: campaign.PhaseAt(front.Now), today: campaign.Today(front.Now), goal: front.Goal,
+	}
 	return h.shared(c, paths.Campaign(campaign.Slug).Front(), version, func(p views.Page) templ.Component {
 		return pages.FrontPage(p, front)
 	})
@@ -83,9 +86,10 @@ func (h Handlers) front(ctx context.Context, campaign *model.Campaign) (pages.Fr
 		return front, err
 	}
 	shared, err := h.Goals.Of(ctx, campaign, view, model.ClassOfSchool{})
-	if front.Goal = shared.City; err != nil {
+	if err != nil {
 		return front, err
 	}
+	front.Goal = shared.City
 	front.Totals, err = view.Totals(ctx)
 	return front, err
 }

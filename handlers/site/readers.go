@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -20,17 +19,22 @@ import (
 // timeToFindSlip is how long after an arrival a child can be linked to the reader.
 const timeToFindSlip = time.Hour
 
-// Arrive answers the link that a partner's app opens. Its token leaves the address bar at once.
+// Arrive handles the one-time link that a partner's app opens. It always redirects, so that the token leaves the address bar.
 func (h Handlers) Arrive(c echo.Context) error {
-	if c.Request().Method == http.MethodHead { // which must not use the link up
+	if c.Request().Method == http.MethodHead { // a HEAD must not use the link up
 		return c.NoContent(http.StatusOK)
 	}
 	ctx := c.Request().Context()
 	last, sender := h.Sessions.Visit(c).Reader, h.Readers.IssuedTo(c.Param("token"))
 	arrival, err := h.Readers.Arrive(ctx, c.Param("token"))
-	// Another reader gets nobody who is signed in here. A link that failed shows a change of reader too,
-	// but signs out no device that no reader has used: it may have been forwarded to a whole class.
-	if err == nil && arrival.Reader != last || err != nil && last.ID != "" && sender.ID != "" && sender != last {
+	// A different reader must not get the children who are signed in here.
+	readerChanged := arrival.Reader != last
+	if err != nil {
+		// A failed link can show a change of reader too. It signs out only a device that a reader has used,
+		// because it may have been forwarded to a whole class.
+		readerChanged = last.ID != "" && sender.ID != "" && sender != last
+	}
+	if readerChanged {
 		h.Sessions.SignOutAll(c)
 	}
 	if problem.Is(err, problem.NotFound) && sender == last && len(h.Sessions.Children(c)) > 0 && h.visiting(c).ID != "" {
@@ -59,7 +63,7 @@ func (h Handlers) Arrive(c echo.Context) error {
 	return h.lead(c, places, arrival.CampaignID, web.Flash{})
 }
 
-// inOrderOfChoice puts last the child who is to be shown: the one whom the device chose, or else the first to be linked.
+// inOrderOfChoice orders children for signing in. The last will be shown: the device's chosen child, or else the first to be linked.
 func (h Handlers) inOrderOfChoice(c echo.Context, childIDs []int64) []int64 {
 	slices.Reverse(childIDs)
 	if present, _ := h.present(c); len(present) > 0 && slices.Contains(childIDs, present[0].ChildID) {
@@ -68,7 +72,7 @@ func (h Handlers) inOrderOfChoice(c echo.Context, childIDs []int64) []int64 {
 	return childIDs
 }
 
-// visiting returns the device's visit for as long as children can be linked to it.
+// visiting returns the device's visit while children can still be linked to it, and otherwise zero.
 func (h Handlers) visiting(c echo.Context) web.Visit {
 	if visit := h.Sessions.Visit(c); h.Now().Unix() < visit.Until {
 		return visit
@@ -76,32 +80,38 @@ func (h Handlers) visiting(c echo.Context) web.Visit {
 	return web.Visit{}
 }
 
-// offerLink reports whether a child, whose slip was just entered, is yet to be linked to a visiting reader.
+// offerLink notes an offer to link a child, whose slip was just entered, to the visiting reader. It reports whether there is an offer.
 func (h Handlers) offerLink(c echo.Context, student model.Student) (bool, error) {
 	visit := h.visiting(c)
 	if visit.ID == "" {
 		return false, nil
 	}
 	linked, err := h.Readers.Children(c.Request().Context(), visit.Reader)
-	if err != nil || slices.Contains(linked, student.ChildID) {
+	if err != nil {
 		return false, err
+	}
+	if slices.Contains(linked, student.ChildID) {
+		return false, nil
 	}
 	visit.Offered = student.ChildID
 	return true, h.Sessions.SetVisit(c, visit)
 }
 
-// offered returns the child of the offer. Being signed in isn't enough: anyone could send a family their own link.
+// offered returns the child whom offerLink offered. Being signed in isn't enough, since anyone could send a family their own link.
 func (h Handlers) offered(c echo.Context) (web.Visit, model.Student, error) {
 	visit := h.visiting(c)
 	present, err := h.present(c)
+	if err != nil {
+		return visit, model.Student{}, err
+	}
 	at := slices.IndexFunc(present, func(student model.Student) bool { return student.ChildID == visit.Offered })
-	if err != nil || at < 0 {
-		return visit, model.Student{}, cmp.Or(err, error(problem.New(problem.Conflict, "reader_offer_gone")))
+	if at < 0 {
+		return visit, model.Student{}, problem.New(problem.Conflict, "reader_offer_gone")
 	}
 	return visit, present[at], nil
 }
 
-// LinkForm asks the guardian whether the reader may come in as their child.
+// LinkForm asks the guardian whether the partner's reader may sign in as their child.
 func (h Handlers) LinkForm(c echo.Context) error {
 	visit, student, err := h.offered(c)
 	if err != nil {
@@ -119,7 +129,7 @@ type linkForm struct {
 	Remind web.Checkbox `form:"remind"`
 }
 
-// Link records that they agree.
+// Link records the guardian's agreement, and links the reader to the child.
 func (h Handlers) Link(c echo.Context) error {
 	posted, err := web.BindForm[linkForm](c)
 	if err != nil {
@@ -169,14 +179,14 @@ func (h Handlers) SetReminder(c echo.Context, student model.Student) error {
 	if err := h.Readers.SetReminder(c.Request().Context(), student, id, bool(posted.Remind), h.Sessions.Visit(c).Reader); err != nil {
 		return err
 	}
-	notice := web.Flash{Key: "reminder_off"}
+	flash := web.Flash{Key: "reminder_off"}
 	if posted.Remind {
-		notice.Key = "reminder_on"
+		flash.Key = "reminder_on"
 	}
-	return web.RedirectWithFlash(c, h.pathsFor(c, student).Data(), notice)
+	return web.RedirectWithFlash(c, h.pathsFor(c, student).Data(), flash)
 }
 
-// Unlink removes a link. Of the child's devices, only this one stays signed in.
+// Unlink removes a reader's link. It signs the child out on every device but this one.
 func (h Handlers) Unlink(c echo.Context, student model.Student) error {
 	id, err := web.ID(c, "link")
 	if err != nil {

@@ -24,11 +24,14 @@ func (h Handlers) ResultsPage(c echo.Context) error {
 	}
 	address := paths.Campaign(campaign.Slug).Results()
 	read := func(ctx context.Context, p views.Page) (templ.Component, error) {
-		outlook, err := h.Results.Awards(ctx, campaign, view)
-		return pages.ResultsPage(p, outlook), err
+		awards, err := h.Results.Awards(ctx, campaign, view)
+		if err != nil {
+			return nil, err
+		}
+		return pages.ResultsPage(p, awards), nil
 	}
 	if !campaign.Final() { // nobody is named yet
-		return h.sharedOrOlder(c, address, outlookVersion{boards: view.Version(), stage: campaign.StageAt(h.Now())}, read)
+		return h.sharedOrOlder(c, address, awardsVersion{boards: view.Version(), stage: campaign.StageAt(h.Now())}, read)
 	}
 	version, err := view.NamedVersion(ctx)
 	if err != nil {
@@ -37,7 +40,7 @@ func (h Handlers) ResultsPage(c echo.Context) error {
 	return h.sharedFrom(c, address, version, read)
 }
 
-type outlookVersion struct {
+type awardsVersion struct {
 	boards rankings.Version
 	stage  model.CampaignStage
 }
@@ -47,7 +50,7 @@ type drawKey struct {
 	file               string
 }
 
-// DrawFile sends the candidates of a draw, or their order.
+// DrawFile sends a prize draw's list of candidates, or their drawn order.
 func (h Handlers) DrawFile(c echo.Context) error {
 	campaign := web.Campaign(c)
 	id, err := web.ID(c, "draw")
@@ -56,15 +59,18 @@ func (h Handlers) DrawFile(c echo.Context) error {
 	}
 	key := drawKey{campaignID: campaign.ID, drawID: id, file: c.Param("file")}
 	if key.file != "candidates.txt" && key.file != "order.txt" {
-		return echo.ErrNotFound // before the lots are drawn for nothing
+		return echo.ErrNotFound // checked first, since computing the order is costly
 	}
 	asset, err := h.Cache.AtOrBefore(c.Request().Context(), key, campaign.Revision, func(ctx context.Context) (*web.Asset, error) {
 		files, err := h.Results.Files(ctx, campaign.ID, id)
-		text := map[string]string{"candidates.txt": files.Candidates, "order.txt": files.Order}[key.file]
-		if err == nil && text == "" {
-			err = problem.New(problem.NotFound, "no_page")
+		if err != nil {
+			return nil, err
 		}
-		return web.NewAsset(echo.MIMETextPlainCharsetUTF8, []byte(text)), err
+		text := map[string]string{"candidates.txt": files.Candidates, "order.txt": files.Order}[key.file]
+		if text == "" {
+			return nil, problem.New(problem.NotFound, "no_page")
+		}
+		return web.NewAsset(echo.MIMETextPlainCharsetUTF8, []byte(text)), nil
 	})
 	if err != nil {
 		return err
@@ -75,20 +81,20 @@ func (h Handlers) DrawFile(c echo.Context) error {
 // OwnCertificate shows a student's certificates.
 func (h Handlers) OwnCertificate(c echo.Context, student model.Student) error {
 	campaign := web.Campaign(c)
-	honours, err := h.Results.OwnCertificates(c.Request().Context(), campaign, student)
+	certificates, err := h.Results.OwnCertificates(c.Request().Context(), campaign, student)
 	if err != nil {
 		return err
 	}
 	back := paths.Campaign(campaign.Slug).For(student.ID).Me()
-	return web.Render(c, pages.Certificates(web.Page(c), honours, h.Origin(c), back))
+	return web.Render(c, pages.Certificates(web.Page(c), certificates, h.Origin(c), back))
 }
 
-// VerifyCertificate is where a certificate's QR code leads.
+// VerifyCertificate shows the page that a certificate's QR code links to.
 func (h Handlers) VerifyCertificate(c echo.Context) error {
 	c.Response().Header().Set("X-Robots-Tag", "noindex")
-	honour, err := h.Results.Verify(c.Request().Context(), web.Campaign(c), c.Param("token"))
+	certificate, err := h.Results.Verify(c.Request().Context(), web.Campaign(c), c.Param("token"))
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.Verification(web.Page(c), honour))
+	return web.Render(c, pages.Verification(web.Page(c), certificate))
 }

@@ -32,7 +32,7 @@ type claimForm struct {
 	Cost string `form:"cost"`
 }
 
-// ClaimReward claims a reward, and leads to its pick-up code.
+// ClaimReward claims a reward, and redirects to its pick-up code.
 func (h Handlers) ClaimReward(c echo.Context, student model.Student) error {
 	id, err := web.ID(c, "reward")
 	if err != nil {

@@ -39,7 +39,7 @@ func (h Handlers) LeaveFailedScans(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		cause := "code"
 		if _, refused := errors.AsType[*echo.HTTPError](err); !refused && problem.All(err) == nil {
-			if !services.IsOutage(err) { // which would log a line for every scan
+			if !services.IsOutage(err) { // an outage would log a line for every scan
 				web.LogFailure(c, err)
 			}
 			cause = "server"
@@ -59,7 +59,7 @@ func (h Handlers) scanned(c echo.Context) (model.Student, error) {
 	return h.Students.Resume(c.Request().Context(), child.ID, child.Version)
 }
 
-// ConfirmForm names the child whose slip was scanned, or says why there is none.
+// ConfirmForm asks to confirm the child whose slip was scanned, or says why the scan failed.
 func (h Handlers) ConfirmForm(c echo.Context) error {
 	switch c.QueryParam("failed") {
 	case "code":
@@ -106,9 +106,11 @@ func (h Handlers) Confirm(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		if _, err := h.addingPage(c, student.ChildID); web.IsUserError(err) {
-			break // to the same page, which now warns
-		} else if err != nil {
+		_, err = h.addingPage(c, student.ChildID)
+		if web.IsUserError(err) {
+			break // back to the same page, which now warns that the device is full
+		}
+		if err != nil {
 			return err
 		}
 		h.Sessions.RemoveScanned(c)

@@ -33,6 +33,9 @@ func (h Handlers) SchoolPage(c echo.Context) error {
 	}
 	return h.sharedOrOlder(c, address, view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
 		profile, err := view.Profile(ctx, school)
-		return pages.SchoolPage(p, profile), err
+		if err != nil {
+			return nil, err
+		}
+		return pages.SchoolPage(p, profile), nil
 	})
 }

@@ -24,7 +24,7 @@ type Services struct {
 	Tasks        *tasks.Service
 }
 
-// ServicesOf picks them from an open installation.
+// ServicesOf picks the Services from an App.
 func ServicesOf(app *services.App) Services {
 	return Services{
 		Bulletins:    app.Bulletins,

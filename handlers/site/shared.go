@@ -10,28 +10,28 @@ import (
 	"daka/views"
 )
 
-// pageKey names a shared page. Its address is rebuilt from validated parts, never copied from a request.
+// pageKey is the cache key of a public page. Its address is rebuilt from validated parts, never copied from a request.
 type pageKey struct {
 	locale  *views.Locale
 	address string
-	// mayBeLate keeps such pages apart, so that none falls back on one that had names at the same address.
+	// mayBeLate allows an older version. As part of the key, it prevents falling back on a page that showed names.
 	mayBeLate bool
 }
 
-// pageReader reads a page's data, only when it must be rendered.
+// pageReader loads a page's data and returns its template. It runs only on a cache miss.
 type pageReader func(context.Context, views.Page) (templ.Component, error)
 
-// shared sends a page that is rendered once for each version of what it shows.
+// shared sends a public page, which is rendered once for each version of its data.
 func (h Handlers) shared(c echo.Context, address string, version any, page func(views.Page) templ.Component) error {
 	return h.sharedFrom(c, address, version, func(_ context.Context, p views.Page) (templ.Component, error) { return page(p), nil })
 }
 
-// sharedFrom is shared for a page whose data is yet to be read.
+// sharedFrom is shared for a page whose data is loaded only on a cache miss.
 func (h Handlers) sharedFrom(c echo.Context, address string, version any, read pageReader) error {
-	return h.sendShared(c, pageKey{locale: web.Locale(c), address: address, mayBeLate: false}, version, read)
+	return h.sendShared(c, pageKey{locale: web.Locale(c), address: address}, version, read)
 }
 
-// sharedOrOlder is sharedFrom for a page that names no child. An older one stands in while a store is away.
+// sharedOrOlder is sharedFrom for a page that names no child. While a store is down, it sends an older version.
 func (h Handlers) sharedOrOlder(c echo.Context, address string, version any, read pageReader) error {
 	return h.sendShared(c, pageKey{locale: web.Locale(c), address: address, mayBeLate: true}, version, read)
 }

@@ -23,19 +23,20 @@ func (h Handlers) Task(c echo.Context, student model.Student) error {
 	if err != nil {
 		return err
 	}
-	notice, page := web.FlashOf(c), web.Page(c)
-	task.Repeated = notice.Key == "repeated"
-	if notice.Kept != nil && (notice.Kept["day"] != task.Day.String() || notice.Kept["version"] != task.Version()) {
-		notice.Kept, page.Warning = nil, page.T("error.task_changed") // they answer other questions
+	flash, page := web.FlashOf(c), web.Page(c)
+	task.Repeated = flash.Key == "repeated"
+	if flash.Kept != nil && (flash.Kept["day"] != task.Day.String() || flash.Kept["version"] != task.Version()) {
+		flash.Kept, page.Warning = nil, page.T("error.task_changed") // the answers belong to other questions
 	}
-	return web.Render(c, pages.TaskPage(page, task, views.Form{Values: notice.Kept}))
+	return web.Render(c, pages.TaskPage(page, task, views.Form{Values: flash.Kept}))
 }
 
-// answersIn joins the boxes that were ticked for one question.
+// answersIn reads a task's answers from a form. The boxes ticked for one question are joined into one value.
 func answersIn(fields url.Values) tasks.Answers {
 	answers := tasks.Answers{}
 	for name, values := range fields {
-		if answers[name] = values[0]; strings.HasPrefix(name, "answer_") {
+		answers[name] = values[0]
+		if strings.HasPrefix(name, "answer_") {
 			answers[name] = strings.Join(values, "")
 		}
 	}
@@ -61,10 +62,13 @@ func (h Handlers) taskPage(c echo.Context, student model.Student, date string) (
 		return pages.Task{}, err
 	}
 	days, err := h.Tasks.DaysOf(ctx, campaign, student)
-	return pages.Task{Student: student, Offer: offer, Days: days, Now: h.Now()}, err
+	if err != nil {
+		return pages.Task{}, err
+	}
+	return pages.Task{Student: student, Offer: offer, Days: days, Now: h.Now()}, nil
 }
 
-// AttemptTask marks a student's answers, and leads to their score.
+// AttemptTask marks a student's answers, and redirects to their score.
 func (h Handlers) AttemptTask(c echo.Context, student model.Student) error {
 	address := campaignPaths(c).For(student.ID).Task()
 	outcome, refusal := h.Tasks.Attempt(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
@@ -83,16 +87,15 @@ func (h Handlers) AttemptTask(c echo.Context, student model.Student) error {
 		return err
 	}
 	return web.RenderFormError(c, refusal, func(form views.Form) templ.Component {
-		if form.Values = answersIn(c.Request().PostForm); problem.Is(refusal, problem.Conflict) {
-			form.Values = nil // they answer other questions
+		form.Values = answersIn(c.Request().PostForm)
+		if problem.Is(refusal, problem.Conflict) {
+			form.Values = nil // the answers belong to other questions
 		}
-		page := web.Page(c)
-		page.Address = address
-		return pages.TaskPage(page, task, form)
+		return pages.TaskPage(web.PageAt(c, address), task, form)
 	})
 }
 
-// sentTwice tells a second tap from another tab's attempt of the same number, which the student must learn was dropped.
+// sentTwice tells a double tap from a different attempt in another tab. The student must be told that the latter was dropped.
 func (h Handlers) sentTwice(c echo.Context, student model.Student) bool {
 	return h.Tasks.ScoredAlike(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
 }

@@ -44,13 +44,13 @@ func (h Handlers) SignIn(c echo.Context) error {
 	return h.enter(c, session, web.Flash{})
 }
 
-// enter signs a member of staff in, and leads to the page that they had asked for.
-func (h Handlers) enter(c echo.Context, session accounts.Session, notice web.Flash) error {
+// enter signs a member of staff in, or asks for their second factor, and then redirects to the page that they had asked for.
+func (h Handlers) enter(c echo.Context, session accounts.Session, flash web.Flash) error {
 	if session.Pending {
 		if err := h.Sessions.SetPendingStaff(c, session, h.Now()); err != nil {
 			return err
 		}
-		return web.RedirectWithFlash(c, paths.AdminSignInCode, notice)
+		return web.RedirectWithFlash(c, paths.AdminSignInCode, flash)
 	}
 	if err := h.Sessions.SetStaff(c, session); err != nil {
 		return err
@@ -59,7 +59,7 @@ func (h Handlers) enter(c echo.Context, session accounts.Session, notice web.Fla
 	if !strings.HasPrefix(address, paths.Admin+"/") {
 		address = paths.Admin
 	}
-	return web.RedirectWithFlash(c, address, notice)
+	return web.RedirectWithFlash(c, address, flash)
 }
 
 // SignOut signs a member of staff out.
@@ -71,7 +71,7 @@ func (h Handlers) SignOut(r Request) error {
 	return web.RedirectWithFlash(r, paths.AdminSignIn, web.Flash{Key: "signed_out"})
 }
 
-// LinkForm is where a one-time link leads.
+// LinkForm shows the password form that an invitation or a reset link opens.
 func (h Handlers) LinkForm(c echo.Context) error {
 	link, err := h.Accounts.Link(c.Request().Context(), c.Param("token"))
 	if err != nil {
@@ -100,7 +100,7 @@ func (h Handlers) RedeemLink(c echo.Context) error {
 	return h.enter(c, session, web.Flash{Key: "password_saved"})
 }
 
-// ForgotForm asks whose password is forgotten.
+// ForgotForm asks for the email address of a forgotten password.
 func (h Handlers) ForgotForm(c echo.Context) error {
 	return web.Render(c, pages.Forgot(anonymous(c), h.Accounts.Mails, views.Form{}))
 }

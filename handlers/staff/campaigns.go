@@ -19,7 +19,7 @@ func (h Handlers) Home(r Request) error {
 	return web.Render(r, pages.Campaigns(r.page(), h.Campaigns.Of(r.actor), h.Now()))
 }
 
-// NewCampaignForm shows the settings that suit a kind of campaign.
+// NewCampaignForm shows the settings form, with the defaults of the kind of campaign in ?kind.
 func (h Handlers) NewCampaignForm(r Request) error {
 	if err := r.actor.RequireAdministrator(); err != nil {
 		return err
@@ -41,7 +41,7 @@ func (h Handlers) CreateCampaign(r Request) (err error) {
 	return r.done(r.admin().Overview(), "created")
 }
 
-// Overview shows a campaign.
+// Overview shows a campaign's first staff page. Editors and observers are redirected to their own tab.
 func (h Handlers) Overview(r Request) error {
 	if !r.actor.Administrator {
 		switch r.actor.AssignmentIn(r.campaign.ID).Role {
@@ -66,7 +66,7 @@ func (h Handlers) SettingsForm(r Request) error {
 	return web.Render(r, pages.Settings(r.page(), editing(campaigns.FormOf(r.campaign))))
 }
 
-// SaveSettings stores a campaign's settings. If it has begun, or its divisions hold something, it first shows their effect.
+// SaveSettings stores a campaign's settings. If it has begun, or its divisions are in use, it first previews the change's effect.
 func (h Handlers) SaveSettings(r Request) error {
 	if err := r.actor.RequireAdministrator(); err != nil {
 		return err

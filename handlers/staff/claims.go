@@ -21,18 +21,18 @@ func (h Handlers) showClaims(r Request, refusal error) error {
 	if err != nil {
 		return err
 	}
-	desk := pages.ClaimDesk{Query: web.Queried(r)}
-	if desk.Found, err = h.Rewards.Claims(r.ctx, r.actor, r.campaign.ID, desk.Query, number); err != nil {
+	search := pages.ClaimSearch{Query: web.Queried(r)}
+	if search.Found, err = h.Rewards.Claims(r.ctx, r.actor, r.campaign.ID, search.Query, number); err != nil {
 		refusal = err
 	}
 	if r.actor.Administrator {
-		if desk.Schools, err = h.Schools.Names(r.ctx, r.actor, r.campaign.ID); err != nil {
+		if search.Schools, err = h.Schools.Names(r.ctx, r.actor, r.campaign.ID); err != nil {
 			return err
 		}
 	}
 	page := func(form views.Form) templ.Component {
-		form.Values = desk.Query
-		return pages.ClaimList(r.pageAt(paths.WithValues(r.admin().Claims(), pages.ClaimQuery(desk.Query))), desk, form)
+		form.Values = search.Query
+		return pages.ClaimList(r.pageAt(paths.WithValues(r.admin().Claims(), pages.ClaimQuery(search.Query))), search, form)
 	}
 	return web.RenderFormError(r, refusal, page)
 }
@@ -47,15 +47,15 @@ func (h Handlers) CancelClaim(r Request) error {
 	return h.settleClaim(r, h.Rewards.Cancel, "claim_cancelled")
 }
 
-// settleClaim leads back to the list that the form stood in, whose query its address carries.
-func (h Handlers) settleClaim(r Request, settle func(context.Context, access.Actor, int64, int64) error, notice string) error {
+// settleClaim hands a claim over or cancels it, and returns to the search whose query the form's address carries.
+func (h Handlers) settleClaim(r Request, settle func(context.Context, access.Actor, int64, int64) error, flashKey string) error {
 	id, err := web.ID(r, "claim")
 	if err != nil {
 		return err
 	}
 	switch err := settle(r.ctx, r.actor, r.campaign.ID, id); {
 	case err == nil:
-		return r.done(paths.WithValues(r.admin().Claims(), pages.ClaimQuery(web.Queried(r))), notice)
+		return r.done(paths.WithValues(r.admin().Claims(), pages.ClaimQuery(web.Queried(r))), flashKey)
 	case web.IsUserError(err):
 		return h.showClaims(r, err)
 	default:

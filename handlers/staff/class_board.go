@@ -27,7 +27,7 @@ func (h Handlers) ClassBoard(r Request) error {
 	return web.Render(r, pages.ClassBoard(r.page(), board))
 }
 
-// ClassGoal shows a class's goal on the classroom's screen, and has the browser keep it current.
+// ClassGoal shows a class's goal for a classroom's screen. The page reloads itself every minute.
 func (h Handlers) ClassGoal(r Request) error {
 	id, err := web.ID(r, "school")
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	pages "daka/views/staff"
 )
 
-// NewStudentForm asks for one student.
+// NewStudentForm shows the form that adds one student.
 func (h Handlers) NewStudentForm(r Request) error {
 	school, names, err := h.classChoices(r)
 	if err != nil {
@@ -35,7 +35,7 @@ type newStudentForm struct {
 	Namesake web.Checkbox `form:"namesake"`
 }
 
-// AddStudent adds one student, and leads to their slip.
+// AddStudent adds one student, and redirects to their slip.
 func (h Handlers) AddStudent(r Request) error {
 	school, names, err := h.classChoices(r)
 	if err != nil {
@@ -78,7 +78,7 @@ type nameForm struct {
 	Name string `form:"name"`
 }
 
-// RenameStudent fixes a name.
+// RenameStudent corrects a student's name.
 func (h Handlers) RenameStudent(r Request) error {
 	posted, err := web.BindForm[nameForm](r)
 	if err != nil {
@@ -94,7 +94,7 @@ type numberForm struct {
 	Swap   web.Checkbox `form:"swap"`
 }
 
-// RenumberStudent fixes a number.
+// RenumberStudent corrects a student's number, or swaps it with a classmate's.
 func (h Handlers) RenumberStudent(r Request) error {
 	posted, err := web.BindForm[numberForm](r)
 	if err != nil {
@@ -137,7 +137,7 @@ func (h Handlers) UntickStudent(r Request) error {
 	return r.done(r.page().ClassAddress(student.SchoolID, student.Class), "class_unticked")
 }
 
-// ReissueCode replaces a code, and leads to the new slip.
+// ReissueCode replaces a student's sign-in code, and redirects to the new slip.
 func (h Handlers) ReissueCode(r Request) error {
 	student, err := h.studentOfClass(r)
 	if err != nil {
@@ -149,7 +149,7 @@ func (h Handlers) ReissueCode(r Request) error {
 	return r.done(r.page().SlipAddress(student), "class_code_reissued")
 }
 
-// JoinedList lists those who came by a join link.
+// JoinedList lists the students who joined by link.
 func (h Handlers) JoinedList(r Request) error {
 	schoolID, err := r.optionalQueryID("school")
 	if err != nil {
@@ -174,7 +174,7 @@ func (h Handlers) removableStudent(r Request) (model.Student, error) {
 	return h.Records.RemovableJoined(r.ctx, r.actor, r.campaign, id)
 }
 
-// RemoveJoinedForm asks before removing someone who came by a join link.
+// RemoveJoinedForm asks before removing a student who joined by link.
 func (h Handlers) RemoveJoinedForm(r Request) error {
 	student, err := h.removableStudent(r)
 	if err != nil {
@@ -187,7 +187,7 @@ func (h Handlers) RemoveJoinedForm(r Request) error {
 	return web.Render(r, pages.RemoveJoined(page, student))
 }
 
-// RemoveJoined removes someone who came by a join link.
+// RemoveJoined removes a student who joined by link.
 func (h Handlers) RemoveJoined(r Request) error {
 	student, err := h.removableStudent(r)
 	if err != nil {

@@ -20,7 +20,8 @@ func (h Handlers) ClassList(r Request) error {
 		return err
 	}
 	role, scope := r.actor.RoleIn(r.campaign.ID)
-	if schoolID = cmp.Or(schoolID, scope.SchoolID); schoolID == 0 {
+	schoolID = cmp.Or(schoolID, scope.SchoolID)
+	if schoolID == 0 {
 		return h.chooseSchoolOfClasses(r)
 	}
 	today, err := h.Classes.All(r.ctx, r.actor, r.campaign, schoolID)

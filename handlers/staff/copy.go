@@ -10,7 +10,7 @@ import (
 	pages "daka/views/staff"
 )
 
-// CopyForm suggests the next campaign.
+// CopyForm shows the form that copies a campaign, with suggestions for the next one.
 func (h Handlers) CopyForm(r Request) error {
 	if err := r.actor.RequireAdministrator(); err != nil {
 		return err

@@ -57,10 +57,11 @@ func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
 		builder.Options.Problems = problem.All(err)
 		return builder, nil
 	}
-	if err == nil {
-		builder.Frame = embedding.Frame(web.Locale(r), r.campaign, h.Origin(r))
+	if err != nil {
+		return builder, err
 	}
-	return builder, err
+	builder.Frame = embedding.Frame(web.Locale(r), r.campaign, h.Origin(r))
+	return builder, nil
 }
 
 type originsForm struct {
@@ -87,7 +88,7 @@ func (h Handlers) SaveFrameOrigins(r Request) error {
 	})
 }
 
-// embedBuilderAt leads back to the embed that was being built.
+// embedBuilderAt returns the builder's address with the options that were being edited.
 func embedBuilderAt(r Request) string {
 	return paths.WithValues(r.admin().Embed(), r.QueryParams())
 }

@@ -12,7 +12,7 @@ import (
 	pages "daka/views/staff"
 )
 
-// Enrolments shows the sizes that the per-student board divides by.
+// Enrolments lists the school sizes that the per-student board divides by.
 func (h Handlers) Enrolments(r Request) error { return h.showEnrolments(r, nil) }
 
 func (h Handlers) showEnrolments(r Request, refusal error) error {
@@ -25,7 +25,7 @@ func (h Handlers) showEnrolments(r Request, refusal error) error {
 		return err
 	}
 	page := func(form views.Form) templ.Component {
-		form = form.Over(map[string]string{"row": r.Param("school")}) // whose form was refused
+		form = form.Over(map[string]string{"row": r.Param("school")}) // the row whose form was refused
 		return pages.Enrolments(r.pageAt(enrolmentsAt(r, number)), model.PageOf(schools, number), form)
 	}
 	return web.RenderFormError(r, refusal, page)
@@ -55,7 +55,7 @@ type enrolmentForm struct {
 	Enrolment string `form:"enrolment"`
 }
 
-// SetEnrolment locks one school's size at a figure.
+// SetEnrolment locks one school's size at the posted number.
 func (h Handlers) SetEnrolment(r Request) error {
 	id, err := web.ID(r, "school")
 	if err != nil {

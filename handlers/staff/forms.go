@@ -11,13 +11,13 @@ import (
 
 func filled(values map[string]string) views.Form { return views.Form{Values: values} }
 
-// editing fills a form with stored values, so that it notices if they change before it is sent.
+// editing fills a form with stored values and their digests, so that saving it detects an edit conflict.
 func editing(stored editconflict.Values) views.Form { return filled(editconflict.Editing(stored)) }
 
-// formPage is a page whose data is loaded, and which only lacks the state of its forms.
+// formPage renders a loaded page, given the state of its forms.
 type formPage func(views.Form) templ.Component
 
-// renderFormError is web.RenderFormError for a page that must be loaded first, which it does only for a user's error.
+// renderFormError is web.RenderFormError for a page that must be loaded first. It loads the page only for a user's error.
 func (r Request) renderFormError(refusal error, load func(Request, pages.Page) (formPage, error), address string) error {
 	if !web.IsUserError(refusal) {
 		return refusal

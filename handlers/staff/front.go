@@ -20,7 +20,7 @@ func (h Handlers) FrontForm(r Request) error {
 	return web.Render(r, pages.FrontSettings(r.page(), editing(campaigns.FrontForm(r.campaign))))
 }
 
-// SaveFront stores it.
+// SaveFront stores the front page's texts and pictures.
 func (h Handlers) SaveFront(r Request) (err error) {
 	fields, pictures := []string{"cover"}, map[string]picture.Change{}
 	for i := range campaigns.MaxBackers {
@@ -46,7 +46,7 @@ func (h Handlers) BadgesForm(r Request) error {
 	return web.Render(r, pages.BadgeSettings(r.page(), editing(badges.FormOf(r.campaign))))
 }
 
-// SaveBadges stores them.
+// SaveBadges stores a campaign's badges.
 func (h Handlers) SaveBadges(r Request) error {
 	if err := h.Campaigns.SetBadges(r.ctx, r.actor, r.campaign.ID, web.Posted(r)); err != nil {
 		return web.RenderFormError(r, err, func(form views.Form) templ.Component { return pages.BadgeSettings(r.page(), form) })

@@ -29,7 +29,7 @@ func (h Handlers) Launch(r Request) error {
 	})
 }
 
-// ExportLaunch sends the same as a file.
+// ExportLaunch sends the launch page's table as a file.
 func (h Handlers) ExportLaunch(r Request) error {
 	return r.download("launch", func(out sheet.Writer) error {
 		return h.Onboarding.ExportProgress(r.ctx, r.actor, r.campaign, web.Queried(r), out)
@@ -44,18 +44,21 @@ func (r Request) schoolIfAny() (int64, error) {
 	return web.ID(r, "school")
 }
 
-// audience is a school's teachers, or the coordinators of the schools that the launch page lists.
+// audience returns who is to be invited (a school's teachers, or the coordinators on the launch page), and the page to return to.
 func (r Request) audience() (who onboarding.Audience, back string, err error) {
-	if who.SchoolID, err = r.schoolIfAny(); who.SchoolID != 0 {
-		return who, r.admin().School(who.SchoolID), err
+	if who.SchoolID, err = r.schoolIfAny(); err != nil {
+		return who, "", err
+	}
+	if who.SchoolID != 0 {
+		return who, r.admin().School(who.SchoolID), nil
 	}
 	if r.QueryParam("everyone") == "" {
 		who.Filter = web.Queried(r)
 	}
-	return who, paths.WithValues(r.admin().Launch(), pages.LaunchQuery(web.Queried(r))), err
+	return who, paths.WithValues(r.admin().Launch(), pages.LaunchQuery(web.Queried(r))), nil
 }
 
-// ExportInvitations sends the links of those who haven't accepted.
+// ExportInvitations sends a file with the links of the staff who haven't accepted their invitation.
 func (h Handlers) ExportInvitations(r Request) error {
 	who, _, err := r.audience()
 	if err != nil {
@@ -66,7 +69,7 @@ func (h Handlers) ExportInvitations(r Request) error {
 	})
 }
 
-// InviteAgain mails them.
+// InviteAgain mails the staff who haven't accepted their invitation.
 func (h Handlers) InviteAgain(r Request) error {
 	who, back, err := r.audience()
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	pages "daka/views/staff"
 )
 
-// withStaffFile handles a route that imports schools or, below a school, its teachers.
+// withStaffFile serves the routes that two imports share: a campaign's schools, and one school's teachers.
 func (h Handlers) withStaffFile(r Request, next func(pages.StaffFile) error) error {
 	id, err := r.schoolIfAny()
 	if err != nil {
@@ -29,14 +29,14 @@ func (h Handlers) withStaffFile(r Request, next func(pages.StaffFile) error) err
 	return next(file)
 }
 
-// StaffFileForm asks for the file.
+// StaffFileForm asks for a file of schools or of teachers.
 func (h Handlers) StaffFileForm(r Request) error {
 	return h.withStaffFile(r, func(file pages.StaffFile) error {
 		return web.Render(r, pages.StaffFileUpload(r.page(), file, views.Form{}))
 	})
 }
 
-// StaffFileTemplate sends an empty one.
+// StaffFileTemplate sends an empty workbook with that file's columns.
 func (h Handlers) StaffFileTemplate(r Request) error {
 	return h.withStaffFile(r, func(file pages.StaffFile) error {
 		page := r.page()

@@ -22,18 +22,21 @@ func (h Handlers) loadPeople(r Request, page pages.Page) (formPage, error) {
 		return nil, err
 	}
 	people, err := h.Accounts.People(r.ctx, r.actor, r.QueryParam("q"), number)
-	return func(form views.Form) templ.Component { return pages.People(page, people, r.QueryParam("q"), form) }, err
+	if err != nil {
+		return nil, err
+	}
+	return func(form views.Form) templ.Component { return pages.People(page, people, r.QueryParam("q"), form) }, nil
 }
 
 // People lists all staff.
 func (h Handlers) People(r Request) error { return r.showBlank(h.loadPeople) }
 
-// handOver answers the POST itself: a link is shown once, and never enters an address or a log.
+// handOver shows a one-time link in the response to the POST, so that the link never enters an address or a log.
 func (h Handlers) handOver(r Request, handover accounts.Handover, back string) error {
 	return web.Render(r, pages.Handover(r.pageAt(back), handover, accounts.LinkAt(h.Origin(r), handover.Token)))
 }
 
-// InviteAdministrator makes an address an administrator.
+// InviteAdministrator invites an email address as an administrator.
 func (h Handlers) InviteAdministrator(r Request) error {
 	form, err := web.BindForm[emailForm](r)
 	if err != nil {
@@ -46,7 +49,7 @@ func (h Handlers) InviteAdministrator(r Request) error {
 	return h.handOver(r, handover, paths.AdminPeople)
 }
 
-// ResetPerson makes a password link for any account.
+// ResetPerson makes a password reset link for any account.
 func (h Handlers) ResetPerson(r Request) error {
 	id, err := web.ID(r, "person")
 	if err != nil {
@@ -59,7 +62,7 @@ func (h Handlers) ResetPerson(r Request) error {
 	return h.handOver(r, handover, paths.AdminPeople)
 }
 
-// DemotePerson takes the role of administrator.
+// DemotePerson takes the administrator role from a person.
 func (h Handlers) DemotePerson(r Request) error { return r.dismiss(h.Accounts.Demote, "role_removed") }
 
 // RemovePerson removes an account.
@@ -67,7 +70,7 @@ func (h Handlers) RemovePerson(r Request) error {
 	return r.dismiss(h.Accounts.Remove, "account_removed")
 }
 
-func (r Request) dismiss(remove func(context.Context, access.Actor, int64) error, notice string) error {
+func (r Request) dismiss(remove func(context.Context, access.Actor, int64) error, flashKey string) error {
 	id, err := web.ID(r, "person")
 	if err != nil {
 		return err
@@ -75,7 +78,7 @@ func (r Request) dismiss(remove func(context.Context, access.Actor, int64) error
 	if err := remove(r.ctx, r.actor, id); err != nil {
 		return err
 	}
-	return r.done(paths.AdminPeople, notice)
+	return r.done(paths.AdminPeople, flashKey)
 }
 
 // schoolInvitationForm also has a box for each class that the school has, named after it.
@@ -119,7 +122,7 @@ func (r Request) schoolAndPerson() (schoolID, staffID int64, err error) {
 	return schoolID, staffID, err
 }
 
-// ResetInSchool makes a password link for one of a school's staff.
+// ResetInSchool makes a password reset link for one of a school's staff.
 func (h Handlers) ResetInSchool(r Request) error {
 	schoolID, staffID, err := r.schoolAndPerson()
 	if err != nil {

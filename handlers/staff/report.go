@@ -19,7 +19,7 @@ func (h Handlers) ReportPage(r Request) error {
 	return web.Render(r, pages.Report(r.page(), whole))
 }
 
-// DownloadReport sends the same, or with ?table one of its tables.
+// DownloadReport sends the report as a file, or with ?table one of its tables.
 func (h Handlers) DownloadReport(r Request) error {
 	whole, err := h.Reports.Report(r.ctx, r.actor, r.campaign, web.Queried(r))
 	if err != nil {
@@ -30,7 +30,8 @@ func (h Handlers) DownloadReport(r Request) error {
 	}
 	name := "report"
 	if asked := r.QueryParam("table"); asked != "" {
-		name, whole.Tables = name+"-"+asked, slices.DeleteFunc(whole.Tables, func(table report.Table) bool { return table.Name != asked })
+		name += "-" + asked
+		whole.Tables = slices.DeleteFunc(whole.Tables, func(table report.Table) bool { return table.Name != asked })
 		if len(whole.Tables) == 0 {
 			return problem.New(problem.NotFound, "no_page")
 		}

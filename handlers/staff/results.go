@@ -25,22 +25,15 @@ func (h Handlers) ResultsPage(r Request) error {
 	return web.Render(r, pages.Results(r.page(), closing))
 }
 
+// closing loads the results page. If the boards are unavailable, it leaves the awards out and sets Delayed.
 func (h Handlers) closing(r Request) (c pages.Closing, err error) {
 	if _, err := r.actor.Require(access.Teacher, r.campaign.ID); err != nil {
 		return c, err
 	}
 	if r.actor.Administrator {
-		view, err := h.Rankings.AwaitView(r.ctx, r.campaign)
-		if err == nil {
-			c.Awards, err = h.Results.Awards(r.ctx, r.campaign, view)
-		}
-		if err == nil && r.campaign.StageAt(h.Now()) == model.StageOver && r.campaign.Publishing != model.PublishLive {
-			c.Withheld, err = h.Results.Withheld(r.ctx, r.campaign, c.Totals)
-		}
-		if err == nil && c.Stage == model.StageProvisional {
-			c.Doubts, err = h.Results.ReviewWarnings(r.ctx, r.actor, r.campaign, c.Awards)
-		}
-		if c.Delayed = problem.Is(err, problem.Unavailable); err != nil && !c.Delayed {
+		err := h.loadAwards(r, &c)
+		c.Delayed = problem.Is(err, problem.Unavailable)
+		if err != nil && !c.Delayed {
 			return c, err
 		}
 		if c.Schools, err = h.Schools.Names(r.ctx, r.actor, r.campaign.ID); err != nil {
@@ -55,6 +48,27 @@ func (h Handlers) closing(r Request) (c pages.Closing, err error) {
 	return c, err
 }
 
+// loadAwards fills in the parts of the results page that need the boards.
+func (h Handlers) loadAwards(r Request, c *pages.Closing) error {
+	view, err := h.Rankings.AwaitView(r.ctx, r.campaign)
+	if err != nil {
+		return err
+	}
+	if c.Awards, err = h.Results.Awards(r.ctx, r.campaign, view); err != nil {
+		return err
+	}
+	if r.campaign.StageAt(h.Now()) == model.StageOver && r.campaign.Publishing != model.PublishLive {
+		if c.Withheld, err = h.Results.Withheld(r.ctx, r.campaign, c.Totals); err != nil {
+			return err
+		}
+	}
+	if c.Stage != model.StageProvisional {
+		return nil
+	}
+	c.Doubts, err = h.Results.ReviewWarnings(r.ctx, r.actor, r.campaign, c.Awards)
+	return err
+}
+
 // resultsForm has the fields of the results page's small forms, each of which sends one or two.
 type resultsForm struct {
 	AppealUntil  string       `form:"appeal_until"`
@@ -67,10 +81,10 @@ type resultsForm struct {
 	Purge        string       `form:"purge"`
 }
 
-// closingStep answers a form of the results page, given what the service made of it.
-func (h Handlers) closingStep(r Request, notice string, refusal error) error {
+// closingStep answers a form of the results page: with a redirect and a flash, or with the refused form.
+func (h Handlers) closingStep(r Request, flashKey string, refusal error) error {
 	if refusal == nil {
-		return r.done(r.admin().Results(), notice)
+		return r.done(r.admin().Results(), flashKey)
 	}
 	if !web.IsUserError(refusal) {
 		return refusal
@@ -94,7 +108,7 @@ func (h Handlers) AnnounceResults(r Request) error {
 	return h.closingStep(r, "saved", h.Results.Announce(r.ctx, r.actor, r.campaign.ID, posted.AppealUntil))
 }
 
-// SetFinishDays says how many days make a finisher.
+// SetFinishDays sets how many days a student needs to count as a finisher.
 func (h Handlers) SetFinishDays(r Request) error {
 	posted, err := web.BindForm[resultsForm](r)
 	if err != nil {
@@ -108,7 +122,7 @@ func (h Handlers) AddTier(r Request) error {
 	return h.closingStep(r, "saved", h.Results.AddTier(r.ctx, r.actor, r.campaign.ID, web.Posted(r)))
 }
 
-// DecideTies includes a tier's tied, or has them draw lots.
+// DecideTies sets whether a tier includes all who tie for its last place, or has them draw lots.
 func (h Handlers) DecideTies(r Request) error {
 	posted, err := web.BindForm[resultsForm](r)
 	if err != nil {
@@ -135,7 +149,7 @@ func (h Handlers) FixDraw(r Request) error {
 	return h.closingStep(r, "draw_fixed", h.Results.FixDraw(r.ctx, r.actor, r.campaign, web.Posted(r)))
 }
 
-// SeedDraw enters a draw's public value.
+// SeedDraw enters the public random value that decides a draw.
 func (h Handlers) SeedDraw(r Request) error {
 	posted, err := web.BindForm[resultsForm](r)
 	if err != nil {
@@ -144,7 +158,7 @@ func (h Handlers) SeedDraw(r Request) error {
 	return h.closingStep(r, "draw_seeded", h.Results.SeedDraw(r.ctx, r.actor, r.campaign.ID, posted.Seed))
 }
 
-// WithdrawDraw sets a draw aside.
+// WithdrawDraw cancels a draw.
 func (h Handlers) WithdrawDraw(r Request) error {
 	return h.closingStep(r, "saved", h.Results.WithdrawDraw(r.ctx, r.actor, r.campaign.ID))
 }
@@ -196,7 +210,7 @@ func (h Handlers) DownloadWinners(r Request) error {
 	return r.downloadToRead("winners", func(out sheet.Writer) error { return h.Results.Export(r.ctx, r.actor, r.campaign, schoolID, out) })
 }
 
-// PrintCertificates shows the certificates of a school or a class, or with ?for those of its organisers, or of the districts.
+// PrintCertificates shows the certificates of a school or a class. With ?for, it shows the organisers' or the districts' certificates.
 func (h Handlers) PrintCertificates(r Request) error {
 	schoolID, err := r.schoolOfWinners()
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	pages "daka/views/staff"
 )
 
-// ReviewPage lists the classes and schools that deserve a look.
+// ReviewPage shows the review queue: the classes and schools whose check-ins were flagged.
 func (h Handlers) ReviewPage(r Request) error { return r.showBlank(h.reviewPage) }
 
 func (h Handlers) reviewPage(r Request, page pages.Page) (formPage, error) {
@@ -28,18 +28,18 @@ func (h Handlers) reviewPage(r Request, page pages.Page) (formPage, error) {
 	rest := reviewQueue.Cases[min(len(reviewQueue.Cases), (content.Number-1)*casesOnAPage):]
 	content.More = len(rest) > casesOnAPage
 	for _, c := range rest[:min(len(rest), casesOnAPage)] {
-		exhibits, err := h.Review.Evidence(r.ctx, r.campaign, reviewQueue, c.Flags)
+		evidence, err := h.Review.Evidence(r.ctx, r.campaign, reviewQueue, c.Flags)
 		if err != nil {
 			return nil, err
 		}
-		content.Items = append(content.Items, exhibits)
+		content.Items = append(content.Items, evidence)
 	}
 	return func(form views.Form) templ.Component {
-		return pages.Review(page, content, form.Over(map[string]string{"row": r.Param("ruling")})) // whose reversal was refused
+		return pages.Review(page, content, form.Over(map[string]string{"row": r.Param("ruling")})) // the ruling whose reversal was refused
 	}, nil
 }
 
-// ExportReview sends each open flag.
+// ExportReview sends the open flags as a file.
 func (h Handlers) ExportReview(r Request) error {
 	return r.download("review", func(out sheet.Writer) error {
 		return h.Review.Export(r.ctx, r.actor, r.campaign, web.Locale(r).Evidence(r.campaign.Zone), out)
@@ -68,10 +68,12 @@ func (r Request) proposal() (review.Proposal, error) {
 	if err != nil {
 		return review.Proposal{}, err
 	}
-	return review.Proposal{SchoolID: schoolID, ClassID: classID, Students: posted.Students, Form: web.Posted(r), Answer: r.confirmation()}, nil
+	return review.Proposal{
+		SchoolID: schoolID, ClassID: classID, Students: posted.Students, Form: web.Posted(r), Answer: r.confirmation(),
+	}, nil
 }
 
-// CaseDetailPage shows one place's evidence, and what can be done about it.
+// CaseDetailPage shows the evidence on one class or school, and the possible rulings.
 func (h Handlers) CaseDetailPage(r Request) error { return r.showBlank(h.caseDetailPage) }
 
 func (h Handlers) caseDetailPage(r Request, page pages.Page) (formPage, error) {
@@ -80,7 +82,10 @@ func (h Handlers) caseDetailPage(r Request, page pages.Page) (formPage, error) {
 		return nil, err
 	}
 	caseDetail, err := h.Review.CaseDetail(r.ctx, r.actor, r.campaign, p.SchoolID, p.ClassID)
-	return func(form views.Form) templ.Component { return pages.CaseDetail(page, caseDetail, form) }, err
+	if err != nil {
+		return nil, err
+	}
+	return func(form views.Form) templ.Component { return pages.CaseDetail(page, caseDetail, form) }, nil
 }
 
 // PreviewRuling says what a ruling would do, and asks for its reason.
@@ -98,7 +103,8 @@ func (h Handlers) previewRuling(r Request, refusal error) error {
 	}
 	if preview.Kind != model.Dismissal {
 		preview.Stakes, err = h.Results.StakesOf(r.ctx, r.campaign, p.SchoolID)
-		if preview.Delayed = problem.Is(err, problem.Unavailable); err != nil && !preview.Delayed {
+		preview.Delayed = problem.Is(err, problem.Unavailable)
+		if err != nil && !preview.Delayed {
 			return err
 		}
 	}
@@ -107,7 +113,7 @@ func (h Handlers) previewRuling(r Request, refusal error) error {
 	})
 }
 
-// Rule carries a ruling out.
+// Rule applies a ruling.
 func (h Handlers) Rule(r Request) error {
 	p, err := r.proposal()
 	if err != nil {
@@ -129,7 +135,7 @@ type reversalForm struct {
 	Reason string `form:"reason"`
 }
 
-// ReverseRuling undoes one.
+// ReverseRuling undoes a ruling.
 func (h Handlers) ReverseRuling(r Request) error {
 	posted, err := web.BindForm[reversalForm](r)
 	if err != nil {

@@ -75,7 +75,7 @@ func (h Handlers) WithdrawReward(r Request) error { return h.setWithdrawn(r, tru
 // RestoreReward offers a withdrawn reward again.
 func (h Handlers) RestoreReward(r Request) error { return h.setWithdrawn(r, false, "reward_saved") }
 
-func (h Handlers) setWithdrawn(r Request, withdrawn bool, notice string) error {
+func (h Handlers) setWithdrawn(r Request, withdrawn bool, flashKey string) error {
 	id, err := web.ID(r, "reward")
 	if err != nil {
 		return err
@@ -83,5 +83,5 @@ func (h Handlers) setWithdrawn(r Request, withdrawn bool, notice string) error {
 	if err := h.Rewards.SetWithdrawn(r.ctx, r.actor, r.campaign, id, withdrawn); err != nil {
 		return err
 	}
-	return r.done(r.admin().Rewards(), notice)
+	return r.done(r.admin().Rewards(), flashKey)
 }

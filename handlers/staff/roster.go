@@ -52,7 +52,7 @@ func (h Handlers) ExportRoster(r Request) error {
 	return r.download("roster", func(out sheet.Writer) error { return h.Rosters.Export(r.ctx, r.actor, r.campaign.ID, out) })
 }
 
-// UploadRoster keeps a file, and previews it.
+// UploadRoster stores an uploaded roster, and previews its import.
 func (h Handlers) UploadRoster(r Request) error {
 	if _, err := r.pageNumber(); err != nil {
 		return err
@@ -109,7 +109,7 @@ func (h Handlers) PreviewRoster(r Request) error {
 	})
 }
 
-// withRosterPreview plans the posted upload, and answers by itself if the file or the form is at fault.
+// withRosterPreview plans the import of the posted upload and calls next. If the file or the form is wrong, it shows that instead.
 func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) error) error {
 	posted, err := web.BindForm[rosterForm](r)
 	if err != nil {
@@ -179,8 +179,9 @@ func (h Handlers) ApplyRoster(r Request) error {
 			err := h.Rosters.Apply(r.ctx, r.actor, plan, r.confirmation(), func(done, total int) {
 				watching = watching && yield(100*done/max(total, 1))
 			})
-			if run.Failure = r.rosterFailure(err); err == nil {
-				run.Unnamed, _ = h.Rosters.Unnamed(r.ctx, r.actor, r.campaign) // the import stands without the note
+			run.Failure = r.rosterFailure(err)
+			if err == nil {
+				run.Unnamed, _ = h.Rosters.Unnamed(r.ctx, r.actor, r.campaign) // the import has succeeded, even if this note can't be loaded
 			}
 		}
 		r.Response().Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
@@ -189,7 +190,7 @@ func (h Handlers) ApplyRoster(r Request) error {
 	})
 }
 
-// rosterFailure explains an error that comes too late for the error page.
+// rosterFailure turns an error into a message for the progress page, since it is too late to send an error page.
 func (r Request) rosterFailure(err error) *problem.Problem {
 	if err == nil {
 		return nil

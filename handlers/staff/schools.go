@@ -25,17 +25,20 @@ func (h Handlers) loadSchools(r Request, page pages.Page) (formPage, error) {
 	}
 	list := pages.SchoolListing{Query: r.QueryParam("q")}
 	list.Sources = slices.DeleteFunc(slices.Clone(h.Catalog.All()), func(c *model.Campaign) bool { return c.ID == r.campaign.ID })
-	if notice := web.FlashOf(r); notice.Key == "schools_copied" {
-		list.Copied = &notice.Count
+	if flash := web.FlashOf(r); flash.Key == "schools_copied" {
+		list.Copied = &flash.Count
 	}
 	if list.Districts, err = h.Rankings.Districts(r.ctx, r.campaign); err != nil {
 		return nil, err
 	}
 	list.Paged, err = h.Schools.List(r.ctx, r.actor, r.campaign.ID, list.Query, number)
-	return func(form views.Form) templ.Component { return pages.SchoolList(page, list, form) }, err
+	if err != nil {
+		return nil, err
+	}
+	return func(form views.Form) templ.Component { return pages.SchoolList(page, list, form) }, nil
 }
 
-// SchoolList lists a campaign's schools, and leads a coordinator to their own.
+// SchoolList lists a campaign's schools. A coordinator is redirected to their own school.
 func (h Handlers) SchoolList(r Request) error {
 	if role, scope := r.actor.RoleIn(r.campaign.ID); role == access.Coordinator {
 		return web.Redirect(r, r.admin().School(scope.SchoolID))
@@ -101,14 +104,17 @@ func (h Handlers) loadSchool(r Request, page pages.Page) (formPage, error) {
 	if err != nil {
 		return nil, err
 	}
-	var school pages.SchoolDesk
+	var school pages.SchoolDetail
 	if school.Profile, err = h.Schools.Profile(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return nil, err
 	}
 	h.WarnIfUnreachable(r) // for the invitations' links
 	school.JoinLink, school.Mails = h.joinLink(r, school.School), h.Accounts.Mails
 	school.Staff, err = h.Accounts.StaffOf(r.ctx, r.actor, r.campaign.ID, id)
-	return func(form views.Form) templ.Component { return pages.SchoolPage(page, school, form) }, err
+	if err != nil {
+		return nil, err
+	}
+	return func(form views.Form) templ.Component { return pages.SchoolPage(page, school, form) }, nil
 }
 
 // joinLink is empty unless the campaign lets families join.
@@ -150,7 +156,7 @@ func (h Handlers) ReplaceJoinLink(r Request) error {
 	return r.done(r.admin().School(id), "join_link_replaced")
 }
 
-// mergeTarget reads the field "into". What isn't a number names nothing, and the service says so.
+// mergeTarget reads "into" from the form or the query. A malformed ID becomes 0, which the service refuses.
 func (r Request) mergeTarget() int64 {
 	id, _ := strconv.ParseInt(r.FormValue("into"), 10, 64)
 	return id
@@ -167,7 +173,7 @@ func (r Request) refuseMerge(id int64, err error) error {
 	return web.RenderStatus(r, http.StatusConflict, pages.MergeRefused(r.pageAt(r.admin().School(id)), problem.All(err)))
 }
 
-// PreviewMerge asks to confirm a merger.
+// PreviewMerge shows what merging two schools would do.
 func (h Handlers) PreviewMerge(r Request) error {
 	id, err := web.ID(r, "school")
 	if err != nil {

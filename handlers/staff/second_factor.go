@@ -46,7 +46,7 @@ func (h Handlers) CodeForm(c echo.Context) error {
 	return web.Render(c, pages.AskCode(anonymous(c), views.Form{}))
 }
 
-// ConfirmCode completes that sign-in.
+// ConfirmCode checks the second factor, and completes the sign-in.
 func (h Handlers) ConfirmCode(c echo.Context) error {
 	form, err := web.BindForm[codeForm](c)
 	if err != nil {
@@ -73,13 +73,16 @@ func (h Handlers) loadAccount(r Request, page pages.Page) (formPage, error) {
 	} else {
 		account.Authenticator, err = accounts.NewAuthenticator(cmp.Or(page.Site.Name, "Daka"), r.actor.Email, posted.Secret)
 	}
-	return func(form views.Form) templ.Component { return pages.AccountPage(page, account, form) }, err
+	if err != nil {
+		return nil, err
+	}
+	return func(form views.Form) templ.Component { return pages.AccountPage(page, account, form) }, nil
 }
 
 // Account shows the actor's second factor, or offers one.
 func (h Handlers) Account(r Request) error { return r.showBlank(h.loadAccount) }
 
-// AddSecondFactor turns it on.
+// AddSecondFactor turns the actor's second factor on.
 func (h Handlers) AddSecondFactor(r Request) error {
 	form, err := web.BindForm[addSecondFactorForm](r)
 	if err != nil {
@@ -109,7 +112,7 @@ func (h Handlers) ChangeSecondFactor(r Request) error {
 	return r.done(paths.AdminAccount, "second_factor_removed")
 }
 
-// showRecoveryCodes answers the POST itself, since they are shown once.
+// showRecoveryCodes shows new recovery codes in the response to the POST, since they are shown only once.
 func (h Handlers) showRecoveryCodes(r Request, codes []string, refusal error) error {
 	if refusal != nil {
 		return r.renderFormError(refusal, h.loadAccount, paths.AdminAccount)
@@ -117,12 +120,12 @@ func (h Handlers) showRecoveryCodes(r Request, codes []string, refusal error) er
 	return web.Render(r, pages.RecoveryCodes(r.pageAt(paths.AdminAccount), codes))
 }
 
-// RemoveSecondFactor turns off a colleague's.
+// RemoveSecondFactor turns another person's second factor off.
 func (h Handlers) RemoveSecondFactor(r Request) error {
 	return r.dismiss(h.Accounts.RemoveSecondFactor, "second_factor_removed")
 }
 
-// RequireSecondFactor stores whether administrators must have one.
+// RequireSecondFactor sets whether administrators must have a second factor.
 func (h Handlers) RequireSecondFactor(r Request) error {
 	form, err := web.BindForm[requireSecondFactorForm](r)
 	if err != nil {

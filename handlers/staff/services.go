@@ -53,7 +53,7 @@ type Services struct {
 	Webhooks     *webhooks.Service
 }
 
-// ServicesOf picks them from an open installation.
+// ServicesOf picks the Services from an App.
 func ServicesOf(app *services.App) Services {
 	return Services{
 		DatabaseName:   app.DB.Name(),

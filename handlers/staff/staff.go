@@ -1,4 +1,4 @@
-// Package staff handles /admin. The services, not these handlers, decide who may do what.
+// Package staff handles the pages under /admin. The services, not these handlers, decide who may do what. Start at Request.
 package staff
 
 import (
@@ -29,10 +29,10 @@ type Request struct {
 	echo.Context
 	ctx      context.Context
 	actor    access.Actor
-	campaign *model.Campaign // that of the route's :slug, if it has one
+	campaign *model.Campaign // the campaign of the route's :slug, or nil
 }
 
-// SignedIn lets in signed-in staff.
+// SignedIn wraps a handler that needs signed-in staff. It also loads the route's campaign, and enforces a required second factor.
 func (h Handlers) SignedIn(handle func(Request) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		r := Request{Context: c, ctx: c.Request().Context()}
@@ -54,7 +54,7 @@ func (h Handlers) SignedIn(handle func(Request) error) echo.HandlerFunc {
 	}
 }
 
-// Once carries a form out once, however often it is sent.
+// Once makes a form idempotent: see web.Site.Once.
 func (h Handlers) Once(handle func(Request) error) func(Request) error {
 	return func(r Request) error {
 		return h.Site.Once(r.Context, r.actor.ID, func(c echo.Context) error {
@@ -69,14 +69,15 @@ func allowTime(c echo.Context) {
 	const longestTask = 10 * time.Minute
 	connection, deadline := http.NewResponseController(c.Response()), time.Now().Add(longestTask)
 	// A writer without deadlines has nothing to lift.
-	_, _ = connection.SetReadDeadline(deadline), connection.SetWriteDeadline(deadline)
+	_ = connection.SetReadDeadline(deadline)
+	_ = connection.SetWriteDeadline(deadline)
 }
 
 func (r Request) page() pages.Page {
-	return pages.Page{Page: web.Page(r), Actor: r.actor, Notice: web.FlashOf(r).Key}
+	return pages.Page{Page: web.Page(r), Actor: r.actor, FlashKey: web.FlashOf(r).Key}
 }
 
-// pageAt is page for a POST that shows the page at another address.
+// pageAt is page for a POST whose response shows the page of another address.
 func (r Request) pageAt(address string) pages.Page {
 	page := r.page()
 	page.Address = address
@@ -86,7 +87,7 @@ func (r Request) pageAt(address string) pages.Page {
 // admin builds the addresses of the campaign's staff pages.
 func (r Request) admin() paths.StaffPages { return paths.Staff(r.campaign.Slug) }
 
-// done leads to a page that says what was done.
-func (r Request) done(address, notice string) error {
-	return web.RedirectWithFlash(r, address, web.Flash{Key: notice})
+// done redirects after a successful form, with the flash message of a key.
+func (r Request) done(address, flashKey string) error {
+	return web.RedirectWithFlash(r, address, web.Flash{Key: flashKey})
 }

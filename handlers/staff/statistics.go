@@ -58,7 +58,7 @@ func (h Handlers) ArrivalsPage(r Request) error {
 	return web.Render(r, pages.Arrivals(r.page(), statisticsForm(arrivals.Filter), schools, &arrivals))
 }
 
-// statisticsChoices returns the schools to choose from, and the chosen page.
+// statisticsChoices returns the schools that the actor may choose from, and the page number.
 func (h Handlers) statisticsChoices(r Request) ([]model.School, int, error) {
 	schools, err := h.Statistics.Schools(r.ctx, r.actor, r.campaign)
 	if err != nil {

@@ -6,7 +6,7 @@ import (
 	pages "daka/views/staff"
 )
 
-// Status shows the stores, the boards and the jobs.
+// Status shows the state of the stores, the backups, the boards and the jobs.
 func (h Handlers) Status(r Request) error {
 	boards, err := h.BoardUpdater.Statuses(r.ctx, r.actor)
 	if err != nil {
@@ -16,10 +16,11 @@ func (h Handlers) Status(r Request) error {
 	if err != nil {
 		return err
 	}
-	address, err := h.addressStatus(r)
+	backlog, err := h.Mailer.Backlog(r.ctx, r.actor)
 	if err != nil {
 		return err
 	}
+	address := pages.AddressStatus{Origin: h.Origin(r), Mails: h.Accounts.Mails, MailBacklog: backlog}
 	return web.Render(r, pages.StatusPage(r.page(), pages.Status{
 		Database: h.DatabaseName, Boards: h.BoardStoreName, Reachable: h.Rankings.Reachable(),
 		Campaigns: boards, Jobs: h.Jobs.Runs(), Backups: backups, Address: address, Now: h.Now(),

@@ -32,25 +32,31 @@ func (h Handlers) taskListPage(preview *tasks.Unconfirmed) pageLoader {
 			return nil, err
 		}
 		setAside, err := h.Tasks.SetAside(r.ctx, r.actor, r.campaign)
+		if err != nil {
+			return nil, err
+		}
 		return func(form views.Form) templ.Component {
 			return pages.TaskList(page, slices.Concat(days...), setAside, r.campaign.Today(h.Now()), form, preview)
-		}, err
+		}, nil
 	}
 }
 
 // TaskList shows the window's days with their tasks.
 func (h Handlers) TaskList(r Request) error { return r.showBlank(h.taskListPage(nil)) }
 
-// taskPage fills in the stored task, unless it is that form which was sent.
+// taskPage loads a task's form. It fills in the stored task, unless that form was just posted.
 func (h Handlers) taskPage(preview *tasks.Unconfirmed) pageLoader {
 	return func(r Request, page pages.Page) (formPage, error) {
 		task, err := h.Tasks.Open(r.ctx, r.actor, r.campaign, r.slot())
+		if err != nil {
+			return nil, err
+		}
 		return func(form views.Form) templ.Component {
 			if _, sent := form.Values["task_attempts"]; !sent {
 				form = form.Over(editconflict.Editing(tasks.FormOf(task)))
 			}
 			return pages.TaskForm(page, task, r.campaign.Today(h.Now()), form, preview)
-		}, err
+		}, nil
 	}
 }
 
@@ -74,7 +80,7 @@ func (h Handlers) SaveTask(r Request) error {
 	return r.done(r.admin().Tasks(), "task_saved")
 }
 
-// refuseTasks shows a form of tasks again: with the preview of a correction, or else with its errors.
+// refuseTasks shows a task form again: with the preview of a regrade, or else with its errors.
 func (r Request) refuseTasks(refusal error, load func(*tasks.Unconfirmed) pageLoader, address string) error {
 	preview, ok := errors.AsType[*tasks.Unconfirmed](refusal)
 	if !ok {
@@ -87,7 +93,7 @@ func (r Request) refuseTasks(refusal error, load func(*tasks.Unconfirmed) pageLo
 	return r.showPreview(refusal, page)
 }
 
-// RemoveTask takes away one task.
+// RemoveTask deletes one task.
 func (h Handlers) RemoveTask(r Request) error {
 	if err := h.Tasks.Clear(r.ctx, r.actor, r.campaign, r.slot()); err != nil {
 		return err
@@ -95,7 +101,7 @@ func (h Handlers) RemoveTask(r Request) error {
 	return r.done(r.admin().Tasks(), "task_removed")
 }
 
-// PreviewTask shows a day as a child would see it. Each look draws anew.
+// PreviewTask shows a day's task as a child would see it. Each request draws new questions from the pool.
 func (h Handlers) PreviewTask(r Request) error {
 	offer, err := h.Tasks.Preview(r.ctx, r.actor, r.campaign, r.slot(), rand.Int(), r.QueryParam("past") != "")
 	if err != nil {
@@ -118,7 +124,7 @@ func (h Handlers) TaskShares(r Request) error {
 	return web.Render(r, pages.TaskShares(r.page(), task, shares))
 }
 
-// ImportTasks takes tasks from a spreadsheet, and lists whatever it passed over.
+// ImportTasks imports tasks from a spreadsheet, and lists the rows and sheets that it skipped.
 func (h Handlers) ImportTasks(r Request) error {
 	content, err := sentTasks(r)
 	if err != nil {
@@ -129,7 +135,7 @@ func (h Handlers) ImportTasks(r Request) error {
 	switch {
 	case err != nil:
 		return r.refuseTasks(err, h.taskListPage, r.admin().Tasks())
-	case len(imported.Passed) > 0: // which is too much for a notice's cookie
+	case len(imported.Passed) > 0: // the list is too long for a flash cookie
 		return web.Render(r, pages.TasksImported(r.pageAt(r.admin().Tasks()), imported))
 	default:
 		return r.done(r.admin().Tasks(), "tasks_imported")
@@ -157,9 +163,12 @@ func (h Handlers) ExportTasks(r Request) error {
 	// As text, or Excel would turn an option such as 1/2 into a date.
 	return r.downloadForEditing("tasks", tasks.ExportColumns, func(out sheet.Writer) error {
 		rows, err := export(r.ctx, r.actor, r.campaign, func(column string) string { return page.T("column." + column) })
+		if err != nil {
+			return err
+		}
 		for _, row := range rows {
 			out.Row(row...)
 		}
-		return err
+		return nil
 	})
 }

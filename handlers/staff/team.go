@@ -15,7 +15,10 @@ func (h Handlers) loadTeam(r Request, page pages.Page) (formPage, error) {
 		return nil, err
 	}
 	districts, err := h.Rankings.Districts(r.ctx, r.campaign)
-	return func(form views.Form) templ.Component { return pages.Team(page, people, districts, form) }, err
+	if err != nil {
+		return nil, err
+	}
+	return func(form views.Form) templ.Component { return pages.Team(page, people, districts, form) }, nil
 }
 
 // Team lists a campaign's editors and observers.
@@ -27,7 +30,7 @@ type teamInvitationForm struct {
 	District string `form:"district"`
 }
 
-// InviteToCampaign invites one.
+// InviteToCampaign invites an editor or an observer.
 func (h Handlers) InviteToCampaign(r Request) error {
 	form, err := web.BindForm[teamInvitationForm](r)
 	if err != nil {
@@ -40,7 +43,7 @@ func (h Handlers) InviteToCampaign(r Request) error {
 	return h.handOver(r, handover, r.admin().Team())
 }
 
-// RemoveFromCampaign removes one.
+// RemoveFromCampaign takes a person's campaign role away.
 func (h Handlers) RemoveFromCampaign(r Request) error {
 	id, err := web.ID(r, "person")
 	if err != nil {

@@ -76,7 +76,7 @@ func (h Handlers) RemoveWebhook(r Request) error {
 // PingWebhook queues a test event.
 func (h Handlers) PingWebhook(r Request) error { return r.queueForWebhook(h.Webhooks.Ping) }
 
-// ResendFailedWebhooks queues again what an endpoint never got.
+// ResendFailedWebhooks queues an endpoint's failed deliveries again.
 func (h Handlers) ResendFailedWebhooks(r Request) error {
 	return r.queueForWebhook(h.Webhooks.ResendFailed)
 }

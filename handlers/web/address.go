@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
-// pageAddress returns an address at which a link can open the request's page.
+// pageAddress returns an address at which a GET shows the request's page. For a POST-only route, it is the page that held the form.
 func pageAddress(c echo.Context) string {
 	r := c.Request()
 	if r.Method == http.MethodPost && !opens(c, r.URL.Path) {
@@ -18,7 +18,7 @@ func pageAddress(c echo.Context) string {
 	return local(r.URL)
 }
 
-// originOfForm returns the page that the request came from, or else the nearest one above its own address.
+// originOfForm returns the referring page, or else the nearest page above the request's path.
 func originOfForm(c echo.Context) string {
 	r := c.Request()
 	if from, err := url.Parse(r.Referer()); err == nil && from.Host == r.Host && opens(c, from.Path) {
@@ -31,7 +31,7 @@ func originOfForm(c echo.Context) string {
 	return local(&url.URL{Path: above})
 }
 
-// local has one leading slash, which keeps a link from leading to another host.
+// local returns an address's path and query with exactly one leading slash, so that a link to it can't lead to another host.
 func local(address *url.URL) string { return "/" + strings.TrimLeft(address.RequestURI(), `/\`) }
 
 // opens reports whether a path answers GET.

@@ -10,34 +10,38 @@ import (
 	"daka/services/platform/problem"
 )
 
-// Period reads a period's name or alias, and returns the campaign's latest boards with it.
+// Period parses a period's name or alias (such as "daily"), and also returns the campaign's latest boards.
 func (s *Site) Period(c echo.Context, name string) (rankings.View, scoring.Period, error) {
 	campaign := Campaign(c)
-	// A wrong period is a 404 even while the boards are away.
+	// The period is parsed first, so that a wrong one is a 404 even while the boards are unavailable.
 	period, err := rankings.ParsePeriod(campaign, name, campaign.First)
 	if err != nil {
 		return rankings.View{}, period, err
 	}
 	view, err := s.Rankings.AwaitView(c.Request().Context(), campaign)
-	if err == nil && string(period.Span) == name {
+	if err != nil {
+		return view, period, err
+	}
+	if string(period.Span) == name {
 		period = period.Span.Around(view.Current())
 	}
-	return view, period, err
+	return view, period, nil
 }
 
-// Narrowed returns a query with the filters that options give, of those that its kind takes.
+// Narrowed adds the district, division and school filters to a query, and drops those that its board doesn't support.
 func Narrowed(query rankings.Query, option func(name string) string) (rankings.Query, error) {
 	query.District, query.Division = option("district"), option("division")
 	if text := option("school"); text != "" && query.Kind.Unit() == rankings.Class {
 		id, err := strconv.ParseInt(text, 10, 64)
-		if query.School = id; err != nil || id < 1 {
+		if err != nil || id < 1 {
 			return query, problem.New(problem.NotFound, "no_school")
 		}
+		query.School = id
 	}
 	return query.Fitted(), nil
 }
 
-// Query reads the route's :board and :period and the filters, and returns the campaign's latest boards with them.
+// Query parses the route's :board and :period and the query's filters, and also returns the campaign's latest boards.
 func (s *Site) Query(c echo.Context) (rankings.Query, rankings.View, error) {
 	kind, err := rankings.ParseKind(c.Param("board"))
 	if err != nil {
@@ -48,10 +52,13 @@ func (s *Site) Query(c echo.Context) (rankings.Query, rankings.View, error) {
 		return rankings.Query{}, view, err
 	}
 	query, err := Narrowed(rankings.Query{Kind: kind, Period: period}, c.QueryParam)
-	return Dated(c, view, query), view, err
+	if err != nil {
+		return query, view, err
+	}
+	return Dated(c, view, query), view, nil
 }
 
-// Dated gives a query the period that the route's alias stands for on its board.
+// Dated resolves a period alias in the route to the period that is current on the query's board.
 func Dated(c echo.Context, view rankings.View, query rankings.Query) rankings.Query {
 	if span := query.Period.Span; string(span) == c.Param("period") {
 		query.Period = span.Around(view.CurrentOn(query))
@@ -59,7 +66,7 @@ func Dated(c echo.Context, view rankings.View, query rankings.Query) rankings.Qu
 	return query
 }
 
-// Board returns the public board of Query, and the view that it is from.
+// Board returns the public board that the request asks for, and the view that it was read from.
 func (s *Site) Board(c echo.Context) (*rankings.Board, rankings.View, error) {
 	query, view, err := s.Query(c)
 	if err != nil {

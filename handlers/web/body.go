@@ -67,7 +67,7 @@ func LimitBody(c echo.Context, limit int64) error {
 	return nil
 }
 
-// BadBody says why a request's body couldn't be read.
+// BadBody turns an error from reading a request's body into a problem for the user.
 func BadBody(err error, limit int64) error {
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case errors.Is(err, os.ErrDeadlineExceeded):
@@ -83,7 +83,7 @@ func BadBody(err error, limit int64) error {
 	}
 }
 
-// ValidText reports whether both databases can store text.
+// ValidText reports whether both SQLite and PostgreSQL can store text: it must be UTF-8 without NUL.
 func ValidText(text string) bool { return utf8.ValidString(text) && !strings.Contains(text, "\x00") }
 
 func isText(values url.Values) bool {

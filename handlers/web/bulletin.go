@@ -10,7 +10,7 @@ import (
 	"daka/services/outcome/bulletin"
 )
 
-// Bulletin reads the route's :day, which may be a week too, and returns the campaign's latest boards with it.
+// Bulletin parses the route's :day, which may name a week, and also returns the campaign's latest boards.
 func (s *Site) Bulletin(c echo.Context) (rankings.View, scoring.Period, error) {
 	view, err := s.Rankings.AwaitView(c.Request().Context(), Campaign(c))
 	if err != nil {

@@ -18,7 +18,7 @@ import (
 
 const cacheBytes = 32 << 20
 
-// Asset is a reply that is made and compressed once, and sent to many.
+// Asset is a response that is rendered and compressed once, and then sent to many clients.
 type Asset struct {
 	contentType, etag []string
 	plain, packed     encoded
@@ -33,11 +33,11 @@ func encode(body []byte) encoded {
 	return encoded{body: body, length: []string{strconv.Itoa(len(body))}}
 }
 
-// NewAsset prepares a reply.
+// NewAsset compresses a body and computes its ETag.
 func NewAsset(contentType string, body []byte) *Asset {
 	var packed bytes.Buffer
 	writer := gzip.NewWriter(&packed)
-	_, _ = writer.Write(body) // a buffer takes everything
+	_, _ = writer.Write(body) // writing to a buffer can't fail
 	_ = writer.Close()
 	sum := sha256.Sum256(body)
 	// The tag is weak because it stands for both encodings.
@@ -59,12 +59,12 @@ func RenderedAsset(ctx context.Context, contentType string, page templ.Component
 	return NewAsset(contentType, body.Bytes()), nil
 }
 
-// Policy tells caches what they may do with an asset.
+// Policy holds the Cache-Control and Vary headers of an Asset.
 type Policy struct {
 	cacheControl, vary []string
 }
 
-// The policies of shared replies. A CDN asks for a board every other second.
+// The caching policies of public responses. A CDN may keep a board for two seconds.
 var (
 	PagePolicy       = Policy{cacheControl: []string{boardCaching}, vary: []string{"Accept-Encoding, Accept-Language, Cookie"}}
 	CookielessPolicy = Policy{cacheControl: []string{boardCaching}, vary: []string{"Accept-Encoding, Accept-Language"}}
@@ -77,8 +77,8 @@ var (
 
 const boardCaching = "public, max-age=0, s-maxage=2"
 
-// embedCaching has no s-maxage, which would forbid a CDN to serve anything stale (RFC 9111, 5.2.2.10).
-// With the patience of static/embed-frame.js, it bounds a withdrawn name's life at ten minutes.
+// embedCaching has no s-maxage, which would forbid a CDN to serve anything stale (RFC 9111, 5.2.2.10). Together with
+// patienceMillis in static/embed-frame.js, it keeps a withdrawn name on screen for ten minutes at most.
 const embedCaching = "public, max-age=2, stale-while-revalidate=10, stale-if-error=300"
 
 // Send answers with the asset, or with 304 if the client has it.
@@ -93,14 +93,15 @@ func (a *Asset) Send(c echo.Context, policy Policy) error {
 	}
 	content := a.plain
 	if acceptsGzip(r) {
-		content, header["Content-Encoding"] = a.packed, gzipEncoding
+		content = a.packed
+		header["Content-Encoding"] = gzipEncoding
 	}
 	header["Content-Type"], header["Content-Length"] = a.contentType, content.length
 	return writeWhole(c, content.body)
 }
 
-// Cache keeps public replies. Nothing personal may enter it. One with a child's public name must be
-// read with At, under the Version of its board or a NamedVersion.
+// Cache holds public responses, and never anything personal. A response with a child's public name must be read with At, under
+// its board's Version or a NamedVersion, so that a withdrawn name disappears.
 type Cache = cache.Cache[any, any, *Asset]
 
 // NewCache returns a cache of bounded size. Its keys must be made of validated values only.

@@ -45,7 +45,8 @@ func (k cookie[T]) read(c echo.Context) T {
 
 func (k cookie[T]) write(c echo.Context, value T) error {
 	session := sessions.NewSession(k.store, k.name)
-	session.Options, session.Values[valueKey] = k.store.Options, value
+	session.Options = k.store.Options
+	session.Values[valueKey] = value
 	if err := session.Save(c.Request(), c.Response()); err != nil {
 		return fmt.Errorf("write cookie %s: %w", k.name, err)
 	}

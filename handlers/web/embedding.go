@@ -36,13 +36,17 @@ func (s *Site) Embedding(
 		embedding.Accent = ""
 	}
 	query, err := Narrowed(rankings.Query{Kind: kind}, func(name string) string { return options[name] })
-	if err == nil {
-		query, err = s.Rankings.Resolve(ctx, campaign, query)
+	if err != nil {
+		return embedding, err
 	}
-	return embedding.Of(query), err
+	query, err = s.Rankings.Resolve(ctx, campaign, query)
+	if err != nil {
+		return embedding, err
+	}
+	return embedding.Of(query), nil
 }
 
-// EmbedLook validates the options that don't choose a board.
+// EmbedLook validates an embed's display options: rows, theme, accent, language and tabs.
 func EmbedLook(options map[string]string) (views.Embedding, error) {
 	var (
 		embedding views.Embedding
@@ -50,7 +54,8 @@ func EmbedLook(options map[string]string) (views.Embedding, error) {
 	)
 	if text := options["rows"]; text != "" {
 		rows, err := strconv.Atoi(text)
-		if embedding.Rows = rows; err != nil || rows < 1 || rows > views.MaxEmbedRows {
+		embedding.Rows = rows
+		if err != nil || rows < 1 || rows > views.MaxEmbedRows {
 			problems.Add(problem.InField("rows", "embed_rows", "Max", views.MaxEmbedRows))
 		}
 	}
@@ -63,13 +68,15 @@ func EmbedLook(options map[string]string) (views.Embedding, error) {
 	}
 	if text := options["accent"]; text != "" {
 		accent, ok := campaigns.ParseAccent(text)
-		if embedding.Accent = accent; !ok {
+		embedding.Accent = accent
+		if !ok {
 			problems.Add(problem.InField("accent", "embed_accent"))
 		}
 	}
 	if text := options["lang"]; text != "" {
 		locale, ok := views.Choose(text)
-		if embedding.Language = locale.Tag; !ok {
+		embedding.Language = locale.Tag
+		if !ok {
 			problems.Add(problem.InField("language", "embed_lang"))
 		}
 	}

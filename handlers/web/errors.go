@@ -27,7 +27,7 @@ var statuses = map[problem.Kind]int{
 	problem.Unavailable: http.StatusServiceUnavailable,
 }
 
-// statusClientLeft is nginx's. It keeps a reader who leaves out of the count of failures, and of successes.
+// statusClientLeft is nginx's status for a client that disconnected. Metrics count it as neither a failure nor a success.
 const statusClientLeft = 499
 
 var routerMessages = map[int]string{
@@ -90,7 +90,8 @@ func HandleError(err error, c echo.Context) {
 		title := cmp.Or(page.Optional("failure.status_"+strconv.Itoa(status)), page.T("failure.refused"))
 		failure := views.Failure
 		if asked.Under("/embed") {
-			if failure = views.EmbedFailure; status == http.StatusServiceUnavailable {
+			failure = views.EmbedFailure
+			if status == http.StatusServiceUnavailable {
 				header.Set("Refresh", "10") // an article's reader wouldn't think of reloading a frame
 			}
 		}
@@ -104,14 +105,14 @@ func HandleError(err error, c echo.Context) {
 	}
 }
 
-// LogFailure logs an unexpected error that a handler answers by itself.
+// LogFailure logs an unexpected error that a handler doesn't return to HandleError.
 func LogFailure(c echo.Context, err error) {
 	if !errors.Is(err, context.Canceled) {
 		slog.Error("request", "id", c.Response().Header().Get(echo.HeaderXRequestID), "route", c.Path(), "error", err)
 	}
 }
 
-// apiMessages replaces the advice that is meant for someone with a browser.
+// apiMessages replaces, in API errors, the messages that give advice meant for a browser's user.
 var apiMessages = map[string]string{"no_page": "error.api_no_route", "wrong_method": "error.api_wrong_method"}
 
 type problemReply struct {
@@ -123,7 +124,7 @@ type problemReply struct {
 	Detail string `json:"detail"`
 }
 
-// sendProblem answers as RFC 9457 describes.
+// sendProblem writes an RFC 9457 problem document.
 func sendProblem(c echo.Context, status int, locale *views.Locale, problems problem.List) error {
 	reasons := make([]string, len(problems))
 	for i, p := range problems {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -16,7 +17,7 @@ const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; 
 // longestHost is a DNS name and a port. Without --base-url, the host goes into links and QR codes.
 const longestHost = 253 + len(":65535")
 
-// Every reply starts as private and unframable. Handlers of public ones say otherwise.
+// safeHeaders make every response private and unframable. Handlers of public responses override them.
 var safeHeaders = http.Header{
 	"Content-Security-Policy": {contentPolicy + "'none'"},
 	"X-Frame-Options":         {"DENY"},
@@ -32,7 +33,7 @@ func Guard(baseURL string) (echo.MiddlewareFunc, error) {
 	if baseURL != "" {
 		// This keeps forms working behind a proxy that rewrites Host.
 		if err := protection.AddTrustedOrigin(baseURL); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("trusting the base URL: %w", err)
 		}
 	}
 	return func(next echo.HandlerFunc) echo.HandlerFunc {

@@ -23,8 +23,8 @@ import (
 // HasToken reports whether a posted form carries the token that views.Once puts in it.
 func HasToken(c echo.Context) bool { return c.Request().PostForm.Get(views.TokenField) != "" }
 
-// Once handles a parsed form so that a repeat gets the first outcome, and a stale one undoes nothing.
-// Only the same member of staff gets a reply again; staffID is 0 where nobody must be signed in.
+// Once makes a parsed form idempotent: a repeat gets the first response, and a stale form can't undo a newer edit. A stored
+// response is replayed only to the same staffID, which is 0 on routes that need no staff sign-in.
 func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) error {
 	request, response := c.Request(), c.Response()
 	defer c.SetRequest(request)
@@ -43,22 +43,27 @@ func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) erro
 		draft = &draftReply{out: response, mayStream: writing, outcome: outcome{Header: http.Header{}}}
 		plain := request.WithContext(ctx)
 		plain.Header = request.Header.Clone()
-		plain.Header.Del("Accept-Encoding") // a kept reply must suit any repeat
+		plain.Header.Del("Accept-Encoding") // a stored response must suit any client that repeats the form
 		c.SetRequest(plain)
 		c.SetResponse(echo.NewResponse(draft, c.Echo()))
 		defer c.SetResponse(response)
-		if err := handle(c); err != nil || draft.Status >= http.StatusBadRequest {
+		if err := handle(c); err != nil {
 			return nil, err
+		}
+		if draft.Status >= http.StatusBadRequest {
+			return nil, nil // a refusal isn't stored, so the form can be sent again
 		}
 		kept := draft.kept(children, s.Sessions.Children(c))
 		kept.SignOutMark = s.Sessions.SignOutMark(c)
 		return json.Marshal(kept)
 	})
 	switch {
-	case err != nil || response.Committed && earlier != nil:
+	case err != nil:
 		return err
+	case earlier != nil && response.Committed:
+		return nil
 	case earlier != nil:
-		c.Set(studentCookie, nil) // forgets what the discarded work made of it
+		c.Set(studentCookie, nil) // the discarded attempt may have changed the cached cookie
 		return s.replay(c, earlier)
 	default:
 		return draft.send()
@@ -76,7 +81,7 @@ func showAgain(ctx context.Context, c echo.Context, handle echo.HandlerFunc) err
 	return RenderStatus(c, statusOf(noToken), views.SendAgain(Page(c), noToken, local(request.URL), request.PostForm))
 }
 
-// formDigest covers all that was sent, so that a form which was changed after going back is a new one.
+// formDigest is the form's idempotency key. It covers all that was sent, so a form that was edited after going back counts as new.
 func formDigest(r *http.Request, staffID int64) (string, error) {
 	sum := sha256.New()
 	fmt.Fprintln(sum, staffID, r.URL.RequestURI(), r.PostForm.Encode())
@@ -88,28 +93,29 @@ func formDigest(r *http.Request, staffID int64) (string, error) {
 			}
 			fmt.Fprintf(sum, "%q %d\n", field, header.Size)
 			_, err = io.Copy(sum, file)
-			if _ = file.Close(); err != nil {
-				return "", err
+			_ = file.Close()
+			if err != nil {
+				return "", fmt.Errorf("reading the file in field %s: %w", field, err)
 			}
 		}
 	}
 	return string(sum.Sum(nil)), nil
 }
 
-// outcome is a reply as it is kept. It names the children who came and went in place of their cookie,
-// which would undo a sibling's later sign-in.
+// outcome is a stored response. It lists the children who were signed in and out instead of the student cookie, because
+// replaying that cookie would undo a sibling's later sign-in. Its field names are stored.
 type outcome struct {
 	Status              int
 	Header              http.Header
 	Body                []byte
 	SignedIn, SignedOut []Child
-	SignOutMark         string // the device's, when the form was first sent
+	SignOutMark         string // the device's mark when the form was first sent
 }
 
 func (s *Site) replay(c echo.Context, kept []byte) error {
 	var first outcome
 	if err := json.Unmarshal(kept, &first); err != nil {
-		return err
+		return fmt.Errorf("decoding the stored reply: %w", err)
 	}
 	if s.Sessions.SignedOutSince(c, first.SignOutMark) { // the Back button mustn't undo a sign-out
 		first.SignedIn = nil
@@ -137,7 +143,7 @@ func (o outcome) writeHead(out *echo.Response) {
 	out.WriteHeader(o.Status)
 }
 
-// draftReply holds a reply back until it is known to be the first. One that shows progress goes out as it is flushed.
+// draftReply buffers a response until the request is known not to be a repeat. A progress page is streamed as it is flushed.
 type draftReply struct {
 	outcome
 	out       *echo.Response
@@ -154,7 +160,7 @@ func (d *draftReply) Write(part []byte) (int, error) {
 	return len(part), nil
 }
 
-// Flush hides a sender's leaving, since a repeat needs the whole page.
+// Flush ignores a disconnected client, because the whole page must still be stored for a repeat.
 func (d *draftReply) Flush() {
 	if d.mayStream() && d.send() == nil {
 		d.out.Flush()

@@ -10,8 +10,8 @@ import (
 
 const originKey = "origin"
 
-// Origin returns the site's public address, or else the one that this request came to.
-// It is the only source of whole addresses, so the request's page then warns if families can't reach this one.
+// Origin returns the configured base URL, or else the request's scheme and host. All absolute addresses must come from it:
+// calling it makes the page warn staff if families can't reach that origin.
 func (s *Site) Origin(c echo.Context) string {
 	s.WarnIfUnreachable(c)
 	return s.origin(c)

@@ -1,4 +1,4 @@
-// Package web is the HTTP plumbing that all handlers share.
+// Package web is the HTTP plumbing that all handlers share: cookies, forms, rendering, caching and error pages. Start at Site.
 package web
 
 import (
@@ -20,7 +20,7 @@ const (
 	languageMaxAge = 365 * 24 * 60 * 60
 )
 
-// Site is what handlers are made from.
+// Site holds the services, cookies and caches that all handlers share.
 type Site struct {
 	Services
 	Sessions *Sessions
@@ -30,7 +30,7 @@ type Site struct {
 	BaseURL string
 }
 
-// Attach is middleware that lets any page of the request, even an error's, show the site's settings.
+// Attach is middleware that stores the Site in the request, so that even an error page can show the site's settings.
 func (s *Site) Attach(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		c.Set(siteKey, s)
@@ -56,7 +56,7 @@ func (s *Site) WithCampaign(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// SetCampaign makes the request one about a campaign.
+// SetCampaign sets the campaign that Campaign and Page return for this request.
 func SetCampaign(c echo.Context, campaign *model.Campaign) { c.Set(campaignKey, campaign) }
 
 // Campaign returns the request's campaign, or nil.
@@ -65,7 +65,7 @@ func Campaign(c echo.Context) *model.Campaign {
 	return campaign
 }
 
-// Locale returns the language that ?lang names, or else a cookie, or else the browser.
+// Locale returns the request's language: from ?lang, or else the language cookie, or else Accept-Language.
 func Locale(c echo.Context) *views.Locale {
 	locale, _ := AskedLocale(c)
 	return locale
@@ -107,7 +107,7 @@ func RememberLanguage(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// Page describes the request to a template.
+// Page returns what templates need to know about the request.
 func Page(c echo.Context) views.Page {
 	page := views.Page{Locale: Locale(c), Address: pageAddress(c), Campaign: Campaign(c)}
 	page.AfterForm = c.Request().Method == http.MethodPost
@@ -133,7 +133,7 @@ func PageAt(c echo.Context, address string) views.Page {
 	return page
 }
 
-// Personal reports whether the request's page says something that other readers mustn't get.
+// Personal reports whether the request's page has a flash or names a child, and so must not be shared through a cache.
 func Personal(c echo.Context) bool { return FlashOf(c).Key != "" || c.Get(childQueryKey) != nil }
 
 // ID reads a route's numeric parameter.
@@ -145,5 +145,5 @@ func ID(c echo.Context, name string) (int64, error) {
 	return id, nil
 }
 
-// Redirect sends the browser on with a GET.
+// Redirect answers with 303 See Other.
 func Redirect(c echo.Context, address string) error { return c.Redirect(http.StatusSeeOther, address) }

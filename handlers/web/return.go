@@ -11,10 +11,10 @@ import (
 	"daka/services/platform/paths"
 )
 
-// download matches the addresses that send a file, and so would leave the sign-in page standing.
+// download matches the addresses that send a file. Returning to one after signing in would leave the sign-in page on screen.
 var download = regexp.MustCompile(`/export\b|/template\b|/winners\b|\.json\b`)
 
-// ComeBack notes the page of a request that must wait for a sign-in or a consent, with any fields to fill in there.
+// ComeBack remembers the page to return to after a sign-in or a consent, with any form values to restore there.
 func (s *Site) ComeBack(c echo.Context, kept map[string]string) {
 	address := pageAddress(c)
 	if download.MatchString(address) {
@@ -29,7 +29,7 @@ func (s *Site) ComeBack(c echo.Context, kept map[string]string) {
 	}
 }
 
-// AskToSignIn leads to the sign-in page, which says why, and from there back to the request's page.
+// AskToSignIn redirects to the sign-in page with a flash that says why, and remembers the page to return to.
 func (s *Site) AskToSignIn(c echo.Context, kept map[string]string) error {
 	path := c.Request().URL.Path
 	address, wasSignedIn := paths.SignIn, s.Sessions.hasChildOf(c)
@@ -38,7 +38,7 @@ func (s *Site) AskToSignIn(c echo.Context, kept map[string]string) error {
 	}
 	reason := "sign_in_first"
 	switch {
-	case strings.Contains(path, paths.SignOut): // which they now are, but their siblings aren't yet
+	case strings.Contains(path, paths.SignOut): // this child is signed out already, but their siblings may not be
 		if address == paths.SignIn {
 			s.Sessions.SignOutAll(c)
 		}
@@ -54,7 +54,7 @@ func (s *Site) AskToSignIn(c echo.Context, kept map[string]string) error {
 	return RedirectWithFlash(c, address, Flash{Key: reason})
 }
 
-// Return takes the address and the fields that ComeBack noted. The address is empty if there is none.
+// Return returns and forgets what ComeBack remembered. The address is empty if there is nothing.
 func (s *Site) Return(c echo.Context) (address string, kept map[string]string) {
 	noted := s.Sessions.returns.read(c)
 	if noted.Address != "" {
@@ -63,7 +63,7 @@ func (s *Site) Return(c echo.Context) (address string, kept map[string]string) {
 	return noted.Address, noted.Kept
 }
 
-// ReturnsTo reports whether the address that ComeBack noted is one of a campaign's pages.
+// ReturnsTo reports whether the address that ComeBack remembered belongs to a campaign.
 func (s *Site) ReturnsTo(c echo.Context, campaign *model.Campaign) bool {
 	return strings.HasPrefix(s.Sessions.returns.read(c).Address, paths.Campaign(campaign.Slug).Front()+"/")
 }

@@ -23,7 +23,7 @@ type Services struct {
 	Students    *students.Service
 }
 
-// ServicesOf picks them from an open installation.
+// ServicesOf picks the Services from an App.
 func ServicesOf(app *services.App) Services {
 	return Services{
 		Catalog:     app.Catalog,

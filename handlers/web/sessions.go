@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// MaxChildren is how many a device keeps: those who were chosen or signed in last.
+	// MaxChildren is how many signed-in children a device keeps. The least recently used one makes room.
 	MaxChildren = 8
 
 	studentCookie = "daka_student"
@@ -29,7 +29,7 @@ type Sessions struct {
 	secure                               bool
 }
 
-// NewSessions returns cookies that are sent only over HTTPS if secure.
+// NewSessions returns the site's cookies. With secure, browsers send them over HTTPS only.
 func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 	const day = 24 * time.Hour
 	return &Sessions{
@@ -49,7 +49,7 @@ type Child struct {
 	CampaignID, ID, Version int64
 }
 
-// Children returns the students who are signed in on this device, the one who was chosen last first.
+// Children returns the students who are signed in on this device, the most recently chosen first.
 func (s *Sessions) Children(c echo.Context) []Child {
 	var children []Child
 	for numbers := s.students.read(c); len(numbers) >= 3; numbers = numbers[3:] {
@@ -62,12 +62,12 @@ func (s *Sessions) holds(c echo.Context, id int64) bool {
 	return slices.ContainsFunc(s.Children(c), func(child Child) bool { return child.ID == id })
 }
 
-// ChildOf returns a student as a device remembers them.
+// ChildOf returns the cookie entry for a student.
 func ChildOf(student model.Student) Child {
 	return Child{CampaignID: student.CampaignID, ID: student.ID, Version: student.SessionVersion}
 }
 
-// replaceChild puts another record of the same child in a sign-in's place.
+// replaceChild swaps a cookie entry for another record of the same child.
 func (s *Sessions) replaceChild(c echo.Context, was Child, student model.Student) error {
 	if student.ID == was.ID {
 		return nil
@@ -143,7 +143,7 @@ func (s *Sessions) SetPendingStaff(c echo.Context, session accounts.Session, now
 	return s.pendingStaff.write(c, []int64{session.StaffID, session.Version, now.Add(stepLifetime).Unix()})
 }
 
-// PendingStaff returns that sign-in, which is zero if there is none.
+// PendingStaff returns the sign-in that awaits its second factor, which is zero if there is none.
 func (s *Sessions) PendingStaff(c echo.Context, now time.Time) accounts.Session {
 	if numbers := s.pendingStaff.read(c); len(numbers) == 3 && now.Unix() < numbers[2] {
 		return accounts.Session{StaffID: numbers[0], Version: numbers[1], Pending: true}

@@ -30,14 +30,15 @@ func (s *Sessions) SignedOutSince(c echo.Context, mark string) bool {
 	return current != "" && current != mark
 }
 
-// SignOutAll leaves nothing of any family on this device. It needs no database.
+// SignOutAll removes every family's cookies from this device. It needs no database.
 func (s *Sessions) SignOutAll(c echo.Context) {
 	s.students.remove(c)
 	s.readers.remove(c)
 	s.ForgetSteps(c)
 }
 
-// ForgetSteps drops what a child who was signed out may have left half done: a scanned slip, kept answers and open pages.
+// ForgetSteps drops what a signed-out child may have left half done (a scanned slip, kept answers), and renews the sign-out
+// mark, which closes their open pages.
 func (s *Sessions) ForgetSteps(c echo.Context) {
 	s.returns.remove(c)
 	s.flashes.remove(c)

@@ -14,8 +14,8 @@ import (
 
 const childQueryKey = "child query"
 
-// KeepChoice is middleware that makes the child whom a page's ?student names the device's chosen one,
-// so that addresses without it lead to them too.
+// KeepChoice is middleware that makes the child in ?student the device's chosen child, so that addresses without ?student show
+// that child too.
 func (s *Site) KeepChoice(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if named := c.QueryParam("student"); named != "" && c.Request().Method == echo.GET {
@@ -34,38 +34,46 @@ func (s *Site) KeepChoice(next echo.HandlerFunc) echo.HandlerFunc {
 //
 // Siblings share a phone, so pages and forms name their child in the field "student". If that
 // child isn't signed in, nobody is: a stale tab must not act for a brother or sister.
-// The page's links then name them too, since another tab may choose another child.
+// The page's links then name the child too, since another tab may choose another child.
 func (s *Site) Student(c echo.Context) (model.Student, error) {
 	campaignID := Campaign(c).ID
 	named, err := s.namedChild(c)
 	if err != nil {
 		return model.Student{}, err
 	}
+	// A page may fall back on a sibling, but a change may not.
+	reading := c.Request().Method == echo.GET || c.Request().Method == echo.HEAD
 	for _, child := range s.Sessions.Children(c) {
 		here := child.CampaignID == campaignID
 		if here && named != "" && named != views.ID(child.ID) {
 			continue
 		}
 		student, err := s.resumeIn(c, child, campaignID)
-		if !here && (problem.Is(err, problem.SignedOut) || err == nil && named != "" && named != views.ID(student.ID)) {
+		if problem.Is(err, problem.SignedOut) && (reading || !here) {
 			continue
 		}
-		if err == nil {
-			err = s.settleOn(c, child, student)
+		if err != nil {
+			return model.Student{}, err
 		}
-		if err == nil && len(s.Sessions.Children(c)) > 1 {
+		if !here && named != "" && named != views.ID(student.ID) {
+			continue
+		}
+		err = s.settleOn(c, child, student)
+		if problem.Is(err, problem.SignedOut) && reading {
+			continue
+		}
+		if err != nil {
+			return model.Student{}, err
+		}
+		if len(s.Sessions.Children(c)) > 1 {
 			c.Set(childQueryKey, "student="+views.ID(student.ID))
 		}
-		// A page may fall back on a sibling, but a change may not.
-		reading := c.Request().Method == echo.GET || c.Request().Method == echo.HEAD
-		if !problem.Is(err, problem.SignedOut) || !reading {
-			return student, err
-		}
+		return student, nil
 	}
 	return model.Student{}, problem.New(problem.SignedOut, "signed_out")
 }
 
-// StudentID is Student for a read that needs nothing else of them. It may be a second late in hearing of a revocation.
+// StudentID is a faster Student for reads that need only the ID. It may notice a revoked sign-in up to a second late.
 func (s *Site) StudentID(c echo.Context) (int64, error) {
 	if children := s.Sessions.Children(c); len(children) > 0 && children[0].CampaignID == Campaign(c).ID {
 		chosen, named := children[0], c.QueryParam("student")
@@ -78,22 +86,28 @@ func (s *Site) StudentID(c echo.Context) (int64, error) {
 	return student.ID, err
 }
 
-// resumeIn returns the record that a sign-in's child has in one campaign.
+// resumeIn returns a signed-in child's record in one campaign, which may differ from the campaign that they signed in to.
 func (s *Site) resumeIn(c echo.Context, child Child, campaignID int64) (model.Student, error) {
 	ctx := c.Request().Context()
 	student, err := s.Students.Resume(ctx, child.ID, child.Version)
-	if err != nil || student.CampaignID == campaignID {
-		return student, err
+	if err != nil {
+		return model.Student{}, err
+	}
+	if student.CampaignID == campaignID {
+		return student, nil
 	}
 	places, err := s.Students.Places(ctx, student.ChildID)
-	place, enrolled := places.In(campaignID)
-	if err == nil && !enrolled {
-		err = problem.New(problem.SignedOut, "signed_out")
+	if err != nil {
+		return model.Student{}, err
 	}
-	return place.Student, err
+	place, enrolled := places.In(campaignID)
+	if !enrolled {
+		return model.Student{}, problem.New(problem.SignedOut, "signed_out")
+	}
+	return place.Student, nil
 }
 
-// settleOn has the device remember the record that it is using, which spares its next request the search.
+// settleOn stores the record in use in the cookie, so that the next request needn't search the child's campaigns.
 func (s *Site) settleOn(c echo.Context, was Child, student model.Student) error {
 	if was.ID == student.ID {
 		return nil
@@ -112,13 +126,16 @@ func (s *Site) namedChild(c echo.Context) (string, error) {
 		return named, nil
 	}
 	successor, err := s.Students.Successor(c.Request().Context(), id)
-	if successor != 0 {
-		named = views.ID(successor)
+	if err != nil {
+		return "", err
 	}
-	return named, err
+	if successor != 0 {
+		return views.ID(successor), nil
+	}
+	return named, nil
 }
 
-// Resume returns the student of one of the device's sign-ins. If that record is gone, the device learns of one that remains.
+// Resume returns the student of a cookie entry. If that record is gone, the cookie is updated to another record of the same child.
 func (s *Site) Resume(c echo.Context, child Child) (model.Student, error) {
 	student, err := s.Students.Resume(c.Request().Context(), child.ID, child.Version)
 	if err != nil {
@@ -127,13 +144,16 @@ func (s *Site) Resume(c echo.Context, child Child) (model.Student, error) {
 	return student, s.Sessions.replaceChild(c, child, student)
 }
 
-// WaitingRewards warns that deleting a student would cancel claims. It is empty if they have nothing to pick up.
+// WaitingRewards returns a warning that deleting a student cancels their claims. It is empty if they have nothing to pick up.
 func (s *Site) WaitingRewards(c echo.Context, student model.Student) (string, error) {
 	campaign, err := s.Catalog.ByID(c.Request().Context(), student.CampaignID)
 	if err != nil {
 		return "", err
 	}
 	shelf, err := s.Rewards.Shelf(c.Request().Context(), campaign, student)
+	if err != nil {
+		return "", err
+	}
 	var titles []string
 	for _, claim := range shelf.Claims {
 		if claim.Status == model.ClaimWaiting {
@@ -141,17 +161,17 @@ func (s *Site) WaitingRewards(c echo.Context, student model.Student) (string, er
 		}
 	}
 	if len(titles) == 0 {
-		return "", err
+		return "", nil
 	}
 	locale := Locale(c)
-	return locale.T("claim.lost_by_deletion", "Count", len(titles), "Titles", strings.Join(titles, locale.T("format.list_separator"))), err
+	return locale.T("claim.lost_by_deletion", "Count", len(titles), "Titles", strings.Join(titles, locale.T("format.list_separator"))), nil
 }
 
 // SignOutChild signs one child out on this device, by the id of any of their records.
 func (s *Site) SignOutChild(c echo.Context, id int64) error {
 	ctx := c.Request().Context()
 	aliases, err := s.Students.Aliases(ctx, id)
-	if err != nil && !s.Sessions.holds(c, id) { // signing out must work while the database is away
+	if err != nil && !s.Sessions.holds(c, id) { // signing out must work while the database is down
 		return err
 	}
 	return s.Sessions.setChildren(c, slices.DeleteFunc(s.Sessions.childrenBut(c, id), func(child Child) bool {

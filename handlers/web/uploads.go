@@ -22,7 +22,7 @@ var (
 	errNoRoom  = errors.New("other uploads fill the memory")
 )
 
-// upload is a body that takes room as its bytes arrive. What it only announces costs nobody anything.
+// upload is a request body that reserves memory as its bytes arrive, so a large Content-Length alone reserves nothing.
 type upload struct {
 	io.ReadCloser
 	room        *semaphore.Weighted
@@ -49,7 +49,7 @@ func (u *upload) Read(part []byte) (int, error) {
 	return count, err
 }
 
-// arrived stops the watch for a stall, which would otherwise cancel the request while it is worked on.
+// arrived stops the stall timer, which would otherwise cancel the request while it is being handled.
 func (u *upload) arrived() { u.stall.Stop() }
 
 func (u *upload) release() { u.room.Release(u.taken) }

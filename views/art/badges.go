@@ -6,7 +6,7 @@ import (
 	"daka/services/domain/model"
 )
 
-// motifs are strokes within the middle of a square of 64.
+// motifs holds each motif's SVG strokes, drawn in the middle of a 64 by 64 square.
 var motifs = map[string]string{
 	"sprout":   "M32 47V31M32 35C24 35 19 30 19 23C27 23 32 27 32 35M32 31C32 23 37 18 45 19C45 26 41 31 32 31M24 47H40",
 	"leaf":     "M21 43C17 28 28 19 45 19C45 36 36 46 21 43M18 46L38 26M27 37V30M31 33H38",
@@ -33,7 +33,7 @@ var motifs = map[string]string{
 		"L27 39L24 47L33 37Q38 41 40 47Q43 38 40 30Q44 27 44 25Z",
 }
 
-// frames tell the measures apart.
+// frames holds a badge's outline for each measure.
 var frames = map[string]string{
 	badges.Days:    "M32 2a30 30 0 1 0 .1 0Z",
 	badges.Run:     "M11 4H53Q60 4 60 11V53Q60 60 53 60H11Q4 60 4 53V11Q4 4 11 4Z",

@@ -11,7 +11,7 @@ import (
 // Picture names a growing picture.
 type Picture string
 
-// A tree's stage is a number of days. That of the others is a percentage.
+// The pictures. A tree's stage is a number of days, and every other picture's stage is a percentage.
 const (
 	Tree     Picture = "tree"
 	Lanterns Picture = "lanterns"
@@ -85,7 +85,7 @@ func (c *canvas) flower(x, y, size float64, petals int) {
 	c.line(gold, size*1.1, "M%.1f %.1fh.1", x, y)
 }
 
-// reached returns how many of some parts a percentage fills. The last waits for the goal itself.
+// reached returns how many of the parts a percentage fills. The last part is filled only at 100%.
 func reached(percent, parts int) int {
 	if percent == 100 {
 		return parts

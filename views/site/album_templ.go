@@ -18,7 +18,7 @@ import (
 	"daka/views/art"
 )
 
-// childsPage frames a page that belongs below a child's own.
+// childsPage is the layout of a subpage of a child's own page.
 func childsPage(p views.Page, student model.Student, title string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -133,7 +133,7 @@ func earnedToday(me *Me) []badges.Held {
 	return fresh[:min(len(fresh), most)]
 }
 
-// nextBadge shows what today has brought, and the next thing within reach.
+// nextBadge shows the badges earned today, and the next one within reach.
 func nextBadge(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -337,8 +337,8 @@ func tree(p views.Page, me *Me) templ.Component {
 	})
 }
 
-// treasures leads to all that a child keeps.
-func treasures(p views.Page, me *Me) templ.Component {
+// collectionLinks links to a child's collections, such as their badges and books.
+func collectionLinks(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -551,7 +551,7 @@ func treasures(p views.Page, me *Me) templ.Component {
 	})
 }
 
-// AlbumPage shows a child's badges. One for returning stays out of sight until it is in reach.
+// AlbumPage shows a child's badges. The badge for coming back after a break stays hidden until it is within reach.
 func AlbumPage(p views.Page, me Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -52,7 +52,7 @@ func variant(p views.Page, board *rankings.Board, change func(*rankings.Query)) 
 	query := board.Query
 	change(&query)
 	if query.Kind.Hidden(p.Campaign) != nil {
-		query.District, query.School = "", 0 // it is that of the reader's school
+		query.District, query.School = "", 0 // the board is always of the reader's own school
 	}
 	// The alias of a current period stays right when the link is shared.
 	if query.Period == query.Period.Span.Around(board.Current) {
@@ -61,7 +61,7 @@ func variant(p views.Page, board *rankings.Board, change func(*rankings.Query)) 
 	return boardLink(p, query, query.Period.String())
 }
 
-// joined puts a dot between those of some texts that aren't empty.
+// joined joins the texts that aren't empty with a dot.
 func joined(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), " · ")
 }
@@ -70,7 +70,7 @@ func boardTitle(p views.Page, board *rankings.Board) string {
 	return joined(cmp.Or(board.SchoolName, board.District), board.Division, p.T("board."+string(board.Kind)), p.Period(board.Period))
 }
 
-// kindsFor lists the boards that a reader can open. A signed-in one also has their school's classes.
+// kindsFor lists the boards that a reader can open. A signed-in student can also open the board of their school's classes.
 func kindsFor(p views.Page, board *rankings.Board, signedIn bool) []rankings.Kind {
 	public := rankings.PublicKinds(p.Campaign, board.Districts)
 	return slices.DeleteFunc(rankings.Kinds(), func(kind rankings.Kind) bool {
@@ -79,7 +79,7 @@ func kindsFor(p views.Page, board *rankings.Board, signedIn bool) []rankings.Kin
 	})
 }
 
-// BoardPage is a board. With own, it is personal.
+// BoardPage shows a board. own is nil on the public, cached page.
 func BoardPage(p views.Page, board *rankings.Board, own *Own) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

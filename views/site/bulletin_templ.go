@@ -193,7 +193,7 @@ func storyBody(p views.Page, b bulletin.Bulletin, story views.Story) templ.Compo
 	})
 }
 
-// BulletinPage tells a day's or a week's story, and leads to the others that are published.
+// BulletinPage shows a day's or a week's bulletin, with links to the other published ones.
 func BulletinPage(p views.Page, b bulletin.Bulletin, days, weeks []scoring.Period) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -358,9 +358,9 @@ func BulletinPage(p views.Page, b bulletin.Bulletin, days, weeks []scoring.Perio
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var18 string
-			templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(static.URL("desk.js")).ResolveURL(ctx)
+			templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(static.URL("admin.js")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/bulletin.templ`, Line: 85, Col: 37}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/bulletin.templ`, Line: 85, Col: 38}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var18)
 			if templ_7745c5c3_Err != nil {
@@ -524,7 +524,7 @@ func NoBulletinPage(p views.Page) templ.Component {
 	})
 }
 
-// BulletinEmbed is a bulletin for another site's iframe, or with nil a note that it is yet to come.
+// BulletinEmbed is a bulletin for another site's iframe. If b is nil, it says that the bulletin is yet to come.
 func BulletinEmbed(p views.Page, embedding views.Embedding, b *bulletin.Bulletin, phase scoring.Phase) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -23,7 +23,7 @@ import (
 
 const daysPerWeek = 7
 
-// statusOn also knows the excused days that are still to come.
+// statusOn returns a day's status in the calendar, including excused days that are still to come.
 func statusOn(p views.Page, history scoring.History, day, firstDay civil.Day) scoring.DayStatus {
 	result, known := history.On(day)
 	switch {
@@ -48,7 +48,7 @@ func (me *Me) firstDay(p views.Page) civil.Day {
 	return first
 }
 
-// dayLabel names the month where one begins.
+// dayLabel returns a day's label in the calendar, with the month where one begins.
 func dayLabel(p views.Page, day civil.Day) string {
 	if date := day.Date(); date.Day() == 1 {
 		return date.Format(p.T("format.short_month"))

@@ -22,26 +22,26 @@ import (
 	"daka/views"
 )
 
-func honourTitle(p views.Page, honour results.CertificateText) string {
-	if honour.ForOrganiser() {
-		return p.T("certificate." + honour.Board)
+func certificateTitle(p views.Page, award results.CertificateText) string {
+	if award.ForOrganiser() {
+		return p.T("certificate." + award.Board)
 	}
-	return joined(honour.Within(p.Campaign), cmp.Or(honour.Award, p.T("certificate.finisher")))
+	return joined(award.Within(p.Campaign), cmp.Or(award.Award, p.T("certificate.finisher")))
 }
 
-// honourPlace returns the school and class under a holder's name, unless they are the holder.
-func honourPlace(honour results.CertificateText) string {
+// holderPlace returns the school and class to print under a certificate's holder, unless the holder is that school or class.
+func holderPlace(award results.CertificateText) string {
 	switch {
-	case honour.Name != "":
-		return honour.School + " " + honour.Class
-	case honour.Label != "":
-		return honour.School
+	case award.Name != "":
+		return award.School + " " + award.Class
+	case award.Label != "":
+		return award.School
 	default:
 		return ""
 	}
 }
 
-func honourRecord(p views.Page, h results.CertificateText) string {
+func certificateRecord(p views.Page, h results.CertificateText) string {
 	kind, within := rankings.ParseAwardBoard(h.Board).Kind, h.Within(p.Campaign)
 	switch score := ScoreWords(p, kind, h.Score); {
 	case h.ForOrganiser():
@@ -68,7 +68,7 @@ func keepsakeBeside(p views.Page, ownPage string) string {
 }
 
 // Certificates prints one certificate to a sheet of A4.
-func Certificates(p views.Page, honours []results.CertificateText, origin, back string) templ.Component {
+func Certificates(p views.Page, awards []results.CertificateText, origin, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -115,9 +115,9 @@ func Certificates(p views.Page, honours []results.CertificateText, origin, back 
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var3 string
-		templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(static.URL("desk.js")).ResolveURL(ctx)
+		templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(static.URL("admin.js")).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 68, Col: 38}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 68, Col: 39}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 		if templ_7745c5c3_Err != nil {
@@ -162,9 +162,9 @@ func Certificates(p views.Page, honours []results.CertificateText, origin, back 
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var6 string
-		templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("certificate.count", "Count", len(honours)))
+		templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("certificate.count", "Count", len(awards)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 74, Col: 80}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 74, Col: 79}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 		if templ_7745c5c3_Err != nil {
@@ -178,7 +178,7 @@ func Certificates(p views.Page, honours []results.CertificateText, origin, back 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.Under(p.Paths().Me()) && len(honours) > 0 {
+		if p.Under(p.Paths().Me()) && len(awards) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<a id=\"keepsake\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -218,13 +218,13 @@ func Certificates(p views.Page, honours []results.CertificateText, origin, back 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, honour := range honours {
-			templ_7745c5c3_Err = certificate(p, honour, origin+p.Paths().VerifyCertificate(honour.Token)).Render(ctx, templ_7745c5c3_Buffer)
+		for _, award := range awards {
+			templ_7745c5c3_Err = certificate(p, award, origin+p.Paths().VerifyCertificate(award.Token)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if len(honours) == 0 {
+		if len(awards) == 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<p class=\"empty\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -252,10 +252,10 @@ func Certificates(p views.Page, honours []results.CertificateText, origin, back 
 }
 
 // certificateTextLength chooses among the sizes of results.css, so that a certificate fits one sheet. Larger type weighs more.
-func certificateTextLength(p views.Page, honour results.CertificateText) string {
+func certificateTextLength(p views.Page, award results.CertificateText) string {
 	count := utf8.RuneCountInString
-	length := count(p.Campaign.Title+honourPlace(honour)) + 2*count(honourTitle(p, honour)) +
-		3*count(honour.Holder())
+	length := count(p.Campaign.Title+holderPlace(award)) + 2*count(certificateTitle(p, award)) +
+		3*count(award.Holder())
 	for _, backer := range p.Campaign.Branding.Backers {
 		length += count(backer.Name) / 2
 	}
@@ -265,7 +265,7 @@ func certificateTextLength(p views.Page, honour results.CertificateText) string 
 	return "long"
 }
 
-func certificate(p views.Page, honour results.CertificateText, address string) templ.Component {
+func certificate(p views.Page, award results.CertificateText, address string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -287,9 +287,9 @@ func certificate(p views.Page, honour results.CertificateText, address string) t
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var11 string
-		templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(certificateTextLength(p, honour)).Resolve(ctx)
+		templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(certificateTextLength(p, award)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 108, Col: 74}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 108, Col: 73}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 		if templ_7745c5c3_Err != nil {
@@ -339,9 +339,9 @@ func certificate(p views.Page, honour results.CertificateText, address string) t
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var15 string
-		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(honour.Holder())
+		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(award.Holder())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 115, Col: 48}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 115, Col: 47}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 		if templ_7745c5c3_Err != nil {
@@ -351,7 +351,7 @@ func certificate(p views.Page, honour results.CertificateText, address string) t
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if place := honourPlace(honour); place != "" {
+		if place := holderPlace(award); place != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -370,7 +370,7 @@ func certificate(p views.Page, honour results.CertificateText, address string) t
 				return templ_7745c5c3_Err
 			}
 		}
-		if honour.ForOrganiser() {
+		if award.ForOrganiser() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "<p class=\"certificate-blank\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -394,9 +394,9 @@ func certificate(p views.Page, honour results.CertificateText, address string) t
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var18 string
-		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(honourTitle(p, honour))
+		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(certificateTitle(p, award))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 122, Col: 56}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 122, Col: 60}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 		if templ_7745c5c3_Err != nil {
@@ -407,9 +407,9 @@ func certificate(p views.Page, honour results.CertificateText, address string) t
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var19 string
-		templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(honourRecord(p, honour))
+		templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(certificateRecord(p, award))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 123, Col: 31}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 123, Col: 35}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 		if templ_7745c5c3_Err != nil {
@@ -522,7 +522,7 @@ func Verification(p views.Page, verified results.Verified) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		honour := verified.CertificateText
+		award := verified.CertificateText
 		holder, school := p.RowNames(verified.Unit(), verified.Public)
 		templ_7745c5c3_Var26 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -642,9 +642,9 @@ func Verification(p views.Page, verified results.Verified) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var34 string
-			templ_7745c5c3_Var34, templ_7745c5c3_Err = templ.JoinStringErrs(honourTitle(p, honour))
+			templ_7745c5c3_Var34, templ_7745c5c3_Err = templ.JoinStringErrs(certificateTitle(p, award))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 156, Col: 32}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 156, Col: 36}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var34))
 			if templ_7745c5c3_Err != nil {
@@ -668,9 +668,9 @@ func Verification(p views.Page, verified results.Verified) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var36 string
-			templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(honourRecord(p, honour))
+			templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(certificateRecord(p, award))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 158, Col: 33}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/certificate.templ`, Line: 158, Col: 37}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var36))
 			if templ_7745c5c3_Err != nil {
@@ -706,7 +706,7 @@ func Verification(p views.Page, verified results.Verified) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if honour.Name != "" {
+			if award.Name != "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "<p class=\"footnote\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -17,7 +17,7 @@ import (
 	"daka/views"
 )
 
-// Asking is whom a consent is asked for.
+// Asking is the data of the consent page.
 type Asking struct {
 	Student  model.Student
 	Siblings []students.Sibling
@@ -25,7 +25,7 @@ type Asking struct {
 	Withheld privacy.Withheld
 }
 
-// AskConsent asks a guardian to agree. One who may have done so for an earlier campaign needs one tap.
+// AskConsent asks for a guardian's consent. A guardian who may have consented for an earlier campaign needs only one tap.
 func AskConsent(p views.Page, asking Asking, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -21,7 +21,7 @@ import (
 // AllCampaigns is the value of the field "campaigns" that widens a download or a deletion.
 const AllCampaigns = "all"
 
-// Deletion is a child whom a guardian is about to delete.
+// Deletion is the data of the page on which a guardian deletes a child.
 type Deletion struct {
 	Student          model.Student
 	Others           students.Places

@@ -1,2 +1,2 @@
-// Package site holds the pages for readers, students and guardians.
+// Package site holds the templates of the public pages, the embeds, and the pages of students and guardians.
 package site

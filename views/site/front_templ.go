@@ -502,7 +502,7 @@ func frontBoard(p views.Page, board *rankings.Board) templ.Component {
 	})
 }
 
-// moreBoards leads to the boards on which a child is nearer the top.
+// moreBoards links to the narrower boards, on which a child ranks nearer the top.
 func moreBoards(p views.Page, students *rankings.Board) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -27,7 +27,7 @@ func goalWords(p views.Page, goal goals.Goal) string {
 	return p.T(key, "Done", goal.Done, "Target", goal.Target)
 }
 
-// goalFigure shows a group's way to its goal, if it has one.
+// goalFigure shows a group's progress towards its goal, if it has one.
 func goalFigure(p views.Page, picture art.Picture, title string, goal goals.Goal) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

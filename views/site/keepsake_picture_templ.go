@@ -39,7 +39,7 @@ func emsOf(text string) (ems float64) {
 	return ems
 }
 
-// halves breaks a text that is too long for one line near its middle: between clauses, or else at a space.
+// halves splits a text that is too long for one line near its middle: between clauses, or else at a space.
 func halves(text string, size float64) []string {
 	if emsOf(text)*size*0.75 <= cardLine {
 		return []string{text}
@@ -297,7 +297,7 @@ func KeepsakePicture(p views.Page, k Keepsake) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = cardOfHonour(p, k, k.Honours[k.Honour-1]).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = certificateCard(p, k, k.Honours[k.Honour-1]).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -444,7 +444,7 @@ func cardFigures(p views.Page, k Keepsake) string {
 	return strings.Join(figures, " · ")
 }
 
-func cardOfHonour(p views.Page, k Keepsake, honour results.CertificateText) templ.Component {
+func certificateCard(p views.Page, k Keepsake, award results.CertificateText) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -471,11 +471,11 @@ func cardOfHonour(p views.Page, k Keepsake, honour results.CertificateText) temp
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = cardText(honourTitle(p, honour), 272, 26, "currentColor", true).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = cardText(certificateTitle(p, award), 272, 26, "currentColor", true).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = cardText(honourRecord(p, honour), 314, 15, cardInk, false).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = cardText(certificateRecord(p, award), 314, 15, cardInk, false).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

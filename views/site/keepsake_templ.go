@@ -23,11 +23,11 @@ type Keepsake struct {
 	Named   bool
 	Honours []results.CertificateText
 	Honour  int               // from 1; 0 for the card of days and badges
-	Logos   map[string]string // as data addresses by tag, since a picture can load nothing
+	Logos   map[string]string // data URLs by tag, since an SVG in an <img> can load nothing
 }
 
-func (k Keepsake) withChoices(p views.Page, address string, honour int) string {
-	address = paths.WithQuery(address, "student", views.ID(k.Student.ID), "lang", p.Tag, "certificate", strconv.Itoa(honour))
+func (k Keepsake) withChoices(p views.Page, address string, award int) string {
+	address = paths.WithQuery(address, "student", views.ID(k.Student.ID), "lang", p.Tag, "certificate", strconv.Itoa(award))
 	if k.Named {
 		return paths.WithQuery(address, "name", "on")
 	}
@@ -86,8 +86,8 @@ func KeepsakePage(p views.Page, k Keepsake) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for i, honour := range k.Honours {
-					templ_7745c5c3_Err = views.Tab(k.withChoices(p, p.Paths().Keepsake(), i+1), honourTitle(p, honour), k.Honour == i+1).Render(ctx, templ_7745c5c3_Buffer)
+				for i, award := range k.Honours {
+					templ_7745c5c3_Err = views.Tab(k.withChoices(p, p.Paths().Keepsake(), i+1), certificateTitle(p, award), k.Honour == i+1).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -29,7 +29,7 @@ type Me struct {
 	Rewards  *rewards.Account   // nil if there are none to claim or pick up
 	Result   results.Own
 	Others   []OtherCampaign
-	Note     views.Form // of today's reading, if that was refused
+	Note     views.Form // today's reading note, if it was refused
 }
 
 // MePage shows a student the day's button, their credits and their ranks.
@@ -149,7 +149,7 @@ func MePage(p views.Page, me Me) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = treasures(p, &me).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = collectionLinks(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -174,7 +174,7 @@ func MePage(p views.Page, me Me) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if !me.Student.Disqualified {
-				templ_7745c5c3_Err = standing(p, &me).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ownRank(p, &me).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -205,7 +205,7 @@ func MePage(p views.Page, me Me) templ.Component {
 	})
 }
 
-// totals explains an overall score that is below all that was earned.
+// totals shows a student's totals, and explains an overall score that is lower than all the credits earned.
 func totals(p views.Page, history scoring.History) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

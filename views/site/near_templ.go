@@ -15,8 +15,8 @@ import (
 	"daka/views"
 )
 
-// near shows the boards on which a student can hope to move. It ranks no classmates against each other.
-func near(p views.Page, student model.Student, standing rankings.OwnRank) templ.Component {
+// near shows a student's ranks in smaller groups: class, division and district. It never ranks classmates against each other.
+func near(p views.Page, student model.Student, own rankings.OwnRank) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -33,13 +33,13 @@ func near(p views.Page, student model.Student, standing rankings.OwnRank) templ.
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		span := string(standing.Board.Span)
-		if standing.Class.Rank > 0 || standing.Division.Rank > 0 || standing.District.Rank > 0 {
+		span := string(own.Board.Span)
+		if own.Class.Rank > 0 || own.Division.Rank > 0 || own.District.Rank > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div id=\"near\" class=\"stack\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if standing.Class.Rank > 0 {
+			if own.Class.Rank > 0 {
 				classes := rankings.Query{Kind: rankings.Classes, School: student.SchoolID}
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div id=\"near-class\" class=\"card\"><p class=\"hint\">")
 				if templ_7745c5c3_Err != nil {
@@ -59,9 +59,9 @@ func near(p views.Page, student model.Student, standing rankings.OwnRank) templ.
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var3 string
-				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(classWords(p, student, standing.Class))
+				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(classWords(p, student, own.Class))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/near.templ`, Line: 18, Col: 67}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/near.templ`, Line: 18, Col: 62}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -71,11 +71,11 @@ func near(p views.Page, student model.Student, standing rankings.OwnRank) templ.
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = rowsTable(p, classes, standing.Classes, standing.ClassID).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = rowsTable(p, classes, own.Classes, own.ClassID).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if int64(len(standing.Classes)) < standing.Class.Total {
+				if int64(len(own.Classes)) < own.Class.Total {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<a class=\"link\" href=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -116,11 +116,11 @@ func near(p views.Page, student model.Student, standing rankings.OwnRank) templ.
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = among(p, rankings.Query{Kind: rankings.Students, Division: standing.Division.Name}, span, standing.Division).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = among(p, rankings.Query{Kind: rankings.Students, Division: own.Division.Name}, span, own.Division).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = among(p, rankings.Query{Kind: rankings.Students, District: standing.District.Name}, span, standing.District).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = among(p, rankings.Query{Kind: rankings.Students, District: own.District.Name}, span, own.District).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -150,7 +150,7 @@ func classWords(p views.Page, student model.Student, place rankings.Place) strin
 	return p.T("near.class_rank", "Class", student.Class, "Nth", p.Ordinal(int(place.Rank)), "Count", place.Total)
 }
 
-// amongWords never tells a child how many are ahead.
+// amongWords describes a child's rank in a group, without saying how many are ahead.
 func amongWords(p views.Page, among rankings.GroupRank) string {
 	switch {
 	case among.Rank == 1 && among.Tied:

@@ -16,7 +16,7 @@ import (
 	"daka/views"
 )
 
-func standing(p views.Page, me *Me) templ.Component {
+func ownRank(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -261,7 +261,7 @@ func noRank(p views.Page, me *Me) string {
 	}
 }
 
-func cityPlace(p views.Page, me *Me, standing rankings.OwnRank) templ.Component {
+func cityPlace(p views.Page, me *Me, own rankings.OwnRank) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -278,7 +278,7 @@ func cityPlace(p views.Page, me *Me, standing rankings.OwnRank) templ.Component 
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		student, place := me.Student, standing.Places[standing.Board.Span]
+		student, place := me.Student, own.Places[own.Board.Span]
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -293,7 +293,7 @@ func cityPlace(p views.Page, me *Me, standing rankings.OwnRank) templ.Component 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if place.Gap == 0 && standing.Tied {
+		} else if place.Gap == 0 && own.Tied {
 			var templ_7745c5c3_Var14 string
 			templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("me.leading_tied", "Total", place.Total))
 			if templ_7745c5c3_Err != nil {
@@ -328,7 +328,7 @@ func cityPlace(p views.Page, me *Me, standing rankings.OwnRank) templ.Component 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if standing.SchoolPage {
+		if own.SchoolPage {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -347,9 +347,9 @@ func cityPlace(p views.Page, me *Me, standing rankings.OwnRank) templ.Component 
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var18 string
-			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(schoolPlace(p, student, standing.School))
+			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(schoolPlace(p, student, own.School))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/own_rank.templ`, Line: 78, Col: 100}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/own_rank.templ`, Line: 78, Col: 95}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 			if templ_7745c5c3_Err != nil {
@@ -361,9 +361,9 @@ func cityPlace(p views.Page, me *Me, standing rankings.OwnRank) templ.Component 
 			}
 		} else {
 			var templ_7745c5c3_Var19 string
-			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(schoolPlace(p, student, standing.School))
+			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(schoolPlace(p, student, own.School))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/own_rank.templ`, Line: 80, Col: 45}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/own_rank.templ`, Line: 80, Col: 40}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 			if templ_7745c5c3_Err != nil {
@@ -374,7 +374,7 @@ func cityPlace(p views.Page, me *Me, standing rankings.OwnRank) templ.Component 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = cutoff(p, standing.AsOf).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = cutoff(p, own.AsOf).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

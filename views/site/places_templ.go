@@ -167,7 +167,7 @@ func ChooseCampaign(p views.Page, days []students.Sibling) templ.Component {
 	})
 }
 
-// onward leads from a campaign that isn't running, as an old bookmark opens it, to one that is or will be.
+// onward links from a campaign that isn't running, as an old bookmark may open, to one that is or will be.
 func onward(p views.Page, me *Me) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -347,9 +347,9 @@ func otherCampaigns(p views.Page, others []OtherCampaign) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var21 string
-					templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(honourTitle(views.Page{Locale: p.Locale, Campaign: other.Campaign}, other.Honours[0]))
+					templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(certificateTitle(views.Page{Locale: p.Locale, Campaign: other.Campaign}, other.Honours[0]))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/places.templ`, Line: 60, Col: 95}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/places.templ`, Line: 60, Col: 100}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 					if templ_7745c5c3_Err != nil {

@@ -9,14 +9,14 @@ import (
 
 const posterMargin = (cardWidth - cardLine) / 2
 
-// poster lays a long picture out, from the top down.
+// poster lays out a tall picture from the top down.
 type poster struct {
 	height float64
 	texts  []posterText
 	boxes  []posterBox
 }
 
-// pen is a way to write.
+// pen is a text style.
 type pen struct {
 	size   float64
 	colour string
@@ -35,7 +35,7 @@ type posterBox struct {
 	colour              string
 }
 
-// wrapped breaks a text into lines of at most so many ems, where Unicode allows it: no line begins with a comma.
+// wrapped breaks a text into lines of at most ems width, by Unicode's rules, so that no line begins with a comma.
 func wrapped(text string, ems float64) (lines []string) {
 	var line, piece string
 	for state := -1; text != ""; {
@@ -55,12 +55,12 @@ func wrapped(text string, ems float64) (lines []string) {
 
 func (p *poster) skip(height float64) { p.height += height }
 
-// put writes on the line that is next, without moving on.
+// put writes on the current line, without advancing.
 func (p *poster) put(text string, x float64, with pen) {
 	p.texts = append(p.texts, posterText{pen: with, x: x, y: p.height + 1.15*with.size, text: text})
 }
 
-// column writes a text in as many lines of some width as it takes.
+// column writes a text wrapped to a width.
 func (p *poster) column(text string, x, width float64, with pen) {
 	if text == "" {
 		return

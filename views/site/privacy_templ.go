@@ -19,8 +19,8 @@ func publishersNotice(p views.Page) (text, language string) {
 	return p.Site.Privacy, views.Chinese.Tag
 }
 
-// PrivacyNotice shows the publisher's notice, and what Daka itself keeps and shows.
-// Consent is the address of a consent that is waiting, if one is.
+// PrivacyNotice shows the publisher's notice, and what Daka itself stores and shows. consent is the address of a pending consent
+// form, or "".
 func PrivacyNotice(p views.Page, consent string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

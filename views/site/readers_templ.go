@@ -16,7 +16,7 @@ import (
 	"daka/views"
 )
 
-// LinkReader asks whether the reader of a partner's app may come in as a child.
+// LinkReader asks whether a user of a partner's app may sign in as a child.
 func LinkReader(p views.Page, student model.Student, partner string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

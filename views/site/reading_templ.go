@@ -19,7 +19,7 @@ import (
 	"daka/views"
 )
 
-// readingForm starts from today's note, or else from the last book.
+// readingForm fills the reading form with today's note, or else with the last book.
 func (me *Me) readingForm() (form views.Form, noted bool) {
 	stored := map[string]string{}
 	if len(me.Readings) > 0 {

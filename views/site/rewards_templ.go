@@ -17,7 +17,7 @@ import (
 	"daka/views"
 )
 
-// RewardShelf shows a student their balance, their claims, and the rewards. Outcome is that of a claim just sent.
+// RewardShelf shows a student their balance, their claims and the rewards. outcome is the result of a claim that was just sent.
 func RewardShelf(p views.Page, shelf rewards.Shelf, outcome string, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

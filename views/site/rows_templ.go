@@ -20,7 +20,7 @@ import (
 	"daka/views"
 )
 
-// BoardBody is a board's rows, with all that must be said of them. It marks the row that has an id.
+// BoardBody shows a board's rows and footnotes, and highlights the row whose ID is marked.
 func BoardBody(p views.Page, board *rankings.Board, marked int64) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

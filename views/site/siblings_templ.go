@@ -185,7 +185,7 @@ func siblings(p views.Page, current model.Student, all []students.Sibling) templ
 	})
 }
 
-// signOutOne takes one child off a device, and leaves the others signed in.
+// signOutOne is a button that signs one child out of a device, and leaves the others signed in.
 func signOutOne(student model.Student, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -229,7 +229,7 @@ func signOutOne(student model.Student, label string) templ.Component {
 	})
 }
 
-// displacing belongs in each form that adds a child to the device.
+// displacing warns that a full device will sign a child out. It belongs in each form that adds a child to the device.
 func displacing(p views.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -20,7 +20,7 @@ var codeInput = views.Required("code", "").With(
 	"placeholder", "XXXXX-XXXXX-XXXXX",
 )
 
-// SignIn asks for a student's code. The mark is that of the device's last sign-out.
+// SignIn asks for a student's code. mark is the device's sign-out mark, by which a resent old form is recognised.
 func SignIn(p views.Page, form views.Form, mark string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

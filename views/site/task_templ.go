@@ -27,17 +27,17 @@ import (
 type Task struct {
 	Student model.Student
 	tasks.Offer
-	Days     []civil.Day // those so far that have a task
+	Days     []civil.Day // the days so far that have a task
 	Now      time.Time
 	Repeated bool   // the student has just sent an attempt a second time
-	Preview  string // where staff go back to, if they are only looking
+	Preview  string // in a staff preview, the address to go back to
 }
 
 func mayAttempt(p views.Page, student model.Student, offer tasks.Offer, now time.Time) bool {
 	return offer.Left() > 0 && !student.Disqualified && p.Campaign.PhaseAt(now) == scoring.Open
 }
 
-// taskIsDue reports whether only this task checks a child in today.
+// taskIsDue reports whether the child can check in today only by doing this task.
 func taskIsDue(p views.Page, offer tasks.Offer) bool {
 	return p.Campaign.CheckingIn == model.ByTask && !offer.Past && !offer.CheckedIn && (offer.Size > 0 || !tasks.IsEmpty(offer.Task))
 }
@@ -1042,7 +1042,7 @@ func taskAnswers(p views.Page, offer tasks.Offer) templ.Component {
 	})
 }
 
-// nearDays keeps the list of a long campaign's days short.
+// nearDays returns the days around the task's day, which keeps a long campaign's list short.
 func nearDays(task Task) []civil.Day {
 	const most = 14
 	first := max(0, min(slices.Index(task.Days, task.Day)-most/2, len(task.Days)-most))

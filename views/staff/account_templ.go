@@ -167,7 +167,7 @@ func linkTitle(p Page, email string) string {
 	return p.T("staff.password_title")
 }
 
-// SetPassword is where a one-time link leads. Without an email address it asks for one.
+// SetPassword is the page of an invitation or a reset link. If the link has no email address, it asks for one.
 func SetPassword(p Page, email string, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

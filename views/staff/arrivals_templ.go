@@ -19,7 +19,7 @@ import (
 	"daka/views"
 )
 
-// Arrivals lists one day's check-ins in order of arrival. There are none to list if the form was refused.
+// Arrivals lists one day's check-ins in order of arrival. arrivals is nil if the filter was refused.
 func Arrivals(p Page, form views.Form, schools []model.School, arrivals *statistics.Arrivals) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

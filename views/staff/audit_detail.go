@@ -12,7 +12,7 @@ import (
 	"daka/views/site"
 )
 
-// A detailForm reads the details that some actions have always stored, and words them for the reader.
+// detailForm translates the stored detail text of some audit actions. The stored texts never change, so it parses them.
 type detailForm struct {
 	actions, stored *regexp.Regexp
 	word            func(p Page, parts []string) string
@@ -50,7 +50,7 @@ var detailForms = []detailForm{
 	detailOf(`campaign_update`, `.+`, settingsDetail),
 }
 
-// auditDetail returns a line's detail in the reader's language. Most details are names and dates, and stay as they are.
+// auditDetail returns an audit entry's detail in the reader's language. Most details are names and dates, and stay as they are.
 func auditDetail(p Page, line model.AuditEntry) string {
 	for _, form := range detailForms {
 		if parts := form.stored.FindStringSubmatch(line.Detail); parts != nil && form.actions.MatchString(line.Action) {
@@ -79,7 +79,7 @@ func rewardDetail(p Page, parts []string) string {
 	return strings.Join(words, " · ")
 }
 
-// changedSetting finds where each change begins. A title may look like one, and then has no label.
+// changedSetting matches the start of each change in a settings detail. A title may match too, but then has no field label.
 var changedSetting = regexp.MustCompile(`(?:^|; )([a-z_]+): `)
 
 func settingsDetail(p Page, parts []string) string {

@@ -291,7 +291,7 @@ func Campaigns(p Page, campaigns []*model.Campaign, now time.Time) templ.Compone
 	})
 }
 
-// Overview is a campaign's first staff page. Its figures are those of the actor's scope.
+// Overview is a campaign's first staff page. Its figures cover only the students in the actor's scope.
 func Overview(p Page, headcount model.Headcount, now time.Time) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

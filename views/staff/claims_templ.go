@@ -17,10 +17,10 @@ import (
 	"daka/views"
 )
 
-// ClaimDesk is a search for claims, and its results.
-type ClaimDesk struct {
+// ClaimSearch is a search for claims, and its results.
+type ClaimSearch struct {
 	Query   map[string]string
-	Schools []model.School // for someone who may choose among them
+	Schools []model.School // empty unless the actor may choose a school
 	Found   model.Paged[model.ClaimLine]
 }
 
@@ -35,18 +35,18 @@ func ClaimQuery(query map[string]string) url.Values {
 	return values
 }
 
-func (d ClaimDesk) exportPath(p Page, format string) string {
-	return paths.WithQuery(p.admin().ExportClaims(), "format", format, "school", d.Query["school"], "status", d.Query["status"])
+func (s ClaimSearch) exportPath(p Page, format string) string {
+	return paths.WithQuery(p.admin().ExportClaims(), "format", format, "school", s.Query["school"], "status", s.Query["status"])
 }
 
 // keepSearch adds the search to an action's address, so that the action can return to the same list.
-func (d ClaimDesk) keepSearch(address string) string {
-	return paths.WithValues(address, ClaimQuery(d.Query))
+func (s ClaimSearch) keepSearch(address string) string {
+	return paths.WithValues(address, ClaimQuery(s.Query))
 }
 
-func (d ClaimDesk) schoolChoices(p Page) []views.Choice {
+func (s ClaimSearch) schoolChoices(p Page) []views.Choice {
 	choices := []views.Choice{{Label: p.T("claim.any")}}
-	for _, school := range d.Schools {
+	for _, school := range s.Schools {
 		choices = append(choices, views.Choice{Value: views.ID(school.ID), Label: school.Name})
 	}
 	return choices
@@ -58,7 +58,7 @@ func claimStatusChoices(p Page) []views.Choice {
 }
 
 // ClaimList finds claims, and hands them over or cancels them.
-func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
+func ClaimList(p Page, search ClaimSearch, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -120,8 +120,8 @@ func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(desk.Schools) > 1 {
-				templ_7745c5c3_Err = views.Select(p.Page, form, views.Input{Name: "school", Key: "claim_school"}, desk.schoolChoices(p)).Render(ctx, templ_7745c5c3_Buffer)
+			if len(search.Schools) > 1 {
+				templ_7745c5c3_Err = views.Select(p.Page, form, views.Input{Name: "school", Key: "claim_school"}, search.schoolChoices(p)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -144,13 +144,13 @@ func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			switch {
-			case len(desk.Found.Items) > 0:
+			case len(search.Found.Items) > 0:
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<ul id=\"claims\" class=\"list\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, claim := range desk.Found.Items {
-					templ_7745c5c3_Err = claimRow(p, desk, claim).Render(ctx, templ_7745c5c3_Buffer)
+				for _, claim := range search.Found.Items {
+					templ_7745c5c3_Err = claimRow(p, search, claim).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -159,7 +159,7 @@ func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = pager(p, desk.Found.Number, desk.Found.More).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = pager(p, search.Found.Number, search.Found.More).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -168,9 +168,9 @@ func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var5 string
-				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(desk.exportPath(p, "xlsx")).ResolveURL(ctx)
+				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(search.exportPath(p, "xlsx")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/claims.templ`, Line: 74, Col: 41}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/claims.templ`, Line: 74, Col: 43}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -183,7 +183,7 @@ func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("claim.download", "Format", "xlsx"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/claims.templ`, Line: 74, Col: 85}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/claims.templ`, Line: 74, Col: 87}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -194,9 +194,9 @@ func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var7 string
-				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(desk.exportPath(p, "csv")).ResolveURL(ctx)
+				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(search.exportPath(p, "csv")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/claims.templ`, Line: 75, Col: 40}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/claims.templ`, Line: 75, Col: 42}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 				if templ_7745c5c3_Err != nil {
@@ -209,7 +209,7 @@ func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
 				var templ_7745c5c3_Var8 string
 				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("claim.download", "Format", "CSV"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/claims.templ`, Line: 75, Col: 83}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/claims.templ`, Line: 75, Col: 85}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 				if templ_7745c5c3_Err != nil {
@@ -219,7 +219,7 @@ func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			case len(ClaimQuery(desk.Query)) == 0:
+			case len(ClaimQuery(search.Query)) == 0:
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<p class=\"empty\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -266,7 +266,7 @@ func ClaimList(p Page, desk ClaimDesk, form views.Form) templ.Component {
 	})
 }
 
-func claimRow(p Page, desk ClaimDesk, claim model.ClaimLine) templ.Component {
+func claimRow(p Page, search ClaimSearch, claim model.ClaimLine) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -436,7 +436,7 @@ func claimRow(p Page, desk ClaimDesk, claim model.ClaimLine) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = views.Action(desk.keepSearch(p.admin().HandOverClaim(claim.ID)), p.T("claim.hand_over_now"), "button small").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = views.Action(search.keepSearch(p.admin().HandOverClaim(claim.ID)), p.T("claim.hand_over_now"), "button small").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -464,7 +464,7 @@ func claimRow(p Page, desk ClaimDesk, claim model.ClaimLine) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Action(desk.keepSearch(p.admin().CancelClaim(claim.ID)), p.T("claim.cancel_confirm", "Count", claim.Cost),
+			templ_7745c5c3_Err = views.Action(search.keepSearch(p.admin().CancelClaim(claim.ID)), p.T("claim.cancel_confirm", "Count", claim.Cost),
 				"button quiet small").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -680,7 +680,7 @@ func EditStudent(p Page, student model.Student, form views.Form) templ.Component
 	})
 }
 
-// JoinedList lists those who came by a join link.
+// JoinedList lists the students who joined by link.
 func JoinedList(p Page, students model.Paged[model.Student]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

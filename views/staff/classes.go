@@ -43,7 +43,7 @@ func refusedFor(form views.Form, key string) bool {
 	return slices.ContainsFunc(form.Problems, func(fault *problem.Problem) bool { return fault.Key == key })
 }
 
-// postedOr returns the refused form if it is the one with that field, and otherwise one of stored values.
+// postedOr returns the refused form if it holds the field, and otherwise a form of the stored values.
 func postedOr(form views.Form, field string, stored editconflict.Values) views.Form {
 	if _, posted := form.Values[field]; posted {
 		return form

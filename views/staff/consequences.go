@@ -2,7 +2,7 @@ package staff
 
 import "daka/services/core/campaigns"
 
-// consequencesOf says all that new settings would do, the weightiest first. It says at least one thing.
+// consequencesOf lists what new settings would do, the most serious first. The list is never empty.
 func consequencesOf(p Page, effect campaigns.Effect) (texts []string) {
 	say := func(when bool, key string, values ...any) {
 		if when {

@@ -1,2 +1,2 @@
-// Package staff holds the pages for administrators, coordinators and teachers.
+// Package staff holds the templates of the pages under /admin. Start at layout.templ.
 package staff

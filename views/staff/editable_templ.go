@@ -47,7 +47,7 @@ func whileEditable(p Page) templ.Component {
 	})
 }
 
-// whyNotEditable says once, on a page that hides such controls in several places, why they are gone.
+// whyNotEditable says that final results prevent edits. It is for a page that hides controls in several places.
 func whyNotEditable(p Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -340,7 +340,7 @@ func EmbedBuilderPage(p Page, builder EmbedBuilder) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = deskScript().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = adminScript().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -510,7 +510,7 @@ func embedPeriods(p Page) []views.Choice {
 	return choices
 }
 
-// anyOf offers some names, after the choice of them all.
+// anyOf returns a choice for each name, after a first choice that means all of them.
 func anyOf(all string, names []string) []views.Choice {
 	return append([]views.Choice{{Label: all}}, named(names)...)
 }

@@ -18,7 +18,7 @@ import (
 	"daka/views"
 )
 
-// pictureField shows one of the campaign's pictures with a box that removes it, and takes another.
+// pictureField is a picture's upload field, with the stored picture and a checkbox that removes it.
 func pictureField(p Page, form views.Form, field views.Input, tag string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

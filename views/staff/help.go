@@ -9,8 +9,8 @@ import (
 	"daka/services/platform/paths"
 )
 
-// topic is where each guide explains a page.
-type topic struct{ teacher, coordinator, office string }
+// topic holds, for each role's guide, the section that explains a page.
+type topic struct{ teacher, coordinator, administrator string }
 
 // sectionTopics holds the topic of each tab.
 var sectionTopics = map[string]topic{
@@ -18,23 +18,23 @@ var sectionTopics = map[string]topic{
 	"classes":    {teacher: "teachers#daily"},
 	"students":   {teacher: "teachers#mending", coordinator: "coordinators#disputes"},
 	"claims":     {teacher: "teachers#rewards"},
-	"results":    {teacher: "teachers#certificates", office: "office#closing"},
-	"schools":    {coordinator: "coordinators#start", office: "office#launch"},
-	"statistics": {coordinator: "coordinators#figures", office: "office#figures"},
-	"report":     {coordinator: "coordinators#figures", office: "office#figures"},
-	"launch":     {office: "office#launch"},
-	"enrolment":  {office: "office#launch"},
-	"settings":   {office: "office#create"},
-	"front":      {office: "office#create"},
-	"badges":     {office: "office#create"},
-	"team":       {office: "office#team"},
-	"keys":       {office: "office#team"},
-	"webhooks":   {office: "office#team"},
-	"tasks":      {office: "office#tasks"},
-	"rewards":    {office: "office#rewards"},
-	"embed":      {office: "office#publish"},
-	"review":     {office: "office#review"},
-	"copy":       {office: "office#next"},
+	"results":    {teacher: "teachers#certificates", administrator: "office#closing"},
+	"schools":    {coordinator: "coordinators#start", administrator: "office#launch"},
+	"statistics": {coordinator: "coordinators#figures", administrator: "office#figures"},
+	"report":     {coordinator: "coordinators#figures", administrator: "office#figures"},
+	"launch":     {administrator: "office#launch"},
+	"enrolment":  {administrator: "office#launch"},
+	"settings":   {administrator: "office#create"},
+	"front":      {administrator: "office#create"},
+	"badges":     {administrator: "office#create"},
+	"team":       {administrator: "office#team"},
+	"keys":       {administrator: "office#team"},
+	"webhooks":   {administrator: "office#team"},
+	"tasks":      {administrator: "office#tasks"},
+	"rewards":    {administrator: "office#rewards"},
+	"embed":      {administrator: "office#publish"},
+	"review":     {administrator: "office#review"},
+	"copy":       {administrator: "office#next"},
 }
 
 // pageTopics overrides sectionTopics for pages deeper in a tab, by the last segment of their path.
@@ -44,7 +44,7 @@ var pageTopics = map[string]topic{
 	"classes": {coordinator: "coordinators#classes"},
 }
 
-// help returns the part of a guide that explains the page to the actor.
+// help returns the address of the guide section that explains the page to the actor.
 func (p Page) help() string {
 	if p.Campaign == nil {
 		if p.Actor.Administrator {
@@ -56,7 +56,7 @@ func (p Page) help() string {
 		return guideAddress("office#observing")
 	}
 	t := sectionTopics[p.section()]
-	if last := path.Base(p.Path()); path.Dir(p.Path()) != p.admin().Overview() {
+	if last := path.Base(p.Path()); p.section() != "" && path.Dir(p.Path()) != p.admin().Overview() {
 		t = cmp.Or(pageTopics[last], t)
 	}
 	switch role, _ := p.Actor.RoleIn(p.Campaign.ID); role {
@@ -65,7 +65,7 @@ func (p Page) help() string {
 	case access.Coordinator:
 		return guideAddress(cmp.Or(t.coordinator, t.teacher, "coordinators"))
 	default:
-		return guideAddress(cmp.Or(t.office, t.coordinator, t.teacher, "office"))
+		return guideAddress(cmp.Or(t.administrator, t.coordinator, t.teacher, "office"))
 	}
 }
 

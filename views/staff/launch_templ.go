@@ -27,7 +27,7 @@ type LaunchContent struct {
 	Mails bool // the site sends mail
 }
 
-// LaunchQuery keeps the launch page's filter.
+// LaunchQuery returns the parameters of the launch page's filter that are set.
 func LaunchQuery(values map[string]string) url.Values {
 	query := url.Values{}
 	for _, name := range []string{"district", "stage"} {
@@ -455,7 +455,7 @@ func launchInvitations(p Page, content LaunchContent, form views.Form) templ.Com
 	})
 }
 
-// invitationActions offers the links of those who haven't accepted, and to mail them again.
+// invitationActions offers to download the links of staff who haven't accepted, and to mail them again.
 func invitationActions(p Page, summary string, mails bool, send, download string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -22,11 +22,11 @@ import (
 	"daka/views"
 )
 
-// Page is what every staff page knows of its request.
+// Page is what every staff template knows about its request.
 type Page struct {
 	views.Page
-	Actor  access.Actor // zero before signing in
-	Notice string       // the key of a message that says what was just done
+	Actor    access.Actor // zero before signing in
+	FlashKey string       // the key of the request's flash, if it has one
 }
 
 // admin builds the addresses of the campaign's staff pages.
@@ -38,8 +38,8 @@ func (p Page) Is(least access.Role) bool {
 	return role >= least
 }
 
-func (p Page) holds(office model.CampaignRole) bool {
-	return p.Actor.RequireCampaignRole(office, p.Campaign.ID) == nil
+func (p Page) holds(role model.CampaignRole) bool {
+	return p.Actor.RequireCampaignRole(role, p.Campaign.ID) == nil
 }
 
 func layout(p Page, title string) templ.Component {
@@ -81,7 +81,7 @@ func layout(p Page, title string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</head><body class=\"desk\"><a class=\"skip\" href=\"#main\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</head><body class=\"admin\"><a class=\"skip\" href=\"#main\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -112,7 +112,7 @@ func layout(p Page, title string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		p.Done = cmp.Or(p.Done, p.Optional("done."+p.Notice))
+		p.Done = cmp.Or(p.Done, p.Optional("done."+p.FlashKey))
 		templ_7745c5c3_Err = heldMailWarning(p).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

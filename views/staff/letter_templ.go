@@ -17,7 +17,7 @@ import (
 	"daka/views"
 )
 
-// ParentsLetter is one sheet of A4 that tells parents of the campaign, with a stub that comes back signed.
+// ParentsLetter is one A4 sheet that tells parents about the campaign, with a consent stub to sign and return.
 func ParentsLetter(p Page, school model.School, origin, joinLink string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -280,7 +280,7 @@ func ParentsLetter(p Page, school model.School, origin, joinLink string) templ.C
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = deskScript().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = adminScript().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

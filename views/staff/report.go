@@ -59,7 +59,7 @@ func rowLabel(p Page, label report.Label) string {
 	}
 }
 
-// rowNote defines a row, if the table's own definition doesn't.
+// rowNote explains a report row that its table's note doesn't cover.
 func rowNote(p Page, label report.Label) string {
 	switch {
 	case label.Figure != "":
@@ -147,7 +147,7 @@ func ReportSheet(p Page, r report.Report) (rows [][]any) {
 	return append(rows, nil, []any{p.Sentences(reportNotes(p, r)...)})
 }
 
-// withUnit marks the heading of cells whose numbers are all percentages.
+// withUnit adds "(%)" to a heading whose cells are all percentages.
 func withUnit(heading string, cells []report.Cell) string {
 	holds := func(forms ...report.Form) bool {
 		return slices.ContainsFunc(cells, func(cell report.Cell) bool { return slices.Contains(forms, cell.Form) })

@@ -56,7 +56,7 @@ func Report(p Page, r report.Report) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = surveyAge(p, r.Age).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = figuresAge(p, r.Age).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -144,7 +144,7 @@ func Report(p Page, r report.Report) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = deskScript().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = adminScript().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -23,11 +23,11 @@ import (
 	"daka/views/site"
 )
 
-// Closing is the page on which a campaign is closed.
+// Closing is the data of the results page, on which a campaign is closed.
 type Closing struct {
 	results.Awards
 	Delayed  bool           // the boards don't answer, so only the stage is known
-	Schools  []model.School // whose honours the actor may take
+	Schools  []model.School // the schools whose winners and certificates the actor may download
 	Purging  bool
 	Copies   time.Time // when the last scheduled backup from before the purge expires
 	Withheld int64     // check-ins that announcing would show
@@ -36,7 +36,7 @@ type Closing struct {
 	Sent     string // the step whose form was refused
 }
 
-// formOf gives a refused form back to its own step only.
+// formOf returns the refused form if it belongs to this step, and otherwise a form of the defaults.
 func (c Closing) formOf(step string, defaults map[string]string) views.Form {
 	if c.Sent == step {
 		return c.Form
@@ -44,7 +44,7 @@ func (c Closing) formOf(step string, defaults map[string]string) views.Form {
 	return views.Form{Values: defaults}
 }
 
-// Results leads from the end of a campaign to its final results, and beyond.
+// Results shows the steps from the end of a campaign to its final results and its purge.
 func Results(p Page, c Closing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -172,7 +172,7 @@ func Results(p Page, c Closing) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if c.Stage == model.StageFinal {
-				templ_7745c5c3_Err = honourDownloads(p, c).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = awardDownloads(p, c).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -626,7 +626,7 @@ func doubts(p Page, doubts results.ReviewWarnings) templ.Component {
 	})
 }
 
-func honourDownloads(p Page, c Closing) templ.Component {
+func awardDownloads(p Page, c Closing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -22,7 +22,7 @@ import (
 	"daka/views/site"
 )
 
-// CaseDetail shows one place's evidence, and what can be done about it.
+// CaseDetail shows the evidence on one class or school, and the possible rulings.
 func CaseDetail(p Page, d review.CaseDetail, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -86,7 +86,7 @@ func CaseDetail(p Page, d review.CaseDetail, form views.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = surveyAge(p, d.Age).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = figuresAge(p, d.Age).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -132,7 +132,7 @@ func CaseDetail(p Page, d review.CaseDetail, form views.Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = exhibit(p, e).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = flagEvidence(p, e).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -449,7 +449,7 @@ func proposalForm(p Page, d review.CaseDetail, kind model.RulingKind) templ.Comp
 	})
 }
 
-// flaggedRange fills the form with the days that the flags name, or else with all.
+// flaggedRange fills the voiding form with the flagged days, or else with the whole campaign.
 func flaggedRange(p Page, d review.CaseDetail) views.Form {
 	var days []civil.Day
 	for _, e := range d.Exhibits {
@@ -639,8 +639,8 @@ func disqualifyingForm(p Page, d review.CaseDetail) templ.Component {
 type RulingPreview struct {
 	review.Effect
 	Proposal review.Proposal
-	Stakes   []results.Stake // of its school
-	Delayed  bool            // so that those aren't known
+	Stakes   []results.Stake // the awards that the school stands to lose
+	Delayed  bool            // the boards are unavailable, so Stakes is unknown
 }
 
 func dayRanges(p Page, days []civil.Day) string {

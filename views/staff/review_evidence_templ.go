@@ -36,8 +36,8 @@ func (w window) x(at int64) string {
 
 func percentOf(part, whole float64) string { return fmt.Sprintf("%.2f%%", 100*part/whole) }
 
-// exhibit gives a flag's evidence in words, and beside what is usual.
-func exhibit(p Page, e review.Evidence) templ.Component {
+// flagEvidence describes one flag, and compares its figures with the usual ones.
+func flagEvidence(p Page, e review.Evidence) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

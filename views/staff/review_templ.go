@@ -20,7 +20,7 @@ import (
 	"daka/views"
 )
 
-// ReviewContent is a docket, with the exhibits of the cases on one of its pages.
+// ReviewContent is the review queue, with the evidence of the cases on one page.
 type ReviewContent struct {
 	review.Queue
 	model.Paged[[]review.Evidence]
@@ -41,8 +41,8 @@ func placeName(p Page, place review.Place) string {
 	return place.School + " " + place.Class
 }
 
-// surveyAge says how current the figures of a page are.
-func surveyAge(p Page, age precompute.Age) templ.Component {
+// figuresAge says that a page's precomputed figures are still being prepared or renewed.
+func figuresAge(p Page, age precompute.Age) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -128,7 +128,7 @@ func surveyAge(p Page, age precompute.Age) templ.Component {
 	})
 }
 
-// Review lists the places with open flags, and what has been decided.
+// Review lists the classes and schools with open flags, and the rulings so far.
 func Review(p Page, content ReviewContent, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -179,7 +179,7 @@ func Review(p Page, content ReviewContent, form views.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = surveyAge(p, content.Age).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = figuresAge(p, content.Age).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -225,8 +225,8 @@ func Review(p Page, content ReviewContent, form views.Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			for _, exhibits := range content.Items {
-				place := exhibits[0].Place
+			for _, evidence := range content.Items {
+				place := evidence[0].Place
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<section class=\"card stack case\"><div class=\"heading\"><h2>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -270,8 +270,8 @@ func Review(p Page, content ReviewContent, form views.Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, e := range exhibits {
-					templ_7745c5c3_Err = exhibit(p, e).Render(ctx, templ_7745c5c3_Buffer)
+				for _, e := range evidence {
+					templ_7745c5c3_Err = flagEvidence(p, e).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -390,8 +390,8 @@ func rulingTitle(p Page, r model.Ruling) string {
 	return place + p.T("format.colon") + p.T("ruled."+string(r.Kind), "Count", r.Extent)
 }
 
-func deedLine(p Page, deed model.Attribution) string {
-	return strings.TrimSuffix(p.Instant(time.UnixMilli(deed.At), p.Campaign.Zone)+" · "+deed.By+" · "+deed.Reason, " · ")
+func attributionLine(p Page, action model.Attribution) string {
+	return strings.TrimSuffix(p.Instant(time.UnixMilli(action.At), p.Campaign.Zone)+" · "+action.By+" · "+action.Reason, " · ")
 }
 
 func rulings(p Page, all []model.Ruling, form views.Form) templ.Component {
@@ -488,9 +488,9 @@ func rulings(p Page, all []model.Ruling, form views.Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var23 string
-				templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(deedLine(p, ruling.Made))
+				templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(attributionLine(p, ruling.Made))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 114, Col: 39}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 114, Col: 46}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 				if templ_7745c5c3_Err != nil {
@@ -506,9 +506,9 @@ func rulings(p Page, all []model.Ruling, form views.Form) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var24 string
-					templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("review.reversed") + p.T("format.colon") + deedLine(p, ruling.Reversed))
+					templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("review.reversed") + p.T("format.colon") + attributionLine(p, ruling.Reversed))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 116, Col: 91}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/review.templ`, Line: 116, Col: 98}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 					if templ_7745c5c3_Err != nil {

@@ -22,7 +22,7 @@ const (
 	mostProposals = 1000
 )
 
-// RosterPreview is one page of a plan.
+// RosterPreview is one page of a roster import's plan.
 type RosterPreview struct {
 	Plan    rosters.Plan
 	Reach   rosters.Reach
@@ -32,18 +32,18 @@ type RosterPreview struct {
 	Unread  bool // the user's options were refused, so the plan isn't the one they asked for
 }
 
-// RosterRun is an import that happens while its page is sent.
+// RosterRun is a roster import that runs while its progress page is streamed.
 type RosterRun struct {
 	New, Changed, Moved int
 	Percents            iter.Seq[int]
-	Failure             *problem.Problem // known once Percents has ended, as is Unnamed
+	Failure             *problem.Problem // Failure and Unnamed are set once Percents has ended
 	Unnamed             rosters.Unnamed
 }
 
-// DoubtField names the field that answers a doubt.
+// DoubtField names the form field that answers whether a row is an existing student.
 func DoubtField(doubt rosters.Match) string { return "doubt_" + views.ID(doubt.Was.ID) }
 
-// TickLikely ticks the moves that a preview proposes ticked.
+// TickLikely ticks the proposed moves that are likely, as a first preview does.
 func (v *RosterPreview) TickLikely() {
 	for _, match := range v.shownProposals() {
 		if match.Likely {
@@ -56,7 +56,7 @@ func (v RosterPreview) shownProposals() []rosters.Match {
 	return v.Plan.Proposed[:min(len(v.Plan.Proposed), mostProposals)]
 }
 
-// Decided returns the plan as a form's ticks and answers settle it. The totals and the import both come from here.
+// Decided applies a form's ticks and answers to the plan. Both the preview's totals and the import use its result.
 func (v RosterPreview) Decided(answers map[string]string, allMoves bool) rosters.Plan {
 	plan := v.Plan
 	plan.New, plan.Changed, plan.Moved = slices.Clip(plan.New), slices.Clip(plan.Changed), slices.Clip(plan.Moved)
@@ -85,7 +85,7 @@ func (v RosterPreview) Decided(answers map[string]string, allMoves bool) rosters
 	return plan
 }
 
-// namesakeDoubts counts the questions about a row that has its student's name.
+// namesakeDoubts counts the doubtful rows whose name equals the stored student's.
 func (v RosterPreview) namesakeDoubts() (count int) {
 	for _, doubt := range v.Plan.Doubts {
 		if !doubt.Renames() {
@@ -117,7 +117,7 @@ func (v RosterPreview) more() bool {
 		len(plan.Passed), len(plan.Classes), len(plan.Sheets), len(plan.Unseated), len(plan.Districts))
 }
 
-// isOfOneRow reports whether leaving a row out would end a problem.
+// isOfOneRow reports whether leaving one row out would resolve a problem.
 func isOfOneRow(fault *problem.Problem) bool {
 	return fault.Row > 0 && !strings.Contains(fault.Key, "column_") && fault.Key != "roster_class_twice"
 }
@@ -134,7 +134,7 @@ func rosterOptionFields() []string {
 	return fields
 }
 
-// rosterMappingForm starts the mapping form from whatever was recognised.
+// rosterMappingForm fills the column mapping form with the columns that were recognised.
 func rosterMappingForm(form views.Form, sample rosters.Sample) views.Form {
 	if form.Values["mapped"] != "" {
 		return form

@@ -376,7 +376,7 @@ func rosterDefaults(p Page, reach rosters.Reach, form views.Form) templ.Componen
 	})
 }
 
-// rosterOptions carries the upload and how it is read, but for the fields that its form sets.
+// rosterOptions carries the upload's ticket and reading options in hidden fields, except those that the form itself sets.
 func rosterOptions(form views.Form, except ...string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -502,7 +502,7 @@ func RosterEncoding(p Page, form views.Form) templ.Component {
 	})
 }
 
-// otherEncodings has a button for each. Its children are the hidden fields that find the upload.
+// otherEncodings has a button for each other encoding. Its children are the hidden fields that identify the upload.
 func otherEncodings(p Page, form views.Form, action string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -649,7 +649,7 @@ func otherEncodings(p Page, form views.Form, action string) templ.Component {
 	})
 }
 
-// RosterProgress is sent piece by piece. Only the last bar to have arrived is shown.
+// RosterProgress is streamed while the import runs. CSS shows only the latest progress bar.
 func RosterProgress(p Page, run *RosterRun, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

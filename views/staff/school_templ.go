@@ -20,17 +20,17 @@ import (
 // ClassBoxPrefix starts the name of each box that gives an invited teacher a class.
 const ClassBoxPrefix = "class:"
 
-// SchoolDesk is one school's page.
-type SchoolDesk struct {
+// SchoolDetail is the data of one school's page.
+type SchoolDetail struct {
 	schools.Profile
 	Staff    []accounts.Person
 	JoinLink string // empty unless the campaign lets families join
 	Mails    bool   // the site sends mail
 }
 
-func (s SchoolDesk) invitedTeachers() (count int) {
+func (s SchoolDetail) invitedTeachers() (count int) {
 	for _, person := range s.Staff {
-		if post, _ := person.RoleInSchool(s.ID); person.Invited && !post.Coordinates() {
+		if role, _ := person.RoleInSchool(s.ID); person.Invited && !role.Coordinates() {
 			count++
 		}
 	}
@@ -38,13 +38,13 @@ func (s SchoolDesk) invitedTeachers() (count int) {
 }
 
 // filledIn gives the fields that weren't just posted their stored values.
-func (s SchoolDesk) filledIn(form views.Form) views.Form {
+func (s SchoolDetail) filledIn(form views.Form) views.Form {
 	stored := editconflict.Editing(schools.FormOf(s.School))
 	stored["role"] = "teacher"
 	return form.Over(stored)
 }
 
-func (s SchoolDesk) mergeChoices(p Page) []views.Choice {
+func (s SchoolDetail) mergeChoices(p Page) []views.Choice {
 	choices := []views.Choice{{Label: p.T("merge.choose")}}
 	for _, other := range s.Others {
 		choices = append(choices, views.Choice{Value: views.ID(other.ID), Label: other.Name})
@@ -53,7 +53,7 @@ func (s SchoolDesk) mergeChoices(p Page) []views.Choice {
 }
 
 // SchoolPage shows a school, its join link and its staff.
-func SchoolPage(p Page, school SchoolDesk, form views.Form) templ.Component {
+func SchoolPage(p Page, school SchoolDetail, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -300,7 +300,7 @@ func SchoolPage(p Page, school SchoolDesk, form views.Form) templ.Component {
 	})
 }
 
-func schoolJoinLink(p Page, school SchoolDesk) templ.Component {
+func schoolJoinLink(p Page, school SchoolDetail) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -454,7 +454,7 @@ func colleagueRow(p Page, person accounts.Person, schoolID int64) templ.Componen
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		post, _ := person.RoleInSchool(schoolID)
+		role, _ := person.RoleInSchool(schoolID)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<li><div class=\"!basis-72\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -468,9 +468,9 @@ func colleagueRow(p Page, person accounts.Person, schoolID int64) templ.Componen
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var22 string
-		templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(postTitle(p, post))
+		templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(schoolRoleTitle(p, role))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/school.templ`, Line: 108, Col: 30}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/school.templ`, Line: 108, Col: 36}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 		if templ_7745c5c3_Err != nil {
@@ -481,7 +481,7 @@ func colleagueRow(p Page, person accounts.Person, schoolID int64) templ.Componen
 			return templ_7745c5c3_Err
 		}
 		if person.MayReset(p.Actor, schoolID) {
-			templ_7745c5c3_Err = resetButton(p, person, paths.Staff(post.CampaignSlug).ResetInSchool(post.SchoolID, post.StaffID)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = resetButton(p, person, paths.Staff(role.CampaignSlug).ResetInSchool(role.SchoolID, role.StaffID)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -517,8 +517,8 @@ func colleagueRow(p Page, person accounts.Person, schoolID int64) templ.Componen
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if len(post.Classes) > 1 {
-					for _, class := range post.Classes {
+				if len(role.Classes) > 1 {
+					for _, class := range role.Classes {
 						templ_7745c5c3_Var25 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 							templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 							templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -537,7 +537,7 @@ func colleagueRow(p Page, person accounts.Person, schoolID int64) templ.Componen
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = views.Action(removalAddress(post), p.T("school_page.remove_class", "Class", class), removalButton).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = views.Action(removalAddress(role), p.T("school_page.remove_class", "Class", class), removalButton).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -547,7 +547,7 @@ func colleagueRow(p Page, person accounts.Person, schoolID int64) templ.Componen
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = views.Action(removalAddress(post), p.T("school_page.remove"), removalButton).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = views.Action(removalAddress(role), p.T("school_page.remove"), removalButton).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -566,7 +566,7 @@ func colleagueRow(p Page, person accounts.Person, schoolID int64) templ.Componen
 	})
 }
 
-func schoolInvitation(p Page, school SchoolDesk, form views.Form) templ.Component {
+func schoolInvitation(p Page, school SchoolDetail, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -746,7 +746,7 @@ func schoolInvitation(p Page, school SchoolDesk, form views.Form) templ.Componen
 	})
 }
 
-func schoolAdministration(p Page, school SchoolDesk, form views.Form) templ.Component {
+func schoolAdministration(p Page, school SchoolDetail, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -21,8 +21,8 @@ type SchoolListing struct {
 	model.Paged[schools.Listed]
 	Query     string
 	Districts []string
-	Sources   []*model.Campaign // whose schools can be copied
-	Copied    *int              // how many just were
+	Sources   []*model.Campaign // the campaigns whose schools can be copied
+	Copied    *int              // how many schools were just copied
 }
 
 func (l SchoolListing) sourceChoices() (choices []views.Choice) {
@@ -450,7 +450,7 @@ func SchoolList(p Page, list SchoolListing, form views.Form) templ.Component {
 	})
 }
 
-// ConfirmMerge says what a merger would do.
+// ConfirmMerge previews the merge of two schools.
 func ConfirmMerge(p Page, merger schools.Merger, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -782,7 +782,7 @@ func ConfirmMerge(p Page, merger schools.Merger, form views.Form) templ.Componen
 	})
 }
 
-// MergeRefused says what stands in a merger's way.
+// MergeRefused lists the problems that prevent merging two schools.
 func MergeRefused(p Page, problems problem.List) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -122,7 +122,7 @@ func AskCode(p Page, form views.Form) templ.Component {
 
 // Account is the state of the actor's second factor.
 type Account struct {
-	accounts.Authenticator // to set up, if there is none
+	accounts.Authenticator // a new one to set up, if the actor has none
 	RecoveryCodesLeft      int
 }
 

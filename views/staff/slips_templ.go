@@ -157,7 +157,7 @@ func Slips(p Page, schoolID int64, byClass [][]classes.Slip, origin string) temp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = deskScript().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = adminScript().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -171,7 +171,7 @@ func Slips(p Page, schoolID int64, byClass [][]classes.Slip, origin string) temp
 	})
 }
 
-// slipsOfClass leaves the sheets to the browser: five rows fit one, and fewer if long texts make the slips taller.
+// slipsOfClass lets the browser break the pages: five rows fit on a sheet, or fewer if long texts make the slips taller.
 func slipsOfClass(p Page, class []classes.Slip, origin string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -259,7 +259,7 @@ func slipsOfClass(p Page, class []classes.Slip, origin string) templ.Component {
 // slipTextLength chooses among the sizes of print.css, so that most slips keep their usual height.
 func slipTextLength(p Page, slip classes.Slip) string {
 	const nameWeight = 2     // it is set larger
-	const backersWeight = 15 // their lines
+	const backersWeight = 15 // the backers' lines
 	length := utf8.RuneCountInString(p.Campaign.Title+slip.School+slip.Class+slip.Number) + nameWeight*utf8.RuneCountInString(slip.Name)
 	if length+backersWeight*min(1, len(p.Campaign.Branding.Backers)) <= 60 {
 		return "usual"

@@ -19,7 +19,7 @@ import (
 
 // StaffFile is an import of schools with their coordinators, or of one school's teachers.
 type StaffFile struct {
-	School                model.School // zero for schools
+	School                model.School // zero for an import of schools
 	Path, Template, Apply string       // the addresses of its upload, its example file and its confirmation
 	Back                  string
 	Ticket                rosters.Ticket
@@ -50,7 +50,7 @@ func (f StaffFile) kind() string {
 	return "staff_file.teachers"
 }
 
-// StaffFileUpload asks for the file, and says what was wrong with the last.
+// StaffFileUpload asks for a file of schools or teachers, and lists the problems of a refused file.
 func StaffFileUpload(p Page, file StaffFile, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

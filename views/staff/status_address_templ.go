@@ -17,7 +17,7 @@ import (
 	"daka/services/platform/paths"
 )
 
-// AddressStatus is where the site's links lead, and the state of the mail that carries them.
+// AddressStatus holds the origin of the site's links, and the state of the mail queue.
 type AddressStatus struct {
 	Origin string // of the links on pages
 	Mails  bool   // the site has a mail server
@@ -144,7 +144,7 @@ func addressStatus(p Page, status AddressStatus) templ.Component {
 	})
 }
 
-// concernsMail reports whether the page has mail sent, or tells of it.
+// concernsMail reports whether the page sends mail or reports on it.
 func (p Page) concernsMail() bool {
 	if p.Campaign != nil {
 		return slices.Contains([]string{"launch", "schools", "team"}, p.section())
@@ -152,7 +152,7 @@ func (p Page) concernsMail() bool {
 	return slices.ContainsFunc([]string{paths.AdminStatus, paths.AdminPeople, paths.AdminForgot}, p.Under)
 }
 
-// heldMailWarning says why no mail goes out, on the pages that would have some sent.
+// heldMailWarning says why mail is held back, on the pages that concern mail.
 func heldMailWarning(p Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -43,7 +43,7 @@ func recordWhyOverall(p Page, history scoring.History) string {
 	}
 }
 
-// recordTime says when an entry was made. One that was added to an earlier day has no time on that day.
+// recordTime says when an entry was made: the time of day, or the date too if it was added on another day.
 func recordTime(p Page, line records.Line) string {
 	at := line.StoredAt
 	if line.Source == model.FromImport {
@@ -75,12 +75,12 @@ func recordOrigin(p Page, line records.Line) string {
 	return origin
 }
 
-// recordFill returns the address of the same page with one form filled in, and in view.
+// recordFill returns the page's address with one correction form filled in and scrolled into view.
 func recordFill(p Page, form, field, value string) string {
 	return paths.WithQuery(p.Path(), field, value) + "#" + form
 }
 
-// Corrections says what the forms on a student's record hold.
+// Corrections holds the state of the correction forms on a student's record.
 type Corrections struct {
 	Day, Entry string     // chosen by a link in the ledger
 	Refused    string     // the id of the form that came back, if one did

@@ -203,7 +203,7 @@ func winnersOf(cuts []results.Cut) (winners int64) {
 	return winners
 }
 
-// tierRow has one decision on ties, which holds in each of the tier's districts or divisions.
+// tierRow shows an award tier. Its one decision on ties applies in each of its districts or divisions.
 func tierRow(p Page, tier model.Tier, cuts []results.Cut) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -428,7 +428,7 @@ func tierRow(p Page, tier model.Tier, cuts []results.Cut) templ.Component {
 	})
 }
 
-// A decision is changed one step away, or its opposite would come to stand under a second click.
+// tiesChoice folds the button away once ties are decided. Otherwise a double click would hit the opposite button.
 func tiesChoice(p Page, cut results.Cut, ties model.TiePolicy) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

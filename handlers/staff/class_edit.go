@@ -25,21 +25,25 @@ func (h Handlers) classOfSchool(r Request) (all classes.SchoolClasses, class mod
 		return all, class, err
 	}
 	id, err := web.ID(r, "class")
-	if err == nil {
-		class, err = all.Class(id)
+	if err != nil {
+		return all, class, err
 	}
+	class, err = all.Class(id)
 	return all, class, err
 }
 
 func (h Handlers) loadClasses(r Request, page pages.Page) (formPage, error) {
 	all, err := h.classesOfSchool(r)
-	return func(form views.Form) templ.Component { return pages.ManageClasses(page, all, h.Now(), form) }, err
+	if err != nil {
+		return nil, err
+	}
+	return func(form views.Form) templ.Component { return pages.ManageClasses(page, all, h.Now(), form) }, nil
 }
 
-// ManageClasses lists a school's classes, with those that need a grade or look like one.
+// ManageClasses lists a school's classes, and points out those that lack a grade or look like duplicates.
 func (h Handlers) ManageClasses(r Request) error { return r.showBlank(h.loadClasses) }
 
-// ConfirmGrades gives classes the grades that their labels don't state.
+// ConfirmGrades sets the grades of classes whose labels don't state one.
 func (h Handlers) ConfirmGrades(r Request) error {
 	schoolID, err := web.ID(r, "school")
 	if err != nil {
@@ -53,7 +57,10 @@ func (h Handlers) ConfirmGrades(r Request) error {
 
 func (h Handlers) loadClass(r Request, page pages.Page) (formPage, error) {
 	all, class, err := h.classOfSchool(r)
-	return func(form views.Form) templ.Component { return pages.EditClass(page, all, class, form) }, err
+	if err != nil {
+		return nil, err
+	}
+	return func(form views.Form) templ.Component { return pages.EditClass(page, all, class, form) }, nil
 }
 
 // ClassForm offers to rename a class, or to merge it.
@@ -71,7 +78,7 @@ func (h Handlers) UpdateClass(r Request) error {
 	return r.done(r.admin().ManageClasses(class.SchoolID), "saved")
 }
 
-// PreviewClassMerge asks to confirm a merger of classes.
+// PreviewClassMerge shows what merging two classes would do.
 func (h Handlers) PreviewClassMerge(r Request) error {
 	_, class, err := h.classOfSchool(r)
 	if err != nil {

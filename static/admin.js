@@ -1,4 +1,4 @@
-// Buttons on staff pages that only a script can work. Pages send them hidden:
+// Runs the buttons that need a script. Pages send them hidden, and this reveals them:
 //   <button hidden data-copy="ID" data-copied="Copied"> copies the text of the element with that id;
 //     while that is aria-busy, it waits for its "daka:ready" event
 //   <button hidden data-print> prints the page

@@ -9,8 +9,8 @@ import (
 	"daka/views"
 )
 
-// downloadToRead is download for a table that people read and no import does, and so is in Chinese for those who ask
-// for that. Anyone else gets the names that scripts rely on.
+// downloadToRead is download for a table that only people read and no import does. It is translated if the request asks for
+// Chinese; otherwise it keeps the column names that scripts rely on.
 func (r Request) downloadToRead(name string, write func(sheet.Writer) error) error {
 	return r.download(name, func(out sheet.Writer) error {
 		if locale, asked := web.AskedLocale(r); asked && locale != views.English {
@@ -20,7 +20,7 @@ func (r Request) downloadToRead(name string, write func(sheet.Writer) error) err
 	})
 }
 
-// termPrefixes names the messages of the columns that hold Daka's own words, rather than anybody's text.
+// termPrefixes maps each column whose values are translated to the prefix of their message keys.
 var termPrefixes = map[string]string{"status": "claim_status.", "board": "board.", "finisher": "heading."}
 
 type translatedSheet struct {

@@ -25,15 +25,17 @@ func (h Handlers) enter(c echo.Context, places students.Places) error {
 	if err := h.remember(c, place.Student); err != nil {
 		return err
 	}
-	if offered, err := h.offerLink(c, place.Student); err != nil {
+	offered, err := h.offerLink(c, place.Student)
+	if err != nil {
 		return err
-	} else if offered {
+	}
+	if offered {
 		return web.Redirect(c, paths.LinkReader)
 	}
 	return h.lead(c, places, 0, web.Flash{})
 }
 
-// wanted returns the place that a family came for, and whether that is certain. It is nil if the child has none.
+// wanted returns the child's enrolment in the campaign that the family came for, or nil, and whether that choice is certain.
 func (h Handlers) wanted(c echo.Context, places students.Places, appCampaignID int64) (*students.Place, bool) {
 	if at := slices.IndexFunc(places, func(place students.Place) bool { return h.ReturnsTo(c, place.Campaign) }); at >= 0 {
 		return &places[at], true
@@ -47,23 +49,23 @@ func (h Handlers) wanted(c echo.Context, places students.Places, appCampaignID i
 	return &places[0], !places.NeedChoice()
 }
 
-// lead goes on to consent, to the page that a signed-in child came for, or to a choice among their campaigns.
-func (h Handlers) lead(c echo.Context, places students.Places, appCampaignID int64, notice web.Flash) error {
+// lead redirects a signed-in child to the consent form, to the page that they came for, or to a choice among their campaigns.
+func (h Handlers) lead(c echo.Context, places students.Places, appCampaignID int64, flash web.Flash) error {
 	place, certain := h.wanted(c, places, appCampaignID)
 	switch {
 	case place == nil:
 		return problem.New(problem.SignedOut, "signed_out")
 	case !certain:
-		return web.RedirectWithFlash(c, paths.ChooseCampaign, notice)
+		return web.RedirectWithFlash(c, paths.ChooseCampaign, flash)
 	}
 	web.SetCampaign(c, place.Campaign)
 	if !place.Consented() {
-		return web.RedirectWithFlash(c, campaignPaths(c).Consent(), notice)
+		return web.RedirectWithFlash(c, campaignPaths(c).Consent(), flash)
 	}
-	return h.goOn(c, place.Student, campaignPaths(c).Me(), notice)
+	return h.goOn(c, place.Student, campaignPaths(c).Me(), flash)
 }
 
-// ChooseCampaign leads the device's chosen child to their campaign, or asks which if several run.
+// ChooseCampaign redirects the device's chosen child to their campaign, or asks which one if several are running.
 func (h Handlers) ChooseCampaign(c echo.Context) error {
 	present, err := h.present(c)
 	if err != nil {
@@ -80,27 +82,26 @@ func (h Handlers) ChooseCampaign(c echo.Context) error {
 		return h.lead(c, places, 0, web.FlashOf(c))
 	}
 	days := make([]students.Sibling, len(places))
-	for i := 0; i < len(places) && err == nil; i++ {
-		days[i], err = h.Students.Sibling(c.Request().Context(), places[i].Student)
-	}
-	if err != nil {
-		return err
+	for i, place := range places {
+		if days[i], err = h.Students.Sibling(c.Request().Context(), place.Student); err != nil {
+			return err
+		}
 	}
 	return web.Render(c, pages.ChooseCampaign(web.Page(c), days))
 }
 
-// goOn leads to the page that a sign-in or a consent interrupted, unless that was another child's.
-func (h Handlers) goOn(c echo.Context, student model.Student, otherwise string, notice web.Flash) error {
+// goOn redirects to the page that a sign-in or a consent interrupted. If there is none, or it was another child's, it goes to otherwise.
+func (h Handlers) goOn(c echo.Context, student model.Student, otherwise string, flash web.Flash) error {
 	address, kept := h.Return(c)
 	asked, err := url.Parse(address)
 	if err != nil || !strings.HasPrefix(asked.Path, campaignPaths(c).Front()+"/") {
-		return web.RedirectWithFlash(c, otherwise, notice)
+		return web.RedirectWithFlash(c, otherwise, flash)
 	}
 	if named := asked.Query().Get("student"); named != "" && named != views.ID(student.ID) {
-		return web.RedirectWithFlash(c, otherwise, notice)
+		return web.RedirectWithFlash(c, otherwise, flash)
 	}
 	if kept != nil {
-		notice = web.Flash{Key: "answers_kept", Kept: kept}
+		flash = web.Flash{Key: "answers_kept", Kept: kept}
 	}
-	return web.RedirectWithFlash(c, address, notice)
+	return web.RedirectWithFlash(c, address, flash)
 }

@@ -25,10 +25,14 @@ func (h Handlers) recordOf(r Request) (records.Summary, error) {
 
 func (h Handlers) loadDeletion(r Request, page pages.Page) (formPage, error) {
 	record, err := h.recordOf(r)
-	if err == nil {
-		page.Warning, err = h.WaitingRewards(r, record.Student)
+	if err != nil {
+		return nil, err
 	}
-	return func(form views.Form) templ.Component { return pages.DeleteRecord(page, record, form) }, err
+	page.Warning, err = h.WaitingRewards(r, record.Student)
+	if err != nil {
+		return nil, err
+	}
+	return func(form views.Form) templ.Component { return pages.DeleteRecord(page, record, form) }, nil
 }
 
 // DeleteRecordForm asks before a mistaken record is deleted.
@@ -46,7 +50,7 @@ func (h Handlers) DeleteRecord(r Request) error {
 	return r.done(r.page().ClassAddress(student.SchoolID, student.Class), "record_deleted")
 }
 
-// MergeRecordForm helps to find a child's other record and, given one as "into", says what merging them would do.
+// MergeRecordForm searches for a child's duplicate record or, given one in ?into, previews the merge.
 func (h Handlers) MergeRecordForm(r Request) error {
 	student, err := h.studentOfClass(r)
 	if err != nil {
@@ -73,9 +77,12 @@ func (h Handlers) findOtherRecord(r Request, student model.Student, refusal erro
 	}
 	search := cmp.Or(r.QueryParam("q"), student.Name)
 	found, err := h.Records.Search(r.ctx, r.actor, r.campaign.ID, search, 1)
+	if refusal == nil {
+		refusal = err
+	}
 	others := slices.DeleteFunc(found.Items, func(other model.Student) bool { return other.ID == student.ID })
 	page := r.pageAt(r.admin().MergeStudent(student.ID))
-	return web.RenderFormError(r, cmp.Or(refusal, err), func(form views.Form) templ.Component {
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
 		form.Values = map[string]string{"q": search}
 		return pages.FindOtherRecord(page, student, others, form)
 	})
