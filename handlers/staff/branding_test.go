@@ -15,7 +15,7 @@ import (
 	"daka/services/testkit/apptest"
 )
 
-func TestACampaignsFaceShowsEverywhereAndIsCopied(t *testing.T) {
+func TestACampaignsBrandingShowsEverywhereAndIsCopied(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := webtest.FixtureOn(t, app, campaigns.Form{"start": "2026-12-10", "end": "2026-12-10"})

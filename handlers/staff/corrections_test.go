@@ -82,7 +82,7 @@ func TestCorrectedSchoolTakesTheCreditsAlong(t *testing.T) {
 	})
 }
 
-func TestGrantedCheckinMendsTheRunAndItsBonus(t *testing.T) {
+func TestGrantedCheckinRestoresTheRunAndItsBonus(t *testing.T) {
 	t.Parallel()
 	settings := campaigns.Form{"bonus_every": "3", "bonus_credits": "5"}
 	onFourthDay(t, settings, func(t *testing.T, f webtest.Fixture, admin *webtest.Visitor) {

@@ -67,9 +67,10 @@ func TestTheStatusPageNamesTheStoresAndRebuilds(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := webtest.FixtureOn(t, app, nil)
-		stores := webtest.Text("status_page.ledger") + " SQLite " + webtest.Text("status_page.boards") + " " + webtest.Text("board_store.memory")
+		ledger, boards := webtest.Text("status_page.ledger"), webtest.Text("status_page.boards")
+		stores := ledger + " SQLite " + boards + " " + webtest.Text("board_store.memory")
 		if app.Config.RedisURL != "" {
-			stores = webtest.Text("status_page.ledger") + " PostgreSQL " + webtest.Text("status_page.boards") + " " + webtest.Text("board_store.Redis")
+			stores = ledger + " PostgreSQL " + boards + " " + webtest.Text("board_store.Redis")
 		}
 		f.CheckedIn(f.Zhang)
 		f.Settle()

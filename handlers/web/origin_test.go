@@ -35,7 +35,8 @@ func TestEveryPageWithAnAddressThatFamiliesCannotReachSaysSo(t *testing.T) {
 	phone, admin := f.CheckedIn(f.Zhang), f.Administrator()
 	check := func(visitor *webtest.Visitor, path string) {
 		t.Helper()
-		local := visitor.Get(path).Is(http.StatusOK).Shows("#unreachable", f.URL).Says("#unreachable", "origin_reach.machine")
+		local := visitor.Get(path).Is(http.StatusOK).Shows("#unreachable", f.URL).Says("#unreachable", "origin_reach.machine").
+			Says("#unreachable", "origin.unreachable")
 		public := through("daka.example.com", visitor).Get(path).Is(http.StatusOK).Hides(f.URL).Omits("origin.unreachable").
 			Omits("origin.print_anyway")
 		if local.Find("[data-print]").Length() > 0 {
