@@ -44,7 +44,11 @@ func (r *Reply) Omits(key string, values ...any) *Reply {
 		t.Fatal(err)
 	}
 	// A value that is left out matches within one line, so it can't reach across elements.
-	if found := unwanted.FindString(html.UnescapeString(tagBrackets.Replace(r.Body))); found != "" {
+	text := html.UnescapeString(tagBrackets.Replace(r.Body))
+	if strings.HasPrefix(r.Header.Get("Content-Type"), "image/svg") {
+		text += "\n" + r.Text("svg") // a picture breaks a sentence into an element for each line
+	}
+	if found := unwanted.FindString(text); found != "" {
 		t.Errorf("%s says %s: %q", r.Address, key, found)
 	}
 	return r
