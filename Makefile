@@ -4,16 +4,22 @@ LINTER := .tools/golangci-lint-$(GOLANGCI_LINT)
 NPM_TOOLS := node_modules/.package-lock.json
 
 ADDR ?= 127.0.0.1:8080
-PACKAGES ?= ./...
 VERSION ?= $(shell git describe --tags --always --dirty)
 DEMO = serve --demo --data data-demo --addr $(ADDR) $(if $(REDIS),--redis '$(REDIS)')
+
+# Test binaries link much faster without debugging symbols. The collector is paced for speed rather than memory.
+GO_TEST := GOGC=400 go test -vet=off -ldflags=-w -count=1 -parallel 8 -timeout 30m
+QUICK := $(addprefix ./services/,domain/... core/... boards/... activity/checkins activity/tasks school/rosters) ./views/...
+# These packages start goroutines, or share memory between requests.
+CONCURRENT := $(addprefix ./services/,platform/batch platform/cache platform/lock storage/... core/... boards/... \
+	activity/checkins activity/rewards partner/webhooks staff/mailer) ./jobs ./handlers/web ./handlers/site ./handlers/api
 
 # The race detector watches Daka and the standard library. Inside SQLite, which is translated C, it only costs time.
 # Without intrinsics, its copies of generic code such as atomic.Pointer still tell the detector what they order.
 RACE := -race -gcflags='modernc.org/...=-race=false -d=checkptr=0,ssa/intrinsics/off'
 
 .DEFAULT_GOAL := help
-.PHONY: help run dev build dist test faults bench lint generate check-generated
+.PHONY: help run dev build dist test test-quick race faults bench lint generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -31,7 +37,13 @@ dist: ## Build static archives for Linux, macOS and Windows, with checksums, int
 	.ci/dist '$(VERSION)'
 
 test: $(NPM_TOOLS) ## Run every test, on real Redis, PostgreSQL and Chromium (PACKAGES=… or TESTFLAGS=… for some)
-	GORACE=atexit_sleep_ms=0 .ci/with-services go test $(RACE) -vet=off -count=1 -parallel 8 -timeout 30m $(TESTFLAGS) $(PACKAGES)
+	.ci/with-services $(GO_TEST) $(TESTFLAGS) $(or $(PACKAGES),./...)
+
+test-quick: ## Run the tests of the rules and the check-in, on SQLite; needs only Go
+	$(GO_TEST) -short $(TESTFLAGS) $(QUICK)
+
+race: $(NPM_TOOLS) ## Run the tests of concurrent code under the race detector (PACKAGES=… for others)
+	GORACE=atexit_sleep_ms=0 .ci/with-services $(GO_TEST) $(RACE) $(TESTFLAGS) $(or $(PACKAGES),$(CONCURRENT))
 
 faults: ## Kill, hang and starve real servers under load, and look for lost check-ins
 	DAKA_TEST_FAULTS=full .ci/with-services go test -count=1 -timeout 30m -v -run '^TestFault' ./cmd/daka

@@ -60,7 +60,7 @@ func list(app *services.App) []job {
 		{name: "copy_notes", where: everyServer, every: 5 * time.Second, limit: resumableLimit, run: app.Backups.CopyNotes},
 		{name: "sweep", where: oneServer, every: 10 * time.Minute, limit: resumableLimit, run: func(ctx context.Context) error {
 			err := app.DB.Write(ctx, func(tx *store.Tx) error { return tx.Sweep(ctx, app.Now()) })
-			return errors.Join(err, app.DB.EmptyLog(ctx))
+			return errors.Join(err, app.DB.TruncateWAL(ctx))
 		}},
 	}
 }

@@ -43,7 +43,7 @@ func Restore(ctx context.Context, config Config, path string, options backup.Res
 		}
 		return backup.Report{}, file.Explain(err)
 	}
-	reconciler.LeaveAddress()
+	reconciler.WriteForwarding()
 	if err != nil {
 		return reconciler.Report, err
 	}

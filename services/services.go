@@ -161,7 +161,7 @@ func (a *App) open(ctx context.Context, config Config) (err error) {
 	if a.Backups, err = newBackups(a.DB, a.Keys, a.Installation, config); err != nil {
 		return err
 	}
-	a.DB.KeepNotes(a.Now, a.Backups.WriteNotes)
+	a.DB.EnableRestoreNotes(a.Now, a.Backups.WriteNotes)
 	if err := a.Backups.CatchUp(ctx); err != nil {
 		return err
 	}
@@ -178,45 +178,45 @@ func (a *App) wire(config Config) {
 
 	// core
 	a.Bulk = &bulk.Service{DB: db, Now: now}
-	a.Editor = &campaigns.Editor{Catalog: catalog, Imports: a.Bulk, Now: now}
+	a.Editor = &campaigns.Editor{Catalog: catalog, Bulk: a.Bulk, Now: now}
 	a.Campaigns = &campaigns.Service{DB: db, Catalog: catalog, Editor: a.Editor, Now: now, Compare: rankings.Compare}
 	a.Idempotency = &idempotency.Service{DB: db, Keys: keys, Now: now}
 	ledgerQueue := ledger.NewQueue(db, now)
 	rateLimits := ratelimit.Counter{DB: db, Keys: keys, Now: now}
-	precomputer := &precompute.Service{DB: db, Imports: a.Bulk, Now: now}
+	precomputer := &precompute.Service{DB: db, Bulk: a.Bulk, Now: now}
 
 	// boards
 	a.Rankings = rankings.NewReader(db, a.Boards, catalog, now, cmp.Or(config.BoardTimeout, boardTimeout))
-	a.BoardUpdater = &rankings.Updater{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Reader: a.Rankings, Now: now}
-	a.BoardExports = &rankings.Exporter{DB: db, Imports: a.Bulk, Now: now}
+	a.BoardUpdater = &rankings.Updater{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Rankings: a.Rankings, Now: now}
+	a.BoardExports = &rankings.Exporter{DB: db, Bulk: a.Bulk, Now: now}
 	a.Goals = goals.New(db, now)
-	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Imports: a.Bulk, Now: now}
+	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Bulk: a.Bulk, Now: now}
 
 	// activity
 	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Queue: ledgerQueue, Now: now}
 	a.Checkins = &checkins.Service{DB: db, Queue: ledgerQueue, Tasks: a.Tasks, Now: now}
-	a.Rewards = &rewards.Service{DB: db, Keys: keys, Imports: a.Bulk, Editor: a.Editor, Now: now}
+	a.Rewards = &rewards.Service{DB: db, Keys: keys, Bulk: a.Bulk, Editor: a.Editor, Now: now}
 
 	// staff
-	a.Accounts = &accounts.Service{DB: db, Keys: keys, Throttle: rateLimits, Now: now, Mails: config.Mail.Server != nil}
+	a.Accounts = &accounts.Service{DB: db, Keys: keys, RateLimits: rateLimits, Now: now, SendsMail: config.Mail.Server != nil}
 	a.Mailer = &mailer.Service{DB: db, Accounts: a.Accounts, Catalog: catalog, Now: now, Config: config.Mail}
 	a.Audit = &audit.Service{DB: db, Keys: keys}
 
 	// school
-	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Editor: a.Editor, Now: now}
-	a.Rosters = &rosters.Service{DB: db, Keys: keys, Imports: a.Bulk, Editor: a.Editor, Now: now}
+	a.Schools = &schools.Service{DB: db, Keys: keys, Catalog: catalog, Bulk: a.Bulk, Editor: a.Editor, Now: now}
+	a.Rosters = &rosters.Service{DB: db, Keys: keys, Bulk: a.Bulk, Editor: a.Editor, Now: now}
 	a.Records = &records.Service{DB: db, Keys: keys, Editor: a.Editor, Now: now}
 	a.Classes = &classes.Service{DB: db, Keys: keys, Editor: a.Editor, Records: a.Records, Now: now}
-	a.CheckinFiles = &checkinfile.Service{DB: db, Keys: keys, Editor: a.Editor, Imports: a.Bulk, Now: now}
-	a.Onboarding = &onboarding.Service{DB: db, Accounts: a.Accounts, Imports: a.Bulk, Editor: a.Editor, Now: now}
-	a.Rollover = &rollover.Service{DB: db, Catalog: catalog, Imports: a.Bulk, Now: now}
+	a.CheckinFiles = &checkinfile.Service{DB: db, Keys: keys, Editor: a.Editor, Bulk: a.Bulk, Now: now}
+	a.Onboarding = &onboarding.Service{DB: db, Accounts: a.Accounts, Bulk: a.Bulk, Editor: a.Editor, Now: now}
+	a.Rollover = &rollover.Service{DB: db, Catalog: catalog, Bulk: a.Bulk, Now: now}
 
 	// outcome
-	a.Bulletins = &bulletin.Service{Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks, Words: config.BulletinTexts}
+	a.Bulletins = &bulletin.Service{Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks, Texts: config.BulletinTexts}
 	a.Reports = &report.Service{Service: precomputer, Catalog: catalog}
 	a.Review = &review.Service{Service: precomputer, Catalog: catalog, Editor: a.Editor}
 	a.Results = &results.Service{
-		DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
+		DB: db, Keys: keys, Catalog: catalog, Bulk: a.Bulk, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
 		Tasks: a.Tasks, Editor: a.Editor, Now: now,
 	}
 
@@ -229,14 +229,14 @@ func (a *App) wire(config Config) {
 
 	// family
 	a.Students = &students.Service{
-		DB: db, Keys: keys, Catalog: catalog, Imports: a.Bulk, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,
-		Throttle: rateLimits, Now: now,
+		DB: db, Keys: keys, Catalog: catalog, Bulk: a.Bulk, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,
+		RateLimits: rateLimits, Now: now,
 	}
 
 	// ops
 	a.Metrics = metrics.New(db, catalog, a.Rankings, now)
 	a.SiteSettings = &sitesettings.Service{DB: db, Catalog: catalog, Now: now}
-	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Imports: a.Bulk, Rewards: a.Rewards, Tasks: a.Tasks, Now: now}
+	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Bulk: a.Bulk, Rewards: a.Rewards, Tasks: a.Tasks, Now: now}
 }
 
 // DatabaseName returns the name of the database system that holds the ledger.

@@ -54,11 +54,11 @@ func describeRestore(report backup.Report) string {
 	taken := report.TakenAt.Format(time.RFC3339)
 	say("Restored %d rows, as they were at %s. A server rebuilds the boards when it starts.", report.Rows, taken)
 	say("All staff are signed out.")
-	for _, reason := range report.Passed {
+	for _, reason := range report.Skipped {
 		say("Passed over: %s", reason)
 	}
 	if len(report.Found) == 0 {
-		say("Found no notes of what was taken away after the backup. Looked in:\n  %s", strings.Join(report.Looked, "\n  "))
+		say("Found no notes of what was taken away after the backup. Looked in:\n  %s", strings.Join(report.Searched, "\n  "))
 		say("If they are elsewhere, restore again with --notes PATH. Otherwise redo these, for the time since %s:", taken)
 		return text.String() + actsToRedo
 	}

@@ -24,7 +24,7 @@ func (c rebuildCommand) Run(p *process, app *services.App) error {
 		if err := app.Rewards.Recount(p.ctx, campaign.ID); err != nil {
 			return err
 		}
-		if err := app.Tasks.RemarkAll(p.ctx, campaign.ID); err != nil {
+		if err := app.Tasks.RegradeAll(p.ctx, campaign.ID); err != nil {
 			return err
 		}
 		result := "rebuilt the boards in Redis"

@@ -51,7 +51,7 @@ const fleetDay = "2026-12-10"
 // newFleet returns an empty installation, which is in SQLite if database is empty.
 func newFleet(t *testing.T, dir, database, redis string) *fleet {
 	clock := testenv.NewClock(fleetDay + "T12:00:00+08:00")
-	program, err := plainProgram()
+	program, err := os.Executable()
 	testenv.Must(t, err)
 	return &fleet{
 		program:      program,

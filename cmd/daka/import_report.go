@@ -24,10 +24,10 @@ func (p *process) printSkipped(plan rosters.Plan, withCounts bool) {
 			fmt.Fprintf(out, "Sheet “%s”: %s\n", s.Name, english.T("roster.students", "Count", s.Students))
 		}
 	}
-	for _, row := range plan.Passed {
+	for _, row := range plan.Skipped {
 		fmt.Fprintln(out, "Passed over", english.InFile(row.Sheet, row.Line, "“"+row.Text+"”, "+reason(row.Reason)))
 	}
-	if slices.ContainsFunc(plan.Passed, func(row skipped.Entry) bool { return row.Ref != "" && row.Reason != skipped.ReasonLeftOut }) {
+	if slices.ContainsFunc(plan.Skipped, func(row skipped.Entry) bool { return row.Ref != "" && row.Reason != skipped.ReasonLeftOut }) {
 		fmt.Fprintln(out, "If one of these is a student, add --take-in ROW or --take-in 'SHEET!ROW'.")
 	}
 	if !withCounts {

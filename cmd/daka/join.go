@@ -31,7 +31,7 @@ func joinServers(p *process, app *services.App) (serving context.Context, leave 
 	kept := make(chan error, 1)
 	go func() {
 		defer stopServing()
-		kept <- membership.Keep(keeping)
+		kept <- membership.KeepAlive(keeping)
 	}()
 	return serving, func() error {
 		stopKeeping()

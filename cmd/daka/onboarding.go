@@ -32,7 +32,7 @@ func (c importSchoolsCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	for _, row := range plan.Passed {
+	for _, row := range plan.Skipped {
 		fmt.Fprintln(p.stderr, "Passed over", views.English.InFile(row.Sheet, row.Line, views.English.PassedOver(row)))
 	}
 	if err := plan.Problems.Err(); err != nil {

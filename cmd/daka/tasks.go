@@ -37,7 +37,7 @@ func (c importTasksCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	for _, part := range imported.Passed {
+	for _, part := range imported.Skipped {
 		fmt.Fprintln(p.stderr, "Passed over", views.English.InFile(part.Sheet, part.Line, views.English.PassedOver(part)))
 	}
 	fmt.Fprintf(p.stdout, "Imported the tasks: %d.\n", imported.Tasks)

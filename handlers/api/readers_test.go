@@ -110,7 +110,7 @@ func TestALinkEndsWhenRemovedOrWithANewCode(t *testing.T) {
 		view.Get(webtest.MePath).Hides("张三丰")
 
 		p.linked("reader-2", "on", p.Li)
-		p.Must(p.Classes.Reissue(p.Ctx, access.Operator(), p.Campaign.ID, p.Li.ID))
+		p.Must(p.Classes.ReissueCode(p.Ctx, access.Operator(), p.Campaign.ID, p.Li.ID))
 		p.Visitor().Get(p.linkFor("reader-2")).IsAt("/signin")
 		p.wantReminders()
 	})

@@ -26,7 +26,7 @@ type emailForm struct {
 
 // SignInForm asks for an email address and a password.
 func (h Handlers) SignInForm(c echo.Context) error {
-	return web.Render(c, pages.SignInOrReset(anonymous(c), h.Accounts.Mails, views.Form{}))
+	return web.Render(c, pages.SignInOrReset(anonymous(c), h.Accounts.SendsMail, views.Form{}))
 }
 
 // SignIn signs a member of staff in.
@@ -38,7 +38,7 @@ func (h Handlers) SignIn(c echo.Context) error {
 	session, err := h.Accounts.SignIn(c.Request().Context(), form.Email, form.Password, c.RealIP())
 	if err != nil {
 		return web.RenderFormError(c, err, func(form views.Form) templ.Component {
-			return pages.SignInOrReset(anonymous(c), h.Accounts.Mails, form)
+			return pages.SignInOrReset(anonymous(c), h.Accounts.SendsMail, form)
 		})
 	}
 	return h.enter(c, session, web.Flash{})
@@ -102,7 +102,7 @@ func (h Handlers) RedeemLink(c echo.Context) error {
 
 // ForgotForm asks for the email address of a forgotten password.
 func (h Handlers) ForgotForm(c echo.Context) error {
-	return web.Render(c, pages.Forgot(anonymous(c), h.Accounts.Mails, views.Form{}))
+	return web.Render(c, pages.Forgot(anonymous(c), h.Accounts.SendsMail, views.Form{}))
 }
 
 // Forgot mails a link that sets a new password.
@@ -112,7 +112,7 @@ func (h Handlers) Forgot(c echo.Context) error {
 		return err
 	}
 	if err := h.Accounts.MailReset(c.Request().Context(), form.Email, c.RealIP()); err != nil {
-		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return pages.Forgot(anonymous(c), h.Accounts.Mails, form) })
+		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return pages.Forgot(anonymous(c), h.Accounts.SendsMail, form) })
 	}
 	return web.RedirectWithFlash(c, paths.AdminSignIn, web.Flash{Key: "reset_mailed", Count: int(accounts.OwnResetLifetime.Hours())})
 }

@@ -25,7 +25,7 @@ func (h Handlers) classChoices(r Request) (model.School, []string, error) {
 	if err != nil {
 		return model.School{}, nil, err
 	}
-	return h.Classes.Choices(r.ctx, r.actor, r.campaign.ID, schoolID)
+	return h.Classes.AddableClasses(r.ctx, r.actor, r.campaign.ID, schoolID)
 }
 
 type newStudentForm struct {
@@ -131,7 +131,7 @@ func (h Handlers) UntickStudent(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Classes.Untick(r.ctx, r.actor, r.campaign, student.ID, posted.Day); err != nil {
+	if err := h.Classes.UndoCheckin(r.ctx, r.actor, r.campaign, student.ID, posted.Day); err != nil {
 		return err
 	}
 	return r.done(r.page().ClassAddress(student.SchoolID, student.Class), "class_unticked")
@@ -143,7 +143,7 @@ func (h Handlers) ReissueCode(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Classes.Reissue(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
+	if err := h.Classes.ReissueCode(r.ctx, r.actor, r.campaign.ID, student.ID); err != nil {
 		return err
 	}
 	return r.done(r.page().SlipAddress(student), "class_code_reissued")

@@ -24,7 +24,7 @@ func (h Handlers) ClassList(r Request) error {
 	if schoolID == 0 {
 		return h.chooseSchoolOfClasses(r)
 	}
-	today, err := h.Classes.All(r.ctx, r.actor, r.campaign, schoolID)
+	today, err := h.Classes.TodayInSchool(r.ctx, r.actor, r.campaign, schoolID)
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func (h Handlers) classOf(r Request) (classes.Today, error) {
 	if err != nil {
 		return classes.Today{}, err
 	}
-	return h.Classes.One(r.ctx, r.actor, r.campaign, schoolID, r.QueryParam("class"))
+	return h.Classes.TodayInClass(r.ctx, r.actor, r.campaign, schoolID, r.QueryParam("class"))
 }
 
 type recordClassForm struct {
@@ -88,7 +88,7 @@ func (h Handlers) RecordClass(r Request) error {
 	}
 	batch := classes.Batch{SchoolID: today.School.ID, Class: today.Classes[0].Name, Day: posted.Day, Students: posted.Students}
 	address := r.page().ClassAddress(batch.SchoolID, batch.Class)
-	switch recorded, err := h.Classes.Record(r.ctx, r.actor, r.campaign, batch); {
+	switch recorded, err := h.Classes.RecordCheckins(r.ctx, r.actor, r.campaign, batch); {
 	case err != nil:
 		if batch.Day != today.Day.String() {
 			batch.Students = nil // another day's ticks say nothing about today
@@ -105,7 +105,7 @@ func (h Handlers) RecordClass(r Request) error {
 
 // Slips shows sign-in slips, ready to print.
 func (h Handlers) Slips(r Request) (err error) {
-	var printing classes.Printing
+	var printing classes.SlipSelection
 	if printing.SchoolID, err = web.ID(r, "school"); err != nil {
 		return err
 	}

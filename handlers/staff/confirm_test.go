@@ -215,6 +215,20 @@ func TestACopyThatChangedIsPreviewedAnew(t *testing.T) {
 	f.Enrol(f.Campaign, "三小,1班,1,钱七\n")
 	again := preview.Submit("main form").Is(http.StatusConflict).Says(".alert", "error.preview_changed")
 	f.Enrol(f.Campaign, "三小,1班,2,孙八\n")
+	again = again.Submit("main form").Is(http.StatusConflict).Says(".alert", "error.preview_changed")
+	again.Submit("main form").Is(http.StatusOK)
+	if count := len(f.Catalog.All()); count != 2 {
+		t.Errorf("got %d campaigns, want the original and one copy", count)
+	}
+}
+
+func TestACopyIsPreviewedAnewForANewSchoolButNotForAChildWhoMayHaveJoined(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"joining": "link"})
+	preview := f.Administrator().Get("/admin/campaigns/read/copy").Submit("main form")
+	f.Enrol(f.Campaign, "三小,1班,1,钱七\n")
+	again := preview.Submit("main form").Is(http.StatusConflict).Says(".alert", "error.preview_changed")
+	f.Enrol(f.Campaign, "三小,1班,2,孙八\n")
 	again.Submit("main form").Is(http.StatusOK)
 	if count := len(f.Catalog.All()); count != 2 {
 		t.Errorf("got %d campaigns, want the original and one copy", count)

@@ -19,7 +19,7 @@ func (h Handlers) Launch(r Request) error {
 		return err
 	}
 	progress, err := h.Onboarding.Progress(r.ctx, r.actor, r.campaign, web.Queried(r))
-	content := pages.LaunchContent{Progress: progress, Shown: model.PageOf(progress.Schools, number), Mails: h.Accounts.Mails}
+	content := pages.LaunchContent{Progress: progress, Shown: model.PageOf(progress.Schools, number), Mails: h.Accounts.SendsMail}
 	if r.actor.Administrator {
 		h.WarnIfUnreachable(r) // for the invitations' links
 	}

@@ -25,7 +25,7 @@ func (h Handlers) withStaffFile(r Request, next func(pages.StaffFile) error) err
 	if id != 0 {
 		file = pages.TeachersFile(r.admin(), school)
 	}
-	file.Mails = h.Accounts.Mails
+	file.Mails = h.Accounts.SendsMail
 	return next(file)
 }
 
@@ -115,7 +115,7 @@ func (h Handlers) ImportStaffFile(r Request) error {
 			return err
 		}
 		_ = h.Rosters.Discard(r.ctx, r.actor, r.campaign.ID, file.Ticket) // or else it expires within the hour
-		if h.Accounts.Mails {
+		if h.Accounts.SendsMail {
 			return r.done(file.Back, "staff_imported_mailed")
 		}
 		return r.done(file.Back, "staff_imported")

@@ -99,8 +99,8 @@ func TestAFreezeRefusesWhatWouldMoveTheBoards(t *testing.T) {
 	settings.Submit("main form", "title", "New title").Submit("main form").Says(".notice", "done.saved")
 	admin.Post(fmt.Sprintf("/admin/campaigns/read/students/%d/move", e.students[2].ID),
 		"school", fmt.Sprint(into), "class", "2班", "reason", "moved").Is(http.StatusConflict).Says("main", "error.frozen")
-	merging := schools.Merging{CampaignID: e.campaign.ID, FromID: from, IntoID: into}
-	apptest.Refused(t, e.Schools.CarryOut(e.Ctx, access.Operator(), merging, confirm.Anything()), "frozen")
+	merging := schools.MergeRequest{CampaignID: e.campaign.ID, FromID: from, IntoID: into}
+	apptest.Refused(t, e.Schools.Merge(e.Ctx, access.Operator(), merging, confirm.Anything()), "frozen")
 	apptest.Refused(t, e.Schools.LockEnrolments(e.Ctx, access.Operator(), e.campaign.ID, true), "frozen")
 
 	file := []byte("school,class,student_no,name\n东湖小学,2班,3,黄思远\n南沙小学,1班,9,新同学")

@@ -169,7 +169,7 @@ func (h Handlers) ConfirmResults(r Request) error {
 	if err != nil {
 		return err
 	}
-	form := results.Confirmation{Answer: r.confirmation(), Early: bool(posted.Early), HeedDoubts: !bool(posted.DespiteFlags)}
+	form := results.Confirmation{Answer: r.confirmation(), Early: bool(posted.Early), HeedWarnings: !bool(posted.DespiteFlags)}
 	return h.closingStep(r, "results_final", h.Results.Confirm(r.ctx, r.actor, r.campaign.ID, form))
 }
 

@@ -115,7 +115,7 @@ func (h Handlers) withRosterPreview(r Request, next func(pages.RosterPreview) er
 	if err != nil {
 		return err
 	}
-	preview := pages.RosterPreview{Ticked: posted.Moves}
+	preview := pages.RosterPreview{Ticked: posted.Moves, Now: h.Now()}
 	if preview.Reach, err = h.Rosters.ReachOf(r.ctx, r.actor, r.campaign.ID); err != nil {
 		return err
 	}

@@ -109,7 +109,7 @@ func (h Handlers) loadSchool(r Request, page pages.Page) (formPage, error) {
 		return nil, err
 	}
 	h.WarnIfUnreachable(r) // for the invitations' links
-	school.JoinLink, school.Mails = h.joinLink(r, school.School), h.Accounts.Mails
+	school.JoinLink, school.Mails = h.joinLink(r, school.School), h.Accounts.SendsMail
 	school.Staff, err = h.Accounts.StaffOf(r.ctx, r.actor, r.campaign.ID, id)
 	if err != nil {
 		return nil, err
@@ -162,8 +162,8 @@ func (r Request) mergeTarget() int64 {
 	return id
 }
 
-func (r Request) merging(id int64) schools.Merging {
-	return schools.Merging{CampaignID: r.campaign.ID, FromID: id, IntoID: r.mergeTarget(), Apart: r.FormValue("apart") != ""}
+func (r Request) merging(id int64) schools.MergeRequest {
+	return schools.MergeRequest{CampaignID: r.campaign.ID, FromID: id, IntoID: r.mergeTarget(), Apart: r.FormValue("apart") != ""}
 }
 
 func (r Request) refuseMerge(id int64, err error) error {
@@ -183,7 +183,7 @@ func (h Handlers) PreviewMerge(r Request) error {
 }
 
 func (h Handlers) previewMerge(r Request, id int64, refusal error) error {
-	merger, err := h.Schools.PreviewMerging(r.ctx, r.actor, r.merging(id))
+	merger, err := h.Schools.PreviewMerge(r.ctx, r.actor, r.merging(id))
 	if err != nil {
 		return r.refuseMerge(id, err)
 	}
@@ -200,7 +200,7 @@ func (h Handlers) MergeSchool(r Request) error {
 	if err != nil {
 		return err
 	}
-	err = h.Schools.CarryOut(r.ctx, r.actor, r.merging(id), r.confirmation())
+	err = h.Schools.Merge(r.ctx, r.actor, r.merging(id), r.confirmation())
 	if confirm.Needed(err) {
 		return h.previewMerge(r, id, err)
 	}

@@ -135,7 +135,7 @@ func (h Handlers) ImportTasks(r Request) error {
 	switch {
 	case err != nil:
 		return r.refuseTasks(err, h.taskListPage, r.admin().Tasks())
-	case len(imported.Passed) > 0: // the list is too long for a flash cookie
+	case len(imported.Skipped) > 0: // the list is too long for a flash cookie
 		return web.Render(r, pages.TasksImported(r.pageAt(r.admin().Tasks()), imported))
 	default:
 		return r.done(r.admin().Tasks(), "tasks_imported")

@@ -26,7 +26,7 @@ func (h Handlers) Team(r Request) error { return r.showBlank(h.loadTeam) }
 
 type teamInvitationForm struct {
 	Email    string `form:"email"`
-	Office   string `form:"office"`
+	Role     string `form:"office"`
 	District string `form:"district"`
 }
 

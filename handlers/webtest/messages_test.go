@@ -8,7 +8,9 @@ import (
 
 func TestAPatternPinsOnlyTheValuesThatAreGiven(t *testing.T) {
 	t.Parallel()
-	scored := func(locale *views.Locale, credits int) string { return locale.T("task.scored", "Number", 2, "Count", credits) }
+	scored := func(locale *views.Locale, credits int) string {
+		return locale.T("task.scored", "Number", 2, "Count", credits)
+	}
 	for name, c := range map[string]struct {
 		language, text string
 		values         []any

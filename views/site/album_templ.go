@@ -123,13 +123,13 @@ func childsPage(p views.Page, student model.Student, title string) templ.Compone
 	})
 }
 
-func lacking(p views.Page, badge badges.Held) string {
+func lacking(p views.Page, badge badges.Progress) string {
 	return p.T("badge_lacks."+badge.Measure, "Count", badge.Need-badge.Have)
 }
 
-func earnedToday(me *Me) []badges.Held {
+func earnedToday(me *Me) []badges.Progress {
 	const most = 3
-	fresh := slices.DeleteFunc(me.Album.Earned(), func(badge badges.Held) bool { return badge.EarnedOn != me.Today.Day })
+	fresh := slices.DeleteFunc(me.Album.Earned(), func(badge badges.Progress) bool { return badge.EarnedOn != me.Today.Day })
 	return fresh[:min(len(fresh), most)]
 }
 

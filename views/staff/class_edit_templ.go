@@ -40,7 +40,7 @@ func guessedGrades(ungraded model.Classes, now time.Time) map[string]string {
 	for _, class := range ungraded {
 		grade, number := classes.GradeFields(class)
 		guess := class.Order().Guess(now)
-		guesses[grade], guesses[number] = classes.Figure(guess.Grade), classes.Figure(guess.Number)
+		guesses[grade], guesses[number] = classes.FormatNumber(guess.Grade), classes.FormatNumber(guess.Number)
 	}
 	return guesses
 }

@@ -423,7 +423,7 @@ func BadgeSettings(p Page, form views.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for i := range min(badges.Most, len(stored)+spare) {
+			for i := range min(badges.MaxBadges, len(stored)+spare) {
 				at := badges.FieldsAt(i)
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<fieldset class=\"card badge-row\">")
 				if templ_7745c5c3_Err != nil {

@@ -543,7 +543,7 @@ func personRow(p Page, person accounts.Person) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		for _, role := range person.Posts {
+		for _, role := range person.SchoolRoles {
 			school := paths.Staff(role.CampaignSlug).School(role.SchoolID)
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 35, "<small>")
 			if templ_7745c5c3_Err != nil {
@@ -688,7 +688,7 @@ func personRow(p Page, person accounts.Person) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if person.Administrator && person.Roles() > 0 {
+				if person.Administrator && person.RoleCount() > 0 {
 					templ_7745c5c3_Err = views.Action(paths.AdminDemotePerson(person.ID), p.T("people.demote"), removalButton).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -698,8 +698,8 @@ func personRow(p Page, person accounts.Person) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if person.Administrator || person.Roles() > 1 {
-					for _, role := range person.Posts {
+				if person.Administrator || person.RoleCount() > 1 {
+					for _, role := range person.SchoolRoles {
 						templ_7745c5c3_Var34 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 							templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 							templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -272,7 +272,7 @@ func DeleteRecord(p Page, record records.Summary, form views.Form) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if refusal := record.MayDelete(p.Actor); refusal != nil {
+			if refusal := record.DeleteRefusal(p.Actor); refusal != nil {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<p class=\"state\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

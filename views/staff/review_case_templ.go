@@ -90,7 +90,7 @@ func CaseDetail(p Page, d review.CaseDetail, form views.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(d.Exhibits) > 0 && !d.Open {
+			if len(d.Evidence) > 0 && !d.Open {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p class=\"state\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -108,7 +108,7 @@ func CaseDetail(p Page, d review.CaseDetail, form views.Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if len(d.Exhibits) == 0 && !d.Missing() {
+			} else if len(d.Evidence) == 0 && !d.Missing() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p class=\"empty\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -127,7 +127,7 @@ func CaseDetail(p Page, d review.CaseDetail, form views.Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			for _, e := range d.Exhibits {
+			for _, e := range d.Evidence {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<div class=\"card\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -452,7 +452,7 @@ func proposalForm(p Page, d review.CaseDetail, kind model.RulingKind) templ.Comp
 // flaggedRange fills the voiding form with the flagged days, or else with the whole campaign.
 func flaggedRange(p Page, d review.CaseDetail) views.Form {
 	var days []civil.Day
-	for _, e := range d.Exhibits {
+	for _, e := range d.Evidence {
 		days = append(days, e.Days...)
 	}
 	if len(days) == 0 {
@@ -501,7 +501,7 @@ func voidingForm(p Page, d review.CaseDetail, form views.Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(d.Exhibits) > 0 {
+			if len(d.Evidence) > 0 {
 				templ_7745c5c3_Err = views.Checkbox(p.Page, form, views.Input{Name: "flagged"}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
+	"daka/services/domain/model"
 	"daka/services/platform/input"
 	"daka/services/platform/problem"
 	"daka/services/platform/sheet"
@@ -26,6 +28,7 @@ const (
 type RosterPreview struct {
 	Plan    rosters.Plan
 	Reach   rosters.Reach
+	Now     time.Time
 	Page    int
 	Ticked  []string // the ids of the students whose moves are confirmed
 	Options rosters.ReadOptions
@@ -114,7 +117,7 @@ func (v RosterPreview) chosen(ref string) bool {
 func (v RosterPreview) more() bool {
 	plan := v.Plan
 	return v.Page*rosterPageRows < max(len(plan.Problems), len(plan.New), len(plan.Changed), len(plan.Moved), len(plan.Unchanged),
-		len(plan.Passed), len(plan.Classes), len(plan.Sheets), len(plan.Unseated), len(plan.Districts))
+		len(plan.Skipped), len(plan.Classes), len(plan.Sheets), len(plan.Unseated), len(plan.Districts))
 }
 
 // isOfOneRow reports whether leaving one row out would resolve a problem.
@@ -179,4 +182,12 @@ func rosterSeat(p Page, person rosters.Person) string {
 		return seat
 	}
 	return p.T("roster.seat", "Place", seat, "Value", person.Number)
+}
+
+// refusalOfChoices returns why the moves that staff have ticked can't be applied just now, such as a freeze.
+func (v RosterPreview) refusalOfChoices(campaign *model.Campaign, decided rosters.Plan) problem.List {
+	if len(v.Plan.Problems) > 0 { // which are listed already
+		return nil
+	}
+	return problem.All(decided.Refusal(campaign, v.Now))
 }

@@ -415,7 +415,7 @@ func rosterAccount(p Page, v RosterPreview) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if rows := rosterPage(v.Plan.Passed, v.Page); len(rows) > 0 {
+		if rows := rosterPage(v.Plan.Skipped, v.Page); len(rows) > 0 {
 			templ_7745c5c3_Var22 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

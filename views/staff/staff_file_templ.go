@@ -486,7 +486,7 @@ func StaffFilePlan(p Page, file StaffFile, plan onboarding.Plan, form views.Form
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(plan.Passed) > 0 {
+			if len(plan.Skipped) > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<h2>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -504,7 +504,7 @@ func StaffFilePlan(p Page, file StaffFile, plan onboarding.Plan, form views.Form
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, row := range plan.Passed {
+				for _, row := range plan.Skipped {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<li>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

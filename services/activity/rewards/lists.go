@@ -95,7 +95,7 @@ func (s *Service) export(
 		header = append(header, "pick_up_code", "claimed_at", "claim_id")
 	}
 	out.Row(header...)
-	return s.Imports.Read(ctx, func(q store.Queries) error {
+	return s.Bulk.Read(ctx, func(q store.Queries) error {
 		return q.EachClaim(ctx, filter, func(line model.ClaimLine) error {
 			claimedAt := time.UnixMilli(line.ClaimedAt).In(campaign.Zone).Format(time.RFC3339)
 			row := []any{

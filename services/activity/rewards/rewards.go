@@ -20,11 +20,11 @@ import (
 
 // Service manages rewards and their claims.
 type Service struct {
-	DB      *store.DB
-	Keys    *secret.Keys
-	Imports *bulk.Service
-	Editor  *campaigns.Editor
-	Now     func() time.Time
+	DB     *store.DB
+	Keys   *secret.Keys
+	Bulk   *bulk.Service
+	Editor *campaigns.Editor
+	Now    func() time.Time
 }
 
 // Find returns one of a campaign's rewards. It checks no permission, since rewards are public.

@@ -112,7 +112,7 @@ func byStudent(entries []model.Entry, visit func([]model.Entry)) {
 
 // eachLedger visits the entries that each student has on a day.
 func eachLedger(ctx context.Context, q store.Queries, campaignID int64, day civil.Day, visit func([]model.Entry)) error {
-	arrived, err := q.Arrived(ctx, campaignID, day)
+	arrived, err := q.ArrivedStudents(ctx, campaignID, day)
 	if err != nil {
 		return fmt.Errorf("listing the day's students: %w", err)
 	}

@@ -31,7 +31,7 @@ type MadeAttempt struct {
 	Score        int64
 	Voided       bool
 	RightAnswers int
-	Remarked     bool
+	Regraded     bool
 }
 
 // outline returns an offer without its questions.
@@ -44,7 +44,7 @@ func outline(task model.Task, today civil.Day, entries []model.Entry) Offer {
 		if isTaskAttempt(entry) {
 			now := latestMarking(entry, entries)
 			o.Made = append(o.Made, MadeAttempt{
-				Score: now.Score, Voided: now.VoidedIn(scored), RightAnswers: now.RightAnswers, Remarked: now.Seq != entry.Seq,
+				Score: now.Score, Voided: now.VoidedIn(scored), RightAnswers: now.RightAnswers, Regraded: now.Seq != entry.Seq,
 			})
 		}
 	}

@@ -102,7 +102,7 @@ func TestRemarkAllRepairsMarksThatNothingWaitsFor(t *testing.T) {
 	t.Parallel()
 	q := misKeyed(apptest.Open(t, apptest.Stores{}))
 	q.correctAndDie(false)
-	q.Must(q.Tasks.RemarkAll(q.Ctx, q.campaign.ID))
+	q.Must(q.Tasks.RegradeAll(q.Ctx, q.campaign.ID))
 	q.expectCredits(20, 15)
 }
 

@@ -147,8 +147,8 @@ func (s *Service) catchUpOn(ctx context.Context, campaignID int64, first, last c
 	})
 }
 
-// RemarkAll checks the marks of every day, and corrects them unless the results are final.
-func (s *Service) RemarkAll(ctx context.Context, campaignID int64) error {
+// RegradeAll checks the marks of every day, and corrects them unless the results are final.
+func (s *Service) RegradeAll(ctx context.Context, campaignID int64) error {
 	err := s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RequestRegradeOfAll(ctx, campaignID, 0, 0) })
 	if err != nil {
 		return fmt.Errorf("requesting the regrade: %w", err)

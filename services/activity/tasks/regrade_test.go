@@ -57,7 +57,7 @@ func TestACorrectedKeyIsPreviewedAndThenMarksAgain(t *testing.T) {
 		if err != nil || len(entries) != 3 || entries[0].Score != 15 || entries[1].Arrival != 0 {
 			t.Errorf("the ledger has %+v, %v", entries, err)
 		}
-		if offer := q.offer(0, ""); offer.Left() != 1 || offer.Made[0] != (tasks.MadeAttempt{Score: 20, RightAnswers: 2, Remarked: true}) {
+		if offer := q.offer(0, ""); offer.Left() != 1 || offer.Made[0] != (tasks.MadeAttempt{Score: 20, RightAnswers: 2, Regraded: true}) {
 			t.Errorf("the child sees %+v", offer.Made)
 		}
 		if rows := q.Board(q.campaign, rankings.Students, "day").Rows; rows[0].ID != q.students[0].ID || rows[1].Score != 15 {

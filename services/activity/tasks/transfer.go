@@ -20,8 +20,8 @@ type File struct {
 
 // Imported is the result of an import.
 type Imported struct {
-	Tasks  int
-	Passed []skipped.Entry // the sheets, columns and rows that were skipped
+	Tasks   int
+	Skipped []skipped.Entry // the sheets, columns and rows that were skipped
 }
 
 // ImportFile replaces the tasks that a spreadsheet fills in. If the file has any error, it changes nothing.
@@ -40,7 +40,7 @@ func (s *Service) ImportFile(ctx context.Context, actor access.Actor, campaign *
 	if err := s.replace(ctx, campaign, r); err != nil {
 		return Imported{}, err
 	}
-	return Imported{Tasks: len(r.tasks), Passed: found.skipped}, nil
+	return Imported{Tasks: len(r.tasks), Skipped: found.skipped}, nil
 }
 
 // ExportColumns is an upper bound on the number of columns in an export.

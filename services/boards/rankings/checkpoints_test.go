@@ -131,7 +131,7 @@ func TestVerifyFindsACheckpointOfNobodyAndADamagedOne(t *testing.T) {
 	misfileCheckpoint(app, campaign, students[0].ID, 99)
 	expectDifferences(app, campaign, "student 99: scores differ from the ledger")
 	replaceCheckpoints(app, campaign, []byte{2, 100})
-	expectDifferences(app, campaign, "the reserves from student 0 on are damaged")
+	expectDifferences(app, campaign, "the checkpoints from student 0 on are damaged")
 }
 
 // overtaken is a board store whose answer of "lost" is outdated by the time that a writer, holding the lock, hears it.

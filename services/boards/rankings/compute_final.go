@@ -21,7 +21,7 @@ type ComputedBoards struct {
 	Placings   []model.Placing // on the city's overall boards, without awards
 	Histograms map[Kind]scoring.Histogram
 	Classes    []model.ClassSize
-	League     OverallBoards
+	Overall    OverallBoards
 }
 
 // ComputeFinal computes a campaign's boards from every entry, including those that its publishing mode holds back.
@@ -91,14 +91,14 @@ func computeBoards(
 		r.Classes = append(r.Classes, d.classesOf[school.SchoolID]...)
 	}
 	overall := layout.Slots[0].Name
-	r.League = OverallBoards{
+	r.Overall = OverallBoards{
 		table: newTable(&campaign, d, overall, slotParts{Parts: tally.Parts(0), order: tieBreak.Order(overall), cutoff: cutoff}),
 	}
 	students := r.Placings
-	r.Histograms = r.League.histograms()
+	r.Histograms = r.Overall.histograms()
 	r.Placings = nil
 	for _, kind := range Kinds() {
-		r.Placings = append(r.Placings, r.League.Placings(AwardBoard{Kind: kind}, students)...)
+		r.Placings = append(r.Placings, r.Overall.Placings(AwardBoard{Kind: kind}, students)...)
 	}
 	return r, nil
 }

@@ -101,7 +101,7 @@ func loadDirectory(ctx context.Context, q store.Queries, campaign *model.Campaig
 			return nil, fmt.Errorf("loading class sizes: %w", err)
 		}
 	}
-	if d.schools, err = q.UncountedSchools(ctx, campaign.ID); err != nil {
+	if d.schools, err = q.SchoolsWithoutRosterSizes(ctx, campaign.ID); err != nil {
 		return nil, fmt.Errorf("loading schools: %w", err)
 	}
 	if d.closed, err = q.ClosedSchools(ctx, campaign.ID); err != nil {

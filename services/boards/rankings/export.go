@@ -25,9 +25,9 @@ var columns = map[Unit][]any{
 
 // Exporter writes whole boards. It reads the ledger or the final results, so it needs no board store and never lags.
 type Exporter struct {
-	DB      *store.DB
-	Imports *bulk.Service
-	Now     func() time.Time
+	DB   *store.DB
+	Bulk *bulk.Service
+	Now  func() time.Time
 }
 
 // ExportRequest asks for one whole board.
@@ -84,7 +84,7 @@ func (e *Exporter) Write(
 	if err := e.DB.Audit(ctx, actor.AuditEntry(e.Now(), "export_board", campaign.ID, detail)); err != nil {
 		return err
 	}
-	return e.Imports.Read(ctx, func(q store.Queries) error { return x.write(ctx, q) })
+	return e.Bulk.Read(ctx, func(q store.Queries) error { return x.write(ctx, q) })
 }
 
 type export struct {

@@ -32,7 +32,7 @@ func finalParts(ctx context.Context, q store.Queries, campaign *model.Campaign, 
 
 // finalScore reads the overall score from the final results, and other periods from the ledger, which no longer changes.
 func (v View) finalScore(ctx context.Context, studentID int64, period scoring.Period) (int64, error) {
-	placed, err := v.reader.db.PlacedByID(ctx, v.campaign.ResultsID, string(Students), studentID)
+	placed, err := v.reader.db.PlacingsByID(ctx, v.campaign.ResultsID, string(Students), studentID)
 	if err != nil {
 		return 0, err
 	}

@@ -64,7 +64,7 @@ func (u *Updater) advance(ctx context.Context, s inspection) error {
 		if head.Generation, err = tx.NextGeneration(ctx, head.Campaign, previous.Generation); err != nil {
 			return err
 		}
-		return tx.Mark(ctx, head.Campaign, u.Now().UnixMilli(), revealed...)
+		return tx.AddChangeMarkers(ctx, head.Campaign, u.Now().UnixMilli(), revealed...)
 	})
 	if err != nil {
 		return fmt.Errorf("finishing the period snapshots: %w", err)
@@ -73,7 +73,7 @@ func (u *Updater) advance(ctx context.Context, s inspection) error {
 	if head, err = boardstore.PublishSuccessor(ctx, u.Boards, previous, head, tally); err != nil {
 		return fmt.Errorf("publishing the new day: %w", err)
 	}
-	u.Reader.observe(head)
+	u.Rankings.observe(head)
 	return u.rewriteScores(ctx, s.plan, previous, head, ids)
 }
 
@@ -84,7 +84,7 @@ func (u *Updater) studentsToAdvance(ctx context.Context, campaignID int64) ([]in
 	if err != nil {
 		return nil, fmt.Errorf("listing students: %w", err)
 	}
-	changes, err := u.DB.Changes(ctx, campaignID, math.MaxInt32)
+	changes, err := u.DB.ChangeMarkers(ctx, campaignID, math.MaxInt32)
 	if err != nil {
 		return nil, fmt.Errorf("reading change markers: %w", err)
 	}

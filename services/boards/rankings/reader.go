@@ -34,7 +34,7 @@ type Reader struct {
 	latest       sync.Map // campaign id to *storedBoards
 	unreachable  atomic.Bool
 	open         *cache.Cache[slotKey, scoresStamp, slotParts]            // open periods, from the board store
-	snapshotted  *cache.Cache[slotKey, snapshotVersion, boardstore.Parts] // closed periods, from SQL
+	closedParts  *cache.Cache[slotKey, snapshotVersion, boardstore.Parts] // closed periods, from SQL
 	tables       *cache.Cache[slotKey, tableVersion, *table]              // open periods, joined with the directory
 	closedTables *cache.Cache[slotKey, tableVersion, *table]
 	public       *cache.Cache[boardKey, Version, *Board]
@@ -77,7 +77,7 @@ func NewReader(db *store.DB, boards boardstore.Store, catalog *campaigns.Catalog
 		db: db, boards: boards, catalog: catalog, now: now, timeout: timeout,
 		directories:  cache.New[int64, directoryVersion](cachedRows, func(d *directory) int { return len(d.schools) + len(d.classes) }),
 		open:         cache.New[slotKey, scoresStamp](4*cachedRows, slotParts.size),
-		snapshotted:  cache.New[slotKey, snapshotVersion](cachedClosedRows, partsSize),
+		closedParts:  cache.New[slotKey, snapshotVersion](cachedClosedRows, partsSize),
 		tables:       cache.New[slotKey, tableVersion](2*cachedRows, (*table).size),
 		closedTables: cache.New[slotKey, tableVersion](cachedClosedRows, (*table).size),
 		public:       cache.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),

@@ -26,7 +26,7 @@ const (
 func (u *Updater) RollDays(ctx context.Context) error {
 	return u.eachCampaign(func(campaign *model.Campaign) error {
 		cutoff, asOf := campaign.PublishedCutoff(u.Now())
-		if known := u.Reader.lastSeen(campaign.ID); known != nil && known.Cutoff == cutoff && known.Midnight == lastMidnight(campaign, asOf) {
+		if known := u.Rankings.lastSeen(campaign.ID); known != nil && known.Cutoff == cutoff && known.Midnight == lastMidnight(campaign, asOf) {
 			return nil
 		}
 		return u.repairIf(ctx, campaign, newDay)

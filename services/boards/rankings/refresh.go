@@ -15,8 +15,8 @@ import (
 const (
 	// refreshBatch is how many change markers, or students, are handled at once.
 	refreshBatch = 2000
-	// snapshottedPerBatch bounds the daily snapshot rows that one batch may have to correct.
-	snapshottedPerBatch = 1000
+	// snapshotRowsPerBatch bounds the daily snapshot rows that one batch may have to correct.
+	snapshotRowsPerBatch = 1000
 	// batchesPerTurn keeps one busy campaign from starving the others, or its own rebuild.
 	batchesPerTurn = 5
 	// idleCutoffStep is how often a board without changes moves its AsOf forward. More often would change its ETag for
@@ -27,7 +27,7 @@ const (
 // Refresh is the refresh job. In every campaign it rescores the students who have a change marker, and updates the boards.
 func (u *Updater) Refresh(ctx context.Context) error {
 	return u.eachCampaign(func(campaign *model.Campaign) error {
-		waiting, err := u.DB.Changes(ctx, campaign.ID, 1)
+		waiting, err := u.DB.ChangeMarkers(ctx, campaign.ID, 1)
 		if err != nil {
 			return fmt.Errorf("reading change markers: %w", err)
 		}
@@ -40,7 +40,7 @@ func (u *Updater) Refresh(ctx context.Context) error {
 
 func (u *Updater) cutoffIsOld(campaign *model.Campaign) bool {
 	_, asOf := campaign.PublishedCutoff(u.Now())
-	stored := u.Reader.lastSeen(campaign.ID)
+	stored := u.Rankings.lastSeen(campaign.ID)
 	return stored != nil && asOf.Sub(stored.AsOf) >= idleCutoffStep
 }
 
@@ -55,7 +55,7 @@ func (u *Updater) refresh(ctx context.Context, s inspection) error {
 // refreshTurn applies up to batchesPerTurn batches of change markers, and returns the version that it reached.
 func (u *Updater) refreshTurn(ctx context.Context, p plan, head boardstore.Head) (boardstore.Head, error) {
 	for range batchesPerTurn {
-		waiting, err := u.DB.Changes(ctx, p.campaign.ID, refreshBatch)
+		waiting, err := u.DB.ChangeMarkers(ctx, p.campaign.ID, refreshBatch)
 		if err != nil {
 			return head, fmt.Errorf("reading change markers: %w", err)
 		}
@@ -63,7 +63,7 @@ func (u *Updater) refreshTurn(ctx context.Context, p plan, head boardstore.Head)
 			if head, err = boardstore.Touch(ctx, u.Boards, head, p.asOf); err != nil {
 				return head, fmt.Errorf("moving the boards' time forward: %w", err)
 			}
-			u.Reader.observe(head)
+			u.Rankings.observe(head)
 			return head, nil
 		}
 		changes := p.withinBudget(waiting)
@@ -82,7 +82,7 @@ func (u *Updater) refreshTurn(ctx context.Context, p plan, head boardstore.Head)
 	return head, nil
 }
 
-// withinBudget returns as many of the first changes as fit snapshottedPerBatch. Only changes to closed days count against
+// withinBudget returns as many of the first changes as fit snapshotRowsPerBatch. Only changes to closed days count against
 // it.
 func (p plan) withinBudget(changes []store.ChangeMarker) []store.ChangeMarker {
 	days, byShard := 0, map[int64]int{}
@@ -94,7 +94,7 @@ func (p plan) withinBudget(changes []store.ChangeMarker) []store.ChangeMarker {
 		}
 		days += closed - byShard[shard]
 		byShard[shard] = closed
-		if days > snapshottedPerBatch {
+		if days > snapshotRowsPerBatch {
 			return changes[:i]
 		}
 	}

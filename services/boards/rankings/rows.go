@@ -49,7 +49,7 @@ func (d *directory) listedRows(members []boardstore.Member, histogram scoring.Hi
 
 // finalRows keeps the row of a deleted student, without a name, so that no rank moves.
 func (v View) finalRows(ctx context.Context, d *directory, members []boardstore.Member, histogram scoring.Histogram) ([]Row, error) {
-	placed, err := v.reader.db.PlacedByID(ctx, v.campaign.ResultsID, string(Students), idsOf(members)...)
+	placed, err := v.reader.db.PlacingsByID(ctx, v.campaign.ResultsID, string(Students), idsOf(members)...)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func (u *Updater) Statuses(ctx context.Context, actor access.Actor) ([]Status, e
 		status := Status{Campaign: campaign, Waiting: backlog.Count, Lag: backlog.Lag(u.Now())}
 		if campaign.Final() {
 			status.Condition, status.AsOf = retired, time.UnixMilli(campaign.FinalAt)
-		} else if u.Reader.Reachable() {
+		} else if u.Rankings.Reachable() {
 			if s, err := u.inspect(ctx, *campaign); err == nil {
 				status.Condition, status.AsOf = s.condition, s.head.AsOf
 			}

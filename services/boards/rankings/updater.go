@@ -17,12 +17,12 @@ import (
 
 // Updater is the only writer of boards.
 type Updater struct {
-	DB      *store.DB
-	Boards  boardstore.Store
-	Locks   *lock.Locker
-	Catalog *campaigns.Catalog
-	Reader  *Reader
-	Now     func() time.Time
+	DB       *store.DB
+	Boards   boardstore.Store
+	Locks    *lock.Locker
+	Catalog  *campaigns.Catalog
+	Rankings *Reader
+	Now      func() time.Time
 
 	retiredResults sync.Map // the IDs of the final results whose boards this process has retired
 }
@@ -133,13 +133,13 @@ func (u *Updater) eachCampaign(work func(*model.Campaign) error) error {
 
 // recordHead records in SQL that the board store has reached head, and deletes the change markers that head includes.
 func (u *Updater) recordHead(ctx context.Context, head boardstore.Head, taken []store.ChangeMarker) error {
-	u.Reader.observe(head)
+	u.Rankings.observe(head)
 	return u.DB.Write(ctx, func(tx *store.Tx) error {
 		// If a newer generation has begun, the fence fails and leaves the markers for it.
 		if err := fenceAt(ctx, tx, head); err != nil {
 			return err
 		}
-		return tx.ClearChanges(ctx, taken)
+		return tx.DeleteChangeMarkers(ctx, taken)
 	})
 }
 

@@ -146,7 +146,7 @@ func (u *Updater) eachSnapshottedStudent(ctx context.Context, p plan, report *Ve
 	return u.DB.EachSnapshot(ctx, p.snapshotSet(), checkpointsPeriod, func(snapshot store.PeriodSnapshot) error {
 		held := checkpoints{}
 		if held.unpack(snapshot) != nil {
-			report.differs("the reserves from student %d on are damaged", snapshot.Shard*shardStudents)
+			report.differs("the checkpoints from student %d on are damaged", snapshot.Shard*shardStudents)
 		}
 		for id := range held {
 			visit(id)
@@ -261,7 +261,7 @@ func (u *Updater) verifySuspects(ctx context.Context, s inspection, suspects []i
 		}
 	}
 	// Read the markers last, so that they cover every change that the ledgers showed.
-	changes, err := u.DB.Changes(ctx, s.campaign.ID, math.MaxInt32)
+	changes, err := u.DB.ChangeMarkers(ctx, s.campaign.ID, math.MaxInt32)
 	if err != nil {
 		return err
 	}

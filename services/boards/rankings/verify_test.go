@@ -89,9 +89,9 @@ func TestVerifyExcusesAChangeOnlyWhileItWaits(t *testing.T) {
 		score(app, campaign, students[2], 50)
 		expectDifferences(app, campaign)
 
-		changes, err := app.DB.Changes(app.Ctx, campaign.ID, 10)
+		changes, err := app.DB.ChangeMarkers(app.Ctx, campaign.ID, 10)
 		app.Must(err)
-		app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error { return tx.ClearChanges(app.Ctx, changes) }))
+		app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error { return tx.DeleteChangeMarkers(app.Ctx, changes) }))
 		expectDifferences(app, campaign, fmt.Sprintf("student %d: scores differ from the ledger", students[2].ID))
 	})
 }

@@ -203,7 +203,7 @@ type snapshotVersion struct {
 func (r *Reader) snapshottedParts(ctx context.Context, v *storedBoards, d *directory, slot string) (boardstore.Parts, error) {
 	period, ended := periodOfSlot(slot)
 	version := snapshotVersion{generation: v.Generation, corrected: v.Corrected[period], grouping: d.grouping}
-	return r.snapshotted.At(ctx, slotKey{campaign: v.Campaign, slot: slot}, version, func(ctx context.Context) (boardstore.Parts, error) {
+	return r.closedParts.At(ctx, slotKey{campaign: v.Campaign, slot: slot}, version, func(ctx context.Context) (boardstore.Parts, error) {
 		count := boardstore.NewCount(v.TieBreak.Order(period), v.Rows)
 		snapshotSet := store.SnapshotSet{Campaign: v.Campaign, Generation: v.SnapshotGeneration}
 		err := r.db.EachSnapshot(ctx, snapshotSet, period, func(snapshot store.PeriodSnapshot) error {

@@ -35,7 +35,7 @@ func (s *Service) ExportArrivals(ctx context.Context, actor access.Actor, campai
 	if err := s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_arrivals", campaign.ID, filter.String())); err != nil {
 		return err
 	}
-	return s.Imports.Read(ctx, func(q store.Queries) error {
+	return s.Bulk.Read(ctx, func(q store.Queries) error {
 		out.Row("arrival", "time", "school", "class", "student_no", "name")
 		return q.EachArrival(ctx, campaign.ID, filter.School.ID, filter.From, func(a model.Arrival) error {
 			out.Row(a.Place, time.UnixMilli(a.MadeAt).In(campaign.Zone).Format(time.RFC3339), a.School, a.Class, a.Number, a.Name)

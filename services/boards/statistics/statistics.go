@@ -14,6 +14,6 @@ import (
 type Service struct {
 	DB       *store.DB
 	Rankings *rankings.Reader
-	Imports  *bulk.Service
+	Bulk     *bulk.Service
 	Now      func() time.Time
 }

@@ -46,7 +46,7 @@ func (c Chunk) apply(ctx context.Context, tx *store.Tx, of store.Import, now tim
 		return fmt.Errorf("adding students: %w", err)
 	}
 	for _, cohort := range c.Carried {
-		if err := tx.CarryStudents(ctx, campaignID, cohort, now.UnixMilli()); err != nil {
+		if err := tx.CopyStudents(ctx, campaignID, cohort, now.UnixMilli()); err != nil {
 			return fmt.Errorf("copying students from another campaign: %w", err)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // Editor is the one way for staff to change a campaign. It checks no permissions; each use case does that.
 type Editor struct {
 	Catalog *Catalog
-	Imports *bulk.Service
+	Bulk    *bulk.Service
 	Now     func() time.Time
 }
 
@@ -45,7 +45,7 @@ type EditTx struct {
 // Edit finishes pending imports, and runs change under the campaign's lock. It then raises the campaign's revision, which
 // outdates its pages and stops results from being confirmed unseen, writes the audit entry, and reloads the catalog.
 func (e *Editor) Edit(ctx context.Context, edit Edit, change func(tx *EditTx) error) error {
-	if err := e.Imports.Finish(ctx); err != nil {
+	if err := e.Bulk.Finish(ctx); err != nil {
 		return fmt.Errorf("finishing imports: %w", err)
 	}
 	return e.Catalog.Write(ctx, func(tx *store.Tx) error { return e.EditIn(ctx, tx, edit, change) })

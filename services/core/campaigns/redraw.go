@@ -105,10 +105,10 @@ func redraw(ctx context.Context, tx *store.Tx, campaignID int64, redrawing Redra
 			}
 		}
 		former := model.GroupName{By: model.ByDivision, Name: change.Was.Name}
-		if err := tx.ForgetLead(ctx, campaignID, former); err != nil {
+		if err := tx.DropGroupRedirect(ctx, campaignID, former); err != nil {
 			return err
 		}
-		if err := tx.LeadOn(ctx, campaignID, former, change.Now.Name); err != nil {
+		if err := tx.RedirectGroup(ctx, campaignID, former, change.Now.Name); err != nil {
 			return err
 		}
 	}

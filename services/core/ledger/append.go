@@ -73,7 +73,7 @@ func Append(ctx context.Context, tx *store.Tx, campaignID int64, now time.Time, 
 			changed = append(changed, store.ChangeMarker{StudentID: drafts[i].StudentID, From: drafts[i].Day})
 		}
 	}
-	return outcomes, tx.Mark(ctx, campaignID, now.UnixMilli(), changed...)
+	return outcomes, tx.AddChangeMarkers(ctx, campaignID, now.UnixMilli(), changed...)
 }
 
 // AppendUnmarked is Append without change markers, for a caller that requests a rebuild of the boards.

@@ -27,9 +27,9 @@ const (
 
 // Service holds the dependencies that all subjects share.
 type Service struct {
-	DB      *store.DB
-	Imports *bulk.Service
-	Now     func() time.Time
+	DB   *store.DB
+	Bulk *bulk.Service
+	Now  func() time.Time
 	// Large is the number of ledger rows from which findings are stored. Zero means rowsInASecond.
 	Large int64
 }
@@ -141,7 +141,7 @@ func (s Subject[Findings]) prepare(ctx context.Context, campaignID int64, basis 
 }
 
 func (s Subject[Findings]) find(ctx context.Context, c *model.Campaign) (findings Findings, age Age, err error) {
-	if err := s.Imports.Finish(ctx); err != nil {
+	if err := s.Bulk.Finish(ctx); err != nil {
 		return findings, age, err
 	}
 	age.AsOf = s.Now()

@@ -36,7 +36,7 @@ func TestOnlyALargeCampaignWaitsForTheJob(t *testing.T) {
 			app := apptest.Open(t, apptest.Stores{})
 			campaign := app.Campaign(nil)
 			app.Enrol(campaign, "东湖小学,1,001,张三\n南沙小学,1,002,李四\n")
-			service := &precompute.Service{DB: app.DB, Imports: app.Bulk, Now: app.Now, Large: c.large}
+			service := &precompute.Service{DB: app.DB, Bulk: app.Bulk, Now: app.Now, Large: c.large}
 			subject := precompute.Subject[int]{Service: service, Name: "children", Find: countChildren}
 			expect := func(want answer) {
 				t.Helper()

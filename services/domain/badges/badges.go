@@ -72,8 +72,8 @@ func Of(c *model.Campaign) []model.Badge {
 // usualPerDay is how far a good day takes a child in each measure.
 var usualPerDay = map[string]int{Days: 1, Run: 1, Right: 4, Minutes: 30, Returns: 1}
 
-// Held is a badge with one student's progress towards it.
-type Held struct {
+// Progress is a badge with one student's progress towards it.
+type Progress struct {
 	model.Badge
 	Earned   bool
 	EarnedOn civil.Day
@@ -82,7 +82,7 @@ type Held struct {
 
 // Album is one student's badges, with the totals behind them.
 type Album struct {
-	Badges                []Held
+	Badges                []Progress
 	RightAnswers, Minutes int
 	away                  bool // whether the next check-in counts as a return
 	DaysLeft              int  // days on which the student can still check in
@@ -92,7 +92,7 @@ type Album struct {
 func Collect(c *model.Campaign, history scoring.History, entries []model.Entry, readings []model.Reading) Album {
 	album := Album{DaysLeft: int(c.Last-c.First+1) - len(history.Days)}
 	offered := Of(c)
-	album.Badges = make([]Held, len(offered))
+	album.Badges = make([]Progress, len(offered))
 	for i, badge := range offered {
 		album.Badges[i].Badge = badge
 	}
@@ -184,16 +184,16 @@ func tally(day civil.Day, entries []model.Entry) (right int, punctual bool, late
 }
 
 // Earned lists the badges that the student has, the latest first.
-func (a Album) Earned() []Held {
-	earned := slices.DeleteFunc(slices.Clone(a.Badges), func(badge Held) bool { return !badge.Earned })
+func (a Album) Earned() []Progress {
+	earned := slices.DeleteFunc(slices.Clone(a.Badges), func(badge Progress) bool { return !badge.Earned })
 	slices.Reverse(earned)
-	slices.SortStableFunc(earned, func(x, y Held) int { return cmp.Compare(y.EarnedOn, x.EarnedOn) })
+	slices.SortStableFunc(earned, func(x, y Progress) int { return cmp.Compare(y.EarnedOn, x.EarnedOn) })
 	return earned
 }
 
 // InReach reports whether a badge is yet to be earned, and still can be. A badge for returning is in reach only after a gap, so that
 // no child is tempted to miss a day.
-func (a Album) InReach(badge Held) bool {
+func (a Album) InReach(badge Progress) bool {
 	switch lacking := badge.Need - badge.Have; {
 	case badge.Earned || a.DaysLeft <= 0:
 		return false
@@ -207,7 +207,7 @@ func (a Album) InReach(badge Held) bool {
 }
 
 // Next returns the badge that the fewest good days would earn.
-func (a Album) Next() (next Held, found bool) {
+func (a Album) Next() (next Progress, found bool) {
 	least := math.MaxInt
 	for _, badge := range a.Badges {
 		days := (badge.Need - badge.Have + usualPerDay[badge.Measure] - 1) / usualPerDay[badge.Measure]

@@ -9,8 +9,8 @@ import (
 	"daka/services/platform/input"
 )
 
-// Most is how many badges a campaign can have.
-const Most = 40
+// MaxBadges is how many badges a campaign can have.
+const MaxBadges = 40
 
 const (
 	maxName = 20
@@ -42,7 +42,7 @@ func FormOf(c *model.Campaign) map[string]string {
 func Parse(form map[string]string) ([]model.Badge, error) {
 	var check input.Checker
 	badges := []model.Badge{}
-	for i := range Most {
+	for i := range MaxBadges {
 		at := FieldsAt(i)
 		if form[at.Remove] != "" || input.Tidy(form[at.Name]+form[at.Motif]+form[at.Need]) == "" {
 			continue

@@ -15,7 +15,7 @@ type Likeness int
 const (
 	Unlike     Likeness = iota
 	Homophone           // the same sounds, with no character in common
-	OneSlip             // one typo apart, as the names of two siblings may also be
+	OneTypo             // one typo apart, as the names of two siblings may also be
 	SoundAlike          // the same sounds, the same words in another order, or a remark added
 	Alike
 )
@@ -35,7 +35,7 @@ func CompareNames(first, second string) Likeness {
 		}
 		return SoundAlike
 	case max(len(a), len(b)) >= 3 && oneEditApart(a, b):
-		return OneSlip
+		return OneTypo
 	default:
 		return Unlike
 	}

@@ -8,7 +8,7 @@ func TestNamesAreComparedBySoundAndBySlip(t *testing.T) {
 		Alike:      {{"Ann Lee", "ann lee"}},
 		SoundAlike: {{"张三", "张叁"}, {"张三", "张山"}, {"陈晓彤", "陳曉彤"}, {"林小满", "林晓蔓"}, {"Lee, Ann", "Ann Lee"}, {"张伟", "张伟（班长）"}},
 		Homophone:  {{"张伟", "章薇"}},
-		OneSlip:    {{"王己明", "王已明"}, {"苏念", "苏念念"}, {"林小满", "林满小"}, {"Jon Smith", "John Smith"}},
+		OneTypo:    {{"王己明", "王已明"}, {"苏念", "苏念念"}, {"林小满", "林满小"}, {"Jon Smith", "John Smith"}},
 		Unlike:     {{"苏念", "韩子墨"}, {"苏念", "苏晴"}, {"李明", "王明"}, {"王小明", "王大力"}, {"Ann", "Ben"}},
 	} {
 		for _, pair := range pairs {

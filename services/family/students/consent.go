@@ -70,7 +70,7 @@ func (s *Service) Consent(ctx context.Context, student model.Student, agreed, pu
 		if err := storeConsent(ctx, tx, student.ID, now, publicName); err != nil {
 			return err
 		}
-		return tx.Mark(ctx, student.CampaignID, now, store.ChangeMarker{StudentID: student.ID, From: store.NoEntries})
+		return tx.AddChangeMarkers(ctx, student.CampaignID, now, store.ChangeMarker{StudentID: student.ID, From: store.NoEntries})
 	})
 }
 

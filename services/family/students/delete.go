@@ -22,7 +22,7 @@ func (s *Service) Delete(ctx context.Context, student model.Student, confirmed b
 	if err != nil {
 		return err
 	}
-	if err := s.Imports.Finish(ctx); err != nil { // or the rest of an import could enrol the child again
+	if err := s.Bulk.Finish(ctx); err != nil { // or the rest of an import could enrol the child again
 		return fmt.Errorf("finishing imports: %w", err)
 	}
 	after, err := s.allPlaces(ctx, student.ChildID)
@@ -43,7 +43,7 @@ func (s *Service) DeleteEverywhere(ctx context.Context, student model.Student, c
 	if !confirmed {
 		return errDeletionUnconfirmed()
 	}
-	if err := s.Imports.Finish(ctx); err != nil { // a copy of a campaign may still be enrolling the child
+	if err := s.Bulk.Finish(ctx); err != nil { // a copy of a campaign may still be enrolling the child
 		return fmt.Errorf("finishing imports: %w", err)
 	}
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error {

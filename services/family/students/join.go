@@ -89,17 +89,17 @@ func (s *Service) Join(ctx context.Context, campaign *model.Campaign, link JoinL
 
 // countJoin applies both rate limits, in an order that keeps a refused join from counting against either.
 func (s *Service) countJoin(ctx context.Context, link JoinLink, address string) error {
-	if err := s.Throttle.Check(ctx, joinsPerLink, link.Token); err != nil {
+	if err := s.RateLimits.Check(ctx, joinsPerLink, link.Token); err != nil {
 		return err
 	}
-	err := s.Throttle.Hit(ctx, joins, address)
+	err := s.RateLimits.Hit(ctx, joins, address)
 	if problem.Is(err, problem.TooMany) {
 		return problem.New(problem.TooMany, "join_too_many", "Minutes", int(joins.Window.Minutes()))
 	}
 	if err != nil {
 		return err
 	}
-	return s.Throttle.Hit(ctx, joinsPerLink, link.Token)
+	return s.RateLimits.Hit(ctx, joinsPerLink, link.Token)
 }
 
 func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, student *model.Student) error {

@@ -26,15 +26,15 @@ var wrongCodes = ratelimit.Limit{Name: "wrong codes", Hits: 300, Overall: 30_000
 
 // Service serves students.
 type Service struct {
-	DB       *store.DB
-	Keys     *secret.Keys
-	Catalog  *campaigns.Catalog
-	Imports  *bulk.Service
-	Rankings *rankings.Reader
-	Goals    *goals.Service
-	Tasks    *tasks.Service
-	Throttle ratelimit.Counter
-	Now      func() time.Time
+	DB         *store.DB
+	Keys       *secret.Keys
+	Catalog    *campaigns.Catalog
+	Bulk       *bulk.Service
+	Rankings   *rankings.Reader
+	Goals      *goals.Service
+	Tasks      *tasks.Service
+	RateLimits ratelimit.Counter
+	Now        func() time.Time
 
 	watched sync.Map // campaign ID to *watchedCampaign
 }
@@ -65,7 +65,7 @@ func (s *Service) PlacesOfCode(ctx context.Context, typed, address string) (Plac
 		}
 		wrong = problem.InField("code", "code_unknown")
 	}
-	if err := s.Throttle.Hit(ctx, wrongCodes, address); err != nil {
+	if err := s.RateLimits.Hit(ctx, wrongCodes, address); err != nil {
 		return nil, err
 	}
 	return nil, wrong

@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// LeaveAddress appends a forwarding entry with the new data folder to each notes file that was read,
+// WriteForwarding appends a forwarding entry with the new data folder to each notes file that was read,
 // so that a second restore of the same backup also finds the notes that are written there.
-func (r *Reconciler) LeaveAddress() {
+func (r *Reconciler) WriteForwarding() {
 	address := []entry{{RestoredInto: r.DataDir, RestoredAt: r.Now.UnixMilli()}}
 	for _, file := range r.Report.Found {
 		if filepath.Dir(file.Path) != r.DataDir {
@@ -26,7 +26,7 @@ func (r *Reconciler) followForwarding() error {
 	for i := 0; i < len(r.files); i++ { // r.files grows during the loop
 		for _, e := range r.files[i] {
 			dir := e.RestoredInto
-			if visited[dir] || slices.Contains(r.Report.Looked, dir) {
+			if visited[dir] || slices.Contains(r.Report.Searched, dir) {
 				continue
 			}
 			visited[dir] = true
@@ -39,7 +39,7 @@ func (r *Reconciler) followForwarding() error {
 					return err
 				}
 			} else if len(there.files) > 0 {
-				r.Report.Passed = append(r.Report.Passed, fmt.Sprintf("%s looks like a rehearsal, since the installation carried on "+
+				r.Report.Skipped = append(r.Report.Skipped, fmt.Sprintf("%s looks like a rehearsal, since the installation carried on "+
 					"elsewhere after the restore into it. If it was in real use, restore again with --notes and that folder.", dir))
 			}
 		}
@@ -76,7 +76,7 @@ func (r *Reconciler) backedUpWithout(dir string) bool {
 // backupsSeen returns the headers of the backup that is being restored, and of the scheduled backups in the searched folders.
 func (r *Reconciler) backupsSeen() []Header {
 	headers := []Header{r.File.Header}
-	for _, place := range r.Report.Looked {
+	for _, place := range r.Report.Searched {
 		files, _ := os.ReadDir(place) // readPlace has reported it
 		for _, file := range files {
 			if !strings.HasPrefix(file.Name(), backupPrefix(r.format.installationID)) {

@@ -58,9 +58,9 @@ func TestWithoutNotesARestoreSaysWhereItLooked(t *testing.T) {
 	other.Must(other.Students.Delete(s.Ctx, other.li, true))
 	back, report := s.restore(path, backup.RestoreOptions{Notes: []string{other.Config.DataDir}})
 	same(t, back.names(s.campaign), "张三丰* 李四* 王五*")
-	same(t, fmt.Sprint(len(report.Found), len(report.Passed)), "0 1")
+	same(t, fmt.Sprint(len(report.Found), len(report.Skipped)), "0 1")
 	for _, dir := range []string{filepath.Dir(path), s.Config.DataDir, back.Config.DataDir} {
-		same(t, slices.Contains(report.Looked, dir), true)
+		same(t, slices.Contains(report.Searched, dir), true)
 	}
 
 	back, _ = s.restore(path, backup.RestoreOptions{Notes: []string{kept}})
@@ -128,14 +128,14 @@ func TestARehearsalsDeletionsStayThere(t *testing.T) {
 			}
 			back, report := s.restore(path, backup.RestoreOptions{})
 			same(t, back.names(s.campaign), "张三丰* 李四* 王五*")
-			passed := strings.Join(report.Passed, "\n")
+			passed := strings.Join(report.Skipped, "\n")
 			if !strings.HasPrefix(passed, staging.Config.DataDir+" looks like a rehearsal") || !strings.Contains(passed, "--notes") {
 				t.Errorf("passed over: %q", passed)
 			}
 
 			back, report = s.restore(path, backup.RestoreOptions{Notes: []string{staging.Config.DataDir}})
 			same(t, back.names(s.campaign), "张三丰* 王五*")
-			same(t, len(report.Passed), 0)
+			same(t, len(report.Skipped), 0)
 		})
 	}
 }
@@ -151,13 +151,13 @@ func TestARestoreThatTookOverTheFolderForBackupsIsNoRehearsal(t *testing.T) {
 	s.Must(first.Students.Delete(s.Ctx, s.li, true))
 	second, report := s.restore(path, backup.RestoreOptions{})
 	same(t, second.names(s.campaign), "张三丰* 王五*")
-	same(t, len(report.Passed), 0)
+	same(t, len(report.Skipped), 0)
 }
 
 func TestADatabaseThatIsCopiedBackCatchesUp(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, apptest.Open(t, apptest.Stores{}))
-	s.Must(s.DB.EmptyLog(s.Ctx))
+	s.Must(s.DB.TruncateWAL(s.Ctx))
 	p := newPlace(t, "sqlite")
 	s.Must(os.CopyFS(p.DataDir, os.DirFS(s.Config.DataDir)))
 	s.Must(s.Students.Delete(s.Ctx, s.zhang, true))

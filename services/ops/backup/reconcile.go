@@ -25,9 +25,9 @@ type RestoreOptions struct {
 // Report says what a restore did.
 type Report struct {
 	Summary
-	Looked       []string // the folders and files in which it looked for notes
+	Searched     []string // the folders and files in which it looked for notes
 	Found        []NotesFile
-	Passed       []string // why each other notes file or folder was skipped
+	Skipped      []string // why each other notes file or folder was skipped
 	Later        int      // the notes that the backup didn't have
 	Unknown      int      // further notes, of acts that only a newer program knows
 	Repeated     []Repeated
@@ -117,8 +117,8 @@ func (r *Reconciler) searchPlaces(places []string) error {
 		if err != nil {
 			return err
 		}
-		if !slices.Contains(r.Report.Looked, place) {
-			r.Report.Looked = append(r.Report.Looked, place)
+		if !slices.Contains(r.Report.Searched, place) {
+			r.Report.Searched = append(r.Report.Searched, place)
 			r.readPlace(place)
 		}
 	}
@@ -139,7 +139,7 @@ func (r *Reconciler) readPlace(place string) {
 	}
 	files, err := os.ReadDir(place)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		r.Report.Passed = append(r.Report.Passed, err.Error())
+		r.Report.Skipped = append(r.Report.Skipped, err.Error())
 	}
 	for _, file := range files {
 		if strings.HasPrefix(file.Name(), notesPrefix) && strings.HasSuffix(file.Name(), notesSuffix) {
@@ -151,15 +151,15 @@ func (r *Reconciler) readPlace(place string) {
 func (r *Reconciler) readFile(path string) {
 	info, err := os.Stat(path)
 	if err != nil {
-		r.Report.Passed = append(r.Report.Passed, err.Error())
+		r.Report.Skipped = append(r.Report.Skipped, err.Error())
 		return
 	}
 	entries, unreadable, err := r.format.read(path)
 	switch {
 	case err != nil:
-		r.Report.Passed = append(r.Report.Passed, err.Error())
+		r.Report.Skipped = append(r.Report.Skipped, err.Error())
 	case len(entries) == 0:
-		r.Report.Passed = append(r.Report.Passed, path+" is another installation's, or wholly damaged")
+		r.Report.Skipped = append(r.Report.Skipped, path+" is another installation's, or wholly damaged")
 	default:
 		r.Report.Found = append(r.Report.Found, NotesFile{Path: path, Written: info.ModTime(), Unreadable: unreadable})
 		r.files = append(r.files, entries)

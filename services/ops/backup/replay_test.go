@@ -135,7 +135,7 @@ func TestARestoreRepeatsWhatWasTakenFromChildren(t *testing.T) {
 		path := s.backup()
 		s.Must(s.Students.DeleteEverywhere(s.Ctx, s.zhang, true))
 		s.Must(s.Students.SetPublicName(s.Ctx, s.li, false))
-		s.Must(s.Classes.Reissue(s.Ctx, access.Operator(), s.campaign.ID, s.li.ID))
+		s.Must(s.Classes.ReissueCode(s.Ctx, access.Operator(), s.campaign.ID, s.li.ID))
 
 		back, report := s.restore(path, backup.RestoreOptions{})
 		same(t, back.names(s.campaign), "李四 王五*")
@@ -415,7 +415,7 @@ func TestARepeatedPurgeDropsTheCampaignsUnwrittenImports(t *testing.T) {
 	app := apptest.Open(t, apptest.Stores{})
 	s := site{App: app, t: t, campaign: app.Campaign(nil)}
 	s.leaveImport(s.campaign, "赵六")
-	s.Must(s.DB.EmptyLog(s.Ctx))
+	s.Must(s.DB.TruncateWAL(s.Ctx))
 	p := newPlace(t, "sqlite")
 	s.Must(os.CopyFS(p.DataDir, os.DirFS(s.Config.DataDir)))
 	s.Must(s.Bulk.Finish(s.Ctx))

@@ -27,7 +27,7 @@ type Service struct {
 	DB        *store.DB
 	Keys      *secret.Keys
 	Campaigns *campaigns.Service
-	Imports   *bulk.Service
+	Bulk      *bulk.Service
 	Rewards   *rewards.Service
 	Tasks     *tasks.Service
 	Now       func() time.Time
@@ -131,7 +131,7 @@ func (s *Service) addAttempts(
 func (s *Service) runImport(
 	ctx context.Context, campaign *model.Campaign, students int, progress ledger.Progress, add func(*bulk.Chunk, int),
 ) error {
-	return s.Imports.Run(ctx, bulk.Job{
+	return s.Bulk.Run(ctx, bulk.Job{
 		CampaignID: campaign.ID, Progress: progress,
 		Commit: func(tx *store.Tx) error { return tx.Edited(ctx, campaign.ID, store.RosterEdit()) },
 		Chunks: func(yield func(bulk.Chunk) bool) {

@@ -20,8 +20,8 @@ type Service struct {
 	Rankings *rankings.Reader
 	Goals    *goals.Service
 	Tasks    *tasks.Service
-	// Words renders a bulletin's text in each language, for webhooks. It is nil unless the process serves the site.
-	Words func(*model.Campaign, Bulletin) map[string]string
+	// Texts renders a bulletin's text in each language, for webhooks. It is nil unless the process serves the site.
+	Texts func(*model.Campaign, Bulletin) map[string]string
 }
 
 // Bulletin holds the figures of one day or week. Its JSON is public.

@@ -112,7 +112,7 @@ func (s *Service) nameWinners(ctx context.Context, a *Awards, resultsID int64, t
 		for _, member := range boards.Order().Best(winners[key.awardBoard], namedWinners) {
 			ids = append(ids, member.ID)
 		}
-		placed, err := s.DB.PlacedByID(ctx, resultsID, key.awardBoard, ids...)
+		placed, err := s.DB.PlacingsByID(ctx, resultsID, key.awardBoard, ids...)
 		if err != nil {
 			return fmt.Errorf("loading the winners' names: %w", err)
 		}
@@ -141,9 +141,9 @@ func (s *Service) Withheld(ctx context.Context, campaign *model.Campaign, shown 
 
 // Own is what a student's page says of the results.
 type Own struct {
-	LotNumber string           // set if the student is in the draw
-	Honour    *CertificateText // the highest certificate
-	Others    int              // how many more certificates they have
+	LotNumber   string           // set if the student is in the draw
+	Certificate *CertificateText // the highest certificate
+	Others      int              // how many more certificates they have
 }
 
 // Own returns a student's part in the results.
@@ -156,7 +156,7 @@ func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student mod
 		return own, err
 	}
 	if len(certificates) > 0 {
-		own.Honour, own.Others = &certificates[0], len(certificates)-1
+		own.Certificate, own.Others = &certificates[0], len(certificates)-1
 	}
 	draws, err := s.DB.Draws(ctx, campaign.ID)
 	if err != nil {

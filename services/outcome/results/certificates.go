@@ -64,7 +64,7 @@ func (s *Service) certificatesOf(
 	if !campaign.Final() || campaign.Purged() && kind == rankings.Students {
 		return nil, nil
 	}
-	city, err := s.DB.PlacedByID(ctx, campaign.ResultsID, string(kind), id)
+	city, err := s.DB.PlacingsByID(ctx, campaign.ResultsID, string(kind), id)
 	if err != nil {
 		return nil, fmt.Errorf("loading the city placing: %w", err)
 	}
@@ -119,7 +119,7 @@ func (s *Service) eachCertificate(
 	if err := s.DB.Audit(ctx, actor.AuditEntry(s.Now(), action, campaign.ID, school.Name)); err != nil {
 		return fmt.Errorf("auditing the export: %w", err)
 	}
-	return s.Imports.Read(ctx, func(q store.Queries) error {
+	return s.Bulk.Read(ctx, func(q store.Queries) error {
 		return q.EachHonoured(ctx, campaign.ResultsID, schoolID, func(p model.NamedPlacing) error {
 			// A district's placing carries the ID of its first school, but isn't that school's award.
 			ofDistrict := rankings.ParseAwardBoard(p.Board).Kind.Unit() == rankings.District

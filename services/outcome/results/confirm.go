@@ -26,8 +26,8 @@ const (
 type Confirmation struct {
 	Answer confirm.Answer // confirms the Awards that were shown
 	Early  bool           // end the appeal period now
-	// HeedDoubts refuses the confirmation while there are ReviewWarnings. Staff who have read the warnings can confirm without it.
-	HeedDoubts bool
+	// HeedWarnings refuses the confirmation while there are ReviewWarnings. Staff who have read the warnings can confirm without it.
+	HeedWarnings bool
 }
 
 // checkConfirmable returns why the results can't be confirmed yet, or nil.
@@ -61,7 +61,7 @@ func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID in
 	if err := s.checkConfirmable(o, form); err != nil {
 		return err
 	}
-	if form.HeedDoubts {
+	if form.HeedWarnings {
 		warnings, err := s.ReviewWarnings(ctx, actor, &o.campaign, Awards{Cuts: o.cuts, eligible: o.eligible})
 		if err != nil {
 			return err

@@ -83,8 +83,8 @@ func TestAnyoneCanWorkOutADraw(t *testing.T) {
 			own, err := e.Results.Own(e.Ctx, e.campaign(), student, scoring.History{Overall: 20})
 			e.Must(err)
 			award := ""
-			if own.Honour != nil {
-				award = own.Honour.Award
+			if own.Certificate != nil {
+				award = own.Certificate.Award
 			}
 			equal(t, award, []string{"金奖", "银奖", "银奖", "", ""}[slices.Index(lines, "students 20 "+own.LotNumber)])
 		}
@@ -118,7 +118,7 @@ func TestTheNextInOrderTakesThePlaceOfADeletedWinner(t *testing.T) {
 	e.Must(e.Students.Delete(e.Ctx, tied[0], true))
 	e.Must(e.confirm())
 	for place, student := range tied[1:] {
-		honour := own(student).Honour
+		honour := own(student).Certificate
 		equal(t, honour != nil && honour.Award == "金奖", place == 0)
 	}
 }
@@ -131,7 +131,7 @@ func TestADrawStandsWhenADeletionLeavesRoomForAWholeTie(t *testing.T) {
 	for _, student := range e.students[2:6] {
 		own, err := e.Results.Own(e.Ctx, e.campaign(), student, scoring.History{Overall: 20})
 		e.Must(err)
-		equal(t, own.Honour != nil && own.Honour.Award == "金奖", true)
+		equal(t, own.Certificate != nil && own.Certificate.Award == "金奖", true)
 	}
 }
 

@@ -34,7 +34,7 @@ func (s *Service) computeOutcome(ctx context.Context, campaignID int64, everyPer
 	if err := s.Tasks.CatchUp(ctx, campaignID); err != nil {
 		return o, fmt.Errorf("finishing the regrade: %w", err)
 	}
-	err = s.Imports.Read(ctx, func(q store.Queries) error {
+	err = s.Bulk.Read(ctx, func(q store.Queries) error {
 		if o.campaign, err = q.Campaign(ctx, campaignID); err != nil {
 			return fmt.Errorf("loading the campaign: %w", err)
 		}
@@ -56,7 +56,7 @@ func (s *Service) computeOutcome(ctx context.Context, campaignID int64, everyPer
 		if err != nil {
 			return fmt.Errorf("computing the boards: %w", err)
 		}
-		if o.eligible, err = o.League.Eligible(ctx, q); err != nil {
+		if o.eligible, err = o.Overall.Eligible(ctx, q); err != nil {
 			return err
 		}
 		tiers, err := q.Tiers(ctx, campaignID)
@@ -104,7 +104,7 @@ func (o *outcome) completePlacings() {
 	for _, name := range slices.Sorted(maps.Keys(awardBoards)) {
 		if cuts := awardBoards[name]; cuts[0].AwardBoard.By != "" {
 			least := slices.MinFunc(cuts, func(a, b Cut) int { return cmp.Compare(a.Score, b.Score) }).Score
-			placings := o.League.Placings(cuts[0].AwardBoard, city)
+			placings := o.Overall.Placings(cuts[0].AwardBoard, city)
 			o.Placings = append(o.Placings, slices.DeleteFunc(placings, func(p model.Placing) bool { return p.Score < least })...)
 		}
 	}
@@ -126,7 +126,7 @@ func (s *Service) placesStand(ctx context.Context, q store.Queries, o outcome, t
 	if err != nil {
 		return false, err
 	}
-	eligible, err := uncorrected.League.Eligible(ctx, q)
+	eligible, err := uncorrected.Overall.Eligible(ctx, q)
 	if err != nil {
 		return false, err
 	}

@@ -123,7 +123,7 @@ func (s *Service) finishPurge(ctx context.Context, campaign *model.Campaign) err
 		return nil
 	}
 	// A copy of the campaign may still be enrolling these children.
-	if err := s.Imports.Finish(ctx); err != nil {
+	if err := s.Bulk.Finish(ctx); err != nil {
 		return fmt.Errorf("finishing imports: %w", err)
 	}
 	if err := s.Reports.Keep(ctx, campaign.ID); err != nil {

@@ -28,7 +28,7 @@ type Service struct {
 	DB       *store.DB
 	Keys     *secret.Keys
 	Catalog  *campaigns.Catalog
-	Imports  *bulk.Service
+	Bulk     *bulk.Service
 	Rankings *rankings.Reader
 	Editor   *campaigns.Editor
 	Now      func() time.Time

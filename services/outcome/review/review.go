@@ -126,7 +126,7 @@ func (s *Service) Export(
 type CaseDetail struct {
 	precompute.Age
 	Place
-	Exhibits []Evidence // the place's flags, settled or not
+	Evidence []Evidence // the place's flags, settled or not
 	Open     bool       // some flags aren't settled
 	Students []model.Student
 	Rulings  []model.Ruling // the rulings on the place's school
@@ -148,7 +148,7 @@ func (s *Service) CaseDetail(
 	d.Age = queue.Age
 	d.Open = slices.ContainsFunc(queue.Cases, func(c Case) bool { return c.is(schoolID, classID) })
 	d.Rulings = slices.DeleteFunc(queue.Rulings, func(ruling model.Ruling) bool { return ruling.SchoolID != schoolID })
-	d.Exhibits, err = s.Evidence(ctx, campaign, queue, queue.flagsOn(d.Place))
+	d.Evidence, err = s.Evidence(ctx, campaign, queue, queue.flagsOn(d.Place))
 	if err != nil {
 		return d, err
 	}

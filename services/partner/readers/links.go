@@ -88,7 +88,7 @@ func (s *Service) SetReminder(ctx context.Context, student model.Student, linkID
 		switch {
 		case !remind:
 			link.EncryptedReader = nil
-		case s.Is(onDevice, link):
+		case s.OwnsLink(onDevice, link):
 			link.EncryptedReader = s.encrypt(onDevice)
 		}
 		return tx.SetReminder(ctx, link)

@@ -42,8 +42,8 @@ func (s *Service) hashOf(reader Reader) []byte {
 	return s.Keys.Hash("reader", reader.Scope+"\x00"+reader.ID)
 }
 
-// Is reports whether a link belongs to a reader.
-func (s *Service) Is(reader Reader, link model.ReaderLink) bool {
+// OwnsLink reports whether a link belongs to a reader.
+func (s *Service) OwnsLink(reader Reader, link model.ReaderLink) bool {
 	return bytes.Equal(s.hashOf(reader), link.ReaderHash)
 }
 

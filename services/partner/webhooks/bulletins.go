@@ -59,7 +59,7 @@ func (s *Service) publishBulletinsTo(ctx context.Context, endpoint model.Endpoin
 			return err
 		}
 		err = s.DB.Write(ctx, func(tx *store.Tx) error {
-			first, err := tx.PassEndpointBulletin(ctx, endpoint.ID, day)
+			first, err := tx.AdvanceEndpointBulletin(ctx, endpoint.ID, day)
 			if err != nil {
 				return fmt.Errorf("advancing the endpoint's bulletin: %w", err)
 			}
@@ -91,8 +91,8 @@ func (s *Service) bulletinsEndingOn(
 		if event.Bulletin, err = s.Bulletins.Of(ctx, campaign, view, period); err != nil {
 			return nil, err
 		}
-		if s.Bulletins.Words != nil {
-			event.Text = s.Bulletins.Words(campaign, event.Bulletin)
+		if s.Bulletins.Texts != nil {
+			event.Text = s.Bulletins.Texts(campaign, event.Bulletin)
 		}
 		events = append(events, event)
 	}

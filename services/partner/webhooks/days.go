@@ -52,7 +52,7 @@ func (s *Service) closeDaysFor(ctx context.Context, endpoint model.Endpoint) err
 			return fmt.Errorf("counting the check-ins of %s: %w", day, err)
 		}
 		err = s.DB.Write(ctx, func(tx *store.Tx) error {
-			first, err := tx.PassEndpointDay(ctx, endpoint.ID, day)
+			first, err := tx.AdvanceEndpointDay(ctx, endpoint.ID, day)
 			if err != nil {
 				return fmt.Errorf("advancing the endpoint's day: %w", err)
 			}

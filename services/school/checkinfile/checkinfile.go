@@ -12,9 +12,9 @@ import (
 
 // Service imports and exports check-ins.
 type Service struct {
-	DB      *store.DB
-	Keys    *secret.Keys
-	Editor  *campaigns.Editor
-	Imports *bulk.Service
-	Now     func() time.Time
+	DB     *store.DB
+	Keys   *secret.Keys
+	Editor *campaigns.Editor
+	Bulk   *bulk.Service
+	Now    func() time.Time
 }

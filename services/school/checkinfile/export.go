@@ -43,7 +43,7 @@ func (s *Service) ExportAllColumns(
 	if err := s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_checkins", campaign.ID, "")); err != nil {
 		return err
 	}
-	return s.Imports.Read(ctx, func(q store.Queries) error {
+	return s.Bulk.Read(ctx, func(q store.Queries) error {
 		ids, err := q.StudentIDs(ctx, campaign.ID)
 		if err != nil {
 			return err

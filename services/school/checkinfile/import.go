@@ -39,7 +39,7 @@ func (s *Service) Import(
 	}
 	var result Imported
 	var entries []model.Entry
-	err = s.Imports.Read(ctx, func(q store.Queries) error {
+	err = s.Bulk.Read(ctx, func(q store.Queries) error {
 		index, err := rosters.LoadIndex(ctx, q, campaign.ID)
 		if err != nil {
 			return fmt.Errorf("loading the roster: %w", err)
@@ -71,7 +71,7 @@ func (s *Service) Import(
 			result.OutsideWindow++
 		}
 	}
-	return result, s.Imports.Run(ctx, bulk.Job{
+	return result, s.Bulk.Run(ctx, bulk.Job{
 		CampaignID: campaign.ID, Progress: progress,
 		Chunks: func(yield func(bulk.Chunk) bool) {
 			for attempts := range slices.Chunk(entries, bulk.ChunkRows) {

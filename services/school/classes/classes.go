@@ -92,8 +92,8 @@ func (s *Service) Schools(
 	return model.PageOf(schools, page), nil
 }
 
-// All returns the classes of a school that the actor may see.
-func (s *Service) All(ctx context.Context, actor access.Actor, campaign *model.Campaign, schoolID int64) (Today, error) {
+// TodayInSchool returns the classes of a school that the actor may see.
+func (s *Service) TodayInSchool(ctx context.Context, actor access.Actor, campaign *model.Campaign, schoolID int64) (Today, error) {
 	school, students, err := s.inScope(ctx, actor, campaign.ID, schoolID)
 	if err != nil {
 		return Today{}, err
@@ -102,8 +102,8 @@ func (s *Service) All(ctx context.Context, actor access.Actor, campaign *model.C
 	return s.today(ctx, campaign, school, students, scope.Classes)
 }
 
-// One returns one class, which may have no students yet.
-func (s *Service) One(ctx context.Context, actor access.Actor, campaign *model.Campaign, schoolID int64, class string) (Today, error) {
+// TodayInClass returns one class, which may have no students yet.
+func (s *Service) TodayInClass(ctx context.Context, actor access.Actor, campaign *model.Campaign, schoolID int64, class string) (Today, error) {
 	school, students, err := s.inClass(ctx, actor, campaign.ID, schoolID, &class)
 	if err != nil {
 		return Today{}, err

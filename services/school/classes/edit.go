@@ -71,13 +71,13 @@ func (all SchoolClasses) Twins() (pairs [][2]model.Class) {
 func ClassForm(class model.Class) editconflict.Values {
 	form := editconflict.Values{"class": class.Label}
 	if !class.StatesGrade() {
-		form["grade"], form["number"] = Figure(class.Grade), Figure(class.Number)
+		form["grade"], form["number"] = FormatNumber(class.Grade), FormatNumber(class.Number)
 	}
 	return form
 }
 
-// Figure formats a grade or a class number for a form. Zero means unknown, and gives an empty field.
-func Figure(number int) string {
+// FormatNumber formats a grade or a class number for a form. Zero means unknown, and gives an empty field.
+func FormatNumber(number int) string {
 	if number == 0 {
 		return ""
 	}

@@ -22,9 +22,9 @@ type Batch struct {
 	Students []int64
 }
 
-// Record checks a batch in for today, all or none, and returns how many hadn't checked in already. The campaign's daily hours don't
+// RecordCheckins checks a batch in for today, all or none, and returns how many hadn't checked in already. The campaign's daily hours don't
 // apply, because a teacher hears of these check-ins at school.
-func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *model.Campaign, batch Batch) (recorded int, err error) {
+func (s *Service) RecordCheckins(ctx context.Context, actor access.Actor, campaign *model.Campaign, batch Batch) (recorded int, err error) {
 	if _, _, err := s.inClass(ctx, actor, campaign.ID, batch.SchoolID, &batch.Class); err != nil {
 		return 0, err
 	}
@@ -96,8 +96,8 @@ func checkIn(
 	return recorded, nil
 }
 
-// Untick voids the check-in that a teacher recorded for a student today. The day is the one that the teacher's page showed.
-func (s *Service) Untick(ctx context.Context, actor access.Actor, campaign *model.Campaign, id int64, day string) error {
+// UndoCheckin voids the check-in that a teacher recorded for a student today. The day is the one that the teacher's page showed.
+func (s *Service) UndoCheckin(ctx context.Context, actor access.Actor, campaign *model.Campaign, id int64, day string) error {
 	now := s.Now()
 	today := campaign.Today(now)
 	edit := campaigns.Edit{CampaignID: campaign.ID, Actor: actor, Action: "class_undo_checkin"}

@@ -20,15 +20,15 @@ type Slip struct {
 	Code secret.Code
 }
 
-// Printing selects slips to print: those of one student, of one class, or else of all of the school that the actor may see.
-type Printing struct {
+// SlipSelection selects slips to print: those of one student, of one class, or else of all of the school that the actor may see.
+type SlipSelection struct {
 	SchoolID  int64
 	Class     *string
 	StudentID int64
 }
 
 // Slips returns slips class by class. They reveal codes, so each call is audited like an export.
-func (s *Service) Slips(ctx context.Context, actor access.Actor, campaignID int64, printing Printing) ([][]Slip, error) {
+func (s *Service) Slips(ctx context.Context, actor access.Actor, campaignID int64, printing SlipSelection) ([][]Slip, error) {
 	students, err := s.toPrint(ctx, actor, campaignID, printing)
 	switch {
 	case err != nil:
@@ -72,7 +72,7 @@ func (s *Service) Slips(ctx context.Context, actor access.Actor, campaignID int6
 	return slips, nil
 }
 
-func (s *Service) toPrint(ctx context.Context, actor access.Actor, campaignID int64, printing Printing) ([]model.Student, error) {
+func (s *Service) toPrint(ctx context.Context, actor access.Actor, campaignID int64, printing SlipSelection) ([]model.Student, error) {
 	switch {
 	case printing.StudentID != 0:
 		if _, err := actor.School(ctx, s.DB.Queries, access.Teacher, campaignID, printing.SchoolID); err != nil {

@@ -49,9 +49,9 @@ func checkNewcomer(ctx context.Context, tx *store.Tx, student *model.Student, na
 	return nil
 }
 
-// Choices returns a school, and the labels of the classes that the actor can add a student to. A coordinator may also type a new
+// AddableClasses returns a school, and the labels of the classes that the actor can add a student to. A coordinator may also type a new
 // label.
-func (s *Service) Choices(ctx context.Context, actor access.Actor, campaignID, schoolID int64) (model.School, []string, error) {
+func (s *Service) AddableClasses(ctx context.Context, actor access.Actor, campaignID, schoolID int64) (model.School, []string, error) {
 	school, students, err := s.inScope(ctx, actor, campaignID, schoolID)
 	if err != nil {
 		return school, nil, err
@@ -181,8 +181,8 @@ func (s *Service) Renumber(ctx context.Context, actor access.Actor, campaignID, 
 	})
 }
 
-// Reissue replaces a student's code, and signs out every device that used the old one.
-func (s *Service) Reissue(ctx context.Context, actor access.Actor, campaignID, id int64) error {
+// ReissueCode replaces a student's code, and signs out every device that used the old one.
+func (s *Service) ReissueCode(ctx context.Context, actor access.Actor, campaignID, id int64) error {
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "class_reissue_code", AfterFinal: true, KeepRevision: true}
 	return s.editStudent(ctx, edit, id, func(tx *campaigns.EditTx, student model.Student) error {
 		if err := editconflict.Check(ctx, CodeState(student)); err != nil {

@@ -44,7 +44,7 @@ func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64
 	if err != nil {
 		return p, err
 	}
-	err = s.Imports.Read(ctx, func(q store.Queries) (err error) {
+	err = s.Bulk.Read(ctx, func(q store.Queries) (err error) {
 		p, err = s.plan(ctx, q, actor, campaignID, school, content)
 		return err
 	})

@@ -60,13 +60,13 @@ func (s *Service) ExportInvitations(
 	}
 	for _, invitee := range invitees {
 		name, link := invitee.Name, ""
-		if !invitee.Post.Coordinates() {
-			name = strings.TrimSpace(name + " (" + strings.Join(invitee.Post.Classes, ", ") + ")")
+		if !invitee.Role.Coordinates() {
+			name = strings.TrimSpace(name + " (" + strings.Join(invitee.Role.Classes, ", ") + ")")
 		}
 		if invitee.Token != "" {
 			link = accounts.LinkAt(origin, invitee.Token)
 		}
-		out.Row(invitee.Post.School, name, invitee.Email, link)
+		out.Row(invitee.Role.School, name, invitee.Email, link)
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 type Service struct {
 	DB       *store.DB
 	Accounts *accounts.Service
-	Imports  *bulk.Service
+	Bulk     *bulk.Service
 	Editor   *campaigns.Editor
 	Now      func() time.Time
 }

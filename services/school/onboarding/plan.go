@@ -49,7 +49,7 @@ type Line struct {
 type Plan struct {
 	Lines       []Line
 	Withdrawals []Withdrawal
-	Passed      []skipped.Entry
+	Skipped     []skipped.Entry
 	Problems    problem.List
 
 	added, regrouped []model.School
@@ -88,7 +88,7 @@ func (p *Plan) fail(at row, key string, args ...any) {
 func (s *Service) plan(
 	ctx context.Context, q store.Queries, actor access.Actor, campaignID int64, school model.School, content fileContent,
 ) (Plan, error) {
-	p := Plan{Passed: content.skippedRows, Problems: slices.Clone(content.problems)}
+	p := Plan{Skipped: content.skippedRows, Problems: slices.Clone(content.problems)}
 	p.mayVoidPassword = func(person accounts.Person) bool { return s.Accounts.MayVoidPassword(actor, person) }
 	known, err := q.SchoolsByName(ctx, campaignID)
 	if err != nil {
@@ -123,7 +123,7 @@ func (s *Service) refuseRegrouping(campaign *model.Campaign) error {
 
 // add works out the outcome for a line's email address, and appends the line to the plan.
 func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) error {
-	person, err := accounts.PersonAt(ctx, q, line.Email)
+	person, err := accounts.PersonByEmail(ctx, q, line.Email)
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) erro
 		line.Outcome = NoEmail
 	case person.Administrator:
 		line.Outcome = Administrator
-	case person.Elsewhere(line.School.CampaignID, line.School.ID):
+	case person.HasRoleOutside(line.School.CampaignID, line.School.ID):
 		p.fail(at, "launch_elsewhere", "Email", line.Email)
 	case held && (role.Coordinates() || line.Classes != nil && !slices.ContainsFunc(line.Classes, lacks)):
 		line.Outcome = Unchanged

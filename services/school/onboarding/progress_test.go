@@ -38,7 +38,7 @@ func TestASchoolMovesThroughEveryStage(t *testing.T) {
 		expect("accepted", "yes,yes,0,0,0,0,0")
 		students := f.Enrol(f.campaign, "一小,1班,1,林小满\n一小,1班,2,苏念\n一小,2班,3,白露\n")
 		expect("roster", "3,2,0,0,0")
-		_, err := f.Classes.Slips(f.Ctx, access.Operator(), f.campaign.ID, classes.Printing{SchoolID: students[0].SchoolID, Class: new("1班")})
+		_, err := f.Classes.Slips(f.Ctx, access.Operator(), f.campaign.ID, classes.SlipSelection{SchoolID: students[0].SchoolID, Class: new("1班")})
 		f.Must(err)
 		expect("slips", "3,2,1,0,0")
 		f.Must(f.Students.RecordSignIn(f.Ctx, students[0]))
@@ -47,12 +47,12 @@ func TestASchoolMovesThroughEveryStage(t *testing.T) {
 		batch := classes.Batch{
 			SchoolID: students[0].SchoolID, Class: "1班", Day: "2026-12-10", Students: []int64{students[0].ID, students[1].ID},
 		}
-		_, err = f.Classes.Record(f.Ctx, access.Operator(), f.campaign, batch)
+		_, err = f.Classes.RecordCheckins(f.Ctx, access.Operator(), f.campaign, batch)
 		f.Must(err)
 		expect("checked_in", "3,2,1,1,2")
-		f.Must(f.Classes.Untick(f.Ctx, access.Operator(), f.campaign, students[1].ID, "2026-12-10"))
+		f.Must(f.Classes.UndoCheckin(f.Ctx, access.Operator(), f.campaign, students[1].ID, "2026-12-10"))
 		expect("checked_in", "3,2,1,1,1")
-		_, err = f.Classes.Record(f.Ctx, access.Operator(), f.campaign, batch)
+		_, err = f.Classes.RecordCheckins(f.Ctx, access.Operator(), f.campaign, batch)
 		f.Must(err)
 		f.History(f.campaign, "一小,3,2026-12-10 08:00,5\n一小,3,2026-12-10 09:00,7\n")
 		expect("checked_in", "3,2,1,1,3")
@@ -65,7 +65,7 @@ func TestAnObserverSeesOnlyTheirDistrictUnderItsNewName(t *testing.T) {
 	t.Parallel()
 	f := newFixture(apptest.Open(t, apptest.Stores{}))
 	f.Launch(f.campaign, "一小,东区,周宁,zhou@example.com\n二小,西区,,\n")
-	form := accounts.TeamInvitation{Email: "observer@example.com", Office: "observer", District: "东区"}
+	form := accounts.TeamInvitation{Email: "observer@example.com", Role: "observer", District: "东区"}
 	handover, err := f.Accounts.InviteToCampaign(f.Ctx, access.Operator(), f.campaign.ID, form)
 	f.Must(err)
 	session, err := f.Accounts.Redeem(f.Ctx, handover.Token, "", "plum kettle on the roof")

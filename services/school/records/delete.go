@@ -54,9 +54,9 @@ func (s Summary) State() editconflict.Values {
 	return editconflict.Values{"entries": strconv.Itoa(len(s.entries))}
 }
 
-// MayDelete returns why the actor can't delete the record, or nil. A teacher can't delete a rostered student who has check-ins. Only
+// DeleteRefusal returns why the actor can't delete the record, or nil. A teacher can't delete a rostered student who has check-ins. Only
 // an administrator can delete a disqualified student, or one who joined by link while the boards are frozen.
-func (s Summary) MayDelete(actor access.Actor) *problem.Problem {
+func (s Summary) DeleteRefusal(actor access.Actor) *problem.Problem {
 	switch role, _ := actor.RoleIn(s.Student.CampaignID); {
 	case s.Student.Disqualified && role < access.Administrator:
 		return problem.New(problem.Forbidden, "record_disqualified")
@@ -90,7 +90,7 @@ func (s *Service) RemovableJoined(ctx context.Context, actor access.Actor, campa
 	if err := campaigns.RefuseIfFinal(campaign); err != nil {
 		return model.Student{}, err
 	}
-	if refusal := summary.MayDelete(actor); refusal != nil {
+	if refusal := summary.DeleteRefusal(actor); refusal != nil {
 		return model.Student{}, refusal
 	}
 	return summary.Student, requireJoined(summary)
@@ -117,7 +117,7 @@ func (s *Service) delete(ctx context.Context, actor access.Actor, campaignID, id
 		if err != nil {
 			return err
 		}
-		if refusal := summary.MayDelete(actor); refusal != nil {
+		if refusal := summary.DeleteRefusal(actor); refusal != nil {
 			return refusal
 		}
 		if err := check(summary); err != nil {

@@ -98,7 +98,7 @@ func TestMergedRecordsKeepEachDaysBestBothClaimsAndBothCodes(t *testing.T) {
 		app.Enrol(campaign, file)
 		same(t, roster(app, campaign), "1班,1,张三 1班,2,李四")
 
-		app.Must(app.Classes.Reissue(app.Ctx, operator, campaign.ID, kept.ID))
+		app.Must(app.Classes.ReissueCode(app.Ctx, operator, campaign.ID, kept.ID))
 		_, err = app.Students.Identify(app.Ctx, app.Code(gone), "192.0.2.1")
 		apptest.Refused(t, err, "code_unknown")
 		_, err = app.Students.Resume(app.Ctx, gone.ID, gone.SessionVersion)

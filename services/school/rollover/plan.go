@@ -39,14 +39,17 @@ type request struct {
 	members  map[int64][]int64 // student IDs by class ID
 }
 
-// Digest covers the plan as its preview shows it, except for the counts of students, who may be joining by link meanwhile.
+// Digest covers the plan as its preview shows it. It leaves out the counts of students if they may be joining by link meanwhile.
 func (p Plan) Digest() confirm.Digest {
-	leaving := slices.Clone(p.Leaving)
-	for i := range leaving {
-		leaving[i].Children = 0
+	leaving, children := slices.Clone(p.Leaving), p.Children
+	if p.Campaign.Joining == model.ByLink {
+		children = min(children, 1)
+		for i := range leaving {
+			leaving[i].Children = 0
+		}
 	}
 	return confirm.DigestOf(
-		p.Campaign.Slug, campaigns.FormOf(&p.Campaign), p.NextYear, p.Schools, p.Classes, p.Staff, p.Children > 0,
+		p.Campaign.Slug, campaigns.FormOf(&p.Campaign), p.NextYear, p.Schools, p.Classes, p.Staff, children,
 		leaving, p.IdleTeachers, p.Ungraded, p.Examples,
 	)
 }

@@ -22,7 +22,7 @@ import (
 type Service struct {
 	DB      *store.DB
 	Catalog *campaigns.Catalog
-	Imports *bulk.Service
+	Bulk    *bulk.Service
 	Now     func() time.Time
 }
 
@@ -33,12 +33,12 @@ func (s *Service) Plan(
 	if err := actor.RequireAdministrator(); err != nil {
 		return p, err
 	}
-	err = s.Imports.Read(ctx, func(q store.Queries) error {
+	err = s.Bulk.Read(ctx, func(q store.Queries) error {
 		source, err := q.Campaign(ctx, from.ID)
 		if err != nil {
 			return fmt.Errorf("reading the campaign: %w", err)
 		}
-		members, err := q.Members(ctx, from.ID)
+		members, err := q.StudentIDsByClass(ctx, from.ID)
 		if err != nil {
 			return fmt.Errorf("listing the students: %w", err)
 		}
@@ -58,7 +58,7 @@ func (s *Service) Copy(ctx context.Context, actor access.Actor, p Plan, answer c
 		return err
 	}
 	defer s.Catalog.Reload(context.WithoutCancel(ctx)) //nolint:errcheck // the catalog's job will retry
-	return s.Imports.RunAfter(ctx, func(tx *store.Tx) (int64, []bulk.Chunk, error) {
+	return s.Bulk.RunAfter(ctx, func(tx *store.Tx) (int64, []bulk.Chunk, error) {
 		from, err := tx.LockCampaign(ctx, p.Campaign.CopiedFrom) //nolint:forbidigo // a copy only reads its source
 		if err != nil {
 			return 0, nil, fmt.Errorf("locking the campaign: %w", err)

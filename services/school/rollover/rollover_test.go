@@ -176,7 +176,7 @@ func TestAPurgeRemovesOnlyTheChildrenWhoAreInNoOtherCampaign(t *testing.T) {
 		if child, err := c.DB.ChildByCode(c.Ctx, leaver.EncryptedCode); err != nil || child != 0 {
 			t.Errorf("the leaver is still child %d, %v", child, err)
 		}
-		c.Must(c.Classes.Reissue(c.Ctx, access.Operator(), next.ID, bySlip.ID))
+		c.Must(c.Classes.ReissueCode(c.Ctx, access.Operator(), next.ID, bySlip.ID))
 		_, err = c.Students.Resume(c.Ctx, stays.ID, stays.SessionVersion)
 		apptest.Refused(t, err, "signed_out")
 		c.expectRoster(c.Copy(c.first, campaigns.Form{"slug": "empty"}), "")

@@ -129,12 +129,12 @@ func TestATeachersOldListDoesNotDoubleAChildWhoWasMoved(t *testing.T) {
 		s.wantRoster(want)
 
 		plan := s.planFourOne(teacher)
-		if len(plan.Passed) != 2 || plan.Passed[0].Reason != skipped.ReasonMoved || plan.Passed[1].Text != "王子涵" {
-			t.Fatalf("passed over %+v", plan.Passed)
+		if len(plan.Skipped) != 2 || plan.Skipped[0].Reason != skipped.ReasonMoved || plan.Skipped[1].Text != "王子涵" {
+			t.Fatalf("passed over %+v", plan.Skipped)
 		}
 		s.apply(teacher, plan, "")
 		s.wantRoster(want)
-		s.apply(teacher, s.planFourOne(teacher, plan.Passed[1].Ref), "")
+		s.apply(teacher, s.planFourOne(teacher, plan.Skipped[1].Ref), "")
 		s.wantRoster(want + " 四(1)班3王子涵")
 	})
 }

@@ -131,7 +131,7 @@ func (c *listedClass) matchCorrections(openNames map[place]bool) {
 		if !c.isFree(student) || openNames[nameInSchool(student.Person)] {
 			continue
 		}
-		near := normalize.CompareNames(e.Name, student.Name) >= normalize.OneSlip
+		near := normalize.CompareNames(e.Name, student.Name) >= normalize.OneTypo
 		if near && e.sharesOwnNumber(student.Person) && !c.shiftedBefore(e) && !c.isSeatNumber(student) {
 			c.pair(e, student, sure)
 		}

@@ -41,7 +41,7 @@ type Plan struct {
 	Unseated   []*Enrolled // absent students whose numbers the file gives to others; nothing else about them changes
 	Withheld   []Match     // rows that don't get their number, each with the classmate who keeps it
 	Districts  []District
-	Passed     []skipped.Entry
+	Skipped    []skipped.Entry
 	Sheets     []SheetCount
 	Classes    []ClassCount
 	Problems   problem.List
@@ -70,7 +70,7 @@ type ClassCount struct {
 
 // digest covers only the plan's effect, so unrelated changes to the roster, such as children who join elsewhere, don't alter it.
 func (p *Plan) digest() confirm.Digest {
-	values := []any{p.uploadID, p.New, p.Districts, p.Passed, p.Sheets, p.Classes, len(p.Problems), len(p.Unchanged)}
+	values := []any{p.uploadID, p.New, p.Districts, p.Skipped, p.Sheets, p.Classes, len(p.Problems), len(p.Unchanged)}
 	for _, matches := range [][]Match{p.Changed, p.Moved, p.Proposed, p.Doubts, p.Withheld} {
 		values = append(values, len(matches))
 		for _, match := range matches {
@@ -124,7 +124,7 @@ type planner struct {
 func plan(index *Index, file fileContent, reach Reach) Plan {
 	p := &planner{index: index, stored: map[place][]*Enrolled{}, taken: map[*Enrolled]bool{}, byTeacher: reach.Classes != nil}
 	p.storedClasses = index.classes
-	p.Passed, p.Sheets, p.Problems = file.skippedRows, file.sheets, file.problems
+	p.Skipped, p.Sheets, p.Problems = file.skippedRows, file.sheets, file.problems
 	for _, student := range index.students {
 		p.stored[student.place()] = append(p.stored[student.place()], student)
 	}
@@ -200,7 +200,7 @@ func (p *planner) fillPlan() {
 }
 
 func (p *planner) skip(row skipped.Entry) {
-	p.Passed = append(p.Passed, row)
+	p.Skipped = append(p.Skipped, row)
 	p.Sheets[slices.IndexFunc(p.Sheets, func(s SheetCount) bool { return s.Name == row.Sheet })].Students--
 }
 

@@ -24,11 +24,11 @@ import (
 
 // Service imports and exports rosters.
 type Service struct {
-	DB      *store.DB
-	Keys    *secret.Keys
-	Imports *bulk.Service
-	Editor  *campaigns.Editor
-	Now     func() time.Time
+	DB     *store.DB
+	Keys   *secret.Keys
+	Bulk   *bulk.Service
+	Editor *campaigns.Editor
+	Now    func() time.Time
 }
 
 // Plan works out what importing a file would do, and changes nothing. Whatever would stop the import is in the plan's Problems. An
@@ -48,7 +48,7 @@ func (s *Service) Plan(ctx context.Context, actor access.Actor, campaignID int64
 		return Plan{}, err
 	}
 	var result Plan
-	err = s.Imports.Read(ctx, func(q store.Queries) error {
+	err = s.Bulk.Read(ctx, func(q store.Queries) error {
 		campaign, err := q.Campaign(ctx, campaignID)
 		if err != nil {
 			return fmt.Errorf("reading the campaign: %w", err)
@@ -78,7 +78,7 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 		return err
 	}
 	summary := fmt.Sprintf("new %d, changed %d, moved %d", len(plan.New), len(plan.Changed), len(plan.Moved))
-	return s.Imports.Run(ctx, bulk.Job{
+	return s.Bulk.Run(ctx, bulk.Job{
 		CampaignID: plan.CampaignID,
 		Chunks:     func(yield func(bulk.Chunk) bool) { s.chunks(plan, yield) },
 		Progress:   progress,
@@ -185,7 +185,7 @@ func (s *Service) Export(ctx context.Context, actor access.Actor, campaignID int
 	if err := s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_roster", campaignID, reach.School)); err != nil {
 		return err
 	}
-	return s.Imports.Read(ctx, func(q store.Queries) error {
+	return s.Bulk.Read(ctx, func(q store.Queries) error {
 		out.Row(schoolKey, classKey, numberKey, nameKey, "code")
 		return reach.eachStudent(ctx, q, func(student model.Student) error {
 			out.Row(student.School, student.Class, student.Number, student.Name, s.Keys.Decrypt(student.EncryptedCode).Printed())

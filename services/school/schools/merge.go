@@ -45,19 +45,19 @@ type Transfer struct {
 	Reduced bool // they lose a class, or were the coordinator
 }
 
-// Merging asks for one school to be merged into another.
-type Merging struct {
+// MergeRequest asks for one school to be merged into another.
+type MergeRequest struct {
 	CampaignID, FromID, IntoID int64
 	// Apart keeps all classes with the same label separate. Without it, only classes whose students clash stay separate.
 	Apart bool
 }
 
-// PreviewMerging says what CarryOut would do, or that a freeze or an invalid choice forbids it.
-func (s *Service) PreviewMerging(ctx context.Context, actor access.Actor, asked Merging) (merger Merger, err error) {
+// PreviewMerge says what Merge would do, or that a freeze or an invalid choice forbids it.
+func (s *Service) PreviewMerge(ctx context.Context, actor access.Actor, asked MergeRequest) (merger Merger, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return merger, err
 	}
-	err = s.Imports.Read(ctx, func(q store.Queries) (err error) {
+	err = s.Bulk.Read(ctx, func(q store.Queries) (err error) {
 		if merger, err = planMerger(ctx, q, actor, asked); err != nil {
 			return err
 		}
@@ -73,8 +73,8 @@ func (s *Service) PreviewMerging(ctx context.Context, actor access.Actor, asked 
 	return merger, err
 }
 
-// CarryOut moves a school's students, with their credits, into another school, and removes the emptied school.
-func (s *Service) CarryOut(ctx context.Context, actor access.Actor, asked Merging, answer confirm.Answer) error {
+// Merge moves a school's students, with their credits, into another school, and removes the emptied school.
+func (s *Service) Merge(ctx context.Context, actor access.Actor, asked MergeRequest, answer confirm.Answer) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}

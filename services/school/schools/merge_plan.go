@@ -13,7 +13,7 @@ import (
 	"daka/services/storage/store"
 )
 
-func planMerger(ctx context.Context, q store.Queries, actor access.Actor, asked Merging) (m Merger, err error) {
+func planMerger(ctx context.Context, q store.Queries, actor access.Actor, asked MergeRequest) (m Merger, err error) {
 	if m.From, err = actor.School(ctx, q, access.Administrator, asked.CampaignID, asked.FromID); err != nil {
 		return m, err
 	}

@@ -18,8 +18,8 @@ func TestClassesWhoseNumbersClashStayApartAndTheOldFileStillFindsThem(t *testing
 		campaign := app.Campaign(nil)
 		const file = "一小,三年级1班,01,张三\n一小,四年级1班,01,白露\n二小,三(1)班,01,李四\n二小,四年级1班,02,王五\n二小,五年级1班,01,赵六\n"
 		students := app.Enrol(campaign, file)
-		merging := schools.Merging{CampaignID: campaign.ID, FromID: students[2].SchoolID, IntoID: students[0].SchoolID}
-		app.Must(app.Schools.CarryOut(app.Ctx, access.Operator(), merging, confirm.Anything()))
+		merging := schools.MergeRequest{CampaignID: campaign.ID, FromID: students[2].SchoolID, IntoID: students[0].SchoolID}
+		app.Must(app.Schools.Merge(app.Ctx, access.Operator(), merging, confirm.Anything()))
 		var places []string
 		for _, student := range app.Enrol(campaign, file) {
 			places = append(places, student.School+student.Class+student.Number)
@@ -39,8 +39,8 @@ func TestAMergerAddsLockedEnrolments(t *testing.T) {
 	for _, student := range students[:2] {
 		app.Must(app.Schools.SetEnrolment(app.Ctx, access.Operator(), campaign.ID, student.SchoolID, "24"))
 	}
-	merging := schools.Merging{CampaignID: campaign.ID, FromID: students[1].SchoolID, IntoID: students[0].SchoolID}
-	app.Must(app.Schools.CarryOut(app.Ctx, access.Operator(), merging, confirm.Anything()))
+	merging := schools.MergeRequest{CampaignID: campaign.ID, FromID: students[1].SchoolID, IntoID: students[0].SchoolID}
+	app.Must(app.Schools.Merge(app.Ctx, access.Operator(), merging, confirm.Anything()))
 	if rows := app.Board(campaign, rankings.PerStudent, "overall").Rows; len(rows) != 2 || rows[1].Score != 4052 || rows[1].Rank != 2 {
 		t.Errorf("got %+v, want 40.52 in last place", rows)
 	}
@@ -52,7 +52,7 @@ func TestAFreezeRefusesThePreviewOfASchoolMerge(t *testing.T) {
 	campaign := app.Campaign(nil)
 	students := app.Enrol(campaign, "一小,1班,1,张三\n二小,1班,2,李四\n")
 	app.Change(campaign, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-09T12:00"})
-	merging := schools.Merging{CampaignID: campaign.ID, FromID: students[1].SchoolID, IntoID: students[0].SchoolID}
-	_, err := app.Schools.PreviewMerging(app.Ctx, access.Operator(), merging)
+	merging := schools.MergeRequest{CampaignID: campaign.ID, FromID: students[1].SchoolID, IntoID: students[0].SchoolID}
+	_, err := app.Schools.PreviewMerge(app.Ctx, access.Operator(), merging)
 	apptest.Refused(t, err, "frozen")
 }

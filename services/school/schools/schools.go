@@ -16,7 +16,7 @@ type Service struct {
 	DB      *store.DB
 	Keys    *secret.Keys
 	Catalog *campaigns.Catalog
-	Imports *bulk.Service
+	Bulk    *bulk.Service
 	Editor  *campaigns.Editor
 	Now     func() time.Time
 }

@@ -27,12 +27,12 @@ var (
 
 // Service manages staff accounts.
 type Service struct {
-	DB       *store.DB
-	Keys     *secret.Keys
-	Throttle ratelimit.Counter
-	Now      func() time.Time
-	// Mails reports whether this process has a mail server.
-	Mails bool
+	DB         *store.DB
+	Keys       *secret.Keys
+	RateLimits ratelimit.Counter
+	Now        func() time.Time
+	// SendsMail reports whether this process has a mail server.
+	SendsMail bool
 }
 
 // Session identifies a signed-in account. It ends when the account's session version changes.
@@ -61,11 +61,11 @@ func ReadEmail(check *input.Checker, typed string) string {
 // SignIn checks an email address and password.
 func (s *Service) SignIn(ctx context.Context, email, password, address string) (Session, error) {
 	email = normalizeEmail(email)
-	if err := s.Throttle.Check(ctx, failuresPerAddress, address); err != nil {
+	if err := s.RateLimits.Check(ctx, failuresPerAddress, address); err != nil {
 		return Session{}, err
 	}
 	// The attempt is counted before the password is checked, so that simultaneous guesses can't slip past the limit.
-	if err := s.Throttle.Hit(ctx, triesPerAccount, email); err != nil {
+	if err := s.RateLimits.Hit(ctx, triesPerAccount, email); err != nil {
 		return Session{}, err
 	}
 	staff, err := s.DB.StaffByEmail(ctx, email)
@@ -77,12 +77,12 @@ func (s *Service) SignIn(ctx context.Context, email, password, address string) (
 		return Session{}, err
 	}
 	if !matches {
-		if err := s.Throttle.Hit(ctx, failuresPerAddress, address); err != nil {
+		if err := s.RateLimits.Hit(ctx, failuresPerAddress, address); err != nil {
 			return Session{}, err
 		}
 		return Session{}, problem.InField("password", "wrong_password")
 	}
-	err = s.DB.Write(ctx, func(tx *store.Tx) error { return s.Throttle.Forget(ctx, tx, triesPerAccount, email) })
+	err = s.DB.Write(ctx, func(tx *store.Tx) error { return s.RateLimits.Forget(ctx, tx, triesPerAccount, email) })
 	if err != nil {
 		return Session{}, fmt.Errorf("resetting the count of attempts: %w", err)
 	}

@@ -35,7 +35,7 @@ func (s *Service) WithCampaignRole(ctx context.Context, actor access.Actor, camp
 
 // TeamInvitation is the invitation of an editor or an observer, as it was typed.
 type TeamInvitation struct {
-	Email, Office, District string
+	Email, Role, District string
 }
 
 // InviteToCampaign makes an email address an editor or an observer. Problems name the fields "email", "office" and "district".
@@ -52,7 +52,7 @@ func (s *Service) InviteToCampaign(
 		}
 		var check input.Checker
 		email := ReadEmail(&check, form.Email)
-		role := input.OneOf(&check, "office", form.Office, model.Editor, model.Observer)
+		role := input.OneOf(&check, "office", form.Role, model.Editor, model.Observer)
 		assignment := model.RoleAssignment{CampaignID: campaignID, Role: role}
 		if role == model.Observer {
 			assignment.District = form.District
@@ -66,7 +66,7 @@ func (s *Service) InviteToCampaign(
 		}
 		mail := model.Mail{Email: email, CampaignID: campaignID, Role: string(assignment.Role), Place: assignment.District}
 		handover, err = s.invite(ctx, tx, actor, newRole{mail: mail, give: func(person Person) error {
-			if person.Elsewhere(campaignID, 0) {
+			if person.HasRoleOutside(campaignID, 0) {
 				return problem.InField("email", "one_role_each")
 			}
 			assignment.StaffID = person.ID

@@ -34,7 +34,7 @@ func (p Person) NeedsFreshLink(ctx context.Context, q store.Queries, teachesIn i
 // MayVoidPassword reports whether a fresh link would reach the person, by mail or through the actor.
 // Without this check, a coordinator could lock another school's staff out.
 func (s *Service) MayVoidPassword(actor access.Actor, person Person) bool {
-	return s.Mails || mayHoldLink(actor, person)
+	return s.SendsMail || mayHoldLink(actor, person)
 }
 
 func mayHoldLink(actor access.Actor, person Person) bool {

@@ -96,7 +96,7 @@ func TestARoleThatTheLinksMakerCouldNotGiveEndsThePassword(t *testing.T) {
 		"coordinator":                 func(f *fixture) { f.given(f.invite(operator, f.campaign, f.school, teacher)) },
 		"teacher in another campaign": func(f *fixture) { f.given(f.invite(operator, f.next, f.nextSchool, teacher, "1班")) },
 		"editor": func(f *fixture) {
-			f.given(f.Accounts.InviteToCampaign(f.Ctx, operator, f.next.ID, accounts.TeamInvitation{Email: teacher, Office: "editor"}))
+			f.given(f.Accounts.InviteToCampaign(f.Ctx, operator, f.next.ID, accounts.TeamInvitation{Email: teacher, Role: "editor"}))
 		},
 		"imported as a coordinator": func(f *fixture) { f.importFile(0, "school,email\n一小,"+teacher) },
 		"imported as a teacher":     func(f *fixture) { f.importFile(f.nextSchool, "teacher,email,class\n周宁,"+teacher+",1班") },
@@ -106,13 +106,13 @@ func TestARoleThatTheLinksMakerCouldNotGiveEndsThePassword(t *testing.T) {
 		},
 		"a class after a merger of schools": func(f *fixture) {
 			into := f.Enrol(f.campaign, "二小,2班,1,白露")
-			merging := schools.Merging{CampaignID: f.campaign.ID, FromID: f.school}
+			merging := schools.MergeRequest{CampaignID: f.campaign.ID, FromID: f.school}
 			for _, student := range into {
 				if student.SchoolID != f.school {
 					merging.IntoID = student.SchoolID
 				}
 			}
-			f.Must(f.Schools.CarryOut(f.Ctx, operator, merging, confirm.Anything()))
+			f.Must(f.Schools.Merge(f.Ctx, operator, merging, confirm.Anything()))
 			f.given(f.invite(operator, f.campaign, merging.IntoID, teacher, "2班"))
 		},
 		"after a reset by the coordinator": func(f *fixture) {

@@ -39,7 +39,7 @@ func (s *Service) giveRole(ctx context.Context, tx *store.Tx, actor access.Actor
 	if _, err := tx.EnsureStaff(ctx, email); err != nil {
 		return person, false, fmt.Errorf("creating the account: %w", err)
 	}
-	person, err = PersonAt(ctx, tx.Queries, email)
+	person, err = PersonByEmail(ctx, tx.Queries, email)
 	switch {
 	case err != nil:
 		return person, false, err
@@ -63,7 +63,7 @@ func (s *Service) giveRole(ctx context.Context, tx *store.Tx, actor access.Actor
 			return person, false, err
 		}
 	}
-	return person, voided, tx.DropLinks(ctx, email)
+	return person, voided, tx.DropPasswordLinks(ctx, email)
 }
 
 // invite gives a role and queues its mail. The actor is shown a link only for a new account, or for an account that they
@@ -73,13 +73,13 @@ func (s *Service) invite(ctx context.Context, tx *store.Tx, actor access.Actor, 
 	if err != nil {
 		return Handover{}, err
 	}
-	handover := Handover{Email: person.Email, Invited: person.Invited || voided, Mailed: s.Mails, Voided: voided}
+	handover := Handover{Email: person.Email, Invited: person.Invited || voided, Mailed: s.SendsMail, Voided: voided}
 	if !person.exists() || voided && mayHoldLink(actor, person) {
 		if handover.Token, err = s.addLink(ctx, tx, model.PasswordLink{Email: person.Email, MadeBy: actor.ID}); err != nil {
 			return Handover{}, err
 		}
 	}
-	if s.Mails {
+	if s.SendsMail {
 		link := model.PasswordLink{ExpiresAt: s.Now().Add(LinkLifetime).UnixMilli()}
 		if err := s.queueMail(ctx, tx, role.mail, handover.Invited, link); err != nil {
 			return Handover{}, err
@@ -204,7 +204,7 @@ func addSchoolRole(ctx context.Context, tx *store.Tx, person Person, school mode
 	schoolRole, held := person.RoleInSchool(school.ID)
 	isNew := func(class string) bool { return !slices.Contains(schoolRole.Classes, class) }
 	switch {
-	case person.Elsewhere(school.CampaignID, school.ID):
+	case person.HasRoleOutside(school.CampaignID, school.ID):
 		return problem.InField("email", "one_school_each")
 	case held && (schoolRole.Coordinates() || !slices.ContainsFunc(classes, isNew)):
 		// Refusing keeps a reloaded page from voiding the link that it has just shown.

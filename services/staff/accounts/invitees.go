@@ -16,7 +16,7 @@ import (
 // Invitee is one of a school's staff who has yet to choose a password.
 type Invitee struct {
 	Person
-	Post  model.SchoolRole
+	Role  model.SchoolRole
 	Token string
 }
 
@@ -45,7 +45,7 @@ func (s *Service) eachInvitee(
 				seeds[link.Email] = link.Seed
 			}
 		}
-		invitees := slices.DeleteFunc(inviteesAmong(people, campaign.ID), func(invitee Invitee) bool { return !wanted(invitee.Post) })
+		invitees := slices.DeleteFunc(inviteesAmong(people, campaign.ID), func(invitee Invitee) bool { return !wanted(invitee.Role) })
 		for _, invitee := range invitees {
 			link := s.launchLink(campaign)
 			link.Email = invitee.Email
@@ -63,11 +63,11 @@ func (s *Service) eachInvitee(
 func inviteesAmong(people []Person, campaignID int64) (invitees []Invitee) {
 	for _, person := range people {
 		if schoolRole, held := person.SchoolRoleIn(campaignID); held && person.Invited {
-			invitees = append(invitees, Invitee{Person: person, Post: schoolRole})
+			invitees = append(invitees, Invitee{Person: person, Role: schoolRole})
 		}
 	}
 	slices.SortStableFunc(invitees, func(a, b Invitee) int {
-		return cmp.Or(cmp.Compare(a.Post.SchoolID, b.Post.SchoolID), cmp.Compare(min(len(a.Post.Classes), 1), min(len(b.Post.Classes), 1)))
+		return cmp.Or(cmp.Compare(a.Role.SchoolID, b.Role.SchoolID), cmp.Compare(min(len(a.Role.Classes), 1), min(len(b.Role.Classes), 1)))
 	})
 	return invitees
 }
@@ -79,9 +79,9 @@ func (s *Service) Invitees(
 ) (listed []Invitee, err error) {
 	err = s.eachInvitee(ctx, actor, campaign, "export_invitations", actor.ID, wanted,
 		func(tx *store.Tx, invitee Invitee, link model.PasswordLink) error {
-			if invitee.MayReset(actor, invitee.Post.SchoolID) {
+			if invitee.MayReset(actor, invitee.Role.SchoolID) {
 				invitee.Token = s.TokenOf(link.Seed)
-				if err := tx.AddLink(ctx, s.tokenHash(invitee.Token), link); err != nil {
+				if err := tx.AddPasswordLink(ctx, s.tokenHash(invitee.Token), link); err != nil {
 					return fmt.Errorf("storing the link: %w", err)
 				}
 			}
@@ -99,14 +99,14 @@ func (s *Service) InviteAgain(
 	if _, err := actor.Require(access.Coordinator, campaign.ID); err != nil {
 		return 0, err
 	}
-	if !s.Mails {
+	if !s.SendsMail {
 		return 0, problem.New(problem.Conflict, "no_mail")
 	}
 	err = s.eachInvitee(ctx, actor, campaign, "invite_again", 0, wanted,
 		func(tx *store.Tx, invitee Invitee, link model.PasswordLink) error {
 			count++
-			school := model.School{CampaignID: campaign.ID, Name: invitee.Post.School}
-			return s.queueMail(ctx, tx, schoolRoleMail(invitee.Email, school, invitee.Post.Classes), true, link)
+			school := model.School{CampaignID: campaign.ID, Name: invitee.Role.School}
+			return s.queueMail(ctx, tx, schoolRoleMail(invitee.Email, school, invitee.Role.Classes), true, link)
 		})
 	return count, err
 }

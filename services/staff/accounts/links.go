@@ -29,7 +29,7 @@ func (s *Service) tokenHash(token string) []byte { return s.Keys.Hash("links", t
 func (s *Service) addLink(ctx context.Context, tx *store.Tx, link model.PasswordLink) (string, error) {
 	token := rand.Text()
 	link.ExpiresAt = s.Now().Add(LinkLifetime).UnixMilli()
-	if err := tx.AddLink(ctx, s.tokenHash(token), link); err != nil {
+	if err := tx.AddPasswordLink(ctx, s.tokenHash(token), link); err != nil {
 		return "", fmt.Errorf("storing the link: %w", err)
 	}
 	return token, nil
@@ -50,7 +50,7 @@ func (s *Service) queueMail(ctx context.Context, tx *store.Tx, mail model.Mail, 
 	link.Email = mail.Email
 	link.Seed = cmp.Or(link.Seed, rand.Text())
 	hash := s.tokenHash(s.TokenOf(link.Seed))
-	if err := tx.AddLink(ctx, hash, link); err != nil {
+	if err := tx.AddPasswordLink(ctx, hash, link); err != nil {
 		return fmt.Errorf("storing the mail's link: %w", err)
 	}
 	return tx.QueueMail(ctx, mail, hash)
@@ -84,7 +84,7 @@ func (s *Service) RecoveryToken(ctx context.Context, actor access.Actor, typedEm
 		return "", err
 	}
 	err = s.write(ctx, func(tx *store.Tx) error {
-		if err := tx.DropLinks(ctx, email); err != nil {
+		if err := tx.DropPasswordLinks(ctx, email); err != nil {
 			return err
 		}
 		if token, err = s.addLink(ctx, tx, model.PasswordLink{Email: email, Administrator: true, MadeBy: actor.ID}); err != nil {
@@ -99,7 +99,7 @@ func linkGone() error { return problem.New(problem.NotFound, "link_gone") }
 
 // Link returns the link of a token without using it up, since chat apps fetch links to preview them.
 func (s *Service) Link(ctx context.Context, token string) (model.PasswordLink, error) {
-	link, err := s.DB.Link(ctx, s.tokenHash(token), s.Now().UnixMilli())
+	link, err := s.DB.PasswordLink(ctx, s.tokenHash(token), s.Now().UnixMilli())
 	if errors.Is(err, store.ErrNotFound) {
 		return link, linkGone()
 	}
@@ -113,14 +113,14 @@ func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string
 	if err != nil {
 		return Session{}, err
 	}
-	if err := s.Throttle.Hit(ctx, triesPerLink, token); err != nil {
+	if err := s.RateLimits.Hit(ctx, triesPerLink, token); err != nil {
 		return Session{}, err
 	}
 	var check input.Checker
 	if link.Email == "" {
 		link.Email = ReadEmail(&check, typedEmail)
 	}
-	owner, err := PersonAt(ctx, s.DB.Queries, link.Email)
+	owner, err := PersonByEmail(ctx, s.DB.Queries, link.Email)
 	if err != nil {
 		return Session{}, err
 	}
@@ -150,7 +150,7 @@ func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string
 
 // setPassword uses a link up, and stores the password's hash in the link's account.
 func (s *Service) setPassword(ctx context.Context, tx *store.Tx, token string, link model.PasswordLink, hash string) (model.Staff, error) {
-	used, err := tx.UseLink(ctx, s.tokenHash(token))
+	used, err := tx.UsePasswordLink(ctx, s.tokenHash(token))
 	if err != nil {
 		return model.Staff{}, fmt.Errorf("using the link: %w", err)
 	}
@@ -170,14 +170,14 @@ func (s *Service) setPassword(ctx context.Context, tx *store.Tx, token string, l
 		}
 		staff.SecondFactor = false
 	}
-	if err := tx.DropLinks(ctx, link.Email); err != nil {
+	if err := tx.DropPasswordLinks(ctx, link.Email); err != nil {
 		return model.Staff{}, fmt.Errorf("deleting the account's links: %w", err)
 	}
 	// Once anyone has an account, the set-up links that earlier starts printed are void.
-	if err := tx.DropLinks(ctx, ""); err != nil {
+	if err := tx.DropPasswordLinks(ctx, ""); err != nil {
 		return model.Staff{}, fmt.Errorf("deleting set-up links: %w", err)
 	}
-	if err := s.Throttle.Forget(ctx, tx, triesPerAccount, link.Email); err != nil {
+	if err := s.RateLimits.Forget(ctx, tx, triesPerAccount, link.Email); err != nil {
 		return model.Staff{}, fmt.Errorf("resetting the count of attempts: %w", err)
 	}
 	return staff, tx.Audit(ctx, access.Actor{Email: link.Email}.AuditEntry(s.Now(), "staff_password", 0, ""))

@@ -20,7 +20,7 @@ type Person struct {
 	Email         string
 	Administrator bool
 	Invited       bool // the person has no password yet
-	Posts         []model.SchoolRole
+	SchoolRoles   []model.SchoolRole
 	Assignments   []model.RoleAssignment
 	Name          string
 	SecondFactor  bool
@@ -41,14 +41,14 @@ func peopleOf(ctx context.Context, q store.Queries, accounts ...model.Staff) ([]
 	for i, staff := range accounts {
 		people[i] = Person{
 			ID: staff.ID, Email: staff.Email, Name: staff.Name, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor,
-			Invited: staff.PasswordHash == "", Posts: schoolRoles[staff.ID], Assignments: assignments[staff.ID], linkMaker: staff.LinkMaker,
+			Invited: staff.PasswordHash == "", SchoolRoles: schoolRoles[staff.ID], Assignments: assignments[staff.ID], linkMaker: staff.LinkMaker,
 		}
 	}
 	return people, nil
 }
 
-// PersonAt returns the account of an email address. For an unknown address, it returns a Person with no ID and no password.
-func PersonAt(ctx context.Context, q store.Queries, email string) (Person, error) {
+// PersonByEmail returns the account of an email address. For an unknown address, it returns a Person with no ID and no password.
+func PersonByEmail(ctx context.Context, q store.Queries, email string) (Person, error) {
 	staff, err := q.StaffByEmail(ctx, email)
 	if errors.Is(err, store.ErrNotFound) {
 		return Person{Invited: true}, nil
@@ -77,29 +77,29 @@ func SchoolStaff(ctx context.Context, q store.Queries, scope model.Scope) ([]Per
 }
 
 // exists is false for an address that was never invited, or whose account was removed.
-func (p Person) exists() bool { return !p.Invited || p.Administrator || p.Roles() > 0 }
+func (p Person) exists() bool { return !p.Invited || p.Administrator || p.RoleCount() > 0 }
 
-// Roles counts the person's school roles and campaign roles.
-func (p Person) Roles() int { return len(p.Posts) + len(p.Assignments) }
+// RoleCount counts the person's school roles and campaign roles.
+func (p Person) RoleCount() int { return len(p.SchoolRoles) + len(p.Assignments) }
 
 // RoleInSchool returns the person's role in a school.
 func (p Person) RoleInSchool(schoolID int64) (model.SchoolRole, bool) {
-	if at := slices.IndexFunc(p.Posts, func(schoolRole model.SchoolRole) bool { return schoolRole.SchoolID == schoolID }); at >= 0 {
-		return p.Posts[at], true
+	if at := slices.IndexFunc(p.SchoolRoles, func(schoolRole model.SchoolRole) bool { return schoolRole.SchoolID == schoolID }); at >= 0 {
+		return p.SchoolRoles[at], true
 	}
 	return model.SchoolRole{}, false
 }
 
 // SchoolRoleIn returns the person's school role in a campaign. Nobody has more than one.
 func (p Person) SchoolRoleIn(campaignID int64) (model.SchoolRole, bool) {
-	if at := slices.IndexFunc(p.Posts, func(schoolRole model.SchoolRole) bool { return schoolRole.CampaignID == campaignID }); at >= 0 {
-		return p.Posts[at], true
+	if at := slices.IndexFunc(p.SchoolRoles, func(schoolRole model.SchoolRole) bool { return schoolRole.CampaignID == campaignID }); at >= 0 {
+		return p.SchoolRoles[at], true
 	}
 	return model.SchoolRole{}, false
 }
 
-// Elsewhere reports whether the person has a role in a campaign outside one school: in another school, or as an editor or observer.
-func (p Person) Elsewhere(campaignID, schoolID int64) bool {
+// HasRoleOutside reports whether the person has a role in a campaign outside one school: in another school, or as an editor or observer.
+func (p Person) HasRoleOutside(campaignID, schoolID int64) bool {
 	schoolRole, held := p.SchoolRoleIn(campaignID)
 	return held && schoolRole.SchoolID != schoolID || p.isAssignedTo(campaignID)
 }
@@ -126,7 +126,7 @@ func (p Person) teachesOnlyFor(actor access.Actor) bool {
 		role, scope := actor.RoleIn(schoolRole.CampaignID)
 		return role != access.Coordinator || scope.SchoolID != schoolRole.SchoolID || schoolRole.Coordinates()
 	}
-	return !p.Administrator && len(p.Assignments) == 0 && !slices.ContainsFunc(p.Posts, beyondActor)
+	return !p.Administrator && len(p.Assignments) == 0 && !slices.ContainsFunc(p.SchoolRoles, beyondActor)
 }
 
 func noPerson() error { return problem.New(problem.NotFound, "no_person") }

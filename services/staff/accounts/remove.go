@@ -61,7 +61,7 @@ func (s *Service) removeRoles(ctx context.Context, actor access.Actor, staffID i
 
 // dropRoles deletes all of a person's school roles and campaign roles.
 func dropRoles(ctx context.Context, tx *store.Tx, person Person) error {
-	for _, role := range person.Posts {
+	for _, role := range person.SchoolRoles {
 		if err := tx.DropGrants(ctx, person.ID, role.SchoolID, ""); err != nil {
 			return fmt.Errorf("removing a school role: %w", err)
 		}

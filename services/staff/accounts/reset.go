@@ -62,20 +62,20 @@ func findSchoolStaff(ctx context.Context, q store.Queries, actor access.Actor, c
 }
 
 func (s *Service) reset(ctx context.Context, tx *store.Tx, actor access.Actor, person Person, campaignID int64) (Handover, error) {
-	if err := tx.DropLinks(ctx, person.Email); err != nil {
+	if err := tx.DropPasswordLinks(ctx, person.Email); err != nil {
 		return Handover{}, err
 	}
 	token, err := s.addLink(ctx, tx, model.PasswordLink{Email: person.Email, MadeBy: actor.ID})
 	if err != nil {
 		return Handover{}, err
 	}
-	if s.Mails {
+	if s.SendsMail {
 		if err := s.queueReset(ctx, tx, person.Email, LinkLifetime); err != nil {
 			return Handover{}, err
 		}
 	}
 	entry := actor.AuditEntry(s.Now(), "staff_reset", campaignID, person.Email)
-	return Handover{Email: person.Email, Token: token, Invited: person.Invited, Mailed: s.Mails}, tx.Audit(ctx, entry)
+	return Handover{Email: person.Email, Token: token, Invited: person.Invited, Mailed: s.SendsMail}, tx.Audit(ctx, entry)
 }
 
 func (s *Service) queueReset(ctx context.Context, tx *store.Tx, email string, lifetime time.Duration) error {
@@ -95,20 +95,20 @@ var (
 func (s *Service) MailReset(ctx context.Context, typedEmail, address string) error {
 	var check input.Checker
 	email := ReadEmail(&check, typedEmail)
-	if !s.Mails {
+	if !s.SendsMail {
 		return problem.New(problem.Conflict, "no_mail")
 	}
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
-	if err := s.Throttle.Hit(ctx, resetsPerAddress, address); err != nil {
+	if err := s.RateLimits.Hit(ctx, resetsPerAddress, address); err != nil {
 		return err
 	}
-	if err := s.Throttle.Hit(ctx, resetsPerAccount, email); err != nil {
+	if err := s.RateLimits.Hit(ctx, resetsPerAccount, email); err != nil {
 		return err
 	}
 	return s.write(ctx, func(tx *store.Tx) error {
-		person, err := PersonAt(ctx, tx.Queries, email)
+		person, err := PersonByEmail(ctx, tx.Queries, email)
 		if err != nil {
 			return err
 		}

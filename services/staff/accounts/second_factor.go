@@ -70,14 +70,14 @@ func (s *Service) recoveryHash(code string) []byte { return s.Keys.Hash("recover
 
 // withSecondFactor runs work if typed is a code from the account's app, or one of its recovery codes. Each code works once.
 func (s *Service) withSecondFactor(ctx context.Context, staffID int64, typed string, work func(*store.Tx) error) error {
-	if err := s.Throttle.Hit(ctx, triesOfSecondFactor, fmt.Sprint(staffID)); err != nil {
+	if err := s.RateLimits.Hit(ctx, triesOfSecondFactor, fmt.Sprint(staffID)); err != nil {
 		return err
 	}
 	return s.write(ctx, func(tx *store.Tx) error {
 		if err := s.useCode(ctx, tx, staffID, typed); err != nil {
 			return err
 		}
-		if err := s.Throttle.Forget(ctx, tx, triesOfSecondFactor, fmt.Sprint(staffID)); err != nil {
+		if err := s.RateLimits.Forget(ctx, tx, triesOfSecondFactor, fmt.Sprint(staffID)); err != nil {
 			return fmt.Errorf("resetting the count of attempts: %w", err)
 		}
 		return work(tx)
@@ -111,7 +111,7 @@ func (s *Service) useCode(ctx context.Context, tx *store.Tx, staffID int64, type
 	if step == 0 {
 		return problem.InField("code", "second_factor_wrong")
 	}
-	unused, err := tx.UseStep(ctx, staffID, step)
+	unused, err := tx.UseTOTPStep(ctx, staffID, step)
 	if err != nil {
 		return fmt.Errorf("using the code: %w", err)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// Redis keeps boards in Redis or Valkey. docs/architecture.md lists the keys.
+// Redis keeps boards in Redis or Valkey. docs/developing/internals.md lists the keys.
 //
 // Scores are stored negated and member keys are padded to one length, so that a sorted set's own order is that of Compare.
 type Redis struct {

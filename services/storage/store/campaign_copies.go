@@ -56,8 +56,8 @@ func (tx *Tx) CopyClasses(ctx context.Context, classes []model.Class) error {
 	return nil
 }
 
-// Members returns a campaign's student IDs, by class ID.
-func (q Queries) Members(ctx context.Context, campaignID int64) (map[int64][]int64, error) {
+// StudentIDsByClass returns a campaign's student IDs, by class ID.
+func (q Queries) StudentIDsByClass(ctx context.Context, campaignID int64) (map[int64][]int64, error) {
 	members := map[int64][]int64{}
 	return members, each(ctx, q, intPair, func(row [2]int64) error {
 		members[row[0]] = append(members[row[0]], row[1])
@@ -74,8 +74,8 @@ type Cohort struct {
 	WithFormer bool
 }
 
-// CarryStudents enrols a cohort's children in a campaign, skipping deleted students. The new students have no consent and no ledger.
-func (tx *Tx) CarryStudents(ctx context.Context, campaignID int64, cohort Cohort, at int64) error {
+// CopyStudents enrols a cohort's children in a campaign, skipping deleted students. The new students have no consent and no ledger.
+func (tx *Tx) CopyStudents(ctx context.Context, campaignID int64, cohort Cohort, at int64) error {
 	classID, err := tx.ensureClass(ctx, cohort.SchoolID, cohort.Class)
 	if err != nil {
 		return err

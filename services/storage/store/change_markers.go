@@ -18,14 +18,14 @@ type ChangeMarker struct {
 // NoEntries is the From of a change marker for a student whose entries and class are unchanged.
 const NoEntries civil.Day = math.MaxInt32
 
-// Mark adds change markers, which the refresh job takes in.
-func (tx *Tx) Mark(ctx context.Context, campaignID, at int64, changes ...ChangeMarker) error {
+// AddChangeMarkers adds change markers, which the refresh job takes in.
+func (tx *Tx) AddChangeMarkers(ctx context.Context, campaignID, at int64, changes ...ChangeMarker) error {
 	return insertAll(ctx, tx, `INSERT INTO changes (campaign_id, student_id, at, from_day)`, changes,
 		func(c ChangeMarker) []any { return []any{campaignID, c.StudentID, at, int64(c.From)} })
 }
 
-// Changes returns a campaign's oldest change markers.
-func (q Queries) Changes(ctx context.Context, campaignID int64, limit int) ([]ChangeMarker, error) {
+// ChangeMarkers returns a campaign's oldest change markers.
+func (q Queries) ChangeMarkers(ctx context.Context, campaignID int64, limit int) ([]ChangeMarker, error) {
 	return all(ctx, q, func(c *ChangeMarker) []any { return []any{&c.ID, &c.StudentID, intColumn(&c.From)} },
 		`SELECT id, student_id, from_day FROM changes WHERE campaign_id = $1 ORDER BY id LIMIT $2`, campaignID, limit)
 }
@@ -37,8 +37,8 @@ func (q Queries) Backlog(ctx context.Context, campaignID int64) (model.Backlog, 
 		WHERE campaign_id = $1 AND (SELECT results_id FROM campaigns WHERE id = $1) = 0`, campaignID)
 }
 
-// ClearChanges removes exactly these markers, so that a marker added meanwhile stays.
-func (tx *Tx) ClearChanges(ctx context.Context, changes []ChangeMarker) error {
+// DeleteChangeMarkers removes exactly these markers, so that a marker added meanwhile stays.
+func (tx *Tx) DeleteChangeMarkers(ctx context.Context, changes []ChangeMarker) error {
 	ids := make([]int64, len(changes))
 	for i, change := range changes {
 		ids[i] = change.ID

@@ -43,7 +43,7 @@ type DB struct {
 	postgres *pgx.ConnConfig // nil for SQLite
 	sockets  *sockets        // nil for SQLite
 
-	// KeepNotes sets these.
+	// EnableRestoreNotes sets these.
 	now            func() time.Time
 	notesCommitted func(context.Context, []RestoreNote)
 }

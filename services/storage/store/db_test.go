@@ -100,7 +100,7 @@ func TestADeletedChildLeavesNoTraceInSQLitesFiles(t *testing.T) {
 	}
 	app.Must(app.Students.Delete(app.Ctx, student, true))
 	testenv.Eventually(t, "the name is gone", func() bool {
-		app.Must(app.DB.EmptyLog(app.Ctx))
+		app.Must(app.DB.TruncateWAL(app.Ctx))
 		return !stored()
 	})
 }

@@ -69,5 +69,5 @@ func (tx *Tx) Edited(ctx context.Context, campaignID int64, e Edit) error {
 	for i, id := range e.students {
 		markers[i].StudentID = id
 	}
-	return tx.Mark(ctx, campaignID, e.at, markers...)
+	return tx.AddChangeMarkers(ctx, campaignID, e.at, markers...)
 }

@@ -61,8 +61,8 @@ func (q Queries) ClassSizesOfSchool(ctx context.Context, schoolID int64) ([]mode
 		FROM classes WHERE school_id = $1 ORDER BY id`, schoolID)
 }
 
-// UncountedSchools is like SchoolSizes, but leaves Roster at 0. It is for a caller that adds up the classes itself.
-func (q Queries) UncountedSchools(ctx context.Context, campaignID int64) ([]model.SchoolSize, error) {
+// SchoolsWithoutRosterSizes is like SchoolSizes, but leaves Roster at 0. It is for a caller that adds up the classes itself.
+func (q Queries) SchoolsWithoutRosterSizes(ctx context.Context, campaignID int64) ([]model.SchoolSize, error) {
 	return all(ctx, q, func(e *model.SchoolSize) []any { return []any{&e.SchoolID, &e.School, &e.District, &e.Locked} },
 		`SELECT id, name, district, locked_enrolment FROM schools WHERE campaign_id = $1 ORDER BY id`, campaignID)
 }

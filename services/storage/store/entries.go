@@ -95,8 +95,8 @@ func (q Queries) EntryAuthors(ctx context.Context, studentID int64) (map[int64]s
 	return authors, err
 }
 
-// Arrived lists the students who checked in on a day, even if the check-in was voided since.
-func (q Queries) Arrived(ctx context.Context, campaignID int64, day civil.Day) ([]int64, error) {
+// ArrivedStudents lists the students who checked in on a day, even if the check-in was voided since.
+func (q Queries) ArrivedStudents(ctx context.Context, campaignID int64, day civil.Day) ([]int64, error) {
 	ids, err := all(ctx, q, singleColumn[int64], `SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival > 0`,
 		campaignID, int64(day))
 	if err != nil {

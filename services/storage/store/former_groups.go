@@ -19,8 +19,8 @@ func (q Queries) FormerGroups(ctx context.Context, campaignID int64) (map[model.
 	}, `SELECT grouped_by, name, successor FROM former_groups WHERE campaign_id = $1`, campaignID)
 }
 
-// LeadOn records the successor of a district's or division's name. The old name leads there once no group has it any more.
-func (tx *Tx) LeadOn(ctx context.Context, campaignID int64, former model.GroupName, successor string) error {
+// RedirectGroup records the successor of a district's or division's name. The old name leads there once no group has it any more.
+func (tx *Tx) RedirectGroup(ctx context.Context, campaignID int64, former model.GroupName, successor string) error {
 	if former.Name == "" || successor == "" || former.Name == successor {
 		return nil
 	}
@@ -30,8 +30,8 @@ func (tx *Tx) LeadOn(ctx context.Context, campaignID int64, former model.GroupNa
 		campaignID, former.By, former.Name, successor)
 }
 
-// ForgetLead removes what LeadOn recorded for a former name.
-func (tx *Tx) ForgetLead(ctx context.Context, campaignID int64, former model.GroupName) error {
+// DropGroupRedirect removes what RedirectGroup recorded for a former name.
+func (tx *Tx) DropGroupRedirect(ctx context.Context, campaignID int64, former model.GroupName) error {
 	return tx.exec(ctx, `DELETE FROM former_groups WHERE campaign_id = $1 AND grouped_by = $2 AND name = $3`,
 		campaignID, former.By, former.Name)
 }

@@ -20,7 +20,7 @@ func (tx *Tx) CloseSchool(ctx context.Context, from, into model.School) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.LeadOn(ctx, from.CampaignID, model.GroupName{By: model.ByDistrict, Name: from.District}, into.District); err != nil {
+	if err := tx.RedirectGroup(ctx, from.CampaignID, model.GroupName{By: model.ByDistrict, Name: from.District}, into.District); err != nil {
 		return err
 	}
 	return tx.DeleteSchool(ctx, from.ID)

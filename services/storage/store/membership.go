@@ -37,9 +37,9 @@ func (db *DB) Join(ctx context.Context, sharesBoards bool) (*Membership, error) 
 	return m, m.connect(ctx)
 }
 
-// Keep watches the membership's connection until ctx ends. If the connection breaks or hangs, as in a restart or a failover, Keep
+// KeepAlive watches the membership's connection until ctx ends. If the connection breaks or hangs, as in a restart or a failover, Keep
 // closes all other connections too, and joins again. It returns ErrOtherServer if another server has taken over meanwhile.
-func (m *Membership) Keep(ctx context.Context) error {
+func (m *Membership) KeepAlive(ctx context.Context) error {
 	for {
 		select {
 		case <-ctx.Done():

@@ -12,16 +12,16 @@ func linkFields(l *model.PasswordLink) []any {
 	return []any{&l.Email, &l.Administrator, &l.ExpiresAt, &l.MadeBy, &l.Seed, &l.CampaignID}
 }
 
-// AddLink stores a password link under the hash of its token. If the link exists, the later expiry wins.
-func (tx *Tx) AddLink(ctx context.Context, tokenHash []byte, link model.PasswordLink) error {
+// AddPasswordLink stores a password link under the hash of its token. If the link exists, the later expiry wins.
+func (tx *Tx) AddPasswordLink(ctx context.Context, tokenHash []byte, link model.PasswordLink) error {
 	return tx.exec(ctx, `
 		INSERT INTO links (`+linkColumns+`, token_hash) VALUES ($1, $2, $3, $4, $5, $6, $7)
 		ON CONFLICT (token_hash) DO UPDATE SET expires_at = excluded.expires_at WHERE links.expires_at < excluded.expires_at`,
 		append(linkFields(&link), tokenHash)...)
 }
 
-// Link finds a link that is still valid at now.
-func (q Queries) Link(ctx context.Context, tokenHash []byte, now int64) (model.PasswordLink, error) {
+// PasswordLink finds a link that is still valid at now.
+func (q Queries) PasswordLink(ctx context.Context, tokenHash []byte, now int64) (model.PasswordLink, error) {
 	return one(ctx, q, linkFields, `SELECT `+linkColumns+` FROM links WHERE token_hash = $1 AND expires_at > $2`, tokenHash, now)
 }
 
@@ -37,12 +37,12 @@ func (tx *Tx) ExtendLaunchLinks(ctx context.Context, campaignID, now, until int6
 		campaignID, now, until)
 }
 
-// UseLink removes a link. It reports false if someone else used it first.
-func (tx *Tx) UseLink(ctx context.Context, tokenHash []byte) (bool, error) {
+// UsePasswordLink removes a link. It reports false if someone else used it first.
+func (tx *Tx) UsePasswordLink(ctx context.Context, tokenHash []byte) (bool, error) {
 	return tx.deleteNoted(ctx, LinkEnded, `token_hash = $1`, tokenHash)
 }
 
-// DropLinks removes every link for an email address.
-func (tx *Tx) DropLinks(ctx context.Context, email string) error {
+// DropPasswordLinks removes every link for an email address.
+func (tx *Tx) DropPasswordLinks(ctx context.Context, email string) error {
 	return tx.dropNoted(ctx, LinkEnded, `email = $1`, email)
 }

@@ -55,8 +55,8 @@ func namedPlacingFields(p *model.NamedPlacing) []any {
 	}
 }
 
-// PlacedByID returns the members' placings on one board, by member ID. It skips members who have none.
-func (q Queries) PlacedByID(ctx context.Context, resultsID int64, board string, ids ...int64) (map[int64]model.NamedPlacing, error) {
+// PlacingsByID returns the members' placings on one board, by member ID. It skips members who have none.
+func (q Queries) PlacingsByID(ctx context.Context, resultsID int64, board string, ids ...int64) (map[int64]model.NamedPlacing, error) {
 	placed := make(map[int64]model.NamedPlacing, len(ids))
 	err := each(ctx, q, namedPlacingFields, func(p model.NamedPlacing) error {
 		placed[p.MemberID] = p

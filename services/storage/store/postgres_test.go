@@ -54,7 +54,7 @@ func keep(t *testing.T, db *store.DB, sharesBoards bool) <-chan error {
 	testenv.Must(t, err)
 	kept := make(chan error, 1)
 	var keeping sync.WaitGroup
-	keeping.Go(func() { kept <- membership.Keep(t.Context()) })
+	keeping.Go(func() { kept <- membership.KeepAlive(t.Context()) })
 	t.Cleanup(func() {
 		keeping.Wait()
 		membership.Leave()

@@ -42,7 +42,7 @@ func (tx *Tx) SaveSchool(ctx context.Context, school model.School) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.LeadOn(ctx, was.CampaignID, model.GroupName{By: model.ByDistrict, Name: was.District}, school.District); err != nil {
+	if err := tx.RedirectGroup(ctx, was.CampaignID, model.GroupName{By: model.ByDistrict, Name: was.District}, school.District); err != nil {
 		return err
 	}
 	err = tx.exec(ctx, `

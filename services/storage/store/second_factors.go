@@ -29,8 +29,8 @@ func (tx *Tx) DropSecondFactor(ctx context.Context, staffID int64) error {
 	return tx.runNoted(ctx, SecondFactorRemoved, staffID)
 }
 
-// UseStep marks a TOTP time step as used. It reports false if a code of this step, or of a later one, was used before.
-func (tx *Tx) UseStep(ctx context.Context, staffID, step int64) (bool, error) {
+// UseTOTPStep marks a TOTP time step as used. It reports false if a code of this step, or of a later one, was used before.
+func (tx *Tx) UseTOTPStep(ctx context.Context, staffID, step int64) (bool, error) {
 	return tx.affects(ctx, `UPDATE second_factors SET last_step = $2 WHERE staff_id = $1 AND last_step < $2`, staffID, step)
 }
 

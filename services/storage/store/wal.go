@@ -9,9 +9,9 @@ import (
 // would wait about 0.4 s.
 func (db *DB) CheckpointWAL(ctx context.Context) error { return db.checkpoint(ctx, "PASSIVE") }
 
-// EmptyLog truncates SQLite's write-ahead log, which still holds the rows of deleted children. Writers wait meanwhile, so if a long
+// TruncateWAL truncates SQLite's write-ahead log, which still holds the rows of deleted children. Writers wait meanwhile, so if a long
 // read is in the way, it gives up soon and leaves the work to the next call.
-func (db *DB) EmptyLog(ctx context.Context) error {
+func (db *DB) TruncateWAL(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 250*time.Millisecond)
 	defer cancel()
 	err := db.checkpoint(ctx, "TRUNCATE")

@@ -71,12 +71,12 @@ func (tx *Tx) DeleteEndpoint(ctx context.Context, id int64) error {
 	return tx.runNoted(ctx, EndpointRemoved, id)
 }
 
-// PassEndpointDay advances an endpoint's NextDay past a day. If several servers try for the same day, only one gets true.
-func (tx *Tx) PassEndpointDay(ctx context.Context, id int64, day civil.Day) (bool, error) {
+// AdvanceEndpointDay advances an endpoint's NextDay past a day. If several servers try for the same day, only one gets true.
+func (tx *Tx) AdvanceEndpointDay(ctx context.Context, id int64, day civil.Day) (bool, error) {
 	return tx.affects(ctx, `UPDATE webhook_endpoints SET next_day = $1 WHERE id = $2 AND next_day < $1`, int64(day+1), id)
 }
 
-// PassEndpointBulletin is like PassEndpointDay, for NextBulletin.
-func (tx *Tx) PassEndpointBulletin(ctx context.Context, id int64, day civil.Day) (bool, error) {
+// AdvanceEndpointBulletin is like AdvanceEndpointDay, for NextBulletin.
+func (tx *Tx) AdvanceEndpointBulletin(ctx context.Context, id int64, day civil.Day) (bool, error) {
 	return tx.affects(ctx, `UPDATE webhook_endpoints SET next_bulletin = $1 WHERE id = $2 AND next_bulletin < $1`, int64(day+1), id)
 }
