@@ -112,7 +112,9 @@ func (h Handlers) Forgot(c echo.Context) error {
 		return err
 	}
 	if err := h.Accounts.MailReset(c.Request().Context(), form.Email, c.RealIP()); err != nil {
-		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return pages.Forgot(anonymous(c), h.Accounts.SendsMail, form) })
+		return web.RenderFormError(c, err, func(form views.Form) templ.Component {
+			return pages.Forgot(anonymous(c), h.Accounts.SendsMail, form)
+		})
 	}
 	return web.RedirectWithFlash(c, paths.AdminSignIn, web.Flash{Key: "reset_mailed", Count: int(accounts.OwnResetLifetime.Hours())})
 }

@@ -142,7 +142,8 @@ func TestClaimsFollowTheirStudentToAnotherSchool(t *testing.T) {
 			})
 		}
 		before := list()
-		s.Must(s.Schools.Merge(s.Ctx, operator, schools.MergeRequest{CampaignID: s.campaign.ID, FromID: from, IntoID: into}, confirm.Anything()))
+		request := schools.MergeRequest{CampaignID: s.campaign.ID, FromID: from, IntoID: into}
+		s.Must(s.Schools.Merge(s.Ctx, operator, request, confirm.Anything()))
 		found, err := s.Rewards.Claims(s.Ctx, operator, s.campaign.ID, query, 1)
 		s.Must(err)
 		if after := list(); strings.Contains(before, "学生0") || !strings.Contains(after, "书签,学校1,1班,0,学生0,claimed") || len(found.Items) != 1 {

@@ -48,15 +48,6 @@ func (v View) OverallBoards(ctx context.Context) (OverallBoards, error) {
 	return OverallBoards{table: t}, err
 }
 
-// Histograms returns the scores on each of the city's overall boards.
-func (v View) Histograms(ctx context.Context) (map[Kind]scoring.Histogram, error) {
-	boards, err := v.OverallBoards(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return boards.histograms(), nil
-}
-
 func (o OverallBoards) histograms() map[Kind]scoring.Histogram {
 	histograms := map[Kind]scoring.Histogram{}
 	for _, kind := range Kinds() {

@@ -103,7 +103,9 @@ func (s *Service) TodayInSchool(ctx context.Context, actor access.Actor, campaig
 }
 
 // TodayInClass returns one class, which may have no students yet.
-func (s *Service) TodayInClass(ctx context.Context, actor access.Actor, campaign *model.Campaign, schoolID int64, class string) (Today, error) {
+func (s *Service) TodayInClass(
+	ctx context.Context, actor access.Actor, campaign *model.Campaign, schoolID int64, class string,
+) (Today, error) {
 	school, students, err := s.inClass(ctx, actor, campaign.ID, schoolID, &class)
 	if err != nil {
 		return Today{}, err

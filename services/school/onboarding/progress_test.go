@@ -38,7 +38,8 @@ func TestASchoolMovesThroughEveryStage(t *testing.T) {
 		expect("accepted", "yes,yes,0,0,0,0,0")
 		students := f.Enrol(f.campaign, "一小,1班,1,林小满\n一小,1班,2,苏念\n一小,2班,3,白露\n")
 		expect("roster", "3,2,0,0,0")
-		_, err := f.Classes.Slips(f.Ctx, access.Operator(), f.campaign.ID, classes.SlipSelection{SchoolID: students[0].SchoolID, Class: new("1班")})
+		selection := classes.SlipSelection{SchoolID: students[0].SchoolID, Class: new("1班")}
+		_, err := f.Classes.Slips(f.Ctx, access.Operator(), f.campaign.ID, selection)
 		f.Must(err)
 		expect("slips", "3,2,1,0,0")
 		f.Must(f.Students.RecordSignIn(f.Ctx, students[0]))

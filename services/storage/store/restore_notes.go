@@ -72,8 +72,8 @@ type Roles struct {
 	Campaigns     []int64 `json:"campaigns,omitempty"` // in which it has a campaign role
 }
 
-// EnableRestoreNotes turns restore notes on, with now as their clock. After each transaction that made notes, Write calls committed with them
-// before it returns. Call EnableRestoreNotes before the database is shared.
+// EnableRestoreNotes turns restore notes on, with now as their clock. After each transaction that made notes, Write calls committed
+// with them before it returns. Call EnableRestoreNotes before the database is shared.
 func (db *DB) EnableRestoreNotes(now func() time.Time, committed func(context.Context, []RestoreNote)) {
 	db.now, db.notesCommitted = now, committed
 }
