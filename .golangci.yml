@@ -46,7 +46,7 @@ linters:
             - pkg: daka/static
             - pkg: github.com/labstack/echo
         sql:
-          files: ["$all", "!**/services/storage/store/**", "!**/services/testkit/**", "!$test"]
+          files: ["$all", "!**/services/storage/store/**", "!**/services/testkit/**", "!**/handlers/webtest/**", "!$test"]
           deny:
             - { pkg: database/sql, desc: all SQL is in services/storage/store }
         test-helpers:

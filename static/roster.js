@@ -11,6 +11,11 @@
     if (apply instanceof HTMLButtonElement) apply.disabled = waiting;
   }
 
+  /** @param {Element} totals */
+  function digestIn(totals) {
+    return totals.querySelector('[name="_confirm"]')?.getAttribute("value");
+  }
+
   form.addEventListener("change", async () => {
     const request = ++latest;
     const fields = new URLSearchParams();
@@ -23,6 +28,8 @@
       const fresh = page.querySelector("#totals");
       if (request !== latest) return;
       if (!totals || !fresh) throw new Error("the reply is no preview");
+      // Another digest means that the lists on this page are out of date too, and Apply must not agree to unseen ones.
+      if (digestIn(fresh) !== digestIn(totals)) return update.click();
       totals.innerHTML = fresh.innerHTML;
       hold(false);
     } catch (_) {

@@ -16,7 +16,7 @@ import (
 
 func TestAuditLogFiltersAndForgetsADeletedChild(t *testing.T) {
 	t.Parallel()
-	onFourthDay(t, campaigns.Form{}, func(t *testing.T, f webtest.Fixture, admin *webtest.Visitor) {
+	onFourthDay(t, campaigns.Form{}, func(_ *testing.T, f webtest.Fixture, admin *webtest.Visitor) {
 		admin.Get(webtest.StudentPath(f.Zhang)).Submit("#adjust", "credits", "5", "reason", "张三丰朗诵").
 			Submit("#move", "class", "新班", "reason", "张三丰转班")
 		f.App.Campaign(campaigns.Form{"slug": "other"})

@@ -65,7 +65,7 @@ func TestDisqualifiedLeaderYieldsToTheRunnerUpEverywhere(t *testing.T) {
 
 func TestCorrectedSchoolTakesTheCreditsAlong(t *testing.T) {
 	t.Parallel()
-	onFourthDay(t, campaigns.Form{"missed_day": "keep"}, func(t *testing.T, f webtest.Fixture, admin *webtest.Visitor) {
+	onFourthDay(t, campaigns.Form{"missed_day": "keep"}, func(_ *testing.T, f webtest.Fixture, admin *webtest.Visitor) {
 		f.History(f.Campaign, "一小,S7001,2026-12-08 08:00,50\n一小,S7002,2026-12-08 09:00,20\n二小,S7003,2026-12-08 09:00,5\n")
 		f.Settle()
 		page := admin.Get(webtest.StudentPath(f.Zhang))
@@ -107,7 +107,7 @@ func TestGrantedCheckinRestoresTheRunAndItsBonus(t *testing.T) {
 
 func TestStudentChecksInAgainAfterAVoid(t *testing.T) {
 	t.Parallel()
-	onFourthDay(t, campaigns.Form{}, func(t *testing.T, f webtest.Fixture, admin *webtest.Visitor) {
+	onFourthDay(t, campaigns.Form{}, func(_ *testing.T, f webtest.Fixture, admin *webtest.Visitor) {
 		student := f.CheckedIn(f.Zhang)
 		page := admin.Get(webtest.StudentPath(f.Zhang)).Submit("#void", "entry", "2026-12-10 #1", "reason", "点错了孩子").
 			Says("#day-2026-12-10", "me.credits", "Count", 0).Says("#day-2026-12-10", "record.voided").

@@ -20,7 +20,7 @@ func TestARefusedFormSaysThatItsPictureWasDropped(t *testing.T) {
 		{name: "site", address: paths.AdminSite, field: "site_logo", note: "#site_logo-dropped", badField: "site_name"},
 		{name: "task", address: pages.Task("2026-12-11"), field: "task_picture", note: "#task_picture-dropped", badField: "task_attempts"},
 	} {
-		t.Run(test.name, func(t *testing.T) {
+		t.Run(test.name, func(_ *testing.T) {
 			tooLong := strings.Repeat("x", 500)
 			admin.Upload(test.address, test.field, picture, test.badField, tooLong).Is(http.StatusBadRequest).Shows(test.note, dropped)
 			admin.Post(test.address, test.badField, tooLong).Is(http.StatusBadRequest).Hides(dropped)

@@ -14,9 +14,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"daka/services/core/idempotency"
 	"daka/services/platform/editconflict"
 	"daka/services/platform/problem"
-	"daka/services/storage/store"
 	"daka/views"
 )
 
@@ -74,7 +74,7 @@ func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) erro
 // A form of one button has no such page, and gets one that offers to send its hidden fields again.
 func showAgain(ctx context.Context, c echo.Context, handle echo.HandlerFunc) error {
 	request, noToken := c.Request(), problem.New(problem.Invalid, "form_without_token")
-	c.SetRequest(request.WithContext(store.WithRollback(ctx, noToken)))
+	c.SetRequest(request.WithContext(idempotency.WithoutWrites(ctx, noToken)))
 	if err := handle(c); !errors.Is(err, noToken) {
 		return err
 	}

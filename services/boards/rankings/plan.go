@@ -190,7 +190,8 @@ func (p plan) score(studentScores boardstore.StudentScores, tail ledgerTail) sco
 		scores[open+slot], days[open+slot] = ended.Credits, ended.Days
 	}
 	checked := int64(student.days.CheckedDays())
-	student.Scores = append(scores, checked, min(checked, 1)) // checkinsSlot and participantsSlot
+	scores = append(scores, checked, min(checked, 1)) // checkinsSlot and participantsSlot
+	student.Scores = scores
 	student.Days = days
 	student.Extra = p.compact(tail).encode()
 	return student

@@ -143,11 +143,23 @@ func (s *Service) stageAndCommit(ctx context.Context, staged *store.Import, job 
 
 // Finish applies the remaining chunks of every committed import. Code that must not see half an import calls it first.
 func (s *Service) Finish(ctx context.Context) error {
+	return s.finishWhere(ctx, func(store.Import) bool { return true })
+}
+
+// FinishCampaign is Finish for the imports into one campaign.
+func (s *Service) FinishCampaign(ctx context.Context, campaignID int64) error {
+	return s.finishWhere(ctx, func(pending store.Import) bool { return pending.CampaignID == campaignID })
+}
+
+func (s *Service) finishWhere(ctx context.Context, wanted func(store.Import) bool) error {
 	pending, err := s.DB.CommittedImports(ctx)
 	if err != nil {
 		return err
 	}
 	for _, committed := range pending {
+		if !wanted(committed) {
+			continue
+		}
 		if err := s.finish(ctx, committed, func(int) {}); err != nil {
 			return err
 		}

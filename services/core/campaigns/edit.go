@@ -45,10 +45,19 @@ type EditTx struct {
 // Edit finishes pending imports, and runs change under the campaign's lock. It then raises the campaign's revision, which
 // outdates its pages and stops results from being confirmed unseen, writes the audit entry, and reloads the catalog.
 func (e *Editor) Edit(ctx context.Context, edit Edit, change func(tx *EditTx) error) error {
-	if err := e.Bulk.Finish(ctx); err != nil {
+	if err := e.finishImports(ctx, edit); err != nil {
 		return fmt.Errorf("finishing imports: %w", err)
 	}
 	return e.Catalog.Write(ctx, func(tx *store.Tx) error { return e.EditIn(ctx, tx, edit, change) })
+}
+
+// finishImports makes most edits wait only for their own campaign. A change to the roster waits for all,
+// since a copy into another campaign may still be reading this one's students.
+func (e *Editor) finishImports(ctx context.Context, edit Edit) error {
+	if edit.Roster {
+		return e.Bulk.Finish(ctx)
+	}
+	return e.Bulk.FinishCampaign(ctx, edit.CampaignID)
 }
 
 // EditIn is Edit inside the transaction that commits an import. That transaction must hold no lock yet: the campaign's comes

@@ -142,3 +142,8 @@ func (r *request) saveReply(ctx context.Context, reply []byte) (stands bool) {
 	})
 	return stands || err != nil
 }
+
+// WithoutWrites returns a context for a form that has no idempotency key. Its writes are rolled back, and fail with reason.
+func WithoutWrites(ctx context.Context, reason error) context.Context {
+	return store.WithRollback(ctx, reason)
+}

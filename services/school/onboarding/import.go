@@ -99,6 +99,10 @@ func (s *Service) saveSchools(ctx context.Context, tx *campaigns.EditTx, p Plan)
 		if err := tx.Edited(ctx, tx.Campaign.ID, store.HistoryEdit()); err != nil {
 			return err
 		}
+		// Results that were looked at before a district changed must not be confirmed unseen.
+		if err := tx.Edited(ctx, tx.Campaign.ID, store.ContentEdit()); err != nil {
+			return err
+		}
 	}
 	for _, school := range p.regrouped {
 		if err := tx.SaveSchool(ctx, school); err != nil {

@@ -18,7 +18,7 @@ var ErrGone = errors.New("the boards are not in the store")
 // ErrFenced says that a write was refused because its Head is stale: another writer has changed the boards since.
 var ErrFenced = errors.New("another writer changed the boards")
 
-// AllMembers, as a Slot's Keep, says that the slot also keeps every student in a sorted set. As a count, it means no limit.
+// AllMembers means no limit. As a Slot's Keep, it says that the slot also keeps every student in a sorted set.
 const AllMembers = -1
 
 // Slot describes one table of a generation.
