@@ -78,7 +78,7 @@ var askedAnew = map[string][]string{
 	"~/roster/apply":                         {"_confirm"},
 	"~/students/:student/merge":              {"into", "_confirm"},
 	"~/schools/:school/merge":                {"into", "apart", "_confirm"},
-	"~/schools/:school/classes/:class/merge": {"same", "_confirm"},
+	"~/schools/:school/classes/:class/merge": {"same"}, // the walk's classes share no child
 }
 
 func TestEveryFormWithoutItsTokenIsShownAgainAndDoesNothing(t *testing.T) {

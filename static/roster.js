@@ -13,7 +13,8 @@
 
   /** @param {Element} totals */
   function digestIn(totals) {
-    return totals.querySelector('[name="_confirm"]')?.getAttribute("value");
+    const field = totals.querySelector('[name="_confirm"]');
+    return field && field.getAttribute("value");
   }
 
   form.addEventListener("change", async () => {

@@ -30,7 +30,7 @@ func TestBrowserKeepsARosterPreviewsTotalsInStep(t *testing.T) {
 	shows("1 2 1 0")
 	b.click("#doubts [value=other]")
 	shows("2 2 1 0")
-	b.click("#new [name=leave_out]")
+	b.follow("#new [name=leave_out]") // which changes the lists, and so loads the whole preview again
 	shows("1 2 1 0")
 	b.follow("#apply")
 	b.says(".notice", "roster.imported", "New", 1, "Changed", 2, "Moved", 1)

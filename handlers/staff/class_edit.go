@@ -1,11 +1,12 @@
 package staff
 
 import (
+	"slices"
+
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
 	"daka/services/domain/model"
-	"daka/services/platform/confirm"
 	"daka/services/platform/paths"
 	"daka/services/school/classes"
 	"daka/views"
@@ -84,16 +85,22 @@ func (h Handlers) PreviewClassMerge(r Request) error {
 	if err != nil {
 		return err
 	}
-	return h.previewClassMerge(r, class, nil)
+	return h.previewClassMerge(r, class, classMergeForm{}, nil)
 }
 
-func (h Handlers) previewClassMerge(r Request, class model.Class, refusal error) error {
+func (h Handlers) previewClassMerge(r Request, class model.Class, posted classMergeForm, refusal error) error {
 	merger, err := h.Classes.PreviewMerge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget())
 	if err != nil {
 		return r.renderFormError(err, h.loadClass, r.admin().Class(class.SchoolID, class.ID))
 	}
 	page := r.pageAt(paths.WithQuery(r.admin().MergeClass(class.SchoolID, class.ID), "into", views.ID(r.mergeTarget())))
-	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component { return pages.ConfirmClassMerge(page, merger, form) })
+	ticked := classes.Pair.Likely
+	if refusal != nil { // a box that staff unticked must not come back ticked, since a merge can't be undone
+		ticked = func(pair classes.Pair) bool { return slices.Contains(posted.SameChild, pair.From.ID) }
+	}
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
+		return pages.ConfirmClassMerge(page, merger, ticked, form)
+	})
 }
 
 // classMergeForm lists the students who are the same child as one in the other class.
@@ -112,11 +119,8 @@ func (h Handlers) MergeClass(r Request) error {
 		return err
 	}
 	err = h.Classes.Merge(r.ctx, r.actor, r.campaign.ID, class.SchoolID, class.ID, r.mergeTarget(), posted.SameChild, r.confirmation())
-	if confirm.Needed(err) {
-		return h.previewClassMerge(r, class, err)
-	}
 	if err != nil {
-		return r.renderFormError(err, h.loadClass, r.admin().Class(class.SchoolID, class.ID))
+		return h.previewClassMerge(r, class, posted, err)
 	}
 	return r.done(r.admin().ManageClasses(class.SchoolID), "classes_merged")
 }

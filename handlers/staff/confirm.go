@@ -19,7 +19,7 @@ func (r Request) returnsToForm() bool { return r.Request().PostFormValue("step")
 // outdated preview also shows the error.
 func (r Request) showPreview(refusal error, preview formPage) error {
 	if errors.Is(refusal, confirm.ErrUnseen) {
-		return web.Render(r, preview(filled(web.Posted(r))))
+		return web.Render(r, preview(web.PostedForm(r)))
 	}
 	return web.RenderFormError(r, refusal, preview)
 }

@@ -234,3 +234,28 @@ func TestACopyIsPreviewedAnewForANewSchoolButNotForAChildWhoMayHaveJoined(t *tes
 		t.Errorf("got %d campaigns, want the original and one copy", count)
 	}
 }
+
+func TestAClassMergerThatIsPreviewedAnewKeepsItsTicks(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	f.Enrol(f.Campaign, "一小,向日葵班,1,钱七\n一小,向日葵班,2,孙八\n一小,玫瑰班,1,钱七\n一小,玫瑰班,2,孙八\n")
+	preview := f.Administrator().Get(classMergePath(f))
+	if ticked := preview.Find("#pairs [checked]").Length(); ticked != 2 {
+		t.Fatalf("the first preview ticks %d pairs, want 2", ticked)
+	}
+	f.Enrol(f.Campaign, "一小,向日葵班,S7010,赵六\n")
+	kept := preview.Find("#pairs [checked]").AttrOr("value", "")
+	ticked := preview.Submit("#confirm", "same", kept).Is(http.StatusConflict).Find("#pairs [checked]")
+	if ticked.Length() != 1 || ticked.AttrOr("value", "") != kept {
+		t.Errorf("the second preview ticks %d pairs, want only the first", ticked.Length())
+	}
+}
+
+func TestATasksPreviewSaysThatItsPictureMustBeChosenAgain(t *testing.T) {
+	t.Parallel()
+	f := withAnsweredTask(t)
+	form := tasks.FormOf(todaysTask(f))
+	form["task_right_1"] = "A"
+	postWithFile(f, f.Administrator(), todaysTaskPath, form, "task_picture", webtest.ValidFile("picture")).
+		Is(http.StatusOK).Says("#task_picture-dropped", "form.picture_dropped")
+}

@@ -22,6 +22,11 @@ func Posted(c echo.Context) map[string]string {
 	return posted
 }
 
+// PostedForm returns the form as it was sent, for a page that shows it again.
+func PostedForm(c echo.Context) views.Form {
+	return views.Form{Values: Posted(c), Files: postedFiles(c)}
+}
+
 // postedFiles returns the names of the fields in which a file was sent.
 func postedFiles(c echo.Context) []string {
 	form := c.Request().MultipartForm
@@ -73,7 +78,8 @@ func RenderFormError(c echo.Context, err error, page func(views.Form) templ.Comp
 	if !IsUserError(err) {
 		return err
 	}
-	form := views.Form{Values: Posted(c), Problems: problem.All(err), Files: postedFiles(c)}
+	form := PostedForm(c)
+	form.Problems = problem.All(err)
 	if conflict, ok := errors.AsType[*editconflict.Conflict](err); ok {
 		form.Values, form.Newer = conflict.Merged, conflict.Newer
 	}

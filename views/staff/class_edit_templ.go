@@ -815,7 +815,7 @@ func EditClass(p Page, all classes.SchoolClasses, class model.Class, form views.
 }
 
 // ConfirmClassMerge previews the merge of two classes.
-func ConfirmClassMerge(p Page, merger classes.Merger, form views.Form) templ.Component {
+func ConfirmClassMerge(p Page, merger classes.Merger, ticked func(classes.Pair) bool, form views.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -988,7 +988,7 @@ func ConfirmClassMerge(p Page, merger classes.Merger, form views.Form) templ.Com
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						if pair.Likely() {
+						if ticked(pair) {
 							templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 72, " checked")
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err

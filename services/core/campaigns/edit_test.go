@@ -140,3 +140,16 @@ func TestAnAddedStudentReachesTheCatalogAtOnce(t *testing.T) {
 		t.Errorf("the catalog still has roster revision %d", got)
 	}
 }
+
+func TestAnEditDoesNotWaitForAnotherCampaignsImport(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	other := app.Campaign(map[string]string{"slug": "other"})
+	commitRename(t, app, app.Enrol(app.Campaign(nil), "一小,1班,A1,张三")[0], "张山")
+	app.Change(other, map[string]string{"title": "新标题"})
+	pending, err := app.DB.CommittedImports(app.Ctx)
+	app.Must(err)
+	if len(pending) != 1 {
+		t.Errorf("%d imports are pending, want 1", len(pending))
+	}
+}

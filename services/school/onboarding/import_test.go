@@ -239,3 +239,14 @@ func TestAnInviteeCannotChooseTheirOwnNameOrAddressAsAPassword(t *testing.T) {
 	f.Clock.Advance(15 * time.Minute)
 	f.Must(f.accept(link))
 }
+
+func TestAChangeOfDistrictRaisesTheRevision(t *testing.T) {
+	t.Parallel()
+	f := newFixture(apptest.Open(t, apptest.Stores{}))
+	f.Launch(f.campaign, "一小,东区,周宁,zhou@example.com\n")
+	before := f.Latest(f.campaign).Revision
+	f.Launch(f.campaign, "一小,西区,周宁,zhou@example.com\n")
+	if after := f.Latest(f.campaign).Revision; after <= before {
+		t.Errorf("the revision went from %d to %d", before, after)
+	}
+}
