@@ -7,8 +7,8 @@ ADDR ?= 127.0.0.1:8080
 VERSION ?= $(shell git describe --tags --always --dirty)
 DEMO = serve --demo --data data-demo --addr $(ADDR) $(if $(REDIS),--redis '$(REDIS)')
 
-# Test binaries link much faster without debugging symbols. The collector is paced for speed rather than memory.
-GO_TEST := env GOGC=400 go test -vet=off -ldflags=-w -count=1 -parallel 8 -timeout 30m
+# Test binaries link faster without debugging symbols, and four packages at a time keep the cores busy while some wait.
+GO_TEST := env GOGC=400 go test -vet=off -ldflags=-w -count=1 -p 4 -parallel 8 -timeout 30m
 QUICK := $(addprefix ./services/,domain/... core/... boards/... activity/checkins activity/tasks school/rosters) ./views/...
 # These packages start goroutines, or share memory between requests.
 CONCURRENT := $(addprefix ./services/,platform/batch platform/cache platform/lock storage/... core/... boards/... \
