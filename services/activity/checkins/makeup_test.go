@@ -45,20 +45,22 @@ func (l latecomer) entries(want int) []model.Entry {
 func TestMakeUpLandsOnSeptember16InEveryZone(t *testing.T) {
 	t.Parallel()
 	for _, zone := range []string{"Asia/Shanghai", "America/Los_Angeles", "Pacific/Kiritimati"} {
-		app := apptest.Open(t, apptest.Stores{})
-		app.Clock.Set("2026-09-18T23:30:00Z")
-		l := newLatecomer(app, campaigns.Form{"start": "2026-09-01", "make_ups": "1", "zone": zone})
-		l.Must(l.makeUp("2026-09-16"))
-		entry := l.entries(1)[0]
-		if l.campaign.Zone.String() != zone || entry.Day.String() != "2026-09-16" || entry.Source != model.FromMakeUp {
-			t.Errorf("%s: stored %+v in %s", zone, entry, l.campaign.Zone)
-		}
-		export := l.CSV(func(out sheet.Writer) error {
-			return l.CheckinFiles.Export(l.Ctx, access.Operator(), l.campaign, out, nil)
+		t.Run(zone, func(t *testing.T) {
+			app := apptest.Open(t, apptest.Stores{})
+			app.Clock.Set("2026-09-18T23:30:00Z")
+			l := newLatecomer(app, campaigns.Form{"start": "2026-09-01", "make_ups": "1", "zone": zone})
+			l.Must(l.makeUp("2026-09-16"))
+			entry := l.entries(1)[0]
+			if l.campaign.Zone.String() != zone || entry.Day.String() != "2026-09-16" || entry.Source != model.FromMakeUp {
+				t.Errorf("stored %+v in %s", entry, l.campaign.Zone)
+			}
+			export := l.CSV(func(out sheet.Writer) error {
+				return l.CheckinFiles.Export(l.Ctx, access.Operator(), l.campaign, out, nil)
+			})
+			if want := "2026-09-16T00:00:00"; !strings.Contains(export, want) {
+				t.Errorf("the export lacks %s: %s", want, export)
+			}
 		})
-		if want := "2026-09-16T00:00:00"; !strings.Contains(export, want) {
-			t.Errorf("%s: the export lacks %s: %s", zone, want, export)
-		}
 	}
 }
 
@@ -79,32 +81,46 @@ func TestMakeUpRepairsTheRunAndItsBonus(t *testing.T) {
 func TestMakeUpTakesOnlyRecentMissedDaysWithinTheAllowance(t *testing.T) {
 	t.Parallel()
 	l := newLatecomer(apptest.Open(t, apptest.Stores{}), campaigns.Form{"make_ups": "1", "excused": "2026-12-05"})
-	for _, date := range []string{"2026-12-10", "2026-12-11", "2026-12-02", "2026-12-05", "2026-11-30", "", "yesterday"} {
-		apptest.Refused(t, l.makeUp(date), "make_up_day")
+	for name, date := range map[string]string{
+		"today": "2026-12-10", "tomorrow": "2026-12-11", "too long ago": "2026-12-02", "an excused day": "2026-12-05",
+		"before the start": "2026-11-30", "no date": "", "not a date": "yesterday",
+	} {
+		t.Run(name, func(t *testing.T) { apptest.Refused(t, l.makeUp(date), "make_up_day") })
 	}
-	l.Must(l.makeUp("2026-12-03"))
-	l.Must(l.makeUp("2026-12-03"))
-	apptest.Refused(t, l.makeUp("2026-12-09"), "make_up_spent")
-
-	void := model.Entry{Entry: scoring.Entry{Day: l.entries(1)[0].Day, Kind: scoring.Void}, StudentID: l.student.ID}
-	l.Must(l.DB.Write(l.Ctx, func(tx *store.Tx) error {
-		_, err := ledger.Append(l.Ctx, tx, l.campaign.ID, l.Now(), ledger.Draft{Entry: void})
-		return err
-	}))
-	l.Must(l.makeUp("2026-12-09"))
-	l.entries(3)
+	step(t, l.App, "a day sent twice spends the allowance once", func(t *testing.T) {
+		l.Must(l.makeUp("2026-12-03"))
+		l.Must(l.makeUp("2026-12-03"))
+		apptest.Refused(t, l.makeUp("2026-12-09"), "make_up_spent")
+	})
+	step(t, l.App, "a void gives it back", func(*testing.T) {
+		void := model.Entry{Entry: scoring.Entry{Day: l.entries(1)[0].Day, Kind: scoring.Void}, StudentID: l.student.ID}
+		l.Must(l.DB.Write(l.Ctx, func(tx *store.Tx) error {
+			_, err := ledger.Append(l.Ctx, tx, l.campaign.ID, l.Now(), ledger.Draft{Entry: void})
+			return err
+		}))
+		l.Must(l.makeUp("2026-12-09"))
+		l.entries(3)
+	})
 }
 
 func TestMakeUpNeedsARunningCampaignThatAllowsIt(t *testing.T) {
 	t.Parallel()
 	l := newLatecomer(apptest.Open(t, apptest.Stores{}), nil)
-	apptest.Refused(t, l.makeUp("2026-12-09"), "make_up_off")
-	l.campaign = l.Change(l.campaign, campaigns.Form{"make_ups": "3", "end": "2026-12-09"})
-	apptest.Refused(t, l.makeUp("2026-12-09"), "make_up_closed")
-	l.campaign = l.Change(l.campaign, campaigns.Form{"start": "2026-12-09", "end": "2026-12-31"})
-	apptest.Refused(t, l.makeUp("2026-12-08"), "make_up_day")
-	l.student.Disqualified = true
-	apptest.Refused(t, l.makeUp("2026-12-09"), "disqualified")
+	t.Run("make-ups are off", func(t *testing.T) {
+		apptest.Refused(t, l.makeUp("2026-12-09"), "make_up_off")
+	})
+	step(t, l.App, "the campaign has ended", func(t *testing.T) {
+		l.campaign = l.Change(l.campaign, campaigns.Form{"make_ups": "3", "end": "2026-12-09"})
+		apptest.Refused(t, l.makeUp("2026-12-09"), "make_up_closed")
+	})
+	step(t, l.App, "the day is before the start", func(t *testing.T) {
+		l.campaign = l.Change(l.campaign, campaigns.Form{"start": "2026-12-09", "end": "2026-12-31"})
+		apptest.Refused(t, l.makeUp("2026-12-08"), "make_up_day")
+	})
+	t.Run("the student is disqualified", func(t *testing.T) {
+		l.student.Disqualified = true
+		apptest.Refused(t, l.makeUp("2026-12-09"), "disqualified")
+	})
 	l.entries(0)
 }
 
@@ -126,5 +142,15 @@ func TestMakeUpsAtOnceKeepToTheAllowance(t *testing.T) {
 		if entries := l.entries(2); entries[0].Day == entries[1].Day {
 			t.Error("one day was made up twice")
 		}
+	})
+}
+
+// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
+func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
+	t.Helper()
+	defer func() { app.T = t }()
+	t.Run(name, func(t *testing.T) {
+		app.T = t
+		test(t)
 	})
 }

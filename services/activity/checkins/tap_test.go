@@ -173,7 +173,9 @@ func TestTapNeedsConsentAndNoDisqualification(t *testing.T) {
 		"consent_first": {ID: s.student.ID},
 		"disqualified":  {ID: s.student.ID, ConsentedAt: 1, Disqualified: true},
 	} {
-		_, err := s.Checkins.Tap(s.Ctx, s.campaign, student)
-		apptest.Refused(t, err, key)
+		t.Run(key, func(t *testing.T) {
+			_, err := s.Checkins.Tap(s.Ctx, s.campaign, student)
+			apptest.Refused(t, err, key)
+		})
 	}
 }

@@ -37,24 +37,34 @@ func TestEveryConditionHoldsUntilItIsMet(t *testing.T) {
 	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
 	student := s.students[0]
 	id := s.offer(rewards.Form{"cost": "103", "min_days": "2", "min_run": "2", "opens_at": "2026-12-10 19:00"})
-	for _, step := range []struct{ refusal, checkIn string }{
+	for _, condition := range []struct{ refusal, checkIn string }{
 		{"reward_needs_days", "2026-12-03"}, {"reward_needs_run", "2026-12-04"}, {"reward_needs_credits", "2026-12-08"},
 	} {
-		apptest.Refused(t, s.try(student, id, ""), step.refusal)
-		s.History(s.campaign, "学校0,0,"+step.checkIn+" 08:00,1")
+		step(t, s.App, condition.refusal, func(t *testing.T) {
+			apptest.Refused(t, s.try(student, id, ""), condition.refusal)
+			s.History(s.campaign, "学校0,0,"+condition.checkIn+" 08:00,1")
+		})
 	}
-	s.Clock.Set("2026-12-10T18:59:59+08:00")
-	apptest.Refused(t, s.try(student, id, ""), "reward_not_open")
+	t.Run("before it opens", func(t *testing.T) {
+		s.Clock.Set("2026-12-10T18:59:59+08:00")
+		apptest.Refused(t, s.try(student, id, ""), "reward_not_open")
+	})
 	s.Clock.Set("2026-12-10T19:00:00+08:00")
-	s.Must(s.Rewards.SetWithdrawn(s.Ctx, operator, s.campaign, id, true))
-	apptest.Refused(t, s.try(student, id, ""), "reward_withdrawn")
-	s.Must(s.Rewards.SetWithdrawn(s.Ctx, operator, s.campaign, id, false))
-	for _, seen := range []string{"1", "-1", "x"} {
-		apptest.Refused(t, s.try(student, id, seen), "bad_request")
-	}
-	s.claim(student, id)
-	s.wantBalance(student, 0)
-	apptest.Refused(t, s.try(student, id, "1"), "reward_limit")
+	step(t, s.App, "while it is withdrawn", func(t *testing.T) {
+		s.Must(s.Rewards.SetWithdrawn(s.Ctx, operator, s.campaign, id, true))
+		apptest.Refused(t, s.try(student, id, ""), "reward_withdrawn")
+		s.Must(s.Rewards.SetWithdrawn(s.Ctx, operator, s.campaign, id, false))
+	})
+	t.Run("with a wrong count of earlier claims", func(t *testing.T) {
+		for _, seen := range []string{"1", "-1", "x"} {
+			apptest.Refused(t, s.try(student, id, seen), "bad_request")
+		}
+	})
+	step(t, s.App, "with all met, up to the limit", func(t *testing.T) {
+		s.claim(student, id)
+		s.wantBalance(student, 0)
+		apptest.Refused(t, s.try(student, id, "1"), "reward_limit")
+	})
 }
 
 func TestANegativeBalanceBlocksOnlySpending(t *testing.T) {
@@ -83,17 +93,24 @@ func TestOnlyConsentingQualifiedStudentsOfTheCampaignClaim(t *testing.T) {
 	t.Parallel()
 	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
 	id, student := s.offer(rewards.Form{"cost": "0", "per_student": "2"}), s.students[0]
-	apptest.Refused(t, s.try(s.Enrol(s.campaign, "学校0,1班,9,新同学")[1], id, ""), "consent_first")
+	step(t, s.App, "not one without consent", func(t *testing.T) {
+		apptest.Refused(t, s.try(s.Enrol(s.campaign, "学校0,1班,9,新同学")[1], id, ""), "consent_first")
+	})
 	other := newShop(s.App, 1)
-	apptest.Refused(t, other.try(other.students[0], id, ""), "no_reward")
-
+	t.Run("not another campaign's student", func(t *testing.T) {
+		apptest.Refused(t, other.try(other.students[0], id, ""), "no_reward")
+	})
 	claim := s.claim(student, id)
-	apptest.Refused(t, other.cancel(claim), "no_claim")
-	s.Must(s.Records.Disqualify(s.Ctx, s.correction(student, nil)))
-	apptest.Refused(t, s.try(student, id, "1"), "disqualified") // though the caller's copy of the student is older
-	apptest.Refused(t, s.handOver(claim), "claim_of_disqualified")
-	s.Must(s.cancel(claim))
-	s.wantLeft(id, 2)
+	t.Run("another campaign can't cancel a claim", func(t *testing.T) {
+		apptest.Refused(t, other.cancel(claim), "no_claim")
+	})
+	step(t, s.App, "a disqualified student's claim can only be cancelled", func(t *testing.T) {
+		s.Must(s.Records.Disqualify(s.Ctx, s.correction(student, nil)))
+		apptest.Refused(t, s.try(student, id, "1"), "disqualified") // though the caller's copy of the student is older
+		apptest.Refused(t, s.handOver(claim), "claim_of_disqualified")
+		s.Must(s.cancel(claim))
+		s.wantLeft(id, 2)
+	})
 }
 
 func TestDeletingAStudentReturnsOnlyWhatTheyHaventPickedUp(t *testing.T) {
@@ -101,16 +118,19 @@ func TestDeletingAStudentReturnsOnlyWhatTheyHaventPickedUp(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s := newShop(app, 2)
 		id, student := s.offer(rewards.Form{"stock": "5", "per_student": "2"}), s.students[0]
-		s.Must(s.handOver(s.claim(student, id)))
-		waiting := s.claim(student, id)
-		s.Must(s.Students.Delete(s.Ctx, student, true))
-		s.wantLeft(id, 4)
-		apptest.Refused(t, s.cancel(waiting), "no_claim")
-
-		s.claim(s.students[1], id)
-		s.Must(s.DB.Write(s.Ctx, func(tx *store.Tx) error { return tx.DeleteStudent(s.Ctx, s.students[1], 1) }))
-		s.wantLeft(id, 3) // a bare deletion keeps the totals
-		s.Must(s.DB.Write(s.Ctx, func(tx *store.Tx) error { return tx.DeleteCampaign(s.Ctx, s.campaign.ID) }))
+		step(t, app, "a waiting claim is cancelled", func(t *testing.T) {
+			s.Must(s.handOver(s.claim(student, id)))
+			waiting := s.claim(student, id)
+			s.Must(s.Students.Delete(s.Ctx, student, true))
+			s.wantLeft(id, 4)
+			apptest.Refused(t, s.cancel(waiting), "no_claim")
+		})
+		step(t, app, "a bare deletion keeps the totals", func(*testing.T) {
+			s.claim(s.students[1], id)
+			s.Must(s.DB.Write(s.Ctx, func(tx *store.Tx) error { return tx.DeleteStudent(s.Ctx, s.students[1], 1) }))
+			s.wantLeft(id, 3)
+			s.Must(s.DB.Write(s.Ctx, func(tx *store.Tx) error { return tx.DeleteCampaign(s.Ctx, s.campaign.ID) }))
+		})
 	})
 }
 
@@ -160,16 +180,20 @@ func TestClaimsAndTheAuditLogAreFoundByANationalID(t *testing.T) {
 	student, reward := s.Consenting(enrolled[len(enrolled)-1]), s.offer(rewards.Form{"cost": "0"})
 	s.Must(s.handOver(s.claim(s.students[0], reward)))
 	s.Must(s.handOver(s.claim(student, reward)))
-	claims, err := s.Rewards.Claims(s.Ctx, operator, s.campaign.ID, map[string]string{"q": invented}, 1)
-	s.Must(err)
-	if len(claims.Items) != 1 || claims.Items[0].Name != "周宁" {
-		t.Errorf("found the claims %v", claims.Items)
-	}
-	log, err := s.Audit.Read(s.Ctx, operator, map[string]string{"student": invented}, 1)
-	s.Must(err)
-	if len(log.Items) != 1 || log.Items[0].StudentName != "周宁" {
-		t.Errorf("found the lines %v", log.Items)
-	}
+	step(t, s.App, "claims", func(t *testing.T) {
+		claims, err := s.Rewards.Claims(s.Ctx, operator, s.campaign.ID, map[string]string{"q": invented}, 1)
+		s.Must(err)
+		if len(claims.Items) != 1 || claims.Items[0].Name != "周宁" {
+			t.Errorf("found the claims %v", claims.Items)
+		}
+	})
+	step(t, s.App, "the audit log", func(t *testing.T) {
+		log, err := s.Audit.Read(s.Ctx, operator, map[string]string{"student": invented}, 1)
+		s.Must(err)
+		if len(log.Items) != 1 || log.Items[0].StudentName != "周宁" {
+			t.Errorf("found the lines %v", log.Items)
+		}
+	})
 }
 
 func TestVerifyFindsAWrongCountAndRecountRepairsIt(t *testing.T) {

@@ -84,25 +84,27 @@ func TestAFailureAtAnyStepLosesNothing(t *testing.T) {
 			{claim, nil, "claim.created", 1},
 			{func() error { return s.handOver(latest()) }, []string{"UPDATE ON claims", event, audit}, "claim.handed_over", 1},
 		} {
-			before := s.account(student).Claims
-			for _, step := range act.steps {
-				db.failing(step, func() {
-					if act.do() == nil {
-						t.Fatalf("%s succeeded without %s", act.event, step)
+			step(t, app, act.event, func(t *testing.T) {
+				before := s.account(student).Claims
+				for _, statement := range act.steps {
+					db.failing(statement, func() {
+						if act.do() == nil {
+							t.Fatalf("succeeded without %s", statement)
+						}
+					})
+					s.wantLeft(id, 2-held)
+					if !slices.Equal(s.account(student).Claims, before) || len(db.payloads()) != done {
+						t.Fatalf("left something behind when %s failed", statement)
 					}
-				})
-				s.wantLeft(id, 2-held)
-				if !slices.Equal(s.account(student).Claims, before) || len(db.payloads()) != done {
-					t.Fatalf("%s left something behind when %s failed", act.event, step)
 				}
-			}
-			s.Must(act.do())
-			held = act.holds
-			s.wantLeft(id, 2-held)
-			s.wantBalance(student, earned-30*int64(held))
-			if payload := db.payloads()[done]; !strings.Contains(payload, act.event) || strings.Contains(payload, student.Name) {
-				t.Errorf("%s was announced as %s", act.event, payload)
-			}
+				s.Must(act.do())
+				held = act.holds
+				s.wantLeft(id, 2-held)
+				s.wantBalance(student, earned-30*int64(held))
+				if payload := db.payloads()[done]; !strings.Contains(payload, act.event) || strings.Contains(payload, student.Name) {
+					t.Errorf("was announced as %s", payload)
+				}
+			})
 		}
 	})
 }

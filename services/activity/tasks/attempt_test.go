@@ -24,32 +24,49 @@ func TestSimultaneousAttemptsKeepToTheLimit(t *testing.T) {
 		answers := func(number int) tasks.Answers {
 			return tasks.Answers{"day": "2026-12-10", "version": offer.Version(), "attempt": strconv.Itoa(number), "answer_1": "B"}
 		}
-		_, err = app.Tasks.Attempt(app.Ctx, campaign, student, answers(1))
-		apptest.Refused(t, err, "consent_first")
+		t.Run("an attempt needs consent", func(t *testing.T) {
+			_, err := app.Tasks.Attempt(app.Ctx, campaign, student, answers(1))
+			apptest.Refused(t, err, "consent_first")
+		})
 		student = app.Consenting(student)
 
 		nodes := []*apptest.App{app, app.Another(t)}
-		for number := 1; number <= 3; number++ {
-			var group sync.WaitGroup
-			for i := range 8 {
-				group.Go(func() {
-					if _, err := nodes[i%2].Tasks.Attempt(app.Ctx, campaign, student, answers(number)); (err != nil) != (number == 3) {
-						t.Errorf("attempt %d: error %v", number, err)
-					}
-				})
+		step(t, app, "of eight at once one counts, until the attempts are spent", func(t *testing.T) {
+			for number := 1; number <= 3; number++ {
+				var group sync.WaitGroup
+				for i := range 8 {
+					group.Go(func() {
+						if _, err := nodes[i%2].Tasks.Attempt(app.Ctx, campaign, student, answers(number)); (err != nil) != (number == 3) {
+							t.Errorf("attempt %d: error %v", number, err)
+						}
+					})
+				}
+				group.Wait()
+				entries, err := app.DB.Entries(app.Ctx, student.ID)
+				app.Must(err)
+				if len(entries) != min(number, 2) || entries[0].Score != 13 {
+					t.Fatalf("after attempt %d the ledger is %+v", number, entries)
+				}
 			}
-			group.Wait()
-			entries, err := app.DB.Entries(app.Ctx, student.ID)
-			app.Must(err)
-			if len(entries) != min(number, 2) || entries[0].Score != 13 {
-				t.Fatalf("after attempt %d the ledger is %+v", number, entries)
-			}
-		}
+		})
+		step(t, app, "an ended campaign takes none", func(t *testing.T) {
+			_, err := app.Tasks.Attempt(app.Ctx, app.Change(campaign, map[string]string{"end": "2026-12-09"}), student, answers(1))
+			apptest.Refused(t, err, "task_closed")
+		})
+		t.Run("a disqualified student makes none", func(t *testing.T) {
+			student.Disqualified = true
+			_, err := app.Tasks.Attempt(app.Ctx, campaign, student, answers(1))
+			apptest.Refused(t, err, "disqualified")
+		})
+	})
+}
 
-		_, err = app.Tasks.Attempt(app.Ctx, app.Change(campaign, map[string]string{"end": "2026-12-09"}), student, answers(1))
-		apptest.Refused(t, err, "task_closed")
-		student.Disqualified = true
-		_, err = app.Tasks.Attempt(app.Ctx, campaign, student, answers(1))
-		apptest.Refused(t, err, "disqualified")
+// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
+func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
+	t.Helper()
+	defer func() { app.T = t }()
+	t.Run(name, func(t *testing.T) {
+		app.T = t
+		test(t)
 	})
 }

@@ -33,22 +33,24 @@ func (q quiz) expectTexts(want string) {
 
 func TestTasksStayWithTheirDivisionHoweverItIsRedrawn(t *testing.T) {
 	t.Parallel()
-	apptest.OnBoth(t, func(_ *testing.T, app *apptest.App) {
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		q := newQuiz(app, campaigns.Form{"divisions": twoDivisions})
 		q.Must(q.load(byDivision, false))
-		for _, step := range [][2]string{
-			{"低年级=1-2,中年级=3-4,高年级=5-6", "低 低 大家 大家 高 高"},
-			{"低年级=1-4,高年级=5-6", "低 低 低 低 高 高"},
-			{"高年级=1-2,低年级=6", "高 高 大家 大家 大家 低"},
-			{"低年级=1-3,中年级=4-5", "低 低 低 大家 大家 大家"},
-			{"", "大家 大家 大家 大家 大家 大家"},
-			{twoDivisions, "低 低 低 高 高 高"},
-			{"低年级=1-3,高段=4-6", "低 低 低 高 高 高"},
-			{"高段=6", "大家 大家 大家 大家 大家 高"},
-			{"低年级=6", "大家 大家 大家 大家 大家 低"},
+		for _, c := range []struct{ name, divisions, texts string }{
+			{name: "a new one between them", divisions: "低年级=1-2,中年级=3-4,高年级=5-6", texts: "低 低 大家 大家 高 高"},
+			{name: "a moved boundary", divisions: "低年级=1-4,高年级=5-6", texts: "低 低 低 低 高 高"},
+			{name: "swapped", divisions: "高年级=1-2,低年级=6", texts: "高 高 大家 大家 大家 低"},
+			{name: "one replaced", divisions: "低年级=1-3,中年级=4-5", texts: "低 低 低 大家 大家 大家"},
+			{name: "all removed", divisions: "", texts: "大家 大家 大家 大家 大家 大家"},
+			{name: "brought back", divisions: twoDivisions, texts: "低 低 低 高 高 高"},
+			{name: "one renamed", divisions: "低年级=1-3,高段=4-6", texts: "低 低 低 高 高 高"},
+			{name: "only the renamed one left", divisions: "高段=6", texts: "大家 大家 大家 大家 大家 高"},
+			{name: "the other in its grade", divisions: "低年级=6", texts: "大家 大家 大家 大家 大家 低"},
 		} {
-			q.Change(q.campaign, campaigns.Form{"divisions": step[0]})
-			q.expectTexts(step[1])
+			step(t, app, c.name, func(*testing.T) {
+				q.Change(q.campaign, campaigns.Form{"divisions": c.divisions})
+				q.expectTexts(c.texts)
+			})
 		}
 	})
 }

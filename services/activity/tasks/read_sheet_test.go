@@ -112,14 +112,21 @@ func TestEverySheetColumnAndRowIsAccountedFor(t *testing.T) {
 func TestGradesAreNotMergedInACampaignWithoutDivisions(t *testing.T) {
 	t.Parallel()
 	const list = "日期,题目,答案\n@1,鲸是鱼,错"
-	for want, sheets := range map[string][]string{
-		"1[]  1×2":               {"三年级", list},
-		"a!2 task_cell_division": {"a", "日期,年级,任务\n@1,三年级,读"},
-		"一年级!0 task_heading_division; 二年级!0 task_heading_division": {"一年级", list, "二年级", list},
+	for name, c := range map[string]struct {
+		sheets []string
+		want   string
+	}{
+		"one sheet named for a grade": {sheets: []string{"三年级", list}, want: "1[]  1×2"},
+		"a column of grades":          {sheets: []string{"a", "日期,年级,任务\n@1,三年级,读"}, want: "a!2 task_cell_division"},
+		"a sheet for each grade": {
+			sheets: []string{"一年级", list, "二年级", list}, want: "一年级!0 task_heading_division; 二年级!0 task_heading_division",
+		},
 	} {
-		if got := summaryOf(t, nil, workbookOf(t, sheets...)); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
+		t.Run(name, func(t *testing.T) {
+			if got := summaryOf(t, nil, workbookOf(t, c.sheets...)); got != c.want {
+				t.Errorf("got %s, want %s", got, c.want)
+			}
+		})
 	}
 }
 

@@ -46,57 +46,80 @@ func TestACorrectedKeyIsPreviewedAndThenMarksAgain(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		q := misKeyed(app)
 		q.Clock.Advance(time.Minute)
-		q.expectEffect(keyed("B", ""), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
-		q.expectCredits(15, 20)
+		step(t, app, "the preview changes nothing", func(*testing.T) {
+			q.expectEffect(keyed("B", ""), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
+			q.expectCredits(15, 20)
+		})
 		q.Must(q.load(keyed("B", ""), true))
 		q.expectCredits(20, 15)
 		q.Clock.Advance(time.Minute)
 		q.Must(q.Tasks.FinishRegrade(q.Ctx))
 
-		entries, err := q.DB.Entries(q.Ctx, q.students[0].ID)
-		if err != nil || len(entries) != 3 || entries[0].Score != 15 || entries[1].Arrival != 0 {
-			t.Errorf("the ledger has %+v, %v", entries, err)
-		}
-		if offer := q.offer(0, ""); offer.Left() != 1 || offer.Made[0] != (tasks.MadeAttempt{Score: 20, RightAnswers: 2, Regraded: true}) {
-			t.Errorf("the child sees %+v", offer.Made)
-		}
-		if rows := q.Board(q.campaign, rankings.Students, "day").Rows; rows[0].ID != q.students[0].ID || rows[1].Score != 15 {
-			t.Errorf("the board has %+v", rows)
-		}
-		shares, err := q.Tasks.Shares(q.Ctx, access.Operator(), q.campaign, tasks.Slot{Date: "2026-12-10"})
-		if err != nil || shares[0].Answers != 2 || shares[0].Correct != 1 || shares[1].Correct != 2 {
-			t.Errorf("got the shares %+v, %v", shares, err)
-		}
-
-		q.Must(q.load(keyed("A", ""), true))
-		q.expectCredits(15, 20)
+		t.Run("the ledger keeps the first mark", func(t *testing.T) {
+			entries, err := q.DB.Entries(q.Ctx, q.students[0].ID)
+			if err != nil || len(entries) != 3 || entries[0].Score != 15 || entries[1].Arrival != 0 {
+				t.Errorf("the ledger has %+v, %v", entries, err)
+			}
+		})
+		step(t, app, "the child sees the new mark, and keeps an attempt", func(t *testing.T) {
+			if offer := q.offer(0, ""); offer.Left() != 1 || offer.Made[0] != (tasks.MadeAttempt{Score: 20, RightAnswers: 2, Regraded: true}) {
+				t.Errorf("the child sees %+v", offer.Made)
+			}
+		})
+		step(t, app, "the board follows", func(t *testing.T) {
+			if rows := q.Board(q.campaign, rankings.Students, "day").Rows; rows[0].ID != q.students[0].ID || rows[1].Score != 15 {
+				t.Errorf("the board has %+v", rows)
+			}
+		})
+		t.Run("the shares of right answers follow", func(t *testing.T) {
+			shares, err := q.Tasks.Shares(q.Ctx, access.Operator(), q.campaign, tasks.Slot{Date: "2026-12-10"})
+			if err != nil || shares[0].Answers != 2 || shares[0].Correct != 1 || shares[1].Correct != 2 {
+				t.Errorf("got the shares %+v, %v", shares, err)
+			}
+		})
+		step(t, app, "the key can be changed back", func(*testing.T) {
+			q.Must(q.load(keyed("A", ""), true))
+			q.expectCredits(15, 20)
+		})
 	})
 }
 
 func TestAStruckQuestionCountsForEveryoneBeforeAndAfter(t *testing.T) {
 	t.Parallel()
 	q := misKeyed(apptest.Open(t, apptest.Stores{}))
-	q.expectEffect(keyed("A", "是"), tasks.Effect{Attempts: 1, Gain: 1})
-	q.Must(q.load(keyed("A", "是"), true))
-	if asked := q.offer(2, "").Questions; len(asked) != 1 {
-		t.Errorf("a later child is asked %+v", asked)
-	}
-	q.answer(2, "七")
-	q.expectCredits(20, 20, 20)
-	q.Must(q.load(keyed("A", ""), true))
-	q.expectCredits(15, 20, 20) // who never saw it loses nothing
+	step(t, q.App, "struck", func(t *testing.T) {
+		q.expectEffect(keyed("A", "是"), tasks.Effect{Attempts: 1, Gain: 1})
+		q.Must(q.load(keyed("A", "是"), true))
+		if asked := q.offer(2, "").Questions; len(asked) != 1 {
+			t.Errorf("a later child is asked %+v", asked)
+		}
+		q.answer(2, "七")
+		q.expectCredits(20, 20, 20)
+	})
+	step(t, q.App, "brought back", func(*testing.T) {
+		q.Must(q.load(keyed("A", ""), true))
+		q.expectCredits(15, 20, 20) // who never saw it loses nothing
+	})
 }
 
 func TestACorrectionFollowsARewordingButNotAnotherQuestion(t *testing.T) {
 	t.Parallel()
 	q := misKeyed(apptest.Open(t, apptest.Stores{}))
 	changed := func(from, to string) string { return strings.Replace(keyed("B", ""), from, to, 1) }
-	q.expectEffect(changed("因何而起", "因何而生"), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
-	q.expectEffect(changed("月亮", "月球"), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
-	q.expectEffect(changed("海风,月亮", "月亮,海风"), tasks.Effect{Detached: 2})
-	q.expectEffect(changed("潮汐因何而起", "哪个挂在天上"), tasks.Effect{Detached: 2})
-	q.Must(q.load(changed("潮汐因何而起", "哪个挂在天上"), true))
-	q.expectCredits(15, 20)
+	step(t, q.App, "a reworded question", func(*testing.T) {
+		q.expectEffect(changed("因何而起", "因何而生"), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
+	})
+	step(t, q.App, "a reworded option", func(*testing.T) {
+		q.expectEffect(changed("月亮", "月球"), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
+	})
+	step(t, q.App, "swapped options", func(*testing.T) {
+		q.expectEffect(changed("海风,月亮", "月亮,海风"), tasks.Effect{Detached: 2})
+	})
+	step(t, q.App, "another question", func(*testing.T) {
+		q.expectEffect(changed("潮汐因何而起", "哪个挂在天上"), tasks.Effect{Detached: 2})
+		q.Must(q.load(changed("潮汐因何而起", "哪个挂在天上"), true))
+		q.expectCredits(15, 20)
+	})
 }
 
 func TestAnAttemptThatAnotherServerMarkedByTheOldKeyIsCaughtUp(t *testing.T) {
@@ -135,12 +158,18 @@ func TestMarkingAgainWithAFreezeAMergerAVoidARestoreAndFinalResults(t *testing.T
 	q.App = q.Restored(t)
 	q.Clock.Advance(time.Minute)
 
-	q.Must(q.load(keyed("B", ""), true))
-	q.expectCredits(20, 15, 0)
-	if rows := q.Board(q.campaign, rankings.Students, "day").Rows; rows[0].ID != q.students[1].ID || rows[0].Score != 20 {
-		t.Errorf("the frozen board has %+v", rows)
-	}
-	q.Clock.Set("2027-01-02T12:00:00+08:00")
-	q.Finalise(q.Change(q.campaign, campaigns.Form{"publishing": "live", "frozen_at": ""}))
-	apptest.Refused(t, q.load(keyed("A", ""), true), "results_final")
+	step(t, q.App, "it follows the merger and the void", func(*testing.T) {
+		q.Must(q.load(keyed("B", ""), true))
+		q.expectCredits(20, 15, 0)
+	})
+	step(t, q.App, "the frozen board stays", func(t *testing.T) {
+		if rows := q.Board(q.campaign, rankings.Students, "day").Rows; rows[0].ID != q.students[1].ID || rows[0].Score != 20 {
+			t.Errorf("the frozen board has %+v", rows)
+		}
+	})
+	step(t, q.App, "final results refuse it", func(t *testing.T) {
+		q.Clock.Set("2027-01-02T12:00:00+08:00")
+		q.Finalise(q.Change(q.campaign, campaigns.Form{"publishing": "live", "frozen_at": ""}))
+		apptest.Refused(t, q.load(keyed("A", ""), true), "results_final")
+	})
 }

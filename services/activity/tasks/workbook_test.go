@@ -31,17 +31,19 @@ func TestQuestionsReadAsTheWorkbookShowsThem(t *testing.T) {
 			`{"一半是？" ["1/2" "1/4" "1 1/2"] "A"}]`,
 		"tasks-superscript.xlsx": `[{"10² = ?" ["100" "20" "102"] "A"}]`,
 	} {
-		file, err := os.ReadFile("testdata/" + name)
-		testenv.Must(t, err)
-		found, err := readFile(t.Context(), winter(), file, "")
-		testenv.Must(t, err)
-		var questions []string
-		for _, question := range found.tasks[0].Questions {
-			questions = append(questions, fmt.Sprintf("{%q %q %q}", question.Prompt, question.Options, question.Right))
-		}
-		if got := fmt.Sprint(questions); got != want {
-			t.Errorf("%s: got %s", name, got)
-		}
+		t.Run(name, func(t *testing.T) {
+			file, err := os.ReadFile("testdata/" + name)
+			testenv.Must(t, err)
+			found, err := readFile(t.Context(), winter(), file, "")
+			testenv.Must(t, err)
+			var questions []string
+			for _, question := range found.tasks[0].Questions {
+				questions = append(questions, fmt.Sprintf("{%q %q %q}", question.Prompt, question.Options, question.Right))
+			}
+			if got := fmt.Sprint(questions); got != want {
+				t.Errorf("got %s", got)
+			}
+		})
 	}
 }
 

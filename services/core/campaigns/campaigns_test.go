@@ -17,39 +17,41 @@ func TestFormErrorsNameTheirField(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	existing := app.Campaign(nil)
-	for _, test := range []struct {
+	for name, test := range map[string]struct {
 		typed campaigns.Form
 		want  string
 	}{
-		{campaigns.Form{"slug": "read"}, "slug:slug_taken"},
-		{campaigns.Form{"slug": "a/b"}, "slug:bad_slug"},
-		{campaigns.Form{"title": strings.Repeat("读", 81)}, "title:too_long"},
-		{campaigns.Form{"zone": "Local"}, "zone:bad_zone"},
-		{campaigns.Form{"zone": "Mars/Olympus"}, "zone:bad_zone"},
-		{campaigns.Form{"start": "2026-02-30"}, "start:bad_date"},
-		{campaigns.Form{"end": "2026-11-30"}, "end:end_before_start"},
-		{campaigns.Form{"end": "2027-12-02"}, "end:window_too_long"},
-		{campaigns.Form{"opens": "25:00"}, "opens:bad_clock"},
-		{campaigns.Form{"opens": "24:01", "closes": "noon"}, "opens:bad_clock closes:bad_clock"},
-		{campaigns.Form{"opens": "09:00", "closes": "08:00"}, "closes:closes_before_opens"},
-		{campaigns.Form{"bonus_credits": "5"}, "bonus_every:bonus_needs_days"},
-		{campaigns.Form{"bonus_credits": "5", "bonus_every": "weekly"}, "bonus_every:number_range"},
-		{campaigns.Form{"missed_day": "forgive"}, "missed_day:bad_choice"},
-		{campaigns.Form{"excused": "2026-12-05, soon"}, "excused:bad_date"},
-		{campaigns.Form{"accent": "#ffff00"}, "accent:bad_accent"},
-		{campaigns.Form{"title": " ", "base_credits": "0"}, "title:required base_credits:number_range"},
+		"a taken slug":         {campaigns.Form{"slug": "read"}, "slug:slug_taken"},
+		"a slash in the slug":  {campaigns.Form{"slug": "a/b"}, "slug:bad_slug"},
+		"a long title":         {campaigns.Form{"title": strings.Repeat("读", 81)}, "title:too_long"},
+		"the local zone":       {campaigns.Form{"zone": "Local"}, "zone:bad_zone"},
+		"an unknown zone":      {campaigns.Form{"zone": "Mars/Olympus"}, "zone:bad_zone"},
+		"30 February":          {campaigns.Form{"start": "2026-02-30"}, "start:bad_date"},
+		"an early end":         {campaigns.Form{"end": "2026-11-30"}, "end:end_before_start"},
+		"over a year":          {campaigns.Form{"end": "2027-12-02"}, "end:window_too_long"},
+		"hour 25":              {campaigns.Form{"opens": "25:00"}, "opens:bad_clock"},
+		"two bad times":        {campaigns.Form{"opens": "24:01", "closes": "noon"}, "opens:bad_clock closes:bad_clock"},
+		"closing first":        {campaigns.Form{"opens": "09:00", "closes": "08:00"}, "closes:closes_before_opens"},
+		"a bonus without days": {campaigns.Form{"bonus_credits": "5"}, "bonus_every:bonus_needs_days"},
+		"days in words":        {campaigns.Form{"bonus_credits": "5", "bonus_every": "weekly"}, "bonus_every:number_range"},
+		"an unknown choice":    {campaigns.Form{"missed_day": "forgive"}, "missed_day:bad_choice"},
+		"a bad excused day":    {campaigns.Form{"excused": "2026-12-05, soon"}, "excused:bad_date"},
+		"a pale accent":        {campaigns.Form{"accent": "#ffff00"}, "accent:bad_accent"},
+		"two bad fields":       {campaigns.Form{"title": " ", "base_credits": "0"}, "title:required base_credits:number_range"},
 	} {
-		form := campaigns.FormOf(existing)
-		form["slug"] = "other"
-		maps.Copy(form, test.typed)
-		_, err := app.Campaigns.Create(app.Ctx, access.Operator(), form)
-		var got []string
-		for _, p := range problem.All(err) {
-			got = append(got, p.Field+":"+p.Key)
-		}
-		if !slices.Equal(got, strings.Fields(test.want)) {
-			t.Errorf("%v: got %q, want %s", test.typed, got, test.want)
-		}
+		t.Run(name, func(t *testing.T) {
+			form := campaigns.FormOf(existing)
+			form["slug"] = "other"
+			maps.Copy(form, test.typed)
+			_, err := app.Campaigns.Create(app.Ctx, access.Operator(), form)
+			var got []string
+			for _, p := range problem.All(err) {
+				got = append(got, p.Field+":"+p.Key)
+			}
+			if !slices.Equal(got, strings.Fields(test.want)) {
+				t.Errorf("got %q, want %s", got, test.want)
+			}
+		})
 	}
 }
 
@@ -86,13 +88,15 @@ func TestPreviewCountsTheStudentsWhoseScoresWouldChange(t *testing.T) {
 			{"title", "晨读", 0}, {"base_credits", "20", 0}, {"end", "2026-12-20", 0}, {"missed_day", "keep", 1},
 			{"excused", "2026-12-09", 1}, {"start", "2026-12-09", 2}, {"start", "2026-12-20", 2},
 		} {
-			form := campaigns.FormOf(campaign)
-			want := []campaigns.Change{{Field: test.field, From: form[test.field], To: test.value}}
-			form[test.field] = test.value
-			effect, err := app.Campaigns.Preview(app.Ctx, access.Operator(), campaign, form)
-			if err != nil || effect.Students != test.students || !effect.Begun || !slices.Equal(effect.Changes, want) {
-				t.Errorf("%+v: got %+v, %v", test, effect, err)
-			}
+			t.Run(test.field+" to "+test.value, func(t *testing.T) {
+				form := campaigns.FormOf(campaign)
+				want := []campaigns.Change{{Field: test.field, From: form[test.field], To: test.value}}
+				form[test.field] = test.value
+				effect, err := app.Campaigns.Preview(app.Ctx, access.Operator(), campaign, form)
+				if err != nil || effect.Students != test.students || !effect.Begun || !slices.Equal(effect.Changes, want) {
+					t.Errorf("got %+v, %v; want %d students", effect, err, test.students)
+				}
+			})
 		}
 		if got := campaigns.FormOf(app.Latest(campaign)); !maps.Equal(got, campaigns.FormOf(campaign)) {
 			t.Errorf("a preview stored %v", got)
@@ -104,25 +108,35 @@ func TestDivisionsAreReadAsPeopleTypeThem(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	campaign := app.Campaign(nil)
-	for typed, want := range map[string]string{
-		"高年级＝４－６，低年级：1至3年级；\r\n\r\n Junior high = 7 ~ 9 ,": "低年级=1-3, 高年级=4-6, Junior high=7-9",
-		"低年级":          "division_form",
-		"=1-3":         "division_form",
-		"甲=3-1":        "division_grades",
-		"甲=0-3":        "division_grades",
-		"甲=7-13":       "division_grades",
-		"甲=1-3,甲=4":    "division_twice",
-		"甲=1-3\n乙=3-6": "division_overlap",
+	for name, c := range map[string]struct{ typed, want string }{
+		"any punctuation and order": {
+			typed: "高年级＝４－６，低年级：1至3年级；\r\n\r\n Junior high = 7 ~ 9 ,", want: "低年级=1-3, 高年级=4-6, Junior high=7-9",
+		},
+		"no grades":       {typed: "低年级", want: "division_form"},
+		"no name":         {typed: "=1-3", want: "division_form"},
+		"grades reversed": {typed: "甲=3-1", want: "division_grades"},
+		"grade 0":         {typed: "甲=0-3", want: "division_grades"},
+		"grade 13":        {typed: "甲=7-13", want: "division_grades"},
+		"one name twice":  {typed: "甲=1-3,甲=4", want: "division_twice"},
+		"one grade twice": {typed: "甲=1-3\n乙=3-6", want: "division_overlap"},
 	} {
-		form := campaigns.FormOf(campaign)
-		form["divisions"] = typed
-		err := app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, form, confirm.Anything())
-		if strings.HasPrefix(want, "division_") {
-			apptest.Refused(t, err, want)
-		} else if got := campaigns.FormOf(app.Latest(campaign))["divisions"]; got != want {
-			t.Errorf("%q became %q, %v", typed, got, err)
-		}
+		t.Run(name, func(t *testing.T) {
+			form := campaigns.FormOf(campaign)
+			form["divisions"] = c.typed
+			err := app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, form, confirm.Anything())
+			if strings.HasPrefix(c.want, "division_") {
+				apptest.Refused(t, err, c.want)
+			} else if got := campaigns.FormOf(app.Latest(campaign))["divisions"]; got != c.want {
+				t.Errorf("got %q, %v", got, err)
+			}
+		})
 	}
+}
+
+func TestAFormWithoutDivisionsOrClassBoardsKeepsThem(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(campaigns.Form{"divisions": "低年级=1-3, 高年级=4-6, Junior high=7-9"})
 	older := campaigns.FormOf(app.Change(campaign, campaigns.Form{"class_boards": "off"}))
 	delete(older, "divisions")
 	delete(older, "class_boards")

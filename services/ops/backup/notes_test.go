@@ -46,7 +46,7 @@ func TestEitherFileOfNotesIsEnough(t *testing.T) {
 	}
 }
 
-func TestWithoutNotesARestoreSaysWhereItLooked(t *testing.T) {
+func TestARestoreWhoseNotesWereMoved(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, apptest.Open(t, apptest.Stores{}))
 	path := s.backup()
@@ -57,14 +57,17 @@ func TestWithoutNotesARestoreSaysWhereItLooked(t *testing.T) {
 	other := newSite(t, apptest.Open(t, apptest.Stores{})) // whose students have the same ids
 	other.Must(other.Students.Delete(s.Ctx, other.li, true))
 	back, report := s.restore(path, backup.RestoreOptions{Notes: []string{other.Config.DataDir}})
-	same(t, back.names(s.campaign), "张三丰* 李四* 王五*")
-	same(t, fmt.Sprint(len(report.Found), len(report.Skipped)), "0 1")
-	for _, dir := range []string{filepath.Dir(path), s.Config.DataDir, back.Config.DataDir} {
-		same(t, slices.Contains(report.Searched, dir), true)
-	}
-
+	step(t, back.App, "says where it looked, and skips another installation's notes", func(t *testing.T) {
+		same(t, back.names(s.campaign), "张三丰* 李四* 王五*")
+		same(t, fmt.Sprint(len(report.Found), len(report.Skipped)), "0 1")
+		for _, dir := range []string{filepath.Dir(path), s.Config.DataDir, back.Config.DataDir} {
+			same(t, slices.Contains(report.Searched, dir), true)
+		}
+	})
 	back, _ = s.restore(path, backup.RestoreOptions{Notes: []string{kept}})
-	same(t, back.names(s.campaign), "李四* 王五*")
+	step(t, back.App, "repeats the notes that it is given", func(t *testing.T) {
+		same(t, back.names(s.campaign), "李四* 王五*")
+	})
 }
 
 func TestADamagedNoteIsCountedAndDeletesNobodyElse(t *testing.T) {
@@ -76,12 +79,15 @@ func TestADamagedNoteIsCountedAndDeletesNobodyElse(t *testing.T) {
 	s.Must(os.WriteFile(notes, []byte(damaged+`{"entry":{"no`), 0o600))
 	s.Must(s.Students.Delete(s.Ctx, s.li, true))
 	back, report := s.restore(path, backup.RestoreOptions{})
-	same(t, back.names(s.campaign), "张三丰* 王五*")
-	same(t, report.Found[0].Unreadable, 2)
-
+	step(t, back.App, "a torn line and an altered one are skipped", func(t *testing.T) {
+		same(t, back.names(s.campaign), "张三丰* 王五*")
+		same(t, report.Found[0].Unreadable, 2)
+	})
 	s.Must(s.Backups.CopyNotes(s.Ctx))
 	back, _ = s.restore(path, backup.RestoreOptions{})
-	same(t, back.names(s.campaign), "王五*")
+	step(t, back.App, "copying the notes again repairs them", func(t *testing.T) {
+		same(t, back.names(s.campaign), "王五*")
+	})
 }
 
 func TestAnActThatIsRolledBackLeavesNoNote(t *testing.T) {

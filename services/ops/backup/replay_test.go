@@ -23,6 +23,7 @@ import (
 	"daka/services/staff/accounts"
 	"daka/services/storage/store"
 	"daka/services/testkit/apptest"
+	"daka/services/testkit/testenv"
 )
 
 const visitor = "192.0.2.1"
@@ -60,8 +61,8 @@ func (s site) restore(path string, options backup.RestoreOptions) (site, backup.
 		p = newPlace(s.t, "postgres")
 	}
 	p.clock, p.Now = s.Clock, s.Clock.Now
-	report, err := services.Restore(s.Ctx, p.Config, path, options)
-	s.Must(err)
+	report, err := services.Restore(s.t.Context(), p.Config, path, options)
+	testenv.Must(s.t, err)
 	same(s.t, report.Unknown, 0)
 	s.App = p.open()
 	return s, report
@@ -138,19 +139,26 @@ func TestARestoreRepeatsWhatWasTakenFromChildren(t *testing.T) {
 		s.Must(s.Classes.ReissueCode(s.Ctx, access.Operator(), s.campaign.ID, s.li.ID))
 
 		back, report := s.restore(path, backup.RestoreOptions{})
-		same(t, back.names(s.campaign), "李四 王五*")
-		same(t, back.names(next), "李四 王五")
-		same(t, back.opens(s.Code(s.zhang)) || back.isSignedIn(s.zhang), false)
-		same(t, back.opens(s.Code(s.li)) || back.isSignedIn(s.li), false)
-		same(t, back.opens(back.Code(back.Roster(s.campaign)[0])), true)
-		same(t, back.opens(s.Code(s.wang)) && back.isSignedIn(s.wang), true)
-		same(t, repeated(report, store.StudentDeleted).Count, 2)
-		same(t, repeated(report, store.CodeReplaced).Count, 1)
-
-		notes := string(read(t, s.notesIn(s.Config.DataDir)))
-		for _, private := range []string{"张三丰", "李四", "S7001", "一小", s.Code(s.li)} {
-			same(t, strings.Contains(notes, private), false)
-		}
+		step(t, back.App, "a deletion and a withdrawn name hold in every campaign", func(t *testing.T) {
+			same(t, back.names(s.campaign), "李四 王五*")
+			same(t, back.names(next), "李四 王五")
+			same(t, back.opens(s.Code(s.zhang)) || back.isSignedIn(s.zhang), false)
+			same(t, repeated(report, store.StudentDeleted).Count, 2)
+		})
+		step(t, back.App, "a replaced code stays replaced", func(t *testing.T) {
+			same(t, back.opens(s.Code(s.li)) || back.isSignedIn(s.li), false)
+			same(t, back.opens(back.Code(back.Roster(s.campaign)[0])), true)
+			same(t, repeated(report, store.CodeReplaced).Count, 1)
+		})
+		step(t, back.App, "another child's code and session still work", func(t *testing.T) {
+			same(t, back.opens(s.Code(s.wang)) && back.isSignedIn(s.wang), true)
+		})
+		t.Run("the notes name nobody", func(t *testing.T) {
+			notes := string(read(t, s.notesIn(s.Config.DataDir)))
+			for _, private := range []string{"张三丰", "李四", "S7001", "一小", s.Code(s.li)} {
+				same(t, strings.Contains(notes, private), false)
+			}
+		})
 	})
 }
 
@@ -174,26 +182,38 @@ func TestARestoreRepeatsWhatWasTakenFromStaff(t *testing.T) {
 		s.Must(err)
 
 		back, report := s.restore(path, backup.RestoreOptions{})
-		for _, session := range []accounts.Session{stays, leaves, forgets, later} {
-			if _, err := back.Accounts.Resume(s.Ctx, session); err == nil {
-				t.Errorf("session %v outlived the restore", session)
+		t.Run("every session ends", func(t *testing.T) {
+			for _, session := range []accounts.Session{stays, leaves, forgets, later} {
+				if _, err := back.Accounts.Resume(s.Ctx, session); err == nil {
+					t.Errorf("session %v outlived the restore", session)
+				}
 			}
-		}
-		same(t, back.admits("stays@example.com", first), true)
-		same(t, back.admits("forgets@example.com", second), false)
-		same(t, back.admits("leaves@example.com", first) || back.admits("forgets@example.com", first), false)
-		grants, err := back.DB.Grants(s.Ctx, stays.StaffID)
-		s.Must(err)
-		same(t, len(grants) == 1 && grants[0].Class == "1班", true)
-		if _, err := back.Accounts.Link(s.Ctx, link); err == nil {
-			t.Error("a used link works again")
-		}
-		listed := slices.Sorted(slices.Values(repeated(report, store.PasswordChanged).Subjects))
-		same(t, fmt.Sprint(listed), "[forgets@example.com late@example.com]")
-		reset, err = back.Accounts.Reset(s.Ctx, operator, forgets.StaffID)
-		s.Must(err)
-		back.redeem(reset.Token, second)
-		same(t, strings.Contains(string(read(t, s.notesIn(s.Config.DataDir))), "example.com"), false)
+		})
+		t.Run("only an unchanged password admits", func(t *testing.T) {
+			same(t, back.admits("stays@example.com", first), true)
+			same(t, back.admits("forgets@example.com", second), false)
+			same(t, back.admits("leaves@example.com", first) || back.admits("forgets@example.com", first), false)
+		})
+		step(t, back.App, "a withdrawn class stays withdrawn", func(t *testing.T) {
+			grants, err := back.DB.Grants(s.Ctx, stays.StaffID)
+			back.Must(err)
+			same(t, len(grants) == 1 && grants[0].Class == "1班", true)
+		})
+		t.Run("a used link stays used", func(t *testing.T) {
+			if _, err := back.Accounts.Link(s.Ctx, link); err == nil {
+				t.Error("a used link works again")
+			}
+		})
+		step(t, back.App, "those who changed their password are listed, and can reset it", func(t *testing.T) {
+			listed := slices.Sorted(slices.Values(repeated(report, store.PasswordChanged).Subjects))
+			same(t, fmt.Sprint(listed), "[forgets@example.com late@example.com]")
+			reset, err := back.Accounts.Reset(s.Ctx, operator, forgets.StaffID)
+			back.Must(err)
+			back.redeem(reset.Token, second)
+		})
+		t.Run("the notes name nobody", func(t *testing.T) {
+			same(t, strings.Contains(string(read(t, s.notesIn(s.Config.DataDir))), "example.com"), false)
+		})
 	})
 }
 
@@ -214,13 +234,19 @@ func TestARestoreRepeatsAVoidedPasswordAndAWithdrawnClass(t *testing.T) {
 	s.write(func(tx *store.Tx) error { return tx.DropClasses(s.Ctx, teacher, s.zhang.SchoolID, []string{"2班"}) })
 
 	back, _ := s.restore(path, backup.RestoreOptions{})
-	same(t, back.admits("promoted@example.com", password), false)
-	grants, err := back.DB.Grants(s.Ctx, teacher)
-	s.Must(err)
-	same(t, len(grants) == 1 && grants[0].Class == "1班", true)
-	staff, err := back.DB.Staff(s.Ctx, teacher)
-	s.Must(err)
-	same(t, staff.LinkMaker, model.UnknownMaker)
+	t.Run("the password stays void", func(t *testing.T) {
+		same(t, back.admits("promoted@example.com", password), false)
+	})
+	step(t, s.App, "the class stays withdrawn", func(t *testing.T) {
+		grants, err := back.DB.Grants(s.Ctx, teacher)
+		s.Must(err)
+		same(t, len(grants) == 1 && grants[0].Class == "1班", true)
+	})
+	step(t, s.App, "a link's maker stays unknown", func(t *testing.T) {
+		staff, err := back.DB.Staff(s.Ctx, teacher)
+		s.Must(err)
+		same(t, staff.LinkMaker, model.UnknownMaker)
+	})
 }
 
 func TestARestoreRepeatsWhatWasDoneToSecondFactors(t *testing.T) {
@@ -253,14 +279,22 @@ func TestARestoreRepeatsWhatWasDoneToSecondFactors(t *testing.T) {
 		})
 
 		back, report := s.restore(path, backup.RestoreOptions{})
-		lost, err := back.DB.Staff(s.Ctx, ids["lost"])
-		s.Must(err)
-		same(t, lost.SecondFactor, false)
-		same(t, !uses(back, "one") && uses(back, "two"), true)
-		same(t, fmt.Sprint(repeated(report, store.SecondFactorAdded).Subjects), "[added@example.com]")
-		settings, err := back.DB.SiteSettings(s.Ctx)
-		s.Must(err)
-		same(t, settings.SecondFactorRequired, true)
+		step(t, s.App, "a removed factor stays removed", func(t *testing.T) {
+			lost, err := back.DB.Staff(s.Ctx, ids["lost"])
+			s.Must(err)
+			same(t, lost.SecondFactor, false)
+		})
+		step(t, back.App, "a used recovery code stays used", func(t *testing.T) {
+			same(t, !uses(back, "one") && uses(back, "two"), true)
+		})
+		t.Run("those who added a factor are listed", func(t *testing.T) {
+			same(t, fmt.Sprint(repeated(report, store.SecondFactorAdded).Subjects), "[added@example.com]")
+		})
+		step(t, s.App, "a second factor stays required", func(t *testing.T) {
+			settings, err := back.DB.SiteSettings(s.Ctx)
+			s.Must(err)
+			same(t, settings.SecondFactorRequired, true)
+		})
 	})
 }
 
@@ -297,17 +331,25 @@ func TestARestoreRepeatsWhatWasTakenFromPartnersAndLinks(t *testing.T) {
 		s.Change(s.campaign, campaigns.Form{"joining": string(model.RosterOnly)})
 
 		back, _ := s.restore(path, backup.RestoreOptions{})
-		if _, err := back.Partners.Admit(s.Ctx, s.campaign, token); err == nil {
-			t.Error("a revoked key works again")
-		}
-		same(t, back.isSignedIn(s.zhang) || back.isSignedIn(s.li), false)
-		same(t, len(linksOf(back, s.zhang))+len(linksOf(back, s.li)), 0)
-		same(t, linksOf(back, s.wang)[0].Remind, false)
-		same(t, back.Latest(s.campaign).Joining, model.RosterOnly)
+		t.Run("a revoked key stays revoked", func(t *testing.T) {
+			if _, err := back.Partners.Admit(s.Ctx, s.campaign, token); err == nil {
+				t.Error("a revoked key works again")
+			}
+		})
+		step(t, back.App, "readers stay unlinked, and a reminder off", func(t *testing.T) {
+			same(t, back.isSignedIn(s.zhang) || back.isSignedIn(s.li), false)
+			same(t, len(linksOf(back, s.zhang))+len(linksOf(back, s.li)), 0)
+			same(t, linksOf(back, s.wang)[0].Remind, false)
+		})
+		step(t, back.App, "joining stays closed", func(t *testing.T) {
+			same(t, back.Latest(s.campaign).Joining, model.RosterOnly)
+		})
 		want, got := contents(t, s.backup()), contents(t, back.backup())
-		for _, table := range []string{"webhook_endpoints", "root_files", "schools", "partner_keys", "restore_notes"} {
-			same(t, fmt.Sprint(got[table]), fmt.Sprint(want[table]))
-		}
+		t.Run("removed endpoints, files and links stay removed", func(t *testing.T) {
+			for _, table := range []string{"webhook_endpoints", "root_files", "schools", "partner_keys", "restore_notes"} {
+				same(t, fmt.Sprint(got[table]), fmt.Sprint(want[table]))
+			}
+		})
 	})
 }
 
@@ -322,12 +364,19 @@ func TestARestoreRepeatsAPurge(t *testing.T) {
 		final := s.backup()
 		s.Must(s.Results.Purge(s.Ctx, access.Operator(), s.campaign.ID, "read"))
 		s.Must(s.Results.FinishPurges(s.Ctx))
-		for path, purged := range map[string]bool{running: false, final: true} {
-			back, report := s.restore(path, backup.RestoreOptions{})
-			same(t, back.names(s.campaign), "")
-			same(t, back.Latest(s.campaign).Purged(), purged)
-			same(t, repeated(report, store.CampaignPurged).Count, 1)
-			same(t, strings.Contains(unpack(t, back.backup()), "张三丰"), false)
+		for name, c := range map[string]struct {
+			path   string
+			purged bool
+		}{"from before the results": {path: running}, "from after them": {path: final, purged: true}} {
+			t.Run(name, func(t *testing.T) {
+				s := s
+				s.t = t
+				back, report := s.restore(c.path, backup.RestoreOptions{})
+				same(t, back.names(s.campaign), "")
+				same(t, back.Latest(s.campaign).Purged(), c.purged)
+				same(t, repeated(report, store.CampaignPurged).Count, 1)
+				same(t, strings.Contains(unpack(t, back.backup()), "张三丰"), false)
+			})
 		}
 	})
 }
@@ -447,10 +496,13 @@ func TestADeletionByMistakeCanBeLeftOut(t *testing.T) {
 	s.Must(err)
 	s.Must(s.Students.Delete(s.Ctx, s.li, true))
 	back, _ := s.restore(path, backup.RestoreOptions{Except: []string{notes[0].ID}})
-	same(t, back.names(s.campaign), "张三丰* 王五*")
-
-	p := newPlace(t, "sqlite")
-	_, err = services.Restore(s.Ctx, p.Config, path, backup.RestoreOptions{Except: []string{"typo"}})
-	refused(t, err, `no note after this backup has the id "typo"`)
-	p.isUntouched()
+	step(t, back.App, "by its note's id", func(t *testing.T) {
+		same(t, back.names(s.campaign), "张三丰* 王五*")
+	})
+	t.Run("an unknown id is refused", func(t *testing.T) {
+		p := newPlace(t, "sqlite")
+		_, err := services.Restore(s.Ctx, p.Config, path, backup.RestoreOptions{Except: []string{"typo"}})
+		refused(t, err, `no note after this backup has the id "typo"`)
+		p.isUntouched()
+	})
 }

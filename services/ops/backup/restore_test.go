@@ -87,13 +87,17 @@ func TestABadFileLeavesNothingBehind(t *testing.T) {
 	onBoth(t, func(t *testing.T, database string) {
 		p := newPlace(t, database)
 		for name, file := range files {
-			t.Log(name)
-			refused(t, p.restore(saved(t, file.data)), file.cause)
-			p.isUntouched()
+			t.Run(name, func(t *testing.T) {
+				p.t = t
+				refused(t, p.restore(saved(t, file.data)), file.cause)
+				p.isUntouched()
+			})
 		}
-		p.Secret = strings.Repeat("x", 32)
-		refused(t, p.restore(releasedBackup), "DAKA_SECRET differs")
-		p.isUntouched()
+		t.Run("another secret", func(t *testing.T) {
+			p.t, p.Secret = t, strings.Repeat("x", 32)
+			refused(t, p.restore(releasedBackup), "DAKA_SECRET differs")
+			p.isUntouched()
+		})
 	})
 }
 

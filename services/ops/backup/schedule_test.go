@@ -74,14 +74,19 @@ func TestAProcessWithoutAPlanTakesNoBackup(t *testing.T) {
 
 func TestNoBackupIsTakenIfTheyAreOffOrOnPostgres(t *testing.T) {
 	t.Parallel()
-	for text, stores := range map[string]apptest.Stores{"off": {}, "": {Postgres: true}} {
-		app := apptest.Open(t, stores)
-		var plan backup.Plan
-		app.Must(plan.UnmarshalText([]byte(text)))
-		app.Must(restartWith(app, plan))
-		app.Must(app.Backups.TakeDue(app.Ctx))
-		same(t, stateOf(app).Dir, "")
-		same(t, len(backupsIn(t, filepath.Join(app.Config.DataDir, "backups"))), 0)
+	for name, c := range map[string]struct {
+		plan   string
+		stores apptest.Stores
+	}{"turned off": {plan: "off"}, "on PostgreSQL by default": {stores: apptest.Stores{Postgres: true}}} {
+		t.Run(name, func(t *testing.T) {
+			app := apptest.Open(t, c.stores)
+			var plan backup.Plan
+			app.Must(plan.UnmarshalText([]byte(c.plan)))
+			app.Must(restartWith(app, plan))
+			app.Must(app.Backups.TakeDue(app.Ctx))
+			same(t, stateOf(app).Dir, "")
+			same(t, len(backupsIn(t, filepath.Join(app.Config.DataDir, "backups"))), 0)
+		})
 	}
 }
 
@@ -92,16 +97,20 @@ func TestABackupLeavesAsMuchRoomAsTheDatabaseTakes(t *testing.T) {
 	size, err := s.DB.Size(s.Ctx)
 	s.Must(err)
 	s.Clock.Advance(day)
-	for _, free := range []int64{0, size, size + taken/2} {
-		s.Backups.FreeSpace = func(string) (int64, error) { return free, nil }
-		same(t, errors.Is(s.Backups.TakeDue(s.Ctx), backup.ErrNoRoom), true)
-		same(t, len(backupsIn(t, dir)), 1)
-		same(t, stateOf(s.App).Skipped, true)
-	}
-	s.Backups.FreeSpace = func(string) (int64, error) { return size + 2*taken, nil }
-	s.Must(s.Backups.TakeDue(s.Ctx))
-	same(t, len(backupsIn(t, dir)), 2)
-	same(t, stateOf(s.App).Skipped, false)
+	step(t, s.App, "with less room it is skipped", func(t *testing.T) {
+		for _, free := range []int64{0, size, size + taken/2} {
+			s.Backups.FreeSpace = func(string) (int64, error) { return free, nil }
+			same(t, errors.Is(s.Backups.TakeDue(s.Ctx), backup.ErrNoRoom), true)
+			same(t, len(backupsIn(t, dir)), 1)
+			same(t, stateOf(s.App).Skipped, true)
+		}
+	})
+	step(t, s.App, "with enough it is taken", func(t *testing.T) {
+		s.Backups.FreeSpace = func(string) (int64, error) { return size + 2*taken, nil }
+		s.Must(s.Backups.TakeDue(s.Ctx))
+		same(t, len(backupsIn(t, dir)), 2)
+		same(t, stateOf(s.App).Skipped, false)
+	})
 }
 
 func TestADeletedChildLeavesTheBackupsOnTimeEvenIfNoNewOnesCome(t *testing.T) {
@@ -166,16 +175,21 @@ func TestAnUnusableDefaultFolderStopsOnlyBackups(t *testing.T) {
 	app := apptest.Open(t, apptest.Stores{})
 	dir := filepath.Join(app.Config.DataDir, "backups")
 	app.Must(os.WriteFile(dir, nil, 0o600))
-	refused(t, restartWith(app, backup.Plan{Dir: dir, Every: day, Keep: 7}), "folder for backups")
-	app.Must(restartWith(app, backup.Plan{}))
-	refused(t, stateOf(app).Failure, dir)
-	refused(t, app.Backups.TakeDue(app.Ctx), dir)
-	app.Must(app.Backups.CopyNotes(app.Ctx))
-
-	app.Must(os.Remove(dir))
-	app.Must(app.Backups.TakeDue(app.Ctx))
-	app.Must(stateOf(app).Failure)
-	same(t, stateOf(app).Newest.Equal(app.Now()), true)
+	step(t, app, "a folder that the operator chose stops the start", func(t *testing.T) {
+		refused(t, restartWith(app, backup.Plan{Dir: dir, Every: day, Keep: 7}), "folder for backups")
+	})
+	step(t, app, "the default folder is reported", func(t *testing.T) {
+		app.Must(restartWith(app, backup.Plan{}))
+		refused(t, stateOf(app).Failure, dir)
+		refused(t, app.Backups.TakeDue(app.Ctx), dir)
+		app.Must(app.Backups.CopyNotes(app.Ctx))
+	})
+	step(t, app, "backups resume once it is usable", func(t *testing.T) {
+		app.Must(os.Remove(dir))
+		app.Must(app.Backups.TakeDue(app.Ctx))
+		app.Must(stateOf(app).Failure)
+		same(t, stateOf(app).Newest.Equal(app.Now()), true)
+	})
 }
 
 func TestOnlyTheOwnerReadsTheDataInAFolderThatExists(t *testing.T) {
@@ -186,12 +200,16 @@ func TestOnlyTheOwnerReadsTheDataInAFolderThatExists(t *testing.T) {
 	app.Campaign(nil)
 	app.Must(app.Backups.CopyNotes(app.Ctx))
 	files := []string{"daka.db", "daka.db-wal", "daka.db-shm", "secret.key", "notes-" + app.Installation.ID + ".jsonl"}
-	for _, name := range files {
-		same(t, modeOf(t, filepath.Join(p.DataDir, name)), 0o600)
-		app.Must(os.Chmod(filepath.Join(p.DataDir, name), 0o644))
-	}
-	app.Must(p.open().Backups.CopyNotes(app.Ctx))
-	for _, name := range files {
-		same(t, modeOf(t, filepath.Join(p.DataDir, name)), 0o600)
-	}
+	step(t, app, "new files are private", func(t *testing.T) {
+		for _, name := range files {
+			same(t, modeOf(t, filepath.Join(p.DataDir, name)), 0o600)
+			app.Must(os.Chmod(filepath.Join(p.DataDir, name), 0o644))
+		}
+	})
+	step(t, app, "older files are made private", func(t *testing.T) {
+		app.Must(p.open().Backups.CopyNotes(app.Ctx))
+		for _, name := range files {
+			same(t, modeOf(t, filepath.Join(p.DataDir, name)), 0o600)
+		}
+	})
 }

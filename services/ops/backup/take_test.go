@@ -18,33 +18,42 @@ import (
 	"daka/services/testkit/testenv"
 )
 
-func TestABackupIsPrivateAndReplacesOnlyABackup(t *testing.T) {
+func TestABackupNeedsAnInstallation(t *testing.T) {
 	t.Parallel()
 	p := newPlace(t, "sqlite")
 	_, err := services.Backup(t.Context(), p.Config, saved(t, nil))
 	refused(t, err, "no installation")
 	p.isUntouched()
+}
 
+func TestABackupOverAnExistingFile(t *testing.T) {
+	t.Parallel()
+	p := newPlace(t, "sqlite")
 	app, path := p.open(), p.backup()
-	testenv.Must(t, os.Chmod(path, 0o644))
-	_, err = app.Backups.Take(app.Ctx, path)
-	app.Must(err)
-	info, err := os.Stat(path)
-	app.Must(err)
-	same(t, info.Mode().Perm(), 0o600)
-	for _, other := range []string{filepath.Join(p.DataDir, "daka.db"), filepath.Join(p.DataDir, "secret.key"), p.DataDir} {
-		_, err = app.Backups.Take(app.Ctx, other)
-		refused(t, err, "isn't a backup")
-	}
-
-	before := string(read(t, path))
-	cancelled, cancel := context.WithCancel(app.Ctx)
-	cancel()
-	_, err = app.Backups.Take(cancelled, path)
-	refused(t, err, "canceled")
-	files, err := os.ReadDir(filepath.Dir(path))
-	app.Must(err)
-	same(t, len(files) == 1 && string(read(t, path)) == before, true)
+	step(t, app, "replaces a backup, and makes it private", func(t *testing.T) {
+		testenv.Must(t, os.Chmod(path, 0o644))
+		_, err := app.Backups.Take(app.Ctx, path)
+		app.Must(err)
+		info, err := os.Stat(path)
+		app.Must(err)
+		same(t, info.Mode().Perm(), 0o600)
+	})
+	t.Run("replaces nothing else", func(t *testing.T) {
+		for _, other := range []string{filepath.Join(p.DataDir, "daka.db"), filepath.Join(p.DataDir, "secret.key"), p.DataDir} {
+			_, err := app.Backups.Take(app.Ctx, other)
+			refused(t, err, "isn't a backup")
+		}
+	})
+	step(t, app, "leaves the old backup if it is cancelled", func(t *testing.T) {
+		before := string(read(t, path))
+		cancelled, cancel := context.WithCancel(app.Ctx)
+		cancel()
+		_, err := app.Backups.Take(cancelled, path)
+		refused(t, err, "canceled")
+		files, err := os.ReadDir(filepath.Dir(path))
+		app.Must(err)
+		same(t, len(files) == 1 && string(read(t, path)) == before, true)
+	})
 }
 
 func TestABackupDuringWritesIsOfOneMoment(t *testing.T) {
@@ -115,7 +124,13 @@ func TestABadPlanIsRefused(t *testing.T) {
 		"keep=3": "folder first", "dir,keep=0": "keep=0", "dir,every=1s": "every=1s", "dir,every=daily": "every=daily", "dir,7": `"7"`,
 		"off,keep=3": "no options",
 	} {
-		refused(t, new(backup.Plan).UnmarshalText([]byte(text)), cause)
+		t.Run(text, func(t *testing.T) {
+			refused(t, new(backup.Plan).UnmarshalText([]byte(text)), cause)
+		})
 	}
+}
+
+func TestAFileIsNoFolderForBackups(t *testing.T) {
+	t.Parallel()
 	refused(t, (&backup.Service{Plan: backup.Plan{Dir: saved(t, nil)}}).PrepareFolder(t.Context()), "folder for backups")
 }

@@ -28,10 +28,12 @@ func TestAnEarlierPasswordOutlastsAPromotionOnlyIfAdministratorsAloneSawItsLink(
 		app := p.open()
 		same(t, fmt.Sprint(p.column(`SELECT count(*) FROM staff WHERE password_hash = ''`)), "[0]")
 		for name, want := range map[string]bool{"head": false, "teacher": true, "once": true, "reset": true, "listed": true} {
-			handover, err := app.Accounts.InviteAdministrator(app.Ctx, access.Operator(), name+"@example.com")
-			if err != nil || handover.Voided != want {
-				t.Errorf("%s: got %+v, %v", name, handover, err)
-			}
+			t.Run(name, func(t *testing.T) {
+				handover, err := app.Accounts.InviteAdministrator(app.Ctx, access.Operator(), name+"@example.com")
+				if err != nil || handover.Voided != want {
+					t.Errorf("got %+v, %v", handover, err)
+				}
+			})
 		}
 	})
 }

@@ -35,32 +35,33 @@ func TestCuts(t *testing.T) {
 			[]model.Tier{byRank(7, model.TiesIncludeAll), {Measure: model.ByScore, Bound: 25}}, []int64{7, 0}, []int64{0, 0},
 		},
 	} {
-		for i := range test.tiers {
-			test.tiers[i].ID = int64(i + 1)
-		}
-		var cuts []Cut
-		var taken int64
-		for _, tier := range test.tiers {
-			cuts = append(cuts, cutOf(tier, histogram, taken))
-			taken = cuts[len(cuts)-1].reach
-		}
-		awarded := make([]int64, len(cuts)+1)
-		for score, count := range holders {
-			for lot := range count {
-				placing := model.Placing{Rank: histogram.Rank(score), Score: score}
-				if !inDraw(cuts, placing) {
-					lot = 0
-				}
-				awarded[tierOf(cuts, placing, lot)]++
+		t.Run(name, func(t *testing.T) {
+			for i := range test.tiers {
+				test.tiers[i].ID = int64(i + 1)
 			}
-		}
-		var winners, places []int64
-		for _, cut := range cuts {
-			winners, places = append(winners, cut.Winners), append(places, cut.Vacant)
-		}
-		if !slices.Equal(winners, test.winners) || !slices.Equal(awarded[1:], test.winners) || !slices.Equal(places, test.places) {
-			t.Errorf("%s: %v winners foreseen, %v awarded, %v places; want %v and %v",
-				name, winners, awarded[1:], places, test.winners, test.places)
-		}
+			var cuts []Cut
+			var taken int64
+			for _, tier := range test.tiers {
+				cuts = append(cuts, cutOf(tier, histogram, taken))
+				taken = cuts[len(cuts)-1].reach
+			}
+			awarded := make([]int64, len(cuts)+1)
+			for score, count := range holders {
+				for lot := range count {
+					placing := model.Placing{Rank: histogram.Rank(score), Score: score}
+					if !inDraw(cuts, placing) {
+						lot = 0
+					}
+					awarded[tierOf(cuts, placing, lot)]++
+				}
+			}
+			var winners, places []int64
+			for _, cut := range cuts {
+				winners, places = append(winners, cut.Winners), append(places, cut.Vacant)
+			}
+			if !slices.Equal(winners, test.winners) || !slices.Equal(awarded[1:], test.winners) || !slices.Equal(places, test.places) {
+				t.Errorf("%v winners foreseen, %v awarded, %v places; want %v and %v", winners, awarded[1:], places, test.winners, test.places)
+			}
+		})
 	}
 }

@@ -51,43 +51,55 @@ func TestAnyoneCanWorkOutADraw(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEnded(app)
 		e.announce()
-		apptest.Refused(t, e.fixDraw("2026-12-11T15:00"), "draw_needless")
+		step(t, app, "a draw needs a tie", func(t *testing.T) {
+			apptest.Refused(t, e.fixDraw("2026-12-11T15:00"), "draw_needless")
+		})
 		e.tier("金奖", "students", "rank", "2", model.TiesDrawLots)
 		e.tier("银奖", "students", "rank", "4", model.TiesDrawLots)
-		apptest.Refused(t, e.confirm(), "draw_needed")
-		apptest.Refused(t, e.fixDraw("2026-12-10T11:00"), "draw_known_already")
-		e.Must(e.fixDraw("2026-12-11T15:00"))
-		apptest.Refused(t, e.fixDraw("2026-12-11T15:00"), "draw_exists")
-		apptest.Refused(t, e.Results.SeedDraw(e.Ctx, operator, e.id, "1"), "draw_too_early")
-		apptest.Refused(t, e.confirm(), "draw_needed")
-		e.Clock.Set("2026-12-11T15:00:00+08:00")
-		e.Must(e.Results.SeedDraw(e.Ctx, operator, e.id, " ３４１２.０７ "))
-		apptest.Refused(t, e.Results.SeedDraw(e.Ctx, operator, e.id, "2"), "draw_seeded")
-		e.Must(e.confirm())
-
+		step(t, app, "the list is fixed once, before the seed is known", func(t *testing.T) {
+			apptest.Refused(t, e.confirm(), "draw_needed")
+			apptest.Refused(t, e.fixDraw("2026-12-10T11:00"), "draw_known_already")
+			e.Must(e.fixDraw("2026-12-11T15:00"))
+			apptest.Refused(t, e.fixDraw("2026-12-11T15:00"), "draw_exists")
+		})
+		step(t, app, "the seed is entered once, when it is known", func(t *testing.T) {
+			apptest.Refused(t, e.Results.SeedDraw(e.Ctx, operator, e.id, "1"), "draw_too_early")
+			apptest.Refused(t, e.confirm(), "draw_needed")
+			e.Clock.Set("2026-12-11T15:00:00+08:00")
+			e.Must(e.Results.SeedDraw(e.Ctx, operator, e.id, " ３４１２.０７ "))
+			apptest.Refused(t, e.Results.SeedDraw(e.Ctx, operator, e.id, "2"), "draw_seeded")
+			e.Must(e.confirm())
+		})
 		draw := e.awards().Draw()
 		files, err := e.Results.Files(e.Ctx, e.id, draw.ID)
 		e.Must(err)
-		equal(t, fmt.Sprintf("%x", sha256.Sum256([]byte(files.Candidates))), draw.Hash)
+		step(t, app, "the hash is that of the candidates", func(t *testing.T) {
+			equal(t, fmt.Sprintf("%x", sha256.Sum256([]byte(files.Candidates))), draw.Hash)
+		})
 		lines := strings.Split(strings.TrimSpace(files.Candidates), "\n")
-		equal(t, lines[1], "# students 20: the first 3 of 5 are in the top 4")
+		t.Run("the candidates' file states the places", func(t *testing.T) {
+			equal(t, lines[1], "# students 20: the first 3 of 5 are in the top 4")
+		})
 		lines = lines[2:]
 		ticket := func(line string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(draw.Hash+" 3412.07 "+line))) }
 		slices.SortFunc(lines, func(a, b string) int { return strings.Compare(ticket(a), ticket(b)) })
-		equal(t, strings.HasPrefix(files.Order, lines[0]+" "+ticket(lines[0])+" 1\n"), true)
-		for i, line := range runDocumentedMethod(t, files.Candidates) {
-			equal(t, line, lines[i]+" "+ticket(lines[i]))
-		}
-
-		for _, student := range e.students[1:6] {
-			own, err := e.Results.Own(e.Ctx, e.campaign(), student, scoring.History{Overall: 20})
-			e.Must(err)
-			award := ""
-			if own.Certificate != nil {
-				award = own.Certificate.Award
+		t.Run("the documented method gives the order", func(t *testing.T) {
+			equal(t, strings.HasPrefix(files.Order, lines[0]+" "+ticket(lines[0])+" 1\n"), true)
+			for i, line := range runDocumentedMethod(t, files.Candidates) {
+				equal(t, line, lines[i]+" "+ticket(lines[i]))
 			}
-			equal(t, award, []string{"金奖", "银奖", "银奖", "", ""}[slices.Index(lines, "students 20 "+own.LotNumber)])
-		}
+		})
+		step(t, app, "the awards follow the order", func(t *testing.T) {
+			for _, student := range e.students[1:6] {
+				own, err := e.Results.Own(e.Ctx, e.campaign(), student, scoring.History{Overall: 20})
+				e.Must(err)
+				award := ""
+				if own.Certificate != nil {
+					award = own.Certificate.Award
+				}
+				equal(t, award, []string{"金奖", "银奖", "银奖", "", ""}[slices.Index(lines, "students 20 "+own.LotNumber)])
+			}
+		})
 	})
 }
 
@@ -137,13 +149,21 @@ func TestADrawStandsWhenADeletionLeavesRoomForAWholeTie(t *testing.T) {
 
 func TestACorrectionThatChangesTheNumberOfPlacesNeedsANewDraw(t *testing.T) {
 	t.Parallel()
-	for student, credits := range map[int]string{6: "30", 1: "30", 0: "-20"} {
-		e := newDrawn(t, "3")
-		e.Must(e.adjust(e.students[student], credits))
-		if student == 0 {
-			e.Must(e.adjustOn("2026-12-02", e.students[0], "-15")) // to below the tie
-		}
-		apptest.Refused(t, e.confirm(), "draw_outdated")
+	for name, c := range map[string]struct {
+		student int
+		credits []string // for each day
+	}{
+		"one rises above the tie from below": {student: 6, credits: []string{"30"}},
+		"one rises out of the tie":           {student: 1, credits: []string{"30"}},
+		"the leader falls below the tie":     {student: 0, credits: []string{"-20", "-15"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := newDrawn(t, "3")
+			for day, credits := range c.credits {
+				e.Must(e.adjustOn(fmt.Sprint("2026-12-0", day+1), e.students[c.student], credits))
+			}
+			apptest.Refused(t, e.confirm(), "draw_outdated")
+		})
 	}
 }
 

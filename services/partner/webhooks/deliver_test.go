@@ -35,19 +35,25 @@ func TestACommittedEventIsSignedAndSentToThoseWhoAsked(t *testing.T) {
 		app.Clock.Advance(time.Hour)
 		deliver(app)
 
-		uninterested.wantCalls(0)
-		stranger.wantCalls(0)
+		step(t, app, "others get nothing", func(*testing.T) {
+			uninterested.wantCalls(0)
+			stranger.wantCalls(0)
+		})
 		got := partner.wantCalls(1)[0]
-		if got.body != `{"type":"claim.created","timestamp":"2026-12-10T04:00:00Z","campaign":"read","data":{"claim_id":1}}` {
-			t.Errorf("got %s", got.body)
-		}
-		for _, r := range []*receiver{partner, uninterested} {
-			verifier, err := standardwebhooks.NewWebhook(r.history().Secret)
-			app.Must(err)
-			if err := verifier.VerifyIgnoringTimestamp([]byte(got.body), got.header); (err == nil) != (r == partner) {
-				t.Errorf("verifying with the secret of endpoint %d: %v", r.id, err)
+		t.Run("the body holds the event", func(t *testing.T) {
+			if got.body != `{"type":"claim.created","timestamp":"2026-12-10T04:00:00Z","campaign":"read","data":{"claim_id":1}}` {
+				t.Errorf("got %s", got.body)
 			}
-		}
+		})
+		step(t, app, "only the endpoint's own secret verifies it", func(t *testing.T) {
+			for _, r := range []*receiver{partner, uninterested} {
+				verifier, err := standardwebhooks.NewWebhook(r.history().Secret)
+				app.Must(err)
+				if err := verifier.VerifyIgnoringTimestamp([]byte(got.body), got.header); (err == nil) != (r == partner) {
+					t.Errorf("verifying with the secret of endpoint %d: %v", r.id, err)
+				}
+			}
+		})
 	})
 }
 
@@ -63,36 +69,41 @@ func TestRetriesBackOffAcrossARestartUpToTheLimit(t *testing.T) {
 		emit(app, campaign, outbox.ClaimCreated, 1)
 		deliver(app)
 		restarted := app.Another(t).Webhooks
-		for attempts, usual := 1, 30*time.Second; attempts < webhooks.MaxAttempts; attempts, usual = attempts+1, min(3*usual, 12*time.Hour) {
-			delivery, _ := partner.latest()
-			wait := time.UnixMilli(delivery.DueAt).Sub(app.Now())
-			if wait < usual*8/10 || wait > usual*12/10 {
-				t.Fatalf("waits %s after %d attempts, want about %s", wait, attempts, usual)
+		step(t, app, "each wait is three times the last, up to twelve hours", func(t *testing.T) {
+			for attempts, usual := 1, 30*time.Second; attempts < webhooks.MaxAttempts; attempts, usual = attempts+1, min(3*usual, 12*time.Hour) {
+				delivery, _ := partner.latest()
+				wait := time.UnixMilli(delivery.DueAt).Sub(app.Now())
+				if wait < usual*8/10 || wait > usual*12/10 {
+					t.Fatalf("waits %s after %d attempts, want about %s", wait, attempts, usual)
+				}
+				app.Clock.Advance(wait - time.Millisecond)
+				app.Must(restarted.Deliver(app.Ctx))
+				partner.wantCalls(attempts)
+				app.Clock.Advance(time.Millisecond)
+				app.Must(restarted.Deliver(app.Ctx))
 			}
-			app.Clock.Advance(wait - time.Millisecond)
-			app.Must(restarted.Deliver(app.Ctx))
-			partner.wantCalls(attempts)
-			app.Clock.Advance(time.Millisecond)
-			app.Must(restarted.Deliver(app.Ctx))
-		}
-		app.Clock.Advance(48 * time.Hour)
-		deliver(app)
-		delivery, attempts := partner.latest()
-		if delivery.State != model.DeliveryFailed || len(attempts) != webhooks.MaxAttempts || attempts[0].Reply != "down\uFFFD\n" {
-			t.Fatalf("got %+v after %+v", delivery, attempts)
-		}
-
-		mended.Store(true)
-		app.Must(app.Webhooks.ResendFailed(app.Ctx, access.Operator(), campaign.ID, partner.id))
-		deliver(app)
-		calls := partner.wantCalls(webhooks.MaxAttempts + 1)
-		first, last := calls[0].header, calls[webhooks.MaxAttempts].header
-		if first.Get("Webhook-Id") != last.Get("Webhook-Id") || first.Get("Webhook-Timestamp") == last.Get("Webhook-Timestamp") {
-			t.Errorf("want one id and a new timestamp, got %v and then %v", first, last)
-		}
-		if delivery, _ = partner.latest(); delivery.State != model.DeliveryDelivered {
-			t.Errorf("after resending: %+v", delivery)
-		}
+		})
+		step(t, app, "the last attempt ends the delivery", func(t *testing.T) {
+			app.Clock.Advance(48 * time.Hour)
+			deliver(app)
+			delivery, attempts := partner.latest()
+			if delivery.State != model.DeliveryFailed || len(attempts) != webhooks.MaxAttempts || attempts[0].Reply != "down\uFFFD\n" {
+				t.Fatalf("got %+v after %+v", delivery, attempts)
+			}
+		})
+		step(t, app, "staff send it again under the same id", func(t *testing.T) {
+			mended.Store(true)
+			app.Must(app.Webhooks.ResendFailed(app.Ctx, access.Operator(), campaign.ID, partner.id))
+			deliver(app)
+			calls := partner.wantCalls(webhooks.MaxAttempts + 1)
+			first, last := calls[0].header, calls[webhooks.MaxAttempts].header
+			if first.Get("Webhook-Id") != last.Get("Webhook-Id") || first.Get("Webhook-Timestamp") == last.Get("Webhook-Timestamp") {
+				t.Errorf("want one id and a new timestamp, got %v and then %v", first, last)
+			}
+			if delivery, _ := partner.latest(); delivery.State != model.DeliveryDelivered {
+				t.Errorf("after resending: %+v", delivery)
+			}
+		})
 	})
 }
 
@@ -127,24 +138,27 @@ func TestASlowEndpointHoldsUpNoOtherAndAStoppedServersLeaseRunsOut(t *testing.T)
 		defer stop()
 		stopped := make(chan error, 1)
 		go func() { stopped <- app.Webhooks.Deliver(ctx) }()
-		testenv.Eventually(t, "the slow endpoint is called", func() bool { return len(slow.calls()) >= 4 })
-		emit(app, campaign, outbox.ResultsFinal, 1)
-		testenv.Eventually(t, "the quick endpoint is called", func() bool { return len(quick.calls()) == 1 })
-		stop()
-		if err := <-stopped; err != nil && !errors.Is(err, context.Canceled) {
-			t.Error(err)
-		}
-		slow.wantCalls(4)
-
-		mended.Store(true)
-		deliver(app)
-		slow.wantCalls(6)
-		app.Clock.Advance(time.Minute)
-		deliver(app)
-		slow.wantCalls(10)
-		if pending := slow.history().Pending; pending != 0 {
-			t.Errorf("%d are still pending", pending)
-		}
+		step(t, app, "the quick endpoint is called while the slow one hangs", func(t *testing.T) {
+			testenv.Eventually(t, "the slow endpoint is called", func() bool { return len(slow.calls()) >= 4 })
+			emit(app, campaign, outbox.ResultsFinal, 1)
+			testenv.Eventually(t, "the quick endpoint is called", func() bool { return len(quick.calls()) == 1 })
+			stop()
+			if err := <-stopped; err != nil && !errors.Is(err, context.Canceled) {
+				t.Error(err)
+			}
+			slow.wantCalls(4)
+		})
+		step(t, app, "the stopped server's deliveries are sent once their lease ends", func(t *testing.T) {
+			mended.Store(true)
+			deliver(app)
+			slow.wantCalls(6)
+			app.Clock.Advance(time.Minute)
+			deliver(app)
+			slow.wantCalls(10)
+			if pending := slow.history().Pending; pending != 0 {
+				t.Errorf("%d are still pending", pending)
+			}
+		})
 	})
 }
 
@@ -193,17 +207,23 @@ func TestSweepingKeepsWhatIsPendingOrRecent(t *testing.T) {
 		deliver(app)
 		old, _ := partner.latest()
 		emit(app, campaign, outbox.ClaimCreated, 1)
-		for _, step := range []struct {
+		for _, c := range []struct {
+			name           string
 			wait           time.Duration
 			kept, attempts int
-		}{{model.DeliveryLife - time.Second, 2, 1}, {time.Second, 1, 0}} {
-			app.Clock.Advance(step.wait)
-			app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error { return tx.Sweep(app.Ctx, app.Now()) }))
-			attempts, err := app.DB.DeliveryAttempts(app.Ctx, []int64{old.ID})
-			app.Must(err)
-			if kept := partner.history().Deliveries.Items; len(kept) != step.kept || len(attempts) != step.attempts {
-				t.Errorf("got %d deliveries and %d attempts, want %+v", len(kept), len(attempts), step)
-			}
+		}{
+			{name: "just before its time", wait: model.DeliveryLife - time.Second, kept: 2, attempts: 1},
+			{name: "at its time", wait: time.Second, kept: 1},
+		} {
+			step(t, app, c.name, func(t *testing.T) {
+				app.Clock.Advance(c.wait)
+				app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error { return tx.Sweep(app.Ctx, app.Now()) }))
+				attempts, err := app.DB.DeliveryAttempts(app.Ctx, []int64{old.ID})
+				app.Must(err)
+				if kept := partner.history().Deliveries.Items; len(kept) != c.kept || len(attempts) != c.attempts {
+					t.Errorf("got %d deliveries and %d attempts, want %+v", len(kept), len(attempts), c)
+				}
+			})
 		}
 	})
 }

@@ -29,15 +29,21 @@ func TestRegisteringRefusesBadInput(t *testing.T) {
 		"webhook_url_taken":    {" https://partner.example/0 "},
 		"too_long":             {"https://partner.example/" + strings.Repeat("a", 500)},
 	} {
-		for _, address := range addresses {
-			apptest.Refused(t, register(address, outbox.DayClosed), key)
+		t.Run(key, func(t *testing.T) {
+			for _, address := range addresses {
+				apptest.Refused(t, register(address, outbox.DayClosed), key)
+			}
+		})
+	}
+	t.Run("an unknown event", func(t *testing.T) {
+		apptest.Refused(t, register("https://partner.example/1", "no.such"), "webhook_no_events")
+	})
+	step(t, app, "an eleventh endpoint", func(t *testing.T) {
+		for i := 1; i < 10; i++ {
+			app.Must(register(fmt.Sprint("https://partner.example/", i), outbox.DayClosed))
 		}
-	}
-	apptest.Refused(t, register("https://partner.example/1", "no.such"), "webhook_no_events")
-	for i := 1; i < 10; i++ {
-		app.Must(register(fmt.Sprint("https://partner.example/", i), outbox.DayClosed))
-	}
-	apptest.Refused(t, register("https://partner.example/10", outbox.DayClosed), "webhook_too_many")
+		apptest.Refused(t, register("https://partner.example/10", outbox.DayClosed), "webhook_too_many")
+	})
 }
 
 func TestAnEndpointIsReachedOnlyThroughItsCampaign(t *testing.T) {

@@ -15,9 +15,11 @@ func TestOnlyPublicAndAllowedAddressesPassTheGuard(t *testing.T) {
 			255.255.255.255 :: ::1 fe80::1 fe80::1%eth0 fd13::1 ff02::1 ::ffff:127.0.0.1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::`,
 	} {
 		for address := range strings.FieldsSeq(addresses) {
-			if err := guard(allowed).SafeAddrPort(netip.AddrPortFrom(netip.MustParseAddr(address), 8443)); (err == nil) != passes {
-				t.Errorf("%s: got %v, want passing to be %t", address, err, passes)
-			}
+			t.Run(address, func(t *testing.T) {
+				if err := guard(allowed).SafeAddrPort(netip.AddrPortFrom(netip.MustParseAddr(address), 8443)); (err == nil) != passes {
+					t.Errorf("got %v, want passing to be %t", err, passes)
+				}
+			})
 		}
 	}
 }

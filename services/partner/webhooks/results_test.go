@@ -24,8 +24,10 @@ func TestConfirmingAndReopeningResultsAreAnnounced(t *testing.T) {
 		{"results.final", `"data":{"finishers":1,"results_id":1,"winners":0}`},
 		{"results.reopened", `"data":{"results_id":1}`},
 	} {
-		if body := partner.wantCalls(2)[i].body; !strings.Contains(body, want[0]) || !strings.Contains(body, want[1]) {
-			t.Errorf("got %s, want %v", body, want)
-		}
+		step(t, app, want[0], func(t *testing.T) {
+			if body := partner.wantCalls(2)[i].body; !strings.Contains(body, want[0]) || !strings.Contains(body, want[1]) {
+				t.Errorf("got %s, want %v", body, want)
+			}
+		})
 	}
 }

@@ -187,22 +187,35 @@ func TestAnotherSchoolsCoordinatorNeitherGetsTheFreshLinkNorLocksTheOwnerOut(t *
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := newFixture(app)
 		other := f.actor(f.accept(f.invite(access.Operator(), f.next, f.nextSchool, "other@example.com")))
-		_, err := f.invite(other, f.next, f.nextSchool, teacher, "1班")
-		apptest.Refused(t, err, "fresh_link_needs_administrator")
-		file := onboarding.Source{File: []byte("teacher,email,class\n周宁," + teacher + ",1班"), SchoolID: f.nextSchool}
-		plan, err := f.Onboarding.Plan(f.Ctx, other, f.next.ID, file)
-		f.Must(err)
-		apptest.Refused(t, plan.Problems.Err(), "fresh_link_needs_administrator")
-		f.wantPassword(true)
-
+		step(t, app, "without mail, the invitation is refused", func(t *testing.T) {
+			_, err := f.invite(other, f.next, f.nextSchool, teacher, "1班")
+			apptest.Refused(t, err, "fresh_link_needs_administrator")
+			file := onboarding.Source{File: []byte("teacher,email,class\n周宁," + teacher + ",1班"), SchoolID: f.nextSchool}
+			plan, err := f.Onboarding.Plan(f.Ctx, other, f.next.ID, file)
+			f.Must(err)
+			apptest.Refused(t, plan.Problems.Err(), "fresh_link_needs_administrator")
+			f.wantPassword(true)
+		})
 		f.QueueMail()
-		handover, err := f.invite(other, f.next, f.nextSchool, teacher, "1班")
-		if err != nil || handover.Token != "" || !handover.Voided {
-			t.Errorf("got %+v, %v", handover, err)
-		}
-		f.wantPassword(false)
-		if owner := f.actor(f.accept(f.mailedLink(f.next.ID), nil)); len(owner.Grants) != 2 {
-			t.Errorf("the fresh link opens %+v", owner.Grants)
-		}
+		step(t, app, "with mail, only the owner gets the link", func(t *testing.T) {
+			handover, err := f.invite(other, f.next, f.nextSchool, teacher, "1班")
+			if err != nil || handover.Token != "" || !handover.Voided {
+				t.Errorf("got %+v, %v", handover, err)
+			}
+			f.wantPassword(false)
+			if owner := f.actor(f.accept(f.mailedLink(f.next.ID), nil)); len(owner.Grants) != 2 {
+				t.Errorf("the fresh link opens %+v", owner.Grants)
+			}
+		})
+	})
+}
+
+// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
+func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
+	t.Helper()
+	defer func() { app.T = t }()
+	t.Run(name, func(t *testing.T) {
+		app.T = t
+		test(t)
 	})
 }

@@ -215,24 +215,46 @@ func TestStaffResetTheirOwnPasswordWithinTwoHours(t *testing.T) {
 		return f.box.Mails()[len(f.box.Mails())-1]
 	}
 	f.Must(f.Accounts.MailReset(f.Ctx, "nobody@example.com", "192.0.2.1"))
-	late := reset()
-	f.Clock.Advance(2 * time.Hour)
-	apptest.Refused(t, f.redeem(late), "link_gone")
-	f.Must(f.redeem(reset()))
-	f.expect("wu", "zheng", "zhou", "zhou", "zhou")
-
-	reset()
-	reset()
-	if err := f.Accounts.MailReset(f.Ctx, "zhou@example.com", "192.0.2.2"); !problem.Is(err, problem.TooMany) {
-		t.Errorf("a fourth reset in an hour got %v", err)
-	}
+	step(t, f.App, "a link ends after two hours", func(t *testing.T) {
+		late := reset()
+		f.Clock.Advance(2 * time.Hour)
+		apptest.Refused(t, f.redeem(late), "link_gone")
+	})
+	step(t, f.App, "a fresh link works, and a stranger gets none", func(*testing.T) {
+		f.Must(f.redeem(reset()))
+		f.expect("wu", "zheng", "zhou", "zhou", "zhou")
+	})
+	step(t, f.App, "a fourth reset in an hour is refused", func(t *testing.T) {
+		reset()
+		reset()
+		if err := f.Accounts.MailReset(f.Ctx, "zhou@example.com", "192.0.2.2"); !problem.Is(err, problem.TooMany) {
+			t.Errorf("a fourth reset in an hour got %v", err)
+		}
+	})
 }
 
 func TestAMalformedServerAddressIsRefusedWithoutItsPassword(t *testing.T) {
 	t.Parallel()
-	for _, address := range []string{"127.0.0.1:25", "http://a:secret@127.0.0.1", "smtp://a:secret/x@127.0.0.1", "smtp://127.0.0.1:99999"} {
-		if _, err := mailer.NewServer(address, "daka@example.com"); err == nil || strings.Contains(err.Error(), "secret") {
-			t.Errorf("%s: %v", address, err)
-		}
+	for name, address := range map[string]string{
+		"no scheme":               "127.0.0.1:25",
+		"another scheme":          "http://a:secret@127.0.0.1",
+		"a slash in the password": "smtp://a:secret/x@127.0.0.1",
+		"a port out of range":     "smtp://127.0.0.1:99999",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if _, err := mailer.NewServer(address, "daka@example.com"); err == nil || strings.Contains(err.Error(), "secret") {
+				t.Errorf("got %v", err)
+			}
+		})
 	}
+}
+
+// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
+func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
+	t.Helper()
+	defer func() { app.T = t }()
+	t.Run(name, func(t *testing.T) {
+		app.T = t
+		test(t)
+	})
 }

@@ -112,11 +112,13 @@ func TestTheGreetingNamesTheSite(t *testing.T) {
 		"http://192.0.2.1":              "[192.0.2.1]",
 		"http://[2001:db8::1]:8080":     "[IPv6:2001:db8::1]",
 	} {
-		f := newFixture(t, apptest.Open(t, apptest.Stores{}))
-		f.Reopen(func(c *services.Config) { c.Mail.Origin = origin })
-		f.Must(f.Mailer.Send(f.Ctx))
-		if got := f.expect("wu", "zheng", "zhou")[0].Greeting; got != want {
-			t.Errorf("%s greets as %q, want %q", origin, got, want)
-		}
+		t.Run(origin, func(t *testing.T) {
+			f := newFixture(t, apptest.Open(t, apptest.Stores{}))
+			f.Reopen(func(c *services.Config) { c.Mail.Origin = origin })
+			f.Must(f.Mailer.Send(f.Ctx))
+			if got := f.expect("wu", "zheng", "zhou")[0].Greeting; got != want {
+				t.Errorf("greets as %q, want %q", got, want)
+			}
+		})
 	}
 }

@@ -127,24 +127,29 @@ func TestASuccessorShowsItsTablesBeforeItsScoresAreRewritten(t *testing.T) {
 			students[id], _ = reset(0, studentScores)
 			tally.Add(id, students[id])
 		}
-		_, err := PublishSuccessor(f.Context(), f.store, Head{Campaign: 1, Generation: 1, Layout: layout}, next, tally)
-		f.fails("a stale predecessor", err, ErrFenced)
-
+		f.step("a stale predecessor is fenced", func(f fixture) {
+			_, err := PublishSuccessor(f.Context(), f.store, Head{Campaign: 1, Generation: 1, Layout: layout}, next, tally)
+			f.fails("publish", err, ErrFenced)
+		})
 		next.Generation++
 		head, err := PublishSuccessor(f.Context(), f.store, old, next, tally)
 		testenv.Must(f, err)
-		parts, err := Read(f.Context(), f.store, head, wholeSlot)
-		testenv.Must(f, err)
-		f.same("holders", parts.Merged().Holders, map[int64]int64{1: 5, 2: 1})
-		_, err = f.store.StudentScores(f.Context(), old, 1)
-		f.fails("the predecessor", err, ErrGone)
-
-		head, err = Rewrite(f.Context(), f.store, old, head, slices.Collect(maps.Keys(students)), reset)
-		testenv.Must(f, err)
-		f.shows(head, students)
-
-		testenv.Must(f, f.store.Drop(f.Context(), 1))
-		_, err = f.store.Head(f.Context(), 1)
-		f.fails("after a drop", err, ErrGone)
+		f.step("its tables replace the predecessor at once", func(f fixture) {
+			parts, err := Read(f.Context(), f.store, head, wholeSlot)
+			testenv.Must(f, err)
+			f.same("holders", parts.Merged().Holders, map[int64]int64{1: 5, 2: 1})
+			_, err = f.store.StudentScores(f.Context(), old, 1)
+			f.fails("the predecessor", err, ErrGone)
+		})
+		f.step("its scores follow with the rewrite", func(f fixture) {
+			head, err := Rewrite(f.Context(), f.store, old, head, slices.Collect(maps.Keys(students)), reset)
+			testenv.Must(f, err)
+			f.shows(head, students)
+		})
+		f.step("it can be dropped", func(f fixture) {
+			testenv.Must(f, f.store.Drop(f.Context(), 1))
+			_, err := f.store.Head(f.Context(), 1)
+			f.fails("head", err, ErrGone)
+		})
 	})
 }

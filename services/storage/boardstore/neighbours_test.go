@@ -23,21 +23,21 @@ func (f fixture) neighbours(head Head, member Member, want ...int64) {
 func TestNeighboursFillTheirRowsAtEitherEnd(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
 		head := f.build(1, descending(10))
-		f.neighbours(head, Member{2, 90}, 1, 2, 3, 4, 5)
-		f.neighbours(head, Member{5, 60}, 3, 4, 5, 6, 7)
-		f.neighbours(head, Member{10, 10}, 6, 7, 8, 9, 10)
-		f.neighbours(f.build(2, descending(2)), Member{2, 10}, 1, 2)
-		f.neighbours(f.build(3, nil), Member{2, 10}, 2)
+		f.step("near the top", func(f fixture) { f.neighbours(head, Member{2, 90}, 1, 2, 3, 4, 5) })
+		f.step("in the middle", func(f fixture) { f.neighbours(head, Member{5, 60}, 3, 4, 5, 6, 7) })
+		f.step("last", func(f fixture) { f.neighbours(head, Member{10, 10}, 6, 7, 8, 9, 10) })
+		f.step("on a short board", func(f fixture) { f.neighbours(f.build(2, descending(2)), Member{2, 10}, 1, 2) })
+		f.step("on an empty board", func(f fixture) { f.neighbours(f.build(3, nil), Member{2, 10}, 2) })
 	})
 }
 
 func TestNeighboursOfAScoreNewerThanTheStoredOne(t *testing.T) {
 	onEveryStore(t, func(f fixture) {
 		head := f.build(1, descending(10))
-		f.neighbours(head, Member{5, 75}, 2, 3, 5, 4, 6)
-		f.neighbours(head, Member{9, 500}, 9, 1, 2, 3, 4)
-		f.neighbours(head, Member{8, 1}, 6, 7, 9, 10, 8)
-		f.neighbours(head, Member{11, 60}, 4, 5, 11, 6, 7)
+		f.step("one place up", func(f fixture) { f.neighbours(head, Member{5, 75}, 2, 3, 5, 4, 6) })
+		f.step("up to the top", func(f fixture) { f.neighbours(head, Member{9, 500}, 9, 1, 2, 3, 4) })
+		f.step("down to the end", func(f fixture) { f.neighbours(head, Member{8, 1}, 6, 7, 9, 10, 8) })
+		f.step("new to the board", func(f fixture) { f.neighbours(head, Member{11, 60}, 4, 5, 11, 6, 7) })
 	})
 }
 

@@ -68,6 +68,12 @@ func onEveryStore(t *testing.T, test func(fixture)) {
 	}
 }
 
+// step runs a subtest on the same store.
+func (f fixture) step(name string, test func(fixture)) {
+	f.Helper()
+	f.Run(name, func(t *testing.T) { test(fixture{T: t, store: f.store, layout: f.layout}) })
+}
+
 func (f fixture) begin(generation int64, students roster) *Builder {
 	f.Helper()
 	builder, err := Begin(f.Context(), f.store, Head{Campaign: 1, Generation: generation, AsOf: noon, Layout: f.layout})

@@ -36,28 +36,30 @@ func TestAFailedWriteLeavesNothing(t *testing.T) {
 func TestATransactionWhoseContextEndsSaysSo(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		for _, failsAtCommit := range []bool{false, true} {
+		for when, failsAtCommit := range map[string]bool{"in a query": false, "at the commit": true} {
 			for name, transact := range map[string]func(context.Context, func(store.Queries) error) error{
 				"a snapshot": app.DB.Read,
 				"a write": func(ctx context.Context, work func(store.Queries) error) error {
 					return app.DB.Write(ctx, func(tx *store.Tx) error { return work(tx.Queries) })
 				},
 			} {
-				ctx, cancel := context.WithCancel(app.Ctx)
-				err := transact(ctx, func(q store.Queries) (err error) {
-					cancel()
-					testenv.Eventually(t, "the transaction is rolled back", func() bool {
-						_, err = q.Installation(app.Ctx)
-						return err != nil
+				t.Run(name+" "+when, func(t *testing.T) {
+					ctx, cancel := context.WithCancel(app.Ctx)
+					err := transact(ctx, func(q store.Queries) (err error) {
+						cancel()
+						testenv.Eventually(t, "the transaction is rolled back", func() bool {
+							_, err = q.Installation(app.Ctx)
+							return err != nil
+						})
+						if failsAtCommit {
+							return nil
+						}
+						return err
 					})
-					if failsAtCommit {
-						return nil
+					if !errors.Is(err, context.Canceled) {
+						t.Errorf("got %v, want it cancelled", err)
 					}
-					return err
 				})
-				if !errors.Is(err, context.Canceled) {
-					t.Errorf("%s: got %v, want it cancelled", name, err)
-				}
 			}
 		}
 	})

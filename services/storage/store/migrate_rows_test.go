@@ -56,10 +56,12 @@ func TestTheUpgradeForgetsTheReasonsOfPurgedCampaignsAndDeletedChildren(t *testi
 			`SELECT reason FROM rulings`:          "later",
 			`SELECT reason FROM entries`:          "granted later",
 		} {
-			texts, err := all(t.Context(), db.Queries, singleColumn[string], query+` ORDER BY 1`)
-			if got := strings.TrimSpace(strings.Join(texts, " ")); err != nil || got != want {
-				t.Errorf("%s: got %q, %v; want %q", query, got, err, want)
-			}
+			t.Run(query, func(t *testing.T) {
+				texts, err := all(t.Context(), db.Queries, singleColumn[string], query+` ORDER BY 1`)
+				if got := strings.TrimSpace(strings.Join(texts, " ")); err != nil || got != want {
+					t.Errorf("got %q, %v; want %q", got, err, want)
+				}
+			})
 		}
 	})
 }

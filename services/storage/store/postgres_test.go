@@ -64,18 +64,20 @@ func keep(t *testing.T, db *store.DB, sharesBoards bool) <-chan error {
 
 func TestWritersWaitForEachOtherWhateverTheDefaultIsolation(t *testing.T) {
 	t.Parallel()
-	for _, level := range []string{"repeatable%20read", "serializable"} {
-		app := apptest.Open(t, apptest.Stores{Postgres: true})
-		campaign := app.Campaign(nil)
-		db := openPostgres(t, app.Config.DatabaseURL+"&default_transaction_isolation="+level)
-		expire := func(tx *store.Tx) error { return tx.Edited(t.Context(), campaign.ID, store.ContentEdit()) }
-		err := db.Write(t.Context(), func(tx *store.Tx) error {
-			_, err := tx.Campaign(t.Context(), campaign.ID) // a stricter level would stay with what it sees now
-			return errors.Join(err, app.DB.Write(t.Context(), expire), expire(tx))
+	for name, level := range map[string]string{"repeatable read": "repeatable%20read", "serializable": "serializable"} {
+		t.Run(name, func(t *testing.T) {
+			app := apptest.Open(t, apptest.Stores{Postgres: true})
+			campaign := app.Campaign(nil)
+			db := openPostgres(t, app.Config.DatabaseURL+"&default_transaction_isolation="+level)
+			expire := func(tx *store.Tx) error { return tx.Edited(t.Context(), campaign.ID, store.ContentEdit()) }
+			err := db.Write(t.Context(), func(tx *store.Tx) error {
+				_, err := tx.Campaign(t.Context(), campaign.ID) // a stricter level would stay with what it sees now
+				return errors.Join(err, app.DB.Write(t.Context(), expire), expire(tx))
+			})
+			if got := app.Latest(campaign).Revision; err != nil || got != campaign.Revision+2 {
+				t.Errorf("got revision %d after %d, and %v", got, campaign.Revision, err)
+			}
 		})
-		if got := app.Latest(campaign).Revision; err != nil || got != campaign.Revision+2 {
-			t.Errorf("%s: got revision %d after %d, and %v", level, got, campaign.Revision, err)
-		}
 	}
 }
 
