@@ -1,13 +1,18 @@
 package views
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestChartScaleEndsAtARoundNumber(t *testing.T) {
 	t.Parallel()
 	for highest, want := range map[int64]int64{0: 2, 1: 2, 3: 4, 17: 20, 25: 30, 100: 100, 154_321: 160_000} {
-		if got := (Chart{Bars: []Bar{{Value: highest}}}).top(); got != want {
-			t.Errorf("the scale for %d ends at %d, want %d", highest, got, want)
-		}
+		t.Run(fmt.Sprint(highest), func(t *testing.T) {
+			if got := (Chart{Bars: []Bar{{Value: highest}}}).top(); got != want {
+				t.Errorf("got %d, want %d", got, want)
+			}
+		})
 	}
 }
 

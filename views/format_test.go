@@ -7,15 +7,23 @@ import (
 
 func TestADurationIsWrittenInOneUnit(t *testing.T) {
 	t.Parallel()
-	for d, want := range map[time.Duration][2]string{
-		-time.Second:             {"0 ms", "0 毫秒"},
-		1500 * time.Millisecond:  {"1,500 ms", "1,500 毫秒"},
-		60100 * time.Millisecond: {"60 s", "60 秒"},
-		10 * time.Minute:         {"10 min", "10 分钟"},
-		50 * time.Hour:           {"50 h", "50 小时"},
+	for name, c := range map[string]struct {
+		duration time.Duration
+		key      string
+		count    int
+	}{
+		"never negative":    {duration: -time.Second, key: "format.milliseconds", count: 0},
+		"under two seconds": {duration: 1500 * time.Millisecond, key: "format.milliseconds", count: 1500},
+		"under two minutes": {duration: 60100 * time.Millisecond, key: "format.seconds", count: 60},
+		"under two hours":   {duration: 10 * time.Minute, key: "format.minutes", count: 10},
+		"longer":            {duration: 50 * time.Hour, key: "format.hours", count: 50},
 	} {
-		if got := [2]string{English.Duration(d), Chinese.Duration(d)}; got != want {
-			t.Errorf("%v: got %q, want %q", d, got, want)
-		}
+		t.Run(name, func(t *testing.T) {
+			for _, locale := range []*Locale{English, Chinese} {
+				if got, want := locale.Duration(c.duration), locale.T(c.key, "Count", c.count); got != want {
+					t.Errorf("got %q, want %q", got, want)
+				}
+			}
+		})
 	}
 }

@@ -108,14 +108,24 @@ func TestEveryKeyInTheSourceExists(t *testing.T) {
 
 func TestValuesAreFilledInOnceAndChooseThePlural(t *testing.T) {
 	t.Parallel()
-	for got, want := range map[string]string{
-		English.T("me.credits", "Count", 1):                                "1 credit",
-		English.T("me.credits", "Count", int64(1200)):                      "1,200 credits",
-		English.T("place.sheet", "Sheet", "{{.Text}}", "Text", "is empty"): "sheet “{{.Text}}”: is empty",
+	fill := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
+	credits, sheet := English.messages["me.credits"], English.messages["place.sheet"]
+	for name, c := range map[string]struct{ got, want string }{
+		"one":       {got: English.T("me.credits", "Count", 1), want: fill(credits.One, "{{.Count}}", "1")},
+		"thousands": {got: English.T("me.credits", "Count", int64(1200)), want: fill(credits.Other, "{{.Count}}", "1,200")},
+		"thousands in Chinese": {
+			got: Chinese.T("me.credits", "Count", int64(1500)), want: fill(Chinese.messages["me.credits"].Other, "{{.Count}}", "1,500"),
+		},
+		"a value like a placeholder": {
+			got:  English.T("place.sheet", "Sheet", "{{.Text}}", "Text", "is empty"),
+			want: fill(sheet.Other, "{{.Sheet}}", "{{.Text}}", "{{.Text}}", "is empty"),
+		},
 	} {
-		if got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
+		t.Run(name, func(t *testing.T) {
+			if c.got != c.want {
+				t.Errorf("got %q, want %q", c.got, c.want)
+			}
+		})
 	}
 }
 
@@ -124,20 +134,22 @@ var boldWords = regexp.MustCompile(`\*\*(.+?)\*\*`)
 func TestTheManualNamesOnlyLabelsThatThePagesHave(t *testing.T) {
 	t.Parallel()
 	for _, locale := range []*Locale{Chinese, English} {
-		labels := map[string]bool{}
-		for _, message := range locale.messages {
-			labels[message.Other] = true
-		}
-		for _, guide := range manual.Guides() {
-			named := boldWords.FindAllStringSubmatch(manual.Source(guide, locale.Tag), -1)
-			if len(named) == 0 {
-				t.Errorf("there is no guide for %s in %s", guide, locale.Tag)
+		t.Run(locale.Tag, func(t *testing.T) {
+			labels := map[string]bool{}
+			for _, message := range locale.messages {
+				labels[message.Other] = true
 			}
-			for _, match := range named {
-				if !labels[match[1]] {
-					t.Errorf("the guide for %s speaks of %q, which no page says", guide, match[1])
+			for _, guide := range manual.Guides() {
+				named := boldWords.FindAllStringSubmatch(manual.Source(guide, locale.Tag), -1)
+				if len(named) == 0 {
+					t.Errorf("there is no guide for %s in %s", guide, locale.Tag)
+				}
+				for _, match := range named {
+					if !labels[match[1]] {
+						t.Errorf("the guide for %s speaks of %q, which no page says", guide, match[1])
+					}
 				}
 			}
-		}
+		})
 	}
 }

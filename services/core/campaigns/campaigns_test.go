@@ -11,6 +11,7 @@ import (
 	"daka/services/platform/confirm"
 	"daka/services/platform/problem"
 	"daka/services/testkit/apptest"
+	"daka/services/testkit/testenv"
 )
 
 func TestFormErrorsNameTheirField(t *testing.T) {
@@ -126,8 +127,13 @@ func TestDivisionsAreReadAsPeopleTypeThem(t *testing.T) {
 			err := app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, form, confirm.Anything())
 			if strings.HasPrefix(c.want, "division_") {
 				apptest.Refused(t, err, c.want)
-			} else if got := campaigns.FormOf(app.Latest(campaign))["divisions"]; got != c.want {
-				t.Errorf("got %q, %v", got, err)
+				return
+			}
+			testenv.Must(t, err)
+			saved, err := app.DB.Campaign(app.Ctx, campaign.ID)
+			testenv.Must(t, err)
+			if got := campaigns.FormOf(&saved)["divisions"]; got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
 	}

@@ -59,24 +59,26 @@ func motifs(album badges.Album) (earned []string) {
 
 func TestBadgesFollowTheLedger(t *testing.T) {
 	t.Parallel()
-	for days, want := range map[string]string{
-		".":        "[] sprout",
-		"xx.":      "[sprout] flame",
-		"xxx..":    "[sprout flame] swallow",
-		"xxx..x":   "[sprout leaf flame swallow] book",
-		"...x":     "[sprout] book",
-		"xxex":     "[sprout flame] leaf",
-		"xmx":      "[sprout flame swallow] leaf",
-		"qq":       "[sprout key] flame",
-		"rr":       "[sprout book] flame",
-		"qvrv":     "[sprout swallow] key",
-		"xxxxxxx.": "[sprout leaf flame kite lantern] book",
+	for name, c := range map[string]struct{ days, want string }{
+		"nothing yet":               {days: ".", want: "[] sprout"},
+		"two days":                  {days: "xx.", want: "[sprout] flame"},
+		"a run that ended":          {days: "xxx..", want: "[sprout flame] swallow"},
+		"a return after a gap":      {days: "xxx..x", want: "[sprout leaf flame swallow] book"},
+		"a late start is no return": {days: "...x", want: "[sprout] book"},
+		"a run over an excused day": {days: "xxex", want: "[sprout flame] leaf"},
+		"a make-up":                 {days: "xmx", want: "[sprout flame swallow] leaf"},
+		"right answers":             {days: "qq", want: "[sprout key] flame"},
+		"minutes read":              {days: "rr", want: "[sprout book] flame"},
+		"voided days count nothing": {days: "qvrv", want: "[sprout swallow] key"},
+		"a whole week":              {days: "xxxxxxx.", want: "[sprout leaf flame kite lantern] book"},
 	} {
-		album := albumOf(model.QuizKind, days)
-		next, _ := album.Next()
-		if got := fmt.Sprint(motifs(album), " ", next.Motif); got != want {
-			t.Errorf("%s: got %s, want %s", days, got, want)
-		}
+		t.Run(name, func(t *testing.T) {
+			album := albumOf(model.QuizKind, c.days)
+			next, _ := album.Next()
+			if got := fmt.Sprint(motifs(album), " ", next.Motif); got != c.want {
+				t.Errorf("got %s, want %s", got, c.want)
+			}
+		})
 	}
 }
 

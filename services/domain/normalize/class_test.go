@@ -33,9 +33,11 @@ func TestEverySpellingOfAClassReadsAlike(t *testing.T) {
 		{}:              "",
 	} {
 		for label := range strings.SplitSeq(labels, "|") {
-			if got := ParseClass(label); got != want {
-				t.Errorf("%s: got %+v, want %+v", label, got, want)
-			}
+			t.Run(label, func(t *testing.T) {
+				if got := ParseClass(label); got != want {
+					t.Errorf("got %+v, want %+v", got, want)
+				}
+			})
 		}
 	}
 }
@@ -47,9 +49,11 @@ func TestALabelThatDependsOnTheSchoolGivesOnlyAGuess(t *testing.T) {
 		"302": {3, 2, ""}, "1012班": {10, 12, ""}, "2021级2班": {6, 2, ""}, "初2025级1班": {8, 1, ""}, "26级3班": {1, 3, ""},
 		"Oak": {}, "2班": {0, 2, ""}, "2102": {0, 2102, ""}, "2030级1班": {0, 1, ""}, "2027届1班": {0, 1, ""},
 	} {
-		if read := ParseClass(label); read.Grade != 0 || read.Guess(spring) != want {
-			t.Errorf("%s: got %+v and the guess %+v, want %+v", label, read, read.Guess(spring), want)
-		}
+		t.Run(label, func(t *testing.T) {
+			if read := ParseClass(label); read.Grade != 0 || read.Guess(spring) != want {
+				t.Errorf("got %+v and the guess %+v, want %+v", read, read.Guess(spring), want)
+			}
+		})
 	}
 }
 
@@ -59,9 +63,11 @@ func TestAGradeAndAClassMakeOneLabel(t *testing.T) {
 		{"1年级", "10班", "1年级10班"}, {"一年级", "一班", "一年级一班"}, {"一年级", "一(1)班", "一(1)班"}, {"3", "2", "3-2"},
 		{"1", "12班", "1-12班"}, {"3", "3A", "3A"}, {"初一", "2班", "初一 2班"}, {"2021级", "2021级2班", "2021级2班"}, {"", "2班", "2班"},
 	} {
-		if got := JoinClass(c[0], c[1]); got != c[2] {
-			t.Errorf("%s with %s: got %s, want %s", c[0], c[1], got, c[2])
-		}
+		t.Run(c[0]+" with "+c[1], func(t *testing.T) {
+			if got := JoinClass(c[0], c[1]); got != c[2] {
+				t.Errorf("got %s, want %s", got, c[2])
+			}
+		})
 	}
 }
 
@@ -81,9 +87,11 @@ func TestATitleGivesItsClass(t *testing.T) {
 		"2026秋": "", "2026年秋季学生名册": "", "1-3年级名单": "", "三年级1班、2班名单": "", "班主任：王老师": "", "Class list": "", "班级：____": "",
 		"全班名单": "", "Roster": "", "共3个班": "", "期初一览表": "",
 	} {
-		if got := ClassIn(title); got != want {
-			t.Errorf("%s: got %q, want %q", title, got, want)
-		}
+		t.Run(title, func(t *testing.T) {
+			if got := ClassIn(title); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
 	}
 }
 

@@ -12,9 +12,11 @@ func TestNamesAreComparedBySoundAndBySlip(t *testing.T) {
 		Unlike:     {{"苏念", "韩子墨"}, {"苏念", "苏晴"}, {"李明", "王明"}, {"王小明", "王大力"}, {"Ann", "Ben"}},
 	} {
 		for _, pair := range pairs {
-			if got := CompareNames(pair[0], pair[1]); got != want {
-				t.Errorf("%v: got %d, want %d", pair, got, want)
-			}
+			t.Run(pair[0]+" and "+pair[1], func(t *testing.T) {
+				if got := CompareNames(pair[0], pair[1]); got != want {
+					t.Errorf("got %d, want %d", got, want)
+				}
+			})
 		}
 	}
 }
@@ -22,10 +24,16 @@ func TestNamesAreComparedBySoundAndBySlip(t *testing.T) {
 func TestANumberReadsAsItIsMeant(t *testing.T) {
 	t.Parallel()
 	for typed, want := range map[string]string{"００８": "008", "12.00": "12", "3.10": "3.10", "1,2": "1,2"} {
-		if got, _ := Number(nil, typed); got != want {
-			t.Errorf("%s: got %s, want %s", typed, got, want)
-		}
+		t.Run(typed, func(t *testing.T) {
+			if got, _ := Number(nil, typed); got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		})
 	}
+}
+
+func TestANumbersKeyIgnoresLeadingZeros(t *testing.T) {
+	t.Parallel()
 	if NumberKey("007", "") != NumberKey("7", "") || NumberKey("0", "") == NumberKey("", "") {
 		t.Error("007 must be 7, and 0 a number")
 	}

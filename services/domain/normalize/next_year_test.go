@@ -18,8 +18,10 @@ func TestALabelMovesUpAGradeInItsOwnSpelling(t *testing.T) {
 		{"302", 3, "402"}, {"302班", 3, "402班"}, {"2021级2班", 6, "2021级2班"}, {"Oak", 3, "Oak"},
 		{"Grade 3 Class 3", 3, "Grade 4 Class 3"}, {"五年级向日葵班", 5, "六年级向日葵班"},
 	} {
-		if got := normalize.NextYear(c.label, c.grade); got != c.want {
-			t.Errorf("%s becomes %s, want %s", c.label, got, c.want)
-		}
+		t.Run(c.label, func(t *testing.T) {
+			if got := normalize.NextYear(c.label, c.grade); got != c.want {
+				t.Errorf("becomes %s, want %s", got, c.want)
+			}
+		})
 	}
 }

@@ -16,10 +16,16 @@ func TestPeriodNames(t *testing.T) {
 		"week":       "2026-W53 2026-12-28 2027-01-03",
 		"month":      "2027-01 2027-01-01 2027-01-31",
 	} {
-		period, ok := ParsePeriod(text, date("2027-01-03"))
-		equal(t, text, ok, true)
-		equal(t, text, fmt.Sprint(period, period.First, period.Last()), want)
+		t.Run(text, func(t *testing.T) {
+			period, ok := ParsePeriod(text, date("2027-01-03"))
+			equal(t, "accepted", ok, true)
+			equal(t, "name and days", fmt.Sprint(period, period.First, period.Last()), want)
+		})
 	}
+}
+
+func TestMalformedPeriodNamesAreRefused(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"", "2025-W53", "2026-W00", "2026-W1", "2026-W01x", "2026-13", "2026-02-29", "2026", "今天"} {
 		_, ok := ParsePeriod(text, 0)
 		equal(t, "accepts "+text, ok, false)
@@ -38,9 +44,11 @@ func TestPeriodsOverNewYear(t *testing.T) {
 
 func TestPhases(t *testing.T) {
 	rules := window("2026-12-01", "2026-12-31")
-	equal(t, "the last second", rules.PhaseAt(instant("2026-12-31T15:59:59Z")), Open)
-	equal(t, "the next midnight", rules.PhaseAt(instant("2026-12-31T16:00:00Z")), Ended)
-	equal(t, "has hours", rules.HasHours(), false)
+	t.Run("without hours", func(t *testing.T) {
+		equal(t, "the last second", rules.PhaseAt(instant("2026-12-31T15:59:59Z")), Open)
+		equal(t, "the next midnight", rules.PhaseAt(instant("2026-12-31T16:00:00Z")), Ended)
+		equal(t, "has hours", rules.HasHours(), false)
+	})
 	rules.Opens, rules.Closes = 6*60, 22*60
 	equal(t, "has hours", rules.HasHours(), true)
 	for at, want := range map[string]Phase{
@@ -51,6 +59,8 @@ func TestPhases(t *testing.T) {
 		"2026-12-01T22:00:00": AfterHours,
 		"2026-12-31T22:00:00": Ended,
 	} {
-		equal(t, at, rules.PhaseAt(instant(at+"+08:00").UTC()), want)
+		t.Run(at, func(t *testing.T) {
+			equal(t, "phase", rules.PhaseAt(instant(at+"+08:00").UTC()), want)
+		})
 	}
 }

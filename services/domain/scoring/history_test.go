@@ -28,20 +28,22 @@ func TestWorkedExample(t *testing.T) {
 		{Reset, "2026-01", [4]int64{20, 20, 15, 1}, [4]int64{1, 1, 3, 4}},
 		{Reset, dec31, [4]int64{10, 0, 15, 1}, [4]int64{2, 0, 1, 3}},
 	} {
-		rules := window(dec30, jan2)
-		rules.MissedDay = c.rule
-		var scores, ranks [4]int64
-		holders := map[int64]int64{}
-		for i, entries := range students {
-			if scores[i] = scoreIn(t, historyOn("2026-01-03", rules, entries...), c.period); scores[i] > 0 {
-				holders[scores[i]]++
+		t.Run(string(c.rule)+" in "+c.period, func(t *testing.T) {
+			rules := window(dec30, jan2)
+			rules.MissedDay = c.rule
+			var scores, ranks [4]int64
+			holders := map[int64]int64{}
+			for i, entries := range students {
+				if scores[i] = scoreIn(t, historyOn("2026-01-03", rules, entries...), c.period); scores[i] > 0 {
+					holders[scores[i]]++
+				}
 			}
-		}
-		for i, score := range scores {
-			ranks[i] = NewHistogram(holders).Rank(score)
-		}
-		equal(t, string(c.rule)+" scores in "+c.period, scores, c.scores)
-		equal(t, string(c.rule)+" ranks in "+c.period, ranks, c.ranks)
+			for i, score := range scores {
+				ranks[i] = NewHistogram(holders).Rank(score)
+			}
+			equal(t, "scores", scores, c.scores)
+			equal(t, "ranks", ranks, c.ranks)
+		})
 	}
 }
 
@@ -63,11 +65,13 @@ func TestWhatADayIsWorth(t *testing.T) {
 		"a voided correction":   {[]Entry{attempt(day, 10), adjust(day, 5), void(day, 1)}, CheckedIn, 10},
 		"outside of the window": {checkins("2026-11-30", "2026-12-02"), Missed, 0},
 	} {
-		result, _ := historyOn("2026-12-05", window(day, day), c.entries...).On(date(day))
-		equal(t, name, result.Status, c.status)
-		equal(t, name, result.Credits, c.credits)
-		ofDay := slices.DeleteFunc(ledger(c.entries), func(e Entry) bool { return e.Day != date(day) })
-		equal(t, name+": HasCheckin", HasCheckin(ofDay), c.status == CheckedIn)
+		t.Run(name, func(t *testing.T) {
+			result, _ := historyOn("2026-12-05", window(day, day), c.entries...).On(date(day))
+			equal(t, "status", result.Status, c.status)
+			equal(t, "credits", result.Credits, c.credits)
+			ofDay := slices.DeleteFunc(ledger(c.entries), func(e Entry) bool { return e.Day != date(day) })
+			equal(t, "HasCheckin", HasCheckin(ofDay), c.status == CheckedIn)
+		})
 	}
 }
 
@@ -89,10 +93,12 @@ func TestRunsAndBonuses(t *testing.T) {
 		"a void breaks the run":           {append(checkins(dec1, dec2, dec3), void(dec2, 0)), nil, totals{1, 10, 20}},
 		"credits on the missed day":       {append(checkins(dec3), adjust(dec2, 7)), nil, totals{1, 10, 17}},
 	} {
-		rules := window(nov30, "2026-12-31")
-		rules.BonusEvery, rules.BonusCredits, rules.Excused = 2, 5, c.excused
-		history := historyOn(dec3, rules, c.entries...)
-		equal(t, name, totals{int64(history.Run), history.Overall, history.Earned}, c.want)
+		t.Run(name, func(t *testing.T) {
+			rules := window(nov30, "2026-12-31")
+			rules.BonusEvery, rules.BonusCredits, rules.Excused = 2, 5, c.excused
+			history := historyOn(dec3, rules, c.entries...)
+			equal(t, "run, overall and earned", totals{int64(history.Run), history.Overall, history.Earned}, c.want)
+		})
 	}
 }
 
@@ -119,28 +125,33 @@ func TestCutoffs(t *testing.T) {
 	entries := checkins("2026-12-01", "2026-12-02")
 	entries[0].StoredAt = instant("2026-12-01T08:00:00+08:00").UnixMilli()
 	entries[1].StoredAt = instant("2026-12-02T08:00:00+08:00").UnixMilli()
-	for at, want := range map[string]struct {
+	for name, c := range map[string]struct {
+		at      string
 		days    int
 		overall int64
 	}{
-		"2026-11-20T00:00:00+08:00":     {0, 0},
-		"2026-12-01T00:00:00+08:00":     {0, 0},
-		"2026-12-02T00:00:00+08:00":     {1, 10},
-		"2026-12-02T08:00:00+08:00":     {2, 10},
-		"2026-12-02T08:00:00.001+08:00": {2, 20},
-		"2026-12-03T23:59:59+08:00":     {3, 20},
-		"2026-12-04T00:00:00+08:00":     {3, 0},
-		"2027-06-01T00:00:00+08:00":     {3, 0},
+		"before the start":        {at: "2026-11-20T00:00:00+08:00"},
+		"at the start":            {at: "2026-12-01T00:00:00+08:00"},
+		"the first midnight":      {at: "2026-12-02T00:00:00+08:00", days: 1, overall: 10},
+		"as an entry is stored":   {at: "2026-12-02T08:00:00+08:00", days: 2, overall: 10},
+		"just after it":           {at: "2026-12-02T08:00:00.001+08:00", days: 2, overall: 20},
+		"the last second":         {at: "2026-12-03T23:59:59+08:00", days: 3, overall: 20},
+		"once the last is missed": {at: "2026-12-04T00:00:00+08:00", days: 3},
+		"long after the end":      {at: "2027-06-01T00:00:00+08:00", days: 3},
 	} {
-		cutoff := rules.CutoffAt(instant(at))
-		history := Evaluate(rules, entries, cutoff)
-		equal(t, "days at "+at, len(history.Days), want.days)
-		equal(t, "overall at "+at, history.Overall, want.overall)
-		equal(t, "live at "+at, cutoff.Live(), false)
+		t.Run(name, func(t *testing.T) {
+			cutoff := rules.CutoffAt(instant(c.at))
+			history := Evaluate(rules, entries, cutoff)
+			equal(t, "days", len(history.Days), c.days)
+			equal(t, "overall", history.Overall, c.overall)
+			equal(t, "live", cutoff.Live(), false)
+		})
 	}
-	live := rules.LiveCutoff(instant("2026-12-02T07:00:00+08:00"))
-	equal(t, "live", live.Live(), true)
-	equal(t, "an entry from a clock that runs ahead", Evaluate(rules, entries, live).Overall, 20)
+	t.Run("live", func(t *testing.T) {
+		live := rules.LiveCutoff(instant("2026-12-02T07:00:00+08:00"))
+		equal(t, "live", live.Live(), true)
+		equal(t, "an entry from a clock that runs ahead", Evaluate(rules, entries, live).Overall, 20)
+	})
 }
 
 func BenchmarkEvaluateADayOf40000Attempts(b *testing.B) {

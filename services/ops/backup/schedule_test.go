@@ -207,6 +207,7 @@ func TestOnlyTheOwnerReadsTheDataInAFolderThatExists(t *testing.T) {
 		}
 	})
 	step(t, app, "older files are made private", func(t *testing.T) {
+		p.t = t
 		app.Must(p.open().Backups.CopyNotes(app.Ctx))
 		for _, name := range files {
 			same(t, modeOf(t, filepath.Join(p.DataDir, name)), 0o600)

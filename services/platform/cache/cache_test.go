@@ -33,10 +33,12 @@ func TestAtOrBefore(t *testing.T) {
 		{name: "a failure with an older value", key: "a", version: 2, buildErr: errDown, want: "first"},
 		{name: "a new version", key: "a", version: 2, built: "second", want: "second"},
 	} {
-		got, err := cache.AtOrBefore(t.Context(), step.key, step.version, giving(step.built, step.buildErr))
-		if got != step.want || !errors.Is(err, step.wantErr) {
-			t.Fatalf("%s: got %v, %v; want %v, %v", step.name, got, err, step.want, step.wantErr)
-		}
+		t.Run(step.name, func(t *testing.T) {
+			got, err := cache.AtOrBefore(t.Context(), step.key, step.version, giving(step.built, step.buildErr))
+			if got != step.want || !errors.Is(err, step.wantErr) {
+				t.Fatalf("got %v, %v; want %v, %v", got, err, step.want, step.wantErr)
+			}
+		})
 	}
 }
 

@@ -6,16 +6,20 @@ import (
 )
 
 func TestTidy(t *testing.T) {
-	for typed, want := range map[string]string{
-		"  东湖\u3000\t小学\r\n":        "东湖 小学",
-		"\ufeff王\u200b小\x00明\u202e": "王小明",
-		"Jose\u0301":                "José",
-		"三（２）班 <b>":                 "三（２）班 <b>",
-		"a\xffb":                    "a\ufffdb",
+	for name, c := range map[string]struct{ typed, want string }{
+		"spaces are joined and trimmed": {typed: "  东湖\u3000\t小学\r\n", want: "东湖 小学"},
+		"invisible characters go":       {typed: "\ufeff王\u200b小\x00明\u202e", want: "王小明"},
+		"an accent is composed":         {typed: "Jose\u0301", want: "José"},
+		"wide characters and tags stay": {typed: "三（２）班 <b>", want: "三（２）班 <b>"},
+		"a bad byte is replaced":        {typed: "a\xffb", want: "a\ufffdb"},
+		"a joiner stays in an emoji":    {typed: "👩\u200d🎨", want: "👩\u200d🎨"},
+		"a joiner goes from a name":     {typed: "李\u200d昊", want: "李昊"},
 	} {
-		if got := Tidy(typed); got != want {
-			t.Errorf("Tidy(%q) = %q, want %q", typed, got, want)
-		}
+		t.Run(name, func(t *testing.T) {
+			if got := Tidy(c.typed); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
 	}
 }
 
@@ -41,12 +45,14 @@ func TestBadFieldsNameTheirCause(t *testing.T) {
 		{func(c *Checker, s string) { c.Day("f", s) }, "bad_date", []string{"", "2026-02-29", "1999-12-31", "2100-01-01"}},
 		{func(c *Checker, s string) { OneOf(c, "f", s, "reset", "keep") }, "bad_choice", []string{"", "other"}},
 	} {
-		for _, text := range bad.texts {
-			var c Checker
-			if bad.read(&c, text); len(c.Problems) != 1 || c.Problems[0].Key != bad.key || c.Problems[0].Field != "f" {
-				t.Errorf("%q: got %v, want %s beside its field", text, c.Problems, bad.key)
+		t.Run(bad.key, func(t *testing.T) {
+			for _, text := range bad.texts {
+				var c Checker
+				if bad.read(&c, text); len(c.Problems) != 1 || c.Problems[0].Key != bad.key || c.Problems[0].Field != "f" {
+					t.Errorf("%q: got %v, want %s beside its field", text, c.Problems, bad.key)
+				}
 			}
-		}
+		})
 	}
 }
 
@@ -54,13 +60,5 @@ func TestExcerptCutsBetweenCharacters(t *testing.T) {
 	forty := strings.Repeat("字", 40)
 	if whole, cut := Excerpt(forty), Excerpt(forty+"字"); whole != forty || cut != forty+"…" {
 		t.Errorf("got %q and %q", whole, cut)
-	}
-}
-
-func TestTidyKeepsTheJoinerOnlyInEmoji(t *testing.T) {
-	for text, want := range map[string]string{"👩\u200d🎨": "👩\u200d🎨", "李\u200d昊": "李昊"} {
-		if got := Tidy(text); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
 	}
 }

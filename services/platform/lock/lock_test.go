@@ -169,14 +169,17 @@ func TestRedlockNeedsAMajority(t *testing.T) {
 	one, other := NewRedis("", lease, clients...), NewRedis("", lease, clients...)
 	servers[0].Kill()
 	held, _ := hold(t, one)
-	isBusy(t, other, 2*lease)
-	testenv.Must(t, held.Err())
-
-	servers[1].Kill()
-	isLost(held, t)
-	if _, _, err := other.Hold(t.Context(), "another job", 0); err == nil {
-		t.Error("one server of three gave a lock")
-	}
+	t.Run("two servers of three keep the lock", func(t *testing.T) {
+		isBusy(t, other, 2*lease)
+		testenv.Must(t, held.Err())
+	})
+	t.Run("one does not", func(t *testing.T) {
+		servers[1].Kill()
+		isLost(held, t)
+		if _, _, err := other.Hold(t.Context(), "another job", 0); err == nil {
+			t.Error("one server of three gave a lock")
+		}
+	})
 }
 
 func TestRedlockDoesNotWaitForAServerThatHangs(t *testing.T) {

@@ -35,20 +35,25 @@ func TestAPhonesPhotoIsTurnedScaledAndStripped(t *testing.T) {
 	}
 }
 
-func TestALogoKeepsItsTransparencyAndOtherFilesAreRefused(t *testing.T) {
+func TestALogoOrAnotherFile(t *testing.T) {
 	t.Parallel()
 	var logo, animation bytes.Buffer
 	empty := image.NewNRGBA(image.Rect(0, 0, 20, 20))
 	testenv.Must(t, errors.Join(png.Encode(&logo, empty), gif.Encode(&animation, empty, nil)))
-	fitted, err := fit(logo.Bytes(), picture.Wide)
-	if size, decodeErr := png.DecodeConfig(bytes.NewReader(fitted.Content)); err != nil || decodeErr != nil || size.Width != 20 {
-		t.Errorf("got %v, %v, %v", size, err, decodeErr)
-	}
-
-	for file, key := range map[string]string{
-		"<svg><script/></svg>": "not_a_picture", animation.String(): "not_a_picture", logo.String()[:logo.Len()-20]: "damaged_picture",
+	t.Run("a logo keeps its transparency", func(t *testing.T) {
+		fitted, err := fit(logo.Bytes(), picture.Wide)
+		if size, decodeErr := png.DecodeConfig(bytes.NewReader(fitted.Content)); err != nil || decodeErr != nil || size.Width != 20 {
+			t.Errorf("got %v, %v, %v", size, err, decodeErr)
+		}
+	})
+	for name, c := range map[string]struct{ file, key string }{
+		"an SVG is refused":    {file: "<svg><script/></svg>", key: "not_a_picture"},
+		"a GIF is refused":     {file: animation.String(), key: "not_a_picture"},
+		"a cut PNG is refused": {file: logo.String()[:logo.Len()-20], key: "damaged_picture"},
 	} {
-		_, err := fit([]byte(file), picture.Wide)
-		apptest.Refused(t, err, key)
+		t.Run(name, func(t *testing.T) {
+			_, err := fit([]byte(c.file), picture.Wide)
+			apptest.Refused(t, err, c.key)
+		})
 	}
 }

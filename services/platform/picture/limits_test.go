@@ -64,13 +64,15 @@ func TestAPictureBeyondALimitIsRefusedBeforeItIsDecoded(t *testing.T) {
 func TestTheLongestSideIsScaledDown(t *testing.T) {
 	t.Parallel()
 	for sent, want := range map[image.Point]image.Point{image.Pt(30_000, 1): image.Pt(1200, 1), image.Pt(1, 30_000): image.Pt(1, 1200)} {
-		var file bytes.Buffer
-		testenv.Must(t, png.Encode(&file, image.NewGray(image.Rectangle{Max: sent})))
-		fitted, err := fit(file.Bytes(), picture.Wide)
-		testenv.Must(t, err)
-		if size, _, err := image.DecodeConfig(bytes.NewReader(fitted.Content)); err != nil || image.Pt(size.Width, size.Height) != want {
-			t.Errorf("%v became %d × %d, %v", sent, size.Width, size.Height, err)
-		}
+		t.Run(sent.String(), func(t *testing.T) {
+			var file bytes.Buffer
+			testenv.Must(t, png.Encode(&file, image.NewGray(image.Rectangle{Max: sent})))
+			fitted, err := fit(file.Bytes(), picture.Wide)
+			testenv.Must(t, err)
+			if size, _, err := image.DecodeConfig(bytes.NewReader(fitted.Content)); err != nil || image.Pt(size.Width, size.Height) != want {
+				t.Errorf("%v became %d × %d, %v", sent, size.Width, size.Height, err)
+			}
+		})
 	}
 }
 

@@ -65,13 +65,14 @@ func TestEveryLayoutTakesAPasswordAndACertificatePerHost(t *testing.T) {
 	sentinel := daemon.StartSentinel(t, primary, with(named, "requirepass watch", "sentinel auth-pass daka p@ss")...)
 	cluster := startCluster(t, ca, with(named, "requirepass p@ss"), with(numbered, "requirepass p@ss"))
 
-	impostor := daemon.StartRedis(t, named...)
-	misled := daemon.StartSentinel(t, impostor, named...)
-	err := write(t, "rediss+sentinel://localhost:"+misled.Port+"?master_name=daka", ca)
-	if _, wrongHost := errors.AsType[x509.HostnameError](err); !wrongHost {
-		t.Errorf("a server with the first host's certificate got %v", err)
-	}
-
+	t.Run("a certificate for another host is refused", func(t *testing.T) {
+		impostor := daemon.StartRedis(t, named...)
+		misled := daemon.StartSentinel(t, impostor, named...)
+		err := write(t, "rediss+sentinel://localhost:"+misled.Port+"?master_name=daka", ca)
+		if _, wrongHost := errors.AsType[x509.HostnameError](err); !wrongHost {
+			t.Errorf("a server with the first host's certificate got %v", err)
+		}
+	})
 	for name, address := range map[string]string{
 		"single":   "rediss://:p%40ss@127.0.0.1:" + primary.Port + "/2",
 		"sentinel": "rediss+sentinel://:watch@localhost:" + sentinel.Port + "?master_name=daka&password=p%40ss",
@@ -96,8 +97,10 @@ func TestABadAddressIsExplainedWithoutItsPassword(t *testing.T) {
 		"redis+sentinel://:hunter2@127.0.0.1:1": "master_name",
 		"http://:hunter2@127.0.0.1":             "scheme",
 	} {
-		if _, err := Open(address, ""); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("%s: got %v, want %q", address, err, cause)
-		}
+		t.Run(cause, func(t *testing.T) {
+			if _, err := Open(address, ""); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "hunter2") {
+				t.Errorf("%s: got %v, want %q", address, err, cause)
+			}
+		})
 	}
 }

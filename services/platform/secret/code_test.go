@@ -36,6 +36,10 @@ func TestParseCodeForgivesTyping(t *testing.T) {
 			t.Errorf("%q reads as %q, %v", typed, code, ok)
 		}
 	}
+}
+
+func TestParseCodeRefusesAWrongLengthOrCharacter(t *testing.T) {
+	t.Parallel()
 	for _, typed := range []string{"", "34679-ACDEF-GHJK", "34679-ACDEF-GHJKMM", "34679-AC0EF-GHJKM", "34679-A码F-GHJKM"} {
 		if _, ok := ParseCode(typed); ok {
 			t.Errorf("%q is accepted", typed)

@@ -22,10 +22,14 @@ func keysOf(t *testing.T, letter string) *Keys {
 
 func TestHashesDependOnSecretPurposeAndValue(t *testing.T) {
 	a, b := keysOf(t, "a"), keysOf(t, "b")
-	for i, other := range [][]byte{b.Hash("x", "yz"), a.Hash("w", "yz"), a.Hash("x", "y"), a.Hash("xy", "z")} {
-		if bytes.Equal(a.Hash("x", "yz"), other) {
-			t.Errorf("hash %d collides", i)
-		}
+	for name, other := range map[string][]byte{
+		"secret": b.Hash("x", "yz"), "purpose": a.Hash("w", "yz"), "value": a.Hash("x", "y"), "where they are split": a.Hash("xy", "z"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			if bytes.Equal(a.Hash("x", "yz"), other) {
+				t.Error("the hashes collide")
+			}
+		})
 	}
 }
 

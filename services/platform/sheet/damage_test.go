@@ -30,33 +30,39 @@ func underUsed(cells string) []byte {
 
 func TestOnlyAUsedColumnIsDamaged(t *testing.T) {
 	t.Parallel()
-	for cells, want := range map[string]string{
-		`<c><f>B2</f></c>`:                 "cell_formula_unsaved",
-		`<c t="e"><v>#REF!</v></c>`:        "cell_formula_error",
-		`<c s="3"><v>20260001</v></c>`:     "cell_formula_error",
-		`<c><v>1</v></c><c><f>A2</f></c>`:  "",
-		"<c t=\"str\"><v>\xd5\xc5</v></c>": "cell_garbled",
+	for name, c := range map[string]struct{ cells, want string }{
+		"a formula without a result":  {cells: `<c><f>B2</f></c>`, want: "cell_formula_unsaved"},
+		"a formula's error":           {cells: `<c t="e"><v>#REF!</v></c>`, want: "cell_formula_error"},
+		"a number too big for a date": {cells: `<c s="3"><v>20260001</v></c>`, want: "cell_formula_error"},
+		"a formula in another column": {cells: `<c><v>1</v></c><c><f>A2</f></c>`},
+		"text in another encoding":    {cells: "<c t=\"str\"><v>\xd5\xc5</v></c>", want: "cell_garbled"},
 	} {
-		got := ""
-		if fault := firstRecordOf(t, underUsed(cells)).Damage(); fault != nil {
-			got = fault.Key
-		}
-		if got != want {
-			t.Errorf("%s: got %q, want %q", cells, got, want)
-		}
+		t.Run(name, func(t *testing.T) {
+			got := ""
+			if fault := firstRecordOf(t, underUsed(c.cells)).Damage(); fault != nil {
+				got = fault.Key
+			}
+			if got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
 	}
 }
 
 func TestOnlyAWorkbooksWholeNumbersAreUnformatted(t *testing.T) {
 	t.Parallel()
 	for shown, want := range map[string]string{"1,000.00": "1000", "3.000": "3", "008": "008", "3.10": "3.10", "1,00": "1,00"} {
-		if got := firstRecordOf(t, underUsed(`<c t="str"><v>`+shown+"</v></c>")).Unformatted("used"); got != want {
-			t.Errorf("%s: got %s, want %s", shown, got, want)
+		t.Run(shown, func(t *testing.T) {
+			if got := firstRecordOf(t, underUsed(`<c t="str"><v>`+shown+"</v></c>")).Unformatted("used"); got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		})
+	}
+	t.Run("a text file", func(t *testing.T) {
+		if got := firstRecordOf(t, []byte("used;other\n1,000;x")).Unformatted("used"); got != "1,000" {
+			t.Errorf("a text file's 1,000 became %s", got)
 		}
-	}
-	if got := firstRecordOf(t, []byte("used;other\n1,000;x")).Unformatted("used"); got != "1,000" {
-		t.Errorf("a text file's 1,000 became %s", got)
-	}
+	})
 }
 
 func TestAnUndecodableCharacterMattersOnlyInAUsedCellOrAHeader(t *testing.T) {
@@ -72,20 +78,22 @@ func TestAnUndecodableCharacterMattersOnlyInAUsedCellOrAHeader(t *testing.T) {
 		"a header that may hide a class":  {"name,\xb0\xe0\xbc\xb6\nMia,1", "", "bad_encoding B1"},
 		"a header with long instructions": {"姓名（" + strings.Repeat("请填写", 50) + "）\nMia", "", ""},
 	} {
-		book, err := sheet.Open(t.Context(), []byte(c.file), c.encoding)
-		testenv.Must(t, err)
-		var faults problem.List
-		header, fault := book.Sheets[0].FindHeader(columns)
-		faults.Add(fault)
-		for record := range book.Sheets[0].Records(header, columns) {
-			faults.Add(record.Damage())
-		}
-		got := ""
-		for _, fault := range faults {
-			got += fmt.Sprint(fault.Key, " ", fault.Args[1])
-		}
-		if got != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
-		}
+		t.Run(name, func(t *testing.T) {
+			book, err := sheet.Open(t.Context(), []byte(c.file), c.encoding)
+			testenv.Must(t, err)
+			var faults problem.List
+			header, fault := book.Sheets[0].FindHeader(columns)
+			faults.Add(fault)
+			for record := range book.Sheets[0].Records(header, columns) {
+				faults.Add(record.Damage())
+			}
+			got := ""
+			for _, fault := range faults {
+				got += fmt.Sprint(fault.Key, " ", fault.Args[1])
+			}
+			if got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
 	}
 }

@@ -77,9 +77,11 @@ func TestReadingStopsWithItsContext(t *testing.T) {
 		"SpreadsheetML": []byte(spreadsheetMLOf("UTF-8", strings.Repeat("<Row></Row>", rows))),
 		"text":          []byte(strings.Repeat(",\n", rows)),
 	} {
-		if _, err := sheet.Open(&impatient{t.Context(), 40}, data, ""); !errors.Is(err, context.Canceled) {
-			t.Errorf("%s: got %v", format, err)
-		}
+		t.Run(format, func(t *testing.T) {
+			if _, err := sheet.Open(&impatient{t.Context(), 40}, data, ""); !errors.Is(err, context.Canceled) {
+				t.Errorf("got %v", err)
+			}
+		})
 	}
 }
 

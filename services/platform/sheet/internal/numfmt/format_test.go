@@ -1,6 +1,7 @@
 package numfmt_test
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"testing"
@@ -70,22 +71,26 @@ var shownNumbers = []struct {
 func TestNumbersAreShownAsTheirCodesSay(t *testing.T) {
 	t.Parallel()
 	for _, c := range shownNumbers {
-		if got := numfmt.Parse(c.code).AppendNumber(nil, c.value, false); string(got) != c.want {
-			t.Errorf("%v as %s: got %q, want %q", c.value, c.code, got, c.want)
-		}
+		t.Run(fmt.Sprint(c.value, " as ", c.code), func(t *testing.T) {
+			if got := numfmt.Parse(c.code).AppendNumber(nil, c.value, false); string(got) != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
 	}
 }
 
 func TestTextIsShownAsItsSectionSays(t *testing.T) {
 	t.Parallel()
 	for code, want := range map[string]string{"@": "2", "0.00": "2", `@"班"`: "2班", `0;0;0;"第"@`: "第2", "0;0;0;_(@_)": "2"} {
-		got := []byte("2")
-		if format := numfmt.Parse(code); format.ChangesText() {
-			got = format.AppendText(nil, got)
-		}
-		if string(got) != want {
-			t.Errorf("%s: got %q, want %q", code, got, want)
-		}
+		t.Run(code, func(t *testing.T) {
+			got := []byte("2")
+			if format := numfmt.Parse(code); format.ChangesText() {
+				got = format.AppendText(nil, got)
+			}
+			if string(got) != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
 	}
 }
 

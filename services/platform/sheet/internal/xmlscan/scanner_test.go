@@ -89,13 +89,18 @@ func TestChildrenPassesOverWhatIsLeftUnread(t *testing.T) {
 
 func TestBrokenDocumentsFail(t *testing.T) {
 	t.Parallel()
-	for _, document := range []string{"", "</a>", "<a><b>", "<a v=1/>", "<a>1 < 2</a>", "<a><!-- </a>"} {
-		s := scannerOf(document)
-		if s.Root() {
-			s.AppendText(nil)
-		}
-		if s.Err() == nil {
-			t.Errorf("%q passed", document)
-		}
+	for name, document := range map[string]string{
+		"empty": "", "only an end tag": "</a>", "unclosed": "<a><b>", "an unquoted value": "<a v=1/>",
+		"a bare less-than sign": "<a>1 < 2</a>", "an open comment": "<a><!-- </a>",
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := scannerOf(document)
+			if s.Root() {
+				s.AppendText(nil)
+			}
+			if s.Err() == nil {
+				t.Errorf("%q passed", document)
+			}
+		})
 	}
 }
