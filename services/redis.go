@@ -21,13 +21,13 @@ func (a *App) openBoards(config Config) error {
 		a.Locks = lock.NewLocal()
 		return nil
 	}
-	clients, err := a.connectRedis("--redis", config.RedisCA, config.RedisURL)
+	clients, err := connectRedis(a, "--redis", config.RedisCA, config.RedisURL)
 	if err != nil {
 		return err
 	}
 	a.Boards = boardstore.NewRedis(clients[0], a.Installation.ID)
 	if len(config.RedlockURLs) > 0 {
-		if clients, err = a.connectRedis("--redlock", config.RedisCA, config.RedlockURLs...); err != nil {
+		if clients, err = connectRedis(a, "--redlock", config.RedisCA, config.RedlockURLs...); err != nil {
 			return err
 		}
 	}
@@ -35,14 +35,15 @@ func (a *App) openBoards(config Config) error {
 	return nil
 }
 
-func (a *App) connectRedis(flag, caFile string, addresses ...string) ([]redis.UniversalClient, error) {
+// connectRedis is no method, to keep go-redis's types out of App: every package that can reach them takes seconds longer to compile.
+func connectRedis(app *App, flag, caFile string, addresses ...string) ([]redis.UniversalClient, error) {
 	var clients []redis.UniversalClient
 	for _, address := range addresses {
 		client, err := redisurl.Open(address, caFile)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", flag, err)
 		}
-		a.closers = append(a.closers, client.Close)
+		app.closers = append(app.closers, client.Close)
 		clients = append(clients, client)
 	}
 	return clients, nil
