@@ -216,3 +216,57 @@ func TestAnImportSaysWhatTheBoardsWillWithhold(t *testing.T) {
 	pasteRoster(f.Administrator(), rosterHeader+"一小\t五年级1班\t1\t赵六\n").Submit("#plan").
 		Says("main", "roster.small_shares", "Count", 2, "Number", 5).Says("main", "roster.lone_classes", "Count", 1, "Names", "一小")
 }
+
+func TestRosterIsPreviewedAnewAfterAChangeFromASecondTab(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		secondTab    func(webtest.Fixture, *webtest.Visitor)
+		before, adds int64 // the students after that change, and how many the file then adds
+	}{
+		"the same child imported": {before: 4, adds: 0, secondTab: func(_ webtest.Fixture, admin *webtest.Visitor) {
+			pasteRoster(admin, rosterHeader+"一小\t玫瑰班\t1\t赵六\n").Submit("#plan").Says(".notice", "roster.imported", "New", 1)
+		}},
+		"a student deleted": {before: 2, adds: 2, secondTab: func(f webtest.Fixture, admin *webtest.Visitor) {
+			admin.Get(webtest.StudentPath(f.Li)+"/delete").Submit("#confirm form").Says(".notice", "done.record_deleted")
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := webtest.NewFixture(t, nil)
+			admin := f.Administrator()
+			firstTab := pasteRoster(admin, rosterHeader+"一小\t玫瑰班\t1\t赵六\n一小\t向日葵班\t"+f.Li.Number+"\t李四\n")
+			c.secondTab(f, admin)
+			again := firstTab.Submit("#plan").Is(http.StatusConflict).Says(".alert", "error.preview_changed")
+			wantEnrolled(f, c.before)
+			again.Submit("#plan").Says(".notice", "roster.imported", "New", c.adds, "Changed", 0, "Moved", 0)
+			wantEnrolled(f, c.before+c.adds)
+		})
+	}
+}
+
+func TestRosterKeepsACorrectionFromASecondTab(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	admin := f.Administrator()
+	firstTab := pasteRoster(admin, rosterHeader+"一小\t玫瑰班\t1\t赵六\n一小\t向日葵班\t"+f.Li.Number+"\t李四\n")
+	admin.Get(webtest.StudentPath(f.Li)+"/edit").Submit(`[action$="/name"]`, "name", "李思")
+	firstTab.Submit("#plan").Says(".notice", "roster.imported", "New", 1, "Changed", 0, "Moved", 0)
+	admin.Get(webtest.StudentPath(f.Li)+"/edit").Shows("h1", "李思")
+}
+
+func TestRosterAsksOnceWhetherABlockOfTransfersHasLeft(t *testing.T) {
+	t.Parallel()
+	for choice, added := range map[string]int{"take_in": 3, "leave_out": 1} {
+		t.Run(choice, func(t *testing.T) {
+			t.Parallel()
+			f := webtest.NewFixture(t, nil)
+			preview := pasteRoster(f.Administrator(), rosterHeader+"三小\t1班\t1\t赵六\n转学学生\n三小\t1班\t2\t钱七\n三小\t1班\t3\t孙八\n").
+				Says(".alert", "roster.errors", "Count", 1).Says("#errors", "error.roster_list_may_have_left", "Value", "转学学生").
+				Says("#passed", "roster_reason.may_have_left")
+			preview.Submit("#plan").Is(http.StatusBadRequest).Says(".alert", "error.roster_has_errors")
+			ref := preview.Find(`#errors [name="`+choice+`"]`).AttrOr("value", "")
+			preview.Submit("#plan", choice, ref).Says(".alert", "error.preview_changed").
+				Submit("#plan").Says(".notice", "roster.imported", "New", added)
+		})
+	}
+}

@@ -237,17 +237,17 @@ func rosterVerdict(p Page, v RosterPreview, form views.Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if isOfOneRow(fault) {
+				if ref := rosters.Questioned(fault); ref != "" {
+					templ_7745c5c3_Err = rosterChoice(p, v, "take_in", ref, ref).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+					templ_7745c5c3_Err = rosterChoice(p, v, "leave_out", ref, ref).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				} else if isOfOneRow(fault) {
 					templ_7745c5c3_Err = rosterChoice(p, v, "leave_out", rosters.LineRef(fault.Sheet, fault.Row), "").Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
-				} else if fault.Key == "roster_sheet_unlike" {
-					templ_7745c5c3_Err = rosterChoice(p, v, "take_in", fault.Sheet, fault.Sheet).Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
-					templ_7745c5c3_Err = rosterChoice(p, v, "leave_out", fault.Sheet, fault.Sheet).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -1,7 +1,6 @@
 package checkinfile
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -50,7 +49,7 @@ func (s *Service) Import(
 		}
 		entries, err = newAttempts(ctx, q, all)
 		if err != nil {
-			return fmt.Errorf("comparing with the ledger: %w", err)
+			return err
 		}
 		result = Imported{Added: len(entries), Known: len(all) - len(entries)}
 		return nil
@@ -88,43 +87,4 @@ func (s *Service) Import(
 			})
 		},
 	})
-}
-
-// newAttempts drops the attempts that are already stored or repeated, and sorts the rest by student and time.
-func newAttempts(ctx context.Context, q store.Queries, entries []model.Entry) ([]model.Entry, error) {
-	slices.SortFunc(entries, func(a, b model.Entry) int {
-		return cmp.Or(cmp.Compare(a.StudentID, b.StudentID), cmp.Compare(a.MadeAt, b.MadeAt), cmp.Compare(a.Score, b.Score))
-	})
-	entries = slices.CompactFunc(entries, func(a, b model.Entry) bool {
-		return a.StudentID == b.StudentID && bulk.SameAttempt(a, b)
-	})
-	var unknown []model.Entry
-	for batch := range slices.Chunk(entries, bulk.ChunkRows) {
-		ids := make([]int64, len(batch))
-		for i, entry := range batch {
-			ids[i] = entry.StudentID
-		}
-		stored, err := entriesByStudent(ctx, q, slices.Compact(ids))
-		if err != nil {
-			return nil, err
-		}
-		for _, entry := range batch {
-			if !slices.ContainsFunc(stored[entry.StudentID], func(e model.Entry) bool { return bulk.SameAttempt(e, entry) }) {
-				unknown = append(unknown, entry)
-			}
-		}
-	}
-	return unknown, nil
-}
-
-func entriesByStudent(ctx context.Context, q store.Queries, ids []int64) (map[int64][]model.Entry, error) {
-	entries, err := q.Entries(ctx, ids...)
-	if err != nil {
-		return nil, err
-	}
-	byStudent := make(map[int64][]model.Entry, len(ids))
-	for _, entry := range entries {
-		byStudent[entry.StudentID] = append(byStudent[entry.StudentID], entry)
-	}
-	return byStudent, nil
 }

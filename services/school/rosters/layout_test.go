@@ -227,3 +227,20 @@ func TestSeventyTwoClassesSideBySideAreAllRead(t *testing.T) {
 		t.Errorf("got %d rows, %v", len(rows), err)
 	}
 }
+
+func TestColourCodesAreDroppedWhole(t *testing.T) {
+	t.Parallel()
+	for name, row := range map[string]string{
+		"a colour":     "1班,\x1b[32m林小满\x1b[0m",
+		"bold and red": "1班,林\x1b[1;31m小满\x1b[m\x1b[K",
+		"a reset":      "1班,林小满\x1b(B\x1b[m",
+		"a link":       "1班,\x1b]8;;x\x1b\\林小满\x1b]8;;\a",
+		"in the class": "\x1b[32m1班\x1b[0m,林小满",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := describeLines("班级,姓名 / "+row, ReadOptions{}); got != "1班林小满 |" {
+				t.Errorf("got %q", got)
+			}
+		})
+	}
+}

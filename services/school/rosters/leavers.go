@@ -1,73 +1,103 @@
 package rosters
 
 import (
-	"regexp"
-	"strings"
-	"unicode"
+	"slices"
 
 	"daka/services/domain/normalize"
+	"daka/services/domain/skipped"
 	"daka/services/platform/input"
+	"daka/services/platform/problem"
 	"daka/services/platform/sheet"
 )
 
-const leaving = `(已经?)?(转出|轉出|转走|退学|退學|休学|休學|离校|離校)`
+// mayHaveLeft marks a row or a sheet that waits for the user to take it in or leave it out.
+const mayHaveLeft skipped.Reason = "may_have_left"
 
-var (
-	// leaversTitle matches the heading of a list of leavers, but not a remark such as 苏念已转出.
-	leaversTitle = regexp.MustCompile(`(?i)^(\d+\.|[一二三四五六七八九\d]+、|附件?\d?:?|以下[为是]?)?([^含除]*(学期|学年|年度?|月份?|年级|班|学校|[小中]学)|本校|本期)?` +
-		leaving + `([、及和或/,]?` + leaving + `)*的?(学生|學生|同学|人员|幼儿|生)?(名单|名單|花?名册|情况|信息|登记|一览)?表?(如下|有)?$|` +
-		`^已(毕业|畢業)的?(学生|學生|同学)(名单|名單)?$|` +
-		`^((students?|pupils?)(who)?(have)?)?(leavers|withdrawn|withdrawals|transferredout|transfersout)(students?|pupils?)?(list)?$`)
-	leaverMark  = regexp.MustCompile(`(?i)^(` + leaving + `|withdrawn|transferred out)$`)
-	titleAsides = regexp.MustCompile(`,?共?\d+\s*[人名]:?$|\([^)]*\d[^)]*\)$|[\s()【】\[\]*=—-]|:\s*$`)
-)
-
-// mayNameLeavers is a cheap test that rules out nearly all cells before the regular expressions run.
-func mayNameLeavers(text string) bool {
-	if strings.ContainsAny(text, "转轉退休离離毕畢") {
-		return true
-	}
-	if len(text) < len("leavers") || text[0] > unicode.MaxASCII || !unicode.IsLetter(rune(text[0])) {
-		return false
-	}
-	text = strings.ToLower(text)
-	return strings.Contains(text, "leavers") || strings.Contains(text, "withdraw") || strings.Contains(text, "transfer")
+// leaverNote is a heading or a remark that speaks of leaving.
+type leaverNote struct {
+	status  status
+	text    string
+	line    int
+	overAll bool // it stands above the sheet's first class title, so no later class ends its block
 }
 
-// listsLeavers reports whether a title heads a list of children who have left the school.
-func listsLeavers(title string) bool {
-	return mayNameLeavers(title) && leaversTitle.MatchString(titleAsides.ReplaceAllString(input.Narrow(title), ""))
+func headingNote(text string, line int) leaverNote {
+	status := statusInTitle(text)
+	if status == stays {
+		return leaverNote{}
+	}
+	return leaverNote{status: status, text: text, line: line}
 }
 
-// isMarkedLeaver reports whether a row has a cell such as 已转出. If it finds a leavers' heading in a column left of the names, it starts
-// a block of leavers in heading.
-func isMarkedLeaver(record sheet.Record, header *sheet.Header, heading *titles) (marked bool) {
+// remarkIn returns a row's clearest remark about leaving. A leavers' heading in a column left of the names starts a block in heading.
+func remarkIn(record sheet.Record, header *sheet.Header, heading *titles) (remark leaverNote) {
 	for column, cell := range record.Own() {
 		switch {
-		case !mayNameLeavers(cell):
-		case leaverMark.MatchString(input.Narrow(cell)):
-			marked = true
-		case column < header.Columns[nameKey] && listsLeavers(cell):
-			heading.leavers = true
+		case !mayMentionLeaving(cell), cell == heading.leavers.text:
+		case column < header.Columns[nameKey] && listsLeavers(cell) && !isRemarkOnOneChild(cell):
+			heading.leavers = headingNote(cell, record.Number)
+		case statusInRemark(cell) > remark.status:
+			remark = leaverNote{status: statusInRemark(cell), text: cell, line: record.Number}
 		}
 	}
-	return marked
+	return remark
 }
 
-// hasLeft reports whether a row lists a child who has left. A block of leavers ends at the next title, or where a class that hasn't
-// appeared above begins, with the number 1 or with two rows in a row.
-func (r *sheetReader) hasLeft(record, next sheet.Record, header *sheet.Header, heading *titles) bool {
-	if heading.leavers && len(r.classesAbove) > 0 && record.Text(classKey) != "" && !r.classesAbove[classCells(record)] {
-		sameClass := classCells(next) == classCells(record) || next.Text(classKey) == "" && nameIn(next) != ""
-		heading.leavers = !sameClass && normalize.NumberKey(record.Text(numberKey), "") != "1"
+// endLeavers ends a block of leavers where a class that hasn't appeared above begins, with the number 1 or with two rows in a row.
+func (r *sheetReader) endLeavers(record, next sheet.Record, heading *titles) {
+	if heading.leavers.status == stays || len(r.classesAbove) == 0 || record.Text(classKey) == "" || r.classesAbove[classCells(record)] {
+		return
 	}
-	if isMarkedLeaver(record, header, heading) || heading.leavers {
-		return !r.taken || !r.ofLeavers
+	sameClass := classCells(next) == classCells(record) || next.Text(classKey) == "" && nameIn(next) != ""
+	if sameClass || normalize.NumberKey(record.Text(numberKey), "") == "1" {
+		heading.leavers = leaverNote{}
 	}
-	if record.Text(classKey) != "" {
+}
+
+// checkLeaver returns why a row is passed over as a leaver, or "". With mayHaveLeft, it also returns the question for the user.
+func (r *sheetReader) checkLeaver(record, next sheet.Record, header *sheet.Header, heading *titles) (skipped.Reason, *problem.Problem) {
+	r.endLeavers(record, next, heading)
+	note, key := remarkIn(record, header, heading), "roster_row_may_have_left"
+	if heading.leavers.status >= note.status {
+		note, key = heading.leavers, "roster_list_may_have_left"
+	}
+	if heading.leavers.status == stays && note.status != left && record.Text(classKey) != "" {
 		r.classesAbove[classCells(record)] = true
 	}
-	return false
+	asked := Row{Sheet: r.Name, Line: note.line, column: header.Columns[nameKey]}
+	switch {
+	case note.status == stays, r.taken && note.status <= r.status:
+		return "", nil
+	case note.status == left:
+		return skipped.ReasonLeaver, nil
+	case r.takeIn.hasRow(asked, r.singleSheet):
+		return "", nil
+	case r.leaveOut.hasRow(asked, r.singleSheet):
+		return skipped.ReasonLeaver, nil
+	default:
+		return mayHaveLeft, problem.New(problem.Conflict, key, "Value", input.Excerpt(note.text), "Ref", asked.Ref()).At(r.Name, note.line)
+	}
+}
+
+// ask adds a question once, although every row of its block raises it.
+func (r *sheetReader) ask(question *problem.Problem) {
+	if ref := Questioned(question); !r.asked[ref] {
+		r.asked[ref] = true
+		r.problems.Add(question)
+	}
+}
+
+// Questioned returns the sheet or the row to take in or leave out, if either choice answers a problem. Otherwise it returns "".
+func Questioned(fault *problem.Problem) string {
+	switch fault.Key {
+	case "roster_sheet_unlike", "roster_sheet_may_have_left":
+		return fault.Sheet
+	case "roster_list_may_have_left", "roster_row_may_have_left":
+		ref, _ := fault.Args[slices.Index(fault.Args, any("Ref"))+1].(string)
+		return ref
+	default:
+		return ""
+	}
 }
 
 func classCells(record sheet.Record) [2]string {

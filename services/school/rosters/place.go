@@ -52,7 +52,8 @@ func statedOncePerBlock(key string, reasons []skipped.Reason, record func(int) s
 // observe reads a row that isn't a student, since it may start a block with a new school, grade or class.
 func (p *placer) observe(record sheet.Record, reason skipped.Reason) {
 	for key := range p.carried {
-		if text := normalize.Tidy(record.Text(key)); text != "" && reason != skipped.ReasonNote && reason != skipped.ReasonLeaver {
+		if text := normalize.Tidy(record.Text(key)); text != "" && reason != skipped.ReasonNote && reason != skipped.ReasonLeaver &&
+			reason != mayHaveLeft {
 			p.carried[key] = text
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	"daka/services/domain/skipped"
 	"daka/services/platform/problem"
@@ -121,30 +122,45 @@ func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadO
 	return r.fileContent, nil
 }
 
-var leaversSheetName = regexp.MustCompile(`(?i)转出|退学|休学|离校|leavers|withdrawn`)
+// colourCode matches the escape sequences in text that was copied from a terminal.
+var colourCode = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*\a?|[ -/]+[0-~]|\\)`)
+
+// dropColourCodes removes whole escape sequences from a sheet. Tidying a cell would drop only their first character.
+func dropColourCodes(s sheet.Sheet) {
+	for _, row := range s.Rows {
+		for i, cell := range row.Cells {
+			if strings.Contains(cell, "\x1b") {
+				row.Cells[i] = colourCode.ReplaceAllString(cell, "")
+			}
+		}
+	}
+}
 
 // readSheet reads one sheet, or returns why the whole sheet is skipped.
 func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) (skipped.Reason, error) {
-	taken := r.takeIn.has(s.Name)
+	taken, status := r.takeIn.has(s.Name), statusInSheetName(s.Name)
 	switch {
 	case r.leaveOut.has(s.Name):
 		return skipped.ReasonLeftOut, nil
 	case hidden && !taken:
 		return skipped.ReasonHidden, nil
 	}
+	dropColourCodes(s)
 	above, bands, err := s.Bands(ctx, r.layout)
 	switch {
 	case err != nil:
 		return "", err
-	case !taken && listsLeavers(s.Name):
+	case !taken && status == left:
 		return skipped.ReasonLeavers, nil
 	case taken || r.singleSheet:
 	case skipped.SheetReason(s, len(bands) > 0) != "":
 		return skipped.SheetReason(s, len(bands) > 0), nil
 	case skipped.ListsAdults(s.Name):
 		return skipped.ReasonAdults, nil
-	case leaversSheetName.MatchString(s.Name):
-		return skipped.ReasonLeavers, nil
+	}
+	if !taken && status == unclear {
+		r.problems.Add(problem.New(problem.Conflict, "roster_sheet_may_have_left").At(s.Name, 0))
+		return mayHaveLeft, nil
 	}
 	if len(r.options.Header.Columns) > 0 {
 		above, bands = s.Mapped(r.options.Header)
@@ -158,7 +174,7 @@ func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) 
 		return "", nil
 	}
 	reader := &sheetReader{
-		fileReader: r, Sheet: s, taken: taken, ofLeavers: leaversSheetName.MatchString(s.Name), classesAbove: map[[2]string]bool{},
+		fileReader: r, Sheet: s, taken: taken, status: status, classesAbove: map[[2]string]bool{}, asked: map[string]bool{},
 	}
 	return "", reader.read(ctx, above, bands)
 }

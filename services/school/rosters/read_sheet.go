@@ -18,12 +18,13 @@ type sheetReader struct {
 	*fileReader
 	sheet.Sheet
 	taken     bool     // the user asked for this sheet
-	ofLeavers bool     // its name or its first title says that all its students have left
+	status    status   // what its name or its first title says of all its students
 	titles    []titles // what the titles say, for each of the lists that stand side by side
 	stated    []titles // every title that named a class
 	usedTitle bool     // some student's class comes from a title
 	// classesAbove holds the grade and class cells of the students so far.
 	classesAbove map[[2]string]bool
+	asked        map[string]bool // the rows that the user is asked about
 }
 
 func (r *sheetReader) read(ctx context.Context, above []sheet.Row, bands []sheet.Band) error {
@@ -118,16 +119,24 @@ func (r *sheetReader) readList(ctx context.Context, rows []sheet.Row, header *sh
 		if reason == "" {
 			last = i
 		}
-		if (reason == "" || reason == skipped.ReasonUnplaced) && r.hasLeft(record(i), recordAfter(i), header, heading) {
-			reason = skipped.ReasonLeaver
+		var question *problem.Problem
+		var headed status // what the row says of those below, if it is a heading
+		if reason == "" || reason == skipped.ReasonUnplaced {
+			var leaver skipped.Reason
+			leaver, question = r.checkLeaver(record(i), recordAfter(i), header, heading)
+			reason = cmp.Or(leaver, reason)
+		} else {
+			headed = statusInTitle(textOf(record(i)))
 		}
 		switch {
 		case reason == blank:
 			continue
-		case r.leaveOut.hasRow(row, r.singleSheet) && (reason == "" || reason == skipped.ReasonAdult):
+		case r.leaveOut.hasRow(row, r.singleSheet) && (reason == "" || reason == skipped.ReasonAdult || reason == mayHaveLeft):
 			reason = skipped.ReasonLeftOut
-		case r.takeIn.hasRow(row, r.singleSheet) && row.Name != "":
+		case r.takeIn.hasRow(row, r.singleSheet) && row.Name != "" && headed != unclear: // taking such a heading in means its block
 			reason, row.takenIn = "", true
+		case reason == mayHaveLeft:
+			r.ask(question)
 		case reason == "" && !r.taken && ofAdults(header, *heading):
 			reason = skipped.ReasonAdult
 		}
@@ -136,11 +145,11 @@ func (r *sheetReader) readList(ctx context.Context, rows []sheet.Row, header *sh
 			continue
 		}
 		text := textOf(record(i))
-		if !listsLeavers(text) {
+		if headed == stays {
 			places.observe(record(i), reason)
 		}
 		mayBeTitle := reason == skipped.ReasonNoName || reason == skipped.ReasonNote && (row.Name == "" || record(i).Text(classKey) == "")
-		if (listsLeavers(text) || mayBeTitle && isTitle(text)) && r.applyTitle(heading, text, row.Line) {
+		if (headed != stays || mayBeTitle && isTitle(text)) && r.applyTitle(heading, text, row.Line) {
 			reason = skipped.ReasonTitle
 		}
 		r.skipRecord(row, record(i), reason)

@@ -19,7 +19,7 @@ type titles struct {
 	school, grade, class string
 	adults               bool
 	teachers             bool // the adults are staff, and not parents, whose list may name the children too
-	leavers              bool
+	leavers              leaverNote
 	line                 int // the row of the title that named the class
 }
 
@@ -71,8 +71,10 @@ func (r *sheetReader) applyTitle(heading *titles, text string, line int) bool {
 		heading.grade, heading.class = label, ""
 	}
 	leavers := listsLeavers(text)
-	if label != "" || leavers || skipped.AboutChildren.MatchString(text) || aboutStayers.MatchString(text) {
-		heading.leavers = leavers
+	endsLeavers := aboutStayers.MatchString(text) || label == "" && skipped.AboutChildren.MatchString(text) ||
+		label != "" && !heading.leavers.overAll
+	if leavers || endsLeavers {
+		heading.leavers = headingNote(text, line)
 	}
 	if label != "" || skipped.ListsAdults(text) || skipped.AboutChildren.MatchString(text) {
 		heading.adults = skipped.ListsAdults(text)
@@ -89,10 +91,12 @@ func (r *sheetReader) readTitles(band sheet.Band, above []sheet.Row, name string
 	}
 	for at := range band.Headers {
 		heading := &r.titles[at]
-		headsLeavers := false
+		var leavers leaverNote
 		for _, row := range above[max(0, len(above)-mostTitles):] {
 			own := textOf(r.RecordOf(&band.Headers[at], row))
-			headsLeavers = headsLeavers || listsLeavers(own)
+			if listsLeavers(own) {
+				leavers = headingNote(own, row.Number)
+			}
 			if r.applyTitle(heading, own, row.Number) || len(band.Headers) == 1 {
 				continue
 			}
@@ -100,8 +104,9 @@ func (r *sheetReader) readTitles(band sheet.Band, above []sheet.Row, name string
 				r.applyTitle(heading, whole, row.Number)
 			}
 		}
-		if first && headsLeavers { // a class below the sheet's title only says whose leavers they are
-			heading.leavers, r.ofLeavers = true, true
+		if first && leavers.status != stays { // a class below the sheet's title only says whose leavers they are
+			leavers.overAll = heading.class != "" && heading.line > leavers.line
+			heading.leavers, r.status = leavers, max(r.status, leavers.status)
 		}
 		if name != "" && !listsLeavers(name) && normalize.ClassIn(name) == "" {
 			heading.class = name
