@@ -76,8 +76,6 @@ var askedAnew = map[string][]string{
 	"~/settings":                             {"_confirm"},
 	"~/copy":                                 {"_confirm"},
 	"~/roster/apply":                         {"_confirm"},
-	"~/students/:student/merge":              {"into", "_confirm"},
-	"~/schools/:school/merge":                {"into", "apart", "_confirm"},
 	"~/schools/:school/classes/:class/merge": {"same"}, // the walk's classes share no child
 }
 

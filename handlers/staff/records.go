@@ -8,7 +8,6 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/domain/model"
-	"daka/services/platform/confirm"
 	"daka/services/platform/paths"
 	"daka/services/school/records"
 	"daka/views"
@@ -95,11 +94,8 @@ func (h Handlers) MergeRecord(r Request) error {
 		return err
 	}
 	err = h.Records.Merge(r.ctx, r.actor, r.campaign.ID, student.ID, r.mergeTarget(), r.confirmation())
-	if confirm.Needed(err) {
-		return h.previewRecordMerge(r, student, err)
-	}
 	if err != nil {
-		return h.findOtherRecord(r, student, err)
+		return h.previewRecordMerge(r, student, err)
 	}
 	return r.done(r.admin().Student(r.mergeTarget()), "records_merged")
 }

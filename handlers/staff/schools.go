@@ -10,7 +10,6 @@ import (
 	"daka/handlers/web"
 	"daka/services/core/access"
 	"daka/services/domain/model"
-	"daka/services/platform/confirm"
 	"daka/services/platform/paths"
 	"daka/services/platform/problem"
 	"daka/services/school/schools"
@@ -201,11 +200,8 @@ func (h Handlers) MergeSchool(r Request) error {
 		return err
 	}
 	err = h.Schools.Merge(r.ctx, r.actor, r.merging(id), r.confirmation())
-	if confirm.Needed(err) {
-		return h.previewMerge(r, id, err)
-	}
 	if err != nil {
-		return r.refuseMerge(id, err)
+		return h.previewMerge(r, id, err)
 	}
 	return r.done(r.admin().School(r.mergeTarget()), "school_merged")
 }

@@ -22,6 +22,9 @@ type Effect struct {
 	Detached   int // attempts that keep their mark for a question that is removed or rewritten
 }
 
+// Any reports whether the correction affects any attempt.
+func (e Effect) Any() bool { return e != Effect{} }
+
 func (e Effect) plus(other Effect) Effect {
 	return Effect{
 		Attempts: e.Attempts + other.Attempts, Gain: e.Gain + other.Gain, Lose: e.Lose + other.Lose, Detached: e.Detached + other.Detached,
@@ -33,12 +36,14 @@ func (e Effect) kinds() Effect {
 	return Effect{Attempts: min(e.Attempts, 1), Gain: min(e.Gain, 1), Lose: min(e.Lose, 1), Detached: min(e.Detached, 1)}
 }
 
-// Unconfirmed is the error for a correction whose effect hasn't been confirmed. It holds the preview.
+// Unconfirmed is the error for a change whose effect hasn't been confirmed, or that isn't the one confirmed. It holds the preview.
 type Unconfirmed struct {
 	Effect
-	Growing bool // the effect includes today's attempts, of which more may come
-	Digest  confirm.Digest
-	refusal error
+	Growing     bool // the effect includes today's attempts, of which more may come
+	Tasks       int  // how many tasks are set, from First to Last
+	First, Last civil.Day
+	Digest      confirm.Digest
+	refusal     error
 }
 
 func (u *Unconfirmed) Error() string { return u.refusal.Error() }
@@ -48,6 +53,9 @@ func (u *Unconfirmed) Unwrap() error { return u.refusal }
 
 // Summary returns the effect as a message for staff.
 func (e Effect) Summary() *problem.Problem {
+	if !e.Any() {
+		return problem.New(problem.Conflict, "task_remarks_nothing")
+	}
 	return problem.New(problem.Conflict, "task_remarks", "Count", e.Attempts, "Gain", e.Gain, "Lose", e.Lose, "Detached", e.Detached)
 }
 

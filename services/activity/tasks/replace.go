@@ -41,17 +41,18 @@ type replacementPlan struct {
 
 func (p replacementPlan) effect() Effect { return p.past.plus(p.today) }
 
-// confirm refuses a plan that affects attempts, unless answer confirms exactly this plan.
+// confirm refuses unless r's answer confirms exactly this plan. Only a plan that affects no attempts may come without an answer.
 // Today's counts grow with each attempt, so for today the digest covers only the kinds of change.
-func (p replacementPlan) confirm(input confirm.Digest, answer confirm.Answer) error {
-	if p.effect() == (Effect{}) {
+func (p replacementPlan) confirm(input confirm.Digest, r replacement) error {
+	digest := confirm.DigestOf(input, p.basis, p.past, p.today.kinds())
+	err := r.answer.Check(digest)
+	if err == nil || errors.Is(err, confirm.ErrUnseen) && !p.effect().Any() {
 		return nil
 	}
-	digest := confirm.DigestOf(input, p.basis, p.past, p.today.kinds())
-	if err := answer.Check(digest); err != nil {
-		return &Unconfirmed{Effect: p.effect(), Growing: p.today != Effect{}, Digest: digest, refusal: err}
+	first, last := r.days()
+	return &Unconfirmed{
+		Effect: p.effect(), Growing: p.today.Any(), Tasks: len(r.tasks), First: first, Last: last, Digest: digest, refusal: err,
 	}
-	return nil
 }
 
 // replace stores the tasks in one short transaction, and then regrades the corrected days.
@@ -69,7 +70,7 @@ func (s *Service) replace(ctx context.Context, campaign *model.Campaign, r repla
 	}
 	regraded := plan.effect().Attempts
 	// Computing the effect is too slow for a transaction, so commit only checks under the lock that the plan's basis is unchanged.
-	if err := plan.confirm(input, r.answer); err != nil {
+	if err := plan.confirm(input, r); err != nil {
 		return err
 	}
 	if regraded > 0 {

@@ -25,7 +25,7 @@ type Imported struct {
 }
 
 // ImportFile replaces the tasks that a spreadsheet fills in. If the file has any error, it changes nothing.
-// If the change affects existing attempts and isn't confirmed, it returns *Unconfirmed.
+// If the change affects existing attempts and isn't confirmed, or if the answer confirms another change, it returns *Unconfirmed.
 func (s *Service) ImportFile(ctx context.Context, actor access.Actor, campaign *model.Campaign, file File) (Imported, error) {
 	if err := actor.RequireCampaignRole(model.Editor, campaign.ID); err != nil {
 		return Imported{}, err

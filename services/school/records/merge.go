@@ -39,7 +39,7 @@ func SeatDigest(s model.Student) confirm.Digest {
 	return confirm.DigestOf(s.ID, s.School, s.Class, s.Number, s.Name)
 }
 
-// PreviewMerge says what Merge would do, or why it would refuse.
+// PreviewMerge says what Merge would do, or that a freeze or an invalid choice forbids it.
 func (s *Service) PreviewMerge(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, fromID, intoID int64,
 ) (Merger, error) {
@@ -95,7 +95,7 @@ func (s *Service) planMerger(
 		return m, problem.New(problem.Invalid, "record_merge_target")
 	case err != nil:
 		return m, err
-	case from.SchoolID != into.SchoolID && campaign.FrozenBy(s.Now()):
+	case from.SchoolID != into.SchoolID && campaign.FrozenBy(s.Now()) && campaigns.Editable(campaign): // final results have their own notice
 		return m, problem.New(problem.Conflict, "frozen")
 	case from.Disqualified != into.Disqualified && !actor.Administrator:
 		return m, problem.New(problem.Conflict, "record_disqualified")
@@ -104,7 +104,7 @@ func (s *Service) planMerger(
 	entries := slices.Concat(m.Into.entries, m.added)
 	slices.SortStableFunc(entries, func(a, b model.Entry) int { return cmp.Compare(a.Day, b.Day) })
 	m.Result = s.summaryOf(campaign, mergedStudent(from, into), entries, slices.Concat(m.Into.Claims, m.From.Claims))
-	return m, campaigns.RefuseIfFinal(campaign)
+	return m, nil
 }
 
 // mergedStudent combines the details of two records. The name is public only if neither guardian has refused that.

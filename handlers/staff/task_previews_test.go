@@ -1,0 +1,62 @@
+package staff_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"daka/handlers/webtest"
+	"daka/services/platform/confirm"
+)
+
+func TestATaskFileThatMarksNothingAgainIsNotImportedByAnotherFilesConfirmation(t *testing.T) {
+	t.Parallel()
+	f := withAnsweredTask(t)
+	admin := f.Administrator()
+	send := func(row string, preview *webtest.Reply) *webtest.Reply {
+		values := map[string]string{confirm.Field: preview.Find(`#import [name="_confirm"]`).AttrOr("value", "")}
+		return postWithFile(f, admin, webtest.AdminTasksPath, values, "file", "date,question,answer,A,B\n"+row+",Wind,Moon\n")
+	}
+	tomorrow := func() string {
+		return admin.Get(webtest.AdminTasksPath+"/2026-12-11").Find(`[name="task_question_1"]`).AttrOr("value", "")
+	}
+	preview := send("2026-12-10,What pulls?,A", admin.Get(webtest.AdminTasksPath)).Says("#import button", "task.import_remark")
+	for _, question := range []string{"What blows?", "What howls?"} {
+		preview = send("2026-12-11,"+question+",A", preview).Is(http.StatusConflict).Says(".alert", "error.preview_changed").
+			Says("#effect", "error.task_remarks_nothing").Says("#effect", "task.file_sets", "Count", 1).
+			Omits("task.import_remark").Omits("task.nothing_imported")
+		if got := tomorrow(); got != "" {
+			t.Fatalf("%q was imported unseen", got)
+		}
+	}
+	send("2026-12-11,What howls?,Z", preview).Is(http.StatusBadRequest).Says("main", "task.nothing_imported")
+	send("2026-12-11,What howls?,A", preview).Says(".notice", "done.tasks_imported")
+	if got := tomorrow(); got != "What howls?" {
+		t.Errorf("tomorrow asks %q", got)
+	}
+	f.WantEntries(f.Zhang, 1)
+}
+
+func TestAnEditThatMarksNothingAgainIsNotSavedByAnotherEditsConfirmation(t *testing.T) {
+	t.Parallel()
+	f := withAnsweredTask(t)
+	again := f.Administrator().Get(todaysTaskPath).Submit("#task", "task_right_1", "A").
+		Submit("#task", "task_right_1", "B", "task_text", "Waves").Is(http.StatusConflict).
+		Says("#effect", "error.task_remarks_nothing").Omits("task.remark")
+	if todaysTask(f).Text == "Waves" {
+		t.Error("the edit was saved unseen")
+	}
+	again.Submit("#task").Says(".notice", "done.task_saved")
+}
+
+func TestFinalResultsDisableEveryFieldOfATask(t *testing.T) {
+	t.Parallel()
+	f := withAnsweredTask(t)
+	f.Clock.Advance(60 * 24 * time.Hour)
+	f.Finalise(f.Latest(f.Campaign))
+	page := f.Administrator().Get(todaysTaskPath).Says("main", "results.not_editable")
+	fields := page.Find(`#task textarea, #task input:not([type="hidden"])`)
+	if disabled := fields.Filter("fieldset[disabled] *").Length(); disabled == 0 || disabled != fields.Length() {
+		t.Errorf("%d of %d fields are disabled", disabled, fields.Length())
+	}
+}
