@@ -11,6 +11,8 @@ import (
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/school/records"
 	"daka/services/testkit/apptest"
 )
 
@@ -112,6 +114,88 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 	})
 }
 
+func TestAChangeToOneChildsRowLeavesTheirClassAsItWasUntilMidnight(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		site := webtest.Serve(t, app)
+		campaign := app.Campaign(campaigns.Form{"end": "2026-12-31", "missed_day": "keep", "bonus_every": "0"})
+		var roster, history string
+		for class := range 7 { // one class for each act, and one to move to
+			roster += webtest.RosterRows(fmt.Sprintf("一小,一年级%d班", class+1), 12*class+1, 12)
+			history += fmt.Sprintf("一小,%d,2026-12-08 08:00,110\n一小,%d,2026-12-09 08:00,%d\n", 12*class+1, 12*class+2, 22*(class+1))
+		}
+		students := app.Enrol(campaign, roster)
+		app.History(campaign, history)
+		look := func() (seen string) {
+			app.Settle()
+			for _, period := range []string{"overall", "day", "week", "month", "2026-12-08"} {
+				seen += site.Visitor().Get("/api/v1/campaigns/read/boards/classes/" + period).Is(http.StatusOK).Body
+			}
+			return seen
+		}
+		correction := func(student model.Student) records.Correction {
+			return records.Correction{
+				Actor: access.Operator(), Campaign: campaign, StudentID: student.ID, Form: map[string]string{"reason": "a", "class": "一年级7班"},
+			}
+		}
+		before := look()
+		for _, act := range []struct {
+			name string
+			do   func() error
+		}{
+			{name: "a guardian's deletion", do: func() error { return app.Students.Delete(app.Ctx, students[0], true) }},
+			{name: "a second deletion", do: func() error { return app.Students.DeleteEverywhere(app.Ctx, students[2], true) }},
+			{name: "a disqualification", do: func() error { return app.Records.Disqualify(app.Ctx, correction(students[12])) }},
+			{name: "a move", do: func() error { return app.Records.Move(app.Ctx, correction(students[24])) }},
+			{name: "a merger", do: func() error {
+				return app.Records.Merge(app.Ctx, access.Operator(), campaign.ID, students[36].ID, students[49].ID, confirm.Anything())
+			}},
+			{name: "the loss of the boards", do: func() error { return app.Boards.Drop(app.Ctx, campaign.ID) }},
+		} {
+			t.Run(act.name, func(t *testing.T) {
+				if err := act.do(); err != nil {
+					t.Fatal(err)
+				}
+				if after := look(); after != before {
+					t.Errorf("the class boards moved from\n%s to\n%s", before, after)
+				}
+			})
+		}
+		site.Student(app.Consenting(students[1])).Get(webtest.ClassBoardPath+"?school=1").Shows("main", "一年级1班 2.20")
+
+		app.Clock.Advance(24 * time.Hour)
+		look()
+		site.Visitor().Get(webtest.ClassBoardPath).HasRows("1 一年级7班 一小 28.77", "2 一年级5班 一小 27.50", "3 一年级6班 一小 20.17",
+			"4 一年级4班 一小 8.00", "5 一年级3班 一小 6.00", "6 一年级2班 一小 3.67", "7 一年级1班 一小 2.20")
+		app.Must(app.Records.Reinstate(app.Ctx, correction(students[12])))
+		look()
+		site.Visitor().Get(webtest.ClassBoardPath).Shows("main", "一年级2班 一小 3.67")
+		app.History(campaign, "一小,15,2026-12-09 08:00,2\n") // an import shows at once
+		look()
+		site.Visitor().Get(webtest.ClassBoardPath).Shows("main", "一年级2班 一小 13.00")
+	})
+}
+
+func TestProvisionalAwardsToClassesMoveAtMidnight(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	site := webtest.Serve(t, app)
+	campaign := app.Campaign(campaigns.Form{"end": "2026-12-10", "missed_day": "keep", "bonus_every": "0"})
+	students := app.Enrol(campaign, webtest.RosterRows("一小,一年级1班", 1, 10)+webtest.RosterRows("一小,一年级2班", 11, 10))
+	app.History(campaign, "一小,1,2026-12-09 08:00,10\n一小,11,2026-12-09 08:00,10\n")
+	tier := map[string]string{"title": "金奖", "board": "classes", "measure": "rank", "bound": "1"}
+	app.Must(app.Results.AddTier(app.Ctx, access.Operator(), campaign.ID, tier))
+	app.Clock.Advance(24 * time.Hour)
+	app.Must(app.Results.Announce(app.Ctx, access.Operator(), campaign.ID, "2026-12-20"))
+	site.Administrator().Get(fmt.Sprint("/admin/campaigns/read/students/", students[1].ID)).
+		Submit(`form[action$="/grant"]`, "day", "2026-12-09", "reason", "a").Is(http.StatusOK)
+	app.Settle()
+	site.Visitor().Get("/c/read/results").Says("#classes", "results.winners", "Count", 2)
+	app.Clock.Advance(24 * time.Hour)
+	app.Settle()
+	site.Visitor().Get("/c/read/results").Says("#classes", "results.winners", "Count", 1)
+}
+
 func TestAChildWhoseDivisionWouldGiveTheirClassAwayIsUnnamed(t *testing.T) {
 	t.Parallel()
 	c := webtest.NewCity(t, apptest.Open(t, apptest.Stores{}), nil)
@@ -200,6 +284,38 @@ func TestASmallSchoolKeepsItsRowsButNotItsNameOrPage(t *testing.T) {
 	site.Change(campaign, campaigns.Form{"min_named_school": "1"})
 	site.Visitor().Get(webtest.BoardPath).Omits("board.small_schools").Omits("board.small_shares").
 		HasRows("1 张*丰 独苗小学 30", "2 "+webtest.Unnamed+" 山村小学 20", "3 "+webtest.Unnamed+" 中心小学 10")
+}
+
+func TestADistrictOfOneSmallSchoolKeepsItsRowButNotItsNameOrBoards(t *testing.T) {
+	t.Parallel()
+	site, campaign, students := hamlets(t)
+	site.District(campaign, students[0].SchoolID, "高山乡")
+	for _, tier := range []map[string]string{
+		{"title": "金奖", "board": "students", "within": "district", "measure": "rank", "bound": "1"},
+		{"title": "组织奖", "board": "districts", "measure": "rank", "bound": "2"},
+	} {
+		site.Must(site.Results.AddTier(site.Ctx, access.Operator(), campaign.ID, tier))
+	}
+	site.Clock.Advance(24 * time.Hour)
+	for _, final := range []bool{false, true} {
+		if final {
+			site.Finalise(campaign)
+		}
+		site.Settle()
+		visitor := site.Visitor()
+		visitor.Get("/c/read/boards/districts/overall").Says("main", "board.small_districts", "Number", 5).
+			HasRows("1 "+webtest.Text("board.small_district")+" 30.00", "2 东区 1.36")
+		for _, path := range append(everywhere("districts/overall"), webtest.BoardPath, "/c/read", "/c/read/results") {
+			visitor.Get(path).Is(http.StatusOK).Hides("高山乡")
+		}
+		for _, path := range everywhere("students/overall?district=高山乡") {
+			visitor.Get(path).Is(http.StatusNotFound)
+		}
+	}
+	link := site.Student(students[0]).Get(webtest.MePath+"/certificate").Find(".certificate-code").AttrOr("href", "")
+	_, token, _ := strings.Cut(link, "/certificates/")
+	site.Visitor().Get("/c/read/certificates/"+token).Says(".facts", "board.small_district").Hides("高山乡")
+	site.Administrator().Get(webtest.AdminPath+"/statistics").Shows("main", "高山乡")
 }
 
 func TestAnObserverLearnsNothingOfASmallSchoolsPupil(t *testing.T) {

@@ -18,6 +18,8 @@ func (l *Locale) RowNames(unit rankings.Unit, row rankings.Row) (name, school st
 		return row.Name, row.School
 	case unit == rankings.School:
 		return l.T("board.small_school"), ""
+	case unit == rankings.District:
+		return l.T("board.small_district"), ""
 	default:
 		return row.Name, l.T("board.small_school")
 	}

@@ -24,7 +24,7 @@ func (h Handlers) ResultsPage(c echo.Context) error {
 	}
 	address := paths.Campaign(campaign.Slug).Results()
 	read := func(ctx context.Context, p views.Page) (templ.Component, error) {
-		awards, err := h.Results.Awards(ctx, campaign, view)
+		awards, err := h.Results.PublicAwards(ctx, campaign, view)
 		if err != nil {
 			return nil, err
 		}

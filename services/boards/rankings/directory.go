@@ -24,6 +24,7 @@ type directory struct {
 	divisions model.Divisions
 	schools   []model.SchoolSize // by id
 	districts []string           // sorted
+	named     []string           // the districts that are large enough to be named in public
 	students  int64
 	rule      privacy.Rule
 	// partial marks final results from before classes were ranked, which upgradeResults has yet to complete.
@@ -115,7 +116,21 @@ func loadDirectory(ctx context.Context, q store.Queries, campaign *model.Campaig
 		classes = classesOfOldResults(d.schools)
 	}
 	d.rule = privacy.New(campaign, classes)
+	d.named = d.namedDistricts()
 	return d, nil
+}
+
+func (d *directory) namedDistricts() []string {
+	schools := map[string][]int64{}
+	for _, school := range d.schools {
+		schools[school.District] = append(schools[school.District], school.SchoolID)
+	}
+	return slices.DeleteFunc(slices.Clone(d.districts), func(district string) bool { return !d.rule.NamesDistrict(schools[district]) })
+}
+
+// withholds reports whether a district is too small to be named in public.
+func (d *directory) withholds(district string) bool {
+	return district != "" && !slices.Contains(d.named, district)
 }
 
 // index fills in the directory's maps and enrolments from its schools and the given classes.
@@ -235,6 +250,15 @@ func (d *directory) resolve(asked Query) (Query, error) {
 	return query, err
 }
 
+// resolvePublic is like resolve, but refuses a district that is too small to be named.
+func (d *directory) resolvePublic(asked Query) (Query, error) {
+	query, err := d.resolve(asked)
+	if err == nil && d.withholds(query.District) {
+		return asked, problem.New(problem.NotFound, "district_too_small")
+	}
+	return query, err
+}
+
 func (r *Reader) directoryNow(ctx context.Context, campaign *model.Campaign) (*directory, error) {
 	shown, _ := campaign.PublishedCutoff(r.now())
 	return r.directory(ctx, campaign, shown)
@@ -261,5 +285,5 @@ func (r *Reader) Resolve(ctx context.Context, campaign *model.Campaign, query Qu
 	if err != nil {
 		return query, err
 	}
-	return d.resolve(query)
+	return d.resolvePublic(query)
 }

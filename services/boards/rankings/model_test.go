@@ -22,7 +22,14 @@ type expected struct {
 	pupils        map[int64]*pupil
 	districts     map[string]string // by school
 	minEnrolment  int
-	untilMidnight bool // as public class boards count
+	untilMidnight bool                 // as public class boards count
+	held          map[string]heldClass // by school and class
+}
+
+// heldClass is what public boards showed of a class before one of its pupils was regrouped.
+type heldClass struct {
+	under  string
+	scores map[string]int64 // by period
 }
 
 type pupil struct {
@@ -151,12 +158,11 @@ func (m *expected) scores(kind, period, district, division string) map[string]in
 	credits, days, enrolled := map[string]int64{}, map[string]int64{}, map[string]int64{}
 	var due int64
 	for id, p := range m.pupils {
-		inDivision := map[string]string{"一年级1班": "低", "四年级1班": "高"}[p.class]
 		name := map[string]string{"students": fmt.Sprint(id), "classes": p.school + p.class, "districts": m.districts[p.school]}[kind]
 		if name == "" && kind != "districts" {
 			name = p.school
 		}
-		if name == "" || district != "" && district != m.districts[p.school] || division != "" && division != inDivision {
+		if name == "" || !m.isIn(p, district, division) {
 			continue
 		}
 		var attended int64
@@ -180,6 +186,46 @@ func (m *expected) scores(kind, period, district, division string) map[string]in
 	}
 	maps.DeleteFunc(scores, func(_ string, score int64) bool { return score == 0 })
 	return scores
+}
+
+// holdsUnder changes when holds lapse: at the boards' midnight, and with the rules.
+func (m *expected) holdsUnder() string {
+	today := m.today
+	if m.daily || m.frozen {
+		today = dayAt(m.cut)
+	}
+	excused := slices.Compact(slices.Sorted(slices.Values(m.excused)))
+	return fmt.Sprint(max(today, m.first), m.first, m.last, m.reset, m.bonusEvery, excused)
+}
+
+func (m *expected) hold(school, class string) {
+	if m.held[school+class].under == m.holdsUnder() {
+		return
+	}
+	held := heldClass{under: m.holdsUnder(), scores: map[string]int64{}}
+	for _, period := range m.periods() {
+		held.scores[period] = m.publicScores("classes", period, "", "")[school+class]
+	}
+	m.held[school+class] = held
+}
+
+// publicScores is like scores, but classes wait for midnight.
+func (m *expected) publicScores(kind, period, district, division string) map[string]int64 {
+	public := *m
+	public.untilMidnight = kind == "classes"
+	scores := public.scores(kind, period, district, division)
+	for _, p := range m.pupils {
+		if held := m.held[p.school+p.class]; kind == "classes" && held.under == m.holdsUnder() && m.isIn(p, district, division) {
+			scores[p.school+p.class] = held.scores[period]
+		}
+	}
+	maps.DeleteFunc(scores, func(_ string, score int64) bool { return score == 0 })
+	return scores
+}
+
+func (m *expected) isIn(p *pupil, district, division string) bool {
+	inDivision := map[string]string{"一年级1班": "低", "四年级1班": "高"}[p.class]
+	return (district == "" || district == m.districts[p.school]) && (division == "" || division == inDivision)
 }
 
 func rankAmong(scores map[string]int64, score int64) int64 {

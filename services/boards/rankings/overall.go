@@ -40,12 +40,32 @@ func ParseAwardBoard(text string) AwardBoard {
 }
 
 // OverallBoards is all the overall boards at one moment.
-type OverallBoards struct{ table *table }
+type OverallBoards struct {
+	table *table
+	ended *table // if set, classes are ranked from it
+}
 
 // OverallBoards returns the view's overall boards.
 func (v View) OverallBoards(ctx context.Context) (OverallBoards, error) {
 	t, err := v.table(ctx, string(scoring.Overall))
 	return OverallBoards{table: t}, err
+}
+
+// PublicOverallBoards is like OverallBoards, but ranks classes as their public boards do.
+func (v View) PublicOverallBoards(ctx context.Context) (OverallBoards, error) {
+	boards, err := v.OverallBoards(ctx)
+	if err != nil {
+		return boards, err
+	}
+	boards.ended, err = v.table(ctx, endedSlot(v.campaign, scoring.Period{Span: scoring.Overall}))
+	return boards, err
+}
+
+func (o OverallBoards) ranking(query Query) ranking {
+	if o.ended != nil && query.WaitsForMidnight() {
+		return o.ended.ranking(query)
+	}
+	return o.table.ranking(query)
 }
 
 func (o OverallBoards) histograms() map[Kind]scoring.Histogram {
@@ -86,7 +106,7 @@ func (o OverallBoards) Query(awardBoard AwardBoard) Query {
 
 // Histogram returns the scores on an award board.
 func (o OverallBoards) Histogram(awardBoard AwardBoard) scoring.Histogram {
-	return o.table.ranking(o.Query(awardBoard)).histogram
+	return o.ranking(o.Query(awardBoard)).histogram
 }
 
 // Order returns the order of ties.
@@ -96,7 +116,7 @@ func (o OverallBoards) Order() boardstore.TieOrder { return o.table.order }
 // placings.
 func (o OverallBoards) Placings(awardBoard AwardBoard, city []model.Placing) (placings []model.Placing) {
 	d, query, name := o.table.directory, o.Query(awardBoard), awardBoard.String()
-	ranked, wanted := o.table.ranking(query), d.areaOf(query)
+	ranked, wanted := o.ranking(query), d.areaOf(query)
 	for _, group := range ranked.groups {
 		placing := model.Placing{
 			Board: name, MemberID: group.ID, SchoolID: group.school.SchoolID, Rank: ranked.histogram.Rank(group.Score), Score: group.Score,

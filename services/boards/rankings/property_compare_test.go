@@ -38,9 +38,7 @@ func (w *world) compare() {
 func (w *world) compareBoard(view rankings.View, query rankings.Query) {
 	got, err := view.Board(w.Ctx, query)
 	w.Must(err)
-	public := w.expected
-	public.untilMidnight = query.Kind == rankings.Classes
-	scores := public.scores(string(query.Kind), query.Period.String(), query.District, query.Division)
+	scores := w.publicScores(string(query.Kind), query.Period.String(), query.District, query.Division)
 	total, shown := len(scores), min(len(scores), query.Kind.Rows(w.campaign))
 	if got.Total != int64(total) || len(got.Rows) != shown {
 		w.t.Fatalf("%v: got %v of %d, want %d of %v", query, got.Rows, got.Total, shown, scores)

@@ -92,7 +92,7 @@ var worldClasses = []pupil{
 func newWorld(t *rapid.T, app apptest.App) *world {
 	app.T = t
 	w := &world{App: app, t: t, expected: expected{
-		lines: map[studentDay][]line{}, pupils: map[int64]*pupil{}, districts: map[string]string{},
+		lines: map[studentDay][]line{}, pupils: map[int64]*pupil{}, districts: map[string]string{}, held: map[string]heldClass{},
 	}}
 	w.today = w.draw("today", 1, 5)
 	w.Clock.Set(nameOf(w.today) + "T00:00:00+08:00")
@@ -204,10 +204,12 @@ func (w *world) regroup() {
 	}
 	switch other, kind := w.drawStudent(), w.draw("regrouping", 0, 3); {
 	case kind == 0 && len(w.students) > 4:
+		w.hold(p.school, p.class)
 		w.Must(w.Students.Delete(w.Ctx, student, true))
 		w.students = slices.Delete(w.students, at, at+1)
 		delete(w.pupils, student.ID)
 	case kind == 1:
+		w.hold(p.school, p.class)
 		if p.disqualified = !p.disqualified; p.disqualified {
 			w.Must(w.Records.Disqualify(w.Ctx, change))
 		} else {
@@ -218,6 +220,8 @@ func (w *world) regroup() {
 		w.setDistrict(student, []string{"甲区", "乙区"}[w.draw("district", 0, 1)])
 	case other.School != student.School || other.Class != student.Class:
 		change.Form["school"], change.Form["class"] = fmt.Sprint(other.SchoolID), other.Class
+		w.hold(p.school, p.class)
+		w.hold(other.School, other.Class)
 		w.Must(w.Records.Move(w.Ctx, change))
 		p.school, p.class = other.School, other.Class
 		w.students[at].School, w.students[at].SchoolID, w.students[at].Class = other.School, other.SchoolID, other.Class

@@ -13,7 +13,7 @@ import (
 type Row struct {
 	ID     int64
 	Rank   int64
-	Name   string // a group's name or a student's masked name; empty for "A student" or "A small school"
+	Name   string // a group's name or a student's masked name; empty if it is withheld
 	School string // of a student or a class; empty for "A small school"
 	Score  int64  // in hundredths, if the kind is Fractional
 }
@@ -146,7 +146,7 @@ func (v View) topOf(ctx context.Context, t *table, query Query) (result *Board, 
 	ranked, count := t.ranking(query), query.Kind.Rows(v.campaign)
 	result = &Board{
 		Query: query, Current: v.CurrentOn(query), AsOf: t.asOf, Midnight: t.midnight,
-		Districts: t.directory.districts, Total: ranked.histogram.Total(),
+		Districts: t.directory.named, Total: ranked.histogram.Total(),
 	}
 	if query.School != 0 {
 		result.SchoolName = t.directory.schoolByID[query.School].School

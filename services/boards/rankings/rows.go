@@ -68,6 +68,9 @@ func (v View) finalRows(ctx context.Context, d *directory, members []boardstore.
 // PublicRow returns a placing of final results as public pages may show it.
 func (o OverallBoards) PublicRow(p model.NamedPlacing) Row { return o.table.directory.placedRow(p) }
 
+// WithholdsDistrict reports whether a district is too small to be named in public.
+func (o OverallBoards) WithholdsDistrict(name string) bool { return o.table.directory.withholds(name) }
+
 func (d *directory) placedRow(p model.NamedPlacing) Row {
 	row, awardBoard := Row{ID: p.MemberID, Rank: p.Rank, Score: p.Score}, ParseAwardBoard(p.Board)
 	switch awardBoard.Kind.Unit() {
@@ -76,7 +79,9 @@ func (d *directory) placedRow(p model.NamedPlacing) Row {
 			Name: p.Name, PublicName: p.PublicName, SchoolID: p.SchoolID, School: p.School, Division: p.Division,
 		})
 	case District:
-		row.Name = p.District
+		if !d.withholds(p.District) {
+			row.Name = p.District
+		}
 	default:
 		var division int
 		if awardBoard.By == model.ByDivision {
@@ -102,20 +107,27 @@ func (d *directory) groupNames(schoolID int64, school, class string, division in
 func (t *table) publicRows(query Query, count int) []Row {
 	d, ranked, unit := t.directory, t.ranking(query), query.Kind.Unit()
 	rows := ranked.rows(query.Kind, count)
-	if unit == District || query.InSchool {
+	if query.InSchool {
 		return rows
 	}
+	division := d.areaOf(query).division
 	for i, group := range ranked.groups[:len(rows)] {
-		var class string
-		if unit == Class {
-			class = group.name
+		switch {
+		case unit == School:
+			rows[i].Name, rows[i].School = d.groupNames(group.school.SchoolID, group.school.School, "", division)
+		case unit == Class:
+			rows[i].Name, rows[i].School = d.groupNames(group.school.SchoolID, group.school.School, group.name, division)
+		case d.withholds(group.name):
+			rows[i].Name = ""
 		}
-		rows[i].Name, rows[i].School = d.groupNames(group.school.SchoolID, group.school.School, class, d.areaOf(query).division)
 	}
 	return rows
 }
 
-// Withholds reports whether a row lacks the name of its school.
+// Withholds reports whether a row lacks the name of its school or district.
 func (r Row) Withholds(unit Unit) bool {
-	return unit == School && r.Name == "" || (unit == Student || unit == Class) && r.School == ""
+	if unit == School || unit == District {
+		return r.Name == ""
+	}
+	return r.School == ""
 }

@@ -9,6 +9,7 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/storage/boardstore"
+	"daka/services/storage/store"
 )
 
 // table joins one slot's parts with the campaign's directory. Every board of that period is ranked from it, at most once.
@@ -17,7 +18,8 @@ type table struct {
 	campaign  *model.Campaign
 	directory *directory
 	daysDue   int64
-	areas     map[string]area // by part name
+	areas     map[string]area             // by part name
+	held      map[int64]store.HeldFigures // by class; they replace what the parts and the directory say
 
 	rankings sync.Map // memoizes rank, by Query
 	sums     sync.Map // memoizes sumsOf, by sumKey
@@ -116,6 +118,9 @@ func (t *table) entrants(query Query) []entrant {
 	}
 	for i := range entrants {
 		entrants[i].enrolled -= t.directory.classes[entrants[i].ID].joined
+		if held, found := t.held[entrants[i].ID]; found {
+			entrants[i].enrolled = held.Enrolled
+		}
 	}
 	return entrants
 }
@@ -191,6 +196,11 @@ func (t *table) sumsOf(query Query) map[int64]scoring.Sum {
 					id := d.memberOf(by.unit, group)
 					sums[id] = sums[id].Plus(sum)
 				}
+			}
+		}
+		if by.unit == Class {
+			for id, held := range t.held {
+				sums[id] = held.Sum
 			}
 		}
 		return sums

@@ -114,7 +114,9 @@ func (v View) table(ctx context.Context, slot string) (*table, error) {
 		if err != nil {
 			return nil, err
 		}
-		return newTable(v.campaign, d, slot, parts), nil
+		t := newTable(v.campaign, d, slot, parts)
+		t.held, err = v.heldClasses(ctx, slot)
+		return t, err
 	})
 	if err != nil {
 		return nil, err
@@ -132,7 +134,7 @@ func (v View) tableFor(ctx context.Context, query Query) (*table, Query, error) 
 	if err != nil {
 		return nil, query, err
 	}
-	query, err = t.directory.resolve(query)
+	query, err = t.directory.resolvePublic(query)
 	return t, query, err
 }
 

@@ -65,6 +65,16 @@ func (r Rule) NamesSchoolIn(schoolID int64, division int) bool {
 	return r.names(r.shares[share{schoolID: schoolID, division: division}].students)
 }
 
+// NamesDistrict reports whether the district of these schools may be named, and so whether it has boards of its own.
+// A district of a few children would give their small school away.
+func (r Rule) NamesDistrict(schoolIDs []int64) bool {
+	var students int64
+	for _, id := range schoolIDs {
+		students += r.schools[id].students
+	}
+	return students == 0 || r.names(students)
+}
+
 // TooSmall reports whether a school has students, but too few for their figures to be shown to a district's observer.
 func TooSmall(campaign *model.Campaign, students int64) bool {
 	return 0 < students && students < int64(campaign.MinNamedSchool)

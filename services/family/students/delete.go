@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"daka/services/activity/rewards"
+	"daka/services/boards/rankings"
 	"daka/services/domain/model"
 	"daka/services/platform/problem"
 	"daka/services/storage/store"
@@ -66,6 +67,13 @@ func (s *Service) deleteRecords(ctx context.Context, tx *store.Tx, records []mod
 		}
 	}
 	for _, record := range records {
+		campaign, err := tx.Campaign(ctx, record.CampaignID)
+		if err != nil {
+			return fmt.Errorf("loading the campaign: %w", err)
+		}
+		if err := rankings.HoldClasses(ctx, tx, &campaign, s.Now(), record); err != nil {
+			return err
+		}
 		if err := tx.DeleteStudent(ctx, record, s.Now().UnixMilli()); err != nil {
 			return fmt.Errorf("deleting the student: %w", err)
 		}

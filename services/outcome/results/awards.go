@@ -17,7 +17,7 @@ import (
 // namedWinners is how many of a cut's winners the public page lists.
 const namedWinners = 200
 
-// Awards is the current or final state of a campaign's awards. Everything in it may be shown in public.
+// Awards is the current or final state of a campaign's awards.
 type Awards struct {
 	Stage     model.CampaignStage
 	Totals    rankings.Totals
@@ -50,20 +50,40 @@ func (a Awards) CutsOf(tier model.Tier) []Cut {
 // suggests.
 func (a Awards) PassesOver() bool { return len(a.eligible.Barred.Schools) > 0 }
 
+// WithholdsDistrict reports whether a cut is of a district that is too small to be named in public.
+func (a Awards) WithholdsDistrict(cut Cut) bool {
+	return a.eligible.WithholdsDistrict(cut.Query.District)
+}
+
 // Digest identifies these awards in the form that confirms the results.
 func (a Awards) Digest() confirm.Digest { return digest(a.Cuts, a.Finishers, a.revision) }
 
 // Draw returns the draw that is in force, which is zero if there is none.
 func (a Awards) Draw() model.Draw { return inForce(a.Draws) }
 
-// Awards computes the awards from a campaign's boards.
-func (s *Service) Awards(ctx context.Context, campaign *model.Campaign, view rankings.View) (a Awards, err error) {
-	a.Stage = campaign.StageAt(s.Now())
-	a.revision = campaign.Revision
+// Awards computes the awards from a campaign's boards, as staff would confirm them now.
+func (s *Service) Awards(ctx context.Context, campaign *model.Campaign, view rankings.View) (Awards, error) {
 	boards, err := view.OverallBoards(ctx)
 	if err != nil {
-		return a, err
+		return Awards{}, err
 	}
+	return s.awardsOn(ctx, campaign, view, boards)
+}
+
+// PublicAwards is like Awards, but classes' awards follow the public class boards, which take in corrections at midnight.
+func (s *Service) PublicAwards(ctx context.Context, campaign *model.Campaign, view rankings.View) (Awards, error) {
+	boards, err := view.PublicOverallBoards(ctx)
+	if err != nil {
+		return Awards{}, err
+	}
+	return s.awardsOn(ctx, campaign, view, boards)
+}
+
+func (s *Service) awardsOn(
+	ctx context.Context, campaign *model.Campaign, view rankings.View, boards rankings.OverallBoards,
+) (a Awards, err error) {
+	a.Stage = campaign.StageAt(s.Now())
+	a.revision = campaign.Revision
 	if a.eligible, err = boards.Eligible(ctx, s.DB.Queries); err != nil {
 		return a, err
 	}

@@ -45,7 +45,8 @@ func (s *Service) certificateFor(campaignID int64, placed model.NamedPlacing) Ce
 // Verified is a certificate as anyone may see it.
 type Verified struct {
 	CertificateText
-	Public rankings.Row
+	Public        rankings.Row
+	SmallDistrict bool // the district is too small to be named
 }
 
 // Verify returns the certificate that a token currently refers to.
@@ -62,7 +63,10 @@ func (s *Service) Verify(ctx context.Context, campaign *model.Campaign, token st
 	if err != nil {
 		return Verified{}, err
 	}
-	return Verified{CertificateText: certificate, Public: boards.PublicRow(certificate.NamedPlacing)}, nil
+	return Verified{
+		CertificateText: certificate, Public: boards.PublicRow(certificate.NamedPlacing),
+		SmallDistrict: boards.WithholdsDistrict(certificate.District),
+	}, nil
 }
 
 func (s *Service) certificateByToken(ctx context.Context, campaign *model.Campaign, token string) (CertificateText, error) {

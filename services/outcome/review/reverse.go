@@ -38,7 +38,7 @@ func (s *Service) Reverse(ctx context.Context, actor access.Actor, campaignID, r
 		if err := tx.ReverseRuling(ctx, rulingID, attribution); err != nil {
 			return fmt.Errorf("storing the reversal: %w", err)
 		}
-		if err := s.apply(ctx, tx, actor, reversal); err != nil {
+		if err := s.apply(ctx, tx, actor, c, reversal); err != nil {
 			return err
 		}
 		return reversal.requestRegrade(ctx, tx, actor)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"daka/services/boards/rankings"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/core/ledger"
@@ -234,7 +235,7 @@ func (s *Service) Rule(ctx context.Context, actor access.Actor, campaign *model.
 		if err := tx.AddRuling(ctx, ruling, idsOf(e.touched)); err != nil {
 			return fmt.Errorf("storing the ruling: %w", err)
 		}
-		return s.apply(ctx, tx, actor, change)
+		return s.apply(ctx, tx, actor, campaign, change)
 	})
 }
 
@@ -290,8 +291,13 @@ type change struct {
 	entries     []model.Entry
 }
 
-func (s *Service) apply(ctx context.Context, tx *store.Tx, actor access.Actor, c change) error {
+func (s *Service) apply(ctx context.Context, tx *store.Tx, actor access.Actor, campaign *model.Campaign, c change) error {
 	now := s.Now()
+	if c.Kind == model.Disqualification {
+		if err := rankings.HoldClasses(ctx, tx, campaign, now, c.students...); err != nil {
+			return err
+		}
+	}
 	drafts := make([]ledger.Draft, len(c.entries))
 	for i, entry := range c.entries {
 		entry.Source, entry.StaffID, entry.Reason, entry.Arrival = model.FromRuling, actor.ID, c.attribution.Reason, 0

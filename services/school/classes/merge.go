@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"daka/services/boards/rankings"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/core/enrolment"
@@ -94,6 +95,11 @@ func (s *Service) Merge(
 		}
 		if _, err := tx.LockStudents(ctx, ids...); err != nil {
 			return err
+		}
+		if len(sameChild) > 0 { // their merged rows would change together with the class
+			if err := rankings.HoldClasses(ctx, tx.Tx, tx.Campaign, s.Now(), students...); err != nil {
+				return err
+			}
 		}
 		for _, student := range m.Unseated {
 			unseated := student

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"daka/services/activity/rewards"
+	"daka/services/boards/rankings"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
@@ -124,6 +125,9 @@ func (s *Service) delete(ctx context.Context, actor access.Actor, campaignID, id
 			return err
 		}
 		if err := rewards.Release(ctx, tx.Tx, summary.Student, s.Now()); err != nil {
+			return err
+		}
+		if err := rankings.HoldClasses(ctx, tx.Tx, tx.Campaign, s.Now(), summary.Student); err != nil {
 			return err
 		}
 		tx.StudentID, tx.Detail = id, place(summary.Student)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"daka/services/boards/rankings"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/core/ledger"
@@ -73,6 +74,9 @@ func (s *Service) MergeIn(
 		return err
 	}
 	from, into := m.From.Student, m.Result.Student
+	if err := rankings.HoldClasses(ctx, tx, campaign, s.Now(), from, into); err != nil {
+		return err
+	}
 	if err := tx.AddEntries(ctx, campaign.ID, m.added); err != nil {
 		return fmt.Errorf("copying the ledger: %w", err)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"daka/services/boards/rankings"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/core/enrolment"
@@ -55,6 +56,9 @@ func (s *Service) Move(ctx context.Context, c Correction) error {
 			for _, clash := range problem.All(err) {
 				clash.Field = "student_no" // a namesake, too, is told apart by a number
 			}
+			return err
+		}
+		if err := rankings.HoldClasses(ctx, tx.Tx, tx.Campaign, s.Now(), moved); err != nil {
 			return err
 		}
 		tx.Detail = fmt.Sprintf("%s %s → %s %s", was.School, was.Class, moved.School, moved.Class)
@@ -127,6 +131,9 @@ func (s *Service) editStudent(
 			return err
 		}
 		tx.StudentID = student.ID
+		if err := rankings.HoldClasses(ctx, tx.Tx, tx.Campaign, s.Now(), student); err != nil {
+			return err
+		}
 		if err := change(tx, student); err != nil {
 			return err
 		}

@@ -45,13 +45,21 @@ func (tx *Tx) UnlockEnrolments(ctx context.Context, campaignID int64) error {
 // ClassSizes lists a campaign's classes by ID. Enrolled counts the students added before addedBefore, and Joined counts those among
 // them who came by a join link since joinedSince.
 func (q Queries) ClassSizes(ctx context.Context, campaignID, addedBefore, joinedSince int64) ([]model.ClassSize, error) {
-	return all(ctx, q, func(c *model.ClassSize) []any {
-		return []any{&c.ID, &c.SchoolID, &c.Label, &c.Grade, &c.Enrolled, &c.Joined}
-	}, `
-		SELECT classes.id, school_id, label, grade, (SELECT count(*) FROM students WHERE class_id = classes.id AND added_at < $2),
-		       (SELECT count(*) FROM students WHERE class_id = classes.id AND joined_at <> 0 AND joined_at >= $3 AND added_at < $2)
-		FROM schools JOIN classes ON classes.school_id = schools.id
-		WHERE campaign_id = $1 ORDER BY classes.id`, campaignID, addedBefore, joinedSince)
+	return all(ctx, q, classSizeFields, selectClassSizes+` WHERE campaign_id = $1 ORDER BY classes.id`, campaignID, addedBefore, joinedSince)
+}
+
+// ClassSize is like ClassSizes, for one class.
+func (q Queries) ClassSize(ctx context.Context, classID, addedBefore, joinedSince int64) (model.ClassSize, error) {
+	return one(ctx, q, classSizeFields, selectClassSizes+` WHERE classes.id = $1`, classID, addedBefore, joinedSince)
+}
+
+const selectClassSizes = `
+	SELECT classes.id, school_id, label, grade, (SELECT count(*) FROM students WHERE class_id = classes.id AND added_at < $2),
+	       (SELECT count(*) FROM students WHERE class_id = classes.id AND joined_at <> 0 AND joined_at >= $3 AND added_at < $2)
+	FROM schools JOIN classes ON classes.school_id = schools.id`
+
+func classSizeFields(c *model.ClassSize) []any {
+	return []any{&c.ID, &c.SchoolID, &c.Label, &c.Grade, &c.Enrolled, &c.Joined}
 }
 
 // ClassSizesOfSchool lists one school's classes as they are now.

@@ -164,8 +164,8 @@ func (q Queries) parentsFirst(ctx context.Context, names []string) ([]string, er
 	return ordered, nil
 }
 
-// derivedTables hold the period snapshots. Backups leave them out, and a rebuild makes them again after a restore.
-var derivedTables = []string{"seals", "sealings"}
+// derivedTables belong to the boards. Backups leave them out, since a restore is followed by a rebuild.
+var derivedTables = []string{"seals", "sealings", "held_classes"}
 
 // Tables describes every table that a backup holds, each after those that it refers to.
 func (q Queries) Tables(ctx context.Context) ([]Table, error) {

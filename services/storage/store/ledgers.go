@@ -12,6 +12,15 @@ func (q Queries) Ledgers(ctx context.Context, studentIDs []int64) ([]model.Ledge
 	return q.LedgersFrom(ctx, studentIDs, allDays)
 }
 
+// ClassLedgers returns the ledgers of one class's students.
+func (q Queries) ClassLedgers(ctx context.Context, classID int64) ([]model.Ledger, error) {
+	ids, err := all(ctx, q, singleColumn[int64], `SELECT id FROM students WHERE class_id = $1`, classID)
+	if err != nil {
+		return nil, err
+	}
+	return q.Ledgers(ctx, ids)
+}
+
 // LedgersFrom is Ledgers without the entries of the days before first.
 func (q Queries) LedgersFrom(ctx context.Context, studentIDs []int64, first civil.Day) ([]model.Ledger, error) {
 	if len(studentIDs) == 0 {

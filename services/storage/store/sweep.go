@@ -26,6 +26,9 @@ func (tx *Tx) Sweep(ctx context.Context, now time.Time) error {
 		{statement: `DELETE FROM partner_replies WHERE created_at <= $1`, before: now.Add(-partnerReplyLife)},
 		{statement: `DELETE FROM webhook_deliveries WHERE due_at <= $1 AND state <> 'pending'`, before: now.Add(-model.DeliveryLife)},
 		{statement: `DELETE FROM imports WHERE started_at <= $1 AND NOT committed`, before: now.Add(-abandonedAfter)},
+		// Frozen boards have no midnight, so their holds last until the freeze is lifted.
+		{statement: `DELETE FROM held_classes WHERE held_at <= $1
+		      AND campaign_id IN (SELECT id FROM campaigns WHERE frozen_at = 0)`, before: now.Add(-holdLife)},
 		// Final results need no change markers once their boards are retired, since reopening them rebuilds the boards.
 		{statement: `DELETE FROM changes WHERE at <= $1 AND campaign_id IN (
 		      SELECT id FROM campaigns JOIN board_states ON campaign_id = id WHERE results_id <> 0 AND sequence = 0)`, before: now},

@@ -196,7 +196,12 @@ func (a *App) District(campaign *model.Campaign, schoolID int64, district string
 	school, err := access.Operator().School(a.Ctx, a.DB.Queries, access.Teacher, campaign.ID, schoolID)
 	a.Must(err)
 	school.District = district
-	a.Must(a.Catalog.Write(a.Ctx, func(tx *store.Tx) error { return tx.SaveSchool(a.Ctx, school) }))
+	a.Must(a.Catalog.Write(a.Ctx, func(tx *store.Tx) error {
+		if err := tx.SaveSchool(a.Ctx, school); err != nil {
+			return err
+		}
+		return tx.Edited(a.Ctx, campaign.ID, store.GroupingEdit(a.Now().UnixMilli(), schoolID, 0))
+	}))
 }
 
 // Copy copies a campaign to one named "next" that runs through January 2027, unless the form says otherwise.
