@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -64,6 +66,22 @@ func (all pupils) breakdown(label string) string {
 	return fmt.Sprint(label, " ", len(all), " ", len(all.withDays(1)), " ", finished, " ", participation)
 }
 
+// wantRow is like breakdown for a table's text, where the finishers may be given as a range that holds their number.
+func (all pupils) wantRow(t *testing.T, table, label string) {
+	t.Helper()
+	_, participation := shown(all.checkins(false), 9*len(all))
+	pattern := fmt.Sprintf(`%s %d %d (\d+)–?(\d*) %s`, label, len(all), len(all.withDays(1)), participation)
+	found := regexp.MustCompile(pattern).FindStringSubmatch(strings.ReplaceAll(table, "<10", "1–9"))
+	if found == nil {
+		t.Fatalf("%q has no row %s", table, pattern)
+	}
+	low, _ := strconv.Atoi(found[1])
+	high, _ := strconv.Atoi(found[2])
+	if finished := len(all.withDays(9)); finished < low || finished > max(low, high) {
+		t.Errorf("%q doesn't allow for %d finishers", found[0], finished)
+	}
+}
+
 func reportedCity(t *testing.T, app *apptest.App) (*webtest.Site, *model.Campaign, pupils) {
 	campaign := app.Campaign(campaigns.Form{"end": "2026-12-10", "excused": "2026-12-05", "divisions": "低=1-3,高=4-6"})
 	random := rand.New(rand.NewPCG(3, 3))
@@ -98,9 +116,29 @@ func TestReportEqualsAnIndependentCalculation(t *testing.T) {
 		site, _, city := reportedCity(t, app)
 		admin := site.Administrator()
 		admin.Post("/admin/campaigns/read/students/184/disqualify", "reason", "a").Is(http.StatusOK)
-		city = city[:183]
+		// The three children of 北区 and grade 6 have no row of their own, and count as anything from none to all.
+		city = city[:180]
+		page := admin.Get(reportPath).Shows("#districts", city[:120].breakdown("东区"), "西区 + "+webtest.Text("figure.small_schools")).
+			Omits("grade_name.6").Shows("#reach", webtest.Text("figure_about.took_part")+" 165–168 90.2–91.8%").
+			Shows("#days table", "1 Dec 98–101 · 53.6–55.2%")
+		admin.Get(reportPath+"?school=4").Says("main", "report.too_small", "Count", 10).Hides(`class="report"`)
+
+		book, err := excelize.OpenReader(bytes.NewReader([]byte(admin.Get(page.Find("#reach .heading a").AttrOr("href", "")).Body)))
+		site.Must(err)
+		rows, err := book.GetRows("Sheet1")
+		site.Must(err)
+		enrolled := []string{webtest.Text("figure.enrolled"), "183", "100", webtest.Text("figure_about.enrolled")}
+		tookPart := []string{webtest.Text("figure.took_part"), "165–168", "90.2–91.8", webtest.Text("figure_about.took_part")}
+		if !slices.Equal(rows[3], enrolled) || !slices.Equal(rows[5], tookPart) ||
+			rows[2][2] != webtest.Text("report_column.of_enrolled")+" (%)" {
+			t.Errorf("the workbook has %q", rows)
+		}
+
+		for id := 181; id <= 183; id++ {
+			admin.Post(fmt.Sprintf("/admin/campaigns/read/students/%d/disqualify", id), "reason", "a").Is(http.StatusOK)
+		}
 		for query, all := range map[string]pupils{"": city, "?district=东区": city[:120], "?school=3": city[120:180]} {
-			site.Case("report"+query, func(_ *testing.T) {
+			site.Case("report"+query, func(t *testing.T) {
 				page, active := admin.Get(reportPath+query).Is(http.StatusOK).Hides("姓名"), len(all.withDays(1))
 				_, participation := shown(all.checkins(false), 9*len(all))
 				page.Shows("#reach", webtest.Text("figure_about.enrolled")+" "+countAndShare(len(all), len(all)),
@@ -121,29 +159,9 @@ func TestReportEqualsAnIndependentCalculation(t *testing.T) {
 				})
 				page.Shows("#runs", webtest.Text("report.run", "Count", 3)+" "+countAndShare(len(runs), active))
 				page.Shows("#badges", webtest.Text("badge_terms.days", "Count", 4)+" "+countAndShare(len(all.withDays(4)), active))
-				finished := func(grade int) int { return len(all.where(func(p pupil) bool { return p.grade == grade }).withDays(9)) }
-				second := all.where(func(p pupil) bool { return p.grade == 2 })
-				if finished(1) >= 10 && finished(2) >= 10 {
-					page.Shows("#grades", second.breakdown(webtest.Text("grade_name.2")))
-				} else {
-					page.Shows("#grades", fmt.Sprint(webtest.Text("grade_name.2"), " ", len(second), " ", len(second.withDays(1)), " * "))
-				}
-				upper := all.where(func(p pupil) bool { return p.grade > 3 })
-				page.Shows("#divisions", "高", upper.breakdown(""))
+				all.where(func(p pupil) bool { return p.grade == 2 }).wantRow(t, page.Text("#grades"), webtest.Text("grade_name.2"))
+				all.where(func(p pupil) bool { return p.grade > 3 }).wantRow(t, page.Text("#divisions"), "高")
 			})
-		}
-		// The three children of 北区 and grade 6 have no row of their own.
-		page := admin.Get(reportPath).Shows("#districts", city[:120].breakdown("东区"), "西区 + "+webtest.Text("figure.small_schools")).
-			Omits("grade_name.6")
-		admin.Get(reportPath+"?school=4").Says("main", "report.too_small", "Count", 10).Hides(`class="report"`)
-
-		book, err := excelize.OpenReader(bytes.NewReader([]byte(admin.Get(page.Find("#reach .heading a").AttrOr("href", "")).Body)))
-		site.Must(err)
-		rows, err := book.GetRows("Sheet1")
-		site.Must(err)
-		enrolled := []string{webtest.Text("figure.enrolled"), "183", "100", webtest.Text("figure_about.enrolled")}
-		if !slices.Equal(rows[3], enrolled) || rows[2][2] != webtest.Text("report_column.of_enrolled")+" (%)" {
-			t.Errorf("the workbook has %q", rows)
 		}
 	})
 }
@@ -159,8 +177,8 @@ func TestReportCountsWhatTeachersRecordedAndRewards(t *testing.T) {
 	}
 	admin.Post("/admin/campaigns/read/schools/1/class?class="+class[0].Class, fields...).Is(http.StatusOK)
 	webtest.ClaimFreeReward(site.App, campaign, class[:3]...)
-	_, share := shown(20, city.checkins(true)+20)
-	admin.Get(reportPath).Shows("#activity", webtest.Text("figure_about.recorded")+" "+share).Shows("#rewards tbody", " <10 0")
+	_, share := shown(20, city[:120].checkins(true)+20)
+	admin.Get(reportPath+"?district=东区").Shows("#activity", webtest.Text("figure_about.recorded")+" "+share).Shows("#rewards tbody", " <10 0")
 }
 
 func TestReportShowsEachRoleOnlyItsOwnPart(t *testing.T) {

@@ -84,11 +84,11 @@ func tableNote(p Page, r report.Report, table report.Table) string {
 func cellText(cell report.Cell) string {
 	switch cell.Form {
 	case report.Count:
-		return views.Number(int64(cell.Value))
+		return rangeText(cell, func(n float64) string { return views.Number(int64(n)) })
 	case report.Percent:
-		return strconv.FormatFloat(cell.Value, 'f', 1, 64) + "%"
+		return rangeText(cell, oneDecimal) + "%"
 	case report.Average:
-		return strconv.FormatFloat(cell.Value, 'f', 1, 64)
+		return rangeText(cell, oneDecimal)
 	case report.Few:
 		return "<" + strconv.Itoa(privacy.SmallestGroup)
 	case report.Hidden:
@@ -98,10 +98,25 @@ func cellText(cell report.Cell) string {
 	}
 }
 
+func oneDecimal(n float64) string { return strconv.FormatFloat(n, 'f', 1, 64) }
+
+// rangeText writes a cell as one number if both ends of its range read the same.
+func rangeText(cell report.Cell, format func(float64) string) string {
+	low := format(cell.Value)
+	if math.IsInf(cell.Spread, 1) {
+		return "≥" + low
+	}
+	if high := format(cell.Value + cell.Spread); high != low {
+		return low + "–" + high
+	}
+	return low
+}
+
 func reportChart(p Page, table report.Table) views.Chart {
 	chart := views.Chart{Title: p.T("report_table.days"), LabelHeader: p.T("th.day"), ValueHeader: p.T("report_column.checked_in")}
 	for _, row := range table.Rows {
-		bar := views.Bar{Label: rowLabel(p, row.Label), Value: int64(row.Cells[0].Value), Text: cellText(row.Cells[0])}
+		students := row.Cells[0]
+		bar := views.Bar{Label: rowLabel(p, row.Label), Value: int64(students.Value + students.Spread/2), Text: cellText(students)}
 		if row.Cells[1].Form == report.Percent {
 			bar.Text += " · " + cellText(row.Cells[1])
 		}
@@ -159,6 +174,13 @@ func withUnit(heading string, cells []report.Cell) string {
 }
 
 func cellValue(cell report.Cell) any {
+	if cell.Spread > 0 {
+		text := strings.TrimSuffix(cellText(cell), "%")
+		if number, err := strconv.ParseFloat(text, 64); err == nil { // both ends read the same
+			return number
+		}
+		return text
+	}
 	switch cell.Form {
 	case report.Count:
 		return int64(cell.Value)

@@ -1,7 +1,6 @@
 package privacy
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -35,29 +34,3 @@ func SmallSchools(campaign *model.Campaign, students map[int64]int64) (pools [][
 
 // Few reports whether a count of students is too small to be shown.
 func Few(students int64) bool { return 0 < students && students < SmallestGroup }
-
-// Cover chooses further counts to hide, so that the counts that are Few can't be worked out from the total. It returns their indexes,
-// choosing the smallest counts first and none before the index from. It returns false if hiding all of them isn't enough.
-func Cover(counts []int64, from int) (hidden []int, ok bool) {
-	var few, sum int64
-	var others []int
-	for i, count := range counts {
-		if Few(count) {
-			few++
-			sum += count
-		} else if count > 0 && i >= from {
-			others = append(others, i)
-		}
-	}
-	if few == 0 || few > 1 && few < sum && sum < few*(SmallestGroup-1) {
-		return nil, true
-	}
-	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(counts[a], counts[b]) })
-	for taken, i := range others {
-		// The hidden sum must be above its least possible value, which only one combination of counts gives.
-		if sum += counts[i]; sum > few+int64(taken+1)*SmallestGroup {
-			return others[:taken+1], true
-		}
-	}
-	return others, false
-}

@@ -2,8 +2,22 @@ package privacy
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 )
+
+func written(ranges ...Range) string {
+	var texts []string
+	for _, r := range ranges {
+		if r.Exact() {
+			texts = append(texts, fmt.Sprint(r.Low))
+		} else {
+			texts = append(texts, fmt.Sprint(r.Low, "-", r.High))
+		}
+	}
+	return strings.Join(texts, " ")
+}
 
 func TestCoverLeavesMoreThanOneWayToMakeTheTotal(t *testing.T) {
 	t.Parallel()
@@ -12,17 +26,54 @@ func TestCoverLeavesMoreThanOneWayToMakeTheTotal(t *testing.T) {
 		from   int
 		want   string
 	}{
-		{[]int64{30, 0, 12}, 0, "[] true"},
-		{[]int64{30, 4, 12}, 0, "[2] true"},
-		{[]int64{30, 4, 5}, 0, "[] true"},
-		{[]int64{30, 1, 1}, 0, "[0] true"},
-		{[]int64{30, 9, 9}, 0, "[0] true"},
-		{[]int64{30, 1, 10}, 0, "[2 0] true"},
-		{[]int64{1, 10}, 0, "[1] false"},
-		{[]int64{30, 4}, 1, "[] false"},
+		{counts: []int64{30, 0, 12}, want: "30 0 12 = 42"},
+		{counts: []int64{30, 4, 12}, want: "30 1-9 10-15 = 46"},
+		{counts: []int64{30, 6, 5}, want: "30 1-9 1-9 = 41"},
+		{counts: []int64{30, 1, 1}, want: "14-30 1-9 1-9 = 32"},
+		{counts: []int64{30, 9, 9}, want: "30-40 1-9 1-9 = 48"},
+		{counts: []int64{30, 1, 10}, want: "10-30 1-9 10-30 = 41"},
+		{counts: []int64{1, 10}, want: "1-9 10-11 = 11-12"},
+		{counts: []int64{9, 40}, want: "1-9 39-40 = 48-49"},
+		{counts: []int64{30, 4}, from: 1, want: "30 1-9 = 31-39"},
+		{counts: []int64{3, 4}, want: "1-9 1-9 = 2-9"},
 	} {
-		if got := fmt.Sprintln(Cover(test.counts, test.from)); got != test.want+"\n" {
+		parts, total := Cover(test.counts, slices.Repeat([]int64{40}, len(test.counts)), test.from)
+		if got := written(parts...) + " = " + written(total); got != test.want {
 			t.Errorf("%v from %d: got %s, want %s", test.counts, test.from, got, test.want)
 		}
+	}
+}
+
+func TestASumIsExactOnlyIfItGivesNoSchoolAway(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		pooling   Pooling
+		districts [][]int64
+		want      string
+	}{
+		"nothing hidden":             {pooling: Students, districts: [][]int64{{20, 0, 30}}, want: "50"},
+		"one school hidden":          {pooling: Students, districts: [][]int64{{20, 4}}, want: "21-29"},
+		"three schools hidden":       {pooling: Students, districts: [][]int64{{20, 4, 5, 6}}, want: "35"},
+		"three that are few in all":  {pooling: Students, districts: [][]int64{{20, 1, 2, 3}}, want: "23-29"},
+		"three nines":                {pooling: Students, districts: [][]int64{{9, 9, 9}}, want: "26-27"},
+		"ten ones":                   {pooling: Students, districts: [][]int64{slices.Repeat([]int64{1}, 10)}, want: "10-11"},
+		"one beside another's three": {pooling: Students, districts: [][]int64{{4, 5, 6}, {20, 4}}, want: "36-44"},
+		"one in each of three":       {pooling: Students, districts: [][]int64{{4}, {5}, {6}}, want: "15"},
+		"three parts":                {pooling: Parts, districts: [][]int64{{4, 5, 6}}, want: "3-27"},
+		"forty parts":                {pooling: Parts, districts: [][]int64{slices.Repeat([]int64{2}, 40)}, want: "80-99"},
+		"forty nines":                {pooling: Parts, districts: [][]int64{slices.Repeat([]int64{9}, 40)}, want: "340-360"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			districts := make([][]Range, len(test.districts))
+			for i, schools := range test.districts {
+				for _, students := range schools {
+					districts[i] = append(districts[i], Headcount(students))
+				}
+			}
+			if got := written(test.pooling.Sum(districts)); got != test.want {
+				t.Errorf("got %s, want %s", got, test.want)
+			}
+		})
 	}
 }

@@ -6,127 +6,134 @@ import (
 
 	"daka/services/domain/model"
 	"daka/services/domain/privacy"
-	"daka/services/platform/civil"
 )
 
-// area holds the figures of the schools that one report covers.
+// area holds the units that one report covers.
 type area struct {
-	figures
-	campaign *model.Campaign
-	scope    Scope
-
-	smallPools  [][]int64 // pools of the schools that are too small for their own report
-	apart       []int64   // schools that district reports leave out, and the campaign's report pools
-	leftOut     int       // how many such schools this report leaves out
-	days        []Cell    // the number of students who checked in on each day
-	hidesTotals bool      // a sum of check-ins would reveal a day that is shown as Few
+	calendar
+	scope     Scope
+	districts []district
+	leftOut   int // schools that are too small for this report
 }
 
+// district is a district's units. The schools that districts leave out form one more, in the campaign's report.
+type district struct {
+	Label
+	units []*unit
+}
+
+// areaOf pools or leaves out the small schools. It works district by district, so that a unit is the same in every report.
 func areaOf(f figures, campaign *model.Campaign, scope Scope) area {
-	f.Schools = slices.DeleteFunc(slices.Clone(f.Schools), func(s school) bool { return !scope.holds(s) })
-	a := area{figures: f, campaign: campaign, scope: scope}
-	a.classifySmallSchools()
-	a.coverDays()
+	byID, sizes := map[int64]school{}, map[string]map[int64]int64{}
+	var apart []school
+	for _, s := range f.Schools {
+		students := s.total().Enrolled
+		switch {
+		case !scope.holds(s) || students == 0:
+		case privacy.TooSmall(campaign, students):
+			apart = append(apart, s) // observers' statistics leave it out too, and could otherwise be subtracted
+		default:
+			if sizes[s.District] == nil {
+				sizes[s.District] = map[int64]int64{}
+			}
+			byID[s.ID], sizes[s.District][s.ID] = s, students
+		}
+	}
+	schools := func(ids []int64) (found []school) {
+		for _, id := range ids {
+			found = append(found, byID[id])
+		}
+		return found
+	}
+	f.Schools = nil // tables may read only the units
+	a := area{calendar: calendar{figures: f, campaign: campaign}, scope: scope}
+	for _, name := range slices.Sorted(maps.Keys(sizes)) {
+		d := district{Label: Label{Names: []string{name}}}
+		for _, id := range slices.Sorted(maps.Keys(sizes[name])) {
+			if sizes[name][id] >= privacy.SmallestMentioned(campaign) {
+				d.units = append(d.units, a.unitOf(byID[id]))
+			}
+		}
+		pools, left := privacy.SmallSchools(campaign, sizes[name])
+		for _, pool := range pools {
+			d.units = append(d.units, a.unitOf(schools(pool)...))
+		}
+		a.districts, apart = append(a.districts, d), append(apart, schools(left)...)
+	}
+	if scope.District != "" || scope.School.ID != 0 {
+		a.leftOut = len(apart)
+	} else if len(apart) > 0 { // the campaign's report must agree with the public totals
+		a.districts = append(a.districts, district{Label: Label{Figure: smallSchools}, units: []*unit{a.unitOf(apart...)}})
+	}
 	return a
 }
 
-// classifySmallSchools decides which small schools are pooled and which are left out. It works district by district, so that the
-// campaign's report agrees with each district's.
-func (a *area) classifySmallSchools() {
-	byDistrict, apart := map[string]map[int64]int64{}, map[int64]int64{}
-	for _, s := range a.Schools {
-		if byDistrict[s.District] == nil {
-			byDistrict[s.District] = map[int64]int64{}
-		}
-		if students := s.total().Enrolled; privacy.TooSmall(a.campaign, students) {
-			apart[s.ID] = students // observers' statistics leave it out too, and could otherwise be subtracted
-		} else {
-			byDistrict[s.District][s.ID] = students
-		}
-	}
-	for _, students := range byDistrict {
-		pools, left := privacy.SmallSchools(a.campaign, students)
-		a.smallPools = append(a.smallPools, pools...)
-		for _, id := range left {
-			apart[id] = students[id]
-		}
-	}
-	if a.scope.District == "" && a.scope.School.ID == 0 { // the campaign's report must agree with the public totals
-		a.apart = slices.Collect(maps.Keys(apart))
-		return
-	}
-	a.leftOut = len(apart)
-	a.Schools = slices.DeleteFunc(a.Schools, func(s school) bool { return apart[s.ID] > 0 })
+// only returns the part of the area that is one district.
+func (a area) only(d district) area {
+	a.districts = []district{d}
+	return a
 }
 
-// coverDays hides enough daily counts that no Few can be derived. It treats days due and excused days separately, since participation
-// reveals the sum of the days due.
-func (a *area) coverDays() {
-	const inRetention = 2 // the first two days can be derived from the retention table, so hiding them protects nothing
-	a.days = make([]Cell, a.Days)
-	for _, excused := range []bool{false, true} {
-		counts := make([]int64, a.Days)
-		for index := range counts {
-			if a.campaign.Excuses(a.day(index)) == excused {
-				counts[index] = a.checkinsOn(index)
-			}
+func (a area) units() (units []*unit) {
+	for _, d := range a.districts {
+		units = append(units, d.units...)
+	}
+	return units
+}
+
+// sum adds up one figure of every unit.
+func (a area) sum(pooling privacy.Pooling, of func(*unit) privacy.Range) privacy.Range {
+	districts := make([][]privacy.Range, len(a.districts))
+	for i, d := range a.districts {
+		for _, u := range d.units {
+			districts[i] = append(districts[i], of(u))
 		}
-		cells, ok := covered(counts, inRetention)
-		a.hidesTotals = a.hidesTotals || !ok
-		for index, cell := range cells {
-			if a.campaign.Excuses(a.day(index)) == excused {
-				a.days[index] = cell
-			}
-		}
+	}
+	return pooling.Sum(districts)
+}
+
+func (a area) enrolled() (students int64) {
+	for _, u := range a.units() {
+		students += u.enrolled
+	}
+	return students
+}
+
+func (a area) turnout() turnout {
+	return turnout{
+		enrolled:  a.enrolled(),
+		tookPart:  a.sum(privacy.Students, func(u *unit) privacy.Range { return u.tookPart }),
+		finished:  a.sum(privacy.Students, func(u *unit) privacy.Range { return u.finished }),
+		onDueDays: a.sum(privacy.Activity, func(u *unit) privacy.Range { return u.onDueDays }),
 	}
 }
 
-// unlessTotalsHidden returns a cell that depends on the sum of the days, or Hidden if that sum may not be shown.
-func (a area) unlessTotalsHidden(cell Cell) Cell {
-	if a.hidesTotals {
+func (a area) checkins() privacy.Range {
+	return a.turnout().onDueDays.Plus(a.sum(privacy.Activity, func(u *unit) privacy.Range { return u.onExcusedDays }))
+}
+
+func (a area) checkinsOn(index int) privacy.Range {
+	return a.sum(privacy.Parts, func(u *unit) privacy.Range { return u.days[index] })
+}
+
+// participation is computed as on the participation board.
+func (c calendar) participation(t turnout) Cell {
+	if t.tookPart.Few() {
 		return Cell{Form: Hidden}
 	}
-	return cell
+	return percent(t.onDueDays, privacy.Exactly(c.daysDue(c.Days)*t.enrolled))
 }
 
-func (a area) sum(of func(school) int64) (sum int64) {
-	for _, s := range a.Schools {
-		sum += of(s)
+// earlyParticipation is the participation over the given number of first days.
+func (a area) earlyParticipation(days int) Cell {
+	if days == a.Days {
+		return a.participation(a.turnout())
 	}
-	return sum
-}
-
-func (s school) total() (sum counts) {
-	for _, c := range s.Grades {
-		sum = sum.plus(c)
-	}
-	return sum
-}
-
-func (a area) total() (sum counts) {
-	for _, s := range a.Schools {
-		sum = sum.plus(s.total())
-	}
-	return sum
-}
-
-func (a area) day(index int) civil.Day { return a.campaign.First + civil.Day(index) }
-
-func (a area) checkinsOn(index int) int64 {
-	return a.sum(func(s school) int64 { return s.Checkins[index] })
-}
-
-// participation is computed as on the participation board, over the given number of first days.
-func (a area) participation(days int) Cell {
-	if days < a.Days && slices.ContainsFunc(a.days[:days], func(day Cell) bool { return day.Form != Count }) {
-		return Cell{Form: Hidden} // the hidden days are safe only against the sum of all days
-	}
-	var checkins, due int64
+	var checkins privacy.Range
 	for index := range days {
-		if !a.campaign.Excuses(a.day(index)) {
-			checkins += a.checkinsOn(index)
-			due++
+		if !a.excuses(index) {
+			checkins = checkins.Plus(a.checkinsOn(index))
 		}
 	}
-	return a.unlessTotalsHidden(percent(checkins, due*a.total().Enrolled))
+	return percentOfStudents(checkins, privacy.Exactly(a.daysDue(days)*a.enrolled()))
 }

@@ -46,6 +46,51 @@ type school struct {
 	Won      map[int64]int64 `json:"won"`
 }
 
+func (s school) total() (sum counts) {
+	for _, c := range s.Grades {
+		sum = sum.plus(c)
+	}
+	return sum
+}
+
+// merged adds up several schools' counts.
+func merged(schools []school, days int) school {
+	if len(schools) == 1 {
+		return schools[0]
+	}
+	sum := emptySchool(days)
+	for _, s := range schools {
+		for grade, c := range s.Grades {
+			sum.Grades[grade] = sum.Grades[grade].plus(c)
+		}
+		for index, students := range s.Checkins {
+			sum.Checkins[index] += students
+		}
+		for index, joined := range s.Cohorts {
+			sum.Cohorts[index] = sum.Cohorts[index].plus(joined)
+		}
+		addTo(sum.Runs, s.Runs)
+		addTo(sum.Badges, s.Badges)
+		addTo(sum.Claimed, s.Claimed)
+		addTo(sum.Handed, s.Handed)
+		addTo(sum.Won, s.Won)
+	}
+	return sum
+}
+
+func addTo[Key comparable](sums, more map[Key]int64) {
+	for key, n := range more {
+		sums[key] += n
+	}
+}
+
+func emptySchool(days int) school {
+	return school{
+		Grades: map[int]counts{}, Checkins: make([]int64, days), Cohorts: map[int]cohort{}, Runs: map[int]int64{}, Badges: map[int]int64{},
+		Claimed: map[int64]int64{}, Handed: map[int64]int64{}, Won: map[int64]int64{},
+	}
+}
+
 type counts struct {
 	Enrolled     int64 `json:"enrolled"`
 	SignedIn     int64 `json:"signed_in"`
@@ -81,15 +126,20 @@ type cohort struct {
 	Back     [len(retentionDays)]int64 `json:"back"`
 }
 
+func (c cohort) plus(o cohort) cohort {
+	c.Students += o.Students
+	for at, back := range o.Back {
+		c.Back[at] += back
+	}
+	return c
+}
+
 func (s *Service) count(ctx context.Context, c *model.Campaign, walk precompute.Walk) (figures, error) {
 	cutoff := c.LiveCutoff(s.Now())
 	f := figures{Days: int(cutoff.Current - c.First + 1), Ended: int(cutoff.LastEnded - c.First + 1), Badges: badges.Of(c)}
 	err := walk(func(read precompute.School) {
-		counted := school{
-			ID: read.ID, Name: read.Name, District: read.District, Grades: map[int]counts{}, Checkins: make([]int64, f.Days),
-			Cohorts: map[int]cohort{}, Runs: map[int]int64{}, Badges: map[int]int64{},
-			Claimed: map[int64]int64{}, Handed: map[int64]int64{}, Won: map[int64]int64{},
-		}
+		counted := emptySchool(f.Days)
+		counted.ID, counted.Name, counted.District = read.ID, read.Name, read.District
 		for child := range read.Children {
 			counted.add(c, child, scoring.Evaluate(c.Rules, model.ScoringEntries(child.Entries), cutoff))
 		}

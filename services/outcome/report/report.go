@@ -74,7 +74,7 @@ func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *mode
 		}
 	}
 	own := areaOf(counted, campaign, r.Scope)
-	if own.total().Enrolled < privacy.SmallestMentioned(campaign) {
+	if own.enrolled() < privacy.SmallestMentioned(campaign) {
 		return r, nil
 	}
 	r.Tables = own.tables()
@@ -111,7 +111,7 @@ func (s *Service) compare(ctx context.Context, r *Report, own area) error {
 		})
 		scope = Scope{}
 	}
-	if before := areaOf(counted, earlier, scope); before.total().Enrolled >= privacy.SmallestMentioned(earlier) {
+	if before := areaOf(counted, earlier, scope); before.enrolled() >= privacy.SmallestMentioned(earlier) {
 		r.Earlier = earlier
 		r.Tables = append(r.Tables, own.comparison(before))
 	}

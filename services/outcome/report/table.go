@@ -1,6 +1,8 @@
 package report
 
 import (
+	"math"
+
 	"daka/services/domain/model"
 	"daka/services/domain/privacy"
 	"daka/services/platform/civil"
@@ -41,65 +43,57 @@ const (
 	Count
 	Percent
 	Average
-	Few    // more than none, and fewer than privacy.SmallestGroup
-	Hidden // showing it would reveal a Few
+	Few    // fewer than privacy.SmallestGroup
+	Hidden // a share or an average of a Few
 )
 
-// Cell is one figure.
+// Cell is one figure. Where the exact figure would give a Few away, it is a range from Value to Value+Spread.
 type Cell struct {
-	Form  Form
-	Value float64
+	Form   Form
+	Value  float64
+	Spread float64 // infinite if the range has no upper limit
 }
 
-func count(n int64) Cell { return Cell{Form: Count, Value: float64(n)} }
+func count(n privacy.Range) Cell {
+	if n.High == privacy.Unbounded {
+		return Cell{Form: Count, Value: float64(n.Low), Spread: math.Inf(1)}
+	}
+	return Cell{Form: Count, Value: float64(n.Low), Spread: float64(n.High - n.Low)}
+}
 
 // headcount returns the cell for a number of students, which is Few if the number is too small to show.
-func headcount(students int64) Cell {
-	if privacy.Few(students) {
+func headcount(students privacy.Range) Cell {
+	if students.Few() {
 		return Cell{Form: Few}
 	}
 	return count(students)
 }
 
-// covered returns cells for counts of students whose total the reader knows, hiding enough of them that no Few can be derived. It hides
-// none before the index from, and returns false if that isn't enough.
-func covered(counts []int64, from int) (cells []Cell, ok bool) {
-	for _, students := range counts {
-		cells = append(cells, headcount(students))
-	}
-	hidden, ok := privacy.Cover(counts, from)
-	if !ok {
-		return cells, false
-	}
-	for _, index := range hidden {
-		cells[index] = Cell{Form: Hidden}
-	}
-	return cells, true
-}
-
-func percent(part, whole int64) Cell {
-	if whole == 0 {
+func percent(part, whole privacy.Range) Cell {
+	if whole.High == 0 {
 		return Cell{}
 	}
-	return Cell{Form: Percent, Value: 100 * float64(part) / float64(whole)}
+	low, high := 100*float64(part.Low)/float64(whole.High), min(100*float64(part.High)/float64(max(whole.Low, 1)), 100)
+	return Cell{Form: Percent, Value: low, Spread: max(high-low, 0)}
 }
 
 // percentOfStudents is percent for numbers of students. It is Hidden if either number is too small to show.
-func percentOfStudents(part, whole int64) Cell {
-	if privacy.Few(part) || privacy.Few(whole) {
+func percentOfStudents(part, whole privacy.Range) Cell {
+	if part.Few() || whole.Few() {
 		return Cell{Form: Hidden}
 	}
 	return percent(part, whole)
 }
 
-func average(sum, students int64) Cell {
+func average(sum, students privacy.Range) Cell {
 	switch {
-	case students == 0:
+	case students.High == 0:
 		return Cell{}
-	case privacy.Few(students):
+	case students.Few():
 		return Cell{Form: Hidden}
 	default:
-		return Cell{Form: Average, Value: float64(sum) / float64(students)}
+		low, high := float64(sum.Low)/float64(students.High), float64(sum.High)/float64(max(students.Low, 1))
+		return Cell{Form: Average, Value: low, Spread: high - low}
 	}
 }
 

@@ -3,6 +3,8 @@ package report
 import (
 	"slices"
 	"testing"
+
+	"daka/services/domain/privacy"
 )
 
 func TestSmallGroupsArePooled(t *testing.T) {
@@ -30,15 +32,19 @@ func TestSmallGroupsArePooled(t *testing.T) {
 
 func TestCellsHideFewStudents(t *testing.T) {
 	t.Parallel()
+	of := privacy.Headcount
+	some := of(20).Plus(of(4))
 	for name, tc := range map[string]struct{ got, want Cell }{
-		"nobody":                  {got: headcount(0), want: Cell{Form: Count}},
-		"nine students":           {got: headcount(9), want: Cell{Form: Few}},
-		"ten students":            {got: headcount(10), want: Cell{Form: Count, Value: 10}},
-		"a share of nine":         {got: percentOfStudents(9, 40), want: Cell{Form: Hidden}},
-		"a share of ten":          {got: percentOfStudents(10, 40), want: Cell{Form: Percent, Value: 25}},
-		"a share of an empty set": {got: percentOfStudents(0, 0), want: Cell{Form: Blank}},
-		"an average of nine":      {got: average(18, 9), want: Cell{Form: Hidden}},
-		"an average of ten":       {got: average(25, 10), want: Cell{Form: Average, Value: 2.5}},
+		"nobody":                  {got: headcount(of(0)), want: Cell{Form: Count}},
+		"nine students":           {got: headcount(of(9)), want: Cell{Form: Few}},
+		"ten students":            {got: headcount(of(10)), want: Cell{Form: Count, Value: 10}},
+		"a share of nine":         {got: percentOfStudents(of(9), of(40)), want: Cell{Form: Hidden}},
+		"a share of ten":          {got: percentOfStudents(of(10), of(40)), want: Cell{Form: Percent, Value: 25}},
+		"a share of an empty set": {got: percentOfStudents(of(0), of(0)), want: Cell{Form: Blank}},
+		"an average of nine":      {got: average(of(18), of(9)), want: Cell{Form: Hidden}},
+		"an average of ten":       {got: average(of(25), of(10)), want: Cell{Form: Average, Value: 2.5}},
+		"twenty and a few":        {got: headcount(some), want: Cell{Form: Count, Value: 21, Spread: 8}},
+		"their share":             {got: percentOfStudents(some, of(50)), want: Cell{Form: Percent, Value: 42, Spread: 16}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
