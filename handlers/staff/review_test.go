@@ -252,14 +252,15 @@ func TestReasonsGoWithTheChildAndWithThePurge(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		room := newNewsroom(t, app)
 		room.firstCase().Submit("#void", "from", "2026-12-02").Submit("#rule", "reason", "小三的家长代打").Shows("#rulings", "小三的家长代打")
+		room.Enrol(room.campaign, "别校,1班,9001,学生3号二\n")
 		room.Clock.Advance(24 * time.Hour)
 		room.Finalise(room.campaign)
-		room.Must(room.Results.Reopen(room.Ctx, access.Operator(), room.campaign.ID, "学生3号和学生40号申诉"))
+		room.Must(room.Results.Reopen(room.Ctx, access.Operator(), room.campaign.ID, "学生3号和学生40号申诉，学生3号二作证"))
 		room.admin = room.Administrator()
 		room.admin.Get("/admin/audit").Shows("main", "学生3号和学生40号申诉", "小三的家长代打")
 
 		room.Must(room.Students.Delete(room.Ctx, room.students[2], true))
-		room.admin.Get("/admin/audit").Shows("main", "***和学生40号申诉").Hides("小三")
+		room.admin.Get("/admin/audit").Shows("main", "***和学生40号申诉，学生3号二作证").Hides("小三")
 		room.admin.Get(reviewPath).Says("#rulings", "ruled.void").Hides("小三")
 		room.Student(room.students[3]).Get(webtest.MePath + "/data.json").Is(http.StatusOK).Hides("小三")
 

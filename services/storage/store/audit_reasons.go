@@ -2,8 +2,10 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"daka/services/domain/model"
+	"daka/services/domain/privacy"
 )
 
 // Staff may name a child in any reason that they type. So reasons are removed when the child is deleted, and by a purge.
@@ -28,7 +30,7 @@ func (tx *Tx) ForgetReasons(ctx context.Context, campaignID int64) error {
 		`DELETE FROM campaign_reasons WHERE campaign_id = $1`)
 }
 
-// forgetReasonsAbout empties the reasons of the rulings on a student or their class, and masks the student's names in all other
+// forgetReasonsAbout empties the reasons of the rulings on a student or their class, and strikes the student's names from all other
 // reasons.
 func (tx *Tx) forgetReasonsAbout(ctx context.Context, s model.Student) error {
 	rulings, err := all(ctx, tx.Queries, rulingFields, selectRulings+`
@@ -42,17 +44,7 @@ func (tx *Tx) forgetReasonsAbout(ctx context.Context, s model.Student) error {
 			return err
 		}
 	}
-	names, err := all(ctx, tx.Queries, singleColumn[string],
-		`SELECT name FROM students WHERE id = $1 UNION SELECT name FROM former_details WHERE student_id = $1`, s.ID)
-	if err != nil {
-		return err
-	}
-	for _, name := range names {
-		if err := tx.maskName(ctx, s.CampaignID, name); err != nil {
-			return err
-		}
-	}
-	return nil
+	return tx.strikeNames(ctx, s)
 }
 
 // forgetReasonsOf empties a ruling's reasons, and their copies in the audit log and in the affected students' ledgers.
@@ -68,18 +60,56 @@ func (tx *Tx) forgetReasonsOf(ctx context.Context, r model.Ruling) error {
 	return tx.exec(ctx, `UPDATE rulings SET reason = '', reversal_reason = '' WHERE id = $1`, r.ID)
 }
 
-// maskName replaces a name with *** in all of a campaign's reasons. It finds the entries through the audit log, which has a copy of
-// each reason and is far shorter than the ledger.
-func (tx *Tx) maskName(ctx context.Context, campaignID int64, name string) error {
-	const (
-		struck     = `replace(reason, $2, '***')`
-		named      = struck + ` <> reason`
-		inCampaign = `(SELECT campaign_id FROM students WHERE id = audit_reasons.student_id) = $1`
-	)
-	return tx.execEach(ctx, []any{campaignID, name},
-		`UPDATE entries SET reason = `+struck+`
-		 WHERE student_id IN (SELECT student_id FROM audit_reasons WHERE `+named+` AND `+inCampaign+`) AND `+named,
-		`UPDATE audit_reasons SET reason = `+struck+` WHERE `+named+` AND `+inCampaign,
-		`UPDATE campaign_reasons SET reason = `+struck+` WHERE campaign_id = $1 AND `+named,
-		`UPDATE rulings SET reason = `+struck+`, reversal_reason = replace(reversal_reason, $2, '***') WHERE campaign_id = $1`)
+// strikeNames replaces a student's present and former names with *** in all of the campaign's reasons. It finds the entries through the
+// audit log, which has a copy of each reason and is far shorter than the ledger.
+func (tx *Tx) strikeNames(ctx context.Context, s model.Student) error {
+	const inCampaign = `(SELECT campaign_id FROM students WHERE id = audit_reasons.student_id) = $1`
+	names, err := all(ctx, tx.Queries, singleColumn[string],
+		`SELECT name FROM students WHERE id = $1 UNION SELECT name FROM former_details WHERE student_id = $1`, s.ID)
+	if err != nil {
+		return err
+	}
+	reasons, err := all(ctx, tx.Queries, singleColumn[string], `
+		SELECT reason FROM audit_reasons WHERE `+inCampaign+` UNION SELECT reason FROM campaign_reasons WHERE campaign_id = $1
+		UNION SELECT reason FROM rulings WHERE campaign_id = $1 UNION SELECT reversal_reason FROM rulings WHERE campaign_id = $1`, s.CampaignID)
+	if err != nil {
+		return err
+	}
+	reasons = slices.DeleteFunc(reasons, func(reason string) bool { return privacy.Strike(reason, names, nil) == reason })
+	if len(reasons) == 0 {
+		return nil
+	}
+	others, err := tx.namesContaining(ctx, s, names)
+	if err != nil {
+		return err
+	}
+	for _, reason := range reasons {
+		err := tx.execEach(ctx, []any{s.CampaignID, reason, privacy.Strike(reason, names, others)},
+			`UPDATE entries SET reason = $3
+			 WHERE reason = $2 AND student_id IN (SELECT student_id FROM audit_reasons WHERE reason = $2 AND `+inCampaign+`)`,
+			`UPDATE audit_reasons SET reason = $3 WHERE reason = $2 AND `+inCampaign,
+			`UPDATE campaign_reasons SET reason = $3 WHERE campaign_id = $1 AND reason = $2`,
+			`UPDATE rulings SET reason = $3 WHERE campaign_id = $1 AND reason = $2`,
+			`UPDATE rulings SET reversal_reason = $3 WHERE campaign_id = $1 AND reversal_reason = $2`)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// namesContaining returns the present and former names of a campaign's other students that contain one of the given names.
+func (tx *Tx) namesContaining(ctx context.Context, s model.Student, names []string) (found []string, err error) {
+	for _, name := range names {
+		more, err := all(ctx, tx.Queries, singleColumn[string], `
+			SELECT DISTINCT name FROM (
+			  SELECT name FROM students WHERE campaign_id = $1 AND id <> $2 UNION ALL
+			  SELECT f.name FROM former_details f JOIN students s ON s.id = f.student_id WHERE s.campaign_id = $1 AND s.id <> $2
+			) others WHERE replace(lower(name), lower($3), '') <> lower(name)`, s.CampaignID, s.ID, name)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, more...)
+	}
+	return found, nil
 }
