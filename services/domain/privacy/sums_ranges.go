@@ -57,14 +57,14 @@ func (r Range) disclosed() Range {
 	return Exactly(r.actual)
 }
 
-// coarsened narrows a sum of hidden numbers to about a sixteenth of its range.
-func (r Range) coarsened() Range {
-	step := max((r.High-r.Low)/16, SmallestGroup)
-	low := r.Low + (r.actual-r.Low)/step*step
-	if r.High-low < step { // the last band is too narrow to stand alone
-		low = max(low-step, r.Low)
-	}
-	if r.High-low < 2*step {
+// band narrows a hidden number to about an eighth of its range, but to no fewer than two values: a Few to 1–2, 3–4, 5–6 or 7–9.
+func (r Range) band() Range {
+	values := r.High - r.Low + 1
+	step := max(values/8, 2)
+	last := values/step - 1
+	index := min((r.actual-r.Low)/step, last)
+	low := r.Low + index*step
+	if index == last {
 		return Between(low, r.actual, r.High)
 	}
 	return Between(low, r.actual, low+step-1)
@@ -103,15 +103,16 @@ func Cover(counts, limits []int64, from int) (parts []Range, total Range) {
 // Pooling says when the numbers that several schools hide may be disclosed as a sum.
 type Pooling struct {
 	fewest int  // schools that hide the number
-	coarse bool // the sum is disclosed only roughly
+	banded bool // only the sum of the numbers' bands is disclosed
 }
 
 // The poolings, by kind of number.
 var (
 	// Students is for a count that is no part of a school's total.
 	Students = Pooling{fewest: 3}
-	// Parts is for a part of a school's total, such as one day. Exact sums both by school and by day could be solved for a single part.
-	Parts = Pooling{fewest: SmallestGroup, coarse: true}
+	// Parts is for a part of a school's total, such as one day. Sums both by school and by day could be solved for a single part, and so
+	// could rounded sums that fall on their limits.
+	Parts = Pooling{fewest: SmallestGroup, banded: true}
 	// Activity is for what students did, such as minutes read. One child may account for all of a school's.
 	Activity = Pooling{fewest: SmallestGroup}
 )
@@ -140,15 +141,15 @@ func (p Pooling) Sum(districts [][]Range) Range {
 }
 
 func (p Pooling) pool(hidden []Range) (sum Range) {
+	enough := len(hidden) >= p.fewest
 	for _, school := range hidden {
+		if enough && p.banded {
+			school = school.band()
+		}
 		sum = sum.Plus(school)
 	}
-	switch {
-	case len(hidden) < p.fewest:
-		return sum
-	case p.coarse:
-		return sum.coarsened()
-	default:
+	if enough && !p.banded {
 		return sum.disclosed()
 	}
+	return sum
 }

@@ -60,8 +60,8 @@ func TestASumIsExactOnlyIfItGivesNoSchoolAway(t *testing.T) {
 		"one beside another's three": {pooling: Students, districts: [][]int64{{4, 5, 6}, {20, 4}}, want: "36-44"},
 		"one in each of three":       {pooling: Students, districts: [][]int64{{4}, {5}, {6}}, want: "15"},
 		"three parts":                {pooling: Parts, districts: [][]int64{{4, 5, 6}}, want: "3-27"},
-		"forty parts":                {pooling: Parts, districts: [][]int64{slices.Repeat([]int64{2}, 40)}, want: "80-99"},
-		"forty nines":                {pooling: Parts, districts: [][]int64{slices.Repeat([]int64{9}, 40)}, want: "340-360"},
+		"forty parts":                {pooling: Parts, districts: [][]int64{slices.Repeat([]int64{2}, 40)}, want: "40-80"},
+		"forty nines":                {pooling: Parts, districts: [][]int64{slices.Repeat([]int64{9}, 40)}, want: "280-360"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -275,7 +275,7 @@ func TestRangesStayNarrowEnoughToUse(t *testing.T) {
 		widest float64 // in percentage points, and twice that for a grade
 	}{
 		"a town": {world: newWorld(1, 1, 5, 60, false), widest: 9},
-		"a city": {world: newWorld(1, 20, 1000, 60, true), widest: 0.5},
+		"a city": {world: newWorld(1, 20, 1000, 60, true), widest: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
