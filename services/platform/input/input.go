@@ -2,6 +2,7 @@
 package input
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -24,9 +25,12 @@ func Tidy(text string) string {
 			return -1
 		}
 		return r
-	}, text)
+	}, colourCode.ReplaceAllString(text, ""))
 	return norm.NFC.String(strings.Join(strings.Fields(visible), " "))
 }
+
+// colourCode matches the escape sequences in text that was copied from a terminal.
+var colourCode = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*\a?|[ -/]+[0-~]|\\)`)
 
 // zeroWidthJoiner is dropped from a pasted name, but kept in text with symbols, where it joins the parts of an emoji.
 const zeroWidthJoiner = '\u200d'

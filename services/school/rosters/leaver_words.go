@@ -48,6 +48,10 @@ var (
 	// mentionsMoving leaves out 毕业 and 离校, which also describe a parent's schooling and the way home.
 	mentionsMoving = regexp.MustCompile(`(?i)[转轉][出走往学學]|[退休辍][学學]|已经?(毕业|畢業|离校|離校)|leavers|withdrawn|\btransferred\b`)
 	saysStaying    = regexp.MustCompile(`(?i)^[由从自].*[转轉][出学學]$|[转轉][学學]?[入来來]$|[复復][学學]$|(不含|[未无非])[转轉退休]|transferred (in|from)\b`)
+	asksIfLeft     = regexp.MustCompile(`^(是否)?(` + moving + `)(是/否)?$`)
+	asksIfStaying  = regexp.MustCompile(`^(是否)?在[校籍读](是/否)?$`)
+	saysYes        = regexp.MustCompile(`(?i)^(是|[√✓✔]|y|yes|true|1)$`)
+	saysNo         = regexp.MustCompile(`(?i)^(否|×|n|no|false|0)$`)
 	moversSheet    = regexp.MustCompile(`(?i)离校|離校|(毕业|畢業)($|[^班年])|transfer`)
 )
 
@@ -92,6 +96,18 @@ func statusInRemark(cell string) status {
 	case listsLeavers(cell):
 		return statusInTitle(cell)
 	case moverRemark.MatchString(cell), mentionsMoving.MatchString(cell) && !saysStaying.MatchString(cell):
+		return unclear
+	default:
+		return stays
+	}
+}
+
+// statusInAnswer returns what a cell says below a title such as 是否转出 or 是否在校.
+func statusInAnswer(title, cell string) status {
+	switch cell = input.Narrow(cell); {
+	case asksIfLeft.MatchString(title) && saysYes.MatchString(cell):
+		return statusInRemark(asksIfLeft.FindStringSubmatch(title)[2])
+	case asksIfStaying.MatchString(title) && saysNo.MatchString(cell):
 		return unclear
 	default:
 		return stays

@@ -30,8 +30,13 @@ func headingNote(text string, line int) leaverNote {
 }
 
 // remarkIn returns a row's clearest remark about leaving. A leavers' heading in a column left of the names starts a block in heading.
-func remarkIn(record sheet.Record, header *sheet.Header, heading *titles) (remark leaverNote) {
+func (r *sheetReader) remarkIn(record sheet.Record, header *sheet.Header, heading *titles) (remark leaverNote) {
 	for column, cell := range record.Own() {
+		if title, found := r.statusTitles[column]; found {
+			if status := statusInAnswer(title, cell); status > remark.status {
+				remark = leaverNote{status: status, text: title + " " + cell, line: record.Number}
+			}
+		}
 		switch {
 		case !mayMentionLeaving(cell), cell == heading.leavers.text:
 		case column < header.Columns[nameKey] && listsLeavers(cell) && !isRemarkOnOneChild(cell):
@@ -41,6 +46,21 @@ func remarkIn(record sheet.Record, header *sheet.Header, heading *titles) (remar
 		}
 	}
 	return remark
+}
+
+// statusTitlesOf returns, by column, the titles of a list that ask whether a child has left.
+func (r *sheetReader) statusTitlesOf(header *sheet.Header) map[int]string {
+	at, found := slices.BinarySearchFunc(r.Rows, header.Row, func(row sheet.Row, number int) int { return row.Number - number })
+	if !found {
+		return nil
+	}
+	asking := map[int]string{}
+	for column, cell := range r.RecordOf(header, r.Rows[at]).Own() {
+		if title := titleAsides.ReplaceAllString(input.Narrow(cell), ""); asksIfLeft.MatchString(title) || asksIfStaying.MatchString(title) {
+			asking[column] = title
+		}
+	}
+	return asking
 }
 
 // endLeavers ends a block of leavers where a class that hasn't appeared above begins, with the number 1 or with two rows in a row.
@@ -57,7 +77,7 @@ func (r *sheetReader) endLeavers(record, next sheet.Record, heading *titles) {
 // checkLeaver returns why a row is passed over as a leaver, or "". With mayHaveLeft, it also returns the question for the user.
 func (r *sheetReader) checkLeaver(record, next sheet.Record, header *sheet.Header, heading *titles) (skipped.Reason, *problem.Problem) {
 	r.endLeavers(record, next, heading)
-	note, key := remarkIn(record, header, heading), "roster_row_may_have_left"
+	note, key := r.remarkIn(record, header, heading), "roster_row_may_have_left"
 	if heading.leavers.status >= note.status {
 		note, key = heading.leavers, "roster_list_may_have_left"
 	}

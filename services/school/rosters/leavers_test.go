@@ -80,6 +80,25 @@ func TestARemarkSaysWhetherItsStudentHasLeft(t *testing.T) {
 	}
 }
 
+func TestAColumnSaysWhetherItsStudentHasLeft(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ title, usual, marked, want string }{
+		"has left":       {title: "是否转出", usual: "否", marked: "是", want: "林小满 苏念 | 3leaver"},
+		"a tick":         {title: "休学", marked: "√", want: "林小满 苏念 | 3leaver"},
+		"has moved":      {title: "是否转学", usual: "否", marked: "是", want: "roster_row_may_have_left"},
+		"not at school":  {title: "是否在校", usual: "是", marked: "否", want: "roster_row_may_have_left"},
+		"has arrived":    {title: "是否转入", usual: "否", marked: "是", want: "林小满 王子涵 苏念 |"},
+		"something else": {title: "是否住校", usual: "否", marked: "是", want: "林小满 王子涵 苏念 |"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			file := "学号,姓名," + c.title + " / 1,林小满," + c.usual + " / 2,王子涵," + c.marked + " / 3,苏念," + c.usual
+			if got := describeLines(file, ReadOptions{}); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
 func TestTheUserSaysWhoHasLeft(t *testing.T) {
 	t.Parallel()
 	const (

@@ -2,9 +2,7 @@ package rosters
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strings"
 
 	"daka/services/domain/skipped"
 	"daka/services/platform/problem"
@@ -122,20 +120,6 @@ func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadO
 	return r.fileContent, nil
 }
 
-// colourCode matches the escape sequences in text that was copied from a terminal.
-var colourCode = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*\a?|[ -/]+[0-~]|\\)`)
-
-// dropColourCodes removes whole escape sequences from a sheet. Tidying a cell would drop only their first character.
-func dropColourCodes(s sheet.Sheet) {
-	for _, row := range s.Rows {
-		for i, cell := range row.Cells {
-			if strings.Contains(cell, "\x1b") {
-				row.Cells[i] = colourCode.ReplaceAllString(cell, "")
-			}
-		}
-	}
-}
-
 // readSheet reads one sheet, or returns why the whole sheet is skipped.
 func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) (skipped.Reason, error) {
 	taken, status := r.takeIn.has(s.Name), statusInSheetName(s.Name)
@@ -145,7 +129,6 @@ func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) 
 	case hidden && !taken:
 		return skipped.ReasonHidden, nil
 	}
-	dropColourCodes(s)
 	above, bands, err := s.Bands(ctx, r.layout)
 	switch {
 	case err != nil:
