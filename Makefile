@@ -7,8 +7,10 @@ ADDR ?= 127.0.0.1:8080
 VERSION ?= $(shell git describe --tags --always --dirty)
 DEMO = serve --demo --data data-demo --addr $(ADDR) $(if $(REDIS),--redis '$(REDIS)')
 
-# Test binaries link faster without debugging symbols, and four packages at a time keep the cores busy while some wait.
-GO_TEST := env GOGC=400 go test -vet=off -ldflags=-w -count=1 -p 4 -parallel 8 -timeout 30m
+# Tests build faster without debugging symbols, and without inlining in Daka's own packages, which triples the time that templates take.
+FAST_BUILD := -vet=off -ldflags='-s -w' -gcflags='daka/...=-l -dwarf=false'
+# Four packages at a time keep the cores busy while some wait.
+GO_TEST := env GOGC=400 go test $(FAST_BUILD) -count=1 -p 4 -parallel 8 -timeout 30m
 QUICK := $(addprefix ./services/,domain/... core/... boards/... activity/checkins activity/tasks school/rosters) ./views/...
 # These packages start goroutines, or share memory between requests.
 CONCURRENT := $(addprefix ./services/,platform/batch platform/cache platform/lock storage/... core/... boards/... \
