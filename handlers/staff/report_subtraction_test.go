@@ -71,16 +71,23 @@ func TestADistrictsReportLeavesOutWhatItsStatisticsDo(t *testing.T) {
 func TestACountBelowTenCannotBeWorkedOutFromItsTotal(t *testing.T) {
 	t.Parallel()
 	roster := webtest.RosterRows("一小,一年级1班", 1, 20) + webtest.RosterRows("二小,二年级1班", 21, 20) + webtest.RosterRows("三小,五年级1班", 41, 20)
-	page := districtWith(t, roster, upTo(43), upTo(30), upTo(4), upTo(12), upTo(25)).Get(reportPath + "?district=东区")
-	page.Shows("#reach", "43 71.7%").Shows("#activity", webtest.Text("figure_about.checkins")+" 114")
-	wantTable(t, page, "schools", "一小 20 * 0 *", "三小 20 <10 0 *", "二小 20 20 0")
-	wantTable(t, page, "divisions", "低 40 * 0 *", "高 20 <10 0 *")
-	wantTable(t, page, "grades", webtest.Text("grade_name.1")+" 20 * 0 *", webtest.Text("grade_name.2")+" 20 * 0 *",
-		webtest.Text("grade_name.5")+" 20 <10 0 *")
-	page.Shows("#days table", "8 Dec <10 9 Dec * 10 Dec 25")
-
-	page = districtWith(t, roster, upTo(43), upTo(4)).Get(reportPath)
-	page.Shows("#days table", "7 Dec <10").
-		Shows("#activity", webtest.Text("figure_about.checkins")+" *", webtest.Text("figure_about.participation")+" *",
-			webtest.Text("figure_about.days_each")+" *")
+	admin := districtWith(t, roster, upTo(43), upTo(30), upTo(4), upTo(12), upTo(25))
+	t.Run("a district's totals are ranges, since its schools have reports too", func(t *testing.T) {
+		page := admin.Get(reportPath + "?district=东区")
+		page.Shows("#reach", "41–49 68.3–81.7%").Shows("#activity", webtest.Text("figure_about.checkins")+" 108–124")
+		wantTable(t, page, "schools", "一小 20 20 0", "二小 20 20 0", "三小 20 <10 0 *")
+		wantTable(t, page, "divisions", "低 40 40 0", "高 20 <10 0 *")
+		page.Shows("#days table", "6 Dec 41–49", "8 Dec <10 9 Dec 12")
+	})
+	t.Run("the campaign's totals are exact, and another row is a range", func(t *testing.T) {
+		page := admin.Get(reportPath)
+		page.Shows("#reach", "43 71.7%").Shows("#activity", webtest.Text("figure_about.checkins")+" 114")
+		wantTable(t, page, "grades", webtest.Text("grade_name.1")+" 20 20 0", webtest.Text("grade_name.2")+" 20 14–20 0",
+			webtest.Text("grade_name.5")+" 20 <10 0 *")
+		page.Shows("#days table", "8 Dec <10 9 Dec 12 · 20.0% 10 Dec 20–28")
+	})
+	t.Run("a total is a range if no other row can be", func(t *testing.T) {
+		districtWith(t, roster, upTo(43), upTo(4)).Get(reportPath).Shows("#days table", "7 Dec <10").
+			Shows("#activity", webtest.Text("figure_about.checkins")+" 44–52")
+	})
 }

@@ -116,11 +116,11 @@ func TestReportEqualsAnIndependentCalculation(t *testing.T) {
 		site, _, city := reportedCity(t, app)
 		admin := site.Administrator()
 		admin.Post("/admin/campaigns/read/students/184/disqualify", "reason", "a").Is(http.StatusOK)
-		// The three children of 北区 and grade 6 have no row of their own, and count as anything from none to all.
+		// The three children of 北区 and grade 6 have no row of their own, but the totals count them.
+		active := len(city[:183].withDays(1))
 		city = city[:180]
 		page := admin.Get(reportPath).Shows("#districts", city[:120].breakdown("东区"), "西区 + "+webtest.Text("figure.small_schools")).
-			Omits("grade_name.6").Shows("#reach", webtest.Text("figure_about.took_part")+" 165–168 90.2–91.8%").
-			Shows("#days table", "1 Dec 98–101 · 53.6–55.2%")
+			Shows("#grades", " + "+webtest.Text("grade_name.6")).Shows("#reach", webtest.Text("figure_about.took_part")+" "+countAndShare(active, 183))
 		admin.Get(reportPath+"?school=4").Says("main", "report.too_small", "Count", 10).Hides(`class="report"`)
 
 		book, err := excelize.OpenReader(bytes.NewReader([]byte(admin.Get(page.Find("#reach .heading a").AttrOr("href", "")).Body)))
@@ -128,7 +128,7 @@ func TestReportEqualsAnIndependentCalculation(t *testing.T) {
 		rows, err := book.GetRows("Sheet1")
 		site.Must(err)
 		enrolled := []string{webtest.Text("figure.enrolled"), "183", "100", webtest.Text("figure_about.enrolled")}
-		tookPart := []string{webtest.Text("figure.took_part"), "165–168", "90.2–91.8", webtest.Text("figure_about.took_part")}
+		tookPart := []string{webtest.Text("figure.took_part"), fmt.Sprint(active), "91.8", webtest.Text("figure_about.took_part")}
 		if !slices.Equal(rows[3], enrolled) || !slices.Equal(rows[5], tookPart) ||
 			rows[2][2] != webtest.Text("report_column.of_enrolled")+" (%)" {
 			t.Errorf("the workbook has %q", rows)

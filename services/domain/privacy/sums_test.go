@@ -47,31 +47,27 @@ func TestCoverLeavesMoreThanOneWayToMakeTheTotal(t *testing.T) {
 func TestASumIsExactOnlyIfItGivesNoSchoolAway(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
-		pooling   Pooling
-		districts [][]int64
-		want      string
+		pooling Pooling
+		schools []int64
+		want    string
 	}{
-		"nothing hidden":             {pooling: Students, districts: [][]int64{{20, 0, 30}}, want: "50"},
-		"one school hidden":          {pooling: Students, districts: [][]int64{{20, 4}}, want: "21-29"},
-		"three schools hidden":       {pooling: Students, districts: [][]int64{{20, 4, 5, 6}}, want: "35"},
-		"three that are few in all":  {pooling: Students, districts: [][]int64{{20, 1, 2, 3}}, want: "23-29"},
-		"three nines":                {pooling: Students, districts: [][]int64{{9, 9, 9}}, want: "26-27"},
-		"ten ones":                   {pooling: Students, districts: [][]int64{slices.Repeat([]int64{1}, 10)}, want: "10-11"},
-		"one beside another's three": {pooling: Students, districts: [][]int64{{4, 5, 6}, {20, 4}}, want: "36-44"},
-		"one in each of three":       {pooling: Students, districts: [][]int64{{4}, {5}, {6}}, want: "15"},
-		"three parts":                {pooling: Parts, districts: [][]int64{{4, 5, 6}}, want: "3-27"},
-		"forty parts":                {pooling: Parts, districts: [][]int64{slices.Repeat([]int64{2}, 40)}, want: "40-80"},
-		"forty nines":                {pooling: Parts, districts: [][]int64{slices.Repeat([]int64{9}, 40)}, want: "280-360"},
+		"nothing hidden":            {pooling: Students, schools: []int64{20, 0, 30}, want: "50"},
+		"one school hidden":         {pooling: Students, schools: []int64{20, 4}, want: "21-29"},
+		"three schools hidden":      {pooling: Students, schools: []int64{20, 4, 5, 6}, want: "35"},
+		"three that are few in all": {pooling: Students, schools: []int64{20, 1, 2, 3}, want: "23-29"},
+		"three nines":               {pooling: Students, schools: []int64{9, 9, 9}, want: "26-27"},
+		"ten ones":                  {pooling: Students, schools: slices.Repeat([]int64{1}, 10), want: "10-11"},
+		"three parts":               {pooling: Parts, schools: []int64{4, 5, 6}, want: "3-27"},
+		"forty parts":               {pooling: Parts, schools: slices.Repeat([]int64{2}, 40), want: "40-80"},
+		"forty nines":               {pooling: Parts, schools: slices.Repeat([]int64{9}, 40), want: "280-360"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			districts := make([][]Range, len(test.districts))
-			for i, schools := range test.districts {
-				for _, students := range schools {
-					districts[i] = append(districts[i], Headcount(students))
-				}
+			var schools []Range
+			for _, students := range test.schools {
+				schools = append(schools, Headcount(students))
 			}
-			if got := written(test.pooling.Sum(districts)); got != test.want {
+			if got := written(test.pooling.Sum(schools)); got != test.want {
 				t.Errorf("got %s, want %s", got, test.want)
 			}
 		})

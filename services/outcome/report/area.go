@@ -1,7 +1,6 @@
 package report
 
 import (
-	"maps"
 	"slices"
 
 	"daka/services/domain/model"
@@ -12,88 +11,62 @@ import (
 type area struct {
 	calendar
 	scope     Scope
-	districts []district
-	leftOut   int // schools that are too small for this report
+	units     []*unit
+	districts []group // the rows of the campaign's table of districts
+	leftOut   int     // schools that are too small for this report
 }
 
-// district is a district's units. The schools that districts leave out form one more, in the campaign's report.
-type district struct {
-	Label
-	units []*unit
-}
-
-// areaOf pools or leaves out the small schools. It works district by district, so that a unit is the same in every report.
+// areaOf makes the units of a report. Whoever opens a district's report can open its schools' reports too, so it is added up from those.
+// Only administrators open the whole campaign's, which is a single unit, and so is as exact as the public totals.
 func areaOf(f figures, campaign *model.Campaign, scope Scope) area {
-	byID, sizes := map[int64]school{}, map[string]map[int64]int64{}
-	var apart []school
-	for _, s := range f.Schools {
-		students := s.total().Enrolled
-		switch {
-		case !scope.holds(s) || students == 0:
-		case privacy.TooSmall(campaign, students):
-			apart = append(apart, s) // observers' statistics leave it out too, and could otherwise be subtracted
-		default:
-			if sizes[s.District] == nil {
-				sizes[s.District] = map[int64]int64{}
-			}
-			byID[s.ID], sizes[s.District][s.ID] = s, students
-		}
-	}
-	schools := func(ids []int64) (found []school) {
-		for _, id := range ids {
-			found = append(found, byID[id])
-		}
-		return found
-	}
+	schools := slices.DeleteFunc(slices.Clone(f.Schools), func(s school) bool { return !scope.holds(s) || s.total().Enrolled == 0 })
 	f.Schools = nil // tables may read only the units
 	a := area{calendar: calendar{figures: f, campaign: campaign}, scope: scope}
-	for _, name := range slices.Sorted(maps.Keys(sizes)) {
-		d := district{Label: Label{Names: []string{name}}}
-		for _, id := range slices.Sorted(maps.Keys(sizes[name])) {
-			if sizes[name][id] >= privacy.SmallestMentioned(campaign) {
-				d.units = append(d.units, a.unitOf(byID[id]))
-			}
-		}
-		pools, left := privacy.SmallSchools(campaign, sizes[name])
-		for _, pool := range pools {
-			d.units = append(d.units, a.unitOf(schools(pool)...))
-		}
-		a.districts, apart = append(a.districts, d), append(apart, schools(left)...)
+	if scope.District == "" && scope.School.ID == 0 {
+		whole := a.unitOf(merged(schools, f.Days))
+		a.units, a.districts = []*unit{whole}, a.districtRows(whole, schools)
+		return a
 	}
-	if scope.District != "" || scope.School.ID != 0 {
-		a.leftOut = len(apart)
-	} else if len(apart) > 0 { // the campaign's report must agree with the public totals
-		a.districts = append(a.districts, district{Label: Label{Figure: smallSchools}, units: []*unit{a.unitOf(apart...)}})
+	pools, leftOut := poolSchools(campaign, schools)
+	for _, pool := range pools {
+		a.units = append(a.units, a.unitOf(pool...))
 	}
+	a.leftOut = len(leftOut)
 	return a
 }
 
-// only returns the part of the area that is one district.
-func (a area) only(d district) area {
-	a.districts = []district{d}
-	return a
-}
-
-func (a area) units() (units []*unit) {
-	for _, d := range a.districts {
-		units = append(units, d.units...)
+// poolSchools groups one district's schools into units: each large school alone, and the small ones together.
+func poolSchools(campaign *model.Campaign, schools []school) (pools [][]school, leftOut []school) {
+	var small []school
+	var together int64
+	for _, s := range schools {
+		switch students := s.total().Enrolled; {
+		case privacy.TooSmall(campaign, students):
+			leftOut = append(leftOut, s) // observers' statistics leave it out too, and could otherwise be subtracted
+		case students < privacy.SmallestMentioned(campaign):
+			small = append(small, s)
+			together += students
+		default:
+			pools = append(pools, []school{s})
+		}
 	}
-	return units
+	if together < privacy.SmallestMentioned(campaign) { // the district's total less the other schools would reveal their figures
+		return pools, append(leftOut, small...)
+	}
+	return append(pools, small), leftOut
 }
 
 // sum adds up one figure of every unit.
 func (a area) sum(pooling privacy.Pooling, of func(*unit) privacy.Range) privacy.Range {
-	districts := make([][]privacy.Range, len(a.districts))
-	for i, d := range a.districts {
-		for _, u := range d.units {
-			districts[i] = append(districts[i], of(u))
-		}
+	schools := make([]privacy.Range, len(a.units))
+	for i, u := range a.units {
+		schools[i] = of(u)
 	}
-	return pooling.Sum(districts)
+	return pooling.Sum(schools)
 }
 
 func (a area) enrolled() (students int64) {
-	for _, u := range a.units() {
+	for _, u := range a.units {
 		students += u.enrolled
 	}
 	return students

@@ -48,24 +48,68 @@ func (a area) breakdown(name string, pools [][]group) Table {
 	return table
 }
 
-// byPlace breaks the campaign down by district, or a district by school. The largest come first, and pools of small schools last.
+// byPlace breaks the campaign down by district, or a district by school.
 func (a area) byPlace() Table {
-	name := "districts"
-	var groups []group
-	if a.scope.District != "" {
-		name = "schools"
-		for _, u := range a.units() {
-			groups = append(groups, group{Label: Label{Names: u.names}, turnout: a.only(district{units: []*unit{u}}).turnout()})
-		}
-	} else {
-		for _, d := range a.districts {
-			groups = append(groups, group{Label: d.Label, turnout: a.only(d).turnout()})
-		}
+	if a.scope.District == "" {
+		return a.breakdown("districts", pooled(a.districts, sizeOf))
 	}
-	slices.SortStableFunc(groups, func(x, y group) int {
+	var schools []group
+	for _, u := range a.units {
+		own := turnout{enrolled: u.enrolled, tookPart: u.tookPart, finished: u.finished, onDueDays: u.onDueDays}
+		schools = append(schools, group{Label: Label{Names: u.names}, turnout: own})
+	}
+	slices.SortStableFunc(schools, func(x, y group) int { // the largest come first, and the pool of small schools last
 		return cmp.Or(cmp.Compare(oneIf(len(x.Names) != 1), oneIf(len(y.Names) != 1)), cmp.Compare(y.enrolled, x.enrolled))
 	})
-	return a.breakdown(name, pooled(groups, sizeOf))
+	return a.breakdown("schools", pooled(schools, sizeOf))
+}
+
+// place is a district's part of the whole campaign.
+type place struct {
+	Label
+	counts
+}
+
+// placesOf counts each district as its own report does, the largest first. The schools that those reports leave out come last.
+func (c calendar) placesOf(schools []school) (places []place) {
+	byDistrict := map[string][]school{}
+	for _, s := range schools {
+		byDistrict[s.District] = append(byDistrict[s.District], s)
+	}
+	var apart []school
+	for _, name := range slices.Sorted(maps.Keys(byDistrict)) {
+		pools, leftOut := poolSchools(c.campaign, byDistrict[name])
+		places = append(places, place{Label: Label{Names: []string{name}}, counts: merged(slices.Concat(pools...), c.Days).total()})
+		apart = append(apart, leftOut...)
+	}
+	slices.SortStableFunc(places, func(x, y place) int { return cmp.Compare(y.Enrolled, x.Enrolled) })
+	return append(places, place{Label: Label{Figure: smallSchools}, counts: merged(apart, c.Days).total()})
+}
+
+// districtRows splits the whole campaign's unit by district.
+func (c calendar) districtRows(whole *unit, schools []school) (rows []group) {
+	var sums []counts
+	for _, pool := range pooled(c.placesOf(schools), func(p place) int64 { return p.Enrolled }) {
+		var row group
+		var sum counts
+		for _, p := range pool {
+			row.Names, row.Figure, sum = append(row.Names, p.Names...), cmp.Or(row.Figure, p.Figure), sum.plus(p.counts)
+		}
+		rows, sums = append(rows, row), append(sums, sum)
+	}
+	// If this table and the table of grades hid a total differently, each would narrow the other's range.
+	agree := func(x, y privacy.Range) bool { return x.Exact() && y.Exact() || x.Few() && y.Few() }
+	turnouts, tookPart, finished := whole.coverRows(c, sums)
+	for i, own := range turnouts {
+		if !agree(tookPart, whole.tookPart) {
+			own.tookPart = privacy.Between(0, sums[i].TookPart, own.enrolled)
+		}
+		if !agree(finished, whole.finished) {
+			own.finished = privacy.Between(0, sums[i].Finished, own.enrolled)
+		}
+		rows[i].turnout = own
+	}
+	return rows
 }
 
 // age is a grade within its division. Either field is mixed for students whom their school's report pools with other grades or divisions.
@@ -113,7 +157,7 @@ func (c calendar) allAges() age {
 // otherwise split them. A single school's pool has its figures under its first age.
 func (a area) ages() (sizes map[age]int64, sums map[age]turnout) {
 	sizes, sums = map[age]int64{}, map[age]turnout{}
-	units, byAge := a.units(), map[age]map[*unit]turnout{}
+	units, byAge := a.units, map[age]map[*unit]turnout{}
 	for _, u := range units {
 		for _, row := range u.grades {
 			pool := slices.SortedFunc(maps.Keys(row.enrolled), compareAges)

@@ -100,8 +100,7 @@ func (s *Service) compare(ctx context.Context, r *Report, own area) error {
 		return err
 	}
 	r.Coming = r.Coming || age.Coming && age.Missing()
-	scope := r.Scope
-	if scope.School.ID != 0 {
+	if r.School.ID != 0 {
 		names, err := s.DB.SchoolsByName(ctx, own.campaign.ID)
 		if err != nil {
 			return fmt.Errorf("loading the schools' names: %w", err)
@@ -109,9 +108,11 @@ func (s *Service) compare(ctx context.Context, r *Report, own area) error {
 		counted.Schools = slices.DeleteFunc(counted.Schools, func(was school) bool {
 			return names[normalize.Folded(was.Name)].ID != r.School.ID
 		})
-		scope = Scope{}
+		for i := range counted.Schools {
+			counted.Schools[i].ID = r.School.ID // the earlier campaign's schools have IDs of their own
+		}
 	}
-	if before := areaOf(counted, earlier, scope); before.enrolled() >= privacy.SmallestMentioned(earlier) {
+	if before := areaOf(counted, earlier, r.Scope); before.enrolled() >= privacy.SmallestMentioned(earlier) {
 		r.Earlier = earlier
 		r.Tables = append(r.Tables, own.comparison(before))
 	}

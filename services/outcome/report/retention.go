@@ -55,7 +55,7 @@ func (c calendar) cohortRows(s school) (rows []cohortRow) {
 
 // retention adds up the schools' own rows. It keeps their pooled days apart, since subtracting the other schools would split them.
 func (a area) retention() Table {
-	units, bySpan := a.units(), map[span]map[*unit][]cohortRow{}
+	units, bySpan := a.units, map[span]map[*unit][]cohortRow{}
 	for _, u := range units {
 		for _, row := range u.cohorts {
 			key := row.span

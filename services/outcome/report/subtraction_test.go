@@ -90,7 +90,7 @@ func (w *world) addSchool(random *rand.Rand, district string, sizes []int) {
 
 type bounds struct{ low, high float64 }
 
-// reader holds every report, and keeps the bounds that it has worked out for each fact.
+// reader holds some reports, and keeps the bounds that it has worked out for each fact.
 type reader struct {
 	known  map[fact]bounds
 	secret []fact
@@ -212,15 +212,21 @@ func (w world) sums() (sums [][]fact) {
 	return sums
 }
 
-func readerOfEveryReport(w world) *reader {
-	r := &reader{known: map[fact]bounds{}}
-	r.read(w, everywhere, Scope{})
+// asObservers reads the report of every district and school.
+func (r *reader) asObservers(w world) {
 	for _, district := range w.parts[everywhere] {
 		r.read(w, district, Scope{District: district})
 	}
 	for _, s := range w.Schools {
 		r.read(w, s.Name, Scope{School: model.School{ID: s.ID}})
 	}
+}
+
+func (r *reader) asSponsor(w world) { r.read(w, everywhere, Scope{}) }
+
+func readerOf(w world, read func(*reader, world)) *reader {
+	r := &reader{known: map[fact]bounds{}}
+	read(r, w)
 	for _, f := range r.secret {
 		r.learn(f, min(1, w.truth[f]), privacy.SmallestGroup-1)
 	}
@@ -235,20 +241,25 @@ func readerOfEveryReport(w world) *reader {
 	return r
 }
 
-func TestAReaderOfEveryReportWorksOutNoHiddenCount(t *testing.T) {
+func TestNoReaderWorksOutAHiddenCount(t *testing.T) {
 	t.Parallel()
-	for name, size := range map[string]struct{ districts, schools, seeds int }{
-		"one school": {districts: 1, schools: 1, seeds: 100},
-		"a town":     {districts: 2, schools: 5, seeds: 100},
-		"a county":   {districts: 3, schools: 20, seeds: 30},
-		"a city":     {districts: 4, schools: 120, seeds: 3},
+	for name, size := range map[string]struct {
+		districts, schools, seeds int
+		read                      func(*reader, world)
+	}{
+		"an observer of one school": {districts: 1, schools: 1, seeds: 100, read: (*reader).asObservers},
+		"a town's observers":        {districts: 2, schools: 5, seeds: 100, read: (*reader).asObservers},
+		"a county's observers":      {districts: 3, schools: 20, seeds: 30, read: (*reader).asObservers},
+		"a city's observers":        {districts: 4, schools: 120, seeds: 3, read: (*reader).asObservers},
+		"a sponsor of one school":   {districts: 1, schools: 1, seeds: 100, read: (*reader).asSponsor},
+		"a town's sponsor":          {districts: 3, schools: 3, seeds: 300, read: (*reader).asSponsor},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			secrets := 0
 			for seed := range size.seeds {
 				w := newWorld(uint64(seed), size.districts, size.schools, 30, seed%3 == 0)
-				r := readerOfEveryReport(w)
+				r := readerOf(w, size.read)
 				for f, value := range w.truth {
 					if b := r.of(f); value < b.low || value > b.high {
 						t.Fatalf("seed %d: %v is %v, but the reports say %v", seed, f, value, b)
@@ -272,14 +283,16 @@ func TestRangesStayNarrowEnoughToUse(t *testing.T) {
 	t.Parallel()
 	for name, tc := range map[string]struct {
 		world  world
+		scope  Scope
 		widest float64 // in percentage points, and twice that for a grade
 	}{
-		"a town": {world: newWorld(1, 1, 5, 60, false), widest: 9},
-		"a city": {world: newWorld(1, 20, 1000, 60, true), widest: 1},
+		"a district of five schools": {world: newWorld(1, 1, 5, 60, false), scope: Scope{District: "district 0"}, widest: 9},
+		"a district of 200 schools":  {world: newWorld(1, 1, 200, 60, false), scope: Scope{District: "district 0"}, widest: 1},
+		"a whole campaign is exact":  {world: newWorld(1, 3, 20, 60, true)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			a := areaOf(tc.world.figures, tc.world.campaign, Scope{})
+			a := areaOf(tc.world.figures, tc.world.campaign, tc.scope)
 			_, grades := a.byAge()
 			for _, table := range []Table{a.reach(), a.activity(), a.byDay(), grades, a.runs(), a.badges()} {
 				widest := tc.widest

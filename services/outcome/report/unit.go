@@ -11,8 +11,8 @@ import (
 	"daka/services/platform/civil"
 )
 
-// unit holds all that any report may tell of one school, or of a pool of small schools. Tables are made from units and never from the
-// stored counts, so a wider report knows no more of a school than the school's own report shows.
+// unit holds all that a report may tell of one school, a pool of small schools, or the whole campaign. Tables are made from units and
+// never from the stored counts, so a district's report knows no more of a school than the school's own report shows.
 type unit struct {
 	names    []string
 	enrolled int64
@@ -75,22 +75,22 @@ func (c calendar) unitOf(schools ...school) *unit {
 	for _, member := range schools {
 		u.names = append(u.names, member.Name)
 	}
-	u.quiet = u.tiny() || privacy.Few(all.TookPart)
-	u.signedIn = u.headcount(all.SignedIn)
+	u.quiet = privacy.Few(all.TookPart)
+	u.signedIn = privacy.Headcount(all.SignedIn)
 	for _, least := range runLengths {
 		var students int64
 		for longest, count := range s.Runs {
 			students += count * oneIf(longest >= least)
 		}
-		u.runs = append(u.runs, u.headcount(students))
+		u.runs = append(u.runs, privacy.Headcount(students))
 	}
 	for _, reward := range c.Rewards {
-		u.claimed = append(u.claimed, u.claims(s.Claimed[reward.ID]))
-		u.handed = append(u.handed, u.claims(s.Handed[reward.ID]))
+		u.claimed = append(u.claimed, privacy.Headcount(s.Claimed[reward.ID]))
+		u.handed = append(u.handed, privacy.Headcount(s.Handed[reward.ID]))
 	}
 	u.days = make([]privacy.Range, c.Days)
 	u.onDueDays, u.onExcusedDays = u.coverDays(c, s, false), u.coverDays(c, s, true)
-	u.coverGrades(c, s, len(schools) > 1 || all.Enrolled < privacy.SmallestMentioned(c.campaign))
+	u.coverGrades(c, s, len(schools) > 1)
 	for index, badge := range c.Badges {
 		// A badge that repeats another figure gets the same range, or each would narrow the other.
 		switch students := s.Badges[index]; {
@@ -99,7 +99,7 @@ func (c calendar) unitOf(schools ...school) *unit {
 		case badge.Measure == badges.Days && badge.Need == c.campaign.FinisherDays() && students == all.Finished:
 			u.badges = append(u.badges, u.finished)
 		default:
-			u.badges = append(u.badges, u.headcount(students))
+			u.badges = append(u.badges, privacy.Headcount(students))
 		}
 	}
 	if u.quiet {
@@ -110,24 +110,6 @@ func (c calendar) unitOf(schools ...school) *unit {
 	u.recorded, u.rightAnswers, u.minutes = privacy.Exactly(all.Recorded), privacy.Exactly(all.RightAnswers), privacy.Exactly(all.Minutes)
 	u.cohorts = c.cohortRows(s)
 	return u
-}
-
-// tiny reports whether the unit is so small that even a count of 0 would tell of each child.
-func (u *unit) tiny() bool { return privacy.Few(u.enrolled) }
-
-func (u *unit) headcount(students int64) privacy.Range {
-	if u.tiny() {
-		return privacy.Between(0, students, u.enrolled)
-	}
-	return privacy.Headcount(students)
-}
-
-// claims is like headcount, but a student may claim a reward many times.
-func (u *unit) claims(claims int64) privacy.Range {
-	if u.tiny() && claims < privacy.SmallestGroup {
-		return privacy.Between(0, claims, privacy.SmallestGroup-1)
-	}
-	return privacy.Headcount(claims)
 }
 
 // coverDays fills in either the excused days or the days due, and returns their sum. They are covered separately because participation
@@ -147,7 +129,7 @@ func (u *unit) coverDays(c calendar, s school, excused bool) (total privacy.Rang
 			continue
 		}
 		if u.quiet {
-			part = u.headcount(counts[index])
+			part = privacy.Headcount(counts[index])
 		}
 		u.days[index] = part
 		total = total.Plus(part)
@@ -173,31 +155,38 @@ func (u *unit) coverGrades(c calendar, s school, small bool) {
 	if small {
 		pools = [][]age{slices.Collect(maps.Keys(sizes))}
 	}
-	var enrolled, tookPart, finished, onDueDays []int64
-	for _, pool := range pools {
-		var sum counts
+	sums := make([]counts, len(pools))
+	for i, pool := range pools {
 		row := gradeRow{enrolled: map[age]int64{}}
 		for _, one := range pool {
-			sum, row.enrolled[one] = sum.plus(byAge[one]), sizes[one]
+			sums[i], row.enrolled[one] = sums[i].plus(byAge[one]), sizes[one]
 		}
 		u.grades = append(u.grades, row)
-		enrolled, onDueDays = append(enrolled, sum.Enrolled), append(onDueDays, sum.OnDueDays)
-		tookPart, finished = append(tookPart, sum.TookPart), append(finished, sum.Finished)
 	}
-	var tookPartIn, finishedIn []privacy.Range
-	tookPartIn, u.tookPart = privacy.Cover(tookPart, enrolled, 0)
-	finishedIn, u.finished = privacy.Cover(finished, enrolled, 0)
-	if u.tiny() {
-		u.tookPart, u.finished = u.headcount(tookPart[0]), u.headcount(finished[0])
-		tookPartIn[0], finishedIn[0] = u.tookPart, u.finished
-	}
-	for i, checkins := range u.coverCheckins(onDueDays, tookPartIn, c.daysDue(c.Days)) {
-		u.grades[i].turnout = turnout{enrolled: enrolled[i], tookPart: tookPartIn[i], finished: finishedIn[i], onDueDays: checkins}
+	var turnouts []turnout
+	turnouts, u.tookPart, u.finished = u.coverRows(c, sums)
+	for i := range turnouts {
+		u.grades[i].turnout = turnouts[i]
 	}
 }
 
-// coverCheckins returns each grade's check-ins on the days due. It hides those of a few students, and gives one other grade only as the
-// rest of the total, so that the grades add up to no more than the total tells.
+// coverRows returns the rows of a table that splits the unit, and the totals that may be shown beside them.
+func (u *unit) coverRows(c calendar, sums []counts) (rows []turnout, allTookPart, allFinished privacy.Range) {
+	var enrolled, tookPart, finished, onDueDays []int64
+	for _, sum := range sums {
+		enrolled, onDueDays = append(enrolled, sum.Enrolled), append(onDueDays, sum.OnDueDays)
+		tookPart, finished = append(tookPart, sum.TookPart), append(finished, sum.Finished)
+	}
+	tookPartIn, allTookPart := privacy.Cover(tookPart, enrolled, 0)
+	finishedIn, allFinished := privacy.Cover(finished, enrolled, 0)
+	for i, checkins := range u.coverCheckins(onDueDays, tookPartIn, c.daysDue(c.Days)) {
+		rows = append(rows, turnout{enrolled: enrolled[i], tookPart: tookPartIn[i], finished: finishedIn[i], onDueDays: checkins})
+	}
+	return rows, allTookPart, allFinished
+}
+
+// coverCheckins returns each row's check-ins on the days due. It hides those of a few students, and gives one other row only as the
+// rest of the total, so that the rows add up to no more than the total tells.
 func (u *unit) coverCheckins(checkins []int64, tookPart []privacy.Range, daysDue int64) []privacy.Range {
 	parts, rest := make([]privacy.Range, len(checkins)), -1
 	for i, students := range tookPart {
