@@ -1,6 +1,9 @@
 package students_test
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -12,6 +15,7 @@ import (
 	"daka/services/domain/scoring"
 	"daka/services/storage/store"
 	"daka/services/testkit/apptest"
+	"daka/services/testkit/testenv"
 )
 
 const oneChild = "东湖小学,1班,1,张三\n"
@@ -123,4 +127,29 @@ func TestDeleteNeedsAConfirmation(t *testing.T) {
 	if left := len(app.Roster(campaign)); left != 1 {
 		t.Errorf("%d students are left, want 1", left)
 	}
+}
+
+func TestADeletedChildLeavesNoTraceInSQLitesFiles(t *testing.T) {
+	t.Parallel()
+	const name = "欧阳子墨"
+	app := apptest.Open(t, apptest.Stores{})
+	student := app.Enrol(app.Campaign(nil), "东湖小学,1,001,"+name+"\n")[0]
+	stored := func() (found bool) {
+		files, err := filepath.Glob(filepath.Join(app.Config.DataDir, "daka.db*"))
+		app.Must(err)
+		for _, file := range files {
+			content, err := os.ReadFile(file)
+			app.Must(err)
+			found = found || bytes.Contains(content, []byte(name))
+		}
+		return found
+	}
+	if !stored() {
+		t.Fatal("the name isn't there to begin with")
+	}
+	app.Must(app.Students.Delete(app.Ctx, student, true))
+	testenv.Eventually(t, "the name is gone", func() bool {
+		app.Must(app.DB.TruncateWAL(app.Ctx))
+		return !stored()
+	})
 }

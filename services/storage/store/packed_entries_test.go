@@ -9,14 +9,14 @@ import (
 	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
 	"daka/services/storage/store"
-	"daka/services/testkit/apptest"
+	"daka/services/testkit/testenv"
 )
 
 func TestPackedLedgersEqualTheirRowsAtEveryExtreme(t *testing.T) {
 	t.Parallel()
-	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		campaign, random := app.Campaign(nil), rand.New(rand.NewPCG(1, 1))
-		id := app.Enrol(campaign, "一小,1班,1,张三")[0].ID
+	onBoth(t, func(t *testing.T, db *store.DB) {
+		campaign, random := addCampaign(t, db), rand.New(rand.NewPCG(1, 1))
+		id := addStudent(t, db, campaign.ID)
 		anyOf := func(values ...int64) int64 { return values[random.IntN(len(values))] }
 		var entries []model.Entry
 		for _, seq := range random.Perm(200) {
@@ -32,16 +32,17 @@ func TestPackedLedgersEqualTheirRowsAtEveryExtreme(t *testing.T) {
 			}
 			entries = append(entries, e)
 		}
-		app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error { return tx.AddEntries(app.Ctx, campaign.ID, entries) }))
-		want, err := app.DB.Entries(app.Ctx, id)
-		app.Must(err)
+		testenv.Must(t, db.Write(t.Context(), func(tx *store.Tx) error { return tx.AddEntries(t.Context(), campaign.ID, entries) }))
+		want, err := db.Entries(t.Context(), id)
+		testenv.Must(t, err)
 		for i := range want {
 			want[i].Answers = ""
 		}
-		timed, err := app.DB.TimedEntries(app.Ctx, []int64{id})
-		app.Must(err)
-		ledgers, err := app.DB.Ledgers(app.Ctx, []int64{id})
-		if app.Must(err); len(want) != 200 || !slices.Equal(timed[id], want) || !slices.Equal(ledgers[0].Entries, model.ScoringEntries(want)) {
+		timed, err := db.TimedEntries(t.Context(), []int64{id})
+		testenv.Must(t, err)
+		ledgers, err := db.Ledgers(t.Context(), []int64{id})
+		testenv.Must(t, err)
+		if len(want) != 200 || !slices.Equal(timed[id], want) || !slices.Equal(ledgers[0].Entries, model.ScoringEntries(want)) {
 			t.Errorf("packed, the ledger is\n%v\nand not\n%v", timed[id], want)
 		}
 	})

@@ -12,7 +12,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"daka/services/storage/store"
-	"daka/services/testkit/apptest"
 	"daka/services/testkit/testenv"
 	"daka/services/testkit/testenv/daemon"
 )
@@ -66,16 +65,18 @@ func TestWritersWaitForEachOtherWhateverTheDefaultIsolation(t *testing.T) {
 	t.Parallel()
 	for name, level := range map[string]string{"repeatable read": "repeatable%20read", "serializable": "serializable"} {
 		t.Run(name, func(t *testing.T) {
-			app := apptest.Open(t, apptest.Stores{Postgres: true})
-			campaign := app.Campaign(nil)
-			db := openPostgres(t, app.Config.DatabaseURL+"&default_transaction_isolation="+level)
+			address := testenv.PostgresURL(t)
+			other := openPostgres(t, address)
+			campaign := addCampaign(t, other)
+			db := openPostgres(t, address+"&default_transaction_isolation="+level)
 			expire := func(tx *store.Tx) error { return tx.Edited(t.Context(), campaign.ID, store.ContentEdit()) }
 			err := db.Write(t.Context(), func(tx *store.Tx) error {
 				_, err := tx.Campaign(t.Context(), campaign.ID) // a stricter level would stay with what it sees now
-				return errors.Join(err, app.DB.Write(t.Context(), expire), expire(tx))
+				return errors.Join(err, other.Write(t.Context(), expire), expire(tx))
 			})
-			if got := app.Latest(campaign).Revision; err != nil || got != campaign.Revision+2 {
-				t.Errorf("got revision %d after %d, and %v", got, campaign.Revision, err)
+			testenv.Must(t, err)
+			if got, err := other.Campaign(t.Context(), campaign.ID); err != nil || got.Revision != campaign.Revision+2 {
+				t.Errorf("got revision %d after %d, and %v", got.Revision, campaign.Revision, err)
 			}
 		})
 	}

@@ -10,25 +10,25 @@ import (
 
 	"daka/services/domain/model"
 	"daka/services/storage/store"
-	"daka/services/testkit/apptest"
+	"daka/services/testkit/testenv"
 )
 
 func TestAnErrorNamesItsQueryButNoArgument(t *testing.T) {
 	t.Parallel()
 	const private = "张三丰"
-	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		campaign := app.Campaign(nil)
-		expired, cancel := context.WithDeadline(app.Ctx, time.Unix(0, 0))
+	onBoth(t, func(t *testing.T, db *store.DB) {
+		campaign := addCampaign(t, db)
+		expired, cancel := context.WithDeadline(t.Context(), time.Unix(0, 0))
 		defer cancel()
-		_, missing := app.DB.StaffByEmail(app.Ctx, private)
-		_, late := app.DB.StudentsByNumber(expired, 1, private)
-		duplicate := app.DB.Write(app.Ctx, func(tx *store.Tx) error {
+		_, missing := db.StaffByEmail(t.Context(), private)
+		_, late := db.StudentsByNumber(expired, 1, private)
+		duplicate := db.Write(t.Context(), func(tx *store.Tx) error {
 			tier := model.Tier{Title: private}
-			app.Must(tx.AddTier(app.Ctx, campaign.ID, tier))
-			return tx.AddTier(app.Ctx, campaign.ID, tier)
+			testenv.Must(t, tx.AddTier(t.Context(), campaign.ID, tier))
+			return tx.AddTier(t.Context(), campaign.ID, tier)
 		})
-		refused := app.DB.Write(app.Ctx, func(tx *store.Tx) error {
-			return tx.AddSchools(app.Ctx, campaign.ID, []model.School{{Name: private}, {Name: private}})
+		refused := db.Write(t.Context(), func(tx *store.Tx) error {
+			return tx.AddSchools(t.Context(), campaign.ID, []model.School{{Name: private}, {Name: private}})
 		})
 		for name, c := range map[string]struct {
 			err, is error
@@ -57,13 +57,13 @@ func TestAnErrorNamesItsQueryButNoArgument(t *testing.T) {
 
 func TestAVisitorsErrorIsNotBlamedOnTheQuery(t *testing.T) {
 	t.Parallel()
-	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
-		app.Campaign(nil)
-		tables, err := app.DB.Tables(app.Ctx)
-		app.Must(err)
+	onBoth(t, func(t *testing.T, db *store.DB) {
+		addCampaign(t, db)
+		tables, err := db.Tables(t.Context())
+		testenv.Must(t, err)
 		own := errors.New("the download was cancelled")
 		campaigns := tables[slices.IndexFunc(tables, func(table store.Table) bool { return table.Name == "campaigns" })]
-		err = app.DB.EachRow(app.Ctx, campaigns, func([]any) error { return own })
+		err = db.EachRow(t.Context(), campaigns, func([]any) error { return own })
 		if !errors.Is(err, own) || errors.Unwrap(err) != nil {
 			t.Errorf("got %v, want the visitor's error unwrapped", err)
 		}
