@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -39,9 +40,21 @@ func newBrowser(t *testing.T) *browser {
 	return b
 }
 
+// frugal saves Chromium work that has no bearing on what a page shows or does.
+var frugal = []chromedp.ExecAllocatorOption{
+	// One renderer serves page after page, and so keeps axe-core compiled.
+	chromedp.Flag("disable-features", "Translate,BackForwardCache,RenderDocument,PaintHolding"),
+	chromedp.Flag("disable-site-isolation-trials", true),
+	// No page lives long enough to repay V8's optimisers.
+	chromedp.Flag("js-flags", "--max-lazy --no-maglev --no-opt --no-flush-bytecode --min-semi-space-size=32"),
+	// Drawing and the network need no processes of their own.
+	chromedp.Flag("in-process-gpu", true), chromedp.Flag("disable-software-rasterizer", true),
+	chromedp.Flag("enable-features", "NetworkServiceInProcess2"),
+}
+
 func newScriptedBrowser(t *testing.T) *browser {
 	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
+	options := append(slices.Concat(chromedp.DefaultExecAllocatorOptions[:], frugal),
 		chromedp.ExecPath(testenv.Need(t, "DAKA_TEST_CHROMIUM")), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 		chromedp.Flag("accept-lang", "en"), chromedp.Flag("disable-quic", true), chromedp.Flag("hide-scrollbars", true),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("force-prefers-reduced-motion", true),
