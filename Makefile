@@ -7,10 +7,10 @@ ADDR ?= 127.0.0.1:8080
 VERSION ?= $(shell git describe --tags --always --dirty)
 DEMO = serve --demo --data data-demo --addr $(ADDR) $(if $(REDIS),--redis '$(REDIS)')
 
-# Tests build faster without debugging symbols, and without inlining in Daka's own packages, which triples the time that templates take.
-FAST_BUILD := -vet=off -ldflags='-s -w' -gcflags='daka/...=-l -dwarf=false'
-# Four packages at a time keep the cores busy while some wait.
-GO_TEST := env GOGC=400 go test $(FAST_BUILD) -count=1 -p 4 -parallel 8 -timeout 30m
+# Test binaries link faster without symbols, and four packages at a time keep the cores busy while some wait.
+GO_TEST := env GOGC=400 go test -vet=off -ldflags='-s -w' -count=1 -p 4 -parallel 8 -timeout 30m
+# Without inlining, Daka's own packages compile in half the time.
+NO_INLINING := -gcflags='daka/...=-l -dwarf=false'
 QUICK := $(addprefix ./services/,domain/... core/... boards/... activity/checkins activity/tasks school/rosters) ./views/...
 # These packages start goroutines, or share memory between requests.
 CONCURRENT := $(addprefix ./services/,platform/batch platform/cache platform/lock storage/... core/... boards/... \
@@ -39,10 +39,10 @@ dist: ## Build static archives for Linux, macOS and Windows, with checksums, int
 	.ci/dist '$(VERSION)'
 
 test: $(NPM_TOOLS) ## Run every test, on real Redis, PostgreSQL and Chromium (PACKAGES=… or TESTFLAGS=… for some)
-	.ci/with-services $(GO_TEST) $(TESTFLAGS) $(or $(PACKAGES),./...)
+	.ci/with-services $(GO_TEST) $(NO_INLINING) $(TESTFLAGS) $(or $(PACKAGES),./...)
 
 test-quick: ## Run the tests of the rules and the check-in, on SQLite; needs only Go
-	$(GO_TEST) -short $(TESTFLAGS) $(QUICK)
+	$(GO_TEST) $(NO_INLINING) -short $(TESTFLAGS) $(QUICK)
 
 race: $(NPM_TOOLS) ## Run the tests of concurrent code under the race detector (PACKAGES=… for others)
 	GORACE=atexit_sleep_ms=0 .ci/with-services $(GO_TEST) $(RACE) $(TESTFLAGS) $(or $(PACKAGES),$(CONCURRENT))
