@@ -26,6 +26,7 @@ const (
 	titleStart = numbering + `([^含除]*(学期|学年|年度?|月份?|[级届班]|学校|[小中]学)|本校|本期)?`
 	titleEnd   = `的?(学生|學生|同学|人员|幼儿|生)?(名单|名單|花?名册|情况|信息|登记|一览)?表?(如下|有)?`
 	and        = `[、及和与或/,]?`
+	vagueWords = `(毕业|畢業|离校|離校)`
 	remarkDate = `([\d./年月日 -]|[本上]学期)*`
 )
 
@@ -44,7 +45,12 @@ var (
 
 	leaverRemark = regexp.MustCompile(`(?i)(^|\()` + remarkDate + `(` + leaving + `|毕业|畢業|withdrawn|transferred out|graduated)` +
 		`(生|中|[一半]年|[至到往].+|\(` + remarkDate + `\))?\)?$`)
-	moverRemark = regexp.MustCompile(`(?i)^` + remarkDate + `(` + moving + `生?|transfer(red)?)$`)
+	// vagueRemark matches 2027年6月毕业 and 16.30离校, which may be said of a child who is still enrolled.
+	vagueRemark = regexp.MustCompile(`[^已经(]` + vagueWords + `|^` + vagueWords + `.`)
+	// hasOtherSense matches what may describe lunchtime or a parent's schooling, unless its column is aboutStatus.
+	hasOtherSense = regexp.MustCompile(`(?i)(^|[^已经])` + vagueWords + `|graduated`)
+	aboutStatus   = regexp.MustCompile(`(?i)^$|^(学生)?姓名$|^情况$|[备備][注註]|说明|状态|学籍|[异变]动|去向|在[校籍读]|就读|status|remark|note|comment|name`)
+	moverRemark   = regexp.MustCompile(`(?i)^` + remarkDate + `(` + moving + `生?|transfer(red)?)$`)
 	// mentionsMoving leaves out 毕业 and 离校, which also describe a parent's schooling and the way home.
 	mentionsMoving = regexp.MustCompile(`(?i)[转轉][出走往学學]|[退休辍][学學]|已经?(毕业|畢業|离校|離校)|leavers|withdrawn|\btransferred\b`)
 	saysStaying    = regexp.MustCompile(`(?i)^[由从自].*[转轉][出学學]$|[转轉][学學]?[入来來]$|[复復][学學]$|(不含|[未无非])[转轉退休]|transferred (in|from)\b`)
@@ -91,6 +97,8 @@ func listsLeavers(title string) bool { return statusInTitle(title) != stays }
 // statusInRemark returns what a cell says of the child in its row.
 func statusInRemark(cell string) status {
 	switch cell = input.Narrow(cell); {
+	case leaverRemark.MatchString(cell) && (vagueRemark.MatchString(cell) || saysStaying.MatchString(cell)):
+		return unclear
 	case leaverRemark.MatchString(cell):
 		return left
 	case listsLeavers(cell):

@@ -32,15 +32,17 @@ func headingNote(text string, line int) leaverNote {
 // remarkIn returns a row's clearest remark about leaving. A leavers' heading in a column left of the names starts a block in heading.
 func (r *sheetReader) remarkIn(record sheet.Record, header *sheet.Header, heading *titles) (remark leaverNote) {
 	for column, cell := range record.Own() {
-		if title, found := r.statusTitles[column]; found {
-			if status := statusInAnswer(title, cell); status > remark.status {
-				remark = leaverNote{status: status, text: title + " " + cell, line: record.Number}
+		title := r.columnTitles[column]
+		if title.asksStatus {
+			if status := statusInAnswer(title.text, cell); status > remark.status {
+				remark = leaverNote{status: status, text: title.text + " " + cell, line: record.Number}
 			}
 		}
 		switch {
 		case !mayMentionLeaving(cell), cell == heading.leavers.text:
 		case column < header.Columns[nameKey] && listsLeavers(cell) && !isRemarkOnOneChild(cell):
 			heading.leavers = headingNote(cell, record.Number)
+		case hasOtherSense.MatchString(cell) && !title.asksStatus && !aboutStatus.MatchString(title.text):
 		case statusInRemark(cell) > remark.status:
 			remark = leaverNote{status: statusInRemark(cell), text: cell, line: record.Number}
 		}
@@ -48,19 +50,23 @@ func (r *sheetReader) remarkIn(record sheet.Record, header *sheet.Header, headin
 	return remark
 }
 
-// statusTitlesOf returns, by column, the titles of a list that ask whether a child has left.
-func (r *sheetReader) statusTitlesOf(header *sheet.Header) map[int]string {
+type columnTitle struct {
+	text       string
+	asksStatus bool // it asks whether a child has left, as 是否转出 does
+}
+
+// columnTitlesOf returns a list's titles, by column.
+func (r *sheetReader) columnTitlesOf(header *sheet.Header) map[int]columnTitle {
 	at, found := slices.BinarySearchFunc(r.Rows, header.Row, func(row sheet.Row, number int) int { return row.Number - number })
 	if !found {
 		return nil
 	}
-	asking := map[int]string{}
+	byColumn := map[int]columnTitle{}
 	for column, cell := range r.RecordOf(header, r.Rows[at]).Own() {
-		if title := titleAsides.ReplaceAllString(input.Narrow(cell), ""); asksIfLeft.MatchString(title) || asksIfStaying.MatchString(title) {
-			asking[column] = title
-		}
+		text := titleAsides.ReplaceAllString(input.Narrow(cell), "")
+		byColumn[column] = columnTitle{text: text, asksStatus: asksIfLeft.MatchString(text) || asksIfStaying.MatchString(text)}
 	}
-	return asking
+	return byColumn
 }
 
 // endLeavers ends a block of leavers where a class that hasn't appeared above begins, with the number 1 or with two rows in a row.

@@ -61,9 +61,12 @@ func TestASheetsNameSaysWhetherItsStudentsHaveLeft(t *testing.T) {
 func TestARemarkSaysWhetherItsStudentHasLeft(t *testing.T) {
 	t.Parallel()
 	for want, remarks := range map[string][]string{
-		"林小满 苏念 | 3leaver":         {"已毕业", "毕业", "离校", "退学", "已转学", "9月转出", "2026.9.1转出至二小", "休学一年", "转出（9月）", "graduated"},
-		"roster_row_may_have_left": {"转学", "转学生", "拟转出", "申请休学", "转学到北京", "下月转往外地", "transferred"},
-		"林小满 王子涵 苏念 |":             {"转入", "由二小转出", "从二小转学来", "休学后复学", "毕业班", "阳光幼儿园毕业", "自行离校", "16:30离校", "退伍军人子女"},
+		"林小满 苏念 | 3leaver": {"已毕业", "毕业", "离校", "退学", "已转学", "9月转出", "2026.9.1转出至二小", "休学一年", "转出（9月）", "graduated"},
+		"roster_row_may_have_left": {
+			"转学", "转学生", "拟转出", "申请休学", "转学到北京", "下月转往外地", "transferred",
+			"2027年6月毕业", "毕业生", "16.30离校", "离校往返需家长接送", "休学至9月，已复学", "转出至二小后又转入",
+		},
+		"林小满 王子涵 苏念 |": {"转入", "由二小转出", "从二小转学来", "休学后复学", "毕业班", "阳光幼儿园毕业", "自行离校", "16:30离校", "退伍军人子女"},
 	} {
 		for _, remark := range remarks {
 			for place, file := range map[string]string{
@@ -88,6 +91,11 @@ func TestAColumnSaysWhetherItsStudentHasLeft(t *testing.T) {
 		"has moved":      {title: "是否转学", usual: "否", marked: "是", want: "roster_row_may_have_left"},
 		"not at school":  {title: "是否在校", usual: "是", marked: "否", want: "roster_row_may_have_left"},
 		"has arrived":    {title: "是否转入", usual: "否", marked: "是", want: "林小满 王子涵 苏念 |"},
+		"a status":       {title: "学籍状态", usual: "在读", marked: "毕业", want: "林小满 苏念 | 3leaver"},
+		"any column":     {title: "其他", marked: "已毕业", want: "林小满 苏念 | 3leaver"},
+		"lunchtime":      {title: "午休", usual: "在校", marked: "离校", want: "林小满 王子涵 苏念 |"},
+		"a kindergarten": {title: "幼儿园", usual: "未上", marked: "毕业", want: "林小满 王子涵 苏念 |"},
+		"a parent":       {title: "家长学历", usual: "高中", marked: "本科（毕业）", want: "林小满 王子涵 苏念 |"},
 		"something else": {title: "是否住校", usual: "否", marked: "是", want: "林小满 王子涵 苏念 |"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -24,8 +24,8 @@ type sheetReader struct {
 	usedTitle bool     // some student's class comes from a title
 	// classesAbove holds the grade and class cells of the students so far.
 	classesAbove map[[2]string]bool
-	asked        map[string]bool // the rows that the user is asked about
-	statusTitles map[int]string  // of the list that is being read
+	asked        map[string]bool     // the rows that the user is asked about
+	columnTitles map[int]columnTitle // of the list that is being read
 }
 
 func (r *sheetReader) read(ctx context.Context, above []sheet.Row, bands []sheet.Band) error {
@@ -91,7 +91,7 @@ func (r *sheetReader) skipRow(row sheet.Row, reason skipped.Reason) {
 
 // readList reads the rows below one header, and returns the index of its last student.
 func (r *sheetReader) readList(ctx context.Context, rows []sheet.Row, header *sheet.Header, heading *titles) (last int, err error) {
-	r.statusTitles = r.statusTitlesOf(header)
+	r.columnTitles = r.columnTitlesOf(header)
 	record := func(i int) sheet.Record { return r.RecordOf(header, rows[i]) }
 	recordAfter := func(i int) sheet.Record {
 		if i+1 == len(rows) {
