@@ -13,6 +13,7 @@ import (
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
 	"daka/services/school/records"
+	"daka/services/school/rosters"
 	"daka/services/testkit/apptest"
 )
 
@@ -150,6 +151,7 @@ func TestAChangeToOneChildsRowLeavesTheirClassAsItWasUntilMidnight(t *testing.T)
 			{name: "a merger", do: func() error {
 				return app.Records.Merge(app.Ctx, access.Operator(), campaign.ID, students[36].ID, students[49].ID, confirm.Anything())
 			}},
+			{name: "a rebuild", do: func() error { return app.BoardUpdater.RequestRebuild(app.Ctx, access.Operator(), campaign.ID) }},
 			{name: "the loss of the boards", do: func() error { return app.Boards.Drop(app.Ctx, campaign.ID) }},
 		} {
 			t.Run(act.name, func(t *testing.T) {
@@ -174,6 +176,49 @@ func TestAChangeToOneChildsRowLeavesTheirClassAsItWasUntilMidnight(t *testing.T)
 		look()
 		site.Visitor().Get(webtest.ClassBoardPath).Shows("main", "一年级2班 一小 13.00")
 	})
+}
+
+// twoSchools has a class of 12 in each school, and returns a function that reads the public class board.
+func twoSchools(t *testing.T) (*webtest.Site, *model.Campaign, func() string) {
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(campaigns.Form{"missed_day": "keep", "bonus_every": "0"})
+	app.Enrol(campaign, "一小,一年级1班,2026000001,张三丰\n"+webtest.RosterRows("一小,一年级1班", 2, 11)+webtest.RosterRows("二小,一年级2班", 21, 12))
+	app.History(campaign, "一小,2026000001,2026-12-08 08:00,110\n一小,2,2026-12-09 08:00,22\n二小,21,2026-12-09 08:00,33\n")
+	app.Settle()
+	site := webtest.Serve(t, app)
+	return site, campaign, func() string {
+		return site.Visitor().Get("/api/v1/campaigns/read/boards/classes/overall").Is(http.StatusOK).Body
+	}
+}
+
+func TestAMoveByImportReachesClassBoardsAtMidnight(t *testing.T) {
+	t.Parallel()
+	site, campaign, look := twoSchools(t)
+	before := look()
+	file := []byte("school,class,student_no,name\n二小,一年级2班,2026000001,张三丰\n")
+	plan, err := site.Rosters.Plan(site.Ctx, access.Operator(), campaign.ID, file, rosters.ReadOptions{})
+	site.Must(err)
+	plan.Decide(func(rosters.Match) bool { return true })
+	site.Must(site.Rosters.Apply(site.Ctx, access.Operator(), plan, confirm.Anything(), nil))
+	site.Settle()
+	if after := look(); after != before {
+		t.Errorf("the class board moved from\n%s to\n%s", before, after)
+	}
+	site.Clock.Advance(24 * time.Hour)
+	site.Settle()
+	site.Visitor().Get(webtest.ClassBoardPath).HasRows("1 一年级2班 二小 11.00", "2 一年级1班 一小 2.00")
+}
+
+func TestAClassIsHeldWhileARebuildIsPending(t *testing.T) {
+	t.Parallel()
+	site, campaign, look := twoSchools(t)
+	before := look()
+	site.Must(site.BoardUpdater.RequestRebuild(site.Ctx, access.Operator(), campaign.ID))
+	site.Must(site.Students.Delete(site.Ctx, site.Roster(campaign)[0], true))
+	site.Must(site.Catalog.Reload(site.Ctx))
+	if after := look(); after != before {
+		t.Errorf("the class board moved from\n%s to\n%s", before, after)
+	}
 }
 
 func TestProvisionalAwardsToClassesMoveAtMidnight(t *testing.T) {
@@ -310,6 +355,10 @@ func TestADistrictOfOneSmallSchoolKeepsItsRowButNotItsNameOrBoards(t *testing.T)
 		}
 		for _, path := range everywhere("students/overall?district=高山乡") {
 			visitor.Get(path).Is(http.StatusNotFound)
+		}
+		const board = "/api/v1/campaigns/read/boards/students/overall?district="
+		if small, unknown := visitor.Get(board+"高山乡").Body, visitor.Get(board+"无此乡").Body; small != unknown {
+			t.Errorf("a small district answers %s, and an unknown one %s", small, unknown)
 		}
 	}
 	link := site.Student(students[0]).Get(webtest.MePath+"/certificate").Find(".certificate-code").AttrOr("href", "")

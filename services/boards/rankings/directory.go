@@ -250,11 +250,11 @@ func (d *directory) resolve(asked Query) (Query, error) {
 	return query, err
 }
 
-// resolvePublic is like resolve, but refuses a district that is too small to be named.
+// resolvePublic is like resolve, but treats a district that is too small to be named as one that doesn't exist.
 func (d *directory) resolvePublic(asked Query) (Query, error) {
 	query, err := d.resolve(asked)
 	if err == nil && d.withholds(query.District) {
-		return asked, problem.New(problem.NotFound, "district_too_small")
+		return asked, problem.New(problem.NotFound, "no_district")
 	}
 	return query, err
 }

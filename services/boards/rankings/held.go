@@ -15,9 +15,9 @@ import (
 // with it, that would reveal their class. So the class is held: its figures are stored just before the change, and public
 // boards show those until midnight.
 
-// hold names what held figures depend on. They lapse at the boards' next midnight, or with new rules or an import of scores.
+// hold names what held figures depend on. They lapse at the boards' next midnight, or with new rules, and outlast a rebuild.
 func (b basis) hold(campaignID int64) store.Hold {
-	return store.Hold{CampaignID: campaignID, Basis: fmt.Sprint(b.Midnight, b.Requests, " ", b.Rules)}
+	return store.Hold{CampaignID: campaignID, Basis: fmt.Sprint(b.Midnight, " ", b.Rules)}
 }
 
 // HoldClasses keeps the public figures of the students' classes as they are until midnight. Call it with the campaign
@@ -26,11 +26,7 @@ func HoldClasses(ctx context.Context, tx *store.Tx, campaign *model.Campaign, no
 	if campaign.Final() || Classes.Hidden(campaign) != nil {
 		return nil
 	}
-	state, err := tx.BoardState(ctx, campaign.ID)
-	if err != nil {
-		return fmt.Errorf("reading the boards' state: %w", err)
-	}
-	p := newPlan(campaign, state.Requests, now)
+	p := newPlan(campaign, 0, now) // no figure depends on the number of rebuilds
 	for _, student := range students {
 		classID, err := tx.UnheldClass(ctx, p.hold(campaign.ID), student.SchoolID, student.Class)
 		if errors.Is(err, store.ErrNotFound) {

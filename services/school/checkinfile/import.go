@@ -83,7 +83,7 @@ func (s *Service) Import(
 			edit := campaigns.Edit{CampaignID: campaign.ID, Actor: actor, Action: "import_checkins"}
 			return s.Editor.EditIn(ctx, tx, edit, func(tx *campaigns.EditTx) error {
 				tx.Detail = fmt.Sprint("new ", len(entries))
-				return nil
+				return tx.ReleaseClasses(ctx, campaign.ID)
 			})
 		},
 	})

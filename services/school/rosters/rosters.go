@@ -10,11 +10,13 @@ import (
 	"slices"
 	"time"
 
+	"daka/services/boards/rankings"
 	"daka/services/core/access"
 	"daka/services/core/bulk"
 	"daka/services/core/campaigns"
 	"daka/services/core/ledger"
 	"daka/services/domain/model"
+	"daka/services/domain/normalize"
 	"daka/services/platform/confirm"
 	"daka/services/platform/problem"
 	"daka/services/platform/secret"
@@ -92,6 +94,9 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 				if err := plan.Refusal(campaign, s.Now()); err != nil {
 					return err
 				}
+				if err := plan.holdClasses(ctx, tx.Tx, campaign, s.Now()); err != nil {
+					return err
+				}
 				if err := plan.handOver(ctx, tx.Tx); err != nil {
 					return err
 				}
@@ -103,6 +108,27 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 			})
 		},
 	})
+}
+
+// mostHeldMoves limits the ledgers that an import's commit reads while check-ins wait for it.
+const mostHeldMoves = 20
+
+// holdClasses keeps public class boards from moving together with the rows of a few moved students.
+func (p Plan) holdClasses(ctx context.Context, tx *store.Tx, campaign *model.Campaign, now time.Time) error {
+	if len(p.Moved) == 0 || len(p.Moved) > mostHeldMoves {
+		return nil
+	}
+	schools, err := tx.SchoolsByName(ctx, campaign.ID)
+	if err != nil {
+		return fmt.Errorf("loading the schools: %w", err)
+	}
+	var seats []model.Student
+	for _, m := range p.Moved {
+		seats = append(seats,
+			model.Student{SchoolID: m.Was.SchoolID, Class: m.Was.Class},
+			model.Student{SchoolID: schools[normalize.Folded(m.School)].ID, Class: m.Class})
+	}
+	return rankings.HoldClasses(ctx, tx, campaign, now, seats...)
 }
 
 // Refusal returns why the campaign can't take the plan, or nil. Final results allow no import. Frozen boards allow new

@@ -51,3 +51,8 @@ func (tx *Tx) HoldClass(ctx context.Context, hold Hold, classID, at int64, perio
 			return []any{classID, f.Period, hold.CampaignID, hold.Basis, at, f.Enrolled, f.Sum.Credits, f.Sum.Days}
 		})
 }
+
+// ReleaseClasses ends a campaign's holds, so that an import of check-ins shows at once.
+func (tx *Tx) ReleaseClasses(ctx context.Context, campaignID int64) error {
+	return tx.exec(ctx, `DELETE FROM held_classes WHERE campaign_id = $1`, campaignID)
+}
