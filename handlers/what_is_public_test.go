@@ -166,6 +166,14 @@ func TestAChangeToOneChildsRowLeavesTheirClassAsItWasUntilMidnight(t *testing.T)
 		site.Student(app.Consenting(students[1])).Get(webtest.ClassBoardPath+"?school=1").Shows("main", "一年级1班 2.20")
 
 		app.Clock.Advance(24 * time.Hour)
+		site.Case("a deletion before the boards have reached the new day", func(t *testing.T) {
+			const path = "/api/v1/campaigns/read/boards/classes/overall"
+			before := site.Visitor().Get(path).Is(http.StatusOK).Body
+			app.Must(app.Students.Delete(app.Ctx, students[62], true))
+			if after := site.Visitor().Get(path).Body; after != before {
+				t.Errorf("the class board moved from\n%s to\n%s", before, after)
+			}
+		})
 		look()
 		site.Visitor().Get(webtest.ClassBoardPath).HasRows("1 一年级7班 一小 28.77", "2 一年级5班 一小 27.50", "3 一年级6班 一小 20.17",
 			"4 一年级4班 一小 8.00", "5 一年级3班 一小 6.00", "6 一年级2班 一小 3.67", "7 一年级1班 一小 2.20")
@@ -361,6 +369,14 @@ func TestADistrictOfOneSmallSchoolKeepsItsRowButNotItsNameOrBoards(t *testing.T)
 			t.Errorf("a small district answers %s, and an unknown one %s", small, unknown)
 		}
 	}
+	site.Case("a district's small share of a division", func(*testing.T) {
+		visitor := site.Visitor()
+		visitor.Get("/c/read/boards/districts/overall?division=高").HasRows("1 " + webtest.Text("board.small_district") + " 5.00")
+		visitor.Get(webtest.BoardPath + "?division=高").Hides("东区")
+		visitor.Get(webtest.BoardPath + "?division=高&district=东区").Is(http.StatusNotFound)
+		visitor.Get(webtest.BoardPath + "?division=低&district=东区").Is(http.StatusOK)
+	})
+	site.Administrator().Get(webtest.AdminPath+"/embed").Is(http.StatusOK).Shows("main", "东区").Hides("高山乡")
 	link := site.Student(students[0]).Get(webtest.MePath+"/certificate").Find(".certificate-code").AttrOr("href", "")
 	_, token, _ := strings.Cut(link, "/certificates/")
 	site.Visitor().Get("/c/read/certificates/"+token).Says(".facts", "board.small_district").Hides("高山乡")

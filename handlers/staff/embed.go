@@ -43,7 +43,7 @@ func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
 	maps.Copy(values, web.Queried(r))
 	values["lang"] = values["language"] // here, ?lang is the language of the staff page itself
 	builder := pages.EmbedBuilder{Options: filled(values), Origins: editing(campaigns.OriginsForm(r.campaign))}
-	if builder.Districts, err = h.Rankings.Districts(r.ctx, r.campaign); err != nil {
+	if builder.Districts, err = h.Rankings.PublicDistricts(r.ctx, r.campaign); err != nil {
 		return builder, err
 	}
 	builder.Goal = views.GoalFrame(web.Locale(r), r.campaign, h.Origin(r))

@@ -24,7 +24,7 @@ type directory struct {
 	divisions model.Divisions
 	schools   []model.SchoolSize // by id
 	districts []string           // sorted
-	named     []string           // the districts that are large enough to be named in public
+	small     map[area]bool      // the districts, and their shares of divisions, that go unnamed in public
 	students  int64
 	rule      privacy.Rule
 	// partial marks final results from before classes were ranked, which upgradeResults has yet to complete.
@@ -116,21 +116,28 @@ func loadDirectory(ctx context.Context, q store.Queries, campaign *model.Campaig
 		classes = classesOfOldResults(d.schools)
 	}
 	d.rule = privacy.New(campaign, classes)
-	d.named = d.namedDistricts()
+	d.small = d.smallDistricts()
 	return d, nil
 }
 
-func (d *directory) namedDistricts() []string {
+// smallDistricts finds the districts that are too small to be named, in all (division 0) or in one division.
+func (d *directory) smallDistricts() map[area]bool {
 	schools := map[string][]int64{}
 	for _, school := range d.schools {
 		schools[school.District] = append(schools[school.District], school.SchoolID)
 	}
-	return slices.DeleteFunc(slices.Clone(d.districts), func(district string) bool { return !d.rule.NamesDistrict(schools[district]) })
+	small := map[area]bool{}
+	for _, district := range d.districts {
+		for division := range len(d.divisions) + 1 {
+			small[area{district: district, division: division}] = !d.rule.NamesDistrict(schools[district], division)
+		}
+	}
+	return small
 }
 
-// withholds reports whether a district is too small to be named in public.
-func (d *directory) withholds(district string) bool {
-	return district != "" && !slices.Contains(d.named, district)
+// namedDistricts lists the districts that have public boards for a division, or with 0 for all divisions.
+func (d *directory) namedDistricts(division int) []string {
+	return slices.DeleteFunc(slices.Clone(d.districts), func(name string) bool { return d.small[area{district: name, division: division}] })
 }
 
 // index fills in the directory's maps and enrolments from its schools and the given classes.
@@ -253,7 +260,7 @@ func (d *directory) resolve(asked Query) (Query, error) {
 // resolvePublic is like resolve, but treats a district that is too small to be named as one that doesn't exist.
 func (d *directory) resolvePublic(asked Query) (Query, error) {
 	query, err := d.resolve(asked)
-	if err == nil && d.withholds(query.District) {
+	if err == nil && d.small[d.areaOf(query)] {
 		return asked, problem.New(problem.NotFound, "no_district")
 	}
 	return query, err
@@ -271,6 +278,15 @@ func (r *Reader) Districts(ctx context.Context, campaign *model.Campaign) ([]str
 		return nil, err
 	}
 	return d.districts, nil
+}
+
+// PublicDistricts lists the districts that have public boards.
+func (r *Reader) PublicDistricts(ctx context.Context, campaign *model.Campaign) ([]string, error) {
+	d, err := r.directoryNow(ctx, campaign)
+	if err != nil {
+		return nil, err
+	}
+	return d.namedDistricts(0), nil
 }
 
 // Resolve checks that a query names a public board, and returns it with the present names of its filters.

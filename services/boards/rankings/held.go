@@ -97,3 +97,9 @@ func (v View) heldClasses(ctx context.Context, slot string) (map[int64]store.Hel
 	}
 	return held, nil
 }
+
+// awaitsMidnight reports whether t holds ended sums that the midnight job has yet to replace. Such a table is kept as it is,
+// since the holds made after midnight are for the new day's boards.
+func (v View) awaitsMidnight(t *table) bool {
+	return !t.midnight.IsZero() && t.midnight.UnixMilli() == v.stored.Midnight && v.stored.Midnight < lastMidnight(v.campaign, v.shownAt)
+}

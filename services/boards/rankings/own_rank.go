@@ -115,7 +115,7 @@ func (o *OwnRank) addGroups(t *table, student model.Student, score int64) {
 	in := d.classes[class.ID]
 	division := d.divisions.Name(in.division)
 	o.Division = among(division, Query{Kind: Students, Division: division})
-	if !d.withholds(in.district) {
+	if !d.small[area{district: in.district}] {
 		o.District = among(in.district, Query{Kind: Students, District: in.district})
 	}
 }

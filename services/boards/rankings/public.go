@@ -146,7 +146,7 @@ func (v View) topOf(ctx context.Context, t *table, query Query) (result *Board, 
 	ranked, count := t.ranking(query), query.Kind.Rows(v.campaign)
 	result = &Board{
 		Query: query, Current: v.CurrentOn(query), AsOf: t.asOf, Midnight: t.midnight,
-		Districts: t.directory.named, Total: ranked.histogram.Total(),
+		Districts: t.directory.namedDistricts(t.directory.areaOf(query).division), Total: ranked.histogram.Total(),
 	}
 	if query.School != 0 {
 		result.SchoolName = t.directory.schoolByID[query.School].School

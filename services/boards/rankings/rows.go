@@ -69,24 +69,26 @@ func (v View) finalRows(ctx context.Context, d *directory, members []boardstore.
 func (o OverallBoards) PublicRow(p model.NamedPlacing) Row { return o.table.directory.placedRow(p) }
 
 // WithholdsDistrict reports whether a district is too small to be named in public.
-func (o OverallBoards) WithholdsDistrict(name string) bool { return o.table.directory.withholds(name) }
+func (o OverallBoards) WithholdsDistrict(name string) bool {
+	return o.table.directory.small[area{district: name}]
+}
 
 func (d *directory) placedRow(p model.NamedPlacing) Row {
 	row, awardBoard := Row{ID: p.MemberID, Rank: p.Rank, Score: p.Score}, ParseAwardBoard(p.Board)
+	var division int
+	if awardBoard.By == model.ByDivision {
+		division = int(awardBoard.Group)
+	}
 	switch awardBoard.Kind.Unit() {
 	case Student:
 		row.Name, row.School = d.rule.Show(privacy.Child{
 			Name: p.Name, PublicName: p.PublicName, SchoolID: p.SchoolID, School: p.School, Division: p.Division,
 		})
 	case District:
-		if !d.withholds(p.District) {
+		if !d.small[area{district: p.District, division: division}] {
 			row.Name = p.District
 		}
 	default:
-		var division int
-		if awardBoard.By == model.ByDivision {
-			division = int(awardBoard.Group)
-		}
 		row.Name, row.School = d.groupNames(p.SchoolID, p.School, p.Label, division)
 	}
 	return row
@@ -117,7 +119,7 @@ func (t *table) publicRows(query Query, count int) []Row {
 			rows[i].Name, rows[i].School = d.groupNames(group.school.SchoolID, group.school.School, "", division)
 		case unit == Class:
 			rows[i].Name, rows[i].School = d.groupNames(group.school.SchoolID, group.school.School, group.name, division)
-		case d.withholds(group.name):
+		case d.small[area{district: group.name, division: division}]:
 			rows[i].Name = ""
 		}
 	}

@@ -108,6 +108,9 @@ func (v View) table(ctx context.Context, slot string) (*table, error) {
 		get = cache.At // no older table may stand in for final results
 	}
 	key := slotKey{campaign: v.campaign.ID, slot: slot}
+	if last, found := cache.Last(key); found && v.awaitsMidnight(last) {
+		return last, v.checkNotAhead(last.asOf)
+	}
 	version := tableVersion{scores: v.stored.stamp(), directory: d.version}
 	t, err := get(ctx, key, version, func(ctx context.Context) (*table, error) {
 		parts, err := v.parts(ctx, d, slot)

@@ -65,12 +65,16 @@ func (r Rule) NamesSchoolIn(schoolID int64, division int) bool {
 	return r.names(r.shares[share{schoolID: schoolID, division: division}].students)
 }
 
-// NamesDistrict reports whether the district of these schools may be named, and so whether it has boards of its own.
+// NamesDistrict reports whether the district of these schools may be named, and so have boards, in one division or with 0 in all.
 // A district of a few children would give their small school away.
-func (r Rule) NamesDistrict(schoolIDs []int64) bool {
+func (r Rule) NamesDistrict(schoolIDs []int64, division int) bool {
 	var students int64
 	for _, id := range schoolIDs {
-		students += r.schools[id].students
+		if division == 0 {
+			students += r.schools[id].students
+		} else {
+			students += r.shares[share{schoolID: id, division: division}].students
+		}
 	}
 	return students == 0 || r.names(students)
 }
