@@ -8,7 +8,7 @@ import (
 )
 
 // labelledBars is how many labels fit side by side on a phone.
-const labelledBars = 5
+const labelledBars = 4
 
 // Chart is a row of bars, which BarChart draws.
 type Chart struct {

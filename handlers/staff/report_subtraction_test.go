@@ -77,14 +77,14 @@ func TestACountBelowTenCannotBeWorkedOutFromItsTotal(t *testing.T) {
 		page.Shows("#reach", "41–49 68.3–81.7%").Shows("#activity", webtest.Text("figure_about.checkins")+" 108–124")
 		wantTable(t, page, "schools", "一小 20 20 0", "二小 20 20 0", "三小 20 <10 0 *")
 		wantTable(t, page, "divisions", "低 40 40 0", "高 20 <10 0 *")
-		page.Shows("#days table", "6 Dec 41–49", "8 Dec <10 9 Dec 12")
+		page.Hides("chart-plot").Shows("#days table", "6 Dec 41–49", "8 Dec <10 * 9 Dec 12")
 	})
 	t.Run("the campaign's totals are exact, and another row is a range", func(t *testing.T) {
 		page := admin.Get(reportPath)
 		page.Shows("#reach", "43 71.7%").Shows("#activity", webtest.Text("figure_about.checkins")+" 114")
 		wantTable(t, page, "grades", webtest.Text("grade_name.1")+" 20 20 0", webtest.Text("grade_name.2")+" 20 14–20 0",
 			webtest.Text("grade_name.5")+" 20 <10 0 *")
-		page.Shows("#days table", "8 Dec <10 9 Dec 12 · 20.0% 10 Dec 20–28")
+		page.Shows("#days table", "8 Dec <10 * 9 Dec 12 20.0% 10 Dec 20–28")
 	})
 	t.Run("a total is a range if no other row can be", func(t *testing.T) {
 		districtWith(t, roster, upTo(43), upTo(4)).Get(reportPath).Shows("#days table", "7 Dec <10").

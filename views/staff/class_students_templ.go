@@ -793,7 +793,7 @@ func JoinedList(p Page, students model.Paged[model.Student]) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					if p.editable() {
+					if p.editable() && (!student.Disqualified || p.Is(access.Administrator)) {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 56, "<a class=\"button quiet small\" href=\"")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err

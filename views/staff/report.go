@@ -112,6 +112,11 @@ func rangeText(cell report.Cell, format func(float64) string) string {
 	return low
 }
 
+// isCharted reports whether a table is drawn as bars. A day whose count is hidden would look like a day without check-ins.
+func isCharted(table report.Table) bool {
+	return table.Name == "days" && !slices.ContainsFunc(table.Rows, func(row report.Row) bool { return row.Cells[0].Form == report.Few })
+}
+
 func reportChart(p Page, table report.Table) views.Chart {
 	chart := views.Chart{Title: p.T("report_table.days"), LabelHeader: p.T("th.day"), ValueHeader: p.T("report_column.checked_in")}
 	for _, row := range table.Rows {

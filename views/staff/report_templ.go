@@ -533,7 +533,7 @@ func reportSection(p Page, r report.Report, table report.Table) templ.Component 
 				return templ_7745c5c3_Err
 			}
 		}
-		if table.Name == "days" {
+		if isCharted(table) {
 			templ_7745c5c3_Err = views.BarChart(p.Page, reportChart(p, table)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

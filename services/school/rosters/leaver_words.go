@@ -57,7 +57,8 @@ var (
 	asksIfLeft     = regexp.MustCompile(`^(是否)?(` + moving + `)(是/否)?$`)
 	asksIfStaying  = regexp.MustCompile(`^(是否)?在[校籍读](是/否)?$`)
 	saysYes        = regexp.MustCompile(`(?i)^(是|[√✓✔]|y|yes|true|1)$`)
-	saysNo         = regexp.MustCompile(`(?i)^(否|×|n|no|false|0)$`)
+	saysNo         = regexp.MustCompile(`(?i)^(否|不是?|[×✗x]|n|no|false|0)$`)
+	saysNothing    = regexp.MustCompile(`^([-—/无]+|未.*|没有.*|在[校籍读]|正常)$`)
 	moversSheet    = regexp.MustCompile(`(?i)离校|離校|(毕业|畢業)($|[^班年])|transfer`)
 )
 
@@ -112,13 +113,17 @@ func statusInRemark(cell string) status {
 
 // statusInAnswer returns what a cell says below a title such as 是否转出 or 是否在校.
 func statusInAnswer(title, cell string) status {
-	switch cell = input.Narrow(cell); {
-	case asksIfLeft.MatchString(title) && saysYes.MatchString(cell):
-		return statusInRemark(asksIfLeft.FindStringSubmatch(title)[2])
-	case asksIfStaying.MatchString(title) && saysNo.MatchString(cell):
+	cell = input.Narrow(cell)
+	asked := asksIfLeft.FindStringSubmatch(title)
+	switch {
+	case asked == nil && saysNo.MatchString(cell): // the title is asksIfStaying
 		return unclear
-	default:
+	case asked == nil, saysNo.MatchString(cell), saysNothing.MatchString(cell):
 		return stays
+	case saysYes.MatchString(cell):
+		return statusInRemark(asked[2])
+	default: // such as 拟转 or 待定
+		return unclear
 	}
 }
 

@@ -88,6 +88,9 @@ func TestAColumnSaysWhetherItsStudentHasLeft(t *testing.T) {
 	for name, c := range map[string]struct{ title, usual, marked, want string }{
 		"has left":       {title: "是否转出", usual: "否", marked: "是", want: "林小满 苏念 | 3leaver"},
 		"a tick":         {title: "休学", marked: "√", want: "林小满 苏念 | 3leaver"},
+		"with a date":    {title: "是否转出", usual: "无", marked: "是（9月）", want: "roster_row_may_have_left"},
+		"undecided":      {title: "是否转出", usual: "/", marked: "待定", want: "roster_row_may_have_left"},
+		"nobody":         {title: "是否转出", usual: "未转", marked: "-", want: "林小满 王子涵 苏念 |"},
 		"has moved":      {title: "是否转学", usual: "否", marked: "是", want: "roster_row_may_have_left"},
 		"not at school":  {title: "是否在校", usual: "是", marked: "否", want: "roster_row_may_have_left"},
 		"has arrived":    {title: "是否转入", usual: "否", marked: "是", want: "林小满 王子涵 苏念 |"},
