@@ -40,11 +40,16 @@ func TestAnExportWithAllColumnsCanBeImportedWhateverTheNumbers(t *testing.T) {
 	if got := export(first); got != want {
 		t.Fatalf("got\n%s", got)
 	}
-	for campaign, added := range map[*model.Campaign]int{first: 0, second: 6} {
-		result, err := app.CheckinFiles.Import(app.Ctx, access.Operator(), campaign, []byte(want), "", nil)
-		if err != nil || result.Added != added || result.Known != 6-added {
-			t.Errorf("%s: got %+v, %v", campaign.Slug, result, err)
-		}
+	for name, c := range map[string]struct {
+		campaign *model.Campaign
+		added    int
+	}{"its own campaign knows every row": {campaign: first}, "another campaign takes every row": {campaign: second, added: 6}} {
+		t.Run(name, func(t *testing.T) {
+			result, err := app.CheckinFiles.Import(app.Ctx, access.Operator(), c.campaign, []byte(want), "", nil)
+			if err != nil || result.Added != c.added || result.Known != 6-c.added {
+				t.Errorf("got %+v, %v", result, err)
+			}
+		})
 	}
 	if got := export(second); !strings.Contains(got, "99,王五,7,import,yes") || strings.Count(got, "李四") != 1 {
 		t.Errorf("got\n%s", got)
@@ -94,17 +99,22 @@ func TestOnlyALongNumberVouchesForACheckinUnderANearName(t *testing.T) {
 	app := apptest.Open(t, apptest.Stores{})
 	campaign := app.Campaign(nil)
 	app.Enrol(campaign, "一小,1班,3,王子涵\n一小,2班,20260001,李子涵\n")
-	for row, refusal := range map[string]string{
-		"1班,3,王子轩": "checkin_of_another", "1班,3,李*": "checkin_of_another", "2班,20260002,李子涵": "student_unknown",
-		"1班,3,王*涵": "", "2班,20260001,李梓涵": "",
+	for name, c := range map[string]struct{ row, refusal string }{
+		"a near name with a short number":   {row: "1班,3,王子轩", refusal: "checkin_of_another"},
+		"another's masked name":             {row: "1班,3,李*", refusal: "checkin_of_another"},
+		"the name with another long number": {row: "2班,20260002,李子涵", refusal: "student_unknown"},
+		"the child's masked name":           {row: "1班,3,王*涵"},
+		"a near name with the long number":  {row: "2班,20260001,李梓涵"},
 	} {
-		file := "school,class,student_no,name,time,score\n一小," + row + ",2026-12-01,10\n"
-		result, err := app.CheckinFiles.Import(app.Ctx, access.Operator(), campaign, []byte(file), "", nil)
-		if refusal != "" {
-			apptest.Refused(t, err, refusal)
-		} else if err != nil || result.Added != 1 {
-			t.Errorf("%s: got %+v, %v", row, result, err)
-		}
+		t.Run(name, func(t *testing.T) {
+			file := "school,class,student_no,name,time,score\n一小," + c.row + ",2026-12-01,10\n"
+			result, err := app.CheckinFiles.Import(app.Ctx, access.Operator(), campaign, []byte(file), "", nil)
+			if c.refusal != "" {
+				apptest.Refused(t, err, c.refusal)
+			} else if err != nil || result.Added != 1 {
+				t.Errorf("got %+v, %v", result, err)
+			}
+		})
 	}
 }
 

@@ -76,33 +76,39 @@ func TestSchoolsFilesAsOfficesWriteThemReadAlike(t *testing.T) {
 		"repeats": "学校名称,区县,联系人,邮箱\n青禾小学,东湖区,周宁,zhou@example.com\n青禾小学,东湖区,周宁,zhou@example.com\n" +
 			"学校名称,区县,联系人,邮箱\n白露小学,东湖区,吴桐,mailto:wu@example.com\n南沙中学,南沙区,,\n南沙中学,,,\n",
 	} {
-		if plan := f.plan(0, file); !slices.Equal(summary(plan), want) || len(plan.Problems) > 0 {
-			t.Errorf("%s: got %q, %v", name, summary(plan), plan.Problems)
+		step(t, f.App, name, func(t *testing.T) {
+			if plan := f.plan(0, file); !slices.Equal(summary(plan), want) || len(plan.Problems) > 0 {
+				t.Errorf("got %q, %v", summary(plan), plan.Problems)
+			}
+		})
+	}
+	step(t, f.App, "names alone", func(t *testing.T) {
+		if plan := f.plan(0, "学校名称\n青禾小学\n白露小学\n"); plan.NewSchools() != 2 || len(plan.Problems) > 0 {
+			t.Errorf("a file of names alone gives %q, %v", summary(plan), plan.Problems)
 		}
-	}
-	if plan := f.plan(0, "学校名称\n青禾小学\n白露小学\n"); plan.NewSchools() != 2 || len(plan.Problems) > 0 {
-		t.Errorf("a file of names alone gives %q, %v", summary(plan), plan.Problems)
-	}
+	})
 }
 
 func TestABadRowIsNamedAndNothingIsImported(t *testing.T) {
 	t.Parallel()
 	f := newFixture(apptest.Open(t, apptest.Stores{}))
-	for row, key := range map[string]string{
-		"二小,东区,吴桐,13900000001":                      "cell_not_email",
-		"二小,东区,吴桐,wu@qq":                            "cell_not_email",
-		"二小,东区,吴桐,a@example.com b@example.com":      "cell_several_emails",
-		",东区,吴桐,wu@example.com":                     "cell_empty",
-		"二小,东区,吴桐,zhou@example.com":                 "launch_two_schools",
-		"一小,西区,吴桐,wu@example.com":                   "roster_two_districts",
-		strings.Repeat("长", 200) + ",东区,吴桐,wu@a.cn": "cell_too_long",
+	for name, c := range map[string]struct{ row, key string }{
+		"a phone number":              {row: "二小,东区,吴桐,13900000001", key: "cell_not_email"},
+		"half a domain":               {row: "二小,东区,吴桐,wu@qq", key: "cell_not_email"},
+		"two addresses":               {row: "二小,东区,吴桐,a@example.com b@example.com", key: "cell_several_emails"},
+		"no school":                   {row: ",东区,吴桐,wu@example.com", key: "cell_empty"},
+		"one address for two schools": {row: "二小,东区,吴桐,zhou@example.com", key: "launch_two_schools"},
+		"one school in two districts": {row: "一小,西区,吴桐,wu@example.com", key: "roster_two_districts"},
+		"a long name":                 {row: strings.Repeat("长", 200) + ",东区,吴桐,wu@a.cn", key: "cell_too_long"},
 	} {
-		file := "school,district,coordinator,email\n一小,东区,周宁,zhou@example.com\n三小,东区,,\n四小,东区,,\n" + row
-		plan := f.plan(0, file)
-		if len(plan.Problems) != 1 || plan.Problems[0].Key != key || plan.Problems[0].Row != 5 {
-			t.Errorf("%s: got %v, want %s in row 5", row, plan.Problems, key)
-		}
-		apptest.Refused(t, f.apply(0, file, plan.Digest()), key)
+		step(t, f.App, name, func(t *testing.T) {
+			file := "school,district,coordinator,email\n一小,东区,周宁,zhou@example.com\n三小,东区,,\n四小,东区,,\n" + c.row
+			plan := f.plan(0, file)
+			if len(plan.Problems) != 1 || plan.Problems[0].Key != c.key || plan.Problems[0].Row != 5 {
+				t.Errorf("got %v, want %s in row 5", plan.Problems, c.key)
+			}
+			apptest.Refused(t, f.apply(0, file, plan.Digest()), c.key)
+		})
 	}
 	if schools, err := f.DB.Schools(f.Ctx, f.campaign.ID); err != nil || len(schools) > 0 {
 		t.Errorf("got %v, %v", schools, err)
@@ -116,22 +122,25 @@ func TestImportingAgainDoublesNothingAndCorrectsAnAddress(t *testing.T) {
 		f := newFixture(app)
 		f.Launch(f.campaign, rows)
 		links := f.invitations()
-		again := f.Launch(f.campaign, rows)
-		if again.NewSchools() != 0 || again.Count(onboarding.Unchanged) != 2 || !maps.Equal(links, f.invitations()) {
-			t.Errorf("the second import did %+v", again)
-		}
-		f.Must(f.accept(links["zhou@example.com"]))
-
-		plan := f.Launch(f.campaign, "一小,西区,郑好,zheng@example.com\n二小,,吴桐,wu@example.com\n")
-		if len(plan.Withdrawals) != 1 || plan.Regrouped() != 1 {
-			t.Errorf("got %+v", plan)
-		}
-		apptest.Refused(t, f.accept(links["wrong@example.com"]), "link_gone")
-		want := "一小,西区,accepted,郑好; 周宁,zheng@example.com; zhou@example.com,yes,yes,0,0,0,0,0\n" +
-			"二小,东区,invited,吴桐,wu@example.com,yes,no,0,0,0,0,0\n"
-		if got := f.exported(nil); got != want {
-			t.Errorf("got\n%s", got)
-		}
+		step(t, app, "the same file changes nothing", func(t *testing.T) {
+			again := f.Launch(f.campaign, rows)
+			if again.NewSchools() != 0 || again.Count(onboarding.Unchanged) != 2 || !maps.Equal(links, f.invitations()) {
+				t.Errorf("the second import did %+v", again)
+			}
+			f.Must(f.accept(links["zhou@example.com"]))
+		})
+		step(t, app, "a corrected file withdraws the wrong address", func(t *testing.T) {
+			plan := f.Launch(f.campaign, "一小,西区,郑好,zheng@example.com\n二小,,吴桐,wu@example.com\n")
+			if len(plan.Withdrawals) != 1 || plan.Regrouped() != 1 {
+				t.Errorf("got %+v", plan)
+			}
+			apptest.Refused(t, f.accept(links["wrong@example.com"]), "link_gone")
+			want := "一小,西区,accepted,郑好; 周宁,zheng@example.com; zhou@example.com,yes,yes,0,0,0,0,0\n" +
+				"二小,东区,invited,吴桐,wu@example.com,yes,no,0,0,0,0,0\n"
+			if got := f.exported(nil); got != want {
+				t.Errorf("got\n%s", got)
+			}
+		})
 	})
 }
 
@@ -171,22 +180,24 @@ func TestFrozenOrFinalBoardsTakeNewSchoolsButNoChangeOfDistrict(t *testing.T) {
 
 func TestInvitationsLastUntilTheCampaignBeginsOrTwoWeeks(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct{ start, postponed, ends string }{
-		{"2026-12-12", "2026-12-12", "2026-12-24T12:00:00+08:00"},
-		{"2027-03-01", "2027-03-01", "2027-03-01T00:00:00+08:00"},
-		{"2026-12-12", "2027-02-01", "2027-02-01T00:00:00+08:00"},
+	for name, c := range map[string]struct{ start, postponed, ends string }{
+		"a start within two weeks": {"2026-12-12", "2026-12-12", "2026-12-24T12:00:00+08:00"},
+		"a later start":            {"2027-03-01", "2027-03-01", "2027-03-01T00:00:00+08:00"},
+		"a postponed start":        {"2026-12-12", "2027-02-01", "2027-02-01T00:00:00+08:00"},
 	} {
-		app := apptest.Open(t, apptest.Stores{})
-		f := fixture{App: app, campaign: app.Campaign(campaigns.Form{"start": c.start, "end": "2027-03-31"})}
-		f.Launch(f.campaign, "一小,,,zhou@example.com\n二小,,,wu@example.com\n")
-		links := f.invitations()
-		f.Change(f.campaign, campaigns.Form{"start": c.postponed})
-		f.Clock.Set(c.ends)
-		apptest.Refused(t, f.accept(links["wu@example.com"]), "link_gone")
-		f.Clock.Advance(-time.Second)
-		f.Must(f.accept(links["zhou@example.com"]))
-		f.Clock.Advance(time.Hour)
-		f.Must(f.accept(f.invitations()["wu@example.com"]))
+		t.Run(name, func(t *testing.T) {
+			app := apptest.Open(t, apptest.Stores{})
+			f := fixture{App: app, campaign: app.Campaign(campaigns.Form{"start": c.start, "end": "2027-03-31"})}
+			f.Launch(f.campaign, "一小,,,zhou@example.com\n二小,,,wu@example.com\n")
+			links := f.invitations()
+			f.Change(f.campaign, campaigns.Form{"start": c.postponed})
+			f.Clock.Set(c.ends)
+			apptest.Refused(t, f.accept(links["wu@example.com"]), "link_gone")
+			f.Clock.Advance(-time.Second)
+			f.Must(f.accept(links["zhou@example.com"]))
+			f.Clock.Advance(time.Hour)
+			f.Must(f.accept(f.invitations()["wu@example.com"]))
+		})
 	}
 }
 
@@ -196,28 +207,34 @@ func TestTeachersFilesAsSchoolsWriteThemReadAlike(t *testing.T) {
 		f := newFixture(app)
 		school := f.Enrol(f.campaign, "一小,三年级1班,1,林小满\n一小,三年级2班,1,苏念\n二小,1班,1,白露")[0].SchoolID
 		want := []string{"一小  周宁 zhou@example.com 三年级1班 三年级2班", "一小  吴桐 wu@example.com 四年级1班"}
-		var file string
-		for _, file = range []string{
-			"teacher,email,class\n周宁,zhou@example.com,\"三年级1班, 三年级2班\"\n吴桐,wu@example.com,四年级1班\n",
-			"班主任名单\n班级,班主任,邮箱\n三(1)班,周宁,zhou@example.com\n3年级二班,周宁,ZHOU@example.com\n四年级1班,吴桐,wu@example.com\n",
-			"姓名,电子邮箱,任教班级\n周宁,zhou@example.com,三年级1、2班\n吴桐,wu@example.com,四年级1班\n",
-			"学校,年级,班级,教师,邮箱\n一小,三年级,1班,周宁,zhou@example.com\n一小,,2班,周宁,zhou@example.com\n一小,四年级,1班,吴桐,wu@example.com\n",
+		const file = "学校,年级,班级,教师,邮箱\n一小,三年级,1班,周宁,zhou@example.com\n一小,,2班,周宁,zhou@example.com\n一小,四年级,1班,吴桐,wu@example.com\n"
+		for name, file := range map[string]string{
+			"a list of classes":          "teacher,email,class\n周宁,zhou@example.com,\"三年级1班, 三年级2班\"\n吴桐,wu@example.com,四年级1班\n",
+			"a row for each class":       "班主任名单\n班级,班主任,邮箱\n三(1)班,周宁,zhou@example.com\n3年级二班,周宁,ZHOU@example.com\n四年级1班,吴桐,wu@example.com\n",
+			"classes that share a grade": "姓名,电子邮箱,任教班级\n周宁,zhou@example.com,三年级1、2班\n吴桐,wu@example.com,四年级1班\n",
+			"a column of grades":         file,
 		} {
-			if plan := f.plan(school, file); !slices.Equal(summary(plan), want) || len(plan.Problems) > 0 {
-				t.Errorf("%s: got %q, %v", file, summary(plan), plan.Problems)
+			step(t, app, name, func(t *testing.T) {
+				if plan := f.plan(school, file); !slices.Equal(summary(plan), want) || len(plan.Problems) > 0 {
+					t.Errorf("got %q, %v", summary(plan), plan.Problems)
+				}
+			})
+		}
+		step(t, app, "imported again", func(t *testing.T) {
+			f.Must(f.apply(school, file, f.plan(school, file).Digest()))
+			if again := f.plan(school, file); again.Count(onboarding.Unchanged) != 2 || len(f.invitations()) != 2 {
+				t.Errorf("got %+v", again)
 			}
-		}
-		f.Must(f.apply(school, file, f.plan(school, file).Digest()))
-		if again := f.plan(school, file); again.Count(onboarding.Unchanged) != 2 || len(f.invitations()) != 2 {
-			t.Errorf("got %+v", again)
-		}
+		})
 		for rows, key := range map[string]string{
 			"二小,周宁,zhou@example.com,1班":                            "roster_other_school",
 			"一小,周宁,zhou@example.com,":                              "cell_empty",
 			"一小,周宁,zhou@example.com,3月1日":                          "cell_became_date",
 			"一小,周宁,a@example.com,三年级1班\n一小,吴桐,a@example.com,三年级2班": "launch_two_teachers",
 		} {
-			apptest.Refused(t, f.plan(school, "school,teacher,email,class\n"+rows).Problems.Err(), key)
+			step(t, app, key, func(t *testing.T) {
+				apptest.Refused(t, f.plan(school, "school,teacher,email,class\n"+rows).Problems.Err(), key)
+			})
 		}
 	})
 }
@@ -227,17 +244,21 @@ func TestAnInviteeCannotChooseTheirOwnNameOrAddressAsAPassword(t *testing.T) {
 	f := newFixture(apptest.Open(t, apptest.Stores{}))
 	f.Launch(f.campaign, "一小,东区,阮楷岐,kq77@example.com\n")
 	link := f.invitations()["kq77@example.com"]
-	for _, password := range []string{"1234567890", "kq77@example.com", "ruankaiqi123"} {
-		_, err := f.Accounts.Redeem(f.Ctx, link, "", password)
-		apptest.Refused(t, err, "password_weak")
-	}
-	for range 27 {
-		_, err := f.Accounts.Redeem(f.Ctx, link, "", "short")
-		apptest.Refused(t, err, "password_length")
-	}
-	apptest.Refused(t, f.accept(link), "too_many_tries")
-	f.Clock.Advance(15 * time.Minute)
-	f.Must(f.accept(link))
+	t.Run("weak passwords are refused", func(t *testing.T) {
+		for _, password := range []string{"1234567890", "kq77@example.com", "ruankaiqi123"} {
+			_, err := f.Accounts.Redeem(f.Ctx, link, "", password)
+			apptest.Refused(t, err, "password_weak")
+		}
+	})
+	step(t, f.App, "thirty tries lock the link for a quarter of an hour", func(t *testing.T) {
+		for range 27 {
+			_, err := f.Accounts.Redeem(f.Ctx, link, "", "short")
+			apptest.Refused(t, err, "password_length")
+		}
+		apptest.Refused(t, f.accept(link), "too_many_tries")
+		f.Clock.Advance(15 * time.Minute)
+		f.Must(f.accept(link))
+	})
 }
 
 func TestAChangeOfDistrictRaisesTheRevision(t *testing.T) {
@@ -249,4 +270,14 @@ func TestAChangeOfDistrictRaisesTheRevision(t *testing.T) {
 	if after := f.Latest(f.campaign).Revision; after <= before {
 		t.Errorf("the revision went from %d to %d", before, after)
 	}
+}
+
+// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
+func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
+	t.Helper()
+	defer func() { app.T = t }()
+	t.Run(name, func(t *testing.T) {
+		app.T = t
+		test(t)
+	})
 }

@@ -105,13 +105,15 @@ func TestANamesakeWithAnotherLongNumberIsAQuestion(t *testing.T) {
 		rosters.SameChild:  "1班20260009张伟 1班20260002苏念 1班20260003白露",
 		rosters.OtherChild: "1班20260001张伟 1班20260002苏念 1班20260003白露 1班20260009张伟",
 	} {
-		s, _ := schoolOn(apptest.Open(t, apptest.Stores{}), "一小,1班,20260001,张伟"+others)
-		plan := s.plan("一小,1班,20260009,张伟" + others)
-		apptest.Refused(t, s.Rosters.Apply(s.Ctx, access.Operator(), plan, confirm.Anything(), nil), "namesake_unconfirmed")
-		s.apply(access.Operator(), plan, answer)
-		s.wantRoster(want)
-		s.Enrol(s.campaign, lines("一小,1班,20260009,张伟"+others))
-		s.wantRoster(want)
+		t.Run(string(answer), func(t *testing.T) {
+			s, _ := schoolOn(apptest.Open(t, apptest.Stores{}), "一小,1班,20260001,张伟"+others)
+			plan := s.plan("一小,1班,20260009,张伟" + others)
+			apptest.Refused(t, s.Rosters.Apply(s.Ctx, access.Operator(), plan, confirm.Anything(), nil), "namesake_unconfirmed")
+			s.apply(access.Operator(), plan, answer)
+			s.wantRoster(want)
+			s.Enrol(s.campaign, lines("一小,1班,20260009,张伟"+others))
+			s.wantRoster(want)
+		})
 	}
 }
 

@@ -114,27 +114,35 @@ func describe(content fileContent, err error) string {
 func TestEveryRowIsAStudentOrIsPassedOverWithItsReason(t *testing.T) {
 	t.Parallel()
 	for name, c := range layouts {
-		if got := describe(readingOf([]byte(strings.ReplaceAll(c.file, " / ", "\n")), ReadOptions{School: "一小"})); got != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
-		}
+		t.Run(name, func(t *testing.T) {
+			if got := describe(readingOf([]byte(strings.ReplaceAll(c.file, " / ", "\n")), ReadOptions{School: "一小"})); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
 	}
 }
 
 func TestTheUserOverrulesWhatIsReadAsStudents(t *testing.T) {
 	t.Parallel()
 	file := []byte("姓名,学号\n林小满,1\n苏念,2\n,\n扎西卓玛\n")
-	options := ReadOptions{School: "一小", LeaveOut: []string{"2"}, TakeIn: []string{"A5"}}
-	if got := describe(readingOf(file, options)); got != "苏念 扎西卓玛 | 2left_out" {
-		t.Errorf("got %q", got)
-	}
-	if got := describe(readingOf(file, ReadOptions{School: "一小", LeaveOut: []string{"9"}})); got != "roster_no_such_row" {
-		t.Errorf("got %q", got)
-	}
-	teachers := sampleFile(t, "offices/teachers-sheet.xlsx")
-	content, err := readingOf(teachers, ReadOptions{School: "一小", LeaveOut: []string{"学生"}, TakeIn: []string{"班主任", "班主任!2"}})
-	if got := describe(content, err); got != "三(2)班周老师 |" || content.sheets[0].Reason != skipped.ReasonLeftOut {
-		t.Errorf("got %q of %v", got, content.sheets)
-	}
+	t.Run("rows", func(t *testing.T) {
+		options := ReadOptions{School: "一小", LeaveOut: []string{"2"}, TakeIn: []string{"A5"}}
+		if got := describe(readingOf(file, options)); got != "苏念 扎西卓玛 | 2left_out" {
+			t.Errorf("got %q", got)
+		}
+	})
+	t.Run("a row that doesn't exist", func(t *testing.T) {
+		if got := describe(readingOf(file, ReadOptions{School: "一小", LeaveOut: []string{"9"}})); got != "roster_no_such_row" {
+			t.Errorf("got %q", got)
+		}
+	})
+	t.Run("sheets", func(t *testing.T) {
+		teachers := sampleFile(t, "offices/teachers-sheet.xlsx")
+		content, err := readingOf(teachers, ReadOptions{School: "一小", LeaveOut: []string{"学生"}, TakeIn: []string{"班主任", "班主任!2"}})
+		if got := describe(content, err); got != "三(2)班周老师 |" || content.sheets[0].Reason != skipped.ReasonLeftOut {
+			t.Errorf("got %q of %v", got, content.sheets)
+		}
+	})
 }
 
 func TestATitleThatContradictsItsSheetIsRefused(t *testing.T) {
@@ -154,15 +162,19 @@ func TestAFileThatIsPlainlyNoRosterIsRefused(t *testing.T) {
 		}
 		return sheet.Book{Sheets: []sheet.Sheet{list}}
 	}
-	_, err := read(t.Context(), testKeys, rows(maxSchoolRows), ReadOptions{}, Reach{School: "一小"})
-	if !slices.Equal(keysOf(err), []string{"too_many_rows"}) {
-		t.Errorf("got %v", err)
-	}
-	left, leave := context.WithCancel(t.Context())
-	leave()
-	if _, err := read(left, testKeys, rows(1), ReadOptions{School: "一小"}, Reach{}); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
-	}
+	t.Run("too many rows", func(t *testing.T) {
+		_, err := read(t.Context(), testKeys, rows(maxSchoolRows), ReadOptions{}, Reach{School: "一小"})
+		if !slices.Equal(keysOf(err), []string{"too_many_rows"}) {
+			t.Errorf("got %v", err)
+		}
+	})
+	t.Run("nobody waits for the answer", func(t *testing.T) {
+		left, leave := context.WithCancel(t.Context())
+		leave()
+		if _, err := read(left, testKeys, rows(1), ReadOptions{School: "一小"}, Reach{}); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+	})
 }
 
 func TestASheetUnlikeTheOthersIsAQuestion(t *testing.T) {
@@ -170,14 +182,19 @@ func TestASheetUnlikeTheOthersIsAQuestion(t *testing.T) {
 	list := func(name string, header, row []string) sheet.Sheet {
 		return sheet.Sheet{Name: name, Rows: []sheet.Row{{Number: 1, Cells: header}, {Number: 2, Cells: row}}}
 	}
-	for want, takeIn := range map[string][]string{"roster_sheet_unlike": nil, "三1班林小满 周敏 |": {"Sheet2"}} {
-		content, err := read(t.Context(), testKeys, sheet.Book{Sheets: []sheet.Sheet{
-			list("三1班", []string{"学号", "姓名"}, []string{"1", "林小满"}), list("Sheet2", []string{"姓名", "电话"}, []string{"周敏", "000"}),
-			list("转出学生", []string{"学号", "姓名"}, []string{"9", "王芳"}),
-		}}, ReadOptions{School: "一小", TakeIn: takeIn}, Reach{})
-		if got := describe(content, cmp.Or(err, content.problems.Err())); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
+	for name, c := range map[string]struct {
+		takeIn []string
+		want   string
+	}{"unanswered": {want: "roster_sheet_unlike"}, "taken in": {takeIn: []string{"Sheet2"}, want: "三1班林小满 周敏 |"}} {
+		t.Run(name, func(t *testing.T) {
+			content, err := read(t.Context(), testKeys, sheet.Book{Sheets: []sheet.Sheet{
+				list("三1班", []string{"学号", "姓名"}, []string{"1", "林小满"}), list("Sheet2", []string{"姓名", "电话"}, []string{"周敏", "000"}),
+				list("转出学生", []string{"学号", "姓名"}, []string{"9", "王芳"}),
+			}}, ReadOptions{School: "一小", TakeIn: c.takeIn}, Reach{})
+			if got := describe(content, cmp.Or(err, content.problems.Err())); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
 	}
 }
 
@@ -187,10 +204,12 @@ func TestASheetsNameAndItsTitleGiveOneClass(t *testing.T) {
 		{"三年级1班（东校区）", "三年级1班名单", "三年级1班（东校区）"}, {"3-1", "三年级学生名单（共6班）", "3-1"}, {"2班", "三年级2班", "三年级2班"},
 		{"三年级2班（45人）", "名单", "三年级2班"}, {"大一班", "大一班幼儿名单", "大一班"},
 	} {
-		rows, err := rowsIn(workbookOf(t, [][]string{{c[1]}, {"姓名"}, {"林小满"}}, c[0]), ReadOptions{School: "一小"})
-		if err != nil || rows[0].Class != c[2] {
-			t.Errorf("%v: got %v, %v", c, rows, err)
-		}
+		t.Run(c[0]+" titled "+c[1], func(t *testing.T) {
+			rows, err := rowsIn(workbookOf(t, [][]string{{c[1]}, {"姓名"}, {"林小满"}}, c[0]), ReadOptions{School: "一小"})
+			if err != nil || rows[0].Class != c[2] {
+				t.Errorf("got %v, %v", rows, err)
+			}
+		})
 	}
 }
 

@@ -30,14 +30,16 @@ func TestEverySampleGivesTheSameSix(t *testing.T) {
 		"clean.csv": {}, "excel-utf8.csv": {}, "excel-unicode-text.txt": {}, "semicolons.csv": {}, "office-form.xlsx": {},
 		"sheet-per-class.xlsx": {School: "东湖小学"}, "excel-gb18030.csv": {Encoding: "gb18030"},
 	} {
-		plan, err := app.Rosters.Plan(app.Ctx, access.Operator(), campaign.ID, sample(t, name), options)
-		var got []string
-		for _, row := range plan.New {
-			got = append(got, fmt.Sprintf("%s,%s,%s,%s", row.School, row.Class, row.Number, row.Name))
-		}
-		if err != nil || len(plan.Problems) > 0 || !slices.Equal(got, want) {
-			t.Errorf("%s: got %v, with %v and %v", name, got, err, plan.Problems)
-		}
+		t.Run(name, func(t *testing.T) {
+			plan, err := app.Rosters.Plan(app.Ctx, access.Operator(), campaign.ID, sample(t, name), options)
+			var got []string
+			for _, row := range plan.New {
+				got = append(got, fmt.Sprintf("%s,%s,%s,%s", row.School, row.Class, row.Number, row.Name))
+			}
+			if err != nil || len(plan.Problems) > 0 || !slices.Equal(got, want) {
+				t.Errorf("got %v, with %v and %v", got, err, plan.Problems)
+			}
+		})
 	}
 }
 
@@ -51,19 +53,21 @@ func TestBadSamplesAreRefusedWithPlaceAndCause(t *testing.T) {
 		"bad-class-became-date.xlsx": {"cell_became_date", "Cell B2"},
 		"bad-repeated-number.csv":    {"row 4: number_repeated", "Other 3"},
 	} {
-		plan, err := app.Rosters.Plan(app.Ctx, access.Operator(), campaign.ID, sample(t, name), rosters.ReadOptions{})
-		if err == nil {
-			err = app.Rosters.Apply(app.Ctx, access.Operator(), plan, confirm.Anything(), nil)
-		}
-		var messages []string
-		for _, fault := range problem.All(err) {
-			messages = append(messages, fmt.Sprintf("row %d: %s %v", fault.Row, fault.Key, fault.Args))
-		}
-		for _, want := range wants {
-			if !strings.Contains(strings.Join(messages, "\n"), want) {
-				t.Errorf("%s: got %q, want %q in it", name, messages, want)
+		t.Run(name, func(t *testing.T) {
+			plan, err := app.Rosters.Plan(app.Ctx, access.Operator(), campaign.ID, sample(t, name), rosters.ReadOptions{})
+			if err == nil {
+				err = app.Rosters.Apply(app.Ctx, access.Operator(), plan, confirm.Anything(), nil)
 			}
-		}
+			var messages []string
+			for _, fault := range problem.All(err) {
+				messages = append(messages, fmt.Sprintf("row %d: %s %v", fault.Row, fault.Key, fault.Args))
+			}
+			for _, want := range wants {
+				if !strings.Contains(strings.Join(messages, "\n"), want) {
+					t.Errorf("got %q, want %q in it", messages, want)
+				}
+			}
+		})
 	}
 	ids, err := app.DB.StudentIDs(app.Ctx, campaign.ID)
 	if err != nil || len(ids) > 0 {
