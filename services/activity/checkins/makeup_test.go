@@ -87,12 +87,12 @@ func TestMakeUpTakesOnlyRecentMissedDaysWithinTheAllowance(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { apptest.Refused(t, l.makeUp(date), "make_up_day") })
 	}
-	step(t, l.App, "a day sent twice spends the allowance once", func(t *testing.T) {
+	l.Case(t, "a day sent twice spends the allowance once", func(t *testing.T) {
 		l.Must(l.makeUp("2026-12-03"))
 		l.Must(l.makeUp("2026-12-03"))
 		apptest.Refused(t, l.makeUp("2026-12-09"), "make_up_spent")
 	})
-	step(t, l.App, "a void gives it back", func(*testing.T) {
+	l.Case(t, "a void gives it back", func(*testing.T) {
 		void := model.Entry{Entry: scoring.Entry{Day: l.entries(1)[0].Day, Kind: scoring.Void}, StudentID: l.student.ID}
 		l.Must(l.DB.Write(l.Ctx, func(tx *store.Tx) error {
 			_, err := ledger.Append(l.Ctx, tx, l.campaign.ID, l.Now(), ledger.Draft{Entry: void})
@@ -109,11 +109,11 @@ func TestMakeUpNeedsARunningCampaignThatAllowsIt(t *testing.T) {
 	t.Run("make-ups are off", func(t *testing.T) {
 		apptest.Refused(t, l.makeUp("2026-12-09"), "make_up_off")
 	})
-	step(t, l.App, "the campaign has ended", func(t *testing.T) {
+	l.Case(t, "the campaign has ended", func(t *testing.T) {
 		l.campaign = l.Change(l.campaign, campaigns.Form{"make_ups": "3", "end": "2026-12-09"})
 		apptest.Refused(t, l.makeUp("2026-12-09"), "make_up_closed")
 	})
-	step(t, l.App, "the day is before the start", func(t *testing.T) {
+	l.Case(t, "the day is before the start", func(t *testing.T) {
 		l.campaign = l.Change(l.campaign, campaigns.Form{"start": "2026-12-09", "end": "2026-12-31"})
 		apptest.Refused(t, l.makeUp("2026-12-08"), "make_up_day")
 	})
@@ -142,15 +142,5 @@ func TestMakeUpsAtOnceKeepToTheAllowance(t *testing.T) {
 		if entries := l.entries(2); entries[0].Day == entries[1].Day {
 			t.Error("one day was made up twice")
 		}
-	})
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
 	})
 }

@@ -40,7 +40,7 @@ func TestEveryConditionHoldsUntilItIsMet(t *testing.T) {
 	for _, condition := range []struct{ refusal, checkIn string }{
 		{"reward_needs_days", "2026-12-03"}, {"reward_needs_run", "2026-12-04"}, {"reward_needs_credits", "2026-12-08"},
 	} {
-		step(t, s.App, condition.refusal, func(t *testing.T) {
+		s.Case(t, condition.refusal, func(t *testing.T) {
 			apptest.Refused(t, s.try(student, id, ""), condition.refusal)
 			s.History(s.campaign, "学校0,0,"+condition.checkIn+" 08:00,1")
 		})
@@ -50,7 +50,7 @@ func TestEveryConditionHoldsUntilItIsMet(t *testing.T) {
 		apptest.Refused(t, s.try(student, id, ""), "reward_not_open")
 	})
 	s.Clock.Set("2026-12-10T19:00:00+08:00")
-	step(t, s.App, "while it is withdrawn", func(t *testing.T) {
+	s.Case(t, "while it is withdrawn", func(t *testing.T) {
 		s.Must(s.Rewards.SetWithdrawn(s.Ctx, operator, s.campaign, id, true))
 		apptest.Refused(t, s.try(student, id, ""), "reward_withdrawn")
 		s.Must(s.Rewards.SetWithdrawn(s.Ctx, operator, s.campaign, id, false))
@@ -60,7 +60,7 @@ func TestEveryConditionHoldsUntilItIsMet(t *testing.T) {
 			apptest.Refused(t, s.try(student, id, seen), "bad_request")
 		}
 	})
-	step(t, s.App, "with all met, up to the limit", func(t *testing.T) {
+	s.Case(t, "with all met, up to the limit", func(t *testing.T) {
 		s.claim(student, id)
 		s.wantBalance(student, 0)
 		apptest.Refused(t, s.try(student, id, "1"), "reward_limit")
@@ -93,7 +93,7 @@ func TestOnlyConsentingQualifiedStudentsOfTheCampaignClaim(t *testing.T) {
 	t.Parallel()
 	s := newShop(apptest.Open(t, apptest.Stores{}), 1)
 	id, student := s.offer(rewards.Form{"cost": "0", "per_student": "2"}), s.students[0]
-	step(t, s.App, "not one without consent", func(t *testing.T) {
+	s.Case(t, "not one without consent", func(t *testing.T) {
 		apptest.Refused(t, s.try(s.Enrol(s.campaign, "学校0,1班,9,新同学")[1], id, ""), "consent_first")
 	})
 	other := newShop(s.App, 1)
@@ -104,7 +104,7 @@ func TestOnlyConsentingQualifiedStudentsOfTheCampaignClaim(t *testing.T) {
 	t.Run("another campaign can't cancel a claim", func(t *testing.T) {
 		apptest.Refused(t, other.cancel(claim), "no_claim")
 	})
-	step(t, s.App, "a disqualified student's claim can only be cancelled", func(t *testing.T) {
+	s.Case(t, "a disqualified student's claim can only be cancelled", func(t *testing.T) {
 		s.Must(s.Records.Disqualify(s.Ctx, s.correction(student, nil)))
 		apptest.Refused(t, s.try(student, id, "1"), "disqualified") // though the caller's copy of the student is older
 		apptest.Refused(t, s.handOver(claim), "claim_of_disqualified")
@@ -118,14 +118,14 @@ func TestDeletingAStudentReturnsOnlyWhatTheyHaventPickedUp(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		s := newShop(app, 2)
 		id, student := s.offer(rewards.Form{"stock": "5", "per_student": "2"}), s.students[0]
-		step(t, app, "a waiting claim is cancelled", func(t *testing.T) {
+		app.Case(t, "a waiting claim is cancelled", func(t *testing.T) {
 			s.Must(s.handOver(s.claim(student, id)))
 			waiting := s.claim(student, id)
 			s.Must(s.Students.Delete(s.Ctx, student, true))
 			s.wantLeft(id, 4)
 			apptest.Refused(t, s.cancel(waiting), "no_claim")
 		})
-		step(t, app, "a bare deletion keeps the totals", func(*testing.T) {
+		app.Case(t, "a bare deletion keeps the totals", func(*testing.T) {
 			s.claim(s.students[1], id)
 			s.Must(s.DB.Write(s.Ctx, func(tx *store.Tx) error { return tx.DeleteStudent(s.Ctx, s.students[1], 1) }))
 			s.wantLeft(id, 3)
@@ -180,14 +180,14 @@ func TestClaimsAndTheAuditLogAreFoundByANationalID(t *testing.T) {
 	student, reward := s.Consenting(enrolled[len(enrolled)-1]), s.offer(rewards.Form{"cost": "0"})
 	s.Must(s.handOver(s.claim(s.students[0], reward)))
 	s.Must(s.handOver(s.claim(student, reward)))
-	step(t, s.App, "claims", func(t *testing.T) {
+	s.Case(t, "claims", func(t *testing.T) {
 		claims, err := s.Rewards.Claims(s.Ctx, operator, s.campaign.ID, map[string]string{"q": invented}, 1)
 		s.Must(err)
 		if len(claims.Items) != 1 || claims.Items[0].Name != "周宁" {
 			t.Errorf("found the claims %v", claims.Items)
 		}
 	})
-	step(t, s.App, "the audit log", func(t *testing.T) {
+	s.Case(t, "the audit log", func(t *testing.T) {
 		log, err := s.Audit.Read(s.Ctx, operator, map[string]string{"student": invented}, 1)
 		s.Must(err)
 		if len(log.Items) != 1 || log.Items[0].StudentName != "周宁" {

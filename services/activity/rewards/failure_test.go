@@ -84,7 +84,7 @@ func TestAFailureAtAnyStepLosesNothing(t *testing.T) {
 			{claim, nil, "claim.created", 1},
 			{func() error { return s.handOver(latest()) }, []string{"UPDATE ON claims", event, audit}, "claim.handed_over", 1},
 		} {
-			step(t, app, act.event, func(t *testing.T) {
+			app.Case(t, act.event, func(t *testing.T) {
 				before := s.account(student).Claims
 				for _, statement := range act.steps {
 					db.failing(statement, func() {

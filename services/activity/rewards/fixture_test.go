@@ -131,13 +131,3 @@ func (s shop) wantLeft(id int64, want int) {
 		s.T.Fatalf("%d are left, want %d; differences: %v", reward.Left(), want, differences)
 	}
 }
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
-	})
-}

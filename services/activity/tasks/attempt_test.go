@@ -31,7 +31,7 @@ func TestSimultaneousAttemptsKeepToTheLimit(t *testing.T) {
 		student = app.Consenting(student)
 
 		nodes := []*apptest.App{app, app.Another(t)}
-		step(t, app, "of eight at once one counts, until the attempts are spent", func(t *testing.T) {
+		app.Case(t, "of eight at once one counts, until the attempts are spent", func(t *testing.T) {
 			for number := 1; number <= 3; number++ {
 				var group sync.WaitGroup
 				for i := range 8 {
@@ -49,7 +49,7 @@ func TestSimultaneousAttemptsKeepToTheLimit(t *testing.T) {
 				}
 			}
 		})
-		step(t, app, "an ended campaign takes none", func(t *testing.T) {
+		app.Case(t, "an ended campaign takes none", func(t *testing.T) {
 			_, err := app.Tasks.Attempt(app.Ctx, app.Change(campaign, map[string]string{"end": "2026-12-09"}), student, answers(1))
 			apptest.Refused(t, err, "task_closed")
 		})
@@ -58,15 +58,5 @@ func TestSimultaneousAttemptsKeepToTheLimit(t *testing.T) {
 			_, err := app.Tasks.Attempt(app.Ctx, campaign, student, answers(1))
 			apptest.Refused(t, err, "disqualified")
 		})
-	})
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
 	})
 }

@@ -47,7 +47,7 @@ func TestTasksStayWithTheirDivisionHoweverItIsRedrawn(t *testing.T) {
 			{name: "only the renamed one left", divisions: "高段=6", texts: "大家 大家 大家 大家 大家 高"},
 			{name: "the other in its grade", divisions: "低年级=6", texts: "大家 大家 大家 大家 大家 低"},
 		} {
-			step(t, app, c.name, func(*testing.T) {
+			app.Case(t, c.name, func(*testing.T) {
 				q.Change(q.campaign, campaigns.Form{"divisions": c.divisions})
 				q.expectTexts(c.texts)
 			})

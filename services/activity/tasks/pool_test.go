@@ -91,11 +91,11 @@ func pool(size int, draw string) string {
 func TestEachAttemptDrawsItsOwnQuestionsAndKeepsThem(t *testing.T) {
 	t.Parallel()
 	q := newQuiz(apptest.Open(t, apptest.Stores{}), nil)
-	step(t, q.App, "a pool has at most 200 questions, and no fewer than it draws", func(t *testing.T) {
+	q.Case(t, "a pool has at most 200 questions, and no fewer than it draws", func(t *testing.T) {
 		apptest.Refused(t, q.load(pool(201, "5"), false), "task_question_count")
 		apptest.Refused(t, q.load(pool(3, "4"), false), "task_draw")
 	})
-	step(t, q.App, "five are drawn by default", func(t *testing.T) {
+	q.Case(t, "five are drawn by default", func(t *testing.T) {
 		q.Must(q.load(pool(200, ""), false))
 		if size := len(q.offer(0, "").Questions); size != 5 {
 			t.Errorf("a pool without a draw asks %d", size)
@@ -103,19 +103,19 @@ func TestEachAttemptDrawsItsOwnQuestionsAndKeepsThem(t *testing.T) {
 	})
 	q.Must(q.load(pool(200, "20"), false))
 	first, places := q.offer(0, ""), map[int]bool{}
-	step(t, q.App, "each child has a draw, which a reload keeps", func(t *testing.T) {
+	q.Case(t, "each child has a draw, which a reload keeps", func(t *testing.T) {
 		if first.Version() != q.offer(0, "").Version() || first.Version() == q.offer(1, "").Version() {
 			t.Error("a reload draws anew, or two children draw alike")
 		}
 	})
-	step(t, q.App, "options are shuffled but for a catch-all, and the answer is hidden", func(t *testing.T) {
+	q.Case(t, "options are shuffled but for a catch-all, and the answer is hidden", func(t *testing.T) {
 		for _, question := range slices.Concat(first.Questions, q.offer(1, "").Questions, q.offer(2, "").Questions) {
 			if places[slices.Index(question.Options, "好")] = true; question.Options[3] != "以上都不对" || question.Right+question.Explanation != "" {
 				t.Errorf("a child is shown %+v", question)
 			}
 		}
 	})
-	step(t, q.App, "an attempt is marked, and the next draws anew", func(t *testing.T) {
+	q.Case(t, "an attempt is marked, and the next draws anew", func(t *testing.T) {
 		q.answer(0, "好")
 		q.answer(1, "坏")
 		q.expectCredits(50, 10)
@@ -123,7 +123,7 @@ func TestEachAttemptDrawsItsOwnQuestionsAndKeepsThem(t *testing.T) {
 			t.Errorf("the right option stands at %v, or a second attempt has the first one's questions", places)
 		}
 	})
-	step(t, q.App, "mistakes show from the next day", func(t *testing.T) {
+	q.Case(t, "mistakes show from the next day", func(t *testing.T) {
 		mistakes, err := q.Tasks.Mistakes(q.Ctx, q.campaign, q.students[1])
 		q.Clock.Advance(24 * time.Hour)
 		later, laterErr := q.Tasks.Mistakes(q.Ctx, q.campaign, q.students[1])
@@ -137,7 +137,7 @@ func TestTrueOrFalseAndSeveralAnswersAsPeopleTypeThem(t *testing.T) {
 	t.Parallel()
 	q := newQuiz(apptest.Open(t, apptest.Stores{}), nil)
 	for _, c := range [][2]string{{"对", "AC"}, {"√", "\"a, c\""}, {"TRUE", "C、A"}, {"正确", "Ａ和Ｃ"}} {
-		step(t, q.App, c[0]+" and "+c[1], func(t *testing.T) {
+		q.Case(t, c[0]+" and "+c[1], func(t *testing.T) {
 			q.Must(q.load(poolHeader+"2026-12-10,,,月亮绕着地球转,"+c[0]+"\n2026-12-10,,,哪些是行星,"+c[1]+",,火星,月亮,金星\n", false))
 			task, err := q.Tasks.Open(q.Ctx, access.Operator(), q.campaign, tasks.Slot{Date: "2026-12-10"})
 			if err != nil || !task.Questions[0].Truth || task.Questions[0].Right != "A" || task.Questions[1].Right != "AC" {
@@ -145,7 +145,7 @@ func TestTrueOrFalseAndSeveralAnswersAsPeopleTypeThem(t *testing.T) {
 			}
 		})
 	}
-	step(t, q.App, "only the whole answer earns credits", func(*testing.T) {
+	q.Case(t, "only the whole answer earns credits", func(*testing.T) {
 		q.answer(0, "√", "火星", "金星")
 		q.answer(1, "√", "火星")
 		q.answer(2, "×", "火星", "月亮", "金星")

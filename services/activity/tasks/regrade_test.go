@@ -46,7 +46,7 @@ func TestACorrectedKeyIsPreviewedAndThenMarksAgain(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		q := misKeyed(app)
 		q.Clock.Advance(time.Minute)
-		step(t, app, "the preview changes nothing", func(*testing.T) {
+		app.Case(t, "the preview changes nothing", func(*testing.T) {
 			q.expectEffect(keyed("B", ""), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
 			q.expectCredits(15, 20)
 		})
@@ -61,12 +61,12 @@ func TestACorrectedKeyIsPreviewedAndThenMarksAgain(t *testing.T) {
 				t.Errorf("the ledger has %+v, %v", entries, err)
 			}
 		})
-		step(t, app, "the child sees the new mark, and keeps an attempt", func(t *testing.T) {
+		app.Case(t, "the child sees the new mark, and keeps an attempt", func(t *testing.T) {
 			if offer := q.offer(0, ""); offer.Left() != 1 || offer.Made[0] != (tasks.MadeAttempt{Score: 20, RightAnswers: 2, Regraded: true}) {
 				t.Errorf("the child sees %+v", offer.Made)
 			}
 		})
-		step(t, app, "the board follows", func(t *testing.T) {
+		app.Case(t, "the board follows", func(t *testing.T) {
 			if rows := q.Board(q.campaign, rankings.Students, "day").Rows; rows[0].ID != q.students[0].ID || rows[1].Score != 15 {
 				t.Errorf("the board has %+v", rows)
 			}
@@ -77,7 +77,7 @@ func TestACorrectedKeyIsPreviewedAndThenMarksAgain(t *testing.T) {
 				t.Errorf("got the shares %+v, %v", shares, err)
 			}
 		})
-		step(t, app, "the key can be changed back", func(*testing.T) {
+		app.Case(t, "the key can be changed back", func(*testing.T) {
 			q.Must(q.load(keyed("A", ""), true))
 			q.expectCredits(15, 20)
 		})
@@ -87,7 +87,7 @@ func TestACorrectedKeyIsPreviewedAndThenMarksAgain(t *testing.T) {
 func TestAStruckQuestionCountsForEveryoneBeforeAndAfter(t *testing.T) {
 	t.Parallel()
 	q := misKeyed(apptest.Open(t, apptest.Stores{}))
-	step(t, q.App, "struck", func(t *testing.T) {
+	q.Case(t, "struck", func(t *testing.T) {
 		q.expectEffect(keyed("A", "是"), tasks.Effect{Attempts: 1, Gain: 1})
 		q.Must(q.load(keyed("A", "是"), true))
 		if asked := q.offer(2, "").Questions; len(asked) != 1 {
@@ -96,7 +96,7 @@ func TestAStruckQuestionCountsForEveryoneBeforeAndAfter(t *testing.T) {
 		q.answer(2, "七")
 		q.expectCredits(20, 20, 20)
 	})
-	step(t, q.App, "brought back", func(*testing.T) {
+	q.Case(t, "brought back", func(*testing.T) {
 		q.Must(q.load(keyed("A", ""), true))
 		q.expectCredits(15, 20, 20) // who never saw it loses nothing
 	})
@@ -106,16 +106,16 @@ func TestACorrectionFollowsARewordingButNotAnotherQuestion(t *testing.T) {
 	t.Parallel()
 	q := misKeyed(apptest.Open(t, apptest.Stores{}))
 	changed := func(from, to string) string { return strings.Replace(keyed("B", ""), from, to, 1) }
-	step(t, q.App, "a reworded question", func(*testing.T) {
+	q.Case(t, "a reworded question", func(*testing.T) {
 		q.expectEffect(changed("因何而起", "因何而生"), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
 	})
-	step(t, q.App, "a reworded option", func(*testing.T) {
+	q.Case(t, "a reworded option", func(*testing.T) {
 		q.expectEffect(changed("月亮", "月球"), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
 	})
-	step(t, q.App, "swapped options", func(*testing.T) {
+	q.Case(t, "swapped options", func(*testing.T) {
 		q.expectEffect(changed("海风,月亮", "月亮,海风"), tasks.Effect{Detached: 2})
 	})
-	step(t, q.App, "another question", func(*testing.T) {
+	q.Case(t, "another question", func(*testing.T) {
 		q.expectEffect(changed("潮汐因何而起", "哪个挂在天上"), tasks.Effect{Detached: 2})
 		q.Must(q.load(changed("潮汐因何而起", "哪个挂在天上"), true))
 		q.expectCredits(15, 20)
@@ -158,16 +158,16 @@ func TestMarkingAgainWithAFreezeAMergerAVoidARestoreAndFinalResults(t *testing.T
 	q.App = q.Restored(t)
 	q.Clock.Advance(time.Minute)
 
-	step(t, q.App, "it follows the merger and the void", func(*testing.T) {
+	q.Case(t, "it follows the merger and the void", func(*testing.T) {
 		q.Must(q.load(keyed("B", ""), true))
 		q.expectCredits(20, 15, 0)
 	})
-	step(t, q.App, "the frozen board stays", func(t *testing.T) {
+	q.Case(t, "the frozen board stays", func(t *testing.T) {
 		if rows := q.Board(q.campaign, rankings.Students, "day").Rows; rows[0].ID != q.students[1].ID || rows[0].Score != 20 {
 			t.Errorf("the frozen board has %+v", rows)
 		}
 	})
-	step(t, q.App, "final results refuse it", func(t *testing.T) {
+	q.Case(t, "final results refuse it", func(t *testing.T) {
 		q.Clock.Set("2027-01-02T12:00:00+08:00")
 		q.Finalise(q.Change(q.campaign, campaigns.Form{"publishing": "live", "frozen_at": ""}))
 		apptest.Refused(t, q.load(keyed("A", ""), true), "results_final")

@@ -72,7 +72,7 @@ func TestWorkOutlivesItsSenderOnlyOnceItWrites(t *testing.T) {
 				t.Fatalf("got %v", err)
 			}
 		})
-		step(t, app, "once it has written, it runs to its end", func(t *testing.T) {
+		app.Case(t, "once it has written, it runs to its end", func(t *testing.T) {
 			sender, leave := context.WithCancel(app.Ctx)
 			_, err := app.Idempotency.Do(sender, "form", func(ctx context.Context, _ func() bool) ([]byte, error) {
 				app.Must(addLine(ctx, app))
@@ -92,7 +92,7 @@ func TestAFailureAfterTheCommitIsNeverRepeatedAndOneBeforeItIs(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		lost := errors.New("the connection was lost")
-		step(t, app, "a rollback leaves the form open, and a commit closes it", func(t *testing.T) {
+		app.Case(t, "a rollback leaves the form open, and a commit closes it", func(t *testing.T) {
 			for _, work := range []func(context.Context) error{
 				func(ctx context.Context) error { return app.DB.Write(ctx, func(*store.Tx) error { return lost }) },
 				func(ctx context.Context) error { return errors.Join(addLine(ctx, app), lost) },
@@ -107,22 +107,12 @@ func TestAFailureAfterTheCommitIsNeverRepeatedAndOneBeforeItIs(t *testing.T) {
 			apptest.Refused(t, err, "form_unanswered")
 			wantLines(app, 1)
 		})
-		step(t, app, "the form is forgotten after a month", func(*testing.T) {
+		app.Case(t, "the form is forgotten after a month", func(*testing.T) {
 			app.Clock.Advance(31 * 24 * time.Hour)
 			app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error { return tx.Sweep(app.Ctx, app.Now()) }))
 			_, err := send(app.Ctx, app, "a month later")
 			app.Must(err)
 			wantLines(app, 2)
 		})
-	})
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
 	})
 }

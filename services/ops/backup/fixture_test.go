@@ -185,56 +185,56 @@ func holdsTheFixture(t *testing.T, app *apptest.App) {
 	running, err := app.Catalog.BySlug(ctx, "read")
 	app.Must(err)
 
-	step(t, app, "the boards", func(t *testing.T) {
+	app.Case(t, "the boards", func(t *testing.T) {
 		same(t, scores(app, "ended"), "[40 20 20 10]")
 		same(t, scores(app, "read"), "[107]") // one student is disqualified, and one deleted
 	})
-	step(t, app, "a printed code", func(t *testing.T) {
+	app.Case(t, "a printed code", func(t *testing.T) {
 		student, err := app.Students.Identify(ctx, printed["code"], "192.0.2.1")
 		app.Must(err)
 		same(t, student.Name, "学生戊")
 	})
-	step(t, app, "a password", func(*testing.T) {
+	app.Case(t, "a password", func(*testing.T) {
 		_, err := app.Accounts.SignIn(ctx, "admin@example.com", "correct horse battery", "192.0.2.1")
 		app.Must(err)
 	})
-	step(t, app, "a partner's key", func(*testing.T) {
+	app.Case(t, "a partner's key", func(*testing.T) {
 		_, err := app.Partners.Admit(ctx, running, printed["partner_key"])
 		app.Must(err)
 	})
-	step(t, app, "a certificate", func(t *testing.T) {
+	app.Case(t, "a certificate", func(t *testing.T) {
 		honour, err := app.Results.Verify(ctx, ended, printed["certificate"])
 		app.Must(err)
 		same(t, honour.Name+honour.Award, "学生甲金奖")
 	})
-	step(t, app, "a draw", func(t *testing.T) {
+	app.Case(t, "a draw", func(t *testing.T) {
 		draw, err := app.Results.Files(ctx, ended.ID, 1)
 		app.Must(err)
 		same(t, strings.Count(draw.Order, "\n"), 2)
 	})
-	step(t, app, "a task", func(t *testing.T) {
+	app.Case(t, "a task", func(t *testing.T) {
 		task, err := app.Tasks.Open(ctx, operator, running, tasks.Slot{Date: "2026-12-11"})
 		app.Must(err)
 		same(t, fmt.Sprint(task.Text, len(task.Questions)), "读一首诗1")
 	})
-	step(t, app, "claims", func(t *testing.T) {
+	app.Case(t, "claims", func(t *testing.T) {
 		claims := app.CSV(func(out sheet.Writer) error { return app.Rewards.Export(ctx, operator, running, out) })
 		same(t, strings.Contains(claims, "书签,虚构三小,1班,1,学生戊,"), true)
 		reward, err := app.Rewards.Find(ctx, running.ID, 1)
 		app.Must(err)
 		same(t, reward.Claimed, 2) // the deleted student's claim counts
 	})
-	step(t, app, "a webhook", func(t *testing.T) {
+	app.Case(t, "a webhook", func(t *testing.T) {
 		endpoints, err := app.Webhooks.List(ctx, operator, running.ID)
 		app.Must(err)
 		same(t, endpoints[0].URL, "https://partner.example/daka")
 	})
-	step(t, app, "the site's settings", func(t *testing.T) {
+	app.Case(t, "the site's settings", func(t *testing.T) {
 		settings, err := app.DB.SiteSettings(ctx)
 		app.Must(err)
 		same(t, settings.Privacy, "Invented: it's \"quoted\",\nwith a \\ and <b>.")
 	})
-	step(t, app, "the roster takes a new student, who checks in", func(t *testing.T) {
+	app.Case(t, "the roster takes a new student, who checks in", func(t *testing.T) {
 		const deletedID = 7
 		students := app.Enrol(running, "虚构三小,3班,20,学生癸\n")
 		same(t, len(students), 4)
@@ -243,15 +243,5 @@ func holdsTheFixture(t *testing.T, app *apptest.App) {
 		_, err = app.Checkins.Tap(ctx, running, app.Consenting(students[3]))
 		app.Must(err)
 		same(t, strings.Count(scores(app, "read"), " "), 1)
-	})
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
 	})
 }

@@ -57,7 +57,7 @@ func TestARestoreWhoseNotesWereMoved(t *testing.T) {
 	other := newSite(t, apptest.Open(t, apptest.Stores{})) // whose students have the same ids
 	other.Must(other.Students.Delete(s.Ctx, other.li, true))
 	back, report := s.restore(path, backup.RestoreOptions{Notes: []string{other.Config.DataDir}})
-	step(t, back.App, "says where it looked, and skips another installation's notes", func(t *testing.T) {
+	back.Case(t, "says where it looked, and skips another installation's notes", func(t *testing.T) {
 		same(t, back.names(s.campaign), "张三丰* 李四* 王五*")
 		same(t, fmt.Sprint(len(report.Found), len(report.Skipped)), "0 1")
 		for _, dir := range []string{filepath.Dir(path), s.Config.DataDir, back.Config.DataDir} {
@@ -65,7 +65,7 @@ func TestARestoreWhoseNotesWereMoved(t *testing.T) {
 		}
 	})
 	back, _ = s.restore(path, backup.RestoreOptions{Notes: []string{kept}})
-	step(t, back.App, "repeats the notes that it is given", func(t *testing.T) {
+	back.Case(t, "repeats the notes that it is given", func(t *testing.T) {
 		same(t, back.names(s.campaign), "李四* 王五*")
 	})
 }
@@ -79,13 +79,13 @@ func TestADamagedNoteIsCountedAndDeletesNobodyElse(t *testing.T) {
 	s.Must(os.WriteFile(notes, []byte(damaged+`{"entry":{"no`), 0o600))
 	s.Must(s.Students.Delete(s.Ctx, s.li, true))
 	back, report := s.restore(path, backup.RestoreOptions{})
-	step(t, back.App, "a torn line and an altered one are skipped", func(t *testing.T) {
+	back.Case(t, "a torn line and an altered one are skipped", func(t *testing.T) {
 		same(t, back.names(s.campaign), "张三丰* 王五*")
 		same(t, report.Found[0].Unreadable, 2)
 	})
 	s.Must(s.Backups.CopyNotes(s.Ctx))
 	back, _ = s.restore(path, backup.RestoreOptions{})
-	step(t, back.App, "copying the notes again repairs them", func(t *testing.T) {
+	back.Case(t, "copying the notes again repairs them", func(t *testing.T) {
 		same(t, back.names(s.campaign), "王五*")
 	})
 }

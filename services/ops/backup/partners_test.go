@@ -31,16 +31,16 @@ func TestReleasedKeysOfOneNameBecomeOnePartnerAndKeepTheirReaders(t *testing.T) 
 			return fmt.Sprint(arrival.PartnerName, arrival.Children, due.Readers)
 		}
 		app.Clock.Set("2026-12-12T16:00:00+08:00")
-		step(t, app, "a key keeps its reader", func(t *testing.T) {
+		app.Case(t, "a key keeps its reader", func(t *testing.T) {
 			same(t, reach("read", linkedKey), "虚构应用[5] [1001]")
 		})
-		step(t, app, "a key of the same name shares the reader", func(t *testing.T) {
+		app.Case(t, "a key of the same name shares the reader", func(t *testing.T) {
 			same(t, reach("ended", sameNameKey), "虚构应用[5] []")
 		})
-		step(t, app, "a key of another name doesn't", func(t *testing.T) {
+		app.Case(t, "a key of another name doesn't", func(t *testing.T) {
 			same(t, reach("read", otherNameKey), "虚构书店[] []")
 		})
-		step(t, app, "nor does a new key of the same name", func(t *testing.T) {
+		app.Case(t, "nor does a new key of the same name", func(t *testing.T) {
 			next := app.Campaign(map[string]string{"slug": "next"})
 			namesakeKey, err := app.Partners.CreateKey(app.Ctx, access.Operator(), next.ID, "虚构应用")
 			app.Must(err)

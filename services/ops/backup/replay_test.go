@@ -139,18 +139,18 @@ func TestARestoreRepeatsWhatWasTakenFromChildren(t *testing.T) {
 		s.Must(s.Classes.ReissueCode(s.Ctx, access.Operator(), s.campaign.ID, s.li.ID))
 
 		back, report := s.restore(path, backup.RestoreOptions{})
-		step(t, back.App, "a deletion and a withdrawn name hold in every campaign", func(t *testing.T) {
+		back.Case(t, "a deletion and a withdrawn name hold in every campaign", func(t *testing.T) {
 			same(t, back.names(s.campaign), "李四 王五*")
 			same(t, back.names(next), "李四 王五")
 			same(t, back.opens(s.Code(s.zhang)) || back.isSignedIn(s.zhang), false)
 			same(t, repeated(report, store.StudentDeleted).Count, 2)
 		})
-		step(t, back.App, "a replaced code stays replaced", func(t *testing.T) {
+		back.Case(t, "a replaced code stays replaced", func(t *testing.T) {
 			same(t, back.opens(s.Code(s.li)) || back.isSignedIn(s.li), false)
 			same(t, back.opens(back.Code(back.Roster(s.campaign)[0])), true)
 			same(t, repeated(report, store.CodeReplaced).Count, 1)
 		})
-		step(t, back.App, "another child's code and session still work", func(t *testing.T) {
+		back.Case(t, "another child's code and session still work", func(t *testing.T) {
 			same(t, back.opens(s.Code(s.wang)) && back.isSignedIn(s.wang), true)
 		})
 		t.Run("the notes name nobody", func(t *testing.T) {
@@ -194,7 +194,7 @@ func TestARestoreRepeatsWhatWasTakenFromStaff(t *testing.T) {
 			same(t, back.admits("forgets@example.com", second), false)
 			same(t, back.admits("leaves@example.com", first) || back.admits("forgets@example.com", first), false)
 		})
-		step(t, back.App, "a withdrawn class stays withdrawn", func(t *testing.T) {
+		back.Case(t, "a withdrawn class stays withdrawn", func(t *testing.T) {
 			grants, err := back.DB.Grants(s.Ctx, stays.StaffID)
 			back.Must(err)
 			same(t, len(grants) == 1 && grants[0].Class == "1班", true)
@@ -204,7 +204,7 @@ func TestARestoreRepeatsWhatWasTakenFromStaff(t *testing.T) {
 				t.Error("a used link works again")
 			}
 		})
-		step(t, back.App, "those who changed their password are listed, and can reset it", func(t *testing.T) {
+		back.Case(t, "those who changed their password are listed, and can reset it", func(t *testing.T) {
 			listed := slices.Sorted(slices.Values(repeated(report, store.PasswordChanged).Subjects))
 			same(t, fmt.Sprint(listed), "[forgets@example.com late@example.com]")
 			reset, err := back.Accounts.Reset(s.Ctx, operator, forgets.StaffID)
@@ -237,12 +237,12 @@ func TestARestoreRepeatsAVoidedPasswordAndAWithdrawnClass(t *testing.T) {
 	t.Run("the password stays void", func(t *testing.T) {
 		same(t, back.admits("promoted@example.com", password), false)
 	})
-	step(t, s.App, "the class stays withdrawn", func(t *testing.T) {
+	s.Case(t, "the class stays withdrawn", func(t *testing.T) {
 		grants, err := back.DB.Grants(s.Ctx, teacher)
 		s.Must(err)
 		same(t, len(grants) == 1 && grants[0].Class == "1班", true)
 	})
-	step(t, s.App, "a link's maker stays unknown", func(t *testing.T) {
+	s.Case(t, "a link's maker stays unknown", func(t *testing.T) {
 		staff, err := back.DB.Staff(s.Ctx, teacher)
 		s.Must(err)
 		same(t, staff.LinkMaker, model.UnknownMaker)
@@ -279,18 +279,18 @@ func TestARestoreRepeatsWhatWasDoneToSecondFactors(t *testing.T) {
 		})
 
 		back, report := s.restore(path, backup.RestoreOptions{})
-		step(t, s.App, "a removed factor stays removed", func(t *testing.T) {
+		s.Case(t, "a removed factor stays removed", func(t *testing.T) {
 			lost, err := back.DB.Staff(s.Ctx, ids["lost"])
 			s.Must(err)
 			same(t, lost.SecondFactor, false)
 		})
-		step(t, back.App, "a used recovery code stays used", func(t *testing.T) {
+		back.Case(t, "a used recovery code stays used", func(t *testing.T) {
 			same(t, !uses(back, "one") && uses(back, "two"), true)
 		})
 		t.Run("those who added a factor are listed", func(t *testing.T) {
 			same(t, fmt.Sprint(repeated(report, store.SecondFactorAdded).Subjects), "[added@example.com]")
 		})
-		step(t, s.App, "a second factor stays required", func(t *testing.T) {
+		s.Case(t, "a second factor stays required", func(t *testing.T) {
 			settings, err := back.DB.SiteSettings(s.Ctx)
 			s.Must(err)
 			same(t, settings.SecondFactorRequired, true)
@@ -336,12 +336,12 @@ func TestARestoreRepeatsWhatWasTakenFromPartnersAndLinks(t *testing.T) {
 				t.Error("a revoked key works again")
 			}
 		})
-		step(t, back.App, "readers stay unlinked, and a reminder off", func(t *testing.T) {
+		back.Case(t, "readers stay unlinked, and a reminder off", func(t *testing.T) {
 			same(t, back.isSignedIn(s.zhang) || back.isSignedIn(s.li), false)
 			same(t, len(linksOf(back, s.zhang))+len(linksOf(back, s.li)), 0)
 			same(t, linksOf(back, s.wang)[0].Remind, false)
 		})
-		step(t, back.App, "joining stays closed", func(t *testing.T) {
+		back.Case(t, "joining stays closed", func(t *testing.T) {
 			same(t, back.Latest(s.campaign).Joining, model.RosterOnly)
 		})
 		want, got := contents(t, s.backup()), contents(t, back.backup())
@@ -496,7 +496,7 @@ func TestADeletionByMistakeCanBeLeftOut(t *testing.T) {
 	s.Must(err)
 	s.Must(s.Students.Delete(s.Ctx, s.li, true))
 	back, _ := s.restore(path, backup.RestoreOptions{Except: []string{notes[0].ID}})
-	step(t, back.App, "by its note's id", func(t *testing.T) {
+	back.Case(t, "by its note's id", func(t *testing.T) {
 		same(t, back.names(s.campaign), "张三丰* 王五*")
 	})
 	t.Run("an unknown id is refused", func(t *testing.T) {

@@ -97,7 +97,7 @@ func TestABackupLeavesAsMuchRoomAsTheDatabaseTakes(t *testing.T) {
 	size, err := s.DB.Size(s.Ctx)
 	s.Must(err)
 	s.Clock.Advance(day)
-	step(t, s.App, "with less room it is skipped", func(t *testing.T) {
+	s.Case(t, "with less room it is skipped", func(t *testing.T) {
 		for _, free := range []int64{0, size, size + taken/2} {
 			s.Backups.FreeSpace = func(string) (int64, error) { return free, nil }
 			same(t, errors.Is(s.Backups.TakeDue(s.Ctx), backup.ErrNoRoom), true)
@@ -105,7 +105,7 @@ func TestABackupLeavesAsMuchRoomAsTheDatabaseTakes(t *testing.T) {
 			same(t, stateOf(s.App).Skipped, true)
 		}
 	})
-	step(t, s.App, "with enough it is taken", func(t *testing.T) {
+	s.Case(t, "with enough it is taken", func(t *testing.T) {
 		s.Backups.FreeSpace = func(string) (int64, error) { return size + 2*taken, nil }
 		s.Must(s.Backups.TakeDue(s.Ctx))
 		same(t, len(backupsIn(t, dir)), 2)
@@ -175,16 +175,16 @@ func TestAnUnusableDefaultFolderStopsOnlyBackups(t *testing.T) {
 	app := apptest.Open(t, apptest.Stores{})
 	dir := filepath.Join(app.Config.DataDir, "backups")
 	app.Must(os.WriteFile(dir, nil, 0o600))
-	step(t, app, "a folder that the operator chose stops the start", func(t *testing.T) {
+	app.Case(t, "a folder that the operator chose stops the start", func(t *testing.T) {
 		refused(t, restartWith(app, backup.Plan{Dir: dir, Every: day, Keep: 7}), "folder for backups")
 	})
-	step(t, app, "the default folder is reported", func(t *testing.T) {
+	app.Case(t, "the default folder is reported", func(t *testing.T) {
 		app.Must(restartWith(app, backup.Plan{}))
 		refused(t, stateOf(app).Failure, dir)
 		refused(t, app.Backups.TakeDue(app.Ctx), dir)
 		app.Must(app.Backups.CopyNotes(app.Ctx))
 	})
-	step(t, app, "backups resume once it is usable", func(t *testing.T) {
+	app.Case(t, "backups resume once it is usable", func(t *testing.T) {
 		app.Must(os.Remove(dir))
 		app.Must(app.Backups.TakeDue(app.Ctx))
 		app.Must(stateOf(app).Failure)
@@ -200,13 +200,13 @@ func TestOnlyTheOwnerReadsTheDataInAFolderThatExists(t *testing.T) {
 	app.Campaign(nil)
 	app.Must(app.Backups.CopyNotes(app.Ctx))
 	files := []string{"daka.db", "daka.db-wal", "daka.db-shm", "secret.key", "notes-" + app.Installation.ID + ".jsonl"}
-	step(t, app, "new files are private", func(t *testing.T) {
+	app.Case(t, "new files are private", func(t *testing.T) {
 		for _, name := range files {
 			same(t, modeOf(t, filepath.Join(p.DataDir, name)), 0o600)
 			app.Must(os.Chmod(filepath.Join(p.DataDir, name), 0o644))
 		}
 	})
-	step(t, app, "older files are made private", func(t *testing.T) {
+	app.Case(t, "older files are made private", func(t *testing.T) {
 		p.t = t
 		app.Must(p.open().Backups.CopyNotes(app.Ctx))
 		for _, name := range files {

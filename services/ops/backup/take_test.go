@@ -30,7 +30,7 @@ func TestABackupOverAnExistingFile(t *testing.T) {
 	t.Parallel()
 	p := newPlace(t, "sqlite")
 	app, path := p.open(), p.backup()
-	step(t, app, "replaces a backup, and makes it private", func(t *testing.T) {
+	app.Case(t, "replaces a backup, and makes it private", func(t *testing.T) {
 		testenv.Must(t, os.Chmod(path, 0o644))
 		_, err := app.Backups.Take(app.Ctx, path)
 		app.Must(err)
@@ -44,7 +44,7 @@ func TestABackupOverAnExistingFile(t *testing.T) {
 			refused(t, err, "isn't a backup")
 		}
 	})
-	step(t, app, "leaves the old backup if it is cancelled", func(t *testing.T) {
+	app.Case(t, "leaves the old backup if it is cancelled", func(t *testing.T) {
 		before := string(read(t, path))
 		cancelled, cancel := context.WithCancel(app.Ctx)
 		cancel()

@@ -35,11 +35,11 @@ func TestTheInstallationOfSchema21KeepsItsValues(t *testing.T) {
 				load(&p, database)
 				s := schema21{App: p.open()}
 				s.Must(json.Unmarshal(read(t, "testdata/schema-21.printed.json"), &s.printed))
-				step(t, s.App, "stored reports", s.checkSurveys)
-				step(t, s.App, "settings", s.checkSettings)
-				step(t, s.App, "boards and results", s.checkBoards)
-				step(t, s.App, "a child's records", s.checkChild)
-				step(t, s.App, "unfinished imports", s.checkImports)
+				s.Case(t, "stored reports", s.checkSurveys)
+				s.Case(t, "settings", s.checkSettings)
+				s.Case(t, "boards and results", s.checkBoards)
+				s.Case(t, "a child's records", s.checkChild)
+				s.Case(t, "unfinished imports", s.checkImports)
 			})
 		})
 	}
@@ -94,7 +94,7 @@ func (s schema21) checkBoards(t *testing.T) {
 		{slug: "winter", kind: rankings.Students, period: "2026-12-08", want: "[12 10 10 10 10 10 10 10 10 10 10 10 10 10]"},
 		{slug: "winter", kind: rankings.Schools, period: "overall", want: "[600 132]"},
 	} {
-		step(t, s.App, fmt.Sprint(board.slug, " ", board.kind, " ", board.period), func(t *testing.T) {
+		s.Case(t, fmt.Sprint(board.slug, " ", board.kind, " ", board.period), func(t *testing.T) {
 			var got []int64
 			for _, row := range s.Board(s.campaign(board.slug), board.kind, board.period).Rows {
 				got = append(got, row.Score)

@@ -124,14 +124,14 @@ func TestReleasedResultsGainTheNewBoardsAndKeepTheirRanks(t *testing.T) {
 			INSERT INTO audit_log (at, actor, action, campaign_id, student_id, detail)
 			SELECT 1796875200000, 'a', 'campaign_update', id, 0, 'base_credits: 7 → 10; title: a → b' FROM campaigns WHERE slug = 'read'`)
 		app := p.open()
-		step(t, app, "a running campaign keeps its earlier credits", func(t *testing.T) {
+		app.Case(t, "a running campaign keeps its earlier credits", func(t *testing.T) {
 			running, err := app.Catalog.BySlug(app.Ctx, "read")
 			app.Must(err)
 			today := running.Today(time.UnixMilli(1796875200000))
 			same(t, fmt.Sprintln(running.ClassBoards, running.TieSalt != 0), "school true\n")
 			same(t, fmt.Sprint(running.CreditsOn(today-1), running.CreditsOn(today)), "7 10")
 		})
-		step(t, app, "final results keep their ranks", func(t *testing.T) {
+		app.Case(t, "final results keep their ranks", func(t *testing.T) {
 			ended, err := app.Catalog.BySlug(app.Ctx, "ended")
 			app.Must(err)
 			view, err := app.Rankings.View(app.Ctx, ended)

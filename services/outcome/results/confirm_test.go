@@ -57,14 +57,14 @@ func TestTheStagesComeInOrder(t *testing.T) {
 		e.Clock.Set("2026-12-02T23:59:59+08:00")
 		apptest.Refused(t, e.Results.Announce(e.Ctx, operator, e.id, "2026-12-12"), "results_running")
 	})
-	step(t, e.App, "nothing is confirmed before the announcement", func(t *testing.T) {
+	e.Case(t, "nothing is confirmed before the announcement", func(t *testing.T) {
 		e.Clock.Set("2026-12-10T12:00:00+08:00")
 		apptest.Refused(t, e.confirm(), "results_not_provisional")
 	})
 	t.Run("appeals can't end in the past", func(t *testing.T) {
 		apptest.Refused(t, e.Results.Announce(e.Ctx, operator, e.id, "2026-12-09"), "results_appeal_past")
 	})
-	step(t, e.App, "the announcement ends a freeze", func(t *testing.T) {
+	e.Case(t, "the announcement ends a freeze", func(t *testing.T) {
 		e.Change(e.campaign(), campaigns.Form{"publishing": "frozen"})
 		e.announce()
 		equal(t, e.campaign().Publishing, model.PublishLive)
@@ -72,7 +72,7 @@ func TestTheStagesComeInOrder(t *testing.T) {
 	t.Run("nothing is purged before the results are final", func(t *testing.T) {
 		apptest.Refused(t, e.Results.Purge(e.Ctx, operator, e.id, "read"), "results_not_final")
 	})
-	step(t, e.App, "ties must be decided", func(t *testing.T) {
+	e.Case(t, "ties must be decided", func(t *testing.T) {
 		e.tier("金奖", "students", "rank", "3", model.TiesUndecided)
 		apptest.Refused(t, e.confirm(), "results_ties_open")
 		e.Must(e.Results.DecideTies(e.Ctx, operator, e.id, e.awards().Cuts[0].ID, "include"))
@@ -81,12 +81,12 @@ func TestTheStagesComeInOrder(t *testing.T) {
 	t.Run("appeals must have ended", func(t *testing.T) {
 		apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, onTime), "results_appeals_open")
 	})
-	step(t, e.App, "a correction needs another look", func(t *testing.T) {
+	e.Case(t, "a correction needs another look", func(t *testing.T) {
 		e.Must(e.adjust(e.students[6], "10"))
 		e.Clock.Set("2026-12-13T00:00:00+08:00")
 		apptest.Refused(t, e.Results.Confirm(e.Ctx, operator, e.id, onTime), "preview_changed")
 	})
-	step(t, e.App, "results are confirmed once", func(t *testing.T) {
+	e.Case(t, "results are confirmed once", func(t *testing.T) {
 		e.Must(e.Results.Confirm(e.Ctx, operator, e.id, results.Confirmation{Answer: confirm.To(e.awards().Digest())}))
 		equal(t, e.awards().Cuts[0].Winners, 7)
 		apptest.Refused(t, e.confirm(), "results_final")
@@ -122,14 +122,14 @@ func TestWinnersAndFinishersExportWithinAScope(t *testing.T) {
 		e.Must(e.confirm())
 		const header = "school,class,student_no,name,board,award,rank,score,days,finisher\n"
 		const teachers = "二小,2班,6,学生己,students,优秀奖,2,20,1,\n"
-		step(t, app, "the operator gets everyone", func(t *testing.T) {
+		app.Case(t, "the operator gets everyone", func(t *testing.T) {
 			equal(t, e.winners(operator), header+
 				"一小,,,,per-student,人均奖,1,22.5,,\n一小,,,,schools,组织奖,1,90,,\n"+
 				"一小,1班,1,学生甲,students,冠军,1,40,2,yes\n一小,1班,3,学生丙,students,优秀奖,2,20,2,yes\n"+
 				"一小,2班,5,学生戊,students,优秀奖,2,20,2,yes\n"+
 				"二小,1班,2,学生乙,students,优秀奖,2,20,2,yes\n二小,1班,4,学生丁,students,优秀奖,2,20,2,yes\n"+teachers)
 		})
-		step(t, app, "a teacher gets their own class only", func(t *testing.T) {
+		app.Case(t, "a teacher gets their own class only", func(t *testing.T) {
 			teacher := access.Actor{Grants: []model.Grant{{CampaignID: e.id, SchoolID: e.students[1].SchoolID, Class: "2班"}}}
 			equal(t, e.winners(teacher), header+teachers)
 			_, err := e.Results.Certificates(e.Ctx, teacher, e.campaign(), e.students[0].SchoolID, "")
@@ -148,7 +148,7 @@ func TestNothingMovesFinalResults(t *testing.T) {
 		equal(t, e.rows(rankings.Students, "overall"), "1:学*甲:40 2::20 2::20 2::20 2::20 2:学*乙:20 7::10")
 		exported := e.exported(rankings.Students)
 
-		step(t, app, "corrections, rules and imports are refused", func(t *testing.T) {
+		app.Case(t, "corrections, rules and imports are refused", func(t *testing.T) {
 			apptest.Refused(t, e.adjust(second, "50"), "results_final")
 			form := campaigns.FormOf(e.campaign())
 			form["missed_day"] = "reset"
@@ -157,14 +157,14 @@ func TestNothingMovesFinalResults(t *testing.T) {
 			_, err := e.CheckinFiles.Import(e.Ctx, operator, e.campaign(), file, "", nil)
 			apptest.Refused(t, err, "results_final")
 		})
-		step(t, app, "other rules don't score them again", func(t *testing.T) {
+		app.Case(t, "other rules don't score them again", func(t *testing.T) {
 			// Other rules in the database stand in for a later version that scores differently.
 			changed := *e.campaign()
 			changed.MissedDay, changed.BonusEvery, changed.BonusCredits = scoring.Reset, 1, 7
 			e.Must(e.DB.Write(e.Ctx, func(tx *store.Tx) error { return tx.UpdateCampaign(e.Ctx, changed) }))
 			equal(t, e.exported(rankings.Students), exported)
 		})
-		step(t, app, "a deletion and a withdrawn name leave the ranks", func(t *testing.T) {
+		app.Case(t, "a deletion and a withdrawn name leave the ranks", func(t *testing.T) {
 			e.Must(e.Students.Delete(e.Ctx, leader, true))
 			secondDay := e.CSV(func(out sheet.Writer) error {
 				return e.BoardExports.Export(e.Ctx, operator, e.campaign(), rankings.Students, "2026-12-02", out, nil)
@@ -204,17 +204,17 @@ func TestACertificateOutlastsAReopening(t *testing.T) {
 	e.Must(err)
 	certificate := certificates[0]
 	equal(t, certificate.Award, "冠军")
-	step(t, e.App, "a student who earned none has none", func(t *testing.T) {
+	e.Case(t, "a student who earned none has none", func(t *testing.T) {
 		_, err := e.Results.OwnCertificates(e.Ctx, e.campaign(), e.students[6])
 		apptest.Refused(t, err, "certificate_none")
 	})
-	step(t, e.App, "a made-up token is unknown", func(t *testing.T) {
+	e.Case(t, "a made-up token is unknown", func(t *testing.T) {
 		for _, forged := range []string{"", "x", strings.Repeat("A", len(certificate.Token))} {
 			_, err := e.Results.Verify(e.Ctx, e.campaign(), forged)
 			apptest.Refused(t, err, "certificate_unknown")
 		}
 	})
-	step(t, e.App, "reopening needs a reason, and ends a freeze", func(t *testing.T) {
+	e.Case(t, "reopening needs a reason, and ends a freeze", func(t *testing.T) {
 		apptest.Refused(t, e.Results.Reopen(e.Ctx, operator, e.id, " "), "required")
 		e.Change(e.campaign(), campaigns.Form{"publishing": "frozen"})
 		e.Must(e.Results.Reopen(e.Ctx, operator, e.id, "漏记一次打卡"))
@@ -223,11 +223,11 @@ func TestACertificateOutlastsAReopening(t *testing.T) {
 		e.Must(err)
 		equal(t, log.Items[0].Reason, "漏记一次打卡")
 	})
-	step(t, e.App, "while reopened, the certificate says so", func(t *testing.T) {
+	e.Case(t, "while reopened, the certificate says so", func(t *testing.T) {
 		_, err := e.Results.Verify(e.Ctx, e.campaign(), certificate.Token)
 		apptest.Refused(t, err, "certificate_reopened")
 	})
-	step(t, e.App, "once confirmed again, it shows the new result", func(t *testing.T) {
+	e.Case(t, "once confirmed again, it shows the new result", func(t *testing.T) {
 		e.Must(e.adjust(e.students[1], "50"))
 		e.Must(e.confirm())
 		verified, err := e.Results.Verify(e.Ctx, e.campaign(), certificate.Token)
@@ -257,18 +257,18 @@ func TestAPurgeLeavesSchoolResultsAndTotals(t *testing.T) {
 		equal(t, e.rows(rankings.Students, "overall"), "")
 		e.Must(e.Another(t).Results.FinishPurges(e.Ctx))
 
-		step(t, app, "only this campaign's ledgers go", func(t *testing.T) {
+		app.Case(t, "only this campaign's ledgers go", func(t *testing.T) {
 			left, err := e.DB.Ledgers(e.Ctx, []int64{e.students[0].ID, e.students[7].ID, bystander.ID})
 			e.Must(err)
 			equal(t, fmt.Sprint(len(left), left[0].StudentID), fmt.Sprint(1, bystander.ID))
 		})
-		step(t, app, "totals, awards and schools' results stay", func(t *testing.T) {
+		app.Case(t, "totals, awards and schools' results stay", func(t *testing.T) {
 			after := e.awards()
 			equal(t, after.Totals, before.Totals)
 			equal(t, fmt.Sprint(after.Cuts, after.Finishers), fmt.Sprint(before.Cuts, before.Finishers))
 			equal(t, e.exported(rankings.PerStudent), schools)
 		})
-		step(t, app, "students' results and certificates go", func(t *testing.T) {
+		app.Case(t, "students' results and certificates go", func(t *testing.T) {
 			equal(t, e.exported(rankings.Students), "rank,school,class,student_no,name,score\n")
 			equal(t, strings.Count(e.winners(operator), "\n"), 2)
 			attendance, _, err := e.Rankings.Attendance(e.Ctx, e.campaign())

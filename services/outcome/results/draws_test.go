@@ -51,18 +51,18 @@ func TestAnyoneCanWorkOutADraw(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEnded(app)
 		e.announce()
-		step(t, app, "a draw needs a tie", func(t *testing.T) {
+		app.Case(t, "a draw needs a tie", func(t *testing.T) {
 			apptest.Refused(t, e.fixDraw("2026-12-11T15:00"), "draw_needless")
 		})
 		e.tier("金奖", "students", "rank", "2", model.TiesDrawLots)
 		e.tier("银奖", "students", "rank", "4", model.TiesDrawLots)
-		step(t, app, "the list is fixed once, before the seed is known", func(t *testing.T) {
+		app.Case(t, "the list is fixed once, before the seed is known", func(t *testing.T) {
 			apptest.Refused(t, e.confirm(), "draw_needed")
 			apptest.Refused(t, e.fixDraw("2026-12-10T11:00"), "draw_known_already")
 			e.Must(e.fixDraw("2026-12-11T15:00"))
 			apptest.Refused(t, e.fixDraw("2026-12-11T15:00"), "draw_exists")
 		})
-		step(t, app, "the seed is entered once, when it is known", func(t *testing.T) {
+		app.Case(t, "the seed is entered once, when it is known", func(t *testing.T) {
 			apptest.Refused(t, e.Results.SeedDraw(e.Ctx, operator, e.id, "1"), "draw_too_early")
 			apptest.Refused(t, e.confirm(), "draw_needed")
 			e.Clock.Set("2026-12-11T15:00:00+08:00")
@@ -73,7 +73,7 @@ func TestAnyoneCanWorkOutADraw(t *testing.T) {
 		draw := e.awards().Draw()
 		files, err := e.Results.Files(e.Ctx, e.id, draw.ID)
 		e.Must(err)
-		step(t, app, "the hash is that of the candidates", func(t *testing.T) {
+		app.Case(t, "the hash is that of the candidates", func(t *testing.T) {
 			equal(t, fmt.Sprintf("%x", sha256.Sum256([]byte(files.Candidates))), draw.Hash)
 		})
 		lines := strings.Split(strings.TrimSpace(files.Candidates), "\n")
@@ -89,7 +89,7 @@ func TestAnyoneCanWorkOutADraw(t *testing.T) {
 				equal(t, line, lines[i]+" "+ticket(lines[i]))
 			}
 		})
-		step(t, app, "the awards follow the order", func(t *testing.T) {
+		app.Case(t, "the awards follow the order", func(t *testing.T) {
 			for _, student := range e.students[1:6] {
 				own, err := e.Results.Own(e.Ctx, e.campaign(), student, scoring.History{Overall: 20})
 				e.Must(err)

@@ -3,7 +3,6 @@ package results_test
 import (
 	"fmt"
 	"strings"
-	"testing"
 
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
@@ -67,14 +66,4 @@ func (e ended) confirm() error {
 
 func (e ended) winners(actor access.Actor) string {
 	return e.CSV(func(out sheet.Writer) error { return e.Results.Export(e.Ctx, actor, e.campaign(), 0, out) })
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
-	})
 }

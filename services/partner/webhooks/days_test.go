@@ -29,7 +29,7 @@ func TestEachDayAfterRegisteringClosesOnceEvenAfterDowntime(t *testing.T) {
 			{name: "only once", now: "11T09:00:00", calls: 1},
 			{name: "each missed day up to the last", now: "20T09:00:00", calls: 3},
 		} {
-			step(t, app, c.name, func(t *testing.T) {
+			app.Case(t, c.name, func(t *testing.T) {
 				app.Clock.Set("2026-12-" + c.now + "+08:00")
 				together(t, app, func(node *webhooks.Service) error { return node.CloseDays(app.Ctx) })
 				deliver(app)

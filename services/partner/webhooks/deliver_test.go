@@ -35,7 +35,7 @@ func TestACommittedEventIsSignedAndSentToThoseWhoAsked(t *testing.T) {
 		app.Clock.Advance(time.Hour)
 		deliver(app)
 
-		step(t, app, "others get nothing", func(*testing.T) {
+		app.Case(t, "others get nothing", func(*testing.T) {
 			uninterested.wantCalls(0)
 			stranger.wantCalls(0)
 		})
@@ -45,7 +45,7 @@ func TestACommittedEventIsSignedAndSentToThoseWhoAsked(t *testing.T) {
 				t.Errorf("got %s", got.body)
 			}
 		})
-		step(t, app, "only the endpoint's own secret verifies it", func(t *testing.T) {
+		app.Case(t, "only the endpoint's own secret verifies it", func(t *testing.T) {
 			for _, r := range []*receiver{partner, uninterested} {
 				verifier, err := standardwebhooks.NewWebhook(r.history().Secret)
 				app.Must(err)
@@ -69,7 +69,7 @@ func TestRetriesBackOffAcrossARestartUpToTheLimit(t *testing.T) {
 		emit(app, campaign, outbox.ClaimCreated, 1)
 		deliver(app)
 		restarted := app.Another(t).Webhooks
-		step(t, app, "each wait is three times the last, up to twelve hours", func(t *testing.T) {
+		app.Case(t, "each wait is three times the last, up to twelve hours", func(t *testing.T) {
 			for attempts, usual := 1, 30*time.Second; attempts < webhooks.MaxAttempts; attempts, usual = attempts+1, min(3*usual, 12*time.Hour) {
 				delivery, _ := partner.latest()
 				wait := time.UnixMilli(delivery.DueAt).Sub(app.Now())
@@ -83,7 +83,7 @@ func TestRetriesBackOffAcrossARestartUpToTheLimit(t *testing.T) {
 				app.Must(restarted.Deliver(app.Ctx))
 			}
 		})
-		step(t, app, "the last attempt ends the delivery", func(t *testing.T) {
+		app.Case(t, "the last attempt ends the delivery", func(t *testing.T) {
 			app.Clock.Advance(48 * time.Hour)
 			deliver(app)
 			delivery, attempts := partner.latest()
@@ -91,7 +91,7 @@ func TestRetriesBackOffAcrossARestartUpToTheLimit(t *testing.T) {
 				t.Fatalf("got %+v after %+v", delivery, attempts)
 			}
 		})
-		step(t, app, "staff send it again under the same id", func(t *testing.T) {
+		app.Case(t, "staff send it again under the same id", func(t *testing.T) {
 			mended.Store(true)
 			app.Must(app.Webhooks.ResendFailed(app.Ctx, access.Operator(), campaign.ID, partner.id))
 			deliver(app)
@@ -138,7 +138,7 @@ func TestASlowEndpointHoldsUpNoOtherAndAStoppedServersLeaseRunsOut(t *testing.T)
 		defer stop()
 		stopped := make(chan error, 1)
 		go func() { stopped <- app.Webhooks.Deliver(ctx) }()
-		step(t, app, "the quick endpoint is called while the slow one hangs", func(t *testing.T) {
+		app.Case(t, "the quick endpoint is called while the slow one hangs", func(t *testing.T) {
 			testenv.Eventually(t, "the slow endpoint is called", func() bool { return len(slow.calls()) >= 4 })
 			emit(app, campaign, outbox.ResultsFinal, 1)
 			testenv.Eventually(t, "the quick endpoint is called", func() bool { return len(quick.calls()) == 1 })
@@ -148,7 +148,7 @@ func TestASlowEndpointHoldsUpNoOtherAndAStoppedServersLeaseRunsOut(t *testing.T)
 			}
 			slow.wantCalls(4)
 		})
-		step(t, app, "the stopped server's deliveries are sent once their lease ends", func(t *testing.T) {
+		app.Case(t, "the stopped server's deliveries are sent once their lease ends", func(t *testing.T) {
 			mended.Store(true)
 			deliver(app)
 			slow.wantCalls(6)
@@ -215,7 +215,7 @@ func TestSweepingKeepsWhatIsPendingOrRecent(t *testing.T) {
 			{name: "just before its time", wait: model.DeliveryLife - time.Second, kept: 2, attempts: 1},
 			{name: "at its time", wait: time.Second, kept: 1},
 		} {
-			step(t, app, c.name, func(t *testing.T) {
+			app.Case(t, c.name, func(t *testing.T) {
 				app.Clock.Advance(c.wait)
 				app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error { return tx.Sweep(app.Ctx, app.Now()) }))
 				attempts, err := app.DB.DeliveryAttempts(app.Ctx, []int64{old.ID})

@@ -38,7 +38,7 @@ func TestRegisteringRefusesBadInput(t *testing.T) {
 	t.Run("an unknown event", func(t *testing.T) {
 		apptest.Refused(t, register("https://partner.example/1", "no.such"), "webhook_no_events")
 	})
-	step(t, app, "an eleventh endpoint", func(t *testing.T) {
+	app.Case(t, "an eleventh endpoint", func(t *testing.T) {
 		for i := 1; i < 10; i++ {
 			app.Must(register(fmt.Sprint("https://partner.example/", i), outbox.DayClosed))
 		}

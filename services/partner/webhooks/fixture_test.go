@@ -108,13 +108,3 @@ func together(t *testing.T, app *apptest.App, job func(*webhooks.Service) error)
 	}
 	running.Wait()
 }
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
-	})
-}

@@ -24,7 +24,7 @@ func TestConfirmingAndReopeningResultsAreAnnounced(t *testing.T) {
 		{"results.final", `"data":{"finishers":1,"results_id":1,"winners":0}`},
 		{"results.reopened", `"data":{"results_id":1}`},
 	} {
-		step(t, app, want[0], func(t *testing.T) {
+		app.Case(t, want[0], func(t *testing.T) {
 			if body := partner.wantCalls(2)[i].body; !strings.Contains(body, want[0]) || !strings.Contains(body, want[1]) {
 				t.Errorf("got %s, want %v", body, want)
 			}

@@ -19,7 +19,7 @@ func TestAnEndpointThatIsGoneIsLeftAloneUntilStaffSendAgain(t *testing.T) {
 		partner := newReceiver(t, app, campaign, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Load())) },
 			outbox.ClaimCreated)
 		other := newReceiver(t, app, campaign, accept, outbox.ClaimCreated)
-		step(t, app, "nothing is sent after a 410", func(t *testing.T) {
+		app.Case(t, "nothing is sent after a 410", func(t *testing.T) {
 			for i, answer := range []int64{http.StatusBadGateway, http.StatusGone, http.StatusOK} {
 				status.Store(answer)
 				emit(app, campaign, outbox.ClaimCreated, 1)
@@ -33,7 +33,7 @@ func TestAnEndpointThatIsGoneIsLeftAloneUntilStaffSendAgain(t *testing.T) {
 			partner.wantCalls(2)
 			other.wantCalls(3)
 		})
-		step(t, app, "sending again revives it", func(t *testing.T) {
+		app.Case(t, "sending again revives it", func(t *testing.T) {
 			app.Must(app.Webhooks.ResendFailed(app.Ctx, access.Operator(), campaign.ID, partner.id))
 			deliver(app)
 			partner.wantCalls(5)
@@ -67,7 +67,7 @@ func TestRetryAfterPausesTheWholeEndpoint(t *testing.T) {
 			{name: "negative seconds", header: "-5"},
 			{name: "neither", header: "soon"},
 		} {
-			step(t, app, c.name, func(t *testing.T) {
+			app.Case(t, c.name, func(t *testing.T) {
 				before := len(partner.calls())
 				header.Store(c.header)
 				emit(app, campaign, outbox.ClaimCreated, 1)

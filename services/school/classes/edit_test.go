@@ -62,14 +62,14 @@ func TestTwinClassesMergeWithTheirTeachersAndTheirDoubledChildren(t *testing.T) 
 		app.Must(err)
 		sameChild := []int64{merger.Pairs[0].From.ID}
 		app.Must(app.Classes.Merge(app.Ctx, operator, campaign.ID, first.SchoolID, from.ID, into.ID, sameChild, confirm.To(merger.Digest())))
-		step(t, app, "the doubled child is one, and a clashing number is dropped", func(t *testing.T) {
+		app.Case(t, "the doubled child is one, and a clashing number is dropped", func(t *testing.T) {
 			same(t, roster(app, campaign), "三年级2班,1,张三 三年级2班,2,李四 三年级2班,3,白露 三年级2班,,王五")
 		})
-		step(t, app, "the old file takes nobody's number", func(t *testing.T) {
+		app.Case(t, "the old file takes nobody's number", func(t *testing.T) {
 			app.Enrol(campaign, "一小,三(2)班,1,张三\n一小,三(2)班,2,王五\n")
 			same(t, roster(app, campaign), "三年级2班,1,张三 三年级2班,2,李四 三年级2班,3,白露 三年级2班,,王五")
 		})
-		step(t, app, "the teacher follows", func(t *testing.T) {
+		app.Case(t, "the teacher follows", func(t *testing.T) {
 			grants, err := app.DB.Grants(app.Ctx, teacher.ID)
 			app.Must(err)
 			same(t, fmt.Sprint(len(grants))+grants[0].Class, "1三年级2班")
@@ -100,14 +100,4 @@ func TestAFreezeRefusesThePreviewOfAClassMerge(t *testing.T) {
 	from, into := classOf(app, students[0]), classOf(app, students[1])
 	_, err := app.Classes.PreviewMerge(app.Ctx, operator, campaign.ID, from.SchoolID, from.ID, into.ID)
 	apptest.Refused(t, err, "frozen")
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
-	})
 }

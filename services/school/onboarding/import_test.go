@@ -76,13 +76,13 @@ func TestSchoolsFilesAsOfficesWriteThemReadAlike(t *testing.T) {
 		"repeats": "学校名称,区县,联系人,邮箱\n青禾小学,东湖区,周宁,zhou@example.com\n青禾小学,东湖区,周宁,zhou@example.com\n" +
 			"学校名称,区县,联系人,邮箱\n白露小学,东湖区,吴桐,mailto:wu@example.com\n南沙中学,南沙区,,\n南沙中学,,,\n",
 	} {
-		step(t, f.App, name, func(t *testing.T) {
+		f.Case(t, name, func(t *testing.T) {
 			if plan := f.plan(0, file); !slices.Equal(summary(plan), want) || len(plan.Problems) > 0 {
 				t.Errorf("got %q, %v", summary(plan), plan.Problems)
 			}
 		})
 	}
-	step(t, f.App, "names alone", func(t *testing.T) {
+	f.Case(t, "names alone", func(t *testing.T) {
 		if plan := f.plan(0, "学校名称\n青禾小学\n白露小学\n"); plan.NewSchools() != 2 || len(plan.Problems) > 0 {
 			t.Errorf("a file of names alone gives %q, %v", summary(plan), plan.Problems)
 		}
@@ -101,7 +101,7 @@ func TestABadRowIsNamedAndNothingIsImported(t *testing.T) {
 		"one school in two districts": {row: "一小,西区,吴桐,wu@example.com", key: "roster_two_districts"},
 		"a long name":                 {row: strings.Repeat("长", 200) + ",东区,吴桐,wu@a.cn", key: "cell_too_long"},
 	} {
-		step(t, f.App, name, func(t *testing.T) {
+		f.Case(t, name, func(t *testing.T) {
 			file := "school,district,coordinator,email\n一小,东区,周宁,zhou@example.com\n三小,东区,,\n四小,东区,,\n" + c.row
 			plan := f.plan(0, file)
 			if len(plan.Problems) != 1 || plan.Problems[0].Key != c.key || plan.Problems[0].Row != 5 {
@@ -122,14 +122,14 @@ func TestImportingAgainDoublesNothingAndCorrectsAnAddress(t *testing.T) {
 		f := newFixture(app)
 		f.Launch(f.campaign, rows)
 		links := f.invitations()
-		step(t, app, "the same file changes nothing", func(t *testing.T) {
+		app.Case(t, "the same file changes nothing", func(t *testing.T) {
 			again := f.Launch(f.campaign, rows)
 			if again.NewSchools() != 0 || again.Count(onboarding.Unchanged) != 2 || !maps.Equal(links, f.invitations()) {
 				t.Errorf("the second import did %+v", again)
 			}
 			f.Must(f.accept(links["zhou@example.com"]))
 		})
-		step(t, app, "a corrected file withdraws the wrong address", func(t *testing.T) {
+		app.Case(t, "a corrected file withdraws the wrong address", func(t *testing.T) {
 			plan := f.Launch(f.campaign, "一小,西区,郑好,zheng@example.com\n二小,,吴桐,wu@example.com\n")
 			if len(plan.Withdrawals) != 1 || plan.Regrouped() != 1 {
 				t.Errorf("got %+v", plan)
@@ -214,13 +214,13 @@ func TestTeachersFilesAsSchoolsWriteThemReadAlike(t *testing.T) {
 			"classes that share a grade": "姓名,电子邮箱,任教班级\n周宁,zhou@example.com,三年级1、2班\n吴桐,wu@example.com,四年级1班\n",
 			"a column of grades":         file,
 		} {
-			step(t, app, name, func(t *testing.T) {
+			app.Case(t, name, func(t *testing.T) {
 				if plan := f.plan(school, file); !slices.Equal(summary(plan), want) || len(plan.Problems) > 0 {
 					t.Errorf("got %q, %v", summary(plan), plan.Problems)
 				}
 			})
 		}
-		step(t, app, "imported again", func(t *testing.T) {
+		app.Case(t, "imported again", func(t *testing.T) {
 			f.Must(f.apply(school, file, f.plan(school, file).Digest()))
 			if again := f.plan(school, file); again.Count(onboarding.Unchanged) != 2 || len(f.invitations()) != 2 {
 				t.Errorf("got %+v", again)
@@ -232,7 +232,7 @@ func TestTeachersFilesAsSchoolsWriteThemReadAlike(t *testing.T) {
 			"一小,周宁,zhou@example.com,3月1日":                          "cell_became_date",
 			"一小,周宁,a@example.com,三年级1班\n一小,吴桐,a@example.com,三年级2班": "launch_two_teachers",
 		} {
-			step(t, app, key, func(t *testing.T) {
+			app.Case(t, key, func(t *testing.T) {
 				apptest.Refused(t, f.plan(school, "school,teacher,email,class\n"+rows).Problems.Err(), key)
 			})
 		}
@@ -250,7 +250,7 @@ func TestAnInviteeCannotChooseTheirOwnNameOrAddressAsAPassword(t *testing.T) {
 			apptest.Refused(t, err, "password_weak")
 		}
 	})
-	step(t, f.App, "thirty tries lock the link for a quarter of an hour", func(t *testing.T) {
+	f.Case(t, "thirty tries lock the link for a quarter of an hour", func(t *testing.T) {
 		for range 27 {
 			_, err := f.Accounts.Redeem(f.Ctx, link, "", "short")
 			apptest.Refused(t, err, "password_length")
@@ -270,14 +270,4 @@ func TestAChangeOfDistrictRaisesTheRevision(t *testing.T) {
 	if after := f.Latest(f.campaign).Revision; after <= before {
 		t.Errorf("the revision went from %d to %d", before, after)
 	}
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
-	})
 }

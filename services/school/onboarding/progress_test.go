@@ -30,51 +30,51 @@ func TestASchoolMovesThroughEveryStage(t *testing.T) {
 				f.T.Fatalf("at %s, got %q", stage, got)
 			}
 		}
-		step(t, app, "listed", func(*testing.T) {
+		app.Case(t, "listed", func(*testing.T) {
 			f.Launch(f.campaign, "一小,东区,,\n二小,西区,,\n")
 			expect("listed", "no,no,0,0,0,0,0")
 		})
-		step(t, app, "invited", func(*testing.T) {
+		app.Case(t, "invited", func(*testing.T) {
 			f.Launch(f.campaign, "一小,东区,周宁,zhou@example.com\n")
 			expect("invited", "yes,no,0,0,0,0,0")
 		})
-		step(t, app, "accepted", func(*testing.T) {
+		app.Case(t, "accepted", func(*testing.T) {
 			f.Must(f.accept(f.invitations()["zhou@example.com"]))
 			expect("accepted", "yes,yes,0,0,0,0,0")
 		})
 		students := f.Enrol(f.campaign, "一小,1班,1,林小满\n一小,1班,2,苏念\n一小,2班,3,白露\n")
-		step(t, app, "with a roster", func(*testing.T) {
+		app.Case(t, "with a roster", func(*testing.T) {
 			expect("roster", "3,2,0,0,0")
 		})
-		step(t, app, "with slips", func(*testing.T) {
+		app.Case(t, "with slips", func(*testing.T) {
 			selection := classes.SlipSelection{SchoolID: students[0].SchoolID, Class: new("1班")}
 			_, err := f.Classes.Slips(f.Ctx, access.Operator(), f.campaign.ID, selection)
 			f.Must(err)
 			expect("slips", "3,2,1,0,0")
 		})
-		step(t, app, "signed in", func(*testing.T) {
+		app.Case(t, "signed in", func(*testing.T) {
 			f.Must(f.Students.RecordSignIn(f.Ctx, students[0]))
 			expect("signed_in", "3,2,1,1,0")
 		})
 		batch := classes.Batch{
 			SchoolID: students[0].SchoolID, Class: "1班", Day: "2026-12-10", Students: []int64{students[0].ID, students[1].ID},
 		}
-		step(t, app, "checked in", func(*testing.T) {
+		app.Case(t, "checked in", func(*testing.T) {
 			_, err := f.Classes.RecordCheckins(f.Ctx, access.Operator(), f.campaign, batch)
 			f.Must(err)
 			expect("checked_in", "3,2,1,1,2")
 		})
-		step(t, app, "an undone check-in doesn't count", func(*testing.T) {
+		app.Case(t, "an undone check-in doesn't count", func(*testing.T) {
 			f.Must(f.Classes.UndoCheckin(f.Ctx, access.Operator(), f.campaign, students[1].ID, "2026-12-10"))
 			expect("checked_in", "3,2,1,1,1")
 		})
-		step(t, app, "each child counts once", func(*testing.T) {
+		app.Case(t, "each child counts once", func(*testing.T) {
 			_, err := f.Classes.RecordCheckins(f.Ctx, access.Operator(), f.campaign, batch)
 			f.Must(err)
 			f.History(f.campaign, "一小,3,2026-12-10 08:00,5\n一小,3,2026-12-10 09:00,7\n")
 			expect("checked_in", "3,2,1,1,3")
 		})
-		step(t, app, "the next day starts anew", func(*testing.T) {
+		app.Case(t, "the next day starts anew", func(*testing.T) {
 			f.Clock.Advance(24 * time.Hour)
 			expect("signed_in", "3,2,1,1,0")
 		})

@@ -75,11 +75,11 @@ func TestMergedRecordsKeepEachDaysBestBothClaimsAndBothCodes(t *testing.T) {
 		same(t, scores(app, campaign, rankings.Students), "[35 17]")
 
 		app.Must(app.Records.Merge(app.Ctx, operator, campaign.ID, gone.ID, kept.ID, confirm.Anything()))
-		step(t, app, "the boards have each day's best", func(t *testing.T) {
+		app.Case(t, "the boards have each day's best", func(t *testing.T) {
 			same(t, scores(app, campaign, rankings.Students), "[42]")
 			same(t, scores(app, campaign, rankings.Schools), "[42]")
 		})
-		step(t, app, "both codes and sessions open the record", func(t *testing.T) {
+		app.Case(t, "both codes and sessions open the record", func(t *testing.T) {
 			for _, student := range []model.Student{kept, gone} {
 				found, err := app.Students.Identify(app.Ctx, app.Code(student), "192.0.2.1")
 				app.Must(err)
@@ -89,7 +89,7 @@ func TestMergedRecordsKeepEachDaysBestBothClaimsAndBothCodes(t *testing.T) {
 				same(t, found.PublicName, false) // one guardian said no
 			}
 		})
-		step(t, app, "the download has all claims, and the other record's code and class", func(t *testing.T) {
+		app.Case(t, "the download has all claims, and the other record's code and class", func(t *testing.T) {
 			record, err := app.Students.Record(app.Ctx, kept)
 			app.Must(err)
 			same(t, fmt.Sprint(record.Claims[0].Seq, record.Claims[1].Seq, record.Claims[2].Seq), "2 1 0")
@@ -97,16 +97,16 @@ func TestMergedRecordsKeepEachDaysBestBothClaimsAndBothCodes(t *testing.T) {
 			app.Must(err)
 			same(t, strings.Contains(string(download), app.Code(gone)) && strings.Contains(string(download), `"2班"`), true)
 		})
-		step(t, app, "the audit log follows", func(t *testing.T) {
+		app.Case(t, "the audit log follows", func(t *testing.T) {
 			log, err := app.DB.AuditLog(app.Ctx, store.AuditFilter{StudentID: kept.ID}, 1)
 			app.Must(err)
 			same(t, log.Items[0].Action+log.Items[1].Reason+log.Items[1].StudentName, "record_merge误录张三")
 		})
-		step(t, app, "the old file doesn't double the child", func(t *testing.T) {
+		app.Case(t, "the old file doesn't double the child", func(t *testing.T) {
 			app.Enrol(campaign, file)
 			same(t, roster(app, campaign), "1班,1,张三 1班,2,李四")
 		})
-		step(t, app, "a new code ends the other record's too", func(t *testing.T) {
+		app.Case(t, "a new code ends the other record's too", func(t *testing.T) {
 			app.Must(app.Classes.ReissueCode(app.Ctx, operator, campaign.ID, kept.ID))
 			_, err := app.Students.Identify(app.Ctx, app.Code(gone), "192.0.2.1")
 			apptest.Refused(t, err, "code_unknown")
@@ -137,11 +137,11 @@ func TestADeletionAndAPurgeLeaveNothingOfAMergedChild(t *testing.T) {
 		app.Must(app.Records.Merge(app.Ctx, operator, campaign.ID, students[1].ID, students[0].ID, confirm.Anything()))
 		app.Must(app.Records.Merge(app.Ctx, operator, campaign.ID, students[3].ID, students[2].ID, confirm.Anything()))
 		same(t, rowCounts(app, tables...), "[2 2 2 2 2]")
-		step(t, app, "a deletion", func(t *testing.T) {
+		app.Case(t, "a deletion", func(t *testing.T) {
 			app.Must(app.Students.Delete(app.Ctx, students[0], true))
 			same(t, rowCounts(app, tables...), "[1 1 1 1 1]")
 		})
-		step(t, app, "a purge", func(t *testing.T) {
+		app.Case(t, "a purge", func(t *testing.T) {
 			app.Finalise(campaign)
 			apptest.Refused(t, app.Records.Delete(app.Ctx, operator, campaign.ID, students[2].ID), "results_final")
 			app.Must(app.Results.Purge(app.Ctx, operator, campaign.ID, "read"))
@@ -185,23 +185,13 @@ func TestTheOldFileUndoesNoCorrectionByHand(t *testing.T) {
 		app.Must(app.Schools.Update(app.Ctx, operator, campaign.ID, s[0].SchoolID, "第一小学", ""))
 		const want = "四1班,1,张三 四1班,,欧阳明月 四1班,5,王五 三2班,4,赵六 四1班,3,周宁 三2班,1,吴桐"
 		same(t, roster(app, campaign), want)
-		step(t, app, "the same file again", func(t *testing.T) {
+		app.Case(t, "the same file again", func(t *testing.T) {
 			app.Enrol(campaign, file)
 			same(t, roster(app, campaign), want)
 		})
-		step(t, app, "an old label is free for another class", func(t *testing.T) {
+		app.Case(t, "an old label is free for another class", func(t *testing.T) {
 			app.Enrol(campaign, "第一小学,三1班,1,白露\n")
 			same(t, roster(app, campaign), want+" 三1班,1,白露")
 		})
-	})
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
 	})
 }

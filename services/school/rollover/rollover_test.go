@@ -83,11 +83,11 @@ func TestACopyCarriesEverythingButCreditsAndConsent(t *testing.T) {
 		c := newCity(app)
 		c.Change(c.first, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-10T08:00"})
 		next := c.Copy(c.first, nil)
-		step(t, app, "the roster and the staff", func(*testing.T) {
+		app.Case(t, "the roster and the staff", func(*testing.T) {
 			c.expectRoster(next, roster)
 			c.expectStaff(next, "[five [五年级1班] six [六年级1班] zhou []]")
 		})
-		step(t, app, "the settings, without the freeze and the excused days", func(t *testing.T) {
+		app.Case(t, "the settings, without the freeze and the excused days", func(t *testing.T) {
 			want := campaigns.FormOf(c.Latest(c.first))
 			maps.Copy(want, campaigns.Form{
 				"slug": "next", "title": "寒假阅读", "start": "2027-01-01", "end": "2027-01-31", "excused": "", "publishing": "live", "frozen_at": "",
@@ -96,7 +96,7 @@ func TestACopyCarriesEverythingButCreditsAndConsent(t *testing.T) {
 				t.Errorf("got the settings %v, want %v", got, want)
 			}
 		})
-		step(t, app, "the codes, without credits or consent", func(t *testing.T) {
+		app.Case(t, "the codes, without credits or consent", func(t *testing.T) {
 			for i, student := range c.Roster(next) {
 				entries, err := c.DB.Entries(c.Ctx, student.ID)
 				if err != nil || len(entries) > 0 || student.Consented() || student.PublicName || c.Code(student) != c.Code(c.students[i]) {
@@ -104,7 +104,7 @@ func TestACopyCarriesEverythingButCreditsAndConsent(t *testing.T) {
 				}
 			}
 		})
-		step(t, app, "the same file doubles nobody", func(*testing.T) {
+		app.Case(t, "the same file doubles nobody", func(*testing.T) {
 			c.Enrol(next, roster)
 			c.expectRoster(next, roster)
 		})
@@ -115,7 +115,7 @@ func TestTheNextYearMovesUpAndLeavesOutEachSchoolsTopGrade(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		c := newCity(app)
-		step(t, app, "the preview", func(t *testing.T) {
+		app.Case(t, "the preview", func(t *testing.T) {
 			plan, err := c.Rollover.Plan(c.Ctx, access.Operator(), c.first, c.Catalog.SuccessorForm(c.first, c.Now()), true)
 			c.Must(err)
 			if got := fmt.Sprint(plan.Children, plan.Staff, plan.Leaving, plan.Ungraded); got != "4 2 [{6 1 1} {9 1 1}] [{一小 向日葵班 向日葵班}]" {
@@ -123,11 +123,11 @@ func TestTheNextYearMovesUpAndLeavesOutEachSchoolsTopGrade(t *testing.T) {
 			}
 		})
 		next := c.Copy(c.first, campaigns.Form{"next_year": "on"})
-		step(t, app, "the roster and the staff", func(*testing.T) {
+		app.Case(t, "the roster and the staff", func(*testing.T) {
 			c.expectRoster(next, "一小,六年级1班,1,林小满\n一小,六年级1班,2,苏念\n一小,向日葵班,4,白露\n二中,初三(1)班,5,韩子墨\n")
 			c.expectStaff(next, "[five [六年级1班] zhou []]")
 		})
-		step(t, app, "the new year's file finds the children", func(t *testing.T) {
+		app.Case(t, "the new year's file finds the children", func(t *testing.T) {
 			// The new year's file has other seats, another spelling and a new first grade.
 			after := c.Enrol(next, "一小,六(1)班,1,苏念\n一小,六(1)班,2,林小满\n一小,一年级1班,1,吴桐\n")
 			if len(after) != 5 || after[0].Number != "2" || c.Code(after[0]) != c.Code(c.students[0]) {
@@ -181,7 +181,7 @@ func TestAPurgeRemovesOnlyTheChildrenWhoAreInNoOtherCampaign(t *testing.T) {
 		c.Must(c.Results.FinishPurges(c.Ctx))
 
 		stays, leaver := c.students[0], c.students[2]
-		step(t, app, "who stays keeps slip and cookie", func(t *testing.T) {
+		app.Case(t, "who stays keeps slip and cookie", func(t *testing.T) {
 			bySlip, slipErr := c.leadsTo(stays)
 			byCookie, err := c.Students.Resume(c.Ctx, stays.ID, stays.SessionVersion)
 			if errors.Join(slipErr, err) != nil || bySlip.CampaignID != next.ID || byCookie.ID != bySlip.ID {
@@ -193,14 +193,14 @@ func TestAPurgeRemovesOnlyTheChildrenWhoAreInNoOtherCampaign(t *testing.T) {
 				t.Errorf("the leaver is still child %d, %v", child, err)
 			}
 		})
-		step(t, app, "a new code ends the old cookie", func(t *testing.T) {
+		app.Case(t, "a new code ends the old cookie", func(t *testing.T) {
 			bySlip, err := c.leadsTo(stays)
 			c.Must(err)
 			c.Must(c.Classes.ReissueCode(c.Ctx, access.Operator(), next.ID, bySlip.ID))
 			_, err = c.Students.Resume(c.Ctx, stays.ID, stays.SessionVersion)
 			apptest.Refused(t, err, "signed_out")
 		})
-		step(t, app, "a copy of the purged campaign is empty", func(*testing.T) {
+		app.Case(t, "a copy of the purged campaign is empty", func(*testing.T) {
 			c.expectRoster(c.Copy(c.first, campaigns.Form{"slug": "empty"}), "")
 		})
 	})
@@ -210,7 +210,7 @@ func TestAMergerKeepsBothSlipsAndTheEarlierCampaign(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		for name, keepsCarried := range map[string]bool{"into the carried record": true, "into the new record": false} {
-			step(t, app, name, func(t *testing.T) {
+			app.Case(t, name, func(t *testing.T) {
 				first := app.Campaign(campaigns.Form{"slug": fmt.Sprint("first-", keepsCarried)})
 				was := app.Enrol(first, "一小,五年级1班,1,林小满")[0]
 				next := app.Copy(first, campaigns.Form{"slug": fmt.Sprint("next-", keepsCarried)})
@@ -284,14 +284,4 @@ func TestACopyDoesNothingThatItsPreviewDidNotShow(t *testing.T) {
 			c.expectRoster(next, roster)
 		})
 	}
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
-	})
 }

@@ -25,7 +25,7 @@ func TestEveryOfficesFilesGiveTheRightClasses(t *testing.T) {
 	testenv.Must(t, json.Unmarshal(sample(t, "offices/cases.json"), &cases))
 	s := newSchool(t)
 	for name, c := range cases {
-		step(t, s.App, name, func(t *testing.T) {
+		s.Case(t, name, func(t *testing.T) {
 			campaign, owners := s.Campaign(campaigns.Form{"slug": name}), map[string]string{}
 			var classes map[string][]string
 			for _, file := range c.Files {

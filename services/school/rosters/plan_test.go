@@ -132,7 +132,7 @@ func TestPlanMatchesRowsWithStudents(t *testing.T) {
 		"three digits for a newcomer": {"一小,三(1)班,1,苏念 / 一小,三(1)班,2,白露", "一小,301,1,吴桐", "doubt1"},
 		"an exported national ID":     {"一小,1," + id + ",张三", "一小,1,****001X,张三", "same1"},
 	} {
-		step(t, s.App, name, func(t *testing.T) {
+		s.Case(t, name, func(t *testing.T) {
 			s.campaign = s.Campaign(campaigns.Form{"slug": fmt.Sprint("c", len(s.Catalog.All()))})
 			first := s.Enrol(s.campaign, lines(c.stored))[0].ID
 			if got := outcome(s.plan(c.file), first); got != c.want {
@@ -196,14 +196,4 @@ func TestADistrictColumnSetsDistrictsButNeverJoinsTwoSchools(t *testing.T) {
 	if s.Must(err); schools[0].District+schools[1].District+schools[2].District != "东区东区西区" {
 		t.Errorf("got %v", schools)
 	}
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
-	})
 }

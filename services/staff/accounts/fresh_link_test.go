@@ -187,7 +187,7 @@ func TestAnotherSchoolsCoordinatorNeitherGetsTheFreshLinkNorLocksTheOwnerOut(t *
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		f := newFixture(app)
 		other := f.actor(f.accept(f.invite(access.Operator(), f.next, f.nextSchool, "other@example.com")))
-		step(t, app, "without mail, the invitation is refused", func(t *testing.T) {
+		app.Case(t, "without mail, the invitation is refused", func(t *testing.T) {
 			_, err := f.invite(other, f.next, f.nextSchool, teacher, "1班")
 			apptest.Refused(t, err, "fresh_link_needs_administrator")
 			file := onboarding.Source{File: []byte("teacher,email,class\n周宁," + teacher + ",1班"), SchoolID: f.nextSchool}
@@ -197,7 +197,7 @@ func TestAnotherSchoolsCoordinatorNeitherGetsTheFreshLinkNorLocksTheOwnerOut(t *
 			f.wantPassword(true)
 		})
 		f.QueueMail()
-		step(t, app, "with mail, only the owner gets the link", func(t *testing.T) {
+		app.Case(t, "with mail, only the owner gets the link", func(t *testing.T) {
 			handover, err := f.invite(other, f.next, f.nextSchool, teacher, "1班")
 			if err != nil || handover.Token != "" || !handover.Voided {
 				t.Errorf("got %+v, %v", handover, err)
@@ -207,15 +207,5 @@ func TestAnotherSchoolsCoordinatorNeitherGetsTheFreshLinkNorLocksTheOwnerOut(t *
 				t.Errorf("the fresh link opens %+v", owner.Grants)
 			}
 		})
-	})
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
 	})
 }

@@ -215,16 +215,16 @@ func TestStaffResetTheirOwnPasswordWithinTwoHours(t *testing.T) {
 		return f.box.Mails()[len(f.box.Mails())-1]
 	}
 	f.Must(f.Accounts.MailReset(f.Ctx, "nobody@example.com", "192.0.2.1"))
-	step(t, f.App, "a link ends after two hours", func(t *testing.T) {
+	f.Case(t, "a link ends after two hours", func(t *testing.T) {
 		late := reset()
 		f.Clock.Advance(2 * time.Hour)
 		apptest.Refused(t, f.redeem(late), "link_gone")
 	})
-	step(t, f.App, "a fresh link works, and a stranger gets none", func(*testing.T) {
+	f.Case(t, "a fresh link works, and a stranger gets none", func(*testing.T) {
 		f.Must(f.redeem(reset()))
 		f.expect("wu", "zheng", "zhou", "zhou", "zhou")
 	})
-	step(t, f.App, "a fourth reset in an hour is refused", func(t *testing.T) {
+	f.Case(t, "a fourth reset in an hour is refused", func(t *testing.T) {
 		reset()
 		reset()
 		if err := f.Accounts.MailReset(f.Ctx, "zhou@example.com", "192.0.2.2"); !problem.Is(err, problem.TooMany) {
@@ -247,14 +247,4 @@ func TestAMalformedServerAddressIsRefusedWithoutItsPassword(t *testing.T) {
 			}
 		})
 	}
-}
-
-// step runs a subtest on its parent's installation, whose helpers then fail the subtest.
-func step(t *testing.T, app *apptest.App, name string, test func(t *testing.T)) {
-	t.Helper()
-	defer func() { app.T = t }()
-	t.Run(name, func(t *testing.T) {
-		app.T = t
-		test(t)
-	})
 }

@@ -109,6 +109,16 @@ func OnBoth(t *testing.T, test func(*testing.T, *App)) {
 	}
 }
 
+// Case runs a subtest on the same installation, whose helpers then fail the subtest.
+func (a *App) Case(t *testing.T, name string, test func(t *testing.T)) {
+	t.Helper()
+	defer func() { a.T = t }()
+	t.Run(name, func(t *testing.T) {
+		a.T = t
+		test(t)
+	})
+}
+
 // Must stops the test on an error.
 func (a *App) Must(err error) {
 	a.T.Helper()
