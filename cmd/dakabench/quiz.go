@@ -17,7 +17,7 @@ import (
 const (
 	taskPath = "/c/" + slug + "/task"
 	// maxAttemptRate is the highest expected rate, per second. It decides how many papers are fetched beforehand.
-	maxAttemptRate = 6000
+	maxAttemptRate = 15_000
 )
 
 var paperVersion = regexp.MustCompile(`name="version" value="(\w+)"`)
