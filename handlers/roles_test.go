@@ -60,7 +60,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/launch/import, GET ~/launch/import/template, POST ~/launch/import, POST ~/launch/import/apply,
 		POST ~/results/announce, POST ~/results/finishers, POST ~/results/tiers, POST ~/results/tiers/:tier,
 		POST ~/results/tiers/:tier/remove, POST ~/results/draw, POST ~/results/seed, POST ~/results/withdraw-draw,
-		POST ~/results/confirm, POST ~/results/reopen, POST ~/results/purge,
+		GET ~/results/draws/:draw/:file, POST ~/results/confirm, POST ~/results/reopen, POST ~/results/purge,
 		GET ~/enrolment, POST ~/enrolment, POST ~/enrolment/:school,
 		GET ~/embed, POST ~/embed/origins, GET ~/keys, POST ~/keys, POST ~/keys/:key/revoke,
 		GET ~/webhooks, POST ~/webhooks, GET ~/webhooks/:hook, POST ~/webhooks/:hook/remove, POST ~/webhooks/:hook/ping,

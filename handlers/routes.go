@@ -330,6 +330,7 @@ func addResultsRoutes(results staffRouter, h staff.Handlers) {
 	results.get("", h.ResultsPage)
 	results.get("/winners", h.DownloadWinners)
 	results.get("/certificates", h.PrintCertificates)
+	results.get("/draws/:draw/:file", h.DrawFile)
 	results.post("/announce", h.AnnounceResults)
 	results.post("/finishers", h.SetFinishDays)
 	results.post("/tiers", h.AddTier)

@@ -262,6 +262,7 @@ POST ~/results/withdraw-draw
 AT 2026-12-15T12:00:00+08:00
 +POST ~/results/seed seed=a
 GET ~/results
+GET ~/results/draws/:draw/:file
 +POST ~/results/confirm _confirm=?&early=on
 GET ~/results/winners?school=1&format=csv
 GET ~/results/certificates?school=1&class=1班

@@ -47,6 +47,11 @@
     try {
       // "no-cache" has the browser send its copy's ETag, and hand over that copy on a 304.
       const reply = await fetch(location.href, { cache: "no-cache", signal: request && request.signal });
+      if (reply.status === 404) {
+        // The board is no longer public.
+        confirmedAt = 0;
+        dropOverdueBoard();
+      }
       const page = new DOMParser().parseFromString(await reply.text(), "text/html");
       // A proxy's or a hotspot's page may come with a 200 too.
       if (!reply.ok || !page.querySelector("body.embed #board")) return;

@@ -20,7 +20,8 @@ const (
 	usualEmbedWidth = 640
 )
 
-// Embedding is one embed of a campaign's board. All of its values have been validated.
+// Embedding is one embed of a campaign's board. All of its values have been validated. With Tabs, it may hold filters
+// that only its other tabs take.
 type Embedding struct {
 	Kind     rankings.Kind
 	Period   string // a name or an alias
@@ -47,8 +48,9 @@ func (e Embedding) Query() rankings.Query {
 }
 
 // Filters returns the parameters that narrow a board's address.
-func Filters(query rankings.Query) url.Values {
-	query = query.Fitted()
+func Filters(query rankings.Query) url.Values { return allFilters(query.Fitted()) }
+
+func allFilters(query rankings.Query) url.Values {
 	values := url.Values{}
 	setGiven(values, map[string]string{"district": query.District, "division": query.Division})
 	if query.School != 0 {
@@ -67,18 +69,35 @@ func setGiven(values url.Values, given map[string]string) {
 
 // Path returns the embed's address, which names only the options that aren't defaults.
 func (e Embedding) Path(campaign *model.Campaign) string {
-	query := Filters(e.Query())
-	setGiven(query, map[string]string{"accent": e.Accent, "lang": e.Language})
+	query := e.withStyle(allFilters(e.Query()))
 	if e.Rows > 0 {
 		query.Set("rows", strconv.Itoa(e.Rows))
-	}
-	if e.Dark {
-		query.Set("theme", "dark")
 	}
 	if e.Tabs {
 		query.Set("tabs", "1")
 	}
 	return paths.WithValues(paths.Embed(campaign.Slug).Board(string(e.Kind), e.Period), query)
+}
+
+// Styled adds the embed's theme, accent and language to the address of the goal's or a bulletin's embed.
+func (e Embedding) Styled(path string) string {
+	return paths.WithValues(path, e.withStyle(url.Values{}))
+}
+
+func (e Embedding) withStyle(query url.Values) url.Values {
+	setGiven(query, map[string]string{"accent": e.Accent, "lang": e.Language})
+	if e.Dark {
+		query.Set("theme", "dark")
+	}
+	return query
+}
+
+// Locale returns the embed's language, or else the reader's.
+func (e Embedding) Locale(readers *Locale) *Locale {
+	if chosen, ok := Choose(e.Language); ok {
+		return chosen
+	}
+	return readers
 }
 
 // Height estimates the pixels that the embed needs on a phone, for a frame that no script fits.
@@ -123,10 +142,7 @@ type Frame struct {
 
 // Frame returns the embed's frame at its usual size.
 func (e Embedding) Frame(l *Locale, campaign *model.Campaign, origin string) Frame {
-	if chosen, ok := Choose(e.Language); ok {
-		l = chosen
-	}
-	title := campaign.Title + " · " + l.T("board."+string(e.Kind))
+	title := campaign.Title + " · " + e.Locale(l).T("board."+string(e.Kind))
 	return Frame{Origin: origin, Path: e.Path(campaign), Title: title, Width: usualEmbedWidth, Height: e.Height(campaign)}
 }
 

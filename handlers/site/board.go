@@ -11,7 +11,8 @@ import (
 	pages "daka/views/site"
 )
 
-// BoardPage shows a public board. A signed-in student also sees their own row.
+// BoardPage shows a public board. A signed-in student also sees their own row, and their school's part of a board
+// that is shown only within each school.
 func (h Handlers) BoardPage(c echo.Context) error {
 	query, view, err := h.Query(c)
 	if err != nil {
@@ -20,10 +21,13 @@ func (h Handlers) BoardPage(c echo.Context) error {
 	ctx, campaign := c.Request().Context(), web.Campaign(c)
 	student, signedIn := h.reader(c)
 	var board *rankings.Board
-	if signedIn && (query.Kind.Hidden(campaign) != nil || query.School == student.SchoolID) {
+	switch public := query.Kind.Public(campaign); {
+	case signedIn && query.Kind == rankings.Classes && (!public || query.School == student.SchoolID):
 		query.InSchool = true
 		board, err = view.SchoolsClasses(ctx, student.SchoolID, web.Dated(c, view, query).Period, query.Division)
-	} else {
+	case signedIn && !public:
+		board, err = view.WithoutRows(ctx, query)
+	default:
 		board, err = view.Board(ctx, query)
 	}
 	if err != nil {
@@ -37,11 +41,14 @@ func (h Handlers) BoardPage(c echo.Context) error {
 		})
 	}
 	own, err := view.OwnRow(ctx, student, board.Query)
+	if err != nil && len(board.Rows) == 0 {
+		return err
+	}
 	if err != nil {
 		own = rankings.OwnRow{} // the board is better than an error page
 	}
 	page := web.Page(c)
-	if query.Kind.Hidden(campaign) == nil {
+	if query.Kind.Public(campaign) {
 		page.OEmbed = h.discoveryLink(address)
 	}
 	row := pages.Own{ID: own.ID, Name: own.Name, Place: own.Place, SchoolID: student.SchoolID, Citywide: own.Citywide}

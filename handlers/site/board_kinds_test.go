@@ -3,6 +3,7 @@ package site_test
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"testing"
 	"time"
 
@@ -60,7 +61,7 @@ func TestStaffChooseWhoSeesClassBoards(t *testing.T) {
 	for _, path := range []string{
 		webtest.ClassBoardPath, "/embed/read/classes/day", "/api/v1/campaigns/read/boards/classes/day", "/oembed?url=" + webtest.ClassBoardPath,
 	} {
-		c.Visitor().Get(path).Is(http.StatusNotFound).Says("body", "error.class_boards_in_school")
+		c.Visitor().Get(path).Is(http.StatusNotFound).Says("body", "error.board_in_school")
 	}
 	child.Get("/embed/read/classes/day").Is(http.StatusNotFound)
 	for _, path := range []string{"/c/read", webtest.BoardPath, "/c/read/schools/1", webtest.EmbedPath + "?tabs=1"} {
@@ -146,4 +147,27 @@ func TestBoardsFollowAClassThatIsGradedOrMerged(t *testing.T) {
 			t.Errorf("verify found %q, %v", report.Differences, err)
 		}
 	})
+}
+
+func TestADistrictsLinkKeepsThePeriodAndAnEmbedsTabsTheirFilters(t *testing.T) {
+	t.Parallel()
+	c := webtest.NewCity(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"end": "2026-12-20"})
+	c.Clock.Advance(24 * time.Hour)
+	c.Settle()
+	reader := c.Visitor()
+	for _, period := range []string{"week", "2026-12-10"} {
+		for _, page := range []string{"/c/read/boards/districts/", "/embed/read/districts/"} {
+			want := "/c/read/boards/schools/" + period + "?district=" + url.QueryEscape("东区")
+			if got := reader.Get(page + period).Link(".board a"); got != want {
+				t.Errorf("%s leads to %s, want %s", page+period, got, want)
+			}
+		}
+	}
+	embed := reader.Get("/embed/read/classes/overall?tabs=1&district=西区&school=2")
+	for _, tab := range []struct{ kind, title string }{
+		{kind: "districts", title: webtest.Text("board.districts")}, {kind: "schools", title: "西区"}, {kind: "classes", title: "二小"},
+	} {
+		embed = reader.Get(embed.Link(`.kinds a[href*="/`+tab.kind+`/"]`)).Shows("h1", tab.title)
+	}
+	reader.Get("/embed/read/districts/overall?tabs=1&district=无").Is(http.StatusOK)
 }

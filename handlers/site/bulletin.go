@@ -11,6 +11,7 @@ import (
 	"daka/services/boards/rankings"
 	"daka/services/domain/scoring"
 	"daka/services/outcome/bulletin"
+	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -25,15 +26,17 @@ func (h Handlers) BulletinPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	address := campaignPaths(c).Bulletin(period.String())
 	read := func(ctx context.Context, p views.Page) (templ.Component, error) {
 		b, err := h.Bulletins.Of(ctx, campaign, view, period)
 		if err != nil {
 			return nil, err
 		}
 		days, weeks := bulletin.Published(campaign, view, scoring.Daily), bulletin.Published(campaign, view, scoring.Weekly)
+		p.OEmbed = h.discoveryLink(address)
 		return pages.BulletinPage(p, b, days, weeks), nil
 	}
-	return h.sharedFrom(c, campaignPaths(c).Bulletin(period.String()), view.Version(), read)
+	return h.sharedFrom(c, address, view.Version(), read)
 }
 
 type bulletinEmbedVersion struct {
@@ -59,6 +62,7 @@ func (h Handlers) BulletinEmbed(c echo.Context) error {
 	version := bulletinEmbedVersion{boards: view.Version(), phase: campaign.PhaseAt(h.Now())}
 	asset, err := h.Cache.At(c.Request().Context(), key, version, func(ctx context.Context) (*web.Asset, error) {
 		page := views.Page{Locale: key.locale, Campaign: campaign, Site: *h.Catalog.Site()}
+		page.OEmbed = h.discoveryLink(embedding.Styled(paths.Embed(campaign.Slug).Bulletin(embedding.Period)))
 		if !published {
 			return web.HTMLAsset(ctx, pages.BulletinEmbed(page, embedding, nil, version.phase))
 		}

@@ -10,6 +10,7 @@ import (
 	"daka/services/boards/rankings"
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
+	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -83,6 +84,7 @@ func (h Handlers) GoalEmbed(c echo.Context) error {
 	version := goalVersion{revision: campaign.Revision, goal: shared.City, phase: campaign.PhaseAt(h.Now())}
 	asset, err := h.Cache.At(ctx, key, version, func(ctx context.Context) (*web.Asset, error) {
 		page := views.Page{Locale: key.locale, Campaign: campaign, Site: *h.Catalog.Site()}
+		page.OEmbed = h.discoveryLink(embedding.Styled(paths.Embed(campaign.Slug).Goal()))
 		return web.HTMLAsset(ctx, pages.GoalEmbed(page, embedding, shared.City, version.phase))
 	})
 	if err != nil {

@@ -84,6 +84,31 @@ func TestOEmbedDescribesOnlyThisSitesBoards(t *testing.T) {
 	}
 }
 
+func TestOEmbedDescribesTheBulletinAndTheGoal(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	f.Settle()
+	reader := f.Visitor()
+	wantFrame := func(link, embed string) {
+		var reply struct{ HTML string }
+		f.Must(json.Unmarshal([]byte(reader.Get(link).Is(http.StatusOK).Body), &reply))
+		if !strings.Contains(reply.HTML, `src="`+f.URL+embed+`"`) {
+			t.Errorf("%s gives %s, want a frame of %s", link, reply.HTML, embed)
+		}
+	}
+	for page, embed := range map[string]string{
+		"/embed/read/goal?theme=dark": "/embed/read/goal?theme=dark", "/c/read/bulletin/2026-12-02": "/embed/read/bulletin/2026-12-02",
+		"/embed/read/bulletin/2026-12-20?lang=en": "/embed/read/bulletin/2026-12-20?lang=en",
+	} {
+		wantFrame(reader.Get(page).Find(`link[type="application/json+oembed"]`).AttrOr("href", "/none"), embed)
+	}
+	wantFrame("/oembed?url=/c/read/bulletin", "/embed/read/bulletin/day")
+	wantFrame("/oembed?url=/embed/read/bulletin/week", "/embed/read/bulletin/week")
+	for _, address := range []string{"/c/read/goal", "/embed/read/bulletin", "/embed/read/bulletin/month", "/c/read/bulletin/2030-01-01"} {
+		reader.Get("/oembed?url=" + address).Is(http.StatusNotFound)
+	}
+}
+
 func TestEveryLinkOfAnEmbedKeepsItsLanguage(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)

@@ -10,15 +10,16 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/outcome/bulletin"
 	"daka/services/platform/paths"
 	"daka/services/platform/problem"
 	"daka/views"
 )
 
-var (
-	boardAddress = regexp.MustCompile(`^/c/([^/]+)/boards/([^/]+)/([^/]+)$`)
-	embedAddress = regexp.MustCompile(`^/embed/([^/]+)/([^/]+)/([^/]+)$`)
-)
+// embeddable matches the address of a page or an embed, and captures which of the two it is, the slug, and the rest.
+var embeddable = regexp.MustCompile(`^/(c|embed)/([^/]+)/(.+)$`)
 
 // discoveryLink returns the oEmbed address for a page. Without a base URL it is relative, because a cached page must not repeat
 // one request's Host header.
@@ -26,7 +27,7 @@ func (h Handlers) discoveryLink(address string) string {
 	return h.BaseURL + paths.WithQuery(paths.OEmbed, "format", "json", "url", h.BaseURL+address)
 }
 
-// OEmbed describes one of this site's boards or embeds to an oEmbed consumer.
+// OEmbed describes one of this site's boards, bulletins or embeds to an oEmbed consumer.
 func (h Handlers) OEmbed(c echo.Context) error {
 	c.Response().Header().Set(echo.HeaderAccessControlAllowOrigin, "*")
 	locale := web.CookielessLocale(c)
@@ -57,36 +58,86 @@ func (h Handlers) frameOf(c echo.Context, text string) (views.Frame, error) {
 	if text == "" {
 		return views.Frame{}, problem.New(problem.Invalid, "oembed_no_url")
 	}
-	notOurs := problem.New(problem.NotFound, "oembed_url")
 	address, err := url.Parse(text)
 	if err != nil || !h.isOwn(c, address) || !web.ValidText(address.Path) {
-		return views.Frame{}, notOurs
+		return views.Frame{}, errNotEmbeddable
 	}
-	options := map[string]string{}
-	for name, values := range address.Query() {
-		options[name] = values[0]
+	match := embeddable.FindStringSubmatch(address.Path)
+	if match == nil {
+		return views.Frame{}, errNotEmbeddable
 	}
-	parts := embedAddress.FindStringSubmatch(address.Path)
-	if parts == nil {
-		parts = boardAddress.FindStringSubmatch(address.Path)
-		options = map[string]string{
-			"district": options["district"], "division": options["division"], "school": options["school"],
-			"lang": options["lang"], "rows": strconv.Itoa(views.UsualEmbedRows),
-		}
-	}
-	if parts == nil {
-		return views.Frame{}, notOurs
-	}
-	ctx := c.Request().Context()
-	campaign, err := h.Catalog.BySlug(ctx, parts[1])
+	campaign, err := h.Catalog.BySlug(c.Request().Context(), match[2])
 	if err != nil {
 		return views.Frame{}, err
 	}
-	embedding, err := h.Embedding(ctx, campaign, parts[2], parts[3], options)
+	isPage, parts := match[1] == "c", strings.Split(match[3], "/")
+	options := embedOptions(address.Query(), isPage)
+	switch {
+	case parts[0] == "bulletin" && len(parts) == 2:
+		return h.bulletinFrame(c, campaign, parts[1], options)
+	case isPage && match[3] == "bulletin":
+		return h.bulletinFrame(c, campaign, string(scoring.Daily), options)
+	case !isPage && match[3] == "goal":
+		return h.goalFrame(c, campaign, options)
+	case isPage && parts[0] == "boards" && len(parts) == 3:
+		return h.boardFrame(c, campaign, parts[1], parts[2], options)
+	case !isPage && len(parts) == 2:
+		return h.boardFrame(c, campaign, parts[0], parts[1], options)
+	default:
+		return views.Frame{}, errNotEmbeddable
+	}
+}
+
+var errNotEmbeddable = problem.New(problem.NotFound, "oembed_url")
+
+// embedOptions reads an address's options. A page has only its filters and language, and gets the usual number of rows.
+func embedOptions(query url.Values, isPage bool) map[string]string {
+	if isPage {
+		return map[string]string{
+			"district": query.Get("district"), "division": query.Get("division"), "school": query.Get("school"),
+			"lang": query.Get("lang"), "rows": strconv.Itoa(views.UsualEmbedRows),
+		}
+	}
+	options := map[string]string{}
+	for name := range query {
+		options[name] = query.Get(name)
+	}
+	return options
+}
+
+func (h Handlers) boardFrame(
+	c echo.Context, campaign *model.Campaign, board, period string, options map[string]string,
+) (views.Frame, error) {
+	embedding, err := h.Embedding(c.Request().Context(), campaign, board, period, options)
 	if err != nil {
 		return views.Frame{}, err
 	}
 	return embedding.Frame(web.CookielessLocale(c), campaign, h.Origin(c)), nil
+}
+
+func (h Handlers) goalFrame(c echo.Context, campaign *model.Campaign, options map[string]string) (views.Frame, error) {
+	look, err := web.EmbedLook(options)
+	if err != nil {
+		return views.Frame{}, err
+	}
+	frame := views.GoalFrame(look.Locale(web.CookielessLocale(c)), campaign, h.Origin(c))
+	frame.Path = look.Styled(frame.Path)
+	return frame, nil
+}
+
+// bulletinFrame also accepts a bulletin that is yet to come, as its embed does.
+func (h Handlers) bulletinFrame(c echo.Context, campaign *model.Campaign, day string, options map[string]string) (views.Frame, error) {
+	look, err := web.EmbedLook(options)
+	if err != nil {
+		return views.Frame{}, err
+	}
+	period, err := bulletin.Parse(campaign, day)
+	if err != nil {
+		return views.Frame{}, err
+	}
+	frame := views.BulletinFrame(look.Locale(web.CookielessLocale(c)), campaign, h.Origin(c), period.Span)
+	frame.Path = look.Styled(paths.Embed(campaign.Slug).Bulletin(day))
+	return frame, nil
 }
 
 // isOwn reports whether an address is a bare path, or on this site by either scheme.

@@ -52,19 +52,20 @@ func (h Handlers) Front(c echo.Context) error {
 	campaign := web.Campaign(c)
 	front, err := h.front(c.Request().Context(), campaign)
 	if problem.Is(err, problem.Unavailable) {
-		return web.Render(c, pages.FrontPage(web.Page(c), pages.Front{Now: h.Now()}))
+		return web.Render(c, pages.FrontPage(web.Page(c), pages.Front{Now: h.Now(), Delayed: true}))
 	}
 	if err != nil {
 		return err
 	}
 	version := struct {
-		students, schools rankings.Version
-		totals            rankings.Totals
-		phase             scoring.Phase
-		today             civil.Day
-		goal              goals.Goal
+		view   rankings.Version
+		boards [3]rankings.Version
+		totals rankings.Totals
+		phase  scoring.Phase
+		today  civil.Day
+		goal   goals.Goal
 	}{
-		students: front.Students.Version, schools: front.Schools.Version, totals: front.Totals,
+		view: front.Version, boards: front.Versions(), totals: front.Totals,
 		phase: campaign.PhaseAt(front.Now), today: campaign.Today(front.Now), goal: front.Goal,
 	}
 	return h.shared(c, paths.Campaign(campaign.Slug).Front(), version, func(p views.Page) templ.Component {
@@ -73,16 +74,20 @@ func (h Handlers) Front(c echo.Context) error {
 }
 
 func (h Handlers) front(ctx context.Context, campaign *model.Campaign) (pages.Front, error) {
-	front := pages.Front{Now: h.Now()}
 	view, err := h.Rankings.AwaitView(ctx, campaign)
 	if err != nil {
+		return pages.Front{}, err
+	}
+	front := pages.Front{Now: h.Now(), AsOf: view.AsOf(), Version: view.Version()}
+	if front.Highlights, err = view.Highlights(ctx, pages.FrontRows); err != nil {
 		return front, err
 	}
-	overall := scoring.Period{Span: scoring.Overall}
-	if front.Students, err = view.Board(ctx, rankings.Query{Kind: rankings.Students, Period: overall}); err != nil {
-		return front, err
+	if front.First == nil {
+		if front.Daily, err = view.DailyCheckins(ctx, view.LastEnded()); err != nil {
+			return front, err
+		}
 	}
-	if front.Schools, err = view.Board(ctx, rankings.Query{Kind: rankings.Schools, Period: overall}); err != nil {
+	if front.Districts, err = h.Rankings.PublicDistricts(ctx, campaign); err != nil {
 		return front, err
 	}
 	shared, err := h.Goals.Of(ctx, campaign, view, model.ClassOfSchool{})

@@ -10,7 +10,6 @@ import (
 	"daka/services/boards/rankings"
 	"daka/services/domain/model"
 	"daka/services/platform/paths"
-	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -48,6 +47,7 @@ type awardsVersion struct {
 type drawKey struct {
 	campaignID, drawID int64
 	file               string
+	audiences          model.Audiences // so that no older version stands in for a file that is no longer public
 }
 
 // DrawFile sends a prize draw's list of candidates, or their drawn order.
@@ -57,18 +57,18 @@ func (h Handlers) DrawFile(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	key := drawKey{campaignID: campaign.ID, drawID: id, file: c.Param("file")}
+	key := drawKey{campaignID: campaign.ID, drawID: id, file: c.Param("file"), audiences: campaign.Audiences}
 	if key.file != "candidates.txt" && key.file != "order.txt" {
 		return echo.ErrNotFound // checked first, since computing the order is costly
 	}
 	asset, err := h.Cache.AtOrBefore(c.Request().Context(), key, campaign.Revision, func(ctx context.Context) (*web.Asset, error) {
-		files, err := h.Results.Files(ctx, campaign.ID, id)
+		files, err := h.Results.PublicFiles(ctx, campaign, id)
 		if err != nil {
 			return nil, err
 		}
-		text := map[string]string{"candidates.txt": files.Candidates, "order.txt": files.Order}[key.file]
-		if text == "" {
-			return nil, problem.New(problem.NotFound, "no_page")
+		text, err := files.Named(key.file)
+		if err != nil {
+			return nil, err
 		}
 		return web.NewAsset(echo.MIMETextPlainCharsetUTF8, []byte(text)), nil
 	})

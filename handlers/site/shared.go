@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/domain/model"
 	"daka/views"
 )
 
@@ -16,6 +17,8 @@ type pageKey struct {
 	address string
 	// mayBeLate allows an older version. As part of the key, it prevents falling back on a page that showed names.
 	mayBeLate bool
+	// audiences is set with mayBeLate. It prevents falling back on a page that showed a board which is no longer public.
+	audiences model.Audiences
 }
 
 // pageReader loads a page's data and returns its template. It runs only on a cache miss.
@@ -33,7 +36,8 @@ func (h Handlers) sharedFrom(c echo.Context, address string, version any, read p
 
 // sharedOrOlder is sharedFrom for a page that names no child. While a store is down, it sends an older version.
 func (h Handlers) sharedOrOlder(c echo.Context, address string, version any, read pageReader) error {
-	return h.sendShared(c, pageKey{locale: web.Locale(c), address: address, mayBeLate: true}, version, read)
+	key := pageKey{locale: web.Locale(c), address: address, mayBeLate: true, audiences: web.Campaign(c).Audiences}
+	return h.sendShared(c, key, version, read)
 }
 
 func (h Handlers) sendShared(c echo.Context, key pageKey, version any, read pageReader) error {

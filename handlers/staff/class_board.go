@@ -10,7 +10,7 @@ import (
 	pages "daka/views/staff"
 )
 
-// ClassBoard shows a school's staff the board of its classes, which may not be public.
+// ClassBoard shows a school's staff the board of its classes, and its own rows of other boards that aren't public.
 func (h Handlers) ClassBoard(r Request) error {
 	id, err := web.ID(r, "school")
 	if err != nil {
@@ -20,11 +20,11 @@ func (h Handlers) ClassBoard(r Request) error {
 	if err != nil {
 		return err
 	}
-	board, err := h.Classes.Board(r.ctx, r.actor, r.campaign.ID, id, view, period)
+	standing, err := h.Classes.Standing(r.ctx, r.actor, r.campaign, id, view, period)
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.ClassBoard(r.page(), board))
+	return web.Render(r, pages.ClassBoard(r.page(), standing))
 }
 
 // ClassGoal shows a class's goal for a classroom's screen. The page reloads itself every minute.

@@ -36,8 +36,9 @@ func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
 	if err != nil {
 		return pages.EmbedBuilder{}, err
 	}
+	first, _ := rankings.FirstPublic(r.campaign, rankings.Kinds()...) // without one, the page offers no board
 	values := map[string]string{
-		"board": string(rankings.Students), "period": string(scoring.Overall),
+		"board": string(first), "period": string(scoring.Overall),
 		"rows": strconv.Itoa(views.UsualEmbedRows), "accent": "#" + r.campaign.Accent,
 	}
 	maps.Copy(values, web.Queried(r))
@@ -51,6 +52,9 @@ func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
 	builder.Weekly = views.BulletinFrame(web.Locale(r), r.campaign, h.Origin(r), scoring.Weekly)
 	if builder.Schools, err = h.Schools.Names(r.ctx, r.actor, r.campaign.ID); err != nil {
 		return builder, err
+	}
+	if first == "" {
+		return builder, nil
 	}
 	embedding, err := h.Embedding(r.ctx, r.campaign, values["board"], values["period"], values)
 	if problem.Is(err, problem.Invalid) || problem.Is(err, problem.NotFound) {

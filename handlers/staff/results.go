@@ -1,6 +1,7 @@
 package staff
 
 import (
+	"net/http"
 	"path"
 
 	"github.com/a-h/templ"
@@ -208,6 +209,26 @@ func (h Handlers) DownloadWinners(r Request) error {
 		return web.Redirect(r, r.admin().Results())
 	}
 	return r.downloadToRead("winners", func(out sheet.Writer) error { return h.Results.Export(r.ctx, r.actor, r.campaign, schoolID, out) })
+}
+
+// DrawFile sends a draw's list of candidates, or their drawn order, whoever may see their boards.
+func (h Handlers) DrawFile(r Request) error {
+	if err := r.actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	id, err := web.ID(r, "draw")
+	if err != nil {
+		return err
+	}
+	files, err := h.Results.Files(r.ctx, r.campaign.ID, id)
+	if err != nil {
+		return err
+	}
+	text, err := files.Named(r.Param("file"))
+	if err != nil {
+		return err
+	}
+	return r.String(http.StatusOK, text)
 }
 
 // PrintCertificates shows the certificates of a school or a class. With ?for, it shows the organisers' or the districts' certificates.

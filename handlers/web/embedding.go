@@ -43,7 +43,26 @@ func (s *Site) Embedding(
 	if err != nil {
 		return embedding, err
 	}
-	return embedding.Of(query), nil
+	if !embedding.Tabs {
+		return embedding.Of(query), nil
+	}
+	return s.withFiltersOfTabs(ctx, campaign, embedding.Of(query), options)
+}
+
+// withFiltersOfTabs keeps the filters that an embed's board ignores but its other tabs take, such as the district on the board
+// of districts. Ones that name nothing stay ignored.
+func (s *Site) withFiltersOfTabs(
+	ctx context.Context, campaign *model.Campaign, embedding views.Embedding, options map[string]string,
+) (views.Embedding, error) {
+	query, err := Narrowed(rankings.Query{Kind: rankings.Classes}, func(name string) string { return options[name] }) // it takes all
+	if err == nil {
+		query, err = s.Rankings.ResolveFilters(ctx, campaign, query)
+	}
+	if problem.Is(err, problem.NotFound) {
+		return embedding, nil
+	}
+	embedding.District, embedding.School = query.District, query.School
+	return embedding, err
 }
 
 // EmbedLook validates an embed's display options: rows, theme, accent, language and tabs.

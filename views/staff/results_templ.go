@@ -243,7 +243,7 @@ func closingSteps(p Page, c Closing) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = site.Draws(p.Page, c.Draws).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = site.Draws(p.Page, c.Awards, p.admin().DrawFile).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

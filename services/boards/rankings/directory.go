@@ -294,6 +294,11 @@ func (r *Reader) Resolve(ctx context.Context, campaign *model.Campaign, query Qu
 	if err := query.Kind.Hidden(campaign); err != nil {
 		return query, err
 	}
+	return r.ResolveFilters(ctx, campaign, query)
+}
+
+// ResolveFilters is Resolve for the filters alone, whoever may see the query's kind.
+func (r *Reader) ResolveFilters(ctx context.Context, campaign *model.Campaign, query Query) (Query, error) {
 	if query == (Query{Kind: query.Kind, Period: query.Period}) {
 		return query, nil // it has no filters
 	}

@@ -23,7 +23,7 @@ func (b basis) hold(campaignID int64) store.Hold {
 // HoldClasses keeps the public figures of the students' classes as they are until midnight. Call it with the campaign
 // locked, before changing the students.
 func HoldClasses(ctx context.Context, tx *store.Tx, campaign *model.Campaign, now time.Time, students ...model.Student) error {
-	if campaign.Final() || Classes.Hidden(campaign) != nil {
+	if campaign.Final() || !Classes.Public(campaign) {
 		return nil
 	}
 	p := newPlan(campaign, 0, now) // no figure depends on the number of rebuilds

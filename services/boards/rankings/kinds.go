@@ -1,8 +1,6 @@
 package rankings
 
 import (
-	"slices"
-
 	"daka/services/domain/model"
 	"daka/services/domain/privacy"
 	"daka/services/domain/scoring"
@@ -129,23 +127,6 @@ func (k Kind) Smallest(campaign *model.Campaign) int64 {
 
 // Splits reports whether a board of this kind can be narrowed to one district, or one division.
 func (k Kind) Splits(by model.Grouping) bool { return by == model.ByDivision || k.Unit() != District }
-
-// Hidden returns why the public may not see a campaign's boards of this kind, or nil.
-func (k Kind) Hidden(campaign *model.Campaign) error {
-	switch {
-	case k.Unit() != Class || campaign.ClassBoards == model.ClassBoardsPublic:
-		return nil
-	case campaign.ClassBoards == model.ClassBoardsOff:
-		return problem.New(problem.NotFound, "class_boards_off")
-	default:
-		return problem.New(problem.NotFound, "class_boards_in_school")
-	}
-}
-
-// PublicKinds lists the kinds that a campaign offers its readers.
-func PublicKinds(campaign *model.Campaign, districts []string) []Kind {
-	return slices.DeleteFunc(Kinds(), func(k Kind) bool { return k.Hidden(campaign) != nil || k.Unit() == District && len(districts) == 0 })
-}
 
 // score returns a group's score, rounded half up. Ranks use the rounded value, so groups that show the same score share a
 // rank.

@@ -12,12 +12,12 @@ import (
 // nearRows is how many classes a student's page shows.
 const nearRows = 5
 
-// OwnRank is where one student stands on all the current boards.
+// OwnRank is where one student stands on all the current boards. What belongs to a board that is off stays zero.
 type OwnRank struct {
 	Places     map[scoring.Span]Place
 	Board      scoring.Period // the period of all the fields below
 	School     Place
-	SchoolPage bool // the school is large enough to have one
+	SchoolPage bool // the school has a public one
 	Tied       bool // someone else holds the same score on Board
 	AsOf       time.Time
 
@@ -48,6 +48,15 @@ func (v View) OwnRank(ctx context.Context, student model.Student, entries []scor
 	} else if !v.reader.Reachable() {
 		return own, delayed(errUnreachable)
 	}
+	board, err := v.table(ctx, own.Board.String())
+	if err != nil {
+		return own, err
+	}
+	own.addGroups(v.campaign, board, student)
+	if Students.Off(v.campaign) {
+		return own, nil
+	}
+	own.addAreas(board, student, history.Score(own.Board))
 	for _, span := range scoring.Spans() {
 		period := span.Around(v.Current())
 		t, err := v.table(ctx, period.String())
@@ -60,7 +69,6 @@ func (v View) OwnRank(ctx context.Context, student model.Student, entries []scor
 		if period != own.Board {
 			continue
 		}
-		own.addGroups(t, student, score)
 		if own.Tied, err = v.sharesScore(ctx, student.ID, period, histogram, score); err != nil {
 			return own, err
 		}
@@ -84,23 +92,32 @@ func isShared(histogram scoring.Histogram, score int64) bool {
 	return histogram.AtLeast(score)-histogram.AtLeast(score+1) > 1
 }
 
-// addGroups fills in the ranks of the student's school and class, and the student's rank in their division and district.
-func (o *OwnRank) addGroups(t *table, student model.Student, score int64) {
+// addGroups fills in the ranks of the student's school and class. It takes the campaign, since a table's may be outdated.
+func (o *OwnRank) addGroups(campaign *model.Campaign, t *table, student model.Student) {
 	d := t.directory
-	o.School = t.ranking(Query{Kind: Schools}).place(student.SchoolID)
-	o.SchoolPage = d.rule.NamesSchool(student.SchoolID)
+	if !Schools.Off(campaign) {
+		o.School = t.ranking(Query{Kind: Schools}).place(student.SchoolID)
+	}
+	o.SchoolPage = d.rule.NamesSchool(student.SchoolID) && HasSchoolPages(campaign)
+	class := d.classOf(student)
+	if class.ID == 0 || d.partial || Classes.Off(campaign) {
+		return
+	}
+	classes := t.ranking(Query{Kind: Classes, School: student.SchoolID})
+	if at := slices.IndexFunc(classes.groups, func(other entrant) bool { return other.ID == class.ID }); at >= 0 {
+		start := max(0, min(at-nearRows/2, len(classes.groups)-nearRows))
+		o.Classes = classes.rows(Classes, start+nearRows)[start:]
+		o.ClassID = class.ID
+		o.Class = classes.place(class.ID)
+	}
+}
+
+// addAreas fills in the student's rank in their division and district.
+func (o *OwnRank) addAreas(t *table, student model.Student, score int64) {
+	d := t.directory
 	class := d.classOf(student)
 	if class.ID == 0 || d.partial {
 		return
-	}
-	if t.campaign.ClassBoards != model.ClassBoardsOff {
-		classes := t.ranking(Query{Kind: Classes, School: student.SchoolID})
-		if at := slices.IndexFunc(classes.groups, func(other entrant) bool { return other.ID == class.ID }); at >= 0 {
-			start := max(0, min(at-nearRows/2, len(classes.groups)-nearRows))
-			o.Classes = classes.rows(Classes, start+nearRows)[start:]
-			o.ClassID = class.ID
-			o.Class = classes.place(class.ID)
-		}
 	}
 	among := func(name string, query Query) GroupRank {
 		enrolled := d.enrolledIn(d.areaOf(query))

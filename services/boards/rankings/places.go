@@ -22,7 +22,7 @@ func placeOn(histogram scoring.Histogram, score int64) Place {
 	return Place{Rank: rank, Score: score, Total: max(histogram.Total(), rank), Gap: histogram.Gap(score)}
 }
 
-// Place returns a student's place on the city's board of one period.
+// Place returns a student's place on the city's board of one period. If that board is off, it has only the score.
 func (v View) Place(ctx context.Context, studentID int64, period scoring.Period) (Place, error) {
 	return v.studentsPlace(ctx, studentID, Query{Kind: Students, Period: period})
 }
@@ -31,6 +31,9 @@ func (v View) studentsPlace(ctx context.Context, studentID int64, query Query) (
 	score, err := v.score(ctx, studentID, query.Period)
 	if err != nil {
 		return Place{}, err
+	}
+	if Students.Off(v.campaign) {
+		return Place{Score: score}, nil
 	}
 	t, query, err := v.tableFor(ctx, query)
 	if err != nil {
@@ -41,6 +44,7 @@ func (v View) studentsPlace(ctx context.Context, studentID int64, query Query) (
 
 // OwnRow is the row of a student, or of their class, school or district.
 type OwnRow struct {
+	Kind Kind
 	ID   int64
 	Name string
 	Place
@@ -49,6 +53,9 @@ type OwnRow struct {
 
 // OwnRow returns a student's own row for a board. Its ID is 0 if they belong to nothing that the board ranks.
 func (v View) OwnRow(ctx context.Context, student model.Student, query Query) (own OwnRow, err error) {
+	if query.Kind.Off(v.campaign) {
+		return own, nil
+	}
 	t, query, err := v.tableFor(ctx, query)
 	if err != nil {
 		return own, err
@@ -59,6 +66,7 @@ func (v View) OwnRow(ctx context.Context, student model.Student, query Query) (o
 		own.Citywide = true
 		query = Query{Kind: query.Kind, Period: query.Period}
 	}
+	own.Kind = query.Kind
 	unit := query.Kind.Unit()
 	district := d.classInfoOf(group).district
 	own.Name = map[Unit]string{Student: student.Name, Class: student.Class, School: student.School, District: district}[unit]
@@ -70,6 +78,20 @@ func (v View) OwnRow(ctx context.Context, student model.Student, query Query) (o
 		own.Place = t.ranking(query).place(own.ID)
 	}
 	return own, err
+}
+
+// SchoolsRows returns the rows of a school, and of its district, on the boards that only each school's own people see.
+func (v View) SchoolsRows(ctx context.Context, school model.School, period scoring.Period) (rows []OwnRow, err error) {
+	for _, kind := range InSchoolKinds(v.campaign) {
+		own, err := v.OwnRow(ctx, model.Student{SchoolID: school.ID, School: school.Name}, Query{Kind: kind, Period: period})
+		if err != nil {
+			return nil, err
+		}
+		if own.ID != 0 {
+			rows = append(rows, own)
+		}
+	}
+	return rows, nil
 }
 
 func (r ranking) place(groupID int64) Place { return placeOn(r.histogram, r.scores[groupID]) }
@@ -126,9 +148,9 @@ func (v View) ledgerScore(ctx context.Context, studentID int64, period scoring.P
 	return scoring.Evaluate(v.campaign.Rules, ledgers[0].Entries, v.stored.Cutoff).Score(period), nil
 }
 
-// Neighbours returns count rows around a student who holds score in one of the current periods.
+// Neighbours returns count rows around a student who holds score in one of the current periods, if the students' board is public.
 func (v View) Neighbours(ctx context.Context, student boardstore.Member, period scoring.Period, count int) ([]Row, error) {
-	if v.campaign.Final() {
+	if v.campaign.Final() || !Students.Public(v.campaign) {
 		return nil, nil
 	}
 	slot := period.String()

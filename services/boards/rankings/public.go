@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
 )
@@ -30,6 +29,8 @@ type Board struct {
 	Rows       []Row
 	Districts  []string // that the board can be narrowed to
 	SchoolName string   // of the query's School
+	// Why a board has no rows: whether anyone is enrolled in a group that it can rank, or in one that is too small for it.
+	HasEntrants, HasTooSmall bool
 
 	schools map[int64]int64 // for each score, how many schools its holders come from
 }
@@ -70,8 +71,40 @@ func (b *Board) Overflow() (Tie, bool) {
 	if b.MoreTied == 0 || len(b.Rows) == 0 {
 		return Tie{}, false
 	}
+	return b.lastTie(), true
+}
+
+func (b *Board) lastTie() Tie {
 	last := b.Rows[len(b.Rows)-1]
-	return Tie{Rank: last.Rank, Score: last.Score, Count: countTied(b.Rows) + b.MoreTied, Schools: b.schools[last.Score]}, true
+	return Tie{Rank: last.Rank, Score: last.Score, Count: countTied(b.Rows) + b.MoreTied, Schools: b.schools[last.Score]}
+}
+
+// medals is how many ranks get a medal, and also the most members who can share one.
+const medals = 3
+
+// Medals returns the ranks that get a medal. A large tie gets none, since a medal that all hold sets nobody apart.
+func (b *Board) Medals() map[int64]bool {
+	holders := map[int64]int64{}
+	for _, row := range b.Rows {
+		holders[row.Rank]++
+	}
+	if tie, found := b.Overflow(); found {
+		holders[tie.Rank] = tie.Count
+	}
+	won := map[int64]bool{}
+	for rank := int64(1); rank <= medals; rank++ {
+		won[rank] = holders[rank] <= medals
+	}
+	return won
+}
+
+// FillingTie returns the large tie that fills the board from one of the medals' ranks to its last row, if there is one.
+func (b *Board) FillingTie() (Tie, bool) {
+	if len(b.Rows) == 0 {
+		return Tie{}, false
+	}
+	tie := b.lastTie()
+	return tie, tie.Rank <= medals && tie.Count > medals
 }
 
 // Version is the cache key for pages. Two boards of one query have equal versions only if they are the same.
@@ -112,10 +145,22 @@ func (v View) Board(ctx context.Context, query Query) (*Board, error) {
 
 // SchoolsClasses returns the live board of one school's classes, for someone who belongs to that school.
 func (v View) SchoolsClasses(ctx context.Context, schoolID int64, period scoring.Period, division string) (*Board, error) {
-	if v.campaign.ClassBoards == model.ClassBoardsOff {
+	if Classes.Off(v.campaign) {
 		return nil, Classes.Hidden(v.campaign)
 	}
 	return v.board(ctx, Query{Kind: Classes, Period: period, Division: division, School: schoolID, InSchool: true}, consentVersion{})
+}
+
+// WithoutRows returns a board that isn't public as a signed-in student sees it around their OwnRow: with nobody's rows.
+func (v View) WithoutRows(ctx context.Context, query Query) (*Board, error) {
+	if query.Kind.Off(v.campaign) {
+		return nil, query.Kind.Hidden(v.campaign)
+	}
+	t, query, err := v.tableFor(ctx, Query{Kind: query.Kind, Period: query.Period, Division: query.Division})
+	if err != nil {
+		return nil, err
+	}
+	return &Board{Query: query, Current: v.Current(), AsOf: t.asOf, Districts: t.directory.namedDistricts(0)}, nil
 }
 
 func (v View) board(ctx context.Context, query Query, now consentVersion) (*Board, error) {
@@ -163,6 +208,23 @@ func (v View) topOf(ctx context.Context, t *table, query Query) (result *Board, 
 		last := result.Rows[shown-1].Score
 		result.MoreTied = ranked.histogram.AtLeast(last) - int64(shown)
 		result.schools = t.schoolsByScore(query, last)
+	} else {
+		result.HasEntrants, result.HasTooSmall = t.enrolments(query)
 	}
 	return result, nil
+}
+
+// enrolments reports whether a query covers anyone whom it can rank, and any group that is too small for that.
+func (t *table) enrolments(query Query) (entrants, tooSmall bool) {
+	if query.Kind.Unit() == Student {
+		return t.directory.enrolledIn(t.directory.areaOf(query)) > 0, false
+	}
+	for _, group := range t.entrants(query) {
+		if group.enrolled >= max(1, query.Kind.Smallest(t.campaign)) {
+			entrants = true
+		} else if group.enrolled > 0 {
+			tooSmall = true
+		}
+	}
+	return entrants, tooSmall
 }

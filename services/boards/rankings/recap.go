@@ -11,7 +11,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Recap is how the schools and classes did in one period. It holds nothing that may not be public.
+// Recap is how the schools and classes did in one period. It names only those that may be named in public.
 type Recap struct {
 	Students int64 // who earned credits
 	DaysDue  int64
@@ -41,7 +41,7 @@ func (v View) Recap(ctx context.Context, period scoring.Period) (Recap, error) {
 		return Recap{}, delayed(errPartial)
 	}
 	recap := Recap{Students: t.ranking(Query{Kind: Students}).histogram.Total(), DaysDue: t.daysDue, Schools: t.groupResults(PerStudent)}
-	if Classes.Hidden(v.campaign) != nil {
+	if !Classes.Public(v.campaign) {
 		return recap, nil
 	}
 	ended, err := v.table(ctx, endedSlot(v.campaign, period))

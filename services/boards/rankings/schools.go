@@ -7,11 +7,13 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
+	"daka/services/platform/problem"
 )
 
 const trendDays = 14
 
-// Profile holds one school's public figures. Its places are city-wide, except InDistrict.
+// Profile holds one school's public figures. Its places are city-wide, except InDistrict, and zero on boards that
+// aren't public.
 type Profile struct {
 	model.SchoolSize
 	AsOf          time.Time
@@ -32,6 +34,9 @@ type DayScore struct {
 
 // School finds a school that has a public page, or the one that it was merged into.
 func (v View) School(ctx context.Context, id int64) (model.SchoolSize, error) {
+	if !HasSchoolPages(v.campaign) {
+		return model.SchoolSize{}, problem.New(problem.NotFound, "no_page")
+	}
 	d, err := v.directory(ctx)
 	if err != nil {
 		return model.SchoolSize{}, err
@@ -52,15 +57,22 @@ func (v View) Profile(ctx context.Context, school model.SchoolSize) (Profile, er
 		return t.ranking(query).place(school.SchoolID)
 	}
 	schools, overall := Query{Kind: Schools}, string(scoring.Overall)
+	profile.Participants = place(participantsSlot, schools).Score
+	if PerStudent.Public(v.campaign) {
+		profile.PerStudent = place(overall, Query{Kind: PerStudent})
+	}
+	if Participation.Public(v.campaign) {
+		profile.Participation = place(overall, Query{Kind: Participation})
+	}
+	if !Schools.Public(v.campaign) { // check-ins and each day's credits would give that board away
+		return profile, failure
+	}
 	for _, span := range scoring.Spans() {
 		profile.Places[span] = place(span.Around(v.Current()).String(), schools)
 	}
-	profile.PerStudent = place(overall, Query{Kind: PerStudent})
-	profile.Participation = place(overall, Query{Kind: Participation})
 	if school.District != "" {
 		profile.InDistrict = place(overall, Query{Kind: Schools, District: school.District})
 	}
-	profile.Participants = place(participantsSlot, schools).Score
 	profile.Checkins = place(checkinsSlot, schools).Score
 	for day := max(v.campaign.First, v.Current()-trendDays+1); day <= v.stored.Cutoff.Current; day++ {
 		profile.Trend = append(profile.Trend, DayScore{Day: day, Score: place(day.String(), schools).Score})

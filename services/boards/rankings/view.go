@@ -74,6 +74,9 @@ func (r *Reader) AwaitView(ctx context.Context, campaign *model.Campaign) (View,
 // Current returns the day that the aliases day, week and month refer to.
 func (v View) Current() civil.Day { return v.campaign.Nearest(v.stored.Cutoff.Current) }
 
+// AsOf returns the moment that the view's scores hold for.
+func (v View) AsOf() time.Time { return v.stored.AsOf }
+
 // Version returns a value that changes whenever any score or school in the view may have.
 func (v View) Version() Version {
 	return Version{scores: v.stored.stamp(), campaign: campaignStamp{pages: v.campaign.Revision, roster: v.campaign.RosterRevision}}

@@ -66,7 +66,9 @@ func TestSettingsSurviveTheDatabaseAndTheSlugStays(t *testing.T) {
 			"make_ups": "2", "joining": "link", "publishing": "frozen", "frozen_at": "2026-12-24T18:00:00", "min_enrolment": "5",
 			"min_named_school": "3",
 			"divisions":        "低年级=1-3, 七年级=7", "class_boards": "off",
-			"checking_in": "task", "reading_cap": "90", "goal": "minutes", "goal_each": "200", "goal_city": "1000000",
+			"student_boards": "school", "school_boards": "off", "per_student_boards": "school", "participation_boards": "public",
+			"district_boards": "off",
+			"checking_in":     "task", "reading_cap": "90", "goal": "minutes", "goal_each": "200", "goal_city": "1000000",
 		}
 		got := campaigns.FormOf(app.Change(app.Campaign(nil), want))
 		if want["slug"] = "read"; !maps.Equal(got, want) {
@@ -147,7 +149,7 @@ func TestAFormWithoutDivisionsOrClassBoardsKeepsThem(t *testing.T) {
 	delete(older, "divisions")
 	delete(older, "class_boards")
 	app.Must(app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, older, confirm.Anything()))
-	if kept := app.Latest(campaign); len(kept.Divisions) != 3 || kept.ClassBoards != "off" {
-		t.Errorf("a form from before divisions left %v and %q", kept.Divisions, kept.ClassBoards)
+	if kept := app.Latest(campaign); len(kept.Divisions) != 3 || kept.Audiences.Classes != "off" {
+		t.Errorf("a form from before divisions left %v and %q", kept.Divisions, kept.Audiences.Classes)
 	}
 }

@@ -129,7 +129,7 @@ func RefuseIfFrozen(campaign *model.Campaign, now time.Time) error {
 
 // RefuseIfClassesFrozen refuses to move credits between classes while a frozen board would show that.
 func RefuseIfClassesFrozen(campaign *model.Campaign, now time.Time) error {
-	if campaign.ClassBoards == model.ClassBoardsOff && len(campaign.Divisions) == 0 {
+	if campaign.Audiences.Classes == model.BoardOff && len(campaign.Divisions) == 0 {
 		return nil
 	}
 	return RefuseIfFrozen(campaign, now)

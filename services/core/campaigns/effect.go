@@ -112,7 +112,7 @@ func (s *Service) countEffect(ctx context.Context, effect *Effect, before, after
 	}
 	rescored := before.Fingerprint() != after.Fingerprint() || oldLive != newLive
 	if !rescored && oldInstant.UnixMilli() == newInstant.UnixMilli() &&
-		before.MinEnrolment == after.MinEnrolment && before.ClassBoards == after.ClassBoards {
+		before.MinEnrolment == after.MinEnrolment && before.Audiences == after.Audiences {
 		return nil
 	}
 	var boards Comparison

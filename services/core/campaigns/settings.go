@@ -99,8 +99,12 @@ var sections = []section{
 		number("min_enrolment", rule, "20", 1, maxMinEnrolment, func(c *model.Campaign) *int { return &c.MinEnrolment }),
 		number("min_named_school", notRule, "5", 1, maxMinNamed, func(c *model.Campaign) *int { return &c.MinNamedSchool }),
 		{Field: Field{Name: "divisions", Input: "textarea", Optional: true, Rule: true}, show: showDivisions, read: readDivisions},
-		choice("class_boards", notRule, func(c *model.Campaign) *model.ClassBoards { return &c.ClassBoards },
-			model.ClassBoardsPublic, model.ClassBoardsInSchool, model.ClassBoardsOff),
+		audience("student_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.Students }),
+		audience("class_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.Classes }),
+		audience("school_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.Schools }),
+		audience("per_student_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.PerStudent }),
+		audience("participation_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.Participation }),
+		audience("district_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.Districts }),
 		choice("publishing", notRule, func(c *model.Campaign) *model.PublishingMode { return &c.Publishing },
 			model.PublishLive, model.PublishDaily, model.PublishFrozen),
 		{Field: Field{Name: "frozen_at", Input: "datetime-local", Optional: true}, show: showFrozenAt, read: readFrozenAt},
@@ -160,4 +164,9 @@ func choice[T ~string](name string, isRule bool, in func(*model.Campaign) *T, va
 		show:   func(c *model.Campaign) string { return string(*in(c)) },
 		read:   func(r *formReader) { *in(r.after) = input.OneOf(&r.Checker, name, r.form[name], values...) },
 	}
+}
+
+// audience defines who sees one kind of board. It moves no score, so it can change after final results too.
+func audience(name string, in func(*model.Campaign) *model.Audience) setting {
+	return choice(name, notRule, in, model.BoardPublic, model.BoardInSchool, model.BoardOff)
 }

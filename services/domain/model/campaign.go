@@ -35,7 +35,7 @@ type Campaign struct {
 	Ending
 
 	Divisions      Divisions
-	ClassBoards    ClassBoards
+	Audiences      Audiences
 	EarlierCredits Rates          // what a check-in paid before BaseCredits was changed
 	BeforeFreeze   PublishingMode // the mode that applies until FrozenAt
 	ShownUntil     int64          // the cut-off that readers had seen when the settings were last saved, in Unix milliseconds

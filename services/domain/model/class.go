@@ -110,13 +110,3 @@ type ClassOfSchool struct {
 	SchoolID int64
 	Label    string
 }
-
-// ClassBoards says who sees the boards of classes.
-type ClassBoards string
-
-// The audiences of class boards.
-const (
-	ClassBoardsPublic   ClassBoards = "public"
-	ClassBoardsInSchool ClassBoards = "school"
-	ClassBoardsOff      ClassBoards = "off"
-)

@@ -128,7 +128,7 @@ func TestReleasedResultsGainTheNewBoardsAndKeepTheirRanks(t *testing.T) {
 			running, err := app.Catalog.BySlug(app.Ctx, "read")
 			app.Must(err)
 			today := running.Today(time.UnixMilli(1796875200000))
-			same(t, fmt.Sprintln(running.ClassBoards, running.TieSalt != 0), "school true\n")
+			same(t, fmt.Sprintln(running.Audiences, running.TieSalt != 0), "{public school public public public public} true\n")
 			same(t, fmt.Sprint(running.CreditsOn(today-1), running.CreditsOn(today)), "7 10")
 		})
 		app.Case(t, "final results keep their ranks", func(t *testing.T) {

@@ -92,17 +92,28 @@ func Published(c *model.Campaign, view rankings.View, span scoring.Span) []scori
 // ErrNotYet means that a period hasn't ended, or that the boards don't show its end yet.
 var ErrNotYet = problem.New(problem.NotFound, "bulletin_not_yet")
 
-// Find parses a day or a week, such as 2026-12-25 or 2026-W52. The names latest, day and week mean the last one published.
-func Find(c *model.Campaign, view rankings.View, name string) (scoring.Period, error) {
-	if name == "latest" {
+// Parse reads the name of a day or a week of the campaign, such as 2026-12-25 or 2026-W52, whether it is published or not.
+func Parse(c *model.Campaign, name string) (scoring.Period, error) {
+	if name == latest {
 		name = string(scoring.Daily)
 	}
 	period, known := scoring.ParsePeriod(name, c.First)
 	if !known || period.Span != scoring.Daily && period.Span != scoring.Weekly || !c.Touches(period) {
 		return period, problem.New(problem.NotFound, "no_bulletin", "First", c.First.String(), "Last", c.Last.String())
 	}
+	return period, nil
+}
+
+const latest = "latest"
+
+// Find is Parse for a published bulletin. The names latest, day and week mean the last one published.
+func Find(c *model.Campaign, view rankings.View, name string) (scoring.Period, error) {
+	period, err := Parse(c, name)
+	if err != nil {
+		return period, err
+	}
 	published := Published(c, view, period.Span)
-	if len(published) > 0 && name == string(period.Span) {
+	if len(published) > 0 && (name == latest || name == string(period.Span)) {
 		period = published[len(published)-1]
 	}
 	if !slices.Contains(published, period) {
@@ -131,7 +142,7 @@ func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View,
 		}
 		b.compare(previous, now, before, daily[max(previous.First, c.First)-c.First])
 	}
-	b.Honours = honoursOf(now, before)
+	b.Honours = slices.DeleteFunc(honoursOf(now, before), func(h Honour) bool { return !boardOf[h.Feat].Public(c) })
 	goal, err := s.Goals.CityBy(ctx, c, view, b.Last, b.Total)
 	if err != nil {
 		return b, err

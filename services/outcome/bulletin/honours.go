@@ -20,6 +20,12 @@ const (
 	PerfectClasses  Feat = "perfect_classes" // everyone checked in on every day due
 )
 
+// boardOf names the board whose figures each feat gives away. A bulletin tells of a feat only while that board is public.
+var boardOf = map[Feat]rankings.Kind{
+	TopSchools: rankings.Schools, KeenestSchools: rankings.Participation, ImprovedSchools: rankings.Participation,
+	TopClasses: rankings.Classes, ImprovedClasses: rankings.Classes, PerfectClasses: rankings.Classes,
+}
+
 // Honour lists the schools or classes that did best in a feat.
 type Honour struct {
 	Feat  Feat      `json:"feat"`

@@ -24,6 +24,7 @@ type Awards struct {
 	Cuts      []Cut
 	Finishers int64
 	Draws     []model.Draw
+	Unlisted  map[int64]bool           // the draws whose files aren't public; only PublicAwards sets it
 	Winners   map[int64][]rankings.Row // each tier's first winners, once the results are final
 	Tiers     []model.Tier
 	named     map[cutKey][]rankings.Row
@@ -76,7 +77,19 @@ func (s *Service) PublicAwards(ctx context.Context, campaign *model.Campaign, vi
 	if err != nil {
 		return Awards{}, err
 	}
-	return s.awardsOn(ctx, campaign, view, boards)
+	awards, err := s.awardsOn(ctx, campaign, view, boards)
+	if err != nil {
+		return Awards{}, err
+	}
+	awards.Unlisted = map[int64]bool{}
+	for _, draw := range awards.Draws {
+		candidates, err := s.DB.Candidates(ctx, draw.ID)
+		if err != nil {
+			return Awards{}, fmt.Errorf("loading the candidates: %w", err)
+		}
+		awards.Unlisted[draw.ID] = !listIsPublic(campaign, candidates)
+	}
+	return awards, nil
 }
 
 func (s *Service) awardsOn(
@@ -106,7 +119,7 @@ func (s *Service) awardsOn(
 	a.Winners, a.named = map[int64][]rankings.Row{}, map[cutKey][]rankings.Row{}
 	for _, tier := range a.Tiers {
 		kind := rankings.ParseAwardBoard(tier.Board).Kind
-		if kind.Hidden(campaign) != nil || campaign.Purged() && kind.Unit() == rankings.Student {
+		if !kind.Public(campaign) || campaign.Purged() && kind.Unit() == rankings.Student {
 			continue
 		}
 		if err := s.nameWinners(ctx, &a, campaign.ResultsID, tier, boards); err != nil {

@@ -31,6 +31,11 @@ func (c CertificateText) Unit() rankings.Unit {
 	return cmp.Or(organised[kind], kind).Unit()
 }
 
+// StatesRank reports whether the certificate says which rank won it.
+func (c CertificateText) StatesRank(campaign *model.Campaign) bool {
+	return c.Rank > 0 && !rankings.ParseAwardBoard(c.Board).Kind.Off(campaign)
+}
+
 // Holder returns the name that the certificate bears.
 func (c CertificateText) Holder() string {
 	if c.Unit() == rankings.District {

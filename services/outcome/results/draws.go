@@ -116,10 +116,31 @@ func (s *Service) changeDraw(
 	})
 }
 
-// DrawFiles are the public texts of one draw.
+// DrawFiles are the texts by which one draw can be checked.
 type DrawFiles struct {
 	Candidates string
 	Order      string // empty until the seed is known
+}
+
+// Named returns the text of candidates.txt or order.txt.
+func (f DrawFiles) Named(file string) (string, error) {
+	text := map[string]string{"candidates.txt": f.Candidates, "order.txt": f.Order}[file]
+	if text == "" {
+		return "", problem.New(problem.NotFound, "no_page")
+	}
+	return text, nil
+}
+
+// PublicFiles is like Files, but refuses a draw on a board that isn't public.
+func (s *Service) PublicFiles(ctx context.Context, campaign *model.Campaign, drawID int64) (DrawFiles, error) {
+	files, err := s.Files(ctx, campaign.ID, drawID)
+	if err != nil {
+		return DrawFiles{}, err
+	}
+	if !listIsPublic(campaign, files.Candidates) {
+		return DrawFiles{}, problem.New(problem.NotFound, "no_page")
+	}
+	return files, nil
 }
 
 // Files returns a draw's list of candidates and its outcome.

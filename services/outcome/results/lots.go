@@ -54,6 +54,21 @@ func (s *Service) candidates(cuts []Cut, placings []model.Placing) string {
 	return strings.Join(append(places, lines...), "")
 }
 
+// listIsPublic reports whether every board in a candidate list is public. A list states scores and ranks, and matches its
+// published hash only as a whole.
+func listIsPublic(campaign *model.Campaign, candidates string) bool {
+	for line := range strings.Lines(candidates) {
+		boundary, found := strings.CutPrefix(line, "# ")
+		if !found {
+			break // the boundaries come first, and name every board
+		}
+		if board, _, _ := strings.Cut(boundary, " "); !rankings.ParseAwardBoard(board).Kind.Public(campaign) {
+			return false
+		}
+	}
+	return true
+}
+
 var placeCounts = regexp.MustCompile(`the first (\d+) of \d+`)
 
 // placesOf returns, for each award boundary in a candidate list, how many places are left for its tie.

@@ -69,8 +69,6 @@ func readTier(form map[string]string, campaign *model.Campaign, hasDistricts boo
 		within = input.OneOf(&check, "within", form["within"], model.ByDistrict, model.ByDivision)
 	}
 	switch {
-	case kind.Unit() == rankings.Class && campaign.ClassBoards == model.ClassBoardsOff:
-		check.Fail("board", "class_boards_off")
 	case within != "" && !kind.Splits(within):
 		check.Fail("within", "districts_unsplit")
 	case within == model.ByDivision && len(campaign.Divisions) == 0:

@@ -63,6 +63,9 @@ func (s *Service) Verify(ctx context.Context, campaign *model.Campaign, token st
 	if err != nil {
 		return Verified{}, err
 	}
+	if !rankings.ParseAwardBoard(certificate.Board).Kind.Public(campaign) {
+		certificate.Rank = 0
+	}
 	return Verified{
 		CertificateText: certificate, Public: boards.PublicRow(certificate.NamedPlacing),
 		SmallDistrict: boards.WithholdsDistrict(certificate.District),

@@ -25,7 +25,8 @@ type Rank struct {
 	Neighbours []rankings.Row // including the student's own row; empty for a past period
 }
 
-// Rank returns a student's place, with as many rows around it as neighbours asks for.
+// Rank returns a student's place, with as many rows around it as neighbours asks for. A partner belongs to no school, so
+// unless the students' board is public it learns only the score.
 func (s *Service) Rank(
 	ctx context.Context, partner Partner, view rankings.View, period scoring.Period, who Who, neighbours string,
 ) (Rank, error) {
@@ -46,6 +47,9 @@ func (s *Service) Rank(
 	rank := Rank{StudentID: students[0].ID}
 	if rank.Place, err = view.Place(ctx, rank.StudentID, period); err != nil {
 		return Rank{}, err
+	}
+	if !rankings.Students.Public(partner.campaign) {
+		rank.Place = rankings.Place{Score: rank.Score}
 	}
 	if students[0].Disqualified { // the boards may still list the student for a moment
 		rank.Place = rankings.Place{Total: rank.Total}

@@ -53,6 +53,11 @@ func (s StaffPages) Results() string { return s.at("/results") }
 // Winners is the winners as a file.
 func (s StaffPages) Winners() string { return s.at("/results/winners") }
 
+// DrawFile is one of the files by which a draw can be checked, even if they aren't public.
+func (s StaffPages) DrawFile(drawID int64, file string) string {
+	return s.at("/results/draws" + idSegment(drawID) + segment(file))
+}
+
 // Certificates prints certificates.
 func (s StaffPages) Certificates() string { return s.at("/results/certificates") }
 

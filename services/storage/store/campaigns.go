@@ -19,7 +19,8 @@ const campaignSettings = `
 	slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
 	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
 	publishing, frozen_at, min_enrolment, min_named_school, frame_origins,
-	divisions, class_boards, earlier_credits, before_freeze, shown_until, tie_salt, copied_from,
+	student_boards, class_boards, school_boards, per_student_boards, participation_boards, district_boards,
+	divisions, earlier_credits, before_freeze, shown_until, tie_salt, copied_from,
 	kind, checking_in, reading_cap, goal, goal_each, goal_city, face, badges`
 
 // settingFields returns pointers to a campaign's settings. They serve both as scan targets and as query arguments, since database/sql
@@ -30,7 +31,9 @@ func settingFields(c *model.Campaign) []any {
 		&c.BaseCredits, &c.BonusEvery, &c.BonusCredits, &c.MissedDay, (*daysColumn)(&c.Excused),
 		&c.StudentRows, &c.SchoolRows, &c.Accent, &c.MakeUps, &c.Joining,
 		&c.Publishing, &c.FrozenAt, &c.MinEnrolment, &c.MinNamedSchool, &c.FrameOrigins,
-		jsonColumn{target: &c.Divisions}, &c.ClassBoards, jsonColumn{target: &c.EarlierCredits}, &c.BeforeFreeze, &c.ShownUntil, &c.TieSalt,
+		&c.Audiences.Students, &c.Audiences.Classes, &c.Audiences.Schools,
+		&c.Audiences.PerStudent, &c.Audiences.Participation, &c.Audiences.Districts,
+		jsonColumn{target: &c.Divisions}, jsonColumn{target: &c.EarlierCredits}, &c.BeforeFreeze, &c.ShownUntil, &c.TieSalt,
 		&c.CopiedFrom,
 		&c.Kind, &c.CheckingIn, &c.ReadingCap, &c.Goal.Measure, &c.Goal.Each, &c.Goal.City,
 		jsonColumn{target: &c.Branding}, jsonColumn{target: &c.Badges},
