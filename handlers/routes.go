@@ -70,7 +70,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.get("/consent", h.SignedIn(h.ConsentForm))
 	campaign.post("/consent", h.SignedIn(h.Consent))
 	campaign.post("/signout-everywhere", h.SignedIn(h.SignOutEverywhere))
-	campaign.get("/me", h.Consenting(h.Me))
+	campaign.get("/me", h.Consenting(h.Today))
 	campaign.postRepeatable("/checkin", h.Consenting(h.CheckIn)) // the ledger ignores a repeated check-in or attempt
 	campaign.get("/task", h.Consenting(h.Task))
 	campaign.postRepeatable("/task", h.KeepingAnswers(h.Consenting(h.AttemptTask)))
@@ -86,6 +86,8 @@ func addSiteRoutes(root router, h site.Handlers) {
 }
 
 func addProgressRoutes(campaign router, h site.Handlers) {
+	campaign.get("/me/ranks", h.Consenting(h.Ranks))
+	campaign.get("/me/progress", h.Consenting(h.Progress))
 	campaign.get("/me/badges", h.OwnPage(sitepages.AlbumPage))
 	campaign.get("/me/books", h.OwnPage(sitepages.ShelfPage))
 	campaign.get("/me/days", h.OwnPage(sitepages.DaysPage))

@@ -87,7 +87,7 @@ func TestMarkupInNamesStaysText(t *testing.T) {
 	f.Student(student).Get("/c/read/consent").Says("main", "consent.intro", "Name", markup, "School", markup).Hides(markup)
 	visitor, administrator := f.CheckedIn(student), f.Administrator()
 	f.Settle()
-	visitor.Get(webtest.MePath).Shows("#ranks", markup).Hides(markup)
+	visitor.Get(webtest.RanksPath).Shows("#ranks", markup).Hides(markup)
 	for _, path := range []string{"/", webtest.BoardPath, webtest.EmbedPath, "/c/read/boards/schools/day"} {
 		visitor.Get(path).Shows("table.board", markup).Hides(markup)
 	}

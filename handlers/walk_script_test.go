@@ -181,7 +181,9 @@ GET /link
 GET /me
 GET ^/consent?student=1
 +POST ^/consent student=1&consent=on&public_name=on
-GET ^/me?student=1&period=week
+GET ^/me?student=1
+GET ^/me/ranks?student=1&period=week
+GET ^/me/progress?student=1
 POST ^/checkin student=1
 POST ^/reading student=1&day=2026-12-10&book=a&minutes=5
 GET ^/me/badges

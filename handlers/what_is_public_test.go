@@ -305,7 +305,7 @@ func TestASmallSchoolKeepsItsRowsButNotItsNameOrPage(t *testing.T) {
 	site.Student(students[0]).Get(webtest.MePath+"/data").
 		Says("#public-name", "guardian.shown_as", "Shown", "张*丰", "School", webtest.Text("board.small_school")).
 		Says("#public-name", "consent.school_withheld", "Number", 5)
-	site.Student(students[0]).Get(webtest.MePath).Shows("#ranks", "独苗小学").Hides("/schools/1")
+	site.Student(students[0]).Get(webtest.RanksPath).Shows("#ranks", "独苗小学").Hides("/schools/1")
 	tier := map[string]string{"title": "金奖", "board": "schools", "measure": "rank", "bound": "3"}
 	site.Must(site.Results.AddTier(site.Ctx, access.Operator(), campaign.ID, tier))
 	for _, final := range []bool{false, true} {

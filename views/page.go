@@ -29,6 +29,7 @@ type Page struct {
 	Done, Warning string // flash messages, shown once at the top
 	AfterForm     bool   // the page answers a POST
 	LinkQuery     string // a query that its links must keep: a shared phone's child, or an embed's language
+	Compact       bool   // the masthead shrinks, to leave a phone's first screen to the content
 	Displaced     Displaced
 	Parts         *Parts // nil turns the fragment cache off
 }

@@ -29,8 +29,10 @@ func TestBrowserTakesSiblingsFromSlipsToDeletion(t *testing.T) {
 	}
 	b.follow(".siblings a")
 	b.follow(".stamp-button")
+	b.follow("#make-up")
 	b.agree("#make-ups")
-	b.sees(".today", "陈晓彤")
+	b.follow("#tabs a")
+	b.sees("h1", "陈晓彤")
 	b.says(".today", "me.in_a_row", "Count", 2)
 	b.says(".siblings", "siblings.checked")
 	b.says(".siblings", "siblings.pending")

@@ -36,10 +36,11 @@ func TestBrowserFollowsAKeenChildAndOneWhoMissedAWeek(t *testing.T) {
 	date := func(day int) string { return first.AddDate(0, 0, day-1).Format(time.DateOnly) }
 	next := func(motif string) string { return webtest.Text("album.next", "Name", webtest.Text("motif."+motif)) }
 	fresh := func(motif string) string { return webtest.Text("album.fresh", "Name", webtest.Text("motif."+motif)) }
+	progress := s.url + "/c/read/me/progress?student="
 	visit := func(name, student string, day int, before, after string) {
 		t.Helper()
 		address := s.url + "/c/read/me?student=" + student
-		b.open(address)
+		b.open(progress + student)
 		b.reloadUntilSays("#goals", "goals.class")
 		b.inspectBoth(fmt.Sprintf("day-%d-%s", day, name), address)
 		b.sees("#next", before)
@@ -64,11 +65,13 @@ func TestBrowserFollowsAKeenChildAndOneWhoMissedAWeek(t *testing.T) {
 	visit("keen", "1", 12, next("blossom"), fresh("blossom"))
 	visit("returning", "2", 12, webtest.Text("badge_lacks.returns"), fresh("swallow"))
 	passTo(13, 30)
+	b.open(progress + "2")
 	b.reloadUntilSays("#goals", "goal_words.checkins_reached")
 	visit("keen", "1", 30, next("sun"), fresh("sun"))
+	b.open(progress + "1")
 	b.says("#tree", "album.tree", "Count", 30)
 	b.says("#tree", "album.count", "Count", 12)
-	b.inspectBoth("day-30-returning", s.url+"/c/read/me?student=2")
+	b.inspectBoth("day-30-returning", progress+"2")
 	b.says("#tree", "album.tree", "Count", 22)
 	b.says("#tree", "album.count", "Count", 10)
 	b.inspectBoth("album", s.url+"/c/read/me/badges?student=2")

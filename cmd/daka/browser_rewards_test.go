@@ -34,6 +34,7 @@ func TestBrowserClaimsAndHandsOverAReward(t *testing.T) {
 	b.follow("main button")
 	b.consent()
 	b.follow(".stamp-button")
+	b.follow(`#tabs a[href*="/progress"]`)
 	b.inspect("rewards-me")
 	b.follow("#rewards a")
 	b.click("#reward-2 summary")

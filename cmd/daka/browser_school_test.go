@@ -43,11 +43,11 @@ func TestBrowserGoesFromASpreadsheetToAnAuditedCorrection(t *testing.T) {
 		b.consent()
 	}
 	b.follow(".stamp-button")
-	b.sees(".today", "李昊")
+	b.sees("h1", "李昊")
 	b.says(".today", "me.arrival", "Nth", "1st")
 	b.follow(".siblings a")
 	b.follow(".stamp-button")
-	b.sees(".today", "陈晓彤")
+	b.sees("h1", "陈晓彤")
 	b.says(".today", "me.arrival", "Nth", "2nd")
 
 	b.open(desk + "/students?q=陈晓彤")

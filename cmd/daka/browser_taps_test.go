@@ -99,11 +99,13 @@ func TestBrowserTapsTwiceOnASlowLink(t *testing.T) {
 	b.fill("#child_name", "林小满", "#child_class", "三年级2班")
 	tapTwice("main button")
 	b.says("main", "enrol.welcome", "Name", "林小满")
-	b.follow("main .button")
+	b.click("main summary")
+	b.follow("main a.button")
 	b.consent()
 
 	// Here the second tap comes after the answer.
 	b.follow(`a[href*="/me/data"]`)
+	b.click("#public-name summary")
 	at := b.centre("#public-name button")
 	b.follow("#public-name button")
 	b.tap(at)

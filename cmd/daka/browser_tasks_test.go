@@ -46,7 +46,7 @@ func TestBrowserSetsAndAnswersATask(t *testing.T) {
 
 	s.clock.Advance(24 * time.Hour)
 	b.open(s.url + "/c/read/me")
-	b.follow("#task a")
+	b.follow("#earlier-tasks")
 	b.sees("main", "月球的引力")
 	b.says("main", "task.scored", "Count", 12)
 	b.inspectBoth("task-answers", evaluate[string](b, "location.href"))

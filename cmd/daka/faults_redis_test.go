@@ -33,11 +33,11 @@ func TestFaultRedisAway(t *testing.T) {
 		began := time.Now()
 		page := student.get(f.nodes[0].url + "/c/read/me")
 		answered := time.Since(began)
-		if !page.ok() || !strings.Contains(page.body, `class="figures"`) {
+		if !page.ok() || !strings.Contains(page.body, `class="today"`) {
 			t.Errorf("%s: the student's page is %+v", fault.name, page)
 		}
 		await(t, "the student's page says that the rank is delayed", func() bool {
-			return strings.Contains(student.get(f.nodes[0].url+"/c/read/me").body, "Your rank is delayed")
+			return strings.Contains(student.get(f.nodes[0].url+"/c/read/me/ranks").body, "Your rank is delayed")
 		})
 		t.Logf("%s: the student's page took %v; a check-in took %v, and %v before", fault.name, answered, f.load.confirm(60), usual)
 		for _, n := range f.nodes {

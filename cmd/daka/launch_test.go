@@ -109,6 +109,7 @@ func TestTheDocumentedPartnerLetsAReaderInAndRemindsThem(t *testing.T) {
 	otherPhone := newBrowser(t)
 	otherPhone.open(gateway.URL)
 	otherPhone.follow(".stamp-button")
-	otherPhone.sees(".today", "陈晓彤", "+10")
+	otherPhone.sees("h1", "陈晓彤")
+	otherPhone.sees(".today", "+10")
 	expectReminders("")
 }

@@ -66,7 +66,7 @@ func TestAReaderLinksOnceAndThenArrivesWithAllTheirChildren(t *testing.T) {
 		asked.Submit("main form").Submit(webtest.ConsentForm, "consent", "on")
 		view.Get("/s/"+p.Code(p.Li)).Submit("main form").Says("h1", "reader.question", "Name", "李四").Submit("main form")
 
-		p.Visitor().Get(p.linkFor("reader-1")).Shows(".today", "张三丰").Shows(".siblings", "李四").Submit(webtest.CheckInForm)
+		p.Visitor().Get(p.linkFor("reader-1")).Shows("h1", "张三丰").Shows(".siblings", "李四").Submit(webtest.CheckInForm)
 		p.WantEntries(p.Zhang, 1)
 		p.Visitor().Get(p.linkFor("reader-2")).IsAt("/signin")
 	})
@@ -189,5 +189,5 @@ func TestAReadersIDIsNeverStoredReadablyAndSurvivesARestore(t *testing.T) {
 	p.Site = webtest.Serve(t, p.Restored(t))
 	p.caller = p.Visitor().With("Authorization", key)
 	p.wantReminders("reminded-reader")
-	p.Visitor().Get(p.linkFor("quiet-reader")).Shows(".today", "李四")
+	p.Visitor().Get(p.linkFor("quiet-reader")).Shows("h1", "李四")
 }

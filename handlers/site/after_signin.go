@@ -52,6 +52,11 @@ func (h Handlers) wanted(c echo.Context, places students.Places, appCampaignID i
 // lead redirects a signed-in child to the consent form, to the page that they came for, or to a choice among their campaigns.
 func (h Handlers) lead(c echo.Context, places students.Places, appCampaignID int64, flash web.Flash) error {
 	place, certain := h.wanted(c, places, appCampaignID)
+	for _, campaign := range h.Catalog.All() {
+		if _, enrolled := places.In(campaign.ID); !enrolled && h.ReturnsTo(c, campaign) {
+			flash = web.Flash{Key: "left_out", Name: campaign.Title}
+		}
+	}
 	switch {
 	case place == nil:
 		return problem.New(problem.SignedOut, "signed_out")
@@ -59,7 +64,7 @@ func (h Handlers) lead(c echo.Context, places students.Places, appCampaignID int
 		return web.RedirectWithFlash(c, paths.ChooseCampaign, flash)
 	}
 	web.SetCampaign(c, place.Campaign)
-	if !place.Consented() {
+	if !place.Consented() && !h.ended(place.Campaign) {
 		return web.RedirectWithFlash(c, campaignPaths(c).Consent(), flash)
 	}
 	return h.goOn(c, place.Student, campaignPaths(c).Me(), flash)

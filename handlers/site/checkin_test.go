@@ -63,12 +63,15 @@ func TestAStudentOffThePublicBoardSeesWhereTheyStand(t *testing.T) {
 	f.Consenting(f.Li)
 	visitor := f.CheckedIn(f.Zhang)
 	f.Settle()
-	page := visitor.Get(webtest.MePath).
+	visitor.Get(webtest.MePath).Says("#rank", "me.rank", "Rank", 3, "Total", 3).HasHeader("Cache-Control", "private, no-store")
+	page := visitor.Get(webtest.RanksPath).
 		Shows("[data-span=overall]", "3 "+webtest.Text("me.credits", "Count", 25)).
 		Shows("[data-span=day]", "1 "+webtest.Text("me.credits", "Count", 15)).
 		Shows("[data-span=week]", "2 "+webtest.Text("me.credits", "Count", 25)).
 		Shows("[data-span=month]", "3 "+webtest.Text("me.credits", "Count", 25)).
 		Says("#ranks", "me.gap", "Rank", 3, "Total", 3, "Count", 15).Says("#ranks", "me.school", "School", "一小", "Rank", 2, "Count", 2).
+		Hides("李四", "王五")
+	visitor.Get(webtest.ProgressPath).
 		Shows(".calendar [data-status=checked]", "9 "+webtest.Text("status.checked")+" 10 "+webtest.Text("status.checked")).
 		Shows(".calendar [data-status=excused]", "5").
 		Shows("#days", "10 Dec "+webtest.Text("status.checked")+" +10, "+webtest.Text("why.bonus", "Run", 2)+" +5 15").Hides("李四", "王五")

@@ -8,12 +8,17 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/domain/model"
+	"daka/services/domain/scoring"
 	"daka/services/family/students"
 	"daka/services/platform/editconflict"
 	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/site"
 )
+
+func (h Handlers) ended(campaign *model.Campaign) bool {
+	return campaign.PhaseAt(h.Now()) == scoring.Ended
+}
 
 // ConsentForm asks for the guardian's consent, unless it has been given.
 func (h Handlers) ConsentForm(c echo.Context, student model.Student) error {
@@ -44,7 +49,9 @@ func (h Handlers) asking(c echo.Context, student model.Student) (pages.Asking, e
 	if err != nil {
 		return pages.Asking{}, err
 	}
-	return pages.Asking{Student: student, Siblings: siblings, Others: others, Withheld: appearance.Withheld}, nil
+	return pages.Asking{
+		Student: student, Siblings: siblings, Others: others, Withheld: appearance.Withheld, Ended: h.ended(web.Campaign(c)),
+	}, nil
 }
 
 type consentForm struct {
@@ -78,7 +85,7 @@ func (h Handlers) Privacy(c echo.Context) error {
 	present, _ := h.present(c) // the notice matters more than its link
 	var back string
 	if at := slices.IndexFunc(present, func(s model.Student) bool { return !s.Consented() }); at >= 0 {
-		if campaign, err := h.Catalog.ByID(c.Request().Context(), present[at].CampaignID); err == nil {
+		if campaign, err := h.Catalog.ByID(c.Request().Context(), present[at].CampaignID); err == nil && !h.ended(campaign) {
 			back = paths.Campaign(campaign.Slug).For(present[at].ID).Consent()
 		}
 	}

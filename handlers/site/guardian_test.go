@@ -30,12 +30,13 @@ func TestAGuardianSeesAndDownloadsEverything(t *testing.T) {
 		return err
 	}))
 	visitor := f.CheckedIn(f.Zhang)
-	visitor.Get(webtest.MePath).Says("#make-ups", "make_up.offer", "Count", 1).
+	visitor.Get(webtest.ProgressPath).Says("#make-ups", "make_up.offer", "Count", 1).
 		Shows("#make-ups .ask summary", webtest.Text("make_up.day", "Date", "9 Dec")+" "+webtest.Text("make_up.day", "Date", "7 Dec")).
 		Submit("#make-ups form").
 		Shows("#days", "9 Dec "+webtest.Text("status.checked")+" +10 "+webtest.Text("source.from_3"),
 			"8 Dec "+webtest.Text("status.checked")+" +10 "+webtest.Text("source.from_4")).
-		Says("#make-ups", "error.make_up_spent").Says(".today", "me.in_a_row", "Count", 3)
+		Says("#make-ups", "error.make_up_spent")
+	visitor.Get(webtest.MePath).Says(".today", "me.in_a_row", "Count", 3)
 	visitor.Get("/c/read/rules").Says("main", "make_up.rule", "Count", 1)
 
 	visitor.Get(webtest.MePath+"/data").Shows("#details", "张三丰", "一小", "向日葵班", "S7001", f.Code(f.Zhang)).

@@ -9,7 +9,9 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/domain/model"
+	"daka/services/domain/normalize"
 	"daka/services/family/students"
+	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -43,6 +45,15 @@ type joinForm struct {
 	OtherClass string `form:"other_class"`
 }
 
+// class returns the class that was chosen or typed. If they differ it refuses, since the typed one may be folded out of sight.
+func (f joinForm) class() (string, error) {
+	typed := strings.TrimSpace(f.OtherClass)
+	if f.Class != "" && typed != "" && !normalize.Same(f.Class, typed) {
+		return "", problem.InField("other_class", "join_two_classes")
+	}
+	return cmp.Or(f.Class, typed), nil
+}
+
 // Join adds a child through a school's join link, signs them in, and redirects to their code.
 func (h Handlers) Join(c echo.Context) error {
 	link, invitation, err := h.invitation(c)
@@ -58,7 +69,10 @@ func (h Handlers) Join(c echo.Context) error {
 	if err != nil {
 		return web.RenderFormError(c, err, joinPage)
 	}
-	class := cmp.Or(strings.TrimSpace(posted.OtherClass), posted.Class)
+	class, err := posted.class()
+	if err != nil {
+		return web.RenderFormError(c, err, joinPage)
+	}
 	student, err := h.Students.Join(c.Request().Context(), web.Campaign(c), link, posted.Name, class, c.RealIP())
 	if err != nil {
 		return web.RenderFormError(c, err, joinPage)

@@ -24,7 +24,7 @@ func TestAFamilyJoinsByLinkAndGetsACode(t *testing.T) {
 		if child.Name != "赵六" || child.Class != "向日葵班" || child.JoinedAt != now || child.SignedInAt != now || child.Consented() {
 			t.Errorf("joined as %+v", child)
 		}
-		visitor.Get(page.Find("main .button").AttrOr("href", "")).Says("main", "consent.intro", "Name", "赵六", "School", "一小")
+		visitor.Get(page.Find("main a.button").AttrOr("href", "")).Says("main", "consent.intro", "Name", "赵六", "School", "一小")
 	})
 }
 
@@ -69,4 +69,17 @@ func TestAWholeYearJoinsFromOneAddressButAFloodWaits(t *testing.T) {
 	visitor.Post(path, "name", "赵六", "class", "一班").Is(http.StatusTooManyRequests).Says(".alert", "error.join_too_many", "Minutes", 10)
 	f.Clock.Advance(11 * time.Minute)
 	visitor.Post(path, "name", "赵六", "class", "一班").Is(http.StatusSeeOther)
+}
+
+func TestATypedClassNeverOverridesTheChosenOne(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"joining": "link"})
+	form := f.Visitor().Get(f.JoinPath(f.Zhang.SchoolID))
+	refused := form.Submit("main form", "name", "赵六", "class", "向日葵班", "other_class", "三年级2班").Is(http.StatusBadRequest).
+		Says("details[open] .error", "error.join_two_classes")
+	refused.Submit("main form", "other_class", "").Shows("main .hint", "向日葵班")
+
+	for name, fields := range map[string][]string{"钱七": {"", "三年级2班", "三年级2班"}, "孙八": {"向日葵班", "向日葵 班", "向日葵班"}} {
+		f.Visitor().Post(f.JoinPath(f.Zhang.SchoolID), "name", name, "class", fields[0], "other_class", fields[1]).Shows("main .hint", fields[2])
+	}
 }

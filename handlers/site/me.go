@@ -1,12 +1,14 @@
 package site
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
 	"daka/services/activity/checkins"
+	"daka/services/boards/rankings"
 	"daka/services/core/ledger"
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
@@ -23,6 +25,10 @@ type StudentHandler func(echo.Context, model.Student) error
 func (h Handlers) SignedIn(handle StudentHandler) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		student, err := h.Student(c)
+		if problem.Is(err, problem.SignedOut) && h.enrolledElsewhere(c) {
+			h.ComeBack(c, nil)
+			return web.RedirectWithFlash(c, paths.SignIn, web.Flash{Key: "left_out", Name: web.Campaign(c).Title})
+		}
 		if err != nil {
 			return err
 		}
@@ -30,10 +36,21 @@ func (h Handlers) SignedIn(handle StudentHandler) echo.HandlerFunc {
 	}
 }
 
-// Consenting is SignedIn, but first redirects to the consent form if the student's guardian hasn't consented.
+// enrolledElsewhere reports whether a page that names no child was refused because the device's children are all in other campaigns.
+func (h Handlers) enrolledElsewhere(c echo.Context) bool {
+	if c.Request().Method != echo.GET || c.QueryParam("student") != "" || h.Sessions.HasChildOf(c) {
+		return false
+	}
+	present, _ := h.present(c) // after an error, the plain request to sign in will do
+	return len(present) > 0
+}
+
+// Consenting is SignedIn, but first redirects to the consent form if the student's guardian hasn't consented. Once the
+// campaign has ended there is nothing to join, so pages open without consent, and only a change asks for it.
 func (h Handlers) Consenting(handle StudentHandler) echo.HandlerFunc {
 	return h.SignedIn(func(c echo.Context, student model.Student) error {
-		if !student.Consented() {
+		lookingBack := c.Request().Method != echo.POST && h.ended(web.Campaign(c))
+		if !student.Consented() && !lookingBack {
 			h.ComeBack(c, nil)
 			return web.Redirect(c, h.pathsFor(c, student).Consent())
 		}
@@ -52,25 +69,23 @@ func (h Handlers) pathsFor(c echo.Context, student model.Student) paths.Campaign
 	return campaignPaths(c)
 }
 
-// Me shows a student's own page.
-func (h Handlers) Me(c echo.Context, student model.Student) error {
-	me, err := h.me(c, student)
+// Today shows a student the day's action. With ?period it leads to their ranks, which bookmarks expect here.
+func (h Handlers) Today(c echo.Context, student model.Student) error {
+	if c.QueryParam("period") != "" {
+		return web.Redirect(c, paths.WithValues(campaignPaths(c).Ranks(), c.QueryParams()))
+	}
+	me, err := h.today(c, student)
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.MePage(web.Page(c), me))
+	return web.Render(c, pages.TodayPage(web.Page(c), me))
 }
 
-func (h Handlers) me(c echo.Context, student model.Student) (me pages.Me, err error) {
-	span := scoring.Overall
-	if named := c.QueryParam("period"); named != "" {
-		if span = scoring.Span(named); !slices.Contains(scoring.Spans(), span) {
-			return me, problem.New(problem.NotFound, "no_board")
-		}
-	}
+// today loads the page that every child opens twice a day, so each read here limits how many children a server carries.
+func (h Handlers) today(c echo.Context, student model.Student) (me pages.Me, err error) {
 	ctx, campaign := c.Request().Context(), web.Campaign(c)
 	me.Student = student
-	if me.Progress, err = h.Students.Progress(ctx, campaign, student, span); err != nil {
+	if me.Progress, err = h.Students.Today(ctx, campaign, student); err != nil {
 		return me, err
 	}
 	if me.Siblings, err = h.siblings(c); err != nil {
@@ -79,30 +94,40 @@ func (h Handlers) me(c echo.Context, student model.Student) (me pages.Me, err er
 	if me.Task, err = h.Tasks.Current(ctx, campaign, student, me.Entries); err != nil {
 		return me, err
 	}
-	if me.Rewards, err = h.Rewards.Glance(ctx, student, me.History); err != nil {
-		return me, err
-	}
 	if me.Result, err = h.Results.Own(ctx, campaign, student, me.History); err != nil {
 		return me, err
 	}
-	me.Others, err = h.otherCampaigns(c, student)
-	return me, err
+	if running := h.running(); len(running) == 1 && running[0].ID == campaign.ID {
+		return me, nil // there is no other campaign to lead to
+	}
+	places, err := h.Students.OtherPlaces(ctx, campaign, student)
+	if err != nil {
+		return me, err
+	}
+	for _, place := range places {
+		me.Others = append(me.Others, pages.OtherCampaign{Place: place})
+	}
+	me.LeftOutOf = h.Students.LeftOutOf(campaign, places)
+	return me, nil
 }
 
-func (h Handlers) otherCampaigns(c echo.Context, student model.Student) ([]pages.OtherCampaign, error) {
-	places, err := h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student)
-	if err != nil {
-		return nil, err
+// Ranks shows a student's ranks in ?period.
+func (h Handlers) Ranks(c echo.Context, student model.Student) (err error) {
+	span := cmp.Or(scoring.Span(c.QueryParam("period")), scoring.Overall)
+	if !slices.Contains(scoring.Spans(), span) {
+		return problem.New(problem.NotFound, "no_board")
 	}
-	others := make([]pages.OtherCampaign, len(places))
-	for i, place := range places {
-		certificates, err := h.Results.OwnCertificates(c.Request().Context(), place.Campaign, place.Student)
-		if err != nil && !problem.Is(err, problem.NotFound) {
-			return nil, err
-		}
-		others[i] = pages.OtherCampaign{Place: place, Honours: certificates}
+	if !rankings.ShowsRanks(web.Campaign(c)) || student.Disqualified {
+		return web.Redirect(c, h.pathsFor(c, student).Me())
 	}
-	return others, nil
+	me := pages.Me{Student: student}
+	if me.Progress, err = h.Students.Ranks(c.Request().Context(), web.Campaign(c), student, span); err != nil {
+		return err
+	}
+	if me.Siblings, err = h.siblings(c); err != nil {
+		return err
+	}
+	return web.Render(c, pages.RanksPage(web.Page(c), me))
 }
 
 type makeUpForm struct {
@@ -119,7 +144,7 @@ func (h Handlers) MakeUp(c echo.Context, student model.Student) error {
 		return err
 	}
 	day, _ := civil.ParseDay(posted.Day) // MakeUp has validated it
-	return web.RedirectWithFlash(c, h.pathsFor(c, student).Me(), web.Flash{Key: "made_up", Name: web.Locale(c).ShortDate(day)})
+	return web.RedirectWithFlash(c, h.pathsFor(c, student).Progress(), web.Flash{Key: "made_up", Name: web.Locale(c).ShortDate(day)})
 }
 
 // CheckIn checks a student in, and redirects to their own page, which shows the outcome. If today's task comes first, it

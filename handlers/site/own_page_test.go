@@ -13,7 +13,7 @@ func TestEachMakeUpDaySaysWhatItWouldChange(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, campaigns.Form{"make_ups": "2"})
 	f.History(f.Campaign, "一小,S7001,2026-12-01,10\n一小,S7001,2026-12-08,10\n")
-	page := f.CheckedIn(f.Zhang).Get(webtest.MePath).
+	page := f.CheckedIn(f.Zhang).Get(webtest.ProgressPath).
 		Says(`[data-day="2026-12-04"]`, "make_up.overall_stays", "Now", 10).Says(`[data-day="2026-12-04"]`, "make_up.run_stays", "Now", 1).
 		Says(`[data-day="2026-12-04"]`, "make_up.earned", "Now", 30, "Then", 40).Says(`[data-day="2026-12-04"]`, "make_up.mends_nothing").
 		Says(`[data-day="2026-12-09"]`, "make_up.overall", "Now", 10, "Then", 30).
@@ -26,7 +26,7 @@ func TestEachMakeUpDaySaysWhatItWouldChange(t *testing.T) {
 func TestAChildWhoCameTodayHasMissedNothing(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
-	page := f.CheckedIn(f.Zhang).Get(webtest.MePath).Omits("record.earned").Omits("make_up.earned").Omits("me.was_reset")
+	page := f.CheckedIn(f.Zhang).Get(webtest.ProgressPath).Omits("record.earned").Omits("make_up.earned").Omits("me.was_reset")
 	if missed := page.Find(`.calendar [data-status="missed"]`).Length(); missed > 0 ||
 		strings.Contains(page.Text("#days"), webtest.Text("status.missed")) {
 		t.Errorf("%d days are marked as missed: %s", missed, page.Text("#days"))
@@ -38,10 +38,10 @@ func TestOnlySomeoneWhoLeadsAloneIsFirst(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	zhang := f.CheckedIn(f.Zhang)
 	f.Settle()
-	zhang.Get(webtest.MePath).Says("#ranks", "me.leading", "Total", 1)
-	f.CheckedIn(f.Li).Get(webtest.MePath).Says("#ranks", "me.leading_tied")
+	zhang.Get(webtest.RanksPath).Says("#ranks", "me.leading", "Total", 1)
+	f.CheckedIn(f.Li).Get(webtest.RanksPath).Says("#ranks", "me.leading_tied")
 	f.Settle()
-	zhang.Get(webtest.MePath).Says("#ranks", "me.leading_tied", "Total", 2)
+	zhang.Get(webtest.RanksPath).Says("#ranks", "me.leading_tied", "Total", 2)
 }
 
 func TestAQuizMarksTheAttemptThatCounts(t *testing.T) {
@@ -67,4 +67,14 @@ func TestAClaimIsAnnouncedOnceAndMentionedBeforeADeletion(t *testing.T) {
 	child.Get(claimed.Address).Omits("claim.made")
 	shelf.Submit(webtest.ClaimForm).Omits("claim.made").Shows("#balance", webtest.Text("reward.balance")+" 10")
 	child.Get(webtest.MePath + "/delete").Hides("书签")
+}
+
+func TestTodayLeadsToTheRankAndToMakeUpsOnlyIfThereAreAny(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"make_ups": "1"})
+	phone := f.Student(f.Consenting(f.Zhang))
+	today := phone.Get(webtest.MePath).Omits("me.rank").Submit(webtest.CheckInForm).Says("#rank", "me.rank", "Rank", 1, "Total", 1)
+	phone.Get(today.Link("#rank")).Says("#tabs [aria-current]", "me.tab_ranks")
+	phone.Get(today.Link("#make-up")).Says("#tabs [aria-current]", "me.tab_progress").Submit("#make-ups form")
+	phone.Get(webtest.MePath).Omits("make_up.title")
 }

@@ -18,6 +18,40 @@ import (
 	pages "daka/views/site"
 )
 
+// Progress shows a student their days, and all that those have earned.
+func (h Handlers) Progress(c echo.Context, student model.Student) (err error) {
+	ctx, me := c.Request().Context(), pages.Me{Student: student}
+	if me.Progress, err = h.Students.Progress(ctx, web.Campaign(c), student); err != nil {
+		return err
+	}
+	if me.Siblings, err = h.siblings(c); err != nil {
+		return err
+	}
+	if me.Rewards, err = h.Rewards.Glance(ctx, student, me.History); err != nil {
+		return err
+	}
+	if me.Others, err = h.otherCampaigns(c, student); err != nil {
+		return err
+	}
+	return web.Render(c, pages.ProgressPage(web.Page(c), me))
+}
+
+func (h Handlers) otherCampaigns(c echo.Context, student model.Student) ([]pages.OtherCampaign, error) {
+	places, err := h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student)
+	if err != nil {
+		return nil, err
+	}
+	others := make([]pages.OtherCampaign, len(places))
+	for i, place := range places {
+		certificates, err := h.Results.OwnCertificates(c.Request().Context(), place.Campaign, place.Student)
+		if err != nil && !problem.Is(err, problem.NotFound) {
+			return nil, err
+		}
+		others[i] = pages.OtherCampaign{Place: place, Honours: certificates}
+	}
+	return others, nil
+}
+
 // OwnPage returns a handler for a page that needs only the student's own progress.
 func (h Handlers) OwnPage(page func(views.Page, pages.Me) templ.Component) echo.HandlerFunc {
 	return h.Consenting(func(c echo.Context, student model.Student) error {
@@ -40,13 +74,13 @@ func (h Handlers) noteReading(c echo.Context, student model.Student, flash web.F
 	if refusal == nil {
 		return web.RedirectWithFlash(c, address, flash)
 	}
-	me, err := h.me(c, student)
+	me, err := h.today(c, student)
 	if err != nil {
 		return err
 	}
 	return web.RenderFormError(c, refusal, func(form views.Form) templ.Component {
 		me.Note = form
-		return pages.MePage(web.PageAt(c, address), me)
+		return pages.TodayPage(web.PageAt(c, address), me)
 	})
 }
 

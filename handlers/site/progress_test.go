@@ -38,7 +38,7 @@ func TestACheckInNotesReadingForTheShelfAndTheGoalsButNotTheRanks(t *testing.T) 
 		phone.Get(webtest.MePath+"/books").Shows("#shelf", "<b>小王子 "+webtest.Text("reading.spent", "Count", 2, "Minutes", 60))
 		f.Clock.Advance(time.Minute)
 		f.Settle()
-		phone.Get(webtest.MePath).Says(`[data-goal="lanterns"]`, "goal_words.minutes", "Done", 60, "Target", 100).
+		phone.Get(webtest.ProgressPath).Says(`[data-goal="lanterns"]`, "goal_words.minutes", "Done", 60, "Target", 100).
 			Says(`[data-goal="skyline"]`, "goal_words.minutes", "Done", 65, "Target", 1000)
 		f.Visitor().Get("/c/read/boards/schools/week").HasRows("1 一小 20", "2 二小 10")
 
@@ -89,7 +89,7 @@ func TestAGoalOfCheckInsStandsStillInAFreeze(t *testing.T) {
 	f.Change(f.Campaign, campaigns.Form{"publishing": "frozen"})
 	f.CheckedIn(f.Li)
 	f.Settle()
-	phone.Get(webtest.MePath).Says(`[data-goal="lanterns"]`, "goal_words.checkins", "Done", 1, "Target", 40).
+	phone.Get(webtest.ProgressPath).Says(`[data-goal="lanterns"]`, "goal_words.checkins", "Done", 1, "Target", 40).
 		Says(`[data-goal="skyline"]`, "goal_words.checkins", "Done", 1, "Target", 60)
 	f.Change(f.Campaign, campaigns.Form{"goal": "off"})
 	phone.Get(webtest.MePath).Hides(`id="goals"`)

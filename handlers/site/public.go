@@ -26,11 +26,14 @@ type Handlers struct {
 	Services
 }
 
+// running returns the campaigns that include today.
+func (h Handlers) running() []*model.Campaign {
+	return slices.DeleteFunc(slices.Clone(h.Catalog.All()), func(c *model.Campaign) bool { return !c.Includes(c.Today(h.Now())) })
+}
+
 // onlyCampaign returns the one running campaign, or else the only one there is, or else nil.
 func (h Handlers) onlyCampaign() *model.Campaign {
-	all := h.Catalog.All()
-	today := slices.DeleteFunc(slices.Clone(all), func(c *model.Campaign) bool { return !c.Includes(c.Today(h.Now())) })
-	for _, candidates := range [][]*model.Campaign{today, all} {
+	for _, candidates := range [][]*model.Campaign{h.running(), h.Catalog.All()} {
 		if len(candidates) == 1 {
 			return candidates[0]
 		}

@@ -19,7 +19,7 @@ func TestAPlainClaimDebitsOnceWhenRepeated(t *testing.T) {
 	zhang.Staying().Send(http.MethodPost, webtest.ClaimPath, "", nil).Is(http.StatusSeeOther)
 	zhang.Post(webtest.ClaimPath).Is(http.StatusOK).Says("main", "claim.repeated").Says("main", "reward.left", "Left", "4", "Stock", "5").
 		Shows("#balance", webtest.Text("reward.balance")+" 6 "+webtest.Text("reward.earned")+" 10 "+webtest.Text("reward.spent")+" 4")
-	zhang.Get(webtest.MePath).Says("#rewards", "reward.your_balance", "Balance", "6").Says("#rewards", "claim.waiting", "Count", 1)
+	zhang.Get(webtest.ProgressPath).Says("#rewards", "reward.your_balance", "Balance", "6").Says("#rewards", "claim.waiting", "Count", 1)
 
 	page, otherTab := zhang.Get(webtest.RewardsPath), zhang.Get(webtest.RewardsPath)
 	page.Submit(webtest.ClaimForm).Says(".notice", "claim.made")

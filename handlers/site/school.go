@@ -29,7 +29,7 @@ func (h Handlers) SchoolPage(c echo.Context) error {
 	}
 	address := paths.Campaign(campaign.Slug).School(school.SchoolID)
 	if school.SchoolID != id {
-		return web.Redirect(c, address)
+		return web.Redirect(c, web.Page(c).Link(address))
 	}
 	return h.sharedOrOlder(c, address, view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
 		profile, err := view.Profile(ctx, school)

@@ -2,6 +2,7 @@ package site
 
 import (
 	"context"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -19,7 +20,12 @@ type pageKey struct {
 	mayBeLate bool
 	// audiences is set with mayBeLate. It prevents falling back on a page that showed a board which is no longer public.
 	audiences model.Audiences
+	// namesChild marks the copy for shared phones, whose links hold anyChild.
+	namesChild bool
 }
+
+// anyChild stands for the chosen sibling in a cached page's links. It is replaced on the way out, so no child enters the cache.
+const anyChild = "student=CHOSEN"
 
 // pageReader loads a page's data and returns its template. It runs only on a cache miss.
 type pageReader func(context.Context, views.Page) (templ.Component, error)
@@ -41,19 +47,26 @@ func (h Handlers) sharedOrOlder(c echo.Context, address string, version any, rea
 }
 
 func (h Handlers) sendShared(c echo.Context, key pageKey, version any, read pageReader) error {
-	if web.Personal(c) {
-		page, err := read(c.Request().Context(), web.PageAt(c, key.address))
+	p := web.Page(c)
+	p.Address = p.Link(key.address)
+	if web.FlashOf(c).Key != "" {
+		page, err := read(c.Request().Context(), p)
 		if err != nil {
 			return err
 		}
 		return web.Render(c, page)
+	}
+	chosen := p.LinkQuery
+	if chosen != "" {
+		key.namesChild, p.LinkQuery = true, anyChild
+		p.Address = p.Link(key.address)
 	}
 	get := h.Cache.At
 	if key.mayBeLate {
 		get = h.Cache.AtOrBefore
 	}
 	asset, err := get(c.Request().Context(), key, version, func(ctx context.Context) (*web.Asset, error) {
-		page, err := read(ctx, web.PageAt(c, key.address))
+		page, err := read(ctx, p)
 		if err != nil {
 			return nil, err
 		}
@@ -61,6 +74,9 @@ func (h Handlers) sendShared(c echo.Context, key pageKey, version any, read page
 	})
 	if err != nil {
 		return err
+	}
+	if chosen != "" {
+		return web.Render(c, templ.Raw(strings.ReplaceAll(asset.Text(), anyChild, chosen)))
 	}
 	return asset.Send(c, web.PagePolicy)
 }

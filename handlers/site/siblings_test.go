@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"daka/handlers/webtest"
 	"daka/services/core/campaigns"
+	"daka/services/testkit/apptest"
 )
 
 func TestSiblingCardsShowEachChildsDayAcrossCampaigns(t *testing.T) {
@@ -38,15 +41,16 @@ func TestEveryFormOfAStaleTabKeepsToItsOwnChild(t *testing.T) {
 	f := webtest.NewFixture(t, campaigns.Form{"make_ups": "2"})
 	visitor := f.Student(f.Consenting(f.Zhang))
 	me, data, deletion := visitor.Get(webtest.MePath), visitor.Get(webtest.MePath+"/data"), visitor.Get(webtest.MePath+"/delete")
+	progress := visitor.Get(webtest.ProgressPath)
 	visitor.Post("/signin", "code", f.Code(f.Consenting(f.Li)))
 	me.Submit(webtest.CheckInForm).Shows("h1", "张三丰")
-	me.Submit("#make-ups form").Shows("h1", "张三丰")
+	progress.Submit("#make-ups form").Shows("h1", "张三丰")
 	data.Submit("#public-name form").Shows("h1", "张三丰")
 	f.WantEntries(f.Zhang, 2)
 
 	visitor.Get(webtest.MePath + "?student=" + fmt.Sprint(f.Zhang.ID)).Submit(webtest.SignOutOneForm)
 	me.Submit(webtest.CheckInForm).IsAt("/signin")
-	me.Submit("#make-ups form").IsAt("/signin")
+	progress.Submit("#make-ups form").IsAt("/signin")
 	data.Submit("#public-name form").IsAt("/signin")
 	deletion.Submit("main form", "erase_child", "on").IsAt("/signin")
 	visitor.Post(webtest.MePath+"/delete", "erase_child", "on").Is(http.StatusBadRequest)
@@ -91,4 +95,28 @@ func TestANinthChildDisplacesNobodyUnannounced(t *testing.T) {
 
 	f.Must(f.Students.SignOutEverywhere(f.Ctx, children[5]))
 	phone.Get("/signin").Hides(`id="displaced"`).Submit("main form", "code", f.Code(children[9])).Shows(".siblings", "李四", children[9].Name)
+}
+
+func TestPublicPagesKeepTheChosenSiblingOutOfTheCache(t *testing.T) {
+	t.Parallel()
+	city := webtest.NewCity(t, apptest.Open(t, apptest.Stores{}), nil)
+	city.Clock.Advance(24 * time.Hour) // which publishes a bulletin
+	city.Settle()
+	elder, younger := city.Consenting(city.Students[0]), city.Consenting(city.Students[1])
+	phone, query := city.Student(elder, younger), fmt.Sprint("student=", elder.ID)
+	for _, path := range []string{"/", "/c/read", "/c/read/rules", "/c/read/bulletin", "/c/read/schools/2"} {
+		city.Case(path, func(t *testing.T) {
+			page := phone.Get(path+"?"+query).Is(http.StatusOK).HasHeader("Cache-Control", "private, no-store")
+			for _, link := range page.Find(`a[href^="/c/"], a[href="/"]`).EachIter() {
+				if address := link.AttrOr("href", ""); !strings.Contains(address, query) {
+					t.Errorf("%s drops the child", address)
+				}
+			}
+			phone.Get(fmt.Sprint(path, "?student=", younger.ID)).Hides(query) // in another tab
+			phone.Get(page.Link(`.sections a[href*="/me"]`)).Shows("h1", elder.Name)
+
+			city.Visitor().Get(path).Hides("student=")
+			city.Visitor().Get(path + "?" + query).Hides("student=")
+		})
+	}
 }

@@ -53,7 +53,7 @@ func TestDisqualifiedLeaderYieldsToTheRunnerUpEverywhere(t *testing.T) {
 				t.Errorf("%s: the API has %s, and the export %s", period, api.Body, export)
 			}
 		}
-		runnerUp.Get(webtest.MePath).Shows(`#ranks [data-span="overall"]`, "1 "+webtest.Text("me.credits", "Count", 20))
+		runnerUp.Get(webtest.RanksPath).Shows(`#ranks [data-span="overall"]`, "1 "+webtest.Text("me.credits", "Count", 20))
 		f.Visitor().Get("/c/read/boards/schools/2026-12-08").HasRows("1 一小 20")
 		leader.Post(webtest.CheckInPath).Is(http.StatusForbidden)
 

@@ -108,7 +108,7 @@ func TestABackdatedFreezeShowsNoLaterScoreWhileItsBoardsAreAway(t *testing.T) {
 		Says("#effect", "consequence.withdrawn", "Count", 1))
 	// No job has run, as none can while Redis is down.
 	e.Visitor().Get("/c/read/boards/schools/overall").Is(http.StatusServiceUnavailable)
-	e.Student(e.students[1]).Get(webtest.MePath).Says("#ranks", "me.delayed")
+	e.Student(e.students[1]).Get(webtest.RanksPath).Says("#ranks", "me.delayed")
 	e.board("schools/overall").Says(".state", "board_state.frozen").Shows(".board", "东湖小学 50")
 }
 
@@ -116,11 +116,12 @@ func TestAChildIsToldWhenTheirRankComes(t *testing.T) {
 	t.Parallel()
 	e := newEdition(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"publishing": "daily"})
 	e.Settle()
-	e.Student(e.students[3]).Get(webtest.MePath).Says("#ranks", "me.no_rank_daily")
-	e.checkIn(3).Says("#ranks", "me.rank_due_daily")
+	e.Student(e.students[3]).Get(webtest.RanksPath).Says("#ranks", "me.no_rank_daily")
+	e.checkIn(3)
+	e.Student(e.students[3]).Get(webtest.RanksPath).Says("#ranks", "me.rank_due_daily")
 	e.Change(e.campaign, campaigns.Form{"publishing": "frozen"})
 	e.Settle()
-	e.Student(e.students[3]).Get(webtest.MePath).Says("#ranks", "me.rank_due_frozen")
+	e.Student(e.students[3]).Get(webtest.RanksPath).Says("#ranks", "me.rank_due_frozen")
 }
 
 func TestCountsAndDownloadsStateTheirOwnCutOffs(t *testing.T) {
@@ -169,5 +170,6 @@ func TestAGrantedOrMadeUpDayScoresWhatItPaid(t *testing.T) {
 	e.Student(e.students[3]).Post("/c/read/make-up", "day", "2026-12-09").Shows("#totals", "10")
 	e.Administrator().Get(fmt.Sprint("/admin/campaigns/read/students/", e.students[3].ID)).
 		Submit("#grant", "day", "2026-12-10", "reason", "ill").Is(http.StatusOK)
-	e.checkIn(3).Shows("#totals", webtest.Text("me.overall")+" 80")
+	e.checkIn(3)
+	e.Student(e.students[3]).Get(webtest.ProgressPath).Shows("#totals", webtest.Text("me.overall")+" 80")
 }

@@ -76,6 +76,6 @@ func TestAnAdministratorDefinesEditsAndWithdrawsAReward(t *testing.T) {
 
 	form.Submit("#withdrawal form").Says("#rewards", "reward.withdrawn")
 	zhang.Get(webtest.RewardsPath).Says("#rewards", "reward.none_on_offer").Says("#claims", "claim.code")
-	zhang.Get(webtest.MePath).Says("#rewards", "claim.waiting", "Count", 1)
+	zhang.Get(webtest.ProgressPath).Says("#rewards", "claim.waiting", "Count", 1)
 	admin.Get(webtest.AdminRewardsPath+"/1").Submit("#withdrawal form").Says("#rewards", "reward.left", "Left", "2", "Stock", "3")
 }

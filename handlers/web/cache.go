@@ -59,6 +59,9 @@ func RenderedAsset(ctx context.Context, contentType string, page templ.Component
 	return NewAsset(contentType, body.Bytes()), nil
 }
 
+// Text returns the uncompressed body.
+func (a *Asset) Text() string { return string(a.plain.body) }
+
 // Policy holds the Cache-Control and Vary headers of an Asset.
 type Policy struct {
 	cacheControl, vary []string

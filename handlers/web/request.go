@@ -133,9 +133,6 @@ func PageAt(c echo.Context, address string) views.Page {
 	return page
 }
 
-// Personal reports whether the request's page has a flash or names a child, and so must not be shared through a cache.
-func Personal(c echo.Context) bool { return FlashOf(c).Key != "" || c.Get(childQueryKey) != nil }
-
 // ID reads a route's numeric parameter.
 func ID(c echo.Context, name string) (int64, error) {
 	id, err := strconv.ParseInt(c.Param(name), 10, 64)

@@ -32,7 +32,7 @@ func (s *Site) ComeBack(c echo.Context, kept map[string]string) {
 // AskToSignIn redirects to the sign-in page with a flash that says why, and remembers the page to return to.
 func (s *Site) AskToSignIn(c echo.Context, kept map[string]string) error {
 	path := c.Request().URL.Path
-	address, wasSignedIn := paths.SignIn, s.Sessions.hasChildOf(c)
+	address, wasSignedIn := paths.SignIn, s.Sessions.HasChildOf(c)
 	if strings.HasPrefix(path, paths.Admin) {
 		address, wasSignedIn = paths.AdminSignIn, s.Sessions.Staff(c).StaffID != 0
 	}

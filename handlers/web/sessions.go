@@ -81,8 +81,8 @@ func (s *Sessions) replaceChild(c echo.Context, was Child, student model.Student
 	return s.setChildren(c, children)
 }
 
-// hasChildOf reports whether a student of the request's campaign has signed in on this device.
-func (s *Sessions) hasChildOf(c echo.Context) bool {
+// HasChildOf reports whether a student of the request's campaign has signed in on this device.
+func (s *Sessions) HasChildOf(c echo.Context) bool {
 	campaign := Campaign(c)
 	return campaign != nil && slices.ContainsFunc(s.Children(c), func(child Child) bool { return child.CampaignID == campaign.ID })
 }

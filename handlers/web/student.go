@@ -15,16 +15,22 @@ import (
 const childQueryKey = "child query"
 
 // KeepChoice is middleware that makes the child in ?student the device's chosen child, so that addresses without ?student show
-// that child too.
+// that child too. On a shared device the page's links go on naming the child, since another tab may choose a sibling.
 func (s *Site) KeepChoice(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if named := c.QueryParam("student"); named != "" && c.Request().Method == echo.GET {
-			children := s.Sessions.Children(c)
-			if at := slices.IndexFunc(children, func(child Child) bool { return views.ID(child.ID) == named }); at > 0 {
-				if err := s.Sessions.AddChild(c, children[at]); err != nil {
-					return err
-				}
+		named := c.QueryParam("student")
+		if named == "" || c.Request().Method != echo.GET {
+			return next(c)
+		}
+		children := s.Sessions.Children(c)
+		at := slices.IndexFunc(children, func(child Child) bool { return views.ID(child.ID) == named })
+		if at > 0 {
+			if err := s.Sessions.AddChild(c, children[at]); err != nil {
+				return err
 			}
+		}
+		if at >= 0 && len(children) > 1 {
+			c.Set(childQueryKey, "student="+views.ID(children[at].ID))
 		}
 		return next(c)
 	}

@@ -8,6 +8,8 @@ import (
 // Addresses in the campaign "read". They are spelt out, so that a test notices when a route moves.
 const (
 	MePath           = "/c/read/me"
+	RanksPath        = MePath + "/ranks"
+	ProgressPath     = MePath + "/progress"
 	CheckInPath      = "/c/read/checkin"
 	TaskPath         = "/c/read/task"
 	RewardsPath      = "/c/read/rewards"

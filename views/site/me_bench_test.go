@@ -6,14 +6,13 @@ import (
 	"testing"
 
 	"daka/services/core/campaigns"
-	"daka/services/domain/scoring"
 	"daka/services/testkit/apptest"
 	"daka/views"
 	"daka/views/site"
 )
 
-// BenchmarkMePage renders the page that follows every check-in, on a campaign's tenth day.
-func BenchmarkMePage(b *testing.B) {
+// BenchmarkTodayPage renders the page that follows every check-in, on a campaign's tenth day.
+func BenchmarkTodayPage(b *testing.B) {
 	app := apptest.Open(b, apptest.Stores{})
 	campaign := app.Campaign(campaigns.Form{"reading_cap": "60"})
 	student := app.Consenting(app.Enrol(campaign, "一小,1班,1,张三\n一小,1班,2,李四\n")[0])
@@ -22,11 +21,11 @@ func BenchmarkMePage(b *testing.B) {
 	}
 	app.Settle()
 	campaign = app.Latest(campaign)
-	progress, err := app.Students.Progress(app.Ctx, campaign, student, scoring.Overall)
+	progress, err := app.Students.Today(app.Ctx, campaign, student)
 	app.Must(err)
 	page := views.Page{Locale: views.Chinese, Address: "/c/read/me", Campaign: campaign, Parts: views.NewParts()}
 	b.ReportAllocs()
 	for b.Loop() {
-		app.Must(site.MePage(page, site.Me{Student: student, Progress: progress}).Render(app.Ctx, io.Discard))
+		app.Must(site.TodayPage(page, site.Me{Student: student, Progress: progress}).Render(app.Ctx, io.Discard))
 	}
 }

@@ -96,7 +96,7 @@ func readingNote(p views.Page, me *Me) templ.Component {
 		}
 		if p.Campaign.ReadingCap > 0 && me.Today.Status == scoring.CheckedIn && !me.Student.Disqualified {
 			form, noted := me.readingForm()
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<details id=\"reading\" class=\"!mt-4\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<details id=\"reading\" class=\"text-left\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -123,6 +123,20 @@ func (s *Service) OtherPlaces(ctx context.Context, campaign *model.Campaign, stu
 	return slices.DeleteFunc(places, func(place Place) bool { return place.CampaignID == campaign.ID }), nil
 }
 
+// LeftOutOf returns a running copy of an ended campaign, if none of a child's other places is running. Otherwise it returns nil.
+func (s *Service) LeftOutOf(campaign *model.Campaign, others Places) *model.Campaign {
+	now := s.Now()
+	if campaign.Today(now) <= campaign.Last || len(others) > 0 && others[0].Running {
+		return nil
+	}
+	for _, next := range s.Catalog.All() {
+		if next.CopiedFrom == campaign.ID && next.Includes(next.Today(now)) {
+			return next
+		}
+	}
+	return nil
+}
+
 // Aliases lists the student IDs that belong to the same child as id: in other campaigns, or after a merge.
 func (s *Service) Aliases(ctx context.Context, id int64) ([]int64, error) {
 	successor, err := s.Successor(ctx, id)

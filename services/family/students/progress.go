@@ -14,7 +14,7 @@ import (
 	"daka/services/platform/problem"
 )
 
-// Progress is everything that a student's own page shows.
+// Progress is what a student's own pages show of their credits, badges and ranks.
 type Progress struct {
 	Now     time.Time
 	Today   scoring.DayResult
@@ -22,6 +22,7 @@ type Progress struct {
 	History scoring.History
 	Entries []model.Entry
 	MakeUps checkins.MakeUpOffer
+	Overall rankings.Place // zero if the student has no rank, or if the boards are delayed
 	// OwnRank is nil if the student is on no board, or if the boards are delayed.
 	OwnRank  *rankings.OwnRank
 	Readings []model.Reading
@@ -29,23 +30,32 @@ type Progress struct {
 	Goals    goals.Goals // zero while the boards are delayed
 }
 
-// Own is Progress without the parts that come from the boards.
-func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student model.Student) (Progress, error) {
+// credits scores a student's ledger, so that their credits are current even while the boards are delayed.
+func (s *Service) credits(ctx context.Context, campaign *model.Campaign, student model.Student) (Progress, error) {
 	entries, err := s.DB.Shared.Entries(ctx, student.ID)
 	if err != nil {
 		return Progress{}, fmt.Errorf("loading the ledger: %w", err)
 	}
 	now := s.Now()
-	progress := Progress{Now: now, History: scoring.Evaluate(campaign.Rules, model.ScoringEntries(entries), campaign.LiveCutoff(now))}
+	history := scoring.Evaluate(campaign.Rules, model.ScoringEntries(entries), campaign.LiveCutoff(now))
+	today, _ := history.On(campaign.Today(now))
+	return Progress{Now: now, Today: today, History: history, Entries: entries}, nil
+}
+
+// Own is Progress without the parts that come from the boards.
+func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student model.Student) (Progress, error) {
+	progress, err := s.credits(ctx, campaign, student)
+	if err != nil {
+		return Progress{}, err
+	}
+	entries, now := progress.Entries, progress.Now
 	if campaign.ReadingCap > 0 {
 		if progress.Readings, err = s.DB.Shared.Readings(ctx, student.ID); err != nil {
 			return Progress{}, fmt.Errorf("loading the readings: %w", err)
 		}
 	}
-	progress.Entries = entries
 	progress.MakeUps = checkins.OfferMakeUps(campaign, entries, now)
 	progress.Album = badges.Collect(campaign, progress.History, entries, progress.Readings)
-	progress.Today, _ = progress.History.On(campaign.Today(now))
 	for _, entry := range entries {
 		if entry.Day == progress.Today.Day && entry.Arrival > 0 {
 			progress.Arrival = entry.Arrival
@@ -54,40 +64,60 @@ func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student mod
 	return progress, nil
 }
 
-// Progress returns a student's credits, which are always current, and their ranks, which are left out while the boards are unavailable.
-// span selects the board from which the student's neighbours are taken.
-func (s *Service) Progress(ctx context.Context, campaign *model.Campaign, student model.Student, span scoring.Span) (Progress, error) {
+// Today is Own with the student's overall place.
+func (s *Service) Today(ctx context.Context, campaign *model.Campaign, student model.Student) (Progress, error) {
 	progress, err := s.Own(ctx, campaign, student)
 	if err != nil {
 		return Progress{}, err
 	}
-	if student.Disqualified {
-		return progress, nil
-	}
-	err = s.addBoards(ctx, &progress, campaign, student, span)
-	if err != nil && !problem.Is(err, problem.Unavailable) {
-		return Progress{}, err
-	}
-	return progress, nil
+	err = s.fromBoards(ctx, campaign, student, func(view rankings.View) (err error) {
+		progress.Overall, err = view.OwnPlace(ctx, student, model.ScoringEntries(progress.Entries))
+		return err
+	})
+	return progress, err
 }
 
-// addBoards fills in the own rank and the goals. On an error it leaves progress unchanged.
-func (s *Service) addBoards(
-	ctx context.Context, progress *Progress, campaign *model.Campaign, student model.Student, span scoring.Span,
-) error {
+// Ranks returns a student's credits and all their ranks. span selects the board on which their class and their area are ranked.
+func (s *Service) Ranks(ctx context.Context, campaign *model.Campaign, student model.Student, span scoring.Span) (Progress, error) {
+	progress, err := s.credits(ctx, campaign, student)
+	if err != nil {
+		return Progress{}, err
+	}
+	err = s.fromBoards(ctx, campaign, student, func(view rankings.View) error {
+		own, err := view.OwnRank(ctx, student, model.ScoringEntries(progress.Entries), span)
+		if err != nil {
+			return err
+		}
+		progress.OwnRank = &own
+		return nil
+	})
+	return progress, err
+}
+
+// Progress is Own with the goals that the student shares.
+func (s *Service) Progress(ctx context.Context, campaign *model.Campaign, student model.Student) (Progress, error) {
+	progress, err := s.Own(ctx, campaign, student)
+	if err != nil {
+		return Progress{}, err
+	}
+	err = s.fromBoards(ctx, campaign, student, func(view rankings.View) (err error) {
+		progress.Goals, err = s.Goals.Of(ctx, campaign, view, model.ClassOfSchool{SchoolID: student.SchoolID, Label: student.Class})
+		return err
+	})
+	return progress, err
+}
+
+// fromBoards calls read, unless the student is on no board. Delayed boards are no error, since a page still shows without them.
+func (s *Service) fromBoards(ctx context.Context, campaign *model.Campaign, student model.Student, read func(rankings.View) error) error {
+	if student.Disqualified {
+		return nil
+	}
 	view, err := s.Rankings.View(ctx, campaign)
-	if err != nil {
-		return err
+	if err == nil {
+		err = read(view)
 	}
-	ownRank, err := view.OwnRank(ctx, student, model.ScoringEntries(progress.Entries), span)
-	if err != nil {
-		return err
+	if problem.Is(err, problem.Unavailable) {
+		return nil
 	}
-	shared, err := s.Goals.Of(ctx, campaign, view, model.ClassOfSchool{SchoolID: student.SchoolID, Label: student.Class})
-	if err != nil {
-		return err
-	}
-	progress.OwnRank = &ownRank
-	progress.Goals = shared
-	return nil
+	return err
 }

@@ -132,8 +132,14 @@ func (c CampaignPages) VerifyCertificate(token string) string {
 // Consent asks the guardian.
 func (c CampaignPages) Consent() string { return c.at("/consent") }
 
-// Me is the student's own page.
+// Me is Today, the first of the student's own pages.
 func (c CampaignPages) Me() string { return c.at("/me") }
+
+// Ranks shows where the student stands.
+func (c CampaignPages) Ranks() string { return c.at("/me/ranks") }
+
+// Progress shows the student's days, and what they have earned.
+func (c CampaignPages) Progress() string { return c.at("/me/progress") }
 
 // CheckIn takes a check-in.
 func (c CampaignPages) CheckIn() string { return c.at("/checkin") }
