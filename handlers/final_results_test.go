@@ -66,7 +66,7 @@ func TestNoStaffPageOffersWhatFinalResultsRefuse(t *testing.T) {
 	w.tables.Keep()
 	w.explore(admin.Get(webtest.AdminPath))
 	// Pages that nothing links to any more can still be bookmarked.
-	parameters := strings.NewReplacer(":slug", "read", ":day", "2026-12-10")
+	parameters := strings.NewReplacer(":slug", "read", ":day", "2026-12-10", ":page", "credits")
 	for _, route := range siteOn(t, app).Routes() {
 		address := regexp.MustCompile(`:\w+`).ReplaceAllString(parameters.Replace(route.Path), "1")
 		if route.Method == http.MethodGet && strings.HasPrefix(address, webtest.AdminPath) {

@@ -74,7 +74,8 @@ var askedAnew = map[string][]string{
 	"/admin/link/:token":                     {"email"},    // this link already names its address
 	"~/tasks":                                {"encoding"}, // asked only of a file that can't be decoded
 	"~/settings":                             {"_confirm"},
-	"~/copy":                                 {"_confirm"},
+	"~/settings/:page":                       {"_confirm"},
+	"/admin/campaigns":                       {"_confirm"},
 	"~/roster/apply":                         {"_confirm"},
 	"~/schools/:school/classes/:class/merge": {"same"}, // the walk's classes share no child
 }

@@ -54,7 +54,8 @@ var leastRoles = map[access.Role]string{
 		GET /admin/people, POST /admin/people, POST /admin/people/:person/reset,
 		POST /admin/people/:person/demote, POST /admin/people/:person/remove,
 		POST /admin/people/:person/second-factor, POST /admin/site/second-factor,
-		GET ~/settings, POST ~/settings, POST ~/rebuild, GET ~/front, POST ~/front, GET ~/copy, POST ~/copy,
+		GET ~/settings, POST ~/settings, GET ~/settings/:page, POST ~/settings/:page,
+		POST ~/rebuild, GET ~/front, POST ~/front, GET ~/copy,
 		GET ~/team, POST ~/team, POST ~/team/:person/remove,
 		GET ~/launch, GET ~/launch/export, GET ~/launch/invitations/export, POST ~/launch/invitations,
 		GET ~/launch/import, GET ~/launch/import/template, POST ~/launch/import, POST ~/launch/import/apply,
@@ -166,7 +167,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student model.
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
 		":reward", "1", ":claim", "1", ":class", "1",
 		":person", fmt.Sprint(room.person), ":table", "days", ":tier", "1", ":day", "2026-12-10", ":key", "1",
-		":hook", "1", ":delivery", "1", ":ruling", "1",
+		":page", "credits", ":hook", "1", ":delivery", "1", ":ruling", "1",
 	).Replace(path)
 	path += fmt.Sprintf("?class=%s&school=%d&into=%d&board=students&period=overall",
 		url.QueryEscape(student.Class), student.SchoolID, room.otherSchool.SchoolID)

@@ -34,7 +34,7 @@ GET /admin/campaigns
 GET /admin/status
 GET /admin/audit?page=1&campaign=read&actor=a&action=a&student=a&student_id=1&from=2026-12-01&to=2026-12-10
 GET /admin/new-campaign?kind=reading
-POST /admin/campaigns slug=new&kind=quiz&` + validSettings + `
+POST /admin/campaigns slug=new&kind=quiz&title=a&start=2027-01-01&end=2027-01-31&people_from=
 GET /admin/site
 +POST /admin/site site_logo=@picture&site_remove_logo=&` + validSite + `
 +POST /admin/site/files root_file_name=robots.txt&root_file_content=a
@@ -49,6 +49,10 @@ GET ~
 GET ~/settings
 POST ~/settings step=&` + validSettings + `
 POST ~/settings _confirm=?&` + validSettings + `
+GET ~/settings/:page
+POST ~/settings/:page step=more&` + validDivisions + `
+POST ~/settings/:page step=&` + validDivisions + `
+POST ~/settings/:page _confirm=?&` + validDivisions + `
 POST ~/rebuild
 GET ~/front
 +POST ~/front title=a&accent=112233&introduction=a&cover=@picture&backer_name_1=a&backer_role_1=sponsor&backer_logo_1=@picture
@@ -56,8 +60,8 @@ GET ^/pictures/:tag
 GET ~/badges
 POST ~/badges badge_name_1=a&badge_motif_1=kite&badge_measure_1=days&badge_need_1=2&badge_remove_1=
 GET ~/copy
-POST ~/copy step=&slug=next&title=a&start=2027-01-01&end=2027-01-31&next_year=
-POST ~/copy _confirm=?&slug=next&title=a&start=2027-01-01&end=2027-01-31&next_year=
+POST /admin/campaigns step=&people_from=read&kind=quiz&slug=next&title=a&start=2027-01-01&end=2027-01-31&next_year=
+POST /admin/campaigns _confirm=?&people_from=read&kind=quiz&slug=next&title=a&start=2027-01-01&end=2027-01-31&next_year=
 GET ~/schools?q=a&page=1&copied=
 POST ~/schools school=三小&district=东区
 POST ~/schools/copy from=other
@@ -279,12 +283,11 @@ POST ~/results/purge purge=read
 `
 
 const (
-	validSettings = "title=a&zone=Asia/Shanghai&start=2026-12-01&end=2026-12-12&opens=06:00&closes=22:00&base_credits=10" +
-		"&bonus_every=7&bonus_credits=5&missed_day=reset&excused=2026-12-05&student_rows=50&school_rows=50&accent=112233" +
-		"&make_ups=1&joining=link&publishing=frozen&frozen_at=2026-12-11T12:00&min_enrolment=1" +
-		"&divisions=低=1-3&class_boards=public&checking_in=task&reading_cap=60&goal=minutes&goal_each=5&goal_city=50"
-	validSite   = "site_name=a&site_contact=a&site_privacy=a&site_privacy_english=a&site_icp=a&site_police=a"
-	validReward = "title=a&stock=5&per_student=1&cost=1&min_days=0&min_run=0&opens_at=2026-12-01T12:00&picture=@picture"
-	validTask   = "task_text=a&task_link=https://news.example&task_credits=2&task_attempts=2" +
+	validSettings = "title=a&accent=112233&start=2026-12-01&end=2026-12-12&opens=06:00&closes=22:00" +
+		"&excused_from_1=2026-12-05&excused_to_1=2026-12-06&excused_remove_1="
+	validDivisions = "joining=link&division_name_1=低&division_from_1=1&division_to_1=3&divisions_remove_1="
+	validSite      = "site_name=a&site_contact=a&site_privacy=a&site_privacy_english=a&site_icp=a&site_police=a"
+	validReward    = "title=a&stock=5&per_student=1&cost=1&min_days=0&min_run=0&opens_at=2026-12-01T12:00&picture=@picture"
+	validTask      = "task_text=a&task_link=https://news.example&task_credits=2&task_attempts=2" +
 		"&task_question_1=a&task_options_1=a%0Ab&task_right_1=A&task_explanation_1=a&task_fixed_1=B&task_struck_1=&task_draw=1"
 )

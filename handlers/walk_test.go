@@ -98,6 +98,7 @@ func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 		":slug": "read", ":board": "students", ":period": "overall", ":day": "2026-12-10", ":table": "days", ":file": "order.txt",
 		"static/:name": "site.css", "accent/:name": "112233.css", "joined/:student": "4", "staff/:person": "2",
 		"team/:person": "3", ":accent": "112233", ":picture": "tree", ":stage": "12", ":guide": "office",
+		"settings/:page": "divisions",
 		"link/:token":    link,
 		":school/:token": schools.JoinToken(app.Keys, school), ":code": app.Code(student), "code": app.Code(student),
 	}}

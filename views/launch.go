@@ -16,9 +16,12 @@ func (l *Locale) PassedOver(row skipped.Entry) string {
 	return l.T("staff_file.passed", "Text", row.Text, "Reason", reason)
 }
 
-// CopyNotes lists what moving to the next school year changes in a copied campaign.
+// CopyNotes lists what another kind, and moving to the next school year, change in a copied campaign.
 func (l *Locale) CopyNotes(plan rollover.Plan) (notes []string) {
 	const mostNamed = 5
+	if !plan.KeepsKind {
+		notes = append(notes, l.T("copy.other_kind", "Kind", l.T("campaign_kind."+string(plan.Campaign.Kind))))
+	}
 	for _, leavers := range plan.Leaving {
 		notes = append(notes, l.T("copy.leaving", "Grade", leavers.Grade, "Schools", leavers.Schools, "Count", leavers.Children))
 	}

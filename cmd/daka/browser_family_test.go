@@ -14,6 +14,7 @@ func TestBrowserTakesSiblingsFromSlipsToDeletion(t *testing.T) {
 	b := newBrowser(t)
 	b.setUpAdministrator(s)
 	b.follow(`a[href$="/settings"]`)
+	b.follow(`a[href$="/settings/credits"]`)
 	b.fill("#make_ups", "2")
 	b.follow("main button")
 	b.follow(confirmSettings)
@@ -52,7 +53,7 @@ func TestBrowserJoinsByALinkAndIsRemoved(t *testing.T) {
 	s.daka("import", "roster", "testdata/example/roster.csv")
 	b, desk := newBrowser(t), s.url+"/admin/campaigns/read"
 	b.setUpAdministrator(s)
-	b.open(desk + "/settings")
+	b.open(desk + "/settings/divisions")
 	b.click(`[name="joining"]:not(:checked)`)
 	b.follow("main button")
 	b.follow(confirmSettings)

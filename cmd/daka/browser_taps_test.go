@@ -87,7 +87,7 @@ func TestBrowserTapsTwiceOnASlowLink(t *testing.T) {
 	tapTwice("#apply")
 	b.says(".notice", "roster.imported", "New", 1)
 
-	b.open(desk + "/settings")
+	b.open(desk + "/settings/divisions")
 	b.click(`[name="joining"]:not(:checked)`)
 	b.follow("main button")
 	tapTwice(confirmSettings)

@@ -61,9 +61,14 @@ func TestBrowserSaysWhatBecomesOfARedrawnDivisionsTasks(t *testing.T) {
 	b := newBrowser(t)
 	b.setUpAdministrator(s)
 	for _, language := range []string{"en", "zh-CN"} {
-		b.open(s.url + "/admin/campaigns/read/settings?lang=" + language)
-		b.fill("#divisions", "低年级=1-2,中年级=3-5")
-		b.follow(`main form[action$="/settings"] button`)
+		b.open(s.url + "/admin/campaigns/read/settings/divisions?lang=" + language)
+		b.fill("#division_to_1", "2", "#division_name_2", "中年级", "#division_from_2", "2", "#division_to_2", "5")
+		b.follow(`[name="step"][value="more"]`)
+		b.follow("main button")
+		b.says("#division_from_2-error", "error.division_overlap")
+		b.inspect("divisions-refused")
+		b.fill("#division_from_2", "3")
+		b.follow("main button")
 		b.sees("#effect", "低年级", "中年级", "高年级")
 		b.inspect("divisions-redrawn")
 	}

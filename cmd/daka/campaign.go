@@ -60,6 +60,7 @@ type createCampaignCommand struct {
 	MissedDay string `placeholder:"reset|keep" help:"Whether a missed day resets the overall score (default reset; with --kind, keep)."`
 	Kind      string `placeholder:"daily|reading|quiz" help:"Start from the settings that suit a kind of campaign."`
 	Divisions string `placeholder:"NAME=1-3,…" help:"Names for ranges of grades, such as 低年级=1-3,高年级=4-6,初中=7-9."`
+	Excused   string `placeholder:"DATE~DATE,…" help:"Days that need no check-in, such as 2026-10-01~2026-10-07,2026-12-25."`
 
 	MinNamedSchool string `placeholder:"N" help:"The fewest students of a school that public pages name (default 5)."`
 }
@@ -73,7 +74,7 @@ func (c createCampaignCommand) Run(p *process, app *services.App) (err error) {
 	}
 	maps.Copy(form, campaigns.Form{
 		"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End, "zone": c.Zone,
-		"missed_day": cmp.Or(c.MissedDay, form["missed_day"]), "divisions": c.Divisions,
+		"missed_day": cmp.Or(c.MissedDay, form["missed_day"]), "divisions": c.Divisions, "excused": c.Excused,
 		"min_named_school": cmp.Or(c.MinNamedSchool, form["min_named_school"]),
 	})
 	campaign, err := app.Campaigns.Create(p.ctx, access.Operator(), form)

@@ -96,6 +96,8 @@ type copyCampaignCommand struct {
 	Title    string `required:"" help:"Its title."`
 	Start    string `required:"" placeholder:"DATE" help:"Its first day."`
 	End      string `required:"" placeholder:"DATE" help:"Its last day, which is included."`
+	Kind     string `placeholder:"daily|reading|quiz" help:"Its kind, if that differs. It then takes the people, with the kind's settings."`
+	Excused  string `placeholder:"DATE~DATE,…" help:"Its days that need no check-in, such as 2026-10-01~2026-10-07,2026-12-25."`
 	NextYear bool   `help:"Move classes up a grade, and leave out each school's top grade."`
 	DryRun   bool   `help:"Say what would happen, and change nothing."`
 }
@@ -108,7 +110,7 @@ func (c copyCampaignCommand) Run(p *process, app *services.App) error {
 		}
 		return err
 	}
-	form := campaigns.Form{"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End}
+	form := campaigns.Form{"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End, "kind": c.Kind, "excused": c.Excused}
 	plan, err := app.Rollover.Plan(p.ctx, access.Operator(), from, form, c.NextYear)
 	if err != nil {
 		return err

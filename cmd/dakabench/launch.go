@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"daka/services/core/access"
+	"daka/services/core/campaigns"
 	"daka/services/platform/confirm"
 	"daka/services/school/onboarding"
 )
@@ -39,7 +40,7 @@ func (r *run) launch(ctx context.Context) error {
 			return err
 		}},
 		{"Copying the campaign", func() error {
-			plan, err := r.app.Rollover.Plan(ctx, operator, campaign, r.app.Catalog.SuccessorForm(campaign, time.Now()), false)
+			plan, err := r.app.Rollover.Plan(ctx, operator, campaign, campaigns.SuccessorForm(campaign, time.Now()), false)
 			if err != nil {
 				return err
 			}

@@ -190,7 +190,7 @@ func TestAMergerThatChangedIsPreviewedAnew(t *testing.T) {
 func TestSettingsThatDifferFromTheirPreviewArePreviewedAnew(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
-	preview := f.Administrator().Get(webtest.SettingsPath).Submit("main form", "base_credits", "20")
+	preview := f.Administrator().Get(webtest.SettingsPath+"/credits").Submit("main form", "base_credits", "20")
 	again := preview.Submit("main form", "base_credits", "30").Is(http.StatusConflict).Shows("main", "30").
 		Says("main", "error.preview_changed")
 	if credits := campaigns.FormOf(f.Latest(f.Campaign))["base_credits"]; credits != "10" {
@@ -203,7 +203,7 @@ func TestSettingsThatDifferFromTheirPreviewArePreviewedAnew(t *testing.T) {
 func TestAFreezeFromNowCanBeConfirmedLater(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
-	preview := f.Administrator().Get(webtest.SettingsPath).Submit("main form", "publishing", "frozen")
+	preview := f.Administrator().Get(webtest.SettingsPath+"/publishing").Submit("main form", "publishing", "frozen")
 	f.Clock.Advance(time.Minute)
 	preview.Submit("main form").Says(".notice", "done.saved")
 }

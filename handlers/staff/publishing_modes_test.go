@@ -15,9 +15,9 @@ import (
 	"daka/services/testkit/apptest"
 )
 
-// previewed returns the confirmation that staff get for some settings.
+// previewed returns the confirmation that staff get for some settings of one page.
 func (e edition) previewed(changes ...string) *webtest.Reply {
-	return e.Administrator().Get(webtest.SettingsPath).Submit("main form", changes...)
+	return e.Administrator().Get(webtest.PathOfSetting(changes[0])).Submit("main form", changes...)
 }
 
 func confirmed(preview *webtest.Reply) {
@@ -143,11 +143,12 @@ func TestCountsAndDownloadsStateTheirOwnCutOffs(t *testing.T) {
 func TestAPreviewSaysWhatElseWouldHappen(t *testing.T) {
 	t.Parallel()
 	e := newEdition(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"divisions": "高年级=4-6", "missed_day": "keep"})
-	e.previewed("min_enrolment", "50", "divisions", "").
-		Says("#effect", "consequence.emptied", "Board", webtest.Text("board.per-student"), "Now", 2).
+	e.previewed("min_enrolment", "50").Says("#effect", "consequence.emptied", "Board", webtest.Text("board.per-student"), "Now", 2)
+	e.Administrator().Get(webtest.PathOfSetting("divisions")).Submit("main form", "divisions_remove_1", "on").
 		Says("#effect", "consequence.lost_division", "Name", "高年级")
 	e.Must(e.Results.SetFinishDays(e.Ctx, access.Operator(), e.campaign.ID, "12"))
-	confirmed(e.previewed("end", "2026-12-10", "publishing", "daily").Says("#effect", "consequence.finishers", "Count", 2))
+	confirmed(e.previewed("end", "2026-12-10").Says("#effect", "consequence.finishers", "Count", 2))
+	confirmed(e.previewed("publishing", "daily"))
 
 	e.checkIn(0)
 	e.Change(e.campaign, campaigns.Form{"publishing": "frozen"})

@@ -96,9 +96,11 @@ func TestAFreezeRefusesWhatWouldMoveTheBoards(t *testing.T) {
 	e.Change(e.campaign, campaigns.Form{"publishing": "frozen"})
 	admin, from, into := e.Administrator(), e.students[2].SchoolID, e.students[0].SchoolID
 
-	settings := admin.Get("/admin/campaigns/read/settings")
-	settings.Submit("main form", "missed_day", "keep").Is(http.StatusBadRequest).Says("#missed_day-error", "error.frozen")
-	settings.Submit("main form", "title", "New title").Submit("main form").Says(".notice", "done.saved")
+	admin.Get(webtest.PathOfSetting("missed_day")).Submit("main form", "missed_day", "keep").
+		Is(http.StatusBadRequest).Says("#missed_day-error", "error.frozen")
+	admin.Get(webtest.PathOfSetting("divisions")).Submit("main form", divisionRows("Lower 1 3")...).
+		Is(http.StatusBadRequest).Says("#divisions-error", "error.frozen")
+	admin.Get(webtest.SettingsPath).Submit("main form", "title", "New title").Submit("main form").Says(".notice", "done.saved")
 	admin.Post(fmt.Sprintf("/admin/campaigns/read/students/%d/move", e.students[2].ID),
 		"school", fmt.Sprint(into), "class", "2班", "reason", "moved").Is(http.StatusConflict).Says("main", "error.frozen")
 	merging := schools.MergeRequest{CampaignID: e.campaign.ID, FromID: from, IntoID: into}

@@ -1,31 +1,23 @@
 package staff_test
 
 import (
+	"fmt"
+	"maps"
 	"net/http"
+	"strings"
 	"testing"
 
 	"daka/handlers/webtest"
+	"daka/services/core/campaigns"
 	"daka/services/platform/confirm"
 	"daka/services/testkit/apptest"
 )
-
-func TestCreatingACampaign(t *testing.T) {
-	t.Parallel()
-	f := webtest.NewFixture(t, nil)
-	administrator := f.Administrator()
-	administrator.Get("/admin/new-campaign").
-		Submit("main form", "slug", "read", "title", "晨跑", "start", "2027-03-01", "end", "2027-03-31").
-		Is(http.StatusBadRequest).Says("#slug-error", "error.slug_taken").
-		Submit("main form", "slug", "run").Is(http.StatusOK).Says("main", "done.created")
-	administrator.Get("/admin/campaigns/run/settings").Submit("main form", "end", "2027-04-30").Says("main", "done.saved")
-	f.Visitor().Get("/c/run/rules").Shows("body", "晨跑").Says("body", "rules.window", "First", "1 Mar 2027", "Last", "30 Apr 2027")
-}
 
 func TestAChangeToARunningCampaignIsPreviewedThenConfirmed(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	f.History(f.Campaign, "一小,S7001,2026-12-02 08:00:00,30\n二小,S7003,2026-12-03 08:00:00,20\n")
-	preview := f.Administrator().Get(webtest.SettingsPath).Submit("main form", "missed_day", "keep").
+	preview := f.Administrator().Get(webtest.SettingsPath+"/credits").Submit("main form", "missed_day", "keep").
 		Says("#effect", "settings.effect", "Count", 2).Shows("main table", webtest.Text("missed_day.reset")+" "+webtest.Text("missed_day.keep"))
 	preview = preview.Submit("main form", "step", "edit").Submit("main form").Says("#effect", "settings.effect", "Count", 2)
 	f.Settle()
@@ -38,7 +30,7 @@ func TestAChangeToARunningCampaignIsPreviewedThenConfirmed(t *testing.T) {
 func TestImpossibleSettingsGetAnErrorBesideTheField(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
-	form := f.Administrator().Get(webtest.SettingsPath)
+	admin := f.Administrator()
 	revision := f.Latest(f.Campaign).Revision
 	for _, c := range []struct{ field, value, want string }{
 		{"end", "2026-11-30", webtest.Text("error.end_before_start")},
@@ -50,7 +42,7 @@ func TestImpossibleSettingsGetAnErrorBesideTheField(t *testing.T) {
 	} {
 		f.Case(c.field+"="+c.value, func(t *testing.T) {
 			for _, digest := range []string{"", "of a preview"} {
-				reply := form.Submit("main form", c.field, c.value, confirm.Field, digest).
+				reply := admin.Get(webtest.PathOfSetting(c.field)).Submit("main form", c.field, c.value, confirm.Field, digest).
 					Is(http.StatusBadRequest).Shows("#"+c.field+"-error", c.want)
 				if got := reply.Find("#"+c.field).AttrOr("value", ""); got != c.value {
 					t.Errorf("%s came back as %q, want %q", c.field, got, c.value)
@@ -61,6 +53,122 @@ func TestImpossibleSettingsGetAnErrorBesideTheField(t *testing.T) {
 	if f.Latest(f.Campaign).Revision != revision {
 		t.Error("refused settings were stored")
 	}
+}
+
+func TestEachSettingsPageSavesOnlyItsOwnFields(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{
+		"start": "2026-12-20", "divisions": "低=1-3,七=7", "excused": "2026-12-24~2026-12-26,2026-12-30",
+		"publishing": "frozen", "frozen_at": "2026-12-28T12:00",
+	})
+	admin, want := f.Administrator(), campaigns.FormOf(f.Campaign)
+	for _, page := range campaigns.Pages() {
+		f.Case(page.Name, func(t *testing.T) {
+			foreign := []string{"title", "Another"}
+			if page.Name == "basics" {
+				foreign = []string{"base_credits", "99", "division_name_1", "高"}
+			}
+			address := webtest.PathOfSetting(page.Fields()[0].Name)
+			admin.Get(address).Says("h1", "settings_page."+page.Name).Submit("main form", foreign...).IsAt(address).Says(".notice", "done.saved")
+			if got := campaigns.FormOf(f.Latest(f.Campaign)); !maps.Equal(got, want) {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		})
+	}
+	admin.Get(webtest.SettingsPath + "/unknown").Is(http.StatusNotFound)
+}
+
+// divisionRows returns the fields of rows that are given as "name from to". What a row leaves out is empty.
+func divisionRows(rows ...string) (fields []string) {
+	for i, row := range rows {
+		cells := append(strings.Split(row, " "), "", "")
+		for j, column := range []string{"name", "from", "to"} {
+			fields = append(fields, fmt.Sprintf("division_%s_%d", column, i+1), cells[j])
+		}
+	}
+	return fields
+}
+
+func wantSetting(t *testing.T, f webtest.Fixture, name, want string) {
+	t.Helper()
+	if got := campaigns.FormOf(f.Latest(f.Campaign))[name]; got != want {
+		t.Errorf("%s is %q, want %q", name, got, want)
+	}
+}
+
+func TestARowsErrorStandsBesideItAndNothingTypedIsLost(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"start": "2026-12-20"})
+	admin := f.Administrator()
+	for _, c := range []struct{ row, field, key string }{
+		{" 4 6", "name", "required"},
+		{"高", "from", "required"},
+		{"四、五年级 4 5", "name", "division_name"},
+		{"高 6 4", "to", "division_grades"},
+		{"低 4 6", "name", "division_twice"},
+		{"高 3 6", "from", "division_overlap"},
+	} {
+		f.Case(c.row, func(t *testing.T) {
+			refused := admin.Get(webtest.PathOfSetting("divisions")).Submit("main form", divisionRows("低 1 3", "", c.row)...).
+				Is(http.StatusBadRequest).Says("#division_"+c.field+"_3-error", "error."+c.key)
+			typed := refused.Find("#division_name_3").AttrOr("value", "") + " " + refused.Find("#division_from_3 [selected]").AttrOr("value", "") +
+				" " + refused.Find("#division_to_3 [selected]").AttrOr("value", "")
+			if strings.TrimRight(typed, " ") != c.row {
+				t.Errorf("the row came back as %q", typed)
+			}
+			refused.Submit("main form", "divisions_remove_3", "on").Says(".notice", "done.saved")
+			wantSetting(t, f, "divisions", "低=1-3")
+		})
+	}
+	admin.Get(webtest.SettingsPath).
+		Submit("main form", "excused_from_1", "2026-12-26", "excused_to_1", "2026-12-24", "excused_to_2", "2026-12-30").
+		Is(http.StatusBadRequest).Says("#excused_to_1-error", "error.end_before_start").Says("#excused_from_2-error", "error.required").
+		Submit("main form", "excused_from_1", "2026-12-22", "excused_from_2", "2026-12-30").Says(".notice", "done.saved")
+	wantSetting(t, f, "excused", "2026-12-22~2026-12-24, 2026-12-30")
+}
+
+func TestRowsSurviveAskingForMoreAndThePreview(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	longer := f.Administrator().Get(webtest.PathOfSetting("divisions")).
+		Submit("main form", append(divisionRows("高 5 6", "低 1 2", "中 3 4"), "joining", "link", "step", "more")...).Is(http.StatusOK)
+	if rows := longer.Find(".list-row").Length(); rows != 6 {
+		t.Errorf("the page has %d rows, want 6", rows)
+	}
+	wantSetting(t, f, "divisions", "")
+	preview := longer.Submit("main form", "division_name_6", "初一", "division_from_6", "7").Says("h1", "settings.confirm_title").
+		Submit("main form", "step", "edit").Submit("main form")
+	preview.Submit("main form", "division_to_6", "9").Is(http.StatusConflict).Says(".alert", "error.preview_changed")
+	preview.Submit("main form").Says(".notice", "done.saved")
+	wantSetting(t, f, "divisions", "低=1-2, 中=3-4, 高=5-6, 初一=7")
+	wantSetting(t, f, "joining", "link")
+}
+
+func TestAnOldTabNeverMixesItsRowsWithNewerOnes(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"start": "2026-12-20", "divisions": "高=4-6"})
+	old := f.Administrator().Get(webtest.PathOfSetting("divisions"))
+	f.Change(f.Campaign, campaigns.Form{"divisions": "低=1-3,高=4-6"})
+
+	old.Submit("main form", "joining", "link").Is(http.StatusConflict).Shows("#divisions-newer", "低=1-3").
+		Submit("main form").Says(".notice", "done.saved")
+	wantSetting(t, f, "divisions", "低=1-3, 高=4-6")
+	old.Submit("main form", "division_to_1", "9").Is(http.StatusConflict).Submit("main form").Says(".notice", "done.saved")
+	wantSetting(t, f, "divisions", "高=4-9")
+	wantSetting(t, f, "joining", "link")
+}
+
+func TestFinalResultsLeaveOnlyTheSettingsThatMoveNoScore(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"end": "2026-12-08", "excused": "2026-12-02~2026-12-03"})
+	f.Finalise(f.Campaign)
+	admin := f.Administrator()
+	if controls := admin.Get(webtest.SettingsPath + "/credits").Find("main button, main input:not([type=hidden])").Length(); controls > 0 {
+		t.Errorf("the credits have %d controls", controls)
+	}
+	admin.Get(webtest.SettingsPath).Omits("settings.more_rows").
+		Submit("main form", "title", "新标题").Submit("main form").Says(".notice", "done.saved")
+	wantSetting(t, f, "excused", "2026-12-02~2026-12-03")
 }
 
 func TestTheStatusPageNamesTheStoresAndRebuilds(t *testing.T) {

@@ -46,10 +46,10 @@ func TestRedrawnDivisionsArePreviewedEvenBeforeTheCampaignBegins(t *testing.T) {
 	f.Must(f.Results.AddTier(f.Ctx, access.Operator(), f.Campaign.ID,
 		map[string]string{"title": "Gold", "board": "students", "within": "division", "measure": "rank", "bound": "1"}))
 	admin := f.Administrator()
-	redraw := func(divisions string) *webtest.Reply {
-		return admin.Get("/admin/campaigns/read/settings").Submit(`main form[action$="/settings"]`, "divisions", divisions)
+	redraw := func(divisions ...string) *webtest.Reply {
+		return admin.Get(webtest.PathOfSetting("divisions")).Submit("main form", divisionRows(divisions...)...)
 	}
-	redraw("Lower=1-2,Middle=3-4,Senior=5-6,Secondary=7-9").
+	redraw("Lower 1 2", "Middle 3 4", "Senior 5 6", "Secondary 7 9").
 		Says("#effect", "consequence.division_regraded", "Name", "Lower", "Count", 1, "Grades", "1-2").
 		Says("#effect", "consequence.division_set_aside", "Name", "Upper", "Count", 2).
 		Says("#effect", "consequence.division_leads_on", "Name", "Upper", "New", "Senior").
@@ -57,6 +57,6 @@ func TestRedrawnDivisionsArePreviewedEvenBeforeTheCampaignBegins(t *testing.T) {
 		Says("#effect", "consequence.division_without_tasks", "Name", "Middle").Says("#effect", "consequence.division_awards").
 		Submit("main form")
 	admin.Get(webtest.AdminTasksPath).Says("main", "task.set_aside", "Count", 2, "Name", "Upper")
-	redraw("Upper=1-6").Says("#effect", "consequence.division_returns", "Name", "Upper", "Count", 2).
+	redraw("Upper 1 6", "", "", "").Says("#effect", "consequence.division_returns", "Name", "Upper", "Count", 2).
 		Says("#effect", "consequence.lost_division", "Name", "Secondary")
 }

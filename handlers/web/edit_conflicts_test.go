@@ -61,15 +61,20 @@ func TestAnOldSettingsTabNeitherThawsNorRestoresARule(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	admin := f.Administrator()
-	old := admin.Get(webtest.AdminPath + "/settings")
+	old, oldBoards := admin.Get(webtest.SettingsPath), admin.Get(webtest.SettingsPath+"/publishing")
+	oldCredits, oldDaily := admin.Get(webtest.SettingsPath+"/credits"), admin.Get(webtest.SettingsPath+"/daily")
 	previewed := old.Submit("main form", "title", "新标题").Says("h1", "settings.confirm_title")
 	f.Change(f.Campaign, campaigns.Form{"publishing": "frozen", "missed_day": "keep", "end": "2026-12-20"})
 
 	previewed.Submit("main form").Is(http.StatusConflict)
-	refused := old.Submit("main form", "title", "新标题").Is(http.StatusConflict).
-		Shows("#newer", webtest.Text("field.end")+": 2026-12-20", webtest.Text("field.publishing")+": "+webtest.Text("publishing.frozen"),
-			webtest.Text("field.missed_day")+": "+webtest.Text("missed_day.keep")).Says("#publishing-newer", "publishing.frozen")
-	refused.Submit("main form").Submit("main form").Says(".notice", "done.saved")
+	old.Submit("main form", "title", "新标题").Is(http.StatusConflict).Shows("#newer", webtest.Text("field.end")+": 2026-12-20").
+		Submit("main form").Submit("main form").Says(".notice", "done.saved")
+	oldBoards.Submit("main form").Is(http.StatusConflict).
+		Shows("#newer", webtest.Text("field.publishing")+": "+webtest.Text("publishing.frozen")).Says("#publishing-newer", "publishing.frozen").
+		Submit("main form").Says(".notice", "done.saved")
+	oldCredits.Submit("main form").Is(http.StatusConflict).
+		Shows("#newer", webtest.Text("field.missed_day")+": "+webtest.Text("missed_day.keep")).Submit("main form").Says(".notice", "done.saved")
+	oldDaily.Submit("main form", "reading_cap", "30").Submit("main form").Says(".notice", "done.saved") // none of its settings changed
 	if c := f.Latest(f.Campaign); c.Title != "新标题" || c.Publishing != model.PublishFrozen || c.MissedDay != scoring.Keep {
 		t.Errorf("the campaign is %+v", c)
 	}

@@ -1,7 +1,11 @@
 package webtest
 
 import (
+	"slices"
+
+	"daka/services/core/campaigns"
 	"daka/services/domain/model"
+	"daka/services/platform/paths"
 	"daka/views"
 )
 
@@ -43,6 +47,16 @@ const (
 	SignOutOneForm        = `form[action="/signout"]:has([name="student"])`
 	SignOutEverywhereForm = `form[action$="/signout-everywhere"]`
 )
+
+// PathOfSetting is the settings page that holds a setting.
+func PathOfSetting(name string) string {
+	for _, page := range campaigns.Pages() {
+		if slices.ContainsFunc(page.Fields(), func(field campaigns.Field) bool { return field.Name == name }) {
+			return paths.Staff("read").SettingsPage(page.Name)
+		}
+	}
+	return SettingsPath + "/no-such-setting"
+}
 
 // StudentPath is the staff's page about a student.
 func StudentPath(student model.Student) string {

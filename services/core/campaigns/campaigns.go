@@ -13,7 +13,6 @@ import (
 	"daka/services/core/access"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
-	"daka/services/platform/editconflict"
 	"daka/services/platform/problem"
 	"daka/services/storage/store"
 )
@@ -59,7 +58,7 @@ func Insert(ctx context.Context, tx *store.Tx, campaign *model.Campaign) (err er
 
 func slugTaken(slug string) error { return problem.InField("slug", "slug_taken", "Value", slug) }
 
-// Update stores new settings. If their effect needs confirming, answer must confirm it. The boards' jobs notice by
+// Update stores the settings that the form holds. If their effect needs confirming, answer must confirm it. The boards' jobs notice by
 // themselves if a rebuild is needed.
 func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int64, form Form, answer confirm.Answer) error {
 	if err := actor.RequireAdministrator(); err != nil {
@@ -69,7 +68,7 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 	edit := Edit{CampaignID: campaignID, Actor: actor, Action: "campaign_update", AfterFinal: true}
 	return s.Editor.Edit(ctx, edit, func(tx *EditTx) error {
 		before := *tx.Campaign
-		if err := editconflict.Check(ctx, FormOf(&before)); err != nil {
+		if err := form.checkConflict(ctx, &before); err != nil {
 			return err
 		}
 		after, err := form.applyTo(before, s.Now())

@@ -62,7 +62,7 @@ func TestSettingsSurviveTheDatabaseAndTheSlugStays(t *testing.T) {
 		want := campaigns.Form{
 			"slug": "renamed", "title": "晨跑", "zone": "America/New_York", "start": "2026-11-01", "end": "2027-11-01",
 			"opens": "06:30", "closes": "21:00", "base_credits": "7", "bonus_every": "3", "bonus_credits": "5",
-			"missed_day": "keep", "excused": "2026-11-26\n2026-12-25", "student_rows": "50", "school_rows": "9", "accent": "#123456",
+			"missed_day": "keep", "excused": "2026-11-26, 2026-12-25", "student_rows": "50", "school_rows": "9", "accent": "#123456",
 			"make_ups": "2", "joining": "link", "publishing": "frozen", "frozen_at": "2026-12-24T18:00:00", "min_enrolment": "5",
 			"min_named_school": "3",
 			"divisions":        "低年级=1-3, 七年级=7", "class_boards": "off",
@@ -135,6 +135,34 @@ func TestDivisionsAreReadAsPeopleTypeThem(t *testing.T) {
 			saved, err := app.DB.Campaign(app.Ctx, campaign.ID)
 			testenv.Must(t, err)
 			if got := campaigns.FormOf(&saved)["divisions"]; got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestExcusedDaysAreReadAsDatesAndRanges(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(nil)
+	for name, c := range map[string]struct{ typed, want, refusal string }{
+		"single days":        {typed: "2026-12-09\n2026-12-05、2026-12-05", want: "2026-12-05, 2026-12-09"},
+		"consecutive days":   {typed: "2026-12-05 2026-12-06", want: "2026-12-05~2026-12-06"},
+		"ranges that meet":   {typed: "2026-12-30 至 2027-01-02，2026-12-28..2026-12-31", want: "2026-12-28~2027-01-02"},
+		"a full-width range": {typed: "2026-12-05～2026-12-07", want: "2026-12-05~2026-12-07"},
+		"a reversed range":   {typed: "2026-12-07~2026-12-05", refusal: "end_before_start"},
+		"an open range":      {typed: "2026-12-07~", refusal: "bad_date"},
+		"a long range":       {typed: "2026-12-07~2062-12-08", refusal: "too_many_dates"},
+		"too many in all":    {typed: "2026-01-01~2026-12-31,2027-02-01~2027-02-02", refusal: "too_many_dates"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			err := app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, campaigns.Form{"excused": c.typed}, confirm.Anything())
+			if c.refusal != "" {
+				apptest.Refused(t, err, c.refusal)
+				return
+			}
+			testenv.Must(t, err)
+			if got := campaigns.FormOf(app.Latest(campaign))["excused"]; got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})

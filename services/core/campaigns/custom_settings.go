@@ -1,7 +1,6 @@
 package campaigns
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -10,7 +9,7 @@ import (
 	"daka/services/platform/input"
 )
 
-// This file holds the show and read functions of the settings that are neither a number nor a choice.
+// This file holds the show and read functions of the settings that are no number, choice or list.
 
 const maxTitle = 80
 
@@ -82,40 +81,20 @@ func readCloses(r *formReader) {
 func showZone(c *model.Campaign) string { return c.Zone.String() }
 
 func readZone(r *formReader) {
-	name := input.Narrow(r.form["zone"])
+	if r.after.Zone = r.form.zone(); r.after.Zone == nil {
+		r.Fail("zone", "bad_zone", "Value", input.Excerpt(input.Narrow(r.form["zone"])))
+	}
+}
+
+// zone returns the form's time zone, or nil if it names none.
+func (f Form) zone() *time.Location {
+	name := input.Narrow(f["zone"])
 	zone, err := time.LoadLocation(name)
-	r.after.Zone = zone
 	// Go reads "" as UTC and "Local" as the server's zone, which must never decide the day.
 	if err != nil || name == "" || name == "Local" {
-		r.Fail("zone", "bad_zone", "Value", input.Excerpt(name))
+		return nil
 	}
-}
-
-func showExcused(c *model.Campaign) string {
-	dates := make([]string, len(c.Excused))
-	for i, day := range c.Excused {
-		dates[i] = day.String()
-	}
-	return strings.Join(dates, "\n")
-}
-
-func readExcused(r *formReader) {
-	var days []civil.Day
-	separator := func(letter rune) bool { return strings.ContainsRune(" ,;、", letter) }
-	for date := range strings.FieldsFuncSeq(input.Narrow(r.form["excused"]), separator) {
-		days = append(days, r.Day("excused", date))
-	}
-	if len(days) > maxDays {
-		r.Fail("excused", "too_many_dates", "Max", maxDays)
-	}
-	slices.Sort(days)
-	r.after.Excused = slices.Compact(days)
-}
-
-func showDivisions(c *model.Campaign) string { return divisionsText(c.Divisions) }
-
-func readDivisions(r *formReader) {
-	r.after.Divisions = parseDivisions(&r.Checker, r.form["divisions"])
+	return zone
 }
 
 func showFrozenAt(c *model.Campaign) string {
@@ -127,10 +106,10 @@ func showFrozenAt(c *model.Campaign) string {
 
 // readFrozenAt reads the time of a freeze. An empty field means now, unless the boards are frozen already.
 func readFrozenAt(r *formReader) {
-	text, shown := input.Narrow(r.form["frozen_at"]), showFrozenAt(r.before)
+	text, shown, zone := input.Narrow(r.form["frozen_at"]), showFrozenAt(r.before), r.form.zone()
 	r.after.FrozenAt = 0
 	switch {
-	case r.after.Zone == nil:
+	case zone == nil:
 	case r.after.Publishing != model.PublishFrozen:
 		// The form shows a freeze's time, which staff needn't clear to end it.
 		if text != "" && !strings.HasPrefix(shown, text) {
@@ -141,7 +120,7 @@ func readFrozenAt(r *formReader) {
 	case text == "":
 		r.after.FrozenAt = r.now.UnixMilli()
 	default:
-		instant := r.Instant("frozen_at", text, r.after.Zone)
+		instant := r.Instant("frozen_at", text, zone)
 		r.after.FrozenAt = instant.UnixMilli()
 		if instant.Format(input.InstantForm) == shown {
 			r.after.FrozenAt = r.before.FrozenAt // with the milliseconds that the field doesn't show

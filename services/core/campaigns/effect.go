@@ -11,7 +11,6 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/confirm"
-	"daka/services/platform/editconflict"
 	"daka/services/storage/store"
 )
 
@@ -66,7 +65,7 @@ func (s *Service) Preview(ctx context.Context, actor access.Actor, campaign *mod
 	if err != nil {
 		return Effect{}, err
 	}
-	if err := editconflict.Check(ctx, FormOf(&before)); err != nil {
+	if err := form.checkConflict(ctx, &before); err != nil {
 		return Effect{}, err
 	}
 	now := s.Now()

@@ -1,12 +1,14 @@
 package campaigns
 
 import (
+	"context"
 	"maps"
 	"regexp"
 	"slices"
 	"time"
 
 	"daka/services/domain/model"
+	"daka/services/platform/editconflict"
 	"daka/services/platform/input"
 	"daka/services/platform/problem"
 )
@@ -120,6 +122,16 @@ func (f Form) withDefaults(before *model.Campaign) Form {
 	}
 	maps.Copy(whole, f)
 	return whole
+}
+
+// checkConflict refuses a form that would undo a newer change. A setting that the form leaves out stays as it is, so it can't be undone.
+func (f Form) checkConflict(ctx context.Context, before *model.Campaign) error {
+	stored := FormOf(before)
+	maps.DeleteFunc(stored, func(name, _ string) bool {
+		_, sent := f[name]
+		return !sent
+	})
+	return editconflict.Check(editconflict.WithForm(ctx, f), stored)
 }
 
 // carryOver records in the new settings what they must remember of the old ones.

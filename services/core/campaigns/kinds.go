@@ -28,3 +28,35 @@ func FormOfKind(kind string) (Form, error) {
 	form["missed_day"] = string(scoring.Keep)
 	return form, check.Problems.Err()
 }
+
+// KindOf returns a campaign's kind. One that began with the bare defaults has the kind that its settings resemble.
+func KindOf(c *model.Campaign) model.CampaignKind {
+	switch {
+	case c.Kind != "":
+		return c.Kind
+	case c.ReadingCap > 0:
+		return model.ReadingKind
+	case c.CheckingIn == model.ByTask:
+		return model.QuizKind
+	default:
+		return model.DailyKind
+	}
+}
+
+// restartAs replaces the settings that a kind decides.
+func (f Form) restartAs(kind string) error {
+	fresh, err := FormOfKind(kind)
+	if err != nil {
+		return err
+	}
+	f["kind"] = kind
+	for _, section := range sections {
+		if !section.byKind {
+			continue
+		}
+		for _, setting := range section.settings {
+			f[setting.Name] = fresh[setting.Name]
+		}
+	}
+	return nil
+}

@@ -19,20 +19,15 @@ const (
 	maxGoalCity     = 2_000_000_000
 )
 
-// Field describes how the settings page asks for one setting. Its label is the message field.NAME, and a choice's is NAME.CHOICE.
+// Field describes how a settings page asks for one setting. Its label is the message field.NAME, and a choice's is NAME.CHOICE.
 type Field struct {
 	Name     string
-	Input    string // a type of <input>, or textarea; empty if it has Choices
+	Input    string // a type of <input>; empty if it has Choices or a List
 	Choices  []string
+	List     *List
 	Least    int // a number's minimum
 	Optional bool
 	Rule     bool // it can move a score or a rank, so it can't change while the boards are frozen or the results final
-}
-
-// Section is a group of fields on the settings page. Title is a message key.
-type Section struct {
-	Title  string
-	Fields []Field
 }
 
 // Values for Field.Rule.
@@ -50,82 +45,88 @@ type setting struct {
 }
 
 type section struct {
-	title    string
+	page     string // the settings page that shows it, whose title is the message settings_page.PAGE
+	title    string // a message key
+	byKind   bool   // a campaign that takes another kind's people starts these settings afresh; all others come along
 	settings []setting
 }
 
-// sections lists every setting. The defaults, the page, the checks, the preview, the audit log and copies all follow from it.
+// sections lists every setting. The defaults, the pages, the checks, the preview, the audit log and copies all follow from it.
 //
 // To add a setting, give model.Campaign its field and column, add a row here, and write the message field.NAME in both languages.
 // Use number or choice if one fits. Otherwise write a show and a read function in custom_settings.go.
 var sections = []section{
-	{title: "settings.identity", settings: []setting{
+	{page: "basics", title: "settings.identity", byKind: true, settings: []setting{
 		{Field: Field{Name: "title", Input: "text"}, show: showTitle, read: readTitle},
 		{Field: Field{Name: "accent", Input: "color"}, preset: "#" + DefaultAccent, show: showAccent, read: readAccent},
 	}},
-	{title: "rules.when", settings: []setting{
+	{page: "basics", title: "rules.when", settings: []setting{
 		{Field: Field{Name: "start", Input: "date", Rule: true}, show: showStart, read: readStart},
 		{Field: Field{Name: "end", Input: "date", Rule: true}, show: showEnd, read: readEnd},
 		{Field: Field{Name: "opens", Input: "time", Optional: true, Rule: true}, show: showOpens, read: readOpens},
 		{Field: Field{Name: "closes", Input: "time", Optional: true, Rule: true}, show: showCloses, read: readCloses},
-		{Field: Field{Name: "zone", Input: "text", Rule: true}, preset: "Asia/Shanghai", show: showZone, read: readZone},
 	}},
-	{title: "rules.credits", settings: []setting{
+	{page: "basics", title: "field.excused", settings: []setting{
+		{Field: Field{Name: "excused", List: excusedList, Rule: true}, show: showExcused, read: readExcused},
+	}},
+
+	{page: "credits", title: "settings.earning", byKind: true, settings: []setting{
 		number("base_credits", rule, "10", 1, maxCredits, func(c *model.Campaign) *int64 { return &c.BaseCredits }),
 		number("bonus_every", rule, "0", 0, maxDays, func(c *model.Campaign) *int { return &c.BonusEvery }),
 		number("bonus_credits", rule, "0", 0, maxCredits, func(c *model.Campaign) *int64 { return &c.BonusCredits }),
 	}},
-	{title: "rules.missed", settings: []setting{
+	{page: "credits", title: "rules.missed", byKind: true, settings: []setting{
 		choice("missed_day", rule, func(c *model.Campaign) *scoring.MissedDayRule { return &c.MissedDay }, scoring.Reset, scoring.Keep),
-		{Field: Field{Name: "excused", Input: "textarea", Optional: true, Rule: true}, show: showExcused, read: readExcused},
 		number("make_ups", rule, "0", 0, maxDays, func(c *model.Campaign) *int { return &c.MakeUps }),
 	}},
-	{title: "settings.each_day", settings: []setting{
+
+	{page: "daily", title: "settings.each_day", byKind: true, settings: []setting{
 		choice("checking_in", notRule, func(c *model.Campaign) *model.CheckinMode { return &c.CheckingIn }, model.ByButton, model.ByTask),
 		number("reading_cap", notRule, "0", 0, maxReadingCap, func(c *model.Campaign) *int { return &c.ReadingCap }),
 	}},
-	{title: "goals.title", settings: []setting{
+	{page: "daily", title: "goals.title", byKind: true, settings: []setting{
 		choice("goal", notRule, func(c *model.Campaign) *model.GoalMeasure { return &c.Goal.Measure },
 			model.CheckinGoal, model.MinuteGoal, model.NoGoal),
 		number("goal_each", notRule, "", 0, maxGoalEach, func(c *model.Campaign) *int { return &c.Goal.Each }),
 		number("goal_city", notRule, "", 0, maxGoalCity, func(c *model.Campaign) *int { return &c.Goal.City }),
 	}},
-	{title: "kind.students", settings: []setting{
+
+	{page: "divisions", title: "kind.students", settings: []setting{
 		choice("joining", notRule, func(c *model.Campaign) *model.JoinMode { return &c.Joining }, model.RosterOnly, model.ByLink),
 	}},
-	{title: "nav.boards", settings: []setting{
-		number("student_rows", notRule, "200", 1, MaxBoardRows, func(c *model.Campaign) *int { return &c.StudentRows }),
-		number("school_rows", notRule, "100", 1, MaxBoardRows, func(c *model.Campaign) *int { return &c.SchoolRows }),
-		number("min_enrolment", rule, "20", 1, maxMinEnrolment, func(c *model.Campaign) *int { return &c.MinEnrolment }),
-		number("min_named_school", notRule, "5", 1, maxMinNamed, func(c *model.Campaign) *int { return &c.MinNamedSchool }),
-		{Field: Field{Name: "divisions", Input: "textarea", Optional: true, Rule: true}, show: showDivisions, read: readDivisions},
+	{page: "divisions", title: "field.divisions", settings: []setting{
+		{Field: Field{Name: "divisions", List: divisionList, Rule: true}, show: showDivisions, read: readDivisions},
+	}},
+
+	{page: "boards", title: "settings.who_sees", settings: []setting{
 		audience("student_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.Students }),
 		audience("class_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.Classes }),
 		audience("school_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.Schools }),
 		audience("per_student_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.PerStudent }),
 		audience("participation_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.Participation }),
 		audience("district_boards", func(c *model.Campaign) *model.Audience { return &c.Audiences.Districts }),
+	}},
+	{page: "boards", title: "settings.board_sizes", settings: []setting{
+		number("student_rows", notRule, "200", 1, MaxBoardRows, func(c *model.Campaign) *int { return &c.StudentRows }),
+		number("school_rows", notRule, "100", 1, MaxBoardRows, func(c *model.Campaign) *int { return &c.SchoolRows }),
+		number("min_enrolment", rule, "20", 1, maxMinEnrolment, func(c *model.Campaign) *int { return &c.MinEnrolment }),
+		number("min_named_school", notRule, "5", 1, maxMinNamed, func(c *model.Campaign) *int { return &c.MinNamedSchool }),
+	}},
+
+	{page: "publishing", title: "settings.updates", settings: []setting{
 		choice("publishing", notRule, func(c *model.Campaign) *model.PublishingMode { return &c.Publishing },
 			model.PublishLive, model.PublishDaily, model.PublishFrozen),
 		{Field: Field{Name: "frozen_at", Input: "datetime-local", Optional: true}, show: showFrozenAt, read: readFrozenAt},
+	}},
+
+	{page: "advanced", title: "settings.day_change", settings: []setting{
+		{Field: Field{Name: "zone", Input: "text", Rule: true}, preset: "Asia/Shanghai", show: showZone, read: readZone},
 	}},
 }
 
 func settings() (all []setting) {
 	for _, section := range sections {
 		all = append(all, section.settings...)
-	}
-	return all
-}
-
-// Sections lists the settings as their page shows them.
-func Sections() []Section {
-	all := make([]Section, len(sections))
-	for i, section := range sections {
-		all[i].Title = section.title
-		for _, setting := range section.settings {
-			all[i].Fields = append(all[i].Fields, setting.Field)
-		}
 	}
 	return all
 }

@@ -66,8 +66,19 @@ func (s StaffPages) Section(path string) string {
 // Overview is the campaign's first page for staff.
 func (s StaffPages) Overview() string { return s.at("") }
 
-// Settings edits the dates and rules.
+// FirstSettingsPage names the settings page whose address is that of Settings.
+const FirstSettingsPage = "basics"
+
+// Settings is the first of the settings pages.
 func (s StaffPages) Settings() string { return s.at("/settings") }
+
+// SettingsPage edits one page of settings.
+func (s StaffPages) SettingsPage(name string) string {
+	if name == FirstSettingsPage {
+		return s.Settings()
+	}
+	return s.at("/settings" + segment(name))
+}
 
 // Rebuild asks for a rebuild of the boards.
 func (s StaffPages) Rebuild() string { return s.at("/rebuild") }
@@ -78,7 +89,7 @@ func (s StaffPages) Front() string { return s.at("/front") }
 // Badges edits the badges.
 func (s StaffPages) Badges() string { return s.at("/badges") }
 
-// Copy makes the next campaign from this one.
+// Copy is the form for a new campaign, set to take this one's people.
 func (s StaffPages) Copy() string { return s.at("/copy") }
 
 // Team lists and invites editors and observers.

@@ -18,6 +18,8 @@ import (
 // Plan is what a copy carries, and what it leaves behind.
 type Plan struct {
 	Campaign          model.Campaign
+	From              *model.Campaign
+	KeepsKind         bool // if not, the kind's own settings replace the source's, and the front page and badges stay behind
 	NextYear          bool
 	Schools, Children int
 	Classes           int
@@ -49,7 +51,7 @@ func (p Plan) Digest() confirm.Digest {
 		}
 	}
 	return confirm.DigestOf(
-		p.Campaign.Slug, campaigns.FormOf(&p.Campaign), p.NextYear, p.Schools, p.Classes, p.Staff, children,
+		p.From.ID, p.Campaign.Kind, campaigns.FormOf(&p.Campaign), p.NextYear, p.Schools, p.Classes, p.Staff, children,
 		leaving, p.IdleTeachers, p.Ungraded, p.Examples,
 	)
 }
@@ -96,7 +98,10 @@ func (s *Service) plan(ctx context.Context, q store.Queries, from *model.Campaig
 	if from.Purged() {
 		members = nil
 	}
-	p := Plan{Campaign: next, NextYear: asked.nextYear, Schools: len(schools), Staff: len(staff) + len(campaignStaff), request: asked}
+	p := Plan{
+		Campaign: next, From: from, KeepsKind: asked.form.KeepsKind(from), NextYear: asked.nextYear,
+		Schools: len(schools), Staff: len(staff) + len(campaignStaff), request: asked,
+	}
 	staying := map[int64][]string{}
 	for _, school := range schools {
 		kept := classes[school.ID]

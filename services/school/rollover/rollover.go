@@ -1,4 +1,4 @@
-// Package rollover creates a campaign as a copy of an earlier one, optionally for the next school year. Service.Plan previews the
+// Package rollover creates a campaign with the people of an earlier one, optionally for the next school year. Service.Plan previews the
 // copy, and Service.Copy makes it.
 package rollover
 
@@ -26,7 +26,7 @@ type Service struct {
 	Now     func() time.Time
 }
 
-// Plan says what Copy would do. The form has a "slug", "title", "start" and "end".
+// Plan says what Copy would do. campaigns.Catalog.Successor reads the form.
 func (s *Service) Plan(
 	ctx context.Context, actor access.Actor, from *model.Campaign, form campaigns.Form, nextYear bool,
 ) (p Plan, err error) {
@@ -91,8 +91,10 @@ func (s *Service) create(ctx context.Context, tx *store.Tx, actor access.Actor, 
 	if err := tx.SaveEnding(ctx, next); err != nil {
 		return 0, nil, fmt.Errorf("saving the campaign's ending: %w", err)
 	}
-	if err := tx.CopyBrandingPictures(ctx, from.ID, next.ID); err != nil {
-		return 0, nil, fmt.Errorf("copying the pictures: %w", err)
+	if p.KeepsKind {
+		if err := tx.CopyBrandingPictures(ctx, from.ID, next.ID); err != nil {
+			return 0, nil, fmt.Errorf("copying the pictures: %w", err)
+		}
 	}
 	action := "campaign_copy"
 	if p.NextYear {

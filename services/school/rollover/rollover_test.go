@@ -111,12 +111,48 @@ func TestACopyCarriesEverythingButCreditsAndConsent(t *testing.T) {
 	})
 }
 
+func TestAnotherKindTakesThePeopleAndTheirSettingsButNoContent(t *testing.T) {
+	t.Parallel()
+	c := newCity(apptest.Open(t, apptest.Stores{}))
+	ofPeople := campaigns.Form{
+		"divisions": "小学=1-6", "zone": "Asia/Urumqi", "joining": "link", "class_boards": "off", "min_named_school": "9",
+		"publishing": "daily", "closes": "21:00", "excused": "2027-01-02",
+	}
+	c.Change(c.first, ofPeople)
+	c.Change(c.first, campaigns.Form{"reading_cap": "60", "goal": "minutes", "goal_city": "9000", "make_ups": "5"})
+	front := campaigns.Form{"title": "读书", "accent": "#112233", "introduction": "每天读一本书", "backer_name_1": "虚构书店"}
+	c.Must(c.Campaigns.SetFront(c.Ctx, access.Operator(), c.first.ID, front, nil))
+	badge := campaigns.Form{"badge_name_1": "书虫", "badge_motif_1": "book", "badge_measure_1": "minutes", "badge_need_1": "30"}
+	c.Must(c.Campaigns.SetBadges(c.Ctx, access.Operator(), c.first.ID, badge))
+	c.Must(c.Results.SetFinishDays(c.Ctx, access.Operator(), c.first.ID, "12"))
+
+	quiz := c.Copy(c.first, campaigns.Form{"kind": "quiz"})
+	c.expectRoster(quiz, roster)
+	fresh, err := c.Catalog.FreshForm(campaigns.Form{"kind": "quiz", "title": quiz.Title, "start": "2027-01-01", "end": "2027-01-31"})
+	c.Must(err)
+	maps.Copy(fresh, ofPeople)
+	want := campaigns.FormOf(c.Campaign(fresh))
+	want["slug"] = "next"
+	if got := campaigns.FormOf(quiz); !maps.Equal(got, want) {
+		t.Errorf("got the settings %v, want %v", got, want)
+	}
+	if quiz.Kind != model.QuizKind || quiz.Badges != nil || quiz.FinishDays != 0 || quiz.Branding.Introduction != "" ||
+		quiz.Branding.Backers != nil {
+		t.Errorf("the quiz is %+v", quiz)
+	}
+
+	same := c.Copy(c.first, campaigns.Form{"kind": "reading", "slug": "same"})
+	if same.ReadingCap != 60 || same.MakeUps != 5 || len(same.Badges) != 1 || same.FinishDays != 12 || len(same.Branding.Backers) != 1 {
+		t.Errorf("the copy of the same kind is %+v", same)
+	}
+}
+
 func TestTheNextYearMovesUpAndLeavesOutEachSchoolsTopGrade(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		c := newCity(app)
 		app.Case(t, "the preview", func(t *testing.T) {
-			plan, err := c.Rollover.Plan(c.Ctx, access.Operator(), c.first, c.Catalog.SuccessorForm(c.first, c.Now()), true)
+			plan, err := c.Rollover.Plan(c.Ctx, access.Operator(), c.first, campaigns.SuccessorForm(c.first, c.Now()), true)
 			c.Must(err)
 			if got := fmt.Sprint(plan.Children, plan.Staff, plan.Leaving, plan.Ungraded); got != "4 2 [{6 1 1} {9 1 1}] [{一小 向日葵班 向日葵班}]" {
 				t.Errorf("the preview is %s", got)
@@ -146,7 +182,9 @@ func TestACopyThatDiesHalfwayIsFinishedByAnotherProcess(t *testing.T) {
 			rows += fmt.Sprintf("一小,%d班,%d,学生%[2]d\n", i/50+1, i)
 		}
 		students := app.Enrol(first, rows)
-		plan, err := app.Rollover.Plan(app.Ctx, access.Operator(), first, app.Catalog.SuccessorForm(first, app.Now()), false)
+		form := campaigns.SuccessorForm(first, app.Now())
+		form["slug"] = "read-2"
+		plan, err := app.Rollover.Plan(app.Ctx, access.Operator(), first, form, false)
 		app.Must(err)
 		var dying sync.WaitGroup
 		dying.Go(func() {
@@ -266,7 +304,7 @@ func TestACopyDoesNothingThatItsPreviewDidNotShow(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			c := newCity(apptest.Open(t, apptest.Stores{}))
-			form := c.Catalog.SuccessorForm(c.first, c.Now())
+			form := campaigns.SuccessorForm(c.first, c.Now())
 			seen, err := c.Rollover.Plan(c.Ctx, access.Operator(), c.first, form, false)
 			c.Must(err)
 			test.change(c)
