@@ -230,7 +230,7 @@ func (a *App) wire(config Config) {
 	// family
 	a.Students = &students.Service{
 		DB: db, Keys: keys, Catalog: catalog, Bulk: a.Bulk, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,
-		RateLimits: rateLimits, Now: now,
+		Arrivals: ledger.NewArrivals(db), RateLimits: rateLimits, Now: now,
 	}
 
 	// ops

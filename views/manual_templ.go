@@ -22,7 +22,7 @@ import (
 )
 
 // manualMarkdown takes a heading's id from {#id}, so that it is the same in both languages.
-var manualMarkdown = goldmark.New(goldmark.WithParserOptions(parser.WithAttribute()))
+var manualMarkdown = goldmark.New(goldmark.WithParserOptions(withChineseEmphasis(), parser.WithAttribute()))
 
 func (l *Locale) guideTitle(guide string) string {
 	heading, _, _ := strings.Cut(manual.Source(guide, l.Tag), "\n")

@@ -1,9 +1,12 @@
 package views
 
 import (
+	"bufio"
 	"cmp"
 	"context"
+	stdhtml "html"
 	"io"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/yuin/goldmark"
@@ -13,7 +16,7 @@ import (
 )
 
 // markdown leaves raw HTML and dangerous addresses out, which is goldmark's default.
-var markdown = goldmark.New(goldmark.WithRendererOptions(html.WithHardWraps()))
+var markdown = goldmark.New(goldmark.WithParserOptions(withChineseEmphasis()), goldmark.WithRendererOptions(html.WithHardWraps()))
 
 // Markdown renders what staff wrote below a page's own heading. A picture from elsewhere becomes a link, since no page may load one.
 func Markdown(source string) templ.Component {
@@ -26,7 +29,9 @@ func Markdown(source string) templ.Component {
 			case *ast.Image:
 				link := ast.NewLink()
 				link.Destination = node.Destination
-				link.AppendChild(link, ast.NewString([]byte(cmp.Or(wordsOf(node, source), string(node.Destination)))))
+				label := ast.NewString([]byte(cmp.Or(wordsOf(node, source), string(node.Destination))))
+				label.SetRaw(true)
+				link.AppendChild(link, label)
 				node.Parent().ReplaceChild(node.Parent(), node, link)
 			}
 		}
@@ -42,15 +47,34 @@ func nodesOf(root ast.Node) []ast.Node {
 	return nodes
 }
 
-func wordsOf(root ast.Node, source string) (words string) {
+// wordsOf returns a node's text as a reader sees it, with entities and backslash escapes resolved.
+func wordsOf(root ast.Node, source string) string {
+	var words strings.Builder
 	for _, node := range nodesOf(root) {
-		if run, isText := node.(*ast.Text); isText {
-			if words += string(run.Value([]byte(source))); run.SoftLineBreak() {
-				words += " "
+		switch node := node.(type) {
+		case *ast.AutoLink:
+			words.Write(node.Label([]byte(source)))
+		case *ast.Text:
+			words.WriteString(plainText(node, source))
+			if node.SoftLineBreak() || node.HardLineBreak() {
+				words.WriteByte(' ')
 			}
 		}
 	}
-	return words
+	return words.String()
+}
+
+func plainText(run *ast.Text, source string) string {
+	written := run.Value([]byte(source))
+	if run.IsRaw() { // as in a code span
+		return string(written)
+	}
+	// Only goldmark's HTML writer resolves entities and escapes in one pass.
+	var escaped strings.Builder
+	out := bufio.NewWriter(&escaped)
+	html.DefaultWriter.Write(out, written)
+	_ = out.Flush() // a strings.Builder doesn't fail
+	return stdhtml.UnescapeString(escaped.String())
 }
 
 // summaryOf returns the start of the first paragraph, as plain text.

@@ -134,7 +134,7 @@ func (h Handlers) UntickStudent(r Request) error {
 	if err := h.Classes.UndoCheckin(r.ctx, r.actor, r.campaign, student.ID, posted.Day); err != nil {
 		return err
 	}
-	return r.done(r.page().ClassAddress(student.SchoolID, student.Class), "class_unticked")
+	return h.doneForStudent(r, student.ID, r.page().ClassAddress(student.SchoolID, student.Class), "class_unticked")
 }
 
 // ReissueCode replaces a student's sign-in code, and redirects to the new slip.

@@ -259,3 +259,34 @@ func TestATasksPreviewSaysThatItsPictureMustBeChosenAgain(t *testing.T) {
 	postWithFile(f, f.Administrator(), todaysTaskPath, form, "task_picture", webtest.ValidFile("picture")).
 		Is(http.StatusOK).Says("#task_picture-dropped", "form.picture_dropped")
 }
+
+func TestConfirmingATaskWithoutItsPictureSaysSo(t *testing.T) {
+	t.Parallel()
+	for name, chosenAgain := range map[string]bool{"it is chosen then": true, "it is left out": false} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := withAnsweredTask(t)
+			admin, form := f.Administrator(), tasks.FormOf(todaysTask(f))
+			form["task_right_1"] = "A"
+			fields := func() (all []string) {
+				for name, value := range form {
+					all = append(all, name, value)
+				}
+				return all
+			}
+			file := []byte(webtest.ValidFile("picture"))
+			again := admin.Upload(todaysTaskPath, "task_picture", file, fields()...).Submit("#task").Is(http.StatusConflict).
+				Says(".alert", "error.task_picture_missing").Omits("error.preview_changed")
+			f.WantEntries(f.Zhang, 1)
+			if chosenAgain {
+				form[confirm.Field] = again.Find(`#task [name="_confirm"]`).AttrOr("value", "")
+				admin.Upload(todaysTaskPath, "task_picture", file, fields()...)
+			} else {
+				again.Submit("#task")
+			}
+			if task := todaysTask(f); task.Questions[0].Right != "A" || (task.Picture != "") != chosenAgain {
+				t.Errorf("saved the key %s and the picture %q", task.Questions[0].Right, task.Picture)
+			}
+		})
+	}
+}

@@ -84,7 +84,7 @@ func (h Handlers) correct(r Request, name string, apply func(context.Context, re
 	address := r.admin().Student(id)
 	refusal := apply(r.ctx, records.Correction{Actor: r.actor, Campaign: r.campaign, StudentID: id, Form: web.Posted(r)})
 	if refusal == nil {
-		return r.done(address, "correct_"+name)
+		return h.doneForStudent(r, id, address, "correct_"+name)
 	}
 	if !web.IsUserError(refusal) {
 		return refusal

@@ -79,6 +79,32 @@ func TestAWrongTickIsUndoneOnItsDayOnly(t *testing.T) {
 	f.WantEntries(f.Li, 3)
 }
 
+func TestUndoneTicksTakeNoPlaceInTheOrderOfArrival(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := webtest.FixtureOn(t, app, nil)
+		teacher := f.Staff("t@example.com", f.Li.SchoolID, f.Li.Class)
+		class := teacher.Get("/admin/campaigns/read/classes").Submit("#record", "student", views.ID(f.Li.ID))
+		wang := f.CheckedIn(f.Wang)
+		wang.Get(webtest.MePath).Says("main", "me.arrival", "Nth", "2nd")
+		class.Submit("#untick form")
+		f.CheckedIn(f.Zhang).Get(webtest.MePath).Says("main", "me.arrival", "Nth", "2nd")
+		f.CheckedIn(f.Li).Get(webtest.MePath).Says("main", "me.arrival", "Nth", "3rd")
+		wang.Get(webtest.MePath).Hides("2nd")
+	})
+}
+
+func TestAMergeThatIsConfirmedAgainSaysThatItIsDone(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	teacher := f.Staff("t@example.com", f.Zhang.SchoolID, f.Zhang.Class)
+	address := webtest.StudentPath(f.Li) + "/merge?into=" + views.ID(f.Zhang.ID)
+	secondTab := teacher.Get(address)
+	teacher.Get(address).Submit("#confirm form").Says(".notice", "done.records_merged")
+	secondTab.Submit("#confirm form").Is(http.StatusNotFound).Says("main", "error.student_merged", "Name", "张三丰")
+	f.Staff("c@example.com", f.Wang.SchoolID).Get(webtest.StudentPath(f.Li)).Says("main", "error.no_student").Hides("张三丰")
+}
+
 func TestATeacherAndTheirBookmarkFollowARenamedClass(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)

@@ -121,7 +121,7 @@ func (h Handlers) Rule(r Request) error {
 	}
 	switch refusal := h.Review.Rule(r.ctx, r.actor, r.campaign, p); {
 	case refusal == nil:
-		return r.done(r.admin().Review(), "review_"+p.Form["kind"])
+		return h.doneForMany(r, p.SchoolID, r.admin().Review(), "review_"+p.Form["kind"])
 	case !web.IsUserError(refusal):
 		return refusal
 	case p.Form["kind"] == string(model.Dismissal):

@@ -165,8 +165,10 @@ func (h Handlers) ApplyRoster(r Request) error {
 		refusal := r.confirmation().Check(plan.Digest) // Apply would refuse too, but only once the reply has begun
 		switch {
 		case refusal != nil:
-		case len(plan.Problems) > 0:
+		case len(plan.Problems) > plan.Questions():
 			refusal = problem.New(problem.Invalid, "roster_has_errors")
+		case len(plan.Problems) > 0:
+			refusal = problem.New(problem.Invalid, "roster_has_questions")
 		case len(plan.Doubts) > 0:
 			refusal = problem.New(problem.Conflict, "roster_unanswered", "Count", len(plan.Doubts))
 		}

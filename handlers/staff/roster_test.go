@@ -261,11 +261,11 @@ func TestRosterAsksOnceWhetherABlockOfTransfersHasLeft(t *testing.T) {
 			t.Parallel()
 			f := webtest.NewFixture(t, nil)
 			preview := pasteRoster(f.Administrator(), rosterHeader+"三小\t1班\t1\t赵六\n转学学生\n三小\t1班\t2\t钱七\n三小\t1班\t3\t孙八\n").
-				Says(".alert", "roster.errors", "Count", 1).Says("#errors", "error.roster_list_may_have_left", "Value", "转学学生").
-				Says("#passed", "roster_reason.may_have_left")
-			preview.Submit("#plan").Is(http.StatusBadRequest).Says(".alert", "error.roster_has_errors")
+				Says("#questions", "roster.questions", "Count", 1).Says("#errors", "error.roster_list_may_have_left", "Value", "转学学生").
+				Says("#passed", "roster_reason.may_have_left").Omits("roster.errors")
+			preview.Submit("#plan").Is(http.StatusBadRequest).Says(".alert", "error.roster_has_questions")
 			ref := preview.Find(`#errors [name="`+choice+`"]`).AttrOr("value", "")
-			preview.Submit("#plan", choice, ref).Says(".alert", "error.preview_changed").
+			preview.Submit("#plan", choice, ref).Says(".alert", "error.preview_changed").Says("#chosen", "roster.chosen_block", "Value", "转学学生").
 				Submit("#plan").Says(".notice", "roster.imported", "New", added)
 		})
 	}

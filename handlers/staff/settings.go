@@ -46,7 +46,7 @@ func (h Handlers) SaveSettings(r Request) error {
 	}
 	refusal := h.Campaigns.Update(r.ctx, r.actor, r.campaign.ID, values, r.confirmation())
 	if refusal == nil {
-		return r.done(r.admin().SettingsPage(page.Name), "saved")
+		return h.doneRescoring(r, r.admin().SettingsPage(page.Name), "saved")
 	}
 	if !confirm.Needed(refusal) {
 		return web.RenderFormError(r, refusal, settings)

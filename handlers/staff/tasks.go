@@ -77,7 +77,7 @@ func (h Handlers) SaveTask(r Request) error {
 	if err := h.Tasks.Set(r.ctx, r.actor, r.campaign, r.slot(), edit); err != nil {
 		return r.refuseTasks(err, h.taskPage, r.taskAddress())
 	}
-	return r.done(r.admin().Tasks(), "task_saved")
+	return h.doneRescoring(r, r.admin().Tasks(), "task_saved")
 }
 
 // refuseTasks shows a task form again: with the preview of a regrade, or else with its errors.
@@ -138,7 +138,7 @@ func (h Handlers) ImportTasks(r Request) error {
 	case len(imported.Skipped) > 0: // the list is too long for a flash cookie
 		return web.Render(r, pages.TasksImported(r.pageAt(r.admin().Tasks()), imported))
 	default:
-		return r.done(r.admin().Tasks(), "tasks_imported")
+		return h.doneRescoring(r, r.admin().Tasks(), "tasks_imported")
 	}
 }
 

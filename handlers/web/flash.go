@@ -15,6 +15,8 @@ type Flash struct {
 	Key   string
 	Count int
 	Name  string
+	// Warning names a message under "warning." to show in addition to Key's.
+	Warning string
 	// Kept holds the fields of a form that a sign-in interrupted.
 	Kept map[string]string
 }

@@ -2,6 +2,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 	"time"
@@ -121,7 +122,7 @@ func Page(c echo.Context) views.Page {
 	}
 	if flash := FlashOf(c); flash.Key != "" {
 		page.Done = page.Optional("done."+flash.Key, "Count", flash.Count, "Name", flash.Name)
-		page.Warning = page.Optional("warning."+flash.Key, "Count", flash.Count, "Name", flash.Name)
+		page.Warning = page.Optional("warning."+cmp.Or(flash.Warning, flash.Key), "Count", flash.Count, "Name", flash.Name)
 	}
 	return page
 }

@@ -447,7 +447,7 @@ func collectionLinks(p views.Page, me *Me) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if p.Campaign.ReadingCap > 0 {
+		if p.Campaign.ReadingCap > 0 || len(me.Readings) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<a id=\"books\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -599,7 +599,7 @@ func AlbumPage(p views.Page, me Me) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, badge := range me.Album.Badges {
-				if badge.Earned || badge.Measure != badges.Returns || me.Album.InReach(badge) {
+				if me.Album.Shows(badge) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<li")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -114,6 +114,18 @@ func (v RosterPreview) chosen(ref string) bool {
 	return slices.Contains(v.Options.LeaveOut, ref) || slices.Contains(v.Options.TakeIn, ref)
 }
 
+// subjectOf says in words what a reference to a sheet or a row stands for.
+func (v RosterPreview) subjectOf(p Page, ref string) string {
+	switch subject := v.Plan.Subjects[ref]; {
+	case subject == nil || subject.Text == "":
+		return ref
+	case subject.Block:
+		return p.T("roster.chosen_block", "Value", input.Excerpt(subject.Text), "Ref", ref)
+	default:
+		return p.T("roster.chosen_row", "Name", input.Excerpt(subject.Text), "Ref", ref)
+	}
+}
+
 func (v RosterPreview) more() bool {
 	plan := v.Plan
 	return v.Page*rosterPageRows < max(len(plan.Problems), len(plan.New), len(plan.Changed), len(plan.Moved), len(plan.Unchanged),

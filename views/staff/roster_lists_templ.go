@@ -103,7 +103,7 @@ func rosterChoice(p Page, v RosterPreview, field, ref, subject string) templ.Com
 	})
 }
 
-func rosterChosen(p Page, field string, refs []string) templ.Component {
+func rosterChosen(p Page, v RosterPreview, field string, refs []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -152,9 +152,9 @@ func rosterChosen(p Page, field string, refs []string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var9 string
-			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("roster."+field) + p.T("format.colon") + ref)
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("roster."+field) + p.T("format.colon") + v.subjectOf(p, ref))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/roster_lists.templ`, Line: 31, Col: 61}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/roster_lists.templ`, Line: 31, Col: 77}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -205,11 +205,11 @@ func rosterAccount(p Page, v RosterPreview) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = rosterChosen(p, "leave_out", v.Options.LeaveOut).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = rosterChosen(p, v, "leave_out", v.Options.LeaveOut).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = rosterChosen(p, "take_in", v.Options.TakeIn).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = rosterChosen(p, v, "take_in", v.Options.TakeIn).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

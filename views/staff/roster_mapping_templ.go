@@ -67,7 +67,7 @@ func rosterAdjustments(p Page, v RosterPreview, form views.Form) templ.Component
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if v.Unread || len(v.Plan.Problems) > 0 {
+		if v.Unread || len(v.Plan.Problems) > v.Plan.Questions() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, " open")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

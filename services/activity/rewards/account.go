@@ -47,6 +47,21 @@ func (a Account) Spent() (credits int64) {
 // Balance returns the credits earned minus the credits spent. A correction can make it negative.
 func (a Account) Balance() int64 { return a.History.Earned - a.Spent() }
 
+// Lacking returns how many more credits a waiting claim needs, after a correction has taken some away. Rewards that were handed over
+// are paid for first, and then the waiting claims, the oldest first.
+func (a Account) Lacking(claim model.Claim) int64 {
+	if claim.Status != model.ClaimWaiting || claim.Cost == 0 {
+		return 0
+	}
+	var due int64
+	for _, other := range a.Claims {
+		if other.Status == model.ClaimHandedOver || other.Status == model.ClaimWaiting && other.ID <= claim.ID {
+			due += other.Cost
+		}
+	}
+	return max(0, due-a.History.Earned)
+}
+
 // Waiting returns the number of claims that are yet to be picked up.
 func (a Account) Waiting() (count int) {
 	for _, claim := range a.Claims {

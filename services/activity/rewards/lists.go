@@ -3,6 +3,7 @@ package rewards
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -31,7 +32,7 @@ func (s *Service) Claims(
 	// A pick-up code overrides the other filters, so that staff see if the claim was already handed over.
 	if code, ok := parseCode(input.Tidy(query["q"])); ok {
 		_, scope := actor.RoleIn(campaignID)
-		found, err := s.DB.FindClaims(ctx, store.ClaimFilter{Scope: scope, Code: code}, 1)
+		found, err := s.findClaims(ctx, store.ClaimFilter{Scope: scope, Code: code}, 1)
 		if err != nil {
 			return none, fmt.Errorf("finding a claim by its code: %w", err)
 		}
@@ -39,7 +40,20 @@ func (s *Service) Claims(
 			return found, nil
 		}
 	}
-	return s.DB.FindClaims(ctx, filter, page)
+	return s.findClaims(ctx, filter, page)
+}
+
+func (s *Service) findClaims(ctx context.Context, filter store.ClaimFilter, page int) (model.Paged[model.ClaimLine], error) {
+	found, err := s.DB.FindClaims(ctx, filter, page)
+	if err != nil {
+		return found, err
+	}
+	return found, s.fillLacking(ctx, s.DB.Queries, filter.Scope.CampaignID, found.Items)
+}
+
+// Statuses lists the statuses that a search for claims can ask for.
+func Statuses() []model.ClaimStatus {
+	return []model.ClaimStatus{model.ClaimWaiting, OnHold, model.ClaimHandedOver, model.ClaimCancelled}
 }
 
 func (s *Service) filter(ctx context.Context, actor access.Actor, campaignID int64, query map[string]string) (store.ClaimFilter, error) {
@@ -57,7 +71,11 @@ func (s *Service) filter(ctx context.Context, actor access.Actor, campaignID int
 	var check input.Checker
 	filter := store.ClaimFilter{Scope: scope}
 	if query["status"] != "" {
-		filter.Status = input.OneOf(&check, "status", query["status"], model.ClaimWaiting, model.ClaimHandedOver, model.ClaimCancelled)
+		filter.Status = input.OneOf(&check, "status", query["status"], Statuses()...)
+	}
+	if filter.Status == OnHold {
+		held, err := s.onHold(ctx, s.DB.Queries, scope)
+		return store.ClaimFilter{Scope: scope, IDs: held}, err
 	}
 	return filter, check.Problems.Err()
 }
@@ -67,7 +85,7 @@ func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *mode
 	return s.export(ctx, actor, campaign, nil, out, false)
 }
 
-// ExportForPickUp is Export with each claim's code, time and ID added, filtered by the query's "school" and "status".
+// ExportForPickUp is Export with each claim's code, time, ID and hold added, filtered by the query's "school" and "status".
 func (s *Service) ExportForPickUp(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, query map[string]string, out sheet.Writer,
 ) error {
@@ -92,15 +110,23 @@ func (s *Service) export(
 	}
 	header := []any{"reward", "school", "class", "student_no", "name", "status"}
 	if withCodes {
-		header = append(header, "pick_up_code", "claimed_at", "claim_id")
+		header = append(header, "pick_up_code", "claimed_at", "claim_id", "on_hold")
 	}
 	out.Row(header...)
 	return s.Bulk.Read(ctx, func(q store.Queries) error {
+		held, err := s.onHold(ctx, q, filter.Scope)
+		if err != nil {
+			return err
+		}
 		return q.EachClaim(ctx, filter, func(line model.ClaimLine) error {
+			hold := ""
+			if _, found := slices.BinarySearch(held, line.ID); found {
+				hold = "yes"
+			}
 			claimedAt := time.UnixMilli(line.ClaimedAt).In(campaign.Zone).Format(time.RFC3339)
 			row := []any{
 				line.Reward, line.School, line.Class, line.Number, line.Name, string(line.Status),
-				PrintedCode(line.Code), claimedAt, line.ID,
+				PrintedCode(line.Code), claimedAt, line.ID, hold,
 			}
 			out.Row(row[:len(header)]...)
 			return nil

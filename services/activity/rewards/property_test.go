@@ -51,6 +51,13 @@ func (m *expected) balance(student int) int {
 	return max(0, m.credits[student]) - spent
 }
 
+func (m *expected) unpaid(claim *modelClaim) bool {
+	_, _, later := m.count(func(c *modelClaim) bool {
+		return c.student == claim.student && c.status == model.ClaimWaiting && c.id > claim.id
+	})
+	return claim.cost > 0 && m.balance(claim.student)+later < 0
+}
+
 func (m *expected) taken(reward int) int {
 	_, live, _ := m.count(func(c *modelClaim) bool { return c.reward == reward })
 	return live
@@ -95,6 +102,8 @@ func (m *expected) settling(status model.ClaimStatus, settle func(int64) error) 
 			refusal = "claim_was_" + string(claim.status)
 		} else if claim.status == model.ClaimHandedOver {
 			refusal = "claim_handed_over_twice"
+		} else if status == model.ClaimHandedOver && m.unpaid(claim) {
+			refusal = "claim_unpaid"
 		}
 		if m.expect(settle(claim.id), refusal) {
 			claim.status = status

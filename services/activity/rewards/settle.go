@@ -14,7 +14,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// HandOver records that the student has received what they claimed.
+// HandOver records that the student has received what they claimed. It refuses a claim that is on hold.
 func (s *Service) HandOver(ctx context.Context, actor access.Actor, campaignID, claimID int64) error {
 	return s.settleAs(ctx, actor, campaignID, claimID, model.ClaimHandedOver)
 }
@@ -46,14 +46,35 @@ func (s *Service) settleAs(ctx context.Context, actor access.Actor, campaignID, 
 			return problem.New(problem.Conflict, "claim_was_cancelled")
 		case claim.Status == model.ClaimHandedOver:
 			return problem.New(problem.Conflict, "claim_was_handed_over")
-		case status == model.ClaimHandedOver && student.Disqualified:
-			return problem.New(problem.Conflict, "claim_of_disqualified")
+		}
+		if status == model.ClaimHandedOver {
+			if err := s.refuseIfOnHold(ctx, tx, student, claim); err != nil {
+				return err
+			}
 		}
 		if err := settle(ctx, tx, student, claim, status, s.Now()); err != nil {
 			return err
 		}
 		return tx.Audit(ctx, actor.StudentAuditEntry(s.Now(), "claim_"+string(status), student, fmt.Sprintf("#%d %s", claim.ID, claim.Reward)))
 	})
+}
+
+func (s *Service) refuseIfOnHold(ctx context.Context, tx *store.Tx, student model.Student, claim model.Claim) error {
+	if student.Disqualified {
+		return problem.New(problem.Conflict, "claim_of_disqualified")
+	}
+	campaign, err := tx.Campaign(ctx, student.CampaignID)
+	if err != nil {
+		return fmt.Errorf("loading the campaign: %w", err)
+	}
+	account, err := readAccount(ctx, tx.Queries, &campaign, student, s.Now())
+	if err != nil {
+		return err
+	}
+	if lacking := account.Lacking(claim); lacking > 0 {
+		return problem.New(problem.Conflict, "claim_unpaid", "Count", lacking)
+	}
+	return nil
 }
 
 // lockClaim locks a claim's student and returns the claim. It reads the claim twice: to find the student, and again under the lock.

@@ -48,7 +48,7 @@ type Unconfirmed struct {
 
 func (u *Unconfirmed) Error() string { return u.refusal.Error() }
 
-// Unwrap returns the refusal of confirm.Answer.Check.
+// Unwrap returns why the answer doesn't confirm the change.
 func (u *Unconfirmed) Unwrap() error { return u.refusal }
 
 // Summary returns the effect as a message for staff.

@@ -31,6 +31,9 @@ func (r replacement) days() (first, last civil.Day) {
 	return r.tasks[0].Day, r.tasks[len(r.tasks)-1].Day
 }
 
+func (r replacement) addsPicture() bool    { return r.picture != nil && r.picture.Tag != "" }
+func (r replacement) removesPicture() bool { return r.picture != nil && r.picture.Tag == "" }
+
 // replacementPlan is the part of a replacement that is computed outside the transaction.
 type replacementPlan struct {
 	basis       []model.TaskOutline // the stored tasks that the plan was made against
@@ -44,10 +47,19 @@ func (p replacementPlan) effect() Effect { return p.past.plus(p.today) }
 // confirm refuses unless r's answer confirms exactly this plan. Only a plan that affects no attempts may come without an answer.
 // Today's counts grow with each attempt, so for today the digest covers only the kinds of change.
 func (p replacementPlan) confirm(input confirm.Digest, r replacement) error {
-	digest := confirm.DigestOf(input, p.basis, p.past, p.today.kinds())
+	plain := confirm.DigestOf(input, p.basis, p.past, p.today.kinds(), r.removesPicture())
+	// A browser forgets the chosen file, and the preview doesn't show it. So the digest only says that there is one.
+	withPicture := confirm.DigestOf(plain, "a new picture")
+	digest := plain
+	if r.addsPicture() {
+		digest = withPicture
+	}
 	err := r.answer.Check(digest)
-	if err == nil || errors.Is(err, confirm.ErrUnseen) && !p.effect().Any() {
+	switch {
+	case err == nil, r.answer.Check(plain) == nil, errors.Is(err, confirm.ErrUnseen) && !p.effect().Any():
 		return nil
+	case r.answer.Check(withPicture) == nil:
+		err = problem.New(problem.Conflict, "task_picture_missing")
 	}
 	first, last := r.days()
 	return &Unconfirmed{
@@ -61,9 +73,6 @@ func (s *Service) replace(ctx context.Context, campaign *model.Campaign, r repla
 		return err
 	}
 	input := confirm.DigestOf(r.tasks) // before planning gives the questions their IDs
-	if r.picture != nil {
-		input = confirm.DigestOf(input, r.picture.Tag)
-	}
 	plan, err := s.plan(ctx, campaign, r)
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"daka/services/boards/rankings"
 	"daka/services/domain/model"
+	"daka/services/domain/scoring"
 	"daka/services/platform/cache"
 	"daka/services/platform/civil"
 	"daka/services/storage/store"
@@ -20,25 +21,32 @@ const (
 	// minutesLifetime is how long the sums of minutes read are cached.
 	minutesLifetime = 20 * time.Second
 	// pastLifetime is how long the sums up to an ended day are cached. They are slower to compute and hardly change.
-	pastLifetime  = 30 * time.Minute
+	pastLifetime = 30 * time.Minute
+	// heldLifetime is how long the sums at the cut-off of daily or frozen boards are cached. Only a change to the roster moves them.
+	heldLifetime  = 5 * time.Minute
 	cachedClasses = 200_000
 	cachedDays    = 10_000
 )
 
 type minutes = map[model.ClassOfSchool]int64
 
+type campaignCutoff struct {
+	campaignID int64
+	cutoff     scoring.Cutoff
+}
+
 // Service measures goals.
 type Service struct {
 	db      *store.DB
 	now     func() time.Time
-	minutes *cache.Cache[int64, time.Time, minutes]
+	minutes *cache.Cache[campaignCutoff, time.Time, minutes]
 	past    *cache.Cache[campaignDay, time.Time, int64]
 }
 
 // New returns the service.
 func New(db *store.DB, now func() time.Time) *Service {
 	return &Service{
-		db: db, now: now, minutes: cache.New[int64, time.Time](cachedClasses, func(sums minutes) int { return len(sums) }),
+		db: db, now: now, minutes: cache.New[campaignCutoff, time.Time](cachedClasses, func(sums minutes) int { return len(sums) }),
 		past: cache.New[campaignDay, time.Time](cachedDays, func(int64) int { return 1 }),
 	}
 }
@@ -46,6 +54,8 @@ func New(db *store.DB, now func() time.Time) *Service {
 // Goal is one group's progress towards its target. It is zero if the group has no goal.
 type Goal struct {
 	Done, Target int64
+	// Held says why the goal doesn't follow each check-in: model.PublishDaily or model.PublishFrozen. Otherwise it is empty.
+	Held model.PublishingMode
 }
 
 // Percent is rounded down, so that only a goal that is reached has 100.
@@ -73,7 +83,18 @@ func rounded(target int64) int64 {
 	return 10 * rounded(target/10)
 }
 
-// Of returns the goals of a class, of its school and of the city. Check-ins count up to the boards' cut-off.
+func heldBy(c *model.Campaign, now time.Time) model.PublishingMode {
+	switch {
+	case c.FrozenBy(now):
+		return model.PublishFrozen
+	case c.EffectivePublishing() == model.PublishDaily && c.Includes(c.Today(now)):
+		return model.PublishDaily
+	default:
+		return ""
+	}
+}
+
+// Of returns the goals of a class, of its school and of the city. They count up to the boards' cut-off.
 func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View, class model.ClassOfSchool) (Goals, error) {
 	if c.Goal.Measure == model.NoGoal || c.Goal.Measure == model.MinuteGoal && c.Purged() {
 		return Goals{}, nil
@@ -83,16 +104,14 @@ func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View,
 		return Goals{}, err
 	}
 	goalOf := func(progress rankings.GroupProgress) Goal {
-		return Goal{Done: progress.Checkins, Target: rounded(progress.Enrolled * targetPerStudent(c))}
+		return Goal{Done: progress.Checkins, Target: rounded(progress.Enrolled * targetPerStudent(c)), Held: heldBy(c, s.now())}
 	}
 	goals := Goals{Class: goalOf(ofClass), School: goalOf(ofSchool), City: goalOf(ofCity)}
 	goals.City.Target = cmp.Or(int64(c.Goal.City), goals.City.Target)
 	if c.Goal.Measure != model.MinuteGoal {
 		return goals, nil
 	}
-	read, err := s.minutes.AtOrBefore(ctx, c.ID, s.now().Truncate(minutesLifetime).UTC(), func(ctx context.Context) (minutes, error) {
-		return s.db.MinutesRead(ctx, c.ID)
-	})
+	read, err := s.minutesRead(ctx, c)
 	if err != nil {
 		return Goals{}, fmt.Errorf("summing the minutes read: %w", err)
 	}
@@ -100,6 +119,19 @@ func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View,
 	goals.School.Done = read[model.ClassOfSchool{SchoolID: class.SchoolID}]
 	goals.City.Done = read[model.ClassOfSchool{}]
 	return goals, nil
+}
+
+func (s *Service) minutesRead(ctx context.Context, c *model.Campaign) (minutes, error) {
+	now := s.now()
+	cutoff, _ := c.PublishedCutoff(now)
+	lifetime := heldLifetime
+	if cutoff.Live() {
+		lifetime = minutesLifetime
+	}
+	key := campaignCutoff{campaignID: c.ID, cutoff: cutoff}
+	return s.minutes.AtOrBefore(ctx, key, now.Truncate(lifetime).UTC(), func(ctx context.Context) (minutes, error) {
+		return s.db.MinutesRead(ctx, c.ID, cutoff)
+	})
 }
 
 type campaignDay struct {

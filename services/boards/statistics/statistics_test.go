@@ -118,15 +118,15 @@ func TestAStudentDayCountsOnceWhileAnAttemptStands(t *testing.T) {
 		f.appendOnDayTwo(1, scoring.Entry{Kind: scoring.Void}) // the second attempt stands
 		f.appendOnDayTwo(4, scoring.Entry{Kind: scoring.Adjustment, Score: 5})
 		f.Settle()
-		f.wantArrivals(second, "2乙")
+		f.wantArrivals(second, "1乙")
 		f.want(second, "1 of 5 made 1: [1] runs [1] idle [二小 三小]")
 
 		f.appendOnDayTwo(3, scoring.Entry{Kind: scoring.Attempt})
 		f.appendOnDayTwo(0, scoring.Entry{Kind: scoring.Attempt})
 		f.Settle()
-		f.wantArrivals(second, "2乙3丁4甲")
+		f.wantArrivals(second, "1乙2丁3甲")
 		f.want(second, "3 of 5 made 3: [3] runs [3] idle [三小]")
 		second["school"] = fmt.Sprint(f.students[0].SchoolID)
-		f.wantArrivals(second, "2乙4甲")
+		f.wantArrivals(second, "1乙3甲")
 	})
 }

@@ -3,6 +3,7 @@ package access
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"daka/services/domain/model"
 	"daka/services/platform/problem"
@@ -85,7 +86,7 @@ func (a Actor) Student(ctx context.Context, q store.Queries, least Role, campaig
 	student, err := q.Student(ctx, id)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		return model.Student{}, problem.New(problem.NotFound, "no_student")
+		return model.Student{}, whyGone(ctx, q, scope, id)
 	case err != nil:
 		return model.Student{}, err
 	case student.CampaignID != campaignID:
@@ -95,4 +96,24 @@ func (a Actor) Student(ctx context.Context, q store.Queries, least Role, campaig
 	default:
 		return student, nil
 	}
+}
+
+// whyGone returns the refusal for a student who doesn't exist. It tells of a merge only if the remaining record is in scope.
+func whyGone(ctx context.Context, q store.Queries, scope model.Scope, id int64) error {
+	merged, err := q.MergedStudents(ctx, id)
+	if err != nil {
+		return fmt.Errorf("looking for a merged record: %w", err)
+	}
+	record, found := merged[id]
+	if !found {
+		return problem.New(problem.NotFound, "no_student")
+	}
+	into, err := q.Student(ctx, record.StudentID)
+	if err != nil {
+		return fmt.Errorf("loading the remaining record: %w", err)
+	}
+	if into.CampaignID != scope.CampaignID || !scope.Holds(into.SchoolID, into.Class) {
+		return problem.New(problem.NotFound, "no_student")
+	}
+	return problem.New(problem.NotFound, "student_merged", "Name", into.Name, "Class", into.Class)
 }

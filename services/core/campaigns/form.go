@@ -145,6 +145,9 @@ func carryOver(before, after *model.Campaign, now time.Time) {
 	if today := before.Today(now); after.BaseCredits != before.BaseCredits && today > before.First {
 		after.EarlierCredits = before.EarlierCredits.Ended(before.BaseCredits, today)
 	}
+	if before.Today(now) >= before.First {
+		after.Peak = model.Peak{Days: max(before.Peak.Days, before.DaysInAll()), ReadingCap: max(before.Peak.ReadingCap, before.ReadingCap)}
+	}
 	if after.Last != before.Last { // a new end date withdraws any provisional results
 		after.AppealUntil = 0
 	}

@@ -56,17 +56,38 @@ func Motifs() (motifs []string) {
 	return motifs
 }
 
-// Of returns a campaign's badges. Until staff change them, they are the default badges that a child can reach in that campaign.
+// Of returns a campaign's badges. Until staff change them, they are the default badges that a child can reach in that campaign, or
+// could under its earlier settings.
 func Of(c *model.Campaign) []model.Badge {
 	if c.Badges != nil {
 		return c.Badges
 	}
-	days := c.DaysInAll()
-	reach := map[string]int{Days: days, Run: days, Minutes: days * min(c.ReadingCap, usualPerDay[Minutes]), Returns: 1}
-	if c.Kind == model.QuizKind {
-		reach[Right] = days * usualPerDay[Right]
+	days, readingCap := max(c.DaysInAll(), c.Peak.Days), max(c.ReadingCap, c.Peak.ReadingCap)
+	return slices.DeleteFunc(slices.Clone(shipped), func(badge model.Badge) bool {
+		return badge.Need > usualReach(c.Kind, days, readingCap, badge.Measure)
+	})
+}
+
+// usualReach returns how far a child comes in a measure if each of the days is a good one.
+func usualReach(kind model.CampaignKind, days, readingCap int, measure string) int {
+	switch {
+	case measure == Returns:
+		return 1
+	case measure == Minutes:
+		return days * min(readingCap, usualPerDay[Minutes])
+	case measure == Right && kind != model.QuizKind:
+		return 0
+	default:
+		return days * usualPerDay[measure]
 	}
-	return slices.DeleteFunc(slices.Clone(shipped), func(badge model.Badge) bool { return badge.Need > reach[badge.Measure] })
+}
+
+// isRetired reports whether the campaign's present settings no longer offer one of its badges. days is its DaysInAll.
+func isRetired(c *model.Campaign, days int, badge model.Badge) bool {
+	if c.Badges != nil {
+		return badge.Measure == Minutes && c.ReadingCap == 0
+	}
+	return badge.Need > usualReach(c.Kind, days, c.ReadingCap, badge.Measure)
 }
 
 // usualPerDay is how far a good day takes a child in each measure.
@@ -77,7 +98,8 @@ type Progress struct {
 	model.Badge
 	Earned   bool
 	EarnedOn civil.Day
-	Have     int // the student's total in the badge's measure; for Run, the current run
+	retired  bool // only those who have earned it still see it
+	Have     int  // the student's total in the badge's measure; for Run, the current run
 }
 
 // Album is one student's badges, with the totals behind them.
@@ -91,10 +113,10 @@ type Album struct {
 // Collect returns a student's album. Entries and readings must be sorted by day.
 func Collect(c *model.Campaign, history scoring.History, entries []model.Entry, readings []model.Reading) Album {
 	album := Album{DaysLeft: int(c.Last-c.First+1) - len(history.Days)}
-	offered := Of(c)
+	offered, days := Of(c), c.DaysInAll()
 	album.Badges = make([]Progress, len(offered))
 	for i, badge := range offered {
-		album.Badges[i].Badge = badge
+		album.Badges[i] = Progress{Badge: badge, retired: isRetired(c, days, badge)}
 	}
 	var have totals
 	for _, day := range history.Days {
@@ -195,7 +217,7 @@ func (a Album) Earned() []Progress {
 // no child is tempted to miss a day.
 func (a Album) InReach(badge Progress) bool {
 	switch lacking := badge.Need - badge.Have; {
-	case badge.Earned || a.DaysLeft <= 0:
+	case badge.Earned || badge.retired || a.DaysLeft <= 0:
 		return false
 	case badge.Measure == Returns:
 		return a.away && lacking == 1
@@ -204,6 +226,11 @@ func (a Album) InReach(badge Progress) bool {
 	default:
 		return true
 	}
+}
+
+// Shows reports whether the student's album has a place for a badge.
+func (a Album) Shows(badge Progress) bool {
+	return badge.Earned || a.InReach(badge) || badge.Measure != Returns && !badge.retired
 }
 
 // Next returns the badge that the fewest good days would earn.

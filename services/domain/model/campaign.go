@@ -48,7 +48,18 @@ type Campaign struct {
 	Goal       Goal
 	Branding   Branding
 	Badges     []Badge // nil for the default badges
+	Peak       Peak
 }
+
+// Peak holds the highest values that a campaign had between its start and the last change of its settings.
+// What children earned under those values stays theirs.
+type Peak struct {
+	Days       int // see Campaign.DaysInAll
+	ReadingCap int
+}
+
+// HasHadReading reports whether children may have noted readings, even if they no longer can.
+func (c *Campaign) HasHadReading() bool { return c.ReadingCap > 0 || c.Peak.ReadingCap > 0 }
 
 // JoinMode says how students get into a campaign.
 type JoinMode string

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"time"
 
 	"daka/services/domain/scoring"
@@ -95,9 +96,18 @@ type Ledger struct {
 	District     string
 }
 
+// UndoneArrivals lists, in ascending order, the arrival numbers of one day whose check-ins were voided.
+type UndoneArrivals []int
+
+// Place returns an arrival's place among the check-ins that weren't voided.
+func (undone UndoneArrivals) Place(arrival int) int {
+	before, _ := slices.BinarySearch(undone, arrival)
+	return arrival - before
+}
+
 // Arrival is one row in the list of a day's check-ins.
 type Arrival struct {
-	Place                       int // see Entry.Arrival
+	Place                       int // see UndoneArrivals.Place
 	MadeAt                      int64
 	Source                      EntrySource
 	StudentID                   int64

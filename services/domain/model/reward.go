@@ -44,6 +44,12 @@ type ClaimLine struct {
 	Claim
 	School, Class, Number, Name string
 	Disqualified                bool
+	Lacking                     int64 // the credits that the student lacks to pay for it
+}
+
+// OnHold reports whether the claim waits, but can't be handed over.
+func (l ClaimLine) OnHold() bool {
+	return l.Status == ClaimWaiting && (l.Disqualified || l.Lacking > 0)
 }
 
 // ClaimTally counts one reward's claims by status. It comes from the claims themselves, and so can check Reward.Claimed.

@@ -74,4 +74,7 @@ type Reading struct {
 	Day       civil.Day
 	Title     string // of the book
 	Minutes   int
+	NotedAt   int64 // when it was last saved, in Unix milliseconds; 0 if that isn't known
+	// EarlierMinutes is what a goal counts while the boards' cut-off lies before NotedAt.
+	EarlierMinutes int
 }

@@ -45,9 +45,11 @@ type rulingLine struct {
 }
 
 type readingLine struct {
-	Day     string `json:"day"`
-	Book    string `json:"book"`
-	Minutes int    `json:"minutes"`
+	Day            string `json:"day"`
+	Book           string `json:"book"`
+	Minutes        int    `json:"minutes"`
+	NotedAt        string `json:"noted_at,omitempty"`
+	EarlierMinutes int    `json:"earlier_minutes,omitempty"`
 }
 
 // answerLine omits the right answer, which would give away the key of a day that is still open.
@@ -137,7 +139,10 @@ func (r Record) file(campaign *model.Campaign) recordFile {
 		})
 	}
 	for _, reading := range r.Readings {
-		file.Readings = append(file.Readings, readingLine{Day: reading.Day.String(), Book: reading.Title, Minutes: reading.Minutes})
+		file.Readings = append(file.Readings, readingLine{
+			Day: reading.Day.String(), Book: reading.Title, Minutes: reading.Minutes,
+			NotedAt: instant(reading.NotedAt), EarlierMinutes: reading.EarlierMinutes,
+		})
 	}
 	for _, given := range r.Answers {
 		file.Answers = append(file.Answers, answerLine{

@@ -49,17 +49,15 @@ func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student mod
 		return Progress{}, err
 	}
 	entries, now := progress.Entries, progress.Now
-	if campaign.ReadingCap > 0 {
+	if campaign.HasHadReading() {
 		if progress.Readings, err = s.DB.Shared.Readings(ctx, student.ID); err != nil {
 			return Progress{}, fmt.Errorf("loading the readings: %w", err)
 		}
 	}
 	progress.MakeUps = checkins.OfferMakeUps(campaign, entries, now)
 	progress.Album = badges.Collect(campaign, progress.History, entries, progress.Readings)
-	for _, entry := range entries {
-		if entry.Day == progress.Today.Day && entry.Arrival > 0 {
-			progress.Arrival = entry.Arrival
-		}
+	if progress.Arrival, err = s.Arrivals.Place(ctx, campaign, entries, progress.Today.Day); err != nil {
+		return Progress{}, err
 	}
 	return progress, nil
 }

@@ -34,6 +34,7 @@ func (s *Service) NoteReading(ctx context.Context, campaign *model.Campaign, stu
 	reading := model.Reading{
 		StudentID: student.ID, Day: today, Title: check.Optional("book", bareTitle(form["book"]), maxBookTitle),
 		Minutes: check.Number("minutes", cmp.Or(input.Tidy(form["minutes"]), "0"), 0, campaign.ReadingCap),
+		NotedAt: s.Now().UnixMilli(),
 	}
 	if err := check.Problems.Err(); err != nil {
 		return err
@@ -49,7 +50,8 @@ func (s *Service) NoteReading(ctx context.Context, campaign *model.Campaign, stu
 		if !scoring.HasCheckin(model.ScoringEntries(entries)) {
 			return problem.New(problem.Conflict, "reading_unchecked")
 		}
-		return tx.SaveReadings(ctx, reading)
+		published, _ := campaign.PublishedCutoff(s.Now())
+		return tx.SaveReadings(ctx, published, reading)
 	})
 }
 

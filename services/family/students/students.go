@@ -14,6 +14,7 @@ import (
 	"daka/services/boards/rankings"
 	"daka/services/core/bulk"
 	"daka/services/core/campaigns"
+	"daka/services/core/ledger"
 	"daka/services/core/ratelimit"
 	"daka/services/domain/model"
 	"daka/services/platform/problem"
@@ -30,6 +31,7 @@ type Service struct {
 	Keys       *secret.Keys
 	Catalog    *campaigns.Catalog
 	Bulk       *bulk.Service
+	Arrivals   *ledger.Arrivals
 	Rankings   *rankings.Reader
 	Goals      *goals.Service
 	Tasks      *tasks.Service

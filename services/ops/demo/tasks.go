@@ -85,5 +85,5 @@ func (s *Service) addReadings(ctx context.Context, campaign *model.Campaign, stu
 			})
 		}
 	}
-	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.SaveReadings(ctx, readings...) })
+	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.SaveReadings(ctx, campaign.LiveCutoff(s.Now()), readings...) })
 }

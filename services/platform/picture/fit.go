@@ -50,11 +50,11 @@ func (c Change) Fit(check *input.Checker, field string, side int) Fitted {
 func reencode(file []byte, format string, side int) ([]byte, error) {
 	decoding.Lock()
 	defer decoding.Unlock()
-	decoded, err := imaging.Decode(bytes.NewReader(file), imaging.AutoOrientation(true))
+	decoded, err := imaging.Decode(bytes.NewReader(file))
 	if err != nil {
 		return nil, err
 	}
-	fitted := imaging.Fit(decoded, side, side, imaging.Lanczos)
+	fitted := upright(imaging.Fit(decoded, side, side, imaging.Lanczos), orientationOf(file, format))
 	encoding := imaging.PNG
 	if fitted.Opaque() && (format == "jpeg" || side > Logo) {
 		encoding = imaging.JPEG

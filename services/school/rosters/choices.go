@@ -27,44 +27,55 @@ func within(sheetName, place string) string {
 	return sheetName + "!" + place
 }
 
-// choices holds the references to sheets and rows in ReadOptions, and whether the file has each.
-type choices map[string]bool
+// Subject is what a reference in ReadOptions stands for in the file. It is zero for a sheet, and for a row without a name.
+type Subject struct {
+	Text  string
+	Block bool // Text is a heading, and the reference stands for the students under it
+}
+
+// choices holds the references to sheets and rows in ReadOptions. Each has a subject once the file turns out to have it.
+type choices map[string]*Subject
 
 func choicesOf(refs []string) choices {
 	chosen := choices{}
 	for _, ref := range refs {
 		if ref != "" {
-			chosen[ref] = false
+			chosen[ref] = nil
 		}
 	}
 	return chosen
 }
 
 // has reports whether the user chose any of refs, and marks those as found.
-func (c choices) has(refs ...string) (found bool) {
+func (c choices) has(subject Subject, refs ...string) (found bool) {
 	for _, ref := range refs {
-		if _, chosen := c[ref]; chosen {
-			c[ref], found = true, true
+		earlier, chosen := c[ref]
+		if chosen && (earlier == nil || !earlier.Block) {
+			c[ref] = new(subject)
 		}
+		found = found || chosen
 	}
 	return found
 }
 
 // hasRow reports whether the user chose a row, by Ref or LineRef. In a file of one sheet, the sheet's name may be left out.
-func (c choices) hasRow(row Row, lone bool) bool {
+func (c choices) hasRow(row Row, lone bool) bool { return c.hasAt(row, Subject{Text: row.Name}, lone) }
+
+// hasAt is hasRow for a row that stands for another subject than its student.
+func (c choices) hasAt(row Row, subject Subject, lone bool) bool {
 	if len(c) == 0 {
 		return false
 	}
-	if c.has(row.Ref(), LineRef(row.Sheet, row.Line)) {
+	if c.has(subject, row.Ref(), LineRef(row.Sheet, row.Line)) {
 		return true
 	}
 	row.Sheet = ""
-	return lone && c.has(row.Ref(), strconv.Itoa(row.Line))
+	return lone && c.has(subject, row.Ref(), strconv.Itoa(row.Line))
 }
 
 func (c choices) unfound() (problems problem.List) {
 	for _, ref := range slices.Sorted(maps.Keys(c)) {
-		if !c[ref] {
+		if c[ref] == nil {
 			problems.Add(problem.New(problem.Invalid, "roster_no_such_row", "Value", input.Excerpt(ref)))
 		}
 	}

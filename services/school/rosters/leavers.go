@@ -84,8 +84,10 @@ func (r *sheetReader) endLeavers(record, next sheet.Record, heading *titles) {
 func (r *sheetReader) checkLeaver(record, next sheet.Record, header *sheet.Header, heading *titles) (skipped.Reason, *problem.Problem) {
 	r.endLeavers(record, next, heading)
 	note, key := r.remarkIn(record, header, heading), "roster_row_may_have_left"
+	subject := Subject{Text: nameIn(record)}
 	if heading.leavers.status >= note.status {
 		note, key = heading.leavers, "roster_list_may_have_left"
+		subject = Subject{Text: note.text, Block: true}
 	}
 	if heading.leavers.status == stays && note.status != left && record.Text(classKey) != "" {
 		r.classesAbove[classCells(record)] = true
@@ -96,9 +98,9 @@ func (r *sheetReader) checkLeaver(record, next sheet.Record, header *sheet.Heade
 		return "", nil
 	case note.status == left:
 		return skipped.ReasonLeaver, nil
-	case r.takeIn.hasRow(asked, r.singleSheet):
+	case r.takeIn.hasAt(asked, subject, r.singleSheet):
 		return "", nil
-	case r.leaveOut.hasRow(asked, r.singleSheet):
+	case r.leaveOut.hasAt(asked, subject, r.singleSheet):
 		return skipped.ReasonLeaver, nil
 	default:
 		return mayHaveLeft, problem.New(problem.Conflict, key, "Value", input.Excerpt(note.text), "Ref", asked.Ref()).At(r.Name, note.line)

@@ -45,12 +45,23 @@ type Plan struct {
 	Sheets     []SheetCount
 	Classes    []ClassCount
 	Problems   problem.List
+	Subjects   map[string]*Subject // by the references in ReadOptions; nil for one that the file lacks
 	// Digest covers the plan before its questions are answered. Only the plan of an upload has one.
 	Digest        confirm.Digest
 	Sample        Sample
 	uploadID      string
 	regroups      bool                    // Districts includes a school that is already stored
 	storedClasses map[int64]model.Classes // by school
+}
+
+// Questions counts the problems that are no fault of the file, and only ask whether to take something in or leave it out.
+func (p *Plan) Questions() (count int) {
+	for _, fault := range p.Problems {
+		if Questioned(fault) != "" {
+			count++
+		}
+	}
+	return count
 }
 
 // SheetCount says how many students were read from one sheet, or why it was skipped.
@@ -125,6 +136,7 @@ func plan(index *Index, file fileContent, reach Reach) Plan {
 	p := &planner{index: index, stored: map[place][]*Enrolled{}, taken: map[*Enrolled]bool{}, byTeacher: reach.Classes != nil}
 	p.storedClasses = index.classes
 	p.Skipped, p.Sheets, p.Problems = file.skippedRows, file.sheets, file.problems
+	p.Subjects = file.subjects
 	for _, student := range index.students {
 		p.stored[student.place()] = append(p.stored[student.place()], student)
 	}

@@ -2,6 +2,7 @@ package rosters
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"daka/services/domain/skipped"
@@ -39,6 +40,7 @@ type fileContent struct {
 	skippedRows []skipped.Entry
 	sheets      []SheetCount
 	problems    problem.List
+	subjects    choices
 }
 
 type fileReader struct {
@@ -117,14 +119,17 @@ func read(ctx context.Context, keys *secret.Keys, book sheet.Book, options ReadO
 	default:
 		r.problems.Add(problem.New(problem.Invalid, "no_rows"))
 	}
+	r.subjects = choices{}
+	maps.Copy(r.subjects, r.takeIn)
+	maps.Copy(r.subjects, r.leaveOut)
 	return r.fileContent, nil
 }
 
 // readSheet reads one sheet, or returns why the whole sheet is skipped.
 func (r *fileReader) readSheet(ctx context.Context, s sheet.Sheet, hidden bool) (skipped.Reason, error) {
-	taken, status := r.takeIn.has(s.Name), statusInSheetName(s.Name)
+	taken, status := r.takeIn.has(Subject{}, s.Name), statusInSheetName(s.Name)
 	switch {
-	case r.leaveOut.has(s.Name):
+	case r.leaveOut.has(Subject{}, s.Name):
 		return skipped.ReasonLeftOut, nil
 	case hidden && !taken:
 		return skipped.ReasonHidden, nil

@@ -3,9 +3,11 @@ package accounts
 import (
 	"context"
 	"crypto/cipher"
+	"crypto/rand"
 	"encoding/base32"
 	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"strings"
 	"time"
@@ -23,6 +25,7 @@ import (
 
 const (
 	stepLength         = 30 * time.Second
+	secretBytes        = 20
 	recoveryCodeCount  = 10
 	recoveryCodeLength = 10
 )
@@ -37,16 +40,22 @@ type Authenticator struct {
 
 // NewAuthenticator returns an Authenticator for the secret that the form showed before, or else for a new one. It stores nothing.
 func NewAuthenticator(site, email, shown string) (Authenticator, error) {
-	options := totp.GenerateOpts{Issuer: strings.ReplaceAll(site, ":", " "), AccountName: email}
-	if validSecret.MatchString(shown) {
-		options.Secret, _ = base32.StdEncoding.DecodeString(shown) // whatever matches validSecret decodes
+	issuer := strings.ReplaceAll(site, ":", " ") // apps split the label at its first colon, even an escaped one
+	appSecret := shown
+	if !validSecret.MatchString(shown) {
+		random := make([]byte, secretBytes)
+		if _, err := rand.Read(random); err != nil {
+			return Authenticator{}, fmt.Errorf("drawing a secret: %w", err)
+		}
+		appSecret = base32.StdEncoding.EncodeToString(random)
 	}
-	key, err := totp.Generate(options)
-	if err != nil {
-		return Authenticator{}, err
-	}
-	return Authenticator{Secret: key.Secret(), URL: key.URL()}, nil
+	// totp.Generate would leave & and + in the issuer unescaped.
+	address := fmt.Sprintf("otpauth://totp/%[1]s:%[2]s?secret=%[3]s&issuer=%[1]s", escapeAll(issuer), escapeAll(email), appSecret)
+	return Authenticator{Secret: appSecret, URL: address}, nil
 }
+
+// escapeAll is url.QueryEscape with %20 for a space, since some apps show a + as it is.
+func escapeAll(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
 
 var validSecret = regexp.MustCompile(`^[A-Z2-7]{32}$`)
 

@@ -20,7 +20,7 @@ const campaignSettings = `
 	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
 	publishing, frozen_at, min_enrolment, min_named_school, frame_origins,
 	student_boards, class_boards, school_boards, per_student_boards, participation_boards, district_boards,
-	divisions, earlier_credits, before_freeze, shown_until, tie_salt, copied_from,
+	divisions, earlier_credits, before_freeze, shown_until, tie_salt, copied_from, peak_days, peak_reading_cap,
 	kind, checking_in, reading_cap, goal, goal_each, goal_city, face, badges`
 
 // settingFields returns pointers to a campaign's settings. They serve both as scan targets and as query arguments, since database/sql
@@ -34,7 +34,7 @@ func settingFields(c *model.Campaign) []any {
 		&c.Audiences.Students, &c.Audiences.Classes, &c.Audiences.Schools,
 		&c.Audiences.PerStudent, &c.Audiences.Participation, &c.Audiences.Districts,
 		jsonColumn{target: &c.Divisions}, jsonColumn{target: &c.EarlierCredits}, &c.BeforeFreeze, &c.ShownUntil, &c.TieSalt,
-		&c.CopiedFrom,
+		&c.CopiedFrom, &c.Peak.Days, &c.Peak.ReadingCap,
 		&c.Kind, &c.CheckingIn, &c.ReadingCap, &c.Goal.Measure, &c.Goal.Each, &c.Goal.City,
 		jsonColumn{target: &c.Branding}, jsonColumn{target: &c.Badges},
 	}

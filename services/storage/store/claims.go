@@ -24,14 +24,15 @@ func claimLineFields(l *model.ClaimLine) []any {
 
 // ClaimsOf lists a student's claims, the latest first.
 func (q Queries) ClaimsOf(ctx context.Context, studentID int64) ([]model.Claim, error) {
-	claims, err := q.claimsByStudent(ctx, []int64{studentID})
+	claims, err := q.ClaimsByStudent(ctx, []int64{studentID})
 	if err != nil {
 		return nil, err
 	}
 	return claims[studentID], nil
 }
 
-func (q Queries) claimsByStudent(ctx context.Context, studentIDs []int64) (map[int64][]model.Claim, error) {
+// ClaimsByStudent is ClaimsOf for several students, by student ID.
+func (q Queries) ClaimsByStudent(ctx context.Context, studentIDs []int64) (map[int64][]model.Claim, error) {
 	claims, err := all(ctx, q, claimFields,
 		claimColumns+claimTables+` WHERE c.student_id`+q.dialect.in("$1")+` ORDER BY c.student_id, c.id DESC`, q.dialect.list(studentIDs))
 	if err != nil {
@@ -57,6 +58,7 @@ type ClaimFilter struct {
 	Scope  model.Scope
 	Status model.ClaimStatus
 	Code   string
+	IDs    []int64      // an empty list that isn't nil matches nothing
 	Words  []SearchWord // as in a search for students
 }
 
@@ -65,6 +67,9 @@ func (f ClaimFilter) where(d *dialect) *whereClause {
 	where.addScope(f.Scope)
 	addIfSet(where, "c.status = ", string(f.Status))
 	addIfSet(where, "c.code = ", f.Code)
+	if f.IDs != nil {
+		where.conditions = append(where.conditions, "c.id"+d.in(where.bind(d.list(f.IDs))))
+	}
 	for _, word := range f.Words {
 		where.addWord(d, word)
 	}

@@ -27,7 +27,7 @@ func newShared(q Queries) Shared {
 	return Shared{
 		students: batch.Lookup(sharedTimeout, q.StudentsByID),
 		entries:  batch.Lookup(sharedTimeout, q.entriesByStudent),
-		claims:   batch.Lookup(sharedTimeout, q.claimsByStudent),
+		claims:   batch.Lookup(sharedTimeout, q.ClaimsByStudent),
 		readings: batch.Lookup(sharedTimeout, q.Readings),
 		rewards:  batch.Distinct(sharedTimeout, q.offersRewards),
 		listings: batch.New(sharedTimeout, func(ctx context.Context, lists [][]int64) ([]map[int64]model.BoardListing, error) {

@@ -65,8 +65,22 @@ func checkedInOn(day string) string {
 
 var checkedInOnDay = checkedInOn("$2")
 
-// arrivalsQuery selects one row per check-in that isn't voided. A day that was voided and checked in again has two arrival numbers,
-// and the later one counts. CROSS JOIN tells SQLite which table to start from.
+// arrivalStands is the SQL condition that the arrival e of the student s on the day $2 counts. A day that was voided and checked in
+// again has two arrival numbers, and the later one counts.
+var arrivalStands = `NOT EXISTS (
+		SELECT 1 FROM entries later WHERE later.student_id = e.student_id AND later.day = e.day AND later.seq > e.seq AND later.arrival > 0)
+	AND ` + checkedInOnDay
+
+// UndoneArrivals lists the arrival numbers of a day that no longer count. It reads only the students who have a void.
+func (q Queries) UndoneArrivals(ctx context.Context, campaignID int64, day civil.Day) (model.UndoneArrivals, error) {
+	return all(ctx, q, singleColumn[int], `
+		SELECT e.arrival FROM students s CROSS JOIN entries e
+		WHERE s.id IN (SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival = 0 AND kind = $3)
+		  AND e.student_id = s.id AND e.day = $2 AND e.arrival > 0 AND NOT (`+arrivalStands+`)
+		ORDER BY e.arrival`, campaignID, int64(day), int64(scoring.Void))
+}
+
+// arrivalsQuery selects one row per check-in that isn't voided. CROSS JOIN tells SQLite which table to start from.
 func arrivalsQuery(campaignID, schoolID int64, day civil.Day) (string, []any) {
 	from, owner := `entries e CROSS JOIN students s CROSS JOIN schools WHERE e.campaign_id = $1`, campaignID
 	if schoolID != 0 {
@@ -76,22 +90,34 @@ func arrivalsQuery(campaignID, schoolID int64, day civil.Day) (string, []any) {
 		SELECT e.arrival, e.made_at, e.source, s.id, schools.name, (SELECT label FROM classes WHERE id = s.class_id), s.number, s.name
 		FROM ` + from + `
 		  AND e.day = $2 AND e.arrival > 0 AND s.id = e.student_id AND schools.id = s.school_id AND NOT s.disqualified
-		  AND NOT EXISTS (
-		      SELECT 1 FROM entries later
-		      WHERE later.student_id = e.student_id AND later.day = e.day AND later.seq > e.seq AND later.arrival > 0)
-		  AND ` + checkedInOnDay + `
+		  AND ` + arrivalStands + `
 		ORDER BY e.arrival`, []any{owner, int64(day)}
 }
 
 // Arrivals returns one page of a school's check-ins of a day, in order of arrival. A schoolID of 0 means all schools.
 func (q Queries) Arrivals(ctx context.Context, campaignID, schoolID int64, day civil.Day, page int) (model.Paged[model.Arrival], error) {
+	undone, err := q.UndoneArrivals(ctx, campaignID, day)
+	if err != nil {
+		return model.Paged[model.Arrival]{}, err
+	}
 	query, args := arrivalsQuery(campaignID, schoolID, day)
 	limit, offset := model.PageBounds(page)
-	return paged(ctx, q, page, arrivalFields, query+` LIMIT $3 OFFSET $4`, append(args, limit, offset)...)
+	arrivals, err := paged(ctx, q, page, arrivalFields, query+` LIMIT $3 OFFSET $4`, append(args, limit, offset)...)
+	for i, arrival := range arrivals.Items {
+		arrivals.Items[i].Place = undone.Place(arrival.Place)
+	}
+	return arrivals, err
 }
 
 // EachArrival visits all the rows of Arrivals, without paging.
 func (q Queries) EachArrival(ctx context.Context, campaignID, schoolID int64, day civil.Day, visit func(model.Arrival) error) error {
+	undone, err := q.UndoneArrivals(ctx, campaignID, day)
+	if err != nil {
+		return err
+	}
 	query, args := arrivalsQuery(campaignID, schoolID, day)
-	return each(ctx, q, arrivalFields, visit, query, args...)
+	return each(ctx, q, arrivalFields, func(arrival model.Arrival) error {
+		arrival.Place = undone.Place(arrival.Place)
+		return visit(arrival)
+	}, query, args...)
 }

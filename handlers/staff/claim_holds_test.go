@@ -1,0 +1,102 @@
+package staff_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"daka/handlers/webtest"
+	"daka/services/activity/rewards"
+	"daka/services/testkit/apptest"
+	"daka/views"
+)
+
+const handOverForm = `form[action*="/hand-over"]`
+
+func TestAnUndoneTickHoldsItsRewardUntilTheCreditsAreEarned(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := webtest.FixtureOn(t, app, nil)
+		webtest.OfferReward(f.App, f.Campaign, nil)
+		teacher, phone := f.Staff("t@example.com", f.Li.SchoolID, f.Li.Class), f.Student(f.Consenting(f.Li))
+		class := teacher.Get("/admin/campaigns/read/classes").Submit("#record", "student", views.ID(f.Li.ID))
+		phone.Post(webtest.ClaimPath)
+		oldTab := teacher.Get(webtest.AdminClaimsPath)
+		teacher.Get(webtest.AdminClaimsPath+"?status=on_hold").Says(".empty", "claim.none_found")
+		f.CheckedIn(f.Zhang).Post(webtest.ClaimPath)
+
+		class.Submit("#untick form").Says(".notice", "done.class_unticked").Says("main", "warning.claim_unpaid", "Name", "李四")
+		oldTab.Submit(handOverForm).Is(http.StatusConflict).Says(".alert", "error.claim_unpaid", "Count", 4)
+		teacher.Get(webtest.AdminClaimsPath+"?status=on_hold").Says("#claims", "error.claim_unpaid", "Count", 4).Hides("/hand-over", "张三丰")
+		teacher.Get(webtest.AdminClaimsPath+"/export").Shows("body", ",claim_id,on_hold", ",1,yes").Hides(",2,yes")
+		phone.Get(webtest.RewardsPath).Says("main", "claim.lacking", "Count", 4)
+
+		phone.Post(webtest.CheckInPath)
+		teacher.Get(webtest.AdminClaimsPath+"?q=李四").Submit(handOverForm).Says(".notice", "done.claim_handed_over")
+	})
+}
+
+func TestWhateverPutsAClaimOnHoldSaysSo(t *testing.T) {
+	t.Parallel()
+	record := func(form string, fields ...string) func(webtest.Fixture, *webtest.Visitor) *webtest.Reply {
+		return func(f webtest.Fixture, admin *webtest.Visitor) *webtest.Reply {
+			return admin.Get(webtest.StudentPath(f.Zhang)).Submit(form, append(fields, "reason", "A test")...)
+		}
+	}
+	for name, c := range map[string]struct {
+		change           func(webtest.Fixture, *webtest.Visitor) *webtest.Reply
+		warning, refusal string
+	}{
+		"a void":             {change: record("#void", "entry", "2026-12-10 #1"), warning: "claim_unpaid", refusal: "claim_unpaid"},
+		"a deduction":        {change: record("#adjust", "day", "2026-12-10", "credits", "-1"), warning: "claim_unpaid", refusal: "claim_unpaid"},
+		"a disqualification": {change: record("#disqualify"), warning: "claim_of_disqualified", refusal: "claim_of_disqualified"},
+		"a re-marking": {
+			change: func(_ webtest.Fixture, admin *webtest.Visitor) *webtest.Reply {
+				return admin.Get(todaysTaskPath).Submit("#task", "task_right_1", "A").Submit("#task")
+			},
+			warning: "claims_on_hold", refusal: "claim_unpaid",
+		},
+		"a ruling": {
+			change: func(f webtest.Fixture, admin *webtest.Visitor) *webtest.Reply {
+				return admin.Get(fmt.Sprint(reviewPath, "/schools/", f.Zhang.SchoolID)).Submit("#void", "from", "2026-12-10", "flagged", "").
+					Submit("#rule", "reason", "A test")
+			},
+			warning: "claims_on_hold", refusal: "claim_unpaid",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := withAnsweredTask(t)
+			webtest.OfferReward(f.App, f.Campaign, rewards.Form{"cost": "13"})
+			f.Student(f.Zhang).Post(webtest.ClaimPath).Says("main", "claim.made")
+			f.Clock.Advance(time.Minute)
+			f.Settle()
+			admin := f.Administrator()
+			oldTab := admin.Get(webtest.AdminClaimsPath)
+			c.change(f, admin).Is(http.StatusOK).Says("main", "warning."+c.warning)
+			oldTab.Submit(handOverForm).Is(http.StatusConflict).Says(".alert", "error."+c.refusal)
+			admin.Get(webtest.AdminClaimsPath+"?status=on_hold").Shows("#claims", "张三丰")
+		})
+	}
+}
+
+func TestCreditsPayForWhatWasHandedOverAndThenForTheOldestClaim(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	webtest.OfferReward(f.App, f.Campaign, rewards.Form{"cost": "3", "per_student": "3"})
+	phone, admin := f.CheckedIn(f.Zhang), f.Administrator()
+	for range 3 {
+		phone.Get(webtest.RewardsPath).Submit(webtest.ClaimForm)
+	}
+	deduct := func(credits string) *webtest.Reply {
+		return admin.Get(webtest.StudentPath(f.Zhang)).Submit("#adjust", "day", "2026-12-10", "credits", credits, "reason", "A test")
+	}
+	admin.Post(webtest.AdminClaimsPath + "/3/hand-over").Is(http.StatusOK)
+	deduct("-1").Omits("warning.claim_unpaid")
+	deduct("-2").Says("main", "warning.claim_unpaid")
+	admin.Post(webtest.AdminClaimsPath+"/2/hand-over").Says(".alert", "error.claim_unpaid", "Count", 2)
+	admin.Post(webtest.AdminClaimsPath + "/1/hand-over").Is(http.StatusOK)
+	admin.Post(webtest.AdminClaimsPath + "/2/cancel").Is(http.StatusOK)
+	deduct("-5").Says("main", "warning.overdrawn", "Count", -4)
+}
