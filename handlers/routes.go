@@ -128,7 +128,7 @@ func addStaffRoutes(root router, h staff.Handlers) {
 	admin.postRepeatable("/signout", h.SignOut)
 	admin.get("/status", h.Status)
 	admin.get("/new-campaign", h.NewCampaignForm)
-	admin.get("/campaigns", h.Home)
+	admin.get("/campaigns", h.CampaignList)
 	admin.post("/campaigns", h.CreateCampaign)
 
 	campaign := admin.under("/campaigns/:slug")

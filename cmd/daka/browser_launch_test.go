@@ -37,7 +37,7 @@ func TestBrowserLaunchesAThousandSchoolsAndCopiesTheCampaign(t *testing.T) {
 	}
 
 	b.actions = 0
-	b.follow(`a[href="/admin"]`)
+	b.follow(`a[href="/admin/campaigns"]`)
 	b.follow(`a[href$="/copy"]`)
 	b.follow("main button")
 	b.follow("#confirm")

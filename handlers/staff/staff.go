@@ -13,6 +13,7 @@ import (
 	"daka/jobs"
 	"daka/services/core/access"
 	"daka/services/domain/model"
+	"daka/services/platform/civil"
 	"daka/services/platform/paths"
 	pages "daka/views/staff"
 )
@@ -30,6 +31,9 @@ type Request struct {
 	ctx      context.Context
 	actor    access.Actor
 	campaign *model.Campaign // the campaign of the route's :slug, or nil
+
+	today      civil.Day // in the campaign's time zone
+	hasRewards bool
 }
 
 // SignedIn wraps a handler that needs signed-in staff. It also loads the route's campaign, and enforces a required second factor.
@@ -49,6 +53,10 @@ func (h Handlers) SignedIn(handle func(Request) error) echo.HandlerFunc {
 				return err
 			}
 			web.SetCampaign(c, r.campaign)
+			r.today = r.campaign.Today(h.Now())
+			if r.hasRewards, err = h.Rewards.Exist(r.ctx, r.campaign.ID); err != nil {
+				return err
+			}
 		}
 		return handle(r)
 	}
@@ -74,7 +82,7 @@ func allowTime(c echo.Context) {
 }
 
 func (r Request) page() pages.Page {
-	return pages.Page{Page: web.Page(r), Actor: r.actor, FlashKey: web.FlashOf(r).Key}
+	return pages.Page{Page: web.Page(r), Actor: r.actor, FlashKey: web.FlashOf(r).Key, Today: r.today, HasRewards: r.hasRewards}
 }
 
 // pageAt is page for a POST whose response shows the page of another address.

@@ -46,3 +46,8 @@ func findLocked(ctx context.Context, tx *store.Tx, campaignID, id int64) (model.
 	}
 	return find(ctx, tx.Queries, campaignID, id)
 }
+
+// Exist reports whether a campaign has rewards. A withdrawn one counts, since its claims may still wait.
+func (s *Service) Exist(ctx context.Context, campaignID int64) (bool, error) {
+	return s.DB.HasRewards(ctx, campaignID)
+}

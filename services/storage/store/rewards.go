@@ -79,6 +79,11 @@ func (q Queries) TallyClaims(ctx context.Context, rewardID int64) (model.ClaimTa
 		FROM claims WHERE reward_id = $3`, string(model.ClaimWaiting), string(model.ClaimHandedOver), rewardID)
 }
 
+// HasRewards reports whether a campaign has any reward, even a withdrawn one.
+func (q Queries) HasRewards(ctx context.Context, campaignID int64) (bool, error) {
+	return one(ctx, q, singleColumn[bool], `SELECT EXISTS (SELECT 1 FROM rewards WHERE campaign_id = $1)`, campaignID)
+}
+
 func (q Queries) offersRewards(ctx context.Context, campaignID int64) (bool, error) {
 	return one(ctx, q, singleColumn[bool], `SELECT EXISTS (SELECT 1 FROM rewards WHERE campaign_id = $1 AND NOT withdrawn)`, campaignID)
 }
