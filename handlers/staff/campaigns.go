@@ -3,6 +3,7 @@ package staff
 import (
 	"daka/handlers/web"
 	"daka/services/domain/model"
+	"daka/services/platform/paths"
 	pages "daka/views/staff"
 )
 
