@@ -38,7 +38,7 @@ build: ## Build ./daka
 dist: ## Build static archives for Linux, macOS and Windows, with checksums, into dist/
 	.ci/dist '$(VERSION)'
 
-test: $(NPM_TOOLS) ## Run every test, on real Redis, PostgreSQL and Chromium (PACKAGES=… or TESTFLAGS=… for some)
+test: $(NPM_TOOLS) ## Run every test, on real Redis, PostgreSQL, Chromium and WebKit (PACKAGES=… or TESTFLAGS=… for some)
 	.ci/with-services $(GO_TEST) $(NO_INLINING) $(TESTFLAGS) $(or $(PACKAGES),./...)
 
 test-quick: ## Run the tests of the rules and the check-in, on SQLite; needs only Go
@@ -62,7 +62,7 @@ lint: $(LINTER) $(NPM_TOOLS) ## Run go vet, golangci-lint and tsc
 generate: $(NPM_TOOLS) ## Make the templ code and the stylesheet anew
 	go tool templ fmt views
 	go tool templ generate -path views
-	npx tailwindcss --input static/src/site.css --output static/site.css --minify
+	npx tailwindcss --postcss --input static/src/site.css --output static/site.css --minify
 
 check-generated: ## Fail if generate would change a file
 	@sums() { find views static -type f -exec cksum {} + | sort; }; \

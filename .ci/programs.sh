@@ -36,6 +36,10 @@ install_missing() { # with "bench", for the benchmark too
   has redis-server || need Redis redis-server redis redis
   postgres_folder >/dev/null || need PostgreSQL postgresql postgresql-server postgresql@17
   chromium_path >/dev/null || need Chromium chromium-headless-shell chromium google-chrome
+  if [ "$(uname)" = Linux ]; then
+    has WebKitWebDriver || need "WebKit, the engine of iPhones" webkit2gtk-driver webkitgtk6.0 ""
+    has Xvfb || need "Xvfb, a screen for WebKit" xvfb xorg-x11-server-Xvfb ""
+  fi
   has_chinese_font || need "a Chinese font" "fontconfig fonts-noto-cjk" "fontconfig google-noto-sans-cjk-fonts" ""
   has pdftoppm || need "Poppler, to look at printed pages" poppler-utils poppler-utils poppler
   has zbarimg || need "ZBar, to read their QR codes" zbar-tools zbar zbar

@@ -55,7 +55,7 @@ POST ~/settings/:page step=&` + validDivisions + `
 POST ~/settings/:page _confirm=?&` + validDivisions + `
 POST ~/rebuild
 GET ~/front
-+POST ~/front title=a&accent=112233&introduction=a&cover=@picture&backer_name_1=a&backer_role_1=sponsor&backer_logo_1=@picture
++POST ~/front title=a&accent=112233&look=koi&introduction=a&cover=@picture&backer_name_1=a&backer_role_1=sponsor&backer_logo_1=@picture
 GET ^/pictures/:tag
 GET ~/badges
 POST ~/badges badge_name_1=a&badge_motif_1=kite&badge_measure_1=days&badge_need_1=2&badge_remove_1=

@@ -52,6 +52,7 @@ func (i Input) wording() string { return cmp.Or(i.Like, i.key()) }
 // Choice is one option of a field.
 type Choice struct {
 	Value, Label, Detail string
+	Picture              string // the address of a small picture, for Radios
 }
 
 // Choices returns options whose labels are the messages PREFIX.VALUE.

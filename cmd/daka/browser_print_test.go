@@ -79,6 +79,10 @@ const strayText = `[...document.querySelectorAll(".slip, .letter, .certificate")
 	return stray;
 })`
 
+// besideThePaper lists what a page shows besides its slips, letter or certificates.
+const besideThePaper = `[...document.querySelectorAll("body > header, main > :not(.slip-sheets, .certificate)")]
+	.filter(part => part.checkVisibility()).map(part => part.innerText)`
+
 // checkPrint prints a page in both languages, on paper so many pixels wide. It must fill at most so many sheets,
 // and every QR code must be clear of text and lead where it should.
 func (b *browser) checkPrint(name, address string, width int64, mostSheets int, want func() []string) {
@@ -86,6 +90,10 @@ func (b *browser) checkPrint(name, address string, width int64, mostSheets int, 
 	for _, language := range []string{"zh-CN", "en"} {
 		b.do("resizing", chromedp.EmulateViewport(width, 1000))
 		b.open(address + "lang=" + language)
+		evaluate[bool](b, asAnOlderPhone)
+		if extra := evaluate[[]string](b, besideThePaper); len(extra) > 0 {
+			b.t.Errorf("%s (%s) also prints %q", name, language, extra)
+		}
 		if stray := evaluate[[]string](b, strayText); len(stray) > 0 {
 			b.t.Errorf("%s (%s): text is out of place: %q", name, language, stray)
 		}

@@ -11,6 +11,7 @@ import (
 	"net/http/cookiejar"
 	"net/http/httptest"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -166,6 +167,9 @@ func formOf(fields []string) url.Values {
 	return form
 }
 
+// unbroken matches the markup of views.Printed, which would hide a name from a test that looks for it.
+var unbroken = regexp.MustCompile(`<span class="unbroken">([^<]*)</span>`)
+
 // Send makes any request. It fails the test on a 500, and on a page with a missing message or a form without its token.
 func (v *Visitor) Send(method, path, contentType string, body []byte) *Reply {
 	t := v.site.t
@@ -181,6 +185,7 @@ func (v *Visitor) Send(method, path, contentType string, body []byte) *Reply {
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)
 	testenv.Must(t, err)
+	content = unbroken.ReplaceAll(content, []byte("$1"))
 	document, err := goquery.NewDocumentFromReader(bytes.NewReader(content))
 	testenv.Must(t, err)
 	reply := &Reply{

@@ -2,6 +2,7 @@ package art
 
 import (
 	"encoding/xml"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -9,7 +10,7 @@ import (
 	"daka/services/domain/model"
 )
 
-func TestEveryMotifAndEveryDayOfTheTreeIsDrawnDifferently(t *testing.T) {
+func TestEveryMotifAndEveryDayOfEveryLookIsDrawnDifferently(t *testing.T) {
 	t.Parallel()
 	drawings := map[string]bool{BadgeIcon(model.Badge{Measure: badges.Days}, true): true}
 	add := func(name any, shapes string) {
@@ -21,8 +22,10 @@ func TestEveryMotifAndEveryDayOfTheTreeIsDrawnDifferently(t *testing.T) {
 	for _, motif := range badges.Motifs() {
 		add(motif, BadgeIcon(model.Badge{Motif: motif, Measure: badges.Days}, true))
 	}
-	for days := range 367 {
-		add(days, Tree.Shapes(days))
+	for _, look := range model.Looks() {
+		for days := range 367 {
+			add(fmt.Sprint(look, " on day ", days), OfLook(look).Shapes(days))
+		}
 	}
 	for _, picture := range []Picture{Lanterns, Garden, Skyline} {
 		for _, percent := range []int{0, 1, 50, 99, 100} {

@@ -5,15 +5,18 @@ import (
 	"math"
 	"strings"
 
+	"daka/services/domain/model"
 	"daka/services/platform/paths"
 )
 
 // Picture names a growing picture.
 type Picture string
 
-// The pictures. A tree's stage is a number of days, and every other picture's stage is a percentage.
+// OfLook returns a child's own picture in a campaign's look. Its stage is a number of days.
+func OfLook(look model.Look) Picture { return Picture(look) }
+
+// The pictures of shared goals. Their stage is a percentage.
 const (
-	Tree     Picture = "tree"
 	Lanterns Picture = "lanterns"
 	Garden   Picture = "garden"
 	Skyline  Picture = "skyline"
@@ -31,6 +34,7 @@ const (
 	faint = "#e3d8c0"
 	gold  = "#e9b23c"
 	green = "#5f8f68"
+	slate = "#3f5b6b"
 	// edition changes with the drawings, since browsers keep them for good.
 	edition = "1"
 )
@@ -38,7 +42,15 @@ const (
 var pictures = map[Picture]struct {
 	lastStage int
 	draw      func(c *canvas, stage int)
-}{Tree: {366, tree}, Lanterns: {100, lanterns}, Garden: {100, garden}, Skyline: {100, skyline}}
+}{
+	OfLook(model.PlumTree):     {lastStage: 366, draw: tree},
+	OfLook(model.BookMountain): {lastStage: 366, draw: mountain},
+	OfLook(model.KoiPond):      {lastStage: 366, draw: koi},
+	OfLook(model.Kites):        {lastStage: 366, draw: kites},
+	Lanterns:                   {lastStage: 100, draw: lanterns},
+	Garden:                     {lastStage: 100, draw: garden},
+	Skyline:                    {lastStage: 100, draw: skyline},
+}
 
 // URL returns the address of a picture at a stage.
 func (p Picture) URL(accent string, stage int) string {
@@ -72,6 +84,13 @@ func (c *canvas) fill(colour, path string, args ...any) {
 
 func (c *canvas) line(colour string, width float64, path string, args ...any) {
 	c.add(`<path fill="none" stroke="%s" stroke-width="%.1f" d="%s"/>`, colour, width, fmt.Sprintf(path, args...))
+}
+
+// place moves, turns by degrees and scales what draw puts around the origin.
+func (c *canvas) place(x, y, turn, scale float64, draw func()) {
+	c.add(`<g transform="translate(%.1f %.1f) rotate(%.0f) scale(%.2f)">`, x, y, turn, scale)
+	draw()
+	c.add(`</g>`)
 }
 
 // flower has round petals around a golden heart.

@@ -2,23 +2,16 @@ package art
 
 import "math"
 
-const daysPerTree = 30
-
 // tree is a plum tree that gains a twig and a blossom each day. Once it is full, it moves to the hill and the next begins.
 func tree(c *canvas, days int) {
-	c.add(`<circle cx="270" cy="36" r="17" fill="%s" opacity=".55"/>`, gold)
-	c.fill("#e6e4c4", "M0 118Q50 84 110 112T220 106T320 104V144q0 6-6 6H6q-6 0-6-6Z")
-	c.fill("#cdd6ae", "M0 138Q160 118 320 138v6q0 6-6 6H6q-6 0-6-6Z")
-	grown := max(0, days-1) / daysPerTree
+	c.sun(270, 36)
+	c.hills()
+	grown, blossoms := rounds(days)
 	for i := range grown {
-		x, y := 18+17*float64(i/2), 118+6*float64(i/2%2)
-		if i%2 == 1 {
-			x = Width - x
-		}
+		x, y := fromTheSides(i, 18, 17), 118+6*float64(i/2%2)
 		c.line(ink, 2, "M%.0f %.0fv-14", x, y)
 		c.flower(x, y-18, 5, 5)
 	}
-	blossoms := days - grown*daysPerTree
 	if blossoms == 0 {
 		c.line(green, 3, "M160 130v-20")
 		c.fill(green, "M160 116q-20 0-20-16q18 0 20 16M160 111q0-20 24-20q-2 20-24 20")
@@ -30,7 +23,7 @@ func tree(c *canvas, days int) {
 	}
 	c.fill(green, "M152 132q-16-2-17-14q15 0 17 14M168 132q14-1 17-11q-14-1-17 11")
 	for _, t := range twigs {
-		c.flower(t.x, t.y, 6.5-2.7*float64(blossoms)/daysPerTree, 5)
+		c.flower(t.x, t.y, 6.5-2.7*float64(blossoms)/daysPerRound, 5)
 	}
 }
 
@@ -38,12 +31,12 @@ type twig struct{ fromX, fromY, x, y, angle, length, width float64 }
 
 // twigsOf forks each twig in two, breadth first. The whole tree grows too, so that a young one isn't lost in its picture.
 func twigsOf(count int) []twig {
-	age := float64(count) / daysPerTree
+	age := float64(count) / daysPerRound
 	twigs := []twig{{fromX: 160, fromY: 132, x: 158, y: 94, length: 38, width: 4 + 6*age}}
 	for i := 1; i < count; i++ {
-		parent, side, quirk := twigs[(i-1)/2], float64(i%2*2-1), float64(i*37%11)/10
+		parent, side := twigs[(i-1)/2], float64(i%2*2-1)
 		t := twig{fromX: parent.x, fromY: parent.y, width: max(1.4, parent.width*0.62)}
-		t.angle, t.length = 0.86*parent.angle+side*(0.42+0.3*quirk), parent.length*(0.72+0.14*quirk)
+		t.angle, t.length = 0.86*parent.angle+side*(0.42+0.3*quirk(i)), parent.length*(0.72+0.14*quirk(i))
 		t.x, t.y = t.fromX+1.55*t.length*math.Sin(t.angle), t.fromY-0.92*t.length*math.Cos(t.angle)
 		twigs = append(twigs, t)
 	}

@@ -1,11 +1,6 @@
 package site
 
-import (
-	"strings"
-	"unicode"
-
-	"github.com/rivo/uniseg"
-)
+import "daka/views/typeset"
 
 const posterMargin = (cardWidth - cardLine) / 2
 
@@ -35,24 +30,6 @@ type posterBox struct {
 	colour              string
 }
 
-// wrapped breaks a text into lines of at most ems width, by Unicode's rules, so that no line begins with a comma.
-func wrapped(text string, ems float64) (lines []string) {
-	var line, piece string
-	for state := -1; text != ""; {
-		piece, text, _, state = uniseg.FirstLineSegmentInString(text, state)
-		if line != "" && emsOf(strings.TrimRightFunc(line+piece, unicode.IsSpace)) > ems {
-			lines, line = append(lines, strings.TrimSpace(line)), ""
-		}
-		for _, letter := range piece { // a word may be longer than a line
-			if !unicode.IsSpace(letter) && emsOf(line+string(letter)) > ems {
-				lines, line = append(lines, line), ""
-			}
-			line += string(letter)
-		}
-	}
-	return append(lines, strings.TrimSpace(line))
-}
-
 func (p *poster) skip(height float64) { p.height += height }
 
 // put writes on the current line, without advancing.
@@ -62,10 +39,11 @@ func (p *poster) put(text string, x float64, with pen) {
 
 // column writes a text wrapped to a width.
 func (p *poster) column(text string, x, width float64, with pen) {
-	if text == "" {
-		return
-	}
-	for _, line := range wrapped(text, width/with.size) {
+	p.lines(typeset.Paragraph(text, width/with.size), x, with)
+}
+
+func (p *poster) lines(lines []string, x float64, with pen) {
+	for _, line := range lines {
 		p.put(line, x, with)
 		p.skip(1.6 * with.size)
 	}
@@ -75,7 +53,7 @@ func (p *poster) paragraph(text string, with pen) { p.column(text, posterMargin,
 
 func (p *poster) centred(text string, with pen) {
 	with.anchor = "middle"
-	p.column(text, cardWidth/2, cardLine, with)
+	p.lines(typeset.Heading(text, cardLine/with.size), cardWidth/2, with)
 }
 
 func (p *poster) rule(thickness float64, colour string) {

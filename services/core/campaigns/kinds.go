@@ -14,9 +14,12 @@ func Kinds() []model.CampaignKind {
 }
 
 var kindSettings = map[model.CampaignKind]Form{
-	model.DailyKind:   {"bonus_every": "7", "bonus_credits": "10", "make_ups": "3"},
-	model.ReadingKind: {"bonus_every": "7", "bonus_credits": "10", "make_ups": "3", "reading_cap": "120", "goal": string(model.MinuteGoal)},
-	model.QuizKind:    {"checking_in": string(model.ByTask)},
+	model.DailyKind: {"bonus_every": "7", "bonus_credits": "10", "make_ups": "3"},
+	model.ReadingKind: {
+		"bonus_every": "7", "bonus_credits": "10", "make_ups": "3", "reading_cap": "120", "goal": string(model.MinuteGoal),
+		"look": string(model.BookMountain),
+	},
+	model.QuizKind: {"checking_in": string(model.ByTask), "look": string(model.KoiPond)},
 }
 
 // FormOfKind is NewForm with the settings that suit a kind. Every kind keeps a child's credits after a missed day.

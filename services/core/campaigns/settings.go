@@ -59,6 +59,7 @@ var sections = []section{
 	{page: "basics", title: "settings.identity", byKind: true, settings: []setting{
 		{Field: Field{Name: "title", Input: "text"}, show: showTitle, read: readTitle},
 		{Field: Field{Name: "accent", Input: "color"}, preset: "#" + DefaultAccent, show: showAccent, read: readAccent},
+		choice("look", notRule, func(c *model.Campaign) *model.Look { return &c.Look }, model.Looks()...),
 	}},
 	{page: "basics", title: "rules.when", settings: []setting{
 		{Field: Field{Name: "start", Input: "date", Rule: true}, show: showStart, read: readStart},

@@ -46,6 +46,7 @@ type Campaign struct {
 	CheckingIn CheckinMode
 	ReadingCap int // the most minutes of reading that a student may note in a day; 0 if the campaign has no readings
 	Goal       Goal
+	Look       Look
 	Branding   Branding
 	Badges     []Badge // nil for the default badges
 	Peak       Peak
@@ -79,6 +80,20 @@ const (
 	ReadingKind CampaignKind = "reading"
 	QuizKind    CampaignKind = "quiz"
 )
+
+// Look is the picture that grows with a child's days.
+type Look string
+
+// The looks.
+const (
+	PlumTree     Look = "tree"
+	BookMountain Look = "mountain"
+	KoiPond      Look = "koi"
+	Kites        Look = "kites"
+)
+
+// Looks lists the looks, the default first.
+func Looks() []Look { return []Look{PlumTree, BookMountain, KoiPond, Kites} }
 
 // CheckinMode says how a family checks in on a day that has a task.
 type CheckinMode string

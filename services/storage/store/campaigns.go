@@ -21,7 +21,7 @@ const campaignSettings = `
 	publishing, frozen_at, min_enrolment, min_named_school, frame_origins,
 	student_boards, class_boards, school_boards, per_student_boards, participation_boards, district_boards,
 	divisions, earlier_credits, before_freeze, shown_until, tie_salt, copied_from, peak_days, peak_reading_cap,
-	kind, checking_in, reading_cap, goal, goal_each, goal_city, face, badges`
+	kind, checking_in, reading_cap, goal, goal_each, goal_city, face, badges, look`
 
 // settingFields returns pointers to a campaign's settings. They serve both as scan targets and as query arguments, since database/sql
 // follows pointers.
@@ -36,7 +36,7 @@ func settingFields(c *model.Campaign) []any {
 		jsonColumn{target: &c.Divisions}, jsonColumn{target: &c.EarlierCredits}, &c.BeforeFreeze, &c.ShownUntil, &c.TieSalt,
 		&c.CopiedFrom, &c.Peak.Days, &c.Peak.ReadingCap,
 		&c.Kind, &c.CheckingIn, &c.ReadingCap, &c.Goal.Measure, &c.Goal.Each, &c.Goal.City,
-		jsonColumn{target: &c.Branding}, jsonColumn{target: &c.Badges},
+		jsonColumn{target: &c.Branding}, jsonColumn{target: &c.Badges}, &c.Look,
 	}
 }
 
