@@ -188,7 +188,7 @@ func TestNoRouteGivesAwayABoardThatIsNotPublic(t *testing.T) {
 		}
 	}
 	check("while it runs", "a stranger /c/read", "a stranger /c/read/schools/1", "a stranger /c/read/bulletin",
-		"the family /api/v1/campaigns/read/me/rank", "a partner the child's rank")
+		"the family /c/read/me", "the family /api/v1/campaigns/read/me/rank", "a partner the child's rank")
 	ahead.finish()
 	behind.finish()
 	check("with final results", "a stranger /c/read/results", "a stranger a certificate's check",
@@ -243,6 +243,7 @@ func TestWithinTheSchoolPeopleSeeOnlyTheirOwnPart(t *testing.T) {
 			page.Hides("<table")
 		}
 	}
+	family.Get(webtest.MePath+"/data").Says("main", "consent.board_withheld")
 	family.Get("/api/v1/campaigns/read/me/rank").Shows("body", `"rank":10`)
 	family.Get(webtest.MePath+"/certificate").Says("main", "certificate.winner_record", "Rank", 10)
 	c.Visitor().Get("/c/read/certificates/"+c.token).Shows("main", "金奖").Says("main", "certificate.winner_record_unranked")

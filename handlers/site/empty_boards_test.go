@@ -23,7 +23,9 @@ func TestAnEmptyBoardGivesItsReason(t *testing.T) {
 		"small schools": {settings: campaigns.Form{"min_enrolment": "20"}, reasons: map[string]string{
 			"per-student/overall": "too_small_school", "participation/day": "too_small_school",
 		}},
-		"a day off": {settings: campaigns.Form{"excused": "2026-12-09"}, reasons: map[string]string{"participation/2026-12-09": "empty_excused"}},
+		"a day off": {settings: campaigns.Form{"excused": "2026-12-09"}, reasons: map[string]string{
+			"participation/2026-12-09": "empty_excused",
+		}},
 		"daily": {settings: campaigns.Form{"publishing": "daily", "min_enrolment": "20"}, reasons: map[string]string{
 			"students/2026-12-10": "empty_until_midnight", "students/2026-12-08": "empty_closed", "per-student/overall": "too_small_school",
 		}},

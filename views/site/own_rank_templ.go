@@ -479,7 +479,7 @@ func groupRanks(p views.Page, student model.Student, own rankings.OwnRank) templ
 				return templ_7745c5c3_Err
 			}
 		}
-		if kinds := linkedKinds(p.Campaign); len(kinds) > 0 {
+		if kinds := linkedKinds(p.Campaign, own); len(kinds) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "<nav class=\"chips\" id=\"boards\" aria-label=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -539,11 +539,14 @@ func groupRanks(p views.Page, student model.Student, own rankings.OwnRank) templ
 }
 
 // linkedKinds lists the boards that a child's ranks link to. Without ranks of their own, the links are all that they have.
-func linkedKinds(campaign *model.Campaign) []rankings.Kind {
+func linkedKinds(campaign *model.Campaign, own rankings.OwnRank) []rankings.Kind {
+	kinds := rankings.InSchoolKinds(campaign)
 	if rankings.Students.Off(campaign) {
-		return slices.DeleteFunc(rankings.Kinds(), func(kind rankings.Kind) bool { return kind.Off(campaign) })
+		kinds = rankings.Kinds()
 	}
-	return rankings.InSchoolKinds(campaign)
+	return slices.DeleteFunc(kinds, func(kind rankings.Kind) bool {
+		return kind.Off(campaign) || kind == rankings.Districts && !own.InDistrict
+	})
 }
 
 func schoolPlace(p views.Page, student model.Student, place rankings.Place) string {

@@ -18,6 +18,7 @@ type OwnRank struct {
 	Board      scoring.Period // the period of all the fields below
 	School     Place
 	SchoolPage bool // the school has a public one
+	InDistrict bool // the school is in a district
 	Tied       bool // someone else holds the same score on Board
 	AsOf       time.Time
 
@@ -100,6 +101,7 @@ func (o *OwnRank) addGroups(campaign *model.Campaign, t *table, student model.St
 	}
 	o.SchoolPage = d.rule.NamesSchool(student.SchoolID) && HasSchoolPages(campaign)
 	class := d.classOf(student)
+	o.InDistrict = d.classInfoOf(groupOf(class)).district != ""
 	if class.ID == 0 || d.partial || Classes.Off(campaign) {
 		return
 	}
