@@ -69,7 +69,8 @@ func TestEachSettingsPageSavesOnlyItsOwnFields(t *testing.T) {
 				foreign = []string{"base_credits", "99", "division_name_1", "高"}
 			}
 			address := webtest.PathOfSetting(page.Fields()[0].Name)
-			admin.Get(address).Says("h1", "settings_page."+page.Name).Submit("main form", foreign...).IsAt(address).Says(".notice", "done.saved")
+			admin.Get(address).Says("h1", "settings_page."+page.Name).Says("#pages [aria-current]", "settings_page."+page.Name).
+				Submit("main form", foreign...).IsAt(address).Says(".notice", "done.saved")
 			if got := campaigns.FormOf(f.Latest(f.Campaign)); !maps.Equal(got, want) {
 				t.Errorf("got %v, want %v", got, want)
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"daka/services/core/access"
+	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 )
 
@@ -68,13 +69,22 @@ func (p Page) navigation() []navGroup {
 			{title: "review.title", address: to.Review(), usable: admin && begun && unpurged},
 			{title: "results.title", address: to.Results(), usable: admin || teacher && over},
 		}},
-		{title: "group.settings", pages: []navPage{
-			{title: "settings.title", address: to.Settings(), usable: admin},
+		{title: "group.settings", pages: slices.Concat(p.settingsPages(), []navPage{
 			{title: "copy.short", address: to.Copy(), usable: admin},
 			{title: "section.keys", address: to.Keys(), usable: admin, advanced: true},
 			{title: "section.webhooks", address: to.Webhooks(), usable: admin, advanced: true},
-		}},
+		})},
 	}
+}
+
+func (p Page) settingsPages() (tabs []navPage) {
+	for _, page := range campaigns.Pages() {
+		tabs = append(tabs, navPage{
+			title: "settings_page." + page.Name, address: p.admin().SettingsPage(page.Name),
+			usable: p.Is(access.Administrator), advanced: page.Name == "zone",
+		})
+	}
+	return tabs
 }
 
 // menu is the navigation as one page shows it.

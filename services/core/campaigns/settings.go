@@ -120,7 +120,7 @@ var sections = []section{
 		{Field: Field{Name: "frozen_at", Input: "datetime-local", Optional: true}, show: showFrozenAt, read: readFrozenAt},
 	}},
 
-	{page: "advanced", title: "settings.day_change", settings: []setting{
+	{page: "zone", title: "settings.day_change", settings: []setting{
 		{Field: Field{Name: "zone", Input: "text", Rule: true}, preset: "Asia/Shanghai", show: showZone, read: readZone},
 	}},
 }
