@@ -239,7 +239,7 @@ func addSchoolRoutes(campaign staffRouter, h staff.Handlers) {
 	school := campaign.under("/schools/:school")
 	school.get("", h.SchoolPage)
 	school.post("", h.UpdateSchool)
-	school.get("/merge", h.PreviewMerge)
+	school.get("/merge", h.PickingOtherSchool(h.PreviewMerge))
 	school.post("/merge", h.MergeSchool)
 	school.post("/join-link", h.ReplaceJoinLink)
 	school.post("/staff", h.InviteToSchool)
@@ -251,6 +251,8 @@ func addClassesRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/classes", h.ClassList)
 	campaign.get("/schools/:school/class", h.ClassToday)
 	campaign.post("/schools/:school/class", h.RecordClass)
+	campaign.get("/schools/:school/class-days", h.ClassDays)
+	campaign.get("/schools/:school/class-days/export", h.ExportClassDays)
 	campaign.get("/schools/:school/new-student", h.NewStudentForm)
 	campaign.post("/schools/:school/new-student", h.AddStudent)
 	campaign.get("/schools/:school/slips", h.Slips)
@@ -289,7 +291,7 @@ func addRewardRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.post("/rewards/:reward/withdraw", h.WithdrawReward)
 	campaign.post("/rewards/:reward/restore", h.RestoreReward)
 
-	campaign.get("/claims", h.ClaimList)
+	campaign.get("/claims", h.PickingSchool(h.ClaimList))
 	campaign.get("/claims/export", h.ExportClaims)
 	campaign.post("/claims/:claim/hand-over", h.HandOverClaim)
 	campaign.post("/claims/:claim/cancel", h.CancelClaim)
@@ -304,19 +306,19 @@ func addCorrectionRoutes(admin, campaign staffRouter, h staff.Handlers) {
 	student.post("/adjust", h.AdjustCredits)
 	student.post("/grant", h.GrantCheckin)
 	student.post("/void", h.VoidEntry)
-	student.post("/move", h.MoveStudent)
+	student.post("/move", h.PickingSchool(h.MoveStudent))
 	student.post("/disqualify", h.DisqualifyStudent)
 	student.post("/reinstate", h.ReinstateStudent)
 }
 
 func addStatisticsRoutes(campaign staffRouter, h staff.Handlers) {
-	campaign.get("/statistics", h.StatisticsPage)
-	campaign.get("/statistics/arrivals", h.ArrivalsPage)
+	campaign.get("/statistics", h.PickingCountedSchool(h.StatisticsPage))
+	campaign.get("/statistics/arrivals", h.PickingCountedSchool(h.ArrivalsPage))
 	campaign.get("/statistics/export/arrivals", h.DownloadArrivals)
 	campaign.get("/statistics/export/board", h.DownloadBoard)
 	campaign.get("/statistics/export/checkins", h.DownloadCheckins)
 	campaign.get("/statistics/export/:table", h.DownloadStatistics)
-	campaign.get("/report", h.ReportPage)
+	campaign.get("/report", h.PickingSchool(h.ReportPage))
 	campaign.get("/report/export", h.DownloadReport)
 }
 
@@ -331,8 +333,8 @@ func addReviewRoutes(review staffRouter, h staff.Handlers) {
 
 func addResultsRoutes(results staffRouter, h staff.Handlers) {
 	results.get("", h.ResultsPage)
-	results.get("/winners", h.DownloadWinners)
-	results.get("/certificates", h.PrintCertificates)
+	results.get("/winners", h.PickingSchool(h.DownloadWinners))
+	results.get("/certificates", h.PickingSchool(h.PrintCertificates))
 	results.get("/draws/:draw/:file", h.DrawFile)
 	results.post("/announce", h.AnnounceResults)
 	results.post("/finishers", h.SetFinishDays)
@@ -356,7 +358,7 @@ func addPublishingRoutes(admin, campaign staffRouter, h staff.Handlers) {
 	campaign.get("/enrolment", h.Enrolments)
 	campaign.post("/enrolment", h.LockEnrolments)
 	campaign.post("/enrolment/:school", h.SetEnrolment)
-	campaign.get("/embed", h.EmbedBuilder)
+	campaign.get("/embed", h.PickingSchool(h.EmbedBuilder))
 	campaign.post("/embed/origins", h.SaveFrameOrigins)
 }
 

@@ -109,6 +109,8 @@ GET ~/schools/:school/new-student?class=1班
 POST ~/schools/:school/new-student class=1班&student_no=A9&name=新同学
 GET ~/schools/:school/class-board?period=week
 GET ~/schools/:school/class-goal?class=1班
+GET ~/schools/:school/class-days?class=1班&page=1&show=reached
+GET ~/schools/:school/class-days/export?class=1班&format=csv
 GET ~/schools/:school/slips?class=1班&student=1
 GET ~/students?q=a&page=1
 GET ~/students/:student?day=&entry=
@@ -234,6 +236,7 @@ GET /api/v1/campaigns/:slug/daily-counts?from=2026-12-01&to=2026-12-10
 POST /api/v1/campaigns/:slug/checkins {"school":"一小","class":"1班","student_no":"A1","score":5}
 +POST /api/v1/campaigns/:slug/checkins {"items":[{"school":"二小","student_no":"A2"}]}
 GET ~/statistics?from=2026-12-01&to=2026-12-10&school=1&page=1
+GET ~/statistics?school_name=yixiao
 GET ~/statistics/arrivals?day=2026-12-10&school=1&page=1
 GET ~/statistics/export/arrivals?day=2026-12-10&school=1&format=csv
 GET ~/statistics/export/board?board=students&period=overall&format=csv

@@ -25,6 +25,7 @@ type Page struct {
 	CopiesExpire time.Time
 
 	MailLacksAddress bool // there is a mail server, but no BaseURL for the links
+	Administrator    bool // the reader administers the site, and may be told how its server is run
 
 	Done, Warning string // flash messages, shown once at the top
 	AfterForm     bool   // the page answers a POST

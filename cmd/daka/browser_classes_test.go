@@ -18,6 +18,9 @@ func TestBrowserRecordsAClassAndPrintsItsSlips(t *testing.T) {
 	for number := 1; number <= 11; number++ {
 		roster += fmt.Sprintf("东湖小学,三年级2班,%d,学生%[1]d\n", number)
 	}
+	for number := 1; number <= 13; number++ {
+		roster += fmt.Sprintf("东湖第%d小学,1班,1,王小明\n", number)
+	}
 	file := filepath.Join(t.TempDir(), "roster.csv")
 	testenv.Must(t, os.WriteFile(file, []byte(roster), 0o600))
 	s.daka("import", "roster", file)
@@ -35,6 +38,18 @@ func TestBrowserRecordsAClassAndPrintsItsSlips(t *testing.T) {
 	b.inspectBoth("class", evaluate[string](b, "location.href"))
 	b.follow(`a[href$="/edit"]`)
 	b.inspect("edit-student")
+
+	b.open(desk + "/students?q=donghu+三2")
+	b.inspect("search")
+	b.follow("#found-classes .link")
+	b.sees("#grid", "学生1")
+	b.inspectBoth("class-days", evaluate[string](b, "location.href"))
+	b.inspectBoth("which-school", desk+"/statistics?school_name=dh")
+	b.follow("#matches button")
+	if chosen := evaluate[string](b, `document.getElementById("statistics_school").value`); chosen != "东湖小学" {
+		t.Errorf("the statistics are of %q", chosen)
+	}
+	b.inspect("school-picker")
 
 	b.inspectBoth("slips", desk+"/schools/1/slips")
 	if sheets := b.printedSheets("slips"); sheets != 3 {

@@ -26,7 +26,7 @@ func (h Handlers) showClaims(r Request, refusal error) error {
 		refusal = err
 	}
 	if r.actor.Administrator {
-		if search.Schools, err = h.Schools.Names(r.ctx, r.actor, r.campaign.ID); err != nil {
+		if search.Schools, err = h.Schools.Choices(r.ctx, r.actor, r.campaign.ID); err != nil {
 			return err
 		}
 	}

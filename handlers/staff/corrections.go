@@ -11,7 +11,7 @@ import (
 	pages "daka/views/staff"
 )
 
-// FindStudents lists the students that match ?q.
+// FindStudents lists the schools, classes and students that match ?q.
 func (h Handlers) FindStudents(r Request) error {
 	number, err := r.pageNumber()
 	if err != nil {

@@ -50,7 +50,7 @@ func (h Handlers) embedBuilder(r Request) (pages.EmbedBuilder, error) {
 	builder.Goal = views.GoalFrame(web.Locale(r), r.campaign, h.Origin(r))
 	builder.Daily = views.BulletinFrame(web.Locale(r), r.campaign, h.Origin(r), scoring.Daily)
 	builder.Weekly = views.BulletinFrame(web.Locale(r), r.campaign, h.Origin(r), scoring.Weekly)
-	if builder.Schools, err = h.Schools.Names(r.ctx, r.actor, r.campaign.ID); err != nil {
+	if builder.Schools, err = h.Schools.Choices(r.ctx, r.actor, r.campaign.ID); err != nil {
 		return builder, err
 	}
 	if first == "" {

@@ -1,11 +1,13 @@
 package staff
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
+	"daka/services/core/enrolment"
 	"daka/services/domain/model"
 	"daka/services/platform/paths"
 	"daka/views"
@@ -24,15 +26,21 @@ func (h Handlers) showEnrolments(r Request, refusal error) error {
 	if err != nil {
 		return err
 	}
+	matches := enrolment.SchoolMatcher(r.QueryParam("q"))
+	schools = slices.DeleteFunc(schools, func(school model.SchoolSize) bool { return !matches(school.District, school.School) })
 	page := func(form views.Form) templ.Component {
-		form = form.Over(map[string]string{"row": r.Param("school")}) // the row whose form was refused
+		form = form.Over(map[string]string{"row": r.Param("school"), "q": r.QueryParam("q")}) // row is the one whose form was refused
 		return pages.Enrolments(r.pageAt(enrolmentsAt(r, number)), model.PageOf(schools, number), form)
 	}
 	return web.RenderFormError(r, refusal, page)
 }
 
 func enrolmentsAt(r Request, number int) string {
-	return paths.WithQuery(r.admin().Enrolments(), "page", strconv.Itoa(number))
+	address := paths.WithQuery(r.admin().Enrolments(), "page", strconv.Itoa(number))
+	if query := r.QueryParam("q"); query != "" {
+		return paths.WithQuery(address, "q", query)
+	}
+	return address
 }
 
 type lockEnrolmentsForm struct {

@@ -88,9 +88,9 @@ func (h Handlers) ParentsLetter(r Request) error {
 	if err != nil {
 		return err
 	}
-	profile, err := h.Schools.Profile(r.ctx, r.actor, r.campaign.ID, id)
+	school, err := h.Schools.Find(r.ctx, r.actor, r.campaign.ID, id)
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.ParentsLetter(r.page(), profile.School, h.Origin(r), h.joinLink(r, profile.School)))
+	return web.Render(r, pages.ParentsLetter(r.page(), school, h.Origin(r), h.joinLink(r, school)))
 }

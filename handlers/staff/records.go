@@ -79,7 +79,7 @@ func (h Handlers) findOtherRecord(r Request, student model.Student, refusal erro
 	if refusal == nil {
 		refusal = err
 	}
-	others := slices.DeleteFunc(found.Items, func(other model.Student) bool { return other.ID == student.ID })
+	others := slices.DeleteFunc(found.Students.Items, func(other model.Student) bool { return other.ID == student.ID })
 	page := r.pageAt(r.admin().MergeStudent(student.ID))
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
 		form.Values = map[string]string{"q": search}

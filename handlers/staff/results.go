@@ -37,7 +37,7 @@ func (h Handlers) closing(r Request) (c pages.Closing, err error) {
 		if err != nil && !c.Delayed {
 			return c, err
 		}
-		if c.Schools, err = h.Schools.Names(r.ctx, r.actor, r.campaign.ID); err != nil {
+		if c.Schools, err = h.Schools.Choices(r.ctx, r.actor, r.campaign.ID); err != nil {
 			return c, err
 		}
 	}

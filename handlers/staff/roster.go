@@ -1,6 +1,7 @@
 package staff
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strings"
@@ -33,6 +34,7 @@ func (h Handlers) refuseRoster(r Request, refusal error) error {
 		return err
 	}
 	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
+		form.Values["school"] = cmp.Or(form.Values["school"], form.Values[pages.TypedSchoolField])
 		return pages.RosterUpload(r.pageAt(r.admin().Roster()), reach, form)
 	})
 }
@@ -103,7 +105,9 @@ type rosterForm struct {
 }
 
 // PreviewRoster shows what importing an upload would do.
-func (h Handlers) PreviewRoster(r Request) error {
+func (h Handlers) PreviewRoster(r Request) error { return h.pickingRosterSchool(r, h.previewRoster) }
+
+func (h Handlers) previewRoster(r Request) error {
 	return h.withRosterPreview(r, func(preview pages.RosterPreview) error {
 		return web.Render(r, pages.RosterPlan(r.pageAt(r.admin().Roster()), preview, filled(web.Posted(r))))
 	})

@@ -82,7 +82,9 @@ func allowTime(c echo.Context) {
 }
 
 func (r Request) page() pages.Page {
-	return pages.Page{Page: web.Page(r), Actor: r.actor, FlashKey: web.FlashOf(r).Key, Today: r.today, HasRewards: r.hasRewards}
+	page := pages.Page{Page: web.Page(r), Actor: r.actor, FlashKey: web.FlashOf(r).Key, Today: r.today, HasRewards: r.hasRewards}
+	page.Administrator = r.actor.Administrator
+	return page
 }
 
 // pageAt is page for a POST whose response shows the page of another address.

@@ -74,7 +74,7 @@ func TestMailNeverTakesItsAddressFromARequest(t *testing.T) {
 	f.Must(err)
 	f.Restart(func(c *services.Config) { c.Mail = mailer.Config{Server: server, Render: views.Mail} })
 	admin, stranger := f.Administrator(), through("elsewhere.example", f.Visitor())
-	stranger.Get("/admin/forgot").Says("#mail-held", "origin.mail_held")
+	stranger.Get("/admin/forgot").Says("#mail-held", "origin.mail_held").Hides("--base-url")
 	stranger.Post("/admin/forgot", "email", "admin@example.com").Is(http.StatusOK)
 	f.Must(f.Mailer.Send(f.Ctx))
 	admin.Get("/admin/status").Shows("#mail-held", "--base-url").Says("#address", "launch.mails_waiting", "Count", 1)

@@ -74,7 +74,7 @@ func Arrivals(p Page, form views.Form, schools []model.School, arrivals *statist
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Select(p.Page, form, views.Input{Name: "school", Key: "statistics_school"}, p.statisticsSchools(schools)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = schoolPicker(p, form, views.Input{Name: "school", Key: "statistics_school"}, schools, p.everySchool()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -234,7 +234,7 @@ func correctionForm(p Page, record records.Record, forms Corrections, id string)
 			}
 		case "move":
 			if len(record.Schools) > 1 {
-				templ_7745c5c3_Err = views.Select(p.Page, form, views.Input{Name: "school", Key: "move_school"}, schoolIDChoices(record.Schools)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = schoolPicker(p, form, views.Input{Name: "school", Key: "move_school"}, record.Schools, "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -39,9 +39,11 @@ var sectionTopics = map[string]topic{
 
 // pageTopics overrides sectionTopics for pages deeper in a tab, by the last segment of their path.
 var pageTopics = map[string]topic{
-	"slips":   {teacher: "teachers#slips"},
-	"edit":    {teacher: "teachers#mending"},
-	"classes": {coordinator: "coordinators#classes"},
+	"slips":      {teacher: "teachers#slips"},
+	"letter":     {teacher: "teachers#slips"},
+	"class-days": {teacher: "teachers#days"},
+	"edit":       {teacher: "teachers#mending"},
+	"classes":    {coordinator: "coordinators#classes"},
 }
 
 // help returns the address of the guide section that explains the page to the actor.

@@ -359,7 +359,7 @@ func rosterDefaults(p Page, reach rosters.Reach, form views.Form) templ.Componen
 			return templ_7745c5c3_Err
 		}
 		if reach.School == "" {
-			templ_7745c5c3_Err = views.Field(p.Page, form, views.Input{Name: "school"}.As("roster_school").With("maxlength", "80")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = typedSchool(p, form, views.Input{Name: "school"}.As("roster_school")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

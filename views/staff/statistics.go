@@ -49,22 +49,12 @@ func (p Page) statisticsDate(name string) views.Input {
 		With("min", p.Campaign.First.String(), "max", p.Campaign.Last.String())
 }
 
-func (p Page) statisticsSchools(schools []model.School) []views.Choice {
-	var choices []views.Choice
+// everySchool says what the statistics cover when no school is chosen. It is empty for a coordinator, who has only one.
+func (p Page) everySchool() string {
 	if p.Actor.Administrator {
-		choices = append(choices, views.Choice{Label: p.T("statistics.all_schools")})
-	} else if district := p.Actor.ObservedDistrict(p.Campaign.ID); district != "" {
-		choices = append(choices, views.Choice{Label: district})
+		return p.T("statistics.all_schools")
 	}
-	return append(choices, schoolIDChoices(schools)...)
-}
-
-func schoolIDChoices(schools []model.School) []views.Choice {
-	choices := make([]views.Choice, len(schools))
-	for i, school := range schools {
-		choices[i] = views.Choice{Value: views.ID(school.ID), Label: school.Name}
-	}
-	return choices
+	return p.Actor.ObservedDistrict(p.Campaign.ID)
 }
 
 // boardPeriods lists every period that has begun, the longest and latest first.

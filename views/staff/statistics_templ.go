@@ -78,7 +78,7 @@ func Statistics(p Page, content StatisticsContent) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Select(p.Page, content.Form, views.Input{Name: "school", Key: "statistics_school"}, p.statisticsSchools(content.Schools)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = schoolPicker(p, content.Form, views.Input{Name: "school", Key: "statistics_school"}, content.Schools, p.everySchool()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

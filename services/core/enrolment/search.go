@@ -39,10 +39,66 @@ func SearchWord(keys *secret.Keys, text string) store.SearchWord {
 	return store.SearchWord{Text: normalize.TypedName(&ignored, text), Number: number, NumberHash: hash}
 }
 
-// SchoolsMatching keeps the schools whose district and name contain text, ignoring differences of spelling.
+// WithSchools notes in each word the schools that it names, in pinyin too. It also splits a word such as 青禾三2 into its school and its
+// class. A lone word is left as it is, so that a search for Li doesn't list the children of every school with that syllable.
+func WithSchools(keys *secret.Keys, words []store.SearchWord, schools []model.School) []store.SearchWord {
+	var finder normalize.Finder
+	named := func(text string) (ids []int64) {
+		for _, school := range schools {
+			if finder.Contains(school.Name, text) {
+				ids = append(ids, school.ID)
+			}
+		}
+		return ids
+	}
+	var split []store.SearchWord
+	for _, word := range words {
+		if school, class := cutClass(word.Text); school != "" && len(named(school)) > 0 {
+			split = append(split, SearchWord(keys, school), SearchWord(keys, class))
+		} else {
+			split = append(split, word)
+		}
+	}
+	for i, word := range split {
+		// A lone number or letter is far more likely part of a class or a name.
+		if len(split) > 1 && len(word.Text) > 1 {
+			split[i].SchoolIDs = named(word.Text)
+		}
+	}
+	return split
+}
+
+// cutClass cuts a class that is written in Chinese off the end of a word. The text before it is empty if there is no such class.
+func cutClass(word string) (before, class string) {
+	for at := range word {
+		parsed := normalize.ParseClass(word[at:])
+		if parsed.Grade > 0 && parsed.Number > 0 && parsed.Rest == "" && strings.ContainsFunc(word, input.IsCommonChinese) {
+			return word[:at], word[at:]
+		}
+	}
+	return "", ""
+}
+
+// SchoolMatcher returns a test of whether a school's district and name contain every word of text, in characters, pinyin or initials.
+func SchoolMatcher(text string) func(district, name string) bool {
+	var finder normalize.Finder
+	words := strings.Fields(text)
+	return func(district, name string) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return !finder.Contains(district+name, word) })
+	}
+}
+
+// SchoolsMatching returns the schools that SchoolMatcher accepts. A school with exactly that name comes first.
 func SchoolsMatching(schools []model.School, text string) []model.School {
-	wanted := normalize.Folded(text)
-	return slices.DeleteFunc(schools, func(school model.School) bool {
-		return !strings.Contains(normalize.Folded(school.District+" "+school.Name), wanted)
-	})
+	matches := SchoolMatcher(text)
+	var exact, others []model.School
+	for _, school := range schools {
+		switch {
+		case normalize.Same(school.Name, text):
+			exact = append(exact, school)
+		case matches(school.District, school.Name):
+			others = append(others, school)
+		}
+	}
+	return append(exact, others...)
 }

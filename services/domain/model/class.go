@@ -84,6 +84,11 @@ func (all Classes) Follow(label string) (Class, bool) {
 	})
 }
 
+// HasStudentsIn reports whether a class with students has a label that differs from this one at most in case, width or spaces.
+func (all Classes) HasStudentsIn(label string) bool {
+	return slices.ContainsFunc(all, func(c Class) bool { return c.Students > 0 && normalize.Same(c.Label, label) })
+}
+
 // Twins returns a class together with the classes that differ from it only in spelling, which staff have yet to merge.
 func (all Classes) Twins(class Class) Classes {
 	return slices.DeleteFunc(slices.Clone(all), func(c Class) bool { return c.confirmed() != class.confirmed() })
@@ -103,6 +108,12 @@ type ClassSize struct {
 	Grade    int    `json:"grade"` // 0 if unknown
 	Enrolled int64  `json:"enrolled"`
 	Joined   int64  `json:"-"` // how many of the enrolled students came recently by a join link
+}
+
+// FoundClass is a class that a search found.
+type FoundClass struct {
+	SchoolID      int64
+	School, Label string
 }
 
 // ClassOfSchool is a map key for a class. With an empty Label it stands for the whole school, and the zero value for the whole city.

@@ -16,6 +16,14 @@ type Mail struct {
 	ExpiresAt   int64  // when that link expires; 0 without a link
 }
 
+// RefusedInvitation is an invitation to a school's coordinator or teacher that the mail server refused.
+type RefusedInvitation struct {
+	SchoolID      int64
+	School, Email string
+	Teacher       bool
+	Fault         string
+}
+
 // MailBacklog describes the mail that has yet to go out.
 type MailBacklog struct {
 	Waiting int

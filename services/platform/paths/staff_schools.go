@@ -119,6 +119,16 @@ func (s StaffPages) ClassToday(schoolID int64) string {
 	return s.at("/schools" + idSegment(schoolID) + "/class")
 }
 
+// ClassDays is the grid of the class that "class" names.
+func (s StaffPages) ClassDays(schoolID int64) string {
+	return s.at("/schools" + idSegment(schoolID) + "/class-days")
+}
+
+// ExportClassDays downloads that grid.
+func (s StaffPages) ExportClassDays(schoolID int64) string {
+	return s.at("/schools" + idSegment(schoolID) + "/class-days/export")
+}
+
 // ClassGoal shows the goal of the class that "class" names.
 func (s StaffPages) ClassGoal(schoolID int64) string {
 	return s.at("/schools" + idSegment(schoolID) + "/class-goal")

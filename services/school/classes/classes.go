@@ -1,5 +1,6 @@
-// Package classes is what staff do with a school's classes: see who has checked in today (classes.go), record check-ins (record.go),
-// add and correct students (students.go), print sign-in slips (slips.go), and rename or merge classes (edit.go, merge.go).
+// Package classes is what staff do with a school's classes: see who has checked in today (classes.go) and on earlier days (days.go),
+// record check-ins (record.go), add and correct students (students.go), print sign-in slips (slips.go), and rename or merge classes
+// (edit.go, merge.go).
 package classes
 
 import (
@@ -76,7 +77,7 @@ type Today struct {
 	Classes []Class
 }
 
-// Schools lists the schools whose name or district contains search, for an administrator to choose from.
+// Schools lists the schools whose name or district matches search, for an administrator to choose from.
 func (s *Service) Schools(
 	ctx context.Context, actor access.Actor, campaignID int64, search string, page int,
 ) (model.Paged[model.School], error) {

@@ -2,9 +2,11 @@ package onboarding
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"daka/services/domain/model"
 	"daka/services/domain/normalize"
 	"daka/services/platform/input"
 	"daka/services/platform/problem"
@@ -37,39 +39,24 @@ func emailIn(record sheet.Record) (string, *problem.Problem) {
 	}
 }
 
-var betweenClasses = regexp.MustCompile(`[、,，;；]+`)
-
-// classesIn reads one or several classes. In 三年级1、2班, the second class has the grade of the first.
-func classesIn(record sheet.Record, grade string) (classes []string, fault *problem.Problem) {
+// classesIn reads one or several classes. The label of a class that has students is never taken for a list.
+func classesIn(record sheet.Record, grade string, stored model.Classes) ([]string, *problem.Problem) {
 	text := record.Text(classKey)
 	if sheet.LooksLikeDate(text) {
 		return nil, record.Fault("cell_became_date", classKey)
 	}
-	parts := betweenClasses.Split(strings.NewReplacer("班 ", "班、", "班/", "班、", "班和", "班、").Replace(text), -1)
-	for _, part := range parts {
-		label := normalize.Tidy(part)
-		read := normalize.ParseClass(label)
-		if strings.HasSuffix(text, "班") && read.Number > 0 && read.Rest == "" && !strings.HasSuffix(label, "班") {
-			label += "班"
-		}
-		switch {
-		case label == "":
-			continue
-		case read.IsGrade() && len(parts) > 1:
-			grade = label
-			continue
-		case read.Grade > 0:
-			grade = normalize.GradeLabel(read.Grade, label)
-		case read.NeedsGrade():
-			label = normalize.JoinClass(grade, label)
-		}
-		if utf8.RuneCountInString(label) > normalize.MaxClass {
-			return nil, record.Fault("cell_too_long", classKey, "Max", normalize.MaxClass)
-		}
-		classes = append(classes, label)
+	if utf8.RuneCountInString(text) > normalize.MaxClassList {
+		return nil, record.Fault("cell_too_long", classKey, "Max", normalize.MaxClassList)
 	}
-	if len(classes) == 0 {
+	classes, understood := normalize.ClassesIn(text, grade, stored.HasStudentsIn)
+	switch {
+	case !understood:
+		return nil, record.Fault("cell_classes_unclear", classKey)
+	case len(classes) == 0:
 		return nil, record.Fault("cell_empty", classKey)
+	case slices.ContainsFunc(classes, func(label string) bool { return utf8.RuneCountInString(label) > normalize.MaxClass }):
+		return nil, record.Fault("cell_too_long", classKey, "Max", normalize.MaxClass)
+	default:
+		return classes, nil
 	}
-	return classes, nil
 }

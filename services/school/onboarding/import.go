@@ -33,7 +33,11 @@ func (s *Service) read(ctx context.Context, actor access.Actor, campaignID int64
 	if err != nil {
 		return school, fileContent{}, err
 	}
-	content, err := read(ctx, source.File, source.Encoding, school.ID != 0)
+	classes, err := s.DB.Classes(ctx, school.ID)
+	if err != nil {
+		return school, fileContent{}, fmt.Errorf("listing the classes: %w", err)
+	}
+	content, err := read(ctx, source.File, source.Encoding, school.ID != 0, classes)
 	return school, content, err
 }
 

@@ -212,6 +212,9 @@ func TestTeachersFilesAsSchoolsWriteThemReadAlike(t *testing.T) {
 			"a list of classes":          "teacher,email,class\n周宁,zhou@example.com,\"三年级1班, 三年级2班\"\n吴桐,wu@example.com,四年级1班\n",
 			"a row for each class":       "班主任名单\n班级,班主任,邮箱\n三(1)班,周宁,zhou@example.com\n3年级二班,周宁,ZHOU@example.com\n四年级1班,吴桐,wu@example.com\n",
 			"classes that share a grade": "姓名,电子邮箱,任教班级\n周宁,zhou@example.com,三年级1、2班\n吴桐,wu@example.com,四年级1班\n",
+			"classes in brackets":        "姓名,邮箱,班级\n周宁,zhou@example.com,三（1、2）班\n吴桐,wu@example.com,四年级1班\n",
+			"classes with a slash":       "姓名,邮箱,班级\n周宁,zhou@example.com,三1/三2\n吴桐,wu@example.com,四年级1班\n",
+			"a range of classes":         "姓名,邮箱,班级\n周宁,zhou@example.com,三年级1-2班\n吴桐,wu@example.com,四年级1班\n",
 			"a column of grades":         file,
 		} {
 			app.Case(t, name, func(t *testing.T) {
@@ -229,6 +232,7 @@ func TestTeachersFilesAsSchoolsWriteThemReadAlike(t *testing.T) {
 		for rows, key := range map[string]string{
 			"二小,周宁,zhou@example.com,1班":                            "roster_other_school",
 			"一小,周宁,zhou@example.com,":                              "cell_empty",
+			"一小,周宁,zhou@example.com,三、四年级1班":                       "cell_classes_unclear",
 			"一小,周宁,zhou@example.com,3月1日":                          "cell_became_date",
 			"一小,周宁,a@example.com,三年级1班\n一小,吴桐,a@example.com,三年级2班": "launch_two_teachers",
 		} {

@@ -1,7 +1,9 @@
 package onboarding
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"daka/services/core/access"
@@ -78,4 +80,26 @@ func (s *Service) InviteAgain(ctx context.Context, actor access.Actor, campaign 
 		return 0, err
 	}
 	return s.Accounts.InviteAgain(ctx, actor, campaign, wanted)
+}
+
+// RefusedInvitations lists the invitations that the mail server refused, in one school or, for a schoolID of 0, in all that the actor
+// looks after. Only an administrator is told the server's reason, which may name the site's mail account.
+func (s *Service) RefusedInvitations(
+	ctx context.Context, actor access.Actor, campaignID, schoolID int64,
+) ([]model.RefusedInvitation, error) {
+	scope, err := actor.Require(access.Coordinator, campaignID)
+	if err != nil {
+		return nil, err
+	}
+	scope.SchoolID = cmp.Or(scope.SchoolID, schoolID)
+	refused, err := s.DB.RefusedInvitations(ctx, scope)
+	if err != nil {
+		return nil, fmt.Errorf("listing the refused invitations: %w", err)
+	}
+	if !actor.Administrator {
+		for i := range refused {
+			refused[i].Fault = ""
+		}
+	}
+	return refused, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"daka/services/core/access"
+	"daka/services/core/enrolment"
 	"daka/services/domain/model"
 	"daka/services/domain/normalize"
 	"daka/services/domain/privacy"
@@ -61,7 +62,7 @@ type Progress struct {
 	Fault     string        // the mail server's latest error for a waiting mail
 }
 
-// Progress lists the schools, filtered by the form's optional "district" and "stage".
+// Progress lists the schools, filtered by the form's optional "district", "stage" and "q".
 func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *model.Campaign, form map[string]string) (Progress, error) {
 	if err := actor.RequireCampaignRole(model.Observer, campaign.ID); err != nil {
 		return Progress{}, err
@@ -76,6 +77,7 @@ func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *mo
 		return progress, err
 	}
 	observed := actor.ObservedDistrict(campaign.ID)
+	matches := enrolment.SchoolMatcher(form["q"])
 	for _, figures := range schools {
 		if observed != "" && figures.District != observed {
 			continue
@@ -91,7 +93,7 @@ func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *mo
 			continue
 		}
 		progress.AtStage[school.Stage()]++
-		if form["stage"] == "" || Stage(form["stage"]) == school.Stage() {
+		if cmp.Or(Stage(form["stage"]), school.Stage()) == school.Stage() && matches(school.District, school.Name) {
 			progress.Schools = append(progress.Schools, school)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"daka/services/domain/model"
 	"daka/services/domain/normalize"
 	"daka/services/domain/skipped"
 	"daka/services/platform/input"
@@ -39,14 +40,15 @@ type reader struct {
 	fileContent
 	layout   *sheet.Layout
 	teachers bool
+	classes  model.Classes // of the teachers' school
 }
 
-func read(ctx context.Context, file []byte, encoding string, teachers bool) (fileContent, error) {
+func read(ctx context.Context, file []byte, encoding string, teachers bool, classes model.Classes) (fileContent, error) {
 	book, err := sheet.Open(ctx, file, encoding)
 	if err != nil {
 		return fileContent{}, err
 	}
-	r := reader{layout: schoolsLayout(), teachers: teachers}
+	r := reader{layout: schoolsLayout(), teachers: teachers, classes: classes}
 	if teachers {
 		r.layout = teachersLayout()
 	}
@@ -220,7 +222,7 @@ func (r *reader) rowOf(record sheet.Record, cells fillDown) (found row, fault *p
 	}
 	switch {
 	case r.teachers:
-		found.classes, fault = classesIn(record, grade)
+		found.classes, fault = classesIn(record, grade, r.classes)
 	case found.school == "":
 		fault = record.Fault("cell_empty", schoolKey)
 	}

@@ -66,10 +66,27 @@ func (s *Service) Profile(ctx context.Context, actor access.Actor, campaignID, i
 	return profile, nil
 }
 
-// Names lists a campaign's schools, for an editor or an administrator to choose from.
-func (s *Service) Names(ctx context.Context, actor access.Actor, campaignID int64) ([]model.School, error) {
-	if err := actor.RequireCampaignRole(model.Editor, campaignID); err != nil {
+// Choices lists the schools that the actor may choose from: all for an administrator or an editor, a district's for its observer, and
+// otherwise their own.
+func (s *Service) Choices(ctx context.Context, actor access.Actor, campaignID int64) ([]model.School, error) {
+	schools, err := s.DB.Schools(ctx, campaignID)
+	if err != nil {
+		return nil, fmt.Errorf("listing the schools: %w", err)
+	}
+	if actor.RequireCampaignRole(model.Editor, campaignID) == nil {
+		return schools, nil
+	}
+	if district := actor.ObservedDistrict(campaignID); district != "" {
+		return slices.DeleteFunc(schools, func(school model.School) bool { return school.District != district }), nil
+	}
+	scope, err := actor.Require(access.Teacher, campaignID)
+	if err != nil {
 		return nil, err
 	}
-	return s.DB.Schools(ctx, campaignID)
+	return slices.DeleteFunc(schools, func(school model.School) bool { return school.ID != scope.SchoolID }), nil
+}
+
+// Find returns a school to any of its staff.
+func (s *Service) Find(ctx context.Context, actor access.Actor, campaignID, id int64) (model.School, error) {
+	return actor.School(ctx, s.DB.Queries, access.Teacher, campaignID, id)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"daka/services/core/access"
 	"daka/services/domain/model"
@@ -178,7 +179,7 @@ func roleDetail(email, school string, classes ...string) string {
 
 // readClasses validates the typed classes, drops duplicates, and spells each as the school's stored class does.
 func readClasses(check *input.Checker, typed []string, known model.Classes) (classes []string) {
-	typed = slices.DeleteFunc(slices.Clone(typed), func(text string) bool { return input.Tidy(text) == "" })
+	typed = splitClasses(check, typed, known)
 	if len(typed) == 0 || len(typed) > maxClassesAtOnce {
 		check.Fail("class", "teacher_classes", "Max", maxClassesAtOnce)
 		return nil
@@ -195,6 +196,25 @@ func readClasses(check *input.Checker, typed []string, known model.Classes) (cla
 		if !slices.ContainsFunc(classes, same) {
 			classes = append(classes, class)
 		}
+	}
+	return classes
+}
+
+// splitClasses splits each line that lists several classes, such as 三(1、2)班, and drops empty lines.
+func splitClasses(check *input.Checker, lines []string, known model.Classes) (classes []string) {
+	for _, line := range lines {
+		line = input.Tidy(line)
+		// A ticked box may name a class that has no students yet, and readClasses refuses a line that is too long.
+		if slices.Contains(known.Labels(), line) && line != "" || utf8.RuneCountInString(line) > normalize.MaxClassList {
+			classes = append(classes, line)
+			continue
+		}
+		listed, understood := normalize.ClassesIn(line, "", known.HasStudentsIn)
+		if !understood {
+			check.Fail("class", "classes_unclear", "Value", input.Excerpt(line))
+			listed = []string{line}
+		}
+		classes = append(classes, listed...)
 	}
 	return classes
 }

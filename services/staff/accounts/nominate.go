@@ -3,6 +3,7 @@ package accounts
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"daka/services/core/access"
@@ -47,7 +48,7 @@ func (s *Service) Nominate(ctx context.Context, tx *store.Tx, actor access.Actor
 	return tx.Audit(ctx, actor.AuditEntry(s.Now(), "invite_"+role.mail.Role, campaign.ID, roleDetail(n.Email, n.School.Name, n.Classes...)))
 }
 
-// Withdraw removes a school role, or some of its classes, that went to the wrong address. The caller must hold the staff lock.
+// Withdraw removes a school role, or some of its classes. The caller must hold the staff lock.
 func (s *Service) Withdraw(
 	ctx context.Context, tx *store.Tx, actor access.Actor, person Person, schoolRole model.SchoolRole, classes []string,
 ) error {
@@ -61,6 +62,11 @@ func (s *Service) Withdraw(
 	// The invitation's link stays, and opens the classes that are left.
 	if err := tx.DropClasses(ctx, person.ID, schoolRole.SchoolID, classes); err != nil {
 		return err
+	}
+	kept := slices.DeleteFunc(slices.Clone(schoolRole.Classes), func(class string) bool { return slices.Contains(classes, class) })
+	school := model.School{CampaignID: schoolRole.CampaignID, Name: schoolRole.School}
+	if err := tx.CorrectMailPlace(ctx, schoolRoleMail(person.Email, school, kept)); err != nil {
+		return fmt.Errorf("correcting the invitation's mail: %w", err)
 	}
 	return tx.Audit(ctx, entry)
 }

@@ -90,11 +90,10 @@ func (s *Service) RemoveFromSchool(ctx context.Context, actor access.Actor, camp
 		case class != "" && !slices.Contains(schoolRole.Classes, class):
 			return problem.New(problem.NotFound, "role_gone")
 		}
-		if err := tx.DropGrants(ctx, staffID, schoolID, class); err != nil {
-			return err
+		if class == "" {
+			return s.Withdraw(ctx, tx, actor, person, schoolRole, schoolRole.Classes)
 		}
-		detail := roleDetail(person.Email, schoolRole.School, class)
-		return afterRemoval(ctx, tx, person, actor.AuditEntry(s.Now(), "remove_role", campaignID, detail))
+		return s.Withdraw(ctx, tx, actor, person, schoolRole, []string{class})
 	})
 }
 

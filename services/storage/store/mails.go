@@ -67,3 +67,21 @@ func (tx *Tx) PostponeMails(ctx context.Context, fault string, until int64) erro
 func (q Queries) Mails(ctx context.Context, campaignID int64) ([]model.Mail, error) {
 	return all(ctx, q, mailFields, selectMails+` WHERE m.campaign_id = $1 ORDER BY m.id`, campaignID)
 }
+
+// CorrectMailPlace changes the place in the mail to an address about a campaign and role.
+func (tx *Tx) CorrectMailPlace(ctx context.Context, m model.Mail) error {
+	return tx.exec(ctx, `UPDATE mails SET place = $4 WHERE email = $1 AND campaign_id = $2 AND role = $3`,
+		m.Email, m.CampaignID, m.Role, m.Place)
+}
+
+// RefusedInvitations lists the staff of a scope's schools who have no password, and whose latest mail was given up.
+func (q Queries) RefusedInvitations(ctx context.Context, scope model.Scope) ([]model.RefusedInvitation, error) {
+	return all(ctx, q, func(r *model.RefusedInvitation) []any {
+		return []any{&r.SchoolID, &r.School, &r.Email, &r.Teacher, &r.Fault}
+	}, `
+		SELECT DISTINCT schools.id, schools.name, m.email, g.class_id IS NOT NULL, m.fault
+		FROM mails m JOIN staff ON staff.email = m.email JOIN grants g ON g.staff_id = staff.id JOIN schools ON schools.id = g.school_id
+		WHERE m.state = 'failed' AND m.id = (SELECT max(id) FROM mails WHERE email = m.email) AND staff.password_hash = ''
+		  AND schools.campaign_id = $1 AND (schools.id = $2 OR $2 = 0)
+		ORDER BY schools.id, m.email`, scope.CampaignID, scope.SchoolID)
+}

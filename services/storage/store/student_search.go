@@ -10,7 +10,8 @@ import (
 type SearchWord struct {
 	Text       string // sought in the name, the class and the school
 	Number     string
-	NumberHash string // of a national ID, which matches nothing else
+	NumberHash string  // of a national ID, which matches nothing else
+	SchoolIDs  []int64 // the schools that the word names in pinyin
 }
 
 // SearchStudents returns one page of the students in scope who match every word. Students whose whole name or number is one of the
@@ -22,6 +23,9 @@ func (q Queries) SearchStudents(ctx context.Context, scope model.Scope, words []
 	for _, word := range words {
 		where.addWord(q.dialect, word)
 		order += "(s.name = " + where.bind(word.Text) + " OR s.number = " + where.bind(word.Number) + ") DESC, "
+		if len(word.SchoolIDs) > 0 { // a child called Li Ming comes before the children of 黎明小学
+			order += "(s.name" + where.contains(q.dialect, word.Text) + ") DESC, "
+		}
 	}
 	query := selectStudents + where.text() + order + "s.id" + where.page(page)
 	return paged(ctx, q.unprepared(), page, studentFields, query, where.args...)

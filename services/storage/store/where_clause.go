@@ -33,13 +33,18 @@ func (c *whereClause) addScope(scope model.Scope) {
 	}
 	// Testing the school's campaign, not the student's, keeps SQLite on the school's index.
 	c.conditions = append(c.conditions, "s.school_id = "+c.bind(scope.SchoolID), "schools.campaign_id = "+c.bind(scope.CampaignID))
-	if scope.Classes != nil {
-		classes := make([]string, len(scope.Classes))
-		for i, class := range scope.Classes {
-			classes[i] = c.bind(class)
-		}
-		c.conditions = append(c.conditions, "classes.label IN ("+strings.Join(classes, ", ")+")")
+	c.addClasses(scope.Classes)
+}
+
+func (c *whereClause) addClasses(labels []string) {
+	if labels == nil {
+		return
 	}
+	bound := make([]string, len(labels))
+	for i, label := range labels {
+		bound[i] = c.bind(label)
+	}
+	c.conditions = append(c.conditions, "classes.label IN ("+strings.Join(bound, ", ")+")")
 }
 
 var searchWildcards = strings.NewReplacer(`!`, `!!`, `%`, `!%`, `_`, `!_`)
@@ -49,18 +54,43 @@ func (c *whereClause) addWord(d *dialect, word SearchWord) {
 		c.conditions = append(c.conditions, "s.number_hash = "+c.bind(word.NumberHash))
 		return
 	}
+	tests := []string{
+		"s.name" + c.contains(d, word.Text), "s.number" + c.contains(d, word.Number), c.classTest(d, word), c.schoolTest(d, word),
+	}
+	c.conditions = append(c.conditions, "("+strings.Join(tests, " OR ")+")")
+}
+
+// contains returns the test, to follow a column's name, that the column contains a text.
+func (c *whereClause) contains(d *dialect, text string) string {
 	// SQLite's LIKE ignores the case of ASCII letters only, and so does ILIKE in the C collation.
 	like := " LIKE "
 	if d == postgres {
 		like = ` COLLATE "C" ILIKE `
 	}
-	contains := func(text string) string { return like + c.bind("%"+searchWildcards.Replace(text)+"%") + " ESCAPE '!'" }
-	text := contains(word.Text)
-	test := "s.name" + text + " OR classes.label" + text + " OR schools.name" + text + " OR s.number" + contains(word.Number)
-	if class := normalize.ParseClass(word.Text); class.Grade > 0 && class.Number > 0 && class.Rest == "" {
+	return like + c.bind("%"+searchWildcards.Replace(text)+"%") + " ESCAPE '!'"
+}
+
+// classTest matches a word with a class's label, or with its grade and number however they are spelt.
+func (c *whereClause) classTest(d *dialect, word SearchWord) string {
+	test := "classes.label" + c.contains(d, word.Text)
+	switch class := normalize.ParseClass(word.Text); {
+	case class.Rest != "":
+	case class.Grade > 0 && class.Number > 0:
 		test += " OR classes.grade = " + c.bind(class.Grade) + " AND classes.number = " + c.bind(class.Number)
+	case class.Grade > 0:
+		test += " OR classes.grade = " + c.bind(class.Grade)
+	case class.Number > 0 && strings.HasSuffix(word.Text, "班"):
+		test += " OR classes.number = " + c.bind(class.Number)
 	}
-	c.conditions = append(c.conditions, "("+test+")")
+	return test
+}
+
+func (c *whereClause) schoolTest(d *dialect, word SearchWord) string {
+	test := "schools.name" + c.contains(d, word.Text)
+	if len(word.SchoolIDs) > 0 {
+		test += " OR schools.id" + d.in(c.bind(d.list(word.SchoolIDs)))
+	}
+	return test
 }
 
 func (c *whereClause) text() string {
