@@ -131,7 +131,7 @@ func (g navGroup) holds(address string) bool {
 // section names the tab that the page belongs under. Class pages have addresses below their school, but a tab of their own.
 func (p Page) section() string {
 	section := p.admin().Section(p.Path())
-	classPages := []string{"class", "class-board", "slips", "new-student"}
+	classPages := []string{"class", "class-days", "class-board", "slips", "letter", "new-student"}
 	if section == "joined" || section == "schools" && (slices.Contains(classPages, path.Base(p.Path())) || p.managesClasses()) {
 		return "classes"
 	}
