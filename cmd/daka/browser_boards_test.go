@@ -7,6 +7,7 @@ import (
 
 	"daka/handlers/webtest"
 	"daka/services/platform/paths"
+	"daka/services/testkit/testenv"
 )
 
 func TestBrowserShowsAPlainCampaignToEachAudience(t *testing.T) {
@@ -45,7 +46,12 @@ func TestBrowserShowsAPlainCampaignToEachAudience(t *testing.T) {
 	b.follow("main button")
 	b.consent()
 	choose("school", "class", "school", "per_student", "participation", "district")
+	reader := newScriptedBrowser(t)
+	reader.open(s.url + "/embed/read/students/overall")
+	reader.sees(".board", "东湖小学")
 	choose("off", "student")
+	evaluate[bool](reader, `document.dispatchEvent(new Event("visibilitychange"))`) // which polls at once
+	testenv.Eventually(t, "the open embed drops its rows", func() bool { return !strings.Contains(reader.text("body"), "东湖小学") })
 	b.inspectBoth("front-without-boards", s.url+"/c/read")
 	b.says("#trend", "bulletin.trend")
 	b.inspectBoth("ranks-of-groups", s.url+paths.Campaign("read").Ranks())
