@@ -50,9 +50,14 @@ GET ~/settings
 POST ~/settings step=&` + validSettings + `
 POST ~/settings _confirm=?&` + validSettings + `
 GET ~/settings/:page
-POST ~/settings/:page step=more&` + validDivisions + `
+POST ~/settings/:page step=more&joining=link&division_name_1=低
 POST ~/settings/:page step=&` + validDivisions + `
 POST ~/settings/:page _confirm=?&` + validDivisions + `
+POST ~/settings/credits step=&base_credits=10&bonus_every=7&bonus_credits=5&missed_day=reset&make_ups=1
+POST ~/settings/daily step=&checking_in=task&reading_cap=60&goal=minutes&goal_each=5&goal_city=50
+POST ~/settings/boards step=&class_boards=public&student_rows=50&school_rows=50&min_enrolment=1&min_named_school=1
+POST ~/settings/publishing step=&publishing=frozen&frozen_at=2026-12-11T12:00
+POST ~/settings/zone step=&zone=Asia/Urumqi
 POST ~/rebuild
 GET ~/front
 +POST ~/front title=a&accent=112233&look=koi&introduction=a&cover=@picture&backer_name_1=a&backer_role_1=sponsor&backer_logo_1=@picture

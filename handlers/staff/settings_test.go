@@ -112,8 +112,8 @@ func TestARowsErrorStandsBesideItAndNothingTypedIsLost(t *testing.T) {
 		f.Case(c.row, func(t *testing.T) {
 			refused := admin.Get(webtest.PathOfSetting("divisions")).Submit("main form", divisionRows("低 1 3", "", c.row)...).
 				Is(http.StatusBadRequest).Says("#division_"+c.field+"_3-error", "error."+c.key)
-			typed := refused.Find("#division_name_3").AttrOr("value", "") + " " + refused.Find("#division_from_3 [selected]").AttrOr("value", "") +
-				" " + refused.Find("#division_to_3 [selected]").AttrOr("value", "")
+			value := func(selector string) string { return refused.Find(selector).AttrOr("value", "") }
+			typed := value("#division_name_3") + " " + value("#division_from_3 [selected]") + " " + value("#division_to_3 [selected]")
 			if strings.TrimRight(typed, " ") != c.row {
 				t.Errorf("the row came back as %q", typed)
 			}
