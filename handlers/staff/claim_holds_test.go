@@ -57,6 +57,14 @@ func TestWhateverPutsAClaimOnHoldSaysSo(t *testing.T) {
 			},
 			warning: "claims_on_hold", refusal: "claim_unpaid",
 		},
+		"a re-marking by a file with a skipped row": {
+			change: func(_ webtest.Fixture, admin *webtest.Visitor) *webtest.Reply {
+				file := []byte("Quiz of the week\ndate,question,answer,A,B\n2026-12-10,What pulls?,A,Wind,Moon\n")
+				digest := admin.Upload(webtest.AdminTasksPath, "file", file).Find(`#import [name="_confirm"]`).AttrOr("value", "")
+				return admin.Upload(webtest.AdminTasksPath, "file", file, "_confirm", digest).Shows("main", "Quiz of the week")
+			},
+			warning: "claims_on_hold", refusal: "claim_unpaid",
+		},
 		"a ruling": {
 			change: func(f webtest.Fixture, admin *webtest.Visitor) *webtest.Reply {
 				return admin.Get(fmt.Sprint(reviewPath, "/schools/", f.Zhang.SchoolID)).Submit("#void", "from", "2026-12-10", "flagged", "").

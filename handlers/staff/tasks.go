@@ -136,10 +136,22 @@ func (h Handlers) ImportTasks(r Request) error {
 	case err != nil:
 		return r.refuseTasks(err, h.taskListPage, r.admin().Tasks())
 	case len(imported.Skipped) > 0: // the list is too long for a flash cookie
-		return web.Render(r, pages.TasksImported(r.pageAt(r.admin().Tasks()), imported))
+		return h.showTasksImported(r, imported)
 	default:
 		return h.doneRescoring(r, r.admin().Tasks(), "tasks_imported")
 	}
+}
+
+func (h Handlers) showTasksImported(r Request, imported tasks.Imported) error {
+	held, err := h.Rewards.CountOnHold(r.ctx, r.campaign.ID, 0)
+	if err != nil {
+		return err
+	}
+	page := r.pageAt(r.admin().Tasks())
+	if held > 0 {
+		page.Warning = page.T("warning.claims_on_hold", "Count", held)
+	}
+	return web.Render(r, pages.TasksImported(page, imported))
 }
 
 func sentTasks(r Request) ([]byte, error) {

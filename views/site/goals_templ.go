@@ -102,7 +102,7 @@ func goalFigure(p views.Page, picture art.Picture, title string, goal goals.Goal
 	})
 }
 
-// goalHeld says why a goal stands still, if it does.
+// goalHeld says why a goal stands still, if it does. That also explains why a class enrolled since the cut-off has none yet.
 func goalHeld(p views.Page, goal goals.Goal) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -120,7 +120,7 @@ func goalHeld(p views.Page, goal goals.Goal) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if goal.Target > 0 && goal.Held != "" {
+		if goal.Held != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p id=\"goal-held\" class=\"state mt-3\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
