@@ -226,8 +226,9 @@ func checkRefusals(t *testing.T, room staffRoom, least access.Role, route string
 			if role < access.Administrator {
 				room.refuses(t, role, route, room.otherSchool)
 			}
-			// The empty form of a new student belongs to no class, and the board of classes to the whole school.
-			if role == access.Teacher && route != "GET ~/schools/:school/new-student" && route != "GET ~/schools/:school/class-board" {
+			// The empty form of a new student belongs to no class, and the board of classes and the letter to the whole school.
+			ofNoClass := routesIn("GET ~/schools/:school/new-student, GET ~/schools/:school/class-board, GET ~/schools/:school/letter")
+			if role == access.Teacher && !slices.Contains(ofNoClass, route) {
 				room.refuses(t, role, route, room.otherClass)
 			}
 		case role < access.Administrator && strings.HasPrefix(route, "GET"):

@@ -2,6 +2,7 @@ package staff
 
 import (
 	"daka/handlers/web"
+	"daka/services/platform/input"
 	"daka/services/platform/sheet"
 	"daka/services/school/classes"
 	pages "daka/views/staff"
@@ -31,11 +32,12 @@ func (h Handlers) ExportClassDays(r Request) error {
 	if err != nil {
 		return err
 	}
-	days, err := h.Classes.DaysToExport(r.ctx, r.actor, r.campaign, schoolID, r.QueryParam("class"))
-	if err != nil {
-		return err
-	}
-	return r.download(days.Class+"-"+days.Today.String(), func(out sheet.Writer) error {
+	class := r.QueryParam("class")
+	return r.download("days-"+input.Excerpt(class), func(out sheet.Writer) error {
+		days, err := h.Classes.DaysToExport(r.ctx, r.actor, r.campaign, schoolID, class)
+		if err != nil {
+			return err
+		}
 		for _, row := range pages.ClassDaysSheet(r.page(), days) {
 			out.Row(row...)
 		}
