@@ -91,6 +91,14 @@ func (l *Locale) Instant(instant time.Time, zone *time.Location) string {
 	return instant.In(zone).Format(l.T("format.instant"))
 }
 
+// Zone names a time zone as people say it, such as "Beijing time".
+func (l *Locale) Zone(zone *time.Location) string {
+	if zone.String() == "Asia/Shanghai" {
+		return l.T("format.beijing_time")
+	}
+	return l.T("format.zone", "Name", zone.String())
+}
+
 // Duration formats a duration in the largest unit that fits into it at least twice.
 func (l *Locale) Duration(d time.Duration) string {
 	switch {

@@ -27,3 +27,18 @@ func TestADurationIsWrittenInOneUnit(t *testing.T) {
 		})
 	}
 }
+
+func TestAZoneIsNamedAsPeopleSayIt(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ chinese, english string }{
+		"Asia/Shanghai": {chinese: "北京时间", english: "Beijing time"},
+		"Europe/London": {chinese: "“Europe/London”时区", english: "Europe/London time"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			zone := time.FixedZone(name, 0)
+			if chinese, english := Chinese.Zone(zone), English.Zone(zone); chinese != c.chinese || english != c.english {
+				t.Errorf("got %q and %q, want %q and %q", chinese, english, c.chinese, c.english)
+			}
+		})
+	}
+}

@@ -25,6 +25,6 @@ func (l *Locale) mail(letter model.MailContent) (subject, body string) {
 	if !letter.SetsPassword {
 		return subject, strings.Join([]string{opening, l.T("mail.sign_in"), letter.Address}, "\n")
 	}
-	until := l.T("mail.until", "Time", l.Instant(letter.Until, letter.Until.Location()), "Zone", letter.Until.Location().String())
+	until := l.T("mail.until", "Time", l.Instant(letter.Until, letter.Until.Location()), "Zone", l.Zone(letter.Until.Location()))
 	return subject, strings.Join([]string{opening, l.T("mail.set_password"), letter.Address, until}, "\n")
 }

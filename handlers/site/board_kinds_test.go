@@ -84,7 +84,7 @@ func TestAChildsPageLeadsWithWhatIsNear(t *testing.T) {
 	c := webtest.NewCity(t, apptest.Open(t, apptest.Stores{}), nil)
 	c.Student(c.Consenting(c.Students[10])).Get(webtest.RanksPath).
 		Says("#near-class", "near.class_rank", "Class", "一年级2班", "Nth", "2nd", "Count", 3).Shows("#near-class [aria-current]", "2 一年级2班 6.00").
-		Shows(".near", "低年级 "+webtest.Text("near.ahead", "Tenths", 4), "东区 "+webtest.Text("near.ahead", "Tenths", 4))
+		Shows(".near", "低年级 "+webtest.Text("near.ahead", "Percent", 40), "东区 "+webtest.Text("near.ahead", "Percent", 40))
 	c.Student(c.Consenting(c.Students[0])).Get(webtest.RanksPath).Shows(".near", "低年级 "+webtest.Text("near.first"))
 	// The only class of its division, and of its district.
 	c.Student(c.Consenting(c.Students[20])).Get(webtest.MePath).Hides("高年级")

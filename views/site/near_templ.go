@@ -170,7 +170,7 @@ func amongWords(p views.Page, among rankings.GroupRank) string {
 	case among.Tenths == 0:
 		return p.T("near.on_board")
 	default:
-		return p.T("near.ahead", "Tenths", among.Tenths)
+		return p.T("near.ahead", "Percent", 10*among.Tenths)
 	}
 }
 
