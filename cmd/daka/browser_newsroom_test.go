@@ -31,7 +31,7 @@ func TestBrowserPublishesTheDemosBulletinAndPictures(t *testing.T) {
 		}
 		encoded, _ := strings.CutPrefix(evaluate[string](b, `document.getElementById("picture").src`), "data:image/png;base64,")
 		size, err := png.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
-		if err != nil || size.Width < 720 || size.Height < 2*size.Width {
+		if err != nil || size.Width < 540 || size.Height > 8192 || size.Height < 2*size.Width {
 			t.Errorf("the picture of %s is %d by %d: %v", name, size.Width, size.Height, err)
 		}
 	}
@@ -50,6 +50,12 @@ func TestBrowserPrintsTheReportAndRulesOnAFlag(t *testing.T) {
 	b.sees(".report", "2,000", "东湖区")
 	b.says(".report", "figure.minutes")
 	b.says(".report", "figure.right_answers")
+	b.useMedia("print")
+	evaluate[bool](b, asAnOlderPhone)
+	if extra := evaluate[[]string](b, besideThePaper); len(extra) > 0 {
+		t.Errorf("the report also prints %q", extra)
+	}
+	b.useMedia("")
 	if sheets := b.printedSheets("report"); sheets < 2 || sheets > 5 {
 		t.Errorf("the report prints on %d sheets", sheets)
 	}

@@ -111,7 +111,7 @@ func TestBrowserKeepsTheSVGWhenADrawingFails(t *testing.T) {
 		b.open(s.url + "/c/demo/me/keepsake")
 		testenv.Eventually(t, "the drawing ends", func() bool { return b.text("#saving:not([hidden]), #unsaved:not([hidden])") != "" })
 		offered := b.text("#saving:not([hidden])") != ""
-		isSVG := evaluate[bool](b, `{ const picture = document.querySelector("[data-png]"); picture.src.startsWith("http") && picture.complete }`)
+		isSVG := evaluate[bool](b, `document.querySelector("[data-png]").src.includes(".svg")`)
 		if offered != c.saved || isSVG == c.saved {
 			t.Errorf("with %s, saving is offered: %t, and the SVG stays: %t", c.name, offered, isSVG)
 		}

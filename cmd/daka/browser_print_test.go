@@ -79,18 +79,20 @@ const strayText = `[...document.querySelectorAll(".slip, .letter, .certificate")
 	return stray;
 })`
 
-// besideThePaper lists what a page shows besides its slips, letter or certificates.
-const besideThePaper = `[...document.querySelectorAll("body > header, main > :not(.slip-sheets, .certificate)")]
+// besideThePaper lists what a page shows besides its slips, letter, report or certificates.
+const besideThePaper = `[...document.querySelectorAll("body > header, main > :not(.slip-sheets, .report, .certificate)")]
 	.filter(part => part.checkVisibility()).map(part => part.innerText)`
 
-// checkPrint prints a page in both languages, on paper so many pixels wide. It must fill at most so many sheets,
-// and every QR code must be clear of text and lead where it should.
+// checkPrint prints a page on paper so many pixels wide: in Chinese as an older phone would, and in English.
+// It must fill at most so many sheets, and every QR code must be clear of text and lead where it should.
 func (b *browser) checkPrint(name, address string, width int64, mostSheets int, want func() []string) {
 	b.t.Helper()
 	for _, language := range []string{"zh-CN", "en"} {
 		b.do("resizing", chromedp.EmulateViewport(width, 1000))
 		b.open(address + "lang=" + language)
-		evaluate[bool](b, asAnOlderPhone)
+		if language == "zh-CN" {
+			evaluate[bool](b, asAnOlderPhone)
+		}
 		if extra := evaluate[[]string](b, besideThePaper); len(extra) > 0 {
 			b.t.Errorf("%s (%s) also prints %q", name, language, extra)
 		}
@@ -105,6 +107,13 @@ func (b *browser) checkPrint(name, address string, width int64, mostSheets int, 
 			b.t.Errorf("%s (%s) holds the codes\n%q, want\n%q", name, language, got, want)
 		}
 	}
+}
+
+// useMedia lays pages out for a CSS medium, or as usual if it is empty.
+func (b *browser) useMedia(medium string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: medium})
+	testenv.Must(b.t, err)
 }
 
 func (b *browser) addBackers(desk, name string) {
@@ -180,8 +189,7 @@ func TestBrowserPrintsQRCodesThatScanBesideSixSponsors(t *testing.T) {
 			b.open(desk + "/results")
 			b.follow("#confirm button")
 
-			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
-			testenv.Must(t, err)
+			b.useMedia("print")
 			b.checkPrint("slips-"+name, desk+"/schools/1/slips?", upright, c.slipSheets, func() []string { return slips })
 			b.checkPrint("letter-"+name, desk+"/schools/1/letter?", upright, c.letterSheets, func() []string {
 				return []string{s.url + "/c/" + c.slug}

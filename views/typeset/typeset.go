@@ -55,7 +55,9 @@ func belongTogether(before, after string) bool {
 	}
 }
 
-func numeral(r rune) bool { return unicode.IsDigit(r) || strings.ContainsRune("〇零一二两三四五六七八九十百千万亿", r) }
+func numeral(r rune) bool {
+	return unicode.IsDigit(r) || strings.ContainsRune("〇零一二两三四五六七八九十百千万亿", r)
+}
 
 // closes reports whether r is punctuation that can't start a line: any but an opening bracket or quotation mark.
 func closes(r rune) bool {
