@@ -64,7 +64,7 @@ var leastRoles = map[access.Role]string{
 		POST ~/results/tiers/:tier/remove, POST ~/results/draw, POST ~/results/seed, POST ~/results/withdraw-draw,
 		GET ~/results/draws/:draw/:file, POST ~/results/confirm, POST ~/results/reopen, POST ~/results/purge,
 		GET ~/enrolment, POST ~/enrolment, POST ~/enrolment/:school,
-		GET ~/embed, POST ~/embed/origins, GET ~/keys, POST ~/keys, POST ~/keys/:key/revoke,
+		GET ~/bulletins, GET ~/embed, POST ~/embed/origins, GET ~/keys, POST ~/keys, POST ~/keys/:key/revoke,
 		GET ~/webhooks, POST ~/webhooks, GET ~/webhooks/:hook, POST ~/webhooks/:hook/remove, POST ~/webhooks/:hook/ping,
 		POST ~/webhooks/:hook/resend, POST ~/webhooks/:hook/resend/:delivery,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
@@ -82,7 +82,7 @@ var leastRoles = map[access.Role]string{
 // campaignRoleRoutes lists what those who see no child may use, beyond what an outsider may.
 var campaignRoleRoutes = map[model.CampaignRole]string{
 	model.Editor: `
-		GET ~, GET ~/front, POST ~/front, GET ~/embed, POST ~/embed/origins,
+		GET ~, GET ~/front, POST ~/front, GET ~/bulletins, GET ~/embed, POST ~/embed/origins,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
 	model.Observer: `

@@ -132,7 +132,7 @@ func addStaffRoutes(root router, h staff.Handlers) {
 	admin.post("/campaigns", h.CreateCampaign)
 
 	campaign := admin.under("/campaigns/:slug")
-	campaign.get("", h.Overview)
+	campaign.get("", h.TodayPage)
 	campaign.get("/settings", h.SettingsForm)
 	campaign.post("/settings", h.SaveSettings)
 	campaign.get("/settings/:page", h.SettingsForm)
@@ -358,6 +358,7 @@ func addPublishingRoutes(admin, campaign staffRouter, h staff.Handlers) {
 	campaign.get("/enrolment", h.Enrolments)
 	campaign.post("/enrolment", h.LockEnrolments)
 	campaign.post("/enrolment/:school", h.SetEnrolment)
+	campaign.get("/bulletins", h.BulletinDesk)
 	campaign.get("/embed", h.PickingSchool(h.EmbedBuilder))
 	campaign.post("/embed/origins", h.SaveFrameOrigins)
 }

@@ -142,6 +142,7 @@ POST ~/students/:student/move school=1&class=2班&student_no=A9&reason=a
 GET ~/enrolment?page=1
 +POST ~/enrolment locked=on
 POST ~/enrolment/:school?page=1 enrolment=30
+GET ~/bulletins?period=latest
 GET ~/embed?board=students&period=overall&rows=5&theme=dark&accent=112233&language=en&tabs=on&district=东区
 POST ~/embed/origins origins=https://news.example
 GET ~/keys

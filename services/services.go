@@ -30,6 +30,7 @@ import (
 	"daka/services/outcome/report"
 	"daka/services/outcome/results"
 	"daka/services/outcome/review"
+	"daka/services/outcome/today"
 	"daka/services/partner/partners"
 	"daka/services/partner/readers"
 	"daka/services/partner/webhooks"
@@ -121,6 +122,7 @@ type App struct {
 	Reports   *report.Service
 	Review    *review.Service
 	Results   *results.Service
+	Today     *today.Service
 
 	// partner
 	Partners *partners.Service
@@ -219,6 +221,7 @@ func (a *App) wire(config Config) {
 		DB: db, Keys: keys, Catalog: catalog, Bulk: a.Bulk, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
 		Tasks: a.Tasks, Editor: a.Editor, Now: now,
 	}
+	a.Today = today.New(db, catalog, a.Rankings, a.Review, now)
 
 	// partner
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}

@@ -86,7 +86,8 @@ func TestBrowserFindsTheDemoPagesAccessible(t *testing.T) {
 
 	b.setUpAdministrator(s)
 	for name, path := range map[string]string{
-		"desk": "", "status": "/status", "new-campaign": "/new-campaign", "overview": "/campaigns/demo",
+		"desk": "", "status": "/status", "new-campaign": "/new-campaign", "today": "/campaigns/demo",
+		"bulletins": "/campaigns/demo/bulletins", "advanced": "/campaigns/demo/keys",
 		"site": "/site", "enrolment": "/campaigns/demo/enrolment", "class-board": "/campaigns/demo/schools/1/class-board",
 		"district-form": "/campaigns/demo/schools?q=青禾",
 	} {

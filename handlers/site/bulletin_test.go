@@ -63,11 +63,14 @@ func TestBulletinTellsOneStoryInEveryForm(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		site, campaign := bulletinCity(t, app, campaigns.Form{"goal": "checkins", "goal_city": "500", "end": "2026-12-10"})
+		admin := site.Administrator()
 		check := func() {
 			reader := site.Visitor()
 			var story struct{ Text string }
 			site.Must(json.Unmarshal([]byte(reader.Get("/api/v1/campaigns/read/bulletin/2026-12-03").Body), &story))
-			if copied := reader.Get("/c/read/bulletin/2026-12-03").Find("textarea").Text(); story.Text != thirdDay || copied != "" {
+			reader.Get("/c/read/bulletin/2026-12-03").Is(http.StatusOK).Hides("<textarea")
+			desk := admin.Get(webtest.AdminPath + "/bulletins?period=2026-12-03")
+			if copied := desk.Find("textarea").Text(); story.Text != thirdDay || copied != thirdDay {
 				t.Errorf("the JSON says\n%s\nand the page\n%s", story.Text, copied)
 			}
 			for _, path := range []string{

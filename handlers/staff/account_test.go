@@ -18,7 +18,7 @@ func TestTheFirstAdministratorsLinkWorksOnce(t *testing.T) {
 	form := f.Visitor().Get("/admin/link/"+token).Says("h1", "staff.setup_title")
 	form.Submit("main form", "email", "head", "password", "short").Is(http.StatusBadRequest).
 		Says("#email-error", "error.bad_email").Says("#new_password-error", "error.password_length", "Min", 10, "Max", 200)
-	form.Submit("main form", "email", "Head@example.com", "password", webtest.Password).IsAt("/admin")
+	form.Submit("main form", "email", "Head@example.com", "password", webtest.Password).IsAt(webtest.AdminPath)
 	for _, spent := range []string{token, earlier} {
 		f.Visitor().Post("/admin/link/"+spent, "email", "second@example.com", "password", webtest.Password).
 			Is(http.StatusNotFound).Says("main", "error.link_gone")
@@ -26,7 +26,7 @@ func TestTheFirstAdministratorsLinkWorksOnce(t *testing.T) {
 	if token, err = f.Accounts.SetupToken(f.Ctx); token != "" || err != nil {
 		t.Errorf("got another set-up link: %q, %v", token, err)
 	}
-	f.Visitor().Post("/admin/signin", "email", " head@EXAMPLE.com", "password", webtest.Password).IsAt("/admin")
+	f.Visitor().Post("/admin/signin", "email", " head@EXAMPLE.com", "password", webtest.Password).IsAt(webtest.AdminPath)
 }
 
 func TestFailedSignInsAreLimitedPerAccount(t *testing.T) {
@@ -42,5 +42,5 @@ func TestFailedSignInsAreLimitedPerAccount(t *testing.T) {
 	signIn("ADMIN@example.com", webtest.Password).Is(http.StatusTooManyRequests).Says("[role=alert]", "error.too_many_tries", "Minutes", 15)
 	signIn("other@example.com", webtest.Password).Is(http.StatusBadRequest).Says("main", "error.wrong_password")
 	f.Clock.Advance(16 * time.Minute)
-	signIn("admin@example.com", webtest.Password).IsAt("/admin")
+	signIn("admin@example.com", webtest.Password).IsAt(webtest.AdminPath)
 }

@@ -9,9 +9,11 @@ import (
 	"daka/services/core/campaigns"
 	"daka/services/ops/backup"
 	"daka/services/ops/sitesettings"
+	"daka/services/outcome/bulletin"
 	"daka/services/outcome/report"
 	"daka/services/outcome/results"
 	"daka/services/outcome/review"
+	"daka/services/outcome/today"
 	"daka/services/partner/partners"
 	"daka/services/partner/webhooks"
 	"daka/services/school/checkinfile"
@@ -34,6 +36,7 @@ type Services struct {
 	Backups      *backup.Service
 	BoardExports *rankings.Exporter
 	BoardUpdater *rankings.Updater
+	Bulletins    *bulletin.Service
 	Campaigns    *campaigns.Service
 	CheckinFiles *checkinfile.Service
 	Classes      *classes.Service
@@ -50,6 +53,7 @@ type Services struct {
 	SiteSettings *sitesettings.Service
 	Statistics   *statistics.Service
 	Tasks        *tasks.Service
+	Today        *today.Service
 	Webhooks     *webhooks.Service
 }
 
@@ -63,6 +67,7 @@ func ServicesOf(app *services.App) Services {
 		Backups:        app.Backups,
 		BoardExports:   app.BoardExports,
 		BoardUpdater:   app.BoardUpdater,
+		Bulletins:      app.Bulletins,
 		Campaigns:      app.Campaigns,
 		CheckinFiles:   app.CheckinFiles,
 		Classes:        app.Classes,
@@ -79,6 +84,7 @@ func ServicesOf(app *services.App) Services {
 		SiteSettings:   app.SiteSettings,
 		Statistics:     app.Statistics,
 		Tasks:          app.Tasks,
+		Today:          app.Today,
 		Webhooks:       app.Webhooks,
 	}
 }

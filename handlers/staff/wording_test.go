@@ -66,7 +66,7 @@ func TestAfterAPurgeNoPageAsksForARoster(t *testing.T) {
 	f.Must(f.Results.Purge(f.Ctx, access.Operator(), f.Campaign.ID, "read"))
 	f.Must(f.Results.FinishPurges(f.Ctx))
 	f.Settle()
-	invitations := []string{webtest.Text("overview.go_roster"), webtest.Text("classes.import"), webtest.Text("roster.title")}
+	invitations := []string{webtest.Text("today.import"), webtest.Text("classes.import"), webtest.Text("roster.title")}
 	for _, path := range []string{"", "/classes?school=1", "/students", "/roster", "/schools/1/slips", "/statistics", "/enrolment"} {
 		f.Case("page "+path, func(t *testing.T) {
 			text := admin.Get(webtest.AdminPath + path).Is(http.StatusOK).Text("main :not(:has(h1), h1)")

@@ -14,6 +14,7 @@ type topic struct{ teacher, coordinator, administrator string }
 
 // sectionTopics holds the topic of each tab.
 var sectionTopics = map[string]topic{
+	"":           {teacher: "teachers#daily", coordinator: "coordinators#figures", administrator: "office#today"},
 	"roster":     {teacher: "teachers#roster"},
 	"classes":    {teacher: "teachers#daily"},
 	"students":   {teacher: "teachers#mending", coordinator: "coordinators#disputes"},
@@ -32,6 +33,7 @@ var sectionTopics = map[string]topic{
 	"webhooks":   {administrator: "office#team"},
 	"tasks":      {administrator: "office#tasks"},
 	"rewards":    {administrator: "office#rewards"},
+	"bulletins":  {administrator: "office#publish"},
 	"embed":      {administrator: "office#publish"},
 	"review":     {administrator: "office#review"},
 	"copy":       {administrator: "office#next"},

@@ -13,7 +13,7 @@ func TestAPageKnowsItsTabAndItsHelp(t *testing.T) {
 	// A slug may be the name of a tab.
 	campaign, admin := &model.Campaign{Slug: "classes"}, paths.Staff("classes")
 	for _, test := range []struct{ name, address, tab, help string }{
-		{name: "overview", address: admin.Overview(), tab: "", help: "/help/office"},
+		{name: "today", address: admin.Overview(), tab: "", help: "/help/office#today"},
 		{name: "a task", address: admin.Task("2026-12-11"), tab: "tasks", help: "/help/office#tasks"},
 		{name: "a school", address: admin.School(1), tab: "schools", help: "/help/office#launch"},
 		{name: "the class list", address: admin.Classes(), tab: "classes", help: "/help/teachers#daily"},

@@ -19,7 +19,7 @@ const (
 	cachedRows = 400_000
 	// Closed periods are many, seldom read, and quick to read again.
 	cachedClosedRows = 160_000
-	cachedDays       = 10_000
+	cachedSchoolDays = 1_000_000
 )
 
 // Reader serves the boards. It reads the board store once per version, not once per visitor, and keeps serving the last
@@ -81,7 +81,7 @@ func NewReader(db *store.DB, boards boardstore.Store, catalog *campaigns.Catalog
 		tables:       cache.New[slotKey, tableVersion](2*cachedRows, (*table).size),
 		closedTables: cache.New[slotKey, tableVersion](cachedClosedRows, (*table).size),
 		public:       cache.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
-		dayCounts:    cache.New[slotKey, snapshotVersion](cachedDays, func(dayCount) int { return 1 }),
+		dayCounts:    cache.New[slotKey, snapshotVersion](cachedSchoolDays, func(count dayCount) int { return 10 + len(count.bySchool) }),
 		attendance:   cache.New[int64, scoresStamp](cachedAttendance, func(students []Attendance) int { return len(students) }),
 	}
 }

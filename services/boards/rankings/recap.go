@@ -85,35 +85,50 @@ func (t *table) groupResults(kind Kind) (all []GroupResult) {
 func (v View) DailyCheckins(ctx context.Context, last civil.Day) ([]int64, error) {
 	var counts []int64
 	for day := v.campaign.First; day <= last; day++ {
-		count, err := v.checkinsOn(ctx, day)
-		if errors.Is(err, store.ErrNotFound) { // a rebuild has just replaced the period snapshots
-			err = delayed(err)
-		}
+		count, err := v.countDay(ctx, day)
 		if err != nil {
 			return nil, err
 		}
-		counts = append(counts, count)
+		if v.campaign.Excuses(day) {
+			counts = append(counts, count.earners)
+		} else {
+			counts = append(counts, count.checkins)
+		}
 	}
 	return counts, nil
 }
 
+// CheckinsBySchool counts each school's check-ins on a day that has ended, and isn't excused. The map is shared: don't modify it.
+func (v View) CheckinsBySchool(ctx context.Context, day civil.Day) (map[int64]int64, error) {
+	if v.stored.Rules != v.campaign.Fingerprint() {
+		return nil, delayed(errOutdated)
+	}
+	count, err := v.countDay(ctx, day)
+	return count.bySchool, err
+}
+
 // dayCount counts one day in two ways, since Sum.Days leaves excused days out. On an excused day, the students who earned
 // credits are taken to have checked in.
-type dayCount struct{ checkins, earners int64 }
+type dayCount struct {
+	checkins, earners int64
+	bySchool          map[int64]int64 // check-ins
+}
 
-func countOf(parts boardstore.Parts) (count dayCount) {
+func countOf(parts boardstore.Parts) dayCount {
+	count := dayCount{bySchool: map[int64]int64{}}
 	for _, part := range parts {
 		count.earners += part.Total()
-		for _, sum := range part.Groups {
+		for group, sum := range part.Groups {
 			count.checkins += sum.Days
+			count.bySchool[group.School] += sum.Days
 		}
 	}
 	return count
 }
 
-// checkinsOn counts one day's check-ins. It reads a closed day's snapshot without building its table, as there may be
+// countDay counts one day's check-ins. It reads a closed day's snapshot without building its table, as there may be
 // hundreds of days.
-func (v View) checkinsOn(ctx context.Context, day civil.Day) (int64, error) {
+func (v View) countDay(ctx context.Context, day civil.Day) (dayCount, error) {
 	slot := day.String()
 	version := snapshotVersion{generation: v.stored.Generation, corrected: v.stored.Corrected[slot]}
 	_, open := v.stored.Slot(slot)
@@ -130,6 +145,7 @@ func (v View) checkinsOn(ctx context.Context, day civil.Day) (int64, error) {
 			read, err := v.parts(ctx, d, slot)
 			return countOf(read.Parts), err
 		}
+		count.bySchool = map[int64]int64{}
 		snapshotSet := store.SnapshotSet{Campaign: v.campaign.ID, Generation: v.stored.SnapshotGeneration}
 		err = v.reader.db.EachSnapshot(ctx, snapshotSet, slot, func(snapshot store.PeriodSnapshot) error {
 			cells, err := decodeCells(snapshot.Scores)
@@ -138,14 +154,15 @@ func (v View) checkinsOn(ctx context.Context, day civil.Day) (int64, error) {
 			}
 			for _, cell := range cells {
 				count.checkins += cell.sum.Days
+				count.bySchool[cell.group.School] += cell.sum.Days
 				count.earners += min(cell.sum.Credits, 1)
 			}
 			return nil
 		})
 		return count, err
 	})
-	if v.campaign.Excuses(day) {
-		return count.earners, err
+	if errors.Is(err, store.ErrNotFound) { // a rebuild has just replaced the period snapshots
+		return dayCount{}, delayed(err)
 	}
-	return count.checkins, err
+	return count, err
 }

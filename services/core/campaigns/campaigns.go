@@ -136,12 +136,3 @@ func (s *Service) Of(actor access.Actor) []*model.Campaign {
 		return actor.RequireAnyRole(campaign.ID) != nil
 	})
 }
-
-// Headcount counts the students in the actor's scope.
-func (s *Service) Headcount(ctx context.Context, actor access.Actor, campaignID int64) (model.Headcount, error) {
-	scope, err := actor.Require(access.Teacher, campaignID)
-	if err != nil {
-		return model.Headcount{}, err
-	}
-	return s.DB.Headcount(ctx, scope)
-}

@@ -19,6 +19,8 @@ import (
 const (
 	// rowsInASecond is about how many ledger rows a pass reads in a second.
 	rowsInASecond = 200_000
+	// rowsAtAGlance is how many it reads in the time that a page can spare for a detail.
+	rowsAtAGlance = rowsInASecond / 10
 	// lifetime is how long stored findings count as current, unless staff change something.
 	lifetime = 15 * time.Minute
 	// purgedBasis marks the findings that were stored before a purge, and are never replaced.
@@ -39,6 +41,7 @@ type Subject[Findings any] struct {
 	*Service
 	Name          string
 	NeedsReadings bool
+	Glanced       bool // Glance is used, so Latest stores the findings that are too slow for it
 	Find          func(context.Context, *model.Campaign, Walk) (Findings, error)
 }
 
@@ -53,32 +56,20 @@ func (a Age) Missing() bool { return a.AsOf.IsZero() }
 
 func basisOf(c *model.Campaign) string { return fmt.Sprint(c.Revision, " ", c.RosterRevision) }
 
-func (s *Service) isLarge(ctx context.Context, c *model.Campaign) (bool, error) {
-	size, err := s.DB.LedgerSize(ctx, c.ID)
-	if err != nil {
-		return false, err
-	}
-	return size >= cmp.Or(s.Large, rowsInASecond), nil
-}
+func (s *Service) isLarge(size int64) bool { return size >= cmp.Or(s.Large, rowsInASecond) }
 
 // Latest returns the findings that are available without a long wait, and requests newer ones if they are stale.
 func (s Subject[Findings]) Latest(ctx context.Context, c *model.Campaign) (findings Findings, age Age, err error) {
-	large, err := s.isLarge(ctx, c)
+	size, err := s.DB.LedgerSize(ctx, c.ID)
 	if err != nil {
 		return findings, age, err
 	}
-	if !large && !c.Purged() {
-		return s.find(ctx, c)
+	if !s.isLarge(size) && !c.Purged() {
+		return s.findOnDemand(ctx, c, size)
 	}
-	stored, err := s.DB.Precomputed(ctx, c.ID, s.Name)
+	findings, age, stored, err := s.load(ctx, c)
 	if err != nil {
 		return findings, age, err
-	}
-	if stored.MadeAt != 0 {
-		age.AsOf = time.UnixMilli(stored.MadeAt)
-		if err := json.Unmarshal([]byte(stored.Content), &findings); err != nil {
-			return findings, age, fmt.Errorf("decoding the stored %s: %w", s.Name, err)
-		}
 	}
 	age.Coming = !c.Purged() && (stored.Basis != basisOf(c) || s.Now().Sub(age.AsOf) > lifetime)
 	if age.Coming && !stored.Wanted {
@@ -87,17 +78,51 @@ func (s Subject[Findings]) Latest(ctx context.Context, c *model.Campaign) (findi
 	return findings, age, err
 }
 
+// Glance returns the findings that are available at once, however old. It starts no work.
+func (s Subject[Findings]) Glance(ctx context.Context, c *model.Campaign) (findings Findings, age Age, err error) {
+	size, err := s.DB.LedgerSize(ctx, c.ID)
+	if err != nil {
+		return findings, age, err
+	}
+	if size >= rowsAtAGlance || s.isLarge(size) {
+		findings, age, _, err = s.load(ctx, c)
+		return findings, age, err
+	}
+	findings, err = s.Find(ctx, c, walk(ctx, s.DB.Queries, c.ID, s.NeedsReadings))
+	return findings, Age{AsOf: s.Now()}, err
+}
+
+func (s Subject[Findings]) findOnDemand(ctx context.Context, c *model.Campaign, size int64) (Findings, Age, error) {
+	findings, age, err := s.find(ctx, c)
+	if err != nil || !s.Glanced || size < rowsAtAGlance {
+		return findings, age, err
+	}
+	return findings, age, s.save(ctx, c.ID, basisOf(c), findings, age)
+}
+
+func (s Subject[Findings]) load(
+	ctx context.Context, c *model.Campaign,
+) (findings Findings, age Age, stored store.PrecomputedResult, err error) {
+	if stored, err = s.DB.Precomputed(ctx, c.ID, s.Name); err != nil || stored.MadeAt == 0 {
+		return findings, age, stored, err
+	}
+	if err := json.Unmarshal([]byte(stored.Content), &findings); err != nil {
+		return findings, age, stored, fmt.Errorf("decoding the stored %s: %w", s.Name, err)
+	}
+	return findings, Age{AsOf: time.UnixMilli(stored.MadeAt)}, stored, nil
+}
+
 // Fresh works the findings out, however long that takes.
 func (s Subject[Findings]) Fresh(ctx context.Context, c *model.Campaign) (Findings, error) {
 	findings, age, err := s.find(ctx, c)
 	if err != nil {
 		return findings, err
 	}
-	large, err := s.isLarge(ctx, c)
+	size, err := s.DB.LedgerSize(ctx, c.ID)
 	if err != nil {
 		return findings, err
 	}
-	if !large {
+	if !s.isLarge(size) {
 		return findings, nil
 	}
 	return findings, s.save(ctx, c.ID, basisOf(c), findings, age)

@@ -31,7 +31,7 @@ func (s *Service) subject() precompute.Subject[findings] {
 		}
 		return o.detectFlags(), nil
 	}
-	return precompute.Subject[findings]{Service: s.Service, Name: "review", Find: find}
+	return precompute.Subject[findings]{Service: s.Service, Name: "review", Glanced: true, Find: find}
 }
 
 // PrepareWanted computes the reviews that someone has asked for. A background job calls it.
@@ -74,6 +74,25 @@ func (s *Service) Queue(ctx context.Context, actor access.Actor, campaign *model
 	}
 	queue.Age = age
 	return queue, nil
+}
+
+// Glance counts the open cases of the latest review.
+type Glance struct {
+	precompute.Age
+	Cases int
+}
+
+// Glance is the size of Queue, as far as it is known without a new review.
+func (s *Service) Glance(ctx context.Context, actor access.Actor, campaign *model.Campaign) (Glance, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return Glance{}, err
+	}
+	found, age, err := s.subject().Glance(ctx, campaign)
+	if err != nil {
+		return Glance{}, err
+	}
+	queue, err := s.queueOf(ctx, campaign, found)
+	return Glance{Age: age, Cases: len(queue.Cases)}, err
 }
 
 func (s *Service) queueOf(ctx context.Context, campaign *model.Campaign, found findings) (queue Queue, err error) {

@@ -156,6 +156,9 @@ func (s StaffPages) CancelClaim(claimID int64) string {
 	return s.at("/claims" + idSegment(claimID) + "/cancel")
 }
 
+// Bulletins offers the bulletin of a "period" for reprinting.
+func (s StaffPages) Bulletins() string { return s.at("/bulletins") }
+
 // Embed builds an embed's snippet.
 func (s StaffPages) Embed() string { return s.at("/embed") }
 

@@ -56,3 +56,24 @@ func (tx *Tx) MarkSlipsPrinted(ctx context.Context, schoolID int64, labels ...st
 	}
 	return nil
 }
+
+// ClassProgress says how far a class has come with its setup.
+type ClassProgress struct {
+	Label       string
+	HasTeacher  bool // one who can sign in
+	HasStudents bool
+	Printed     bool
+	SignedIn    bool // one of its families has
+}
+
+// ProgressOfClasses lists the classes of a school that have a student or a teacher.
+func (q Queries) ProgressOfClasses(ctx context.Context, schoolID int64) ([]ClassProgress, error) {
+	return all(ctx, q, func(c *ClassProgress) []any {
+		return []any{&c.Label, &c.HasTeacher, &c.HasStudents, &c.Printed, &c.SignedIn}
+	}, `
+		SELECT label,
+		       EXISTS (SELECT 1 FROM grants JOIN staff ON staff.id = staff_id WHERE class_id = classes.id AND password_hash <> ''),
+		       EXISTS (SELECT 1 FROM students WHERE class_id = classes.id), slips_printed,
+		       EXISTS (SELECT 1 FROM students WHERE class_id = classes.id AND signed_in_at <> 0)
+		FROM classes WHERE school_id = $1 AND `+classInUse, schoolID)
+}

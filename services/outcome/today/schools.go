@@ -1,0 +1,153 @@
+package today
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"daka/services/domain/model"
+	"daka/services/domain/privacy"
+	"daka/services/platform/civil"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
+)
+
+// daysAtOnce is how many days are counted side by side. It leaves database connections for check-ins.
+const daysAtOnce = 2
+
+// bySchool counts check-ins by school ID.
+type bySchool = map[int64]int64
+
+// dayCount is one day's check-ins, or nothing if the boards that hold them don't answer.
+type dayCount struct {
+	whole   bySchool
+	byNow   bySchool // only for yesterday
+	delayed bool
+}
+
+type campaignDay struct {
+	campaignID int64
+	day        civil.Day
+}
+
+type dayVersion struct {
+	roster int64
+	mark   store.DayMark
+}
+
+// schools lists the schools of a viewer who isn't in one. An observer's figures leave small schools out even of the totals, since
+// subtraction would reveal them.
+func (s *Service) schools(ctx context.Context, v viewer) ([]model.Enrolment, error) {
+	schools, err := s.db.Enrolments(ctx, v.campaign.ID, 0)
+	if err != nil {
+		return nil, fmt.Errorf("listing the schools: %w", err)
+	}
+	district := v.ObservedDistrict(v.campaign.ID)
+	return slices.DeleteFunc(schools, func(school model.Enrolment) bool {
+		return district != "" && (school.District != district || privacy.TooSmall(v.campaign, school.Enrolled))
+	}), nil
+}
+
+// countSchools fills t in for a viewer who isn't in one school.
+func (s *Service) countSchools(ctx context.Context, v viewer, t *Turnout) error {
+	schools, err := s.schools(ctx, v)
+	if err != nil {
+		return err
+	}
+	days, err := s.countDays(ctx, v, t)
+	if err != nil {
+		return err
+	}
+	t.Delayed = slices.ContainsFunc(days, func(day dayCount) bool { return day.delayed })
+	for _, school := range schools {
+		t.Enrolled += school.Enrolled
+		for i, day := range days {
+			t.PerDay[i] += day.whole[school.SchoolID]
+			t.YesterdayByNow += day.byNow[school.SchoolID]
+		}
+		heard := slices.ContainsFunc(days[t.SilentSince-t.First:], func(day dayCount) bool { return day.whole[school.SchoolID] > 0 })
+		if !heard && school.Enrolled > 0 && v.holds(model.Observer) {
+			t.Silent = append(t.Silent, Group{SchoolID: school.SchoolID, Name: school.School, Enrolled: school.Enrolled})
+		}
+	}
+	slices.SortStableFunc(t.Silent, func(a, b Group) int { return cmp.Compare(b.Enrolled, a.Enrolled) })
+	return nil
+}
+
+// countDays counts each day of t. The latest come from the ledger, so they are live under a freeze and without the boards.
+func (s *Service) countDays(ctx context.Context, v viewer, t *Turnout) ([]dayCount, error) {
+	view, unavailable := s.rankings.View(ctx, v.campaign)
+	count := func(day civil.Day) (dayCount, error) {
+		switch {
+		case day >= v.today()-1:
+			return s.countInLedger(ctx, v, day)
+		case day >= t.SilentSince:
+			return s.countEarlierInLedger(ctx, v, day)
+		case unavailable != nil:
+			return dayCount{}, unavailable
+		case day > view.LastEnded(), v.campaign.Excuses(day):
+			return s.countEarlierInLedger(ctx, v, day)
+		default:
+			whole, err := view.CheckinsBySchool(ctx, day)
+			return dayCount{whole: whole}, err
+		}
+	}
+	days := make([]dayCount, len(t.PerDay))
+	var group errgroup.Group
+	group.SetLimit(daysAtOnce)
+	for i := range slices.Backward(days) {
+		group.Go(func() (err error) {
+			day := t.First + civil.Day(i)
+			days[i], err = count(day)
+			if problem.Is(err, problem.Unavailable) {
+				days[i] = dayCount{delayed: true}
+			} else if err != nil {
+				return fmt.Errorf("counting the check-ins of %s: %w", day, err)
+			}
+			return nil
+		})
+	}
+	return days, group.Wait()
+}
+
+// countEarlierInLedger is countInLedger for a day before yesterday, which seldom changes.
+func (s *Service) countEarlierInLedger(ctx context.Context, v viewer, day civil.Day) (dayCount, error) {
+	mark, err := s.db.DayMark(ctx, v.campaign.ID, day)
+	if err != nil {
+		return dayCount{}, err
+	}
+	key, version := campaignDay{campaignID: v.campaign.ID, day: day}, dayVersion{roster: v.campaign.RosterRevision, mark: mark}
+	whole, err := s.earlierDays.At(ctx, key, version, func(ctx context.Context) (bySchool, error) {
+		count, err := s.countInLedger(ctx, v, day)
+		return count.whole, err
+	})
+	return dayCount{whole: whole}, err
+}
+
+func (s *Service) countInLedger(ctx context.Context, v viewer, day civil.Day) (dayCount, error) {
+	early, late, err := s.db.CheckedInAround(ctx, v.campaign.ID, day, v.thisHourYesterday())
+	if err != nil {
+		return dayCount{}, err
+	}
+	schoolOf, err := s.schoolOf.At(ctx, v.campaign.ID, v.campaign.RosterRevision, func(ctx context.Context) (map[int64]int64, error) {
+		return s.db.SchoolOfEachStudent(ctx, v.campaign.ID)
+	})
+	if err != nil {
+		return dayCount{}, err
+	}
+	count := dayCount{whole: bySchool{}}
+	for _, student := range early {
+		count.whole[schoolOf[student]]++
+	}
+	if day == v.today()-1 {
+		count.byNow = maps.Clone(count.whole)
+	}
+	for _, student := range late {
+		count.whole[schoolOf[student]]++
+	}
+	return count, nil
+}

@@ -1,0 +1,97 @@
+package today
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/outcome/review"
+	"daka/services/platform/civil"
+)
+
+const taskDaysAhead = 7
+
+// Waiting is what waits for the actor. It holds only what they can do something about.
+type Waiting struct {
+	UsesTasks       bool
+	DaysWithoutTask []civil.Day // among the campaign's next seven
+	Joined          int64       // students who came by a join link, yesterday or today
+	Claims          int64
+	Refused         int64 // invitations: an administrator's to coordinators, or a coordinator's to teachers
+	Mail            model.MailBacklog
+	Webhooks        int64 // endpoints that are failing
+	FairPlay        *review.Glance
+}
+
+func (s *Service) waiting(ctx context.Context, v viewer) (w Waiting, err error) {
+	if v.holds(model.Editor) {
+		if err := s.findDaysWithoutTask(ctx, v, &w); err != nil {
+			return Waiting{}, err
+		}
+	}
+	if v.role >= access.Teacher && !v.campaign.Purged() {
+		if err := s.countInScope(ctx, v, &w); err != nil {
+			return Waiting{}, err
+		}
+	}
+	if v.Administrator {
+		if err := s.findForOffice(ctx, v, &w); err != nil {
+			return Waiting{}, err
+		}
+	}
+	return w, nil
+}
+
+func (s *Service) findDaysWithoutTask(ctx context.Context, v viewer, w *Waiting) error {
+	days, err := s.db.TaskDays(ctx, v.campaign.ID)
+	if err != nil {
+		return fmt.Errorf("listing the days with a task: %w", err)
+	}
+	w.UsesTasks = len(days) > 0 || v.campaign.Kind == model.QuizKind
+	first := max(v.today(), v.campaign.First)
+	for day := first; w.UsesTasks && day < first+taskDaysAhead && day <= v.campaign.Last; day++ {
+		if !v.campaign.Excuses(day) && !slices.Contains(days, day) {
+			w.DaysWithoutTask = append(w.DaysWithoutTask, day)
+		}
+	}
+	return nil
+}
+
+func (s *Service) countInScope(ctx context.Context, v viewer, w *Waiting) (err error) {
+	if w.Claims, err = s.db.CountWaitingClaims(ctx, v.scope); err != nil {
+		return fmt.Errorf("counting the claims: %w", err)
+	}
+	if v.campaign.Final() {
+		return nil
+	}
+	if w.Joined, err = s.db.CountJoined(ctx, v.scope, (v.today() - 1).Start(v.campaign.Zone).UnixMilli()); err != nil {
+		return fmt.Errorf("counting the newcomers: %w", err)
+	}
+	if v.role == access.Teacher {
+		return nil
+	}
+	if w.Refused, err = s.db.CountRefusedInvitations(ctx, v.campaign.ID, v.scope.SchoolID); err != nil {
+		return fmt.Errorf("counting the refused invitations: %w", err)
+	}
+	return nil
+}
+
+func (s *Service) findForOffice(ctx context.Context, v viewer, w *Waiting) (err error) {
+	if w.Mail, err = s.db.MailBacklog(ctx, v.now); err != nil {
+		return fmt.Errorf("counting the waiting mail: %w", err)
+	}
+	if w.Webhooks, err = s.db.CountFailingEndpoints(ctx, v.campaign.ID); err != nil {
+		return fmt.Errorf("counting the failing webhooks: %w", err)
+	}
+	if v.today() <= v.campaign.First || v.campaign.Final() {
+		return nil
+	}
+	glance, err := s.review.Glance(ctx, v.Actor, v.campaign)
+	if err != nil {
+		return fmt.Errorf("counting the fair-play flags: %w", err)
+	}
+	w.FairPlay = &glance
+	return nil
+}

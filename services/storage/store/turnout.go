@@ -1,0 +1,116 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
+)
+
+// Checkin says that a student has a day checked in, and since when.
+type Checkin struct {
+	StudentID int64
+	Day       civil.Day
+	MadeAt    int64
+}
+
+// Checkins returns some students' check-ins of the days first to last. Disqualified students have none.
+func (q Queries) Checkins(ctx context.Context, studentIDs []int64, first, last civil.Day) ([]Checkin, error) {
+	return all(ctx, q, func(c *Checkin) []any { return []any{intColumn(&c.StudentID), intColumn(&c.Day), intColumn(&c.MadeAt)} }, `
+		SELECT a.student_id, a.day, min(a.made_at) FROM entries a
+		WHERE a.student_id IN (SELECT id FROM students WHERE id`+q.dialect.in("$1")+` AND NOT disqualified)
+		  AND a.day BETWEEN $2 AND $3 AND a.kind = $4 AND NOT EXISTS (
+		      SELECT 1 FROM entries v WHERE v.student_id = a.student_id AND v.day = a.day AND v.kind = $5 AND v.voids = a.seq)
+		GROUP BY a.student_id, a.day`, q.dialect.list(studentIDs), first, last, int64(scoring.Attempt), int64(scoring.Void))
+}
+
+// dayVoids spells out the numbers of the index entries_voiding, which placeholders wouldn't match.
+const dayVoids = `entries WHERE campaign_id = $1 AND day = $2 AND kind = 3 AND source <> 8`
+
+// CheckedInAround returns the students who checked a day in by the moment at, and those who did so later. It reads the index of
+// arrivals, and the ledger of only those whose arrival may not count.
+func (q Queries) CheckedInAround(ctx context.Context, campaignID int64, day civil.Day, at int64) (by, after []int64, err error) {
+	students := fmt.Sprintf(q.dialect.concat, "student_id")
+	arrived, err := one(ctx, q, func(ids *[2]idList) []any { return []any{&ids[0], &ids[1]} }, `
+		SELECT `+students+` FILTER (WHERE made_at <= $3), `+students+` FILTER (WHERE made_at > $3)
+		FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival > 0`, campaignID, day, at)
+	if err != nil {
+		return nil, nil, err
+	}
+	doubtful, err := all(ctx, q, singleColumn[int64], `
+		SELECT student_id FROM `+dayVoids+`
+		UNION ALL SELECT id FROM students WHERE campaign_id = $1 AND disqualified`, campaignID, day)
+	if err != nil {
+		return nil, nil, err
+	}
+	slices.Sort(doubtful)
+	isDoubtful := func(id int64) bool {
+		_, found := slices.BinarySearch(doubtful, id)
+		return found
+	}
+	by, after = slices.DeleteFunc(arrived[0], isDoubtful), slices.DeleteFunc(arrived[1], isDoubtful)
+	standing, err := q.Checkins(ctx, doubtful, day, day)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, checkin := range standing {
+		if checkin.MadeAt <= at {
+			by = append(by, checkin.StudentID)
+		} else {
+			after = append(after, checkin.StudentID)
+		}
+	}
+	return by, after, nil
+}
+
+// DayMark changes whenever who has a day checked in does, unless the roster has changed.
+type DayMark struct {
+	Arrivals, Voids int64
+	Disqualified    string // their IDs
+}
+
+// DayMark returns a day's mark, from the indexes alone.
+func (q Queries) DayMark(ctx context.Context, campaignID int64, day civil.Day) (DayMark, error) {
+	return one(ctx, q, func(m *DayMark) []any { return []any{&m.Arrivals, &m.Voids, &m.Disqualified} }, `
+		SELECT (SELECT coalesce(max(latest), 0) FROM arrivals WHERE campaign_id = $1 AND day = $2),
+		       (SELECT count(*) FROM `+dayVoids+`),
+		       (SELECT coalesce(`+fmt.Sprintf(q.dialect.concat, "id")+`, '') FROM students WHERE campaign_id = $1 AND disqualified)`,
+		campaignID, day)
+}
+
+// SchoolOfEachStudent maps the IDs of a campaign's students to the IDs of their schools.
+func (q Queries) SchoolOfEachStudent(ctx context.Context, campaignID int64) (map[int64]int64, error) {
+	type row struct {
+		school   int64
+		students idList
+	}
+	schoolOf := map[int64]int64{}
+	return schoolOf, each(ctx, q, func(r *row) []any { return []any{&r.school, &r.students} }, func(r row) error {
+		for _, student := range r.students {
+			schoolOf[student] = r.school
+		}
+		return nil
+	}, `SELECT id, (SELECT `+fmt.Sprintf(q.dialect.concat, "s.id")+` FROM students s WHERE s.school_id = schools.id)
+		FROM schools WHERE campaign_id = $1`, campaignID)
+}
+
+// idList reads the IDs that dialect.concat has joined, which is far quicker than reading a row for each.
+type idList []int64
+
+// Scan implements sql.Scanner.
+func (l *idList) Scan(value any) error {
+	text, _ := value.(string) // NULL if there are none
+	*l = make(idList, 0, strings.Count(text, " ")+1)
+	for digits := range strings.FieldsSeq(text) {
+		id, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			return err
+		}
+		*l = append(*l, id)
+	}
+	return nil
+}

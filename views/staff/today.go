@@ -1,0 +1,175 @@
+package staff
+
+import (
+	"time"
+
+	"daka/services/core/access"
+	"daka/services/domain/model"
+	"daka/services/outcome/today"
+	"daka/services/platform/civil"
+	"daka/services/platform/paths"
+	"daka/views"
+)
+
+// silentShown is how many silent schools or classes are listed before the rest are folded away.
+const silentShown = 5
+
+// fairPlayLife is how long a fair-play check counts as recent.
+const fairPlayLife = 7 * 24 * time.Hour
+
+// todo is a link on Today to where something is done.
+type todo struct {
+	name    string // identifies it in the markup
+	text    string
+	detail  string
+	address string
+	state   string // of a step: "done" or "not_yet"; empty if it has no end
+}
+
+func stateOf(done bool) string {
+	if done {
+		return "done"
+	}
+	return "not_yet"
+}
+
+// waiting lists what waits, apart from silent schools and missing children.
+func (p Page) waiting(s today.Summary) (list []todo) {
+	w, to := s.Waiting, p.admin()
+	add := func(name string, count int64, detail, address string) {
+		if count > 0 {
+			list = append(list, todo{name: name, text: p.T("waiting."+name, "Count", count), detail: detail, address: address})
+		}
+	}
+	if days := w.DaysWithoutTask; len(days) > 0 && s.Launch == nil {
+		add("tasks", int64(len(days)), p.dates(days), to.Task(days[0].String()))
+	}
+	add("joined", w.Joined, "", to.Joined())
+	add("claims", w.Claims, "", paths.WithQuery(to.Claims(), "status", string(model.ClaimWaiting)))
+	if glance := w.FairPlay; glance != nil && glance.Cases > 0 {
+		add("flags", int64(glance.Cases), p.T("waiting.checked_at", "Time", p.Instant(glance.AsOf, p.Campaign.Zone)), to.Review())
+	} else if glance != nil && s.Now.Sub(glance.AsOf) > fairPlayLife {
+		list = append(list, todo{name: "unchecked", text: p.T("waiting.unchecked"), address: to.Review()})
+	}
+	if p.Actor.Administrator {
+		add("refused", w.Refused, "", to.Launch())
+	} else {
+		add("refused", w.Refused, "", to.School(s.School.ID))
+	}
+	if w.Mail.Fault != "" {
+		add("mail", int64(w.Mail.Waiting), w.Mail.Fault, paths.AdminStatus)
+	}
+	add("webhooks", w.Webhooks, "", to.Webhooks())
+	return list
+}
+
+func (p Page) dates(days []civil.Day) string {
+	dates := make([]string, len(days))
+	for i, day := range days {
+		dates[i] = p.ShortDate(day)
+	}
+	return p.List(dates)
+}
+
+// launchSteps is the checklist before the start.
+func (p Page) launchSteps(s today.Summary) (steps []todo) {
+	launch, to := s.Launch, p.admin()
+	add := func(name string, done bool, detail, address string) {
+		steps = append(steps, todo{name: name, text: p.T("step." + name), detail: detail, address: address, state: stateOf(done)})
+	}
+	share := func(name, unit string, share today.Share, address string) {
+		detail := ""
+		if share.Of > 0 {
+			detail = p.T("step.of_"+unit, "Number", share.Done, "Count", share.Of)
+		}
+		add(name, share.Complete(), detail, address)
+	}
+	if s.School.ID != 0 {
+		if p.Is(access.Coordinator) {
+			share("teachers", "classes", launch.Staff, to.School(s.School.ID))
+		}
+		share("rosters", "classes", launch.Rosters, to.Roster())
+		share("slips", "classes", launch.Slips, to.Classes())
+		share("families", "classes", launch.Families, to.Classes())
+	} else if p.holds(model.Observer) {
+		add("schools", launch.Staff.Of > 0, "", to.Launch())
+		share("coordinators", "schools", launch.Staff, to.Launch())
+		share("rosters", "schools", launch.Rosters, to.Launch())
+		share("slips", "schools", launch.Slips, to.Launch())
+		share("families", "schools", launch.Families, to.Launch())
+	}
+	if p.holds(model.Editor) {
+		add("front", p.Campaign.Branding.Introduction != "" || p.Campaign.Branding.Cover != "", "", to.Front())
+	}
+	if days := s.Waiting.DaysWithoutTask; len(days) > 0 {
+		add("tasks", false, p.T("step.days_left", "Days", p.dates(days)), to.Tasks())
+	} else if s.Waiting.UsesTasks {
+		add("tasks", true, "", to.Tasks())
+	}
+	return steps
+}
+
+// endingSteps leads from the last day to the next campaign.
+func (p Page) endingSteps(s today.Summary) (steps []todo) {
+	c, to := p.Campaign, p.admin()
+	add := func(name, state, address string) {
+		steps = append(steps, todo{name: name, text: p.T("step." + name), address: address, state: state})
+	}
+	if p.Actor.Administrator {
+		add("announce", stateOf(c.Announced()), to.Results())
+		add("confirm", stateOf(c.Final()), to.Results())
+	} else if c.Announced() {
+		add("results", "", p.Paths().Results())
+	}
+	if p.Is(access.Teacher) && c.Final() && !c.Purged() {
+		add("certificates", "", to.Results())
+	}
+	if p.Is(access.Coordinator) || p.holds(model.Observer) {
+		add("report", "", to.Report())
+	}
+	if p.Actor.Administrator {
+		add("next", stateOf(s.Copied), to.Copy())
+	}
+	if p.Actor.Administrator && c.Final() {
+		add("purge", stateOf(c.Purged()), to.Results())
+	}
+	return steps
+}
+
+// shortcuts lists everyday pages that have no tab, or are wanted before the start.
+func (p Page) shortcuts(s today.Summary) (list []todo) {
+	to := p.admin()
+	add := func(titleKey, address string) { list = append(list, todo{text: p.T(titleKey), address: address}) }
+	if p.holds(model.Editor) && p.Campaign.Includes(p.Today) {
+		add("today.task", to.Task(p.Today.String()))
+	}
+	if s.School.ID != 0 && p.editable() {
+		add("classes.all_slips", to.Slips(s.School.ID))
+		add("letter.title", to.Letter(s.School.ID))
+		add("classes.add", to.NewStudent(s.School.ID))
+	}
+	if p.Is(access.Teacher) && s.Launch != nil {
+		add("today.import", to.Roster())
+	}
+	add("overview.public", p.Paths().Front())
+	return list
+}
+
+// silentAddress leads to whoever can be asked about a silent school or class, or for an observer to its figures.
+func (p Page) silentAddress(s today.Summary, group today.Group) string {
+	switch {
+	case s.School.ID != 0:
+		return p.ClassAddress(group.SchoolID, group.Name)
+	case p.Actor.Administrator:
+		return p.admin().School(group.SchoolID)
+	default:
+		return paths.WithQuery(p.admin().Statistics(), "school", views.ID(group.SchoolID))
+	}
+}
+
+func (p Page) turnoutChart(t *today.Turnout) views.Chart {
+	return views.Chart{
+		Title: p.T("statistics.per_day"), LabelHeader: p.T("th.day"), ValueHeader: p.T("statistics.checkins"),
+		Bars: p.DayBars(t.First, t.PerDay),
+	}
+}
