@@ -41,7 +41,7 @@ func TestBrowserRunsACampaignFromSetUpToEmbed(t *testing.T) {
 	b.sees("h1", "陈晓彤")
 	b.says(".today", "me.earned", "Count", 10)
 	b.says(".today", "me.in_a_row", "Count", 1)
-	b.says(".today", "me.arrival", "Nth", "1st")
+	b.says(".today", "me.first_arrival")
 	b.follow(`#tabs a[href*="/ranks"]`)
 	b.reloadUntilSays("#ranks", "me.school", "School", "东湖小学", "Rank", 1, "Count", 1)
 	b.sees(`#ranks [data-span="day"]`, "1 "+webtest.Text("me.credits", "Count", 10))

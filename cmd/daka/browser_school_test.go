@@ -44,7 +44,7 @@ func TestBrowserGoesFromASpreadsheetToAnAuditedCorrection(t *testing.T) {
 	}
 	b.follow(".stamp-button")
 	b.sees("h1", "李昊")
-	b.says(".today", "me.arrival", "Nth", "1st")
+	b.says(".today", "me.first_arrival")
 	b.follow(".siblings a")
 	b.follow(".stamp-button")
 	b.sees("h1", "陈晓彤")

@@ -43,7 +43,7 @@ func bulletinCity(t *testing.T, app *apptest.App, settings campaigns.Form) (*web
 const thirdDay = `每日阅读: day 3
 Check-ins reach 100
 
-On 3 Dec, 52 students from 4 schools checked in. That is 13 more students than the day before. No earlier day had as many.
+On 3 Dec, 52 students from 4 schools checked in. That is 13 more students than the day before. It was the busiest day of the campaign so far.
 The campaign passed 100 check-ins, and now has 129.
 
 The city's goal
@@ -57,7 +57,7 @@ The most improved was 望江小学, whose participation rose by 35 points.
 Classes
 三年级1班 at 青禾小学 led the classes, with 10 credits per student. Next came 三年级1班 at 望江小学 with 8.5.
 The most improved was 三年级1班 at 望江小学, whose participation rose by 35 points.
-Every student checked in from 三年级1班 at 青禾小学.`
+Every student in 三年级1班 at 青禾小学 checked in.`
 
 func TestBulletinTellsOneStoryInEveryForm(t *testing.T) {
 	t.Parallel()
