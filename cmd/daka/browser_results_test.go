@@ -56,7 +56,6 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.open(s.url + "/signin")
 	b.fill("#code", first[4])
 	b.follow("main button")
-	b.consent()
 	b.inspectBoth("results-me", s.url+"/c/read/me")
 	b.inspectBoth("certificate", evaluate[string](b, `document.querySelector("#result .button").href`))
 	b.sees(".certificate", first[3], "等奖", "江城晚报")

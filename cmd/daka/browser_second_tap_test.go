@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"regexp"
-	"strings"
 	"testing"
+	"time"
 
-	"daka/services/testkit/testenv"
+	"daka/handlers/webtest"
+	"daka/services/activity/tasks"
+	"daka/services/core/access"
+	"daka/services/core/campaigns"
+	"daka/services/platform/confirm"
 )
 
 // onToday selects the day's actions. A second tap may reach them, since the task and the reading note stay on offer afterwards.
@@ -46,18 +49,13 @@ func (b *browser) agreeSafely(within, harmless string) {
 }
 
 // readerLink returns the address by which a partner's app lets its reader in.
-func readerLink(t *testing.T, s *server, key string) string {
-	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, s.url+"/api/v1/campaigns/read/reader-links",
-		strings.NewReader(`{"reader": "u-1042"}`))
-	testenv.Must(t, err)
-	request.Header.Set("Authorization", "Bearer "+key)
-	request.Header.Set("Content-Type", "application/json")
-	reply, err := http.DefaultClient.Do(request)
-	testenv.Must(t, err)
-	defer reply.Body.Close()
+func readerLink(f webtest.Fixture) string {
+	key, err := f.Partners.CreateKey(f.Ctx, access.Operator(), f.Campaign.ID, "晚报 App")
+	f.Must(err)
+	reply := f.Visitor().With("Authorization", "Bearer "+key).
+		Send(http.MethodPost, "/api/v1/campaigns/read/reader-links", "application/json", []byte(`{"reader": "u-1042"}`))
 	var link struct{ URL string }
-	testenv.Must(t, json.NewDecoder(reply.Body).Decode(&link))
+	f.Must(json.Unmarshal([]byte(reply.Body), &link))
 	return link.URL
 }
 
@@ -66,32 +64,25 @@ func TestBrowserLetsNoSecondTapUndoOrSkipAFamilysStep(t *testing.T) {
 	for _, language := range []string{"zh-CN", "en"} {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
-			s, files := startServer(t, []string{"--data", t.TempDir()}), newInstallation(t)
-			s.daka("campaign", "create", "--kind", "quiz", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-06", "--end", "2026-12-20",
-				"--make-ups", "2", "--reading-cap", "60", "--joining", "link")
-			s.daka("import", "roster", example+"roster.csv")
-			s.daka("import", "tasks", files.file("日期,任务说明,题目,选项A,选项B,答案\n2026-12-10,读一首诗,,,,\n"+
-				"2026-12-11,,一加一？,一,二,B\n2026-12-11,,二加二？,二,四,B\n2026-12-11,,三加三？,三,六,B\n"))
-			s.daka("reward", "add", "--title", "书签", "--cost", "4", "--stock", "9")
+			f := webtest.NewFixture(t, campaigns.Form{"checking_in": "task", "make_ups": "2", "reading_cap": "60", "joining": "link"})
+			poem := tasks.Edit{Form: tasks.Form{"task_text": "读一首诗", "task_credits": "2", "task_attempts": "1"}, Answer: confirm.Anything()}
+			f.Must(f.Tasks.Set(f.Ctx, access.Operator(), f.Campaign, tasks.Slot{Date: "2026-12-10"}, poem))
+			f.SetTask("2026-12-11", "What pulls?")
+			f.SetTask("2026-12-12", "What lifts the sea?")
+			webtest.OfferReward(f.App, f.Campaign, nil)
 			b := newBrowser(t)
-			b.setUpAdministrator(s)
-			b.open(s.url + "/admin/campaigns/read/keys")
-			b.fill("#partner_name", "晚报 App")
-			b.follow(`form[action$="/keys"] button`)
-			key := regexp.MustCompile(`daka_\w+`).FindString(b.text("#new-key"))
-			b.open(s.url + "/admin/campaigns/read/schools/1?lang=" + language)
 
-			b.open(b.text("#join-link"))
+			b.open(f.URL + f.JoinPath(f.Zhang.SchoolID) + "?lang=" + language)
 			joinAndCheckIn(b)
-			useTheOtherPages(b, s)
-			b.open(readerLink(t, s, key))
-			actAsAGuardian(b, s)
+			useTheOtherPages(b, f)
+			b.open(readerLink(f))
+			actAsAGuardian(b, f)
 		})
 	}
 }
 
 func joinAndCheckIn(b *browser) {
-	b.fill("#child_name", "林小满", "#child_class", "三年级2班")
+	b.fill("#child_name", "林小满", "#child_class", "向日葵班")
 	b.followSafely("main button", "")
 	b.click("main summary")
 	b.inspect("code-kept")
@@ -106,65 +97,63 @@ func joinAndCheckIn(b *browser) {
 	b.followSafely("#reading button", "#task a")
 }
 
-func useTheOtherPages(b *browser, s *server) {
+func useTheOtherPages(b *browser, f webtest.Fixture) {
 	const toRewards = "#rewards a"
 	b.follow("#make-up")
 	b.agreeSafely("#make-ups", toRewards)
 	b.followSafely(toRewards, "")
 	b.agreeSafely("#rewards", "")
-	b.open(s.url + "/c/read/me/keepsake")
+	b.open(f.URL + "/c/read/me/keepsake")
 	b.followSafely("#naming button", "")
 	b.followSafely("#naming button", "")
 
-	s.clock.Set("2026-12-11T19:30:00+08:00")
-	b.open(s.url + "/c/read/me")
-	b.followSafely(".stamp-button", "")
-	for question := 1; question <= 3; question++ {
-		b.click(fmt.Sprintf(`[name="answer_%d"][value="A"]`, question))
+	f.Clock.Advance(24 * time.Hour)
+	for range 2 {
+		b.open(f.URL + webtest.MePath)
+		b.followSafely(".stamp-button", "")
+		b.click(`[name="answer_1"][value="A"]`)
+		b.followSafely("#quiz button", "#scores a") // Today shows the score too
+		f.Clock.Advance(24 * time.Hour)
 	}
-	b.followSafely("#quiz button", "#scores a") // Today shows the score too
-	s.clock.Set("2026-12-12T19:30:00+08:00")
-	b.open(s.url + "/c/read/me/mistakes")
+	b.open(f.URL + "/c/read/me/mistakes")
 	b.click(`[name="answer_1"]`)
 	b.followSafely("#practice button", "")
 	b.followSafely(`[rel="next"]`, "")
 
-	b.open(s.url + "/c/read/me")
+	b.open(f.URL + "/c/read/me")
 	b.click("#account summary")
 	b.click("#account .ask .ask summary")
 	b.inspect("signing-out")
 	b.followSafely(`form[action$="/signout-everywhere"] button`, ".lead a") // which leads to the sign-in form
 }
 
-func actAsAGuardian(b *browser, s *server) {
-	roster := strings.Split(s.daka("export", "roster"), "\n")
-	b.fill("#code", strings.Split(roster[1], ",")[4])
+func actAsAGuardian(b *browser, f webtest.Fixture) {
+	b.fill("#code", f.Code(f.Zhang))
 	b.followSafely("main button", "")
 	b.followSafely("main button", "")
 	b.consent()
 	for range 2 { // there and back
-		b.open(s.url + "/c/read/me/data")
+		b.open(f.URL + "/c/read/me/data")
 		b.agreeSafely("#public-name", "")
 		b.agreeSafely("#links", "")
 	}
-	b.open(s.url + "/s/" + strings.Split(roster[2], ",")[4])
+	b.open(f.URL + "/s/" + f.Code(f.Li))
 	b.followSafely("main button", "")
 
 	// A copy's consent takes one tap.
-	s.daka(strings.Fields("campaign copy --from read --slug next --title 寒假 --start 2027-01-01 --end 2027-01-20")...)
-	s.clock.Set("2027-01-05T19:30:00+08:00")
-	s.await("/c/next", "寒假")
-	b.open(s.url + "/s/" + strings.Split(roster[1], ",")[4])
+	f.Copy(f.Campaign, nil)
+	f.Clock.Set(webtest.January)
+	b.open(f.URL + "/s/" + f.Code(f.Zhang))
 	b.followSafely("main button", "")
-	b.open(s.url + "/c/read/me")
+	b.open(f.URL + "/c/read/me")
 	b.followSafely("#onward a", "")
 	b.followSafely(`form[action$="/consent"] button`, onToday)
 
-	b.open(s.url + "/c/next/me/delete")
+	b.open(f.URL + "/c/next/me/delete")
 	b.click(`[name="campaigns"][value="one"]`)
 	b.click("#erase_child")
 	b.followSafely("main button", "")
-	b.open(s.url + "/c/read/me/delete")
+	b.open(f.URL + "/c/read/me/delete")
 	b.click("#erase_child")
 	b.followSafely("main button", "")
 }

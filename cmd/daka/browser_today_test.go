@@ -36,8 +36,7 @@ func TestBrowserFitsAChildsDayOnAPhone(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			s, files := startServer(t, []string{"--data", t.TempDir()}), newInstallation(t)
-			s.daka("campaign", "create", "--kind", kind, "--slug", "read", "--title", title, "--start", "2026-12-06", "--end", "2026-12-20",
-				"--make-ups", "2")
+			s.daka("campaign", "create", "--kind", kind, "--slug", "read", "--title", title, "--start", "2026-12-06", "--end", "2026-12-20")
 			s.daka("import", "roster", example+"roster.csv")
 			s.daka("import", "tasks", files.file("日期,任务说明,题目,选项A,选项B,答案\n2026-12-10,"+text+",潮汐由什么引起？,海风,月球,B\n"))
 			roster := strings.Split(s.daka("export", "roster"), "\n")
@@ -60,7 +59,6 @@ func TestBrowserFitsAChildsDayOnAPhone(t *testing.T) {
 					b.follow("#back")
 				}
 				b.says("#rank", "me.rank")
-				b.says("#make-up", "make_up.title")
 				b.fitsAPhone("today-"+kind+"-stamped", ".seal")
 			}
 		})

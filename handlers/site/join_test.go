@@ -80,6 +80,7 @@ func TestATypedClassNeverOverridesTheChosenOne(t *testing.T) {
 	refused.Submit("main form", "other_class", "").Shows("main .hint", "向日葵班")
 
 	for name, fields := range map[string][]string{"钱七": {"", "三年级2班", "三年级2班"}, "孙八": {"向日葵班", "向日葵 班", "向日葵班"}} {
-		f.Visitor().Post(f.JoinPath(f.Zhang.SchoolID), "name", name, "class", fields[0], "other_class", fields[1]).Shows("main .hint", fields[2])
+		f.Visitor().Post(f.JoinPath(f.Zhang.SchoolID), "name", name, "class", fields[0], "other_class", fields[1]).
+			Shows("main .hint", fields[2])
 	}
 }

@@ -69,6 +69,19 @@ func TestAClaimIsAnnouncedOnceAndMentionedBeforeADeletion(t *testing.T) {
 	child.Get(webtest.MePath + "/delete").Hides("书签")
 }
 
+func TestAChildHasNoRankWhereBoardsAreOff(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"student_boards": "off"})
+	phone := f.CheckedIn(f.Zhang)
+	f.Settle()
+	phone.Get(webtest.MePath).Omits("me.rank").Says("#tabs", "me.tab_ranks")
+	f.Change(f.Campaign, campaigns.Form{
+		"student_boards": "off", "class_boards": "off", "school_boards": "off",
+		"per_student_boards": "off", "participation_boards": "off", "district_boards": "off",
+	})
+	phone.Get(webtest.RanksPath).IsAt(webtest.MePath).Omits("me.tab_ranks")
+}
+
 func TestTodayLeadsToTheRankAndToMakeUpsOnlyIfThereAreAny(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, campaigns.Form{"make_ups": "1"})
