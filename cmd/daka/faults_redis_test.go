@@ -11,6 +11,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"daka/handlers/webtest"
 	"daka/services/testkit/testenv"
 	"daka/services/testkit/testenv/daemon"
 )
@@ -37,7 +38,7 @@ func TestFaultRedisAway(t *testing.T) {
 			t.Errorf("%s: the student's page is %+v", fault.name, page)
 		}
 		await(t, "the student's page says that the rank is delayed", func() bool {
-			return strings.Contains(student.get(f.nodes[0].url+"/c/read/me/ranks").body, "Your rank is delayed")
+			return strings.Contains(student.get(f.nodes[0].url+"/c/read/me/ranks").body, webtest.Text("me.delayed"))
 		})
 		t.Logf("%s: the student's page took %v; a check-in took %v, and %v before", fault.name, answered, f.load.confirm(60), usual)
 		for _, n := range f.nodes {

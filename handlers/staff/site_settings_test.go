@@ -2,6 +2,7 @@ package staff_test
 
 import (
 	"bytes"
+	"html"
 	"image"
 	"image/png"
 	"net/http"
@@ -66,7 +67,8 @@ func TestALogoThatIsTooLargeOrCutShortIsRefusedOnItsForm(t *testing.T) {
 	request.AddCookie(admin.Jar.Cookies(request.URL)[0])
 	reply := httptest.NewRecorder()
 	site.Echo.ServeHTTP(reply, request)
-	if reply.Code != http.StatusRequestEntityTooLarge || !strings.Contains(reply.Body.String(), webtest.Text("error.picture_too_large")) {
+	page := html.UnescapeString(reply.Body.String())
+	if reply.Code != http.StatusRequestEntityTooLarge || !strings.Contains(page, webtest.Text("error.picture_too_large")) {
 		t.Errorf("a huge logo got %d: %s", reply.Code, reply.Body)
 	}
 }
