@@ -61,7 +61,8 @@ func TestTodayLinksToWhatWaitsInEachScope(t *testing.T) {
 		}
 		f.Staff("head@example.com", 1).Get(webtest.AdminPath).Says("#todo-claims", "waiting.claims", "Count", 1).
 			Says("#todo-joined", "waiting.joined", "Count", 1).Hides("todo-tasks", "todo-refused", "todo-mail", "todo-webhooks")
-		f.Staff("teacher@example.com", 2, "蒲公英班").Get(webtest.AdminPath).Says("#todo-claims", "waiting.claims", "Count", 1).Hides("todo-joined")
+		f.Staff("teacher@example.com", 2, "蒲公英班").Get(webtest.AdminPath).
+			Says("#todo-claims", "waiting.claims", "Count", 1).Hides("todo-joined")
 		f.WithCampaignRole("editor@example.com", model.RoleAssignment{CampaignID: f.Campaign.ID, Role: model.Editor}).
 			Get(webtest.AdminPath).Says("#todo-tasks", "waiting.tasks", "Count", 6).Hides("todo-claims", "一小", `id="search"`)
 	})

@@ -7,17 +7,12 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"daka/services/domain/model"
 	"daka/services/domain/privacy"
 	"daka/services/platform/civil"
 	"daka/services/platform/problem"
 	"daka/services/storage/store"
 )
-
-// daysAtOnce is how many days are counted side by side. It leaves database connections for check-ins.
-const daysAtOnce = 2
 
 // bySchool counts check-ins by school ID.
 type bySchool = map[int64]int64
@@ -97,21 +92,19 @@ func (s *Service) countDays(ctx context.Context, v viewer, t *Turnout) ([]dayCou
 		}
 	}
 	days := make([]dayCount, len(t.PerDay))
-	var group errgroup.Group
-	group.SetLimit(daysAtOnce)
-	for i := range slices.Backward(days) {
-		group.Go(func() (err error) {
-			day := t.First + civil.Day(i)
-			days[i], err = count(day)
-			if problem.Is(err, problem.Unavailable) {
-				days[i] = dayCount{delayed: true}
-			} else if err != nil {
-				return fmt.Errorf("counting the check-ins of %s: %w", day, err)
-			}
-			return nil
-		})
+	for i := range days {
+		day := t.First + civil.Day(i)
+		counted, err := count(day)
+		switch {
+		case problem.Is(err, problem.Unavailable):
+			days[i].delayed = true
+		case err != nil:
+			return nil, fmt.Errorf("counting the check-ins of %s: %w", day, err)
+		default:
+			days[i] = counted
+		}
 	}
-	return days, group.Wait()
+	return days, nil
 }
 
 // countEarlierInLedger is countInLedger for a day before yesterday, which seldom changes.
