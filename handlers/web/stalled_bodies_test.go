@@ -3,6 +3,7 @@ package web_test
 import (
 	"bufio"
 	"fmt"
+	"html"
 	"io"
 	"net"
 	"net/http"
@@ -44,7 +45,7 @@ func wantReply(t *testing.T, replies *bufio.Reader, status int, text string) {
 	testenv.Must(t, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode != status || !strings.Contains(string(body), text) {
+	if err != nil || response.StatusCode != status || !strings.Contains(html.UnescapeString(string(body)), text) {
 		t.Fatalf("got %s, %q and %v; want %d and %q", response.Status, body, err, status, text)
 	}
 }
