@@ -204,6 +204,20 @@ func TestAWithdrawnInvitationIsNeverSent(t *testing.T) {
 	f.expect("wu", "zheng", "zhou2")
 }
 
+func TestAnInvitationOutlastsTheLossOfARoleInAnotherCampaign(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := newFixture(t, app)
+		other := f.Campaign(campaigns.Form{"slug": "other", "start": "2027-04-01", "end": "2027-04-30"})
+		f.Launch(other, "一小,东区,周老师,zhou@example.com\n")
+		f.Launch(f.campaign, "一小,东区,周老师,zhou2@example.com\n")
+		f.Must(f.Mailer.Send(f.Ctx))
+		for _, mail := range f.expect("wu", "zheng", "zhou", "zhou2") {
+			f.Must(f.redeem(mail))
+		}
+	})
+}
+
 func TestStaffResetTheirOwnPasswordWithinTwoHours(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, apptest.Open(t, apptest.Stores{}))

@@ -95,8 +95,13 @@ func (tx *Tx) SetAdministrator(ctx context.Context, id int64, administrator bool
 const staffHasRole = `(
 	administrator OR EXISTS (SELECT 1 FROM grants WHERE staff_id = staff.id) OR EXISTS (SELECT 1 FROM duties WHERE staff_id = staff.id))`
 
-// AfterLostRole ends an account's sessions, and the links made for it or by it. An account left without
-// a role is removed: otherwise any coordinator could invite it, and then reset its password.
+// mailOfHeldRole selects the mails about a campaign in which the account $2 has a role.
+const mailOfHeldRole = `mails.campaign_id IN (
+	SELECT schools.campaign_id FROM grants JOIN schools ON schools.id = grants.school_id WHERE grants.staff_id = $2
+	UNION SELECT duties.campaign_id FROM duties WHERE duties.staff_id = $2)`
+
+// AfterLostRole ends an account's sessions, and the links made for it or by it, except invitations to campaigns where it keeps a role.
+// An account left without a role is removed: otherwise any coordinator could invite it, and then reset its password.
 func (tx *Tx) AfterLostRole(ctx context.Context, staff model.Staff) error {
 	if err := tx.RevokeStaffSessions(ctx, staff.ID); err != nil {
 		return err
@@ -104,10 +109,11 @@ func (tx *Tx) AfterLostRole(ctx context.Context, staff model.Staff) error {
 	if err := tx.noteRolesLeft(ctx, staff.ID); err != nil {
 		return err
 	}
-	if err := tx.dropNoted(ctx, LinkEnded, `email = $1 OR made_by = $2`, staff.Email, staff.ID); err != nil {
+	const ended = `made_by = $2 OR email = $1 AND NOT EXISTS (SELECT 1 FROM mails WHERE link_hash = token_hash AND ` + mailOfHeldRole + `)`
+	if err := tx.dropNoted(ctx, LinkEnded, ended, staff.Email, staff.ID); err != nil {
 		return err
 	}
-	if err := tx.exec(ctx, `DELETE FROM mails WHERE email = $1`, staff.Email); err != nil {
+	if err := tx.exec(ctx, `DELETE FROM mails WHERE email = $1 AND NOT `+mailOfHeldRole, staff.Email, staff.ID); err != nil {
 		return err
 	}
 	return tx.execEach(ctx, []any{staff.ID},
