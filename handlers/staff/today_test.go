@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
+	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
+	"daka/services/staff/accounts"
 	"daka/services/storage/store"
 	"daka/services/testkit/apptest"
 )
@@ -132,4 +134,26 @@ func TestTodayCountsTheOpenFairPlayCases(t *testing.T) {
 	cases := room.admin.Get(page.Link("#todo-flags a")).IsAt(reviewPath).Find(".case").Length()
 	page.Says("#todo-flags", "waiting.flags", "Count", cases)
 	room.Staff("head@example.com", 1).Get(webtest.AdminPath).Hides("todo-flags")
+}
+
+func TestTodayCountsTheRefusedInvitationsThatTheSchoolsPageLists(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		app.QueueMail()
+		f := webtest.FixtureOn(t, app, nil)
+		head := f.Staff("head@example.com", 1)
+		head.Get(schoolPath(1)).Submit("#invite", "email", "typo@example.com", "class", "四1/四2").Is(http.StatusOK)
+		_, err := f.Accounts.InviteToSchool(f.Ctx, access.Operator(), accounts.Invitation{
+			CampaignID: f.Campaign.ID, SchoolID: 1, Email: "deputy@example.com", Coordinator: true,
+		})
+		f.Must(err)
+		mails, err := f.DB.Mails(f.Ctx, f.Campaign.ID)
+		f.Must(err)
+		for _, mail := range mails {
+			mail.State = model.DeliveryFailed
+			f.Must(f.DB.Write(f.Ctx, func(tx *store.Tx) error { return tx.SettleMail(f.Ctx, mail, 0) }))
+		}
+		today := head.Get(webtest.AdminPath).Says("#todo-refused", "waiting.refused", "Count", 2)
+		head.Get(today.Link("#todo-refused a")).Says("#refused", "school_page.refused", "Count", 2)
+	})
 }

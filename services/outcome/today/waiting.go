@@ -19,7 +19,7 @@ type Waiting struct {
 	DaysWithoutTask []civil.Day // among the campaign's next seven
 	Joined          int64       // students who came by a join link, yesterday or today
 	Claims          int64
-	Refused         int64 // invitations: an administrator's to coordinators, or a coordinator's to teachers
+	Refused         int64 // invitations: an administrator's to coordinators, or all of a coordinator's school
 	Mail            model.MailBacklog
 	Webhooks        int64 // endpoints that are failing
 	FairPlay        *review.Glance
@@ -72,8 +72,14 @@ func (s *Service) countInScope(ctx context.Context, v viewer, w *Waiting) (err e
 	if v.role == access.Teacher {
 		return nil
 	}
-	if w.Refused, err = s.db.CountRefusedInvitations(ctx, v.campaign.ID, v.scope.SchoolID); err != nil {
-		return fmt.Errorf("counting the refused invitations: %w", err)
+	refused, err := s.db.RefusedInvitations(ctx, v.scope)
+	if err != nil {
+		return fmt.Errorf("listing the refused invitations: %w", err)
+	}
+	for _, invitation := range refused {
+		if v.inSchool() || !invitation.Teacher {
+			w.Refused++
+		}
 	}
 	return nil
 }

@@ -74,7 +74,7 @@ func (tx *Tx) CorrectMailPlace(ctx context.Context, m model.Mail) error {
 		m.Email, m.CampaignID, m.Role, m.Place)
 }
 
-// RefusedInvitations lists the staff of a scope's schools who have no password, and whose latest mail was given up.
+// RefusedInvitations lists the staff of a scope's schools who have no password, and whose latest mail, about that campaign, was given up.
 func (q Queries) RefusedInvitations(ctx context.Context, scope model.Scope) ([]model.RefusedInvitation, error) {
 	return all(ctx, q, func(r *model.RefusedInvitation) []any {
 		return []any{&r.SchoolID, &r.School, &r.Email, &r.Teacher, &r.Fault}
@@ -82,6 +82,6 @@ func (q Queries) RefusedInvitations(ctx context.Context, scope model.Scope) ([]m
 		SELECT DISTINCT schools.id, schools.name, m.email, g.class_id IS NOT NULL, m.fault
 		FROM mails m JOIN staff ON staff.email = m.email JOIN grants g ON g.staff_id = staff.id JOIN schools ON schools.id = g.school_id
 		WHERE m.state = 'failed' AND m.id = (SELECT max(id) FROM mails WHERE email = m.email) AND staff.password_hash = ''
-		  AND schools.campaign_id = $1 AND (schools.id = $2 OR $2 = 0)
+		  AND m.campaign_id = $1 AND schools.campaign_id = $1 AND (schools.id = $2 OR $2 = 0)
 		ORDER BY schools.id, m.email`, scope.CampaignID, scope.SchoolID)
 }

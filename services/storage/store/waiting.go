@@ -38,16 +38,6 @@ func (q Queries) CountJoined(ctx context.Context, scope model.Scope, since int64
 	return joined, err
 }
 
-// CountRefusedInvitations counts a school's teachers or, if schoolID is 0, a campaign's coordinators, whose invitation the mail server
-// refused, and who haven't accepted by another way.
-func (q Queries) CountRefusedInvitations(ctx context.Context, campaignID, schoolID int64) (int64, error) {
-	return one(ctx, q, singleColumn[int64], `
-		SELECT count(DISTINCT staff.id) FROM mails m
-		JOIN staff ON staff.email = m.email JOIN grants g ON g.staff_id = staff.id JOIN schools ON schools.id = g.school_id
-		WHERE m.state = 'failed' AND m.campaign_id = $1 AND schools.campaign_id = $1 AND staff.password_hash = ''
-		  AND (g.school_id = $2 AND g.class_id IS NOT NULL OR $2 = 0 AND g.class_id IS NULL)`, campaignID, schoolID)
-}
-
 // CountFailingEndpoints counts a campaign's endpoints that are gone, or have a delivery that failed and hasn't arrived since.
 func (q Queries) CountFailingEndpoints(ctx context.Context, campaignID int64) (int64, error) {
 	return one(ctx, q, singleColumn[int64], `
