@@ -74,7 +74,7 @@ func TestAChildHasNoRankWhereBoardsAreOff(t *testing.T) {
 	f := webtest.NewFixture(t, campaigns.Form{"student_boards": "off"})
 	phone := f.CheckedIn(f.Zhang)
 	f.Settle()
-	phone.Get(webtest.MePath).Omits("me.rank").Says("#tabs", "me.tab_ranks")
+	phone.Get(webtest.MePath).Omits("me.rank").Omits("me.first_arrival").Says("#tabs", "me.tab_ranks")
 	f.Change(f.Campaign, campaigns.Form{
 		"student_boards": "off", "class_boards": "off", "school_boards": "off",
 		"per_student_boards": "off", "participation_boards": "off", "district_boards": "off",

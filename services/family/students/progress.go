@@ -18,7 +18,7 @@ import (
 type Progress struct {
 	Now     time.Time
 	Today   scoring.DayResult
-	Arrival int // the student was today's Nth to check in
+	Arrival int // the student was today's Nth to check in; 0 while the students' board is off
 	History scoring.History
 	Entries []model.Entry
 	MakeUps checkins.MakeUpOffer
@@ -56,6 +56,9 @@ func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student mod
 	}
 	progress.MakeUps = checkins.OfferMakeUps(campaign, entries, now)
 	progress.Album = badges.Collect(campaign, progress.History, entries, progress.Readings)
+	if rankings.Students.Off(campaign) { // a place in the day's order ranks a child too
+		return progress, nil
+	}
 	if progress.Arrival, err = s.Arrivals.Place(ctx, campaign, entries, progress.Today.Day); err != nil {
 		return Progress{}, err
 	}
