@@ -60,7 +60,7 @@ POST ~/settings/publishing step=&publishing=frozen&frozen_at=2026-12-11T12:00
 POST ~/settings/zone step=&zone=Asia/Urumqi
 POST ~/rebuild
 GET ~/front
-+POST ~/front title=a&accent=112233&look=koi&introduction=a&cover=@picture&backer_name_1=a&backer_role_1=sponsor&backer_logo_1=@picture
++POST ~/front title=a&accent=112233&introduction=a&cover=@picture&backer_name_1=a&backer_role_1=sponsor&backer_logo_1=@picture
 GET ^/pictures/:tag
 GET ~/badges
 POST ~/badges badge_name_1=a&badge_motif_1=kite&badge_measure_1=days&badge_need_1=2&badge_remove_1=

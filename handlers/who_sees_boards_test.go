@@ -200,7 +200,7 @@ func TestEachBoardIsHiddenAloneAndNothingLinksToIt(t *testing.T) {
 	c := newRivalCity(t, true)
 	c.finish()
 	for _, kind := range rankings.Kinds() {
-		c.Case(string(kind), func(t *testing.T) {
+		c.Case(string(kind), func(*testing.T) {
 			form := everyBoard(model.BoardPublic)
 			form[audienceFields[kind]] = string(model.BoardOff)
 			c.Change(c.campaign, form)

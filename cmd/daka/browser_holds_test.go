@@ -30,11 +30,10 @@ func TestBrowserExplainsAHeldClaimAndAHeldGoal(t *testing.T) {
 	b.open(desk + "/settings/publishing")
 	b.click(`[name="publishing"][value="daily"]`)
 	b.follow(`form[action*="/settings"] button`)
-	b.follow(`form[action*="/settings"] button`) // confirms the preview
+	b.follow(`form[action*="/settings"] button:not([name])`) // confirms the preview
 	b.says(".notice", "done.saved")
 	b.inspectBoth("held-goal", desk+"/schools/1/class-goal?class=三年级1班")
 	b.says("main", "goal_held.daily")
-
 }
 
 func TestBrowserShowsLogosOnWhiteInADarkEmbed(t *testing.T) {

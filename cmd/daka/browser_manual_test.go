@@ -74,7 +74,7 @@ func (r reader) paste(rows string) {
 func (r reader) shareTheWork(s *server, box *mailbox.Server) {
 	r.t.Helper()
 	invite := func(office string, mail int) reader {
-		r.choose("团队")
+		r.choose("学校与学生", "团队")
 		r.fill("#invitee", office+"@example.org", "#observed_district", "东湖区")
 		r.click(`#invite [value="` + office + `"]`)
 		r.follow("#invite button")
@@ -84,7 +84,7 @@ func (r reader) shareTheWork(s *server, box *mailbox.Server) {
 		return colleague
 	}
 	editor := invite("editor", 3)
-	editor.choose("每日任务")
+	editor.choose("内容", "每日任务")
 	editor.follow(`#days a[href$="2026-12-10"]`)
 	editor.fill("#task_text", "读一篇关于潮汐的文章。")
 	editor.follow("#task button")
@@ -93,11 +93,13 @@ func (r reader) shareTheWork(s *server, box *mailbox.Server) {
 	editor.sees("main", "潮汐")
 
 	observer := invite("observer", 4)
-	for page, shown := range map[string]string{"启动进度": "东湖小学", "统计": "东湖", "活动报告": "不足 10 人"} {
-		if observer.choose(page); strings.Contains(observer.text("body"), "林小满") {
-			r.t.Errorf("%s names a child to an observer", page)
+	for _, step := range []struct{ tab, shown string }{
+		{tab: "启动进度", shown: "东湖小学"}, {tab: "评奖与数据", shown: "东湖"}, {tab: "活动报告", shown: "不足 10 人"},
+	} {
+		if observer.choose(step.tab); strings.Contains(observer.text("body"), "林小满") {
+			r.t.Errorf("%s names a child to an observer", step.tab)
 		}
-		observer.sees("main", shown)
+		observer.sees("main", step.shown)
 	}
 	observer.choose("启动进度")
 	observer.follow("#help")
@@ -120,15 +122,15 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	office.choose("新建活动")
 	office.fill("#title", "每日阅读", "#slug", "read", "#start", "2026-12-09", "#end", "2026-12-10")
 	office.follow("main button")
-	office.choose("启动进度")
+	office.choose("学校与学生", "启动进度")
 	office.paste("学校名称,区县,联系人,邮箱\n东湖小学,东湖区,周老师,zhou@example.com")
-	office.choose("导入并邀请", "奖品")
+	office.choose("导入并邀请", "内容", "奖品")
 	office.fill("#reward_title", "书签", "#reward_stock", "5", "#reward_cost", "10")
 	office.choose("添加奖品")
 
 	school.accept(mailedLink(t, box, 1))
 	school.open(s.url + "/admin/campaigns/read")
-	school.choose("学校")
+	school.choose("学校与学生")
 	school.choose("导入教师")
 	school.paste("教师,邮箱,班级\n唐老师,tang@example.com,三年级1班")
 	school.follow("#apply button")
@@ -136,9 +138,9 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	teacher := newReader(t, "teachers")
 	teacher.accept(mailedLink(t, box, 2))
 	teacher.open(s.url + "/admin/campaigns/read")
-	teacher.choose("导入名单")
+	teacher.choose("我的班级", "导入名单")
 	teacher.paste("学号\t姓名\n1\t林小满\n2\t苏念")
-	teacher.choose("确认导入", "班级")
+	teacher.choose("确认导入", "我的班级")
 	teacher.choose("打印登录条")
 	slip := s.url + "/s/" + strings.Fields(teacher.text(".slip-code"))[0]
 
@@ -146,7 +148,7 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	family.open(slip)
 	family.follow("main button")
 	family.click("#consent")
-	family.choose("确认并继续", "打卡", "去看看")
+	family.choose("确认并继续", "打卡", "成长", "去看看")
 	family.click("#reward-1 summary")
 	family.follow("#reward-1 button")
 
@@ -155,20 +157,20 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	teacher.fill("#claim_search", family.text("#claims code"))
 	teacher.follow("#search button")
 	teacher.agree("#claims")
-	teacher.choose("班级")
+	teacher.choose("我的班级")
 	teacher.click(`#record [name="student"]`)
 	teacher.choose("为勾选的学生代打卡")
 
 	office.shareTheWork(s, box)
 
 	s.clock.Set("2026-12-11T00:10:00+08:00")
-	office.choose("结果")
+	office.choose("评奖与数据", "结果")
 	office.fill("#appeal_until", "2026-12-11")
 	office.choose("开始公示")
 	office.fill("#tier_title", "一等奖", "#bound", "1")
 	office.follow("#tier button")
 
-	school.choose("学生")
+	school.choose("学校与学生", "学生")
 	school.fill("#student_search", "林小满")
 	school.follow("#search button")
 	school.follow("#found a")
@@ -180,13 +182,13 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	s.clock.Set("2026-12-12T00:10:00+08:00")
 	office.choose("公平核查", "结果", "确认最终结果")
 	office.says("main", "closing.open_certificates")
-	teacher.choose("结果", "打开并打印")
+	teacher.choose("今日", "结果", "打开并打印")
 	teacher.sees("main", "林小满", "一等奖")
 	family.choose("我的打卡")
 	family.reloadUntil("#result", "一等奖")
 
-	office.choose("概览", "复制为下一期活动")
-	office.fill("#title", "寒假运动", "#start", "2026-12-12")
+	office.choose("今日", "筹备下一期活动")
+	office.fill("#title", "寒假运动", "#start", "2026-12-12", "#end", "2026-12-31")
 	office.follow("main button")
 	office.follow("#confirm")
 	office.open(s.url + "/admin/campaigns/read/results")

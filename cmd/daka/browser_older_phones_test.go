@@ -116,7 +116,7 @@ func TestBrowserKeepsTheSVGWhenADrawingFails(t *testing.T) {
 			t.Errorf("with %s, saving is offered: %t, and the SVG stays: %t", c.name, offered, isSVG)
 		}
 		_, err = chromedp.Call(b.ctx, page.RemoveScriptToEvaluateOnNewDocument,
-			page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: fault.Identifier})
+			page.RemoveScriptToEvaluateOnNewDocumentParams(fault))
 		testenv.Must(t, err)
 	}
 }

@@ -80,6 +80,7 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.inspectBoth("status-backups", s.url+"/admin/status")
 	b.open(s.url + "/c/read")
 	b.sees("main", "东湖小学 60")
+	b.open(s.url + "/c/read/boards/students/overall")
 	b.says("main", "board.purged")
 	s.daka("verify")
 }

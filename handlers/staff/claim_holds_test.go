@@ -48,8 +48,10 @@ func TestWhateverPutsAClaimOnHoldSaysSo(t *testing.T) {
 		change           func(webtest.Fixture, *webtest.Visitor) *webtest.Reply
 		warning, refusal string
 	}{
-		"a void":             {change: record("#void", "entry", "2026-12-10 #1"), warning: "claim_unpaid", refusal: "claim_unpaid"},
-		"a deduction":        {change: record("#adjust", "day", "2026-12-10", "credits", "-1"), warning: "claim_unpaid", refusal: "claim_unpaid"},
+		"a void": {change: record("#void", "entry", "2026-12-10 #1"), warning: "claim_unpaid", refusal: "claim_unpaid"},
+		"a deduction": {
+			change: record("#adjust", "day", "2026-12-10", "credits", "-1"), warning: "claim_unpaid", refusal: "claim_unpaid",
+		},
 		"a disqualification": {change: record("#disqualify"), warning: "claim_of_disqualified", refusal: "claim_of_disqualified"},
 		"a re-marking": {
 			change: func(_ webtest.Fixture, admin *webtest.Visitor) *webtest.Reply {

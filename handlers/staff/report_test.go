@@ -120,7 +120,8 @@ func TestReportEqualsAnIndependentCalculation(t *testing.T) {
 		active := len(city[:183].withDays(1))
 		city = city[:180]
 		page := admin.Get(reportPath).Shows("#districts", city[:120].breakdown("东区"), "西区 + "+webtest.Text("figure.small_schools")).
-			Shows("#grades", " + "+webtest.Text("grade_name.6")).Shows("#reach", webtest.Text("figure_about.took_part")+" "+countAndShare(active, 183))
+			Shows("#grades", " + "+webtest.Text("grade_name.6")).
+			Shows("#reach", webtest.Text("figure_about.took_part")+" "+countAndShare(active, 183))
 		admin.Get(reportPath+"?school=4").Says("main", "report.too_small", "Count", 10).Hides(`class="report"`)
 
 		book, err := excelize.OpenReader(bytes.NewReader([]byte(admin.Get(page.Find("#reach .heading a").AttrOr("href", "")).Body)))

@@ -80,7 +80,8 @@ func (s *Service) accountsOf(ctx context.Context, q store.Queries, campaign *mod
 	cutoff := campaign.LiveCutoff(s.Now())
 	accounts := make(map[int64]Account, len(ledgers))
 	for _, ledger := range ledgers {
-		accounts[ledger.StudentID] = Account{History: scoring.Evaluate(campaign.Rules, ledger.Entries, cutoff), Claims: claims[ledger.StudentID]}
+		history := scoring.Evaluate(campaign.Rules, ledger.Entries, cutoff)
+		accounts[ledger.StudentID] = Account{History: history, Claims: claims[ledger.StudentID]}
 	}
 	return accounts, nil
 }

@@ -98,11 +98,12 @@ func (m *expected) settling(status model.ClaimStatus, settle func(int64) error) 
 			t.Skip("nothing is claimed")
 		}
 		claim, refusal := rapid.SampledFrom(m.claims).Draw(t, "claim"), ""
-		if claim.status != model.ClaimWaiting && claim.status != status {
+		switch {
+		case claim.status != model.ClaimWaiting && claim.status != status:
 			refusal = "claim_was_" + string(claim.status)
-		} else if claim.status == model.ClaimHandedOver {
+		case claim.status == model.ClaimHandedOver:
 			refusal = "claim_handed_over_twice"
-		} else if status == model.ClaimHandedOver && m.unpaid(claim) {
+		case status == model.ClaimHandedOver && m.unpaid(claim):
 			refusal = "claim_unpaid"
 		}
 		if m.expect(settle(claim.id), refusal) {

@@ -135,9 +135,10 @@ func (r *reader) read(w world, place string, scope Scope) {
 				r.see(place, row.Figure, first, 1)
 				r.see(place, row.Figure, row.Cells[1], onePercent)
 			case "activity":
-				if row.Figure == "participation" {
+				switch row.Figure {
+				case "participation":
 					r.see(place, "checkins", first, onePercent*testDays)
-				} else if row.Figure == "checkins" || row.Figure == "minutes" {
+				case "checkins", "minutes":
 					r.see(place, row.Figure, first, 1)
 				}
 			case "days":
