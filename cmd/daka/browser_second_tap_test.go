@@ -15,8 +15,17 @@ import (
 	"daka/services/platform/confirm"
 )
 
-// onToday selects the day's actions. A second tap may reach them, since the task and the reading note stay on offer afterwards.
-const onToday = ".today *"
+// holdFirstMoment starts the page's animations again and pauses them, so that it is as a second tap would find it.
+func (b *browser) holdFirstMoment() {
+	b.t.Helper()
+	evaluate[bool](b, `{
+		const main = document.querySelector("main");
+		main.style.display = "none";
+		document.getAnimations();
+		main.style.display = "";
+		document.getAnimations().forEach(animation => animation.pause());
+		true }`)
+}
 
 // followSafely is follow on a phone. It fails if a second tap could set off a button of the next page, other than those that harmless
 // selects. The first tap may have been anywhere that scrolling can bring its button.
@@ -30,10 +39,12 @@ func (b *browser) followSafely(selector, harmless string) {
 		const scrollable = document.documentElement.scrollHeight - innerHeight;
 		JSON.stringify({left, right, top: top - scrollable, bottom: Math.min(bottom, innerHeight)}) }`, selector))
 	b.follow(selector)
+	b.holdFirstMoment()
 	hit := evaluate[[]string](b, fmt.Sprintf(`{
 		const reach = %s;
 		const within = box => box.left < reach.right && box.right > reach.left && box.top < reach.bottom && box.bottom > reach.top;
-		[...document.querySelectorAll("main button, main a.button")]
+		const guarded = document.elementFromPoint(0, 0).matches(".tap-guard");
+		[...document.querySelectorAll("main button, main a.button, a.stamp-button, #campaigns a")].filter(() => !guarded)
 			.filter(button => button.checkVisibility() && !button.form?.matches(":invalid") && !button.matches(%q))
 			.filter(button => within(button.getBoundingClientRect())).map(button => button.innerText) }`, reach, cmp.Or(harmless, "html")))
 	if len(hit) > 0 {
@@ -81,6 +92,37 @@ func TestBrowserLetsNoSecondTapUndoOrSkipAFamilysStep(t *testing.T) {
 	}
 }
 
+// ignoresASecondTap taps right on an element in the page's first moment, and fails if the tap reaches it.
+func (b *browser) ignoresASecondTap(selector string) {
+	b.t.Helper()
+	b.holdFirstMoment()
+	evaluate[bool](b, fmt.Sprintf(`
+		addEventListener("click", event => { event.preventDefault(); window.reached = !!event.target.closest(%q) }, {once: true});
+		true`, selector))
+	b.tap(b.centre(selector))
+	if evaluate[bool](b, "reached") {
+		b.t.Errorf("a second tap reaches %s", selector)
+	}
+}
+
+func TestBrowserIgnoresASecondTapWhereverTheFirstWas(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"reading_cap": "60"})
+	f.Copy(f.Campaign, campaigns.Form{"start": "2026-12-10"})
+	b := newBrowser(t)
+	b.usePhone()
+	b.open(f.URL + "/signin")
+	b.fill("#code", f.Code(f.Zhang))
+	b.follow("main button")
+	b.ignoresASecondTap("#campaigns a")
+	b.follow(`#campaigns a[href^="/c/next/"]`)
+	b.ignoresASecondTap(`form[action$="/consent"] button`)
+	b.follow(`form[action$="/consent"] button`)
+	b.ignoresASecondTap(".stamp-button")
+	b.follow(".stamp-button")
+	b.says(".seal", "me.stamp")
+}
+
 func joinAndCheckIn(b *browser) {
 	b.fill("#child_name", "林小满", "#child_class", "向日葵班")
 	b.followSafely("main button", "")
@@ -88,13 +130,13 @@ func joinAndCheckIn(b *browser) {
 	b.inspect("code-kept")
 	b.followSafely("main a.button", "")
 	b.click("#consent")
-	b.followSafely(`form[action$="/consent"] button`, onToday)
+	b.followSafely(`form[action$="/consent"] button`, "")
 	b.followSafely(".stamp-button", "")
 	b.click("#task_done")
 	b.inspect("task-without-questions")
-	b.followSafely("#quiz button", onToday)
+	b.followSafely("#quiz button", "")
 	b.fill("#minutes", "20")
-	b.followSafely("#reading button", "#task a")
+	b.followSafely("#reading button", "")
 }
 
 func useTheOtherPages(b *browser, f webtest.Fixture) {
@@ -147,7 +189,7 @@ func actAsAGuardian(b *browser, f webtest.Fixture) {
 	b.followSafely("main button", "")
 	b.open(f.URL + "/c/read/me")
 	b.followSafely("#onward a", "")
-	b.followSafely(`form[action$="/consent"] button`, onToday)
+	b.followSafely(`form[action$="/consent"] button`, "")
 
 	b.open(f.URL + "/c/next/me/delete")
 	b.click(`[name="campaigns"][value="one"]`)

@@ -114,10 +114,21 @@ func (b *browser) fill(fields ...string) {
 	}
 }
 
+// skipTapGuard ends the half second in which a new page ignores taps.
+const skipTapGuard = `document.getAnimations().filter(a => a.animationName === "tap-guard").forEach(a => a.finish())`
+
+// awaitTappable waits for an element, and lets taps through to it.
+func (b *browser) awaitTappable(selector string) {
+	b.t.Helper()
+	b.do("waiting for "+selector, chromedp.WaitReady(chromedp.CSS(selector)))
+	evaluate[bool](b, skipTapGuard+"; true")
+}
+
 // click clicks something that leaves the page where it is.
 func (b *browser) click(selector string) {
 	b.t.Helper()
 	b.actions++
+	b.awaitTappable(selector)
 	b.do("clicking "+selector, chromedp.Click(chromedp.CSS(selector)))
 }
 
@@ -125,6 +136,7 @@ func (b *browser) click(selector string) {
 func (b *browser) follow(selector string) {
 	b.t.Helper()
 	b.actions++
+	b.awaitTappable(selector)
 	b.patiently("following "+selector, func(ctx context.Context) error {
 		_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS(selector)))
 		return err

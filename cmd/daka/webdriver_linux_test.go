@@ -99,6 +99,7 @@ func (w *webKit) await(selector string) {
 func (w *webKit) click(selector string) {
 	w.t.Helper()
 	w.await(selector)
+	valueOf[any](w, skipTapGuard)
 	for _, id := range command[map[string]string](w, "/element", object{"using": "css selector", "value": selector}) {
 		command[any](w, "/element/"+id+"/click", object{})
 	}

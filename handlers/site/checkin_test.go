@@ -54,6 +54,20 @@ func TestAClosedCampaignSaysWhenItOpensOrClosed(t *testing.T) {
 	}
 }
 
+func TestTodayGivesARankOnlyInTheUpperHalf(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"missed_day": "keep"})
+	f.History(f.Campaign, "一小,S7001,2026-12-09 08:00:00,10\n一小,S7002,2026-12-09 08:00:00,40\n二小,S7003,2026-12-09 08:00:00,90\n")
+	middle, last := f.Student(f.Consenting(f.Li)), f.Student(f.Consenting(f.Zhang))
+	f.Settle()
+	middle.Get(webtest.MePath).Says("#rank", "me.rank", "Rank", 2, "Total", 3)
+	last.Get(webtest.MePath).Says("#rank", "me.next_place", "Count", 30).Omits("me.rank")
+
+	f.Clock.Set(webtest.January)
+	f.Settle()
+	last.Get(webtest.MePath).Says("#rank", "me.ranks").Omits("me.next_place").Omits("me.rank")
+}
+
 func TestAStudentOffThePublicBoardSeesWhereTheyStand(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, campaigns.Form{
@@ -63,7 +77,8 @@ func TestAStudentOffThePublicBoardSeesWhereTheyStand(t *testing.T) {
 	f.Consenting(f.Li)
 	visitor := f.CheckedIn(f.Zhang)
 	f.Settle()
-	visitor.Get(webtest.MePath).Says("#rank", "me.rank", "Rank", 3, "Total", 3).HasHeader("Cache-Control", "private, no-store")
+	visitor.Get(webtest.MePath).Says("#rank", "me.next_place", "Count", 15).Omits("me.rank").
+		HasHeader("Cache-Control", "private, no-store")
 	page := visitor.Get(webtest.RanksPath).
 		Shows("[data-span=overall]", "3 "+webtest.Text("me.credits", "Count", 25)).
 		Shows("[data-span=day]", "1 "+webtest.Text("me.credits", "Count", 15)).

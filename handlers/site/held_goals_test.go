@@ -53,6 +53,25 @@ func TestAGoalOfMinutesStandsStillInAFreezeAndSaysSo(t *testing.T) {
 	})
 }
 
+func TestClearingAReadingLeavesAFrozenGoalAsItWas(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := webtest.FixtureOn(t, app, readingSettings)
+		phone := f.Student(f.Consenting(f.Zhang))
+		phone.Post(webtest.CheckInPath, "book", "小王子", "minutes", "10")
+		wantMinutes(f, 10, 10)
+
+		f.Change(f.Campaign, campaigns.Form{"publishing": "frozen"})
+		f.Clock.Advance(time.Minute)
+		for range 2 {
+			phone.Get(webtest.MePath).Submit("#reading form", "book", "", "minutes", "").Says("#reading", "reading.ask").Hides("小王子")
+			wantMinutes(f, 10, 10)
+		}
+		f.Change(f.Campaign, campaigns.Form{"publishing": "live", "frozen_at": ""})
+		wantMinutes(f, 0, 0)
+	})
+}
+
 func TestAGoalOfMinutesWaitsForMidnightWithDailyBoardsAndSaysSo(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, readingSettings)

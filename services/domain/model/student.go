@@ -78,3 +78,6 @@ type Reading struct {
 	// EarlierMinutes is what a goal counts while the boards' cut-off lies before NotedAt.
 	EarlierMinutes int
 }
+
+// Empty reports whether the reading has neither a book nor minutes. One that was cleared stays stored for its EarlierMinutes.
+func (r Reading) Empty() bool { return r.Title == "" && r.Minutes == 0 }

@@ -3,6 +3,7 @@ package students
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"daka/services/activity/checkins"
@@ -53,6 +54,7 @@ func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student mod
 		if progress.Readings, err = s.DB.Shared.Readings(ctx, student.ID); err != nil {
 			return Progress{}, fmt.Errorf("loading the readings: %w", err)
 		}
+		progress.Readings = slices.DeleteFunc(slices.Clone(progress.Readings), model.Reading.Empty)
 	}
 	progress.MakeUps = checkins.OfferMakeUps(campaign, entries, now)
 	progress.Album = badges.Collect(campaign, progress.History, entries, progress.Readings)

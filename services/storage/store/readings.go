@@ -24,8 +24,8 @@ func (q Queries) Readings(ctx context.Context, studentIDs []int64) (map[int64][]
 	return groupSorted(readings, func(r model.Reading) int64 { return r.StudentID }), nil
 }
 
-// SaveReadings stores readings, replacing those of the same student and day. An empty reading deletes the stored one.
-// Minutes that were noted before the boards' cut-off are kept as the reading's EarlierMinutes.
+// SaveReadings stores readings, replacing those of the same student and day.
+// Minutes that were noted before the boards' cut-off are kept as the reading's EarlierMinutes. An empty reading without any is deleted.
 func (tx *Tx) SaveReadings(ctx context.Context, published scoring.Cutoff, readings ...model.Reading) error {
 	ids := make([]int64, len(readings))
 	for i, reading := range readings {
@@ -38,14 +38,18 @@ func (tx *Tx) SaveReadings(ctx context.Context, published scoring.Cutoff, readin
 }
 
 func (tx *Tx) saveReading(ctx context.Context, published scoring.Cutoff, r model.Reading) error {
-	if r.Title == "" && r.Minutes == 0 {
-		return tx.exec(ctx, `DELETE FROM readings WHERE student_id = $1 AND day = $2`, r.StudentID, int64(r.Day))
-	}
-	return tx.exec(ctx, `
+	err := tx.exec(ctx, `
 		INSERT INTO readings (student_id, day, title, minutes, noted_at) VALUES ($1, $2, $3, $4, $5)
 		ON CONFLICT (student_id, day) DO UPDATE SET title = excluded.title, minutes = excluded.minutes, noted_at = excluded.noted_at,
 		    earlier_minutes = CASE WHEN readings.noted_at < $6 THEN readings.minutes ELSE readings.earlier_minutes END`,
 		r.StudentID, int64(r.Day), r.Title, r.Minutes, r.NotedAt, published.StoredBefore)
+	if err != nil {
+		return err
+	}
+	if !r.Empty() {
+		return nil
+	}
+	return tx.exec(ctx, `DELETE FROM readings WHERE student_id = $1 AND day = $2 AND earlier_minutes = 0`, r.StudentID, int64(r.Day))
 }
 
 // RecountMinutes recomputes the students' totals of minutes read. Only days that are checked in count.
