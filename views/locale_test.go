@@ -1,6 +1,9 @@
 package views
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestChoose(t *testing.T) {
 	t.Parallel()
@@ -44,5 +47,14 @@ func BenchmarkLocale(b *testing.B) {
 				use()
 			}
 		})
+	}
+}
+
+func TestARankStaysOnTheLineOfItsWords(t *testing.T) {
+	t.Parallel()
+	for _, key := range []string{"school_page.in_city", "school_page.in_district", "me.gap", "me.school"} {
+		if text := Chinese.T(key, "Rank", 15); !strings.Contains(text, "第\u00a015") {
+			t.Errorf("%s can break before its rank: %q", key, text)
+		}
 	}
 }

@@ -68,7 +68,7 @@ func TestAFrozenBoardStandsStillUntilItIsUnfrozen(t *testing.T) {
 		e.Change(e.campaign, campaigns.Form{"publishing": "frozen"})
 		frozen := e.board("students/overall").Says(".state", "board_state.frozen")
 
-		e.checkIn(1).Says("#rank", "me.next_place", "Count", 5)
+		e.checkIn(1).Says("#rank", "me.ranks").Omits("me.next_place")
 		e.Student(e.students[1]).Get(webtest.ProgressPath).Shows(".figures", "30")
 		e.Student(e.students[1]).Get(webtest.RanksPath).Shows(`#ranks [data-span="overall"]`, "3 "+webtest.Text("me.credits", "Count", 20))
 		e.Administrator().Get(fmt.Sprint("/admin/campaigns/read/students/", e.students[2].ID)).
