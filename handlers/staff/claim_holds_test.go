@@ -25,12 +25,14 @@ func TestAnUndoneTickHoldsItsRewardUntilTheCreditsAreEarned(t *testing.T) {
 		oldTab := teacher.Get(webtest.AdminClaimsPath)
 		teacher.Get(webtest.AdminClaimsPath+"?status=on_hold").Says(".empty", "claim.none_found")
 		f.CheckedIn(f.Zhang).Post(webtest.ClaimPath)
+		teacher.Get(webtest.AdminPath).Says("#todo-claims", "waiting.claims", "Count", 2)
 
 		class.Submit("#untick form").Says(".notice", "done.class_unticked").Says("main", "warning.claim_unpaid", "Name", "李四")
 		oldTab.Submit(handOverForm).Is(http.StatusConflict).Says(".alert", "error.claim_unpaid", "Count", 4)
 		teacher.Get(webtest.AdminClaimsPath+"?status=on_hold").Says("#claims", "error.claim_unpaid", "Count", 4).Hides("/hand-over", "张三丰")
 		teacher.Get(webtest.AdminClaimsPath+"/export").Shows("body", ",claim_id,on_hold", ",1,yes").Hides(",2,yes")
 		phone.Get(webtest.RewardsPath).Says("main", "claim.lacking", "Count", 4)
+		teacher.Get(webtest.AdminPath).Says("#todo-claims", "waiting.claims", "Count", 1)
 
 		phone.Post(webtest.CheckInPath)
 		teacher.Get(webtest.AdminClaimsPath+"?q=李四").Submit(handOverForm).Says(".notice", "done.claim_handed_over")

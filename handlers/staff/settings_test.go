@@ -128,6 +128,33 @@ func TestARowsErrorStandsBesideItAndNothingTypedIsLost(t *testing.T) {
 	wantSetting(t, f, "excused", "2026-12-22~2026-12-24, 2026-12-30")
 }
 
+func TestOnlyANewExcusedDayMustBeWithinTheDates(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"start": "2026-12-20", "excused": "2026-12-28~2026-12-30"})
+	admin := f.Administrator()
+	admin.Get(webtest.SettingsPath).Submit("main form", "end", "2026-12-28").Says(".notice", "done.saved")
+	dates := []any{"First", "2026-12-20", "Last", "2026-12-28"}
+	admin.Get(webtest.SettingsPath).Submit("main form", "excused_to_1", "2026-12-31", "excused_from_2", "2026-12-19").
+		Is(http.StatusBadRequest).Says("#excused_to_1-error", "error.excused_outside", dates...).
+		Says("#excused_from_2-error", "error.excused_outside", dates...).
+		Submit("main form", "start", "2026-12-19", "excused_to_1", "2026-12-30").Says(".notice", "done.saved")
+	wantSetting(t, f, "excused", "2026-12-19, 2026-12-28~2026-12-30")
+}
+
+func TestTheConfirmationSaysWhatChangesInWords(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	f.History(f.Campaign, "一小,S7001,2026-12-02 08:00:00,30\n")
+	admin := f.Administrator()
+	admin.Get(webtest.SettingsPath).
+		Submit("main form", "end", "2026-12-30", "excused_from_1", "2026-12-22", "excused_to_1", "2026-12-24", "excused_from_2", "2026-12-28").
+		Shows("table", "31 Dec 2026", "30 Dec 2026", "22 Dec 2026 to 24 Dec 2026, 28 Dec 2026")
+	admin.Get(webtest.PathOfSetting("student_boards")).Submit("main form", "student_boards", "off").
+		Says("#effect", "consequence.hidden", "Board", webtest.Text("board.students")).Hides("would show nobody")
+	admin.Get(webtest.PathOfSetting("divisions")+"?lang=zh-CN").Submit("main form", divisionRows("低 1 3", "高 6")...).
+		Shows("table", "低（一年级至三年级）、高（六年级）")
+}
+
 func TestRowsSurviveAskingForMoreAndThePreview(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
@@ -151,7 +178,7 @@ func TestAnOldTabNeverMixesItsRowsWithNewerOnes(t *testing.T) {
 	old := f.Administrator().Get(webtest.PathOfSetting("divisions"))
 	f.Change(f.Campaign, campaigns.Form{"divisions": "低=1-3,高=4-6"})
 
-	old.Submit("main form", "joining", "link").Is(http.StatusConflict).Shows("#divisions-newer", "低=1-3").
+	old.Submit("main form", "joining", "link").Is(http.StatusConflict).Shows("#divisions-newer", "低 (Grade 1 to Grade 3)").
 		Submit("main form").Says(".notice", "done.saved")
 	wantSetting(t, f, "divisions", "低=1-3, 高=4-6")
 	old.Submit("main form", "division_to_1", "9").Is(http.StatusConflict).Submit("main form").Says(".notice", "done.saved")

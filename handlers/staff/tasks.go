@@ -60,11 +60,33 @@ func (h Handlers) taskPage(preview *tasks.Unconfirmed) pageLoader {
 	}
 }
 
-// TaskForm shows one task for editing.
-func (h Handlers) TaskForm(r Request) error { return r.showBlank(h.taskPage(nil)) }
+// TaskForm shows one task for editing. An address without a division leads to a task that children get, if the day has one.
+func (h Handlers) TaskForm(r Request) error {
+	if r.QueryParams().Has("division") {
+		return r.showBlank(h.taskPage(nil))
+	}
+	shared, err := h.Tasks.Open(r.ctx, r.actor, r.campaign, r.slot())
+	if err != nil {
+		return err
+	}
+	own, err := h.Tasks.OfDivisions(r.ctx, r.actor, r.campaign, r.Param("day"))
+	if err != nil {
+		return err
+	}
+	given := slices.DeleteFunc(slices.Clone(own), tasks.IsEmpty)
+	if len(given) > 0 && (tasks.IsEmpty(shared) || replaceShared(own)) {
+		return r.Redirect(http.StatusSeeOther, pages.TaskAddress(r.campaign, r.Param("day"), given[0].Division))
+	}
+	return r.showBlank(h.taskPage(nil))
+}
+
+// replaceShared reports whether the divisions' own tasks leave no division with the task for everyone.
+func replaceShared(own []model.Task) bool {
+	return len(own) > 0 && !slices.ContainsFunc(own, tasks.IsEmpty)
+}
 
 func (r Request) taskAddress() string {
-	return pages.InDivision(r.admin().Task(r.Param("day")), r.slot().Division)
+	return pages.TaskAddress(r.campaign, r.Param("day"), r.slot().Division)
 }
 
 // SaveTask sets one task with its picture. A correction that reaches attempts first shows its effect.
@@ -76,6 +98,13 @@ func (h Handlers) SaveTask(r Request) error {
 	edit := tasks.Edit{Form: web.Posted(r), Picture: image, Answer: r.confirmation()}
 	if err := h.Tasks.Set(r.ctx, r.actor, r.campaign, r.slot(), edit); err != nil {
 		return r.refuseTasks(err, h.taskPage, r.taskAddress())
+	}
+	own, err := h.Tasks.OfDivisions(r.ctx, r.actor, r.campaign, r.Param("day"))
+	if err != nil {
+		return err
+	}
+	if r.slot().Division == "" && replaceShared(own) {
+		return h.doneRescoring(r, r.admin().Tasks(), "task_unused")
 	}
 	return h.doneRescoring(r, r.admin().Tasks(), "task_saved")
 }

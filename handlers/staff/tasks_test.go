@@ -60,3 +60,28 @@ func TestRedrawnDivisionsArePreviewedEvenBeforeTheCampaignBegins(t *testing.T) {
 	redraw("Upper 1 6", "", "", "").Says("#effect", "consequence.division_returns", "Name", "Upper", "Count", 2).
 		Says("#effect", "consequence.lost_division", "Name", "Secondary")
 }
+
+func TestADayOpensATaskThatChildrenGet(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, map[string]string{"divisions": "Lower=1-3,Upper=4-6"})
+	const file = "date,division,text\n2026-12-11,Lower,Ants\n2026-12-11,Upper,Bees\n2026-12-12,Upper,Cats\n"
+	_, err := f.Tasks.ImportFile(f.Ctx, access.Operator(), f.Campaign, tasks.File{Content: []byte(file)})
+	f.Must(err)
+	admin := f.Administrator()
+	follow := func(page *webtest.Reply, link string) *webtest.Reply {
+		return admin.Get(page.Find(link).AttrOr("href", ""))
+	}
+	const current, everyone, tomorrow = "#divisions [aria-current]", "#divisions a", `a[href$="/tasks/2026-12-11"]`
+
+	today := admin.Get(webtest.AdminPath).Says("#shortcuts "+tomorrow, "today.next_task")
+	lower := follow(today, tomorrow).Shows(current, "Lower").Shows("#task_text", "Ants")
+	follow(lower, everyone).Says(current, "task.everyone").Submit("#task", "task_text", "Dogs").
+		Says("main", "warning.task_unused").Omits("done.task_saved")
+	follow(admin.Get(webtest.AdminTasksPath), tomorrow).Shows(current, "Lower").
+		Submit("#task", "task_text", "Eels").Says(".notice", "done.task_saved")
+
+	upper := admin.Get(webtest.AdminTasksPath+"/2026-12-12").Shows(current, "Upper")
+	follow(upper, everyone).Submit("#task", "task_text", "Fish").Says(".notice", "done.task_saved")
+	admin.Get(webtest.AdminTasksPath+"/2026-12-12").Says(current, "task.everyone").Shows("#task_text", "Fish")
+	admin.Get(webtest.AdminTasksPath+"/2026-12-13").Says(current, "task.everyone")
+}

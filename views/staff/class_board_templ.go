@@ -182,7 +182,7 @@ func standingTitle(p Page) string {
 	if len(rankings.InSchoolKinds(p.Campaign)) > 0 {
 		return p.T("board.standing")
 	}
-	return p.T("board.classes")
+	return p.T("board.class_ranks")
 }
 
 func standingLink(p Page, schoolID int64) templ.Component {

@@ -17,7 +17,8 @@ func consequencesOf(p Page, effect campaigns.Effect) (texts []string) {
 	say(effect.Withdrawn.Entries > 0, "withdrawn", "Count", effect.Withdrawn.Entries, "Students", effect.Withdrawn.Students)
 	for _, board := range effect.Boards {
 		name := p.T("board." + board.Board)
-		say(board.Then == 0, "emptied", "Board", name, "Now", board.Now)
+		say(board.Hidden, "hidden", "Board", name)
+		say(board.Then == 0 && !board.Hidden, "emptied", "Board", name, "Now", board.Now)
 		say(board.Then > 0, "resized", "Board", name, "Now", board.Now, "Then", board.Then)
 	}
 	for _, change := range effect.Redrawing.Changes {

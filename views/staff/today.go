@@ -143,6 +143,9 @@ func (p Page) shortcuts(s today.Summary) (list []todo) {
 	if p.holds(model.Editor) && p.Campaign.Includes(p.Today) {
 		add("today.task", to.Task(p.Today.String()))
 	}
+	if tomorrow := p.Today + 1; p.holds(model.Editor) && p.Campaign.Includes(tomorrow) {
+		add("today.next_task", to.Task(tomorrow.String()))
+	}
 	if s.School.ID != 0 && p.editable() {
 		add("classes.all_slips", to.Slips(s.School.ID))
 		add("letter.title", to.Letter(s.School.ID))

@@ -68,6 +68,19 @@ func (s *Service) Open(ctx context.Context, actor access.Actor, campaign *model.
 	return taskIn(ctx, s.DB.Queries, campaign, slot)
 }
 
+// OfDivisions returns each division's own task for a day. It is empty for a division that has none.
+func (s *Service) OfDivisions(ctx context.Context, actor access.Actor, campaign *model.Campaign, date string) ([]model.Task, error) {
+	var own []model.Task
+	for _, name := range campaign.Divisions.Names() {
+		task, err := s.Open(ctx, actor, campaign, Slot{Date: date, Division: name})
+		if err != nil {
+			return nil, err
+		}
+		own = append(own, task)
+	}
+	return own, nil
+}
+
 func taskIn(ctx context.Context, q store.Queries, campaign *model.Campaign, slot Slot) (model.Task, error) {
 	day, ok := civil.ParseDay(slot.Date)
 	if !ok || !campaign.Includes(day) {

@@ -52,8 +52,10 @@ func (c comparison) Boards(ctx context.Context, q store.Queries) ([]campaigns.Bo
 	}
 	var changes []campaigns.BoardChange
 	for _, kind := range Kinds() {
-		if now, then := ranked[0][kind], ranked[1][kind]; now != then {
-			changes = append(changes, campaigns.BoardChange{Board: string(kind), Now: now, Then: then})
+		now, wasPublic := ranked[0][kind]
+		then, public := ranked[1][kind]
+		if hidden := wasPublic && !public; hidden || now != then {
+			changes = append(changes, campaigns.BoardChange{Board: string(kind), Now: now, Then: then, Hidden: hidden})
 		}
 	}
 	return changes, nil

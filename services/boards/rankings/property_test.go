@@ -152,7 +152,7 @@ func (w *world) drawRule(group int) campaigns.Form {
 		w.bonusCredits = 5 * min(w.bonusEvery, 1)
 		return campaigns.Form{"bonus_every": strconv.Itoa(w.bonusEvery), "bonus_credits": strconv.Itoa(w.bonusCredits)}
 	case 3:
-		w.excused = rapid.SliceOfN(rapid.IntRange(0, 11), 0, 3).Draw(w.t, "excused")
+		w.excused = rapid.SliceOfN(rapid.IntRange(w.first, w.last), 0, 3).Draw(w.t, "excused")
 		var dates []string
 		for _, day := range w.excused {
 			dates = append(dates, nameOf(day))

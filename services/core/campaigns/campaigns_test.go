@@ -141,10 +141,18 @@ func TestDivisionsAreReadAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
+func TestExcusedDaysAreLimitedInAll(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(campaigns.Form{"start": "2026-01-01", "excused": "2026-01-01~2026-12-31"})
+	moved := campaigns.Form{"start": "2026-12-01", "end": "2027-02-28", "excused": "2026-01-01~2026-12-31,2027-02-01~2027-02-02"}
+	apptest.Refused(t, app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, moved, confirm.Anything()), "too_many_dates")
+}
+
 func TestExcusedDaysAreReadAsDatesAndRanges(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
-	campaign := app.Campaign(nil)
+	campaign := app.Campaign(campaigns.Form{"end": "2027-01-31"})
 	for name, c := range map[string]struct{ typed, want, refusal string }{
 		"single days":        {typed: "2026-12-09\n2026-12-05、2026-12-05", want: "2026-12-05, 2026-12-09"},
 		"consecutive days":   {typed: "2026-12-05 2026-12-06", want: "2026-12-05~2026-12-06"},
@@ -153,7 +161,7 @@ func TestExcusedDaysAreReadAsDatesAndRanges(t *testing.T) {
 		"a reversed range":   {typed: "2026-12-07~2026-12-05", refusal: "end_before_start"},
 		"an open range":      {typed: "2026-12-07~", refusal: "bad_date"},
 		"a long range":       {typed: "2026-12-07~2062-12-08", refusal: "too_many_dates"},
-		"too many in all":    {typed: "2026-01-01~2026-12-31,2027-02-01~2027-02-02", refusal: "too_many_dates"},
+		"outside the dates":  {typed: "2027-01-30~2027-02-02", refusal: "excused_outside"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			err := app.Campaigns.Update(app.Ctx, access.Operator(), campaign.ID, campaigns.Form{"excused": c.typed}, confirm.Anything())

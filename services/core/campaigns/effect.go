@@ -47,6 +47,7 @@ type Shift struct {
 type BoardChange struct {
 	Board     string
 	Now, Then int64
+	Hidden    bool // it would no longer be public
 }
 
 // Comparison totals the boards under the old and the new settings. Package rankings implements it.

@@ -78,8 +78,28 @@ func (r *formReader) excusedDays(row Row) (days []civil.Day) {
 		r.Fail(row.Fields[1], "too_many_dates", "Max", maxDays)
 	default:
 		for day := first; day <= last; day++ {
+			if r.newlyOutside(day) {
+				r.failOutside(row, day == first)
+				return nil
+			}
 			days = append(days, day)
 		}
 	}
 	return days
+}
+
+// newlyOutside reports whether a day is outside the campaign's dates. A day that is stored already may stay, so that the dates can move.
+func (r *formReader) newlyOutside(day civil.Day) bool {
+	if r.failed("start", "end") || r.after.Last < r.after.First {
+		return false
+	}
+	return !r.after.Includes(day) && !r.before.Excuses(day)
+}
+
+func (r *formReader) failOutside(row Row, atStart bool) {
+	field := row.Fields[1]
+	if atStart {
+		field = row.Fields[0]
+	}
+	r.Fail(field, "excused_outside", "First", r.after.First.String(), "Last", r.after.Last.String())
 }

@@ -42,6 +42,7 @@ func (c *Catalog) Successor(from *model.Campaign, typed Form, now time.Time) (mo
 	form["publishing"], form["frozen_at"] = string(from.EffectivePublishing()), ""
 	form["excused"] = cmp.Or(typed["excused"], form["excused"])
 	copied := model.Campaign{CopiedFrom: from.ID, FrameOrigins: from.FrameOrigins}
+	copied.Excused = from.Excused // as stored days, they aren't refused for being outside the new dates
 	stem := typed["kind"] + "-" + typed.year()
 	if typed.KeepsKind(from) {
 		copied.Kind, copied.Branding, copied.Badges, copied.FinishDays = from.Kind, from.Branding, from.Badges, from.FinishDays

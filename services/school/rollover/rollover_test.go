@@ -118,6 +118,7 @@ func TestAnotherKindTakesThePeopleAndTheirSettingsButNoContent(t *testing.T) {
 		"divisions": "小学=1-6", "zone": "Asia/Urumqi", "joining": "link", "class_boards": "off", "min_named_school": "9",
 		"publishing": "daily", "closes": "21:00", "excused": "2027-01-02",
 	}
+	c.Change(c.first, campaigns.Form{"end": "2027-01-02"})
 	c.Change(c.first, ofPeople)
 	c.Change(c.first, campaigns.Form{"reading_cap": "60", "goal": "minutes", "goal_city": "9000", "make_ups": "5"})
 	front := campaigns.Form{"title": "读书", "accent": "#112233", "introduction": "每天读一本书", "backer_name_1": "虚构书店"}
