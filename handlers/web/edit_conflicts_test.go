@@ -67,7 +67,7 @@ func TestAnOldSettingsTabNeitherThawsNorRestoresARule(t *testing.T) {
 	f.Change(f.Campaign, campaigns.Form{"publishing": "frozen", "missed_day": "keep", "end": "2026-12-20"})
 
 	previewed.Submit("main form").Is(http.StatusConflict)
-	old.Submit("main form", "title", "新标题").Is(http.StatusConflict).Shows("#newer", webtest.Text("field.end")+": 2026-12-20").
+	old.Submit("main form", "title", "新标题").Is(http.StatusConflict).Shows("#newer", webtest.Text("field.end")+": 20 Dec 2026").
 		Submit("main form").Submit("main form").Says(".notice", "done.saved")
 	oldBoards.Submit("main form").Is(http.StatusConflict).
 		Shows("#newer", webtest.Text("field.publishing")+": "+webtest.Text("publishing.frozen")).Says("#publishing-newer", "publishing.frozen").
