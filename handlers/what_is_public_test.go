@@ -49,7 +49,8 @@ func TestAWithdrawalCoversEveryCampaignOfTheChild(t *testing.T) {
 
 		phone.Post(webtest.NextMePath+"/public-name", "public_name", "on").Is(http.StatusOK)
 		f.Visitor().Get(webtest.BoardPath).HasRows("1 " + webtest.Unnamed + " 一小 10")
-		phone.Get(webtest.MePath+"/data").Says("#public-name", "guardian.named_elsewhere").Submit(`#public-name form:not(:has([name="public_name"]))`)
+		phone.Get(webtest.MePath+"/data").Says("#public-name", "guardian.named_elsewhere").
+			Submit(`#public-name form:not(:has([name="public_name"]))`)
 		f.Visitor().Get(boards[1]).HasRows("1 " + webtest.Unnamed + " 一小 10")
 	})
 }

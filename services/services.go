@@ -221,7 +221,7 @@ func (a *App) wire(config Config) {
 		DB: db, Keys: keys, Catalog: catalog, Bulk: a.Bulk, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
 		Tasks: a.Tasks, Editor: a.Editor, Now: now,
 	}
-	a.Today = today.New(db, catalog, a.Rankings, a.Review, a.Rewards, now)
+	a.Today = today.New(db, catalog, a.Rankings, a.Review, now)
 
 	// partner
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}

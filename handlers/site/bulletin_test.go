@@ -43,7 +43,8 @@ func bulletinCity(t *testing.T, app *apptest.App, settings campaigns.Form) (*web
 const thirdDay = `每日阅读: day 3
 Check-ins reach 100
 
-On 3 Dec, 52 students from 4 schools checked in. That is 13 more students than the day before. It was the busiest day of the campaign so far.
+On 3 Dec, 52 students from 4 schools checked in. That is 13 more students than the day before. ` +
+	`It was the busiest day of the campaign so far.
 The campaign passed 100 check-ins, and now has 129.
 
 The city's goal

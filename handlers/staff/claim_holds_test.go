@@ -32,7 +32,7 @@ func TestAnUndoneTickHoldsItsRewardUntilTheCreditsAreEarned(t *testing.T) {
 		teacher.Get(webtest.AdminClaimsPath+"?status=on_hold").Says("#claims", "error.claim_unpaid", "Count", 4).Hides("/hand-over", "张三丰")
 		teacher.Get(webtest.AdminClaimsPath+"/export").Shows("body", ",claim_id,on_hold", ",1,yes").Hides(",2,yes")
 		phone.Get(webtest.RewardsPath).Says("main", "claim.lacking", "Count", 4)
-		teacher.Get(webtest.AdminPath).Says("#todo-claims", "waiting.claims", "Count", 1)
+		teacher.Get(webtest.AdminPath).Says("#todo-claims", "waiting.claims", "Count", 2) // as the list that it links to
 
 		phone.Post(webtest.CheckInPath)
 		teacher.Get(webtest.AdminClaimsPath+"?q=李四").Submit(handOverForm).Says(".notice", "done.claim_handed_over")

@@ -22,19 +22,6 @@ func (s *Service) CountOnHold(ctx context.Context, campaignID, schoolID int64) (
 	return len(held), err
 }
 
-// CountReady counts the claims in a scope that can be handed over now. The caller checks permissions.
-func (s *Service) CountReady(ctx context.Context, scope model.Scope) (int64, error) {
-	waiting, err := s.DB.CountWaitingClaims(ctx, scope)
-	if err != nil || waiting == 0 {
-		return 0, err
-	}
-	held, err := s.onHold(ctx, s.DB.Queries, scope)
-	if err != nil {
-		return 0, err
-	}
-	return max(0, waiting-int64(len(held))), nil
-}
-
 // onHold returns the IDs of a scope's claims that are on hold, in ascending order.
 func (s *Service) onHold(ctx context.Context, q store.Queries, scope model.Scope) ([]int64, error) {
 	var waiting []model.ClaimLine

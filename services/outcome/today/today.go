@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"daka/services/activity/rewards"
 	"daka/services/boards/rankings"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
@@ -30,7 +29,6 @@ type Service struct {
 	catalog  *campaigns.Catalog
 	rankings *rankings.Reader
 	review   *review.Service
-	rewards  *rewards.Service
 	now      func() time.Time
 
 	schoolOf    *cache.Cache[int64, int64, map[int64]int64] // each student's school, by campaign and roster revision
@@ -38,12 +36,9 @@ type Service struct {
 }
 
 // New returns a Service.
-func New(
-	db *store.DB, catalog *campaigns.Catalog, boards *rankings.Reader, fairPlay *review.Service, claims *rewards.Service,
-	now func() time.Time,
-) *Service {
+func New(db *store.DB, catalog *campaigns.Catalog, boards *rankings.Reader, fairPlay *review.Service, now func() time.Time) *Service {
 	return &Service{
-		db: db, catalog: catalog, rankings: boards, review: fairPlay, rewards: claims, now: now,
+		db: db, catalog: catalog, rankings: boards, review: fairPlay, now: now,
 		schoolOf:    cache.New[int64, int64](cachedStudents, func(students map[int64]int64) int { return 1 + len(students) }),
 		earlierDays: cache.New[campaignDay, dayVersion](cachedSchoolDays, func(counts bySchool) int { return 1 + len(counts) }),
 	}

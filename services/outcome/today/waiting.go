@@ -18,8 +18,8 @@ type Waiting struct {
 	UsesTasks       bool
 	DaysWithoutTask []civil.Day // among the campaign's next seven
 	Joined          int64       // students who came by a join link, yesterday or today
-	Claims          int64       // that can be handed over
-	Refused         int64       // invitations: an administrator's to coordinators, or all of a coordinator's school
+	Claims          int64
+	Refused         int64 // invitations: an administrator's to coordinators, or all of a coordinator's school
 	Mail            model.MailBacklog
 	Webhooks        int64 // endpoints that are failing
 	FairPlay        *review.Glance
@@ -60,7 +60,7 @@ func (s *Service) findDaysWithoutTask(ctx context.Context, v viewer, w *Waiting)
 }
 
 func (s *Service) countInScope(ctx context.Context, v viewer, w *Waiting) (err error) {
-	if w.Claims, err = s.rewards.CountReady(ctx, v.scope); err != nil {
+	if w.Claims, err = s.db.CountWaitingClaims(ctx, v.scope); err != nil {
 		return fmt.Errorf("counting the claims: %w", err)
 	}
 	if v.campaign.Final() {
