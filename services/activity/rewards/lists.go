@@ -113,10 +113,12 @@ func (s *Service) export(
 		header = append(header, "pick_up_code", "claimed_at", "claim_id", "on_hold")
 	}
 	out.Row(header...)
-	return s.Bulk.Read(ctx, func(q store.Queries) error {
-		held, err := s.onHold(ctx, q, filter.Scope)
-		if err != nil {
-			return err
+	return s.Bulk.Read(ctx, func(q store.Queries) (err error) {
+		var held []int64
+		if withCodes { // only that list has the column, and finding the holds reads ledgers
+			if held, err = s.onHold(ctx, q, filter.Scope); err != nil {
+				return err
+			}
 		}
 		return q.EachClaim(ctx, filter, func(line model.ClaimLine) error {
 			hold := ""

@@ -12,9 +12,18 @@ func (q Queries) Ledgers(ctx context.Context, studentIDs []int64) ([]model.Ledge
 	return q.LedgersFrom(ctx, studentIDs, allDays)
 }
 
+// SchoolLedgers returns the ledgers of one school's students.
+func (q Queries) SchoolLedgers(ctx context.Context, schoolID int64) ([]model.Ledger, error) {
+	return q.ledgersBy(ctx, "school_id", schoolID)
+}
+
 // ClassLedgers returns the ledgers of one class's students.
 func (q Queries) ClassLedgers(ctx context.Context, classID int64) ([]model.Ledger, error) {
-	ids, err := all(ctx, q, singleColumn[int64], `SELECT id FROM students WHERE class_id = $1`, classID)
+	return q.ledgersBy(ctx, "class_id", classID)
+}
+
+func (q Queries) ledgersBy(ctx context.Context, column string, value int64) ([]model.Ledger, error) {
+	ids, err := all(ctx, q, singleColumn[int64], `SELECT id FROM students WHERE `+column+` = $1`, value)
 	if err != nil {
 		return nil, err
 	}

@@ -34,15 +34,6 @@ func (q Queries) Enrolments(ctx context.Context, campaignID, schoolID int64) ([]
 	return enrolments, nil
 }
 
-// SchoolLedgers returns the ledgers of one school's students.
-func (q Queries) SchoolLedgers(ctx context.Context, schoolID int64) ([]model.Ledger, error) {
-	ids, err := all(ctx, q, singleColumn[int64], `SELECT id FROM students WHERE school_id = $1`, schoolID)
-	if err != nil {
-		return nil, err
-	}
-	return q.Ledgers(ctx, ids)
-}
-
 // HasMoreEntriesThan reports whether a campaign's ledger is longer than limit, without reading it all.
 func (q Queries) HasMoreEntriesThan(ctx context.Context, campaignID int64, limit int) (bool, error) {
 	beyond, err := all(ctx, q, singleColumn[int], `SELECT 1 FROM entries WHERE campaign_id = $1 LIMIT 1 OFFSET $2`, campaignID, limit)
