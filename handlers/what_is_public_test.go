@@ -3,6 +3,7 @@ package handlers_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -216,6 +217,69 @@ func TestAMoveByImportReachesClassBoardsAtMidnight(t *testing.T) {
 	site.Clock.Advance(24 * time.Hour)
 	site.Settle()
 	site.Visitor().Get(webtest.ClassBoardPath).HasRows("1 一年级2班 二小 11.00", "2 一年级1班 一小 2.00")
+}
+
+func TestAnImportThatMovesOneChildFromEachOfManyClassesReachesClassBoardsAtMidnight(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(campaigns.Form{"missed_day": "keep", "bonus_every": "0"})
+	var roster, history strings.Builder
+	moves := []byte("school,class,student_no,name\n")
+	for i := range 25 {
+		fmt.Fprintf(&roster, "一小,一年级%d班,20260000%02d,张三丰\n", i+1, i)
+		roster.WriteString(webtest.RosterRows(fmt.Sprintf("一小,一年级%d班", i+1), 1+10*i, 10))
+		fmt.Fprintf(&history, "一小,20260000%02d,2026-12-09 08:00,%d\n", i, 11*(i+1))
+		moves = fmt.Appendf(moves, "一小,一年级%d班,20260000%02d,张三丰\n", (i+1)%25+1, i)
+	}
+	app.Enrol(campaign, roster.String())
+	app.History(campaign, history.String())
+	app.Settle()
+	site := webtest.Serve(t, app)
+	look := func() string { return site.Visitor().Get("/api/v1/campaigns/read/boards/classes/overall").Is(http.StatusOK).Body }
+	before := look()
+	plan, err := site.Rosters.Plan(site.Ctx, access.Operator(), campaign.ID, moves, rosters.ReadOptions{})
+	site.Must(err)
+	plan.Decide(func(rosters.Match) bool { return true })
+	site.Must(site.Rosters.Apply(site.Ctx, access.Operator(), plan, confirm.Anything(), nil))
+	site.Settle()
+	if after := look(); after != before || len(plan.Moved) != 25 {
+		t.Errorf("with %d moves, the class board went from\n%s to\n%s", len(plan.Moved), before, after)
+	}
+	site.Clock.Advance(24 * time.Hour)
+	site.Settle()
+	site.Visitor().Get(webtest.ClassBoardPath).Shows("tbody tr:first-child", "一年级1班", "25.00")
+}
+
+func TestASchoolLessItsClassesNeverLeavesOneChild(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(campaigns.Form{"min_named_school": "5", "end": "2026-12-10", "missed_day": "keep", "bonus_every": "0"})
+	students := app.Enrol(campaign,
+		webtest.RosterRows("一小,一年级1班", 1, 12)+webtest.RosterRows("一小,一年级2班", 13, 10)+webtest.RosterRows("一小,六年级1班", 23, 1))
+	app.History(campaign, "一小,1,2026-12-09 08:00,12\n一小,13,2026-12-09 08:00,20\n一小,23,2026-12-09 08:00,7\n")
+	tier := map[string]string{"title": "金奖", "board": "classes", "measure": "rank", "bound": "2"}
+	app.Must(app.Results.AddTier(app.Ctx, access.Operator(), campaign.ID, tier))
+	app.Settle()
+	site := webtest.Serve(t, app)
+	if unnamed, err := app.Rosters.Unnamed(app.Ctx, access.Operator(), campaign); err != nil || fmt.Sprint(unnamed.Classes) != "[一小 一年级2班]" {
+		t.Errorf("staff are told of %v (%v)", unnamed.Classes, err)
+	}
+	site.Student(app.Consenting(students[12])).Get(webtest.RanksPath).Shows("#ranks", "一年级2班")
+	for _, final := range []bool{false, true} {
+		if final {
+			site.Clock.Advance(24 * time.Hour)
+			site.Finalise(campaign)
+			site.Settle()
+		}
+		visitor := site.Visitor()
+		visitor.Get(webtest.ClassBoardPath).Says("main", "board.unnamed_classes").Omits("board.small_schools").
+			HasRows("1 "+webtest.Text("board.unnamed_class")+" 2.00", "2 一年级1班 一小 1.00")
+		visitor.Get(webtest.ClassBoardPath+"?school=1").Says("main", "board.class_left_out").Hides("2.00")
+		pages := []string{"/c/read", "/c/read/results", "/c/read/schools/1", "/c/read/bulletin/2026-12-09"}
+		for _, path := range slices.Concat(pages, everywhere("classes/2026-12-09"), everywhere("classes/overall?school=1")) {
+			visitor.Get(path).Is(http.StatusOK).Hides("一年级2班")
+		}
+	}
 }
 
 func TestAClassIsHeldWhileARebuildIsPending(t *testing.T) {

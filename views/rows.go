@@ -14,6 +14,8 @@ func (l *Locale) RowNames(unit rankings.Unit, row rankings.Row) (name, school st
 		row.Name = l.T("board.anonymous")
 	}
 	switch {
+	case row.UnnamedClass(unit):
+		return l.T("board.unnamed_class"), ""
 	case !row.Withholds(unit):
 		return row.Name, row.School
 	case unit == rankings.School:
@@ -42,6 +44,9 @@ func (l *Locale) UnnamedNotes(campaign *model.Campaign, unnamed rosters.Unnamed)
 	}
 	if count := len(unnamed.LoneClass); count > 0 {
 		notes = append(notes, l.T("roster.lone_classes", "Count", count, "Names", list(unnamed.LoneClass)))
+	}
+	if len(unnamed.Classes) > 0 {
+		notes = append(notes, l.T("roster.unnamed_classes", "Number", campaign.MinNamedSchool, "Names", list(unnamed.Classes)))
 	}
 	return notes
 }

@@ -706,7 +706,7 @@ func Verification(p views.Page, verified results.Verified) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if note := smallSchoolsNote(p, verified.Unit(), []rankings.Row{verified.Public}); note != "" {
+			if note := unnamedNote(p, verified.Unit(), []rankings.Row{verified.Public}); note != "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, "<p class=\"footnote\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

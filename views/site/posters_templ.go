@@ -138,7 +138,7 @@ func boardPoster(page views.Page, whole *rankings.Board) (p poster) {
 	if board.Kind.Fractional() {
 		notes = append(notes, measureNote(page, board.Kind))
 	}
-	notes = append(notes, smallSchoolsNote(page, board.Kind.Unit(), board.Rows), midnightNote(page, board))
+	notes = append(notes, unnamedNote(page, board.Kind.Unit(), board.Rows), midnightNote(page, board))
 	notes = append(notes, page.Optional("board_state."+publishingState(page.Campaign, board.AsOf)))
 	p.foot(page, append(notes, page.T("board.as_of", "Time", page.Instant(board.CountedTo(), page.Campaign.Zone)))...)
 	return p

@@ -2,6 +2,7 @@ package rankings
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"daka/services/domain/scoring"
@@ -31,6 +32,7 @@ type Board struct {
 	SchoolName string   // of the query's School
 	// Why a board has no rows: whether anyone is enrolled in a group that it can rank, or in one that is too small for it.
 	HasEntrants, HasTooSmall bool
+	LeavesOutClass           bool // the query's School has a class that public boards don't name
 
 	schools map[int64]int64 // for each score, how many schools its holders come from
 }
@@ -196,6 +198,7 @@ func (v View) topOf(ctx context.Context, t *table, query Query) (result *Board, 
 	if query.School != 0 {
 		result.SchoolName = t.directory.schoolByID[query.School].School
 		count = len(ranked.groups)
+		result.LeavesOutClass = slices.ContainsFunc(t.entrants(query), func(class entrant) bool { return t.leavesOut(query, class.ID) })
 	}
 	if query.Kind.Unit() == Student {
 		if result.Rows, err = v.studentRows(ctx, t, t.leaders(query, count), ranked.histogram); err != nil {

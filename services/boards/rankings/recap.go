@@ -66,7 +66,8 @@ func (t *table) groupResults(kind Kind) (all []GroupResult) {
 	for _, member := range t.order.Best(members, len(members)) {
 		group := groups[member.ID]
 		s := GroupResult{ID: group.ID, Enrolled: group.enrolled, Sum: sums[group.ID]}
-		if t.directory.rule.Mentions(group.school.SchoolID) && group.enrolled >= privacy.SmallestGroup {
+		unnamed := kind.Unit() == Class && t.unnamedClasses()[group.ID]
+		if t.directory.rule.Mentions(group.school.SchoolID) && group.enrolled >= privacy.SmallestGroup && !unnamed {
 			s.School = group.school.School
 			if kind.Unit() == Class {
 				s.Class = group.name

@@ -1,6 +1,7 @@
 package rankings
 
 import (
+	"cmp"
 	"context"
 
 	"daka/services/domain/model"
@@ -66,7 +67,13 @@ func (v View) finalRows(ctx context.Context, d *directory, members []boardstore.
 }
 
 // PublicRow returns a placing of final results as public pages may show it.
-func (o OverallBoards) PublicRow(p model.NamedPlacing) Row { return o.table.directory.placedRow(p) }
+func (o OverallBoards) PublicRow(p model.NamedPlacing) Row {
+	row := o.table.directory.placedRow(p)
+	if ParseAwardBoard(p.Board).Kind.Unit() == Class && cmp.Or(o.ended, o.table).unnamedClasses()[p.MemberID] {
+		row.Name, row.School = "", ""
+	}
+	return row
+}
 
 // WithholdsDistrict reports whether a district is too small to be named in public.
 func (o OverallBoards) WithholdsDistrict(name string) bool {
@@ -117,6 +124,8 @@ func (t *table) publicRows(query Query, count int) []Row {
 		switch {
 		case unit == School:
 			rows[i].Name, rows[i].School = d.groupNames(group.school.SchoolID, group.school.School, "", division)
+		case unit == Class && t.unnamedClasses()[group.ID]:
+			rows[i].Name, rows[i].School = "", ""
 		case unit == Class:
 			rows[i].Name, rows[i].School = d.groupNames(group.school.SchoolID, group.school.School, group.name, division)
 		case d.small[area{district: group.name, division: division}]:
@@ -126,10 +135,13 @@ func (t *table) publicRows(query Query, count int) []Row {
 	return rows
 }
 
-// Withholds reports whether a row lacks the name of its school or district.
+// Withholds reports whether a row's school or district is too small to be named.
 func (r Row) Withholds(unit Unit) bool {
 	if unit == School || unit == District {
 		return r.Name == ""
 	}
-	return r.School == ""
+	return r.School == "" && !r.UnnamedClass(unit)
 }
+
+// UnnamedClass reports whether a row is one of privacy.Rule.UnnamedClasses.
+func (r Row) UnnamedClass(unit Unit) bool { return unit == Class && r.Name == "" }

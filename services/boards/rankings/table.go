@@ -23,6 +23,8 @@ type table struct {
 
 	rankings sync.Map // memoizes rank, by Query
 	sums     sync.Map // memoizes sumsOf, by sumKey
+
+	unnamedClasses func() map[int64]bool // memoizes findUnnamedClasses
 }
 
 // slotParts is one slot as it was stored.
@@ -45,6 +47,7 @@ func (s slotParts) size() int {
 
 func newTable(campaign *model.Campaign, d *directory, slot string, parts slotParts) *table {
 	t := &table{slotParts: parts, campaign: campaign, directory: d, areas: make(map[string]area, len(parts.Parts))}
+	t.unnamedClasses = sync.OnceValue(t.findUnnamedClasses)
 	name, _ := periodOfSlot(slot)
 	if period, ok := scoring.ParsePeriod(name, 0); ok {
 		t.daysDue = campaign.DaysDue(period, parts.cutoff)
@@ -94,7 +97,7 @@ func (t *table) rank(query Query) ranking {
 	sums := t.sumsOf(query)
 	smallest := query.Kind.Smallest(t.campaign)
 	for _, group := range t.entrants(query) {
-		if group.enrolled < smallest {
+		if group.enrolled < smallest || t.leavesOut(query, group.ID) {
 			continue
 		}
 		group.Score = query.Kind.score(sums[group.ID], group.enrolled, t.daysDue)
@@ -109,20 +112,44 @@ func (t *table) rank(query Query) ranking {
 	return r
 }
 
-// entrants lists the groups to rank. For ended sums, enrolments leave out the students who joined today: a class that grew
-// just as a new name appeared on the boards would reveal that child's class.
+// leavesOut reports whether a class is kept off its school's public board, where even a row without a name could be subtracted.
+func (t *table) leavesOut(query Query, classID int64) bool {
+	return query.School != 0 && !query.InSchool && t.unnamedClasses()[classID]
+}
+
+// entrants lists the groups to rank.
 func (t *table) entrants(query Query) []entrant {
 	entrants := t.directory.entrants(query)
-	if t.midnight.IsZero() {
-		return entrants
-	}
-	for i := range entrants {
-		entrants[i].enrolled -= t.directory.classes[entrants[i].ID].joined
-		if held, found := t.held[entrants[i].ID]; found {
-			entrants[i].enrolled = held.Enrolled
+	if query.Kind.Unit() == Class {
+		for i := range entrants {
+			entrants[i].enrolled = t.classSize(entrants[i].ID, entrants[i].enrolled)
 		}
 	}
 	return entrants
+}
+
+// classSize returns how many of a class's enrolled students the table counts. Ended sums leave out the students who joined
+// today: a class that grew just as a new name appeared on the boards would reveal that child's class.
+func (t *table) classSize(classID, enrolled int64) int64 {
+	if t.midnight.IsZero() {
+		return enrolled
+	}
+	if held, found := t.held[classID]; found {
+		return held.Enrolled
+	}
+	return enrolled - t.directory.classes[classID].joined
+}
+
+// findUnnamedClasses goes by the sizes that the table counts, so that no class loses its name just as one child's row changes.
+func (t *table) findUnnamedClasses() map[int64]bool {
+	var classes []model.ClassSize
+	for _, ofSchool := range t.directory.classesOf {
+		for _, class := range ofSchool {
+			class.Enrolled = t.classSize(class.ID, class.Enrolled)
+			classes = append(classes, class)
+		}
+	}
+	return t.directory.rule.UnnamedClasses(classes)
 }
 
 // holders counts the students who have each score.

@@ -16,7 +16,6 @@ import (
 	"daka/services/core/campaigns"
 	"daka/services/core/ledger"
 	"daka/services/domain/model"
-	"daka/services/domain/normalize"
 	"daka/services/platform/confirm"
 	"daka/services/platform/problem"
 	"daka/services/platform/secret"
@@ -79,6 +78,10 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 	if err := slices.Concat(plan.Problems, plan.Undecided()).Err(); err != nil {
 		return err
 	}
+	seats, err := s.holdClasses(ctx, actor, plan)
+	if err != nil {
+		return err
+	}
 	summary := fmt.Sprintf("new %d, changed %d, moved %d", len(plan.New), len(plan.Changed), len(plan.Moved))
 	return s.Bulk.Run(ctx, bulk.Job{
 		CampaignID: plan.CampaignID,
@@ -94,7 +97,7 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 				if err := plan.Refusal(campaign, s.Now()); err != nil {
 					return err
 				}
-				if err := plan.holdClasses(ctx, tx.Tx, campaign, s.Now()); err != nil {
+				if err := rankings.HoldClasses(ctx, tx.Tx, campaign, s.Now(), seats...); err != nil { // in case midnight has passed
 					return err
 				}
 				if err := plan.handOver(ctx, tx.Tx); err != nil {
@@ -108,27 +111,6 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 			})
 		},
 	})
-}
-
-// mostHeldMoves limits the ledgers that an import's commit reads while check-ins wait for it.
-const mostHeldMoves = 20
-
-// holdClasses keeps public class boards from moving together with the rows of a few moved students.
-func (p Plan) holdClasses(ctx context.Context, tx *store.Tx, campaign *model.Campaign, now time.Time) error {
-	if len(p.Moved) == 0 || len(p.Moved) > mostHeldMoves {
-		return nil
-	}
-	schools, err := tx.SchoolsByName(ctx, campaign.ID)
-	if err != nil {
-		return fmt.Errorf("loading the schools: %w", err)
-	}
-	var seats []model.Student
-	for _, m := range p.Moved {
-		seats = append(seats,
-			model.Student{SchoolID: m.Was.SchoolID, Class: m.Was.Class},
-			model.Student{SchoolID: schools[normalize.Folded(m.School)].ID, Class: m.Class})
-	}
-	return rankings.HoldClasses(ctx, tx, campaign, now, seats...)
 }
 
 // Refusal returns why the campaign can't take the plan, or nil. Final results allow no import. Frozen boards allow new

@@ -11,8 +11,8 @@ import (
 	"daka/services/domain/privacy"
 )
 
-// Unnamed is privacy.Extent with the schools' names.
-type Unnamed struct{ Small, LoneClass []string }
+// Unnamed is privacy.Extent with the schools' names, and the classes that go unnamed.
+type Unnamed struct{ Small, LoneClass, Classes []string }
 
 // Unnamed lists the actor's schools for which the public boards withhold details for privacy, so that nobody takes that for a bug.
 func (s *Service) Unnamed(ctx context.Context, actor access.Actor, campaign *model.Campaign) (unnamed Unnamed, err error) {
@@ -29,7 +29,14 @@ func (s *Service) Unnamed(ctx context.Context, actor access.Actor, campaign *mod
 	if err != nil {
 		return unnamed, err
 	}
-	extent := privacy.New(campaign, classes).Extent()
+	rule := privacy.New(campaign, classes)
+	extent, unnamedClasses := rule.Extent(), rule.UnnamedClasses(classes)
+	labels := map[int64][]string{}
+	for _, class := range classes {
+		if unnamedClasses[class.ID] && campaign.Audiences.Classes == model.BoardPublic {
+			labels[class.SchoolID] = append(labels[class.SchoolID], class.Label)
+		}
+	}
 	schools, err := s.DB.Schools(ctx, campaign.ID)
 	if err != nil {
 		return unnamed, fmt.Errorf("listing the schools: %w", err)
@@ -40,6 +47,9 @@ func (s *Service) Unnamed(ctx context.Context, actor access.Actor, campaign *mod
 		}
 		if _, lone := slices.BinarySearch(extent.LoneClass, school.ID); lone {
 			unnamed.LoneClass = append(unnamed.LoneClass, school.Name)
+		}
+		for _, label := range labels[school.ID] {
+			unnamed.Classes = append(unnamed.Classes, school.Name+" "+label)
 		}
 	}
 	return unnamed, nil

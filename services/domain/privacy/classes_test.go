@@ -1,0 +1,40 @@
+package privacy
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"daka/services/domain/model"
+)
+
+func TestAClassGoesUnnamedOnlyWhereSubtractionWouldLeaveAFewChildren(t *testing.T) {
+	t.Parallel()
+	class := func(id int64, label string, grade int, enrolled int64) model.ClassSize {
+		return model.ClassSize{ID: id, SchoolID: 1, Label: label, Grade: grade, Enrolled: enrolled}
+	}
+	big, small := class(1, "a", 1, 40), class(2, "b", 1, 12)
+	for name, c := range map[string]struct {
+		minimum int
+		classes []model.ClassSize
+		want    []int64
+	}{
+		"all are listed":          {5, []model.ClassSize{big, small, class(3, "c", 1, 0)}, nil},
+		"one child has no class":  {5, []model.ClassSize{big, small, class(3, "", 0, 1)}, []int64{2}},
+		"four in a class":         {5, []model.ClassSize{big, small, class(3, "c", 1, 4)}, []int64{2}},
+		"five are left":           {5, []model.ClassSize{big, small, class(3, "c", 1, 4), class(4, "d", 1, 1)}, nil},
+		"every school is named":   {1, []model.ClassSize{big, small, class(3, "c", 1, 1)}, nil},
+		"no class is listed":      {5, []model.ClassSize{class(3, "c", 1, 1)}, nil},
+		"a few in their division": {5, []model.ClassSize{small, class(3, "c", 1, 7), class(4, "d", 5, 30), class(5, "e", 5, 2)}, []int64{4}},
+		"one class covers both":   {5, []model.ClassSize{small, class(4, "d", 5, 30), class(5, "e", 5, 2)}, []int64{4}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			campaign := &model.Campaign{MinNamedSchool: c.minimum}
+			campaign.Divisions = model.Divisions{{Name: "low", From: 1, To: 3}, {Name: "high", From: 4, To: 6}}
+			if got := slices.Sorted(maps.Keys(New(campaign, c.classes).UnnamedClasses(c.classes))); !slices.Equal(got, c.want) {
+				t.Errorf("got %v, want %v", got, c.want)
+			}
+		})
+	}
+}
