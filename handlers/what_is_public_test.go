@@ -235,7 +235,9 @@ func TestAnImportThatMovesOneChildFromEachOfManyClassesReachesClassBoardsAtMidni
 	app.History(campaign, history.String())
 	app.Settle()
 	site := webtest.Serve(t, app)
-	look := func() string { return site.Visitor().Get("/api/v1/campaigns/read/boards/classes/overall").Is(http.StatusOK).Body }
+	look := func() string {
+		return site.Visitor().Get("/api/v1/campaigns/read/boards/classes/overall").Is(http.StatusOK).Body
+	}
 	before := look()
 	plan, err := site.Rosters.Plan(site.Ctx, access.Operator(), campaign.ID, moves, rosters.ReadOptions{})
 	site.Must(err)
@@ -264,7 +266,7 @@ func TestASchoolLessItsClassesNeverLeavesOneChild(t *testing.T) {
 	if unnamed, err := app.Rosters.Unnamed(app.Ctx, access.Operator(), campaign); err != nil || fmt.Sprint(unnamed.Classes) != "[一小 一年级2班]" {
 		t.Errorf("staff are told of %v (%v)", unnamed.Classes, err)
 	}
-	site.Student(app.Consenting(students[12])).Get(webtest.RanksPath).Shows("#ranks", "一年级2班")
+	site.Student(app.Consenting(students[12])).Get(webtest.RanksPath).Shows("main", "一年级2班")
 	for _, final := range []bool{false, true} {
 		if final {
 			site.Clock.Advance(24 * time.Hour)
