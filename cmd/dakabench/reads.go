@@ -168,6 +168,6 @@ func (r *run) ownRank(ctx context.Context) error {
 
 func (r *run) ownPage(ctx context.Context) error {
 	return r.measureRead(ctx, read{
-		name: "The student's page", path: mePath, route: "/c/:slug/me", cookies: r.cookies, holds: `class="today"`, times: 1,
+		name: "The student's page", path: mePath, route: "/c/:slug/me", cookies: r.cookies, holds: `id="rank"`, times: 1,
 	})
 }

@@ -36,6 +36,28 @@ func TestTodayNamesATeachersMissingChildrenAndLeadsToTicking(t *testing.T) {
 	teacher.Get(webtest.AdminPath).Says(".own-class", "today.all_done").Shows("#turnout", "100%")
 }
 
+func TestTodayLeadsToWhoHasNotCheckedInToday(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := webtest.FixtureOn(t, app, nil)
+		f.Launch(f.Campaign, "三小,东区,,\n") // it has no students
+		f.CheckedIn(f.Zhang)
+		f.CheckedIn(f.Wang)
+		admin, head := f.Administrator(), f.Staff("head@example.com", 1)
+		admin.Get(webtest.AdminPath).Hides(`id="not-today"`)
+
+		f.Clock.Set("2026-12-11T08:00:00+08:00")
+		f.CheckedIn(f.Zhang)
+		page := admin.Get(webtest.AdminPath).Says("#not-today", "today.schools_to_go", "Count", 1).Hides(`id="silent"`)
+		list := admin.Get(page.Link("#not-today a")).Says("#not-today", "launch.only_not_today").Shows("tbody", "二小")
+		if rows := list.Find("tbody tr").Length(); rows != 1 {
+			t.Errorf("the list has %d schools", rows)
+		}
+		page = head.Get(webtest.AdminPath).Says("#not-today", "today.students_to_go", "Count", 1)
+		head.Get(head.Get(page.Link("#not-today a")).Link("tbody a")).Shows("main", "李四")
+	})
+}
+
 func TestTodayLinksToWhatWaitsInEachScope(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {

@@ -1,21 +1,17 @@
 package staff
 
 import (
-	"time"
-
 	"daka/services/core/access"
 	"daka/services/domain/model"
 	"daka/services/outcome/today"
 	"daka/services/platform/civil"
 	"daka/services/platform/paths"
+	"daka/services/school/onboarding"
 	"daka/views"
 )
 
 // silentShown is how many silent schools or classes are listed before the rest are folded away.
 const silentShown = 5
-
-// fairPlayLife is how long a fair-play check counts as recent.
-const fairPlayLife = 7 * 24 * time.Hour
 
 // todo is a link on Today to where something is done.
 type todo struct {
@@ -48,8 +44,8 @@ func (p Page) waiting(s today.Summary) (list []todo) {
 	add("claims", w.Claims, "", paths.WithQuery(to.Claims(), "status", string(model.ClaimWaiting)))
 	if glance := w.FairPlay; glance != nil && glance.Cases > 0 {
 		add("flags", int64(glance.Cases), p.T("waiting.checked_at", "Time", p.Instant(glance.AsOf, p.Campaign.Zone)), to.Review())
-	} else if glance != nil && s.Now.Sub(glance.AsOf) > fairPlayLife {
-		list = append(list, todo{name: "unchecked", text: p.T("waiting.unchecked"), address: to.Review()})
+	} else if glance != nil && glance.Coming {
+		list = append(list, todo{name: "checking", text: p.T("waiting.checking"), detail: p.T("waiting.checking_detail"), address: to.Review()})
 	}
 	if p.Actor.Administrator {
 		add("refused", w.Refused, "", to.Launch())
@@ -156,6 +152,17 @@ func (p Page) shortcuts(s today.Summary) (list []todo) {
 	}
 	add("overview.public", p.Paths().Front())
 	return list
+}
+
+// notToday leads to the schools, or a coordinator's classes, that have yet to check in today. A teacher has the names on Today itself.
+func (p Page) notToday(s today.Summary) (link todo, found bool) {
+	t := s.Turnout
+	if s.School.ID == 0 {
+		address := paths.WithQuery(p.admin().Launch(), "stage", string(onboarding.NotToday))
+		return todo{text: p.T("today.schools_to_go", "Count", t.SchoolsToGo), address: address}, t.SchoolsToGo > 0
+	}
+	toGo := t.Enrolled - t.Today()
+	return todo{text: p.T("today.students_to_go", "Count", toGo), address: p.classesOf(s.School.ID)}, toGo > 0 && p.Is(access.Coordinator)
 }
 
 // silentAddress leads to whoever can be asked about a silent school or class, or for an observer to its figures.

@@ -146,21 +146,10 @@ func (v View) countDay(ctx context.Context, day civil.Day) (dayCount, error) {
 			read, err := v.parts(ctx, d, slot)
 			return countOf(read.Parts), err
 		}
-		count.bySchool = map[int64]int64{}
+		var tally dayTally
 		snapshotSet := store.SnapshotSet{Campaign: v.campaign.ID, Generation: v.stored.SnapshotGeneration}
-		err = v.reader.db.EachSnapshot(ctx, snapshotSet, slot, func(snapshot store.PeriodSnapshot) error {
-			cells, err := decodeCells(snapshot.Scores)
-			if err != nil {
-				return err
-			}
-			for _, cell := range cells {
-				count.checkins += cell.sum.Days
-				count.bySchool[cell.group.School] += cell.sum.Days
-				count.earners += min(cell.sum.Credits, 1)
-			}
-			return nil
-		})
-		return count, err
+		err = v.reader.db.EachSnapshot(ctx, snapshotSet, slot, tally.add)
+		return tally.count(), err
 	})
 	if errors.Is(err, store.ErrNotFound) { // a rebuild has just replaced the period snapshots
 		return dayCount{}, delayed(err)

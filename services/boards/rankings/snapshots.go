@@ -41,7 +41,7 @@ func (p plan) cell(id int64, student scored, period scoring.Period) (cell, bool)
 }
 
 // encodeCells stores each ID as the difference from the previous cell's, which is small. The few ended sums that differ from
-// the whole sums follow at the end.
+// the whole sums follow at the end. dayTally reads this format too.
 func encodeCells(cells []cell) []byte {
 	const usualCell = 6
 	packed, last := boardstore.Pack(make([]byte, 0, usualCell*len(cells)), int64(len(cells))), cell{}

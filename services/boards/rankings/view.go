@@ -74,6 +74,9 @@ func (r *Reader) AwaitView(ctx context.Context, campaign *model.Campaign) (View,
 // Current returns the day that the aliases day, week and month refer to.
 func (v View) Current() civil.Day { return v.campaign.Nearest(v.stored.Cutoff.Current) }
 
+// Cutoff says which entries and days the view's scores count.
+func (v View) Cutoff() scoring.Cutoff { return v.stored.Cutoff }
+
 // AsOf returns the moment that the view's scores hold for.
 func (v View) AsOf() time.Time { return v.stored.AsOf }
 

@@ -9,7 +9,6 @@ import (
 
 	"daka/services/core/access"
 	"daka/services/domain/model"
-	"daka/services/domain/privacy"
 	"daka/services/platform/civil"
 	"daka/services/platform/input"
 	"daka/services/platform/problem"
@@ -40,7 +39,7 @@ func (f Filter) String() string {
 // Schools lists the schools that the actor may filter by.
 func (s *Service) Schools(ctx context.Context, actor access.Actor, campaign *model.Campaign) ([]model.School, error) {
 	if district := actor.ObservedDistrict(campaign.ID); district != "" {
-		observed, err := s.observedSchools(ctx, campaign, district)
+		observed, err := actor.ObservedSchools(ctx, s.DB.Queries, campaign)
 		if err != nil {
 			return nil, err
 		}
@@ -59,18 +58,6 @@ func (s *Service) Schools(ctx context.Context, actor access.Actor, campaign *mod
 	}
 	school, err := s.DB.School(ctx, scope.SchoolID)
 	return []model.School{school}, err
-}
-
-// observedSchools lists the schools whose figures a district's observer may see. Schools that are too small are left out of
-// the totals too, since subtraction would reveal their figures.
-func (s *Service) observedSchools(ctx context.Context, campaign *model.Campaign, district string) ([]model.Enrolment, error) {
-	schools, err := s.DB.Enrolments(ctx, campaign.ID, 0)
-	if err != nil {
-		return nil, err
-	}
-	return slices.DeleteFunc(schools, func(school model.Enrolment) bool {
-		return school.District != district || privacy.TooSmall(campaign, school.Enrolled)
-	}), nil
 }
 
 // school returns the chosen school. Without a choice it returns the actor's own school, or zero if the actor may see all.
@@ -93,8 +80,7 @@ func (s *Service) school(ctx context.Context, actor access.Actor, campaignID int
 
 // schoolOfFigures is like school, but also admits district observers. Use it only for figures that name no child.
 func (s *Service) schoolOfFigures(ctx context.Context, actor access.Actor, campaign *model.Campaign, chosen string) (model.School, error) {
-	district := actor.ObservedDistrict(campaign.ID)
-	if district == "" {
+	if actor.ObservedDistrict(campaign.ID) == "" {
 		return s.school(ctx, actor, campaign.ID, chosen)
 	}
 	school, err := s.school(ctx, access.Operator(), campaign.ID, chosen)
@@ -104,7 +90,7 @@ func (s *Service) schoolOfFigures(ctx context.Context, actor access.Actor, campa
 	if school.ID == 0 {
 		return school, nil
 	}
-	observed, err := s.observedSchools(ctx, campaign, district)
+	observed, err := actor.ObservedSchools(ctx, s.DB.Queries, campaign)
 	if err != nil {
 		return model.School{}, err
 	}

@@ -59,8 +59,8 @@ func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *mode
 		return Report{}, err
 	}
 	var schools []model.Enrolment
-	if filter.District != "" && filter.School.ID == 0 {
-		schools, err = s.observedSchools(ctx, campaign, filter.District)
+	if filter.School.ID == 0 {
+		schools, err = actor.ObservedSchools(ctx, s.DB.Queries, campaign)
 	} else {
 		schools, err = s.DB.Enrolments(ctx, campaign.ID, filter.School.ID)
 	}

@@ -72,24 +72,32 @@ func (s Subject[Findings]) Latest(ctx context.Context, c *model.Campaign) (findi
 		return findings, age, err
 	}
 	age.Coming = !c.Purged() && (stored.Basis != basisOf(c) || s.Now().Sub(age.AsOf) > lifetime)
-	if age.Coming && !stored.Wanted {
-		err = s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RequestPrecompute(ctx, c.ID, s.Name) })
-	}
-	return findings, age, err
+	return findings, age, s.requestIfComing(ctx, c.ID, age, stored)
 }
 
-// Glance returns the findings that are available at once, however old. It starts no work.
+func (s Subject[Findings]) requestIfComing(ctx context.Context, campaignID int64, age Age, stored store.PrecomputedResult) error {
+	if !age.Coming || stored.Wanted {
+		return nil
+	}
+	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RequestPrecompute(ctx, campaignID, s.Name) })
+}
+
+// Glance returns the findings that are available at once, however old. It requests newer ones at most once a day.
 func (s Subject[Findings]) Glance(ctx context.Context, c *model.Campaign) (findings Findings, age Age, err error) {
 	size, err := s.DB.LedgerSize(ctx, c.ID)
 	if err != nil {
 		return findings, age, err
 	}
-	if size >= rowsAtAGlance || s.isLarge(size) {
-		findings, age, _, err = s.load(ctx, c)
+	if size < rowsAtAGlance && !s.isLarge(size) {
+		findings, err = s.Find(ctx, c, walk(ctx, s.DB.Queries, c.ID, s.NeedsReadings))
+		return findings, Age{AsOf: s.Now()}, err
+	}
+	findings, age, stored, err := s.load(ctx, c)
+	if err != nil {
 		return findings, age, err
 	}
-	findings, err = s.Find(ctx, c, walk(ctx, s.DB.Queries, c.ID, s.NeedsReadings))
-	return findings, Age{AsOf: s.Now()}, err
+	age.Coming = !c.Purged() && age.AsOf.Before(c.Today(s.Now()).Start(c.Zone))
+	return findings, age, s.requestIfComing(ctx, c.ID, age, stored)
 }
 
 func (s Subject[Findings]) findOnDemand(ctx context.Context, c *model.Campaign, size int64) (Findings, Age, error) {
@@ -128,7 +136,7 @@ func (s Subject[Findings]) Fresh(ctx context.Context, c *model.Campaign) (Findin
 	return findings, s.save(ctx, c.ID, basisOf(c), findings, age)
 }
 
-// PrepareWanted is the job that computes the findings that Latest has requested. It continues after a campaign fails.
+// PrepareWanted is the job that computes the findings that readers have requested. It continues after a campaign fails.
 func (s Subject[Findings]) PrepareWanted(ctx context.Context) error {
 	wanted, err := s.DB.PrecomputeRequests(ctx, s.Name)
 	if err != nil {

@@ -54,9 +54,12 @@ type Enrolment struct {
 type SchoolProgress struct {
 	ID             int64
 	Name, District string
+	Accepted       bool // one of its coordinators can sign in
+	Withheld       bool // SignedIn and CheckedIn are hidden from an observer, since the school is small enough to identify children
 	Students       int64
+	Enrolled       int64 // Students, less the disqualified
 	SignedIn       int64 // students who have ever signed in
-	CheckedIn      int64 // students who checked in on the day asked for
+	CheckedIn      int64 // enrolled students who checked in on the day asked for
 	Classes        int64 // classes that have students
 	Printed        int64 // classes with students whose code slips were printed
 }

@@ -82,7 +82,7 @@ type Glance struct {
 	Cases int
 }
 
-// Glance is the size of Queue, as far as it is known without a new review.
+// Glance is the size of Queue, as far as it is known without waiting. It has a large campaign reviewed once a day.
 func (s *Service) Glance(ctx context.Context, actor access.Actor, campaign *model.Campaign) (Glance, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return Glance{}, err

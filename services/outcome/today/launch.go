@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"daka/services/core/enrolment"
 	"daka/services/domain/model"
 )
 
@@ -62,33 +63,19 @@ func (s *Service) launchOfClasses(ctx context.Context, v viewer) (*Launch, error
 }
 
 func (s *Service) launchOfSchools(ctx context.Context, v viewer) (*Launch, error) {
-	schools, err := s.schools(ctx, v)
+	// No check-in lies before the first day, so none is counted.
+	schools, err := enrolment.Progress(ctx, s.db.Queries, v.Actor, v.campaign, v.campaign.First-1)
 	if err != nil {
 		return nil, err
 	}
-	// No check-in lies before the first day, so none is counted.
-	all, err := s.db.Progress(ctx, v.campaign.ID, v.campaign.First-1)
-	if err != nil {
-		return nil, fmt.Errorf("reading the schools' progress: %w", err)
-	}
-	progress := map[int64]model.SchoolProgress{}
-	for _, school := range all {
-		progress[school.ID] = school
-	}
-	accepted := map[int64]bool{}
-	err = s.db.EachCoordinator(ctx, v.campaign.ID, func(schoolID int64, staff model.Staff) {
-		accepted[schoolID] = accepted[schoolID] || staff.PasswordHash != ""
-	})
-	if err != nil {
-		return nil, fmt.Errorf("listing the coordinators: %w", err)
-	}
 	launch := &Launch{}
-	for _, enrolment := range schools {
-		school := progress[enrolment.SchoolID]
-		launch.Staff.add(accepted[school.ID])
+	for _, school := range schools {
+		launch.Staff.add(school.Accepted)
 		launch.Rosters.add(school.Students > 0)
 		launch.Slips.add(school.Classes > 0 && school.Printed == school.Classes)
-		launch.Families.add(school.SignedIn > 0)
+		if !school.Withheld {
+			launch.Families.add(school.SignedIn > 0)
+		}
 	}
 	return launch, nil
 }

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"daka/services/boards/rankings"
 	"daka/services/domain/model"
-	"daka/services/domain/privacy"
 	"daka/services/platform/civil"
 	"daka/services/platform/problem"
 	"daka/services/storage/store"
@@ -34,22 +34,9 @@ type dayVersion struct {
 	mark   store.DayMark
 }
 
-// schools lists the schools of a viewer who isn't in one. An observer's figures leave small schools out even of the totals, since
-// subtraction would reveal them.
-func (s *Service) schools(ctx context.Context, v viewer) ([]model.Enrolment, error) {
-	schools, err := s.db.Enrolments(ctx, v.campaign.ID, 0)
-	if err != nil {
-		return nil, fmt.Errorf("listing the schools: %w", err)
-	}
-	district := v.ObservedDistrict(v.campaign.ID)
-	return slices.DeleteFunc(schools, func(school model.Enrolment) bool {
-		return district != "" && (school.District != district || privacy.TooSmall(v.campaign, school.Enrolled))
-	}), nil
-}
-
 // countSchools fills t in for a viewer who isn't in one school.
 func (s *Service) countSchools(ctx context.Context, v viewer, t *Turnout) error {
-	schools, err := s.schools(ctx, v)
+	schools, err := v.ObservedSchools(ctx, s.db.Queries, v.campaign)
 	if err != nil {
 		return err
 	}
@@ -64,8 +51,14 @@ func (s *Service) countSchools(ctx context.Context, v viewer, t *Turnout) error 
 			t.PerDay[i] += day.whole[school.SchoolID]
 			t.YesterdayByNow += day.byNow[school.SchoolID]
 		}
+		if school.Enrolled == 0 || !v.holds(model.Observer) {
+			continue
+		}
+		if days[len(days)-1].whole[school.SchoolID] == 0 {
+			t.SchoolsToGo++
+		}
 		heard := slices.ContainsFunc(days[t.SilentSince-t.First:], func(day dayCount) bool { return day.whole[school.SchoolID] > 0 })
-		if !heard && school.Enrolled > 0 && v.holds(model.Observer) {
+		if !heard {
 			t.Silent = append(t.Silent, Group{SchoolID: school.SchoolID, Name: school.School, Enrolled: school.Enrolled})
 		}
 	}
@@ -73,7 +66,7 @@ func (s *Service) countSchools(ctx context.Context, v viewer, t *Turnout) error 
 	return nil
 }
 
-// countDays counts each day of t. The latest come from the ledger, so they are live under a freeze and without the boards.
+// countDays counts each day of t. The latest come from the ledger, so they need no boards.
 func (s *Service) countDays(ctx context.Context, v viewer, t *Turnout) ([]dayCount, error) {
 	view, unavailable := s.rankings.View(ctx, v.campaign)
 	count := func(day civil.Day) (dayCount, error) {
@@ -87,8 +80,7 @@ func (s *Service) countDays(ctx context.Context, v viewer, t *Turnout) ([]dayCou
 		case day > view.LastEnded(), v.campaign.Excuses(day):
 			return s.countEarlierInLedger(ctx, v, day)
 		default:
-			whole, err := view.CheckinsBySchool(ctx, day)
-			return dayCount{whole: whole}, err
+			return s.countOnBoards(ctx, v, view, day)
 		}
 	}
 	days := make([]dayCount, len(t.PerDay))
@@ -105,6 +97,22 @@ func (s *Service) countDays(ctx context.Context, v viewer, t *Turnout) ([]dayCou
 		}
 	}
 	return days, nil
+}
+
+// countOnBoards takes an ended day from the boards, and adds what a freeze or daily publishing keeps off them.
+func (s *Service) countOnBoards(ctx context.Context, v viewer, view rankings.View, day civil.Day) (dayCount, error) {
+	shown, err := view.CheckinsBySchool(ctx, day)
+	if err != nil || view.Cutoff().Live() {
+		return dayCount{whole: shown}, err
+	}
+	whole, err := s.db.CheckinsSince(ctx, v.campaign.ID, day, view.Cutoff().StoredBefore)
+	if err != nil {
+		return dayCount{}, err
+	}
+	for school, count := range shown {
+		whole[school] += count
+	}
+	return dayCount{whole: whole}, nil
 }
 
 // countEarlierInLedger is countInLedger for a day before yesterday, which seldom changes.
@@ -126,21 +134,18 @@ func (s *Service) countInLedger(ctx context.Context, v viewer, day civil.Day) (d
 	if err != nil {
 		return dayCount{}, err
 	}
-	schoolOf, err := s.schoolOf.At(ctx, v.campaign.ID, v.campaign.RosterRevision, func(ctx context.Context) (map[int64]int64, error) {
-		return s.db.SchoolOfEachStudent(ctx, v.campaign.ID)
+	seats, err := s.seatings.At(ctx, v.campaign.ID, v.campaign.RosterRevision, func(ctx context.Context) (seating, error) {
+		seats := seating{}
+		return seats, s.db.EachSchoolsStudents(ctx, v.campaign.ID, seats.add)
 	})
 	if err != nil {
 		return dayCount{}, err
 	}
 	count := dayCount{whole: bySchool{}}
-	for _, student := range early {
-		count.whole[schoolOf[student]]++
-	}
+	seats.count(count.whole, early)
 	if day == v.today()-1 {
 		count.byNow = maps.Clone(count.whole)
 	}
-	for _, student := range late {
-		count.whole[schoolOf[student]]++
-	}
+	seats.count(count.whole, late)
 	return count, nil
 }

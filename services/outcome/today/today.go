@@ -1,5 +1,5 @@
 // Package today gathers a campaign's first page for staff: how the day is going (turnout.go, schools.go), what waits (waiting.go),
-// and how far the launch has come (launch.go). Each covers only the actor's scope, and none starts long work.
+// and how far the launch has come (launch.go). Each covers only the actor's scope, and none waits for long work.
 // Start at Service.Summary.
 package today
 
@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	cachedStudents   = 2_000_000
+	cachedSeats      = 8_000_000
 	cachedSchoolDays = 100_000
 )
 
@@ -31,7 +31,7 @@ type Service struct {
 	review   *review.Service
 	now      func() time.Time
 
-	schoolOf    *cache.Cache[int64, int64, map[int64]int64] // each student's school, by campaign and roster revision
+	seatings    *cache.Cache[int64, int64, seating] // by campaign and roster revision
 	earlierDays *cache.Cache[campaignDay, dayVersion, bySchool]
 }
 
@@ -39,7 +39,7 @@ type Service struct {
 func New(db *store.DB, catalog *campaigns.Catalog, boards *rankings.Reader, fairPlay *review.Service, now func() time.Time) *Service {
 	return &Service{
 		db: db, catalog: catalog, rankings: boards, review: fairPlay, now: now,
-		schoolOf:    cache.New[int64, int64](cachedStudents, func(students map[int64]int64) int { return 1 + len(students) }),
+		seatings:    cache.New[int64, int64](cachedSeats, seating.size),
 		earlierDays: cache.New[campaignDay, dayVersion](cachedSchoolDays, func(counts bySchool) int { return 1 + len(counts) }),
 	}
 }

@@ -3,6 +3,7 @@ package today_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"daka/services"
 	"daka/services/boards/statistics"
@@ -12,6 +13,7 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/outcome/today"
+	"daka/services/platform/civil"
 	"daka/services/storage/store"
 	"daka/services/testkit/apptest"
 )
@@ -125,6 +127,37 @@ func TestTheFiguresStayLiveUnderAFreeze(t *testing.T) {
 	c.wantTurnout(t, access.Operator(), "[2 1 2 3 2 2 0 1] by now 0 of 6 silent [{1 一小 3 []} {3 三小 1 []}] own []")
 }
 
+func TestTheChartHasCorrectionsThatTheBoardsHoldBack(t *testing.T) {
+	t.Parallel()
+	for name, publishing := range map[string]campaigns.Form{
+		"frozen": {"publishing": "frozen", "frozen_at": "2026-12-10T18:00"}, "daily": {"publishing": "daily"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+				c := newCity(app)
+				void := func(student model.Student, day civil.Day) {
+					entry := model.Entry{Entry: scoring.Entry{Day: day, Kind: scoring.Void}, StudentID: student.ID, Source: model.FromCorrection}
+					c.Must(c.DB.Write(c.Ctx, func(tx *store.Tx) error {
+						_, err := ledger.Append(c.Ctx, tx, c.campaign.ID, c.Now(), ledger.Draft{Entry: entry})
+						return err
+					}))
+				}
+				void(c.students[3], c.campaign.First)
+				c.Change(c.campaign, publishing)
+				c.Clock.Set("2026-12-11T12:00:00+08:00")
+				c.Settle()
+				c.wantTurnout(t, access.Operator(), "[1 1 2 3 2 0] by now 2 of 6 silent [{2 二小 2 []}] own []")
+				void(c.students[3], c.campaign.First+2)
+				c.History(c.Latest(c.campaign), "二小,4,2026-12-06 09:00,10\n二小,5,2026-12-06 08:00,10\n三小,6,2026-12-06 08:00,10\n")
+				c.Settle()
+				c.wantTurnout(t, access.Operator(), "[4 1 1 3 2 0] by now 2 of 6 silent [{2 二小 2 []}] own []")
+				c.wantTurnout(t, c.assigned(model.Observer, "东区"), "[3 1 0 2 1 0] by now 1 of 5 silent [{2 二小 2 []}] own []")
+			})
+		})
+	}
+}
+
 func TestADayOffMakesNoSchoolSilent(t *testing.T) {
 	t.Parallel()
 	c := newCity(apptest.Open(t, apptest.Stores{}))
@@ -144,21 +177,26 @@ func TestOnlyTheChartWaitsForTheBoards(t *testing.T) {
 	}
 }
 
-func TestALargeCampaignsReviewIsOnlyRead(t *testing.T) {
+func TestTodayHasALargeCampaignReviewedOnceADay(t *testing.T) {
 	t.Parallel()
 	c := newCity(apptest.Open(t, apptest.Stores{}))
 	c.Review.Large = 1
-	glance := c.summary(access.Operator()).Waiting.FairPlay
-	wanted, err := c.DB.PrecomputeRequests(c.Ctx, "review")
-	c.Must(err)
-	if !glance.Missing() || len(wanted) > 0 {
-		t.Errorf("got %+v, and a review was requested for %v", glance, wanted)
-	}
-	_, err = c.Review.Queue(c.Ctx, access.Operator(), c.Latest(c.campaign))
-	c.Must(err)
-	c.Must(c.Review.PrepareWanted(c.Ctx))
-	if glance := c.summary(access.Operator()).Waiting.FairPlay; !glance.AsOf.Equal(c.Now()) {
-		t.Errorf("after a review, got %+v", glance)
+	var reviewed time.Time
+	for _, step := range []struct {
+		now string
+		due bool
+	}{{"2026-12-10T12:00:00+08:00", true}, {"2026-12-10T23:59:00+08:00", false}, {"2026-12-11T07:00:00+08:00", true}} {
+		c.Clock.Set(step.now)
+		if glance := c.summary(access.Operator()).Waiting.FairPlay; glance.Coming != step.due || !glance.AsOf.Equal(reviewed) {
+			t.Errorf("at %s, got %+v", step.now, glance)
+		}
+		c.Must(c.Review.PrepareWanted(c.Ctx))
+		if step.due {
+			reviewed = c.Now()
+		}
+		if glance := c.summary(access.Operator()).Waiting.FairPlay; glance.Coming || !glance.AsOf.Equal(reviewed) {
+			t.Errorf("after the job at %s, got %+v", step.now, glance)
+		}
 	}
 }
 
@@ -175,7 +213,7 @@ func TestTheLaunchCountsSchoolsOrClasses(t *testing.T) {
 		c.Clock.Set("2026-12-05T12:00:00+08:00")
 		for want, actor := range map[string]access.Actor{
 			"{{0 0 0} {0 4} {3 4} {1 4} {2 4}}": access.Operator(),
-			"{{0 0 0} {0 3} {2 3} {0 3} {1 3}}": c.assigned(model.Observer, "东区"),
+			"{{0 0 0} {0 4} {3 4} {1 4} {1 3}}": c.assigned(model.Observer, "东区"),
 			"{{3 1 1} {0 2} {2 2} {1 2} {1 2}}": c.inSchool(""),
 			"{{2 1 1} {0 1} {1 1} {1 1} {1 1}}": c.inSchool("1班"),
 		} {

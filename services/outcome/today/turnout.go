@@ -22,8 +22,9 @@ type Turnout struct {
 	// SilentSince is the last day before today that wasn't excused, or else First.
 	SilentSince civil.Day
 	// Silent lists the schools, or a coordinator's classes, in which nobody has checked in on or after SilentSince.
-	Silent  []Group
-	Classes []Group // a teacher's own
+	Silent      []Group
+	SchoolsToGo int     // those with students, but no check-in today
+	Classes     []Group // a teacher's own
 }
 
 // Group is a school, or a class of the actor's school.

@@ -11,7 +11,6 @@ import (
 	"daka/services/core/enrolment"
 	"daka/services/domain/model"
 	"daka/services/domain/normalize"
-	"daka/services/domain/privacy"
 	"daka/services/platform/input"
 	"daka/services/platform/sheet"
 )
@@ -28,7 +27,6 @@ func Stages() []Stage {
 type School struct {
 	model.SchoolProgress
 	Coordinators []Coordinator
-	Withheld     bool // SignedIn and CheckedIn are hidden from an observer, since the school is small enough to identify children
 }
 
 // Coordinator is one of a school's coordinators. An observer learns only whether they have accepted.
@@ -38,14 +36,19 @@ type Coordinator struct {
 	Mail        model.Mail // the latest mail to them; zero if there is none
 }
 
-// Accepted reports whether any of the school's coordinators can sign in.
-func (s School) Accepted() bool {
-	return slices.ContainsFunc(s.Coordinators, func(c Coordinator) bool { return c.Accepted })
+// NotToday stands in a filter's "stage" for the schools that have students, but no check-in today.
+const NotToday Stage = "not_today"
+
+func (s School) isAt(stage Stage) bool {
+	if stage == NotToday {
+		return s.Enrolled > 0 && s.CheckedIn == 0 && !s.Withheld
+	}
+	return stage == "" || stage == s.Stage()
 }
 
 // Stage returns the furthest step that the school has taken, even if it skipped earlier ones.
 func (s School) Stage() Stage {
-	taken := []bool{true, len(s.Coordinators) > 0, s.Accepted(), s.Students > 0, s.Printed > 0, s.SignedIn > 0, s.CheckedIn > 0}
+	taken := []bool{true, len(s.Coordinators) > 0, s.Accepted, s.Students > 0, s.Printed > 0, s.SignedIn > 0, s.CheckedIn > 0}
 	furthest := len(taken) - 1
 	for !taken[furthest] {
 		furthest--
@@ -57,6 +60,7 @@ func (s School) Stage() Stage {
 type Progress struct {
 	Schools   []School
 	AtStage   map[Stage]int // school counts, filtered by district but not by stage
+	NotToday  int           // the count for that filter, likewise
 	Districts []string      // the choices for the filter
 	Waiting   int           // mails that have yet to go out
 	Fault     string        // the mail server's latest error for a waiting mail
@@ -64,43 +68,36 @@ type Progress struct {
 
 // Progress lists the schools, filtered by the form's optional "district", "stage" and "q".
 func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *model.Campaign, form map[string]string) (Progress, error) {
-	if err := actor.RequireCampaignRole(model.Observer, campaign.ID); err != nil {
+	schools, err := enrolment.Progress(ctx, s.DB.Queries, actor, campaign, campaign.Today(s.Now()))
+	if err != nil {
 		return Progress{}, err
 	}
 	progress := Progress{AtStage: map[Stage]int{}}
-	schools, err := s.DB.Progress(ctx, campaign.ID, campaign.Today(s.Now()))
-	if err != nil {
-		return progress, fmt.Errorf("reading the schools' progress: %w", err)
-	}
 	coordinators, err := s.coordinators(ctx, actor, campaign.ID, &progress)
 	if err != nil {
 		return progress, err
 	}
-	observed := actor.ObservedDistrict(campaign.ID)
 	matches := enrolment.SchoolMatcher(form["q"])
 	for _, figures := range schools {
-		if observed != "" && figures.District != observed {
-			continue
-		}
 		if figures.District != "" && !slices.Contains(progress.Districts, figures.District) {
 			progress.Districts = append(progress.Districts, figures.District)
 		}
 		school := School{SchoolProgress: figures, Coordinators: coordinators[figures.ID]}
-		if observed != "" && privacy.TooSmall(campaign, figures.Students) {
-			school.SignedIn, school.CheckedIn, school.Withheld = 0, 0, true
-		}
 		if form["district"] != "" && form["district"] != school.District {
 			continue
 		}
 		progress.AtStage[school.Stage()]++
-		if cmp.Or(Stage(form["stage"]), school.Stage()) == school.Stage() && matches(school.District, school.Name) {
+		if school.isAt(NotToday) {
+			progress.NotToday++
+		}
+		if school.isAt(Stage(form["stage"])) && matches(school.District, school.Name) {
 			progress.Schools = append(progress.Schools, school)
 		}
 	}
 	normalize.Sort(progress.Districts, func(name string) string { return name })
 	var check input.Checker
 	if form["stage"] != "" {
-		input.OneOf(&check, "stage", form["stage"], Stages()...)
+		input.OneOf(&check, "stage", form["stage"], append(Stages(), NotToday)...)
 	}
 	if form["district"] != "" && !slices.Contains(progress.Districts, form["district"]) {
 		check.Fail("district", "no_district")
@@ -163,7 +160,7 @@ func (s *Service) ExportProgress(
 			signedIn, checkedIn = "", ""
 		}
 		out.Row(school.Name, school.District, string(school.Stage()), joinNonEmpty(names), joinNonEmpty(emails),
-			yes[len(school.Coordinators) > 0], yes[school.Accepted()],
+			yes[len(school.Coordinators) > 0], yes[school.Accepted],
 			school.Students, school.Classes, school.Printed, signedIn, checkedIn)
 	}
 	return s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_launch", campaign.ID, strings.TrimSpace(form["district"])))

@@ -42,6 +42,21 @@ func (u *Unpacker) Number() int64 {
 	return number
 }
 
+// Numbers fills a slice with the next integers. It is quicker than Number where most take one byte.
+func (u *Unpacker) Numbers(into []int64) {
+	rest := u.Rest
+	for i := range into {
+		if len(rest) > 0 && rest[0] < 0x80 {
+			into[i], rest = int64(rest[0]>>1)^-int64(rest[0]&1), rest[1:]
+			continue
+		}
+		u.Rest = rest
+		into[i] = u.Number()
+		rest = u.Rest
+	}
+	u.Rest = rest
+}
+
 // Sum reads credits and days.
 func (u *Unpacker) Sum() scoring.Sum { return scoring.Sum{Credits: u.Number(), Days: u.Number()} }
 

@@ -12,8 +12,10 @@ import (
 func (q Queries) Progress(ctx context.Context, campaignID int64, day civil.Day) ([]model.SchoolProgress, error) {
 	const classesWithStudents = `FROM classes WHERE school_id = schools.id AND EXISTS (SELECT 1 FROM students WHERE class_id = classes.id)`
 	schools, err := all(ctx, q, func(p *model.SchoolProgress) []any {
-		return []any{&p.ID, &p.Name, &p.District, &p.Students, &p.SignedIn, &p.Classes, &p.Printed}
+		return []any{&p.ID, &p.Name, &p.District, &p.Accepted, &p.Students, &p.SignedIn, &p.Classes, &p.Printed}
 	}, `SELECT id, name, district,
+		       EXISTS (SELECT 1 FROM grants JOIN staff ON staff.id = staff_id
+		               WHERE school_id = schools.id AND class_id IS NULL AND password_hash <> ''),
 		       (SELECT count(*) FROM students WHERE school_id = schools.id),
 		       (SELECT count(*) FROM students WHERE school_id = schools.id AND signed_in_at <> 0),
 		       (SELECT count(*) `+classesWithStudents+`),
@@ -26,7 +28,12 @@ func (q Queries) Progress(ctx context.Context, campaignID int64, day civil.Day) 
 	if err != nil {
 		return nil, err
 	}
+	disqualified, err := q.disqualifiedBySchool(ctx, "campaign_id", campaignID)
+	if err != nil {
+		return nil, err
+	}
 	for i := range schools {
+		schools[i].Enrolled = schools[i].Students - disqualified[schools[i].ID]
 		schools[i].CheckedIn = checkedIn[schools[i].ID]
 	}
 	return schools, nil
@@ -39,11 +46,12 @@ func (q Queries) checkinsBySchool(ctx context.Context, campaignID int64, day civ
 		counts[row[0]] += row[1]
 		return nil
 	}, `SELECT s.school_id, count(*) FROM entries e CROSS JOIN students s
-		WHERE e.campaign_id = $1 AND e.day = $2 AND e.arrival > 0 AND s.id = e.student_id GROUP BY s.school_id
+		WHERE e.campaign_id = $1 AND e.day = $2 AND e.arrival > 0 AND s.id = e.student_id AND NOT s.disqualified GROUP BY s.school_id
 		UNION ALL
 		SELECT s.school_id, CASE WHEN `+checkedInOnDay+` THEN 1 ELSE 0 END -
 		       (SELECT count(*) FROM entries WHERE student_id = s.id AND day = $2 AND arrival > 0)
-		FROM students s WHERE s.id IN (SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival = 0 AND kind = $3)`,
+		FROM students s WHERE NOT s.disqualified
+		  AND s.id IN (SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival = 0 AND kind = $3)`,
 		campaignID, int64(day), int64(scoring.Void))
 }
 

@@ -15,11 +15,7 @@ func (q Queries) Enrolments(ctx context.Context, campaignID, schoolID int64) ([]
 	if schoolID != 0 {
 		studentsColumn, schoolsColumn, id = "school_id", "id", schoolID
 	}
-	disqualified := map[int64]int64{}
-	err := each(ctx, q, singleColumn[int64], func(school int64) error {
-		disqualified[school]++
-		return nil
-	}, `SELECT school_id FROM students WHERE `+studentsColumn+` = $1 AND disqualified`, id)
+	disqualified, err := q.disqualifiedBySchool(ctx, studentsColumn, id)
 	if err != nil {
 		return nil, err
 	}
@@ -32,6 +28,14 @@ func (q Queries) Enrolments(ctx context.Context, campaignID, schoolID int64) ([]
 		enrolments[i] = model.Enrolment{SchoolSize: size, Enrolled: size.Roster - disqualified[size.SchoolID]}
 	}
 	return enrolments, nil
+}
+
+func (q Queries) disqualifiedBySchool(ctx context.Context, column string, value int64) (map[int64]int64, error) {
+	counts := map[int64]int64{}
+	return counts, each(ctx, q, singleColumn[int64], func(school int64) error {
+		counts[school]++
+		return nil
+	}, `SELECT school_id FROM students WHERE `+column+` = $1 AND disqualified`, value)
 }
 
 // HasMoreEntriesThan reports whether a campaign's ledger is longer than limit, without reading it all.

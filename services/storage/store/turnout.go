@@ -67,6 +67,21 @@ func (q Queries) CheckedInAround(ctx context.Context, campaignID int64, day civi
 	return by, after, nil
 }
 
+// CheckinsSince returns by how much each school's check-ins of a day have changed through entries stored at or after an instant.
+// Arrivals are numbered as they are stored, so it reads only the day's last ones, and the students who have a void.
+func (q Queries) CheckinsSince(ctx context.Context, campaignID int64, day civil.Day, instant int64) (map[int64]int64, error) {
+	const arrivals = `entries WHERE campaign_id = $1 AND day = $2 AND arrival >`
+	changes := map[int64]int64{}
+	return changes, each(ctx, q, intPair, func(row [2]int64) error {
+		changes[row[0]] += row[1]
+		return nil
+	}, `SELECT s.school_id, sum(CASE WHEN `+checkedInOn("$2")+` THEN 1 ELSE 0 END - CASE WHEN `+checkedInBy("$2", "$3")+` THEN 1 ELSE 0 END)
+		FROM (SELECT student_id FROM `+arrivals+` coalesce((SELECT arrival FROM `+arrivals+` 0 AND stored_at < $3
+		                                                    ORDER BY arrival DESC LIMIT 1), 0)
+		      UNION SELECT student_id FROM `+dayVoids+`) changed
+		CROSS JOIN students s WHERE s.id = changed.student_id AND NOT s.disqualified GROUP BY s.school_id`, campaignID, day, instant)
+}
+
 // DayMark changes whenever who has a day checked in does, unless the roster has changed.
 type DayMark struct {
 	Arrivals, Voids int64
@@ -82,17 +97,14 @@ func (q Queries) DayMark(ctx context.Context, campaignID int64, day civil.Day) (
 		campaignID, day)
 }
 
-// SchoolOfEachStudent maps the IDs of a campaign's students to the IDs of their schools.
-func (q Queries) SchoolOfEachStudent(ctx context.Context, campaignID int64) (map[int64]int64, error) {
+// EachSchoolsStudents visits a campaign's schools, each with the IDs of its students.
+func (q Queries) EachSchoolsStudents(ctx context.Context, campaignID int64, visit func(schoolID int64, studentIDs []int64)) error {
 	type row struct {
 		school   int64
 		students idList
 	}
-	schoolOf := map[int64]int64{}
-	return schoolOf, each(ctx, q, func(r *row) []any { return []any{&r.school, &r.students} }, func(r row) error {
-		for _, student := range r.students {
-			schoolOf[student] = r.school
-		}
+	return each(ctx, q, func(r *row) []any { return []any{&r.school, &r.students} }, func(r row) error {
+		visit(r.school, r.students)
 		return nil
 	}, `SELECT id, (SELECT `+fmt.Sprintf(q.dialect.concat, "s.id")+` FROM students s WHERE s.school_id = schools.id)
 		FROM schools WHERE campaign_id = $1`, campaignID)
