@@ -22,6 +22,10 @@ type Entry struct {
 	Answers      string // an encoded AnswerSheet for an attempt at a task, otherwise empty: see Sheet and Answered
 }
 
+// MaxDailyAttempts is how many attempts files may add to one student's day, and also how many partners may.
+// It is limited because each new entry rescores the whole day.
+const MaxDailyAttempts = 50
+
 // EntrySource says how an entry reached the ledger. The values are stored.
 type EntrySource int
 
@@ -73,6 +77,15 @@ func ScoringEntries(entries []Entry) []scoring.Entry {
 		scored[i].ByHand = entry.Source.ByHand()
 	}
 	return scored
+}
+
+// EntriesByStudent groups entries by student ID, and keeps their order.
+func EntriesByStudent(entries []Entry) map[int64][]Entry {
+	grouped := map[int64][]Entry{}
+	for _, entry := range entries {
+		grouped[entry.StudentID] = append(grouped[entry.StudentID], entry)
+	}
+	return grouped
 }
 
 // VoidEntries returns the voids among entries. Passing only these to VoidedIn keeps a loop linear on a day of many attempts.

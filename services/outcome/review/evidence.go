@@ -89,7 +89,7 @@ func (s *Service) plot(ctx context.Context, campaign *model.Campaign, place Plac
 }
 
 func momentsOf(list []model.Student, entries []model.Entry, rules scoring.Rules, day civil.Day) (moments []moment) {
-	ledgers := byStudent(entries)
+	ledgers := model.EntriesByStudent(entries)
 	for place, student := range list {
 		for checkin := range (precompute.Child{Entries: ledgers[student.ID]}).Checkins(rules) {
 			if hasOwnTime(checkin, day.Start(rules.Zone).UnixMilli()) {
@@ -99,14 +99,6 @@ func momentsOf(list []model.Student, entries []model.Entry, rules scoring.Rules,
 	}
 	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Compare(a.at, b.at) })
 	return moments
-}
-
-func byStudent(entries []model.Entry) map[int64][]model.Entry {
-	ledgers := map[int64][]model.Entry{}
-	for _, entry := range entries {
-		ledgers[entry.StudentID] = append(ledgers[entry.StudentID], entry)
-	}
-	return ledgers
 }
 
 func idsOf(students []model.Student) []int64 {

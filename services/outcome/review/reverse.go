@@ -62,7 +62,7 @@ func (c *change) load(ctx context.Context, tx *store.Tx) error {
 	if err != nil {
 		return fmt.Errorf("loading the ledgers: %w", err)
 	}
-	ledgers := byStudent(entries)
+	ledgers := model.EntriesByStudent(entries)
 	for _, id := range ids {
 		c.students = append(c.students, students[id])
 		for at, void := range ledgers[id] {

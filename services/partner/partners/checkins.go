@@ -19,9 +19,6 @@ import (
 // MaxItems is the size of the largest batch.
 const MaxItems = 1000
 
-// MaxDailyAttempts is how many entries partners may add to one student's day. It is limited because each new entry rescores the whole day.
-const MaxDailyAttempts = 50
-
 const (
 	disqualified   ledger.Outcome = "disqualified"
 	noAttemptsLeft ledger.Outcome = "no_attempts_left"
@@ -186,14 +183,14 @@ func draftOf(campaign *model.Campaign, now time.Time, studentID int64, score *in
 	return draft
 }
 
-// withinDailyLimit admits a scored attempt until the day holds MaxDailyAttempts from partners, voided or not.
+// withinDailyLimit admits a scored attempt until the day holds model.MaxDailyAttempts from partners, voided or not.
 func withinDailyLimit(day []model.Entry) ledger.Outcome {
 	made := 0
 	for _, entry := range day {
 		if entry.Source == model.FromPartner {
 			made++
 		}
-		if made == MaxDailyAttempts {
+		if made == model.MaxDailyAttempts {
 			return noAttemptsLeft
 		}
 	}

@@ -15,22 +15,19 @@ import (
 	"daka/services/storage/store"
 )
 
-// maxDailyAttempts is how many attempts files may add to one student's day. Partners have the same limit, since each new entry is
-// compared with the whole day.
-const maxDailyAttempts = 50
-
 // newAttempts drops the attempts that are already stored or repeated, and sorts the rest by student and time.
-// It refuses attempts that would take a day over maxDailyAttempts.
+// It refuses attempts that would take a day over model.MaxDailyAttempts.
 func newAttempts(ctx context.Context, q store.Queries, entries []model.Entry) ([]model.Entry, error) {
 	const studentsPerBatch = 200
-	inFile := byStudent(entries)
+	inFile := model.EntriesByStudent(entries)
 	var unknown []model.Entry
 	var problems problem.List
 	for ids := range slices.Chunk(slices.Sorted(maps.Keys(inFile)), studentsPerBatch) {
-		stored, err := entriesByStudent(ctx, q, ids)
+		ledgers, err := q.Entries(ctx, ids...)
 		if err != nil {
 			return nil, fmt.Errorf("loading the stored entries: %w", err)
 		}
+		stored := model.EntriesByStudent(ledgers)
 		for _, id := range ids {
 			added := withoutKnown(inFile[id], stored[id])
 			unknown = append(unknown, added...)
@@ -43,7 +40,7 @@ func newAttempts(ctx context.Context, q store.Queries, entries []model.Entry) ([
 				return nil, fmt.Errorf("loading a student: %w", err)
 			}
 			problems.Add(problem.New(problem.Invalid, "checkins_too_many",
-				"Name", student.Name, "School", student.School+" "+student.Class, "Date", day.String(), "Max", maxDailyAttempts))
+				"Name", student.Name, "School", student.School+" "+student.Class, "Date", day.String(), "Max", model.MaxDailyAttempts))
 		}
 	}
 	return unknown, problems.Err()
@@ -65,7 +62,7 @@ func withoutKnown(attempts, stored []model.Entry) []model.Entry {
 	})
 }
 
-// overfullDay returns the first day that one student's added attempts take over maxDailyAttempts.
+// overfullDay returns the first day that one student's added attempts take over model.MaxDailyAttempts.
 func overfullDay(added, stored []model.Entry) (civil.Day, bool) {
 	imported := map[civil.Day]int{}
 	for _, entry := range stored {
@@ -75,25 +72,9 @@ func overfullDay(added, stored []model.Entry) (civil.Day, bool) {
 	}
 	for _, attempt := range added {
 		imported[attempt.Day]++
-		if imported[attempt.Day] > maxDailyAttempts {
+		if imported[attempt.Day] > model.MaxDailyAttempts {
 			return attempt.Day, true
 		}
 	}
 	return 0, false
-}
-
-func entriesByStudent(ctx context.Context, q store.Queries, ids []int64) (map[int64][]model.Entry, error) {
-	entries, err := q.Entries(ctx, ids...)
-	if err != nil {
-		return nil, err
-	}
-	return byStudent(entries), nil
-}
-
-func byStudent(entries []model.Entry) map[int64][]model.Entry {
-	grouped := map[int64][]model.Entry{}
-	for _, entry := range entries {
-		grouped[entry.StudentID] = append(grouped[entry.StudentID], entry)
-	}
-	return grouped
 }

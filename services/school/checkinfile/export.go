@@ -66,10 +66,11 @@ func writeAttempts(ctx context.Context, q store.Queries, campaign *model.Campaig
 	if err != nil {
 		return err
 	}
-	entries, err := entriesByStudent(ctx, q, ids)
+	ledgers, err := q.Entries(ctx, ids...)
 	if err != nil {
 		return err
 	}
+	entries := model.EntriesByStudent(ledgers)
 	for _, id := range ids {
 		student, voids := students[id], model.VoidEntries(entries[id])
 		attempts := slices.DeleteFunc(entries[id], func(e model.Entry) bool { return e.Kind != scoring.Attempt || e.VoidedIn(voids) })

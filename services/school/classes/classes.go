@@ -148,13 +148,10 @@ func (s *Service) checkinSources(ctx context.Context, students []model.Student, 
 	if err != nil {
 		return nil, err
 	}
-	days := map[int64][]scoring.Entry{}
-	for _, entry := range entries {
-		days[entry.StudentID] = append(days[entry.StudentID], entry.Entry)
-	}
+	days := model.EntriesByStudent(entries)
 	sources := map[int64]model.EntrySource{}
 	for _, entry := range slices.Backward(entries) {
-		if entry.Kind == scoring.Attempt && !entry.VoidedIn(days[entry.StudentID]) {
+		if entry.Kind == scoring.Attempt && !entry.VoidedIn(model.VoidEntries(days[entry.StudentID])) {
 			sources[entry.StudentID] = entry.Source
 		}
 	}

@@ -54,10 +54,7 @@ func (s *Service) Days(ctx context.Context, actor access.Actor, campaign *model.
 	if err != nil {
 		return Days{}, fmt.Errorf("reading the ledgers: %w", err)
 	}
-	ledgers := map[int64][]model.Entry{}
-	for _, entry := range entries {
-		ledgers[entry.StudentID] = append(ledgers[entry.StudentID], entry)
-	}
+	ledgers := model.EntriesByStudent(entries)
 	now := s.Now()
 	days := Days{School: school, Class: class, Today: campaign.Today(now)}
 	for _, student := range byClass(students)[class] {
