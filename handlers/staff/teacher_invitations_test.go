@@ -10,6 +10,7 @@ import (
 	"daka/handlers/webtest"
 	"daka/services"
 	"daka/services/core/access"
+	"daka/services/core/campaigns"
 	"daka/services/staff/mailer"
 	"daka/services/testkit/apptest"
 	"daka/services/testkit/testenv/mailbox"
@@ -54,6 +55,49 @@ func TestATeachersInvitation(t *testing.T) {
 			if err != nil || len(refused) != 1 || !refused[0].Teacher || refused[0].Fault == "" {
 				t.Errorf("got %+v, %v", refused, err)
 			}
+		})
+	})
+}
+
+func TestAnInvitationLivesWhileItsOwnerHasARoleThatItMayOpen(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := webtest.FixtureOn(t, app, nil)
+		admin, head, school := f.Administrator(), f.Staff("head@example.com", f.Zhang.SchoolID), schoolPath(f.Zhang.SchoolID)
+		other := f.Enrol(f.App.Campaign(campaigns.Form{"slug": "run"}), "一小,一班,1,赵六\n")[0]
+		otherSchool := "/admin/campaigns/run/schools/" + views.ID(other.SchoolID)
+		invite := func(by *webtest.Visitor, school, email, class string) *webtest.Reply {
+			return by.Post(school+"/staff", "email", email, "class", class).Is(http.StatusOK)
+		}
+		remove := func(school, email, class string) {
+			admin.Post(school+"/staff/"+accountID(f, email)+"/remove", "class", class).Is(http.StatusOK)
+		}
+		f.Case("a second class comes and goes", func(*testing.T) {
+			link := handedLink(f, invite(head, school, "a@example.com", "二班"))
+			invite(head, school, "a@example.com", "一班").Says("main", "handover.link_kept")
+			remove(school, "a@example.com", "一班")
+			f.Visitor().Get(link).Is(http.StatusOK)
+			remove(school, "a@example.com", "二班")
+			f.Visitor().Get(link).Is(http.StatusNotFound)
+		})
+		f.Case("a second campaign comes and goes", func(*testing.T) {
+			link := handedLink(f, invite(admin, school, "b@example.com", "二班"))
+			invite(admin, otherSchool, "b@example.com", "一班")
+			remove(otherSchool, "b@example.com", "")
+			f.Visitor().Post(link, "password", webtest.Password).Is(http.StatusOK)
+		})
+		f.Case("a role beyond the link's maker needs a new link", func(*testing.T) {
+			link := handedLink(f, invite(head, school, "c@example.com", "二班"))
+			fresh := handedLink(f, invite(admin, otherSchool, "c@example.com", "一班"))
+			f.Visitor().Get(link).Is(http.StatusNotFound)
+			remove(otherSchool, "c@example.com", "")
+			f.Visitor().Get(fresh).Is(http.StatusOK)
+		})
+		f.Case("another school's coordinator gets none", func(*testing.T) {
+			link := handedLink(f, invite(head, school, "d@example.com", "二班"))
+			invite(f.Staff("run@example.com", other.SchoolID), otherSchool, "d@example.com", "一班").
+				Says("main", "handover.added_invited").Hides("/admin/link/")
+			f.Visitor().Get(link).Is(http.StatusNotFound)
 		})
 	})
 }

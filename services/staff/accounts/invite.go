@@ -19,11 +19,12 @@ const maxClassesAtOnce = 100
 
 // Handover is the result of an invitation or a reset.
 type Handover struct {
-	Email   string
-	Token   string // the one-time link's token; empty if an existing account only gained a role
-	Invited bool   // the account has no password yet
-	Mailed  bool   // a mail is on its way, with a link of its own if one is needed
-	Voided  bool   // the new role has ended the account's password and sessions
+	Email    string
+	Token    string // the one-time link's token; empty if an existing account only gained a role
+	Invited  bool   // the account has no password yet
+	Mailed   bool   // a mail is on its way, with a link of its own if one is needed
+	Voided   bool   // the new role has ended the account's password and sessions
+	LinkKept bool   // the link of an earlier invitation opens the new role too
 }
 
 // newRole is a role that is about to be given. Its mail holds the person's email address.
@@ -34,7 +35,7 @@ type newRole struct {
 }
 
 // giveRole is the only way for an account to gain a role. It returns the account as it was before, and whether its password was
-// voided. It also deletes the account's earlier links, so that no link opens more than its maker could give.
+// voided. No earlier link is left to open more than its maker could give.
 func (s *Service) giveRole(ctx context.Context, tx *store.Tx, actor access.Actor, role newRole) (person Person, voided bool, err error) {
 	email := role.mail.Email
 	if _, err := tx.EnsureStaff(ctx, email); err != nil {
@@ -64,18 +65,21 @@ func (s *Service) giveRole(ctx context.Context, tx *store.Tx, actor access.Actor
 			return person, false, err
 		}
 	}
-	return person, voided, tx.DropPasswordLinks(ctx, email)
+	return person, voided, narrowLinks(ctx, tx, person, role.teachesIn)
 }
 
 // invite gives a role and queues its mail. The actor is shown a link only for a new account, or for an account that they
-// manage and whose password was just voided.
+// manage and that has neither a password nor a link.
 func (s *Service) invite(ctx context.Context, tx *store.Tx, actor access.Actor, role newRole) (Handover, error) {
 	person, voided, err := s.giveRole(ctx, tx, actor, role)
 	if err != nil {
 		return Handover{}, err
 	}
 	handover := Handover{Email: person.Email, Invited: person.Invited || voided, Mailed: s.SendsMail, Voided: voided}
-	if !person.exists() || voided && mayHoldLink(actor, person) {
+	if handover.LinkKept, err = s.hasHandedLink(ctx, tx, person.Email); err != nil {
+		return Handover{}, err
+	}
+	if !person.exists() || handover.Invited && !handover.LinkKept && mayHoldLink(actor, person) {
 		if handover.Token, err = s.addLink(ctx, tx, model.PasswordLink{Email: person.Email, MadeBy: actor.ID}); err != nil {
 			return Handover{}, err
 		}

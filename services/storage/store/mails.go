@@ -19,9 +19,11 @@ func mailFields(m *model.Mail) []any {
 }
 
 // QueueMail stores a mail that is due at once, with a link unless linkHash is nil.
-// It replaces any earlier mail to that address about the same campaign and role.
+// It replaces any earlier mail to that address about the same campaign and role. A coordinator's also replaces a teacher's.
 func (tx *Tx) QueueMail(ctx context.Context, m model.Mail, linkHash []byte) error {
-	err := tx.exec(ctx, `DELETE FROM mails WHERE email = $1 AND campaign_id = $2 AND role = $3`, m.Email, m.CampaignID, m.Role)
+	err := tx.exec(ctx, `
+		DELETE FROM mails WHERE email = $1 AND campaign_id = $2 AND (role = $3 OR role = 'teacher' AND $3 = 'coordinator')`,
+		m.Email, m.CampaignID, m.Role)
 	if err != nil {
 		return err
 	}

@@ -46,3 +46,13 @@ func (tx *Tx) UsePasswordLink(ctx context.Context, tokenHash []byte) (bool, erro
 func (tx *Tx) DropPasswordLinks(ctx context.Context, email string) error {
 	return tx.dropNoted(ctx, LinkEnded, `email = $1`, email)
 }
+
+// PasswordLinksFor lists the links for an email address, expired or not.
+func (q Queries) PasswordLinksFor(ctx context.Context, email string) ([]model.PasswordLink, error) {
+	return all(ctx, q, linkFields, `SELECT `+linkColumns+` FROM links WHERE email = $1`, email)
+}
+
+// DropPasswordLinksBy removes the links that one account made for an email address.
+func (tx *Tx) DropPasswordLinksBy(ctx context.Context, email string, maker int64) error {
+	return tx.dropNoted(ctx, LinkEnded, `email = $1 AND made_by = $2`, email, maker)
+}

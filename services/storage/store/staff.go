@@ -100,7 +100,7 @@ const mailOfHeldRole = `mails.campaign_id IN (
 	SELECT schools.campaign_id FROM grants JOIN schools ON schools.id = grants.school_id WHERE grants.staff_id = $2
 	UNION SELECT duties.campaign_id FROM duties WHERE duties.staff_id = $2)`
 
-// AfterLostRole ends an account's sessions, and the links made for it or by it, except invitations to campaigns where it keeps a role.
+// AfterLostRole ends an account's sessions, and the links made for it or by it, except its invitations while it keeps a role.
 // An account left without a role is removed: otherwise any coordinator could invite it, and then reset its password.
 func (tx *Tx) AfterLostRole(ctx context.Context, staff model.Staff) error {
 	if err := tx.RevokeStaffSessions(ctx, staff.ID); err != nil {
@@ -109,7 +109,8 @@ func (tx *Tx) AfterLostRole(ctx context.Context, staff model.Staff) error {
 	if err := tx.noteRolesLeft(ctx, staff.ID); err != nil {
 		return err
 	}
-	const ended = `made_by = $2 OR email = $1 AND NOT EXISTS (SELECT 1 FROM mails WHERE link_hash = token_hash AND ` + mailOfHeldRole + `)`
+	const ended = `made_by = $2 OR email = $1 AND (
+		administrator OR NOT EXISTS (SELECT 1 FROM staff WHERE id = $2 AND password_hash = '' AND ` + staffHasRole + `))`
 	if err := tx.dropNoted(ctx, LinkEnded, ended, staff.Email, staff.ID); err != nil {
 		return err
 	}
