@@ -39,6 +39,39 @@ func TestAnUndoneTickHoldsItsRewardUntilTheCreditsAreEarned(t *testing.T) {
 	})
 }
 
+func TestAnUndoneTickHoldsARewardWhoseConditionIsLost(t *testing.T) {
+	t.Parallel()
+	for field, lacking := range map[string]string{"min_days": "days", "min_run": "run"} {
+		t.Run(field, func(t *testing.T) {
+			t.Parallel()
+			apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+				f := webtest.FixtureOn(t, app, nil)
+				f.History(f.Campaign, "一小,S7002,2026-12-09 08:00:00,10\n")
+				webtest.OfferReward(f.App, f.Campaign, rewards.Form{"cost": "0", field: "2"})
+				require := func(days string) {
+					f.Administrator().Get(webtest.AdminPath+"/rewards/1").Submit("#reward", field, days).Is(http.StatusOK)
+				}
+				teacher, phone := f.Staff("t@example.com", f.Li.SchoolID, f.Li.Class), f.Student(f.Consenting(f.Li))
+				class := teacher.Get("/admin/campaigns/read/classes").Submit("#record", "student", views.ID(f.Li.ID))
+				phone.Post(webtest.ClaimPath).Says("main", "claim.made")
+				require("5")
+				oldTab := teacher.Get(webtest.AdminClaimsPath).Omits("error.claim_lacks_" + lacking)
+
+				class.Submit("#untick form").Says("main", "warning.claim_unmet", "Name", "李四")
+				oldTab.Submit(handOverForm).Is(http.StatusConflict).Says(".alert", "error.claim_lacks_"+lacking)
+				teacher.Get(webtest.AdminClaimsPath+"?status=on_hold").Says("#claims", "error.claim_lacks_"+lacking).Hides("/hand-over")
+				phone.Get(webtest.RewardsPath).Says("main", "claim.lacking_"+lacking)
+
+				require("1")
+				phone.Get(webtest.RewardsPath).Omits("claim.lacking_" + lacking)
+				require("5")
+				phone.Post(webtest.CheckInPath)
+				teacher.Get(webtest.AdminClaimsPath).Submit(handOverForm).Says(".notice", "done.claim_handed_over")
+			})
+		})
+	}
+}
+
 func TestWhateverPutsAClaimOnHoldSaysSo(t *testing.T) {
 	t.Parallel()
 	record := func(form string, fields ...string) func(webtest.Fixture, *webtest.Visitor) *webtest.Reply {

@@ -9,7 +9,7 @@ import (
 	"daka/services/platform/confirm"
 )
 
-// doneForStudent is Request.done for a change that may take a student's credits away. It warns if their claims suffer.
+// doneForStudent is Request.done for a change that may take a student's credits or days away. It warns if their claims suffer.
 func (h Handlers) doneForStudent(r Request, studentID int64, address, flashKey string) error {
 	student, err := h.Classes.Student(r.ctx, r.actor, r.campaign.ID, studentID)
 	if err != nil {
@@ -27,8 +27,10 @@ func claimWarning(account rewards.Account) string {
 	switch {
 	case account.Student.Disqualified && account.Waiting() > 0:
 		return "claim_of_disqualified"
-	case slices.ContainsFunc(account.Claims, func(claim model.Claim) bool { return account.Lacking(claim) > 0 }):
+	case slices.ContainsFunc(account.Claims, func(claim model.Claim) bool { return account.Lacking(claim).Credits > 0 }):
 		return "claim_unpaid"
+	case slices.ContainsFunc(account.Claims, func(claim model.Claim) bool { return account.Lacking(claim).Any() }):
+		return "claim_unmet"
 	case account.Balance() < 0:
 		return "overdrawn"
 	default:

@@ -191,15 +191,15 @@ func RewardShelf(p views.Page, shelf rewards.Shelf, outcome string, form views.F
 				}
 			}
 			for _, claim := range shelf.Claims {
-				if lacking := shelf.Lacking(claim); lacking > 0 {
+				if lacking := shelf.Lacking(claim); lacking.Any() {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p class=\"state\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var10 string
-					templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("claim.lacking", "Title", claim.Reward, "Count", lacking))
+					templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(savedUntil(p, claim, lacking))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/rewards.templ`, Line: 38, Col: 86}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/rewards.templ`, Line: 38, Col: 54}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 					if templ_7745c5c3_Err != nil {
@@ -727,6 +727,18 @@ func rewardsCard(p views.Page, account *rewards.Account) templ.Component {
 		}
 		return nil
 	})
+}
+
+// savedUntil tells a child what ends the hold on a claim.
+func savedUntil(p views.Page, claim model.Claim, lacking model.Shortfall) string {
+	switch {
+	case lacking.Run > 0:
+		return p.T("claim.lacking_run", "Title", claim.Reward, "Need", lacking.Run)
+	case lacking.Days > 0:
+		return p.T("claim.lacking_days", "Title", claim.Reward, "Count", lacking.Days)
+	default:
+		return p.T("claim.lacking", "Title", claim.Reward, "Count", lacking.Credits)
+	}
 }
 
 var _ = templruntime.GeneratedTemplate

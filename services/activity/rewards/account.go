@@ -47,10 +47,22 @@ func (a Account) Spent() (credits int64) {
 // Balance returns the credits earned minus the credits spent. A correction can make it negative.
 func (a Account) Balance() int64 { return a.History.Earned - a.Spent() }
 
-// Lacking returns how many more credits a waiting claim needs, after a correction has taken some away. Rewards that were handed over
-// are paid for first, and then the waiting claims, the oldest first.
-func (a Account) Lacking(claim model.Claim) int64 {
-	if claim.Status != model.ClaimWaiting || claim.Cost == 0 {
+// Lacking returns what a correction has taken from a waiting claim: credits, days or a run.
+func (a Account) Lacking(claim model.Claim) model.Shortfall {
+	if claim.Status != model.ClaimWaiting {
+		return model.Shortfall{}
+	}
+	lacking := model.Shortfall{Credits: a.unpaid(claim), Days: max(0, claim.MinDays-a.History.CheckedDays)}
+	if a.History.LongestRun < claim.MinRun {
+		lacking.Run = claim.MinRun
+	}
+	return lacking
+}
+
+// unpaid returns how many more credits a waiting claim needs. Rewards that were handed over are paid for first, and then the waiting
+// claims, the oldest first.
+func (a Account) unpaid(claim model.Claim) int64 {
+	if claim.Cost == 0 {
 		return 0
 	}
 	var due int64

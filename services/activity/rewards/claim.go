@@ -109,6 +109,7 @@ func addClaim(ctx context.Context, tx *store.Tx, account Account, reward model.R
 	}
 	claim := model.Claim{
 		RewardID: reward.ID, StudentID: account.Student.ID, Cost: reward.Cost, Status: model.ClaimWaiting, ClaimedAt: account.Now.UnixMilli(),
+		MinDays: reward.MinDays, MinRun: reward.MinRun,
 	}
 	claim.Seq, _ = account.ClaimsOf(reward.ID)
 	err := store.ErrDuplicate

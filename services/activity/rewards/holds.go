@@ -7,14 +7,29 @@ import (
 
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
+	"daka/services/platform/problem"
 	"daka/services/storage/store"
 )
 
 // OnHold is the status by which Claims and ExportForPickUp select the waiting claims that can't be handed over.
-// It isn't stored: a hold ends by itself when the student has the credits again, or is reinstated.
+// It isn't stored: a hold ends by itself when the student has what it needs again, or is reinstated.
 const OnHold model.ClaimStatus = "on_hold"
 
 const accountsPerRead = 1000
+
+// HoldReason tells staff why a shortfall holds a claim. It returns nil if nothing is lacking.
+func HoldReason(lacking model.Shortfall) *problem.Problem {
+	switch {
+	case lacking.Run > 0:
+		return problem.New(problem.Conflict, "claim_lacks_run", "Need", lacking.Run)
+	case lacking.Days > 0:
+		return problem.New(problem.Conflict, "claim_lacks_days", "Count", lacking.Days)
+	case lacking.Credits > 0:
+		return problem.New(problem.Conflict, "claim_unpaid", "Count", lacking.Credits)
+	default:
+		return nil
+	}
+}
 
 // CountOnHold counts the claims on hold in one school, or in the whole campaign if schoolID is 0. The caller checks permissions.
 func (s *Service) CountOnHold(ctx context.Context, campaignID, schoolID int64) (int, error) {

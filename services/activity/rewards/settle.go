@@ -71,8 +71,8 @@ func (s *Service) refuseIfOnHold(ctx context.Context, tx *store.Tx, student mode
 	if err != nil {
 		return err
 	}
-	if lacking := account.Lacking(claim); lacking > 0 {
-		return problem.New(problem.Conflict, "claim_unpaid", "Count", lacking)
+	if reason := HoldReason(account.Lacking(claim)); reason != nil {
+		return reason
 	}
 	return nil
 }

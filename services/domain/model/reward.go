@@ -24,6 +24,7 @@ type Claim struct {
 	Seq                     int    // counts the student's claims of this reward from 0
 	Code                    string // unique; the student shows it to pick the reward up
 	Cost                    int64  // the reward's cost at the time of the claim
+	MinDays, MinRun         int    // the reward's conditions at that time, or its present ones if those are lower
 	Status                  ClaimStatus
 	ClaimedAt               int64
 	SettledAt               int64 // when it was handed over or cancelled
@@ -44,12 +45,22 @@ type ClaimLine struct {
 	Claim
 	School, Class, Number, Name string
 	Disqualified                bool
-	Lacking                     int64 // the credits that the student lacks to pay for it
+	Lacking                     Shortfall
 }
+
+// Shortfall is what a student no longer has for a waiting claim, after a correction.
+type Shortfall struct {
+	Credits int64 // how many more they need
+	Days    int   // how many more they need
+	Run     int   // the whole run that they must reach
+}
+
+// Any reports whether the student lacks anything.
+func (s Shortfall) Any() bool { return s != Shortfall{} }
 
 // OnHold reports whether the claim waits, but can't be handed over.
 func (l ClaimLine) OnHold() bool {
-	return l.Status == ClaimWaiting && (l.Disqualified || l.Lacking > 0)
+	return l.Status == ClaimWaiting && (l.Disqualified || l.Lacking.Any())
 }
 
 // ClaimTally counts one reward's claims by status. It comes from the claims themselves, and so can check Reward.Claimed.

@@ -7,15 +7,19 @@ import (
 )
 
 const (
-	claimColumns = `SELECT c.id, c.reward_id, c.student_id, r.title, c.seq, c.code, c.cost, c.status, c.claimed_at, c.settled_at`
-	claimTables  = ` FROM claims c JOIN rewards r ON r.id = c.reward_id`
+	claimColumns = `SELECT c.id, c.reward_id, c.student_id, r.title, c.seq, c.code, c.cost, c.status, c.claimed_at, c.settled_at,
+		CASE WHEN r.min_days < c.min_days THEN r.min_days ELSE c.min_days END,
+		CASE WHEN r.min_run < c.min_run THEN r.min_run ELSE c.min_run END`
+	claimTables = ` FROM claims c JOIN rewards r ON r.id = c.reward_id`
 
 	selectClaimLines = claimColumns + `, schools.name, classes.label, s.number, s.name, s.disqualified` + claimTables + `
 		JOIN students s ON s.id = c.student_id JOIN schools ON schools.id = s.school_id JOIN classes ON classes.id = s.class_id`
 )
 
 func claimFields(c *model.Claim) []any {
-	return []any{&c.ID, &c.RewardID, &c.StudentID, &c.Reward, &c.Seq, &c.Code, &c.Cost, &c.Status, &c.ClaimedAt, &c.SettledAt}
+	return []any{
+		&c.ID, &c.RewardID, &c.StudentID, &c.Reward, &c.Seq, &c.Code, &c.Cost, &c.Status, &c.ClaimedAt, &c.SettledAt, &c.MinDays, &c.MinRun,
+	}
 }
 
 func claimLineFields(l *model.ClaimLine) []any {
@@ -93,9 +97,9 @@ func (q Queries) EachClaim(ctx context.Context, filter ClaimFilter, visit func(m
 // AddClaim stores a new claim and returns its id, or ErrDuplicate if its code is taken.
 func (tx *Tx) AddClaim(ctx context.Context, c model.Claim) (int64, error) {
 	return tx.insertID(ctx, `
-		INSERT INTO claims (reward_id, student_id, seq, code, cost, status, claimed_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (code) DO NOTHING RETURNING id`,
-		c.RewardID, c.StudentID, c.Seq, c.Code, c.Cost, string(c.Status), c.ClaimedAt)
+		INSERT INTO claims (reward_id, student_id, seq, code, cost, status, claimed_at, min_days, min_run)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (code) DO NOTHING RETURNING id`,
+		c.RewardID, c.StudentID, c.Seq, c.Code, c.Cost, string(c.Status), c.ClaimedAt, c.MinDays, c.MinRun)
 }
 
 // SettleClaim marks a claim as handed over or cancelled. The caller holds its student's lock.
