@@ -108,7 +108,7 @@ func (s *Service) enrol(ctx context.Context, campaign *model.Campaign, size Size
 }
 
 // addAttempts invents each student's attempts, from the campaign's first day to the day that habitOf returns.
-// Attempts that are already stored aren't added again.
+// It leaves out those that are already stored, and those whose time hasn't come.
 func (s *Service) addAttempts(
 	ctx context.Context, campaign *model.Campaign, progress ledger.Progress, habitOf func(index int) (habit, civil.Day),
 ) error {
@@ -116,10 +116,11 @@ func (s *Service) addAttempts(
 	if err != nil {
 		return err
 	}
+	now := s.Now().UnixMilli()
 	return s.runImport(ctx, campaign, len(ids), progress, func(chunk *bulk.Chunk, index int) {
 		habit, last := habitOf(index)
 		for day := campaign.First; day <= min(last, campaign.Last); day++ {
-			if attempt, ok := inventAttempt(index, habit, campaign, day); ok {
+			if attempt, ok := inventAttempt(index, habit, campaign, day); ok && attempt.MadeAt <= now {
 				attempt.StudentID = ids[index]
 				chunk.Attempts = append(chunk.Attempts, attempt)
 			}

@@ -33,3 +33,26 @@ func TestSeedRefusesASizeOutOfRange(t *testing.T) {
 		})
 	}
 }
+
+func TestTheDemoHasNoCheckInFromLaterToday(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	app.Clock.Set("2026-12-10T09:00:00+08:00")
+	_, err := app.Demo.Demo(app.Ctx)
+	app.Must(err)
+	campaign, err := app.Catalog.BySlug(app.Ctx, "demo")
+	app.Must(err)
+	ids, err := app.DB.StudentIDs(app.Ctx, campaign.ID)
+	app.Must(err)
+	now := app.Clock.Now()
+	entries, err := app.DB.EntriesBetween(app.Ctx, ids, campaign.Today(now), campaign.Last)
+	app.Must(err)
+	if len(entries) == 0 {
+		t.Fatal("nobody has checked in today")
+	}
+	for _, entry := range entries {
+		if entry.MadeAt > now.UnixMilli() {
+			t.Fatalf("a check-in is %d ms ahead of the clock", entry.MadeAt-now.UnixMilli())
+		}
+	}
+}
