@@ -195,6 +195,28 @@ func TestNoRouteGivesAwayABoardThatIsNotPublic(t *testing.T) {
 		"the family /c/read/me/certificate", "the family /c/read/me/keepsake.svg")
 }
 
+func TestNoStaffPageRanksAChildWhileTheStudentsBoardIsOff(t *testing.T) {
+	t.Parallel()
+	ahead, behind := newRivalCity(t, false), newRivalCity(t, true)
+	for _, c := range []*rivalCity{ahead, behind} {
+		c.finish()
+		c.Administrator().Get(webtest.AdminPath+"/statistics/arrivals?day=2026-12-09").Says("thead", "th.statistics_arrival")
+		c.Change(c.campaign, everyBoard(model.BoardOff))
+		c.Administrator().Get(webtest.AdminPath+"/statistics/arrivals?day=2026-12-09").Shows("tbody", c.child.Name).Hides(`<th scope="row"`)
+		c.readers["the teacher"] = c.Staff("teacher@example.com", 1, "一年级1班")
+	}
+	for _, page := range []string{
+		"/classes", "/students", "/students/1", "/schools/1/class-days?class=一年级1班", "/results", "/results/certificates",
+	} {
+		read := func(c *rivalCity) string {
+			return c.told(c.readers["the teacher"].Get(webtest.AdminPath + page).Is(http.StatusOK))
+		}
+		if one, other := read(ahead), read(behind); one != other {
+			t.Errorf("%s tells where the child stands:\n%s\n%s", page, one, other)
+		}
+	}
+}
+
 func TestEachBoardIsHiddenAloneAndNothingLinksToIt(t *testing.T) {
 	t.Parallel()
 	c := newRivalCity(t, true)

@@ -65,6 +65,14 @@ func Choices[T ~string](l *Locale, prefix string, values ...T) []Choice {
 	return choices
 }
 
+// Marks reports whether any of the fields has an error or a newer value to show.
+func (f Form) Marks(fields ...string) bool {
+	return slices.ContainsFunc(fields, func(field string) bool {
+		_, changed := f.Newer[field]
+		return changed || slices.ContainsFunc(f.Problems, func(fault *problem.Problem) bool { return fault.Field == field })
+	})
+}
+
 func (f Form) errorOf(p Page, field string) string {
 	for _, fault := range f.Problems {
 		if fault.Field == field {

@@ -62,10 +62,12 @@ func TestTodayGivesARankOnlyInTheUpperHalf(t *testing.T) {
 	f.Settle()
 	middle.Get(webtest.MePath).Says("#rank", "me.rank", "Rank", 2, "Total", 3)
 	last.Get(webtest.MePath).Says("#rank", "me.next_place", "Count", 30).Omits("me.rank")
+	middle.Get(webtest.RanksPath).Says("#ranks", "me.gap", "Rank", 2, "Total", 3, "Count", 50)
 
 	f.Clock.Set(webtest.January)
 	f.Settle()
 	last.Get(webtest.MePath).Says("#rank", "me.ranks").Omits("me.next_place").Omits("me.rank")
+	last.Get(webtest.RanksPath).Says("#ranks", "me.well_earned", "Count", 10).Omits("me.keep_going").Omits("me.gap")
 }
 
 func TestAStudentOffThePublicBoardSeesWhereTheyStand(t *testing.T) {
@@ -80,11 +82,11 @@ func TestAStudentOffThePublicBoardSeesWhereTheyStand(t *testing.T) {
 	visitor.Get(webtest.MePath).Says("#rank", "me.next_place", "Count", 15).Omits("me.rank").
 		HasHeader("Cache-Control", "private, no-store")
 	page := visitor.Get(webtest.RanksPath).
-		Shows("[data-span=overall]", "3 "+webtest.Text("me.credits", "Count", 25)).
+		Shows("[data-span=overall]", webtest.Text("me.on_board")+" "+webtest.Text("me.credits", "Count", 25)).
 		Shows("[data-span=day]", "1 "+webtest.Text("me.credits", "Count", 15)).
-		Shows("[data-span=week]", "2 "+webtest.Text("me.credits", "Count", 25)).
-		Shows("[data-span=month]", "3 "+webtest.Text("me.credits", "Count", 25)).
-		Says("#ranks", "me.gap", "Rank", 3, "Total", 3, "Count", 15).Says("#ranks", "me.school", "School", "一小", "Rank", 2, "Count", 2).
+		Shows("[data-span=week]", webtest.Text("me.on_board")+" "+webtest.Text("me.credits", "Count", 25)).
+		Shows("[data-span=month]", webtest.Text("me.on_board")+" "+webtest.Text("me.credits", "Count", 25)).
+		Says("#ranks", "me.keep_going", "Count", 15).Omits("me.gap").Says("#ranks", "me.school", "School", "一小", "Rank", 2, "Count", 2).
 		Hides("李四", "王五")
 	visitor.Get(webtest.ProgressPath).
 		Shows(".calendar [data-status=checked]", "9 "+webtest.Text("status.checked")+" 10 "+webtest.Text("status.checked")).
@@ -95,6 +97,6 @@ func TestAStudentOffThePublicBoardSeesWhereTheyStand(t *testing.T) {
 	visitor.Get(webtest.MePath+"?period=day").Says("#ranks", "me.leading", "Total", 1)
 	visitor.Get(webtest.MePath + "?period=year").Is(http.StatusNotFound)
 	visitor.Get(webtest.RankPath).Shows("body", `{"rank":3,"score":25,"total":3}`)
-	visitor.Get(webtest.BoardPath).Says("#own", "board.own", "Rank", 3, "Score", webtest.Text("me.credits", "Count", 25)).
+	visitor.Get(webtest.BoardPath).Says("#own", "me.on_board").Says("#own", "me.credits", "Count", 25).
 		HasRows("1 " + webtest.Unnamed + " 二小 90")
 }

@@ -47,9 +47,11 @@ func TestAGoalOfMinutesStandsStillInAFreezeAndSaysSo(t *testing.T) {
 		zhang.Post(webtest.CheckInPath, "minutes", "1")
 		wantMinutes(f, 10, 15).Says("main", "goal_held.frozen")
 		f.Visitor().Get(goalEmbedPath).Says("main", "goal_held.frozen")
+		f.Visitor().Get("/c/read").Says("#goal-held", "goal_held.frozen")
 
 		f.Change(f.Campaign, campaigns.Form{"publishing": "live", "frozen_at": ""})
 		wantMinutes(f, 51, 58).Omits("goal_held.frozen")
+		f.Visitor().Get("/c/read").Omits("goal_held.frozen")
 	})
 }
 
@@ -79,6 +81,7 @@ func TestAGoalOfMinutesWaitsForMidnightWithDailyBoardsAndSaysSo(t *testing.T) {
 	f.Clock.Advance(24 * time.Hour)
 	f.Student(f.Consenting(f.Zhang)).Post(webtest.CheckInPath, "minutes", "10")
 	wantMinutes(f, 0, 0).Says("main", "goal_held.daily")
+	f.Visitor().Get("/c/read").Says("#goal-held", "goal_held.daily")
 	f.Clock.Advance(24 * time.Hour)
 	wantMinutes(f, 10, 10)
 }

@@ -70,7 +70,7 @@ func TestAFrozenBoardStandsStillUntilItIsUnfrozen(t *testing.T) {
 
 		e.checkIn(1).Says("#rank", "me.ranks").Omits("me.next_place")
 		e.Student(e.students[1]).Get(webtest.ProgressPath).Shows(".figures", "30")
-		e.Student(e.students[1]).Get(webtest.RanksPath).Shows(`#ranks [data-span="overall"]`, "3 "+webtest.Text("me.credits", "Count", 20))
+		e.Student(e.students[1]).Get(webtest.RanksPath).Shows(`#ranks [data-span="overall"]`, webtest.Text("me.credits", "Count", 20))
 		e.Administrator().Get(fmt.Sprint("/admin/campaigns/read/students/", e.students[2].ID)).
 			Submit("#adjust", "day", "2026-12-09", "credits", "100", "reason", "prize").Is(http.StatusOK)
 		e.Clock.Set("2026-12-11T09:00:00+08:00")

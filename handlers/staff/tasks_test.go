@@ -50,7 +50,8 @@ func TestRedrawnDivisionsArePreviewedEvenBeforeTheCampaignBegins(t *testing.T) {
 		return admin.Get(webtest.PathOfSetting("divisions")).Submit("main form", divisionRows(divisions...)...)
 	}
 	redraw("Lower 1 2", "Middle 3 4", "Senior 5 6", "Secondary 7 9").
-		Says("#effect", "consequence.division_regraded", "Name", "Lower", "Count", 1, "Grades", "1-2").
+		Says("#effect", "consequence.division_regraded", "Name", "Lower", "Count", 1,
+			"Grades", webtest.Text("settings.span", "From", webtest.Text("grade_name.1"), "To", webtest.Text("grade_name.2"))).
 		Says("#effect", "consequence.division_set_aside", "Name", "Upper", "Count", 2).
 		Says("#effect", "consequence.division_leads_on", "Name", "Upper", "New", "Senior").
 		Says("#effect", "consequence.division_renamed", "Name", "Junior", "New", "Secondary").

@@ -565,6 +565,8 @@ func ownPlace(p views.Page, board *rankings.Board, own Own) string {
 	switch {
 	case own.Rank == 0 && board.Kind.Unit() == rankings.Student && publishingState(p.Campaign, board.AsOf) == "daily":
 		return p.T("board.own_unranked_daily")
+	case board.Kind.Unit() == rankings.Student && nearBottom(own.Place):
+		return joined(p.T("me.on_board"), ScoreWords(p, board.Kind, own.Score))
 	case own.Rank > 0 && own.Citywide:
 		return p.T("board.own_citywide", "Rank", own.Rank, "Score", ScoreWords(p, board.Kind, own.Score))
 	default:
@@ -596,7 +598,7 @@ func ownRow(p views.Page, board *rankings.Board, own Own) templ.Component {
 		var templ_7745c5c3_Var22 string
 		templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(own.Name)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/board.templ`, Line: 196, Col: 20}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/board.templ`, Line: 198, Col: 20}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 		if templ_7745c5c3_Err != nil {
@@ -609,7 +611,7 @@ func ownRow(p views.Page, board *rankings.Board, own Own) templ.Component {
 		var templ_7745c5c3_Var23 string
 		templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(ownPlace(p, board, own))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/board.templ`, Line: 197, Col: 33}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/board.templ`, Line: 199, Col: 33}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 		if templ_7745c5c3_Err != nil {

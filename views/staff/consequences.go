@@ -25,7 +25,8 @@ func consequencesOf(p Page, effect campaigns.Effect) (texts []string) {
 		was, now := change.Was.Name, change.Now.Name
 		switch change.Kind {
 		case campaigns.DivisionRegraded:
-			say(change.Tasks > 0, "division_regraded", "Name", now, "Count", change.Tasks, "Grades", change.Now.Grades())
+			grades := spanInWords(p, gradeName(p, change.Now.From), gradeName(p, change.Now.To))
+			say(change.Tasks > 0, "division_regraded", "Name", now, "Count", change.Tasks, "Grades", grades)
 		case campaigns.DivisionRenamed:
 			say(true, "division_renamed", "Name", was, "New", now)
 		case campaigns.DivisionEnded:

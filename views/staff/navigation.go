@@ -67,7 +67,7 @@ func (p Page) navigation() []navGroup {
 			{title: "section.statistics", address: to.Statistics(), usable: (coordinator || observer) && begun},
 			{title: "report.title", address: to.Report(), usable: (coordinator || observer) && begun},
 			{title: "review.title", address: to.Review(), usable: admin && begun && unpurged},
-			{title: "results.title", address: to.Results(), usable: admin || teacher && over},
+			{title: "closing.title", address: to.Results(), usable: admin || teacher && over},
 		}},
 		{title: "group.settings", pages: slices.Concat(p.settingsPages(), []navPage{
 			{title: "copy.short", address: to.Copy(), usable: admin},
