@@ -38,3 +38,18 @@ func TestAClassGoesUnnamedOnlyWhereSubtractionWouldLeaveAFewChildren(t *testing.
 		})
 	}
 }
+
+func TestAFewStraysDontHideADivisionsOnlyClass(t *testing.T) {
+	t.Parallel()
+	campaign := &model.Campaign{MinNamedSchool: 5}
+	campaign.Divisions = model.Divisions{{Name: "low", From: 1, To: 3}, {Name: "high", From: 4, To: 6}}
+	for strays, withheld := range map[int64]bool{0: true, 1: true, 4: true, 5: false} {
+		rule := New(campaign, []model.ClassSize{
+			{SchoolID: 1, Label: "a", Grade: 1, Enrolled: 30}, {SchoolID: 1, Label: "b", Grade: 4, Enrolled: 14},
+			{SchoolID: 1, Label: "c", Grade: 5, Enrolled: strays},
+		})
+		if got := rule.Withheld(Child{SchoolID: 1, Division: 2}).Name; got != withheld {
+			t.Errorf("beside %d strays, withheld is %v", strays, got)
+		}
+	}
+}

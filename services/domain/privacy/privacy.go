@@ -28,12 +28,16 @@ type share struct {
 	division int
 }
 
-type group struct{ students, classes int64 }
+type group struct {
+	students, classes int64
+	largestClass      int64
+}
 
 func (g group) plus(class model.ClassSize) group {
 	g.students += class.Enrolled
 	if class.Label != "" && class.Enrolled > 0 {
 		g.classes++
+		g.largestClass = max(g.largestClass, class.Enrolled)
 	}
 	return g
 }
@@ -110,7 +114,7 @@ func (r Rule) ChildOf(s model.Student) Child {
 
 // Withheld says what is kept back of a child, whatever their guardian chose.
 type Withheld struct {
-	// Name is kept back if the school has several classes but only one in the division, which would give the class away.
+	// Name is kept back if the school has several classes but in effect only one in the division, which would give the class away.
 	Name bool
 	// School is kept back if it has too few students, in all or in the division.
 	School bool
@@ -119,7 +123,12 @@ type Withheld struct {
 // Withheld says what is kept back of a child. It is the same on every board, since a row can be matched across boards by its score.
 func (r Rule) Withheld(child Child) Withheld {
 	own := r.shares[share{schoolID: child.SchoolID, division: child.Division}]
-	return Withheld{Name: own.classes == 1 && r.schools[child.SchoolID].classes > 1, School: !r.names(own.students)}
+	return Withheld{Name: r.isOneClass(own) && r.schools[child.SchoolID].classes > own.classes, School: !r.names(own.students)}
+}
+
+// isOneClass reports whether a group is a single class, apart from a few strays, who are too few to hide it.
+func (r Rule) isOneClass(g group) bool {
+	return g.classes == 1 || g.largestClass >= SmallestGroup && !r.names(g.students-g.largestClass)
 }
 
 // Show returns the masked name and the school that stand for a child in public. Either may be empty.
