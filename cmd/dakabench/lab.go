@@ -52,6 +52,21 @@ func (l *lab) open(ctx context.Context, seeded campaign) (err error) {
 		return err
 	}
 	l.emptyRedis = l.redisFigure(ctx, "memory", "used_memory:")
+	if err := l.serve(ctx); err != nil {
+		return err
+	}
+	if err := addGroups(ctx, l.app); err != nil {
+		return err
+	}
+	if l.ids, err = l.app.DB.StudentIDs(ctx, l.campaign().ID); err != nil {
+		return err
+	}
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(l.ids), func(i, j int) { l.ids[i], l.ids[j] = l.ids[j], l.ids[i] })
+	return l.app.BoardUpdater.Repair(ctx)
+}
+
+// serve starts a server with empty caches, which takes the place of any earlier one.
+func (l *lab) serve(ctx context.Context) (err error) {
 	config := services.Config{DataDir: l.copy.dir(), DatabaseURL: l.copy.databaseURL(), RedisURL: l.redisURL(), Now: l.now}
 	if l.app, err = services.Open(ctx, config); err != nil {
 		return err
@@ -68,15 +83,7 @@ func (l *lab) open(ctx context.Context, seeded campaign) (err error) {
 	server := httptest.NewServer(site)
 	l.site = server.URL
 	l.closers = append(l.closers, func() error { server.Close(); return nil })
-
-	if err := addGroups(ctx, l.app); err != nil {
-		return err
-	}
-	if l.ids, err = l.app.DB.StudentIDs(ctx, l.campaign().ID); err != nil {
-		return err
-	}
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(l.ids), func(i, j int) { l.ids[i], l.ids[j] = l.ids[j], l.ids[i] })
-	return l.app.BoardUpdater.Repair(ctx)
+	return nil
 }
 
 func (l *lab) campaign() *model.Campaign {

@@ -5,8 +5,13 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 )
@@ -15,7 +20,9 @@ const (
 	boardPath   = "/c/" + slug + "/boards/students/overall"
 	embedPath   = "/embed/" + slug + "/students/overall?rows=200"
 	mePath      = "/c/" + slug + "/me"
+	rankPath    = "/api/v1/campaigns/" + slug + "/me/rank"
 	checkinPath = "/c/" + slug + "/checkin"
+	sampled     = 100 // students whose replies are read
 	boardRows   = 200
 	eveningRate = 500 // check-ins a second
 )
@@ -101,7 +108,7 @@ func (r *run) measureRead(ctx context.Context, d read) error {
 func (r *run) sample(ctx context.Context, d read) error {
 	cookies := []string{""}
 	if d.cookies != nil {
-		cookies = d.cookies[:min(len(d.cookies), 100)]
+		cookies = d.cookies[:min(len(d.cookies), sampled)]
 	}
 	for _, cookie := range cookies {
 		reply, err := get(ctx, r.site+d.path, cookie)
@@ -155,7 +162,7 @@ func (r *run) firstLoad(ctx context.Context) error {
 
 func (r *run) ownRank(ctx context.Context) error {
 	d := read{
-		name: "Own rank as JSON, from a cold start", path: "/api/v1/campaigns/" + slug + "/me/rank", route: "/api/v1/campaigns/:slug/me/rank",
+		name: "Own rank as JSON, from a cold start", path: rankPath, route: "/api/v1/campaigns/:slug/me/rank",
 		cookies: r.cookies, holds: `"rank":`, times: 1,
 	}
 	// The first request makes the server load every sign-in into memory. Until that is done, it answers from SQL.
@@ -167,7 +174,47 @@ func (r *run) ownRank(ctx context.Context) error {
 }
 
 func (r *run) ownPage(ctx context.Context) error {
-	return r.measureRead(ctx, read{
-		name: "The student's page", path: mePath, route: "/c/:slug/me", cookies: r.cookies, holds: `id="rank"`, times: 1,
+	err := r.measureRead(ctx, read{
+		name: "The student's Today", path: mePath, route: "/c/:slug/me", cookies: r.cookies, holds: `class="today"`, times: 1,
 	})
+	if err != nil {
+		return err
+	}
+	return r.checkRanksShown(ctx)
+}
+
+// checkRanksShown compares a sample of pages with the API, since a page without its rank would be cheaper.
+// Today links to the ranks of every student who has one, and gives the number to those in the upper half.
+func (r *run) checkRanksShown(ctx context.Context) error {
+	numbered := 0
+	for _, cookie := range r.cookies[:min(len(r.cookies), sampled)] {
+		reply, err := get(ctx, r.site+rankPath, cookie)
+		if err != nil {
+			return err
+		}
+		var own struct{ Rank, Total int }
+		if err := json.Unmarshal(reply.body, &own); err != nil {
+			return err
+		}
+		if reply, err = get(ctx, r.site+mePath, cookie); err != nil {
+			return err
+		}
+		page, err := goquery.NewDocumentFromReader(bytes.NewReader(reply.body))
+		if err != nil {
+			return err
+		}
+		line := page.Find("#rank").Text()
+		right := (line != "") == (own.Rank > 0)
+		if own.Rank > 0 && 2*own.Rank <= own.Total {
+			right = slices.Contains(strings.Fields(strings.ReplaceAll(line, ",", "")), strconv.Itoa(own.Rank))
+			numbered++
+		}
+		if !right {
+			return fmt.Errorf("%s says %q to a student whose rank is %d of %d", mePath, line, own.Rank, own.Total)
+		}
+	}
+	if numbered == 0 {
+		return errors.New("no student of the sample is in the upper half")
+	}
+	return nil
 }

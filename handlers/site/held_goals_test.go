@@ -7,6 +7,7 @@ import (
 
 	"daka/handlers/webtest"
 	"daka/services/core/campaigns"
+	"daka/services/storage/store"
 	"daka/services/testkit/apptest"
 )
 
@@ -52,6 +53,22 @@ func TestAGoalOfMinutesStandsStillInAFreezeAndSaysSo(t *testing.T) {
 		f.Change(f.Campaign, campaigns.Form{"publishing": "live", "frozen_at": ""})
 		wantMinutes(f, 51, 58).Omits("goal_held.frozen")
 		f.Visitor().Get("/c/read").Omits("goal_held.frozen")
+	})
+}
+
+func TestAFrozenGoalOfMinutesFollowsADisqualification(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := webtest.FixtureOn(t, app, readingSettings)
+		f.Student(f.Consenting(f.Wang)).Post(webtest.CheckInPath, "minutes", "5")
+		f.Student(f.Consenting(f.Zhang)).Post(webtest.CheckInPath, "minutes", "10")
+		f.Clock.Advance(time.Minute)
+		f.Change(f.Campaign, campaigns.Form{"publishing": "frozen"})
+		f.Clock.Advance(time.Hour)
+		wantMinutes(f, 10, 15)
+		f.Must(f.DB.Write(f.Ctx, func(tx *store.Tx) error { return tx.SetDisqualified(f.Ctx, f.Wang.ID, true) }))
+		f.Clock.Advance(time.Hour)
+		wantMinutes(f, 10, 10)
 	})
 }
 

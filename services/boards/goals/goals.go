@@ -22,7 +22,7 @@ const (
 	minutesLifetime = 20 * time.Second
 	// pastLifetime is how long the sums up to an ended day are cached. They are slower to compute and hardly change.
 	pastLifetime = 30 * time.Minute
-	// heldLifetime is how long the sums at the cut-off of daily or frozen boards are cached. Only a change to the roster moves them.
+	// heldLifetime is how soon the sums at the cut-off of daily or frozen boards follow a change to the roster. Nothing else moves them.
 	heldLifetime  = 5 * time.Minute
 	cachedClasses = 200_000
 	cachedDays    = 10_000
@@ -35,18 +35,28 @@ type campaignCutoff struct {
 	cutoff     scoring.Cutoff
 }
 
+// counted changes whenever the sums at a cut-off may have.
+type counted struct {
+	roster       int64
+	disqualified string
+	settled      bool // no write from before the cut-off can still be on its way
+}
+
 // Service measures goals.
 type Service struct {
 	db      *store.DB
 	now     func() time.Time
 	minutes *cache.Cache[campaignCutoff, time.Time, minutes]
+	held    *cache.Cache[campaignCutoff, counted, minutes]
 	past    *cache.Cache[campaignDay, time.Time, int64]
 }
 
 // New returns the service.
 func New(db *store.DB, now func() time.Time) *Service {
+	size := func(sums minutes) int { return len(sums) }
 	return &Service{
-		db: db, now: now, minutes: cache.New[campaignCutoff, time.Time](cachedClasses, func(sums minutes) int { return len(sums) }),
+		db: db, now: now, minutes: cache.New[campaignCutoff, time.Time](cachedClasses, size),
+		held: cache.New[campaignCutoff, counted](cachedClasses, size),
 		past: cache.New[campaignDay, time.Time](cachedDays, func(int64) int { return 1 }),
 	}
 }
@@ -130,7 +140,16 @@ func (s *Service) minutesRead(ctx context.Context, c *model.Campaign) (minutes, 
 	}
 	key := campaignCutoff{campaignID: c.ID, cutoff: cutoff}
 	return s.minutes.AtOrBefore(ctx, key, now.Truncate(lifetime).UTC(), func(ctx context.Context) (minutes, error) {
-		return s.db.MinutesRead(ctx, c.ID, cutoff)
+		sum := func(ctx context.Context) (minutes, error) { return s.db.MinutesRead(ctx, c.ID, cutoff) }
+		if cutoff.Live() {
+			return sum(ctx)
+		}
+		disqualified, err := s.db.DisqualifiedMark(ctx, c.ID)
+		if err != nil {
+			return nil, err
+		}
+		settled := now.Sub(time.UnixMilli(cutoff.StoredBefore)) > time.Minute
+		return s.held.At(ctx, key, counted{roster: c.RosterRevision, disqualified: disqualified, settled: settled}, sum)
 	})
 }
 

@@ -56,11 +56,13 @@ func (a Age) Missing() bool { return a.AsOf.IsZero() }
 
 func basisOf(c *model.Campaign) string { return fmt.Sprint(c.Revision, " ", c.RosterRevision) }
 
-func (s *Service) isLarge(size int64) bool { return size >= cmp.Or(s.Large, rowsInASecond) }
+func (s *Service) large() int64 { return cmp.Or(s.Large, rowsInASecond) }
+
+func (s *Service) isLarge(size int64) bool { return size >= s.large() }
 
 // Latest returns the findings that are available without a long wait, and requests newer ones if they are stale.
 func (s Subject[Findings]) Latest(ctx context.Context, c *model.Campaign) (findings Findings, age Age, err error) {
-	size, err := s.DB.LedgerSize(ctx, c.ID)
+	size, err := s.DB.LedgerSize(ctx, c.ID, s.large())
 	if err != nil {
 		return findings, age, err
 	}
@@ -84,7 +86,7 @@ func (s Subject[Findings]) requestIfComing(ctx context.Context, campaignID int64
 
 // Glance returns the findings that are available at once, however old. It requests newer ones at most once a day.
 func (s Subject[Findings]) Glance(ctx context.Context, c *model.Campaign) (findings Findings, age Age, err error) {
-	size, err := s.DB.LedgerSize(ctx, c.ID)
+	size, err := s.DB.LedgerSize(ctx, c.ID, s.large())
 	if err != nil {
 		return findings, age, err
 	}
@@ -126,7 +128,7 @@ func (s Subject[Findings]) Fresh(ctx context.Context, c *model.Campaign) (Findin
 	if err != nil {
 		return findings, err
 	}
-	size, err := s.DB.LedgerSize(ctx, c.ID)
+	size, err := s.DB.LedgerSize(ctx, c.ID, s.large())
 	if err != nil {
 		return findings, err
 	}

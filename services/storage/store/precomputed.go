@@ -54,15 +54,12 @@ func (tx *Tx) DropPrecomputed(ctx context.Context, campaignID int64) error {
 	return tx.exec(ctx, `DELETE FROM surveys WHERE campaign_id = $1`, campaignID)
 }
 
-// LedgerSize estimates the rows that a pass over a campaign reads: its students and their check-ins.
-func (q Queries) LedgerSize(ctx context.Context, campaignID int64) (int64, error) {
-	students, err := one(ctx, q, singleColumn[int64], `SELECT count(*) FROM students WHERE campaign_id = $1`, campaignID)
-	if err != nil {
-		return 0, err
-	}
+// LedgerSize estimates the rows that a pass over a campaign reads: its students and their check-ins. It stops counting at enough.
+func (q Queries) LedgerSize(ctx context.Context, campaignID, enough int64) (int64, error) {
 	checkins, err := q.CountArrivals(ctx, campaignID)
-	if err != nil {
-		return 0, err
+	if err != nil || checkins >= enough {
+		return checkins, err
 	}
-	return students + checkins, nil
+	students, err := one(ctx, q, singleColumn[int64], `SELECT count(*) FROM students WHERE campaign_id = $1`, campaignID)
+	return students + checkins, err
 }

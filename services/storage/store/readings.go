@@ -69,13 +69,15 @@ var backToCutoff = fmt.Sprintf(`
 	UNION ALL
 	SELECT s.class_id, %[1]s FROM students s CROSS JOIN readings r
 	WHERE s.campaign_id = $1 AND NOT s.disqualified AND r.student_id = s.id AND r.day > $2
+	  AND (r.noted_at >= $3 OR (SELECT max(stored_at) FROM entries WHERE student_id = s.id AND day = r.day) >= $3)
 	UNION ALL
 	SELECT s.class_id, %[1]s
 	FROM (SELECT DISTINCT v.student_id, v.day FROM arrivals a CROSS JOIN entries v
 	      WHERE a.campaign_id = $1 AND a.day <= $2 AND v.campaign_id = $1 AND v.day = a.day AND v.arrival = 0 AND v.kind = %[2]d) voided
 	CROSS JOIN students s CROSS JOIN readings r
 	WHERE s.id = voided.student_id AND NOT s.disqualified AND r.student_id = s.id AND r.day = voided.day`,
-	`CASE WHEN NOT `+checkedInBy("r.day", "$3")+` THEN 0 WHEN r.noted_at < $3 THEN r.minutes ELSE r.earlier_minutes END
+	`CASE WHEN r.noted_at >= $3 AND r.earlier_minutes = 0 THEN 0 WHEN NOT `+checkedInBy("r.day", "$3")+` THEN 0
+	      WHEN r.noted_at < $3 THEN r.minutes ELSE r.earlier_minutes END
 	 - CASE WHEN `+checkedInOn("r.day")+` THEN r.minutes ELSE 0 END`, scoring.Void)
 
 // checkedInBy is checkedInOn for the entries stored before an instant, which is an SQL expression too.

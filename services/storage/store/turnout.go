@@ -93,11 +93,20 @@ func (q Queries) DayMark(ctx context.Context, campaignID int64, day civil.Day) (
 	return one(ctx, q, func(m *DayMark) []any { return []any{&m.Arrivals, &m.Voids, &m.Disqualified} }, `
 		SELECT (SELECT coalesce(max(latest), 0) FROM arrivals WHERE campaign_id = $1 AND day = $2),
 		       (SELECT count(*) FROM `+dayVoids+`),
-		       (SELECT coalesce(`+fmt.Sprintf(q.dialect.concat, "id")+`, '') FROM students WHERE campaign_id = $1 AND disqualified)`,
+		       (`+q.selectDisqualifiedMark()+`)`,
 		campaignID, day)
 }
 
-// EachSchoolsStudents visits a campaign's schools, each with the IDs of its students.
+// DisqualifiedMark changes whenever who is disqualified does.
+func (q Queries) DisqualifiedMark(ctx context.Context, campaignID int64) (string, error) {
+	return one(ctx, q, singleColumn[string], q.selectDisqualifiedMark(), campaignID)
+}
+
+func (q Queries) selectDisqualifiedMark() string {
+	return `SELECT coalesce(` + fmt.Sprintf(q.dialect.concat, "id") + `, '') FROM students WHERE campaign_id = $1 AND disqualified`
+}
+
+// EachSchoolsStudents visits those of a campaign's schools that have students, with the students' IDs.
 func (q Queries) EachSchoolsStudents(ctx context.Context, campaignID int64, visit func(schoolID int64, studentIDs []int64)) error {
 	type row struct {
 		school   int64
@@ -106,8 +115,8 @@ func (q Queries) EachSchoolsStudents(ctx context.Context, campaignID int64, visi
 	return each(ctx, q, func(r *row) []any { return []any{&r.school, &r.students} }, func(r row) error {
 		visit(r.school, r.students)
 		return nil
-	}, `SELECT id, (SELECT `+fmt.Sprintf(q.dialect.concat, "s.id")+` FROM students s WHERE s.school_id = schools.id)
-		FROM schools WHERE campaign_id = $1`, campaignID)
+	}, `SELECT school_id, `+fmt.Sprintf(q.dialect.concat, "id")+` FROM students
+		WHERE school_id IN (SELECT id FROM schools WHERE campaign_id = $1) GROUP BY school_id`, campaignID)
 }
 
 // idList reads the IDs that dialect.concat has joined, which is far quicker than reading a row for each.
