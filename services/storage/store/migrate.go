@@ -73,7 +73,7 @@ func (d *dialect) translate(migration string) string {
 	text := sections[0]
 	for _, section := range sections[1:] {
 		if database, statements, _ := strings.Cut(section, "\n"); slices.Contains([]string{d.name, "both"}, strings.TrimSpace(database)) {
-			text += statements
+			text += "\n" + statements // the line before may end in a comment
 		}
 	}
 	return d.schema.Replace(text)
