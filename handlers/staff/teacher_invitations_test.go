@@ -93,9 +93,15 @@ func TestAnInvitationLivesWhileItsOwnerHasARoleThatItMayOpen(t *testing.T) {
 			remove(otherSchool, "c@example.com", "")
 			f.Visitor().Get(fresh).Is(http.StatusOK)
 		})
+		run := f.Staff("run@example.com", other.SchoolID)
+		f.Case("another school's coordinator neither ends nor sees an administrator's link", func(*testing.T) {
+			link := handedLink(f, invite(admin, school, "e@example.com", "二班"))
+			invite(run, otherSchool, "e@example.com", "一班").Says("main", "handover.link_kept").Hides("/admin/link/")
+			f.Visitor().Get(link).Is(http.StatusOK)
+		})
 		f.Case("another school's coordinator gets none", func(*testing.T) {
 			link := handedLink(f, invite(head, school, "d@example.com", "二班"))
-			invite(f.Staff("run@example.com", other.SchoolID), otherSchool, "d@example.com", "一班").
+			invite(run, otherSchool, "d@example.com", "一班").
 				Says("main", "handover.added_invited").Hides("/admin/link/")
 			f.Visitor().Get(link).Is(http.StatusNotFound)
 		})
