@@ -10,7 +10,7 @@ import (
 // UnnamedClasses returns the IDs of the classes that public boards rank but don't name.
 //
 // A school's total, less its listed classes, is the total of its other students. If those are too few to be named as a school, the
-// smallest listed class goes unnamed, so that nobody can subtract it. The same holds for the school's share of each division.
+// smallest listed class goes unnamed too, as a small school would. The same holds for the school's share of each division.
 func (r Rule) UnnamedClasses(classes []model.ClassSize) map[int64]bool {
 	byShare, bySchool := map[share][]model.ClassSize{}, map[int64][]model.ClassSize{}
 	for _, class := range classes {
