@@ -158,7 +158,7 @@ func (p Page) shortcuts(s today.Summary) (list []todo) {
 func (p Page) notToday(s today.Summary) (link todo, found bool) {
 	t := s.Turnout
 	if s.School.ID == 0 {
-		address := paths.WithQuery(p.admin().Launch(), "stage", string(onboarding.NotToday))
+		address := paths.WithQuery(p.admin().Launch(), "stage", string(onboarding.NotToday)) + "#not-today"
 		return todo{text: p.T("today.schools_to_go", "Count", t.SchoolsToGo), address: address}, t.SchoolsToGo > 0
 	}
 	toGo := t.Enrolled - t.Today()

@@ -7,12 +7,17 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"daka/services/boards/rankings"
 	"daka/services/domain/model"
 	"daka/services/platform/civil"
 	"daka/services/platform/problem"
 	"daka/services/storage/store"
 )
+
+// daysAtOnce leaves most of the database's connections to families.
+const daysAtOnce = 2
 
 // bySchool counts check-ins by school ID.
 type bySchool = map[int64]int64
@@ -84,19 +89,20 @@ func (s *Service) countDays(ctx context.Context, v viewer, t *Turnout) ([]dayCou
 		}
 	}
 	days := make([]dayCount, len(t.PerDay))
-	for i := range days {
-		day := t.First + civil.Day(i)
-		counted, err := count(day)
-		switch {
-		case problem.Is(err, problem.Unavailable):
-			days[i].delayed = true
-		case err != nil:
-			return nil, fmt.Errorf("counting the check-ins of %s: %w", day, err)
-		default:
-			days[i] = counted
-		}
+	var group errgroup.Group
+	group.SetLimit(daysAtOnce)
+	for i := range slices.Backward(days) { // the latest take longest
+		group.Go(func() (err error) {
+			day := t.First + civil.Day(i)
+			if days[i], err = count(day); problem.Is(err, problem.Unavailable) {
+				days[i] = dayCount{delayed: true}
+			} else if err != nil {
+				return fmt.Errorf("counting the check-ins of %s: %w", day, err)
+			}
+			return nil
+		})
 	}
-	return days, nil
+	return days, group.Wait()
 }
 
 // countOnBoards takes an ended day from the boards, and adds what a freeze or daily publishing keeps off them.
