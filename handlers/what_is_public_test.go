@@ -345,6 +345,8 @@ func TestAChildWhoseDivisionWouldGiveTheirClassAwayIsUnnamed(t *testing.T) {
 	}
 	_, token, _ := strings.Cut(guardian.Get(webtest.MePath+"/certificate").Find(".certificate-code").AttrOr("href", ""), "/certificates/")
 	c.Visitor().Get("/c/read/certificates/"+token).Shows(".facts", "一小").Says(".facts", "board.anonymous")
+	c.Must(c.Results.Reopen(c.Ctx, access.Operator(), c.Campaign.ID, "An appeal"))
+	c.Visitor().Get("/c/read/certificates/"+token).Says("h1", "failure.about_certificate_reopened").Hides("一小")
 }
 
 // hamlets has a school of one pupil, one with four in the upper division, and one of twelve. The first of each checked in yesterday.

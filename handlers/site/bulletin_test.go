@@ -163,3 +163,13 @@ func TestAFreezeHoldsBulletinsAndTheirEventsBackUntilItEnds(t *testing.T) {
 	site.Change(campaign, campaigns.Form{"publishing": "daily", "frozen_at": ""})
 	sent(`"period":"2026-W50"`, title(english, 13), title(english, 12), title(english, 11), title(english, 10))
 }
+
+func TestTheBulletinDeskLinksToEachPublicBoardsPicture(t *testing.T) {
+	t.Parallel()
+	site, _ := bulletinCity(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"student_boards": "off"})
+	admin := site.Administrator()
+	desk := admin.Get(webtest.AdminPath+"/bulletins").Says("#board-pictures", "board.schools").Hides("/boards/students/")
+	for _, link := range desk.Find("#board-pictures a").EachIter() {
+		admin.Get(link.AttrOr("href", "")).Is(http.StatusOK).Says("h1", "picture.title")
+	}
+}

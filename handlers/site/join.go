@@ -1,17 +1,12 @@
 package site
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
 	"daka/services/domain/model"
-	"daka/services/domain/normalize"
 	"daka/services/family/students"
-	"daka/services/platform/problem"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -45,15 +40,6 @@ type joinForm struct {
 	OtherClass string `form:"other_class"`
 }
 
-// class returns the class that was chosen or typed. If they differ it refuses, since the typed one may be folded out of sight.
-func (f joinForm) class() (string, error) {
-	typed := strings.TrimSpace(f.OtherClass)
-	if f.Class != "" && typed != "" && !normalize.Same(f.Class, typed) {
-		return "", problem.InField("other_class", "join_two_classes")
-	}
-	return cmp.Or(f.Class, typed), nil
-}
-
 // Join adds a child through a school's join link, signs them in, and redirects to their code.
 func (h Handlers) Join(c echo.Context) error {
 	link, invitation, err := h.invitation(c)
@@ -69,7 +55,7 @@ func (h Handlers) Join(c echo.Context) error {
 	if err != nil {
 		return web.RenderFormError(c, err, joinPage)
 	}
-	class, err := posted.class()
+	class, err := invitation.Class(posted.Class, posted.OtherClass)
 	if err != nil {
 		return web.RenderFormError(c, err, joinPage)
 	}

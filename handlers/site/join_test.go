@@ -84,3 +84,31 @@ func TestATypedClassNeverOverridesTheChosenOne(t *testing.T) {
 			Shows("main .hint", fields[2])
 	}
 }
+
+func TestATypedClassIsReadAsARosterWouldBe(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := webtest.FixtureOn(t, app, campaigns.Form{"joining": "link"})
+		roster := f.Enrol(f.Campaign, "三小,一年级1班,1,甲\n三小,302,2,乙\n三小,五年级,3,丙\n三小,2021级1班,4,丁\n")
+		for i, c := range []struct{ chosen, typed, joins, refusal string }{
+			{chosen: "一年级1班", typed: "一(1)班", joins: "一年级1班"},
+			{chosen: "302", typed: "三（2）班", joins: "302"},
+			{typed: "一年级一班", joins: "一年级1班"},
+			{typed: "5年级", joins: "五年级"},
+			{typed: "六年级", joins: "六年级"},
+			{chosen: "一年级1班", typed: "一(2)班", refusal: "error.join_two_classes"},
+			{typed: "一年级", refusal: "error.join_only_grade"},
+			{typed: "三年级", refusal: "error.join_only_grade"},
+			{typed: "2021级", refusal: "error.join_only_grade"},
+		} {
+			f.Case(c.chosen+"+"+c.typed, func(t *testing.T) {
+				reply := f.Visitor().Post(f.JoinPath(roster[len(roster)-1].SchoolID), "name", fmt.Sprint("学生", i), "class", c.chosen, "other_class", c.typed)
+				if c.refusal != "" {
+					reply.Is(http.StatusBadRequest).Says("details[open] .error", c.refusal)
+				} else if got := reply.Is(http.StatusOK).Text("main .hint"); got != "三小 "+c.joins {
+					t.Errorf("joined %q, want %q", got, c.joins)
+				}
+			})
+		}
+	})
+}

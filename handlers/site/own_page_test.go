@@ -91,3 +91,13 @@ func TestTodayLeadsToTheRankAndToMakeUpsOnlyIfThereAreAny(t *testing.T) {
 	phone.Get(today.Link("#make-up")).Says("#tabs [aria-current]", "me.tab_progress").Submit("#make-ups form")
 	phone.Get(webtest.MePath).Omits("make_up.title")
 }
+
+func TestRanksSaysWhenStudentsAreNotRanked(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	child := f.CheckedIn(f.Zhang)
+	ranks := child.Get(webtest.MePath).Link("#tabs a:nth-child(2)")
+	child.Get(ranks).Says("#ranks > h2", "me.ranks").Omits("me.students_unranked")
+	f.Change(f.Campaign, campaigns.Form{"student_boards": "off"})
+	child.Get(ranks).Says("#ranks > h2", "me.group_ranks").Says("#ranks", "me.students_unranked").Omits("me.ranks")
+}

@@ -51,7 +51,11 @@ func (h Handlers) chooseSchoolOfClasses(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.ClassSchools(r.page(), filled(web.Queried(r)), schools))
+	joined, err := h.Classes.Joined(r.ctx, r.actor, r.campaign.ID, 0, 1)
+	if err != nil {
+		return err
+	}
+	return web.Render(r, pages.ClassSchools(r.page(), filled(web.Queried(r)), schools, len(joined.Items) > 0))
 }
 
 // ClassToday shows who in a class has checked in.

@@ -66,3 +66,24 @@ func TestATeacherCannotRemoveAJoinedStudentWhoIsDisqualifiedFrozenOrFinal(t *tes
 		})
 	}
 }
+
+func TestStudentsWhoJoinedAreOfferedOnlyIfThereCanBeAny(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"joining": "roster"})
+	admin, list := f.Administrator(), webtest.AdminPath+"/classes?school="+views.ID(f.Zhang.SchoolID)
+	pages := []string{webtest.AdminPath + "/classes", list, admin.Get(list).Link("tbody a")}
+	for _, page := range pages {
+		admin.Get(page).Is(http.StatusOK).Omits("joined.title")
+	}
+	offered := func() {
+		t.Helper()
+		for _, page := range pages {
+			admin.Get(page).Says("main", "joined.title")
+		}
+	}
+	f.Change(f.Campaign, campaigns.Form{"joining": "link"})
+	offered()
+	f.Visitor().Post(f.JoinPath(f.Zhang.SchoolID), "name", "赵六", "class", "向日葵班").Is(http.StatusOK)
+	f.Change(f.Campaign, campaigns.Form{"joining": "roster"})
+	offered()
+}

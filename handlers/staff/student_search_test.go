@@ -22,7 +22,7 @@ func TestStudentSearch(t *testing.T) {
 		wantFound := func(t *testing.T, visitor *webtest.Visitor, query, want string) {
 			t.Helper()
 			reply := visitor.Get("/admin/campaigns/read/students?q=" + url.QueryEscape(query)).Is(http.StatusOK)
-			if got := reply.Text("#found a"); got != want {
+			if got := reply.Text("#found .title"); got != want {
 				t.Errorf("%q finds %q, want %q", query, got, want)
 			}
 		}
@@ -51,4 +51,14 @@ func TestStudentSearch(t *testing.T) {
 		next := admin.Get("/admin/campaigns/read/students?q=" + url.QueryEscape("三小")).Hides("学生51").Find("[rel=next]")
 		admin.Get(next.AttrOr("href", "")).Shows("#found", "学生51").Hides("学生50", `rel="next"`)
 	})
+}
+
+func TestOneSlipIsAClickFromTheSearchAndTheRecord(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	teacher := f.Staff("teacher@example.com", f.Zhang.SchoolID, "向日葵班")
+	found := teacher.Get(webtest.AdminPath + "/students?q=S7001")
+	for _, slip := range []string{found.Link("#found .link"), teacher.Get(found.Link("#found .title")).Link("#slip")} {
+		teacher.Get(slip).Shows(".slip", "张三丰").Hides("李四")
+	}
 }

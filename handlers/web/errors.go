@@ -87,7 +87,8 @@ func HandleError(err error, c echo.Context) {
 		if status == http.StatusInternalServerError {
 			reasons = append(reasons, page.T("failure.request_id", "ID", header.Get(echo.HeaderXRequestID)))
 		}
-		title := cmp.Or(page.Optional("failure.status_"+strconv.Itoa(status)), page.T("failure.refused"))
+		title := cmp.Or(
+			page.Optional("failure.about_"+problems[0].Key), page.Optional("failure.status_"+strconv.Itoa(status)), page.T("failure.refused"))
 		failure := views.Failure
 		if asked.Under("/embed") {
 			failure = views.EmbedFailure

@@ -226,7 +226,7 @@ func RanksPage(p views.Page, me Me) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = tabbed(p, &me, p.T("me.ranks")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tabbed(p, &me, ranksTitle(p)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"daka/services/domain/normalize"
 )
@@ -81,6 +82,27 @@ func (all Classes) Follow(label string) (Class, bool) {
 	read := normalize.ParseClass(label)
 	return all.first(func(c Class) bool {
 		return slices.ContainsFunc(c.Former, func(former string) bool { return normalize.ParseClass(former) == read })
+	})
+}
+
+// Same reports whether two labels name one class, however each is spelt.
+func (all Classes) Same(a, b string) bool {
+	first, knowsFirst := all.Follow(a)
+	second, knowsSecond := all.Follow(b)
+	return knowsFirst && knowsSecond && first.confirmed() == second.confirmed() || normalize.ParseClass(a) == normalize.ParseClass(b)
+}
+
+// InGrade returns the classes of the whole grade that a label names, such as 三年级 or 2021级. It returns none for a class's own label.
+func (all Classes) InGrade(label string) Classes {
+	grade := normalize.ParseClass(label)
+	if _, isClass := all.Follow(label); isClass || !grade.IsGrade() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(c Class) bool {
+		if grade.Grade == 0 {
+			return !strings.HasPrefix(c.Parsed.Rest, grade.Rest)
+		}
+		return c.confirmed().Unabridged().Grade != grade.Grade && c.Grade != grade.Grade
 	})
 }
 

@@ -37,6 +37,28 @@ type JoinLink struct {
 type Invitation struct {
 	School  model.School
 	Classes []string
+
+	all model.Classes // also those that only families have typed
+}
+
+// Class returns the class that a family chose from the list, or typed beside it. It refuses two different classes, since the typed one
+// may be folded out of sight, and a whole grade in which the school has classes.
+func (i Invitation) Class(chosen, typed string) (string, error) {
+	chosen, typed = normalize.Tidy(chosen), normalize.Tidy(typed)
+	class, field := chosen, "class"
+	if chosen == "" && typed != "" {
+		class, field = typed, "other_class"
+	}
+	switch {
+	case len([]rune(class)) > normalize.MaxClass:
+		return class, nil // Join says that it is too long
+	case chosen != "" && typed != "" && (len([]rune(typed)) > normalize.MaxClass || !i.all.Same(chosen, typed)):
+		return "", problem.InField("other_class", "join_two_classes")
+	case len(i.all.InGrade(class)) > 0:
+		return "", problem.InField(field, "join_only_grade", "Grade", class)
+	default:
+		return class, nil
+	}
 }
 
 // Invitation checks a join link.
@@ -46,7 +68,11 @@ func (s *Service) Invitation(ctx context.Context, campaign *model.Campaign, link
 		return Invitation{}, err
 	}
 	classes, err := s.DB.ClassesToJoin(ctx, school.ID)
-	return Invitation{School: school, Classes: classes}, err
+	if err != nil {
+		return Invitation{}, err
+	}
+	all, err := s.DB.Classes(ctx, school.ID)
+	return Invitation{School: school, Classes: classes, all: all}, err
 }
 
 func (s *Service) invitingSchool(ctx context.Context, q store.Queries, campaign *model.Campaign, link JoinLink) (model.School, error) {

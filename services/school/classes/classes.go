@@ -77,6 +77,14 @@ type Today struct {
 	Classes []Class
 }
 
+// AnyJoined reports whether any of the classes' students came by a join link.
+func (t Today) AnyJoined() bool {
+	return slices.ContainsFunc(t.Classes, func(c Class) bool {
+		children := slices.Concat(c.Done, c.NotYet, c.NeverSignedIn, c.Disqualified)
+		return slices.ContainsFunc(children, func(child Child) bool { return child.JoinedAt != 0 })
+	})
+}
+
 // Schools lists the schools whose name or district matches search, for an administrator to choose from.
 func (s *Service) Schools(
 	ctx context.Context, actor access.Actor, campaignID int64, search string, page int,
