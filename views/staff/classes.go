@@ -30,7 +30,9 @@ func (p Page) joinedOf(schoolID int64) string {
 }
 
 // offersJoined reports whether to link to the students who joined by link: while families can join, or if some once did.
-func (p Page) offersJoined(anyJoined bool) bool { return anyJoined || p.Campaign.Joining == model.ByLink }
+func (p Page) offersJoined(anyJoined bool) bool {
+	return anyJoined || p.Campaign.Joining == model.ByLink
+}
 
 func (p Page) classLabel(class string) string { return cmp.Or(class, p.T("classes.unnamed")) }
 
