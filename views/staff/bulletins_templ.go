@@ -162,13 +162,13 @@ func BulletinDesk(p Page, b bulletin.Bulletin, days, weeks []scoring.Period, boa
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = boardPictures(p, boards).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
 			templ_7745c5c3_Err = site.OtherBulletins(p.Page, days, weeks, b.Period, func(period string) string {
 				return paths.WithQuery(p.admin().Bulletins(), "period", period)
 			}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = boardPictures(p, boards).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
