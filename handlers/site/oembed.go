@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
+	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/outcome/bulletin"
@@ -69,6 +71,9 @@ func (h Handlers) frameOf(c echo.Context, text string) (views.Frame, error) {
 	campaign, err := h.Catalog.BySlug(c.Request().Context(), match[2])
 	if err != nil {
 		return views.Frame{}, err
+	}
+	if visible, err := h.MaySee(c, campaign); !visible {
+		return views.Frame{}, cmp.Or(err, campaigns.NotFound())
 	}
 	isPage, parts := match[1] == "c", strings.Split(match[3], "/")
 	options := embedOptions(address.Query(), isPage)

@@ -23,7 +23,6 @@ import (
 	"daka/services/school/rollover"
 	"daka/services/school/rosters"
 	"daka/services/school/schools"
-	"daka/services/staff/accounts"
 	"daka/services/staff/audit"
 )
 
@@ -31,7 +30,6 @@ import (
 type Services struct {
 	DatabaseName, BoardStoreName string // for the status page
 
-	Accounts     *accounts.Service
 	Audit        *audit.Service
 	Backups      *backup.Service
 	BoardExports *rankings.Exporter
@@ -62,7 +60,6 @@ func ServicesOf(app *services.App) Services {
 	return Services{
 		DatabaseName:   app.DB.Name(),
 		BoardStoreName: app.Boards.Name(),
-		Accounts:       app.Accounts,
 		Audit:          app.Audit,
 		Backups:        app.Backups,
 		BoardExports:   app.BoardExports,

@@ -47,6 +47,9 @@ func (h Handlers) SignedIn(handle func(Request) error) echo.HandlerFunc {
 		if h.lacksSecondFactor(r.actor) && !strings.HasPrefix(c.Path(), paths.AdminAccount) && c.Path() != paths.AdminSignOut {
 			return web.RedirectWithFlash(c, paths.AdminAccount, web.Flash{Key: "second_factor_needed"})
 		}
+		if err := h.AllowPreviews(c, r.actor); err != nil {
+			return err
+		}
 		allowTime(c)
 		if slug := c.Param("slug"); slug != "" {
 			if r.campaign, err = h.Campaigns.Open(r.ctx, r.actor, slug); err != nil {

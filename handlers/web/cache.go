@@ -88,7 +88,7 @@ const embedCaching = "public, max-age=2, stale-while-revalidate=10, stale-if-err
 func (a *Asset) Send(c echo.Context, policy Policy) error {
 	r, header := c.Request(), c.Response().Header()
 	header["Etag"], header["Vary"] = a.etag, policy.vary
-	if header["Set-Cookie"] == nil {
+	if header["Set-Cookie"] == nil && !inDraft(c) {
 		header["Cache-Control"] = policy.cacheControl
 	}
 	if strings.Contains(r.Header.Get("If-None-Match"), a.etag[0][len("W/"):]) {

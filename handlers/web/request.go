@@ -45,18 +45,6 @@ func siteOf(c echo.Context) *Site {
 	return site
 }
 
-// WithCampaign is middleware that finds the campaign of the route's :slug.
-func (s *Site) WithCampaign(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		campaign, err := s.Catalog.BySlug(c.Request().Context(), c.Param("slug"))
-		if err != nil {
-			return err
-		}
-		SetCampaign(c, campaign)
-		return next(c)
-	}
-}
-
 // SetCampaign sets the campaign that Campaign and Page return for this request.
 func SetCampaign(c echo.Context, campaign *model.Campaign) { c.Set(campaignKey, campaign) }
 

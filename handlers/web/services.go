@@ -9,11 +9,13 @@ import (
 	"daka/services/core/campaigns"
 	"daka/services/core/idempotency"
 	"daka/services/family/students"
+	"daka/services/staff/accounts"
 	"daka/services/staff/mailer"
 )
 
 // Services are the use cases that every area of the site needs.
 type Services struct {
+	Accounts    *accounts.Service
 	Catalog     *campaigns.Catalog
 	Idempotency *idempotency.Service
 	Mailer      *mailer.Service
@@ -26,6 +28,7 @@ type Services struct {
 // ServicesOf picks the Services from an App.
 func ServicesOf(app *services.App) Services {
 	return Services{
+		Accounts:    app.Accounts,
 		Catalog:     app.Catalog,
 		Idempotency: app.Idempotency,
 		Mailer:      app.Mailer,

@@ -24,6 +24,7 @@ const (
 // Sessions reads and writes the encrypted cookies of students and staff.
 type Sessions struct {
 	students, scans, staff, pendingStaff cookie[[]int64]
+	previews                             cookie[[]int64] // a copy of staff for the public pages of drafts
 	flashes, returns                     cookie[addressedFlash]
 	readers                              cookie[Visit]
 	secure                               bool
@@ -36,6 +37,7 @@ func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 		students:     newCookie[[]int64](keys, studentCookie, "/", 370*day, secure),
 		scans:        newCookie[[]int64](keys, "daka_scan", paths.ConfirmSignIn, stepLifetime, secure),
 		staff:        newCookie[[]int64](keys, "daka_staff", paths.Admin, 14*day, secure),
+		previews:     newCookie[[]int64](keys, "daka_preview", "/", 14*day, secure),
 		pendingStaff: newCookie[[]int64](keys, "daka_pending", paths.Admin, stepLifetime, secure),
 		readers:      newCookie[Visit](keys, "daka_reader", "/", 370*day, secure),
 		flashes:      newCookie[addressedFlash](keys, "daka_notice", "/", 5*time.Minute, secure),
@@ -131,8 +133,10 @@ func (s *Sessions) Scanned(c echo.Context, now time.Time) Child {
 func (s *Sessions) RemoveScanned(c echo.Context) { s.scans.remove(c) }
 
 // Staff returns the staff session, which is zero if there is none.
-func (s *Sessions) Staff(c echo.Context) accounts.Session {
-	if numbers := s.staff.read(c); len(numbers) == 2 {
+func (s *Sessions) Staff(c echo.Context) accounts.Session { return staffSession(s.staff.read(c)) }
+
+func staffSession(numbers []int64) accounts.Session {
+	if len(numbers) == 2 {
 		return accounts.Session{StaffID: numbers[0], Version: numbers[1]}
 	}
 	return accounts.Session{}
@@ -156,8 +160,18 @@ func (s *Sessions) SetStaff(c echo.Context, session accounts.Session) error {
 	if session.Pending {
 		return errors.New("a sign-in lacks its second factor")
 	}
+	s.endPreviews(c) // they may be somebody else's
 	return s.staff.write(c, []int64{session.StaffID, session.Version})
 }
 
-// RemoveStaff removes the staff cookie.
-func (s *Sessions) RemoveStaff(c echo.Context) { s.staff.remove(c) }
+// RemoveStaff removes the staff's cookies.
+func (s *Sessions) RemoveStaff(c echo.Context) {
+	s.staff.remove(c)
+	s.endPreviews(c)
+}
+
+func (s *Sessions) endPreviews(c echo.Context) {
+	if s.previews.read(c) != nil {
+		s.previews.remove(c)
+	}
+}

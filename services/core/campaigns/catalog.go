@@ -137,5 +137,8 @@ func (c *Catalog) find(matches func(*model.Campaign) bool) (*model.Campaign, err
 	if index := slices.IndexFunc(campaigns, matches); index >= 0 {
 		return campaigns[index], nil
 	}
-	return nil, problem.New(problem.NotFound, "no_campaign")
+	return nil, NotFound()
 }
+
+// NotFound is the problem of a campaign that doesn't exist. A stranger gets the same for a draft.
+func NotFound() error { return problem.New(problem.NotFound, "no_campaign") }

@@ -35,6 +35,14 @@ func NewForm() Form {
 	return form
 }
 
+// AsDraft returns a new campaign's form, which now asks for a draft if draft is set.
+func (f Form) AsDraft(draft bool) Form {
+	if draft {
+		f["draft"] = "on"
+	}
+	return f
+}
+
 // FormOf returns a campaign's settings.
 func FormOf(c *model.Campaign) Form {
 	form := Form{"slug": c.Slug}
@@ -83,12 +91,13 @@ func (f Form) applyTo(before model.Campaign, now time.Time) (model.Campaign, err
 	return after, r.Problems.Err()
 }
 
-// readPermanent reads the fields that never change after creation. The slug is printed on slips and embedded in other sites.
+// readPermanent reads the fields that no later form changes. The slug is printed on slips and embedded in other sites.
 func (r *formReader) readPermanent() {
 	r.after.Slug = input.Narrow(r.form["slug"])
 	if !slugPattern.MatchString(r.after.Slug) {
 		r.Fail("slug", "bad_slug")
 	}
+	r.after.Draft = r.form["draft"] != ""
 	if kind := r.form["kind"]; kind != "" {
 		r.after.Kind = input.OneOf(&r.Checker, "kind", kind, Kinds()...)
 	}

@@ -67,9 +67,9 @@ var (
 	slugYear   = regexp.MustCompile(`-20\d\d$`)
 )
 
-// identify gives form the typed title, dates and slug. For an empty slug it proposes stem, with a number if that is taken.
+// identify gives form the typed title, dates, slug and draft. For an empty slug it proposes stem, with a number if that is taken.
 func (c *Catalog) identify(form, typed Form, stem string) {
-	for _, field := range []string{"slug", "title", "start", "end"} {
+	for _, field := range []string{"slug", "title", "start", "end", "draft"} {
 		form[field] = typed[field]
 	}
 	if input.Tidy(typed["slug"]) != "" {

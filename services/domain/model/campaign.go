@@ -13,6 +13,9 @@ type Campaign struct {
 	Slug  string // names the campaign in addresses; unique
 	Title string
 
+	Draft    bool // only its staff see it, and nothing is counted in it, until it is published
+	Archived bool // it has ended and is off the lists, but its addresses work
+
 	// Rules decide which days count, and what they pay.
 	scoring.Rules
 

@@ -16,7 +16,7 @@ import (
 
 // campaignSettings lists the columns of a campaign's settings, in the order of settingFields.
 const campaignSettings = `
-	slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
+	draft, archived, slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
 	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
 	publishing, frozen_at, min_enrolment, min_named_school, frame_origins,
 	student_boards, class_boards, school_boards, per_student_boards, participation_boards, district_boards,
@@ -27,7 +27,7 @@ const campaignSettings = `
 // follows pointers.
 func settingFields(c *model.Campaign) []any {
 	return []any{
-		&c.Slug, &c.Title, zoneColumn{zone: &c.Zone}, &c.First, &c.Last, &c.Opens, &c.Closes,
+		&c.Draft, &c.Archived, &c.Slug, &c.Title, zoneColumn{zone: &c.Zone}, &c.First, &c.Last, &c.Opens, &c.Closes,
 		&c.BaseCredits, &c.BonusEvery, &c.BonusCredits, &c.MissedDay, (*daysColumn)(&c.Excused),
 		&c.StudentRows, &c.SchoolRows, &c.Accent, &c.MakeUps, &c.Joining,
 		&c.Publishing, &c.FrozenAt, &c.MinEnrolment, &c.MinNamedSchool, &c.FrameOrigins,
