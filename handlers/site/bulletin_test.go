@@ -173,3 +173,27 @@ func TestTheBulletinDeskLinksToEachPublicBoardsPicture(t *testing.T) {
 		admin.Get(link.AttrOr("href", "")).Is(http.StatusOK).Says("h1", "picture.title")
 	}
 }
+
+func TestACorrectionOfCreditsIsNeitherASchoolNorACheckin(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		site, campaign := bulletinCity(t, app, campaigns.Form{"excused": "2026-12-02"})
+		students := site.Enrol(campaign, "旁观小学,三年级1班,1,司马一\n")
+		admin := site.Administrator()
+		for _, day := range []string{"2026-12-01", "2026-12-02"} {
+			admin.Post(webtest.StudentPath(students[len(students)-1])+"/adjust", "day", day, "credits", "5", "reason", "a").Is(http.StatusOK)
+		}
+		site.Settle()
+		type turnout struct{ Students, Schools, Checkins int }
+		for period, want := range map[string]turnout{
+			"2026-12-01": {Students: 38, Schools: 4, Checkins: 38},
+			"2026-12-02": {Students: 39, Schools: 4, Checkins: 39},
+			"2026-W49":   {Students: 55, Schools: 4, Checkins: 170},
+		} {
+			var got turnout
+			if site.Must(json.Unmarshal([]byte(site.Visitor().Get("/api/v1/campaigns/read/bulletin/"+period).Body), &got)); got != want {
+				t.Errorf("%s has %+v, want %+v", period, got, want)
+			}
+		}
+	})
+}

@@ -11,7 +11,6 @@ const maxSchoolID = 1 << 24
 // dayTally adds up the snapshots of one day. A chart of a fortnight has millions of cells, so it reads what encodeCells wrote in place,
 // and counts in a slice.
 type dayTally struct {
-	earners  int64
 	bySchool []int64 // check-ins, by school ID
 }
 
@@ -29,14 +28,13 @@ func (t *dayTally) add(snapshot store.PeriodSnapshot) error {
 		for int64(len(t.bySchool)) <= school {
 			t.bySchool = append(t.bySchool, 0)
 		}
-		t.earners += min(fields[3], 1)
 		t.bySchool[school] += fields[4]
 	}
 	return u.Err
 }
 
 func (t *dayTally) count() dayCount {
-	count := dayCount{earners: t.earners, bySchool: map[int64]int64{}}
+	count := dayCount{bySchool: map[int64]int64{}}
 	for school, checkins := range t.bySchool {
 		if checkins != 0 {
 			count.checkins += checkins

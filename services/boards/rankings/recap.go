@@ -13,8 +13,7 @@ import (
 
 // Recap is how the schools and classes did in one period. It names only those that may be named in public.
 type Recap struct {
-	Students int64 // who earned credits
-	DaysDue  int64
+	DaysDue int64
 	// Both lists are in tie-break order. Classes is empty unless class boards are public.
 	Schools, Classes []GroupResult
 }
@@ -40,7 +39,7 @@ func (v View) Recap(ctx context.Context, period scoring.Period) (Recap, error) {
 	if t.directory.partial {
 		return Recap{}, delayed(errPartial)
 	}
-	recap := Recap{Students: t.ranking(Query{Kind: Students}).histogram.Total(), DaysDue: t.daysDue, Schools: t.groupResults(PerStudent)}
+	recap := Recap{DaysDue: t.daysDue, Schools: t.groupResults(PerStudent)}
 	if !Classes.Public(v.campaign) {
 		return recap, nil
 	}
@@ -66,8 +65,7 @@ func (t *table) groupResults(kind Kind) (all []GroupResult) {
 	for _, member := range t.order.Best(members, len(members)) {
 		group := groups[member.ID]
 		s := GroupResult{ID: group.ID, Enrolled: group.enrolled, Sum: sums[group.ID]}
-		unnamed := kind.Unit() == Class && t.unnamedClasses()[group.ID]
-		if t.directory.rule.Mentions(group.school.SchoolID) && group.enrolled >= privacy.SmallestGroup && !unnamed {
+		if t.mentions(kind, group) {
 			s.School = group.school.School
 			if kind.Unit() == Class {
 				s.Class = group.name
@@ -82,19 +80,21 @@ func (t *table) groupResults(kind Kind) (all []GroupResult) {
 	return all
 }
 
+// mentions reports whether a bulletin may name a school or a class.
+func (t *table) mentions(kind Kind, group entrant) bool {
+	unnamed := kind.Unit() == Class && t.unnamedClasses()[group.ID]
+	return t.directory.rule.Mentions(group.school.SchoolID) && group.enrolled >= privacy.SmallestGroup && !unnamed
+}
+
 // DailyCheckins counts the city's check-ins on each day from the first to last, which must have ended.
 func (v View) DailyCheckins(ctx context.Context, last civil.Day) ([]int64, error) {
 	var counts []int64
 	for day := v.campaign.First; day <= last; day++ {
-		count, err := v.countDay(ctx, day)
+		participants, err := v.Participants(ctx, scoring.Daily.Around(day))
 		if err != nil {
 			return nil, err
 		}
-		if v.campaign.Excuses(day) {
-			counts = append(counts, count.earners)
-		} else {
-			counts = append(counts, count.checkins)
-		}
+		counts = append(counts, participants.Students)
 	}
 	return counts, nil
 }
@@ -108,17 +108,15 @@ func (v View) CheckinsBySchool(ctx context.Context, day civil.Day) (map[int64]in
 	return count.bySchool, err
 }
 
-// dayCount counts one day in two ways, since Sum.Days leaves excused days out. On an excused day, the students who earned
-// credits are taken to have checked in.
+// dayCount counts the students who checked in.
 type dayCount struct {
-	checkins, earners int64
-	bySchool          map[int64]int64 // check-ins
+	checkins int64
+	bySchool map[int64]int64
 }
 
 func countOf(parts boardstore.Parts) dayCount {
 	count := dayCount{bySchool: map[int64]int64{}}
 	for _, part := range parts {
-		count.earners += part.Total()
 		for group, sum := range part.Groups {
 			count.checkins += sum.Days
 			count.bySchool[group.School] += sum.Days
@@ -131,13 +129,9 @@ func countOf(parts boardstore.Parts) dayCount {
 // hundreds of days.
 func (v View) countDay(ctx context.Context, day civil.Day) (dayCount, error) {
 	slot := day.String()
-	version := snapshotVersion{generation: v.stored.Generation, corrected: v.stored.Corrected[slot]}
 	_, open := v.stored.Slot(slot)
-	if open {
-		version.corrected = -v.stored.Sequence
-	}
 	key := slotKey{campaign: v.campaign.ID, slot: slot}
-	count, err := v.reader.dayCounts.At(ctx, key, version, func(ctx context.Context) (count dayCount, err error) {
+	count, err := v.reader.dayCounts.At(ctx, key, v.versionOf(slot), func(ctx context.Context) (count dayCount, err error) {
 		if open || v.campaign.Final() {
 			d, err := v.directory(ctx)
 			if err != nil {

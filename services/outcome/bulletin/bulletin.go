@@ -134,13 +134,23 @@ func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View,
 	if err != nil {
 		return b, err
 	}
-	b.count(c, now, daily)
+	turnout, err := view.Participants(ctx, period)
+	if err != nil {
+		return b, err
+	}
+	b.Excused, b.Students, b.Schools = now.DaysDue == 0, turnout.Students, turnout.Schools
+	b.count(c, daily)
 	var before rankings.Recap
 	if previous, found := previousOf(c, period); found && !b.Excused {
 		if before, err = view.Recap(ctx, previous); err != nil {
 			return b, err
 		}
-		b.compare(previous, now, before, daily[max(previous.First, c.First)-c.First])
+		if turnout, err = view.Participants(ctx, previous); err != nil {
+			return b, err
+		}
+		if turnout.Students > 0 && before.DaysDue == now.DaysDue {
+			b.Change = &Change{Period: previous, Name: previous.String(), Students: b.Students - turnout.Students}
+		}
 	}
 	b.Honours = slices.DeleteFunc(honoursOf(now, before), func(h Honour) bool { return !boardOf[h.Feat].Public(c) })
 	goal, err := s.Goals.CityBy(ctx, c, view, b.Last, b.Total)
@@ -164,31 +174,17 @@ func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View,
 	return b, nil
 }
 
-func (b *Bulletin) count(c *model.Campaign, now rankings.Recap, daily []int64) {
+func (b *Bulletin) count(c *model.Campaign, daily []int64) {
 	const trendDays, fewestForRecord = 14, 2
 	earlier, own := daily[:b.First-c.First], daily[b.First-c.First:]
-	b.Excused = now.DaysDue == 0
-	b.Students = now.Students
-	b.Schools = len(now.Schools)
 	b.Checkins = sum(own)
 	b.Total = sum(daily)
 	b.Trend = daily[max(0, len(daily)-trendDays):]
 	if b.Period.Span == scoring.Daily {
-		b.Students = b.Checkins
 		b.Record = len(earlier) >= fewestForRecord && b.Checkins > slices.Max(earlier) && sum(earlier) > 0
 	}
 	if round := roundBelow(b.Total); round > sum(earlier) {
 		b.Milestone = round
-	}
-}
-
-// compare sets Change, unless the two periods have different numbers of days due.
-func (b *Bulletin) compare(previous scoring.Period, now, before rankings.Recap, checkinsOnFirstDay int64) {
-	if previous.Span == scoring.Daily {
-		before.Students = checkinsOnFirstDay
-	}
-	if before.Students > 0 && before.DaysDue == now.DaysDue {
-		b.Change = &Change{Period: previous, Name: previous.String(), Students: b.Students - before.Students}
 	}
 }
 
