@@ -32,7 +32,8 @@ func MakeUpEffect(campaign *model.Campaign, entries []model.Entry, day civil.Day
 	return scoring.Evaluate(campaign.Rules, slices.Insert(scored, first, madeUp), campaign.LiveCutoff(now))
 }
 
-// OfferMakeUps computes the offer from a student's whole ledger. A voided make-up doesn't count against the allowance.
+// OfferMakeUps computes the offer from a student's whole ledger. A make-up doesn't count against the allowance if it
+// was voided, or if its day was granted since.
 func OfferMakeUps(campaign *model.Campaign, entries []model.Entry, now time.Time) MakeUpOffer {
 	if campaign.MakeUps == 0 || !running(campaign, now) {
 		return MakeUpOffer{}
@@ -40,7 +41,10 @@ func OfferMakeUps(campaign *model.Campaign, entries []model.Entry, now time.Time
 	offer := MakeUpOffer{Left: campaign.MakeUps}
 	scored := model.ScoringEntries(entries)
 	for _, entry := range entries {
-		if entry.Origin(entries) == model.FromMakeUp && !entry.VoidedIn(scored) {
+		grantsDay := func(other scoring.Entry) bool {
+			return other.Granted && other.Day == entry.Day && !other.VoidedIn(scored)
+		}
+		if entry.Origin(entries) == model.FromMakeUp && !entry.VoidedIn(scored) && !slices.ContainsFunc(scored, grantsDay) {
 			offer.Left = max(0, offer.Left-1)
 		}
 	}
@@ -86,7 +90,7 @@ func (s *Service) MakeUp(ctx context.Context, campaign *model.Campaign, student 
 		offer := OfferMakeUps(campaign, entries, now)
 		thatDay := slices.DeleteFunc(entries, func(entry model.Entry) bool { return entry.Day != day })
 		switch {
-		case ledger.Once(thatDay) == ledger.Already:
+		case scoring.HasCheckin(model.ScoringEntries(thatDay)):
 			return nil
 		case !slices.Contains(offer.Days, day):
 			return problem.New(problem.Invalid, "make_up_day")

@@ -48,7 +48,7 @@ func outline(task model.Task, today civil.Day, entries []model.Entry) Offer {
 			})
 		}
 	}
-	o.CheckedIn = scoring.HasCheckin(scored)
+	o.CheckedIn = scoring.HasOwnCheckin(scored)
 	return o
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"daka/services/domain/model"
@@ -18,14 +19,16 @@ var errOutdated = errors.New("the stored scores are out of date")
 
 // Attendance says on which days one student checked in.
 type Attendance struct {
-	School int64
-	Days   []byte // one bit per day, from the campaign's first
+	School  int64
+	Days    []byte // one bit per day, from the campaign's first
+	Granted []byte // those of Days that were only granted
 }
 
 // On reports whether the student checked in offset days after the campaign's first day.
-func (a Attendance) On(offset int) bool {
-	return offset/8 < len(a.Days) && a.Days[offset/8]&(1<<(offset%8)) != 0
-}
+func (a Attendance) On(offset int) bool { return hasBit(a.Days, offset) }
+
+// GrantedOn reports whether On holds only because the day was granted.
+func (a Attendance) GrantedOn(offset int) bool { return hasBit(a.Granted, offset) }
 
 // AttendanceOf counts every stored entry, whatever cut-off the boards show, so statistics stay live. A disqualified student
 // has no days.
@@ -33,31 +36,66 @@ func AttendanceOf(rules scoring.Rules, ledger model.Ledger) Attendance {
 	if ledger.Disqualified {
 		return Attendance{School: ledger.SchoolID}
 	}
-	return Attendance{School: ledger.SchoolID, Days: updateAttended(rules, nil, rules.First, ledger.Entries)}
+	return Attendance{School: ledger.SchoolID}.updated(rules, rules.First, ledger.Entries)
 }
 
-// updateAttended returns a copy of the bitmap before, with the days from first on recomputed from entries.
-func updateAttended(rules scoring.Rules, before []byte, first civil.Day, entries []scoring.Entry) []byte {
-	tail := int(first - rules.First)
-	days := bytes.Clone(before[:min(len(before), tail/8+1)])
-	if tail/8 < len(days) {
-		days[tail/8] &= 1<<(tail%8) - 1
-	}
+// updated returns a copy with the days from first on recomputed from entries.
+func (a Attendance) updated(rules scoring.Rules, first civil.Day, entries []scoring.Entry) Attendance {
+	a.Days, a.Granted = bitsBefore(a.Days, int(first-rules.First)), bitsBefore(a.Granted, int(first-rules.First))
 	for len(entries) > 0 {
 		day, count := entries[0].Day, 1
 		for count < len(entries) && entries[count].Day == day {
 			count++
 		}
-		if rules.Includes(day) && scoring.HasCheckin(entries[:count]) {
-			offset := int(day - rules.First)
-			for len(days) <= offset/8 {
-				days = append(days, 0)
-			}
-			days[offset/8] |= 1 << (offset % 8)
+		switch offset := int(day - rules.First); {
+		case !rules.Includes(day):
+		case scoring.HasOwnCheckin(entries[:count]):
+			a.Days = withBit(a.Days, offset)
+		case scoring.HasCheckin(entries[:count]):
+			a.Days, a.Granted = withBit(a.Days, offset), withBit(a.Granted, offset)
 		}
 		entries = entries[count:]
 	}
-	return bytes.TrimRight(days, "\x00")
+	a.Days, a.Granted = bytes.TrimRight(a.Days, "\x00"), bytes.TrimRight(a.Granted, "\x00")
+	return a
+}
+
+func hasBit(bits []byte, offset int) bool {
+	return offset/8 < len(bits) && bits[offset/8]&(1<<(offset%8)) != 0
+}
+
+func withBit(bits []byte, offset int) []byte {
+	for len(bits) <= offset/8 {
+		bits = append(bits, 0)
+	}
+	bits[offset/8] |= 1 << (offset % 8)
+	return bits
+}
+
+// bitsBefore returns a copy without the bits from offset on.
+func bitsBefore(bits []byte, offset int) []byte {
+	bits = bytes.Clone(bits[:min(len(bits), offset/8+1)])
+	if offset/8 < len(bits) {
+		bits[offset/8] &= 1<<(offset%8) - 1
+	}
+	return bits
+}
+
+// packed is the stored form. It is Days alone, which never ends in a zero byte; or else Days, Granted padded to the same length, and a
+// zero byte.
+func (a Attendance) packed() []byte {
+	if len(a.Granted) == 0 {
+		return a.Days
+	}
+	return slices.Concat(a.Days, a.Granted, make([]byte, len(a.Days)-len(a.Granted)+1))
+}
+
+func unpackAttendance(school int64, packed []byte) Attendance {
+	if len(packed) == 0 || packed[len(packed)-1] != 0 {
+		return Attendance{School: school, Days: packed}
+	}
+	half := len(packed) / 2
+	return Attendance{School: school, Days: packed[:half], Granted: packed[half : 2*half]}
 }
 
 // Attendance returns the days of every student who has checked in, and the moment that they are correct as of. The slice is
@@ -107,7 +145,7 @@ func (r *Reader) loadAttendance(ctx context.Context, head boardstore.Head) ([]At
 			return
 		}
 		if len(tail.attended) > 0 {
-			students = append(students, Attendance{School: stored.School, Days: bytes.Clone(tail.attended)})
+			students = append(students, unpackAttendance(stored.School, bytes.Clone(tail.attended)))
 		}
 	})
 	if err != nil {
@@ -129,7 +167,7 @@ func (r *Reader) finalAttendance(ctx context.Context, campaign *model.Campaign) 
 	return r.attendance.At(ctx, campaign.ID, latest, func(ctx context.Context) (students []Attendance, err error) {
 		err = r.db.EachAttendance(ctx, campaign.ResultsID, func(school int64, days []byte) {
 			if len(days) > 0 {
-				students = append(students, Attendance{School: school, Days: days})
+				students = append(students, unpackAttendance(school, days))
 			}
 		})
 		return students, err

@@ -71,7 +71,7 @@ func computeBoards(
 			tally.Add(student.StudentID, studentScores)
 			r.Placings = append(r.Placings, model.Placing{
 				Board: string(Students), MemberID: student.StudentID, SchoolID: student.SchoolID, Score: history.Overall, Days: history.CheckedDays,
-				Division: campaign.Divisions.Of(student.Grade), Attended: string(AttendanceOf(campaign.Rules, student).Days),
+				Division: campaign.Divisions.Of(student.Grade), Attended: string(AttendanceOf(campaign.Rules, student).packed()),
 			})
 		}
 		return nil

@@ -11,7 +11,7 @@ import (
 type ledgerTail struct {
 	runningTotals scoring.RunningTotals
 	entries       []scoring.Entry // of the days after runningTotals.Through
-	attended      []byte          // as Attendance.Days
+	attended      []byte          // see Attendance.packed
 }
 
 // firstHeldBack returns the earliest day after the running totals that has an entry stored after the cut-off.
@@ -24,6 +24,12 @@ func (t ledgerTail) firstHeldBack(cutoff scoring.Cutoff) (civil.Day, bool) {
 	return 0, false
 }
 
+// The flags of an encoded entry.
+const (
+	byHandFlag = 1 << iota
+	grantedFlag
+)
+
 func (t ledgerTail) encode() []byte {
 	const usualRunningTotals, usualEntry = 16, 13
 	totals := t.runningTotals
@@ -32,11 +38,14 @@ func (t ledgerTail) encode() []byte {
 		totals.Overall.Credits, totals.Overall.Days, totals.Week.Credits, totals.Week.Days, totals.Month.Credits, totals.Month.Days,
 		int64(len(t.entries)))
 	for _, e := range t.entries {
-		var byHand int64
+		var flags int64
 		if e.ByHand {
-			byHand = 1
+			flags |= byHandFlag
 		}
-		packed = boardstore.Pack(packed, int64(e.Day-totals.Through), int64(e.Seq), int64(e.Kind), e.Score, int64(e.Voids), e.StoredAt, byHand)
+		if e.Granted {
+			flags |= grantedFlag
+		}
+		packed = boardstore.Pack(packed, int64(e.Day-totals.Through), int64(e.Seq), int64(e.Kind), e.Score, int64(e.Voids), e.StoredAt, flags)
 	}
 	return append(packed, t.attended...)
 }
@@ -50,8 +59,10 @@ func decodeLedgerTail(packed []byte) (t ledgerTail, err error) {
 	for i := range t.entries {
 		t.entries[i] = scoring.Entry{
 			Day: t.runningTotals.Through + civil.Day(u.Number()), Seq: int(u.Number()), Kind: scoring.EntryKind(u.Number()),
-			Score: u.Number(), Voids: int(u.Number()), StoredAt: u.Number(), ByHand: u.Number() == 1,
+			Score: u.Number(), Voids: int(u.Number()), StoredAt: u.Number(),
 		}
+		flags := u.Number()
+		t.entries[i].ByHand, t.entries[i].Granted = flags&byHandFlag != 0, flags&grantedFlag != 0
 	}
 	t.attended = u.Rest
 	return t, u.Err

@@ -145,7 +145,7 @@ func (p plan) fromLedger(ledger model.Ledger) scored {
 		return scored{}
 	}
 	return p.score(emptyScores(p.campaign, ledger), ledgerTail{
-		runningTotals: p.campaign.InitialTotals(), entries: ledger.Entries, attended: AttendanceOf(p.campaign.Rules, ledger).Days,
+		runningTotals: p.campaign.InitialTotals(), entries: ledger.Entries, attended: AttendanceOf(p.campaign.Rules, ledger).packed(),
 	})
 }
 
@@ -160,7 +160,7 @@ func (p plan) fromTail(encodedTail []byte, latest model.Ledger) (scored, error) 
 	}
 	tail.entries = slices.DeleteFunc(tail.entries, func(entry scoring.Entry) bool { return entry.Day >= p.current() })
 	tail.entries = append(tail.entries, latest.Entries...)
-	tail.attended = updateAttended(p.campaign.Rules, tail.attended, p.current(), latest.Entries)
+	tail.attended = unpackAttendance(0, tail.attended).updated(p.campaign.Rules, p.current(), latest.Entries).packed()
 	return p.score(emptyScores(p.campaign, latest), tail), nil
 }
 

@@ -58,17 +58,25 @@ func (s *Service) CheckLedgerFitsWorkbook(ctx context.Context, actor access.Acto
 	return nil
 }
 
+// withGranted returns a row's cells, followed by granted if the report has any granted day.
+func (r Report) withGranted(granted any, cells ...any) []any {
+	if r.Granted == 0 {
+		return cells
+	}
+	return append(cells, granted)
+}
+
 func writeDays(report Report, out sheet.Writer) {
-	out.Row("day", "checkins")
+	out.Row(report.withGranted("granted", "day", "checkins")...)
 	for i, checkins := range report.PerDay {
-		out.Row((report.From + civil.Day(i)).String(), checkins)
+		out.Row(report.withGranted(report.GrantedPerDay[i], (report.From + civil.Day(i)).String(), checkins)...)
 	}
 }
 
 func writeParticipation(report Report, out sheet.Writer) {
-	out.Row("school", "district", "enrolled", "participants", "percent", "checkins")
+	out.Row(report.withGranted("granted", "school", "district", "enrolled", "participants", "percent", "checkins")...)
 	for _, s := range report.Schools {
-		out.Row(s.Name, s.District, s.Enrolled, s.Participants, math.Round(10*s.Percent())/10, s.Checkins)
+		out.Row(report.withGranted(s.Granted, s.Name, s.District, s.Enrolled, s.Participants, math.Round(10*s.Percent())/10, s.Checkins)...)
 	}
 }
 

@@ -17,15 +17,17 @@ import (
 type Report struct {
 	Filter
 	Participation
-	AsOf    time.Time
-	PerDay  []int64 // check-ins, from the filter's first day to its last
-	Runs    []int64 // Runs[n-1] counts the students whose longest run within the range is n days
-	Schools []SchoolFigures
+	AsOf          time.Time
+	PerDay        []int64 // check-ins, from the filter's first day to its last
+	GrantedPerDay []int64 // the students who have the day only because it was granted
+	Runs          []int64 // Runs[n-1] counts the students whose longest run within the range is n days
+	Schools       []SchoolFigures
 }
 
 // Participation compares the students who checked in within a range with those enrolled.
 type Participation struct {
 	Enrolled, Participants, Checkins int64
+	Granted                          int64 // granted days, which keep a run going but are in none of the other figures
 }
 
 // Percent returns the share of the enrolled who took part.
@@ -90,7 +92,8 @@ func (s *Service) attendance(ctx context.Context, campaign *model.Campaign, scho
 
 func count(rules scoring.Rules, filter Filter, schools []model.Enrolment, students []rankings.Attendance) Report {
 	first, days := int(filter.From-rules.First), int(filter.To-filter.From)+1
-	report := Report{Filter: filter, PerDay: make([]int64, days), Schools: make([]SchoolFigures, len(schools))}
+	report := Report{Filter: filter, Schools: make([]SchoolFigures, len(schools))}
+	report.PerDay, report.GrantedPerDay = make([]int64, days), make([]int64, days)
 	bySchool := make(map[int64]*SchoolFigures, len(schools))
 	for i, school := range schools {
 		report.Schools[i] = SchoolFigures{
@@ -107,29 +110,33 @@ func count(rules scoring.Rules, filter Filter, schools []model.Enrolment, studen
 		if filter.District != "" && bySchool[student.School] == nil {
 			continue
 		}
-		checkins := report.add(student, first, excused)
+		checkins, granted := report.add(student, first, excused)
 		// The boards may still name a school that was just merged into another.
 		if school := bySchool[student.School]; school != nil {
-			school.addStudent(checkins)
+			school.addStudent(checkins, granted)
 			school.Started = school.Started || checkins > 0 || cameBefore(student, first)
 		}
 	}
 	return report
 }
 
-// add counts one student's days, starting first days into the campaign, and returns their number of check-ins.
-func (r *Report) add(student rankings.Attendance, first int, excused []bool) (checkins int64) {
+// add counts one student's days, starting first days into the campaign, and returns their check-ins and granted days.
+func (r *Report) add(student rankings.Attendance, first int, excused []bool) (checkins, granted int64) {
 	run, longest := 0, 0
 	for i := range r.PerDay {
 		switch {
+		case student.GrantedOn(first + i):
+			r.GrantedPerDay[i]++
+			granted++
+			run++
 		case student.On(first + i):
 			r.PerDay[i]++
 			checkins++
 			run++
-			longest = max(longest, run)
 		case !excused[i]:
 			run = 0
 		}
+		longest = max(longest, run)
 	}
 	for len(r.Runs) < longest {
 		r.Runs = append(r.Runs, 0)
@@ -137,18 +144,19 @@ func (r *Report) add(student rankings.Attendance, first int, excused []bool) (ch
 	if longest > 0 {
 		r.Runs[longest-1]++
 	}
-	r.addStudent(checkins)
-	return checkins
+	r.addStudent(checkins, granted)
+	return checkins, granted
 }
 
-func (p *Participation) addStudent(checkins int64) {
+func (p *Participation) addStudent(checkins, granted int64) {
+	p.Granted += granted
 	p.Checkins += checkins
 	p.Participants += min(checkins, 1)
 }
 
 func cameBefore(student rankings.Attendance, offset int) bool {
 	for earlier := range offset {
-		if student.On(earlier) {
+		if student.On(earlier) && !student.GrantedOn(earlier) {
 			return true
 		}
 	}

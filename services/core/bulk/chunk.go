@@ -22,17 +22,20 @@ type Chunk struct {
 	Attempts  []model.Entry
 	Districts map[string]string // by the name of the school
 	Carried   []store.Cohort
+	DayGrants DayGrants
 }
 
 func (c Chunk) rows() int {
-	rows := len(c.Added) + len(c.Changed) + len(c.Attempts)
+	rows := len(c.Added) + len(c.Changed) + len(c.Attempts) + c.DayGrants.rows()
 	for _, cohort := range c.Carried {
 		rows += len(cohort.StudentIDs)
 	}
 	return rows
 }
 
-func (c Chunk) movesScores() bool { return c.Moves || len(c.Attempts) > 0 || len(c.Districts) > 0 }
+func (c Chunk) movesScores() bool {
+	return c.Moves || len(c.Attempts) > 0 || len(c.Districts) > 0 || c.DayGrants.rows() > 0 && !c.DayGrants.Marked
+}
 
 func (c Chunk) apply(ctx context.Context, tx *store.Tx, of store.Import, now time.Time) error {
 	campaignID := of.CampaignID
@@ -55,6 +58,9 @@ func (c Chunk) apply(ctx context.Context, tx *store.Tx, of store.Import, now tim
 	}
 	if err := setDistricts(ctx, tx, campaignID, c.Districts); err != nil {
 		return fmt.Errorf("setting districts: %w", err)
+	}
+	if err := c.DayGrants.apply(ctx, tx, of, now); err != nil {
+		return err
 	}
 	if len(c.Attempts) == 0 {
 		return nil

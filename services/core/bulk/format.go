@@ -19,6 +19,7 @@ type (
 		Attempts       []storedAttempt
 		Districts      map[string]string
 		Carried        []storedCohort
+		DayGrants      DayGrants
 	}
 	storedCohort struct {
 		SchoolID   int64
@@ -63,7 +64,7 @@ func (c Chunk) encode() ([]byte, error) {
 	var body bytes.Buffer
 	err := gob.NewEncoder(&body).Encode(storedChunk{
 		Added: convert(c.Added, student), Changed: convert(c.Changed, student), Moves: c.Moves,
-		Attempts: convert(c.Attempts, attempt), Districts: c.Districts,
+		Attempts: convert(c.Attempts, attempt), Districts: c.Districts, DayGrants: c.DayGrants,
 		Carried: convert(c.Carried, func(cohort store.Cohort) storedCohort { return storedCohort(cohort) }),
 	})
 	return body.Bytes(), err
@@ -90,7 +91,7 @@ func decode(body []byte) (Chunk, error) {
 	}
 	return Chunk{
 		Added: convert(c.Added, student), Changed: convert(c.Changed, student), Moves: c.Moves,
-		Attempts: convert(c.Attempts, attempt), Districts: c.Districts,
+		Attempts: convert(c.Attempts, attempt), Districts: c.Districts, DayGrants: c.DayGrants,
 		Carried: convert(c.Carried, func(cohort storedCohort) store.Cohort { return store.Cohort(cohort) }),
 	}, nil
 }

@@ -47,9 +47,10 @@ const (
 	UnknownStudent Outcome = "unknown_student"
 )
 
-// Once is an Admit function that refuses a day which is already checked in.
+// Once is an Admit function that refuses a day which is already checked in. A granted day isn't, so that the child's own
+// check-in outlasts its reversal.
 func Once(day []model.Entry) Outcome {
-	if scoring.HasCheckin(model.ScoringEntries(day)) {
+	if scoring.HasOwnCheckin(model.ScoringEntries(day)) {
 		return Already
 	}
 	return Accepted
@@ -102,14 +103,14 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 		if outcomes[i] != Accepted {
 			continue
 		}
-		if draft.Kind == scoring.Attempt && Once(days[key]) == Accepted {
+		if draft.Kind == scoring.Attempt && !draft.IsGrant() && Once(days[key]) == Accepted {
 			arriving[draft.Day] = append(arriving[draft.Day], len(entries))
 		}
 		draft.Seq = len(days[key])
 		draft.StoredAt = draft.storedAt(days[key], now)
 		days[key] = append(days[key], draft.Entry)
 		entries = append(entries, draft.Entry)
-		if slices.ContainsFunc(days[key], func(e model.Entry) bool { return e.Kind == scoring.Void && e.Source != model.FromRegrade }) {
+		if slices.ContainsFunc(days[key], mayUndoCheckin) {
 			disputed = append(disputed, draft.StudentID)
 		}
 	}
@@ -129,6 +130,10 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 		return nil, fmt.Errorf("recounting minutes read: %w", err)
 	}
 	return outcomes, nil
+}
+
+func mayUndoCheckin(e model.Entry) bool {
+	return e.Kind == scoring.Void && e.Source != model.FromRegrade && e.Source != model.FromGrant
 }
 
 // lockDays locks the drafts' students. It returns which of them exist, and the entries that their days already hold.

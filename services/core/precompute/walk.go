@@ -28,7 +28,7 @@ type Child struct {
 }
 
 // Checkins yields the earliest attempt that isn't voided on each checked-in day. A copied attempt gets its original's
-// source.
+// source. A granted day is no check-in.
 func (c Child) Checkins(rules scoring.Rules) iter.Seq[model.Entry] {
 	return func(yield func(model.Entry) bool) {
 		for rest := c.Entries; len(rest) > 0; {
@@ -46,11 +46,11 @@ func (c Child) Checkins(rules scoring.Rules) iter.Seq[model.Entry] {
 
 func earliest(day []model.Entry) (first model.Entry, found bool) {
 	if len(day) == 1 {
-		return day[0], day[0].Kind == scoring.Attempt
+		return day[0], day[0].Kind == scoring.Attempt && !day[0].IsGrant()
 	}
 	voids := model.VoidEntries(day)
 	for _, entry := range day {
-		if entry.Kind == scoring.Attempt && !entry.VoidedIn(voids) && (!found || entry.MadeAt < first.MadeAt) {
+		if entry.Kind == scoring.Attempt && !entry.IsGrant() && !entry.VoidedIn(voids) && (!found || entry.MadeAt < first.MadeAt) {
 			first, found = entry, true
 		}
 	}

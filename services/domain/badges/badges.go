@@ -142,7 +142,7 @@ func Collect(c *model.Campaign, history scoring.History, entries []model.Entry, 
 		have.days++
 		have.run = day.Run
 		have.right += right
-		if len(readings) > 0 && readings[0].Day == day.Day {
+		if len(readings) > 0 && readings[0].Day == day.Day && !day.Granted {
 			have.minutes += readings[0].Minutes
 		}
 		album.award(have, day.Day)
@@ -199,7 +199,7 @@ func tally(day civil.Day, entries []model.Entry) (right int, punctual bool, late
 		if entry.Kind == scoring.Attempt && !entry.VoidedIn(voids) {
 			source := entry.Origin(entries[:count])
 			right = max(right, entry.RightAnswers)
-			punctual = punctual || source != model.FromMakeUp && source != model.FromCorrection
+			punctual = punctual || source != model.FromMakeUp && source != model.FromCorrection && source != model.FromGrant
 		}
 	}
 	return right, punctual, entries[count:]

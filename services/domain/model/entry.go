@@ -31,21 +31,22 @@ type EntrySource int
 
 // The sources of entries.
 const (
-	FromTap        EntrySource = 1 // the student pressed the button
-	FromImport     EntrySource = 2 // staff imported a file of check-ins
-	FromMakeUp     EntrySource = 3 // the student made up a missed day
-	FromTeacher    EntrySource = 4 // a teacher recorded it for a child without a phone
-	FromCorrection EntrySource = 5 // staff corrected the ledger
-	FromTask       EntrySource = 6 // the student did the day's task
-	FromPartner    EntrySource = 7 // a partner's app reported it
-	FromRegrade    EntrySource = 8 // it replaces an attempt at a task whose answer key was corrected
-	FromRuling     EntrySource = 9 // a ruling voided a class's entries, or its reversal put them back
+	FromTap        EntrySource = 1  // the student pressed the button
+	FromImport     EntrySource = 2  // staff imported a file of check-ins
+	FromMakeUp     EntrySource = 3  // the student made up a missed day
+	FromTeacher    EntrySource = 4  // a teacher recorded it for a child without a phone
+	FromCorrection EntrySource = 5  // staff corrected the ledger
+	FromTask       EntrySource = 6  // the student did the day's task
+	FromPartner    EntrySource = 7  // a partner's app reported it
+	FromRegrade    EntrySource = 8  // it replaces an attempt at a task whose answer key was corrected
+	FromRuling     EntrySource = 9  // a ruling voided a class's entries, or its reversal put them back
+	FromGrant      EntrySource = 10 // staff granted the day to a whole area, or reversed that
 )
 
 var sourceNames = map[EntrySource]string{
 	FromTap: "student", FromImport: "import", FromMakeUp: "make_up", FromTeacher: "teacher",
 	FromCorrection: "correction", FromTask: "task", FromPartner: "partner", FromRegrade: "remarking",
-	FromRuling: "review",
+	FromRuling: "review", FromGrant: "grant",
 }
 
 // Name returns the source as exports and downloads write it.
@@ -53,8 +54,11 @@ func (s EntrySource) Name() string { return sourceNames[s] }
 
 // ByHand reports whether a person entered such an entry for one particular student or class.
 func (s EntrySource) ByHand() bool {
-	return s == FromMakeUp || s == FromTeacher || s == FromCorrection || s == FromRuling
+	return s == FromMakeUp || s == FromTeacher || s == FromCorrection || s == FromRuling || s == FromGrant
 }
+
+// IsGrant reports whether the entry is a granted day, which scores but isn't a check-in of the child's.
+func (e Entry) IsGrant() bool { return e.Source == FromGrant && e.Kind == scoring.Attempt }
 
 // Origin returns the entry's original source. Regrades and reversed rulings add copies of entries; for a copy, it is the source of the
 // first entry in ledger that has the same day, kind and MadeAt.
@@ -74,7 +78,7 @@ func ScoringEntries(entries []Entry) []scoring.Entry {
 	scored := make([]scoring.Entry, len(entries))
 	for i, entry := range entries {
 		scored[i] = entry.Entry
-		scored[i].ByHand = entry.Source.ByHand()
+		scored[i].ByHand, scored[i].Granted = entry.Source.ByHand(), entry.IsGrant()
 	}
 	return scored
 }

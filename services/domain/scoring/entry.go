@@ -24,12 +24,23 @@ type Entry struct {
 	Voids    int   // the Seq that a Void cancels
 	StoredAt int64 // Unix milliseconds
 	ByHand   bool  // a person entered it for this student or their class; this doesn't affect the score
+	Granted  bool  // an attempt that staff granted to a whole area; it scores like any other
 }
 
 // VoidedIn reports whether one of entries cancels e.
 func (e Entry) VoidedIn(entries []Entry) bool {
 	for _, other := range entries {
 		if other.Kind == Void && other.Day == e.Day && other.Voids == e.Seq {
+			return true
+		}
+	}
+	return false
+}
+
+// HasOwnCheckin is HasCheckin without a granted day.
+func HasOwnCheckin(day []Entry) bool {
+	for _, entry := range day {
+		if entry.Kind == Attempt && !entry.Granted && !entry.VoidedIn(day) {
 			return true
 		}
 	}

@@ -17,12 +17,16 @@ const (
 type DayResult struct {
 	Day         civil.Day
 	Status      DayStatus
+	Granted     bool  // only a granted day checks it in
 	Run         int   // the run's length at the end of this day
 	Best        int64 // the score of the best attempt
 	Bonus       int64 // the run bonus
 	Corrections int64 // the sum of the adjustments
 	Credits     int64 // the sum of those three, but at least 0
 }
+
+// Attended reports whether the day has a check-in, other than a granted day.
+func (d DayResult) Attended() bool { return d.Status == CheckedIn && !d.Granted }
 
 // History is a student's campaign up to a cut-off.
 type History struct {
@@ -76,6 +80,7 @@ func tally(day civil.Day, entries []Entry) DayResult {
 		switch {
 		case entry.VoidedIn(voids):
 		case entry.Kind == Attempt:
+			result.Granted = entry.Granted && (result.Granted || result.Status != CheckedIn)
 			result.Status = CheckedIn
 			result.Best = max(result.Best, entry.Score)
 		case entry.Kind == Adjustment:

@@ -47,7 +47,7 @@ func (s *Service) NoteReading(ctx context.Context, campaign *model.Campaign, stu
 		if err != nil {
 			return fmt.Errorf("loading today's entries: %w", err)
 		}
-		if !scoring.HasCheckin(model.ScoringEntries(entries)) {
+		if !scoring.HasOwnCheckin(model.ScoringEntries(entries)) {
 			return problem.New(problem.Conflict, "reading_unchecked")
 		}
 		published, _ := campaign.PublishedCutoff(s.Now())
@@ -73,7 +73,7 @@ type Book struct {
 // Shelf lists the books read on checked-in days, the most recently read first.
 func (p Progress) Shelf() (books []Book) {
 	for _, reading := range slices.Backward(p.Readings) {
-		if day, _ := p.History.On(reading.Day); day.Status != scoring.CheckedIn {
+		if day, _ := p.History.On(reading.Day); !day.Attended() {
 			continue
 		}
 		at := slices.IndexFunc(books, func(book Book) bool { return strings.EqualFold(book.Title, reading.Title) })

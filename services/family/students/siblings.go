@@ -28,7 +28,7 @@ func (s *Service) Sibling(ctx context.Context, student model.Student) (Sibling, 
 		return Sibling{}, fmt.Errorf("loading today's entries: %w", err)
 	}
 	return Sibling{
-		Student: student, Campaign: campaign, Phase: campaign.PhaseAt(now), CheckedIn: scoring.HasCheckin(model.ScoringEntries(entries)),
+		Student: student, Campaign: campaign, Phase: campaign.PhaseAt(now), CheckedIn: scoring.HasOwnCheckin(model.ScoringEntries(entries)),
 	}, nil
 }
 

@@ -164,11 +164,25 @@ func oneIf(holds bool) int64 {
 	return 0
 }
 
+// withoutGrantedDays leaves granted days out of a history's check-ins. Its runs keep them.
+func withoutGrantedDays(history scoring.History) scoring.History {
+	history.Days = slices.Clone(history.Days)
+	for i, day := range history.Days {
+		if day.Granted {
+			history.Days[i].Status = scoring.Missed
+			history.CheckedDays--
+		}
+	}
+	return history
+}
+
 func (s *school) add(c *model.Campaign, child precompute.Child, history scoring.History) {
 	album := badges.Collect(c, history, child.Entries, child.Readings)
+	finished := history.CheckedDays >= c.FinisherDays()
+	history = withoutGrantedDays(history)
 	own := counts{
 		Enrolled: 1, SignedIn: oneIf(child.SignedInAt != 0), TookPart: oneIf(history.CheckedDays > 0),
-		Finished: oneIf(history.CheckedDays >= c.FinisherDays()), Checkins: int64(history.CheckedDays),
+		Finished: oneIf(finished), Checkins: int64(history.CheckedDays),
 		OnDueDays:    history.Sum(c.Rules, scoring.Period{Span: scoring.Overall}).Days,
 		RightAnswers: int64(album.RightAnswers), Minutes: int64(album.Minutes),
 	}

@@ -155,10 +155,13 @@ func (s *Service) planVoids(
 	}
 	for _, student := range students {
 		before := model.ScoringEntries(ledgers[student.ID])
-		after := slices.DeleteFunc(slices.Clone(before), func(entry scoring.Entry) bool { return chosen(entry.Day) })
+		// A granted day isn't the child's doing, so it stays.
+		after := slices.DeleteFunc(slices.Clone(before), func(entry scoring.Entry) bool {
+			return chosen(entry.Day) && (!entry.Granted || entry.VoidedIn(before))
+		})
 		voided := len(e.voids)
 		for _, entry := range before {
-			if chosen(entry.Day) && entry.Kind != scoring.Void && !entry.VoidedIn(before) {
+			if chosen(entry.Day) && entry.Kind != scoring.Void && !entry.Granted && !entry.VoidedIn(before) {
 				void := scoring.Entry{Day: entry.Day, Kind: scoring.Void, Voids: entry.Seq}
 				e.voids = append(e.voids, model.Entry{Entry: void, StudentID: student.ID})
 				e.Days = append(e.Days, entry.Day)

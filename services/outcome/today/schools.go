@@ -73,6 +73,10 @@ func (s *Service) countSchools(ctx context.Context, v viewer, t *Turnout) error 
 
 // countDays counts each day of t. The latest come from the ledger, so they need no boards.
 func (s *Service) countDays(ctx context.Context, v viewer, t *Turnout) ([]dayCount, error) {
+	granted, err := s.db.GrantedDays(ctx, v.campaign.ID) // the boards count these as check-ins
+	if err != nil {
+		return nil, fmt.Errorf("listing the granted days: %w", err)
+	}
 	view, unavailable := s.rankings.View(ctx, v.campaign)
 	count := func(day civil.Day) (dayCount, error) {
 		switch {
@@ -82,7 +86,7 @@ func (s *Service) countDays(ctx context.Context, v viewer, t *Turnout) ([]dayCou
 			return s.countEarlierInLedger(ctx, v, day)
 		case unavailable != nil:
 			return dayCount{}, unavailable
-		case day > view.LastEnded(), v.campaign.Excuses(day):
+		case day > view.LastEnded(), v.campaign.Excuses(day), slices.Contains(granted, day):
 			return s.countEarlierInLedger(ctx, v, day)
 		default:
 			return s.countOnBoards(ctx, v, view, day)

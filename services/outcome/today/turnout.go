@@ -76,8 +76,11 @@ func (s *Service) countClasses(ctx context.Context, v viewer, t *Turnout) error 
 	t.Enrolled = int64(len(ids))
 	latest, today, thisHour := map[int64]civil.Day{}, v.today(), v.thisHourYesterday()
 	for _, checkin := range checkins {
-		t.PerDay[checkin.Day-t.First]++
 		latest[checkin.StudentID] = max(latest[checkin.StudentID], checkin.Day)
+		if checkin.Granted() { // the child isn't missing, but hasn't checked in
+			continue
+		}
+		t.PerDay[checkin.Day-t.First]++
 		if checkin.Day == today-1 && checkin.MadeAt <= thisHour {
 			t.YesterdayByNow++
 		}

@@ -160,7 +160,9 @@ func (s *Service) checkinSources(ctx context.Context, students []model.Student, 
 	sources := map[int64]model.EntrySource{}
 	for _, entry := range slices.Backward(entries) {
 		if entry.Kind == scoring.Attempt && !entry.VoidedIn(model.VoidEntries(days[entry.StudentID])) {
-			sources[entry.StudentID] = entry.Source
+			if !entry.IsGrant() || sources[entry.StudentID] == 0 { // a check-in says more than a granted day
+				sources[entry.StudentID] = entry.Source
+			}
 		}
 	}
 	return sources, nil

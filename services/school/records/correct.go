@@ -93,7 +93,12 @@ func (s *Service) Grant(ctx context.Context, c Correction) error {
 		change.Kind = scoring.Attempt
 		change.Day = s.correctionDay(check, c)
 		change.Score = c.Campaign.CreditsOn(change.Day)
-		change.Admit = ledger.Once
+		change.Admit = func(held []model.Entry) ledger.Outcome {
+			if scoring.HasCheckin(model.ScoringEntries(held)) { // a granted day too
+				return ledger.Already
+			}
+			return ledger.Accepted
+		}
 		change.detail = fmt.Sprintf("%s %+d", change.Day, change.Score)
 		return change
 	})

@@ -27,6 +27,7 @@ func (tx *Tx) AuditWithReason(ctx context.Context, e model.AuditEntry, reason st
 func (tx *Tx) ForgetReasons(ctx context.Context, campaignID int64) error {
 	return tx.execEach(ctx, []any{campaignID},
 		`UPDATE rulings SET reason = '', reversal_reason = '' WHERE campaign_id = $1`,
+		`UPDATE day_grants SET reason = '', reversal_reason = '' WHERE campaign_id = $1`,
 		`DELETE FROM campaign_reasons WHERE campaign_id = $1`)
 }
 
@@ -71,7 +72,9 @@ func (tx *Tx) strikeNames(ctx context.Context, s model.Student) error {
 	}
 	reasons, err := all(ctx, tx.Queries, singleColumn[string], `
 		SELECT reason FROM audit_reasons WHERE `+inCampaign+` UNION SELECT reason FROM campaign_reasons WHERE campaign_id = $1
-		UNION SELECT reason FROM rulings WHERE campaign_id = $1 UNION SELECT reversal_reason FROM rulings WHERE campaign_id = $1`, s.CampaignID)
+		UNION SELECT reason FROM rulings WHERE campaign_id = $1 UNION SELECT reversal_reason FROM rulings WHERE campaign_id = $1
+		UNION SELECT reason FROM day_grants WHERE campaign_id = $1 UNION SELECT reversal_reason FROM day_grants WHERE campaign_id = $1`,
+		s.CampaignID)
 	if err != nil {
 		return err
 	}
@@ -89,6 +92,10 @@ func (tx *Tx) strikeNames(ctx context.Context, s model.Student) error {
 			 WHERE reason = $2 AND student_id IN (SELECT student_id FROM audit_reasons WHERE reason = $2 AND `+inCampaign+`)`,
 			`UPDATE audit_reasons SET reason = $3 WHERE reason = $2 AND `+inCampaign,
 			`UPDATE campaign_reasons SET reason = $3 WHERE campaign_id = $1 AND reason = $2`,
+			`UPDATE entries SET reason = $3 WHERE campaign_id = $1 AND arrival = 0 AND reason = $2
+			   AND day IN (SELECT day FROM day_grants WHERE campaign_id = $1 AND $2 IN (reason, reversal_reason))`,
+			`UPDATE day_grants SET reason = $3 WHERE campaign_id = $1 AND reason = $2`,
+			`UPDATE day_grants SET reversal_reason = $3 WHERE campaign_id = $1 AND reversal_reason = $2`,
 			`UPDATE rulings SET reason = $3 WHERE campaign_id = $1 AND reason = $2`,
 			`UPDATE rulings SET reversal_reason = $3 WHERE campaign_id = $1 AND reversal_reason = $2`)
 		if err != nil {

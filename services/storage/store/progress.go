@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"daka/services/domain/model"
-	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
 )
 
@@ -51,8 +50,8 @@ func (q Queries) checkinsBySchool(ctx context.Context, campaignID int64, day civ
 		SELECT s.school_id, CASE WHEN `+checkedInOnDay+` THEN 1 ELSE 0 END -
 		       (SELECT count(*) FROM entries WHERE student_id = s.id AND day = $2 AND arrival > 0)
 		FROM students s WHERE NOT s.disqualified
-		  AND s.id IN (SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival = 0 AND kind = $3)`,
-		campaignID, int64(day), int64(scoring.Void))
+		  AND s.id IN (SELECT student_id FROM `+dayVoids+`)`,
+		campaignID, int64(day))
 }
 
 // MarkSlipsPrinted records that the code slips of some of a school's classes were printed.

@@ -67,7 +67,7 @@ func (q Queries) LinksToRemind(
 ) ([]model.ReaderLink, error) {
 	return all(ctx, q, readerLinkFields, selectReaderLinks+` CROSS JOIN students s
 		WHERE s.child_id = l.child_id AND s.campaign_id = $1 AND s.consented_at <> 0 AND NOT s.disqualified
-		  AND partner_id = $3 AND reader_hash > $4 AND sealed_reader IS NOT NULL AND NOT `+checkedInOnDay+`
+		  AND partner_id = $3 AND reader_hash > $4 AND sealed_reader IS NOT NULL AND NOT `+hasAttempt("$2", "TRUE")+`
 		ORDER BY reader_hash LIMIT $5`, campaignID, int64(day), partnerID, afterHash, limit)
 }
 

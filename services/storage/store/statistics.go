@@ -48,14 +48,19 @@ func arrivalFields(a *model.Arrival) []any {
 	return []any{&a.Place, &a.MadeAt, &a.Source, &a.StudentID, &a.School, &a.Class, &a.Number, &a.Name}
 }
 
-// checkedInOn returns scoring.HasCheckin as an SQL condition, for the student with the alias s and an SQL expression for the day.
-func checkedInOn(day string) string {
+// checkedInOn returns scoring.HasOwnCheckin as an SQL condition, for the student with the alias s and an SQL expression for the day.
+func checkedInOn(day string) string { return hasAttempt(day, notGranted) }
+
+var notGranted = fmt.Sprintf(`attempt.source <> %d`, model.FromGrant)
+
+// hasAttempt is the SQL condition that the student s has, on a day, an attempt that isn't voided and passes a test.
+func hasAttempt(day, test string) string {
 	return fmt.Sprintf(`EXISTS (
 		SELECT 1 FROM entries attempt
-		WHERE attempt.student_id = s.id AND attempt.day = %s AND attempt.kind = %d AND NOT EXISTS (
+		WHERE attempt.student_id = s.id AND attempt.day = %s AND attempt.kind = %d AND %s AND NOT EXISTS (
 		    SELECT 1 FROM entries v
 		    WHERE v.student_id = attempt.student_id AND v.day = attempt.day AND v.kind = %d AND v.voids = attempt.seq))`,
-		day, scoring.Attempt, scoring.Void)
+		day, scoring.Attempt, test, scoring.Void)
 }
 
 var checkedInOnDay = checkedInOn("$2")
@@ -70,9 +75,9 @@ var arrivalStands = `NOT EXISTS (
 func (q Queries) UndoneArrivals(ctx context.Context, campaignID int64, day civil.Day) (model.UndoneArrivals, error) {
 	return all(ctx, q, singleColumn[int], `
 		SELECT e.arrival FROM students s CROSS JOIN entries e
-		WHERE s.id IN (SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival = 0 AND kind = $3)
+		WHERE s.id IN (SELECT student_id FROM `+dayVoids+`)
 		  AND e.student_id = s.id AND e.day = $2 AND e.arrival > 0 AND NOT (`+arrivalStands+`)
-		ORDER BY e.arrival`, campaignID, int64(day), int64(scoring.Void))
+		ORDER BY e.arrival`, campaignID, int64(day))
 }
 
 // arrivalsQuery selects one row per check-in that isn't voided. CROSS JOIN tells SQLite which table to start from.

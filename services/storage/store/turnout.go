@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
 )
@@ -15,21 +16,25 @@ import (
 type Checkin struct {
 	StudentID int64
 	Day       civil.Day
-	MadeAt    int64
+	MadeAt    int64 // 0 if the day was only granted
 }
+
+// Granted reports whether only a granted day checks the day in.
+func (c Checkin) Granted() bool { return c.MadeAt == 0 }
 
 // Checkins returns some students' check-ins of the days first to last. Disqualified students have none.
 func (q Queries) Checkins(ctx context.Context, studentIDs []int64, first, last civil.Day) ([]Checkin, error) {
 	return all(ctx, q, func(c *Checkin) []any { return []any{intColumn(&c.StudentID), intColumn(&c.Day), intColumn(&c.MadeAt)} }, `
-		SELECT a.student_id, a.day, min(a.made_at) FROM entries a
+		SELECT a.student_id, a.day, coalesce(min(a.made_at) FILTER (WHERE a.source <> $6), 0) FROM entries a
 		WHERE a.student_id IN (SELECT id FROM students WHERE id`+q.dialect.in("$1")+` AND NOT disqualified)
 		  AND a.day BETWEEN $2 AND $3 AND a.kind = $4 AND NOT EXISTS (
 		      SELECT 1 FROM entries v WHERE v.student_id = a.student_id AND v.day = a.day AND v.kind = $5 AND v.voids = a.seq)
-		GROUP BY a.student_id, a.day`, q.dialect.list(studentIDs), first, last, int64(scoring.Attempt), int64(scoring.Void))
+		GROUP BY a.student_id, a.day`,
+		q.dialect.list(studentIDs), first, last, int64(scoring.Attempt), int64(scoring.Void), int64(model.FromGrant))
 }
 
 // dayVoids spells out the numbers of the index entries_voiding, which placeholders wouldn't match.
-const dayVoids = `entries WHERE campaign_id = $1 AND day = $2 AND kind = 3 AND source <> 8`
+const dayVoids = `entries WHERE campaign_id = $1 AND day = $2 AND kind = 3 AND source <> 8 AND source <> 10`
 
 // CheckedInAround returns the students who checked a day in by the moment at, and those who did so later. It reads the index of
 // arrivals, and the ledger of only those whose arrival may not count.
@@ -57,7 +62,7 @@ func (q Queries) CheckedInAround(ctx context.Context, campaignID int64, day civi
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, checkin := range standing {
+	for _, checkin := range slices.DeleteFunc(standing, Checkin.Granted) {
 		if checkin.MadeAt <= at {
 			by = append(by, checkin.StudentID)
 		} else {

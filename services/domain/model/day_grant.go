@@ -1,0 +1,44 @@
+package model
+
+import "daka/services/platform/civil"
+
+// DayGrant is a day that staff made good for everyone in an area who didn't check in.
+type DayGrant struct {
+	ID, CampaignID int64
+	Day            civil.Day
+	Area
+	Place   string // the area's name at the time; empty for the city
+	Credits int64
+	// Mark is the MadeAt of the grant's entries, by which a reversal finds them even after a merger. It falls on Day, since an import of
+	// exported entries derives the day from it.
+	Mark           int64
+	Students       int64 // how many entries it has added
+	Revision       int64 // rises when it is repeated or reversed
+	Made, Reversed Attribution
+}
+
+// Stands reports whether the grant hasn't been reversed.
+func (g DayGrant) Stands() bool { return g.Reversed.At == 0 }
+
+// Gave reports whether an entry is one that the grant added.
+func (g DayGrant) Gave(e Entry) bool { return e.IsGrant() && e.Day == g.Day && e.MadeAt == g.Mark }
+
+// Area is a district, a school, or a class with its school. The zero Area is the whole city.
+type Area struct {
+	District          string
+	SchoolID, ClassID int64
+}
+
+// Holds reports whether a seat, which has all three fields set, lies in the area.
+func (a Area) Holds(seat Area) bool {
+	return (a.District == "" || a.District == seat.District) && (a.SchoolID == 0 || a.SchoolID == seat.SchoolID) &&
+		(a.ClassID == 0 || a.ClassID == seat.ClassID)
+}
+
+// Grantee is a student whom a grant may reach.
+type Grantee struct {
+	ID           int64
+	Seat         Area
+	Disqualified bool
+	CountsFrom   civil.Day // the day from which the student is enrolled
+}
