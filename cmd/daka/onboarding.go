@@ -100,6 +100,8 @@ type copyCampaignCommand struct {
 	Excused  string `placeholder:"DATE~DATE,…" help:"Its days that need no check-in, such as 2026-10-01~2026-10-07,2026-12-25."`
 	NextYear bool   `help:"Move classes up a grade, and leave out each school's top grade."`
 	DryRun   bool   `help:"Say what would happen, and change nothing."`
+
+	nextYearFlags `embed:""`
 }
 
 func (c copyCampaignCommand) Run(p *process, app *services.App) error {
@@ -111,12 +113,12 @@ func (c copyCampaignCommand) Run(p *process, app *services.App) error {
 		return err
 	}
 	form := campaigns.Form{"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End, "kind": c.Kind, "excused": c.Excused}
-	plan, err := app.Rollover.Plan(p.ctx, access.Operator(), from, form, c.NextYear)
+	plan, err := c.plan(p, from, form, c.NextYear)
 	if err != nil {
 		return err
 	}
-	for _, line := range views.English.CopyNotes(plan) {
-		fmt.Fprintln(p.stderr, line)
+	if err := explainCopy(p, plan); err != nil {
+		return err
 	}
 	summary := fmt.Sprintf("%d schools, %d classes, %d staff and %d students", plan.Schools, plan.Classes, plan.Staff, plan.Children)
 	if c.DryRun {

@@ -11,6 +11,7 @@ import (
 	"daka/services/platform/confirm"
 	"daka/services/platform/paths"
 	"daka/services/platform/problem"
+	"daka/services/school/rollover"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -74,7 +75,11 @@ func (h Handlers) copyCampaign(r Request, values campaigns.Form, ask formPage) e
 	if err != nil {
 		return web.RenderFormError(r, err, ask)
 	}
-	err = h.Rollover.Copy(r.ctx, r.actor, plan, r.confirmation(), nil)
+	answer := r.confirmation()
+	if values["step"] == "update" || values[rollover.SchoolField] != "" {
+		answer = confirm.Answer{}
+	}
+	err = h.Rollover.Copy(r.ctx, r.actor, plan, answer, nil)
 	if confirm.Needed(err) {
 		return r.showPreview(err, func(form views.Form) templ.Component {
 			return pages.ConfirmCopy(r.pageAt(paths.AdminNewCampaign), form, plan)

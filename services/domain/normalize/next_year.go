@@ -31,8 +31,11 @@ var ordinalEnding = regexp.MustCompile(`(?i)^(\d+)(?:st|nd|rd|th)\b`)
 func NextYear(label string, grade int) string {
 	read := ParseClass(label)
 	wanted := Class{Grade: grade + 1, Number: read.Number, Rest: read.Rest}
+	const lastPrimary, yearsOfStage = 6, 3
+	hundreds := read.Number / 100
+	ofStage := grade > lastPrimary && hundreds == (grade-1)%yearsOfStage+1 // a junior school's 101 is in grade 7
 	switch {
-	case read.Grade == 0 && read.Number/100 == grade && numerals.MatchString(label): // 302
+	case read.Grade == 0 && (hundreds == grade || ofStage) && numerals.MatchString(label): // 302
 		wanted = Class{Grade: 0, Number: read.Number + 100, Rest: read.Rest}
 	case read.Grade == 0:
 		return label

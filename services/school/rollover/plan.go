@@ -11,6 +11,7 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/normalize"
 	"daka/services/platform/confirm"
+	"daka/services/platform/problem"
 	"daka/services/staff/accounts"
 	"daka/services/storage/store"
 )
@@ -24,10 +25,12 @@ type Plan struct {
 	Schools, Children int
 	Classes           int
 	Staff             int
-	Leaving           []Leavers // by grade
-	IdleTeachers      int       // teachers who are left out because all their classes leave
-	Ungraded          []Move    // classes that stay as they are in a new year, since their grade is unknown
-	Examples          []Move    // one new label for each grade
+	Tops              []TopGrade      // by grade
+	Unstated          []UnstatedClass // by school
+	Groups            []LabelGroup
+	IdleTeachers      int    // teachers who are left out because all their classes leave
+	Ungraded          []Move // classes that stay as they are in a new year, since their grade is unknown
+	Examples          []Move // one new label for each grade
 
 	request    request
 	classes    []carriedClass
@@ -43,22 +46,24 @@ type request struct {
 
 // Digest covers the plan as its preview shows it. It leaves out the counts of students if they may be joining by link meanwhile.
 func (p Plan) Digest() confirm.Digest {
-	leaving, children := slices.Clone(p.Leaving), p.Children
+	tops, children := slices.Clone(p.Tops), p.Children
 	if p.Campaign.Joining == model.ByLink {
 		children = min(children, 1)
-		for i := range leaving {
-			leaving[i].Children = 0
+		for i := range tops {
+			tops[i].Schools = slices.Clone(tops[i].Schools)
+			for j := range tops[i].Schools {
+				tops[i].Schools[j].Children = 0
+			}
 		}
+	}
+	grades := make([][2]int64, len(p.Unstated))
+	for i, class := range p.Unstated {
+		grades[i] = [2]int64{class.ID, int64(class.Grade)}
 	}
 	return confirm.DigestOf(
 		p.From.ID, p.Campaign.Kind, campaigns.FormOf(&p.Campaign), p.NextYear, p.Schools, p.Classes, p.Staff, children,
-		leaving, p.IdleTeachers, p.Ungraded, p.Examples,
+		tops, grades, p.IdleTeachers, p.Ungraded, p.Examples,
 	)
-}
-
-// Leavers counts the students who leave because Grade is their school's top grade.
-type Leavers struct {
-	Grade, Schools, Children int
 }
 
 // Move is a class's label in the source campaign and in the copy.
@@ -103,10 +108,11 @@ func (s *Service) plan(ctx context.Context, q store.Queries, from *model.Campaig
 		Schools: len(schools), Staff: len(staff) + len(campaignStaff), request: asked,
 	}
 	staying := map[int64][]string{}
+	grades := grader{form: asked.form, from: from, groups: map[string]*LabelGroup{}}
 	for _, school := range schools {
 		kept := classes[school.ID]
 		if p.NextYear {
-			kept = p.withoutLeavers(kept, members)
+			kept = p.withoutLeavers(school, grades.graded(school, kept), members)
 		}
 		staying[school.ID] = kept.Labels()
 		if p.NextYear {
@@ -125,34 +131,11 @@ func (s *Service) plan(ctx context.Context, q store.Queries, from *model.Campaig
 			p.IdleTeachers++
 		}
 	}
-	p.Classes = len(p.classes)
-	slices.SortFunc(p.Leaving, func(a, b Leavers) int { return cmp.Compare(a.Grade, b.Grade) })
+	p.Classes, p.Unstated, p.Groups = len(p.classes), grades.classes, grades.sortedGroups()
+	if len(grades.check.Problems) > 0 {
+		return Plan{}, problem.New(problem.Invalid, "copy_grade_range")
+	}
 	return p, nil
-}
-
-// withoutLeavers removes the classes of a school's top grade, and counts them in p.Leaving.
-func (p *Plan) withoutLeavers(classes model.Classes, members map[int64][]int64) model.Classes {
-	top, children := 0, 0
-	for _, class := range classes {
-		top = max(top, class.Grade)
-	}
-	if top == 0 {
-		return classes
-	}
-	classes = slices.DeleteFunc(classes, func(class model.Class) bool {
-		if class.Grade == top {
-			children += len(members[class.ID])
-		}
-		return class.Grade == top
-	})
-	at := slices.IndexFunc(p.Leaving, func(leavers Leavers) bool { return leavers.Grade == top })
-	if at < 0 {
-		at = len(p.Leaving)
-		p.Leaving = append(p.Leaving, Leavers{Grade: top})
-	}
-	p.Leaving[at].Schools++
-	p.Leaving[at].Children += children
-	return classes
 }
 
 // movedUp moves a school's classes up a grade. It drops their former labels, which now mean other children.

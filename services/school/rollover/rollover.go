@@ -26,7 +26,7 @@ type Service struct {
 	Now     func() time.Time
 }
 
-// Plan says what Copy would do. campaigns.Catalog.Successor reads the form.
+// Plan says what Copy would do. campaigns.Catalog.Successor reads the form, which may also hold the fields that IsChoice reports.
 func (s *Service) Plan(
 	ctx context.Context, actor access.Actor, from *model.Campaign, form campaigns.Form, nextYear bool,
 ) (p Plan, err error) {

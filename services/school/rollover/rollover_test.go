@@ -155,7 +155,8 @@ func TestTheNextYearMovesUpAndLeavesOutEachSchoolsTopGrade(t *testing.T) {
 		app.Case(t, "the preview", func(t *testing.T) {
 			plan, err := c.Rollover.Plan(c.Ctx, access.Operator(), c.first, campaigns.SuccessorForm(c.first, c.Now()), true)
 			c.Must(err)
-			if got := fmt.Sprint(plan.Children, plan.Staff, plan.Leaving, plan.Ungraded); got != "4 2 [{6 1 1} {9 1 1}] [{一小 向日葵班 向日葵班}]" {
+			got := fmt.Sprint(plan.Children, plan.Staff, plan.Tops, plan.Ungraded)
+			if got != "4 2 [{6 [{1 一小 1 false}]} {9 [{2 二中 1 false}]}] [{一小 向日葵班 向日葵班}]" {
 				t.Errorf("the preview is %s", got)
 			}
 		})
