@@ -14,7 +14,8 @@ import (
 // EligibleBoards is the overall boards as awards see them: without the barred schools, their classes and their students.
 type EligibleBoards struct {
 	OverallBoards
-	Barred model.Barred
+	Barred     model.Barred
+	BarredDays []int // the checked-in days of each barred student, until the results are final
 }
 
 // Eligible loads the schools that are barred from awards, and their students' scores.
@@ -29,19 +30,23 @@ func (o OverallBoards) Eligible(ctx context.Context, q store.Queries) (EligibleB
 		return EligibleBoards{}, fmt.Errorf("loading barred schools: %w", err)
 	}
 	barred := model.Barred{Schools: schools}
+	var days []int
 	for _, school := range schools {
 		students, err := o.StudentsOf(ctx, q, school)
 		if err != nil {
 			return EligibleBoards{}, fmt.Errorf("scoring barred school %d: %w", school, err)
 		}
 		for _, student := range students {
-			barred.Scores = append(barred.Scores, model.BarredScore{School: school, Division: student.Division, Score: student.Score})
+			days = append(days, student.Days)
+			if student.Score > 0 {
+				barred.Scores = append(barred.Scores, model.BarredScore{School: school, Division: student.Division, Score: student.Score})
+			}
 		}
 	}
-	return EligibleBoards{OverallBoards: o, Barred: barred}, nil
+	return EligibleBoards{OverallBoards: o, Barred: barred, BarredDays: days}, nil
 }
 
-// ScoredStudent is a student on the city's overall board, without their rank.
+// ScoredStudent is a student who has credits or checked-in days, without their rank.
 type ScoredStudent struct {
 	model.Placing
 	ClassID int64
@@ -55,10 +60,10 @@ func (o OverallBoards) StudentsOf(ctx context.Context, q store.Queries, schoolID
 		return nil, err
 	}
 	for _, student := range ledgers {
-		score := scoring.Evaluate(campaign.Rules, student.Entries, o.table.cutoff).Overall
-		if score > 0 && !student.Disqualified && o.table.directory.schoolByID[schoolID] != nil {
+		history := scoring.Evaluate(campaign.Rules, student.Entries, o.table.cutoff)
+		if (history.Overall > 0 || history.CheckedDays > 0) && !student.Disqualified && o.table.directory.schoolByID[schoolID] != nil {
 			students = append(students, ScoredStudent{Placing: model.Placing{
-				Board: string(Students), MemberID: student.StudentID, SchoolID: schoolID, Score: score,
+				Board: string(Students), MemberID: student.StudentID, SchoolID: schoolID, Score: history.Overall, Days: history.CheckedDays,
 				Division: campaign.Divisions.Of(student.Grade),
 			}, ClassID: student.ClassID})
 		}

@@ -15,7 +15,7 @@ import (
 // AwardBoard is an overall board on which awards are won: the city's, or that of one district or division.
 type AwardBoard struct {
 	Kind  Kind
-	By    model.Grouping // empty for the city
+	By    model.Grouping // empty for the city; see also ByDays
 	Group int64          // a division's number, or a district's id; 0 for each of them
 }
 
@@ -98,7 +98,7 @@ func (o OverallBoards) Query(awardBoard AwardBoard) Query {
 	query := Query{Kind: awardBoard.Kind, Period: scoring.Period{Span: scoring.Overall}}
 	if d := o.table.directory; awardBoard.By == model.ByDivision {
 		query.Division = d.divisions.Name(int(awardBoard.Group))
-	} else if school := d.schoolByID[awardBoard.Group]; school != nil {
+	} else if school := d.schoolByID[awardBoard.Group]; school != nil && awardBoard.By == model.ByDistrict {
 		query.District = school.District
 	}
 	return query

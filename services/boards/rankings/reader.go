@@ -41,6 +41,7 @@ type Reader struct {
 	directories  *cache.Cache[int64, directoryVersion, *directory]
 	dayCounts    *cache.Cache[slotKey, snapshotVersion, dayCount]
 	attendance   *cache.Cache[int64, scoresStamp, []Attendance]
+	scorers      *cache.Cache[int64, ScoresVersion, []scorer]
 }
 
 // storedBoards is one version of a campaign's boards: the board store's head, with its basis decoded.
@@ -83,6 +84,7 @@ func NewReader(db *store.DB, boards boardstore.Store, catalog *campaigns.Catalog
 		public:       cache.New[boardKey, Version](cachedRows/8, func(b *Board) int { return 10 + len(b.Rows) }),
 		dayCounts:    cache.New[slotKey, snapshotVersion](cachedSchoolDays, func(count dayCount) int { return 10 + len(count.bySchool) }),
 		attendance:   cache.New[int64, scoresStamp](cachedAttendance, func(students []Attendance) int { return len(students) }),
+		scorers:      cache.New[int64, ScoresVersion](cachedScorers, func(students []scorer) int { return 1 + len(students) }),
 	}
 }
 

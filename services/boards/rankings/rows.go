@@ -66,10 +66,10 @@ func (v View) finalRows(ctx context.Context, d *directory, members []boardstore.
 	return rows, nil
 }
 
-// PublicRow returns a placing of final results as public pages may show it.
+// PublicRow returns a placing as public pages may show it.
 func (o OverallBoards) PublicRow(p model.NamedPlacing) Row {
 	row := o.table.directory.placedRow(p)
-	if ParseAwardBoard(p.Board).Kind.Unit() == Class && cmp.Or(o.ended, o.table).unnamedClasses()[p.MemberID] {
+	if ParseAwardBoard(p.Board).Kind.Unit() == Class && !cmp.Or(o.ended, o.table).namesClass(p.Placing) {
 		row.Name, row.School = "", ""
 	}
 	return row
@@ -82,6 +82,9 @@ func (o OverallBoards) WithholdsDistrict(name string) bool {
 
 func (d *directory) placedRow(p model.NamedPlacing) Row {
 	row, awardBoard := Row{ID: p.MemberID, Rank: p.Rank, Score: p.Score}, ParseAwardBoard(p.Board)
+	if awardBoard.By == ByDays {
+		row.Score = int64(p.Days)
+	}
 	var division int
 	if awardBoard.By == model.ByDivision {
 		division = int(awardBoard.Group)

@@ -87,10 +87,17 @@ func (c *finalCheck) placings(ctx context.Context, counted []model.Placing) erro
 		}
 	}
 	placings, winners := 0, map[int64]int64{}
+	var unranked []model.Placing
 	err = c.q.EachPlacing(ctx, c.campaign.ResultsID, func(p model.NamedPlacing) error {
 		placings++
 		winners[p.TierID]++
 		awardBoard := ParseAwardBoard(p.Board)
+		if !awardBoard.Ranks() {
+			if awardBoard.Kind.Unit() != Student || p.Name != "" && !c.campaign.Purged() {
+				unranked = append(unranked, p.Placing)
+			}
+			return nil
+		}
 		ranked := boards.table.ranking(boards.Query(awardBoard))
 		right := p.Rank == ranked.histogram.Rank(p.Score)
 		switch want := students[p.MemberID]; {
@@ -122,6 +129,9 @@ func (c *finalCheck) placings(ctx context.Context, counted []model.Placing) erro
 		if winners[tier.ID] != tier.Winners && !c.campaign.Purged() {
 			c.differs("final results: %s has %d winners, not %d", tier.Title, winners[tier.ID], tier.Winners)
 		}
+	}
+	if err := c.unrankedAwards(ctx, tiers, unranked, counted); err != nil {
+		return err
 	}
 	c.compared("the %d placings of the final results with their tables and awards", placings)
 	return nil

@@ -134,7 +134,7 @@ type ClassSize struct {
 
 // FoundClass is a class that a search found.
 type FoundClass struct {
-	SchoolID      int64
+	ID, SchoolID  int64
 	School, Label string
 }
 

@@ -14,6 +14,8 @@ type Ending struct {
 	ResultsID   int64     // the stored final results; 0 until they are confirmed
 	FinalAt     int64     // when they were confirmed
 	PurgedAt    int64     // when the purge began
+	// RoundsDown marks a campaign whose finishers were confirmed by a release that rounded "four days in five" down.
+	RoundsDown bool
 }
 
 // Final reports whether the results are confirmed.
@@ -51,13 +53,15 @@ func (c *Campaign) StageAt(now time.Time) CampaignStage {
 }
 
 // FinisherDays returns how many checked-in days make a finisher. If FinishDays is unset, or longer than a shortened campaign, the
-// default applies: every day that isn't excused or, if the campaign has a Kind, four in five of those days.
+// default applies: every day that isn't excused or, if the campaign has a Kind, four in five of those days, rounded up.
 func (c *Campaign) FinisherDays() int {
 	switch {
 	case 0 < c.FinishDays && c.FinishDays <= int(c.Last-c.First+1):
 		return c.FinishDays
-	case c.Kind != "":
+	case c.Kind != "" && c.RoundsDown:
 		return max(1, c.DaysInAll()*4/5)
+	case c.Kind != "":
+		return max(1, (c.DaysInAll()*4+4)/5)
 	default:
 		return max(1, c.DaysInAll())
 	}

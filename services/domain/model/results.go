@@ -1,24 +1,50 @@
 package model
 
-// Tier is one award, such as "First prize": a board, and the rank or score that wins it.
+import "slices"
+
+// Tier is one award, such as "First prize": a board, and what it takes to win.
 type Tier struct {
 	ID      int64
 	Board   string // see Placing.Board
 	Title   string
 	Measure TierMeasure
-	Bound   int64 // the last rank that wins, or the least score
+	Bound   int64 // the last rank that wins, or the least score or days; for judges, a number that tells their awards apart
 	Ties    TiePolicy
 	Winners int64 // how many won it in the final results; this count outlasts a purge
 }
 
-// TierMeasure says whether a tier's Bound is a rank or a score.
+// TierMeasure says how a tier's winners are found.
 type TierMeasure string
 
 // The measures of a tier.
 const (
-	ByRank  TierMeasure = "rank"
-	ByScore TierMeasure = "score"
+	ByRank   TierMeasure = "rank"
+	ByScore  TierMeasure = "score"
+	ByDays   TierMeasure = "days"   // checked-in days
+	ByJudges TierMeasure = "judges" // see Pick
 )
+
+// Pick is a student, a class or a school that judges picked for an award, with its present names.
+type Pick struct {
+	ID, TierID   int64
+	MemberID     int64
+	SchoolID     int64
+	School       string
+	ClassID      int64 // 0 for a school
+	Class        string
+	Grade        int
+	Number, Name string // of a student
+	Out          bool   // the student is disqualified, or the class has no students left
+}
+
+// Wins reports whether the pick counts.
+func (p Pick) Wins(barred Barred) bool { return !p.Out && !slices.Contains(barred.Schools, p.SchoolID) }
+
+// OwnPick is an award for which judges picked a student, as their guardian downloads it.
+type OwnPick struct {
+	Award    string
+	PickedAt int64
+}
 
 // TiePolicy says who wins when a tie straddles a tier's last rank.
 type TiePolicy string

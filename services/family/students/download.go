@@ -35,6 +35,13 @@ type recordFile struct {
 	Readings     []readingLine `json:"readings,omitempty"`
 	Answers      []answerLine  `json:"answers,omitempty"`
 	Rulings      []rulingLine  `json:"rulings,omitempty"`
+	Picks        []pickLine    `json:"judges_picks,omitempty"`
+	Awards       []string      `json:"awards,omitempty"`
+}
+
+type pickLine struct {
+	Award    string `json:"award"`
+	PickedAt string `json:"picked_at"`
 }
 
 type rulingLine struct {
@@ -153,6 +160,10 @@ func (r Record) file(campaign *model.Campaign) recordFile {
 		file.Rulings = append(file.Rulings, rulingLine{
 			Kind: ruling.Kind, Reason: ruling.Made.Reason, MadeAt: instant(ruling.Made.At), ReversedAt: instant(ruling.Reversed.At),
 		})
+	}
+	file.Awards = r.Awards
+	for _, pick := range r.Picks {
+		file.Picks = append(file.Picks, pickLine{Award: pick.Award, PickedAt: instant(pick.PickedAt)})
 	}
 	for _, link := range r.Links {
 		file.Links = append(file.Links, linkLine{

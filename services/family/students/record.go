@@ -26,6 +26,8 @@ type Record struct {
 	Readings []model.Reading
 	Answers  []tasks.Given
 	Rulings  []model.Ruling
+	Picks    []model.OwnPick
+	Awards   []string // the titles of those won in final results
 	Appearance
 }
 
@@ -54,6 +56,12 @@ func (s *Service) Record(ctx context.Context, student model.Student) (Record, er
 	}
 	if record.Rulings, err = s.DB.RulingsOn(ctx, student.ID); err != nil {
 		return Record{}, fmt.Errorf("loading the rulings: %w", err)
+	}
+	if record.Picks, err = s.DB.PicksOf(ctx, student.ID); err != nil {
+		return Record{}, fmt.Errorf("loading the judges' picks: %w", err)
+	}
+	if record.Awards, err = s.DB.AwardsOf(ctx, student); err != nil {
+		return Record{}, fmt.Errorf("loading the awards: %w", err)
 	}
 	if record.Readings, err = s.DB.Shared.Readings(ctx, student.ID); err != nil {
 		return Record{}, fmt.Errorf("loading the readings: %w", err)

@@ -7,6 +7,13 @@ import (
 	"daka/services/domain/model"
 )
 
+const selectFoundClasses = `
+	SELECT classes.id, schools.id, schools.name, classes.label FROM classes JOIN schools ON schools.id = classes.school_id`
+
+func foundClassFields(c *model.FoundClass) []any {
+	return []any{&c.ID, &c.SchoolID, &c.School, &c.Label}
+}
+
 // SearchClasses returns the first classes in scope whose label or school matches every word, and whose label matches at least one.
 func (q Queries) SearchClasses(ctx context.Context, scope model.Scope, words []SearchWord, limit int) ([]model.FoundClass, error) {
 	var where whereClause
@@ -19,7 +26,6 @@ func (q Queries) SearchClasses(ctx context.Context, scope model.Scope, words []S
 		where.conditions = append(where.conditions, "("+inLabel[i]+" OR "+where.schoolTest(q.dialect, word)+")")
 	}
 	where.conditions = append(where.conditions, "("+strings.Join(inLabel, " OR ")+")", classInUse)
-	query := `SELECT schools.id, schools.name, classes.label FROM classes JOIN schools ON schools.id = classes.school_id` +
-		where.text() + ` ORDER BY schools.id, classes.grade, classes.number, classes.id LIMIT ` + where.bind(limit)
-	return all(ctx, q.unprepared(), func(c *model.FoundClass) []any { return []any{&c.SchoolID, &c.School, &c.Label} }, query, where.args...)
+	query := selectFoundClasses + where.text() + ` ORDER BY schools.id, classes.grade, classes.number, classes.id LIMIT ` + where.bind(limit)
+	return all(ctx, q.unprepared(), foundClassFields, query, where.args...)
 }

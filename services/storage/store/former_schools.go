@@ -23,6 +23,9 @@ func (tx *Tx) CloseSchool(ctx context.Context, from, into model.School) error {
 	if err := tx.RedirectGroup(ctx, from.CampaignID, model.GroupName{By: model.ByDistrict, Name: from.District}, into.District); err != nil {
 		return err
 	}
+	if err := tx.mergePicks(ctx, PickedSchool, from.ID, into.ID); err != nil {
+		return err
+	}
 	return tx.DeleteSchool(ctx, from.ID)
 }
 

@@ -19,8 +19,8 @@ func (q Queries) MergedStudents(ctx context.Context, formerIDs ...int64) (map[in
 	}, `SELECT former_id, student_id, session_version FROM merged_students WHERE former_id`+q.dialect.in("$1"), q.dialect.list(formerIDs))
 }
 
-// MergeStudents deletes the record from, after handing its claims, readings, codes, sign-ins and former details to into. It also
-// stores into's number, consent and disqualification as given. The caller holds both locks, and has copied the ledger.
+// MergeStudents deletes the record from, after handing its claims, readings, picks, codes, sign-ins and former details to into.
+// It also stores into's number, consent and disqualification as given. The caller holds both locks, and has copied the ledger.
 func (tx *Tx) MergeStudents(ctx context.Context, from, into model.Student, at int64) error {
 	err := tx.execEach(ctx, []any{from.ID, into.ID},
 		// A student's claims of a reward count from 0. The moved claims pass through negative numbers, so that no two collide.
@@ -50,6 +50,9 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into model.Student, at in
 		WHERE id = $1`,
 		into.ID, into.Number, into.NumberHash, into.ConsentedAt, into.PublicName, into.Disqualified, into.SignedInAt, into.JoinedAt)
 	if err != nil {
+		return err
+	}
+	if err := tx.mergePicks(ctx, PickedStudent, from.ID, into.ID); err != nil {
 		return err
 	}
 	if err := tx.rememberDetails(ctx, into.ID, from); err != nil {

@@ -89,12 +89,12 @@ func (q Queries) WonBy(ctx context.Context, resultsID, memberID int64) ([]model.
 		resultsID, memberID)
 }
 
-// TierPlacings returns the board, member, school and score of all of a tier's winners.
+// TierPlacings returns the board, member, school, score and days of all of a tier's winners.
 func (q Queries) TierPlacings(ctx context.Context, resultsID, tierID int64) ([]model.Placing, error) {
 	return all(ctx, q, func(p *model.Placing) []any {
-		return []any{&p.Board, intColumn(&p.MemberID), intColumn(&p.SchoolID), intColumn(&p.Score)}
-	},
-		`SELECT board, member_id, school_id, score FROM placings WHERE results_id = $1 AND tier_id > 0 AND tier_id = $2`, resultsID, tierID)
+		return []any{&p.Board, intColumn(&p.MemberID), intColumn(&p.SchoolID), intColumn(&p.Score), &p.Days}
+	}, `SELECT board, member_id, school_id, score, days FROM placings WHERE results_id = $1 AND tier_id > 0 AND tier_id = $2`,
+		resultsID, tierID)
 }
 
 // SetWinners stores how many won a tier. This count outlasts a purge.
