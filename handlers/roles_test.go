@@ -32,7 +32,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/schools/:school/class-days, GET ~/schools/:school/class-days/export, GET ~/schools/:school/letter,
 		GET ~/schools/:school/new-student, POST ~/schools/:school/new-student,
 		GET ~/claims, GET ~/claims/export, POST ~/claims/:claim/hand-over, POST ~/claims/:claim/cancel,
-		GET ~/results, GET ~/results/winners, GET ~/results/certificates,
+		GET ~/results, GET ~/results/provisional, GET ~/results/winners, GET ~/results/certificates,
 		GET ~/students, GET ~/students/:student, GET ~/students/:student/edit,
 		POST ~/students/:student/name, POST ~/students/:student/code,
 		POST ~/students/:student/number, POST ~/students/:student/untick,
@@ -62,6 +62,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/launch/import, GET ~/launch/import/template, POST ~/launch/import, POST ~/launch/import/apply,
 		POST ~/results/announce, POST ~/results/finishers, POST ~/results/tiers, POST ~/results/tiers/:tier,
 		POST ~/results/tiers/:tier/remove, POST ~/results/draw, POST ~/results/seed, POST ~/results/withdraw-draw,
+		GET ~/results/tiers/:tier/picks, POST ~/results/tiers/:tier/picks, POST ~/results/tiers/:tier/picks/:pick/remove,
 		GET ~/results/draws/:draw/:file, POST ~/results/confirm, POST ~/results/reopen, POST ~/results/purge,
 		GET ~/enrolment, POST ~/enrolment, POST ~/enrolment/:school,
 		GET ~/bulletins, GET ~/embed, POST ~/embed/origins, GET ~/keys, POST ~/keys, POST ~/keys/:key/revoke,
@@ -166,7 +167,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student model.
 	method, path, _ := strings.Cut(route, " ")
 	path = strings.NewReplacer(
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
-		":reward", "1", ":claim", "1", ":class", "1",
+		":pick", "1", ":reward", "1", ":claim", "1", ":class", "1",
 		":person", fmt.Sprint(room.person), ":table", "days", ":tier", "1", ":day", "2026-12-10", ":key", "1",
 		":page", "credits", ":hook", "1", ":delivery", "1", ":ruling", "1",
 	).Replace(path)

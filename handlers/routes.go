@@ -78,6 +78,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.get("/rewards/:reward/picture", h.RewardPicture)
 	campaign.postTokenOptional("/rewards/:reward/claim", h.Consenting(h.ClaimReward)) // see docs/campaigns/rewards.md
 	campaign.get("/results", h.ResultsPage)
+	campaign.get("/results/awards/:tier", h.WinnersPage)
 	campaign.get("/results/draws/:draw/:file", h.DrawFile)
 	campaign.get("/certificates/:token", h.VerifyCertificate)
 	campaign.get("/me/certificate", h.SignedIn(h.OwnCertificate))
@@ -341,6 +342,10 @@ func addResultsRoutes(results staffRouter, h staff.Handlers) {
 	results.post("/tiers", h.AddTier)
 	results.post("/tiers/:tier", h.DecideTies)
 	results.post("/tiers/:tier/remove", h.RemoveTier)
+	results.get("/provisional", h.PickingSchool(h.ProvisionalWinners))
+	results.get("/tiers/:tier/picks", h.Picks)
+	results.post("/tiers/:tier/picks", h.AddPick)
+	results.post("/tiers/:tier/picks/:pick/remove", h.RemovePick)
 	results.post("/draw", h.FixDraw)
 	results.post("/seed", h.SeedDraw)
 	results.post("/withdraw-draw", h.WithdrawDraw)

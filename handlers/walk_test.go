@@ -136,6 +136,9 @@ func (r *routeWalk) parse(line string) draftRequest {
 			d.params[segment] = cmp.Or(r.known[segments[i-1]+"/"+segment], r.known[segment], r.firstID(segment))
 		}
 	}
+	if strings.Contains(d.route, "/picks") {
+		d.params[":tier"] = r.firstID(":judged")
+	}
 	if strings.HasPrefix(form, "{") {
 		d.body, form = form, ""
 	}
@@ -148,6 +151,7 @@ func (r *routeWalk) firstID(param string) string {
 	id, table := "1", map[string]string{
 		":hook": "webhook_endpoints", ":delivery": "webhook_deliveries", ":reward": "rewards", ":claim": "claims",
 		":tier": "tiers", ":draw": "draws", ":link": "reader_links", ":ruling": "rulings",
+		":pick": "picks", ":judged": "tiers WHERE measure = 'judges'",
 	}[param]
 	if table != "" {
 		r.Must(r.tables.DB.QueryRowContext(r.Ctx, "SELECT coalesce(min(id), 1) FROM "+table).Scan(&id))

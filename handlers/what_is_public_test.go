@@ -310,10 +310,10 @@ func TestProvisionalAwardsToClassesMoveAtMidnight(t *testing.T) {
 	site.Administrator().Get(fmt.Sprint("/admin/campaigns/read/students/", students[1].ID)).
 		Submit(`form[action$="/grant"]`, "day", "2026-12-09", "reason", "a").Is(http.StatusOK)
 	app.Settle()
-	site.Visitor().Get("/c/read/results").Says("#classes", "results.winners", "Count", 2)
+	site.Visitor().Get("/c/read/results").Says("#classes", "results.winners", "Count", 2).Shows("#classes .tied", "一年级1班", "一年级2班")
 	app.Clock.Advance(24 * time.Hour)
 	app.Settle()
-	site.Visitor().Get("/c/read/results").Says("#classes", "results.winners", "Count", 1)
+	site.Visitor().Get("/c/read/results").Says("#classes", "results.winners", "Count", 1).Shows("#classes", "一年级1班").Hides("一年级2班")
 }
 
 func TestAChildWhoseDivisionWouldGiveTheirClassAwayIsUnnamed(t *testing.T) {

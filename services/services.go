@@ -219,9 +219,9 @@ func (a *App) wire(config Config) {
 	a.Review = &review.Service{Service: precomputer, Catalog: catalog, Editor: a.Editor}
 	a.Results = &results.Service{
 		DB: db, Keys: keys, Catalog: catalog, Bulk: a.Bulk, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
-		Tasks: a.Tasks, Editor: a.Editor, Now: now,
+		Tasks: a.Tasks, Editor: a.Editor, Now: now, Cache: results.NewCache(),
 	}
-	a.Today = today.New(db, catalog, a.Rankings, a.Review, now)
+	a.Today = today.New(db, catalog, a.Rankings, a.Review, a.Results, now)
 
 	// partner
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}

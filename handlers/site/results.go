@@ -1,7 +1,9 @@
 package site
 
 import (
+	"cmp"
 	"context"
+	"strconv"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -9,6 +11,7 @@ import (
 	"daka/handlers/web"
 	"daka/services/boards/rankings"
 	"daka/services/domain/model"
+	"daka/services/outcome/results"
 	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/site"
@@ -29,7 +32,7 @@ func (h Handlers) ResultsPage(c echo.Context) error {
 		}
 		return pages.ResultsPage(p, awards), nil
 	}
-	if !campaign.Final() { // nobody is named yet
+	if !campaign.Announced() { // nobody is named yet
 		return h.sharedOrOlder(c, address, awardsVersion{boards: view.Version(), stage: campaign.StageAt(h.Now())}, read)
 	}
 	version, err := view.NamedVersion(ctx)
@@ -37,6 +40,38 @@ func (h Handlers) ResultsPage(c echo.Context) error {
 		return err
 	}
 	return h.sharedFrom(c, address, version, read)
+}
+
+// WinnersPage shows one page of an award's winners.
+func (h Handlers) WinnersPage(c echo.Context) error {
+	ctx, campaign := c.Request().Context(), web.Campaign(c)
+	tierID, err := web.ID(c, "tier")
+	if err != nil {
+		return err
+	}
+	group, badGroup := strconv.Atoi(cmp.Or(c.QueryParam("group"), "1"))
+	page, badPage := strconv.Atoi(cmp.Or(c.QueryParam("page"), "1"))
+	if badGroup != nil || badPage != nil {
+		return echo.ErrNotFound
+	}
+	view, err := h.Rankings.AwaitView(ctx, campaign)
+	if err != nil {
+		return err
+	}
+	version, err := view.NamedVersion(ctx)
+	if err != nil {
+		return err
+	}
+	// A page that doesn't exist is an error, so it takes no room in the cache.
+	address := paths.Campaign(campaign.Slug).Winners(tierID, group, page)
+	return h.sharedFrom(c, address, version, func(ctx context.Context, p views.Page) (templ.Component, error) {
+		asked := results.ListRequest{TierID: tierID, Group: group, Page: page}
+		list, err := h.Results.PublicList(ctx, campaign, view, asked)
+		if err != nil {
+			return nil, err
+		}
+		return pages.WinnersPage(p, asked, list), nil
+	})
 }
 
 type awardsVersion struct {

@@ -41,7 +41,7 @@ func (h Handlers) closing(r Request) (c pages.Closing, err error) {
 			return c, err
 		}
 	}
-	c.Stage = r.campaign.StageAt(h.Now())
+	c.Stage, c.Provisional = r.campaign.StageAt(h.Now()), h.Results.ShowsProvisional(r.actor, r.campaign)
 	if c.Copies, err = h.Results.PurgedCopiesExpire(r.ctx, r.campaign); err != nil {
 		return c, err
 	}
@@ -65,6 +65,9 @@ func (h Handlers) loadAwards(r Request, c *pages.Closing) error {
 	}
 	if c.Stage != model.StageProvisional {
 		return nil
+	}
+	if c.DrawOutdated, err = h.Results.DrawOutdated(r.ctx, r.campaign); err != nil {
+		return err
 	}
 	c.Doubts, err = h.Results.ReviewWarnings(r.ctx, r.actor, r.campaign, c.Awards)
 	return err
@@ -199,11 +202,16 @@ func (r Request) schoolOfWinners() (int64, error) {
 	return r.optionalQueryID("school")
 }
 
-// DownloadWinners sends the winners and finishers.
+// DownloadWinners sends the winners and finishers or, until the results are final, those who stand to win.
 func (h Handlers) DownloadWinners(r Request) error {
 	schoolID, err := r.schoolOfWinners()
 	if err != nil {
 		return err
+	}
+	if h.Results.ShowsProvisional(r.actor, r.campaign) {
+		return r.downloadToRead("provisional-winners", func(out sheet.Writer) error {
+			return h.Results.ExportProvisional(r.ctx, r.actor, r.campaign, schoolID, out)
+		})
 	}
 	if !r.campaign.Final() {
 		return web.Redirect(r, r.admin().Results())

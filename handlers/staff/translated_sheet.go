@@ -21,7 +21,9 @@ func (r Request) downloadToRead(name string, write func(sheet.Writer) error) err
 }
 
 // termPrefixes maps each column whose values are translated to the prefix of their message keys.
-var termPrefixes = map[string]string{"status": "claim_status.", "board": "board.", "finisher": "heading.", "on_hold": "heading."}
+var termPrefixes = map[string]string{
+	"status": "claim_status.", "board": "board.", "finisher": "heading.", "on_hold": "heading.", "tied": "heading.",
+}
 
 type translatedSheet struct {
 	sheet.Writer

@@ -9,7 +9,6 @@ import (
 
 	"daka/services/core/access"
 	"daka/services/domain/model"
-	"daka/views/site"
 )
 
 // detailForm translates the stored detail text of some audit actions. The stored texts never change, so it parses them.
@@ -63,7 +62,7 @@ func auditDetail(p Page, line model.AuditEntry) string {
 func tierDetail(p Page, parts []string) string {
 	bound, _ := strconv.ParseInt(parts[4], 10, 64) // the pattern took digits only
 	tier := model.Tier{Board: parts[2], Measure: model.TierMeasure(parts[3]), Bound: bound}
-	words := []string{parts[1], p.T("board." + tier.Board), site.TierRule(p.Page, tier)}
+	words := []string{parts[1], tierTerms(p, tier)}
 	if parts[5] != "" {
 		words = append(words, p.T("ties."+parts[5]))
 	}

@@ -40,6 +40,11 @@ func (p Page) waiting(s today.Summary) (list []todo) {
 	if days := w.DaysWithoutTask; len(days) > 0 && s.Launch == nil {
 		add("tasks", int64(len(days)), p.dates(days), to.Task(days[0].String()))
 	}
+	if w.DrawOutdated {
+		list = append(list, todo{
+			name: "draw", text: p.T("waiting.draw_outdated"), detail: p.T("waiting.draw_outdated_detail"), address: to.Results(),
+		})
+	}
 	add("joined", w.Joined, "", to.Joined())
 	add("claims", w.Claims, "", paths.WithQuery(to.Claims(), "status", string(model.ClaimWaiting)))
 	if glance := w.FairPlay; glance != nil && glance.Cases > 0 {

@@ -2,7 +2,6 @@ package rankings
 
 import (
 	"context"
-	"errors"
 
 	"daka/services/domain/model"
 	"daka/services/domain/privacy"
@@ -34,9 +33,11 @@ func (v View) StudentsFrom(ctx context.Context, score int64, days int) (students
 	if err != nil {
 		return nil, err
 	}
-	scorers, err := v.reader.scorers.At(ctx, v.campaign.ID, v.ScoresVersion(), v.loadScorers)
-	if err != nil {
-		return nil, delayed(err)
+	scorers, found := v.reader.scorers.Last(v.campaign.ID)
+	if !found || !v.stored.Rewriting { // the scores can't be read while midnight rewrites them
+		if scorers, err = v.reader.scorers.At(ctx, v.campaign.ID, v.ScoresVersion(), v.loadScorers); err != nil {
+			return nil, delayed(err)
+		}
 	}
 	for _, s := range scorers {
 		if (s.score >= score || s.days >= days) && d.schoolByID[s.group.School] != nil {
@@ -49,16 +50,14 @@ func (v View) StudentsFrom(ctx context.Context, score int64, days int) (students
 	return students, nil
 }
 
-var errNoOverallSlot = errors.New("the boards have no overall scores")
-
 func (v View) loadScorers(ctx context.Context) (scorers []scorer, err error) {
 	if !v.reader.Reachable() {
 		return nil, errUnreachable
 	}
 	overall, hasScores := v.stored.Slot(string(scoring.Overall))
 	checkins, hasDays := v.stored.Slot(checkinsSlot)
-	if !hasScores || !hasDays {
-		return nil, errNoOverallSlot
+	if !hasScores || !hasDays || v.stored.Rewriting {
+		return nil, errOutdated
 	}
 	err = v.reader.boards.EachStudent(ctx, v.stored.Head, func(id int64, stored boardstore.StudentScores) {
 		scorers = append(scorers, scorer{

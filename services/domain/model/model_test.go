@@ -43,19 +43,23 @@ func TestStageAt(t *testing.T) {
 func TestFinisherDays(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
-		kind      model.CampaignKind
-		excused   []civil.Day
-		set, want int
+		kind       model.CampaignKind
+		excused    []civil.Day
+		set, want  int
+		roundsDown bool
 	}{
-		"every day by default":          {want: 10},
-		"excused days aren't needed":    {excused: []civil.Day{firstDay}, want: 9},
-		"four in five with a kind":      {kind: model.DailyKind, want: 8},
-		"the number that staff set":     {set: 3, want: 3},
-		"more than the campaign's days": {set: 11, want: 10},
+		"every day by default":             {want: 10},
+		"excused days aren't needed":       {excused: []civil.Day{firstDay}, want: 9},
+		"four in five with a kind":         {kind: model.DailyKind, want: 8},
+		"four in five of nine, rounded up": {kind: model.DailyKind, excused: []civil.Day{firstDay}, want: 8},
+		"confirmed by an earlier release":  {kind: model.DailyKind, excused: []civil.Day{firstDay}, roundsDown: true, want: 7},
+		"the number that staff set":        {set: 3, want: 3},
+		"more than the campaign's days":    {set: 11, want: 10},
 	} {
 		t.Run(name, func(t *testing.T) {
 			campaign := tenDays()
 			campaign.Kind, campaign.Excused, campaign.FinishDays = c.kind, c.excused, c.set
+			campaign.RoundsDown = c.roundsDown
 			if got := campaign.FinisherDays(); got != c.want {
 				t.Errorf("got %d, want %d", got, c.want)
 			}

@@ -11,11 +11,9 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/confirm"
-	"daka/services/storage/boardstore"
+	"daka/services/platform/problem"
+	"daka/services/storage/store"
 )
-
-// namedWinners is how many of a cut's winners the public page lists.
-const namedWinners = 200
 
 // Awards is the current or final state of a campaign's awards.
 type Awards struct {
@@ -24,23 +22,18 @@ type Awards struct {
 	Cuts      []Cut
 	Finishers int64
 	Draws     []model.Draw
-	Unlisted  map[int64]bool           // the draws whose files aren't public; only PublicAwards sets it
-	Winners   map[int64][]rankings.Row // each tier's first winners, once the results are final
 	Tiers     []model.Tier
-	named     map[cutKey][]rankings.Row
-	revision  int64
-	eligible  rankings.EligibleBoards
+	// DrawOutdated is Service.DrawOutdated. Only PublicAwards sets it, and Unlisted.
+	DrawOutdated bool
+	Unlisted     map[int64]bool // the draws whose files aren't public
+	listed       map[cutKey]Listed
+	revision     int64
+	eligible     rankings.EligibleBoards
+	picks        []model.Pick
 }
 
-type cutKey struct {
-	tier       int64
-	awardBoard string
-}
-
-// WinnersOf returns the first winners of a tier on one award board.
-func (a Awards) WinnersOf(cut Cut) []rankings.Row {
-	return a.named[cutKey{tier: cut.ID, awardBoard: cut.AwardBoard.String()}]
-}
+// WinnersOf returns the first winners of a tier on one award board, as PublicAwards named them.
+func (a Awards) WinnersOf(cut Cut) Listed { return a.listed[cut.key()] }
 
 // CutsOf returns a tier's cut on each of its award boards.
 func (a Awards) CutsOf(tier model.Tier) []Cut {
@@ -71,27 +64,6 @@ func (s *Service) Awards(ctx context.Context, campaign *model.Campaign, view ran
 	return s.awardsOn(ctx, campaign, view, boards)
 }
 
-// PublicAwards is like Awards, but classes' awards follow the public class boards, which take in corrections at midnight.
-func (s *Service) PublicAwards(ctx context.Context, campaign *model.Campaign, view rankings.View) (Awards, error) {
-	boards, err := view.PublicOverallBoards(ctx)
-	if err != nil {
-		return Awards{}, err
-	}
-	awards, err := s.awardsOn(ctx, campaign, view, boards)
-	if err != nil {
-		return Awards{}, err
-	}
-	awards.Unlisted = map[int64]bool{}
-	for _, draw := range awards.Draws {
-		candidates, err := s.DB.Candidates(ctx, draw.ID)
-		if err != nil {
-			return Awards{}, fmt.Errorf("loading the candidates: %w", err)
-		}
-		awards.Unlisted[draw.ID] = !listIsPublic(campaign, candidates)
-	}
-	return awards, nil
-}
-
 func (s *Service) awardsOn(
 	ctx context.Context, campaign *model.Campaign, view rankings.View, boards rankings.OverallBoards,
 ) (a Awards, err error) {
@@ -103,7 +75,12 @@ func (s *Service) awardsOn(
 	if a.Tiers, err = s.DB.Tiers(ctx, campaign.ID); err != nil {
 		return a, fmt.Errorf("loading the tiers: %w", err)
 	}
-	a.Cuts = cutsOf(a.Tiers, a.eligible)
+	if a.picks, err = picksFor(ctx, s.DB.Queries, campaign, a.Tiers); err != nil {
+		return a, err
+	}
+	if a.Cuts, err = a.cutsOn(ctx, campaign, view); err != nil {
+		return a, err
+	}
 	if a.Totals, err = view.Totals(ctx); err != nil {
 		return a, err
 	}
@@ -113,48 +90,48 @@ func (s *Service) awardsOn(
 	if a.Draws, err = s.DB.Draws(ctx, campaign.ID); err != nil {
 		return a, fmt.Errorf("loading the draws: %w", err)
 	}
-	if !campaign.Final() {
-		return a, nil
-	}
-	a.Winners, a.named = map[int64][]rankings.Row{}, map[cutKey][]rankings.Row{}
-	for _, tier := range a.Tiers {
-		kind := rankings.ParseAwardBoard(tier.Board).Kind
-		if !kind.Public(campaign) || campaign.Purged() && kind.Unit() == rankings.Student {
-			continue
-		}
-		if err := s.nameWinners(ctx, &a, campaign.ResultsID, tier, boards); err != nil {
-			return a, err
-		}
-	}
 	return a, nil
 }
 
-// nameWinners adds a tier's first winners to a. It breaks ties as the boards do, so that those who were enrolled first aren't favoured.
-func (s *Service) nameWinners(ctx context.Context, a *Awards, resultsID int64, tier model.Tier, boards rankings.OverallBoards) error {
-	placings, err := s.DB.TierPlacings(ctx, resultsID, tier.ID)
+// cutsOn returns the cuts of all tiers, counted on the boards.
+func (a Awards) cutsOn(ctx context.Context, campaign *model.Campaign, view rankings.View) ([]Cut, error) {
+	winners := map[int64]int64{}
+	for _, pick := range a.picks {
+		if pick.Wins(a.eligible.Barred) {
+			winners[pick.TierID]++
+		}
+	}
+	var taken int64
+	for _, tier := range a.Tiers {
+		if campaign.Final() {
+			winners[tier.ID] = tier.Winners
+		} else if tier.Measure == model.ByDays {
+			reach, err := view.CheckedIn(ctx, int(tier.Bound))
+			if err != nil {
+				return nil, err
+			}
+			for _, days := range a.eligible.BarredDays {
+				if int64(days) >= tier.Bound {
+					reach--
+				}
+			}
+			reach = max(reach, taken) // a barred student's ledger may be ahead of the boards
+			winners[tier.ID], taken = reach-taken, reach
+		}
+	}
+	return append(cutsOf(a.Tiers, a.eligible), unrankedCuts(a.Tiers, winners)...), nil
+}
+
+// picksFor loads the judges' picks, unless no tier needs them.
+func picksFor(ctx context.Context, q store.Queries, campaign *model.Campaign, tiers []model.Tier) ([]model.Pick, error) {
+	if campaign.Final() || !slices.ContainsFunc(tiers, func(tier model.Tier) bool { return tier.Measure == model.ByJudges }) {
+		return nil, nil
+	}
+	picks, err := q.Picks(ctx, campaign.ID)
 	if err != nil {
-		return fmt.Errorf("loading the winners: %w", err)
+		return nil, fmt.Errorf("loading the judges' picks: %w", err)
 	}
-	winners := map[string][]boardstore.Member{}
-	for _, p := range placings {
-		winners[p.Board] = append(winners[p.Board], boardstore.Member{ID: p.MemberID, Score: p.Score})
-	}
-	for _, cut := range a.CutsOf(tier) {
-		key := cutKey{tier: tier.ID, awardBoard: cut.AwardBoard.String()}
-		var ids []int64
-		for _, member := range boards.Order().Best(winners[key.awardBoard], namedWinners) {
-			ids = append(ids, member.ID)
-		}
-		placed, err := s.DB.PlacingsByID(ctx, resultsID, key.awardBoard, ids...)
-		if err != nil {
-			return fmt.Errorf("loading the winners' names: %w", err)
-		}
-		for _, id := range ids {
-			a.named[key] = append(a.named[key], boards.PublicRow(placed[id]))
-		}
-		a.Winners[tier.ID] = append(a.Winners[tier.ID], a.named[key]...)
-	}
-	return nil
+	return picks, nil
 }
 
 // Withheld counts the check-ins that the boards don't show yet, but will show once results are announced.
@@ -177,12 +154,27 @@ type Own struct {
 	LotNumber   string           // set if the student is in the draw
 	Certificate *CertificateText // the highest certificate
 	Others      int              // how many more certificates they have
+	Prospects   []Prospect       // what they stand to win, while the results are provisional
 }
 
 // Own returns a student's part in the results.
 func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student model.Student, history scoring.History) (own Own, err error) {
 	if !campaign.Announced() {
 		return own, nil
+	}
+	if !campaign.Final() {
+		r, err := s.latestRoll(ctx, campaign)
+		if problem.Is(err, problem.Unavailable) {
+			r = &roll{} // the child's page doesn't wait for the boards
+		} else if err != nil {
+			return own, err
+		}
+		if !student.Disqualified {
+			own.Prospects = r.prospectsOf(student.ID)
+		}
+		if r.drawOutdated {
+			return own, nil
+		}
 	}
 	certificates, err := s.certificatesOf(ctx, campaign, rankings.Students, student.ID)
 	if err != nil {

@@ -190,15 +190,10 @@ func (s *Service) DistrictCertificates(
 func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *model.Campaign, schoolID int64, out sheet.Writer) error {
 	out.Row("school", "class", "student_no", "name", "board", "award", "rank", "score", "days", "finisher")
 	return s.eachCertificate(ctx, actor, campaign, schoolID, "export_winners", func(c CertificateText) error {
-		var rank, days, finisher any = "", "", ""
-		if c.Rank > 0 {
-			rank = c.Rank
-		}
+		var finisher string
+		rank, score, days := figureCells(c.Placing)
 		kind := rankings.ParseAwardBoard(c.Board).Kind
-		switch kind.Unit() {
-		case rankings.Student:
-			days = c.Days
-		case rankings.District:
+		if kind.Unit() == rankings.District {
 			c.School = c.District
 		}
 		if within := c.Within(campaign); within != "" {
@@ -207,7 +202,7 @@ func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *mode
 		if c.Finisher {
 			finisher = "yes"
 		}
-		out.Row(c.School, c.Class, c.Number, c.Name, string(kind), c.Award, rank, kind.Credits(c.Score), days, finisher)
+		out.Row(c.School, c.Class, c.Number, c.Name, string(kind), c.Award, rank, score, days, finisher)
 		return nil
 	})
 }

@@ -62,7 +62,7 @@ func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID in
 		return err
 	}
 	if form.HeedWarnings {
-		warnings, err := s.ReviewWarnings(ctx, actor, &o.campaign, Awards{Cuts: o.cuts, eligible: o.eligible})
+		warnings, err := s.ReviewWarnings(ctx, actor, &o.campaign, Awards{Cuts: o.cuts, eligible: o.eligible, picks: o.picks})
 		if err != nil {
 			return err
 		}
@@ -123,10 +123,12 @@ func (s *Service) award(o outcome) []model.Placing {
 	awardBoards := byAwardBoard(o.cuts)
 	histograms := map[string]scoring.Histogram{}
 	for name, cuts := range awardBoards {
-		histograms[name] = o.eligible.Histogram(cuts[0].AwardBoard)
+		if cuts[0].AwardBoard.Ranks() {
+			histograms[name] = o.eligible.Histogram(cuts[0].AwardBoard)
+		}
 	}
 	for i, placing := range o.Placings {
-		if o.eligible.Bars(placing) {
+		if placing.TierID != 0 || o.eligible.Bars(placing) {
 			continue
 		}
 		placing.Rank = histograms[placing.Board].Rank(placing.Score) // among those who can win

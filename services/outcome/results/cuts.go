@@ -1,6 +1,8 @@
 package results
 
 import (
+	"cmp"
+
 	"daka/services/boards/rankings"
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
@@ -28,10 +30,28 @@ func (c Cut) ByLots() bool { return c.Contested && c.Ties == model.TiesDrawLots 
 // Open reports whether staff have yet to decide on the cut's tie.
 func (c Cut) Open() bool { return c.Contested && c.Ties == model.TiesUndecided }
 
-// cutsOf returns each tier's cut on every award board that the tier applies to. The tiers must be in the store's order, highest first.
+// Within returns the cut's district or division, or nothing for the city.
+func (c Cut) Within() string { return cmp.Or(c.Query.District, c.Query.Division) }
+
+// unrankedCuts returns a cut for each tier by days or by judges, given the number of winners by tier.
+func unrankedCuts(tiers []model.Tier, winners map[int64]int64) (cuts []Cut) {
+	for _, tier := range tiers {
+		if awardBoard := rankings.AwardBoardOf(tier); !awardBoard.Ranks() {
+			tier.Winners = winners[tier.ID]
+			cuts = append(cuts, Cut{Tier: tier, AwardBoard: awardBoard, Query: rankings.Query{Kind: awardBoard.Kind}})
+		}
+	}
+	return cuts
+}
+
+// cutsOf returns the cut of each tier by rank or score, on every award board that the tier applies to. The tiers must be in the store's
+// order, highest first.
 func cutsOf(tiers []model.Tier, boards rankings.EligibleBoards) (cuts []Cut) {
 	taken := map[rankings.AwardBoard]int64{}
 	for _, tier := range tiers {
+		if !rankings.AwardBoardOf(tier).Ranks() {
+			continue
+		}
 		for _, awardBoard := range boards.Each(rankings.ParseAwardBoard(tier.Board)) {
 			cut := cutOf(tier, boards.Histogram(awardBoard), taken[awardBoard])
 			cut.AwardBoard = awardBoard

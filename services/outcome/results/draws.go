@@ -66,12 +66,23 @@ func DrawState(draw model.Draw) editconflict.Values {
 	return editconflict.Values{"draw": fmt.Sprint(draw.ID, " ", draw.Seed)}
 }
 
-// SeedDraw enters the public value that decides the draw. It can be entered only once.
+// SeedDraw enters the public value that decides the draw. It can be entered only once, so an outdated draw refuses it.
 func (s *Service) SeedDraw(ctx context.Context, actor access.Actor, campaignID int64, value string) error {
-	return s.changeDraw(ctx, actor, campaignID, "draw_seed", func(draw *model.Draw) error {
+	if err := actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	o, err := s.computeOutcome(ctx, campaignID, false)
+	if err != nil {
+		return err
+	}
+	return s.changeDraw(ctx, actor, campaignID, "draw_seed", func(latest *model.Campaign, draw *model.Draw) error {
 		switch {
 		case draw.Seed != "":
 			return problem.New(problem.Conflict, "draw_seeded")
+		case o.outdatedBy(latest):
+			return errResultsChanged()
+		case !o.drawStands:
+			return problem.New(problem.Conflict, "draw_outdated")
 		case s.Now().UnixMilli() < draw.KnownAt:
 			return problem.InField("seed", "draw_too_early")
 		}
@@ -83,14 +94,14 @@ func (s *Service) SeedDraw(ctx context.Context, actor access.Actor, campaignID i
 
 // WithdrawDraw sets the draw aside. It stays on the public page.
 func (s *Service) WithdrawDraw(ctx context.Context, actor access.Actor, campaignID int64) error {
-	return s.changeDraw(ctx, actor, campaignID, "draw_withdraw", func(draw *model.Draw) error {
+	return s.changeDraw(ctx, actor, campaignID, "draw_withdraw", func(_ *model.Campaign, draw *model.Draw) error {
 		draw.WithdrawnAt = s.Now().UnixMilli()
 		return nil
 	})
 }
 
 func (s *Service) changeDraw(
-	ctx context.Context, actor access.Actor, campaignID int64, action string, change func(*model.Draw) error,
+	ctx context.Context, actor access.Actor, campaignID int64, action string, change func(*model.Campaign, *model.Draw) error,
 ) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
@@ -108,7 +119,7 @@ func (s *Service) changeDraw(
 		if err := editconflict.Check(ctx, DrawState(draw)); err != nil {
 			return err
 		}
-		if err := change(&draw); err != nil {
+		if err := change(tx.Campaign, &draw); err != nil {
 			return err
 		}
 		tx.Detail = strings.TrimSpace(draw.Hash + " " + draw.Seed)

@@ -94,14 +94,23 @@ func termsOf(candidates string) map[string]bool {
 // covers reports whether a draw among the fixed list can still decide among the current candidates. Someone may have left a tie, since one
 // guardian's deletion mustn't undo a published draw, but nobody may have joined one.
 func covers(fixed, candidates string, cuts []Cut) bool {
-	before, now := termsOf(fixed), termsOf(candidates)
-	for term := range now {
-		if !before[term] {
+	if !isAmong(candidates, fixed) {
+		return false
+	}
+	now := termsOf(candidates)
+	for term := range termsOf(fixed) {
+		if strings.HasPrefix(term, "#") && !now[term] && !slices.ContainsFunc(cuts, func(cut Cut) bool { return cut.outgrew(term) }) {
 			return false
 		}
 	}
-	for term := range before {
-		if strings.HasPrefix(term, "#") && !now[term] && !slices.ContainsFunc(cuts, func(cut Cut) bool { return cut.outgrew(term) }) {
+	return true
+}
+
+// isAmong reports whether the fixed list has every candidate and boundary of another.
+func isAmong(candidates, fixed string) bool {
+	before := termsOf(fixed)
+	for term := range termsOf(candidates) {
+		if !before[term] {
 			return false
 		}
 	}

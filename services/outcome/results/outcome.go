@@ -21,6 +21,7 @@ type outcome struct {
 	campaign   model.Campaign
 	eligible   rankings.EligibleBoards
 	cuts       []Cut
+	picks      []model.Pick
 	finishers  int64
 	candidates string
 	draw       model.Draw
@@ -63,9 +64,16 @@ func (s *Service) computeOutcome(ctx context.Context, campaignID int64, everyPer
 		if err != nil {
 			return fmt.Errorf("loading the tiers: %w", err)
 		}
+		if o.picks, err = picksFor(ctx, q, &o.campaign, tiers); err != nil {
+			return err
+		}
 		o.cuts = cutsOf(tiers, o.eligible)
-		o.completePlacings()
-		o.candidates = s.candidates(o.cuts, slices.DeleteFunc(slices.Clone(o.Placings), o.eligible.Bars))
+		s.complete(&o, tiers)
+		winners := map[int64]int64{}
+		for _, p := range o.Placings {
+			winners[p.TierID]++
+		}
+		o.cuts = append(o.cuts, unrankedCuts(tiers, winners)...)
 		return s.loadDraw(ctx, q, &o, tiers)
 	})
 	return o, err
@@ -84,11 +92,24 @@ func (s *Service) loadDraw(ctx context.Context, q store.Queries, o *outcome, tie
 	if o.fixed, err = q.Candidates(ctx, o.draw.ID); err != nil {
 		return fmt.Errorf("loading the candidates: %w", err)
 	}
-	if !covers(o.fixed, o.candidates, o.cuts) {
-		return nil
-	}
-	o.drawStands, err = s.placesStand(ctx, q, *o, tiers)
+	o.drawStands, err = s.drawStands(ctx, q, *o, tiers)
 	return err
+}
+
+func (s *Service) drawStands(ctx context.Context, q store.Queries, o outcome, tiers []model.Tier) (bool, error) {
+	if !covers(o.fixed, o.candidates, o.cuts) {
+		return false, nil
+	}
+	return s.placesStand(ctx, q, o, tiers)
+}
+
+// complete turns an outcome's placings on the city's boards into those of every award board, and finds the candidates for a draw.
+// Only the winners by days or by judges have their tiers yet.
+func (s *Service) complete(o *outcome, tiers []model.Tier) {
+	unranked := rankings.UnrankedWinners(&o.campaign, tiers, o.eligible.Barred, o.Placings, o.picks)
+	o.completePlacings()
+	o.candidates = s.candidates(o.cuts, slices.DeleteFunc(slices.Clone(o.Placings), o.eligible.Bars))
+	o.Placings = append(o.Placings, unranked...)
 }
 
 // completePlacings marks the finishers, and adds the placings that may win in a district or a division.
@@ -102,7 +123,7 @@ func (o *outcome) completePlacings() {
 	}
 	city, awardBoards := o.Placings, byAwardBoard(o.cuts)
 	for _, name := range slices.Sorted(maps.Keys(awardBoards)) {
-		if cuts := awardBoards[name]; cuts[0].AwardBoard.By != "" {
+		if cuts := awardBoards[name]; cuts[0].AwardBoard.By != "" && cuts[0].AwardBoard.Ranks() {
 			least := slices.MinFunc(cuts, func(a, b Cut) int { return cmp.Compare(a.Score, b.Score) }).Score
 			placings := o.Overall.Placings(cuts[0].AwardBoard, city)
 			o.Placings = append(o.Placings, slices.DeleteFunc(placings, func(p model.Placing) bool { return p.Score < least })...)

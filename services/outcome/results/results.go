@@ -35,6 +35,7 @@ type Service struct {
 	Review   *review.Service
 	Reports  *report.Service
 	Tasks    *tasks.Service
+	Cache    Cache
 }
 
 func (s *Service) requireProvisional(campaign *model.Campaign) error {

@@ -27,10 +27,10 @@ func (s *Service) StakesOf(ctx context.Context, campaign *model.Campaign, school
 	if err != nil {
 		return nil, err
 	}
-	return s.stakes(ctx, awards, schoolID)
+	return s.stakes(ctx, campaign, awards, schoolID)
 }
 
-func (s *Service) stakes(ctx context.Context, a Awards, schoolIDs ...int64) (stakes []Stake, err error) {
+func (s *Service) stakes(ctx context.Context, campaign *model.Campaign, a Awards, schoolIDs ...int64) (stakes []Stake, err error) {
 	var city []model.Placing
 	classOf := map[int64]int64{}
 	for _, id := range schoolIDs {
@@ -43,16 +43,29 @@ func (s *Service) stakes(ctx context.Context, a Awards, schoolIDs ...int64) (sta
 			classOf[student.MemberID] = student.ClassID
 		}
 	}
+	for _, pick := range a.picks {
+		if pick.Name != "" {
+			classOf[pick.MemberID] = pick.ClassID
+		}
+	}
+	tiers := make([]model.Tier, len(a.Cuts))
+	for i, cut := range a.Cuts {
+		tiers[i] = cut.Tier
+	}
+	unranked := rankings.UnrankedWinners(campaign, tiers, a.eligible.Barred, city, a.picks)
 	awardBoards := byAwardBoard(a.Cuts)
 	for _, cut := range a.Cuts {
 		unit := cut.AwardBoard.Kind.Unit()
-		rivals := awardBoards[cut.AwardBoard.String()]
+		winners := slices.DeleteFunc(slices.Clone(unranked), func(p model.Placing) bool { return p.TierID != cut.ID })
+		if cut.AwardBoard.Ranks() {
+			rivals := awardBoards[cut.AwardBoard.String()]
+			winners = slices.DeleteFunc(a.eligible.Placings(cut.AwardBoard, city), func(p model.Placing) bool {
+				best := slices.IndexFunc(rivals, func(rival Cut) bool { return rival.Winners > 0 && p.Score >= rival.Score })
+				return best < 0 || rivals[best].ID != cut.ID || unit == rankings.District || a.eligible.Bars(p)
+			})
+		}
 		bySchool := map[int64][]int64{}
-		for _, p := range a.eligible.Placings(cut.AwardBoard, city) {
-			best := slices.IndexFunc(rivals, func(rival Cut) bool { return rival.Winners > 0 && p.Score >= rival.Score })
-			if best < 0 || rivals[best].ID != cut.ID || unit == rankings.District || a.eligible.Bars(p) {
-				continue
-			}
+		for _, p := range winners {
 			class := map[rankings.Unit]int64{rankings.Student: classOf[p.MemberID], rankings.Class: p.MemberID}[unit]
 			bySchool[p.SchoolID] = append(bySchool[p.SchoolID], class)
 		}
@@ -87,7 +100,7 @@ func (s *Service) ReviewWarnings(ctx context.Context, actor access.Actor, campai
 	for _, c := range reviewQueue.Cases {
 		schools = append(schools, c.SchoolID)
 	}
-	stakes, err := s.stakes(ctx, a, slices.Compact(slices.Sorted(slices.Values(schools)))...)
+	stakes, err := s.stakes(ctx, campaign, a, slices.Compact(slices.Sorted(slices.Values(schools)))...)
 	if err != nil {
 		return ReviewWarnings{}, err
 	}

@@ -27,29 +27,43 @@ const (
 
 var twoDecimals = regexp.MustCompile(`^\d{1,9}(\.\d{1,2})?$`)
 
-// AddTier adds an award, from the fields "title", "board", "measure" and "bound".
+// AddTier adds an award, from the fields "title", "board", "measure" and, unless judges give it, "bound".
 // With "within", each district or each division gives its own award.
 func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID int64, form map[string]string) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
+	campaign, err := s.DB.Campaign(ctx, campaignID)
+	if err != nil {
+		return fmt.Errorf("loading the campaign: %w", err)
+	}
+	if err := campaigns.RefuseIfFinal(&campaign); err != nil {
+		return err
+	}
+	schools, err := s.DB.Schools(ctx, campaignID)
+	if err != nil {
+		return fmt.Errorf("loading the schools: %w", err)
+	}
+	tier, err := readTier(form, &campaign, slices.ContainsFunc(schools, func(school model.School) bool { return school.District != "" }))
+	if err != nil {
+		return err
+	}
+	if err := s.checkReachable(ctx, &campaign, tier); err != nil { // it may wait for the boards, so it can't hold the campaign's lock
+		return err
+	}
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "tier_add"}
 	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
-		campaign := tx.Campaign
-		schools, err := tx.Schools(ctx, campaignID)
-		if err != nil {
-			return fmt.Errorf("loading the schools: %w", err)
-		}
-		tier, err := readTier(form, campaign, slices.ContainsFunc(schools, func(school model.School) bool { return school.District != "" }))
-		if err != nil {
-			return err
-		}
 		tiers, err := tx.Tiers(ctx, campaignID)
 		if err != nil {
 			return fmt.Errorf("loading the tiers: %w", err)
 		}
 		if len(tiers) >= maxTiers {
 			return problem.New(problem.Conflict, "tier_too_many", "Max", maxTiers)
+		}
+		if tier.Measure == model.ByJudges {
+			if tier.Bound, err = numberForJudges(tier, tiers); err != nil {
+				return err
+			}
 		}
 		err = tx.AddTier(ctx, campaignID, tier)
 		if errors.Is(err, store.ErrDuplicate) {
@@ -60,10 +74,27 @@ func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID in
 	})
 }
 
+// numberForJudges returns the lowest number that none of the judges' awards has. It is small enough for a certificate's token.
+func numberForJudges(tier model.Tier, tiers []model.Tier) (int64, error) {
+	others := slices.DeleteFunc(tiers, func(other model.Tier) bool { return other.Board != tier.Board })
+	if slices.ContainsFunc(others, func(other model.Tier) bool { return other.Title == tier.Title }) {
+		return 0, problem.InField("title", "tier_same_title")
+	}
+	number := int64(1)
+	for slices.ContainsFunc(others, func(other model.Tier) bool { return other.Bound == number }) {
+		number++
+	}
+	return number, nil
+}
+
 func readTier(form map[string]string, campaign *model.Campaign, hasDistricts bool) (model.Tier, error) {
 	var check input.Checker
 	tier := model.Tier{Title: check.Required("title", form["title"], maxTitle), Ties: model.TiesUndecided}
 	kind := input.OneOf(&check, "board", form["board"], rankings.Kinds()...)
+	tier.Measure = input.OneOf(&check, "measure", form["measure"], model.ByRank, model.ByScore, model.ByDays, model.ByJudges)
+	if tier.Measure == model.ByDays || tier.Measure == model.ByJudges {
+		return readUnranked(&check, form, campaign, tier, kind)
+	}
 	within := model.Grouping(form["within"])
 	if within != "" {
 		within = input.OneOf(&check, "within", form["within"], model.ByDistrict, model.ByDivision)
@@ -77,7 +108,6 @@ func readTier(form map[string]string, campaign *model.Campaign, hasDistricts boo
 		check.Fail("within", "tier_no_districts")
 	}
 	tier.Board = rankings.AwardBoard{Kind: kind, By: within}.String()
-	tier.Measure = input.OneOf(&check, "measure", form["measure"], model.ByRank, model.ByScore)
 	if !kind.Fractional() || tier.Measure == model.ByRank {
 		tier.Bound = int64(check.Number("bound", form["bound"], 1, maxBound))
 		return tier, check.Problems.Err()
@@ -89,6 +119,33 @@ func readTier(form map[string]string, campaign *model.Campaign, hasDistricts boo
 		check.Fail("bound", "tier_per_student")
 	}
 	return tier, check.Problems.Err()
+}
+
+// readUnranked reads the rest of an award by days or by judges.
+func readUnranked(
+	check *input.Checker, form map[string]string, campaign *model.Campaign, tier model.Tier, kind rankings.Kind,
+) (model.Tier, error) {
+	if form["within"] != "" {
+		check.Fail("within", "tier_citywide")
+	}
+	if tier.Measure == model.ByJudges {
+		if !slices.Contains(JudgedKinds(), kind) {
+			check.Fail("board", "tier_judged_board")
+		}
+		tier.Board = rankings.AwardBoard{Kind: kind, By: rankings.ByJudges}.String()
+		return tier, check.Problems.Err()
+	}
+	if kind != rankings.Students {
+		check.Fail("board", "tier_days_board")
+	}
+	tier.Board = rankings.AwardBoard{Kind: kind, By: rankings.ByDays}.String()
+	tier.Bound = int64(check.Number("bound", form["bound"], 1, int(campaign.Last-campaign.First+1)))
+	return tier, check.Problems.Err()
+}
+
+// JudgedKinds lists the boards whose members judges can pick. Each decides whether the public sees the award.
+func JudgedKinds() []rankings.Kind {
+	return []rankings.Kind{rankings.Students, rankings.Classes, rankings.Schools}
 }
 
 func describe(tier model.Tier) string {
@@ -133,14 +190,24 @@ func (s *Service) changeTier(
 	}
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: action}
 	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
-		tiers, err := tx.Tiers(ctx, campaignID)
+		tier, err := findTier(ctx, tx.Queries, campaignID, tierID)
 		if err != nil {
-			return fmt.Errorf("loading the tiers: %w", err)
+			return err
 		}
-		index := slices.IndexFunc(tiers, func(tier model.Tier) bool { return tier.ID == tierID })
-		if index < 0 {
-			return problem.New(problem.NotFound, "tier_gone")
-		}
-		return change(tx, tiers[index])
+		return change(tx, tier)
 	})
 }
+
+func findTier(ctx context.Context, q store.Queries, campaignID, tierID int64) (model.Tier, error) {
+	tiers, err := q.Tiers(ctx, campaignID)
+	if err != nil {
+		return model.Tier{}, fmt.Errorf("loading the tiers: %w", err)
+	}
+	index := slices.IndexFunc(tiers, func(tier model.Tier) bool { return tier.ID == tierID })
+	if index < 0 {
+		return model.Tier{}, errTierGone()
+	}
+	return tiers[index], nil
+}
+
+func errTierGone() error { return problem.New(problem.NotFound, "tier_gone") }

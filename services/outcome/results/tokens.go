@@ -21,7 +21,7 @@ var (
 		rankings.Students, rankings.Schools, rankings.PerStudent, rankings.Classes, rankings.Participation, rankings.Districts,
 		schoolOrganiser, classOrganiser,
 	}
-	tokenGroupings = []model.Grouping{"", model.ByDistrict, model.ByDivision}
+	tokenGroupings = []model.Grouping{"", model.ByDistrict, model.ByDivision, rankings.ByDays, rankings.ByJudges}
 	tokenEncoding  = base32.StdEncoding.WithPadding(base32.NoPadding)
 )
 
@@ -35,7 +35,7 @@ func (s *Service) certificateFor(campaignID int64, placed model.NamedPlacing) Ce
 	block = binary.BigEndian.AppendUint64(block, uint64(placed.MemberID))
 	awardBoard := rankings.ParseAwardBoard(placed.Board)
 	block[0], block[1] = byte(slices.Index(tokenBoards, awardBoard.Kind)), byte(slices.Index(tokenGroupings, awardBoard.By))
-	if awardBoard.By == model.ByDivision { // a school may win in several
+	if awardBoard.By == model.ByDivision || awardBoard.By == rankings.ByJudges { // one holder may win in several
 		block[2] = byte(awardBoard.Group)
 	}
 	s.tokenCipher().Encrypt(block, block)

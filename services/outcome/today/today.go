@@ -13,6 +13,7 @@ import (
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
+	"daka/services/outcome/results"
 	"daka/services/outcome/review"
 	"daka/services/platform/cache"
 	"daka/services/storage/store"
@@ -29,6 +30,7 @@ type Service struct {
 	catalog  *campaigns.Catalog
 	rankings *rankings.Reader
 	review   *review.Service
+	results  *results.Service
 	now      func() time.Time
 
 	seatings    *cache.Cache[int64, int64, seating] // by campaign and roster revision
@@ -36,9 +38,11 @@ type Service struct {
 }
 
 // New returns a Service.
-func New(db *store.DB, catalog *campaigns.Catalog, boards *rankings.Reader, fairPlay *review.Service, now func() time.Time) *Service {
+func New(
+	db *store.DB, catalog *campaigns.Catalog, boards *rankings.Reader, fairPlay *review.Service, awards *results.Service, now func() time.Time,
+) *Service {
 	return &Service{
-		db: db, catalog: catalog, rankings: boards, review: fairPlay, now: now,
+		db: db, catalog: catalog, rankings: boards, review: fairPlay, results: awards, now: now,
 		seatings:    cache.New[int64, int64](cachedSeats, seating.size),
 		earlierDays: cache.New[campaignDay, dayVersion](cachedSchoolDays, func(counts bySchool) int { return 1 + len(counts) }),
 	}

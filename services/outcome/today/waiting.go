@@ -9,6 +9,7 @@ import (
 	"daka/services/domain/model"
 	"daka/services/outcome/review"
 	"daka/services/platform/civil"
+	"daka/services/platform/problem"
 )
 
 const taskDaysAhead = 7
@@ -23,6 +24,7 @@ type Waiting struct {
 	Mail            model.MailBacklog
 	Webhooks        int64 // endpoints that are failing
 	FairPlay        *review.Glance
+	DrawOutdated    bool
 }
 
 func (s *Service) waiting(ctx context.Context, v viewer) (w Waiting, err error) {
@@ -93,6 +95,9 @@ func (s *Service) findForOffice(ctx context.Context, v viewer, w *Waiting) (err 
 	}
 	if v.today() <= v.campaign.First || v.campaign.Final() {
 		return nil
+	}
+	if w.DrawOutdated, err = s.results.DrawOutdated(ctx, v.campaign); err != nil && !problem.Is(err, problem.Unavailable) {
+		return fmt.Errorf("checking the draw: %w", err)
 	}
 	glance, err := s.review.Glance(ctx, v.Actor, v.campaign)
 	if err != nil {

@@ -119,6 +119,11 @@ func (c CampaignPages) Join(schoolID int64, token string) string {
 // Results shows the awards.
 func (c CampaignPages) Results() string { return c.at("/results") }
 
+// Winners is one page of an award's winners. group counts its districts or divisions from 1.
+func (c CampaignPages) Winners(tierID int64, group, page int) string {
+	return WithQuery(c.at("/results/awards"+idSegment(tierID)), "group", strconv.Itoa(group), "page", strconv.Itoa(page))
+}
+
 // DrawFile is one of the files by which a draw can be checked.
 func (c CampaignPages) DrawFile(drawID int64, file string) string {
 	return c.at("/results/draws" + idSegment(drawID) + segment(file))

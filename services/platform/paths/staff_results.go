@@ -53,6 +53,19 @@ func (s StaffPages) Results() string { return s.at("/results") }
 // Winners is the winners as a file.
 func (s StaffPages) Winners() string { return s.at("/results/winners") }
 
+// ProvisionalWinners lists those who stand to win.
+func (s StaffPages) ProvisionalWinners() string { return s.at("/results/provisional") }
+
+// Picks lists whom the judges picked for an award, and takes another.
+func (s StaffPages) Picks(tierID int64) string {
+	return s.at("/results/tiers" + idSegment(tierID) + "/picks")
+}
+
+// RemovePick removes one of the judges' picks.
+func (s StaffPages) RemovePick(tierID, pickID int64) string {
+	return s.Picks(tierID) + idSegment(pickID) + "/remove"
+}
+
 // DrawFile is one of the files by which a draw can be checked, even if they aren't public.
 func (s StaffPages) DrawFile(drawID int64, file string) string {
 	return s.at("/results/draws" + idSegment(drawID) + segment(file))
