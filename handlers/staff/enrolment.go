@@ -10,15 +10,16 @@ import (
 	"daka/services/core/enrolment"
 	"daka/services/domain/model"
 	"daka/services/platform/paths"
+	"daka/services/school/schools"
 	"daka/views"
 	pages "daka/views/staff"
 )
 
-// Enrolments lists the school sizes that the per-student board divides by.
+// Enrolments lists the sizes that the boards divide by.
 func (h Handlers) Enrolments(r Request) error { return h.showEnrolments(r, nil) }
 
 func (h Handlers) showEnrolments(r Request, refusal error) error {
-	schools, err := h.Schools.Enrolments(r.ctx, r.actor, r.campaign.ID)
+	sizes, err := h.Schools.Enrolments(r.ctx, r.actor, r.campaign.ID)
 	if err != nil {
 		return err
 	}
@@ -27,10 +28,10 @@ func (h Handlers) showEnrolments(r Request, refusal error) error {
 		return err
 	}
 	matches := enrolment.SchoolMatcher(r.QueryParam("q"))
-	schools = slices.DeleteFunc(schools, func(school model.SchoolSize) bool { return !matches(school.District, school.School) })
+	sizes = slices.DeleteFunc(sizes, func(school schools.Enrolment) bool { return !matches(school.District, school.School) })
 	page := func(form views.Form) templ.Component {
 		form = form.Over(map[string]string{"row": r.Param("school"), "q": r.QueryParam("q")}) // row is the one whose form was refused
-		return pages.Enrolments(r.pageAt(enrolmentsAt(r, number)), model.PageOf(schools, number), form)
+		return pages.Enrolments(r.pageAt(enrolmentsAt(r, number)), model.PageOf(sizes, number), form)
 	}
 	return web.RenderFormError(r, refusal, page)
 }

@@ -18,10 +18,10 @@ import (
 )
 
 func participation(school rankings.Profile) string {
-	if school.Size() == 0 {
+	if school.Enrolled == 0 {
 		return "–"
 	}
-	return fmt.Sprintf("%.0f%%", min(100, 100*float64(school.Participants)/float64(school.Size())))
+	return fmt.Sprintf("%.0f%%", min(100, 100*float64(school.Participants)/float64(school.Enrolled)))
 }
 
 func trend(p views.Page, days []rankings.DayScore) views.Chart {

@@ -164,6 +164,13 @@ func (s *Service) CityBy(ctx context.Context, c *model.Campaign, view rankings.V
 	if err != nil {
 		return Goal{}, err
 	}
+	if goals.City.Target != 0 && c.Goal.City == 0 {
+		enrolled, err := view.EnrolledBy(ctx, day)
+		if err != nil {
+			return Goal{}, err
+		}
+		goals.City.Target = rounded(enrolled * targetPerStudent(c))
+	}
 	if goals.City.Target == 0 || c.Goal.Measure != model.MinuteGoal {
 		return Goal{Done: checkins, Target: goals.City.Target}, nil
 	}

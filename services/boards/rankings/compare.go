@@ -40,7 +40,7 @@ func (c comparison) Add(student model.Ledger) {
 func (c comparison) Boards(ctx context.Context, q store.Queries) ([]campaigns.BoardChange, error) {
 	var ranked [2]map[Kind]int64
 	for i, side := range c {
-		d, err := loadDirectory(ctx, q, side.campaign, side.cutoff)
+		d, err := loadDirectory(ctx, q, side.campaign, directoryVersion{storedBefore: side.cutoff.StoredBefore})
 		if err != nil {
 			return nil, err
 		}

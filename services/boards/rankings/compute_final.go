@@ -83,7 +83,7 @@ func computeBoards(
 		r.Tables = append(r.Tables, storedTable(slot.Name, tally.Parts(index), tieBreak.Order(slot.Name)))
 	}
 	campaign.ResultsID = 0 // load today's classes, not those stored with earlier results
-	d, err := loadDirectory(ctx, q, &campaign, scoring.Cutoff{StoredBefore: math.MaxInt64, LastEnded: campaign.Last})
+	d, err := loadDirectory(ctx, q, &campaign, directoryVersion{storedBefore: math.MaxInt64})
 	if err != nil {
 		return r, err
 	}

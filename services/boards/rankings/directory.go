@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"daka/services/domain/model"
 	"daka/services/domain/privacy"
@@ -25,7 +26,6 @@ type directory struct {
 	schools   []model.SchoolSize // by id
 	districts []string           // sorted
 	small     map[area]bool      // the districts, and their shares of divisions, that go unnamed in public
-	students  int64
 	rule      privacy.Rule
 	// partial marks final results from before classes were ranked, which upgradeResults has yet to complete.
 	partial bool
@@ -38,7 +38,8 @@ type directory struct {
 	districtIDs map[string]int64            // a district's ID is that of its first school
 	closed      map[int64]int64             // the school that each closed one was merged into
 	successors  map[model.GroupName]string  // what each renamed district or division became
-	enrolled    map[area]int64
+	enrolled    map[area]model.Intake
+	shares      map[share]roll
 }
 
 // campaignStamp changes whenever staff edit a campaign's content or its roster.
@@ -46,13 +47,13 @@ type campaignStamp struct{ pages, roster int64 }
 
 type directoryVersion struct {
 	campaignStamp
-	addedBefore, joinedSince int64
+	storedBefore, midnight int64
 }
 
-func directoryVersionOf(campaign *model.Campaign, shown scoring.Cutoff) directoryVersion {
+func directoryVersionOf(campaign *model.Campaign, shown scoring.Cutoff, shownAt time.Time) directoryVersion {
 	return directoryVersion{
 		campaignStamp: campaignStamp{pages: campaign.Revision, roster: campaign.RosterRevision},
-		addedBefore:   shown.StoredBefore, joinedSince: (shown.LastEnded + 1).Start(campaign.Zone).UnixMilli(),
+		storedBefore:  shown.StoredBefore, midnight: lastMidnight(campaign, shownAt),
 	}
 }
 
@@ -72,23 +73,24 @@ func (a area) part() string { return strconv.Itoa(a.division) + " " + a.district
 // classInfo is what the directory knows of one class for ranking.
 type classInfo struct {
 	area
-	part   string
-	joined int64 // students who joined by link since the last day ended
+	part string
+	roll
+	atMidnight roll // as ended sums count it
 }
 
-func (r *Reader) directory(ctx context.Context, campaign *model.Campaign, shown scoring.Cutoff) (*directory, error) {
-	version := directoryVersionOf(campaign, shown)
+func (r *Reader) directory(ctx context.Context, campaign *model.Campaign, shown scoring.Cutoff, shownAt time.Time) (*directory, error) {
+	version := directoryVersionOf(campaign, shown, shownAt)
 	if last, found := r.directories.Last(campaign.ID); found && (last.version == version || !r.catalog.Current(ctx, r.timeout)) {
 		return last, nil // don't wait for a database that is known to be down
 	}
 	return r.directories.AtOrBefore(ctx, campaign.ID, version, func(ctx context.Context) (*directory, error) {
-		return loadDirectory(ctx, r.db.Queries, campaign, shown)
+		return loadDirectory(ctx, r.db.Queries, campaign, version)
 	})
 }
 
 // loadDirectory counts only the students enrolled by the cut-off, so that newcomers don't move a board that is held back.
-func loadDirectory(ctx context.Context, q store.Queries, campaign *model.Campaign, shown scoring.Cutoff) (*directory, error) {
-	d := &directory{version: directoryVersionOf(campaign, shown), divisions: campaign.Divisions}
+func loadDirectory(ctx context.Context, q store.Queries, campaign *model.Campaign, version directoryVersion) (*directory, error) {
+	d := &directory{version: version, divisions: campaign.Divisions}
 	var classes []model.ClassSize
 	var err error
 	if campaign.Final() {
@@ -98,7 +100,7 @@ func loadDirectory(ctx context.Context, q store.Queries, campaign *model.Campaig
 		d.partial = classes == nil
 	}
 	if classes == nil {
-		if classes, err = q.ClassSizes(ctx, campaign.ID, d.version.addedBefore, d.version.joinedSince); err != nil {
+		if classes, err = q.ClassSizes(ctx, campaign.ID, version.storedBefore, version.midnight); err != nil {
 			return nil, fmt.Errorf("loading class sizes: %w", err)
 		}
 	}
@@ -153,7 +155,7 @@ func (d *directory) index(classes []model.ClassSize) {
 	d.districts = slices.Sorted(maps.Keys(d.districtIDs))
 	d.classesOf = map[int64][]model.ClassSize{}
 	d.classes = make(map[int64]classInfo, len(classes))
-	d.enrolled = map[area]int64{}
+	d.enrolled = map[area]model.Intake{}
 	grouping := fnv.New64a()
 	for _, class := range classes {
 		school := d.schoolByID[class.SchoolID]
@@ -161,14 +163,17 @@ func (d *directory) index(classes []model.ClassSize) {
 			continue // the school was merged away between the two queries; a new revision will reload the directory
 		}
 		in := area{district: school.District, division: d.divisions.Of(class.Grade)}
-		d.classes[class.ID] = classInfo{area: in, part: in.part(), joined: class.Joined}
+		d.classes[class.ID] = classInfo{area: in, part: in.part(), roll: rollOf(class), atMidnight: rollOf(class.AtMidnight())}
 		d.classesOf[class.SchoolID] = append(d.classesOf[class.SchoolID], class)
 		school.Roster += class.Enrolled
-		d.students += class.Enrolled
-		d.enrolled[in] += class.Enrolled
+		d.enrolled[in] = append(d.enrolled[in], d.classes[class.ID].students...)
 		_, _ = grouping.Write(append(boardstore.Pack(nil, class.ID), d.classes[class.ID].part...)) // a hash never fails to write
 	}
 	d.grouping = grouping.Sum64()
+	for in, steps := range d.enrolled {
+		d.enrolled[in] = model.IntakeOf(steps...)
+	}
+	d.indexShares()
 }
 
 // classInfoOf looks a class up. A class that no longer exists gets its school's district and no division.
@@ -192,15 +197,6 @@ func (d *directory) areaOfPart(part string) area {
 
 func (d *directory) areaOf(query Query) area {
 	return area{district: query.District, division: d.divisions.Named(query.Division)}
-}
-
-func (d *directory) enrolledIn(wanted area) (students int64) {
-	for in, enrolled := range d.enrolled {
-		if wanted.holds(in) {
-			students += enrolled
-		}
-	}
-	return students
 }
 
 // follow follows renames from name until it reaches one of the present names. It returns "" if it reaches none.
@@ -267,8 +263,8 @@ func (d *directory) resolvePublic(asked Query) (Query, error) {
 }
 
 func (r *Reader) directoryNow(ctx context.Context, campaign *model.Campaign) (*directory, error) {
-	shown, _ := campaign.PublishedCutoff(r.now())
-	return r.directory(ctx, campaign, shown)
+	shown, shownAt := campaign.PublishedCutoff(r.now())
+	return r.directory(ctx, campaign, shown, shownAt)
 }
 
 // Districts lists the districts that a campaign's schools are in.

@@ -8,7 +8,8 @@ import (
 )
 
 // entrants lists the groups that a resolved query may rank, with their enrolments.
-func (d *directory) entrants(query Query) []entrant {
+func (t *table) entrants(query Query) []entrant {
+	d := t.directory
 	wanted, schools := d.areaOf(query), d.schools
 	if query.School != 0 {
 		schools = []model.SchoolSize{*d.schoolByID[query.School]}
@@ -25,39 +26,27 @@ func (d *directory) entrants(query Query) []entrant {
 			for _, class := range d.classesOf[school.SchoolID] {
 				if class.Label != "" && wanted.holds(d.classes[class.ID].area) {
 					entrants = append(entrants, entrant{
-						Member: boardstore.Member{ID: class.ID}, name: class.Label, school: school, enrolled: class.Enrolled,
+						Member: boardstore.Member{ID: class.ID}, name: class.Label, school: school, size: t.classSize(class.ID),
 					})
 				}
 			}
 		case unit == School:
 			entrants = append(entrants, entrant{
-				Member: boardstore.Member{ID: school.SchoolID}, name: school.School, school: school, enrolled: d.enrolment(school, wanted.division),
+				Member: boardstore.Member{ID: school.SchoolID}, name: school.School, school: school,
+				size: t.schoolSize(school.SchoolID, wanted.division),
 			})
 		case school.District != "":
 			if d.districtIDs[school.District] == school.SchoolID {
 				districtAt[school.District] = len(entrants)
 				entrants = append(entrants, entrant{
-					Member: boardstore.Member{ID: school.SchoolID}, name: school.District, school: school, enrolled: 0,
+					Member: boardstore.Member{ID: school.SchoolID}, name: school.District, school: school,
 				})
 			}
-			entrants[districtAt[school.District]].enrolled += d.enrolment(school, wanted.division)
+			district := &entrants[districtAt[school.District]]
+			district.size = district.plus(t.schoolSize(school.SchoolID, wanted.division))
 		}
 	}
 	return entrants
-}
-
-// enrolment returns a school's size. Within a division it counts the roster, since a locked enrolment covers the whole
-// school.
-func (d *directory) enrolment(school *model.SchoolSize, division int) (students int64) {
-	if division == 0 {
-		return school.Size()
-	}
-	for _, class := range d.classesOf[school.SchoolID] {
-		if d.classes[class.ID].division == division {
-			students += class.Enrolled
-		}
-	}
-	return students
 }
 
 // memberOf returns the id of the class, school or district that a class counts towards, or 0.

@@ -105,7 +105,7 @@ func (x export) row(rank, score, asOf any, names ...any) {
 }
 
 func (x export) write(ctx context.Context, q store.Queries) error {
-	d, err := loadDirectory(ctx, q, x.campaign, x.cutoff)
+	d, err := loadDirectory(ctx, q, x.campaign, directoryVersion{storedBefore: x.cutoff.StoredBefore})
 	if err != nil {
 		return err
 	}

@@ -48,18 +48,19 @@ func HoldClasses(ctx context.Context, tx *store.Tx, campaign *model.Campaign, no
 
 // publicFigures computes what public boards show of a class, in each period so far.
 func (p plan) publicFigures(ctx context.Context, q store.Queries, classID int64) ([]store.HeldFigures, error) {
-	version := directoryVersionOf(p.campaign, p.Cutoff)
-	size, err := q.ClassSize(ctx, classID, version.addedBefore, version.joinedSince)
+	class, err := q.ClassSize(ctx, classID, p.Cutoff.StoredBefore, p.Midnight)
 	if err != nil {
 		return nil, err
 	}
-	periods := slices.Concat(p.closed, p.open)
+	periods, members := slices.Concat(p.closed, p.open), rollOf(class.AtMidnight())
 	figures := make([]store.HeldFigures, len(periods))
 	for i, period := range periods {
-		figures[i] = store.HeldFigures{ClassID: classID, Period: period.String(), Enrolled: size.Enrolled - size.Joined}
-	}
-	if size.Enrolled-size.Joined < Classes.Smallest(p.campaign) {
-		return figures, nil // the class is on no board, and its sums could be those of the child who is being deleted
+		days := calendarOf(p.campaign.Rules, period, endedCutoff(p.Cutoff))
+		s := days.sizeOf(members)
+		figures[i] = store.HeldFigures{
+			ClassID: classID, Period: period.String(),
+			Enrolled: s.students, Vacant: s.enrolled - s.students, NotDue: s.enrolled*days.daysDue() - s.due,
+		}
 	}
 	ledgers, err := q.ClassLedgers(ctx, classID)
 	if err != nil {
@@ -68,6 +69,9 @@ func (p plan) publicFigures(ctx context.Context, q store.Queries, classID int64)
 	for _, ledger := range slices.DeleteFunc(ledgers, onNoBoard) {
 		student := p.fromLedger(ledger)
 		for i, period := range periods {
+			if figures[i].Enrolled < Classes.Smallest(p.campaign) {
+				continue // the class is on no board, and its sums could be those of the child who is being deleted
+			}
 			c, _ := p.cell(ledger.StudentID, student, period)
 			figures[i].Sum = figures[i].Sum.Plus(c.ended)
 		}

@@ -130,17 +130,17 @@ func (k Kind) Splits(by model.Grouping) bool { return by == model.ByDivision || 
 
 // score returns a group's score, rounded half up. Ranks use the rounded value, so groups that show the same score share a
 // rank.
-func (k Kind) score(sum scoring.Sum, enrolled, daysDue int64) int64 {
+func (k Kind) score(sum scoring.Sum, of size) int64 {
 	share := func(part, whole int64) int64 { return (part*hundredths + whole/2) / whole }
 	switch measure := k.Measure(); {
 	case measure == Credits:
 		return sum.Credits
 	case measure == PerHead:
-		return share(sum.Credits, enrolled)
-	case daysDue == 0:
+		return share(sum.Credits, of.enrolled)
+	case of.due == 0:
 		return 0
 	default:
-		return min(share(100*sum.Days, enrolled*daysDue), 100*hundredths) // a locked enrolment may be below the roster
+		return min(share(100*sum.Days, of.due), 100*hundredths) // a locked enrolment may be below the roster
 	}
 }
 

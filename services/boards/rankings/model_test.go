@@ -24,7 +24,12 @@ type expected struct {
 	minEnrolment  int
 	untilMidnight bool                 // as public class boards count
 	held          map[string]heldClass // by school and class
+	locked        map[string]byDay     // by school
+	kept          map[string]byDay     // by school and class
 }
+
+// byDay is a group's size on each day.
+type byDay [40]int64
 
 // heldClass is what public boards showed of a class before one of its pupils was regrouped.
 type heldClass struct {
@@ -35,6 +40,7 @@ type heldClass struct {
 type pupil struct {
 	school, class string
 	disqualified  bool
+	added         time.Time // zero for a pupil of a first list
 }
 
 type studentDay struct {
@@ -140,48 +146,146 @@ func (m *expected) score(student int64, period string) (sum int64) {
 	return sum
 }
 
-// attendance returns a student's days in a period, and how many there could have been.
-func (m *expected) attendance(student int64, period string) (days, due int64) {
-	for day, _ := m.shownDays(); day >= m.first; day-- {
-		if slices.Contains(m.excused, day) || period != "overall" && !slices.Contains(periodsOf(day), period) {
-			continue
-		}
-		if due++; m.checked(student, day) {
-			days++
+// daysOf lists the days of a period that have begun.
+func (m *expected) daysOf(period string) (days []int) {
+	current, _ := m.shownDays()
+	for day := m.first; day <= current; day++ {
+		if period == "overall" || slices.Contains(periodsOf(day), period) {
+			days = append(days, day)
 		}
 	}
-	return days, due
+	return days
+}
+
+// enrolledOn reports whether a pupil had arrived by a day, or had been credited by then.
+func (m *expected) enrolledOn(id int64, day int) bool {
+	switch added := m.pupils[id].added; {
+	case added.IsZero():
+		return true
+	case !m.shows(added, false):
+		return false
+	case dayAt(added) <= day:
+		return true
+	}
+	for earlier := m.first; earlier <= day; earlier++ {
+		if slices.ContainsFunc(m.lines[studentDay{id, earlier}], func(l line) bool { return (l.attempt || l.score > 0) && m.counts(l) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *expected) roster(school, class string) (sizes byDay) {
+	for id, p := range m.pupils {
+		for day := range sizes {
+			if p.school == school && (class == "" || p.class == class) && m.enrolledOn(id, day) {
+				sizes[day]++
+			}
+		}
+	}
+	return sizes
+}
+
+// places is a class's roster, or what a lock keeps of it.
+func (m *expected) places(school, class string) byDay {
+	sizes := m.roster(school, class)
+	for day, kept := range m.kept[school+class] {
+		sizes[day] = max(sizes[day], kept)
+	}
+	return sizes
+}
+
+// unpublished is the model with all that is stored, except in a freeze.
+func (m *expected) unpublished() *expected {
+	live := *m
+	live.daily = false
+	return &live
+}
+
+// leave keeps the size of a class that a pupil is about to leave.
+func (m *expected) leave(p *pupil) {
+	if _, locked := m.locked[p.school]; locked {
+		m.kept[p.school+p.class] = m.unpublished().places(p.school, p.class)
+	}
+}
+
+func (m *expected) groupOf(kind string, p *pupil) string {
+	switch kind {
+	case "classes":
+		return p.school + p.class
+	case "districts":
+		return m.districts[p.school]
+	default:
+		return p.school
+	}
+}
+
+// sizes returns what each group is divided by on each day.
+func (m *expected) sizes(kind, district, division string) map[string]byDay {
+	sizes, counted := map[string]byDay{}, map[string]bool{}
+	for _, class := range worldClasses {
+		if !m.isIn(&class, district, division) || counted[class.school] {
+			continue
+		}
+		own := m.places(class.school, class.class)
+		if locked, found := m.locked[class.school]; found && kind != "classes" && division == "" {
+			own, counted[class.school] = locked, true
+		}
+		name := m.groupOf(kind, &class)
+		for day, others := range sizes[name] {
+			own[day] += others
+		}
+		sizes[name] = own
+	}
+	return sizes
 }
 
 // scores ranks students by id, and groups by name.
 func (m *expected) scores(kind, period, district, division string) map[string]int64 {
-	credits, days, enrolled := map[string]int64{}, map[string]int64{}, map[string]int64{}
-	var due int64
+	scores, checkins, children := map[string]int64{}, map[string]int64{}, map[string]int64{}
+	days := m.daysOf(period)
+	if len(days) == 0 {
+		return scores
+	}
+	end := days[len(days)-1]
+	days = slices.DeleteFunc(days, func(day int) bool { return slices.Contains(m.excused, day) })
 	for id, p := range m.pupils {
-		name := map[string]string{"students": fmt.Sprint(id), "classes": p.school + p.class, "districts": m.districts[p.school]}[kind]
-		if name == "" && kind != "districts" {
-			name = p.school
+		name := m.groupOf(kind, p)
+		if kind == "students" {
+			name = fmt.Sprint(id)
 		}
 		if name == "" || !m.isIn(p, district, division) {
 			continue
 		}
-		var attended int64
-		attended, due = m.attendance(id, period)
-		if enrolled[name]++; !p.disqualified {
-			credits[name] += m.score(id, period)
-			days[name] += attended
+		if m.enrolledOn(id, end) {
+			children[name]++
+		}
+		if p.disqualified {
+			continue
+		}
+		scores[name] += m.score(id, period)
+		for _, day := range days {
+			if m.checked(id, day) {
+				checkins[name]++
+			}
 		}
 	}
-	scores := map[string]int64{}
-	for name, size := range enrolled {
-		switch {
-		case kind == "students" || kind == "schools":
-			scores[name] = credits[name]
-		case kind == "classes" && size < 10, (kind == "per-student" || kind == "participation") && size < int64(m.minEnrolment):
-		case kind != "participation":
-			scores[name] = int64(math.Round(float64(100*credits[name]) / float64(size)))
-		case due > 0:
-			scores[name] = int64(math.Round(float64(10_000*days[name]) / float64(size*due)))
+	if kind != "students" && kind != "schools" {
+		for name, sizes := range m.sizes(kind, district, division) {
+			var due int64
+			for _, day := range days {
+				due += sizes[day]
+			}
+			tooSmall := kind == "classes" && children[name] < 10 ||
+				(kind == "per-student" || kind == "participation") && sizes[end] < int64(m.minEnrolment)
+			switch {
+			case tooSmall, sizes[end] == 0, kind == "participation" && due == 0:
+				scores[name] = 0
+			case kind == "participation":
+				scores[name] = min(10_000, int64(math.Round(float64(10_000*checkins[name])/float64(due))))
+			default:
+				scores[name] = int64(math.Round(float64(100*scores[name]) / float64(sizes[end])))
+			}
 		}
 	}
 	maps.DeleteFunc(scores, func(_ string, score int64) bool { return score == 0 })

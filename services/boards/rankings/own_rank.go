@@ -122,8 +122,8 @@ func (o *OwnRank) addAreas(t *table, student model.Student, score int64) {
 		return
 	}
 	among := func(name string, query Query) GroupRank {
-		enrolled := d.enrolledIn(d.areaOf(query))
-		if name == "" || score == 0 || enrolled <= class.Enrolled { // an area of one class would rank classmates against each other
+		enrolled := t.studentsIn(d.areaOf(query))
+		if name == "" || score == 0 || enrolled <= t.classSize(class.ID).students { // an area of one class would rank classmates against each other
 			return GroupRank{}
 		}
 		histogram := t.ranking(query).histogram

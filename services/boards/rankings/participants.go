@@ -52,14 +52,14 @@ func (v View) countPurged(ctx context.Context, period scoring.Period) (dayCount,
 		return dayCount{}, err
 	}
 	count := countOf(t.Parts)
-	if t.daysDue > 0 && period.Span == scoring.Daily {
+	if t.days.daysDue() > 0 && period.Span == scoring.Daily {
 		return count, nil
 	}
 	var earners int64
 	for _, part := range t.Parts {
 		earners += part.Total()
 		for group, sum := range part.Groups {
-			if t.daysDue == 0 {
+			if t.days.daysDue() == 0 {
 				count.bySchool[group.School] += sum.Credits
 			}
 		}

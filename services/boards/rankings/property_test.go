@@ -20,6 +20,7 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
+	"daka/services/school/classes"
 	"daka/services/school/records"
 	"daka/services/storage/store"
 	"daka/services/testkit/apptest"
@@ -41,13 +42,15 @@ func TestRefreshedBoardsEqualANaiveRecomputation(t *testing.T) {
 		rapid.Check(t, func(t *rapid.T) {
 			w := newWorld(t, *app)
 			defer w.remove()
-			actions := []func(){w.tap, w.tap, w.tap, w.attempt, w.attempt, w.correct, w.correct, w.void, w.void, w.regroup}
+			actions := []func(){w.tap, w.tap, w.tap, w.attempt, w.attempt, w.correct, w.correct, w.void, w.void, w.regroup, w.arrive}
 			for range 12 {
 				switch event := w.draw("event", 0, 7); {
 				case event == 0:
 					w.changeMode()
 				case event == 1 && !w.frozen:
 					w.campaign = w.Change(w.campaign, w.drawRule(w.draw("rule", 0, ruleGroups-1)))
+				case event == 2 && !w.frozen:
+					w.lockOrUnlock()
 				case event >= 4:
 					w.passDays()
 				}
@@ -66,6 +69,7 @@ func TestRefreshedBoardsEqualANaiveRecomputation(t *testing.T) {
 					w.Must(w.Boards.Drop(w.Ctx, w.campaign.ID))
 					w.Settle()
 				}
+				w.campaign = w.Latest(w.campaign)
 				w.compare()
 				if differences := verify(&w.App, w.campaign); len(differences) > 0 {
 					t.Fatalf("verify found %q", differences)
@@ -82,6 +86,7 @@ type world struct {
 	t        *rapid.T
 	campaign *model.Campaign
 	students []model.Student
+	arrivals int
 }
 
 var worldClasses = []pupil{
@@ -93,6 +98,7 @@ func newWorld(t *rapid.T, app apptest.App) *world {
 	app.T = t
 	w := &world{App: app, t: t, expected: expected{
 		lines: map[studentDay][]line{}, pupils: map[int64]*pupil{}, districts: map[string]string{}, held: map[string]heldClass{},
+		locked: map[string]byDay{}, kept: map[string]byDay{},
 	}}
 	w.today = w.draw("today", 1, 5)
 	w.Clock.Set(nameOf(w.today) + "T00:00:00+08:00")
@@ -205,6 +211,7 @@ func (w *world) regroup() {
 	switch other, kind := w.drawStudent(), w.draw("regrouping", 0, 3); {
 	case kind == 0 && len(w.students) > 4:
 		w.hold(p.school, p.class)
+		w.leave(p)
 		w.Must(w.Students.Delete(w.Ctx, student, true))
 		w.students = slices.Delete(w.students, at, at+1)
 		delete(w.pupils, student.ID)
@@ -222,11 +229,39 @@ func (w *world) regroup() {
 		change.Form["school"], change.Form["class"] = fmt.Sprint(other.SchoolID), other.Class
 		w.hold(p.school, p.class)
 		w.hold(other.School, other.Class)
+		w.leave(p)
 		w.Must(w.Records.Move(w.Ctx, change))
 		p.school, p.class = other.School, other.Class
 		w.students[at].School, w.students[at].SchoolID, w.students[at].Class = other.School, other.SchoolID, other.Class
 	}
 	w.campaign = w.Latest(w.campaign)
+}
+
+// arrive adds a pupil by hand to another's class.
+func (w *world) arrive() {
+	mate, number := w.drawStudent(), strconv.Itoa(1000+w.arrivals)
+	w.arrivals++
+	newcomer := classes.Newcomer{Class: mate.Class, Number: number, Name: "新同学"}
+	student, err := w.Classes.Add(w.Ctx, access.Operator(), w.campaign.ID, mate.SchoolID, newcomer)
+	w.Must(err)
+	w.pupils[student.ID] = &pupil{school: student.School, class: student.Class, added: w.Now()}
+	w.students, w.campaign = append(w.students, w.Consenting(student)), w.Latest(w.campaign)
+}
+
+func (w *world) lockOrUnlock() {
+	lock := w.draw("lock", 0, 3) > 0
+	w.Must(w.Schools.LockEnrolments(w.Ctx, access.Operator(), w.campaign.ID, lock))
+	w.campaign = w.Latest(w.campaign)
+	if !lock {
+		clear(w.locked)
+		clear(w.kept)
+		return
+	}
+	for _, p := range w.pupils {
+		if _, already := w.locked[p.school]; !already {
+			w.locked[p.school] = w.unpublished().roster(p.school, "")
+		}
+	}
 }
 
 func (w *world) tap() {

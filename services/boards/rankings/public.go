@@ -220,10 +220,10 @@ func (v View) topOf(ctx context.Context, t *table, query Query) (result *Board, 
 // enrolments reports whether a query covers anyone whom it can rank, and any group that is too small for that.
 func (t *table) enrolments(query Query) (entrants, tooSmall bool) {
 	if query.Kind.Unit() == Student {
-		return t.directory.enrolledIn(t.directory.areaOf(query)) > 0, false
+		return t.directory.studentsIn(t.directory.areaOf(query), t.campaign.Last) > 0, false
 	}
 	for _, group := range t.entrants(query) {
-		if group.enrolled >= max(1, query.Kind.Smallest(t.campaign)) {
+		if group.enrolled > 0 && group.reaches(query.Kind, t.campaign) {
 			entrants = true
 		} else if group.enrolled > 0 {
 			tooSmall = true

@@ -22,7 +22,8 @@ type Recap struct {
 type GroupResult struct {
 	ID            int64
 	School, Class string
-	Enrolled      int64
+	Enrolled      int64 // by the period's end
+	Due           int64 // the check-ins that they could have made, each from the day that they count
 	scoring.Sum
 	PerHead, Percent int64 // in hundredths, as on the boards; 0 if it is too small for those
 }
@@ -39,7 +40,7 @@ func (v View) Recap(ctx context.Context, period scoring.Period) (Recap, error) {
 	if t.directory.partial {
 		return Recap{}, delayed(errPartial)
 	}
-	recap := Recap{DaysDue: t.daysDue, Schools: t.groupResults(PerStudent)}
+	recap := Recap{DaysDue: t.days.daysDue(), Schools: t.groupResults(PerStudent)}
 	if !Classes.Public(v.campaign) {
 		return recap, nil
 	}
@@ -64,16 +65,16 @@ func (t *table) groupResults(kind Kind) (all []GroupResult) {
 	}
 	for _, member := range t.order.Best(members, len(members)) {
 		group := groups[member.ID]
-		s := GroupResult{ID: group.ID, Enrolled: group.enrolled, Sum: sums[group.ID]}
+		s := GroupResult{ID: group.ID, Enrolled: group.enrolled, Due: group.due, Sum: sums[group.ID]}
 		if t.mentions(kind, group) {
 			s.School = group.school.School
 			if kind.Unit() == Class {
 				s.Class = group.name
 			}
 		}
-		if s.School != "" && group.enrolled >= kind.Smallest(t.campaign) {
-			s.PerHead = kind.score(s.Sum, s.Enrolled, t.daysDue)
-			s.Percent = Participation.score(s.Sum, s.Enrolled, t.daysDue)
+		if s.School != "" && group.reaches(kind, t.campaign) {
+			s.PerHead = kind.score(s.Sum, group.size)
+			s.Percent = Participation.score(s.Sum, group.size)
 		}
 		all = append(all, s)
 	}
@@ -83,7 +84,7 @@ func (t *table) groupResults(kind Kind) (all []GroupResult) {
 // mentions reports whether a bulletin may name a school or a class.
 func (t *table) mentions(kind Kind, group entrant) bool {
 	unnamed := kind.Unit() == Class && t.unnamedClasses()[group.ID]
-	return t.directory.rule.Mentions(group.school.SchoolID) && group.enrolled >= privacy.SmallestGroup && !unnamed
+	return t.directory.rule.Mentions(group.school.SchoolID) && min(group.enrolled, group.students) >= privacy.SmallestGroup && !unnamed
 }
 
 // DailyCheckins counts the city's check-ins on each day from the first to last, which must have ended.

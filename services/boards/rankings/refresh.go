@@ -110,6 +110,9 @@ func (u *Updater) applyMarkers(
 	if err != nil {
 		return head, fmt.Errorf("rescoring students: %w", err)
 	}
+	if err := u.outdateEnrolments(ctx, p, changes); err != nil {
+		return head, fmt.Errorf("outdating the enrolments: %w", err)
+	}
 	allScores := make(map[int64]boardstore.StudentScores, len(students))
 	for id, student := range students {
 		allScores[id] = student.StudentScores

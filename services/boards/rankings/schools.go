@@ -21,6 +21,7 @@ type Profile struct {
 	PerStudent    Place
 	Participation Place
 	InDistrict    Place
+	Enrolled      int64 // as the overall boards divide by it
 	Participants  int64
 	Checkins      int64
 	Trend         []DayScore
@@ -58,6 +59,11 @@ func (v View) Profile(ctx context.Context, school model.SchoolSize) (Profile, er
 	}
 	schools, overall := Query{Kind: Schools}, string(scoring.Overall)
 	profile.Participants = place(participantsSlot, schools).Score
+	t, err := v.table(ctx, overall)
+	if err != nil {
+		return profile, err
+	}
+	profile.Enrolled = t.schoolSize(school.SchoolID, 0).enrolled
 	if PerStudent.Public(v.campaign) {
 		profile.PerStudent = place(overall, Query{Kind: PerStudent})
 	}

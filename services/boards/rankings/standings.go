@@ -134,7 +134,7 @@ func (t *table) namesClass(p model.Placing) bool {
 	}
 	for _, class := range t.directory.classesOf[p.SchoolID] {
 		if class.ID == p.MemberID {
-			return t.classSize(class.ID, class.Enrolled) >= privacy.SmallestGroup
+			return t.classSize(class.ID).students >= privacy.SmallestGroup
 		}
 	}
 	return false

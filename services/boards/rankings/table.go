@@ -17,7 +17,7 @@ type table struct {
 	slotParts
 	campaign  *model.Campaign
 	directory *directory
-	daysDue   int64
+	days      calendar
 	areas     map[string]area             // by part name
 	held      map[int64]store.HeldFigures // by class; they replace what the parts and the directory say
 
@@ -49,9 +49,11 @@ func newTable(campaign *model.Campaign, d *directory, slot string, parts slotPar
 	t := &table{slotParts: parts, campaign: campaign, directory: d, areas: make(map[string]area, len(parts.Parts))}
 	t.unnamedClasses = sync.OnceValue(t.findUnnamedClasses)
 	name, _ := periodOfSlot(slot)
-	if period, ok := scoring.ParsePeriod(name, 0); ok {
-		t.daysDue = campaign.DaysDue(period, parts.cutoff)
+	period, ok := scoring.ParsePeriod(name, 0)
+	if !ok { // the totals cover the whole campaign
+		period = scoring.Period{Span: scoring.Overall}
 	}
+	t.days = calendarOf(campaign.Rules, period, parts.cutoff)
 	for name := range parts.Parts {
 		t.areas[name] = d.areaOfPart(name)
 	}
@@ -68,9 +70,9 @@ type ranking struct {
 // entrant is a class, a school or a district.
 type entrant struct {
 	boardstore.Member
-	name     string
-	school   *model.SchoolSize // for a district, its first school
-	enrolled int64
+	name   string
+	school *model.SchoolSize // for a district, its first school
+	size
 }
 
 // memoize returns work(key), computing it only once even for concurrent callers.
@@ -95,12 +97,11 @@ func (t *table) rank(query Query) ranking {
 	holders := map[int64]int64{}
 	r := ranking{scores: map[int64]int64{}}
 	sums := t.sumsOf(query)
-	smallest := query.Kind.Smallest(t.campaign)
 	for _, group := range t.entrants(query) {
-		if group.enrolled < smallest || t.leavesOut(query, group.ID) {
+		if !group.reaches(query.Kind, t.campaign) || t.leavesOut(query, group.ID) {
 			continue
 		}
-		group.Score = query.Kind.score(sums[group.ID], group.enrolled, t.daysDue)
+		group.Score = query.Kind.score(sums[group.ID], group.size)
 		if group.Score > 0 {
 			r.groups = append(r.groups, group)
 			r.scores[group.ID] = group.Score
@@ -117,35 +118,12 @@ func (t *table) leavesOut(query Query, classID int64) bool {
 	return query.School != 0 && !query.InSchool && t.unnamedClasses()[classID]
 }
 
-// entrants lists the groups to rank.
-func (t *table) entrants(query Query) []entrant {
-	entrants := t.directory.entrants(query)
-	if query.Kind.Unit() == Class {
-		for i := range entrants {
-			entrants[i].enrolled = t.classSize(entrants[i].ID, entrants[i].enrolled)
-		}
-	}
-	return entrants
-}
-
-// classSize returns how many of a class's enrolled students the table counts. Ended sums leave out the students who joined
-// today: a class that grew just as a new name appeared on the boards would reveal that child's class.
-func (t *table) classSize(classID, enrolled int64) int64 {
-	if t.midnight.IsZero() {
-		return enrolled
-	}
-	if held, found := t.held[classID]; found {
-		return held.Enrolled
-	}
-	return enrolled - t.directory.classes[classID].joined
-}
-
 // findUnnamedClasses goes by the sizes that the table counts, so that no class loses its name just as one child's row changes.
 func (t *table) findUnnamedClasses() map[int64]bool {
 	var classes []model.ClassSize
 	for _, ofSchool := range t.directory.classesOf {
 		for _, class := range ofSchool {
-			class.Enrolled = t.classSize(class.ID, class.Enrolled)
+			class.Enrolled = t.classSize(class.ID).students
 			classes = append(classes, class)
 		}
 	}

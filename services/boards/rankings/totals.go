@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"daka/services/domain/model"
+	"daka/services/platform/civil"
 )
 
 // Totals counts a campaign up to its cut-off.
@@ -51,7 +52,7 @@ func (v View) Turnouts(ctx context.Context, kind Kind) ([]Turnout, error) {
 	}
 	var turnouts []Turnout
 	query := Query{Kind: kind}
-	for _, group := range checkins.directory.entrants(query) {
+	for _, group := range checkins.entrants(query) {
 		turnout := Turnout{
 			ID: group.ID, SchoolID: group.school.SchoolID, School: group.school.School,
 			Participants: participants.sumsOf(query)[group.ID].Credits, Checkins: checkins.sumsOf(query)[group.ID].Credits,
@@ -77,12 +78,23 @@ func (v View) GroupProgress(ctx context.Context, of model.ClassOfSchool) (class,
 	if err != nil {
 		return class, school, city, err
 	}
-	d := t.directory
-	if size := d.schoolByID[of.SchoolID]; size != nil {
-		school = GroupProgress{Checkins: t.sumsOf(Query{Kind: Schools})[of.SchoolID].Credits, Enrolled: size.Roster}
+	d, last := t.directory, v.campaign.Last
+	if d.schoolByID[of.SchoolID] != nil {
+		students := d.shares[share{school: of.SchoolID}].students
+		school = GroupProgress{Checkins: t.sumsOf(Query{Kind: Schools})[of.SchoolID].Credits, Enrolled: students.By(last)}
 	}
 	if size := d.classOf(model.Student{SchoolID: of.SchoolID, Class: of.Label}); size.ID != 0 && !d.partial {
-		class = GroupProgress{Checkins: t.sumsOf(Query{Kind: Classes})[size.ID].Credits, Enrolled: size.Enrolled}
+		class = GroupProgress{Checkins: t.sumsOf(Query{Kind: Classes})[size.ID].Credits, Enrolled: d.classes[size.ID].students.By(last)}
 	}
-	return class, school, GroupProgress{Checkins: t.ranking(Query{Kind: Students}).histogram.Sum(), Enrolled: d.students}, nil
+	city = GroupProgress{Checkins: t.ranking(Query{Kind: Students}).histogram.Sum(), Enrolled: d.studentsIn(area{}, last)}
+	return class, school, city, nil
+}
+
+// EnrolledBy counts the city's students who were enrolled by the end of a day.
+func (v View) EnrolledBy(ctx context.Context, day civil.Day) (int64, error) {
+	d, err := v.directory(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return d.studentsIn(area{}, day), nil
 }

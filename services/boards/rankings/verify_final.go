@@ -50,7 +50,7 @@ type finalCheck struct {
 }
 
 func (c *finalCheck) run(ctx context.Context) (err error) {
-	if c.directory, err = loadDirectory(ctx, c.q, c.campaign, c.stored.Cutoff); err != nil {
+	if c.directory, err = loadDirectory(ctx, c.q, c.campaign, directoryVersion{storedBefore: c.stored.Cutoff.StoredBefore}); err != nil {
 		return err
 	}
 	var counted ComputedBoards

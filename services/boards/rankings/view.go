@@ -86,7 +86,7 @@ func (v View) Version() Version {
 }
 
 func (v View) directory(ctx context.Context) (*directory, error) {
-	return v.reader.directory(ctx, v.campaign, v.shown)
+	return v.reader.directory(ctx, v.campaign, v.shown, v.shownAt)
 }
 
 type slotKey struct {

@@ -24,7 +24,7 @@ type Report struct {
 	Schools       []SchoolFigures
 }
 
-// Participation compares the students who checked in within a range with those enrolled.
+// Participation compares the students who checked in within a range with those enrolled by its end.
 type Participation struct {
 	Enrolled, Participants, Checkins int64
 	Granted                          int64 // granted days, which keep a run going but are in none of the other figures
@@ -68,6 +68,13 @@ func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *mode
 	}
 	if err != nil {
 		return Report{}, err
+	}
+	late, err := s.DB.LateBySchool(ctx, campaign.ID, filter.School.ID)
+	if err != nil {
+		return Report{}, fmt.Errorf("counting the students who came later: %w", err)
+	}
+	for i, school := range schools {
+		schools[i].Enrolled -= late[school.SchoolID].After(filter.To)
 	}
 	report := count(campaign.Rules, filter, schools, students)
 	report.AsOf = asOf

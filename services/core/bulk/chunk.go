@@ -17,6 +17,7 @@ import (
 // refer to their school by name, and a new school is added.
 type Chunk struct {
 	Added     []model.Student
+	Listed    []int64 // stored students who are on their class's first imported list
 	Changed   []model.Student
 	Moves     bool // some changed student goes to another school
 	Attempts  []model.Entry
@@ -47,6 +48,12 @@ func (c Chunk) apply(ctx context.Context, tx *store.Tx, of store.Import, now tim
 	}
 	if err := tx.AddStudents(ctx, c.Added); err != nil {
 		return fmt.Errorf("adding students: %w", err)
+	}
+	if err := tx.MarkListed(ctx, c.Added); err != nil {
+		return fmt.Errorf("noting the classes' lists: %w", err)
+	}
+	if err := tx.ListStudents(ctx, c.Listed, of.CommittedAt); err != nil {
+		return fmt.Errorf("noting the listed students: %w", err)
 	}
 	for _, cohort := range c.Carried {
 		if err := tx.CopyStudents(ctx, campaignID, cohort, now.UnixMilli()); err != nil {

@@ -15,6 +15,7 @@ import (
 type (
 	storedChunk struct {
 		Added, Changed []storedStudent
+		Listed         []int64
 		Moves          bool
 		Attempts       []storedAttempt
 		Districts      map[string]string
@@ -33,6 +34,7 @@ type (
 		SealedCode                              []byte
 		ConsentedAt, JoinedAt                   int64
 		PublicName                              bool
+		ArrivedOn                               int
 	}
 	storedAttempt struct {
 		Entry                      storedScore
@@ -52,6 +54,7 @@ func (c Chunk) encode() ([]byte, error) {
 		return storedStudent{
 			ID: s.ID, School: s.School, Class: s.Class, Number: s.Number, NumberHash: s.NumberHash, Name: s.Name,
 			SealedCode: s.EncryptedCode, ConsentedAt: s.ConsentedAt, JoinedAt: s.JoinedAt, PublicName: s.PublicName,
+			ArrivedOn: int(s.ArrivedOn),
 		}
 	}
 	attempt := func(e model.Entry) storedAttempt {
@@ -63,7 +66,7 @@ func (c Chunk) encode() ([]byte, error) {
 	}
 	var body bytes.Buffer
 	err := gob.NewEncoder(&body).Encode(storedChunk{
-		Added: convert(c.Added, student), Changed: convert(c.Changed, student), Moves: c.Moves,
+		Added: convert(c.Added, student), Changed: convert(c.Changed, student), Moves: c.Moves, Listed: c.Listed,
 		Attempts: convert(c.Attempts, attempt), Districts: c.Districts, DayGrants: c.DayGrants,
 		Carried: convert(c.Carried, func(cohort store.Cohort) storedCohort { return storedCohort(cohort) }),
 	})
@@ -75,6 +78,7 @@ func decode(body []byte) (Chunk, error) {
 		return model.Student{
 			ID: s.ID, School: s.School, Class: s.Class, Number: s.Number, NumberHash: s.NumberHash, Name: s.Name,
 			EncryptedCode: s.SealedCode, ConsentedAt: s.ConsentedAt, JoinedAt: s.JoinedAt, PublicName: s.PublicName,
+			ArrivedOn: civil.Day(s.ArrivedOn),
 		}
 	}
 	attempt := func(a storedAttempt) model.Entry {
@@ -90,7 +94,7 @@ func decode(body []byte) (Chunk, error) {
 		return Chunk{}, err
 	}
 	return Chunk{
-		Added: convert(c.Added, student), Changed: convert(c.Changed, student), Moves: c.Moves,
+		Added: convert(c.Added, student), Changed: convert(c.Changed, student), Moves: c.Moves, Listed: c.Listed,
 		Attempts: convert(c.Attempts, attempt), Districts: c.Districts, DayGrants: c.DayGrants,
 		Carried: convert(c.Carried, func(cohort storedCohort) store.Cohort { return store.Cohort(cohort) }),
 	}, nil

@@ -82,7 +82,7 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 	if len(drafts) == 0 {
 		return nil, nil
 	}
-	exists, days, err := lockDays(ctx, tx, drafts)
+	arrivals, days, err := lockDays(ctx, tx, drafts)
 	if err != nil {
 		return nil, err
 	}
@@ -90,10 +90,12 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 	entries := make([]model.Entry, 0, len(drafts))
 	arriving := map[civil.Day][]int{} // indexes into entries of each day's first check-ins, which get arrival numbers
 	var disputed []int64              // a void, or a check-in after one, changes which days' reading minutes count
+	var backdated []int64
 	for i, draft := range drafts {
 		key := studentDay{student: draft.StudentID, day: draft.Day}
+		arrivedOn, exists := arrivals[draft.StudentID]
 		switch {
-		case !exists[draft.StudentID]:
+		case !exists:
 			outcomes[i] = UnknownStudent
 		case draft.Admit != nil:
 			outcomes[i] = draft.Admit(days[key])
@@ -105,6 +107,9 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 		}
 		if draft.Kind == scoring.Attempt && !draft.IsGrant() && Once(days[key]) == Accepted {
 			arriving[draft.Day] = append(arriving[draft.Day], len(entries))
+		}
+		if draft.Day < arrivedOn {
+			backdated = append(backdated, draft.StudentID)
 		}
 		draft.Seq = len(days[key])
 		draft.StoredAt = draft.storedAt(days[key], now)
@@ -126,6 +131,9 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 	if err := tx.AddEntries(ctx, campaignID, entries); err != nil {
 		return nil, fmt.Errorf("adding entries: %w", err)
 	}
+	if err := tx.MarkBackdated(ctx, backdated); err != nil {
+		return nil, fmt.Errorf("noting entries from before an arrival: %w", err)
+	}
 	if err := tx.RecountMinutes(ctx, disputed); err != nil {
 		return nil, fmt.Errorf("recounting minutes read: %w", err)
 	}
@@ -136,21 +144,19 @@ func mayUndoCheckin(e model.Entry) bool {
 	return e.Kind == scoring.Void && e.Source != model.FromRegrade && e.Source != model.FromGrant
 }
 
-// lockDays locks the drafts' students. It returns which of them exist, and the entries that their days already hold.
-func lockDays(ctx context.Context, tx *store.Tx, drafts []Draft) (map[int64]bool, map[studentDay][]model.Entry, error) {
+// lockDays locks the drafts' students. It returns the day of arrival of those who exist, and the entries that their days already hold.
+func lockDays(ctx context.Context, tx *store.Tx, drafts []Draft) (map[int64]civil.Day, map[studentDay][]model.Entry, error) {
 	ids := make([]int64, len(drafts))
 	first, last := drafts[0].Day, drafts[0].Day
 	for i, draft := range drafts {
 		ids[i] = draft.StudentID
 		first, last = min(first, draft.Day), max(last, draft.Day)
 	}
-	ids, err := tx.LockStudents(ctx, slices.Compact(ids)...)
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	arrivals, err := tx.LockArrivals(ctx, ids...)
 	if err != nil {
 		return nil, nil, fmt.Errorf("locking students: %w", err)
-	}
-	exists := make(map[int64]bool, len(ids))
-	for _, id := range ids {
-		exists[id] = true
 	}
 	stored, err := tx.EntriesBetween(ctx, ids, first, last)
 	if err != nil {
@@ -161,5 +167,5 @@ func lockDays(ctx context.Context, tx *store.Tx, drafts []Draft) (map[int64]bool
 		key := studentDay{student: entry.StudentID, day: entry.Day}
 		days[key] = append(days[key], entry)
 	}
-	return exists, days, nil
+	return arrivals, days, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
 	"daka/services/storage/store"
 )
 
@@ -23,8 +24,9 @@ type School struct {
 // Child is a student with their ledger.
 type Child struct {
 	model.Student
-	Entries  []model.Entry
-	Readings []model.Reading // if the subject asks for them
+	CountsFrom civil.Day // the day from which they count as enrolled, or 0
+	Entries    []model.Entry
+	Readings   []model.Reading // if the subject asks for them
 }
 
 // Checkins yields the earliest attempt that isn't voided on each checked-in day. A copied attempt gets its original's
@@ -99,6 +101,10 @@ func eachChild(ctx context.Context, q store.Queries, students []model.Student, w
 		if err != nil {
 			return fmt.Errorf("loading entries: %w", err)
 		}
+		countsFrom, err := q.CountsFrom(ctx, ids)
+		if err != nil {
+			return fmt.Errorf("loading the days of enrolment: %w", err)
+		}
 		var readings map[int64][]model.Reading
 		if withReadings {
 			if readings, err = q.Readings(ctx, ids); err != nil {
@@ -106,7 +112,7 @@ func eachChild(ctx context.Context, q store.Queries, students []model.Student, w
 			}
 		}
 		for _, student := range some {
-			if !yield(Child{Student: student, Entries: entries[student.ID], Readings: readings[student.ID]}) {
+			if !yield(Child{Student: student, CountsFrom: countsFrom[student.ID], Entries: entries[student.ID], Readings: readings[student.ID]}) {
 				return nil
 			}
 		}

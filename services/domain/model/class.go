@@ -129,7 +129,22 @@ type ClassSize struct {
 	Label    string `json:"label"`
 	Grade    int    `json:"grade"` // 0 if unknown
 	Enrolled int64  `json:"enrolled"`
-	Joined   int64  `json:"-"` // how many of the enrolled students came recently by a join link
+	Late     Intake `json:"late,omitempty"` // those of the enrolled who may count only from a later day
+	Kept     Intake `json:"kept,omitempty"` // the size that a lock keeps for the class, if a student has left it
+	// LateAtMidnight is Late without the entries that were made by hand since midnight.
+	LateAtMidnight Intake `json:"-"`
+}
+
+// Students returns the class's roster by day.
+func (c ClassSize) Students() Intake { return c.Late.Among(c.Enrolled) }
+
+// Places returns what boards divide by on each day: the roster, or the size that a lock keeps if that is larger.
+func (c ClassSize) Places() Intake { return c.Students().AtLeast(c.Kept) }
+
+// AtMidnight returns the class as public class boards count it.
+func (c ClassSize) AtMidnight() ClassSize {
+	c.Late = c.LateAtMidnight
+	return c
 }
 
 // FoundClass is a class that a search found.

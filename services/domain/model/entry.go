@@ -57,6 +57,16 @@ func (s EntrySource) ByHand() bool {
 	return s == FromMakeUp || s == FromTeacher || s == FromCorrection || s == FromRuling || s == FromGrant
 }
 
+// SourcesByHand lists the sources that are ByHand.
+func SourcesByHand() (sources []EntrySource) {
+	for source := range EntrySource(len(sourceNames) + 1) {
+		if source.ByHand() {
+			sources = append(sources, source)
+		}
+	}
+	return sources
+}
+
 // IsGrant reports whether the entry is a granted day, which scores but isn't a check-in of the child's.
 func (e Entry) IsGrant() bool { return e.Source == FromGrant && e.Kind == scoring.Attempt }
 

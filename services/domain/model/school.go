@@ -39,9 +39,11 @@ type SchoolSize struct {
 	District string
 	Roster   int64 // the students on its roster
 	Locked   int64 // the size that staff fixed, or 0 if Roster applies
+	// LockedLate is those of Locked who count only from a later day.
+	LockedLate Intake
 }
 
-// Size returns the number that the per-student board divides the school's credits by.
+// Size returns the school's locked size, or else that of its roster.
 func (e SchoolSize) Size() int64 { return cmp.Or(e.Locked, e.Roster) }
 
 // Enrolment is a school's size as statistics count it.

@@ -16,14 +16,15 @@ type Student struct {
 	Number         string // the student number; empty for none. Of a national ID, only the last four characters are kept.
 	NumberHash     string // a keyed hash of the number if that is a national ID; otherwise empty
 	Name           string
-	EncryptedCode  []byte // the child's sign-in code: see secret.Keys.Encrypt
-	SessionVersion int64  // a cookie is valid only with this version, so raising it signs the child out
-	ConsentedAt    int64  // when a guardian first consented
-	PublicName     bool   // whether the guardian lets boards show the masked name
-	Disqualified   bool   // a disqualified student is on no board
-	SignedInAt     int64  // the first sign-in
-	JoinedAt       int64  // when the student came by a join link; 0 if staff added them
-	AddedAt        int64  // stored, but not read back: daily and frozen boards count only students added before their cut-off
+	EncryptedCode  []byte    // the child's sign-in code: see secret.Keys.Encrypt
+	SessionVersion int64     // a cookie is valid only with this version, so raising it signs the child out
+	ConsentedAt    int64     // when a guardian first consented
+	PublicName     bool      // whether the guardian lets boards show the masked name
+	Disqualified   bool      // a disqualified student is on no board
+	SignedInAt     int64     // the first sign-in
+	JoinedAt       int64     // when the student came by a join link; 0 if staff added them
+	AddedAt        int64     // stored, but not read back: daily and frozen boards count only students added before their cut-off
+	ArrivedOn      civil.Day // stored, but not read back; 0 for a student who counts from the campaign's first day
 	ChildID        int64
 	Grade          int // the class's grade; 0 if unknown
 }

@@ -140,7 +140,7 @@ func (s *Service) enrol(ctx context.Context, tx *store.Tx, link JoinLink, studen
 	if err := refuseIfKnown(ctx, tx, student); err != nil {
 		return err
 	}
-	student.AddedAt = s.Now().UnixMilli()
+	student.AddedAt, student.ArrivedOn = s.Now().UnixMilli(), campaign.Today(s.Now())
 	if err := tx.AddStudents(ctx, []model.Student{*student}); err != nil {
 		return fmt.Errorf("adding the student: %w", err)
 	}

@@ -134,7 +134,7 @@ func improved(feat Feat, now, before []rankings.GroupResult) Honour {
 
 func perfect(now rankings.Recap) Honour {
 	classes := mentions(now.Classes, func(s rankings.GroupResult) int64 {
-		if s.Days < s.Enrolled*now.DaysDue {
+		if s.Days < s.Due {
 			return 0
 		}
 		return s.Percent

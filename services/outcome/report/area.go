@@ -72,8 +72,21 @@ func (a area) enrolled() (students int64) {
 	return students
 }
 
+// enrolledOn counts the students who were enrolled by the end of a day.
+func (a area) enrolledOn(index int) (students int64) {
+	for _, u := range a.units {
+		students += u.enrolledBy(a.day(index))
+	}
+	return students
+}
+
 func (a area) turnout() turnout {
+	var notDue int64
+	for _, u := range a.units {
+		notDue += u.notDue
+	}
 	return turnout{
+		notDue:    notDue,
 		enrolled:  a.enrolled(),
 		tookPart:  a.sum(privacy.Students, func(u *unit) privacy.Range { return u.tookPart }),
 		finished:  a.sum(privacy.Students, func(u *unit) privacy.Range { return u.finished }),
@@ -94,7 +107,7 @@ func (c calendar) participation(t turnout) Cell {
 	if t.tookPart.Few() {
 		return Cell{Form: Hidden}
 	}
-	return percent(t.onDueDays, privacy.Exactly(c.daysDue(c.Days)*t.enrolled))
+	return percent(t.onDueDays, privacy.Exactly(c.daysDue(c.Days)*t.enrolled-t.notDue))
 }
 
 // earlyParticipation is the participation over the given number of first days.
@@ -103,10 +116,11 @@ func (a area) earlyParticipation(days int) Cell {
 		return a.participation(a.turnout())
 	}
 	var checkins privacy.Range
+	var due int64
 	for index := range days {
 		if !a.excuses(index) {
-			checkins = checkins.Plus(a.checkinsOn(index))
+			checkins, due = checkins.Plus(a.checkinsOn(index)), due+a.enrolledOn(index)
 		}
 	}
-	return percentOfStudents(checkins, privacy.Exactly(a.daysDue(days)*a.enrolled()))
+	return percentOfStudents(checkins, privacy.Exactly(due))
 }

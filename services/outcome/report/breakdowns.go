@@ -55,7 +55,7 @@ func (a area) byPlace() Table {
 	}
 	var schools []group
 	for _, u := range a.units {
-		own := turnout{enrolled: u.enrolled, tookPart: u.tookPart, finished: u.finished, onDueDays: u.onDueDays}
+		own := turnout{enrolled: u.enrolled, notDue: u.notDue, tookPart: u.tookPart, finished: u.finished, onDueDays: u.onDueDays}
 		schools = append(schools, group{Label: Label{Names: u.names}, turnout: own})
 	}
 	slices.SortStableFunc(schools, func(x, y group) int { // the largest come first, and the pool of small schools last
@@ -184,6 +184,7 @@ func (a area) ages() (sizes map[age]int64, sums map[age]turnout) {
 		}
 		for _, own := range of {
 			sum.enrolled += own.enrolled
+			sum.notDue += own.notDue
 		}
 		sums[to] = sum
 		if len(units) > 1 {

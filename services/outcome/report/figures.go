@@ -37,9 +37,10 @@ type school struct {
 	District string `json:"district"`
 
 	Grades   map[int]counts  `json:"grades"`
-	Checkins []int64         `json:"checkins"` // on each day
-	Cohorts  map[int]cohort  `json:"cohorts"`  // by the day of the first check-in, from 0
-	Runs     map[int]int64   `json:"runs"`     // students, by the length of their longest run
+	Late     model.Intake    `json:"late,omitempty"` // the students who count only from a later day
+	Checkins []int64         `json:"checkins"`       // on each day
+	Cohorts  map[int]cohort  `json:"cohorts"`        // by the day of the first check-in, from 0
+	Runs     map[int]int64   `json:"runs"`           // students, by the length of their longest run
 	Badges   map[int]int64   `json:"badges"`
 	Claimed  map[int64]int64 `json:"claimed"`
 	Handed   map[int64]int64 `json:"handed"`
@@ -69,6 +70,7 @@ func merged(schools []school, days int) school {
 		for index, joined := range s.Cohorts {
 			sum.Cohorts[index] = sum.Cohorts[index].plus(joined)
 		}
+		sum.Late = sum.Late.Plus(s.Late)
 		addTo(sum.Runs, s.Runs)
 		addTo(sum.Badges, s.Badges)
 		addTo(sum.Claimed, s.Claimed)
@@ -98,6 +100,7 @@ type counts struct {
 	Finished     int64 `json:"finished"`
 	Checkins     int64 `json:"checkins"`
 	OnDueDays    int64 `json:"on_due_days"`
+	NotDue       int64 `json:"not_due"` // the days due that came before a student's arrival
 	Recorded     int64 `json:"recorded"`
 	RightAnswers int64 `json:"right_answers"`
 	Minutes      int64 `json:"minutes"`
@@ -111,6 +114,7 @@ func (c counts) plus(o counts) counts {
 		Finished:     c.Finished + o.Finished,
 		Checkins:     c.Checkins + o.Checkins,
 		OnDueDays:    c.OnDueDays + o.OnDueDays,
+		NotDue:       c.NotDue + o.NotDue,
 		Recorded:     c.Recorded + o.Recorded,
 		RightAnswers: c.RightAnswers + o.RightAnswers,
 		Minutes:      c.Minutes + o.Minutes,
@@ -141,7 +145,9 @@ func (s *Service) count(ctx context.Context, c *model.Campaign, walk precompute.
 		counted := emptySchool(f.Days)
 		counted.ID, counted.Name, counted.District = read.ID, read.Name, read.District
 		for child := range read.Children {
-			counted.add(c, child, scoring.Evaluate(c.Rules, model.ScoringEntries(child.Entries), cutoff))
+			if child.CountsFrom <= c.Last {
+				counted.add(c, child, scoring.Evaluate(c.Rules, model.ScoringEntries(child.Entries), cutoff))
+			}
 		}
 		f.Schools = append(f.Schools, counted)
 	})
@@ -185,6 +191,10 @@ func (s *school) add(c *model.Campaign, child precompute.Child, history scoring.
 		Finished: oneIf(finished), Checkins: int64(history.CheckedDays),
 		OnDueDays:    history.Sum(c.Rules, scoring.Period{Span: scoring.Overall}).Days,
 		RightAnswers: int64(album.RightAnswers), Minutes: int64(album.Minutes),
+	}
+	if child.CountsFrom > c.First {
+		own.NotDue = c.DaysDue(scoring.Period{Span: scoring.Overall}, scoring.Cutoff{Current: child.CountsFrom - 1})
+		s.Late = s.Late.Plus(model.Intake{{From: child.CountsFrom, Students: 1}})
 	}
 	for checkin := range child.Checkins(c.Rules) {
 		own.Recorded += oneIf(checkin.Source == model.FromTeacher)

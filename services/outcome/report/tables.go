@@ -54,10 +54,10 @@ func (a area) activity() Table {
 }
 
 func (a area) byDay() Table {
-	table, enrolled := Table{Name: "days", Columns: []string{"checked_in", "of_enrolled"}}, privacy.Exactly(a.enrolled())
+	table := Table{Name: "days", Columns: []string{"checked_in", "of_enrolled"}}
 	for index := range a.Days {
 		students, day := a.checkinsOn(index), a.day(index)
-		cells := []Cell{headcount(students), percentOfStudents(students, enrolled)}
+		cells := []Cell{headcount(students), percentOfStudents(students, privacy.Exactly(a.enrolledOn(index)))}
 		table.Rows = append(table.Rows, Row{Label: Label{First: day, Last: day}, Cells: cells})
 	}
 	return table

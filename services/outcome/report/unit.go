@@ -16,6 +16,8 @@ import (
 type unit struct {
 	names    []string
 	enrolled int64
+	late     model.Intake
+	notDue   int64
 	quiet    bool // so few may have taken part that what they did is hidden too
 
 	signedIn, tookPart, finished    privacy.Range
@@ -30,6 +32,8 @@ type unit struct {
 	won             map[int64]int64
 }
 
+func (u *unit) enrolledBy(day civil.Day) int64 { return u.enrolled - u.late.After(day) }
+
 // gradeRow is a row of a school's own table of grades.
 type gradeRow struct {
 	enrolled map[age]int64
@@ -38,14 +42,14 @@ type gradeRow struct {
 
 // turnout holds the figures of a row in a breakdown.
 type turnout struct {
-	enrolled                      int64
+	enrolled, notDue              int64
 	tookPart, finished, onDueDays privacy.Range
 }
 
 func (t turnout) plus(o turnout) turnout {
 	return turnout{
 		enrolled: t.enrolled + o.enrolled, tookPart: t.tookPart.Plus(o.tookPart), finished: t.finished.Plus(o.finished),
-		onDueDays: t.onDueDays.Plus(o.onDueDays),
+		onDueDays: t.onDueDays.Plus(o.onDueDays), notDue: t.notDue + o.notDue,
 	}
 }
 
@@ -71,7 +75,7 @@ func (c calendar) daysDue(days int) int64 {
 func (c calendar) unitOf(schools ...school) *unit {
 	s := merged(schools, c.Days)
 	all := s.total()
-	u := &unit{enrolled: all.Enrolled, won: s.Won}
+	u := &unit{enrolled: all.Enrolled, late: s.Late, notDue: all.NotDue, won: s.Won}
 	for _, member := range schools {
 		u.names = append(u.names, member.Name)
 	}
@@ -115,15 +119,16 @@ func (c calendar) unitOf(schools ...school) *unit {
 // coverDays fills in either the excused days or the days due, and returns their sum. They are covered separately because participation
 // reveals the sum of the days due.
 func (u *unit) coverDays(c calendar, s school, excused bool) (total privacy.Range) {
-	counts := make([]int64, c.Days)
+	counts, enrolled := make([]int64, c.Days), make([]int64, c.Days)
 	for index := range counts {
+		enrolled[index] = u.enrolledBy(c.day(index))
 		if c.excuses(index) == excused {
 			counts[index] = s.Checkins[index]
 		}
 	}
 	// A school's first two days can be derived from the retention table, so hiding them protects nothing.
 	from := slices.IndexFunc(s.Checkins, func(students int64) bool { return students > 0 }) + 2
-	parts, covered := privacy.Cover(counts, slices.Repeat([]int64{u.enrolled}, c.Days), from)
+	parts, covered := privacy.Cover(counts, enrolled, from)
 	for index, part := range parts {
 		if c.excuses(index) != excused {
 			continue
@@ -180,7 +185,9 @@ func (u *unit) coverRows(c calendar, sums []counts) (rows []turnout, allTookPart
 	tookPartIn, allTookPart := privacy.Cover(tookPart, enrolled, 0)
 	finishedIn, allFinished := privacy.Cover(finished, enrolled, 0)
 	for i, checkins := range u.coverCheckins(onDueDays, tookPartIn, c.daysDue(c.Days)) {
-		rows = append(rows, turnout{enrolled: enrolled[i], tookPart: tookPartIn[i], finished: finishedIn[i], onDueDays: checkins})
+		rows = append(rows, turnout{
+			enrolled: enrolled[i], notDue: sums[i].NotDue, tookPart: tookPartIn[i], finished: finishedIn[i], onDueDays: checkins,
+		})
 	}
 	return rows, allTookPart, allFinished
 }

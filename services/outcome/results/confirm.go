@@ -102,7 +102,7 @@ func (s *Service) Confirm(ctx context.Context, actor access.Actor, campaignID in
 			return fmt.Errorf("marking the campaign final: %w", err)
 		}
 		// The per-student board must keep dividing by today's enrolments.
-		if err := tx.LockEnrolments(ctx, campaignID); err != nil {
+		if err := tx.LockEnrolments(ctx, campaignID, o.Classes); err != nil {
 			return fmt.Errorf("locking the enrolments: %w", err)
 		}
 		event := map[string]int64{"results_id": resultsID, "winners": winners, "finishers": o.finishers}

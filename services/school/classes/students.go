@@ -90,7 +90,7 @@ func (s *Service) Add(ctx context.Context, actor access.Actor, campaignID, schoo
 		if err := requireClass(actor, school, student.Class); err != nil {
 			return err
 		}
-		student.AddedAt = s.Now().UnixMilli()
+		student.AddedAt, student.ArrivedOn = s.Now().UnixMilli(), tx.Campaign.Today(s.Now())
 		if err := tx.AddStudents(ctx, []model.Student{student}); err != nil {
 			return err
 		}

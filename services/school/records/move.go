@@ -61,6 +61,9 @@ func (s *Service) Move(ctx context.Context, c Correction) error {
 		if err := rankings.HoldClasses(ctx, tx.Tx, tx.Campaign, s.Now(), moved); err != nil {
 			return err
 		}
+		if err := tx.KeepPlaces(ctx, tx.Campaign, s.Now(), moved); err != nil {
+			return err
+		}
 		tx.Detail = fmt.Sprintf("%s %s → %s %s", was.School, was.Class, moved.School, moved.Class)
 		return tx.CorrectStudent(ctx, was, moved)
 	})

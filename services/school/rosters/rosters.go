@@ -82,10 +82,14 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 	if err != nil {
 		return err
 	}
+	arrivals, err := s.arrivalsOf(ctx, plan)
+	if err != nil {
+		return err
+	}
 	summary := fmt.Sprintf("new %d, changed %d, moved %d", len(plan.New), len(plan.Changed), len(plan.Moved))
 	return s.Bulk.Run(ctx, bulk.Job{
 		CampaignID: plan.CampaignID,
-		Chunks:     func(yield func(bulk.Chunk) bool) { s.chunks(plan, yield) },
+		Chunks:     func(yield func(bulk.Chunk) bool) { s.chunks(plan, arrivals, yield) },
 		Progress:   progress,
 		Commit: func(tx *store.Tx) error {
 			edit := campaigns.Edit{CampaignID: plan.CampaignID, Actor: actor, Action: "import_roster"}
@@ -102,6 +106,9 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 				}
 				if err := plan.handOver(ctx, tx.Tx); err != nil {
 					return err
+				}
+				if err := tx.KeepPlaces(ctx, campaign, s.Now(), arrivals.moved(plan)...); err != nil {
+					return fmt.Errorf("keeping the places of those who move: %w", err)
 				}
 				if err := tx.Edited(ctx, campaign.ID, store.RosterEdit()); err != nil {
 					return err
@@ -130,7 +137,7 @@ func (p Plan) Refusal(campaign *model.Campaign, now time.Time) error {
 }
 
 // chunks yields the plan's writes: changes to stored students, then new students, then districts.
-func (s *Service) chunks(plan Plan, yield func(bulk.Chunk) bool) {
+func (s *Service) chunks(plan Plan, arrivals arrivals, yield func(bulk.Chunk) bool) {
 	changes := slices.Concat(plan.Changed, plan.Moved)
 	for _, student := range plan.Unseated {
 		unnumbered := Person{School: student.School, Class: student.Class, Name: student.Name}
@@ -148,12 +155,18 @@ func (s *Service) chunks(plan Plan, yield func(bulk.Chunk) bool) {
 			return
 		}
 	}
+	for ids := range slices.Chunk(arrivals.firstListed(plan), bulk.ChunkRows) {
+		if !yield(bulk.Chunk{Listed: ids}) {
+			return
+		}
+	}
 	codes := s.newCodes(len(plan.New))
 	for rows := range slices.Chunk(plan.New, bulk.ChunkRows) {
 		var chunk bulk.Chunk
 		for _, row := range rows {
 			student := row.student()
 			student.EncryptedCode, codes = codes[0], codes[1:]
+			student.ArrivedOn = arrivals.dayOf(row.Person)
 			chunk.Added = append(chunk.Added, student)
 		}
 		if !yield(chunk) {

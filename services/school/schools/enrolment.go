@@ -3,6 +3,7 @@ package schools
 import (
 	"context"
 	"fmt"
+	"math"
 	"strconv"
 
 	"daka/services/core/access"
@@ -14,16 +15,40 @@ import (
 
 const maxEnrolment = 1_000_000
 
-// Enrolments lists the school sizes by which the per-student board divides.
-func (s *Service) Enrolments(ctx context.Context, actor access.Actor, campaignID int64) ([]model.SchoolSize, error) {
+// Enrolment is a school's size, with those of its classes for which a lock keeps vacant places.
+type Enrolment struct {
+	model.SchoolSize
+	Kept []model.ClassSize
+}
+
+// Enrolments lists the sizes by which the boards divide.
+func (s *Service) Enrolments(ctx context.Context, actor access.Actor, campaignID int64) ([]Enrolment, error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return nil, err
 	}
-	return s.DB.SchoolSizes(ctx, campaignID)
+	sizes, err := s.DB.SchoolSizes(ctx, campaignID)
+	if err != nil {
+		return nil, err
+	}
+	classes, err := s.DB.ClassSizes(ctx, campaignID, math.MaxInt64, math.MaxInt64)
+	if err != nil {
+		return nil, err
+	}
+	kept := map[int64][]model.ClassSize{}
+	for _, class := range classes {
+		if class.Kept.Total() > class.Enrolled {
+			kept[class.SchoolID] = append(kept[class.SchoolID], class)
+		}
+	}
+	enrolments := make([]Enrolment, len(sizes))
+	for i, size := range sizes {
+		enrolments[i] = Enrolment{SchoolSize: size, Kept: kept[size.SchoolID]}
+	}
+	return enrolments, nil
 }
 
 // LockEnrolments locks the size of every school that has no locked size yet, or unlocks all sizes. While a size is locked, trimming
-// the roster doesn't raise the school's average.
+// the roster raises no average of the school, its classes or its divisions.
 func (s *Service) LockEnrolments(ctx context.Context, actor access.Actor, campaignID int64, locked bool) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
@@ -36,11 +61,16 @@ func (s *Service) LockEnrolments(ctx context.Context, actor access.Actor, campai
 		if !locked {
 			return tx.UnlockEnrolments(ctx, campaignID)
 		}
-		return tx.LockEnrolments(ctx, campaignID)
+		classes, err := tx.ClassSizes(ctx, campaignID, math.MaxInt64, math.MaxInt64)
+		if err != nil {
+			return err
+		}
+		return tx.LockEnrolments(ctx, campaignID, classes)
 	})
 }
 
-// SetEnrolment locks one school's size at the typed number. If that is empty, the size follows the roster again.
+// SetEnrolment locks one school's size at the typed number, for every day. If that is empty, the school and its classes follow
+// their rosters again.
 func (s *Service) SetEnrolment(ctx context.Context, actor access.Actor, campaignID, schoolID int64, typed string) error {
 	school, err := actor.School(ctx, s.DB.Queries, access.Administrator, campaignID, schoolID)
 	if err != nil {
@@ -64,7 +94,10 @@ func (s *Service) SetEnrolment(ctx context.Context, actor access.Actor, campaign
 			return err
 		}
 		tx.Detail = fmt.Sprintf("%s: %d", school.Name, size)
-		return tx.LockEnrolment(ctx, school.ID, int64(size))
+		if int64(size) == locked {
+			return nil // a figure that was locked from the roster keeps its days
+		}
+		return tx.LockEnrolment(ctx, school.ID, int64(size), nil)
 	})
 }
 

@@ -21,6 +21,7 @@ type Merger struct {
 	Staff      []Transfer
 
 	classes []classMove
+	late    model.Intake // those of Enrolment who count only from a later day
 }
 
 // Digest covers the merger as the preview shows it.
@@ -101,7 +102,7 @@ func (s *Service) Merge(ctx context.Context, actor access.Actor, asked MergeRequ
 		if err := tx.CloseSchool(ctx, merger.From, merger.Into); err != nil {
 			return err
 		}
-		if err := tx.LockEnrolment(ctx, asked.IntoID, merger.Enrolment); err != nil {
+		if err := tx.LockEnrolment(ctx, asked.IntoID, merger.Enrolment, merger.late); err != nil {
 			return err
 		}
 		tx.Detail = fmt.Sprintf("%s → %s: +%d", merger.From.Name, merger.Into.Name, len(merger.Students))

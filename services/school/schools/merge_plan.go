@@ -116,8 +116,21 @@ func (m *Merger) planEnrolment(ctx context.Context, q store.Queries) error {
 		return err
 	}
 	sizes = slices.DeleteFunc(sizes, func(size model.SchoolSize) bool { return size.SchoolID != m.From.ID && size.SchoolID != m.Into.ID })
-	if sizes[0].Locked+sizes[1].Locked > 0 {
-		m.Enrolment = sizes[0].Size() + sizes[1].Size()
+	if sizes[0].Locked+sizes[1].Locked == 0 {
+		return nil
+	}
+	for _, size := range sizes {
+		m.Enrolment, m.late = m.Enrolment+size.Size(), m.late.Plus(size.LockedLate)
+		if size.Locked != 0 {
+			continue
+		}
+		classes, err := q.ClassSizesOfSchool(ctx, size.SchoolID)
+		if err != nil {
+			return err
+		}
+		for _, class := range classes {
+			m.late = m.late.Plus(class.Late)
+		}
 	}
 	return nil
 }

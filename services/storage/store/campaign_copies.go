@@ -80,6 +80,9 @@ func (tx *Tx) CopyStudents(ctx context.Context, campaignID int64, cohort Cohort,
 	if err != nil {
 		return err
 	}
+	if err := tx.exec(ctx, `UPDATE classes SET listed = TRUE WHERE id = $1`, classID); err != nil {
+		return err
+	}
 	ids := tx.dialect.list(cohort.StudentIDs)
 	err = tx.exec(ctx, `
 		INSERT INTO students (campaign_id, school_id, class_id, added_at, child_id, number, number_hash, name, joined_at)

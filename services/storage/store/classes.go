@@ -84,10 +84,19 @@ func (tx *Tx) ensureClass(ctx context.Context, schoolID int64, label string) (in
 
 // SaveClass stores a class's school, label, grade and number. Its students and teachers follow it.
 func (tx *Tx) SaveClass(ctx context.Context, c model.Class) error {
-	// An unused class may still hold the label.
-	err := tx.exec(ctx, `DELETE FROM classes WHERE school_id = $2 AND label = $3 AND id <> $1 AND NOT `+classInUse, c.ID, c.SchoolID, c.Label)
+	// An unused class may still hold the label, and places that a lock keeps.
+	unused, err := all(ctx, tx.Queries, singleColumn[int64],
+		`SELECT id FROM classes WHERE school_id = $2 AND label = $3 AND id <> $1 AND NOT `+classInUse, c.ID, c.SchoolID, c.Label)
 	if err != nil {
 		return err
+	}
+	for _, id := range unused {
+		if err := tx.mergePlaces(ctx, id, c.ID); err != nil {
+			return err
+		}
+		if err := tx.exec(ctx, `DELETE FROM classes WHERE id = $1`, id); err != nil {
+			return err
+		}
 	}
 	err = tx.exec(ctx, `
 		INSERT INTO former_labels (class_id, label) SELECT id, label FROM classes WHERE id = $1 AND label <> $2
@@ -116,7 +125,7 @@ func (tx *Tx) ShareTeachers(ctx context.Context, from model.Class, label string)
 		ON CONFLICT DO NOTHING`, from.ID, id)
 }
 
-// MergeClasses gives a class's students, teachers and labels to another, and removes it.
+// MergeClasses gives a class's students, teachers, labels and places to another, and removes it.
 func (tx *Tx) MergeClasses(ctx context.Context, from, into model.Class) error {
 	for _, label := range append(from.Former, from.Label) {
 		err := tx.exec(ctx, `INSERT INTO former_labels (class_id, label) VALUES ($1, $2) ON CONFLICT DO NOTHING`, into.ID, label)
@@ -124,9 +133,13 @@ func (tx *Tx) MergeClasses(ctx context.Context, from, into model.Class) error {
 			return err
 		}
 	}
-	// A teacher of both classes keeps one grant.
-	err := tx.exec(ctx, `DELETE FROM grants WHERE class_id = $1 AND staff_id IN (SELECT staff_id FROM grants WHERE class_id = $2)`,
-		from.ID, into.ID)
+	if err := tx.mergePlaces(ctx, from.ID, into.ID); err != nil {
+		return err
+	}
+	err := tx.execEach(ctx, []any{from.ID, into.ID},
+		`UPDATE classes SET listed = TRUE WHERE id = $2 AND (SELECT listed FROM classes WHERE id = $1)`,
+		// A teacher of both classes keeps one grant.
+		`DELETE FROM grants WHERE class_id = $1 AND staff_id IN (SELECT staff_id FROM grants WHERE class_id = $2)`)
 	if err != nil {
 		return err
 	}

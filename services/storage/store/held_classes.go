@@ -21,15 +21,18 @@ type HeldFigures struct {
 	ClassID  int64
 	Period   string
 	Enrolled int64
+	Vacant   int64 // the places that a lock keeps beyond Enrolled
+	NotDue   int64 // the days of those places that came before an arrival
 	Sum      scoring.Sum
 }
 
 // HeldClasses returns the figures that are held for one period.
 func (q Queries) HeldClasses(ctx context.Context, hold Hold, period string) ([]HeldFigures, error) {
 	return all(ctx, q, func(f *HeldFigures) []any {
-		return []any{&f.ClassID, &f.Period, &f.Enrolled, &f.Sum.Credits, &f.Sum.Days}
+		return []any{&f.ClassID, &f.Period, &f.Enrolled, &f.Vacant, &f.NotDue, &f.Sum.Credits, &f.Sum.Days}
 	},
-		`SELECT class_id, period, enrolled, credits, days FROM held_classes WHERE campaign_id = $1 AND period = $2 AND basis = $3`,
+		`SELECT class_id, period, enrolled, vacant, not_due, credits, days FROM held_classes
+		WHERE campaign_id = $1 AND period = $2 AND basis = $3`,
 		hold.CampaignID, period, hold.Basis)
 }
 
@@ -46,9 +49,10 @@ func (tx *Tx) HoldClass(ctx context.Context, hold Hold, classID, at int64, perio
 	if err := tx.exec(ctx, `DELETE FROM held_classes WHERE class_id = $1`, classID); err != nil {
 		return err
 	}
-	return insertAll(ctx, tx, `INSERT INTO held_classes (class_id, period, campaign_id, basis, held_at, enrolled, credits, days)`, periods,
+	const insert = `INSERT INTO held_classes (class_id, period, campaign_id, basis, held_at, enrolled, vacant, not_due, credits, days)`
+	return insertAll(ctx, tx, insert, periods,
 		func(f HeldFigures) []any {
-			return []any{classID, f.Period, hold.CampaignID, hold.Basis, at, f.Enrolled, f.Sum.Credits, f.Sum.Days}
+			return []any{classID, f.Period, hold.CampaignID, hold.Basis, at, f.Enrolled, f.Vacant, f.NotDue, f.Sum.Credits, f.Sum.Days}
 		})
 }
 

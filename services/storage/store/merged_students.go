@@ -22,7 +22,19 @@ func (q Queries) MergedStudents(ctx context.Context, formerIDs ...int64) (map[in
 // MergeStudents deletes the record from, after handing its claims, readings, picks, codes, sign-ins and former details to into.
 // It also stores into's number, consent and disqualification as given. The caller holds both locks, and has copied the ledger.
 func (tx *Tx) MergeStudents(ctx context.Context, from, into model.Student, at int64) error {
-	err := tx.execEach(ctx, []any{from.ID, into.ID},
+	double, err := tx.isLaterDouble(ctx, from, into)
+	if err == nil && !double {
+		err = tx.keepPlace(ctx, from, at)
+	}
+	if err != nil {
+		return err
+	}
+	err = tx.execEach(ctx, []any{from.ID, into.ID},
+		// The child counts from the earlier of the two records' days. The copied ledger may reach further back.
+		`UPDATE students SET backdated = TRUE,
+		     arrived_on = (SELECT min(arrived_on) FROM students WHERE id IN ($1, $2)),
+		     listed_at = (SELECT coalesce(min(nullif(listed_at, 0)), 0) FROM students WHERE id IN ($1, $2))
+		 WHERE id = $2`,
 		// A student's claims of a reward count from 0. The moved claims pass through negative numbers, so that no two collide.
 		`UPDATE claims SET seq = -1 - seq - (SELECT count(*) FROM claims held WHERE held.student_id = $2 AND held.reward_id = claims.reward_id)
 		 WHERE student_id = $1`,

@@ -2,13 +2,14 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"daka/services/domain/model"
 )
 
 // DeleteStudent removes a student with their ledger and what staff wrote of them, and takes them off every board and page.
 func (tx *Tx) DeleteStudent(ctx context.Context, s model.Student, at int64) error {
-	if _, err := tx.LockCampaign(ctx, s.CampaignID); err != nil { //nolint:forbidigo // only for the order of locks
+	if err := tx.keepPlace(ctx, s, at); err != nil {
 		return err
 	}
 	if err := tx.noteStudents(ctx, StudentDeleted, `id = $1`, s.ID); err != nil {
@@ -18,6 +19,15 @@ func (tx *Tx) DeleteStudent(ctx context.Context, s model.Student, at int64) erro
 		return err
 	}
 	return tx.removeRecord(ctx, s, at)
+}
+
+// keepPlace locks the campaign, and calls KeepPlaces for a record that is about to be removed.
+func (tx *Tx) keepPlace(ctx context.Context, s model.Student, at int64) error {
+	campaign, err := tx.LockCampaign(ctx, s.CampaignID) //nolint:forbidigo // a guardian may be deleting
+	if err != nil {
+		return err
+	}
+	return tx.KeepPlaces(ctx, &campaign, time.UnixMilli(at), model.Student{ID: s.ID})
 }
 
 // removeRecord is the part of a deletion that a merge needs too.
@@ -33,7 +43,7 @@ func (tx *Tx) removeRecord(ctx context.Context, s model.Student, at int64) error
 }
 
 // deleteStudents deletes the students who match where, the children who are then in no campaign, and the classes that are then unused.
-// Children who are still in another campaign keep their sign-ins.
+// Children who are still in another campaign keep their sign-ins, and a class stays while a lock keeps places in it.
 func (tx *Tx) deleteStudents(ctx context.Context, where string, args ...any) error {
 	var ids, childIDs, classIDs []int64
 	err := each(ctx, tx.Queries, func(row *[3]int64) []any { return []any{&row[0], &row[1], &row[2]} }, func(row [3]int64) error {
@@ -62,7 +72,7 @@ func (tx *Tx) deleteStudents(ctx context.Context, where string, args ...any) err
 		{statement: `DELETE FROM students WHERE id` + among, ids: ids},
 		{statement: `DELETE FROM children WHERE id` + among + `
 		  AND NOT EXISTS (SELECT 1 FROM students WHERE child_id = children.id)`, ids: childIDs},
-		{statement: `DELETE FROM classes WHERE id` + among + ` AND NOT ` + classInUse, ids: classIDs},
+		{statement: `DELETE FROM classes WHERE id` + among + ` AND kept_places = '' AND NOT ` + classInUse, ids: classIDs},
 	} {
 		if err := tx.exec(ctx, step.statement, tx.dialect.list(step.ids)); err != nil {
 			return err

@@ -108,12 +108,12 @@ func (tx *Tx) AddStudents(ctx context.Context, students []model.Student) error {
 	}
 	const insert = `
 		INSERT INTO students (campaign_id, school_id, class_id, child_id, number, number_hash, name,
-		                      consented_at, public_name, signed_in_at, joined_at, added_at)`
+		                      consented_at, public_name, signed_in_at, joined_at, added_at, arrived_on)`
 	return insertAll(ctx, tx, insert, students, func(s model.Student) []any {
 		classID := classIDs[place{schoolID: s.SchoolID, class: s.Class}]
 		return []any{
 			s.CampaignID, s.SchoolID, classID, childIDs[string(s.EncryptedCode)], s.Number, s.NumberHash, s.Name,
-			s.ConsentedAt, s.PublicName, s.ConsentedAt, s.JoinedAt, s.AddedAt,
+			s.ConsentedAt, s.PublicName, s.ConsentedAt, s.JoinedAt, s.AddedAt, int64(s.ArrivedOn),
 		}
 	})
 }
