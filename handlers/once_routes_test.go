@@ -66,8 +66,10 @@ func TestEveryFormSentThriceIsCarriedOutOnceAndSaysSoOnce(t *testing.T) {
 // needNoToken are the routes, besides previews and the API, for which a repeat is harmless by its nature.
 var needNoToken = []string{
 	"/signin", "/signin/confirm", "/signout", "/admin/signin", "/admin/signout",
-	"/c/:slug/checkin", "/c/:slug/task", "/c/:slug/rewards/:reward/claim",
+	"/c/:slug/checkin", "/c/:slug/task", "/c/:slug/rewards/:reward/claim", rehearsalRoute,
 }
+
+const rehearsalRoute = "/admin/campaigns/:slug/rehearsal/:day/:division/:step"
 
 // askedAnew are the fields that a refused form's page rightly lacks. Most belong to a confirmation, which starts over.
 var askedAnew = map[string][]string{
@@ -138,7 +140,7 @@ func outcomeOf(reply *httptest.ResponseRecorder) string {
 }
 
 // standingResults are pages that go on showing what a form did, since it is still so.
-var standingResults = []string{"/c/:slug/checkin", "/c/:slug/task", "/c/:slug/me/delete"}
+var standingResults = []string{"/c/:slug/checkin", "/c/:slug/task", "/c/:slug/me/delete", rehearsalRoute}
 
 func (r *routeWalk) seeResultOnce(form draftRequest, reply *httptest.ResponseRecorder) {
 	jar := maps.Clone(r.cookies)

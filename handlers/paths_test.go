@@ -32,7 +32,7 @@ func builtAddresses() []string {
 	samples := map[reflect.Kind]any{reflect.String: oddParameter, reflect.Int64: int64(7)}
 	for _, builder := range []any{paths.Campaign(oddParameter), paths.Embed(oddParameter), paths.Staff(oddParameter)} {
 		for method, call := range reflect.ValueOf(builder).Methods() {
-			if method.Name == "For" || method.Name == "Section" {
+			if method.Name == "For" || method.Name == "Section" || method.Name == "Rehearsing" {
 				continue
 			}
 			var args []reflect.Value

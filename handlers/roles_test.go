@@ -24,6 +24,7 @@ var leastRoles = map[access.Role]string{
 		GET /admin, GET /admin/campaigns, POST /admin/signout,
 		GET /admin/account, POST /admin/account, POST /admin/account/second-factor`,
 	access.Teacher: `
+		GET ~/rehearsal, GET ~/rehearsal/:day/:division/:step, POST ~/rehearsal/:day/:division/:step,
 		GET ~, GET ~/classes, GET ~/joined, GET ~/joined/:student/remove, POST ~/joined/:student/remove,
 		GET ~/roster, POST ~/roster, GET ~/roster/template, GET ~/roster/export,
 		POST ~/roster/preview, POST ~/roster/apply,
@@ -83,10 +84,12 @@ var leastRoles = map[access.Role]string{
 // campaignRoleRoutes lists what those who see no child may use, beyond what an outsider may.
 var campaignRoleRoutes = map[model.CampaignRole]string{
 	model.Editor: `
+		GET ~/rehearsal, GET ~/rehearsal/:day/:division/:step, POST ~/rehearsal/:day/:division/:step,
 		GET ~, GET ~/front, POST ~/front, GET ~/bulletins, GET ~/embed, POST ~/embed/origins,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
 	model.Observer: `
+		GET ~/rehearsal, GET ~/rehearsal/:day/:division/:step, POST ~/rehearsal/:day/:division/:step,
 		GET ~, GET ~/launch, GET ~/launch/export, GET ~/statistics, GET ~/statistics/export/:table, GET ~/report, GET ~/report/export`,
 }
 

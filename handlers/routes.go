@@ -391,4 +391,8 @@ func addTaskRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.taking(formBytes).post("/tasks/:day/remove", h.RemoveTask) // the form carries a digest for each question
 	campaign.get("/tasks/:day/preview", h.PreviewTask)
 	campaign.get("/tasks/:day/answers", h.TaskShares)
+
+	campaign.get("/rehearsal", h.Rehearse)
+	campaign.get("/rehearsal/:day/:division/:step", h.RehearsalPage)
+	campaign.postRepeatable("/rehearsal/:day/:division/:step", h.RehearsalForm) // it stores nothing
 }

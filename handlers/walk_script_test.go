@@ -227,6 +227,9 @@ POST ~/tasks file=@tasks&encoding=utf-8
 GET ~/tasks/:day
 +POST ~/tasks/:day task_picture=@picture&remove_task_picture=&` + validTask + `
 GET ~/tasks/:day/preview?division=&past=
+GET ~/rehearsal?day=2026-12-10&division=0&missed=
+GET ~/rehearsal/:day/:division/:step
+POST ~/rehearsal/:day/:division/:step
 GET ~/tasks/:day/answers?division=
 GET ~/tasks/export?format=csv&all_columns=on
 POST ~/tasks/:day/remove

@@ -95,6 +95,7 @@ func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 	link, err := app.Accounts.RecoveryToken(app.Ctx, access.Operator(), "admin@example.com")
 	app.Must(err)
 	run := &routeWalk{App: app, t: t, cookies: map[string]string{}, known: map[string]string{
+		":division": "0", ":step": "checkin",
 		":slug": "read", ":board": "students", ":period": "overall", ":day": "2026-12-10", ":table": "days", ":file": "order.txt",
 		"static/:name": "site.css", "accent/:name": "112233.css", "joined/:student": "4", "staff/:person": "2",
 		"team/:person": "3", ":accent": "112233", ":picture": "tree", ":stage": "12", ":guide": "office",

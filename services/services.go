@@ -21,6 +21,7 @@ import (
 	"daka/services/core/precompute"
 	"daka/services/core/ratelimit"
 	"daka/services/domain/model"
+	"daka/services/family/rehearsal"
 	"daka/services/family/students"
 	"daka/services/ops/backup"
 	"daka/services/ops/demo"
@@ -130,7 +131,8 @@ type App struct {
 	Webhooks *webhooks.Service
 
 	// family
-	Students *students.Service
+	Students   *students.Service
+	Rehearsals *rehearsal.Service
 
 	// ops
 	Backups      *backup.Service
@@ -239,6 +241,7 @@ func (a *App) wire(config Config) {
 	// ops
 	a.Metrics = metrics.New(db, catalog, a.Rankings, now)
 	a.SiteSettings = &sitesettings.Service{DB: db, Catalog: catalog, Now: now}
+	a.Rehearsals = &rehearsal.Service{Tasks: a.Tasks, Now: now}
 	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Bulk: a.Bulk, Rewards: a.Rewards, Tasks: a.Tasks, Now: now}
 }
 

@@ -32,7 +32,8 @@ type Page struct {
 	LinkQuery     string // a query that its links must keep: a shared phone's child, or an embed's language
 	Compact       bool   // the masthead shrinks, to leave a phone's first screen to the content
 	Displaced     Displaced
-	Parts         *Parts // nil turns the fragment cache off
+	Rehearsal     *Rehearsal // nil, unless the child is invented
+	Parts         *Parts     // nil turns the fragment cache off
 }
 
 // Displaced is the child whom the page's form would sign out because the device is full. It is zero if there is room.
@@ -61,7 +62,12 @@ func (p Page) Title(own string) string {
 func (p Page) Link(address string) string { return paths.WithRawQuery(address, p.LinkQuery) }
 
 // Paths builds the addresses of the campaign's public pages.
-func (p Page) Paths() paths.CampaignPages { return paths.Campaign(p.Campaign.Slug) }
+func (p Page) Paths() paths.CampaignPages {
+	if p.Rehearsal != nil {
+		return paths.Campaign(p.Campaign.Slug).Rehearsing(p.rehearsedToday(p.Rehearsal.Day))
+	}
+	return paths.Campaign(p.Campaign.Slug)
+}
 
 // Path returns the page's own path.
 func (p Page) Path() string {

@@ -3,14 +3,12 @@ package site
 import (
 	"cmp"
 	"encoding/base64"
-	"math"
 	"net/http"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/activity/tasks"
 	"daka/services/domain/model"
 	"daka/services/platform/input"
 	"daka/services/platform/problem"
@@ -90,14 +88,9 @@ func (h Handlers) Mistakes(c echo.Context, student model.Student) error {
 	if err != nil {
 		return err
 	}
-	var check input.Checker
-	at := check.Number("at", cmp.Or(c.QueryParam("at"), "0"), 0, math.MaxInt32)
-	if err := check.Problems.Err(); err != nil {
+	practice, err := web.Practice(c, student, mistakes)
+	if err != nil {
 		return err
-	}
-	practice := pages.Practice{Student: student, Mistakes: mistakes}
-	if at < len(mistakes) { // or else a correction has shortened the list
-		practice.At, practice.Chosen = at, answersIn(c.QueryParams())[tasks.AnswerField(0)]
 	}
 	return web.Render(c, pages.MistakesPage(web.Page(c), practice))
 }

@@ -1,9 +1,6 @@
 package site
 
 import (
-	"net/url"
-	"strings"
-
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
@@ -31,25 +28,12 @@ func (h Handlers) Task(c echo.Context, student model.Student) error {
 	return web.Render(c, pages.TaskPage(page, task, views.Form{Values: flash.Kept}))
 }
 
-// answersIn reads a task's answers from a form. The boxes ticked for one question are joined into one value.
-func answersIn(fields url.Values) tasks.Answers {
-	answers := tasks.Answers{}
-	for name, values := range fields {
-		answers[name] = values[0]
-		if strings.HasPrefix(name, "answer_") {
-			answers[name] = strings.Join(values, "")
-		}
-	}
-	delete(answers, views.TokenField)
-	return answers
-}
-
 // KeepingAnswers carries a quiz's answers through the sign-in of a student who turns out to be signed out.
 func (h Handlers) KeepingAnswers(attempt echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		err := attempt(c)
 		if problem.Is(err, problem.SignedOut) {
-			return h.AskToSignIn(c, answersIn(c.Request().PostForm))
+			return h.AskToSignIn(c, web.Answers(c.Request().PostForm))
 		}
 		return err
 	}
@@ -71,7 +55,7 @@ func (h Handlers) taskPage(c echo.Context, student model.Student, date string) (
 // AttemptTask marks a student's answers, and redirects to their score.
 func (h Handlers) AttemptTask(c echo.Context, student model.Student) error {
 	address := campaignPaths(c).For(student.ID).Task()
-	outcome, refusal := h.Tasks.Attempt(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
+	outcome, refusal := h.Tasks.Attempt(c.Request().Context(), web.Campaign(c), student, web.Answers(c.Request().PostForm))
 	switch {
 	case refusal == nil && outcome == ledger.Already && !h.sentTwice(c, student):
 		return web.RedirectWithFlash(c, paths.WithQuery(address, "repeated", "1"), web.Flash{Key: "repeated"})
@@ -87,7 +71,7 @@ func (h Handlers) AttemptTask(c echo.Context, student model.Student) error {
 		return err
 	}
 	return web.RenderFormError(c, refusal, func(form views.Form) templ.Component {
-		form.Values = answersIn(c.Request().PostForm)
+		form.Values = web.Answers(c.Request().PostForm)
 		if problem.Is(refusal, problem.Conflict) {
 			form.Values = nil // the answers belong to other questions
 		}
@@ -97,5 +81,5 @@ func (h Handlers) AttemptTask(c echo.Context, student model.Student) error {
 
 // sentTwice tells a double tap from a different attempt in another tab. The student must be told that the latter was dropped.
 func (h Handlers) sentTwice(c echo.Context, student model.Student) bool {
-	return h.Tasks.ScoredAlike(c.Request().Context(), web.Campaign(c), student, answersIn(c.Request().PostForm))
+	return h.Tasks.ScoredAlike(c.Request().Context(), web.Campaign(c), student, web.Answers(c.Request().PostForm))
 }

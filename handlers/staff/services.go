@@ -7,6 +7,7 @@ import (
 	"daka/services/boards/rankings"
 	"daka/services/boards/statistics"
 	"daka/services/core/campaigns"
+	"daka/services/family/rehearsal"
 	"daka/services/ops/backup"
 	"daka/services/ops/sitesettings"
 	"daka/services/outcome/bulletin"
@@ -45,6 +46,7 @@ type Services struct {
 	Reports      *report.Service
 	Results      *results.Service
 	Review       *review.Service
+	Rehearsals   *rehearsal.Service
 	Rollover     *rollover.Service
 	Rosters      *rosters.Service
 	Schools      *schools.Service
@@ -75,6 +77,7 @@ func ServicesOf(app *services.App) Services {
 		Reports:        app.Reports,
 		Results:        app.Results,
 		Review:         app.Review,
+		Rehearsals:     app.Rehearsals,
 		Rollover:       app.Rollover,
 		Rosters:        app.Rosters,
 		Schools:        app.Schools,

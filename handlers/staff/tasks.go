@@ -2,7 +2,6 @@ package staff
 
 import (
 	"errors"
-	"math/rand/v2"
 	"net/http"
 	"slices"
 
@@ -15,7 +14,6 @@ import (
 	"daka/services/platform/problem"
 	"daka/services/platform/sheet"
 	"daka/views"
-	"daka/views/site"
 	pages "daka/views/staff"
 )
 
@@ -128,16 +126,6 @@ func (h Handlers) RemoveTask(r Request) error {
 		return err
 	}
 	return r.done(r.admin().Tasks(), "task_removed")
-}
-
-// PreviewTask shows a day's task as a child would see it. Each request draws new questions from the pool.
-func (h Handlers) PreviewTask(r Request) error {
-	offer, err := h.Tasks.Preview(r.ctx, r.actor, r.campaign, r.slot(), rand.Int(), r.QueryParam("past") != "")
-	if err != nil {
-		return err
-	}
-	task := site.Task{Student: model.Student{Name: r.slot().Division}, Offer: offer, Now: h.Now(), Preview: r.taskAddress()}
-	return web.Render(r, site.TaskPage(web.Page(r), task, views.Form{}))
 }
 
 // TaskShares shows how a task's questions have been answered.

@@ -97,9 +97,9 @@ func TestTodayIsAChecklistBeforeTheStartAndAfterTheEnd(t *testing.T) {
 	f := webtest.NewFixture(t, campaigns.Form{"start": "2026-12-11", "end": "2026-12-12"})
 	admin, teacher := f.Administrator(), f.Staff("teacher@example.com", 1, "向日葵班")
 	wantSteps(t, admin.Get(webtest.AdminPath),
-		"schools done, coordinators not_yet, rosters done, slips not_yet, families not_yet, front not_yet")
+		"schools done, coordinators not_yet, rosters done, slips not_yet, families not_yet, front not_yet, rehearse")
 	teacher.Get(webtest.AdminPath + "/schools/1/slips")
-	wantSteps(t, teacher.Get(webtest.AdminPath), "rosters done, slips done, families not_yet")
+	wantSteps(t, teacher.Get(webtest.AdminPath), "rosters done, slips done, families not_yet, rehearse")
 
 	f.Clock.Set("2026-12-13T12:00:00+08:00")
 	wantSteps(t, admin.Get(webtest.AdminPath), "announce not_yet, confirm not_yet, report, next not_yet")

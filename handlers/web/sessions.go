@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/services/domain/model"
+	"daka/services/family/rehearsal"
 	"daka/services/platform/paths"
 	"daka/services/platform/secret"
 	"daka/services/staff/accounts"
@@ -27,6 +28,7 @@ type Sessions struct {
 	previews                             cookie[[]int64] // a copy of staff for the public pages of drafts
 	flashes, returns                     cookie[addressedFlash]
 	readers                              cookie[Visit]
+	rehearsals                           cookie[rehearsal.Script]
 	secure                               bool
 }
 
@@ -42,6 +44,7 @@ func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 		readers:      newCookie[Visit](keys, "daka_reader", "/", 370*day, secure),
 		flashes:      newCookie[addressedFlash](keys, "daka_notice", "/", 5*time.Minute, secure),
 		returns:      newCookie[addressedFlash](keys, "daka_return", "/", 30*time.Minute, secure),
+		rehearsals:   newCookie[rehearsal.Script](keys, "daka_rehearsal", paths.Admin, day, secure),
 		secure:       secure,
 	}
 }

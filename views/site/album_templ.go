@@ -511,7 +511,7 @@ func collectionLinks(p views.Page, me *Me) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if me.History.CheckedDays > 0 {
+		if me.History.CheckedDays > 0 && p.Rehearsal == nil {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "<a id=\"keepsake\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -107,6 +107,7 @@ func (p Page) launchSteps(s today.Summary) (steps []todo) {
 	} else if s.Waiting.UsesTasks {
 		add("tasks", true, "", to.Tasks())
 	}
+	steps = append(steps, todo{name: "rehearse", text: p.T("step.rehearse"), address: to.Rehearse()})
 	return steps
 }
 
@@ -154,6 +155,9 @@ func (p Page) shortcuts(s today.Summary) (list []todo) {
 	}
 	if p.Is(access.Teacher) && s.Launch != nil {
 		add("today.import", to.Roster())
+	}
+	if s.Launch == nil {
+		add("rehearsal.open", to.Rehearse())
 	}
 	add("overview.public", p.Paths().Front())
 	return list

@@ -15,7 +15,7 @@ import (
 // Service records check-ins.
 type Service struct {
 	DB    *store.DB
-	Queue *ledger.Queue
+	Queue ledger.Appender
 	Tasks *tasks.Service
 	Now   func() time.Time
 }

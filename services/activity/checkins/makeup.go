@@ -58,6 +58,12 @@ func OfferMakeUps(campaign *model.Campaign, entries []model.Entry, now time.Time
 	return offer
 }
 
+// MakeUpEntry returns the entry that makes a day up. Its MadeAt falls on that day: exports write MadeAt, and an import derives the day
+// from it.
+func MakeUpEntry(campaign *model.Campaign, studentID int64, day civil.Day) model.Entry {
+	return ledger.Attempt(studentID, day, campaign.CreditsOn(day), day.At(campaign.Opens, campaign.Zone), model.FromMakeUp)
+}
+
 func running(campaign *model.Campaign, now time.Time) bool {
 	phase := campaign.PhaseAt(now)
 	return phase != scoring.NotStarted && phase != scoring.Ended
@@ -97,8 +103,7 @@ func (s *Service) MakeUp(ctx context.Context, campaign *model.Campaign, student 
 		case offer.Left == 0:
 			return problem.New(problem.Conflict, "make_up_spent")
 		}
-		// MadeAt must fall on the missed day: exports write MadeAt, and an import derives the day from it.
-		entry := ledger.Attempt(student.ID, day, campaign.CreditsOn(day), day.At(campaign.Opens, campaign.Zone), model.FromMakeUp)
+		entry := MakeUpEntry(campaign, student.ID, day)
 		_, err = ledger.Append(ctx, tx, campaign.ID, now, ledger.Draft{Entry: entry})
 		return err
 	})

@@ -88,7 +88,7 @@ func (s *Service) Answered(ctx context.Context, campaignID int64, entries []mode
 
 // Mistakes lists the questions whose last answer was wrong, the latest first. It leaves out today, whose answers are still secret.
 func (s *Service) Mistakes(ctx context.Context, campaign *model.Campaign, student model.Student) ([]Given, error) {
-	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, campaign.First, campaign.Today(s.Now())-1)
+	entries, err := s.entriesOf(ctx, student.ID, campaign.First, campaign.Today(s.Now())-1)
 	if err != nil {
 		return nil, fmt.Errorf("loading the ledger: %w", err)
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"daka/services/core/access"
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
@@ -143,7 +142,7 @@ func (s *Service) Show(ctx context.Context, campaign *model.Campaign, student mo
 	if err != nil {
 		return Offer{}, err
 	}
-	entries, err := s.DB.EntriesBetween(ctx, []int64{student.ID}, day, day)
+	entries, err := s.entriesOf(ctx, student.ID, day, day)
 	if err != nil {
 		return Offer{}, fmt.Errorf("loading the day's entries: %w", err)
 	}
@@ -171,23 +170,4 @@ func lastAnswered(tasks []model.Task, entries []model.Entry) (model.Task, bool) 
 		}
 	}
 	return model.Task{}, false
-}
-
-// Preview returns a slot's task as a student would see it on its day or, if past is set, on the day after. Each draw number gives another
-// sample of questions.
-func (s *Service) Preview(
-	ctx context.Context, actor access.Actor, campaign *model.Campaign, slot Slot, draw int, past bool,
-) (Offer, error) {
-	own, err := s.Open(ctx, actor, campaign, slot)
-	if err != nil {
-		return Offer{}, err
-	}
-	task, err := s.taskFor(ctx, campaign, own.Division, own.Day)
-	if err != nil {
-		return Offer{}, err
-	}
-	if past {
-		own.Day++
-	}
-	return s.offer(task, own.Day, -int64(draw), nil), nil
 }

@@ -26,8 +26,10 @@ type Service struct {
 	Keys    *secret.Keys
 	Catalog *campaigns.Catalog
 	Editor  *campaigns.Editor
-	Queue   *ledger.Queue
+	Queue   ledger.Appender
 	Now     func() time.Time
+
+	rehearsal *Rehearsal // nil, unless Rehearsing made this Service
 
 	start   sync.Once
 	cache   *cache.Cache[campaignDay, int64, []model.Task]
@@ -43,6 +45,9 @@ type campaignDay struct {
 // cached returns a day's tasks from the cache, so that students' requests don't read whole pools.
 // The cache is keyed by the campaign's revision, which every change to a task raises.
 func (s *Service) cached(ctx context.Context, key campaignDay) ([]model.Task, error) {
+	if s.rehearsal != nil {
+		return s.rehearsal.tasks(ctx, key)
+	}
 	s.start.Do(func() {
 		s.hardest = cache.New[campaignDay, hardestVersion](cachedQuestions, func(Share) int { return 1 })
 		s.cache = cache.New[campaignDay, int64](cachedQuestions, func(tasks []model.Task) (size int) {

@@ -37,10 +37,27 @@ func (s *Service) credits(ctx context.Context, campaign *model.Campaign, student
 	if err != nil {
 		return Progress{}, fmt.Errorf("loading the ledger: %w", err)
 	}
-	now := s.Now()
+	return scored(campaign, entries, s.Now()), nil
+}
+
+func scored(campaign *model.Campaign, entries []model.Entry, now time.Time) Progress {
 	history := scoring.Evaluate(campaign.Rules, model.ScoringEntries(entries), campaign.LiveCutoff(now))
 	today, _ := history.On(campaign.Today(now))
-	return Progress{Now: now, Today: today, History: history, Entries: entries}, nil
+	return Progress{Now: now, Today: today, History: history, Entries: entries}
+}
+
+// ProgressOf returns the part of Progress that follows from a student's own entries and readings.
+func ProgressOf(campaign *model.Campaign, entries []model.Entry, readings []model.Reading, now time.Time) Progress {
+	progress := scored(campaign, entries, now)
+	progress.collect(campaign, readings)
+	return progress
+}
+
+// collect adds the readings, the make-ups on offer and the badges to a scored ledger.
+func (p *Progress) collect(campaign *model.Campaign, readings []model.Reading) {
+	p.Readings = slices.DeleteFunc(slices.Clone(readings), model.Reading.Empty)
+	p.MakeUps = checkins.OfferMakeUps(campaign, p.Entries, p.Now)
+	p.Album = badges.Collect(campaign, p.History, p.Entries, p.Readings)
 }
 
 // Own is Progress without the parts that come from the boards.
@@ -49,19 +66,17 @@ func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student mod
 	if err != nil {
 		return Progress{}, err
 	}
-	entries, now := progress.Entries, progress.Now
+	var readings []model.Reading
 	if campaign.HasHadReading() {
-		if progress.Readings, err = s.DB.Shared.Readings(ctx, student.ID); err != nil {
+		if readings, err = s.DB.Shared.Readings(ctx, student.ID); err != nil {
 			return Progress{}, fmt.Errorf("loading the readings: %w", err)
 		}
-		progress.Readings = slices.DeleteFunc(slices.Clone(progress.Readings), model.Reading.Empty)
 	}
-	progress.MakeUps = checkins.OfferMakeUps(campaign, entries, now)
-	progress.Album = badges.Collect(campaign, progress.History, entries, progress.Readings)
+	progress.collect(campaign, readings)
 	if rankings.Students.Off(campaign) { // a place in the day's order ranks a child too
 		return progress, nil
 	}
-	if progress.Arrival, err = s.Arrivals.Place(ctx, campaign, entries, progress.Today.Day); err != nil {
+	if progress.Arrival, err = s.Arrivals.Place(ctx, campaign, progress.Entries, progress.Today.Day); err != nil {
 		return Progress{}, err
 	}
 	return progress, nil

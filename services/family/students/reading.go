@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"daka/services/core/ledger"
 	"daka/services/domain/model"
@@ -20,30 +21,15 @@ const maxBookTitle = 60
 // NoteReading stores today's "book" and "minutes". The form's "day", if given, must be today, and the student must have checked in. It
 // replaces the day's earlier note, or removes that note if both fields are empty.
 func (s *Service) NoteReading(ctx context.Context, campaign *model.Campaign, student model.Student, form map[string]string) error {
-	today := campaign.Today(s.Now())
-	if err := ledger.MayTakePart(student); err != nil {
-		return err
-	}
-	switch {
-	case campaign.ReadingCap == 0 || !campaign.Includes(today):
-		return problem.New(problem.Conflict, "reading_closed")
-	case form["day"] != "" && form["day"] != today.String():
-		return problem.New(problem.Conflict, "reading_other_day")
-	}
-	var check input.Checker
-	reading := model.Reading{
-		StudentID: student.ID, Day: today, Title: check.Optional("book", bareTitle(form["book"]), maxBookTitle),
-		Minutes: check.Number("minutes", cmp.Or(input.Tidy(form["minutes"]), "0"), 0, campaign.ReadingCap),
-		NotedAt: s.Now().UnixMilli(),
-	}
-	if err := check.Problems.Err(); err != nil {
+	reading, err := ParseReading(campaign, student, form, s.Now())
+	if err != nil {
 		return err
 	}
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
 		if _, err := tx.LockStudents(ctx, student.ID); err != nil {
 			return fmt.Errorf("locking the student: %w", err)
 		}
-		entries, err := tx.EntriesBetween(ctx, []int64{student.ID}, today, today)
+		entries, err := tx.EntriesBetween(ctx, []int64{student.ID}, reading.Day, reading.Day)
 		if err != nil {
 			return fmt.Errorf("loading today's entries: %w", err)
 		}
@@ -53,6 +39,27 @@ func (s *Service) NoteReading(ctx context.Context, campaign *model.Campaign, stu
 		published, _ := campaign.PublishedCutoff(s.Now())
 		return tx.SaveReadings(ctx, published, reading)
 	})
+}
+
+// ParseReading checks the form of NoteReading, and returns its note.
+func ParseReading(campaign *model.Campaign, student model.Student, form map[string]string, now time.Time) (model.Reading, error) {
+	today := campaign.Today(now)
+	if err := ledger.MayTakePart(student); err != nil {
+		return model.Reading{}, err
+	}
+	switch {
+	case campaign.ReadingCap == 0 || !campaign.Includes(today):
+		return model.Reading{}, problem.New(problem.Conflict, "reading_closed")
+	case form["day"] != "" && form["day"] != today.String():
+		return model.Reading{}, problem.New(problem.Conflict, "reading_other_day")
+	}
+	var check input.Checker
+	reading := model.Reading{
+		StudentID: student.ID, Day: today, Title: check.Optional("book", bareTitle(form["book"]), maxBookTitle),
+		Minutes: check.Number("minutes", cmp.Or(input.Tidy(form["minutes"]), "0"), 0, campaign.ReadingCap),
+		NotedAt: now.UnixMilli(),
+	}
+	return reading, check.Problems.Err()
 }
 
 // bareTitle strips the marks 《》 around a whole title, so that a title counts as one book with or without them.

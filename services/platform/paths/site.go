@@ -41,8 +41,9 @@ func Art(accent, picture string, stage int) string {
 
 // CampaignPages builds the addresses of a campaign's public and family pages.
 type CampaignPages struct {
-	root  string
-	query string
+	root      string
+	query     string
+	rehearsal string // where an invented child's pages are, if staff are rehearsing
 }
 
 // Campaign returns the pages of the campaign with a slug.
@@ -138,25 +139,25 @@ func (c CampaignPages) VerifyCertificate(token string) string {
 func (c CampaignPages) Consent() string { return c.at("/consent") }
 
 // Me is Today, the first of the student's own pages.
-func (c CampaignPages) Me() string { return c.at("/me") }
+func (c CampaignPages) Me() string { return c.own("/me") }
 
 // Ranks shows where the student stands.
 func (c CampaignPages) Ranks() string { return c.at("/me/ranks") }
 
 // Progress shows the student's days, and what they have earned.
-func (c CampaignPages) Progress() string { return c.at("/me/progress") }
+func (c CampaignPages) Progress() string { return c.own("/me/progress") }
 
 // CheckIn takes a check-in.
-func (c CampaignPages) CheckIn() string { return c.at("/checkin") }
+func (c CampaignPages) CheckIn() string { return c.own("/checkin") }
 
 // MakeUp takes a check-in for a missed day.
-func (c CampaignPages) MakeUp() string { return c.at("/make-up") }
+func (c CampaignPages) MakeUp() string { return c.own("/make-up") }
 
 // Reading takes today's book and minutes.
-func (c CampaignPages) Reading() string { return c.at("/reading") }
+func (c CampaignPages) Reading() string { return c.own("/reading") }
 
 // Task shows the day's task, and takes its answers.
-func (c CampaignPages) Task() string { return c.at("/task") }
+func (c CampaignPages) Task() string { return c.own("/task") }
 
 // Rewards lists what the student can claim.
 func (c CampaignPages) Rewards() string { return c.at("/rewards") }
@@ -172,16 +173,16 @@ func (c CampaignPages) ClaimReward(rewardID int64) string {
 }
 
 // Badges is the student's album.
-func (c CampaignPages) Badges() string { return c.at("/me/badges") }
+func (c CampaignPages) Badges() string { return c.own("/me/badges") }
 
 // Books lists what the student has read.
-func (c CampaignPages) Books() string { return c.at("/me/books") }
+func (c CampaignPages) Books() string { return c.own("/me/books") }
 
 // Days is the student's whole calendar.
-func (c CampaignPages) Days() string { return c.at("/me/days") }
+func (c CampaignPages) Days() string { return c.own("/me/days") }
 
 // Mistakes lets the student practise wrong answers.
-func (c CampaignPages) Mistakes() string { return c.at("/me/mistakes") }
+func (c CampaignPages) Mistakes() string { return c.own("/me/mistakes") }
 
 // Keepsake offers a card or a certificate as a PNG.
 func (c CampaignPages) Keepsake() string { return c.at("/me/keepsake") }

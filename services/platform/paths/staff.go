@@ -114,7 +114,7 @@ func (s StaffPages) RemoveTask(day string) string {
 	return s.at("/tasks" + segment(day) + "/remove")
 }
 
-// PreviewTask shows a task as a student sees it.
+// PreviewTask starts a rehearsal at a task.
 func (s StaffPages) PreviewTask(day string) string {
 	return s.at("/tasks" + segment(day) + "/preview")
 }
