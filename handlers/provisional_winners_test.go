@@ -100,7 +100,7 @@ func TestStaffAndChildrenSeeTheirOwnWinnersWithTheBoardOff(t *testing.T) {
 	if rows := strings.Count(file, "参与奖"); rows != 125 {
 		t.Errorf("the teacher's file has %d winners", rows)
 	}
-	teacher.Get(fmt.Sprint(staffResults, "/winners?school=", students[250].SchoolID)).Is(http.StatusNotFound)
+	teacher.Get(fmt.Sprint(staffResults, "/winners?school=", students[250].SchoolID)).Is(http.StatusForbidden)
 	admin.Get(staffResults+"/provisional?page=6").Shows("#provisional", "王五常")
 
 	site.Finalise(campaign)

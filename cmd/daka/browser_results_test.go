@@ -7,6 +7,55 @@ import (
 	"daka/handlers/webtest"
 )
 
+func TestBrowserListsTheWinnersDuringAppeals(t *testing.T) {
+	t.Parallel()
+	s := startServer(t, []string{"--data", t.TempDir()})
+	s.clock.Set("2026-01-05T12:00:00+08:00")
+	s.daka("campaign", "create", "--slug", "read", "--title", "书香少年每日阅读", "--start", "2025-12-30", "--end", "2026-01-02",
+		"--min-named-school", "1")
+	s.daka("import", "roster", example+"roster.csv")
+	s.daka("import", "checkins", example+"checkins.csv")
+	first := strings.Split(strings.Split(s.daka("export", "roster"), "\n")[1], ",")
+	s.await("/api/v1/campaigns/read/boards/schools/overall", `"score":60`)
+	b, desk := newBrowser(t), s.url+"/admin/campaigns/read/results"
+
+	b.setUpAdministrator(s)
+	b.open(desk)
+	b.fill("#appeal_until", "2026-01-07")
+	b.follow("#announce button")
+	b.fill("#tier_title", "一等奖", "#bound", "1")
+	b.follow("#tier button")
+	b.follow(`#tiers [value="lots"] ~ button`)
+	b.fill("#tier_title", "坚持奖", "#measure", "days", "#bound", "2")
+	b.follow("#tier button")
+	b.fill("#judged_title", "最佳朗读奖")
+	b.follow("#judged button")
+	b.follow(`#tiers a[href$="/picks"]`)
+	b.fill("#pick_student", first[0])
+	b.follow("#search button")
+	b.follow("#found button")
+	b.sees("#picks", first[3])
+	b.inspectBoth("awards-picks", evaluate[string](b, "location.href"))
+	b.inspectBoth("awards-provisional", desk+"/provisional")
+	b.sees("#provisional", first[3], "最佳朗读奖")
+	b.inspectBoth("awards-list", s.url+"/c/read/results/awards/2")
+	b.open(desk)
+	b.fill("#source", "虚构指数 1 月 8 日的收盘点位", "#known_at", "2026-01-08T15:00")
+	b.follow("#draw button")
+	b.inspectBoth("awards-public", s.url+"/c/read/results")
+	b.open(desk)
+	evaluate[bool](b, `document.querySelector("#tiers details").open = true`)
+	b.follow(`#tiers [value="include"] ~ button`)
+	b.inspectBoth("awards-outdated", desk)
+	b.says("#outdated", "error.draw_outdated")
+
+	b.open(s.url + "/signin")
+	b.fill("#code", first[4])
+	b.follow("main button")
+	b.inspectBoth("awards-me", s.url+"/c/read/me")
+	b.sees("#prospects", "最佳朗读奖")
+}
+
 func TestBrowserClosesACampaign(t *testing.T) {
 	t.Parallel()
 	s := startServer(t, []string{"--data", t.TempDir()})
