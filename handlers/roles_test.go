@@ -46,6 +46,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/schools/:school/teachers, GET ~/schools/:school/teachers/template,
 		POST ~/schools/:school/teachers, POST ~/schools/:school/teachers/apply,
 		POST ~/students/:student/move,
+		GET ~/notices, POST ~/notices, GET ~/notices/:notice, POST ~/notices/:notice, POST ~/notices/:notice/withdraw,
 		GET ~/schools/:school/classes, POST ~/schools/:school/classes, GET ~/schools/:school/classes/:class,
 		POST ~/schools/:school/classes/:class, GET ~/schools/:school/classes/:class/merge, POST ~/schools/:school/classes/:class/merge,
 		GET ~/statistics, GET ~/statistics/arrivals, GET ~/statistics/export/arrivals, GET ~/statistics/export/:table,
@@ -85,6 +86,7 @@ var leastRoles = map[access.Role]string{
 var campaignRoleRoutes = map[model.CampaignRole]string{
 	model.Editor: `
 		GET ~/rehearsal, GET ~/rehearsal/:day/:division/:step, POST ~/rehearsal/:day/:division/:step,
+		GET ~/notices, POST ~/notices, GET ~/notices/:notice, POST ~/notices/:notice, POST ~/notices/:notice/withdraw,
 		GET ~, GET ~/front, POST ~/front, GET ~/bulletins, GET ~/embed, POST ~/embed/origins,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
@@ -170,7 +172,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student model.
 	method, path, _ := strings.Cut(route, " ")
 	path = strings.NewReplacer(
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
-		":pick", "1", ":reward", "1", ":claim", "1", ":class", "1",
+		":pick", "1", ":reward", "1", ":claim", "1", ":class", "1", ":notice", "1",
 		":person", fmt.Sprint(room.person), ":table", "days", ":tier", "1", ":day", "2026-12-10", ":key", "1",
 		":page", "credits", ":hook", "1", ":delivery", "1", ":ruling", "1",
 	).Replace(path)

@@ -159,6 +159,7 @@ func addStaffRoutes(root router, h staff.Handlers) {
 	addPublishingRoutes(admin, campaign, h)
 	addPartnerRoutes(campaign, h)
 	addTaskRoutes(campaign, h)
+	addNoticeRoutes(campaign.under("/notices"), h)
 }
 
 func addFamilyRoutes(pages, campaign router, h site.Handlers) {
@@ -187,7 +188,7 @@ func addFamilyRoutes(pages, campaign router, h site.Handlers) {
 func addRosterRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/roster", h.RosterForm)
 	campaign.get("/roster/template", h.RosterTemplate)
-	campaign.get("/roster/export", h.ExportRoster)
+	campaign.get("/roster/export", staff.UntilPurged(h.ExportRoster))
 	campaign.postRepeatable("/roster/preview", h.PreviewRoster)
 	campaign.post("/roster/apply", h.ApplyRoster)
 
@@ -214,8 +215,8 @@ func addPeopleRoutes(admin, campaign staffRouter, h staff.Handlers) {
 
 func addLaunchRoutes(campaign staffRouter, h staff.Handlers) {
 	launch, school := campaign.under("/launch"), campaign.under("/schools/:school")
-	launch.get("", h.Launch)
-	launch.get("/export", h.ExportLaunch)
+	launch.get("", staff.UntilPurged(h.Launch))
+	launch.get("/export", staff.UntilPurged(h.ExportLaunch))
 	school.get("/letter", h.ParentsLetter)
 
 	// What an administrator does for schools and their coordinators, a coordinator does for teachers.
@@ -253,7 +254,7 @@ func addClassesRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/schools/:school/class", h.ClassToday)
 	campaign.post("/schools/:school/class", h.RecordClass)
 	campaign.get("/schools/:school/class-days", h.ClassDays)
-	campaign.get("/schools/:school/class-days/export", h.ExportClassDays)
+	campaign.get("/schools/:school/class-days/export", staff.UntilPurged(h.ExportClassDays))
 	campaign.get("/schools/:school/new-student", h.NewStudentForm)
 	campaign.post("/schools/:school/new-student", h.AddStudent)
 	campaign.get("/schools/:school/slips", h.Slips)
@@ -284,6 +285,14 @@ func addRecordRoutes(campaign staffRouter, h staff.Handlers) {
 	classes.post("/:class/merge", h.MergeClass)
 }
 
+func addNoticeRoutes(notices staffRouter, h staff.Handlers) {
+	notices.get("", h.NoticeList)
+	notices.post("", h.PickingSchool(h.AddNotice))
+	notices.get("/:notice", h.NoticeForm)
+	notices.post("/:notice", h.PickingSchool(h.UpdateNotice))
+	notices.post("/:notice/withdraw", h.WithdrawNotice)
+}
+
 func addRewardRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/rewards", h.RewardList)
 	campaign.takingPicture().post("/rewards", h.AddReward)
@@ -293,7 +302,7 @@ func addRewardRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.post("/rewards/:reward/restore", h.RestoreReward)
 
 	campaign.get("/claims", h.PickingSchool(h.ClaimList))
-	campaign.get("/claims/export", h.ExportClaims)
+	campaign.get("/claims/export", staff.UntilPurged(h.ExportClaims))
 	campaign.post("/claims/:claim/hand-over", h.HandOverClaim)
 	campaign.post("/claims/:claim/cancel", h.CancelClaim)
 }
@@ -314,19 +323,19 @@ func addCorrectionRoutes(admin, campaign staffRouter, h staff.Handlers) {
 
 func addStatisticsRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/statistics", h.PickingCountedSchool(h.StatisticsPage))
-	campaign.get("/statistics/arrivals", h.PickingCountedSchool(h.ArrivalsPage))
-	campaign.get("/statistics/export/arrivals", h.DownloadArrivals)
+	campaign.get("/statistics/arrivals", staff.UntilPurged(h.PickingCountedSchool(h.ArrivalsPage)))
+	campaign.get("/statistics/export/arrivals", staff.UntilPurged(h.DownloadArrivals))
 	campaign.get("/statistics/export/board", h.DownloadBoard)
-	campaign.get("/statistics/export/checkins", h.DownloadCheckins)
+	campaign.get("/statistics/export/checkins", staff.UntilPurged(h.DownloadCheckins))
 	campaign.get("/statistics/export/:table", h.DownloadStatistics)
 	campaign.get("/report", h.PickingSchool(h.ReportPage))
 	campaign.get("/report/export", h.DownloadReport)
 }
 
 func addReviewRoutes(review staffRouter, h staff.Handlers) {
-	review.get("", h.ReviewPage)
-	review.get("/export", h.ExportReview)
-	review.get("/schools/:school", h.CaseDetailPage)
+	review.get("", h.PickingSchool(h.ReviewPage))
+	review.get("/export", staff.UntilPurged(h.ExportReview))
+	review.get("/schools/:school", staff.UntilPurged(h.CaseDetailPage))
 	review.postRepeatable("/schools/:school/preview", h.PreviewRuling)
 	review.post("/schools/:school", h.Rule)
 	review.post("/rulings/:ruling/reverse", h.ReverseRuling)

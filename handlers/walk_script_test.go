@@ -62,6 +62,11 @@ POST ~/rebuild
 GET ~/front
 +POST ~/front title=a&accent=112233&introduction=a&cover=@picture&backer_name_1=a&backer_role_1=sponsor&backer_logo_1=@picture
 GET ^/pictures/:tag
+GET ~/notices?page=1
++POST ~/notices wording=a&audience=families&district=&school=1&from=2026-12-10&to=2026-12-20
+GET ~/notices/:notice
+POST ~/notices/:notice wording=b&audience=staff&district=&school=1&from=2026-12-10&to=2026-12-20
+POST ~/notices/:notice/withdraw
 GET ~/badges
 POST ~/badges badge_name_1=a&badge_motif_1=kite&badge_measure_1=days&badge_need_1=2&badge_remove_1=
 GET ~/copy

@@ -150,7 +150,7 @@ func (r *routeWalk) parse(line string) draftRequest {
 // firstID is needed because the ids of rows that were undone aren't given out again.
 func (r *routeWalk) firstID(param string) string {
 	id, table := "1", map[string]string{
-		":hook": "webhook_endpoints", ":delivery": "webhook_deliveries", ":reward": "rewards", ":claim": "claims",
+		":hook": "webhook_endpoints", ":delivery": "webhook_deliveries", ":reward": "rewards", ":claim": "claims", ":notice": "notices",
 		":tier": "tiers", ":draw": "draws", ":link": "reader_links", ":ruling": "rulings",
 		":pick": "picks", ":judged": "tiers WHERE measure = 'judges'",
 	}[param]

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"daka/services/activity/checkins"
+	"daka/services/activity/notices"
 	"daka/services/activity/rewards"
 	"daka/services/activity/tasks"
 	"daka/services/boards/goals"
@@ -103,6 +104,7 @@ type App struct {
 	Tasks    *tasks.Service
 	Checkins *checkins.Service
 	Rewards  *rewards.Service
+	Notices  *notices.Service
 
 	// staff
 	Accounts *accounts.Service
@@ -199,6 +201,7 @@ func (a *App) wire(config Config) {
 	// activity
 	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Queue: ledgerQueue, Now: now}
 	a.Checkins = &checkins.Service{DB: db, Queue: ledgerQueue, Tasks: a.Tasks, Now: now}
+	a.Notices = notices.New(db, a.Editor, now)
 	a.Rewards = &rewards.Service{DB: db, Keys: keys, Bulk: a.Bulk, Editor: a.Editor, Now: now}
 
 	// staff

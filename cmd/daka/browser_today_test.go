@@ -41,6 +41,7 @@ func TestBrowserFitsAChildsDayOnAPhone(t *testing.T) {
 			s.daka("import", "tasks", files.file("日期,任务说明,题目,选项A,选项B,答案\n2026-12-10,"+text+",潮汐由什么引起？,海风,月球,B\n"))
 			roster := strings.Split(s.daka("export", "roster"), "\n")
 			b := newBrowser(t)
+			b.postLongNotices(s)
 			b.signInWith(s, roster[1])
 			b.consent()
 			for i, language := range []string{"zh-CN", "en"} {
@@ -50,6 +51,7 @@ func TestBrowserFitsAChildsDayOnAPhone(t *testing.T) {
 				b.says(".notice", "done.consented")
 				b.sees(".siblings", "陈晓彤")
 				b.sees(".today #task", "海洋的呼吸")
+				b.sees("#notices", "台风")
 				b.fitsAPhone("today-"+kind, ".stamp-button")
 
 				b.follow(".stamp-button")

@@ -23,6 +23,10 @@ func (f campaignFlag) export(p *process, write func(*model.Campaign, sheet.Write
 	if err := write(campaign, out); err != nil {
 		return err
 	}
+	if campaign.Purged() {
+		fmt.Fprintln(p.stderr, "This campaign's personal data was purged, so no student or check-in is left to export.",
+			"The boards of classes, schools and districts are kept.")
+	}
 	return out.Close()
 }
 

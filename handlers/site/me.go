@@ -94,6 +94,9 @@ func (h Handlers) today(c echo.Context, student model.Student) (me pages.Me, err
 	if me.Task, err = h.Tasks.Current(ctx, campaign, student, me.Entries); err != nil {
 		return me, err
 	}
+	if me.Notices, err = h.Notices.ForFamilies(ctx, campaign, student.SchoolID); err != nil {
+		return me, err
+	}
 	if me.Result, err = h.Results.Own(ctx, campaign, student, me.History); err != nil {
 		return me, err
 	}
@@ -157,6 +160,8 @@ func (h Handlers) CheckIn(c echo.Context, student model.Student) error {
 		return err
 	case outcome == checkins.TaskFirst:
 		return web.RedirectWithFlash(c, h.pathsFor(c, student).Task(), web.Flash{Key: "task_first"})
+	case outcome == ledger.DayVoided: // their page says why
+		return web.Redirect(c, h.pathsFor(c, student).Me())
 	// An old tab has only the last book filled in, which mustn't replace today's note.
 	case outcome == ledger.Accepted && form.Get("book") != "", outcome != checkins.Closed && form.Get("minutes") != "":
 		return h.noteReading(c, student, web.Flash{})

@@ -53,27 +53,41 @@ func (h Handlers) Home(c echo.Context) error {
 // Front shows a campaign's front page.
 func (h Handlers) Front(c echo.Context) error {
 	campaign := web.Campaign(c)
+	notices, err := h.Notices.ForFamilies(c.Request().Context(), campaign, 0)
+	if err != nil {
+		return err
+	}
 	front, err := h.front(c.Request().Context(), campaign)
 	if problem.Is(err, problem.Unavailable) {
-		return web.Render(c, pages.FrontPage(web.Page(c), pages.Front{Now: h.Now(), Delayed: true}))
+		return web.Render(c, pages.FrontPage(web.Page(c), pages.Front{Now: h.Now(), Delayed: true, Notices: notices}))
 	}
 	if err != nil {
 		return err
 	}
+	front.Notices = notices
 	version := struct {
-		view   rankings.Version
-		boards [3]rankings.Version
-		totals rankings.Totals
-		phase  scoring.Phase
-		today  civil.Day
-		goal   goals.Goal
+		view    rankings.Version
+		boards  [3]rankings.Version
+		totals  rankings.Totals
+		phase   scoring.Phase
+		today   civil.Day
+		goal    goals.Goal
+		notices string
 	}{
 		view: front.Version, boards: front.Versions(), totals: front.Totals,
-		phase: campaign.PhaseAt(front.Now), today: campaign.Today(front.Now), goal: front.Goal,
+		phase: campaign.PhaseAt(front.Now), today: campaign.Today(front.Now), goal: front.Goal, notices: versionOfNotices(notices),
 	}
 	return h.shared(c, paths.Campaign(campaign.Slug).Front(), version, func(p views.Page) templ.Component {
 		return pages.FrontPage(p, front)
 	})
+}
+
+// versionOfNotices holds what the front page shows of notices, so that a school's notice doesn't outdate it.
+func versionOfNotices(notices []model.Notice) (version string) {
+	for _, notice := range notices {
+		version += notice.First.String() + notice.Wording + "\x00"
+	}
+	return version
 }
 
 func (h Handlers) front(ctx context.Context, campaign *model.Campaign) (pages.Front, error) {

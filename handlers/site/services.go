@@ -3,6 +3,7 @@ package site
 import (
 	"daka/services"
 	"daka/services/activity/checkins"
+	"daka/services/activity/notices"
 	"daka/services/activity/tasks"
 	"daka/services/boards/goals"
 	"daka/services/core/campaigns"
@@ -18,6 +19,7 @@ type Services struct {
 	Campaigns    *campaigns.Service
 	Checkins     *checkins.Service
 	Goals        *goals.Service
+	Notices      *notices.Service
 	Readers      *readers.Service
 	Results      *results.Service
 	SiteSettings *sitesettings.Service
@@ -31,6 +33,7 @@ func ServicesOf(app *services.App) Services {
 		Campaigns:    app.Campaigns,
 		Checkins:     app.Checkins,
 		Goals:        app.Goals,
+		Notices:      app.Notices,
 		Readers:      app.Readers,
 		Results:      app.Results,
 		SiteSettings: app.SiteSettings,

@@ -2,10 +2,12 @@ package staff
 
 import (
 	"context"
+	"errors"
 
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
+	"daka/services/core/ledger"
 	"daka/services/school/records"
 	"daka/views"
 	pages "daka/views/staff"
@@ -85,6 +87,9 @@ func (h Handlers) correct(r Request, name string, apply func(context.Context, re
 	refusal := apply(r.ctx, records.Correction{Actor: r.actor, Campaign: r.campaign, StudentID: id, Form: web.Posted(r)})
 	if refusal == nil {
 		return h.doneForStudent(r, id, address, "correct_"+name)
+	}
+	if refunds, ok := errors.AsType[ledger.Refunds](refusal); ok {
+		return r.askAboutRefunds(refunds, address)
 	}
 	if !web.IsUserError(refusal) {
 		return refusal

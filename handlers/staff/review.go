@@ -1,9 +1,12 @@
 package staff
 
 import (
+	"errors"
+
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
+	"daka/services/core/ledger"
 	"daka/services/domain/model"
 	"daka/services/outcome/review"
 	"daka/services/platform/problem"
@@ -24,6 +27,17 @@ func (h Handlers) reviewPage(r Request, page pages.Page) (formPage, error) {
 	content := pages.ReviewContent{Queue: reviewQueue}
 	if content.Number, err = r.pageNumber(); err != nil {
 		return nil, err
+	}
+	if content.Schools, err = h.schoolChoices(r); err != nil {
+		return nil, err
+	}
+	if content.SchoolID, err = r.optionalQueryID("school"); err != nil {
+		return nil, err
+	}
+	if content.SchoolID != 0 {
+		if content.Places, err = h.Review.Places(r.ctx, r.actor, r.campaign.ID, content.SchoolID); err != nil {
+			return nil, err
+		}
 	}
 	rest := reviewQueue.Cases[min(len(reviewQueue.Cases), (content.Number-1)*casesOnAPage):]
 	content.More = len(rest) > casesOnAPage
@@ -131,21 +145,17 @@ func (h Handlers) Rule(r Request) error {
 	}
 }
 
-type reversalForm struct {
-	Reason string `form:"reason"`
-}
-
 // ReverseRuling undoes a ruling.
 func (h Handlers) ReverseRuling(r Request) error {
-	posted, err := web.BindForm[reversalForm](r)
-	if err != nil {
-		return err
-	}
 	id, err := web.ID(r, "ruling")
 	if err != nil {
 		return err
 	}
-	if refusal := h.Review.Reverse(r.ctx, r.actor, r.campaign.ID, id, posted.Reason); refusal != nil {
+	refusal := h.Review.Reverse(r.ctx, r.actor, r.campaign.ID, id, web.Posted(r))
+	if refunds, ok := errors.AsType[ledger.Refunds](refusal); ok {
+		return r.askAboutRefunds(refunds, r.admin().Review())
+	}
+	if refusal != nil {
 		return r.renderFormError(refusal, h.reviewPage, r.admin().Review())
 	}
 	return r.done(r.admin().Review(), "review_reversed")

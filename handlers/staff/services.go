@@ -2,6 +2,7 @@ package staff
 
 import (
 	"daka/services"
+	"daka/services/activity/notices"
 	"daka/services/activity/tasks"
 	"daka/services/boards/goals"
 	"daka/services/boards/rankings"
@@ -40,6 +41,7 @@ type Services struct {
 	CheckinFiles *checkinfile.Service
 	Classes      *classes.Service
 	Goals        *goals.Service
+	Notices      *notices.Service
 	Onboarding   *onboarding.Service
 	Partners     *partners.Service
 	Records      *records.Service
@@ -71,6 +73,7 @@ func ServicesOf(app *services.App) Services {
 		CheckinFiles:   app.CheckinFiles,
 		Classes:        app.Classes,
 		Goals:          app.Goals,
+		Notices:        app.Notices,
 		Onboarding:     app.Onboarding,
 		Partners:       app.Partners,
 		Records:        app.Records,

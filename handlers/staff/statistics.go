@@ -8,6 +8,7 @@ import (
 	"daka/handlers/web"
 	"daka/services/boards/rankings"
 	"daka/services/boards/statistics"
+	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/platform/problem"
 	"daka/services/platform/sheet"
@@ -24,6 +25,9 @@ func (h Handlers) StatisticsPage(r Request) error {
 	content := pages.StatisticsContent{Schools: schools, Today: r.campaign.Today(h.Now()), Cutoff: h.BoardExports.Cutoff(r.campaign)}
 	if content.Districts, err = h.Rankings.Districts(r.ctx, r.campaign); err != nil {
 		return err
+	}
+	if r.campaign.Purged() {
+		return web.Render(r, pages.PurgedStatistics(r.page(), content))
 	}
 	report, err := h.Statistics.Report(r.ctx, r.actor, r.campaign, web.Queried(r))
 	status := http.StatusOK
@@ -96,6 +100,9 @@ func (h Handlers) DownloadBoard(r Request) error {
 	}
 	kind, err := rankings.ParseKind(r.QueryParam("board"))
 	if err != nil {
+		return err
+	}
+	if err := campaigns.RefuseIfPurged(r.campaign); err != nil && kind.Unit() == rankings.Student {
 		return err
 	}
 	asked := rankings.ExportRequest{

@@ -11,7 +11,11 @@ func (h Handlers) TodayPage(r Request) error {
 	if err != nil {
 		return err
 	}
+	notices, err := h.Notices.ForStaff(r.ctx, r.actor, r.campaign)
+	if err != nil {
+		return err
+	}
 	page := r.page()
 	page.Today = r.campaign.Today(summary.Now) // midnight may have passed since the request began
-	return web.Render(r, pages.Today(page, summary))
+	return web.Render(r, pages.Today(page, summary, notices))
 }

@@ -44,6 +44,9 @@ var detailForms = []detailForm{
 		}
 		return strings.Join(words, " · ")
 	}),
+	detailOf(`notice_.*`, `(#\d+) (\w+) (.*)`, func(p Page, parts []string) string {
+		return parts[1] + " · " + p.T("notice_audience."+parts[2]) + " · " + parts[3]
+	}),
 	detailOf(`tier_.*`, `(.*) \((\S+), (\w+) (\d+)\)(?:: (\w+))?`, tierDetail),
 	detailOf(`reward_.*`, `(.*):((?: \w+=\S+)+)`, rewardDetail),
 	detailOf(`campaign_update`, `.+`, settingsDetail),

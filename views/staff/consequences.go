@@ -40,6 +40,14 @@ func consequencesOf(p Page, effect campaigns.Effect) (texts []string) {
 	}
 	say(effect.Redrawing.HasAwards, "division_awards")
 	say(effect.FinisherDays > 0, "finishers", "Count", effect.FinisherDays)
+	if goal := effect.Goal; goal != nil {
+		amount := func(target int64) string { return p.T("goal_amount."+string(goal.Measure), "Count", target) }
+		say(goal.EachThen < goal.EachNow, "goals_lowered", "Now", amount(goal.EachNow), "Then", amount(goal.EachThen))
+		say(goal.EachThen > goal.EachNow, "goals_raised", "Now", amount(goal.EachNow), "Then", amount(goal.EachThen))
+		say(goal.EachThen == goal.EachNow, "goals_stay", "Now", amount(goal.EachNow))
+		say(goal.CityThen != goal.CityNow, "city_goal", "Now", amount(goal.CityNow), "Then", amount(goal.CityThen))
+		say(goal.CityThen == goal.CityNow && goal.CityNow > 0, "city_goal_stays", "Now", amount(goal.CityNow))
+	}
 	if effect.Students == 0 {
 		texts = append(texts, p.T("settings.no_effect"))
 	}

@@ -232,6 +232,10 @@ func correctionForm(p Page, record records.Record, forms Corrections, id string)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = views.Checkbox(p.Page, form, views.Input{Name: "faked", Key: "void_faked"}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		case "move":
 			if len(record.Schools) > 1 {
 				templ_7745c5c3_Err = schoolPicker(p, form, views.Input{Name: "school", Key: "move_school"}, record.Schools, "").Render(ctx, templ_7745c5c3_Buffer)
@@ -268,7 +272,7 @@ func correctionForm(p Page, record records.Record, forms Corrections, id string)
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("correct." + id))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/corrections.templ`, Line: 82, Col: 48}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/corrections.templ`, Line: 83, Col: 48}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 		if templ_7745c5c3_Err != nil {

@@ -33,6 +33,7 @@ var sectionTopics = map[string]topic{
 	"webhooks":   {administrator: "office#team"},
 	"tasks":      {administrator: "office#tasks"},
 	"rewards":    {administrator: "office#rewards"},
+	"notices":    {coordinator: "coordinators#notices", administrator: "office#notices"},
 	"bulletins":  {administrator: "office#publish"},
 	"embed":      {administrator: "office#publish"},
 	"review":     {administrator: "office#review"},

@@ -60,6 +60,7 @@ func (p Page) navigation() []navGroup {
 			{title: "badge_settings.title", address: to.Badges(), usable: editor},
 			{title: "section.rewards", address: to.Rewards(), usable: admin},
 			{title: "section.claims", address: to.Claims(), usable: teacher && p.HasRewards && unpurged},
+			{title: "notices.title", address: to.Notices(), usable: editor || coordinator},
 			{title: "section.bulletins", address: to.Bulletins(), usable: editor && begun},
 			{title: "section.embed", address: to.Embed(), usable: editor},
 		}},

@@ -43,5 +43,5 @@ func (s *Service) Tap(ctx context.Context, campaign *model.Campaign, student mod
 		return TaskFirst, nil
 	}
 	entry := ledger.Attempt(student.ID, campaign.Today(now), campaign.BaseCredits, now, model.FromTap)
-	return s.Queue.Append(ctx, campaign.ID, ledger.Draft{Entry: entry, Admit: ledger.Once})
+	return s.Queue.Append(ctx, campaign.ID, ledger.Draft{Entry: entry, Admit: ledger.UnlessFaked(ledger.Once)})
 }

@@ -51,7 +51,7 @@ func OfferMakeUps(campaign *model.Campaign, entries []model.Entry, now time.Time
 	history := scoring.Evaluate(campaign.Rules, scored, campaign.LiveCutoff(now))
 	today := campaign.Today(now)
 	for day := today - 1; day >= today-makeUpReach; day-- {
-		if result, _ := history.On(day); result.Status == scoring.Missed {
+		if result, _ := history.On(day); result.Status == scoring.Missed && !ledger.Faked(entries, day) {
 			offer.Days = append(offer.Days, day)
 		}
 	}
@@ -98,6 +98,8 @@ func (s *Service) MakeUp(ctx context.Context, campaign *model.Campaign, student 
 		switch {
 		case scoring.HasCheckin(model.ScoringEntries(thatDay)):
 			return nil
+		case ledger.Faked(thatDay, day):
+			return problem.New(problem.Conflict, "day_voided")
 		case !slices.Contains(offer.Days, day):
 			return problem.New(problem.Invalid, "make_up_day")
 		case offer.Left == 0:

@@ -43,10 +43,13 @@ func (s *Service) Attempt(ctx context.Context, campaign *model.Campaign, student
 	if paperSize(task) == 0 {
 		draft.Source, draft.Answers, draft.Admit = model.FromTap, "", ledger.Once
 	}
+	draft.Admit = ledger.UnlessFaked(draft.Admit)
 	outcome, err := s.Queue.Append(ctx, campaign.ID, draft)
 	switch outcome {
 	case usedUp:
 		return "", problem.New(problem.Conflict, "task_used_up")
+	case ledger.DayVoided:
+		return "", problem.New(problem.Conflict, "day_voided")
 	case outOfTurn:
 		return "", problem.New(problem.Invalid, "bad_request")
 	case ledger.UnknownStudent:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"daka/services/core/ledger"
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
@@ -23,6 +24,7 @@ type Offer struct {
 	Several   []bool // for each question, whether it has several right options
 	Review    []Given
 	CheckedIn bool
+	Faked     bool // the day was voided for faking, so it takes no attempt
 }
 
 // MadeAttempt is what one attempt scores, after any correction of the key.
@@ -47,7 +49,7 @@ func outline(task model.Task, today civil.Day, entries []model.Entry) Offer {
 			})
 		}
 	}
-	o.CheckedIn = scoring.HasOwnCheckin(scored)
+	o.CheckedIn, o.Faked = scoring.HasOwnCheckin(scored), ledger.Faked(entries, task.Day)
 	return o
 }
 
@@ -102,7 +104,7 @@ func (o Offer) Counting() int {
 
 // Left returns how many more attempts the task allows.
 func (o Offer) Left() int {
-	if o.Past || o.Size+len(o.Questions) == 0 {
+	if o.Past || o.Faked || o.Size+len(o.Questions) == 0 {
 		return 0
 	}
 	return max(0, o.Attempts-len(o.Made))

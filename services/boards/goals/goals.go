@@ -2,7 +2,6 @@
 package goals
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -16,8 +15,6 @@ import (
 )
 
 const (
-	// minutesEachDay is the reading that a goal expects of a child.
-	minutesEachDay = 15
 	// minutesLifetime is how long the sums of minutes read are cached.
 	minutesLifetime = 20 * time.Second
 	// pastLifetime is how long the sums up to an ended day are cached. They are slower to compute and hardly change.
@@ -76,23 +73,6 @@ type Goals struct {
 	Class, School, City Goal
 }
 
-// targetPerStudent returns what a goal expects of one student. The default is taking part on two days in three.
-func targetPerStudent(c *model.Campaign) int64 {
-	days := max(1, c.DaysInAll()*2/3)
-	if c.Goal.Measure == model.MinuteGoal {
-		return int64(cmp.Or(c.Goal.Each, days*min(minutesEachDay, c.ReadingCap)))
-	}
-	return int64(cmp.Or(c.Goal.Each, days))
-}
-
-// rounded rounds a target down to two significant digits, as a person setting one would.
-func rounded(target int64) int64 {
-	if target < 100 {
-		return target
-	}
-	return 10 * rounded(target/10)
-}
-
 func heldBy(c *model.Campaign, now time.Time) model.PublishingMode {
 	switch {
 	case c.FrozenBy(now):
@@ -114,10 +94,10 @@ func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View,
 		return Goals{}, err
 	}
 	goalOf := func(progress rankings.GroupProgress) Goal {
-		return Goal{Done: progress.Checkins, Target: rounded(progress.Enrolled * targetPerStudent(c)), Held: heldBy(c, s.now())}
+		return Goal{Done: progress.Checkins, Target: c.GoalOf(progress.Enrolled), Held: heldBy(c, s.now())}
 	}
 	goals := Goals{Class: goalOf(ofClass), School: goalOf(ofSchool), City: goalOf(ofCity)}
-	goals.City.Target = cmp.Or(int64(c.Goal.City), goals.City.Target)
+	goals.City.Target = c.CityGoal(ofCity.Enrolled)
 	if c.Goal.Measure != model.MinuteGoal {
 		return goals, nil
 	}
@@ -169,7 +149,7 @@ func (s *Service) CityBy(ctx context.Context, c *model.Campaign, view rankings.V
 		if err != nil {
 			return Goal{}, err
 		}
-		goals.City.Target = rounded(enrolled * targetPerStudent(c))
+		goals.City.Target = c.GoalOf(enrolled)
 	}
 	if goals.City.Target == 0 || c.Goal.Measure != model.MinuteGoal {
 		return Goal{Done: checkins, Target: goals.City.Target}, nil

@@ -8,6 +8,7 @@ import (
 
 	"daka/services/boards/rankings"
 	"daka/services/core/access"
+	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
@@ -54,6 +55,9 @@ func (r Report) NotStarted() []SchoolFigures {
 func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *model.Campaign, form Form) (Report, error) {
 	filter, err := s.rangeFilter(ctx, actor, campaign, form)
 	if err != nil {
+		return Report{}, err
+	}
+	if err := campaigns.RefuseIfPurged(campaign); err != nil {
 		return Report{}, err
 	}
 	students, asOf, err := s.attendance(ctx, campaign, filter.School.ID)

@@ -119,6 +119,14 @@ func RefuseIfFinal(campaign *model.Campaign) error {
 	return nil
 }
 
+// RefuseIfPurged refuses to list or count students whom a purge has deleted, since the answer would be that nobody took part.
+func RefuseIfPurged(campaign *model.Campaign) error {
+	if campaign.Purged() {
+		return problem.New(problem.Conflict, "records_purged")
+	}
+	return nil
+}
+
 // RefuseIfFrozen refuses a change that would move frozen boards.
 func RefuseIfFrozen(campaign *model.Campaign, now time.Time) error {
 	if campaign.FrozenBy(now) {

@@ -27,7 +27,8 @@ type Effect struct {
 	Boards              []BoardChange
 	Redrawing           Redrawing
 	EndsProvisional     bool
-	FinisherDays        int // 0 if it stays as it is
+	FinisherDays        int         // 0 if it stays as it is
+	Goal                *GoalChange // nil if there are no goals, or if neither they nor the excused days change
 
 	// Digest covers the changes and their consequences, but not the counts from the ledger, which every check-in moves.
 	Digest confirm.Digest
@@ -36,6 +37,32 @@ type Effect struct {
 // NeedsConfirming reports whether staff must see the effect before the settings are stored.
 func (e Effect) NeedsConfirming() bool {
 	return e.Begun && len(e.Changes) > 0 || e.Redrawing.HasTasks || e.Redrawing.HasAwards
+}
+
+// GoalChange holds the shared goals' targets under the old and the new settings.
+type GoalChange struct {
+	Measure           model.GoalMeasure
+	EachNow, EachThen int64 // for one student, from which the targets of classes and schools follow
+	CityNow, CityThen int64
+}
+
+// goalChange compares the targets of goals that keep their measure.
+func goalChange(ctx context.Context, q store.Queries, before, after *model.Campaign) (*GoalChange, error) {
+	change := &GoalChange{Measure: after.Goal.Measure, EachNow: before.GoalPerStudent(), EachThen: after.GoalPerStudent()}
+	if change.Measure == model.NoGoal || change.Measure != before.Goal.Measure ||
+		change.EachNow == change.EachThen && before.Goal.City == after.Goal.City && slices.Equal(before.Excused, after.Excused) {
+		return nil, nil
+	}
+	schools, err := q.Enrolments(ctx, before.ID, 0)
+	if err != nil {
+		return nil, fmt.Errorf("counting the students: %w", err)
+	}
+	var enrolled int64
+	for _, school := range schools {
+		enrolled += school.Enrolled
+	}
+	change.CityNow, change.CityThen = before.CityGoal(enrolled), after.CityGoal(enrolled)
+	return change, nil
 }
 
 // Shift counts the entries that the boards would start or stop showing, and their students.
@@ -76,6 +103,9 @@ func (s *Service) Preview(ctx context.Context, actor access.Actor, campaign *mod
 	}
 	effect, err := form.effect(ctx, s.DB.Queries, &before, &after, now)
 	if err != nil {
+		return Effect{}, err
+	}
+	if effect.Goal, err = goalChange(ctx, s.DB.Queries, &before, &after); err != nil {
 		return Effect{}, err
 	}
 	return effect, s.countEffect(ctx, &effect, &before, &after, now)

@@ -34,5 +34,6 @@ func Grantable(day []model.Entry) Outcome {
 // takesDayAway reports whether staff voided an attempt, other than their own correction.
 func takesDayAway(void, voided model.Entry) bool {
 	return voided.Kind == scoring.Attempt &&
-		(void.Source == model.FromRuling || void.Source == model.FromCorrection && voided.Source != model.FromCorrection)
+		(void.Source == model.FromRuling || void.Source == model.FromFakeVoid ||
+			void.Source == model.FromCorrection && voided.Source != model.FromCorrection)
 }

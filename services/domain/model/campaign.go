@@ -34,6 +34,7 @@ type Campaign struct {
 	// Caches are keyed by them: see store.Edit.
 	Revision       int64
 	RosterRevision int64
+	NoticeRevision int64 // rises with every edit of a notice; 0 if there has never been one
 
 	Ending
 

@@ -41,12 +41,13 @@ const (
 	FromRegrade    EntrySource = 8  // it replaces an attempt at a task whose answer key was corrected
 	FromRuling     EntrySource = 9  // a ruling voided a class's entries, or its reversal put them back
 	FromGrant      EntrySource = 10 // staff granted the day to a whole area, or reversed that
+	FromFakeVoid   EntrySource = 11 // staff voided one check-in as faked
 )
 
 var sourceNames = map[EntrySource]string{
 	FromTap: "student", FromImport: "import", FromMakeUp: "make_up", FromTeacher: "teacher",
 	FromCorrection: "correction", FromTask: "task", FromPartner: "partner", FromRegrade: "remarking",
-	FromRuling: "review", FromGrant: "grant",
+	FromRuling: "review", FromGrant: "grant", FromFakeVoid: "faked",
 }
 
 // Name returns the source as exports and downloads write it.
@@ -54,7 +55,7 @@ func (s EntrySource) Name() string { return sourceNames[s] }
 
 // ByHand reports whether a person entered such an entry for one particular student or class.
 func (s EntrySource) ByHand() bool {
-	return s == FromMakeUp || s == FromTeacher || s == FromCorrection || s == FromRuling || s == FromGrant
+	return s == FromMakeUp || s == FromTeacher || s == FromCorrection || s == FromRuling || s == FromGrant || s == FromFakeVoid
 }
 
 // SourcesByHand lists the sources that are ByHand.

@@ -51,6 +51,7 @@ var repetitions = []repetition{
 	{act: store.JoinLinkReplaced, label: "Join links replaced", repeat: (*replayer).onRows},
 	{act: store.KeyRevoked, label: "Partners' keys revoked", repeat: (*replayer).revokeKeys},
 	{act: store.EndpointRemoved, label: "Webhook endpoints removed", repeat: (*replayer).onRows},
+	{act: store.NoticeWithdrawn, label: "Notices withdrawn", repeat: (*replayer).onRows},
 	{act: store.RootFileDeleted, label: "Verification files deleted", repeat: (*replayer).onDigests},
 	{act: store.LinkEnded, label: "Used or withdrawn staff links ended", repeat: (*replayer).onDigests},
 	{

@@ -44,7 +44,8 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 
 // beginPurge records the purge, and deletes the data that can't wait for FinishPurges.
 func beginPurge(ctx context.Context, tx *store.Tx, campaignID int64) error {
-	for _, step := range []func(context.Context, int64) error{tx.NotePurge, tx.PurgeLeaders, tx.DropPrecomputed, tx.ForgetReasons} {
+	steps := []func(context.Context, int64) error{tx.NotePurge, tx.PurgeLeaders, tx.DropPrecomputed, tx.ForgetReasons, tx.PurgeNotices}
+	for _, step := range steps {
 		if err := step(ctx, campaignID); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"daka/services/core/access"
+	"daka/services/core/ledger"
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
@@ -14,8 +15,9 @@ import (
 )
 
 // Reverse undoes a ruling. The flags that it settled are open again, if their evidence stands.
-func (s *Service) Reverse(ctx context.Context, actor access.Actor, campaignID, rulingID int64, reason string) error {
-	return s.decide(ctx, actor, campaignID, reason, func(tx *store.Tx, c *model.Campaign, attribution model.Attribution) error {
+// If staff have added credits since a voiding, it returns ledger.Refunds until the form says which to take back.
+func (s *Service) Reverse(ctx context.Context, actor access.Actor, campaignID, rulingID int64, form map[string]string) error {
+	return s.decide(ctx, actor, campaignID, form["reason"], func(tx *store.Tx, c *model.Campaign, attribution model.Attribution) error {
 		rulings, err := tx.Rulings(ctx, c.ID)
 		if err != nil {
 			return fmt.Errorf("loading the rulings: %w", err)
@@ -35,6 +37,9 @@ func (s *Service) Reverse(ctx context.Context, actor access.Actor, campaignID, r
 		if err := reversal.load(ctx, tx); err != nil {
 			return err
 		}
+		if err := s.takeBack(ctx, tx, actor, reversal, form); err != nil {
+			return err
+		}
 		if err := tx.ReverseRuling(ctx, rulingID, attribution); err != nil {
 			return fmt.Errorf("storing the reversal: %w", err)
 		}
@@ -43,6 +48,19 @@ func (s *Service) Reverse(ctx context.Context, actor access.Actor, campaignID, r
 		}
 		return reversal.requestRegrade(ctx, tx, actor)
 	})
+}
+
+// takeBack voids the refunds that the form has ticked.
+func (s *Service) takeBack(ctx context.Context, tx *store.Tx, actor access.Actor, reversal change, form map[string]string) error {
+	now := s.Now()
+	voids, err := reversal.refunds.TakeBack(form, actor.ID, reversal.attribution.Reason, now)
+	if err != nil {
+		return err
+	}
+	if _, err := ledger.Append(ctx, tx, reversal.CampaignID, now, voids...); err != nil {
+		return fmt.Errorf("taking credits back: %w", err)
+	}
+	return ledger.AuditTakenBack(ctx, tx, actor, reversal.CampaignID, now, voids)
 }
 
 // load locks the ruling's students, and copies the entries that it voided, since the ledger can't cancel a void.
@@ -65,11 +83,14 @@ func (c *change) load(ctx context.Context, tx *store.Tx) error {
 	ledgers := model.EntriesByStudent(entries)
 	for _, id := range ids {
 		c.students = append(c.students, students[id])
+		var voids []model.Entry
 		for at, void := range ledgers[id] {
 			if void.Kind == scoring.Void && void.Source == model.FromRuling && void.MadeAt == c.Made.At {
 				c.entries = append(c.entries, ledgers[id][at-void.Seq+void.Voids]) // a day's sequence numbers count from 0
+				voids = append(voids, void)
 			}
 		}
+		c.refunds = append(c.refunds, ledger.RefundsAfter(students[id], ledgers[id], voids)...)
 	}
 	return nil
 }

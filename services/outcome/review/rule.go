@@ -292,6 +292,7 @@ type change struct {
 	attribution model.Attribution
 	students    []model.Student
 	entries     []model.Entry
+	refunds     ledger.Refunds // only of a reversal
 }
 
 func (s *Service) apply(ctx context.Context, tx *store.Tx, actor access.Actor, campaign *model.Campaign, c change) error {

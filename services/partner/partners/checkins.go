@@ -180,6 +180,7 @@ func draftOf(campaign *model.Campaign, now time.Time, studentID int64, score *in
 		draft.Score = *score
 		draft.Admit = withinDailyLimit
 	}
+	draft.Admit = ledger.UnlessFaked(draft.Admit)
 	return draft
 }
 

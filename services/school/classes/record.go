@@ -77,14 +77,17 @@ func checkIn(
 	today := campaign.Today(now)
 	drafts := make([]ledger.Draft, len(students))
 	for i, student := range students {
-		drafts[i] = ledger.Draft{Admit: ledger.Once, Entry: ledger.Attempt(student.ID, today, campaign.BaseCredits, now, model.FromTeacher)}
-		drafts[i].StaffID = actor.ID
+		drafts[i] = ledger.Draft{Entry: ledger.Attempt(student.ID, today, campaign.BaseCredits, now, model.FromTeacher)}
+		drafts[i].StaffID, drafts[i].Admit = actor.ID, ledger.UnlessFaked(ledger.Once)
 	}
 	outcomes, err := ledger.Append(ctx, tx, campaign.ID, now, drafts...)
 	if err != nil {
 		return 0, err
 	}
 	for i, outcome := range outcomes {
+		if outcome == ledger.DayVoided {
+			return 0, problem.New(problem.Conflict, "class_day_voided", "Name", students[i].Name)
+		}
 		if outcome != ledger.Accepted {
 			continue
 		}

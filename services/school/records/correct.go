@@ -1,8 +1,10 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,6 +71,18 @@ type ledgerChange struct {
 	field          string // the form field beside which a refusal by Admit is shown
 }
 
+// refunds lists the credits that staff added since the check-in was voided which this change grants again.
+func (change ledgerChange) refunds(student model.Student, entries []model.Entry) ledger.Refunds {
+	day := slices.DeleteFunc(slices.Clone(entries), func(entry model.Entry) bool { return entry.Day != change.Day })
+	if change.Kind != scoring.Attempt || ledger.Once(day) == ledger.Already {
+		return nil
+	}
+	voids := slices.DeleteFunc(slices.Clone(day), func(void model.Entry) bool {
+		return void.Kind != scoring.Void || void.Source == model.FromRegrade || day[void.Voids].Kind != scoring.Attempt
+	})
+	return ledger.RefundsAfter(student, entries, voids)
+}
+
 // Adjust adds or removes the form's "credits" on its "day".
 func (s *Service) Adjust(ctx context.Context, c Correction) error {
 	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
@@ -86,7 +100,8 @@ func (s *Service) Adjust(ctx context.Context, c Correction) error {
 	})
 }
 
-// Grant checks the student in on the form's "day", with that day's base credits.
+// Grant checks the student in on the form's "day", with that day's base credits. That undoes a void of the day, so it may return
+// ledger.Refunds.
 func (s *Service) Grant(ctx context.Context, c Correction) error {
 	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
 		change := ledgerChange{action: actionGrant, field: "day"}
@@ -112,6 +127,7 @@ func (l Line) Name() string { return entryName(l.Day, l.Seq) }
 func entryName(day civil.Day, seq int) string { return fmt.Sprintf("%s #%d", day, seq+1) }
 
 // Void cancels the entry whose Line.Name is the form's "entry". The entry may lie outside the campaign's dates.
+// With "faked", the family can't check that day in again.
 func (s *Service) Void(ctx context.Context, c Correction) error {
 	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
 		date, position, _ := strings.Cut(c.Form["entry"], " #")
@@ -123,6 +139,9 @@ func (s *Service) Void(ctx context.Context, c Correction) error {
 		seq := number - 1
 		change := ledgerChange{action: actionVoid, detail: entryName(day, seq), field: "entry"}
 		change.Kind, change.Day, change.Voids = scoring.Void, day, seq
+		if c.Form["faked"] != "" {
+			change.Source = model.FromFakeVoid
+		}
 		change.Admit = func(held []model.Entry) ledger.Outcome {
 			if seq >= len(held) || held[seq].Kind == scoring.Void || held[seq].VoidedIn(model.ScoringEntries(held)) {
 				return notVoidable
@@ -155,7 +174,7 @@ func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Ch
 	var check input.Checker
 	change := read(&check)
 	now := s.Now()
-	change.StudentID, change.Source, change.StaffID = c.StudentID, model.FromCorrection, c.Actor.ID
+	change.StudentID, change.Source, change.StaffID = c.StudentID, cmp.Or(change.Source, model.FromCorrection), c.Actor.ID
 	change.Reason = c.reason(&check)
 	change.MadeAt = now.UnixMilli()
 	if change.Day != c.Campaign.Today(now) {
@@ -177,7 +196,11 @@ func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Ch
 		if editconflict.Check(ctx, LedgerState(len(entries))) != nil {
 			return problem.New(problem.Conflict, "correction_stale")
 		}
-		outcomes, err := ledger.Append(ctx, tx.Tx, c.Campaign.ID, now, change.Draft)
+		takenBack, err := change.refunds(student, entries).TakeBack(c.Form, c.Actor.ID, change.Reason, now)
+		if err != nil {
+			return err
+		}
+		outcomes, err := ledger.Append(ctx, tx.Tx, c.Campaign.ID, now, append([]ledger.Draft{change.Draft}, takenBack...)...)
 		switch {
 		case err != nil:
 			return err
@@ -187,6 +210,6 @@ func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Ch
 			return problem.InField(change.field, "correction_no_entry")
 		}
 		tx.StudentID, tx.Detail, tx.Reason = student.ID, change.detail, change.Reason
-		return nil
+		return ledger.AuditTakenBack(ctx, tx.Tx, c.Actor, c.Campaign.ID, now, takenBack)
 	})
 }

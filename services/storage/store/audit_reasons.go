@@ -61,8 +61,8 @@ func (tx *Tx) forgetReasonsOf(ctx context.Context, r model.Ruling) error {
 	return tx.exec(ctx, `UPDATE rulings SET reason = '', reversal_reason = '' WHERE id = $1`, r.ID)
 }
 
-// strikeNames replaces a student's present and former names with *** in all of the campaign's reasons. It finds the entries through the
-// audit log, which has a copy of each reason and is far shorter than the ledger.
+// strikeNames replaces a student's present and former names with *** in the campaign's reasons and notices. It finds the entries through
+// the audit log, which has a copy of each reason and is far shorter than the ledger.
 func (tx *Tx) strikeNames(ctx context.Context, s model.Student) error {
 	const inCampaign = `(SELECT campaign_id FROM students WHERE id = audit_reasons.student_id) = $1`
 	names, err := all(ctx, tx.Queries, singleColumn[string],
@@ -72,6 +72,7 @@ func (tx *Tx) strikeNames(ctx context.Context, s model.Student) error {
 	}
 	reasons, err := all(ctx, tx.Queries, singleColumn[string], `
 		SELECT reason FROM audit_reasons WHERE `+inCampaign+` UNION SELECT reason FROM campaign_reasons WHERE campaign_id = $1
+		UNION SELECT wording FROM notices WHERE campaign_id = $1
 		UNION SELECT reason FROM rulings WHERE campaign_id = $1 UNION SELECT reversal_reason FROM rulings WHERE campaign_id = $1
 		UNION SELECT reason FROM day_grants WHERE campaign_id = $1 UNION SELECT reversal_reason FROM day_grants WHERE campaign_id = $1`,
 		s.CampaignID)
@@ -92,6 +93,7 @@ func (tx *Tx) strikeNames(ctx context.Context, s model.Student) error {
 			 WHERE reason = $2 AND student_id IN (SELECT student_id FROM audit_reasons WHERE reason = $2 AND `+inCampaign+`)`,
 			`UPDATE audit_reasons SET reason = $3 WHERE reason = $2 AND `+inCampaign,
 			`UPDATE campaign_reasons SET reason = $3 WHERE campaign_id = $1 AND reason = $2`,
+			`UPDATE notices SET wording = $3 WHERE campaign_id = $1 AND wording = $2`,
 			`UPDATE entries SET reason = $3 WHERE campaign_id = $1 AND arrival = 0 AND reason = $2
 			   AND day IN (SELECT day FROM day_grants WHERE campaign_id = $1 AND $2 IN (reason, reversal_reason))`,
 			`UPDATE day_grants SET reason = $3 WHERE campaign_id = $1 AND reason = $2`,

@@ -40,10 +40,10 @@ func settingFields(c *model.Campaign) []any {
 	}
 }
 
-const selectCampaigns = `SELECT id, revision, roster_revision,` + campaignSettings + `, ` + endingColumns + ` FROM campaigns`
+const selectCampaigns = `SELECT id, revision, roster_revision, notice_revision,` + campaignSettings + `, ` + endingColumns + ` FROM campaigns`
 
 func campaignFields(c *model.Campaign) []any {
-	return slices.Concat([]any{&c.ID, &c.Revision, &c.RosterRevision}, settingFields(c), endingFields(&c.Ending))
+	return slices.Concat([]any{&c.ID, &c.Revision, &c.RosterRevision, &c.NoticeRevision}, settingFields(c), endingFields(&c.Ending))
 }
 
 // Campaigns lists every campaign, the latest first.

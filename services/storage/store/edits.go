@@ -7,6 +7,7 @@ import "context"
 type Edit struct {
 	pages    bool    // raises Revision, which outdates cached pages, tasks, names, precomputed results and previews of results
 	roster   bool    // raises RosterRevision, which outdates the directory of classes and enrolments, and planned imports
+	notices  bool    // raises NoticeRevision, which outdates only the cached notices
 	boards   bool    // requests a rebuild of all student scores and period snapshots
 	students []int64 // marks these students, whose scores and period snapshots are then refreshed
 	school   int64   // marks this school's students, whose district or division changed
@@ -19,6 +20,9 @@ func ContentEdit() Edit { return Edit{pages: true} }
 
 // RosterEdit is a change to who is in which class.
 func RosterEdit() Edit { return Edit{roster: true} }
+
+// NoticeEdit is a change to a notice. Every school can write one, so it leaves the other caches alone.
+func NoticeEdit() Edit { return Edit{notices: true} }
 
 // SchoolsEdit is a change to the schools or classes themselves.
 func SchoolsEdit() Edit { return Edit{pages: true, roster: true} }
@@ -48,6 +52,11 @@ func (tx *Tx) Edited(ctx context.Context, campaignID int64, e Edit) error {
 	}
 	if e.pages {
 		if err := tx.exec(ctx, `UPDATE campaigns SET revision = revision + 1 WHERE id = $1`, campaignID); err != nil {
+			return err
+		}
+	}
+	if e.notices {
+		if err := tx.exec(ctx, `UPDATE campaigns SET notice_revision = notice_revision + 1 WHERE id = $1`, campaignID); err != nil {
 			return err
 		}
 	}

@@ -31,6 +31,7 @@ const (
 	JoinLinkReplaced     Act = "join_link_replaced"     // a school
 	KeyRevoked           Act = "key_revoked"            // a partner's key
 	EndpointRemoved      Act = "endpoint_removed"       // a webhook endpoint
+	NoticeWithdrawn      Act = "notice_withdrawn"       // a notice
 	RootFileDeleted      Act = "root_file_deleted"      // the digestID of its name
 	RoleLost             Act = "role_lost"              // an account
 	PasswordChanged      Act = "password_changed"       // an account
@@ -219,6 +220,7 @@ var rowStatements = map[Act]string{
 	JoiningClosed:       `UPDATE campaigns SET joining = 'roster' WHERE id = $1 AND joining <> 'roster'`,
 	JoinLinkReplaced:    `UPDATE schools SET join_version = join_version + 1 WHERE id = $1`,
 	EndpointRemoved:     `DELETE FROM webhook_endpoints WHERE id = $1`,
+	NoticeWithdrawn:     `UPDATE notices SET withdrawn = TRUE WHERE id = $1 AND NOT withdrawn`,
 	SecondFactorRemoved: `DELETE FROM second_factors WHERE staff_id = $1`,
 }
 
