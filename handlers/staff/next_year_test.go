@@ -25,7 +25,8 @@ func TestTheCopysPreviewTakesGradesAndKeepsATopGrade(t *testing.T) {
 	preview.Submit("main form", "grade_hundreds_6", "13").Is(http.StatusBadRequest).Says(".alert", "error.copy_grade_range")
 	preview = preview.Submit("main form", "grade_label_毕业班", "6").Says(".alert", "error.preview_changed").
 		Shows(`#leavers [data-grade="6"]`, "一小", "九校").
-		Submit("main form", "step", "update", "grade_school", fmt.Sprint(junior.SchoolID), fmt.Sprint("keep_school_", nineYears.SchoolID), "on").
+		Submit("main form", "step", "update", "grade_school", fmt.Sprint(junior.SchoolID),
+			fmt.Sprint("keep_school_", nineYears.SchoolID), "on").
 		Says("#notes", "next_year.kept").
 		Submit("main form", "step", "update", fmt.Sprint("grade_of_", classes[0].ID), "7")
 	if len(site.Catalog.All()) != 1 {

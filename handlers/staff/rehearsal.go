@@ -49,10 +49,11 @@ func (r Request) rehearsalPaths(scene rehearsal.Scene) paths.CampaignPages {
 // stage is a request in a rehearsal.
 type stage struct {
 	echo.Context
-	ctx   context.Context
-	child *rehearsal.Child
-	page  views.Page
-	save  func() error // remembers what the child has done
+	ctx     context.Context
+	child   *rehearsal.Child
+	notices []model.Notice
+	page    views.Page
+	save    func() error // remembers what the child has done
 }
 
 // rehearsalPages and rehearsalForms hold the steps of a rehearsal, by the last segment of the address that a real child uses.
@@ -92,7 +93,11 @@ func (h Handlers) onStage(r Request, handle func(stage) error) error {
 	page.Campaign, page.Parts = child.Campaign, nil // the cached fragments hold a real child's addresses
 	page.Rehearsal = &views.Rehearsal{Scene: scene, Editor: child.Editor, Sample: scene.Day >= child.HiddenFrom}
 	save := func() error { return h.Sessions.SetRehearsal(r, child.Script) }
-	return handle(stage{Context: r.Context, ctx: r.ctx, child: child, page: page, save: save})
+	notices, err := h.Notices.Rehearsed(r.ctx, r.actor, r.campaign, scene.Day)
+	if err != nil {
+		return err
+	}
+	return handle(stage{Context: r.Context, ctx: r.ctx, child: child, notices: notices, page: page, save: save})
 }
 
 func rehearsalWords(p views.Page) rehearsal.Words {

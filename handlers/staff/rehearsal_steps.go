@@ -24,6 +24,7 @@ func (s stage) task() error     { return s.showTask(s.QueryParam("day"), nil) }
 // showToday shows Today, with the refusal of its reading note if there is one.
 func (s stage) showToday(refusal error) (err error) {
 	me := s.me()
+	me.Notices = s.notices
 	if me.Task, err = s.child.Tasks.Current(s.ctx, s.child.Campaign, me.Student, me.Entries); err != nil {
 		return err
 	}

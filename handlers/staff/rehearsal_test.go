@@ -115,3 +115,36 @@ func TestALongRehearsalStillFitsItsCookie(t *testing.T) {
 	}
 	page.Says("main", "me.in_a_row", "Count", 15)
 }
+
+func TestADraftIsRehearsedWithItsNoticesButKeepsItsTasksFromTeachers(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"draft": "on"})
+	f.SetTask("2026-12-09", "Of yesterday?")
+	admin, teacher := f.Administrator(), f.Staff("teacher@example.com", f.Zhang.SchoolID, f.Zhang.Class)
+	postNotice(admin, "Library week", "from", "2026-12-20", "to", "2026-12-21").Is(http.StatusOK)
+	admin.Get(rehearsePath+"?day=2026-12-20").Shows("main", "Library week").Submit("main form").Says(".seal", "me.stamp")
+	admin.Get(rehearsePath + "?day=2026-12-22").Hides("Library week")
+	teacher.Get(rehearsePath+"?day=2026-12-20").Hides("Library week").Submit("main form").Says(".seal", "me.stamp")
+	teacher.Get(rehearsePath+"/2026-12-09/0/task").Says("#quiz", "rehearsal.sample_question").Hides("Of yesterday?")
+}
+
+func TestARehearsalIgnoresAFreezeFinalResultsAndAPurge(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, campaigns.Form{"opens": "06:00", "closes": "21:00"})
+	rehearse := func(email string) {
+		editor := f.WithCampaignRole(email, model.RoleAssignment{CampaignID: f.Campaign.ID, Role: model.Editor})
+		editor.Get(rehearsePath+"?day=2026-12-20").Submit("main form").Says(".stamped", "me.in_a_row", "Count", 20)
+		for _, day := range []string{(f.Campaign.First - 1).String(), (f.Campaign.Last + 1).String()} {
+			if page := editor.Get(rehearsePath + "?day=" + day).Is(http.StatusOK); page.Find(".stamp-button, .seal").Length() > 0 {
+				t.Errorf("%s takes a check-in", day)
+			}
+		}
+	}
+	f.Change(f.Campaign, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-10T08:00"})
+	rehearse("frozen@example.com")
+	f.Change(f.Campaign, campaigns.Form{"publishing": "live"})
+	f.Clock.Set("2027-01-05T12:00:00+08:00")
+	f.Finalise(f.Campaign)
+	f.Must(f.Results.Purge(f.Ctx, access.Operator(), f.Campaign.ID, "read"))
+	rehearse("purged@example.com")
+}

@@ -266,7 +266,7 @@ func ConfirmCopy(p Page, form views.Form, plan rollover.Plan) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</h3><dl id=\"carried\" class=\"figures\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</h3><dl id=\"carried\" class=\"figures max-sm:grid max-sm:grid-cols-2 max-sm:gap-y-3 max-sm:divide-x-0\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

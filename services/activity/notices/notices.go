@@ -94,6 +94,21 @@ func (s *Service) ForFamilies(ctx context.Context, campaign *model.Campaign, sch
 	return today.pick(model.ForFamilies, reaching(today.districts[schoolID], schoolID)), err
 }
 
+// Rehearsed returns the city's notices for families on any day. Only the office reads one that has yet to begin.
+func (s *Service) Rehearsed(ctx context.Context, actor access.Actor, campaign *model.Campaign, day civil.Day) ([]model.Notice, error) {
+	if err := actor.RequireAnyRole(campaign.ID); err != nil {
+		return nil, err
+	}
+	notices, err := s.db.NoticesOn(ctx, campaign.ID, day)
+	if err != nil {
+		return nil, fmt.Errorf("loading the notices: %w", err)
+	}
+	ofCity, today := reaching("", 0), campaign.Today(s.now())
+	return showing{notices: notices}.pick(model.ForFamilies, func(n *model.Notice) bool {
+		return ofCity(n) && (n.First <= today || inOffice(actor, campaign.ID))
+	}), nil
+}
+
 // ForStaff returns today's notices for a member of staff. The office sees all of its own, but not what each school tells its teachers.
 func (s *Service) ForStaff(ctx context.Context, actor access.Actor, campaign *model.Campaign) ([]model.Notice, error) {
 	if err := actor.RequireAnyRole(campaign.ID); err != nil {
