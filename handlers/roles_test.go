@@ -22,7 +22,7 @@ import (
 var leastRoles = map[access.Role]string{
 	access.Outsider: `
 		GET /admin, GET /admin/campaigns, POST /admin/signout,
-		GET /admin/account, POST /admin/account, POST /admin/account/second-factor`,
+		GET /admin/account, POST /admin/account, POST /admin/account/name, POST /admin/account/second-factor`,
 	access.Teacher: `
 		GET ~/rehearsal, GET ~/rehearsal/:day/:division/:step, POST ~/rehearsal/:day/:division/:step,
 		GET ~, GET ~/classes, GET ~/joined, GET ~/joined/:student/remove, POST ~/joined/:student/remove,
@@ -40,6 +40,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/students/:student/delete, POST ~/students/:student/delete, GET ~/students/:student/merge, POST ~/students/:student/merge`,
 	access.Coordinator: `
 		GET ~/schools, GET ~/schools/:school, POST ~/schools/:school/join-link, POST ~/schools/:school/staff,
+		GET ~/schools/:school/staff/:person/name, POST ~/schools/:school/staff/:person/name,
 		POST ~/schools/:school/staff/:person/reset, POST ~/schools/:school/staff/:person/remove,
 		POST ~/students/:student/adjust, POST ~/students/:student/grant, POST ~/students/:student/void,
 		GET ~/schools/:school/invitations/export, POST ~/schools/:school/invitations,
@@ -66,6 +67,7 @@ var leastRoles = map[access.Role]string{
 		POST ~/results/tiers/:tier/remove, POST ~/results/draw, POST ~/results/seed, POST ~/results/withdraw-draw,
 		GET ~/results/tiers/:tier/picks, POST ~/results/tiers/:tier/picks, POST ~/results/tiers/:tier/picks/:pick/remove,
 		GET ~/results/draws/:draw/:file, POST ~/results/confirm, POST ~/results/reopen, POST ~/results/purge,
+		GET ~/results/design, POST ~/results/design, GET ~/results/design/specimens,
 		GET ~/enrolment, POST ~/enrolment, POST ~/enrolment/:school,
 		GET ~/bulletins, GET ~/embed, POST ~/embed/origins, GET ~/keys, POST ~/keys, POST ~/keys/:key/revoke,
 		GET ~/webhooks, POST ~/webhooks, GET ~/webhooks/:hook, POST ~/webhooks/:hook/remove, POST ~/webhooks/:hook/ping,

@@ -206,6 +206,7 @@ func addPeopleRoutes(admin, campaign staffRouter, h staff.Handlers) {
 
 	admin.get("/account", h.Account)
 	admin.post("/account", h.AddSecondFactor)
+	admin.post("/account/name", h.SaveOwnName)
 	admin.post("/account/second-factor", h.ChangeSecondFactor)
 
 	campaign.get("/team", h.Team)
@@ -245,6 +246,8 @@ func addSchoolRoutes(campaign staffRouter, h staff.Handlers) {
 	school.post("/merge", h.MergeSchool)
 	school.post("/join-link", h.ReplaceJoinLink)
 	school.post("/staff", h.InviteToSchool)
+	school.get("/staff/:person/name", h.StaffNameForm)
+	school.post("/staff/:person/name", h.SaveStaffName)
 	school.post("/staff/:person/reset", h.ResetInSchool)
 	school.post("/staff/:person/remove", h.RemoveFromSchool)
 }
@@ -345,6 +348,9 @@ func addResultsRoutes(results staffRouter, h staff.Handlers) {
 	results.get("", h.ResultsPage)
 	results.get("/winners", h.PickingSchool(h.DownloadWinners))
 	results.get("/certificates", h.PickingSchool(h.PrintCertificates))
+	results.get("/design", h.CertificateDesignForm)
+	results.takingPicture().post("/design", h.SaveCertificateDesign)
+	results.get("/design/specimens", h.PrintSpecimens)
 	results.get("/draws/:draw/:file", h.DrawFile)
 	results.post("/announce", h.AnnounceResults)
 	results.post("/finishers", h.SetFinishDays)

@@ -22,6 +22,7 @@ POST /admin/signout
 GET /admin/forgot
 POST /admin/forgot email=admin@example.com
 GET /admin/account
+POST /admin/account/name staff_name=a
 +POST /admin/account secret=` + webtest.AuthenticatorSecret + `&code=%23&password=correct+horse+battery
 AT 2026-12-10T12:01:00+08:00
 POST /admin/account/second-factor code=%23&remove=
@@ -82,6 +83,8 @@ GET ~/schools/:school/merge?into=2&apart=on
 POST ~/schools/:school/merge into=2&apart=on&_confirm=?
 POST ~/schools/:school/join-link
 POST ~/schools/:school/staff email=teacher@example.com&role=teacher&class=1班
+GET ~/schools/:school/staff/:person/name
+POST ~/schools/:school/staff/:person/name staff_name=a
 POST ~/schools/:school/staff/:person/reset
 POST ~/schools/:school/staff/:person/remove class=1班&back=people
 GET ~/team
@@ -294,6 +297,9 @@ GET ~/results
 GET ~/results/draws/:draw/:file
 +POST ~/results/confirm _confirm=?&early=on
 GET ~/results/winners?school=1&format=csv
+GET ~/results/design
+POST ~/results/design wording_winner=a&signature=a&signature_picture=@picture&seal=@picture
+GET ~/results/design/specimens
 GET ~/results/certificates?school=1&class=1班
 GET ~/results/certificates?school=1&class=&for=organisers
 GET ^/results

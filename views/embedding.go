@@ -116,7 +116,11 @@ func (e Embedding) Height(campaign *model.Campaign) int {
 	return height + rows*rowHeight + backersHeight(campaign)
 }
 
-func backersHeight(campaign *model.Campaign) int { return 50 * min(1, len(campaign.Branding.Backers)) }
+func backersHeight(campaign *model.Campaign) int {
+	const twoRoles, furtherRole = 50, 36
+	roles := len(campaign.Branding.Roles())
+	return twoRoles*min(1, roles) + furtherRole*max(0, roles-2)
+}
 
 // GoalFrame returns the frame of the city's goal.
 func GoalFrame(l *Locale, campaign *model.Campaign, origin string) Frame {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"image/color"
 	"image/png"
 	"os"
 	"os/exec"
@@ -12,12 +13,15 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"daka/services/core/campaigns"
+	"daka/services/domain/model"
 	"daka/services/domain/normalize"
+	"daka/services/outcome/results"
 	"daka/services/testkit/testenv"
 )
 
@@ -124,7 +128,7 @@ func (b *browser) addBackers(desk, name string) {
 	b.open(desk + "/front")
 	for i := range campaigns.MaxBackers {
 		nameField, roleField, logoField := campaigns.BackerFields(i)
-		b.fill("#"+nameField, name, "#"+roleField, []string{"organiser", "sponsor"}[min(i, 1)])
+		b.fill("#"+nameField, name, "#"+roleField, string(model.BackerRoles()[min(i, len(model.BackerRoles())-1)]))
 		b.do("choosing a logo", chromedp.SetUploadFiles(chromedp.CSS("#"+logoField), []string{file}))
 	}
 	evaluate[bool](b, `document.querySelectorAll("details").forEach(part => part.open = true), true`)
@@ -132,26 +136,61 @@ func (b *browser) addBackers(desk, name string) {
 	b.says(".notice", "done.saved")
 }
 
+// design gives every kind of certificate a wording of the greatest length, with every placeholder, and adds a signature and a seal.
+func (b *browser) design(desk, filler string) {
+	const side, ring = 300, 14
+	seal := image.NewNRGBA(image.Rect(0, 0, side, side))
+	for at := range side * side {
+		x, y := at%side-side/2, at/side-side/2
+		if distance := x*x + y*y; distance < side*side/4 && distance > (side/2-ring)*(side/2-ring) {
+			seal.Set(at%side, at/side, color.NRGBA{R: 220, A: 255})
+		}
+	}
+	var content bytes.Buffer
+	testenv.Must(b.t, png.Encode(&content, seal))
+	file := filepath.Join(b.t.TempDir(), "seal.png")
+	testenv.Must(b.t, os.WriteFile(file, content.Bytes(), 0o600))
+	filled := func(start string, limit int) string {
+		text, spare := []rune(strings.Repeat(filler, limit)), limit-utf8.RuneCountInString(start)-2
+		third := "\n" + string(text[:spare/3])
+		return start + string(text[:spare-spare/3*2]) + third + third
+	}
+	b.open(desk + "/results/design")
+	for kind, placeholders := range results.Placeholders {
+		var start string
+		for _, placeholder := range placeholders {
+			start += "{" + placeholder.Chinese + "}"
+		}
+		b.fill("#"+results.WordingField(kind), filled(start, results.MaxWording))
+	}
+	b.fill("#signature", filled("", results.MaxSignature))
+	for _, field := range []string{results.SignatureField, results.SealField} {
+		b.do("choosing a picture", chromedp.SetUploadFiles(chromedp.CSS("#"+field), []string{file}))
+	}
+	b.follow("#design button")
+	b.says(".notice", "done.saved")
+}
+
 func TestBrowserPrintsQRCodesThatScanBesideSixSponsors(t *testing.T) {
 	t.Parallel()
 	const upright, sideways = 718, 1047 // A4 within its margins
 	type texts struct {
-		slug, title, school, class, number, name, backer, award, site, contact string
-		slipSheets, letterSheets                                               int
+		slug, title, school, class, number, name, backer, award, site, contact, wording string
+		slipSheets, letterSheets                                                        int
 	}
 	longest := func(letter string) texts {
 		n := func(length int) string { return strings.Repeat(letter, length) }
 		return texts{
 			slug: strings.Repeat("w", 40), title: n(80), school: n(normalize.MaxSchool), class: n(normalize.MaxClass),
 			number: strings.Repeat("8", normalize.MaxNumber-1), name: n(normalize.MaxName - 1), backer: n(40), award: n(30),
-			site: n(40), contact: n(120), slipSheets: 3, letterSheets: 2,
+			site: n(40), contact: n(120), wording: letter, slipSheets: 3, letterSheets: 2,
 		}
 	}
 	for name, c := range map[string]texts{
 		"usual": {
 			slug: "read", title: "2026 年书香少年每日阅读打卡", school: "东湖区实验小学", class: "三年级2班", number: "2026000", name: "欧阳晓",
 			backer: "江城新华书店有限公司", award: "一等奖", site: "江城晚报", contact: "教育部 010-0000 0000",
-			slipSheets: 1, letterSheets: 1,
+			wording: "坚持阅读，人均 120 分钟，成绩优异。", slipSheets: 1, letterSheets: 1,
 		},
 		"longest-chinese": longest("鑫"),
 		"longest-latin":   longest("W"),
@@ -194,9 +233,16 @@ func TestBrowserPrintsQRCodesThatScanBesideSixSponsors(t *testing.T) {
 			b.checkPrint("letter-"+name, desk+"/schools/1/letter?", upright, c.letterSheets, func() []string {
 				return []string{s.url + "/c/" + c.slug}
 			})
-			b.checkPrint("certificates-"+name, desk+"/results/certificates?school=1&", sideways, 2, func() []string {
+			links := func() []string {
 				return evaluate[[]string](b, `[...document.querySelectorAll(".certificate-code")].map(link => link.href)`)
-			})
+			}
+			certificates := desk + "/results/certificates?school=1&"
+			b.checkPrint("certificates-"+name, certificates, sideways, 2, links)
+			b.useMedia("")
+			b.design(desk, c.wording)
+			b.useMedia("print")
+			b.checkPrint("certificates-sealed-"+name, certificates, sideways, 2, links)
+			b.checkPrint("certificates-organisers-"+name, certificates+"for=organisers&", sideways, 2, links)
 		})
 	}
 }

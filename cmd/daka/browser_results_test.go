@@ -72,10 +72,12 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.open(s.url + "/admin/campaigns/read/front")
 	b.fill("#backer_name_1", "江城晚报（虚构）")
 	b.follow(`form[action$="/front"] button`)
+	b.design(s.url+"/admin/campaigns/read", "坚持阅读，人均 120 分钟。")
+	b.inspectBoth("certificate-design", desk+"/design")
 	b.open(desk)
 	b.fill("#appeal_until", "2026-01-07")
 	b.follow("#announce button")
-	b.fill("#tier_title", "一等奖", "#bound", "1")
+	b.fill("#tier_title", "书香少年每日阅读之星一等奖", "#bound", "1")
 	b.follow("#tier button")
 	b.says("#tiers", "results.tie", "Tied", 2, "Score", webtest.Text("me.credits", "Count", 40), "Count", 1)
 	b.follow(`#tiers [value="lots"] ~ button`)
@@ -100,6 +102,7 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	if sheets := b.printedSheets("certificate-organisers"); sheets != 2 {
 		t.Errorf("two organisers' certificates print on %d sheets", sheets)
 	}
+	b.inspectBoth("staff-name", s.url+"/admin/account")
 	b.inspectBoth("results", s.url+"/c/read/results")
 
 	b.open(s.url + "/signin")
@@ -108,7 +111,6 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.inspectBoth("results-me", s.url+"/c/read/me")
 	b.inspectBoth("certificate", evaluate[string](b, `document.querySelector("#result .button").href`))
 	b.sees(".certificate", first[3], "等奖", "江城晚报")
-	b.says(".certificate", "certificate.winner_record", "Rank", 1, "Score", webtest.Text("me.credits", "Count", 40))
 	keepsake := evaluate[string](b, `document.getElementById("keepsake").href`)
 	if sheets := b.printedSheets("certificate"); sheets != 1 {
 		t.Errorf("a certificate prints on %d sheets", sheets)
@@ -116,6 +118,7 @@ func TestBrowserClosesACampaign(t *testing.T) {
 	b.inspectBoth("certificate-check", evaluate[string](b, `document.querySelector(".certificate-code").href`))
 	b.sees("main", "东湖小学")
 	b.says("main", "certificate.genuine")
+	b.says("main", "certificate.winner_record", "Rank", 1, "Score", webtest.Text("me.credits", "Count", 40))
 	if strings.Contains(b.text("main"), first[3]) {
 		t.Error("the verification page shows the whole name")
 	}

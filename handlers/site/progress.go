@@ -2,8 +2,6 @@ package site
 
 import (
 	"cmp"
-	"encoding/base64"
-	"net/http"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -133,7 +131,7 @@ func (h Handlers) KeepsakePicture(c echo.Context, student model.Student) error {
 		if err != nil {
 			return err
 		}
-		k.Logos[backer.Logo] = "data:" + http.DetectContentType(logo) + ";base64," + base64.StdEncoding.EncodeToString(logo)
+		k.Logos[backer.Logo] = views.InlinePicture(logo)
 	}
 	c.Response().Header().Set("Content-Type", web.SVG)
 	return web.Render(c, pages.KeepsakePicture(web.Page(c), k))

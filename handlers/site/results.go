@@ -120,8 +120,13 @@ func (h Handlers) OwnCertificate(c echo.Context, student model.Student) error {
 	if err != nil {
 		return err
 	}
+	marks, err := h.Results.MarksFor(c.Request().Context(), campaign, certificates)
+	if err != nil {
+		return err
+	}
+	sheets := pages.Sheets{Certificates: certificates, Marks: marks, Origin: h.Origin(c)}
 	back := paths.Campaign(campaign.Slug).For(student.ID).Me()
-	return web.Render(c, pages.Certificates(web.Page(c), certificates, h.Origin(c), back))
+	return web.Render(c, pages.Certificates(web.Page(c), sheets, back))
 }
 
 // VerifyCertificate shows the page that a certificate's QR code links to.

@@ -84,6 +84,7 @@ func (r Request) dismiss(remove func(context.Context, access.Actor, int64) error
 // schoolInvitationForm also has a box for each class that the school has, named after it.
 type schoolInvitationForm struct {
 	Email   string `form:"email"`
+	Name    string `form:"staff_name"`
 	Role    string `form:"role"`
 	Classes string `form:"class"` // one on each line
 }
@@ -105,7 +106,7 @@ func (h Handlers) InviteToSchool(r Request) error {
 		}
 	}
 	handover, err := h.Accounts.InviteToSchool(r.ctx, r.actor, accounts.Invitation{
-		CampaignID: r.campaign.ID, SchoolID: id, Email: form.Email, Coordinator: form.Role == "coordinator",
+		CampaignID: r.campaign.ID, SchoolID: id, Email: form.Email, Name: form.Name, Coordinator: form.Role == "coordinator",
 		Classes: append(classes, strings.Split(form.Classes, "\n")...),
 	})
 	if err != nil {

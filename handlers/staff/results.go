@@ -216,7 +216,9 @@ func (h Handlers) DownloadWinners(r Request) error {
 	if !r.campaign.Final() {
 		return web.Redirect(r, r.admin().Results())
 	}
-	return r.downloadToRead("winners", func(out sheet.Writer) error { return h.Results.Export(r.ctx, r.actor, r.campaign, schoolID, out) })
+	return r.downloadToRead("winners", func(out sheet.Writer) error {
+		return h.Results.Export(r.ctx, r.actor, r.campaign, schoolID, r.QueryParam("all_columns") != "", out)
+	})
 }
 
 // DrawFile sends a draw's list of candidates, or their drawn order, whoever may see their boards.
@@ -260,5 +262,10 @@ func (h Handlers) PrintCertificates(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(r, site.Certificates(web.Page(r), honours, h.Origin(r), r.admin().Results()))
+	marks, err := h.Results.MarksFor(r.ctx, r.campaign, honours)
+	if err != nil {
+		return err
+	}
+	sheets := site.Sheets{Certificates: honours, Marks: marks, Origin: h.Origin(r)}
+	return web.Render(r, site.Certificates(web.Page(r), sheets, r.admin().Results()))
 }

@@ -497,7 +497,7 @@ type cardLogo struct {
 
 func cardLogos(campaign *model.Campaign) (logos []cardLogo) {
 	const step = logoWidth + 4
-	withLogo := slices.DeleteFunc(slices.Clone(campaign.Branding.Backers), func(b model.Backer) bool { return b.Logo == "" })
+	withLogo := slices.DeleteFunc(campaign.Branding.In(model.BackerRoles()...), func(b model.Backer) bool { return b.Logo == "" })
 	for i, backer := range withLogo {
 		logos = append(logos, cardLogo{tag: backer.Logo, left: (cardWidth-len(withLogo)*step)/2 + i*step + 2})
 	}
@@ -602,11 +602,11 @@ func cardBackers(p views.Page, k Keepsake) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = cardText(cmp.Or(p.BackerNames(model.Organiser), p.Site.Name), 501, 10, cardMuted, false).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = cardText(cmp.Or(p.BackerNames(model.Guide, model.Organiser), p.Site.Name), 501, 10, cardMuted, false).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = cardText(p.BackerNames(model.Sponsor), 516, 10, cardMuted, false).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = cardText(p.BackerNames(model.Host, model.CoOrganiser, model.Sponsor), 516, 10, cardMuted, false).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

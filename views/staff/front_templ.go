@@ -264,8 +264,8 @@ func FrontSettings(p Page, form views.Form) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = views.Select(p.Page, form, views.Input{Name: role, Like: "backer_role"},
-						views.Choices(p.Locale, "backer_role", model.Organiser, model.Sponsor)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = views.Select(p.Page, form.Over(map[string]string{role: string(model.Organiser)}), views.Input{Name: role, Like: "backer_role"},
+						views.Choices(p.Locale, "backer_role", model.BackerRoles()...)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

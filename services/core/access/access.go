@@ -11,7 +11,7 @@ import (
 // Actor is a member of staff, or the operator at the command line.
 type Actor struct {
 	ID            int64
-	Email         string
+	Email, Name   string
 	Administrator bool
 	Grants        []model.Grant
 	Assignments   []model.RoleAssignment

@@ -65,7 +65,9 @@ func (s *Service) SetFront(ctx context.Context, actor access.Actor, campaignID i
 		tagOf := func(field string) string { return pictures[field].Over(stored[field], fitted[field]) }
 		c.Title = check.Required("title", form["title"], maxTitle)
 		c.Accent = form.accent(&check)
-		c.Branding = form.branding(&check, tagOf)
+		front := form.branding(&check, tagOf)
+		front.Certificates = c.Branding.Certificates
+		c.Branding = front
 		if err := editconflict.Check(ctx, stored); err != nil {
 			return err
 		}
@@ -95,7 +97,7 @@ func (f Form) branding(check *input.Checker, tagOf func(field string) string) mo
 		if input.Tidy(f[name]) != "" || tagOf(logo) != "" {
 			branding.Backers = append(branding.Backers, model.Backer{
 				Name: check.Required(name, f[name], maxBackerName), Logo: tagOf(logo),
-				Role: input.OneOf(check, role, cmp.Or(f[role], string(model.Organiser)), model.Organiser, model.Sponsor),
+				Role: input.OneOf(check, role, cmp.Or(f[role], string(model.Organiser)), model.BackerRoles()...),
 			})
 		}
 	}
@@ -122,10 +124,10 @@ func (s *Service) SetBadges(ctx context.Context, actor access.Actor, campaignID 
 	})
 }
 
-// Picture returns a cover, a logo or a task's picture. Anyone who knows its tag may have it.
+// Picture returns a cover, a logo or a task's picture. Anyone who knows its tag may have it, unless it is private.
 func (s *Service) Picture(ctx context.Context, campaignID int64, tag string) ([]byte, error) {
 	picture, err := s.DB.Picture(ctx, campaignID, tag)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) || strings.HasPrefix(tag, model.PrivateTagPrefix) {
 		return nil, problem.New(problem.NotFound, "no_page")
 	}
 	return picture, err

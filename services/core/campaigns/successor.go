@@ -46,6 +46,7 @@ func (c *Catalog) Successor(from *model.Campaign, typed Form, now time.Time) (mo
 	stem := typed["kind"] + "-" + typed.year()
 	if typed.KeepsKind(from) {
 		copied.Kind, copied.Branding, copied.Badges, copied.FinishDays = from.Kind, from.Branding, from.Badges, from.FinishDays
+		copied.Branding.Certificates = from.Branding.Certificates.Unsigned()
 		stem = slugYear.ReplaceAllLiteralString(slugNumber.ReplaceAllString(from.Slug, ""), "-"+typed.year())
 	} else if err := form.restartAs(typed["kind"]); err != nil {
 		return model.Campaign{}, err

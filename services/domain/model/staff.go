@@ -8,7 +8,7 @@ type Staff struct {
 	PasswordHash   string // empty until an invitation is accepted
 	Administrator  bool
 	SessionVersion int64  // raising it signs the account out on every device
-	Name           string // the holder's name, if an imported file gave one
+	Name           string // the holder's name, if it is known
 	SecondFactor   bool   // whether the account has an authenticator
 
 	// LinkMaker is the PasswordLink.MadeBy of the link that set the password, or UnknownMaker.

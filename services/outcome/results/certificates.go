@@ -22,7 +22,10 @@ const maxCertificates = 1000
 // CertificateText is what one certificate says.
 type CertificateText struct {
 	model.NamedPlacing
-	Token string // the last part of its verification page's address
+	Token     string   // the last part of its verification page's address; empty for a specimen
+	Serial    string   // the number that is printed on it
+	Recipient string   // a coordinator's or a teacher's name, if it is known
+	Classes   []string // a teacher's classes that took part
 }
 
 // Unit returns the kind of holder. For an organiser's certificate, it is the unit that they organised.
@@ -187,8 +190,17 @@ func (s *Service) DistrictCertificates(
 }
 
 // Export writes the winners and finishers of one school, or of all schools in the actor's scope if schoolID is 0.
-func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *model.Campaign, schoolID int64, out sheet.Writer) error {
-	out.Row("school", "class", "student_no", "name", "board", "award", "rank", "score", "days", "finisher")
+// allColumns adds the certificates' serial numbers.
+func (s *Service) Export(
+	ctx context.Context, actor access.Actor, campaign *model.Campaign, schoolID int64, allColumns bool, out sheet.Writer,
+) error {
+	row := func(cells ...any) {
+		if !allColumns {
+			cells = cells[:len(cells)-1]
+		}
+		out.Row(cells...)
+	}
+	row("school", "class", "student_no", "name", "board", "award", "rank", "score", "days", "finisher", "serial")
 	return s.eachCertificate(ctx, actor, campaign, schoolID, "export_winners", func(c CertificateText) error {
 		var finisher string
 		rank, score, days := figureCells(c.Placing)
@@ -202,7 +214,7 @@ func (s *Service) Export(ctx context.Context, actor access.Actor, campaign *mode
 		if c.Finisher {
 			finisher = "yes"
 		}
-		out.Row(c.School, c.Class, c.Number, c.Name, string(kind), c.Award, rank, score, days, finisher)
+		row(c.School, c.Class, c.Number, c.Name, string(kind), c.Award, rank, score, days, finisher, c.Serial)
 		return nil
 	})
 }

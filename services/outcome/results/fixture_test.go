@@ -65,5 +65,5 @@ func (e ended) confirm() error {
 }
 
 func (e ended) winners(actor access.Actor) string {
-	return e.CSV(func(out sheet.Writer) error { return e.Results.Export(e.Ctx, actor, e.campaign(), 0, out) })
+	return e.CSV(func(out sheet.Writer) error { return e.Results.Export(e.Ctx, actor, e.campaign(), 0, false, out) })
 }

@@ -19,7 +19,7 @@ import (
 var (
 	tokenBoards = []rankings.Kind{
 		rankings.Students, rankings.Schools, rankings.PerStudent, rankings.Classes, rankings.Participation, rankings.Districts,
-		schoolOrganiser, classOrganiser,
+		schoolOrganiser, classOrganiser, coordinator, teacher,
 	}
 	tokenGroupings = []model.Grouping{"", model.ByDistrict, model.ByDivision, rankings.ByDays, rankings.ByJudges}
 	tokenEncoding  = base32.StdEncoding.WithPadding(base32.NoPadding)
@@ -38,8 +38,18 @@ func (s *Service) certificateFor(campaignID int64, placed model.NamedPlacing) Ce
 	if awardBoard.By == model.ByDivision || awardBoard.By == rankings.ByJudges { // one holder may win in several
 		block[2] = byte(awardBoard.Group)
 	}
+	group := block[2]
+	if awardBoard.By == model.ByDivision && inOneDivision(awardBoard.Kind) {
+		group = 0
+	}
+	serial := s.serial(campaignID, block[0], block[1], group, placed.MemberID)
 	s.tokenCipher().Encrypt(block, block)
-	return CertificateText{NamedPlacing: placed, Token: tokenEncoding.EncodeToString(block)}
+	return CertificateText{NamedPlacing: placed, Token: tokenEncoding.EncodeToString(block), Serial: serial}
+}
+
+// inOneDivision reports whether a kind's members are each in only one division, whose number can change while results are reopened.
+func inOneDivision(kind rankings.Kind) bool {
+	return kind.Unit() == rankings.Student || kind.Unit() == rankings.Class
 }
 
 // Verified is a certificate as anyone may see it.
@@ -90,10 +100,11 @@ func (s *Service) certificateByToken(ctx context.Context, campaign *model.Campai
 		return CertificateText{}, problem.New(problem.Conflict, "certificate_reopened")
 	}
 	var certificates []CertificateText
-	if kind := tokenBoards[board]; kind.Unit() == "" {
-		certificates, err = s.organiserCertificates(ctx, campaign, kind)
+	kind, memberID := tokenBoards[board], int64(binary.BigEndian.Uint64(block[8:]))
+	if organised[kind] != "" {
+		certificates, err = s.printedForOrganiser(ctx, campaign, kind, memberID)
 	} else {
-		certificates, err = s.certificatesOf(ctx, campaign, kind, int64(binary.BigEndian.Uint64(block[8:])))
+		certificates, err = s.certificatesOf(ctx, campaign, kind, memberID)
 	}
 	if err != nil {
 		return CertificateText{}, err
@@ -101,9 +112,7 @@ func (s *Service) certificateByToken(ctx context.Context, campaign *model.Campai
 	at := slices.IndexFunc(certificates, func(certificate CertificateText) bool {
 		return certificate.Token == tokenEncoding.EncodeToString(encrypted)
 	})
-	// A division's number can change while results are reopened. A student or class is in only one division, so any division's award
-	// matches.
-	if unit := tokenBoards[board].Unit(); at < 0 && byDivision && (unit == rankings.Student || unit == rankings.Class) {
+	if at < 0 && byDivision && inOneDivision(kind) { // any division's award matches
 		at = slices.IndexFunc(certificates, func(certificate CertificateText) bool {
 			return rankings.ParseAwardBoard(certificate.Board).By == model.ByDivision
 		})

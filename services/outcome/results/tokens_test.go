@@ -22,7 +22,7 @@ func TestADivisionsCertificateOutlastsTheAdditionOfAnother(t *testing.T) {
 	app.Must(app.Results.Reopen(app.Ctx, operator, campaign.ID, "增设组别"))
 	app.Finalise(app.Change(campaign, campaigns.Form{"divisions": "低年级=1-2,中年级=3-4,高年级=5-6"}))
 	honour, err := app.Results.Verify(app.Ctx, app.Latest(campaign), printed[0].Token)
-	if err != nil || honour.Award != "金奖" || honour.Board != "students/division/3" {
+	if err != nil || honour.Award != "金奖" || honour.Board != "students/division/3" || honour.Serial != printed[0].Serial {
 		t.Errorf("got %+v, %v", honour, err)
 	}
 }

@@ -10,6 +10,7 @@ const (
 	AdminSignOut             = "/admin/signout"
 	AdminForgot              = "/admin/forgot"
 	AdminAccount             = "/admin/account"
+	AdminOwnName             = "/admin/account/name"
 	AdminOwnSecondFactor     = "/admin/account/second-factor"
 	AdminStatus              = "/admin/status"
 	AdminAudit               = "/admin/audit"

@@ -74,6 +74,12 @@ func (s StaffPages) DrawFile(drawID int64, file string) string {
 // Certificates prints certificates.
 func (s StaffPages) Certificates() string { return s.at("/results/certificates") }
 
+// CertificateDesign edits the certificates' wording, signature and seal.
+func (s StaffPages) CertificateDesign() string { return s.at("/results/design") }
+
+// Specimens prints a certificate of each kind, with invented names.
+func (s StaffPages) Specimens() string { return s.at("/results/design/specimens") }
+
 // AnnounceResults publishes provisional results.
 func (s StaffPages) AnnounceResults() string { return s.at("/results/announce") }
 

@@ -58,6 +58,11 @@ func (s StaffPages) ResetInSchool(schoolID, personID int64) string {
 	return s.at("/schools" + idSegment(schoolID) + "/staff" + idSegment(personID) + "/reset")
 }
 
+// NameInSchool edits the name of one of a school's staff.
+func (s StaffPages) NameInSchool(schoolID, personID int64) string {
+	return s.at("/schools" + idSegment(schoolID) + "/staff" + idSegment(personID) + "/name")
+}
+
 // RemoveFromSchool ends a role in a school.
 func (s StaffPages) RemoveFromSchool(schoolID, personID int64) string {
 	return s.at("/schools" + idSegment(schoolID) + "/staff" + idSegment(personID) + "/remove")

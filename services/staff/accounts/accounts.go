@@ -101,7 +101,9 @@ func (s *Service) Resume(ctx context.Context, session Session) (access.Actor, er
 	if staff.SessionVersion != session.Version || session.Pending {
 		return access.Actor{}, signedOut()
 	}
-	actor := access.Actor{ID: staff.ID, Email: staff.Email, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor}
+	actor := access.Actor{
+		ID: staff.ID, Email: staff.Email, Name: staff.Name, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor,
+	}
 	if staff.Administrator {
 		return actor, nil
 	}

@@ -120,6 +120,7 @@ func (s *Service) InviteAdministrator(ctx context.Context, actor access.Actor, t
 type Invitation struct {
 	CampaignID, SchoolID int64
 	Email                string
+	Name                 string // for an account that has none yet
 	Coordinator          bool
 	Classes              []string // as typed; a class may have no students yet
 }
@@ -141,6 +142,7 @@ func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, invita
 		}
 		var check input.Checker
 		email := ReadEmail(&check, invitation.Email)
+		name := check.Optional("staff_name", invitation.Name, normalize.MaxName)
 		classes := []string{""}
 		if !invitation.Coordinator {
 			classes = readClasses(&check, invitation.Classes, known)
@@ -151,6 +153,9 @@ func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, invita
 		handover, err = s.invite(ctx, tx, actor, newSchoolRole(ctx, tx, email, school, classes))
 		if err != nil {
 			return err
+		}
+		if err := tx.NameUnnamedStaff(ctx, school.ID, email, name); err != nil {
+			return fmt.Errorf("storing the name: %w", err)
 		}
 		return tx.Audit(ctx, actor.AuditEntry(s.Now(), action, school.CampaignID, roleDetail(email, school.Name, classes...)))
 	})

@@ -16,8 +16,10 @@ func (tx *Tx) AddPicture(ctx context.Context, campaignID int64, tag string, cont
 		campaignID, tag, content)
 }
 
-// shownInBranding looks for a picture's tag in the JSON of its campaign's branding (the column "face").
-const shownInBranding = `EXISTS (SELECT 1 FROM campaigns WHERE id = pictures.campaign_id AND face LIKE '%"' || pictures.tag || '"%')`
+// tagInFace looks for a picture's tag in the JSON of a campaign's branding.
+const tagInFace = `face LIKE '%"' || pictures.tag || '"%'`
+
+const shownInBranding = `EXISTS (SELECT 1 FROM campaigns WHERE id = pictures.campaign_id AND ` + tagInFace + `)`
 
 // DropUnusedPictures removes the pictures that neither the branding nor a task shows. The caller holds the campaign's lock.
 func (tx *Tx) DropUnusedPictures(ctx context.Context, campaignID int64) error {
@@ -26,9 +28,10 @@ func (tx *Tx) DropUnusedPictures(ctx context.Context, campaignID int64) error {
 		WHERE campaign_id = $1 AND NOT `+shownInBranding+` AND tag NOT IN (SELECT picture FROM tasks WHERE campaign_id = $1)`, campaignID)
 }
 
-// CopyBrandingPictures gives a campaign the cover and the logos of another.
+// CopyBrandingPictures gives a campaign those pictures of another that its own branding shows.
 func (tx *Tx) CopyBrandingPictures(ctx context.Context, fromID, intoID int64) error {
 	return tx.exec(ctx, `
 		INSERT INTO pictures (campaign_id, tag, content)
-		SELECT CAST($2 AS BIGINT), tag, content FROM pictures WHERE campaign_id = $1 AND `+shownInBranding, fromID, intoID)
+		SELECT CAST($2 AS BIGINT), tag, content FROM pictures
+		WHERE campaign_id = $1 AND EXISTS (SELECT 1 FROM campaigns WHERE id = $2 AND `+tagInFace+`)`, fromID, intoID)
 }

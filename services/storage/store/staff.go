@@ -154,6 +154,13 @@ func (tx *Tx) NameStaff(ctx context.Context, id int64, name string) error {
 	return tx.exec(ctx, `UPDATE staff SET name = $2 WHERE id = $1`, id, name)
 }
 
+// NameUnnamedStaff gives a name to one of a school's staff, unless they have one.
+func (tx *Tx) NameUnnamedStaff(ctx context.Context, schoolID int64, email, name string) error {
+	return tx.exec(ctx, `
+		UPDATE staff SET name = $3
+		WHERE email = $2 AND name = '' AND EXISTS (SELECT 1 FROM grants WHERE staff_id = staff.id AND school_id = $1)`, schoolID, email, name)
+}
+
 // EachCoordinator visits the coordinators of a campaign's schools, by address.
 func (q Queries) EachCoordinator(ctx context.Context, campaignID int64, visit func(schoolID int64, staff model.Staff)) error {
 	type row struct {
