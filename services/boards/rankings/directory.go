@@ -163,7 +163,11 @@ func (d *directory) index(classes []model.ClassSize) {
 			continue // the school was merged away between the two queries; a new revision will reload the directory
 		}
 		in := area{district: school.District, division: d.divisions.Of(class.Grade)}
-		d.classes[class.ID] = classInfo{area: in, part: in.part(), roll: rollOf(class), atMidnight: rollOf(class.AtMidnight())}
+		info := classInfo{area: in, part: in.part(), roll: rollOf(class)}
+		if info.atMidnight = info.roll; !slices.Equal(class.Late, class.LateAtMidnight) {
+			info.atMidnight = rollOf(class.AtMidnight())
+		}
+		d.classes[class.ID] = info
 		d.classesOf[class.SchoolID] = append(d.classesOf[class.SchoolID], class)
 		school.Roster += class.Enrolled
 		d.enrolled[in] = append(d.enrolled[in], d.classes[class.ID].students...)

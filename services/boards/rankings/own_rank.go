@@ -123,7 +123,8 @@ func (o *OwnRank) addAreas(t *table, student model.Student, score int64) {
 	}
 	among := func(name string, query Query) GroupRank {
 		enrolled := t.studentsIn(d.areaOf(query))
-		if name == "" || score == 0 || enrolled <= t.classSize(class.ID).students { // an area of one class would rank classmates against each other
+		// An area of one class would rank classmates against each other.
+		if name == "" || score == 0 || enrolled <= t.classSize(class.ID).students {
 			return GroupRank{}
 		}
 		histogram := t.ranking(query).histogram

@@ -73,16 +73,31 @@ func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *mode
 	if err != nil {
 		return Report{}, err
 	}
-	late, err := s.DB.LateBySchool(ctx, campaign.ID, filter.School.ID)
-	if err != nil {
-		return Report{}, fmt.Errorf("counting the students who came later: %w", err)
-	}
-	for i, school := range schools {
-		schools[i].Enrolled -= late[school.SchoolID].After(filter.To)
+	if err := s.enrolBy(ctx, campaign.ID, filter, schools); err != nil {
+		return Report{}, err
 	}
 	report := count(campaign.Rules, filter, schools, students)
 	report.AsOf = asOf
 	return report, nil
+}
+
+// enrolBy sets each school's enrolment to that at the end of the filter's last day, with the places that a lock keeps.
+func (s *Service) enrolBy(ctx context.Context, campaignID int64, filter Filter, schools []model.Enrolment) error {
+	late, err := s.DB.LateBySchool(ctx, campaignID, filter.School.ID)
+	if err != nil {
+		return fmt.Errorf("counting the students who came later: %w", err)
+	}
+	vacancies, err := s.DB.Vacancies(ctx, campaignID)
+	if err != nil {
+		return fmt.Errorf("counting the vacant places: %w", err)
+	}
+	for i, school := range schools {
+		schools[i].Enrolled -= late[school.SchoolID].After(filter.To)
+		for _, vacant := range vacancies[school.SchoolID] {
+			schools[i].Enrolled += vacant.By(filter.To)
+		}
+	}
+	return nil
 }
 
 func (s *Service) attendance(ctx context.Context, campaign *model.Campaign, schoolID int64) ([]rankings.Attendance, time.Time, error) {

@@ -56,7 +56,21 @@ func (in Intake) Total() (students int64) {
 }
 
 // Plus returns the intake of two groups together.
-func (in Intake) Plus(other Intake) Intake { return IntakeOf(slices.Concat(in, other)...) }
+func (in Intake) Plus(other Intake) Intake {
+	if len(other) == 0 {
+		return in
+	}
+	return IntakeOf(slices.Concat(in, other)...)
+}
+
+// Minus returns by how much the intake exceeds another on each day.
+func (in Intake) Minus(other Intake) Intake {
+	steps := slices.Clone(in)
+	for _, step := range other {
+		steps = append(steps, IntakeStep{From: step.From, Students: -step.Students})
+	}
+	return IntakeOf(steps...)
+}
 
 // Among returns the intake of a group of the given size, in which all but these students count from the first day.
 func (in Intake) Among(size int64) Intake { return in.Plus(Intake{{Students: size - in.Total()}}) }

@@ -25,6 +25,7 @@ type recordFile struct {
 	PublicName   bool          `json:"public_name"`
 	Disqualified bool          `json:"disqualified"`
 	JoinedAt     string        `json:"joined_at,omitempty"`
+	EnrolledFrom string        `json:"enrolled_from"`
 	SignedInAt   string        `json:"first_signed_in_at,omitempty"`
 	ConsentedAt  string        `json:"consented_at,omitempty"`
 	Entries      []entryLine   `json:"entries"`
@@ -137,7 +138,8 @@ func (r Record) file(campaign *model.Campaign) recordFile {
 	file := recordFile{
 		Campaign: campaign.Title, ID: r.ID, Name: r.Name, School: r.School, Class: r.Class, Code: r.Code,
 		Number: r.Number, NumberHashed: r.NumberHash != "", PublicName: r.PublicName, Disqualified: r.Disqualified,
-		JoinedAt: instant(r.JoinedAt), SignedInAt: instant(r.SignedInAt), ConsentedAt: instant(r.ConsentedAt),
+		EnrolledFrom: max(r.CountsFrom, campaign.First).String(),
+		JoinedAt:     instant(r.JoinedAt), SignedInAt: instant(r.SignedInAt), ConsentedAt: instant(r.ConsentedAt),
 		Entries: make([]entryLine, len(r.Entries)), Claims: make([]claimLine, len(r.Claims)), OtherCodes: r.OtherCodes,
 	}
 	for _, was := range r.Former {

@@ -8,14 +8,16 @@ import (
 	"daka/services/activity/tasks"
 	"daka/services/domain/model"
 	"daka/services/partner/readers"
+	"daka/services/platform/civil"
 )
 
 // Record is everything stored about a child in one campaign.
 type Record struct {
 	model.Student
-	Code    string
-	Entries []model.Entry
-	Claims  []model.Claim
+	Code       string
+	CountsFrom civil.Day // 0 for the campaign's first day
+	Entries    []model.Entry
+	Claims     []model.Claim
 	// OtherCodes and Former exist after staff have corrected the record, or merged another into it.
 	OtherCodes []string
 	Former     []model.FormerDetails
@@ -48,6 +50,11 @@ func (s *Service) Record(ctx context.Context, student model.Student) (Record, er
 	if record.Entries, err = s.DB.Entries(ctx, student.ID); err != nil {
 		return Record{}, fmt.Errorf("loading the ledger: %w", err)
 	}
+	countsFrom, err := s.DB.CountsFrom(ctx, []int64{student.ID})
+	if err != nil {
+		return Record{}, fmt.Errorf("loading the day of enrolment: %w", err)
+	}
+	record.CountsFrom = countsFrom[student.ID]
 	if record.Claims, err = s.DB.ClaimsOf(ctx, student.ID); err != nil {
 		return Record{}, fmt.Errorf("loading the claims: %w", err)
 	}

@@ -72,10 +72,10 @@ func (a area) enrolled() (students int64) {
 	return students
 }
 
-// enrolledOn counts the students who were enrolled by the end of a day.
+// enrolledOn counts the students who were enrolled by the end of a day, and the places that a lock keeps.
 func (a area) enrolledOn(index int) (students int64) {
 	for _, u := range a.units {
-		students += u.enrolledBy(a.day(index))
+		students += u.enrolledBy(a.day(index)) + u.vacant.By(a.day(index))
 	}
 	return students
 }

@@ -37,10 +37,11 @@ type school struct {
 	District string `json:"district"`
 
 	Grades   map[int]counts  `json:"grades"`
-	Late     model.Intake    `json:"late,omitempty"` // the students who count only from a later day
-	Checkins []int64         `json:"checkins"`       // on each day
-	Cohorts  map[int]cohort  `json:"cohorts"`        // by the day of the first check-in, from 0
-	Runs     map[int]int64   `json:"runs"`           // students, by the length of their longest run
+	Late     model.Intake    `json:"late,omitempty"`   // the students who count only from a later day
+	Vacant   model.Intake    `json:"vacant,omitempty"` // the places that a lock keeps for students who have left
+	Checkins []int64         `json:"checkins"`         // on each day
+	Cohorts  map[int]cohort  `json:"cohorts"`          // by the day of the first check-in, from 0
+	Runs     map[int]int64   `json:"runs"`             // students, by the length of their longest run
 	Badges   map[int]int64   `json:"badges"`
 	Claimed  map[int64]int64 `json:"claimed"`
 	Handed   map[int64]int64 `json:"handed"`
@@ -70,7 +71,7 @@ func merged(schools []school, days int) school {
 		for index, joined := range s.Cohorts {
 			sum.Cohorts[index] = sum.Cohorts[index].plus(joined)
 		}
-		sum.Late = sum.Late.Plus(s.Late)
+		sum.Late, sum.Vacant = sum.Late.Plus(s.Late), sum.Vacant.Plus(s.Vacant)
 		addTo(sum.Runs, s.Runs)
 		addTo(sum.Badges, s.Badges)
 		addTo(sum.Claimed, s.Claimed)
@@ -100,7 +101,7 @@ type counts struct {
 	Finished     int64 `json:"finished"`
 	Checkins     int64 `json:"checkins"`
 	OnDueDays    int64 `json:"on_due_days"`
-	NotDue       int64 `json:"not_due"` // the days due that came before a student's arrival
+	NotDue       int64 `json:"not_due"` // the days due before each student's arrival, less those of vacant places
 	Recorded     int64 `json:"recorded"`
 	RightAnswers int64 `json:"right_answers"`
 	Minutes      int64 `json:"minutes"`
@@ -141,13 +142,20 @@ func (c cohort) plus(o cohort) cohort {
 func (s *Service) count(ctx context.Context, c *model.Campaign, walk precompute.Walk) (figures, error) {
 	cutoff := c.LiveCutoff(s.Now())
 	f := figures{Days: int(cutoff.Current - c.First + 1), Ended: int(cutoff.LastEnded - c.First + 1), Badges: badges.Of(c)}
-	err := walk(func(read precompute.School) {
+	vacancies, err := s.DB.Vacancies(ctx, c.ID)
+	if err != nil {
+		return f, fmt.Errorf("counting the vacant places: %w", err)
+	}
+	err = walk(func(read precompute.School) {
 		counted := emptySchool(f.Days)
 		counted.ID, counted.Name, counted.District = read.ID, read.Name, read.District
 		for child := range read.Children {
 			if child.CountsFrom <= c.Last {
 				counted.add(c, child, scoring.Evaluate(c.Rules, model.ScoringEntries(child.Entries), cutoff))
 			}
+		}
+		for grade, vacant := range vacancies[read.ID] {
+			counted.addVacant(c, grade, vacant, cutoff)
 		}
 		f.Schools = append(f.Schools, counted)
 	})
@@ -180,6 +188,16 @@ func withoutGrantedDays(history scoring.History) scoring.History {
 		}
 	}
 	return history
+}
+
+// addVacant makes participation divide by places that hold no student.
+func (s *school) addVacant(c *model.Campaign, grade int, vacant model.Intake, cutoff scoring.Cutoff) {
+	s.Vacant = s.Vacant.Plus(vacant)
+	for day := c.First; day <= cutoff.Current; day++ {
+		if places := vacant.By(day); places > 0 && !c.Excuses(day) {
+			s.Grades[grade] = s.Grades[grade].plus(counts{NotDue: -places})
+		}
+	}
 }
 
 func (s *school) add(c *model.Campaign, child precompute.Child, history scoring.History) {

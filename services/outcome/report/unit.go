@@ -14,11 +14,11 @@ import (
 // unit holds all that a report may tell of one school, a pool of small schools, or the whole campaign. Tables are made from units and
 // never from the stored counts, so a district's report knows no more of a school than the school's own report shows.
 type unit struct {
-	names    []string
-	enrolled int64
-	late     model.Intake
-	notDue   int64
-	quiet    bool // so few may have taken part that what they did is hidden too
+	names        []string
+	enrolled     int64
+	late, vacant model.Intake
+	notDue       int64
+	quiet        bool // so few may have taken part that what they did is hidden too
 
 	signedIn, tookPart, finished    privacy.Range
 	onDueDays, onExcusedDays        privacy.Range // check-ins
@@ -75,7 +75,7 @@ func (c calendar) daysDue(days int) int64 {
 func (c calendar) unitOf(schools ...school) *unit {
 	s := merged(schools, c.Days)
 	all := s.total()
-	u := &unit{enrolled: all.Enrolled, late: s.Late, notDue: all.NotDue, won: s.Won}
+	u := &unit{enrolled: all.Enrolled, late: s.Late, vacant: s.Vacant, notDue: all.NotDue, won: s.Won}
 	for _, member := range schools {
 		u.names = append(u.names, member.Name)
 	}

@@ -127,7 +127,8 @@ func (tx *Tx) ListStudents(ctx context.Context, ids []int64, at int64) error {
 		return err
 	}
 	among, list := tx.dialect.in("$1"), tx.dialect.list(ids)
-	err := tx.exec(ctx, `UPDATE students SET listed_at = $2, backdated = TRUE WHERE id`+among+` AND arrived_on <> 0 AND listed_at = 0`, list, at)
+	err := tx.exec(ctx,
+		`UPDATE students SET listed_at = $2, backdated = TRUE WHERE id`+among+` AND arrived_on <> 0 AND listed_at = 0`, list, at)
 	if err != nil {
 		return err
 	}

@@ -103,7 +103,8 @@ func (q Queries) classSizes(ctx context.Context, where string, value any, stored
 		r.Late, r.LateAtMidnight = r.Late.Plus(r.backdated), r.Late.Plus(r.backdatedAtMidnight)
 		sizes = append(sizes, r.ClassSize)
 		return nil
-	}, `SELECT classes.id, school_id, label, grade, kept_places, (SELECT count(*) FROM students WHERE class_id = classes.id AND added_at < $2),
+	}, `SELECT classes.id, school_id, label, grade, kept_places,
+		       (SELECT count(*) FROM students WHERE class_id = classes.id AND added_at < $2),
 		       `+late("$2", "NOT s.backdated")+`, `+late("$2", "s.backdated")+`, `+late("$3", "s.backdated")+`
 		FROM schools JOIN classes ON classes.school_id = schools.id WHERE `+where+` ORDER BY classes.id`, value, storedBefore, midnight)
 	return sizes, err

@@ -89,6 +89,30 @@ func (tx *Tx) setKeptPlaces(ctx context.Context, classID int64, places model.Int
 	return tx.exec(ctx, `UPDATE classes SET kept_places = $2 WHERE id = $1`, classID, intakeColumn{of: &places})
 }
 
+// Vacancies returns model.SchoolSize.Vacancies for each of a campaign's schools in which a lock keeps places.
+func (q Queries) Vacancies(ctx context.Context, campaignID int64) (map[int64]map[int]model.Intake, error) {
+	classes, err := q.classSizes(ctx,
+		`schools.campaign_id = $1 AND EXISTS (SELECT 1 FROM classes kept WHERE kept.school_id = schools.id AND kept.kept_places <> '')`,
+		campaignID, math.MaxInt64, math.MaxInt64)
+	if err != nil || len(classes) == 0 {
+		return nil, err
+	}
+	schools, err := q.SchoolsWithoutRosterSizes(ctx, campaignID)
+	if err != nil {
+		return nil, err
+	}
+	classesOf, vacancies := map[int64][]model.ClassSize{}, map[int64]map[int]model.Intake{}
+	for _, class := range classes {
+		classesOf[class.SchoolID] = append(classesOf[class.SchoolID], class)
+	}
+	for _, school := range schools {
+		if own := classesOf[school.SchoolID]; own != nil {
+			vacancies[school.SchoolID] = school.Vacancies(own)
+		}
+	}
+	return vacancies, nil
+}
+
 // mergePlaces gives a class the places of another that is about to join it.
 func (tx *Tx) mergePlaces(ctx context.Context, fromID, intoID int64) error {
 	both, err := tx.classSizes(ctx, `classes.id`+tx.dialect.in("$1"), tx.dialect.list([]int64{fromID, intoID}), math.MaxInt64, math.MaxInt64)
