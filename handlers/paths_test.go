@@ -29,7 +29,7 @@ func builtAddresses() []string {
 		paths.AdminSite, paths.AdminRequireSecondFactor, paths.AdminSaveRootFile, paths.AdminDeleteRootFile, paths.AdminLink(oddParameter),
 		paths.AdminResetPerson(7), paths.AdminDemotePerson(7), paths.AdminRemovePerson(7), paths.AdminRemoveSecondFactor(7),
 	}
-	samples := map[reflect.Kind]any{reflect.String: oddParameter, reflect.Int64: int64(7), reflect.Int: 7}
+	samples := map[reflect.Kind]any{reflect.String: oddParameter, reflect.Int64: int64(7)}
 	for _, builder := range []any{paths.Campaign(oddParameter), paths.Embed(oddParameter), paths.Staff(oddParameter)} {
 		for method, call := range reflect.ValueOf(builder).Methods() {
 			if method.Name == "For" || method.Name == "Section" || method.Name == "Rehearsing" {

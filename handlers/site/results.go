@@ -63,9 +63,9 @@ func (h Handlers) WinnersPage(c echo.Context) error {
 		return err
 	}
 	// A page that doesn't exist is an error, so it takes no room in the cache.
-	address := paths.Campaign(campaign.Slug).Winners(tierID, group, page)
+	asked := results.ListRequest{TierID: tierID, Group: group, Page: page}
+	address := pages.WinnersAddress(paths.Campaign(campaign.Slug), asked)
 	return h.sharedFrom(c, address, version, func(ctx context.Context, p views.Page) (templ.Component, error) {
-		asked := results.ListRequest{TierID: tierID, Group: group, Page: page}
 		list, err := h.Results.PublicList(ctx, campaign, view, asked)
 		if err != nil {
 			return nil, err

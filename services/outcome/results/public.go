@@ -89,23 +89,29 @@ func (s *Service) PublicList(ctx context.Context, campaign *model.Campaign, view
 	if !campaign.Announced() {
 		return PublicList{}, missing
 	}
-	a, err := s.publicCuts(ctx, campaign, view)
-	if err != nil {
-		return PublicList{}, err
-	}
-	cuts := a.CutsOf(model.Tier{ID: asked.TierID})
-	if asked.Group < 1 || asked.Group > len(cuts) || !cuts[0].AwardBoard.Kind.Public(campaign) {
-		return PublicList{}, missing
-	}
+	// The roll is cached, so asking for a page that doesn't exist costs little.
 	r, err := s.roll(ctx, campaign, view)
 	if err != nil {
 		return PublicList{}, err
 	}
-	cut := cuts[asked.Group-1]
-	winners := r.public[cut.key()]
+	cuts := Awards{Cuts: r.cuts}.CutsOf(model.Tier{ID: asked.TierID})
+	if asked.Group < 1 || asked.Group > len(cuts) || !cuts[0].AwardBoard.Kind.Public(campaign) {
+		return PublicList{}, missing
+	}
+	key := cuts[asked.Group-1].key()
+	winners := r.public[key]
 	if asked.Page < 1 || asked.Page > 1+max(0, len(winners)-1)/WinnersPerPage {
 		return PublicList{}, missing
 	}
+	a, err := s.publicCuts(ctx, campaign, view)
+	if err != nil {
+		return PublicList{}, err
+	}
+	at := slices.IndexFunc(a.Cuts, func(cut Cut) bool { return cut.key() == key })
+	if at < 0 {
+		return PublicList{}, missing
+	}
+	cut := a.Cuts[at]
 	listed, err := a.list(ctx, view, cut, winners, (asked.Page-1)*WinnersPerPage, WinnersPerPage)
 	return PublicList{Listed: listed, Cut: cut, Awards: a}, err
 }

@@ -76,10 +76,10 @@ type roll struct {
 }
 
 func (s *Service) roll(ctx context.Context, campaign *model.Campaign, view rankings.View) (*roll, error) {
-	version := rollVersion{scores: view.ScoresVersion()}
+	version := rollVersion{scores: view.ScoresVersion(), rosterRevision: campaign.RosterRevision} // a renamed district may change places
 	build := s.finalRoll
 	if !campaign.Final() {
-		version.revision, version.rosterRevision, build = campaign.Revision, campaign.RosterRevision, s.provisionalRoll
+		version.revision, build = campaign.Revision, s.provisionalRoll
 	}
 	return s.Cache.rolls.At(ctx, campaign.ID, version, func(ctx context.Context) (*roll, error) {
 		r, err := build(ctx, campaign, view)
@@ -95,16 +95,12 @@ func (s *Service) roll(ctx context.Context, campaign *model.Campaign, view ranki
 }
 
 func (s *Service) finalRoll(ctx context.Context, campaign *model.Campaign, view rankings.View) (*roll, error) {
-	boards, err := view.OverallBoards(ctx)
+	a, err := s.Awards(ctx, campaign, view)
 	if err != nil {
 		return nil, err
 	}
-	tiers, err := s.DB.Tiers(ctx, campaign.ID)
-	if err != nil {
-		return nil, fmt.Errorf("loading the tiers: %w", err)
-	}
 	winners := lists{}
-	for _, tier := range tiers {
+	for _, tier := range a.Tiers {
 		if campaign.Purged() && rankings.AwardBoardOf(tier).Kind.Unit() == rankings.Student {
 			continue
 		}
@@ -116,8 +112,8 @@ func (s *Service) finalRoll(ctx context.Context, campaign *model.Campaign, view 
 			winners.add(tier.ID, p, false)
 		}
 	}
-	winners.sort(boards.Order())
-	return &roll{staff: winners, public: winners}, nil
+	winners.sort(a.eligible.Order())
+	return &roll{cuts: a.Cuts, staff: winners, public: winners}, nil
 }
 
 // provisionalRoll finds the winners on the boards, by the same steps as Confirm does in the ledger.

@@ -11,6 +11,7 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/outcome/results"
+	"daka/services/outcome/review"
 	"daka/services/platform/confirm"
 	"daka/services/platform/sheet"
 	"daka/services/school/records"
@@ -180,6 +181,26 @@ func TestAwardsByDaysAndByJudges(t *testing.T) {
 		e.Must(err)
 		equal(t, fmt.Sprint(len(picks), picks[0].School), "1二小")
 	})
+}
+
+func TestABarredSchoolWinsNothingByDaysOrByJudges(t *testing.T) {
+	t.Parallel()
+	e := newEnded(apptest.Open(t, apptest.Stores{}))
+	barred := e.students[1]
+	e.announce()
+	e.tier("全勤", "students", "days", "2", model.TiesUndecided)
+	tier := e.judged("朗读", "students", e.students[0].ID, barred.ID)
+	stakes, err := e.Results.StakesOf(e.Ctx, e.campaign(), barred.SchoolID)
+	e.Must(err)
+	equal(t, fmt.Sprint(len(stakes), len(stakes[0].Classes), len(stakes[1].Classes)), "2 2 1")
+	ruling := review.Proposal{SchoolID: barred.SchoolID, Form: map[string]string{"kind": "bar", "reason": "代打卡"}, Answer: confirm.Anything()}
+	e.Must(e.Review.Rule(e.Ctx, operator, e.campaign(), ruling))
+	apptest.Refused(t, e.Results.AddPick(e.Ctx, operator, e.id, tier.ID, e.students[3].ID), "pick_barred")
+	const want = "全勤:丙 全勤:戊 全勤:甲 朗读:甲"
+	equal(t, e.provisional(), want)
+	e.Must(e.confirm())
+	equal(t, e.final(), want)
+	e.wantVerified(t)
 }
 
 func TestVerifyFindsAWinnerWhomTheJudgesDidNotPick(t *testing.T) {

@@ -120,9 +120,9 @@ func (c CampaignPages) Join(schoolID int64, token string) string {
 // Results shows the awards.
 func (c CampaignPages) Results() string { return c.at("/results") }
 
-// Winners is one page of an award's winners. group counts its districts or divisions from 1.
-func (c CampaignPages) Winners(tierID int64, group, page int) string {
-	return WithQuery(c.at("/results/awards"+idSegment(tierID)), "group", strconv.Itoa(group), "page", strconv.Itoa(page))
+// Winners lists all of an award's winners.
+func (c CampaignPages) Winners(tierID int64) string {
+	return c.at("/results/awards" + idSegment(tierID))
 }
 
 // DrawFile is one of the files by which a draw can be checked.
