@@ -177,9 +177,9 @@ func TestAwardsByDaysAndByJudges(t *testing.T) {
 		e.Must(e.Results.FinishPurges(e.Ctx))
 		e.wantVerified(t)
 		equal(t, e.final(), "校:二小 班:二小2班")
-		picks, err := e.DB.Picks(e.Ctx, e.id)
+		picks, err := e.DB.PicksOf(e.Ctx, e.students[0].ID)
 		e.Must(err)
-		equal(t, fmt.Sprint(len(picks), picks[0].School), "1二小")
+		equal(t, len(picks), 0)
 	})
 }
 
