@@ -70,6 +70,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/results/design, POST ~/results/design, GET ~/results/design/specimens,
 		GET ~/enrolment, POST ~/enrolment, POST ~/enrolment/:school,
 		GET ~/bulletins, GET ~/embed, POST ~/embed/origins, GET ~/keys, POST ~/keys, POST ~/keys/:key/revoke,
+		POST ~/bulletins, POST ~/bulletins/withdraw, POST ~/bulletins/keep,
 		GET ~/webhooks, POST ~/webhooks, GET ~/webhooks/:hook, POST ~/webhooks/:hook/remove, POST ~/webhooks/:hook/ping,
 		POST ~/webhooks/:hook/resend, POST ~/webhooks/:hook/resend/:delivery,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
@@ -90,6 +91,7 @@ var campaignRoleRoutes = map[model.CampaignRole]string{
 		GET ~/rehearsal, GET ~/rehearsal/:day/:division/:step, POST ~/rehearsal/:day/:division/:step,
 		GET ~/notices, POST ~/notices, GET ~/notices/:notice, POST ~/notices/:notice, POST ~/notices/:notice/withdraw,
 		GET ~, GET ~/front, POST ~/front, GET ~/bulletins, GET ~/embed, POST ~/embed/origins,
+		POST ~/bulletins, POST ~/bulletins/withdraw, POST ~/bulletins/keep,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
 	model.Observer: `

@@ -379,6 +379,9 @@ func addPublishingRoutes(admin, campaign staffRouter, h staff.Handlers) {
 	campaign.post("/enrolment", h.LockEnrolments)
 	campaign.post("/enrolment/:school", h.SetEnrolment)
 	campaign.get("/bulletins", h.BulletinDesk)
+	campaign.taking(4*formBytes).post("/bulletins", h.PublishBulletin) // five sections in two languages
+	campaign.post("/bulletins/withdraw", h.WithdrawBulletin)
+	campaign.post("/bulletins/keep", h.KeepBulletin)
 	campaign.get("/embed", h.PickingSchool(h.EmbedBuilder))
 	campaign.post("/embed/origins", h.SaveFrameOrigins)
 }

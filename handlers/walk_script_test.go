@@ -151,6 +151,9 @@ GET ~/enrolment?page=1
 +POST ~/enrolment locked=on
 POST ~/enrolment/:school?page=1 enrolment=30
 GET ~/bulletins?period=latest
+POST ~/bulletins proof=?&headline_en=a
+POST ~/bulletins/keep proof=?
+POST ~/bulletins/withdraw period=2026-12-09
 GET ~/embed?board=students&period=overall&rows=5&theme=dark&accent=112233&language=en&tabs=on&district=东区
 POST ~/embed/origins origins=https://news.example
 GET ~/keys

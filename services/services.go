@@ -219,12 +219,15 @@ func (a *App) wire(config Config) {
 	a.Rollover = &rollover.Service{DB: db, Catalog: catalog, Bulk: a.Bulk, Now: now}
 
 	// outcome
-	a.Bulletins = &bulletin.Service{Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks, Texts: config.BulletinTexts}
+	a.Bulletins = &bulletin.Service{
+		DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks, Now: now,
+		Texts: config.BulletinTexts,
+	}
 	a.Reports = &report.Service{Service: precomputer, Catalog: catalog}
 	a.Review = &review.Service{Service: precomputer, Catalog: catalog, Editor: a.Editor}
 	a.Results = &results.Service{
 		DB: db, Keys: keys, Catalog: catalog, Bulk: a.Bulk, Rankings: a.Rankings, Review: a.Review, Reports: a.Reports,
-		Tasks: a.Tasks, Editor: a.Editor, Now: now, Cache: results.NewCache(),
+		Bulletins: a.Bulletins, Tasks: a.Tasks, Editor: a.Editor, Now: now, Cache: results.NewCache(),
 	}
 	a.Today = today.New(db, catalog, a.Rankings, a.Review, a.Results, now)
 
@@ -232,7 +235,7 @@ func (a *App) wire(config Config) {
 	a.Partners = &partners.Service{DB: db, Keys: keys, Rankings: a.Rankings, Statistics: a.Statistics, Now: now}
 	a.Readers = &readers.Service{DB: db, Keys: keys, Now: now}
 	a.Webhooks = &webhooks.Service{
-		DB: db, Keys: keys, Bulletins: a.Bulletins, Editor: a.Editor, Now: now, AllowedNetworks: config.WebhookNetworks,
+		DB: db, Keys: keys, Editor: a.Editor, Now: now, AllowedNetworks: config.WebhookNetworks,
 	}
 
 	// family

@@ -15,7 +15,7 @@ type Story struct {
 	Sections        []StorySection
 }
 
-// StorySection is one subject of a story. The first has no heading.
+// StorySection is one subject of a story. The first, and the note, have no heading.
 type StorySection struct {
 	Name       string
 	Heading    string
@@ -36,8 +36,8 @@ func StoryTexts(c *model.Campaign, b bulletin.Bulletin) map[string]string {
 	return map[string]string{Chinese.Tag: Chinese.Story(c, b).Text(), English.Tag: English.Story(c, b).Text()}
 }
 
-// Story puts a bulletin into words.
-func (l *Locale) Story(c *model.Campaign, b bulletin.Bulletin) Story {
+// StandardStory puts a bulletin's figures into the words that an editor starts from.
+func (l *Locale) StandardStory(c *model.Campaign, b bulletin.Bulletin) Story {
 	span := string(b.Period.Span)
 	story := Story{Title: l.T("bulletin.title_"+span, "Campaign", c.Title, "Number", b.Number), Headline: l.headline(b)}
 	var schools, classes []string
@@ -48,14 +48,18 @@ func (l *Locale) Story(c *model.Campaign, b bulletin.Bulletin) Story {
 			classes = append(classes, l.honour(honour, span))
 		}
 	}
-	story.Sections = slices.DeleteFunc([]StorySection{
-		{Name: "turnout", Heading: "", Paragraphs: l.turnout(c, b)},
+	story.Sections = withoutEmpty([]StorySection{
+		{Name: "turnout", Heading: "", Paragraphs: l.turnout(b)},
 		{Name: "goal", Heading: l.T("bulletin.goal"), Paragraphs: l.goalReached(b.Goal)},
 		{Name: "schools", Heading: l.T("bulletin.schools"), Paragraphs: schools},
 		{Name: "classes", Heading: l.T("bulletin.classes"), Paragraphs: classes},
 		{Name: "question", Heading: l.T("bulletin.question"), Paragraphs: l.question(b.Question)},
-	}, func(section StorySection) bool { return len(section.Paragraphs) == 0 })
+	})
 	return story
+}
+
+func withoutEmpty(sections []StorySection) []StorySection {
+	return slices.DeleteFunc(sections, func(section StorySection) bool { return len(section.Paragraphs) == 0 })
 }
 
 func (l *Locale) headline(b bulletin.Bulletin) string {
@@ -73,7 +77,7 @@ func (l *Locale) headline(b bulletin.Bulletin) string {
 	}
 }
 
-func (l *Locale) turnout(c *model.Campaign, b bulletin.Bulletin) []string {
+func (l *Locale) turnout(b bulletin.Bulletin) []string {
 	days, schools := l.Days(b.First, b.Last), l.T("bulletin.school_count", "Count", b.Schools)
 	var today, overall []string
 	switch {
@@ -101,7 +105,7 @@ func (l *Locale) turnout(c *model.Campaign, b bulletin.Bulletin) []string {
 	case b.Total > b.Checkins:
 		overall = append(overall, l.T("bulletin.total", "Count", b.Total))
 	}
-	if b.Last == c.Last {
+	if b.Closing {
 		overall = append(overall, l.T("bulletin.over"))
 	}
 	return slices.DeleteFunc([]string{l.Sentences(today...), l.Sentences(overall...)}, func(text string) bool { return text == "" })

@@ -77,3 +77,28 @@ func TestBrowserPrintsTheReportAndRulesOnAFlag(t *testing.T) {
 	b.says("main", "signal.regular_gaps")
 	b.says("main", "review.reversed")
 }
+
+func TestBrowserEditsAndCorrectsABulletin(t *testing.T) {
+	t.Parallel()
+	s := startServer(t, []string{"--data", t.TempDir()}, "--demo")
+	s.await("/c/demo", "data-medal")
+	b := newBrowser(t)
+	b.setUpAdministrator(s)
+	desk := s.url + "/admin/campaigns/demo/bulletins"
+	b.open(desk + "?lang=en")
+	b.click(".ask summary")
+	b.follow(".ask button")
+	b.says("#state", "desk.withdrawn")
+	b.inspectBoth("bulletin-proof", desk)
+	b.fill("headline_en", "A city reads")
+	b.follow("#proof button")
+	b.click("#correct > summary")
+	b.fill("headline_en", "The whole city reads")
+	b.follow("#proof button")
+	b.inspectBoth("bulletin-published", desk)
+	b.inspectBoth("bulletin-corrected", s.url+"/c/demo/bulletin")
+	b.says("#edition", "correction.words")
+	b.follow("#editions a:last-child")
+	b.sees("h1", "A city reads")
+	b.inspect("bulletin-superseded")
+}

@@ -32,22 +32,19 @@ type storySection struct {
 type bulletinKey struct {
 	campaignID int64
 	period     scoring.Period
+	edition    int
 	locale     *views.Locale
 }
 
 // PublicBulletin sends a day's or a week's bulletin, as figures and as text.
 func (h Handlers) PublicBulletin(c echo.Context) error {
-	view, period, err := h.Bulletin(c)
+	reading, err := h.Bulletin(c)
 	if err != nil {
 		return err
 	}
-	campaign := web.Campaign(c)
-	key := bulletinKey{campaignID: campaign.ID, period: period, locale: web.CookielessLocale(c)}
-	asset, err := h.Cache.At(c.Request().Context(), key, view.Version(), func(ctx context.Context) (*web.Asset, error) {
-		b, err := h.Bulletins.Of(ctx, campaign, view, period)
-		if err != nil {
-			return nil, err
-		}
+	campaign, b := web.Campaign(c), reading.Bulletin
+	key := bulletinKey{campaignID: campaign.ID, period: b.Period, edition: b.Edition.Number, locale: web.CookielessLocale(c)}
+	asset, err := h.Cache.At(c.Request().Context(), key, reading.Version, func(context.Context) (*web.Asset, error) {
 		story := key.locale.Story(campaign, b)
 		reply := bulletinReply{
 			Bulletin: b, FirstDay: b.First.String(), LastDay: b.Last.String(),

@@ -58,7 +58,10 @@ The most improved was 望江小学, whose participation rose by 35 points.
 Classes
 三年级1班 at 青禾小学 led the classes, with 10 credits per student. Next came 三年级1班 at 望江小学 with 8.5.
 The most improved was 三年级1班 at 望江小学, whose participation rose by 35 points.
-Every student in 三年级1班 at 青禾小学 checked in.`
+Every student in 三年级1班 at 青禾小学 checked in.
+
+Schools and classes aren't compared if they are too small for the boards, have fewer than 10 students, ` +
+	`or go unnamed on the boards to protect children. Participation is check-ins as a share of all that enrolled students could have made.`
 
 func TestBulletinTellsOneStoryInEveryForm(t *testing.T) {
 	t.Parallel()
@@ -71,7 +74,7 @@ func TestBulletinTellsOneStoryInEveryForm(t *testing.T) {
 			site.Must(json.Unmarshal([]byte(reader.Get("/api/v1/campaigns/read/bulletin/2026-12-03").Body), &story))
 			reader.Get("/c/read/bulletin/2026-12-03").Is(http.StatusOK).Hides("<textarea")
 			desk := admin.Get(webtest.AdminPath + "/bulletins?period=2026-12-03")
-			if copied := desk.Find("textarea").Text(); story.Text != thirdDay || copied != thirdDay {
+			if copied := desk.Find("#bulletin_text").Text(); story.Text != thirdDay || copied != thirdDay {
 				t.Errorf("the JSON says\n%s\nand the page\n%s", story.Text, copied)
 			}
 			for _, path := range []string{
@@ -139,7 +142,7 @@ func TestAFreezeHoldsBulletinsAndTheirEventsBackUntilItEnds(t *testing.T) {
 	sent := func(want ...string) {
 		t.Helper()
 		site.Settle()
-		site.Must(site.Webhooks.PublishBulletins(site.Ctx))
+		site.Must(site.Bulletins.PublishDue(site.Ctx))
 		deliveries, err := site.DB.Deliveries(site.Ctx, hook, 1)
 		if site.Must(err); len(deliveries.Items) != len(want) {
 			t.Fatalf("%d events were sent, want %d", len(deliveries.Items), len(want))

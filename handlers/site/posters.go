@@ -14,28 +14,23 @@ import (
 
 // BulletinPicturePage offers a bulletin as a PNG.
 func (h Handlers) BulletinPicturePage(c echo.Context) error {
-	_, period, err := h.Bulletin(c)
+	reading, err := h.Bulletin(c)
 	if err != nil {
 		return err
 	}
-	name := period.String()
-	return picturePage(c, campaignPaths(c).BulletinPicture(name), name, campaignPaths(c).Bulletin(name))
+	b, to := reading.Bulletin, campaignPaths(c)
+	return picturePage(c, pages.OfEdition(to.BulletinPicture(b.Name), b), b.Name, pages.OfEdition(to.Bulletin(b.Name), b))
 }
 
 // BulletinPicture sends the SVG from which the browser draws the bulletin's PNG.
 func (h Handlers) BulletinPicture(c echo.Context) error {
-	campaign := web.Campaign(c)
-	view, period, err := h.Bulletin(c)
+	reading, err := h.Bulletin(c)
 	if err != nil {
 		return err
 	}
-	address := campaignPaths(c).Bulletin(period.String())
-	return h.sendPoster(c, address, view.Version(), func(ctx context.Context, p views.Page) (templ.Component, error) {
-		b, err := h.Bulletins.Of(ctx, campaign, view, period)
-		if err != nil {
-			return nil, err
-		}
-		return pages.BulletinPicture(p, b), nil
+	address := pages.OfEdition(campaignPaths(c).Bulletin(reading.Name), reading.Bulletin)
+	return h.sendPoster(c, address, reading.Version, func(_ context.Context, p views.Page) (templ.Component, error) {
+		return pages.BulletinPicture(p, reading.Bulletin), nil
 	})
 }
 

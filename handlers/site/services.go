@@ -8,14 +8,12 @@ import (
 	"daka/services/boards/goals"
 	"daka/services/core/campaigns"
 	"daka/services/ops/sitesettings"
-	"daka/services/outcome/bulletin"
 	"daka/services/outcome/results"
 	"daka/services/partner/readers"
 )
 
 // Services are the use cases that these handlers need beside web.Services.
 type Services struct {
-	Bulletins    *bulletin.Service
 	Campaigns    *campaigns.Service
 	Checkins     *checkins.Service
 	Goals        *goals.Service
@@ -29,7 +27,6 @@ type Services struct {
 // ServicesOf picks the Services from an App.
 func ServicesOf(app *services.App) Services {
 	return Services{
-		Bulletins:    app.Bulletins,
 		Campaigns:    app.Campaigns,
 		Checkins:     app.Checkins,
 		Goals:        app.Goals,

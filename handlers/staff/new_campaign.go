@@ -41,6 +41,7 @@ func (h Handlers) CreateCampaign(r Request) error {
 		return err
 	}
 	values := web.Posted(r)
+	values["bulletins"] = string(model.BulletinsByEditor)
 	ask := func(form views.Form) templ.Component {
 		return pages.NewCampaign(r.pageAt(paths.AdminNewCampaign), form, h.Catalog.All())
 	}

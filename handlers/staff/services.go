@@ -11,7 +11,6 @@ import (
 	"daka/services/family/rehearsal"
 	"daka/services/ops/backup"
 	"daka/services/ops/sitesettings"
-	"daka/services/outcome/bulletin"
 	"daka/services/outcome/report"
 	"daka/services/outcome/results"
 	"daka/services/outcome/review"
@@ -36,7 +35,6 @@ type Services struct {
 	Backups      *backup.Service
 	BoardExports *rankings.Exporter
 	BoardUpdater *rankings.Updater
-	Bulletins    *bulletin.Service
 	Campaigns    *campaigns.Service
 	CheckinFiles *checkinfile.Service
 	Classes      *classes.Service
@@ -68,7 +66,6 @@ func ServicesOf(app *services.App) Services {
 		Backups:        app.Backups,
 		BoardExports:   app.BoardExports,
 		BoardUpdater:   app.BoardUpdater,
-		Bulletins:      app.Bulletins,
 		Campaigns:      app.Campaigns,
 		CheckinFiles:   app.CheckinFiles,
 		Classes:        app.Classes,

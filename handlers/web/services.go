@@ -9,6 +9,7 @@ import (
 	"daka/services/core/campaigns"
 	"daka/services/core/idempotency"
 	"daka/services/family/students"
+	"daka/services/outcome/bulletin"
 	"daka/services/staff/accounts"
 	"daka/services/staff/mailer"
 )
@@ -16,6 +17,7 @@ import (
 // Services are the use cases that every area of the site needs.
 type Services struct {
 	Accounts    *accounts.Service
+	Bulletins   *bulletin.Service
 	Catalog     *campaigns.Catalog
 	Idempotency *idempotency.Service
 	Mailer      *mailer.Service
@@ -29,6 +31,7 @@ type Services struct {
 func ServicesOf(app *services.App) Services {
 	return Services{
 		Accounts:    app.Accounts,
+		Bulletins:   app.Bulletins,
 		Catalog:     app.Catalog,
 		Idempotency: app.Idempotency,
 		Mailer:      app.Mailer,

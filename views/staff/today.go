@@ -45,6 +45,10 @@ func (p Page) waiting(s today.Summary) (list []todo) {
 			name: "draw", text: p.T("waiting.draw_outdated"), detail: p.T("waiting.draw_outdated_detail"), address: to.Results(),
 		})
 	}
+	for _, queue := range bulletinQueues(w.Bulletins) {
+		newest := queue.periods[len(queue.periods)-1]
+		add(queue.name, int64(len(queue.periods)), p.someBulletins(queue.periods), p.bulletinDesk(newest.String()))
+	}
 	add("joined", w.Joined, "", to.Joined())
 	add("claims", w.Claims, "", paths.WithQuery(to.Claims(), "status", string(model.ClaimWaiting)))
 	if glance := w.FairPlay; glance != nil && glance.Cases > 0 {

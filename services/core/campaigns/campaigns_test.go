@@ -67,8 +67,8 @@ func TestSettingsSurviveTheDatabaseAndTheSlugStays(t *testing.T) {
 			"min_named_school": "3",
 			"divisions":        "低年级=1-3, 七年级=7", "class_boards": "off",
 			"student_boards": "school", "school_boards": "off", "per_student_boards": "school", "participation_boards": "public",
-			"district_boards": "off",
-			"checking_in":     "task", "reading_cap": "90", "goal": "minutes", "goal_each": "200", "goal_city": "1000000", "look": "kites",
+			"district_boards": "off", "bulletins": "editor",
+			"checking_in": "task", "reading_cap": "90", "goal": "minutes", "goal_each": "200", "goal_city": "1000000", "look": "kites",
 		}
 		got := campaigns.FormOf(app.Change(app.Campaign(nil), want))
 		if want["slug"] = "read"; !maps.Equal(got, want) {

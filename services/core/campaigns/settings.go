@@ -119,6 +119,10 @@ var sections = []section{
 			model.PublishLive, model.PublishDaily, model.PublishFrozen),
 		{Field: Field{Name: "frozen_at", Input: "datetime-local", Optional: true}, show: showFrozenAt, read: readFrozenAt},
 	}},
+	{page: "publishing", title: "section.bulletins", settings: []setting{
+		choice("bulletins", notRule, func(c *model.Campaign) *model.BulletinMode { return &c.Bulletins },
+			model.BulletinsAutomatic, model.BulletinsByEditor),
+	}},
 
 	{page: "zone", title: "settings.day_change", settings: []setting{
 		{Field: Field{Name: "zone", Input: "text", Rule: true}, preset: "Asia/Shanghai", show: showZone, read: readZone},

@@ -68,11 +68,13 @@ var (
 	slugYear   = regexp.MustCompile(`-20\d\d$`)
 )
 
-// identify gives form the typed title, dates, slug and draft. For an empty slug it proposes stem, with a number if that is taken.
+// identify gives form the typed title, dates, slug, draft and publisher of bulletins.
+// For an empty slug it proposes stem, with a number if that is taken.
 func (c *Catalog) identify(form, typed Form, stem string) {
 	for _, field := range []string{"slug", "title", "start", "end", "draft"} {
 		form[field] = typed[field]
 	}
+	form["bulletins"] = cmp.Or(typed["bulletins"], string(model.BulletinsAutomatic))
 	if input.Tidy(typed["slug"]) != "" {
 		return
 	}

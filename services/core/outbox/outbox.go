@@ -28,6 +28,9 @@ const (
 	BulletinPublished Event = "bulletin.published"
 )
 
+// MidnightGrace lets the check-ins of a day's last seconds reach the ledger before an event counts them.
+const MidnightGrace = time.Minute
+
 // Ping goes to one endpoint, when an administrator tests it.
 const Ping Event = "ping"
 

@@ -25,7 +25,8 @@ type Campaign struct {
 	MakeUps        int    // how many missed days a student may make up
 	Joining        JoinMode
 	Publishing     PublishingMode
-	FrozenAt       int64  // when the boards freeze, which may be in the future; 0 unless Publishing is PublishFrozen
+	FrozenAt       int64 // when the boards freeze, which may be in the future; 0 unless Publishing is PublishFrozen
+	Bulletins      BulletinMode
 	MinEnrolment   int    // the fewest students that a school needs to be on the per-student board
 	MinNamedSchool int    // public pages name no school that has fewer students
 	FrameOrigins   string // the sites that may frame the embeds, separated by spaces; empty for any
@@ -35,6 +36,8 @@ type Campaign struct {
 	Revision       int64
 	RosterRevision int64
 	NoticeRevision int64 // rises with every edit of a notice; 0 if there has never been one
+	// BulletinRevision rises whenever a bulletin is published or withdrawn.
+	BulletinRevision int64
 
 	Ending
 

@@ -19,7 +19,7 @@ type Endpoint struct {
 	Gone        bool      // it answered 410, and is no longer called
 	PausedUntil int64     // it isn't called before this time, in Unix milliseconds; 0 for no pause
 
-	NextBulletin civil.Day // the first day whose bulletin has yet to be queued for it
+	NextBulletin civil.Day // it is told of no automatic bulletin that ends before this day
 }
 
 // Wants reports whether the endpoint asked for events of a type.

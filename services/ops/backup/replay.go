@@ -49,6 +49,7 @@ var repetitions = []repetition{
 	{act: store.ReminderStopped, label: "Reminders stopped", repeat: (*replayer).onRows},
 	{act: store.JoiningClosed, label: "Campaigns closed to joining by link", repeat: (*replayer).onRows},
 	{act: store.JoinLinkReplaced, label: "Join links replaced", repeat: (*replayer).onRows},
+	{act: store.BulletinWithdrawn, label: "Bulletins withdrawn", repeat: (*replayer).onRows},
 	{act: store.KeyRevoked, label: "Partners' keys revoked", repeat: (*replayer).revokeKeys},
 	{act: store.EndpointRemoved, label: "Webhook endpoints removed", repeat: (*replayer).onRows},
 	{act: store.NoticeWithdrawn, label: "Notices withdrawn", repeat: (*replayer).onRows},

@@ -1,34 +1,63 @@
-// Package bulletin summarises an ended day or week from the published boards; start at Service.Of. A bulletin names no child, and names a
-// school or class only to praise it. The views turn its figures into text.
+// Package bulletin summarises an ended day or week from the published boards, and keeps each edition as it was published. Start at
+// Service.Read for readers, Service.Desk for editors, and Service.PublishDue for automatic editions. A bulletin names no child, and
+// names a school or class only to praise it. The views turn its figures into text.
 package bulletin
 
 import (
 	"context"
 	"slices"
+	"sync"
+	"time"
 
 	"daka/services/activity/tasks"
 	"daka/services/boards/goals"
 	"daka/services/boards/rankings"
+	"daka/services/core/campaigns"
 	"daka/services/domain/model"
+	"daka/services/domain/privacy"
 	"daka/services/domain/scoring"
+	"daka/services/platform/cache"
 	"daka/services/platform/civil"
-	"daka/services/platform/problem"
+	"daka/services/platform/secret"
+	"daka/services/storage/store"
 )
 
-// Service makes bulletins.
+const cachedEditions = 2000
+
+// Service makes, publishes and reads bulletins.
 type Service struct {
+	DB       *store.DB
+	Keys     *secret.Keys
+	Catalog  *campaigns.Catalog
+	Editor   *campaigns.Editor
 	Rankings *rankings.Reader
 	Goals    *goals.Service
 	Tasks    *tasks.Service
+	Now      func() time.Time
 	// Texts renders a bulletin's text in each language, for webhooks. It is nil unless the process serves the site.
 	Texts func(*model.Campaign, Bulletin) map[string]string
+
+	once   sync.Once
+	cached *cache.Cache[readingKey, Version, cachedReading]
+	checks sync.Map // campaign ID to lastCheck
 }
 
-// Bulletin holds the figures of one day or week. Its JSON is public.
+func (s *Service) readings() *cache.Cache[readingKey, Version, cachedReading] {
+	s.once.Do(func() {
+		s.cached = cache.New[readingKey, Version](cachedEditions, func(r cachedReading) int { return 1 + len(r.Editions) })
+	})
+	return s.cached
+}
+
+// Bulletin holds the figures of one day or week. Its JSON is public, and is also stored.
 type Bulletin struct {
 	Period      scoring.Period `json:"-"`
 	First, Last civil.Day      `json:"-"` // the part of the period that is within the campaign
 	Trend       []int64        `json:"-"` // the daily check-ins up to Last
+	Closing     bool           `json:"-"` // Last is the campaign's last day
+	Smallest    int64          `json:"-"` // the fewest students of a school that is compared
+	Edition     Edition        `json:"-"`
+	Words       Words          `json:"-"`
 
 	Name     string  `json:"period"`
 	Number   int     `json:"number"` // the day's or week's number in the campaign
@@ -45,6 +74,9 @@ type Bulletin struct {
 
 	Honours  []Honour  `json:"honours"`
 	Question *Question `json:"hardest_question,omitempty"`
+
+	asOf   int64           // the moment that the boards stood for, in Unix milliseconds
+	boards []rankings.Kind // those that were public then
 }
 
 // Change compares the number of participants with the previous period's. Excused days aren't compared.
@@ -77,55 +109,12 @@ func daysOf(c *model.Campaign, period scoring.Period) (first, last civil.Day) {
 	return max(period.First, c.First), min(period.Last(), c.Last)
 }
 
-// Published lists the days, or the weeks, that have a bulletin.
-func Published(c *model.Campaign, view rankings.View, span scoring.Span) []scoring.Period {
-	ended := view.LastEnded()
-	if ended < c.First {
-		return nil
-	}
-	return slices.DeleteFunc(span.Between(c.First, ended), func(period scoring.Period) bool {
-		_, last := daysOf(c, period)
-		return last > ended
-	})
-}
-
-// ErrNotYet means that a period hasn't ended, or that the boards don't show its end yet.
-var ErrNotYet = problem.New(problem.NotFound, "bulletin_not_yet")
-
-// Parse reads the name of a day or a week of the campaign, such as 2026-12-25 or 2026-W52, whether it is published or not.
-func Parse(c *model.Campaign, name string) (scoring.Period, error) {
-	if name == latest {
-		name = string(scoring.Daily)
-	}
-	period, known := scoring.ParsePeriod(name, c.First)
-	if !known || period.Span != scoring.Daily && period.Span != scoring.Weekly || !c.Touches(period) {
-		return period, problem.New(problem.NotFound, "no_bulletin", "First", c.First.String(), "Last", c.Last.String())
-	}
-	return period, nil
-}
-
-const latest = "latest"
-
-// Find is Parse for a published bulletin. The names latest, day and week mean the last one published.
-func Find(c *model.Campaign, view rankings.View, name string) (scoring.Period, error) {
-	period, err := Parse(c, name)
-	if err != nil {
-		return period, err
-	}
-	published := Published(c, view, period.Span)
-	if len(published) > 0 && (name == latest || name == string(period.Span)) {
-		period = published[len(published)-1]
-	}
-	if !slices.Contains(published, period) {
-		return period, ErrNotYet
-	}
-	return period, nil
-}
-
-// Of returns the bulletin of a period, which must be one that Published lists.
-func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View, period scoring.Period) (Bulletin, error) {
+// figures returns what the boards now say of a period that has ended.
+func (s *Service) figures(ctx context.Context, c *model.Campaign, view rankings.View, period scoring.Period) (Bulletin, error) {
 	b := Bulletin{Period: period, Name: period.String(), Number: len(period.Span.Between(c.First, max(c.First, period.First)))}
 	b.First, b.Last = daysOf(c, period)
+	b.Closing, b.Smallest, b.asOf = b.Last == c.Last, privacy.SmallestMentioned(c), view.AsOf().UnixMilli()
+	b.boards = slices.DeleteFunc(rankings.Kinds(), func(kind rankings.Kind) bool { return !kind.Public(c) })
 	daily, err := view.DailyCheckins(ctx, b.Last)
 	if err != nil {
 		return b, err
@@ -152,6 +141,8 @@ func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View,
 			b.Change = &Change{Period: previous, Name: previous.String(), Students: b.Students - turnout.Students}
 		}
 	}
+	orderTies(c, period, now.Schools)
+	orderTies(c, period, now.Classes)
 	b.Honours = slices.DeleteFunc(honoursOf(now, before), func(h Honour) bool { return !boardOf[h.Feat].Public(c) })
 	goal, err := s.Goals.CityBy(ctx, c, view, b.Last, b.Total)
 	if err != nil {
@@ -164,7 +155,7 @@ func (s *Service) Of(ctx context.Context, c *model.Campaign, view rankings.View,
 	if err != nil {
 		return b, err
 	}
-	if hardest.Answers > 0 {
+	if hardest.Answers > 0 && !c.Purged() {
 		right := tasks.Given{Question: hardest.Question, Chosen: hardest.Right}.ChosenOptions()
 		b.Question = &Question{
 			Question: hardest.Question, Text: hardest.Prompt, Answer: right, Why: hardest.Explanation,

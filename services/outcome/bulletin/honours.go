@@ -2,9 +2,13 @@ package bulletin
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"daka/services/boards/rankings"
+	"daka/services/domain/model"
+	"daka/services/domain/scoring"
 )
 
 // Feat is what some schools or classes are praised for.
@@ -39,6 +43,8 @@ type Mention struct {
 	School string  `json:"school"`
 	Class  string  `json:"class,omitempty"`
 	Score  float64 `json:"score"`
+
+	id int64
 }
 
 const (
@@ -46,6 +52,16 @@ const (
 	mostPerfect = 5
 	hundredths  = 100
 )
+
+// orderTies shuffles groups in a way that holds for good. The boards' order of ties changes daily, which would look like a correction.
+func orderTies(c *model.Campaign, period scoring.Period, groups []rankings.GroupResult) {
+	lots, seed := make(map[int64]string, len(groups)), fmt.Sprint(c.TieSalt, " ", period)
+	for _, group := range groups {
+		lot := sha256.Sum256(fmt.Append(nil, seed, " ", group.ID))
+		lots[group.ID] = string(lot[:8])
+	}
+	slices.SortFunc(groups, func(a, b rankings.GroupResult) int { return cmp.Compare(lots[a.ID], lots[b.ID]) })
+}
 
 func honoursOf(now, before rankings.Recap) []Honour {
 	credits := func(s rankings.GroupResult) int64 {
@@ -76,7 +92,7 @@ func mentions(all []rankings.GroupResult, hundredthsOf func(rankings.GroupResult
 	named := []Mention{}
 	for _, s := range all {
 		if score := hundredthsOf(s); score > 0 {
-			named = append(named, Mention{School: s.School, Class: s.Class, Score: float64(score) / hundredths})
+			named = append(named, Mention{School: s.School, Class: s.Class, Score: float64(score) / hundredths, id: s.ID})
 		}
 	}
 	slices.SortStableFunc(named, func(a, b Mention) int { return cmp.Compare(b.Score, a.Score) })

@@ -23,6 +23,9 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
+	if err := s.settleBulletins(ctx, campaignID); err != nil {
+		return err
+	}
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "results_purge", AfterFinal: true}
 	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		campaign := tx.Campaign
@@ -40,6 +43,18 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 		}
 		return tx.SaveEnding(ctx, *campaign)
 	})
+}
+
+// settleBulletins stores the automatic editions while the check-ins that they count are still there.
+func (s *Service) settleBulletins(ctx context.Context, campaignID int64) error {
+	campaign, err := s.Catalog.ByID(ctx, campaignID)
+	if err != nil || !campaign.Final() {
+		return err
+	}
+	if err := s.Bulletins.Settle(ctx, campaign); err != nil && !problem.Is(err, problem.Unavailable) {
+		return fmt.Errorf("storing the bulletins: %w", err)
+	}
+	return nil
 }
 
 // beginPurge records the purge, and deletes the data that can't wait for FinishPurges.

@@ -14,6 +14,7 @@ import (
 	"daka/services/core/bulk"
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
+	"daka/services/outcome/bulletin"
 	"daka/services/outcome/report"
 	"daka/services/outcome/review"
 	"daka/services/platform/editconflict"
@@ -25,17 +26,18 @@ import (
 
 // Service closes campaigns.
 type Service struct {
-	DB       *store.DB
-	Keys     *secret.Keys
-	Catalog  *campaigns.Catalog
-	Bulk     *bulk.Service
-	Rankings *rankings.Reader
-	Editor   *campaigns.Editor
-	Now      func() time.Time
-	Review   *review.Service
-	Reports  *report.Service
-	Tasks    *tasks.Service
-	Cache    Cache
+	DB        *store.DB
+	Keys      *secret.Keys
+	Catalog   *campaigns.Catalog
+	Bulk      *bulk.Service
+	Rankings  *rankings.Reader
+	Editor    *campaigns.Editor
+	Now       func() time.Time
+	Review    *review.Service
+	Reports   *report.Service
+	Bulletins *bulletin.Service
+	Tasks     *tasks.Service
+	Cache     Cache
 }
 
 func (s *Service) requireProvisional(campaign *model.Campaign) error {

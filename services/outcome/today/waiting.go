@@ -7,6 +7,7 @@ import (
 
 	"daka/services/core/access"
 	"daka/services/domain/model"
+	"daka/services/outcome/bulletin"
 	"daka/services/outcome/review"
 	"daka/services/platform/civil"
 	"daka/services/platform/problem"
@@ -18,7 +19,8 @@ const taskDaysAhead = 7
 type Waiting struct {
 	UsesTasks       bool
 	DaysWithoutTask []civil.Day // among the campaign's next seven
-	Joined          int64       // students who came by a join link, yesterday or today
+	Bulletins       bulletin.Queue
+	Joined          int64 // students who came by a join link, yesterday or today
 	Claims          int64
 	Refused         int64 // invitations: an administrator's to coordinators, or all of a coordinator's school
 	Mail            model.MailBacklog
@@ -30,6 +32,9 @@ type Waiting struct {
 func (s *Service) waiting(ctx context.Context, v viewer) (w Waiting, err error) {
 	if v.holds(model.Editor) {
 		if err := s.findDaysWithoutTask(ctx, v, &w); err != nil {
+			return Waiting{}, err
+		}
+		if w.Bulletins, err = bulletin.QueueOf(ctx, s.db.Queries, v.campaign, v.now); err != nil {
 			return Waiting{}, err
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"daka/services/core/outbox"
 	"daka/services/domain/model"
@@ -12,12 +11,9 @@ import (
 	"daka/services/storage/store"
 )
 
-// midnightGrace lets the check-ins of a day's last seconds reach the ledger before they are counted.
-const midnightGrace = time.Minute
-
-// lastEnded returns the campaign's latest day that has been over for midnightGrace.
+// lastEnded returns the campaign's latest day that has been over for outbox.MidnightGrace.
 func (s *Service) lastEnded(campaign *model.Campaign) civil.Day {
-	return min(campaign.Today(s.Now().Add(-midnightGrace))-1, campaign.Last)
+	return min(campaign.Today(s.Now().Add(-outbox.MidnightGrace))-1, campaign.Last)
 }
 
 type closedDay struct {

@@ -9,7 +9,6 @@ import (
 
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
-	"daka/services/outcome/bulletin"
 	"daka/services/platform/secret"
 	"daka/services/storage/store"
 )
@@ -21,7 +20,6 @@ type Service struct {
 	Editor *campaigns.Editor
 	Now    func() time.Time
 
-	Bulletins *bulletin.Service
 	// AllowedNetworks may be called although they aren't public.
 	AllowedNetworks []netip.Prefix
 }

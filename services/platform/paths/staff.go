@@ -157,8 +157,14 @@ func (s StaffPages) CancelClaim(claimID int64) string {
 	return s.at("/claims" + idSegment(claimID) + "/cancel")
 }
 
-// Bulletins offers the bulletin of a "period" for reprinting.
+// Bulletins offers the bulletin of a "period" for publishing and reprinting.
 func (s StaffPages) Bulletins() string { return s.at("/bulletins") }
+
+// WithdrawBulletin takes a bulletin off the site.
+func (s StaffPages) WithdrawBulletin() string { return s.at("/bulletins/withdraw") }
+
+// KeepBulletin leaves an outdated bulletin as it is.
+func (s StaffPages) KeepBulletin() string { return s.at("/bulletins/keep") }
 
 // Embed builds an embed's snippet.
 func (s StaffPages) Embed() string { return s.at("/embed") }

@@ -18,7 +18,7 @@ import (
 const campaignSettings = `
 	draft, archived, slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
 	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
-	publishing, frozen_at, min_enrolment, min_named_school, frame_origins,
+	publishing, frozen_at, bulletin_mode, min_enrolment, min_named_school, frame_origins,
 	student_boards, class_boards, school_boards, per_student_boards, participation_boards, district_boards,
 	divisions, earlier_credits, before_freeze, shown_until, tie_salt, copied_from, peak_days, peak_reading_cap,
 	kind, checking_in, reading_cap, goal, goal_each, goal_city, face, badges, look`
@@ -30,7 +30,7 @@ func settingFields(c *model.Campaign) []any {
 		&c.Draft, &c.Archived, &c.Slug, &c.Title, zoneColumn{zone: &c.Zone}, &c.First, &c.Last, &c.Opens, &c.Closes,
 		&c.BaseCredits, &c.BonusEvery, &c.BonusCredits, &c.MissedDay, (*daysColumn)(&c.Excused),
 		&c.StudentRows, &c.SchoolRows, &c.Accent, &c.MakeUps, &c.Joining,
-		&c.Publishing, &c.FrozenAt, &c.MinEnrolment, &c.MinNamedSchool, &c.FrameOrigins,
+		&c.Publishing, &c.FrozenAt, &c.Bulletins, &c.MinEnrolment, &c.MinNamedSchool, &c.FrameOrigins,
 		&c.Audiences.Students, &c.Audiences.Classes, &c.Audiences.Schools,
 		&c.Audiences.PerStudent, &c.Audiences.Participation, &c.Audiences.Districts,
 		jsonColumn{target: &c.Divisions}, jsonColumn{target: &c.EarlierCredits}, &c.BeforeFreeze, &c.ShownUntil, &c.TieSalt,
@@ -40,10 +40,12 @@ func settingFields(c *model.Campaign) []any {
 	}
 }
 
-const selectCampaigns = `SELECT id, revision, roster_revision, notice_revision,` + campaignSettings + `, ` + endingColumns + ` FROM campaigns`
+const selectCampaigns = `SELECT id, revision, roster_revision, notice_revision, bulletin_revision,` + campaignSettings + `, ` +
+	endingColumns + ` FROM campaigns`
 
 func campaignFields(c *model.Campaign) []any {
-	return slices.Concat([]any{&c.ID, &c.Revision, &c.RosterRevision, &c.NoticeRevision}, settingFields(c), endingFields(&c.Ending))
+	head := []any{&c.ID, &c.Revision, &c.RosterRevision, &c.NoticeRevision, &c.BulletinRevision}
+	return slices.Concat(head, settingFields(c), endingFields(&c.Ending))
 }
 
 // Campaigns lists every campaign, the latest first.

@@ -5,14 +5,15 @@ import "context"
 // Edit says what a transaction changed. Only this file knows which derived data each change outdates. New entries need no Edit,
 // because ledger.Append adds their change markers.
 type Edit struct {
-	pages    bool    // raises Revision, which outdates cached pages, tasks, names, precomputed results and previews of results
-	roster   bool    // raises RosterRevision, which outdates the directory of classes and enrolments, and planned imports
-	notices  bool    // raises NoticeRevision, which outdates only the cached notices
-	boards   bool    // requests a rebuild of all student scores and period snapshots
-	students []int64 // marks these students, whose scores and period snapshots are then refreshed
-	school   int64   // marks this school's students, whose district or division changed
-	class    int64   // narrows school to one class, unless it is 0
-	at       int64   // the time for the change markers
+	pages     bool    // raises Revision, which outdates cached pages, tasks, names, precomputed results and previews of results
+	roster    bool    // raises RosterRevision, which outdates the directory of classes and enrolments, and planned imports
+	notices   bool    // raises NoticeRevision, which outdates only the cached notices
+	bulletins bool    // raises BulletinRevision, which outdates the pages of bulletins
+	boards    bool    // requests a rebuild of all student scores and period snapshots
+	students  []int64 // marks these students, whose scores and period snapshots are then refreshed
+	school    int64   // marks this school's students, whose district or division changed
+	class     int64   // narrows school to one class, unless it is 0
+	at        int64   // the time for the change markers
 }
 
 // ContentEdit is a change to what pages say, other than scores: a public name, a task, a locked enrolment, the results.
@@ -57,6 +58,11 @@ func (tx *Tx) Edited(ctx context.Context, campaignID int64, e Edit) error {
 	}
 	if e.notices {
 		if err := tx.exec(ctx, `UPDATE campaigns SET notice_revision = notice_revision + 1 WHERE id = $1`, campaignID); err != nil {
+			return err
+		}
+	}
+	if e.bulletins {
+		if err := tx.exec(ctx, `UPDATE campaigns SET bulletin_revision = bulletin_revision + 1 WHERE id = $1`, campaignID); err != nil {
 			return err
 		}
 	}

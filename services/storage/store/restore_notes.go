@@ -29,6 +29,7 @@ const (
 	CampaignDeleted      Act = "campaign_deleted"       // a campaign
 	JoiningClosed        Act = "joining_closed"         // a campaign
 	JoinLinkReplaced     Act = "join_link_replaced"     // a school
+	BulletinWithdrawn    Act = "bulletin_withdrawn"     // a bulletin
 	KeyRevoked           Act = "key_revoked"            // a partner's key
 	EndpointRemoved      Act = "endpoint_removed"       // a webhook endpoint
 	NoticeWithdrawn      Act = "notice_withdrawn"       // a notice
@@ -219,6 +220,7 @@ var rowStatements = map[Act]string{
 	ReminderStopped:     `UPDATE reader_links SET remind = FALSE, sealed_reader = NULL WHERE id = $1 AND remind`,
 	JoiningClosed:       `UPDATE campaigns SET joining = 'roster' WHERE id = $1 AND joining <> 'roster'`,
 	JoinLinkReplaced:    `UPDATE schools SET join_version = join_version + 1 WHERE id = $1`,
+	BulletinWithdrawn:   `UPDATE bulletins SET withdrawn = TRUE, withdrawn_editions = editions WHERE id = $1 AND NOT withdrawn`,
 	EndpointRemoved:     `DELETE FROM webhook_endpoints WHERE id = $1`,
 	NoticeWithdrawn:     `UPDATE notices SET withdrawn = TRUE WHERE id = $1 AND NOT withdrawn`,
 	SecondFactorRemoved: `DELETE FROM second_factors WHERE staff_id = $1`,

@@ -75,8 +75,3 @@ func (tx *Tx) DeleteEndpoint(ctx context.Context, id int64) error {
 func (tx *Tx) AdvanceEndpointDay(ctx context.Context, id int64, day civil.Day) (bool, error) {
 	return tx.affects(ctx, `UPDATE webhook_endpoints SET next_day = $1 WHERE id = $2 AND next_day < $1`, int64(day+1), id)
 }
-
-// AdvanceEndpointBulletin is like AdvanceEndpointDay, for NextBulletin.
-func (tx *Tx) AdvanceEndpointBulletin(ctx context.Context, id int64, day civil.Day) (bool, error) {
-	return tx.affects(ctx, `UPDATE webhook_endpoints SET next_bulletin = $1 WHERE id = $2 AND next_bulletin < $1`, int64(day+1), id)
-}
