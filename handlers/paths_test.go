@@ -25,7 +25,8 @@ func builtAddresses() []string {
 		paths.Guide(oddParameter), paths.Scan(oddParameter), paths.ReaderLink(oddParameter), paths.Static(oddParameter),
 		paths.AccentStylesheet(oddParameter), paths.Art(oddParameter, oddParameter, 7),
 		paths.Admin, paths.AdminSignIn, paths.AdminSignInCode, paths.AdminSignOut, paths.AdminForgot, paths.AdminAccount,
-		paths.AdminOwnSecondFactor, paths.AdminStatus, paths.AdminAudit, paths.AdminCampaigns, paths.AdminNewCampaign, paths.AdminPeople,
+		paths.AdminOwnSecondFactor, paths.AdminStatus, paths.AdminAudit, paths.AdminCampaigns, paths.AdminNewCampaign,
+		paths.AdminDeleteCampaign, paths.AdminPeople,
 		paths.AdminSite, paths.AdminRequireSecondFactor, paths.AdminSaveRootFile, paths.AdminDeleteRootFile, paths.AdminLink(oddParameter),
 		paths.AdminResetPerson(7), paths.AdminDemotePerson(7), paths.AdminRemovePerson(7), paths.AdminRemoveSecondFactor(7),
 	}

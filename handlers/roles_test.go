@@ -60,6 +60,7 @@ var leastRoles = map[access.Role]string{
 		POST /admin/people/:person/second-factor, POST /admin/site/second-factor,
 		GET ~/settings, POST ~/settings, GET ~/settings/:page, POST ~/settings/:page,
 		POST ~/rebuild, GET ~/front, POST ~/front, GET ~/copy,
+		GET ~/publish, POST ~/publish, POST ~/archive, POST ~/unarchive, POST /admin/delete-campaign,
 		GET ~/team, POST ~/team, POST ~/team/:person/remove,
 		GET ~/launch, GET ~/launch/export, GET ~/launch/invitations/export, POST ~/launch/invitations,
 		GET ~/launch/import, GET ~/launch/import/template, POST ~/launch/import, POST ~/launch/import/apply,

@@ -58,7 +58,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	pages.postRepeatable("/signin", h.SignIn)
 	pages.postRepeatable("/signout", h.SignOut)
 
-	campaign := pages.under("/c/:slug", h.WithCampaign)
+	campaign := pages.under("/c/:slug", h.WithCampaignOr(h.NotOpenYet))
 	campaign.get("", h.Front)
 	campaign.get("/rules", h.Rules)
 	campaign.get("/boards/:board/:period", h.BoardPage)
@@ -102,7 +102,7 @@ func addAPIRoutes(v1 router, h api.Handlers) {
 	v1.echo.Pre(api.ShareReads)
 	v1.get("/openapi.json", api.OpenAPI())
 
-	campaign := v1.under("/campaigns/:slug", h.WithCampaign)
+	campaign := v1.under("/campaigns/:slug", h.WithCampaignOr(h.NotPublished))
 	campaign.get("/boards/:board/:period", h.PublicBoard)
 	campaign.get("/bulletin/:day", h.PublicBulletin)
 	campaign.get("/me/rank", h.OwnRank)
@@ -131,6 +131,7 @@ func addStaffRoutes(root router, h staff.Handlers) {
 	admin.get("/new-campaign", h.NewCampaignForm)
 	admin.get("/campaigns", h.CampaignList)
 	admin.post("/campaigns", h.CreateCampaign)
+	admin.post("/delete-campaign", h.DeleteCampaign)
 
 	campaign := admin.under("/campaigns/:slug")
 	campaign.get("", h.TodayPage)
@@ -144,6 +145,10 @@ func addStaffRoutes(root router, h staff.Handlers) {
 	campaign.get("/badges", h.BadgesForm)
 	campaign.post("/badges", h.SaveBadges)
 	campaign.get("/copy", h.CopyForm)
+	campaign.get("/publish", h.PublishPage)
+	campaign.post("/publish", h.PublishCampaign)
+	campaign.post("/archive", h.ArchiveCampaign)
+	campaign.post("/unarchive", h.UnarchiveCampaign)
 
 	addRosterRoutes(campaign, h)
 	addPeopleRoutes(admin, campaign, h)

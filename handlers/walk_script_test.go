@@ -70,6 +70,9 @@ POST ~/notices/:notice wording=b&audience=staff&district=&school=1&from=2026-12-
 POST ~/notices/:notice/withdraw
 GET ~/badges
 POST ~/badges badge_name_1=a&badge_motif_1=kite&badge_measure_1=days&badge_need_1=2&badge_remove_1=
+GET ~/publish
+POST ~/publish
+POST /admin/delete-campaign campaign_id=2&delete_slug=other
 GET ~/copy
 POST /admin/campaigns step=&people_from=read&kind=quiz&slug=next&title=a&start=2027-01-01&end=2027-01-31&next_year=
 POST /admin/campaigns _confirm=?&people_from=read&kind=quiz&slug=next&title=a&start=2027-01-01&end=2027-01-31&next_year=
@@ -311,6 +314,8 @@ GET ^/me/certificate
 GET ^/me/keepsake.svg?name=on&certificate=1
 GET ^/certificates/:token
 POST ~/results/reopen reason=a
+POST ~/archive
+POST ~/unarchive
 POST ~/results/purge purge=read
 `
 

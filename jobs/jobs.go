@@ -48,6 +48,7 @@ func list(app *services.App) []job {
 		{name: "watch_sign_ins", where: everyServer, every: 200 * time.Millisecond, limit: shortLimit, run: app.Students.WatchSignIns},
 		{name: "checkpoint", where: everyServer, every: 500 * time.Millisecond, limit: resumableLimit, run: app.DB.CheckpointWAL},
 		{name: "finish_purges", where: oneServer, every: 2 * time.Second, limit: longLimit, run: app.Results.FinishPurges},
+		{name: "finish_deletions", where: oneServer, every: 10 * time.Second, limit: resumableLimit, run: app.Campaigns.FinishDeletions},
 		{name: "finish_imports", where: oneServer, every: 2 * time.Second, limit: resumableLimit, run: app.Bulk.Finish},
 		{name: "remark_attempts", where: oneServer, every: 5 * time.Second, limit: resumableLimit, run: app.Tasks.FinishRegrade},
 		{name: "send_webhooks", where: everyServer, every: time.Second, limit: resumableLimit, run: app.Webhooks.Deliver},

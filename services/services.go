@@ -194,6 +194,7 @@ func (a *App) wire(config Config) {
 	// boards
 	a.Rankings = rankings.NewReader(db, a.Boards, catalog, now, cmp.Or(config.BoardTimeout, boardTimeout))
 	a.BoardUpdater = &rankings.Updater{DB: db, Boards: a.Boards, Locks: a.Locks, Catalog: catalog, Rankings: a.Rankings, Now: now}
+	a.Campaigns.DropBoards = a.BoardUpdater.Drop
 	a.BoardExports = &rankings.Exporter{DB: db, Bulk: a.Bulk, Now: now}
 	a.Goals = goals.New(db, now)
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Bulk: a.Bulk, Now: now}

@@ -63,6 +63,7 @@ type createCampaignCommand struct {
 	Excused   string `placeholder:"DATE~DATE,…" help:"Days that need no check-in, such as 2026-10-01~2026-10-07,2026-12-25."`
 
 	MinNamedSchool string `placeholder:"N" help:"The fewest students of a school that public pages name (default 5)."`
+	draftFlag
 }
 
 func (c createCampaignCommand) Run(p *process, app *services.App) (err error) {
@@ -77,11 +78,12 @@ func (c createCampaignCommand) Run(p *process, app *services.App) (err error) {
 		"missed_day": cmp.Or(c.MissedDay, form["missed_day"]), "divisions": c.Divisions, "excused": c.Excused,
 		"min_named_school": cmp.Or(c.MinNamedSchool, form["min_named_school"]),
 	})
-	campaign, err := app.Campaigns.Create(p.ctx, access.Operator(), form)
+	campaign, err := app.Campaigns.Create(p.ctx, access.Operator(), form.AsDraft(c.Draft))
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(p.stdout, "Created campaign %s, %s to %s.\n", campaign.Slug, campaign.First, campaign.Last)
+	p.noteDraft(campaign)
 	return nil
 }
 

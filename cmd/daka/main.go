@@ -38,6 +38,10 @@ type commands struct {
 	Campaign struct {
 		Create createCampaignCommand `cmd:"" installs:"" help:"Create a campaign."`
 		Copy   copyCampaignCommand   `cmd:"" help:"Make the next campaign from an earlier one."`
+
+		Publish publishCampaignCommand `cmd:"" help:"Make a draft public, and warn of what it lacks."`
+		Archive archiveCampaignCommand `cmd:"" help:"Take an ended campaign off the lists. Its addresses keep working."`
+		Delete  deleteCampaignCommand  `cmd:"" help:"Delete a draft, or a campaign without entries, for good."`
 	} `cmd:"" help:"Manage campaigns."`
 	Seed   seedCommand `cmd:"" installs:"" help:"Create a running campaign of invented students."`
 	Import struct {

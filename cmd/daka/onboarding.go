@@ -101,6 +101,7 @@ type copyCampaignCommand struct {
 	NextYear bool   `help:"Move classes up a grade, and leave out each school's top grade."`
 	DryRun   bool   `help:"Say what would happen, and change nothing."`
 
+	draftFlag
 	nextYearFlags `embed:""`
 }
 
@@ -113,7 +114,7 @@ func (c copyCampaignCommand) Run(p *process, app *services.App) error {
 		return err
 	}
 	form := campaigns.Form{"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End, "kind": c.Kind, "excused": c.Excused}
-	plan, err := c.plan(p, from, form, c.NextYear)
+	plan, err := c.plan(p, from, form.AsDraft(c.Draft), c.NextYear)
 	if err != nil {
 		return err
 	}
@@ -129,5 +130,6 @@ func (c copyCampaignCommand) Run(p *process, app *services.App) error {
 		return err
 	}
 	fmt.Fprintf(p.stdout, "Created campaign %s, %s to %s, with %s.\n", plan.Campaign.Slug, plan.Campaign.First, plan.Campaign.Last, summary)
+	p.noteDraft(&plan.Campaign)
 	return nil
 }

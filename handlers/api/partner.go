@@ -11,6 +11,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/boards/rankings"
+	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/partner/partners"
@@ -23,15 +24,27 @@ func (h Handlers) Keyed(handle func(echo.Context, partners.Partner) error) echo.
 	return keyed(h.Partners.Admit, handle)
 }
 
+// NotPublished is the web.DraftReply of the API. It tells the holder of one of the draft's keys why the call is refused.
+func (h Handlers) NotPublished(c echo.Context, draft *model.Campaign) error {
+	if _, err := h.Partners.Admit(c.Request().Context(), draft, bearerToken(c)); problem.Is(err, problem.Conflict) {
+		return err
+	}
+	return campaigns.NotFound()
+}
+
+func bearerToken(c echo.Context) string {
+	scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
 func keyed(
 	admit func(context.Context, *model.Campaign, string) (partners.Partner, error), handle func(echo.Context, partners.Partner) error,
 ) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
-		if !strings.EqualFold(scheme, "Bearer") {
-			token = ""
-		}
-		partner, err := admit(c.Request().Context(), web.Campaign(c), strings.TrimSpace(token))
+		partner, err := admit(c.Request().Context(), web.Campaign(c), bearerToken(c))
 		switch {
 		case err == nil:
 			return handle(c, partner)

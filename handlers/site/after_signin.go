@@ -32,7 +32,11 @@ func (h Handlers) enter(c echo.Context, places students.Places) error {
 	if offered {
 		return web.Redirect(c, paths.LinkReader)
 	}
-	return h.lead(c, places, 0, web.Flash{})
+	var flash web.Flash
+	if openings := h.openings(c, places); openings != "" && !place.Campaign.Draft {
+		flash = web.Flash{Key: "opens_later", Name: openings}
+	}
+	return h.lead(c, places, 0, flash)
 }
 
 // wanted returns the child's enrolment in the campaign that the family came for, or nil, and whether that choice is certain.
@@ -53,14 +57,14 @@ func (h Handlers) wanted(c echo.Context, places students.Places, appCampaignID i
 func (h Handlers) lead(c echo.Context, places students.Places, appCampaignID int64, flash web.Flash) error {
 	place, certain := h.wanted(c, places, appCampaignID)
 	for _, campaign := range h.Catalog.All() {
-		if _, enrolled := places.In(campaign.ID); !enrolled && h.ReturnsTo(c, campaign) {
+		if _, enrolled := places.In(campaign.ID); !enrolled && !campaign.Draft && h.ReturnsTo(c, campaign) {
 			flash = web.Flash{Key: "left_out", Name: campaign.Title}
 		}
 	}
 	switch {
 	case place == nil:
 		return problem.New(problem.SignedOut, "signed_out")
-	case !certain:
+	case !certain || place.Campaign.Draft:
 		return web.RedirectWithFlash(c, paths.ChooseCampaign, flash)
 	}
 	web.SetCampaign(c, place.Campaign)
@@ -71,6 +75,7 @@ func (h Handlers) lead(c echo.Context, places students.Places, appCampaignID int
 }
 
 // ChooseCampaign redirects the device's chosen child to their campaign, or asks which one if several are running.
+// A child who is only in drafts is told when the first opens.
 func (h Handlers) ChooseCampaign(c echo.Context) error {
 	present, err := h.present(c)
 	if err != nil {
@@ -83,7 +88,10 @@ func (h Handlers) ChooseCampaign(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if !places.NeedChoice() {
+	if len(places) > 0 && places[0].Campaign.Draft {
+		return web.Render(c, pages.OpensLater(web.Page(c), places[0].Campaign, places[0].Student, h.Now()))
+	}
+	if places = places.Published(); !places.NeedChoice() {
 		return h.lead(c, places, 0, web.FlashOf(c))
 	}
 	days := make([]students.Sibling, len(places))

@@ -85,7 +85,7 @@ func (h Handlers) Privacy(c echo.Context) error {
 	present, _ := h.present(c) // the notice matters more than its link
 	var back string
 	if at := slices.IndexFunc(present, func(s model.Student) bool { return !s.Consented() }); at >= 0 {
-		if campaign, err := h.Catalog.ByID(c.Request().Context(), present[at].CampaignID); err == nil && !h.ended(campaign) {
+		if campaign, err := h.Catalog.ByID(c.Request().Context(), present[at].CampaignID); err == nil && !campaign.Draft && !h.ended(campaign) {
 			back = paths.Campaign(campaign.Slug).For(present[at].ID).Consent()
 		}
 	}

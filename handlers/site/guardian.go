@@ -79,7 +79,7 @@ func (h Handlers) deletionPage(c echo.Context, student model.Student) (page view
 		return page, deletion, err
 	}
 	deletion.Student = student
-	if deletion.Others, err = h.Students.OtherPlaces(c.Request().Context(), web.Campaign(c), student); err != nil {
+	if deletion.Others, err = h.Students.HeldElsewhere(c.Request().Context(), web.Campaign(c), student); err != nil {
 		return page, deletion, err
 	}
 	for _, other := range deletion.Others {

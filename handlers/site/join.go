@@ -23,6 +23,9 @@ func (h Handlers) invitation(c echo.Context) (students.JoinLink, students.Invita
 
 // JoinForm asks a family for the child's name and class.
 func (h Handlers) JoinForm(c echo.Context) error {
+	if campaign := web.Campaign(c); campaign.Draft { // staff see what families see
+		return h.NotOpenYet(c, campaign)
+	}
 	_, invitation, err := h.invitation(c)
 	if err != nil {
 		return err

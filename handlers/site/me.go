@@ -32,6 +32,9 @@ func (h Handlers) SignedIn(handle StudentHandler) echo.HandlerFunc {
 		if err != nil {
 			return err
 		}
+		if campaign := web.Campaign(c); campaign.Draft { // a teacher's phone may have a child signed in too
+			return h.NotOpenYet(c, campaign)
+		}
 		return handle(c, student)
 	}
 }

@@ -67,7 +67,7 @@ func picturePage(c echo.Context, picture, name, back string) error {
 type posterKey pageKey
 
 func (h Handlers) sendPoster(c echo.Context, address string, version any, read pageReader) error {
-	key := posterKey{locale: web.CookielessLocale(c), address: address}
+	key := posterKey{locale: web.CookielessLocale(c), address: address, campaignID: web.Campaign(c).ID}
 	asset, err := h.Cache.At(c.Request().Context(), key, version, func(ctx context.Context) (*web.Asset, error) {
 		picture, err := read(ctx, views.Page{Locale: key.locale, Campaign: web.Campaign(c), Site: *h.Catalog.Site()})
 		if err != nil {

@@ -26,14 +26,14 @@ type Handlers struct {
 	Services
 }
 
-// running returns the campaigns that include today.
+// running returns the public campaigns that include today.
 func (h Handlers) running() []*model.Campaign {
-	return slices.DeleteFunc(slices.Clone(h.Catalog.All()), func(c *model.Campaign) bool { return !c.Includes(c.Today(h.Now())) })
+	return slices.DeleteFunc(h.Catalog.Listed(), func(c *model.Campaign) bool { return !c.Includes(c.Today(h.Now())) })
 }
 
-// onlyCampaign returns the one running campaign, or else the only one there is, or else nil.
+// onlyCampaign returns the one running campaign, or else the only one that is listed, or else nil.
 func (h Handlers) onlyCampaign() *model.Campaign {
-	for _, candidates := range [][]*model.Campaign{h.running(), h.Catalog.All()} {
+	for _, candidates := range [][]*model.Campaign{h.running(), h.Catalog.Listed()} {
 		if len(candidates) == 1 {
 			return candidates[0]
 		}
@@ -47,7 +47,7 @@ func (h Handlers) Home(c echo.Context) error {
 		web.SetCampaign(c, campaign)
 		return h.Front(c)
 	}
-	return web.Render(c, pages.Home(web.Page(c), h.Catalog.All(), h.Now()))
+	return web.Render(c, pages.Home(web.Page(c), h.Catalog.Listed(), h.Now()))
 }
 
 // Front shows a campaign's front page.

@@ -78,9 +78,14 @@ func (h Handlers) ConfirmForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if page.Campaign, err = h.Catalog.ByID(c.Request().Context(), student.CampaignID); err != nil {
+	places, err := h.Students.Places(c.Request().Context(), student.ChildID)
+	if err != nil {
 		return err
 	}
+	if place, public := places.Published().In(student.CampaignID); public {
+		page.Campaign = place.Campaign
+	}
+	page.Warning = h.openings(c, places)
 	return web.Render(c, pages.ConfirmScan(page, student))
 }
 

@@ -16,6 +16,9 @@ import (
 type pageKey struct {
 	locale  *views.Locale
 	address string
+	// campaignID tells a campaign from a deleted one that had its address, and draft from itself before it was published.
+	campaignID int64
+	draft      bool
 	// mayBeLate allows an older version. As part of the key, it prevents falling back on a page that showed names.
 	mayBeLate bool
 	// audiences is set with mayBeLate. It prevents falling back on a page that showed a board which is no longer public.
@@ -48,6 +51,7 @@ func (h Handlers) sharedOrOlder(c echo.Context, address string, version any, rea
 
 func (h Handlers) sendShared(c echo.Context, key pageKey, version any, read pageReader) error {
 	p := web.Page(c)
+	key.campaignID, key.draft = p.Campaign.ID, p.Campaign.Draft
 	p.Address = p.Link(key.address)
 	if web.FlashOf(c).Key != "" {
 		page, err := read(c.Request().Context(), p)

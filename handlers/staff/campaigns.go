@@ -1,14 +1,18 @@
 package staff
 
 import (
+	"slices"
+
 	"daka/handlers/web"
+	"daka/services/domain/model"
 	"daka/services/platform/paths"
 	pages "daka/views/staff"
 )
 
-// Home leads to the actor's only campaign, or else lists the campaigns.
+// Home leads to the actor's only campaign that isn't archived, or else lists the campaigns.
 func (h Handlers) Home(r Request) error {
-	if own := h.Campaigns.Of(r.actor); len(own) == 1 {
+	own := slices.DeleteFunc(h.Campaigns.Of(r.actor), func(c *model.Campaign) bool { return c.Archived })
+	if len(own) == 1 {
 		return web.RedirectWithFlash(r, paths.Staff(own[0].Slug).Overview(), web.FlashOf(r))
 	}
 	return h.CampaignList(r)

@@ -35,12 +35,12 @@ func (h Handlers) CopyForm(r Request) error {
 	return web.Render(r, pages.NewCampaign(r.page(), filled(values), h.Catalog.All()))
 }
 
-// CreateCampaign creates a campaign. If that takes another's people, it first previews what is carried over.
+// CreateCampaign creates a draft. If that takes another's people, it first previews what is carried over.
 func (h Handlers) CreateCampaign(r Request) error {
 	if err := r.actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	values := web.Posted(r)
+	values := campaigns.Form(web.Posted(r)).AsDraft(true)
 	values["bulletins"] = string(model.BulletinsByEditor)
 	ask := func(form views.Form) templ.Component {
 		return pages.NewCampaign(r.pageAt(paths.AdminNewCampaign), form, h.Catalog.All())

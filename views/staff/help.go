@@ -37,6 +37,7 @@ var sectionTopics = map[string]topic{
 	"bulletins":  {administrator: "office#publish"},
 	"embed":      {administrator: "office#publish"},
 	"review":     {administrator: "office#review"},
+	"publish":    {administrator: "office#draft"},
 	"copy":       {administrator: "office#next"},
 }
 

@@ -33,8 +33,8 @@ func (p Page) navigation() []navGroup {
 		admin       = p.Is(access.Administrator)
 		editor      = p.holds(model.Editor)
 		observer    = p.holds(model.Observer)
-		begun       = p.Today >= p.Campaign.First
-		over        = p.Today > p.Campaign.Last || p.Campaign.Final()
+		begun       = p.Today >= p.Campaign.First && !p.Campaign.Draft
+		over        = p.Today > p.Campaign.Last && begun || p.Campaign.Final()
 		unpurged    = !p.Campaign.Purged()
 	)
 	schools := "group.schools"
@@ -71,6 +71,7 @@ func (p Page) navigation() []navGroup {
 			{title: "closing.title", address: to.Results(), usable: admin || teacher && over},
 		}},
 		{title: "group.settings", pages: slices.Concat(p.settingsPages(), []navPage{
+			{title: "lifecycle.tab", address: to.Publish(), usable: admin},
 			{title: "copy.short", address: to.Copy(), usable: admin},
 			{title: "section.keys", address: to.Keys(), usable: admin, advanced: true},
 			{title: "section.webhooks", address: to.Webhooks(), usable: admin, advanced: true},

@@ -95,16 +95,23 @@ func (p Page) launchSteps(s today.Summary) (steps []todo) {
 		}
 		share("rosters", "classes", launch.Rosters, to.Roster())
 		share("slips", "classes", launch.Slips, to.Classes())
-		share("families", "classes", launch.Families, to.Classes())
+		if !p.Campaign.Draft {
+			share("families", "classes", launch.Families, to.Classes())
+		}
 	} else if p.holds(model.Observer) {
 		add("schools", launch.Staff.Of > 0, "", to.Launch())
 		share("coordinators", "schools", launch.Staff, to.Launch())
 		share("rosters", "schools", launch.Rosters, to.Launch())
 		share("slips", "schools", launch.Slips, to.Launch())
-		share("families", "schools", launch.Families, to.Launch())
+		if !p.Campaign.Draft {
+			share("families", "schools", launch.Families, to.Launch())
+		}
 	}
 	if p.holds(model.Editor) {
 		add("front", p.Campaign.Branding.Introduction != "" || p.Campaign.Branding.Cover != "", "", to.Front())
+	}
+	if s.Checks != nil {
+		return append(steps, p.checkSteps(s.Checks)...)
 	}
 	if days := s.Waiting.DaysWithoutTask; len(days) > 0 {
 		add("tasks", false, p.T("step.days_left", "Days", p.dates(days)), to.Tasks())
@@ -113,6 +120,14 @@ func (p Page) launchSteps(s today.Summary) (steps []todo) {
 	}
 	steps = append(steps, todo{name: "rehearse", text: p.T("step.rehearse"), address: to.Rehearse()})
 	return steps
+}
+
+// publishStep ends the checklist of a draft, for those who may publish it.
+func (p Page) publishStep() []todo {
+	if !p.Campaign.Draft || !p.Actor.Administrator {
+		return nil
+	}
+	return []todo{{name: "publish", text: p.T("step.publish"), address: p.admin().Publish(), state: stateOf(false)}}
 }
 
 // endingSteps leads from the last day to the next campaign.
@@ -138,6 +153,7 @@ func (p Page) endingSteps(s today.Summary) (steps []todo) {
 	}
 	if p.Actor.Administrator && c.Final() {
 		add("purge", stateOf(c.Purged()), to.Results())
+		add("archive", stateOf(c.Archived), to.Publish())
 	}
 	return steps
 }

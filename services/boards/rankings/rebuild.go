@@ -38,7 +38,7 @@ func (u *Updater) RollDays(ctx context.Context) error {
 func (u *Updater) Repair(ctx context.Context) error {
 	repairErr := u.eachCampaign(func(campaign *model.Campaign) error { return u.repairIf(ctx, campaign, unbuilt, lost, changed) })
 	retireErr := u.retireFinal(ctx) // one campaign's failure mustn't hold up another's retirement
-	return errors.Join(repairErr, retireErr)
+	return errors.Join(repairErr, retireErr, u.dropVanished(ctx))
 }
 
 // repairIf brings a campaign's boards up to date if their condition is one of due. It takes the cheapest way that works:

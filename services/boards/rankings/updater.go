@@ -25,6 +25,7 @@ type Updater struct {
 	Now      func() time.Time
 
 	retiredResults sync.Map // the IDs of the final results whose boards this process has retired
+	seenCampaigns  sync.Map // the IDs of the campaigns whose boards this process may have written
 }
 
 // Condition says whether a campaign's boards can be refreshed, or why they must be rebuilt.
@@ -104,8 +105,11 @@ func (s inspection) hasCheckpoints() bool { return s.state.Checkpoints == s.chec
 func (u *Updater) withLock(
 	ctx context.Context, campaignID int64, wait time.Duration, work func(context.Context, inspection) error,
 ) error {
-	return u.Locks.Run(ctx, "boards:"+strconv.FormatInt(campaignID, 10), wait, func(ctx context.Context) error {
+	return u.Locks.Run(ctx, boardsLock(campaignID), wait, func(ctx context.Context) error {
 		campaign, err := u.DB.Campaign(ctx, campaignID)
+		if errors.Is(err, store.ErrNotFound) || campaign.Deleting {
+			return nil // the catalog is a moment behind a deletion
+		}
 		if err != nil {
 			return err
 		}
@@ -116,6 +120,8 @@ func (u *Updater) withLock(
 		return work(ctx, s)
 	})
 }
+
+func boardsLock(campaignID int64) string { return "boards:" + strconv.FormatInt(campaignID, 10) }
 
 // eachCampaign calls work for each campaign that isn't final. It continues after a failure, and ignores a busy lock.
 func (u *Updater) eachCampaign(work func(*model.Campaign) error) error {

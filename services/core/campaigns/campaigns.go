@@ -25,6 +25,8 @@ type Service struct {
 	Now     func() time.Time
 	// Compare lets a preview show how new settings change the boards. It may be nil.
 	Compare func(before, after *model.Campaign, now time.Time) Comparison
+	// DropBoards deletes the boards of a deleted campaign.
+	DropBoards func(ctx context.Context, campaignID int64) error
 }
 
 // Create stores a new campaign.

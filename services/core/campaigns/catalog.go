@@ -23,6 +23,7 @@ type Catalog struct {
 	loads     *batch.Queue[struct{}, struct{}] // one at a time, or a slow older read could overwrite a newer one
 	lease     *lease
 	campaigns atomic.Pointer[[]*model.Campaign]
+	deleting  atomic.Pointer[[]*model.Campaign] // only ByID finds these
 	site      atomic.Pointer[model.SiteSettings]
 	rootFiles atomic.Pointer[[]model.RootFile]
 	misses    atomic.Int64 // unknown slugs since the last Reload
@@ -72,10 +73,15 @@ func (c *Catalog) read(ctx context.Context) error {
 	}
 	c.site.Store(&site)
 	c.rootFiles.Store(&rootFiles)
-	campaigns := make([]*model.Campaign, len(stored))
+	var campaigns, deleting []*model.Campaign
 	for i := range stored {
-		campaigns[i] = &stored[i]
+		if stored[i].Deleting {
+			deleting = append(deleting, &stored[i])
+		} else {
+			campaigns = append(campaigns, &stored[i])
+		}
 	}
+	c.deleting.Store(&deleting)
 	c.campaigns.Store(&campaigns)
 	c.lease.since.Store(&began)
 	return nil
@@ -99,12 +105,17 @@ func (c *Catalog) RootFiles() []model.RootFile { return *c.rootFiles.Load() }
 // All lists the campaigns, the latest first.
 func (c *Catalog) All() []*model.Campaign { return *c.campaigns.Load() }
 
+// Listed is All without drafts and archived campaigns.
+func (c *Catalog) Listed() []*model.Campaign {
+	return slices.DeleteFunc(slices.Clone(c.All()), func(campaign *model.Campaign) bool { return !campaign.Listed() })
+}
+
 // missesPerReload limits how many unknown slugs may cause a query between reloads, since any visitor can make slugs up.
 const missesPerReload = 4
 
 // BySlug finds a campaign.
 func (c *Catalog) BySlug(ctx context.Context, slug string) (*model.Campaign, error) {
-	matches := func(campaign *model.Campaign) bool { return campaign.Slug == slug }
+	matches := func(campaign *model.Campaign) bool { return campaign.Slug == slug && !campaign.Deleting }
 	campaign, err := c.find(matches)
 	if err == nil {
 		return campaign, nil
@@ -115,7 +126,7 @@ func (c *Catalog) BySlug(ctx context.Context, slug string) (*model.Campaign, err
 	return c.loadAndFind(ctx, matches)
 }
 
-// ByID finds a campaign.
+// ByID finds a campaign, even one that is being deleted, since its students may still refer to it.
 func (c *Catalog) ByID(ctx context.Context, id int64) (*model.Campaign, error) {
 	matches := func(campaign *model.Campaign) bool { return campaign.ID == id }
 	if campaign, err := c.find(matches); err == nil {
@@ -133,9 +144,10 @@ func (c *Catalog) loadAndFind(ctx context.Context, matches func(*model.Campaign)
 }
 
 func (c *Catalog) find(matches func(*model.Campaign) bool) (*model.Campaign, error) {
-	campaigns := c.All()
-	if index := slices.IndexFunc(campaigns, matches); index >= 0 {
-		return campaigns[index], nil
+	for _, campaigns := range [][]*model.Campaign{c.All(), *c.deleting.Load()} {
+		if index := slices.IndexFunc(campaigns, matches); index >= 0 {
+			return campaigns[index], nil
+		}
 	}
 	return nil, NotFound()
 }

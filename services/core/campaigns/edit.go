@@ -2,6 +2,7 @@ package campaigns
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -64,6 +65,9 @@ func (e *Editor) finishImports(ctx context.Context, edit Edit) error {
 // first.
 func (e *Editor) EditIn(ctx context.Context, tx *store.Tx, edit Edit, change func(tx *EditTx) error) error {
 	campaign, err := tx.LockCampaign(ctx, edit.CampaignID) //nolint:forbidigo // this is the one way
+	if errors.Is(err, store.ErrNotFound) || campaign.Deleting {
+		return NotFound()
+	}
 	if err != nil {
 		return fmt.Errorf("locking the campaign: %w", err)
 	}

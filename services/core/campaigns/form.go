@@ -151,13 +151,16 @@ func carryOver(before, after *model.Campaign, now time.Time) {
 	if after.Publishing == model.PublishFrozen {
 		after.ShownUntil = min(after.ShownUntil, after.FrozenAt)
 	}
-	if today := before.Today(now); after.BaseCredits != before.BaseCredits && today > before.First {
+	if today := before.Today(now); after.BaseCredits != before.BaseCredits && today > before.First && !before.Draft {
 		after.EarlierCredits = before.EarlierCredits.Ended(before.BaseCredits, today)
 	}
-	if before.Today(now) >= before.First {
+	if before.Today(now) >= before.First && !before.Draft {
 		after.Peak = model.Peak{Days: max(before.Peak.Days, before.DaysInAll()), ReadingCap: max(before.Peak.ReadingCap, before.ReadingCap)}
 	}
 	if after.Last != before.Last { // a new end date withdraws any provisional results
 		after.AppealUntil = 0
+	}
+	if after.StageAt(now) == model.StageRunning { // families must be able to find it
+		after.Archived = false
 	}
 }

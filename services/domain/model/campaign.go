@@ -13,8 +13,9 @@ type Campaign struct {
 	Slug  string // names the campaign in addresses; unique
 	Title string
 
-	Draft    bool // only its staff see it, and nothing is counted in it, until it is published
+	Draft    bool // only its staff see it, and no family or partner can check in, until it is published
 	Archived bool // it has ended and is off the lists, but its addresses work
+	Deleting bool // it was deleted, and its data is still being removed
 
 	// Rules decide which days count, and what they pay.
 	scoring.Rules
@@ -65,6 +66,9 @@ type Peak struct {
 	Days       int // see Campaign.DaysInAll
 	ReadingCap int
 }
+
+// Listed reports whether the home page may show the campaign.
+func (c *Campaign) Listed() bool { return !c.Draft && !c.Archived }
 
 // HasHadReading reports whether children may have noted readings, even if they no longer can.
 func (c *Campaign) HasHadReading() bool { return c.ReadingCap > 0 || c.Peak.ReadingCap > 0 }

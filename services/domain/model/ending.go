@@ -39,11 +39,12 @@ const (
 func (c *Campaign) Announced() bool { return c.Final() || c.AppealUntil != 0 }
 
 // StageAt returns the campaign's stage at now. A campaign runs until its last day ends, because that day can be missed until then.
+// A draft never gets further.
 func (c *Campaign) StageAt(now time.Time) CampaignStage {
 	switch {
 	case c.Final():
 		return StageFinal
-	case c.Today(now) <= c.Last:
+	case c.Draft || c.Today(now) <= c.Last:
 		return StageRunning
 	case c.Announced():
 		return StageProvisional

@@ -84,7 +84,7 @@ func (s *Service) invitingSchool(ctx context.Context, q store.Queries, campaign 
 	switch {
 	case school.CampaignID != campaign.ID || !genuine || campaign.Joining != model.ByLink:
 		return model.School{}, problem.New(problem.NotFound, "join_link_unknown")
-	case campaign.PhaseAt(s.Now()) == scoring.Ended:
+	case campaign.PhaseAt(s.Now()) == scoring.Ended && !campaign.Draft:
 		return model.School{}, problem.New(problem.Forbidden, "join_ended")
 	default:
 		return school, nil

@@ -21,7 +21,8 @@ type Place struct {
 	Running  bool
 }
 
-// Places lists a child's campaigns: first the running ones, then future ones, then ended ones. Within each group, the nearest is first.
+// Places lists a child's campaigns: first the running ones, then future ones, then ended ones, then drafts.
+// Within each group, the nearest is first.
 type Places []Place
 
 // In returns the place in one campaign.
@@ -38,6 +39,11 @@ func (all Places) First() model.Student {
 		return model.Student{}
 	}
 	return all[0].Student
+}
+
+// Published returns the places that aren't in a draft.
+func (all Places) Published() Places {
+	return slices.DeleteFunc(slices.Clone(all), func(place Place) bool { return place.Campaign.Draft })
 }
 
 // NeedChoice reports whether several of the campaigns are running.
@@ -61,7 +67,7 @@ func (s *Service) Places(ctx context.Context, childID int64) (Places, error) {
 	}
 	var places Places
 	for _, record := range records {
-		if _, listed := places.In(record.CampaignID); !listed {
+		if _, listed := places.In(record.CampaignID); !listed && !record.Campaign.Deleting {
 			places = append(places, record)
 		}
 	}
@@ -81,7 +87,7 @@ func (s *Service) allPlaces(ctx context.Context, childID int64) (Places, error) 
 		if err != nil {
 			return nil, err
 		}
-		records[i] = Place{Student: student, Campaign: campaign, Running: campaign.Includes(campaign.Today(now))}
+		records[i] = Place{Student: student, Campaign: campaign, Running: !campaign.Draft && campaign.Includes(campaign.Today(now))}
 	}
 	slices.SortStableFunc(records, func(a, b Place) int { return slices.Compare(nearness(a.Campaign, now), nearness(b.Campaign, now)) })
 	return records, nil
@@ -90,6 +96,8 @@ func (s *Service) allPlaces(ctx context.Context, childID int64) (Places, error) 
 // nearness returns a campaign's sort key in Places: its group, then its distance from today in days.
 func nearness(campaign *model.Campaign, now time.Time) []civil.Day {
 	switch today := campaign.Today(now); {
+	case campaign.Draft:
+		return []civil.Day{3, campaign.First}
 	case campaign.Includes(today):
 		return []civil.Day{0, today - campaign.First}
 	case today < campaign.First:
@@ -111,8 +119,15 @@ func (s *Service) firstStudent(ctx context.Context, childID int64) (model.Studen
 	return places.First(), nil
 }
 
-// OtherPlaces returns a student's other campaigns. It runs no query if the campaign neither is a copy nor has one.
+// OtherPlaces returns a student's other campaigns, without drafts.
 func (s *Service) OtherPlaces(ctx context.Context, campaign *model.Campaign, student model.Student) (Places, error) {
+	places, err := s.HeldElsewhere(ctx, campaign, student)
+	return places.Published(), err
+}
+
+// HeldElsewhere is OtherPlaces with the drafts, of which a guardian who deletes the child must know.
+// It runs no query if the campaign neither is a copy nor has one.
+func (s *Service) HeldElsewhere(ctx context.Context, campaign *model.Campaign, student model.Student) (Places, error) {
 	if !s.Catalog.Related(campaign) {
 		return nil, nil
 	}
@@ -129,7 +144,7 @@ func (s *Service) LeftOutOf(campaign *model.Campaign, others Places) *model.Camp
 	if campaign.Today(now) <= campaign.Last || len(others) > 0 && others[0].Running {
 		return nil
 	}
-	for _, next := range s.Catalog.All() {
+	for _, next := range s.Catalog.Listed() {
 		if next.CopiedFrom == campaign.ID && next.Includes(next.Today(now)) {
 			return next
 		}

@@ -27,9 +27,11 @@ func (s *Service) Sibling(ctx context.Context, student model.Student) (Sibling, 
 	if err != nil {
 		return Sibling{}, fmt.Errorf("loading today's entries: %w", err)
 	}
-	return Sibling{
-		Student: student, Campaign: campaign, Phase: campaign.PhaseAt(now), CheckedIn: scoring.HasOwnCheckin(model.ScoringEntries(entries)),
-	}, nil
+	phase := campaign.PhaseAt(now)
+	if campaign.Draft {
+		phase = scoring.NotStarted
+	}
+	return Sibling{Student: student, Campaign: campaign, Phase: phase, CheckedIn: scoring.HasOwnCheckin(model.ScoringEntries(entries))}, nil
 }
 
 // SiblingBeside is Sibling for a page of one campaign. It uses the child's record in that campaign, or else in their nearest one.

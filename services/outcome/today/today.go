@@ -1,5 +1,5 @@
 // Package today gathers a campaign's first page for staff: how the day is going (turnout.go, schools.go), what waits (waiting.go),
-// and how far the launch has come (launch.go). Each covers only the actor's scope, and none waits for long work.
+// and how far the launch has come (launch.go, checks.go). Each covers only the actor's scope, and none waits for long work.
 // Start at Service.Summary.
 package today
 
@@ -52,7 +52,8 @@ func New(
 type Summary struct {
 	Now     time.Time
 	School  model.School // the actor's own; zero for those who look after many
-	Launch  *Launch      // before the start, and for as long as there are no students
+	Launch  *Launch      // in a draft, before the start, and for as long as there are no students
+	Checks  *Checks      // of a draft, for an administrator
 	Turnout *Turnout     // from the first day to the last
 	Waiting Waiting
 	Copied  bool // a later campaign was made from this one
@@ -77,7 +78,12 @@ func (s *Service) Summary(ctx context.Context, actor access.Actor, campaign *mod
 	if campaign.StageAt(v.now) != model.StageRunning {
 		return summary, nil
 	}
-	if v.today() >= campaign.First {
+	if campaign.Draft && actor.Administrator {
+		if summary.Checks, err = s.Checks(ctx, actor, campaign); err != nil {
+			return Summary{}, err
+		}
+	}
+	if v.today() >= campaign.First && !campaign.Draft {
 		if summary.Turnout, err = s.turnout(ctx, v); err != nil {
 			return Summary{}, err
 		}

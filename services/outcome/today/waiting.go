@@ -98,7 +98,7 @@ func (s *Service) findForOffice(ctx context.Context, v viewer, w *Waiting) (err 
 	if w.Webhooks, err = s.db.CountFailingEndpoints(ctx, v.campaign.ID); err != nil {
 		return fmt.Errorf("counting the failing webhooks: %w", err)
 	}
-	if v.today() <= v.campaign.First || v.campaign.Final() {
+	if v.today() <= v.campaign.First || v.campaign.Final() || v.campaign.Draft {
 		return nil
 	}
 	if w.DrawOutdated, err = s.results.DrawOutdated(ctx, v.campaign); err != nil && !problem.Is(err, problem.Unavailable) {

@@ -183,6 +183,8 @@ func (s *Service) admit(ctx context.Context, campaign *model.Campaign, token str
 		return Partner{}, err
 	case key.CampaignID != campaign.ID:
 		return Partner{}, problem.New(problem.Forbidden, "partner_other_campaign")
+	case campaign.Draft:
+		return Partner{}, problem.New(problem.Conflict, "campaign_draft")
 	}
 	limiter, _ := s.limiters.LoadOrStore(limiterKey{keyID: key.ID, limit: limit}, rate.NewLimiter(rate.Limit(limit.perSecond), limit.burst))
 	if !limiter.(*rate.Limiter).AllowN(s.Now(), 1) {

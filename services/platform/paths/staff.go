@@ -15,6 +15,7 @@ const (
 	AdminStatus              = "/admin/status"
 	AdminAudit               = "/admin/audit"
 	AdminCampaigns           = "/admin/campaigns"
+	AdminDeleteCampaign      = "/admin/delete-campaign"
 	AdminNewCampaign         = "/admin/new-campaign"
 	AdminPeople              = "/admin/people"
 	AdminSite                = "/admin/site"
@@ -89,6 +90,15 @@ func (s StaffPages) Front() string { return s.at("/front") }
 
 // Badges edits the badges.
 func (s StaffPages) Badges() string { return s.at("/badges") }
+
+// Publish is the page that publishes, archives or deletes the campaign. A post to it publishes.
+func (s StaffPages) Publish() string { return s.at("/publish") }
+
+// Archive takes the campaign off the lists.
+func (s StaffPages) Archive() string { return s.at("/archive") }
+
+// Unarchive puts the campaign back on the lists.
+func (s StaffPages) Unarchive() string { return s.at("/unarchive") }
 
 // Copy is the form for a new campaign, set to take this one's people.
 func (s StaffPages) Copy() string { return s.at("/copy") }

@@ -40,11 +40,11 @@ func settingFields(c *model.Campaign) []any {
 	}
 }
 
-const selectCampaigns = `SELECT id, revision, roster_revision, notice_revision, bulletin_revision,` + campaignSettings + `, ` +
+const selectCampaigns = `SELECT id, revision, roster_revision, notice_revision, bulletin_revision, deleting,` + campaignSettings + `, ` +
 	endingColumns + ` FROM campaigns`
 
 func campaignFields(c *model.Campaign) []any {
-	head := []any{&c.ID, &c.Revision, &c.RosterRevision, &c.NoticeRevision, &c.BulletinRevision}
+	head := []any{&c.ID, &c.Revision, &c.RosterRevision, &c.NoticeRevision, &c.BulletinRevision, &c.Deleting}
 	return slices.Concat(head, settingFields(c), endingFields(&c.Ending))
 }
 
@@ -89,15 +89,9 @@ func (tx *Tx) UpdateCampaign(ctx context.Context, c model.Campaign) error {
 	return tx.exec(ctx, query, append(values, c.ID)...)
 }
 
-// DeleteCampaign removes a campaign with all that belongs to it.
-func (tx *Tx) DeleteCampaign(ctx context.Context, id int64) error {
-	if err := tx.noteCampaign(ctx, CampaignDeleted, id); err != nil {
-		return err
-	}
-	if err := tx.deleteStudents(ctx, `campaign_id = $1`, id); err != nil {
-		return err
-	}
-	return tx.exec(ctx, `DELETE FROM campaigns WHERE id = $1`, id)
+// SaveListing stores whether a campaign is a draft, and whether it is archived.
+func (tx *Tx) SaveListing(ctx context.Context, c model.Campaign) error {
+	return tx.exec(ctx, `UPDATE campaigns SET draft = $2, archived = $3 WHERE id = $1`, c.ID, c.Draft, c.Archived)
 }
 
 // zoneColumn stores a time zone by its name.

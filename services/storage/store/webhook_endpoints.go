@@ -13,9 +13,9 @@ func endpointFields(e *model.Endpoint) []any {
 	return []any{&e.ID, &e.CampaignID, &e.URL, &e.Events, &e.Salt, &e.NextDay, &e.Gone, &e.PausedUntil, &e.NextBulletin}
 }
 
-// AllEndpoints lists the endpoints of every campaign.
+// AllEndpoints lists the endpoints of every campaign but the drafts, which announce nothing.
 func (q Queries) AllEndpoints(ctx context.Context) ([]model.Endpoint, error) {
-	return all(ctx, q, endpointFields, selectEndpoints+` ORDER BY id`)
+	return all(ctx, q, endpointFields, selectEndpoints+` WHERE campaign_id IN (SELECT id FROM campaigns WHERE NOT draft) ORDER BY id`)
 }
 
 // DueEndpoints lists the endpoints for which a delivery is due, unless they are paused.
