@@ -106,6 +106,13 @@ func (r reader) shareTheWork(s *server, box *mailbox.Server) {
 	observer.sees(":target", "区县观察员")
 }
 
+func (r reader) publish() {
+	r.choose("今日", "检查并发布")
+	r.click("#publish summary")
+	r.choose("确认发布")
+	r.says(".notice", "done.campaign_published")
+}
+
 func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	t.Parallel()
 	box := mailbox.Start(t)
@@ -144,9 +151,12 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	teacher.choose("打印登录条")
 	slip := s.url + "/s/" + strings.Fields(teacher.text(".slip-code"))[0]
 
-	family.open(s.url + "/c/read?lang=zh-CN")
+	family.open(s.url + "/?lang=zh-CN")
 	family.open(slip)
 	family.follow("main button")
+	family.says("#opens-later", "opening.late")
+	office.publish()
+	family.open(s.url + "/me")
 	family.click("#consent")
 	family.choose("确认并继续", "打卡", "成长", "去看看")
 	family.click("#reward-1 summary")
@@ -191,6 +201,7 @@ func TestBrowserFollowsTheManualThroughACampaignAndItsSuccessor(t *testing.T) {
 	office.fill("#title", "寒假运动", "#start", "2026-12-12", "#end", "2026-12-31")
 	office.follow("main button")
 	office.follow("#confirm")
+	office.publish()
 	office.open(s.url + "/admin/campaigns/read/results")
 	office.fill("#purge", "read")
 	office.choose("清除个人信息")

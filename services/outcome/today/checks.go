@@ -26,12 +26,19 @@ func (s *Service) Checks(ctx context.Context, actor access.Actor, campaign *mode
 	if err := actor.RequireAdministrator(); err != nil {
 		return nil, err
 	}
-	site, today := s.catalog.Site(), campaign.Today(s.now())
-	checks := &Checks{NoAddress: site.BaseURL == "" || input.ReachOf(site.BaseURL) != input.Anywhere, NoBackups: site.BackupsKeptFor == 0}
+	site, err := s.db.Installation(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading the site's address: %w", err)
+	}
+	checks := &Checks{
+		NoAddress: site.BaseURL == "" || input.ReachOf(site.BaseURL) != input.Anywhere,
+		NoBackups: s.catalog.Site().BackupsKeptFor == 0,
+	}
 	withTask, err := s.db.TaskDays(ctx, campaign.ID)
 	if err != nil {
 		return nil, fmt.Errorf("listing the days with a task: %w", err)
 	}
+	today := campaign.Today(s.now())
 	for day := campaign.First; day <= campaign.Last; day++ {
 		switch {
 		case campaign.Excuses(day):
