@@ -7,7 +7,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/handlers/web"
-	"daka/services/core/access"
 	"daka/services/platform/paths"
 	"daka/services/platform/problem"
 	"daka/services/staff/accounts"
@@ -32,10 +31,6 @@ type changeSecondFactorForm struct {
 
 type requireSecondFactorForm struct {
 	Required web.Checkbox `form:"second_factor_required"`
-}
-
-func (h Handlers) lacksSecondFactor(actor access.Actor) bool {
-	return actor.Administrator && !actor.SecondFactor && h.Catalog.Site().SecondFactorRequired
 }
 
 // CodeForm asks for the second factor of a sign-in whose password was right.

@@ -44,7 +44,7 @@ func (h Handlers) SignedIn(handle func(Request) error) echo.HandlerFunc {
 		if r.actor, err = h.Accounts.Resume(r.ctx, h.Sessions.Staff(c)); err != nil {
 			return err
 		}
-		if h.lacksSecondFactor(r.actor) && !strings.HasPrefix(c.Path(), paths.AdminAccount) && c.Path() != paths.AdminSignOut {
+		if h.LacksSecondFactor(r.actor) && !strings.HasPrefix(c.Path(), paths.AdminAccount) && c.Path() != paths.AdminSignOut {
 			return web.RedirectWithFlash(c, paths.AdminAccount, web.Flash{Key: "second_factor_needed"})
 		}
 		if err := h.AllowPreviews(c, r.actor); err != nil {

@@ -57,11 +57,15 @@ func (s *Site) MaySee(c echo.Context, campaign *model.Campaign) (bool, error) {
 	if problem.Is(err, problem.SignedOut) {
 		return false, nil
 	}
-	return err == nil && actor.RequireAnyRole(campaign.ID) == nil, err
+	return err == nil && actor.RequireAnyRole(campaign.ID) == nil && !s.LacksSecondFactor(actor), err
 }
 
-// AllowPreviews lets signed-in staff past the gate of their drafts. That takes a second cookie, since the staff's own
-// is sent only to /admin.
+// LacksSecondFactor reports whether staff must add a second factor before they may do anything else.
+func (s *Site) LacksSecondFactor(actor access.Actor) bool {
+	return actor.Administrator && !actor.SecondFactor && s.Catalog.Site().SecondFactorRequired
+}
+
+// AllowPreviews gives the gate's cookie to staff who have a draft, but signed in under a release that set none.
 func (s *Site) AllowPreviews(c echo.Context, actor access.Actor) error {
 	hasDraft := slices.ContainsFunc(s.Catalog.All(), func(campaign *model.Campaign) bool {
 		return campaign.Draft && actor.RequireAnyRole(campaign.ID) == nil

@@ -25,7 +25,7 @@ const (
 // Sessions reads and writes the encrypted cookies of students and staff.
 type Sessions struct {
 	students, scans, staff, pendingStaff cookie[[]int64]
-	previews                             cookie[[]int64] // a copy of staff for the public pages of drafts
+	previews                             cookie[[]int64] // a copy of staff, which is sent only to /admin, for drafts' public pages
 	flashes, returns                     cookie[addressedFlash]
 	readers                              cookie[Visit]
 	rehearsals                           cookie[rehearsal.Script]
@@ -163,18 +163,12 @@ func (s *Sessions) SetStaff(c echo.Context, session accounts.Session) error {
 	if session.Pending {
 		return errors.New("a sign-in lacks its second factor")
 	}
-	s.endPreviews(c) // they may be somebody else's
-	return s.staff.write(c, []int64{session.StaffID, session.Version})
+	numbers := []int64{session.StaffID, session.Version}
+	return errors.Join(s.staff.write(c, numbers), s.previews.write(c, numbers))
 }
 
 // RemoveStaff removes the staff's cookies.
 func (s *Sessions) RemoveStaff(c echo.Context) {
 	s.staff.remove(c)
-	s.endPreviews(c)
-}
-
-func (s *Sessions) endPreviews(c echo.Context) {
-	if s.previews.read(c) != nil {
-		s.previews.remove(c)
-	}
+	s.previews.remove(c)
 }

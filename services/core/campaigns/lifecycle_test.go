@@ -102,7 +102,7 @@ func TestAJobFinishesAnInterruptedDeletion(t *testing.T) {
 			t.Fatalf("without Redis, the job said %v", err)
 		}
 		app.Campaigns.DropBoards = drop
-		app.Settle()
+		app.Must(app.Campaigns.FinishDeletions(app.Ctx))
 		if _, err := app.DB.Campaign(app.Ctx, campaign.ID); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("the campaign is left: %v", err)
 		}
@@ -126,7 +126,7 @@ func TestADraftWhoseDaysPassAnnouncesNothing(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})
 	draft := app.Campaign(campaigns.Form{"draft": "on", "start": "2026-12-10", "end": "2026-12-11"})
-	_, _, err := app.Webhooks.Add(app.Ctx, access.Operator(), draft.ID, "https://example.com/hook", outbox.Events())
+	_, err := app.Webhooks.Register(app.Ctx, access.Operator(), draft.ID, "https://example.com/hook", outbox.Events()...)
 	app.Must(err)
 	app.Clock.Set("2026-12-13T09:00:00+08:00")
 	queued := func() int {
