@@ -288,8 +288,8 @@ POST ~/results/finishers finish_days=1
 +POST ~/results/tiers title=一等奖&board=students&measure=rank&bound=1
 +POST ~/results/tiers title=优秀奖&board=students&within=district&measure=score&bound=1
 +POST ~/results/tiers title=组织奖&board=schools&measure=judges
-+POST ~/results/tiers/:tier/picks member=1&q=小学
-GET ~/results/tiers/:tier/picks?q=小学&page=1
++POST ~/results/tiers/:tier/picks member=1&q=一小
+GET ~/results/tiers/:tier/picks?q=一小&page=1
 POST ~/results/tiers/:tier/picks/:pick/remove
 GET ~/results/provisional?school=1&page=1
 GET ^/results/awards/:tier?group=1&page=1
