@@ -59,7 +59,8 @@ func (s *Service) ExportProvisional(
 	if err != nil {
 		return err
 	}
-	if err := s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_provisional", campaign.ID, search.schools[search.schoolID].Name)); err != nil {
+	entry := actor.AuditEntry(s.Now(), "export_provisional", campaign.ID, search.schools[search.schoolID].Name)
+	if err := s.DB.Audit(ctx, entry); err != nil {
 		return fmt.Errorf("auditing the export: %w", err)
 	}
 	out.Row("school", "class", "student_no", "name", "board", "award", "rank", "score", "days", "tied")

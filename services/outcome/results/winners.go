@@ -132,7 +132,8 @@ func (s *Service) provisionalRoll(ctx context.Context, campaign *model.Campaign,
 			return nil, fmt.Errorf("loading the candidates: %w", err)
 		}
 		version := drawVersion{
-			scores: view.ScoresVersion(), rosterRevision: campaign.RosterRevision, awards: confirm.DigestOf(o.candidates, o.cuts, a.eligible.Barred),
+			scores: view.ScoresVersion(), rosterRevision: campaign.RosterRevision,
+			awards: confirm.DigestOf(o.candidates, o.cuts, a.eligible.Barred),
 		}
 		o.drawStands, err = s.Cache.draws.At(ctx, o.draw.ID, version, func(ctx context.Context) (bool, error) {
 			return s.drawStands(ctx, s.DB.Queries, o, a.Tiers)

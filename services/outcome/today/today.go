@@ -39,7 +39,8 @@ type Service struct {
 
 // New returns a Service.
 func New(
-	db *store.DB, catalog *campaigns.Catalog, boards *rankings.Reader, fairPlay *review.Service, awards *results.Service, now func() time.Time,
+	db *store.DB, catalog *campaigns.Catalog, boards *rankings.Reader, fairPlay *review.Service, awards *results.Service,
+	now func() time.Time,
 ) *Service {
 	return &Service{
 		db: db, catalog: catalog, rankings: boards, review: fairPlay, results: awards, now: now,
