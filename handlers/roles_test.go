@@ -47,6 +47,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/schools/:school/teachers, GET ~/schools/:school/teachers/template,
 		POST ~/schools/:school/teachers, POST ~/schools/:school/teachers/apply,
 		POST ~/students/:student/move,
+		GET ~/granted-days, POST ~/granted-days, GET ~/granted-days/:grant/reverse, POST ~/granted-days/:grant/reverse,
 		GET ~/notices, POST ~/notices, GET ~/notices/:notice, POST ~/notices/:notice, POST ~/notices/:notice/withdraw,
 		GET ~/schools/:school/classes, POST ~/schools/:school/classes, GET ~/schools/:school/classes/:class,
 		POST ~/schools/:school/classes/:class, GET ~/schools/:school/classes/:class/merge, POST ~/schools/:school/classes/:class/merge,
@@ -179,6 +180,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student model.
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
 		":pick", "1", ":reward", "1", ":claim", "1", ":class", "1", ":notice", "1",
 		":person", fmt.Sprint(room.person), ":table", "days", ":tier", "1", ":day", "2026-12-10", ":key", "1",
+		":grant", "1",
 		":page", "credits", ":hook", "1", ":delivery", "1", ":ruling", "1",
 	).Replace(path)
 	path += fmt.Sprintf("?class=%s&school=%d&into=%d&board=students&period=overall",

@@ -318,6 +318,10 @@ func addRewardRoutes(campaign staffRouter, h staff.Handlers) {
 func addCorrectionRoutes(admin, campaign staffRouter, h staff.Handlers) {
 	admin.get("/audit", h.AuditLog)
 	campaign.get("/students", h.FindStudents)
+	campaign.get("/granted-days", h.DayGrantsPage)
+	campaign.post("/granted-days", h.PickingSchool(h.GrantDay))
+	campaign.get("/granted-days/:grant/reverse", h.DayReversalPage)
+	campaign.post("/granted-days/:grant/reverse", h.ReverseDay)
 
 	student := campaign.under("/students/:student")
 	student.get("", h.StudentRecord)

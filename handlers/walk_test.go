@@ -151,7 +151,8 @@ func (r *routeWalk) parse(line string) draftRequest {
 func (r *routeWalk) firstID(param string) string {
 	id, table := "1", map[string]string{
 		":hook": "webhook_endpoints", ":delivery": "webhook_deliveries", ":reward": "rewards", ":claim": "claims", ":notice": "notices",
-		":tier": "tiers", ":draw": "draws", ":link": "reader_links", ":ruling": "rulings",
+		":grant": "day_grants",
+		":tier":  "tiers", ":draw": "draws", ":link": "reader_links", ":ruling": "rulings",
 		":pick": "picks", ":judged": "tiers WHERE measure = 'judges'",
 	}[param]
 	if table != "" {

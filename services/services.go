@@ -40,6 +40,7 @@ import (
 	"daka/services/platform/secret"
 	"daka/services/school/checkinfile"
 	"daka/services/school/classes"
+	"daka/services/school/daygrants"
 	"daka/services/school/onboarding"
 	"daka/services/school/records"
 	"daka/services/school/rollover"
@@ -117,6 +118,7 @@ type App struct {
 	Records      *records.Service
 	Classes      *classes.Service
 	CheckinFiles *checkinfile.Service
+	DayGrants    *daygrants.Service
 	Onboarding   *onboarding.Service
 	Rollover     *rollover.Service
 
@@ -216,6 +218,7 @@ func (a *App) wire(config Config) {
 	a.Records = &records.Service{DB: db, Keys: keys, Editor: a.Editor, Now: now}
 	a.Classes = &classes.Service{DB: db, Keys: keys, Editor: a.Editor, Records: a.Records, Now: now}
 	a.CheckinFiles = &checkinfile.Service{DB: db, Keys: keys, Editor: a.Editor, Bulk: a.Bulk, Now: now}
+	a.DayGrants = &daygrants.Service{DB: db, Bulk: a.Bulk, Editor: a.Editor, Now: now}
 	a.Onboarding = &onboarding.Service{DB: db, Accounts: a.Accounts, Bulk: a.Bulk, Editor: a.Editor, Now: now}
 	a.Rollover = &rollover.Service{DB: db, Catalog: catalog, Bulk: a.Bulk, Now: now}
 

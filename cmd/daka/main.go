@@ -64,6 +64,7 @@ type commands struct {
 	Admin struct {
 		Reset resetAdminCommand `cmd:"" installs:"" help:"Print a one-time link that creates or recovers an administrator."`
 	} `cmd:"" help:"Manage administrators."`
+	Grant   grantCommand   `cmd:"" help:"Make a day good for everyone in an area who didn't check in."`
 	Verify  verifyCommand  `cmd:"" help:"Recompute from the ledger all that is stored derived."`
 	Rebuild rebuildCommand `cmd:"" help:"Rebuild the boards from the ledger."`
 	Backup  backupCommand  `cmd:"" help:"Write the whole installation, with its secret, to one file."`

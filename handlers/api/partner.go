@@ -115,6 +115,7 @@ type countsReply struct {
 type dayCount struct {
 	Day      string `json:"day"`
 	Checkins int64  `json:"checkins"`
+	Granted  int64  `json:"granted,omitempty"`
 }
 
 // DailyCounts sends the number of check-ins on each day of a range.
@@ -126,7 +127,7 @@ func (h Handlers) DailyCounts(c echo.Context, partner partners.Partner) error {
 	asOf := report.AsOf.In(web.Campaign(c).Zone).Format(time.RFC3339)
 	reply := countsReply{AsOf: asOf, Participants: report.Participants, Checkins: report.Checkins, Days: make([]dayCount, len(report.PerDay))}
 	for i, count := range report.PerDay {
-		reply.Days[i] = dayCount{Day: (report.From + civil.Day(i)).String(), Checkins: count}
+		reply.Days[i] = dayCount{Day: (report.From + civil.Day(i)).String(), Checkins: count, Granted: report.GrantedPerDay[i]}
 	}
 	return c.JSON(http.StatusOK, reply)
 }

@@ -19,6 +19,7 @@ import (
 	"daka/services/partner/webhooks"
 	"daka/services/school/checkinfile"
 	"daka/services/school/classes"
+	"daka/services/school/daygrants"
 	"daka/services/school/onboarding"
 	"daka/services/school/records"
 	"daka/services/school/rollover"
@@ -38,6 +39,7 @@ type Services struct {
 	Campaigns    *campaigns.Service
 	CheckinFiles *checkinfile.Service
 	Classes      *classes.Service
+	DayGrants    *daygrants.Service
 	Goals        *goals.Service
 	Notices      *notices.Service
 	Onboarding   *onboarding.Service
@@ -69,6 +71,7 @@ func ServicesOf(app *services.App) Services {
 		Campaigns:      app.Campaigns,
 		CheckinFiles:   app.CheckinFiles,
 		Classes:        app.Classes,
+		DayGrants:      app.DayGrants,
 		Goals:          app.Goals,
 		Notices:        app.Notices,
 		Onboarding:     app.Onboarding,

@@ -31,6 +31,10 @@ var detailForms = []detailForm{
 	detailOf(`results_confirm`, `winners (\d+), finishers (\d+), appeals until (.*)`, func(p Page, parts []string) string {
 		return p.T("audit_detail.results", "Winners", parts[1], "Finishers", parts[2], "Date", parts[3])
 	}),
+	detailOf(`grant_day|reverse_day`, `(\S+), students (\d+): (.*)`, func(p Page, parts []string) string {
+		students, _ := strconv.Atoi(parts[2]) // the pattern took digits only
+		return parts[1] + " · " + cmp.Or(parts[3], p.T("day_grants.city")) + " · " + p.T("today.students", "Count", students)
+	}),
 	detailOf(`export_board`, `(\S+) (\S+)`, func(p Page, parts []string) string {
 		return p.T("board."+parts[1]) + " · " + cmp.Or(p.Optional("span."+parts[2]), parts[2])
 	}),

@@ -39,6 +39,8 @@ var sectionTopics = map[string]topic{
 	"review":     {administrator: "office#review"},
 	"publish":    {administrator: "office#draft"},
 	"copy":       {administrator: "office#next"},
+
+	"granted-days": {coordinator: "coordinators#bad-day", administrator: "office#bad-day"},
 }
 
 // pageTopics overrides sectionTopics for pages deeper in a tab, by the last segment of their path.

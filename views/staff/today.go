@@ -179,6 +179,9 @@ func (p Page) shortcuts(s today.Summary) (list []todo) {
 	if s.Launch == nil {
 		add("rehearsal.open", to.Rehearse())
 	}
+	if p.mayGrantDay() {
+		add("day_grants.title", to.DayGrants())
+	}
 	add("overview.public", p.Paths().Front())
 	return list
 }

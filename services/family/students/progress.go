@@ -22,6 +22,7 @@ type Progress struct {
 	Arrival int // the student was today's Nth to check in; 0 while the students' board is off
 	History scoring.History
 	Entries []model.Entry
+	Granted []model.Entry // the granted days that stand, with their reasons; on Today, only the latest
 	MakeUps checkins.MakeUpOffer
 	Overall rankings.Place // zero if the student has no rank, or if the boards are delayed
 	// OwnRank is nil if the student is on no board, or if the boards are delayed.
@@ -62,8 +63,15 @@ func (p *Progress) collect(campaign *model.Campaign, readings []model.Reading) {
 
 // Own is Progress without the parts that come from the boards.
 func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student model.Student) (Progress, error) {
+	return s.own(ctx, campaign, student, time.Time{})
+}
+
+func (s *Service) own(ctx context.Context, campaign *model.Campaign, student model.Student, grantedSince time.Time) (Progress, error) {
 	progress, err := s.credits(ctx, campaign, student)
 	if err != nil {
+		return Progress{}, err
+	}
+	if progress.Granted, err = s.grantedDays(ctx, progress.Entries, grantedSince); err != nil {
 		return Progress{}, err
 	}
 	var readings []model.Reading
@@ -84,7 +92,7 @@ func (s *Service) Own(ctx context.Context, campaign *model.Campaign, student mod
 
 // Today is Own with the student's overall place.
 func (s *Service) Today(ctx context.Context, campaign *model.Campaign, student model.Student) (Progress, error) {
-	progress, err := s.Own(ctx, campaign, student)
+	progress, err := s.own(ctx, campaign, student, s.Now().Add(-grantIsNews))
 	if err != nil {
 		return Progress{}, err
 	}

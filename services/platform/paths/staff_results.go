@@ -20,6 +20,14 @@ func (s StaffPages) ExportStatistics(table string) string {
 	return s.at("/statistics/export" + segment(table))
 }
 
+// DayGrants grants a day to an area, and lists the days that were granted.
+func (s StaffPages) DayGrants() string { return s.at("/granted-days") }
+
+// ReverseDayGrant takes a granted day back.
+func (s StaffPages) ReverseDayGrant(id int64) string {
+	return s.at("/granted-days" + idSegment(id) + "/reverse")
+}
+
 // Report sums the campaign up.
 func (s StaffPages) Report() string { return s.at("/report") }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
@@ -88,7 +89,7 @@ func (s *Service) Adjust(ctx context.Context, c Correction) error {
 	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
 		change := ledgerChange{action: actionAdjust}
 		change.Kind = scoring.Adjustment
-		change.Day = s.correctionDay(check, c)
+		change.Day = CorrectableDay(check, c.Campaign, c.Form["day"], s.Now())
 		typed := strings.ReplaceAll(c.Form["credits"], "−", "-") // the minus that the page itself prints
 		credits, err := strconv.ParseInt(input.Narrow(typed), 10, 64)
 		if err != nil || credits == 0 || credits < -scoring.MaxScore || credits > scoring.MaxScore {
@@ -106,7 +107,7 @@ func (s *Service) Grant(ctx context.Context, c Correction) error {
 	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
 		change := ledgerChange{action: actionGrant, field: "day"}
 		change.Kind = scoring.Attempt
-		change.Day = s.correctionDay(check, c)
+		change.Day = CorrectableDay(check, c.Campaign, c.Form["day"], s.Now())
 		change.Score = c.Campaign.CreditsOn(change.Day)
 		change.Admit = func(held []model.Entry) ledger.Outcome {
 			if scoring.HasCheckin(model.ScoringEntries(held)) { // a granted day too
@@ -152,15 +153,15 @@ func (s *Service) Void(ctx context.Context, c Correction) error {
 	})
 }
 
-// correctionDay reads the form's "day", which must be within the campaign's dates and not in the future.
-func (s *Service) correctionDay(check *input.Checker, c Correction) civil.Day {
+// CorrectableDay reads the field "day", which must be within the campaign's dates and not in the future.
+func CorrectableDay(check *input.Checker, campaign *model.Campaign, typed string, now time.Time) civil.Day {
 	before := len(check.Problems)
-	day := check.Day("day", c.Form["day"])
+	day := check.Day("day", typed)
 	switch {
 	case len(check.Problems) > before:
-	case !c.Campaign.Includes(day):
-		check.Fail("day", "correction_outside", "First", c.Campaign.First.String(), "Last", c.Campaign.Last.String())
-	case day > c.Campaign.Today(s.Now()):
+	case !campaign.Includes(day):
+		check.Fail("day", "correction_outside", "First", campaign.First.String(), "Last", campaign.Last.String())
+	case day > campaign.Today(now):
 		check.Fail("day", "correction_future")
 	}
 	return day
