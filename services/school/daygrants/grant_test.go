@@ -116,6 +116,17 @@ func TestAGrantLeavesOutTheDisqualifiedAndVoidedDays(t *testing.T) {
 	})
 }
 
+func TestAGrantLeavesOutWhoArrivedLater(t *testing.T) {
+	t.Parallel()
+	onBoth(t, nil, func(t *testing.T, f *fixture) {
+		f.Clock.Advance(24 * time.Hour)
+		f.Enrol(f.campaign, "一小,1班,6,周八\n")
+		expect(t, "not yet enrolled", f.grant(daygrants.Form{Day: today}).NotYetEnrolled, 1)
+		f.expectCredits(10, 10, 10, 10, 10, 0)
+		expect(t, "receivers on the day of arrival", f.grant(daygrants.Form{Day: "2026-12-11"}).Receivers, 6)
+	})
+}
+
 func (f *fixture) voidDays(schoolID int64) {
 	f.T.Helper()
 	form := map[string]string{"kind": "void", "from": "2026-12-01", "to": today, "reason": "代打卡"}

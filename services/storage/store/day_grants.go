@@ -61,8 +61,9 @@ func (tx *Tx) CountGrantees(ctx context.Context, id int64, more int) error {
 	return tx.exec(ctx, `UPDATE day_grants SET students = students + $2 WHERE id = $1`, id, int64(more))
 }
 
-const selectGrantees = `
-	SELECT s.id, schools.district, s.school_id, s.class_id, s.disqualified, 0 FROM students s JOIN schools ON schools.id = s.school_id`
+var selectGrantees = `
+	SELECT s.id, schools.district, s.school_id, s.class_id, s.disqualified, ` + countsFromNow + `
+	FROM students s JOIN schools ON schools.id = s.school_id`
 
 func granteeFields(g *model.Grantee) []any {
 	return []any{
