@@ -72,7 +72,7 @@ func (h Handlers) showDayReversal(r Request, refusal error) error {
 
 // ReverseDay takes a granted day back.
 func (h Handlers) ReverseDay(r Request) error {
-	posted, err := web.BindForm[reversalForm](r)
+	posted, err := web.BindForm[daygrants.Form](r)
 	if err != nil {
 		return err
 	}
