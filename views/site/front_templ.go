@@ -96,7 +96,7 @@ func FrontPage(p views.Page, front Front) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.NoticeBoard(p, front.Notices).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.FoldedNotices(p, front.Notices).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
