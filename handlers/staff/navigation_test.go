@@ -35,7 +35,7 @@ func TestEachRoleSeesTheGroupsThatItCanUseAndEveryTabOpens(t *testing.T) {
 		"administrator": {visitor: f.Administrator(), groups: "read launch front statistics settings"},
 		"editor":        {visitor: f.WithCampaignRole("editor@example.com", editor), groups: "read front"},
 		"observer":      {visitor: f.WithCampaignRole("observer@example.com", observer), groups: "read launch statistics"},
-		"coordinator":   {visitor: f.Staff("head@example.com", 1), groups: "read schools statistics"},
+		"coordinator":   {visitor: f.Staff("head@example.com", 1), groups: "read schools notices statistics"},
 		"teacher":       {visitor: f.Staff("teacher@example.com", 1, "向日葵班"), groups: "read classes"},
 	} {
 		f.Case(name, func(t *testing.T) {

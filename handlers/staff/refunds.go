@@ -10,5 +10,6 @@ import (
 
 // askAboutRefunds holds up the posted form, which came from the page at address.
 func (r Request) askAboutRefunds(refunds ledger.Refunds, address string) error {
-	return web.RenderStatus(r, http.StatusConflict, pages.AskAboutRefunds(r.pageAt(address), refunds, r.Request().URL.Path, web.PostedForm(r)))
+	question := pages.AskAboutRefunds(r.pageAt(address), refunds, r.Request().URL.Path, web.PostedForm(r))
+	return web.RenderStatus(r, http.StatusConflict, question)
 }

@@ -29,7 +29,9 @@ type Form = map[string]string
 
 // FormOf returns the form that would store a notice as it is.
 func FormOf(n model.Notice) Form {
-	form := Form{"wording": n.Wording, "audience": string(n.Audience), "from": n.First.String(), "to": n.Last.String(), "district": n.District}
+	form := Form{
+		"wording": n.Wording, "audience": string(n.Audience), "from": n.First.String(), "to": n.Last.String(), "district": n.District,
+	}
 	if n.SchoolID != 0 {
 		form["school"] = strconv.FormatInt(n.SchoolID, 10)
 	}
