@@ -55,7 +55,8 @@ func TestAWordingIsCheckedAndPreviewedBeforeAnyResults(t *testing.T) {
 		"{nmae}": "placeholder_unknown", "第{名次}名": "placeholder_unknown", "{}": "placeholder_unknown", "{name}{姓名}": "placeholder_repeated",
 		"{name": "placeholder_unclosed", "a\nb\nc\nd": "too_many_lines", strings.Repeat("字", 201): "too_long",
 	} {
-		admin.Get(designPath).Submit("#design", "wording_finisher", typed).Is(http.StatusBadRequest).Says("#wording_finisher-error", "error."+key)
+		admin.Get(designPath).Submit("#design", "wording_finisher", typed).Is(http.StatusBadRequest).
+			Says("#wording_finisher-error", "error."+key)
 	}
 	old := admin.Get(designPath)
 	page := admin.Get(designPath).Submit("#design", "wording_finisher", "<b>｛姓名｝</b>{ Days }", "wording_teacher", "{name}·{人数}",
@@ -128,7 +129,8 @@ func TestASealReachesOnlyThoseWhoHoldACertificate(t *testing.T) {
 		next := c.Copy(c.Latest(c.Campaign), nil)
 		copied := next.Branding.Certificates
 		_, err = c.DB.Picture(c.Ctx, next.ID, design.Seal)
-		if err == nil || copied.Seal != "" || copied.SignaturePicture != "" || copied.Signature != "江城教育局" || copied.Wordings["finisher"] != "真棒" {
+		if err == nil || copied.Seal != "" || copied.SignaturePicture != "" ||
+			copied.Signature != "江城教育局" || copied.Wordings["finisher"] != "真棒" {
 			t.Errorf("the copy has %+v, and its seal gives %v", copied, err)
 		}
 		admin.Get(designPath).Submit("#design", "remove_seal", "on").Hides("mark-seal")
