@@ -60,12 +60,12 @@ func TestToAStrangerADraftIsLikeNoCampaignOnEveryRoute(t *testing.T) {
 		"a reader": d.Visitor(), "another family": d.Student(other), "other staff": d.Staff("other@example.com", other.SchoolID),
 		"staff who signed out": signedOut, "a wrong key": d.Visitor().With("Authorization", "Bearer wrong"),
 	}
-	shown := 0
+	shown := map[string]bool{}
 	for _, route := range d.routes {
 		// The teacher goes first, and so fills the server's cache.
 		own := d.send(teacher, route, "read").HasHeader("Cache-Control", "private, no-store")
 		if route[0] == http.MethodGet && own.Status == http.StatusOK {
-			shown++
+			shown[route[1]] = true
 		}
 		for who, stranger := range strangers {
 			draft, none := d.send(stranger, route, "read"), d.send(stranger, route, "none")
@@ -75,8 +75,13 @@ func TestToAStrangerADraftIsLikeNoCampaignOnEveryRoute(t *testing.T) {
 			}
 		}
 	}
-	if shown < 15 {
-		t.Errorf("the draft's teacher saw only %d of its public addresses", shown)
+	for _, route := range []string{
+		"/c/:slug", "/c/:slug/pictures/:tag", "/c/:slug/boards/:board/:period/picture.svg", "/embed/:slug/:board/:period",
+		"/api/v1/campaigns/:slug/boards/:board/:period", "/oembed?url=/c/:slug/boards/schools/overall",
+	} {
+		if !shown[route] {
+			t.Errorf("the draft's teacher didn't see %s", route)
+		}
 	}
 	for _, route := range siteOn(t, d.App).Routes() {
 		if route.Method == http.MethodGet && !strings.Contains(route.Path, ":") {

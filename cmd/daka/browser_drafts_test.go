@@ -28,7 +28,7 @@ func TestBrowserShowsADraftAndArchivesAndDeletes(t *testing.T) {
 	b.inspectBoth("archived", desk+"/old/publish")
 	b.inspectBoth("campaigns-archived", desk)
 	b.open(desk + "/read/publish")
-	b.fill("#delete_slug", "read")
+	b.fill(`[name="delete_slug"]`, "read")
 	b.follow("#delete button")
 	b.says(".notice", "done.campaign_deleted")
 }

@@ -131,7 +131,7 @@ func TestADraftWhoseDaysPassAnnouncesNothing(t *testing.T) {
 	app.Clock.Set("2026-12-13T09:00:00+08:00")
 	queued := func() int {
 		app.Must(app.BoardUpdater.Repair(app.Ctx))
-		app.Must(errors.Join(app.Webhooks.CloseDays(app.Ctx), app.Webhooks.PublishBulletins(app.Ctx)))
+		app.Must(errors.Join(app.Webhooks.CloseDays(app.Ctx), app.Bulletins.PublishDue(app.Ctx)))
 		due, err := app.DB.DueEndpoints(app.Ctx, app.Now().UnixMilli())
 		app.Must(err)
 		return len(due)
