@@ -102,7 +102,7 @@ func TestNoSingleActMovesAPublicClassBoardBeforeMidnight(t *testing.T) {
 		app.Clock.Advance(24 * time.Hour)
 		look()
 		site.Visitor().Get(webtest.ClassBoardPath).HasRows("1 一年级1班 一小 4.00", "2 一年级2班 一小 2.73")
-		site.Visitor().Get("/c/read/boards/classes/2026-12-08").HasRows("1 一年级1班 一小 1.00", "2 一年级2班 一小 0.91")
+		site.Visitor().Get("/c/read/boards/classes/2026-12-08").HasRows("1 一年级1班 一小 1.00", "1 一年级2班 一小 1.00") // before 赵六 came
 
 		// A grant during the appeals waits too.
 		app.Clock.Advance(48 * time.Hour)
