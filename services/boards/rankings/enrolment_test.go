@@ -13,7 +13,6 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
 	"daka/services/family/students"
-	"daka/services/outcome/bulletin"
 	"daka/services/platform/civil"
 	"daka/services/platform/confirm"
 	"daka/services/school/classes"
@@ -122,10 +121,9 @@ func (m *term) expect(period, division, want string) {
 }
 
 func (m *term) hasPerfectClass(period string) bool {
-	view := m.view()
-	recap, err := m.Bulletins.Of(m.Ctx, m.campaign, view, m.period(period))
+	recap, err := m.view().Recap(m.Ctx, m.period(period))
 	m.Must(err)
-	return slices.ContainsFunc(recap.Honours, func(h bulletin.Honour) bool { return h.Feat == bulletin.PerfectClasses })
+	return slices.ContainsFunc(recap.Classes, func(class rankings.GroupResult) bool { return class.Class != "" && class.Days == class.Due })
 }
 
 // reported gives the enrolment in the statistics up to a day, and the report's participation in all and on the first day.
