@@ -109,7 +109,8 @@ func TestAnEditorPublishesCorrectsAndWithdrawsABulletin(t *testing.T) {
 		n.editor.Get(webtest.AdminPath).Says("#todo-bulletins", "waiting.bulletins", "Count", 10)
 		n.wantEvents()
 
-		n.publish("headline_en", "A <fine> day", "turnout_en", "Snow fell.\r\nWe read on.", "goal_en", "").Says("main", "done.bulletin_published")
+		n.publish("headline_en", "A <fine> day", "turnout_en", "Snow fell.\r\nWe read on.", "goal_en", "").
+			Says("main", "done.bulletin_published")
 		for _, path := range thirdInEveryForm {
 			reader.Get(path).Is(http.StatusOK).Shows("body", "We read on.").Hides("<fine>").Omits("bulletin.goal")
 		}
@@ -267,7 +268,8 @@ func TestTwoEditionsDoNotShowWhichClassMoved(t *testing.T) {
 	n.runJobs()
 	reader := n.Visitor()
 	before := reader.Get(thirdPage + "?edition=1").Text("#classes")
-	if now := reader.Get(thirdPage).Says("#edition", "correction.students").Omits("correction.class_honours").Text("#classes"); now != before {
+	now := reader.Get(thirdPage).Says("#edition", "correction.students").Omits("correction.class_honours").Text("#classes")
+	if now != before {
 		t.Errorf("before midnight, the classes went from %q to %q", before, now)
 	}
 	n.Clock.Set("2026-12-11T00:02:00+08:00")
@@ -353,7 +355,8 @@ func TestADraftPublishesNoBulletin(t *testing.T) {
 func TestOnlyACampaignMadeInTheBrowserStartsWithAnEditor(t *testing.T) {
 	t.Parallel()
 	site := webtest.Serve(t, apptest.Open(t, apptest.Stores{}))
-	site.Administrator().Get(paths.AdminNewCampaign).Submit("main form", "title", "晨读", "slug", "dawn", "start", "2027-01-01", "end", "2027-01-31")
+	site.Administrator().Get(paths.AdminNewCampaign).
+		Submit("main form", "title", "晨读", "slug", "dawn", "start", "2027-01-01", "end", "2027-01-31")
 	made, err := site.Catalog.BySlug(site.Ctx, "dawn")
 	site.Must(err)
 	if copied := site.Copy(made, nil); made.Bulletins != model.BulletinsByEditor || copied.Bulletins != model.BulletinsAutomatic {

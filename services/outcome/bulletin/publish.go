@@ -54,7 +54,9 @@ func (s *Service) OpenProof(actor access.Actor, c *model.Campaign, token string)
 }
 
 // Publish publishes a proof as the next edition. Standard holds the proof's own wording and typed the editor's, by part.
-func (s *Service) Publish(ctx context.Context, actor access.Actor, c *model.Campaign, proof Proof, standard, typed map[string]string) error {
+func (s *Service) Publish(
+	ctx context.Context, actor access.Actor, c *model.Campaign, proof Proof, standard, typed map[string]string,
+) error {
 	if err := actor.RequireCampaignRole(model.Editor, c.ID); err != nil {
 		return err
 	}
