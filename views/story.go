@@ -93,6 +93,9 @@ func (l *Locale) turnout(b bulletin.Bulletin) []string {
 	default:
 		today = append(today, l.T("bulletin.day", "Days", days, "Count", b.Students, "Schools", schools))
 	}
+	if b.Granted {
+		today = append(today, l.T("day_grants.in_bulletin"))
+	}
 	if b.Change != nil && b.Checkins > 0 {
 		today = append(today, l.change(b))
 	}

@@ -20,6 +20,11 @@ type DayGrant struct {
 // Stands reports whether the grant hasn't been reversed.
 func (g DayGrant) Stands() bool { return g.Reversed.At == 0 }
 
+// CountsAt reports whether the grant stood just before an instant, in Unix milliseconds.
+func (g DayGrant) CountsAt(instant int64) bool {
+	return g.Made.At < instant && (g.Stands() || g.Reversed.At >= instant)
+}
+
 // Gave reports whether an entry is one that the grant added.
 func (g DayGrant) Gave(e Entry) bool { return e.IsGrant() && e.Day == g.Day && e.MadeAt == g.Mark }
 

@@ -62,6 +62,7 @@ type Bulletin struct {
 	Name     string  `json:"period"`
 	Number   int     `json:"number"` // the day's or week's number in the campaign
 	Excused  bool    `json:"excused"`
+	Granted  bool    `json:"granted,omitempty"` // the figures include a granted day
 	Students int64   `json:"students"`
 	Schools  int     `json:"schools"`
 	Checkins int64   `json:"checkins"`
@@ -129,6 +130,14 @@ func (s *Service) figures(ctx context.Context, c *model.Campaign, view rankings.
 	}
 	b.Excused, b.Students, b.Schools = now.DaysDue == 0, turnout.Students, turnout.Schools
 	b.count(c, daily)
+	grants, err := s.DB.DayGrants(ctx, c.ID)
+	if err != nil {
+		return b, err
+	}
+	b.Granted = slices.ContainsFunc(grants, func(grant model.DayGrant) bool {
+		return b.First <= grant.Day && grant.Day <= b.Last && grant.CountsAt(view.Cutoff().StoredBefore)
+	})
+	b.Record = b.Record && !b.Granted
 	var before rankings.Recap
 	if previous, found := previousOf(c, period); found && !b.Excused {
 		if before, err = view.Recap(ctx, previous); err != nil {
