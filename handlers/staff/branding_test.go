@@ -63,9 +63,9 @@ func TestEachKindKeepsCreditsAndLetsAFinisherMissADay(t *testing.T) {
 	admin := f.Administrator()
 	for _, kind := range []string{"daily", "reading", "quiz"} {
 		admin.Get("/admin/new-campaign?kind="+kind).Submit("main form", "slug", kind, "title", "a", "start", "2027-01-01", "end", "2027-01-14")
-		f.Visitor().Get("/c/"+kind+"/rules").Says("main", "missed_day.keep_detail").Says("main", "rules.finisher", "Count", 12)
+		admin.Get("/c/"+kind+"/rules").Says("main", "missed_day.keep_detail").Says("main", "rules.finisher", "Count", 12)
 	}
-	f.Visitor().Get("/c/reading/rules").Says("main", "reading.private", "Max", 120)
-	f.Visitor().Get("/c/quiz/rules").Says("main", "checking_in.task_detail")
-	f.Visitor().Get("/c/read/rules").Says("main", "missed_day.reset_detail").Says("main", "rules.finisher", "Count", 31)
+	admin.Get("/c/reading/rules").Says("main", "reading.private", "Max", 120)
+	admin.Get("/c/quiz/rules").Says("main", "checking_in.task_detail")
+	admin.Get("/c/read/rules").Says("main", "missed_day.reset_detail").Says("main", "rules.finisher", "Count", 31)
 }

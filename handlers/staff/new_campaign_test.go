@@ -22,7 +22,7 @@ func TestCreatingACampaign(t *testing.T) {
 		Submit("main form", "people_from", "gone").Says("#people_from-error", "error.source_gone").
 		Submit("main form", "next_year", "").Is(http.StatusOK).Says("main", "done.created")
 	administrator.Get("/admin/campaigns/run/settings").Submit("main form", "end", "2027-04-30").Says("main", "done.saved")
-	f.Visitor().Get("/c/run/rules").Shows("body", "晨跑").Says("body", "rules.window", "First", "1 Mar 2027", "Last", "30 Apr 2027")
+	administrator.Get("/c/run/rules").Shows("body", "晨跑").Says("body", "rules.window", "First", "1 Mar 2027", "Last", "30 Apr 2027")
 }
 
 func TestAnEmptyAddressIsProposed(t *testing.T) {
@@ -45,7 +45,7 @@ func TestAQuizThatTakesAReadingCampaignsPeopleAsksForNoBook(t *testing.T) {
 	form.Submit("main form").Says("#new-campaign", "campaign_kind.reading").Says("#notes", "copy.same_kind")
 	form.Submit("main form", "kind", "quiz", "slug", "fire").Says("#notes", "copy.other_kind").Omits("copy.same_kind").
 		Submit("main form", "step", "edit").Submit("main form").Submit("main form").IsAt("/admin/campaigns/fire")
-	f.Visitor().Get("/c/fire/rules").Says("main", "checking_in.task_detail").Omits("reading.private")
+	f.Administrator().Get("/c/fire/rules").Says("main", "checking_in.task_detail").Omits("reading.private")
 }
 
 func TestAnAdministratorCopiesACampaignAfterAPreview(t *testing.T) {

@@ -105,7 +105,7 @@ func TestTodayIsAChecklistBeforeTheStartAndAfterTheEnd(t *testing.T) {
 	wantSteps(t, admin.Get(webtest.AdminPath), "announce not_yet, confirm not_yet, report, next not_yet")
 	f.Finalise(f.Campaign)
 	f.Copy(f.Campaign, nil)
-	wantSteps(t, admin.Get(webtest.AdminPath), "announce done, confirm done, certificates, report, next done, purge not_yet")
+	wantSteps(t, admin.Get(webtest.AdminPath), "announce done, confirm done, certificates, report, next done, purge not_yet, archive not_yet")
 	wantSteps(t, teacher.Get(webtest.AdminPath), "results, certificates")
 }
 
