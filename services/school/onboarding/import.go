@@ -108,6 +108,9 @@ func (s *Service) saveSchools(ctx context.Context, tx *campaigns.EditTx, p Plan)
 			return err
 		}
 	}
+	if err := followRenames(ctx, tx, p.regrouped); err != nil {
+		return err
+	}
 	for _, school := range p.regrouped {
 		if err := tx.SaveSchool(ctx, school); err != nil {
 			return err
