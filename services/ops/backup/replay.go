@@ -49,7 +49,7 @@ var repetitions = []repetition{
 	{act: store.ReminderStopped, label: "Reminders stopped", repeat: (*replayer).onRows},
 	{act: store.JoiningClosed, label: "Campaigns closed to joining by link", repeat: (*replayer).onRows},
 	{act: store.JoinLinkReplaced, label: "Join links replaced", repeat: (*replayer).onRows},
-	{act: store.BulletinWithdrawn, label: "Bulletins withdrawn", repeat: (*replayer).onRows},
+	{act: store.BulletinWithdrawn, label: "Bulletins withdrawn", repeat: onEach(findCampaign, (*replayer).withdrawBulletin)},
 	{act: store.KeyRevoked, label: "Partners' keys revoked", repeat: (*replayer).revokeKeys},
 	{act: store.EndpointRemoved, label: "Webhook endpoints removed", repeat: (*replayer).onRows},
 	{act: store.NoticeWithdrawn, label: "Notices withdrawn", repeat: (*replayer).onRows},
@@ -245,6 +245,10 @@ func (r *replayer) requireSecondFactor(ctx context.Context, _ []store.RestoreNot
 func (r *replayer) deleteCampaign(ctx context.Context, note store.RestoreNote, campaign model.Campaign) error {
 	r.list("%s (note %s)", campaign.Slug, note.ID)
 	return r.tx.DeleteCampaign(ctx, campaign.ID)
+}
+
+func (r *replayer) withdrawBulletin(ctx context.Context, note store.RestoreNote, campaign model.Campaign) error {
+	return r.count(r.tx.WithdrawBulletin(ctx, campaign.ID, note.Subject.Period))
 }
 
 func (r *replayer) purge(ctx context.Context, note store.RestoreNote, campaign model.Campaign) error {

@@ -129,12 +129,9 @@ func (s *Service) Withdraw(ctx context.Context, actor access.Actor, c *model.Cam
 		return ErrNotYet
 	}
 	return s.edit(ctx, actor, c, "bulletin_withdraw", period.String(), func(tx *campaigns.EditTx) error {
-		state, err := tx.LockBulletin(ctx, c.ID, period.String())
-		if err != nil {
-			return fmt.Errorf("locking the bulletin: %w", err)
-		}
-		tx.SkipAudit = state.Withdrawn
-		return tx.WithdrawBulletin(ctx, state.ID)
+		changed, err := tx.WithdrawBulletin(ctx, c.ID, period.String())
+		tx.SkipAudit = !changed
+		return err
 	})
 }
 

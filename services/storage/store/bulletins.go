@@ -51,9 +51,16 @@ func (tx *Tx) AddBulletinEdition(ctx context.Context, bulletinID int64, e model.
 		e.Number, bulletinID)
 }
 
-// WithdrawBulletin withdraws a locked bulletin, with all its editions.
-func (tx *Tx) WithdrawBulletin(ctx context.Context, bulletinID int64) error {
-	return tx.runNoted(ctx, BulletinWithdrawn, bulletinID)
+// WithdrawBulletin withdraws a bulletin with all its editions, and reports whether it wasn't withdrawn before.
+func (tx *Tx) WithdrawBulletin(ctx context.Context, campaignID int64, period string) (bool, error) {
+	state, err := tx.LockBulletin(ctx, campaignID, period)
+	if err != nil || state.Withdrawn {
+		return false, err
+	}
+	if err := tx.exec(ctx, `UPDATE bulletins SET withdrawn = TRUE, withdrawn_editions = editions WHERE id = $1`, state.ID); err != nil {
+		return false, err
+	}
+	return true, tx.noteInCampaign(ctx, BulletinWithdrawn, campaignID, NoteSubject{Period: period})
 }
 
 // AcceptBulletin notes that a locked bulletin stays as it is, although its figures now have the given digest.

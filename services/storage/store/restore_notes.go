@@ -29,7 +29,7 @@ const (
 	CampaignDeleted      Act = "campaign_deleted"       // a campaign
 	JoiningClosed        Act = "joining_closed"         // a campaign
 	JoinLinkReplaced     Act = "join_link_replaced"     // a school
-	BulletinWithdrawn    Act = "bulletin_withdrawn"     // a bulletin
+	BulletinWithdrawn    Act = "bulletin_withdrawn"     // a campaign
 	KeyRevoked           Act = "key_revoked"            // a partner's key
 	EndpointRemoved      Act = "endpoint_removed"       // a webhook endpoint
 	NoticeWithdrawn      Act = "notice_withdrawn"       // a notice
@@ -64,6 +64,8 @@ type NoteSubject struct {
 	AddedBy int64 `json:"added_by,omitempty"`
 	// Kept is what an account had left after it lost a role.
 	Kept Roles `json:"kept,omitzero"`
+	// Period names a campaign's bulletin. A backup may be older than its row, and the restored site would publish it again.
+	Period string `json:"period,omitempty"`
 }
 
 // Roles are all of one account's roles, by id.
@@ -142,6 +144,11 @@ func (tx *Tx) noteChild(ctx context.Context, act Act, studentID int64) error {
 
 // noteCampaign notes an act on all of a campaign's students.
 func (tx *Tx) noteCampaign(ctx context.Context, act Act, campaignID int64) error {
+	return tx.noteInCampaign(ctx, act, campaignID, NoteSubject{})
+}
+
+// noteInCampaign adds to a subject what tells its campaign from a later one with the same ID, and notes the act.
+func (tx *Tx) noteInCampaign(ctx context.Context, act Act, campaignID int64, subject NoteSubject) error {
 	if tx.now == nil {
 		return nil
 	}
@@ -149,7 +156,8 @@ func (tx *Tx) noteCampaign(ctx context.Context, act Act, campaignID int64) error
 	if err != nil {
 		return err
 	}
-	return tx.noteSubject(ctx, act, NoteSubject{IDs: []int64{campaignID}, AddedBy: max(added, tx.now().UnixMilli())})
+	subject.IDs, subject.AddedBy = []int64{campaignID}, max(added, tx.now().UnixMilli())
+	return tx.noteSubject(ctx, act, subject)
 }
 
 // NotePurge notes a purge. Call it at the start and again at the end, since a backup from in between holds some of the students.
@@ -220,7 +228,6 @@ var rowStatements = map[Act]string{
 	ReminderStopped:     `UPDATE reader_links SET remind = FALSE, sealed_reader = NULL WHERE id = $1 AND remind`,
 	JoiningClosed:       `UPDATE campaigns SET joining = 'roster' WHERE id = $1 AND joining <> 'roster'`,
 	JoinLinkReplaced:    `UPDATE schools SET join_version = join_version + 1 WHERE id = $1`,
-	BulletinWithdrawn:   `UPDATE bulletins SET withdrawn = TRUE, withdrawn_editions = editions WHERE id = $1 AND NOT withdrawn`,
 	EndpointRemoved:     `DELETE FROM webhook_endpoints WHERE id = $1`,
 	NoticeWithdrawn:     `UPDATE notices SET withdrawn = TRUE WHERE id = $1 AND NOT withdrawn`,
 	SecondFactorRemoved: `DELETE FROM second_factors WHERE staff_id = $1`,
