@@ -54,7 +54,7 @@ func list(app *services.App) []job {
 		{name: "send_webhooks", where: everyServer, every: time.Second, limit: resumableLimit, run: app.Webhooks.Deliver},
 		{name: "send_mail", where: everyServer, every: time.Second, limit: resumableLimit, run: app.Mailer.Send},
 		{name: "announce_days", where: oneServer, every: 10 * time.Second, limit: resumableLimit, run: app.Webhooks.CloseDays},
-		{name: "announce_bulletins", where: oneServer, every: 10 * time.Second, limit: resumableLimit, run: app.Bulletins.PublishDue},
+		{name: "announce_bulletins", where: oneServer, every: 2 * time.Second, limit: resumableLimit, run: app.Bulletins.PublishDue},
 		{name: "prepare_reviews", where: oneServer, every: 2 * time.Second, limit: longLimit, run: app.Review.PrepareWanted},
 		{name: "prepare_reports", where: oneServer, every: 2 * time.Second, limit: longLimit, run: app.Reports.PrepareWanted},
 		{name: "back_up", where: everyServer, every: time.Minute, limit: longLimit, run: app.Backups.TakeDue},

@@ -51,9 +51,6 @@ func (l *Locale) edition(c *model.Campaign, e bulletin.Edition) (paragraphs []st
 		}
 		paragraphs = append(paragraphs, l.Sentences(append([]string{intro}, changes...)...))
 	}
-	if e.OpenUntil != 0 {
-		paragraphs = append(paragraphs, l.T("edition.open", "Day", l.ShortDate(e.OpenUntil)))
-	}
 	if e.Superseded() {
 		paragraphs = append(paragraphs, l.T("edition.superseded", "Number", e.Latest))
 	}

@@ -160,39 +160,58 @@ func TestWhatIsPublishedIsWhatTheEditorRead(t *testing.T) {
 	n.Visitor().Get(thirdPage).Shows("h1", "Mine").Says("#turnout", "bulletin.day", "Count", 53)
 }
 
-func TestAnAutomaticBulletinShowsCorrectionsAtOnceAndStoresFewEditions(t *testing.T) {
+func TestEachAutomaticCorrectionIsAFixedEdition(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		n := newNewsroom(t, app, nil)
 		n.wantEvents() // these days ended before the endpoint was added, as they do before an upgrade
 		n.editor.Get(webtest.AdminPath).Omits("waiting.bulletins")
-		for number := 18; number <= 19; number++ {
-			n.addToThird(number)
-			n.wantStudents("", 35+number)
-			n.wantStudents("?edition=1", 52)
+		n.addToThird(18)
+		n.Clock.Advance(time.Second)
+		n.History(n.Latest(n.campaign), "望江小学,19,2026-12-03 19:00,10\n")
+		n.Settle()
+		n.wantStudents("", 53) // until the job has stored the next edition
+		n.runJobs()
+		n.Visitor().Get(thirdPage).Says("#edition", "correction.students", "From", 53, "To", 54).Says("#edition", "edition.dated", "Number", 3)
+		for edition := 1; edition <= 3; edition++ {
+			n.wantStudents(fmt.Sprint("?edition=", edition), 51+edition)
 		}
-		n.Visitor().Get(thirdPage).Says("#edition", "correction.students", "From", 52, "To", 54).Says("#edition", "edition.open")
-		n.wantStored("2026-12-03", 1)
 
 		n.Clock.Set("2026-12-11T00:02:00+08:00")
 		n.runJobs()
 		other := n.Another(t)
 		other.Settle()
 		n.Must(other.Bulletins.PublishDue(n.Ctx))
-		n.wantStored("2026-12-03", 2)
+		n.wantStored("2026-12-03", 3)
 		n.wantStored("2026-12-02", 1)
-		n.Visitor().Get(thirdPage).Says("#edition", "edition.dated", "Number", 2).Omits("edition.open")
 		n.wantEvents(`"period":"2026-12-10"`)
-
-		n.addToThird(20)
-		for day, want := range []int{2, 3, 3} {
-			n.Clock.Set(fmt.Sprintf("2026-12-%dT00:02:00+08:00", 12+day))
-			n.runJobs()
-			n.wantStored("2026-12-03", want)
-			n.wantStudents("", 55)
-		}
-		n.wantStudents("?edition=2", 54)
 	})
+}
+
+func TestManyAutomaticCorrectionsAreGathered(t *testing.T) {
+	t.Parallel()
+	n := newNewsroom(t, apptest.Open(t, apptest.Stores{}), nil)
+	var roster strings.Builder
+	for number := 101; number <= 108; number++ {
+		fmt.Fprintf(&roster, "望江小学,三年级1班,%d,新生%d\n", number, number)
+	}
+	n.Enrol(n.campaign, roster.String())
+	for number := 101; number <= 108; number++ {
+		n.addToThird(number)
+	}
+	n.wantStored("2026-12-03", 6)
+	n.wantStudents("", 57)
+
+	n.Clock.Set("2026-12-11T00:02:00+08:00")
+	n.runJobs()
+	n.wantStored("2026-12-03", 7)
+	n.wantStudents("", 60)
+	n.wantStudents("?edition=6", 57)
+	n.wantStored("2026-12-08", 6) // only its totals have changed
+
+	n.Clock.Set("2026-12-17T00:02:00+08:00")
+	n.runJobs()
+	n.wantStored("2026-12-08", 7)
 }
 
 func TestTiesAndFinalResultsMakeNoCorrection(t *testing.T) {

@@ -55,8 +55,8 @@ func (s *Service) Settle(ctx context.Context, c *model.Campaign) error {
 	}
 	stored, _ := s.checks.Load(c.ID)
 	last, _ := stored.(lastCheck)
-	storesCorrections := check.day != last.day || c.Final() && check.boards != last.boards
-	compares := storesCorrections || (check.boards != last.boards || check.bulletins != last.bulletins) && !began.Before(last.restUntil)
+	urgent := check.day != last.day || c.Final() && check.boards != last.boards
+	compares := urgent || (check.boards != last.boards || check.bulletins != last.bulletins) && !began.Before(last.restUntil)
 	if !compares && c.Final() {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (s *Service) Settle(ctx context.Context, c *model.Campaign) error {
 		if err != nil {
 			return err
 		}
-		if err := s.settleOne(ctx, h, today, storesCorrections); err != nil {
+		if err := s.settleOne(ctx, h, today); err != nil {
 			return err
 		}
 	}
@@ -87,17 +87,17 @@ func (s *Service) Settle(ctx context.Context, c *model.Campaign) error {
 	return nil
 }
 
-func (s *Service) settleOne(ctx context.Context, h *history, today civil.Day, storesCorrections bool) error {
+func (s *Service) settleOne(ctx context.Context, h *history, today civil.Day) error {
 	if h.ahead || !h.automatic() || h.state.Outdated {
 		if err := s.markOutdated(ctx, h); err != nil {
 			return err
 		}
 	}
-	if h.ahead || !h.automatic() || len(h.editions) > 0 && (!storesCorrections || today < h.correctionDue() && !h.campaign.Final()) {
+	if h.ahead || !h.automatic() {
 		return nil
 	}
 	next, differs, err := h.newer()
-	if err != nil || !differs {
+	if err != nil || !differs || len(h.editions) > 0 && !h.correctionDue(next, today) {
 		return err
 	}
 	if delayed, err := h.emptyByDelay(ctx, next); err != nil || delayed {

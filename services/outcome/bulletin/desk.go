@@ -92,7 +92,7 @@ func (s *Service) Desk(ctx context.Context, actor access.Actor, c *model.Campaig
 		return d, err
 	}
 	d.Withdrawn = h.state.Withdrawn
-	if d.Editions, err = h.readable(ctx, c.Today(s.Now())); err != nil && Absence(err) == nil {
+	if d.Editions, err = h.readable(ctx); err != nil && Absence(err) == nil {
 		return d, err
 	}
 	next, _, err := h.newer()

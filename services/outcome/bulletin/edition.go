@@ -16,7 +16,6 @@ import (
 type Edition struct {
 	Number      int
 	PublishedAt time.Time    // zero until it is stored
-	OpenUntil   civil.Day    // for an automatic correction that isn't stored yet, the last day on which it may take in others
 	Corrections []Correction // since the edition before
 	Latest      int          // the number of the newest edition
 

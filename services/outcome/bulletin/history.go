@@ -21,7 +21,7 @@ type history struct {
 	editions []Bulletin // the oldest first
 	edited   bool       // the last of them was published with an editor's words
 	ahead    bool       // an edition was left out, since it shows more than the frozen boards do
-	// current returns what the boards say now. It is costly, and a bulletin that an editor published seldom needs it.
+	// current returns what the boards say now. It is costly, and a reader seldom needs it.
 	current func() (Bulletin, error)
 }
 
@@ -98,25 +98,29 @@ func (h *history) emptyByDelay(ctx context.Context, b Bulletin) (bool, error) {
 	return h.view.HoldsBackCheckins(ctx, b.Period)
 }
 
-// correctionDue returns the first day on which an automatic correction may be stored. The wait doubles with each edition, since
-// make-ups move a bulletin's totals for as long as the campaign runs.
-func (h *history) correctionDue() civil.Day {
-	const longestWait = 6 // 64 days
-	last := h.last().Edition
-	return h.campaign.Today(last.PublishedAt) + 1<<min(last.Number-1, longestWait)
+// correctionDue reports whether next may be published as an automatic correction. After the first few they are gathered, since in a
+// city make-ups move a recent bulletin's figures all day, and any correction moves the running totals of every later bulletin.
+func (h *history) correctionDue(next Bulletin, today civil.Day) bool {
+	const promptCorrections, daysForTotals = 5, 7
+	last := h.last()
+	switch waited := today - h.campaign.Today(last.Edition.PublishedAt); {
+	case h.campaign.Final() || len(h.editions) <= promptCorrections:
+		return true
+	case next.ownFigures() != last.ownFigures():
+		return waited > 0
+	default:
+		return waited >= daysForTotals
+	}
 }
 
-// readable returns the editions as the public reads them, the oldest first. An automatic bulletin ends with the boards' figures,
-// whether or not the job has stored them yet.
-func (h *history) readable(ctx context.Context, today civil.Day) ([]Bulletin, error) {
+// readable returns the editions as the public reads them, the oldest first. The boards' figures stand in for an automatic bulletin
+// until the job has stored its first edition, and while a freeze keeps a later one away.
+func (h *history) readable(ctx context.Context) ([]Bulletin, error) {
 	editions := append([]Bulletin{}, h.editions...)
-	if h.automatic() {
+	if h.automatic() && (len(editions) == 0 || h.ahead) {
 		next, differs, err := h.newer()
 		if err != nil {
 			return nil, err
-		}
-		if differs && len(editions) > 0 && !h.campaign.Final() && !h.ahead {
-			next.Edition.OpenUntil = max(today, h.correctionDue()-1)
 		}
 		if differs {
 			editions = append(editions, next)

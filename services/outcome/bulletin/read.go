@@ -70,7 +70,6 @@ func allEndedBy(c *model.Campaign, ended civil.Day) []scoring.Period {
 type Version struct {
 	boards    rankings.Version
 	bulletins int64
-	today     civil.Day
 	frozen    bool
 }
 
@@ -105,7 +104,7 @@ func (s *Service) Read(ctx context.Context, c *model.Campaign, name, edition str
 		return Reading{}, err
 	}
 	key := readingKey{campaignID: c.ID, period: period, alias: isAlias(name, period)}
-	version := Version{boards: view.Version(), bulletins: c.BulletinRevision, today: c.Today(s.Now()), frozen: c.FrozenBy(s.Now())}
+	version := Version{boards: view.Version(), bulletins: c.BulletinRevision, frozen: c.FrozenBy(s.Now())}
 	cached, err := s.readings().At(ctx, key, version, func(ctx context.Context) (cachedReading, error) {
 		reading, err := s.read(ctx, c, view, key)
 		reading.Version = version
@@ -154,7 +153,7 @@ func (s *Service) read(ctx context.Context, c *model.Campaign, view rankings.Vie
 		if h, err = s.history(ctx, c, view, period, states[period.String()]); err != nil {
 			return r, err
 		}
-		if r.Editions, err = h.readable(ctx, c.Today(s.Now())); err == nil {
+		if r.Editions, err = h.readable(ctx); err == nil {
 			r.Bulletin = r.Editions[len(r.Editions)-1]
 		}
 		if Absence(err) == nil {
