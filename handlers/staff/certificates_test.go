@@ -17,6 +17,7 @@ import (
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/platform/picture"
+	"daka/services/staff/accounts"
 	"daka/services/testkit/apptest"
 )
 
@@ -193,6 +194,26 @@ func TestEachTeacherAndCoordinatorGetsOneCertificateByName(t *testing.T) {
 		checkOf(c, own).Shows(".facts", "王芳", "一小", own.Text(".certificate-wording"))
 		checkOf(c, before).Says("main", "certificate.genuine").Hides("李明")
 	})
+}
+
+func TestACoordinatorCannotRenameAnotherSchoolsStaff(t *testing.T) {
+	t.Parallel()
+	c := finalCity(t, apptest.Open(t, apptest.Stores{}))
+	const school = "/admin/campaigns/read/schools/1"
+	head := c.Staff("head@example.com", 1)
+	next := c.App.Campaign(campaigns.Form{"slug": "next"})
+	elsewhere := c.Enrol(next, "三小,1班,1,唐一诺\n")[0].SchoolID
+	_, err := c.Accounts.InviteToSchool(c.Ctx, access.Operator(), accounts.Invitation{
+		CampaignID: next.ID, SchoolID: elsewhere, Email: "li@example.com", Name: "李明", Coordinator: true,
+	})
+	c.Must(err)
+	head.Get(school).Submit("#invite", "email", "li@example.com", "staff_name", "张三", "class", "一年级2班")
+	account, err := c.DB.StaffByEmail(c.Ctx, "li@example.com")
+	c.Must(err)
+	head.Get(school).Shows("#staff", "li@example.com").Hides("张三")
+	address := fmt.Sprint(school, "/staff/", account.ID, "/name")
+	head.Get(address).Is(http.StatusForbidden)
+	c.Administrator().Get(address).Submit("#name", "staff_name", "李鸣").Shows("#staff", "李鸣")
 }
 
 func TestOrganisersAreCreditedInTheOrderOfTheirRoles(t *testing.T) {

@@ -16,8 +16,9 @@ import (
 func NameForm(name string) editconflict.Values { return editconflict.Values{"staff_name": name} }
 
 // MayName reports whether an actor who manages a school's staff may change this person's name.
+// Other schools print it too, so for someone who also works elsewhere a coordinator can only supply a missing one.
 func (p Person) MayName(actor access.Actor, schoolID int64) bool {
-	return p.ID == actor.ID || p.MayRemove(actor, schoolID)
+	return p.ID == actor.ID || p.MayReset(actor, schoolID) || p.Name == "" && p.MayRemove(actor, schoolID)
 }
 
 // SetOwnName stores the actor's name, which may be empty.
