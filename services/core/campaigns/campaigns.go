@@ -89,6 +89,7 @@ func (s *Service) Update(ctx context.Context, actor access.Actor, campaignID int
 		if err := tx.UpdateCampaign(ctx, after); err != nil {
 			return fmt.Errorf("saving the settings: %w", err)
 		}
+		after.CertifiedDivisions = effect.Redrawing.rename(after.CertifiedDivisions)
 		if err := tx.SaveEnding(ctx, after); err != nil {
 			return fmt.Errorf("saving the campaign's ending: %w", err)
 		}

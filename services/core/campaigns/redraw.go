@@ -96,6 +96,16 @@ func heirOf(former model.Division, divisions model.Divisions) (heir model.Divisi
 	return heir
 }
 
+// rename lets the printed certificates of renamed divisions follow them.
+func (r Redrawing) rename(certified model.CertifiedDivisions) model.CertifiedDivisions {
+	for _, change := range r.Changes {
+		if change.Kind == DivisionRenamed {
+			certified = certified.Renamed(change.Was.Name, change.Now.Name)
+		}
+	}
+	return certified
+}
+
 // redraw moves the tasks of renamed divisions, and redirects the links of each old name to its successor.
 func redraw(ctx context.Context, tx *store.Tx, campaignID int64, redrawing Redrawing) error {
 	for _, change := range redrawing.Changes {

@@ -1,5 +1,10 @@
 package model
 
+import (
+	"slices"
+	"strings"
+)
+
 // CertificateDesign is what the organisers put on a campaign's certificates. It is stored with the Branding.
 type CertificateDesign struct {
 	Wordings         map[CertificateKind]string `json:"wordings,omitempty"`  // a kind without one has the standard wording
@@ -46,4 +51,32 @@ type Recipient struct {
 	Name        string // empty if none is known
 	SchoolID    int64
 	ClassIDs    []int64 // a teacher's
+}
+
+// CertifiedDivisions names every division that has had final results, one a line. A printed certificate identifies its division by the
+// line's number, since a division's own number can change while results are reopened.
+type CertifiedDivisions string
+
+func (c CertifiedDivisions) names() []string {
+	return strings.FieldsFunc(string(c), func(r rune) bool { return r == '\n' })
+}
+
+// With adds the divisions that the list lacks.
+func (c CertifiedDivisions) With(divisions Divisions) CertifiedDivisions {
+	known := c.names()
+	added := slices.DeleteFunc(divisions.Names(), func(name string) bool { return slices.Contains(known, name) })
+	return CertifiedDivisions(strings.Join(append(known, added...), "\n"))
+}
+
+// Number returns a name's line, counted from 1, or 0.
+func (c CertifiedDivisions) Number(name string) int { return 1 + slices.Index(c.names(), name) }
+
+// Renamed gives a division's line to its new name, unless that has a line already.
+func (c CertifiedDivisions) Renamed(was, now string) CertifiedDivisions {
+	if c.Number(was) == 0 || c.Number(now) != 0 {
+		return c
+	}
+	names := c.names()
+	names[c.Number(was)-1] = now
+	return CertifiedDivisions(strings.Join(names, "\n"))
 }

@@ -16,6 +16,8 @@ type Ending struct {
 	PurgedAt    int64     // when the purge began
 	// RoundsDown marks a campaign whose finishers were confirmed by a release that rounded "four days in five" down.
 	RoundsDown bool
+	// CertifiedDivisions is empty until results are reopened.
+	CertifiedDivisions CertifiedDivisions
 }
 
 // Final reports whether the results are confirmed.

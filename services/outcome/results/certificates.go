@@ -88,7 +88,7 @@ func (s *Service) certificatesOf(
 	}
 	for _, p := range placed {
 		if hasCertificate(p) {
-			certificates = append(certificates, s.certificateFor(campaign.ID, p))
+			certificates = append(certificates, s.certificateFor(campaign, p))
 		}
 	}
 	return certificates, nil
@@ -134,7 +134,7 @@ func (s *Service) eachCertificate(
 			if !hasCertificate(p) || !scope.Holds(p.SchoolID, p.Class) || ofDistrict && schoolID != 0 {
 				return nil
 			}
-			return visit(s.certificateFor(campaign.ID, p))
+			return visit(s.certificateFor(campaign, p))
 		})
 	})
 }

@@ -59,7 +59,9 @@ func (t turnouts) of(r model.Recipient) []rankings.Turnout {
 }
 
 // organiserCertificate returns the certificate for organising one school, or at least one class.
-func (s *Service) organiserCertificate(campaignID int64, kind rankings.Kind, memberID int64, groups ...rankings.Turnout) CertificateText {
+func (s *Service) organiserCertificate(
+	campaign *model.Campaign, kind rankings.Kind, memberID int64, groups ...rankings.Turnout,
+) CertificateText {
 	placing := model.Placing{Board: string(kind), MemberID: memberID, SchoolID: groups[0].SchoolID}
 	if kind == classOrganiser {
 		placing.Label = groups[0].Class
@@ -73,13 +75,13 @@ func (s *Service) organiserCertificate(campaignID int64, kind rankings.Kind, mem
 		}
 	}
 	normalize.SortClasses(classes, normalize.ParseClass)
-	certificate := s.certificateFor(campaignID, model.NamedPlacing{Placing: placing, School: groups[0].School})
+	certificate := s.certificateFor(campaign, model.NamedPlacing{Placing: placing, School: groups[0].School})
 	certificate.Classes = classes
 	return certificate
 }
 
 // personalCertificate returns a recipient's certificate, which they have only if one of their students took part.
-func (s *Service) personalCertificate(campaignID int64, r model.Recipient, t turnouts) (CertificateText, bool) {
+func (s *Service) personalCertificate(campaign *model.Campaign, r model.Recipient, t turnouts) (CertificateText, bool) {
 	groups, kind := t.of(r), teacher
 	if len(groups) == 0 {
 		return CertificateText{}, false
@@ -87,7 +89,7 @@ func (s *Service) personalCertificate(campaignID int64, r model.Recipient, t tur
 	if r.Coordinator {
 		kind = coordinator
 	}
-	certificate := s.organiserCertificate(campaignID, kind, r.StaffID, groups...)
+	certificate := s.organiserCertificate(campaign, kind, r.StaffID, groups...)
 	certificate.Recipient = r.Name
 	return certificate, true
 }
@@ -102,7 +104,7 @@ func (s *Service) printedForOrganiser(
 	}
 	if groups, ofGroup := map[rankings.Kind][]rankings.Turnout{schoolOrganiser: t.schools, classOrganiser: t.classes}[kind]; ofGroup {
 		for _, group := range only(groups, func(group rankings.Turnout) bool { return group.ID == memberID }) {
-			certificates = append(certificates, s.organiserCertificate(campaign.ID, kind, group.ID, group))
+			certificates = append(certificates, s.organiserCertificate(campaign, kind, group.ID, group))
 		}
 		return certificates, nil
 	}
@@ -113,7 +115,7 @@ func (s *Service) printedForOrganiser(
 	if err != nil {
 		return nil, fmt.Errorf("loading the printed certificate: %w", err)
 	}
-	if certificate, earned := s.personalCertificate(campaign.ID, recipient, t); earned {
+	if certificate, earned := s.personalCertificate(campaign, recipient, t); earned {
 		certificates = append(certificates, certificate)
 	}
 	return certificates, nil
@@ -150,10 +152,10 @@ func (s *Service) OrganiserCertificates(
 		}
 		certificates = nil
 		if role > access.Teacher {
-			certificates = slices.DeleteFunc(s.unassigned(campaign.ID, t, recipients), func(c CertificateText) bool { return !asked(c) })
+			certificates = slices.DeleteFunc(s.unassigned(campaign, t, recipients), func(c CertificateText) bool { return !asked(c) })
 		}
 		for _, recipient := range recipients {
-			certificate, earned := s.personalCertificate(campaign.ID, recipient, t)
+			certificate, earned := s.personalCertificate(campaign, recipient, t)
 			if !earned || !asked(certificate) || role == access.Teacher && recipient.StaffID != actor.ID {
 				continue
 			}
@@ -172,15 +174,15 @@ func (s *Service) OrganiserCertificates(
 }
 
 // unassigned lists the certificates of a school that has no coordinator, and of its classes that have no teacher.
-func (s *Service) unassigned(campaignID int64, t turnouts, recipients []model.Recipient) (certificates []CertificateText) {
+func (s *Service) unassigned(campaign *model.Campaign, t turnouts, recipients []model.Recipient) (certificates []CertificateText) {
 	for _, school := range t.schools {
 		if !slices.ContainsFunc(recipients, func(r model.Recipient) bool { return r.Coordinator }) {
-			certificates = append(certificates, s.organiserCertificate(campaignID, schoolOrganiser, school.ID, school))
+			certificates = append(certificates, s.organiserCertificate(campaign, schoolOrganiser, school.ID, school))
 		}
 	}
 	for _, class := range t.classes {
 		if !slices.ContainsFunc(recipients, func(r model.Recipient) bool { return slices.Contains(r.ClassIDs, class.ID) }) {
-			certificates = append(certificates, s.organiserCertificate(campaignID, classOrganiser, class.ID, class))
+			certificates = append(certificates, s.organiserCertificate(campaign, classOrganiser, class.ID, class))
 		}
 	}
 	return certificates

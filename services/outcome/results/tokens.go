@@ -30,24 +30,27 @@ func (s *Service) tokenCipher() cipher.Block {
 	return block
 }
 
-func (s *Service) certificateFor(campaignID int64, placed model.NamedPlacing) CertificateText {
-	block := binary.BigEndian.AppendUint64(nil, uint64(campaignID))
+func (s *Service) certificateFor(campaign *model.Campaign, placed model.NamedPlacing) CertificateText {
+	block := binary.BigEndian.AppendUint64(nil, uint64(campaign.ID))
 	block = binary.BigEndian.AppendUint64(block, uint64(placed.MemberID))
 	awardBoard := rankings.ParseAwardBoard(placed.Board)
 	block[0], block[1] = byte(slices.Index(tokenBoards, awardBoard.Kind)), byte(slices.Index(tokenGroupings, awardBoard.By))
-	if awardBoard.By == model.ByDivision || awardBoard.By == rankings.ByJudges { // one holder may win in several
+	// One holder may win in several divisions, or several of the judges' awards.
+	if awardBoard.By == model.ByDivision {
+		block[2] = byte(campaign.CertifiedDivisions.With(campaign.Divisions).Number(campaign.Divisions.Name(int(awardBoard.Group))))
+	} else if awardBoard.By == rankings.ByJudges {
 		block[2] = byte(awardBoard.Group)
 	}
 	group := block[2]
 	if awardBoard.By == model.ByDivision && inOneDivision(awardBoard.Kind) {
 		group = 0
 	}
-	serial := s.serial(campaignID, block[0], block[1], group, placed.MemberID)
+	serial := s.serial(campaign.ID, block[0], block[1], group, placed.MemberID)
 	s.tokenCipher().Encrypt(block, block)
 	return CertificateText{NamedPlacing: placed, Token: tokenEncoding.EncodeToString(block), Serial: serial}
 }
 
-// inOneDivision reports whether a kind's members are each in only one division, whose number can change while results are reopened.
+// inOneDivision reports whether a kind's members are each in only one division, which can change while results are reopened.
 func inOneDivision(kind rankings.Kind) bool {
 	return kind.Unit() == rankings.Student || kind.Unit() == rankings.Class
 }

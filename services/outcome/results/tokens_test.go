@@ -1,9 +1,13 @@
 package results_test
 
 import (
+	"fmt"
 	"testing"
 
 	"daka/services/core/campaigns"
+	"daka/services/platform/confirm"
+	"daka/services/school/schools"
+	"daka/services/staff/accounts"
 	"daka/services/testkit/apptest"
 )
 
@@ -25,4 +29,66 @@ func TestADivisionsCertificateOutlastsTheAdditionOfAnother(t *testing.T) {
 	if err != nil || honour.Award != "金奖" || honour.Board != "students/division/3" || honour.Serial != printed[0].Serial {
 		t.Errorf("got %+v, %v", honour, err)
 	}
+}
+
+func TestASchoolsCertificatesKeepTheirDivisions(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	campaign := app.Campaign(campaigns.Form{"start": "2026-12-01", "end": "2026-12-01", "divisions": "低年级=1-3,高年级=4-6"})
+	school := app.Enrol(campaign, "一小,一年级1班,1,唐一诺\n一小,三年级1班,2,李想\n一小,六年级1班,3,王可\n")[0].SchoolID
+	app.History(campaign, "一小,1,2026-12-01 08:00,10\n一小,2,2026-12-01 08:00,10\n一小,3,2026-12-01 08:00,10\n")
+	tier := map[string]string{"title": "金奖", "board": "schools", "within": "division", "measure": "rank", "bound": "1"}
+	app.Must(app.Results.AddTier(app.Ctx, operator, campaign.ID, tier))
+	app.Finalise(campaign)
+	serials := map[string]bool{}
+	for _, step := range []struct{ divisions, want string }{
+		{"低年级=1-2,中年级=3-4,高年级=5-6", "[低年级 高年级]"},
+		{"低年级=1-2,中年级=3-4,高段=5-6", "[低年级 中年级 高段]"},
+	} {
+		printed, err := app.Results.Certificates(app.Ctx, operator, app.Latest(campaign), school, "")
+		app.Must(err)
+		app.Must(app.Results.Reopen(app.Ctx, operator, campaign.ID, "调整组别"))
+		app.Finalise(app.Change(app.Latest(campaign), campaigns.Form{"divisions": step.divisions}))
+		var within []string
+		for _, certificate := range printed {
+			if certificate.Award == "" {
+				continue
+			}
+			verified, err := app.Results.Verify(app.Ctx, app.Latest(campaign), certificate.Token)
+			app.Must(err)
+			equal(t, verified.Serial, certificate.Serial)
+			within, serials[verified.Serial] = append(within, verified.Within(app.Latest(campaign))), true
+		}
+		equal(t, fmt.Sprint(within), step.want)
+	}
+	equal(t, len(serials), 3)
+}
+
+func TestStaffsCertificatesOutlastAMerger(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		e := newEnded(app)
+		from, into := e.students[1].SchoolID, e.students[0].SchoolID
+		for _, invitation := range []accounts.Invitation{
+			{CampaignID: e.id, SchoolID: from, Email: "li@example.com", Name: "李明", Coordinator: true},
+			{CampaignID: e.id, SchoolID: from, Email: "wang@example.com", Name: "王芳", Classes: []string{"1班", "2班"}},
+		} {
+			_, err := e.Accounts.InviteToSchool(e.Ctx, operator, invitation)
+			e.Must(err)
+		}
+		e.Finalise(e.campaign())
+		printed, err := e.Results.OrganiserCertificates(e.Ctx, operator, e.campaign(), from, "")
+		e.Must(err)
+		equal(t, len(printed), 2)
+
+		e.Must(e.Results.Reopen(e.Ctx, operator, e.id, "并校"))
+		e.Must(e.Schools.Merge(e.Ctx, operator, schools.MergeRequest{CampaignID: e.id, FromID: from, IntoID: into}, confirm.Anything()))
+		e.Finalise(e.campaign())
+		for _, certificate := range printed {
+			verified, err := e.Results.Verify(e.Ctx, e.campaign(), certificate.Token)
+			e.Must(err)
+			equal(t, fmt.Sprint(verified.Recipient, verified.School, verified.Days), certificate.Recipient+"一小7")
+			equal(t, verified.Serial, certificate.Serial)
+		}
+	})
 }

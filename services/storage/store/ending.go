@@ -6,15 +6,15 @@ import (
 	"daka/services/domain/model"
 )
 
-const endingColumns = `appeal_until, finish_days, results_id, final_at, purged_at, finish_rounds_down`
+const endingColumns = `appeal_until, finish_days, results_id, final_at, purged_at, finish_rounds_down, certified_divisions`
 
 func endingFields(e *model.Ending) []any {
-	return []any{&e.AppealUntil, &e.FinishDays, &e.ResultsID, &e.FinalAt, &e.PurgedAt, &e.RoundsDown}
+	return []any{&e.AppealUntil, &e.FinishDays, &e.ResultsID, &e.FinalAt, &e.PurgedAt, &e.RoundsDown, &e.CertifiedDivisions}
 }
 
 // SaveEnding stores how far a campaign has been closed.
 func (tx *Tx) SaveEnding(ctx context.Context, c model.Campaign) error {
-	return tx.exec(ctx, `UPDATE campaigns SET (`+endingColumns+`) = ($1, $2, $3, $4, $5, $6) WHERE id = $7`,
+	return tx.exec(ctx, `UPDATE campaigns SET (`+endingColumns+`) = ($1, $2, $3, $4, $5, $6, $7) WHERE id = $8`,
 		append(endingFields(&c.Ending), c.ID)...)
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"daka/services/domain/model"
 )
@@ -33,6 +34,28 @@ func (tx *Tx) SavePrintedRecipient(ctx context.Context, campaignID int64, r mode
 		ON CONFLICT (campaign_id, staff_id, coordinator) DO UPDATE
 		SET name = excluded.name, school_id = excluded.school_id, class_ids = excluded.class_ids`,
 		campaignID, r.StaffID, r.Coordinator, r.Name, r.SchoolID, jsonColumn{target: append([]int64{}, r.ClassIDs...)})
+}
+
+// mergePrintedClass makes the printed certificates of a class's teachers refer to the class that it is merged into.
+func (tx *Tx) mergePrintedClass(ctx context.Context, from model.Class, intoID int64) error {
+	teachers, err := all(ctx, tx.Queries, func(r *model.Recipient) []any { return []any{&r.StaffID, jsonColumn{target: &r.ClassIDs}} },
+		`SELECT staff_id, class_ids FROM staff_certificates WHERE school_id = $1 AND NOT coordinator`, from.SchoolID)
+	if err != nil {
+		return err
+	}
+	for _, teacher := range teachers {
+		at := slices.Index(teacher.ClassIDs, from.ID)
+		if at < 0 {
+			continue
+		}
+		teacher.ClassIDs[at] = intoID
+		err := tx.exec(ctx, `UPDATE staff_certificates SET class_ids = $3 WHERE school_id = $1 AND staff_id = $2 AND NOT coordinator`,
+			from.SchoolID, teacher.StaffID, jsonColumn{target: slices.Compact(slices.Sorted(slices.Values(teacher.ClassIDs)))})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // PrintedRecipient returns what SavePrintedRecipient stored last.
