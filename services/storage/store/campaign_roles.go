@@ -35,9 +35,10 @@ func (tx *Tx) UnassignRole(ctx context.Context, staffID, campaignID int64) error
 	return tx.exec(ctx, `DELETE FROM duties WHERE staff_id = $1 AND campaign_id = $2`, staffID, campaignID)
 }
 
-// FollowDistrict points a district's observers and notices to its new name.
+// FollowDistrict points a district's observers, notices and granted days to its new name.
 func (tx *Tx) FollowDistrict(ctx context.Context, campaignID int64, district, name string) error {
 	return tx.execEach(ctx, []any{campaignID, district, name},
 		`UPDATE duties SET district = $3 WHERE campaign_id = $1 AND district = $2`,
+		`UPDATE day_grants SET district = $3 WHERE campaign_id = $1 AND district = $2`,
 		`UPDATE notices SET district = $3 WHERE campaign_id = $1 AND district = $2`)
 }
