@@ -18,7 +18,8 @@ import (
 // ComputedBoards is every board of a campaign, worked out from its whole ledger.
 type ComputedBoards struct {
 	Tables     []store.ResultTable
-	Placings   []model.Placing // on the city's overall boards, without awards
+	Turnouts   []store.ResultTable // not boards: each holds only its schools' participants
+	Placings   []model.Placing     // on the city's overall boards, without awards
 	Histograms map[Kind]scoring.Histogram
 	Classes    []model.ClassSize
 	Overall    OverallBoards
@@ -54,7 +55,7 @@ func computeBoards(
 		layout.Slots = append(layout.Slots, boardstore.Slot{Name: period.String(), Keep: campaigns.MaxBoardRows})
 	}
 	layout.Slots = append(layout.Slots, boardstore.Slot{Name: checkinsSlot}, boardstore.Slot{Name: participantsSlot})
-	tally := layout.Tally()
+	tally, tookPart := layout.Tally(), newTurnouts(campaign.Rules, periods)
 	err = ledger.Scan(ctx, q, campaign.ID, nil, func(ledgers []model.Ledger) error {
 		for _, student := range ledgers {
 			if onNoBoard(student) {
@@ -69,6 +70,7 @@ func computeBoards(
 			}
 			studentScores.Scores = append(studentScores.Scores, int64(history.CheckedDays), int64(min(history.CheckedDays, 1)))
 			tally.Add(student.StudentID, studentScores)
+			tookPart.add(student.SchoolID, history)
 			r.Placings = append(r.Placings, model.Placing{
 				Board: string(Students), MemberID: student.StudentID, SchoolID: student.SchoolID, Score: history.Overall, Days: history.CheckedDays,
 				Division: campaign.Divisions.Of(student.Grade), Attended: string(AttendanceOf(campaign.Rules, student).packed()),
@@ -82,6 +84,7 @@ func computeBoards(
 	for index, slot := range layout.Slots {
 		r.Tables = append(r.Tables, storedTable(slot.Name, tally.Parts(index), tieBreak.Order(slot.Name)))
 	}
+	r.Turnouts = tookPart.tables()
 	campaign.ResultsID = 0 // load today's classes, not those stored with earlier results
 	d, err := loadDirectory(ctx, q, &campaign, directoryVersion{storedBefore: math.MaxInt64})
 	if err != nil {

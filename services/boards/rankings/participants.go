@@ -2,9 +2,12 @@ package rankings
 
 import (
 	"context"
+	"errors"
 	"math"
+	"slices"
 
 	"daka/services/domain/scoring"
+	"daka/services/storage/store"
 )
 
 // Participants are those who checked in during a period. A correction of credits is no check-in.
@@ -15,24 +18,71 @@ type Participants struct {
 
 // Participants counts who checked in on a day or in a week that has ended.
 func (v View) Participants(ctx context.Context, period scoring.Period) (Participants, error) {
-	if period.Span == scoring.Daily && !v.campaign.Excuses(period.First) && !v.campaign.Purged() {
+	if onBoards(v.campaign.Rules, period) {
 		count, err := v.countDay(ctx, period.First)
 		return count.participants(), err
 	}
-	// The boards can't tell an excused day's check-in from a correction, nor how many students a week's check-ins came from.
-	key := slotKey{campaign: v.campaign.ID, slot: "participants:" + period.String()}
-	count, err := v.reader.dayCounts.At(ctx, key, v.versionOf(period.String()), func(ctx context.Context) (count dayCount, err error) {
+	key := slotKey{campaign: v.campaign.ID, slot: turnoutSlot(period)}
+	count, err := v.reader.dayCounts.At(ctx, key, v.versionOf(period.String()), func(ctx context.Context) (dayCount, error) {
+		if v.campaign.Final() {
+			stored, err := v.reader.db.ResultTable(ctx, v.campaign.ResultsID, key.slot)
+			if !errors.Is(err, store.ErrNotFound) { // earlier releases stored none
+				return countBySchool(stored.Schools), err
+			}
+		}
 		if v.campaign.Purged() {
 			return v.countPurged(ctx, period)
 		}
 		first, last := max(period.First, v.campaign.First), min(period.Last(), v.campaign.Last)
-		count.bySchool, err = v.reader.db.ParticipantsBySchool(ctx, v.campaign.ID, first, last, v.stored.Cutoff.StoredBefore)
-		for _, students := range count.bySchool {
-			count.checkins += students
-		}
-		return count, err
+		bySchool, err := v.reader.db.ParticipantsBySchool(ctx, v.campaign.ID, first, last, v.stored.Cutoff.StoredBefore)
+		return countBySchool(bySchool), err
 	})
 	return count.participants(), err
+}
+
+// onBoards reports whether a period's table says who took part. It can't tell an excused day's check-in from a correction, nor how many
+// students a week's check-ins came from.
+func onBoards(rules scoring.Rules, period scoring.Period) bool {
+	return period.Span == scoring.Daily && !rules.Excuses(period.First)
+}
+
+func turnoutSlot(period scoring.Period) string { return "participants:" + period.String() }
+
+func countBySchool(bySchool map[int64]int64) dayCount {
+	count := dayCount{bySchool: bySchool}
+	for _, students := range bySchool {
+		count.checkins += students
+	}
+	return count
+}
+
+// turnouts counts each school's participants in the weeks and excused days. Final results keep them, so that they outlast a purge.
+type turnouts map[scoring.Period]map[int64]int64
+
+func newTurnouts(rules scoring.Rules, periods []scoring.Period) turnouts {
+	all := turnouts{}
+	for _, period := range periods {
+		if period.Span == scoring.Weekly || period.Span == scoring.Daily && !onBoards(rules, period) {
+			all[period] = map[int64]int64{}
+		}
+	}
+	return all
+}
+
+func (all turnouts) add(schoolID int64, history scoring.History) {
+	checkedIn := func(day scoring.DayResult) bool { return day.Status == scoring.CheckedIn }
+	for period, bySchool := range all {
+		if slices.ContainsFunc(history.Between(period.First, period.Last()), checkedIn) {
+			bySchool[schoolID]++
+		}
+	}
+}
+
+func (all turnouts) tables() (tables []store.ResultTable) {
+	for period, bySchool := range all {
+		tables = append(tables, store.ResultTable{Slot: turnoutSlot(period), Schools: bySchool})
+	}
+	return tables
 }
 
 func (c dayCount) participants() Participants {
@@ -45,16 +95,13 @@ func (c dayCount) participants() Participants {
 	return participants
 }
 
-// countPurged counts from the final results alone. Where those hold no check-ins, it takes those who earned credits to have checked in.
+// countPurged stands in for a turnout that the final results lack. It takes those who earned credits to have checked in.
 func (v View) countPurged(ctx context.Context, period scoring.Period) (dayCount, error) {
 	t, err := v.table(ctx, period.String())
 	if err != nil {
 		return dayCount{}, err
 	}
 	count := countOf(t.Parts)
-	if t.days.daysDue() > 0 && period.Span == scoring.Daily {
-		return count, nil
-	}
 	var earners int64
 	for _, part := range t.Parts {
 		earners += part.Total()

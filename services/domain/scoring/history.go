@@ -114,7 +114,7 @@ func (h *History) add(rules Rules, day DayResult) {
 
 // On returns the result of one day, if the history covers it.
 func (h History) On(day civil.Day) (DayResult, bool) {
-	days := h.between(day, day)
+	days := h.Between(day, day)
 	if len(days) == 0 {
 		return DayResult{Day: day, Status: Pending}, false
 	}
@@ -127,7 +127,7 @@ func (h History) Score(period Period) int64 {
 		return h.Overall
 	}
 	var sum int64
-	for _, day := range h.between(period.First, period.Last()) {
+	for _, day := range h.Between(period.First, period.Last()) {
 		sum += day.Credits
 	}
 	return sum
@@ -153,7 +153,7 @@ func (s Sum) Minus(part Sum) Sum {
 func (h History) Sum(rules Rules, period Period) Sum {
 	sum, days := Sum{Credits: h.Score(period)}, h.Days
 	if period.Span != Overall {
-		days = h.between(period.First, period.Last())
+		days = h.Between(period.First, period.Last())
 	}
 	for _, day := range days {
 		if day.Status == CheckedIn && !rules.Excuses(day.Day) {
@@ -163,7 +163,8 @@ func (h History) Sum(rules Rules, period Period) Sum {
 	return sum
 }
 
-func (h History) between(first, last civil.Day) []DayResult {
+// Between returns the days from first to last. The slice is shared: don't modify it.
+func (h History) Between(first, last civil.Day) []DayResult {
 	if len(h.Days) == 0 {
 		return nil
 	}

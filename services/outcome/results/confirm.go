@@ -157,7 +157,7 @@ func (s *Service) storeSnapshot(ctx context.Context, o outcome) (id int64, err e
 	if err != nil {
 		return 0, fmt.Errorf("starting the results snapshot: %w", err)
 	}
-	for _, table := range o.Tables {
+	for _, table := range slices.Concat(o.Tables, o.Turnouts) {
 		if err := pacer.Write(ctx, func(tx *store.Tx) error { return tx.AddResultTable(ctx, id, table) }); err != nil {
 			return 0, fmt.Errorf("storing a result table: %w", err)
 		}

@@ -8,13 +8,13 @@ import (
 )
 
 // ParticipantsBySchool counts each school's students who checked in on any of the days first to last, going by the entries stored
-// before an instant. It leaves the disqualified out.
+// before an instant. As on the boards, a granted day counts, and the disqualified don't.
 func (q Queries) ParticipantsBySchool(
 	ctx context.Context, campaignID int64, first, last civil.Day, storedBefore int64,
 ) (map[int64]int64, error) {
 	among := `s.campaign_id = $1`
 	if first == last { // the index of arrivals spares reading everyone's ledger for a quiet day
-		among = `s.id IN (SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival > 0)`
+		among = `s.id IN (SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2)`
 	}
 	counts := map[int64]int64{}
 	return counts, each(ctx, q, intPair, func(row [2]int64) error {
