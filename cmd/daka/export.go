@@ -8,6 +8,7 @@ import (
 	"daka/services"
 	"daka/services/boards/rankings"
 	"daka/services/core/access"
+	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/platform/sheet"
 	"daka/views"
@@ -23,17 +24,29 @@ func (f campaignFlag) export(p *process, write func(*model.Campaign, sheet.Write
 	if err := write(campaign, out); err != nil {
 		return err
 	}
-	if campaign.Purged() {
-		fmt.Fprintln(p.stderr, "This campaign's personal data was purged, so no student or check-in is left to export.",
-			"The boards of classes, schools and districts are kept.")
-	}
 	return out.Close()
+}
+
+// exportRecords is export for a table of students' records. A purge leaves it empty, and one that is under way would leave a part of it.
+func (f campaignFlag) exportRecords(p *process, write func(*model.Campaign, sheet.Writer) error) error {
+	return f.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
+		switch purging, err := p.app.Results.Purging(p.ctx, campaign); {
+		case err != nil:
+			return err
+		case purging:
+			return campaigns.RefuseIfPurged(campaign)
+		case campaign.Purged():
+			fmt.Fprintln(p.stderr, "This campaign's personal data was purged, so no student or check-in is left to export.",
+				"The boards of classes, schools and districts are kept.")
+		}
+		return write(campaign, out)
+	})
 }
 
 type exportRosterCommand struct{ campaignFlag }
 
 func (c exportRosterCommand) Run(p *process, app *services.App) error {
-	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
+	return c.exportRecords(p, func(campaign *model.Campaign, out sheet.Writer) error {
 		return app.Rosters.Export(p.ctx, access.Operator(), campaign.ID, out)
 	})
 }
@@ -44,7 +57,7 @@ type exportCheckinsCommand struct {
 }
 
 func (c exportCheckinsCommand) Run(p *process, app *services.App) error {
-	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
+	return c.exportRecords(p, func(campaign *model.Campaign, out sheet.Writer) error {
 		if c.AllColumns {
 			return app.CheckinFiles.ExportAllColumns(p.ctx, access.Operator(), campaign, out, p.progress("Exporting"))
 		}
@@ -74,7 +87,11 @@ func (c exportBoardCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
+	export := c.export
+	if kind.Unit() == rankings.Student {
+		export = c.exportRecords
+	}
+	return export(p, func(campaign *model.Campaign, out sheet.Writer) error {
 		asked := rankings.ExportRequest{Kind: kind, Period: c.Period, District: c.District, Division: c.Division, AllColumns: c.AllColumns}
 		cutoff := app.BoardExports.Cutoff(campaign)
 		if err := app.BoardExports.Write(p.ctx, access.Operator(), campaign, asked, out, p.progress("Ranking")); err != nil {
@@ -92,7 +109,7 @@ type exportReviewCommand struct {
 
 func (c exportReviewCommand) Run(p *process, app *services.App) error {
 	locale, _ := views.Choose(c.Lang)
-	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
+	return c.exportRecords(p, func(campaign *model.Campaign, out sheet.Writer) error {
 		return app.Review.Export(p.ctx, access.Operator(), campaign, locale.Evidence(campaign.Zone), out)
 	})
 }

@@ -41,7 +41,7 @@ func (c addRewardCommand) Run(p *process, app *services.App) error {
 type exportClaimsCommand struct{ campaignFlag }
 
 func (c exportClaimsCommand) Run(p *process, app *services.App) error {
-	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
+	return c.exportRecords(p, func(campaign *model.Campaign, out sheet.Writer) error {
 		return app.Rewards.Export(p.ctx, access.Operator(), campaign, out)
 	})
 }
