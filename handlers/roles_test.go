@@ -43,6 +43,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/schools/:school/staff/:person/name, POST ~/schools/:school/staff/:person/name,
 		POST ~/schools/:school/staff/:person/reset, POST ~/schools/:school/staff/:person/remove,
 		POST ~/students/:student/adjust, POST ~/students/:student/grant, POST ~/students/:student/void,
+		POST ~/students/:student/restore,
 		GET ~/schools/:school/invitations/export, POST ~/schools/:school/invitations,
 		GET ~/schools/:school/teachers, GET ~/schools/:school/teachers/template,
 		POST ~/schools/:school/teachers, POST ~/schools/:school/teachers/apply,

@@ -328,6 +328,7 @@ func addCorrectionRoutes(admin, campaign staffRouter, h staff.Handlers) {
 	student.post("/adjust", h.AdjustCredits)
 	student.post("/grant", h.GrantCheckin)
 	student.post("/void", h.VoidEntry)
+	student.post("/restore", h.RestoreCheckin)
 	student.post("/move", h.PickingSchool(h.MoveStudent))
 	student.post("/disqualify", h.DisqualifyStudent)
 	student.post("/reinstate", h.ReinstateStudent)

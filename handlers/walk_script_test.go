@@ -146,7 +146,8 @@ POST ~/schools/:school/classes/:class/merge into=4&same=1&_confirm=?
 POST ~/students/:student/code
 POST ~/students/:student/adjust day=2026-12-09&credits=5&reason=a
 POST ~/students/:student/grant day=2026-12-09&reason=a
-POST ~/students/:student/void entry=2026-12-10+%231&reason=a
++POST ~/students/:student/void entry=2026-12-10+%231&reason=a
++POST ~/students/:student/restore entry=2026-12-10+%231&reason=a
 POST ~/students/:student/move school=1&class=2班&student_no=A9&reason=a
 +POST ~/students/:student/disqualify reason=a
 +POST ~/students/:student/reinstate reason=a

@@ -65,6 +65,9 @@ func (h Handlers) GrantCheckin(r Request) error { return h.correct(r, "grant", h
 // VoidEntry voids an entry.
 func (h Handlers) VoidEntry(r Request) error { return h.correct(r, "void", h.Records.Void) }
 
+// RestoreCheckin puts a voided check-in back.
+func (h Handlers) RestoreCheckin(r Request) error { return h.correct(r, "restore", h.Records.Restore) }
+
 // MoveStudent moves a student to another class or school.
 func (h Handlers) MoveStudent(r Request) error { return h.correct(r, "move", h.Records.Move) }
 

@@ -10,6 +10,7 @@ import (
 	"daka/services/core/ledger"
 	"daka/services/domain/model"
 	"daka/services/partner/partners"
+	"daka/services/school/records"
 	"daka/services/testkit/apptest"
 	"daka/views"
 )
@@ -31,6 +32,14 @@ func wantEarned(f webtest.Fixture, student model.Student, want int64) {
 	}
 }
 
+func voidAsFaked(f webtest.Fixture, admin *webtest.Visitor) *webtest.Reply {
+	return admin.Get(webtest.StudentPath(f.Zhang)).Submit("#void", "entry", "2026-12-10 #1", "faked", "on", "reason", "代打卡")
+}
+
+func restoreVoided(f webtest.Fixture, admin *webtest.Visitor) *webtest.Reply {
+	return admin.Get(webtest.StudentPath(f.Zhang)).Submit("#restore", "entry", "2026-12-10 #1", "reason", "申诉成立")
+}
+
 // voiders are the ways to void Zhang's check-in of the 10th for faking, each with the way to undo it.
 var voiders = map[string]struct {
 	void, undo func(f webtest.Fixture, admin *webtest.Visitor) *webtest.Reply
@@ -41,10 +50,9 @@ var voiders = map[string]struct {
 			return admin.Get(fairPlayPath).Submit("#rulings form", "reason", "申诉成立")
 		},
 	},
-	"a single void": {
-		void: func(f webtest.Fixture, admin *webtest.Visitor) *webtest.Reply {
-			return admin.Get(webtest.StudentPath(f.Zhang)).Submit("#void", "entry", "2026-12-10 #1", "faked", "on", "reason", "代打卡")
-		},
+	"a single void, restored": {void: voidAsFaked, undo: restoreVoided},
+	"a single void, granted": {
+		void: voidAsFaked,
 		undo: func(f webtest.Fixture, admin *webtest.Visitor) *webtest.Reply {
 			return admin.Get(webtest.StudentPath(f.Zhang)).Submit("#grant", "day", "2026-12-10", "reason", "申诉成立")
 		},
@@ -123,6 +131,39 @@ func TestUndoingAVoidAsksAboutCreditsAddedSince(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestARestoredQuizHasItsOwnScoreOnce(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		f := webtest.FixtureOn(t, app, campaigns.Form{"base_credits": "10"})
+		f.SetTask("2026-12-10", "Why?")
+		admin := f.Administrator()
+		f.CheckedIn(f.Zhang).Get("/c/read/task").Submit("#quiz", "answer_1", "B")
+		restore := func(entry string) error {
+			form := map[string]string{"entry": "2026-12-10 " + entry, "reason": "申诉成立"}
+			return f.Records.Restore(f.Ctx, records.Correction{Actor: access.Operator(), Campaign: f.Campaign, StudentID: f.Zhang.ID, Form: form})
+		}
+		wantEarned(f, f.Zhang, 13)
+		apptest.Refused(t, restore("#2"), "correction_not_restorable")
+		record := admin.Get(webtest.StudentPath(f.Zhang)).Submit("#void", "entry", "2026-12-10 #2", "reason", "代答")
+		wantEarned(f, f.Zhang, 10)
+		admin.Get(record.Link(`#ledger a[href$="#restore"]`)).Submit("#restore", "reason", "申诉成立").
+			Says(".notice", "done.correct_restore")
+		wantEarned(f, f.Zhang, 13)
+		voidToday(admin, f.Zhang)
+		for _, entry := range []string{"#0", "#1", "#2", "#3", "#4", "#99"} {
+			apptest.Refused(t, restore(entry), "correction_not_restorable")
+		}
+		admin.Get(fairPlayPath).Submit("#rulings form", "reason", "申诉成立")
+		wantEarned(f, f.Zhang, 13)
+		f.Settle()
+		verified, err := f.BoardUpdater.VerifyLedger(f.Ctx, f.Campaign.ID)
+		f.Must(err)
+		if len(verified.Differences) > 0 {
+			t.Errorf("verify found %q", verified.Differences)
+		}
+	})
 }
 
 func TestADecisionLeadsBackToItsClass(t *testing.T) {

@@ -100,10 +100,18 @@ func (c Corrections) form(p Page, record records.Record, id string) views.Form {
 }
 
 func voidChoices(p Page, record records.Record) []views.Choice {
+	return entryChoices(p, record, records.Line.Voidable)
+}
+
+func restoreChoices(p Page, record records.Record) []views.Choice {
+	return entryChoices(p, record, func(line records.Line) bool { return line.Restorable })
+}
+
+func entryChoices(p Page, record records.Record, offered func(records.Line) bool) []views.Choice {
 	choices := []views.Choice{{Label: p.T("correct.choose_entry")}}
 	for _, day := range record.Days {
 		for _, line := range day.Lines {
-			if line.Voidable() {
+			if offered(line) {
 				label := p.ShortDate(line.Day) + " #" + views.Number(line.Seq+1) + " " + recordEntry(p, line)
 				choices = append(choices, views.Choice{Value: line.Name(), Label: label})
 			}

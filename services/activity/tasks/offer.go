@@ -60,8 +60,7 @@ func isTaskAttempt(entry model.Entry) bool {
 // latestMarking returns the day's entry that currently represents an attempt: its last regraded or restored copy, or the attempt itself.
 func latestMarking(attempt model.Entry, day []model.Entry) model.Entry {
 	for _, entry := range day {
-		if (entry.Source == model.FromRegrade || entry.Source == model.FromRuling) && entry.Answers != "" &&
-			entry.MadeAt == attempt.MadeAt && entry.Sheet().Number == attempt.Sheet().Number {
+		if entry.Source.Copies() && entry.Answers != "" && entry.MadeAt == attempt.MadeAt && entry.Sheet().Number == attempt.Sheet().Number {
 			attempt = entry
 		}
 	}

@@ -21,7 +21,7 @@ func Faked(entries []model.Entry, day civil.Day) (faked bool) {
 				return voided.Day == day && voided.Seq == entry.Voids && voided.Kind == scoring.Attempt
 			})
 		case faked && entry.Kind == scoring.Attempt:
-			faked = entry.Source != model.FromRuling && entry.VoidedIn(model.VoidEntries(entries))
+			faked = !entry.Source.UndoesVoid() && entry.VoidedIn(model.VoidEntries(entries))
 		}
 	}
 	return faked

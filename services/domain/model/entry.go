@@ -42,12 +42,13 @@ const (
 	FromRuling     EntrySource = 9  // a ruling voided a class's entries, or its reversal put them back
 	FromGrant      EntrySource = 10 // staff granted the day to a whole area, or reversed that
 	FromFakeVoid   EntrySource = 11 // staff voided one check-in as faked
+	FromRestore    EntrySource = 12 // staff put back a check-in that was voided on the student's record
 )
 
 var sourceNames = map[EntrySource]string{
 	FromTap: "student", FromImport: "import", FromMakeUp: "make_up", FromTeacher: "teacher",
 	FromCorrection: "correction", FromTask: "task", FromPartner: "partner", FromRegrade: "remarking",
-	FromRuling: "review", FromGrant: "grant", FromFakeVoid: "faked",
+	FromRuling: "review", FromGrant: "grant", FromFakeVoid: "faked", FromRestore: "restored",
 }
 
 // Name returns the source as exports and downloads write it.
@@ -55,8 +56,14 @@ func (s EntrySource) Name() string { return sourceNames[s] }
 
 // ByHand reports whether a person entered such an entry for one particular student or class.
 func (s EntrySource) ByHand() bool {
-	return s == FromMakeUp || s == FromTeacher || s == FromCorrection || s == FromRuling || s == FromGrant || s == FromFakeVoid
+	return s == FromMakeUp || s == FromTeacher || s == FromCorrection || s == FromGrant || s == FromFakeVoid || s.UndoesVoid()
 }
+
+// UndoesVoid reports whether an attempt or an adjustment from this source puts a voided one back.
+func (s EntrySource) UndoesVoid() bool { return s == FromRuling || s == FromRestore }
+
+// Copies reports whether an attempt or an adjustment from this source stands for an earlier one.
+func (s EntrySource) Copies() bool { return s == FromRegrade || s.UndoesVoid() }
 
 // SourcesByHand lists the sources that are ByHand.
 func SourcesByHand() (sources []EntrySource) {
@@ -71,10 +78,10 @@ func SourcesByHand() (sources []EntrySource) {
 // IsGrant reports whether the entry is a granted day, which scores but isn't a check-in of the child's.
 func (e Entry) IsGrant() bool { return e.Source == FromGrant && e.Kind == scoring.Attempt }
 
-// Origin returns the entry's original source. Regrades and reversed rulings add copies of entries; for a copy, it is the source of the
+// Origin returns the entry's original source. Regrades and undone voids add copies of entries; for a copy, it is the source of the
 // first entry in ledger that has the same day, kind and MadeAt.
 func (e Entry) Origin(ledger []Entry) EntrySource {
-	if e.Source == FromRegrade || e.Source == FromRuling {
+	if e.Source.Copies() {
 		for _, first := range ledger {
 			if first.Day == e.Day && first.Kind == e.Kind && first.MadeAt == e.MadeAt {
 				return first.Source

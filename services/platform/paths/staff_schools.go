@@ -225,6 +225,11 @@ func (s StaffPages) GrantCheckin(studentID int64) string {
 	return s.at("/students" + idSegment(studentID) + "/grant")
 }
 
+// RestoreCheckin puts a voided check-in back.
+func (s StaffPages) RestoreCheckin(studentID int64) string {
+	return s.at("/students" + idSegment(studentID) + "/restore")
+}
+
 // VoidEntry voids an entry.
 func (s StaffPages) VoidEntry(studentID int64) string {
 	return s.at("/students" + idSegment(studentID) + "/void")

@@ -29,6 +29,7 @@ const (
 	actionAdjust     = "correct_credits"
 	actionGrant      = "correct_grant"
 	actionVoid       = "correct_void"
+	actionRestore    = "correct_restore"
 	actionMove       = "correct_move"
 	actionDisqualify = "correct_disqualify"
 	actionReinstate  = "correct_reinstate"
@@ -70,15 +71,21 @@ type ledgerChange struct {
 	ledger.Draft
 	action, detail string
 	field          string // the form field beside which a refusal by Admit is shown
+	// restores is the sequence number of the day's voided check-in that the entry copies, if its Source is model.FromRestore.
+	restores int
 }
 
 // refunds lists the credits that staff added since the check-in was voided which this change grants again.
 func (change ledgerChange) refunds(student model.Student, entries []model.Entry) ledger.Refunds {
 	day := slices.DeleteFunc(slices.Clone(entries), func(entry model.Entry) bool { return entry.Day != change.Day })
-	if change.Kind != scoring.Attempt || ledger.Once(day) == ledger.Already {
+	restoring := change.Source == model.FromRestore
+	if change.Kind != scoring.Attempt || !restoring && ledger.Once(day) == ledger.Already {
 		return nil
 	}
 	voids := slices.DeleteFunc(slices.Clone(day), func(void model.Entry) bool {
+		if restoring && void.Voids != change.restores {
+			return true
+		}
 		return void.Kind != scoring.Void || void.Source == model.FromRegrade || day[void.Voids].Kind != scoring.Attempt
 	})
 	return ledger.RefundsAfter(student, entries, voids)
@@ -127,17 +134,21 @@ func (l Line) Name() string { return entryName(l.Day, l.Seq) }
 
 func entryName(day civil.Day, seq int) string { return fmt.Sprintf("%s #%d", day, seq+1) }
 
+func parseEntryName(name string) (day civil.Day, seq int, ok bool) {
+	date, position, _ := strings.Cut(name, " #")
+	day, isDay := civil.ParseDay(date)
+	number, err := strconv.Atoi(position)
+	return day, number - 1, isDay && err == nil && number >= 1
+}
+
 // Void cancels the entry whose Line.Name is the form's "entry". The entry may lie outside the campaign's dates.
 // With "faked", the family can't check that day in again.
 func (s *Service) Void(ctx context.Context, c Correction) error {
 	return s.correct(ctx, c, func(check *input.Checker) ledgerChange {
-		date, position, _ := strings.Cut(c.Form["entry"], " #")
-		day, isDay := civil.ParseDay(date)
-		number, err := strconv.Atoi(position)
-		if !isDay || err != nil || number < 1 {
+		day, seq, isName := parseEntryName(c.Form["entry"])
+		if !isName {
 			check.Fail("entry", "correction_no_entry")
 		}
-		seq := number - 1
 		change := ledgerChange{action: actionVoid, detail: entryName(day, seq), field: "entry"}
 		change.Kind, change.Day, change.Voids = scoring.Void, day, seq
 		if c.Form["faked"] != "" {
@@ -196,6 +207,11 @@ func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Ch
 		}
 		if editconflict.Check(ctx, LedgerState(len(entries))) != nil {
 			return problem.New(problem.Conflict, "correction_stale")
+		}
+		if change.Source == model.FromRestore {
+			if err := change.copyVoided(ctx, tx, entries, now); err != nil {
+				return err
+			}
 		}
 		takenBack, err := change.refunds(student, entries).TakeBack(c.Form, c.Actor.ID, change.Reason, now)
 		if err != nil {

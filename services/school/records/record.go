@@ -38,6 +38,8 @@ type Line struct {
 	Author string // the email address of the staff member who made it, if the account still exists
 	Voided bool
 	Best   bool // the attempt that gives the day its score
+	// Restorable marks a check-in that was voided on this record, and can be put back.
+	Restorable bool
 }
 
 // Voidable reports whether the entry can still be voided.
@@ -111,6 +113,7 @@ func explainDay(day Day, entries []model.Entry, authors map[int64]string) Day {
 	seekingBest := day.Scored
 	for _, entry := range entries {
 		line := Line{Entry: entry, Author: authors[entry.StaffID], Voided: entry.VoidedIn(voids)}
+		line.Restorable = line.Voided && restorable(entry, entries)
 		if seekingBest && line.Kind == scoring.Attempt && !line.Voided && line.Score == day.Best {
 			line.Best, seekingBest = true, false
 		}
