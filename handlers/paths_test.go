@@ -25,6 +25,7 @@ func builtAddresses() []string {
 		paths.Guide(oddParameter), paths.Scan(oddParameter), paths.ReaderLink(oddParameter), paths.Static(oddParameter),
 		paths.AccentStylesheet(oddParameter), paths.Art(oddParameter, oddParameter, 7),
 		paths.Admin, paths.AdminSignIn, paths.AdminSignInCode, paths.AdminSignOut, paths.AdminForgot, paths.AdminAccount,
+		paths.AdminOwnName,
 		paths.AdminOwnSecondFactor, paths.AdminStatus, paths.AdminAudit, paths.AdminCampaigns, paths.AdminNewCampaign,
 		paths.AdminDeleteCampaign, paths.AdminPeople,
 		paths.AdminSite, paths.AdminRequireSecondFactor, paths.AdminSaveRootFile, paths.AdminDeleteRootFile, paths.AdminLink(oddParameter),

@@ -274,6 +274,7 @@ GET ~/review/schools/:school?class_id=
 POST ~/review/schools/:school/preview?class_id= kind=void&from=2026-12-01&to=2026-12-10&flagged=&student=1
 +POST ~/review/schools/:school?class_id= kind=void&from=2026-12-01&to=2026-12-10&flagged=&reason=a&_confirm=?
 +POST ~/review/rulings/:ruling/reverse reason=a
+POST ~/granted-days step=&day=2026-12-08&district=&school=1&class=&reason=a
 +POST ~/granted-days day=2026-12-08&district=&school=1&class=&reason=a&_confirm=?
 GET ~/granted-days?page=1
 GET ~/granted-days/:grant/reverse

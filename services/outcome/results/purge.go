@@ -51,7 +51,7 @@ func (s *Service) settleBulletins(ctx context.Context, campaignID int64) error {
 	if err != nil || !campaign.Final() {
 		return err
 	}
-	if err := s.Bulletins.Settle(ctx, campaign); err != nil && !problem.Is(err, problem.Unavailable) {
+	if err := s.Bulletins.Settle(ctx, campaign); err != nil {
 		return fmt.Errorf("storing the bulletins: %w", err)
 	}
 	return nil

@@ -5,11 +5,11 @@ import (
 	"time"
 )
 
-// A writer in another process polls SQLite's lock at most 25 ms apart during its first
-// tenth of a second, so a pause of this length, this often, always lets it in.
+// A writer in another process polls SQLite's lock less often the longer it has waited: every 25 ms at first, every 50 ms
+// after 128 ms, and every 100 ms after 228 ms. So a pause of half the time worked always lets it in, on a busy machine too.
 const (
 	workBetweenPauses = 60 * time.Millisecond
-	pauseLength       = 26 * time.Millisecond
+	longestPause      = 110 * time.Millisecond
 )
 
 // Pacer runs the many short transactions of one long task, so that check-ins get a turn.
@@ -24,7 +24,7 @@ func (db *DB) Pacer() *Pacer { return &Pacer{db: db} }
 // Write is like DB.Write, but on SQLite it first pauses if the task has held the lock for long.
 func (p *Pacer) Write(ctx context.Context, work func(tx *Tx) error) error {
 	if p.db.writeTurn != nil && p.worked >= workBetweenPauses {
-		time.Sleep(pauseLength)
+		time.Sleep(min(p.worked/2, longestPause))
 		p.worked = 0
 	}
 	started := time.Now()
