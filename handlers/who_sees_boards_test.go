@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -149,8 +150,11 @@ func (c *rivalCity) told(reply *webtest.Reply) string {
 	if !strings.Contains(reply.Header.Get("Content-Type"), "json") {
 		text = reply.Text("body")
 	}
-	return fmt.Sprint(reply.Status, " ", strings.NewReplacer(c.URL, "", c.Code(c.child), "").Replace(text))
+	return fmt.Sprint(reply.Status, " ", strings.NewReplacer(c.URL, "", c.Code(c.child), "").Replace(serialNumber.ReplaceAllString(text, "")))
 }
+
+// serialNumber matches a certificate's, which differs between installations.
+var serialNumber = regexp.MustCompile(`\w{4}-\w{4}-\w{4}`)
 
 // differences lists where readers can tell two cities apart.
 func differences(a, b *rivalCity, readers ...string) map[string]string {
