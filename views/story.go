@@ -93,14 +93,16 @@ func (l *Locale) turnout(b bulletin.Bulletin) []string {
 	default:
 		today = append(today, l.T("bulletin.day", "Days", days, "Count", b.Students, "Schools", schools))
 	}
-	if b.Granted {
-		today = append(today, l.T("day_grants.in_bulletin"))
-	}
 	if b.Change != nil && b.Checkins > 0 {
 		today = append(today, l.change(b))
 	}
 	if b.Record {
 		today = append(today, l.T("bulletin.record"))
+	}
+	if b.Granted {
+		today = append(today, l.T("day_grants.in_bulletin"))
+	} else if b.GrantedDays > 0 {
+		today = append(today, l.T("bulletin.granted_"+string(b.Period.Span), "Count", b.GrantedDays))
 	}
 	switch {
 	case b.Milestone > 0 && b.Total > b.Milestone && b.Total > b.Checkins:
@@ -139,6 +141,9 @@ func (l *Locale) goalReached(goal *bulletin.Goal) []string {
 		words = append(words, l.T("bulletin.goal_met"))
 	case goal.Percent > 0:
 		words = append(words, l.T("bulletin.goal_share", "Percent", goal.Percent))
+	}
+	if goal.Granted > 0 {
+		words = append(words, l.T("bulletin.goal_granted", "Count", goal.Granted))
 	}
 	return []string{l.Sentences(words...)}
 }

@@ -31,12 +31,20 @@ func (l *Locale) Story(c *model.Campaign, b bulletin.Bulletin) Story {
 			story.Sections[i].Paragraphs = strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 		}
 	}
-	if len(b.Honours) > 0 {
-		story.Sections = append(story.Sections, StorySection{Name: "note", Paragraphs: []string{l.T("bulletin.note", "Count", b.Smallest)}})
-	}
-	story.Sections = withoutEmpty(append(story.Sections,
+	story.Sections = withoutEmpty(append(story.Sections, StorySection{Name: "note", Paragraphs: l.StoryNote(b)},
 		StorySection{Name: "edition", Heading: l.T("edition.heading"), Paragraphs: l.edition(c, b.Edition)}))
 	return story
+}
+
+// StoryNote says who isn't compared.
+func (l *Locale) StoryNote(b bulletin.Bulletin) (paragraphs []string) {
+	if len(b.Honours) > 0 {
+		paragraphs = append(paragraphs, l.T("bulletin.note", "Count", b.Smallest))
+	}
+	if b.GrantedLeftOut {
+		paragraphs = append(paragraphs, l.T("bulletin.note_granted"))
+	}
+	return paragraphs
 }
 
 func (l *Locale) edition(c *model.Campaign, e bulletin.Edition) (paragraphs []string) {

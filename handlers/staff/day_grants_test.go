@@ -36,7 +36,7 @@ func TestADayIsGrantedFromTodayAndFamiliesReadWhy(t *testing.T) {
 	phone.Post(webtest.CheckInPath).Shows(".stamped").Omits("day_grants.today_counts")
 	f.Clock.Advance(4 * 24 * time.Hour)
 	f.Settle()
-	phone.Get("/c/read/bulletin/2026-12-10").Shows("main", webtest.Text("day_grants.in_bulletin"))
+	phone.Get("/c/read/bulletin/2026-12-10").Says("#turnout", "bulletin.granted_day", "Count", 1)
 	phone.Get("/c/read/me").Hides("台风")
 	phone.Get("/c/read/me/progress").Shows(".granted-day", "<b>台风</b>停课").Shows("#days", "<b>台风</b>停课")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
 	"daka/services/storage/store"
 )
 
@@ -16,7 +17,8 @@ type Participants struct {
 	Schools  int
 }
 
-// Participants counts who checked in on a day or in a week that has ended.
+// Participants counts who checked in on a day or in a week that has ended. A day's count includes those who were granted it, as the
+// boards do, and OwnAndGranted tells them apart. A week's leaves granted days out.
 func (v View) Participants(ctx context.Context, period scoring.Period) (Participants, error) {
 	if onBoards(v.campaign.Rules, period) {
 		count, err := v.countDay(ctx, period.First)
@@ -34,7 +36,7 @@ func (v View) Participants(ctx context.Context, period scoring.Period) (Particip
 			return v.countPurged(ctx, period)
 		}
 		first, last := max(period.First, v.campaign.First), min(period.Last(), v.campaign.Last)
-		bySchool, err := v.reader.db.ParticipantsBySchool(ctx, v.campaign.ID, first, last, v.stored.Cutoff.StoredBefore)
+		bySchool, err := v.reader.db.ParticipantsBySchool(ctx, v.campaign.ID, first, last, v.stored.Cutoff.StoredBefore, period.Span == scoring.Daily)
 		return countBySchool(bySchool), err
 	})
 	return count.participants(), err
@@ -72,7 +74,11 @@ func newTurnouts(rules scoring.Rules, periods []scoring.Period) turnouts {
 func (all turnouts) add(schoolID int64, history scoring.History) {
 	checkedIn := func(day scoring.DayResult) bool { return day.Status == scoring.CheckedIn }
 	for period, bySchool := range all {
-		if slices.ContainsFunc(history.Between(period.First, period.Last()), checkedIn) {
+		counts := checkedIn
+		if period.Span == scoring.Weekly {
+			counts = scoring.DayResult.Attended
+		}
+		if slices.ContainsFunc(history.Between(period.First, period.Last()), counts) {
 			bySchool[schoolID]++
 		}
 	}
@@ -83,6 +89,19 @@ func (all turnouts) tables() (tables []store.ResultTable) {
 		tables = append(tables, store.ResultTable{Slot: turnoutSlot(period), Schools: bySchool})
 	}
 	return tables
+}
+
+// OwnAndGranted tells apart what the boards count alike: who checked in on a day that has ended, and how many of each school have it
+// only because it was granted. It reads the ledger, which a purge deletes. The map is shared: don't modify it.
+func (v View) OwnAndGranted(ctx context.Context, day civil.Day) (Participants, map[int64]int64, error) {
+	key := slotKey{campaign: v.campaign.ID, slot: "granted:" + day.String()}
+	count, err := v.reader.dayCounts.At(ctx, key, v.versionOf(day.String()), func(ctx context.Context) (dayCount, error) {
+		own, granted, err := v.reader.db.OwnAndGranted(ctx, v.campaign.ID, day, v.stored.Cutoff.StoredBefore)
+		count := countBySchool(own)
+		count.granted = granted
+		return count, err
+	})
+	return count.participants(), count.granted, err
 }
 
 func (c dayCount) participants() Participants {
@@ -130,7 +149,7 @@ func (v View) HoldsBackCheckins(ctx context.Context, period scoring.Period) (boo
 		return false, nil
 	}
 	for day := max(period.First, v.campaign.First); day <= min(period.Last(), v.campaign.Last); day++ {
-		counts, err := v.reader.db.ParticipantsBySchool(ctx, v.campaign.ID, day, day, math.MaxInt64)
+		counts, err := v.reader.db.ParticipantsBySchool(ctx, v.campaign.ID, day, day, math.MaxInt64, false)
 		if err != nil || len(counts) > 0 {
 			return len(counts) > 0, err
 		}

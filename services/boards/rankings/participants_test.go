@@ -25,10 +25,10 @@ func TestAnExcusedDayAndItsWeekKeepTheirParticipantsThroughAPurge(t *testing.T) 
 		m.Must(err)
 		m.Clock.Set("2027-01-11T12:00:00+08:00")
 		expect := func(stage string) {
-			for _, span := range []scoring.Span{scoring.Daily, scoring.Weekly} {
+			for span, count := range map[scoring.Span]int{scoring.Daily: 2, scoring.Weekly: 1} { // a week leaves the granted day out
 				got, err := m.view().Participants(m.Ctx, span.Around(m.campaign.First))
 				m.Must(err)
-				if want := (rankings.Participants{Students: 2, Schools: 2}); got != want {
+				if want := (rankings.Participants{Students: int64(count), Schools: count}); got != want {
 					t.Errorf("%s, by %s: got %+v, want %+v", stage, span, got, want)
 				}
 			}

@@ -20,7 +20,7 @@ type Recap struct {
 
 // GroupResult is what one school or class did. It has no names if it is too small to be mentioned.
 type GroupResult struct {
-	ID            int64
+	ID, SchoolID  int64
 	School, Class string
 	Enrolled      int64 // by the period's end
 	Due           int64 // the check-ins that they could have made, each from the day that they count
@@ -65,7 +65,7 @@ func (t *table) groupResults(kind Kind) (all []GroupResult) {
 	}
 	for _, member := range t.order.Best(members, len(members)) {
 		group := groups[member.ID]
-		s := GroupResult{ID: group.ID, Enrolled: group.enrolled, Due: group.due, Sum: sums[group.ID]}
+		s := GroupResult{ID: group.ID, SchoolID: group.school.SchoolID, Enrolled: group.enrolled, Due: group.due, Sum: sums[group.ID]}
 		if t.mentions(kind, group) {
 			s.School = group.school.School
 			if kind.Unit() == Class {
@@ -113,6 +113,7 @@ func (v View) CheckinsBySchool(ctx context.Context, day civil.Day) (map[int64]in
 type dayCount struct {
 	checkins int64
 	bySchool map[int64]int64
+	granted  map[int64]int64 // by school; only OwnAndGranted counts them
 }
 
 func countOf(parts boardstore.Parts) dayCount {

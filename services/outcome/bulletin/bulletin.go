@@ -62,11 +62,14 @@ type Bulletin struct {
 	Name     string  `json:"period"`
 	Number   int     `json:"number"` // the day's or week's number in the campaign
 	Excused  bool    `json:"excused"`
-	Granted  bool    `json:"granted,omitempty"` // the figures include a granted day
+	Granted  bool    `json:"granted,omitempty"` // the figures include granted days, which a purge left no way to tell apart
 	Students int64   `json:"students"`
 	Schools  int     `json:"schools"`
 	Checkins int64   `json:"checkins"`
 	Change   *Change `json:"change,omitempty"`
+
+	GrantedDays    int64 `json:"granted_days,omitempty"`     // one for each student and day; none is among the check-ins
+	GrantedLeftOut bool  `json:"granted_left_out,omitempty"` // a granted day kept some schools or classes from being compared
 
 	Total     int64 `json:"total_checkins"`
 	Milestone int64 `json:"milestone,omitempty"` // a round number that Total passed in this period
@@ -93,6 +96,7 @@ type Goal struct {
 	Done    int64             `json:"done"`
 	Target  int64             `json:"target"`
 	Percent int               `json:"percent"`
+	Granted int64             `json:"granted_days,omitempty"` // of Done
 }
 
 // Question is the question with the lowest share of right answers.
@@ -124,41 +128,32 @@ func (s *Service) figures(ctx context.Context, c *model.Campaign, view rankings.
 	if err != nil {
 		return b, err
 	}
-	turnout, err := view.Participants(ctx, period)
+	granted, err := s.grantedUpTo(ctx, c, view, b.Last)
+	if err != nil {
+		return b, err
+	}
+	turnout, err := granted.participants(ctx, period)
 	if err != nil {
 		return b, err
 	}
 	b.Excused, b.Students, b.Schools = now.DaysDue == 0, turnout.Students, turnout.Schools
-	b.count(c, daily)
-	grants, err := s.DB.DayGrants(ctx, c.ID)
-	if err != nil {
+	b.count(c, granted.ownCheckins(c.First, daily))
+	_, b.GrantedDays = granted.bySchool(period)
+	if b.Granted = granted.mixedInto(period); b.Granted {
+		b.Record, b.Milestone = false, 0
+	}
+	if err := b.compare(ctx, c, granted, now); err != nil {
 		return b, err
 	}
-	b.Granted = slices.ContainsFunc(grants, func(grant model.DayGrant) bool {
-		return b.First <= grant.Day && grant.Day <= b.Last && grant.CountsAt(view.Cutoff().StoredBefore)
-	})
-	b.Record = b.Record && !b.Granted
-	var before rankings.Recap
-	if previous, found := previousOf(c, period); found && !b.Excused {
-		if before, err = view.Recap(ctx, previous); err != nil {
-			return b, err
-		}
-		if turnout, err = view.Participants(ctx, previous); err != nil {
-			return b, err
-		}
-		if turnout.Students > 0 && before.DaysDue == now.DaysDue {
-			b.Change = &Change{Period: previous, Name: previous.String(), Students: b.Students - turnout.Students}
-		}
-	}
-	orderTies(c, period, now.Schools)
-	orderTies(c, period, now.Classes)
-	b.Honours = slices.DeleteFunc(honoursOf(now, before), func(h Honour) bool { return !boardOf[h.Feat].Public(c) })
-	goal, err := s.Goals.CityBy(ctx, c, view, b.Last, b.Total)
+	goal, err := s.Goals.CityBy(ctx, c, view, b.Last, sum(daily))
 	if err != nil {
 		return b, err
 	}
 	if goal.Target > 0 && goal.Done > 0 {
 		b.Goal = &Goal{Measure: c.Goal.Measure, Done: goal.Done, Target: goal.Target, Percent: goal.Percent()}
+		if c.Goal.Measure != model.MinuteGoal {
+			b.Goal.Granted = max(0, goal.Done-b.Total)
+		}
 	}
 	hardest, err := s.Tasks.Hardest(ctx, c, b.First, b.Last)
 	if err != nil {
@@ -172,6 +167,29 @@ func (s *Service) figures(ctx context.Context, c *model.Campaign, view rankings.
 		}
 	}
 	return b, nil
+}
+
+// compare works out the change since the period before, and the honours.
+func (b *Bulletin) compare(ctx context.Context, c *model.Campaign, granted grantedDays, now rankings.Recap) (err error) {
+	b.GrantedLeftOut = granted.leaveOut(&now, b.Period)
+	var before rankings.Recap
+	if previous, found := previousOf(c, b.Period); found && !b.Excused {
+		if before, err = granted.view.Recap(ctx, previous); err != nil {
+			return err
+		}
+		turnout, err := granted.participants(ctx, previous)
+		if err != nil {
+			return err
+		}
+		if turnout.Students > 0 && before.DaysDue == now.DaysDue && !b.Granted && !granted.mixedInto(previous) {
+			b.Change = &Change{Period: previous, Name: previous.String(), Students: b.Students - turnout.Students}
+		}
+		b.GrantedLeftOut = granted.leaveOut(&before, previous) || b.GrantedLeftOut
+	}
+	orderTies(c, b.Period, now.Schools)
+	orderTies(c, b.Period, now.Classes)
+	b.Honours = slices.DeleteFunc(honoursOf(now, before), func(h Honour) bool { return !boardOf[h.Feat].Public(c) })
+	return nil
 }
 
 func (b *Bulletin) count(c *model.Campaign, daily []int64) {

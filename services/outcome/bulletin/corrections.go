@@ -30,6 +30,7 @@ func figureChanges(before, after Bulletin) (list []Correction) {
 	if after.First != after.Last { // a day has as many check-ins as students
 		count("checkins", before.Checkins, after.Checkins)
 	}
+	count("granted", before.GrantedDays, after.GrantedDays)
 	count("total", before.Total, after.Total)
 	part("comparison", []any{before.Change, before.Record}, []any{after.Change, after.Record})
 	part("goal", before.Goal, after.Goal)
@@ -56,5 +57,5 @@ func corrections(before, after Bulletin) []Correction {
 // ownFigures is a digest of what happened in the period itself. It leaves out the running totals, which a make-up of any earlier
 // day moves.
 func (b Bulletin) ownFigures() string {
-	return string(confirm.DigestOf(jsonOf([]any{b.Excused, b.Students, b.Schools, b.Checkins, b.Honours, b.Question})))
+	return string(confirm.DigestOf(jsonOf([]any{b.Excused, b.Students, b.Schools, b.Checkins, b.GrantedDays, b.Honours, b.Question})))
 }

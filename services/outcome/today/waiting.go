@@ -34,6 +34,8 @@ func (s *Service) waiting(ctx context.Context, v viewer) (w Waiting, err error) 
 		if err := s.findDaysWithoutTask(ctx, v, &w); err != nil {
 			return Waiting{}, err
 		}
+	}
+	if v.holds(model.Editor) && !v.campaign.Purged() && !v.campaign.Archived {
 		if w.Bulletins, err = bulletin.QueueOf(ctx, s.db.Queries, v.campaign, v.now); err != nil {
 			return Waiting{}, err
 		}
