@@ -15,7 +15,7 @@ import (
 func (h Handlers) DayGrantsPage(r Request) error { return r.showBlank(h.dayGrantsPage) }
 
 func (h Handlers) dayGrantsPage(r Request, page pages.Page) (formPage, error) {
-	lines, err := h.DayGrants.List(r.ctx, r.actor, r.campaign.ID)
+	grants, err := h.DayGrants.List(r.ctx, r.actor, r.campaign.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -23,8 +23,7 @@ func (h Handlers) dayGrantsPage(r Request, page pages.Page) (formPage, error) {
 	if err != nil {
 		return nil, err
 	}
-	limit, offset := model.PageBounds(number)
-	content := pages.DayGrantsContent{Grants: model.NewPaged(lines[min(offset, len(lines)):min(offset+limit, len(lines))], number)}
+	content := pages.DayGrantsContent{Grants: model.PageOf(grants, number)}
 	if content.Schools, err = h.schoolChoices(r); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package staff_test
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -44,16 +45,30 @@ func TestADayIsGrantedFromTodayAndFamiliesReadWhy(t *testing.T) {
 func TestReversingAGrantedDayWarnsOfClaims(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
-	coordinator := f.Staff("c@example.com", f.Zhang.SchoolID)
-	list := coordinator.Get(grantedDays).Submit("#grant-day", "day", "2026-12-09", "reason", "停电").
+	admin := f.Administrator()
+	list := admin.Get(grantedDays).Submit("#grant-day", "day", "2026-12-09", "school", fmt.Sprint(f.Zhang.SchoolID), "reason", "停电").
 		Says("#effect", "day_grants.receivers", "Count", 2).Submit("#confirm-day")
 	reward := webtest.OfferReward(f.App, f.Campaign, rewards.Form{"cost": "10"})
 	_, err := f.Rewards.Claim(f.Ctx, f.Latest(f.Campaign), f.Consenting(f.Zhang), rewards.Request{RewardID: reward})
 	f.Must(err)
-	asking := coordinator.Get(list.Link("#grants a")).Says("#effect", "day_grants.losers", "Count", 2)
+	asking := admin.Get(list.Link("#grants a")).Says("#effect", "day_grants.losers", "Count", 2)
 	asking.Submit("#reverse-day", "reason", " ").Is(http.StatusBadRequest)
 	asking.Submit("#reverse-day", "reason", "弄错了").IsAt(grantedDays).Says("main", "warning.claims_on_hold", "Count", 1)
 	asking.Submit("#reverse-day", "reason", "旧页面").Is(http.StatusConflict).Says(".alert", "error.day_grant_reversed_already")
 	f.WantEntries(f.Zhang, 2)
-	f.Student(f.Consenting(f.Zhang)).Get("/c/read/me").Hides("停电")
+	phone := f.Student(f.Consenting(f.Zhang))
+	phone.Get("/c/read/me").Hides("停电").Shows("#granted .taken-back", "9")
+	f.Clock.Advance(4 * 24 * time.Hour)
+	f.Settle()
+	phone.Get("/c/read/me").Hides("taken-back")
+	phone.Get("/c/read/me/progress").Shows(".taken-back", "9").Says("#days", "day_grants.was_taken_back")
+}
+
+func TestACoordinatorIsOfferedNoGrant(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	coordinator := f.Staff("c@example.com", f.Zhang.SchoolID)
+	coordinator.Get("/admin/campaigns/read").Hides(grantedDays)
+	coordinator.Get("/admin/campaigns/read/classes").Hides(grantedDays)
+	coordinator.Get(grantedDays).Is(http.StatusForbidden)
 }

@@ -18,7 +18,9 @@ func TestTheBrowserMakesDrafts(t *testing.T) {
 	admin := f.Administrator()
 	admin.Get("/admin/new-campaign").Submit("main form", "slug", "new", "title", "新", "start", "2027-01-01", "end", "2027-01-14").
 		Says("#draft", "draft.heading")
-	admin.Get("/admin/campaigns/read/copy").Submit("main form", "slug", "copy").Submit("main form").Says("#draft", "draft.heading")
+	admin.Get("/admin/campaigns/read/copy").Submit("main form", "slug", "copy").Submit("main form").Says("#draft", "draft.heading").
+		Shows(`a[href="/admin/campaigns/copy/rehearsal"]`)
+	admin.Get("/admin/campaigns/copy/publish").Shows(`a[href="/admin/campaigns/copy/rehearsal"]`)
 	for _, front := range []string{"/c/new", "/c/copy"} {
 		admin.Get(front).Says("#draft", "draft.preview")
 		f.Visitor().Get(front).Is(http.StatusNotFound)

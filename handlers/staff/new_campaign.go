@@ -2,6 +2,7 @@ package staff
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/a-h/templ"
 
@@ -81,9 +82,14 @@ func (h Handlers) copyCampaign(r Request, values campaigns.Form, ask formPage) e
 		answer = confirm.Answer{}
 	}
 	err = h.Rollover.Copy(r.ctx, r.actor, plan, answer, nil)
+	// Next year's preview holds choices of its own, so finding it changed is an ordinary step.
+	updated := plan.NextYear && errors.Is(err, confirm.ErrChanged)
+	if updated {
+		err = confirm.ErrUnseen
+	}
 	if confirm.Needed(err) {
 		return r.showPreview(err, func(form views.Form) templ.Component {
-			return pages.ConfirmCopy(r.pageAt(paths.AdminNewCampaign), form, plan)
+			return pages.ConfirmCopy(r.pageAt(paths.AdminNewCampaign), form, plan, updated)
 		})
 	}
 	if err != nil {

@@ -23,7 +23,7 @@ func TestTheCopysPreviewTakesGradesAndKeepsATopGrade(t *testing.T) {
 	preview := site.Administrator().Get("/admin/campaigns/read/copy").Submit("main form", "next_year", "on").
 		Shows(`#leavers [data-grade="5"]`, "一小").Shows(`#leavers [data-grade="6"]`, "九校").Shows("#grades", "101", "601", "毕业班")
 	preview.Submit("main form", "grade_hundreds_6", "13").Is(http.StatusBadRequest).Says(".alert", "error.copy_grade_range")
-	preview = preview.Submit("main form", "grade_label_毕业班", "6").Says(".alert", "error.preview_changed").
+	preview = preview.Submit("main form", "grade_label_毕业班", "6").Is(http.StatusOK).Says("#updated", "next_year.updated").
 		Shows(`#leavers [data-grade="6"]`, "一小", "九校").
 		Submit("main form", "step", "update", "grade_school", fmt.Sprint(junior.SchoolID),
 			fmt.Sprint("keep_school_", nineYears.SchoolID), "on").

@@ -40,7 +40,7 @@ var sectionTopics = map[string]topic{
 	"publish":    {administrator: "office#draft"},
 	"copy":       {administrator: "office#next"},
 
-	"granted-days": {coordinator: "coordinators#bad-day", administrator: "office#bad-day"},
+	"granted-days": {administrator: "office#bad-day"},
 }
 
 // pageTopics overrides sectionTopics for pages deeper in a tab, by the last segment of their path.

@@ -51,7 +51,7 @@ func (p Page) navigation() []navGroup {
 			{title: "section.classes", address: to.Classes(), usable: teacher && unpurged},
 			{title: "section.students", address: to.Students(), usable: teacher && unpurged},
 			{title: "section.roster", address: to.Roster(), usable: teacher && unpurged},
-			{title: "day_grants.title", address: to.DayGrants(), usable: coordinator && begun && unpurged},
+			{title: "day_grants.title", address: to.DayGrants(), usable: admin && begun && unpurged},
 			{title: "enrolment.title", address: to.Enrolments(), usable: admin && unpurged},
 			{title: "team.title", address: to.Team(), usable: admin},
 		}},

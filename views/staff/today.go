@@ -110,16 +110,15 @@ func (p Page) launchSteps(s today.Summary) (steps []todo) {
 	if p.holds(model.Editor) {
 		add("front", p.Campaign.Branding.Introduction != "" || p.Campaign.Branding.Cover != "", "", to.Front())
 	}
-	if s.Checks != nil {
-		return append(steps, p.checkSteps(s.Checks)...)
-	}
-	if days := s.Waiting.DaysWithoutTask; len(days) > 0 {
+	switch days := s.Waiting.DaysWithoutTask; {
+	case s.Checks != nil:
+		steps = append(steps, p.checkSteps(s.Checks)...)
+	case len(days) > 0:
 		add("tasks", false, p.T("step.days_left", "Days", p.dates(days)), to.Tasks())
-	} else if s.Waiting.UsesTasks {
+	case s.Waiting.UsesTasks:
 		add("tasks", true, "", to.Tasks())
 	}
-	steps = append(steps, todo{name: "rehearse", text: p.T("step.rehearse"), address: to.Rehearse()})
-	return steps
+	return append(steps, todo{name: "rehearse", text: p.T("step.rehearse"), address: to.Rehearse()})
 }
 
 // publishStep ends the checklist of a draft, for those who may publish it.

@@ -40,6 +40,7 @@ type directory struct {
 	successors  map[model.GroupName]string  // what each renamed district or division became
 	enrolled    map[area]model.Intake
 	shares      map[share]roll
+	vacant      map[int64]model.Intake // the places that a lock keeps, by school, and under 0 in the whole city
 }
 
 // campaignStamp changes whenever staff edit a campaign's content or its roster.
@@ -178,6 +179,19 @@ func (d *directory) index(classes []model.ClassSize) {
 		d.enrolled[in] = model.IntakeOf(steps...)
 	}
 	d.indexShares()
+	d.indexVacancies()
+}
+
+func (d *directory) indexVacancies() {
+	d.vacant = map[int64]model.Intake{}
+	for _, school := range d.schools {
+		if school.Locked == 0 {
+			continue
+		}
+		for _, vacant := range school.Vacancies(d.classesOf[school.SchoolID]) {
+			d.vacant[school.SchoolID], d.vacant[0] = d.vacant[school.SchoolID].Plus(vacant), d.vacant[0].Plus(vacant)
+		}
+	}
 }
 
 // classInfoOf looks a class up. A class that no longer exists gets its school's district and no division.

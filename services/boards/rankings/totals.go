@@ -67,7 +67,7 @@ func (v View) Turnouts(ctx context.Context, kind Kind) ([]Turnout, error) {
 	return turnouts, nil
 }
 
-// GroupProgress is a group's check-ins up to the cut-off, and its enrolment.
+// GroupProgress is a group's check-ins up to the cut-off, and its enrolment with the places that a lock keeps.
 type GroupProgress struct {
 	Checkins, Enrolled int64
 }
@@ -80,21 +80,21 @@ func (v View) GroupProgress(ctx context.Context, of model.ClassOfSchool) (class,
 	}
 	d, last := t.directory, v.campaign.Last
 	if d.schoolByID[of.SchoolID] != nil {
-		students := d.shares[share{school: of.SchoolID}].students
-		school = GroupProgress{Checkins: t.sumsOf(Query{Kind: Schools})[of.SchoolID].Credits, Enrolled: students.By(last)}
+		enrolled := d.shares[share{school: of.SchoolID}].students.By(last) + d.vacant[of.SchoolID].By(last)
+		school = GroupProgress{Checkins: t.sumsOf(Query{Kind: Schools})[of.SchoolID].Credits, Enrolled: enrolled}
 	}
 	if size := d.classOf(model.Student{SchoolID: of.SchoolID, Class: of.Label}); size.ID != 0 && !d.partial {
-		class = GroupProgress{Checkins: t.sumsOf(Query{Kind: Classes})[size.ID].Credits, Enrolled: d.classes[size.ID].students.By(last)}
+		class = GroupProgress{Checkins: t.sumsOf(Query{Kind: Classes})[size.ID].Credits, Enrolled: d.classes[size.ID].places.By(last)}
 	}
-	city = GroupProgress{Checkins: t.ranking(Query{Kind: Students}).histogram.Sum(), Enrolled: d.studentsIn(area{}, last)}
+	city = GroupProgress{Checkins: t.ranking(Query{Kind: Students}).histogram.Sum(), Enrolled: d.studentsIn(area{}, last) + d.vacant[0].By(last)}
 	return class, school, city, nil
 }
 
-// EnrolledBy counts the city's students who were enrolled by the end of a day.
+// EnrolledBy counts the city's students who were enrolled by the end of a day, and the places that a lock keeps.
 func (v View) EnrolledBy(ctx context.Context, day civil.Day) (int64, error) {
 	d, err := v.directory(ctx)
 	if err != nil {
 		return 0, err
 	}
-	return d.studentsIn(area{}, day), nil
+	return d.studentsIn(area{}, day) + d.vacant[0].By(day), nil
 }

@@ -118,9 +118,17 @@ func Editable(campaign *model.Campaign) bool { return !campaign.Final() }
 // RefuseIfFinal is Editable as an error, for previews, and for edits that only sometimes move a result.
 func RefuseIfFinal(campaign *model.Campaign) error {
 	if !Editable(campaign) {
-		return problem.New(problem.Conflict, "results_final")
+		return problem.New(problem.Conflict, whyFinal(campaign))
 	}
 	return nil
+}
+
+// whyFinal returns the message key of a refusal by final results, which can be reopened only until the purge.
+func whyFinal(campaign *model.Campaign) string {
+	if campaign.Purged() {
+		return "final_for_good"
+	}
+	return "results_final"
 }
 
 // RefuseIfPurged refuses to list or count students whom a purge has deleted, since the answer would be that nobody took part.

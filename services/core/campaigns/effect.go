@@ -61,6 +61,15 @@ func goalChange(ctx context.Context, q store.Queries, before, after *model.Campa
 	for _, school := range schools {
 		enrolled += school.Enrolled
 	}
+	vacancies, err := q.Vacancies(ctx, before.ID)
+	if err != nil {
+		return nil, fmt.Errorf("counting the vacant places: %w", err)
+	}
+	for _, byGrade := range vacancies {
+		for _, vacant := range byGrade {
+			enrolled += vacant.By(after.Last)
+		}
+	}
 	change.CityNow, change.CityThen = before.CityGoal(enrolled), after.CityGoal(enrolled)
 	return change, nil
 }

@@ -82,7 +82,7 @@ func (f Form) applyTo(before model.Campaign, now time.Time) (model.Campaign, err
 	carryOver(&before, &after, now)
 	switch {
 	case !Editable(&before):
-		r.refuseRuleChanges("results_final")
+		r.refuseRuleChanges(whyFinal(&before))
 	case before.FrozenBy(now) && after.FrozenBy(now):
 		r.refuseRuleChanges("frozen")
 	case after.StageAt(now) == model.StageProvisional && after.Publishing != model.PublishLive:

@@ -121,8 +121,8 @@ func Collect(c *model.Campaign, history scoring.History, entries []model.Entry, 
 	var have totals
 	for _, day := range history.Days {
 		var right int
-		var punctual bool
-		right, punctual, entries = tally(day.Day, entries)
+		var punctual, granted bool
+		right, punctual, granted, entries = tally(day.Day, entries)
 		for len(readings) > 0 && readings[0].Day < day.Day {
 			readings = readings[1:]
 		}
@@ -132,8 +132,8 @@ func Collect(c *model.Campaign, history scoring.History, entries []model.Entry, 
 			album.away = false
 		case day.Status == scoring.Pending:
 			album.DaysLeft++
-		// A day that was made up later still counts as a gap. Otherwise making it up would take a badge away.
-		case !punctual && day.Status != scoring.Excused && have.days > 0:
+		// A day that was made up later still counts as a gap. Otherwise making it up would take a badge away. A granted day is none.
+		case !punctual && !granted && day.Status != scoring.Excused && have.days > 0:
 			album.away = true
 		}
 		if day.Status != scoring.CheckedIn {
@@ -184,9 +184,9 @@ func (a *Album) award(have totals, day civil.Day) {
 	}
 }
 
-// tally looks at one day's attempts. It returns their best number of right answers, whether any was made on the day itself, and the
-// entries of later days.
-func tally(day civil.Day, entries []model.Entry) (right int, punctual bool, later []model.Entry) {
+// tally looks at one day's attempts. It returns their best number of right answers, whether any was made on the day itself, whether
+// the day was granted, and the entries of later days.
+func tally(day civil.Day, entries []model.Entry) (right int, punctual, granted bool, later []model.Entry) {
 	for len(entries) > 0 && entries[0].Day < day {
 		entries = entries[1:]
 	}
@@ -200,9 +200,10 @@ func tally(day civil.Day, entries []model.Entry) (right int, punctual bool, late
 			source := entry.Origin(entries[:count])
 			right = max(right, entry.RightAnswers)
 			punctual = punctual || source != model.FromMakeUp && source != model.FromCorrection && source != model.FromGrant
+			granted = granted || source == model.FromGrant
 		}
 	}
-	return right, punctual, entries[count:]
+	return right, punctual, granted, entries[count:]
 }
 
 // Earned lists the badges that the student has, the latest first.

@@ -16,7 +16,7 @@ import (
 )
 
 // albumOf reads one character a day: x is a tap, m a make-up, q a quiz with three right, r a tap with 20 minutes,
-// v a voided quiz with minutes, e an excused day, and . a day without a check-in. The last is today.
+// v a voided quiz with minutes, e an excused day, g a granted day, and . a day without a check-in. The last is today.
 func albumOf(kind model.CampaignKind, days string) badges.Album {
 	campaign := &model.Campaign{Kind: kind, ReadingCap: 60, Rules: scoring.Rules{First: 1, Last: 40, MissedDay: scoring.Reset}}
 	var entries []model.Entry
@@ -32,6 +32,8 @@ func albumOf(kind model.CampaignKind, days string) badges.Album {
 			continue
 		case 'm':
 			entry.Source = model.FromMakeUp
+		case 'g':
+			entry.Source = model.FromGrant
 		case 'q', 'v':
 			entry.RightAnswers = 3
 		}
@@ -67,6 +69,7 @@ func TestBadgesFollowTheLedger(t *testing.T) {
 		"a late start is no return": {days: "...x", want: "[sprout] book"},
 		"a run over an excused day": {days: "xxex", want: "[sprout flame] leaf"},
 		"a make-up":                 {days: "xmx", want: "[sprout flame swallow] leaf"},
+		"a granted day is no gap":   {days: "xgx", want: "[sprout flame] leaf"},
 		"right answers":             {days: "qq", want: "[sprout key] flame"},
 		"minutes read":              {days: "rr", want: "[sprout book] flame"},
 		"voided days count nothing": {days: "qvrv", want: "[sprout swallow] key"},

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"daka/services/domain/model"
+	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
 )
 
 // grantIsNews is how long Today tells of a granted day. It covers a weekend.
@@ -32,4 +34,17 @@ func (s *Service) grantedDays(ctx context.Context, ledger []model.Entry, since t
 		return nil, fmt.Errorf("loading the granted days: %w", err)
 	}
 	return standing(whole), nil
+}
+
+// takenBack returns the days that the student lost because their grant was reversed after since.
+func (p *Progress) takenBack(since time.Time) (days []civil.Day) {
+	for _, entry := range p.Entries {
+		if entry.Kind != scoring.Void || entry.Source != model.FromGrant || entry.StoredAt <= since.UnixMilli() {
+			continue
+		}
+		if day, _ := p.History.On(entry.Day); day.Status != scoring.CheckedIn {
+			days = append(days, entry.Day)
+		}
+	}
+	return slices.Compact(days)
 }

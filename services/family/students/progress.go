@@ -12,6 +12,7 @@ import (
 	"daka/services/domain/badges"
 	"daka/services/domain/model"
 	"daka/services/domain/scoring"
+	"daka/services/platform/civil"
 	"daka/services/platform/problem"
 )
 
@@ -23,6 +24,7 @@ type Progress struct {
 	History scoring.History
 	Entries []model.Entry
 	Granted []model.Entry // the granted days that stand, with their reasons; on Today, only the latest
+	Revoked []civil.Day   // the days lost by a grant's reversal; on Today, only the latest
 	MakeUps checkins.MakeUpOffer
 	Overall rankings.Place // zero if the student has no rank, or if the boards are delayed
 	// OwnRank is nil if the student is on no board, or if the boards are delayed.
@@ -74,6 +76,7 @@ func (s *Service) own(ctx context.Context, campaign *model.Campaign, student mod
 	if progress.Granted, err = s.grantedDays(ctx, progress.Entries, grantedSince); err != nil {
 		return Progress{}, err
 	}
+	progress.Revoked = progress.takenBack(grantedSince)
 	var readings []model.Reading
 	if campaign.HasHadReading() {
 		if readings, err = s.DB.Shared.Readings(ctx, student.ID); err != nil {

@@ -81,12 +81,14 @@ func (a area) enrolledOn(index int) (students int64) {
 }
 
 func (a area) turnout() turnout {
-	var notDue int64
+	var notDue, places int64
 	for _, u := range a.units {
 		notDue += u.notDue
+		places += u.places
 	}
 	return turnout{
 		notDue:    notDue,
+		places:    places,
 		enrolled:  a.enrolled(),
 		tookPart:  a.sum(privacy.Students, func(u *unit) privacy.Range { return u.tookPart }),
 		finished:  a.sum(privacy.Students, func(u *unit) privacy.Range { return u.finished }),

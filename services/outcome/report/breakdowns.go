@@ -42,7 +42,7 @@ func (a area) breakdown(name string, pools [][]group) Table {
 	table := Table{Name: name, Columns: []string{"enrolled", "took_part", "finished", "participation"}}
 	for _, pool := range pools {
 		g := joined(pool)
-		cells := []Cell{count(privacy.Exactly(g.enrolled)), headcount(g.tookPart), headcount(g.finished), a.participation(g.turnout)}
+		cells := []Cell{count(privacy.Exactly(g.places)), headcount(g.tookPart), headcount(g.finished), a.participation(g.turnout)}
 		table.Rows = append(table.Rows, Row{Label: g.Label, Cells: cells})
 	}
 	return table
@@ -55,7 +55,9 @@ func (a area) byPlace() Table {
 	}
 	var schools []group
 	for _, u := range a.units {
-		own := turnout{enrolled: u.enrolled, notDue: u.notDue, tookPart: u.tookPart, finished: u.finished, onDueDays: u.onDueDays}
+		own := turnout{
+			enrolled: u.enrolled, places: u.places, notDue: u.notDue, tookPart: u.tookPart, finished: u.finished, onDueDays: u.onDueDays,
+		}
 		schools = append(schools, group{Label: Label{Names: u.names}, turnout: own})
 	}
 	slices.SortStableFunc(schools, func(x, y group) int { // the largest come first, and the pool of small schools last
@@ -184,6 +186,7 @@ func (a area) ages() (sizes map[age]int64, sums map[age]turnout) {
 		}
 		for _, own := range of {
 			sum.enrolled += own.enrolled
+			sum.places += own.places
 			sum.notDue += own.notDue
 		}
 		sums[to] = sum

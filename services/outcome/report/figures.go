@@ -37,11 +37,12 @@ type school struct {
 	District string `json:"district"`
 
 	Grades   map[int]counts  `json:"grades"`
-	Late     model.Intake    `json:"late,omitempty"`   // the students who count only from a later day
-	Vacant   model.Intake    `json:"vacant,omitempty"` // the places that a lock keeps for students who have left
-	Checkins []int64         `json:"checkins"`         // on each day
-	Cohorts  map[int]cohort  `json:"cohorts"`          // by the day of the first check-in, from 0
-	Runs     map[int]int64   `json:"runs"`             // students, by the length of their longest run
+	Late     model.Intake    `json:"late,omitempty"`    // the students who count only from a later day
+	Vacant   model.Intake    `json:"vacant,omitempty"`  // the places that a lock keeps for students who have left
+	Checkins []int64         `json:"checkins"`          // on each day
+	Cohorts  map[int]cohort  `json:"cohorts"`           // by the day of the first check-in, from 0
+	Runs     map[int]int64   `json:"runs"`              // students, by the length of their longest run
+	Granted  map[int]int64   `json:"granted,omitempty"` // by day, from 0: the students who have it only by a grant
 	Badges   map[int]int64   `json:"badges"`
 	Claimed  map[int64]int64 `json:"claimed"`
 	Handed   map[int64]int64 `json:"handed"`
@@ -73,6 +74,7 @@ func merged(schools []school, days int) school {
 		}
 		sum.Late, sum.Vacant = sum.Late.Plus(s.Late), sum.Vacant.Plus(s.Vacant)
 		addTo(sum.Runs, s.Runs)
+		addTo(sum.Granted, s.Granted)
 		addTo(sum.Badges, s.Badges)
 		addTo(sum.Claimed, s.Claimed)
 		addTo(sum.Handed, s.Handed)
@@ -90,7 +92,7 @@ func addTo[Key comparable](sums, more map[Key]int64) {
 func emptySchool(days int) school {
 	return school{
 		Grades: map[int]counts{}, Checkins: make([]int64, days), Cohorts: map[int]cohort{}, Runs: map[int]int64{}, Badges: map[int]int64{},
-		Claimed: map[int64]int64{}, Handed: map[int64]int64{}, Won: map[int64]int64{},
+		Claimed: map[int64]int64{}, Handed: map[int64]int64{}, Won: map[int64]int64{}, Granted: map[int]int64{},
 	}
 }
 
@@ -105,6 +107,8 @@ type counts struct {
 	Recorded     int64 `json:"recorded"`
 	RightAnswers int64 `json:"right_answers"`
 	Minutes      int64 `json:"minutes"`
+	OnlyGranted  int64 `json:"only_granted,omitempty"` // students with a granted day and no check-in
+	Vacant       int64 `json:"vacant,omitempty"`       // places that a lock keeps
 }
 
 func (c counts) plus(o counts) counts {
@@ -119,6 +123,8 @@ func (c counts) plus(o counts) counts {
 		Recorded:     c.Recorded + o.Recorded,
 		RightAnswers: c.RightAnswers + o.RightAnswers,
 		Minutes:      c.Minutes + o.Minutes,
+		OnlyGranted:  c.OnlyGranted + o.OnlyGranted,
+		Vacant:       c.Vacant + o.Vacant,
 	}
 }
 
@@ -193,6 +199,9 @@ func withoutGrantedDays(history scoring.History) scoring.History {
 // addVacant makes participation divide by places that hold no student.
 func (s *school) addVacant(c *model.Campaign, grade int, vacant model.Intake, cutoff scoring.Cutoff) {
 	s.Vacant = s.Vacant.Plus(vacant)
+	if places := vacant.By(c.Last); places > 0 {
+		s.Grades[grade] = s.Grades[grade].plus(counts{Vacant: places})
+	}
 	for day := c.First; day <= cutoff.Current; day++ {
 		if places := vacant.By(day); places > 0 && !c.Excuses(day) {
 			s.Grades[grade] = s.Grades[grade].plus(counts{NotDue: -places})
@@ -203,12 +212,18 @@ func (s *school) addVacant(c *model.Campaign, grade int, vacant model.Intake, cu
 func (s *school) add(c *model.Campaign, child precompute.Child, history scoring.History) {
 	album := badges.Collect(c, history, child.Entries, child.Readings)
 	finished := history.CheckedDays >= c.FinisherDays()
+	credited := history.CheckedDays > 0
+	for index, day := range history.Days {
+		if day.Granted {
+			s.Granted[index]++
+		}
+	}
 	history = withoutGrantedDays(history)
 	own := counts{
 		Enrolled: 1, SignedIn: oneIf(child.SignedInAt != 0), TookPart: oneIf(history.CheckedDays > 0),
 		Finished: oneIf(finished), Checkins: int64(history.CheckedDays),
 		OnDueDays:    history.Sum(c.Rules, scoring.Period{Span: scoring.Overall}).Days,
-		RightAnswers: int64(album.RightAnswers), Minutes: int64(album.Minutes),
+		RightAnswers: int64(album.RightAnswers), Minutes: int64(album.Minutes), OnlyGranted: oneIf(credited && history.CheckedDays == 0),
 	}
 	if child.CountsFrom > c.First {
 		own.NotDue = c.DaysDue(scoring.Period{Span: scoring.Overall}, scoring.Cutoff{Current: child.CountsFrom - 1})

@@ -10,7 +10,8 @@ import (
 func (a area) tables() []Table {
 	divisions, grades := a.byAge()
 	tables := []Table{
-		a.reach(), a.activity(), a.byDay(), a.byPlace(), divisions, grades, a.retention(), a.runs(), a.badges(), a.rewards(), a.awards(),
+		a.reach(), a.activity(), a.granted(), a.byDay(), a.byPlace(), divisions, grades,
+		a.retention(), a.runs(), a.badges(), a.rewards(), a.awards(),
 	}
 	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })
 }
@@ -19,7 +20,7 @@ func figure(name string, cells ...Cell) Row { return Row{Label: Label{Figure: na
 
 func (a area) reach() Table {
 	all := a.turnout()
-	enrolled, signedIn := privacy.Exactly(all.enrolled), a.sum(privacy.Students, func(u *unit) privacy.Range { return u.signedIn })
+	enrolled, signedIn := privacy.Exactly(all.places), a.sum(privacy.Students, func(u *unit) privacy.Range { return u.signedIn })
 	step := func(name string, students privacy.Range) Row {
 		return figure(name, headcount(students), percentOfStudents(students, enrolled))
 	}
@@ -117,7 +118,7 @@ func (a area) comparison(earlier area) Table {
 	table, days := Table{Name: "comparison", Columns: []string{"this", "earlier"}}, min(a.Days, earlier.Days)
 	for _, side := range []area{a, earlier} {
 		all := side.turnout()
-		enrolled := privacy.Exactly(all.enrolled)
+		enrolled := privacy.Exactly(all.places)
 		column := []Row{
 			figure("days", count(privacy.Exactly(int64(side.Days)))), figure("enrolled", headcount(enrolled)),
 			figure("took_part", headcount(all.tookPart)), figure("took_part_share", percentOfStudents(all.tookPart, enrolled)),

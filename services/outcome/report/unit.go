@@ -18,11 +18,13 @@ type unit struct {
 	enrolled     int64
 	late, vacant model.Intake
 	notDue       int64
-	quiet        bool // so few may have taken part that what they did is hidden too
+	places       int64 // the enrolled, and the places that a lock keeps
+	quiet        bool  // so few may have taken part that what they did is hidden too
 
 	signedIn, tookPart, finished    privacy.Range
 	onDueDays, onExcusedDays        privacy.Range // check-ins
 	recorded, rightAnswers, minutes privacy.Range
+	granted, onlyGranted            privacy.Range // days, and students without a check-in
 
 	days            []privacy.Range
 	grades          []gradeRow
@@ -43,13 +45,14 @@ type gradeRow struct {
 // turnout holds the figures of a row in a breakdown.
 type turnout struct {
 	enrolled, notDue              int64
+	places                        int64 // shown as enrolled; the rules for small groups go by the children alone
 	tookPart, finished, onDueDays privacy.Range
 }
 
 func (t turnout) plus(o turnout) turnout {
 	return turnout{
 		enrolled: t.enrolled + o.enrolled, tookPart: t.tookPart.Plus(o.tookPart), finished: t.finished.Plus(o.finished),
-		onDueDays: t.onDueDays.Plus(o.onDueDays), notDue: t.notDue + o.notDue,
+		onDueDays: t.onDueDays.Plus(o.onDueDays), notDue: t.notDue + o.notDue, places: t.places + o.places,
 	}
 }
 
@@ -75,7 +78,7 @@ func (c calendar) daysDue(days int) int64 {
 func (c calendar) unitOf(schools ...school) *unit {
 	s := merged(schools, c.Days)
 	all := s.total()
-	u := &unit{enrolled: all.Enrolled, late: s.Late, vacant: s.Vacant, notDue: all.NotDue, won: s.Won}
+	u := &unit{enrolled: all.Enrolled, places: all.Enrolled + all.Vacant, late: s.Late, vacant: s.Vacant, notDue: all.NotDue, won: s.Won}
 	for _, member := range schools {
 		u.names = append(u.names, member.Name)
 	}
@@ -95,6 +98,7 @@ func (c calendar) unitOf(schools ...school) *unit {
 	u.days = make([]privacy.Range, c.Days)
 	u.onDueDays, u.onExcusedDays = u.coverDays(c, s, false), u.coverDays(c, s, true)
 	u.coverGrades(c, s, len(schools) > 1)
+	u.coverGranted(s)
 	for index, badge := range c.Badges {
 		// A badge that repeats another figure gets the same range, or each would narrow the other.
 		switch students := s.Badges[index]; {
@@ -187,6 +191,7 @@ func (u *unit) coverRows(c calendar, sums []counts) (rows []turnout, allTookPart
 	for i, checkins := range u.coverCheckins(onDueDays, tookPartIn, c.daysDue(c.Days)) {
 		rows = append(rows, turnout{
 			enrolled: enrolled[i], notDue: sums[i].NotDue, tookPart: tookPartIn[i], finished: finishedIn[i], onDueDays: checkins,
+			places: enrolled[i] + sums[i].Vacant,
 		})
 	}
 	return rows, allTookPart, allFinished

@@ -15,7 +15,7 @@ import (
 	"daka/services/school/records"
 )
 
-// Form names a day and an area, as they were typed. Without an area, it means all that the actor looks after.
+// Form names a day and an area, as they were typed. Without an area, it means the whole city.
 type Form struct {
 	Day        string `form:"day"`
 	District   string `form:"district"`
@@ -28,7 +28,7 @@ type Form struct {
 // read checks a form, and returns the grant that it asks for.
 func (s *Service) read(ctx context.Context, actor access.Actor, campaign *model.Campaign, form Form) (model.DayGrant, error) {
 	grant := model.DayGrant{CampaignID: campaign.ID}
-	if _, err := actor.Require(access.Coordinator, campaign.ID); err != nil {
+	if err := actor.RequireAdministrator(); err != nil {
 		return grant, err
 	}
 	var check input.Checker
@@ -44,7 +44,7 @@ func (s *Service) read(ctx context.Context, actor access.Actor, campaign *model.
 		return grant, err
 	}
 	grant.Credits = campaign.CreditsOn(grant.Day)
-	return grant, mayChange(actor, campaign.ID, grant.Area)
+	return grant, nil
 }
 
 func (s *Service) attribution(check *input.Checker, actor access.Actor, reason string) model.Attribution {
@@ -95,10 +95,9 @@ func (s *Service) readArea(ctx context.Context, actor access.Actor, form Form, g
 	return nil
 }
 
-// readSchool returns the form's school. Without one it returns a coordinator's own, or else zero.
+// readSchool returns the form's school, or zero if it names none.
 func (s *Service) readSchool(ctx context.Context, actor access.Actor, campaignID int64, form Form) (model.School, error) {
-	_, scope := actor.RoleIn(campaignID)
-	id := scope.SchoolID
+	var id int64
 	switch {
 	case form.SchoolName != "":
 		named, err := s.DB.SchoolsByName(ctx, campaignID)
@@ -112,10 +111,10 @@ func (s *Service) readSchool(ctx context.Context, actor access.Actor, campaignID
 		id = school.ID
 	case form.School != "":
 		id, _ = strconv.ParseInt(form.School, 10, 64) // an invalid ID is 0, which no school has
-	case id == 0 || form.District != "":
+	default:
 		return model.School{}, nil
 	}
-	school, err := actor.School(ctx, s.DB.Queries, access.Coordinator, campaignID, id)
+	school, err := actor.School(ctx, s.DB.Queries, access.Administrator, campaignID, id)
 	if problem.Is(err, problem.NotFound) {
 		return school, problem.InField("school", "no_school")
 	}

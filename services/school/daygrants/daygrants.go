@@ -28,7 +28,7 @@ const (
 	mostPlans  = 5
 )
 
-// Service grants days, and reverses them.
+// Service grants days, and reverses them. It serves only administrators, since a school could otherwise raise its own rank.
 type Service struct {
 	DB     *store.DB
 	Bulk   *bulk.Service
@@ -36,43 +36,16 @@ type Service struct {
 	Now    func() time.Time
 }
 
-// Line is a grant in the list of a campaign's.
-type Line struct {
-	model.DayGrant
-	Reversible bool // by the actor
-}
-
-// List returns the grants that reach the actor's scope, the latest made first.
-func (s *Service) List(ctx context.Context, actor access.Actor, campaignID int64) (lines []Line, err error) {
-	scope, err := actor.Require(access.Coordinator, campaignID)
-	if err != nil {
+// List returns a campaign's grants, the latest made first.
+func (s *Service) List(ctx context.Context, actor access.Actor, campaignID int64) ([]model.DayGrant, error) {
+	if err := actor.RequireAdministrator(); err != nil {
 		return nil, err
-	}
-	var own model.School
-	if scope.SchoolID != 0 {
-		if own, err = s.DB.School(ctx, scope.SchoolID); err != nil {
-			return nil, fmt.Errorf("loading the school: %w", err)
-		}
 	}
 	grants, err := s.DB.DayGrants(ctx, campaignID)
 	if err != nil {
 		return nil, fmt.Errorf("listing the grants: %w", err)
 	}
-	for _, grant := range grants {
-		if own.ID == 0 || grant.Holds(model.Area{District: own.District, SchoolID: own.ID, ClassID: grant.ClassID}) {
-			lines = append(lines, Line{DayGrant: grant, Reversible: grant.Stands() && mayChange(actor, campaignID, grant.Area) == nil})
-		}
-	}
-	return lines, nil
-}
-
-// mayChange lets a coordinator change their own school, as with one student's record, and an administrator any area.
-func mayChange(actor access.Actor, campaignID int64, area model.Area) error {
-	scope, err := actor.Require(access.Coordinator, campaignID)
-	if err != nil || scope.SchoolID == area.SchoolID {
-		return err
-	}
-	return actor.RequireAdministrator()
+	return grants, nil
 }
 
 // settledGrants returns a day's grants, once all of their entries are written.

@@ -71,9 +71,9 @@ func TestBadInputAndWrongRolesAreRefused(t *testing.T) {
 		"class alone":      {operator, daygrants.Form{Day: today, Class: "1班"}, "day_grant_class_of_which"},
 		"other district":   {operator, daygrants.Form{Day: today, District: "西区", SchoolName: "一小"}, "day_grant_other_district"},
 		"teacher":          {teacher, daygrants.Form{Day: today, Class: "1班"}, "forbidden"},
-		"own district":     {coordinator, daygrants.Form{Day: today, District: "东区"}, "forbidden"},
-		"other school":     {coordinator, daygrants.Form{Day: today, SchoolName: "二小"}, "forbidden"},
-		"its only school":  {coordinator, daygrants.Form{Day: today, District: "西区", Class: "1班"}, "forbidden"},
+		"own school":       {coordinator, daygrants.Form{Day: today, SchoolName: "一小"}, "forbidden"},
+		"own class":        {coordinator, daygrants.Form{Day: today, SchoolName: "一小", Class: "1班"}, "forbidden"},
+		"no area":          {coordinator, daygrants.Form{Day: today}, "forbidden"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.form.Reason = "台风"
@@ -83,16 +83,11 @@ func TestBadInputAndWrongRolesAreRefused(t *testing.T) {
 	}
 	f.expectCredits(0, 0, 0, 0, 0)
 
-	_, err := f.DayGrants.Grant(f.Ctx, coordinator, f.campaign, daygrants.Form{Day: today, Reason: "停电"}, confirm.Anything(), nil)
-	f.Must(err)
-	f.expectCredits(10, 10, 10, 0, 0)
-	f.grant(daygrants.Form{Day: yesterday, SchoolName: "三小"})
-	f.grant(daygrants.Form{Day: yesterday})
-	lines, err := f.DayGrants.List(f.Ctx, coordinator, f.campaign.ID)
-	f.Must(err)
-	expect(t, "the coordinator's list", fmt.Sprint(len(lines), lines[0].Reversible, lines[1].Reversible), "2 false true")
-	_, err = f.DayGrants.Reverse(f.Ctx, coordinator, f.campaign, lines[0].ID, "不对", nil)
+	school := daygrants.Form{Day: yesterday, SchoolName: "一小"}
+	f.grant(school)
+	_, err := f.DayGrants.Reverse(f.Ctx, coordinator, f.campaign, f.find(school), "不对", nil)
 	apptest.Refused(t, err, "forbidden")
+	f.expectCredits(10, 10, 10, 0, 0)
 }
 
 func TestAGrantLeavesOutTheDisqualifiedAndVoidedDays(t *testing.T) {

@@ -46,18 +46,15 @@ func (s *Service) Find(ctx context.Context, actor access.Actor, campaign *model.
 
 // PreviewReversal says what Reverse would do, or why it would refuse.
 func (s *Service) PreviewReversal(ctx context.Context, actor access.Actor, campaign *model.Campaign, id int64) (r Reversal, err error) {
-	lines, err := s.List(ctx, actor, campaign.ID)
+	grants, err := s.List(ctx, actor, campaign.ID)
 	if err != nil {
 		return r, err
 	}
-	at := slices.IndexFunc(lines, func(line Line) bool { return line.ID == id })
+	at := slices.IndexFunc(grants, func(grant model.DayGrant) bool { return grant.ID == id })
 	if at < 0 {
 		return r, problem.New(problem.NotFound, "no_page")
 	}
-	r.Grant = lines[at].DayGrant
-	if err := mayChange(actor, campaign.ID, r.Grant.Area); err != nil {
-		return r, err
-	}
+	r.Grant = grants[at]
 	if err := campaigns.RefuseIfFinal(campaign); err != nil {
 		return r, err
 	}
