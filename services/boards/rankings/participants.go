@@ -36,7 +36,8 @@ func (v View) Participants(ctx context.Context, period scoring.Period) (Particip
 			return v.countPurged(ctx, period)
 		}
 		first, last := max(period.First, v.campaign.First), min(period.Last(), v.campaign.Last)
-		bySchool, err := v.reader.db.ParticipantsBySchool(ctx, v.campaign.ID, first, last, v.stored.Cutoff.StoredBefore, period.Span == scoring.Daily)
+		daily := period.Span == scoring.Daily
+		bySchool, err := v.reader.db.ParticipantsBySchool(ctx, v.campaign.ID, first, last, v.stored.Cutoff.StoredBefore, daily)
 		return countBySchool(bySchool), err
 	})
 	return count.participants(), err
