@@ -40,7 +40,10 @@ func TestEveryFormSentThriceIsCarriedOutOnceAndSaysSoOnce(t *testing.T) {
 
 			form.form = withValue(form.form, rand.Text(), views.TokenField)
 			twin := form
-			twin.server = otherServer
+			// Publishing a bulletin reads the boards, which two servers share only through Redis.
+			if abbreviated(form.route) != "~/bulletins" || app.Config.RedisURL != "" {
+				twin.server = otherServer
+			}
 			var replies [3]*httptest.ResponseRecorder
 			var together sync.WaitGroup
 			together.Go(func() { replies[0] = run.send(form) })
@@ -78,6 +81,7 @@ var askedAnew = map[string][]string{
 	"~/settings":                             {"_confirm"},
 	"~/settings/:page":                       {"_confirm"},
 	"/admin/campaigns":                       {"_confirm"},
+	"~/granted-days":                         {"_confirm"},
 	"~/roster/apply":                         {"_confirm"},
 	"~/schools/:school/classes/:class/merge": {"same"}, // the walk's classes share no child
 }

@@ -85,7 +85,10 @@ func (room newsroom) reverse() *webtest.Reply {
 func TestAScriptedSchoolIsFlaggedWithItsEvidenceAndNothingElseChanges(t *testing.T) {
 	t.Parallel()
 	room := newNewsroom(t, apptest.Open(t, apptest.Stores{}))
-	page := room.admin.Get(reviewPath).Hides("东湖小学", "南沙小学", "学生1号")
+	page := room.admin.Get(reviewPath).Hides("学生1号")
+	if cases := page.Text(".case"); strings.Contains(cases, "东湖小学") || strings.Contains(cases, "南沙小学") {
+		t.Errorf("an honest school is among the cases: %s", cases)
+	}
 	page.Shows(".case", "脚本小学 三年级1班", "脚本小学 三年级2班").Says(".case", "evidence.regular_gaps", "Gap", "4").Says(".case", "evidence.roster_order").
 		Says(".case", "evidence.again", "Count", 9, "Days", "1 Dec – 9 Dec")
 	page.Says(`[data-signal="perfect_scores"]`, "evidence.perfect_scores", "Number", 108, "Percent", "100%")

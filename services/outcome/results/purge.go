@@ -23,7 +23,7 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	if err := s.settleBulletins(ctx, campaignID); err != nil {
+	if err := s.settleBulletins(ctx, campaignID, typed); err != nil {
 		return err
 	}
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "results_purge", AfterFinal: true}
@@ -45,10 +45,10 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 	})
 }
 
-// settleBulletins stores the automatic editions while the check-ins that they count are still there.
-func (s *Service) settleBulletins(ctx context.Context, campaignID int64) error {
+// settleBulletins stores the automatic editions while the check-ins that they count are still there, unless the purge will be refused.
+func (s *Service) settleBulletins(ctx context.Context, campaignID int64, typed string) error {
 	campaign, err := s.Catalog.ByID(ctx, campaignID)
-	if err != nil || !campaign.Final() {
+	if err != nil || !campaign.Final() || input.Narrow(typed) != campaign.Slug {
 		return err
 	}
 	if err := s.Bulletins.Settle(ctx, campaign); err != nil {
