@@ -87,6 +87,12 @@ func (s *Service) Settle(ctx context.Context, c *model.Campaign) error {
 	return nil
 }
 
+// SettleAfresh is Settle, whatever this server has already compared. It is for the last chance before a purge.
+func (s *Service) SettleAfresh(ctx context.Context, c *model.Campaign) error {
+	s.checks.Delete(c.ID)
+	return s.Settle(ctx, c)
+}
+
 func (s *Service) settleOne(ctx context.Context, h *history, today civil.Day) error {
 	if h.ahead || !h.automatic() || h.state.Outdated {
 		if err := s.markOutdated(ctx, h); err != nil {

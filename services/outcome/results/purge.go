@@ -51,7 +51,7 @@ func (s *Service) settleBulletins(ctx context.Context, campaignID int64, typed s
 	if err != nil || !campaign.Final() || input.Narrow(typed) != campaign.Slug {
 		return err
 	}
-	if err := s.Bulletins.Settle(ctx, campaign); err != nil {
+	if err := s.Bulletins.SettleAfresh(ctx, campaign); err != nil {
 		return fmt.Errorf("storing the bulletins: %w", err)
 	}
 	return nil
