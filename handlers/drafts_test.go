@@ -177,7 +177,8 @@ func TestNoTableKeepsARowOfADeletedCampaign(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		run := newRouteWalk(t, app)
 		// The walk uses every route, and so has filled most tables by the time of the purge.
-		for line := range strings.Lines(validRequests[:strings.Index(validRequests, "POST ~/results/purge")]) {
+		beforePurge, _, _ := strings.Cut(validRequests, "POST ~/results/purge")
+		for line := range strings.Lines(beforePurge) {
 			line, keep := strings.CutPrefix(strings.TrimSpace(line), "+")
 			if instant, ok := strings.CutPrefix(line, "AT "); ok {
 				run.Clock.Set(instant)

@@ -32,7 +32,9 @@ func TestCommandsPublishArchiveAndDelete(t *testing.T) {
 	i.prints("Archived campaign read. Its addresses keep working.", "campaign", "archive")
 	i.prints("Campaign read is not archived any more.", "campaign", "archive", "--undo")
 
-	copyTo := []string{"campaign", "copy", "--from", "read", "--slug", "next", "--title", "下期", "--start", "2099-01-01", "--end", "2099-01-09"}
+	copyTo := []string{
+		"campaign", "copy", "--from", "read", "--slug", "next", "--title", "下期", "--start", "2099-01-01", "--end", "2099-01-09",
+	}
 	i.daka(append(copyTo, "--draft")...)
 	i.refuses(webtest.Text("error.archive_draft"), "campaign", "archive", "--campaign", "next")
 	i.prints("Deleted campaign next.", "campaign", "delete", "--campaign", "next")

@@ -22,7 +22,7 @@ func TestASlipOfADraftSaysWhenItOpensAndTheSignInLasts(t *testing.T) {
 	phone.Post(webtest.CheckInPath).Is(http.StatusForbidden).Says("#opens-later", "opening.late")
 	f.WantEntries(f.Zhang, 0)
 
-	f.Must(f.App.Campaigns.Publish(f.Ctx, access.Operator(), f.Campaign.ID))
+	f.Must(f.Campaigns.Publish(f.Ctx, access.Operator(), f.Campaign.ID))
 	phone.Get("/me").IsAt("/c/read/consent").Submit("main form", "consent", "on")
 	phone.Post(webtest.CheckInPath).Is(http.StatusOK)
 	f.WantEntries(f.Zhang, 1)
@@ -36,7 +36,7 @@ func TestAJoinLinkOfADraftSaysWhenItOpens(t *testing.T) {
 	f.Administrator().Get(link).Says("#opens-later", "opening.join")
 	f.Visitor().Get(link + "x").Is(http.StatusNotFound).Hides(f.Campaign.Title)
 	f.Visitor().Post(link, "name", "赵六", "class", "向日葵班").Is(http.StatusForbidden)
-	f.Must(f.App.Campaigns.Publish(f.Ctx, access.Operator(), f.Campaign.ID))
+	f.Must(f.Campaigns.Publish(f.Ctx, access.Operator(), f.Campaign.ID))
 	f.Visitor().Post(link, "name", "赵六", "class", "向日葵班").Is(http.StatusOK)
 	if roster := f.Roster(f.Campaign); len(roster) != 4 {
 		t.Errorf("the roster has %d students", len(roster))
@@ -72,7 +72,7 @@ func TestACampaignThatTakesADeletedOnesSlugShowsNoneOfItsPages(t *testing.T) {
 		for _, page := range []string{"", "/rules", "/boards/schools/overall"} {
 			f.Visitor().Get("/c/again"+page).Shows(".masthead", title)
 		}
-		_, err := f.App.Campaigns.Delete(f.Ctx, access.Operator(), campaign.ID, "again")
+		_, err := f.Campaigns.Delete(f.Ctx, access.Operator(), campaign.ID, "again")
 		f.Must(err)
 		f.Visitor().Get("/c/again/rules").Is(http.StatusNotFound)
 	}

@@ -102,7 +102,8 @@ func TestATypedClassIsReadAsARosterWouldBe(t *testing.T) {
 			{typed: "2021级", refusal: "error.join_only_grade"},
 		} {
 			f.Case(c.chosen+"+"+c.typed, func(t *testing.T) {
-				reply := f.Visitor().Post(f.JoinPath(roster[len(roster)-1].SchoolID), "name", fmt.Sprint("学生", i), "class", c.chosen, "other_class", c.typed)
+				reply := f.Visitor().Post(f.JoinPath(roster[len(roster)-1].SchoolID),
+					"name", fmt.Sprint("学生", i), "class", c.chosen, "other_class", c.typed)
 				if c.refusal != "" {
 					reply.Is(http.StatusBadRequest).Says("details[open] .error", c.refusal)
 				} else if got := reply.Is(http.StatusOK).Text("main .hint"); got != "三小 "+c.joins {

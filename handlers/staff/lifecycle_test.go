@@ -74,7 +74,8 @@ func TestAnArchivedCampaignLeavesTheListsAndKeepsItsAddresses(t *testing.T) {
 	if list := admin.Get("/admin/campaigns").Shows("#archived", f.Campaign.Title); list.Find("main > .list li").Length() != 1 {
 		t.Errorf("the list holds %s", list.Text("main > .list"))
 	}
-	for _, address := range []string{"/c/read", "/c/read/results", "/embed/read/schools/overall", "/c/read/certificates/" + certificates[0].Token} {
+	certificate := "/c/read/certificates/" + certificates[0].Token
+	for _, address := range []string{"/c/read", "/c/read/results", "/embed/read/schools/overall", certificate} {
 		f.Visitor().Get(address).Is(http.StatusOK)
 	}
 	phone.Get(webtest.MePath + "/certificate").Is(http.StatusOK)
@@ -95,5 +96,5 @@ func TestDeletingTakesTheTypedSlugAndSparesALaterCampaignOfThatName(t *testing.T
 	admin.Get("/admin/audit").Says("main", "action.campaign_delete")
 	later := f.App.Campaign(nil)
 	oldTab.Submit("#delete form", "delete_slug", "read").Is(http.StatusNotFound)
-	f.Must(f.App.Campaigns.Publish(f.Ctx, access.Operator(), later.ID))
+	f.Must(f.Campaigns.Publish(f.Ctx, access.Operator(), later.ID))
 }

@@ -104,7 +104,8 @@ func TestOneSearchFindsSchoolsClassesAndChildren(t *testing.T) {
 		manySchools(f)
 		found := func(visitor *webtest.Visitor, query string) string {
 			reply := visitor.Get(webtest.AdminPath + "/students?q=" + url.QueryEscape(query)).Is(http.StatusOK)
-			return reply.Text("#found-schools .title") + "|" + reply.Text("#found-classes li > div") + "|" + reply.Text("#found li:first-child .title")
+			return reply.Text("#found-schools .title") + "|" + reply.Text("#found-classes li > div") + "|" +
+				reply.Text("#found li:first-child .title")
 		}
 		const both = "|三年级2班 青禾小学 三年级2班 青禾小学东校区|林小满"
 		admin := f.Administrator()

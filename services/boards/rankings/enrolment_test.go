@@ -126,10 +126,10 @@ func (m *term) hasPerfectClass(period string) bool {
 	return slices.ContainsFunc(recap.Classes, func(class rankings.GroupResult) bool { return class.Class != "" && class.Days == class.Due })
 }
 
-// reported gives the enrolment in the statistics up to a day, and the report's participation in all and on the first day.
-func (m *term) reported(to string) string {
+// reported gives the enrolment in the statistics up to the 30th, and the report's participation in all and on the first day.
+func (m *term) reported() string {
 	m.view()
-	figures, err := m.Statistics.Report(m.Ctx, access.Operator(), m.campaign, map[string]string{"to": to})
+	figures, err := m.Statistics.Report(m.Ctx, access.Operator(), m.campaign, map[string]string{"to": the30th})
 	m.Must(err)
 	_, err = m.Reports.Report(m.Ctx, access.Operator(), m.campaign, nil)
 	m.Must(err)
@@ -171,7 +171,7 @@ func TestADayThatHasEndedKeepsItsFigures(t *testing.T) {
 		m.credit(the31st, 12, append(class, newcomer)...)
 		m.expect(the30th, "", of15)
 		m.expect("overall", "", "[1200] [2325] [10000] [2325]")
-		if got := m.reported(the30th); got != "15 100.0% 100.0%" {
+		if got := m.reported(); got != "15 100.0% 100.0%" {
 			t.Errorf("reported %s", got)
 		}
 		m.nextDay()
@@ -291,7 +291,7 @@ func TestDeletingAbsenteesUnderALockMovesNothing(t *testing.T) {
 			}
 			m.nextDay()
 		}
-		if got := m.reported(the30th); got != "60 15.8% 63.3%" {
+		if got := m.reported(); got != "60 15.8% 63.3%" {
 			t.Errorf("reported %s", got)
 		}
 		sizes, err := m.Schools.Enrolments(m.Ctx, access.Operator(), m.campaign.ID)
@@ -398,7 +398,7 @@ func TestAnImportThatMovesAbsenteesKeepsTheirPlaces(t *testing.T) {
 		t.Fatalf("%d moved", len(plan.Moved))
 	}
 	m.expect(the30th, "低", "[600] [600] [6000] []")
-	if got := m.reported(the30th); got != "40 30.0% 60.0%" { // they are still in the school, and count once
+	if got := m.reported(); got != "40 30.0% 60.0%" { // they are still in the school, and count once
 		t.Errorf("reported %s", got)
 	}
 }

@@ -20,7 +20,7 @@ func TestALockHoldsTheGoalsAndTheReportsEnrolment(t *testing.T) {
 			m.Must(err)
 			first, err := view.EnrolledBy(m.Ctx, m.campaign.First)
 			m.Must(err)
-			m.reported(the30th)
+			m.reported()
 			report, err := m.Reports.Report(m.Ctx, access.Operator(), m.campaign, nil)
 			m.Must(err)
 			got := fmt.Sprint(class.Enrolled, school.Enrolled, city.Enrolled, first)

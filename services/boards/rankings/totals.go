@@ -86,7 +86,8 @@ func (v View) GroupProgress(ctx context.Context, of model.ClassOfSchool) (class,
 	if size := d.classOf(model.Student{SchoolID: of.SchoolID, Class: of.Label}); size.ID != 0 && !d.partial {
 		class = GroupProgress{Checkins: t.sumsOf(Query{Kind: Classes})[size.ID].Credits, Enrolled: d.classes[size.ID].places.By(last)}
 	}
-	city = GroupProgress{Checkins: t.ranking(Query{Kind: Students}).histogram.Sum(), Enrolled: d.studentsIn(area{}, last) + d.vacant[0].By(last)}
+	places := d.studentsIn(area{}, last) + d.vacant[0].By(last)
+	city = GroupProgress{Checkins: t.ranking(Query{Kind: Students}).histogram.Sum(), Enrolled: places}
 	return class, school, city, nil
 }
 

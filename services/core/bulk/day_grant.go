@@ -108,7 +108,9 @@ func (d DayGrants) load(ctx context.Context, tx *store.Tx, of store.Import, some
 	return grant, convert(some.StudentIDs, func(id int64) int64 { return cmp.Or(merged[id].StudentID, id) }), err
 }
 
-func (d DayGrants) write(ctx context.Context, tx *store.Tx, of store.Import, now time.Time, drafts []ledger.Draft) ([]ledger.Outcome, error) {
+func (d DayGrants) write(
+	ctx context.Context, tx *store.Tx, of store.Import, now time.Time, drafts []ledger.Draft,
+) ([]ledger.Outcome, error) {
 	if d.Marked {
 		return ledger.Append(ctx, tx, of.CampaignID, now, drafts...)
 	}

@@ -36,9 +36,10 @@ func (s *Service) certificateFor(campaign *model.Campaign, placed model.NamedPla
 	awardBoard := rankings.ParseAwardBoard(placed.Board)
 	block[0], block[1] = byte(slices.Index(tokenBoards, awardBoard.Kind)), byte(slices.Index(tokenGroupings, awardBoard.By))
 	// One holder may win in several divisions, or several of the judges' awards.
-	if awardBoard.By == model.ByDivision {
+	switch awardBoard.By {
+	case model.ByDivision:
 		block[2] = byte(campaign.CertifiedDivisions.With(campaign.Divisions).Number(campaign.Divisions.Name(int(awardBoard.Group))))
-	} else if awardBoard.By == rankings.ByJudges {
+	case rankings.ByJudges:
 		block[2] = byte(awardBoard.Group)
 	}
 	group := block[2]

@@ -35,9 +35,9 @@ func prepare(app *apptest.App, settings campaigns.Form) *fixture {
 	return f
 }
 
-func onBoth(t *testing.T, settings campaigns.Form, test func(*testing.T, *fixture)) {
+func onBoth(t *testing.T, test func(*testing.T, *fixture)) {
 	t.Helper()
-	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) { test(t, prepare(app, settings)) })
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) { test(t, prepare(app, nil)) })
 }
 
 func (f *fixture) grant(form daygrants.Form) daygrants.Plan {

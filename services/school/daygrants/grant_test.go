@@ -25,7 +25,7 @@ import (
 
 func TestEachAreaGetsTheDayOnceAndNobodyElseDoes(t *testing.T) {
 	t.Parallel()
-	onBoth(t, nil, func(t *testing.T, f *fixture) {
+	onBoth(t, func(t *testing.T, f *fixture) {
 		f.History(f.campaign, "一小,1,2026-12-09 08:00,7\n")
 		for _, step := range []struct {
 			form    daygrants.Form
@@ -92,7 +92,7 @@ func TestBadInputAndWrongRolesAreRefused(t *testing.T) {
 
 func TestAGrantLeavesOutTheDisqualifiedAndVoidedDays(t *testing.T) {
 	t.Parallel()
-	onBoth(t, nil, func(t *testing.T, f *fixture) {
+	onBoth(t, func(t *testing.T, f *fixture) {
 		f.History(f.campaign, "一小,2,2026-12-09 08:00,10\n二小,4,2026-12-09 08:00,10\n")
 		f.Must(f.Records.Disqualify(f.Ctx, f.correction(0, map[string]string{})))
 		f.Must(f.Records.Void(f.Ctx, f.correction(1, map[string]string{"entry": yesterday + " #1"})))
@@ -113,7 +113,7 @@ func TestAGrantLeavesOutTheDisqualifiedAndVoidedDays(t *testing.T) {
 
 func TestAGrantLeavesOutWhoArrivedLater(t *testing.T) {
 	t.Parallel()
-	onBoth(t, nil, func(t *testing.T, f *fixture) {
+	onBoth(t, func(t *testing.T, f *fixture) {
 		f.Clock.Advance(24 * time.Hour)
 		f.Enrol(f.campaign, "一小,1班,6,周八\n")
 		expect(t, "not yet enrolled", f.grant(daygrants.Form{Day: today}).NotYetEnrolled, 1)
@@ -139,7 +139,7 @@ func TestARulingLeavesAGrantedDayAlone(t *testing.T) {
 
 func TestACheckInAfterAGrantIsKeptAndPaidOnce(t *testing.T) {
 	t.Parallel()
-	onBoth(t, nil, func(t *testing.T, f *fixture) {
+	onBoth(t, func(t *testing.T, f *fixture) {
 		f.grant(daygrants.Form{Day: today})
 		zhang := f.Consenting(f.students[0])
 		for _, want := range []ledger.Outcome{ledger.Accepted, ledger.Already} {
@@ -182,7 +182,7 @@ func TestAGrantGivesAMakeUpBackUntilItIsReversed(t *testing.T) {
 
 func TestAReversalLeavesWhatAnotherGrantCovers(t *testing.T) {
 	t.Parallel()
-	onBoth(t, nil, func(t *testing.T, f *fixture) {
+	onBoth(t, func(t *testing.T, f *fixture) {
 		school, district := daygrants.Form{Day: yesterday, SchoolName: "一小"}, daygrants.Form{Day: yesterday, District: "东区"}
 		f.Must(f.Records.Grant(f.Ctx, f.correction(0, map[string]string{"day": yesterday})))
 		f.grant(school)
@@ -200,11 +200,12 @@ func TestAReversalLeavesWhatAnotherGrantCovers(t *testing.T) {
 
 func TestAReversalFollowsMergedAndMovedStudents(t *testing.T) {
 	t.Parallel()
-	onBoth(t, nil, func(_ *testing.T, f *fixture) {
+	onBoth(t, func(_ *testing.T, f *fixture) {
 		school := daygrants.Form{Day: yesterday, SchoolName: "一小"}
 		f.grant(school)
 		f.Must(f.Records.Merge(f.Ctx, operator, f.campaign.ID, f.students[1].ID, f.students[0].ID, confirm.Anything()))
-		f.Must(f.Records.Move(f.Ctx, f.correction(2, map[string]string{"school": strconv.FormatInt(f.students[4].SchoolID, 10), "class": "1班"})))
+		seat := map[string]string{"school": strconv.FormatInt(f.students[4].SchoolID, 10), "class": "1班"}
+		f.Must(f.Records.Move(f.Ctx, f.correction(2, seat)))
 		f.expectCredits(10, 10, 0, 0)
 		f.reverse(school)
 		f.expectCredits(0, 0, 0, 0)
@@ -240,7 +241,7 @@ func TestAFreezeHoldsAGrantBackAndFinalResultsKeepIt(t *testing.T) {
 
 func TestADeletedChildsNameLeavesTheReason(t *testing.T) {
 	t.Parallel()
-	onBoth(t, nil, func(t *testing.T, f *fixture) {
+	onBoth(t, func(t *testing.T, f *fixture) {
 		f.grant(daygrants.Form{Day: yesterday, Reason: "李四确诊，全班停课"})
 		f.Must(f.Records.Delete(f.Ctx, operator, f.campaign.ID, f.students[1].ID))
 		lines, err := f.Restored(t).DayGrants.List(f.Ctx, operator, f.campaign.ID)
@@ -252,7 +253,7 @@ func TestADeletedChildsNameLeavesTheReason(t *testing.T) {
 
 func TestStatisticsSetGrantedDaysApart(t *testing.T) {
 	t.Parallel()
-	onBoth(t, nil, func(t *testing.T, f *fixture) {
+	onBoth(t, func(t *testing.T, f *fixture) {
 		f.History(f.campaign, "一小,1,2026-12-06 08:00,10\n一小,2,2026-12-05 08:00,10\n一小,2,2026-12-07 08:00,10\n")
 		f.grant(daygrants.Form{Day: "2026-12-06", District: "东区"})
 		f.Settle()
@@ -302,7 +303,7 @@ func TestGrantedDaysRaiseNoFlag(t *testing.T) {
 
 func TestAGrantAndItsReversalOutliveTheirProcess(t *testing.T) {
 	t.Parallel()
-	onBoth(t, nil, func(t *testing.T, f *fixture) {
+	onBoth(t, func(t *testing.T, f *fixture) {
 		const students = 5100 // several chunks, and a rebuild
 		f.enrolMany(students - len(f.students))
 		// Like a crash, runtime.Goexit skips all error handling.
@@ -341,7 +342,7 @@ func TestAGrantAndItsReversalOutliveTheirProcess(t *testing.T) {
 
 func TestGrantsAtOnceAddEachDayOnce(t *testing.T) {
 	t.Parallel()
-	onBoth(t, nil, func(t *testing.T, f *fixture) {
+	onBoth(t, func(t *testing.T, f *fixture) {
 		var group sync.WaitGroup
 		for _, school := range []string{"一小", "一小", "二小", "三小"} {
 			group.Go(func() {

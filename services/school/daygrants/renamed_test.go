@@ -8,7 +8,7 @@ import (
 
 func TestAGrantFollowsItsDistrictsNewName(t *testing.T) {
 	t.Parallel()
-	onBoth(t, nil, func(_ *testing.T, f *fixture) {
+	onBoth(t, func(_ *testing.T, f *fixture) {
 		school := daygrants.Form{Day: yesterday, SchoolName: "一小"}
 		f.grant(school)
 		f.grant(daygrants.Form{Day: yesterday, District: "东区"})

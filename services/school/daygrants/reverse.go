@@ -132,7 +132,8 @@ func (s *Service) Reverse(
 			return err
 		}
 		return s.write(ctx, actor, change{
-			grant: r.Grant, seen: r.seen, action: "reverse_day", reason: reversed.Reason, count: r.Losers + r.CheckedIn + r.Covered, chunks: r.chunks,
+			grant: r.Grant, seen: r.seen, action: "reverse_day", reason: reversed.Reason,
+			count: r.Losers + r.CheckedIn + r.Covered, chunks: r.chunks,
 			inStore: func(tx *store.Tx) error { return tx.ReverseDayGrant(ctx, id, reversed) },
 		}, progress)
 	})

@@ -84,7 +84,8 @@ func (q Queries) StudentsIn(ctx context.Context, campaignID int64, area model.Ar
 // GranteesOf lists, by ID, the students who have an entry of a grant, wherever they are now.
 func (q Queries) GranteesOf(ctx context.Context, g model.DayGrant) ([]model.Grantee, error) {
 	ids, err := all(ctx, q, singleColumn[int64],
-		`SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival = 0 AND made_at = $3`, g.CampaignID, int64(g.Day), g.Mark)
+		`SELECT student_id FROM entries WHERE campaign_id = $1 AND day = $2 AND arrival = 0 AND made_at = $3`,
+		g.CampaignID, int64(g.Day), g.Mark)
 	if err != nil {
 		return nil, err
 	}

@@ -73,7 +73,8 @@ var backToCutoff = fmt.Sprintf(`
 	UNION ALL
 	SELECT s.class_id, %[1]s
 	FROM (SELECT DISTINCT v.student_id, v.day FROM arrivals a CROSS JOIN entries v
-	      WHERE a.campaign_id = $1 AND a.day <= $2 AND v.campaign_id = $1 AND v.day = a.day AND v.kind = %[2]d AND v.source <> 8 AND v.source <> 10) voided
+	      WHERE a.campaign_id = $1 AND a.day <= $2 AND v.campaign_id = $1 AND v.day = a.day AND v.kind = %[2]d
+	        AND v.source <> 8 AND v.source <> 10) voided
 	CROSS JOIN students s CROSS JOIN readings r
 	WHERE s.id = voided.student_id AND NOT s.disqualified AND r.student_id = s.id AND r.day = voided.day`,
 	`CASE WHEN r.noted_at >= $3 AND r.earlier_minutes = 0 THEN 0 WHEN NOT `+checkedInBy("r.day", "$3")+` THEN 0
@@ -84,7 +85,8 @@ var backToCutoff = fmt.Sprintf(`
 func checkedInBy(day, instant string) string {
 	return fmt.Sprintf(`EXISTS (
 		SELECT 1 FROM entries attempt
-		WHERE attempt.student_id = s.id AND attempt.day = %[1]s AND attempt.kind = %[3]d AND attempt.stored_at < %[2]s AND %[5]s AND NOT EXISTS (
+		WHERE attempt.student_id = s.id AND attempt.day = %[1]s AND attempt.kind = %[3]d AND attempt.stored_at < %[2]s
+		  AND %[5]s AND NOT EXISTS (
 		    SELECT 1 FROM entries v
 		    WHERE v.student_id = s.id AND v.day = attempt.day AND v.kind = %[4]d AND v.voids = attempt.seq AND v.stored_at < %[2]s))`,
 		day, instant, scoring.Attempt, scoring.Void, notGranted)
