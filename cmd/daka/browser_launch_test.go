@@ -189,6 +189,9 @@ func TestBrowserFollowsAChildIntoTheNextCampaign(t *testing.T) {
 		b.inspect("copy-preview")
 	}
 	b.follow("#confirm")
+	b.open(s.url + "/admin/campaigns/read-2/publish")
+	b.click("#publish summary")
+	b.follow("#publish button")
 
 	b.inspectBoth("choose-campaign", s.url+"/me")
 	b.inspectBoth("consent-again", s.url+"/c/read-2/consent")
