@@ -13,6 +13,7 @@ import (
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
+	"daka/services/platform/sheet"
 	"daka/services/school/records"
 	"daka/services/school/rosters"
 	"daka/services/testkit/apptest"
@@ -274,12 +275,21 @@ func TestASchoolLessItsClassesNeverLeavesOneChild(t *testing.T) {
 			site.Settle()
 		}
 		visitor := site.Visitor()
-		visitor.Get(webtest.ClassBoardPath).Says("main", "board.unnamed_classes").Omits("board.small_schools").
-			HasRows("1 "+webtest.Text("board.unnamed_class")+" 2.00", "2 一年级1班 一小 1.00")
-		visitor.Get(webtest.ClassBoardPath+"?school=1").Says("main", "board.class_left_out").Hides("2.00")
+		visitor.Get(webtest.ClassBoardPath).Says("main", "board.classes_left_out").HasRows("1 一年级1班 一小 1.00")
+		visitor.Get(webtest.ClassBoardPath+"?school=1").Says("main", "board.classes_left_out").HasRows("1 一年级1班 1.00")
+		if final {
+			visitor.Get("/c/read/results").Says("main", "board.classes_left_out").HasRows("1 一年级1班 一小 1.00")
+			site.Student(students[12]).Get(webtest.RanksPath).Shows("main", "一年级2班")
+			winners := app.CSV(func(out sheet.Writer) error {
+				return app.Results.Export(app.Ctx, access.Operator(), app.Latest(campaign), 0, false, out)
+			})
+			if got := strings.Count(winners, "金奖"); got != 2 {
+				t.Errorf("%d classes won, want both", got)
+			}
+		}
 		pages := []string{"/c/read", "/c/read/results", "/c/read/schools/1", "/c/read/bulletin/2026-12-09"}
 		for _, path := range slices.Concat(pages, everywhere("classes/2026-12-09"), everywhere("classes/overall?school=1")) {
-			visitor.Get(path).Is(http.StatusOK).Hides("一年级2班")
+			visitor.Get(path).Is(http.StatusOK).Hides("一年级2班").Hides("2.00")
 		}
 	}
 }

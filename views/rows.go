@@ -46,7 +46,7 @@ func (l *Locale) UnnamedNotes(campaign *model.Campaign, unnamed rosters.Unnamed)
 		notes = append(notes, l.T("roster.lone_classes", "Count", count, "Names", list(unnamed.LoneClass)))
 	}
 	if len(unnamed.Classes) > 0 {
-		notes = append(notes, l.T("roster.unnamed_classes", "Number", campaign.MinNamedSchool, "Names", list(unnamed.Classes)))
+		notes = append(notes, l.T("roster.left_out_classes", "Number", campaign.MinNamedSchool, "Names", list(unnamed.Classes)))
 	}
 	return notes
 }

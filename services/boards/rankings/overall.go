@@ -61,9 +61,12 @@ func (v View) PublicOverallBoards(ctx context.Context) (OverallBoards, error) {
 	return boards, err
 }
 
+// classes returns the table that classes are ranked from.
+func (o OverallBoards) classes() *table { return cmp.Or(o.ended, o.table) }
+
 func (o OverallBoards) ranking(query Query) ranking {
-	if o.ended != nil && query.WaitsForMidnight() {
-		return o.ended.ranking(query)
+	if query.WaitsForMidnight() {
+		return o.classes().ranking(query)
 	}
 	return o.table.ranking(query)
 }

@@ -75,7 +75,7 @@ func (v View) OwnRow(ctx context.Context, student model.Student, query Query) (o
 		own.Place, err = v.studentsPlace(ctx, student.ID, query)
 	} else if own.Name != "" {
 		own.ID = d.memberOf(unit, group)
-		own.Place = t.ranking(query).place(own.ID)
+		own.Place = t.shownRanking(query).place(own.ID)
 	}
 	return own, err
 }

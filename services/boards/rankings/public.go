@@ -2,7 +2,6 @@ package rankings
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"daka/services/domain/scoring"
@@ -32,7 +31,7 @@ type Board struct {
 	SchoolName string   // of the query's School
 	// Why a board has no rows: whether anyone is enrolled in a group that it can rank, or in one that is too small for it.
 	HasEntrants, HasTooSmall bool
-	LeavesOutClass           bool // the query's School has a class that public boards don't name
+	LeavesOutClasses         bool // see privacy.Rule.LeftOutClasses
 
 	schools map[int64]int64 // for each score, how many schools its holders come from
 }
@@ -190,15 +189,15 @@ func (v View) board(ctx context.Context, query Query, now consentVersion) (*Boar
 }
 
 func (v View) topOf(ctx context.Context, t *table, query Query) (result *Board, err error) {
-	ranked, count := t.ranking(query), query.Kind.Rows(v.campaign)
+	ranked, count := t.shownRanking(query), query.Kind.Rows(v.campaign)
 	result = &Board{
 		Query: query, Current: v.CurrentOn(query), AsOf: t.asOf, Midnight: t.midnight,
 		Districts: t.directory.namedDistricts(t.directory.areaOf(query).division), Total: ranked.histogram.Total(),
+		LeavesOutClasses: t.leavesOut(query),
 	}
 	if query.School != 0 {
 		result.SchoolName = t.directory.schoolByID[query.School].School
 		count = len(ranked.groups)
-		result.LeavesOutClass = slices.ContainsFunc(t.entrants(query), func(class entrant) bool { return t.leavesOut(query, class.ID) })
 	}
 	if query.Kind.Unit() == Student {
 		if result.Rows, err = v.studentRows(ctx, t, t.leaders(query, count), ranked.histogram); err != nil {

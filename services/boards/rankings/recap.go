@@ -83,8 +83,8 @@ func (t *table) groupResults(kind Kind) (all []GroupResult) {
 
 // mentions reports whether a bulletin may name a school or a class.
 func (t *table) mentions(kind Kind, group entrant) bool {
-	unnamed := kind.Unit() == Class && t.unnamedClasses()[group.ID]
-	return t.directory.rule.Mentions(group.school.SchoolID) && min(group.enrolled, group.students) >= privacy.SmallestGroup && !unnamed
+	leftOut := kind.Unit() == Class && t.leftOut()[group.ID]
+	return t.directory.rule.Mentions(group.school.SchoolID) && min(group.enrolled, group.students) >= privacy.SmallestGroup && !leftOut
 }
 
 // DailyCheckins counts the city's check-ins on each day from the first to last, which must have ended.

@@ -1,7 +1,6 @@
 package rankings
 
 import (
-	"cmp"
 	"context"
 
 	"daka/services/domain/model"
@@ -69,7 +68,7 @@ func (v View) finalRows(ctx context.Context, d *directory, members []boardstore.
 // PublicRow returns a placing as public pages may show it.
 func (o OverallBoards) PublicRow(p model.NamedPlacing) Row {
 	row := o.table.directory.placedRow(p)
-	if ParseAwardBoard(p.Board).Kind.Unit() == Class && !cmp.Or(o.ended, o.table).namesClass(p.Placing) {
+	if ParseAwardBoard(p.Board).Kind.Unit() == Class && !o.classes().namesClass(p.Placing) {
 		row.Name, row.School = "", ""
 	}
 	return row
@@ -117,7 +116,7 @@ func (d *directory) groupNames(schoolID int64, school, class string, division in
 
 // publicRows returns the first rows of a board of groups.
 func (t *table) publicRows(query Query, count int) []Row {
-	d, ranked, unit := t.directory, t.ranking(query), query.Kind.Unit()
+	d, ranked, unit := t.directory, t.shownRanking(query), query.Kind.Unit()
 	rows := ranked.rows(query.Kind, count)
 	if query.InSchool {
 		return rows
@@ -127,8 +126,6 @@ func (t *table) publicRows(query Query, count int) []Row {
 		switch {
 		case unit == School:
 			rows[i].Name, rows[i].School = d.groupNames(group.school.SchoolID, group.school.School, "", division)
-		case unit == Class && t.unnamedClasses()[group.ID]:
-			rows[i].Name, rows[i].School = "", ""
 		case unit == Class:
 			rows[i].Name, rows[i].School = d.groupNames(group.school.SchoolID, group.school.School, group.name, division)
 		case d.small[area{district: group.name, division: division}]:
@@ -146,5 +143,5 @@ func (r Row) Withholds(unit Unit) bool {
 	return r.School == "" && !r.UnnamedClass(unit)
 }
 
-// UnnamedClass reports whether a row is one of privacy.Rule.UnnamedClasses.
+// UnnamedClass reports whether a row is a class that judges picked, and that is too small to be named.
 func (r Row) UnnamedClass(unit Unit) bool { return unit == Class && r.Name == "" }

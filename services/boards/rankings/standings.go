@@ -95,7 +95,7 @@ func (v View) PublicRows(ctx context.Context, boards OverallBoards, on AwardBoar
 			rows = append(rows, boards.PublicRow(p))
 		}
 	}
-	return rows, nil
+	return boards.asShown(on, rows), nil
 }
 
 func (v View) nameStudents(ctx context.Context, d *directory, placings []model.Placing, ids []int64) (map[int64]model.NamedPlacing, error) {
@@ -126,9 +126,6 @@ func (d *directory) nameGroups(placings []model.Placing) map[int64]model.NamedPl
 
 // namesClass reports whether public pages may name a class that won an award. Judges may pick one that is too small for any board.
 func (t *table) namesClass(p model.Placing) bool {
-	if t.unnamedClasses()[p.MemberID] {
-		return false
-	}
 	if ParseAwardBoard(p.Board).Ranks() {
 		return true
 	}

@@ -21,10 +21,11 @@ type table struct {
 	areas     map[string]area             // by part name
 	held      map[int64]store.HeldFigures // by class; they replace what the parts and the directory say
 
-	rankings sync.Map // memoizes rank, by Query
-	sums     sync.Map // memoizes sumsOf, by sumKey
+	rankings      sync.Map // memoizes rank, by Query
+	shownRankings sync.Map // memoizes shownRanking, by Query
+	sums          sync.Map // memoizes sumsOf, by sumKey
 
-	unnamedClasses func() map[int64]bool // memoizes findUnnamedClasses
+	leftOut func() map[int64]bool // memoizes findLeftOut
 }
 
 // slotParts is one slot as it was stored.
@@ -47,7 +48,7 @@ func (s slotParts) size() int {
 
 func newTable(campaign *model.Campaign, d *directory, slot string, parts slotParts) *table {
 	t := &table{slotParts: parts, campaign: campaign, directory: d, areas: make(map[string]area, len(parts.Parts))}
-	t.unnamedClasses = sync.OnceValue(t.findUnnamedClasses)
+	t.leftOut = sync.OnceValue(t.findLeftOut)
 	name, _ := periodOfSlot(slot)
 	period, ok := scoring.ParsePeriod(name, 0)
 	if !ok { // the totals cover the whole campaign
@@ -94,40 +95,29 @@ func (t *table) rank(query Query) ranking {
 	if query.Kind.Unit() == Student {
 		return ranking{histogram: scoring.NewHistogram(t.holders(query))}
 	}
-	holders := map[int64]int64{}
-	r := ranking{scores: map[int64]int64{}}
+	var groups []entrant
 	sums := t.sumsOf(query)
 	for _, group := range t.entrants(query) {
-		if !group.reaches(query.Kind, t.campaign) || t.leavesOut(query, group.ID) {
+		if !group.reaches(query.Kind, t.campaign) {
 			continue
 		}
 		group.Score = query.Kind.score(sums[group.ID], group.size)
 		if group.Score > 0 {
-			r.groups = append(r.groups, group)
-			r.scores[group.ID] = group.Score
-			holders[group.Score]++
+			groups = append(groups, group)
 		}
 	}
-	slices.SortFunc(r.groups, func(a, b entrant) int { return t.order.Compare(a.Member, b.Member) })
-	r.histogram = scoring.NewHistogram(holders)
-	return r
+	slices.SortFunc(groups, func(a, b entrant) int { return t.order.Compare(a.Member, b.Member) })
+	return rankingOf(groups)
 }
 
-// leavesOut reports whether a class is kept off its school's public board, where even a row without a name could be subtracted.
-func (t *table) leavesOut(query Query, classID int64) bool {
-	return query.School != 0 && !query.InSchool && t.unnamedClasses()[classID]
-}
-
-// findUnnamedClasses goes by the sizes that the table counts, so that no class loses its name just as one child's row changes.
-func (t *table) findUnnamedClasses() map[int64]bool {
-	var classes []model.ClassSize
-	for _, ofSchool := range t.directory.classesOf {
-		for _, class := range ofSchool {
-			class.Enrolled = t.classSize(class.ID).students
-			classes = append(classes, class)
-		}
+// rankingOf ranks groups that are in order.
+func rankingOf(groups []entrant) ranking {
+	scores, holders := make(map[int64]int64, len(groups)), map[int64]int64{}
+	for _, group := range groups {
+		scores[group.ID] = group.Score
+		holders[group.Score]++
 	}
-	return t.directory.rule.UnnamedClasses(classes)
+	return ranking{histogram: scoring.NewHistogram(holders), groups: groups, scores: scores}
 }
 
 // holders counts the students who have each score.
@@ -178,7 +168,7 @@ func (t *table) schoolsByScore(query Query, least int64) map[int64]int64 {
 			}
 		}
 	case Class:
-		for _, class := range t.ranking(query).groups {
+		for _, class := range t.shownRanking(query).groups {
 			note(boardstore.Tie{Score: class.Score, School: class.school.SchoolID})
 		}
 	}

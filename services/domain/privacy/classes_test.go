@@ -8,7 +8,7 @@ import (
 	"daka/services/domain/model"
 )
 
-func TestAClassGoesUnnamedOnlyWhereSubtractionWouldLeaveAFewChildren(t *testing.T) {
+func TestAClassIsLeftOutOnlyWhereSubtractionWouldLeaveAFewChildren(t *testing.T) {
 	t.Parallel()
 	class := func(id int64, label string, grade int, enrolled int64) model.ClassSize {
 		return model.ClassSize{ID: id, SchoolID: 1, Label: label, Grade: grade, Enrolled: enrolled}
@@ -32,7 +32,7 @@ func TestAClassGoesUnnamedOnlyWhereSubtractionWouldLeaveAFewChildren(t *testing.
 			t.Parallel()
 			campaign := &model.Campaign{MinNamedSchool: c.minimum}
 			campaign.Divisions = model.Divisions{{Name: "low", From: 1, To: 3}, {Name: "high", From: 4, To: 6}}
-			if got := slices.Sorted(maps.Keys(New(campaign, c.classes).UnnamedClasses(c.classes))); !slices.Equal(got, c.want) {
+			if got := slices.Sorted(maps.Keys(New(campaign, c.classes).LeftOutClasses(c.classes))); !slices.Equal(got, c.want) {
 				t.Errorf("got %v, want %v", got, c.want)
 			}
 		})

@@ -22,6 +22,7 @@ const (
 type Listed struct {
 	Sure, Tied []rankings.Row // Tied are in a tie for the last places, which is yet to be settled
 	More       bool           // others follow
+	LeavesOut  bool           // see privacy.Rule.LeftOutClasses
 	// FromDraw is how many more will win the award by losing the draw for a higher one.
 	FromDraw int64
 }
@@ -121,7 +122,7 @@ func (a Awards) list(ctx context.Context, view rankings.View, cut Cut, winners [
 	if !cut.Contested && a.Stage != model.StageFinal && slices.ContainsFunc(a.Cuts, cut.followsDraw) {
 		l.FromDraw = max(0, cut.Winners-int64(len(winners)))
 	}
-	l.More = len(winners) > skip+count
+	l.More, l.LeavesOut = len(winners) > skip+count, a.eligible.LeavesOut(cut.AwardBoard)
 	var placings []model.Placing
 	tied := map[int64]bool{}
 	for _, w := range winners[skip:min(len(winners), skip+count)] {

@@ -11,7 +11,7 @@ import (
 	"daka/services/domain/privacy"
 )
 
-// Unnamed is privacy.Extent with the schools' names, and the classes that go unnamed.
+// Unnamed is privacy.Extent with the schools' names, and the classes that are left out.
 type Unnamed struct{ Small, LoneClass, Classes []string }
 
 // Unnamed lists the actor's schools for which the public boards withhold details for privacy, so that nobody takes that for a bug.
@@ -30,10 +30,10 @@ func (s *Service) Unnamed(ctx context.Context, actor access.Actor, campaign *mod
 		return unnamed, err
 	}
 	rule := privacy.New(campaign, classes)
-	extent, unnamedClasses := rule.Extent(), rule.UnnamedClasses(classes)
+	extent, leftOut := rule.Extent(), rule.LeftOutClasses(classes)
 	labels := map[int64][]string{}
 	for _, class := range classes {
-		if unnamedClasses[class.ID] && campaign.Audiences.Classes == model.BoardPublic {
+		if leftOut[class.ID] && campaign.Audiences.Classes == model.BoardPublic {
 			labels[class.SchoolID] = append(labels[class.SchoolID], class.Label)
 		}
 	}
