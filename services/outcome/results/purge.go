@@ -29,12 +29,10 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 	edit := campaigns.Edit{CampaignID: campaignID, Actor: actor, Action: "results_purge", AfterFinal: true}
 	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
 		campaign := tx.Campaign
-		switch {
-		case !campaign.Final():
-			return errNotFinal()
-		case input.Narrow(typed) != campaign.Slug:
-			return problem.InField("purge", "purge_unconfirmed", "Slug", campaign.Slug)
-		case campaign.Purged(): // a second beginPurge would drop the stored report
+		if err := refusePurge(campaign, typed); err != nil {
+			return err
+		}
+		if campaign.Purged() { // a second beginPurge would drop the stored report
 			return nil
 		}
 		campaign.PurgedAt = s.Now().UnixMilli()
@@ -45,10 +43,25 @@ func (s *Service) Purge(ctx context.Context, actor access.Actor, campaignID int6
 	})
 }
 
-// settleBulletins stores the automatic editions while the check-ins that they count are still there, unless the purge will be refused.
+// refusePurge returns an error unless the results are final, and staff typed the campaign's slug.
+func refusePurge(campaign *model.Campaign, typed string) error {
+	switch {
+	case !campaign.Final():
+		return errNotFinal()
+	case input.Narrow(typed) != campaign.Slug:
+		return problem.InField("purge", "purge_unconfirmed", "Slug", campaign.Slug)
+	default:
+		return nil
+	}
+}
+
+// settleBulletins stores the automatic editions while the check-ins that they count are still there, or refuses the purge.
 func (s *Service) settleBulletins(ctx context.Context, campaignID int64, typed string) error {
 	campaign, err := s.Catalog.ByID(ctx, campaignID)
-	if err != nil || !campaign.Final() || input.Narrow(typed) != campaign.Slug {
+	if err != nil {
+		return err
+	}
+	if err := refusePurge(campaign, typed); err != nil {
 		return err
 	}
 	if err := s.Bulletins.SettleAfresh(ctx, campaign); err != nil {

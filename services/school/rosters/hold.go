@@ -26,19 +26,15 @@ func (s *Service) holdClasses(ctx context.Context, actor access.Actor, plan Plan
 	if err != nil {
 		return nil, fmt.Errorf("loading the schools: %w", err)
 	}
-	type class struct {
-		schoolID int64
-		label    string
-	}
-	moves := map[class]int64{}
+	moves := map[model.ClassOfSchool]int64{}
 	for _, m := range plan.Moved {
-		moves[class{schoolID: m.Was.SchoolID, label: m.Was.Class}]++
-		moves[class{schoolID: schools[normalize.Folded(m.School)].ID, label: m.Class}]++
+		moves[model.ClassOfSchool{SchoolID: m.Was.SchoolID, Label: m.Was.Class}]++
+		moves[model.ClassOfSchool{SchoolID: schools[normalize.Folded(m.School)].ID, Label: m.Class}]++
 	}
 	var seats []model.Student
 	for touched, count := range moves {
 		if privacy.Few(count) {
-			seats = append(seats, model.Student{SchoolID: touched.schoolID, Class: touched.label})
+			seats = append(seats, model.Student{SchoolID: touched.SchoolID, Class: touched.Label})
 		}
 	}
 	edit := campaigns.Edit{CampaignID: plan.CampaignID, Actor: actor, KeepRevision: true}
