@@ -200,7 +200,8 @@ func (o *observer) perfectFlag(place *placeStats, marks map[paper]paperStats) []
 	return []Flag{best}
 }
 
-// staffFlags flags a place where staff recorded or corrected a large share of the check-ins.
+// staffFlags flags a place where staff recorded or corrected a large share of the check-ins. One day that was granted to much of
+// the place, student by student, is enough: it gets round the rule that only an administrator grants a class a day.
 func (o *observer) staffFlags(place *placeStats, whole sums) (flags []Flag) {
 	const fewestDays, fewestCorrections = 3, 20
 	own := sumOf(place)
@@ -209,8 +210,9 @@ func (o *observer) staffFlags(place *placeStats, whole sums) (flags []Flag) {
 	corrected := Flag{Place: place.Place, Signal: Corrected, Count: own.corrected, Of: own.checkins}
 	recorded.Usual = float64(whole.recorded-own.recorded) / others
 	corrected.Usual = float64(whole.corrected-own.corrected) / others
+	many := int32(max(fewestInARow, place.size/4))
 	for index, day := range place.days {
-		if day.recorded >= int32(max(fewestInARow, place.size/4)) {
+		if day.recorded >= many {
 			recorded.Days = append(recorded.Days, o.First+civil.Day(index))
 		}
 		if day.corrected > 0 {
@@ -220,7 +222,8 @@ func (o *observer) staffFlags(place *placeStats, whole sums) (flags []Flag) {
 	if len(recorded.Days) >= fewestDays && recorded.Share() >= 0.25 {
 		flags = append(flags, recorded)
 	}
-	if corrected.Count >= fewestCorrections && corrected.Share() >= 0.1 {
+	grantedToMany := slices.ContainsFunc(place.days, func(day tally) bool { return day.granted >= many })
+	if grantedToMany || corrected.Count >= fewestCorrections && corrected.Share() >= 0.1 {
 		flags = append(flags, corrected)
 	}
 	return flags

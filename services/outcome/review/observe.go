@@ -27,6 +27,7 @@ type tally struct {
 	moments             int32 // the number of distinct check-in times
 	atNight             [len(nights)]int32
 	recorded, corrected int32
+	granted             int32 // of corrected, the students who were granted the day one by one
 	marked, top, atTop  int32 // check-ins with an earned score, the highest such score, and how many have it
 }
 
@@ -120,6 +121,7 @@ func (t *tally) add(checkin model.Entry) {
 		t.recorded++
 	case model.FromCorrection:
 		t.corrected++
+		t.granted++
 	case model.FromTask, model.FromImport, model.FromPartner:
 		t.marked++
 		if score > t.top {

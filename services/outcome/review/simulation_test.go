@@ -146,9 +146,9 @@ var honest = map[string]func(classDay){
 	"a teacher recording a few children": func(c classDay) {
 		c.within([]int{1, 4, 5, 9, 12, 17}, 16*time.Hour, time.Minute, model.FromTeacher)
 	},
-	"one day granted after an outage": func(c classDay) {
+	"one day granted to a few children": func(c classDay) {
 		if c.day == 9 {
-			c.within(c.everyone(), 0, 0, model.FromCorrection)
+			c.within([]int{0, 2, 3, 7, 8, 11, 15, 20}, 0, 0, model.FromCorrection)
 		}
 	},
 }
@@ -188,6 +188,26 @@ var dishonest = map[string]func(classDay){
 	},
 	"a teacher recording all the absent": func(c classDay) { c.within(c.absent(), 16*time.Hour, 0, model.FromTeacher) },
 	"days granted to half of the absent": func(c classDay) { c.within(c.absent()[len(c.absent())/2:], 0, 0, model.FromCorrection) },
+	grantedOneByOne: func(c classDay) {
+		if c.day == 9 {
+			c.within(c.everyone(), 0, 0, model.FromCorrection)
+		}
+	},
+}
+
+const grantedOneByOne = "one day granted to all, one by one"
+
+func TestADayGrantedToAClassOneByOneIsFlagged(t *testing.T) {
+	t.Parallel()
+	random, first := rand.New(rand.NewPCG(1, 2)), civil.Day(20_800)
+	c := &model.Campaign{Rules: scoring.Rules{Zone: time.UTC, First: first, Last: first + 59}}
+	o := newObserver(c, (c.Last + 1).Start(c.Zone))
+	o.read(simulate(random, c, 1, dishonest[grantedOneByOne], 1))
+	o.read(simulate(random, c, 2, honest["one day granted to a few children"], 4))
+	flags := o.detectFlags().Flags
+	if len(flags) != 1 || flags[0].SchoolID != 1 || flags[0].Signal != Corrected || !slices.Equal(flags[0].Days, []civil.Day{first + 9}) {
+		t.Errorf("got %+v", flags)
+	}
 }
 
 // simulate returns a school of four classes, of which the first so many have a habit.
