@@ -14,10 +14,12 @@ type Ending struct {
 	ResultsID   int64     // the stored final results; 0 until they are confirmed
 	FinalAt     int64     // when they were confirmed
 	PurgedAt    int64     // when the purge began
-	// RoundsDown marks a campaign whose finishers were confirmed by a release that rounded "four days in five" down.
+	// RoundsDown marks a campaign whose finishers were announced by a release that rounded "four days in five" down.
 	RoundsDown bool
 	// CertifiedDivisions is empty until results are reopened.
 	CertifiedDivisions CertifiedDivisions
+	// CertifiedAwards is the highest number of a judges' award that printed certificates may bear. Reopening results sets it.
+	CertifiedAwards int64
 }
 
 // Final reports whether the results are confirmed.

@@ -61,7 +61,7 @@ func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID in
 			return problem.New(problem.Conflict, "tier_too_many", "Max", maxTiers)
 		}
 		if tier.Measure == model.ByJudges {
-			if tier.Bound, err = numberForJudges(tier, tiers); err != nil {
+			if tier.Bound, err = numberForJudges(tier, tiers, tx.Campaign.CertifiedAwards); err != nil {
 				return err
 			}
 		}
@@ -74,17 +74,35 @@ func (s *Service) AddTier(ctx context.Context, actor access.Actor, campaignID in
 	})
 }
 
-// numberForJudges returns the lowest number that none of the judges' awards has. It is small enough for a certificate's token.
-func numberForJudges(tier model.Tier, tiers []model.Tier) (int64, error) {
+// numberForJudges returns the lowest number that none of the judges' awards has, and that no printed certificate may bear.
+// It must fit one byte of a certificate's token.
+func numberForJudges(tier model.Tier, tiers []model.Tier, certified int64) (int64, error) {
 	others := slices.DeleteFunc(tiers, func(other model.Tier) bool { return other.Board != tier.Board })
 	if slices.ContainsFunc(others, func(other model.Tier) bool { return other.Title == tier.Title }) {
 		return 0, problem.InField("title", "tier_same_title")
 	}
-	number := int64(1)
+	number := certified + 1
 	for slices.ContainsFunc(others, func(other model.Tier) bool { return other.Bound == number }) {
 		number++
 	}
+	if number > math.MaxUint8 {
+		return 0, problem.New(problem.Conflict, "tier_no_serials")
+	}
 	return number, nil
+}
+
+// reserveAwardNumbers keeps the numbers of the judges' awards from being given again, even if those awards are removed.
+func reserveAwardNumbers(ctx context.Context, q store.Queries, campaign *model.Campaign) error {
+	tiers, err := q.Tiers(ctx, campaign.ID)
+	if err != nil {
+		return fmt.Errorf("loading the tiers: %w", err)
+	}
+	for _, tier := range tiers {
+		if tier.Measure == model.ByJudges {
+			campaign.CertifiedAwards = max(campaign.CertifiedAwards, tier.Bound)
+		}
+	}
+	return nil
 }
 
 func readTier(form map[string]string, campaign *model.Campaign, hasDistricts bool) (model.Tier, error) {

@@ -275,3 +275,26 @@ func TestAnAwardThatNobodyCouldReachIsRefused(t *testing.T) {
 	form["bound"] = "114"
 	e.Must(e.Results.AddTier(e.Ctx, operator, coming.ID, form))
 }
+
+func TestARemovedAwardsSerialNumberIsNeverGivenAgain(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		e := newEnded(app)
+		absent, printed := e.students[7], map[string]string{} // tokens, by serial number
+		e.announce()
+		for _, title := range []string{"朗读", "绘画", "书法"} {
+			tier := e.judged(title, "students", absent.ID)
+			e.Must(e.confirm())
+			for _, token := range printed {
+				_, err := e.Results.Verify(e.Ctx, e.campaign(), token)
+				apptest.Refused(t, err, "certificate_gone")
+			}
+			certificates, err := e.Results.OwnCertificates(e.Ctx, e.campaign(), absent)
+			e.Must(err)
+			printed[certificates[0].Serial] = certificates[0].Token
+			e.Must(e.Results.Reopen(e.Ctx, operator, e.id, "申诉"))
+			e.Must(e.Results.RemoveTier(e.Ctx, operator, e.id, tier.ID))
+		}
+		equal(t, len(printed), 3)
+	})
+}

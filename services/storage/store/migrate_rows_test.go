@@ -88,3 +88,18 @@ func TestTheUpgradeGivesEachTaskToTheDivisionThatHadIt(t *testing.T) {
 		}
 	})
 }
+
+func TestTheUpgradeKeepsAnAnnouncedNumberOfDaysForFinishers(t *testing.T) {
+	t.Parallel()
+	withMigration(t, "certified_awards", func(t *testing.T, db *DB, upgrade string) {
+		_, err := db.writer.ExecContext(t.Context(), `
+				CREATE TABLE campaigns (id BIGINT, results_id BIGINT, appeal_until INTEGER, finish_rounds_down BOOLEAN);
+				CREATE TABLE tiers (campaign_id BIGINT, measure TEXT, bound BIGINT);
+				INSERT INTO campaigns VALUES (1, 0, 0, FALSE), (2, 0, 20800, FALSE), (3, 7, 20800, TRUE);`+upgrade)
+		testenv.Must(t, err)
+		ids, err := all(t.Context(), db.Queries, singleColumn[int64], `SELECT id FROM campaigns WHERE finish_rounds_down ORDER BY id`)
+		if err != nil || !slices.Equal(ids, []int64{2, 3}) {
+			t.Errorf("got %v, %v", ids, err)
+		}
+	})
+}
