@@ -34,16 +34,12 @@ type Area struct {
 	SchoolID, ClassID int64
 }
 
-// Holds reports whether a seat, which has all three fields set, lies in the area.
-func (a Area) Holds(seat Area) bool {
-	return (a.District == "" || a.District == seat.District) && (a.SchoolID == 0 || a.SchoolID == seat.SchoolID) &&
-		(a.ClassID == 0 || a.ClassID == seat.ClassID)
-}
+// IsCity reports whether the area is the whole city.
+func (a Area) IsCity() bool { return a == Area{} }
 
 // Grantee is a student whom a grant may reach.
 type Grantee struct {
 	ID           int64
-	Seat         Area
 	Disqualified bool
 	CountsFrom   civil.Day // the day from which the student is enrolled
 }

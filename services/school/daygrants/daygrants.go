@@ -99,13 +99,14 @@ func replanning(work func() error) (err error) {
 
 // change is a planned grant or reversal.
 type change struct {
-	grant   model.DayGrant
-	seen    []model.DayGrant // the day's grants, as the plan found them
-	action  string
-	reason  string
-	count   int
-	chunks  []bulk.DayGrants
-	inStore func(tx *store.Tx) error // writes the grant's own row
+	grant    model.DayGrant
+	seen     []model.DayGrant // the day's grants, as the plan found them
+	action   string
+	reason   string
+	count    int
+	chunks   []bulk.DayGrants
+	anywhere bool                     // its students may have left the grant's area
+	inStore  func(tx *store.Tx) error // writes the grant's own row
 }
 
 func (s *Service) write(ctx context.Context, actor access.Actor, c change, progress ledger.Progress) error {
@@ -139,7 +140,7 @@ func (s *Service) write(ctx context.Context, actor access.Actor, c change, progr
 func (c change) overlapping(grants []model.DayGrant) map[int64]int64 {
 	revisions := map[int64]int64{}
 	for _, other := range grants {
-		if other.SchoolID == 0 || c.grant.SchoolID == 0 || other.SchoolID == c.grant.SchoolID || other.Mark == c.grant.Mark {
+		if c.anywhere || other.SchoolID == 0 || c.grant.SchoolID == 0 || other.SchoolID == c.grant.SchoolID || other.Mark == c.grant.Mark {
 			revisions[other.ID] = other.Revision
 		}
 	}

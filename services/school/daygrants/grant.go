@@ -26,6 +26,7 @@ type Plan struct {
 
 	DayEnded bool
 	ids      []int64
+	passed   []int64 // the students who have the day from another grant
 	seen     []model.DayGrant
 }
 
@@ -70,6 +71,9 @@ func (p *Plan) add(student model.Grantee, day []model.Entry) {
 		p.CheckedIn++
 	case outcome == ledger.AlreadyGranted:
 		p.AlreadyGranted++
+		if !p.Grant.IsCity() && !slices.ContainsFunc(day, p.Grant.Gave) {
+			p.passed = append(p.passed, student.ID)
+		}
 	case outcome == ledger.VoidedByStaff:
 		p.Voided++
 	case scoring.HasCheckin(model.ScoringEntries(day)):
@@ -108,11 +112,17 @@ func (p Plan) change(ctx context.Context) change {
 	for ids := range slices.Chunk(p.ids, studentsAtOnce) {
 		c.chunks = append(c.chunks, bulk.DayGrants{Given: []bulk.Grantees{{Mark: p.Grant.Mark, StudentIDs: ids}}})
 	}
-	c.inStore = func(tx *store.Tx) error {
-		if p.Grant.ID != 0 {
-			return tx.RepeatDayGrant(ctx, p.Grant.ID)
+	c.inStore = func(tx *store.Tx) (err error) {
+		id := p.Grant.ID
+		if id != 0 {
+			err = tx.RepeatDayGrant(ctx, id)
+		} else {
+			id, err = tx.AddDayGrant(ctx, p.Grant)
 		}
-		return tx.AddDayGrant(ctx, p.Grant)
+		if err != nil {
+			return err
+		}
+		return tx.PassOver(ctx, id, p.passed)
 	}
 	return c
 }

@@ -24,6 +24,7 @@ type Reversal struct {
 	Covered   int // keep the day, since another grant stands for them
 
 	seen   []model.DayGrant
+	passed map[int64][]int64 // by student, the grants that passed them over
 	chunks []bulk.DayGrants
 }
 
@@ -64,6 +65,9 @@ func (s *Service) PreviewReversal(ctx context.Context, actor access.Actor, campa
 	if !slices.ContainsFunc(r.seen, func(grant model.DayGrant) bool { return grant.ID == id && grant.Stands() }) {
 		return r, problem.New(problem.Conflict, "day_grant_reversed_already")
 	}
+	if r.passed, err = s.DB.PassedOver(ctx, campaign.ID, r.Grant.Day); err != nil {
+		return r, fmt.Errorf("listing whom the day's grants passed over: %w", err)
+	}
 	students, err := s.DB.GranteesOf(ctx, r.Grant)
 	if err != nil {
 		return r, fmt.Errorf("listing the grant's students: %w", err)
@@ -87,7 +91,7 @@ func (r *Reversal) add(student model.Grantee, day []model.Entry) {
 	chunk.Taken.StudentIDs = append(chunk.Taken.StudentIDs, student.ID)
 	// A later grant passed this student over, since they had the day already. It takes over now.
 	heir := slices.IndexFunc(r.seen, func(other model.DayGrant) bool {
-		return other.ID != r.Grant.ID && other.Stands() && other.Holds(student.Seat)
+		return other.ID != r.Grant.ID && other.Stands() && (other.IsCity() || slices.Contains(r.passed[student.ID], other.ID))
 	})
 	inherits := heir >= 0 && ledger.Grantable(after) == ledger.Accepted
 	if inherits {
@@ -132,7 +136,7 @@ func (s *Service) Reverse(
 			return err
 		}
 		return s.write(ctx, actor, change{
-			grant: r.Grant, seen: r.seen, action: "reverse_day", reason: reversed.Reason,
+			grant: r.Grant, seen: r.seen, action: "reverse_day", reason: reversed.Reason, anywhere: true,
 			count: r.Losers + r.CheckedIn + r.Covered, chunks: r.chunks,
 			inStore: func(tx *store.Tx) error { return tx.ReverseDayGrant(ctx, id, reversed) },
 		}, progress)

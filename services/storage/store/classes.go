@@ -82,7 +82,7 @@ func (tx *Tx) ensureClass(ctx context.Context, schoolID int64, label string) (in
 		RETURNING id`, schoolID, label, parsed.Grade, parsed.Number)
 }
 
-// SaveClass stores a class's school, label, grade and number. Its students and teachers follow it.
+// SaveClass stores a class's school, label, grade and number. Its students, teachers and granted days follow it.
 func (tx *Tx) SaveClass(ctx context.Context, c model.Class) error {
 	// An unused class may still hold the label, and places that a lock keeps.
 	unused, err := all(ctx, tx.Queries, singleColumn[int64],
@@ -111,6 +111,7 @@ func (tx *Tx) SaveClass(ctx context.Context, c model.Class) error {
 	}
 	return tx.execEach(ctx, []any{c.ID, c.SchoolID},
 		`UPDATE students SET school_id = $2 WHERE class_id = $1 AND school_id <> $2`,
+		`UPDATE day_grants SET school_id = $2 WHERE class_id = $1`,
 		`UPDATE grants SET school_id = $2 WHERE class_id = $1`)
 }
 

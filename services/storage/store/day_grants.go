@@ -35,18 +35,35 @@ func (q Queries) GrantedDays(ctx context.Context, campaignID int64) ([]civil.Day
 	return all(ctx, q, singleColumn[civil.Day], `SELECT DISTINCT day FROM day_grants WHERE campaign_id = $1`, campaignID)
 }
 
-// AddDayGrant stores a new grant, which has no entries yet.
-func (tx *Tx) AddDayGrant(ctx context.Context, g model.DayGrant) error {
-	return tx.exec(ctx, `
+// AddDayGrant stores a new grant, which has no entries yet, and returns its ID.
+func (tx *Tx) AddDayGrant(ctx context.Context, g model.DayGrant) (int64, error) {
+	return tx.insertID(ctx, `
 		INSERT INTO day_grants (campaign_id, day, district, school_id, class_id, place, credits, mark, students, revision,
 		                        made_at, made_by, reason, reversed_at, reversed_by, reversal_reason)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 0, 0, $9, $10, $11, 0, '', '')`,
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 0, 0, $9, $10, $11, 0, '', '') RETURNING id`,
 		g.CampaignID, int64(g.Day), g.District, g.SchoolID, g.ClassID, g.Place, g.Credits, g.Mark, g.Made.At, g.Made.By, g.Made.Reason)
 }
 
 // RepeatDayGrant notes that a grant is about to reach more students.
 func (tx *Tx) RepeatDayGrant(ctx context.Context, id int64) error {
 	return tx.exec(ctx, `UPDATE day_grants SET revision = revision + 1 WHERE id = $1`, id)
+}
+
+// PassOver notes that a grant covers some students who have the day from another.
+func (tx *Tx) PassOver(ctx context.Context, id int64, studentIDs []int64) error {
+	return tx.exec(ctx, `
+		INSERT INTO passed_over (student_id, day_grant_id) SELECT id, CAST($1 AS BIGINT) FROM students WHERE id`+tx.dialect.in("$2")+`
+		ON CONFLICT DO NOTHING`, id, tx.dialect.list(studentIDs))
+}
+
+// PassedOver returns, by student, the IDs of a day's grants that passed them over.
+func (q Queries) PassedOver(ctx context.Context, campaignID int64, day civil.Day) (map[int64][]int64, error) {
+	grants := map[int64][]int64{}
+	return grants, each(ctx, q, intPair, func(ids [2]int64) error {
+		grants[ids[0]] = append(grants[ids[0]], ids[1])
+		return nil
+	}, `SELECT student_id, g.id FROM day_grants g JOIN passed_over ON day_grant_id = g.id WHERE campaign_id = $1 AND day = $2`,
+		campaignID, int64(day))
 }
 
 // ReverseDayGrant marks a grant as reversed.
@@ -62,13 +79,11 @@ func (tx *Tx) CountGrantees(ctx context.Context, id int64, more int) error {
 }
 
 var selectGrantees = `
-	SELECT s.id, schools.district, s.school_id, s.class_id, s.disqualified, ` + countsFromNow + `
+	SELECT s.id, s.disqualified, ` + countsFromNow + `
 	FROM students s JOIN schools ON schools.id = s.school_id`
 
 func granteeFields(g *model.Grantee) []any {
-	return []any{
-		intColumn(&g.ID), &g.Seat.District, intColumn(&g.Seat.SchoolID), intColumn(&g.Seat.ClassID), &g.Disqualified, intColumn(&g.CountsFrom),
-	}
+	return []any{intColumn(&g.ID), &g.Disqualified, intColumn(&g.CountsFrom)}
 }
 
 // StudentsIn lists the students of an area, by ID.

@@ -45,6 +45,8 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into model.Student, at in
 		`UPDATE audit_reasons SET student_id = $2 WHERE student_id = $1`,
 		`UPDATE ruled_students SET student_id = $2
 		 WHERE student_id = $1 AND ruling_id NOT IN (SELECT ruling_id FROM ruled_students WHERE student_id = $2)`,
+		`UPDATE passed_over SET student_id = $2
+		 WHERE student_id = $1 AND day_grant_id NOT IN (SELECT day_grant_id FROM passed_over WHERE student_id = $2)`,
 		`UPDATE merged_students SET student_id = $2 WHERE student_id = $1`,
 		`INSERT INTO merged_students (former_id, student_id, session_version)
 		 SELECT s.id, CAST($2 AS BIGINT), session_version + version_shift
