@@ -190,8 +190,15 @@ func TestEachTeacherAndCoordinatorGetsOneCertificateByName(t *testing.T) {
 		wantTexts(t, own, ".certificate-name", "王芳")
 		wantTexts(t, own, ".certificate-blank")
 
+		next := c.App.Campaign(campaigns.Form{"slug": "next"})
+		_, err = c.Accounts.InviteToSchool(c.Ctx, access.Operator(), accounts.Invitation{
+			CampaignID: next.ID, SchoolID: c.Enrol(next, "三小,1班,1,唐一诺\n")[0].SchoolID, Email: "wang@example.com", Coordinator: true,
+		})
+		c.Must(err)
 		head.Post(person + "/remove").Is(http.StatusOK)
 		checkOf(c, own).Shows(".facts", "王芳", "一小", own.Text(".certificate-wording"))
+		c.Must(c.Accounts.Remove(c.Ctx, access.Operator(), account.ID))
+		checkOf(c, own).Says("main", "certificate.genuine").Shows(".facts", "一小").Hides("王芳")
 		checkOf(c, before).Says("main", "certificate.genuine").Hides("李明")
 	})
 }

@@ -142,9 +142,13 @@ func TestNoticesOutliveFinalResultsButNotAChildsName(t *testing.T) {
 		wantNotices(t, li.Get(webtest.MePath), "祝贺***和李四", "city")
 		admin.Get("/admin/audit").Hides("张三丰")
 
+		postNotice(admin, "全市表扬李四")
+		f.Visitor().Get("/c/read").Shows("main", "李四")
+
 		f.Must(f.Results.Purge(f.Ctx, access.Operator(), f.Campaign.ID, "read"))
+		f.Visitor().Get("/c/read").Hides("李四")
 		admin.Get("/admin/audit").Hides("李四")
-		wantNotices(t, postNotice(admin, "thanks"), "thanks", "city")
+		wantNotices(t, postNotice(admin, "thanks"), "thanks")
 	})
 }
 

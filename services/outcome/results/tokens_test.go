@@ -2,6 +2,7 @@ package results_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"daka/services/core/campaigns"
@@ -69,7 +70,9 @@ func TestStaffsCertificatesOutlastAMerger(t *testing.T) {
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		e := newEnded(app)
 		from, into := e.students[1].SchoolID, e.students[0].SchoolID
+		next := app.Campaign(campaigns.Form{"slug": "next"})
 		for _, invitation := range []accounts.Invitation{
+			{CampaignID: next.ID, SchoolID: app.Enrol(next, "三小,1班,1,唐一诺\n")[0].SchoolID, Email: "li@example.com", Coordinator: true},
 			{CampaignID: e.id, SchoolID: from, Email: "li@example.com", Name: "李明", Coordinator: true},
 			{CampaignID: e.id, SchoolID: from, Email: "wang@example.com", Name: "王芳", Classes: []string{"1班", "2班"}},
 		} {
@@ -87,7 +90,8 @@ func TestStaffsCertificatesOutlastAMerger(t *testing.T) {
 		for _, certificate := range printed {
 			verified, err := e.Results.Verify(e.Ctx, e.campaign(), certificate.Token)
 			e.Must(err)
-			equal(t, fmt.Sprint(verified.Recipient, verified.School, verified.Days), certificate.Recipient+"一小7")
+			// The merger took 王芳's only role, and her name went with her account.
+			equal(t, fmt.Sprint(verified.Recipient, verified.School, verified.Days), strings.TrimPrefix(certificate.Recipient, "王芳")+"一小7")
 			equal(t, verified.Serial, certificate.Serial)
 		}
 	})

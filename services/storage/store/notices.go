@@ -57,9 +57,10 @@ func (tx *Tx) WithdrawNotice(ctx context.Context, id int64) error {
 	return tx.runNoted(ctx, NoticeWithdrawn, id)
 }
 
-// PurgeNotices deletes a campaign's notices, which may name children, except those that stand on its public front page.
+// PurgeNotices deletes a campaign's notices, any of which may name a child.
 func (tx *Tx) PurgeNotices(ctx context.Context, campaignID int64) error {
-	return tx.exec(ctx, `
-		DELETE FROM notices WHERE campaign_id = $1 AND (withdrawn OR audience <> $2 OR district <> '' OR school_id IS NOT NULL)`,
-		campaignID, string(model.ForFamilies))
+	if err := tx.exec(ctx, `DELETE FROM notices WHERE campaign_id = $1`, campaignID); err != nil {
+		return err
+	}
+	return tx.Edited(ctx, campaignID, NoticeEdit())
 }

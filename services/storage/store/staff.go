@@ -119,6 +119,7 @@ func (tx *Tx) AfterLostRole(ctx context.Context, staff model.Staff) error {
 	}
 	return tx.execEach(ctx, []any{staff.ID},
 		`DELETE FROM second_factors WHERE staff_id = (SELECT id FROM staff WHERE id = $1 AND NOT `+staffHasRole+`)`,
+		`UPDATE staff_certificates SET name = '' WHERE staff_id = (SELECT id FROM staff WHERE id = $1 AND NOT `+staffHasRole+`)`,
 		`UPDATE staff SET password_hash = '', name = '' WHERE id = $1 AND NOT `+staffHasRole)
 }
 
