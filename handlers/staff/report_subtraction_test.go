@@ -7,12 +7,21 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
+	"daka/services/core/access"
 	"daka/services/core/campaigns"
+	"daka/services/domain/model"
+	"daka/services/platform/confirm"
+	"daka/services/school/daygrants"
 	"daka/services/testkit/apptest"
 )
 
 // districtWith has all of a roster in 东区. On each day, the students with those numbers checked in.
 func districtWith(t *testing.T, roster string, days ...[]int) *webtest.Visitor {
+	app, _ := districtApp(t, roster, days...)
+	return webtest.Serve(t, app).Administrator()
+}
+
+func districtApp(t *testing.T, roster string, days ...[]int) (*apptest.App, *model.Campaign) {
 	app := apptest.Open(t, apptest.Stores{})
 	campaign := app.Campaign(campaigns.Form{"start": "2026-12-06", "min_named_school": "5", "divisions": "低=1-3,高=4-6"})
 	var history string
@@ -26,7 +35,7 @@ func districtWith(t *testing.T, roster string, days ...[]int) *webtest.Visitor {
 	}
 	app.History(campaign, history)
 	app.Settle()
-	return webtest.Serve(t, app).Administrator()
+	return app, campaign
 }
 
 func upTo(last int) (numbers []int) {
@@ -90,4 +99,35 @@ func TestACountBelowTenCannotBeWorkedOutFromItsTotal(t *testing.T) {
 		districtWith(t, roster, upTo(43), upTo(4)).Get(reportPath).Shows("#days table", "7 Dec <10").
 			Shows("#activity", webtest.Text("figure_about.checkins")+" 44–52")
 	})
+}
+
+func TestAGrantsSizeGivesNoHiddenCountAway(t *testing.T) {
+	t.Parallel()
+	roster := webtest.RosterRows("一小,一年级1班", 1, 20) + webtest.RosterRows("一小,二年级1班", 21, 20) + webtest.RosterRows("三小,五年级1班", 41, 30)
+	for name, c := range map[string]struct {
+		came                     int // the first so many, on the granted day
+		area                     daygrants.Form
+		query, days, onlyGranted string
+	}{
+		"nothing is hidden":          {came: 52, area: daygrants.Form{SchoolName: "三小"}, days: "18", onlyGranted: "18"},
+		"the city, all of it":        {came: 43, days: "27", onlyGranted: "27"},
+		"a school that is one grade": {came: 43, area: daygrants.Form{SchoolName: "三小"}, days: "0–27", onlyGranted: "0–27"},
+		"that school in its district": {
+			came: 43, area: daygrants.Form{SchoolName: "三小"}, query: "?district=东区", days: "21–29", onlyGranted: "21–29",
+		},
+		"a class that is one grade": {
+			came: 23, area: daygrants.Form{SchoolName: "一小", Class: "二年级1班"}, query: "?school=1", days: "0–17", onlyGranted: "0–17",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			app, campaign := districtApp(t, roster, upTo(c.came))
+			c.area.Day, c.area.Reason = "2026-12-06", "台风"
+			_, err := app.DayGrants.Grant(app.Ctx, access.Operator(), app.Latest(campaign), c.area, confirm.Anything(), nil)
+			app.Must(err)
+			app.Settle()
+			webtest.Serve(t, app).Administrator().Get(reportPath+c.query).Shows("#granted",
+				webtest.Text("figure_about.granted")+" "+c.days, webtest.Text("figure_about.only_granted")+" "+c.onlyGranted)
+		})
+	}
 }

@@ -25,11 +25,14 @@ func areaOf(f figures, campaign *model.Campaign, scope Scope) area {
 	if scope.District == "" && scope.School.ID == 0 {
 		whole := a.unitOf(merged(schools, f.Days))
 		a.units, a.districts = []*unit{whole}, a.districtRows(whole, schools)
+		whole.coverGranted(a.calendar, schools, a.districts)
 		return a
 	}
 	pools, leftOut := poolSchools(campaign, schools)
 	for _, pool := range pools {
-		a.units = append(a.units, a.unitOf(pool...))
+		u := a.unitOf(pool...)
+		u.coverGranted(a.calendar, pool, nil)
+		a.units = append(a.units, u)
 	}
 	a.leftOut = len(leftOut)
 	return a

@@ -22,6 +22,7 @@ type figures struct {
 	Rewards []prize       `json:"rewards"`
 	Awards  []prize       `json:"awards"`
 	Schools []school      `json:"schools"`
+	Grants  []grant       `json:"grants,omitempty"`
 }
 
 // prize is a reward or an award.
@@ -167,6 +168,9 @@ func (s *Service) count(ctx context.Context, c *model.Campaign, walk precompute.
 	})
 	if err != nil {
 		return f, err
+	}
+	if f.Grants, err = standingGrants(ctx, s.DB.Queries, c); err != nil {
+		return f, fmt.Errorf("listing the granted days: %w", err)
 	}
 	if err := f.countRewards(ctx, s.DB.Queries, c); err != nil {
 		return f, fmt.Errorf("counting rewards: %w", err)

@@ -27,12 +27,17 @@ type world struct {
 	campaign *model.Campaign
 	truth    map[fact]float64
 	parts    map[string][]string // the districts of the campaign, and the schools of each district
+
+	missedLast map[string][testGrades]int64 // by school and grade: who missed the last day
+	known      []fact                       // what a reader knows of a grant without any report
+	grantSums  [][]fact
 }
 
 // newWorld makes schools of 30 to 3*largestGrade students. A hamlet is a district whose only school has 1 to 4.
 func newWorld(seed uint64, districts, schools, largestGrade int, hamlet bool) world {
 	random := rand.New(rand.NewPCG(seed, 22))
 	w := world{campaign: &model.Campaign{MinNamedSchool: 5}, truth: map[fact]float64{}, parts: map[string][]string{}}
+	w.missedLast = map[string][testGrades]int64{}
 	w.campaign.First, w.campaign.Last = 20000, 20000+testDays-1
 	w.campaign.FinishDays = 4
 	finishers := model.Badge{Motif: "leaf", Measure: badges.Days, Need: 4}
@@ -61,6 +66,7 @@ func (w *world) addSchool(random *rand.Rand, district string, sizes []int) {
 		return n
 	}
 	keen := random.Float64()
+	var missedLast [testGrades]int64
 	for grade, size := range sizes {
 		for range size {
 			takesPart, keenness := random.Float64() < keen, random.Float64()
@@ -69,6 +75,7 @@ func (w *world) addSchool(random *rand.Rand, district string, sizes []int) {
 				came := note(fmt.Sprint("day ", day), oneIf(takesPart && random.Float64() < keenness))
 				s.Checkins[day] += came
 				days += came
+				missedLast[grade] += oneIf(day == testDays-1 && came == 0)
 			}
 			own := counts{
 				Enrolled: note("enrolled", 1), SignedIn: note("signed_in", oneIf(days > 1)), TookPart: note("took_part", oneIf(days > 0)),
@@ -82,10 +89,49 @@ func (w *world) addSchool(random *rand.Rand, district string, sizes []int) {
 			s.Claimed[1] += note("claimed", oneIf(days == testDays))
 		}
 	}
+	w.missedLast[s.Name] = missedLast
 	if w.parts[district] == nil {
 		w.parts[everywhere] = append(w.parts[everywhere], district)
 	}
 	w.parts[district], w.Schools = append(w.parts[district], s.Name), append(w.Schools, s)
+}
+
+// grantLastDay makes a grant whose area everyone knows, with that area's enrolment. A grant to one class is for the first grade.
+func (w *world) grantLastDay(g grant) {
+	g.Day = testDays - 1
+	w.Grants = []grant{g}
+	lastDay := fmt.Sprint("day ", g.Day)
+	touched := map[string]bool{}
+	for _, s := range w.Schools {
+		var days, students int64
+		for grade, own := range s.Grades {
+			if g.touches(s) && (!g.OneClass || grade == 1) {
+				own.OnlyGranted = own.Enrolled - own.TookPart
+				s.Grades[grade], days, students = own, days+w.missedLast[s.Name][grade-1], students+own.OnlyGranted
+			}
+		}
+		s.Granted[g.Day] = days
+		for _, place := range []string{s.Name, s.District, everywhere} {
+			w.truth[fact{place, "granted"}] += float64(days)
+			w.truth[fact{place, "only_granted"}] += float64(students)
+			all, seen := touched[place]
+			touched[place] = (all || !seen) && g.touches(s) && !g.OneClass
+		}
+		switch class := (fact{"a class", "enrolled"}); {
+		case !g.touches(s):
+			w.known = append(w.known, fact{s.Name, "granted"}, fact{s.Name, "only_granted"})
+		case g.OneClass:
+			w.truth[class], w.known = float64(s.Grades[1].Enrolled), append(w.known, class)
+			w.grantSums = append(w.grantSums, []fact{class, {s.Name, "took_part 1"}, {s.Name, "only_granted"}})
+		}
+	}
+	for place, whole := range touched {
+		if enrolled := (fact{place, "enrolled"}); whole {
+			w.known = append(w.known, enrolled)
+			w.grantSums = append(w.grantSums,
+				[]fact{enrolled, {place, "took_part"}, {place, "only_granted"}}, []fact{enrolled, {place, lastDay}, {place, "granted"}})
+		}
+	}
 }
 
 type bounds struct{ low, high float64 }
@@ -128,6 +174,9 @@ func (r *reader) read(w world, place string, scope Scope) {
 		return
 	}
 	onePercent := float64(a.enrolled()) / 100
+	if w.Grants != nil && len(a.granted().Rows) == 0 {
+		r.learn(fact{place, "granted"}, 0, 0)
+	}
 	for _, table := range a.tables() {
 		for i, row := range table.Rows {
 			switch first := row.Cells[0]; table.Name {
@@ -141,6 +190,12 @@ func (r *reader) read(w world, place string, scope Scope) {
 				case "checkins", "minutes":
 					r.see(place, row.Figure, first, 1)
 				}
+			case "granted":
+				// A few who missed a day are no secret: the enrolled less those who came give their number.
+				if first.Form == Few {
+					first = Cell{Form: Count, Spread: privacy.SmallestGroup - 1}
+				}
+				r.see(place, row.Figure, first, 1)
 			case "days":
 				r.see(place, fmt.Sprint("day ", i), first, 1)
 				r.see(place, fmt.Sprint("day ", i), row.Cells[1], onePercent)
@@ -238,7 +293,10 @@ func readerOf(w world, read func(*reader, world)) *reader {
 			r.secret = append(r.secret, f)
 		}
 	}
-	r.subtract(w.sums())
+	for _, f := range w.known {
+		r.learn(f, w.truth[f], w.truth[f])
+	}
+	r.subtract(append(w.sums(), w.grantSums...))
 	return r
 }
 
@@ -277,6 +335,41 @@ func TestNoReaderWorksOutAHiddenCount(t *testing.T) {
 				t.Errorf("only %d counts were hidden", secrets)
 			}
 		})
+	}
+}
+
+func TestGrantedDaysGiveNoHiddenCountAway(t *testing.T) {
+	t.Parallel()
+	for area, g := range map[string]grant{
+		"the city": {}, "a district": {District: "district 0"}, "a school": {School: 1}, "a class": {School: 1, OneClass: true},
+	} {
+		for name, size := range map[string]struct {
+			districts, schools int
+			read               func(*reader, world)
+		}{
+			"observers":            {2, 5, (*reader).asObservers},
+			"a sponsor":            {3, 3, (*reader).asSponsor},
+			"one school's sponsor": {1, 1, (*reader).asSponsor},
+		} {
+			t.Run(area+", read by "+name, func(t *testing.T) {
+				t.Parallel()
+				for seed := range uint64(100) {
+					w := newWorld(seed, size.districts, size.schools, 30, false)
+					w.grantLastDay(g)
+					r := readerOf(w, size.read)
+					for f, value := range w.truth {
+						if b := r.of(f); value < b.low || value > b.high {
+							t.Fatalf("seed %d: %v is %v, but the reports say %v", seed, f, value, b)
+						}
+					}
+					for _, f := range r.secret {
+						if b := r.of(f); b.low == b.high {
+							t.Fatalf("seed %d: %v is found to be %v", seed, f, b.low)
+						}
+					}
+				}
+			})
+		}
 	}
 }
 

@@ -98,7 +98,6 @@ func (c calendar) unitOf(schools ...school) *unit {
 	u.days = make([]privacy.Range, c.Days)
 	u.onDueDays, u.onExcusedDays = u.coverDays(c, s, false), u.coverDays(c, s, true)
 	u.coverGrades(c, s, len(schools) > 1)
-	u.coverGranted(s)
 	for index, badge := range c.Badges {
 		// A badge that repeats another figure gets the same range, or each would narrow the other.
 		switch students := s.Badges[index]; {

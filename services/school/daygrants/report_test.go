@@ -17,7 +17,7 @@ func TestTheReportStatesGrantedDaysApartThroughAPurge(t *testing.T) {
 		want     string
 	}{
 		"exact":               {15, "granted 65-65;only_granted 25-25;"},
-		"a few checked in":    {3, "granted 71-79;only_granted 31-39;"},
+		"a few checked in":    {3, "granted 0-89;only_granted 0-44;"},
 		"a few had the grant": {37, "granted 41-49;only_granted few;"},
 	} {
 		t.Run(name, func(t *testing.T) {
