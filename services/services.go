@@ -252,7 +252,10 @@ func (a *App) wire(config Config) {
 	a.Metrics = metrics.New(db, catalog, a.Rankings, now)
 	a.SiteSettings = &sitesettings.Service{DB: db, Catalog: catalog, Now: now}
 	a.Rehearsals = &rehearsal.Service{Tasks: a.Tasks, Now: now}
-	a.Demo = &demo.Service{DB: db, Keys: keys, Campaigns: a.Campaigns, Bulk: a.Bulk, Rewards: a.Rewards, Tasks: a.Tasks, Now: now}
+	a.Demo = &demo.Service{
+		DB: db, Keys: keys, Campaigns: a.Campaigns, Bulk: a.Bulk, Rewards: a.Rewards, Tasks: a.Tasks,
+		Notices: a.Notices, DayGrants: a.DayGrants, Now: now,
+	}
 }
 
 // DatabaseName returns the name of the database system that holds the ledger.

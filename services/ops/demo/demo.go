@@ -76,6 +76,10 @@ func (s *Service) Demo(ctx context.Context) (secret.Code, error) {
 	if err := s.addReadings(ctx, campaign, students); err != nil {
 		return "", fmt.Errorf("adding the demo's readings: %w", err)
 	}
+	// Staff may have renamed the school since, which is no reason to refuse to start.
+	if err := s.ensureTyphoon(ctx, campaign); err != nil && !problem.Is(err, problem.Invalid) {
+		return "", fmt.Errorf("adding the demo's granted day: %w", err)
+	}
 	return s.Keys.Decrypt(students[0].EncryptedCode), nil
 }
 

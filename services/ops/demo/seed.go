@@ -7,6 +7,7 @@ import (
 	"maps"
 	"time"
 
+	"daka/services/activity/notices"
 	"daka/services/activity/rewards"
 	"daka/services/activity/tasks"
 	"daka/services/core/access"
@@ -17,6 +18,7 @@ import (
 	"daka/services/platform/civil"
 	"daka/services/platform/input"
 	"daka/services/platform/secret"
+	"daka/services/school/daygrants"
 	"daka/services/storage/store"
 )
 
@@ -30,6 +32,8 @@ type Service struct {
 	Bulk      *bulk.Service
 	Rewards   *rewards.Service
 	Tasks     *tasks.Service
+	Notices   *notices.Service
+	DayGrants *daygrants.Service
 	Now       func() time.Time
 }
 

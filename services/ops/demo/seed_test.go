@@ -1,6 +1,7 @@
 package demo_test
 
 import (
+	"strings"
 	"testing"
 
 	"daka/services/ops/demo"
@@ -54,5 +55,25 @@ func TestTheDemoHasNoCheckInFromLaterToday(t *testing.T) {
 		if entry.MadeAt > now.UnixMilli() {
 			t.Fatalf("a check-in is %d ms ahead of the clock", entry.MadeAt-now.UnixMilli())
 		}
+	}
+}
+
+func TestTheDemoHasOneInventedNoticeAndGrantedDayHoweverOftenItStarts(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	for _, now := range []string{"2026-12-10T09:00:00+08:00", "2026-12-11T09:00:00+08:00"} {
+		app.Clock.Set(now)
+		_, err := app.Demo.Demo(app.Ctx)
+		app.Must(err)
+	}
+	campaign, err := app.Catalog.BySlug(app.Ctx, "demo")
+	app.Must(err)
+	grants, err := app.DB.DayGrants(app.Ctx, campaign.ID)
+	if app.Must(err); len(grants) != 1 || grants[0].Students == 0 || !strings.Contains(grants[0].Made.Reason, "虚构") {
+		t.Errorf("the grants are %+v", grants)
+	}
+	notices, err := app.DB.NoticesOn(app.Ctx, campaign.ID, campaign.Today(app.Now()))
+	if app.Must(err); len(notices) != 1 || !strings.Contains(notices[0].Wording, "虚构") {
+		t.Errorf("the notices are %+v", notices)
 	}
 }
