@@ -99,9 +99,7 @@ func (l *Locale) turnout(b bulletin.Bulletin) []string {
 	if b.Record {
 		today = append(today, l.T("bulletin.record"))
 	}
-	if b.Granted {
-		today = append(today, l.T("day_grants.in_bulletin"))
-	} else if b.GrantedDays > 0 {
+	if b.GrantedDays > 0 {
 		today = append(today, l.T("bulletin.granted_"+string(b.Period.Span), "Count", b.GrantedDays))
 	}
 	switch {

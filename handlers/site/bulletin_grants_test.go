@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"daka/handlers/webtest"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
+	"daka/services/domain/model"
 	"daka/services/outcome/bulletin"
 	"daka/services/platform/confirm"
 	"daka/services/school/daygrants"
@@ -114,4 +116,76 @@ func TestNoBulletinWaitsOnTodayOnceACampaignIsPutAway(t *testing.T) {
 			admin.Get(webtest.AdminPath).Is(http.StatusOK).Omits("waiting.bulletins")
 		})
 	}
+}
+
+func TestACheckinImportedOntoAGrantedDayOrVoidedThereCorrectsTheBulletin(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		n := newNewsroom(t, app, nil)
+		n.grant(daygrants.Form{Day: "2026-12-03"})
+		n.wantFigures("2026-W49", "55 students, 4 schools, 28 granted, 170 in all")
+		n.Clock.Advance(time.Second)
+		n.History(n.Latest(n.campaign), "云栖小学,20,2026-12-03 19:00,10\n") // worth what the grant gave
+		n.runJobs()
+		n.wantFigures("2026-12-03", "53 students, 4 schools, 27 granted, 130 in all, +14; improved_schools: 1; perfect_classes: 1")
+		n.wantFigures("2026-W49", "56 students, 4 schools, 27 granted, 171 in all")
+
+		// Unlike an import, a void rebuilds nothing, and here it changes no score.
+		roster := n.Roster(n.campaign)
+		child := roster[slices.IndexFunc(roster, func(s model.Student) bool { return s.School == "云栖小学" && s.Number == "20" })]
+		n.Administrator().Post(webtest.StudentPath(child)+"/void", "entry", "2026-12-03 #2", "reason", "误录").Is(http.StatusOK)
+		n.runJobs()
+		n.wantFigures("2026-12-03", "52 students, 4 schools, 28 granted, 129 in all, +13; improved_schools: 1; perfect_classes: 1")
+		n.wantFigures("2026-W49", "55 students, 4 schools, 28 granted, 170 in all")
+	})
+}
+
+func TestGrantedDaysStayApartInTheChartAndAfterAPurge(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		n := newNewsroom(t, app, campaigns.Form{"bulletins": "editor", "end": "2026-12-10"})
+		wantChart := func() {
+			t.Helper()
+			view, err := n.Rankings.View(n.Ctx, n.Latest(n.campaign))
+			n.Must(err)
+			daily, err := view.DailyCheckins(n.Ctx, n.campaign.First+4)
+			if n.Must(err); fmt.Sprint(daily) != "[38 39 52 41 0]" {
+				t.Errorf("the chart has %v", daily)
+			}
+		}
+		wantChart()
+		n.grant(daygrants.Form{Day: "2026-12-03"})
+		n.grant(daygrants.Form{Day: "2026-12-05"})
+		wantChart()
+		n.Clock.Set("2026-12-11T09:00:00+08:00")
+		n.Finalise(n.campaign)
+		n.Must(n.Results.Purge(n.Ctx, access.Operator(), n.campaign.ID, "read"))
+		n.Must(n.Results.FinishPurges(n.Ctx))
+		wantChart()
+		n.publish()
+		n.wantFigures("2026-12-03", "52 students, 4 schools, 28 granted, 129 in all, +13; improved_schools: 1; perfect_classes: 1")
+		admin := n.Administrator()
+		admin.Get("/admin/audit").Is(http.StatusOK).Hides("台风")
+		grants, err := n.DB.DayGrants(n.Ctx, n.campaign.ID)
+		if n.Must(err); grants[0].Made.Reason != "" {
+			t.Errorf("the reason %q outlasts the purge", grants[0].Made.Reason)
+		}
+	})
+}
+
+func TestADistrictsGrantLeavesOutOnlyItsOwnSchoolsClasses(t *testing.T) {
+	t.Parallel()
+	n := newNewsroom(t, apptest.Open(t, apptest.Stores{}), nil)
+	n.Enrol(n.campaign, webtest.RosterRows("青禾小学,四年级2班", 101, 20))
+	for _, student := range n.Roster(n.campaign) {
+		if student.School == "望江小学" && student.Number == "1" {
+			n.District(n.campaign, student.SchoolID, "东区")
+		}
+	}
+	n.Clock.Set("2026-12-11T00:02:00+08:00")
+	n.grant(daygrants.Form{Day: "2026-12-03", SchoolName: "青禾小学", Class: "四年级2班"})
+	n.grant(daygrants.Form{Day: "2026-12-03", District: "东区"})
+	n.Clock.Set("2026-12-12T00:02:00+08:00")
+	n.runJobs()
+	n.Visitor().Get(thirdPage).Says("#turnout", "bulletin.granted_day", "Count", 23).Shows("#classes", "青禾小学").Hides("四年级2班", "望江小学")
 }

@@ -3,6 +3,7 @@ package site_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 	"testing"
@@ -380,5 +381,76 @@ func TestOnlyACampaignMadeInTheBrowserStartsWithAnEditor(t *testing.T) {
 	site.Must(err)
 	if copied := site.Copy(made, nil); made.Bulletins != model.BulletinsByEditor || copied.Bulletins != model.BulletinsAutomatic {
 		t.Errorf("the browser's has %q, and the command's copy %q", made.Bulletins, copied.Bulletins)
+	}
+}
+
+func TestAnAutomaticBulletinIsFixedFromItsFirstReading(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		const tenth = "/c/read/bulletin/2026-12-10"
+		n := newNewsroom(t, app, nil)
+		late := func(number int) {
+			n.History(n.Latest(n.campaign), fmt.Sprintf("望江小学,%d,2026-12-10 23:59,10\n", number))
+			n.Settle()
+		}
+		n.Clock.Set("2026-12-11T00:00:10+08:00")
+		late(1)
+		reader := n.Visitor()
+		reader.Get(tenth).Is(http.StatusNotFound).Says("main", "error.bulletin_not_yet")
+		reader.Get("/c/read/bulletin").Says(".kicker", "bulletin.title_day", "Number", 9)
+		late(2)
+		reader.Get(tenth).Is(http.StatusNotFound)
+
+		n.Clock.Set("2026-12-11T00:01:00+08:00") // the job has yet to run
+		reader.Get(tenth).Says("#turnout", "bulletin.day", "Count", 2)
+		late(3)
+		reader.Get(tenth).Says("#turnout", "bulletin.day", "Count", 2)
+		n.runJobs()
+		reader.Get(tenth).Says("#edition", "correction.students", "From", 2, "To", 3)
+		n.wantEvents(`"students":2,`)
+	})
+}
+
+func TestABackdatedFreezePutsNothingInAnEditionsPlace(t *testing.T) {
+	t.Parallel()
+	n := newNewsroom(t, apptest.Open(t, apptest.Stores{}), nil)
+	late := func(now string, number int) {
+		n.Clock.Set(now)
+		n.History(n.Latest(n.campaign), fmt.Sprintf("望江小学,%d,2026-12-10 12:00,10\n", number))
+		n.runJobs()
+	}
+	late("2026-12-10T13:00:00+08:00", 1)
+	late("2026-12-11T00:05:00+08:00", 2)
+	n.Change(n.campaign, campaigns.Form{"publishing": "frozen", "frozen_at": "2026-12-11T00:02"})
+	n.runJobs()
+	n.Visitor().Get("/c/read/bulletin/2026-12-10").Is(http.StatusNotFound).Says("main", "error.bulletin_held")
+	n.Change(n.campaign, campaigns.Form{"publishing": "live", "frozen_at": ""})
+	n.runJobs()
+	n.Visitor().Get("/c/read/bulletin/2026-12-10?edition=1").Says("#turnout", "bulletin.day", "Count", 2)
+}
+
+func TestEventsThatARestoreRepeatsKeepTheirIDs(t *testing.T) {
+	t.Parallel()
+	n := newNewsroom(t, apptest.Open(t, apptest.Stores{}), nil)
+	days, err := n.Webhooks.Register(n.Ctx, access.Operator(), n.campaign.ID, "https://days.example", outbox.DayClosed)
+	n.Must(err)
+	restored := n.Restored(t)
+	n.Clock.Set("2026-12-12T00:02:00+08:00")
+	idsOf := func(app *apptest.App) map[string]bool {
+		app.Settle()
+		app.Must(app.Bulletins.PublishDue(app.Ctx))
+		app.Must(app.Webhooks.CloseDays(app.Ctx))
+		ids := map[string]bool{}
+		for _, hook := range []int64{n.hook, days} {
+			deliveries, err := app.DB.Deliveries(app.Ctx, hook, 1)
+			app.Must(err)
+			for _, delivery := range deliveries.Items {
+				ids[delivery.MessageID] = true
+			}
+		}
+		return ids
+	}
+	if first, again := idsOf(n.App), idsOf(restored); len(first) != 4 || !maps.Equal(first, again) {
+		t.Errorf("the events were %v, and after the restore %v", first, again)
 	}
 }

@@ -55,7 +55,11 @@ func computeBoards(
 		layout.Slots = append(layout.Slots, boardstore.Slot{Name: period.String(), Keep: campaigns.MaxBoardRows})
 	}
 	layout.Slots = append(layout.Slots, boardstore.Slot{Name: checkinsSlot}, boardstore.Slot{Name: participantsSlot})
-	tally, tookPart := layout.Tally(), newTurnouts(campaign.Rules, periods)
+	grantedDays, err := q.GrantedDays(ctx, campaign.ID)
+	if err != nil {
+		return r, fmt.Errorf("listing the granted days: %w", err)
+	}
+	tally, tookPart, splits := layout.Tally(), newTurnouts(campaign.Rules, periods), newDaySplits(grantedDays)
 	err = ledger.Scan(ctx, q, campaign.ID, nil, func(ledgers []model.Ledger) error {
 		for _, student := range ledgers {
 			if onNoBoard(student) {
@@ -71,6 +75,7 @@ func computeBoards(
 			studentScores.Scores = append(studentScores.Scores, int64(history.CheckedDays), int64(min(history.CheckedDays, 1)))
 			tally.Add(student.StudentID, studentScores)
 			tookPart.add(student.SchoolID, history)
+			splits.add(student.SchoolID, history)
 			r.Placings = append(r.Placings, model.Placing{
 				Board: string(Students), MemberID: student.StudentID, SchoolID: student.SchoolID, Score: history.Overall, Days: history.CheckedDays,
 				Division: campaign.Divisions.Of(student.Grade), Attended: string(AttendanceOf(campaign.Rules, student).packed()),
@@ -84,7 +89,7 @@ func computeBoards(
 	for index, slot := range layout.Slots {
 		r.Tables = append(r.Tables, storedTable(slot.Name, tally.Parts(index), tieBreak.Order(slot.Name)))
 	}
-	r.Turnouts = tookPart.tables()
+	r.Turnouts = append(tookPart.tables(), splits.tables()...)
 	campaign.ResultsID = 0 // load today's classes, not those stored with earlier results
 	d, err := loadDirectory(ctx, q, &campaign, directoryVersion{storedBefore: math.MaxInt64})
 	if err != nil {

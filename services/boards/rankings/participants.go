@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"daka/services/domain/scoring"
-	"daka/services/platform/civil"
 	"daka/services/storage/store"
 )
 
@@ -90,19 +89,6 @@ func (all turnouts) tables() (tables []store.ResultTable) {
 		tables = append(tables, store.ResultTable{Slot: turnoutSlot(period), Schools: bySchool})
 	}
 	return tables
-}
-
-// OwnAndGranted tells apart what the boards count alike: who checked in on a day that has ended, and how many of each school have it
-// only because it was granted. It reads the ledger, which a purge deletes. The map is shared: don't modify it.
-func (v View) OwnAndGranted(ctx context.Context, day civil.Day) (Participants, map[int64]int64, error) {
-	key := slotKey{campaign: v.campaign.ID, slot: "granted:" + day.String()}
-	count, err := v.reader.dayCounts.At(ctx, key, v.versionOf(day.String()), func(ctx context.Context) (dayCount, error) {
-		own, granted, err := v.reader.db.OwnAndGranted(ctx, v.campaign.ID, day, v.stored.Cutoff.StoredBefore)
-		count := countBySchool(own)
-		count.granted = granted
-		return count, err
-	})
-	return count.participants(), count.granted, err
 }
 
 func (c dayCount) participants() Participants {

@@ -87,11 +87,11 @@ func (t *table) mentions(kind Kind, group entrant) bool {
 	return t.directory.rule.Mentions(group.school.SchoolID) && min(group.enrolled, group.students) >= privacy.SmallestGroup && !leftOut
 }
 
-// DailyCheckins counts the city's check-ins on each day from the first to last, which must have ended.
+// DailyCheckins counts the city's check-ins on each day from the first to last, which must have ended. A granted day is none.
 func (v View) DailyCheckins(ctx context.Context, last civil.Day) ([]int64, error) {
 	var counts []int64
 	for day := v.campaign.First; day <= last; day++ {
-		participants, err := v.Participants(ctx, scoring.Daily.Around(day))
+		participants, _, err := v.OwnAndGranted(ctx, day)
 		if err != nil {
 			return nil, err
 		}

@@ -282,6 +282,13 @@ func (u *Updater) correctSnapshots(
 	if err != nil {
 		return head, err
 	}
+	resplit, err := u.resplitPeriods(ctx, p, students)
+	if err != nil {
+		return head, err
+	}
+	for _, period := range resplit {
+		stored.Corrected[period.String()] = next
+	}
 	writer := u.newSnapshotWriter(p, nil, head)
 	for batch := range slices.Chunk(snapshots, snapshotsPerWrite) {
 		writer.waiting = batch

@@ -4,6 +4,8 @@ package outbox
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base32"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -63,6 +65,14 @@ func Emit(ctx context.Context, tx *store.Tx, campaignID int64, at time.Time, eve
 // Enqueue queues an event for the given endpoints, whether or not they asked for it. It needs at least one, all of one
 // campaign.
 func Enqueue(ctx context.Context, tx *store.Tx, at time.Time, event Event, data any, endpoints ...model.Endpoint) error {
+	return EnqueueAbout(ctx, tx, at, event, rand.Text(), data, endpoints...)
+}
+
+// EnqueueAbout is Enqueue for an event that happens once for each subject, such as a day. Its ID follows from the subject, so that a
+// receiver knows the repeat that comes after an earlier backup is restored.
+func EnqueueAbout(
+	ctx context.Context, tx *store.Tx, at time.Time, event Event, subject string, data any, endpoints ...model.Endpoint,
+) error {
 	campaign, err := tx.Campaign(ctx, endpoints[0].CampaignID)
 	if err != nil {
 		return err
@@ -74,8 +84,15 @@ func Enqueue(ctx context.Context, tx *store.Tx, at time.Time, event Event, data 
 	deliveries := make([]model.Delivery, len(endpoints))
 	for i, endpoint := range endpoints {
 		deliveries[i] = model.Delivery{
-			EndpointID: endpoint.ID, MessageID: "msg_" + rand.Text(), Event: string(event), Payload: string(body), CreatedAt: at.UnixMilli(),
+			EndpointID: endpoint.ID, MessageID: messageID(endpoint, event, subject),
+			Event: string(event), Payload: string(body), CreatedAt: at.UnixMilli(),
 		}
 	}
 	return tx.AddDeliveries(ctx, deliveries)
+}
+
+func messageID(endpoint model.Endpoint, event Event, subject string) string {
+	const length = 26
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %s", endpoint.Salt, event, subject))
+	return "msg_" + base32.StdEncoding.EncodeToString(sum[:])[:length]
 }

@@ -10,6 +10,7 @@ import (
 	"daka/services/boards/rankings"
 	"daka/services/core/outbox"
 	"daka/services/domain/model"
+	"daka/services/domain/scoring"
 	"daka/services/platform/civil"
 	"daka/services/platform/paths"
 	"daka/services/platform/problem"
@@ -27,6 +28,35 @@ type lastCheck struct {
 // restFactor keeps the comparing to a twentieth of the time, in a city whose past days change all the while.
 const restFactor = 20
 
+// firstUnsettled returns the first day that is too recent for an automatic edition.
+func firstUnsettled(c *model.Campaign, now time.Time) civil.Day {
+	return c.Today(now.Add(-outbox.MidnightGrace))
+}
+
+// firstEditionDue reports whether a period that the boards show as ended should have a first edition by itself, and has none yet.
+func (s *Service) firstEditionDue(c *model.Campaign, period scoring.Period, state model.BulletinState) bool {
+	_, last := daysOf(c, period)
+	return c.Bulletins == model.BulletinsAutomatic && state.Editions == 0 && !state.Withdrawn && last < firstUnsettled(c, s.Now())
+}
+
+// historyToRead is history, but stores a first edition that is due if the reader has come before the job.
+func (s *Service) historyToRead(
+	ctx context.Context, c *model.Campaign, view rankings.View, period scoring.Period, state model.BulletinState,
+) (*history, error) {
+	h, err := s.history(ctx, c, view, period, state)
+	if err != nil || !s.firstEditionDue(c, period, state) {
+		return h, err
+	}
+	if err := s.settleOne(ctx, h, firstUnsettled(c, s.Now())); err != nil || h.held {
+		return h, err
+	}
+	states, err := s.DB.Bulletins(ctx, c.ID)
+	if err != nil {
+		return nil, fmt.Errorf("listing the bulletins: %w", err)
+	}
+	return s.history(ctx, c, view, period, states[period.String()])
+}
+
 // PublishDue is the announce_bulletins job. It stores the automatic editions that are due, and notes which of the others are outdated.
 func (s *Service) PublishDue(ctx context.Context) error {
 	var failures []error
@@ -41,7 +71,7 @@ func (s *Service) PublishDue(ctx context.Context) error {
 // Settle is PublishDue for one campaign. Once the results are final it stores every automatic correction, as a purge needs.
 func (s *Service) Settle(ctx context.Context, c *model.Campaign) error {
 	began := s.Now()
-	today := c.Today(began.Add(-outbox.MidnightGrace))
+	today := firstUnsettled(c, began)
 	if c.Draft || today <= c.First {
 		return nil
 	}
@@ -106,7 +136,7 @@ func (s *Service) settleOne(ctx context.Context, h *history, today civil.Day) er
 	if err != nil || !differs || len(h.editions) > 0 && !h.correctionDue(next, today) {
 		return err
 	}
-	if delayed, err := h.emptyByDelay(ctx, next); err != nil || delayed {
+	if h.held, err = h.emptyByDelay(ctx, next); err != nil || h.held {
 		return err
 	}
 	err = s.Catalog.Write(ctx, func(tx *store.Tx) error { return s.addEdition(ctx, tx, h.campaign, h.state, next, true) })
@@ -184,7 +214,7 @@ func (s *Service) addEdition(
 	if s.Texts != nil {
 		event.Text = s.Texts(c, b)
 	}
-	return outbox.Enqueue(ctx, tx, s.Now(), outbox.BulletinPublished, event, endpoints...)
+	return outbox.EnqueueAbout(ctx, tx, s.Now(), outbox.BulletinPublished, b.Name, event, endpoints...)
 }
 
 type publishedEvent struct {

@@ -62,7 +62,6 @@ type Bulletin struct {
 	Name     string  `json:"period"`
 	Number   int     `json:"number"` // the day's or week's number in the campaign
 	Excused  bool    `json:"excused"`
-	Granted  bool    `json:"granted,omitempty"` // the figures include granted days, which a purge left no way to tell apart
 	Students int64   `json:"students"`
 	Schools  int     `json:"schools"`
 	Checkins int64   `json:"checkins"`
@@ -137,22 +136,19 @@ func (s *Service) figures(ctx context.Context, c *model.Campaign, view rankings.
 		return b, err
 	}
 	b.Excused, b.Students, b.Schools = now.DaysDue == 0, turnout.Students, turnout.Schools
-	b.count(c, granted.ownCheckins(c.First, daily))
+	b.count(c, daily)
 	_, b.GrantedDays = granted.bySchool(period)
-	if b.Granted = granted.mixedInto(period); b.Granted {
-		b.Record, b.Milestone = false, 0
-	}
 	if err := b.compare(ctx, c, granted, now); err != nil {
 		return b, err
 	}
-	goal, err := s.Goals.CityBy(ctx, c, view, b.Last, sum(daily))
+	goal, err := s.Goals.CityBy(ctx, c, view, b.Last, b.Total+granted.total)
 	if err != nil {
 		return b, err
 	}
 	if goal.Target > 0 && goal.Done > 0 {
 		b.Goal = &Goal{Measure: c.Goal.Measure, Done: goal.Done, Target: goal.Target, Percent: goal.Percent()}
 		if c.Goal.Measure != model.MinuteGoal {
-			b.Goal.Granted = max(0, goal.Done-b.Total)
+			b.Goal.Granted = granted.total
 		}
 	}
 	hardest, err := s.Tasks.Hardest(ctx, c, b.First, b.Last)
@@ -181,7 +177,7 @@ func (b *Bulletin) compare(ctx context.Context, c *model.Campaign, granted grant
 		if err != nil {
 			return err
 		}
-		if turnout.Students > 0 && before.DaysDue == now.DaysDue && !b.Granted && !granted.mixedInto(previous) {
+		if turnout.Students > 0 && before.DaysDue == now.DaysDue {
 			b.Change = &Change{Period: previous, Name: previous.String(), Students: b.Students - turnout.Students}
 		}
 		b.GrantedLeftOut = granted.leaveOut(&before, previous) || b.GrantedLeftOut

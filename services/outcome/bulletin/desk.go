@@ -87,7 +87,7 @@ func (s *Service) Desk(ctx context.Context, actor access.Actor, c *model.Campaig
 	}
 	d.Queue = queueOf(c, states, s.Now())
 	d.Days, d.Weeks = endedBy(c, view.LastEnded(), scoring.Daily), endedBy(c, view.LastEnded(), scoring.Weekly)
-	h, err := s.history(ctx, c, view, d.Period, states[d.Period.String()])
+	h, err := s.historyToRead(ctx, c, view, d.Period, states[d.Period.String()])
 	if err != nil {
 		return d, err
 	}

@@ -21,6 +21,7 @@ type history struct {
 	editions []Bulletin // the oldest first
 	edited   bool       // the last of them was published with an editor's words
 	ahead    bool       // an edition was left out, since it shows more than the frozen boards do
+	held     bool       // the first edition is due, but the boards hold all its check-ins back
 	// current returns what the boards say now. It is costly, and a reader seldom needs it.
 	current func() (Bulletin, error)
 }
@@ -113,19 +114,9 @@ func (h *history) correctionDue(next Bulletin, today civil.Day) bool {
 	}
 }
 
-// readable returns the editions as the public reads them, the oldest first. The boards' figures stand in for an automatic bulletin
-// until the job has stored its first edition, and while a freeze keeps a later one away.
+// readable returns the editions as the public reads them, the oldest first. Only stored ones are read, so none can move.
 func (h *history) readable(ctx context.Context) ([]Bulletin, error) {
 	editions := append([]Bulletin{}, h.editions...)
-	if h.automatic() && (len(editions) == 0 || h.ahead) {
-		next, differs, err := h.newer()
-		if err != nil {
-			return nil, err
-		}
-		if differs {
-			editions = append(editions, next)
-		}
-	}
 	if len(editions) == 0 {
 		return nil, h.whyNone()
 	}
@@ -151,7 +142,7 @@ func (h *history) whyNone() error {
 	switch {
 	case h.state.Withdrawn && h.state.Editions > 0:
 		return ErrWithdrawn
-	case h.ahead:
+	case h.ahead || h.held:
 		return ErrHeld
 	default:
 		return ErrNotYet

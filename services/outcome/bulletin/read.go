@@ -71,6 +71,7 @@ type Version struct {
 	boards    rankings.Version
 	bulletins int64
 	frozen    bool
+	unsettled civil.Day
 }
 
 // Reading is one edition as the public may read it now. It is shared between requests: don't modify it.
@@ -104,7 +105,9 @@ func (s *Service) Read(ctx context.Context, c *model.Campaign, name, edition str
 		return Reading{}, err
 	}
 	key := readingKey{campaignID: c.ID, period: period, alias: isAlias(name, period)}
-	version := Version{boards: view.Version(), bulletins: c.BulletinRevision, frozen: c.FrozenBy(s.Now())}
+	version := Version{
+		boards: view.Version(), bulletins: c.BulletinRevision, frozen: c.FrozenBy(s.Now()), unsettled: min(firstUnsettled(c, s.Now()), c.Last+1),
+	}
 	cached, err := s.readings().At(ctx, key, version, func(ctx context.Context) (cachedReading, error) {
 		reading, err := s.read(ctx, c, view, key)
 		reading.Version = version
@@ -137,7 +140,7 @@ func (s *Service) read(ctx context.Context, c *model.Campaign, view rankings.Vie
 	published := func(span scoring.Span) []scoring.Period {
 		return slices.DeleteFunc(endedBy(c, view.LastEnded(), span), func(period scoring.Period) bool {
 			state := states[period.String()]
-			return state.Withdrawn || state.Editions == 0 && c.Bulletins == model.BulletinsByEditor
+			return state.Withdrawn || state.Editions == 0 && !s.firstEditionDue(c, period, state)
 		})
 	}
 	r.Days, r.Weeks = published(scoring.Daily), published(scoring.Weekly)
@@ -150,7 +153,7 @@ func (s *Service) read(ctx context.Context, c *model.Campaign, view rankings.Vie
 	err = ErrNotYet
 	for _, period := range slices.Backward(candidates) {
 		var h *history
-		if h, err = s.history(ctx, c, view, period, states[period.String()]); err != nil {
+		if h, err = s.historyToRead(ctx, c, view, period, states[period.String()]); err != nil {
 			return r, err
 		}
 		if r.Editions, err = h.readable(ctx); err == nil {

@@ -55,7 +55,7 @@ func (s *Service) closeDaysFor(ctx context.Context, endpoint model.Endpoint) err
 			if !first {
 				return nil // another server has queued it
 			}
-			return outbox.Enqueue(ctx, tx, (day + 1).Start(campaign.Zone), outbox.DayClosed, totals, endpoint)
+			return outbox.EnqueueAbout(ctx, tx, (day + 1).Start(campaign.Zone), outbox.DayClosed, totals.Day, totals, endpoint)
 		})
 		if err != nil {
 			return err
