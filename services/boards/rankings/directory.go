@@ -188,7 +188,7 @@ func (d *directory) indexVacancies() {
 		if school.Locked == 0 {
 			continue
 		}
-		for _, vacant := range school.Vacancies(d.classesOf[school.SchoolID]) {
+		for _, vacant := range school.Vacancies(d.classesOf[school.SchoolID], d.divisions) {
 			d.vacant[school.SchoolID], d.vacant[0] = d.vacant[school.SchoolID].Plus(vacant), d.vacant[0].Plus(vacant)
 		}
 	}

@@ -16,7 +16,6 @@ import (
 	"daka/services/platform/civil"
 	"daka/services/platform/confirm"
 	"daka/services/school/classes"
-	"daka/services/school/records"
 	"daka/services/school/rosters"
 	"daka/services/school/schools"
 	"daka/services/testkit/apptest"
@@ -78,6 +77,15 @@ func (m *term) delete(students ...model.Student) {
 	for _, student := range students {
 		m.Must(m.Records.Delete(m.Ctx, access.Operator(), m.campaign.ID, student.ID))
 	}
+}
+
+// relist imports rows, and accepts every move that the plan proposes.
+func (m *term) relist(rows string) rosters.Plan {
+	plan, err := m.Rosters.Plan(m.Ctx, access.Operator(), m.campaign.ID, []byte("school,class,student_no,name\n"+rows), rosters.ReadOptions{})
+	m.Must(err)
+	plan.Decide(func(rosters.Match) bool { return true })
+	m.Must(m.Rosters.Apply(m.Ctx, access.Operator(), plan, confirm.Anything(), nil))
+	return plan
 }
 
 func (m *term) lock(locked bool) {
@@ -296,7 +304,8 @@ func TestDeletingAbsenteesUnderALockMovesNothing(t *testing.T) {
 		}
 		sizes, err := m.Schools.Enrolments(m.Ctx, access.Operator(), m.campaign.ID)
 		m.Must(err)
-		if kept := sizes[0].Kept; len(kept) != 1 || kept[0].Enrolled != 24 || kept[0].Kept.Total() != 40 || len(sizes[1].Kept) != 0 {
+		if kept := sizes[0].Kept; len(kept) != 1 || kept[0].Enrolled != 24 || kept[0].Kept.Total() != 40 || len(sizes[1].Kept) != 0 ||
+			fmt.Sprint(sizes[0].Divisions) != "[{低 40 24}]" {
 			t.Errorf("the page lists %+v", sizes)
 		}
 		m.lock(false)
@@ -308,8 +317,7 @@ func TestWhatALockKeeps(t *testing.T) {
 	t.Parallel()
 	move := func(m *term, class string, students ...model.Student) {
 		for _, student := range students {
-			form := map[string]string{"class": class, "reason": "-"}
-			m.Must(m.Records.Move(m.Ctx, records.Correction{Actor: access.Operator(), Campaign: m.campaign, StudentID: student.ID, Form: form}))
+			m.Must(m.move(access.Operator(), student, class))
 		}
 	}
 	for name, test := range map[string]struct {
@@ -319,14 +327,43 @@ func TestWhatALockKeeps(t *testing.T) {
 		"a move to another grade keeps the place": {
 			func(m *term, class []model.Student) { move(m, "四年级1班", class[24:]...) }, secondOfTwo,
 		},
-		"a move within the grade takes it along": {
-			func(m *term, class []model.Student) { move(m, "三年级2班", class[30:]...) }, "[800 700] [700 600] [7000 6000] [600]",
+		"a move within the division counts once there": {
+			func(m *term, class []model.Student) {
+				move(m, "三年级2班", class[30:]...)
+				move(m, "二年级1班", class[24:30]...)
+			}, secondOfTwo,
+		},
+		"the keen can't leave for a new class": {
+			func(m *term, class []model.Student) { move(m, "三年级2班", class[:24]...) }, secondOfTwo,
+		},
+		"a class written anew counts once": {
+			func(m *term, _ []model.Student) { m.relist(list("东湖小学", "二年级5班", 1, 40)) }, secondOfTwo,
+		},
+		"a class written anew without a grade counts once when it has one": {
+			func(m *term, class []model.Student) {
+				m.relist(list("东湖小学", "向日葵班", 1, 40))
+				m.Must(m.regrade(access.Operator(), m.classOf(class[0]), "向日葵班", 3))
+			}, secondOfTwo,
+		},
+		"a class that gets its old label back counts once": {
+			func(m *term, class []model.Student) {
+				move(m, "三年级2班", class...)
+				m.Must(m.regrade(access.Operator(), m.classOf(class[0]), "三年级1班", 3))
+			}, secondOfTwo,
+		},
+		"an administrator's new grade takes the places along": {
+			func(m *term, class []model.Student) {
+				m.delete(class[24:]...)
+				m.Must(m.regrade(access.Operator(), m.classOf(class[0]), "四年级1班", 4))
+				m.nextDay()
+				m.expect(the30th, "高", "[600] [600] [6000] [600]")
+			}, "[700] [700] [7000] []",
 		},
 		"a class that is emptied keeps its places": {
 			func(m *term, class []model.Student) {
 				move(m, "三年级2班", class[30:]...)
 				m.delete(class[30:]...)
-			}, "[800 700] [700 600] [7000 6000] [600]",
+			}, secondOfTwo,
 		},
 		"merged classes add their places up": {
 			func(m *term, class []model.Student) {
@@ -389,11 +426,7 @@ func TestAnImportThatMovesAbsenteesKeepsTheirPlaces(t *testing.T) {
 	m.credit(the30th, 10, class[:24]...)
 	m.lock(true)
 	m.nextDay()
-	file := "school,class,student_no,name\n" + list("东湖小学", "三年级1班", 1, 24) + list("东湖小学", "四年级1班", 25, 40)
-	plan, err := m.Rosters.Plan(m.Ctx, access.Operator(), m.campaign.ID, []byte(file), rosters.ReadOptions{})
-	m.Must(err)
-	plan.Decide(func(rosters.Match) bool { return true })
-	m.Must(m.Rosters.Apply(m.Ctx, access.Operator(), plan, confirm.Anything(), nil))
+	plan := m.relist(list("东湖小学", "三年级1班", 1, 24) + list("东湖小学", "四年级1班", 25, 40))
 	if len(plan.Moved) != 16 {
 		t.Fatalf("%d moved", len(plan.Moved))
 	}

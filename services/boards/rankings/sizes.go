@@ -19,13 +19,13 @@ func rollOf(class model.ClassSize) roll {
 	return roll{students: class.Students(), places: class.Places()}
 }
 
-// joinedRoll returns the roll of several classes together.
-func joinedRoll(classes []classInfo) roll {
-	var all roll
+// joinedStudents returns the students of several classes together.
+func joinedStudents(classes []classInfo) model.Intake {
+	var all model.Intake
 	for _, class := range classes {
-		all.students, all.places = append(all.students, class.students...), append(all.places, class.places...)
+		all = append(all, class.students...)
 	}
-	return roll{students: model.IntakeOf(all.students...), places: model.IntakeOf(all.places...)}
+	return model.IntakeOf(all...)
 }
 
 // share is a school's part of a division, or with division 0 the whole school.
@@ -34,7 +34,7 @@ type share struct {
 	division int
 }
 
-// indexShares adds each school's classes up. A school's locked figure stands for the whole school only.
+// indexShares adds each school's classes up, with the places that a lock keeps. A school's locked figure stands for the whole school only.
 func (d *directory) indexShares() {
 	d.shares = map[share]roll{}
 	for _, school := range d.schools {
@@ -46,8 +46,10 @@ func (d *directory) indexShares() {
 				classes[class.division] = append(classes[class.division], class)
 			}
 		}
+		vacant := school.VacantInDivisions(d.classesOf[school.SchoolID], d.divisions)
 		for division, members := range classes {
-			joined := joinedRoll(members)
+			students := joinedStudents(members)
+			joined := roll{students: students, places: students.Plus(vacant.In(d.divisions, division))}
 			if division == 0 && school.Locked != 0 {
 				joined.places = school.LockedLate.Among(school.Locked)
 				if len(members) == 0 { // all that is left of old results after a purge

@@ -73,7 +73,7 @@ func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *mode
 	if err != nil {
 		return Report{}, err
 	}
-	if err := s.enrolBy(ctx, campaign.ID, filter, schools); err != nil {
+	if err := s.enrolBy(ctx, campaign, filter, schools); err != nil {
 		return Report{}, err
 	}
 	report := count(campaign.Rules, filter, schools, students)
@@ -82,12 +82,12 @@ func (s *Service) Report(ctx context.Context, actor access.Actor, campaign *mode
 }
 
 // enrolBy sets each school's enrolment to that at the end of the filter's last day, with the places that a lock keeps.
-func (s *Service) enrolBy(ctx context.Context, campaignID int64, filter Filter, schools []model.Enrolment) error {
-	late, err := s.DB.LateBySchool(ctx, campaignID, filter.School.ID)
+func (s *Service) enrolBy(ctx context.Context, campaign *model.Campaign, filter Filter, schools []model.Enrolment) error {
+	late, err := s.DB.LateBySchool(ctx, campaign.ID, filter.School.ID)
 	if err != nil {
 		return fmt.Errorf("counting the students who came later: %w", err)
 	}
-	vacancies, err := s.DB.Vacancies(ctx, campaignID)
+	vacancies, err := s.DB.Vacancies(ctx, campaign)
 	if err != nil {
 		return fmt.Errorf("counting the vacant places: %w", err)
 	}

@@ -61,7 +61,7 @@ func goalChange(ctx context.Context, q store.Queries, before, after *model.Campa
 	for _, school := range schools {
 		enrolled += school.Enrolled
 	}
-	vacancies, err := q.Vacancies(ctx, before.ID)
+	vacancies, err := q.Vacancies(ctx, before)
 	if err != nil {
 		return nil, fmt.Errorf("counting the vacant places: %w", err)
 	}

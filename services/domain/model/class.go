@@ -141,6 +141,9 @@ func (c ClassSize) Students() Intake { return c.Late.Among(c.Enrolled) }
 // Places returns what boards divide by on each day: the roster, or the size that a lock keeps if that is larger.
 func (c ClassSize) Places() Intake { return c.Students().AtLeast(c.Kept) }
 
+// Vacant returns the places that a lock keeps beyond the roster.
+func (c ClassSize) Vacant() Intake { return c.Kept.Beyond(c.Students()) }
+
 // AtMidnight returns the class as public class boards count it.
 func (c ClassSize) AtMidnight() ClassSize {
 	c.Late = c.LateAtMidnight

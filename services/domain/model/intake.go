@@ -89,3 +89,9 @@ func (in Intake) AtLeast(least Intake) Intake {
 	}
 	return IntakeOf(steps...)
 }
+
+// Beyond is like Minus, but never falls below zero.
+func (in Intake) Beyond(other Intake) Intake { return in.AtLeast(other).Minus(other) }
+
+// AtMost returns the intake that has, on each day, the smaller of the two sizes.
+func (in Intake) AtMost(most Intake) Intake { return in.Minus(in.Beyond(most)) }

@@ -41,28 +41,12 @@ type SchoolSize struct {
 	Locked   int64 // the size that staff fixed, or 0 if Roster applies
 	// LockedLate is those of Locked who count only from a later day.
 	LockedLate Intake
+	// KeptByGrade is the size that the lock keeps for the school's divisions. It is nil until a student leaves a class.
+	KeptByGrade ByGrade
 }
 
 // Size returns the school's locked size, or else that of its roster.
 func (e SchoolSize) Size() int64 { return cmp.Or(e.Locked, e.Roster) }
-
-// Vacancies returns, by grade, the places that the lock keeps for students who have left the school, given its classes. A place
-// that a class keeps for a student who is elsewhere in the school is none.
-func (e SchoolSize) Vacancies(classes []ClassSize) map[int]Intake {
-	var roster Intake
-	for _, class := range classes {
-		roster = roster.Plus(class.Students())
-	}
-	unfilled, byGrade := e.LockedLate.Among(e.Locked).AtLeast(roster).Minus(roster), map[int]Intake{}
-	for _, class := range classes {
-		if len(class.Kept) > 0 {
-			vacant := class.Places().Minus(class.Students())
-			rest := unfilled.AtLeast(vacant).Minus(vacant)
-			byGrade[class.Grade], unfilled = byGrade[class.Grade].Plus(unfilled.Minus(rest)), rest
-		}
-	}
-	return byGrade
-}
 
 // Enrolment is a school's size as statistics count it.
 type Enrolment struct {

@@ -149,7 +149,7 @@ func (c cohort) plus(o cohort) cohort {
 func (s *Service) count(ctx context.Context, c *model.Campaign, walk precompute.Walk) (figures, error) {
 	cutoff := c.LiveCutoff(s.Now())
 	f := figures{Days: int(cutoff.Current - c.First + 1), Ended: int(cutoff.LastEnded - c.First + 1), Badges: badges.Of(c)}
-	vacancies, err := s.DB.Vacancies(ctx, c.ID)
+	vacancies, err := s.DB.Vacancies(ctx, c)
 	if err != nil {
 		return f, fmt.Errorf("counting the vacant places: %w", err)
 	}

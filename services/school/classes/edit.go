@@ -121,13 +121,20 @@ func (s *Service) UpdateClass(ctx context.Context, actor access.Actor, campaignI
 			return err
 		}
 		tx.Detail = all.School.Name + " " + describe(was) + " → " + describe(class)
+		if err := refuseLockedRegrade(ctx, tx.Queries, actor, tx.Campaign.Divisions, was, class.Grade); err != nil {
+			return err
+		}
 		return s.saveClass(ctx, tx, class, was.Grade)
 	})
 }
 
 // saveClass saves a class, and has the boards regrouped if its new grade is in another division.
 func (s *Service) saveClass(ctx context.Context, tx *campaigns.EditTx, class model.Class, formerGrade int) error {
-	campaign := tx.Campaign
+	campaign, was := tx.Campaign, class
+	was.Grade = formerGrade
+	if err := tx.RegradePlaces(ctx, campaign, s.Now(), was, class.Grade); err != nil {
+		return err
+	}
 	if campaign.Divisions.Of(class.Grade) == campaign.Divisions.Of(formerGrade) {
 		return tx.SaveClass(ctx, class)
 	}

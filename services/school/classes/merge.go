@@ -47,7 +47,7 @@ func (p Pair) Likely() bool {
 	return p.From.Number == "" || p.Into.Number == "" || p.From.NumberKey() == p.Into.NumberKey()
 }
 
-// PreviewMerge says what Merge would do, or that a freeze forbids it.
+// PreviewMerge says what Merge would do, or that a freeze or a lock forbids it.
 func (s *Service) PreviewMerge(
 	ctx context.Context, actor access.Actor, campaignID, schoolID, fromID, intoID int64,
 ) (Merger, error) {
@@ -66,6 +66,9 @@ func (s *Service) PreviewMerge(
 	if !campaigns.Editable(&campaign) {
 		return merger, nil // the page says that the results are final
 	}
+	if err := merger.refuseLocked(ctx, s.DB.Queries, actor, campaign.Divisions); err != nil {
+		return merger, err
+	}
 	return merger, campaigns.RefuseIfClassesFrozen(&campaign, s.Now())
 }
 
@@ -80,6 +83,9 @@ func (s *Service) Merge(
 			return err
 		}
 		if err := campaigns.RefuseIfClassesFrozen(tx.Campaign, s.Now()); err != nil {
+			return err
+		}
+		if err := m.refuseLocked(ctx, tx.Queries, actor, tx.Campaign.Divisions); err != nil {
 			return err
 		}
 		if err := answer.Check(m.Digest()); err != nil {
@@ -108,7 +114,7 @@ func (s *Service) Merge(
 				return err
 			}
 		}
-		if err := tx.MergeClasses(ctx, m.From, m.Into); err != nil {
+		if err := tx.MergeLockedClasses(ctx, tx.Campaign, s.Now(), m.From, m.Into); err != nil {
 			return fmt.Errorf("merging the classes: %w", err)
 		}
 		if err := tx.Edited(ctx, campaignID, store.ScoresEdit(s.Now().UnixMilli(), ids...)); err != nil {

@@ -104,11 +104,11 @@ func (s *Service) Apply(ctx context.Context, actor access.Actor, plan Plan, answ
 				if err := rankings.HoldClasses(ctx, tx.Tx, campaign, s.Now(), seats...); err != nil { // in case midnight has passed
 					return err
 				}
-				if err := plan.handOver(ctx, tx.Tx); err != nil {
-					return err
-				}
 				if err := tx.KeepPlaces(ctx, campaign, s.Now(), arrivals.moved(plan)...); err != nil {
 					return fmt.Errorf("keeping the places of those who move: %w", err)
+				}
+				if err := plan.handOver(ctx, tx.Tx); err != nil {
+					return err
 				}
 				if err := tx.Edited(ctx, campaign.ID, store.RosterEdit()); err != nil {
 					return err

@@ -15,10 +15,34 @@ import (
 
 const maxEnrolment = 1_000_000
 
-// Enrolment is a school's size, with those of its classes for which a lock keeps vacant places.
+// Enrolment is a school's size, with those of its classes and divisions for which a lock keeps vacant places.
 type Enrolment struct {
 	model.SchoolSize
-	Kept []model.ClassSize
+	Kept      []model.ClassSize
+	Divisions []KeptDivision
+}
+
+// KeptDivision is a school's part of a division, which has more places than students.
+type KeptDivision struct {
+	Name           string
+	Places, Roster int64
+}
+
+func enrolmentOf(size model.SchoolSize, classes []model.ClassSize, divisions model.Divisions) Enrolment {
+	e := Enrolment{SchoolSize: size}
+	for _, class := range classes {
+		if class.Kept.Total() > class.Enrolled {
+			e.Kept = append(e.Kept, class)
+		}
+	}
+	places, roster := size.Places(classes, divisions), model.GradesOf(classes, model.ClassSize.Students)
+	for i, name := range divisions.Names() {
+		kept := KeptDivision{Name: name, Places: places.In(divisions, i+1).Total(), Roster: roster.In(divisions, i+1).Total()}
+		if kept.Places > kept.Roster {
+			e.Divisions = append(e.Divisions, kept)
+		}
+	}
+	return e
 }
 
 // Enrolments lists the sizes by which the boards divide.
@@ -34,15 +58,17 @@ func (s *Service) Enrolments(ctx context.Context, actor access.Actor, campaignID
 	if err != nil {
 		return nil, err
 	}
-	kept := map[int64][]model.ClassSize{}
+	campaign, err := s.DB.Campaign(ctx, campaignID)
+	if err != nil {
+		return nil, err
+	}
+	classesOf := map[int64][]model.ClassSize{}
 	for _, class := range classes {
-		if class.Kept.Total() > class.Enrolled {
-			kept[class.SchoolID] = append(kept[class.SchoolID], class)
-		}
+		classesOf[class.SchoolID] = append(classesOf[class.SchoolID], class)
 	}
 	enrolments := make([]Enrolment, len(sizes))
 	for i, size := range sizes {
-		enrolments[i] = Enrolment{SchoolSize: size, Kept: kept[size.SchoolID]}
+		enrolments[i] = enrolmentOf(size, classesOf[size.SchoolID], campaign.Divisions)
 	}
 	return enrolments, nil
 }

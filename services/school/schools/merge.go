@@ -96,6 +96,9 @@ func (s *Service) Merge(ctx context.Context, actor access.Actor, asked MergeRequ
 				return err
 			}
 		}
+		if err := tx.MergeSchoolPlaces(ctx, tx.Campaign, asked.FromID, asked.IntoID); err != nil {
+			return err
+		}
 		if err := s.moveClasses(ctx, tx.Tx, merger); err != nil {
 			return err
 		}

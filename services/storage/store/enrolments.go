@@ -17,9 +17,9 @@ func (q Queries) SchoolSizes(ctx context.Context, campaignID int64) ([]model.Sch
 // schoolSizes counts from the index alone, which spares a look-up of each student's row.
 func (q Queries) schoolSizes(ctx context.Context, column string, value int64) ([]model.SchoolSize, error) {
 	return all(ctx, q, func(e *model.SchoolSize) []any {
-		return []any{&e.SchoolID, &e.School, &e.District, &e.Locked, intakeColumn{of: &e.LockedLate}, &e.Roster}
+		return []any{&e.SchoolID, &e.School, &e.District, &e.Locked, intakeColumn{of: &e.LockedLate}, jsonColumn{target: &e.KeptByGrade}, &e.Roster}
 	}, `
-		SELECT id, name, district, locked_enrolment, locked_late, (SELECT count(*) FROM students WHERE school_id = schools.id)
+		SELECT id, name, district, locked_enrolment, locked_late, kept_by_grade, (SELECT count(*) FROM students WHERE school_id = schools.id)
 		FROM schools WHERE `+column+` = $1 ORDER BY id`, value)
 }
 
@@ -37,7 +37,9 @@ func (tx *Tx) LockEnrolment(ctx context.Context, schoolID, size int64, late mode
 	if err != nil || size != 0 {
 		return err
 	}
-	return tx.exec(ctx, `UPDATE classes SET kept_places = '' WHERE school_id = $1`, schoolID)
+	return tx.execEach(ctx, []any{schoolID},
+		`UPDATE schools SET kept_by_grade = 'null' WHERE id = $1`,
+		`UPDATE classes SET kept_places = '' WHERE school_id = $1`)
 }
 
 // LockEnrolments fixes each school's size on each day at that of the given classes, unless it is fixed already.
@@ -64,7 +66,7 @@ func (tx *Tx) LockEnrolments(ctx context.Context, campaignID int64, classes []mo
 // UnlockEnrolments lets the size of every school and class follow its roster.
 func (tx *Tx) UnlockEnrolments(ctx context.Context, campaignID int64) error {
 	return tx.execEach(ctx, []any{campaignID},
-		`UPDATE schools SET locked_enrolment = 0, locked_late = '' WHERE campaign_id = $1`,
+		`UPDATE schools SET locked_enrolment = 0, locked_late = '', kept_by_grade = 'null' WHERE campaign_id = $1`,
 		`UPDATE classes SET kept_places = '' WHERE kept_places <> '' AND school_id IN (SELECT id FROM schools WHERE campaign_id = $1)`)
 }
 
@@ -117,7 +119,11 @@ func (q Queries) ClassSizesOfSchool(ctx context.Context, schoolID int64) ([]mode
 
 // SchoolsWithoutRosterSizes is like SchoolSizes, but leaves Roster at 0. It is for a caller that adds up the classes itself.
 func (q Queries) SchoolsWithoutRosterSizes(ctx context.Context, campaignID int64) ([]model.SchoolSize, error) {
+	return q.schoolsWithoutRosterSizes(ctx, `campaign_id = $1`, campaignID)
+}
+
+func (q Queries) schoolsWithoutRosterSizes(ctx context.Context, where string, value any) ([]model.SchoolSize, error) {
 	return all(ctx, q, func(e *model.SchoolSize) []any {
-		return []any{&e.SchoolID, &e.School, &e.District, &e.Locked, intakeColumn{of: &e.LockedLate}}
-	}, `SELECT id, name, district, locked_enrolment, locked_late FROM schools WHERE campaign_id = $1 ORDER BY id`, campaignID)
+		return []any{&e.SchoolID, &e.School, &e.District, &e.Locked, intakeColumn{of: &e.LockedLate}, jsonColumn{target: &e.KeptByGrade}}
+	}, `SELECT id, name, district, locked_enrolment, locked_late, kept_by_grade FROM schools WHERE `+where+` ORDER BY id`, value)
 }
