@@ -277,6 +277,8 @@ func TestASchoolLessItsClassesNeverLeavesOneChild(t *testing.T) {
 		visitor := site.Visitor()
 		visitor.Get(webtest.ClassBoardPath).Says("main", "board.classes_left_out").HasRows("1 一年级1班 一小 1.00")
 		visitor.Get(webtest.ClassBoardPath+"?school=1").Says("main", "board.classes_left_out").HasRows("1 一年级1班 1.00")
+		site.Student(students[12]).Get(webtest.ClassBoardPath).Says("#own", "board.own_left_out")
+		site.Student(students[0]).Get(webtest.ClassBoardPath).Shows("#own", "1.00")
 		if final {
 			visitor.Get("/c/read/results").Says("main", "board.classes_left_out").HasRows("1 一年级1班 一小 1.00")
 			site.Student(students[12]).Get(webtest.RanksPath).Shows("main", "一年级2班")

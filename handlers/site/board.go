@@ -51,7 +51,7 @@ func (h Handlers) BoardPage(c echo.Context) error {
 	if query.Kind.Public(campaign) {
 		page.OEmbed = h.discoveryLink(address)
 	}
-	row := pages.Own{ID: own.ID, Name: own.Name, Place: own.Place, SchoolID: student.SchoolID, Citywide: own.Citywide}
+	row := pages.Own{ID: own.ID, Name: own.Name, Place: own.Place, SchoolID: student.SchoolID, Citywide: own.Citywide, LeftOut: own.LeftOut}
 	return web.Render(c, pages.BoardPage(page, board, &row))
 }
 

@@ -95,8 +95,12 @@ func TestAFamilyCannotCheckInADayThatWasVoidedForFaking(t *testing.T) {
 			}
 			apptest.Refused(t, f.Checkins.MakeUp(f.Ctx, f.Campaign, f.Consenting(f.Zhang), "2026-12-10"), "day_voided")
 			wantEarned(f, f.Zhang, 0)
+			zhang.Get(webtest.MePath+"/days").Says("table.data small", "me.was_voided")
 			way.undo(f, f.Administrator()).Is(http.StatusOK)
 			wantEarned(f, f.Zhang, 10)
+			if notes := zhang.Get(webtest.MePath + "/days").Find("table.data small"); notes.Length() > 0 {
+				t.Errorf("the restored day says %q", notes.Text())
+			}
 		})
 	}
 }

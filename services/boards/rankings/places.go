@@ -49,6 +49,7 @@ type OwnRow struct {
 	Name string
 	Place
 	Citywide bool // the board leaves them out, so this is their place on the city's
+	LeftOut  bool // their class has a rank, which public boards don't show
 }
 
 // OwnRow returns a student's own row for a board. Its ID is 0 if they belong to nothing that the board ranks.
@@ -76,6 +77,7 @@ func (v View) OwnRow(ctx context.Context, student model.Student, query Query) (o
 	} else if own.Name != "" {
 		own.ID = d.memberOf(unit, group)
 		own.Place = t.shownRanking(query).place(own.ID)
+		own.LeftOut = query.WaitsForMidnight() && t.leftOut()[own.ID]
 	}
 	return own, err
 }
