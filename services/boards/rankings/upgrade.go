@@ -67,7 +67,7 @@ func upgradeResults(ctx context.Context, db *store.DB, campaign *model.Campaign)
 				return err
 			}
 			// Don't write a child's data back after a deletion or a purge.
-			if now.RosterRevision != campaign.RosterRevision || now.Ending != campaign.Ending {
+			if now.RosterRevision != campaign.RosterRevision || now.ResultsID != campaign.ResultsID || now.PurgedAt != campaign.PurgedAt {
 				return errMoved
 			}
 			return work(tx)

@@ -16,7 +16,8 @@ type Ending struct {
 	PurgedAt    int64     // when the purge began
 	// RoundsDown marks a campaign whose finishers were announced by a release that rounded "four days in five" down.
 	RoundsDown bool
-	// CertifiedDivisions is empty until results are reopened.
+	// CertifiedDivisions and CertifiedDistricts are empty until results are reopened.
+	CertifiedDistricts CertifiedDistricts
 	CertifiedDivisions CertifiedDivisions
 	// CertifiedAwards is the highest number of a judges' award that printed certificates may bear. Reopening results sets it.
 	CertifiedAwards int64

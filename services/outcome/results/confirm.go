@@ -192,8 +192,7 @@ func (s *Service) Reopen(ctx context.Context, actor access.Actor, campaignID int
 		}
 		event := map[string]int64{"results_id": campaign.ResultsID}
 		campaign.ResultsID, campaign.FinalAt = 0, 0
-		campaign.CertifiedDivisions = campaign.CertifiedDivisions.With(campaign.Divisions)
-		if err := reserveAwardNumbers(ctx, tx.Queries, campaign); err != nil {
+		if err := reserveSerials(ctx, tx.Queries, campaign); err != nil {
 			return err
 		}
 		if err := goLive(ctx, tx.Tx, campaign); err != nil {

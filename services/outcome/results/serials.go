@@ -1,8 +1,13 @@
 package results
 
 import (
+	"context"
 	"crypto/aes"
 	"encoding/binary"
+	"fmt"
+
+	"daka/services/domain/model"
+	"daka/services/storage/store"
 )
 
 // serialAlphabet is Crockford's base 32, which leaves out I, L, O and U.
@@ -36,4 +41,25 @@ func (s *Service) serial(campaignID int64, board, grouping, group byte, memberID
 		text = append(text, serialAlphabet[bits&31])
 	}
 	return string(text)
+}
+
+// reserveSerials notes the numbers that printed certificates have for divisions, districts and the judges' awards, so that none
+// passes to another while results are reopened.
+func reserveSerials(ctx context.Context, q store.Queries, campaign *model.Campaign) error {
+	schools, err := q.Schools(ctx, campaign.ID)
+	if err != nil {
+		return fmt.Errorf("loading the schools: %w", err)
+	}
+	tiers, err := q.Tiers(ctx, campaign.ID)
+	if err != nil {
+		return fmt.Errorf("loading the tiers: %w", err)
+	}
+	campaign.CertifiedDivisions = campaign.CertifiedDivisions.With(campaign.Divisions)
+	campaign.CertifiedDistricts, _ = campaign.CertifiedDistricts.With(schools)
+	for _, tier := range tiers {
+		if tier.Measure == model.ByJudges {
+			campaign.CertifiedAwards = max(campaign.CertifiedAwards, tier.Bound)
+		}
+	}
+	return nil
 }

@@ -91,20 +91,6 @@ func numberForJudges(tier model.Tier, tiers []model.Tier, certified int64) (int6
 	return number, nil
 }
 
-// reserveAwardNumbers keeps the numbers of the judges' awards from being given again, even if those awards are removed.
-func reserveAwardNumbers(ctx context.Context, q store.Queries, campaign *model.Campaign) error {
-	tiers, err := q.Tiers(ctx, campaign.ID)
-	if err != nil {
-		return fmt.Errorf("loading the tiers: %w", err)
-	}
-	for _, tier := range tiers {
-		if tier.Measure == model.ByJudges {
-			campaign.CertifiedAwards = max(campaign.CertifiedAwards, tier.Bound)
-		}
-	}
-	return nil
-}
-
 func readTier(form map[string]string, campaign *model.Campaign, hasDistricts bool) (model.Tier, error) {
 	var check input.Checker
 	tier := model.Tier{Title: check.Required("title", form["title"], maxTitle), Ties: model.TiesUndecided}

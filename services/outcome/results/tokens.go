@@ -6,6 +6,7 @@ import (
 	"crypto/cipher"
 	"encoding/base32"
 	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"daka/services/boards/rankings"
@@ -31,9 +32,12 @@ func (s *Service) tokenCipher() cipher.Block {
 }
 
 func (s *Service) certificateFor(campaign *model.Campaign, placed model.NamedPlacing) CertificateText {
+	awardBoard, member := rankings.ParseAwardBoard(placed.Board), placed.MemberID
+	if awardBoard.Kind == rankings.Districts {
+		member = campaign.CertifiedDistricts.Number(placed.District, member)
+	}
 	block := binary.BigEndian.AppendUint64(nil, uint64(campaign.ID))
-	block = binary.BigEndian.AppendUint64(block, uint64(placed.MemberID))
-	awardBoard := rankings.ParseAwardBoard(placed.Board)
+	block = binary.BigEndian.AppendUint64(block, uint64(member))
 	block[0], block[1] = byte(slices.Index(tokenBoards, awardBoard.Kind)), byte(slices.Index(tokenGroupings, awardBoard.By))
 	// One holder may win in several divisions, or several of the judges' awards.
 	switch awardBoard.By {
@@ -46,7 +50,7 @@ func (s *Service) certificateFor(campaign *model.Campaign, placed model.NamedPla
 	if awardBoard.By == model.ByDivision && inOneDivision(awardBoard.Kind) {
 		group = 0
 	}
-	serial := s.serial(campaign.ID, block[0], block[1], group, placed.MemberID)
+	serial := s.serial(campaign.ID, block[0], block[1], group, member)
 	s.tokenCipher().Encrypt(block, block)
 	return CertificateText{NamedPlacing: placed, Token: tokenEncoding.EncodeToString(block), Serial: serial}
 }
@@ -105,9 +109,12 @@ func (s *Service) certificateByToken(ctx context.Context, campaign *model.Campai
 	}
 	var certificates []CertificateText
 	kind, memberID := tokenBoards[board], int64(binary.BigEndian.Uint64(block[8:]))
-	if organised[kind] != "" {
+	switch {
+	case organised[kind] != "":
 		certificates, err = s.printedForOrganiser(ctx, campaign, kind, memberID)
-	} else {
+	case kind == rankings.Districts:
+		certificates, err = s.certificatesOfDistrict(ctx, campaign, memberID)
+	default:
 		certificates, err = s.certificatesOf(ctx, campaign, kind, memberID)
 	}
 	if err != nil {
@@ -125,4 +132,13 @@ func (s *Service) certificateByToken(ctx context.Context, campaign *model.Campai
 		return CertificateText{}, problem.New(problem.NotFound, "certificate_gone")
 	}
 	return certificates[at], nil
+}
+
+func (s *Service) certificatesOfDistrict(ctx context.Context, campaign *model.Campaign, number int64) ([]CertificateText, error) {
+	schools, err := s.DB.Schools(ctx, campaign.ID)
+	if err != nil {
+		return nil, fmt.Errorf("loading the schools: %w", err)
+	}
+	_, firstSchools := campaign.CertifiedDistricts.With(schools)
+	return s.certificatesOf(ctx, campaign, rankings.Districts, firstSchools[number])
 }

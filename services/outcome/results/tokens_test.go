@@ -1,7 +1,10 @@
 package results_test
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -94,5 +97,45 @@ func TestStaffsCertificatesOutlastAMerger(t *testing.T) {
 			equal(t, fmt.Sprint(verified.Recipient, verified.School, verified.Days), strings.TrimPrefix(certificate.Recipient, "王芳")+"一小7")
 			equal(t, verified.Serial, certificate.Serial)
 		}
+	})
+}
+
+func TestADistrictsSerialNumberStaysWhenItsFirstSchoolLeaves(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		campaign := app.Campaign(campaigns.Form{"start": "2026-12-01", "end": "2026-12-01"})
+		students := app.Enrol(campaign, "一小,1班,1,唐一诺\n二小,1班,2,李想\n三小,1班,3,王可\n")
+		app.History(campaign, "一小,1,2026-12-01 08:00,10\n二小,2,2026-12-01 08:00,20\n三小,3,2026-12-01 08:00,30\n")
+		for i, district := range []string{"东区", "东区", "西区"} {
+			app.District(campaign, students[i].SchoolID, district)
+		}
+		tier := map[string]string{"title": "金奖", "board": "districts", "measure": "rank", "bound": "3"}
+		app.Must(app.Results.AddTier(app.Ctx, operator, campaign.ID, tier))
+		serials := map[string]string{} // by district
+		confirmAgain := func() {
+			app.Finalise(app.Latest(campaign))
+			printed, err := app.Results.Certificates(app.Ctx, operator, app.Latest(campaign), 0, "")
+			app.Must(err)
+			for _, certificate := range printed {
+				if certificate.Board != "districts" {
+					continue
+				}
+				verified, err := app.Results.Verify(app.Ctx, app.Latest(campaign), certificate.Token)
+				app.Must(err)
+				equal(t, verified.District, certificate.District)
+				equal(t, certificate.Serial, cmp.Or(serials[certificate.District], certificate.Serial))
+				serials[certificate.District] = certificate.Serial
+			}
+			app.Must(app.Results.Reopen(app.Ctx, operator, campaign.ID, "区划调整"))
+		}
+		confirmAgain()
+		for _, district := range []string{"西区", "北区", "东区"} {
+			app.District(campaign, students[0].SchoolID, district)
+			confirmAgain()
+		}
+		equal(t, len(slices.Compact(slices.Sorted(maps.Values(serials)))), 3)
+		app.Must(app.Schools.RenameDistrict(app.Ctx, operator, campaign.ID, "东区", "东湖区"))
+		serials["东湖区"] = serials["东区"]
+		confirmAgain()
 	})
 }

@@ -74,6 +74,10 @@ func (s *Service) RenameDistrict(ctx context.Context, actor access.Actor, campai
 				return err
 			}
 		}
+		tx.Campaign.CertifiedDistricts = tx.Campaign.CertifiedDistricts.Renamed(district, name)
+		if err := tx.SaveEnding(ctx, *tx.Campaign); err != nil {
+			return err
+		}
 		tx.Detail = district + " → " + name
 		return tx.FollowDistrict(ctx, campaignID, district, name)
 	})

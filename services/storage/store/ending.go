@@ -6,17 +6,19 @@ import (
 	"daka/services/domain/model"
 )
 
-const endingColumns = `appeal_until, finish_days, results_id, final_at, purged_at, finish_rounds_down, certified_divisions, certified_awards`
+const endingColumns = `appeal_until, finish_days, results_id, final_at, purged_at, finish_rounds_down,
+	certified_divisions, certified_awards, certified_districts`
 
 func endingFields(e *model.Ending) []any {
 	return []any{
 		&e.AppealUntil, &e.FinishDays, &e.ResultsID, &e.FinalAt, &e.PurgedAt, &e.RoundsDown, &e.CertifiedDivisions, &e.CertifiedAwards,
+		jsonColumn{target: &e.CertifiedDistricts},
 	}
 }
 
 // SaveEnding stores how far a campaign has been closed.
 func (tx *Tx) SaveEnding(ctx context.Context, c model.Campaign) error {
-	return tx.exec(ctx, `UPDATE campaigns SET (`+endingColumns+`) = ($1, $2, $3, $4, $5, $6, $7, $8) WHERE id = $9`,
+	return tx.exec(ctx, `UPDATE campaigns SET (`+endingColumns+`) = ($1, $2, $3, $4, $5, $6, $7, $8, $9) WHERE id = $10`,
 		append(endingFields(&c.Ending), c.ID)...)
 }
 
