@@ -154,7 +154,7 @@ POST ~/students/:student/move school=1&class=2班&student_no=A9&reason=a
 GET ~/enrolment?page=1
 +POST ~/enrolment locked=on
 POST ~/enrolment/:school?page=1 enrolment=30
-GET ~/bulletins?period=latest
++GET ~/bulletins?period=latest
 POST ~/bulletins proof=?&headline_en=a
 POST ~/bulletins/keep proof=?
 POST ~/bulletins/withdraw period=2026-12-09
