@@ -280,7 +280,7 @@ func TestASchoolLessItsClassesNeverLeavesOneChild(t *testing.T) {
 		site.Student(students[12]).Get(webtest.ClassBoardPath).Says("#own", "board.own_left_out")
 		site.Student(students[0]).Get(webtest.ClassBoardPath).Shows("#own", "1.00")
 		if final {
-			visitor.Get("/c/read/results").Says("main", "board.classes_left_out").HasRows("1 一年级1班 一小 1.00")
+			visitor.Get("/c/read/results").Says("main", "board.classes_left_out").Shows(".award .roll", "一年级1班")
 			site.Student(students[12]).Get(webtest.RanksPath).Shows("main", "一年级2班")
 			winners := app.CSV(func(out sheet.Writer) error {
 				return app.Results.Export(app.Ctx, access.Operator(), app.Latest(campaign), 0, false, out)

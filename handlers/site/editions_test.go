@@ -363,6 +363,21 @@ func TestEditionsOutlastARestoreAndAPurge(t *testing.T) {
 	n.wantStudents("?edition=1", 52)
 }
 
+func TestAPurgeWaitsForAnEditorsCorrection(t *testing.T) {
+	t.Parallel()
+	n := newNewsroom(t, apptest.Open(t, apptest.Stores{}), campaigns.Form{"end": "2026-12-10"})
+	n.publish("headline_en", "Ours")
+	n.addToThird(18)
+	n.Clock.Set("2026-12-11T09:00:00+08:00")
+	n.Finalise(n.campaign)
+	purge := func() *webtest.Reply {
+		return n.Administrator().Get(webtest.AdminPath+"/results").Submit("#purge-form", "purge", "read")
+	}
+	purge().Says("main", "error.purge_outdated_bulletins", "Count", 1)
+	n.Administrator().Get(thirdDesk).Submit("#changes form")
+	purge().Is(http.StatusOK).Hides(`id="purge-form"`)
+}
+
 func TestADraftPublishesNoBulletin(t *testing.T) {
 	t.Parallel()
 	app := apptest.Open(t, apptest.Stores{})

@@ -38,21 +38,15 @@ func (t *table) shownRanking(query Query) ranking {
 	})
 }
 
-// LeavesOut reports whether an award board's public lists lack a class that may be among its winners.
-func (o OverallBoards) LeavesOut(on AwardBoard) bool {
-	return on.Ranks() && o.classes().leavesOut(o.Query(on))
+// LeavesOutFrom reports whether an award board has a class that is left out, with at least a score. A list of winners that reaches down to
+// that score must show no ranks: those of the award would have a gap, and those of the public board would contradict the certificates.
+func (o OverallBoards) LeavesOutFrom(on AwardBoard, score int64) bool {
+	t, query := o.classes(), o.Query(on)
+	return on.Ranks() && query.WaitsForMidnight() &&
+		slices.ContainsFunc(t.ranking(query).groups, func(class entrant) bool { return class.Score >= score && t.leftOut()[class.ID] })
 }
 
-// asShown drops the classes that are left out from an award board's rows, and gives the rest the ranks of its public board.
-func (o OverallBoards) asShown(on AwardBoard, rows []Row) []Row {
-	if !o.LeavesOut(on) {
-		return rows
-	}
-	t := o.classes()
-	histogram := t.shownRanking(o.Query(on)).histogram
-	rows = slices.DeleteFunc(rows, func(row Row) bool { return t.leftOut()[row.ID] })
-	for i, row := range rows {
-		rows[i].Rank = histogram.Rank(row.Score)
-	}
-	return rows
+// leavesOut reports whether a placing is kept off public lists of winners. Judges' picks show no score, and so stay.
+func (o OverallBoards) leavesOut(on AwardBoard, memberID int64) bool {
+	return on.Ranks() && on.Kind.Unit() == Class && o.classes().leftOut()[memberID]
 }

@@ -90,12 +90,12 @@ func (v View) PublicRows(ctx context.Context, boards OverallBoards, on AwardBoar
 	}
 	rows := make([]Row, 0, len(ids))
 	for _, id := range ids {
-		if p, found := named[id]; found {
+		if p, found := named[id]; found && !boards.leavesOut(on, id) {
 			p.Board = on.String()
 			rows = append(rows, boards.PublicRow(p))
 		}
 	}
-	return boards.asShown(on, rows), nil
+	return rows, nil
 }
 
 func (v View) nameStudents(ctx context.Context, d *directory, placings []model.Placing, ids []int64) (map[int64]model.NamedPlacing, error) {

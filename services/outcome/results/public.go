@@ -22,7 +22,7 @@ const (
 type Listed struct {
 	Sure, Tied []rankings.Row // Tied are in a tie for the last places, which is yet to be settled
 	More       bool           // others follow
-	LeavesOut  bool           // see privacy.Rule.LeftOutClasses
+	LeavesOut  bool           // see rankings.OverallBoards.LeavesOutFrom
 	// FromDraw is how many more will win the award by losing the draw for a higher one.
 	FromDraw int64
 }
@@ -122,7 +122,7 @@ func (a Awards) list(ctx context.Context, view rankings.View, cut Cut, winners [
 	if !cut.Contested && a.Stage != model.StageFinal && slices.ContainsFunc(a.Cuts, cut.followsDraw) {
 		l.FromDraw = max(0, cut.Winners-int64(len(winners)))
 	}
-	l.More, l.LeavesOut = len(winners) > skip+count, a.eligible.LeavesOut(cut.AwardBoard)
+	l.More = len(winners) > skip+count
 	var placings []model.Placing
 	tied := map[int64]bool{}
 	for _, w := range winners[skip:min(len(winners), skip+count)] {
@@ -132,6 +132,7 @@ func (a Awards) list(ctx context.Context, view rankings.View, cut Cut, winners [
 	if len(placings) == 0 {
 		return l, nil
 	}
+	l.LeavesOut = a.eligible.LeavesOutFrom(cut.AwardBoard, placings[len(placings)-1].Score)
 	rows, err := view.PublicRows(ctx, a.eligible.OverallBoards, cut.AwardBoard, placings)
 	if err != nil {
 		return Listed{}, fmt.Errorf("naming the winners: %w", err)

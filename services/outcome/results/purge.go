@@ -9,6 +9,7 @@ import (
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
+	"daka/services/outcome/bulletin"
 	"daka/services/platform/input"
 	"daka/services/platform/problem"
 	"daka/services/storage/store"
@@ -55,7 +56,8 @@ func refusePurge(campaign *model.Campaign, typed string) error {
 	}
 }
 
-// settleBulletins stores the automatic editions while the check-ins that they count are still there, or refuses the purge.
+// settleBulletins stores the automatic editions while the check-ins that they count are still there. It refuses the purge
+// while a correction waits for an editor, since none can be made afterwards.
 func (s *Service) settleBulletins(ctx context.Context, campaignID int64, typed string) error {
 	campaign, err := s.Catalog.ByID(ctx, campaignID)
 	if err != nil {
@@ -66,6 +68,13 @@ func (s *Service) settleBulletins(ctx context.Context, campaignID int64, typed s
 	}
 	if err := s.Bulletins.SettleAfresh(ctx, campaign); err != nil {
 		return fmt.Errorf("storing the bulletins: %w", err)
+	}
+	queue, err := bulletin.QueueOf(ctx, s.DB.Queries, campaign, s.Now())
+	if err != nil {
+		return err
+	}
+	if len(queue.Outdated) > 0 {
+		return problem.InField("purge", "purge_outdated_bulletins", "Count", len(queue.Outdated))
 	}
 	return nil
 }
