@@ -22,6 +22,7 @@ import (
 	"daka/services/core/precompute"
 	"daka/services/core/ratelimit"
 	"daka/services/domain/model"
+	"daka/services/family/joinrequests"
 	"daka/services/family/rehearsal"
 	"daka/services/family/students"
 	"daka/services/ops/backup"
@@ -135,8 +136,9 @@ type App struct {
 	Webhooks *webhooks.Service
 
 	// family
-	Students   *students.Service
-	Rehearsals *rehearsal.Service
+	Students     *students.Service
+	JoinRequests *joinrequests.Service
+	Rehearsals   *rehearsal.Service
 
 	// ops
 	Backups      *backup.Service
@@ -247,11 +249,12 @@ func (a *App) wire(config Config) {
 		DB: db, Keys: keys, Catalog: catalog, Bulk: a.Bulk, Rankings: a.Rankings, Goals: a.Goals, Tasks: a.Tasks,
 		Arrivals: ledger.NewArrivals(db), RateLimits: rateLimits, Now: now,
 	}
+	a.JoinRequests = &joinrequests.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, RateLimits: rateLimits, Now: now}
+	a.Rehearsals = &rehearsal.Service{Tasks: a.Tasks, Now: now}
 
 	// ops
 	a.Metrics = metrics.New(db, catalog, a.Rankings, now)
 	a.SiteSettings = &sitesettings.Service{DB: db, Catalog: catalog, Now: now}
-	a.Rehearsals = &rehearsal.Service{Tasks: a.Tasks, Now: now}
 	a.Demo = &demo.Service{
 		DB: db, Keys: keys, Campaigns: a.Campaigns, Bulk: a.Bulk, Rewards: a.Rewards, Tasks: a.Tasks,
 		Notices: a.Notices, DayGrants: a.DayGrants, Now: now,

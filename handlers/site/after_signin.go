@@ -16,13 +16,13 @@ import (
 	pages "daka/views/site"
 )
 
-// enter signs in a child whose slip was entered. Within a partner's app, it then offers to link them.
-func (h Handlers) enter(c echo.Context, places students.Places) error {
+// enter signs a child in, as remember does. Within a partner's app, it then offers to link them.
+func (h Handlers) enter(c echo.Context, places students.Places, admissionID int64) error {
 	place, _ := h.wanted(c, places, 0)
 	if place == nil {
 		return problem.New(problem.SignedOut, "signed_out")
 	}
-	if err := h.remember(c, place.Student); err != nil {
+	if err := h.remember(c, place.Student, admissionID); err != nil {
 		return err
 	}
 	offered, err := h.offerLink(c, place.Student)

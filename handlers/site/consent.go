@@ -30,7 +30,7 @@ func (h Handlers) ConsentForm(c echo.Context, student model.Student) error {
 		return err
 	}
 	form := views.Form{Values: map[string]string{editconflict.Field: editconflict.Seen(students.ConsentState(student))}}
-	if earlier, consented := asking.Others.LatestConsent(); consented {
+	if earlier, consented := asking.Others.LatestConsent(); consented && !student.Phone.Guarded() {
 		form.Values["public_name"] = students.ConsentState(earlier)["public_name"]
 	}
 	return web.Render(c, pages.AskConsent(web.Page(c), asking, form))

@@ -86,8 +86,10 @@ func (h Handlers) addingPage(c echo.Context, newcomerID int64) (views.Page, erro
 	return page, nil
 }
 
-// remember signs a student in on this device. On a full device it drops a revoked sign-in before any valid one.
-func (h Handlers) remember(c echo.Context, student model.Student) error {
+// remember signs a student in on this device, by an admission or, if that is 0, by their code. On a full device it drops a revoked
+// sign-in before any valid one.
+func (h Handlers) remember(c echo.Context, student model.Student, admissionID int64) error {
+	student.Phone.AdmissionID = admissionID
 	if err := h.Students.RecordSignIn(c.Request().Context(), student); err != nil {
 		return err
 	}

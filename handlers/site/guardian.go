@@ -16,11 +16,15 @@ import (
 
 // Guardian shows all that is stored on a child. It needs no consent, since a guardian may look before deciding.
 func (h Handlers) Guardian(c echo.Context, student model.Student) error {
-	record, err := h.Students.Record(c.Request().Context(), student)
+	load, show := h.Students.Record, pages.Guardian
+	if student.Phone.Guarded() {
+		load, show = h.Students.Choices, pages.GuardedPhone
+	}
+	record, err := load(c.Request().Context(), student)
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.Guardian(web.Page(c), record))
+	return web.Render(c, show(web.Page(c), record))
 }
 
 // DownloadRecord sends the data that Guardian shows as a JSON file, for this campaign or for all.
@@ -74,6 +78,9 @@ func (h Handlers) DeleteForm(c echo.Context, student model.Student) error {
 }
 
 func (h Handlers) deletionPage(c echo.Context, student model.Student) (page views.Page, deletion pages.Deletion, err error) {
+	if err := student.Phone.RefuseIfGuarded(); err != nil {
+		return page, deletion, err
+	}
 	page = web.PageAt(c, campaignPaths(c).For(student.ID).Delete())
 	if page.Warning, err = h.WaitingRewards(c, student); err != nil {
 		return page, deletion, err

@@ -66,7 +66,7 @@ func (h Handlers) Join(c echo.Context) error {
 	if err != nil {
 		return web.RenderFormError(c, err, joinPage)
 	}
-	if err := h.remember(c, student); err != nil {
+	if err := h.remember(c, student, 0); err != nil {
 		return err
 	}
 	return web.RedirectWithFlash(c, campaignPaths(c).For(student.ID).Code(), web.Flash{Key: "joined"})
@@ -74,5 +74,9 @@ func (h Handlers) Join(c echo.Context) error {
 
 // KeepCode shows a new student the code to keep.
 func (h Handlers) KeepCode(c echo.Context, student model.Student) error {
-	return web.Render(c, pages.KeepCode(web.Page(c), student, h.Students.Code(student)))
+	code, err := h.Students.Code(student)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, pages.KeepCode(web.Page(c), student, code))
 }

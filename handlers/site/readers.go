@@ -46,16 +46,16 @@ func (h Handlers) Arrive(c echo.Context) error {
 	if err := h.Sessions.SetVisit(c, web.Visit{Reader: arrival.Reader, Until: h.Now().Add(timeToFindSlip).Unix()}); err != nil {
 		return err
 	}
-	if len(arrival.Children) == 0 {
+	if len(arrival.Links) == 0 {
 		return web.RedirectWithFlash(c, paths.SignIn, web.Flash{Key: "reader_new", Name: arrival.PartnerName})
 	}
 	var places students.Places
-	for _, childID := range h.inOrderOfChoice(c, arrival.Children) {
-		if places, err = h.Students.Places(ctx, childID); err != nil {
+	for _, link := range h.inOrderOfChoice(c, arrival.Links) {
+		if places, err = h.Students.Places(ctx, link.ChildID); err != nil {
 			return err
 		}
 		if place, _ := h.wanted(c, places, arrival.CampaignID); place != nil {
-			if err := h.remember(c, place.Student); err != nil {
+			if err := h.remember(c, place.Student, link.AdmissionID); err != nil {
 				return err
 			}
 		}
@@ -63,13 +63,16 @@ func (h Handlers) Arrive(c echo.Context) error {
 	return h.lead(c, places, arrival.CampaignID, web.Flash{})
 }
 
-// inOrderOfChoice orders children for signing in. The last will be shown: the device's chosen child, or else the first to be linked.
-func (h Handlers) inOrderOfChoice(c echo.Context, childIDs []int64) []int64 {
-	slices.Reverse(childIDs)
-	if present, _ := h.present(c); len(present) > 0 && slices.Contains(childIDs, present[0].ChildID) {
-		return append(slices.DeleteFunc(childIDs, func(id int64) bool { return id == present[0].ChildID }), present[0].ChildID)
+// inOrderOfChoice orders links for signing in. The last will be shown: the device's chosen child, or else the first to be linked.
+func (h Handlers) inOrderOfChoice(c echo.Context, links []model.ReaderLink) []model.ReaderLink {
+	slices.Reverse(links)
+	present, _ := h.present(c)
+	at := slices.IndexFunc(links, func(link model.ReaderLink) bool { return len(present) > 0 && link.ChildID == present[0].ChildID })
+	if at < 0 {
+		return links
 	}
-	return childIDs
+	chosen := links[at]
+	return append(slices.Delete(links, at, at+1), chosen)
 }
 
 // visiting returns the device's visit while children can still be linked to it, and otherwise zero.

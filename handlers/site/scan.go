@@ -55,8 +55,7 @@ func leaveScan(c echo.Context, address string) error {
 }
 
 func (h Handlers) scanned(c echo.Context) (model.Student, error) {
-	child := h.Sessions.Scanned(c, h.Now())
-	return h.Students.Resume(c.Request().Context(), child.ID, child.Version)
+	return h.StudentOf(c, h.Sessions.Scanned(c, h.Now()))
 }
 
 // ConfirmForm asks to confirm the child whose slip was scanned, or says why the scan failed.
@@ -100,11 +99,11 @@ func (h Handlers) Confirm(c echo.Context) error {
 		return problem.New(problem.Invalid, "bad_request")
 	}
 	// A child who is signed in already needs no scan, so a second tap on the button is harmless.
-	for _, child := range append(h.Sessions.Children(c), h.Sessions.Scanned(c, h.Now())) {
+	for _, child := range append([]web.Child{h.Sessions.Scanned(c, h.Now())}, h.Sessions.Children(c)...) {
 		if child.ID != named {
 			continue
 		}
-		student, err := h.Students.Resume(c.Request().Context(), child.ID, child.Version)
+		student, err := h.StudentOf(c, child)
 		if problem.Is(err, problem.SignedOut) {
 			continue
 		}
@@ -123,7 +122,7 @@ func (h Handlers) Confirm(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		return h.enter(c, places)
+		return h.enter(c, places, child.AdmissionID)
 	}
 	return web.Redirect(c, paths.ConfirmSignIn)
 }

@@ -52,7 +52,7 @@ func (h Handlers) SignIn(c echo.Context) error {
 	if deviceErr != nil {
 		return web.RenderFormError(c, deviceErr, signInPage)
 	}
-	return h.enter(c, places)
+	return h.enter(c, places, 0)
 }
 
 // SignOut signs out everyone on this device, or only the student whom the form names.

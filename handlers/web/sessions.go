@@ -52,13 +52,19 @@ func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 // Child is one signed-in student.
 type Child struct {
 	CampaignID, ID, Version int64
+	AdmissionID             int64 // 0 for a sign-in by code
 }
 
 // Children returns the students who are signed in on this device, the most recently chosen first.
+// The cookie has three numbers for each, and then the negated AdmissionID if there is one.
 func (s *Sessions) Children(c echo.Context) []Child {
 	var children []Child
-	for numbers := s.students.read(c); len(numbers) >= 3; numbers = numbers[3:] {
-		children = append(children, Child{CampaignID: numbers[0], ID: numbers[1], Version: numbers[2]})
+	for numbers := s.students.read(c); len(numbers) >= 3; {
+		child := Child{CampaignID: numbers[0], ID: numbers[1], Version: numbers[2]}
+		if numbers = numbers[3:]; len(numbers) > 0 && numbers[0] < 0 {
+			child.AdmissionID, numbers = -numbers[0], numbers[1:]
+		}
+		children = append(children, child)
 	}
 	return children
 }
@@ -69,7 +75,7 @@ func (s *Sessions) holds(c echo.Context, id int64) bool {
 
 // ChildOf returns the cookie entry for a student.
 func ChildOf(student model.Student) Child {
-	return Child{CampaignID: student.CampaignID, ID: student.ID, Version: student.SessionVersion}
+	return Child{CampaignID: student.CampaignID, ID: student.ID, Version: student.SessionVersion, AdmissionID: student.Phone.AdmissionID}
 }
 
 // replaceChild swaps a cookie entry for another record of the same child.
@@ -115,6 +121,9 @@ func (s *Sessions) setChildren(c echo.Context, children []Child) error {
 	var numbers []int64
 	for _, child := range children {
 		numbers = append(numbers, child.CampaignID, child.ID, child.Version)
+		if child.AdmissionID != 0 {
+			numbers = append(numbers, -child.AdmissionID)
+		}
 	}
 	return s.students.write(c, numbers)
 }

@@ -84,7 +84,7 @@ func (s *Site) StudentID(c echo.Context) (int64, error) {
 	if children := s.Sessions.Children(c); len(children) > 0 && children[0].CampaignID == Campaign(c).ID {
 		chosen, named := children[0], c.QueryParam("student")
 		signIn := model.SignIn{StudentID: chosen.ID, Version: chosen.Version}
-		if (named == "" || named == views.ID(chosen.ID)) && s.Students.Holds(chosen.CampaignID, signIn) {
+		if (named == "" || named == views.ID(chosen.ID)) && chosen.AdmissionID == 0 && s.Students.Holds(chosen.CampaignID, signIn) {
 			return chosen.ID, nil
 		}
 	}
@@ -95,7 +95,7 @@ func (s *Site) StudentID(c echo.Context) (int64, error) {
 // resumeIn returns a signed-in child's record in one campaign, which may differ from the campaign that they signed in to.
 func (s *Site) resumeIn(c echo.Context, child Child, campaignID int64) (model.Student, error) {
 	ctx := c.Request().Context()
-	student, err := s.Students.Resume(ctx, child.ID, child.Version)
+	student, err := s.StudentOf(c, child)
 	if err != nil {
 		return model.Student{}, err
 	}
@@ -110,6 +110,7 @@ func (s *Site) resumeIn(c echo.Context, child Child, campaignID int64) (model.St
 	if !enrolled {
 		return model.Student{}, problem.New(problem.SignedOut, "signed_out")
 	}
+	place.Phone = student.Phone
 	return place.Student, nil
 }
 
@@ -141,9 +142,20 @@ func (s *Site) namedChild(c echo.Context) (string, error) {
 	return named, nil
 }
 
-// Resume returns the student of a cookie entry. If that record is gone, the cookie is updated to another record of the same child.
-func (s *Site) Resume(c echo.Context, child Child) (model.Student, error) {
+// StudentOf returns the student of a cookie entry, unless the sign-in was revoked or its admission undone.
+func (s *Site) StudentOf(c echo.Context, child Child) (model.Student, error) {
+	phone, err := s.Students.Phone(c.Request().Context(), child.AdmissionID)
+	if err != nil {
+		return model.Student{}, err
+	}
 	student, err := s.Students.Resume(c.Request().Context(), child.ID, child.Version)
+	student.Phone = phone
+	return student, err
+}
+
+// Resume is StudentOf, but if the entry's record is gone, the cookie is updated to another record of the same child.
+func (s *Site) Resume(c echo.Context, child Child) (model.Student, error) {
+	student, err := s.StudentOf(c, child)
 	if err != nil {
 		return student, err
 	}

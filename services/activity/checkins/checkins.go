@@ -42,6 +42,6 @@ func (s *Service) Tap(ctx context.Context, campaign *model.Campaign, student mod
 	if taskRequired {
 		return TaskFirst, nil
 	}
-	entry := ledger.Attempt(student.ID, campaign.Today(now), campaign.BaseCredits, now, model.FromTap)
+	entry := ledger.OwnAttempt(student, campaign.Today(now), campaign.BaseCredits, now, model.FromTap)
 	return s.Queue.Append(ctx, campaign.ID, ledger.Draft{Entry: entry, Admit: ledger.UnlessFaked(ledger.Once)})
 }

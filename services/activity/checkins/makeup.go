@@ -60,8 +60,8 @@ func OfferMakeUps(campaign *model.Campaign, entries []model.Entry, now time.Time
 
 // MakeUpEntry returns the entry that makes a day up. Its MadeAt falls on that day: exports write MadeAt, and an import derives the day
 // from it.
-func MakeUpEntry(campaign *model.Campaign, studentID int64, day civil.Day) model.Entry {
-	return ledger.Attempt(studentID, day, campaign.CreditsOn(day), day.At(campaign.Opens, campaign.Zone), model.FromMakeUp)
+func MakeUpEntry(campaign *model.Campaign, student model.Student, day civil.Day) model.Entry {
+	return ledger.OwnAttempt(student, day, campaign.CreditsOn(day), day.At(campaign.Opens, campaign.Zone), model.FromMakeUp)
 }
 
 func running(campaign *model.Campaign, now time.Time) bool {
@@ -105,7 +105,7 @@ func (s *Service) MakeUp(ctx context.Context, campaign *model.Campaign, student 
 		case offer.Left == 0:
 			return problem.New(problem.Conflict, "make_up_spent")
 		}
-		entry := MakeUpEntry(campaign, student.ID, day)
+		entry := MakeUpEntry(campaign, student, day)
 		_, err = ledger.Append(ctx, tx, campaign.ID, now, ledger.Draft{Entry: entry})
 		return err
 	})

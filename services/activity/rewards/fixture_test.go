@@ -53,7 +53,7 @@ func newShop(app *apptest.App, size int) shop {
 	app.Must(app.DB.Write(app.Ctx, func(tx *store.Tx) error {
 		for i := range s.students {
 			s.students[i].ConsentedAt = 1
-			if err := tx.Consent(app.Ctx, s.students[i].ID, 1, true); err != nil {
+			if err := tx.Consent(app.Ctx, s.students[i].ID, 1, true, 0); err != nil {
 				return err
 			}
 		}

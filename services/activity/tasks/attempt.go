@@ -78,7 +78,7 @@ func (s *Service) markAttempt(
 	if err != nil {
 		return entry, task, err
 	}
-	return ledger.Attempt(student.ID, task.Day, campaign.BaseCredits, now, model.FromTask).Answered(sheet), task, nil
+	return ledger.OwnAttempt(student, task.Day, campaign.BaseCredits, now, model.FromTask).Answered(sheet), task, nil
 }
 
 // ScoredAlike reports whether today's stored attempt with the same number scored what these answers would. On an error it returns false.

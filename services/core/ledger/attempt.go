@@ -21,6 +21,13 @@ func MayTakePart(student model.Student) error {
 	}
 }
 
+// OwnAttempt is Attempt for a check-in that a signed-in student makes. It notes the phone's admission.
+func OwnAttempt(student model.Student, day civil.Day, score int64, madeAt time.Time, source model.EntrySource) model.Entry {
+	entry := Attempt(student.ID, day, score, madeAt, source)
+	entry.AdmissionID = student.Phone.AdmissionID
+	return entry
+}
+
 // Attempt returns an entry that checks a day in.
 func Attempt(studentID int64, day civil.Day, score int64, madeAt time.Time, source model.EntrySource) model.Entry {
 	return model.Entry{

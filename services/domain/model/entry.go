@@ -11,12 +11,13 @@ import (
 // A mistake is corrected by adding entries, never by editing one.
 type Entry struct {
 	scoring.Entry
-	StudentID int64
-	MadeAt    int64 // when the attempt was made, which for an import is earlier than StoredAt
-	Source    EntrySource
-	Arrival   int    // this check-in's place among the campaign's check-ins of the day, from 1; 0 for other entries
-	StaffID   int64  // the account that made the entry, or 0
-	Reason    string // the reason that staff typed, if any
+	StudentID   int64
+	MadeAt      int64 // when the attempt was made, which for an import is earlier than StoredAt
+	Source      EntrySource
+	Arrival     int    // this check-in's place among the campaign's check-ins of the day, from 1; 0 for other entries
+	StaffID     int64  // the account that made the entry, or 0
+	Reason      string // the reason that staff typed, if any
+	AdmissionID int64  // the admission of the phone that made the entry, or 0
 
 	RightAnswers int    // how many of the Answers are right
 	Answers      string // an encoded AnswerSheet for an attempt at a task, otherwise empty: see Sheet and Answered

@@ -26,7 +26,8 @@ type Student struct {
 	AddedAt        int64     // stored, but not read back: daily and frozen boards count only students added before their cut-off
 	ArrivedOn      civil.Day // stored, but not read back; 0 for a student who counts from the campaign's first day
 	ChildID        int64
-	Grade          int // the class's grade; 0 if unknown
+	Grade          int   // the class's grade; 0 if unknown
+	Phone          Phone // not stored: set only for the student of a request's sign-in
 }
 
 // Consented reports whether a guardian has agreed to the child's taking part.

@@ -172,6 +172,6 @@ func (c *Child) MakeUp(ctx context.Context, date string) (civil.Day, error) {
 		return 0, problem.New(problem.Conflict, "make_up_spent")
 	}
 	c.Script.add(Step{Day: c.day, Kind: madeUp, Values: []string{day.String()}})
-	_, err := c.ledger.Append(ctx, c.Campaign.ID, ledger.Draft{Entry: checkins.MakeUpEntry(c.Campaign, c.Student.ID, day)})
+	_, err := c.ledger.Append(ctx, c.Campaign.ID, ledger.Draft{Entry: checkins.MakeUpEntry(c.Campaign, c.Student, day)})
 	return day, err
 }

@@ -51,6 +51,9 @@ func (s *Service) Consent(ctx context.Context, student model.Student, agreed, pu
 	if !agreed {
 		return problem.InField("consent", "consent_needed")
 	}
+	if publicName && !student.PublicName && student.Phone.Guarded() {
+		return student.Phone.RefuseIfGuarded()
+	}
 	now := s.Now().UnixMilli()
 	campaign, err := s.Catalog.ByID(ctx, student.CampaignID)
 	if err != nil {
@@ -67,7 +70,7 @@ func (s *Service) Consent(ctx context.Context, student model.Student, agreed, pu
 	}
 	// Showing a name isn't urgent, so a change marker leaves it to the boards' next refresh.
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		if err := storeConsent(ctx, tx, student.ID, now, publicName); err != nil {
+		if err := storeConsent(ctx, tx, student, now, publicName); err != nil {
 			return err
 		}
 		return tx.AddChangeMarkers(ctx, student.CampaignID, now, store.ChangeMarker{StudentID: student.ID, From: store.NoEntries})
@@ -84,6 +87,8 @@ func (s *Service) SetPublicName(ctx context.Context, student model.Student, publ
 		return problem.New(problem.Forbidden, "consent_first")
 	case student.PublicName:
 		return nil
+	case student.Phone.Guarded():
+		return student.Phone.RefuseIfGuarded()
 	default:
 		return s.showName(ctx, student, student.ConsentedAt)
 	}
@@ -95,7 +100,7 @@ func (s *Service) showName(ctx context.Context, student model.Student, at int64)
 		if err := tx.Edited(ctx, student.CampaignID, store.ContentEdit()); err != nil {
 			return fmt.Errorf("raising the campaign's revision: %w", err)
 		}
-		return storeConsent(ctx, tx, student.ID, at, true)
+		return storeConsent(ctx, tx, student, at, true)
 	})
 }
 
@@ -112,11 +117,11 @@ func (s *Service) withdrawName(ctx context.Context, student model.Student) error
 	return s.Catalog.Write(ctx, func(tx *store.Tx) error { return tx.WithdrawName(ctx, student.ChildID) })
 }
 
-func storeConsent(ctx context.Context, tx *store.Tx, studentID, at int64, public bool) error {
-	if _, err := tx.LockStudents(ctx, studentID); err != nil {
+func storeConsent(ctx context.Context, tx *store.Tx, student model.Student, at int64, public bool) error {
+	if _, err := tx.LockStudents(ctx, student.ID); err != nil {
 		return fmt.Errorf("locking the student: %w", err)
 	}
-	before, err := tx.Student(ctx, studentID)
+	before, err := tx.Student(ctx, student.ID)
 	if errors.Is(err, store.ErrNotFound) {
 		return problem.New(problem.SignedOut, "signed_out")
 	}
@@ -126,5 +131,5 @@ func storeConsent(ctx context.Context, tx *store.Tx, studentID, at int64, public
 	if err := editconflict.Check(ctx, ConsentState(before)); err != nil {
 		return err
 	}
-	return tx.Consent(ctx, studentID, at, public)
+	return tx.Consent(ctx, student.ID, at, public, student.Phone.AdmissionID)
 }

@@ -16,8 +16,8 @@ import (
 // Delete permanently removes a child from one campaign, with their whole ledger there.
 // It also removes them from a half-written copy of that campaign, in which the guardian couldn't see them yet.
 func (s *Service) Delete(ctx context.Context, student model.Student, confirmed bool) error {
-	if !confirmed {
-		return errDeletionUnconfirmed()
+	if err := mayDelete(student, confirmed); err != nil {
+		return err
 	}
 	before, err := s.Places(ctx, student.ChildID)
 	if err != nil {
@@ -41,8 +41,8 @@ func (s *Service) Delete(ctx context.Context, student model.Student, confirmed b
 
 // DeleteEverywhere is Delete for all of a child's campaigns, which also removes their code and their app links.
 func (s *Service) DeleteEverywhere(ctx context.Context, student model.Student, confirmed bool) error {
-	if !confirmed {
-		return errDeletionUnconfirmed()
+	if err := mayDelete(student, confirmed); err != nil {
+		return err
 	}
 	if err := s.Bulk.Finish(ctx); err != nil { // a copy of a campaign may still be enrolling the child
 		return fmt.Errorf("finishing imports: %w", err)
@@ -56,7 +56,12 @@ func (s *Service) DeleteEverywhere(ctx context.Context, student model.Student, c
 	})
 }
 
-func errDeletionUnconfirmed() error { return problem.InField("erase_child", "erase_unconfirmed") }
+func mayDelete(student model.Student, confirmed bool) error {
+	if !confirmed {
+		return problem.InField("erase_child", "erase_unconfirmed")
+	}
+	return student.Phone.RefuseIfGuarded()
+}
 
 func (s *Service) deleteRecords(ctx context.Context, tx *store.Tx, records []model.Student) error {
 	// Release locks each campaign. Those locks must be taken in order of ID, and before DeleteStudent locks the child.

@@ -14,30 +14,31 @@ var kindNames = map[scoring.EntryKind]string{scoring.Attempt: "attempt", scoring
 
 // recordFile is the guardian's download for one campaign. Its JSON field names must not change.
 type recordFile struct {
-	Campaign     string        `json:"campaign"`
-	ID           int64         `json:"id"`
-	Name         string        `json:"name"`
-	School       string        `json:"school"`
-	Class        string        `json:"class"`
-	Number       string        `json:"student_no"`
-	NumberHashed bool          `json:"student_no_hashed"`
-	Code         string        `json:"code"`
-	PublicName   bool          `json:"public_name"`
-	Disqualified bool          `json:"disqualified"`
-	JoinedAt     string        `json:"joined_at,omitempty"`
-	EnrolledFrom string        `json:"enrolled_from"`
-	SignedInAt   string        `json:"first_signed_in_at,omitempty"`
-	ConsentedAt  string        `json:"consented_at,omitempty"`
-	Entries      []entryLine   `json:"entries"`
-	Claims       []claimLine   `json:"claims"`
-	OtherCodes   []string      `json:"other_codes,omitempty"`
-	Former       []formerLine  `json:"former_details,omitempty"`
-	Links        []linkLine    `json:"app_links,omitempty"`
-	Readings     []readingLine `json:"readings,omitempty"`
-	Answers      []answerLine  `json:"answers,omitempty"`
-	Rulings      []rulingLine  `json:"rulings,omitempty"`
-	Picks        []pickLine    `json:"judges_picks,omitempty"`
-	Awards       []string      `json:"awards,omitempty"`
+	Campaign     string          `json:"campaign"`
+	ID           int64           `json:"id"`
+	Name         string          `json:"name"`
+	School       string          `json:"school"`
+	Class        string          `json:"class"`
+	Number       string          `json:"student_no"`
+	NumberHashed bool            `json:"student_no_hashed"`
+	Code         string          `json:"code"`
+	PublicName   bool            `json:"public_name"`
+	Disqualified bool            `json:"disqualified"`
+	JoinedAt     string          `json:"joined_at,omitempty"`
+	EnrolledFrom string          `json:"enrolled_from"`
+	SignedInAt   string          `json:"first_signed_in_at,omitempty"`
+	ConsentedAt  string          `json:"consented_at,omitempty"`
+	Entries      []entryLine     `json:"entries"`
+	Claims       []claimLine     `json:"claims"`
+	OtherCodes   []string        `json:"other_codes,omitempty"`
+	Former       []formerLine    `json:"former_details,omitempty"`
+	Links        []linkLine      `json:"app_links,omitempty"`
+	Admissions   []admissionLine `json:"phones_let_in,omitempty"`
+	Readings     []readingLine   `json:"readings,omitempty"`
+	Answers      []answerLine    `json:"answers,omitempty"`
+	Rulings      []rulingLine    `json:"rulings,omitempty"`
+	Picks        []pickLine      `json:"judges_picks,omitempty"`
+	Awards       []string        `json:"awards,omitempty"`
 }
 
 type pickLine struct {
@@ -74,6 +75,11 @@ type linkLine struct {
 	LinkedAt string `json:"linked_at"`
 	Remind   bool   `json:"reminder"`
 	Reader   string `json:"reader,omitempty"`
+}
+
+type admissionLine struct {
+	Digits     string `json:"digits"`
+	ApprovedAt string `json:"approved_at"`
 }
 
 type formerLine struct {
@@ -113,6 +119,9 @@ func (r Record) JSON(campaign *model.Campaign) ([]byte, error) {
 
 // WholeJSON is the guardian's download of every campaign that a child is in.
 func (s *Service) WholeJSON(ctx context.Context, student model.Student) ([]byte, error) {
+	if err := student.Phone.RefuseIfGuarded(); err != nil {
+		return nil, err
+	}
 	places, err := s.allPlaces(ctx, student.ChildID)
 	if err != nil {
 		return nil, err
@@ -171,6 +180,9 @@ func (r Record) file(campaign *model.Campaign) recordFile {
 		file.Links = append(file.Links, linkLine{
 			App: link.PartnerName, LinkedAt: instant(link.LinkedAt), Remind: link.Remind, Reader: r.Reminded[link.ID],
 		})
+	}
+	for _, admission := range r.Admissions {
+		file.Admissions = append(file.Admissions, admissionLine{Digits: admission.Digits, ApprovedAt: instant(admission.ApprovedAt)})
 	}
 	for i, claim := range r.Claims {
 		file.Claims[i] = claimLine{

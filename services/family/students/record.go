@@ -22,6 +22,7 @@ type Record struct {
 	OtherCodes []string
 	Former     []model.FormerDetails
 	Links      []model.ReaderLink
+	Admissions []model.Admission
 	// Reminded maps a link's ID to the partner's reader ID, where that is stored for reminders.
 	Reminded map[int64]string
 	Others   Places // the child's other campaigns
@@ -39,14 +40,34 @@ func (r Record) NamedAnywhere() bool {
 }
 
 // Code returns a signed-in student's own code, as slips show it.
-func (s *Service) Code(student model.Student) string {
-	return s.Keys.Decrypt(student.EncryptedCode).Printed()
+func (s *Service) Code(student model.Student) (string, error) {
+	if err := student.Phone.RefuseIfGuarded(); err != nil {
+		return "", err
+	}
+	return s.Keys.Decrypt(student.EncryptedCode).Printed(), nil
+}
+
+// Choices is the part of a Record that a guarded phone may see: how the child appears, and the links that this phone made.
+func (s *Service) Choices(ctx context.Context, student model.Student) (record Record, err error) {
+	record.Student = student
+	if record.Appearance, err = s.Appearance(ctx, student); err != nil {
+		return Record{}, err
+	}
+	links, err := s.DB.LinksOfChild(ctx, student.ChildID)
+	if err != nil {
+		return Record{}, fmt.Errorf("loading the app links: %w", err)
+	}
+	record.Links = slices.DeleteFunc(links, func(link model.ReaderLink) bool { return link.AdmissionID != student.Phone.AdmissionID })
+	return record, nil
 }
 
 // Record gathers a child's data for their guardian.
 func (s *Service) Record(ctx context.Context, student model.Student) (Record, error) {
-	record := Record{Student: student, Code: s.Code(student), Reminded: map[int64]string{}}
-	var err error
+	code, err := s.Code(student)
+	if err != nil {
+		return Record{}, err
+	}
+	record := Record{Student: student, Code: code, Reminded: map[int64]string{}}
 	if record.Entries, err = s.DB.Entries(ctx, student.ID); err != nil {
 		return Record{}, fmt.Errorf("loading the ledger: %w", err)
 	}
@@ -85,7 +106,7 @@ func (s *Service) Record(ctx context.Context, student model.Student) (Record, er
 	return record, nil
 }
 
-// addChildData fills in the parts of a record that belong to the child in every campaign: other codes, other campaigns and app links.
+// addChildData fills in the parts of a record that belong to the child in every campaign, such as other codes and app links.
 func (s *Service) addChildData(ctx context.Context, record *Record) error {
 	spare, err := s.DB.SpareCodes(ctx, record.ID)
 	if err != nil {
@@ -101,6 +122,9 @@ func (s *Service) addChildData(ctx context.Context, record *Record) error {
 	record.Others = slices.DeleteFunc(places, func(place Place) bool { return place.ID == record.ID })
 	if record.Links, err = s.DB.LinksOfChild(ctx, record.ChildID); err != nil {
 		return fmt.Errorf("loading the app links: %w", err)
+	}
+	if record.Admissions, err = s.DB.AdmissionsOfChild(ctx, record.ChildID); err != nil {
+		return fmt.Errorf("loading the admissions: %w", err)
 	}
 	for _, link := range record.Links {
 		if link.EncryptedReader == nil {

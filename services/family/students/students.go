@@ -97,6 +97,24 @@ func (s *Service) Resume(ctx context.Context, id, sessionVersion int64) (model.S
 	return student, nil
 }
 
+// Phone checks the admission that a sign-in rests on. An admissionID of 0 means a sign-in by code.
+func (s *Service) Phone(ctx context.Context, admissionID int64) (model.Phone, error) {
+	if admissionID == 0 {
+		return model.Phone{}, nil
+	}
+	admission, err := s.DB.Admission(ctx, admissionID)
+	if errors.Is(err, store.ErrNotFound) {
+		return model.Phone{}, problem.New(problem.SignedOut, "signed_out")
+	}
+	if err != nil {
+		return model.Phone{}, fmt.Errorf("loading the admission: %w", err)
+	}
+	if admission.GuardedUntil <= s.Now().UnixMilli() {
+		admission.GuardedUntil = 0
+	}
+	return model.Phone{AdmissionID: admissionID, GuardedUntil: admission.GuardedUntil}, nil
+}
+
 // resumeFormer is Resume for a record that no longer exists.
 func (s *Service) resumeFormer(ctx context.Context, formerID, sessionVersion int64) (model.Student, error) {
 	if formerID == 0 {
@@ -126,6 +144,9 @@ func (s *Service) Successor(ctx context.Context, formerID int64) (int64, error) 
 
 // SignOutEverywhere revokes all of a child's sessions, and the links through which apps could sign in again. The child's code still works.
 func (s *Service) SignOutEverywhere(ctx context.Context, student model.Student) error {
+	if err := student.Phone.RefuseIfGuarded(); err != nil {
+		return err
+	}
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
 		if err := tx.RevokeStudentSessions(ctx, student.ID); err != nil {
 			return fmt.Errorf("revoking the sessions: %w", err)

@@ -36,6 +36,7 @@ func (s *Service) Link(ctx context.Context, partner model.Partner, readerID stri
 	reader := Reader{Scope: partner.ReaderScope, ID: readerID}
 	link := model.ReaderLink{
 		ChildID: student.ChildID, PartnerID: partner.ID, ReaderHash: s.hashOf(reader), LinkedAt: s.Now().UnixMilli(), Remind: remind,
+		AdmissionID: student.Phone.AdmissionID,
 	}
 	if remind {
 		link.EncryptedReader = s.encrypt(reader)
@@ -73,7 +74,7 @@ func (s *Service) change(ctx context.Context, student model.Student, linkID int6
 			return fmt.Errorf("listing the child's links: %w", err)
 		}
 		at := slices.IndexFunc(links, func(link model.ReaderLink) bool { return link.ID == linkID })
-		if at < 0 {
+		if at < 0 || student.Phone.Guarded() && links[at].AdmissionID != student.Phone.AdmissionID {
 			return problem.New(problem.NotFound, "reader_unlinked")
 		}
 		return work(tx, links[at])
@@ -98,8 +99,10 @@ func (s *Service) SetReminder(ctx context.Context, student model.Student, linkID
 // Unlink removes a link, and returns the updated student. It signs the child out everywhere, since the reader may still be signed in.
 func (s *Service) Unlink(ctx context.Context, student model.Student, linkID int64) (updated model.Student, err error) {
 	err = s.change(ctx, student, linkID, func(tx *store.Tx, link model.ReaderLink) (err error) {
-		if err := tx.RevokeStudentSessions(ctx, student.ID); err != nil {
-			return fmt.Errorf("signing the child out: %w", err)
+		if !student.Phone.Guarded() { // a phone that was let in by mistake must not sign the child's family out
+			if err := tx.RevokeStudentSessions(ctx, student.ID); err != nil {
+				return fmt.Errorf("signing the child out: %w", err)
+			}
 		}
 		if err := tx.DropReaderLink(ctx, link.ID); err != nil {
 			return fmt.Errorf("deleting the link: %w", err)
@@ -107,5 +110,6 @@ func (s *Service) Unlink(ctx context.Context, student model.Student, linkID int6
 		updated, err = tx.Student(ctx, student.ID)
 		return err
 	})
+	updated.Phone = student.Phone
 	return updated, err
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode"
 
+	"daka/services/domain/model"
 	"daka/services/partner/partners"
 	"daka/services/platform/problem"
 	"daka/services/storage/store"
@@ -70,8 +71,8 @@ func (s *Service) IssuedTo(token string) Reader {
 type Arrival struct {
 	Reader
 	PartnerName string
-	CampaignID  int64   // the campaign of the key that issued the link
-	Children    []int64 // the IDs of the children who are linked to the reader
+	CampaignID  int64 // the campaign of the key that issued the link
+	Links       []model.ReaderLink
 }
 
 // Arrive redeems a reader's one-time link.
@@ -98,8 +99,8 @@ func (s *Service) Arrive(ctx context.Context, token string) (arrival Arrival, er
 		}
 		reader := Reader{Scope: key.Partner.ReaderScope, ID: string(t.ReaderID)}
 		arrival = Arrival{Reader: reader, PartnerName: key.Partner.Name, CampaignID: key.CampaignID}
-		if arrival.Children, err = s.childrenOf(ctx, tx.Queries, arrival.Reader); err != nil {
-			return err
+		if arrival.Links, err = tx.LinksOfReader(ctx, s.hashOf(reader)); err != nil {
+			return fmt.Errorf("listing the reader's links: %w", err)
 		}
 		return tx.CompleteReminders(ctx, s.hashOf(arrival.Reader), s.encrypt(arrival.Reader))
 	})

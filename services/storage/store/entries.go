@@ -13,12 +13,13 @@ func entryFields(e *model.Entry) []any {
 	return []any{
 		intColumn(&e.StudentID), intColumn(&e.Day), intColumn(&e.Seq), intColumn(&e.Kind), intColumn(&e.Score), intColumn(&e.Voids),
 		intColumn(&e.StoredAt), intColumn(&e.Source), intColumn(&e.Arrival), intColumn(&e.RightAnswers),
-		intColumn(&e.MadeAt), intColumn(&e.StaffID), &e.Reason, &e.Answers,
+		intColumn(&e.MadeAt), intColumn(&e.StaffID), &e.Reason, &e.Answers, intColumn(&e.AdmissionID),
 	}
 }
 
 const selectEntries = `
-	SELECT student_id, day, seq, kind, score, voids, stored_at, source, arrival, right_answers, made_at, staff_id, reason, answers
+	SELECT student_id, day, seq, kind, score, voids, stored_at, source, arrival, right_answers, made_at, staff_id, reason, answers,
+	       admission_id
 	FROM entries`
 
 // Entries returns the whole ledgers of some students, by student, day and sequence.
@@ -37,7 +38,7 @@ func (q Queries) EntriesBetween(ctx context.Context, studentIDs []int64, first, 
 // AddEntries appends to the ledger. The primary key (student, day, sequence) refuses a second entry in the same place, and keeps a
 // student's entries together on disk. Clustering by day instead didn't reliably speed up check-ins.
 func (tx *Tx) AddEntries(ctx context.Context, campaignID int64, entries []model.Entry) error {
-	columns := "campaign_id, student_id, day, seq, kind, score, voids, stored_at, made_at, source, arrival, staff_id, reason"
+	columns := "campaign_id, student_id, day, seq, kind, score, voids, stored_at, made_at, source, arrival, staff_id, reason, admission_id"
 	// A batch of plain taps leaves out the two columns for answers.
 	answered := slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Answers != "" })
 	if answered {
@@ -46,7 +47,7 @@ func (tx *Tx) AddEntries(ctx context.Context, campaignID int64, entries []model.
 	return insertAll(ctx, tx, `INSERT INTO entries (`+columns+`)`, entries, func(e model.Entry) []any {
 		values := []any{
 			campaignID, e.StudentID, int64(e.Day), int64(e.Seq), int64(e.Kind), e.Score, int64(e.Voids),
-			e.StoredAt, e.MadeAt, int64(e.Source), int64(e.Arrival), e.StaffID, e.Reason,
+			e.StoredAt, e.MadeAt, int64(e.Source), int64(e.Arrival), e.StaffID, e.Reason, e.AdmissionID,
 		}
 		if answered {
 			return append(values, int64(e.RightAnswers), e.Answers)

@@ -42,6 +42,7 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into model.Student, at in
 		`DELETE FROM readings
 		 WHERE student_id = $2 AND minutes < (SELECT minutes FROM readings other WHERE other.student_id = $1 AND other.day = readings.day)`,
 		`UPDATE readings SET student_id = $2 WHERE student_id = $1 AND day NOT IN (SELECT day FROM readings WHERE student_id = $2)`,
+		`UPDATE students SET consent_admission_id = (SELECT consent_admission_id FROM students WHERE id = $1) WHERE id = $2 AND consented_at = 0`,
 		`UPDATE audit_reasons SET student_id = $2 WHERE student_id = $1`,
 		`UPDATE ruled_students SET student_id = $2
 		 WHERE student_id = $1 AND ruling_id NOT IN (SELECT ruling_id FROM ruled_students WHERE student_id = $2)`,
@@ -84,8 +85,8 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into model.Student, at in
 	return tx.Edited(ctx, into.CampaignID, ScoresEdit(at, into.ID))
 }
 
-// mergeChildren moves the codes, reader links and sign-ins of student fromID's child to student intoID's child. It also moves the
-// first child's records in every campaign that the second child isn't in.
+// mergeChildren moves the codes, reader links, admissions and sign-ins of student fromID's child to student intoID's child. It also
+// moves the first child's records in every campaign that the second child isn't in.
 func (tx *Tx) mergeChildren(ctx context.Context, fromID, intoID int64) error {
 	const from, into = childOfStudent, `(SELECT child_id FROM students WHERE id = $2)`
 	// A reader of both children keeps one link. Dropping the other makes a restore note, since a later unlinking names only the first.
@@ -107,6 +108,7 @@ func (tx *Tx) mergeChildren(ctx context.Context, fromID, intoID int64) error {
 		`INSERT INTO spare_codes (sealed_code, child_id) SELECT sealed_code, `+into+` FROM children WHERE id = `+from+`
 		 ON CONFLICT DO NOTHING`,
 		`UPDATE former_sign_ins SET child_id = `+into+` WHERE child_id = `+from,
+		`UPDATE admissions SET child_id = `+into+` WHERE child_id = `+from,
 		`UPDATE reader_links SET child_id = `+into+` WHERE child_id = `+from,
 		`UPDATE students SET child_id = `+into+`, version_shift = version_shift + `+versionOf(from)+` - `+versionOf(into)+`
 		 WHERE child_id = `+from+` AND campaign_id NOT IN (SELECT campaign_id FROM students WHERE child_id = `+into+`)`,

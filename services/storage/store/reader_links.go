@@ -8,11 +8,12 @@ import (
 )
 
 const selectReaderLinks = `
-	SELECT l.id, l.child_id, partner_id, (SELECT name FROM partners WHERE id = partner_id), reader_hash, linked_at, remind, sealed_reader
+	SELECT l.id, l.child_id, partner_id, (SELECT name FROM partners WHERE id = partner_id), reader_hash, linked_at, remind, sealed_reader,
+	       coalesce(l.admission_id, 0)
 	FROM reader_links l`
 
 func readerLinkFields(l *model.ReaderLink) []any {
-	return []any{&l.ID, &l.ChildID, &l.PartnerID, &l.PartnerName, &l.ReaderHash, &l.LinkedAt, &l.Remind, &l.EncryptedReader}
+	return []any{&l.ID, &l.ChildID, &l.PartnerID, &l.PartnerName, &l.ReaderHash, &l.LinkedAt, &l.Remind, &l.EncryptedReader, &l.AdmissionID}
 }
 
 // LinksOfReader lists one reader's links, the oldest first.
@@ -28,9 +29,10 @@ func (q Queries) LinksOfChild(ctx context.Context, childID int64) ([]model.Reade
 // SaveReaderLink adds a link, or stores its choice of reminders.
 func (tx *Tx) SaveReaderLink(ctx context.Context, l model.ReaderLink) error {
 	return tx.exec(ctx, `
-		INSERT INTO reader_links (child_id, partner_id, reader_hash, linked_at, remind, sealed_reader) VALUES ($1, $2, $3, $4, $5, $6)
+		INSERT INTO reader_links (child_id, partner_id, reader_hash, linked_at, remind, sealed_reader, admission_id)
+		VALUES ($1, $2, $3, $4, $5, $6, nullif(CAST($7 AS BIGINT), 0))
 		ON CONFLICT (reader_hash, child_id) DO UPDATE SET remind = excluded.remind, sealed_reader = excluded.sealed_reader`,
-		l.ChildID, l.PartnerID, l.ReaderHash, l.LinkedAt, l.Remind, l.EncryptedReader)
+		l.ChildID, l.PartnerID, l.ReaderHash, l.LinkedAt, l.Remind, l.EncryptedReader, l.AdmissionID)
 }
 
 // SetReminder stores a link's choice of reminders. Unlike SaveReaderLink, it never brings a deleted link back.

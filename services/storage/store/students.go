@@ -129,12 +129,13 @@ func (tx *Tx) PlaceStudent(ctx context.Context, s model.Student) error {
 		WHERE id = $6`, s.SchoolID, classID, s.Number, s.NumberHash, s.Name, s.ID)
 }
 
-// Consent records a guardian's choices. The time of the first consent is kept.
-func (tx *Tx) Consent(ctx context.Context, studentID, at int64, publicName bool) error {
+// Consent records a guardian's choices. The time of the first consent is kept, with the admission of the phone that gave it.
+func (tx *Tx) Consent(ctx context.Context, studentID, at int64, publicName bool, admissionID int64) error {
 	return tx.exec(ctx, `
 		UPDATE students
-		SET consented_at = CASE WHEN consented_at = 0 THEN $1 ELSE consented_at END, public_name = $2
-		WHERE id = $3`, at, publicName, studentID)
+		SET consented_at = CASE WHEN consented_at = 0 THEN $1 ELSE consented_at END, public_name = $2,
+		    consent_admission_id = CASE WHEN consented_at = 0 THEN $4 ELSE consent_admission_id END
+		WHERE id = $3`, at, publicName, studentID, admissionID)
 }
 
 // SetDisqualified takes a student off every board, or puts them back.
