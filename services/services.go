@@ -37,6 +37,7 @@ import (
 	"daka/services/partner/partners"
 	"daka/services/partner/readers"
 	"daka/services/partner/webhooks"
+	"daka/services/partner/wechat"
 	"daka/services/platform/lock"
 	"daka/services/platform/secret"
 	"daka/services/school/checkinfile"
@@ -66,9 +67,10 @@ type Config struct {
 	// BoardTimeout is how long a reader waits for Redis. Tests on a crowded machine need more than the default.
 	BoardTimeout time.Duration
 
-	// Only daka serve sets the fields below. Without them, a process sends no mail and takes no scheduled backups.
+	// Only daka serve sets the fields below. Without them, a process sends no mail, never calls WeChat, and takes no scheduled backups.
 
 	Mail            mailer.Config
+	WeChat          wechat.Config
 	Backups         *backup.Plan
 	WebhookNetworks []netip.Prefix // private networks that webhooks may call
 	// BulletinTexts returns a bulletin's text in each language, for webhooks.
@@ -134,6 +136,7 @@ type App struct {
 	Partners *partners.Service
 	Readers  *readers.Service
 	Webhooks *webhooks.Service
+	WeChat   *wechat.Service
 
 	// family
 	Students     *students.Service
@@ -243,6 +246,7 @@ func (a *App) wire(config Config) {
 	a.Webhooks = &webhooks.Service{
 		DB: db, Keys: keys, Editor: a.Editor, Now: now, AllowedNetworks: config.WebhookNetworks,
 	}
+	a.WeChat = &wechat.Service{DB: db, Keys: keys, Catalog: catalog, Now: now, Config: config.WeChat}
 
 	// family
 	a.Students = &students.Service{

@@ -13,6 +13,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"golang.org/x/net/netutil"
@@ -23,6 +24,7 @@ import (
 	"daka/jobs"
 	"daka/services"
 	"daka/services/ops/backup"
+	"daka/services/partner/wechat"
 	"daka/services/staff/accounts"
 	"daka/services/staff/mailer"
 	"daka/services/storage/store"
@@ -42,6 +44,7 @@ type serveCommand struct {
 	Backups         backup.Plan    `env:"DAKA_BACKUPS" placeholder:"DIR[,every=24h][,keep=7]" help:"Where to keep backups, or off. On SQLite the default is daily, in backups under --data."`
 	SMTP            string         `name:"smtp" env:"DAKA_SMTP" placeholder:"URL" help:"The mail server for invitations and resets: smtp://USER:PASSWORD@HOST:587 or smtps://…"`
 	MailFrom        string         `env:"DAKA_MAIL_FROM" placeholder:"ADDRESS" help:"The sender of those mails."`
+	WeChatStandIn   string         `name:"wechat-stand-in" env:"DAKA_WECHAT_STAND_IN" hidden:"" help:"For tests: a loopback address that is called instead of WeChat."`
 	Demo            bool           `env:"DAKA_DEMO" help:"Add an invented campaign that is running today."`
 }
 
@@ -73,6 +76,18 @@ func (c serveCommand) mailConfig(baseURL string) (mailer.Config, error) {
 	return mailer.Config{Server: server, Origin: baseURL, Render: views.Mail}, nil
 }
 
+// weChatConfig allows a stand-in only on loopback, since it is sent the service account's secret.
+func (c serveCommand) weChatConfig(baseURL string) (wechat.Config, error) {
+	if c.WeChatStandIn == "" {
+		return wechat.Config{Live: true, Origin: baseURL}, nil
+	}
+	address, err := netip.ParseAddrPort(strings.TrimPrefix(c.WeChatStandIn, "http://"))
+	if err != nil || !address.Addr().IsLoopback() {
+		return wechat.Config{}, errors.New("--wechat-stand-in must be a loopback address, such as http://127.0.0.1:9000")
+	}
+	return wechat.Config{StandIn: "http://" + address.String(), Origin: baseURL}, nil
+}
+
 // Run opens the installation only after it has checked the flags, so that a bad flag creates nothing.
 func (c serveCommand) Run(p *process) error {
 	config, err := c.siteConfig(p.stderr)
@@ -80,6 +95,9 @@ func (c serveCommand) Run(p *process) error {
 		return err
 	}
 	if p.config.Mail, err = c.mailConfig(config.BaseURL); err != nil {
+		return err
+	}
+	if p.config.WeChat, err = c.weChatConfig(config.BaseURL); err != nil {
 		return err
 	}
 	p.config.Backups = &c.Backups

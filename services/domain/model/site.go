@@ -18,6 +18,7 @@ type SiteSettings struct {
 	PrivacyEnglish       string // the privacy notice in English; if either notice is empty, the other is shown
 	SecondFactorRequired bool   // whether administrators must have a second factor
 	BackupsKeptFor       int64  // milliseconds; 0 without scheduled backups. The servers set it, and staff don't.
+	WeChat               WeChatAccount
 }
 
 // RootFile is a text file that is served at the site's root, such as a proof of the domain's ownership.

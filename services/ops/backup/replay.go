@@ -51,6 +51,7 @@ var repetitions = []repetition{
 	{act: store.JoinLinkReplaced, label: "Join links replaced", repeat: (*replayer).onRows},
 	{act: store.BulletinWithdrawn, label: "Bulletins withdrawn", repeat: onEach(findCampaign, (*replayer).withdrawBulletin)},
 	{act: store.KeyRevoked, label: "Partners' keys revoked", repeat: (*replayer).revokeKeys},
+	{act: store.WeChatRemoved, label: "WeChat service accounts removed, with their links", repeat: (*replayer).removeWeChat},
 	{act: store.EndpointRemoved, label: "Webhook endpoints removed", repeat: (*replayer).onRows},
 	{act: store.NoticeWithdrawn, label: "Notices withdrawn", repeat: (*replayer).onRows},
 	{act: store.RootFileDeleted, label: "Verification files deleted", repeat: (*replayer).onDigests},
@@ -232,6 +233,15 @@ func (r *replayer) onDigests(ctx context.Context, notes []store.RestoreNote) (er
 func (r *replayer) revokeKeys(ctx context.Context, notes []store.RestoreNote) error {
 	for _, note := range notes {
 		if err := r.count(r.tx.RevokeKeyAgain(ctx, note.Subject.IDs[0], note.At)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *replayer) removeWeChat(ctx context.Context, notes []store.RestoreNote) error {
+	for _, note := range notes {
+		if err := r.count(r.tx.RemoveWeChatAccount(ctx, note.Subject.IDs[0])); err != nil {
 			return err
 		}
 	}

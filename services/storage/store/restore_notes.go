@@ -31,6 +31,7 @@ const (
 	JoinLinkReplaced     Act = "join_link_replaced"     // a school
 	BulletinWithdrawn    Act = "bulletin_withdrawn"     // a campaign
 	KeyRevoked           Act = "key_revoked"            // a partner's key
+	WeChatRemoved        Act = "wechat_removed"         // the service account's partner
 	EndpointRemoved      Act = "endpoint_removed"       // a webhook endpoint
 	NoticeWithdrawn      Act = "notice_withdrawn"       // a notice
 	RootFileDeleted      Act = "root_file_deleted"      // the digestID of its name

@@ -8,15 +8,20 @@ import (
 
 // SiteSettings returns the site's settings.
 func (q Queries) SiteSettings(ctx context.Context) (model.SiteSettings, error) {
-	return one(ctx, q, func(s *model.SiteSettings) []any {
+	site, err := one(ctx, q, func(s *model.SiteSettings) []any {
 		return []any{
 			&s.Name, &s.Contact, &s.Privacy, &s.ICP, &s.Police, &s.LogoTag, &s.PrivacyEnglish, &s.SecondFactorRequired, &s.BackupsKeptFor,
 		}
 	},
 		`SELECT name, contact, privacy, icp, police, logo_tag, privacy_english, second_factor_required, `+backupsKeptFor+` FROM site_settings`)
+	if err != nil {
+		return site, err
+	}
+	site.WeChat, err = q.weChatAccount(ctx)
+	return site, err
 }
 
-// SaveSiteSettings stores all but the logo and the rule for second factors, and expires every public page.
+// SaveSiteSettings stores all but the logo, the service account and the rule for second factors, and expires every public page.
 func (tx *Tx) SaveSiteSettings(ctx context.Context, s model.SiteSettings) error {
 	if err := tx.exec(ctx, `UPDATE campaigns SET revision = revision + 1`); err != nil {
 		return err
