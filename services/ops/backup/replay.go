@@ -49,6 +49,8 @@ var repetitions = []repetition{
 	{act: store.ReminderStopped, label: "Reminders stopped", repeat: (*replayer).onRows},
 	{act: store.JoiningClosed, label: "Campaigns closed to joining by link", repeat: (*replayer).onRows},
 	{act: store.JoinLinkReplaced, label: "Join links replaced", repeat: (*replayer).onRows},
+	{act: store.ClassLinkReplaced, label: "Class links replaced", repeat: (*replayer).onRows},
+	{act: store.SignUpClosed, label: "Campaigns closed to sign-up from the front page", repeat: (*replayer).onRows},
 	{act: store.BulletinWithdrawn, label: "Bulletins withdrawn", repeat: onEach(findCampaign, (*replayer).withdrawBulletin)},
 	{act: store.KeyRevoked, label: "Partners' keys revoked", repeat: (*replayer).revokeKeys},
 	{act: store.WeChatRemoved, label: "WeChat service accounts removed, with their links", repeat: (*replayer).removeWeChat},

@@ -117,6 +117,11 @@ func (c CampaignPages) Join(schoolID int64, token string) string {
 	return c.at("/join" + idSegment(schoolID) + segment(token))
 }
 
+// ClassLink is the link that a teacher posts in the class's chat.
+func (c CampaignPages) ClassLink(classID int64, token string) string {
+	return c.at("/class" + idSegment(classID) + segment(token))
+}
+
 // Results shows the awards.
 func (c CampaignPages) Results() string { return c.at("/results") }
 

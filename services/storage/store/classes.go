@@ -153,6 +153,9 @@ func (tx *Tx) MergeClasses(ctx context.Context, from, into model.Class) error {
 	if err := tx.mergePicks(ctx, PickedClass, from.ID, into.ID); err != nil {
 		return err
 	}
+	if err := tx.mergeClassLinks(ctx, from.ID, into.ID); err != nil {
+		return err
+	}
 	if err := tx.mergePrintedClass(ctx, from, into.ID); err != nil {
 		return err
 	}

@@ -29,6 +29,8 @@ const (
 	CampaignDeleted      Act = "campaign_deleted"       // a campaign
 	JoiningClosed        Act = "joining_closed"         // a campaign
 	JoinLinkReplaced     Act = "join_link_replaced"     // a school
+	ClassLinkReplaced    Act = "class_link_replaced"    // a class
+	SignUpClosed         Act = "sign_up_closed"         // a campaign
 	BulletinWithdrawn    Act = "bulletin_withdrawn"     // a campaign
 	KeyRevoked           Act = "key_revoked"            // a partner's key
 	WeChatRemoved        Act = "wechat_removed"         // the service account's partner
@@ -229,6 +231,8 @@ var rowStatements = map[Act]string{
 	ReminderStopped:     `UPDATE reader_links SET remind = FALSE, sealed_reader = NULL WHERE id = $1 AND remind`,
 	JoiningClosed:       `UPDATE campaigns SET joining = 'roster' WHERE id = $1 AND joining <> 'roster'`,
 	JoinLinkReplaced:    `UPDATE schools SET join_version = join_version + 1 WHERE id = $1`,
+	ClassLinkReplaced:   `UPDATE classes SET link_version = link_version + 1 WHERE id = $1`,
+	SignUpClosed:        `UPDATE campaigns SET sign_up = FALSE WHERE id = $1 AND sign_up`,
 	EndpointRemoved:     `DELETE FROM webhook_endpoints WHERE id = $1`,
 	NoticeWithdrawn:     `UPDATE notices SET withdrawn = TRUE WHERE id = $1 AND NOT withdrawn`,
 	SecondFactorRemoved: `DELETE FROM second_factors WHERE staff_id = $1`,
