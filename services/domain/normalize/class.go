@@ -56,7 +56,7 @@ var (
 
 // ParseClass reads a label: 三年级2班, 三年级二班, 三(2)班, 3-2 and Grade 3 Class 2 are one class, and 初一 is grade 7.
 func ParseClass(label string) Class {
-	text := digitsApart.ReplaceAllString(strings.ToLower(input.Narrow(label)), "$1-$2")
+	text := digitsApart.ReplaceAllString(strings.ToLower(input.Narrow(standardised(label))), "$1-$2")
 	text = classFirst.ReplaceAllString(ordinal.ReplaceAllString(oneForm.Replace(text), "$1"), "$2$1")
 	if parts := cohort.FindStringSubmatch(text); parts != nil {
 		class := ParseClass(parts[2])

@@ -43,7 +43,7 @@ func CompareNames(first, second string) Likeness {
 
 func sortedWords(name string) []string {
 	between := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return slices.Sorted(strings.FieldsFuncSeq(strings.ToLower(name), between))
+	return slices.Sorted(strings.FieldsFuncSeq(strings.ToLower(standardised(name)), between))
 }
 
 // southern drops the distinctions in pinyin that many typists from the south don't hear.

@@ -11,12 +11,12 @@ import (
 )
 
 // Tidy takes out the spaces that pad 李　昊 to the width of a longer name,
-// and writes the dot of 阿依古丽·买买提 one way.
+// and writes the dot of 阿依古丽·买买提, and a rare character such as 䶮, one way.
 func Tidy(text string) string {
 	if input.IsPlain(text) {
 		return text
 	}
-	runes := []rune(input.Tidy(text))
+	runes := []rune(input.Tidy(standardised(text)))
 	kept := make([]rune, 0, len(runes))
 	joins := func(r rune) bool { return unicode.Is(unicode.Han, r) || strings.ContainsRune("·•・‧∙", r) }
 	for i, r := range runes {
@@ -50,9 +50,9 @@ func Folded(text string) string {
 		if r == ' ' {
 			return -1
 		}
-		return unicode.ToLower(narrow(r))
+		return unicode.ToLower(narrow(standard(r)))
 	}, text)
 }
 
-// Same reports whether two names differ only in case, width or spaces.
+// Same reports whether two names differ only in case, width, spaces or the code of a rare character.
 func Same(a, b string) bool { return Folded(a) == Folded(b) }

@@ -22,9 +22,10 @@ func (q Queries) SearchStudents(ctx context.Context, scope model.Scope, words []
 	order := " ORDER BY "
 	for _, word := range words {
 		where.addWord(q.dialect, word)
-		order += "(s.name = " + where.bind(word.Text) + " OR s.number = " + where.bind(word.Number) + ") DESC, "
+		name := where.respelt("s.name", word.Text)
+		order += "(" + name + " = " + where.bind(word.Text) + " OR s.number = " + where.bind(word.Number) + ") DESC, "
 		if len(word.SchoolIDs) > 0 { // a child called Li Ming comes before the children of 黎明小学
-			order += "(s.name" + where.contains(q.dialect, word.Text) + ") DESC, "
+			order += "(" + name + where.contains(q.dialect, word.Text) + ") DESC, "
 		}
 	}
 	query := selectStudents + where.text() + order + "s.id" + where.page(page)

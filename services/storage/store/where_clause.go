@@ -55,9 +55,23 @@ func (c *whereClause) addWord(d *dialect, word SearchWord) {
 		return
 	}
 	tests := []string{
-		"s.name" + c.contains(d, word.Text), "s.number" + c.contains(d, word.Number), c.classTest(d, word), c.schoolTest(d, word),
+		c.respelt("s.name", word.Text) + c.contains(d, word.Text), "s.number" + c.contains(d, word.Number),
+		c.classTest(d, word), c.schoolTest(d, word),
 	}
 	c.conditions = append(c.conditions, "("+strings.Join(tests, " OR ")+")")
+}
+
+// respelt returns a column with the rare characters of a text under their standard codes, since earlier releases stored them as typed.
+func (c *whereClause) respelt(column, text string) string {
+	const mostReplaced = 8 // SQL limits how deeply calls nest
+	replaced := map[rune]bool{}
+	for _, character := range text {
+		if private, found := normalize.PrivateCode(character); found && !replaced[character] && len(replaced) < mostReplaced {
+			replaced[character] = true
+			column = "replace(" + column + ", " + c.bind(string(private)) + ", " + c.bind(string(character)) + ")"
+		}
+	}
+	return column
 }
 
 // contains returns the test, to follow a column's name, that the column contains a text.
@@ -72,7 +86,7 @@ func (c *whereClause) contains(d *dialect, text string) string {
 
 // classTest matches a word with a class's label, or with its grade and number however they are spelt.
 func (c *whereClause) classTest(d *dialect, word SearchWord) string {
-	test := "classes.label" + c.contains(d, word.Text)
+	test := c.respelt("classes.label", word.Text) + c.contains(d, word.Text)
 	switch class := normalize.ParseClass(word.Text); {
 	case class.Rest != "":
 	case class.Grade > 0 && class.Number > 0:
@@ -86,7 +100,7 @@ func (c *whereClause) classTest(d *dialect, word SearchWord) string {
 }
 
 func (c *whereClause) schoolTest(d *dialect, word SearchWord) string {
-	test := "schools.name" + c.contains(d, word.Text)
+	test := c.respelt("schools.name", word.Text) + c.contains(d, word.Text)
 	if len(word.SchoolIDs) > 0 {
 		test += " OR schools.id" + d.in(c.bind(d.list(word.SchoolIDs)))
 	}
