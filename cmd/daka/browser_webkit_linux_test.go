@@ -74,7 +74,7 @@ func TestWebKitChecksInAndSavesPictures(t *testing.T) {
 	accent, black := color.NRGBA{R: 0xc2, G: 0x30, B: 0x1f, A: 0xff}, color.NRGBA{A: 0xff}
 	is := func(got color.Color, want color.NRGBA) bool { return color.NRGBAModel.Convert(got) == want }
 	card := w.savedPicture(site + "/me/keepsake")
-	if card.Bounds().Size() != image.Pt(1080, 1620) || !is(card.At(5, 5), accent) || !is(card.At(618, 1425), black) {
+	if card.Bounds().Size() != image.Pt(1080, 1980) || !is(card.At(5, 5), accent) || !is(card.At(618, 1425), black) {
 		t.Errorf("the keepsake of %v has the frame %v and the logo %v", card.Bounds(), card.At(5, 5), card.At(618, 1425))
 	}
 	for _, path := range []string{"/bulletin/latest", "/boards/students/overall"} {

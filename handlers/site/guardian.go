@@ -24,6 +24,11 @@ func (h Handlers) Guardian(c echo.Context, student model.Student) error {
 	if err != nil {
 		return err
 	}
+	for _, link := range record.Links {
+		if h.Readers.OwnsLink(h.Sessions.Visit(c).Reader, link) {
+			record.OwnLinks = append(record.OwnLinks, link.ID)
+		}
+	}
 	return web.Render(c, show(web.Page(c), record))
 }
 

@@ -7,6 +7,7 @@ import (
 	"daka/handlers/web"
 	"daka/services/domain/model"
 	"daka/services/family/students"
+	"daka/services/platform/paths"
 	"daka/views"
 	pages "daka/views/site"
 )
@@ -69,6 +70,9 @@ func (h Handlers) Join(c echo.Context) error {
 	if err := h.remember(c, student, 0); err != nil {
 		return err
 	}
+	if _, err := h.offerLink(c, student); err != nil { // KeepCode leads on to the offer
+		return err
+	}
 	return web.RedirectWithFlash(c, campaignPaths(c).For(student.ID).Code(), web.Flash{Key: "joined"})
 }
 
@@ -78,5 +82,9 @@ func (h Handlers) KeepCode(c echo.Context, student model.Student) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.KeepCode(web.Page(c), student, code))
+	next := campaignPaths(c).For(student.ID).Me()
+	if h.visiting(c).Offered == student.ChildID {
+		next = paths.LinkReader
+	}
+	return web.Render(c, pages.KeepCode(web.Page(c), student, code, next))
 }

@@ -29,8 +29,8 @@ func (h Handlers) BulletinPicture(c echo.Context) error {
 		return err
 	}
 	address := pages.OfEdition(campaignPaths(c).Bulletin(reading.Name), reading.Bulletin)
-	return h.sendPoster(c, address, reading.Version, func(_ context.Context, p views.Page) (templ.Component, error) {
-		return pages.BulletinPicture(p, reading.Bulletin), nil
+	return h.sendPoster(c, address, reading.Version, func(p views.Page, origin string) templ.Component {
+		return pages.BulletinPicture(p, reading.Bulletin, origin)
 	})
 }
 
@@ -52,8 +52,8 @@ func (h Handlers) BoardPicture(c echo.Context) error {
 		return err
 	}
 	address := pages.BoardPath(web.Campaign(c), board.Query, board.Period.String())
-	return h.sendPoster(c, address, board.Version, func(_ context.Context, p views.Page) (templ.Component, error) {
-		return pages.BoardPicture(p, board), nil
+	return h.sendPoster(c, address, board.Version, func(p views.Page, origin string) templ.Component {
+		return pages.BoardPicture(p, board, origin)
 	})
 }
 
@@ -66,14 +66,19 @@ func picturePage(c echo.Context, picture, name, back string) error {
 // posterKey is the cache key of a page's picture.
 type posterKey pageKey
 
-func (h Handlers) sendPoster(c echo.Context, address string, version any, read pageReader) error {
+// posterVersion holds the origin in a picture's QR code. Without a base URL that is the visitor's own Host header, so the
+// picture must go to nobody who named another.
+type posterVersion struct {
+	content any
+	origin  string
+}
+
+func (h Handlers) sendPoster(c echo.Context, address string, content any, draw func(views.Page, string) templ.Component) error {
+	version := posterVersion{content: content, origin: h.Origin(c)}
 	key := posterKey{locale: web.CookielessLocale(c), address: address, campaignID: web.Campaign(c).ID}
 	asset, err := h.Cache.At(c.Request().Context(), key, version, func(ctx context.Context) (*web.Asset, error) {
-		picture, err := read(ctx, views.Page{Locale: key.locale, Campaign: web.Campaign(c), Site: *h.Catalog.Site()})
-		if err != nil {
-			return nil, err
-		}
-		return web.RenderedAsset(ctx, web.SVG, picture)
+		page := views.Page{Locale: key.locale, Campaign: web.Campaign(c), Site: *h.Catalog.Site()}
+		return web.RenderedAsset(ctx, web.SVG, draw(page, version.origin))
 	})
 	if err != nil {
 		return err

@@ -134,5 +134,5 @@ func (h Handlers) KeepsakePicture(c echo.Context, student model.Student) error {
 		k.Logos[backer.Logo] = views.InlinePicture(logo)
 	}
 	c.Response().Header().Set("Content-Type", web.SVG)
-	return web.Render(c, pages.KeepsakePicture(web.Page(c), k))
+	return web.Render(c, pages.KeepsakePicture(web.Page(c), k, h.Origin(c)))
 }

@@ -17,7 +17,7 @@ import (
 	"daka/views"
 )
 
-// Keepsake is a picture that a family can save. It holds no code and no class.
+// Keepsake is a picture that a family can save. It holds no sign-in code and no class.
 type Keepsake struct {
 	Me
 	Named   bool

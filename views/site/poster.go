@@ -9,6 +9,7 @@ type poster struct {
 	height float64
 	texts  []posterText
 	boxes  []posterBox
+	codeAt float64 // the top of the QR code
 }
 
 // pen is a text style.

@@ -22,6 +22,7 @@ type Record struct {
 	OtherCodes []string
 	Former     []model.FormerDetails
 	Links      []model.ReaderLink
+	OwnLinks   []int64 // the IDs of those Links that belong to the phone which is looking
 	Admissions []model.Admission
 	// Reminded maps a link's ID to the partner's reader ID, where that is stored for reminders.
 	Reminded map[int64]string
