@@ -151,7 +151,7 @@ func newStaffRoom(t *testing.T) staffRoom {
 	webtest.ClaimFreeReward(room.App, read, room.own, room.otherClass, room.otherSchool)
 
 	room.Staff("colleague@example.com", room.own.SchoolID, "1班")
-	colleague, err := room.DB.StaffByEmail(room.Ctx, "colleague@example.com")
+	colleague, err := room.DB.StaffByLogin(room.Ctx, "colleague@example.com")
 	room.Must(err)
 	room.person = colleague.ID
 	room.visitors = map[access.Role]*webtest.Visitor{

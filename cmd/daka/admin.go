@@ -9,7 +9,7 @@ import (
 )
 
 type resetAdminCommand struct {
-	Email string `arg:"" help:"The administrator's email address."`
+	Login string `arg:"" help:"The administrator's email address."`
 	siteFlag
 }
 
@@ -18,7 +18,7 @@ func (c resetAdminCommand) Run(p *process, app *services.App) error {
 	if err != nil {
 		return err
 	}
-	token, err := app.Accounts.RecoveryToken(p.ctx, access.Operator(), c.Email)
+	token, err := app.Accounts.RecoveryToken(p.ctx, access.Operator(), c.Login)
 	if err != nil {
 		return err
 	}

@@ -61,17 +61,17 @@ func (p *process) printSchoolChanges(plan onboarding.Plan) {
 			fmt.Fprintf(p.stderr, "%s of %s has no email address, and so isn't invited.\n", line.Name, line.School.Name)
 		}
 		if line.Outcome == onboarding.Administrator {
-			fmt.Fprintf(p.stderr, "%s is an administrator, and so isn't invited to %s.\n", line.Email, line.School.Name)
+			fmt.Fprintf(p.stderr, "%s is an administrator, and so isn't invited to %s.\n", line.Login, line.School.Name)
 		}
 		if line.Voids {
-			fmt.Fprintln(p.stderr, views.English.T("staff_file.voids", "Email", line.Email))
+			fmt.Fprintln(p.stderr, views.English.T("staff_file.voids", "Email", line.Login))
 		}
 		if line.WasDistrict != "" && line.WasDistrict != line.School.District {
 			fmt.Fprintf(p.stderr, "The district of %s changes from %s to %s.\n", line.School.Name, line.WasDistrict, line.School.District)
 		}
 	}
 	for _, withdrawal := range plan.Withdrawals {
-		fmt.Fprintln(p.stderr, views.English.T("staff_file.withdrawn", "Email", withdrawal.Email, "School", withdrawal.Place()))
+		fmt.Fprintln(p.stderr, views.English.T("staff_file.withdrawn", "Email", withdrawal.Login, "School", withdrawal.Place()))
 	}
 }
 

@@ -16,12 +16,12 @@ import (
 func anonymous(c echo.Context) pages.Page { return pages.Page{Page: web.Page(c)} }
 
 type credentialsForm struct {
-	Email    string `form:"email"`
+	Login    string `form:"email"`
 	Password string `form:"password"`
 }
 
 type emailForm struct {
-	Email string `form:"email"`
+	Login string `form:"email"`
 }
 
 // SignInForm asks for an email address and a password.
@@ -35,7 +35,7 @@ func (h Handlers) SignIn(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	session, err := h.Accounts.SignIn(c.Request().Context(), form.Email, form.Password, c.RealIP())
+	session, err := h.Accounts.SignIn(c.Request().Context(), form.Login, form.Password, c.RealIP())
 	if err != nil {
 		return web.RenderFormError(c, err, func(form views.Form) templ.Component {
 			return pages.SignInOrReset(anonymous(c), h.Accounts.SendsMail, form)
@@ -77,7 +77,7 @@ func (h Handlers) LinkForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(c, pages.SetPassword(anonymous(c), link.Email, views.Form{}))
+	return web.Render(c, pages.SetPassword(anonymous(c), link.Login, views.Form{}))
 }
 
 // RedeemLink sets a password with a one-time link.
@@ -91,10 +91,10 @@ func (h Handlers) RedeemLink(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	session, err := h.Accounts.Redeem(ctx, token, form.Email, form.Password)
+	session, err := h.Accounts.Redeem(ctx, token, form.Login, form.Password)
 	if err != nil {
 		return web.RenderFormError(c, err, func(form views.Form) templ.Component {
-			return pages.SetPassword(anonymous(c), link.Email, form)
+			return pages.SetPassword(anonymous(c), link.Login, form)
 		})
 	}
 	return h.enter(c, session, web.Flash{Key: "password_saved"})
@@ -111,7 +111,7 @@ func (h Handlers) Forgot(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Accounts.MailReset(c.Request().Context(), form.Email, c.RealIP()); err != nil {
+	if err := h.Accounts.MailReset(c.Request().Context(), form.Login, c.RealIP()); err != nil {
 		return web.RenderFormError(c, err, func(form views.Form) templ.Component {
 			return pages.Forgot(anonymous(c), h.Accounts.SendsMail, form)
 		})

@@ -21,7 +21,7 @@ func TestAuditLogFiltersAndForgetsADeletedChild(t *testing.T) {
 			Submit("#move", "class", "新班", "reason", "张三丰转班")
 		f.App.Campaign(campaigns.Form{"slug": "other"})
 		justAfterMidnight := time.Date(2026, 12, 11, 0, 1, 0, 0, f.Campaign.Zone)
-		f.Must(f.DB.Audit(f.Ctx, access.Actor{Email: "b@example.com"}.AuditEntry(justAfterMidnight, "unlabelled", 0, "")))
+		f.Must(f.DB.Audit(f.Ctx, access.Actor{Login: "b@example.com"}.AuditEntry(justAfterMidnight, "unlabelled", 0, "")))
 
 		corrections := webtest.Text("action.correct_move") + " " + webtest.Text("action.correct_credits")
 		for query, want := range map[string]string{

@@ -173,7 +173,7 @@ func TestEachTeacherAndCoordinatorGetsOneCertificateByName(t *testing.T) {
 
 		head, teacher := c.Staff("head@example.com", 1), c.Staff("wang@example.com", 1, "一年级2班", "一年级1班")
 		teacher.Get(organisers).Says("#unnamed", "certificate.unnamed").Says(".certificate-blank", "certificate.organiser_name")
-		account, err := c.DB.StaffByEmail(c.Ctx, "wang@example.com")
+		account, err := c.DB.StaffByLogin(c.Ctx, "wang@example.com")
 		c.Must(err)
 		person := fmt.Sprint(school, "/staff/", account.ID)
 		head.Get(person+"/name").Submit("#name", "staff_name", strings.Repeat("王", 61)).Says("#name", "error.too_long").
@@ -192,7 +192,7 @@ func TestEachTeacherAndCoordinatorGetsOneCertificateByName(t *testing.T) {
 
 		next := c.App.Campaign(campaigns.Form{"slug": "next"})
 		_, err = c.Accounts.InviteToSchool(c.Ctx, access.Operator(), accounts.Invitation{
-			CampaignID: next.ID, SchoolID: c.Enrol(next, "三小,1班,1,唐一诺\n")[0].SchoolID, Email: "wang@example.com", Coordinator: true,
+			CampaignID: next.ID, SchoolID: c.Enrol(next, "三小,1班,1,唐一诺\n")[0].SchoolID, Login: "wang@example.com", Coordinator: true,
 		})
 		c.Must(err)
 		head.Post(person + "/remove").Is(http.StatusOK)
@@ -211,11 +211,11 @@ func TestACoordinatorCannotRenameAnotherSchoolsStaff(t *testing.T) {
 	next := c.App.Campaign(campaigns.Form{"slug": "next"})
 	elsewhere := c.Enrol(next, "三小,1班,1,唐一诺\n")[0].SchoolID
 	_, err := c.Accounts.InviteToSchool(c.Ctx, access.Operator(), accounts.Invitation{
-		CampaignID: next.ID, SchoolID: elsewhere, Email: "li@example.com", Name: "李明", Coordinator: true,
+		CampaignID: next.ID, SchoolID: elsewhere, Login: "li@example.com", Name: "李明", Coordinator: true,
 	})
 	c.Must(err)
 	head.Get(school).Submit("#invite", "email", "li@example.com", "staff_name", "张三", "class", "一年级2班")
-	account, err := c.DB.StaffByEmail(c.Ctx, "li@example.com")
+	account, err := c.DB.StaffByLogin(c.Ctx, "li@example.com")
 	c.Must(err)
 	head.Get(school).Shows("#staff", "li@example.com").Hides("张三")
 	address := fmt.Sprint(school, "/staff/", account.ID, "/name")

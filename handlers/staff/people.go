@@ -42,7 +42,7 @@ func (h Handlers) InviteAdministrator(r Request) error {
 	if err != nil {
 		return err
 	}
-	handover, err := h.Accounts.InviteAdministrator(r.ctx, r.actor, form.Email)
+	handover, err := h.Accounts.InviteAdministrator(r.ctx, r.actor, form.Login)
 	if err != nil {
 		return r.renderFormError(err, h.loadPeople, paths.AdminPeople)
 	}
@@ -83,7 +83,7 @@ func (r Request) dismiss(remove func(context.Context, access.Actor, int64) error
 
 // schoolInvitationForm also has a box for each class that the school has, named after it.
 type schoolInvitationForm struct {
-	Email   string `form:"email"`
+	Login   string `form:"email"`
 	Name    string `form:"staff_name"`
 	Role    string `form:"role"`
 	Classes string `form:"class"` // one on each line
@@ -106,7 +106,7 @@ func (h Handlers) InviteToSchool(r Request) error {
 		}
 	}
 	handover, err := h.Accounts.InviteToSchool(r.ctx, r.actor, accounts.Invitation{
-		CampaignID: r.campaign.ID, SchoolID: id, Email: form.Email, Name: form.Name, Coordinator: form.Role == "coordinator",
+		CampaignID: r.campaign.ID, SchoolID: id, Login: form.Login, Name: form.Name, Coordinator: form.Role == "coordinator",
 		Classes: append(classes, strings.Split(form.Classes, "\n")...),
 	})
 	if err != nil {

@@ -19,7 +19,7 @@ func handedLink(f webtest.Fixture, reply *webtest.Reply) string {
 }
 
 func accountID(f webtest.Fixture, email string) string {
-	staff, err := f.DB.StaffByEmail(f.Ctx, email)
+	staff, err := f.DB.StaffByLogin(f.Ctx, email)
 	f.Must(err)
 	return views.ID(staff.ID)
 }
@@ -84,7 +84,7 @@ func TestRemovalEndsSessionsAndLinks(t *testing.T) {
 
 		admin.Post("/admin/people/" + accountID(f, "admin@example.com") + "/remove").Is(http.StatusConflict)
 		admin.Post("/admin/people", "email", "head@example.com").Shows("#link", "/admin/link/")
-		only, err := f.DB.StaffByEmail(f.Ctx, "admin@example.com")
+		only, err := f.DB.StaffByLogin(f.Ctx, "admin@example.com")
 		f.Must(err)
 		apptest.Refused(t, f.Accounts.Remove(f.Ctx, access.Operator(), only.ID), "last_administrator")
 	})

@@ -66,7 +66,7 @@ func (h Handlers) loadAccount(r Request, page pages.Page) (formPage, error) {
 	if r.actor.SecondFactor {
 		account.RecoveryCodesLeft, err = h.Accounts.RecoveryCodesLeft(r.ctx, r.actor)
 	} else {
-		account.Authenticator, err = accounts.NewAuthenticator(cmp.Or(page.Site.Name, "Daka"), r.actor.Email, posted.Secret)
+		account.Authenticator, err = accounts.NewAuthenticator(cmp.Or(page.Site.Name, "Daka"), r.actor.Login, posted.Secret)
 	}
 	if err != nil {
 		return nil, err

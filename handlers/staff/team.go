@@ -25,7 +25,7 @@ func (h Handlers) loadTeam(r Request, page pages.Page) (formPage, error) {
 func (h Handlers) Team(r Request) error { return r.showBlank(h.loadTeam) }
 
 type teamInvitationForm struct {
-	Email    string `form:"email"`
+	Login    string `form:"email"`
 	Role     string `form:"office"`
 	District string `form:"district"`
 }

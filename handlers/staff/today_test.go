@@ -166,7 +166,7 @@ func TestTodayCountsTheRefusedInvitationsThatTheSchoolsPageLists(t *testing.T) {
 		head := f.Staff("head@example.com", 1)
 		head.Get(schoolPath(1)).Submit("#invite", "email", "typo@example.com", "class", "四1/四2").Is(http.StatusOK)
 		_, err := f.Accounts.InviteToSchool(f.Ctx, access.Operator(), accounts.Invitation{
-			CampaignID: f.Campaign.ID, SchoolID: 1, Email: "deputy@example.com", Coordinator: true,
+			CampaignID: f.Campaign.ID, SchoolID: 1, Login: "deputy@example.com", Coordinator: true,
 		})
 		f.Must(err)
 		mails, err := f.DB.Mails(f.Ctx, f.Campaign.ID)

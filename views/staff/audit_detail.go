@@ -103,7 +103,7 @@ func settingsDetail(p Page, parts []string) string {
 }
 
 func auditActor(p Page, actor string) string {
-	if actor == access.Operator().Email {
+	if actor == access.Operator().Login {
 		return p.T("audit.operator")
 	}
 	return actor

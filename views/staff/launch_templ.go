@@ -862,7 +862,7 @@ func launchRow(p Page, school onboarding.School, mails bool) templ.Component {
 		}
 		for _, coordinator := range school.Coordinators {
 			var templ_7745c5c3_Var41 string
-			templ_7745c5c3_Var41, templ_7745c5c3_Err = templ.JoinStringErrs(cmp.Or(coordinator.Name, coordinator.Email))
+			templ_7745c5c3_Var41, templ_7745c5c3_Err = templ.JoinStringErrs(cmp.Or(coordinator.Name, coordinator.Login))
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/launch.templ`, Line: 204, Col: 49}
 			}

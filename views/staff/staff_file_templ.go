@@ -389,7 +389,7 @@ func StaffFilePlan(p Page, file StaffFile, plan onboarding.Plan, form views.Form
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var16 string
-					templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("staff_file.voids", "Email", line.Email))
+					templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("staff_file.voids", "Email", line.Login))
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/staff_file.templ`, Line: 98, Col: 77}
 					}
@@ -409,7 +409,7 @@ func StaffFilePlan(p Page, file StaffFile, plan onboarding.Plan, form views.Form
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var17 string
-				templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("staff_file.withdrawn", "Email", withdrawal.Email, "School", withdrawal.Place()))
+				templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("staff_file.withdrawn", "Email", withdrawal.Login, "School", withdrawal.Place()))
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/staff_file.templ`, Line: 102, Col: 116}
 				}
@@ -665,7 +665,7 @@ func plannedSchools(p Page, lines []onboarding.Line) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var30 string
-				templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(line.Email)
+				templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(line.Login)
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/staff_file.templ`, Line: 146, Col: 20}
 				}
@@ -749,7 +749,7 @@ func plannedTeachers(p Page, lines []onboarding.Line) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var35 string
-				templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(line.Email)
+				templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(line.Login)
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/staff_file.templ`, Line: 158, Col: 20}
 				}

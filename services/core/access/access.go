@@ -11,7 +11,7 @@ import (
 // Actor is a member of staff, or the operator at the command line.
 type Actor struct {
 	ID            int64
-	Email, Name   string
+	Login, Name   string
 	Administrator bool
 	Grants        []model.Grant
 	Assignments   []model.RoleAssignment
@@ -19,7 +19,7 @@ type Actor struct {
 }
 
 // Operator is whoever runs a command. They can read the database anyway, so they may do anything.
-func Operator() Actor { return Actor{Email: "command line", Administrator: true} }
+func Operator() Actor { return Actor{Login: "command line", Administrator: true} }
 
 // RequireAdministrator refuses everyone else.
 func (a Actor) RequireAdministrator() error {
@@ -31,7 +31,7 @@ func (a Actor) RequireAdministrator() error {
 
 // AuditEntry returns the audit entry of one action in a campaign.
 func (a Actor) AuditEntry(at time.Time, action string, campaignID int64, detail string) model.AuditEntry {
-	return model.AuditEntry{At: at.UnixMilli(), Actor: a.Email, Action: action, CampaignID: campaignID, Detail: detail}
+	return model.AuditEntry{At: at.UnixMilli(), Actor: a.Login, Action: action, CampaignID: campaignID, Detail: detail}
 }
 
 // StudentAuditEntry is AuditEntry for an action on one student. The detail must not hold their name.

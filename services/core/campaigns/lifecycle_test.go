@@ -68,7 +68,7 @@ func TestCopiesOutliveADeletedCampaignWithTheirChildren(t *testing.T) {
 			t.Errorf("the child's other campaigns are %v, %v", others, err)
 		}
 		links, err := app.DB.LaunchLinks(app.Ctx, 0, app.Now().UnixMilli())
-		if err != nil || len(links) != 1 || links[0].Email != "wang@example.com" {
+		if err != nil || len(links) != 1 || links[0].Login != "wang@example.com" {
 			t.Errorf("the invitations that are left are %v, %v", links, err)
 		}
 

@@ -1,10 +1,12 @@
 package model
 
+import "strings"
+
 // Staff is one staff account. A removed account keeps its row, without a password or a role,
 // so that the ledger can still say who made an entry.
 type Staff struct {
 	ID             int64
-	Email          string // lower-case and unique
+	Login          string // a lower-case email address, or a mobile number; unique
 	PasswordHash   string // empty until an invitation is accepted
 	Administrator  bool
 	SessionVersion int64  // raising it signs the account out on every device
@@ -16,12 +18,15 @@ type Staff struct {
 	LinkMaker int64
 }
 
+// IsMobile reports whether a login is a mobile number, which gets no mail.
+func IsMobile(login string) bool { return login != "" && !strings.Contains(login, "@") }
+
 // UnknownMaker is the LinkMaker of a password that any member of staff may have chosen.
 const UnknownMaker = -1
 
 // PasswordLink is a one-time link, for an invitation or a reset, that lets its holder set the password of one account.
 type PasswordLink struct {
-	Email         string // empty for the first administrator, who chooses the address
+	Login         string // empty for the first administrator, who chooses the login
 	Administrator bool   // whether using the link makes the account an administrator
 	ExpiresAt     int64
 	MadeBy        int64  // the ID of the account that made it; 0 for the command line, and for a link that is only mailed

@@ -329,12 +329,12 @@ func (r *replayer) takeRoles(ctx context.Context, note store.RestoreNote, staff 
 	if !lost {
 		return nil
 	}
-	r.list("%s", staff.Email)
+	r.list("%s", staff.Login)
 	return r.tx.AfterLostRole(ctx, staff)
 }
 
 func (r *replayer) voidPassword(ctx context.Context, _ store.RestoreNote, staff model.Staff) error {
-	r.list("%s", staff.Email)
+	r.list("%s", staff.Login)
 	return r.tx.VoidPassword(ctx, staff.ID)
 }
 
@@ -344,14 +344,14 @@ func (r *replayer) blockPassword(ctx context.Context, _ store.RestoreNote, staff
 		return err
 	}
 	if active {
-		r.list("%s", staff.Email)
+		r.list("%s", staff.Login)
 	}
 	return r.tx.BlockPassword(ctx, staff.ID)
 }
 
 func (r *replayer) listWithoutSecondFactor(_ context.Context, _ store.RestoreNote, staff model.Staff) error {
 	if !staff.SecondFactor && staff.PasswordHash != "" {
-		r.list("%s", staff.Email)
+		r.list("%s", staff.Login)
 	}
 	return nil
 }

@@ -93,7 +93,7 @@ func (s site) isSignedIn(student model.Student) bool {
 func (s site) invite(email string, classes ...string) (token string) {
 	s.t.Helper()
 	handover, err := s.Accounts.InviteToSchool(s.Ctx, access.Operator(),
-		accounts.Invitation{CampaignID: s.campaign.ID, SchoolID: s.zhang.SchoolID, Email: email, Classes: classes})
+		accounts.Invitation{CampaignID: s.campaign.ID, SchoolID: s.zhang.SchoolID, Login: email, Classes: classes})
 	s.Must(err)
 	return handover.Token
 }

@@ -75,9 +75,9 @@ func TestStaffsCertificatesOutlastAMerger(t *testing.T) {
 		from, into := e.students[1].SchoolID, e.students[0].SchoolID
 		next := app.Campaign(campaigns.Form{"slug": "next"})
 		for _, invitation := range []accounts.Invitation{
-			{CampaignID: next.ID, SchoolID: app.Enrol(next, "三小,1班,1,唐一诺\n")[0].SchoolID, Email: "li@example.com", Coordinator: true},
-			{CampaignID: e.id, SchoolID: from, Email: "li@example.com", Name: "李明", Coordinator: true},
-			{CampaignID: e.id, SchoolID: from, Email: "wang@example.com", Name: "王芳", Classes: []string{"1班", "2班"}},
+			{CampaignID: next.ID, SchoolID: app.Enrol(next, "三小,1班,1,唐一诺\n")[0].SchoolID, Login: "li@example.com", Coordinator: true},
+			{CampaignID: e.id, SchoolID: from, Login: "li@example.com", Name: "李明", Coordinator: true},
+			{CampaignID: e.id, SchoolID: from, Login: "wang@example.com", Name: "王芳", Classes: []string{"1班", "2班"}},
 		} {
 			_, err := e.Accounts.InviteToSchool(e.Ctx, operator, invitation)
 			e.Must(err)

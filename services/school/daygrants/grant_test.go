@@ -54,7 +54,7 @@ func TestBadInputAndWrongRolesAreRefused(t *testing.T) {
 	t.Parallel()
 	f := prepare(apptest.Open(t, apptest.Stores{}), nil)
 	own := model.Grant{CampaignID: f.campaign.ID, SchoolID: f.students[0].SchoolID}
-	coordinator := access.Actor{Email: "c@example.com", Grants: []model.Grant{own}}
+	coordinator := access.Actor{Login: "c@example.com", Grants: []model.Grant{own}}
 	own.Class = "1班"
 	teacher := access.Actor{Grants: []model.Grant{own}}
 	for name, c := range map[string]struct {

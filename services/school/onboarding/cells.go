@@ -28,7 +28,7 @@ func emailIn(record sheet.Record) (string, *problem.Problem) {
 		return "", nil
 	}
 	var check input.Checker
-	email := accounts.ReadEmail(&check, pasteDebris.ReplaceAllString(text, ""))
+	email := accounts.ReadLogin(&check, pasteDebris.ReplaceAllString(text, ""))
 	switch {
 	case strings.Count(text, "@") > 1:
 		return "", record.Fault("cell_several_emails", emailKey)

@@ -132,12 +132,12 @@ func (s *Service) saveStaff(ctx context.Context, tx *store.Tx, actor access.Acto
 	}
 	for _, line := range p.Lines {
 		if line.Outcome != Invited && line.Outcome != Appointed {
-			if err := tx.NameUnnamedStaff(ctx, line.School.ID, line.Email, line.Name); err != nil {
+			if err := tx.NameUnnamedStaff(ctx, line.School.ID, line.Login, line.Name); err != nil {
 				return fmt.Errorf("storing the name: %w", err)
 			}
 			continue
 		}
-		nominee := accounts.Nominee{School: line.School, Email: line.Email, Name: line.Name, Classes: line.Classes}
+		nominee := accounts.Nominee{School: line.School, Login: line.Login, Name: line.Name, Classes: line.Classes}
 		if nominee.School.ID == 0 {
 			nominee.School = schools[normalize.Folded(line.School.Name)].School
 		}

@@ -57,7 +57,7 @@ func (f fixture) accept(token string) error {
 
 func summary(plan onboarding.Plan) (lines []string) {
 	for _, line := range plan.Lines {
-		cells := append([]string{line.School.Name, line.School.District, line.Name, line.Email}, line.Classes...)
+		cells := append([]string{line.School.Name, line.School.District, line.Name, line.Login}, line.Classes...)
 		lines = append(lines, strings.Join(cells, " "))
 	}
 	return lines

@@ -68,7 +68,7 @@ func (s *Service) ExportInvitations(
 		if invitee.Token != "" {
 			link = accounts.LinkAt(origin, invitee.Token)
 		}
-		out.Row(invitee.Role.School, name, invitee.Email, link)
+		out.Row(invitee.Role.School, name, invitee.Login, link)
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ const (
 type Line struct {
 	School      model.School // after the import; its ID is 0 if it is new
 	WasDistrict string
-	Name, Email string
+	Name, Login string
 	Classes     []string
 	NewClasses  []string // the Classes that the school doesn't have yet
 	Outcome     Outcome
@@ -76,7 +76,7 @@ func (p Plan) Count(outcome Outcome) (count int) {
 func (p Plan) Digest() confirm.Digest {
 	var withdrawals []confirm.Digest
 	for _, withdrawal := range p.Withdrawals {
-		withdrawals = append(withdrawals, confirm.DigestOf(withdrawal.role.SchoolID, withdrawal.Email, withdrawal.classes))
+		withdrawals = append(withdrawals, confirm.DigestOf(withdrawal.role.SchoolID, withdrawal.Login, withdrawal.classes))
 	}
 	return confirm.DigestOf(p.Lines, withdrawals)
 }
@@ -123,7 +123,7 @@ func (s *Service) refuseRegrouping(campaign *model.Campaign) error {
 
 // add works out the outcome for a line's email address, and appends the line to the plan.
 func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) error {
-	person, err := accounts.PersonByEmail(ctx, q, line.Email)
+	person, err := accounts.PersonByLogin(ctx, q, line.Login)
 	if err != nil {
 		return err
 	}
@@ -138,16 +138,16 @@ func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) erro
 	role, held := person.RoleInSchool(line.School.ID)
 	lacks := func(class string) bool { return !slices.Contains(role.Classes, class) }
 	switch {
-	case line.Email == "":
+	case line.Login == "":
 		line.Outcome = NoEmail
 	case person.Administrator:
 		line.Outcome = Administrator
 	case person.HasRoleOutside(line.School.CampaignID, line.School.ID):
-		p.fail(at, "launch_elsewhere", "Email", line.Email)
+		p.fail(at, "launch_elsewhere", "Email", line.Login)
 	case held && (role.Coordinates() || line.Classes != nil && !slices.ContainsFunc(line.Classes, lacks)):
 		line.Outcome = Unchanged
 	case voids && !p.mayVoidPassword(person):
-		p.fail(at, "fresh_link_needs_administrator", "Email", line.Email)
+		p.fail(at, "fresh_link_needs_administrator", "Email", line.Login)
 	case voids || person.Invited:
 		line.Outcome, line.Voids = Invited, voids
 	default:

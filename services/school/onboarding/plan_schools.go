@@ -25,7 +25,7 @@ func (p *Plan) planSchools(ctx context.Context, q store.Queries, campaignID int6
 			schoolOf[r.email] = school.Name
 		}
 		listed[school.Name] = true
-		line := Line{School: *school, WasDistrict: known[normalize.Folded(school.Name)].District, Name: r.name, Email: r.email}
+		line := Line{School: *school, WasDistrict: known[normalize.Folded(school.Name)].District, Name: r.name, Login: r.email}
 		if err := p.add(ctx, q, r, line); err != nil {
 			return err
 		}

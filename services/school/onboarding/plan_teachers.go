@@ -28,7 +28,7 @@ func (p *Plan) planTeachers(
 		}
 		if _, seen := lineOf[r.email]; !seen || r.email == "" {
 			lineOf[r.email] = len(lines)
-			lines = append(lines, Line{School: school, Name: r.name, Email: r.email})
+			lines = append(lines, Line{School: school, Name: r.name, Login: r.email})
 			firstRows = append(firstRows, r)
 		}
 		line := &lines[lineOf[r.email]]

@@ -31,7 +31,7 @@ type School struct {
 
 // Coordinator is one of a school's coordinators. An observer learns only whether they have accepted.
 type Coordinator struct {
-	Name, Email string
+	Name, Login string
 	Accepted    bool
 	Mail        model.Mail // the latest mail to them; zero if there is none
 }
@@ -129,7 +129,7 @@ func (s *Service) coordinators(
 	err = s.DB.EachCoordinator(ctx, campaignID, func(schoolID int64, staff model.Staff) {
 		coordinator := Coordinator{Accepted: staff.PasswordHash != ""}
 		if actor.Administrator {
-			coordinator.Name, coordinator.Email, coordinator.Mail = staff.Name, staff.Email, latest[staff.Email]
+			coordinator.Name, coordinator.Login, coordinator.Mail = staff.Name, staff.Login, latest[staff.Login]
 		}
 		bySchool[schoolID] = append(bySchool[schoolID], coordinator)
 	})
@@ -153,7 +153,7 @@ func (s *Service) ExportProgress(
 	for _, school := range progress.Schools {
 		var names, emails []string
 		for _, coordinator := range school.Coordinators {
-			names, emails = append(names, coordinator.Name), append(emails, coordinator.Email)
+			names, emails = append(names, coordinator.Name), append(emails, coordinator.Login)
 		}
 		var signedIn, checkedIn any = school.SignedIn, school.CheckedIn
 		if school.Withheld {

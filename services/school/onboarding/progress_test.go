@@ -85,7 +85,7 @@ func TestAnObserverSeesOnlyTheirDistrictUnderItsNewName(t *testing.T) {
 	t.Parallel()
 	f := newFixture(apptest.Open(t, apptest.Stores{}))
 	f.Launch(f.campaign, "一小,东区,周宁,zhou@example.com\n二小,西区,,\n")
-	form := accounts.TeamInvitation{Email: "observer@example.com", Role: "observer", District: "东区"}
+	form := accounts.TeamInvitation{Login: "observer@example.com", Role: "observer", District: "东区"}
 	handover, err := f.Accounts.InviteToCampaign(f.Ctx, access.Operator(), f.campaign.ID, form)
 	f.Must(err)
 	session, err := f.Accounts.Redeem(f.Ctx, handover.Token, "", "plum kettle on the roof")
@@ -95,7 +95,7 @@ func TestAnObserverSeesOnlyTheirDistrictUnderItsNewName(t *testing.T) {
 	f.Must(err)
 
 	progress, err := f.Onboarding.Progress(f.Ctx, observer, f.campaign, nil)
-	if err != nil || len(progress.Schools) != 1 || progress.Schools[0].Name != "一小" || progress.Schools[0].Coordinators[0].Email != "" {
+	if err != nil || len(progress.Schools) != 1 || progress.Schools[0].Name != "一小" || progress.Schools[0].Coordinators[0].Login != "" {
 		t.Errorf("got %+v, %v", progress, err)
 	}
 	_, err = f.Onboarding.Progress(f.Ctx, observer, f.campaign, map[string]string{"district": "西区"})

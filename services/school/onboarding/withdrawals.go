@@ -13,7 +13,7 @@ import (
 
 // Withdrawal is a role that an import takes back, because the file gives it to another address.
 type Withdrawal struct {
-	Email   string
+	Login   string
 	person  accounts.Person
 	role    model.SchoolRole
 	classes []string // nil for a coordinator
@@ -33,7 +33,7 @@ func (p *Plan) planWithdrawals(ctx context.Context, q store.Queries, scope model
 	}
 	linesOf := map[int64][]Line{}
 	for _, line := range p.Lines {
-		if line.Email != "" {
+		if line.Login != "" {
 			linesOf[line.School.ID] = append(linesOf[line.School.ID], line)
 		}
 	}
@@ -44,7 +44,7 @@ func (p *Plan) planWithdrawals(ctx context.Context, q store.Queries, scope model
 			continue
 		}
 		if classes, loses := lostTo(linesOf[role.SchoolID], person, role); loses {
-			p.Withdrawals = append(p.Withdrawals, Withdrawal{Email: person.Email, person: person, role: role, classes: classes})
+			p.Withdrawals = append(p.Withdrawals, Withdrawal{Login: person.Login, person: person, role: role, classes: classes})
 		}
 	}
 	return nil
@@ -54,7 +54,7 @@ func (p *Plan) planWithdrawals(ctx context.Context, q store.Queries, scope model
 // lines give only to others. Someone who has accepted may be a colleague whom the file leaves out, and loses the role only if the file
 // lists their name with another address.
 func lostTo(lines []Line, person accounts.Person, role model.SchoolRole) (classes []string, loses bool) {
-	own := slices.IndexFunc(lines, func(line Line) bool { return line.Email == person.Email })
+	own := slices.IndexFunc(lines, func(line Line) bool { return line.Login == person.Login })
 	readdressed := own < 0 && person.Name != "" && slices.ContainsFunc(lines, func(line Line) bool {
 		sharesRole := role.Coordinates() || slices.ContainsFunc(role.Classes, line.teaches)
 		return normalize.Same(line.Name, person.Name) && (person.Invited || sharesRole)

@@ -53,7 +53,7 @@ func TestTeachersImportedAgainLeaveNoClassWithAWrongAddress(t *testing.T) {
 			f.Must(err)
 			var got []string
 			for _, person := range people {
-				got = append(got, strings.TrimSuffix(person.Email, "@example.com")+" "+strings.Join(person.SchoolRoles[0].Classes, " "))
+				got = append(got, strings.TrimSuffix(person.Login, "@example.com")+" "+strings.Join(person.SchoolRoles[0].Classes, " "))
 			}
 			if _, err := f.Accounts.Link(f.Ctx, link); !slices.Equal(got, c.want) || (err != nil) != c.linkOfAEnds {
 				t.Errorf("got the teachers %q, want %q; the first link gives %v", got, c.want, err)

@@ -39,7 +39,7 @@ func newCity(app *apptest.App) city {
 	app.Launch(first, "一小,东区,周老师,zhou@example.com\n二中,西区,,\n")
 	c := city{App: app, first: first, students: app.Enrol(first, roster)}
 	for email, class := range map[string]string{"five@example.com": "五年级1班", "six@example.com": "六年级1班"} {
-		asked := accounts.Invitation{CampaignID: first.ID, SchoolID: c.students[0].SchoolID, Email: email, Classes: []string{class}}
+		asked := accounts.Invitation{CampaignID: first.ID, SchoolID: c.students[0].SchoolID, Login: email, Classes: []string{class}}
 		_, err := app.Accounts.InviteToSchool(app.Ctx, access.Operator(), asked)
 		app.Must(err)
 	}
@@ -66,7 +66,7 @@ func (c city) expectStaff(campaign *model.Campaign, want string) {
 	var got []any
 	for _, person := range people {
 		role, _ := person.SchoolRoleIn(campaign.ID)
-		got = append(got, strings.TrimSuffix(person.Email, "@example.com"), role.Classes)
+		got = append(got, strings.TrimSuffix(person.Login, "@example.com"), role.Classes)
 	}
 	if fmt.Sprint(got) != want {
 		c.T.Fatalf("%s has the staff %v", campaign.Slug, got)

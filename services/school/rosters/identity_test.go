@@ -61,7 +61,7 @@ func (s school) staff(email string, grant model.Grant) access.Actor {
 		}
 		return tx.AddGrant(s.Ctx, account.ID, grant)
 	}))
-	return s.reloaded(access.Actor{ID: account.ID, Email: email})
+	return s.reloaded(access.Actor{ID: account.ID, Login: email})
 }
 
 func (s school) reloaded(actor access.Actor) access.Actor {

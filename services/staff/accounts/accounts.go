@@ -6,14 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/mail"
-	"strings"
 	"time"
 
 	"daka/services/core/access"
 	"daka/services/core/ratelimit"
 	"daka/services/domain/model"
-	"daka/services/platform/input"
 	"daka/services/platform/problem"
 	"daka/services/platform/secret"
 	"daka/services/storage/store"
@@ -46,29 +43,17 @@ func sessionOf(staff model.Staff) Session {
 	return Session{StaffID: staff.ID, Version: staff.SessionVersion, Pending: staff.SecondFactor}
 }
 
-func normalizeEmail(typed string) string { return strings.ToLower(input.Narrow(typed)) }
-
-// ReadEmail validates and normalises the form field "email".
-func ReadEmail(check *input.Checker, typed string) string {
-	const maxEmail = 254
-	email := normalizeEmail(typed)
-	if parsed, err := mail.ParseAddress(email); err != nil || parsed.Address != email || len(email) > maxEmail {
-		check.Fail("email", "bad_email")
-	}
-	return email
-}
-
-// SignIn checks an email address and password.
-func (s *Service) SignIn(ctx context.Context, email, password, address string) (Session, error) {
-	email = normalizeEmail(email)
+// SignIn checks a login and password.
+func (s *Service) SignIn(ctx context.Context, login, password, address string) (Session, error) {
+	login = normalizeLogin(login)
 	if err := s.RateLimits.Check(ctx, failuresPerAddress, address); err != nil {
 		return Session{}, err
 	}
 	// The attempt is counted before the password is checked, so that simultaneous guesses can't slip past the limit.
-	if err := s.RateLimits.Hit(ctx, triesPerAccount, email); err != nil {
+	if err := s.RateLimits.Hit(ctx, triesPerAccount, login); err != nil {
 		return Session{}, err
 	}
-	staff, err := s.DB.StaffByEmail(ctx, email)
+	staff, err := s.DB.StaffByLogin(ctx, login)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return Session{}, fmt.Errorf("loading the account: %w", err)
 	}
@@ -82,7 +67,7 @@ func (s *Service) SignIn(ctx context.Context, email, password, address string) (
 		}
 		return Session{}, problem.InField("password", "wrong_password")
 	}
-	err = s.DB.Write(ctx, func(tx *store.Tx) error { return s.RateLimits.Forget(ctx, tx, triesPerAccount, email) })
+	err = s.DB.Write(ctx, func(tx *store.Tx) error { return s.RateLimits.Forget(ctx, tx, triesPerAccount, login) })
 	if err != nil {
 		return Session{}, fmt.Errorf("resetting the count of attempts: %w", err)
 	}
@@ -102,7 +87,7 @@ func (s *Service) Resume(ctx context.Context, session Session) (access.Actor, er
 		return access.Actor{}, signedOut()
 	}
 	actor := access.Actor{
-		ID: staff.ID, Email: staff.Email, Name: staff.Name, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor,
+		ID: staff.ID, Login: staff.Login, Name: staff.Name, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor,
 	}
 	if staff.Administrator {
 		return actor, nil

@@ -35,10 +35,10 @@ func (s *Service) WithCampaignRole(ctx context.Context, actor access.Actor, camp
 
 // TeamInvitation is the invitation of an editor or an observer, as it was typed.
 type TeamInvitation struct {
-	Email, Role, District string
+	Login, Role, District string
 }
 
-// InviteToCampaign makes an email address an editor or an observer. Problems name the fields "email", "office" and "district".
+// InviteToCampaign makes a login an editor or an observer. Problems name the fields "email", "office" and "district".
 func (s *Service) InviteToCampaign(
 	ctx context.Context, actor access.Actor, campaignID int64, form TeamInvitation,
 ) (handover Handover, err error) {
@@ -51,7 +51,7 @@ func (s *Service) InviteToCampaign(
 			return fmt.Errorf("listing schools: %w", err)
 		}
 		var check input.Checker
-		email := ReadEmail(&check, form.Email)
+		login := ReadLogin(&check, form.Login)
 		role := input.OneOf(&check, "office", form.Role, model.Editor, model.Observer)
 		assignment := model.RoleAssignment{CampaignID: campaignID, Role: role}
 		if role == model.Observer {
@@ -64,7 +64,7 @@ func (s *Service) InviteToCampaign(
 		if err := check.Problems.Err(); err != nil {
 			return err
 		}
-		mail := model.Mail{Email: email, CampaignID: campaignID, Role: string(assignment.Role), Place: assignment.District}
+		mail := model.Mail{Email: login, CampaignID: campaignID, Role: string(assignment.Role), Place: assignment.District}
 		handover, err = s.invite(ctx, tx, actor, newRole{mail: mail, give: func(person Person) error {
 			if person.HasRoleOutside(campaignID, 0) {
 				return problem.InField("email", "one_role_each")
@@ -75,7 +75,7 @@ func (s *Service) InviteToCampaign(
 		if err != nil {
 			return err
 		}
-		detail := strings.TrimSpace(email + " " + assignment.District)
+		detail := strings.TrimSpace(login + " " + assignment.District)
 		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "invite_"+string(role), campaignID, detail))
 	})
 	return handover, err
@@ -99,6 +99,6 @@ func (s *Service) RemoveFromCampaign(ctx context.Context, actor access.Actor, ca
 		if err := tx.UnassignRole(ctx, staffID, campaignID); err != nil {
 			return err
 		}
-		return afterRemoval(ctx, tx, person, actor.AuditEntry(s.Now(), "remove_role", campaignID, person.Email))
+		return afterRemoval(ctx, tx, person, actor.AuditEntry(s.Now(), "remove_role", campaignID, person.Login))
 	})
 }

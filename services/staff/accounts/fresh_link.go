@@ -46,9 +46,9 @@ func couldGive(ctx context.Context, q store.Queries, maker, teachesIn int64) (bo
 // Only an open invitation keeps any.
 func narrowLinks(ctx context.Context, tx *store.Tx, person Person, teachesIn int64) error {
 	if !person.exists() || !person.Invited {
-		return tx.DropPasswordLinks(ctx, person.Email)
+		return tx.DropPasswordLinks(ctx, person.Login)
 	}
-	links, err := tx.PasswordLinksFor(ctx, person.Email)
+	links, err := tx.PasswordLinksFor(ctx, person.Login)
 	if err != nil {
 		return fmt.Errorf("listing the account's links: %w", err)
 	}
@@ -60,7 +60,7 @@ func narrowLinks(ctx context.Context, tx *store.Tx, person Person, teachesIn int
 		if could {
 			continue
 		}
-		if err := tx.DropPasswordLinksBy(ctx, person.Email, link.MadeBy); err != nil {
+		if err := tx.DropPasswordLinksBy(ctx, person.Login, link.MadeBy); err != nil {
 			return fmt.Errorf("deleting a link: %w", err)
 		}
 	}
@@ -68,8 +68,8 @@ func narrowLinks(ctx context.Context, tx *store.Tx, person Person, teachesIn int
 }
 
 // hasHandedLink reports whether someone was shown a link for an address, and it still works.
-func (s *Service) hasHandedLink(ctx context.Context, tx *store.Tx, email string) (bool, error) {
-	links, err := tx.PasswordLinksFor(ctx, email)
+func (s *Service) hasHandedLink(ctx context.Context, tx *store.Tx, login string) (bool, error) {
+	links, err := tx.PasswordLinksFor(ctx, login)
 	if err != nil {
 		return false, fmt.Errorf("listing the account's links: %w", err)
 	}
@@ -82,7 +82,7 @@ func (s *Service) hasHandedLink(ctx context.Context, tx *store.Tx, email string)
 // MayVoidPassword reports whether a fresh link would reach the person, by mail or through the actor.
 // Without this check, a coordinator could lock another school's staff out.
 func (s *Service) MayVoidPassword(actor access.Actor, person Person) bool {
-	return s.SendsMail || mayHoldLink(actor, person)
+	return s.mails(person.Login) || mayHoldLink(actor, person)
 }
 
 func mayHoldLink(actor access.Actor, person Person) bool {

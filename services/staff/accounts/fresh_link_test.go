@@ -36,7 +36,7 @@ func newFixture(app *apptest.App) *fixture {
 
 func (f *fixture) invite(by access.Actor, in *model.Campaign, school int64, email string, classes ...string) (accounts.Handover, error) {
 	return f.Accounts.InviteToSchool(f.Ctx, by, accounts.Invitation{
-		CampaignID: in.ID, SchoolID: school, Email: email, Coordinator: classes == nil, Classes: classes,
+		CampaignID: in.ID, SchoolID: school, Login: email, Coordinator: classes == nil, Classes: classes,
 	})
 }
 
@@ -96,7 +96,7 @@ func TestARoleThatTheLinksMakerCouldNotGiveEndsThePassword(t *testing.T) {
 		"coordinator":                 func(f *fixture) { f.given(f.invite(operator, f.campaign, f.school, teacher)) },
 		"teacher in another campaign": func(f *fixture) { f.given(f.invite(operator, f.next, f.nextSchool, teacher, "1班")) },
 		"editor": func(f *fixture) {
-			f.given(f.Accounts.InviteToCampaign(f.Ctx, operator, f.next.ID, accounts.TeamInvitation{Email: teacher, Role: "editor"}))
+			f.given(f.Accounts.InviteToCampaign(f.Ctx, operator, f.next.ID, accounts.TeamInvitation{Login: teacher, Role: "editor"}))
 		},
 		"imported as a coordinator": func(f *fixture) { f.importFile(0, "school,email\n一小,"+teacher) },
 		"imported as a teacher":     func(f *fixture) { f.importFile(f.nextSchool, "teacher,email,class\n周宁,"+teacher+",1班") },
@@ -131,7 +131,7 @@ func TestARoleThatTheLinksMakerCouldNotGiveEndsThePassword(t *testing.T) {
 			f.accept(f.Accounts.Reset(f.Ctx, former, f.head.ID))
 			f.session = f.accept(f.Accounts.ResetInSchool(f.Ctx, f.head, f.campaign.ID, f.school, f.session.StaffID))
 			f.Must(f.Accounts.Remove(f.Ctx, operator, former.ID))
-			f.accept(f.promote(f.head.Email))
+			f.accept(f.promote(f.head.Login))
 			f.given(f.promote(teacher))
 		},
 	} {
@@ -150,7 +150,7 @@ func TestARoleThatTheLinksMakerCouldGiveKeepsThePassword(t *testing.T) {
 	for name, grow := range map[string]func(*fixture){
 		"another class": func(f *fixture) { f.given(f.invite(f.head, f.campaign, f.school, teacher, "2班")) },
 		"the maker's school in another campaign": func(f *fixture) {
-			f.given(f.invite(operator, f.next, f.nextSchool, f.head.Email))
+			f.given(f.invite(operator, f.next, f.nextSchool, f.head.Login))
 			f.given(f.invite(operator, f.next, f.nextSchool, teacher, "1班"))
 		},
 		"a copy of the campaign": func(f *fixture) { f.Copy(f.campaign, nil) },

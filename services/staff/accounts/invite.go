@@ -19,7 +19,7 @@ const maxClassesAtOnce = 100
 
 // Handover is the result of an invitation or a reset.
 type Handover struct {
-	Email    string
+	Login    string
 	Token    string // the one-time link's token; empty if an existing account only gained a role
 	Invited  bool   // the account has no password yet
 	Mailed   bool   // a mail is on its way, with a link of its own if one is needed
@@ -30,18 +30,19 @@ type Handover struct {
 // newRole is a role that is about to be given. Its mail holds the person's email address.
 type newRole struct {
 	mail      model.Mail
-	teachesIn int64 // see NeedsFreshLink
+	teachesIn int64  // see NeedsFreshLink
+	holderKey string // see Holder
 	give      func(Person) error
 }
 
 // giveRole is the only way for an account to gain a role. It returns the account as it was before, and whether its password was
 // voided. No earlier link is left to open more than its maker could give.
 func (s *Service) giveRole(ctx context.Context, tx *store.Tx, actor access.Actor, role newRole) (person Person, voided bool, err error) {
-	email := role.mail.Email
-	if _, err := tx.EnsureStaff(ctx, email); err != nil {
+	login := role.mail.Email
+	if _, err := tx.EnsureStaff(ctx, login); err != nil {
 		return person, false, fmt.Errorf("creating the account: %w", err)
 	}
-	person, err = PersonByEmail(ctx, tx.Queries, email)
+	person, err = PersonByLogin(ctx, tx.Queries, login)
 	switch {
 	case err != nil:
 		return person, false, err
@@ -54,14 +55,18 @@ func (s *Service) giveRole(ctx context.Context, tx *store.Tx, actor access.Actor
 	if err := role.give(person); err != nil {
 		return person, false, err
 	}
+	// This check follows give, so that nobody confirms a role that is then refused. Its error undoes the transaction.
+	if holder, asks := person.HolderFor(actor); asks && role.holderKey != holder.Key() {
+		return person, false, &UnconfirmedError{holder}
+	}
 	if voided {
 		if !s.MayVoidPassword(actor, person) {
-			return person, false, problem.InField("email", "fresh_link_needs_administrator", "Email", email)
+			return person, false, problem.InField("email", "fresh_link_needs_administrator", "Email", login)
 		}
 		if err := tx.VoidPassword(ctx, person.ID); err != nil {
 			return person, false, fmt.Errorf("voiding the password: %w", err)
 		}
-		if err := tx.Audit(ctx, actor.AuditEntry(s.Now(), "password_voided", role.mail.CampaignID, email)); err != nil {
+		if err := tx.Audit(ctx, actor.AuditEntry(s.Now(), "password_voided", role.mail.CampaignID, login)); err != nil {
 			return person, false, err
 		}
 	}
@@ -75,16 +80,16 @@ func (s *Service) invite(ctx context.Context, tx *store.Tx, actor access.Actor, 
 	if err != nil {
 		return Handover{}, err
 	}
-	handover := Handover{Email: person.Email, Invited: person.Invited || voided, Mailed: s.SendsMail, Voided: voided}
-	if handover.LinkKept, err = s.hasHandedLink(ctx, tx, person.Email); err != nil {
+	handover := Handover{Login: person.Login, Invited: person.Invited || voided, Mailed: s.mails(person.Login), Voided: voided}
+	if handover.LinkKept, err = s.hasHandedLink(ctx, tx, person.Login); err != nil {
 		return Handover{}, err
 	}
 	if !person.exists() || handover.Invited && !handover.LinkKept && mayHoldLink(actor, person) {
-		if handover.Token, err = s.addLink(ctx, tx, model.PasswordLink{Email: person.Email, MadeBy: actor.ID}); err != nil {
+		if handover.Token, err = s.addLink(ctx, tx, model.PasswordLink{Login: person.Login, MadeBy: actor.ID}); err != nil {
 			return Handover{}, err
 		}
 	}
-	if s.SendsMail {
+	if handover.Mailed {
 		link := model.PasswordLink{ExpiresAt: s.Now().Add(LinkLifetime).UnixMilli()}
 		if err := s.queueMail(ctx, tx, role.mail, handover.Invited, link); err != nil {
 			return Handover{}, err
@@ -93,25 +98,25 @@ func (s *Service) invite(ctx context.Context, tx *store.Tx, actor access.Actor, 
 	return handover, nil
 }
 
-// InviteAdministrator makes an email address an administrator.
-func (s *Service) InviteAdministrator(ctx context.Context, actor access.Actor, typedEmail string) (handover Handover, err error) {
+// InviteAdministrator makes a login an administrator.
+func (s *Service) InviteAdministrator(ctx context.Context, actor access.Actor, typedLogin string) (handover Handover, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return handover, err
 	}
 	var check input.Checker
-	email := ReadEmail(&check, typedEmail)
+	login := ReadLogin(&check, typedLogin)
 	if err := check.Problems.Err(); err != nil {
 		return handover, err
 	}
 	err = s.write(ctx, func(tx *store.Tx) error {
 		handover, err = s.invite(ctx, tx, actor, newRole{
-			mail: model.Mail{Email: email, Role: "administrator"},
+			mail: model.Mail{Email: login, Role: "administrator"},
 			give: func(person Person) error { return tx.SetAdministrator(ctx, person.ID, true) },
 		})
 		if err != nil {
 			return err
 		}
-		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "invite_administrator", 0, email))
+		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "invite_administrator", 0, login))
 	})
 	return handover, err
 }
@@ -119,13 +124,14 @@ func (s *Service) InviteAdministrator(ctx context.Context, actor access.Actor, t
 // Invitation asks someone to be a school's coordinator, or the teacher of some of its classes.
 type Invitation struct {
 	CampaignID, SchoolID int64
-	Email                string
+	Login                string
 	Name                 string // for an account that has none yet
+	HolderKey            string // see Holder
 	Coordinator          bool
 	Classes              []string // as typed; a class may have no students yet
 }
 
-// InviteToSchool gives an email address a role in a school.
+// InviteToSchool gives a login a role in a school.
 func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, invitation Invitation) (handover Handover, err error) {
 	minRole, action := access.Coordinator, "invite_teacher"
 	if invitation.Coordinator {
@@ -141,7 +147,7 @@ func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, invita
 			return fmt.Errorf("listing classes: %w", err)
 		}
 		var check input.Checker
-		email := ReadEmail(&check, invitation.Email)
+		login := ReadLogin(&check, invitation.Login)
 		name := check.Optional("staff_name", invitation.Name, normalize.MaxName)
 		classes := []string{""}
 		if !invitation.Coordinator {
@@ -150,22 +156,24 @@ func (s *Service) InviteToSchool(ctx context.Context, actor access.Actor, invita
 		if err := check.Problems.Err(); err != nil {
 			return err
 		}
-		handover, err = s.invite(ctx, tx, actor, newSchoolRole(ctx, tx, email, school, classes))
+		role := newSchoolRole(ctx, tx, login, school, classes)
+		role.holderKey = invitation.HolderKey
+		handover, err = s.invite(ctx, tx, actor, role)
 		if err != nil {
 			return err
 		}
-		if err := tx.NameUnnamedStaff(ctx, school.ID, email, name); err != nil {
+		if err := tx.NameUnnamedStaff(ctx, school.ID, login, name); err != nil {
 			return fmt.Errorf("storing the name: %w", err)
 		}
-		return tx.Audit(ctx, actor.AuditEntry(s.Now(), action, school.CampaignID, roleDetail(email, school.Name, classes...)))
+		return tx.Audit(ctx, actor.AuditEntry(s.Now(), action, school.CampaignID, roleDetail(login, school.Name, classes...)))
 	})
 	return handover, err
 }
 
 // newSchoolRole describes a teacher's role in some classes. The class "" stands for the whole school, which is a coordinator's role.
-func newSchoolRole(ctx context.Context, tx *store.Tx, email string, school model.School, classes []string) newRole {
+func newSchoolRole(ctx context.Context, tx *store.Tx, login string, school model.School, classes []string) newRole {
 	role := newRole{
-		mail: schoolRoleMail(email, school, classes),
+		mail: schoolRoleMail(login, school, classes),
 		give: func(person Person) error { return addSchoolRole(ctx, tx, person, school, classes) },
 	}
 	if classes[0] != "" {
@@ -174,16 +182,16 @@ func newSchoolRole(ctx context.Context, tx *store.Tx, email string, school model
 	return role
 }
 
-func schoolRoleMail(email string, school model.School, classes []string) model.Mail {
-	mail := model.Mail{Email: email, CampaignID: school.CampaignID, Role: "coordinator", Place: school.Name}
+func schoolRoleMail(login string, school model.School, classes []string) model.Mail {
+	mail := model.Mail{Email: login, CampaignID: school.CampaignID, Role: "coordinator", Place: school.Name}
 	if named := strings.Join(classes, ", "); named != "" {
 		mail.Role, mail.Place = "teacher", school.Name+" "+named
 	}
 	return mail
 }
 
-func roleDetail(email, school string, classes ...string) string {
-	return strings.TrimSpace(email + " · " + school + " " + strings.Join(classes, ", "))
+func roleDetail(login, school string, classes ...string) string {
+	return strings.TrimSpace(login + " · " + school + " " + strings.Join(classes, ", "))
 }
 
 // readClasses validates the typed classes, drops duplicates, and spells each as the school's stored class does.

@@ -42,15 +42,15 @@ func (s *Service) eachInvitee(
 		seeds := map[string]string{}
 		for _, link := range links {
 			if link.MadeBy == maker {
-				seeds[link.Email] = link.Seed
+				seeds[link.Login] = link.Seed
 			}
 		}
 		invitees := slices.DeleteFunc(inviteesAmong(people, campaign.ID), func(invitee Invitee) bool { return !wanted(invitee.Role) })
 		for _, invitee := range invitees {
 			link := s.launchLink(campaign)
-			link.Email = invitee.Email
+			link.Login = invitee.Login
 			link.MadeBy = maker
-			link.Seed = cmp.Or(seeds[invitee.Email], rand.Text())
+			link.Seed = cmp.Or(seeds[invitee.Login], rand.Text())
 			if err := visit(tx, invitee, link); err != nil {
 				return err
 			}
@@ -106,7 +106,7 @@ func (s *Service) InviteAgain(
 		func(tx *store.Tx, invitee Invitee, link model.PasswordLink) error {
 			count++
 			school := model.School{CampaignID: campaign.ID, Name: invitee.Role.School}
-			return s.queueMail(ctx, tx, schoolRoleMail(invitee.Email, school, invitee.Role.Classes), true, link)
+			return s.queueMail(ctx, tx, schoolRoleMail(invitee.Login, school, invitee.Role.Classes), true, link)
 		})
 	return count, err
 }

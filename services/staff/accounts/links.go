@@ -41,13 +41,20 @@ func (s *Service) TokenOf(seed string) string {
 	return base32.StdEncoding.EncodeToString(s.Keys.Hash("link seeds", seed)[:tokenBytes])
 }
 
-// queueMail adds a mail to the outbox. Only the recipient sees its link, so the link outlasts the role of whoever had it sent.
+// mails reports whether this process can mail an account.
+func (s *Service) mails(login string) bool { return s.SendsMail && !model.IsMobile(login) }
+
+// queueMail adds a mail to the outbox, unless the account is named by a mobile number.
+// Only the recipient sees its link, so the link outlasts the role of whoever had it sent.
 func (s *Service) queueMail(ctx context.Context, tx *store.Tx, mail model.Mail, withLink bool, link model.PasswordLink) error {
+	if model.IsMobile(mail.Email) {
+		return nil
+	}
 	mail.CreatedAt = s.Now().UnixMilli()
 	if !withLink {
 		return tx.QueueMail(ctx, mail, nil)
 	}
-	link.Email = mail.Email
+	link.Login = mail.Email
 	link.Seed = cmp.Or(link.Seed, rand.Text())
 	hash := s.tokenHash(s.TokenOf(link.Seed))
 	if err := tx.AddPasswordLink(ctx, hash, link); err != nil {
@@ -74,23 +81,23 @@ func (s *Service) SetupToken(ctx context.Context) (token string, err error) {
 }
 
 // RecoveryToken returns the token of a link that creates or recovers an administrator, even one who has lost their second factor.
-func (s *Service) RecoveryToken(ctx context.Context, actor access.Actor, typedEmail string) (token string, err error) {
+func (s *Service) RecoveryToken(ctx context.Context, actor access.Actor, typedLogin string) (token string, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return "", err
 	}
 	var check input.Checker
-	email := ReadEmail(&check, typedEmail)
+	login := ReadLogin(&check, typedLogin)
 	if err := check.Problems.Err(); err != nil {
 		return "", err
 	}
 	err = s.write(ctx, func(tx *store.Tx) error {
-		if err := tx.DropPasswordLinks(ctx, email); err != nil {
+		if err := tx.DropPasswordLinks(ctx, login); err != nil {
 			return err
 		}
-		if token, err = s.addLink(ctx, tx, model.PasswordLink{Email: email, Administrator: true, MadeBy: actor.ID}); err != nil {
+		if token, err = s.addLink(ctx, tx, model.PasswordLink{Login: login, Administrator: true, MadeBy: actor.ID}); err != nil {
 			return err
 		}
-		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "staff_reset", 0, email))
+		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "staff_reset", 0, login))
 	})
 	return token, err
 }
@@ -107,8 +114,8 @@ func (s *Service) Link(ctx context.Context, token string) (model.PasswordLink, e
 }
 
 // Redeem uses a link to set a password, and signs the account in.
-// typedEmail is read only for the set-up link, which names no account.
-func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string) (Session, error) {
+// typedLogin is read only for the set-up link, which names no account.
+func (s *Service) Redeem(ctx context.Context, token, typedLogin, password string) (Session, error) {
 	link, err := s.Link(ctx, token)
 	if err != nil {
 		return Session{}, err
@@ -117,15 +124,15 @@ func (s *Service) Redeem(ctx context.Context, token, typedEmail, password string
 		return Session{}, err
 	}
 	var check input.Checker
-	if link.Email == "" {
-		link.Email = ReadEmail(&check, typedEmail)
+	if link.Login == "" {
+		link.Login = ReadLogin(&check, typedLogin)
 	}
-	owner, err := PersonByEmail(ctx, s.DB.Queries, link.Email)
+	owner, err := PersonByLogin(ctx, s.DB.Queries, link.Login)
 	if err != nil {
 		return Session{}, err
 	}
 	var refusal *problem.Problem
-	if err := checkPassword(ctx, password, link.Email, owner.Name); errors.As(err, &refusal) {
+	if err := checkPassword(ctx, password, link.Login, owner.Name); errors.As(err, &refusal) {
 		check.Problems.Add(refusal)
 	} else if err != nil {
 		return Session{}, err
@@ -157,7 +164,7 @@ func (s *Service) setPassword(ctx context.Context, tx *store.Tx, token string, l
 	if !used {
 		return model.Staff{}, linkGone()
 	}
-	staff, err := tx.SaveStaff(ctx, link.Email, hash, link.Administrator)
+	staff, err := tx.SaveStaff(ctx, link.Login, hash, link.Administrator)
 	if err != nil {
 		return model.Staff{}, fmt.Errorf("storing the password: %w", err)
 	}
@@ -170,17 +177,17 @@ func (s *Service) setPassword(ctx context.Context, tx *store.Tx, token string, l
 		}
 		staff.SecondFactor = false
 	}
-	if err := tx.DropPasswordLinks(ctx, link.Email); err != nil {
+	if err := tx.DropPasswordLinks(ctx, link.Login); err != nil {
 		return model.Staff{}, fmt.Errorf("deleting the account's links: %w", err)
 	}
 	// Once anyone has an account, the set-up links that earlier starts printed are void.
 	if err := tx.DropPasswordLinks(ctx, ""); err != nil {
 		return model.Staff{}, fmt.Errorf("deleting set-up links: %w", err)
 	}
-	if err := s.RateLimits.Forget(ctx, tx, triesPerAccount, link.Email); err != nil {
+	if err := s.RateLimits.Forget(ctx, tx, triesPerAccount, link.Login); err != nil {
 		return model.Staff{}, fmt.Errorf("resetting the count of attempts: %w", err)
 	}
-	return staff, tx.Audit(ctx, access.Actor{Email: link.Email}.AuditEntry(s.Now(), "staff_password", 0, ""))
+	return staff, tx.Audit(ctx, access.Actor{Login: link.Login}.AuditEntry(s.Now(), "staff_password", 0, ""))
 }
 
 // LinkAt returns the URL of a token's link on the site at origin.

@@ -71,5 +71,5 @@ func (s *Service) setName(ctx context.Context, tx *store.Tx, actor access.Actor,
 	if err := tx.NameStaff(ctx, person.ID, name); err != nil {
 		return fmt.Errorf("storing the name: %w", err)
 	}
-	return tx.Audit(ctx, actor.AuditEntry(s.Now(), "staff_name", campaignID, person.Email))
+	return tx.Audit(ctx, actor.AuditEntry(s.Now(), "staff_name", campaignID, person.Login))
 }

@@ -22,8 +22,9 @@ func (s *Service) launchLink(campaign *model.Campaign) model.PasswordLink {
 // Nominee is a person whom a spreadsheet names as a school's coordinator or, if Classes is set, as a teacher.
 type Nominee struct {
 	School      model.School
-	Email, Name string
+	Login, Name string
 	Classes     []string
+	HolderKey   string // see Holder
 }
 
 // Nominate gives a nominee their role. The caller must hold the staff lock and have checked the actor's permission.
@@ -32,7 +33,8 @@ func (s *Service) Nominate(ctx context.Context, tx *store.Tx, actor access.Actor
 	if n.Classes == nil {
 		n.Classes = []string{""}
 	}
-	role := newSchoolRole(ctx, tx, n.Email, n.School, n.Classes)
+	role := newSchoolRole(ctx, tx, n.Login, n.School, n.Classes)
+	role.holderKey = n.HolderKey
 	person, voided, err := s.giveRole(ctx, tx, actor, role)
 	if err != nil {
 		return err
@@ -45,14 +47,14 @@ func (s *Service) Nominate(ctx context.Context, tx *store.Tx, actor access.Actor
 	if err := s.queueMail(ctx, tx, role.mail, person.Invited || voided, s.launchLink(campaign)); err != nil {
 		return err
 	}
-	return tx.Audit(ctx, actor.AuditEntry(s.Now(), "invite_"+role.mail.Role, campaign.ID, roleDetail(n.Email, n.School.Name, n.Classes...)))
+	return tx.Audit(ctx, actor.AuditEntry(s.Now(), "invite_"+role.mail.Role, campaign.ID, roleDetail(n.Login, n.School.Name, n.Classes...)))
 }
 
 // Withdraw removes a school role, or some of its classes. The caller must hold the staff lock.
 func (s *Service) Withdraw(
 	ctx context.Context, tx *store.Tx, actor access.Actor, person Person, schoolRole model.SchoolRole, classes []string,
 ) error {
-	entry := actor.AuditEntry(s.Now(), "remove_role", schoolRole.CampaignID, roleDetail(person.Email, schoolRole.School, classes...))
+	entry := actor.AuditEntry(s.Now(), "remove_role", schoolRole.CampaignID, roleDetail(person.Login, schoolRole.School, classes...))
 	if len(classes) == len(schoolRole.Classes) {
 		if err := tx.DropGrants(ctx, person.ID, schoolRole.SchoolID, ""); err != nil {
 			return err
@@ -65,7 +67,7 @@ func (s *Service) Withdraw(
 	}
 	kept := slices.DeleteFunc(slices.Clone(schoolRole.Classes), func(class string) bool { return slices.Contains(classes, class) })
 	school := model.School{CampaignID: schoolRole.CampaignID, Name: schoolRole.School}
-	if err := tx.CorrectMailPlace(ctx, schoolRoleMail(person.Email, school, kept)); err != nil {
+	if err := tx.CorrectMailPlace(ctx, schoolRoleMail(person.Login, school, kept)); err != nil {
 		return fmt.Errorf("correcting the invitation's mail: %w", err)
 	}
 	return tx.Audit(ctx, entry)

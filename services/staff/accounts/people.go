@@ -17,7 +17,7 @@ import (
 // Person is an account with its roles.
 type Person struct {
 	ID            int64
-	Email         string
+	Login         string
 	Administrator bool
 	Invited       bool // the person has no password yet
 	SchoolRoles   []model.SchoolRole
@@ -40,16 +40,16 @@ func peopleOf(ctx context.Context, q store.Queries, accounts ...model.Staff) ([]
 	people := make([]Person, len(accounts))
 	for i, staff := range accounts {
 		people[i] = Person{
-			ID: staff.ID, Email: staff.Email, Name: staff.Name, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor,
+			ID: staff.ID, Login: staff.Login, Name: staff.Name, Administrator: staff.Administrator, SecondFactor: staff.SecondFactor,
 			Invited: staff.PasswordHash == "", SchoolRoles: schoolRoles[staff.ID], Assignments: assignments[staff.ID], linkMaker: staff.LinkMaker,
 		}
 	}
 	return people, nil
 }
 
-// PersonByEmail returns the account of an email address. For an unknown address, it returns a Person with no ID and no password.
-func PersonByEmail(ctx context.Context, q store.Queries, email string) (Person, error) {
-	staff, err := q.StaffByEmail(ctx, email)
+// PersonByLogin returns the account of a login. For an unknown login, it returns a Person with no ID and no password.
+func PersonByLogin(ctx context.Context, q store.Queries, login string) (Person, error) {
+	staff, err := q.StaffByLogin(ctx, login)
 	if errors.Is(err, store.ErrNotFound) {
 		return Person{Invited: true}, nil
 	}
@@ -149,7 +149,7 @@ func findPerson(ctx context.Context, q store.Queries, id int64) (Person, error) 
 	return people[0], nil
 }
 
-// People lists the staff whose email address or school contains text.
+// People lists the staff whose login or school contains text.
 func (s *Service) People(ctx context.Context, actor access.Actor, text string, page int) (model.Paged[Person], error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return model.Paged[Person]{}, err

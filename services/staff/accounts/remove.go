@@ -55,7 +55,7 @@ func (s *Service) removeRoles(ctx context.Context, actor access.Actor, staffID i
 		if person.Administrator && !remains {
 			return problem.New(problem.Conflict, "last_administrator")
 		}
-		return afterRemoval(ctx, tx, person, actor.AuditEntry(s.Now(), action, 0, person.Email))
+		return afterRemoval(ctx, tx, person, actor.AuditEntry(s.Now(), action, 0, person.Login))
 	})
 }
 
@@ -98,7 +98,7 @@ func (s *Service) RemoveFromSchool(ctx context.Context, actor access.Actor, camp
 }
 
 func afterRemoval(ctx context.Context, tx *store.Tx, person Person, entry model.AuditEntry) error {
-	if err := tx.AfterLostRole(ctx, model.Staff{ID: person.ID, Email: person.Email}); err != nil {
+	if err := tx.AfterLostRole(ctx, model.Staff{ID: person.ID, Login: person.Login}); err != nil {
 		return fmt.Errorf("ending the access that the role gave: %w", err)
 	}
 	return tx.Audit(ctx, entry)

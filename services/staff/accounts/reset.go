@@ -62,24 +62,24 @@ func findSchoolStaff(ctx context.Context, q store.Queries, actor access.Actor, c
 }
 
 func (s *Service) reset(ctx context.Context, tx *store.Tx, actor access.Actor, person Person, campaignID int64) (Handover, error) {
-	if err := tx.DropPasswordLinks(ctx, person.Email); err != nil {
+	if err := tx.DropPasswordLinks(ctx, person.Login); err != nil {
 		return Handover{}, err
 	}
-	token, err := s.addLink(ctx, tx, model.PasswordLink{Email: person.Email, MadeBy: actor.ID})
+	token, err := s.addLink(ctx, tx, model.PasswordLink{Login: person.Login, MadeBy: actor.ID})
 	if err != nil {
 		return Handover{}, err
 	}
-	if s.SendsMail {
-		if err := s.queueReset(ctx, tx, person.Email, LinkLifetime); err != nil {
+	if s.mails(person.Login) {
+		if err := s.queueReset(ctx, tx, person.Login, LinkLifetime); err != nil {
 			return Handover{}, err
 		}
 	}
-	entry := actor.AuditEntry(s.Now(), "staff_reset", campaignID, person.Email)
-	return Handover{Email: person.Email, Token: token, Invited: person.Invited, Mailed: s.SendsMail}, tx.Audit(ctx, entry)
+	entry := actor.AuditEntry(s.Now(), "staff_reset", campaignID, person.Login)
+	return Handover{Login: person.Login, Token: token, Invited: person.Invited, Mailed: s.mails(person.Login)}, tx.Audit(ctx, entry)
 }
 
-func (s *Service) queueReset(ctx context.Context, tx *store.Tx, email string, lifetime time.Duration) error {
-	return s.queueMail(ctx, tx, model.Mail{Email: email}, true, model.PasswordLink{ExpiresAt: s.Now().Add(lifetime).UnixMilli()})
+func (s *Service) queueReset(ctx context.Context, tx *store.Tx, login string, lifetime time.Duration) error {
+	return s.queueMail(ctx, tx, model.Mail{Email: login}, true, model.PasswordLink{ExpiresAt: s.Now().Add(lifetime).UnixMilli()})
 }
 
 // OwnResetLifetime is how long a link from the "forgot password" page works.
@@ -92,9 +92,9 @@ var (
 
 // MailReset mails a password link to an account's own address. Anyone can ask for it, so it answers the same whether or not
 // the account exists, and it ends no session or link.
-func (s *Service) MailReset(ctx context.Context, typedEmail, address string) error {
+func (s *Service) MailReset(ctx context.Context, typedLogin, address string) error {
 	var check input.Checker
-	email := ReadEmail(&check, typedEmail)
+	login := ReadLogin(&check, typedLogin)
 	if !s.SendsMail {
 		return problem.New(problem.Conflict, "no_mail")
 	}
@@ -104,17 +104,17 @@ func (s *Service) MailReset(ctx context.Context, typedEmail, address string) err
 	if err := s.RateLimits.Hit(ctx, resetsPerAddress, address); err != nil {
 		return err
 	}
-	if err := s.RateLimits.Hit(ctx, resetsPerAccount, email); err != nil {
+	if err := s.RateLimits.Hit(ctx, resetsPerAccount, login); err != nil {
 		return err
 	}
 	return s.write(ctx, func(tx *store.Tx) error {
-		person, err := PersonByEmail(ctx, tx.Queries, email)
+		person, err := PersonByLogin(ctx, tx.Queries, login)
 		if err != nil {
 			return err
 		}
 		if !person.exists() {
 			return nil
 		}
-		return s.queueReset(ctx, tx, email, OwnResetLifetime)
+		return s.queueReset(ctx, tx, login, OwnResetLifetime)
 	})
 }

@@ -39,7 +39,7 @@ type Authenticator struct {
 }
 
 // NewAuthenticator returns an Authenticator for the secret that the form showed before, or else for a new one. It stores nothing.
-func NewAuthenticator(site, email, shown string) (Authenticator, error) {
+func NewAuthenticator(site, login, shown string) (Authenticator, error) {
 	issuer := strings.ReplaceAll(site, ":", " ") // apps split the label at its first colon, even an escaped one
 	appSecret := shown
 	if !validSecret.MatchString(shown) {
@@ -50,7 +50,7 @@ func NewAuthenticator(site, email, shown string) (Authenticator, error) {
 		appSecret = base32.StdEncoding.EncodeToString(random)
 	}
 	// totp.Generate would leave & and + in the issuer unescaped.
-	address := fmt.Sprintf("otpauth://totp/%[1]s:%[2]s?secret=%[3]s&issuer=%[1]s", escapeAll(issuer), escapeAll(email), appSecret)
+	address := fmt.Sprintf("otpauth://totp/%[1]s:%[2]s?secret=%[3]s&issuer=%[1]s", escapeAll(issuer), escapeAll(login), appSecret)
 	return Authenticator{Secret: appSecret, URL: address}, nil
 }
 
@@ -160,7 +160,7 @@ func (s *Service) AddSecondFactor(
 	if step == 0 || !validSecret.MatchString(appSecret) {
 		return nil, problem.InField("code", "second_factor_unmatched")
 	}
-	if _, err := s.SignIn(ctx, actor.Email, password, address); err != nil {
+	if _, err := s.SignIn(ctx, actor.Login, password, address); err != nil {
 		return nil, err
 	}
 	err = s.write(ctx, func(tx *store.Tx) error {
@@ -200,20 +200,20 @@ func (s *Service) newRecoveryCodes(ctx context.Context, tx *store.Tx, actor acce
 }
 
 // turnOffSecondFactor also ends the account's sessions, since the phone that was lost may be signed in.
-func (s *Service) turnOffSecondFactor(ctx context.Context, tx *store.Tx, actor access.Actor, staffID int64, email string) error {
+func (s *Service) turnOffSecondFactor(ctx context.Context, tx *store.Tx, actor access.Actor, staffID int64, login string) error {
 	if err := tx.DropSecondFactor(ctx, staffID); err != nil {
 		return err
 	}
 	if err := tx.RevokeStaffSessions(ctx, staffID); err != nil {
 		return err
 	}
-	return tx.Audit(ctx, actor.AuditEntry(s.Now(), "second_factor_remove", 0, email))
+	return tx.Audit(ctx, actor.AuditEntry(s.Now(), "second_factor_remove", 0, login))
 }
 
 // RemoveOwnSecondFactor turns the actor's second factor off. It returns a new session, which is then the account's only one.
 func (s *Service) RemoveOwnSecondFactor(ctx context.Context, actor access.Actor, code string) (session Session, err error) {
 	err = s.withSecondFactor(ctx, actor.ID, code, func(tx *store.Tx) error {
-		if err := s.turnOffSecondFactor(ctx, tx, actor, actor.ID, actor.Email); err != nil {
+		if err := s.turnOffSecondFactor(ctx, tx, actor, actor.ID, actor.Login); err != nil {
 			return err
 		}
 		staff, err := tx.Staff(ctx, actor.ID)
@@ -239,6 +239,6 @@ func (s *Service) RemoveSecondFactor(ctx context.Context, actor access.Actor, st
 		if err != nil {
 			return err
 		}
-		return s.turnOffSecondFactor(ctx, tx, actor, staffID, person.Email)
+		return s.turnOffSecondFactor(ctx, tx, actor, staffID, person.Login)
 	})
 }

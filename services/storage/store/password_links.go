@@ -9,7 +9,7 @@ import (
 const linkColumns = `email, administrator, expires_at, made_by, seed, campaign_id`
 
 func linkFields(l *model.PasswordLink) []any {
-	return []any{&l.Email, &l.Administrator, &l.ExpiresAt, &l.MadeBy, &l.Seed, &l.CampaignID}
+	return []any{&l.Login, &l.Administrator, &l.ExpiresAt, &l.MadeBy, &l.Seed, &l.CampaignID}
 }
 
 // AddPasswordLink stores a password link under the hash of its token. If the link exists, the later expiry wins.
@@ -42,17 +42,17 @@ func (tx *Tx) UsePasswordLink(ctx context.Context, tokenHash []byte) (bool, erro
 	return tx.deleteNoted(ctx, LinkEnded, `token_hash = $1`, tokenHash)
 }
 
-// DropPasswordLinks removes every link for an email address.
+// DropPasswordLinks removes every link for a login.
 func (tx *Tx) DropPasswordLinks(ctx context.Context, email string) error {
 	return tx.dropNoted(ctx, LinkEnded, `email = $1`, email)
 }
 
-// PasswordLinksFor lists the links for an email address, expired or not.
+// PasswordLinksFor lists the links for a login, expired or not.
 func (q Queries) PasswordLinksFor(ctx context.Context, email string) ([]model.PasswordLink, error) {
 	return all(ctx, q, linkFields, `SELECT `+linkColumns+` FROM links WHERE email = $1`, email)
 }
 
-// DropPasswordLinksBy removes the links that one account made for an email address.
+// DropPasswordLinksBy removes the links that one account made for a login.
 func (tx *Tx) DropPasswordLinksBy(ctx context.Context, email string, maker int64) error {
 	return tx.dropNoted(ctx, LinkEnded, `email = $1 AND made_by = $2`, email, maker)
 }

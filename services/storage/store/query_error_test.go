@@ -20,7 +20,7 @@ func TestAnErrorNamesItsQueryButNoArgument(t *testing.T) {
 		campaign := addCampaign(t, db)
 		expired, cancel := context.WithDeadline(t.Context(), time.Unix(0, 0))
 		defer cancel()
-		_, missing := db.StaffByEmail(t.Context(), private)
+		_, missing := db.StaffByLogin(t.Context(), private)
 		_, late := db.StudentsByNumber(expired, 1, private)
 		duplicate := db.Write(t.Context(), func(tx *store.Tx) error {
 			tier := model.Tier{Title: private}

@@ -11,7 +11,7 @@ const staffColumns = `
 	link_maker`
 
 func staffFields(s *model.Staff) []any {
-	return []any{&s.ID, &s.Email, &s.PasswordHash, &s.Administrator, &s.SessionVersion, &s.Name, &s.SecondFactor, &s.LinkMaker}
+	return []any{&s.ID, &s.Login, &s.PasswordHash, &s.Administrator, &s.SessionVersion, &s.Name, &s.SecondFactor, &s.LinkMaker}
 }
 
 // Staff finds an account by id.
@@ -19,8 +19,8 @@ func (q Queries) Staff(ctx context.Context, id int64) (model.Staff, error) {
 	return one(ctx, q, staffFields, `SELECT `+staffColumns+` FROM staff WHERE id = $1`, id)
 }
 
-// StaffByEmail finds an account by its lower-case email address.
-func (q Queries) StaffByEmail(ctx context.Context, email string) (model.Staff, error) {
+// StaffByLogin finds an account by its login.
+func (q Queries) StaffByLogin(ctx context.Context, email string) (model.Staff, error) {
 	return one(ctx, q, staffFields, `SELECT `+staffColumns+` FROM staff WHERE email = $1`, email)
 }
 
@@ -111,10 +111,10 @@ func (tx *Tx) AfterLostRole(ctx context.Context, staff model.Staff) error {
 	}
 	const ended = `made_by = $2 OR email = $1 AND (
 		administrator OR NOT EXISTS (SELECT 1 FROM staff WHERE id = $2 AND password_hash = '' AND ` + staffHasRole + `))`
-	if err := tx.dropNoted(ctx, LinkEnded, ended, staff.Email, staff.ID); err != nil {
+	if err := tx.dropNoted(ctx, LinkEnded, ended, staff.Login, staff.ID); err != nil {
 		return err
 	}
-	if err := tx.exec(ctx, `DELETE FROM mails WHERE email = $1 AND NOT `+mailOfHeldRole, staff.Email, staff.ID); err != nil {
+	if err := tx.exec(ctx, `DELETE FROM mails WHERE email = $1 AND NOT `+mailOfHeldRole, staff.Login, staff.ID); err != nil {
 		return err
 	}
 	return tx.execEach(ctx, []any{staff.ID},
@@ -123,7 +123,7 @@ func (tx *Tx) AfterLostRole(ctx context.Context, staff model.Staff) error {
 		`UPDATE staff SET password_hash = '', name = '' WHERE id = $1 AND NOT `+staffHasRole)
 }
 
-// SearchStaff lists the accounts whose email address or school name contains a lower-case text. Administrators come first.
+// SearchStaff lists the accounts whose login or school name contains a lower-case text. Administrators come first.
 func (q Queries) SearchStaff(ctx context.Context, text string, page int) (model.Paged[model.Staff], error) {
 	limit, offset := model.PageBounds(page)
 	// Unlike LIKE, replace has no wildcards, and works alike in both databases.
