@@ -22,7 +22,8 @@ import (
 var leastRoles = map[access.Role]string{
 	access.Outsider: `
 		GET /admin, GET /admin/campaigns, POST /admin/signout,
-		GET /admin/account, POST /admin/account, POST /admin/account/name, POST /admin/account/second-factor`,
+		GET /admin/account, POST /admin/account, POST /admin/account/name, POST /admin/account/second-factor,
+		POST /admin/account/wechat, POST /admin/account/wechat/remove`,
 	access.Teacher: `
 		GET ~/rehearsal, GET ~/rehearsal/:day/:division/:step, POST ~/rehearsal/:day/:division/:step,
 		GET ~, GET ~/classes, GET ~/joined, GET ~/joined/:student/remove, POST ~/joined/:student/remove,
@@ -102,7 +103,7 @@ var campaignRoleRoutes = map[model.CampaignRole]string{
 		GET ~, GET ~/launch, GET ~/launch/export, GET ~/statistics, GET ~/statistics/export/:table, GET ~/report, GET ~/report/export`,
 }
 
-var routesBeforeSignIn = []string{"/admin/signin", "/admin/signin/code", "/admin/forgot", "/admin/link/:token"}
+var routesBeforeSignIn = []string{"/admin/signin", "/admin/signin/code", "/admin/signin/wechat", "/admin/forgot", "/admin/link/:token"}
 
 func routesIn(list string) []string {
 	return strings.Split(strings.Join(strings.Fields(list), " "), ", ")

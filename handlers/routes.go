@@ -54,7 +54,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	pages.get("/privacy", h.Privacy)
 	pages.get("/help", h.Help)
 	pages.get("/help/:guide", h.Help)
-	pages.get("/signin", h.SignInForm)
+	pages.get("/signin", h.ThroughWeChat(h.SignInForm))
 	pages.postRepeatable("/signin", h.SignIn)
 	pages.postRepeatable("/signout", h.SignOut)
 
@@ -115,7 +115,8 @@ func addAPIRoutes(v1 router, h api.Handlers) {
 
 func addStaffRoutes(root router, h staff.Handlers) {
 	open := root.under("", web.ParseForm(formBytes))
-	open.get("/signin", h.SignInForm)
+	open.get("/signin", h.ThroughWeChat(h.SignInForm))
+	open.postRepeatable("/signin/wechat", h.SignInByWeChat)
 	open.postRepeatable("/signin", h.SignIn)
 	open.get("/signin/code", h.CodeForm)
 	open.post("/signin/code", h.ConfirmCode)
@@ -176,8 +177,14 @@ func addFamilyRoutes(pages, campaign router, h site.Handlers) {
 	pages.get("/r/:token", h.Arrive)
 	pages.get("/link", h.LinkForm)
 	pages.post("/link", h.Link)
+	pages.get("/wechat/back", h.BackFromWeChat)
+	pages.postRepeatable("/wechat/signin", h.SignInByWeChat)
+	pages.get("/wechat/link", h.ThroughWeChat(h.WeChatLinkForm))
+	pages.post("/wechat/link", h.LinkWeChat)
+	pages.postRepeatable("/wechat/link/start", h.StartWeChatLink)
+	pages.postRepeatable("/wechat/link/decline", h.DeclineWeChat)
 
-	campaign.get("/join/:school/:token", h.JoinForm)
+	campaign.get("/join/:school/:token", h.ThroughWeChat(h.JoinForm))
 	campaign.post("/join/:school/:token", h.Join)
 	campaign.post("/make-up", h.Consenting(h.MakeUp))
 	campaign.get("/me/code", h.SignedIn(h.KeepCode))
@@ -211,6 +218,8 @@ func addPeopleRoutes(admin, campaign staffRouter, h staff.Handlers) {
 
 	admin.get("/account", h.Account)
 	admin.post("/account", h.AddSecondFactor)
+	admin.post("/account/wechat", h.LinkOwnWeChat)
+	admin.post("/account/wechat/remove", h.UnlinkOwnWeChat)
 	admin.post("/account/name", h.SaveOwnName)
 	admin.post("/account/second-factor", h.ChangeSecondFactor)
 

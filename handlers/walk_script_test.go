@@ -23,6 +23,9 @@ GET /admin/forgot
 POST /admin/forgot email=admin@example.com
 GET /admin/account
 POST /admin/account/name staff_name=a
+POST /admin/signin/wechat
+POST /admin/account/wechat wechat_password=correct+horse+battery
+POST /admin/account/wechat/remove
 +POST /admin/account secret=` + webtest.AuthenticatorSecret + `&code=%23&password=correct+horse+battery
 AT 2026-12-10T12:01:00+08:00
 POST /admin/account/second-factor code=%23&remove=
@@ -203,6 +206,12 @@ POST ~/joined/:student/remove
 GET /signin/confirm?failed=
 POST /signin/confirm student=1
 +POST /signin code=?
+GET /wechat/back?to=a&code=a&state=a
+POST /wechat/signin
+POST /wechat/link/start child=1
+GET /wechat/link?child=1
+POST /wechat/link child=1&remind=on
+POST /wechat/link/decline child=1
 GET /link
 +POST /link child=1&remind=on
 GET /me

@@ -206,7 +206,7 @@ func (r *routeWalk) send(d draftRequest) *httptest.ResponseRecorder {
 	return reply
 }
 
-var leadToSignIn = []string{"/admin/signout", "/admin/forgot", "/r/:token"}
+var leadToSignIn = []string{"/admin/signout", "/admin/forgot", "/r/:token", "/wechat/back", "/wechat/signin", "/admin/signin/wechat"}
 
 func (d draftRequest) refusedBy(reply *httptest.ResponseRecorder) bool {
 	return reply.Code >= http.StatusBadRequest ||

@@ -31,6 +31,7 @@ type Page struct {
 	AfterForm     bool   // the page answers a POST
 	LinkQuery     string // a query that its links must keep: a shared phone's child, or an embed's language
 	Compact       bool   // the masthead shrinks, to leave a phone's first screen to the content
+	InWeChat      bool   // the reader can sign in by WeChat; a cached page mustn't depend on it
 	Displaced     Displaced
 	Rehearsal     *Rehearsal // nil, unless the child is invented
 	Parts         *Parts     // nil turns the fragment cache off

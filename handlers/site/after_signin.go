@@ -16,7 +16,7 @@ import (
 	pages "daka/views/site"
 )
 
-// enter signs a child in, as remember does. Within a partner's app, it then offers to link them.
+// enter signs a child in, as remember does. Within a partner's app or WeChat, it then offers to link them.
 func (h Handlers) enter(c echo.Context, places students.Places, admissionID int64) error {
 	place, _ := h.wanted(c, places, 0)
 	if place == nil {
@@ -29,8 +29,15 @@ func (h Handlers) enter(c echo.Context, places students.Places, admissionID int6
 	if err != nil {
 		return err
 	}
+	inWeChat, err := h.offerWeChat(c, place.Student)
+	if err != nil {
+		return err
+	}
 	if offered {
 		return web.Redirect(c, paths.LinkReader)
+	}
+	if inWeChat && admissionID == 0 { // a family that has waited for approval checks in first, and finds the offer below
+		return web.Redirect(c, paths.WeChatLinkFor(place.Student.ChildID))
 	}
 	var flash web.Flash
 	if openings := h.openings(c, places); openings != "" && !place.Campaign.Draft {

@@ -25,8 +25,10 @@ func (h Handlers) Guardian(c echo.Context, student model.Student) error {
 		return err
 	}
 	for _, link := range record.Links {
-		if h.Readers.OwnsLink(h.Sessions.Visit(c).Reader, link) {
-			record.OwnLinks = append(record.OwnLinks, link.ID)
+		for _, reader := range h.readersHere(c) {
+			if h.Readers.OwnsLink(reader, link) {
+				record.OwnLinks = append(record.OwnLinks, link.ID)
+			}
 		}
 	}
 	return web.Render(c, show(web.Page(c), record))

@@ -73,6 +73,9 @@ func (h Handlers) Join(c echo.Context) error {
 	if _, err := h.offerLink(c, student); err != nil { // KeepCode leads on to the offer
 		return err
 	}
+	if _, err := h.offerWeChat(c, student); err != nil {
+		return err
+	}
 	return web.RedirectWithFlash(c, campaignPaths(c).For(student.ID).Code(), web.Flash{Key: "joined"})
 }
 
@@ -83,8 +86,11 @@ func (h Handlers) KeepCode(c echo.Context, student model.Student) error {
 		return err
 	}
 	next := campaignPaths(c).For(student.ID).Me()
-	if h.visiting(c).Offered == student.ChildID {
+	switch {
+	case h.visiting(c).Offered == student.ChildID:
 		next = paths.LinkReader
+	case h.Sessions.WeChatOffered(c, student.ChildID):
+		next = paths.WeChatLinkFor(student.ChildID)
 	}
 	return web.Render(c, pages.KeepCode(web.Page(c), student, code, next))
 }

@@ -81,6 +81,16 @@ func (h Handlers) Today(c echo.Context, student model.Student) error {
 	if err != nil {
 		return err
 	}
+	renewed, err := h.renewLinked(c, len(me.Siblings))
+	if err != nil {
+		return err
+	}
+	if renewed {
+		if me.Siblings, err = h.siblings(c); err != nil {
+			return err
+		}
+	}
+	me.OfferWeChat = h.InWeChat(c) && h.Sessions.WeChatOffered(c, student.ChildID)
 	return web.Render(c, pages.TodayPage(web.Page(c), me))
 }
 

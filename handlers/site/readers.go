@@ -10,6 +10,7 @@ import (
 	"daka/handlers/web"
 	"daka/services/domain/model"
 	"daka/services/family/students"
+	"daka/services/partner/readers"
 	"daka/services/platform/paths"
 	"daka/services/platform/problem"
 	"daka/views"
@@ -35,7 +36,9 @@ func (h Handlers) Arrive(c echo.Context) error {
 		readerChanged = last.ID != "" && sender.ID != "" && sender != last
 	}
 	if readerChanged {
-		h.Sessions.SignOutAll(c)
+		if err := h.signOutForNewReader(c); err != nil {
+			return err
+		}
 	}
 	if problem.Is(err, problem.NotFound) && sender == last && len(h.Sessions.Children(c)) > 0 && h.visiting(c).ID != "" {
 		return web.Redirect(c, paths.ChooseCampaign) // the web view went back, or loaded the link twice
@@ -73,6 +76,11 @@ func (h Handlers) inOrderOfChoice(c echo.Context, links []model.ReaderLink) []mo
 	}
 	chosen := links[at]
 	return append(slices.Delete(links, at, at+1), chosen)
+}
+
+// readersHere returns who last arrived on this device from a partner's app, and from WeChat. Either may be zero.
+func (h Handlers) readersHere(c echo.Context) []readers.Reader {
+	return []readers.Reader{h.Sessions.Visit(c).Reader, h.LastWeChatReader(c)}
 }
 
 // visiting returns the device's visit while children can still be linked to it, and otherwise zero.
@@ -179,7 +187,7 @@ func (h Handlers) SetReminder(c echo.Context, student model.Student) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Readers.SetReminder(c.Request().Context(), student, id, bool(posted.Remind), h.Sessions.Visit(c).Reader); err != nil {
+	if err := h.Readers.SetReminder(c.Request().Context(), student, id, bool(posted.Remind), h.readersHere(c)...); err != nil {
 		return err
 	}
 	flash := web.Flash{Key: "reminder_off"}

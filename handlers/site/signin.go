@@ -21,6 +21,10 @@ func (h Handlers) signInPage(c echo.Context, page views.Page, form views.Form) t
 
 // SignInForm asks for a code.
 func (h Handlers) SignInForm(c echo.Context) error {
+	if h.arrivedByWeChat(c) {
+		return h.leadFamily(c)
+	}
+	h.ExplainWeChat(c, "wechat_none_linked")
 	page, err := h.addingPage(c, 0)
 	if err != nil {
 		return err
@@ -67,10 +71,16 @@ func (h Handlers) SignOut(c echo.Context) error {
 		}
 		if len(h.Sessions.Children(c)) > 0 {
 			h.Sessions.ForgetSteps(c)
+			if err := h.Sessions.HoldStudent(c, id); err != nil {
+				return err
+			}
 			return web.RedirectWithFlash(c, paths.Home, web.Flash{Key: "signed_out_one"})
 		}
 	}
 	h.Sessions.SignOutAll(c)
+	if err := h.Sessions.HoldFamily(c, true); err != nil {
+		return err
+	}
 	return web.RedirectWithFlash(c, paths.Home, web.Flash{Key: "signed_out"})
 }
 
@@ -80,5 +90,8 @@ func (h Handlers) SignOutEverywhere(c echo.Context, student model.Student) error
 		return err
 	}
 	h.Sessions.SignOutAll(c)
+	if err := h.Sessions.HoldFamily(c, true); err != nil { // siblings are still linked
+		return err
+	}
 	return web.RedirectWithFlash(c, paths.Home, web.Flash{Key: "signed_out_everywhere", Name: student.Name})
 }

@@ -68,6 +68,9 @@ func (h Handlers) SignOut(r Request) error {
 		return err
 	}
 	h.Sessions.RemoveStaff(r)
+	if err := h.Sessions.HoldStaff(r, true); err != nil {
+		return err
+	}
 	return web.RedirectWithFlash(r, paths.AdminSignIn, web.Flash{Key: "signed_out"})
 }
 

@@ -63,6 +63,9 @@ func (h Handlers) loadAccount(r Request, page pages.Page) (formPage, error) {
 		return nil, err
 	}
 	var account pages.Account
+	if account.WeChat, err = h.ownWeChat(r); err != nil {
+		return nil, err
+	}
 	if r.actor.SecondFactor {
 		account.RecoveryCodesLeft, err = h.Accounts.RecoveryCodesLeft(r.ctx, r.actor)
 	} else {
@@ -74,8 +77,14 @@ func (h Handlers) loadAccount(r Request, page pages.Page) (formPage, error) {
 	return func(form views.Form) templ.Component { return pages.AccountPage(page, account, form) }, nil
 }
 
-// Account shows the actor's second factor, or offers one.
-func (h Handlers) Account(r Request) error { return r.showBlank(h.loadAccount) }
+// Account shows the actor's second factor, or offers one, and their link to WeChat.
+func (h Handlers) Account(r Request) error {
+	if h.ShouldAskWeChat(r) {
+		return h.AskWeChat(r)
+	}
+	h.ExplainWeChat(r, "")
+	return r.showBlank(h.loadAccount)
+}
 
 // AddSecondFactor turns the actor's second factor on.
 func (h Handlers) AddSecondFactor(r Request) error {

@@ -106,6 +106,7 @@ func Page(c echo.Context) views.Page {
 		if keptFor := page.Site.BackupsKeptFor; keptFor > 0 {
 			page.CopiesExpire = site.Now().Add(time.Duration(keptFor) * time.Millisecond)
 		}
+		page.InWeChat = site.InWeChat(c)
 		page.MailLacksAddress = site.Mailer.LacksAddress()
 	}
 	if flash := FlashOf(c); flash.Key != "" {

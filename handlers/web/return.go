@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -39,8 +40,13 @@ func (s *Site) AskToSignIn(c echo.Context, kept map[string]string) error {
 	reason := "sign_in_first"
 	switch {
 	case strings.Contains(path, paths.SignOut): // this child is signed out already, but their siblings may not be
+		hold := s.Sessions.HoldStaff
 		if address == paths.SignIn {
 			s.Sessions.SignOutAll(c)
+			hold = s.Sessions.HoldFamily
+		}
+		if err := hold(c, true); err != nil {
+			return err
 		}
 		return RedirectWithFlash(c, address, Flash{Key: "signed_out"})
 	case kept != nil:
@@ -61,6 +67,15 @@ func (s *Site) Return(c echo.Context) (address string, kept map[string]string) {
 		s.Sessions.returns.remove(c)
 	}
 	return noted.Address, noted.Kept
+}
+
+// ReturnsFor returns the student whom the address that ComeBack remembered names, or "".
+func (s *Site) ReturnsFor(c echo.Context) string {
+	address, err := url.Parse(s.Sessions.returns.read(c).Address)
+	if err != nil {
+		return ""
+	}
+	return address.Query().Get("student")
 }
 
 // ReturnsTo reports whether the address that ComeBack remembered belongs to a campaign.

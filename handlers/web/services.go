@@ -10,6 +10,7 @@ import (
 	"daka/services/core/idempotency"
 	"daka/services/family/students"
 	"daka/services/outcome/bulletin"
+	"daka/services/partner/wechat"
 	"daka/services/staff/accounts"
 	"daka/services/staff/mailer"
 )
@@ -25,6 +26,7 @@ type Services struct {
 	Rankings    *rankings.Reader
 	Rewards     *rewards.Service
 	Students    *students.Service
+	WeChat      *wechat.Service
 }
 
 // ServicesOf picks the Services from an App.
@@ -39,5 +41,6 @@ func ServicesOf(app *services.App) Services {
 		Rankings:    app.Rankings,
 		Rewards:     app.Rewards,
 		Students:    app.Students,
+		WeChat:      app.WeChat,
 	}
 }

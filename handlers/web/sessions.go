@@ -1,6 +1,7 @@
 package web
 
 import (
+	"crypto/cipher"
 	"errors"
 	"slices"
 	"time"
@@ -30,6 +31,11 @@ type Sessions struct {
 	readers                              cookie[Visit]
 	rehearsals                           cookie[rehearsal.Script]
 	secure                               bool
+
+	weChatVisits  cookie[weChatVisit]
+	weChatHolds   cookie[WeChatHold]
+	weChatOffers  cookie[[]int64] // children's ids
+	weChatReturns cipher.AEAD
 }
 
 // NewSessions returns the site's cookies. With secure, browsers send them over HTTPS only.
@@ -46,6 +52,11 @@ func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 		returns:      newCookie[addressedFlash](keys, "daka_return", "/", 30*time.Minute, secure),
 		rehearsals:   newCookie[rehearsal.Script](keys, "daka_rehearsal", paths.Admin, day, secure),
 		secure:       secure,
+
+		weChatVisits:  newCookie[weChatVisit](keys, "daka_wechat", "/", 370*day, secure),
+		weChatHolds:   newCookie[WeChatHold](keys, "daka_wechat_hold", "/", 370*day, secure),
+		weChatOffers:  newCookie[[]int64](keys, "daka_wechat_offer", "/", 370*day, secure),
+		weChatReturns: keys.Cipher("wechat returns", ""),
 	}
 }
 

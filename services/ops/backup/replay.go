@@ -57,6 +57,7 @@ var repetitions = []repetition{
 	{act: store.EndpointRemoved, label: "Webhook endpoints removed", repeat: (*replayer).onRows},
 	{act: store.NoticeWithdrawn, label: "Notices withdrawn", repeat: (*replayer).onRows},
 	{act: store.RootFileDeleted, label: "Verification files deleted", repeat: (*replayer).onDigests},
+	{act: store.StaffUnlinked, label: "Staff unlinked from WeChat", repeat: (*replayer).onRows},
 	{act: store.LinkEnded, label: "Used or withdrawn staff links ended", repeat: (*replayer).onDigests},
 	{
 		act: store.RoleLost, label: "Staff removed, or roles taken", repeat: onEach(findStaff, (*replayer).takeRoles),

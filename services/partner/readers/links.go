@@ -19,6 +19,18 @@ func (s *Service) Children(ctx context.Context, reader Reader) ([]int64, error) 
 	return s.childrenOf(ctx, s.DB.Queries, reader)
 }
 
+// Links lists the links of a reader who is present, the oldest first. It starts any reminder that was waiting for the reader's ID.
+func (s *Service) Links(ctx context.Context, reader Reader) ([]model.ReaderLink, error) {
+	links, err := s.DB.LinksOfReader(ctx, s.hashOf(reader))
+	if err != nil {
+		return nil, fmt.Errorf("listing the reader's links: %w", err)
+	}
+	if slices.ContainsFunc(links, func(link model.ReaderLink) bool { return link.Remind && link.EncryptedReader == nil }) {
+		err = s.DB.Write(ctx, func(tx *store.Tx) error { return tx.CompleteReminders(ctx, s.hashOf(reader), s.encrypt(reader)) })
+	}
+	return links, err
+}
+
 func (s *Service) childrenOf(ctx context.Context, q store.Queries, reader Reader) ([]int64, error) {
 	links, err := q.LinksOfReader(ctx, s.hashOf(reader))
 	if err != nil {
@@ -81,16 +93,18 @@ func (s *Service) change(ctx context.Context, student model.Student, linkID int6
 	})
 }
 
-// SetReminder turns a link's reminder on or off. A reminder needs the reader's ID. If the link doesn't belong to onDevice,
-// the reader who last arrived on this device, the reminder starts at that reader's next arrival.
-func (s *Service) SetReminder(ctx context.Context, student model.Student, linkID int64, remind bool, onDevice Reader) error {
+// SetReminder turns a link's reminder on or off. A reminder needs the reader's ID. If the link doesn't belong to one of onDevice,
+// the readers who last arrived on this device, the reminder starts at its reader's next arrival.
+func (s *Service) SetReminder(ctx context.Context, student model.Student, linkID int64, remind bool, onDevice ...Reader) error {
 	return s.change(ctx, student, linkID, func(tx *store.Tx, link model.ReaderLink) error {
 		link.Remind = remind
-		switch {
-		case !remind:
+		for _, reader := range onDevice {
+			if s.OwnsLink(reader, link) {
+				link.EncryptedReader = s.encrypt(reader)
+			}
+		}
+		if !remind {
 			link.EncryptedReader = nil
-		case s.OwnsLink(onDevice, link):
-			link.EncryptedReader = s.encrypt(onDevice)
 		}
 		return tx.SetReminder(ctx, link)
 	})

@@ -31,6 +31,8 @@ type Service struct {
 	Catalog *campaigns.Catalog
 	Now     func() time.Time
 	Config  Config
+
+	outage outage
 }
 
 // Account returns the service account, from memory. Ask its SetUp before anything else.

@@ -94,6 +94,13 @@ func (s *Service) RecoveryToken(ctx context.Context, actor access.Actor, typedLo
 		if err := tx.DropPasswordLinks(ctx, login); err != nil {
 			return err
 		}
+		if staff, err := tx.StaffByLogin(ctx, login); err == nil {
+			if err := tx.UnlinkStaffWeChat(ctx, staff.ID); err != nil {
+				return err
+			}
+		} else if !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
 		if token, err = s.addLink(ctx, tx, model.PasswordLink{Login: login, Administrator: true, MadeBy: actor.ID}); err != nil {
 			return err
 		}

@@ -62,6 +62,9 @@ func findSchoolStaff(ctx context.Context, q store.Queries, actor access.Actor, c
 }
 
 func (s *Service) reset(ctx context.Context, tx *store.Tx, actor access.Actor, person Person, campaignID int64) (Handover, error) {
+	if err := tx.UnlinkStaffWeChat(ctx, person.ID); err != nil {
+		return Handover{}, err
+	}
 	if err := tx.DropPasswordLinks(ctx, person.Login); err != nil {
 		return Handover{}, err
 	}

@@ -199,9 +199,12 @@ func (s *Service) newRecoveryCodes(ctx context.Context, tx *store.Tx, actor acce
 	return codes, tx.Audit(ctx, actor.AuditEntry(s.Now(), action, 0, ""))
 }
 
-// turnOffSecondFactor also ends the account's sessions, since the phone that was lost may be signed in.
+// turnOffSecondFactor also ends the account's sessions and its link to WeChat, since the phone that was lost may be signed in.
 func (s *Service) turnOffSecondFactor(ctx context.Context, tx *store.Tx, actor access.Actor, staffID int64, login string) error {
 	if err := tx.DropSecondFactor(ctx, staffID); err != nil {
+		return err
+	}
+	if err := tx.UnlinkStaffWeChat(ctx, staffID); err != nil {
 		return err
 	}
 	if err := tx.RevokeStaffSessions(ctx, staffID); err != nil {

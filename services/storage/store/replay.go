@@ -69,6 +69,9 @@ func (tx *Tx) KeepOnlyRoles(ctx context.Context, staff model.Staff, kept Roles) 
 
 // BlockPassword replaces an account's password with a hash that nothing matches. An empty hash would make it an open invitation.
 func (tx *Tx) BlockPassword(ctx context.Context, staffID int64) error {
+	if err := tx.UnlinkStaffWeChat(ctx, staffID); err != nil {
+		return err
+	}
 	return tx.exec(ctx, `UPDATE staff SET password_hash = 'void' WHERE id = $1 AND password_hash <> ''`, staffID)
 }
 

@@ -40,6 +40,7 @@ const (
 	RoleLost             Act = "role_lost"              // an account
 	PasswordChanged      Act = "password_changed"       // an account
 	PasswordVoided       Act = "password_voided"        // an account
+	StaffUnlinked        Act = "staff_unlinked"         // an account's link to WeChat
 	LinkEnded            Act = "link_ended"             // the digestID of each one-time link's hash
 	SecondFactorAdded    Act = "second_factor_added"    // an account
 	SecondFactorRemoved  Act = "second_factor_removed"  // an account
@@ -235,6 +236,7 @@ var rowStatements = map[Act]string{
 	SignUpClosed:        `UPDATE campaigns SET sign_up = FALSE WHERE id = $1 AND sign_up`,
 	EndpointRemoved:     `DELETE FROM webhook_endpoints WHERE id = $1`,
 	NoticeWithdrawn:     `UPDATE notices SET withdrawn = TRUE WHERE id = $1 AND NOT withdrawn`,
+	StaffUnlinked:       `DELETE FROM staff_wechat WHERE id = $1`,
 	SecondFactorRemoved: `DELETE FROM second_factors WHERE staff_id = $1`,
 }
 

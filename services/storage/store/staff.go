@@ -29,7 +29,7 @@ func (q Queries) HasAdministrator(ctx context.Context) (bool, error) {
 	return one(ctx, q, singleColumn[bool], `SELECT EXISTS (SELECT 1 FROM staff WHERE administrator AND password_hash <> '')`)
 }
 
-// SaveStaff creates an account, or gives it a new password and ends its sessions.
+// SaveStaff creates an account, or gives it a new password and ends its sessions and its link to WeChat.
 // It may make the account an administrator, but never the reverse.
 func (tx *Tx) SaveStaff(ctx context.Context, email, passwordHash string, administrator bool) (model.Staff, error) {
 	staff, err := one(ctx, tx.Queries, staffFields, `
@@ -40,6 +40,9 @@ func (tx *Tx) SaveStaff(ctx context.Context, email, passwordHash string, adminis
 		    session_version = staff.session_version + 1
 		RETURNING `+staffColumns, email, passwordHash, administrator)
 	if err != nil {
+		return staff, err
+	}
+	if err := tx.UnlinkStaffWeChat(ctx, staff.ID); err != nil {
 		return staff, err
 	}
 	return staff, tx.note(ctx, PasswordChanged, staff.ID)
@@ -60,6 +63,9 @@ func (tx *Tx) VoidPassword(ctx context.Context, id int64) error {
 		return err
 	}
 	if err := tx.DropSecondFactor(ctx, id); err != nil {
+		return err
+	}
+	if err := tx.UnlinkStaffWeChat(ctx, id); err != nil {
 		return err
 	}
 	if err := tx.dropNoted(ctx, LinkEnded, `made_by = $1`, id); err != nil {
@@ -115,6 +121,9 @@ func (tx *Tx) AfterLostRole(ctx context.Context, staff model.Staff) error {
 		return err
 	}
 	if err := tx.exec(ctx, `DELETE FROM mails WHERE email = $1 AND NOT `+mailOfHeldRole, staff.Login, staff.ID); err != nil {
+		return err
+	}
+	if err := tx.dropStaffWeChat(ctx, `staff_id = (SELECT id FROM staff WHERE id = $1 AND NOT `+staffHasRole+`)`, staff.ID); err != nil {
 		return err
 	}
 	return tx.execEach(ctx, []any{staff.ID},
