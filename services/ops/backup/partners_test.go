@@ -28,7 +28,9 @@ func TestReleasedKeysOfOneNameBecomeOnePartnerAndKeepTheirReaders(t *testing.T) 
 			app.Must(err)
 			due, err := app.Readers.Reminders(app.Ctx, partner, campaign, "", "")
 			app.Must(err)
-			return fmt.Sprint(arrival.PartnerName, arrival.Children, due.Readers)
+			children, err := app.Readers.Children(app.Ctx, arrival.Reader)
+			app.Must(err)
+			return fmt.Sprint(arrival.PartnerName, children, due.Readers)
 		}
 		app.Clock.Set("2026-12-12T16:00:00+08:00")
 		app.Case(t, "a key keeps its reader", func(t *testing.T) {
