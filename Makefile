@@ -14,7 +14,7 @@ NO_INLINING := -gcflags='daka/...=-l -dwarf=false'
 QUICK := $(addprefix ./services/,domain/... core/... boards/... activity/checkins activity/tasks school/rosters) ./views/...
 # These packages start goroutines, or share memory between requests.
 CONCURRENT := $(addprefix ./services/,platform/batch platform/cache platform/lock storage/... core/... boards/... \
-	activity/checkins activity/rewards outcome/bulletin outcome/today partner/webhooks staff/mailer) ./jobs ./handlers/web ./handlers/site ./handlers/api
+	activity/checkins activity/rewards outcome/bulletin outcome/today partner/webhooks partner/wechat staff/mailer) ./jobs ./handlers/web ./handlers/site ./handlers/api
 
 # The race detector watches Daka and the standard library. Inside SQLite, which is translated C, it only costs time.
 # Without intrinsics, its copies of generic code such as atomic.Pointer still tell the detector what they order.

@@ -393,6 +393,10 @@ func addPublishingRoutes(admin, campaign staffRouter, h staff.Handlers) {
 	admin.takingPicture().post("/site", h.SaveSite)
 	admin.post("/site/files", h.SaveRootFile)
 	admin.post("/site/files/delete", h.DeleteRootFile)
+	admin.get("/site/wechat", h.WeChatForm)
+	admin.post("/site/wechat", h.SaveWeChat)
+	admin.post("/site/wechat/test", h.CheckWeChat)
+	admin.post("/site/wechat/remove", h.RemoveWeChat)
 
 	campaign.get("/enrolment", h.Enrolments)
 	campaign.post("/enrolment", h.LockEnrolments)

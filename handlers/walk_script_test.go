@@ -2,6 +2,7 @@ package handlers_test
 
 import (
 	"daka/handlers/webtest"
+	"daka/services/testkit/testenv/fakewechat"
 )
 
 // validRequests uses every route, in the order of a campaign's life. A line is a method, a route with its query,
@@ -43,6 +44,10 @@ GET /admin/site
 +POST /admin/site site_logo=@picture&site_remove_logo=&` + validSite + `
 +POST /admin/site/files root_file_name=robots.txt&root_file_content=a
 POST /admin/site/files/delete name=robots.txt
++POST /admin/site/wechat ` + validWeChat + `
+GET /admin/site/wechat
+POST /admin/site/wechat/test
+POST /admin/site/wechat/remove account=?
 +POST /admin/people email=second@example.com
 GET /admin/people?q=a&page=1
 POST /admin/people/:person/reset
@@ -343,3 +348,6 @@ const (
 	validTask      = "task_text=a&task_link=https://news.example&task_credits=2&task_attempts=2" +
 		"&task_question_1=a&task_options_1=a%0Ab&task_right_1=A&task_explanation_1=a&task_fixed_1=B&task_struck_1=&task_draw=1"
 )
+
+const validWeChat = `wechat_app_id=` + fakewechat.AppID + `&wechat_secret=` + fakewechat.Secret + `&wechat_template=` + fakewechat.TemplateID +
+	`&wechat_hour=19&wechat_limit=10&wechat_wording=`

@@ -53,6 +53,7 @@ func list(app *services.App) []job {
 		{name: "remark_attempts", where: oneServer, every: 5 * time.Second, limit: resumableLimit, run: app.Tasks.FinishRegrade},
 		{name: "send_webhooks", where: everyServer, every: time.Second, limit: resumableLimit, run: app.Webhooks.Deliver},
 		{name: "send_mail", where: everyServer, every: time.Second, limit: resumableLimit, run: app.Mailer.Send},
+		{name: "send_reminders", where: oneServer, every: 5 * time.Second, limit: resumableLimit, run: app.WeChat.Remind},
 		{name: "announce_days", where: oneServer, every: 10 * time.Second, limit: resumableLimit, run: app.Webhooks.CloseDays},
 		{name: "announce_bulletins", where: oneServer, every: 2 * time.Second, limit: resumableLimit, run: app.Bulletins.PublishDue},
 		{name: "prepare_reviews", where: oneServer, every: 2 * time.Second, limit: longLimit, run: app.Review.PrepareWanted},

@@ -55,6 +55,9 @@ var pageTopics = map[string]topic{
 // help returns the address of the guide section that explains the page to the actor.
 func (p Page) help() string {
 	if p.Campaign == nil {
+		if p.Under(paths.AdminWeChat) {
+			return guideAddress("office#wechat")
+		}
 		if p.Actor.Administrator {
 			return guideAddress("office")
 		}

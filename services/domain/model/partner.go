@@ -36,4 +36,5 @@ type ReaderLink struct {
 	AdmissionID     int64  // of the phone that made the link, or 0; the reader's sign-ins inherit it
 	Remind          bool   // whether the family wants reminders from the partner
 	EncryptedReader []byte // the reader's ID, for reminders; nil unless Remind is set and the reader has visited since
+	ReminderState
 }

@@ -75,6 +75,9 @@ type linkLine struct {
 	LinkedAt string `json:"linked_at"`
 	Remind   bool   `json:"reminder"`
 	Reader   string `json:"reader,omitempty"`
+
+	RemindedOn string          `json:"last_reminded_on,omitempty"`
+	Unreached  model.Unreached `json:"last_reminder_failed,omitempty"`
 }
 
 type admissionLine struct {
@@ -177,9 +180,13 @@ func (r Record) file(campaign *model.Campaign) recordFile {
 		file.Picks = append(file.Picks, pickLine{Award: pick.Award, PickedAt: instant(pick.PickedAt)})
 	}
 	for _, link := range r.Links {
-		file.Links = append(file.Links, linkLine{
-			App: link.PartnerName, LinkedAt: instant(link.LinkedAt), Remind: link.Remind, Reader: r.Reminded[link.ID],
-		})
+		line := linkLine{
+			App: link.PartnerName, LinkedAt: instant(link.LinkedAt), Remind: link.Remind, Reader: r.Reminded[link.ID], Unreached: link.Unreached,
+		}
+		if link.RemindedOn != 0 {
+			line.RemindedOn = link.RemindedOn.String()
+		}
+		file.Links = append(file.Links, line)
 	}
 	for _, admission := range r.Admissions {
 		file.Admissions = append(file.Admissions, admissionLine{Digits: admission.Digits, ApprovedAt: instant(admission.ApprovedAt)})

@@ -86,6 +86,9 @@ func (r *Reconciler) Apply(ctx context.Context, tx *store.Tx) error {
 	if r.Report.Repeated, err = replay(ctx, tx, keys, r.Now, later, r.Except); err != nil {
 		return err
 	}
+	if err := tx.NoteRestoreForReminders(ctx, r.Now.UnixMilli()); err != nil {
+		return err
+	}
 	return tx.KeepBackupFoldersOf(ctx, r.DataDir)
 }
 

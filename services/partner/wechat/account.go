@@ -100,7 +100,7 @@ func readForm(form Form, stored credentials) (model.WeChatAccount, credentials, 
 	}
 	account := model.WeChatAccount{
 		TemplateID: strings.TrimSpace(input.Narrow(form.TemplateID)),
-		Wording:    form.Wording,
+		Wording:    checkWording(&check, form.Wording),
 		RemindHour: check.Number("wechat_hour", cmp.Or(form.Hour, strconv.Itoa(defaultHour)), FirstHour, LastHour),
 		DailyLimit: check.Number("wechat_limit", cmp.Or(form.DailyLimit, strconv.Itoa(defaultLimit)), 1, maxLimit),
 	}

@@ -59,14 +59,14 @@ func (s *Service) Exchange(ctx context.Context, code string) (readers.Reader, er
 	}
 	answer, failed := s.exchange(ctx, stored, code)
 	switch {
-	case failed != nil && failed.key == "wechat_code":
+	case failed != nil && failed.Key == "wechat_code":
 		return readers.Reader{}, problem.New(problem.Invalid, "wechat_code")
 	case failed != nil:
-		return readers.Reader{}, failed.problem()
+		return readers.Reader{}, failed.Problem()
 	case answer.IsSnapShotUser != 0:
 		return readers.Reader{}, problem.New(problem.Invalid, "wechat_snapshot")
 	case answer.OpenID == "":
-		return readers.Reader{}, (&failure{key: "wechat_away"}).problem()
+		return readers.Reader{}, (&failure{Key: "wechat_away"}).Problem()
 	}
 	return readers.Reader{Scope: account.Partner.ReaderScope, ID: answer.OpenID}, nil
 }

@@ -10,16 +10,13 @@ import (
 
 	"github.com/silenceper/wechat/v2/util"
 
+	"daka/services/domain/model"
 	"daka/services/platform/problem"
 )
 
 // failure is a call that didn't work. The library's errors quote the call's address, which holds the secret or the token, and WeChat's
 // own texts may quote an openid. So neither is kept: a failure has only a message key, WeChat's code, and a detail of a known shape.
-type failure struct {
-	key    string
-	code   int64  // 0 if WeChat gave no answer
-	detail string // an IP address, or a template's keyword
-}
+type failure = model.WeChatFailure
 
 // explained gives the message key of each of WeChat's error codes that staff can act on.
 var explained = map[int64]string{
@@ -40,7 +37,7 @@ var explained = map[int64]string{
 	45011: "wechat_busy",
 	47003: "wechat_bad_wording",
 	48001: "wechat_no_permission",
-	48004: "wechat_restricted", 50002: "wechat_restricted",
+	48004: "wechat_restricted",
 	89501: "wechat_confirm_address", 89503: "wechat_confirm_address",
 	89506: "wechat_address_declined", 89507: "wechat_address_declined",
 }
@@ -59,34 +56,36 @@ func failureOf(answer util.CommonError, err error) *failure {
 		return nil
 	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
-		return &failure{key: "wechat_no_dns"}
+		return &failure{Key: "wechat_no_dns"}
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return &failure{key: "wechat_certificate"}
+		return &failure{Key: "wechat_certificate"}
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return &failure{key: "wechat_timeout"}
+		return &failure{Key: "wechat_timeout"}
 	}
-	return &failure{key: "wechat_away"}
+	return &failure{Key: "wechat_away"}
 }
 
 func refusal(answer util.CommonError) *failure {
-	f := &failure{key: explained[answer.ErrCode], code: answer.ErrCode, detail: "?"}
-	if f.key == "" {
-		f.key = "wechat_refused"
+	f := &failure{Key: explained[answer.ErrCode], Code: answer.ErrCode}
+	if f.Key == "" {
+		f.Key = "wechat_refused"
 	}
 	if match := quotedAddress.FindStringSubmatch(answer.ErrMsg); match != nil {
 		if address, err := netip.ParseAddr(match[1]); err == nil {
-			f.detail = address.String()
+			f.Detail = address.String()
 		}
 	}
 	if match := quotedKeyword.FindStringSubmatch(answer.ErrMsg); match != nil {
-		f.detail = match[1]
+		f.Detail = match[1]
 	}
 	return f
 }
 
-// problem returns the failure as staff are told of it.
-func (f *failure) problem() *problem.Problem {
-	return problem.New(problem.Unavailable, f.key, "Code", f.code, "Detail", f.detail)
+func problemOf(f *failure) *problem.Problem {
+	if f == nil {
+		return nil
+	}
+	return f.Problem()
 }

@@ -22,6 +22,9 @@ const (
 	AdminRequireSecondFactor = "/admin/site/second-factor"
 	AdminSaveRootFile        = "/admin/site/files"
 	AdminDeleteRootFile      = "/admin/site/files/delete"
+	AdminWeChat              = "/admin/site/wechat"
+	AdminCheckWeChat         = "/admin/site/wechat/test"
+	AdminRemoveWeChat        = "/admin/site/wechat/remove"
 )
 
 // AdminLink is the one-time link of an invitation or a reset.

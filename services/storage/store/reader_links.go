@@ -9,11 +9,14 @@ import (
 
 const selectReaderLinks = `
 	SELECT l.id, l.child_id, partner_id, (SELECT name FROM partners WHERE id = partner_id), reader_hash, linked_at, remind, sealed_reader,
-	       coalesce(l.admission_id, 0)
+	       coalesce(l.admission_id, 0), reminded_on, reminding_since, unreached
 	FROM reader_links l`
 
 func readerLinkFields(l *model.ReaderLink) []any {
-	return []any{&l.ID, &l.ChildID, &l.PartnerID, &l.PartnerName, &l.ReaderHash, &l.LinkedAt, &l.Remind, &l.EncryptedReader, &l.AdmissionID}
+	return []any{
+		&l.ID, &l.ChildID, &l.PartnerID, &l.PartnerName, &l.ReaderHash, &l.LinkedAt, &l.Remind, &l.EncryptedReader, &l.AdmissionID,
+		intColumn(&l.RemindedOn), &l.RemindingSince, &l.Unreached,
+	}
 }
 
 // LinksOfReader lists one reader's links, the oldest first.
@@ -62,15 +65,17 @@ func (tx *Tx) DropReaderLinks(ctx context.Context, studentID int64) error {
 	return tx.execForChild(ctx, studentID, `DELETE FROM reader_links WHERE child_id IN `+sameChild)
 }
 
+// CROSS JOIN tells SQLite to start from the links. A granted day is an attempt too.
+var selectLinksToRemind = selectReaderLinks + ` CROSS JOIN students s
+	WHERE s.child_id = l.child_id AND s.campaign_id = $1 AND s.consented_at <> 0 AND NOT s.disqualified
+	  AND partner_id = $3 AND reader_hash > $4 AND sealed_reader IS NOT NULL AND NOT ` + hasAttempt("$2", "TRUE")
+
 // LinksToRemind lists, by hash, the links of a partner whose child takes part in a campaign and hasn't checked in on a day.
-// CROSS JOIN tells SQLite to start from the links.
 func (q Queries) LinksToRemind(
 	ctx context.Context, campaignID int64, day civil.Day, partnerID int64, afterHash []byte, limit int,
 ) ([]model.ReaderLink, error) {
-	return all(ctx, q, readerLinkFields, selectReaderLinks+` CROSS JOIN students s
-		WHERE s.child_id = l.child_id AND s.campaign_id = $1 AND s.consented_at <> 0 AND NOT s.disqualified
-		  AND partner_id = $3 AND reader_hash > $4 AND sealed_reader IS NOT NULL AND NOT `+hasAttempt("$2", "TRUE")+`
-		ORDER BY reader_hash LIMIT $5`, campaignID, int64(day), partnerID, afterHash, limit)
+	return all(ctx, q, readerLinkFields, selectLinksToRemind+` ORDER BY reader_hash LIMIT $5`,
+		campaignID, int64(day), partnerID, afterHash, limit)
 }
 
 // UseTicket marks a reader's one-time link as used, and reports whether this was its first use.

@@ -11,7 +11,9 @@ import (
 func (a *App) SetUpWeChat() *fakewechat.Server {
 	a.test.Helper()
 	server := fakewechat.Start(a.test, a.Clock.Now)
-	a.Reopen(func(c *services.Config) { c.WeChat = wechat.Config{StandIn: server.URL, Origin: "https://daka.example.com"} })
+	a.Reopen(func(c *services.Config) {
+		c.WeChat = wechat.Config{StandIn: server.URL, Origin: "https://daka.example.com"}
+	})
 	form := wechat.Form{AppID: fakewechat.AppID, Secret: fakewechat.Secret, TemplateID: fakewechat.TemplateID}
 	a.Must(a.WeChat.Save(a.Ctx, access.Operator(), form))
 	return server

@@ -50,7 +50,9 @@ func (s *Server) SetTemplate(content string) { s.locked(func() { s.content = con
 func (s *Server) SetQuota(left int) { s.locked(func() { s.quota = left }) }
 
 // RefuseRecipient makes messages to one person fail, such as with 43004 for somebody who doesn't follow the account. The code 0 ends that.
-func (s *Server) RefuseRecipient(openID string, code int) { s.locked(func() { s.recipients[openID] = code }) }
+func (s *Server) RefuseRecipient(openID string, code int) {
+	s.locked(func() { s.recipients[openID] = code })
+}
 
 func (s *Server) templates(r *http.Request) answer {
 	if refusal := s.checkToken(r); refusal != nil {
