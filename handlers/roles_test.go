@@ -27,6 +27,9 @@ var leastRoles = map[access.Role]string{
 	access.Teacher: `
 		GET ~/rehearsal, GET ~/rehearsal/:day/:division/:step, POST ~/rehearsal/:day/:division/:step,
 		GET ~, GET ~/classes, GET ~/joined, GET ~/joined/:student/remove, POST ~/joined/:student/remove,
+		GET ~/requests, GET ~/requests/:request, POST ~/requests/:request, POST ~/requests/:request/decline,
+		POST ~/schools/:school/class-link, POST ~/schools/:school/class-requests,
+		GET ~/students/:student/approvals/:approval, POST ~/students/:student/approvals/:approval,
 		GET ~/roster, POST ~/roster, GET ~/roster/template, GET ~/roster/export,
 		POST ~/roster/preview, POST ~/roster/apply,
 		GET ~/schools/:school/class, POST ~/schools/:school/class, GET ~/schools/:school/slips,
@@ -40,6 +43,7 @@ var leastRoles = map[access.Role]string{
 		POST ~/students/:student/number, POST ~/students/:student/untick,
 		GET ~/students/:student/delete, POST ~/students/:student/delete, GET ~/students/:student/merge, POST ~/students/:student/merge`,
 	access.Coordinator: `
+		POST ~/requests/:request/class,
 		GET ~/schools, GET ~/schools/:school, POST ~/schools/:school/join-link, POST ~/schools/:school/staff,
 		GET ~/schools/:school/staff/:person/name, POST ~/schools/:school/staff/:person/name,
 		POST ~/schools/:school/staff/:person/reset, POST ~/schools/:school/staff/:person/remove,
@@ -183,7 +187,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student model.
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
 		":pick", "1", ":reward", "1", ":claim", "1", ":class", "1", ":notice", "1",
 		":person", fmt.Sprint(room.person), ":table", "days", ":tier", "1", ":day", "2026-12-10", ":key", "1",
-		":grant", "1",
+		":grant", "1", ":request", "1", ":approval", "1",
 		":page", "credits", ":hook", "1", ":delivery", "1", ":ruling", "1",
 	).Replace(path)
 	path += fmt.Sprintf("?class=%s&school=%d&into=%d&board=students&period=overall",

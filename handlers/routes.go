@@ -156,6 +156,7 @@ func addStaffRoutes(root router, h staff.Handlers) {
 	addLaunchRoutes(campaign, h)
 	addSchoolRoutes(campaign, h)
 	addClassesRoutes(campaign, h)
+	addApprovalRoutes(campaign, h)
 	addRecordRoutes(campaign, h)
 	addRewardRoutes(campaign, h)
 	addCorrectionRoutes(admin, campaign, h)
@@ -285,6 +286,18 @@ func addClassesRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/joined", h.JoinedList)
 	campaign.get("/joined/:student/remove", h.RemoveJoinedForm)
 	campaign.post("/joined/:student/remove", h.RemoveJoined)
+}
+
+func addApprovalRoutes(campaign staffRouter, h staff.Handlers) {
+	campaign.post("/schools/:school/class-link", h.ReplaceClassLink)
+	campaign.post("/schools/:school/class-requests", h.ApproveTicked)
+	campaign.get("/requests", h.RequestQueues)
+	campaign.get("/requests/:request", h.ReviewRequest)
+	campaign.post("/requests/:request", h.ApproveRequest)
+	campaign.post("/requests/:request/decline", h.DeclineRequest)
+	campaign.post("/requests/:request/class", h.RedirectRequest)
+	campaign.get("/students/:student/approvals/:approval", h.UndoApprovalForm)
+	campaign.post("/students/:student/approvals/:approval", h.UndoApproval)
 }
 
 func addRecordRoutes(campaign staffRouter, h staff.Handlers) {

@@ -205,6 +205,16 @@ POST ^/join/:school/:token name=报名生&class=1班&other_class=
 GET ~/joined?school=1&page=1
 GET ~/joined/:student/remove
 POST ~/joined/:student/remove
+GET ~/requests?school=1
+GET ~/schools/:school/class?class=2班
+POST ~/schools/:school/class-requests?class=2班 request=?
+POST ~/schools/:school/class-link?class=2班
+GET ~/requests/:request?child=new
+POST ~/requests/:request?child=new _confirm=?
+POST ~/requests/:request/decline
+POST ~/requests/:request/class request_class=1班
+GET ~/students/:student/approvals/:approval
+POST ~/students/:student/approvals/:approval _confirm=?&remove_child=
 +POST /api/v1/campaigns/:slug/reader-links {"reader":"a"}
 +GET /r/:token
 +GET /s/:code

@@ -89,6 +89,14 @@ func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 		editor, err := tx.SaveStaff(app.Ctx, "writer@example.com", "none", false)
 		app.Must(err)
 		app.Must(tx.AssignRole(app.Ctx, model.RoleAssignment{StaffID: editor.ID, CampaignID: campaign.ID, Role: model.Editor}))
+		for _, class := range []string{"2班", "9班"} {
+			_, err = tx.AddJoinRequest(app.Ctx, model.JoinRequest{
+				CampaignID: campaign.ID, SchoolID: school.ID, Class: class, Name: "新生" + class, Digits: "4826", AskedAt: app.Now().UnixMilli(),
+			})
+			app.Must(err)
+		}
+		_, err = tx.AddAdmission(app.Ctx, model.Admission{ChildID: student.ChildID, Digits: "7351"})
+		app.Must(err)
 		return tx.AddStudents(app.Ctx, []model.Student{joined})
 	}))
 	webtest.AddGuardedAdministrator(app)
@@ -139,6 +147,9 @@ func (r *routeWalk) parse(line string) draftRequest {
 	}
 	if strings.Contains(d.route, "/picks") {
 		d.params[":tier"] = r.firstID(":judged")
+	}
+	if strings.HasSuffix(d.route, "/:request/class") {
+		d.params[":request"] = "2" // its class is unknown
 	}
 	if strings.HasPrefix(form, "{") {
 		d.body, form = form, ""
@@ -256,7 +267,7 @@ func cookieHeader(jar map[string]string) (header string) {
 var addressWithToken = regexp.MustCompile(`/(certificates|r)/([\w-]{26,})`)
 
 func (r *routeWalk) learn(page *goquery.Document) {
-	for _, field := range page.Find("input[type=hidden]").EachIter() {
+	for _, field := range page.Find("input[type=hidden], #approve-ticked input").EachIter() {
 		r.known[field.AttrOr("name", "")] = field.AttrOr("value", "")
 	}
 	markup, _ := page.Html()

@@ -64,7 +64,26 @@ func (h Handlers) ClassToday(r Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(r, pages.ClassToday(r.page(), today, h.Origin(r), views.Form{}, nil))
+	return h.showClass(r, today, nil, nil)
+}
+
+// showClass shows a class's page, with the refusal of one of its forms if there is one.
+func (h Handlers) showClass(r Request, today classes.Today, refusal error, ticked []int64) error {
+	if refusal != nil && !web.IsUserError(refusal) {
+		return refusal
+	}
+	label := today.Classes[0].Name
+	inbox, err := h.JoinRequests.Inbox(r.ctx, r.actor, r.campaign.ID, today.School.ID, label)
+	if err != nil {
+		return err
+	}
+	page := r.page()
+	if refusal != nil {
+		page.Address = page.ClassAddress(today.School.ID, label)
+	}
+	return web.RenderFormError(r, refusal, func(form views.Form) templ.Component {
+		return pages.ClassToday(page, today, inbox, h.Origin(r), form.Unmarked(), ticked)
+	})
 }
 
 func (h Handlers) classOf(r Request) (classes.Today, error) {
@@ -97,9 +116,7 @@ func (h Handlers) RecordClass(r Request) error {
 		if batch.Day != today.Day.String() {
 			batch.Students = nil // another day's ticks say nothing about today
 		}
-		return web.RenderFormError(r, err, func(form views.Form) templ.Component {
-			return pages.ClassToday(r.pageAt(address), today, h.Origin(r), form, batch.Students)
-		})
+		return h.showClass(r, today, err, batch.Students)
 	case recorded == 0:
 		return r.done(address, "class_already")
 	default:

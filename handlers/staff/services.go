@@ -8,6 +8,7 @@ import (
 	"daka/services/boards/rankings"
 	"daka/services/boards/statistics"
 	"daka/services/core/campaigns"
+	"daka/services/family/joinrequests"
 	"daka/services/family/rehearsal"
 	"daka/services/ops/backup"
 	"daka/services/ops/sitesettings"
@@ -41,6 +42,7 @@ type Services struct {
 	Classes      *classes.Service
 	DayGrants    *daygrants.Service
 	Goals        *goals.Service
+	JoinRequests *joinrequests.Service
 	Notices      *notices.Service
 	Onboarding   *onboarding.Service
 	Partners     *partners.Service
@@ -73,6 +75,7 @@ func ServicesOf(app *services.App) Services {
 		Classes:        app.Classes,
 		DayGrants:      app.DayGrants,
 		Goals:          app.Goals,
+		JoinRequests:   app.JoinRequests,
 		Notices:        app.Notices,
 		Onboarding:     app.Onboarding,
 		Partners:       app.Partners,

@@ -135,7 +135,8 @@ func (g navGroup) holds(address string) bool {
 func (p Page) section() string {
 	section := p.admin().Section(p.Path())
 	classPages := []string{"class", "class-days", "class-board", "slips", "letter", "new-student"}
-	if section == "joined" || section == "schools" && (slices.Contains(classPages, path.Base(p.Path())) || p.managesClasses()) {
+	if section == "joined" || section == "requests" ||
+		section == "schools" && (slices.Contains(classPages, path.Base(p.Path())) || p.managesClasses()) {
 		return "classes"
 	}
 	return section

@@ -49,6 +49,11 @@ func (p Page) waiting(s today.Summary) (list []todo) {
 		newest := queue.periods[len(queue.periods)-1]
 		add(queue.name, int64(len(queue.periods)), p.someBulletins(queue.periods), p.bulletinDesk(newest.String()))
 	}
+	overdue := ""
+	if w.Overdue > 0 {
+		overdue = p.T("requests.overdue", "Count", w.Overdue)
+	}
+	add("join_requests", w.Requests, overdue, to.Requests())
 	add("joined", w.Joined, "", to.Joined())
 	add("claims", w.Claims, "", paths.WithQuery(to.Claims(), "status", string(model.ClaimWaiting)))
 	if glance := w.FairPlay; glance != nil && glance.Cases > 0 {

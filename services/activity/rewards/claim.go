@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"daka/services/core/ledger"
 	"daka/services/domain/model"
 	"daka/services/platform/problem"
 	"daka/services/storage/store"
@@ -45,6 +46,10 @@ func (s *Service) Claim(ctx context.Context, campaign *model.Campaign, student m
 		if err != nil {
 			return err
 		}
+		if err := ledger.RequireAdmitted(ctx, tx, student.Phone); err != nil {
+			return err
+		}
+		account.Student.Phone = student.Phone
 		reward, err := findLocked(ctx, tx, campaign.ID, request.RewardID)
 		if err != nil {
 			return err
@@ -115,7 +120,7 @@ func addClaim(ctx context.Context, tx *store.Tx, account Account, reward model.R
 	err := store.ErrDuplicate
 	for errors.Is(err, store.ErrDuplicate) { // retry until the random code is unique
 		claim.Code = newCode()
-		claim.ID, err = tx.AddClaim(ctx, claim)
+		claim.ID, err = tx.AddClaim(ctx, claim, account.Student.Phone.AdmissionID)
 	}
 	if err != nil {
 		return fmt.Errorf("storing the claim: %w", err)

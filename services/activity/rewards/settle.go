@@ -112,6 +112,11 @@ func settle(ctx context.Context, tx *store.Tx, student model.Student, claim mode
 
 // Release cancels the waiting claims of a student who is about to be deleted, so that others can claim the stock.
 func Release(ctx context.Context, tx *store.Tx, student model.Student, now time.Time) error {
+	return ReleaseIf(ctx, tx, student, now, func(model.Claim) bool { return true })
+}
+
+// ReleaseIf is Release for the claims that pass a test.
+func ReleaseIf(ctx context.Context, tx *store.Tx, student model.Student, now time.Time, test func(model.Claim) bool) error {
 	// The deletion will need the campaign's lock, which must be taken before any student's.
 	if _, err := tx.LockCampaign(ctx, student.CampaignID); err != nil { //nolint:forbidigo // only for the order of locks
 		return fmt.Errorf("locking the campaign: %w", err)
@@ -126,7 +131,7 @@ func Release(ctx context.Context, tx *store.Tx, student model.Student, now time.
 	// Rewards are locked in order of ID, to avoid deadlocks.
 	slices.SortFunc(claims, func(a, b model.Claim) int { return cmp.Compare(a.RewardID, b.RewardID) })
 	for _, claim := range claims {
-		if claim.Status != model.ClaimWaiting {
+		if claim.Status != model.ClaimWaiting || !test(claim) {
 			continue
 		}
 		if err := settle(ctx, tx, student, claim, model.ClaimCancelled, now); err != nil {

@@ -110,7 +110,7 @@ func admit(number, limit int) func([]model.Entry) ledger.Outcome {
 		switch {
 		case number <= made:
 			return ledger.Already
-		case made >= limit:
+		case made >= limit+undoneAttempts(day):
 			return usedUp
 		case number > made+1:
 			return outOfTurn

@@ -49,12 +49,23 @@ func outline(task model.Task, today civil.Day, entries []model.Entry) Offer {
 			})
 		}
 	}
+	o.Attempts += undoneAttempts(entries)
 	o.CheckedIn, o.Faked = scoring.HasOwnCheckin(scored), ledger.Faked(entries, task.Day)
 	return o
 }
 
 func isTaskAttempt(entry model.Entry) bool {
 	return entry.Kind == scoring.Attempt && entry.Source == model.FromTask
+}
+
+// undoneAttempts counts a day's attempts by a phone whose approval was undone. They are given back, since the child didn't make them.
+func undoneAttempts(day []model.Entry) (undone int) {
+	for _, entry := range day {
+		if entry.Source == model.FromUndoing && day[entry.Voids].Origin(day) == model.FromTask {
+			undone++
+		}
+	}
+	return undone
 }
 
 // latestMarking returns the day's entry that currently represents an attempt: its last regraded or restored copy, or the attempt itself.

@@ -86,6 +86,10 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 	if err != nil {
 		return nil, err
 	}
+	undone, err := undoneAdmissions(ctx, tx, drafts)
+	if err != nil {
+		return nil, err
+	}
 	outcomes := make([]Outcome, len(drafts))
 	entries := make([]model.Entry, 0, len(drafts))
 	arriving := map[civil.Day][]int{} // indexes into entries of each day's first check-ins, which get arrival numbers
@@ -95,7 +99,7 @@ func AppendUnmarked(ctx context.Context, tx *store.Tx, campaignID int64, now tim
 		key := studentDay{student: draft.StudentID, day: draft.Day}
 		arrivedOn, exists := arrivals[draft.StudentID]
 		switch {
-		case !exists:
+		case !exists || undone(draft):
 			outcomes[i] = UnknownStudent
 		case draft.Admit != nil:
 			outcomes[i] = draft.Admit(days[key])

@@ -44,12 +44,15 @@ const (
 	FromGrant      EntrySource = 10 // staff granted the day to a whole area, or reversed that
 	FromFakeVoid   EntrySource = 11 // staff voided one check-in as faked
 	FromRestore    EntrySource = 12 // staff put back a check-in that was voided on the student's record
+	FromWaiting    EntrySource = 13 // the student tapped while the family's request was waiting, and its approval entered that
+	FromUndoing    EntrySource = 14 // staff undid the approval of the phone that made a check-in
 )
 
 var sourceNames = map[EntrySource]string{
 	FromTap: "student", FromImport: "import", FromMakeUp: "make_up", FromTeacher: "teacher",
 	FromCorrection: "correction", FromTask: "task", FromPartner: "partner", FromRegrade: "remarking",
 	FromRuling: "review", FromGrant: "grant", FromFakeVoid: "faked", FromRestore: "restored",
+	FromWaiting: "waiting", FromUndoing: "approval_undone",
 }
 
 // Name returns the source as exports and downloads write it.
@@ -57,7 +60,8 @@ func (s EntrySource) Name() string { return sourceNames[s] }
 
 // ByHand reports whether a person entered such an entry for one particular student or class.
 func (s EntrySource) ByHand() bool {
-	return s == FromMakeUp || s == FromTeacher || s == FromCorrection || s == FromGrant || s == FromFakeVoid || s.UndoesVoid()
+	return s == FromMakeUp || s == FromTeacher || s == FromCorrection || s == FromGrant || s == FromFakeVoid || s.UndoesVoid() ||
+		s == FromWaiting || s == FromUndoing
 }
 
 // UndoesVoid reports whether an attempt or an adjustment from this source puts a voided one back.

@@ -10,6 +10,8 @@ import (
 const (
 	// RequestLifetime is how long a JoinRequest is kept.
 	RequestLifetime = 14 * 24 * time.Hour
+	// TeacherTime is how long a JoinRequest is left to the class's teacher, before it goes to the coordinator too.
+	TeacherTime = 2 * 24 * time.Hour
 	// GuardTime is how long a phone that was let in to an existing record is guarded.
 	GuardTime = 3 * 24 * time.Hour
 )
@@ -53,6 +55,7 @@ type Admission struct {
 	ApprovedAt   int64
 	StaffID      int64
 	GuardedUntil int64 // 0 if the approval added the child
+	CodeUsed     bool  // the child has also signed in without an admission
 }
 
 // Phone says how a request's device came to be signed in. It is zero if that was by the child's code.
@@ -70,4 +73,20 @@ func (p Phone) RefuseIfGuarded() error {
 		return problem.New(problem.Forbidden, "phone_guarded")
 	}
 	return nil
+}
+
+// RequestQueue counts the waiting requests of one school or class.
+type RequestQueue struct {
+	SchoolID           int64
+	Name               string
+	Waiting, Overdue   int64
+	NoClass, NoTeacher bool // only of a class
+}
+
+// ForCoordinator counts the requests that are no longer left to a teacher.
+func (q RequestQueue) ForCoordinator() int64 {
+	if q.NoTeacher {
+		return q.Waiting
+	}
+	return q.Overdue
 }

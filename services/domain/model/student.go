@@ -79,6 +79,7 @@ type Reading struct {
 	NotedAt   int64 // when it was last saved, in Unix milliseconds; 0 if that isn't known
 	// EarlierMinutes is what a goal counts while the boards' cut-off lies before NotedAt.
 	EarlierMinutes int
+	AdmissionID    int64 // of the phone that noted it; stored, but not read back
 }
 
 // Empty reports whether the reading has neither a book nor minutes. One that was cleared stays stored for its EarlierMinutes.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"daka/services/core/ledger"
 	"daka/services/domain/model"
 	"daka/services/domain/privacy"
 	"daka/services/platform/editconflict"
@@ -120,6 +121,9 @@ func (s *Service) withdrawName(ctx context.Context, student model.Student) error
 func storeConsent(ctx context.Context, tx *store.Tx, student model.Student, at int64, public bool) error {
 	if _, err := tx.LockStudents(ctx, student.ID); err != nil {
 		return fmt.Errorf("locking the student: %w", err)
+	}
+	if err := ledger.RequireAdmitted(ctx, tx, student.Phone); err != nil {
+		return err
 	}
 	before, err := tx.Student(ctx, student.ID)
 	if errors.Is(err, store.ErrNotFound) {

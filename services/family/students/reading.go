@@ -29,6 +29,9 @@ func (s *Service) NoteReading(ctx context.Context, campaign *model.Campaign, stu
 		if _, err := tx.LockStudents(ctx, student.ID); err != nil {
 			return fmt.Errorf("locking the student: %w", err)
 		}
+		if err := ledger.RequireAdmitted(ctx, tx, student.Phone); err != nil {
+			return err
+		}
 		entries, err := tx.EntriesBetween(ctx, []int64{student.ID}, reading.Day, reading.Day)
 		if err != nil {
 			return fmt.Errorf("loading today's entries: %w", err)
@@ -57,7 +60,7 @@ func ParseReading(campaign *model.Campaign, student model.Student, form map[stri
 	reading := model.Reading{
 		StudentID: student.ID, Day: today, Title: check.Optional("book", bareTitle(form["book"]), maxBookTitle),
 		Minutes: check.Number("minutes", cmp.Or(input.Tidy(form["minutes"]), "0"), 0, campaign.ReadingCap),
-		NotedAt: now.UnixMilli(),
+		NotedAt: now.UnixMilli(), AdmissionID: student.Phone.AdmissionID,
 	}
 	return reading, check.Problems.Err()
 }

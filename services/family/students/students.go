@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -74,11 +75,22 @@ func (s *Service) PlacesOfCode(ctx context.Context, typed, address string) (Plac
 }
 
 // RecordSignIn notes a student's first sign-in, which tells their teacher that the slip arrived.
+// It also notes a sign-in by code on the child's admissions, whose undoing must then leave the record in use.
 func (s *Service) RecordSignIn(ctx context.Context, student model.Student) error {
-	if student.SignedInAt != 0 {
+	admissions, err := s.DB.AdmissionsOfChild(ctx, student.ChildID)
+	if err != nil {
+		return fmt.Errorf("loading the admissions: %w", err)
+	}
+	firstByCode := student.Phone.AdmissionID == 0 && slices.ContainsFunc(admissions, func(a model.Admission) bool { return !a.CodeUsed })
+	if student.SignedInAt != 0 && !firstByCode {
 		return nil
 	}
-	return s.DB.Write(ctx, func(tx *store.Tx) error { return tx.RecordSignIn(ctx, student.ID, s.Now().UnixMilli()) })
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.RecordSignIn(ctx, student.ID, s.Now().UnixMilli()); err != nil || !firstByCode {
+			return err
+		}
+		return tx.NoteCodeUsed(ctx, student.ChildID)
+	})
 }
 
 // Resume returns a session's student, unless the session was revoked. For a merged record it returns the surviving one, and for a deleted

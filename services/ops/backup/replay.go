@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"daka/services/activity/admissions"
 	"daka/services/activity/rewards"
 	"daka/services/core/access"
 	"daka/services/domain/model"
@@ -38,6 +39,7 @@ var repetitions = []repetition{
 	{act: store.CampaignDeleted, label: "Campaigns deleted", repeat: onEach(findCampaign, (*replayer).deleteCampaign)},
 	{act: store.CampaignPurged, label: "Campaigns purged", repeat: onEach(findCampaign, (*replayer).purge)},
 	{act: store.StudentDeleted, label: "Students deleted", repeat: onEach(findStudents, (*replayer).deleteStudent)},
+	{act: store.AdmissionUndone, label: "Approvals undone", repeat: onEach(findAdmission, (*replayer).undoAdmission)},
 	{act: store.NameWithdrawn, label: "Public names withdrawn", repeat: onEach(findStudents, (*replayer).withdrawName)},
 	{
 		act: store.CodeReplaced, label: "Codes replaced", repeat: onEach(findChildren, (*replayer).replaceCode),
@@ -191,6 +193,14 @@ func findChildren(ctx context.Context, tx *store.Tx, subject store.NoteSubject) 
 	return slices.DeleteFunc(students, func(s model.Student) bool { return byChild[s.ChildID].ID != s.ID }), nil
 }
 
+func findAdmission(ctx context.Context, tx *store.Tx, subject store.NoteSubject) ([]model.Admission, error) {
+	admission, err := tx.Admission(ctx, subject.IDs[0])
+	if err != nil {
+		return nil, err
+	}
+	return []model.Admission{admission}, nil
+}
+
 func findStaff(ctx context.Context, tx *store.Tx, subject store.NoteSubject) ([]model.Staff, error) {
 	staff, err := tx.Staff(ctx, subject.IDs[0])
 	if err != nil {
@@ -294,6 +304,17 @@ func (r *replayer) deleteStudent(ctx context.Context, note store.RestoreNote, st
 		return err
 	}
 	return r.tx.DeleteStudent(ctx, student, r.now.UnixMilli())
+}
+
+func (r *replayer) undoAdmission(ctx context.Context, _ store.RestoreNote, admission model.Admission) error {
+	if err := admissions.Lock(ctx, r.tx, admission.ChildID); err != nil {
+		return err
+	}
+	footprint, err := admissions.Read(ctx, r.tx.Queries, admission)
+	if err != nil {
+		return err
+	}
+	return r.count(true, footprint.Undo(ctx, r.tx, 0, r.now))
 }
 
 func (r *replayer) withdrawName(ctx context.Context, _ store.RestoreNote, student model.Student) error {

@@ -80,6 +80,9 @@ func (s *Service) Demo(ctx context.Context) (secret.Code, error) {
 	if err := s.ensureTyphoon(ctx, campaign); err != nil && !problem.Is(err, problem.Invalid) {
 		return "", fmt.Errorf("adding the demo's granted day: %w", err)
 	}
+	if err := s.ensureRequests(ctx, students[0]); err != nil {
+		return "", fmt.Errorf("adding the demo's requests: %w", err)
+	}
 	return s.Keys.Decrypt(students[0].EncryptedCode), nil
 }
 

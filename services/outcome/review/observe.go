@@ -54,9 +54,10 @@ func newObserver(c *model.Campaign, now time.Time) *observer {
 
 func dayOf(at int64, rules scoring.Rules) civil.Day { return rules.Today(time.UnixMilli(at)) }
 
-// hasOwnTime reports whether a check-in's time is real. Make-ups, and imported rows with only a date, have a placeholder time.
+// hasOwnTime reports whether a check-in's time says anything. Make-ups, and imported rows with only a date, have a placeholder time.
+// Waiting taps come in a burst when a class link is posted.
 func hasOwnTime(checkin model.Entry, dayStart int64) bool {
-	return checkin.Source != model.FromMakeUp && checkin.MadeAt != dayStart
+	return checkin.Source != model.FromMakeUp && checkin.Source != model.FromWaiting && checkin.MadeAt != dayStart
 }
 
 // seat is one student of the school that is being read.

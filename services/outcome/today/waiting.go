@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"daka/services/core/access"
+	"daka/services/core/enrolment"
 	"daka/services/domain/model"
 	"daka/services/outcome/bulletin"
 	"daka/services/outcome/review"
@@ -22,6 +23,8 @@ type Waiting struct {
 	Bulletins       bulletin.Queue
 	Joined          int64 // students who came by a join link, yesterday or today
 	Claims          int64
+	Requests        int64 // families' requests: a teacher's own, those left to a coordinator, or all for the office
+	Overdue         int64 // for the office, those of them that have waited for model.TeacherTime
 	Refused         int64 // invitations: an administrator's to coordinators, or all of a coordinator's school
 	Mail            model.MailBacklog
 	Webhooks        int64 // endpoints that are failing
@@ -72,6 +75,9 @@ func (s *Service) countInScope(ctx context.Context, v viewer, w *Waiting) (err e
 	if w.Claims, err = s.db.CountWaitingClaims(ctx, v.scope); err != nil {
 		return fmt.Errorf("counting the claims: %w", err)
 	}
+	if err := s.countRequests(ctx, v, w); err != nil {
+		return err
+	}
 	if v.campaign.Final() {
 		return nil
 	}
@@ -91,6 +97,24 @@ func (s *Service) countInScope(ctx context.Context, v viewer, w *Waiting) (err e
 		}
 	}
 	return nil
+}
+
+func (s *Service) countRequests(ctx context.Context, v viewer, w *Waiting) error {
+	if !v.inSchool() {
+		queues, err := enrolment.RequestsBySchool(ctx, s.db.Queries, v.campaign.ID, v.now)
+		for _, queue := range queues {
+			w.Requests, w.Overdue = w.Requests+queue.Waiting, w.Overdue+queue.Overdue
+		}
+		return err
+	}
+	requests, _, err := enrolment.Requests(ctx, s.db.Queries, v.scope.SchoolID, v.now)
+	for _, request := range requests {
+		teaches := slices.ContainsFunc(v.Grants, func(g model.Grant) bool { return g.SchoolID == request.SchoolID && g.Class == request.Class })
+		if teaches || v.role == access.Coordinator && request.ForCoordinator() {
+			w.Requests++
+		}
+	}
+	return err
 }
 
 func (s *Service) findForOffice(ctx context.Context, v viewer, w *Waiting) (err error) {

@@ -223,6 +223,8 @@ func (s *Service) correct(ctx context.Context, c Correction, read func(*input.Ch
 			return err
 		case outcomes[0] == ledger.Already:
 			return problem.InField(change.field, "correction_checked_in")
+		case outcomes[0] == ledger.UnknownStudent: // the approval of the phone that made it was undone
+			return problem.InField("entry", "correction_not_restorable")
 		case outcomes[0] == notVoidable:
 			return problem.InField(change.field, "correction_no_entry")
 		}

@@ -68,7 +68,7 @@ func TestMergedRecordsKeepEachDaysBestBothClaimsAndBothCodes(t *testing.T) {
 				app.Must(err)
 				_, err = tx.AddClaim(app.Ctx, model.Claim{
 					RewardID: reward, StudentID: id, Seq: i / 2, Code: fmt.Sprint("CODE234", i), Status: model.ClaimWaiting,
-				})
+				}, 0)
 			}
 			return err
 		}))

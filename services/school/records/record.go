@@ -21,8 +21,9 @@ type Record struct {
 	Days    []Day // the latest first
 	Entries int   // the number of ledger entries, for LedgerState
 	// Changes are the latest staff actions on the student that left no ledger entry.
-	Changes []model.AuditLine
-	Schools []model.School // the schools that the student can be moved to; only for administrators
+	Changes    []model.AuditLine
+	Admissions []model.Admission
+	Schools    []model.School // the schools that the student can be moved to; only for administrators
 }
 
 // Day is one date of a record.
@@ -66,6 +67,9 @@ func (s *Service) Record(ctx context.Context, actor access.Actor, campaign *mode
 		record.Days = explainDays(record.History, entries, authors)
 		if record.Changes, err = staffChanges(ctx, q, studentID); err != nil {
 			return fmt.Errorf("reading the audit log: %w", err)
+		}
+		if record.Admissions, err = q.AdmissionsOfChild(ctx, record.Student.ChildID); err != nil {
+			return fmt.Errorf("listing the admissions: %w", err)
 		}
 		if !actor.Administrator {
 			return nil

@@ -6,10 +6,10 @@ import (
 	"daka/services/domain/model"
 )
 
-const selectAdmissions = `SELECT id, child_id, digits, approved_at, staff_id, guarded_until FROM admissions`
+const selectAdmissions = `SELECT id, child_id, digits, approved_at, staff_id, guarded_until, code_used FROM admissions`
 
 func admissionFields(a *model.Admission) []any {
-	return []any{&a.ID, &a.ChildID, &a.Digits, &a.ApprovedAt, &a.StaffID, &a.GuardedUntil}
+	return []any{&a.ID, &a.ChildID, &a.Digits, &a.ApprovedAt, &a.StaffID, &a.GuardedUntil, &a.CodeUsed}
 }
 
 // Admission finds an admission that hasn't been undone.
@@ -25,6 +25,7 @@ func (q Queries) AdmissionsOfChild(ctx context.Context, childID int64) ([]model.
 // AddAdmission stores an admission, and returns its ID.
 func (tx *Tx) AddAdmission(ctx context.Context, a model.Admission) (int64, error) {
 	return one(ctx, tx.Queries, singleColumn[int64], `
-		INSERT INTO admissions (child_id, digits, approved_at, staff_id, guarded_until) VALUES ($1, $2, $3, $4, $5) RETURNING id`,
-		a.ChildID, a.Digits, a.ApprovedAt, a.StaffID, a.GuardedUntil)
+		INSERT INTO admissions (child_id, digits, approved_at, staff_id, guarded_until, code_used)
+		VALUES ($1, $2, $3, $4, $5, $6) RETURNING id`,
+		a.ChildID, a.Digits, a.ApprovedAt, a.StaffID, a.GuardedUntil, a.CodeUsed)
 }

@@ -95,11 +95,11 @@ func (q Queries) EachClaim(ctx context.Context, filter ClaimFilter, visit func(m
 }
 
 // AddClaim stores a new claim and returns its id, or ErrDuplicate if its code is taken.
-func (tx *Tx) AddClaim(ctx context.Context, c model.Claim) (int64, error) {
+func (tx *Tx) AddClaim(ctx context.Context, c model.Claim, admissionID int64) (int64, error) {
 	return tx.insertID(ctx, `
-		INSERT INTO claims (reward_id, student_id, seq, code, cost, status, claimed_at, min_days, min_run)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (code) DO NOTHING RETURNING id`,
-		c.RewardID, c.StudentID, c.Seq, c.Code, c.Cost, string(c.Status), c.ClaimedAt, c.MinDays, c.MinRun)
+		INSERT INTO claims (reward_id, student_id, seq, code, cost, status, claimed_at, min_days, min_run, admission_id)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (code) DO NOTHING RETURNING id`,
+		c.RewardID, c.StudentID, c.Seq, c.Code, c.Cost, string(c.Status), c.ClaimedAt, c.MinDays, c.MinRun, admissionID)
 }
 
 // SettleClaim marks a claim as handed over or cancelled. The caller holds its student's lock.

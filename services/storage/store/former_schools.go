@@ -11,6 +11,7 @@ import (
 func (tx *Tx) CloseSchool(ctx context.Context, from, into model.School) error {
 	err := tx.execEach(ctx, []any{from.ID, into.ID},
 		`UPDATE former_schools SET school_id = $2 WHERE school_id = $1`,
+		`UPDATE join_requests SET school_id = $2 WHERE school_id = $1`,
 		`UPDATE notices SET school_id = $2 WHERE school_id = $1`,
 		`UPDATE staff_certificates SET school_id = $2 WHERE school_id = $1`,
 		`UPDATE rulings SET school_id = $2 WHERE school_id = $1`)

@@ -39,10 +39,11 @@ func (tx *Tx) SaveReadings(ctx context.Context, published scoring.Cutoff, readin
 
 func (tx *Tx) saveReading(ctx context.Context, published scoring.Cutoff, r model.Reading) error {
 	err := tx.exec(ctx, `
-		INSERT INTO readings (student_id, day, title, minutes, noted_at) VALUES ($1, $2, $3, $4, $5)
+		INSERT INTO readings (student_id, day, title, minutes, noted_at, admission_id) VALUES ($1, $2, $3, $4, $5, $7)
 		ON CONFLICT (student_id, day) DO UPDATE SET title = excluded.title, minutes = excluded.minutes, noted_at = excluded.noted_at,
+		    admission_id = excluded.admission_id,
 		    earlier_minutes = CASE WHEN readings.noted_at < $6 THEN readings.minutes ELSE readings.earlier_minutes END`,
-		r.StudentID, int64(r.Day), r.Title, r.Minutes, r.NotedAt, published.StoredBefore)
+		r.StudentID, int64(r.Day), r.Title, r.Minutes, r.NotedAt, published.StoredBefore, r.AdmissionID)
 	if err != nil {
 		return err
 	}

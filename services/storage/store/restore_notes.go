@@ -25,6 +25,7 @@ const (
 	ChildUnlinked        Act = "child_unlinked"         // students of a child
 	ReaderUnlinked       Act = "reader_unlinked"        // a reader's link
 	ReminderStopped      Act = "reminder_stopped"       // a reader's link
+	AdmissionUndone      Act = "admission_undone"       // an admission
 	CampaignPurged       Act = "campaign_purged"        // a campaign
 	CampaignDeleted      Act = "campaign_deleted"       // a campaign
 	JoiningClosed        Act = "joining_closed"         // a campaign
@@ -234,6 +235,7 @@ var rowStatements = map[Act]string{
 	JoinLinkReplaced:    `UPDATE schools SET join_version = join_version + 1 WHERE id = $1`,
 	ClassLinkReplaced:   `UPDATE classes SET link_version = link_version + 1 WHERE id = $1`,
 	SignUpClosed:        `UPDATE campaigns SET sign_up = FALSE WHERE id = $1 AND sign_up`,
+	AdmissionUndone:     `DELETE FROM admissions WHERE id = $1`,
 	EndpointRemoved:     `DELETE FROM webhook_endpoints WHERE id = $1`,
 	NoticeWithdrawn:     `UPDATE notices SET withdrawn = TRUE WHERE id = $1 AND NOT withdrawn`,
 	StaffUnlinked:       `DELETE FROM staff_wechat WHERE id = $1`,

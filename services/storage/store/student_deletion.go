@@ -63,11 +63,11 @@ func (tx *Tx) deleteStudents(ctx context.Context, where string, args ...any) err
 	}{
 		// Two deletions in different campaigns must take turns, or each would see the other's student and keep the child.
 		{statement: `SELECT id FROM children WHERE id` + among + ` ORDER BY id` + tx.dialect.lockRows, ids: childIDs},
-		{statement: `INSERT INTO former_sign_ins (student_id, child_id, session_version)
-		  SELECT s.id, s.child_id, session_version + version_shift FROM students s JOIN children ON children.id = s.child_id
+		{statement: `INSERT INTO former_sign_ins (student_id, child_id, session_version, used)
+		  SELECT s.id, s.child_id, session_version + version_shift, signed_in_at <> 0 FROM students s JOIN children ON children.id = s.child_id
 		  WHERE s.id` + among + ` AND ` + inOtherCampaign, ids: ids},
-		{statement: `INSERT INTO former_sign_ins (student_id, child_id, session_version)
-		  SELECT former_id, s.child_id, session_version FROM merged_students JOIN students s ON s.id = student_id
+		{statement: `INSERT INTO former_sign_ins (student_id, child_id, session_version, used)
+		  SELECT former_id, s.child_id, session_version, signed_in_at <> 0 FROM merged_students JOIN students s ON s.id = student_id
 		  WHERE s.id` + among + ` AND ` + inOtherCampaign + ` ON CONFLICT DO NOTHING`, ids: ids},
 		{statement: `DELETE FROM students WHERE id` + among, ids: ids},
 		{statement: `DELETE FROM children WHERE id` + among + `

@@ -134,7 +134,8 @@ func (tx *Tx) Consent(ctx context.Context, studentID, at int64, publicName bool,
 	return tx.exec(ctx, `
 		UPDATE students
 		SET consented_at = CASE WHEN consented_at = 0 THEN $1 ELSE consented_at END, public_name = $2,
-		    consent_admission_id = CASE WHEN consented_at = 0 THEN $4 ELSE consent_admission_id END
+		    consent_admission_id = CASE WHEN consented_at = 0 THEN $4 ELSE consent_admission_id END,
+		    name_admission_id = CASE WHEN public_name THEN name_admission_id ELSE $4 END
 		WHERE id = $3`, at, publicName, studentID, admissionID)
 }
 
