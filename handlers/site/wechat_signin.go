@@ -117,7 +117,11 @@ func (h Handlers) leadFamily(c echo.Context) error {
 	if err := h.Sessions.AddChild(c, web.ChildOf(chosen)); err != nil {
 		return err
 	}
-	return h.lead(c, chosenPlaces, 0, web.Flash{})
+	var flash web.Flash
+	if web.FlashOf(c).Key == "signed_out_form" { // or the family would think that it had checked in
+		flash.Key = "wechat_form_unsent"
+	}
+	return h.lead(c, chosenPlaces, 0, flash)
 }
 
 // SignInByWeChat answers the sign-in page's button, which also ends a sign-out's hold.
