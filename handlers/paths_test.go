@@ -26,6 +26,7 @@ func builtAddresses() []string {
 		paths.AccentStylesheet(oddParameter), paths.Art(oddParameter, oddParameter, 7),
 		paths.Admin, paths.AdminSignIn, paths.AdminSignInCode, paths.AdminSignOut, paths.AdminForgot, paths.AdminAccount,
 		paths.AdminOwnName,
+		paths.TeacherLink(7, oddParameter),
 		paths.AdminOwnSecondFactor, paths.AdminStatus, paths.AdminAudit, paths.AdminCampaigns, paths.AdminNewCampaign,
 		paths.AdminDeleteCampaign, paths.AdminPeople,
 		paths.AdminWeChat, paths.AdminCheckWeChat, paths.AdminRemoveWeChat,

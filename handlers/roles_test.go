@@ -45,6 +45,7 @@ var leastRoles = map[access.Role]string{
 	access.Coordinator: `
 		POST ~/requests/:request/class,
 		GET ~/schools, GET ~/schools/:school, POST ~/schools/:school/join-link, POST ~/schools/:school/staff,
+		POST ~/schools/:school/teacher-link, POST ~/schools/:school/askers/:asker/approve, POST ~/schools/:school/askers/:asker/decline,
 		GET ~/schools/:school/staff/:person/name, POST ~/schools/:school/staff/:person/name,
 		POST ~/schools/:school/staff/:person/reset, POST ~/schools/:school/staff/:person/remove,
 		POST ~/students/:student/adjust, POST ~/students/:student/grant, POST ~/students/:student/void,
@@ -108,7 +109,10 @@ var campaignRoleRoutes = map[model.CampaignRole]string{
 		GET ~, GET ~/launch, GET ~/launch/export, GET ~/statistics, GET ~/statistics/export/:table, GET ~/report, GET ~/report/export`,
 }
 
-var routesBeforeSignIn = []string{"/admin/signin", "/admin/signin/code", "/admin/signin/wechat", "/admin/forgot", "/admin/link/:token"}
+var routesBeforeSignIn = []string{
+	"/admin/signin", "/admin/signin/code", "/admin/signin/wechat", "/admin/forgot", "/admin/link/:token",
+	"/admin/teach/:school/:secret",
+}
 
 func routesIn(list string) []string {
 	return strings.Split(strings.Join(strings.Fields(list), " "), ", ")
@@ -187,7 +191,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student model.
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
 		":pick", "1", ":reward", "1", ":claim", "1", ":class", "1", ":notice", "1",
 		":person", fmt.Sprint(room.person), ":table", "days", ":tier", "1", ":day", "2026-12-10", ":key", "1",
-		":grant", "1", ":request", "1", ":approval", "1",
+		":grant", "1", ":request", "1", ":approval", "1", ":asker", "1",
 		":page", "credits", ":hook", "1", ":delivery", "1", ":ruling", "1",
 	).Replace(path)
 	path += fmt.Sprintf("?class=%s&school=%d&into=%d&board=students&period=overall",

@@ -124,6 +124,8 @@ func addStaffRoutes(root router, h staff.Handlers) {
 	open.post("/forgot", h.Forgot)
 	open.get("/link/:token", h.LinkForm)
 	open.post("/link/:token", h.RedeemLink)
+	open.get("/teach/:school/:secret", h.AskToTeachForm)
+	open.post("/teach/:school/:secret", h.AskToTeach)
 
 	admin := staffRouter{router: root, handlers: h, formBytes: formBytes}
 	admin.get("", h.Home)
@@ -260,6 +262,9 @@ func addSchoolRoutes(campaign staffRouter, h staff.Handlers) {
 	school.get("/merge", h.PickingOtherSchool(h.PreviewMerge))
 	school.post("/merge", h.MergeSchool)
 	school.post("/join-link", h.ReplaceJoinLink)
+	school.post("/teacher-link", h.ReplaceTeacherLink)
+	school.post("/askers/:asker/approve", h.ApproveTeacher)
+	school.post("/askers/:asker/decline", h.DeclineTeacher)
 	school.post("/staff", h.InviteToSchool)
 	school.get("/staff/:person/name", h.StaffNameForm)
 	school.post("/staff/:person/name", h.SaveStaffName)

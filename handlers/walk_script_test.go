@@ -15,6 +15,8 @@ GET /readyz
 GET /static/:name
 GET /static/accent/:name
 GET /static/art/:accent/:picture/:stage
+GET /admin/teach/:school/:secret?step=
++POST /admin/teach/:school/:secret account=&staff_name=a&email=asker@example.com&password=correct+horse+battery&class=1班
 GET /admin/link/:token
 +POST /admin/link/:token email=admin@example.com&password=correct+horse+battery
 GET /admin/signin
@@ -93,6 +95,9 @@ POST ~/schools/district renamed=东区&new_name=新区
 GET ~/schools/:school/merge?into=2&apart=on
 POST ~/schools/:school/merge into=2&apart=on&_confirm=?
 POST ~/schools/:school/join-link
+POST ~/schools/:school/teacher-link
+POST ~/schools/:school/askers/:asker/approve
+POST ~/schools/:school/askers/:asker/decline
 POST ~/schools/:school/staff email=teacher@example.com&role=teacher&class=1班
 GET ~/schools/:school/staff/:person/name
 POST ~/schools/:school/staff/:person/name staff_name=a

@@ -113,6 +113,9 @@ func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 	}}
 	run.key, err = app.Partners.CreateKey(app.Ctx, access.Operator(), campaign.ID, "Invented app")
 	app.Must(err)
+	teacherLink, err := app.Accounts.TeacherLinkOf(app.Ctx, access.Operator(), campaign.ID, school.ID)
+	app.Must(err)
+	run.known[":secret"] = teacherLink.Token
 	run.site = siteOn(t, app)
 	app.Settle()
 	run.tables = webtest.NewTables(t, app)
@@ -163,6 +166,7 @@ func (r *routeWalk) firstID(param string) string {
 	id, table := "1", map[string]string{
 		":hook": "webhook_endpoints", ":delivery": "webhook_deliveries", ":reward": "rewards", ":claim": "claims", ":notice": "notices",
 		":grant": "day_grants",
+		":asker": "teacher_requests",
 		":tier":  "tiers", ":draw": "draws", ":link": "reader_links", ":ruling": "rulings",
 		":pick": "picks", ":judged": "tiers WHERE measure = 'judges'",
 	}[param]

@@ -99,20 +99,24 @@ func (h Handlers) InviteToSchool(r Request) error {
 	if err != nil {
 		return err
 	}
-	var classes []string
-	for _, name := range slices.Sorted(maps.Keys(r.Request().PostForm)) {
-		if class, ticked := strings.CutPrefix(name, pages.ClassBoxPrefix); ticked {
-			classes = append(classes, class)
-		}
-	}
 	handover, err := h.Accounts.InviteToSchool(r.ctx, r.actor, accounts.Invitation{
 		CampaignID: r.campaign.ID, SchoolID: id, Login: form.Login, Name: form.Name, Coordinator: form.Role == "coordinator",
-		Classes: append(classes, strings.Split(form.Classes, "\n")...),
+		Classes: postedClasses(r.Request().PostForm, form.Classes),
 	})
 	if err != nil {
 		return r.renderFormError(err, h.loadSchool, r.admin().School(id))
 	}
 	return h.handOver(r, handover, r.admin().School(id))
+}
+
+// postedClasses returns the classes that were ticked, and then the lines that were typed.
+func postedClasses(form map[string][]string, typed string) (classes []string) {
+	for _, name := range slices.Sorted(maps.Keys(form)) {
+		if class, ticked := strings.CutPrefix(name, pages.ClassBoxPrefix); ticked {
+			classes = append(classes, class)
+		}
+	}
+	return append(classes, strings.Split(typed, "\n")...)
 }
 
 func (r Request) schoolAndPerson() (schoolID, staffID int64, err error) {

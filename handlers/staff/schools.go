@@ -113,6 +113,9 @@ func (h Handlers) loadSchool(r Request, page pages.Page) (formPage, error) {
 	if err != nil {
 		return nil, err
 	}
+	if school.Teachers, err = h.askingTeachers(r, id); err != nil {
+		return nil, err
+	}
 	if school.Refused, err = h.Onboarding.RefusedInvitations(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return nil, err
 	}

@@ -29,6 +29,7 @@ type Sessions struct {
 	previews                             cookie[[]int64] // a copy of staff, which is sent only to /admin, for drafts' public pages
 	flashes, returns                     cookie[addressedFlash]
 	readers                              cookie[Visit]
+	teacherRequests                      cookie[accounts.Receipt]
 	rehearsals                           cookie[rehearsal.Script]
 	secure                               bool
 
@@ -57,6 +58,8 @@ func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 		weChatHolds:   newCookie[WeChatHold](keys, "daka_wechat_hold", "/", 370*day, secure),
 		weChatOffers:  newCookie[[]int64](keys, "daka_wechat_offer", "/", 370*day, secure),
 		weChatReturns: keys.Cipher("wechat returns", ""),
+
+		teacherRequests: newCookie[accounts.Receipt](keys, "daka_teacher_request", paths.Admin, 60*day, secure),
 	}
 }
 
@@ -186,6 +189,14 @@ func (s *Sessions) SetStaff(c echo.Context, session accounts.Session) error {
 	numbers := []int64{session.StaffID, session.Version}
 	return errors.Join(s.staff.write(c, numbers), s.previews.write(c, numbers))
 }
+
+// SetTeacherRequest remembers the request that this browser made through a link for teachers.
+func (s *Sessions) SetTeacherRequest(c echo.Context, receipt accounts.Receipt) error {
+	return s.teacherRequests.write(c, receipt)
+}
+
+// TeacherRequest returns what SetTeacherRequest remembered, or zero.
+func (s *Sessions) TeacherRequest(c echo.Context) accounts.Receipt { return s.teacherRequests.read(c) }
 
 // RemoveStaff removes the staff's cookies.
 func (s *Sessions) RemoveStaff(c echo.Context) {

@@ -54,6 +54,9 @@ func (p Page) waiting(s today.Summary) (list []todo) {
 		overdue = p.T("requests.overdue", "Count", w.Overdue)
 	}
 	add("join_requests", w.Requests, overdue, to.Requests())
+	if schools := w.TeachersAsking; len(schools) > 0 {
+		add("teachers_asking", int64(len(schools)), "", to.School(schools[0])+"#teacher-requests")
+	}
 	add("joined", w.Joined, "", to.Joined())
 	add("claims", w.Claims, "", paths.WithQuery(to.Claims(), "status", string(model.ClaimWaiting)))
 	if glance := w.FairPlay; glance != nil && glance.Cases > 0 {

@@ -13,7 +13,7 @@ type Staff struct {
 	Name           string // the holder's name, if it is known
 	SecondFactor   bool   // whether the account has an authenticator
 
-	// LinkMaker is the PasswordLink.MadeBy of the link that set the password, or UnknownMaker.
+	// LinkMaker is the PasswordLink.MadeBy of the link that set the password, or UnknownMaker or ChosenWhenAsking.
 	// Whoever made that link could have chosen the password themselves.
 	LinkMaker int64
 }
@@ -23,6 +23,10 @@ func IsMobile(login string) bool { return login != "" && !strings.Contains(login
 
 // UnknownMaker is the LinkMaker of a password that any member of staff may have chosen.
 const UnknownMaker = -1
+
+// ChosenWhenAsking is the LinkMaker of a password that came with a TeacherRequest. Nobody else has seen it, but the asker may have
+// typed another person's address.
+const ChosenWhenAsking = -2
 
 // PasswordLink is a one-time link, for an invitation or a reset, that lets its holder set the password of one account.
 type PasswordLink struct {

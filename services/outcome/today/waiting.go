@@ -21,7 +21,8 @@ type Waiting struct {
 	UsesTasks       bool
 	DaysWithoutTask []civil.Day // among the campaign's next seven
 	Bulletins       bulletin.Queue
-	Joined          int64 // students who came by a join link, yesterday or today
+	Joined          int64   // students who came by a join link, yesterday or today
+	TeachersAsking  []int64 // the school of each request; an administrator gets those of schools without a coordinator
 	Claims          int64
 	Requests        int64 // families' requests: a teacher's own, those left to a coordinator, or all for the office
 	Overdue         int64 // for the office, those of them that have waited for model.TeacherTime
@@ -77,6 +78,11 @@ func (s *Service) countInScope(ctx context.Context, v viewer, w *Waiting) (err e
 	}
 	if err := s.countRequests(ctx, v, w); err != nil {
 		return err
+	}
+	if v.role >= access.Coordinator {
+		if w.TeachersAsking, err = s.db.SchoolsOfWaitingTeachers(ctx, v.scope, v.now); err != nil {
+			return fmt.Errorf("listing the teachers' requests: %w", err)
+		}
 	}
 	if v.campaign.Final() {
 		return nil

@@ -32,6 +32,7 @@ type newRole struct {
 	mail      model.Mail
 	teachesIn int64  // see NeedsFreshLink
 	holderKey string // see Holder
+	asked     bool   // whoever holds the account asked for the role, so it is meant for them and not for an address
 	give      func(Person) error
 }
 
@@ -52,11 +53,14 @@ func (s *Service) giveRole(ctx context.Context, tx *store.Tx, actor access.Actor
 	if voided, err = person.NeedsFreshLink(ctx, tx.Queries, role.teachesIn); err != nil {
 		return person, false, err
 	}
+	if role.asked && person.linkMaker == model.ChosenWhenAsking {
+		voided = false
+	}
 	if err := role.give(person); err != nil {
 		return person, false, err
 	}
 	// This check follows give, so that nobody confirms a role that is then refused. Its error undoes the transaction.
-	if holder, asks := person.HolderFor(actor); asks && role.holderKey != holder.Key() {
+	if holder, asks := person.HolderFor(actor); asks && !role.asked && role.holderKey != holder.Key() {
 		return person, false, &UnconfirmedError{holder}
 	}
 	if voided {

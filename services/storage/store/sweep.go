@@ -19,6 +19,7 @@ func (tx *Tx) Sweep(ctx context.Context, now time.Time) error {
 		{statement: `DELETE FROM links WHERE expires_at <= $1`, before: now},
 		{statement: `DELETE FROM mails WHERE created_at <= $1 AND link_hash IS NULL`, before: now.Add(-linklessMailLife)},
 		{statement: `DELETE FROM used_tickets WHERE expires_at <= $1`, before: now.Add(-time.Hour)}, // servers' clocks may differ
+		{statement: `DELETE FROM teacher_requests WHERE asked_at <= $1`, before: now.Add(-model.RequestLifetime)},
 		{statement: `DELETE FROM throttles WHERE expires_at <= $1`, before: now},
 		{statement: `DELETE FROM form_receipts WHERE written_at <= $1`, before: now.Add(-receiptLife)},
 		{statement: `UPDATE form_receipts SET reply = NULL WHERE written_at <= $1 AND reply IS NOT NULL`, before: now.Add(-replyLife)},
