@@ -89,7 +89,7 @@ func TestALinkedFamilyArrivesFromWeChatWithAllItsChildren(t *testing.T) {
 		s.phone("oMother").Get("/signin").IsAt(webtest.MePath)
 		s.phone("oMother").Get(pageOfChild(webtest.MePath, s.Wang)).Shows("h1", s.Zhang.Name).Hides(s.Wang.Name)
 		s.phone("oMother").Get("/s/"+s.Code(s.Li)).Submit(webtest.ScanConfirmForm).Shows("h1", s.Li.Name).Shows("main", s.Zhang.Name)
-		s.phone("oMother").Post(webtest.CheckInPath, "student", views.ID(s.Li.ID)).
+		s.phone("oMother").With("Referer", s.URL+webtest.MePath).Post(webtest.CheckInPath, "student", views.ID(s.Li.ID)).
 			Shows("h1", s.Li.Name).Says("main", "warning.wechat_form_unsent")
 		joining := s.phone("oMother")
 		joining.Get(s.JoinPath(s.Zhang.SchoolID)).IsAt(s.JoinPath(s.Zhang.SchoolID))
