@@ -50,7 +50,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	embeds.get("/bulletin/:day", h.BulletinEmbed)
 
 	pages := root.under("", web.RememberLanguage, h.ReceiveFlash, h.KeepChoice, web.ParseForm(formBytes))
-	pages.get("/", h.Home)
+	pages.get("/", h.Collecting(h.Home))
 	pages.get("/privacy", h.Privacy)
 	pages.get("/help", h.Help)
 	pages.get("/help/:guide", h.Help)
@@ -59,7 +59,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	pages.postRepeatable("/signout", h.SignOut)
 
 	campaign := pages.under("/c/:slug", h.WithCampaignOr(h.NotOpenYet))
-	campaign.get("", h.Front)
+	campaign.get("", h.Collecting(h.Front))
 	campaign.get("/rules", h.Rules)
 	campaign.get("/boards/:board/:period", h.BoardPage)
 	campaign.get("/boards/:board/:period/picture", h.BoardPicturePage)
@@ -70,7 +70,7 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.get("/consent", h.SignedIn(h.ConsentForm))
 	campaign.post("/consent", h.SignedIn(h.Consent))
 	campaign.post("/signout-everywhere", h.SignedIn(h.SignOutEverywhere))
-	campaign.get("/me", h.Consenting(h.Today))
+	campaign.get("/me", h.OrWaiting(h.Consenting(h.Today)))
 	campaign.postRepeatable("/checkin", h.Consenting(h.CheckIn)) // the ledger ignores a repeated check-in or attempt
 	campaign.get("/task", h.Consenting(h.Task))
 	campaign.postRepeatable("/task", h.KeepingAnswers(h.Consenting(h.AttemptTask)))
@@ -84,6 +84,20 @@ func addSiteRoutes(root router, h site.Handlers) {
 	campaign.get("/me/certificate", h.SignedIn(h.OwnCertificate))
 	addFamilyRoutes(pages, campaign, h)
 	addProgressRoutes(campaign, h)
+	addAskingRoutes(campaign, h)
+}
+
+func addAskingRoutes(campaign router, h site.Handlers) {
+	campaign.get("/class/:class/:token", h.Collecting(h.ThroughWeChat(h.AskForm)))
+	campaign.post("/class/:class/:token", h.Ask)
+	campaign.get("/signup", h.Collecting(h.ThroughWeChat(h.FindSchool)))
+	campaign.get("/signup/:school", h.Collecting(h.AskForm))
+	campaign.post("/signup/:school", h.Ask)
+	campaign.get("/missing-school", h.WantSchoolForm)
+	campaign.post("/missing-school", h.WantSchool)
+	campaign.get("/waiting", h.Collecting(h.ThroughWeChat(h.WaitingPage)))
+	campaign.postRepeatable("/waiting/tap", h.TapWhileWaiting) // a day has one tap
+	campaign.post("/waiting/withdraw", h.WithdrawRequest)
 }
 
 func addProgressRoutes(campaign router, h site.Handlers) {
@@ -176,7 +190,7 @@ func addFamilyRoutes(pages, campaign router, h site.Handlers) {
 	pages.get("/signin/confirm", h.ConfirmForm)
 	pages.postRepeatable("/signin/confirm", h.Confirm)
 	pages.get("/deleted", h.Deleted)
-	pages.get("/me", h.ChooseCampaign)
+	pages.get("/me", h.OrWaiting(h.ChooseCampaign))
 	pages.get("/r/:token", h.Arrive)
 	pages.get("/link", h.LinkForm)
 	pages.post("/link", h.Link)
@@ -253,6 +267,7 @@ func addLaunchRoutes(campaign staffRouter, h staff.Handlers) {
 func addSchoolRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.get("/schools", h.SchoolList)
 	campaign.post("/schools", h.AddSchool)
+	campaign.post("/schools/dismiss-wanted", h.DismissWantedSchool)
 	campaign.post("/schools/copy", h.CopySchools)
 	campaign.post("/schools/district", h.RenameDistrict)
 

@@ -207,6 +207,17 @@ GET /embed/:slug/goal?theme=dark&accent=112233&lang=en
 GET /oembed?url=/c/read/boards/students/overall&maxwidth=300&maxheight=300
 GET ^/join/:school/:token
 POST ^/join/:school/:token name=报名生&class=1班&other_class=
+GET ^/signup?district=东区&q=一
+GET ^/signup/:school?again=on
+POST ^/signup/:school name=申请生&class=1班&other_class=&consent=on
+GET ^/missing-school?district=东区
+POST ^/missing-school school=九小&district=东区
+POST ~/schools/dismiss-wanted school=九小&district=东区
+GET ^/class/:class/:token?again=on
+POST ^/class/:class/:token name=申请生&consent=on
+GET ^/waiting
+POST ^/waiting/tap request=1
+POST ^/waiting/withdraw request=1
 GET ~/joined?school=1&page=1
 GET ~/joined/:student/remove
 POST ~/joined/:student/remove

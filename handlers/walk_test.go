@@ -72,7 +72,7 @@ func (r *routeWalk) walk(try func(valid draftRequest)) {
 func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 	app.QueueMail()
 	campaign := app.Campaign(campaigns.Form{
-		"end": "2026-12-12", "joining": "link", "make_ups": "1", "missed_day": "keep", "reading_cap": "60",
+		"end": "2026-12-12", "joining": "link", "sign_up": "on", "make_ups": "1", "missed_day": "keep", "reading_cap": "60",
 	})
 	student := app.Enrol(campaign, "一小,1班,A1,张三\n二小,1班,A2,李四")[0]
 	app.Enrol(app.Campaign(campaigns.Form{"slug": "other"}), "别处小学,1班,1,王五")
@@ -111,6 +111,9 @@ func newRouteWalk(t *testing.T, app *apptest.App) *routeWalk {
 		"link/:token":    link,
 		":school/:token": schools.JoinToken(app.Keys, school), ":code": app.Code(student), "code": app.Code(student),
 	}}
+	classLink, err := app.JoinRequests.ClassLink(app.Ctx, access.Operator(), campaign.ID, school.ID, student.Class)
+	app.Must(err)
+	run.known[":class/:token"] = classLink.Token
 	run.key, err = app.Partners.CreateKey(app.Ctx, access.Operator(), campaign.ID, "Invented app")
 	app.Must(err)
 	teacherLink, err := app.Accounts.TeacherLinkOf(app.Ctx, access.Operator(), campaign.ID, school.ID)

@@ -13,11 +13,11 @@ import (
 	pages "daka/views/site"
 )
 
-// NotOpenYet is the web.DraftReply of the families' pages. It says when the draft opens to those who hold its join link,
+// NotOpenYet is the web.DraftReply of the families' pages. It says when the draft opens to those who hold a join link or a class link,
 // or whose child is in it.
 func (h Handlers) NotOpenYet(c echo.Context, draft *model.Campaign) error {
 	web.SetCampaign(c, nil) // its navigation would lead nowhere
-	if c.Param("school") != "" && c.Param("token") != "" {
+	if c.Param("token") != "" && (c.Param("school") != "" || c.Param("class") != "") {
 		return h.joinLater(c, draft)
 	}
 	present, err := h.present(c)
@@ -37,8 +37,12 @@ func (h Handlers) NotOpenYet(c echo.Context, draft *model.Campaign) error {
 }
 
 func (h Handlers) joinLater(c echo.Context, draft *model.Campaign) error {
-	schoolID, _ := web.ID(c, "school") // no school has the ID 0
-	_, err := h.Students.Invitation(c.Request().Context(), draft, students.JoinLink{SchoolID: schoolID, Token: c.Param("token")})
+	var err error
+	if way, _ := wayOf(c); c.Param("class") == "" { // nothing has the ID 0
+		_, err = h.Students.Invitation(c.Request().Context(), draft, students.JoinLink{SchoolID: way.SchoolID, Token: c.Param("token")})
+	} else {
+		_, err = h.JoinRequests.Destination(c.Request().Context(), draft, way)
+	}
 	if problem.Is(err, problem.NotFound) {
 		return campaigns.NotFound()
 	}

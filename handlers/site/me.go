@@ -91,6 +91,9 @@ func (h Handlers) Today(c echo.Context, student model.Student) error {
 		}
 	}
 	me.OfferWeChat = h.InWeChat(c) && h.Sessions.WeChatOffered(c, student.ChildID)
+	if me.Requests, err = h.requestNews(c, student); err != nil {
+		return err
+	}
 	return web.Render(c, pages.TodayPage(web.Page(c), me))
 }
 

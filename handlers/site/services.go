@@ -7,6 +7,7 @@ import (
 	"daka/services/activity/tasks"
 	"daka/services/boards/goals"
 	"daka/services/core/campaigns"
+	"daka/services/family/joinrequests"
 	"daka/services/ops/sitesettings"
 	"daka/services/outcome/results"
 	"daka/services/partner/readers"
@@ -17,6 +18,7 @@ type Services struct {
 	Campaigns    *campaigns.Service
 	Checkins     *checkins.Service
 	Goals        *goals.Service
+	JoinRequests *joinrequests.Service
 	Notices      *notices.Service
 	Readers      *readers.Service
 	Results      *results.Service
@@ -30,6 +32,7 @@ func ServicesOf(app *services.App) Services {
 		Campaigns:    app.Campaigns,
 		Checkins:     app.Checkins,
 		Goals:        app.Goals,
+		JoinRequests: app.JoinRequests,
 		Notices:      app.Notices,
 		Readers:      app.Readers,
 		Results:      app.Results,

@@ -16,7 +16,7 @@ import (
 
 func (h Handlers) signInPage(c echo.Context, page views.Page, form views.Form) templ.Component {
 	page.Campaign = h.onlyCampaign()
-	return pages.SignIn(page, form, h.Sessions.SignOutMark(c))
+	return pages.SignIn(page, form, h.Sessions.SignOutMark(c), h.withoutCode(c))
 }
 
 // SignInForm asks for a code.

@@ -34,6 +34,9 @@ func (h Handlers) loadSchools(r Request, page pages.Page) (formPage, error) {
 	if err != nil {
 		return nil, err
 	}
+	if list.Wanted, err = h.Schools.Wanted(r.ctx, r.actor, r.campaign.ID); err != nil {
+		return nil, err
+	}
 	return func(form views.Form) templ.Component { return pages.SchoolList(page, list, form) }, nil
 }
 
@@ -61,6 +64,18 @@ func (h Handlers) AddSchool(r Request) error {
 		return r.renderFormError(err, h.loadSchools, r.admin().Schools())
 	}
 	return r.done(r.admin().School(id), "school_added")
+}
+
+// DismissWantedSchool takes a school off the list of those that families ask for.
+func (h Handlers) DismissWantedSchool(r Request) error {
+	posted, err := web.BindForm[schoolForm](r)
+	if err != nil {
+		return err
+	}
+	if err := h.Schools.DismissWanted(r.ctx, r.actor, r.campaign.ID, posted.Name, posted.District); err != nil {
+		return err
+	}
+	return r.done(r.admin().Schools(), "wanted_school_dismissed")
 }
 
 type copySchoolsForm struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/services/core/idempotency"
+	"daka/services/family/joinrequests"
 	"daka/services/platform/editconflict"
 	"daka/services/platform/problem"
 	"daka/views"
@@ -37,7 +38,7 @@ func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) erro
 		return err
 	}
 
-	children := s.Sessions.Children(c)
+	children, requests := s.Sessions.Children(c), s.Sessions.Requests(c)
 	var draft *draftReply
 	earlier, err := s.Idempotency.Do(ctx, form, func(ctx context.Context, writing func() bool) ([]byte, error) {
 		draft = &draftReply{out: response, mayStream: writing, outcome: outcome{Header: http.Header{}}}
@@ -54,6 +55,7 @@ func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) erro
 			return nil, nil // a refusal isn't stored, so the form can be sent again
 		}
 		kept := draft.kept(children, s.Sessions.Children(c))
+		kept.Asked, kept.Dropped = requestsBeyond(s.Sessions.Requests(c), requests), requestsBeyond(requests, s.Sessions.Requests(c))
 		kept.SignOutMark = s.Sessions.SignOutMark(c)
 		return json.Marshal(kept)
 	})
@@ -63,7 +65,8 @@ func (s *Site) Once(c echo.Context, staffID int64, handle echo.HandlerFunc) erro
 	case earlier != nil && response.Committed:
 		return nil
 	case earlier != nil:
-		c.Set(studentCookie, nil) // the discarded attempt may have changed the cached cookie
+		c.Set(studentCookie, nil) // the discarded attempt may have changed the cached cookies
+		c.Set(requestCookie, nil)
 		return s.replay(c, earlier)
 	default:
 		return draft.send()
@@ -103,12 +106,13 @@ func formDigest(r *http.Request, staffID int64) (string, error) {
 }
 
 // outcome is a stored response. It lists the children who were signed in and out instead of the student cookie, because
-// replaying that cookie would undo a sibling's later sign-in. Its field names are stored.
+// replaying that cookie would undo a sibling's later sign-in. Join requests are listed likewise. Its field names are stored.
 type outcome struct {
 	Status              int
 	Header              http.Header
 	Body                []byte
 	SignedIn, SignedOut []Child
+	Asked, Dropped      []joinrequests.Held
 	SignOutMark         string // the device's mark when the form was first sent
 }
 
@@ -118,7 +122,17 @@ func (s *Site) replay(c echo.Context, kept []byte) error {
 		return fmt.Errorf("decoding the stored reply: %w", err)
 	}
 	if s.Sessions.SignedOutSince(c, first.SignOutMark) { // the Back button mustn't undo a sign-out
-		first.SignedIn = nil
+		first.SignedIn, first.Asked = nil, nil
+	}
+	for _, held := range first.Dropped {
+		if err := s.Sessions.DropRequest(c, held.ID); err != nil {
+			return err
+		}
+	}
+	for _, held := range requestsBeyond(first.Asked, s.Sessions.requests.read(c)) {
+		if err := s.Sessions.HoldRequest(c, held); err != nil {
+			return err
+		}
 	}
 	for _, child := range first.SignedOut {
 		if err := s.Sessions.RemoveChild(c, child.ID); err != nil {
@@ -182,7 +196,7 @@ func (d *draftReply) kept(before, after []Child) outcome {
 	kept.SignedIn, kept.SignedOut = without(after, before), without(before, after)
 	kept.Header = kept.Header.Clone()
 	kept.Header["Set-Cookie"] = slices.DeleteFunc(kept.Header["Set-Cookie"], func(line string) bool {
-		return strings.HasPrefix(line, studentCookie+"=")
+		return strings.HasPrefix(line, studentCookie+"=") || strings.HasPrefix(line, requestCookie+"=")
 	})
 	return kept
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"daka/services/domain/model"
+	"daka/services/family/joinrequests"
 	"daka/services/family/rehearsal"
 	"daka/services/platform/paths"
 	"daka/services/platform/secret"
@@ -30,6 +31,7 @@ type Sessions struct {
 	flashes, returns                     cookie[addressedFlash]
 	readers                              cookie[Visit]
 	teacherRequests                      cookie[accounts.Receipt]
+	requests                             cookie[[]joinrequests.Held]
 	rehearsals                           cookie[rehearsal.Script]
 	secure                               bool
 
@@ -49,6 +51,7 @@ func NewSessions(keys *secret.Keys, secure bool) *Sessions {
 		previews:     newCookie[[]int64](keys, "daka_preview", "/", 14*day, secure),
 		pendingStaff: newCookie[[]int64](keys, "daka_pending", paths.Admin, stepLifetime, secure),
 		readers:      newCookie[Visit](keys, "daka_reader", "/", 370*day, secure),
+		requests:     newCookie[[]joinrequests.Held](keys, requestCookie, "/", 90*day, secure),
 		flashes:      newCookie[addressedFlash](keys, "daka_notice", "/", 5*time.Minute, secure),
 		returns:      newCookie[addressedFlash](keys, "daka_return", "/", 30*time.Minute, secure),
 		rehearsals:   newCookie[rehearsal.Script](keys, "daka_rehearsal", paths.Admin, day, secure),

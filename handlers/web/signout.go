@@ -33,6 +33,7 @@ func (s *Sessions) SignedOutSince(c echo.Context, mark string) bool {
 // SignOutAll removes every family's cookies from this device. It needs no database.
 func (s *Sessions) SignOutAll(c echo.Context) {
 	s.students.remove(c)
+	s.requests.remove(c)
 	s.readers.remove(c)
 	s.ForgetSteps(c)
 }

@@ -58,6 +58,7 @@ func (p Page) waiting(s today.Summary) (list []todo) {
 		add("teachers_asking", int64(len(schools)), "", to.School(schools[0])+"#teacher-requests")
 	}
 	add("joined", w.Joined, "", to.Joined())
+	add("wanted_schools", w.WantedSchools, "", to.Schools()+"#wanted")
 	add("claims", w.Claims, "", paths.WithQuery(to.Claims(), "status", string(model.ClaimWaiting)))
 	if glance := w.FairPlay; glance != nil && glance.Cases > 0 {
 		add("flags", int64(glance.Cases), p.T("waiting.checked_at", "Time", p.Instant(glance.AsOf, p.Campaign.Zone)), to.Review())

@@ -63,6 +63,7 @@ func TestSettingsSurviveTheDatabaseAndTheSlugStays(t *testing.T) {
 			"slug": "renamed", "title": "晨跑", "zone": "America/New_York", "start": "2026-11-01", "end": "2027-11-01",
 			"opens": "06:30", "closes": "21:00", "base_credits": "7", "bonus_every": "3", "bonus_credits": "5",
 			"missed_day": "keep", "excused": "2026-11-26, 2026-12-25", "student_rows": "50", "school_rows": "9", "accent": "#123456",
+			"sign_up":  "on",
 			"make_ups": "2", "joining": "link", "publishing": "frozen", "frozen_at": "2026-12-24T18:00:00", "min_enrolment": "5",
 			"min_named_school": "3",
 			"divisions":        "低年级=1-3, 七年级=7", "class_boards": "off",

@@ -127,3 +127,17 @@ func readFrozenAt(r *formReader) {
 		}
 	}
 }
+
+func showSignUp(c *model.Campaign) string {
+	if c.SignUp {
+		return "on"
+	}
+	return "off"
+}
+
+// readSignUp keeps the setting if the form lacks it, as a script's may.
+func readSignUp(r *formReader) {
+	if typed := r.form["sign_up"]; typed != "" {
+		r.after.SignUp = input.OneOf(&r.Checker, "sign_up", typed, "off", "on") == "on"
+	}
+}

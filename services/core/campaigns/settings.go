@@ -94,6 +94,7 @@ var sections = []section{
 
 	{page: "divisions", title: "kind.students", settings: []setting{
 		choice("joining", notRule, func(c *model.Campaign) *model.JoinMode { return &c.Joining }, model.RosterOnly, model.ByLink),
+		{Field: Field{Name: "sign_up", Choices: []string{"off", "on"}}, preset: "off", show: showSignUp, read: readSignUp},
 	}},
 	{page: "divisions", title: "field.divisions", settings: []setting{
 		{Field: Field{Name: "divisions", List: divisionList, Rule: true}, show: showDivisions, read: readDivisions},

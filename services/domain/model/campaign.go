@@ -25,6 +25,7 @@ type Campaign struct {
 	Accent         string // the accent colour, as six hexadecimal digits
 	MakeUps        int    // how many missed days a student may make up
 	Joining        JoinMode
+	SignUp         bool // families can ask to join from the front page
 	Publishing     PublishingMode
 	FrozenAt       int64 // when the boards freeze, which may be in the future; 0 unless Publishing is PublishFrozen
 	Bulletins      BulletinMode

@@ -131,6 +131,13 @@ func (r Rule) isOneClass(g group) bool {
 	return g.classes == 1 || g.largestClass >= SmallestGroup && !r.names(g.students-g.largestClass)
 }
 
+// ListsClasses reports whether a school's classes may be listed in public. In a small school, or one that is in effect a single class,
+// the list would say which class a child on the boards is in.
+func (r Rule) ListsClasses(schoolID int64) bool {
+	school := r.schools[schoolID]
+	return school.students == 0 || r.names(school.students) && !r.isOneClass(school)
+}
+
 // Show returns the masked name and the school that stand for a child in public. Either may be empty.
 func (r Rule) Show(child Child) (name, school string) {
 	withheld := r.Withheld(child)

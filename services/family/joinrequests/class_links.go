@@ -14,8 +14,8 @@ import (
 
 // ClassLink holds the parameters of a class's link. Its address is paths.CampaignPages.ClassLink.
 type ClassLink struct {
-	ClassID int64
-	Token   string
+	ClassID int64  `json:"class"`
+	Token   string `json:"token"`
 }
 
 // State is the edit-conflict state of the form that replaces the link.

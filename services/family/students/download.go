@@ -34,6 +34,7 @@ type recordFile struct {
 	Former       []formerLine    `json:"former_details,omitempty"`
 	Links        []linkLine      `json:"app_links,omitempty"`
 	Admissions   []admissionLine `json:"phones_let_in,omitempty"`
+	Requests     []requestLine   `json:"requests,omitempty"`
 	Readings     []readingLine   `json:"readings,omitempty"`
 	Answers      []answerLine    `json:"answers,omitempty"`
 	Rulings      []rulingLine    `json:"rulings,omitempty"`
@@ -78,6 +79,14 @@ type linkLine struct {
 
 	RemindedOn string          `json:"last_reminded_on,omitempty"`
 	Unreached  model.Unreached `json:"last_reminder_failed,omitempty"`
+}
+
+type requestLine struct {
+	Name     string   `json:"name_as_typed"`
+	Class    string   `json:"class"`
+	Digits   string   `json:"digits"`
+	AskedAt  string   `json:"asked_at"`
+	TappedAt []string `json:"tapped_at,omitempty"`
 }
 
 type admissionLine struct {
@@ -187,6 +196,13 @@ func (r Record) file(campaign *model.Campaign) recordFile {
 			line.RemindedOn = link.RemindedOn.String()
 		}
 		file.Links = append(file.Links, line)
+	}
+	for _, request := range r.Requests {
+		line := requestLine{Name: request.Name, Class: request.Class, Digits: request.Digits, AskedAt: instant(request.AskedAt)}
+		for _, tap := range request.Taps {
+			line.TappedAt = append(line.TappedAt, instant(tap.MadeAt))
+		}
+		file.Requests = append(file.Requests, line)
 	}
 	for _, admission := range r.Admissions {
 		file.Admissions = append(file.Admissions, admissionLine{Digits: admission.Digits, ApprovedAt: instant(admission.ApprovedAt)})

@@ -41,6 +41,11 @@ type Invitation struct {
 	all model.Classes // also those that only families have typed
 }
 
+// InvitationTo returns an invitation that knows of no classes but those that it lists.
+func InvitationTo(school model.School, listed model.Classes) Invitation {
+	return Invitation{School: school, Classes: listed.Labels(), all: listed}
+}
+
 // Class returns the class that a family chose from the list, or typed beside it. It refuses two different classes, since the typed one
 // may be folded out of sight, and a whole grade in which the school has classes.
 func (i Invitation) Class(chosen, typed string) (string, error) {

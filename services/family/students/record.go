@@ -24,6 +24,7 @@ type Record struct {
 	Links      []model.ReaderLink
 	OwnLinks   []int64 // the IDs of those Links that belong to the phone which is looking
 	Admissions []model.Admission
+	Requests   []KeptRequest
 	// Reminded maps a link's ID to the partner's reader ID, where that is stored for reminders.
 	Reminded map[int64]string
 	Others   Places // the child's other campaigns
@@ -127,6 +128,9 @@ func (s *Service) addChildData(ctx context.Context, record *Record) error {
 	if record.Admissions, err = s.DB.AdmissionsOfChild(ctx, record.ChildID); err != nil {
 		return fmt.Errorf("loading the admissions: %w", err)
 	}
+	if record.Requests, err = s.keptRequests(ctx, record.Student); err != nil {
+		return err
+	}
 	for _, link := range record.Links {
 		if link.EncryptedReader == nil {
 			continue
@@ -136,4 +140,25 @@ func (s *Service) addChildData(ctx context.Context, record *Record) error {
 		}
 	}
 	return nil
+}
+
+// KeptRequest is an approved request that hasn't expired yet.
+type KeptRequest struct {
+	model.JoinRequest
+	Taps []model.WaitingTap
+}
+
+func (s *Service) keptRequests(ctx context.Context, student model.Student) ([]KeptRequest, error) {
+	requests, err := s.DB.RequestsOfStudent(ctx, student)
+	if err != nil {
+		return nil, fmt.Errorf("loading the requests: %w", err)
+	}
+	kept := make([]KeptRequest, len(requests))
+	for i, request := range requests {
+		kept[i].JoinRequest = request
+		if kept[i].Taps, err = s.DB.WaitingTaps(ctx, request.ID); err != nil {
+			return nil, fmt.Errorf("loading a request's taps: %w", err)
+		}
+	}
+	return kept, nil
 }

@@ -54,6 +54,7 @@ var repetitions = []repetition{
 	{act: store.ClassLinkReplaced, label: "Class links replaced", repeat: (*replayer).onRows},
 	{act: store.SignUpClosed, label: "Campaigns closed to sign-up from the front page", repeat: (*replayer).onRows},
 	{act: store.TeacherLinkReplaced, label: "Links for teachers replaced", repeat: (*replayer).onRows},
+	{act: store.RequestWithdrawn, label: "Families' requests deleted", repeat: (*replayer).onRows},
 	{act: store.BulletinWithdrawn, label: "Bulletins withdrawn", repeat: onEach(findCampaign, (*replayer).withdrawBulletin)},
 	{act: store.KeyRevoked, label: "Partners' keys revoked", repeat: (*replayer).revokeKeys},
 	{act: store.WeChatRemoved, label: "WeChat service accounts removed, with their links", repeat: (*replayer).removeWeChat},

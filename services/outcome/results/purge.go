@@ -81,8 +81,10 @@ func (s *Service) settleBulletins(ctx context.Context, campaignID int64, typed s
 
 // beginPurge records the purge, and deletes the data that can't wait for FinishPurges.
 func beginPurge(ctx context.Context, tx *store.Tx, campaignID int64) error {
-	steps := []func(context.Context, int64) error{tx.NotePurge, tx.PurgeLeaders, tx.DropPrecomputed, tx.ForgetReasons, tx.PurgeNotices}
-	for _, step := range append(steps, tx.PurgeTeacherRequests) {
+	steps := []func(context.Context, int64) error{
+		tx.NotePurge, tx.PurgeLeaders, tx.DropPrecomputed, tx.ForgetReasons, tx.PurgeNotices, tx.PurgeJoinRequests, tx.PurgeTeacherRequests,
+	}
+	for _, step := range steps {
 		if err := step(ctx, campaignID); err != nil {
 			return err
 		}

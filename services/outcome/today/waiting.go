@@ -23,6 +23,7 @@ type Waiting struct {
 	Bulletins       bulletin.Queue
 	Joined          int64   // students who came by a join link, yesterday or today
 	TeachersAsking  []int64 // the school of each request; an administrator gets those of schools without a coordinator
+	WantedSchools   int64   // that families missed on the sign-up page
 	Claims          int64
 	Requests        int64 // families' requests: a teacher's own, those left to a coordinator, or all for the office
 	Overdue         int64 // for the office, those of them that have waited for model.TeacherTime
@@ -129,6 +130,13 @@ func (s *Service) findForOffice(ctx context.Context, v viewer, w *Waiting) (err 
 	}
 	if w.Webhooks, err = s.db.CountFailingEndpoints(ctx, v.campaign.ID); err != nil {
 		return fmt.Errorf("counting the failing webhooks: %w", err)
+	}
+	if v.campaign.SignUp && v.today() <= v.campaign.Last {
+		wanted, err := s.db.WantedSchools(ctx, v.campaign.ID)
+		if err != nil {
+			return fmt.Errorf("listing the wanted schools: %w", err)
+		}
+		w.WantedSchools = int64(len(wanted))
 	}
 	if v.today() <= v.campaign.First || v.campaign.Final() || v.campaign.Draft {
 		return nil

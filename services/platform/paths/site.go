@@ -122,6 +122,24 @@ func (c CampaignPages) ClassLink(classID int64, token string) string {
 	return c.at("/class" + idSegment(classID) + segment(token))
 }
 
+// SignUp lets a family find their school.
+func (c CampaignPages) SignUp() string { return c.at("/signup") }
+
+// SignUpAt asks to join one school.
+func (c CampaignPages) SignUpAt(schoolID int64) string { return c.at("/signup" + idSegment(schoolID)) }
+
+// WantSchool tells the office of a missing school.
+func (c CampaignPages) WantSchool() string { return c.at("/missing-school") }
+
+// Waiting shows a phone's requests.
+func (c CampaignPages) Waiting() string { return c.at("/waiting") }
+
+// WaitingTap notes the day for a child who is waiting.
+func (c CampaignPages) WaitingTap() string { return c.at("/waiting/tap") }
+
+// WithdrawRequest deletes a phone's request.
+func (c CampaignPages) WithdrawRequest() string { return c.at("/waiting/withdraw") }
+
 // Results shows the awards.
 func (c CampaignPages) Results() string { return c.at("/results") }
 

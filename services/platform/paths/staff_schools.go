@@ -38,6 +38,9 @@ func (s StaffPages) MergeSchool(schoolID int64) string {
 	return s.at("/schools" + idSegment(schoolID) + "/merge")
 }
 
+// DismissWantedSchool takes a school off the list of those that families ask for.
+func (s StaffPages) DismissWantedSchool() string { return s.at("/schools/dismiss-wanted") }
+
 // ReplaceJoinLink replaces a school's join link.
 func (s StaffPages) ReplaceJoinLink(schoolID int64) string {
 	return s.at("/schools" + idSegment(schoolID) + "/join-link")

@@ -26,6 +26,7 @@ func (tx *Tx) BeginDeletion(ctx context.Context, id int64) error {
 		// Its copies still share children with its source. Without a source they keep the ID, which says that they are copies.
 		`UPDATE campaigns SET copied_from = (SELECT copied_from FROM campaigns WHERE id = $1), revision = revision + 1
 		 WHERE copied_from = $1 AND EXISTS (SELECT 1 FROM campaigns WHERE id = $1 AND copied_from <> 0)`,
+		`DELETE FROM join_requests WHERE campaign_id = $1`,
 		`DELETE FROM imports WHERE campaign_id = $1`,
 		`DELETE FROM webhook_endpoints WHERE campaign_id = $1`,
 		`DELETE FROM partner_keys WHERE campaign_id = $1`,

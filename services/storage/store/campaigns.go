@@ -17,7 +17,7 @@ import (
 // campaignSettings lists the columns of a campaign's settings, in the order of settingFields.
 const campaignSettings = `
 	draft, archived, slug, title, zone, first_day, last_day, opens, closes, base_credits, bonus_every,
-	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining,
+	bonus_credits, missed_day, excused, student_rows, school_rows, accent, make_ups, joining, sign_up,
 	publishing, frozen_at, bulletin_mode, min_enrolment, min_named_school, frame_origins,
 	student_boards, class_boards, school_boards, per_student_boards, participation_boards, district_boards,
 	divisions, earlier_credits, before_freeze, shown_until, tie_salt, copied_from, peak_days, peak_reading_cap,
@@ -29,7 +29,7 @@ func settingFields(c *model.Campaign) []any {
 	return []any{
 		&c.Draft, &c.Archived, &c.Slug, &c.Title, zoneColumn{zone: &c.Zone}, &c.First, &c.Last, &c.Opens, &c.Closes,
 		&c.BaseCredits, &c.BonusEvery, &c.BonusCredits, &c.MissedDay, (*daysColumn)(&c.Excused),
-		&c.StudentRows, &c.SchoolRows, &c.Accent, &c.MakeUps, &c.Joining,
+		&c.StudentRows, &c.SchoolRows, &c.Accent, &c.MakeUps, &c.Joining, &c.SignUp,
 		&c.Publishing, &c.FrozenAt, &c.Bulletins, &c.MinEnrolment, &c.MinNamedSchool, &c.FrameOrigins,
 		&c.Audiences.Students, &c.Audiences.Classes, &c.Audiences.Schools,
 		&c.Audiences.PerStudent, &c.Audiences.Participation, &c.Audiences.Districts,
@@ -80,6 +80,11 @@ func (tx *Tx) CreateCampaign(ctx context.Context, c model.Campaign) (int64, erro
 func (tx *Tx) UpdateCampaign(ctx context.Context, c model.Campaign) error {
 	if c.Joining == model.RosterOnly {
 		if err := tx.runNoted(ctx, JoiningClosed, c.ID); err != nil {
+			return err
+		}
+	}
+	if !c.SignUp {
+		if err := tx.runNoted(ctx, SignUpClosed, c.ID); err != nil {
 			return err
 		}
 	}

@@ -84,6 +84,9 @@ func (tx *Tx) ensureClass(ctx context.Context, schoolID int64, label string) (in
 
 // SaveClass stores a class's school, label, grade and number. Its students, teachers and granted days follow it.
 func (tx *Tx) SaveClass(ctx context.Context, c model.Class) error {
+	if err := tx.moveJoinRequests(ctx, c.ID, c); err != nil {
+		return err
+	}
 	// An unused class may still hold the label, and places that a lock keeps.
 	unused, err := all(ctx, tx.Queries, singleColumn[int64],
 		`SELECT id FROM classes WHERE school_id = $2 AND label = $3 AND id <> $1 AND NOT `+classInUse, c.ID, c.SchoolID, c.Label)
@@ -131,6 +134,9 @@ func (tx *Tx) ShareTeachers(ctx context.Context, from model.Class, label string)
 
 // MergeClasses gives a class's students, teachers, labels and places to another, and removes it.
 func (tx *Tx) MergeClasses(ctx context.Context, from, into model.Class) error {
+	if err := tx.moveJoinRequests(ctx, from.ID, into); err != nil {
+		return err
+	}
 	for _, label := range append(from.Former, from.Label) {
 		err := tx.exec(ctx, `INSERT INTO former_labels (class_id, label) VALUES ($1, $2) ON CONFLICT DO NOTHING`, into.ID, label)
 		if err != nil {

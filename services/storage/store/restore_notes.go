@@ -33,6 +33,7 @@ const (
 	ClassLinkReplaced    Act = "class_link_replaced"    // a class
 	SignUpClosed         Act = "sign_up_closed"         // a campaign
 	TeacherLinkReplaced  Act = "teacher_link_replaced"  // a school
+	RequestWithdrawn     Act = "request_withdrawn"      // a join request
 	BulletinWithdrawn    Act = "bulletin_withdrawn"     // a campaign
 	KeyRevoked           Act = "key_revoked"            // a partner's key
 	WeChatRemoved        Act = "wechat_removed"         // the service account's partner
@@ -238,6 +239,7 @@ var rowStatements = map[Act]string{
 	SignUpClosed:        `UPDATE campaigns SET sign_up = FALSE WHERE id = $1 AND sign_up`,
 	AdmissionUndone:     `DELETE FROM admissions WHERE id = $1`,
 	TeacherLinkReplaced: `UPDATE schools SET teacher_link_version = teacher_link_version + 1 WHERE id = $1`,
+	RequestWithdrawn:    `DELETE FROM join_requests WHERE id = $1`,
 	EndpointRemoved:     `DELETE FROM webhook_endpoints WHERE id = $1`,
 	NoticeWithdrawn:     `UPDATE notices SET withdrawn = TRUE WHERE id = $1 AND NOT withdrawn`,
 	StaffUnlinked:       `DELETE FROM staff_wechat WHERE id = $1`,

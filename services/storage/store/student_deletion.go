@@ -15,6 +15,9 @@ func (tx *Tx) DeleteStudent(ctx context.Context, s model.Student, at int64) erro
 	if err := tx.noteStudents(ctx, StudentDeleted, `id = $1`, s.ID); err != nil {
 		return err
 	}
+	if err := tx.forgetRequestsOf(ctx, s); err != nil {
+		return err
+	}
 	if err := tx.forgetReasonsAbout(ctx, s); err != nil {
 		return err
 	}

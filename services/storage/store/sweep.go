@@ -27,6 +27,10 @@ func (tx *Tx) Sweep(ctx context.Context, now time.Time) error {
 		{statement: `DELETE FROM partner_replies WHERE created_at <= $1`, before: now.Add(-partnerReplyLife)},
 		{statement: `DELETE FROM webhook_deliveries WHERE due_at <= $1 AND state <> 'pending'`, before: now.Add(-model.DeliveryLife)},
 		{statement: `DELETE FROM imports WHERE started_at <= $1 AND NOT committed`, before: now.Add(-abandonedAfter)},
+		{statement: `DELETE FROM join_requests WHERE asked_at <= $1 AND admission_id IS NULL`, before: now.Add(-model.RequestLifetime)},
+		// An approved request is kept as long again, for its phone to collect the sign-in.
+		{statement: `DELETE FROM join_requests
+		      WHERE (SELECT approved_at FROM admissions WHERE id = admission_id) < $1`, before: now.Add(-model.RequestLifetime)},
 		// Frozen boards have no midnight, so their holds last until the freeze is lifted.
 		{statement: `DELETE FROM held_classes WHERE held_at <= $1
 		      AND campaign_id IN (SELECT id FROM campaigns WHERE frozen_at = 0)`, before: now.Add(-holdLife)},
