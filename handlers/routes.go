@@ -88,14 +88,14 @@ func addSiteRoutes(root router, h site.Handlers) {
 }
 
 func addAskingRoutes(campaign router, h site.Handlers) {
-	campaign.get("/class/:class/:token", h.Collecting(h.ThroughWeChat(h.AskForm)))
+	campaign.get("/class/:class/:token", h.Collecting(h.ThroughWeChatUnlessAsked(h.AskForm)))
 	campaign.post("/class/:class/:token", h.Ask)
 	campaign.get("/signup", h.Collecting(h.ThroughWeChat(h.FindSchool)))
-	campaign.get("/signup/:school", h.Collecting(h.AskForm))
+	campaign.get("/signup/:school", h.Collecting(h.ThroughWeChat(h.AskForm)))
 	campaign.post("/signup/:school", h.Ask)
 	campaign.get("/missing-school", h.WantSchoolForm)
 	campaign.post("/missing-school", h.WantSchool)
-	campaign.get("/waiting", h.Collecting(h.ThroughWeChat(h.WaitingPage)))
+	campaign.get("/waiting", h.Collecting(h.ThroughWeChatUnlessAsked(h.WaitingPage)))
 	campaign.postRepeatable("/waiting/tap", h.TapWhileWaiting) // a day has one tap
 	campaign.post("/waiting/withdraw", h.WithdrawRequest)
 }

@@ -174,5 +174,8 @@ func (h Handlers) ask(c echo.Context, page pages.AskingPage, posted askForm) (er
 			return err
 		}
 	}
+	if err := h.keepRequest(c, held); err != nil {
+		return err
+	}
 	return h.Sessions.HoldRequest(c, held)
 }

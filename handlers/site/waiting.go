@@ -105,6 +105,11 @@ func (h Handlers) collect(c echo.Context, approved joinrequests.Status) error {
 	if err != nil {
 		return err
 	}
+	if h.InWeChat(c) {
+		if err := h.JoinRequests.Release(ctx, held); err != nil {
+			return err
+		}
+	}
 	// The reply carries both cookies or neither: if the sign-in fails, the request stays to be collected.
 	if err := h.remember(c, student, held.AdmissionID); err != nil {
 		return err

@@ -13,10 +13,10 @@ import (
 	"daka/views"
 )
 
-// broughtKey marks a request during which WeChat signed a child in.
+// broughtKey marks a request during which WeChat brought a child or a request.
 const broughtKey = "brought by WeChat"
 
-// ThroughWeChat wraps a page that is a way in. Inside WeChat, it first learns who holds the phone, and signs their children in.
+// ThroughWeChat wraps a page that is a way in. Inside WeChat, it first learns who holds the phone, and brings their children and requests.
 //
 // A child's pages need no such wrapper, since they lead to the sign-in page and back. Nor do public pages, which are the same for everyone.
 // Never wrap a page whose address holds a sign-in code.
@@ -30,7 +30,14 @@ func (h Handlers) ThroughWeChat(next echo.HandlerFunc) echo.HandlerFunc {
 			if err != nil {
 				return err
 			}
-			c.Set(broughtKey, brought)
+			waiting, err := h.bringRequests(c, reader)
+			if err != nil {
+				return err
+			}
+			c.Set(broughtKey, brought || waiting)
+			if waiting {
+				return h.Collecting(next)(c)
+			}
 		}
 		return next(c)
 	}
@@ -111,8 +118,8 @@ func (h Handlers) leadFamily(c echo.Context) error {
 			chosen, chosenPlaces, best = student, places, fit
 		}
 	}
-	if chosen.ID == 0 {
-		return web.Redirect(c, paths.SignIn)
+	if chosen.ID == 0 { // there are only requests
+		return web.Redirect(c, paths.ChooseCampaign)
 	}
 	if err := h.Sessions.AddChild(c, web.ChildOf(chosen)); err != nil {
 		return err

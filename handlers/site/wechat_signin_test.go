@@ -236,6 +236,11 @@ func TestEveryOtherWayInWorksWhileWeChatIsAway(t *testing.T) {
 		phone.Get(without).IsAt(link)
 		phone.Get("/signin").Submit("#by-wechat form").Shows("h1", s.Zhang.Name)
 	})
+	s.Case("WeChat gives the server no answer", func(*testing.T) {
+		s.wx.Hang(fakewechat.Exchange, true)
+		s.InWeChat().Get(webtest.MePath).IsAt("/signin").Submit("main form", "code", s.Code(s.Wang)).Shows("h1", s.Wang.Name)
+		s.wx.Hang(fakewechat.Exchange, false)
+	})
 	s.Case("bad codes pause nothing", func(*testing.T) {
 		s.wx.Refuse(fakewechat.Exchange, 40029)
 		for range 4 {

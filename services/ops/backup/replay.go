@@ -61,6 +61,7 @@ var repetitions = []repetition{
 	{act: store.EndpointRemoved, label: "Webhook endpoints removed", repeat: (*replayer).onRows},
 	{act: store.NoticeWithdrawn, label: "Notices withdrawn", repeat: (*replayer).onRows},
 	{act: store.RootFileDeleted, label: "Verification files deleted", repeat: (*replayer).onDigests},
+	{act: store.RequestReleased, label: "Requests no longer kept for WeChat", repeat: (*replayer).onRows},
 	{act: store.StaffUnlinked, label: "Staff unlinked from WeChat", repeat: (*replayer).onRows},
 	{act: store.LinkEnded, label: "Used or withdrawn staff links ended", repeat: (*replayer).onDigests},
 	{

@@ -43,6 +43,7 @@ const (
 	RoleLost             Act = "role_lost"              // an account
 	PasswordChanged      Act = "password_changed"       // an account
 	PasswordVoided       Act = "password_voided"        // an account
+	RequestReleased      Act = "request_released"       // a join request
 	StaffUnlinked        Act = "staff_unlinked"         // an account's link to WeChat
 	LinkEnded            Act = "link_ended"             // the digestID of each one-time link's hash
 	SecondFactorAdded    Act = "second_factor_added"    // an account
@@ -242,6 +243,7 @@ var rowStatements = map[Act]string{
 	RequestWithdrawn:    `DELETE FROM join_requests WHERE id = $1`,
 	EndpointRemoved:     `DELETE FROM webhook_endpoints WHERE id = $1`,
 	NoticeWithdrawn:     `UPDATE notices SET withdrawn = TRUE WHERE id = $1 AND NOT withdrawn`,
+	RequestReleased:     `DELETE FROM kept_requests WHERE request_id = $1`,
 	StaffUnlinked:       `DELETE FROM staff_wechat WHERE id = $1`,
 	SecondFactorRemoved: `DELETE FROM second_factors WHERE staff_id = $1`,
 }
