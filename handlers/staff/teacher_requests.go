@@ -85,7 +85,7 @@ func (h Handlers) AskToTeach(c echo.Context) error {
 	if err := h.Sessions.SetTeacherRequest(c, accounts.Receipt{SchoolID: school.ID, ID: request.ID, AskedAt: request.AskedAt}); err != nil {
 		return err
 	}
-	return web.Redirect(c, paths.TeacherLink(link.SchoolID, link.Token))
+	return web.RedirectWithFlash(c, paths.TeacherLink(link.SchoolID, link.Token), web.Flash{Key: "teacher_asked"})
 }
 
 func (h Handlers) askingTeachers(r Request, schoolID int64) (teachers pages.AskingTeachers, err error) {

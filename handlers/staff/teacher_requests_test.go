@@ -214,3 +214,30 @@ func TestASchoolWithoutRosterOrCoordinatorTakesRequestsUpToALimit(t *testing.T) 
 	}))
 	s.Visitor().Post(link, fields...).Is(http.StatusTooManyRequests).Says(".alert", "error.teacher_requests_full")
 }
+
+func TestTeachersMayAskAfterFinalResultsUntilThePurge(t *testing.T) {
+	t.Parallel()
+	s := newAskedSchool(t, apptest.Open(t, apptest.Stores{}))
+	s.CheckedIn(s.Zhang)
+	s.Clock.Set(webtest.January)
+	s.Finalise(s.Campaign)
+	s.answer(s.ask(s.Visitor(), askersAccount, askersPassword), "approve").Says(".notice", "done.teacher_approved")
+	s.ask(s.Visitor(), "late@example.com", askersPassword)
+	s.Must(s.Results.Purge(s.Ctx, access.Operator(), s.Campaign.ID, "read"))
+	s.Visitor().Get(s.link).Is(http.StatusNotFound)
+	if left, err := s.DB.WaitingTeachers(s.Ctx, s.Zhang.SchoolID, s.Now()); err != nil || len(left) != 0 {
+		t.Errorf("the purge left %v (%v)", left, err)
+	}
+}
+
+func TestAPasswordAloneDoesNotAskForAnAccountWithASecondFactor(t *testing.T) {
+	t.Parallel()
+	s := newAskedSchool(t, apptest.Open(t, apptest.Stores{}))
+	webtest.AddGuardedAdministrator(s.App)
+	phone := s.Visitor()
+	phone.Get(s.link+"?step=signin").Submit("main form", "email", "guarded@example.com", "password", webtest.Password).
+		IsAt("/admin/signin/code")
+	phone.Get(s.link).Says("#ask", "teach.have_account").Hides("guarded@example.com")
+	s.ask(phone, "guarded@example.com", webtest.Password)
+	s.coordinator.Post(s.page+"/askers/1/approve").Says("main", "error.asker_has_account")
+}

@@ -101,7 +101,9 @@ func (s *Service) openTeacherLink(ctx context.Context, q store.Queries, link Tea
 	if err != nil {
 		return AskedSchool{}, fmt.Errorf("listing classes: %w", err)
 	}
-	return AskedSchool{School: school, CampaignTitle: campaign.Title, CampaignSlug: campaign.Slug, Classes: classes, linkVersion: version}, nil
+	return AskedSchool{
+		School: school, CampaignTitle: campaign.Title, CampaignSlug: campaign.Slug, Classes: classes, linkVersion: version,
+	}, nil
 }
 
 // TakesTeachers reports whether a campaign's links for teachers work. They outlast its end, since teachers print the certificates.
