@@ -254,6 +254,7 @@ func addLaunchRoutes(campaign staffRouter, h staff.Handlers) {
 	// What an administrator does for schools and their coordinators, a coordinator does for teachers.
 	for _, level := range []staffRouter{launch, school} {
 		level.get("/invitations/export", h.ExportInvitations)
+		level.get("/invitations/messages", h.InvitationMessages)
 		level.post("/invitations", h.InviteAgain)
 	}
 	for _, file := range []staffRouter{launch.under("/import"), school.under("/teachers")} {

@@ -113,12 +113,14 @@ GET ~/launch/import/template
 GET ~/launch?district=东区&stage=roster&page=1
 GET ~/launch/export?district=东区&stage=&format=csv
 GET ~/launch/invitations/export?district=东区&stage=&everyone=&format=csv
+GET ~/launch/invitations/messages?district=东区&stage=
 POST ~/launch/invitations?district=东区&stage=
 GET ~/schools/:school/teachers
 GET ~/schools/:school/teachers/template
 +POST ~/schools/:school/teachers file=@teachers&pasted=&encoding=utf-8
 +POST ~/schools/:school/teachers/apply ticket=?&_confirm=?&encoding=utf-8
 GET ~/schools/:school/invitations/export?format=csv
+GET ~/schools/:school/invitations/messages
 POST ~/schools/:school/invitations
 GET ~/schools/:school/letter
 GET ~/roster

@@ -1,22 +1,26 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"daka/services"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
+	"daka/services/domain/normalize"
 	"daka/services/platform/confirm"
 	"daka/services/platform/sheet"
 	"daka/services/school/onboarding"
 	"daka/views"
+	"daka/views/staff"
 )
 
 type importSchoolsCommand struct {
 	campaignFlag
 	fileFlags
-	DryRun bool `help:"Say what would happen, and change nothing."`
+	SamePerson []string `placeholder:"NUMBER" help:"Confirm that the accounts which these mobile numbers name already belong to the people in the file."`
+	DryRun     bool     `help:"Say what would happen, and change nothing."`
 }
 
 func (c importSchoolsCommand) Run(p *process, app *services.App) error {
@@ -39,8 +43,15 @@ func (c importSchoolsCommand) Run(p *process, app *services.App) error {
 		return err
 	}
 	p.printSchoolChanges(plan)
+	if source.HolderKeys, err = c.holderKeys(p, plan); err != nil {
+		return err
+	}
 	summary := fmt.Sprintf("%d new, %d in another district; coordinators: %d invited, %d with an account, %d unchanged",
-		plan.NewSchools(), plan.Regrouped(), plan.Count(onboarding.Invited), plan.Count(onboarding.Appointed), plan.Count(onboarding.Unchanged))
+		plan.NewSchools(), plan.Regrouped(), plan.Count(onboarding.Invited), plan.Count(onboarding.Appointed)+len(source.HolderKeys),
+		plan.Count(onboarding.Unchanged))
+	if waiting := plan.Count(onboarding.Unconfirmed) - len(source.HolderKeys); waiting > 0 {
+		summary += fmt.Sprintf(", %d unconfirmed", waiting)
+	}
 	if c.DryRun {
 		fmt.Fprintf(p.stdout, "Dry run: %s. Nothing was changed.\n", summary)
 		return nil
@@ -52,16 +63,45 @@ func (c importSchoolsCommand) Run(p *process, app *services.App) error {
 	if plan.Count(onboarding.Invited) > 0 {
 		fmt.Fprintln(p.stderr, "A server with --smtp and --base-url mails the invitations. daka export invitations lists their links.")
 	}
+	if _, byHand := plan.Mails(); byHand > 0 {
+		fmt.Fprintln(p.stderr, views.English.T("launch.by_hand"), "Add --all-columns to that export for their numbers.")
+	}
 	return nil
+}
+
+// holderKeys returns the keys of the lines that --same-person confirms, and names the lines that it leaves without a role.
+func (c importSchoolsCommand) holderKeys(p *process, plan onboarding.Plan) (keys []string, err error) {
+	confirmed := map[string]bool{}
+	for _, typed := range c.SamePerson {
+		number, ok := normalize.Mobile(typed)
+		if !ok {
+			return nil, fmt.Errorf("--same-person: %q isn't a mobile number", typed)
+		}
+		confirmed[number] = true
+	}
+	for _, line := range plan.Lines {
+		switch {
+		case line.Outcome != onboarding.Unconfirmed:
+		case confirmed[line.Login]:
+			keys = append(keys, line.Holder.Key())
+		default:
+			fmt.Fprintf(p.stderr, "%s. It gets no role in %s. If it belongs to %s, import again with --same-person %s.\n",
+				staff.HolderText(views.English, line.Holder), line.School.Name, cmp.Or(line.Name, "the coordinator"), line.Login)
+		}
+	}
+	return keys, nil
 }
 
 func (p *process) printSchoolChanges(plan onboarding.Plan) {
 	for _, line := range plan.Lines {
-		if line.Outcome == onboarding.NoEmail && line.Name != "" {
-			fmt.Fprintf(p.stderr, "%s of %s has no email address, and so isn't invited.\n", line.Name, line.School.Name)
+		if line.Outcome == onboarding.NoLogin && line.Name != "" {
+			fmt.Fprintf(p.stderr, "%s of %s has no email address or mobile number, and so isn't invited.\n", line.Name, line.School.Name)
 		}
 		if line.Outcome == onboarding.Administrator {
 			fmt.Fprintf(p.stderr, "%s is an administrator, and so isn't invited to %s.\n", line.Login, line.School.Name)
+		}
+		if line.BadNumber() != "" {
+			fmt.Fprintln(p.stderr, views.English.T("staff_file.bad_number", "Login", line.Login, "Value", line.BadNumber()))
 		}
 		if line.Voids {
 			fmt.Fprintln(p.stderr, views.English.T("staff_file.voids", "Email", line.Login))
@@ -78,6 +118,7 @@ func (p *process) printSchoolChanges(plan onboarding.Plan) {
 type exportInvitationsCommand struct {
 	campaignFlag
 	siteFlag
+	AllColumns bool `help:"Add mobile."`
 }
 
 func (c exportInvitationsCommand) Run(p *process, app *services.App) error {
@@ -86,7 +127,7 @@ func (c exportInvitationsCommand) Run(p *process, app *services.App) error {
 		return err
 	}
 	return c.export(p, func(campaign *model.Campaign, out sheet.Writer) error {
-		return app.Onboarding.ExportInvitations(p.ctx, access.Operator(), campaign, onboarding.Audience{}, origin, out)
+		return app.Onboarding.ExportInvitations(p.ctx, access.Operator(), campaign, onboarding.Audience{}, origin, c.AllColumns, out)
 	})
 }
 

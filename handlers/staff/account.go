@@ -20,8 +20,9 @@ type credentialsForm struct {
 	Password string `form:"password"`
 }
 
-type emailForm struct {
-	Login string `form:"email"`
+type loginForm struct {
+	Login     string `form:"email"`
+	HolderKey string `form:"same_person"`
 }
 
 // SignInForm asks for an email address and a password.
@@ -110,7 +111,7 @@ func (h Handlers) ForgotForm(c echo.Context) error {
 
 // Forgot mails a link that sets a new password.
 func (h Handlers) Forgot(c echo.Context) error {
-	form, err := web.BindForm[emailForm](c)
+	form, err := web.BindForm[loginForm](c)
 	if err != nil {
 		return err
 	}

@@ -65,8 +65,22 @@ func (h Handlers) ExportInvitations(r Request) error {
 		return err
 	}
 	return r.download("invitations", func(out sheet.Writer) error {
-		return h.Onboarding.ExportInvitations(r.ctx, r.actor, r.campaign, who, h.Origin(r), out)
+		return h.Onboarding.ExportInvitations(r.ctx, r.actor, r.campaign, who, h.Origin(r), r.QueryParam("all_columns") != "", out)
 	})
+}
+
+// InvitationMessages shows the same links, each in a message that is ready to send.
+func (h Handlers) InvitationMessages(r Request) error {
+	who, back, err := r.audience()
+	if err != nil {
+		return err
+	}
+	invitations, err := h.Onboarding.Invitations(r.ctx, r.actor, r.campaign, who)
+	if err != nil {
+		return err
+	}
+	h.WarnIfUnreachable(r)
+	return web.Render(r, pages.InvitationMessages(r.pageAt(back), invitations, h.Origin(r)))
 }
 
 // InviteAgain mails the staff who haven't accepted their invitation.

@@ -41,9 +41,10 @@ func (h Handlers) StaffFileTemplate(r Request) error {
 	return h.withStaffFile(r, func(file pages.StaffFile) error {
 		page := r.page()
 		if file.School.ID == 0 {
-			return r.sendTemplate("schools", page.T("th.school"), page.T("th.district"), page.T("th.coordinator"), page.T("th.email"))
+			return r.sendTemplate("schools",
+				page.T("th.school"), page.T("th.district"), page.T("th.coordinator"), page.T("th.email"), page.T("th.mobile"))
 		}
-		return r.sendTemplate("teachers", page.T("th.teacher"), page.T("th.email"), page.T("th.class"))
+		return r.sendTemplate("teachers", page.T("th.teacher"), page.T("th.email"), page.T("th.class"), page.T("th.mobile"))
 	})
 }
 
@@ -106,6 +107,7 @@ func (h Handlers) ImportStaffFile(r Request) error {
 		}
 		file.Ticket = posted.Ticket
 		err = h.withSource(r, file, posted.Encoding, func(source onboarding.Source) error {
+			source.HolderKeys = r.Request().PostForm[pages.SamePersonField]
 			return h.Onboarding.Import(r.ctx, r.actor, r.campaign.ID, source, r.confirmation())
 		})
 		if web.IsUserError(err) {

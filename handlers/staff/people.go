@@ -38,11 +38,11 @@ func (h Handlers) handOver(r Request, handover accounts.Handover, back string) e
 
 // InviteAdministrator invites an email address as an administrator.
 func (h Handlers) InviteAdministrator(r Request) error {
-	form, err := web.BindForm[emailForm](r)
+	form, err := web.BindForm[loginForm](r)
 	if err != nil {
 		return err
 	}
-	handover, err := h.Accounts.InviteAdministrator(r.ctx, r.actor, form.Login)
+	handover, err := h.Accounts.InviteAdministrator(r.ctx, r.actor, form.Login, form.HolderKey)
 	if err != nil {
 		return r.renderFormError(err, h.loadPeople, paths.AdminPeople)
 	}
@@ -83,10 +83,11 @@ func (r Request) dismiss(remove func(context.Context, access.Actor, int64) error
 
 // schoolInvitationForm also has a box for each class that the school has, named after it.
 type schoolInvitationForm struct {
-	Login   string `form:"email"`
-	Name    string `form:"staff_name"`
-	Role    string `form:"role"`
-	Classes string `form:"class"` // one on each line
+	Login     string `form:"email"`
+	Name      string `form:"staff_name"`
+	Role      string `form:"role"`
+	HolderKey string `form:"same_person"`
+	Classes   string `form:"class"` // one on each line
 }
 
 // InviteToSchool invites a coordinator or a teacher.
@@ -101,7 +102,7 @@ func (h Handlers) InviteToSchool(r Request) error {
 	}
 	handover, err := h.Accounts.InviteToSchool(r.ctx, r.actor, accounts.Invitation{
 		CampaignID: r.campaign.ID, SchoolID: id, Login: form.Login, Name: form.Name, Coordinator: form.Role == "coordinator",
-		Classes: postedClasses(r.Request().PostForm, form.Classes),
+		Classes: postedClasses(r.Request().PostForm, form.Classes), HolderKey: form.HolderKey,
 	})
 	if err != nil {
 		return r.renderFormError(err, h.loadSchool, r.admin().School(id))

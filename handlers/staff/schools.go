@@ -131,6 +131,9 @@ func (h Handlers) loadSchool(r Request, page pages.Page) (formPage, error) {
 	if school.Teachers, err = h.askingTeachers(r, id); err != nil {
 		return nil, err
 	}
+	if school.PhoneBook, err = h.Onboarding.PhoneBook(r.ctx, r.actor, r.campaign.ID, id); err != nil {
+		return nil, err
+	}
 	if school.Refused, err = h.Onboarding.RefusedInvitations(r.ctx, r.actor, r.campaign.ID, id); err != nil {
 		return nil, err
 	}

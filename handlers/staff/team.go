@@ -25,9 +25,10 @@ func (h Handlers) loadTeam(r Request, page pages.Page) (formPage, error) {
 func (h Handlers) Team(r Request) error { return r.showBlank(h.loadTeam) }
 
 type teamInvitationForm struct {
-	Login    string `form:"email"`
-	Role     string `form:"office"`
-	District string `form:"district"`
+	Login     string `form:"email"`
+	Role      string `form:"office"`
+	District  string `form:"district"`
+	HolderKey string `form:"same_person"`
 }
 
 // InviteToCampaign invites an editor or an observer.

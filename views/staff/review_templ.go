@@ -360,7 +360,7 @@ func justRuled(p Page, all []model.Ruling) (latest model.Ruling) {
 		if p.FlashKey == "review_reversed" {
 			done = ruling.Reversed
 		}
-		if strings.HasPrefix(p.FlashKey, "review_") && done.By == p.Actor.Login && done.At > at {
+		if strings.HasPrefix(p.FlashKey, "review_") && done.By == p.Actor.Signature() && done.At > at {
 			latest, at = ruling, done.At
 		}
 	}

@@ -182,7 +182,7 @@ func Team(p Page, people []accounts.Person, districts []string, form views.Form)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Field(p.Page, form, inviteeInput).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = inviteeField(p, form).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -29,6 +29,9 @@ func (a Actor) RequireAdministrator() error {
 	return nil
 }
 
+// Signature names the actor in a record that colleagues read, or that outlasts the account.
+func (a Actor) Signature() string { return model.MaskedLogin(a.Login) }
+
 // AuditEntry returns the audit entry of one action in a campaign.
 func (a Actor) AuditEntry(at time.Time, action string, campaignID int64, detail string) model.AuditEntry {
 	return model.AuditEntry{At: at.UnixMilli(), Actor: a.Login, Action: action, CampaignID: campaignID, Detail: detail}

@@ -44,8 +44,12 @@ func Mobile(text string) (string, bool) {
 	return found.Mobiles[0], true
 }
 
-// PhonesIn finds the telephone numbers in a text.
+// PhonesIn finds the telephone numbers in a short text. It finds none in a long one.
 func PhonesIn(text string) (found Phones) {
+	const maxBytes = 500
+	if len(text) > maxBytes {
+		return Phones{Rest: text}
+	}
 	text = extension.ReplaceAllString(strings.Map(plainDash, input.Narrow(text)), "$1-$2")
 	text = scientific.ReplaceAllStringFunc(zeroTail.ReplaceAllString(text, "$1"), found.expand)
 	rest := writtenNumber.ReplaceAllStringFunc(text, func(written string) string {
@@ -106,11 +110,14 @@ func leadingMobile(written string, groups [][]int) (mobile string, end int) {
 	return "", 0
 }
 
-// readOther takes the groups up to the next mainland mobile number as one number, and returns where it ends.
+// readOther takes the groups up to the start of the next number as one, and returns where it ends.
 func (p *Phones) readOther(written string, groups [][]int) (end int) {
-	const shortestNumber = 3
+	const shortestNumber, localNumber, withAreaCode = 3, 7, 11
 	var digits string
 	for i, group := range groups {
+		if len(digits) >= localNumber && group[1]-group[0] >= localNumber || len(digits) >= withAreaCode && written[group[0]-1:group[0]+1] == " 0" {
+			break // a second landline
+		}
 		if mobile, _ := leadingMobile(written[group[0]:], shifted(groups[i:])); i > 0 && mobile != "" && len(digits) > shortestNumber {
 			break
 		}

@@ -48,6 +48,8 @@ func TestPhonesInACell(t *testing.T) {
 		"13812345678(665678)":         {Mobiles: one, Others: []string{"665678"}},
 		"+852 9123 4567":              {Mobiles: []string{"+85291234567"}},
 		"+1 415 555 0100":             {Mobiles: []string{"+14155550100"}},
+		"0571-87654321 0571-87654322": {Others: []string{"0571-87654321", "0571-87654322"}},
+		"0571 8765 0321":              {Others: []string{"0571 8765 0321"}},
 		"1381234567":                  {Mistyped: true},
 		"138123456789":                {Mistyped: true},
 		"138****5678":                 {Mistyped: true},

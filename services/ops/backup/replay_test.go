@@ -228,7 +228,7 @@ func TestARestoreRepeatsAVoidedPasswordAndAWithdrawnClass(t *testing.T) {
 		return tx.NoteLinkMaker(s.Ctx, teacher, promoted)
 	})
 	path := s.backup()
-	handover, err := s.Accounts.InviteAdministrator(s.Ctx, access.Operator(), "promoted@example.com")
+	handover, err := s.Accounts.InviteAdministrator(s.Ctx, access.Operator(), "promoted@example.com", "")
 	s.Must(err)
 	same(t, handover.Voided, true)
 	s.write(func(tx *store.Tx) error { return tx.DropClasses(s.Ctx, teacher, s.zhang.SchoolID, []string{"2班"}) })

@@ -29,7 +29,7 @@ func TestAnEarlierPasswordOutlastsAPromotionOnlyIfAdministratorsAloneSawItsLink(
 		same(t, fmt.Sprint(p.column(`SELECT count(*) FROM staff WHERE password_hash = ''`)), "[0]")
 		for name, want := range map[string]bool{"head": false, "teacher": true, "once": true, "reset": true, "listed": true} {
 			t.Run(name, func(t *testing.T) {
-				handover, err := app.Accounts.InviteAdministrator(app.Ctx, access.Operator(), name+"@example.com")
+				handover, err := app.Accounts.InviteAdministrator(app.Ctx, access.Operator(), name+"@example.com", "")
 				if err != nil || handover.Voided != want {
 					t.Errorf("got %+v, %v", handover, err)
 				}

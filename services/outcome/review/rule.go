@@ -273,7 +273,7 @@ func (s *Service) decide(
 		return err
 	}
 	var check input.Checker
-	attribution := model.Attribution{At: s.Now().UnixMilli(), By: actor.Login, Reason: check.Required("reason", reason, maxReason)}
+	attribution := model.Attribution{At: s.Now().UnixMilli(), By: actor.Signature(), Reason: check.Required("reason", reason, maxReason)}
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}

@@ -12,6 +12,9 @@ func (s StaffPages) InviteCoordinators() string { return s.at("/launch/invitatio
 // ExportCoordinatorLinks is the coordinators' links as a file.
 func (s StaffPages) ExportCoordinatorLinks() string { return s.at("/launch/invitations/export") }
 
+// CoordinatorMessages shows the coordinators' links in messages that are ready to send.
+func (s StaffPages) CoordinatorMessages() string { return s.at("/launch/invitations/messages") }
+
 // ImportSchools takes and previews a file of schools and coordinators.
 func (s StaffPages) ImportSchools() string { return s.at("/launch/import") }
 
@@ -79,6 +82,11 @@ func (s StaffPages) InviteTeachers(schoolID int64) string {
 // ExportTeacherLinks is the teachers' links as a file.
 func (s StaffPages) ExportTeacherLinks(schoolID int64) string {
 	return s.at("/schools" + idSegment(schoolID) + "/invitations/export")
+}
+
+// TeacherMessages shows the teachers' links in messages that are ready to send.
+func (s StaffPages) TeacherMessages(schoolID int64) string {
+	return s.at("/schools" + idSegment(schoolID) + "/invitations/messages")
 }
 
 // ImportTeachers takes and previews a file of teachers.

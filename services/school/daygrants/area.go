@@ -48,7 +48,7 @@ func (s *Service) read(ctx context.Context, actor access.Actor, campaign *model.
 }
 
 func (s *Service) attribution(check *input.Checker, actor access.Actor, reason string) model.Attribution {
-	return model.Attribution{At: s.Now().UnixMilli(), By: actor.Login, Reason: check.Required("reason", reason, records.MaxReason)}
+	return model.Attribution{At: s.Now().UnixMilli(), By: actor.Signature(), Reason: check.Required("reason", reason, records.MaxReason)}
 }
 
 // readArea fills in the grant's Area and Place.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"daka/services/core/access"
 	"daka/services/core/bulk"
@@ -88,7 +89,7 @@ func (s *Service) Import(ctx context.Context, actor access.Actor, campaignID int
 			return err
 		}
 		tx.Detail = cmp.Or(school.Name, fmt.Sprint("+", len(p.added)))
-		return s.saveStaff(ctx, tx.Tx, actor, tx.Campaign, p)
+		return s.saveStaff(ctx, tx.Tx, actor, tx.Campaign, p, source.HolderKeys)
 	})
 }
 
@@ -119,8 +120,10 @@ func (s *Service) saveSchools(ctx context.Context, tx *campaigns.EditTx, p Plan)
 	return tx.AddSchools(ctx, tx.Campaign.ID, p.added)
 }
 
-// saveStaff withdraws and grants the plan's roles. The plan's new schools must have been saved.
-func (s *Service) saveStaff(ctx context.Context, tx *store.Tx, actor access.Actor, campaign *model.Campaign, p Plan) error {
+// saveStaff withdraws and grants the plan's roles, and stores its numbers. The plan's new schools must have been saved.
+func (s *Service) saveStaff(
+	ctx context.Context, tx *store.Tx, actor access.Actor, campaign *model.Campaign, p Plan, holderKeys []string,
+) error {
 	schools, err := tx.SchoolsByName(ctx, campaign.ID)
 	if err != nil {
 		return fmt.Errorf("listing the schools: %w", err)
@@ -130,20 +133,38 @@ func (s *Service) saveStaff(ctx context.Context, tx *store.Tx, actor access.Acto
 			return err
 		}
 	}
-	for _, line := range p.Lines {
-		if line.Outcome != Invited && line.Outcome != Appointed {
-			if err := tx.NameUnnamedStaff(ctx, line.School.ID, line.Login, line.Name); err != nil {
-				return fmt.Errorf("storing the name: %w", err)
+	for i := range p.Lines {
+		line := &p.Lines[i]
+		if line.School.ID == 0 {
+			line.School = schools[normalize.Folded(line.School.Name)].School
+		}
+		switch line.Outcome {
+		case Invited, Appointed:
+			err = s.nominate(ctx, tx, actor, campaign, *line)
+		case Unconfirmed:
+			if slices.Contains(holderKeys, line.Holder.Key()) {
+				err = s.nominate(ctx, tx, actor, campaign, *line)
 			}
-			continue
+		default:
+			err = tx.NameUnnamedStaff(ctx, line.School.ID, line.Login, line.Name)
 		}
-		nominee := accounts.Nominee{School: line.School, Login: line.Login, Name: line.Name, Classes: line.Classes}
-		if nominee.School.ID == 0 {
-			nominee.School = schools[normalize.Folded(line.School.Name)].School
-		}
-		if err := s.Accounts.Nominate(ctx, tx, actor, campaign, nominee); err != nil {
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return saveContacts(ctx, tx, p.Lines)
+}
+
+func (s *Service) nominate(ctx context.Context, tx *store.Tx, actor access.Actor, campaign *model.Campaign, line Line) error {
+	nominee := accounts.Nominee{School: line.School, Login: line.Login, Name: line.Name, Classes: line.Classes}
+	if line.Outcome == Unconfirmed {
+		// The confirmed key is that of the account before this import's withdrawals.
+		person, err := accounts.PersonByLogin(ctx, tx.Queries, line.Login)
+		if err != nil {
+			return err
+		}
+		holder, _ := person.HolderFor(actor)
+		nominee.HolderKey = holder.Key()
+	}
+	return s.Accounts.Nominate(ctx, tx, actor, campaign, nominee)
 }

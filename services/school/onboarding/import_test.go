@@ -40,7 +40,7 @@ func (f fixture) apply(schoolID int64, file string, digest confirm.Digest) error
 // invitations returns the links by address.
 func (f fixture) invitations() map[string]string {
 	rows, err := csv.NewReader(strings.NewReader(f.CSV(func(out sheet.Writer) error {
-		return f.Onboarding.ExportInvitations(f.Ctx, access.Operator(), f.Latest(f.campaign), onboarding.Audience{}, "", out)
+		return f.Onboarding.ExportInvitations(f.Ctx, access.Operator(), f.Latest(f.campaign), onboarding.Audience{}, "", false, out)
 	}))).ReadAll()
 	f.Must(err)
 	links := map[string]string{}
@@ -93,7 +93,7 @@ func TestABadRowIsNamedAndNothingIsImported(t *testing.T) {
 	t.Parallel()
 	f := newFixture(apptest.Open(t, apptest.Stores{}))
 	for name, c := range map[string]struct{ row, key string }{
-		"a phone number":              {row: "二小,东区,吴桐,13900000001", key: "cell_not_email"},
+		"a QQ number":                 {row: "二小,东区,吴桐,87654321", key: "cell_not_email"},
 		"half a domain":               {row: "二小,东区,吴桐,wu@qq", key: "cell_not_email"},
 		"two addresses":               {row: "二小,东区,吴桐,a@example.com b@example.com", key: "cell_several_emails"},
 		"no school":                   {row: ",东区,吴桐,wu@example.com", key: "cell_empty"},

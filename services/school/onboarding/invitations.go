@@ -43,24 +43,49 @@ func (s *Service) audienceFilter(
 	return func(role model.SchoolRole) bool { return chosen[role.SchoolID] && role.Coordinates() }, nil
 }
 
-// ExportInvitations writes an audience's invitation links, for the site at origin. A teacher's classes follow their name.
-func (s *Service) ExportInvitations(
-	ctx context.Context, actor access.Actor, campaign *model.Campaign, who Audience, origin string, out sheet.Writer,
-) error {
+// Invitation is an invitation that is still open, with the numbers of its invitee.
+type Invitation struct {
+	accounts.Invitee
+	Numbers []string
+}
+
+// Invitations lists an audience's open invitations, and renews their links.
+func (s *Service) Invitations(ctx context.Context, actor access.Actor, campaign *model.Campaign, who Audience) ([]Invitation, error) {
 	wanted, err := s.audienceFilter(ctx, actor, campaign, who)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	book, err := s.PhoneBook(ctx, actor, campaign.ID, who.SchoolID)
+	if err != nil {
+		return nil, err
 	}
 	invitees, err := s.Accounts.Invitees(ctx, actor, campaign, wanted)
 	if err != nil {
+		return nil, err
+	}
+	invitations := make([]Invitation, len(invitees))
+	for i, invitee := range invitees {
+		invitations[i] = Invitation{Invitee: invitee, Numbers: book.Numbers(invitee.Role.SchoolID, invitee.ID, invitee.Login)}
+	}
+	return invitations, nil
+}
+
+// ExportInvitations writes an audience's invitation links, for the site at origin. A teacher's classes follow their name.
+// allColumns adds the mobile number.
+func (s *Service) ExportInvitations(
+	ctx context.Context, actor access.Actor, campaign *model.Campaign, who Audience, origin string, allColumns bool, out sheet.Writer,
+) error {
+	invitations, err := s.Invitations(ctx, actor, campaign, who)
+	if err != nil {
 		return err
 	}
+	write := rowWriter(out, allColumns)
 	if who.SchoolID == 0 {
-		out.Row(schoolKey, coordinatorKey, emailKey, "link")
+		write(schoolKey, coordinatorKey, emailKey, "link", mobileKey)
 	} else {
-		out.Row(schoolKey, teacherKey, emailKey, "link")
+		write(schoolKey, teacherKey, emailKey, "link", mobileKey)
 	}
-	for _, invitee := range invitees {
+	for _, invitee := range invitations {
 		name, link := invitee.Name, ""
 		if !invitee.Role.Coordinates() {
 			name = strings.TrimSpace(name + " (" + strings.Join(invitee.Role.Classes, ", ") + ")")
@@ -68,9 +93,17 @@ func (s *Service) ExportInvitations(
 		if invitee.Token != "" {
 			link = accounts.LinkAt(origin, invitee.Token)
 		}
-		out.Row(invitee.Role.School, name, invitee.Login, link)
+		write(invitee.Role.School, name, emailOf(invitee.Login), link, firstMobile(invitee.Numbers))
 	}
 	return nil
+}
+
+// rowWriter returns a function that writes a row, without its last cell unless allColumns is set.
+func rowWriter(out sheet.Writer, allColumns bool) func(cells ...any) {
+	if allColumns {
+		return out.Row
+	}
+	return func(cells ...any) { out.Row(cells[:len(cells)-1]...) }
 }
 
 // InviteAgain mails an audience their invitations again, and returns how many it sent.

@@ -20,6 +20,8 @@ type Source struct {
 	File     []byte
 	Encoding string
 	SchoolID int64 // 0 for a file of schools
+	// HolderKeys confirm Unconfirmed lines: see accounts.Holder. They aren't part of a plan, whose reader chooses them.
+	HolderKeys []string
 }
 
 // Outcome is what an import does for one line.
@@ -31,7 +33,8 @@ const (
 	Appointed     Outcome = "appointed"     // they have an account, and gain the role
 	Unchanged     Outcome = "unchanged"     // they already have the role
 	Administrator Outcome = "administrator" // they are an administrator, and need no role
-	NoEmail       Outcome = "no_email"
+	Unconfirmed   Outcome = "unconfirmed"   // their number names an account, which gains the role only with its Holder's key
+	NoLogin       Outcome = "no_login"
 )
 
 // Line is one school with one coordinator, or one teacher.
@@ -42,8 +45,16 @@ type Line struct {
 	Classes     []string
 	NewClasses  []string // the Classes that the school doesn't have yet
 	Outcome     Outcome
-	Voids       bool // the new role voids their password, so they are Invited to set another
+	Voids       bool            // the new role voids their password, so they must set another
+	Holder      accounts.Holder // of an Unconfirmed line
+	reach
 }
+
+// Numbers returns the numbers that are kept for ringing, other than the login.
+func (l Line) Numbers() []string { return l.numbers }
+
+// BadNumber returns the text of a cell whose mistyped number isn't kept, or "".
+func (l Line) BadNumber() string { return l.badNumber }
 
 // Plan is what importing a file would do. It can't be applied while it has problems.
 type Plan struct {
@@ -53,6 +64,7 @@ type Plan struct {
 	Problems    problem.List
 
 	added, regrouped []model.School
+	actor            access.Actor
 	mayVoidPassword  func(accounts.Person) bool
 }
 
@@ -72,6 +84,19 @@ func (p Plan) Count(outcome Outcome) (count int) {
 	return count
 }
 
+// Mails counts the mails that the import queues, and the people who must be sent their link by hand.
+func (p Plan) Mails() (mails, byHand int) {
+	for _, line := range p.Lines {
+		switch mobile := model.IsMobile(line.Login); {
+		case !mobile && (line.Outcome == Invited || line.Outcome == Appointed):
+			mails++
+		case mobile && (line.Outcome == Invited || line.Voids):
+			byHand++
+		}
+	}
+	return mails, byHand
+}
+
 // Digest is equal for two plans that have the same effect.
 func (p Plan) Digest() confirm.Digest {
 	var withdrawals []confirm.Digest
@@ -88,7 +113,7 @@ func (p *Plan) fail(at row, key string, args ...any) {
 func (s *Service) plan(
 	ctx context.Context, q store.Queries, actor access.Actor, campaignID int64, school model.School, content fileContent,
 ) (Plan, error) {
-	p := Plan{Skipped: content.skippedRows, Problems: slices.Clone(content.problems)}
+	p := Plan{Skipped: content.skippedRows, Problems: slices.Clone(content.problems), actor: actor}
 	p.mayVoidPassword = func(person accounts.Person) bool { return s.Accounts.MayVoidPassword(actor, person) }
 	known, err := q.SchoolsByName(ctx, campaignID)
 	if err != nil {
@@ -121,7 +146,7 @@ func (s *Service) refuseRegrouping(campaign *model.Campaign) error {
 	return campaigns.RefuseIfFrozen(campaign, s.Now())
 }
 
-// add works out the outcome for a line's email address, and appends the line to the plan.
+// add works out the outcome for a line's login, and appends the line to the plan.
 func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) error {
 	person, err := accounts.PersonByLogin(ctx, q, line.Login)
 	if err != nil {
@@ -135,11 +160,12 @@ func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) erro
 	if err != nil {
 		return err
 	}
+	holder, asks := person.HolderFor(p.actor)
 	role, held := person.RoleInSchool(line.School.ID)
 	lacks := func(class string) bool { return !slices.Contains(role.Classes, class) }
 	switch {
 	case line.Login == "":
-		line.Outcome = NoEmail
+		line.Outcome = NoLogin
 	case person.Administrator:
 		line.Outcome = Administrator
 	case person.HasRoleOutside(line.School.CampaignID, line.School.ID):
@@ -148,6 +174,8 @@ func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) erro
 		line.Outcome = Unchanged
 	case voids && !p.mayVoidPassword(person):
 		p.fail(at, "fresh_link_needs_administrator", "Email", line.Login)
+	case asks:
+		line.Outcome, line.Voids, line.Holder = Unconfirmed, voids, holder
 	case voids || person.Invited:
 		line.Outcome, line.Voids = Invited, voids
 	default:

@@ -13,20 +13,32 @@ import (
 
 func (p *Plan) planSchools(ctx context.Context, q store.Queries, campaignID int64, known map[string]model.NamedSchool, rows []row) error {
 	schools := p.placeSchools(campaignID, known, rows)
-	schoolOf, listed := map[string]string{}, map[string]bool{}
+	var lines []Line
+	var firstRows []row
+	// Rows without a login are one line if they have the same school and name, or if they only repeat the school.
+	lineOf, listed := map[[2]string]int{}, map[string]bool{}
 	for i, r := range rows {
 		school := schools[i]
-		switch earlier := schoolOf[r.email]; {
-		case r.email == "" && listed[school.Name], r.email != "" && earlier == school.Name:
-			continue
-		case r.email != "" && earlier != "":
-			p.fail(r, "launch_two_schools", "Email", r.email, "School", earlier)
-		case r.email != "":
-			schoolOf[r.email] = school.Name
+		key := [2]string{"", r.login}
+		if r.login == "" {
+			key = [2]string{school.Name, r.name}
 		}
-		listed[school.Name] = true
-		line := Line{School: *school, WasDistrict: known[normalize.Folded(school.Name)].District, Name: r.name, Login: r.email}
-		if err := p.add(ctx, q, r, line); err != nil {
+		switch at, seen := lineOf[key]; {
+		case seen && lines[at].School.Name != school.Name:
+			p.fail(r, "launch_two_schools", "Email", r.login, "School", lines[at].School.Name)
+		case seen && model.IsMobile(r.login) && r.name != "" && lines[at].Name != "" && !normalize.Same(r.name, lines[at].Name):
+			p.fail(r, "launch_two_teachers", "Email", r.login, "Name", lines[at].Name)
+		case seen:
+			lines[at].join(r.reach)
+		case r.login != "" || len(r.numbers) > 0 || !listed[school.Name]:
+			lineOf[key], listed[school.Name] = len(lines), true
+			was := known[normalize.Folded(school.Name)].District
+			lines = append(lines, Line{School: *school, WasDistrict: was, Name: r.name, Login: r.login, reach: r.reach})
+			firstRows = append(firstRows, r)
+		}
+	}
+	for i, line := range lines {
+		if err := p.add(ctx, q, firstRows[i], line); err != nil {
 			return err
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// planTeachers plans a file of teachers. All rows with the same email address become one line.
+// planTeachers plans a file of teachers. All rows with the same login become one line.
 func (p *Plan) planTeachers(
 	ctx context.Context, q store.Queries, school model.School, known map[string]model.NamedSchool, rows []row,
 ) error {
@@ -26,15 +26,16 @@ func (p *Plan) planTeachers(
 			p.fail(r, "roster_other_school", "Value", r.school, "School", school.Name)
 			continue
 		}
-		if _, seen := lineOf[r.email]; !seen || r.email == "" {
-			lineOf[r.email] = len(lines)
-			lines = append(lines, Line{School: school, Name: r.name, Login: r.email})
+		if _, seen := lineOf[r.login]; !seen || r.login == "" {
+			lineOf[r.login] = len(lines)
+			lines = append(lines, Line{School: school, Name: r.name, Login: r.login, reach: r.reach})
 			firstRows = append(firstRows, r)
 		}
-		line := &lines[lineOf[r.email]]
+		line := &lines[lineOf[r.login]]
 		line.Name = cmp.Or(line.Name, r.name)
+		line.join(r.reach)
 		if r.name != "" && !normalize.Same(r.name, line.Name) {
-			p.fail(r, "launch_two_teachers", "Email", r.email, "Name", line.Name)
+			p.fail(r, "launch_two_teachers", "Email", r.login, "Name", line.Name)
 		}
 		for _, label := range r.classes {
 			class, stored := classes.Follow(label)

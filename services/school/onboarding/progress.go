@@ -27,11 +27,13 @@ func Stages() []Stage {
 type School struct {
 	model.SchoolProgress
 	Coordinators []Coordinator
+	Contacts     []model.Contact // who can be rung, but has no role; only for an administrator
 }
 
 // Coordinator is one of a school's coordinators. An observer learns only whether they have accepted.
 type Coordinator struct {
 	Name, Login string
+	Numbers     []string
 	Accepted    bool
 	Mail        model.Mail // the latest mail to them; zero if there is none
 }
@@ -73,7 +75,13 @@ func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *mo
 		return Progress{}, err
 	}
 	progress := Progress{AtStage: map[Stage]int{}}
-	coordinators, err := s.coordinators(ctx, actor, campaign.ID, &progress)
+	var book PhoneBook
+	if actor.Administrator {
+		if book, err = phoneBook(ctx, s.DB.Queries, model.Scope{CampaignID: campaign.ID}); err != nil {
+			return progress, err
+		}
+	}
+	coordinators, err := s.coordinators(ctx, actor, campaign.ID, book, &progress)
 	if err != nil {
 		return progress, err
 	}
@@ -82,7 +90,7 @@ func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *mo
 		if figures.District != "" && !slices.Contains(progress.Districts, figures.District) {
 			progress.Districts = append(progress.Districts, figures.District)
 		}
-		school := School{SchoolProgress: figures, Coordinators: coordinators[figures.ID]}
+		school := School{SchoolProgress: figures, Coordinators: coordinators[figures.ID], Contacts: book.WithoutRole(figures.ID)}
 		if form["district"] != "" && form["district"] != school.District {
 			continue
 		}
@@ -107,7 +115,7 @@ func (s *Service) Progress(ctx context.Context, actor access.Actor, campaign *mo
 
 // coordinators returns the campaign's coordinators by school ID, and sets progress.Waiting and progress.Fault.
 func (s *Service) coordinators(
-	ctx context.Context, actor access.Actor, campaignID int64, progress *Progress,
+	ctx context.Context, actor access.Actor, campaignID int64, book PhoneBook, progress *Progress,
 ) (map[int64][]Coordinator, error) {
 	mails, err := s.DB.Mails(ctx, campaignID)
 	if err != nil {
@@ -130,6 +138,7 @@ func (s *Service) coordinators(
 		coordinator := Coordinator{Accepted: staff.PasswordHash != ""}
 		if actor.Administrator {
 			coordinator.Name, coordinator.Login, coordinator.Mail = staff.Name, staff.Login, latest[staff.Login]
+			coordinator.Numbers = book.Numbers(schoolID, staff.ID, staff.Login)
 		}
 		bySchool[schoolID] = append(bySchool[schoolID], coordinator)
 	})
@@ -139,7 +148,7 @@ func (s *Service) coordinators(
 	return bySchool, nil
 }
 
-// ExportProgress writes what Progress lists.
+// ExportProgress writes what Progress lists. The form's "all_columns" adds the numbers to ring.
 func (s *Service) ExportProgress(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, form map[string]string, out sheet.Writer,
 ) error {
@@ -147,21 +156,26 @@ func (s *Service) ExportProgress(
 	if err != nil {
 		return err
 	}
-	out.Row(schoolKey, districtKey, "stage", coordinatorKey, emailKey, "invited", "accepted",
-		"students", "classes", "classes_with_slips", "signed_in", "checked_in_today")
+	write := rowWriter(out, form["all_columns"] != "")
+	write(schoolKey, districtKey, "stage", coordinatorKey, emailKey, "invited", "accepted",
+		"students", "classes", "classes_with_slips", "signed_in", "checked_in_today", phoneKey)
 	yes := map[bool]string{true: "yes", false: "no"}
 	for _, school := range progress.Schools {
-		var names, emails []string
+		var names, emails, numbers []string
 		for _, coordinator := range school.Coordinators {
-			names, emails = append(names, coordinator.Name), append(emails, coordinator.Login)
+			names, emails = append(names, coordinator.Name), append(emails, emailOf(coordinator.Login))
+			numbers = append(numbers, coordinator.Numbers...)
+		}
+		for _, contact := range school.Contacts {
+			names, numbers = append(names, contact.Name), append(numbers, contact.Numbers...)
 		}
 		var signedIn, checkedIn any = school.SignedIn, school.CheckedIn
 		if school.Withheld {
 			signedIn, checkedIn = "", ""
 		}
-		out.Row(school.Name, school.District, string(school.Stage()), joinNonEmpty(names), joinNonEmpty(emails),
+		write(school.Name, school.District, string(school.Stage()), joinNonEmpty(names), joinNonEmpty(emails),
 			yes[len(school.Coordinators) > 0], yes[school.Accepted],
-			school.Students, school.Classes, school.Printed, signedIn, checkedIn)
+			school.Students, school.Classes, school.Printed, signedIn, checkedIn, joinNonEmpty(numbers))
 	}
 	return s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "export_launch", campaign.ID, strings.TrimSpace(form["district"])))
 }

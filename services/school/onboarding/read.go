@@ -22,10 +22,11 @@ const maxRows = 5000
 
 // row is one school with its coordinator, or one teacher with their classes.
 type row struct {
-	sheet                         string
-	line                          int
-	school, district, name, email string
-	classes                       []string
+	sheet                  string
+	line                   int
+	school, district, name string
+	classes                []string
+	reach
 }
 
 // fileContent is what was read from a file.
@@ -70,7 +71,8 @@ func read(ctx context.Context, file []byte, encoding string, teachers bool, clas
 
 func (r *reader) readSheet(ctx context.Context, s sheet.Sheet, lone bool) error {
 	above, bands, err := s.Bands(ctx, r.layout)
-	switch reason := skipped.SheetReason(s, len(bands) > 0); {
+	hasList := slices.ContainsFunc(bands, func(band sheet.Band) bool { return r.headerFault(band.Headers[0]) == "" })
+	switch reason := skipped.SheetReason(s, hasList); {
 	case err != nil:
 		return err
 	case reason != "" && !lone:
@@ -92,6 +94,7 @@ func (r *reader) readSheet(ctx context.Context, s sheet.Sheet, lone bool) error 
 			continue
 		}
 		for at := range band.Headers {
+			choosePhoneColumns(&band.Headers[at], s.RecordOf(&band.Headers[at], band.Title), r.nameKey())
 			r.readList(s, &band.Headers[at], band.Rows, i < len(bands)-1)
 		}
 	}
@@ -112,9 +115,34 @@ func ownCells(record sheet.Record) (cells []string) {
 	return cells
 }
 
+func (r *reader) nameKey() string {
+	if r.teachers {
+		return teacherKey
+	}
+	return coordinatorKey
+}
+
+// headerFault returns the key of the problem that keeps a list with a column of classes from being one of teachers, or "".
+func (r *reader) headerFault(header sheet.Header) string {
+	has := func(key string) bool {
+		_, found := header.Columns[key]
+		return found
+	}
+	switch {
+	case !r.teachers || has(emailKey):
+		return ""
+	case has(studentKey):
+		return "list_of_students"
+	case !has(mobileKey) && !has(phoneKey):
+		return "login_column_missing"
+	default:
+		return ""
+	}
+}
+
 func (r *reader) readList(s sheet.Sheet, header *sheet.Header, rows []sheet.Row, headerFollows bool) {
-	if _, has := header.Columns[classKey]; r.teachers && !has {
-		r.problems.Add(problem.New(problem.Invalid, "column_missing", "Column", classKey).At(s.Name, header.Row))
+	if key := r.headerFault(*header); key != "" {
+		r.problems.Add(problem.New(problem.Invalid, key).At(s.Name, header.Row))
 		return
 	}
 	var records []sheet.Record
@@ -153,8 +181,11 @@ func (r *reader) skipReason(record sheet.Record, lastBeforeHeader bool) skipped.
 	if r.teachers {
 		subject = record.Text(classKey)
 	}
+	numbers := record.Text(mobileKey) + " " + record.Text(phoneKey)
 	switch spans := len(cells) == 1 && len(ownCells(record)) > 1; {
 	case strings.ContainsAny(record.Text(emailKey), "@＠") && !spans, sheet.IsUndecodable(subject) && !sheet.IsRemark(cells[0]):
+		return ""
+	case subject != "" && !sheet.IsRemark(subject) && !spans && len(normalize.PhonesIn(numbers).Mobiles) > 0:
 		return ""
 	case !strings.ContainsFunc(strings.Join(cells, ""), unicode.IsLetter) && !strings.ContainsAny(subject, "0123456789"):
 		return ReasonRemark
@@ -162,7 +193,7 @@ func (r *reader) skipReason(record sheet.Record, lastBeforeHeader bool) skipped.
 		return ReasonRemark
 	case spans, len(cells) == 1 && (titleWord.MatchString(cells[0]) || lastBeforeHeader && !schoolWord.MatchString(cells[0])):
 		return skipped.ReasonTitle
-	case subject+record.Text(coordinatorKey)+record.Text(teacherKey)+record.Text(emailKey) == "":
+	case subject+record.Text(coordinatorKey)+record.Text(teacherKey)+record.Text(emailKey)+strings.TrimSpace(numbers) == "":
 		return ReasonRemark
 	default:
 		return ""
@@ -196,13 +227,13 @@ func (c fillDown) text(record sheet.Record, key string) string {
 }
 
 func (r *reader) rowOf(record sheet.Record, cells fillDown) (found row, fault *problem.Problem) {
-	nameKey := coordinatorKey
-	if r.teachers {
-		nameKey = teacherKey
-	}
+	nameKey := r.nameKey()
 	found = row{school: cells.text(record, schoolKey), district: cells.text(record, districtKey), name: cells.text(record, nameKey)}
 	grade := cells.text(record, gradeKey)
 	if fault := record.Damage(); fault != nil {
+		return found, fault
+	}
+	if found.reach, found.name, fault = reachIn(record, nameKey, found.name); fault != nil {
 		return found, fault
 	}
 	for _, field := range []struct {
@@ -216,9 +247,6 @@ func (r *reader) rowOf(record sheet.Record, cells fillDown) (found row, fault *p
 		if utf8.RuneCountInString(field.text) > field.limit {
 			return found, record.Fault("cell_too_long", field.key, "Max", field.limit)
 		}
-	}
-	if found.email, fault = emailIn(record); fault != nil {
-		return found, fault
 	}
 	switch {
 	case r.teachers:

@@ -11,7 +11,7 @@ import (
 	"daka/services/storage/store"
 )
 
-// Withdrawal is a role that an import takes back, because the file gives it to another address.
+// Withdrawal is a role that an import takes back, because the file gives it to another login.
 type Withdrawal struct {
 	Login   string
 	person  accounts.Person
@@ -25,7 +25,7 @@ func (w Withdrawal) Place() string {
 }
 
 // planWithdrawals compares the plan's lines with the staff in a scope, so that correcting an email address takes the role away from
-// whoever has the wrong address.
+// whoever has the wrong one.
 func (p *Plan) planWithdrawals(ctx context.Context, q store.Queries, scope model.Scope) error {
 	people, err := accounts.SchoolStaff(ctx, q, scope)
 	if err != nil {
@@ -52,14 +52,17 @@ func (p *Plan) planWithdrawals(ctx context.Context, q store.Queries, scope model
 
 // lostTo returns what a school's lines take away from a person's role. Someone who hasn't accepted their invitation loses whatever the
 // lines give only to others. Someone who has accepted may be a colleague whom the file leaves out, and loses the role only if the file
-// lists their name with another address.
+// lists their name with another login.
 func lostTo(lines []Line, person accounts.Person, role model.SchoolRole) (classes []string, loses bool) {
 	own := slices.IndexFunc(lines, func(line Line) bool { return line.Login == person.Login })
 	readdressed := own < 0 && person.Name != "" && slices.ContainsFunc(lines, func(line Line) bool {
 		sharesRole := role.Coordinates() || slices.ContainsFunc(role.Classes, line.teaches)
 		return normalize.Same(line.Name, person.Name) && (person.Invited || sharesRole)
 	})
+	stillListed := slices.ContainsFunc(lines, func(line Line) bool { return slices.Contains(line.numbers, person.Login) })
 	switch {
+	case stillListed && !person.Invited: // adding an email address beside their number must not lock them out
+		return nil, false
 	case readdressed:
 		return role.Classes, true
 	case !person.Invited:

@@ -36,7 +36,7 @@ type Day struct {
 // Line is one ledger entry, and its part in the day's score.
 type Line struct {
 	model.Entry
-	Author string // the email address of the staff member who made it, if the account still exists
+	Author string // the masked login of the staff member who made it, if the account still exists
 	Voided bool
 	Best   bool // the attempt that gives the day its score
 	// Restorable marks a check-in that was voided on this record, and can be put back.

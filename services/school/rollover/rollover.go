@@ -126,5 +126,8 @@ func (p Plan) copyClasses(ctx context.Context, tx *store.Tx, campaignID int64) (
 			last.Carried = append(last.Carried, cohort)
 		}
 	}
-	return chunks, tx.CopyClasses(ctx, classes)
+	if err := tx.CopyClasses(ctx, classes); err != nil {
+		return nil, err
+	}
+	return chunks, tx.CopyContacts(ctx, p.From.ID, campaignID)
 }

@@ -36,6 +36,7 @@ func (s *Service) WithCampaignRole(ctx context.Context, actor access.Actor, camp
 // TeamInvitation is the invitation of an editor or an observer, as it was typed.
 type TeamInvitation struct {
 	Login, Role, District string
+	HolderKey             string // see Holder
 }
 
 // InviteToCampaign makes a login an editor or an observer. Problems name the fields "email", "office" and "district".
@@ -65,7 +66,7 @@ func (s *Service) InviteToCampaign(
 			return err
 		}
 		mail := model.Mail{Email: login, CampaignID: campaignID, Role: string(assignment.Role), Place: assignment.District}
-		handover, err = s.invite(ctx, tx, actor, newRole{mail: mail, give: func(person Person) error {
+		handover, err = s.invite(ctx, tx, actor, newRole{mail: mail, holderKey: form.HolderKey, give: func(person Person) error {
 			if person.HasRoleOutside(campaignID, 0) {
 				return problem.InField("email", "one_role_each")
 			}

@@ -61,7 +61,7 @@ func (f *fixture) given(_ accounts.Handover, err error) {
 }
 
 func (f *fixture) promote(email string) (accounts.Handover, error) {
-	return f.Accounts.InviteAdministrator(f.Ctx, access.Operator(), email)
+	return f.Accounts.InviteAdministrator(f.Ctx, access.Operator(), email, "")
 }
 
 func (f *fixture) importFile(schoolID int64, file string) {

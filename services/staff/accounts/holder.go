@@ -1,6 +1,7 @@
 package accounts
 
 import (
+	"slices"
 	"strings"
 
 	"daka/services/core/access"
@@ -31,7 +32,9 @@ func (p Person) HolderFor(actor access.Actor) (Holder, bool) {
 	holder := Holder{Login: p.Login, Name: p.Name, Elsewhere: p.Administrator || len(p.Assignments) > 0}
 	for _, held := range p.SchoolRoles {
 		if role, scope := actor.RoleIn(held.CampaignID); actor.Administrator || role == access.Coordinator && scope.SchoolID == held.SchoolID {
-			holder.Schools = append(holder.Schools, strings.TrimSpace(held.School+" "+strings.Join(held.Classes, ", ")))
+			if place := strings.TrimSpace(held.School + " " + strings.Join(held.Classes, ", ")); !slices.Contains(holder.Schools, place) {
+				holder.Schools = append(holder.Schools, place)
+			}
 		} else {
 			holder.Elsewhere = true
 		}
@@ -49,5 +52,17 @@ func (e *UnconfirmedError) Error() string { return e.Unwrap().Error() }
 
 // Unwrap returns the problem that the inviter is told.
 func (e *UnconfirmedError) Unwrap() error {
-	return problem.InField("email", "number_has_account", "Email", e.Login)
+	return problem.InField("email", "number_has_account", "Email", e.Login, "Holder", e.Holder)
+}
+
+// HolderIn returns the Holder about whom a refused form must ask.
+func HolderIn(problems problem.List) (Holder, bool) {
+	for _, refusal := range problems {
+		for _, value := range refusal.Args {
+			if holder, ok := value.(Holder); ok {
+				return holder, true
+			}
+		}
+	}
+	return Holder{}, false
 }

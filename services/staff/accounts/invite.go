@@ -27,7 +27,7 @@ type Handover struct {
 	LinkKept bool   // the link of an earlier invitation opens the new role too
 }
 
-// newRole is a role that is about to be given. Its mail holds the person's email address.
+// newRole is a role that is about to be given. Its mail holds the person's login.
 type newRole struct {
 	mail      model.Mail
 	teachesIn int64  // see NeedsFreshLink
@@ -102,8 +102,10 @@ func (s *Service) invite(ctx context.Context, tx *store.Tx, actor access.Actor, 
 	return handover, nil
 }
 
-// InviteAdministrator makes a login an administrator.
-func (s *Service) InviteAdministrator(ctx context.Context, actor access.Actor, typedLogin string) (handover Handover, err error) {
+// InviteAdministrator makes a login an administrator. See Holder for holderKey.
+func (s *Service) InviteAdministrator(
+	ctx context.Context, actor access.Actor, typedLogin, holderKey string,
+) (handover Handover, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
 		return handover, err
 	}
@@ -114,8 +116,9 @@ func (s *Service) InviteAdministrator(ctx context.Context, actor access.Actor, t
 	}
 	err = s.write(ctx, func(tx *store.Tx) error {
 		handover, err = s.invite(ctx, tx, actor, newRole{
-			mail: model.Mail{Email: login, Role: "administrator"},
-			give: func(person Person) error { return tx.SetAdministrator(ctx, person.ID, true) },
+			mail:      model.Mail{Email: login, Role: "administrator"},
+			holderKey: holderKey,
+			give:      func(person Person) error { return tx.SetAdministrator(ctx, person.ID, true) },
 		})
 		if err != nil {
 			return err

@@ -16,8 +16,9 @@ import (
 // Invitee is one of a school's staff who has yet to choose a password.
 type Invitee struct {
 	Person
-	Role  model.SchoolRole
-	Token string
+	Role      model.SchoolRole
+	Token     string
+	ExpiresAt int64 // of the token's link
 }
 
 // eachInvitee visits the wanted invitees whom the actor manages, school by school, and records their number in the audit log.
@@ -80,7 +81,7 @@ func (s *Service) Invitees(
 	err = s.eachInvitee(ctx, actor, campaign, "export_invitations", actor.ID, wanted,
 		func(tx *store.Tx, invitee Invitee, link model.PasswordLink) error {
 			if invitee.MayReset(actor, invitee.Role.SchoolID) {
-				invitee.Token = s.TokenOf(link.Seed)
+				invitee.Token, invitee.ExpiresAt = s.TokenOf(link.Seed), link.ExpiresAt
 				if err := tx.AddPasswordLink(ctx, s.tokenHash(invitee.Token), link); err != nil {
 					return fmt.Errorf("storing the link: %w", err)
 				}
@@ -92,7 +93,7 @@ func (s *Service) Invitees(
 }
 
 // InviteAgain mails the people with a wanted role who haven't accepted their invitation, and returns how many.
-// Earlier links keep working.
+// It passes over those who have only a mobile number. Earlier links keep working.
 func (s *Service) InviteAgain(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, wanted func(model.SchoolRole) bool,
 ) (count int, err error) {
@@ -104,6 +105,9 @@ func (s *Service) InviteAgain(
 	}
 	err = s.eachInvitee(ctx, actor, campaign, "invite_again", 0, wanted,
 		func(tx *store.Tx, invitee Invitee, link model.PasswordLink) error {
+			if model.IsMobile(invitee.Login) {
+				return nil
+			}
 			count++
 			school := model.School{CampaignID: campaign.ID, Name: invitee.Role.School}
 			return s.queueMail(ctx, tx, schoolRoleMail(invitee.Login, school, invitee.Role.Classes), true, link)

@@ -80,6 +80,17 @@ func (s *Service) SetupToken(ctx context.Context) (token string, err error) {
 	return token, err
 }
 
+// RecoveryHolder returns whom the caller of RecoveryToken must ask about first: somebody whose mobile number names an account that
+// isn't an administrator's. The link would take that account over.
+func (s *Service) RecoveryHolder(ctx context.Context, actor access.Actor, typedLogin string) (Holder, bool, error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return Holder{}, false, err
+	}
+	person, err := PersonByLogin(ctx, s.DB.Queries, normalizeLogin(typedLogin))
+	holder, asks := person.HolderFor(actor)
+	return holder, asks && !person.Administrator, err
+}
+
 // RecoveryToken returns the token of a link that creates or recovers an administrator, even one who has lost their second factor.
 func (s *Service) RecoveryToken(ctx context.Context, actor access.Actor, typedLogin string) (token string, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
@@ -138,8 +149,12 @@ func (s *Service) Redeem(ctx context.Context, token, typedLogin, password string
 	if err != nil {
 		return Session{}, err
 	}
+	contacts, err := s.DB.ContactsOf(ctx, owner.ID)
+	if err != nil {
+		return Session{}, fmt.Errorf("loading the account's numbers: %w", err)
+	}
 	var refusal *problem.Problem
-	if err := checkPassword(ctx, password, link.Login, owner.Name); errors.As(err, &refusal) {
+	if err := checkPassword(ctx, password, link.Login, owner.Name, contacts...); errors.As(err, &refusal) {
 		check.Problems.Add(refusal)
 	} else if err != nil {
 		return Session{}, err

@@ -3,6 +3,7 @@ package accounts
 import (
 	"context"
 	_ "embed"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +13,7 @@ import (
 	"github.com/trustelem/zxcvbn"
 	"golang.org/x/text/unicode/norm"
 
+	"daka/services/domain/model"
 	"daka/services/platform/problem"
 )
 
@@ -29,22 +31,43 @@ const (
 //go:embed common_passwords.txt
 var commonPasswords string
 
-// checkPassword refuses a new password that is easy to guess for someone who knows its owner's address and name.
-func checkPassword(ctx context.Context, password, email, name string) error {
+// checkPassword refuses a new password that is easy to guess for someone who knows its owner's login, name and numbers.
+func checkPassword(ctx context.Context, password, login, name string, contacts ...model.Contact) error {
 	if length := utf8.RuneCountInString(password); length < minPassword || length > maxPassword {
 		return problem.InField("password", "password_length", "Min", minPassword, "Max", maxPassword)
+	}
+	if holdsOwnNumber(password, login, contacts) {
+		return problem.InField("password", "password_own_number")
 	}
 	if err := hashing.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer hashing.Release(1)
 	ascii := romanized(password)
-	known := slices.Concat(ownWords(email, name), strings.Fields(commonPasswords))
+	known := slices.Concat(ownWords(login, name), strings.Fields(commonPasswords))
 	if zxcvbn.PasswordStrength(ascii[:min(len(ascii), maxEstimatedLength)], known).Guesses < minGuesses {
 		return problem.InField("password", "password_weak")
 	}
 	return nil
 }
+
+// holdsOwnNumber reports whether a password contains one of its owner's numbers, however its digits are grouped.
+func holdsOwnNumber(password, login string, contacts []model.Contact) bool {
+	const localNumber = 7
+	var numbers []string
+	if model.IsMobile(login) {
+		numbers = []string{login}
+	}
+	for _, contact := range contacts {
+		numbers = append(numbers, contact.Numbers...)
+	}
+	digits := func(text string) string { return notDigit.ReplaceAllString(norm.NFKC.String(text), "") }
+	return slices.ContainsFunc(numbers, func(number string) bool {
+		return len(digits(number)) >= localNumber && strings.Contains(digits(password), digits(number))
+	})
+}
+
+var notDigit = regexp.MustCompile(`\D`)
 
 // ownWords lists the forms in which an email address and a name turn up in passwords: whole, in parts, and in pinyin.
 func ownWords(email, name string) []string {

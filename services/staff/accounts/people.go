@@ -9,6 +9,7 @@ import (
 
 	"daka/services/core/access"
 	"daka/services/domain/model"
+	"daka/services/domain/normalize"
 	"daka/services/platform/input"
 	"daka/services/platform/problem"
 	"daka/services/storage/store"
@@ -154,7 +155,7 @@ func (s *Service) People(ctx context.Context, actor access.Actor, text string, p
 	if err := actor.RequireAdministrator(); err != nil {
 		return model.Paged[Person]{}, err
 	}
-	found, err := s.DB.SearchStaff(ctx, strings.ToLower(input.Tidy(text)), page)
+	found, err := s.DB.SearchStaff(ctx, searchedText(text), page)
 	if err != nil {
 		return model.Paged[Person]{}, err
 	}
@@ -163,6 +164,14 @@ func (s *Service) People(ctx context.Context, actor access.Actor, text string, p
 		return model.Paged[Person]{}, err
 	}
 	return model.Paged[Person]{Items: people, Number: found.Number, More: found.More}, nil
+}
+
+// searchedText returns a search in the form in which logins are stored.
+func searchedText(typed string) string {
+	if number, ok := normalize.Mobile(typed); ok {
+		return number
+	}
+	return strings.ToLower(input.Tidy(typed))
 }
 
 // StaffOf lists a school's coordinators and teachers.

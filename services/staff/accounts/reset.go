@@ -104,6 +104,9 @@ func (s *Service) MailReset(ctx context.Context, typedLogin, address string) err
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
+	if model.IsMobile(login) {
+		return problem.InField("email", "forgot_mobile")
+	}
 	if err := s.RateLimits.Hit(ctx, resetsPerAddress, address); err != nil {
 		return err
 	}

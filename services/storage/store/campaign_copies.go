@@ -6,18 +6,20 @@ import (
 	"daka/services/domain/model"
 )
 
+// schoolPairs joins each school of the campaign $1 to its copy in the campaign $2.
+const schoolPairs = `schools old JOIN schools new ON new.name = old.name AND old.campaign_id = $1 AND new.campaign_id = $2`
+
 // CopySchools gives a new campaign the schools of another, with their former names and coordinators, and its editors and observers. It
 // returns a map from old to new school IDs.
 func (tx *Tx) CopySchools(ctx context.Context, fromID, intoID int64) (map[int64]int64, error) {
-	const pairs = `schools old JOIN schools new ON new.name = old.name AND old.campaign_id = $1 AND new.campaign_id = $2`
 	for _, statement := range []string{
 		`INSERT INTO schools (campaign_id, name, district)
 		 SELECT CAST($2 AS BIGINT), name, district FROM schools WHERE campaign_id = $1 ORDER BY id`,
 		`INSERT INTO former_schools (school_id, former_id, name)
 		 SELECT new.id, CASE former.former_id WHEN old.id THEN new.id ELSE former.former_id END, former.name
-		 FROM ` + pairs + ` JOIN former_schools former ON former.school_id = old.id`,
+		 FROM ` + schoolPairs + ` JOIN former_schools former ON former.school_id = old.id`,
 		`INSERT INTO grants (staff_id, school_id)
-		 SELECT staff_id, new.id FROM ` + pairs + ` JOIN grants ON grants.school_id = old.id WHERE class_id IS NULL`,
+		 SELECT staff_id, new.id FROM ` + schoolPairs + ` JOIN grants ON grants.school_id = old.id WHERE class_id IS NULL`,
 		`INSERT INTO duties (staff_id, campaign_id, office, district)
 		 SELECT staff_id, CAST($2 AS BIGINT), office, district FROM duties WHERE campaign_id = $1`,
 	} {
@@ -29,7 +31,7 @@ func (tx *Tx) CopySchools(ctx context.Context, fromID, intoID int64) (map[int64]
 	return ids, each(ctx, tx.Queries, intPair, func(pair [2]int64) error {
 		ids[pair[0]] = pair[1]
 		return nil
-	}, `SELECT old.id, new.id FROM `+pairs, fromID, intoID)
+	}, `SELECT old.id, new.id FROM `+schoolPairs, fromID, intoID)
 }
 
 // CopyClasses adds classes to the schools that their SchoolID names. Each ID is that of the original class, whose teachers are copied.

@@ -20,7 +20,7 @@ func (tx *Tx) BeginDeletion(ctx context.Context, id int64) error {
 	if err := tx.noteCampaign(ctx, CampaignDeleted, id); err != nil {
 		return err
 	}
-	return tx.execEach(ctx, []any{id},
+	err := tx.execEach(ctx, []any{id},
 		// No slug may start with a tilde. As a draft, the campaign stays out of its children's lists.
 		`UPDATE campaigns SET deleting = TRUE, draft = TRUE, slug = '~' || CAST(id AS TEXT), revision = revision + 1 WHERE id = $1`,
 		// Its copies still share children with its source. Without a source they keep the ID, which says that they are copies.
@@ -38,6 +38,11 @@ func (tx *Tx) BeginDeletion(ctx context.Context, id int64) error {
 		 SELECT email FROM staff WHERE administrator OR id IN (SELECT staff_id FROM grants UNION SELECT staff_id FROM duties))`,
 		`DELETE FROM links WHERE campaign_id = $1`,
 	)
+	if err != nil {
+		return err
+	}
+	// Invitees who had no other role are gone now, and their numbers go too. A link to become an administrator still needs its login.
+	return tx.exec(ctx, releaseNumbers+` AND email NOT IN (SELECT email FROM links WHERE administrator)`)
 }
 
 // EndDeletion removes whatever is left of a campaign. A table must refer to campaigns with ON DELETE CASCADE, directly or

@@ -86,11 +86,11 @@ func (q Queries) DaysWithBadArrivals(ctx context.Context, campaignID int64) ([]c
 		ORDER BY e.day`, campaignID)
 }
 
-// EntryAuthors returns, by id, the email addresses of the staff who made a student's entries.
+// EntryAuthors returns, by id, the masked logins of the staff who made a student's entries.
 func (q Queries) EntryAuthors(ctx context.Context, studentID int64) (map[int64]string, error) {
 	authors := map[int64]string{}
 	err := each(ctx, q, func(s *model.Staff) []any { return []any{&s.ID, &s.Login} }, func(s model.Staff) error {
-		authors[s.ID] = s.Login
+		authors[s.ID] = model.MaskedLogin(s.Login)
 		return nil
 	}, `SELECT id, email FROM staff WHERE id IN (SELECT staff_id FROM entries WHERE student_id = $1)`, studentID)
 	return authors, err

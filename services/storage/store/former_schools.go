@@ -12,6 +12,8 @@ func (tx *Tx) CloseSchool(ctx context.Context, from, into model.School) error {
 	err := tx.execEach(ctx, []any{from.ID, into.ID},
 		`UPDATE former_schools SET school_id = $2 WHERE school_id = $1`,
 		`UPDATE join_requests SET school_id = $2 WHERE school_id = $1`,
+		`INSERT INTO school_contacts (`+contactColumns+`)
+		 SELECT CAST($2 AS BIGINT), staff_id, name, numbers FROM school_contacts WHERE school_id = $1 AND staff_id <> 0 ON CONFLICT DO NOTHING`,
 		`UPDATE notices SET school_id = $2 WHERE school_id = $1`,
 		`UPDATE staff_certificates SET school_id = $2 WHERE school_id = $1`,
 		`UPDATE rulings SET school_id = $2 WHERE school_id = $1`)

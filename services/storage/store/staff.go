@@ -85,7 +85,7 @@ func (tx *Tx) LockStaff(ctx context.Context) error {
 	return err
 }
 
-// EnsureStaff returns the account of an address, and adds one without a password if need be.
+// EnsureStaff returns the account of a login, and adds one without a password if need be.
 func (tx *Tx) EnsureStaff(ctx context.Context, email string) (model.Staff, error) {
 	return one(ctx, tx.Queries, staffFields, `
 		INSERT INTO staff (email, password_hash, administrator) VALUES ($1, '', FALSE)
@@ -129,10 +129,12 @@ func (tx *Tx) AfterLostRole(ctx context.Context, staff model.Staff) error {
 	return tx.execEach(ctx, []any{staff.ID},
 		`DELETE FROM second_factors WHERE staff_id = (SELECT id FROM staff WHERE id = $1 AND NOT `+staffHasRole+`)`,
 		`UPDATE staff_certificates SET name = '' WHERE staff_id = (SELECT id FROM staff WHERE id = $1 AND NOT `+staffHasRole+`)`,
-		`UPDATE staff SET password_hash = '', name = '' WHERE id = $1 AND NOT `+staffHasRole)
+		`UPDATE staff SET password_hash = '', name = '' WHERE id = $1 AND NOT `+staffHasRole,
+		`DELETE FROM school_contacts WHERE staff_id = $1 AND `+contactLostRole,
+		releaseNumbers+` AND id = $1`)
 }
 
-// SearchStaff lists the accounts whose login or school name contains a lower-case text. Administrators come first.
+// SearchStaff lists the accounts whose login, kept number or school name contains a lower-case text. Administrators come first.
 func (q Queries) SearchStaff(ctx context.Context, text string, page int) (model.Paged[model.Staff], error) {
 	limit, offset := model.PageBounds(page)
 	// Unlike LIKE, replace has no wildcards, and works alike in both databases.
@@ -140,6 +142,7 @@ func (q Queries) SearchStaff(ctx context.Context, text string, page int) (model.
 		SELECT `+staffColumns+` FROM staff
 		WHERE (password_hash <> '' OR `+staffHasRole+`)
 		  AND ($1 = '' OR replace(email, $1, '') <> email OR id IN (
+		      SELECT staff_id FROM school_contacts WHERE replace(numbers, $1, '') <> numbers) OR id IN (
 		      SELECT staff_id FROM grants JOIN schools ON schools.id = grants.school_id
 		      WHERE replace(lower(schools.name), $1, '') <> lower(schools.name)))
 		ORDER BY administrator DESC, email LIMIT $2 OFFSET $3`, text, limit, offset)
