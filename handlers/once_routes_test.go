@@ -18,7 +18,10 @@ import (
 )
 
 // previews keep nothing but an upload that expires, and answer with a page of their own.
-var previews = []string{"~/roster", "~/roster/preview", "~/launch/import", "~/schools/:school/teachers", "~/review/schools/:school/preview"}
+var previews = []string{
+	"~/roster", "~/roster/preview", "~/launch/import", "~/schools/:school/teachers", "~/review/schools/:school/preview",
+	"/admin/site/wechat/test",
+}
 
 // signIns lead to a page whose heading is the result.
 var signIns = []string{"/signin", "/signin/confirm", "/admin/signin", "/admin/signin/code"}

@@ -29,7 +29,7 @@ func builtAddresses() []string {
 		paths.TeacherLink(7, oddParameter),
 		paths.AdminOwnSecondFactor, paths.AdminStatus, paths.AdminAudit, paths.AdminCampaigns, paths.AdminNewCampaign,
 		paths.AdminDeleteCampaign, paths.AdminPeople,
-		paths.AdminWeChat, paths.AdminCheckWeChat, paths.AdminRemoveWeChat,
+		paths.AdminWeChat, paths.AdminCheckWeChat, paths.AdminTryReminder, paths.AdminRemoveWeChat,
 		paths.AdminSite, paths.AdminRequireSecondFactor, paths.AdminSaveRootFile, paths.AdminDeleteRootFile, paths.AdminLink(oddParameter),
 		paths.AdminResetPerson(7), paths.AdminDemotePerson(7), paths.AdminRemovePerson(7), paths.AdminRemoveSecondFactor(7),
 	}

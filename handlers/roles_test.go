@@ -63,6 +63,7 @@ var leastRoles = map[access.Role]string{
 		GET /admin/status, GET /admin/audit, GET /admin/new-campaign, POST /admin/campaigns,
 		GET /admin/site, POST /admin/site, POST /admin/site/files, POST /admin/site/files/delete,
 		GET /admin/site/wechat, POST /admin/site/wechat, POST /admin/site/wechat/test, POST /admin/site/wechat/remove,
+		POST /admin/site/wechat/trial,
 		GET /admin/people, POST /admin/people, POST /admin/people/:person/reset,
 		POST /admin/people/:person/demote, POST /admin/people/:person/remove,
 		POST /admin/people/:person/second-factor, POST /admin/site/second-factor,

@@ -429,7 +429,8 @@ func addPublishingRoutes(admin, campaign staffRouter, h staff.Handlers) {
 	admin.post("/site/files/delete", h.DeleteRootFile)
 	admin.get("/site/wechat", h.WeChatForm)
 	admin.post("/site/wechat", h.SaveWeChat)
-	admin.post("/site/wechat/test", h.CheckWeChat)
+	admin.postRepeatable("/site/wechat/test", h.CheckWeChat)
+	admin.post("/site/wechat/trial", h.TryReminder)
 	admin.post("/site/wechat/remove", h.RemoveWeChat)
 
 	campaign.get("/enrolment", h.Enrolments)

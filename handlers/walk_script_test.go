@@ -49,7 +49,8 @@ POST /admin/site/files/delete name=robots.txt
 +POST /admin/site/wechat ` + validWeChat + `
 GET /admin/site/wechat
 POST /admin/site/wechat/test
-POST /admin/site/wechat/remove account=?
+POST /admin/site/wechat/trial
++POST /admin/site/wechat/remove account=?
 +POST /admin/people email=second@example.com
 GET /admin/people?q=a&page=1
 POST /admin/people/:person/reset

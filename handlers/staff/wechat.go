@@ -11,8 +11,13 @@ import (
 	pages "daka/views/staff"
 )
 
-// WeChatForm shows the service account's settings.
-func (h Handlers) WeChatForm(r Request) error { return h.showWeChat(r, wechat.Report{}, nil) }
+// WeChatForm shows the service account's settings. Inside WeChat it first learns who holds the phone, for a trial reminder.
+func (h Handlers) WeChatForm(r Request) error {
+	if h.ShouldAskWeChat(r) {
+		return h.AskWeChat(r)
+	}
+	return h.showWeChat(r, wechat.Report{}, nil)
+}
 
 func (h Handlers) showWeChat(r Request, report wechat.Report, refusal error) error {
 	status, err := h.WeChat.Status(r.ctx, r.actor)
@@ -41,6 +46,26 @@ func (h Handlers) SaveWeChat(r Request) error {
 // CheckWeChat tests the stored set-up, and shows each step's outcome.
 func (h Handlers) CheckWeChat(r Request) error {
 	report, err := h.WeChat.Check(r.ctx, r.actor)
+	return h.showWeChat(r, report, err)
+}
+
+// TryReminder sends a reminder to the actor's linked WeChat. A staff link holds only a hash, so it works only from inside that WeChat.
+func (h Handlers) TryReminder(r Request) error {
+	if err := r.actor.RequireAdministrator(); err != nil {
+		return err
+	}
+	user, _ := h.weChatUser(r)
+	_, linkedHere, err := h.Accounts.WeChatLink(r.ctx, r.actor, user)
+	if err != nil {
+		return err
+	}
+	if !linkedHere {
+		return web.RedirectWithFlash(r, paths.AdminWeChat, web.Flash{Key: "wechat_trial_elsewhere"})
+	}
+	report, err := h.WeChat.SendTrial(r.ctx, r.actor, user.OpenID)
+	if err == nil && report.Steps[0].Problem == nil {
+		return r.done(paths.AdminWeChat, "wechat_trial_sent")
+	}
 	return h.showWeChat(r, report, err)
 }
 

@@ -80,4 +80,30 @@ func TestStatusAndTheGuardianLearnWhatBecameOfReminders(t *testing.T) {
 	site.Must(app.WeChat.Remind(app.Ctx))
 	admin.Get(paths.AdminStatus).Says("#reminders", "wechat_status.finished").Hides("oGuardian")
 	site.Student(student).Get(paths.Campaign("read").Data()).Says("#links", "wechat_unreached.not_following").Hides("oGuardian")
+
+	admin.Get(paths.AdminWeChat).Submit("#wechat", "wechat_template", "")
+	site.Student(student).Get(paths.Campaign("read").Data()).Says("#links", "wechat_unreached.no_reminders")
+}
+
+func TestATrialReminderGoesOnlyToTheAdministratorsOwnWeChat(t *testing.T) {
+	t.Parallel()
+	site := webtest.Serve(t, apptest.Open(t, apptest.Stores{}))
+	wechat := site.UseWeChat()
+	const trial = `form[action$="/trial"]`
+	desk, phone := site.Administrator(), site.InWeChat()
+	phone.Jar = desk.Jar
+	wechat.SignIn("oAdministrator")
+	phone.Get(paths.AdminWeChat).Submit(trial).Says("main", "warning.wechat_trial_elsewhere")
+	phone.Get(paths.AdminAccount).Submit("#link-wechat", "wechat_password", webtest.Password)
+	desk.Get(paths.AdminWeChat).Submit(trial).Says("main", "warning.wechat_trial_elsewhere")
+
+	for code, key := range map[int]string{43004: "error.wechat_not_following", 47003: "error.wechat_bad_wording"} {
+		wechat.RefuseRecipient("oAdministrator", code)
+		phone.Get(paths.AdminWeChat).Submit(trial).Says("#step-trial", key).Hides("oAdministrator")
+	}
+	wechat.RefuseRecipient("oAdministrator", 0)
+	phone.Get(paths.AdminWeChat).Submit(trial).Says("main", "done.wechat_trial_sent")
+	if sent := wechat.Messages(); len(sent) != 1 || sent[0].To != "oAdministrator" {
+		t.Errorf("sent %v", sent)
+	}
 }

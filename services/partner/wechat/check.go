@@ -92,24 +92,21 @@ func (s *Service) checkHour(account model.WeChatAccount) *problem.Problem {
 	return nil
 }
 
-// SendTrial sends a reminder to the administrator's own WeChat.
-func (s *Service) SendTrial(ctx context.Context, actor access.Actor, openID string) error {
+// SendTrial sends a reminder to the administrator's own WeChat, and reports it as one step.
+func (s *Service) SendTrial(ctx context.Context, actor access.Actor, openID string) (report Report, err error) {
 	if err := actor.RequireAdministrator(); err != nil {
-		return err
+		return report, err
 	}
 	c, err := s.newClient(s.Account())
 	if err != nil {
-		return err
+		return report, err
 	}
 	if !c.account.Reminds() {
-		return problem.New(problem.Conflict, "wechat_no_template")
+		return report, problem.New(problem.Conflict, "wechat_no_template")
 	}
 	lines, failed := c.prepare(ctx, s.sampleTitle(), s.Now().In(beijing))
 	if failed == nil {
 		failed = c.send(ctx, openID, rand.Text(), paths.Home, lines)
 	}
-	if failed != nil {
-		return failed.Problem()
-	}
-	return nil
+	return Report{Steps: []Step{{Name: "trial", Problem: problemOf(failed)}}, Sample: lines}, nil
 }

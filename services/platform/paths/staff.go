@@ -24,6 +24,7 @@ const (
 	AdminDeleteRootFile      = "/admin/site/files/delete"
 	AdminWeChat              = "/admin/site/wechat"
 	AdminCheckWeChat         = "/admin/site/wechat/test"
+	AdminTryReminder         = "/admin/site/wechat/trial"
 	AdminRemoveWeChat        = "/admin/site/wechat/remove"
 )
 
