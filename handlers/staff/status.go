@@ -20,14 +20,14 @@ func (h Handlers) Status(r Request) error {
 	if err != nil {
 		return err
 	}
-	reminders, err := h.WeChat.Status(r.ctx, r.actor)
+	reminders, err := h.WeChat.Rounds(r.ctx, r.actor)
 	if err != nil {
 		return err
 	}
 	address := pages.AddressStatus{Origin: h.Origin(r), Mails: h.Accounts.SendsMail, MailBacklog: backlog}
 	return web.Render(r, pages.StatusPage(r.page(), pages.Status{
 		Database: h.DatabaseName, Boards: h.BoardStoreName, Reachable: h.Rankings.Reachable(),
-		Campaigns: boards, Jobs: h.Jobs.Runs(), Backups: backups, Address: address, WeChat: reminders, Now: h.Now(),
+		Campaigns: boards, Jobs: h.Jobs.Runs(), Backups: backups, Address: address, Reminders: reminders, Now: h.Now(),
 	}))
 }
 

@@ -20,13 +20,13 @@ func (h Handlers) WeChatForm(r Request) error {
 }
 
 func (h Handlers) showWeChat(r Request, report wechat.Report, refusal error) error {
-	status, err := h.WeChat.Status(r.ctx, r.actor)
+	use, err := h.WeChat.Use(r.ctx, r.actor)
 	if err != nil {
 		return err
 	}
 	page := func(form views.Form) templ.Component {
 		stored := editconflict.Editing(h.WeChat.FormOf(h.WeChat.Account()))
-		return pages.WeChatSettings(r.pageAt(paths.AdminWeChat), form.Over(stored), status, report)
+		return pages.WeChatSettings(r.pageAt(paths.AdminWeChat), form.Over(stored), use, report)
 	}
 	return web.RenderFormError(r, refusal, page)
 }

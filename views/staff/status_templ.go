@@ -31,7 +31,7 @@ type Status struct {
 	Jobs      []model.JobRun
 	Backups   backup.State
 	Address   AddressStatus
-	WeChat    wechat.Status
+	Reminders []wechat.Round
 }
 
 // uses reports whether the site gives a job anything to do.
@@ -191,7 +191,7 @@ func StatusPage(p Page, status Status) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = weChatStatus(p, status.WeChat).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = weChatStatus(p, status.Reminders).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

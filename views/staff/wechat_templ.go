@@ -28,7 +28,7 @@ func reminderHours() (choices []views.Choice) {
 }
 
 // WeChatSettings edits and tests the service account.
-func WeChatSettings(p Page, form views.Form, status wechat.Status, report wechat.Report) templ.Component {
+func WeChatSettings(p Page, form views.Form, use wechat.Use, report wechat.Report) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -168,7 +168,7 @@ func WeChatSettings(p Page, form views.Form, status wechat.Status, report wechat
 				return templ_7745c5c3_Err
 			}
 			if p.Site.WeChat.SetUp() {
-				templ_7745c5c3_Err = weChatActions(p, status).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = weChatActions(p, use).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -191,7 +191,7 @@ func WeChatSettings(p Page, form views.Form, status wechat.Status, report wechat
 	})
 }
 
-func weChatActions(p Page, status wechat.Status) templ.Component {
+func weChatActions(p Page, use wechat.Use) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -308,11 +308,11 @@ func weChatActions(p Page, status wechat.Status) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = views.Figure(p.T("wechat_setup.linked"), views.Number(status.Linked)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Figure(p.T("wechat_setup.linked"), views.Number(use.Linked)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = views.Figure(p.T("wechat_setup.reminded"), views.Number(status.Reminded)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Figure(p.T("wechat_setup.reminded"), views.Number(use.Reminded)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -320,7 +320,7 @@ func weChatActions(p Page, status wechat.Status) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.Site.WeChat.Reminds() && status.Reminded > int64(p.Site.WeChat.DailyLimit) {
+		if p.Site.WeChat.Reminds() && use.Reminded > int64(p.Site.WeChat.DailyLimit) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<p class=\"caution\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -870,7 +870,7 @@ func weChatCard(p Page) templ.Component {
 	})
 }
 
-func weChatStatus(p Page, status wechat.Status) templ.Component {
+func weChatStatus(p Page, rounds []wechat.Round) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -905,7 +905,7 @@ func weChatStatus(p Page, status wechat.Status) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(status.Rounds) == 0 {
+			if len(rounds) == 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 67, "<p id=\"reminders\" class=\"empty\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -928,7 +928,7 @@ func weChatStatus(p Page, status wechat.Status) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, round := range status.Rounds {
+				for _, round := range rounds {
 					templ_7745c5c3_Err = weChatRound(p, round).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

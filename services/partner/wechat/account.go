@@ -127,22 +127,40 @@ func dropUnlinked(ctx context.Context, tx *store.Tx, account model.WeChatAccount
 }
 
 // Remove deletes the account and every link to it. Nobody is signed out. partnerID names the account that the page showed, so that
-// an old tab can't remove its successor.
+// an old tab can't remove its successor. A city's links go a few at a time, so that check-ins get their turn.
 func (s *Service) Remove(ctx context.Context, actor access.Actor, partnerID int64) error {
 	if err := actor.RequireAdministrator(); err != nil {
 		return err
 	}
-	return s.Catalog.Write(ctx, func(tx *store.Tx) error {
-		site, err := tx.LockSiteSettings(ctx)
+	ctx = context.WithoutCancel(ctx) // a closed tab mustn't leave half of the links
+	for pacer, more := s.DB.Pacer(), true; more; {
+		err := pacer.Write(ctx, func(tx *store.Tx) (err error) {
+			if err := lockAccount(ctx, tx, partnerID); err != nil {
+				return err
+			}
+			if more, err = tx.DropSomeLinksOf(ctx, partnerID); err != nil || more {
+				return err
+			}
+			if _, err := tx.RemoveWeChatAccount(ctx, partnerID); err != nil {
+				return fmt.Errorf("removing the service account: %w", err)
+			}
+			return tx.Audit(ctx, actor.AuditEntry(s.Now(), "wechat_remove", 0, ""))
+		})
 		if err != nil {
-			return fmt.Errorf("locking the settings: %w", err)
+			return err
 		}
-		if !site.WeChat.SetUp() || site.WeChat.Partner.ID != partnerID {
-			return problem.New(problem.Conflict, "wechat_account_gone")
-		}
-		if _, err := tx.RemoveWeChatAccount(ctx, partnerID); err != nil {
-			return fmt.Errorf("removing the service account: %w", err)
-		}
-		return tx.Audit(ctx, actor.AuditEntry(s.Now(), "wechat_remove", 0, ""))
-	})
+	}
+	_ = s.Catalog.Reload(ctx) // the removal is stored, and the job will retry
+	return nil
+}
+
+func lockAccount(ctx context.Context, tx *store.Tx, partnerID int64) error {
+	site, err := tx.LockSiteSettings(ctx)
+	if err != nil {
+		return fmt.Errorf("locking the settings: %w", err)
+	}
+	if !site.WeChat.SetUp() || site.WeChat.Partner.ID != partnerID {
+		return problem.New(problem.Conflict, "wechat_account_gone")
+	}
+	return nil
 }

@@ -236,7 +236,8 @@ func (r *run) store(ctx context.Context, b *batch, states []model.ReminderState)
 
 // concernsOne reports whether a reminder failed for a reason of its recipient's own.
 func concernsOne(f *failure) bool {
-	return slices.Contains([]string{"wechat_not_following", "wechat_declined", "wechat_too_often", "wechat_bad_openid", "wechat_refused"}, f.Key)
+	own := []string{"wechat_not_following", "wechat_declined", "wechat_too_often", "wechat_bad_openid", "wechat_refused"}
+	return slices.Contains(own, f.Key)
 }
 
 // mayHaveArrived reports whether WeChat may have taken a reminder, although the call failed.

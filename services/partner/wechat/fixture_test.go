@@ -77,7 +77,7 @@ func (f *fixture) remind(want ...string) {
 
 func (f *fixture) round() model.ReminderRound {
 	f.T.Helper()
-	status, err := f.WeChat.Status(f.Ctx, access.Operator())
+	rounds, err := f.WeChat.Rounds(f.Ctx, access.Operator())
 	f.Must(err)
-	return status.Rounds[0].ReminderRound
+	return rounds[0].ReminderRound
 }

@@ -8,10 +8,17 @@ import (
 	"daka/services/domain/model"
 )
 
-// Status is how the service account is used.
-type Status struct {
-	Linked, Reminded int64 // guardians who are linked, and those of them who want reminders
-	Rounds           []Round
+// Use counts the guardians who are linked to the account, and those of them who want reminders.
+type Use struct{ Linked, Reminded int64 }
+
+// Use reads every link, so only the account's own page asks for it.
+func (s *Service) Use(ctx context.Context, actor access.Actor) (use Use, err error) {
+	account := s.Account()
+	if err := actor.RequireAdministrator(); err != nil || !account.SetUp() {
+		return use, err
+	}
+	use.Linked, use.Reminded, err = s.DB.CountReaders(ctx, account.Partner.ID)
+	return use, err
 }
 
 // Round is a campaign's latest round of reminders.
@@ -20,23 +27,19 @@ type Round struct {
 	Campaign *model.Campaign
 }
 
-// Status counts the account's guardians, and returns the latest round of each campaign that is still listed.
-func (s *Service) Status(ctx context.Context, actor access.Actor) (status Status, err error) {
-	account := s.Account()
-	if err := actor.RequireAdministrator(); err != nil || !account.SetUp() {
-		return status, err
-	}
-	if status.Linked, status.Reminded, err = s.DB.CountReaders(ctx, account.Partner.ID); err != nil {
-		return status, fmt.Errorf("counting the links: %w", err)
+// Rounds returns the latest round of each campaign that is still listed.
+func (s *Service) Rounds(ctx context.Context, actor access.Actor) (latest []Round, err error) {
+	if err := actor.RequireAdministrator(); err != nil {
+		return nil, err
 	}
 	rounds, err := s.DB.ReminderRounds(ctx)
 	if err != nil {
-		return status, fmt.Errorf("reading the rounds of reminders: %w", err)
+		return nil, fmt.Errorf("reading the rounds of reminders: %w", err)
 	}
 	for _, campaign := range s.Catalog.Listed() {
 		if round, found := rounds[campaign.ID]; found {
-			status.Rounds = append(status.Rounds, Round{ReminderRound: round, Campaign: campaign})
+			latest = append(latest, Round{ReminderRound: round, Campaign: campaign})
 		}
 	}
-	return status, nil
+	return latest, nil
 }

@@ -47,6 +47,11 @@ func (tx *Tx) RemoveWeChatAccount(ctx context.Context, partnerID int64) (bool, e
 	return true, tx.note(ctx, WeChatRemoved, partnerID)
 }
 
+// DropSomeLinksOf deletes a few of a partner's links, and reports whether there were any.
+func (tx *Tx) DropSomeLinksOf(ctx context.Context, partnerID int64) (bool, error) {
+	return tx.affects(ctx, `DELETE FROM reader_links WHERE id IN (SELECT id FROM reader_links WHERE partner_id = $1 LIMIT 1000)`, partnerID)
+}
+
 // CountReaders counts a partner's linked readers, and those of them who want reminders.
 func (q Queries) CountReaders(ctx context.Context, partnerID int64) (linked, reminded int64, err error) {
 	counts, err := one(ctx, q, intPair, `
