@@ -113,9 +113,14 @@ func TestEveryFormWithoutItsTokenIsShownAgainAndDoesNothing(t *testing.T) {
 	})
 }
 
+// onlyInWeChat store nothing outside WeChat, where the walk is. The tests of signing in there send the two that link twice.
+var onlyInWeChat = []string{
+	"/wechat/signin", "/wechat/link", "/wechat/link/start", "/wechat/link/decline", "/admin/signin/wechat", "/admin/account/wechat",
+}
+
 // isForm reports whether the request is a page's form that does more than preview.
 func (d draftRequest) isForm() bool {
-	if _, previewStep := d.form["step"]; previewStep {
+	if _, previewStep := d.form["step"]; previewStep || slices.Contains(onlyInWeChat, d.route) {
 		return false
 	}
 	return d.method == http.MethodPost && !strings.HasPrefix(d.route, "/api/") && !slices.Contains(previews, abbreviated(d.route))

@@ -26,6 +26,8 @@ func builtAddresses() []string {
 		paths.AccentStylesheet(oddParameter), paths.Art(oddParameter, oddParameter, 7),
 		paths.Admin, paths.AdminSignIn, paths.AdminSignInCode, paths.AdminSignOut, paths.AdminForgot, paths.AdminAccount,
 		paths.AdminOwnName,
+		paths.WeChatBack, paths.WeChatSignIn, paths.WeChatLink, paths.WeChatStart, paths.WeChatDecline,
+		paths.AdminWeChatSignIn, paths.AdminLinkWeChat, paths.AdminUnlinkWeChat,
 		paths.TeacherLink(7, oddParameter),
 		paths.AdminOwnSecondFactor, paths.AdminStatus, paths.AdminAudit, paths.AdminCampaigns, paths.AdminNewCampaign,
 		paths.AdminDeleteCampaign, paths.AdminPeople,

@@ -118,7 +118,8 @@ func (h Handlers) LinkWeChat(c echo.Context) error {
 		return h.RetryWeChat(c, paths.WeChatLinkFor(student.ChildID))
 	}
 	account := h.WeChat.Account()
-	if err := h.Readers.Link(c.Request().Context(), account.Partner, reader.ID, student, bool(posted.Remind) && account.Reminds()); err != nil {
+	remind := bool(posted.Remind) && account.Reminds()
+	if err := h.Readers.Link(c.Request().Context(), account.Partner, reader.ID, student, remind); err != nil {
 		return err
 	}
 	return h.closeOffer(c, student, web.Flash{Key: "wechat_linked"})

@@ -104,7 +104,8 @@ func TestTheOfferOfWeChat(t *testing.T) {
 	s := newWeChatSite(t)
 	s.Case("can be put off, and taken up on the guardian's page", func(t *testing.T) {
 		phone := s.phone("oMother")
-		phone.Post("/signin", "code", s.Code(s.Zhang)).Submit("#decline-wechat form").IsAt(webtest.MePath).Omits("wechat_signin.offer_reminding")
+		phone.Post("/signin", "code", s.Code(s.Zhang)).Submit("#decline-wechat form").
+			IsAt(webtest.MePath).Omits("wechat_signin.offer_reminding")
 		if len(s.linksOf(s.Zhang)) != 0 {
 			t.Fatal("“Not now” made a link")
 		}
@@ -127,6 +128,18 @@ func TestTheOfferOfWeChat(t *testing.T) {
 		phone.Get("/wechat/link?child=" + views.ID(s.Wang.ChildID)).Hides(s.Wang.Name)
 		if len(s.linksOf(s.Wang)) != 0 {
 			t.Error("a stranger was linked")
+		}
+	})
+	s.Case("sent again brings no removed link back", func(t *testing.T) {
+		phone := s.phone("oUncle")
+		offer := phone.Post("/signin", "code", s.Code(s.Wang))
+		offer.Submit("#link-wechat", views.TokenField, "").Says("main", "error.form_without_token")
+		offer.Submit("#link-wechat")
+		offer.Submit("#link-wechat").Says("main", "done.wechat_linked")
+		phone.Get(webtest.MePath + "/data").Submit(`#links form[action$="/remove"]`)
+		offer.Submit("#link-wechat")
+		if len(s.linksOf(s.Wang)) != 0 {
+			t.Error("the link is back")
 		}
 	})
 	s.Case("isn't made in another browser", func(*testing.T) {

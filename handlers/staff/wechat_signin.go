@@ -88,8 +88,10 @@ func (h Handlers) UnlinkOwnWeChat(r Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Sessions.SetStaff(r, session); err != nil {
-		return err
+	if session.StaffID != 0 {
+		if err := h.Sessions.SetStaff(r, session); err != nil {
+			return err
+		}
 	}
 	return r.done(paths.AdminAccount, "wechat_staff_removed")
 }

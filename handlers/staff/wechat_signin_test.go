@@ -19,7 +19,10 @@ func linkInWeChat(site *webtest.Site, login string) *webtest.Visitor {
 	site.T.Helper()
 	phone := site.InWeChat()
 	phone.Post("/admin/signin", "email", login, "password", webtest.Password)
-	phone.Get("/admin/account").Submit("#link-wechat", "wechat_password", webtest.Password).Says("main", "done.wechat_staff_linked")
+	account := phone.Get("/admin/account")
+	for range 2 {
+		account.Submit("#link-wechat", "wechat_password", webtest.Password).Says("main", "done.wechat_staff_linked")
+	}
 	return phone
 }
 

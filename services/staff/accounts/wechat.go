@@ -65,8 +65,14 @@ func (s *Service) LinkWeChat(ctx context.Context, actor access.Actor, user WeCha
 }
 
 // UnlinkWeChat removes the actor's link. It returns a new session, which is then the account's only one, since the phone may be lost.
+// If there was no link, nothing changes and the session is zero.
 func (s *Service) UnlinkWeChat(ctx context.Context, actor access.Actor) (session Session, err error) {
 	err = s.write(ctx, func(tx *store.Tx) error {
+		if _, err := tx.WeChatOfStaff(ctx, actor.ID); errors.Is(err, store.ErrNotFound) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("loading the link: %w", err)
+		}
 		if err := tx.UnlinkStaffWeChat(ctx, actor.ID); err != nil {
 			return fmt.Errorf("deleting the link: %w", err)
 		}
