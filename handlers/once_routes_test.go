@@ -71,6 +71,7 @@ func TestEveryFormSentThriceIsCarriedOutOnceAndSaysSoOnce(t *testing.T) {
 
 // needNoToken are the routes, besides previews and the API, for which a repeat is harmless by its nature.
 var needNoToken = []string{
+	"/admin/site/wechat/trial",
 	"/signin", "/signin/confirm", "/signout", "/admin/signin", "/admin/signout",
 	"/c/:slug/checkin", "/c/:slug/task", "/c/:slug/rewards/:reward/claim", rehearsalRoute,
 }

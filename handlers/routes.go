@@ -430,7 +430,7 @@ func addPublishingRoutes(admin, campaign staffRouter, h staff.Handlers) {
 	admin.get("/site/wechat", h.WeChatForm)
 	admin.post("/site/wechat", h.SaveWeChat)
 	admin.postRepeatable("/site/wechat/test", h.CheckWeChat)
-	admin.post("/site/wechat/trial", h.TryReminder)
+	admin.postRepeatable("/site/wechat/trial", h.TryReminder)
 	admin.post("/site/wechat/remove", h.RemoveWeChat)
 
 	campaign.get("/enrolment", h.Enrolments)

@@ -102,7 +102,9 @@ func TestATrialReminderGoesOnlyToTheAdministratorsOwnWeChat(t *testing.T) {
 		phone.Get(paths.AdminWeChat).Submit(trial).Says("#step-trial", key).Hides("oAdministrator")
 	}
 	wechat.RefuseRecipient("oAdministrator", 0)
-	phone.Get(paths.AdminWeChat).Submit(trial).Says("main", "done.wechat_trial_sent")
+	for range 2 {
+		phone.Get(paths.AdminWeChat).Submit(trial).Says("main", "done.wechat_trial_sent")
+	}
 	if sent := wechat.Messages(); len(sent) != 1 || sent[0].To != "oAdministrator" {
 		t.Errorf("sent %v", sent)
 	}

@@ -2,7 +2,8 @@ package wechat
 
 import (
 	"context"
-	"crypto/rand"
+	"encoding/hex"
+	"fmt"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -106,7 +107,9 @@ func (s *Service) SendTrial(ctx context.Context, actor access.Actor, openID stri
 	}
 	lines, failed := c.prepare(ctx, s.sampleTitle(), s.Now().In(beijing))
 	if failed == nil {
-		failed = c.send(ctx, openID, rand.Text(), paths.Home, lines)
+		// The same trial in the same minute has the same id, so a second tap delivers nothing more.
+		id := s.Keys.Hash("wechat trial", fmt.Sprint(s.Now().Unix()/60, c.account.TemplateID, lines))
+		failed = c.send(ctx, openID, hex.EncodeToString(id[:8]), paths.Home, lines)
 	}
 	return Report{Steps: []Step{{Name: "trial", Problem: problemOf(failed)}}, Sample: lines}, nil
 }
