@@ -17,6 +17,7 @@ var sectionTopics = map[string]topic{
 	"":           {teacher: "teachers#daily", coordinator: "coordinators#figures", administrator: "office#today"},
 	"roster":     {teacher: "teachers#roster"},
 	"classes":    {teacher: "teachers#daily"},
+	"requests":   {teacher: "teachers#requests", coordinator: "coordinators#requests"},
 	"students":   {teacher: "teachers#mending", coordinator: "coordinators#disputes"},
 	"claims":     {teacher: "teachers#rewards"},
 	"results":    {teacher: "teachers#certificates", administrator: "office#closing"},
@@ -67,6 +68,9 @@ func (p Page) help() string {
 		return guideAddress("office#observing")
 	}
 	t := sectionTopics[p.section()]
+	if p.Under(p.admin().Requests()) { // which is under the tab of classes
+		t = sectionTopics["requests"]
+	}
 	if last := path.Base(p.Path()); p.section() != "" && path.Dir(p.Path()) != p.admin().Overview() {
 		t = cmp.Or(pageTopics[last], t)
 	}
