@@ -1,5 +1,5 @@
-// Package admissions takes back what a phone did after it was let in by mistake. Staff reach it through package joinrequests, and a
-// restore repeats it.
+// Package admissions enters the waiting taps of a phone that is let in, and takes back what it did if that was a mistake. Staff reach it
+// through package joinrequests, and a restore repeats an undoing.
 package admissions
 
 import (
@@ -119,6 +119,9 @@ func (f Footprint) Undo(ctx context.Context, tx *store.Tx, staffID int64, now ti
 			continue
 		}
 		if err := record.voidActivity(ctx, tx, staffID, now); err != nil {
+			return err
+		}
+		if err := record.enterDisplacedTaps(ctx, tx, f.Admission.ID, now); err != nil {
 			return err
 		}
 	}

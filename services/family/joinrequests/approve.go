@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"daka/services/activity/admissions"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/core/enrolment"
-	"daka/services/core/ledger"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
 	"daka/services/platform/problem"
@@ -63,8 +63,11 @@ func (s *Service) Approve(ctx context.Context, actor access.Actor, campaignID, i
 // Decline refuses a request, and deletes its taps.
 func (s *Service) Decline(ctx context.Context, actor access.Actor, campaignID, id int64) error {
 	return s.decide(ctx, actor, campaignID, id, Choice{}, "request_decline", func(tx *campaigns.EditTx, c Case) error {
+		if err := tx.DropWaitingTaps(ctx, id); err != nil {
+			return fmt.Errorf("deleting the waiting taps: %w", err)
+		}
 		c.State = model.RequestDeclined
-		return closeRequest(ctx, tx.Tx, c.JoinRequest)
+		return tx.DecideJoinRequest(ctx, c.JoinRequest)
 	})
 }
 
@@ -152,19 +155,17 @@ func (s *Service) admit(ctx context.Context, tx *campaigns.EditTx, actor access.
 			return fmt.Errorf("storing the consent: %w", err)
 		}
 	}
-	if err := enterTaps(ctx, tx, c.ID, student, now); err != nil {
+	// The taps stay with the request, in case a day is taken by a phone whose approval is undone later.
+	taps, err := tx.WaitingTaps(ctx, c.ID)
+	if err != nil {
+		return fmt.Errorf("loading the waiting taps: %w", err)
+	}
+	if err := admissions.EnterTaps(ctx, tx.Tx, tx.Campaign, student, taps, now); err != nil {
 		return err
 	}
 	c.State, c.AdmissionID = model.RequestApproved, student.Phone.AdmissionID
 	c.SignIn = model.SignIn{StudentID: student.ID, Version: student.SessionVersion}
-	return closeRequest(ctx, tx.Tx, c.JoinRequest)
-}
-
-func closeRequest(ctx context.Context, tx *store.Tx, request model.JoinRequest) error {
-	if err := tx.DropWaitingTaps(ctx, request.ID); err != nil {
-		return fmt.Errorf("deleting the waiting taps: %w", err)
-	}
-	return tx.DecideJoinRequest(ctx, request)
+	return tx.DecideJoinRequest(ctx, c.JoinRequest)
 }
 
 func (s *Service) addChild(ctx context.Context, tx *campaigns.EditTx, c Case, now time.Time) (model.Student, error) {
@@ -182,30 +183,4 @@ func (s *Service) addChild(ctx context.Context, tx *campaigns.EditTx, c Case, no
 		return model.Student{}, fmt.Errorf("adding the student: %w", err)
 	}
 	return tx.StudentByCode(ctx, student.EncryptedCode)
-}
-
-// enterTaps adds a request's waiting taps to the ledger. They count from now, like any late entry.
-func enterTaps(ctx context.Context, tx *campaigns.EditTx, requestID int64, student model.Student, now time.Time) error {
-	campaign := tx.Campaign
-	if campaign.Final() || student.Disqualified {
-		return nil
-	}
-	taps, err := tx.WaitingTaps(ctx, requestID)
-	if err != nil {
-		return fmt.Errorf("loading the waiting taps: %w", err)
-	}
-	var drafts []ledger.Draft
-	for _, tap := range taps {
-		if campaign.Includes(tap.Day) {
-			entry := ledger.OwnAttempt(student, tap.Day, campaign.CreditsOn(tap.Day), time.UnixMilli(tap.MadeAt), model.FromWaiting)
-			drafts = append(drafts, ledger.Draft{Entry: entry, Admit: ledger.UnlessFaked(ledger.Once)})
-		}
-	}
-	if _, err := ledger.Append(ctx, tx.Tx, campaign.ID, now, drafts...); err != nil {
-		return fmt.Errorf("entering the waiting taps: %w", err)
-	}
-	if len(drafts) == 0 || drafts[0].Day >= campaign.Today(now) {
-		return nil
-	}
-	return tx.Edited(ctx, campaign.ID, store.ContentEdit()) // reports and previews of results cover ended days
 }

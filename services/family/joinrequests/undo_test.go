@@ -105,6 +105,19 @@ func TestUndoingAfterTheGuardReplacesTheCodeInEveryCampaign(t *testing.T) {
 	})
 }
 
+func TestUndoingEntersTheTapsThatThePhoneHadDisplaced(t *testing.T) {
+	t.Parallel()
+	onClassrooms(t, nil, func(t *testing.T, r classroom) {
+		wrong := r.approve(r.ask("1班", "张三", 3, 2), joinrequests.Choice{})
+		right := r.approve(r.ask("1班", "张三", 2, 1), joinrequests.Choice{})
+		r.Must(r.undo(wrong, false))
+		equal(t, "the ledger", r.counting(right), []string{"8 waiting 10", "9 waiting 10"})
+		equal(t, "the record's being in use", r.stored(right).SignedInAt != 0, true)
+		r.Must(r.undo(right, false))
+		equal(t, "the ledger after both are undone", r.counting(right), nil)
+	})
+}
+
 func TestUndoingGivesATasksAttemptsBack(t *testing.T) {
 	t.Parallel()
 	r := newClassroom(apptest.Open(t, apptest.Stores{}), nil)

@@ -23,7 +23,7 @@ func (q Queries) RequestsBySchool(ctx context.Context, campaignID, askedAfter, o
 		GROUP BY schools.id, schools.name ORDER BY 4 DESC, 3 DESC, 1`, campaignID, askedAfter, overdueBy)
 }
 
-// DropWaitingTaps deletes the taps of a request that has been answered.
+// DropWaitingTaps deletes the taps of a request that was declined.
 func (tx *Tx) DropWaitingTaps(ctx context.Context, requestID int64) error {
 	return tx.exec(ctx, `DELETE FROM waiting_taps WHERE request_id = $1`, requestID)
 }

@@ -21,6 +21,12 @@ func (q Queries) AdmissionsOfChildren(ctx context.Context, childIDs []int64) ([]
 	return all(ctx, q, admissionFields, selectAdmissions+` WHERE child_id`+q.dialect.in("$1")+` ORDER BY id DESC`, q.dialect.list(childIDs))
 }
 
+// ApprovedRequests lists the requests that are still kept of a child's admissions, the oldest first.
+func (q Queries) ApprovedRequests(ctx context.Context, childID int64) ([]model.JoinRequest, error) {
+	return all(ctx, q, joinRequestFields,
+		selectJoinRequests+` WHERE admission_id IN (SELECT id FROM admissions WHERE child_id IN `+sameChild+`) ORDER BY id`, childID)
+}
+
 // NoteCodeUsed records that a child has signed in without an admission.
 func (tx *Tx) NoteCodeUsed(ctx context.Context, childID int64) error {
 	return tx.exec(ctx, `UPDATE admissions SET code_used = TRUE WHERE child_id IN `+sameChild, childID)
