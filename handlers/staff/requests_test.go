@@ -23,10 +23,10 @@ func TestAForwardedLinkOpensNothingUntilItsDigitsAreTicked(t *testing.T) {
 		return phone, phone.Get(link()).Submit("#ask", "name", name, "consent", "on").Text(".digits")
 	}
 	stranger, _ := ask(f.Zhang.Name)
-	oldTab := teacher.Get(class).Hides(" checked")
-	box := oldTab.Body[strings.Index(oldTab.Body, `name="request" value="`)+len(`name="request" value="`):]
-	box = box[:strings.Index(box, `"`)]
-	oldTab.Submit("#approve-ticked").Says(".alert", "error.requests_none_ticked")
+	oldTab := teacher.Get(class)
+	_, box, _ := strings.Cut(oldTab.Body, `name="request" value="`)
+	box, _, _ = strings.Cut(box, `"`)
+	oldTab.Submit("#approve-ticked").Says(".alert", "error.requests_none_ticked") // so no box was ticked beforehand
 
 	parent, digits := ask(f.Zhang.Name)
 	oldTab.Submit("#approve-ticked", "request", box).Is(http.StatusConflict).Says(".alert", "error.requests_changed").Hides("approve-ticked")

@@ -130,7 +130,7 @@ func (f Footprint) Undo(ctx context.Context, tx *store.Tx, staffID int64, now ti
 			return fmt.Errorf("forgetting the sign-in: %w", err)
 		}
 	}
-	return tx.DropAdmission(ctx, f.Admission.ID)
+	return tx.DropAdmission(ctx, f.Admission)
 }
 
 func (r Record) withdrawChoices(ctx context.Context, tx *store.Tx, now time.Time) error {

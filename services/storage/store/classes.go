@@ -107,9 +107,6 @@ func (tx *Tx) SaveClass(ctx context.Context, c model.Class) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.moveRequests(ctx, c.ID, c); err != nil {
-		return err
-	}
 	err = tx.exec(ctx, `UPDATE classes SET school_id = $2, label = $3, grade = $4, number = $5 WHERE id = $1`,
 		c.ID, c.SchoolID, c.Label, c.Grade, c.Number)
 	if err != nil {
@@ -142,9 +139,6 @@ func (tx *Tx) MergeClasses(ctx context.Context, from, into model.Class) error {
 		if err != nil {
 			return err
 		}
-	}
-	if err := tx.moveRequests(ctx, from.ID, into); err != nil {
-		return err
 	}
 	if err := tx.mergePlaces(ctx, from.ID, into.ID); err != nil {
 		return err

@@ -28,14 +28,6 @@ func (tx *Tx) DropWaitingTaps(ctx context.Context, requestID int64) error {
 	return tx.exec(ctx, `DELETE FROM waiting_taps WHERE request_id = $1`, requestID)
 }
 
-// moveRequests makes the requests for a class ask for another label or school, since the old label may come to mean another class.
-func (tx *Tx) moveRequests(ctx context.Context, classID int64, to model.Class) error {
-	return tx.exec(ctx, `
-		UPDATE join_requests SET school_id = $2, class = $3
-		WHERE school_id = (SELECT school_id FROM classes WHERE id = $1) AND class = (SELECT label FROM classes WHERE id = $1)`,
-		classID, to.SchoolID, to.Label)
-}
-
 // SetRequestClass makes a request ask for another class of its school.
 func (tx *Tx) SetRequestClass(ctx context.Context, id int64, label string) error {
 	return tx.exec(ctx, `UPDATE join_requests SET class = $2 WHERE id = $1`, id, label)

@@ -70,6 +70,16 @@ func (tx *Tx) ForgetSignIns(ctx context.Context, childID int64) error {
 }
 
 // DropAdmission signs an admission's phone out, and deletes its request and its links.
-func (tx *Tx) DropAdmission(ctx context.Context, id int64) error {
-	return tx.runNoted(ctx, AdmissionUndone, id)
+// The request gets a restore note of its own, since a backup may have it still waiting.
+func (tx *Tx) DropAdmission(ctx context.Context, admission model.Admission) error {
+	requests, err := all(ctx, tx.Queries, singleColumn[int64], `SELECT id FROM join_requests WHERE admission_id = $1`, admission.ID)
+	if err != nil {
+		return err
+	}
+	for _, id := range requests {
+		if err := tx.WithdrawJoinRequest(ctx, id); err != nil {
+			return err
+		}
+	}
+	return tx.runNoted(ctx, AdmissionUndone, admission.ID)
 }
