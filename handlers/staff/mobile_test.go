@@ -87,7 +87,8 @@ func TestMailOnTheSiteLetsNoCoordinatorVoidThePasswordOfAnotherSchoolsNumber(t *
 	app.QueueMail()
 	f := webtest.FixtureOn(t, app, nil)
 	elsewhere := f.Enrol(f.App.Campaign(campaigns.Form{"slug": "run"}), "远山小学,一班,1,赵六\n")[0].SchoolID
-	invited := f.Staff("other@example.com", elsewhere).Get("/admin/campaigns/run/schools").Submit("#invite", "email", "13812345678", "class", "一班")
+	invited := f.Staff("other@example.com", elsewhere).Get("/admin/campaigns/run/schools").
+		Submit("#invite", "email", "13812345678", "class", "一班")
 	f.Visitor().Post(handedLink(f, invited), "password", webtest.Password).Is(http.StatusOK)
 	f.Staff("head@example.com", f.Zhang.SchoolID).Upload(schoolPath(f.Zhang.SchoolID)+"/teachers", "file", []byte("手机,班级\n13812345678,一班\n")).
 		Says(".alert", "error.fresh_link_needs_administrator")

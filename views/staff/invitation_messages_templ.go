@@ -27,8 +27,8 @@ func invitationMessage(p Page, invitation onboarding.Invitation, origin string) 
 	if !invitation.Role.Coordinates() {
 		role = p.T("messages.as_teacher", "Title", p.Campaign.Title, "Classes", listOfClasses(p, invitation.Role.Classes))
 	}
-	until := p.Instant(time.UnixMilli(invitation.ExpiresAt), p.Campaign.Zone)
-	steps := p.T("messages.steps", "Login", invitation.Login, "Time", until)
+	until := p.ShortDate(p.Campaign.Today(time.UnixMilli(invitation.ExpiresAt)))
+	steps := p.T("messages.steps", "Login", invitation.Login, "Day", until)
 	return strings.Join([]string{greeting, role, steps, accounts.LinkAt(origin, invitation.Token)}, "\n")
 }
 

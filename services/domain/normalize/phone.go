@@ -27,6 +27,8 @@ var (
 	scientific = regexp.MustCompile(`(?i)\b(\d)(?:[.,](\d+))?e\+?0?(\d\d?)\b`)
 	zeroTail   = regexp.MustCompile(`(\d{7})\.0+\b`)
 	extension  = regexp.MustCompile(`(?i)(\d) ?(?:转|轉|分机号?|ext\.?|#):? ?(\d)`)
+	// thousands matches 11 digits in a spreadsheet's format for amounts.
+	thousands = regexp.MustCompile(`\b(1\d),(\d{3}),(\d{3}),(\d{3})\b`)
 	// writtenNumber matches groups of digits with their separators. It may span several numbers.
 	writtenNumber = regexp.MustCompile(`\(?\+? ?\d[\d*]*(?:[-. ()]{1,3}\d[\d*]*)*`)
 	digitGroup    = regexp.MustCompile(`[\d*]+`)
@@ -51,6 +53,7 @@ func PhonesIn(text string) (found Phones) {
 		return Phones{Rest: text}
 	}
 	text = extension.ReplaceAllString(strings.Map(plainDash, input.Narrow(text)), "$1-$2")
+	text = thousands.ReplaceAllString(text, "$1$2$3$4")
 	text = scientific.ReplaceAllStringFunc(zeroTail.ReplaceAllString(text, "$1"), found.expand)
 	rest := writtenNumber.ReplaceAllStringFunc(text, func(written string) string {
 		found.read(written)
@@ -115,7 +118,8 @@ func (p *Phones) readOther(written string, groups [][]int) (end int) {
 	const shortestNumber, localNumber, withAreaCode = 3, 7, 11
 	var digits string
 	for i, group := range groups {
-		if len(digits) >= localNumber && group[1]-group[0] >= localNumber || len(digits) >= withAreaCode && written[group[0]-1:group[0]+1] == " 0" {
+		if len(digits) >= localNumber && group[1]-group[0] >= localNumber ||
+			len(digits) >= withAreaCode && written[group[0]-1:group[0]+1] == " 0" {
 			break // a second landline
 		}
 		if mobile, _ := leadingMobile(written[group[0]:], shifted(groups[i:])); i > 0 && mobile != "" && len(digits) > shortestNumber {

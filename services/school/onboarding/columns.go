@@ -27,7 +27,7 @@ const (
 		"联系人邮箱 联系邮箱 负责人邮箱 coordinatoremail contactemail 教师邮箱 老师邮箱 班主任邮箱 teacheremail"
 	landlineNames = "landline 座机 座机号 座机号码 座機 固定电话 固话 办公电话 办公室电话 办公座机 单位电话 学校电话 值班电话 辦公電話 officephone schoolphone"
 	// studentNames mark a roster, in which 姓名 is a child and 联系电话 a parent's number.
-	studentNames     = "学号 学籍号 学生 学生姓名 家长 家长姓名 监护人 studentno student studentname parent guardian"
+	studentNames     = "学号 学籍号 学生姓名 家长 家长姓名 监护人 studentno studentname parent guardian"
 	coordinatorNames = "coordinator coordinatorname 联系人 联系人姓名 学校联系人 联络人 联络员 聯繫人 聯絡人 " +
 		"负责人 学校负责人 活动负责人 负责老师 负责人姓名 負責人 contactperson contactname contact 姓名"
 	teacherNames = "teacher teachername 教师 教师姓名 老师 老师姓名 班主任 班主任姓名 任课教师 教師 老師 姓名 name"
@@ -61,6 +61,7 @@ func reachColumns() []sheet.Column {
 	return []sheet.Column{
 		{Key: emailKey, Names: strings.Fields(emailNames)}, mobileColumn(), phoneColumn(),
 		{Key: landlineKey, Aside: true, Names: strings.Fields(landlineNames)},
+		{Key: studentKey, Aside: true, Names: strings.Fields(studentNames)},
 	}
 }
 
@@ -78,8 +79,6 @@ func teachersLayout() *sheet.Layout {
 	columns := rosterColumns(schoolKey, gradeKey, classKey)
 	class := &columns[slices.IndexFunc(columns, func(column sheet.Column) bool { return column.Key == classKey })]
 	class.Names = append(strings.Fields("任教班级 所带班级 负责班级 classes"), class.Names...)
-	return &sheet.Layout{Lead: classKey, Columns: slices.Concat(columns, reachColumns(), []sheet.Column{
-		{Key: teacherKey, Names: strings.Fields(teacherNames)},
-		{Key: studentKey, Aside: true, Names: strings.Fields(studentNames)},
-	})}
+	return &sheet.Layout{Lead: classKey, Columns: slices.Concat(columns,
+		[]sheet.Column{{Key: teacherKey, Names: strings.Fields(teacherNames)}}, reachColumns())}
 }

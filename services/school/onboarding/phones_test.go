@@ -102,6 +102,7 @@ func TestTeachersByNumber(t *testing.T) {
 		t.Errorf("got %q, %v", summary(plan), plan.Problems)
 	}
 	apptest.Refused(t, f.plan(school, "班级,学号,姓名,联系电话\n1班,1,林小满,13812345678\n").Problems.Err(), "list_of_students")
+	apptest.Refused(t, f.plan(0, "学校,学号,姓名,联系电话\n一小,1,林小满,13812345678\n").Problems.Err(), "list_of_students")
 	apptest.Refused(t, f.plan(school, "班级,班主任\n1班,周宁\n").Problems.Err(), "login_column_missing")
 }
 

@@ -122,18 +122,18 @@ func (r *reader) nameKey() string {
 	return coordinatorKey
 }
 
-// headerFault returns the key of the problem that keeps a list with a column of classes from being one of teachers, or "".
+// headerFault returns the key of the problem that keeps a list from being one of staff, or "".
 func (r *reader) headerFault(header sheet.Header) string {
 	has := func(key string) bool {
 		_, found := header.Columns[key]
 		return found
 	}
-	switch {
-	case !r.teachers || has(emailKey):
+	switch numbers := has(mobileKey) || has(phoneKey); {
+	case has(emailKey):
 		return ""
-	case has(studentKey):
+	case has(studentKey) && (numbers || r.teachers):
 		return "list_of_students"
-	case !has(mobileKey) && !has(phoneKey):
+	case r.teachers && !numbers:
 		return "login_column_missing"
 	default:
 		return ""
