@@ -222,7 +222,7 @@ func TestSiblingsRequestsShareAPhoneUntilItSignsOut(t *testing.T) {
 	form.Submit("#ask", "name", "李四", "consent", "on").Shows("main", "张三丰", "李四")
 	a.approve(first)
 	phone.Get(phone.Get("/").Shows("h1", "张三丰").Link("#requests")).Shows(`[data-request="waiting"]`, "李四")
-	phone.Get(a.link + "?again=on").Shows(".present", "张三丰")
+	phone.Get(a.link+"?again=on").Shows(".present", "张三丰")
 
 	phone.Post("/signout")
 	form.Submit("#ask", "name", "李四", "consent", "on").Shows("#no-requests") // the Back button
@@ -273,7 +273,8 @@ func TestAClassLinkAndItsRequestsFollowTheClassUntilItIsReplaced(t *testing.T) {
 		phone, _ := a.ask("张三丰")
 		a.Must(a.Classes.UpdateClass(a.Ctx, operator, a.Campaign.ID, school, a.classID(school, "向日葵班"), map[string]string{"class": "荷花班"}))
 		a.Visitor().Get(a.link).Shows("h1", "一小", "荷花班")
-		a.Must(a.Schools.Merge(a.Ctx, operator, schools.MergeRequest{CampaignID: a.Campaign.ID, FromID: school, IntoID: into}, confirm.Anything()))
+		merger := schools.MergeRequest{CampaignID: a.Campaign.ID, FromID: school, IntoID: into}
+		a.Must(a.Schools.Merge(a.Ctx, operator, merger, confirm.Anything()))
 		a.Visitor().Get(a.link).Shows("h1", "二小", "荷花班")
 		from, kept := a.classID(into, "荷花班"), a.classID(into, "蒲公英班")
 		a.Must(a.Classes.Merge(a.Ctx, operator, a.Campaign.ID, into, from, kept, nil, confirm.Anything()))
@@ -311,7 +312,8 @@ func TestALeakedClassLinkFillsOnlyItsOwnClass(t *testing.T) {
 	link, err := a.JoinRequests.ClassLink(a.Ctx, access.Operator(), a.Campaign.ID, a.Zhang.SchoolID, a.Zhang.Class)
 	a.Must(err)
 	ask := func(way joinrequests.Way, class, address string) error {
-		_, err := a.JoinRequests.Ask(a.Ctx, a.Campaign, joinrequests.Asking{Way: way, Name: "赵六", Class: class, Consented: true, Address: address}, nil)
+		sent := joinrequests.Asking{Way: way, Name: "赵六", Class: class, Consented: true, Address: address}
+		_, err := a.JoinRequests.Ask(a.Ctx, a.Campaign, sent, nil)
 		return err
 	}
 	byLink, byFrontPage := joinrequests.Way{Link: link}, joinrequests.Way{SchoolID: a.Zhang.SchoolID}

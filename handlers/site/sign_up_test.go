@@ -34,7 +34,8 @@ func TestSignUpIsOffUntilStaffAllowIt(t *testing.T) {
 	visitor.Get("/signin").Says("#without-code", "ask.no_code_sign_up")
 	schools := visitor.Get(visitor.Get("/").Link("#sign-up"))
 	visitor.Get(schools.Link(`#schools a[href="`+form+`"]`)).Submit("#ask", "name", "赵六", "class", "三年级2班", "consent", "on").IsAt(waitingPath)
-	if got := a.waiting(a.Zhang.SchoolID); len(got) != 1 || !got[0].FromFrontPage || got[0].Class != "三年级2班" || len(a.Roster(a.Campaign)) != 3 {
+	got := a.waiting(a.Zhang.SchoolID)
+	if len(got) != 1 || !got[0].FromFrontPage || got[0].Class != "三年级2班" || len(a.Roster(a.Campaign)) != 3 {
 		t.Errorf("got the requests %+v, and the roster %+v", got, a.Roster(a.Campaign))
 	}
 }
@@ -60,7 +61,7 @@ func TestSignUpFindsASchoolAmongAThousand(t *testing.T) {
 
 func TestSignUpListsNoClassesThatWouldGiveAChildAway(t *testing.T) {
 	t.Parallel()
-	a := newAsking(t, campaigns.Form{"sign_up": "on"})
+	a := newAsking(t, campaigns.Form{"sign_up": "on", "min_named_school": "5"})
 	a.Enrol(a.Campaign, webtest.RosterRows("大校,三年级1班", 100, 12)+webtest.RosterRows("大校,三年级2班", 200, 12)+
 		webtest.RosterRows("小校,三年级1班", 300, 2)+webtest.RosterRows("小校,三年级2班", 400, 1)+
 		webtest.RosterRows("一班校,三年级1班", 500, 30)+webtest.RosterRows("一班校,三年级2班", 600, 1))

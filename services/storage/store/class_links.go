@@ -23,7 +23,8 @@ func (q Queries) LinkedClass(ctx context.Context, id int64) (LinkedClass, error)
 
 // ReplaceClassLink ends a class's link, and those of the classes that were merged into it.
 func (tx *Tx) ReplaceClassLink(ctx context.Context, classID int64) error {
-	merged, err := all(ctx, tx.Queries, singleColumn[int64], `DELETE FROM former_class_links WHERE class_id = $1 RETURNING former_id`, classID)
+	merged, err := all(ctx, tx.Queries, singleColumn[int64],
+		`DELETE FROM former_class_links WHERE class_id = $1 RETURNING former_id`, classID)
 	if err != nil {
 		return err
 	}
