@@ -73,7 +73,7 @@ func TestEveryFormSentThriceIsCarriedOutOnceAndSaysSoOnce(t *testing.T) {
 var needNoToken = []string{
 	"/admin/site/wechat/trial",
 	"/signin", "/signin/confirm", "/signout", "/admin/signin", "/admin/signout",
-	"/c/:slug/checkin", "/c/:slug/task", "/c/:slug/rewards/:reward/claim", rehearsalRoute,
+	"/c/:slug/checkin", "/c/:slug/waiting/tap", "/c/:slug/task", "/c/:slug/rewards/:reward/claim", rehearsalRoute,
 }
 
 const rehearsalRoute = "/admin/campaigns/:slug/rehearsal/:day/:division/:step"
@@ -153,7 +153,7 @@ func outcomeOf(reply *httptest.ResponseRecorder) string {
 }
 
 // standingResults are pages that go on showing what a form did, since it is still so.
-var standingResults = []string{"/c/:slug/checkin", "/c/:slug/task", "/c/:slug/me/delete", rehearsalRoute}
+var standingResults = []string{"/c/:slug/checkin", "/c/:slug/waiting/tap", "/c/:slug/task", "/c/:slug/me/delete", rehearsalRoute}
 
 func (r *routeWalk) seeResultOnce(form draftRequest, reply *httptest.ResponseRecorder) {
 	jar := maps.Clone(r.cookies)

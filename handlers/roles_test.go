@@ -87,7 +87,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges,
 		GET ~/rewards, POST ~/rewards, GET ~/rewards/:reward, POST ~/rewards/:reward,
 		POST ~/rewards/:reward/withdraw, POST ~/rewards/:reward/restore,
-		POST ~/schools, POST ~/schools/copy, POST ~/schools/district, POST ~/schools/:school,
+		POST ~/schools/dismiss-wanted, POST ~/schools, POST ~/schools/copy, POST ~/schools/district, POST ~/schools/:school,
 		GET ~/schools/:school/merge, POST ~/schools/:school/merge,
 		POST ~/students/:student/disqualify, POST ~/students/:student/reinstate,
 		GET ~/granted-days, POST ~/granted-days, GET ~/granted-days/:grant/reverse, POST ~/granted-days/:grant/reverse,

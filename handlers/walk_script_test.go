@@ -217,10 +217,10 @@ GET ^/missing-school?district=东区
 POST ^/missing-school school=九小&district=东区
 POST ~/schools/dismiss-wanted school=九小&district=东区
 GET ^/class/:class/:token?again=on
-POST ^/class/:class/:token name=申请生&consent=on
++POST ^/class/:class/:token name=申请生&consent=on
 GET ^/waiting
-POST ^/waiting/tap request=1
-POST ^/waiting/withdraw request=1
+POST ^/waiting/tap request=?
++POST ^/waiting/withdraw request=?
 GET ~/joined?school=1&page=1
 GET ~/joined/:student/remove
 POST ~/joined/:student/remove

@@ -135,7 +135,7 @@ func (h Handlers) Ask(c echo.Context) error {
 	if err != nil {
 		return web.RenderFormError(c, err, func(form views.Form) templ.Component { return pages.AskToJoin(page, asking, form) })
 	}
-	return web.Redirect(c, campaignPaths(c).Waiting())
+	return web.RedirectWithFlash(c, campaignPaths(c).Waiting(), web.Flash{Key: "request_made"})
 }
 
 func (h Handlers) ask(c echo.Context, page pages.AskingPage, posted askForm) (err error) {

@@ -158,7 +158,7 @@ func (h Handlers) WaitingPage(c echo.Context) error {
 		return err
 	}
 	if len(open) == 0 && (len(held) > 0 || h.hasChildHere(c)) {
-		return web.RedirectWithFlash(c, campaignPaths(c).Me(), web.FlashOf(c))
+		return web.Redirect(c, campaignPaths(c).Me())
 	}
 	waiting := pages.Waiting{Now: h.Now(), SignedIn: h.hasChildHere(c)}
 	for _, status := range slices.Backward(open) {
@@ -177,30 +177,32 @@ func (h Handlers) hasChildHere(c echo.Context) bool {
 }
 
 // namedRequest returns the device's request that a form names. An old tab may name one that the device no longer holds.
-func (h Handlers) namedRequest(c echo.Context) (joinrequests.Held, bool) {
+func (h Handlers) namedRequest(c echo.Context) (joinrequests.Held, error) {
 	for _, held := range h.heldHere(c) {
 		if views.ID(held.ID) == c.Request().PostFormValue("request") {
-			return held, true
+			return held, nil
 		}
 	}
-	return joinrequests.Held{}, false
+	return joinrequests.Held{}, problem.New(problem.NotFound, "request_not_held")
 }
 
 // TapWhileWaiting notes today for a child whose request is waiting.
 func (h Handlers) TapWhileWaiting(c echo.Context) error {
-	if held, found := h.namedRequest(c); found {
-		if err := h.JoinRequests.Tap(c.Request().Context(), web.Campaign(c), held); err != nil {
-			return err
-		}
+	held, err := h.namedRequest(c)
+	if err != nil {
+		return err
+	}
+	if err := h.JoinRequests.Tap(c.Request().Context(), web.Campaign(c), held); err != nil {
+		return err
 	}
 	return web.Redirect(c, campaignPaths(c).Waiting())
 }
 
 // WithdrawRequest deletes a request, and makes the device forget it.
 func (h Handlers) WithdrawRequest(c echo.Context) error {
-	held, found := h.namedRequest(c)
-	if !found {
-		return web.Redirect(c, campaignPaths(c).Waiting())
+	held, err := h.namedRequest(c)
+	if err != nil {
+		return err
 	}
 	if err := h.JoinRequests.Withdraw(c.Request().Context(), held); err != nil {
 		return err
