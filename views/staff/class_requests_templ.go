@@ -40,7 +40,7 @@ func classLink(p Page, today classes.Today, link joinrequests.ClassLink, origin 
 		class := today.Classes[0]
 		if link.ClassID != 0 && !p.Campaign.Purged() {
 			text := p.T("class_link.message", "Title", p.Campaign.Title, "Class", class.Name)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<details id=\"class-link\" class=\"card\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<details id=\"class-link\" class=\"card !py-1\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -63,7 +63,7 @@ func classLink(p Page, today classes.Today, link joinrequests.ClassLink, origin 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</summary><div class=\"mt-3 space-y-3\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</summary><div class=\"space-y-3 pb-4\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
