@@ -159,7 +159,7 @@ func TestOnlyPlainRequestsAreApprovedTogether(t *testing.T) {
 		equal(t, "the number approved again", r.approveTicked(ticks...), 0)
 		phone := r.phoneOf(ticks[0].RequestID)
 		equal(t, "the child", phone.ID, r.zhang.ID)
-		equal(t, "guard, consent and public name", []bool{phone.Phone.Guarded(), phone.Consented(), phone.PublicName}, []bool{true, true, false})
+		equal(t, "guard, consent and name", []bool{phone.Phone.Guarded(), phone.Consented(), phone.PublicName}, []bool{true, true, false})
 
 		other := joinrequests.Choice{StudentID: r.li.ID}
 		equal(t, "the cautions for a chosen child", fmt.Sprint(r.review(ticks[3].RequestID, other).Cautions), "[has_phone rivalled unlisted]")
@@ -226,7 +226,9 @@ func TestTwoTeachersRacingLetOneOfTwoParentsIn(t *testing.T) {
 			refusals := make([]error, 6)
 			var racing sync.WaitGroup
 			for i := range refusals {
-				racing.Go(func() { refusals[i] = r.JoinRequests.Approve(r.Ctx, r.teacher, r.campaign.ID, ids[i%2], choice, confirm.To(seen[i%2])) })
+				racing.Go(func() {
+					refusals[i] = r.JoinRequests.Approve(r.Ctx, r.teacher, r.campaign.ID, ids[i%2], choice, confirm.To(seen[i%2]))
+				})
 			}
 			racing.Wait()
 			equal(t, name+"'s approvals", len(slices.DeleteFunc(refusals, func(err error) bool { return err != nil })), 1)

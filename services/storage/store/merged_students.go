@@ -42,7 +42,8 @@ func (tx *Tx) MergeStudents(ctx context.Context, from, into model.Student, at in
 		`DELETE FROM readings
 		 WHERE student_id = $2 AND minutes < (SELECT minutes FROM readings other WHERE other.student_id = $1 AND other.day = readings.day)`,
 		`UPDATE readings SET student_id = $2 WHERE student_id = $1 AND day NOT IN (SELECT day FROM readings WHERE student_id = $2)`,
-		`UPDATE students SET consent_admission_id = (SELECT consent_admission_id FROM students WHERE id = $1) WHERE id = $2 AND consented_at = 0`,
+		`UPDATE students SET consent_admission_id = (SELECT consent_admission_id FROM students WHERE id = $1)
+		 WHERE id = $2 AND consented_at = 0`,
 		`UPDATE students SET name_admission_id = (SELECT name_admission_id FROM students WHERE id = $1) WHERE id = $2 AND NOT public_name`,
 		`UPDATE audit_reasons SET student_id = $2 WHERE student_id = $1`,
 		`UPDATE ruled_students SET student_id = $2
@@ -109,7 +110,8 @@ func (tx *Tx) mergeChildren(ctx context.Context, fromID, intoID int64) error {
 		`INSERT INTO spare_codes (sealed_code, child_id) SELECT sealed_code, `+into+` FROM children WHERE id = `+from+`
 		 ON CONFLICT DO NOTHING`,
 		`UPDATE former_sign_ins SET child_id = `+into+` WHERE child_id = `+from,
-		`UPDATE admissions SET child_id = `+into+`, code_used = TRUE WHERE child_id IN (`+from+`, `+into+`)`, // either may have had other phones
+		// Either record may have had other phones.
+		`UPDATE admissions SET child_id = `+into+`, code_used = TRUE WHERE child_id IN (`+from+`, `+into+`)`,
 		`UPDATE reader_links SET child_id = `+into+` WHERE child_id = `+from,
 		`UPDATE students SET child_id = `+into+`, version_shift = version_shift + `+versionOf(from)+` - `+versionOf(into)+`
 		 WHERE child_id = `+from+` AND campaign_id NOT IN (SELECT campaign_id FROM students WHERE child_id = `+into+`)`,
