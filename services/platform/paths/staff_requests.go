@@ -12,15 +12,11 @@ func (s StaffPages) DeclineRequest(id int64) string { return s.Request(id) + "/d
 // RedirectRequest moves a request to a class.
 func (s StaffPages) RedirectRequest(id int64) string { return s.Request(id) + "/class" }
 
-// ApproveTicked approves some of a class's requests together.
-func (s StaffPages) ApproveTicked(schoolID int64, class string) string {
-	return WithQuery(s.School(schoolID)+"/class-requests", "class", class)
-}
+// ApproveTicked approves some requests of the class in ?class together.
+func (s StaffPages) ApproveTicked(schoolID int64) string { return s.School(schoolID) + "/class-requests" }
 
-// ReplaceClassLink replaces a class's link.
-func (s StaffPages) ReplaceClassLink(schoolID int64, class string) string {
-	return WithQuery(s.School(schoolID)+"/class-link", "class", class)
-}
+// ReplaceClassLink replaces the link of the class in ?class.
+func (s StaffPages) ReplaceClassLink(schoolID int64) string { return s.School(schoolID) + "/class-link" }
 
 // UndoApproval previews and undoes the approval of a phone.
 func (s StaffPages) UndoApproval(studentID, admissionID int64) string {
