@@ -43,6 +43,15 @@ type EditTx struct {
 	SkipAudit bool   // nothing changed, or the change wrote its own audit entries
 }
 
+// DistrictRenamed lets all that knows a district by its name follow it, including the number of its printed certificates.
+func (tx *EditTx) DistrictRenamed(ctx context.Context, was, now string) error {
+	tx.Campaign.CertifiedDistricts = tx.Campaign.CertifiedDistricts.Renamed(was, now)
+	if err := tx.SaveEnding(ctx, *tx.Campaign); err != nil {
+		return err
+	}
+	return tx.FollowDistrict(ctx, tx.Campaign.ID, was, now)
+}
+
 // Edit finishes pending imports, and runs change under the campaign's lock. It then raises the campaign's revision, which
 // outdates its pages and stops results from being confirmed unseen, writes the audit entry, and reloads the catalog.
 func (e *Editor) Edit(ctx context.Context, edit Edit, change func(tx *EditTx) error) error {

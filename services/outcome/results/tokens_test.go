@@ -10,6 +10,7 @@ import (
 
 	"daka/services/core/campaigns"
 	"daka/services/platform/confirm"
+	"daka/services/school/onboarding"
 	"daka/services/school/schools"
 	"daka/services/staff/accounts"
 	"daka/services/testkit/apptest"
@@ -136,6 +137,13 @@ func TestADistrictsSerialNumberStaysWhenItsFirstSchoolLeaves(t *testing.T) {
 		equal(t, len(slices.Compact(slices.Sorted(maps.Values(serials)))), 3)
 		app.Must(app.Schools.RenameDistrict(app.Ctx, operator, campaign.ID, "东区", "东湖区"))
 		serials["东湖区"] = serials["东区"]
+		confirmAgain()
+		app.Must(app.Schools.Update(app.Ctx, operator, campaign.ID, students[2].SchoolID, "三小", "西湖区"))
+		serials["西湖区"] = serials["西区"]
+		confirmAgain()
+		file := onboarding.Source{File: []byte("学校,区县\n一小,东城区\n二小,东城区\n")}
+		app.Must(app.Onboarding.Import(app.Ctx, operator, campaign.ID, file, confirm.Anything()))
+		serials["东城区"] = serials["东区"]
 		confirmAgain()
 	})
 }

@@ -35,7 +35,7 @@ func followRenames(ctx context.Context, tx *campaigns.EditTx, regrouped []model.
 		if district == "" || name == "" || before[name] != nil || !slices.Equal(before[district], after[name]) {
 			continue
 		}
-		if err := tx.FollowDistrict(ctx, tx.Campaign.ID, district, name); err != nil {
+		if err := tx.DistrictRenamed(ctx, district, name); err != nil {
 			return fmt.Errorf("renaming a district: %w", err)
 		}
 	}

@@ -32,7 +32,7 @@ func (s *Service) regroup(ctx context.Context, tx *campaigns.EditTx, school mode
 		if err := campaigns.RefuseIfFrozen(tx.Campaign, s.Now()); err != nil {
 			return err
 		}
-	} else if err := tx.FollowDistrict(ctx, school.CampaignID, school.District, district); err != nil {
+	} else if err := tx.DistrictRenamed(ctx, school.District, district); err != nil {
 		return err
 	}
 	return tx.Edited(ctx, school.CampaignID, store.GroupingEdit(s.Now().UnixMilli(), school.ID, 0))
@@ -74,11 +74,7 @@ func (s *Service) RenameDistrict(ctx context.Context, actor access.Actor, campai
 				return err
 			}
 		}
-		tx.Campaign.CertifiedDistricts = tx.Campaign.CertifiedDistricts.Renamed(district, name)
-		if err := tx.SaveEnding(ctx, *tx.Campaign); err != nil {
-			return err
-		}
 		tx.Detail = district + " → " + name
-		return tx.FollowDistrict(ctx, campaignID, district, name)
+		return tx.DistrictRenamed(ctx, district, name)
 	})
 }
