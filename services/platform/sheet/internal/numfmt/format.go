@@ -49,7 +49,7 @@ func (f Format) AppendNumber(dst []byte, value float64, from1904 bool) []byte {
 	}
 	s := f.sectionFor(value)
 	switch {
-	case s == nil:
+	case s == nil, s.has(exponent) && isLongID(size):
 		return appendGeneral(dst, value)
 	case s.has(date):
 		return appendDate(dst, value, from1904)
@@ -63,6 +63,14 @@ func (f Format) AppendNumber(dst []byte, value float64, from1904 bool) []byte {
 		return slices.Insert(dst, start, '-')
 	}
 	return dst
+}
+
+// isLongID reports whether a number is whole, as long as a telephone or student number, and still has all its digits.
+// Excel leaves at most six when it shortens one in a CSV file, and a workbook saved from that file has zeros for the rest.
+func isLongID(size float64) bool {
+	const least, leftByExcel = 1e9, 6
+	digits, _ := keptDigitsOf(size)
+	return size >= least && size == math.Trunc(size) && digits%int64(math.Pow10(keptDigits-leftByExcel)) != 0
 }
 
 func (f Format) sectionFor(value float64) *section {
