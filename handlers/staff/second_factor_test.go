@@ -44,6 +44,21 @@ func TestAPasswordAloneOpensNothingAndEachCodeWorksOnce(t *testing.T) {
 	})
 }
 
+func TestANumberTakesASecondFactor(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	setUp := f.Staff("13812345678", f.Zhang.SchoolID).Get("/admin/account")
+	code, err := totp.GenerateCode(setUp.Text("#secret"), f.Now())
+	f.Must(err)
+	setUp.Submit("#set-up", "code", code, "password", webtest.Password).Says("h1", "second_factor.codes")
+
+	f.Clock.Advance(time.Minute)
+	code, err = totp.GenerateCode(setUp.Text("#secret"), f.Now())
+	f.Must(err)
+	f.Visitor().Post("/admin/signin", "email", "+86 138 1234 5678", "password", webtest.Password).IsAt("/admin/signin/code").
+		Submit("main form", "code", code).IsAt(webtest.AdminPath)
+}
+
 func TestCodesCannotBeGuessedOrGivenLate(t *testing.T) {
 	t.Parallel()
 	site, _ := guardedSite(t, apptest.Open(t, apptest.Stores{}))
