@@ -100,6 +100,9 @@ func (p *process) printSchoolChanges(plan onboarding.Plan) {
 		if line.Outcome == onboarding.Administrator {
 			fmt.Fprintf(p.stderr, "%s is an administrator, and so isn't invited to %s.\n", line.Login, line.School.Name)
 		}
+		if line.Unused != "" {
+			fmt.Fprintln(p.stderr, views.English.T("staff_file.keeps_account", "Login", line.Login, "Value", line.Unused))
+		}
 		if line.BadNumber() != "" {
 			fmt.Fprintln(p.stderr, views.English.T("staff_file.bad_number", "Login", line.Login, "Value", line.BadNumber()))
 		}

@@ -11,6 +11,7 @@ import (
 	"daka/services/platform/confirm"
 	"daka/services/school/onboarding"
 	"daka/services/school/schools"
+	"daka/services/staff/accounts"
 	"daka/services/testkit/apptest"
 )
 
@@ -124,10 +125,50 @@ func TestACorrectedNumberEndsTheWrongOnesLinkAndNoMailIsQueued(t *testing.T) {
 			t.Errorf("%d were sent, and the queue holds %v, %v", sent, mails, err)
 		}
 		f.Must(f.accept(f.tokens()["13812345678"]))
-		if plan := f.importSchools("一小,周宁,zhou@example.com,13812345678\n"); len(plan.Withdrawals) > 0 {
-			t.Errorf("adding an address withdrew %v", plan.Withdrawals)
-		}
 	})
+}
+
+func TestALoginOfTheOtherKindNeitherDoublesNorEndsAnAccount(t *testing.T) {
+	t.Parallel()
+	const email, number = "zhou@example.com", "13812345678"
+	for name, c := range map[string]struct {
+		account, row, want string
+		withdrawals        int
+	}{
+		"an address beside the number": {number, "周宁," + email + "," + number, "周宁|" + number + "|", 0},
+		"an address alone":             {number, "周宁," + email + ",", "周宁|" + number + "|", 0},
+		"a number alone":               {email, "周宁,," + number, "周宁|" + email + "|" + number, 0},
+		"a colleague on the same line": {number, "吴桐," + email + "," + number, "吴桐|" + email + "|" + number, 0},
+		"a corrected number":           {number, "周宁," + email + ",13912345678", "周宁|" + email + "|13912345678", 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFixture(apptest.Open(t, apptest.Stores{}))
+			f.importSchools("一小,周宁," + c.account + ",\n")
+			f.Must(f.accept(f.tokens()[c.account]))
+			plan := f.importSchools("一小," + c.row + "\n")
+			if !slices.Equal(reached(plan), []string{c.want}) || len(plan.Withdrawals) != c.withdrawals {
+				t.Errorf("got %q, and withdrew %v", reached(plan), plan.Withdrawals)
+			}
+			if kept := plan.Lines[0].Login == c.account; kept != (len(f.tokens()) == 0) || kept != (plan.Lines[0].Unused != "") {
+				t.Errorf("the line is %+v, and the invitations are %v", plan.Lines[0], f.tokens())
+			}
+		})
+	}
+}
+
+func TestANameAloneGivesAnAccountNoClass(t *testing.T) {
+	t.Parallel()
+	f := newFixture(apptest.Open(t, apptest.Stores{}))
+	school := f.Enrol(f.campaign, "一小,1班,1,林小满")[0].SchoolID
+	handover, err := f.Accounts.InviteToSchool(f.Ctx, access.Operator(),
+		accounts.Invitation{CampaignID: f.campaign.ID, SchoolID: school, Login: "wang@example.com", Name: "王芳", Classes: []string{"1班"}})
+	f.Must(err)
+	f.Must(f.accept(handover.Token))
+	plan := f.plan(school, "班级,姓名,手机\n1班,王芳,13812345678\n2班,王芳,13812345678\n")
+	if !slices.Equal(reached(plan), []string{"王芳|13812345678|"}) || len(plan.Withdrawals) > 0 {
+		t.Errorf("got %q, and withdrew %v", reached(plan), plan.Withdrawals)
+	}
 }
 
 func TestKeptNumbersFollowTheSchoolAndGoWithTheAccount(t *testing.T) {

@@ -42,6 +42,7 @@ type Line struct {
 	School      model.School // after the import; its ID is 0 if it is new
 	WasDistrict string
 	Name, Login string
+	Unused      string // the file's login, if the person has an account under another
 	Classes     []string
 	NewClasses  []string // the Classes that the school doesn't have yet
 	Outcome     Outcome
@@ -146,6 +147,22 @@ func (s *Service) refuseRegrouping(campaign *model.Campaign) error {
 	return campaigns.RefuseIfFrozen(campaign, s.Now())
 }
 
+// addLines plans the lines of a file about the staff in a scope. Each line's problems are reported at its first row.
+func (p *Plan) addLines(ctx context.Context, q store.Queries, scope model.Scope, lines []Line, firstRows []row) error {
+	people, err := accounts.SchoolStaff(ctx, q, scope)
+	if err != nil {
+		return fmt.Errorf("listing the staff: %w", err)
+	}
+	keepAccounts(lines, people, scope.CampaignID)
+	for i, line := range lines {
+		if err := p.add(ctx, q, firstRows[i], line); err != nil {
+			return err
+		}
+	}
+	p.planWithdrawals(people, scope)
+	return nil
+}
+
 // add works out the outcome for a line's login, and appends the line to the plan.
 func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) error {
 	person, err := accounts.PersonByLogin(ctx, q, line.Login)
@@ -162,7 +179,6 @@ func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) erro
 	}
 	holder, asks := person.HolderFor(p.actor)
 	role, held := person.RoleInSchool(line.School.ID)
-	lacks := func(class string) bool { return !slices.Contains(role.Classes, class) }
 	switch {
 	case line.Login == "":
 		line.Outcome = NoLogin
@@ -170,7 +186,7 @@ func (p *Plan) add(ctx context.Context, q store.Queries, at row, line Line) erro
 		line.Outcome = Administrator
 	case person.HasRoleOutside(line.School.CampaignID, line.School.ID):
 		p.fail(at, "launch_elsewhere", "Email", line.Login)
-	case held && (role.Coordinates() || line.Classes != nil && !slices.ContainsFunc(line.Classes, lacks)):
+	case held && line.heldBy(role):
 		line.Outcome = Unchanged
 	case voids && !p.mayVoidPassword(person):
 		p.fail(at, "fresh_link_needs_administrator", "Email", line.Login)

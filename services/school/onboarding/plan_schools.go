@@ -37,12 +37,7 @@ func (p *Plan) planSchools(ctx context.Context, q store.Queries, campaignID int6
 			firstRows = append(firstRows, r)
 		}
 	}
-	for i, line := range lines {
-		if err := p.add(ctx, q, firstRows[i], line); err != nil {
-			return err
-		}
-	}
-	return p.planWithdrawals(ctx, q, model.Scope{CampaignID: campaignID})
+	return p.addLines(ctx, q, model.Scope{CampaignID: campaignID}, lines, firstRows)
 }
 
 // placeSchools returns each row's school as it will be after the import, and fills p.added and p.regrouped. A row without a district

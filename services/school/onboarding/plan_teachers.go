@@ -53,10 +53,5 @@ func (p *Plan) planTeachers(
 			}
 		}
 	}
-	for i, line := range lines {
-		if err := p.add(ctx, q, firstRows[i], line); err != nil {
-			return err
-		}
-	}
-	return p.planWithdrawals(ctx, q, model.Scope{CampaignID: school.CampaignID, SchoolID: school.ID})
+	return p.addLines(ctx, q, model.Scope{CampaignID: school.CampaignID, SchoolID: school.ID}, lines, firstRows)
 }

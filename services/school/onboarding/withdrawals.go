@@ -1,14 +1,12 @@
 package onboarding
 
 import (
-	"context"
 	"slices"
 	"strings"
 
 	"daka/services/domain/model"
 	"daka/services/domain/normalize"
 	"daka/services/staff/accounts"
-	"daka/services/storage/store"
 )
 
 // Withdrawal is a role that an import takes back, because the file gives it to another login.
@@ -26,11 +24,7 @@ func (w Withdrawal) Place() string {
 
 // planWithdrawals compares the plan's lines with the staff in a scope, so that correcting an email address takes the role away from
 // whoever has the wrong one.
-func (p *Plan) planWithdrawals(ctx context.Context, q store.Queries, scope model.Scope) error {
-	people, err := accounts.SchoolStaff(ctx, q, scope)
-	if err != nil {
-		return err
-	}
+func (p *Plan) planWithdrawals(people []accounts.Person, scope model.Scope) {
 	linesOf := map[int64][]Line{}
 	for _, line := range p.Lines {
 		if line.Login != "" {
@@ -47,17 +41,16 @@ func (p *Plan) planWithdrawals(ctx context.Context, q store.Queries, scope model
 			p.Withdrawals = append(p.Withdrawals, Withdrawal{Login: person.Login, person: person, role: role, classes: classes})
 		}
 	}
-	return nil
 }
 
 // lostTo returns what a school's lines take away from a person's role. Someone who hasn't accepted their invitation loses whatever the
 // lines give only to others. Someone who has accepted may be a colleague whom the file leaves out, and loses the role only if the file
-// lists their name with another login.
+// lists their name with another login of the same kind.
 func lostTo(lines []Line, person accounts.Person, role model.SchoolRole) (classes []string, loses bool) {
 	own := slices.IndexFunc(lines, func(line Line) bool { return line.Login == person.Login })
 	readdressed := own < 0 && person.Name != "" && slices.ContainsFunc(lines, func(line Line) bool {
 		sharesRole := role.Coordinates() || slices.ContainsFunc(role.Classes, line.teaches)
-		return normalize.Same(line.Name, person.Name) && (person.Invited || sharesRole)
+		return normalize.Same(line.Name, person.Name) && (person.Invited || sharesRole && line.givesKindOf(person.Login))
 	})
 	stillListed := slices.ContainsFunc(lines, func(line Line) bool { return slices.Contains(line.numbers, person.Login) })
 	switch {
