@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
+	"daka/services/core/access"
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
+	"daka/services/platform/paths"
 	"daka/services/testkit/apptest"
 )
 
@@ -92,4 +94,21 @@ func TestMailOnTheSiteLetsNoCoordinatorVoidThePasswordOfAnotherSchoolsNumber(t *
 	f.Visitor().Post(handedLink(f, invited), "password", webtest.Password).Is(http.StatusOK)
 	f.Staff("head@example.com", f.Zhang.SchoolID).Upload(schoolPath(f.Zhang.SchoolID)+"/teachers", "file", []byte("手机,班级\n13812345678,一班\n")).
 		Says(".alert", "error.fresh_link_needs_administrator")
+}
+
+func TestAStudentsRecordHidesTheNumberOfWhoeverMovedThem(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	f.Must(f.DB.Audit(f.Ctx, access.Actor{Login: "13812345678"}.StudentAuditEntry(f.Now(), "correct_move", f.Zhang, "")))
+	f.Staff("teacher@example.com", f.Zhang.SchoolID, f.Zhang.Class).Get(paths.Staff(f.Campaign.Slug).Student(f.Zhang.ID)).
+		Shows("#changes", "138****5678").Hides("13812345678")
+}
+
+func TestThePreviewSaysThatAnAddressOpensNoSecondAccount(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	f.Staff("13812345678", f.Zhang.SchoolID)
+	file := "学校,邮箱,手机号\n" + f.Zhang.School + ",zhou@example.com,13812345678\n"
+	f.Administrator().Upload(launchPath+"/import", "file", []byte(file)).
+		Says("#notes", "staff_file.keeps_account", "Login", "13812345678", "Value", "zhou@example.com")
 }

@@ -88,7 +88,10 @@ func staffChanges(ctx context.Context, q store.Queries, studentID int64) ([]mode
 		if err != nil {
 			return nil, err
 		}
-		changes = append(changes, lines.Items...)
+		for _, line := range lines.Items {
+			line.Actor = model.MaskedLogin(line.Actor)
+			changes = append(changes, line)
+		}
 	}
 	slices.SortFunc(changes, func(a, b model.AuditLine) int { return cmp.Compare(b.ID, a.ID) })
 	return changes, nil
