@@ -141,7 +141,7 @@ linters:
           deny: *other-groups
           allow: [
             daka/services/platform/, daka/services/domain/, daka/services/storage/, daka/services/core/,
-            daka/services/boards/, daka/services/activity/, daka/services/outcome/, daka/services/ops/,
+            daka/services/boards/, daka/services/activity/, daka/services/outcome/, daka/services/school/, daka/services/ops/,
           ]
   exclusions:
     generated: lax

@@ -378,5 +378,5 @@ const (
 		"&task_question_1=a&task_options_1=a%0Ab&task_right_1=A&task_explanation_1=a&task_fixed_1=B&task_struck_1=&task_draw=1"
 )
 
-const validWeChat = `wechat_app_id=` + fakewechat.AppID + `&wechat_secret=` + fakewechat.Secret + `&wechat_template=` + fakewechat.TemplateID +
-	`&wechat_hour=19&wechat_limit=10&wechat_wording=`
+const validWeChat = `wechat_app_id=` + fakewechat.AppID + `&wechat_secret=` + fakewechat.Secret +
+	`&wechat_template=` + fakewechat.TemplateID + `&wechat_hour=19&wechat_limit=10&wechat_wording=`

@@ -22,7 +22,7 @@ func TestOneVisitorsHostNeverReachesAnothersPicture(t *testing.T) {
 			request, err := http.NewRequestWithContext(site.Ctx, http.MethodGet, site.URL+path, nil)
 			site.Must(err)
 			request.Host = host
-			reply, err := site.Visitor().Client.Do(request)
+			reply, err := site.Visitor().Do(request)
 			site.Must(err)
 			picture, err := io.ReadAll(reply.Body)
 			site.Must(err)

@@ -63,7 +63,7 @@ func (h Handlers) bringLinked(c echo.Context, reader readers.Reader) (bool, erro
 		if err != nil {
 			return false, err
 		}
-		held := slices.ContainsFunc(places, func(place students.Place) bool { return slices.Contains(hold.Students, place.Student.ID) })
+		held := slices.ContainsFunc(places, func(place students.Place) bool { return slices.Contains(hold.Students, place.ID) })
 		if place, _ := h.wanted(c, places, 0); place != nil && !held {
 			missing = append(missing, place.Student)
 		}
@@ -110,7 +110,7 @@ func (h Handlers) leadFamily(c echo.Context) error {
 		}
 		fit := 0
 		if place, _ := h.wanted(c, places, 0); place != nil && h.ReturnsTo(c, place.Campaign) {
-			if fit = 1; h.ReturnsFor(c) == views.ID(place.Student.ID) {
+			if fit = 1; h.ReturnsFor(c) == views.ID(place.ID) {
 				fit = 2
 			}
 		}

@@ -2,7 +2,7 @@ package staff_test
 
 import (
 	"net/http"
-	"strings"
+	"regexp"
 	"testing"
 
 	"daka/handlers/webtest"
@@ -27,7 +27,7 @@ func TestACoordinatorWithOnlyANumberIsRungInvitedAndSignsIn(t *testing.T) {
 	observer.Get(launchPath+"/export?format=csv&all_columns=1").Is(http.StatusOK).Hides("5678", "87654321")
 
 	message := admin.Get(launch.Link("#messages")).Shows("textarea", "周宁", "青禾小学", "13812345678").Text("textarea")
-	link := message[strings.Index(message, "/admin/link/"):]
+	link := regexp.MustCompile(`/admin/link/\w+`).FindString(message)
 	phone.Post(link, "password", "+86 138 1234 5678").Says("#new_password-error", "error.password_own_number")
 	phone.Post(link, "password", webtest.Password).Is(http.StatusOK)
 	f.Visitor().Post("/admin/signin", "email", "＋86 138-1234-5678", "password", webtest.Password).Shows("main", "青禾小学")

@@ -15,8 +15,8 @@ func TestAForwardedLinkOpensNothingUntilItsDigitsAreTicked(t *testing.T) {
 	teacher := f.Staff("teacher@example.com", f.Zhang.SchoolID, f.Zhang.Class)
 	class := paths.WithQuery(paths.Staff("read").School(f.Zhang.SchoolID)+"/class", "class", f.Zhang.Class)
 	link := func() string {
-		message := teacher.Get(class).Text("#class_link_message")
-		return message[strings.Index(message, "/c/read/"):]
+		_, rest, _ := strings.Cut(teacher.Get(class).Text("#class_link_message"), "/c/read/")
+		return "/c/read/" + rest
 	}
 	ask := func(name string) (*webtest.Visitor, string) {
 		phone := f.Visitor()

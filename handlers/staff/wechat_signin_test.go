@@ -15,7 +15,7 @@ import (
 const weChatTeacher = "teacher@example.com"
 
 // linkInWeChat signs in by password inside WeChat, and links the account.
-func linkInWeChat(site *webtest.Site, login string) *webtest.Visitor {
+func linkInWeChat(site *webtest.Site, login string) {
 	site.T.Helper()
 	phone := site.InWeChat()
 	phone.Post("/admin/signin", "email", login, "password", webtest.Password)
@@ -23,7 +23,6 @@ func linkInWeChat(site *webtest.Site, login string) *webtest.Visitor {
 	for range 2 {
 		account.Submit("#link-wechat", "wechat_password", webtest.Password).Says("main", "done.wechat_staff_linked")
 	}
-	return phone
 }
 
 func TestLinkedStaffArriveFromWeChat(t *testing.T) {

@@ -106,7 +106,8 @@ func leadingMobile(written string, groups [][]int) (mobile string, end int) {
 	for _, group := range groups {
 		digits += written[group[0]:group[1]]
 		// 0 before a mobile number is the trunk prefix, and +1 is North America.
-		if match := mainland.FindStringSubmatch(digits); match != nil && !(strings.Contains(written[:groups[0][0]], "+") && digits[0] == '1') {
+		american := strings.Contains(written[:groups[0][0]], "+") && digits[0] == '1'
+		if match := mainland.FindStringSubmatch(digits); match != nil && !american {
 			return match[1], group[1]
 		}
 	}

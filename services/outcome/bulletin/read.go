@@ -106,7 +106,8 @@ func (s *Service) Read(ctx context.Context, c *model.Campaign, name, edition str
 	}
 	key := readingKey{campaignID: c.ID, period: period, alias: isAlias(name, period)}
 	version := Version{
-		boards: view.Version(), bulletins: c.BulletinRevision, frozen: c.FrozenBy(s.Now()), unsettled: min(firstUnsettled(c, s.Now()), c.Last+1),
+		boards: view.Version(), bulletins: c.BulletinRevision, frozen: c.FrozenBy(s.Now()),
+		unsettled: min(firstUnsettled(c, s.Now()), c.Last+1),
 	}
 	cached, err := s.readings().At(ctx, key, version, func(ctx context.Context) (cachedReading, error) {
 		reading, err := s.read(ctx, c, view, key)

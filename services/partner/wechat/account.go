@@ -16,10 +16,14 @@ import (
 	"daka/services/storage/store"
 )
 
+// The first and the last hour at which reminders may start.
+const (
+	FirstHour = 7
+	LastHour  = 21
+)
+
 const (
 	defaultHour = 19
-	// FirstHour and LastHour bound the hour at which reminders start.
-	FirstHour, LastHour = 7, 21
 	// defaultLimit leaves a tenth of WeChat's smallest quota, 100,000 template messages a day, to the account's other systems.
 	defaultLimit = 90_000
 	maxLimit     = 10_000_000

@@ -13,10 +13,14 @@ func (s StaffPages) DeclineRequest(id int64) string { return s.Request(id) + "/d
 func (s StaffPages) RedirectRequest(id int64) string { return s.Request(id) + "/class" }
 
 // ApproveTicked approves some requests of the class in ?class together.
-func (s StaffPages) ApproveTicked(schoolID int64) string { return s.School(schoolID) + "/class-requests" }
+func (s StaffPages) ApproveTicked(schoolID int64) string {
+	return s.School(schoolID) + "/class-requests"
+}
 
 // ReplaceClassLink replaces the link of the class in ?class.
-func (s StaffPages) ReplaceClassLink(schoolID int64) string { return s.School(schoolID) + "/class-link" }
+func (s StaffPages) ReplaceClassLink(schoolID int64) string {
+	return s.School(schoolID) + "/class-link"
+}
 
 // UndoApproval previews and undoes the approval of a phone.
 func (s StaffPages) UndoApproval(studentID, admissionID int64) string {

@@ -10,7 +10,9 @@ import (
 )
 
 func (f *fixture) mergeSchools(from, into int) {
-	asked := schools.MergeRequest{CampaignID: f.campaign.ID, FromID: f.students[from].SchoolID, IntoID: f.students[into].SchoolID, Apart: true}
+	asked := schools.MergeRequest{
+		CampaignID: f.campaign.ID, FromID: f.students[from].SchoolID, IntoID: f.students[into].SchoolID, Apart: true,
+	}
 	f.Must(f.Schools.Merge(f.Ctx, operator, asked, confirm.Anything()))
 }
 

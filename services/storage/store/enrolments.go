@@ -17,7 +17,9 @@ func (q Queries) SchoolSizes(ctx context.Context, campaignID int64) ([]model.Sch
 // schoolSizes counts from the index alone, which spares a look-up of each student's row.
 func (q Queries) schoolSizes(ctx context.Context, column string, value int64) ([]model.SchoolSize, error) {
 	return all(ctx, q, func(e *model.SchoolSize) []any {
-		return []any{&e.SchoolID, &e.School, &e.District, &e.Locked, intakeColumn{of: &e.LockedLate}, jsonColumn{target: &e.KeptByGrade}, &e.Roster}
+		return []any{
+			&e.SchoolID, &e.School, &e.District, &e.Locked, intakeColumn{of: &e.LockedLate}, jsonColumn{target: &e.KeptByGrade}, &e.Roster,
+		}
 	}, `
 		SELECT id, name, district, locked_enrolment, locked_late, kept_by_grade, (SELECT count(*) FROM students WHERE school_id = schools.id)
 		FROM schools WHERE `+column+` = $1 ORDER BY id`, value)
