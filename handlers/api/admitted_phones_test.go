@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"daka/handlers/webtest"
+	"daka/services/activity/rewards"
 	"daka/services/domain/model"
 	"daka/services/storage/store"
 	"daka/services/testkit/apptest"
@@ -80,4 +81,21 @@ func TestAGuardedPhoneCantSignTheFamilyOut(t *testing.T) {
 	phone.Get(webtest.MePath+"/data").Submit(`#links form[action$="/remove"]`).Says(".notice", "done.reader_unlinked")
 	mother.Get(webtest.MePath).IsAt(webtest.MePath)
 	p.wantReminders("mother")
+}
+
+func TestAGuardedPhoneSeesNoPickUpCode(t *testing.T) {
+	t.Parallel()
+	p := newPartnerSite(t, apptest.Open(t, apptest.Stores{}))
+	webtest.OfferReward(p.App, p.Campaign, rewards.Form{"per_student": "2"})
+	p.CheckedIn(p.Zhang).Post(webtest.ClaimPath)
+	p.admittedReader(p.Zhang)
+	phone := p.Visitor()
+	phone.Get(p.linkFor("1001"))
+	shelf := phone.Get(webtest.RewardsPath).Submit(webtest.ClaimForm).Says(".notice", "admitted.claim_made")
+	claims, err := p.DB.ClaimsOf(p.Ctx, p.Zhang.ID)
+	p.Must(err)
+	codes := []string{rewards.PrintedCode(claims[0].Code), rewards.PrintedCode(claims[1].Code)}
+	shelf.Hides(codes...)
+	p.Clock.Advance(model.GuardTime)
+	phone.Get(webtest.RewardsPath).Shows("#claims", codes...)
 }

@@ -622,7 +622,9 @@ func withheldReasons(p views.Page, withheld privacy.Withheld) (reasons []string)
 	if !rankings.Students.Public(p.Campaign) {
 		reasons = append(reasons, p.T("consent.board_withheld"))
 	}
-	if withheld.Name {
+	if withheld.Traceable {
+		reasons = append(reasons, p.T("consent.name_traceable"))
+	} else if withheld.Name {
 		reasons = append(reasons, p.T("consent.name_withheld"))
 	}
 	if withheld.School {

@@ -108,7 +108,7 @@ func Guardian(p views.Page, record students.Record) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ownClaims(p, record.Claims).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ownClaims(p, record.Claims, record.Phone).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -89,7 +89,7 @@ func readRecord(ctx context.Context, q store.Queries, admissionID int64, student
 	return record, nil
 }
 
-// Lock locks a child's campaigns and then their records, in the order that every writer uses. It must be the transaction's first lock.
+// Lock locks a child's campaigns, their records and the child, in the order that every writer uses. It must be the transaction's first.
 func Lock(ctx context.Context, tx *store.Tx, childID int64) error {
 	students, err := recordsOf(ctx, tx.Queries, childID)
 	if err != nil {
@@ -104,6 +104,10 @@ func Lock(ctx context.Context, tx *store.Tx, childID int64) error {
 	}
 	if _, err := tx.LockStudents(ctx, ids...); err != nil {
 		return fmt.Errorf("locking the students: %w", err)
+	}
+	// A link that is being made holds the child's lock, and then needs the admission's row.
+	if err := tx.LockChild(ctx, childID); err != nil {
+		return fmt.Errorf("locking the child: %w", err)
 	}
 	return nil
 }

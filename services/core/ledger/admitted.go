@@ -10,7 +10,8 @@ import (
 	"daka/services/storage/store"
 )
 
-// RequireAdmitted refuses a phone whose admission was undone while its request was under way. The caller holds the student's lock.
+// RequireAdmitted refuses a phone whose admission was undone while its request was under way. The caller holds the student's lock, or
+// the child's.
 func RequireAdmitted(ctx context.Context, tx *store.Tx, phone model.Phone) error {
 	if phone.AdmissionID == 0 {
 		return nil

@@ -53,3 +53,16 @@ func TestAFewStraysDontHideADivisionsOnlyClass(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallSchoolsChildrenAreUnnamedWhileSignUpListsEverySchool(t *testing.T) {
+	t.Parallel()
+	classes := []model.ClassSize{{SchoolID: 1, Label: "a", Enrolled: 4}, {SchoolID: 2, Label: "a", Enrolled: 5}}
+	for signUp, want := range map[bool][]string{false: {"张*", "张*"}, true: {"", "张*"}} {
+		rule := New(&model.Campaign{MinNamedSchool: 5, SignUp: signUp}, classes)
+		small, _ := rule.Show(Child{Name: "张三", PublicName: true, SchoolID: 1})
+		named, _ := rule.Show(Child{Name: "张三", PublicName: true, SchoolID: 2})
+		if got := []string{small, named}; !slices.Equal(got, want) || len(rule.Extent().LoneClass) != 0 {
+			t.Errorf("with sign-up %v, the names are %q, want %q, and the extent is %v", signUp, got, want, rule.Extent())
+		}
+	}
+}

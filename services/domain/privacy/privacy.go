@@ -16,6 +16,7 @@ const SmallestGroup = 10
 // Rule decides what is public in one campaign, given its present classes.
 type Rule struct {
 	minNamed  int64
+	listed    bool // the sign-up page names every school
 	divisions model.Divisions
 	schools   map[int64]group
 	shares    map[share]group
@@ -45,7 +46,7 @@ func (g group) plus(class model.ClassSize) group {
 // New returns the rule for a campaign with these classes. A school without any of them counts as empty.
 func New(campaign *model.Campaign, classes []model.ClassSize) Rule {
 	r := Rule{
-		minNamed: int64(campaign.MinNamedSchool), divisions: campaign.Divisions,
+		minNamed: int64(campaign.MinNamedSchool), listed: campaign.SignUp, divisions: campaign.Divisions,
 		schools: map[int64]group{}, shares: map[share]group{},
 	}
 	for _, class := range classes {
@@ -115,15 +116,25 @@ func (r Rule) ChildOf(s model.Student) Child {
 // Withheld says what is kept back of a child, whatever their guardian chose.
 type Withheld struct {
 	// Name is kept back if the school has several classes but in effect only one in the division, which would give the class away.
+	// It is also kept back if the school is Traceable.
 	Name bool
 	// School is kept back if it has too few students, in all or in the division.
 	School bool
+	// Traceable says that the school is small, and could be picked out of the sign-up page's list as one that no board names.
+	Traceable bool
 }
 
 // Withheld says what is kept back of a child. It is the same on every board, since a row can be matched across boards by its score.
 func (r Rule) Withheld(child Child) Withheld {
-	own := r.shares[share{schoolID: child.SchoolID, division: child.Division}]
-	return Withheld{Name: r.isOneClass(own) && r.schools[child.SchoolID].classes > own.classes, School: !r.names(own.students)}
+	in := share{schoolID: child.SchoolID, division: child.Division}
+	traceable := r.listed && !r.NamesSchool(child.SchoolID)
+	return Withheld{Name: r.isLoneClass(in) || traceable, School: !r.names(r.shares[in].students), Traceable: traceable}
+}
+
+// isLoneClass reports whether a school has several classes, but in effect only one in a share.
+func (r Rule) isLoneClass(in share) bool {
+	own := r.shares[in]
+	return r.isOneClass(own) && r.schools[in.schoolID].classes > own.classes
 }
 
 // isOneClass reports whether a group is a single class, apart from a few strays, who are too few to hide it.
@@ -174,11 +185,10 @@ type Extent struct {
 func (r Rule) Extent() Extent {
 	small, lone := map[int64]bool{}, map[int64]bool{}
 	for in, g := range r.shares {
-		withheld := r.Withheld(Child{SchoolID: in.schoolID, Division: in.division})
-		if g.students > 0 && withheld.School {
+		if g.students > 0 && !r.names(g.students) {
 			small[in.schoolID] = true
 		}
-		if withheld.Name {
+		if r.isLoneClass(in) {
 			lone[in.schoolID] = true
 		}
 	}

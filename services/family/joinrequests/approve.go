@@ -56,6 +56,10 @@ func (s *Service) Approve(ctx context.Context, actor access.Actor, campaignID, i
 		if !c.Decided() {
 			return problem.New(problem.Invalid, "request_choose_child")
 		}
+		// A merger can bring equal digits together, and they then prove nothing.
+		if slices.ContainsFunc(c.Rivals, func(rival enrolment.Request) bool { return rival.Digits == c.Digits }) {
+			return problem.New(problem.Conflict, "request_same_digits")
+		}
 		return s.admit(ctx, tx, actor, c)
 	})
 }

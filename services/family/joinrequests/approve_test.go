@@ -3,6 +3,7 @@ package joinrequests_test
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -52,8 +53,10 @@ func equal[T any](t *testing.T, what string, got, want T) {
 func (r classroom) ask(class, name string, daysAgo ...int) (id int64) {
 	now := r.Now()
 	r.Must(r.DB.Write(r.Ctx, func(tx *store.Tx) (err error) {
+		waiting, err := tx.WaitingRequests(r.Ctx, r.zhang.SchoolID, 0)
+		r.Must(err)
 		id, err = tx.AddJoinRequest(r.Ctx, model.JoinRequest{
-			CampaignID: r.campaign.ID, SchoolID: r.zhang.SchoolID, Class: class, Name: name, Digits: "4826",
+			CampaignID: r.campaign.ID, SchoolID: r.zhang.SchoolID, Class: class, Name: name, Digits: strconv.Itoa(4826 + len(waiting)),
 			AskedAt: now.UnixMilli(), ConsentedAt: now.UnixMilli(),
 		})
 		r.Must(err)
@@ -364,4 +367,36 @@ func TestRequestsFollowTheirClass(t *testing.T) {
 		r.Must(r.DB.Write(r.Ctx, func(tx *store.Tx) error { return tx.MergeClasses(r.Ctx, all[0], all[1]) }))
 		equal(t, "the child after a merger", r.approve(id, joinrequests.Choice{}).ID, r.zhang.ID)
 	})
+}
+
+func TestDigitsThatTwoRequestsShareProveNothing(t *testing.T) {
+	t.Parallel()
+	onClassrooms(t, nil, func(t *testing.T, r classroom) {
+		first := r.review(r.ask("1班", "张三"), joinrequests.Choice{})
+		r.Must(r.DB.Write(r.Ctx, func(tx *store.Tx) error {
+			_, err := tx.AddJoinRequest(r.Ctx, first.JoinRequest)
+			return err
+		}))
+		seen := confirm.To(r.review(first.ID, joinrequests.Choice{}).Digest())
+		apptest.Refused(t, r.JoinRequests.Approve(r.Ctx, r.teacher, r.campaign.ID, first.ID, joinrequests.Choice{}, seen), "request_same_digits")
+	})
+}
+
+func TestAnApprovedRequestsDigitsStayTaken(t *testing.T) {
+	t.Parallel()
+	onClassrooms(t, nil, func(t *testing.T, r classroom) {
+		r.approve(r.ask("1班", "张三"), joinrequests.Choice{})
+		classes, err := r.DB.ClassesUsingDigits(r.Ctx, r.zhang.SchoolID, "4826")
+		r.Must(err)
+		equal(t, "the classes", classes, []string{"1班"})
+	})
+}
+
+func TestAFamilyThatAskedTwiceKeepsBothRequestsDays(t *testing.T) {
+	t.Parallel()
+	r := newClassroom(apptest.Open(t, apptest.Stores{}), nil)
+	lost, again := r.ask("1班", "张三", 3, 2), r.ask("1班", "张三", 2, 1)
+	phone := r.approve(again, joinrequests.Choice{})
+	r.approve(lost, joinrequests.Choice{})
+	equal(t, "the ledger", r.counting(phone), []string{"7 waiting 10", "8 waiting 10", "9 waiting 10"})
 }

@@ -160,7 +160,8 @@ func (s *Service) addRequest(ctx context.Context, tx *store.Tx, way Way, request
 	return tx.AddJoinRequest(ctx, request)
 }
 
-// freeDigits draws digits that no waiting request of the class has. At first it avoids the whole school's, since classes may be merged.
+// freeDigits draws digits that no waiting request of the class has, and no approved one, whose digits are still in the teacher's chat.
+// At first it avoids the whole school's, since classes may be merged.
 func freeDigits(ctx context.Context, tx *store.Tx, classes model.Classes, request model.JoinRequest) (string, error) {
 	const choosyDraws, draws = 20, 200
 	for draw := range draws {
@@ -169,7 +170,7 @@ func freeDigits(ctx context.Context, tx *store.Tx, classes model.Classes, reques
 			return "", fmt.Errorf("drawing digits: %w", err)
 		}
 		digits := fmt.Sprintf("%04d", number)
-		taken, err := tx.ClassesWaitingWith(ctx, request.SchoolID, digits)
+		taken, err := tx.ClassesUsingDigits(ctx, request.SchoolID, digits)
 		if err != nil {
 			return "", fmt.Errorf("checking the digits: %w", err)
 		}

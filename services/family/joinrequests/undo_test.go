@@ -72,6 +72,27 @@ func TestUndoingTakesBackOnlyWhatThatPhoneDid(t *testing.T) {
 		apptest.Refused(t, r.Students.NoteReading(r.Ctx, r.campaign, phone, map[string]string{"minutes": "5"}), "signed_out")
 		_, err = r.Rewards.Claim(r.Ctx, r.campaign, phone, reward)
 		apptest.Refused(t, err, "signed_out")
+		apptest.Refused(t, r.Readers.Link(r.Ctx, model.Partner{}, "reader", phone, false), "signed_out")
+	})
+}
+
+func TestAGuardedPhoneCantReplaceTheFamilysReading(t *testing.T) {
+	t.Parallel()
+	onClassrooms(t, campaigns.Form{"reading_cap": "60"}, func(t *testing.T, r classroom) {
+		family := r.Consenting(r.zhang)
+		phone := r.approve(r.ask("1班", "张三"), joinrequests.Choice{})
+		note := func(by model.Student, minutes string) error {
+			return r.Students.NoteReading(r.Ctx, r.campaign, by, map[string]string{"minutes": minutes})
+		}
+		r.checkIn(family)
+		r.Must(note(phone, "5"))
+		r.Must(note(phone, "10"))
+		r.Must(note(family, "30"))
+		apptest.Refused(t, note(phone, ""), "phone_guarded")
+		r.Must(r.undo(phone, false))
+		readings, err := r.DB.Readings(r.Ctx, []int64{family.ID})
+		r.Must(err)
+		equal(t, "the minutes", readings[family.ID][0].Minutes, 30)
 	})
 }
 

@@ -39,9 +39,27 @@ func (s *Service) NoteReading(ctx context.Context, campaign *model.Campaign, stu
 		if !scoring.HasOwnCheckin(model.ScoringEntries(entries)) {
 			return problem.New(problem.Conflict, "reading_unchecked")
 		}
+		if err := refuseToReplace(ctx, tx, student.Phone, reading); err != nil {
+			return err
+		}
 		published, _ := campaign.PublishedCutoff(s.Now())
 		return tx.SaveReadings(ctx, published, reading)
 	})
+}
+
+// refuseToReplace keeps a guarded phone from replacing another phone's note, which undoing its approval couldn't bring back.
+func refuseToReplace(ctx context.Context, tx *store.Tx, phone model.Phone, reading model.Reading) error {
+	if !phone.Guarded() {
+		return nil
+	}
+	taken, err := tx.NotedByAnother(ctx, reading)
+	if err != nil {
+		return fmt.Errorf("looking for today's note: %w", err)
+	}
+	if taken {
+		return phone.RefuseIfGuarded()
+	}
+	return nil
 }
 
 // ParseReading checks the form of NoteReading, and returns its note.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"daka/services/core/ledger"
 	"daka/services/domain/model"
 	"daka/services/platform/problem"
 	"daka/services/storage/store"
@@ -56,6 +57,9 @@ func (s *Service) Link(ctx context.Context, partner model.Partner, readerID stri
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
 		// The lock keeps a link from slipping in just after the child's code was replaced, which must end all links.
 		if err := tx.LockChild(ctx, student.ChildID); err != nil {
+			return err
+		}
+		if err := ledger.RequireAdmitted(ctx, tx, student.Phone); err != nil {
 			return err
 		}
 		current, err := tx.Student(ctx, student.ID)

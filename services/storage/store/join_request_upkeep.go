@@ -20,10 +20,10 @@ func (q Queries) CountWaitingByLabel(ctx context.Context, schoolID, askedAfter i
 		schoolID, askedAfter, fromFrontPage)
 }
 
-// ClassesWaitingWith lists the classes of a school in which a waiting request has these digits.
-func (q Queries) ClassesWaitingWith(ctx context.Context, schoolID int64, digits string) ([]string, error) {
-	return all(ctx, q, singleColumn[string], `SELECT class FROM join_requests WHERE school_id = $1 AND state = 'waiting' AND digits = $2`,
-		schoolID, digits)
+// ClassesUsingDigits lists the classes of a school in which a waiting or approved request has these digits.
+func (q Queries) ClassesUsingDigits(ctx context.Context, schoolID int64, digits string) ([]string, error) {
+	return all(ctx, q, singleColumn[string], `
+		SELECT class FROM join_requests WHERE school_id = $1 AND state IN ('waiting', 'approved') AND digits = $2`, schoolID, digits)
 }
 
 // WithdrawJoinRequest deletes a request with its taps.

@@ -24,6 +24,13 @@ func (q Queries) Readings(ctx context.Context, studentIDs []int64) (map[int64][]
 	return groupSorted(readings, func(r model.Reading) int64 { return r.StudentID }), nil
 }
 
+// NotedByAnother reports whether saving a reading would replace a note that doesn't come from the same admission.
+func (q Queries) NotedByAnother(ctx context.Context, r model.Reading) (bool, error) {
+	return one(ctx, q, singleColumn[bool], `
+		SELECT EXISTS (SELECT 1 FROM readings WHERE student_id = $1 AND day = $2 AND admission_id <> $3 AND (title <> '' OR minutes > 0))`,
+		r.StudentID, int64(r.Day), r.AdmissionID)
+}
+
 // SaveReadings stores readings, replacing those of the same student and day.
 // Minutes that were noted before the boards' cut-off are kept as the reading's EarlierMinutes. An empty reading without any is deleted.
 func (tx *Tx) SaveReadings(ctx context.Context, published scoring.Cutoff, readings ...model.Reading) error {
