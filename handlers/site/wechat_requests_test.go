@@ -1,6 +1,7 @@
 package site_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -63,6 +64,29 @@ func TestARequestInWeChatOutlastsItsCookies(t *testing.T) {
 		s.phone("oStranger").Get(webtest.MePath).IsAt("/signin")
 		s.phone("oMother").Get(link).IsAt(webtest.MePath).Shows("h1", child.Name)
 		s.phone("oMother").Get(webtest.MePath).IsAt("/signin") // she hasn't agreed to a link
+	})
+}
+
+func TestAKeptRequestIsInTheDownloadAndGoesWithTheServiceAccount(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		s := weChatSiteOn(t, app)
+		child := s.unmet()
+		s.ask("oMother", child)
+		s.approve(child)
+		wantKept := func(want bool) {
+			t.Helper()
+			record, err := s.Students.Record(s.Ctx, child)
+			s.Must(err)
+			file, err := record.JSON(s.Campaign)
+			s.Must(err)
+			if strings.Contains(string(file), "kept_for_wechat") != want || len(record.Requests) != 1 {
+				t.Errorf("the download is %s, want kept: %v", file, want)
+			}
+		}
+		wantKept(true)
+		s.Must(s.App.WeChat.Remove(s.Ctx, access.Operator(), s.App.WeChat.Account().Partner.ID))
+		wantKept(false)
 	})
 }
 

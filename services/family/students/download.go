@@ -87,6 +87,7 @@ type requestLine struct {
 	Digits   string   `json:"digits"`
 	AskedAt  string   `json:"asked_at"`
 	TappedAt []string `json:"tapped_at,omitempty"`
+	Kept     bool     `json:"kept_for_wechat,omitempty"`
 }
 
 type admissionLine struct {
@@ -198,7 +199,7 @@ func (r Record) file(campaign *model.Campaign) recordFile {
 		file.Links = append(file.Links, line)
 	}
 	for _, request := range r.Requests {
-		line := requestLine{Name: request.Name, Class: request.Class, Digits: request.Digits, AskedAt: instant(request.AskedAt)}
+		line := requestLine{Name: request.Name, Class: request.Class, Digits: request.Digits, AskedAt: instant(request.AskedAt), Kept: request.Kept}
 		for _, tap := range request.Taps {
 			line.TappedAt = append(line.TappedAt, instant(tap.MadeAt))
 		}

@@ -24,7 +24,7 @@ type Record struct {
 	Links      []model.ReaderLink
 	OwnLinks   []int64 // the IDs of those Links that belong to the phone which is looking
 	Admissions []model.Admission
-	Requests   []KeptRequest
+	Requests   []ApprovedRequest
 	// Reminded maps a link's ID to the partner's reader ID, where that is stored for reminders.
 	Reminded map[int64]string
 	Others   Places // the child's other campaigns
@@ -128,7 +128,7 @@ func (s *Service) addChildData(ctx context.Context, record *Record) error {
 	if record.Admissions, err = s.DB.AdmissionsOfChild(ctx, record.ChildID); err != nil {
 		return fmt.Errorf("loading the admissions: %w", err)
 	}
-	if record.Requests, err = s.keptRequests(ctx, record.Student); err != nil {
+	if record.Requests, err = s.approvedRequests(ctx, record.Student); err != nil {
 		return err
 	}
 	for _, link := range record.Links {
@@ -142,23 +142,27 @@ func (s *Service) addChildData(ctx context.Context, record *Record) error {
 	return nil
 }
 
-// KeptRequest is an approved request that hasn't expired yet.
-type KeptRequest struct {
+// ApprovedRequest is an approved request that hasn't expired yet.
+type ApprovedRequest struct {
 	model.JoinRequest
 	Taps []model.WaitingTap
+	Kept bool // under the hash of a WeChat user who has yet to collect it
 }
 
-func (s *Service) keptRequests(ctx context.Context, student model.Student) ([]KeptRequest, error) {
+func (s *Service) approvedRequests(ctx context.Context, student model.Student) ([]ApprovedRequest, error) {
 	requests, err := s.DB.RequestsOfStudent(ctx, student)
 	if err != nil {
 		return nil, fmt.Errorf("loading the requests: %w", err)
 	}
-	kept := make([]KeptRequest, len(requests))
+	approved := make([]ApprovedRequest, len(requests))
 	for i, request := range requests {
-		kept[i].JoinRequest = request
-		if kept[i].Taps, err = s.DB.WaitingTaps(ctx, request.ID); err != nil {
+		approved[i].JoinRequest = request
+		if approved[i].Taps, err = s.DB.WaitingTaps(ctx, request.ID); err != nil {
 			return nil, fmt.Errorf("loading a request's taps: %w", err)
 		}
+		if approved[i].Kept, err = s.DB.IsRequestKept(ctx, request.ID); err != nil {
+			return nil, fmt.Errorf("looking for a request's copy: %w", err)
+		}
 	}
-	return kept, nil
+	return approved, nil
 }

@@ -14,6 +14,11 @@ func (q Queries) KeptRequests(ctx context.Context, readerHash []byte) ([][]byte,
 	return all(ctx, q, singleColumn[[]byte], `SELECT sealed_held FROM kept_requests WHERE reader_hash = $1 ORDER BY request_id`, readerHash)
 }
 
+// IsRequestKept reports whether a request has a copy under a reader's hash.
+func (q Queries) IsRequestKept(ctx context.Context, requestID int64) (bool, error) {
+	return one(ctx, q, singleColumn[bool], `SELECT EXISTS (SELECT 1 FROM kept_requests WHERE request_id = $1)`, requestID)
+}
+
 // DropKeptRequest deletes the copy of a request, if there is one.
 func (tx *Tx) DropKeptRequest(ctx context.Context, requestID int64) error {
 	return tx.runNoted(ctx, RequestReleased, requestID)

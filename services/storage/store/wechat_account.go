@@ -41,7 +41,7 @@ func (tx *Tx) RemoveWeChatAccount(ctx context.Context, partnerID int64) (bool, e
 	if err != nil || !removed {
 		return false, err
 	}
-	if err := tx.exec(ctx, `UPDATE campaigns SET revision = revision + 1`); err != nil {
+	if err := tx.execEach(ctx, nil, `DELETE FROM kept_requests`, `UPDATE campaigns SET revision = revision + 1`); err != nil {
 		return false, err
 	}
 	return true, tx.note(ctx, WeChatRemoved, partnerID)
