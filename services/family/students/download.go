@@ -199,7 +199,9 @@ func (r Record) file(campaign *model.Campaign) recordFile {
 		file.Links = append(file.Links, line)
 	}
 	for _, request := range r.Requests {
-		line := requestLine{Name: request.Name, Class: request.Class, Digits: request.Digits, AskedAt: instant(request.AskedAt), Kept: request.Kept}
+		line := requestLine{
+			Name: request.Name, Class: request.Class, Digits: request.Digits, AskedAt: instant(request.AskedAt), Kept: request.Kept,
+		}
 		for _, tap := range request.Taps {
 			line.TappedAt = append(line.TappedAt, instant(tap.MadeAt))
 		}
