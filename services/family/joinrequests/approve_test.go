@@ -378,7 +378,8 @@ func TestDigitsThatTwoRequestsShareProveNothing(t *testing.T) {
 			return err
 		}))
 		seen := confirm.To(r.review(first.ID, joinrequests.Choice{}).Digest())
-		apptest.Refused(t, r.JoinRequests.Approve(r.Ctx, r.teacher, r.campaign.ID, first.ID, joinrequests.Choice{}, seen), "request_same_digits")
+		err := r.JoinRequests.Approve(r.Ctx, r.teacher, r.campaign.ID, first.ID, joinrequests.Choice{}, seen)
+		apptest.Refused(t, err, "request_same_digits")
 	})
 }
 
