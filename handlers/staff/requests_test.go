@@ -45,3 +45,19 @@ func TestAForwardedLinkOpensNothingUntilItsDigitsAreTicked(t *testing.T) {
 	f.Visitor().Get(link()).Is(http.StatusOK)
 	parent.Get(webtest.MePath).IsAt(webtest.MePath)
 }
+
+func TestFinalResultsEndTheOfferOfAClassLinkAndThePromiseOfWaitingDays(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	class := paths.WithQuery(paths.Staff("read").School(f.Zhang.SchoolID)+"/class", "class", f.Zhang.Class)
+	f.Clock.Set(f.Campaign.Last.String() + "T12:00:00+08:00")
+	teacher, phone := f.Staff("teacher@example.com", f.Zhang.SchoolID, f.Zhang.Class), f.Visitor()
+	_, link, _ := strings.Cut(teacher.Get(class).Text("#class_link_message"), "/c/read/")
+	phone.Get("/c/read/"+link).Submit("#ask", "name", f.Zhang.Name, "consent", "on").
+		Submit(`form[action$="/tap"]`).Says(".taps", "ask.taps", "Count", 1)
+
+	f.Clock.Set((f.Campaign.Last + 1).String() + "T08:00:00+08:00")
+	f.Finalise(f.Campaign)
+	phone.Get("/c/read/waiting").Says(".taps", "requests.final")
+	teacher.Get(class).Shows("main", f.Zhang.Name).Hides("class_link_message")
+}

@@ -99,7 +99,7 @@ func TestTodayIsAChecklistBeforeTheStartAndAfterTheEnd(t *testing.T) {
 	wantSteps(t, admin.Get(webtest.AdminPath),
 		"schools done, coordinators not_yet, rosters done, slips not_yet, families not_yet, front not_yet, rehearse")
 	teacher.Get(webtest.AdminPath + "/schools/1/slips")
-	wantSteps(t, teacher.Get(webtest.AdminPath), "rosters done, slips done, families not_yet, rehearse")
+	wantSteps(t, teacher.Get(webtest.AdminPath), "rosters done, slips done, class_link, families not_yet, rehearse")
 
 	f.Clock.Set("2026-12-13T12:00:00+08:00")
 	wantSteps(t, admin.Get(webtest.AdminPath), "announce not_yet, confirm not_yet, report, next not_yet")

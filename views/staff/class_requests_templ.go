@@ -39,7 +39,7 @@ func classLink(p Page, today classes.Today, link joinrequests.ClassLink, origin 
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		class := today.Classes[0]
-		if link.ClassID != 0 && !p.Campaign.Purged() {
+		if link.ClassID != 0 && p.takesRequests() {
 			text := p.T("class_link.message", "Title", p.Campaign.Title, "Class", class.Name)
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<details id=\"class-link\" class=\"card !py-1\"")
 			if templ_7745c5c3_Err != nil {
@@ -381,14 +381,14 @@ func classRequests(p Page, schoolID int64, class string, cases []joinrequests.Ca
 						return templ_7745c5c3_Err
 					}
 					for _, caution := range c.Cautions {
-						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<span class=\"badge\">")
+						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<span class=\"badge mr-1\">")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var19 string
 						templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("request_badge." + string(caution)))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/class_requests.templ`, Line: 78, Col: 71}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `staff/class_requests.templ`, Line: 78, Col: 76}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 						if templ_7745c5c3_Err != nil {

@@ -25,20 +25,28 @@ func (p Page) RequestsOf(schoolID int64) string {
 // tickable reports whether a request gets a box to tick.
 func (p Page) tickable(c joinrequests.Case) bool { return c.Plain() && (!c.Adds || p.editable()) }
 
+// takesRequests reports whether class links are worth posting: after the end they only say so.
+func (p Page) takesRequests() bool {
+	return p.Campaign.Draft || p.Today <= p.Campaign.Last && p.editable()
+}
+
 // opens says whose record approving a request would open.
 func (p Page) opens(c joinrequests.Case) string {
 	switch {
 	case c.Adds:
 		return p.T("requests.adds")
 	case c.Decided():
-		return p.T("requests.opens", "Name", candidateName(c.Child, c.Class))
+		return p.T("requests.opens", "Name", p.candidateName(c.Child, c.Class))
 	default:
 		return p.T("requests.undecided")
 	}
 }
 
 // candidateName tells a student from a namesake, by number, and by class if that isn't the one asked for.
-func candidateName(student model.Student, class string) string {
+func (p Page) candidateName(student model.Student, class string) string {
+	if student.Number != "" {
+		student.Number = "· " + p.T("record.number", "Number", student.Number)
+	}
 	if student.Class == class {
 		student.Class = ""
 	}
