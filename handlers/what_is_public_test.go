@@ -280,7 +280,10 @@ func TestASchoolLessItsClassesNeverLeavesOneChild(t *testing.T) {
 		site.Student(students[12]).Get(webtest.ClassBoardPath).Says("#own", "board.own_left_out")
 		site.Student(students[0]).Get(webtest.ClassBoardPath).Shows("#own", "1.00")
 		if final {
-			visitor.Get("/c/read/results").Says("main", "board.classes_left_out").Shows(".award .roll", "一年级1班")
+			results := visitor.Get("/c/read/results").Says("main", "results.scores_hidden").Hides("2.00", "1.00")
+			if got := fmt.Sprint(results.Texts(".award .roll li")); got != "[一年级1班 一小 一年级2班 一小]" {
+				t.Errorf("the public winners are %s", got)
+			}
 			site.Student(students[12]).Get(webtest.RanksPath).Shows("main", "一年级2班")
 			winners := app.CSV(func(out sheet.Writer) error {
 				return app.Results.Export(app.Ctx, access.Operator(), app.Latest(campaign), 0, false, out)
@@ -289,7 +292,7 @@ func TestASchoolLessItsClassesNeverLeavesOneChild(t *testing.T) {
 				t.Errorf("%d classes won, want both", got)
 			}
 		}
-		pages := []string{"/c/read", "/c/read/results", "/c/read/schools/1", "/c/read/bulletin/2026-12-09"}
+		pages := []string{"/c/read", "/c/read/schools/1", "/c/read/bulletin/2026-12-09"}
 		for _, path := range slices.Concat(pages, everywhere("classes/2026-12-09"), everywhere("classes/overall?school=1")) {
 			visitor.Get(path).Is(http.StatusOK).Hides("一年级2班").Hides("2.00")
 		}

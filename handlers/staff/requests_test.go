@@ -42,7 +42,9 @@ func TestAForwardedLinkOpensNothingUntilItsDigitsAreTicked(t *testing.T) {
 	leaked, page := link(), teacher.Get(class)
 	page.Submit("#class-link form").Says(".notice", "done.class_link_replaced")
 	f.Visitor().Get(leaked).Is(http.StatusNotFound)
-	f.Visitor().Get(link()).Is(http.StatusOK)
+	ask("赵六")
+	teacher.Get(paths.Staff("read").Request(3)+"?child=new").Submit("#approve").Says(".notice", "done.requests_approved", "Count", 1)
+	teacher.Get(webtest.AdminPath).Is(http.StatusOK).Hides("todo-joined")
 	parent.Get(webtest.MePath).IsAt(webtest.MePath)
 }
 

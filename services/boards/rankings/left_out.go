@@ -7,7 +7,7 @@ import (
 	"daka/services/domain/scoring"
 )
 
-// This file keeps privacy.Rule.LeftOutClasses off public pages. They still count for awards, in exports and within their school.
+// This file keeps privacy.Rule.LeftOutClasses off public boards. They still count for awards, in exports and within their school.
 
 // findLeftOut goes by the sizes that the table counts, so that no class leaves a board just as one child's row changes.
 func (t *table) findLeftOut() map[int64]bool {
@@ -38,15 +38,14 @@ func (t *table) shownRanking(query Query) ranking {
 	})
 }
 
-// LeavesOutFrom reports whether an award board has a class that is left out, with at least a score. A list of winners that reaches down to
-// that score must show no ranks: those of the award would have a gap, and those of the public board would contradict the certificates.
-func (o OverallBoards) LeavesOutFrom(on AwardBoard, score int64) bool {
+// HidesScores reports whether a public list of winners must show no ranks, scores or order, since a class that is left out is among or above
+// them. The award's ranks would place that class between two known scores, and the public board's would contradict the certificates.
+func (o OverallBoards) HidesScores(on AwardBoard, winners []model.Placing) bool {
 	t, query := o.classes(), o.Query(on)
-	return on.Ranks() && query.WaitsForMidnight() &&
-		slices.ContainsFunc(t.ranking(query).groups, func(class entrant) bool { return class.Score >= score && t.leftOut()[class.ID] })
-}
-
-// leavesOut reports whether a placing is kept off public lists of winners. Judges' picks show no score, and so stay.
-func (o OverallBoards) leavesOut(on AwardBoard, memberID int64) bool {
-	return on.Ranks() && on.Kind.Unit() == Class && o.classes().leftOut()[memberID]
+	if !on.Ranks() || !query.WaitsForMidnight() {
+		return false
+	}
+	above := func(class entrant) bool { return class.Score >= winners[len(winners)-1].Score && t.leftOut()[class.ID] }
+	among := func(p model.Placing) bool { return t.leftOut()[p.MemberID] }
+	return slices.ContainsFunc(winners, among) || slices.ContainsFunc(t.ranking(query).groups, above)
 }

@@ -90,7 +90,7 @@ func (v View) PublicRows(ctx context.Context, boards OverallBoards, on AwardBoar
 	}
 	rows := make([]Row, 0, len(ids))
 	for _, id := range ids {
-		if p, found := named[id]; found && !boards.leavesOut(on, id) {
+		if p, found := named[id]; found {
 			p.Board = on.String()
 			rows = append(rows, boards.PublicRow(p))
 		}

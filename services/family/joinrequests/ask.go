@@ -61,7 +61,7 @@ func (s *Service) destination(ctx context.Context, q store.Queries, campaign *mo
 
 func (s *Service) refuseIfEnded(campaign *model.Campaign) error {
 	if !campaign.Draft && (campaign.PhaseAt(s.Now()) == scoring.Ended || campaign.Final()) {
-		return problem.New(problem.Forbidden, "join_ended")
+		return problem.New(problem.Conflict, "join_ended")
 	}
 	return nil
 }

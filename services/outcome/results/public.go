@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,7 +23,7 @@ const (
 type Listed struct {
 	Sure, Tied []rankings.Row // Tied are in a tie for the last places, which is yet to be settled
 	More       bool           // others follow
-	LeavesOut  bool           // see rankings.OverallBoards.LeavesOutFrom
+	Unranked   bool           // see rankings.OverallBoards.HidesScores
 	// FromDraw is how many more will win the award by losing the draw for a higher one.
 	FromDraw int64
 }
@@ -132,7 +133,9 @@ func (a Awards) list(ctx context.Context, view rankings.View, cut Cut, winners [
 	if len(placings) == 0 {
 		return l, nil
 	}
-	l.LeavesOut = a.eligible.LeavesOutFrom(cut.AwardBoard, placings[len(placings)-1].Score)
+	if l.Unranked = a.eligible.HidesScores(cut.AwardBoard, placings); l.Unranked {
+		slices.SortFunc(placings, func(a, b model.Placing) int { return cmp.Compare(a.MemberID, b.MemberID) })
+	}
 	rows, err := view.PublicRows(ctx, a.eligible.OverallBoards, cut.AwardBoard, placings)
 	if err != nil {
 		return Listed{}, fmt.Errorf("naming the winners: %w", err)

@@ -26,7 +26,7 @@ type Launch struct {
 	model.Headcount       // only within one school
 	Staff           Share // have a coordinator, or a teacher, who can sign in
 	Rosters         Share // have students
-	Slips           Share // have printed all their slips
+	Slips           Share // have printed all their slips, or have families who got in without
 	Families        Share // have a family that has signed in
 }
 
@@ -55,7 +55,7 @@ func (s *Service) launchOfClasses(ctx context.Context, v viewer) (*Launch, error
 		if v.scope.Holds(v.scope.SchoolID, class.Label) {
 			launch.Staff.add(class.HasTeacher)
 			launch.Rosters.add(class.HasStudents)
-			launch.Slips.add(class.Printed)
+			launch.Slips.add(class.Printed || class.SignedIn)
 			launch.Families.add(class.SignedIn)
 		}
 	}
@@ -72,7 +72,7 @@ func (s *Service) launchOfSchools(ctx context.Context, v viewer) (*Launch, error
 	for _, school := range schools {
 		launch.Staff.add(school.Accepted)
 		launch.Rosters.add(school.Students > 0)
-		launch.Slips.add(school.Classes > 0 && school.Printed == school.Classes)
+		launch.Slips.add(school.Classes > 0 && school.Printed == school.Classes || school.Printed == 0 && school.SignedIn > 0 && !school.Withheld)
 		if !school.Withheld {
 			launch.Families.add(school.SignedIn > 0)
 		}

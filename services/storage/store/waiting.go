@@ -19,7 +19,8 @@ func (q Queries) CountWaitingClaims(ctx context.Context, scope model.Scope) (int
 
 const schoolAndClass = ` JOIN schools ON schools.id = s.school_id JOIN classes ON classes.id = s.class_id`
 
-// CountJoined counts the students in a scope who have come by a join link since a moment.
+// CountJoined counts the students in a scope who have come by a join link since a moment. Those whom staff approved need no
+// second look.
 func (q Queries) CountJoined(ctx context.Context, scope model.Scope, since int64) (int64, error) {
 	type class struct {
 		label  string
@@ -34,6 +35,7 @@ func (q Queries) CountJoined(ctx context.Context, scope model.Scope, since int64
 	}, `SELECT label, count(*) FROM schools CROSS JOIN classes CROSS JOIN students s
 		WHERE schools.campaign_id = $1 AND (schools.id = $2 OR $2 = 0) AND classes.school_id = schools.id AND s.class_id = classes.id
 		  AND s.joined_at <> 0 AND s.joined_at >= $3
+		  AND NOT EXISTS (SELECT 1 FROM admissions WHERE child_id = s.child_id AND approved_at = s.joined_at)
 		GROUP BY label`, scope.CampaignID, scope.SchoolID, since)
 	return joined, err
 }
