@@ -87,7 +87,8 @@ var askedAnew = map[string][]string{
 	"/admin/campaigns":                       {"_confirm"},
 	"~/granted-days":                         {"_confirm"},
 	"~/roster/apply":                         {"_confirm"},
-	"~/schools/:school/classes/:class/merge": {"same"}, // the walk's classes share no child
+	"~/schools/:school/class-requests":       {"request"}, // a tick confirms one request, as the page showed it
+	"~/schools/:school/classes/:class/merge": {"same"},    // the walk's classes share no child
 }
 
 func TestEveryFormWithoutItsTokenIsShownAgainAndDoesNothing(t *testing.T) {

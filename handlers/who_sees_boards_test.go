@@ -150,11 +150,11 @@ func (c *rivalCity) told(reply *webtest.Reply) string {
 	if !strings.Contains(reply.Header.Get("Content-Type"), "json") {
 		text = reply.Text("body")
 	}
-	return fmt.Sprint(reply.Status, " ", strings.NewReplacer(c.URL, "", c.Code(c.child), "").Replace(serialNumber.ReplaceAllString(text, "")))
+	return fmt.Sprint(reply.Status, " ", strings.NewReplacer(c.URL, "", c.Code(c.child), "").Replace(ownSecrets.ReplaceAllString(text, "")))
 }
 
-// serialNumber matches a certificate's, which differs between installations.
-var serialNumber = regexp.MustCompile(`\w{4}-\w{4}-\w{4}`)
+// ownSecrets matches a certificate's serial number and a class's link, which differ between installations.
+var ownSecrets = regexp.MustCompile(`\w{4}-\w{4}-\w{4}|/class/\d+/\w+`)
 
 // differences lists where readers can tell two cities apart.
 func differences(a, b *rivalCity, readers ...string) map[string]string {

@@ -29,8 +29,9 @@ func TestBrowserRecordsAClassAndPrintsItsSlips(t *testing.T) {
 
 	b.inspectBoth("classes", desk+"/classes?school=1")
 	b.follow("tbody a")
-	b.click("[data-copy]")
-	testenv.Eventually(t, "the reminder is copied", func() bool { return b.text("[data-copy]") == webtest.Text("classes.copied") })
+	const copyButton = `[data-copy="reminder"]`
+	b.click(copyButton)
+	testenv.Eventually(t, "the reminder is copied", func() bool { return b.text(copyButton) == webtest.Text("classes.copied") })
 	b.click(`[name="student"]`)
 	b.follow("#record button")
 	b.sees("#class_done", "学生1")

@@ -2,6 +2,7 @@ package site
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -10,7 +11,6 @@ import (
 	"daka/services/partner/readers"
 	"daka/services/platform/paths"
 	"daka/services/platform/problem"
-	"daka/views"
 	pages "daka/views/site"
 )
 
@@ -37,11 +37,15 @@ func (h Handlers) offerWeChat(c echo.Context, student model.Student) (bool, erro
 
 // childToLink returns the signed-in child whom the field "child" names.
 func (h Handlers) childToLink(c echo.Context) (model.Student, error) {
+	childID, err := strconv.ParseInt(c.FormValue("child"), 10, 64)
+	if err != nil {
+		return model.Student{}, problem.New(problem.Invalid, "bad_request")
+	}
 	present, err := h.present(c)
 	if err != nil {
 		return model.Student{}, err
 	}
-	at := slices.IndexFunc(present, func(student model.Student) bool { return views.ID(student.ChildID) == c.FormValue("child") })
+	at := slices.IndexFunc(present, sameChildAs(model.Student{ChildID: childID}))
 	if at < 0 {
 		return model.Student{}, problem.New(problem.Conflict, "wechat_offer_gone")
 	}

@@ -17,7 +17,7 @@ func TestTheFirstAdministratorsLinkWorksOnce(t *testing.T) {
 	f.Must(err)
 	form := f.Visitor().Get("/admin/link/"+token).Says("h1", "staff.setup_title")
 	form.Submit("main form", "email", "head", "password", "short").Is(http.StatusBadRequest).
-		Says("#email-error", "error.bad_email").Says("#new_password-error", "error.password_length", "Min", 10, "Max", 200)
+		Says("#email-error", "error.bad_login").Says("#new_password-error", "error.password_length", "Min", 10, "Max", 200)
 	form.Submit("main form", "email", "Head@example.com", "password", webtest.Password).IsAt(webtest.AdminPath)
 	for _, spent := range []string{token, earlier} {
 		f.Visitor().Post("/admin/link/"+spent, "email", "second@example.com", "password", webtest.Password).
