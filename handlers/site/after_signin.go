@@ -37,7 +37,7 @@ func (h Handlers) enter(c echo.Context, places students.Places, admissionID int6
 		return web.Redirect(c, paths.LinkReader)
 	}
 	if inWeChat && admissionID == 0 { // a family that has waited for approval checks in first, and finds the offer below
-		return web.Redirect(c, paths.WeChatLinkFor(place.Student.ChildID))
+		return web.Redirect(c, paths.WeChatLinkFor(place.ChildID))
 	}
 	var flash web.Flash
 	if openings := h.openings(c, places); openings != "" && !place.Campaign.Draft {

@@ -85,7 +85,7 @@ func TestAKeptRequestIsInTheDownloadAndGoesWithTheServiceAccount(t *testing.T) {
 			}
 		}
 		wantKept(true)
-		s.Must(s.App.WeChat.Remove(s.Ctx, access.Operator(), s.App.WeChat.Account().Partner.ID))
+		s.Must(s.WeChat.Remove(s.Ctx, access.Operator(), s.WeChat.Account().Partner.ID))
 		wantKept(false)
 	})
 }

@@ -104,7 +104,9 @@ func (p Page) launchSteps(s today.Summary) (steps []todo) {
 		}
 		share("rosters", "classes", launch.Rosters, to.Roster())
 		share("slips", "classes", launch.Slips, to.Classes())
-		steps = append(steps, todo{name: "class_link", text: p.T("step.class_link"), detail: p.T("step.class_link_detail"), address: to.Classes()})
+		steps = append(steps, todo{
+			name: "class_link", text: p.T("step.class_link"), detail: p.T("step.class_link_detail"), address: to.Classes(),
+		})
 		if !p.Campaign.Draft {
 			share("families", "classes", launch.Families, to.Classes())
 		}

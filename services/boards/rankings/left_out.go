@@ -38,8 +38,8 @@ func (t *table) shownRanking(query Query) ranking {
 	})
 }
 
-// HidesScores reports whether a public list of winners must show no ranks, scores or order, since a class that is left out is among or above
-// them. The award's ranks would place that class between two known scores, and the public board's would contradict the certificates.
+// HidesScores reports whether a public list of winners must show no ranks, scores or order, since a class that is left out is among
+// or above them. The award's ranks would place it between two known scores, and the public board's would contradict the certificates.
 func (o OverallBoards) HidesScores(on AwardBoard, winners []model.Placing) bool {
 	t, query := o.classes(), o.Query(on)
 	if !on.Ranks() || !query.WaitsForMidnight() {

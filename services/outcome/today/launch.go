@@ -72,7 +72,8 @@ func (s *Service) launchOfSchools(ctx context.Context, v viewer) (*Launch, error
 	for _, school := range schools {
 		launch.Staff.add(school.Accepted)
 		launch.Rosters.add(school.Students > 0)
-		launch.Slips.add(school.Classes > 0 && school.Printed == school.Classes || school.Printed == 0 && school.SignedIn > 0 && !school.Withheld)
+		paperless := school.Printed == 0 && school.SignedIn > 0 && !school.Withheld
+		launch.Slips.add(paperless || school.Classes > 0 && school.Printed == school.Classes)
 		if !school.Withheld {
 			launch.Families.add(school.SignedIn > 0)
 		}
