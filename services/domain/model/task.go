@@ -31,7 +31,8 @@ type Question struct {
 	Truth       bool   `json:"truth,omitempty"` // whether it is a true-or-false question
 	Fixed       string `json:"fixed,omitempty"` // the letters of the options that are never shuffled
 	Explanation string `json:"explanation,omitempty"`
-	Struck      bool   `json:"struck,omitempty"` // a struck question is no longer asked, and counts as right
+	Picture     string `json:"picture,omitempty"` // a picture's tag
+	Struck      bool   `json:"struck,omitempty"`  // a struck question is no longer asked, and counts as right
 }
 
 // TaskOutline identifies a stored task, without its content.
