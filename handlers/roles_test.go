@@ -83,6 +83,7 @@ var leastRoles = map[access.Role]string{
 		POST ~/bulletins, POST ~/bulletins/withdraw, POST ~/bulletins/keep,
 		GET ~/webhooks, POST ~/webhooks, GET ~/webhooks/:hook, POST ~/webhooks/:hook/remove, POST ~/webhooks/:hook/ping,
 		POST ~/webhooks/:hook/resend, POST ~/webhooks/:hook/resend/:delivery,
+		GET ~/questions,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges,
 		GET ~/rewards, POST ~/rewards, GET ~/rewards/:reward, POST ~/rewards/:reward,
@@ -103,6 +104,7 @@ var campaignRoleRoutes = map[model.CampaignRole]string{
 		GET ~/notices, POST ~/notices, GET ~/notices/:notice, POST ~/notices/:notice, POST ~/notices/:notice/withdraw,
 		GET ~, GET ~/front, POST ~/front, GET ~/bulletins, GET ~/embed, POST ~/embed/origins,
 		POST ~/bulletins, POST ~/bulletins/withdraw, POST ~/bulletins/keep,
+		GET ~/questions,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
 	model.Observer: `

@@ -182,6 +182,7 @@ func addStaffRoutes(root router, h staff.Handlers) {
 	addPublishingRoutes(admin, campaign, h)
 	addPartnerRoutes(campaign, h)
 	addTaskRoutes(campaign, h)
+	addBankRoutes(campaign, h)
 	addNoticeRoutes(campaign.under("/notices"), h)
 }
 
@@ -456,6 +457,10 @@ func addPartnerRoutes(campaign staffRouter, h staff.Handlers) {
 	campaign.post("/webhooks/:hook/ping", h.PingWebhook)
 	campaign.post("/webhooks/:hook/resend", h.ResendFailedWebhooks)
 	campaign.post("/webhooks/:hook/resend/:delivery", h.ResendWebhook)
+}
+
+func addBankRoutes(campaign staffRouter, h staff.Handlers) {
+	campaign.get("/questions", h.Bank)
 }
 
 func addTaskRoutes(campaign staffRouter, h staff.Handlers) {

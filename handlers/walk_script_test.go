@@ -280,6 +280,7 @@ GET ~/claims/export?q=a&school=1&status=claimed&format=csv
 POST ~/claims/:claim/hand-over
 POST ~/claims/:claim/cancel
 
+GET ~/questions
 GET ~/tasks
 POST ~/tasks file=@tasks&encoding=utf-8
 GET ~/tasks/:day

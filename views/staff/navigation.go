@@ -58,6 +58,7 @@ func (p Page) navigation() []navGroup {
 		{title: "group.content", pages: []navPage{
 			{title: "front_settings.title", address: to.Front(), usable: editor},
 			{title: "section.tasks", address: to.Tasks(), usable: editor},
+			{title: "bank.title", address: to.Questions(), usable: editor},
 			{title: "badge_settings.title", address: to.Badges(), usable: editor},
 			{title: "section.rewards", address: to.Rewards(), usable: admin},
 			{title: "section.claims", address: to.Claims(), usable: teacher && p.HasRewards && unpurged},

@@ -118,6 +118,9 @@ func (s StaffPages) RemoveFromTeam(personID int64) string {
 // Tasks lists the days' tasks, and takes a file of them.
 func (s StaffPages) Tasks() string { return s.at("/tasks") }
 
+// Questions lists the campaign's bank of questions.
+func (s StaffPages) Questions() string { return s.at("/questions") }
+
 // ExportTasks is the tasks as a file.
 func (s StaffPages) ExportTasks() string { return s.at("/tasks/export") }
 
