@@ -189,9 +189,9 @@ func (l *Locale) question(q *bulletin.Question) []string {
 	} else { // the answer may be "all of the above"
 		asked = l.Sentences(asked, l.T("bulletin.options", "Options", strings.Join(q.Options, " / ")))
 	}
-	paragraphs := []string{asked, l.T("bulletin.answer", "Answer", answer, "Count", q.Correct, "Answers", q.Answers)}
+	paragraphs := append(strings.Split(asked, "\n"), l.T("bulletin.answer", "Answer", answer, "Count", q.Correct, "Answers", q.Answers))
 	if q.Why != "" {
-		paragraphs = append(paragraphs, q.Why)
+		paragraphs = append(paragraphs, strings.Split(q.Why, "\n")...)
 	}
 	return paragraphs
 }

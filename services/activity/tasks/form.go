@@ -15,13 +15,13 @@ const (
 	MaxQuestions   = 5 // a task of up to this many is asked in full; also the default draw from a larger pool
 	MaxPool        = 200
 	maxDraw        = 20
-	maxExplanation = 500
-	MaxOptions     = 6
+	maxExplanation = 3000
+	MaxOptions     = 8
 	minOptions     = 2
 	maxText        = 3000
 	maxLink        = 1000
-	maxPrompt      = 200
-	maxOption      = 100
+	maxPrompt      = 2000
+	maxOption      = 500
 	maxCredits     = 10_000
 	maxAttempts    = 10
 

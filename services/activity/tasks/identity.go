@@ -10,9 +10,6 @@ import (
 	"daka/services/domain/model"
 )
 
-// wordingOf joins a question's prompt and options into a map key. Neither can contain a line break, so the key is unambiguous.
-func wordingOf(question model.Question) string { return question.Prompt + "\n" + optionsOf(question) }
-
 func optionsOf(question model.Question) string { return strings.Join(question.Options, "\n") }
 
 // assignIDs gives each question without an ID a unique one, derived from its wording.
@@ -33,21 +30,6 @@ func assignIDs(questions []model.Question) {
 	}
 }
 
-// lettersStillApply reports whether letters chosen among the old options mean the same among the new. They do if no option was added,
-// removed or moved, and at least one kept its wording.
-func lettersStillApply(was, now []string) bool {
-	kept := 0
-	for i, option := range was {
-		switch at := slices.Index(now, option); {
-		case at == i:
-			kept++
-		case at >= 0:
-			return false
-		}
-	}
-	return kept > 0 && len(was) == len(now)
-}
-
 // candidate is an old or new question that hasn't been matched yet.
 type candidate struct {
 	*model.Question
@@ -63,7 +45,7 @@ var matchRules = []struct {
 	{group: wordingOf, corrects: func(_, _ candidate) bool { return true }},
 	{
 		group:    func(question model.Question) string { return question.Prompt },
-		corrects: func(was, now candidate) bool { return lettersStillApply(was.Options, now.Options) },
+		corrects: func(was, now candidate) bool { return lettersStillApply(*was.Question, *now.Question) },
 	},
 	{group: optionsOf, corrects: func(was, now candidate) bool { return reworded(was.prompt, now.prompt) }},
 }

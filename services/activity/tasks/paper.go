@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -60,20 +59,13 @@ func (s *Service) paperFor(task model.Task, studentID int64, attempt int) (p pap
 	return p
 }
 
-var (
-	// refersToAbove matches an option that refers to the options before it, and so must keep its place.
-	refersToAbove = regexp.MustCompile(`(?i)^以上|^上述|^全?部?都不?(?:是|对|正确)$|\b(?:all|none|both|neither) of (?:the above|these|them)\b`)
-	// namesLetters matches an option that refers to others by letter, so that no option may move.
-	namesLetters = regexp.MustCompile(`\b[A-F] ?(?:和|与|及|或|、|,|&|and|or|nor) ?[A-F]\b|^[A-F]{2,} ?(?:都|均)`)
-)
-
 // arrange sets the order in which the options are shown.
 func (a *askedQuestion) arrange(shuffled bool) {
-	shuffled = shuffled && !a.Truth && !slices.ContainsFunc(a.Options, namesLetters.MatchString)
+	shuffled = shuffled && !a.Truth && !KeepsOrder(a.Question)
 	var movable []int
-	for i, option := range a.Options {
+	for i := range a.Options {
 		a.order = append(a.order, i)
-		if shuffled && !strings.Contains(a.Fixed, Letter(i)) && !refersToAbove.MatchString(option) {
+		if shuffled && !strings.Contains(a.Fixed, Letter(i)) {
 			movable = append(movable, i)
 		}
 	}
@@ -82,11 +74,11 @@ func (a *askedQuestion) arrange(shuffled bool) {
 	})
 }
 
-// shown returns the questions with only their prompts and options, in the paper's order.
+// shown returns the questions with only their prompts, pictures and options, in the paper's order.
 func (p paper) shown() []model.Question {
 	questions := make([]model.Question, len(p.asked))
 	for i, question := range p.asked {
-		questions[i] = model.Question{Prompt: question.Prompt, Truth: question.Truth}
+		questions[i] = model.Question{Prompt: question.Prompt, Picture: question.Picture, Truth: question.Truth}
 		for _, stored := range question.order {
 			questions[i].Options = append(questions[i].Options, question.Options[stored])
 		}
@@ -122,11 +114,12 @@ func earns(question model.Question, chosen string) bool {
 
 func taskChanged() error { return problem.New(problem.Conflict, "task_changed") }
 
-// versionOf hashes the prompts and options. It leaves out the right answers, which could be guessed from a hash.
+// versionOf hashes the prompts, pictures and options in the order shown, so that a form is never marked against another order.
+// It leaves out the right answers, which could be guessed from a hash.
 func versionOf(questions []model.Question) string {
 	var shown []byte
 	for _, question := range questions {
-		shown = fmt.Appendf(shown, "%q%q", question.Prompt, question.Options)
+		shown = fmt.Appendf(shown, "%q%q%s", question.Prompt, question.Options, question.Picture)
 	}
 	return fmt.Sprintf("%.8x", sha256.Sum256(shown))
 }

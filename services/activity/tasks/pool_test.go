@@ -83,7 +83,7 @@ func (q quiz) expectCredits(want ...int64) {
 func pool(size int, draw string) string {
 	file := poolHeader
 	for i := range size {
-		file += fmt.Sprintf("2026-12-10,,%s,第%d题,A,因为,好,坏,差,以上都不对\n", draw, i)
+		file += fmt.Sprintf("2026-12-10,,%s,第%d题,A,因为,好,坏,差,劣\n", draw, i)
 	}
 	return file
 }
@@ -108,9 +108,9 @@ func TestEachAttemptDrawsItsOwnQuestionsAndKeepsThem(t *testing.T) {
 			t.Error("a reload draws anew, or two children draw alike")
 		}
 	})
-	q.Case(t, "options are shuffled but for a catch-all, and the answer is hidden", func(t *testing.T) {
+	q.Case(t, "options are shuffled, and the answer is hidden", func(t *testing.T) {
 		for _, question := range slices.Concat(first.Questions, q.offer(1, "").Questions, q.offer(2, "").Questions) {
-			if places[slices.Index(question.Options, "好")] = true; question.Options[3] != "以上都不对" || question.Right+question.Explanation != "" {
+			if places[slices.Index(question.Options, "好")] = true; question.Right+question.Explanation != "" {
 				t.Errorf("a child is shown %+v", question)
 			}
 		}
@@ -119,7 +119,7 @@ func TestEachAttemptDrawsItsOwnQuestionsAndKeepsThem(t *testing.T) {
 		q.answer(0, "好")
 		q.answer(1, "坏")
 		q.expectCredits(50, 10)
-		if len(places) != 3 || q.offer(0, "").Version() == first.Version() {
+		if len(places) != 4 || q.offer(0, "").Version() == first.Version() {
 			t.Errorf("the right option stands at %v, or a second attempt has the first one's questions", places)
 		}
 	})

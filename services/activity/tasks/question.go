@@ -45,8 +45,11 @@ type typedQuestion struct {
 
 func (t typedQuestion) parse(check *input.Checker) model.Question {
 	question := model.Question{
-		Prompt: check.Required(t.field(promptField), t.text(promptField), maxPrompt), Options: t.options,
-		Explanation: check.Optional(t.field(explanationField), t.text(explanationField), maxExplanation),
+		Prompt: check.Paragraphs(t.field(promptField), t.text(promptField), maxPrompt), Options: t.options,
+		Explanation: check.Paragraphs(t.field(explanationField), t.text(explanationField), maxExplanation),
+	}
+	if question.Prompt == "" {
+		check.Fail(t.field(promptField), "required")
 	}
 	switch struck := strings.ToUpper(input.Narrow(t.text(struckField))); {
 	case truthOf(struck) == "A" || slices.Contains([]string{"ON", "1", "作废", "STRUCK"}, struck):

@@ -225,7 +225,7 @@ func addQuestion(check *input.Checker, record sheet.Record, task *model.Task) bo
 		return true
 	}
 	column := func(name string) string { return strings.Replace(name, optionsField, optionColumn(0), 1) }
-	question := typedQuestion{options: options, text: record.Text, field: column}.parse(check)
+	question := typedQuestion{options: options, text: record.Lines, field: column}.parse(check)
 	repeats := func(other model.Question) bool {
 		return other.Prompt == question.Prompt && slices.Equal(other.Options, question.Options)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"daka/services/core/access"
 	"daka/services/domain/model"
@@ -76,27 +77,40 @@ func (s *Service) ExportAll(ctx context.Context, actor access.Actor, campaign *m
 	if err != nil {
 		return nil, err
 	}
-	rows := [][]any{rowOf(func(column string) any { return title(column) })}
+	keys := exportedColumns(slices.Concat(days...))
+	rows := [][]any{rowOf(keys, func(column string) any { return title(column) })}
 	for _, tasks := range days {
 		for _, task := range tasks {
 			if task.Division == "" || !IsEmpty(task) {
-				rows = append(rows, rowsOf(task)...)
+				rows = append(rows, rowsOf(keys, task)...)
 			}
 		}
 	}
 	return rows, s.DB.Audit(ctx, actor.AuditEntry(s.Now(), "tasks_exported", campaign.ID, ""))
 }
 
-func rowOf(cell func(column string) any) (row []any) {
-	for _, column := range columns {
-		if column.Key != optionColumn(MaxOptions) {
-			row = append(row, cmp.Or(cell(column.Key), any("")))
+// exportedColumns returns the keys of an export's columns. Options after F have columns only if a question needs them.
+func exportedColumns(tasks []model.Task) (keys []string) {
+	options := 6
+	for _, task := range tasks {
+		for _, question := range task.Questions {
+			options = max(options, len(question.Options))
 		}
+	}
+	for _, column := range columns {
+		keys = append(keys, column.Key)
+	}
+	return slices.Delete(keys, slices.Index(keys, optionColumn(options)), slices.Index(keys, optionColumn(MaxOptions))+1)
+}
+
+func rowOf(keys []string, cell func(column string) any) (row []any) {
+	for _, key := range keys {
+		row = append(row, cmp.Or(cell(key), any("")))
 	}
 	return row
 }
 
-func rowsOf(task model.Task) (rows [][]any) {
+func rowsOf(keys []string, task model.Task) (rows [][]any) {
 	for i := range max(1, len(task.Questions)) {
 		cells := map[string]any{dayField: task.Day.String(), divisionField: task.Division}
 		if i == 0 && !IsEmpty(task) {
@@ -115,7 +129,7 @@ func rowsOf(task model.Task) (rows [][]any) {
 				cells[optionColumn(at)] = option
 			}
 		}
-		rows = append(rows, rowOf(func(column string) any { return cells[column] }))
+		rows = append(rows, rowOf(keys, func(column string) any { return cells[column] }))
 	}
 	return rows
 }
