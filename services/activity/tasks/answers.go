@@ -36,7 +36,7 @@ func (g Given) ChosenOptions() (options []string) {
 func questionOf(tasks []model.Task, sheet model.AnswerSheet, answer model.Answer) (model.Question, bool) {
 	for _, task := range tasks {
 		at := slices.IndexFunc(task.Questions, func(question model.Question) bool { return question.ID == answer.Question })
-		if task.Key == sheet.TaskKey && at >= 0 {
+		if at >= 0 && refOf(task.Key, answer.Question) == refOf(sheet.TaskKey, answer.Question) {
 			return task.Questions[at], true
 		}
 	}

@@ -89,7 +89,7 @@ func taskIn(ctx context.Context, q store.Queries, campaign *model.Campaign, slot
 	if !hasDivision(campaign, slot.Division) {
 		return model.Task{}, problem.New(problem.NotFound, "no_division")
 	}
-	tasks, err := storedOn(ctx, q, campaign, day)
+	tasks, err := readOwn(ctx, q, campaign.ID, day)
 	if err != nil {
 		return model.Task{}, err
 	}

@@ -78,7 +78,7 @@ func answerKeyOf(tasks []model.Task) answerKey {
 	key := answerKey{}
 	for _, task := range tasks {
 		for i, question := range task.Questions {
-			key[questionRef{taskKey: task.Key, id: question.ID}] = &task.Questions[i]
+			key[refOf(task.Key, question.ID)] = &task.Questions[i]
 		}
 	}
 	return key
@@ -88,7 +88,7 @@ func answerKeyOf(tasks []model.Task) answerKey {
 func (k answerKey) mark(attempt model.Entry) (marked model.Entry, known int) {
 	sheet := attempt.Sheet()
 	for i, answer := range sheet.Answers {
-		if question := k[questionRef{taskKey: sheet.TaskKey, id: answer.Question}]; question != nil {
+		if question := k[refOf(sheet.TaskKey, answer.Question)]; question != nil {
 			sheet.Answers[i].Right = earns(*question, answer.Chosen)
 			known++
 		}

@@ -39,6 +39,7 @@ func paperSize(task model.Task) (size int) {
 // Each question is hashed separately, so correcting one doesn't change the papers that don't include it.
 func (s *Service) paperFor(task model.Task, studentID int64, attempt int) (p paper) {
 	seed := s.Keys.Hash("task draws", fmt.Sprint(studentID, task.Day, attempt))
+	task.Questions = sampleOf(task.Questions, sha256.Sum256(seed))
 	pool := make([]askedQuestion, len(task.Questions))
 	for i, question := range task.Questions {
 		pool[i] = askedQuestion{Question: question, hash: sha256.Sum256(append(slices.Clip(seed), question.ID...))}

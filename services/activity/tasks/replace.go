@@ -134,7 +134,7 @@ func (s *Service) planDay(
 	ctx context.Context, campaign *model.Campaign, tasks []model.Task, newPicture *picture.Fitted, plan *replacementPlan,
 ) error {
 	day := tasks[0].Day
-	before, err := readDay(ctx, s.DB.Queries, campaign.ID, day)
+	before, err := readOwn(ctx, s.DB.Queries, campaign.ID, day)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,11 @@ func (s *Service) shares(ctx context.Context, campaignID int64, tasks ...model.T
 	indexOf := map[questionRef]int{}
 	for _, task := range tasks {
 		for _, question := range task.Questions {
-			indexOf[questionRef{taskKey: task.Key, id: question.ID}] = len(shares)
+			ref := refOf(task.Key, question.ID)
+			if _, listed := indexOf[ref]; listed {
+				continue
+			}
+			indexOf[ref] = len(shares)
 			shares = append(shares, Share{Question: question})
 		}
 	}
@@ -43,7 +47,7 @@ func (s *Service) shares(ctx context.Context, campaignID int64, tasks ...model.T
 		for _, attempt := range validSheets(day) {
 			sheet := attempt.Sheet()
 			for _, answer := range sheet.Answers {
-				if at, asked := indexOf[questionRef{taskKey: sheet.TaskKey, id: answer.Question}]; asked && answer.Chosen != "" {
+				if at, asked := indexOf[refOf(sheet.TaskKey, answer.Question)]; asked && answer.Chosen != "" {
 					shares[at].add(answer.Chosen)
 				}
 			}

@@ -31,6 +31,7 @@ type Service struct {
 
 	rehearsal *Rehearsal // nil, unless Rehearsing made this Service
 
+	coming  comingCaches
 	start   sync.Once
 	cache   *cache.Cache[campaignDay, int64, []model.Task]
 	hardest *cache.Cache[campaignDay, hardestVersion, Share]
@@ -52,7 +53,7 @@ func (s *Service) cached(ctx context.Context, key campaignDay) ([]model.Task, er
 		s.hardest = cache.New[campaignDay, hardestVersion](cachedQuestions, func(Share) int { return 1 })
 		s.cache = cache.New[campaignDay, int64](cachedQuestions, func(tasks []model.Task) (size int) {
 			for _, task := range tasks {
-				size += 1 + len(task.Questions)
+				size += 1 + min(len(task.Questions), MaxPool) // a huge share of the bank must still fit
 			}
 			return size
 		})
@@ -63,7 +64,7 @@ func (s *Service) cached(ctx context.Context, key campaignDay) ([]model.Task, er
 	}
 	return s.cache.At(ctx, key, campaign.Revision, func(ctx context.Context) ([]model.Task, error) {
 		if key.day == 0 {
-			outlines, err := s.DB.TaskOutlines(ctx, campaign.ID, campaign.First, campaign.Last)
+			outlines, err := s.DB.TaskSlots(ctx, campaign.ID, campaign.First, campaign.Last)
 			if err != nil {
 				return nil, fmt.Errorf("loading the task outlines: %w", err)
 			}
@@ -85,8 +86,8 @@ func storedOn(ctx context.Context, q store.Queries, campaign *model.Campaign, da
 	return readDay(ctx, q, campaign.ID, day)
 }
 
-// readDay returns a day's tasks, including hidden ones, with an ID for every question.
-func readDay(ctx context.Context, q store.Queries, campaignID int64, day civil.Day) ([]model.Task, error) {
+// readOwn is readDay without the bank's questions: the tasks as staff wrote them.
+func readOwn(ctx context.Context, q store.Queries, campaignID int64, day civil.Day) ([]model.Task, error) {
 	tasks, err := q.Tasks(ctx, campaignID, day, day)
 	if err != nil {
 		return nil, fmt.Errorf("loading the day's tasks: %w", err)
@@ -115,11 +116,7 @@ func (s *Service) taskFor(ctx context.Context, campaign *model.Campaign, divisio
 	if err != nil {
 		return model.Task{}, err
 	}
-	task, found := ownTask(tasks, day, division)
-	if !found {
-		task, _ = ownTask(tasks, day, "")
-	}
-	return task, nil
+	return taskOf(tasks, day, division), nil
 }
 
 // DaysOf returns the days up to today on which a student has a task, the latest first.

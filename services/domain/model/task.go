@@ -18,6 +18,7 @@ type Task struct {
 	Key        int    // identifies the task in answer sheets: unique in its day, and never changed
 	Draw       int    // how many questions an attempt draws and shuffles; 0 for all of them, in order
 	Picture    string // a picture's tag; empty for none
+	Dealt      bool   // the questions, draw, credits and attempts are from the bank's deal, and aren't stored with the task
 }
 
 // Question is one multiple-choice question. It is stored as JSON. Its options are lettered from A.

@@ -18,7 +18,7 @@ func (tx *Tx) RequestRegrade(ctx context.Context, r model.RegradeRequest) error 
 func (tx *Tx) RequestRegradeOfAll(ctx context.Context, campaignID, staffID, dueAt int64) error {
 	return tx.exec(ctx, `
 		INSERT INTO remarkings (campaign_id, day, staff_id, due_at)
-		SELECT DISTINCT campaign_id, day, CAST($2 AS BIGINT), CAST($3 AS BIGINT) FROM tasks WHERE campaign_id = $1
+		SELECT CAST($1 AS BIGINT), day, CAST($2 AS BIGINT), CAST($3 AS BIGINT) FROM (`+daysWithTask+`) days WHERE TRUE
 		ON CONFLICT DO NOTHING`, campaignID, staffID, dueAt)
 }
 

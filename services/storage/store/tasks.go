@@ -31,9 +31,12 @@ func (q Queries) TaskOutlines(ctx context.Context, campaignID int64, first, last
 		campaignID, first, last)
 }
 
-// TaskDays lists the days that have a task, even outside a shortened campaign.
+// daysWithTask selects the days of the campaign $1 that have a task, or ask from the bank.
+const daysWithTask = `SELECT day FROM tasks WHERE campaign_id = $1 UNION SELECT day FROM dealt_days WHERE campaign_id = $1`
+
+// TaskDays lists the days that have a task or ask from the bank, even outside a shortened campaign.
 func (q Queries) TaskDays(ctx context.Context, campaignID int64) ([]civil.Day, error) {
-	return all(ctx, q, singleColumn[civil.Day], `SELECT DISTINCT day FROM tasks WHERE campaign_id = $1 ORDER BY day`, campaignID)
+	return all(ctx, q, singleColumn[civil.Day], daysWithTask+` ORDER BY day`, campaignID)
 }
 
 // CountTasks returns how many tasks are stored under the name of each division, present or former.

@@ -1,0 +1,71 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"daka/services/domain/model"
+	"daka/services/platform/civil"
+)
+
+// Hands lists what the days first to last ask from the bank, by day and division.
+func (q Queries) Hands(ctx context.Context, campaignID int64, first, last civil.Day) ([]model.Hand, error) {
+	return all(ctx, q, func(h *model.Hand) []any {
+		return []any{&h.Day, &h.Division, &h.Draw, &h.Credits, &h.Attempts, jsonColumn{target: &h.Numbers}}
+	}, `SELECT day, division, draw, credits, attempts, questions FROM dealt_days
+		WHERE campaign_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, division`, campaignID, first, last)
+}
+
+// TaskSlots lists, by day, the divisions that have a task or a hand. The outlines have no revision.
+func (q Queries) TaskSlots(ctx context.Context, campaignID int64, first, last civil.Day) ([]model.TaskOutline, error) {
+	const where = ` WHERE campaign_id = $1 AND day BETWEEN $2 AND $3 `
+	return all(ctx, q, func(t *model.TaskOutline) []any { return []any{&t.Day, &t.Division} },
+		`SELECT day, division FROM tasks`+where+`UNION SELECT day, division FROM dealt_days`+where+`ORDER BY day, division`,
+		campaignID, first, last)
+}
+
+// BankMark changes whenever questions are added to a campaign's bank or deleted from it.
+func (q Queries) BankMark(ctx context.Context, campaignID int64) ([2]int64, error) {
+	return one(ctx, q, func(mark *[2]int64) []any { return []any{&mark[0], &mark[1]} },
+		`SELECT COUNT(*), COALESCE(MAX(id), 0) FROM bank_questions WHERE campaign_id = $1`, campaignID)
+}
+
+// AnyAnswers reports whether anybody has answered a question on a day.
+func (q Queries) AnyAnswers(ctx context.Context, campaignID int64, day civil.Day) (bool, error) {
+	return one(ctx, q, singleColumn[bool], `
+		SELECT EXISTS (SELECT 1 FROM entries a WHERE a.campaign_id = $1 AND a.day = $2 AND a.arrival > 0
+			AND EXISTS (SELECT 1 FROM entries e WHERE e.student_id = a.student_id AND e.day = a.day AND e.answers <> ''))`, campaignID, day)
+}
+
+// ReplaceHands replaces all that is dealt from a day on. The caller has locked the campaign, and must raise its revision.
+func (tx *Tx) ReplaceHands(ctx context.Context, campaignID int64, from civil.Day, hands []model.Hand) error {
+	for _, table := range []string{"dealt_days", "dealt_questions"} {
+		if err := tx.exec(ctx, `DELETE FROM `+table+` WHERE campaign_id = $1 AND day >= $2`, campaignID, from); err != nil {
+			return err
+		}
+	}
+	var rows [][]any
+	shares := map[civil.Day][]int64{}
+	for _, hand := range hands {
+		numbers, err := json.Marshal(hand.Numbers)
+		if err != nil {
+			return fmt.Errorf("encoding the share of %s: %w", hand.Day, err)
+		}
+		rows = append(rows, []any{campaignID, hand.Day, hand.Division, hand.Draw, hand.Credits, hand.Attempts, string(numbers)})
+		shares[hand.Day] = append(shares[hand.Day], hand.Numbers...)
+	}
+	for day, numbers := range shares {
+		slices.Sort(numbers)
+		err := tx.exec(ctx, `
+			INSERT INTO dealt_questions (campaign_id, day, question_id)
+			SELECT CAST($1 AS BIGINT), CAST($2 AS INTEGER), id FROM bank_questions WHERE id`+tx.dialect.in("$3"),
+			campaignID, day, tx.dialect.list(slices.Compact(numbers)))
+		if err != nil {
+			return err
+		}
+	}
+	return insertAll(ctx, tx, `INSERT INTO dealt_days (campaign_id, day, division, draw, credits, attempts, questions)`, rows,
+		func(row []any) []any { return row })
+}
