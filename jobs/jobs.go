@@ -51,6 +51,7 @@ func list(app *services.App) []job {
 		{name: "finish_deletions", where: oneServer, every: 10 * time.Second, limit: resumableLimit, run: app.Campaigns.FinishDeletions},
 		{name: "finish_imports", where: oneServer, every: 2 * time.Second, limit: resumableLimit, run: app.Bulk.Finish},
 		{name: "remark_attempts", where: oneServer, every: 5 * time.Second, limit: resumableLimit, run: app.Tasks.FinishRegrade},
+		{name: "index_questions", where: oneServer, every: 30 * time.Second, limit: resumableLimit, run: app.Tasks.IndexQuestions},
 		{name: "send_webhooks", where: everyServer, every: time.Second, limit: resumableLimit, run: app.Webhooks.Deliver},
 		{name: "send_mail", where: everyServer, every: time.Second, limit: resumableLimit, run: app.Mailer.Send},
 		{name: "send_reminders", where: oneServer, every: 5 * time.Second, limit: resumableLimit, run: app.WeChat.Remind},

@@ -11,6 +11,7 @@ import (
 	"daka/services/activity/tasks"
 	"daka/services/domain/model"
 	"daka/services/platform/input"
+	"daka/services/platform/problem"
 	"daka/views"
 	"daka/views/site"
 )
@@ -38,6 +39,14 @@ func Practice(c echo.Context, student model.Student, mistakes []tasks.Given) (si
 	}
 	if at < len(mistakes) { // or else a correction has shortened the list
 		practice.At, practice.Chosen = at, Answers(c.QueryParams())[tasks.AnswerField(0)]
+	}
+	switch version := c.QueryParam("version"); {
+	case version == "" || len(mistakes) == 0:
+	case version != mistakes[practice.At].Version():
+		practice.Chosen = ""
+		practice.Form.Problems.Add(problem.New(problem.Conflict, "practice_changed"))
+	case practice.Chosen == "":
+		practice.Form.Problems.Add(problem.InField(tasks.AnswerField(0), "task_unanswered"))
 	}
 	return practice, nil
 }

@@ -43,8 +43,8 @@ func questionOf(tasks []model.Task, sheet model.AnswerSheet, answer model.Answer
 	return model.Question{}, false
 }
 
-// givenIn lists the answers in entries, which must all be of the tasks' day.
-func givenIn(entries []model.Entry, tasks []model.Task) (all []Given) {
+// givenIn lists the answers in entries.
+func givenIn(entries []model.Entry, found *answeredQuestions) (all []Given) {
 	for _, entry := range entries {
 		if !isTaskAttempt(entry) {
 			continue
@@ -52,8 +52,7 @@ func givenIn(entries []model.Entry, tasks []model.Task) (all []Given) {
 		sheet := entry.Sheet()
 		for _, answer := range sheet.Answers {
 			if answer.Chosen != "" {
-				question, _ := questionOf(tasks, sheet, answer)
-				all = append(all, Given{Day: entry.Day, Attempt: sheet.Number, Question: question, Chosen: answer.Chosen})
+				all = append(all, Given{Day: entry.Day, Attempt: sheet.Number, Question: found.of(entry.Day, sheet, answer), Chosen: answer.Chosen})
 			}
 		}
 	}
@@ -62,28 +61,44 @@ func givenIn(entries []model.Entry, tasks []model.Task) (all []Given) {
 
 // lastAnswers keeps the last answer to each question that still exists.
 func lastAnswers(all []Given) (last []Given) {
+	places := make(map[[2]string]int, len(all))
 	for _, given := range all {
-		if at := slices.IndexFunc(last, func(earlier Given) bool { return earlier.ID == given.ID }); at >= 0 {
+		same := [2]string{given.ID, given.Prompt} // an ID is unique only within its task
+		if at, seen := places[same]; seen {
 			last[at] = given
 		} else if given.ID != "" {
-			last = append(last, given)
+			places[same], last = len(last), append(last, given)
 		}
 	}
 	return last
 }
 
+// reviewOf lists a student's answers to a task: those of the attempt that counts, and then any other questions that they were asked.
+// counting is that attempt's index among the day's attempts, or -1.
+func reviewOf(task model.Task, day []model.Entry, counting int) []Given {
+	found := &answeredQuestions{pools: map[civil.Day][]model.Task{task.Day: {task}}}
+	attempts := slices.DeleteFunc(slices.Clone(day), func(entry model.Entry) bool { return !isTaskAttempt(entry) })
+	var review []Given
+	if counting >= 0 {
+		review = lastAnswers(givenIn(attempts[counting:counting+1], found))
+	}
+	others := slices.DeleteFunc(lastAnswers(givenIn(attempts, found)), func(given Given) bool {
+		return slices.ContainsFunc(review, func(counted Given) bool { return counted.ID == given.ID })
+	})
+	slices.SortStableFunc(others, func(a, b Given) int { return cmp.Compare(a.Attempt, b.Attempt) })
+	return append(review, others...)
+}
+
+// Version changes when the question's wording does.
+func (g Given) Version() string { return versionOf([]model.Question{g.Question}) }
+
 // Answered lists every answer in a student's whole ledger.
 func (s *Service) Answered(ctx context.Context, campaignID int64, entries []model.Entry) (all []Given, err error) {
-	for _, entry := range entries {
-		if entry.Answers != "" {
-			tasks, err := s.cached(ctx, campaignDay{campaignID: campaignID, day: entry.Day})
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, givenIn([]model.Entry{entry}, tasks)...)
-		}
+	found, err := s.lookUp(ctx, campaignID, entries)
+	if err != nil {
+		return nil, err
 	}
-	return all, nil
+	return givenIn(entries, &found), nil
 }
 
 // Mistakes lists the questions whose last answer was wrong, the latest first. It leaves out today, whose answers are still secret.

@@ -163,6 +163,9 @@ func (s *Service) Clear(ctx context.Context, actor access.Actor, campaign *model
 		if err := tx.RemoveTask(ctx, campaign.ID, stored.Day, stored.Division); err != nil {
 			return fmt.Errorf("removing the task: %w", err)
 		}
+		if err := tx.DropIndexedQuestions(ctx, store.TaskRef{CampaignID: campaign.ID, Day: stored.Day, Key: stored.Key}); err != nil {
+			return fmt.Errorf("removing the task's questions: %w", err)
+		}
 		tx.Detail = slot.String()
 		return tx.DropUnusedPictures(ctx, campaign.ID)
 	})

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,6 +25,7 @@ type Offer struct {
 	Several   []bool // for each question, whether it has several right options
 	Review    []Given
 	CheckedIn bool
+	Perfect   bool // an attempt has full marks, so another could add nothing
 	Faked     bool // the day was voided for faking, so it takes no attempt
 }
 
@@ -47,11 +49,18 @@ func outline(task model.Task, today civil.Day, entries []model.Entry) Offer {
 			o.Made = append(o.Made, MadeAttempt{
 				Score: now.Score, Voided: now.VoidedIn(scored), RightAnswers: now.RightAnswers, Regraded: now.Seq != entry.Seq,
 			})
+			o.Perfect = o.Perfect || !now.VoidedIn(scored) && hasFullMarks(now, task)
 		}
 	}
 	o.Attempts += undoneAttempts(entries)
 	o.CheckedIn, o.Faked = scoring.HasOwnCheckin(scored), ledger.Faked(entries, task.Day)
 	return o
+}
+
+// hasFullMarks reports whether an attempt has every answer right, and the task as it is now would pay no more.
+func hasFullMarks(attempt model.Entry, task model.Task) bool {
+	sheet, size := attempt.Sheet(), min(len(task.Questions), cmp.Or(task.Draw, len(task.Questions)))
+	return len(sheet.Answers) > 0 && attempt.RightAnswers >= max(size, len(sheet.Answers)) && sheet.Credits >= task.Credits
 }
 
 func isTaskAttempt(entry model.Entry) bool {
@@ -89,7 +98,7 @@ func (s *Service) offer(task model.Task, today civil.Day, studentID int64, entri
 		return o
 	}
 	// A pool may be reused on other days, so nobody is shown all of it.
-	o.Review = lastAnswers(givenIn(entries, []model.Task{task}))
+	o.Review = reviewOf(task, entries, o.Counting())
 	if len(o.Review) == 0 {
 		for _, question := range s.paperFor(task, studentID, 1).asked {
 			o.Review = append(o.Review, Given{Day: task.Day, Question: question.Question})
@@ -112,9 +121,9 @@ func (o Offer) Counting() int {
 	return best
 }
 
-// Left returns how many more attempts the task allows.
+// Left returns how many more attempts the task offers.
 func (o Offer) Left() int {
-	if o.Past || o.Faked || o.Size+len(o.Questions) == 0 {
+	if o.Past || o.Faked || o.Perfect || o.Size+len(o.Questions) == 0 {
 		return 0
 	}
 	return max(0, o.Attempts-len(o.Made))

@@ -61,8 +61,9 @@ func TestACorrectedKeyIsPreviewedAndThenMarksAgain(t *testing.T) {
 				t.Errorf("the ledger has %+v, %v", entries, err)
 			}
 		})
-		app.Case(t, "the child sees the new mark, and keeps an attempt", func(t *testing.T) {
-			if offer := q.offer(0, ""); offer.Left() != 1 || offer.Made[0] != (tasks.MadeAttempt{Score: 20, RightAnswers: 2, Regraded: true}) {
+		app.Case(t, "the child sees the new mark, and whoever lost full marks may try again", func(t *testing.T) {
+			if offer := q.offer(0, ""); q.offer(1, "").Left() != 1 || !offer.Perfect ||
+				offer.Made[0] != (tasks.MadeAttempt{Score: 20, RightAnswers: 2, Regraded: true}) {
 				t.Errorf("the child sees %+v", offer.Made)
 			}
 		})

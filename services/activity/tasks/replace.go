@@ -95,11 +95,13 @@ func (s *Service) replace(ctx context.Context, campaign *model.Campaign, r repla
 	if err != nil {
 		return err
 	}
-	if regraded == 0 {
-		return nil
+	ctx = context.WithoutCancel(ctx)
+	if first, last := r.days(); regraded > 0 {
+		if err := s.catchUpOn(ctx, campaign.ID, first, last); err != nil {
+			return err
+		}
 	}
-	first, last := r.days()
-	return s.catchUpOn(context.WithoutCancel(ctx), campaign.ID, first, last)
+	return s.IndexQuestions(ctx)
 }
 
 func (s *Service) plan(ctx context.Context, campaign *model.Campaign, r replacement) (plan replacementPlan, err error) {

@@ -83,7 +83,8 @@ func TestABackupHasEveryTableAfterThoseItRefersTo(t *testing.T) {
 		earlier = append(earlier, table.Name)
 	}
 	want := p.column(`SELECT name FROM sqlite_schema
-		WHERE type = 'table' AND name NOT IN ('sqlite_sequence', 'goose_db_version', 'seals', 'sealings', 'held_classes') ORDER BY name`)
+		WHERE type = 'table' AND name NOT IN ('sqlite_sequence', 'goose_db_version', 'seals', 'sealings', 'held_classes',
+			'indexed_questions', 'indexed_tasks') ORDER BY name`)
 	if got := slices.Sorted(maps.Keys(contents(t, p.backup()))); !slices.Equal(got, want) {
 		t.Errorf("a backup has the tables %v, want %v", got, want)
 	}

@@ -164,8 +164,8 @@ func (q Queries) parentsFirst(ctx context.Context, names []string) ([]string, er
 	return ordered, nil
 }
 
-// derivedTables belong to the boards. Backups leave them out, since a restore is followed by a rebuild.
-var derivedTables = []string{"seals", "sealings", "held_classes"}
+// derivedTables belong to the boards and to the index of questions. Backups leave them out, since both are built again after a restore.
+var derivedTables = []string{"seals", "sealings", "held_classes", "indexed_questions", "indexed_tasks"}
 
 // Tables describes every table that a backup holds, each after those that it refers to.
 func (q Queries) Tables(ctx context.Context) ([]Table, error) {
