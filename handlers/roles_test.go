@@ -85,6 +85,8 @@ var leastRoles = map[access.Role]string{
 		POST ~/webhooks/:hook/resend, POST ~/webhooks/:hook/resend/:delivery,
 		GET ~/questions,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
+		GET ~/questions/new, POST ~/questions/new, GET ~/questions/:question, POST ~/questions/:question,
+		POST ~/questions/:question/delete, POST ~/questions/delete-unasked,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges,
 		GET ~/rewards, POST ~/rewards, GET ~/rewards/:reward, POST ~/rewards/:reward,
 		POST ~/rewards/:reward/withdraw, POST ~/rewards/:reward/restore,
@@ -106,6 +108,8 @@ var campaignRoleRoutes = map[model.CampaignRole]string{
 		POST ~/bulletins, POST ~/bulletins/withdraw, POST ~/bulletins/keep,
 		GET ~/questions,
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
+		GET ~/questions/new, POST ~/questions/new, GET ~/questions/:question, POST ~/questions/:question,
+		POST ~/questions/:question/delete, POST ~/questions/delete-unasked,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
 	model.Observer: `
 		GET ~/rehearsal, GET ~/rehearsal/:day/:division/:step, POST ~/rehearsal/:day/:division/:step,
@@ -194,7 +198,7 @@ func (room staffRoom) try(visitor *webtest.Visitor, route string, student model.
 		"~", "/admin/campaigns/read", ":school", fmt.Sprint(student.SchoolID), ":student", fmt.Sprint(student.ID),
 		":pick", "1", ":reward", "1", ":claim", "1", ":class", "1", ":notice", "1",
 		":person", fmt.Sprint(room.person), ":table", "days", ":tier", "1", ":day", "2026-12-10", ":key", "1",
-		":grant", "1", ":request", "1", ":approval", "1", ":asker", "1",
+		":grant", "1", ":request", "1", ":approval", "1", ":asker", "1", ":question", "1",
 		":page", "credits", ":hook", "1", ":delivery", "1", ":ruling", "1",
 	).Replace(path)
 	path += fmt.Sprintf("?class=%s&school=%d&into=%d&board=students&period=overall",

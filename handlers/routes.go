@@ -460,6 +460,12 @@ func addPartnerRoutes(campaign staffRouter, h staff.Handlers) {
 }
 
 func addBankRoutes(campaign staffRouter, h staff.Handlers) {
+	campaign.get("/questions/new", h.NewBankQuestion)
+	campaign.taking(formBytes).takingPicture().post("/questions/new", h.AddBankQuestion)
+	campaign.get("/questions/:question", h.BankQuestion)
+	campaign.taking(formBytes).takingPicture().post("/questions/:question", h.SaveBankQuestion)
+	campaign.post("/questions/:question/delete", h.DeleteBankQuestion)
+	campaign.post("/questions/delete-unasked", h.DeleteUnaskedQuestions)
 	campaign.get("/questions", h.Bank)
 }
 

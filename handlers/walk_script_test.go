@@ -292,6 +292,13 @@ POST ~/rehearsal/:day/:division/:step
 GET ~/tasks/:day/answers?division=
 GET ~/tasks/export?format=csv&all_columns=on
 POST ~/tasks/:day/remove
+GET ~/questions/new
++POST ~/questions/new bank_picture=@picture&bank_division=&task_question_1=b&task_options_1=a%0Ab&task_right_1=A
+GET ~/questions/:question
+POST ~/questions/:question remove_bank_picture=&task_question_1=c&task_options_1=a%0Ab&task_right_1=B&task_change=correction
+POST ~/questions/:question/delete
+GET ~/questions?q=b&division=&state=unasked&page=1
+POST ~/questions/delete-unasked _confirm=?
 GET ^/task?day=2026-12-10&repeated=
 POST ^/task student=1&day=2026-12-10&version=?&attempt=1&answer_1=A
 

@@ -168,7 +168,7 @@ func (r *routeWalk) parse(line string) draftRequest {
 func (r *routeWalk) firstID(param string) string {
 	id, table := "1", map[string]string{
 		":hook": "webhook_endpoints", ":delivery": "webhook_deliveries", ":reward": "rewards", ":claim": "claims", ":notice": "notices",
-		":grant": "day_grants",
+		":grant": "day_grants", ":question": "bank_questions",
 		":asker": "teacher_requests",
 		":tier":  "tiers", ":draw": "draws", ":link": "reader_links", ":ruling": "rulings",
 		":pick": "picks", ":judged": "tiers WHERE measure = 'judges'",

@@ -59,6 +59,7 @@ func list(app *services.App) []job {
 		{name: "announce_bulletins", where: oneServer, every: 2 * time.Second, limit: resumableLimit, run: app.Bulletins.PublishDue},
 		{name: "prepare_reviews", where: oneServer, every: 2 * time.Second, limit: longLimit, run: app.Review.PrepareWanted},
 		{name: "prepare_reports", where: oneServer, every: 2 * time.Second, limit: longLimit, run: app.Reports.PrepareWanted},
+		{name: "prepare_shares", where: oneServer, every: 2 * time.Second, limit: longLimit, run: app.Tasks.PrepareShares},
 		{name: "back_up", where: everyServer, every: time.Minute, limit: longLimit, run: app.Backups.TakeDue},
 		{name: "copy_notes", where: everyServer, every: 5 * time.Second, limit: resumableLimit, run: app.Backups.CopyNotes},
 		{name: "sweep", where: oneServer, every: 10 * time.Minute, limit: resumableLimit, run: func(ctx context.Context) error {

@@ -207,7 +207,7 @@ func (a *App) wire(config Config) {
 	a.Statistics = &statistics.Service{DB: db, Rankings: a.Rankings, Bulk: a.Bulk, Now: now}
 
 	// activity
-	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Queue: ledgerQueue, Now: now}
+	a.Tasks = &tasks.Service{DB: db, Keys: keys, Catalog: catalog, Editor: a.Editor, Queue: ledgerQueue, Precompute: precomputer, Now: now}
 	a.Checkins = &checkins.Service{DB: db, Queue: ledgerQueue, Tasks: a.Tasks, Now: now}
 	a.Notices = notices.New(db, a.Editor, now)
 	a.Rewards = &rewards.Service{DB: db, Keys: keys, Bulk: a.Bulk, Editor: a.Editor, Now: now}

@@ -3,17 +3,17 @@ package staff
 import (
 	"github.com/a-h/templ"
 
-	"daka/services/domain/model"
 	"daka/views"
 	pages "daka/views/staff"
 )
 
 // bankPage loads the bank's page. The forms on it show their errors there.
 func (h Handlers) bankPage(r Request, page pages.Page) (formPage, error) {
-	if err := r.actor.RequireCampaignRole(model.Editor, r.campaign.ID); err != nil {
+	search, list, err := h.searchBank(r)
+	if err != nil {
 		return nil, err
 	}
-	var bank pages.BankView
+	bank := pages.BankView{Search: search, List: list}
 	return func(form views.Form) templ.Component { return pages.Bank(page, bank, form) }, nil
 }
 

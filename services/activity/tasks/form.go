@@ -88,23 +88,28 @@ func (f Form) parse(check *input.Checker) model.Task {
 		Draw:     check.Number(drawField, cmp.Or(input.Tidy(f[drawField]), "0"), 0, maxDraw),
 	}
 	for i := range MaxPool {
-		field := func(name string) string { return QuestionField(name, i) }
-		typed := typedQuestion{field: field, text: func(name string) string { return f[field(name)] }}
-		if input.Tidy(typed.text(promptField)+typed.text(optionsField)) == "" {
+		if input.Tidy(f[QuestionField(promptField, i)]+f[QuestionField(optionsField, i)]) == "" {
 			continue
 		}
-		for line := range strings.Lines(typed.text(optionsField)) {
-			if option := check.Optional(field(optionsField), line, maxOption); option != "" {
-				typed.options = append(typed.options, option)
-			}
-		}
-		task.Questions = append(task.Questions, typed.parse(check))
+		task.Questions = append(task.Questions, f.question(check, i))
 	}
 	if IsEmpty(task) {
 		check.Fail(textField, "task_empty")
 	}
 	resolveDraw(check, &task)
 	return task
+}
+
+// question parses the question at an index.
+func (f Form) question(check *input.Checker, index int) model.Question {
+	field := func(name string) string { return QuestionField(name, index) }
+	typed := typedQuestion{field: field, text: func(name string) string { return f[field(name)] }}
+	for line := range strings.Lines(typed.text(optionsField)) {
+		if option := check.Optional(field(optionsField), line, maxOption); option != "" {
+			typed.options = append(typed.options, option)
+		}
+	}
+	return typed.parse(check)
 }
 
 // resolveDraw validates a task's draw against its pool, and gives a large pool the default draw.

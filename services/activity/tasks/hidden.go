@@ -139,7 +139,7 @@ func (s *Service) bankComing(ctx context.Context, campaignID int64, first, last 
 	if len(hands) == 0 {
 		return days, nil
 	}
-	bank, err := s.DB.Bank(ctx, campaignID)
+	bank, err := s.DB.BankWithReplaced(ctx, campaignID)
 	if err != nil {
 		return nil, fmt.Errorf("loading the bank: %w", err)
 	}

@@ -48,7 +48,7 @@ func (s *Service) shares(ctx context.Context, campaignID int64, tasks ...model.T
 			sheet := attempt.Sheet()
 			for _, answer := range sheet.Answers {
 				if at, asked := indexOf[refOf(sheet.TaskKey, answer.Question)]; asked && answer.Chosen != "" {
-					shares[at].add(answer.Chosen)
+					shares[at].add(answer.Chosen, 1)
 				}
 			}
 		}
@@ -56,13 +56,13 @@ func (s *Service) shares(ctx context.Context, campaignID int64, tasks ...model.T
 	return shares, err
 }
 
-func (s *Share) add(chosen string) {
-	s.Answers++
+func (s *Share) add(chosen string, times int) {
+	s.Answers += times
 	if chosen == s.Right {
-		s.Correct++
+		s.Correct += times
 	}
 	for _, letter := range chosen {
-		s.Choices[letter-'A']++
+		s.Choices[letter-'A'] += times
 	}
 }
 

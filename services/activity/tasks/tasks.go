@@ -11,6 +11,7 @@ import (
 
 	"daka/services/core/campaigns"
 	"daka/services/core/ledger"
+	"daka/services/core/precompute"
 	"daka/services/domain/model"
 	"daka/services/platform/cache"
 	"daka/services/platform/civil"
@@ -28,6 +29,9 @@ type Service struct {
 	Editor  *campaigns.Editor
 	Queue   ledger.Appender
 	Now     func() time.Time
+
+	Precompute *precompute.Service
+	bank       bankCaches
 
 	rehearsal *Rehearsal // nil, unless Rehearsing made this Service
 

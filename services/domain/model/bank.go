@@ -12,7 +12,9 @@ const MaxBank = 20_000
 type BankQuestion struct {
 	Number   int64  // the row's ID, which rises in the order of adding
 	Division string // empty for everyone
-	Question        // its ID is BankID(Number)
+	// ReplacedBy is the number of the question that took this one's place, or -1 once that is deleted. It is 0 for a current question.
+	ReplacedBy int64
+	Question   // its ID is BankID(Number)
 }
 
 // bankPrefix starts no ID of a day's own question, since those are hexadecimal.

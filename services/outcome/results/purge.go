@@ -169,6 +169,9 @@ func (s *Service) finishPurge(ctx context.Context, campaign *model.Campaign) err
 	if err := s.Reports.Keep(ctx, campaign.ID); err != nil {
 		return fmt.Errorf("storing the report: %w", err)
 	}
+	if err := s.Tasks.KeepShares(ctx, campaign.ID); err != nil {
+		return fmt.Errorf("storing the shares of right answers: %w", err)
+	}
 	pacer := s.DB.Pacer()
 	for left {
 		err := pacer.Write(ctx, func(tx *store.Tx) (err error) {

@@ -124,6 +124,18 @@ func (s StaffPages) Questions() string { return s.at("/questions") }
 // ExportTasks is the tasks as a file.
 func (s StaffPages) ExportTasks() string { return s.at("/tasks/export") }
 
+// NewQuestion adds a question to the bank.
+func (s StaffPages) NewQuestion() string { return s.at("/questions/new") }
+
+// Question edits one of the bank's questions.
+func (s StaffPages) Question(number int64) string { return s.at("/questions" + idSegment(number)) }
+
+// DeleteQuestion deletes one of the bank's questions.
+func (s StaffPages) DeleteQuestion(number int64) string { return s.Question(number) + "/delete" }
+
+// DeleteUnaskedQuestions deletes the bank's questions that were never asked.
+func (s StaffPages) DeleteUnaskedQuestions() string { return s.at("/questions/delete-unasked") }
+
 // Task edits a day's task.
 func (s StaffPages) Task(day string) string { return s.at("/tasks" + segment(day)) }
 

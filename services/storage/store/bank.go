@@ -10,17 +10,18 @@ import (
 )
 
 func (q Queries) bankQuestions(ctx context.Context, where string, args ...any) ([]model.BankQuestion, error) {
-	questions, err := all(ctx, q, func(b *model.BankQuestion) []any { return []any{&b.Number, &b.Division, jsonColumn{target: &b.Question}} },
-		`SELECT id, division, content FROM bank_questions WHERE `+where+` ORDER BY id`, args...)
+	questions, err := all(ctx, q, func(b *model.BankQuestion) []any {
+		return []any{&b.Number, &b.Division, &b.ReplacedBy, jsonColumn{target: &b.Question}}
+	}, `SELECT id, division, replaced_by, content FROM bank_questions WHERE `+where+` ORDER BY id`, args...)
 	for i := range questions {
 		questions[i].ID = model.BankID(questions[i].Number)
 	}
 	return questions, err
 }
 
-// Bank lists a campaign's whole bank, in the order added.
+// Bank lists a campaign's bank in the order added, without the questions that others have replaced.
 func (q Queries) Bank(ctx context.Context, campaignID int64) ([]model.BankQuestion, error) {
-	return q.bankQuestions(ctx, `campaign_id = $1`, campaignID)
+	return q.bankQuestions(ctx, `campaign_id = $1 AND replaced_by = 0`, campaignID)
 }
 
 // BankQuestions finds those of the numbered questions that are in a campaign's bank.

@@ -1,6 +1,10 @@
 package store
 
-import "context"
+import (
+	"context"
+
+	"daka/services/domain/model"
+)
 
 // Picture returns one of a campaign's pictures.
 func (q Queries) Picture(ctx context.Context, campaignID int64, tag string) ([]byte, error) {
@@ -21,11 +25,41 @@ const tagInFace = `face LIKE '%"' || pictures.tag || '"%'`
 
 const shownInBranding = `EXISTS (SELECT 1 FROM campaigns WHERE id = pictures.campaign_id AND ` + tagInFace + `)`
 
-// DropUnusedPictures removes the pictures that neither the branding nor a task shows. The caller holds the campaign's lock.
+// DropUnusedPictures removes the pictures that no branding, task or question shows. The caller holds the campaign's lock.
 func (tx *Tx) DropUnusedPictures(ctx context.Context, campaignID int64) error {
-	return tx.exec(ctx, `
-		DELETE FROM pictures
+	tags, err := all(ctx, tx.Queries, singleColumn[string], `
+		SELECT tag FROM pictures
 		WHERE campaign_id = $1 AND NOT `+shownInBranding+` AND tag NOT IN (SELECT picture FROM tasks WHERE campaign_id = $1)`, campaignID)
+	if err != nil || len(tags) == 0 {
+		return err
+	}
+	shown, err := tx.questionPictures(ctx, campaignID)
+	if err != nil {
+		return err
+	}
+	for _, tag := range tags {
+		if shown[tag] {
+			continue
+		}
+		if err := tx.exec(ctx, `DELETE FROM pictures WHERE campaign_id = $1 AND tag = $2`, campaignID, tag); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// questionPictures returns the tags that a campaign's questions show. It decodes only the rows that have one.
+func (q Queries) questionPictures(ctx context.Context, campaignID int64) (map[string]bool, error) {
+	pools, err := all(ctx, q, func(pool *[]model.Question) []any { return []any{jsonColumn{target: pool}} }, `
+		SELECT questions FROM tasks WHERE campaign_id = $1 AND questions LIKE '%"picture":%'
+		UNION ALL SELECT '[' || content || ']' FROM bank_questions WHERE campaign_id = $1 AND content LIKE '%"picture":%'`, campaignID)
+	shown := map[string]bool{}
+	for _, pool := range pools {
+		for _, question := range pool {
+			shown[question.Picture] = true
+		}
+	}
+	return shown, err
 }
 
 // CopyBrandingPictures gives a campaign those pictures of another that its own branding shows.
