@@ -32,13 +32,14 @@ var laterColumns = []sheet.Column{
 	{Key: explanationField, Names: []string{"解析", "答案解析", "题目解析", "解释", "explanation"}, Telling: true},
 	{Key: fixedField, Names: []string{"固定选项", "fixedoptions", "fixed"}},
 	{Key: struckField, Names: []string{"作废", "是否作废", "struck"}},
+	{Key: idField, Names: []string{"题目标识", "id"}},
 }
 
 // contentFields are the columns that give a task content. A task needs at least one of them.
 var contentFields = []string{textField, linkField, promptField}
 
 // notesColumn matches the only headers that an import may skip, because their columns can't affect a task.
-var notesColumn = sheet.Column{Names: strings.Fields(`备注 序号 题号 编号 星期 题型 类型 难度 分类 标签 知识点 来源 出处 出题人 审核人
+var notesColumn = sheet.Column{Names: strings.Fields(`备注 题目标识 序号 题号 编号 星期 题型 类型 难度 分类 标签 知识点 来源 出处 出题人 审核人
 	note notes remark remarks comment comments no number id weekday type difficulty category topic tag tags source author`)}
 
 func optionColumn(index int) string { return "task_option_" + strings.ToLower(Letter(index)) }

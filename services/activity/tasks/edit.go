@@ -127,14 +127,14 @@ func (s *Service) Set(ctx context.Context, actor access.Actor, campaign *model.C
 		return err
 	}
 	var check input.Checker
-	task := edit.Form.parse(&check)
+	task, said := edit.Form.parse(&check), edit.Form.statements(&check)
 	fitted := edit.Picture.Fit(&check, "task_picture", picture.Wide)
 	if err := check.Problems.Err(); err != nil {
 		return err
 	}
 	task.Day, task.Division = stored.Day, stored.Division
 	r := replacement{
-		tasks: []model.Task{task}, answer: edit.Answer, actor: actor, action: "task_saved", detail: slot.String(),
+		tasks: []model.Task{task}, said: said, answer: edit.Answer, actor: actor, action: "task_saved", detail: slot.String(),
 		guard: func() error { return refuseIfStale(ctx, s.DB.Queries, campaign, slot) },
 	}
 	if edit.Picture.Wanted() {

@@ -45,6 +45,7 @@ const (
 	explanationField = "task_explanation"
 	fixedField       = "task_fixed"
 	struckField      = "task_struck"
+	idField          = "task_id"
 )
 
 // Form is a task as staff type it. A question's field names end in its number, and its options are one per line.
@@ -64,6 +65,7 @@ func FormOf(task model.Task) Form {
 		for name, value := range map[string]string{
 			promptField: question.Prompt, optionsField: strings.Join(options, "\n"), rightField: right,
 			explanationField: question.Explanation, fixedField: question.Fixed, struckField: map[bool]string{true: "on"}[question.Struck],
+			idField: question.ID,
 		} {
 			if value != "" {
 				form[QuestionField(name, i)] = value
@@ -87,11 +89,10 @@ func (f Form) parse(check *input.Checker) model.Task {
 		Attempts: check.Number(attemptsField, f[attemptsField], 1, maxAttempts),
 		Draw:     check.Number(drawField, cmp.Or(input.Tidy(f[drawField]), "0"), 0, maxDraw),
 	}
-	for i := range MaxPool {
-		if input.Tidy(f[QuestionField(promptField, i)]+f[QuestionField(optionsField, i)]) == "" {
-			continue
-		}
-		task.Questions = append(task.Questions, f.question(check, i))
+	for _, i := range f.filled() {
+		question := f.question(check, i)
+		question.ID = f[QuestionField(idField, i)]
+		task.Questions = append(task.Questions, question)
 	}
 	if IsEmpty(task) {
 		check.Fail(textField, "task_empty")
@@ -110,6 +111,26 @@ func (f Form) question(check *input.Checker, index int) model.Question {
 		}
 	}
 	return typed.parse(check)
+}
+
+// filled returns the indexes of the questions that aren't blank.
+func (f Form) filled() (indexes []int) {
+	for i := range MaxPool {
+		if input.Tidy(f[QuestionField(promptField, i)]+f[QuestionField(optionsField, i)]) != "" {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// statements returns what the form says about each question that parse returns. It is never nil.
+func (f Form) statements(check *input.Checker) []statement {
+	said := []statement{}
+	for _, i := range f.filled() {
+		field := QuestionField(intentField, i)
+		said = append(said, statement{field: field, intent: parseIntent(check, field, f[field])})
+	}
+	return said
 }
 
 // resolveDraw validates a task's draw against its pool, and gives a large pool the default draw.

@@ -4,19 +4,27 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"slices"
 	"strings"
 
 	"daka/services/domain/model"
+	"daka/services/platform/civil"
+	"daka/services/platform/input"
+	"daka/services/platform/problem"
 )
 
-func optionsOf(question model.Question) string { return strings.Join(question.Options, "\n") }
+// idPrefix starts an ID in a file, so that a spreadsheet doesn't take one such as 12e345 for a number.
+const idPrefix = "id-"
 
-// assignIDs gives each question without an ID a unique one, derived from its wording.
-func assignIDs(questions []model.Question) {
+// assignIDs gives each question without an ID a unique one, derived from its wording. Stored answers depend on this derivation.
+func assignIDs(questions []model.Question) { assignIDsBeside(nil, questions) }
+
+// assignIDsBeside is assignIDs for questions that replace others, whose IDs they must not get by chance.
+func assignIDsBeside(others, questions []model.Question) {
 	taken := map[string]bool{"": true}
-	for _, question := range questions {
-		taken[question.ID] = true
+	for _, list := range [][]model.Question{others, questions} {
+		for _, question := range list {
+			taken[question.ID] = true
+		}
 	}
 	for i := range questions {
 		if question := &questions[i]; question.ID == "" {
@@ -30,76 +38,118 @@ func assignIDs(questions []model.Question) {
 	}
 }
 
-// candidate is an old or new question that hasn't been matched yet.
-type candidate struct {
-	*model.Question
-	prompt []rune
-}
-
-// matchRules recognise a new question as a correction of a stored one, the most certain rule first. Each rule compares only questions with
-// the same group key.
-var matchRules = []struct {
-	group    func(model.Question) string
-	corrects func(was, now candidate) bool
-}{
-	{group: wordingOf, corrects: func(_, _ candidate) bool { return true }},
-	{
-		group:    func(question model.Question) string { return question.Prompt },
-		corrects: func(was, now candidate) bool { return lettersStillApply(*was.Question, *now.Question) },
-	},
-	{group: optionsOf, corrects: func(was, now candidate) bool { return reworded(was.prompt, now.prompt) }},
-}
-
-func candidatesOf(questions []model.Question) []candidate {
-	candidates := make([]candidate, len(questions))
-	for i := range questions {
-		candidates[i] = candidate{Question: &questions[i], prompt: []rune(questions[i].Prompt)}
-	}
-	return candidates
-}
-
-// inheritIDs gives each new question the ID of the stored question that it corrects, or else a new ID.
-// corrected reports that a stored question got another answer key or was removed, and added that some question is new.
-func inheritIDs(stored, questions []model.Question) (corrected, added bool) {
-	for i := range questions {
-		questions[i].ID = ""
-	}
-	unmatchedOld, unmatchedNew := candidatesOf(stored), candidatesOf(questions)
-	taken := map[string]bool{}
-	for _, rule := range matchRules {
-		groups := map[string][]candidate{}
-		for _, was := range unmatchedOld {
-			key := rule.group(*was.Question)
-			groups[key] = append(groups[key], was)
-		}
-		for _, now := range unmatchedNew {
-			key := rule.group(*now.Question)
-			at := slices.IndexFunc(groups[key], func(was candidate) bool { return rule.corrects(was, now) })
-			if at < 0 {
-				continue
+// predecessors returns the stored question, if any, that each new one is an edit of: the one with identical wording, or else the one
+// whose ID it carries.
+func predecessors(stored, questions []model.Question) []*model.Question {
+	found, taken := make([]*model.Question, len(questions)), make([]bool, len(stored))
+	for _, keyOf := range []func(model.Question) string{
+		func(question model.Question) string { return question.ID + "\n" + wordingOf(question) },
+		wordingOf,
+		func(question model.Question) string { return question.ID },
+	} {
+		free := map[string][]int{}
+		for at, was := range stored {
+			if key := keyOf(was); !taken[at] {
+				free[key] = append(free[key], at)
 			}
-			was := groups[key][at]
-			corrected = corrected || was.Right != now.Right || was.Struck != now.Struck
-			now.ID = was.ID
-			taken[was.ID] = true
-			groups[key] = slices.Delete(groups[key], at, at+1)
 		}
-		unmatchedOld = slices.DeleteFunc(unmatchedOld, func(was candidate) bool { return taken[was.ID] })
-		unmatchedNew = slices.DeleteFunc(unmatchedNew, func(now candidate) bool { return now.ID != "" })
+		for i, now := range questions {
+			if key := keyOf(now); found[i] == nil && len(free[key]) > 0 {
+				at := free[key][0]
+				found[i], taken[at], free[key] = &stored[at], true, free[key][1:]
+			}
+		}
 	}
-	assignIDs(questions)
-	return corrected || len(unmatchedOld) > 0, len(unmatchedNew) > 0
+	return found
 }
 
-// reworded reports whether two prompts differ only in one stretch of at most a third of their length.
-// Equal options aren't enough for a match, since all true-or-false questions have the same options.
-func reworded(a, b []rune) bool {
-	length := max(len(a), len(b))
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
+// statement is what a form says about the edit of one question.
+type statement struct {
+	field  string
+	intent Intent
+}
+
+// identifier decides which of one day's new questions are stored ones, and so have their answers.
+type identifier struct {
+	today    civil.Day
+	said     []statement // one for each question of a form's task; nil for a file
+	answered func(questionRef) bool
+
+	check            input.Checker
+	notes            problem.List // what a file's changed rows are taken for
+	corrected, added bool         // a stored question got another key or is gone; some question is new
+}
+
+// identify gives each of a task's questions the ID of the stored question that it is, or else a new one.
+func (d *identifier) identify(stored []model.Question, task model.Task) {
+	kept := map[string]bool{}
+	for i, was := range predecessors(stored, task.Questions) {
+		now := &task.Questions[i]
+		now.ID = ""
+		if was != nil && d.keeps(task, i, *was) {
+			now.ID, now.Picture, kept[was.ID] = was.ID, was.Picture, true
+			d.corrected = d.corrected || was.Right != now.Right || was.Struck != now.Struck
+		}
 	}
-	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
+	losesAnswers := false
+	for _, was := range stored {
+		d.corrected = d.corrected || !kept[was.ID]
+		if !kept[was.ID] && d.answered(questionRef{taskKey: task.Key, id: was.ID}) {
+			losesAnswers = losesAnswers || !was.Struck
+			d.note(task, "task_taken_removed", was)
+		}
 	}
-	return 3*max(len(a), len(b)) <= length
+	for _, now := range task.Questions {
+		d.added = d.added || now.ID == ""
+		switch {
+		case now.ID != "" || !losesAnswers:
+		case now.Struck: // it would reach nobody
+			d.check.Problems.Add(aboutQuestion(task, "task_strike_unknown", now))
+		default:
+			d.note(task, "task_taken_new", now)
+		}
+	}
+	assignIDsBeside(stored, task.Questions)
+}
+
+// keeps reports whether a task's question at an index is still the stored one that it is an edit of.
+func (d *identifier) keeps(task model.Task, index int, was model.Question) bool {
+	now, said := &task.Questions[index], statement{}
+	if d.said != nil {
+		said = d.said[index]
+	}
+	switch {
+	case said.intent != NewQuestion && wordingOf(was) == wordingOf(*now):
+		return true
+	case task.Day == d.today && !d.answered(questionRef{taskKey: task.Key, id: was.ID}): // a first answer may be on its way
+		return (now.Struck || said.intent == Correction) && lettersStillApply(was, *now)
+	case !d.answered(questionRef{taskKey: task.Key, id: was.ID}):
+		return said.intent != NewQuestion
+	case d.said != nil:
+		return keepsIdentity(&d.check, said.field, said.intent, was, now)
+	case !now.Struck && !lettersStillApply(was, *now):
+		return false
+	default: // the row kept its ID
+		d.note(task, "task_taken_corrected", *now, "Was", input.Excerpt(was.Prompt))
+		return keepsIdentity(&d.check, "", Correction, was, now)
+	}
+}
+
+func (d *identifier) note(task model.Task, key string, question model.Question, args ...any) {
+	if d.said == nil {
+		d.notes.Add(aboutQuestion(task, key, question, args...))
+	}
+}
+
+func aboutQuestion(task model.Task, key string, question model.Question, args ...any) *problem.Problem {
+	slot := Slot{Date: task.Day.String(), Division: task.Division}
+	return problem.New(problem.Invalid, key, append(args, "Task", slot.String(), "Question", input.Excerpt(question.Prompt))...)
+}
+
+// idInFile returns the ID in a file's cell, or "" if the cell holds something else.
+func idInFile(text string) string {
+	if id, ok := strings.CutPrefix(strings.ToLower(text), idPrefix); ok {
+		return id
+	}
+	return ""
 }

@@ -42,6 +42,7 @@ type Unconfirmed struct {
 	Growing     bool // the effect includes today's attempts, of which more may come
 	Tasks       int  // how many tasks are set, from First to Last
 	First, Last civil.Day
+	Taken       problem.List // what a file's changed rows are taken for
 	Digest      confirm.Digest
 	refusal     error
 }
@@ -132,6 +133,20 @@ func eachLedger(ctx context.Context, q store.Queries, campaignID int64, day civi
 		byStudent(entries, visit)
 	}
 	return nil
+}
+
+// answeredOn returns the questions that have an answer on a day. A voided attempt's count too, since it may be restored.
+func answeredOn(ctx context.Context, q store.Queries, campaignID int64, day civil.Day) (map[questionRef]bool, error) {
+	answered := map[questionRef]bool{}
+	err := eachLedger(ctx, q, campaignID, day, func(entries []model.Entry) {
+		for _, entry := range entries {
+			sheet := entry.Sheet()
+			for _, answer := range sheet.Answers {
+				answered[refOf(sheet.TaskKey, answer.Question)] = true
+			}
+		}
+	})
+	return answered, err
 }
 
 // add counts the effect on one student's day of replacing the answer key was by now.

@@ -176,7 +176,7 @@ func TestAWholeExportImportsAsItWas(t *testing.T) {
 		"2026-12-11,低年级,\"一\n二\",1,甲,错,因为\n2026-12-11,低年级,,,乙,AB,,C,是,x,y,z\n2026-12-11,,三\n", false))
 	before, err := q.Tasks.Calendar(q.Ctx, access.Operator(), q.campaign)
 	q.Must(err)
-	const header = "date,text,link,credits,attempts,question,answer,A,B,C,D,E,F,division,draw,explanation,fixed,struck\n"
+	const header = "date,text,link,credits,attempts,question,answer,A,B,C,D,E,F,division,draw,explanation,fixed,struck,id\n"
 	rows, err := q.Tasks.ExportAll(q.Ctx, access.Operator(), q.campaign, func(string) string { return "" })
 	q.Must(err)
 	q.Must(q.load(header+q.CSV(func(out sheet.Writer) error {

@@ -226,6 +226,7 @@ func addQuestion(check *input.Checker, record sheet.Record, task *model.Task) bo
 	}
 	column := func(name string) string { return strings.Replace(name, optionsField, optionColumn(0), 1) }
 	question := typedQuestion{options: options, text: record.Lines, field: column}.parse(check)
+	question.ID = idInFile(record.Text(idField))
 	repeats := func(other model.Question) bool {
 		return other.Prompt == question.Prompt && slices.Equal(other.Options, question.Options)
 	}

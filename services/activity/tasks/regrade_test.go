@@ -3,7 +3,6 @@ package tasks_test
 import (
 	"errors"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -100,26 +99,6 @@ func TestAStruckQuestionCountsForEveryoneBeforeAndAfter(t *testing.T) {
 	q.Case(t, "brought back", func(*testing.T) {
 		q.Must(q.load(keyed("A", ""), true))
 		q.expectCredits(15, 20, 20) // who never saw it loses nothing
-	})
-}
-
-func TestACorrectionFollowsARewordingButNotAnotherQuestion(t *testing.T) {
-	t.Parallel()
-	q := misKeyed(apptest.Open(t, apptest.Stores{}))
-	changed := func(from, to string) string { return strings.Replace(keyed("B", ""), from, to, 1) }
-	q.Case(t, "a reworded question", func(*testing.T) {
-		q.expectEffect(changed("因何而起", "因何而生"), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
-	})
-	q.Case(t, "a reworded option", func(*testing.T) {
-		q.expectEffect(changed("月亮", "月球"), tasks.Effect{Attempts: 2, Gain: 1, Lose: 1})
-	})
-	q.Case(t, "swapped options", func(*testing.T) {
-		q.expectEffect(changed("海风,月亮", "月亮,海风"), tasks.Effect{Detached: 2})
-	})
-	q.Case(t, "another question", func(*testing.T) {
-		q.expectEffect(changed("潮汐因何而起", "哪个挂在天上"), tasks.Effect{Detached: 2})
-		q.Must(q.load(changed("潮汐因何而起", "哪个挂在天上"), true))
-		q.expectCredits(15, 20)
 	})
 }
 

@@ -20,8 +20,10 @@ import (
 type replacement struct {
 	tasks   []model.Task    // sorted by day
 	picture *picture.Fitted // for a single task: nil keeps the stored picture, and an empty one removes it
+	said    []statement     // about each question of a form's task; nil for a file
 	answer  confirm.Answer
-	guard   func() error // an optional check of the stored tasks, such as for an edit conflict
+	taken   *problem.List // if set, receives what a file's changed rows are taken for
+	guard   func() error  // an optional check of the stored tasks, such as for an edit conflict
 
 	actor          access.Actor
 	action, detail string // for the audit log
@@ -40,6 +42,8 @@ type replacementPlan struct {
 	encoded     []store.EncodedTask
 	corrected   []civil.Day
 	past, today Effect
+	taken       problem.List // what a file's changed rows are taken for
+	faults      problem.List
 }
 
 func (p replacementPlan) effect() Effect { return p.past.plus(p.today) }
@@ -56,14 +60,15 @@ func (p replacementPlan) confirm(input confirm.Digest, r replacement) error {
 	}
 	err := r.answer.Check(digest)
 	switch {
-	case err == nil, r.answer.Check(plain) == nil, errors.Is(err, confirm.ErrUnseen) && !p.effect().Any():
+	case err == nil, r.answer.Check(plain) == nil, errors.Is(err, confirm.ErrUnseen) && !p.effect().Any() && len(p.taken) == 0:
 		return nil
 	case r.answer.Check(withPicture) == nil:
 		err = problem.New(problem.Conflict, "task_picture_missing")
 	}
 	first, last := r.days()
 	return &Unconfirmed{
-		Effect: p.effect(), Growing: p.today.Any(), Tasks: len(r.tasks), First: first, Last: last, Digest: digest, refusal: err,
+		Effect: p.effect(), Growing: p.today.Any(), Tasks: len(r.tasks), First: first, Last: last,
+		Taken: p.taken, Digest: digest, refusal: err,
 	}
 }
 
@@ -72,12 +77,15 @@ func (s *Service) replace(ctx context.Context, campaign *model.Campaign, r repla
 	if err := campaigns.RefuseIfFinal(campaign); err != nil {
 		return err
 	}
-	input := confirm.DigestOf(r.tasks) // before planning gives the questions their IDs
+	input := confirm.DigestOf(r.tasks, r.said) // before planning gives the questions their IDs
 	plan, err := s.plan(ctx, campaign, r)
 	if err != nil {
 		return err
 	}
 	regraded := plan.effect().Attempts
+	if r.taken != nil {
+		*r.taken = plan.taken
+	}
 	// Computing the effect is too slow for a transaction, so commit only checks under the lock that the plan's basis is unchanged.
 	if err := plan.confirm(input, r); err != nil {
 		return err
@@ -123,37 +131,42 @@ func (s *Service) plan(ctx context.Context, campaign *model.Campaign, r replacem
 		for count < len(rest) && rest[count].Day == rest[0].Day {
 			count++
 		}
-		if err := s.planDay(ctx, campaign, rest[:count], r.picture, &plan); err != nil {
+		if err := s.planDay(ctx, campaign, rest[:count], r, &plan); err != nil {
 			return plan, fmt.Errorf("comparing the tasks of %s: %w", rest[0].Day, err)
 		}
 		rest = rest[count:]
 	}
-	return plan, nil
+	return plan, plan.faults.Err()
 }
 
 // planDay gives each of a day's new tasks the key, picture and question IDs of the task that it replaces, and adds the effect to plan.
 func (s *Service) planDay(
-	ctx context.Context, campaign *model.Campaign, tasks []model.Task, newPicture *picture.Fitted, plan *replacementPlan,
+	ctx context.Context, campaign *model.Campaign, tasks []model.Task, r replacement, plan *replacementPlan,
 ) error {
 	day := tasks[0].Day
 	before, err := readOwn(ctx, s.DB.Queries, campaign.ID, day)
 	if err != nil {
 		return err
 	}
-	after := slices.Clone(before)
-	var corrected, added bool
+	after, today := slices.Clone(before), campaign.Today(s.Now())
+	var answered map[questionRef]bool
+	var answeredErr error
+	ids := identifier{today: today, said: r.said, answered: func(ref questionRef) bool {
+		if answered == nil && day <= today { // most edits never ask, and so spare reading the ledger
+			answered, answeredErr = answeredOn(ctx, s.DB.Queries, campaign.ID, day)
+		}
+		return answered[ref]
+	}}
 	for _, task := range tasks {
 		was, found := ownTask(before, day, task.Division)
 		task.Key, task.Picture = was.Key, was.Picture
 		if !found {
 			task.Key = freeKey(campaign, task.Division, after)
 		}
-		if newPicture != nil {
-			task.Picture = newPicture.Tag
+		if r.picture != nil {
+			task.Picture = r.picture.Tag
 		}
-		corrects, adds := inheritIDs(was.Questions, task.Questions)
-		corrected = corrected || corrects
-		added = added || adds
+		ids.identify(was.Questions, task)
 		after = append(slices.DeleteFunc(after, func(other model.Task) bool { return other.Key == task.Key }), task)
 		encoded, err := store.EncodeTask(task)
 		if err != nil {
@@ -161,10 +174,10 @@ func (s *Service) planDay(
 		}
 		plan.encoded = append(plan.encoded, encoded)
 	}
+	plan.taken, plan.faults = append(plan.taken, ids.notes...), append(plan.faults, ids.check.Problems...)
 	// An added question can affect attempts too: it may have been answered and then removed earlier.
-	today := campaign.Today(s.Now())
-	if !corrected && !added || day > today {
-		return nil
+	if answeredErr != nil || !ids.corrected && !ids.added || day > today {
+		return answeredErr
 	}
 	effect := &plan.past
 	if day == today {
@@ -176,7 +189,7 @@ func (s *Service) planDay(
 	if err != nil {
 		return err
 	}
-	if corrected || effect.Attempts > earlier {
+	if ids.corrected || effect.Attempts > earlier {
 		plan.corrected = append(plan.corrected, day)
 	}
 	return nil

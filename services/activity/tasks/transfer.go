@@ -10,6 +10,7 @@ import (
 	"daka/services/domain/model"
 	"daka/services/domain/skipped"
 	"daka/services/platform/confirm"
+	"daka/services/platform/problem"
 )
 
 // File is a spreadsheet of tasks.
@@ -22,6 +23,7 @@ type File struct {
 // Imported is the result of an import.
 type Imported struct {
 	Tasks   int
+	Taken   problem.List    // what the changed rows were taken for
 	Skipped []skipped.Entry // the sheets, columns and rows that were skipped
 }
 
@@ -35,13 +37,14 @@ func (s *Service) ImportFile(ctx context.Context, actor access.Actor, campaign *
 	if err != nil {
 		return Imported{}, err
 	}
-	r := replacement{tasks: found.tasks, answer: file.Answer, actor: actor, action: "tasks_imported"}
+	imported := Imported{Tasks: len(found.tasks), Skipped: found.skipped}
+	r := replacement{tasks: found.tasks, taken: &imported.Taken, answer: file.Answer, actor: actor, action: "tasks_imported"}
 	first, last := r.days()
 	r.detail = fmt.Sprintf("%s – %s (%d)", first, last, len(r.tasks))
 	if err := s.replace(ctx, campaign, r); err != nil {
 		return Imported{}, err
 	}
-	return Imported{Tasks: len(r.tasks), Skipped: found.skipped}, nil
+	return imported, nil
 }
 
 // ExportColumns is an upper bound on the number of columns in an export.
@@ -111,6 +114,7 @@ func rowOf(keys []string, cell func(column string) any) (row []any) {
 }
 
 func rowsOf(keys []string, task model.Task) (rows [][]any) {
+	assignIDs(task.Questions)
 	for i := range max(1, len(task.Questions)) {
 		cells := map[string]any{dayField: task.Day.String(), divisionField: task.Division}
 		if i == 0 && !IsEmpty(task) {
@@ -122,6 +126,7 @@ func rowsOf(keys []string, task model.Task) (rows [][]any) {
 			options, right := typedKeyOf(question)
 			cells[promptField], cells[rightField] = question.Prompt, right
 			cells[explanationField], cells[fixedField] = question.Explanation, question.Fixed
+			cells[idField] = idPrefix + question.ID
 			if question.Struck {
 				cells[struckField] = truthOptions[0]
 			}
