@@ -87,6 +87,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		GET ~/questions/new, POST ~/questions/new, GET ~/questions/:question, POST ~/questions/:question,
 		POST ~/questions/:question/delete, POST ~/questions/delete-unasked,
+		POST ~/questions/deal, POST ~/questions/deal/stop,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges,
 		GET ~/rewards, POST ~/rewards, GET ~/rewards/:reward, POST ~/rewards/:reward,
 		POST ~/rewards/:reward/withdraw, POST ~/rewards/:reward/restore,
@@ -110,6 +111,7 @@ var campaignRoleRoutes = map[model.CampaignRole]string{
 		GET ~/tasks, POST ~/tasks, GET ~/tasks/export, GET ~/tasks/:day, POST ~/tasks/:day, POST ~/tasks/:day/remove,
 		GET ~/questions/new, POST ~/questions/new, GET ~/questions/:question, POST ~/questions/:question,
 		POST ~/questions/:question/delete, POST ~/questions/delete-unasked,
+		POST ~/questions/deal, POST ~/questions/deal/stop,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
 	model.Observer: `
 		GET ~/rehearsal, GET ~/rehearsal/:day/:division/:step, POST ~/rehearsal/:day/:division/:step,

@@ -470,6 +470,8 @@ func addBankRoutes(campaign staffRouter, h staff.Handlers) {
 }
 
 func addTaskRoutes(campaign staffRouter, h staff.Handlers) {
+	campaign.post("/questions/deal", h.DealBank)
+	campaign.post("/questions/deal/stop", h.StopDealing)
 	campaign.get("/tasks", h.TaskList)
 	campaign.taking(taskFileBytes).post("/tasks", h.ImportTasks)
 	campaign.get("/tasks/export", h.ExportTasks)

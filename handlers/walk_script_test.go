@@ -283,6 +283,9 @@ POST ~/claims/:claim/cancel
 GET ~/questions
 GET ~/tasks
 POST ~/tasks file=@tasks&encoding=utf-8
+POST ~/questions/deal deal_draw=1&task_credits=2&task_attempts=2
+POST ~/questions/deal _confirm=?&deal_draw=1&task_credits=2&task_attempts=2
+POST ~/questions/deal/stop
 GET ~/tasks/:day
 +POST ~/tasks/:day task_picture=@picture&remove_task_picture=&` + validTask + `
 GET ~/tasks/:day/preview?division=&past=

@@ -23,6 +23,9 @@ func (l *Locale) CopyNotes(plan rollover.Plan, mostNamed int) (notes []string) {
 	if !plan.KeepsKind {
 		notes = append(notes, l.T("copy.other_kind", "Kind", l.T("campaign_kind."+string(plan.Campaign.Kind))))
 	}
+	if plan.Questions > 0 {
+		notes = append(notes, l.T("deal.copied", "Count", plan.Questions))
+	}
 	for _, top := range plan.Tops {
 		losing, keeping := top.Split()
 		if len(losing) > 0 {

@@ -12,6 +12,7 @@ import (
 	"daka/services/platform/confirm"
 	"daka/services/platform/sheet"
 	"daka/services/school/onboarding"
+	"daka/services/school/rollover"
 	"daka/views"
 	"daka/views/staff"
 )
@@ -143,6 +144,7 @@ type copyCampaignCommand struct {
 	Kind     string `placeholder:"daily|reading|quiz" help:"Its kind, if that differs. It then takes the people, with the kind's settings."`
 	Excused  string `placeholder:"DATE~DATE,…" help:"Its days that need no check-in, such as 2026-10-01~2026-10-07,2026-12-25."`
 	NextYear bool   `help:"Move classes up a grade, and leave out each school's top grade."`
+	WithBank bool   `help:"Take the bank of questions along."`
 	DryRun   bool   `help:"Say what would happen, and change nothing."`
 
 	draftFlag
@@ -158,6 +160,9 @@ func (c copyCampaignCommand) Run(p *process, app *services.App) error {
 		return err
 	}
 	form := campaigns.Form{"slug": c.Slug, "title": c.Title, "start": c.Start, "end": c.End, "kind": c.Kind, "excused": c.Excused}
+	if c.WithBank {
+		form[rollover.BankField] = "on"
+	}
 	plan, err := c.plan(p, from, form.AsDraft(c.Draft), c.NextYear)
 	if err != nil {
 		return err

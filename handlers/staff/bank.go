@@ -13,8 +13,15 @@ func (h Handlers) bankPage(r Request, page pages.Page) (formPage, error) {
 	if err != nil {
 		return nil, err
 	}
+	dealing, err := h.dealingCard(r, page)
+	if err != nil {
+		return nil, err
+	}
 	bank := pages.BankView{Search: search, List: list}
-	return func(form views.Form) templ.Component { return pages.Bank(page, bank, form) }, nil
+	return func(form views.Form) templ.Component {
+		bank.Dealing = dealing(form)
+		return pages.Bank(page, bank, form)
+	}, nil
 }
 
 // Bank shows the campaign's bank of questions.

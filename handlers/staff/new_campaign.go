@@ -53,6 +53,8 @@ func (h Handlers) CreateCampaign(r Request) error {
 		return h.copyCampaign(r, values, ask)
 	case web.Ticked(r, "next_year"):
 		return web.RenderFormError(r, problem.InField("people_from", "next_year_needs_people"), ask)
+	case web.Ticked(r, rollover.BankField):
+		return web.RenderFormError(r, problem.InField("people_from", "bank_needs_source"), ask)
 	}
 	form, err := h.Catalog.FreshForm(values)
 	if err != nil {

@@ -25,7 +25,7 @@ type pageLoader = func(Request, pages.Page) (formPage, error)
 
 func (h Handlers) taskListPage(preview *tasks.Unconfirmed) pageLoader {
 	return func(r Request, page pages.Page) (formPage, error) {
-		days, err := h.Tasks.Calendar(r.ctx, r.actor, r.campaign)
+		days, err := h.Tasks.AskedCalendar(r.ctx, r.actor, r.campaign)
 		if err != nil {
 			return nil, err
 		}
@@ -49,11 +49,15 @@ func (h Handlers) taskPage(preview *tasks.Unconfirmed) pageLoader {
 		if err != nil {
 			return nil, err
 		}
+		asked, err := h.Tasks.Asked(r.ctx, r.actor, r.campaign, r.slot())
+		if err != nil {
+			return nil, err
+		}
 		return func(form views.Form) templ.Component {
 			if _, sent := form.Values["task_attempts"]; !sent {
 				form = form.Over(editconflict.Editing(tasks.FormOf(task)))
 			}
-			return pages.TaskForm(page, task, r.campaign.Today(h.Now()), form, preview)
+			return pages.TaskForm(page, task, asked, r.campaign.Today(h.Now()), form, preview)
 		}, nil
 	}
 }
@@ -130,7 +134,7 @@ func (h Handlers) RemoveTask(r Request) error {
 
 // TaskShares shows how a task's questions have been answered.
 func (h Handlers) TaskShares(r Request) error {
-	task, err := h.Tasks.Open(r.ctx, r.actor, r.campaign, r.slot())
+	task, err := h.Tasks.Asked(r.ctx, r.actor, r.campaign, r.slot())
 	if err != nil {
 		return err
 	}

@@ -27,15 +27,18 @@ func consequencesOf(p Page, effect campaigns.Effect) (texts []string) {
 		case campaigns.DivisionRegraded:
 			grades := spanInWords(p, gradeName(p, change.Now.From), gradeName(p, change.Now.To))
 			say(change.Tasks > 0, "division_regraded", "Name", now, "Count", change.Tasks, "Grades", grades)
+			say(change.Questions > 0, "bank_regraded", "Name", now, "Count", change.Questions, "Grades", grades)
 		case campaigns.DivisionRenamed:
 			say(true, "division_renamed", "Name", was, "New", now)
 		case campaigns.DivisionEnded:
 			say(change.Tasks > 0, "division_set_aside", "Name", was, "Count", change.Tasks)
+			say(change.Questions > 0, "bank_set_aside", "Name", was, "Count", change.Questions)
 			say(now == "", "lost_division", "Name", was)
 			say(now != "", "division_leads_on", "Name", was, "New", now)
 		case campaigns.DivisionAdded:
 			say(change.Tasks > 0, "division_returns", "Name", now, "Count", change.Tasks)
-			say(change.Tasks == 0 && effect.Redrawing.HasTasks, "division_without_tasks", "Name", now)
+			say(change.Questions > 0, "bank_returns", "Name", now, "Count", change.Questions)
+			say(change.Tasks+change.Questions == 0 && effect.Redrawing.HasTasks, "division_without_tasks", "Name", now)
 		}
 	}
 	say(effect.Redrawing.HasAwards, "division_awards")

@@ -17,10 +17,11 @@ type Given struct {
 	Attempt int
 	model.Question
 	Chosen string
+	Hidden bool // the question will be asked again, so it comes without its key and its explanation
 }
 
 // Wrong reports whether the answer earns nothing.
-func (g Given) Wrong() bool { return g.ID != "" && !earns(g.Question, g.Chosen) }
+func (g Given) Wrong() bool { return g.ID != "" && !g.Hidden && !earns(g.Question, g.Chosen) }
 
 // ChosenOptions returns the texts of the chosen options.
 func (g Given) ChosenOptions() (options []string) {
@@ -98,10 +99,17 @@ func (s *Service) Answered(ctx context.Context, campaignID int64, entries []mode
 	if err != nil {
 		return nil, err
 	}
-	return givenIn(entries, &found), nil
+	if all = givenIn(entries, &found); len(all) == 0 {
+		return nil, nil
+	}
+	coming, err := s.Coming(ctx, campaignID)
+	if err != nil {
+		return nil, err
+	}
+	return coming.hide(all), nil
 }
 
-// Mistakes lists the questions whose last answer was wrong, the latest first. It leaves out today, whose answers are still secret.
+// Mistakes lists the questions whose last answer was wrong, the latest first. It leaves out those whose answers are still secret.
 func (s *Service) Mistakes(ctx context.Context, campaign *model.Campaign, student model.Student) ([]Given, error) {
 	entries, err := s.entriesOf(ctx, student.ID, campaign.First, campaign.Today(s.Now())-1)
 	if err != nil {

@@ -50,71 +50,67 @@ type Coming struct {
 	own, bank lastDays
 }
 
-// Until returns the last day on which a question will be asked, or zero if its answer may be shown.
-func (c Coming) Until(question model.Question) civil.Day {
-	if last := max(c.own.of(question), c.bank.of(question)); last >= c.today {
-		return last
-	}
-	return 0
+// last returns the last day on which a question is asked.
+func (c Coming) last(question model.Question) civil.Day {
+	keys := wordingKeys(question)
+	return max(c.own[keys[0]], c.own[keys[1]], c.bank[keys[0]], c.bank[keys[1]])
 }
 
-// comingCaches spare a child's page from reading the days ahead.
+// Hides reports whether a question's answer is still secret.
+func (c Coming) Hides(question model.Question) bool { return c.last(question) >= c.today }
+
+// hide takes the key and the explanation out of each answer whose question is still to come.
+func (c Coming) hide(answers []Given) []Given {
+	for i := range answers {
+		if given := &answers[i]; c.Hides(given.Question) {
+			given.Hidden, given.Right, given.Explanation = true, "", ""
+		}
+	}
+	return answers
+}
+
+// comingCaches spare a child's page from reading all the days.
 type comingCaches struct {
 	start sync.Once
-	all   *cache.Cache[int64, [2]int64, Coming]            // by the campaign's revision, and today
+	all   *cache.Cache[int64, int64, Coming]               // by the campaign's revision
 	own   *cache.Cache[int64, [sha256.Size]byte, lastDays] // by the tasks' revisions, since most edits leave the tasks alone
 }
 
 // Coming returns the questions whose answers must not be shown yet. Ask it before showing any answer to a child or to the public.
 func (s *Service) Coming(ctx context.Context, campaignID int64) (Coming, error) {
+	campaign, err := s.Catalog.ByID(ctx, campaignID)
+	if err != nil {
+		return Coming{}, err
+	}
 	if s.rehearsal != nil {
 		coming, err := s.rehearsal.stored.Coming(ctx, campaignID)
-		if err != nil {
-			return Coming{}, err
-		}
-		return s.rehearsedComing(ctx, campaignID, coming)
+		coming.today = campaign.Today(s.Now())
+		return coming, err
 	}
 	s.coming.start.Do(func() {
-		s.coming.all = cache.New[int64, [2]int64](cachedWordings, func(c Coming) int { return 1 + len(c.own) + len(c.bank) })
+		s.coming.all = cache.New[int64, int64](cachedWordings, func(c Coming) int { return 1 + len(c.own) + len(c.bank) })
 		s.coming.own = cache.New[int64, [sha256.Size]byte](cachedWordings, func(l lastDays) int { return 1 + len(l) })
 	})
-	campaign, err := s.Catalog.ByID(ctx, campaignID)
-	if err != nil {
-		return Coming{}, err
-	}
-	today := campaign.Today(s.Now())
-	return s.coming.all.At(ctx, campaignID, [2]int64{campaign.Revision, int64(today)}, func(ctx context.Context) (c Coming, err error) {
-		c.today = today
-		first := max(today, campaign.First)
-		if c.own, err = s.ownComing(ctx, campaignID, first, campaign.Last); err != nil {
+	coming, err := s.coming.all.At(ctx, campaignID, campaign.Revision, func(ctx context.Context) (c Coming, err error) {
+		if c.own, err = s.ownComing(ctx, campaignID, campaign.First, campaign.Last); err != nil {
 			return c, err
 		}
-		c.bank, err = s.bankComing(ctx, campaignID, first, campaign.Last)
+		c.bank, err = s.bankComing(ctx, campaignID, campaign.First, campaign.Last)
 		return c, err
 	})
-}
-
-// rehearsedComing moves an editor's rehearsal to its own day. Other staff stay at the real day, which they can't see beyond.
-func (s *Service) rehearsedComing(ctx context.Context, campaignID int64, coming Coming) (Coming, error) {
-	campaign, err := s.Catalog.ByID(ctx, campaignID)
-	if err != nil {
-		return Coming{}, err
-	}
-	if s.rehearsal.HiddenFrom > campaign.Last {
-		coming.today = campaign.Today(s.Now())
-	}
-	return coming, nil
+	coming.today = campaign.Today(s.Now())
+	return coming, err
 }
 
 func (s *Service) ownComing(ctx context.Context, campaignID int64, first, last civil.Day) (lastDays, error) {
 	outlines, err := s.DB.TaskOutlines(ctx, campaignID, first, last)
 	if err != nil {
-		return nil, fmt.Errorf("listing the tasks to come: %w", err)
+		return nil, fmt.Errorf("listing the tasks: %w", err)
 	}
 	return s.coming.own.At(ctx, campaignID, sha256.Sum256(fmt.Append(nil, outlines)), func(ctx context.Context) (lastDays, error) {
 		tasks, err := s.DB.Tasks(ctx, campaignID, first, last)
 		if err != nil {
-			return nil, fmt.Errorf("loading the tasks to come: %w", err)
+			return nil, fmt.Errorf("loading the tasks: %w", err)
 		}
 		return lastDaysOf(tasks), nil
 	})
@@ -133,7 +129,7 @@ func lastDaysOf(tasks []model.Task) lastDays {
 func (s *Service) bankComing(ctx context.Context, campaignID int64, first, last civil.Day) (lastDays, error) {
 	hands, err := s.DB.Hands(ctx, campaignID, first, last)
 	if err != nil {
-		return nil, fmt.Errorf("loading the shares to come: %w", err)
+		return nil, fmt.Errorf("loading the deal: %w", err)
 	}
 	days := lastDays{}
 	if len(hands) == 0 {

@@ -104,9 +104,6 @@ func (s *Service) offer(task model.Task, today civil.Day, studentID int64, entri
 			o.Review = append(o.Review, Given{Day: task.Day, Question: question.Question})
 		}
 	}
-	for _, given := range o.Review {
-		o.Questions = append(o.Questions, given.Question)
-	}
 	return o
 }
 
@@ -176,7 +173,18 @@ func (s *Service) Show(ctx context.Context, campaign *model.Campaign, student mo
 			task = answered
 		}
 	}
-	return s.offer(task, today, student.ID, entries), nil
+	offer := s.offer(task, today, student.ID, entries)
+	if len(offer.Review) == 0 {
+		return offer, nil
+	}
+	coming, err := s.Coming(ctx, campaign.ID)
+	if err != nil {
+		return Offer{}, err
+	}
+	for _, given := range coming.hide(offer.Review) {
+		offer.Questions = append(offer.Questions, given.Question)
+	}
+	return offer, nil
 }
 
 // lastAnswered returns the task, among a day's tasks, that a student last attempted.

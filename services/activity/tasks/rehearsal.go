@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 // Rehearsal is what a Service uses in place of its database and its clock while staff rehearse.
 type Rehearsal struct {
 	Ledger *ledger.Memory
-	// From HiddenFrom on, each task has Sample's text and questions in place of its own.
+	// From HiddenFrom on, each task has Sample's text and questions in place of its own. It is math.MaxInt32 for those who may see all.
 	HiddenFrom civil.Day
 	Sample     model.Task
 
@@ -28,8 +29,11 @@ func (s *Service) Rehearsing(r Rehearsal) *Service {
 
 func (r *Rehearsal) tasks(ctx context.Context, key campaignDay) ([]model.Task, error) {
 	tasks, err := r.stored.cached(ctx, key)
-	if err != nil || key.day < r.HiddenFrom {
+	if err != nil || key.day == 0 || r.HiddenFrom == math.MaxInt32 {
 		return tasks, err
+	}
+	if key.day < r.HiddenFrom {
+		return r.withoutComing(ctx, key.campaignID, tasks)
 	}
 	tasks = slices.Clone(tasks)
 	for i, task := range tasks {
@@ -41,6 +45,22 @@ func (r *Rehearsal) tasks(ctx context.Context, key campaignDay) ([]model.Task, e
 		}
 	}
 	return tasks, nil
+}
+
+// withoutComing takes the questions that children will be asked again out of a past day's tasks. Hiding their keys wouldn't do, since a
+// rehearsal can be repeated until the scores give the keys away.
+func (r *Rehearsal) withoutComing(ctx context.Context, campaignID int64, tasks []model.Task) ([]model.Task, error) {
+	coming, err := r.stored.Coming(ctx, campaignID)
+	if err != nil {
+		return nil, err
+	}
+	narrowed, _ := coming.askedUntil(tasks, coming.today-1)
+	for i, task := range narrowed {
+		if paperSize(task) == 0 && paperSize(tasks[i]) > 0 {
+			narrowed[i].Questions, narrowed[i].Draw = r.Sample.Questions, 0
+		}
+	}
+	return narrowed, nil
 }
 
 // entriesOf returns a student's entries from one day to another, inclusive.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"time"
 
 	"daka/services/core/access"
@@ -20,7 +21,7 @@ type Share struct {
 
 // Shares counts the answers to each question of a slot's task, in all attempts that aren't voided.
 func (s *Service) Shares(ctx context.Context, actor access.Actor, campaign *model.Campaign, slot Slot) ([]Share, error) {
-	task, err := s.Open(ctx, actor, campaign, slot)
+	task, err := s.Asked(ctx, actor, campaign, slot)
 	if err != nil {
 		return nil, err
 	}
@@ -79,18 +80,40 @@ type hardestVersion struct {
 	purged bool
 }
 
+// hardestKey tells a day within its week from the day alone, since more of its questions may have been asked for the last time by then.
+type hardestKey struct {
+	campaignDay
+	questions int
+}
+
+// askedUntil narrows tasks to the questions that aren't asked after a day, and counts those.
+func (c Coming) askedUntil(tasks []model.Task, last civil.Day) (narrowed []model.Task, count int) {
+	for _, task := range tasks {
+		task.Questions = slices.DeleteFunc(slices.Clone(task.Questions), func(question model.Question) bool { return c.last(question) > last })
+		narrowed, count = append(narrowed, task), count+len(task.Questions)
+	}
+	return narrowed, count
+}
+
 // Hardest returns the question with the lowest share of right answers in a range of ended days. It is zero if no answer was wrong.
+// It passes over questions that are asked after the range, even once those days are over, so that a bulletin doesn't change then.
 func (s *Service) Hardest(ctx context.Context, campaign *model.Campaign, first, last civil.Day) (hardest Share, err error) {
+	coming, err := s.Coming(ctx, campaign.ID)
+	if err != nil {
+		return hardest, err
+	}
 	for day := first; day <= last; day++ {
 		key := campaignDay{campaignID: campaign.ID, day: day}
 		tasks, err := s.cached(ctx, key)
 		if err != nil {
 			return hardest, err
 		}
+		tasks, count := coming.askedUntil(tasks, last)
 		version := hardestVersion{
 			tasks: sha256.Sum256(fmt.Append(nil, tasks)), since: s.Now().Truncate(hardestLifetime).Unix(), purged: campaign.Purged(),
 		}
-		ofDay, err := s.hardest.AtOrBefore(ctx, key, version, func(ctx context.Context) (Share, error) {
+		counted := hardestKey{campaignDay: key, questions: count}
+		ofDay, err := s.hardest.AtOrBefore(ctx, counted, version, func(ctx context.Context) (Share, error) {
 			shares, err := s.shares(ctx, campaign.ID, tasks...)
 			if err != nil {
 				return Share{}, err
@@ -100,7 +123,9 @@ func (s *Service) Hardest(ctx context.Context, campaign *model.Campaign, first, 
 		if err != nil {
 			return hardest, err
 		}
-		hardest = hardestOf(hardest, ofDay)
+		if coming.last(ofDay.Question) <= last { // the cache may have returned an older choice
+			hardest = hardestOf(hardest, ofDay)
+		}
 	}
 	return hardest, nil
 }

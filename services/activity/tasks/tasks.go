@@ -38,7 +38,7 @@ type Service struct {
 	coming  comingCaches
 	start   sync.Once
 	cache   *cache.Cache[campaignDay, int64, []model.Task]
-	hardest *cache.Cache[campaignDay, hardestVersion, Share]
+	hardest *cache.Cache[hardestKey, hardestVersion, Share]
 }
 
 // campaignDay is a cache key. With a zero day, it stands for the outlines of all the campaign's tasks.
@@ -54,7 +54,7 @@ func (s *Service) cached(ctx context.Context, key campaignDay) ([]model.Task, er
 		return s.rehearsal.tasks(ctx, key)
 	}
 	s.start.Do(func() {
-		s.hardest = cache.New[campaignDay, hardestVersion](cachedQuestions, func(Share) int { return 1 })
+		s.hardest = cache.New[hardestKey, hardestVersion](cachedQuestions, func(Share) int { return 1 })
 		s.cache = cache.New[campaignDay, int64](cachedQuestions, func(tasks []model.Task) (size int) {
 			for _, task := range tasks {
 				size += 1 + min(len(task.Questions), MaxPool) // a huge share of the bank must still fit

@@ -21,8 +21,9 @@ type Redrawing struct {
 type DivisionChange struct {
 	Kind DivisionChangeKind
 	// Was is zero for a division that is added. For one that ends, Now is the division that its links lead to, if any.
-	Was, Now model.Division
-	Tasks    int // how many tasks belong to the division
+	Was, Now  model.Division
+	Tasks     int // how many tasks belong to the division
+	Questions int // and how many questions of the bank
 }
 
 // DivisionChangeKind says how a division changes.
@@ -48,7 +49,11 @@ func planRedrawing(ctx context.Context, q store.Queries, before, after *model.Ca
 	if err != nil {
 		return Redrawing{}, fmt.Errorf("reading the awards: %w", err)
 	}
-	changes := divisionChanges(before.Divisions, after.Divisions, tasks)
+	bank, err := q.CountBankByDivision(ctx, before.ID)
+	if err != nil {
+		return Redrawing{}, fmt.Errorf("counting the divisions' questions: %w", err)
+	}
+	changes := divisionChanges(before.Divisions, after.Divisions, tasks, bank)
 	hasTasks := func(division model.Division) bool { return tasks[division.Name] > 0 }
 	byDivision := func(tier model.Tier) bool { return strings.HasSuffix(tier.Board, "/"+string(model.ByDivision)) }
 	regroups := func(change DivisionChange) bool { return change.Kind != DivisionRenamed }
@@ -59,13 +64,15 @@ func planRedrawing(ctx context.Context, q store.Queries, before, after *model.Ca
 	}, nil
 }
 
-// divisionChanges matches the old divisions with the new. tasks holds the number of tasks stored under each division name.
-func divisionChanges(before, after model.Divisions, tasks map[string]int) (changes []DivisionChange) {
+// divisionChanges matches the old divisions with the new. tasks and bank count what is stored under each division name.
+func divisionChanges(before, after model.Divisions, tasks, bank map[string]int) (changes []DivisionChange) {
 	added := slices.DeleteFunc(slices.Clone(after), func(now model.Division) bool { return before.Named(now.Name) != 0 })
 	for _, was := range before {
-		change := DivisionChange{Was: was, Tasks: tasks[was.Name]}
-		// A new name that already has tasks is a former division returning, not a rename.
-		renamed := slices.IndexFunc(added, func(now model.Division) bool { return now.Grades() == was.Grades() && tasks[now.Name] == 0 })
+		change := DivisionChange{Was: was, Tasks: tasks[was.Name], Questions: bank[was.Name]}
+		// A new name that already has tasks or questions is a former division returning, not a rename.
+		renamed := slices.IndexFunc(added, func(now model.Division) bool {
+			return now.Grades() == was.Grades() && tasks[now.Name]+bank[now.Name] == 0
+		})
 		switch number := after.Named(was.Name); {
 		case slices.Contains(after, was):
 			continue
@@ -80,7 +87,7 @@ func divisionChanges(before, after model.Divisions, tasks map[string]int) (chang
 		changes = append(changes, change)
 	}
 	for _, now := range added {
-		changes = append(changes, DivisionChange{Kind: DivisionAdded, Now: now, Tasks: tasks[now.Name]})
+		changes = append(changes, DivisionChange{Kind: DivisionAdded, Now: now, Tasks: tasks[now.Name], Questions: bank[now.Name]})
 	}
 	return changes
 }
@@ -106,12 +113,15 @@ func (r Redrawing) rename(certified model.CertifiedDivisions) model.CertifiedDiv
 	return certified
 }
 
-// redraw moves the tasks of renamed divisions, and redirects the links of each old name to its successor.
+// redraw moves the tasks and questions of renamed divisions, and redirects the links of each old name to its successor.
 func redraw(ctx context.Context, tx *store.Tx, campaignID int64, redrawing Redrawing) error {
 	for _, change := range redrawing.Changes {
 		if change.Kind == DivisionRenamed {
 			if err := tx.RenameTaskDivision(ctx, campaignID, change.Was.Name, change.Now.Name); err != nil {
 				return fmt.Errorf("renaming the division of tasks: %w", err)
+			}
+			if err := tx.RenameBankDivision(ctx, campaignID, change.Was.Name, change.Now.Name); err != nil {
+				return fmt.Errorf("renaming the division of questions: %w", err)
 			}
 		}
 		former := model.GroupName{By: model.ByDivision, Name: change.Was.Name}

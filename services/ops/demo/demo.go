@@ -57,7 +57,13 @@ func (s *Service) Demo(ctx context.Context) (secret.Code, error) {
 	err = s.addAttempts(ctx, campaign, nil, func(index int) (habit, civil.Day) {
 		random := seededRand(index, 1)
 		division := campaign.Divisions.Of(students[index].Grade)
-		taskOn := func(day civil.Day) model.Task { return calendar[day-campaign.First][division] }
+		taskOn := func(day civil.Day) model.Task {
+			slots := calendar[day-campaign.First]
+			if slots[division].Draw == 0 {
+				return slots[0]
+			}
+			return slots[division]
+		}
 		switch student := students[index]; {
 		case index == 0:
 			return habit{misses: 0, skill: 0.8, taskOn: taskOn}, today - 1

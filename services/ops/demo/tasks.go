@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
+	"slices"
 	"strings"
 
 	"daka/services/activity/tasks"
@@ -13,9 +14,9 @@ import (
 	"daka/services/storage/store"
 )
 
-// ensureTasks gives each division a task on the days that have none, and returns the calendar.
+// ensureTasks gives each division a story on the days up to today without one, deals the bank over the rest, and returns the calendar.
 func (s *Service) ensureTasks(ctx context.Context, campaign *model.Campaign) ([][]model.Task, error) {
-	calendar, err := s.Tasks.Calendar(ctx, access.Operator(), campaign)
+	calendar, err := s.Tasks.AskedCalendar(ctx, access.Operator(), campaign)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +24,12 @@ func (s *Service) ensureTasks(ctx context.Context, campaign *model.Campaign) ([]
 	stories := strings.Split(strings.TrimSpace(string(contentFile("stories.txt"))), "\n\n")
 	rows := [][]string{{"date", "division", "text", "draw", "question", "answer", "explanation", "A", "B", "C", "D"}}
 	var slots []tasks.Slot
+	undealt := false
 	for _, day := range calendar {
+		if day[0].Day > campaign.Today(s.Now()) {
+			undealt = undealt || !campaign.Excuses(day[0].Day) && !slices.ContainsFunc(day, func(t model.Task) bool { return !tasks.IsEmpty(t) })
+			continue
+		}
 		for division := 1; division < len(day) && tasks.IsEmpty(day[0]) && tasks.IsEmpty(day[division]); division++ {
 			slot := tasks.Slot{Date: day[0].Day.String(), Division: campaign.Divisions.Name(division)}
 			text, questions, _ := strings.Cut(stories[(2*int(day[0].Day)+division-1)%len(stories)], "\n")
@@ -34,15 +40,27 @@ func (s *Service) ensureTasks(ctx context.Context, campaign *model.Campaign) ([]
 			slots = append(slots, slot)
 		}
 	}
-	if len(slots) == 0 {
-		return calendar, nil
+	if len(slots) > 0 {
+		if err := s.addStories(ctx, campaign, rows, slots); err != nil {
+			return nil, err
+		}
 	}
+	if undealt {
+		if err := s.dealBank(ctx, campaign); err != nil {
+			return nil, err
+		}
+	}
+	return s.Tasks.AskedCalendar(ctx, access.Operator(), campaign)
+}
+
+// addStories imports the rows that fill some slots, and gives today's a picture.
+func (s *Service) addStories(ctx context.Context, campaign *model.Campaign, rows [][]string, slots []tasks.Slot) error {
 	var file bytes.Buffer
 	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
-		return nil, err
+		return err
 	}
 	if _, err := s.Tasks.ImportFile(ctx, access.Operator(), campaign, tasks.File{Content: file.Bytes()}); err != nil {
-		return nil, err
+		return err
 	}
 	for _, slot := range slots {
 		if slot.Date != campaign.Today(s.Now()).String() {
@@ -50,14 +68,14 @@ func (s *Service) ensureTasks(ctx context.Context, campaign *model.Campaign) ([]
 		}
 		task, err := s.Tasks.Open(ctx, access.Operator(), campaign, slot)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		edit := tasks.Edit{Form: tasks.FormOf(task), Picture: picture.Change{File: contentFile("cover.jpg")}}
 		if err := s.Tasks.Set(ctx, access.Operator(), campaign, slot, edit); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return s.Tasks.Calendar(ctx, access.Operator(), campaign)
+	return nil
 }
 
 var books = strings.Fields("月亮邮递员 会走路的山 小镇的雨 蜗牛去远方 外婆的灯笼 纸船历险记 星星修理铺 海底图书馆")

@@ -38,6 +38,9 @@ func (s *Service) history(
 	if h.public.schools, h.public.classes, err = view.Mentionables(ctx, period); err != nil {
 		return nil, err
 	}
+	if h.public.coming, err = s.Tasks.Coming(ctx, c.ID); err != nil {
+		return nil, err
+	}
 	_, shownAt := c.PublishedCutoff(s.Now())
 	for _, edition := range stored {
 		b, err := decode(edition.Content)

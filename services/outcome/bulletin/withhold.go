@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"daka/services/activity/tasks"
 	"daka/services/boards/rankings"
 	"daka/services/domain/model"
 )
@@ -13,6 +14,7 @@ import (
 type publicNow struct {
 	campaign         *model.Campaign
 	schools, classes map[int64]rankings.Mentionable
+	coming           tasks.Coming
 }
 
 func (p publicNow) allows(m Mention) bool {
@@ -40,6 +42,10 @@ func (p publicNow) withhold(b *Bulletin) {
 		slices.ContainsFunc(b.Words.Schools, func(id int64) bool { return !p.schools[id].Allowed }) ||
 		slices.ContainsFunc(b.Words.Classes, func(id int64) bool { return !p.classes[id].Allowed }) {
 		b.Edition.WordsSetAside, b.Words = len(b.Words.Parts) > 0, Words{}
+	}
+	if b.Question != nil && p.coming.Hides(b.Question.Question) { // it was brought back after the edition was published
+		b.Question = nil
+		delete(b.Words.Parts, "question")
 	}
 	if p.campaign.Purged() {
 		b.Question = nil

@@ -92,6 +92,13 @@ func (s *Service) mostInADay(ctx context.Context, campaign *model.Campaign, over
 		}
 		answers = max(answers, task.Credits*int64(asked))
 	}
+	hands, err := s.DB.Hands(ctx, campaign.ID, campaign.First, campaign.Last)
+	if err != nil {
+		return 0, fmt.Errorf("loading the deal: %w", err)
+	}
+	for _, hand := range hands {
+		answers = max(answers, hand.Credits*int64(min(hand.Draw, len(hand.Numbers))))
+	}
 	return campaign.BaseCredits + answers, nil
 }
 

@@ -121,6 +121,12 @@ func (s StaffPages) Tasks() string { return s.at("/tasks") }
 // Questions lists the campaign's bank of questions.
 func (s StaffPages) Questions() string { return s.at("/questions") }
 
+// DealBank deals the bank over the days.
+func (s StaffPages) DealBank() string { return s.at("/questions/deal") }
+
+// StopDealing takes the bank's questions back from the days to come.
+func (s StaffPages) StopDealing() string { return s.at("/questions/deal/stop") }
+
 // ExportTasks is the tasks as a file.
 func (s StaffPages) ExportTasks() string { return s.at("/tasks/export") }
 

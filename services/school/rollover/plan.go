@@ -16,6 +16,9 @@ import (
 	"daka/services/storage/store"
 )
 
+// BankField is the field of a copy's form that asks for the bank of questions.
+const BankField = "with_bank"
+
 // Plan is what a copy carries, and what it leaves behind.
 type Plan struct {
 	Campaign          model.Campaign
@@ -25,6 +28,7 @@ type Plan struct {
 	Schools, Children int
 	Classes           int
 	Staff             int
+	Questions         int             // of the bank, if the form asks for it with BankField
 	Tops              []TopGrade      // by grade
 	Unstated          []UnstatedClass // by school
 	Groups            []LabelGroup
@@ -62,7 +66,7 @@ func (p Plan) Digest() confirm.Digest {
 	}
 	return confirm.DigestOf(
 		p.From.ID, p.Campaign.Kind, campaigns.FormOf(&p.Campaign), p.NextYear, p.Schools, p.Classes, p.Staff, children,
-		tops, grades, p.IdleTeachers, p.Ungraded, p.Examples,
+		tops, grades, p.IdleTeachers, p.Ungraded, p.Examples, p.Questions,
 	)
 }
 
@@ -106,6 +110,11 @@ func (s *Service) plan(ctx context.Context, q store.Queries, from *model.Campaig
 	p := Plan{
 		Campaign: next, From: from, KeepsKind: asked.form.KeepsKind(from), NextYear: asked.nextYear,
 		Schools: len(schools), Staff: len(staff) + len(campaignStaff), request: asked,
+	}
+	if asked.form[BankField] != "" {
+		if p.Questions, err = q.CountUnstruck(ctx, from.ID); err != nil {
+			return Plan{}, fmt.Errorf("counting the bank: %w", err)
+		}
 	}
 	staying := map[int64][]string{}
 	grades := grader{form: asked.form, from: from, groups: map[string]*LabelGroup{}}

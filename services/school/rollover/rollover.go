@@ -96,6 +96,11 @@ func (s *Service) create(ctx context.Context, tx *store.Tx, actor access.Actor, 
 			return 0, nil, fmt.Errorf("copying the pictures: %w", err)
 		}
 	}
+	if p.Questions > 0 {
+		if err := tx.CopyBank(ctx, from.ID, next.ID); err != nil {
+			return 0, nil, fmt.Errorf("copying the bank: %w", err)
+		}
+	}
 	action := "campaign_copy"
 	if p.NextYear {
 		action = "campaign_copy_next_year"

@@ -69,3 +69,32 @@ func (tx *Tx) ReplaceHands(ctx context.Context, campaignID int64, from civil.Day
 	return insertAll(ctx, tx, `INSERT INTO dealt_days (campaign_id, day, division, draw, credits, attempts, questions)`, rows,
 		func(row []any) []any { return row })
 }
+
+// CountBankByDivision returns how many questions the bank has under the name of each division, present or former.
+func (q Queries) CountBankByDivision(ctx context.Context, campaignID int64) (map[string]int, error) {
+	type row struct {
+		division string
+		count    int
+	}
+	rows, err := all(ctx, q, func(r *row) []any { return []any{&r.division, &r.count} },
+		`SELECT division, COUNT(*) FROM bank_questions WHERE campaign_id = $1 AND division <> '' GROUP BY division`, campaignID)
+	counts := map[string]int{}
+	for _, r := range rows {
+		counts[r.division] = r.count
+	}
+	return counts, err
+}
+
+// RenameBankDivision gives a division's questions and hands its new name, which no question may have yet.
+func (tx *Tx) RenameBankDivision(ctx context.Context, campaignID int64, from, to string) error {
+	// A former division of that name may have left hands of everyone's questions.
+	if err := tx.exec(ctx, `DELETE FROM dealt_days WHERE campaign_id = $1 AND division = $2`, campaignID, to); err != nil {
+		return err
+	}
+	for _, table := range []string{"bank_questions", "dealt_days"} {
+		if err := tx.exec(ctx, `UPDATE `+table+` SET division = $1 WHERE campaign_id = $2 AND division = $3`, to, campaignID, from); err != nil {
+			return err
+		}
+	}
+	return nil
+}
