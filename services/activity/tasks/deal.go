@@ -85,13 +85,8 @@ func (s *Service) Deal(
 		return deal, err
 	}
 	edit := campaigns.Edit{CampaignID: campaign.ID, Actor: actor, Action: "bank_dealt"}
-	return deal, s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
-		if err := s.refuseIfMoved(ctx, tx, deal.table); err != nil {
-			return err
-		}
-		tx.Detail = fmt.Sprintf("%s – %s (%d × %d)", deal.First, deal.Last, deal.Days, deal.Draw)
-		return tx.ReplaceHands(ctx, campaign.ID, deal.table.from, deal.hands)
-	})
+	detail := fmt.Sprintf("%s – %s (%d × %d)", deal.First, deal.Last, deal.Days, deal.Draw)
+	return deal, s.storeDeal(ctx, edit, detail, deal.table, deal.hands)
 }
 
 // refuseIfMoved checks under the campaign's lock that a deal still fits. Making the deal is too slow for a transaction.
@@ -124,11 +119,5 @@ func (s *Service) StopDealing(ctx context.Context, actor access.Actor, campaign 
 		return err
 	}
 	edit := campaigns.Edit{CampaignID: campaign.ID, Actor: actor, Action: "bank_deal_stopped"}
-	return s.Editor.Edit(ctx, edit, func(tx *campaigns.EditTx) error {
-		if err := s.refuseIfMoved(ctx, tx, t); err != nil {
-			return err
-		}
-		tx.Detail = t.from.String()
-		return tx.ReplaceHands(ctx, campaign.ID, t.from, nil)
-	})
+	return s.storeDeal(ctx, edit, t.from.String(), t, nil)
 }

@@ -119,6 +119,9 @@ func TestADealGivesEachDayWithoutQuestionsAMixedShare(t *testing.T) {
 		if sizes, _ := sizesOf(q.dealtTo("")); !slices.Equal(sizes, []int{4, 0, 0, 0, 0, 0}) {
 			t.Errorf("after stopping: %v", sizes)
 		}
+		if listed, err := q.DB.DaysListedAsDealt(q.Ctx, q.campaign.ID, 0); err != nil || !slices.Equal(listed, []civil.Day{q.campaign.First}) {
+			t.Errorf("the days of the questions: %v, %v", listed, err)
+		}
 	})
 }
 

@@ -1,6 +1,10 @@
 package model
 
-import "daka/services/platform/civil"
+import (
+	"slices"
+
+	"daka/services/platform/civil"
+)
 
 // DealTerms say how a day asks from the bank.
 type DealTerms struct {
@@ -15,4 +19,13 @@ type Hand struct {
 	Division string // empty for everyone without a hand of their own
 	DealTerms
 	Numbers []int64 // of the bank's questions, some of which may have been deleted since
+}
+
+// NumbersIn lists the questions of some hands, in order and once each.
+func NumbersIn(hands []Hand) (numbers []int64) {
+	for _, hand := range hands {
+		numbers = append(numbers, hand.Numbers...)
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
 }

@@ -39,35 +39,65 @@ func (q Queries) AnyAnswers(ctx context.Context, campaignID int64, day civil.Day
 			AND EXISTS (SELECT 1 FROM entries e WHERE e.student_id = a.student_id AND e.day = a.day AND e.answers <> ''))`, campaignID, day)
 }
 
-// ReplaceHands replaces all that is dealt from a day on. The caller has locked the campaign, and must raise its revision.
+// ReplaceHands replaces the hands from a day on. The caller has locked the campaign, and must raise its revision.
 func (tx *Tx) ReplaceHands(ctx context.Context, campaignID int64, from civil.Day, hands []model.Hand) error {
-	for _, table := range []string{"dealt_days", "dealt_questions"} {
-		if err := tx.exec(ctx, `DELETE FROM `+table+` WHERE campaign_id = $1 AND day >= $2`, campaignID, from); err != nil {
-			return err
-		}
+	if err := tx.exec(ctx, `DELETE FROM dealt_days WHERE campaign_id = $1 AND day >= $2`, campaignID, from); err != nil {
+		return err
 	}
-	var rows [][]any
-	shares := map[civil.Day][]int64{}
-	for _, hand := range hands {
+	rows := make([][]any, len(hands))
+	for i, hand := range hands {
 		numbers, err := json.Marshal(hand.Numbers)
 		if err != nil {
 			return fmt.Errorf("encoding the share of %s: %w", hand.Day, err)
 		}
-		rows = append(rows, []any{campaignID, hand.Day, hand.Division, hand.Draw, hand.Credits, hand.Attempts, string(numbers)})
-		shares[hand.Day] = append(shares[hand.Day], hand.Numbers...)
-	}
-	for day, numbers := range shares {
-		slices.Sort(numbers)
-		err := tx.exec(ctx, `
-			INSERT INTO dealt_questions (campaign_id, day, question_id)
-			SELECT CAST($1 AS BIGINT), CAST($2 AS INTEGER), id FROM bank_questions WHERE id`+tx.dialect.in("$3"),
-			campaignID, day, tx.dialect.list(slices.Compact(numbers)))
-		if err != nil {
-			return err
-		}
+		rows[i] = []any{campaignID, hand.Day, hand.Division, hand.Draw, hand.Credits, hand.Attempts, string(numbers)}
 	}
 	return insertAll(ctx, tx, `INSERT INTO dealt_days (campaign_id, day, division, draw, credits, attempts, questions)`, rows,
 		func(row []any) []any { return row })
+}
+
+// ListDealt adds a day to the days of those numbered questions that still exist.
+func (tx *Tx) ListDealt(ctx context.Context, campaignID int64, day civil.Day, numbers []int64) error {
+	return tx.exec(ctx, `
+		INSERT INTO dealt_questions (campaign_id, day, question_id)
+		SELECT CAST($1 AS BIGINT), CAST($2 AS INTEGER), id FROM bank_questions WHERE id`+tx.dialect.in("$3")+`
+		ON CONFLICT DO NOTHING`, campaignID, day, tx.dialect.list(numbers))
+}
+
+// DaysListedAsDealt lists, from a day on, the days that have a hand or are among some question's days.
+func (q Queries) DaysListedAsDealt(ctx context.Context, campaignID int64, from civil.Day) ([]civil.Day, error) {
+	const where = ` WHERE campaign_id = $1 AND day >= $2 `
+	return all(ctx, q, singleColumn[civil.Day], `SELECT day FROM dealt_questions`+where+`UNION SELECT day FROM dealt_days`+where,
+		campaignID, from)
+}
+
+// MatchDealtToHands lists a day for exactly the questions in its hands. The caller has locked the campaign.
+func (tx *Tx) MatchDealtToHands(ctx context.Context, campaignID int64, day civil.Day) error {
+	hands, err := tx.Hands(ctx, campaignID, day, day)
+	if err != nil {
+		return err
+	}
+	const ofDay = ` FROM dealt_questions WHERE campaign_id = $1 AND day = $2`
+	listed, err := all(ctx, tx.Queries, singleColumn[int64], `SELECT question_id`+ofDay+` ORDER BY question_id`, campaignID, day)
+	if err != nil {
+		return err
+	}
+	without := func(numbers, sorted []int64) []int64 {
+		return slices.DeleteFunc(slices.Clone(numbers), func(number int64) bool {
+			_, found := slices.BinarySearch(sorted, number)
+			return found
+		})
+	}
+	held := model.NumbersIn(hands)
+	if extra := without(listed, held); len(extra) > 0 {
+		if err := tx.exec(ctx, `DELETE`+ofDay+` AND question_id`+tx.dialect.in("$3"), campaignID, day, tx.dialect.list(extra)); err != nil {
+			return err
+		}
+	}
+	if missing := without(held, listed); len(missing) > 0 {
+		return tx.ListDealt(ctx, campaignID, day, missing)
+	}
+	return nil
 }
 
 // CountBankByDivision returns how many questions the bank has under the name of each division, present or former.
