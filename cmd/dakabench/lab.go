@@ -29,7 +29,8 @@ type lab struct {
 	scheduler  *jobs.Scheduler
 	ahead      atomic.Int64 // nanoseconds ahead of the real clock
 	ids        []int64
-	emptyRedis float64 // the bytes that Redis uses before it holds any board
+	codes      []string // some students' sign-in codes
+	emptyRedis float64  // the bytes that Redis uses before it holds any board
 }
 
 // inLab runs work in a new lab. No job runs until work starts the scheduler.
@@ -38,7 +39,7 @@ func (o options) inLab(ctx context.Context, results *report, work func(*lab) err
 	if err != nil {
 		return err
 	}
-	l := &lab{run: &run{options: o, results: results}}
+	l := &lab{run: &run{options: o, results: results}, codes: seeded.codes}
 	if err := l.open(ctx, seeded); err != nil {
 		return errors.Join(err, l.stop())
 	}

@@ -37,7 +37,7 @@ type options struct {
 // The loads are sent to a real daka process. The costs are measured inside this process, whose clock can be moved.
 var (
 	loads = []string{"pages", "rank", "me", "lag", "rebuild", "surveys", "launch", "grant", "checkins", "quiz"}
-	costs = []string{"midnight", "age", "finals", "today"}
+	costs = []string{"midnight", "age", "finals", "today", "answers"}
 )
 
 func (o options) wants(steps ...string) bool {
@@ -73,7 +73,7 @@ func (o options) measure(ctx context.Context) error {
 	runtime.GOMAXPROCS(runtime.NumCPU())
 	for _, cost := range costs {
 		measure := map[string]func(context.Context, *report) error{
-			"midnight": o.midnights, "age": o.age, "finals": o.finals, "today": o.staffToday,
+			"midnight": o.midnights, "age": o.age, "finals": o.finals, "today": o.staffToday, "answers": o.answers,
 		}[cost]
 		if !o.wants(cost) {
 			continue

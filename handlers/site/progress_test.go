@@ -168,6 +168,9 @@ func TestAChildGoesOverAMistakeForNoCredit(t *testing.T) {
 
 	f.Clock.Advance(24 * time.Hour)
 	phone.Get(webtest.MePath+"/mistakes").Shows("#practice", "哪些是行星").Hides("月亮是卫星")
+	sent := webtest.MePath + "/mistakes?version=" + phone.Get(webtest.MePath+"/mistakes").Find(`[name="version"]`).AttrOr("value", "")
+	phone.Get(sent).Says("#practice", "error.task_unanswered")
+	phone.Get(sent+"0&answer_1=A").Says(".alert", "error.practice_changed").Hides("月亮是卫星")
 	phone.Get(webtest.MePath+"/mistakes?answer_1=A&answer_1=C").Shows("main", "月亮是卫星").Says("main", "mistakes.right")
 	f.WantEntries(f.Zhang, 1)
 

@@ -18,7 +18,7 @@ func TestATaskFileThatMarksNothingAgainIsNotImportedByAnotherFilesConfirmation(t
 		return postWithFile(f, admin, webtest.AdminTasksPath, values, "file", "date,question,answer,A,B\n"+row+",Wind,Moon\n")
 	}
 	tomorrow := func() string {
-		return admin.Get(webtest.AdminTasksPath+"/2026-12-11").Find(`[name="task_question_1"]`).AttrOr("value", "")
+		return admin.Get(webtest.AdminTasksPath + "/2026-12-11").Find(`[name="task_question_1"]`).Text()
 	}
 	preview := send("2026-12-10,What pulls?,A", admin.Get(webtest.AdminTasksPath)).Says("#import button", "task.import_remark")
 	for _, question := range []string{"What blows?", "What howls?"} {
@@ -59,4 +59,18 @@ func TestFinalResultsDisableEveryFieldOfATask(t *testing.T) {
 	if disabled := fields.Filter("fieldset[disabled] *").Length(); disabled == 0 || disabled != fields.Length() {
 		t.Errorf("%d of %d fields are disabled", disabled, fields.Length())
 	}
+}
+
+func TestRewordingAnAnsweredQuestionAsksWhatItIs(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	admin := f.Administrator()
+	admin.Get(todaysTaskPath).
+		Submit("#task", "task_question_1", "3+4=?", "task_options_1", "7\n8\nNeither", "task_right_1", "A", "task_draw", "1")
+	f.Student(f.Consenting(f.Zhang)).Get("/c/read/task").Submit("#quiz", "answer_1", "A").Says("#perfect", "task.perfect")
+	admin.Get(todaysTaskPath).Says("[data-keeps-order]", "task.keeps_order").
+		Submit("#task", "task_question_1", "3+5=?", "task_right_1", "B").Says("#task_change_1-error", "error.task_change_unsaid").
+		Submit("#task", "task_change_1", "new").Says("#effect", "error.task_remarks", "Count", 0, "Gain", 0, "Lose", 0, "Detached", 1).
+		Submit("#task").Says(".notice", "done.task_saved")
+	f.WantEntries(f.Zhang, 1)
 }

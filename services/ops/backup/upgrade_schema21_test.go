@@ -3,12 +3,16 @@ package backup_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
+	"daka/services/activity/tasks"
 	"daka/services/boards/rankings"
 	"daka/services/core/access"
 	"daka/services/domain/model"
+	"daka/services/family/students"
+	"daka/services/platform/confirm"
 	"daka/services/testkit/apptest"
 )
 
@@ -40,6 +44,7 @@ func TestTheInstallationOfSchema21KeepsItsValues(t *testing.T) {
 				s.Case(t, "boards and results", s.checkBoards)
 				s.Case(t, "a child's records", s.checkChild)
 				s.Case(t, "unfinished imports", s.checkImports)
+				s.Case(t, "stored answers are marked again", s.checkCorrection)
 			})
 		})
 	}
@@ -135,6 +140,28 @@ func (s schema21) checkChild(t *testing.T) {
 	same(t, got["autumn"], "[学生甲 四年级2班 虚构童话 15 虚构童话 30 1 一加一 [二] false 1 二加二 [五] true 2 一加一 [二] false 2 二加二 [四] false]")
 	same(t, got["winter"], "[学生甲 四年级2班 虚构寓言 20 1 一加一 [三] true 1 二加二 [四] false]")
 	same(t, got["spring"], "[学生甲 四年级2班]")
+}
+
+func (s schema21) checkCorrection(t *testing.T) {
+	s.Must(s.Tasks.IndexQuestions(s.Ctx))
+	s.checkChild(t)
+	places, err := s.Students.PlacesOfCode(s.Ctx, s.printed["code"], "192.0.2.1")
+	s.Must(err)
+	child := places[slices.IndexFunc(places, func(place students.Place) bool { return place.Campaign.Slug == "winter" })].Student
+	mistakes, err := s.Tasks.Mistakes(s.Ctx, s.campaign("winter"), child)
+	s.Must(err)
+	before, err := s.Tasks.Show(s.Ctx, s.campaign("winter"), child, mistakes[0].Day.String())
+	s.Must(err)
+	slot := tasks.Slot{Date: before.Day.String(), Division: before.Division}
+	task, err := s.Tasks.Open(s.Ctx, access.Operator(), s.campaign("winter"), slot)
+	s.Must(err)
+	form := tasks.FormOf(task)
+	form["task_question_1"], form["task_right_1"], form["task_change_1"] = "二加一等于几", mistakes[0].Chosen, "correction"
+	s.Must(s.Tasks.Set(s.Ctx, access.Operator(), s.campaign("winter"), slot, tasks.Edit{Form: form, Answer: confirm.Anything()}))
+	after, err := s.Tasks.Show(s.Ctx, s.campaign("winter"), child, slot.Date)
+	s.Must(err)
+	same(t, fmt.Sprintln(before.Made[0].Score, after.Made[0].Score), "12 14\n")
+	same(t, fmt.Sprintln(after.Review[0].Prompt, after.Review[0].ChosenOptions()), "二加一等于几 [三]\n")
 }
 
 func (s schema21) checkImports(t *testing.T) {
