@@ -49,8 +49,8 @@ func TestAQuizMarksTheAttemptThatCounts(t *testing.T) {
 	f := webtest.NewFixture(t, nil)
 	f.SetTask("2026-12-10", "What pulls?")
 	child := f.Student(f.Consenting(f.Zhang))
-	child.Get(webtest.TaskPath).Submit("#quiz", "answer_1", "B").Submit("#quiz", "answer_1", "A").
-		Shows("#scores .earned", webtest.Text("task.scored", "Number", 1, "Count", 13)+" "+webtest.Text("task.counts"))
+	child.Get(webtest.TaskPath).Submit("#quiz", "answer_1", "A").Submit("#quiz", "answer_1", "B").
+		Shows("#scores .earned", webtest.Text("task.scored", "Number", 2, "Count", 13)+" "+webtest.Text("task.counts"))
 	child.Get("/c/read/rules").Says("main", "rules.quiz")
 }
 

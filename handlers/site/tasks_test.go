@@ -8,7 +8,7 @@ import (
 	"daka/handlers/webtest"
 )
 
-func TestTaskKeepsTheHighestAttemptAndShowsAnswersTheDayAfter(t *testing.T) {
+func TestTaskCountsItsAttemptsAndShowsAnswersTheDayAfter(t *testing.T) {
 	t.Parallel()
 	f := webtest.NewFixture(t, nil)
 	f.SetTask("2026-12-10", "What pulls?")
@@ -19,20 +19,35 @@ func TestTaskKeepsTheHighestAttemptAndShowsAnswersTheDayAfter(t *testing.T) {
 
 	first := child.Get(webtest.TaskPath).Hides("data-right", "2026-12-11")
 	first.Submit("#quiz").Is(http.StatusBadRequest).Says(".error", "error.task_unanswered")
-	second := first.Submit("#quiz", "answer_1", "B").Says("main", "task.scored", "Number", 1, "Count", 13).
+	second := first.Submit("#quiz", "answer_1", "A").Says("main", "task.scored", "Number", 1, "Count", 10).
 		Says("main", "task.left", "Count", 1)
-	first.Submit("#quiz", "answer_1", "A").Says("main", "task.repeated").Says("main", "task.left", "Count", 1)
+	first.Submit("#quiz", "answer_1", "B").Says("main", "task.repeated").Says("main", "task.left", "Count", 1)
 	f.SetTask("2026-12-10", "What pushes?")
 	changed := second.Submit("#quiz", "answer_1", "A").Is(http.StatusConflict).Shows("main", "What pushes?").
 		Says("main", "error.task_changed")
 	changed.Submit("#quiz", "answer_1", "A").Says("main", "task.scored", "Number", 2, "Count", 10).Says("main", "task.used_up").
 		Hides("data-right")
-	child.Get(webtest.MePath).Shows(".earned", "+13")
+	child.Get(webtest.MePath).Shows(".earned", "+10")
 
 	f.Clock.Advance(24 * time.Hour)
 	first.Submit("#quiz", "answer_1", "B").Is(http.StatusConflict).Says(".alert", "error.task_other_day")
 	child.Get(webtest.TaskPath+"?day=2026-12-10").Shows("[data-right]", "Moon")
 	f.WantEntries(f.Zhang, 2)
+}
+
+func TestFullMarksEndTheQuizAndAreWhatTheReviewShows(t *testing.T) {
+	t.Parallel()
+	f := webtest.NewFixture(t, nil)
+	f.SetTask("2026-12-10", "What pulls?")
+	child := f.Student(f.Consenting(f.Zhang))
+	first := child.Get(webtest.TaskPath)
+	first.Submit("#quiz", "answer_1", "B").Says("#perfect", "task.perfect").Hides(`id="quiz"`)
+	child.Get(webtest.MePath).Says("#task a", "task.open")
+	first.Submit("#quiz", "attempt", "2", "answer_1", "A").Says("#scores", "task.scored", "Number", 2, "Count", 10)
+	child.Get(webtest.MePath).Shows(".earned", "+13")
+
+	f.Clock.Advance(24 * time.Hour)
+	child.Get(webtest.TaskPath+"?day=2026-12-10").Says("[data-right]", "task.chosen").Says("[data-attempt]", "task.of_attempt", "Number", 1)
 }
 
 func TestTaskCreditsTheSiblingWhosePageItWas(t *testing.T) {

@@ -133,6 +133,7 @@ func (s *Service) Hardest(ctx context.Context, campaign *model.Campaign, first, 
 func hardestOf(shares ...Share) (hardest Share) {
 	for _, share := range shares {
 		eligible := share.Answers >= fewestAnswers && share.Correct < share.Answers && !share.Struck
+		eligible = eligible && share.Picture == "" // a bulletin is text, and such a question makes no sense without its picture
 		if eligible && (hardest.Answers == 0 || share.Correct*hardest.Answers < hardest.Correct*share.Answers) {
 			hardest = share
 		}
