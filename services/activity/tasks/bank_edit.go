@@ -29,7 +29,7 @@ const (
 func BankFormOf(question model.BankQuestion) Form {
 	form := FormOf(model.Task{Questions: []model.Question{question.Question}})
 	maps.DeleteFunc(form, func(name, _ string) bool {
-		return slices.Contains([]string{textField, linkField, drawField, creditsField, attemptsField}, name)
+		return slices.Contains([]string{textField, linkField, drawField, creditsField, attemptsField, QuestionField(idField, 0)}, name)
 	})
 	form[BankDivisionField] = question.Division
 	return form

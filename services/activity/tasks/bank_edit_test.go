@@ -3,11 +3,11 @@ package tasks_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"image"
 	"image/png"
-	"strings"
-	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,8 +16,8 @@ import (
 	"daka/services/core/campaigns"
 	"daka/services/domain/model"
 	"daka/services/platform/confirm"
-	"daka/services/platform/picture"
 	"daka/services/platform/input"
+	"daka/services/platform/picture"
 	"daka/services/storage/store"
 	"daka/services/testkit/apptest"
 )
@@ -161,7 +161,7 @@ func TestTheBankIsSearchedInPagesAndClearedOfUnaskedQuestions(t *testing.T) {
 	t.Parallel()
 	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
 		d, asked := askedTwice(app)
-		d.campaign = d.Change(d.campaign, campaigns.Form{"division_name_1": "低年级", "division_from_1": "1", "division_to_1": "3"})
+		d.campaign = d.Change(d.campaign, campaigns.Form{"divisions": "低年级=1-3"})
 		d.add("ＣＯ２ 是什么", "bank_division", "低年级")
 		d.add("100% 的氧", "task_struck_1", "on", "task_options_1", "Oxygen\nCO2")
 		stale := d.search(tasks.BankSearch{}).UnaskedDigest
@@ -219,7 +219,7 @@ func TestAPurgeKeepsTheBanksShares(t *testing.T) {
 	d.Finalise(d.Latest(d.campaign))
 	_, err := d.save(number, confirm.Anything(), "task_right_1", "B")
 	apptest.Refused(t, err, "results_final")
-	PURGE
+	d.Must(d.Results.Purge(d.Ctx, access.Operator(), d.campaign.ID, d.campaign.Slug))
 	d.Must(d.Results.FinishPurges(d.Ctx))
 	if left, err := d.DB.HasStudents(d.Ctx, d.campaign.ID); left || err != nil {
 		t.Fatalf("students are left: %v", err)
