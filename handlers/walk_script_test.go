@@ -280,6 +280,8 @@ GET ~/claims/export?q=a&school=1&status=claimed&format=csv
 POST ~/claims/:claim/hand-over
 POST ~/claims/:claim/cancel
 
+GET ~/questions/new
++POST ~/questions/new bank_picture=@picture&bank_division=&task_question_1=b&task_options_1=a%0Ab&task_right_1=A
 GET ~/questions
 GET ~/tasks
 POST ~/tasks file=@tasks&encoding=utf-8
@@ -295,8 +297,6 @@ POST ~/rehearsal/:day/:division/:step
 GET ~/tasks/:day/answers?division=
 GET ~/tasks/export?format=csv&all_columns=on
 POST ~/tasks/:day/remove
-GET ~/questions/new
-+POST ~/questions/new bank_picture=@picture&bank_division=&task_question_1=b&task_options_1=a%0Ab&task_right_1=A
 GET ~/questions/:question
 POST ~/questions/:question remove_bank_picture=&task_question_1=c&task_options_1=a%0Ab&task_right_1=B&task_change=correction
 POST ~/questions/:question/delete

@@ -580,7 +580,7 @@ func bankQuestionForm(p Page, entry tasks.BankEntry, form views.Form, preview *t
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if entry.Asked {
+		if entry.Asked || form.Values["task_change"] != "" {
 			templ_7745c5c3_Err = intentChoice(p, form, views.Input{Name: "task_change", Like: "bank_change"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

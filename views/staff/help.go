@@ -33,7 +33,7 @@ var sectionTopics = map[string]topic{
 	"keys":       {administrator: "office#team"},
 	"webhooks":   {administrator: "office#team"},
 	"tasks":      {administrator: "office#tasks"},
-	"questions":  {administrator: "office#tasks"},
+	"questions":  {administrator: "office#deal"},
 	"rewards":    {administrator: "office#rewards"},
 	"notices":    {coordinator: "coordinators#notices", administrator: "office#notices"},
 	"bulletins":  {administrator: "office#publish"},

@@ -148,6 +148,9 @@ func TestAnEditOfAnAskedQuestionIsACorrectionOrANewQuestion(t *testing.T) {
 		if bank, err := d.DB.Bank(d.Ctx, d.campaign.ID); err != nil || len(bank) != 1 || bank[0].Number != successor {
 			t.Errorf("a deal or an export would get %+v, %v", bank, err)
 		}
+		if count, err := d.DB.CountUnstruck(d.Ctx, d.campaign.ID); err != nil || count != 1 {
+			t.Errorf("a copy would get %d questions, %v", count, err)
+		}
 		_, err = d.save(number, confirm.Answer{}, "task_question_1", "再换一道", "task_change", "new")
 		apptest.Refused(t, err, "bank_replaced")
 		d.Clock.Advance(24 * time.Hour)

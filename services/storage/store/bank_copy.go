@@ -2,8 +2,8 @@ package store
 
 import "context"
 
-// unstruck selects a campaign's questions that aren't struck. In JSON, a question's own text can't contain a bare quotation mark.
-const unstruck = ` FROM bank_questions WHERE campaign_id = $1 AND content NOT LIKE '%"struck":true%'`
+// unstruck selects a campaign's questions that are neither struck nor replaced. In JSON, their own text can't contain a bare quotation mark.
+const unstruck = ` FROM bank_questions WHERE campaign_id = $1 AND replaced_by = 0 AND content NOT LIKE '%"struck":true%'`
 
 // CountUnstruck counts the questions that CopyBank would copy.
 func (q Queries) CountUnstruck(ctx context.Context, campaignID int64) (int, error) {
