@@ -4,9 +4,9 @@ import (
 	"github.com/a-h/templ"
 
 	"daka/handlers/web"
+	"daka/services/core/uploads"
 	"daka/services/platform/sheet"
 	"daka/services/school/onboarding"
-	"daka/services/school/rosters"
 	"daka/views"
 	pages "daka/views/staff"
 )
@@ -50,7 +50,7 @@ func (h Handlers) StaffFileTemplate(r Request) error {
 
 // staffFileForm refers to a file that has been uploaded already.
 type staffFileForm struct {
-	Ticket   rosters.Ticket `form:"ticket"`
+	Ticket   uploads.Ticket `form:"ticket"`
 	Encoding string         `form:"encoding"`
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"daka/handlers/web"
 	"daka/services/core/access"
+	"daka/services/core/uploads"
 	"daka/services/platform/confirm"
 	"daka/services/platform/problem"
 	"daka/services/platform/sheet"
@@ -68,7 +69,7 @@ func (h Handlers) UploadRoster(r Request) error {
 }
 
 // storeUpload keeps the posted file or pasted cells between a preview and its confirmation.
-func (h Handlers) storeUpload(r Request) (rosters.Ticket, error) {
+func (h Handlers) storeUpload(r Request) (uploads.Ticket, error) {
 	content, err := sentRoster(r)
 	if err != nil {
 		return "", err
@@ -97,7 +98,7 @@ func sentRoster(r Request) ([]byte, error) {
 
 // rosterForm has the fixed fields of a roster's preview. The column mapping and the answers to doubts are read as a map.
 type rosterForm struct {
-	Ticket   rosters.Ticket `form:"ticket"`
+	Ticket   uploads.Ticket `form:"ticket"`
 	Moves    []string       `form:"move"`
 	MoveAll  web.Checkbox   `form:"move_all"`
 	LeaveOut []string       `form:"leave_out"`

@@ -21,7 +21,10 @@ var columns = slices.Concat([]sheet.Column{
 	{Key: rightField, Names: []string{
 		"正确答案", "正确选项", "标准答案", "参考答案", "答案", "rightanswer", "correctanswer", "answer", "correct",
 	}, Telling: true},
-}, optionColumns(), laterColumns)
+}, optionColumns(), laterColumns, []sheet.Column{
+	// All options in one cell. No export has this column.
+	{Key: optionsField, Names: strings.Fields("选项 选项内容 试题选项 题目选项 备选答案 备选项 可选项 候选项 選項 options choices"), Telling: true},
+})
 
 // laterColumns follow the options. Export leaves them out, and ExportAll includes them.
 var laterColumns = []sheet.Column{

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"daka/services/domain/model"
 	"daka/services/domain/skipped"
@@ -20,14 +21,16 @@ import (
 
 // These limits on a file bound the list of errors and the search for headers.
 const (
-	maxRows      = 30_000
-	maxTextBytes = 16 << 20
+	maxRows      = 200_000
+	maxTextBytes = 28 << 20
 )
 
 var (
 	yearFirst = regexp.MustCompile(`^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?日?(?:[ T]0?0:00(?::00)?)?$`)
 	// dateCell matches a workbook's date cell. In an option, it means that the spreadsheet turned something like 1/2 into a date.
 	dateCell = regexp.MustCompile(`^\d{4}-\d\d-\d\d 00:00:00$`)
+	// dateSerial matches the number that a spreadsheet shows for a date whose format has been lost.
+	dateSerial = regexp.MustCompile(`^[3-7]\d{4}(\.0+)?$`)
 	// zeroDecimals matches a trailing .0 or .00, but not .000, since 1.000 may mean a thousand.
 	zeroDecimals = regexp.MustCompile(`\.00?$`)
 )
@@ -185,7 +188,7 @@ func (s sheetReader) readRecord(record sheet.Record) {
 
 func (r *fileReader) report(record sheet.Record, check input.Checker) {
 	for _, fault := range check.Problems {
-		r.problems.Add(record.Fault(cmp.Or(cellKeys[fault.Key], fault.Key), fault.Field, fault.Args...))
+		r.problems.Add(cellFault(record, fault))
 	}
 }
 
@@ -201,6 +204,9 @@ func (r *fileReader) taskFor(check *input.Checker, date, divisionName string) *m
 	switch {
 	case date == "":
 		check.Fail(dayField, "required")
+	case dateSerial.MatchString(date):
+		serial, _ := strconv.Atoi(date[:5]) // the pattern has five digits
+		check.Fail(dayField, "task_cell_serial", "Date", time.Date(1899, 12, 30+serial, 0, 0, 0, 0, time.UTC).Format(time.DateOnly))
 	case !ok:
 		check.Fail(dayField, "task_cell_date")
 	case !r.campaign.Includes(day):
@@ -241,18 +247,25 @@ func addQuestion(check *input.Checker, record sheet.Record, task *model.Task) bo
 	return true
 }
 
-// readOptions returns a row's options. It refuses a gap between them, since closing the gap would change what the answer's letter means.
+// readOptions returns a row's options without their letters, from their own columns or from one cell.
 func readOptions(check *input.Checker, record sheet.Record) []string {
-	var options []string
-	for i := range MaxOptions + 1 {
-		options = append(options, strings.TrimSpace(record.Text(optionColumn(i))))
+	cells := optionCells(record)
+	options, refusal := bareOptions(record, record.Lines(optionsField))
+	switch {
+	case len(cells) == 1 && refusal != "": // parsing reports that one option is too few
+		options = cells
+	case refusal != "":
+		check.Fail(optionsField, refusal)
 	}
-	for len(options) > 0 && options[len(options)-1] == "" {
-		options = options[:len(options)-1]
-	}
-	for i, option := range options {
+	checkOptions(check, options, func(column string) bool { return len(cells) < minOptions || record.Has(column) })
+	return options
+}
+
+// checkOptions refuses a gap between options, since closing the gap would change what the answer's letter means.
+func checkOptions(check *input.Checker, options []string, hasColumn func(string) bool) {
+	for i, option := range options[:min(len(options), MaxOptions+1)] {
 		switch column := optionColumn(i); {
-		case !record.Has(column):
+		case !hasColumn(column):
 			check.Fail(column, "column_missing")
 		case dateCell.MatchString(option):
 			check.Fail(column, "cell_became_date")
@@ -260,5 +273,4 @@ func readOptions(check *input.Checker, record sheet.Record) []string {
 			check.Required(column, option, maxOption)
 		}
 	}
-	return options
 }

@@ -32,6 +32,10 @@ func (r *fileReader) readSheet(grid sheet.Sheet) {
 	if fault == nil && !hasContent(header) {
 		fault = problem.New(problem.Invalid, "task_no_content").At(grid.Name, header.Row)
 	}
+	_, dated := header.Columns[dayField]
+	if _, asks := header.Columns[promptField]; asks && !dated {
+		fault = problem.New(problem.Invalid, "task_file_undated").At(grid.Name, header.Row)
+	}
 	reason := skipped.SheetReason(grid, fault == nil || len(header.Columns) > 1)
 	switch {
 	case r.singleSheet:

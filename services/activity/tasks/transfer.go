@@ -101,7 +101,9 @@ func exportedColumns(tasks []model.Task) (keys []string) {
 		}
 	}
 	for _, column := range columns {
-		keys = append(keys, column.Key)
+		if column.Key != optionsField {
+			keys = append(keys, column.Key)
+		}
 	}
 	return slices.Delete(keys, slices.Index(keys, optionColumn(options)), slices.Index(keys, optionColumn(MaxOptions))+1)
 }

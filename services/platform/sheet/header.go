@@ -97,6 +97,23 @@ func headerIn(row Row, columns []Column) (header Header, twice string) {
 	return header, twice
 }
 
+// HeaderAt returns a header in a row, whose columns the caller fills in.
+func HeaderAt(row Row) Header {
+	return Header{Row: row.Number, Columns: map[string]int{}, width: len(row.Cells)}
+}
+
+// Find returns the index of the cell that names a column best, or -1, and whether another cell names it equally well.
+func (r Row) Find(column Column) (index int, twice bool) {
+	header, repeated := headerIn(r, []Column{column})
+	if index, found := header.Columns[column.Key]; found {
+		return index, repeated != ""
+	}
+	return -1, false
+}
+
+// ColumnName returns the letters by which a spreadsheet program calls a column, counted from 0.
+func ColumnName(index int) string { return strings.TrimSuffix(cellName(index, 1), "1") }
+
 // Heads reports whether a header cell names the column.
 func (c Column) Heads(cell string) bool { return c.fit(readingsOf(cell)) != nil }
 
