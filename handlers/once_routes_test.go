@@ -20,7 +20,7 @@ import (
 // previews keep nothing but an upload that expires, and answer with a page of their own.
 var previews = []string{
 	"~/roster", "~/roster/preview", "~/launch/import", "~/schools/:school/teachers", "~/review/schools/:school/preview",
-	"/admin/site/wechat/test",
+	"/admin/site/wechat/test", "~/questions/upload", "~/questions/preview",
 }
 
 // signIns lead to a page whose heading is the result.
@@ -86,6 +86,7 @@ var askedAnew = map[string][]string{
 	"~/settings/:page":                       {"_confirm"},
 	"/admin/campaigns":                       {"_confirm"},
 	"~/granted-days":                         {"_confirm"},
+	"~/questions/import":                     {"_confirm"},
 	"~/roster/apply":                         {"_confirm"},
 	"~/schools/:school/class-requests":       {"request"}, // a tick confirms one request, as the page showed it
 	"~/schools/:school/classes/:class/merge": {"same"},    // the walk's classes share no child

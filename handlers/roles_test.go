@@ -88,6 +88,7 @@ var leastRoles = map[access.Role]string{
 		GET ~/questions/new, POST ~/questions/new, GET ~/questions/:question, POST ~/questions/:question,
 		POST ~/questions/:question/delete, POST ~/questions/delete-unasked,
 		POST ~/questions/deal, POST ~/questions/deal/stop,
+		POST ~/questions/upload, POST ~/questions/preview, POST ~/questions/import, GET ~/questions/export,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges,
 		GET ~/rewards, POST ~/rewards, GET ~/rewards/:reward, POST ~/rewards/:reward,
 		POST ~/rewards/:reward/withdraw, POST ~/rewards/:reward/restore,
@@ -112,6 +113,7 @@ var campaignRoleRoutes = map[model.CampaignRole]string{
 		GET ~/questions/new, POST ~/questions/new, GET ~/questions/:question, POST ~/questions/:question,
 		POST ~/questions/:question/delete, POST ~/questions/delete-unasked,
 		POST ~/questions/deal, POST ~/questions/deal/stop,
+		POST ~/questions/upload, POST ~/questions/preview, POST ~/questions/import, GET ~/questions/export,
 		GET ~/tasks/:day/preview, GET ~/tasks/:day/answers, GET ~/badges, POST ~/badges`,
 	model.Observer: `
 		GET ~/rehearsal, GET ~/rehearsal/:day/:division/:step, POST ~/rehearsal/:day/:division/:step,

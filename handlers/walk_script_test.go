@@ -297,6 +297,10 @@ POST ~/rehearsal/:day/:division/:step
 GET ~/tasks/:day/answers?division=
 GET ~/tasks/export?format=csv&all_columns=on
 POST ~/tasks/:day/remove
++POST ~/questions/upload file=@questions&file_division=&file_draw=
+POST ~/questions/preview?page=1 ticket=?&header_row_1=1&column_1_question=0&column_1_right=1
+POST ~/questions/import ticket=?&_confirm=?&encoding=utf-8&skip_bad=
+GET ~/questions/export?format=csv&all_columns=on
 GET ~/questions/:question
 POST ~/questions/:question remove_bank_picture=&task_question_1=c&task_options_1=a%0Ab&task_right_1=B&task_change=correction
 POST ~/questions/:question/delete

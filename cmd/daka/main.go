@@ -45,15 +45,17 @@ type commands struct {
 	} `cmd:"" help:"Manage campaigns."`
 	Seed   seedCommand `cmd:"" installs:"" help:"Create a running campaign of invented students."`
 	Import struct {
-		Schools  importSchoolsCommand  `cmd:"" help:"Add schools, and invite their coordinators, from a spreadsheet."`
-		Roster   importRosterCommand   `cmd:"" help:"Add and update students from a spreadsheet."`
-		Checkins importCheckinsCommand `cmd:"" help:"Add attempts from a spreadsheet."`
-		Tasks    importTasksCommand    `cmd:"" help:"Set daily tasks from a spreadsheet."`
+		Schools   importSchoolsCommand   `cmd:"" help:"Add schools, and invite their coordinators, from a spreadsheet."`
+		Roster    importRosterCommand    `cmd:"" help:"Add and update students from a spreadsheet."`
+		Checkins  importCheckinsCommand  `cmd:"" help:"Add attempts from a spreadsheet."`
+		Questions importQuestionsCommand `cmd:"" help:"Add questions to the bank from a spreadsheet."`
+		Tasks     importTasksCommand     `cmd:"" help:"Set daily tasks from a spreadsheet."`
 	} `cmd:"" help:"Read a spreadsheet."`
 	Export struct {
 		Roster      exportRosterCommand      `cmd:"" help:"Write every student with their sign-in code."`
 		Checkins    exportCheckinsCommand    `cmd:"" help:"Write every attempt."`
 		Board       exportBoardCommand       `cmd:"" help:"Write one whole board."`
+		Questions   exportQuestionsCommand   `cmd:"" help:"Write the bank of questions."`
 		Claims      exportClaimsCommand      `cmd:"" help:"Write every claim of a reward."`
 		Review      exportReviewCommand      `cmd:"" help:"Write each open flag of the fair-play review."`
 		Invitations exportInvitationsCommand `cmd:"" help:"Write the link of everyone who hasn't accepted their invitation."`

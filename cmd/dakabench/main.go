@@ -36,7 +36,7 @@ type options struct {
 
 // The loads are sent to a real daka process. The costs are measured inside this process, whose clock can be moved.
 var (
-	loads = []string{"pages", "rank", "me", "lag", "rebuild", "surveys", "launch", "grant", "checkins", "quiz"}
+	loads = []string{"pages", "rank", "me", "lag", "rebuild", "surveys", "launch", "grant", "bank", "checkins", "quiz"}
 	costs = []string{"midnight", "age", "finals", "today", "answers"}
 )
 

@@ -52,7 +52,8 @@ func (r *run) measure(ctx context.Context, seeded campaign) (err error) {
 		measure func(context.Context) error
 	}{
 		{"pages", r.pages}, {"rank", r.ownRank}, {"me", r.ownPage}, {"lag", r.lag}, {"rebuild", r.rebuild},
-		{"surveys", r.precompute}, {"launch", r.launch}, {"grant", r.grant}, {"checkins", r.checkins}, {"quiz", r.quiz},
+		{"surveys", r.precompute}, {"launch", r.launch}, {"grant", r.grant}, {"bank", r.importBank},
+		{"checkins", r.checkins}, {"quiz", r.quiz},
 	} {
 		if !r.wants(step.name) {
 			continue

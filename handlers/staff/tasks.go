@@ -193,15 +193,11 @@ func (h Handlers) ExportTasks(r Request) error {
 	if r.QueryParam("all_columns") != "" {
 		export = h.Tasks.ExportAll
 	}
-	// As text, or Excel would turn an option such as 1/2 into a date.
-	return r.downloadForEditing("tasks", tasks.ExportColumns, func(out sheet.Writer) error {
+	return r.downloadParts("tasks", func() ([][][]any, error) {
 		rows, err := export(r.ctx, r.actor, r.campaign, func(column string) string { return page.T("column." + column) })
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for _, row := range rows {
-			out.Row(row...)
-		}
-		return nil
+		return tasks.Parts(rows), nil
 	})
 }

@@ -14,16 +14,17 @@ import (
 	"daka/services/testkit/apptest"
 )
 
-// ValidFile returns a small upload: a picture, or a file of a roster, schools, teachers or tasks.
+// ValidFile returns a small upload: a picture, or a file of a roster, schools, teachers, questions or tasks.
 func ValidFile(kind string) string {
 	var picture bytes.Buffer
 	_ = png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8)))
 	return map[string]string{
-		"picture":  picture.String(),
-		"roster":   "school,class,student_no,name\n一小,1班,A7,新同学\n",
-		"schools":  "school,district,coordinator,email\n一小,东区,周老师,zhou@example.com\n",
-		"teachers": "teacher,email,class\n吴老师,wu@example.com,1班\n",
-		"tasks":    "date,text\n2026-12-11,读一篇\n",
+		"picture":   picture.String(),
+		"roster":    "school,class,student_no,name\n一小,1班,A7,新同学\n",
+		"schools":   "school,district,coordinator,email\n一小,东区,周老师,zhou@example.com\n",
+		"teachers":  "teacher,email,class\n吴老师,wu@example.com,1班\n",
+		"questions": "question,answer\n鲸是鱼。,错\n",
+		"tasks":     "date,text\n2026-12-11,读一篇\n",
 	}[kind]
 }
 

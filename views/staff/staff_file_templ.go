@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
+	"daka/services/core/uploads"
 	"daka/services/domain/model"
 	"daka/services/platform/paths"
 	"daka/services/school/onboarding"
-	"daka/services/school/rosters"
 	"daka/views"
 )
 
@@ -24,7 +24,7 @@ type StaffFile struct {
 	School                model.School // zero for an import of schools
 	Path, Template, Apply string       // the addresses of its upload, its example file and its confirmation
 	Back                  string
-	Ticket                rosters.Ticket
+	Ticket                uploads.Ticket
 	Mails                 bool
 	Undecodable           bool
 }

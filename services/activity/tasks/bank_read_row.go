@@ -26,7 +26,7 @@ type draft struct {
 
 var (
 	// questionNumber matches "12、" and "12. ", but not the start of "1.5米".
-	questionNumber = regexp.MustCompile(`^(?:\d{1,5} ?[.．、]|第\d+题[:：、.]) ?([^\d.、])`)
+	questionNumber = regexp.MustCompile(`^\d{1,5} ?[.．、] ?([^\d.、])`)
 	cellPicture    = regexp.MustCompile(`DISPIMG\(|<img\s`)
 )
 

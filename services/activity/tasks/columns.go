@@ -23,7 +23,7 @@ var columns = slices.Concat([]sheet.Column{
 	}, Telling: true},
 }, optionColumns(), laterColumns, []sheet.Column{
 	// All options in one cell. No export has this column.
-	{Key: optionsField, Names: strings.Fields("选项 选项内容 试题选项 题目选项 备选答案 备选项 可选项 候选项 選項 options choices"), Telling: true},
+	{Key: optionsField, Names: strings.Fields("选项 选项内容 试题选项 题目选项 备选答案 备选项 可选项 候选项 選項 options choices"), Telling: true, Aside: true},
 })
 
 // laterColumns follow the options. Export leaves them out, and ExportAll includes them.

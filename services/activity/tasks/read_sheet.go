@@ -32,6 +32,9 @@ func (r *fileReader) readSheet(grid sheet.Sheet) {
 	if fault == nil && !hasContent(header) {
 		fault = problem.New(problem.Invalid, "task_no_content").At(grid.Name, header.Row)
 	}
+	if _, lettered := header.Columns[optionColumn(0)]; lettered {
+		delete(header.Columns, optionsField) // 选项A passes for that header too
+	}
 	_, dated := header.Columns[dayField]
 	if _, asks := header.Columns[promptField]; asks && !dated {
 		fault = problem.New(problem.Invalid, "task_file_undated").At(grid.Name, header.Row)

@@ -127,6 +127,18 @@ func (s StaffPages) DealBank() string { return s.at("/questions/deal") }
 // StopDealing takes the bank's questions back from the days to come.
 func (s StaffPages) StopDealing() string { return s.at("/questions/deal/stop") }
 
+// UploadQuestions takes a file for the bank, and previews it.
+func (s StaffPages) UploadQuestions() string { return s.at("/questions/upload") }
+
+// PreviewQuestions previews an uploaded file of questions again.
+func (s StaffPages) PreviewQuestions() string { return s.at("/questions/preview") }
+
+// ImportQuestions adds an uploaded file to the bank.
+func (s StaffPages) ImportQuestions() string { return s.at("/questions/import") }
+
+// ExportQuestions is the bank as a file.
+func (s StaffPages) ExportQuestions() string { return s.at("/questions/export") }
+
 // ExportTasks is the tasks as a file.
 func (s StaffPages) ExportTasks() string { return s.at("/tasks/export") }
 
