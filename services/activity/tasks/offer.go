@@ -49,7 +49,6 @@ func outline(task model.Task, today civil.Day, entries []model.Entry) Offer {
 			o.Made = append(o.Made, MadeAttempt{
 				Score: now.Score, Voided: now.VoidedIn(scored), RightAnswers: now.RightAnswers, Regraded: now.Seq != entry.Seq,
 			})
-			o.Perfect = o.Perfect || !now.VoidedIn(scored) && hasFullMarks(now, task)
 		}
 	}
 	o.Attempts += undoneAttempts(entries)
@@ -57,10 +56,14 @@ func outline(task model.Task, today civil.Day, entries []model.Entry) Offer {
 	return o
 }
 
-// hasFullMarks reports whether an attempt has every answer right, and the task as it is now would pay no more.
-func hasFullMarks(attempt model.Entry, task model.Task) bool {
-	sheet, size := attempt.Sheet(), min(len(task.Questions), cmp.Or(task.Draw, len(task.Questions)))
-	return len(sheet.Answers) > 0 && attempt.RightAnswers >= max(size, len(sheet.Answers)) && sheet.Credits >= task.Credits
+// hasFullMarks reports whether a valid attempt has every answer right, and the task as it is now would pay no more.
+// It reads no answer sheets, since Today loads entries without them.
+func hasFullMarks(campaign *model.Campaign, task model.Task, entries []model.Entry) bool {
+	size, scored := min(len(task.Questions), cmp.Or(task.Draw, len(task.Questions))), model.ScoringEntries(entries)
+	return size > 0 && slices.ContainsFunc(entries, func(entry model.Entry) bool {
+		return entry.Day == task.Day && entry.Kind == scoring.Attempt && entry.RightAnswers >= size &&
+			entry.Score >= campaign.BaseCredits+int64(size)*task.Credits && !entry.VoidedIn(scored)
+	})
 }
 
 func isTaskAttempt(entry model.Entry) bool {
@@ -142,7 +145,9 @@ func (s *Service) Current(ctx context.Context, campaign *model.Campaign, student
 	if err != nil {
 		return Offer{}, err
 	}
-	return outline(task, campaign.Today(s.Now()), entries), nil
+	o := outline(task, campaign.Today(s.Now()), entries)
+	o.Perfect = hasFullMarks(campaign, task, entries)
+	return o, nil
 }
 
 // Show returns the task of a date, or of today if date is "". The offer is empty if the day has no task.
@@ -174,6 +179,7 @@ func (s *Service) Show(ctx context.Context, campaign *model.Campaign, student mo
 		}
 	}
 	offer := s.offer(task, today, student.ID, entries)
+	offer.Perfect = hasFullMarks(campaign, task, entries)
 	if len(offer.Review) == 0 {
 		return offer, nil
 	}
