@@ -20,7 +20,7 @@ func TestTheBankIsDealtAfterAPreviewAndKeepsRepeatedAnswersHidden(t *testing.T) 
 	}
 	admin.Get(to.Questions()).Submit("#deal").Says("main", "error.deal_no_questions")
 	add("Which is red?")
-	admin.Get(to.Questions()).Submit("#deal", "deal_draw", "21").Is(http.StatusUnprocessableEntity)
+	admin.Get(to.Questions()).Submit("#deal", "deal_draw", "21").Is(http.StatusBadRequest)
 	preview := admin.Get(to.Questions()).Submit("#deal", "deal_draw", "1").Says("main", "error.deal_short", "Count", 2)
 	admin.Get(to.Questions()).Says("#dealt", "deal.none")
 	preview.Submit("#deal").Says("#dealt", "deal.state", "Count", 3).Says("[data-short]", "error.deal_short", "Count", 2)
