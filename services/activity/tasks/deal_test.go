@@ -10,6 +10,7 @@ import (
 	"daka/services/activity/tasks"
 	"daka/services/core/access"
 	"daka/services/core/campaigns"
+	"daka/services/core/ledger"
 	"daka/services/domain/model"
 	"daka/services/platform/civil"
 	"daka/services/platform/confirm"
@@ -140,20 +141,25 @@ func TestOneDivisionsShortageRepeatsNothingInAnother(t *testing.T) {
 		if sizes, different := sizesOf(low); slices.Max(sizes) != 2 || different != 10 || strings.Contains(fmt.Sprint(low), "高") {
 			t.Errorf("%v", low)
 		}
-		q.Change(q.campaign, campaigns.Form{"divisions": "小=1-3,高=4-6"})
-		if renamed := q.dealtTo("小"); fmt.Sprint(renamed) != fmt.Sprint(low) {
+		q.answer(0, "好")
+		q.Change(q.campaign, campaigns.Form{"divisions": "龙=1-3,高=4-6"})
+		q.Clock.Advance(24 * time.Hour)
+		if review := q.offer(0, "2026-12-10").Review; len(review) != 2 || review[0].Chosen+review[1].Chosen != "AA" {
+			t.Errorf("the review after renaming: %+v", review)
+		}
+		if renamed := q.dealtTo("龙"); fmt.Sprint(renamed) != fmt.Sprint(low) {
 			t.Errorf("after renaming: %v", renamed)
 		}
 		q.stockBank("高", "更高", 3)
-		if got := q.dealOut("2").Shortages; len(got) != 1 || got[0] != want[1] {
+		if got := q.dealOut("2").Shortages; len(got) != 1 || got[0].Division != "" {
 			t.Errorf("shortages: %+v", got)
 		}
-		q.Change(q.campaign, campaigns.Form{"divisions": "小=1-3,中=4-5"})
+		q.Change(q.campaign, campaigns.Form{"divisions": "龙=1-3,中=4-5"})
 		if aside, err := q.Tasks.BankSetAside(q.Ctx, access.Operator(), q.Latest(q.campaign)); err != nil || len(aside) != 1 || aside["高"] != 5 {
 			t.Errorf("set aside: %v, %v", aside, err)
 		}
 		copied := q.Copy(q.Latest(q.campaign), campaigns.Form{"slug": "next", "with_bank": "on"})
-		if bank, err := q.DB.Bank(q.Ctx, copied.ID); err != nil || len(bank) != 15 || bank[5].Division != "小" {
+		if bank, err := q.DB.Bank(q.Ctx, copied.ID); err != nil || len(bank) != 15 || bank[5].Division != "龙" {
 			t.Errorf("the copy's bank: %v, %v", bank, err)
 		}
 	})
@@ -198,6 +204,19 @@ func TestAnAnswerStaysHiddenUntilItsQuestionsLastDay(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestStaffWhoAreNotEditorsRehearseNoQuestionThatComesAgain(t *testing.T) {
+	t.Parallel()
+	q := newQuiz(apptest.Open(t, apptest.Stores{}), fiveDays(campaigns.Form{}))
+	q.Must(q.load("date,question,answer,A,B\n2026-12-10,一次,A,好,坏\n2026-12-10,两次,A,好,坏\n2026-12-11,两次,A,好,坏\n", false))
+	q.Clock.Advance(24 * time.Hour)
+	afterTheEnd := &ledger.Memory{Now: func() time.Time { return q.Clock.Now().AddDate(0, 1, 0) }}
+	rehearsing := q.Tasks.Rehearsing(tasks.Rehearsal{Ledger: afterTheEnd, HiddenFrom: q.campaign.First + 1})
+	offer, err := rehearsing.Show(q.Ctx, q.campaign, q.students[0], "2026-12-10")
+	if err != nil || len(offer.Review) != 1 || offer.Review[0].Prompt != "一次" || offer.Review[0].Right != "A" {
+		t.Errorf("%+v, %v", offer.Review, err)
 	}
 }
 

@@ -111,6 +111,27 @@ func refOf(taskKey int, id string) questionRef {
 	return questionRef{taskKey: taskKey, id: id}
 }
 
+// indexOfAnswered finds the task that a sheet answers, or returns -1. A dealt task's key may have changed since, so its questions decide.
+func indexOfAnswered(tasks []model.Task, sheet model.AnswerSheet) int {
+	keyed := slices.IndexFunc(tasks, func(task model.Task) bool { return task.Key == sheet.TaskKey })
+	if len(sheet.Answers) == 0 || model.BankNumber(sheet.Answers[0].Question) == 0 {
+		return keyed
+	}
+	best, most := -1, 0
+	for i, task := range tasks {
+		found := 0
+		for _, answer := range sheet.Answers {
+			if _, has := questionOf(tasks[i:i+1], sheet, answer); has {
+				found++
+			}
+		}
+		if found > most || found == most && task.Key == sheet.TaskKey {
+			best, most = i, found
+		}
+	}
+	return best
+}
+
 // sampleOf narrows a huge share to as many questions as a day's own pool may have, so that a paper costs no more than one from that pool.
 // Striking a question adds one to the samples that had it, and changes no other.
 func sampleOf(questions []model.Question, seed [32]byte) []model.Question {

@@ -199,8 +199,7 @@ func lastAnswered(tasks []model.Task, entries []model.Entry) (model.Task, bool) 
 		if !isTaskAttempt(entry) || entry.Answers == "" {
 			continue
 		}
-		key := entry.Sheet().TaskKey
-		if at := slices.IndexFunc(tasks, func(task model.Task) bool { return task.Key == key }); at >= 0 {
+		if at := indexOfAnswered(tasks, entry.Sheet()); at >= 0 {
 			return tasks[at], true
 		}
 	}
