@@ -100,6 +100,14 @@ func (p piles) smallest(days []civil.Day) (smallest []civil.Day) {
 	return smallest
 }
 
+// fill gives each of some questions to a day that has fewer than draw, while there is one.
+func (p piles) fill(numbers []int64, days []civil.Day, draw int) {
+	for _, day := range days {
+		count := min(len(numbers), max(0, draw-len(p[day])))
+		p[day], numbers = append(p[day], numbers[:count]...), numbers[count:]
+	}
+}
+
 // topUp repeats questions on the days that have fewer than draw, and returns how many were missing. The questions take turns, and one
 // whose answer was shown is used only if no other will do.
 func (p piles) topUp(cards []card, division string, days []civil.Day, draw int, random *rand.Rand) (missing int) {
@@ -150,6 +158,7 @@ func (t *table) deal(terms model.DealTerms) Deal {
 			own.spread(cards, division, days, random)
 		}
 		if slices.Contains(t.audiences, division) {
+			own.fill(t.owedTo(division, cards), days, terms.Draw)
 			// Each division has the same seed, so that those with the same questions repeat them on the same days.
 			if more := own.topUp(cards, division, days, terms.Draw, rand.New(rand.NewChaCha8(t.seed))); more > 0 {
 				d.Shortages = append(d.Shortages, Shortage{Division: division, More: more, Others: len(t.campaign.Divisions) > 0})

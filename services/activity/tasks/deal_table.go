@@ -136,7 +136,25 @@ type card struct {
 	number   int64
 	division string
 	asked    bool // on a day that has begun, or by a day's own task
+	pasted   bool // a day's own task has the same question
 	shown    bool // children may have seen its answer
+}
+
+// owedTo lists the questions that have been asked only because another division ran short, and that a division has yet to get.
+func (t *table) owedTo(division string, cards []card) (owed []int64) {
+	had, due := map[int64]bool{}, map[int64]bool{}
+	for day, hands := range t.hands {
+		hand, _ := handOf(hands, division)
+		for _, number := range hand.Numbers {
+			had[number], due[number] = had[number] || day < t.from, due[number] || day >= t.from
+		}
+	}
+	for _, c := range cards {
+		if c.asked && !c.pasted && c.division == "" && due[c.number] && !had[c.number] {
+			owed = append(owed, c.number)
+		}
+	}
+	return owed
 }
 
 // cards lists the bank without its struck questions, and without those of former divisions.
@@ -159,7 +177,8 @@ func (t *table) cards() (cards []card) {
 		}
 		asked := begun[question.Number] || ownDay != 0
 		cards = append(cards, card{
-			number: question.Number, division: question.Division, asked: asked, shown: asked && max(ownDay, last[question.Number]) < t.today,
+			number: question.Number, division: question.Division, asked: asked, pasted: ownDay != 0,
+			shown: asked && max(ownDay, last[question.Number]) < t.today,
 		})
 	}
 	return cards
