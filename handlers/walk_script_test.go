@@ -285,7 +285,7 @@ GET ~/questions/new
 GET ~/questions
 GET ~/tasks
 POST ~/tasks file=@tasks&encoding=utf-8
-POST ~/questions/deal deal_draw=1&task_credits=2&task_attempts=2
+POST ~/questions/deal step=&deal_draw=1&task_credits=2&task_attempts=2
 POST ~/questions/deal _confirm=?&deal_draw=1&task_credits=2&task_attempts=2
 POST ~/questions/deal/stop
 GET ~/tasks/:day
