@@ -29,8 +29,11 @@ func taskColumn(key, moreNames string) sheet.Column {
 }
 
 var (
+	// kindTitles may head the column of questions.
+	kindTitles = []string{"单选题", "多选题", "判断题", "选择题"}
 	bankPrompt = taskColumn(promptField, `大题题干 试题题干 题干内容 题目题干 题目名称 试题名称 题目标题 试题标题 题目描述 问题描述 试题描述 试题正文
-		试题题目 考题 考题内容 题面 题目及选项 題目 問題 題幹 試題 单选题 多选题 判断题 选择题 questions questiontext stem prompt 标题 内容 title`)
+		试题题目 考题 考题内容 题面 题目及选项 題目 問題 題幹 試題 单选题题目 多选题题目 判断题题目 选择题题目 判断题内容
+		questions questiontext stem prompt 标题 内容 title `+strings.Join(kindTitles, " "))
 	// wrongOption heads the other options of a file whose answer is the text of the right one.
 	wrongOption = regexp.MustCompile(`(?i)^(错误答案|错误选项|干扰项|干扰选项|(wrong|incorrect) ?(answer)?|distractor) ?[\dA-H一二三四五六七]?$`)
 	// bankColumns has the options first, since 答案A and 选项(A) would also pass for the answer and for all options.
@@ -83,20 +86,30 @@ func cellAt(row sheet.Row, index int) string {
 	return input.Tidy(row.Cells[index])
 }
 
-var mayHeadPrompt = regexp.MustCompile(`(?i)^[^?？。]{0,12}(题|題|内容|question|stem|prompt|title)`)
+// mayHead cheaply rules out most cells as the header of a column whose names each hold one of the words.
+func mayHead(cell string, words ...string) bool {
+	start := strings.ToLower(cell[:min(len(cell), 36)])
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(start, word) })
+}
 
-// headerOf reads a row as a header. It is one if it names the question's column, and an answer or options too.
+// headerOf reads a row as a header. It is one if it names the question's column, and nothing says that it is a question.
 func headerOf(row sheet.Row) (header bankHeader, found bool) {
-	if !slices.ContainsFunc(row.Cells, func(cell string) bool { return mayHeadPrompt.MatchString(cell) && bankPrompt.Heads(cell) }) {
+	namesAnswer := slices.ContainsFunc(row.Cells, func(cell string) bool { return mayHead(cell, "答案", "选项") })
+	headsPrompt := func(cell string) bool {
+		if !namesAnswer && slices.Contains(kindTitles, strings.TrimSpace(cell)) { // more likely a question's kind
+			return false
+		}
+		return mayHead(cell, "题", "題", "内容", "question", "stem", "prompt", "title") && bankPrompt.Heads(cell)
+	}
+	if !slices.ContainsFunc(row.Cells, headsPrompt) {
 		return header, false
 	}
 	header = namedColumns(row)
 	_, answered := header.Columns[rightField]
 	_, listed := header.Columns[optionsField]
 	_, second := header.Columns[optionColumn(1)]
-	_, kinds := header.Columns[kindField]
-	title := cellAt(row, header.Columns[promptField])
-	return header, answered || listed || second || len(header.wrong) > 0 || !strings.HasSuffix(title, "题") && (kinds || !holdsKey(row))
+	isKind := kindOf(cellAt(row, header.Columns[promptField])) != kindUnknown
+	return header, answered || listed || len(header.wrong) > 0 || !isKind && (second || !holdsKey(row))
 }
 
 func holdsKey(row sheet.Row) bool { return slices.ContainsFunc(row.Cells, isKey) }
@@ -166,6 +179,10 @@ func (h bankHeader) uses(index int) bool {
 }
 
 func isKey(cell string) bool {
+	const longestKey = 60 // bytes
+	if len(cell) > longestKey {
+		return false
+	}
 	bare := bareAnswer(cell)
 	return answerLetters.MatchString(bare) || truthOf(bare) != ""
 }
@@ -229,6 +246,9 @@ func guessHeader(rows []sheet.Row) (header bankHeader, found bool) {
 			answer = i
 		}
 	}
+	if prompt >= 0 && answer < 0 {
+		answer = unletteredAnswers(wide, prompt+1, len(tallies))
+	}
 	if prompt < 0 || answer < 0 && !bracketedAnswer.MatchString(cellAt(wide[len(wide)-1], prompt)) {
 		return header, false
 	}
@@ -258,6 +278,38 @@ func guessHeader(rows []sheet.Row) (header bankHeader, found bool) {
 		header.Columns[optionColumn(i)] = index
 	}
 	return header, true
+}
+
+// unletteredAnswers returns the only column whose cells each repeat another cell of their row, or else the only one of small numbers that
+// vary, as points seldom do. It returns -1 if there is none.
+func unletteredAnswers(rows []sheet.Row, from, to int) int {
+	var repeating, numbered []int
+	for i := from; i < min(to, from+2*MaxOptions); i++ {
+		repeats, numbers, seen := 0, 0, map[string]bool{}
+		for _, row := range rows {
+			cell := cellAt(row, i)
+			if cell != "" && (slices.Contains(row.Cells[:i], row.Cells[i]) || slices.Contains(row.Cells[i+1:], row.Cells[i])) {
+				repeats++
+			}
+			if answerNumbers.MatchString(cell) && lettersByNumber(cell, to-from-1) != "" {
+				numbers, seen[cell] = numbers+1, true
+			}
+		}
+		if 10*repeats >= 9*len(rows) {
+			repeating = append(repeating, i)
+		}
+		if 10*numbers >= 9*len(rows) && len(seen) > 1 {
+			numbered = append(numbered, i)
+		}
+	}
+	switch {
+	case len(repeating) == 1:
+		return repeating[0]
+	case len(repeating) == 0 && len(numbered) == 1:
+		return numbered[0]
+	default:
+		return -1
+	}
 }
 
 // lettered returns those of a row's last columns that hold options, or none if the last may as well hold explanations or points.
@@ -306,8 +358,11 @@ var kindWords = []struct {
 
 // kindOf returns the kind that a text names. A text that names several, as a title may, names none.
 func kindOf(text string) (kind questionKind) {
+	if text == "" {
+		return kindUnknown
+	}
 	for i, entry := range kindWords {
-		if text == "" || !entry.words.MatchString(text) || kind != kindUnknown && kind != kindOther && i == len(kindWords)-1 {
+		if !entry.words.MatchString(text) || kind != kindUnknown && kind != kindOther && i == len(kindWords)-1 {
 			continue
 		}
 		if kind != kindUnknown {

@@ -85,14 +85,6 @@ func identify(b model.BankQuestion) (id fileIdentity, right string) {
 // storedQuestions holds the answers of a bank's questions. Two questions may differ only in their pictures, and so have two answers.
 type storedQuestions map[fileIdentity][]string
 
-func (s storedQuestions) find(b model.BankQuestion) (model.BankQuestion, bool) {
-	if len(s) == 0 {
-		return b, false
-	}
-	id, right := identify(b)
-	return b, slices.Contains(s[id], right)
-}
-
 // PlanBankImport reads a file, and says what importing it would do. It changes nothing.
 func (s *Service) PlanBankImport(
 	ctx context.Context, actor access.Actor, campaign *model.Campaign, file []byte, options BankOptions,

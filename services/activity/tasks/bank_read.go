@@ -78,7 +78,7 @@ func (r *bankReader) readBook(ctx context.Context, book sheet.Book) error {
 	}
 	for i, grid := range sheets {
 		const sampleRows = 8
-		s := bankSheetReader{bankReader: r, Sheet: grid, account: BankSheet{
+		s := bankSheetReader{bankReader: r, Sheet: grid, kinds: map[string]questionKind{}, account: BankSheet{
 			Number: i + 1, Name: grid.Name, Rows: len(grid.Rows), Sample: slices.Clone(grid.Rows[:min(len(grid.Rows), sampleRows)]),
 		}}
 		switch takenIn := slices.Contains(r.options.TakeIn, grid.Name); {
@@ -109,6 +109,7 @@ type bankSheetReader struct {
 	division string
 	listed   map[int]bool // the columns that are read, or have been listed as unused
 
+	kinds  map[string]questionKind // by the text of the kind's cell
 	drafts []draft
 	style  answerStyle
 }
@@ -131,6 +132,8 @@ func (s *bankSheetReader) read(ctx context.Context, wanted bool) error {
 	rows := s.Rows
 	if len(s.header.Columns) == 1 {
 		rows = s.joinLines()
+	} else if at, has := s.header.Columns[optionsField]; has {
+		rows = s.joinOptions(at)
 	}
 	for _, row := range rows {
 		if err := ctx.Err(); err != nil {
@@ -236,6 +239,34 @@ func (s *bankSheetReader) joinLines() (rows []sheet.Row) {
 	return rows
 }
 
+// joinOptions puts a question that has a row for each lettered option into one row.
+func (s *bankSheetReader) joinOptions(at int) (rows []sheet.Row) {
+	next := 0 // the letter that would continue the last row
+	for _, row := range s.Rows {
+		label, _ := choices.Label(cellAt(row, at))
+		if label > 0 && label == next && onlyRepeats(row, rows[len(rows)-1], at) {
+			rows[len(rows)-1].Cells[at] += "\n" + row.Cells[at]
+			next++
+			continue
+		}
+		if next = 0; label == 0 {
+			row.Cells, next = slices.Clone(row.Cells), 1
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// onlyRepeats reports whether a row says nothing that the one above doesn't, except in one column.
+func onlyRepeats(row, above sheet.Row, except int) bool {
+	for i := range row.Cells {
+		if cell := cellAt(row, i); i != except && cell != "" && cell != cellAt(above, i) {
+			return false
+		}
+	}
+	return true
+}
+
 func (s *bankSheetReader) skip(row sheet.Row, text string, reason skipped.Reason) {
 	s.Skipped = append(s.Skipped, skipped.Entry{Sheet: s.Name, Line: row.Number, Text: input.Excerpt(cmp.Or(text, textOf(row))), Reason: reason})
 }
@@ -282,7 +313,7 @@ func (s *bankSheetReader) readRow(row sheet.Row) {
 		}
 	}
 	s.listColumns(record)
-	switch known, isKnown := s.stored.find(literalQuestion(record, s.division)); {
+	switch known, isKnown := s.findLiteral(record); {
 	case isKnown && record.Text(struckField) == "": // whatever else could be read into it, this is how an export writes that question
 		s.account.Questions++
 		s.found = append(s.found, FileQuestion{BankQuestion: known, Sheet: s.Name, Line: row.Number})

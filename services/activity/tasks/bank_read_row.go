@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"daka/services/activity/tasks/internal/choices"
 	"daka/services/domain/model"
@@ -27,8 +29,11 @@ type draft struct {
 var (
 	// questionNumber matches "12、" and "12. ", but not the start of "1.5米".
 	questionNumber = regexp.MustCompile(`^\d{1,5} ?[.．、] ?([^\d.、])`)
-	cellPicture    = regexp.MustCompile(`DISPIMG\(|<img\s`)
 )
+
+func holdsPicture(cell string) bool {
+	return strings.Contains(cell, "DISPIMG(") || strings.Contains(cell, "<img ")
+}
 
 // optionCells returns the options that have columns of their own, up to the last one.
 func optionCells(record sheet.Record) (options []string) {
@@ -63,19 +68,28 @@ func bareOptions(record sheet.Record, cell string) (options []string, refusal st
 	return options, ""
 }
 
-// literalQuestion reads a row as an export writes it.
-func literalQuestion(record sheet.Record, division string) model.BankQuestion {
+// findLiteral reads a row as an export writes it, and reports whether the bank has that question.
+func (s *bankSheetReader) findLiteral(record sheet.Record) (b model.BankQuestion, found bool) {
+	if len(s.stored) == 0 || !record.Has(divisionField) {
+		return b, false
+	}
 	question := model.Question{Prompt: record.Lines(promptField), Options: optionCells(record), Right: record.Text(rightField)}
 	if len(question.Options) == 0 {
 		question.Options, question.Right = truthOptions, truthOf(question.Right)
 	}
-	return model.BankQuestion{Division: cmp.Or(record.Text(divisionField), division), Question: question}
+	b = model.BankQuestion{Division: cmp.Or(record.Text(divisionField), s.division), Question: question}
+	id, right := identify(b)
+	return b, slices.Contains(s.stored[id], right)
 }
 
 func (s *bankSheetReader) draftOf(record sheet.Record) draft {
+	kind := record.Text(kindField)
+	if _, seen := s.kinds[kind]; !seen {
+		s.kinds[kind] = kindOf(kind)
+	}
 	d := draft{
 		Record: record, prompt: record.Lines(promptField), answer: record.Text(rightField), explanation: record.Lines(explanationField),
-		kind: cmp.Or(kindOf(record.Text(kindField)), s.kind), division: s.division,
+		kind: cmp.Or(s.kinds[kind], s.kind), division: s.division,
 	}
 	cell := record.Lines(optionsField)
 	if d.answer == "" {
@@ -159,6 +173,10 @@ func (d *draft) takeBracketedAnswer() {
 	if len(d.options) == 0 && truthOf(held) == "" {
 		return
 	}
+	if before, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(d.prompt[:at[0]])); d.answer != "" && unicode.Is(unicode.Latin, before) &&
+		at[1] < len(d.prompt)-len("。") {
+		return // a symbol after its word, as in "amperes (A)"
+	}
 	if d.answer == "" {
 		d.answer = held
 	} else {
@@ -207,7 +225,7 @@ func (s *bankSheetReader) questionOf(d draft) (b model.BankQuestion, fault *prob
 		args = append(args, "Value", input.Excerpt(d.answer), "Question", input.Excerpt(d.prompt))
 		return b, problem.New(problem.Invalid, key, args...).At(s.Name, d.Number)
 	}
-	if d.Text(pictureField) != "" || slices.ContainsFunc(d.Cells, cellPicture.MatchString) {
+	if d.Text(pictureField) != "" || slices.ContainsFunc(d.Cells, holdsPicture) {
 		return refuse("bank_picture")
 	}
 	if fault := cmp.Or(d.Damage(), d.fault); fault != nil {

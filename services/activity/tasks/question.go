@@ -21,7 +21,7 @@ var betweenLetters = regexp.MustCompile(`[ ,;/、.。()+&和]`)
 // truthOf returns "A" for a word that means true, "B" for a word that means false, and "" otherwise.
 func truthOf(text string) string {
 	word := strings.ToUpper(input.Narrow(text))
-	for i, words := range []string{"√ ✓ ✔ 对 對 正确 正確 是 TRUE T YES Y", "× ✗ ✘ X 错 錯 错误 錯誤 否 不对 FALSE F NO N"} {
+	for i, words := range []string{"√ ✓ ✔ 对 對 正确 正確 是 TRUE T YES Y V", "× ✗ ✘ ✕ ✖ ╳ X 不正确 错 錯 错误 錯誤 否 不对 FALSE F NO N"} {
 		if slices.Contains(strings.Fields(words), word) {
 			return Letter(i)
 		}

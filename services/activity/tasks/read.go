@@ -252,6 +252,8 @@ func readOptions(check *input.Checker, record sheet.Record) []string {
 	cells := optionCells(record)
 	options, refusal := bareOptions(record, record.Lines(optionsField))
 	switch {
+	case len(cells) > 1 && record.Text(idField) != "": // a download's question stays as it was stored
+		options = cells
 	case len(cells) == 1 && refusal != "": // parsing reports that one option is too few
 		options = cells
 	case refusal != "":

@@ -12,9 +12,12 @@ import (
 
 var (
 	answerLead    = regexp.MustCompile(`(?i)^[【\[]?((正确|参考|标准)?答案|answer)[】\]]? ?[:是为]? ?|^[(\[【]|[)\]】。]$`)
-	answerLetters = regexp.MustCompile(`(?i)^(?:选项?)?([A-I](?:[ ,;/、.|+&和#]*[A-I])*)[.、]?$`)
+	answerLetters = regexp.MustCompile(`(?i)^(?:选项?)?([A-I](?:[ ,;/、.|┋+&和#]*[A-I])*)[.、]?$`)
 	answerNumbers = regexp.MustCompile(`^(?:选项)?(\d(?:[ ,;、|和]*\d)*)$`)
-	answerParts   = regexp.MustCompile(` ?[,;、|┋] ?`)
+	withoutBars   = strings.NewReplacer("|", "", "┋", "", "#", "")
+	// ordinal matches an option's place, written as its header is.
+	ordinal     = regexp.MustCompile(`^(?:(?:选项|答案)([一二三四五六七八1-8])|([①-⑧]))$`)
+	answerParts = regexp.MustCompile(` ?[,;、|┋] ?`)
 	// bracketedAnswer matches an answer that is written into its question, as in "最大的是（ C ）".
 	bracketedAnswer = regexp.MustCompile(`[(（【]\s*([A-HＡ-Ｈ](?:[ ,，、]*[A-HＡ-Ｈ])*|[√✓✔×✗✘对错]|正确|错误|[XTF])\s*[)）】]`)
 	// trailingPart matches where a cell goes on from a question to its answer or explanation.
@@ -29,6 +32,9 @@ type answerStyle struct {
 }
 
 func bareAnswer(answer string) string {
+	if len(answer) <= 1 {
+		return answer
+	}
 	return strings.TrimSpace(answerLead.ReplaceAllString(input.Narrow(answer), ""))
 }
 
@@ -45,13 +51,16 @@ func (a *answerStyle) note(answer string, options []string) {
 // lettersOf returns the letters of the options that an answer means, or else the key of the message that says why it can't.
 func (a answerStyle) lettersOf(answer string, options []string) (letters, refusal string) {
 	bare := bareAnswer(answer)
+	if len(bare) == 1 && !a.byText && bare[0] >= 'A' && int(bare[0]-'A') < min(len(options), MaxOptions) { // as in most rows
+		return bare, ""
+	}
 	byText := lettersByText(answer, options)
 	if byText == "" {
 		byText = lettersByText(bare, options)
 	}
 	byPlace := ""
 	if parts := answerLetters.FindStringSubmatch(bare); parts != nil {
-		if named, valid := lettersIn(strings.NewReplacer("|", "", "#", "").Replace(parts[1]), len(options)); valid {
+		if named, valid := lettersIn(withoutBars.Replace(parts[1]), len(options)); valid {
 			if !a.byText {
 				return named, ""
 			}
@@ -62,6 +71,12 @@ func (a answerStyle) lettersOf(answer string, options []string) (letters, refusa
 			return "", "bank_answer_from_zero"
 		}
 		byPlace = lettersByNumber(parts[1], len(options))
+	}
+	if parts := ordinal.FindStringSubmatch(bare); parts != nil {
+		at := slices.Index([]rune("一二三四五六七八12345678①②③④⑤⑥⑦⑧"), []rune(parts[1] + parts[2])[0])
+		if !slices.ContainsFunc(options, func(option string) bool { return strings.Contains(option, bare) }) { // or they list statements
+			byPlace = lettersByNumber(strconv.Itoa(at%8+1), len(options))
+		}
 	}
 	switch {
 	case byText != "" && byPlace != "" && byText != byPlace:

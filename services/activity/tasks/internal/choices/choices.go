@@ -61,7 +61,10 @@ func marksIn(text string) (marks []mark) {
 
 // Label returns the index of the letter that begins a text such as "B、蝙蝠", and the rest. Without such a letter, the index is -1.
 func Label(text string) (index int, rest string) {
-	head := text[:min(len(text), len("（ Ａ ）．A."))]
+	if first, _ := utf8.DecodeRuneInString(text); text == "" || input.IsCommonChinese(first) || unicode.IsDigit(first) {
+		return -1, text
+	}
+	head := text[:min(len(text), len("（Ａ）．"))]
 	if marks := marksIn(head); len(marks) > 0 && marks[0].start == 0 {
 		return marks[0].index, strings.TrimSpace(text[marks[0].end:])
 	}
