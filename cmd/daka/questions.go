@@ -77,9 +77,10 @@ func (c importQuestionsCommand) Run(p *process, app *services.App) error {
 	}
 	p.printBankPlan(plan)
 	summary := fmt.Sprintf("%d new, %d already in the bank", len(plan.New), plan.Known+len(plan.OtherKey))
+	nothingRead := len(plan.New)+plan.Known+len(plan.OtherKey) == 0
 	switch faults := plan.Problems; {
 	case len(faults) == 0:
-	case len(plan.New)+plan.Known+len(plan.OtherKey) == 0 && slices.ContainsFunc(plan.Sheets, func(s tasks.BankSheet) bool { return s.Unread }):
+	case nothingRead && slices.ContainsFunc(plan.Sheets, func(s tasks.BankSheet) bool { return s.Unread }):
 		fmt.Fprintln(p.stderr, "Nothing was imported. To map the columns yourself, add --column and --header-row.")
 		return faults
 	case !c.SkipBad:
@@ -91,7 +92,7 @@ func (c importQuestionsCommand) Run(p *process, app *services.App) error {
 		}
 		summary += fmt.Sprintf(", %d left out for errors", len(faults))
 	}
-	if len(plan.New)+plan.Known+len(plan.OtherKey) == 0 {
+	if nothingRead {
 		return problem.New(problem.Invalid, "bank_file_empty")
 	}
 	if c.DryRun {
@@ -128,7 +129,7 @@ func (p *process) printBankPlan(plan tasks.BankPlan) {
 		fmt.Fprintln(out, english.InFile(q.Sheet, q.Line, "“"+input.Excerpt(q.Prompt)+"” is in the bank with another answer, which stays."))
 	}
 	for _, q := range plan.Unshuffled() {
-		fmt.Fprintln(out, english.InFile(q.Sheet, q.Line, "“"+input.Excerpt(q.Prompt)+"” won't be shuffled, in case an option speaks of others."))
+		fmt.Fprintln(out, english.InFile(q.Sheet, q.Line, "“"+input.Excerpt(q.Prompt)+"” won't be shuffled, lest an option turn false."))
 	}
 }
 

@@ -205,7 +205,8 @@ func (s *bankSheetReader) readAsHeader(row sheet.Row, mapped bool) bool {
 		}
 		header, found := s.header.withLetters(row)
 		if !found {
-			if header, found = headerOf(row); !found || holdsKey(row) && !header.uses(slices.IndexFunc(row.Cells, isKey)) || filledCells(row) < 2 {
+			header, found = headerOf(row)
+			if !found || holdsKey(row) && !header.uses(slices.IndexFunc(row.Cells, isKey)) || filledCells(row) < 2 {
 				return false
 			}
 			if _, answered := header.Columns[rightField]; !answered && isKey(s.RecordOf(&s.header.Header, row).Text(rightField)) {
@@ -268,7 +269,8 @@ func onlyRepeats(row, above sheet.Row, except int) bool {
 }
 
 func (s *bankSheetReader) skip(row sheet.Row, text string, reason skipped.Reason) {
-	s.Skipped = append(s.Skipped, skipped.Entry{Sheet: s.Name, Line: row.Number, Text: input.Excerpt(cmp.Or(text, textOf(row))), Reason: reason})
+	text = input.Excerpt(cmp.Or(text, textOf(row)))
+	s.Skipped = append(s.Skipped, skipped.Entry{Sheet: s.Name, Line: row.Number, Text: text, Reason: reason})
 }
 
 // sectionHeading matches a heading such as "二、判断题（每题2分）".

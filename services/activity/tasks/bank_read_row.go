@@ -244,7 +244,8 @@ func (s *bankSheetReader) questionOf(d draft) (b model.BankQuestion, fault *prob
 		return refuse("bank_answer_several")
 	}
 	texts := map[string]string{
-		promptField: d.prompt, rightField: key, explanationField: d.explanation, fixedField: d.Text(fixedField), struckField: d.Text(struckField),
+		promptField: d.prompt, rightField: key, explanationField: d.explanation,
+		fixedField: d.Text(fixedField), struckField: d.Text(struckField),
 	}
 	text, field := func(name string) string { return texts[name] }, func(name string) string { return name }
 	b.Question = typedQuestion{options: d.options, text: text, field: field}.parse(&check)

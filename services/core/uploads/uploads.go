@@ -82,7 +82,9 @@ func (s Shelf) ID(actor access.Actor, campaignID int64, ticket Ticket) string {
 }
 
 // With decrypts an uploaded file, and passes it to read. goneKey is the message for an upload that is no longer there.
-func (s Shelf) With(ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket, goneKey string, read func([]byte) error) error {
+func (s Shelf) With(
+	ctx context.Context, actor access.Actor, campaignID int64, ticket Ticket, goneKey string, read func(file []byte) error,
+) error {
 	envelope := s.envelopeOf(actor, campaignID, ticket)
 	if err := planning.Acquire(ctx, 1); err != nil {
 		return err
