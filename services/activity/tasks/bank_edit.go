@@ -336,7 +336,12 @@ func (s *Service) DeleteUnasked(ctx context.Context, actor access.Actor, campaig
 	if err := actor.RequireCampaignRole(model.Editor, campaign.ID); err != nil {
 		return err
 	}
-	entries, err := s.bankEntries(ctx, campaign)
+	// The catalog may lag behind another server's edit, so the bank is read afresh.
+	stored, err := s.DB.Campaign(ctx, campaign.ID)
+	if err != nil {
+		return fmt.Errorf("reading the campaign: %w", err)
+	}
+	entries, err := s.readBankEntries(ctx, &stored)
 	if err != nil {
 		return err
 	}
@@ -347,7 +352,7 @@ func (s *Service) DeleteUnasked(ctx context.Context, actor access.Actor, campaig
 			return err
 		}
 		numbers := unaskedIn(entries, open)
-		if tx.Campaign.Revision != campaign.Revision || answer.Check(confirm.DigestOf(numbers)) != nil {
+		if tx.Campaign.Revision != stored.Revision || answer.Check(confirm.DigestOf(numbers)) != nil {
 			return problem.New(problem.Conflict, "bank_unasked_changed")
 		}
 		tx.Detail = fmt.Sprint(len(numbers))

@@ -103,22 +103,26 @@ func foldForSearch(text string) string { return strings.ToLower(input.Narrow(tex
 // bankEntries returns the whole bank with each question's days. The result is shared, and must not be changed.
 func (s *Service) bankEntries(ctx context.Context, campaign *model.Campaign) ([]BankEntry, error) {
 	return s.bankCaches().entries.At(ctx, campaign.ID, campaign.Revision, func(ctx context.Context) ([]BankEntry, error) {
-		bank, err := s.DB.BankWithReplaced(ctx, campaign.ID)
-		if err != nil {
-			return nil, fmt.Errorf("loading the bank: %w", err)
-		}
-		days, err := daysByQuestion(ctx, s.DB.Queries, campaign)
-		if err != nil {
-			return nil, fmt.Errorf("loading the deal: %w", err)
-		}
-		entries := make([]BankEntry, len(bank))
-		for i, question := range bank {
-			entries[i] = BankEntry{
-				BankQuestion: question, Days: slices.Compact(days[question.Number]), folded: foldForSearch(wordingOf(question.Question)),
-			}
-		}
-		return entries, nil
+		return s.readBankEntries(ctx, campaign)
 	})
+}
+
+func (s *Service) readBankEntries(ctx context.Context, campaign *model.Campaign) ([]BankEntry, error) {
+	bank, err := s.DB.BankWithReplaced(ctx, campaign.ID)
+	if err != nil {
+		return nil, fmt.Errorf("loading the bank: %w", err)
+	}
+	days, err := daysByQuestion(ctx, s.DB.Queries, campaign)
+	if err != nil {
+		return nil, fmt.Errorf("loading the deal: %w", err)
+	}
+	entries := make([]BankEntry, len(bank))
+	for i, question := range bank {
+		entries[i] = BankEntry{
+			BankQuestion: question, Days: slices.Compact(days[question.Number]), folded: foldForSearch(wordingOf(question.Question)),
+		}
+	}
+	return entries, nil
 }
 
 func daysByQuestion(ctx context.Context, q store.Queries, campaign *model.Campaign) (map[int64][]civil.Day, error) {

@@ -2,7 +2,8 @@ package store
 
 import "context"
 
-// unstruck selects a campaign's questions that are neither struck nor replaced. In JSON, their own text can't contain a bare quotation mark.
+// unstruck selects a campaign's questions that are neither struck nor replaced.
+// In JSON, their own text can't contain a bare quotation mark.
 const unstruck = ` FROM bank_questions WHERE campaign_id = $1 AND replaced_by = 0 AND content NOT LIKE '%"struck":true%'`
 
 // CountUnstruck counts the questions that CopyBank would copy.
