@@ -83,6 +83,7 @@ var askedAnew = map[string][]string{
 	"/admin/link/:token":                     {"email"},    // this link already names its address
 	"~/tasks":                                {"encoding"}, // asked only of a file that can't be decoded
 	"~/settings":                             {"_confirm"},
+	"~/questions/deal":                       {"_confirm"},
 	"~/settings/:page":                       {"_confirm"},
 	"/admin/campaigns":                       {"_confirm"},
 	"~/granted-days":                         {"_confirm"},
