@@ -62,14 +62,14 @@ type BankList struct {
 // bankCaches spare the bank's pages from reading the whole bank, and from counting answers.
 type bankCaches struct {
 	start   sync.Once
-	entries *cache.Cache[int64, int64, []BankEntry] // by the campaign's revision
+	entries *cache.Cache[int64, [3]int64, []BankEntry] // by the campaign's revision, and the bank's mark
 	choices *cache.Cache[int64, [2]int64, agedChoices]
 }
 
 func (s *Service) bankCaches() *bankCaches {
 	const held = 5 * model.MaxBank
 	s.bank.start.Do(func() {
-		s.bank.entries = cache.New[int64, int64](held, func(entries []BankEntry) int { return 1 + len(entries) })
+		s.bank.entries = cache.New[int64, [3]int64](held, func(entries []BankEntry) int { return 1 + len(entries) })
 		s.bank.choices = cache.New[int64, [2]int64](held, func(c agedChoices) int { return 1 + len(c.Ended) + len(c.Recent) })
 	})
 	return &s.bank
@@ -102,7 +102,12 @@ func foldForSearch(text string) string { return strings.ToLower(input.Narrow(tex
 
 // bankEntries returns the whole bank with each question's days. The result is shared, and must not be changed.
 func (s *Service) bankEntries(ctx context.Context, campaign *model.Campaign) ([]BankEntry, error) {
-	return s.bankCaches().entries.At(ctx, campaign.ID, campaign.Revision, func(ctx context.Context) ([]BankEntry, error) {
+	mark, err := s.DB.BankMark(ctx, campaign.ID)
+	if err != nil {
+		return nil, fmt.Errorf("counting the bank: %w", err)
+	}
+	version := [3]int64{campaign.Revision, mark[0], mark[1]}
+	return s.bankCaches().entries.At(ctx, campaign.ID, version, func(ctx context.Context) ([]BankEntry, error) {
 		return s.readBankEntries(ctx, campaign)
 	})
 }
