@@ -115,6 +115,10 @@ func TestABankIsReadAsEditorsWriteIt(t *testing.T) {
 			}
 		})
 	}
+	app.Case(t, "another encoding", func(t *testing.T) {
+		_, err := app.Tasks.PlanBankImport(app.Ctx, access.Operator(), files.campaign, []byte("a\xff\xc0"), tasks.BankOptions{})
+		apptest.Refused(t, err, "bad_encoding")
+	})
 	app.Case(t, "mapped columns", func(t *testing.T) {
 		headers, err := tasks.ParseMappings(map[string]string{"header_row_1": "1", "column_1_question": "1", "column_1_right": "0"})
 		app.Must(err)

@@ -118,14 +118,16 @@ func (s *bankSheetReader) read(ctx context.Context, wanted bool) error {
 	s.kind, s.division = kindOf(s.Name), cmp.Or(s.divisionNamedIn(s.Name), s.Division)
 	mapped := s.findHeader()
 	if s.header == nil {
-		switch {
+		switch fault := s.MissingHeader(promptField); {
+		case sheet.IsEncodingProblem(fault): // no mapping would help
+			return fault
 		case s.kind == kindOther:
 			s.account.Reason = reasonOtherKind
 		case !wanted && skipped.IsNotes(s.Sheet) && s.kind == kindUnknown && !strings.Contains(s.Name, "题库"):
 			s.account.Reason = reasonNoQuestion
 		default:
 			s.account.Unread = true
-			s.Problems.Add(cmp.Or(s.Undecodable(s.Rows[0]), problem.New(problem.Invalid, "bank_no_header").At(s.Name, 0)))
+			s.Problems.Add(problem.New(problem.Invalid, "bank_no_header").At(s.Name, 0))
 		}
 		return nil
 	}
