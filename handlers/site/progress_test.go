@@ -164,9 +164,10 @@ func TestAChildGoesOverAMistakeForNoCredit(t *testing.T) {
 	phone.Post("/c/read/task", "day", "2026-12-10", "version", version, "attempt", "1", "answer_1", "A", "answer_1", "B").
 		Says("#scores", "task.scored", "Count", 10)
 	phone.Get(webtest.MePath+"/mistakes").Says("main", "mistakes.none")
-	phone.Get(webtest.MePath+"/data.json").Shows("body", "哪些是行星", `"letters": "AB"`).Hides("金星")
+	phone.Get(webtest.MePath+"/data.json").Shows("body", "哪些是行星", `"letters": ""`).Hides("金星")
 
 	f.Clock.Advance(24 * time.Hour)
+	phone.Get(webtest.MePath+"/data.json").Shows("body", `"letters": "AB"`)
 	phone.Get(webtest.MePath+"/mistakes").Shows("#practice", "哪些是行星").Hides("月亮是卫星")
 	sent := webtest.MePath + "/mistakes?version=" + phone.Get(webtest.MePath+"/mistakes").Find(`[name="version"]`).AttrOr("value", "")
 	phone.Get(sent).Says("#practice", "error.task_unanswered")

@@ -67,7 +67,7 @@ type answerLine struct {
 	Day      string   `json:"day"`
 	Attempt  int      `json:"attempt"`
 	Question string   `json:"question"` // empty if staff have since removed it
-	Letters  string   `json:"letters"`
+	Letters  string   `json:"letters"`  // empty while the answer is secret
 	Chosen   []string `json:"chosen"`
 }
 
@@ -176,9 +176,11 @@ func (r Record) file(campaign *model.Campaign) recordFile {
 		})
 	}
 	for _, given := range r.Answers {
-		file.Answers = append(file.Answers, answerLine{
-			Day: given.Day.String(), Attempt: given.Attempt, Question: given.Prompt, Letters: given.Chosen, Chosen: given.ChosenOptions(),
-		})
+		line := answerLine{Day: given.Day.String(), Attempt: given.Attempt, Question: given.Prompt, Chosen: given.ChosenOptions()}
+		if !given.Hidden { // the letters are those before shuffling, and many banks put the right option first
+			line.Letters = given.Chosen
+		}
+		file.Answers = append(file.Answers, line)
 	}
 	for _, ruling := range r.Rulings {
 		file.Rulings = append(file.Rulings, rulingLine{
