@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -72,19 +73,29 @@ func (d Deal) Digest() confirm.Digest {
 // piles holds the numbers of the questions of each day.
 type piles map[civil.Day][]int64
 
-// spread gives each new question of a division to a day that has the fewest, in the bank's order. So every day gets some of each stretch
-// of a bank that is sorted by kind or topic.
-func (p piles) spread(cards []card, division string, days []civil.Day, random *rand.Rand) {
-	var round []civil.Day
+// unasked lists the questions of a division, or those for everyone, that no day has had.
+func unasked(cards []card, division string) (numbers []int64) {
 	for _, c := range cards {
-		if c.asked || c.division != division || len(days) == 0 {
-			continue
+		if !c.asked && c.division == division {
+			numbers = append(numbers, c.number)
 		}
+	}
+	return numbers
+}
+
+// spread gives each question to a day that has the fewest, in the bank's order. So every day gets some of each stretch of a bank that is
+// sorted by kind or topic.
+func (p piles) spread(numbers []int64, days []civil.Day, random *rand.Rand) {
+	if len(days) == 0 {
+		return
+	}
+	var round []civil.Day
+	for _, number := range numbers {
 		if len(round) == 0 {
 			round = p.smallest(days)
 			random.Shuffle(len(round), func(i, j int) { round[i], round[j] = round[j], round[i] })
 		}
-		p[round[0]], round = append(p[round[0]], c.number), round[1:]
+		p[round[0]], round = append(p[round[0]], number), round[1:]
 	}
 }
 
@@ -140,13 +151,36 @@ func (p piles) topUp(cards []card, division string, days []civil.Day, draw int, 
 	return missing
 }
 
+// spreadCommon spreads everyone's questions. A division that needs the bank on only some days is served first, since a question that
+// falls on another day is lost to it.
+func (t *table) spreadCommon(cards []card, draw int, random *rand.Rand) piles {
+	common, rest, all := piles{}, unasked(cards, ""), t.daysInNeed()
+	byDays := func(a, b string) int { return cmp.Compare(len(t.daysOf(a)), len(t.daysOf(b))) }
+	for _, division := range slices.SortedStableFunc(slices.Values(t.audiences), byDays) {
+		days, missing := t.daysOf(division), 0
+		if len(days) == len(all) {
+			break
+		}
+		for _, day := range days {
+			missing += max(0, draw-len(common[day]))
+		}
+		if division != "" {
+			missing -= len(unasked(cards, division))
+		}
+		count := min(max(0, missing), len(rest))
+		common.spread(rest[:count], days, random)
+		rest = rest[count:]
+	}
+	common.spread(rest, all, random)
+	return common
+}
+
 // deal spreads everyone's questions first, so that each falls on the same day in all divisions. Each division then adds its own.
 // The same table always gives the same deal.
 func (t *table) deal(terms model.DealTerms) Deal {
 	d := Deal{DealTerms: terms, table: t, KeepsToday: t.from > t.today && t.campaign.Includes(t.today)}
 	cards, random := t.cards(), rand.New(rand.NewChaCha8(t.seed))
-	common := piles{}
-	common.spread(cards, "", t.daysInNeed(), random)
+	common := t.spreadCommon(cards, terms.Draw, random)
 	dealt := map[string]piles{}
 	for _, division := range append([]string{""}, t.campaign.Divisions.Names()...) {
 		days, own := t.daysOf(division), piles{}
@@ -155,7 +189,7 @@ func (t *table) deal(terms model.DealTerms) Deal {
 		}
 		dealt[division] = own
 		if division != "" {
-			own.spread(cards, division, days, random)
+			own.spread(unasked(cards, division), days, random)
 		}
 		if slices.Contains(t.audiences, division) {
 			own.fill(t.owedTo(division, cards), days, terms.Draw)

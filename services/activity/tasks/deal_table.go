@@ -157,7 +157,30 @@ func (t *table) owedTo(division string, cards []card) (owed []int64) {
 	return owed
 }
 
-// cards lists the bank without its struck questions, and without those of former divisions.
+// twinsForEveryone maps the number of a division's question to that of the same question for everyone, if the bank has one.
+func twinsForEveryone(bank []model.BankQuestion) map[int64]int64 {
+	if !slices.ContainsFunc(bank, func(question model.BankQuestion) bool { return question.Division != "" }) {
+		return nil
+	}
+	common, twins := map[uint64]int64{}, map[int64]int64{}
+	for _, question := range bank {
+		if question.Division == "" && !question.Struck {
+			common[wordingKeys(question.Question)[0]] = question.Number
+		}
+	}
+	for _, question := range bank {
+		if question.Division == "" {
+			continue
+		}
+		if twin, found := common[wordingKeys(question.Question)[0]]; found {
+			twins[question.Number] = twin
+		}
+	}
+	return twins
+}
+
+// cards lists the bank without its struck questions, and without those of former divisions. A division's question that the bank also has
+// for everyone is left out too; if it was asked, so was its twin.
 func (t *table) cards() (cards []card) {
 	begun, last := map[int64]bool{}, map[int64]civil.Day{}
 	for day, hands := range t.hands {
@@ -167,8 +190,14 @@ func (t *table) cards() (cards []card) {
 			}
 		}
 	}
+	twins := twinsForEveryone(t.bank)
+	for number, twin := range twins {
+		if begun[number] {
+			begun[twin], last[twin] = true, max(last[twin], last[number])
+		}
+	}
 	for _, question := range t.bank {
-		if question.Struck || !hasDivision(t.campaign, question.Division) {
+		if question.Struck || !hasDivision(t.campaign, question.Division) || twins[question.Number] != 0 {
 			continue
 		}
 		var ownDay civil.Day

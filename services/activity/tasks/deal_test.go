@@ -165,6 +165,58 @@ func TestOneDivisionsShortageRepeatsNothingInAnother(t *testing.T) {
 	})
 }
 
+func TestNoDivisionRepeatsAQuestionOfABankThatIsLargeEnough(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		fill func(quiz)
+		want int
+	}{
+		"it needs the bank on fewer days": {want: 4, fill: func(q quiz) {
+			q.Must(q.load("date,division,question,answer\n2026-12-10,低,一,对\n2026-12-11,低,二,对\n2026-12-12,低,三,对\n", false))
+			q.stockBank("", "众", 4)
+			q.stockBank("高", "高", 6)
+		}},
+		"its questions are for everyone too": {want: 12, fill: func(q quiz) {
+			q.stockBank("", "众", 12)
+			q.stockBank("低", "众", 7)
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			q := newQuiz(apptest.Open(t, apptest.Stores{}), fiveDays(campaigns.Form{"divisions": "低=1-3,高=4-6"}))
+			c.fill(q)
+			for _, shortage := range q.dealOut("2").Shortages {
+				if shortage.Division != "" {
+					t.Errorf("%+v", shortage)
+				}
+			}
+			days := q.dealtTo("低")
+			if _, different := sizesOf(days); different != c.want || len(slices.Concat(days...)) != c.want {
+				t.Errorf("%v", days)
+			}
+		})
+	}
+}
+
+func TestAnswersSurviveTheReuseOfTheirDivisionsName(t *testing.T) {
+	t.Parallel()
+	apptest.OnBoth(t, func(t *testing.T, app *apptest.App) {
+		q := newQuiz(app, fiveDays(campaigns.Form{"divisions": "低=1-3,高=4-12"}))
+		q.Must(q.load("date,question,answer\n2026-12-10,一,对\n", false))
+		q.Must(q.load("date,division,text\n2026-12-10,低,读一读\n", false))
+		q.stockBank("", "众", 10)
+		q.dealOut("2")
+		q.answer(0, "坏")
+		q.Must(q.Tasks.Clear(q.Ctx, access.Operator(), q.Latest(q.campaign), tasks.Slot{Date: "2026-12-10", Division: "低"}))
+		q.Change(q.campaign, campaigns.Form{"divisions": "高=4-12,幼=1-2"})
+		q.Change(q.campaign, campaigns.Form{"divisions": "低=4-12,幼=1-2"})
+		q.Clock.Advance(24 * time.Hour)
+		if review := q.offer(0, "2026-12-10").Review; len(review) != 2 || review[0].Chosen+review[1].Chosen != "BB" {
+			t.Errorf("%+v", review)
+		}
+	})
+}
+
 func TestAnAnswerStaysHiddenUntilItsQuestionsLastDay(t *testing.T) {
 	t.Parallel()
 	for name, fill := range map[string]func(quiz){

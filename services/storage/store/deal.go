@@ -117,8 +117,12 @@ func (q Queries) CountBankByDivision(ctx context.Context, campaignID int64) (map
 
 // RenameBankDivision gives a division's questions and hands its new name, which no question may have yet.
 func (tx *Tx) RenameBankDivision(ctx context.Context, campaignID int64, from, to string) error {
-	// A former division of that name may have left hands of everyone's questions.
-	if err := tx.exec(ctx, `DELETE FROM dealt_days WHERE campaign_id = $1 AND division = $2`, campaignID, to); err != nil {
+	// A former division of that name may have left hands of everyone's questions. Its children's answers need them, so they are kept
+	// under a name that no division can have.
+	err := tx.exec(ctx, `
+		UPDATE dealt_days SET division = CAST($3 AS TEXT) || (SELECT CAST(revision AS TEXT) FROM campaigns WHERE id = $1)
+		WHERE campaign_id = $1 AND division = $2`, campaignID, to, to+"\n")
+	if err != nil {
 		return err
 	}
 	for _, table := range []string{"bank_questions", "dealt_days"} {
