@@ -3,6 +3,7 @@ package site_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"daka/handlers/webtest"
 	"daka/services/core/access"
@@ -52,6 +53,8 @@ func TestAQuizMarksTheAttemptThatCounts(t *testing.T) {
 	child.Get(webtest.TaskPath).Submit("#quiz", "answer_1", "A").Submit("#quiz", "answer_1", "B").
 		Shows("#scores .earned", webtest.Text("task.scored", "Number", 2, "Count", 13)+" "+webtest.Text("task.counts"))
 	child.Get("/c/read/rules").Says("main", "rules.quiz")
+	f.Clock.Advance(24 * time.Hour)
+	child.Get(webtest.TaskPath+"?day=2026-12-10").Says("[data-right]", "task.chosen").Says("[data-attempt]", "task.of_attempt", "Number", 2)
 }
 
 func TestAClaimIsAnnouncedOnceAndMentionedBeforeADeletion(t *testing.T) {

@@ -43,11 +43,12 @@ func TestFullMarksEndTheQuizAndAreWhatTheReviewShows(t *testing.T) {
 	first := child.Get(webtest.TaskPath)
 	first.Submit("#quiz", "answer_1", "B").Says("#perfect", "task.perfect").Hides(`id="quiz"`)
 	child.Get(webtest.MePath).Says("#task a", "task.open")
-	first.Submit("#quiz", "attempt", "2", "answer_1", "A").Says("#scores", "task.scored", "Number", 2, "Count", 10)
+	first.Submit("#quiz", "attempt", "2", "answer_1", "A").Is(http.StatusConflict).Says(".alert", "error.task_full_marks")
 	child.Get(webtest.MePath).Shows(".earned", "+13")
+	f.WantEntries(f.Zhang, 1)
 
 	f.Clock.Advance(24 * time.Hour)
-	child.Get(webtest.TaskPath+"?day=2026-12-10").Says("[data-right]", "task.chosen").Says("[data-attempt]", "task.of_attempt", "Number", 1)
+	child.Get(webtest.TaskPath+"?day=2026-12-10").Says("[data-right]", "task.chosen")
 }
 
 func TestTaskCreditsTheSiblingWhosePageItWas(t *testing.T) {

@@ -19,6 +19,7 @@ func AnswerField(index int) string { return "answer_" + strconv.Itoa(index+1) }
 const (
 	usedUp    ledger.Outcome = "no_attempts_left"
 	outOfTurn ledger.Outcome = "out_of_turn"
+	perfect   ledger.Outcome = "full_marks"
 )
 
 // Attempt marks answers to today's task, and returns after the entry is committed.
@@ -39,7 +40,7 @@ func (s *Service) Attempt(ctx context.Context, campaign *model.Campaign, student
 	if err != nil {
 		return "", err
 	}
-	draft := ledger.Draft{Entry: entry, Admit: admit(entry.Sheet().Number, task.Attempts)}
+	draft := ledger.Draft{Entry: entry, Admit: admit(campaign, task, entry.Sheet().Number)}
 	if paperSize(task) == 0 {
 		draft.Source, draft.Answers, draft.Admit = model.FromTap, "", ledger.Once
 	}
@@ -48,6 +49,8 @@ func (s *Service) Attempt(ctx context.Context, campaign *model.Campaign, student
 	switch outcome {
 	case usedUp:
 		return "", problem.New(problem.Conflict, "task_used_up")
+	case perfect:
+		return "", problem.New(problem.Conflict, "task_full_marks")
 	case ledger.DayVoided:
 		return "", problem.New(problem.Conflict, "day_voided")
 	case outOfTurn:
@@ -98,8 +101,9 @@ func (s *Service) ScoredAlike(ctx context.Context, campaign *model.Campaign, stu
 	return number <= len(offer.Made) && offer.Made[number-1].Score == entry.Score
 }
 
-// admit returns a ledger check that accepts only the next attempt within the limit. The check runs while the student's row is locked.
-func admit(number, limit int) func([]model.Entry) ledger.Outcome {
+// admit returns a ledger check that accepts only the next attempt within the limit, and none after full marks.
+// The check runs while the student's row is locked.
+func admit(campaign *model.Campaign, task model.Task, number int) func([]model.Entry) ledger.Outcome {
 	return func(day []model.Entry) ledger.Outcome {
 		made := 0
 		for _, entry := range day {
@@ -110,8 +114,10 @@ func admit(number, limit int) func([]model.Entry) ledger.Outcome {
 		switch {
 		case number <= made:
 			return ledger.Already
-		case made >= limit+undoneAttempts(day):
+		case made >= task.Attempts+undoneAttempts(day):
 			return usedUp
+		case hasFullMarks(campaign, task, day):
+			return perfect
 		case number > made+1:
 			return outOfTurn
 		default:

@@ -22,7 +22,7 @@ func TestSimultaneousAttemptsKeepToTheLimit(t *testing.T) {
 			t.Error("today's offer holds the right answer")
 		}
 		answers := func(number int) tasks.Answers {
-			return tasks.Answers{"day": "2026-12-10", "version": offer.Version(), "attempt": strconv.Itoa(number), "answer_1": "B"}
+			return tasks.Answers{"day": "2026-12-10", "version": offer.Version(), "attempt": strconv.Itoa(number), "answer_1": "A"}
 		}
 		t.Run("an attempt needs consent", func(t *testing.T) {
 			_, err := app.Tasks.Attempt(app.Ctx, campaign, student, answers(1))
@@ -44,7 +44,7 @@ func TestSimultaneousAttemptsKeepToTheLimit(t *testing.T) {
 				group.Wait()
 				entries, err := app.DB.Entries(app.Ctx, student.ID)
 				app.Must(err)
-				if len(entries) != min(number, 2) || entries[0].Score != 13 {
+				if len(entries) != min(number, 2) || entries[0].Score != 10 {
 					t.Fatalf("after attempt %d the ledger is %+v", number, entries)
 				}
 			}

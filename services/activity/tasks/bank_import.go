@@ -1,7 +1,6 @@
 package tasks
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -96,7 +95,7 @@ func (s *Service) PlanBankImport(
 		return plan, err
 	}
 	if plan.Division = divisionIn(campaign.Divisions, options.Division); plan.Division == "" && !everyone.MatchString(options.Division) {
-		choices := cmp.Or(strings.Join(campaign.Divisions.Names(), ", "), "–")
+		choices := divisionChoices(campaign.Divisions)
 		return plan, problem.New(problem.Invalid, "bank_file_division", "Value", input.Excerpt(options.Division), "Choices", choices)
 	}
 	if plan.draw.Draw = options.Draw; options.Draw != "" {

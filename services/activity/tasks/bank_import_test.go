@@ -88,6 +88,8 @@ func TestABankIsReadAsEditorsWriteIt(t *testing.T) {
 		{"an answer given twice", columns + "一（A）,A,甲,乙\n二（A）,B,甲,乙", "一（ ）[甲/乙]A !bank_answer_twice"},
 		{"answers as text", columns + "一,乙,甲,乙\n二,甲、丙,甲,乙,丙\n三,B、乙,甲,乙\n四,错,正确,错误", "一[甲/乙]B 二[甲/乙/丙]AC 三[甲/乙]B 四[正确/错误]B"},
 		{"a number or a text", columns + "一,2,2,3,4\n二,9,8,9", "二[8/9]B !bank_answer_ambiguous"},
+		{"a number or an amount", columns + "一,2,2个,3个\n二,乙,甲,乙", "二[甲/乙]B !bank_answer_ambiguous"},
+		{"an answer left in its text", cell + "一,A.甲 B.乙 答案：B,B\n二,A.甲 B.乙 答案：A,B", "一[甲/乙]B !bank_answer_twice"},
 		{"a letter or a text", columns + "一,A,B,A\n二,乙,甲,乙", "二[甲/乙]B !bank_answer_ambiguous"},
 		{"counting from zero", columns + "一,0,甲,乙\n二,1,甲,乙", "!bank_answer_from_zero !bank_answer_from_zero"},
 		{"a marked option", "题目,选项1,选项2\n问,甲,乙(正确答案)", "问[甲/乙]B"},

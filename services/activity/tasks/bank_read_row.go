@@ -92,14 +92,8 @@ func (s *bankSheetReader) draftOf(record sheet.Record) draft {
 		kind: cmp.Or(s.kinds[kind], s.kind), division: s.division,
 	}
 	cell := record.Lines(optionsField)
-	if d.answer == "" {
-		holder := &d.prompt
-		if cell != "" {
-			holder = &cell
-		}
-		if rest, answer, explanation := cutTrailing(*holder); answer != "" {
-			*holder, d.answer, d.explanation = rest, input.Tidy(answer), cmp.Or(d.explanation, explanation)
-		}
+	if d.answer == "" || !s.header.isExport() {
+		d.takeTrailingAnswer(&cell)
 	}
 	var refusal string
 	if d.options, refusal = bareOptions(record, cell); refusal != "" {
@@ -146,6 +140,23 @@ func (s *bankSheetReader) checkBeyondOptions(d *draft) {
 	}
 }
 
+// takeTrailingAnswer takes "答案：B" off the cell of options, or else off the question, where children would otherwise see it.
+func (d *draft) takeTrailingAnswer(cell *string) {
+	if *cell == "" {
+		cell = &d.prompt
+	}
+	rest, answer, explanation := cutTrailing(*cell)
+	switch answer = input.Tidy(answer); {
+	case d.answer == "" && answer != "":
+		d.answer = answer
+	case answer != "" && (answer == d.answer || isKey(answer)):
+		d.inBrackets = answer
+	default:
+		return
+	}
+	*cell, d.explanation = rest, cmp.Or(d.explanation, explanation)
+}
+
 // takeMarkedAnswer reads options that say "(正确答案)".
 func (d *draft) takeMarkedAnswer() {
 	marked := ""
@@ -158,7 +169,7 @@ func (d *draft) takeMarkedAnswer() {
 	if d.answer == "" {
 		d.answer = marked
 	} else {
-		d.inBrackets = marked
+		d.inBrackets = cmp.Or(marked, d.inBrackets)
 	}
 }
 
@@ -252,7 +263,7 @@ func (s *bankSheetReader) questionOf(d draft) (b model.BankQuestion, fault *prob
 	if b.Division = d.division; d.Text(divisionField) != "" {
 		b.Division = divisionIn(s.campaign.Divisions, d.Text(divisionField))
 		if b.Division == "" && !everyone.MatchString(d.Text(divisionField)) {
-			check.Fail(divisionField, "task_cell_division", "Choices", cmp.Or(strings.Join(s.campaign.Divisions.Names(), ", "), "–"))
+			check.Fail(divisionField, "task_cell_division", "Choices", divisionChoices(s.campaign.Divisions))
 		}
 	}
 	if len(check.Problems) > 0 {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"daka/services/domain/model"
@@ -74,6 +75,8 @@ type identifier struct {
 	today    civil.Day
 	said     []statement // one for each question of a form's task; nil for a file
 	answered func(questionRef) bool
+	// corrections holds the rows that a file calls corrections.
+	corrections map[rowID]bool
 
 	check            input.Checker
 	notes            problem.List // what a file's changed rows are taken for
@@ -117,6 +120,8 @@ func (d *identifier) keeps(task model.Task, index int, was model.Question) bool 
 	now, said := &task.Questions[index], statement{}
 	if d.said != nil {
 		said = d.said[index]
+	} else if d.corrections[rowID{slotKey: slotKey{day: task.Day, division: task.Division}, id: was.ID}] {
+		said.intent = Correction
 	}
 	switch {
 	case said.intent != NewQuestion && wordingOf(was) == wordingOf(*now):
@@ -127,12 +132,26 @@ func (d *identifier) keeps(task model.Task, index int, was model.Question) bool 
 		return said.intent != NewQuestion
 	case d.said != nil:
 		return keepsIdentity(&d.check, said.field, said.intent, was, now)
-	case !now.Struck && !lettersStillApply(was, *now):
-		return false
-	default: // the row kept its ID
-		d.note(task, "task_taken_corrected", *now, "Was", input.Excerpt(was.Prompt))
-		return keepsIdentity(&d.check, "", Correction, was, now)
+	default:
+		return d.rowKeeps(task, said.intent, was, now)
 	}
+}
+
+// rowKeeps is keepsIdentity for a file's reworded row. Its ID alone doesn't make it a correction, since editors type over old rows.
+func (d *identifier) rowKeeps(task model.Task, intent Intent, was model.Question, now *model.Question) bool {
+	moved, former := !lettersStillApply(was, *now), input.Excerpt(was.Prompt)
+	switch {
+	case now.Struck, intent == Correction && !moved:
+		d.note(task, "task_taken_corrected", *now, "Was", former)
+		return keepsIdentity(&d.check, "", Correction, was, now)
+	case intent == Correction:
+		d.check.Problems.Add(aboutQuestion(task, "task_row_moved", *now))
+	case moved:
+		return false
+	default:
+		d.check.Problems.Add(aboutQuestion(task, "task_row_unsaid", *now, "Was", former, "ID", idPrefix+was.ID))
+	}
+	return true
 }
 
 func (d *identifier) note(task model.Task, key string, question model.Question, args ...any) {
@@ -146,10 +165,19 @@ func aboutQuestion(task model.Task, key string, question model.Question, args ..
 	return problem.New(problem.Invalid, key, append(args, "Task", slot.String(), "Question", input.Excerpt(question.Prompt))...)
 }
 
-// idInFile returns the ID in a file's cell, or "" if the cell holds something else.
-func idInFile(text string) string {
-	if id, ok := strings.CutPrefix(strings.ToLower(text), idPrefix); ok {
-		return id
+// rowID is the ID that a file's row carries, with the row's slot.
+type rowID struct {
+	slotKey
+	id string
+}
+
+var idCell = regexp.MustCompile(`(?i)^` + idPrefix + `([0-9a-f]{6})(?:[\s\pP]*(更正|correction))?`)
+
+// idInFile returns the ID in a file's cell, or "" if the cell holds something else. A word after the ID may call the row a correction.
+func idInFile(text string) (id string, corrects bool) {
+	parts := idCell.FindStringSubmatch(strings.ToLower(text))
+	if parts == nil {
+		return "", false
 	}
-	return ""
+	return parts[1], parts[2] != ""
 }

@@ -97,12 +97,12 @@ func TestAFileSaysWhatItsChangedRowsAreTakenFor(t *testing.T) {
 		row, taken string
 		credits    []int64
 	}{
-		"the key without an ID":      {row: "3+4=?,B,七,八,,", credits: []int64{10, 15}},
-		"other words without an ID":  {row: "3+5=?,B,七,八,,", taken: replaced, credits: []int64{15, 10}},
-		"other words with the ID":    {row: "4+4=?,B,七,八,,ID", taken: corrected, credits: []int64{10, 15}},
-		"a typo with the ID":         {row: "3+4＝?,A,七,八,,ID", taken: corrected, credits: []int64{15, 10}},
-		"moved options with the ID":  {row: "3+4=?,B,八,七,,ID", taken: replaced, credits: []int64{15, 10}},
-		"a reworded strike, with ID": {row: "出错了,A,七,八,yes,ID", taken: corrected, credits: []int64{15, 15}},
+		"the key without an ID":       {row: "3+4=?,B,七,八,,", credits: []int64{10, 15}},
+		"other words without an ID":   {row: "3+5=?,B,七,八,,", taken: replaced, credits: []int64{15, 10}},
+		"other words as a correction": {row: "4+4=?,B,七,八,,ID correction", taken: corrected, credits: []int64{10, 15}},
+		"a typo as a correction":      {row: "3+4＝?,A,七,八,,ID（更正）", taken: corrected, credits: []int64{15, 10}},
+		"moved options with the ID":   {row: "3+4=?,B,八,七,,ID", taken: replaced, credits: []int64{15, 10}},
+		"a reworded strike, with ID":  {row: "出错了,A,七,八,yes,ID", taken: corrected, credits: []int64{15, 15}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -123,6 +123,16 @@ func TestAFileSaysWhatItsChangedRowsAreTakenFor(t *testing.T) {
 			q.expectCredits(c.credits...)
 		})
 	}
+}
+
+func TestARowThatIsTypedOverChangesNoMarksUnasked(t *testing.T) {
+	t.Parallel()
+	q := summed(t)
+	id := "id-" + q.stored().Questions[0].ID
+	const header = "date,credits,question,answer,A,B,id\n2026-12-10,5,"
+	apptest.Refused(t, q.load(header+"3+5=?,B,七,八,"+id, true), "task_row_unsaid")
+	apptest.Refused(t, q.load(header+"3+4=?,B,八,七,"+id+" 更正", true), "task_row_moved")
+	q.expectCredits(15, 10)
 }
 
 func TestAStrikeThatWouldReachNobodyIsRefused(t *testing.T) {

@@ -42,6 +42,7 @@ type fileReader struct {
 	tasks       map[slotKey]*model.Task
 	given       map[taskPart]string
 	drawRows    map[*model.Task]sheet.Record
+	corrections map[rowID]bool
 	bareRows    []bareRow
 	skipped     []skipped.Entry
 	problems    problem.List
@@ -65,8 +66,9 @@ type taskPart struct {
 
 // parsedFile is what a task file contains.
 type parsedFile struct {
-	tasks   []model.Task // sorted by day
-	skipped []skipped.Entry
+	tasks       []model.Task // sorted by day
+	corrections map[rowID]bool
+	skipped     []skipped.Entry
 }
 
 // readFile returns at least one task, or every problem in the file.
@@ -81,7 +83,7 @@ func readFile(ctx context.Context, campaign *model.Campaign, file []byte, encodi
 	isBlank := func(grid sheet.Sheet) bool { return len(grid.Rows) == 0 }
 	shown := slices.DeleteFunc(book.Sheets, isBlank)
 	r := fileReader{
-		campaign: campaign, singleSheet: len(shown) == 1,
+		campaign: campaign, singleSheet: len(shown) == 1, corrections: map[rowID]bool{},
 		tasks: map[slotKey]*model.Task{}, given: map[taskPart]string{}, drawRows: map[*model.Task]sheet.Record{},
 	}
 	for _, grid := range shown {
@@ -106,7 +108,7 @@ func (r *fileReader) finish() (parsedFile, error) {
 	if len(r.problems) == 0 && len(r.tasks) == 0 {
 		return parsedFile{}, problem.New(problem.Invalid, "task_file_empty")
 	}
-	found := parsedFile{skipped: r.skipped}
+	found := parsedFile{corrections: r.corrections, skipped: r.skipped}
 	inOrder := func(a, b *model.Task) int {
 		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Division, b.Division))
 	}
@@ -180,6 +182,9 @@ func (s sheetReader) readRecord(record sheet.Record) {
 	if record.Text(drawField) != "" {
 		s.drawRows[task] = record
 	}
+	if id, corrects := idInFile(record.Text(idField)); corrects {
+		s.corrections[rowID{slotKey: slotKey{day: task.Day, division: task.Division}, id: id}] = true
+	}
 	if asks := addQuestion(&check, record, task); !asks && !holdsTask(record) {
 		s.bareRows = append(s.bareRows, bareRow{task: task, skipped: s.skippedRow(record.Row, reasonNoTask)})
 	}
@@ -212,7 +217,7 @@ func (r *fileReader) taskFor(check *input.Checker, date, divisionName string) *m
 	case !r.campaign.Includes(day):
 		check.Fail(dayField, "task_no_day", "First", r.campaign.First.String(), "Last", r.campaign.Last.String())
 	case at.division == "" && !everyone.MatchString(divisionName):
-		check.Fail(divisionField, "task_cell_division", "Choices", cmp.Or(strings.Join(r.campaign.Divisions.Names(), ", "), "–"))
+		check.Fail(divisionField, "task_cell_division", "Choices", divisionChoices(r.campaign.Divisions))
 	default:
 		r.tasks[at] = cmp.Or(r.tasks[at], &task)
 		return r.tasks[at]
@@ -232,7 +237,7 @@ func addQuestion(check *input.Checker, record sheet.Record, task *model.Task) bo
 	}
 	column := func(name string) string { return strings.Replace(name, optionsField, optionColumn(0), 1) }
 	question := typedQuestion{options: options, text: record.Lines, field: column}.parse(check)
-	question.ID = idInFile(record.Text(idField))
+	question.ID, _ = idInFile(record.Text(idField))
 	repeats := func(other model.Question) bool {
 		return other.Prompt == question.Prompt && slices.Equal(other.Options, question.Options)
 	}

@@ -71,6 +71,9 @@ func (a answerStyle) lettersOf(answer string, options []string) (letters, refusa
 			return "", "bank_answer_from_zero"
 		}
 		byPlace = lettersByNumber(parts[1], len(options))
+		if a.byText && byText == "" && byPlace != "" && countsOtherOption(bare, byPlace, options) {
+			return "", "bank_answer_ambiguous"
+		}
 	}
 	if parts := ordinal.FindStringSubmatch(bare); parts != nil {
 		at := slices.Index([]rune("一二三四五六七八12345678①②③④⑤⑥⑦⑧"), []rune(parts[1] + parts[2])[0])
@@ -99,6 +102,17 @@ func (a answerStyle) lettersOf(answer string, options []string) (letters, refusa
 		return "ABCDEFGHI"[:min(len(labelled), MaxOptions)], ""
 	}
 	return "", "bank_answer_unknown"
+}
+
+// countsOtherOption reports whether a number is also the amount in an option at another place, as 4 is in "4个".
+func countsOtherOption(number, place string, options []string) bool {
+	for i, option := range options {
+		unit, found := strings.CutPrefix(input.Narrow(option), number)
+		if found && Letter(i) != place && strings.IndexAny(unit, "0123456789.") != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func lettersByText(answer string, options []string) string {

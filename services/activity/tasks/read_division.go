@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +17,11 @@ var (
 	gradeRange = regexp.MustCompile(`^(?:grades?|years?)?([^-–—~〜至到]+?)(?:年级)?(?:[-–—~〜至到](.+?)(?:年级)?)?$`)
 	gradeWords = regexp.MustCompile(`(?i)年级|年級|[低中高]段|(小学|初中|高中|中学)组|[初高][一二三]|\bgrades? ?\d`)
 )
+
+// divisionChoices lists the divisions' names for a message.
+func divisionChoices(divisions model.Divisions) string {
+	return cmp.Or(strings.Join(divisions.Names(), ", "), "–")
+}
 
 // divisionIn returns the name of the division that a text identifies, by its name or by exactly its grades. It returns "" if none matches.
 func divisionIn(divisions model.Divisions, text string) string {

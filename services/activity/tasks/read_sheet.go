@@ -71,7 +71,7 @@ func (s sheetReader) read() {
 	at := slices.IndexFunc(s.Rows, func(row sheet.Row) bool { return row.Number == s.header.Row })
 	above, titles, below := s.Rows[:at], s.Rows[at], s.Rows[at+1:]
 	records := slices.Collect(s.Records(s.header, columns))
-	if !slices.ContainsFunc(records, func(r sheet.Record) bool { return idInFile(r.Text(idField)) != "" }) {
+	if !slices.ContainsFunc(records, func(r sheet.Record) bool { return idCell.MatchString(r.Text(idField)) }) {
 		delete(s.header.Columns, idField) // an editor's own numbering is a column of notes
 	}
 	var dated []sheet.Record

@@ -25,6 +25,8 @@ type replacement struct {
 	taken   *problem.List // if set, receives what a file's changed rows are taken for
 	guard   func() error  // an optional check of the stored tasks, such as for an edit conflict
 
+	corrections map[rowID]bool // the rows that a file calls corrections
+
 	actor          access.Actor
 	action, detail string // for the audit log
 }
@@ -151,7 +153,7 @@ func (s *Service) planDay(
 	after, today := slices.Clone(before), campaign.Today(s.Now())
 	var answered map[questionRef]bool
 	var answeredErr error
-	ids := identifier{today: today, said: r.said, answered: func(ref questionRef) bool {
+	ids := identifier{today: today, said: r.said, corrections: r.corrections, answered: func(ref questionRef) bool {
 		if answered == nil && day <= today { // most edits never ask, and so spare reading the ledger
 			answered, answeredErr = answeredOn(ctx, s.DB.Queries, campaign.ID, day)
 		}

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"daka/services/activity/tasks"
 	"daka/services/core/access"
 	"daka/services/testkit/apptest"
 )
@@ -18,6 +19,9 @@ func TestTheReviewShowsTheAttemptThatCounts(t *testing.T) {
 	if perfect, other := q.offer(0, ""), q.offer(1, ""); !perfect.Perfect || perfect.Left() != 0 || other.Left() != 1 {
 		t.Errorf("%d attempts are offered after full marks, and %d after a mistake", perfect.Left(), other.Left())
 	}
+	again := tasks.Answers{"day": "2026-12-10", "version": q.offer(0, "").Version(), "attempt": "2", "answer_1": "A", "answer_2": "A"}
+	_, err := q.Tasks.Attempt(q.Ctx, q.Latest(q.campaign), q.students[0], again)
+	apptest.Refused(t, err, "task_full_marks")
 	q.answer(1, "海风", "八")
 	q.Clock.Advance(24 * time.Hour)
 	chosen := map[string]string{}

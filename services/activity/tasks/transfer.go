@@ -38,7 +38,9 @@ func (s *Service) ImportFile(ctx context.Context, actor access.Actor, campaign *
 		return Imported{}, err
 	}
 	imported := Imported{Tasks: len(found.tasks), Skipped: found.skipped}
-	r := replacement{tasks: found.tasks, taken: &imported.Taken, answer: file.Answer, actor: actor, action: "tasks_imported"}
+	r := replacement{
+		tasks: found.tasks, corrections: found.corrections, taken: &imported.Taken, answer: file.Answer, actor: actor, action: "tasks_imported",
+	}
 	first, last := r.days()
 	r.detail = fmt.Sprintf("%s – %s (%d)", first, last, len(r.tasks))
 	if err := s.replace(ctx, campaign, r); err != nil {
