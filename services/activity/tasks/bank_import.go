@@ -127,6 +127,9 @@ func (s *Service) PlanBankImport(
 		return plan, err
 	}
 	r.sortOut()
+	if sheet.HoldsPictures(file) {
+		plan.Skipped = slices.Insert(plan.Skipped, 0, skipped.Entry{Reason: reasonPictures})
+	}
 	switch {
 	case len(plan.Sheets) == 0:
 		return plan, problem.New(problem.Invalid, "bank_file_empty")

@@ -3,6 +3,8 @@ package tasks_test
 import (
 	"bytes"
 	"fmt"
+	"image"
+	"image/png"
 	"slices"
 	"strings"
 	"testing"
@@ -146,6 +148,22 @@ func TestABankIsReadAsEditorsWriteIt(t *testing.T) {
 			t.Errorf("got %q from %+v", got, plan.Sheets)
 		}
 	})
+}
+
+func TestAPreviewSaysThatAWorkbooksPicturesAreLeftOut(t *testing.T) {
+	t.Parallel()
+	app := apptest.Open(t, apptest.Stores{})
+	book := excelize.NewFile()
+	app.Must(book.SetSheetRow("Sheet1", "A1", &[]string{"题目", "答案"}))
+	app.Must(book.SetSheetRow("Sheet1", "A2", &[]string{"图中是灭火器", "对"}))
+	var drawn bytes.Buffer
+	app.Must(png.Encode(&drawn, image.NewGray(image.Rect(0, 0, 1, 1))))
+	app.Must(book.AddPictureFromBytes("Sheet1", "C2", &excelize.Picture{Extension: ".png", File: drawn.Bytes()}))
+	file, err := book.WriteToBuffer()
+	app.Must(err)
+	if got := planInWords(bankFiles{app, app.Campaign(nil)}.plan(file.String(), tasks.BankOptions{})); got != "图中是灭火器[√/×]A -pictures" {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestImportingABankAgainAddsOnlyWhatIsMissing(t *testing.T) {

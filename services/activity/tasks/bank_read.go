@@ -26,6 +26,7 @@ const (
 	reasonScoreColumn  skipped.Reason = "score_column"
 	reasonStruck       skipped.Reason = "struck"
 	reasonRepeat       skipped.Reason = "repeat"
+	reasonPictures     skipped.Reason = "pictures"
 )
 
 // BankSheet says what became of one sheet.
