@@ -33,13 +33,14 @@ var (
 	kindTitles = []string{"单选题", "多选题", "判断题", "选择题"}
 	bankPrompt = taskColumn(promptField, `大题题干 试题题干 题干内容 题目题干 题目名称 试题名称 题目标题 试题标题 题目描述 问题描述 试题描述 试题正文
 		试题题目 考题 考题内容 题面 题目及选项 題目 問題 題幹 試題 单选题题目 多选题题目 判断题题目 选择题题目 判断题内容
-		questions questiontext stem prompt 标题 内容 title `+strings.Join(kindTitles, " "))
+		竞赛题目 竞赛试题 竞答题目 比赛题目 考试题目 测试题目 questions questiontext stem prompt prompttext 标题 内容 title `+strings.Join(kindTitles, " "))
 	// wrongOption heads the other options of a file whose answer is the text of the right one.
 	wrongOption = regexp.MustCompile(`(?i)^(错误答案|错误选项|干扰项|干扰选项|(wrong|incorrect) ?(answer)?|distractor) ?[\dA-H一二三四五六七]?$`)
 	// bankColumns has the options first, since 答案A and 选项(A) would also pass for the answer and for all options.
 	bankColumns = slices.Concat(bankOptionColumns(), []sheet.Column{
 		bankPrompt,
-		taskColumn(rightField, "试题答案 题目答案 答案选项 正确项 正确答案序号 答案序号 正解 正確答案 正確選項 correctoption key answerkey answers"),
+		taskColumn(rightField, `试题答案 题目答案 答案选项 正确项 正确答案序号 答案序号 正解 正確答案 正確選項
+			correctoption correctchoice key answerkey answers`),
 		taskColumn(optionsField, ""),
 		taskColumn(explanationField, "试题解析 答案解释 答案说明 解析说明 解析内容 详解 答题解析 解答 analysis rationale feedback"),
 		named(kindField, "题型 题目类型 试题类型 试题题型 问题类型 题类 題型 questiontype 类型 type kind"),

@@ -77,6 +77,8 @@ func TestABankIsReadAsEditorsWriteIt(t *testing.T) {
 	const columns, cell = "题目,答案,A,B,C,D\n", "题目,选项,答案\n"
 	for _, c := range []struct{ name, file, want string }{
 		{"a title and points", "消防题库\n题型,题干（必填）,选项1,选项2,正确选项,分值\n单选题,问,甲,乙,B,2", "问[甲/乙]B -title -score_column"},
+		{"a contest's header", "竞赛题目,A项,B项,答案选项\n问,甲,乙,B", "问[甲/乙]B"},
+		{"an English header", "Prompt text,Choice 1,Choice 2,Correct choice\nWho,Monet,Goya,2", "Who[Monet/Goya]B"},
 		{"lettered options", columns + "问,C,A、鲸,B．蝠,（C）企鹅,D 豚", "问[鲸/蝠/企鹅/豚]C"},
 		{"letters without marks", columns + "问,C,A鲸,B蝠,C企鹅", "问[鲸/蝠/企鹅]C"},
 		{"letters that belong", columns + "一,A,A型血,B型血\n二,B,A类火灾,B超,C语言\n三,A,A. Lincoln,Grant",
