@@ -70,7 +70,8 @@ func TestRewordingAnAnsweredQuestionAsksWhatItIs(t *testing.T) {
 	f.Student(f.Consenting(f.Zhang)).Get("/c/read/task").Submit("#quiz", "answer_1", "A").Says("#perfect", "task.perfect")
 	admin.Get(todaysTaskPath).Says("[data-keeps-order]", "task.keeps_order").
 		Submit("#task", "task_question_1", "3+5=?", "task_right_1", "B").Says("#task_change_1-error", "error.task_change_unsaid").
-		Submit("#task", "task_change_1", "new").Says("#effect", "error.task_remarks", "Count", 0, "Gain", 0, "Lose", 0, "Detached", 1).
+		Submit("#task", "task_change_1", "new").
+		Says("#effect", "error.task_remarks_detached", "Count", 0, "Gain", 0, "Lose", 0, "Detached", 1).
 		Submit("#task").Says(".notice", "done.task_saved")
 	f.WantEntries(f.Zhang, 1)
 }

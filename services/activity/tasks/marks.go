@@ -57,7 +57,10 @@ func (e Effect) Summary() *problem.Problem {
 	if !e.Any() {
 		return problem.New(problem.Conflict, "task_remarks_nothing")
 	}
-	return problem.New(problem.Conflict, "task_remarks", "Count", e.Attempts, "Gain", e.Gain, "Lose", e.Lose, "Detached", e.Detached)
+	if e.Detached == 0 {
+		return problem.New(problem.Conflict, "task_remarks", "Count", e.Attempts, "Gain", e.Gain, "Lose", e.Lose)
+	}
+	return problem.New(problem.Conflict, "task_remarks_detached", "Count", e.Attempts, "Gain", e.Gain, "Lose", e.Lose, "Detached", e.Detached)
 }
 
 // validSheets filters a student's entries of one day to those that have answers and aren't voided.
