@@ -155,7 +155,8 @@ func TestOneDivisionsShortageRepeatsNothingInAnother(t *testing.T) {
 			t.Errorf("shortages: %+v", got)
 		}
 		q.Change(q.campaign, campaigns.Form{"divisions": "龙=1-3,中=4-5"})
-		if aside, err := q.Tasks.BankSetAside(q.Ctx, access.Operator(), q.Latest(q.campaign)); err != nil || len(aside) != 1 || aside["高"] != 5 {
+		aside, err := q.Tasks.BankSetAside(q.Ctx, access.Operator(), q.Latest(q.campaign))
+		if err != nil || len(aside) != 1 || aside["高"] != 5 {
 			t.Errorf("set aside: %v, %v", aside, err)
 		}
 		copied := q.Copy(q.Latest(q.campaign), campaigns.Form{"slug": "next", "with_bank": "on"})

@@ -107,7 +107,8 @@ func TestAFileSaysWhatItsChangedRowsAreTakenFor(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			q := summed(t)
-			file := "date,credits,question,answer,A,B,struck,id\n2026-12-10,5," + strings.Replace(c.row, "ID", "id-"+q.stored().Questions[0].ID, 1)
+			file := "date,credits,question,answer,A,B,struck,id\n2026-12-10,5," +
+				strings.Replace(c.row, "ID", "id-"+q.stored().Questions[0].ID, 1)
 			preview, ok := errors.AsType[*tasks.Unconfirmed](q.load(file, false))
 			if !ok {
 				t.Fatal("there is no preview")

@@ -126,7 +126,8 @@ func (tx *Tx) RenameBankDivision(ctx context.Context, campaignID int64, from, to
 		return err
 	}
 	for _, table := range []string{"bank_questions", "dealt_days"} {
-		if err := tx.exec(ctx, `UPDATE `+table+` SET division = $1 WHERE campaign_id = $2 AND division = $3`, to, campaignID, from); err != nil {
+		err := tx.exec(ctx, `UPDATE `+table+` SET division = $1 WHERE campaign_id = $2 AND division = $3`, to, campaignID, from)
+		if err != nil {
 			return err
 		}
 	}

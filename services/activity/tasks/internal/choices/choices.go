@@ -143,7 +143,7 @@ func every(texts []string, holds func(string) bool) bool {
 func Split(cell string) []string {
 	if index, _ := Label(cell); index == 0 {
 		marks := marksIn(cell)
-		if options, clear := cut(cell, marks); len(options) > 1 || !clear {
+		if options, certain := cut(cell, marks); len(options) > 1 || !certain {
 			return options
 		}
 	}
@@ -183,8 +183,8 @@ func cutLoose(cell string) []string {
 	return tidied(parts)
 }
 
-// cut returns the options of a text whose first mark is A. It isn't clear if a letter is skipped or repeated.
-func cut(text string, marks []mark) (options []string, clear bool) {
+// cut returns the options of a text whose first mark is A. It isn't certain if a letter is skipped or repeated.
+func cut(text string, marks []mark) (options []string, certain bool) {
 	chain := []int{0}
 	for {
 		from := chain[len(chain)-1] + 1
