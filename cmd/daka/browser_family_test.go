@@ -11,6 +11,7 @@ func TestBrowserTakesSiblingsFromSlipsToDeletion(t *testing.T) {
 	s.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2026-12-06", "--end", "2026-12-20")
 	s.daka("import", "roster", "testdata/example/roster.csv")
 	roster := strings.Split(s.daka("export", "roster"), "\n")
+	s.await("/c/read", "每日阅读")
 	b := newBrowser(t)
 	b.setUpAdministrator(s)
 	b.follow(`a[href$="/settings"]`)
