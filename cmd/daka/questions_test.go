@@ -10,7 +10,9 @@ func TestABankImportsOnceAndItsExportImportsAgain(t *testing.T) {
 	i := newInstallation(t)
 	i.daka("campaign", "create", "--slug", "read", "--title", "每日阅读", "--start", "2099-01-01", "--end", "2099-01-03")
 	bank := i.file("序号,题干,A,B,正确选项,分值\n1,火警电话是多少？,A.110,B.119,B,5\n2,哪种动物是鸟？,A、企鹅,B、海豹,A,5\n")
-	exported := func() string { return strings.ReplaceAll(strings.TrimPrefix(i.daka("export", "questions"), "\ufeff"), "\r", "") }
+	exported := func() string {
+		return strings.ReplaceAll(strings.TrimPrefix(i.daka("export", "questions"), "\ufeff"), "\r", "")
+	}
 	const header = "division,question,answer,option A,option B,option C,option D,option E,option F,option G,option H,explanation\n"
 	i.daka("import", "questions", bank, "--dry-run")
 	if got := exported(); got != header {
